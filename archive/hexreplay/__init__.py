@@ -1,0 +1,1 @@
+"""A replay and archive service for hex-and-counter wargames."""

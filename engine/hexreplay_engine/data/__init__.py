@@ -1,0 +1,1 @@
+"""What a title is made of, as data: counters, charts, a map and scenarios."""

@@ -1,0 +1,70 @@
+"""A title's map. Lists of hexes are written as text, with spaces between."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+from msgspec import Struct
+
+from hexreplay_engine.hexes import Grid, Hex, Hexside, hexside
+from hexreplay_engine.provenance import Provenance
+
+
+class Route(Struct, frozen=True, forbid_unknown_fields=True):
+    path: str
+    kind: str = "road"
+    name: str = ""
+
+
+class Caption(Struct, frozen=True, forbid_unknown_fields=True):
+    text: str
+    hex: Hex
+    style: Literal["place", "water", "region"] = "place"
+    angle: int = 0
+
+
+class Landmark(Struct, frozen=True, forbid_unknown_fields=True):
+    """Hexes or hexsides that the rulebook names, and that are therefore not guesswork."""
+
+    where: str
+    rule: str
+
+
+@dataclass(frozen=True)
+class Map:
+    grid: Grid
+    provenance: Provenance
+    stagger_provenance: Provenance
+    note: str = ""
+    terrain: dict[str, str] = field(default_factory=dict)
+    """Each kind of terrain with its hexes or hexsides. Any other hex is clear."""
+    regions: dict[str, str] = field(default_factory=dict)
+    routes: tuple[Route, ...] = ()
+    captions: tuple[Caption, ...] = ()
+    landmarks: dict[str, Landmark] = field(default_factory=dict)
+
+    @cached_property
+    def features(self) -> dict[Hex | Hexside, frozenset[str]]:
+        found: dict[Hex | Hexside, set[str]] = {}
+        for kind, places in self.terrain.items():
+            for where in places.split():
+                found.setdefault(where, set()).add(kind)
+        for route in self.routes:
+            for pair in pairwise(route.path.split()):
+                found.setdefault(hexside(*pair), set()).add(route.kind)
+        return {where: frozenset(kinds) for where, kinds in found.items()}
+
+    def landmark(self, name: str) -> list[Hex]:
+        return self.landmarks[name].where.split()
+
+    def blank(self) -> "Map":
+        """The same grid, all clear. A log that asks for it vouches for it."""
+        return Map(
+            self.grid,
+            Provenance.SUPPLIED,
+            Provenance.SUPPLIED,
+            note="A blank grid: all clear, except for the terrain that the log states.",
+            regions=dict.fromkeys(self.regions, ""),
+            landmarks=self.landmarks,
+        )

@@ -1,0 +1,40 @@
+"""Where a value comes from, and so how far it can be trusted."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Provenance(StrEnum):
+    """In order, from the most to the least sure."""
+
+    PRINTED = "printed"
+    SUPPLIED = "supplied"
+    STAND_IN = "stand-in"
+    SECONDARY = "secondary"
+    INFERRED = "inferred"
+    SCHEMATIC = "schematic"
+
+    @property
+    def trusted(self) -> bool:
+        # A stand-in is invented, but it is the law of the one game that was played with it.
+        return self in (Provenance.PRINTED, Provenance.SUPPLIED, Provenance.STAND_IN)
+
+
+class Basis(NamedTuple):
+    """One piece of data that a verdict or a figure rests on."""
+
+    what: str
+    provenance: Provenance
+
+    def __str__(self) -> str:
+        return f"{self.what} ({self.provenance})"
+
+
+def weakest(bases: Iterable[Basis]) -> Provenance:
+    ranking = list(Provenance)
+    return max((basis.provenance for basis in bases), key=ranking.index, default=ranking[0])
+
+
+def doubtful(bases: Iterable[Basis]) -> list[Basis]:
+    return [basis for basis in dict.fromkeys(bases) if not basis.provenance.trusted]

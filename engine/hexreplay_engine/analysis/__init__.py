@@ -1,0 +1,1 @@
+"""What can be read off a line of play: its story, its units' lives, its score."""

@@ -1,0 +1,59 @@
+"""One unit's life, step by step."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.analysis.narration import Labels, describe
+from hexreplay_engine.board import Board
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.pieces import PieceId, Place
+
+
+class Moment(NamedTuple):
+    step: int
+    turn: int
+    what: str
+    hex: Hex | None
+    """Where the unit stood afterwards; for a unit that is lost, where it was lost."""
+    path: tuple[Place, ...]
+    """For a move: where it began, then each place entered."""
+    derived: bool
+
+
+def history(steps: Sequence[ev.Step], unit: PieceId, labels: Labels) -> Iterator[Moment]:
+    board = Board()
+    results = {
+        event.combat: event.result
+        for step in steps
+        for event in step
+        if isinstance(event, ev.CombatResolved)
+    }
+    targets: dict[int | None, str] = {}
+    for number, step in enumerate(steps):
+        for event in step:
+            if isinstance(event, ev.CombatDeclared):
+                targets[event.combat] = labels.place(board.pieces[event.defenders[0]].place, board)
+            concerned = unit in ev.pieces_in(event) and not _superseded(event, step, number)
+            what = describe(event, board, labels) if concerned else ""
+            before = board.pieces.get(unit) if what else None
+            board.apply(event)
+            if not what:
+                continue
+            if isinstance(event, ev.SupportGiven):
+                what += f", at {targets.get(event.combat)}"
+            if isinstance(event, ev.CombatDeclared | ev.SupportGiven) and event.combat in results:
+                what += f". Result: {results[event.combat]}"
+            lost = before if isinstance(event, ev.Eliminated) else None
+            place = (lost or board.pieces[unit]).place
+            path = (before.place, *event.path) if before and isinstance(event, ev.Moved) else ()
+            derived = bool(event.derived and number)
+            yield Moment(number, board.turn, what, labels.hex(place, board), path, derived)
+
+
+def _superseded(event: ev.Event, step: ev.Step, number: int) -> bool:
+    """A free set-up first lists a unit as waiting, and then places it. Only the second is news."""
+    if number or not isinstance(event, ev.Placed):
+        return False
+    placings = [e for e in step if isinstance(e, ev.Placed) and e.counter.id == event.counter.id]
+    return event is not placings[-1]

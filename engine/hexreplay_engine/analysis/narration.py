@@ -1,0 +1,124 @@
+"""Events in plain words."""
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.board import Board
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.pieces import OffMap, Piece, PieceId, Place
+from hexreplay_engine.problems import counted, listed
+
+_MOVES = {
+    "move": "moves",
+    "enter": "enters",
+    "exit": "leaves the map",
+    "retreat": "retreats",
+    "displace": "is displaced",
+    "advance": "advances",
+    "drop": "drops",
+    "scatter": "scatters",
+}
+_COMBATS = {"suppress": "Suppression of", "blast": "Nuclear attack on"}
+
+
+class Labels:
+    """What pieces and places are called. A source with a geometry of its own overrides these."""
+
+    def name(self, piece: Piece) -> str:
+        return piece.counter.name
+
+    def hex(self, place: Place, board: Board) -> Hex | None:
+        return place if isinstance(place, str) else None
+
+    def place(self, place: Place, board: Board) -> str:
+        if isinstance(place, OffMap):
+            return place.box or "off the map"
+        return place if isinstance(place, str) else f"{place.map} ({place.x}, {place.y})"
+
+    def change(self, before: Piece, after: Piece) -> str:
+        """How a piece's traits changed, as the rest of a sentence."""
+        return "changes"
+
+
+def describe(event: ev.Event, board: Board, labels: Labels) -> str:
+    """The board is the one before the event. Empty for an event that a reader need not hear of."""
+
+    def names(units: tuple[PieceId, ...], located: bool = False) -> str:
+        pieces = (board.pieces[unit] for unit in units)
+        return listed(
+            labels.name(piece) + (f" at {labels.place(piece.place, board)}" if located else "")
+            for piece in pieces
+        )
+
+    match event:
+        case ev.Moved():
+            return f"{names(event.pieces)} {_movement(event, board, labels)}"
+        case ev.Placed():
+            name = labels.name(Piece(event.counter, event.place, states=event.states))
+            if isinstance(event.place, OffMap):
+                return f"{name} waits to enter"
+            return f"{name} is placed at {labels.place(event.place, board)}"
+        case ev.Eliminated():
+            removed = board.pieces[event.piece].counter.traits
+            return f"{names((event.piece,))} is {'removed' if removed else 'eliminated'}"
+        case ev.Flipped():
+            lost = event.face > board.pieces[event.piece].face
+            return f"{names((event.piece,))} {'loses' if lost else 'regains'} a step"
+        case ev.Marked():
+            return f"{names((event.piece,))} is {'now' if event.on else 'no longer'} {event.marker}"
+        case ev.Concealed():
+            state = {"masked": "turned face down", "invisible": "hidden", "": "revealed"}
+            return f"{names((event.piece,))} is {state[event.concealment]}"
+        case ev.TraitsChanged():
+            before = board.pieces[event.piece]
+            change = labels.change(before, before.restated(event.states))
+            return change and f"{labels.name(before)} {change}"
+        case ev.PhaseBegan():
+            phase = " ".join(filter(None, (event.side, event.phase)))
+            return f"Turn {event.turn}: {phase}" + (event.option and f" ({event.option})")
+        case ev.CombatDeclared():
+            targets = names(event.defenders, located=True)
+            if not event.attackers:
+                return f"{_COMBATS.get(event.kind, 'Barrage on')} {targets}"
+            verb = "attacks" if len(event.attackers) == 1 else "attack"
+            return f"{names(event.attackers)} {verb} {targets}"
+        case ev.SupportGiven():
+            kind = event.kind[0].upper() + event.kind[1:]
+            return f"{kind}: {names(event.pieces) or counted(event.points, 'point')}"
+        case ev.Rolled():
+            dice = " + ".join(map(str, event.dice)) + " = " if event.dice else ""
+            purpose = event.purpose and f" ({event.purpose})"
+            return f"{f'{event.by} rolls' if event.by else 'Roll:'} {dice}{event.total}{purpose}"
+        case ev.CombatResolved():
+            return f"Result: {event.result}"
+        case ev.TerrainStated():
+            return f"{listed(event.where)}: {event.terrain}"
+        case ev.GroundMarked():
+            return f"{event.marker.capitalize()} {event.where}"
+        case ev.MapLaid():
+            return f"{event.map} now shows {listed(p.name for p in event.panels) or 'no board'}"
+        case ev.TrackSet():
+            return f"{event.side} {event.track} is set to {event.value}".strip()
+        case ev.Acted():
+            where = event.where and f" at {listed(event.where)}"
+            return f"{event.action.capitalize()} {event.detail}".strip() + (where or "")
+        case ev.PointsAwarded():
+            reason = event.reason and f": {event.reason}"
+            return f"{event.side} {event.points:+} victory points{reason}"
+        case ev.GameEnded():
+            return f"The game ends: {event.result}"
+    return ""
+
+
+def _movement(event: ev.Moved, board: Board, labels: Labels) -> str:
+    verb = _MOVES.get(event.how, event.how)
+    if len(event.pieces) > 1:
+        first, space, rest = verb.partition(" ")
+        verb = ("are" if first == "is" else first.removesuffix("s")) + space + rest
+    places = (board.pieces[event.pieces[0]].place, *event.path)
+    stops = [labels.place(place, board) for place in places if not isinstance(place, OffMap)]
+    if not stops or (isinstance(places[-1], OffMap) and event.how != "exit"):
+        return f"{verb} off the map"
+    if event.how == "exit":
+        return f"{verb} from {stops[-1]}"
+    if stops[0] == stops[-1]:
+        return f"{verb} {'at' if isinstance(places[0], OffMap) else 'within'} {stops[0]}"
+    return f"{verb} {stops[0]} → {stops[-1]}"

@@ -1,0 +1,37 @@
+"""The rules' whole opinion of a line of play: findings, combats, and the score at each step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from hexreplay_engine.data.titles import Setting
+from hexreplay_engine.events import Step
+from hexreplay_engine.pieces import PieceId
+from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.rules.findings import Finding
+from hexreplay_engine.rules.referee import Referee
+from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.rules.score import Standing
+
+
+@dataclass(frozen=True)
+class Review:
+    findings: list[Finding] = field(default_factory=list)
+    combats: dict[int, Combat] = field(default_factory=dict)
+    pending: list[str] = field(default_factory=list)
+    standings: list[Standing] = field(default_factory=list)
+    """One for each step; none at all for a game that has no rules."""
+    conditions: list[dict[PieceId, str]] = field(default_factory=list)
+
+
+def review(setting: Setting, steps: Sequence[Step]) -> Review:
+    referee = Referee(RULEBOOKS[setting.title.id], setting)
+    play = referee.play
+    standings: list[Standing] = []
+    conditions = []
+    for number, step in enumerate(steps):
+        referee.follow(number, step)
+        standing = play.standing()
+        # Most steps change nothing, and can share the last one's ledger.
+        standings.append(standings[-1] if standings and standing == standings[-1] else standing)
+        conditions.append(play.conditions())
+    return Review(referee.finish(), play.combats, play.pending(), standings, conditions)

@@ -1,0 +1,1 @@
+"""The typed log: text to orders, orders to events, and back."""

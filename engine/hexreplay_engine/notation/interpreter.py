@@ -1,0 +1,223 @@
+"""Turns an order into the events that it states, by asking the board which units it means."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from hexreplay_engine import events as ev
+from hexreplay_engine import limits
+from hexreplay_engine.data.titles import unit_id
+from hexreplay_engine.notation import names
+from hexreplay_engine.notation import orders as o
+from hexreplay_engine.pieces import EXITED, Counter, Piece, PieceId, Place
+from hexreplay_engine.problems import UnreadableError
+from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.rules.combat import AFTERMATH, Combat
+from hexreplay_engine.rules.play import Play
+from hexreplay_engine.rules.vocabulary import Vocabulary
+
+
+def _latest(combats: list[Combat]) -> Combat | None:
+    return combats[-1] if combats else None
+
+
+class Interpreter:
+    def __init__(self, play: Play, words: Vocabulary, origin: ev.RollOrigin) -> None:
+        self._play = play
+        self._words = words
+        self._origin = origin
+
+    def events(self, order: o.Order) -> list[ev.Event]:
+        match order:
+            case o.Move():
+                return self._move(order)
+            case o.Attack():
+                return self._attack(order)
+            case o.Heading():
+                turn = order.turn or self._play.next_turn_with(order.side, order.phase)
+                return [ev.PhaseBegan(turn, order.side, order.phase, order.option)]
+            case o.Change():
+                return list(self._change(order))
+            case o.Placement():
+                return [ev.Placed(self._counter(order), order.place)]
+            case o.Parts():
+                return self._continuation(order)
+            case o.Roll():
+                titles_own = order.purpose in ("", *self._words.rolls)
+                combat = self._awaiting(o.Parts(rolls=(order,))) if titles_own else None
+                return [self._roll(order, combat.number if combat else None)]
+            case ev.TerrainStated() if self._play.step:
+                raise UnreadableError("Terrain is stated before the first turn. Move this line up.")
+        return [order]
+
+    def _units(
+        self, given: Iterable[o.Name], *preferences: names.Preference, stack: bool = True
+    ) -> tuple[PieceId, ...]:
+        play = self._play
+        found = [
+            unit.id
+            for name in given
+            for unit in names.on_map(name, play.board, play.setting, *preferences, stack=stack)
+        ]
+        if len(set(found)) < len(found):
+            twice = next(unit for unit in found if found.count(unit) > 1)
+            raise UnreadableError(f"{play.name(twice)} is named twice. Name it once.")
+        return tuple(found)
+
+    def _phasing(self, unit: Piece) -> bool:
+        return unit.side == self._play.board.side
+
+    def _involving(self, unit: PieceId) -> Combat | None:
+        """The latest combat of this phase in which a unit attacked or defended."""
+        return next(
+            (
+                combat
+                for combat in reversed(self._play.phase_combats)
+                if unit in (*combat.defenders, *combat.attackers, *combat.engaged)
+            ),
+            None,
+        )
+
+    def _owes_retreat(self, unit: Piece) -> bool:
+        combat = self._involving(unit.id)
+        return bool(combat and len(combat.trail(unit.id)) <= combat.must_retreat.get(unit.id, 0))
+
+    def _move(self, order: o.Move) -> list[ev.Event]:
+        play = self._play
+        combat = None
+        if order.how == "enter" or order.how in self._words.landings:
+            units = self._arrivals(order)
+        elif order.how == "displace":
+            combats = [each for each in play.phase_combats if each.must_retreat]
+            combat = _latest(combats or play.phase_combats)
+            retreating = combat.must_retreat if combat else {}
+            units = self._units(order.units, lambda unit: unit.id not in retreating)
+        elif order.how in AFTERMATH:
+            owing = [self._owes_retreat] if order.how == "retreat" else []
+            units = self._units(order.units, *owing, lambda unit: bool(self._involving(unit.id)))
+            combat = self._involving(units[0]) or _latest(play.phase_combats)
+        else:
+            units = self._units(order.units, self._phasing)
+        if len({play.unit(unit).place for unit in units}) > 1:
+            raise UnreadableError("These units are in different hexes. Give each its own line.")
+        path: tuple[Place, ...] = (*order.path, EXITED) if order.how == "exit" else order.path
+        number = combat.number if combat else None
+        moved = ev.Moved(units, path, order.how, order.by_ends, combat=number)
+        return [moved, *(self._roll(roll, None) for roll in order.rolls)]
+
+    def _arrivals(self, order: o.Move) -> tuple[PieceId, ...]:
+        play, first = self._play, order.path[0]
+        if len(order.units) > 1:
+            raise UnreadableError("Units arrive one at a time. Give each its own line.")
+        unit = names.waiting(
+            order.units[0],
+            play.board,
+            play.setting,
+            lambda unit: play.expected(unit, first)[0],
+            self._phasing,
+            lambda unit: play.expected(unit, first)[1],
+        )
+        return (unit.id,)
+
+    def _attack(self, order: o.Attack) -> list[ev.Event]:
+        number = len(self._play.combats) + 1
+        attackers = self._units(order.attackers, self._phasing)
+        defenders = self._units(
+            order.defenders, lambda unit: not self._phasing(unit), stack=order.kind == "attack"
+        )
+        declared = ev.CombatDeclared(
+            attackers, defenders, order.kind, order.parts.table, combat=number
+        )
+        return [declared, *self._parts(order.parts, number)]
+
+    def _awaiting(self, parts: o.Parts) -> Combat | None:
+        """The attack that loose parts belong to. Attacks are rolled in the order declared."""
+        combats = [combat for combat in self._play.phase_combats if not combat.result]
+        unrolled = [combat for combat in combats if combat.roll is None]
+        if parts == o.Parts(result=parts.result):
+            rolled = [combat for combat in combats if combat.roll is not None]
+            return _latest(rolled or unrolled[:1])
+        if len(unrolled) > 1 and parts.support:
+            raise UnreadableError("Several attacks are open. Put this on its own attack's line.")
+        return next(iter(unrolled), None)
+
+    def _continuation(self, parts: o.Parts) -> list[ev.Event]:
+        if parts.table:
+            raise UnreadableError("Name the table on the attack's line, or in the phase heading.")
+        if not (combat := self._awaiting(parts)):
+            raise UnreadableError("No attack is waiting for this. Put it on its attack's line.")
+        return self._parts(parts, combat.number)
+
+    def _parts(self, parts: o.Parts, combat: int) -> list[ev.Event]:
+        """Parts may be typed in any order, but they happened in this one."""
+        kinds = (*self._words.unit_support, *self._words.point_support)
+        events: list[ev.Event] = [
+            ev.SupportGiven(given.kind, self._units(given.units), given.points, combat=combat)
+            for given in sorted(parts.support, key=lambda given: kinds.index(given.kind))
+        ]
+        for roll in sorted(parts.rolls, key=lambda roll: roll.purpose not in self._words.rolls):
+            purpose = roll.purpose if roll.purpose in self._words.rolls else ""
+            events.append(self._roll(o.Roll(roll.dice, purpose), combat))
+        return [*events, ev.CombatResolved(parts.result, combat=combat)] if parts.result else events
+
+    def _roll(self, roll: o.Roll, combat: int | None) -> ev.Rolled:
+        dice = roll.dice if len(roll.dice) > 1 else ()
+        return ev.Rolled(sum(roll.dice), self._origin, dice, roll.purpose, combat=combat)
+
+    def _change(self, order: o.Change) -> Iterator[ev.Event]:
+        play = self._play
+
+        def condemned(unit: Piece) -> bool:
+            combat = self._involving(unit.id)
+            doomed = unit.id in play.struck or (combat and unit.id in combat.doomed)
+            return doomed or self._owes_retreat(unit)
+
+        for unit in self._units(order.units, condemned, stack=False):
+            combat = self._involving(unit)
+            number = combat.number if combat else None
+            if order.verb == "eliminate":
+                yield ev.Eliminated(unit, combat=number)
+            elif order.verb in self._words.markers:
+                yield ev.Marked(unit, order.verb, combat=number)
+            elif (face := play.unit(unit).face + (1 if order.verb == "reduce" else -1)) >= 0:
+                yield ev.Flipped(unit, face, combat=number)
+            else:
+                raise UnreadableError(f"{play.name(unit)} has lost no step. Check the unit.")
+
+    def _counter(self, order: o.Placement) -> Counter:
+        counter = self._listed(order) or self._new_counter(order)
+        if order.type:
+            counter = replace(counter, type=order.type, type_provenance=Provenance.SUPPLIED)
+        return replace(counter, designation=order.designation)
+
+    def _listed(self, order: o.Placement) -> Counter | None:
+        """The scenario's own unit that a ``place`` line sets up, or restates where it stands."""
+        play = self._play
+        if play.step or not isinstance(label := order.place, str):
+            return None
+        units = [
+            play.unit(unit)
+            for unit, (counter, force, start) in play.setting.roster.items()
+            if (counter.side, counter.factors) == (order.side, order.factors)
+            and not (force.turn or force.trigger)
+            and (start == label or play.unit(unit).status == "waiting")
+        ]
+        fitting = names.narrowed(units, lambda unit: play.expected(unit, label)[1])
+        return fitting[0].counter if fitting else None
+
+    def _new_counter(self, order: o.Placement) -> Counter:
+        pieces = self._play.board.pieces
+        limits.PIECES.check(len(pieces) + 1)
+        known = self._play.setting.title.counters[order.side].get(order.factors)
+        kind = order.type or (known.type if known else "")
+        if not kind:
+            raise UnreadableError(
+                f"This title has no {order.side} {order.factors}. Check the factors, "
+                "or add the unit's type after them."
+            )
+        number = 1
+        while unit_id(order.side, kind, number) in pieces:
+            number += 1
+        provenance = known.provenance if known else Provenance.SUPPLIED
+        name = unit_id(order.side, kind, number)
+        return Counter(name, order.side, kind, order.factors, type_provenance=provenance)

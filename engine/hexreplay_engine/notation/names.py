@@ -1,0 +1,89 @@
+"""Finds the units that a name means."""
+
+from collections.abc import Callable, Iterable
+
+from hexreplay_engine.board import Board
+from hexreplay_engine.data.titles import Setting
+from hexreplay_engine.notation.orders import Name
+from hexreplay_engine.pieces import Piece
+from hexreplay_engine.problems import UnreadableError, listed, quoted
+
+Preference = Callable[[Piece], bool]
+
+
+class NoSuchUnitError(UnreadableError):
+    def __init__(self, message: str, name: Name) -> None:
+        super().__init__(message)
+        self.name = name
+
+
+def fits(unit: Piece, name: Name, setting: Setting) -> bool:
+    counter = unit.counter
+    known = (counter.id, counter.side, counter.type, counter.number, counter.designation)
+    others = setting.title.unit_types.get(counter.type, ())
+    words = {word.lower() for word in (*known, *others, counter.factors, unit.factors)}
+    return name.hex in ("", unit.hex) and all(word.lower() in words for word in name.words)
+
+
+def narrowed(units: list[Piece], *preferences: Preference) -> list[Piece]:
+    """Each preference in turn keeps the units that meet it, unless none does."""
+    for preference in preferences:
+        if len(units) > 1:
+            units = [unit for unit in units if preference(unit)] or units
+    return units
+
+
+def on_map(
+    name: Name, board: Board, setting: Setting, *preferences: Preference, stack: bool = True
+) -> list[Piece]:
+    """One unit; or with ``stack``, every unit in a hex that is named alone."""
+    pool = board.at(name.hex) if name.hex else board.on_map()
+    units = [unit for unit in pool if fits(unit, name, setting)] if name.words else pool
+    if not units:
+        raise NoSuchUnitError(_nobody(name, board, setting), name)
+    if name.hex:
+        units = narrowed(units, *preferences)
+    if len(units) > 1 and (name.words or not stack):
+        raise UnreadableError(
+            f"{quoted(str(name))} fits several units: {candidates(units)}. "
+            f"Name one by its id{'' if name.hex else ' or its hex'}."
+        )
+    return units
+
+
+def waiting(name: Name, board: Board, setting: Setting, *preferences: Preference) -> Piece:
+    """Identical units are taken in order. One that has left the game comes only if none waits."""
+    pool = [unit for unit in board.pieces.values() if unit.status == "waiting"]
+    gone = [unit for unit in board.pieces.values() if unit.status in ("exited", "eliminated")]
+    fitting = [unit for unit in pool if fits(unit, name, setting)] or [
+        unit for unit in gone if name.words and fits(unit, name, setting)
+    ]
+    units = narrowed(fitting, *preferences, lambda unit: unit.status == "exited")
+    if len({(unit.side, unit.factors) for unit in units}) == 1:
+        return units[0]
+    kinds = listed(dict.fromkeys(f"{unit.side} {unit.factors}" for unit in units or pool))
+    if units:
+        raise UnreadableError(
+            f"Say which unit arrives, by its factors. These are waiting: {kinds}."
+        )
+    advice = f"These are waiting: {kinds}." if pool else "Add one with “place … waiting”."
+    raise UnreadableError(f"No unit that is waiting to arrive fits {quoted(str(name))}. {advice}")
+
+
+def candidates(units: Iterable[Piece]) -> str:
+    where = ((unit, f"at {unit.hex}" if unit.hex else unit.status) for unit in units)
+    return listed(f"{unit.id} ({unit.factors}, {place})" for unit, place in where)
+
+
+def _nobody(name: Name, board: Board, setting: Setting) -> str:
+    loosely = Name(words=name.words)
+    alike = [unit for unit in board.on_map() if fits(unit, loosely, setting)]
+    if not name.hex:
+        known = [unit for unit in board.pieces.values() if fits(unit, loosely, setting)]
+        advice = f"Off the map: {candidates(known)}." if known else "Name it by its four-digit hex."
+        return f"No unit on the map fits {quoted(str(name))}. {advice}"
+    if here := board.at(name.hex):
+        return f"No unit fits {quoted(str(name))}. That hex holds {candidates(here)}."
+    alike.sort(key=lambda unit: setting.map.grid.distance(name.hex, unit.hex))
+    nearest = f" Nearest: {candidates(alike[:3])}." if alike else " Set one up with “place”."
+    return f"There is no unit at {name.hex}.{nearest}"

@@ -1,0 +1,88 @@
+"""Orders: what a line says, before the board has been asked which units it means."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from hexreplay_engine.events import Event
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.pieces import Place
+
+
+@dataclass(frozen=True)
+class Name:
+    """A way of pointing at units: a hex, words that must all fit, or both."""
+
+    hex: Hex = ""
+    words: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join((*self.words, self.hex)).strip()
+
+
+@dataclass(frozen=True)
+class Support:
+    kind: str
+    units: tuple[Name, ...] = ()
+    points: int = 0
+
+
+@dataclass(frozen=True)
+class Roll:
+    dice: tuple[int, ...]
+    purpose: str = ""
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What follows the semicolons of an attack."""
+
+    support: tuple[Support, ...] = ()
+    rolls: tuple[Roll, ...] = ()
+    table: str = ""
+    result: str = ""
+
+
+@dataclass(frozen=True)
+class Attack:
+    kind: str
+    attackers: tuple[Name, ...]
+    defenders: tuple[Name, ...]
+    parts: Parts
+
+
+@dataclass(frozen=True)
+class Move:
+    how: str
+    units: tuple[Name, ...]
+    path: tuple[Hex, ...]
+    by_ends: tuple[int, ...] = ()
+    rolls: tuple[Roll, ...] = ()
+
+
+@dataclass(frozen=True)
+class Placement:
+    side: str
+    factors: str
+    type: str
+    designation: str
+    place: Place
+
+
+@dataclass(frozen=True)
+class Heading:
+    turn: int | None
+    side: str
+    phase: str
+    option: str = ""
+
+
+@dataclass(frozen=True)
+class Change:
+    """eliminate, reduce, restore, or one of the title's markers."""
+
+    verb: str
+    units: tuple[Name, ...]
+
+
+Order: TypeAlias = Attack | Parts | Move | Placement | Heading | Change | Roll | Event
+"""A line that names no unit and needs nothing from the board is read straight into its event."""

@@ -1,0 +1,299 @@
+"""Reads one line into one order. Each line is read alone, so one typo costs one order."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+
+from hexreplay_engine import events as ev
+from hexreplay_engine import limits
+from hexreplay_engine.data.titles import Setting
+from hexreplay_engine.hexes import Hex, Hexside, hexside
+from hexreplay_engine.notation import orders as o
+from hexreplay_engine.notation.lines import QUOTED, squashed, unquote
+from hexreplay_engine.notation.tokens import Token, divide, spelled, tokenize
+from hexreplay_engine.pieces import WAITING, Place
+from hexreplay_engine.problems import UnreadableError, closest, listed, quoted, unknown
+from hexreplay_engine.rules.combat import AFTERMATH
+from hexreplay_engine.rules.vocabulary import Vocabulary
+
+_SEMICOLONS = re.compile(rf"(?:{QUOTED}|[^;])+")
+_DICE = re.compile(rf"(\d{{1,3}}(?:\s*\+\s*\d{{1,3}})*)\s*({QUOTED})?")
+_POINTS = re.compile(rf"(\D+?)\s*([-+]?)\s*(\d{{1,6}})\s*({QUOTED})?")
+_TURN = re.compile(r"turn\s*(\d+)[\s:,.-]*", re.IGNORECASE)
+
+
+def _keywords(words: Iterable[str]) -> Callable[[str], tuple[str, str]]:
+    """A function that takes one of the words off the front of a text, if one is there."""
+    by_squashed = {squashed(word): word for word in words}
+    longest_first = sorted(by_squashed.values(), key=len, reverse=True)
+    choices = "|".join(r"\s*".join(map(re.escape, word.split())) for word in longest_first)
+    pattern = re.compile(rf"({choices})(?![^\W\d]|-\w)\s*", re.IGNORECASE | re.ASCII)
+
+    def take(text: str) -> tuple[str, str]:
+        match = pattern.match(text)
+        return (by_squashed[squashed(match[1])], text[match.end() :]) if match else ("", text)
+
+    return take
+
+
+def _one_of(text: str, kind: str, choices: Iterable[str]) -> str:
+    options = list(choices)
+    for choice in options:
+        if squashed(choice) == squashed(text):
+            return choice
+    raise unknown(kind, text, options)
+
+
+class Parser:
+    def __init__(self, setting: Setting, words: Vocabulary) -> None:
+        self._title = setting.title
+        self._map = setting.map
+        self._words = words
+        self._verbs: dict[str, Callable[[str, str], o.Order]] = {
+            "place": self._placement,
+            "terrain": self._terrain,
+            "vp": self._points,
+            "Result": self._result,
+            **dict.fromkeys(("enter", "exit", *AFTERMATH, *words.landings), self._move),
+            **dict.fromkeys(("eliminate", "reduce", "restore", *words.markers), self._change),
+            **dict.fromkeys(words.combats, self._targeted),
+            **dict.fromkeys(words.ground_markers, self._ground_marker),
+            **dict.fromkeys(words.actions, self._action),
+        }
+        self._part_words = ("roll", *words.rolls, *words.unit_support, *words.point_support)
+        self._verb = _keywords(self._verbs)
+        self._part = _keywords(self._part_words)
+        self._phases: dict[str, tuple[str, str]] = {
+            phase: ("", phase) for phase in words.opening_phases
+        } | {
+            f"{side} {phase}": (side, phase) for side in self._title.sides for phase in words.phases
+        }
+        self._phase = _keywords(self._phases)
+
+    def parse(self, text: str) -> o.Order:
+        limits.ORDER.check(len(text))
+        verb, rest = self._verb(text)
+        if verb:
+            return self._verbs[verb](verb, rest)
+        if _TURN.match(text) or self._phase(text)[0]:
+            return self._heading(text)
+        head, *tail = self._clauses(text)
+        tokens = self._tokens(head)
+        kinds = {token.kind for token in tokens}
+        if "versus" in kinds:
+            return self._attack(head, tail)
+        if self._part(head)[0] or self._bare_part(head):
+            parts = self._parts([head, *tail])
+            return parts.rolls[0] if parts == o.Parts(rolls=parts.rolls[:1]) else parts
+        close = closest(tokens[0].text, [*self._verbs, "roll", "Turn"]) if tokens else None
+        if kinds & {"dash", "arrow"} and not close:
+            return self._move("move", text)
+        close = closest(text, self._phases) or close
+        advice = f"Did you mean “{close}”?" if close else _SOME_ORDERS
+        raise UnreadableError(f"{quoted(text)} is not an order. {advice}")
+
+    def _tokens(self, text: str) -> list[Token]:
+        return tokenize(text, self._map.grid)
+
+    def _clauses(self, text: str) -> list[str]:
+        return [clause.strip() for clause in _SEMICOLONS.findall(text) if clause.strip()] or [""]
+
+    def _names(self, tokens: list[Token], example: str) -> tuple[o.Name, ...]:
+        names = []
+        for group in divide(tokens, "comma"):
+            hexes = [token.text for token in group if token.kind == "hex"]
+            words = [token for token in group if token.kind != "hex"]
+            if not group:
+                raise UnreadableError(f"A unit is missing here. Write it like “{example}”.")
+            if len(hexes) > 1 or any(t.kind not in ("word", "factors", "quoted") for t in words):
+                raise UnreadableError(
+                    f"{quoted(spelled(group))} does not name a unit. Put commas between units, "
+                    f"and semicolons between the parts of an order, as in “{example}”."
+                )
+            names.append(o.Name("".join(hexes), tuple(token.text for token in words)))
+        return tuple(names)
+
+    def _heading(self, text: str) -> o.Heading:
+        turn = None
+        if match := _TURN.match(text):
+            turn, text = int(match[1]), text[match.end() :]
+            if not 1 <= turn <= 999:
+                raise UnreadableError("Turns are numbered from 1 to 999. Check the number.")
+        name, rest = self._phase(text) if text else (next(iter(self._phases)), "")
+        if not name:
+            raise unknown(f"a phase of {self._title.name}", text, self._phases)
+        option = re.sub(r"^(inter)?phase", "", squashed(rest))
+        table = option and _one_of(option, "a combat table", self._words.tables)
+        return o.Heading(turn, *self._phases[name], table)
+
+    def _move(self, how: str, text: str) -> o.Move:
+        head, *tail = self._clauses(text)
+        tokens = self._tokens(head)
+        arrives = how == "enter" or how in self._words.landings
+        unit = "4-3-12 " if arrives else ""
+        example = f"{how} {unit}2311-2211".removeprefix("move ")
+        links = (at for at, token in enumerate(tokens) if token.kind in ("dash", "arrow"))
+        start = next(links, len(tokens))
+        legs = tokens[start:]
+        if arrives and start and tokens[start - 1].kind == "hex":
+            start -= 1
+            legs = [Token("dash", "-"), *tokens[start:]]
+        elif arrives:
+            raise UnreadableError(f"Give the hex where the unit arrives, as in “{example}”.")
+        well_formed = len(legs) % 2 == 0 and all(
+            link.kind in ("dash", "arrow") and label.kind == "hex"
+            for link, label in zip(legs[::2], legs[1::2], strict=True)
+        )
+        if not well_formed or not (legs or how == "exit"):
+            raise UnreadableError(
+                f"The path in {quoted(head)} cannot be read. Give each hex its four digits, "
+                f"with a dash between, as in “{example}”."
+            )
+        parts = self._parts(tail) if how in self._words.landings else o.Parts()
+        if len(tail) != len(parts.rolls):
+            raise UnreadableError(f"{quoted(tail[-1])} cannot follow a move. Give it its own line.")
+        return o.Move(
+            how,
+            self._names(tokens[:start], example) if start or not arrives else (o.Name(),),
+            tuple(label.text for label in legs[1::2]),
+            tuple(at for at, link in enumerate(legs[::2]) if link.kind == "arrow"),
+            parts.rolls,
+        )
+
+    def _attack(self, head: str, tail: list[str]) -> o.Attack:
+        example = "1911, 1912 vs 1811; roll 1"
+        sides = divide(self._tokens(head), "versus")
+        if len(sides) > 2:
+            raise UnreadableError(f"An attack has one “vs”, as in “{example}”.")
+        defenders = self._names(sides[1], example)
+        if self._part(head)[0] in self._words.leading_support:
+            return o.Attack("attack", (), defenders, self._parts([spelled(sides[0]), *tail]))
+        return o.Attack("attack", self._names(sides[0], example), defenders, self._parts(tail))
+
+    def _targeted(self, verb: str, text: str) -> o.Attack:
+        head, *tail = self._clauses(text)
+        targets = self._names(self._tokens(head), f"{verb} 1811; roll 1")
+        if len(targets) > 1:
+            raise UnreadableError(f"Each “{verb}” has one target. Give each its own line.")
+        return o.Attack(verb, (), targets, self._parts(tail))
+
+    def _bare_part(self, text: str) -> str:
+        choices = (*self._words.tables, *self._words.results)
+        return next((choice for choice in choices if squashed(choice) == squashed(text)), "")
+
+    def _parts(self, clauses: list[str]) -> o.Parts:
+        words = self._words
+        support, rolls, once = [], [], {}
+        for clause in clauses:
+            word, rest = self._part(clause)
+            if word in words.unit_support:
+                support.append(o.Support(word, self._names(self._tokens(rest), f"{word} 2907")))
+            elif word in words.point_support:
+                if not re.fullmatch(r"[0-9]{1,3}", rest):
+                    raise UnreadableError(f"“{word}” takes a number of points, as in “{word} 3”.")
+                support.append(o.Support(word, points=int(rest)))
+            elif word:
+                rolls.append(self._roll(word, rest))
+            elif word := self._bare_part(clause):
+                rest = word
+                word = "table" if word in words.tables else "result"
+            else:
+                choices = (*self._part_words, *words.tables, *words.results)
+                raise unknown("a part of an attack", clause, choices)
+            if word not in words.unit_support:
+                if word in once:
+                    raise UnreadableError(f"The {word} is given twice. Keep the one that stands.")
+                once[word] = rest
+        return o.Parts(tuple(support), tuple(rolls), once.get("table", ""), once.get("result", ""))
+
+    def _roll(self, word: str, text: str) -> o.Roll:
+        if not (match := _DICE.fullmatch(text)):
+            raise UnreadableError(f"“{word}” takes a number, as in “{word} 4” or “{word} 3+4”.")
+        purpose = unquote(match[2] or "").strip() if word == "roll" else word
+        return o.Roll(tuple(int(die) for die in match[1].split("+")), purpose)
+
+    def _change(self, verb: str, text: str) -> o.Change:
+        return o.Change(verb, self._names(self._tokens(text), f"{verb} 1911"))
+
+    def _placement(self, _verb: str, text: str) -> o.Placement:
+        tokens = self._tokens(text)
+        place: Place = WAITING
+        if tokens and tokens[-1].kind == "hex":
+            place = tokens.pop().text
+        elif not tokens or tokens.pop().text.lower() != "waiting":
+            raise UnreadableError(f"End the line with a hex, as in “{self._example_placement()}”.")
+        factors = [token.text for token in tokens if token.kind == "factors"]
+        designations = [token.text for token in tokens if token.kind == "quoted"]
+        words = [token.text for token in tokens if token.kind not in ("factors", "quoted")]
+        if len(factors) != 1 or not re.fullmatch(self._words.factors, factors[0]) or not words:
+            raise UnreadableError(
+                f"Give the side and the unit's factors, as in “{self._example_placement()}”."
+            )
+        side = _one_of(words[0], "a side", self._title.sides)
+        types = self._title.unit_types
+        by_word = {word: kind for kind, others in types.items() for word in (kind, *others)}
+        kind = by_word[_one_of(" ".join(words[1:]), "a unit type", by_word)] if words[1:] else ""
+        return o.Placement(side, factors[0], kind, " ".join(designations), place)
+
+    def _example_placement(self) -> str:
+        side = self._title.sides[0]
+        factors, kind = next(iter(self._title.counters[side].items()))
+        return f"place {side} {factors} {kind.type} 1010"
+
+    def _places(self, tokens: list[Token], hexsides: bool, example: str) -> list[Hex | Hexside]:
+        """Hexes with commas between; or hexsides, as ``a/b`` or as a chain ``a-b-c``."""
+        places = []
+        for group in divide(tokens, "comma"):
+            labels = [token.text for token in group[::2] if token.kind == "hex"]
+            joined = all(token.kind in ("slash", "dash") for token in group[1::2])
+            if not joined or len(group) != 2 * len(labels) - 1 or hexsides != (len(labels) > 1):
+                needed = "hexside" if hexsides else "hex"
+                raise UnreadableError(f"This needs a {needed}, as in “{example}”.")
+            for one, other in pairwise(labels):
+                if other not in self._map.grid.neighbours[one]:
+                    around = listed(self._map.grid.neighbours[one])
+                    raise UnreadableError(f"{one} does not touch {other}. It touches {around}.")
+                places.append(hexside(one, other))
+            places += [] if hexsides else labels
+        return places
+
+    def _terrain(self, _verb: str, text: str) -> ev.Event:
+        tokens = self._tokens(text)
+        at = next((at for at, token in enumerate(tokens) if token.kind == "word"), len(tokens))
+        chart = self._title.terrain
+        kind = _one_of(spelled(tokens[at:]), "a kind of terrain", [*chart, *self._map.regions])
+        hexsides = kind in chart and chart[kind].hexside
+        example = f"terrain {'1011/1012' if hexsides else '1011'} {kind}"
+        return ev.TerrainStated(tuple(self._places(tokens[:at], hexsides, example)), kind)
+
+    def _ground_marker(self, verb: str, text: str) -> ev.Event:
+        places = self._places(self._tokens(text), True, f"{verb} 1011/1012")
+        if len(places) > 1:
+            raise UnreadableError(f"Each “{verb}” names one hexside. Give each its own line.")
+        return ev.GroundMarked(places[0], verb)
+
+    def _action(self, verb: str, text: str) -> ev.Event:
+        choices = self._words.actions[verb]
+        tokens = self._tokens(text)
+        target = self._places(tokens[-1:], False, f"{verb} {choices[0]} 1510")
+        detail = _one_of(spelled(tokens[:-1]), f"something to {verb}", choices)
+        return ev.Acted(verb, where=tuple(target), detail=detail)
+
+    def _points(self, _verb: str, text: str) -> ev.Event:
+        if not (match := _POINTS.fullmatch(text)):
+            example = f'vp {self._title.sides[0]} +5 "agreed penalty"'
+            raise UnreadableError(f"Give a side and a number, as in “{example}”.")
+        side = _one_of(match[1], "a side", self._title.sides)
+        return ev.PointsAwarded(side, int(match[2] + match[3]), unquote(match[4] or "").strip())
+
+    def _result(self, _verb: str, text: str) -> ev.Event:
+        if not (result := unquote(text.removeprefix(":").strip()).strip()):
+            side = self._title.sides[0]
+            raise UnreadableError(f"Say how the game ended, as in “Result: {side} concedes”.")
+        return ev.GameEnded(result)
+
+
+_SOME_ORDERS = (
+    "A move looks like “2311-2211”, an attack like “1911 vs 1811; roll 1”, "
+    "and a comment goes in { braces }."
+)

@@ -1,0 +1,139 @@
+"""Writes orders down as steps, completing what the rules force and the log leaves out."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from hexreplay_engine import events as ev
+from hexreplay_engine import limits
+from hexreplay_engine.data.titles import Setting
+from hexreplay_engine.game import Header
+from hexreplay_engine.notation import names
+from hexreplay_engine.notation import orders as o
+from hexreplay_engine.notation.interpreter import Interpreter
+from hexreplay_engine.pieces import WAITING, Piece, PieceId
+from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.rules.combat import AFTERMATH
+from hexreplay_engine.rules.rulebook import Rulebook
+
+
+class DerivedTooSoonError(Exception):
+    """The log has more to say of a unit that was taken for lost. What the log states wins."""
+
+    def __init__(self, unit: PieceId) -> None:
+        self.unit = unit
+
+
+class Scribe:
+    """Forced losses are derived as late as possible, since the next line may yet state them."""
+
+    def __init__(
+        self,
+        rulebook: Rulebook,
+        setting: Setting,
+        header: Header,
+        spared: Mapping[PieceId, int] | None = None,
+    ) -> None:
+        self.play = rulebook.play(setting)
+        self.steps: list[list[ev.Event]] = []
+        origin: ev.RollOrigin = "machine" if header.machine else "typed"
+        self._interpreter = Interpreter(self.play, rulebook.vocabulary, origin)
+        self._markers = rulebook.vocabulary.markers
+        self._spared = spared or {}
+        """Units whose loss is not to be derived until the log has passed the given line."""
+        self._taken_for_lost: list[Piece] = []
+        self._line = 0
+        self._complete = False
+        """The last step came from the archive, with all that was derived for it then."""
+
+    def set_up(self, source: ev.Source) -> None:
+        """Begin a new game with the scenario's units."""
+        self.steps.append([])
+        provenance = self.play.scenario.provenance
+        for counter, _, start in self.play.setting.roster.values():
+            self._add(ev.Placed(counter, start or WAITING, source=source, derived=provenance))
+
+    def adopt(self, step: ev.Step) -> None:
+        """Take a stored step as it is, whatever the rules would derive for it today."""
+        self._open()
+        kept = [event for event in step if not self._is_spared(event)]
+        for event in kept:
+            self._add(event)
+        self._complete = len(kept) == len(step)
+
+    def interpret(self, order: o.Order, source: ev.Source) -> list[ev.Event]:
+        """The events that an order states, once what must come before it has been derived."""
+        self._line = source.line or 0
+        aftermath = (isinstance(order, o.Move) and order.how in AFTERMATH) or (
+            isinstance(order, o.Change) and order.verb in ("eliminate", "reduce", *self._markers)
+        )
+        if not aftermath:
+            self.settle()
+        try:
+            events = self._interpreter.events(order)
+        except names.NoSuchUnitError as error:
+            for unit in reversed(self._taken_for_lost) if aftermath else ():
+                if names.fits(unit, error.name, self.play.setting):
+                    raise DerivedTooSoonError(unit.id) from error
+            raise
+        first = events[0]
+        if isinstance(first, ev.Moved) and (combat := self.play.combat_of(first)):
+            # The defender's fate comes first, and an advance comes after the loser's.
+            side = self.play.unit(first.pieces[0]).side
+            if first.how == "advance" or side == combat.side:
+                self.settle(self.play.enemy(side))
+        return [replace(event, source=source) for event in events]
+
+    def in_set_up(self, events: list[ev.Event]) -> bool:
+        return len(self.steps) == 1 and isinstance(events[0], ev.Placed | ev.TerrainStated)
+
+    def record(self, events: list[ev.Event]) -> None:
+        if not self.in_set_up(events):
+            self._open()
+            if not self.play.board.turn and isinstance(events[0], ev.Moved | ev.CombatDeclared):
+                self._begin_play(events[0].source)
+        for event in events:
+            self._add(event)
+        self._complete = False
+        self._derive(self.play.follows(events))
+
+    def comment(self, text: str, source: ev.Source) -> None:
+        self.steps[-1].append(ev.Said(text, source=source))
+
+    def settle(self, side: str | None = None) -> None:
+        if not self._complete:
+            self._derive(self.play.forced(side))
+
+    def finish(self) -> list[ev.Step]:
+        self._line += 1
+        self.settle()
+        return [tuple(step) for step in self.steps]
+
+    def _open(self) -> None:
+        limits.STEPS.check(len(self.steps))
+        self.play.step = len(self.steps)
+        self.steps.append([])
+
+    def _begin_play(self, source: ev.Source) -> None:
+        """Orders with no heading above them belong to the first player's first phase."""
+        side, phase = next(each for each in self.play.sequence if each[0])
+        self._add(ev.PhaseBegan(1, side, phase, source=source, derived=Provenance.PRINTED))
+
+    def _derive(self, events: Iterable[ev.Event]) -> None:
+        for event in events:
+            if not self._is_spared(event):
+                self._add(replace(event, source=self.steps[-1][0].source))
+                self._derive(self.play.follows([event]))
+
+    def _is_spared(self, event: ev.Event) -> bool:
+        if not (event.derived and isinstance(event, ev.Eliminated)):
+            return False
+        return self._line <= self._spared.get(event.piece, -1)
+
+    def _add(self, event: ev.Event) -> None:
+        if isinstance(event, ev.PhaseBegan) and self.play.phases_up_to(event):
+            self._taken_for_lost.clear()
+        elif isinstance(event, ev.Eliminated) and event.derived:
+            self._taken_for_lost.append(self.play.unit(event.piece))
+        self.steps[-1].append(event)
+        self.play.apply(event)

@@ -1,0 +1,130 @@
+"""Writes a game back out as a log. Only what was stated is written as orders."""
+
+from collections.abc import Iterator, Sequence
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.analysis.narration import Labels, describe
+from hexreplay_engine.board import Board
+from hexreplay_engine.data.titles import Title
+from hexreplay_engine.game import Header
+from hexreplay_engine.notation.header import write_header
+from hexreplay_engine.notation.lines import brace, quote
+from hexreplay_engine.pieces import PieceId
+from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.rules.vocabulary import Vocabulary
+
+
+def write_log(header: Header, steps: Sequence[ev.Step], title: Title) -> str:
+    """Derived events become remarks: reading the log derives them again."""
+    words = RULEBOOKS[header.title].vocabulary
+    lines = [*write_header(header, title), ""]
+    board = Board()
+    for number, step in enumerate(steps):
+        orders: list[tuple[ev.Event, str]] = []
+        notes: list[str] = []
+        for event in step:
+            if isinstance(event, ev.Said):
+                notes.append(brace(event.text))
+            elif not event.derived:
+                orders.append((event, _Order(board, words).write(event, first=not orders)))
+                if isinstance(event, ev.PhaseBegan) and lines[-1]:
+                    lines.append("")
+            elif number:
+                remark = " ".join(describe(event, board, Labels()).split())
+                notes.append(f"# derived: {remark}")
+            board.apply(event)
+        if number and orders:
+            lines.append(_joined(orders, words))
+        else:
+            lines += [text for _, text in orders]
+        lines += notes
+    return "\n".join(lines).rstrip() + "\n"
+
+
+def _joined(clauses: list[tuple[ev.Event, str]], words: Vocabulary) -> str:
+    """One step is one line."""
+    first, texts = clauses[0][0], [text for _, text in clauses]
+    if isinstance(first, ev.Eliminated | ev.Flipped | ev.Marked):
+        return ", ".join(texts)
+    if isinstance(first, ev.CombatDeclared) and first.kind == "attack" and not first.attackers:
+        lead = next(
+            at
+            for at, (event, _) in enumerate(clauses)
+            if isinstance(event, ev.SupportGiven) and event.kind in words.leading_support
+        )
+        support = texts.pop(lead)
+        texts[0] = f"{support} {texts[0]}"
+    return "; ".join(texts)
+
+
+class _Order:
+    def __init__(self, board: Board, words: Vocabulary) -> None:
+        self._board = board
+        self._words = words
+
+    def _names(self, units: Sequence[PieceId]) -> str:
+        return ", ".join(self._each_name(units))
+
+    def _each_name(self, units: Sequence[PieceId]) -> Iterator[str]:
+        for unit in units:
+            label = self._board.pieces[unit].hex
+            alone = self._board.stacks.get(label) == (unit,)
+            yield label if alone else f"{unit} {label}".strip()
+
+    def _change(self, verb: str, unit: PieceId, first: bool) -> str:
+        return f"{verb} {self._names([unit])}" if first else unit
+
+    def write(self, event: ev.Event, first: bool) -> str:
+        match event:
+            case ev.Moved():
+                links = (" -> " if at in event.by_ends else "-" for at in range(len(event.path)))
+                legs = zip(links, event.path, strict=True)
+                path = "".join(link + label for link, label in legs if isinstance(label, str))
+                if not self._board.pieces[event.pieces[0]].hex:
+                    path = " " + path.removeprefix("-")
+                verb = "" if event.how == "move" else f"{event.how} "
+                return f"{verb}{self._names(event.pieces)}{path}"
+            case ev.PhaseBegan():
+                heading = " ".join(filter(None, (f"Turn {event.turn}", event.side, event.phase)))
+                return f"{heading} ({event.option})" if event.option else heading
+            case ev.CombatDeclared():
+                verb = "vs" if event.kind == "attack" else event.kind
+                head = f"{self._names(event.attackers)} {verb} {self._names(event.defenders)}"
+                return "; ".join(filter(None, (head.strip(), event.table)))
+            case ev.SupportGiven():
+                return f"{event.kind} {self._names(event.pieces) or event.points}"
+            case ev.Rolled():
+                dice = "+".join(map(str, event.dice or [event.total]))
+                if event.purpose in self._words.rolls:
+                    return f"{event.purpose} {dice}"
+                return f"roll {dice} {quote(event.purpose)}" if event.purpose else f"roll {dice}"
+            case ev.CombatResolved():
+                return event.result
+            case ev.Eliminated():
+                return self._change("eliminate", event.piece, first)
+            case ev.Flipped():
+                lost = event.face > self._board.pieces[event.piece].face
+                return self._change("reduce" if lost else "restore", event.piece, first)
+            case ev.Marked():
+                return self._change(event.marker, event.piece, first)
+            case ev.Placed():
+                counter = event.counter
+                kind = counter.type if counter.type_provenance is Provenance.SUPPLIED else ""
+                designation = counter.designation and quote(counter.designation)
+                where = event.place if isinstance(event.place, str) else "waiting"
+                parts = ("place", counter.side, counter.factors, kind, designation, where)
+                return " ".join(filter(None, parts))
+            case ev.TerrainStated():
+                return f"terrain {', '.join(event.where)} {event.terrain}"
+            case ev.GroundMarked():
+                return f"{event.marker} {event.where}"
+            case ev.Acted():
+                return f"{event.action} {event.detail} {', '.join(event.where)}"
+            case ev.PointsAwarded():
+                reason = f" {quote(event.reason)}" if event.reason else ""
+                return f"vp {event.side} {event.points:+}{reason}"
+            case ev.GameEnded():
+                plain = event.result.replace(" ", "").isalnum()
+                return f"Result: {event.result if plain else quote(event.result)}"
+        raise ValueError(f"The notation has no way to write {type(event).__name__}.")

@@ -1,0 +1,1 @@
+"""The referee: what titles share, then a folder for each system or title."""

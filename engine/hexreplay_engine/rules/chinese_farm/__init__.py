@@ -1,0 +1,52 @@
+"""Chinese Farm: the Modern Battles rules, with the Canal, the Engineer and the SAMs."""
+
+from dataclasses import replace
+
+from hexreplay_engine.rules import modern_battles as system
+from hexreplay_engine.rules.chinese_farm import combat, sams
+from hexreplay_engine.rules.chinese_farm.machine import ChineseFarmMachine
+from hexreplay_engine.rules.chinese_farm.play import ChineseFarm
+from hexreplay_engine.rules.modern_battles import (
+    arrivals,
+    movement,
+    results,
+    retreats,
+    sequence,
+    support,
+)
+from hexreplay_engine.rules.rule import extended
+from hexreplay_engine.rules.rulebook import Rulebook
+
+_STANDARD = extended(
+    system.RULES,
+    {
+        movement.stays_in_an_enemy_zone: "11.11",
+        movement.crosses_no_barrier: "11.12 11.13 11.21 11.22 11.24 11.25 11.26 18.16",
+        movement.keeps_within_its_allowance: "11.0 11.14 11.23",
+        retreats.falls_back_through_open_hexes: "11.13",
+        arrivals.places_only_the_scenarios_units: "18.12 18.13 18.22 18.23",
+        arrivals.sets_up_in_its_area: "18.32 18.33",
+        arrivals.arrives_on_time: "11.27 12.21 12.22 18.14 18.15 18.25 18.35",
+        support.air_is_available: "14.11 14.13 14.14 18.24 18.34",
+        results.result_is_the_tables: "14.4 14.5",
+        sequence.phases_come_in_order: "18.17 18.27 18.37",
+        sequence.result_is_the_scenarios: (
+            "17.4 17.0 17.11 17.12 17.21 17.31 17.32 17.33 17.34 17.35 18.18 18.28 18.38"
+        ),
+    },
+)
+
+RULEBOOK = Rulebook(
+    vocabulary=replace(
+        system.VOCABULARY,
+        results=(*system.VOCABULARY.results, "S0", "S1", "S2"),
+        unit_support=(*system.VOCABULARY.unit_support, "SAM"),
+        rolls=("SAM roll",),
+        combats=("suppress",),
+    ),
+    begin=ChineseFarm,
+    rules=[*_STANDARD, *combat.rules, *sams.rules],
+    recorded=system.RECORDED + "10.0 13.23 14.3 18.11 18.21 18.31 19.1 19.2",
+    machine=lambda play, pen, dice: ChineseFarmMachine(play, pen, dice).play_game(),
+    renumbered={"entry": "15", "exit": "16"},
+)

@@ -1,0 +1,105 @@
+"""The Suez Canal and the Engineer who bridges it: section 11."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.hexes import Hex, Hexside, hexside
+from hexreplay_engine.pieces import Piece, PieceId
+from hexreplay_engine.provenance import Basis
+from hexreplay_engine.rules.chinese_farm.special import EGYPTIAN
+from hexreplay_engine.rules.findings import Fault
+
+if TYPE_CHECKING:
+    from hexreplay_engine.rules.chinese_farm.play import ChineseFarm
+
+
+@dataclass
+class Engineer:
+    beside_canal_since: int | None = None
+    committed: bool = False
+    """It came to the Canal by its own move, and so may not move again."""
+    disrupted_until: int = 0
+
+
+def is_engineer(unit: Piece) -> bool:
+    return unit.counter.type == "engineer"
+
+
+def identity(unit: Piece) -> Basis:
+    return Basis("which unit is the Engineer", unit.counter.type_provenance)
+
+
+class Canal:
+    def __init__(self) -> None:
+        self.engineers: dict[PieceId, Engineer] = {}
+        self.first_emplaced: int | None = None
+
+    def note_arrival(self, play: ChineseFarm, unit: Piece, label: Hex, how: str) -> None:
+        state, turn = self.engineers.setdefault(unit.id, Engineer()), play.board.turn
+        driven = how in ("retreat", "displace")
+        if driven and state.beside_canal_since is not None:
+            # The rest of this turn is not a complete one, so the next is lost too.
+            state.disrupted_until = turn + 1
+        beside = label in play.ground.beside("canal")
+        state.beside_canal_since = turn if beside else None
+        state.committed = beside and not driven
+        if beside and self.first_emplaced is None:
+            self.first_emplaced = turn
+
+    def hindrance(self, play: ChineseFarm, unit: Piece) -> tuple[str, str] | None:
+        """Why an Engineer is not bridging now, and the rule that says so."""
+        state, turn = self.engineers.get(unit.id, Engineer()), play.board.turn
+        if turn <= state.disrupted_until:
+            return "is disrupted", "11.25"
+        if state.beside_canal_since is None or state.beside_canal_since >= turn:
+            return "bridges only from the turn after it reaches the Canal", "11.22"
+        if unit.hex in play.zone(EGYPTIAN):
+            return "is in an enemy zone of control", "11.22"
+        return None
+
+    def bridges(self, play: ChineseFarm) -> frozenset[Hexside]:
+        units = (play.unit(unit) for unit in self.engineers)
+        return play.ground.having("canal") & {
+            hexside(unit.hex, other)
+            for unit in units
+            if unit.hex and not self.hindrance(play, unit)
+            for other in play.ground.grid.neighbours[unit.hex]
+        }
+
+    def barrier(
+        self, play: ChineseFarm, unit: Piece, here: Hex, there: Hex, how: str
+    ) -> Fault | None:
+        name, on_map = unit.counter.name, (play.ground.basis,)
+        if is_engineer(unit) and how != "retreat":
+            state = self.engineers.get(unit.id, Engineer())
+            if here != unit.hex or state.committed:
+                message = f"{name} moved on from {here}. Once beside the Canal it stays there."
+                return Fault(message, unit.id, (*on_map, identity(unit)), "11.21")
+        kinds = play.ground.between(here, there)
+        if "canal" not in kinds:
+            return None
+        crossed = f"{name} crossed the Canal from {here} to {there}"
+        if unit.side == EGYPTIAN:
+            first = play.special.egyptians_cross_from
+            if "bridge" not in kinds:
+                message = f"{crossed}. Egyptians cross only by the Ismailia Bridge."
+                return Fault(message, unit.id, on_map, "11.12")
+            if play.board.turn < first:
+                message = f"{crossed}. Egyptians may not cross before turn {first}."
+                named = hexside(here, there) in play.setting.map.landmark("Ismailia Bridge")
+                return Fault(
+                    message, unit.id, () if named else on_map, play.scenario.cites["special"]
+                )
+            return None
+        heavy = unit.counter.type == "armor" or play.factors(unit).artillery
+        if "bridge" in kinds or not (heavy or how == "retreat"):
+            return None
+        if hexside(here, there) in self.bridges(play):
+            return None
+        for engineer in filter(is_engineer, (*play.board.at(here), *play.board.at(there))):
+            if why := self.hindrance(play, engineer):
+                return Fault(f"{crossed}, but the Engineer {why[0]}.", unit.id, on_map, why[1])
+        needs = "No unit retreats across it" if how == "retreat" else "Armor and artillery cannot"
+        return Fault(f"{crossed}. {needs} without a bridge.", unit.id, on_map, "11.13")

@@ -1,0 +1,165 @@
+"""What Chinese Farm adds to the state of a Modern Battles game."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.data.scenarios import Area, Force
+from hexreplay_engine.data.titles import Setting, unit_id
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.pieces import WAITING, Piece, PieceId
+from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.rules.chinese_farm import victory
+from hexreplay_engine.rules.chinese_farm.canal import Canal, is_engineer
+from hexreplay_engine.rules.chinese_farm.special import EGYPTIAN, ISRAELI, Special
+from hexreplay_engine.rules.combat import Combat, Reckoning
+from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.modern_battles.play import ModernBattles
+from hexreplay_engine.rules.score import Standing
+from hexreplay_engine.rules.vocabulary import Vocabulary
+
+ISMAILIA_ALARM = 4
+
+
+class ChineseFarm(ModernBattles):
+    def __init__(self, setting: Setting, vocabulary: Vocabulary) -> None:
+        super().__init__(setting, vocabulary)
+        self.special = msgspec.convert(setting.scenario.special, Special)
+        self.canal = Canal()
+        self.ismailia_threatened: int | None = None
+        self.suppressed_until: dict[PieceId, int] = {}
+        self.suppression_air: dict[int, int] = {}
+        """By turn, the ground support points spent on SAMs."""
+        self.active_turns: dict[str, list[int]] = {ISRAELI: [], EGYPTIAN: []}
+        self.replacements: dict[PieceId, int] = {}
+        """Each replacement Engineer, and the turn on which it may enter."""
+
+    def end_phase(self) -> None:
+        board = self.board
+        if not board.turn:
+            for unit in filter(is_engineer, board.on_map()):
+                self.canal.note_arrival(self, unit, unit.hex, "place")
+        elif (board.side, board.phase) == (ISRAELI, "Combat") and not self.ismailia_threatened:
+            town, grid = self.region("Ismailia"), self.ground.grid
+            if any(grid.nearest(u.hex, town) <= ISMAILIA_ALARM for u in self.on_map(ISRAELI)):
+                self.ismailia_threatened = board.turn
+
+    def remember(self, event: ev.Event) -> None:
+        super().remember(event)
+        combat, turn = self.combat_of(event), self.board.turn
+        match event:
+            case ev.Moved():
+                self._note_move(event)
+            case ev.Placed() if event.derived and self.step:
+                self.replacements[event.counter.id] = self.next_turn_with(ISRAELI, "Movement")
+            case ev.SupportGiven() if combat and combat.kind == "suppress":
+                self.suppression_air[turn] = self.suppression_air.get(turn, 0) + event.points
+            case ev.CombatResolved() if combat and event.result.startswith("S"):
+                for unit in combat.defenders:
+                    until = max(self.suppressed_until.get(unit, 0), turn - 1)
+                    self.suppressed_until[unit] = until + int(event.result[1])
+            case ev.CombatDeclared() if combat and self.fights_on_active(combat):
+                if turn not in self.active_turns[combat.side]:
+                    self.active_turns[combat.side].append(turn)
+        self.banked += victory.banked(self, event)
+
+    def _note_move(self, event: ev.Moved) -> None:
+        hexes = [place for place in event.path if isinstance(place, str)]
+        for unit in map(self.unit, event.pieces):
+            if is_engineer(unit):
+                self.canal.note_arrival(self, unit, "".join(hexes[-1:]), event.how)
+            if unit.side == ISRAELI or event.how in ("retreat", "displace"):
+                met = (other for label in hexes for other in self.board.at(label))
+                sams = (other.id for other in met if self.is_sam(other) and other.id != unit.id)
+                self.struck |= dict.fromkeys(sams, Provenance.PRINTED)
+
+    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
+        yield from super().follows(step)
+        for event in step:
+            if isinstance(event, ev.Eliminated) and is_engineer(lost := self.unit(event.piece)):
+                units = self.board.pieces.values()
+                if any(is_engineer(unit) and unit.status == "waiting" for unit in units):
+                    continue
+                name = unit_id(lost.side, "engineer", sum(map(is_engineer, units)) + 1)
+                counter = msgspec.structs.replace(lost.counter, id=name)
+                yield ev.Placed(counter, WAITING, derived=counter.type_provenance)
+
+    def is_sam(self, unit: Piece) -> bool:
+        return self.factors(unit).sam
+
+    def suppressed(self, unit: PieceId) -> bool:
+        return self.suppressed_until.get(unit, -1) >= self.board.turn
+
+    def fights_on_active(self, combat: Combat) -> bool:
+        return (combat.table or self.phase.table) == "Active" and not self.only_support(combat)
+
+    def conditions(self) -> dict[PieceId, str]:
+        words = dict.fromkeys(filter(self.suppressed, self.suppressed_until), "suppressed")
+        for unit, state in self.canal.engineers.items():
+            if 0 < self.board.turn <= state.disrupted_until:
+                words[unit] = "disrupted"
+            elif self.unit(unit).hex and not self.canal.hindrance(self, self.unit(unit)):
+                words[unit] = "bridging"
+        return words
+
+    def exerts_zone(self, unit: Piece) -> bool:
+        return not self.is_sam(unit)
+
+    # A SAM is no part of the ground war: it holds no hex, fights no one, and cannot step aside.
+    holds_ground = must_attack = displaceable = exerts_zone
+
+    def bridged(self, side: str) -> frozenset[str]:
+        return self.canal.bridges(self) if side == ISRAELI else frozenset()
+
+    def barrier(self, unit: Piece, here: Hex, there: Hex, how: str) -> Fault | None:
+        fault = super().barrier(unit, here, there, how)
+        if fault or here not in self.ground.beside("canal"):
+            return fault
+        return self.canal.barrier(self, unit, here, there, how)
+
+    def due(self, force: Force) -> int | None:
+        if force.trigger == "ismailia":
+            return self.ismailia_threatened
+        if force.trigger == "engineer" and self.canal.first_emplaced is not None:
+            return min(force.turn, self.canal.first_emplaced + force.delay)
+        return force.turn
+
+    def entry_terms(self, unit: Piece) -> Force | None:
+        if unit.id not in self.replacements:
+            return super().entry_terms(unit)
+        (label,) = self.setting.map.landmark("Engineer entry")
+        turn = self.replacements[unit.id]
+        return Force(ISRAELI, "11.27", {}, turn, (Area(hexes=label),), f"at {label}")
+
+    def tables(self, side: str) -> tuple[str, ...]:
+        return ("Mobile",) if self.special.active_turns.get(side) == 0 else super().tables(side)
+
+    def reckon(self, combat: Combat) -> Reckoning:
+        if combat.kind != "suppress":
+            return super().reckon(combat)
+        points = combat.points("air")
+        column = self.charts["Suppression"].column_for(points) if points else None
+        return Reckoning(points, None, ("Suppression",), column)
+
+    def air_points(self, side: str) -> int | None:
+        points = super().air_points(side)
+        if points and side == ISRAELI and self.board.side:
+            return max(0, points - self.suppression_air.get(self.board.turn, 0))
+        return points
+
+    def air_rule(self, combat: Combat, spent: int) -> str:
+        if combat.kind == "suppress":
+            return "14.13"
+        return (
+            "14.14"
+            if spent <= (super().air_points(ISRAELI) or 0)
+            and self.suppression_air.get(self.board.turn)
+            else ""
+        )
+
+    def verdict_rule(self) -> str:
+        return "17.4"
+
+    def standing(self) -> Standing:
+        return victory.standing(self)

@@ -1,0 +1,112 @@
+"""Surface-to-air missiles and their suppression: sections 13 and 14."""
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.problems import counted
+from hexreplay_engine.rules.chinese_farm.play import ChineseFarm
+from hexreplay_engine.rules.chinese_farm.victory import sam_cell, sam_fire
+from hexreplay_engine.rules.findings import Fault, Gap
+from hexreplay_engine.rules.modern_battles.movement import marchers
+from hexreplay_engine.rules.modern_battles.support import range_to
+from hexreplay_engine.rules.rule import PhaseEnded, Reports, Rules
+
+rules = Rules()
+
+
+@rules.check("13.11", on=(ev.CombatDeclared, ev.SupportGiven))
+def take_no_part_in_ground_combat(
+    play: ChineseFarm, event: ev.CombatDeclared | ev.SupportGiven
+) -> Reports:
+    if event.kind in ("attack", "barrage"):
+        for unit in filter(play.is_sam, map(play.unit, ev.pieces_in(event))):
+            message = f"{unit.counter.name} is a SAM unit, and neither attacks nor is attacked."
+            yield Fault(message, unit.id)
+
+
+@rules.check("13.12", on=ev.Eliminated)
+def are_destroyed_by_being_overrun(play: ChineseFarm, event: ev.Eliminated) -> Reports:
+    unit = play.unit(event.piece)
+    if play.is_sam(unit) and not event.derived and unit.id not in play.struck:
+        yield Fault(
+            f"{unit.counter.name} was eliminated, but no unit is shown entering {unit.hex}. "
+            "If a move passed through it, give that move's whole path.",
+            unit.id,
+        )
+
+
+@rules.check("13.13", on=ev.Moved)
+def cannot_be_displaced(play: ChineseFarm, event: ev.Moved) -> Reports:
+    for unit in filter(play.is_sam, map(play.unit, event.pieces)):
+        if event.how == "displace":
+            yield Fault(f"{unit.counter.name} was displaced. A SAM is destroyed instead.", unit.id)
+
+
+@rules.check("14.21 14.22 14.23", on=(ev.Moved, ev.SupportGiven))
+def do_nothing_while_suppressed(play: ChineseFarm, event: ev.Moved | ev.SupportGiven) -> Reports:
+    moving = isinstance(event, ev.Moved)
+    units = [u.id for u in marchers(play, event)] if isinstance(event, ev.Moved) else event.pieces
+    for unit in filter(play.suppressed, units):
+        yield Fault(
+            f"{play.name(unit)} {'moved' if moving else 'fired'} while suppressed. It can do "
+            f"neither until the end of turn {play.suppressed_until[unit]}.",
+            unit,
+        )
+
+
+@rules.check("13.21 13.22 14.12", on=ev.SupportGiven)
+def fire_once_and_within_range(play: ChineseFarm, event: ev.SupportGiven) -> Reports:
+    if event.kind != "SAM" or not (combat := play.combat_of(event)):
+        return
+    fired = {unit for other in play.phase_combats for unit in other.units("SAM")}
+    for unit in map(play.unit, event.pieces):
+        name, reach = unit.counter.name, play.factors(unit).range
+        if not play.is_sam(unit):
+            yield Fault(f"{name} is not a SAM unit, and cannot fire at aircraft.", unit.id)
+        elif unit.id in fired:
+            rule = "13.22" if play.board.side else "14.12"
+            yield Fault(
+                f"{name} had already fired. A SAM fires once in a phase.", unit.id, (), rule
+            )
+        elif (distance := range_to(play, unit, combat)) > reach:
+            message = f"{name} fired from {counted(distance, 'hex')} away. Its range is {reach}."
+            yield Fault(message, unit.id)
+
+
+@rules.check("13.21 13.3", on=ev.Rolled, needs={"13.3": lambda title: title.charts["SAM"].complete})
+def fire_at_committed_aircraft(play: ChineseFarm, event: ev.Rolled) -> Reports:
+    if event.purpose != "SAM roll":
+        return
+    combat = play.combat_of(event)
+    strength, air = sam_fire(play, combat) if combat else (0, 0)
+    if not strength or not air:
+        lacking = "no Israeli ground support is committed" if strength else "no SAM is named"
+        yield Fault(f"A SAM roll was made, but {lacking} in this combat.")
+    elif sam_cell(play, strength, air) is None:
+        yield Gap(
+            "the rest of the SAM Resolution Table",
+            "It is cut off in the rulebook, and stands on the game's chart sheet. Until it is "
+            "supplied, record any points scored with a line such as “vp Egyptian +2”.",
+            "13.3",
+        )
+
+
+@rules.check("13.21", on=PhaseEnded)
+def fire_is_rolled(play: ChineseFarm, _moment: PhaseEnded) -> Reports:
+    for combat in play.phase_combats:
+        if combat.units("SAM") and not combat.other_rolls:
+            message = "SAMs fired in this combat, but it has no “SAM roll”."
+            yield Fault(message, str(combat.number), at=combat.mark)
+
+
+@rules.check("14.0", on=(ev.CombatDeclared, ev.Rolled))
+def are_suppressed_before_the_turn(
+    play: ChineseFarm, event: ev.CombatDeclared | ev.Rolled
+) -> Reports:
+    if isinstance(event, ev.Rolled):
+        combat = play.combat_of(event)
+        if combat and combat.kind == "suppress" and not event.purpose and not combat.points("air"):
+            yield Fault("A suppression attack needs ground support points, and this has none.")
+    elif event.kind == "suppress":
+        if play.board.phase != "Special Weapons":
+            yield Fault("SAMs are suppressed in the Special Weapons Interphase, not later.")
+        if not play.is_sam(target := play.unit(event.defenders[0])):
+            yield Fault(f"{target.counter.name} is not a SAM, and cannot be suppressed.", target.id)

@@ -1,0 +1,131 @@
+"""Victory points and the ratio that decides the game: section 17."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.data.charts import Cell
+from hexreplay_engine.hexes import Hex, hexside, numbers
+from hexreplay_engine.pieces import Piece
+from hexreplay_engine.problems import counted
+from hexreplay_engine.rules.chinese_farm.special import EGYPTIAN, ISRAELI
+from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.rules.paths import connected
+from hexreplay_engine.rules.score import Points, Standing
+
+if TYPE_CHECKING:
+    from hexreplay_engine.rules.chinese_farm.play import ChineseFarm
+
+# The stretches of the map's edge by which an exit scores (18.28).
+WEST_EXIT_ROWS = range(19, 33)
+SOUTH_EXIT_COLUMNS = range(2, 26)
+
+
+def sam_fire(play: ChineseFarm, combat: Combat) -> tuple[int, int]:
+    """The SAM points that fire in a combat, and the Israeli air points that they fire at."""
+    sams = (play.factors(play.unit(unit)) for unit in combat.units("SAM"))
+    air = combat.points("air" if combat.side == ISRAELI else "FPF air")
+    return sum(factors.attack for factors in sams if factors.sam), air
+
+
+def sam_cell(play: ChineseFarm, strength: int, air: int) -> Cell | None:
+    chart = play.charts["SAM"]
+    return chart.cell(strength, chart.column_for(air))
+
+
+def _across(play: ChineseFarm, unit: Piece) -> int:
+    schedule = play.special.points
+    return schedule.armor_across if unit.counter.type == "armor" else schedule.other_across
+
+
+def banked(play: ChineseFarm, event: ev.Event) -> Iterator[Points]:
+    schedule, combat = play.special.points, play.combat_of(event)
+    match event:
+        case ev.Eliminated():
+            unit = play.unit(event.piece)
+            if (victor := play.enemy(unit.side)) in schedule.for_kills:
+                unsure = bool(event.derived and not event.derived.trusted)
+                reason = f"{unit.side} {unit.counter.name} eliminated"
+                yield Points(victor, play.factors(unit).worth, "17.12", reason, play.step, unsure)
+        case ev.Rolled(purpose="SAM roll") if combat and all(fire := sam_fire(play, combat)):
+            cell = sam_cell(play, *fire)
+            if cell is None:
+                reason = "SAM fire, on a cell of the table that is missing"
+                yield Points(EGYPTIAN, 0, "13.21", reason, play.step, estimated=True)
+            elif event.total <= int(cell.value):
+                yield Points(EGYPTIAN, event.total, "13.21", "SAM fire", play.step)
+        case ev.Moved(how="exit"):
+            for unit in map(play.unit, event.pieces):
+                last = [place for place in (unit.place, *event.path) if isinstance(place, str)][-1]
+                column, row = numbers(last)
+                edges = play.ground.grid.edges(last)
+                west = schedule.exit_west * ("west" in edges and row in WEST_EXIT_ROWS)
+                south = schedule.exit_south * ("south" in edges and column in SOUTH_EXIT_COLUMNS)
+                if unit.side == ISRAELI and (bonus := west or south):
+                    reason = f"{unit.counter.name} left the map from {last}"
+                    rule = play.scenario.cites["victory"]
+                    yield Points(ISRAELI, _across(play, unit) + bonus, rule, reason, play.step)
+
+
+def in_communication(play: ChineseFarm) -> set[Hex]:
+    """The hexes from which a line can be traced to El Tasa. A unit's own hex may be contested."""
+    ground, bridges = play.ground, play.bridged(ISRAELI)
+    known = play.worked_out[EGYPTIAN]
+    if known.get("bridges") != bridges:
+        closed = play.zone(EGYPTIAN) | {unit.hex for unit in play.on_map(EGYPTIAN)}
+        closed |= ground.having("lake")
+        unbridged = ground.having("canal") - ground.having("bridge") - bridges
+        banks = ground.beside("canal")
+
+        def onward(here: Hex) -> list[Hex]:
+            around = () if here in closed else ground.open_from(here)
+            return [h for h in around if here not in banks or hexside(here, h) not in unbridged]
+
+        known["bridges"] = bridges
+        known["communication"] = connected(play.setting.map.landmark("El Tasa"), onward)
+    reached: set[Hex] = known["communication"]
+    return reached
+
+
+def _territorial(play: ChineseFarm) -> Iterator[Points]:
+    schedule, rule = play.special.points, play.scenario.cites["victory"]
+    east, west, town = (play.region(name) for name in ("east bank", "west bank", "Ismailia"))
+    # A blank map has banks only if the log has drawn them.
+    unsure = not play.ground.basis.provenance.trusted or not (east or west)
+    holding = sum(unit.hex in east for unit in play.on_map(EGYPTIAN))
+    reason = f"{counted(holding, 'unit')} east of the Canal"
+    yield Points(EGYPTIAN, holding * schedule.egyptian_east, rule, reason, None, unsure)
+
+    across = [unit for unit in play.on_map(ISRAELI) if unit.hex in west or unit.hex in town]
+    linked = [unit for unit in across if unit.hex in in_communication(play)]
+    reason = f"{counted(len(linked), 'unit')} west of the Canal and in communication"
+    if cut_off := len(across) - len(linked):
+        reason += f" ({cut_off} more cut off)"
+    yield Points(ISRAELI, sum(_across(play, unit) for unit in linked), rule, reason, None, unsure)
+    if town and town <= {unit.hex for unit in linked}:
+        yield Points(ISRAELI, schedule.ismailia, rule, "All of Ismailia held", None, unsure)
+
+
+def level(israeli: int, egyptian: int) -> str:
+    if israeli <= max(egyptian, 0):
+        return "Egyptian Decisive"
+    if israeli == 2 * egyptian:
+        return "Draw"
+    steps = (
+        (3.0, "Israeli Decisive"),
+        (2.5, "Israeli Substantive"),
+        (2.0, "Israeli Marginal"),
+        (1.5, "Egyptian Marginal"),
+    )
+    return next(
+        (name for ratio, name in steps if israeli >= ratio * egyptian), "Egyptian Substantive"
+    )
+
+
+def standing(play: ChineseFarm) -> Standing:
+    if play.setting.custom:
+        return Standing(tuple(play.banked))
+    now = Standing((*play.banked, *_territorial(play)))
+    return now._replace(verdict=level(now.if_ended(ISRAELI), now.if_ended(EGYPTIAN)))

@@ -1,0 +1,82 @@
+"""What is known about one combat, gathered from the events that share its number."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from hexreplay_engine.events import Rolled, SupportGiven
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.pieces import PieceId
+from hexreplay_engine.provenance import Basis
+from hexreplay_engine.rules.findings import Gap, Mark
+
+AFTERMATH = ("retreat", "displace", "advance")
+
+
+class Reckoning(NamedTuple):
+    """How the rules size a combat up, whatever the log says came of it."""
+
+    attack: int | None = None
+    defense: int | None = None
+    tables: tuple[str, ...] = ()
+    """The chart that decides it; several if the log does not say which."""
+    column: int | None = None
+    """After shifts; None if a shift is not known."""
+    notes: tuple[str, ...] = ()
+    """Each modifier, in words."""
+    rests_on: tuple[Basis, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+
+
+@dataclass
+class Combat:
+    number: int
+    kind: str
+    mark: Mark
+    side: str
+    """The attacker's."""
+    attackers: tuple[PieceId, ...]
+    defenders: tuple[PieceId, ...]
+    table: str
+    start: dict[PieceId, Hex]
+    """Where each unit stood as it joined the combat."""
+    support: list[SupportGiven] = field(default_factory=list)
+    other_rolls: list[Rolled] = field(default_factory=list)
+    roll: int | None = None
+    result: str = ""
+    result_basis: tuple[Basis, ...] = ()
+    """Empty when the log states the result."""
+    reckoning: Reckoning = field(default_factory=Reckoning)
+
+    # What the result asks for.
+    engaged: tuple[PieceId, ...] = ()
+    """The attackers that a result can touch."""
+    must_retreat: dict[PieceId, int] = field(default_factory=dict)
+    doomed: list[PieceId] = field(default_factory=list)
+    exchange: int = 0
+    """The strength that the attacker must give up."""
+
+    # What has been done about it.
+    trails: dict[PieceId, list[Hex]] = field(default_factory=dict)
+    """Each retreating unit's hexes so far, beginning with the one that it fought in."""
+    dead_ends: list[list[Hex]] = field(default_factory=list)
+    """The ways that units lost in a blocked retreat could have gone."""
+    other_ways: list[list[Hex]] = field(default_factory=list)
+    """The ways that a retreat given by its ends could have gone."""
+    displaced: list[tuple[PieceId, Hex, Mark]] = field(default_factory=list)
+    fallen_back_to: set[Hex] = field(default_factory=set)
+    in_the_way: list[tuple[PieceId, Hex, Mark]] = field(default_factory=list)
+    """Friendly units that a retreat or a displacement ran into."""
+    lost: list[PieceId] = field(default_factory=list)
+
+    def units(self, kind: str) -> tuple[PieceId, ...]:
+        return tuple(unit for given in self.support if given.kind == kind for unit in given.pieces)
+
+    def points(self, kind: str) -> int:
+        return sum(given.points for given in self.support if given.kind == kind)
+
+    def trail(self, unit: PieceId) -> list[Hex]:
+        return self.trails.get(unit) or [self.start[unit]]
+
+    @property
+    def decided(self) -> bool:
+        return self.roll is not None or bool(self.result)

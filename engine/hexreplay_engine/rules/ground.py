@@ -1,0 +1,82 @@
+"""The map as it stands in one game: the title's, plus what the log has stated or destroyed."""
+
+import math
+from copy import copy
+from typing import Any
+
+from hexreplay_engine.data.charts import Terrain
+from hexreplay_engine.data.maps import Map
+from hexreplay_engine.hexes import Hex, Hexside, hexside
+from hexreplay_engine.provenance import Basis
+
+CLEAR = frozenset({"clear"})
+
+
+class Ground:
+    def __init__(self, game_map: Map, chart: dict[str, Terrain]) -> None:
+        self.grid = game_map.grid
+        self.chart = chart
+        self.basis = Basis("the map", game_map.provenance)
+        self.stagger = Basis("the stagger of the hex columns", game_map.stagger_provenance)
+        self.features = dict(game_map.features)
+        self.regions = {name: frozenset(text.split()) for name, text in game_map.regions.items()}
+        self.cache: dict[Any, Any] = {}
+        """For anything worked out from the ground alone. It is emptied when the ground changes."""
+
+    def restaggered(self) -> "Ground":
+        other = copy(self)
+        other.grid, other.cache = self.grid.restaggered(), {}
+        return other
+
+    def state(self, where: Hex | Hexside, kind: str) -> None:
+        """A hex has one terrain, but a hexside can have a river, a bridge and a road at once."""
+        if kind in self.regions:
+            self.regions[kind] |= {where}
+        elif self.chart[kind].hexside:
+            self.features[where] = self.features.get(where, frozenset()) | {kind}
+        else:
+            self.features[where] = frozenset({kind})
+        self.cache.clear()
+
+    def remove(self, where: Hexside, kinds: set[str]) -> None:
+        self.features[where] = self.features.get(where, frozenset()) - kinds
+        self.cache.clear()
+
+    def terrain(self, label: Hex) -> frozenset[str]:
+        return self.features.get(label, CLEAR)
+
+    def between(self, one: Hex, other: Hex) -> frozenset[str]:
+        return self.features.get(hexside(one, other), frozenset())
+
+    def having(self, kind: str) -> frozenset[Hex | Hexside]:
+        """The hexes, or the hexsides, that have a kind of terrain."""
+        if ("having", kind) not in self.cache:
+            found = (where for where, kinds in self.features.items() if kind in kinds)
+            self.cache["having", kind] = frozenset(found)
+        having: frozenset[str] = self.cache["having", kind]
+        return having
+
+    def beside(self, kind: str) -> frozenset[Hex]:
+        """The hexes that have a kind of hexside: a river's banks, or the hexes of a road."""
+        if ("beside", kind) not in self.cache:
+            pairs = (side.split("/") for side in self.having(kind))
+            self.cache["beside", kind] = frozenset(label for pair in pairs for label in pair)
+        beside: frozenset[Hex] = self.cache["beside", kind]
+        return beside
+
+    def prohibited(self, one: Hex, other: Hex) -> bool:
+        """Whether no unit may ever step from one hex to the other."""
+        costs = (self.chart[kind].cost for kind in self.between(one, other) | self.terrain(other))
+        return any(cost and cost.value == math.inf for cost in costs)
+
+    def maybe_prohibited(self, label: Hex) -> bool:
+        effects = (self.chart[kind] for kind in self.terrain(label))
+        return any(effect.maybe_prohibited and not effect.cost for effect in effects)
+
+    def open_from(self, label: Hex) -> tuple[Hex, ...]:
+        """The neighbours that no prohibited ground cuts off: where a zone of control reaches."""
+        known: dict[Hex, tuple[Hex, ...]] = self.cache.setdefault("open", {})
+        if label not in known:
+            around = self.grid.neighbours[label]
+            known[label] = tuple(other for other in around if not self.prohibited(label, other))
+        return known[label]

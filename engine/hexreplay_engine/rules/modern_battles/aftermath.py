@@ -1,0 +1,229 @@
+"""What a combat result asks of each unit, and which retreats are open to it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.pieces import Piece, PieceId
+from hexreplay_engine.problems import counted
+from hexreplay_engine.provenance import Basis, weakest
+from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.rules.findings import Fault, Mark
+from hexreplay_engine.rules.modern_battles.reckoning import defense_of
+from hexreplay_engine.rules.paths import retreats
+
+if TYPE_CHECKING:
+    from hexreplay_engine.rules.modern_battles.play import ModernBattles
+
+
+class Effect(NamedTuple):
+    retreat: int = 0
+    destroyed: bool = False
+
+
+UNHARMED = Effect()
+DESTROYED = Effect(destroyed=True)
+_ON_DEFENDER = {
+    **{f"D{hexes}": Effect(hexes) for hexes in (1, 2, 3, 4)},
+    "Br": Effect(1),
+    "Ax": Effect(1),
+    "De": DESTROYED,
+    "Ex": DESTROYED,
+}
+_ON_ATTACKER = {"A1": Effect(1), "Br": Effect(1), "Ae": DESTROYED}
+_FELT_FROM_SUPPORT_ALONE = ("D2", "D3", "D4", "De")
+
+
+def note_result(play: ModernBattles, combat: Combat) -> None:
+    grid = play.ground.grid
+    targets = [combat.start[unit] for unit in combat.defenders]
+    combat.engaged = tuple(
+        unit.id
+        for unit in play.participants(combat)
+        if not play.factors(unit).artillery or grid.nearest(combat.start[unit.id], targets) <= 1
+    )
+    on_defender = _ON_DEFENDER.get(combat.result, UNHARMED)
+    barrage = combat.kind == "attack" and play.only_support(combat)
+    if barrage and combat.result not in _FELT_FROM_SUPPORT_ALONE:
+        on_defender = UNHARMED
+    effects = dict.fromkeys(combat.defenders, on_defender)
+    effects |= dict.fromkeys(combat.engaged, _ON_ATTACKER.get(combat.result, UNHARMED))
+    for unit, ordinary in effects.items():
+        effect = play.effect_on(play.unit(unit), combat, ordinary)
+        if effect.destroyed:
+            combat.doomed.append(unit)
+        elif effect.retreat:
+            combat.must_retreat[unit] = effect.retreat
+    if combat.result in ("Ex", "Ax") and payers(play, combat):
+        combat.exchange = defense_of(play, combat)
+
+
+def note_loss(play: ModernBattles, combat: Combat, unit: PieceId) -> None:
+    if still_owed(play, combat, unit):
+        combat.dead_ends += ways_back(play, combat, unit)
+    combat.lost.append(unit)
+
+
+def note_fall_back(play: ModernBattles, combat: Combat, event: ev.Moved, unit: Piece) -> None:
+    mark, path = Mark(play.step, event.source), route(play, event, unit.id)
+    combat.fallen_back_to.update(path)
+    for label in path:
+        combat.in_the_way += [(each.id, label, mark) for each in friends_at(play, unit, label)]
+    if event.how == "displace":
+        combat.displaced.append((unit.id, unit.hex, mark))
+        if still_owed(play, combat, unit.id):
+            combat.trails[unit.id] = combat.trail(unit.id) + path
+    elif unit.id in combat.start:
+        if event.by_ends and unit.id in combat.must_retreat:
+            ways = ways_back(play, combat, unit.id, frozenset())
+            combat.other_ways += [way[:-1] for way in ways if way[-1] == path[-1]]
+        combat.trails[unit.id] = combat.trail(unit.id) + path
+        if unit.side == play.board.side:
+            play.shaken[unit.side].add(unit.id)
+
+
+def payers(play: ModernBattles, combat: Combat) -> list[Piece]:
+    """The attackers that can be given up in an exchange."""
+    units = (play.unit(unit) for unit in combat.engaged)
+    return [unit for unit in units if play.effect_on(unit, combat, DESTROYED).destroyed]
+
+
+def printed_attack(unit: Piece) -> int:
+    return int(unit.counter.factors.partition("-")[0])
+
+
+def exchange_owed(play: ModernBattles, combat: Combat) -> int:
+    paid = sum(printed_attack(play.unit(unit)) for unit in combat.lost if unit in combat.engaged)
+    left = [unit for unit in payers(play, combat) if unit.id not in combat.lost]
+    return max(0, combat.exchange - paid) if left else 0
+
+
+def still_owed(play: ModernBattles, combat: Combat, unit: PieceId) -> int:
+    """How many more hexes a unit has to retreat."""
+    if unit not in combat.must_retreat or unit in combat.lost or not play.unit(unit).hex:
+        return 0
+    gone = play.ground.grid.distance(combat.start[unit], combat.trail(unit)[-1])
+    return max(0, combat.must_retreat[unit] - gone)
+
+
+def obstacle(play: ModernBattles, unit: Piece, here: Hex, there: Hex) -> Fault | None:
+    """What forbids one step of a retreat or a displacement, friendly units aside."""
+    name = unit.counter.name
+    if enemies := play.blockers(there, unit.side):
+        message = f"{name} fell back into {there}, which {enemies[0].counter.name} holds."
+        return Fault(f"{message} No unit may enter an enemy's hex.", unit.id, rule="5.12")
+    if there in play.zone(play.enemy(unit.side)):
+        enemy = play.controllers(there, unit.side)[0]
+        message = (
+            f"{name} fell back into {there}, in the zone of control of {enemy.counter.name} at "
+            f"{enemy.hex}. A retreat may not enter an enemy zone."
+        )
+        return Fault(message, unit.id, (play.ground.basis,), "7.71")
+    return play.barrier(unit, here, there, "retreat")
+
+
+def friends_at(play: ModernBattles, unit: Piece, label: Hex) -> list[Piece]:
+    return [each for each in play.board.at(label) if each.side == unit.side and each.id != unit.id]
+
+
+def displacements(play: ModernBattles, unit: Piece, taken: Hex) -> list[tuple[Piece, Hex]] | None:
+    """The shortest chain of one-hex moves that clears a unit's hex; None if there is none."""
+    seen = {taken, unit.hex}
+    queue: deque[tuple[Piece, list[tuple[Piece, Hex]]]] = deque([(unit, [])])
+    while queue:
+        mover, chain = queue.popleft()
+        if not play.displaceable(mover):
+            if not chain:
+                return chain
+            continue  # A displacement that would destroy a unit is not made (7.82).
+        for there in play.ground.grid.neighbours[mover.hex]:
+            if there not in seen and not obstacle(play, mover, mover.hex, there):
+                seen.add(there)
+                if not (friends := friends_at(play, mover, there)):
+                    return [*chain, (mover, there)]
+                queue.append((friends[0], [*chain, (mover, there)]))
+    return None
+
+
+def ways_back(
+    play: ModernBattles, combat: Combat, piece: PieceId, avoid: frozenset[Hex] | None = None
+) -> list[list[Hex]]:
+    """The longest retreats open to a unit. With ``avoid``, only those through vacant hexes."""
+    unit = play.unit(piece)
+
+    def allowed(here: Hex, there: Hex) -> bool:
+        if obstacle(play, unit, here, there):
+            return False
+        friends = friends_at(play, unit, there)
+        if avoid is not None:
+            return not friends and there not in avoid
+        return all(displacements(play, friend, here) is not None for friend in friends)
+
+    ways = list(
+        retreats(play.ground.grid, combat.trail(piece), combat.must_retreat[piece], allowed)
+    )
+    longest = max(map(len, ways))
+    return [way for way in ways if len(way) == longest]
+
+
+def complete(play: ModernBattles, combat: Combat, unit: PieceId, way: list[Hex]) -> bool:
+    return play.ground.grid.distance(way[0], way[-1]) >= combat.must_retreat[unit]
+
+
+def route(play: ModernBattles, event: ev.Moved, unit: PieceId) -> list[Hex]:
+    """The hexes that a retreat enters. One given by its ends takes the best way that is open."""
+    given = [place for place in event.path if isinstance(place, str)]
+    combat = play.combat_of(event)
+    if not event.by_ends or not combat or unit not in combat.must_retreat:
+        return given
+    gone = len(combat.trail(unit))
+    for way in (*ways_back(play, combat, unit, frozenset()), *ways_back(play, combat, unit)):
+        if set(given) <= set(way[gone:]):
+            return way[gone : way.index(given[-1]) + 1]
+    return given
+
+
+def forced(play: ModernBattles, combat: Combat, side: str | None) -> Iterator[ev.Event]:
+    def lose(unit: PieceId, *bases: Basis) -> ev.Event:
+        event = play.loss(play.unit(unit), combat)
+        own = [Basis("", event.derived)] if event.derived else []
+        return replace(event, derived=weakest((*combat.result_basis, *bases, *own)))
+
+    for unit in (*combat.defenders, *combat.engaged):
+        piece = play.unit(unit)
+        if unit in combat.lost or not piece.hex or side not in (None, piece.side):
+            continue
+        if unit in combat.doomed:
+            yield lose(unit)
+        elif (
+            still_owed(play, combat, unit)
+            and piece.hex == combat.trail(unit)[-1]
+            and not complete(play, combat, unit, ways_back(play, combat, unit)[0])
+        ):
+            yield lose(unit, play.ground.basis)
+    if side in (None, combat.side) and (owed := exchange_owed(play, combat)):
+        left = [unit for unit in payers(play, combat) if unit.id not in combat.lost and unit.hex]
+        strengths = [printed_attack(unit) for unit in left]
+        # The attacker has no choice only if he could not pay with any one unit held back.
+        if left and sum(strengths) - min(strengths) < owed:
+            for piece in left:
+                yield lose(piece.id)
+
+
+def pending(play: ModernBattles, combat: Combat) -> Iterator[str]:
+    target = combat.start[combat.defenders[0]]
+    if not combat.decided:
+        yield f"The attack on {target} has yet to be rolled."
+    elif not combat.result:
+        yield f"The result of the attack on {target} is not stated, and cannot be looked up."
+    for unit in combat.must_retreat:
+        if hexes := still_owed(play, combat, unit):
+            yield f"{play.name(unit)} has yet to retreat {counted(hexes, 'hex')}."
+    if owed := exchange_owed(play, combat):
+        yield f"The {combat.side} player has yet to give up {counted(owed, 'strength point')}."

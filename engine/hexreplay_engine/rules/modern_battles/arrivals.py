@@ -1,0 +1,125 @@
+"""Setting up, and the arrival of reinforcements."""
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.data.scenarios import Force
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.pieces import Piece
+from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.provenance import Basis
+from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.modern_battles.movement import hexes
+from hexreplay_engine.rules.modern_battles.play import ModernBattles
+from hexreplay_engine.rules.rule import Reports, Rules, SetUpEnded
+
+rules = Rules()
+
+
+def _map_if_it_matters(play: ModernBattles, label: Hex, force: Force) -> tuple[Basis, ...]:
+    return (play.ground.basis,) if play.within(label, force.areas, regions=False) else ()
+
+
+@rules.check("3.0", on=ev.Placed)
+def places_only_the_scenarios_units(play: ModernBattles, event: ev.Placed) -> Reports:
+    counter = event.counter
+    if not (event.derived or play.setting.custom or counter.id in play.setting.roster):
+        reason = (
+            "Once play has begun, units arrive only as reinforcements."
+            if play.step
+            else f"The scenario has no further {counter.side} {counter.factors} to set up."
+        )
+        yield Fault(f"{counter.name} was added to the game. {reason}", counter.id)
+
+
+@rules.check("3.0", on=SetUpEnded)
+def sets_up_in_its_area(play: ModernBattles, moment: SetUpEnded) -> Reports:
+    absent: dict[str, list[str]] = {}
+    for counter, force, start in play.setting.roster.values():
+        if start or force.turn or force.trigger:
+            continue
+        label = play.unit(counter.id).hex
+        if not label:
+            absent.setdefault(force.rule, []).append(counter.name)
+        elif not play.within(label, force.areas):
+            yield Fault(
+                f"{counter.name} was set up at {label}. It must start {force.where}.",
+                counter.id,
+                _map_if_it_matters(play, label, force),
+                force.rule,
+                play.arrived[counter.id],
+            )
+    for rule, names in absent.items() if moment.play_follows else ():
+        message = (
+            f"Play began with {counted(len(names), 'unit')} not set up: {listed(names, most=6)}."
+        )
+        yield Fault(message, rule, rule=rule)
+    for place, stack in play.board.stacks.items():
+        if len(stack) > 1:
+            message = f"{listed(map(play.name, stack))} were set up together in {place}."
+            yield Fault(
+                f"{message} A hex holds one unit.", stack[-1], (), "5.31", play.arrived[stack[-1]]
+            )
+
+
+@rules.check("entry.0", on=ev.Moved)
+def arrives_on_time(play: ModernBattles, event: ev.Moved) -> Reports:
+    unit = play.unit(event.pieces[0])
+    if event.how != "enter" or not (force := play.entry_terms(unit)):
+        return
+    due, turn = play.due(force), play.board.turn
+    if due is None or turn < due:
+        when = f"is due on turn {due}" if due else "has not been called for"
+        # A trigger is a unit reaching some place, which a different map might have allowed.
+        could_be_early = force.trigger and turn > force.delay
+        yield Fault(
+            f"{unit.counter.name} arrived on turn {turn}, but {when}.",
+            unit.id,
+            (play.ground.basis,) if could_be_early else (),
+            force.rule,
+        )
+
+
+def blocked(play: ModernBattles, label: Hex, side: str) -> bool:
+    pinned_friend = bool(play.board.at(label)) and label in play.zone(play.enemy(side))
+    return bool(play.blockers(label, side)) or pinned_friend
+
+
+def alternatives(play: ModernBattles, unit: Piece, scheduled: Hex) -> list[Hex]:
+    """The nearest unblocked edge hex to a blocked entry hex, toward the nearest friendly unit."""
+    grid = play.ground.grid
+    edge = [h for h in grid.hexes if grid.edges(h) and not blocked(play, h, unit.side)]
+    friends = [friend.hex for friend in play.on_map(unit.side) if friend.hex != scheduled]
+    closest = grid.nearest(scheduled, friends)
+    choices = []
+    for friend in [each for each in friends if grid.distance(scheduled, each) == closest] or [""]:
+        toward = [h for h in edge if friend and grid.distance(h, friend) < closest] or edge
+        least = grid.nearest(scheduled, toward)
+        choices += [label for label in toward if grid.distance(scheduled, label) == least]
+    return list(dict.fromkeys(choices))
+
+
+@rules.check("entry.24 entry.22", on=ev.Moved)
+def arrives_in_its_place(play: ModernBattles, event: ev.Moved) -> Reports:
+    unit = play.unit(event.pieces[0])
+    if event.how != "enter":
+        return
+    name, label, force = unit.counter.name, hexes(event)[0], play.entry_terms(unit)
+    if force is None or not force.areas:
+        if not play.ground.grid.edges(label):
+            yield Fault(f"{name} arrived at {label}, which is not on the map's edge.", unit.id)
+        return
+    if play.within(label, force.areas):
+        return
+    scheduled = [each for area in force.areas for each in area.hexes.split()]
+    if not scheduled or not all(blocked(play, each, unit.side) for each in scheduled):
+        message = f"{name} arrived at {label}. It must arrive {force.where}."
+        yield Fault(message, unit.id, _map_if_it_matters(play, label, force))
+        return
+    choices = [other for each in scheduled for other in alternatives(play, unit, each)]
+    if label not in choices:
+        yield Fault(
+            f"{name} arrived at {label}. With {listed(scheduled)} blocked, it must take the "
+            f"nearest open edge hex toward its nearest friend: {listed(choices, 'or')}.",
+            unit.id,
+            (play.ground.basis,) if play.ground.grid.edges(label) else (),
+            "entry.22",
+        )

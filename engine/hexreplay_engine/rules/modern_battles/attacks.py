@@ -1,0 +1,120 @@
+"""Who must attack, who may, and whom: 7.1 to 7.3."""
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.pieces import Piece, PieceId
+from hexreplay_engine.problems import listed
+from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.modern_battles.play import ModernBattles
+from hexreplay_engine.rules.rule import PhaseEnded, Reports, Rules
+
+rules = Rules()
+Joining = ev.CombatDeclared | ev.SupportGiven
+
+
+def attacks_so_far(play: ModernBattles) -> list[Combat]:
+    return [combat for combat in play.phase_combats if combat.kind == "attack"]
+
+
+def joiners(play: ModernBattles, event: Joining) -> tuple[Combat, list[Piece]] | None:
+    """The attack that an event adds to, and the attacking units that it adds."""
+    if isinstance(event, ev.CombatDeclared):
+        combat, units = play.declared(event), event.attackers
+    else:
+        combat = play.combats[event.combat or 0]
+        units = event.pieces if event.kind == "barrage" else ()
+    return (combat, [play.unit(unit) for unit in units]) if combat.kind == "attack" else None
+
+
+def have_attacked(play: ModernBattles) -> set[PieceId]:
+    return {unit.id for combat in attacks_so_far(play) for unit in play.participants(combat)}
+
+
+def were_attacked(play: ModernBattles) -> set[PieceId]:
+    return {unit for combat in attacks_so_far(play) for unit in combat.defenders}
+
+
+@rules.check("7.14 7.3 7.96", on=(ev.CombatDeclared, ev.SupportGiven))
+def fights_once_a_phase(play: ModernBattles, event: Joining) -> Reports:
+    if not (joined := joiners(play, event)):
+        return
+    attacked = have_attacked(play)
+    for unit in joined[1]:
+        if unit.id in attacked:
+            message = f"{unit.counter.name} had already attacked. A unit attacks once in a phase."
+            yield Fault(message, unit.id)
+    if isinstance(event, ev.CombatDeclared):
+        for target in set(event.defenders) & were_attacked(play):
+            name = play.name(target)
+            yield Fault(f"{name} had already been attacked. That happens once in a phase.", target)
+
+
+@rules.check("7.0", on=(ev.CombatDeclared, ev.SupportGiven))
+def attacks_the_enemy(play: ModernBattles, event: Joining) -> Reports:
+    if not (joined := joiners(play, event)):
+        return
+    combat, units = joined
+    strays = [unit.id for unit in units if unit.side != combat.side]
+    if isinstance(event, ev.CombatDeclared):
+        strays += [unit for unit in event.defenders if play.unit(unit).side == combat.side]
+    for stray in strays:
+        yield Fault(f"{play.name(stray)} is on the wrong side of this attack.", stray)
+
+
+@rules.check("7.15 7.13 7.22 7.23", on=(ev.CombatDeclared, ev.SupportGiven))
+def attacks_from_next_door(play: ModernBattles, event: Joining) -> Reports:
+    if not (joined := joiners(play, event)):
+        return
+    combat, units = joined
+    ground = play.ground
+    targets = list(dict.fromkeys(combat.start[unit] for unit in combat.defenders))
+    for unit in units:
+        name = unit.counter.name
+        far = [label for label in targets if ground.grid.distance(unit.hex, label) > 1]
+        if play.factors(unit).artillery and far == targets:
+            continue
+        if far == targets:
+            message = f"{name} at {unit.hex} is not next to {listed(far, 'or')}."
+            yield Fault(f"{message} Only artillery attacks from a distance.", unit.id)
+        elif far:
+            message = f"{name} at {unit.hex} is not next to {listed(far, 'or')}."
+            advice = "In one combat, each adjacent attacker must touch every defender."
+            yield Fault(f"{message} {advice}", unit.id, rule="7.23")
+
+
+@rules.check("7.11 7.12 7.21 8.31", on=PhaseEnded)
+def contact_means_combat(play: ModernBattles, _moment: PhaseEnded) -> Reports:
+    if play.board.phase != "Combat":
+        return
+    side, opening, displaced = play.board.side, play.phase.opening, play.phase.displaced
+    attacked, defended = have_attacked(play), were_attacked(play)
+    spared: dict[PieceId, Piece] = {}
+    excused: set[PieceId] = set()
+    basis = (play.ground.basis,)
+    for unit in opening.on_map():
+        if unit.side != side or not play.must_attack(unit):
+            continue
+        enemies = play.controllers(unit.hex, side, opening)
+        # A displacement can part two units before their combat has had its turn.
+        if unit.id in displaced:
+            excused |= {enemy.id for enemy in enemies}
+            continue
+        parted = any(enemy.id in displaced for enemy in enemies)
+        if enemies and not parted and unit.id not in attacked:
+            yield Fault(
+                f"{unit.counter.name} at {unit.hex} stood next to {enemies[0].counter.name} and "
+                "did not attack. Every unit in an enemy zone of control must.",
+                unit.id,
+                basis,
+                "8.31" if play.factors(unit).artillery else "7.12",
+            )
+        spared |= {enemy.id: unit for enemy in enemies if enemy.id not in defended}
+    for enemy, unit in spared.items():
+        if enemy in excused or enemy in displaced:
+            continue
+        yield Fault(
+            f"{play.name(enemy)} at {opening.pieces[enemy].hex} was not attacked, though "
+            f"{unit.counter.name} stood next to it. Every enemy unit in contact must be.",
+            enemy,
+            basis,
+        )

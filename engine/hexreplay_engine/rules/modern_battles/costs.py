@@ -1,0 +1,129 @@
+"""What each step of a move costs, and where a unit can get to."""
+
+import math
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, TypeAlias
+
+from hexreplay_engine.hexes import Hex, hexside
+from hexreplay_engine.pieces import Piece
+from hexreplay_engine.provenance import Basis, Provenance
+from hexreplay_engine.rules.modern_battles.play import ModernBattles
+from hexreplay_engine.rules.paths import Reach, reach
+
+Hindrance: TypeAlias = Literal["zones", "barriers", "enemies", "unknown", "unsure"]
+"""What a search can be told to disregard: ``unknown`` and ``unsure`` are kinds of cost."""
+
+
+class Cost(NamedTuple):
+    points: float = 0
+    """With a missing value taken at the least that it could be."""
+    sure: float = 0
+    """The same, with second-hand values also taken at their least."""
+    rests_on: tuple[Basis, ...] = ()
+    missing: tuple[str, ...] = ()
+
+    def plus(self, other: "Cost") -> "Cost":
+        return Cost(
+            self.points + other.points,
+            self.sure + other.sure,
+            self.rests_on + other.rests_on,
+            self.missing + other.missing,
+        )
+
+
+class Tariff:
+    """The prices that one unit pays, with the board as it stands."""
+
+    def __init__(self, play: ModernBattles, unit: Piece) -> None:
+        self._play = play
+        self._unit = unit
+        self._ground = play.ground
+        special = play.special_costs(unit)
+        self._special = dict(special)
+        self._bridged = play.bridged(unit.side)
+        self._tolls = play.tolls(unit.side)
+        self._known: dict[tuple[Hex, Hex], Cost] = play.ground.cache.setdefault(
+            ("costs", special, self._bridged), {}
+        )
+
+    @property
+    def least(self) -> float:
+        """The least that a hex could cost on any map."""
+        return self._of("road").points
+
+    def _of(self, kind: str) -> Cost:
+        if kind in self._special:
+            return Cost(self._special[kind], self._special[kind])
+        effect = self._ground.chart[kind]
+        least = 0 if effect.hexside else 1
+        if effect.cost is None:
+            return Cost(least, least, missing=(kind,))
+        value, provenance = effect.cost.value, effect.cost.provenance
+        if provenance is Provenance.PRINTED:
+            return Cost(value, value)
+        basis = Basis(f"the cost of {kind}", provenance)
+        return Cost(value, value if provenance.trusted else least, (basis,) if value else ())
+
+    def _inside(self, label: Hex) -> Cost:
+        return max(self._of(kind) for kind in sorted(self._ground.terrain(label)))
+
+    def _crossing(self, here: Hex, there: Hex) -> Cost:
+        kinds = self._ground.between(here, there)
+        routes = [self._of(kind) for kind in kinds if self._ground.chart[kind].route]
+        if routes:
+            return min(routes)
+        cost = self._inside(there)
+        if "bridge" not in kinds and hexside(here, there) not in self._bridged:
+            for kind in sorted(kinds):
+                cost = cost.plus(self._of(kind))
+        return cost
+
+    def step(self, here: Hex, there: Hex) -> Cost:
+        cost = self._known.get((here, there))
+        if cost is None:
+            cost = self._known[here, there] = self._crossing(here, there)
+        toll = self._tolls.get(there)
+        return cost.plus(Cost(toll, toll)) if toll else cost
+
+    def off_the_edge(self, label: Hex) -> Cost:
+        """To pass between an edge hex and the imaginary hex beyond it, which is like it."""
+        routes = [kind for kind in ("road", "trail") if label in self._ground.beside(kind)]
+        return self._of(routes[0]) if routes else self._inside(label)
+
+    def entry(self, label: Hex) -> Cost:
+        """To arrive in a hex, behind the units that have already come in by it this phase."""
+        if not self._ground.grid.edges(label):
+            return Cost()
+        queue = self._play.phase.entered[label]
+        waiting = queue * (self.least if label in self._ground.beside("road") else 1)
+        extra = waiting + self._tolls.get(label, 0)
+        return self.off_the_edge(label).plus(Cost(extra, extra))
+
+    def reach(
+        self,
+        start: Hex,
+        limit: float = math.inf,
+        goal: Hex | None = None,
+        disregard: tuple[Hindrance, ...] = (),
+    ) -> Reach:
+        """By legal steps. Whether the unit may leave the start or enter the goal is not asked."""
+        play, unit = self._play, self._unit
+        enemy = play.enemy(unit.side)
+        stops = frozenset() if "zones" in disregard else play.zone(enemy) - {start}
+        held = {each.hex for each in play.on_map(enemy) if play.holds_ground(each)} - {goal}
+        if "enemies" in disregard:
+            held = set()
+        barriers, unknown = "barriers" not in disregard, "unknown" in disregard
+        unsure = "unsure" in disregard
+        neighbours = self._ground.grid.neighbours
+
+        def steps(here: Hex) -> Iterator[tuple[Hex, float]]:
+            for there in () if here in stops else neighbours[here]:
+                cost = self.step(here, there)
+                if there in held or (cost.missing and not unknown):
+                    continue
+                if not (barriers and play.barrier(unit, here, there, "move")):
+                    points = cost.sure if unsure else cost.points
+                    yield there, points if points < math.inf else 1
+
+        return reach({start: 0}, steps, limit, goal)

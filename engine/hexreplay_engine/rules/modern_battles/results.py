@@ -1,0 +1,158 @@
+"""The table, the result read from it, and the losses that it calls for: 7.4 to 7.6."""
+
+from collections.abc import Iterable
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.data.charts import Cell
+from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.provenance import Basis
+from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.rules.findings import Fault, Gap
+from hexreplay_engine.rules.modern_battles import aftermath
+from hexreplay_engine.rules.modern_battles.play import ModernBattles
+from hexreplay_engine.rules.modern_battles.reckoning import defense_of
+from hexreplay_engine.rules.rule import PhaseEnded, Reports, Rules
+
+rules = Rules()
+
+
+@rules.check("7.0", on=ev.Rolled)
+def rolls_one_die(play: ModernBattles, event: ev.Rolled) -> Reports:
+    if not (combat := play.combat_of(event)):
+        return
+    if event.dice or not 1 <= event.total <= 6:
+        roll = "+".join(map(str, event.dice or [event.total]))
+        yield Fault(f"The roll is given as {roll}, but this game uses one six-sided die.")
+    if not event.purpose:
+        yield from combat.reckoning.gaps
+        if len(combat.reckoning.tables) > 1:
+            yield Gap(
+                "the combat table that was used",
+                f"Name it in the heading, as in “{combat.side} Combat (Mobile)”, or as a part of "
+                "the attack. Until then, a result that fits either table passes.",
+                "7.62",
+            )
+
+
+def _cells(play: ModernBattles, combat: Combat, columns: Iterable[int]) -> list[Cell]:
+    """The cells that could have given the result: those of every row, if no roll is stated."""
+    cells = (
+        play.charts[table].cell(row, column)
+        for column in columns
+        for table in combat.reckoning.tables
+        for row in ([combat.roll] if combat.roll is not None else play.charts[table].rows)
+    )
+    return list(filter(None, cells))
+
+
+@rules.check("7.63 7.64 7.41 7.42 7.43 7.44 7.52 8.21 8.43 8.5 8.62", on=ev.CombatResolved)
+def result_is_the_tables(play: ModernBattles, event: ev.CombatResolved) -> Reports:
+    combat = play.combat_of(event)
+    if not combat or event.derived:
+        return
+    sums = play.reckon(combat)
+    chart = play.charts[sums.tables[0]]
+    yield from sums.gaps
+    exact = _cells(play, combat, [] if sums.column is None else [sums.column])
+    if any(cell.value == event.result for cell in exact):
+        return
+    # Terrain and supply only ever move an attack to the left of its printed strengths.
+    possible = exact
+    if combat.kind == "attack":
+        printed = sum(play.factors(unit).attack for unit in play.participants(combat))
+        best = chart.column_for(printed + combat.points("air") - (sums.defense or 0))
+        possible = _cells(play, combat, range(best + 1))
+    on_some_map = any(cell.value == event.result for cell in possible)
+    if not possible or (on_some_map and not exact):
+        return
+
+    def bases(cells: list[Cell]) -> tuple[Basis, ...]:
+        return tuple(Basis("cells of the table", cell.provenance) for cell in cells)
+
+    rests_on = (*bases(exact), *sums.rests_on)
+    if not on_some_map and (not exact or all(cell.provenance.trusted for cell in possible)):
+        rests_on = bases(possible)
+    roll = "no roll" if combat.roll is None else f"a roll of {combat.roll}"
+    strengths = f"{sums.attack} against {sums.defense} " if sums.defense is not None else ""
+    if exact and combat.roll is not None:
+        gives = f"{roll} gives {listed(dict.fromkeys(cell.value for cell in exact), 'or')}"
+    else:
+        gives = f"{roll} gives that" if combat.roll is None else f"{roll} cannot give that"
+    column = (
+        "whatever the terrain" if sums.column is None else f"on column {chart.columns[sums.column]}"
+    )
+    yield Fault(
+        f"The log gives {event.result}, but {strengths}{column} of the "
+        f"{listed(sums.tables, 'or')} table, {gives}.",
+        rests_on=rests_on,
+        rule=chart.rule,
+    )
+
+
+@rules.check("7.65 8.14 8.33 8.44", on=(ev.Eliminated, ev.Flipped))
+def loses_only_what_the_result_takes(
+    play: ModernBattles, event: ev.Eliminated | ev.Flipped
+) -> Reports:
+    unit, combat = play.unit(event.piece), play.combat_of(event)
+    name = unit.counter.name
+    if isinstance(event, ev.Flipped):
+        yield Fault(f"{name} lost or regained a step, but units in this game have no steps.")
+    elif event.derived or unit.id in play.struck:
+        return
+    elif not combat:
+        fired = (each for each in play.phase_combats if unit.id in each.start)
+        rule = next(("8.44" if unit.id in each.units("FPF") else "8.14" for each in fired), "")
+        message = f"{name} was eliminated, but no combat result touches it."
+        yield Fault(message, unit.id, rule=rule)
+    elif combat.result and unit.id not in (*combat.doomed, *combat.must_retreat):
+        pays = unit in aftermath.payers(play, combat) and combat.exchange
+        if not pays:
+            distant = unit.id in combat.attackers and unit.id not in combat.engaged
+            yield Fault(
+                f"{name} was eliminated, but {combat.result} does not eliminate it.",
+                unit.id,
+                combat.result_basis,
+                "8.14" if distant else "",
+            )
+
+
+@rules.check("7.65 7.7", on=PhaseEnded)
+def result_is_carried_out(play: ModernBattles, _moment: PhaseEnded) -> Reports:
+    for combat in play.phase_combats:
+        target = combat.start[combat.defenders[0]]
+        if not combat.decided:
+            message = f"The attack on {target} has no roll and no result."
+            yield Fault(message, str(combat.number), rule="7.0", at=combat.mark)
+        for unit in combat.must_retreat:
+            if aftermath.still_owed(play, combat, unit) and unit not in combat.trails:
+                yield Fault(
+                    f"{play.name(unit)} did not retreat. {combat.result} sends it back "
+                    f"{counted(combat.must_retreat[unit], 'hex')}.",
+                    unit,
+                    combat.result_basis,
+                    "7.7",
+                    combat.mark,
+                )
+        if owed := aftermath.exchange_owed(play, combat):
+            yield Fault(
+                f"{combat.result} costs the attacker at least "
+                f"{counted(defense_of(play, combat), 'strength point')}, and "
+                f"{combat.exchange - owed or 'none'} were given up.",
+                f"exchange {combat.number}",
+                combat.result_basis,
+                at=combat.mark,
+            )
+
+
+@rules.check("7.0 7.96", on=(ev.Moved, ev.Eliminated))
+def result_is_applied_at_once(play: ModernBattles, event: ev.Moved | ev.Eliminated) -> Reports:
+    combat = play.combat_of(event)
+    if not combat or event.derived:
+        return
+    if any(other.decided for other in play.phase_combats if other.number > combat.number):
+        advance = isinstance(event, ev.Moved) and event.how == "advance"
+        yield Fault(
+            f"This belongs to the attack on {combat.start[combat.defenders[0]]}, but a later "
+            "attack has been rolled. Each result is carried out before the next attack.",
+            rule="7.96" if advance else "",
+        )

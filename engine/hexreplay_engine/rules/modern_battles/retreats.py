@@ -1,0 +1,177 @@
+"""Retreat and displacement: 7.7 and 7.8."""
+
+from itertools import pairwise
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.pieces import PieceId
+from hexreplay_engine.problems import counted
+from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.modern_battles import aftermath
+from hexreplay_engine.rules.modern_battles.movement import hexes
+from hexreplay_engine.rules.modern_battles.play import ModernBattles
+from hexreplay_engine.rules.rule import PhaseEnded, Reports, Rules
+
+rules = Rules()
+
+
+def _sure_way(
+    play: ModernBattles, combat: Combat, unit: PieceId, avoid: frozenset[Hex] | None = None
+) -> str:
+    """A whole retreat that is open beyond question, as a path; empty if there is none."""
+    for way in aftermath.ways_back(play, combat, unit, avoid):
+        open_ground = not any(map(play.ground.maybe_prohibited, way))
+        if open_ground and aftermath.complete(play, combat, unit, way):
+            return "-".join(way)
+    return ""
+
+
+def _retreating(play: ModernBattles, event: ev.Moved) -> list[tuple[Combat, PieceId]]:
+    combat = play.combat_of(event)
+    if event.how != "retreat" or not combat:
+        return []
+    return [(combat, unit) for unit in event.pieces if unit in combat.must_retreat]
+
+
+@rules.check("7.7", on=ev.Moved)
+def retreats_only_when_told(play: ModernBattles, event: ev.Moved) -> Reports:
+    combat = play.combat_of(event)
+    if event.how != "retreat" or (combat and combat.decided and not combat.result):
+        return
+    for unit in event.pieces:
+        if not combat or unit not in combat.must_retreat:
+            fought = combat and combat.result and unit in combat.start
+            reason = "no combat result tells it to"
+            if combat and fought:
+                verb = "eliminates it" if unit in combat.doomed else "does not move it"
+                reason = f"{combat.result} {verb}"
+            rests_on = combat.result_basis if combat and fought else ()
+            yield Fault(f"{play.name(unit)} retreated, but {reason}.", unit, rests_on)
+
+
+@rules.check("7.71 7.72", on=ev.Moved)
+def falls_back_through_open_hexes(play: ModernBattles, event: ev.Moved) -> Reports:
+    if event.how not in ("retreat", "displace"):
+        return
+    for unit in map(play.unit, event.pieces):
+        path = [unit.hex, *aftermath.route(play, event, unit.id)]
+        faults = (aftermath.obstacle(play, unit, here, there) for here, there in pairwise(path))
+        if fault := next(filter(None, faults), None):
+            yield fault
+        elif event.by_ends and any(play.ground.grid.distance(*step) > 1 for step in pairwise(path)):
+            combat = play.combat_of(event)
+            if combat and play.ground.grid.distance(unit.hex, path[-1]) <= combat.must_retreat.get(
+                unit.id, 0
+            ):
+                message = f"{unit.counter.name} has no open line of retreat to {path[-1]}."
+                yield Fault(message, unit.id, (play.ground.basis,))
+
+
+@rules.check("7.74", on=ev.Moved)
+def retreats_straight_back(play: ModernBattles, event: ev.Moved) -> Reports:
+    grid = play.ground.grid
+    for combat, unit in _retreating(play, event):
+        trail = combat.trail(unit) + aftermath.route(play, event, unit)
+        needed, gone = combat.must_retreat[unit], grid.distance(trail[0], trail[-1])
+        # A unit that a comrade pushed aside first may have had to go the long way round.
+        pushed = sum(each == unit for each, _, _ in combat.displaced)
+        if (length := max(gone, len(trail) - 1 - pushed)) > needed:
+            yield Fault(
+                f"{play.name(unit)} retreated {counted(length, 'hex')}. "
+                f"{combat.result} sends it back {needed}.",
+                unit,
+                combat.result_basis,
+            )
+
+
+@rules.check("7.74", on=PhaseEnded)
+def retreats_far_enough(play: ModernBattles, _moment: PhaseEnded) -> Reports:
+    for combat in play.phase_combats:
+        for unit, trail in combat.trails.items():
+            needed = combat.must_retreat.get(unit, 0)
+            if (short := aftermath.still_owed(play, combat, unit)) and len(trail) - 1 <= needed:
+                yield Fault(
+                    f"{play.name(unit)} ended its retreat {counted(needed - short, 'hex')} from "
+                    f"{trail[0]}. {combat.result} sends it {needed} away.",
+                    unit,
+                    combat.result_basis,
+                    at=play.arrived[unit],
+                )
+
+
+@rules.check("7.7", on=(ev.Eliminated, ev.Marked))
+def is_lost_only_if_trapped(play: ModernBattles, event: ev.Eliminated | ev.Marked) -> Reports:
+    combat, unit = play.combat_of(event), event.piece
+    if not combat or event.derived or unit not in combat.must_retreat:
+        return
+    if way := _sure_way(play, combat, unit):
+        yield Fault(
+            f"{play.name(unit)} was lost, but {combat.result} only sends it back, and it could "
+            f"retreat by {way}.",
+            unit,
+            (*combat.result_basis, play.ground.basis),
+        )
+
+
+@rules.check("7.73 7.82", on=ev.Moved)
+def prefers_vacant_hexes(play: ModernBattles, event: ev.Moved) -> Reports:
+    for combat, unit in _retreating(play, event):
+        piece = play.unit(unit)
+        cleared = frozenset(label for _, label, _ in combat.displaced)
+        path = aftermath.route(play, event, unit)
+        crowded = [h for h in path if h in cleared or aftermath.friends_at(play, piece, h)]
+        # Where the displaced units stand now was vacant when the choice was made.
+        if crowded and (way := _sure_way(play, combat, unit, cleared)):
+            yield Fault(
+                f"{piece.counter.name} retreated through a friendly unit at {crowded[0]}, though "
+                f"{way} was vacant. A retreat displaces a unit only when it has no other way.",
+                unit,
+                (play.ground.basis,),
+            )
+
+
+@rules.check("7.81", on=ev.Moved)
+def is_displaced_one_hex(play: ModernBattles, event: ev.Moved) -> Reports:
+    if event.how != "displace":
+        return
+    combat = play.combat_of(event)
+    for unit in map(play.unit, event.pieces):
+        name, path = unit.counter.name, hexes(event)
+        if not combat or (combat.result and not combat.must_retreat):
+            yield Fault(f"{name} was displaced, but no unit is retreating.", unit.id)
+        elif len(path) > 1 or play.ground.grid.distance(unit.hex, path[0]) > 1:
+            yield Fault(
+                f"{name} was displaced to {path[-1]}. A unit is displaced one hex.", unit.id
+            )
+        elif aftermath.friends_at(play, unit, path[0]) and (
+            vacant := [
+                label
+                for label in play.ground.grid.neighbours[unit.hex]
+                if not play.board.at(label)
+                and not any(label in combat.trail(each) for each in combat.must_retreat)
+                and not play.ground.maybe_prohibited(label)
+                and not aftermath.obstacle(play, unit, unit.hex, label)
+            ]
+        ):
+            message = f"{name} was displaced onto a friendly unit, though {vacant[0]} was vacant."
+            yield Fault(message, unit.id, (play.ground.basis,), "7.82")
+
+
+@rules.check("7.81", on=PhaseEnded)
+def displaces_those_in_its_way(play: ModernBattles, _moment: PhaseEnded) -> Reports:
+    for combat in play.phase_combats:
+        for unit, label, mark in combat.displaced:
+            if label not in combat.fallen_back_to and combat.must_retreat:
+                message = (
+                    f"{play.name(unit)} was displaced from {label}, but no retreat went there."
+                )
+                yield Fault(message, unit, at=mark)
+        moved_aside = {unit for unit, _, _ in combat.displaced}
+        for friend, label, mark in combat.in_the_way:
+            if friend not in moved_aside and play.unit(friend).hex == label:
+                yield Fault(
+                    f"A retreat went through {play.name(friend)} at {label} without displacing it.",
+                    friend,
+                    at=mark,
+                )

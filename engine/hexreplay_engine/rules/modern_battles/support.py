@@ -1,0 +1,135 @@
+"""Artillery and ground support: sections 8 and 9."""
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.pieces import Piece
+from hexreplay_engine.problems import counted
+from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.rules.findings import Fault, Gap
+from hexreplay_engine.rules.modern_battles.attacks import (
+    Joining,
+    attacks_so_far,
+    joiners,
+    were_attacked,
+)
+from hexreplay_engine.rules.modern_battles.play import ModernBattles
+from hexreplay_engine.rules.rule import Reports, Rules
+
+rules = Rules()
+
+
+def range_to(play: ModernBattles, unit: Piece, combat: Combat) -> float:
+    return play.ground.grid.nearest(unit.hex, (combat.start[each] for each in combat.defenders))
+
+
+@rules.check("8.11 8.0 8.12 8.22 8.32 7.82", on=(ev.CombatDeclared, ev.SupportGiven))
+def barrage_can_fire(play: ModernBattles, event: Joining) -> Reports:
+    if not (joined := joiners(play, event)):
+        return
+    combat, units = joined
+    for unit in units:
+        factors, name, distance = (
+            play.factors(unit),
+            unit.counter.name,
+            range_to(play, unit, combat),
+        )
+        if not factors.artillery:
+            continue
+        if distance > max(factors.range, 1):
+            message = (
+                f"{name} fired from {counted(distance, 'hex')} away. Its range is {factors.range}."
+            )
+            yield Fault(message, unit.id)
+        elif unit.id in play.phase.displaced:
+            message = f"{name} fired after being displaced. It may not fire again in this phase."
+            yield Fault(message, unit.id, rule="7.82")
+        elif distance > 1 and (
+            enemies := play.controllers(unit.hex, unit.side, play.phase.opening)
+        ):
+            yield Fault(
+                f"{name} fired at a distance with {enemies[0].counter.name} next to it. "
+                "Artillery in contact may attack only adjacent units.",
+                unit.id,
+                (play.ground.basis,),
+                "8.32",
+            )
+
+
+@rules.check("8.13 8.15", on=ev.Rolled)
+def support_alone_is_limited(play: ModernBattles, event: ev.Rolled) -> Reports:
+    combat = play.combat_of(event)
+    if not combat or event.purpose or combat.kind != "attack" or not play.only_support(combat):
+        return
+    adjacent = any(range_to(play, unit, combat) <= 1 for unit in play.participants(combat))
+    if not adjacent and len({combat.start[unit] for unit in combat.defenders}) > 1:
+        yield Fault("A barrage with no adjacent attacker struck several hexes. It may strike one.")
+    if combat.table == "Active":
+        message = "Artillery and aircraft attacked alone on the Active table. They must use Mobile."
+        yield Fault(message, "table", rule="8.15")
+
+
+def fpf_fault(play: ModernBattles, unit: Piece, combat: Combat) -> Fault | None:
+    """Why a unit may not give final protective fire to a combat, if it may not."""
+    factors, distance = play.factors(unit), range_to(play, unit, combat)
+    fired = {each for other in attacks_so_far(play) for each in other.units("FPF")}
+    on_map = (play.ground.basis,)
+    reasons = (
+        (not factors.artillery, "is not artillery", "8.41", ()),
+        (unit.side == combat.side, "is on the attacker's side", "8.41", ()),
+        (unit.id in were_attacked(play), "had been attacked in this phase", "8.41", ()),
+        (unit.id in play.phase.displaced, "had been displaced in this phase", "8.41", ()),
+        (unit.id in play.shaken[unit.side], "fell back in its own last combat phase", "8.41", ()),
+        (unit.id in fired, "had already fired in this phase", "7.3", ()),
+        (
+            distance > factors.range,
+            f"is {counted(distance, 'hex')} from the defender, with a range of {factors.range}",
+            "8.42",
+            (),
+        ),
+        (bool(play.controllers(unit.hex, unit.side)), "is next to an enemy unit", "8.41", on_map),
+    )
+    for applies, reason, rule, rests_on in reasons:
+        if applies:
+            message = f"{unit.counter.name} gave final protective fire, but {reason}."
+            return Fault(message, unit.id, rests_on, rule)
+    return None
+
+
+@rules.check("8.41 8.42 8.45", on=ev.SupportGiven)
+def protective_fire_is_available(play: ModernBattles, event: ev.SupportGiven) -> Reports:
+    combat = play.combat_of(event)
+    if not combat or event.kind not in ("FPF", "FPF air"):
+        return
+    if play.only_support(combat):
+        yield Fault(
+            "Final protective fire was given against artillery and aircraft alone. "
+            "It is allowed only against an attack by other units.",
+            rule="8.45",
+        )
+    else:
+        yield from filter(None, (fpf_fault(play, play.unit(u), combat) for u in event.pieces))
+
+
+def air_spent(play: ModernBattles, side: str) -> int:
+    return sum(
+        combat.points("air" if combat.side == side else "FPF air") for combat in play.phase_combats
+    )
+
+
+@rules.check("9.12 9.0 9.11 9.14 9.15", on=ev.SupportGiven)
+def air_is_available(play: ModernBattles, event: ev.SupportGiven) -> Reports:
+    combat = play.combat_of(event)
+    if not combat or not event.points:
+        return
+    side = combat.side if event.kind == "air" else play.enemy(combat.side)
+    available, spent = play.air_points(side), air_spent(play, side) + event.points
+    if available is None:
+        yield Gap(
+            "a schedule of ground support points",
+            "A custom position has none. Name one of the title's scenarios to have them counted.",
+        )
+    elif spent > available:
+        yield Fault(
+            f"The {side} player has used {counted(spent, 'ground support point')} in this phase, "
+            f"and has {available or 'none'} on turn {play.board.turn}.",
+            rule=play.air_rule(combat, spent),
+        )

@@ -1,0 +1,119 @@
+"""The machine at Mukden: a drive south, a siege, or a guerrilla war, as the scenario asks."""
+
+from collections.abc import Sequence
+
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.pieces import Piece
+from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.rules.modern_battles.machine.game import Machine
+from hexreplay_engine.rules.mukden.nuclear import endangered
+from hexreplay_engine.rules.mukden.play import Mukden
+from hexreplay_engine.rules.mukden.regions import with_neighbours
+from hexreplay_engine.rules.mukden.special import CHINESE, SOVIET, is_a
+
+# Hexes of the schematic map.
+SCREEN = ("1208", "1709", "2008", "1309", "0810", "1612", "1313", "1915")
+BRIDGES = ("1518", "0819", "1517", "0820")
+SECOND_LINE = ("1226", "0726", "2127", "1227")
+DROP_ZONES = ("1620", "0821", "1321", "1723")
+NUCLEAR_TURNS = (2, 3)
+
+
+class MukdenMachine(Machine[Mukden]):
+    def _landmark(self, name: str) -> list[Hex]:
+        return self.play.setting.map.landmark(name)
+
+    def objectives(self, unit: Piece) -> Sequence[Hex]:
+        play, special, number = self.play, self.play.special, int(unit.counter.number)
+        if special.raids:
+            name = "guerrilla headquarters" if unit.side == SOVIET else "airfields"
+            left = [label for label in self._landmark(name) if label not in play.tally.visited]
+            if unit.side == CHINESE and number % 2:
+                return sorted(play.ground.beside("bridge")) or self._landmark(name)
+            return left if left and number % 3 else ("2415", "2213", "2025", "2304")
+        if special.garrison_at_most is not None:
+            return sorted(play.region("Mukden")) if unit.side == CHINESE else ("1414", "1514")
+        if unit.side == SOVIET:
+            return BRIDGES if is_a(unit, "paratroop") or number % 4 == 0 else ("1033", "0833")
+        if is_a(unit, "militia"):
+            return SCREEN
+        return BRIDGES if play.board.turn < 6 or number % 2 else SECOND_LINE
+
+    def posts(self, unit: Piece) -> Sequence[Hex]:
+        if self.play.special.raids:
+            hills = self._landmark("guerrilla headquarters")
+            return hills if unit.side == CHINESE else (*self._landmark("airfields"), "2117", "2008")
+        if unit.side == SOVIET:
+            return ("1204", "1904", "2304")
+        return ("1617",) if is_a(unit, "gunboat") else SCREEN
+
+    def may_move(self, unit: Piece) -> bool:
+        play = self.play
+        landed = any(
+            each.unit == unit.id and each.turn == play.board.turn for each in play.landings
+        )
+        return not (landed or play.stunned(unit.id) or is_a(unit, "gunboat"))
+
+    def exits(self, unit: Piece) -> Sequence[Hex]:
+        play = self.play
+        fast = unit.side == SOVIET and play.factors(unit).movement == 12
+        late = play.board.turn > (play.scenario.turns or 0) - 3
+        return self._landmark("south exits") if play.special.breakthrough and fast and late else ()
+
+    def attack_table(self, combat: Combat) -> str:
+        chart = self.play.charts["Active"]
+        strong = (self.play.reckon(combat).column or 0) >= chart.columns.index("+6,8")
+        return "Active" if strong else "Mobile"
+
+    def move(self, side: str) -> None:
+        play = self.play
+        if side == SOVIET and play.board.turn == 1:
+            self._drop()
+        super().move(side)
+        if side == CHINESE and not play.special.raids:
+            for unit in play.on_map(CHINESE):
+                outnumbered = len(play.controllers(unit.hex, CHINESE)) > 1
+                if is_a(unit, "militia") and outnumbered:
+                    self.pen.write(f"guerrilla {self.called(unit)}")
+
+    def _drop(self) -> None:
+        play = self.play
+        for unit in list(play.board.pieces.values()):
+            crowded = with_neighbours(play.ground, (each.hex for each in play.on_map(CHINESE)))
+            zones = [h for h in DROP_ZONES if h not in crowded and not play.board.at(h)]
+            if is_a(unit, "paratroop") and unit.status == "waiting" and zones:
+                label, roll = self.dice.choice(zones), self.roll()
+                scatters = roll <= (2 if "clear" in play.ground.terrain(label) else 5)
+                scatter = f"; scatter {self.roll()}" if scatters else ""
+                self.pen.write(f"drop {unit.counter.factors} {label}; roll {roll}{scatter}")
+                self.pen.settle()
+
+    def fight(self, side: str) -> None:
+        super().fight(side)
+        play = self.play
+        for bridge in sorted(play.ground.having("bridge")) if play.special.demolition else ():
+            holders = {unit.side for label in bridge.split("/") for unit in play.board.at(label)}
+            if side == CHINESE and holders == {CHINESE}:
+                self.pen.write(f"demolish {bridge}")
+
+    def has_special_weapons(self, turn: int) -> bool:
+        return self.play.special.nuclear and turn in NUCLEAR_TURNS
+
+    def special_weapons(self) -> None:
+        play = self.play
+        chinese = sorted(unit.hex for unit in play.on_map(CHINESE))
+        if play.board.turn == NUCLEAR_TURNS[0] and chinese:
+            soviets = [unit.hex for unit in play.on_map(SOVIET)]
+            grid = play.ground.grid
+            crowd = {label: sum(grid.distance(label, h) <= 1 for h in chinese) for label in chinese}
+            target = max(
+                chinese, key=lambda label: (grid.nearest(label, soviets) > 2, crowd[label])
+            )
+            self.pen.write(f"plot 20kt {target}")
+            return
+        for plot in play.plots:
+            if not plot.used and not endangered(play, plot.size, plot.target, play.board):
+                self.pen.write(f"detonate {plot.size} {plot.target}")
+                for unit in sorted(play.detonations[-1].in_range):
+                    if play.unit(unit).hex:
+                        self.fighting.fight(self.fighting.declare([], [unit], "blast"))

@@ -1,0 +1,74 @@
+"""The gunboat and the anti-tank units: sections 18 and 19."""
+
+from collections.abc import Iterator
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.hexes import Hex, Hexside, hexside
+from hexreplay_engine.problems import counted
+from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.modern_battles.movement import MARCHES, hexes
+from hexreplay_engine.rules.mukden.play import Mukden
+from hexreplay_engine.rules.mukden.special import SOVIET, is_a
+from hexreplay_engine.rules.paths import reach
+from hexreplay_engine.rules.rule import Reports, Rules
+
+rules = Rules()
+
+
+def _moorings(play: Mukden, label: Hex) -> set[Hexside]:
+    sides = {hexside(label, other) for other in play.ground.grid.neighbours[label]}
+    return sides & play.ground.having("major river")
+
+
+def sailing_distance(play: Mukden, stops: list[Hex]) -> float | None:
+    """River hexsides entered on the way past some hexes. The boat hugs whichever bank is safe."""
+    neighbours, river = play.ground.grid.neighbours, play.ground.having("major river")
+    covered = play.zone(SOVIET) | {unit.hex for unit in play.on_map(SOVIET)}
+
+    def steps(side: Hexside) -> Iterator[tuple[Hexside, float]]:
+        banks = side.split("/")
+        if not covered.issuperset(banks):
+            for corner in set(neighbours[banks[0]]) & set(neighbours[banks[1]]):
+                yield from ((each, 1) for bank in banks if (each := hexside(bank, corner)) in river)
+
+    costs: dict[Hexside, float] = dict.fromkeys(_moorings(play, stops[0]), 0)
+    for stop in stops[1:]:
+        reached = reach(costs, steps).costs
+        costs = {side: reached[side] for side in _moorings(play, stop) if side in reached}
+    return min(costs.values(), default=None)
+
+
+@rules.check("18.11 18.0", on=ev.Moved)
+def gunboat_keeps_to_the_river(play: Mukden, event: ev.Moved) -> Reports:
+    for unit in map(play.unit, event.pieces):
+        if not is_a(unit, "gunboat") or event.how not in (*MARCHES, "advance"):
+            continue
+        stops = list(filter(None, (unit.hex, *hexes(event))))
+        distance, points = sailing_distance(play, stops), play.factors(unit).movement
+        if distance is None:
+            message = f"The gunboat has no open way to {stops[-1]} along major river hexsides."
+            yield Fault(message, unit.id, (play.ground.basis,))
+        elif distance > points:
+            message = f"The gunboat sailed {counted(distance, 'hexside')}, and has {points} points."
+            yield Fault(message, unit.id, (play.ground.basis,))
+
+
+@rules.check("19.1", on=ev.CombatDeclared)
+def anti_tank_guns_do_not_attack(play: Mukden, event: ev.CombatDeclared) -> Reports:
+    for unit in map(play.unit, event.attackers):
+        if is_a(unit, "anti-tank"):
+            yield Fault(f"{unit.counter.name} joined an attack. Anti-tank units may not.", unit.id)
+
+
+@rules.check("19.2", on=ev.Moved)
+def anti_tank_guns_keep_their_distance(play: Mukden, event: ev.Moved) -> Reports:
+    for unit in map(play.unit, event.pieces):
+        if is_a(unit, "anti-tank") and event.how in (*MARCHES, "advance"):
+            zone = play.zone(play.enemy(unit.side))
+            if label := next((label for label in hexes(event) if label in zone), None):
+                yield Fault(
+                    f"{unit.counter.name} entered {label}, in an enemy zone of control. "
+                    "An anti-tank unit may not do so by choice.",
+                    unit.id,
+                    (play.ground.basis,),
+                )

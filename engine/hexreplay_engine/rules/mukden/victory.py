@@ -1,0 +1,134 @@
+"""The three scenarios' victory conditions: 21.18, 21.28 and 21.38."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.rules.mukden.regions import south_by, with_neighbours
+from hexreplay_engine.rules.mukden.special import CHINESE, SOVIET, Breakthrough, Raids, is_a
+from hexreplay_engine.rules.score import Goal, Points, Standing
+
+if TYPE_CHECKING:
+    from hexreplay_engine.rules.mukden.play import Mukden
+
+EXIT_ALLOWANCE = 12
+
+
+def level(soviet: int, chinese: int) -> str:
+    if soviet == chinese:
+        return "Draw"
+    high, low = max(soviet, chinese), min(soviet, chinese)
+    margin = "Overwhelming" if high >= 4 * low else "Substantive" if high >= 2 * low else "Marginal"
+    return f"{SOVIET if soviet > chinese else CHINESE} {margin}"
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.visited: set[Hex] = set()
+        """Airfields, headquarters and bridges that have been scored."""
+        self._exits: list[Hex] = []
+        self._final_garrison: int | None = None
+
+    def end_phase(self, play: Mukden) -> None:
+        board = play.board
+        if (board.turn, board.side, board.phase) == (play.scenario.turns, SOVIET, "Combat"):
+            self._final_garrison = self._garrison(play)
+
+    def banked(self, play: Mukden, event: ev.Event) -> Iterator[Points]:
+        if isinstance(event, ev.Moved) and event.how == "exit":
+            for unit in map(play.unit, event.pieces):
+                if unit.side == SOVIET and play.factors(unit).movement == EXIT_ALLOWANCE:
+                    self._exits.append(str((unit.place, *event.path)[-2]))
+        if raids := play.special.raids:
+            unsure = bool(event.derived and not event.derived.trusted)
+            for side, points, reason in self._raided(play, raids, event):
+                yield Points(side, points, "21.38", reason, play.step, unsure)
+
+    def _raided(
+        self, play: Mukden, raids: Raids, event: ev.Event
+    ) -> Iterator[tuple[str, int, str]]:
+        match event:
+            case ev.Eliminated():
+                unit = play.unit(event.piece)
+                worth = raids.chinese_units.get(unit.counter.factors, 0)
+                points = raids.soviet_unit if unit.side == SOVIET else worth
+                yield play.enemy(unit.side), points, f"{unit.side} {unit.counter.name} destroyed"
+            case ev.GroundMarked() if event.where not in self.visited:
+                self.visited.add(event.where)
+                yield CHINESE, raids.bridge, f"Bridge at {event.where} destroyed"
+            case ev.Moved():
+                side = play.unit(event.pieces[0]).side
+                landmark, name, points = (
+                    ("airfields", "Airfield", raids.airfield)
+                    if side == CHINESE
+                    else ("guerrilla headquarters", "Headquarters", raids.headquarters)
+                )
+                for label in play.setting.map.landmark(landmark):
+                    if label in event.path and label not in self.visited:
+                        self.visited.add(label)
+                        yield side, points, f"{name} at {label} entered"
+
+    def standing(self, play: Mukden) -> Standing:
+        special = play.special
+        unsure = not play.ground.basis.provenance.trusted
+        if special.raids:
+            now = Standing((*play.banked, *_interdiction(play, special.raids, unsure)))
+            return now._replace(verdict=level(now.if_ended(SOVIET), now.if_ended(CHINESE)))
+        if special.breakthrough:
+            goals = tuple(self._breakthrough(play, special.breakthrough, unsure))
+        elif special.garrison_at_most is not None:
+            held = self._garrison(play) if self._final_garrison is None else self._final_garrison
+            name, most = "Chinese units in Mukden", special.garrison_at_most
+            goals = (Goal(SOVIET, name, held, most, "21.28", unsure, at_most=True),)
+        else:
+            return Standing(tuple(play.banked))
+        winner = SOVIET if any(goal.met for goal in goals) else CHINESE
+        return Standing(tuple(play.banked), goals, f"{winner} victory")
+
+    def _garrison(self, play: Mukden) -> int:
+        return sum(unit.hex in play.region("Mukden") for unit in play.on_map(CHINESE))
+
+    def _breakthrough(self, play: Mukden, needs: Breakthrough, unsure: bool) -> Iterator[Goal]:
+        more = sum(2 if weapon.size == "50kt" else 1 for weapon in play.detonations)
+        beyond = play.region("south of the Sha-Ho")
+        deep = south_by(play.ground, needs.depth)
+        units = [unit for unit in play.on_map(SOVIET) if unit.hex in beyond or unit.hex in deep]
+        exits = [
+            label for label in self._exits if label in play.setting.map.landmark("south exits")
+        ]
+        if units or exits:
+            known = play.worked_out[CHINESE]
+            supply = known["supply"] = known.get("supply") or play.supply(SOVIET, play.board)
+            units = [unit for unit in units if is_a(unit, "paratroop") or supply.reaches(unit.hex)]
+            exits = [label for label in exits if label in supply.open_hexes]
+        counts = (
+            (
+                "In supply south of the Sha-Ho",
+                sum(u.hex in beyond for u in units),
+                needs.south_of_sha_ho,
+            ),
+            ("In supply far south of the Hun-Ho", sum(u.hex in deep for u in units), needs.deep),
+            ("Exited by a supplied road", len(exits), needs.exited),
+        )
+        for name, value, target in counts:
+            yield Goal(SOVIET, name, value, target + more, "21.18", unsure)
+
+
+def _interdiction(play: Mukden, raids: Raids, unsure: bool) -> Iterator[Points]:
+    roads = [route for route in play.setting.map.routes if route.name]
+    if "roadsides" not in play.ground.cache:
+        sides = [with_neighbours(play.ground, road.path.split()) for road in roads]
+        play.ground.cache["roadsides"] = sides
+    hexes = [unit.hex for unit in play.on_map(CHINESE)]
+    cut = [
+        road.name
+        for road, near in zip(roads, play.ground.cache["roadsides"], strict=True)
+        if sum(label in near for label in hexes) >= raids.road_needs
+    ]
+    for name in cut:
+        yield Points(CHINESE, raids.road, "21.36", f"Road from {name} interdicted", None, unsure)
+    if not cut:
+        yield Points(CHINESE, 0, "21.36", "No road interdicted", None, unsure or not roads)

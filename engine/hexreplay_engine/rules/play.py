@@ -1,0 +1,198 @@
+"""A game in progress as a title's rules see it: the board, plus what they must remember."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from copy import copy
+from typing import Self
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.board import Board
+from hexreplay_engine.data.scenarios import Area
+from hexreplay_engine.data.titles import Setting
+from hexreplay_engine.hexes import Hex, numbers
+from hexreplay_engine.pieces import Piece, PieceId
+from hexreplay_engine.provenance import Basis, Provenance
+from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.rules.findings import Mark
+from hexreplay_engine.rules.ground import Ground
+from hexreplay_engine.rules.score import Points, Standing
+from hexreplay_engine.rules.vocabulary import Vocabulary
+
+
+class Play(ABC):
+    def __init__(self, setting: Setting, vocabulary: Vocabulary) -> None:
+        self.setting = setting
+        self.scenario = setting.scenario
+        self.charts = setting.title.charts
+        self.board = Board()
+        self.ground = Ground(setting.map, setting.title.terrain)
+        self.step = 0
+        self.combats: dict[int, Combat] = {}
+        self.phase_combats: list[Combat] = []
+        self.banked: list[Points] = []
+        self.arrived: dict[PieceId, Mark] = {}
+        """When each unit came to where it is."""
+        self.struck: dict[PieceId, Provenance] = {}
+        """Units that something other than a combat result has destroyed, and that still stand."""
+        sides = sorted(setting.title.sides, key=lambda side: side != self.scenario.first)
+        self.sequence = [("", phase) for phase in vocabulary.opening_phases] + [
+            (side, phase) for side in sides for phase in vocabulary.phases
+        ]
+
+    # The sequence of play
+
+    def ordinal(self, turn: int, side: str, phase: str) -> int:
+        """How many phases come before this one."""
+        return (turn - 1) * len(self.sequence) + self.sequence.index((side, phase))
+
+    @property
+    def now(self) -> int:
+        board = self.board
+        return self.ordinal(board.turn, board.side, board.phase) if board.turn else -1
+
+    def next_turn_with(self, side: str, phase: str) -> int:
+        turn = max(self.board.turn, 1)
+        return turn if self.ordinal(turn, side, phase) >= self.now else turn + 1
+
+    def phases_up_to(self, heading: ev.PhaseBegan) -> list[ev.PhaseBegan]:
+        """The phases that a heading begins: those that it skips, then its own, unless under way."""
+        target = self.ordinal(heading.turn, heading.side, heading.phase)
+        if target == self.now:
+            return []
+        if self.now < 0 and self.setting.custom:
+            return [heading]  # A custom position may be set at any moment of a game.
+        size = len(self.sequence)
+        # Nothing happens in skipped phases, so one turn of them tells as much as a hundred.
+        skipped = range(self.now + 1, min(target, self.now + 1 + size))
+        return [
+            ev.PhaseBegan(at // size + 1, *self.sequence[at % size], source=heading.source)
+            for at in skipped
+        ] + [heading]
+
+    # Following the game
+
+    def apply(self, event: ev.Event) -> None:
+        if isinstance(event, ev.PhaseBegan):
+            for phase in self.phases_up_to(event):
+                self.end_phase()
+                self.board.apply(phase)
+                self.phase_combats = []
+                self.begin_phase()
+        self._gather(event)
+        self.remember(event)
+        self.board.apply(event)
+
+    def _gather(self, event: ev.Event) -> None:
+        mark = Mark(self.step, event.source)
+        combat = self.combat_of(event)
+        match event:
+            case ev.Moved() | ev.Placed():
+                self.arrived.update(dict.fromkeys(ev.pieces_in(event), mark))
+            case ev.Eliminated():
+                self.struck.pop(event.piece, None)
+            case ev.TerrainStated():
+                for where in event.where:
+                    self.ground.state(where, event.terrain)
+            case ev.PointsAwarded():
+                reason = event.reason or "Awarded by the players"
+                self.banked.append(Points(event.side, event.points, "", reason, self.step))
+            case ev.CombatDeclared() if event.combat is not None:
+                self.combats[event.combat] = self.declared(event)
+                self.phase_combats.append(self.combats[event.combat])
+            case ev.SupportGiven() if combat:
+                combat.support.append(event)
+                combat.start.update({unit: self.unit(unit).hex for unit in event.pieces})
+            case ev.Rolled() if combat and event.purpose:
+                combat.other_rolls.append(event)
+            case ev.Rolled() if combat:
+                combat.roll = event.total
+            case ev.CombatResolved() if combat:
+                combat.result = event.result
+                if event.derived:
+                    combat.result_basis = (Basis("the result read from the table", event.derived),)
+
+    def declared(self, event: ev.CombatDeclared) -> Combat:
+        target = self.unit(event.defenders[0])
+        return Combat(
+            event.combat or 0,
+            event.kind,
+            Mark(self.step, event.source),
+            self.unit(event.attackers[0]).side if event.attackers else self.enemy(target.side),
+            event.attackers,
+            event.defenders,
+            event.table,
+            {unit: self.unit(unit).hex for unit in ev.pieces_in(event)},
+        )
+
+    def restaggered(self) -> Self:
+        """The same game on the other stagger, for asking questions of. Apply nothing to it."""
+        other = copy(self)
+        other.ground = self.ground.restaggered()
+        return other
+
+    # Questions that rules and the log reader ask
+
+    def unit(self, piece: PieceId) -> Piece:
+        return self.board.pieces[piece]
+
+    def name(self, piece: PieceId) -> str:
+        return self.unit(piece).counter.name
+
+    def enemy(self, side: str) -> str:
+        return next(other for other in self.setting.title.sides if other != side)
+
+    def on_map(self, side: str) -> list[Piece]:
+        return [unit for unit in self.board.on_map() if unit.side == side]
+
+    def combat_of(self, event: ev.Event) -> Combat | None:
+        return None if event.combat is None else self.combats.get(event.combat)
+
+    def region(self, name: str) -> frozenset[Hex]:
+        return self.ground.regions[name]
+
+    def within(self, label: Hex, areas: Sequence[Area], regions: bool = True) -> bool:
+        """With ``regions`` off, whether the hex could be in the areas on some map."""
+        column, row = numbers(label)
+        return any(
+            (not area.hexes or label in area.hexes.split())
+            and (not area.columns or area.columns[0] <= column <= area.columns[1])
+            and (not area.rows or area.rows[0] <= row <= area.rows[1])
+            and (not area.edge or area.edge in self.ground.grid.edges(label))
+            and (not area.region or not regions or label in self.region(area.region))
+            for area in areas
+        )
+
+    def conditions(self) -> dict[PieceId, str]:
+        """A word for each unit that the rules hold to be in a special state."""
+        return {}
+
+    # What each system supplies
+
+    @abstractmethod
+    def remember(self, event: ev.Event) -> None:
+        """Take note of an event, just before it reaches the board."""
+
+    @abstractmethod
+    def begin_phase(self) -> None: ...
+
+    @abstractmethod
+    def end_phase(self) -> None: ...
+
+    @abstractmethod
+    def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
+        """Whether a waiting unit is due by now, and whether this hex is a place for it."""
+
+    @abstractmethod
+    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
+        """What follows at once from a step. Each event is applied before the next is asked for."""
+
+    @abstractmethod
+    def forced(self, side: str | None) -> Iterator[ev.Event]:
+        """The losses that this phase's results force on a side, or on both, and that remain."""
+
+    @abstractmethod
+    def pending(self) -> list[str]:
+        """The choices that players have yet to make."""
+
+    @abstractmethod
+    def standing(self) -> Standing: ...

@@ -1,0 +1,78 @@
+"""Runs a title's rules over a line of play. The referee reports; it never refuses."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.data.titles import Setting
+from hexreplay_engine.problems import listed
+from hexreplay_engine.provenance import doubtful
+from hexreplay_engine.rules.findings import Fault, Finding, Gap, Level, Mark
+from hexreplay_engine.rules.rule import PhaseEnded, Rule, SetUpEnded
+from hexreplay_engine.rules.rulebook import Rulebook
+
+
+class Referee:
+    def __init__(self, rulebook: Rulebook, setting: Setting) -> None:
+        self.play = rulebook.play(setting)
+        self._rulebook = rulebook
+        self._findings: list[Finding] = []
+        self._missing: set[str] = set()
+        self._rules: dict[type, list[Rule]] = defaultdict(list)
+        for rule in rulebook.rules:
+            for moment in rule.on:
+                self._rules[moment].append(rule)
+
+    def follow(self, number: int, step: Iterable[ev.Event]) -> None:
+        play = self.play
+        play.step = number
+        for event in step:
+            mark = Mark(number, event.source)
+            if isinstance(event, ev.GameEnded) and play.board.turn and not event.conceded:
+                self._check(PhaseEnded(), mark)
+            self._check(event, mark)
+            if isinstance(event, ev.PhaseBegan):
+                for phase in play.phases_up_to(event):
+                    self._check(PhaseEnded() if play.board.turn else SetUpEnded(True), mark)
+                    play.apply(phase)
+            play.apply(event)
+
+    def finish(self) -> list[Finding]:
+        """Every finding, in the order of play."""
+        if not self.play.board.turn:
+            self._check(SetUpEnded(False), Mark(0, ev.NOWHERE))
+        unique = dict.fromkeys(self._findings)
+        return sorted(unique, key=lambda finding: (finding.step, finding.source.line or 0))
+
+    def _check(self, moment: object, mark: Mark) -> None:
+        for rule in self._rules.get(type(moment), ()):
+            for report in list(rule.check(self.play, moment)):
+                if isinstance(report, Fault):
+                    level, message = self._weigh(report, rule, moment)
+                    self._add(level, report.rule or rule.numbers[0], report.at or mark, message)
+                elif report.missing not in self._missing:
+                    self._missing.add(report.missing)
+                    self._add("unchecked", report.rule or rule.numbers[0], mark, _explain(report))
+
+    def _add(self, level: Level, rule: str, mark: Mark, message: str) -> None:
+        self._findings.append(Finding(level, self._rulebook.cite(rule), *mark, message))
+
+    def _weigh(self, fault: Fault, rule: Rule, moment: object) -> tuple[Level, str]:
+        unsure = doubtful(fault.rests_on)
+        stagger = self.play.ground.stagger
+        if not unsure and not stagger.provenance.trusted:
+            otherwise = rule.check(self.play.restaggered(), moment)
+            if not any(
+                isinstance(other, Fault)
+                and other.subject == fault.subject
+                and not doubtful(other.rests_on)
+                for other in otherwise
+            ):
+                unsure = [stagger]
+        if unsure:
+            return "doubt", f"{fault.message} This rests on {listed(map(str, unsure))}."
+        return "breach", fault.message
+
+
+def _explain(gap: Gap) -> str:
+    return f"Not checked, for want of {gap.missing}. {gap.advice}"

@@ -1,0 +1,9 @@
+"""The titles that can be refereed. Adding a title adds one line here."""
+
+from hexreplay_engine.rules import chinese_farm, mukden
+from hexreplay_engine.rules.rulebook import Rulebook
+
+RULEBOOKS: dict[str, Rulebook] = {
+    "chinese-farm": chinese_farm.RULEBOOK,
+    "mukden": mukden.RULEBOOK,
+}

@@ -1,0 +1,63 @@
+"""How a title plugs in: its words, its rules, and the state that they consult."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Literal, Protocol, TypeAlias
+
+from hexreplay_engine.data.titles import Setting, Title
+from hexreplay_engine.rules.play import Play
+from hexreplay_engine.rules.rule import Rule
+from hexreplay_engine.rules.vocabulary import Vocabulary
+
+Coverage: TypeAlias = Literal["checked", "needs_data", "recorded", "not_covered"]
+
+
+class Pen(Protocol):
+    """What a machine player writes its log with."""
+
+    def write(self, line: str) -> None:
+        """Add an order to the log and carry it out."""
+
+    def settle(self) -> None:
+        """Carry out the losses that the rules force and that the log has not stated."""
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    vocabulary: Vocabulary
+    begin: Callable[[Setting, Vocabulary], Play]
+    rules: Sequence[Rule]
+    recorded: str
+    """The numbers of rules that leave nothing to check: notes, definitions and permissions."""
+    machine: Callable[[Any, Pen, Random], None]
+    """Plays a whole game, given what ``begin`` returned."""
+    renumbered: dict[str, str] = field(default_factory=dict)
+    """This book's own section numbers, for shared rules that name their section by a word."""
+
+    def play(self, setting: Setting) -> Play:
+        return self.begin(setting, self.vocabulary)
+
+    def cite(self, number: str) -> str:
+        section, _, case = number.partition(".")
+        return f"{self.renumbered.get(section, section)}.{case}"
+
+    def coverage(self, title: Title) -> dict[str, Coverage]:
+        known: dict[str, Coverage] = {self.cite(each): "recorded" for each in self.recorded.split()}
+        for rule in self.rules:
+            for number in rule.numbers:
+                lacking = number in rule.needs and not rule.needs[number](title)
+                known[self.cite(number)] = "needs_data" if lacking else "checked"
+        return {
+            number: known.get(number) or _of_heading(number, known, title.rule_numbers)
+            for number in title.rule_numbers
+        }
+
+
+def _of_heading(heading: str, known: dict[str, Coverage], numbers: Sequence[str]) -> Coverage:
+    """A heading such as 5.1 is covered as its cases are."""
+    stem = heading.removesuffix("0") if heading.endswith(".0") else heading
+    cases = [number for number in numbers if number.startswith(stem) and number != heading]
+    statuses = {known.get(case) or _of_heading(case, known, cases) for case in cases}
+    order: tuple[Coverage, ...] = ("not_covered", "checked", "needs_data", "recorded")
+    return next((status for status in order if status in statuses), "not_covered")

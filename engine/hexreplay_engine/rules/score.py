@@ -1,0 +1,49 @@
+"""Victory points and progress, each traced to its rule."""
+
+from typing import NamedTuple
+
+
+class Points(NamedTuple):
+    side: str
+    points: int
+    rule: str
+    reason: str
+    step: int | None = None
+    """When they were banked; None for points that only count if the game ends as it stands."""
+    estimated: bool = False
+
+
+class Goal(NamedTuple):
+    """Progress toward a victory that is a condition and not a sum of points."""
+
+    side: str
+    name: str
+    value: int
+    target: int
+    rule: str
+    estimated: bool
+    at_most: bool = False
+    """The value must come down to the target, not up to it."""
+
+    @property
+    def met(self) -> bool:
+        return self.value <= self.target if self.at_most else self.value >= self.target
+
+
+class Standing(NamedTuple):
+    """How the game would be judged if it ended now."""
+
+    points: tuple[Points, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    verdict: str = ""
+
+    def earned(self, side: str) -> int:
+        banked = (each for each in self.points if each.step is not None)
+        return sum(each.points for each in banked if each.side == side)
+
+    def if_ended(self, side: str) -> int:
+        return sum(each.points for each in self.points if each.side == side)
+
+    def estimated(self, side: str) -> bool:
+        figures: tuple[Points | Goal, ...] = (*self.points, *self.goals)
+        return any(each.estimated for each in figures if each.side == side)

@@ -11,7 +11,7 @@ from hexreplay_engine.rules.modern_battles import (
     sequence,
     support,
 )
-from hexreplay_engine.rules.mukden import guerrillas, nuclear, paratroops, specialists
+from hexreplay_engine.rules.mukden import bridges, guerrillas, nuclear, paratroops, specialists
 from hexreplay_engine.rules.mukden.machine import MukdenMachine
 from hexreplay_engine.rules.mukden.play import Mukden
 from hexreplay_engine.rules.rule import extended
@@ -49,7 +49,14 @@ RULEBOOK = Rulebook(
         actions=dict.fromkeys(("plot", "detonate"), ("5kt", "20kt", "50kt", "100kt", "200kt")),
     ),
     begin=Mukden,
-    rules=[*_STANDARD, *guerrillas.rules, *paratroops.rules, *specialists.rules, *nuclear.rules],
+    rules=[
+        *_STANDARD,
+        *guerrillas.rules,
+        *bridges.rules,
+        *paratroops.rules,
+        *specialists.rules,
+        *nuclear.rules,
+    ],
     # 15.0 lifts 7.62: each attack chooses its own table.
     recorded=system.RECORDED + "7.62 10.0 20.46 21.11 21.21 21.31 22.0",
     machine=lambda play, pen, dice: MukdenMachine(play, pen, dice).play_game(),

@@ -4,12 +4,12 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import Piece
-from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.problems import listed
 from hexreplay_engine.provenance import Basis
 from hexreplay_engine.rules.findings import Fault
 from hexreplay_engine.rules.modern_battles.attacks import Joining, joiners
-from hexreplay_engine.rules.modern_battles.movement import marchers
-from hexreplay_engine.rules.mukden.memory import radius
+from hexreplay_engine.rules.modern_battles.movement import MARCHES
+from hexreplay_engine.rules.mukden.arsenal import INNER, radius
 from hexreplay_engine.rules.mukden.play import Mukden
 from hexreplay_engine.rules.mukden.special import SOVIET
 from hexreplay_engine.rules.rule import PhaseEnded, Reports, Rules
@@ -20,7 +20,7 @@ MOST_IN_A_TURN = 3
 
 def endangered(play: Mukden, size: str, target: Hex, board: Board) -> list[Piece]:
     """The Soviet units within a weapon's inner radius."""
-    inner, grid = radius(play.charts["Nuclear"], size, "+12"), play.ground.grid
+    inner, grid = radius(play.charts["Nuclear"], size, INNER), play.ground.grid
     return [u for u in board.on_map() if u.side == SOVIET and grid.distance(u.hex, target) <= inner]
 
 
@@ -28,21 +28,25 @@ def endangered(play: Mukden, size: str, target: Hex, board: Board) -> list[Piece
 def weapons_keep_their_timetable(play: Mukden, event: ev.Acted) -> Reports:
     plotting = event.action == "plot"
     done = "plotted" if plotting else "detonated"
-    earlier = [
-        w for w in (play.plots if plotting else play.detonations) if w.turn == play.board.turn
-    ]
+    turn = play.board.turn
+    plotted = sum(each.turn == turn for each in play.plots)
+    detonated = sum(each.turn == turn for each in play.detonations)
+    earlier = plotted if plotting else detonated
     if not play.special.nuclear and not play.setting.custom:
-        yield Fault("Nuclear weapons are allowed only in the Battle for Asia scenario.")
+        yield Fault(f"A weapon was {done}, but only the Battle for Asia has nuclear weapons.")
     elif play.board.phase != "Special Weapons":
-        yield Fault(f"A weapon was {done} outside the Special Weapons Interphase.")
-    elif len(earlier) >= MOST_IN_A_TURN:
-        message = (
-            f"This is weapon {len(earlier) + 1} {done} this turn. The most is {MOST_IN_A_TURN}."
-        )
-        yield Fault(message, rule="20.41")
-    elif not plotting and not play.plot_for(event):
         yield Fault(
-            f"No {event.detail} weapon was plotted for {event.where[0]} on the turn before."
+            f"A weapon was {done} out of turn. That is done in the Special Weapons Interphase."
+        )
+    elif earlier >= MOST_IN_A_TURN:
+        message = f"This makes {earlier + 1} weapons {done} in one turn."
+        yield Fault(f"{message} The most allowed is {MOST_IN_A_TURN}.", rule="20.41")
+    elif plotting and detonated:
+        yield Fault("A weapon was plotted after a detonation. Each turn's plots come first.")
+    elif not plotting and not play.arsenal.plot_for(event, turn):
+        yield Fault(
+            f"A {event.detail} weapon was detonated at {event.where[0]}, but none was plotted for "
+            "that hex on the turn before."
         )
 
 
@@ -56,8 +60,8 @@ def weapons_are_in_stock(play: Mukden, event: ev.Acted) -> Reports:
         yield Fault(f"A {event.detail} weapon may not be used in Mukden.", rule="20.48")
     elif sum(plot.size == event.detail for plot in play.plots) >= int(stock.value):
         yield Fault(
-            f"The Soviets have {counted(int(stock.value), f'{event.detail} weapon')}, all "
-            "plotted already. A weapon is spent even if it is never detonated.",
+            f"Another {event.detail} weapon was plotted, but the Soviets have only {stock.value}. "
+            "A plotted weapon is spent even if it is never detonated.",
             rests_on=(Basis(f"the number of {event.detail} weapons", stock.provenance),),
         )
 
@@ -66,8 +70,11 @@ def weapons_are_in_stock(play: Mukden, event: ev.Acted) -> Reports:
 def friends_are_clear_of_the_centre(play: Mukden, event: ev.Acted) -> Reports:
     if event.action == "detonate":
         for unit in endangered(play, event.detail, event.where[0], play.board):
-            message = f"{unit.counter.name} at {unit.hex} is within the weapon's full effect."
-            yield Fault(f"{message} It may not be detonated.", unit.id)
+            yield Fault(
+                f"The weapon was detonated with {unit.counter.name} at {unit.hex} inside its "
+                "radius of maximum effect. With a Soviet unit so close, it must be held back.",
+                unit.id,
+            )
 
 
 @rules.check("20.0", on=PhaseEnded)
@@ -77,47 +84,52 @@ def plotted_weapons_go_off(play: Mukden, _moment: PhaseEnded) -> Reports:
         held_back = any(endangered(play, plot.size, plot.target, board) for board in boards)
         if plot.turn == play.board.turn - 1 and not plot.used and not held_back:
             message = f"The {plot.size} weapon plotted for {plot.target} was not detonated."
-            yield Fault(message, plot.target)
+            reason = "It must be, unless a Soviet unit is too close."
+            yield Fault(f"{message} {reason}", plot.target)
 
 
-@rules.check("20.22 20.32 20.44", on=(ev.Acted, ev.CombatDeclared, PhaseEnded))
-def blast_strikes_every_unit_in_range(play: Mukden, event: object) -> Reports:
-    weapon = play.detonations[-1] if play.detonations else None
-    current = weapon if weapon and weapon.turn == play.board.turn and not play.board.side else None
-    if isinstance(event, ev.CombatDeclared):
-        if event.kind != "blast":
-            return
-        unit = event.defenders[0]
-        if not current:
-            yield Fault(f"{play.name(unit)} was blasted, but no weapon has been detonated.", unit)
-        elif unit not in current.in_range or unit in current.attacked:
-            reason = (
-                "had been rolled for already" if unit in current.attacked else "is out of range"
-            )
-            unsure = () if unit in current.attacked else (play.ground.stagger,)
-            yield Fault(f"{play.name(unit)} was blasted, but {reason}.", unit, unsure)
-    elif current and not (isinstance(event, ev.Acted) and event.action == "plot"):
-        if missed := [
-            u for u in current.in_range if u not in current.attacked and play.unit(u).hex
-        ]:
-            outer = radius(play.charts["Nuclear"], current.size, "-2")
-            on_the_rim = all(current.in_range[unit] >= outer for unit in missed)
-            yield Fault(
-                f"The weapon at {current.target} reached {listed(map(play.name, missed))}, but "
-                "no attack was rolled. Every unit in range is attacked, Soviet ones included.",
-                rests_on=(play.ground.stagger,) if on_the_rim else (),
-                at=current.mark,
-            )
+@rules.check("20.22", on=(ev.CombatDeclared, ev.SupportGiven))
+def blast_follows_the_chart(play: Mukden, event: Joining) -> Reports:
+    if isinstance(event, ev.SupportGiven):
+        if (combat := play.combat_of(event)) and combat.kind == "blast":
+            yield Fault("Support was added to a nuclear attack. Only distance decides its column.")
+        return
+    if event.kind != "blast":
+        return
+    weapon, unit = play.arsenal.current(play), event.defenders[0]
+    said = f"A nuclear attack was made on {play.name(unit)}"
+    if not weapon:
+        yield Fault(f"{said}, but no weapon has been detonated in this phase.", unit)
+    elif unit in weapon.attacked:
+        yield Fault(f"{said} a second time. Each weapon attacks a unit once.", unit)
+    elif unit not in weapon.reached(play):
+        yield Fault(f"{said}, but the weapon at {weapon.target} does not reach it.", unit)
+    elif event.table == "Mobile":
+        yield Fault(f"{said} on the Mobile table. It must use the Active table.", unit)
+
+
+@rules.check("20.22 20.32 20.44", on=(ev.Acted, PhaseEnded))
+def blast_strikes_every_unit_in_range(play: Mukden, event: ev.Acted | PhaseEnded) -> Reports:
+    weapon = play.arsenal.current(play)
+    if not weapon or (isinstance(event, ev.Acted) and event.action == "plot"):
+        return
+    if missed := [u for u in weapon.reached(play) if u not in weapon.attacked and play.unit(u).hex]:
+        yield Fault(
+            f"The weapon at {weapon.target} reached {listed(map(play.name, missed))}, but no "
+            "attack was rolled. Every unit in range is attacked, Soviet ones included.",
+            at=weapon.mark,
+        )
 
 
 @rules.check("20.31", on=(ev.Moved, ev.CombatDeclared, ev.SupportGiven))
 def the_stunned_neither_move_nor_attack(play: Mukden, event: ev.Moved | Joining) -> Reports:
     if isinstance(event, ev.Moved):
-        units, deed = marchers(play, event), "moved"
+        moving = event.pieces if event.how in (*MARCHES, "advance") else ()
+        units, deed = [play.unit(unit) for unit in moving], "moved"
     else:
         joined = joiners(play, event)
         units, deed = joined[1] if joined else [], "attacked"
     for unit in units:
         if play.stunned(unit.id):
             message = f"{unit.counter.name} {deed} in the turn that a nuclear attack drove it back."
-            yield Fault(message, unit.id)
+            yield Fault(f"{message} It may neither move nor attack until the next turn.", unit.id)

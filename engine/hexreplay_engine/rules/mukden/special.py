@@ -48,6 +48,10 @@ def is_a(unit: Piece, *types: str) -> bool:
     return unit.counter.type in types and not is_guerrilla(unit)
 
 
+def is_airborne(unit: Piece) -> bool:
+    return unit.side == SOVIET and is_a(unit, "paratroop")
+
+
 def can_turn_guerrilla(unit: Piece) -> bool:
     return unit.side == CHINESE and is_a(unit, "militia", "infantry", "paratroop")
 

@@ -6,6 +6,7 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.hexes import Hex, Hexside, hexside
 from hexreplay_engine.problems import counted
 from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.modern_battles.attacks import Joining, joiners
 from hexreplay_engine.rules.modern_battles.movement import MARCHES, hexes
 from hexreplay_engine.rules.mukden.play import Mukden
 from hexreplay_engine.rules.mukden.special import SOVIET, is_a
@@ -49,15 +50,20 @@ def gunboat_keeps_to_the_river(play: Mukden, event: ev.Moved) -> Reports:
             message = f"The gunboat has no open way to {stops[-1]} along major river hexsides."
             yield Fault(message, unit.id, (play.ground.basis,))
         elif distance > points:
-            message = f"The gunboat sailed {counted(distance, 'hexside')}, and has {points} points."
+            message = (
+                f"The gunboat sailed along {counted(distance, 'river hexside')}. Each costs a "
+                f"movement point, and it has {points}."
+            )
             yield Fault(message, unit.id, (play.ground.basis,))
 
 
-@rules.check("19.1", on=ev.CombatDeclared)
-def anti_tank_guns_do_not_attack(play: Mukden, event: ev.CombatDeclared) -> Reports:
-    for unit in map(play.unit, event.attackers):
+@rules.check("19.1", on=(ev.CombatDeclared, ev.SupportGiven))
+def anti_tank_guns_do_not_attack(play: Mukden, event: Joining) -> Reports:
+    joined = joiners(play, event)
+    for unit in joined[1] if joined else ():
         if is_a(unit, "anti-tank"):
-            yield Fault(f"{unit.counter.name} joined an attack. Anti-tank units may not.", unit.id)
+            message = f"{unit.counter.name} joined an attack. An anti-tank unit may only defend."
+            yield Fault(message, unit.id)
 
 
 @rules.check("19.2", on=ev.Moved)

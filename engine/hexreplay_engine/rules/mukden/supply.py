@@ -5,7 +5,7 @@ from hexreplay_engine.data.maps import Map
 from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import PieceId
 from hexreplay_engine.rules.ground import Ground
-from hexreplay_engine.rules.mukden.special import CHINESE, SOVIET
+from hexreplay_engine.rules.mukden.special import CHINESE, SOVIET, is_guerrilla
 from hexreplay_engine.rules.paths import connected, reach
 
 OFF_ROAD_LIMIT = 11
@@ -19,12 +19,12 @@ class Supply:
     ) -> None:
         self._ground = ground
         enemies = [unit for unit in board.on_map() if unit.side != side]
-        self._closed = {unit.hex for unit in enemies} | {
-            label
-            for unit in enemies
-            if unit.id not in no_zone
-            for label in ground.open_from(unit.hex)
-        }
+        self._closed = {unit.hex for unit in enemies}
+        for unit in enemies:
+            if is_guerrilla(unit):
+                self._closed.update(ground.grid.neighbours[unit.hex])  # Its zone of delay.
+            elif unit.id not in no_zone:
+                self._closed.update(ground.open_from(unit.hex))
         sources = set(game_map.landmark("Soviet supply")) if side == SOVIET else self._chinese()
         self._sources = sources
         self.open_hexes = self._flood(sources) if side == CHINESE else self._measure(sources)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from hexreplay_engine import events as ev
 from hexreplay_engine.hexes import Hex
 from hexreplay_engine.rules.mukden.regions import south_by, with_neighbours
-from hexreplay_engine.rules.mukden.special import CHINESE, SOVIET, Breakthrough, Raids, is_a
+from hexreplay_engine.rules.mukden.special import CHINESE, SOVIET, Breakthrough, Raids, is_airborne
 from hexreplay_engine.rules.score import Goal, Points, Standing
 
 if TYPE_CHECKING:
@@ -32,9 +32,14 @@ class Tally:
         self._exits: list[Hex] = []
         self._final_garrison: int | None = None
 
-    def end_phase(self, play: Mukden) -> None:
-        board = play.board
-        if (board.turn, board.side, board.phase) == (play.scenario.turns, SOVIET, "Combat"):
+    def begin_phase(self, play: Mukden) -> None:
+        """The siege is judged as the last Soviet Combat Phase ends, even if the log skips it."""
+        last = play.scenario.turns
+        if (
+            last
+            and self._final_garrison is None
+            and play.now > play.ordinal(last, SOVIET, "Combat")
+        ):
             self._final_garrison = self._garrison(play)
 
     def banked(self, play: Mukden, event: ev.Event) -> Iterator[Points]:
@@ -102,7 +107,7 @@ class Tally:
         if units or exits:
             known = play.worked_out[CHINESE]
             supply = known["supply"] = known.get("supply") or play.supply(SOVIET, play.board)
-            units = [unit for unit in units if is_a(unit, "paratroop") or supply.reaches(unit.hex)]
+            units = [unit for unit in units if is_airborne(unit) or supply.reaches(unit.hex)]
             exits = [label for label in exits if label in supply.open_hexes]
         counts = (
             (
@@ -129,6 +134,6 @@ def _interdiction(play: Mukden, raids: Raids, unsure: bool) -> Iterator[Points]:
         if sum(label in near for label in hexes) >= raids.road_needs
     ]
     for name in cut:
-        yield Points(CHINESE, raids.road, "21.36", f"Road from {name} interdicted", None, unsure)
+        yield Points(CHINESE, raids.road, "21.38", f"Road from {name} interdicted", None, unsure)
     if not cut:
-        yield Points(CHINESE, 0, "21.36", "No road interdicted", None, unsure or not roads)
+        yield Points(CHINESE, 0, "21.38", "No road interdicted", None, unsure or not roads)

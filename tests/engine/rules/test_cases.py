@@ -12,10 +12,13 @@ titles, and a folder for each title. One case looks like this::
     + { It stays where it is. }
 
 Lines that begin ``!`` are only in the log that breaks the rule, and lines that begin ``+`` only in
-the one that keeps it. The finding must be on the last ``!`` line, or on a line that ends ``# here``.
-A case is a custom position on a blank map unless it has its own ``Scenario:`` or ``Map:`` line.
-``$A`` is the title's first side and ``$B`` the other. ``entry.13`` and ``exit.11`` are the rules that
-the titles number differently.
+the one that keeps it. The finding must be on the last ``!`` line, or on a line that ends
+``# here``. A case is a custom position on a blank map unless it has its own ``Scenario:`` or
+``Map:`` line. ``$A`` is the title's first side and ``$B`` the other. ``entry.13`` and ``exit.11``
+are the rules that the titles number differently.
+
+A line ``@ setup-asia`` is replaced by the lines of ``setup-asia.part`` in the same folder, and
+``@ setup-asia without 0125 2020`` leaves out those of them that end in one of these hexes.
 """
 
 import re
@@ -51,12 +54,21 @@ class Case(NamedTuple):
         return refereed("\n".join(line.removeprefix(sign) for line in self.log(sign))).findings
 
 
+def included(line, folder):
+    if not line.startswith("@ "):
+        return [line]
+    name, _, left_out = line.removeprefix("@ ").partition(" without ")
+    lines = (folder / f"{name}.part").read_text(encoding="utf-8").splitlines()
+    return [each for each in lines if not each.endswith(tuple(left_out.split()))]
+
+
 def read_cases(path, title):
     first, second = LIBRARY.title(title).sides
     text = path.read_text(encoding="utf-8").replace("$A", first).replace("$B", second)
     cite = RULEBOOKS[title].cite
     for number, block in enumerate(re.split(r"^=== ", text, flags=re.MULTILINE)[1:], start=1):
-        head, *lines = block.splitlines()
+        head, *body = block.splitlines()
+        lines = [each for line in body for each in included(line, path.parent)]
         *tests, arrow, cites, level = head.split()
         assert arrow == "->", f"{path.name}: {head}"
         name = f"{title}/{path.stem}#{number}:{tests[0]}"

@@ -14,11 +14,14 @@ class Moment(NamedTuple):
     step: int
     turn: int
     what: str
+    place: Place
+    """Where the unit was afterwards; for a unit that is lost, where it was lost."""
     hex: Hex | None
-    """Where the unit stood afterwards; for a unit that is lost, where it was lost."""
-    path: tuple[Place, ...]
-    """For a move: where it began, then each place entered."""
     derived: bool
+    path: tuple[Place, ...] = ()
+    """For a move: where it began, then each place entered."""
+    how: str = ""
+    by_ends: bool = False
 
 
 def history(steps: Sequence[ev.Step], unit: PieceId, labels: Labels) -> Iterator[Moment]:
@@ -46,9 +49,12 @@ def history(steps: Sequence[ev.Step], unit: PieceId, labels: Labels) -> Iterator
                 what += f". Result: {results[event.combat]}"
             lost = before if isinstance(event, ev.Eliminated) else None
             place = (lost or board.pieces[unit]).place
-            path = (before.place, *event.path) if before and isinstance(event, ev.Moved) else ()
-            derived = bool(event.derived and number)
-            yield Moment(number, board.turn, what, labels.hex(place, board), path, derived)
+            label, derived = labels.hex(place, board), bool(event.derived and number)
+            moment = Moment(number, board.turn, what, place, label, derived)
+            if before and isinstance(event, ev.Moved):
+                path = (before.place, *event.path)
+                moment = moment._replace(path=path, how=event.how, by_ends=bool(event.by_ends))
+            yield moment
 
 
 def _superseded(event: ev.Event, step: ev.Step, number: int) -> bool:

@@ -97,6 +97,8 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
             return f"{event.map} now shows {listed(p.name for p in event.panels) or 'no board'}"
         case ev.TrackSet():
             return f"{event.side} {event.track} is set to {event.value}".strip()
+        case ev.Acted(action="nothing"):
+            return ""
         case ev.Acted():
             where = event.where and f" at {listed(event.where)}"
             return f"{event.action.capitalize()} {event.detail}".strip() + (where or "")

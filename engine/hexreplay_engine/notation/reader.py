@@ -59,7 +59,7 @@ def read_log(text: str, file: str, library: Library, earlier: Reading | None = N
     titled = any(line.text.lower().startswith("title") for line in fields)
     steps = transcript.read(items, from_the_start=titled)
     found = sorted(problems + transcript.problems, key=lambda problem: problem.line or 0)
-    return Reading(earlier.header if earlier else header, steps, _at_most(found, file))
+    return Reading(header, steps, _at_most(found, file))
 
 
 def _played_with(header: Header) -> tuple[str, ...]:

@@ -1,0 +1,13 @@
+"""Failures that a user can understand and act on. Each message is a whole sentence."""
+
+
+class ArchiveError(Exception):
+    """The archive cannot do what was asked."""
+
+
+class NotFoundError(ArchiveError):
+    """There is no such game, unit, line or step."""
+
+
+class ConflictError(ArchiveError):
+    """Someone else wrote to the same game first."""

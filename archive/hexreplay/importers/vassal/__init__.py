@@ -1,0 +1,1 @@
+"""VASSAL logs and modules."""

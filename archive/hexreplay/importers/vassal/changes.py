@@ -1,0 +1,96 @@
+"""Says in events what a step did to the pieces on the table."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from hexreplay.importers.privacy import without_addresses
+from hexreplay.importers.vassal.passwords import Passwords, owner_field
+from hexreplay.importers.vassal.sequences import split
+from hexreplay.importers.vassal.table import Table, Token
+from hexreplay_engine import events as ev
+from hexreplay_engine.pieces import WAITING, Concealment, Counter, Piece, Place
+
+_HIDING: dict[str, Concealment] = {"hide": "invisible", "obs": "masked"}
+
+
+class Changes:
+    def __init__(self, table: Table, passwords: Passwords) -> None:
+        self._table = table
+        self._passwords = passwords
+        self._known: dict[str, Piece] = {}
+        self._types: dict[str, tuple[str, ...]] = {}
+        self._orders: dict[str, ev.Stacked] = {}
+
+    def report(self) -> Iterator[ev.Event]:
+        """The net effect since the last report. VASSAL takes several commands for one action."""
+        table = self._table
+        moves: dict[tuple[Place, tuple[Place, ...]], list[str]] = {}
+        later: list[ev.Event] = []
+        for name, visited in table.visited.items():
+            token, before = table.tokens.get(name), self._known.pop(name, None)
+            if not token:
+                later += [ev.Eliminated(name)] if before else []
+                continue
+            if before and self._types[name] != token.types:
+                before = None
+            self._types[name] = token.types
+            now = self._known[name] = self._piece(name, token, before)
+            if not before:
+                yield ev.Placed(now.counter, now.place, now.states)
+            else:
+                stops = [before.place, *filter(None, visited[:-1]), now.place]
+                if path := tuple(place for place, _ in groupby(stops))[1:]:
+                    moves.setdefault((before.place, path), []).append(name)
+                pairs = enumerate(zip(before.states, now.states, strict=True))
+                if states := tuple((at, new) for at, (old, new) in pairs if old != new):
+                    later.append(ev.TraitsChanged(name, states))
+            if (now.concealment, now.owner) != (
+                (before.concealment, before.owner) if before else ("", "")
+            ):
+                later.append(ev.Concealed(name, now.concealment, now.owner))
+        yield from (ev.Moved(tuple(pieces), path) for (_, path), pieces in moves.items())
+        yield from later
+        for container in table.shuffled.values():
+            order = ev.Stacked(tuple(container.members), container.id, container.deck)
+            if order.pieces and (len(order.pieces) > 1 or order != self._orders.get(container.id)):
+                self._orders[container.id] = order
+                yield order
+        table.visited.clear()
+        table.shuffled.clear()
+
+    def _piece(self, name: str, token: Token, before: Piece | None) -> Piece:
+        passwords = self._passwords
+        traits = zip(token.types[:-1], token.states, strict=False)
+        states = [passwords.scrub_state(trait, state) for trait, state in traits]
+        states.append(passwords.scrub(_lasting(token.states[-1])))
+        counter = (
+            before.counter
+            if before
+            else Counter(name, traits=tuple(map(without_addresses, token.types)))
+        )
+        hidden = {
+            trait.partition(";")[0]: owner
+            for trait, state in zip(token.types, states, strict=True)
+            if trait.startswith(("hide;", "obs;"))
+            and (owner := owner_field(trait, state)[0]) not in ("", "null")
+        }
+        kind = next((kind for kind in _HIDING if kind in hidden), "")
+        return Piece(
+            counter,
+            token.at or WAITING,
+            concealment=_HIDING.get(kind, ""),
+            owner=hidden.get(kind, ""),
+            states=tuple(states),
+        )
+
+
+def _lasting(basic_state: str) -> str:
+    """The basic piece's slot id and properties, without its stale notes of where it has been."""
+    slot, *pairs = split(basic_state, ";")[3:] or [""]
+    kept = [
+        text.replace(";", "\\;")
+        for pair in zip(pairs[1::2], pairs[2::2], strict=False)
+        if not pair[0].startswith(("Old", "Clicked"))
+        for text in pair
+    ]
+    return ";".join([slot, *kept])

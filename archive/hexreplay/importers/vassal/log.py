@@ -1,0 +1,161 @@
+"""Reads a VASSAL log into steps: one for each press of its Step button."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import chain
+from typing import BinaryIO
+
+import msgspec
+from msgspec.structs import replace
+
+from hexreplay.importers.vassal import container
+from hexreplay.importers.vassal.changes import Changes
+from hexreplay.importers.vassal.chat import read_chat
+from hexreplay.importers.vassal.passwords import Passwords
+from hexreplay.importers.vassal.sequences import ESCAPE, fields, flatten, split
+from hexreplay.importers.vassal.table import Table
+from hexreplay_engine import events as ev
+from hexreplay_engine import limits
+from hexreplay_engine.board import Board
+from hexreplay_engine.game import Header
+from hexreplay_engine.notation.reader import Reading
+from hexreplay_engine.problems import UnreadableError, counted
+
+_LOG = "LOG\t"
+_PICKER = "BoardPicker"
+
+
+def read_vassal(content: BinaryIO, file: str, earlier: Reading | None) -> tuple[Reading, str]:
+    with container.open_zip(content) as archive:
+        batches = _batches(container.commands_text(archive))
+        saved, module = (container.metadata(archive, name) for name in ("savedata", "moduledata"))
+    passwords = Passwords(list(chain.from_iterable(batches)))
+    table = Table()
+    changes = Changes(table, passwords)
+    steps = []
+    for number, commands in enumerate(batches):
+        try:
+            events = _step(commands, table, changes, passwords)
+        except UnreadableError as error:
+            where = f"step {number}" if number else "its starting position"
+            raise UnreadableError(f"The log is damaged in {where}. {error}") from error
+        source = ev.Source(file, log_step=number or None)
+        steps.append(tuple(replace(event, source=source) for event in events))
+    digest = hashlib.sha256(msgspec.json.encode(_unsourced(steps))).hexdigest()[:32]
+    if earlier:
+        return Reading(earlier.header, _joined(earlier.steps, steps)), digest
+    return Reading(_header(file, saved, module, batches[0], passwords), steps), digest
+
+
+def _batches(text: str) -> list[list[str]]:
+    """The commands of the starting position, then those of each step."""
+    batches: list[list[str]] = [[]]
+    for token in split(text, ESCAPE):
+        commands = list(flatten(token))
+        if commands and commands[0].startswith(_LOG):
+            limits.STEPS.check(len(batches))
+            batches.append([each for line in commands for each in flatten(line.removeprefix(_LOG))])
+        else:
+            batches[-1] += commands
+    return batches
+
+
+def _step(
+    commands: list[str], table: Table, changes: Changes, passwords: Passwords
+) -> list[ev.Event]:
+    others: list[ev.Event] = []
+    table.unknown = 0
+    for command in commands:
+        if command.startswith(("+/", "-/", "D/", "M/")):
+            table.run(command)
+        else:
+            others += _other(command, passwords)
+    if table.unknown:
+        notice = f"Ignored, as VASSAL does: {counted(table.unknown, 'command')} for unknown pieces."
+        others.append(ev.Said(notice, report=True))
+    boards = [event for event in others if isinstance(event, ev.MapLaid)]
+    rest = [event for event in others if not isinstance(event, ev.MapLaid)]
+    # A step is kept even if it changes nothing, so that steps count as they do in VASSAL.
+    return [*boards, *changes.report(), *rest] or [ev.Acted("nothing")]
+
+
+def board_picker(command: str) -> ev.MapLaid | None:
+    if not command.partition("\t")[0].endswith(_PICKER):
+        return None
+    name, *rest = split(command, "\t")
+    panels = []
+    for board, column, row in zip(rest[::3], rest[1::3], rest[2::3], strict=False):
+        if re.fullmatch(r"[0-9]{1,3} [0-9]{1,3}", f"{column} {row}"):
+            title, turned = fields(board, "/", 2)
+            panels.append(ev.Panel(title, int(column), int(row), turned == "rev"))
+    return ev.MapLaid(name.removesuffix(_PICKER), tuple(panels))
+
+
+def _other(command: str, passwords: Passwords) -> Iterator[ev.Event]:
+    """Commands that are not listed here are dropped, private notes among them."""
+    name, _, rest = command.partition("\t")
+    if command.startswith("CHAT"):
+        yield from filter(None, [read_chat(passwords.scrub(command[4:]))])
+    elif laid := board_picker(command):
+        yield laid
+    elif command == "UNDO\ttrue":
+        yield ev.Acted("undo")
+    elif name.startswith("TURN"):
+        yield ev.TrackSet(name.removeprefix("TURN"), passwords.scrub(rest))
+    elif name == "MutableProperty":
+        track, _, value = fields(rest, "\t", 3)
+        yield ev.TrackSet(track, passwords.scrub(value))
+    elif name == "GlobalProperty":
+        _, track, value = fields(command, ";", 3)
+        yield ev.TrackSet(track, passwords.scrub(value))
+    elif name in ("NOTES", "PNOTES") and rest.strip():
+        yield ev.Said(passwords.scrub(rest.strip()), report=True)
+
+
+def _header(
+    file: str, saved: dict[str, str], module: dict[str, str], start: list[str], passwords: Passwords
+) -> Header:
+    # Files from before 3.1 name their versions only in the checks that they begin with.
+    checks = " ".join(command for command in start if command.startswith("CHECK\t"))
+    engine = re.search(r"runningVassalVersion<([\w.-]+)", checks)
+    named = re.findall(r"Game saved using ([^|\t]+?) version", checks)
+    milliseconds = saved.get("dateSaved", "")
+    dated = re.fullmatch(r"[0-9]{1,13}", milliseconds)
+    return Header(
+        name=passwords.scrub(saved.get("description", "")) or file,
+        players=tuple(passwords.players),
+        date=datetime.fromtimestamp(int(milliseconds) / 1000, UTC).date().isoformat()
+        if dated
+        else "",
+        module=passwords.scrub(module.get("name") or next((n for n in named if n != "VASSAL"), "")),
+        vassal=saved.get("VassalVersion") or (engine[1] if engine else ""),
+    )
+
+
+def _unsourced(steps: list[ev.Step]) -> list[list[ev.Event]]:
+    return [list(map(ev.unsourced, step)) for step in steps]
+
+
+def _position(steps: list[ev.Step]) -> dict[str, object]:
+    pieces = Board().after(chain.from_iterable(steps)).pieces.values()
+    return {
+        piece.id: (piece.place, piece.counter, piece.states)
+        for piece in pieces
+        if piece.status != "eliminated"
+    }
+
+
+def _joined(stored: list[ev.Step], steps: list[ev.Step]) -> list[ev.Step]:
+    """A log adds to a game if it repeats it from the start, or begins exactly where it ends."""
+    shared = min(len(stored), len(steps))
+    if _unsourced(stored[:shared]) == _unsourced(steps[:shared]):
+        return stored + steps[shared:]
+    if _position(stored) == _position(steps[:1]):
+        limits.STEPS.check(len(stored) + len(steps) - 2)
+        return stored + steps[1:]
+    raise UnreadableError(
+        "This log does not begin where the stored game ends, so it cannot be added to it. "
+        "Import it as a new game."
+    )

@@ -1,0 +1,180 @@
+"""Plays VASSAL's piece commands the way VASSAL does, noting what each step changed."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from hexreplay.importers.vassal.sequences import fields, split, unchain
+from hexreplay_engine import limits
+from hexreplay_engine.pieces import Point
+from hexreplay_engine.problems import UnreadableError
+
+
+@dataclass(eq=False)
+class Container:
+    """A stack or a deck."""
+
+    id: str
+    at: Point | None = None
+    members: list[str] = field(default_factory=list)
+    deck: Literal["", "face-up", "face-down"] = ""
+
+
+@dataclass
+class Token:
+    """A piece. Inside a container, its own location is stale and the container's is right."""
+
+    types: tuple[str, ...]
+    states: list[str]
+    own: Point | None
+    container: Container | None = None
+
+    @property
+    def at(self) -> Point | None:
+        return self.container.at if self.container else self.own
+
+
+def _point(map_name: str, x: str, y: str) -> Point | None:
+    if map_name in ("", "null"):
+        return None
+    try:
+        point = Point(map_name, int(x), int(y))
+    except ValueError as error:
+        raise UnreadableError("A piece's position is not a pair of numbers.") from error
+    if max(abs(point.x), abs(point.y)) >= 2**31:
+        raise UnreadableError("A piece's position is beyond any map.")
+    return point
+
+
+class Table:
+    def __init__(self) -> None:
+        self.tokens: dict[str, Token] = {}
+        self.visited: dict[str, list[Point | None]] = {}
+        """For each piece touched since the last report, the places that it has been."""
+        self.shuffled: dict[str, Container] = {}
+        self.unknown = 0
+        self._containers: dict[str, Container] = {}
+        self._piles: dict[Point | None, list[Container]] = {}
+
+    def run(self, command: str) -> None:
+        rest = command[2:]
+        match command[0]:
+            case "+":
+                self._add(*fields(rest, "/", 3))
+            case "-":
+                self._remove(rest)
+            case "D":
+                self._change(*fields(rest, "/", 3))
+            case _:
+                name, map_name, x, y, under = fields(rest, "/", 5)
+                self._move(name, _point(map_name, x, y), under)
+
+    def _touch(self, *pieces: str) -> None:
+        for piece in pieces:
+            token = self.tokens.get(piece)
+            self.visited.setdefault(piece, []).append(token.at if token else None)
+
+    def _take_out(self, piece: str) -> None:
+        token = self.tokens[piece]
+        if container := token.container:
+            token.own, token.container = container.at, None
+            container.members.remove(piece)
+
+    def _put_in(self, pieces: list[str], container: Container, above: str | None = None) -> None:
+        """At the top; or above a member, which is the bottom if it is none of them."""
+        for piece in pieces:
+            self._take_out(piece)
+            self.tokens[piece].container = container
+        members = container.members
+        at = len(members) if above is None else members.index(above) + 1 if above in members else 0
+        members[at:at] = pieces
+        self.shuffled[container.id] = container
+        self._touch(*pieces)
+
+    def _place(self, container: Container, at: Point | None) -> None:
+        if container in (pile := self._piles.get(container.at, [])):
+            pile.remove(container)
+        container.at = at
+        if at:
+            self._piles.setdefault(at, []).append(container)
+        self._touch(*container.members)
+
+    def _add(self, name: str, types: str, state: str) -> None:
+        if name in self.tokens or name in self._containers:
+            self._remove(name)
+        if types == "stack" or types.startswith("deck;"):
+            self._containers[name] = Container(name, deck="" if types == "stack" else "face-up")
+            self._fill(self._containers[name], state, "")
+            return
+        limits.PIECES.check(len(self.tokens) + 1)
+        traits = tuple(unchain(types))
+        states = (unchain(state) + [""] * len(traits))[: len(traits)]
+        self.tokens[name] = Token(traits, states, _point(*fields(states[-1], ";", 3)))
+        self._touch(name)
+
+    def _listed(self, container: Container, state: str) -> list[str]:
+        names = split(fields(state, ";", 5)[4], ",") if container.deck else split(state, ";")[3:]
+        return [name for name in dict.fromkeys(names) if name in self.tokens]
+
+    def _fill(self, container: Container, state: str, old: str) -> None:
+        map_name, x, y, face_down = fields(state, ";", 4)
+        listed, before = self._listed(container, state), self._listed(container, old)
+        for piece in list(container.members):
+            if piece not in listed and (container.deck or piece in before):
+                self._take_out(piece)
+        if container.deck:
+            container.deck = "face-down" if face_down == "true" else "face-up"
+        self._place(container, _point(map_name, x, y))
+        self._put_in(listed, container, above="")
+
+    def _remove(self, name: str) -> None:
+        if name in self.tokens:
+            self._take_out(name)
+            del self.tokens[name]
+            self._touch(name)
+        elif container := self._containers.pop(name, None):
+            self._place(container, None)
+            for piece in list(container.members):
+                self._take_out(piece)
+        else:
+            self.unknown += 1
+
+    def _change(self, name: str, new: str, old: str) -> None:
+        if container := self._containers.get(name):
+            self._fill(container, new, old)
+            return
+        if not (token := self.tokens.get(name)):
+            self.unknown += 1
+            return
+        before = unchain(old) if old else []
+        for at, state in enumerate(unchain(new)[: len(token.states)]):
+            # Both sides often carry the same stale position, which must not be applied.
+            if before[at : at + 1] == [state]:
+                continue
+            token.states[at] = state
+            if at == len(token.states) - 1:
+                point = _point(*fields(state, ";", 3))
+                if (point and point.map) != (token.at and token.at.map):
+                    self._take_out(name)
+                token.own = point
+        self._touch(name)
+
+    def _move(self, name: str, to: Point | None, under: str) -> None:
+        container = self._containers.get(name)
+        if not container and name not in self.tokens:
+            self.unknown += 1
+            return
+        pieces = list(container.members) if container else [name]
+        beneath = self.tokens.get(under)
+        host = beneath.container if to and beneath and beneath.at == to else None
+        if not host or host is container:
+            others = (each for each in self._piles.get(to, ()) if each is not container)
+            host = next((each for each in others if each.deck or each.members), None)
+        if host and not (container and container.deck):
+            known = under == "null" or under in host.members
+            self._put_in(pieces, host, under if known else None)
+        elif container:
+            self._place(container, to)
+        else:
+            self._take_out(name)
+            self.tokens[name].own = to
+            self._touch(name)

@@ -1,0 +1,16 @@
+"""Finds the data that ships with hexreplay, in a wheel or in a checkout."""
+
+from functools import cache
+from pathlib import Path
+
+from hexreplay_engine.data.library import Library
+
+
+def folder(name: str) -> Path:
+    packed = Path(__file__).parent / name
+    return packed if packed.is_dir() else Path(__file__).parents[2] / name
+
+
+@cache
+def library() -> Library:
+    return Library(folder("scenarios"), folder("seeds") / "packs")

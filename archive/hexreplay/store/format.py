@@ -1,0 +1,108 @@
+"""The stored form of an event: a fixed topic, and JSON that is chained by hashes.
+
+    {"hash":"…","prev":"…","step":12,"event":{…}}
+
+``hash`` covers the stream, the version, the topic, and every byte from ``"prev"`` on.
+"""
+
+import hashlib
+from typing import Any, NamedTuple
+
+import msgspec
+from eventsourcing.persistence import StoredEvent
+
+from hexreplay.errors import ArchiveError
+from hexreplay.store import records
+from hexreplay_engine import events as ev
+
+FORMAT_VERSION = 1
+
+# A topic is never renamed or reused. A change that old events cannot follow gets a new version.
+TOPICS: dict[str, type[ev.Event | records.Record]] = {
+    "game.described.1": records.GameDescribed,
+    "game.line-opened.1": records.LineOpened,
+    "game.main-line-chosen.1": records.MainLineChosen,
+    "game.module-attached.1": records.ModuleAttached,
+    "game.log-imported.1": records.LogImported,
+    "play.placed.1": ev.Placed,
+    "play.moved.1": ev.Moved,
+    "play.stacked.1": ev.Stacked,
+    "play.eliminated.1": ev.Eliminated,
+    "play.flipped.1": ev.Flipped,
+    "play.marked.1": ev.Marked,
+    "play.concealed.1": ev.Concealed,
+    "play.traits-changed.1": ev.TraitsChanged,
+    "play.terrain-stated.1": ev.TerrainStated,
+    "play.ground-marked.1": ev.GroundMarked,
+    "play.map-laid.1": ev.MapLaid,
+    "play.track-set.1": ev.TrackSet,
+    "play.phase-began.1": ev.PhaseBegan,
+    "play.combat-declared.1": ev.CombatDeclared,
+    "play.support-given.1": ev.SupportGiven,
+    "play.rolled.1": ev.Rolled,
+    "play.combat-resolved.1": ev.CombatResolved,
+    "play.acted.1": ev.Acted,
+    "play.points-awarded.1": ev.PointsAwarded,
+    "play.said.1": ev.Said,
+    "play.game-ended.1": ev.GameEnded,
+}
+GAME_TOPICS = [topic for topic in TOPICS if topic.startswith("game.")]
+TOPIC_OF = {shape: topic for topic, shape in TOPICS.items()}
+
+_HASH_LENGTH = 32
+_HASH_START = len(b'{"hash":"')
+_BODY_START = _HASH_START + _HASH_LENGTH + len(b'",')
+_DECODERS = {
+    topic: msgspec.json.Decoder(msgspec.defstruct("Stored", [("step", int), ("event", shape)]))
+    for topic, shape in TOPICS.items()
+}
+
+
+class Head(NamedTuple):
+    """The end of a stream: where the next event goes."""
+
+    stream: str
+    version: int = 0
+    hash: str = ""
+
+
+def _digest(stream: str, version: int, topic: str, body: bytes) -> str:
+    prefix = f"{stream} {version} {topic} ".encode()
+    return hashlib.sha256(prefix + body).hexdigest()[:_HASH_LENGTH]
+
+
+def _link(previous: str) -> bytes:
+    return b'"prev":"%s",' % previous.encode()
+
+
+def encode(head: Head, event: ev.Event | records.Record, step: int = 0) -> StoredEvent:
+    topic, version = TOPIC_OF[type(event)], head.version + 1
+    body = b'%s"step":%d,"event":%s}' % (_link(head.hash), step, msgspec.json.encode(event))
+    digest = _digest(head.stream, version, topic, body)
+    return StoredEvent(head.stream, version, topic, b'{"hash":"%s",%s' % (digest.encode(), body))
+
+
+def head_after(stored: StoredEvent) -> Head:
+    digest = stored.state[_HASH_START : _HASH_START + _HASH_LENGTH].decode(errors="replace")
+    return Head(str(stored.originator_id), stored.originator_version, digest)
+
+
+def follows(head: Head, stored: StoredEvent) -> bool:
+    """Whether an event is unaltered, and is the one that was written next in its stream."""
+    body = stored.state[_BODY_START:]
+    digest = _digest(head.stream, head.version + 1, stored.topic, body)
+    return body.startswith(_link(head.hash)) and head_after(stored).hash == digest
+
+
+def decode(stored: StoredEvent) -> tuple[int, Any]:
+    """The number of the event's step, and the event."""
+    if stored.topic not in _DECODERS:
+        raise ArchiveError(
+            f"This game holds an event ({stored.topic}) from a newer hexreplay. Upgrade to open it."
+        )
+    try:
+        envelope: Any = _DECODERS[stored.topic].decode(stored.state)
+    except msgspec.DecodeError as error:
+        where = f"Event {stored.originator_version} of {stored.originator_id}"
+        raise ArchiveError(f"{where} is damaged. Restore the archive from a backup.") from error
+    return envelope.step, envelope.event

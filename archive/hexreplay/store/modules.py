@@ -1,0 +1,45 @@
+"""VASSAL modules on disk, each under the hash of its contents."""
+
+import os
+import re
+import tempfile
+from functools import lru_cache
+from pathlib import Path
+
+from hexreplay.errors import ArchiveError
+from hexreplay.importers.vassal.module import Module
+
+
+class ModuleStore:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def _path(self, module_id: str) -> Path:
+        return self._folder / f"{module_id}.zip"
+
+    def add(self, module: Module) -> str:
+        """The file appears whole or not at all, and before any event names it."""
+        path = self._path(module.id)
+        if path.exists():
+            return module.id
+        try:
+            self._folder.mkdir(exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
+                draft = Path(scratch, path.name)
+                with draft.open("wb") as file:
+                    module.write_essentials(file)
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(path)
+        except OSError as error:
+            raise ArchiveError(f"The module could not be stored: {error.strerror}.") from error
+        return module.id
+
+    def get(self, module_id: str) -> Module | None:
+        known = re.fullmatch(r"[0-9a-f]{32}", module_id) and self._path(module_id).is_file()
+        return _opened(self._path(module_id)) if known else None
+
+
+@lru_cache(maxsize=8)
+def _opened(path: Path) -> Module:
+    return Module(path)

@@ -1,0 +1,44 @@
+"""What a game's own stream holds. Its steps are in one further stream for each line."""
+
+from msgspec import Struct
+
+from hexreplay_engine.game import Header, LineId
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class GameDescribed(Record, frozen=True):
+    """Begins a game. A later one replaces the header."""
+
+    header: Header
+
+
+class LineOpened(Record, frozen=True):
+    line: LineId
+    parent: LineId | None = None
+    first_step: int = 0
+    reason: str = ""
+
+
+class MainLineChosen(Record, frozen=True):
+    line: LineId
+
+
+class ModuleAttached(Record, frozen=True):
+    module: str
+
+
+class LogImported(Record, frozen=True):
+    """Closes every import."""
+
+    file: str
+    at: str
+    digest: str
+    """Of the file's contents, once scrubbed."""
+    fingerprint: str
+    """Of the whole game's stated orders, as they then stood."""
+    line: LineId
+    head: str
+    """The hash of the line's last event, so that events cut from its end would be missed."""

@@ -1,0 +1,57 @@
+"""A game in a few words, for lists and headings."""
+
+from msgspec import Struct
+
+from hexreplay.resources import library
+from hexreplay_engine import events as ev
+from hexreplay_engine.game import Game, Header
+
+
+class Summary(Struct, frozen=True):
+    id: str
+    name: str
+    title: str | None
+    scenario: str | None
+    steps: int
+    played_with: str
+    """The title and scenario, or the VASSAL module, in words."""
+    players: dict[str, str]
+    date: str
+    tags: tuple[str, ...]
+    machine_played: bool
+    turn: int
+    result: str
+
+    @property
+    def words(self) -> str:
+        parts = (self.id, self.name, self.title or "", self.played_with, self.date, self.result)
+        return " ".join((*parts, *self.players.values(), *self.tags))
+
+
+def played_with(header: Header) -> str:
+    if not header.title:
+        return f"VASSAL: {header.module}" if header.module else "VASSAL"
+    title = library().title(header.title)
+    return f"{title.name}, {title.scenario(header.scenario).name}"
+
+
+def summarise(game: Game) -> Summary:
+    header, steps = game.header, game.steps()
+    events = [event for step in steps for event in step]
+    players: dict[str, str] = {}
+    for side, player in header.players:
+        players[side] = f"{players[side]}, {player}" if side in players else player
+    return Summary(
+        id=game.id,
+        name=header.name or played_with(header),
+        title=header.title or None,
+        scenario=header.scenario or None,
+        steps=len(steps) - 1,
+        played_with=played_with(header),
+        players=players,
+        date=header.date,
+        tags=header.tags,
+        machine_played=bool(header.machine),
+        turn=next((e.turn for e in reversed(events) if isinstance(e, ev.PhaseBegan)), 0),
+        result=next((e.result for e in reversed(events) if isinstance(e, ev.GameEnded)), ""),
+    )

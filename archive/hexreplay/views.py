@@ -1,0 +1,76 @@
+"""One line of one game, with everything that is projected from it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from hexreplay.errors import NotFoundError
+from hexreplay.importers.vassal.labels import VassalLabels
+from hexreplay.importers.vassal.module import Module
+from hexreplay.resources import library
+from hexreplay.summaries import Summary, summarise
+from hexreplay_engine import events as ev
+from hexreplay_engine.analysis.narration import Labels
+from hexreplay_engine.analysis.review import Review, review
+from hexreplay_engine.board import Board
+from hexreplay_engine.data.titles import Setting
+from hexreplay_engine.game import Game, LineId
+from hexreplay_engine.pieces import Piece
+from hexreplay_engine.problems import closest, quoted
+from hexreplay_engine.replay import Replay
+
+
+class GameView:
+    def __init__(
+        self,
+        game: Game,
+        line: LineId | None = None,
+        module: Module | None = None,
+        module_id: str = "",
+    ) -> None:
+        if line and line not in game.lines:
+            raise NotFoundError(f"This game has no line {quoted(line)}.")
+        self.game = game
+        self.header = game.header
+        self.line = line or game.main
+        self.module = module
+        self.module_id = module_id
+        self.steps: Sequence[ev.Step] = game.steps(line)
+        self.last = len(self.steps) - 1
+        self.labels = Labels() if self.header.vassal is None else VassalLabels(module)
+        self._replay = Replay(self.steps)
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarise(self.game)
+
+    @cached_property
+    def setting(self) -> Setting | None:
+        return library().setting(self.header) if self.header.title else None
+
+    @cached_property
+    def review(self) -> Review:
+        return review(self.setting, self.steps) if self.setting else Review()
+
+    def board(self, step: int | None = None) -> Board:
+        try:
+            return self._replay.board(self.last if step is None else step)
+        except IndexError as error:
+            raise NotFoundError(str(error)) from error
+
+    def unit(self, name: str) -> Piece:
+        """By its id, or by that of a VASSAL stack that it had to itself."""
+        pieces = self.board().pieces
+        if name in pieces:
+            return pieces[name]
+        stacked = {
+            piece
+            for step in self.steps
+            for event in step
+            if isinstance(event, ev.Stacked) and event.stack == name
+            for piece in event.pieces
+        }
+        if len(stacked) == 1:
+            return pieces[stacked.pop()]
+        close = min(stacked, default=None) or closest(name, pieces)
+        advice = f" Did you mean {close}?" if close else ""
+        raise NotFoundError(f"This game has no unit {quoted(name)}.{advice}")

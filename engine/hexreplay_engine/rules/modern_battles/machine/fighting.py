@@ -87,9 +87,9 @@ class Fighting:
         for gun in sorted(play.on_map(side), key=lambda unit: unit.id):
             factors = play.factors(gun)
             ready = factors.artillery and gun.id not in spent and play.must_attack(gun)
-            if ready and 1 < range_to(play, gun, combat) <= factors.range:
-                if not play.controllers(gun.hex, side, play.phase.opening) and wants_more():
-                    self._add(combat, "barrage", [gun])
+            ready = ready and not play.controllers(gun.hex, side, play.phase.opening)
+            if ready and 1 < range_to(play, gun, combat) <= factors.range and wants_more():
+                self._add(combat, "barrage", [gun])
         if (air := self._air_left(side)) and wants_more():
             self._add(combat, "air", [], min(air, AIR_PER_ATTACK))
         if not play.only_support(combat):
@@ -192,7 +192,7 @@ class Fighting:
             for path in open_paths(play, combat, unit.id):
                 label = path[0]
                 free = not play.board.at(label) and label in play.ground.grid.neighbours[unit.hex]
-                if free and not play.barrier(unit, unit.hex, label, "advance"):
-                    if plan.remoteness(unit, label) < plan.remoteness(unit, unit.hex):
-                        plan.pen.write(f"advance {plan.called(unit)}-{label}")
-                        break
+                nearer = plan.remoteness(unit, label) < plan.remoteness(unit, unit.hex)
+                if free and nearer and not play.barrier(unit, unit.hex, label, "advance"):
+                    plan.pen.write(f"advance {plan.called(unit)}-{label}")
+                    break

@@ -1,0 +1,5 @@
+"""Lets ``python -m hexreplay`` stand for the command."""
+
+from hexreplay.cli import main
+
+main()

@@ -1,0 +1,27 @@
+"""The ``hexreplay`` command. Commands import what they need late, so that ``--help`` is quick."""
+
+from pathlib import Path
+
+import click
+from platformdirs import user_data_path
+
+from hexreplay.cli import games, logs, upkeep
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    envvar="HEXREPLAY_DATA",
+    metavar="DIR",
+    help="The archive's folder. Default: HEXREPLAY_DATA, else your user data directory.",
+)
+@click.version_option(package_name="hexreplay")
+@click.pass_context
+def main(context: click.Context, data: Path | None) -> None:
+    """Replay, referee and archive hex-and-counter wargames."""
+    context.obj = data or user_data_path("hexreplay", appauthor=False)
+
+
+for _command in (*logs.COMMANDS, *games.COMMANDS, *upkeep.COMMANDS):
+    main.add_command(_command)

@@ -1,0 +1,54 @@
+"""What the commands share: opening the archive, printing, and failing with a sentence."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+import msgspec
+
+from hexreplay.errors import ArchiveError
+
+if TYPE_CHECKING:
+    from hexreplay.archive import Archive
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+branch_option = click.option("--branch", metavar="ID", help="A line other than the main one.")
+
+
+def print_json(value: Any) -> None:
+    click.echo(json.dumps(msgspec.to_builtins(value), indent=2))
+
+
+def say(text: str, err: bool = False) -> None:
+    """A log's own text must not be able to drive the terminal."""
+    click.echo("".join(c if c.isprintable() else " " for c in text).rstrip(), err=err)
+
+
+def print_table(rows: Iterable[Sequence[object]]) -> None:
+    cells = [["" if cell is None else str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)))
+
+
+def fail(message: str, **other_fields: Any) -> NoReturn:
+    if click.get_current_context().params.get("as_json"):
+        print_json({**other_fields, "problems": [{"file": None, "line": None, "message": message}]})
+    else:
+        say(message, err=True)
+    raise SystemExit(1)
+
+
+@contextmanager
+def opened_archive(**fields_on_failure: Any) -> Iterator[Archive]:
+    from hexreplay.archive import Archive
+
+    try:
+        with closing(Archive(click.get_current_context().obj)) as archive:
+            yield archive
+    except ArchiveError as error:
+        fail(str(error), **fields_on_failure)

@@ -1,0 +1,109 @@
+"""Commands that look at stored games: list, show, history, export."""
+
+from pathlib import Path
+
+import click
+
+from hexreplay.cli.common import (
+    branch_option,
+    fail,
+    json_option,
+    opened_archive,
+    print_json,
+    print_table,
+    say,
+)
+
+step_option = click.option("--step", type=int, metavar="N", help="Default: the last.")
+
+
+@click.command("list")
+@click.argument("query", nargs=-1)
+@json_option
+def list_(query: tuple[str, ...], as_json: bool) -> None:
+    """List the games, or those that match every word of a query."""
+    with opened_archive() as archive:
+        games = archive.catalogue.search(" ".join(query))
+    if as_json:
+        print_json(games)
+    elif games:
+        rows = [(game.id, game.steps, game.played_with, game.name) for game in games]
+        print_table([("ID", "STEPS", "TITLE", "NAME"), *rows])
+    else:
+        say("No game matches." if query else "No games yet. Add one with: hexreplay import FILE")
+
+
+@click.command()
+@click.argument("game")
+@step_option
+@branch_option
+@json_option
+def show(game: str, step: int | None, branch: str | None, as_json: bool) -> None:
+    """Show the board and the score at a step."""
+    from hexreplay import reports
+
+    with opened_archive() as archive:
+        board = reports.stored_position(archive.view(game, branch), step)
+    if as_json:
+        print_json(board)
+        return
+    phase = " ".join(filter(None, (board["side"], board["phase"])))
+    say(
+        f"Step {board['step']} of {board['steps']}" + (phase and f": turn {board['turn']}, {phase}")
+    )
+    for side, score in board["score"].items():
+        estimate = " (estimated)" if score["estimated"] else ""
+        say(
+            f"{side}: {score['earned']} earned, {score['if_ended']} if the game ended now{estimate}"
+        )
+        for goal in score["progress"]:
+            say(f"  {goal['goal']}: {goal['value']}, target {goal['target']}")
+    rows = [("ID", "SIDE", "UNIT", "WHERE")]
+    for unit in board["units"]:
+        point = unit["at"] and "{map} ({x}, {y})".format(**unit["at"])
+        rows.append(
+            (unit["id"], unit["side"], unit["name"], unit["hex"] or point or unit["status"])
+        )
+    print_table(rows)
+
+
+@click.command()
+@click.argument("game")
+@click.argument("unit")
+@branch_option
+@json_option
+def history(game: str, unit: str, branch: str | None, as_json: bool) -> None:
+    """Tell one unit's life. `show` lists the units' ids."""
+    from hexreplay import reports
+
+    with opened_archive() as archive:
+        moments = reports.unit_history(archive.view(game, branch), unit)
+    if as_json:
+        print_json(moments)
+    else:
+        rows = [(each["step"], each["turn"], each["hex"], each["what"]) for each in moments]
+        print_table([("STEP", "TURN", "HEX", "WHAT"), *rows])
+
+
+@click.command()
+@click.argument("game")
+@click.option("--format", "form", type=click.Choice(["log"]), required=True)
+@step_option
+@branch_option
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
+def export(game: str, form: str, step: int | None, branch: str | None, output: Path | None) -> None:
+    """Write a game out, up to a step."""
+    from hexreplay.publishing import exports
+
+    with opened_archive() as archive:
+        data = {"log": exports.as_log}[form](archive.view(game, branch), step).encode()
+    if not output:
+        click.echo(data, nl=False)
+        return
+    try:
+        output.write_bytes(data)
+    except OSError as error:
+        fail(f"{output} cannot be written: {error.strerror}.")
+
+
+COMMANDS = (list_, show, history, export)

@@ -1,0 +1,1 @@
+"""Boards as SVG, and charts. Each drawing is a pure function of what it shows."""

@@ -1,0 +1,123 @@
+"""Cardboard counters: side colour, unit symbol and factors."""
+
+from markupsafe import Markup
+
+from hexreplay.drawing.svg import INK, caption, joined, tag
+from hexreplay_engine.pieces import Piece
+
+SIZE = 40
+_CROSS = "M-10 -6.5L10 6.5M-10 6.5L10 -6.5"
+_TRACKS = "M-3.5 -3.5h7a3.5 3.5 0 0 1 0 7h-7a3.5 3.5 0 0 1 0-7z"
+_SLASH = "M-10 6.5L10 -6.5"
+# Drawn inside a box of 20 by 13.
+SYMBOLS = {
+    "infantry": _CROSS,
+    "militia": "M-5 4V-4L0 2L5 -4V4",
+    "armor": _TRACKS,
+    "mech": _CROSS + _TRACKS,
+    "recon": _SLASH,
+    "cavalry": _SLASH + _TRACKS,
+    "engineer": "M-6 3V-2H6V3M0 -2V3",
+    "artillery": "M-1.4 0a1.4 1.4 0 1 0 2.8 0a1.4 1.4 0 1 0-2.8 0M-.5 0h1",
+    "SAM": "M-10 6.5Q0 -3 10 6.5M0 1.5V-4.5M-2 -2.5L0 -4.5L2 -2.5",
+    "paratroop": _CROSS + "M-4 6q2-3.5 4 0q2-3.5 4 0",
+    "anti-tank": "M-10 6.5L0 -6.5L10 6.5",
+    "gunboat": "M-7 1H7L4 4H-5ZM-2 1V-2H2V1M2 -1L6 -3",
+    "guerrilla": "M4 -2.5A4 4 0 1 0 4 2V.5H.5",
+}
+
+
+def ink_on(colour: str) -> str:
+    red, green, blue = (int(colour[at : at + 2], 16) for at in (1, 3, 5))
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#fffdf6"
+
+
+def blank(colour: str, size: float = SIZE) -> Markup:
+    half = size / 2
+    square = {"width": size, "height": size, "rx": size / 11}
+    return joined(
+        [
+            tag("rect", x=1.2 - half, y=1.8 - half, fill="#000", opacity="0.35", **square),
+            tag(
+                "rect",
+                x=-half,
+                y=-half,
+                fill=colour,
+                stroke="#000",
+                stroke_opacity="0.55",
+                stroke_width="0.8",
+                **square,
+            ),
+        ]
+    )
+
+
+def tab(text: str) -> Markup:
+    """A word across a counter's top edge, for a state that it is in."""
+    width = 4.3 * len(text) + 7
+    return joined(
+        [
+            tag("rect", x=-width / 2, y=-27, width=width, height=10.5, rx=5, fill=INK),
+            tag(
+                "text",
+                text,
+                y=-19.2,
+                font_size=8,
+                font_weight=600,
+                text_anchor="middle",
+                fill="#fff",
+            ),
+        ]
+    )
+
+
+def draw_counter(piece: Piece, colour: str, condition: str = "") -> Markup:
+    # A marker that has a symbol of its own is the counter turned over.
+    back = next((marker for marker in piece.markers if marker in SYMBOLS), "")
+    ink = ink_on(colour)
+    rows = [back] if back else piece.factors.split("/")
+    two_rows = len(rows) > 1
+    symbol = tag(
+        "g",
+        tag("rect", x=-10, y=-6.5, width=20, height=13),
+        tag("path", d=SYMBOLS.get(back or piece.counter.type, "")),
+        fill="none",
+        stroke=ink,
+        stroke_width=1.4,
+        stroke_linejoin="round",
+        transform="translate(0 -10.5) scale(.82)" if two_rows else "translate(0 -7.5)",
+    )
+    size = 9 if back else 11 if two_rows else 12.5
+    factors = (
+        tag("text", row, y=y, font_size=size, font_weight=700)
+        for row, y in zip(rows, (6, 16.5) if two_rows else (14,), strict=False)
+    )
+    number = tag("text", piece.counter.number, x=15, y=-12, font_size=7, opacity="0.85")
+    notes = [condition, *(marker for marker in piece.markers if marker != back)]
+    notes += [f"−{piece.face}"] if piece.face else []
+    words = " ".join(filter(None, notes))
+    return joined(
+        [
+            blank("#fbf7ea" if back else colour),
+            tag("rect", x=-17, y=-17, width=34, height=34, rx=2, fill=colour) if back else Markup(),
+            symbol,
+            tag("g", *factors, number, fill=ink, text_anchor="middle"),
+            tab(words) if words else Markup(),
+        ]
+    )
+
+
+def plain_counter(name: str) -> Markup:
+    """For a piece whose picture is not to be had."""
+    words = name.split()
+    rows = [" ".join(words[:1]), " ".join(words[1:2]), " ".join(words[2:])][: len(words)]
+    lines = (
+        caption(
+            row if len(row) <= 10 else row[:9] + "…",
+            9.5,
+            "none",
+            y=4 + 11 * (at - (len(rows) - 1) / 2),
+        )
+        for at, row in enumerate(rows)
+    )
+    return joined([blank("#e7ddc4", 48), *lines])

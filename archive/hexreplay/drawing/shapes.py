@@ -1,0 +1,90 @@
+"""Turns hexes and hexsides into flowing outlines, so that a map looks drawn and not tiled."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+
+from hexreplay_engine.hexes import XY, Grid, Hex, Hexside
+
+SIDE = 30
+"""The length of a hexside, in the drawing's units."""
+MARGIN = 16
+
+Segment = tuple[XY, XY]
+
+
+def _scaled(point: XY) -> XY:
+    return round(point[0] * SIDE + MARGIN, 1), round(point[1] * SIDE + MARGIN, 1)
+
+
+def centre(grid: Grid, label: Hex) -> XY:
+    return _scaled(grid.centre(label))
+
+
+def sheet_size(grid: Grid) -> XY:
+    return round(grid.size[0] * SIDE + 2 * MARGIN), round(grid.size[1] * SIDE + 2 * MARGIN)
+
+
+def corners(grid: Grid, label: Hex) -> list[XY]:
+    # Rounded twice, so that neighbours agree exactly on the corners that they share.
+    return [_scaled((round(x, 6), round(y, 6))) for x, y in grid.corners(label)]
+
+
+def sides(grid: Grid, label: Hex) -> list[Segment]:
+    ring = corners(grid, label)
+    return [(min(pair), max(pair)) for pair in pairwise([*ring, ring[0]])]
+
+
+def along(grid: Grid, side: Hexside) -> Segment:
+    one, other = side.split("/")
+    (shared,) = set(sides(grid, one)) & set(sides(grid, other))
+    return shared
+
+
+def across(grid: Grid, side: Hexside) -> Segment:
+    one, other = side.split("/")
+    return centre(grid, one), centre(grid, other)
+
+
+def chains(segments: Iterable[Segment]) -> list[list[XY]]:
+    """Segments joined end to end, broken at junctions. A loop ends where it began."""
+    links: dict[XY, list[XY]] = defaultdict(list)
+    for one, other in sorted(segments):
+        links[one].append(other)
+        links[other].append(one)
+    ends = {point for point, others in links.items() if len(others) != 2}
+    found = []
+    for start in sorted(links, key=lambda point: point not in ends):
+        while links[start]:
+            chain = [start]
+            while len(chain) == 1 or (chain[-1] not in ends and links[chain[-1]]):
+                onward = links[chain[-1]].pop()
+                links[onward].remove(chain[-1])
+                chain.append(onward)
+            found.append(chain)
+    return found
+
+
+def outlines(grid: Grid, hexes: Iterable[Hex]) -> list[list[XY]]:
+    counts = Counter(side for label in hexes for side in sides(grid, label))
+    return chains(side for side, count in counts.items() if count == 1)
+
+
+def smoothed(line: list[XY], rounds: int = 2) -> list[XY]:
+    """Chaikin's corner cutting. An open line keeps its ends."""
+    for _ in range(rounds):
+        cut = [
+            (x1 + (x2 - x1) * share, y1 + (y2 - y1) * share)
+            for (x1, y1), (x2, y2) in pairwise(line)
+            for share in (0.25, 0.75)
+        ]
+        line = [*cut, cut[0]] if line[0] == line[-1] else [line[0], *cut, line[-1]]
+    return line
+
+
+def eased(line: list[XY]) -> list[XY]:
+    """Through the middles of a line's segments, which takes out the zigzag of a hex grid."""
+    middles = [((x1 + x2) / 2, (y1 + y2) / 2) for (x1, y1), (x2, y2) in pairwise(line)]
+    return smoothed(
+        [*middles, middles[0]] if line[0] == line[-1] else [line[0], *middles, line[-1]]
+    )

@@ -1,0 +1,121 @@
+"""How each kind of terrain is painted, on the map and in its legend."""
+
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from hexreplay.drawing.svg import INK, PAPER, at, joined, tag
+
+WATER = "#a9cfe0"
+SHORE = "#5c93b0"
+
+
+class Fill(NamedTuple):
+    colour: str
+    texture: str = ""
+    """Path data for a tile of 20 by 20."""
+    ink: str = ""
+    solid: bool = False
+
+
+_TREES = "M2 5a3 3 0 1 0 6 0a3 3 0 1 0-6 0M12 15a3 3 0 1 0 6 0a3 3 0 1 0-6 0"
+_HOUSES = "M2 2h6v4h-6zM11 2h5v7h-5zM2 9h5v8h-5zM10 12h8v5h-8z"
+FILLS = {
+    "sand": Fill("#efd9a2", "M3 4h.1M13 7h.1M7 13h.1M17 17h.1M2 18h.1M10 1h.1", "#b8964a"),
+    "mixed": Fill("#e0e2b6", "M3 8l1-3M6 8v-3M13 18l1-3M16 18v-3", "#96a366"),
+    "grove": Fill(
+        "#cfdfab",
+        "M3.5 5a1.5 1.5 0 1 0 3 0a1.5 1.5 0 1 0-3 0M13.5 15a1.5 1.5 0 1 0 3 0a1.5 1.5 0 1 0-3 0",
+        "#86a85f",
+        True,
+    ),
+    "woods": Fill("#b0cc94", _TREES, "#86ac6b", True),
+    "broken": Fill("#e4d0a8", "M2 7q3-4 6 0M12 17q3-4 6 0", "#b3935c"),
+    "rough": Fill("#d2b588", "M1 8l4-5l4 5M11 18l4-5l4 5", "#94713f"),
+    "mountain": Fill("#b99a74", "M0 9l5-8l5 8M10 19l5-8l5 8", "#6e5230"),
+    "fortification": Fill("#d5cfc2", "M0 12h5v-5h5v5h5v-5h5", "#7b7364"),
+    "lake": Fill(WATER),
+    "town": Fill("#e2d3bb", _HOUSES, "#b9a283", True),
+    "city": Fill("#d9d0c3", _HOUSES, "#b5a999", True),
+}
+# Strokes from the bottom up: colour, width, dashes.
+LINES: dict[str, tuple[tuple[str, float, str | None], ...]] = {
+    "river": ((SHORE, 5.5, None), (WATER, 3, None)),
+    "major river": ((SHORE, 10, None), (WATER, 7, None)),
+    "canal": (("#3f7a9c", 9, None), (WATER, 5.5, None)),
+    "prohibited": ((INK, 5, None),),
+    "trail": (("#9a7443", 2, "5 5"),),
+    "road": (("#a0683a", 5, None), ("#f6dfb4", 2.4, None)),
+}
+LANDMARKS = {
+    "airfields": ("Airfield", "M-7 -4L7 4M-7 4L7 -4"),
+    "guerrilla headquarters": ("Guerrilla headquarters", "M-3 6V-6L6 -3L-3 0"),
+    "Soviet supply": ("Soviet supply source", "M-5 -4H5L0 5Z"),
+    "south exits": ("Exit road", "M0 -6V5M-4 1L0 5L4 1"),
+}
+
+
+def patterns() -> Markup:
+    return joined(
+        tag(
+            "pattern",
+            tag("rect", width=20, height=20, fill=fill.colour),
+            tag(
+                "path",
+                d=fill.texture,
+                fill=fill.ink if fill.solid else "none",
+                stroke=None if fill.solid else fill.ink,
+                stroke_width=1.3,
+                stroke_linecap="round",
+            ),
+            id=f"terrain-{kind}",
+            width=20,
+            height=20,
+            patternUnits="userSpaceOnUse",
+        )
+        for kind, fill in FILLS.items()
+        if fill.texture
+    )
+
+
+def area(kind: str, data: str) -> Markup:
+    fill = FILLS[kind]
+    paint = f"url(#terrain-{kind})" if fill.texture else fill.colour
+    shore = SHORE if kind == "lake" else None
+    return tag("path", d=data, fill=paint, fill_rule="evenodd", stroke=shore, stroke_width=1.5)
+
+
+def line(kind: str, data: str) -> Markup:
+    strokes = (
+        tag("path", d=data, stroke=colour, stroke_width=width, stroke_dasharray=dashes)
+        for colour, width, dashes in LINES[kind]
+    )
+    return tag("g", *strokes, fill="none", stroke_linecap="round", stroke_linejoin="round")
+
+
+def bridge(x: float, y: float, angle: float) -> Markup:
+    rails = "M-12 -8l3 3h18l3-3M-12 8l3-3h18l3 3"
+    return tag(
+        "path", d=rails, fill="none", stroke=INK, stroke_width=1.8, transform=at(x, y, angle)
+    )
+
+
+def landmark(kind: str, x: float, y: float) -> Markup:
+    return tag(
+        "g",
+        tag("circle", r=11, fill=PAPER, stroke_width=1.2),
+        tag("path", d=LANDMARKS[kind][1], fill="none", stroke_width=2, stroke_linejoin="round"),
+        stroke="#7d3a2a",
+        transform=at(x, y),
+    )
+
+
+def swatch(kind: str) -> Markup:
+    if kind in FILLS:
+        sample = area(kind, "M0 0h40v26h-40z")
+    elif kind in LINES:
+        sample = line(kind, "M0 13H40")
+    else:
+        sample = landmark(kind, 20, 13) if kind in LANDMARKS else bridge(20, 13, 0)
+    paper = tag("rect", width=40, height=26, fill=PAPER)
+    return tag("svg", paper, sample, viewBox="0 0 40 26", aria_hidden="true")

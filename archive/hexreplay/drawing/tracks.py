@@ -1,0 +1,63 @@
+"""One unit's track across the map, as a picture of its own."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from hexreplay.drawing import marks
+from hexreplay.drawing.surfaces import Spot, Surface
+from hexreplay.drawing.svg import at, tag
+from hexreplay.views import GameView
+from hexreplay_engine.analysis.history import Moment
+from hexreplay_engine.pieces import Piece
+
+SMALLEST_VIEW = 520
+PADDING = 90
+
+
+def draw_track(view: GameView, surface: Surface, unit: str, moments: Sequence[Moment]) -> Markup:
+    """On the map where the unit was last seen. Empty if it never was on one."""
+    seen = [(each, spot) for each in moments if (spot := surface.spot(each.place))]
+    if not seen:
+        return Markup()
+    last, end = seen[-1]
+    board = view.board(last.step)
+    piece: Piece = board.pieces[unit]
+    size, sheet = surface.size(piece), surface.sheet(end.map, board)
+    paths = [
+        (each, [s for s in map(surface.spot, each.path) if s and s.map == end.map])
+        for each in moments
+    ]
+    spots = [end, *(spot for _, path in paths for spot in path)]
+    arrows = [
+        marks.arrow(path, marks.colour_of(each.how), size, each.by_ends, 0.55 * (path[-1] == end))
+        for each, path in paths
+        if path
+    ]
+    start = [marks.frame(spots[1], size, marks.MOVE, dashed=True)] if arrows else []
+    if view.board().pieces[unit].status == "eliminated":
+        counter = marks.loss(surface, piece, end)
+    else:
+        counter = tag("g", surface.look(piece), transform=at(end.x, end.y))
+    return tag(
+        "svg",
+        sheet.svg,
+        tag("g", *start, *arrows, class_="track"),
+        counter,
+        viewBox=_view_box(spots, sheet.width, sheet.height),
+        role="img",
+        aria_label=f"The track of {view.labels.name(piece)} across the map",
+    )
+
+
+def _view_box(spots: list[Spot], width: float, height: float) -> str:
+    xs, ys = [spot.x for spot in spots], [spot.y for spot in spots]
+    wide = max(
+        max(xs) - min(xs) + 2 * PADDING, (max(ys) - min(ys) + 2 * PADDING) * 1.2, SMALLEST_VIEW
+    )
+    box = []
+    for values, span, limit in ((xs, wide, width), (ys, wide / 1.2, height)):
+        span = min(span, limit)
+        box.append((min(max((min(values) + max(values) - span) / 2, 0), limit - span), span))
+    (left, across), (top, down) = box
+    return f"{left:.0f} {top:.0f} {across:.0f} {down:.0f}"

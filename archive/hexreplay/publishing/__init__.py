@@ -1,0 +1,1 @@
+"""What is made from a game for others to read."""

@@ -1,0 +1,148 @@
+"""The JSON that the command line and the site's API share. Add fields freely; rename none."""
+
+from typing import Any, TypeAlias
+
+import msgspec
+
+from hexreplay.resources import library
+from hexreplay.views import GameView
+from hexreplay_engine.analysis.history import history
+from hexreplay_engine.board import Board
+from hexreplay_engine.pieces import Piece, Point
+from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.rules.registry import RULEBOOKS
+
+Json: TypeAlias = dict[str, Any]
+
+
+def unit(view: GameView, piece: Piece, board: Board) -> Json:
+    place = piece.place
+    return {
+        "id": piece.id,
+        "name": view.labels.name(piece),
+        "side": piece.side or None,
+        "status": piece.status,
+        "hex": view.labels.hex(place, board),
+        "at": msgspec.structs.asdict(place) if isinstance(place, Point) else None,
+        "type": piece.counter.type or None,
+        "factors": piece.factors or None,
+        "markers": list(piece.markers),
+    }
+
+
+def score(view: GameView, step: int) -> Json:
+    if not view.setting:
+        return {}
+    standing = view.review.standings[step]
+    return {
+        side: {
+            "earned": standing.earned(side),
+            "if_ended": standing.if_ended(side),
+            "estimated": standing.estimated(side),
+            "progress": [
+                {
+                    "goal": goal.name,
+                    "value": goal.value,
+                    "target": goal.target,
+                    "met": goal.met,
+                    "rule": goal.rule,
+                }
+                for goal in standing.goals
+                if goal.side == side
+            ],
+        }
+        for side in view.setting.title.sides
+    }
+
+
+def position(view: GameView, step: int | None = None) -> Json:
+    board = view.board(step)
+    step = view.last if step is None else step
+    standings = view.review.standings
+    return {
+        "step": step,
+        "steps": view.last,
+        "turn": board.turn or None,
+        "side": board.side or None,
+        "phase": board.phase or None,
+        "units": [unit(view, piece, board) for piece in board.pieces.values()],
+        "score": score(view, step),
+        "verdict": (standings[step].verdict or None) if standings else None,
+    }
+
+
+def stored_position(view: GameView, step: int | None = None) -> Json:
+    """A position with the permanent names that only a stored game has."""
+    report = position(view, step)
+    return report | {"id": view.game.step_id(report["step"], view.line), "branch": view.line}
+
+
+def unit_history(view: GameView, name: str) -> list[Json]:
+    return [
+        {"step": each.step, "turn": each.turn or None, "what": each.what, "hex": each.hex}
+        for each in history(view.steps, view.unit(name).id, view.labels)
+    ]
+
+
+def findings(view: GameView) -> list[Json]:
+    return [
+        {
+            "level": finding.level,
+            "rule": finding.rule,
+            "step": finding.step,
+            "file": finding.source.file,
+            "line": finding.source.line,
+            "message": finding.message,
+        }
+        for finding in view.review.findings
+    ]
+
+
+def combat(view: GameView, fought: Combat) -> Json:
+    sums = fought.reckoning
+    charts = view.setting.title.charts if view.setting else {}
+    return {
+        "step": fought.mark.step,
+        "line": fought.mark.source.line,
+        "kind": fought.kind,
+        "attack": sums.attack,
+        "defense": sums.defense,
+        "table": sums.tables[0] if len(sums.tables) == 1 else None,
+        "column": None if sums.column is None else charts[sums.tables[0]].columns[sums.column],
+        "roll": fought.roll,
+        "result": fought.result or None,
+        "derived": bool(fought.result_basis),
+    }
+
+
+def verdicts(view: GameView) -> Json:
+    return {
+        "findings": findings(view),
+        "combats": [combat(view, fought) for fought in view.review.combats.values()],
+        "pending": view.review.pending,
+    }
+
+
+def timeline(view: GameView) -> Json:
+    """The score at each step where it changes, and every point as the game ends."""
+    standings = view.review.standings
+    changes = [n for n, now in enumerate(standings) if not n or now != standings[n - 1]]
+    return {
+        "timeline": [{"step": step, "score": score(view, step)} for step in changes],
+        "ledger": [points._asdict() for standing in standings[-1:] for points in standing.points],
+    }
+
+
+def titles() -> list[Json]:
+    return [
+        {
+            "id": title.id,
+            "name": title.name,
+            "scenarios": [{"id": each.id, "name": each.name} for each in title.scenarios.values()],
+            "rules": [
+                {"rule": rule, "status": status}
+                for rule, status in RULEBOOKS[title.id].coverage(title).items()
+            ],
+        }
+        for title in map(library().title, RULEBOOKS)
+    ]

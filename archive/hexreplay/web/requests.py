@@ -1,0 +1,35 @@
+"""What a request is asking about."""
+
+import re
+
+from flask import current_app, request
+
+from hexreplay.archive import Archive
+from hexreplay.errors import NotFoundError
+from hexreplay.views import GameView
+from hexreplay_engine.problems import quoted
+
+
+def archive() -> Archive:
+    current: Archive = current_app.extensions["archive"]
+    return current
+
+
+def game_view(game: str) -> GameView:
+    return archive().view(game, request.args.get("branch"))
+
+
+def game_and_step(game: str) -> tuple[GameView, int | None]:
+    """``?at=ID`` names a step for good; ``?step=N`` counts along the main line or a branch."""
+    view = game_view(game)
+    if permanent := request.args.get("at"):
+        if not (found := view.game.locate(permanent)):
+            raise NotFoundError(f"This game has no step {quoted(permanent)}.")
+        return archive().view(game, found[0]), found[1]
+    if not (step := request.args.get("step")):
+        return view, None
+    if not re.fullmatch(r"[0-9]{1,9}", step) or int(step) > view.last:
+        raise NotFoundError(
+            f"There is no step {quoted(step)}: the steps run from 0 to {view.last}."
+        )
+    return view, int(step)

@@ -43,12 +43,17 @@ class Interpreter:
             case o.Parts():
                 return self._continuation(order)
             case o.Roll():
-                titles_own = order.purpose in ("", *self._words.rolls)
-                combat = self._awaiting(o.Parts(rolls=(order,))) if titles_own else None
+                combat = self.continued(order)
                 return [self._roll(order, combat.number if combat else None)]
             case ev.TerrainStated() if self._play.step:
                 raise UnreadableError("Terrain is stated before the first turn. Move this line up.")
         return [order]
+
+    def continued(self, order: o.Order) -> Combat | None:
+        """The attack that an order adds to, if the order is nothing but loose parts of one."""
+        if isinstance(order, o.Roll) and order.purpose in ("", *self._words.rolls):
+            return self._awaiting(o.Parts(rolls=(order,)))
+        return self._awaiting(order) if isinstance(order, o.Parts) else None
 
     def _units(
         self, given: Iterable[o.Name], *preferences: names.Preference, stack: bool = True
@@ -88,10 +93,15 @@ class Interpreter:
         if order.how == "enter" or order.how in self._words.landings:
             units = self._arrivals(order)
         elif order.how == "displace":
-            combats = [each for each in play.phase_combats if each.must_retreat]
+            combats = [each for each in play.decided_combats() if each.must_retreat]
             combat = _latest(combats or play.phase_combats)
             retreating = combat.must_retreat if combat else {}
-            units = self._units(order.units, lambda unit: unit.id not in retreating)
+            run_into = [unit for unit, _, _ in combat.in_the_way] if combat else []
+            units = self._units(
+                order.units,
+                lambda unit: unit.id in run_into,
+                lambda unit: unit.id not in retreating,
+            )
         elif order.how in AFTERMATH:
             owing = [self._owes_retreat] if order.how == "retreat" else []
             units = self._units(order.units, *owing, lambda unit: bool(self._involving(unit.id)))
@@ -132,14 +142,23 @@ class Interpreter:
 
     def _awaiting(self, parts: o.Parts) -> Combat | None:
         """The attack that loose parts belong to. Attacks are rolled in the order declared."""
-        combats = [combat for combat in self._play.phase_combats if not combat.result]
-        unrolled = [combat for combat in combats if combat.roll is None]
+        combats, decided = self._play.phase_combats, self._play.decided_combats()
+        unrolled = [combat for combat in combats if not combat.decided]
+        # A result that was only read from the table gives way to one that the log states.
+        last = [
+            each for each in decided[-1:] if each.result_basis or not (each.result and parts.result)
+        ]
         if parts == o.Parts(result=parts.result):
-            rolled = [combat for combat in combats if combat.roll is not None]
-            return _latest(rolled or unrolled[:1])
+            return _latest([each for each in decided if not each.result] or unrolled[:1] or last)
         if len(unrolled) > 1 and parts.support:
             raise UnreadableError("Several attacks are open. Put this on its own attack's line.")
-        return next(iter(unrolled), None)
+        if any(roll.purpose not in self._words.rolls for roll in parts.rolls):
+            return next(iter(unrolled), None)
+        if parts.support:
+            return next(iter(unrolled or last), None)
+        firing = parts.rolls[0].purpose.removesuffix(" roll")
+        fired = [combat for combat in combats if combat.units(firing) and not combat.other_rolls]
+        return next(iter(fired or unrolled), None)
 
     def _continuation(self, parts: o.Parts) -> list[ev.Event]:
         if parts.table:

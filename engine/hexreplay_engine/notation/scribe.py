@@ -25,7 +25,7 @@ class DerivedTooSoonError(Exception):
 
 
 class Scribe:
-    """Forced losses are derived as late as possible, since the next line may yet state them."""
+    """Results and losses are derived as late as possible: the next line may yet state them."""
 
     def __init__(
         self,
@@ -42,6 +42,8 @@ class Scribe:
         self._spared = spared or {}
         """Units whose loss is not to be derived until the log has passed the given line."""
         self._taken_for_lost: list[Piece] = []
+        self._unresolved: list[ev.Event] = []
+        """The last step, if it left a combat's result to be read from the table."""
         self._line = 0
         self._complete = False
         """The last step came from the archive, with all that was derived for it then."""
@@ -67,12 +69,16 @@ class Scribe:
         aftermath = (isinstance(order, o.Move) and order.how in AFTERMATH) or (
             isinstance(order, o.Change) and order.verb in ("eliminate", "reduce", *self._markers)
         )
-        if not aftermath:
+        continued = self._interpreter.continued(order)
+        if not (continued and any(each.combat == continued.number for each in self._unresolved)):
+            self._resolve()
+        if not (aftermath or (continued and continued.decided)):
             self.settle()
         try:
             events = self._interpreter.events(order)
         except names.NoSuchUnitError as error:
-            for unit in reversed(self._taken_for_lost) if aftermath else ():
+            escapes = aftermath or (isinstance(order, o.Move) and order.how == "exit")
+            for unit in reversed(self._taken_for_lost) if escapes else ():
                 if names.fits(unit, error.name, self.play.setting):
                     raise DerivedTooSoonError(unit.id) from error
             raise
@@ -82,6 +88,8 @@ class Scribe:
             side = self.play.unit(first.pieces[0]).side
             if first.how == "advance" or side == combat.side:
                 self.settle(self.play.enemy(side))
+                # A hex named as a whole may have held a unit that has just been lost.
+                events = self._interpreter.events(order)
         return [replace(event, source=source) for event in events]
 
     def in_set_up(self, events: list[ev.Event]) -> bool:
@@ -95,12 +103,18 @@ class Scribe:
         for event in events:
             self._add(event)
         self._complete = False
-        self._derive(self.play.follows(events))
+        combat = self.play.combat_of(events[-1])
+        self._unresolved = []
+        if combat and isinstance(events[-1], ev.Rolled | ev.SupportGiven) and combat.decided:
+            self._unresolved = events
+        else:
+            self._derive(self.play.follows(events))
 
     def comment(self, text: str, source: ev.Source) -> None:
         self.steps[-1].append(ev.Said(text, source=source))
 
     def settle(self, side: str | None = None) -> None:
+        self._resolve()
         if not self._complete:
             self._derive(self.play.forced(side))
 
@@ -108,6 +122,11 @@ class Scribe:
         self._line += 1
         self.settle()
         return [tuple(step) for step in self.steps]
+
+    def _resolve(self) -> None:
+        step, self._unresolved = self._unresolved, []
+        if step:
+            self._derive(self.play.follows(step))
 
     def _open(self) -> None:
         limits.STEPS.check(len(self.steps))

@@ -43,6 +43,8 @@ class Combat:
     other_rolls: list[Rolled] = field(default_factory=list)
     roll: int | None = None
     result: str = ""
+    decided_at: int = 0
+    """The step of its roll, or of its result if it has no roll."""
     result_basis: tuple[Basis, ...] = ()
     """Empty when the log states the result."""
     reckoning: Reckoning = field(default_factory=Reckoning)
@@ -63,9 +65,13 @@ class Combat:
     other_ways: list[list[Hex]] = field(default_factory=list)
     """The ways that a retreat given by its ends could have gone."""
     displaced: list[tuple[PieceId, Hex, Mark]] = field(default_factory=list)
+    made_way: dict[PieceId, Hex] = field(default_factory=dict)
+    """Units displaced ahead of a retreat that is still to come, and the hexes that they left."""
     fallen_back_to: set[Hex] = field(default_factory=set)
+    guessed: set[Hex] = field(default_factory=set)
+    """The hexes that were filled in for retreats given by their ends."""
     in_the_way: list[tuple[PieceId, Hex, Mark]] = field(default_factory=list)
-    """Friendly units that a retreat or a displacement ran into."""
+    """Friendly units that a retreat or a displacement ran into, and that have not moved aside."""
     lost: list[PieceId] = field(default_factory=list)
 
     def units(self, kind: str) -> tuple[PieceId, ...]:

@@ -3,9 +3,15 @@
 from typing import Literal, NamedTuple, TypeAlias
 
 from hexreplay_engine.events import Source
+from hexreplay_engine.pieces import Piece
 from hexreplay_engine.provenance import Basis
 
 Level: TypeAlias = Literal["breach", "doubt", "unchecked"]
+
+
+def with_side(unit: Piece) -> str:
+    """For a message that names units of both sides, since each side has an Armor 1."""
+    return f"{unit.side} {unit.counter.name}"
 
 
 class Mark(NamedTuple):

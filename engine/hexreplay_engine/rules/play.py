@@ -19,6 +19,10 @@ from hexreplay_engine.rules.score import Points, Standing
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
 
+def phase_name(side: str, phase: str) -> str:
+    return f"the {side} {phase} Phase" if side else f"the {phase} Interphase"
+
+
 class Play(ABC):
     def __init__(self, setting: Setting, vocabulary: Vocabulary) -> None:
         self.setting = setting
@@ -101,15 +105,16 @@ class Play(ABC):
                 self.phase_combats.append(self.combats[event.combat])
             case ev.SupportGiven() if combat:
                 combat.support.append(event)
-                combat.start.update({unit: self.unit(unit).hex for unit in event.pieces})
+                for unit in event.pieces:
+                    combat.start.setdefault(unit, self.unit(unit).hex)
             case ev.Rolled() if combat and event.purpose:
                 combat.other_rolls.append(event)
             case ev.Rolled() if combat:
-                combat.roll = event.total
+                combat.roll, combat.decided_at = event.total, self.step
             case ev.CombatResolved() if combat:
-                combat.result = event.result
-                if event.derived:
-                    combat.result_basis = (Basis("the result read from the table", event.derived),)
+                combat.result, combat.decided_at = event.result, combat.decided_at or self.step
+                what = "the result read from the table"
+                combat.result_basis = (Basis(what, event.derived),) if event.derived else ()
 
     def declared(self, event: ev.CombatDeclared) -> Combat:
         target = self.unit(event.defenders[0])
@@ -146,6 +151,15 @@ class Play(ABC):
 
     def combat_of(self, event: ev.Event) -> Combat | None:
         return None if event.combat is None else self.combats.get(event.combat)
+
+    def decided_combats(self) -> list[Combat]:
+        """This phase's, in the order of their rolls, which need not be the order declared."""
+        decided = (combat for combat in self.phase_combats if combat.decided)
+        return sorted(decided, key=lambda combat: combat.decided_at)
+
+    @property
+    def phase_name(self) -> str:
+        return phase_name(self.board.side, self.board.phase)
 
     def region(self, name: str) -> frozenset[Hex]:
         return self.ground.regions[name]

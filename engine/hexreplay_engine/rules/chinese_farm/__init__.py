@@ -31,7 +31,7 @@ _STANDARD = extended(
         results.result_is_the_tables: "14.4 14.5",
         sequence.phases_come_in_order: "18.17 18.27 18.37",
         sequence.result_is_the_scenarios: (
-            "17.4 17.0 17.11 17.12 17.21 17.31 17.32 17.33 17.34 17.35 18.18 18.28 18.38"
+            "17.4 exit.12 17.0 17.11 17.12 17.21 17.31 17.32 17.33 17.34 17.35 18.18 18.28 18.38"
         ),
     },
 )
@@ -46,7 +46,7 @@ RULEBOOK = Rulebook(
     ),
     begin=ChineseFarm,
     rules=[*_STANDARD, *combat.rules, *sams.rules],
-    recorded=system.RECORDED + "10.0 13.23 14.3 18.11 18.21 18.31 19.1 19.2",
+    recorded=system.RECORDED + "10.0 18.11 18.21 18.31 19.1 19.2",
     machine=lambda play, pen, dice: ChineseFarmMachine(play, pen, dice).play_game(),
     renumbered={"entry": "15", "exit": "16"},
 )

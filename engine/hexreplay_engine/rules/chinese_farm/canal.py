@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from hexreplay_engine.hexes import Hex, Hexside, hexside
 from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.provenance import Basis
-from hexreplay_engine.rules.chinese_farm.special import EGYPTIAN
+from hexreplay_engine.rules.chinese_farm.special import EGYPTIAN, ISRAELI
 from hexreplay_engine.rules.findings import Fault
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Engineer:
 
 
 def is_engineer(unit: Piece) -> bool:
-    return unit.counter.type == "engineer"
+    return unit.counter.type == "engineer" and unit.side == ISRAELI
 
 
 def identity(unit: Piece) -> Basis:
@@ -101,5 +101,5 @@ class Canal:
         for engineer in filter(is_engineer, (*play.board.at(here), *play.board.at(there))):
             if why := self.hindrance(play, engineer):
                 return Fault(f"{crossed}, but the Engineer {why[0]}.", unit.id, on_map, why[1])
-        needs = "No unit retreats across it" if how == "retreat" else "Armor and artillery cannot"
-        return Fault(f"{crossed}. {needs} without a bridge.", unit.id, on_map, "11.13")
+        needs = "No unit may retreat over" if how == "retreat" else "Armor and guns may not cross"
+        return Fault(f"{crossed}. {needs} it without a bridge.", unit.id, on_map, "11.13")

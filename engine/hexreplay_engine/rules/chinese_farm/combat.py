@@ -38,6 +38,9 @@ def may_use_the_active_table(play: ChineseFarm, event: ev.CombatDeclared) -> Rep
     elif used and turn >= used[0] + allowed:
         limit = f"It is allowed for {counted(allowed, 'turn')} running"
         yield Fault(f"{said}. {limit}, and they began on turn {used[0]}.", rule=rule)
+    elif used and used[0] < (broken := play.last_mobile_turn[combat.side]) < turn:
+        message = f"{said}, after going back to the Mobile table on turn {broken}."
+        yield Fault(f"{message} The Active turns must follow one another.", rule=rule)
 
 
 @rules.check("12.11 12.12", on=(ev.CombatDeclared, ev.SupportGiven))

@@ -15,6 +15,7 @@ from hexreplay_engine.rules.chinese_farm.canal import Canal, is_engineer
 from hexreplay_engine.rules.chinese_farm.special import EGYPTIAN, ISRAELI, Special
 from hexreplay_engine.rules.combat import Combat, Reckoning
 from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.modern_battles.costs import Tariff
 from hexreplay_engine.rules.modern_battles.play import ModernBattles
 from hexreplay_engine.rules.score import Standing
 from hexreplay_engine.rules.vocabulary import Vocabulary
@@ -32,11 +33,14 @@ class ChineseFarm(ModernBattles):
         self.suppression_air: dict[int, int] = {}
         """By turn, the ground support points spent on SAMs."""
         self.active_turns: dict[str, list[int]] = {ISRAELI: [], EGYPTIAN: []}
+        self.last_mobile_turn = dict.fromkeys(self.active_turns, 0)
+        self.maybe_overrun: set[PieceId] = set()
+        """SAMs that a move of this phase, given only by its ends, could have passed through."""
         self.replacements: dict[PieceId, int] = {}
         """Each replacement Engineer, and the turn on which it may enter."""
 
     def end_phase(self) -> None:
-        board = self.board
+        board, self.maybe_overrun = self.board, set()
         if not board.turn:
             for unit in filter(is_engineer, board.on_map()):
                 self.canal.note_arrival(self, unit, unit.hex, "place")
@@ -53,15 +57,18 @@ class ChineseFarm(ModernBattles):
                 self._note_move(event)
             case ev.Placed() if event.derived and self.step:
                 self.replacements[event.counter.id] = self.next_turn_with(ISRAELI, "Movement")
-            case ev.SupportGiven() if combat and combat.kind == "suppress":
+            case ev.SupportGiven(kind="air") if combat and combat.kind == "suppress":
                 self.suppression_air[turn] = self.suppression_air.get(turn, 0) + event.points
             case ev.CombatResolved() if combat and event.result.startswith("S"):
-                for unit in combat.defenders:
+                for unit in (each for each in combat.defenders if self.is_sam(self.unit(each))):
                     until = max(self.suppressed_until.get(unit, 0), turn - 1)
                     self.suppressed_until[unit] = until + int(event.result[1])
             case ev.CombatDeclared() if combat and self.fights_on_active(combat):
                 if turn not in self.active_turns[combat.side]:
                     self.active_turns[combat.side].append(turn)
+            case ev.CombatDeclared() if combat and not self.only_support(combat):
+                if self.phase.table == "Mobile":
+                    self.last_mobile_turn[combat.side] = turn
         self.banked += victory.banked(self, event)
 
     def _note_move(self, event: ev.Moved) -> None:
@@ -70,9 +77,22 @@ class ChineseFarm(ModernBattles):
             if is_engineer(unit):
                 self.canal.note_arrival(self, unit, "".join(hexes[-1:]), event.how)
             if unit.side == ISRAELI or event.how in ("retreat", "displace"):
-                met = (other for label in hexes for other in self.board.at(label))
-                sams = (other.id for other in met if self.is_sam(other) and other.id != unit.id)
-                self.struck |= dict.fromkeys(sams, Provenance.PRINTED)
+                self._note_overruns(unit, event, hexes)
+
+    def _note_overruns(self, unit: Piece, event: ev.Moved, hexes: list[Hex]) -> None:
+        combat, grid = self.combat_of(event), self.ground.grid
+        forced_back = combat.trails.get(unit.id, [])[1:] if combat else []
+        for sam in filter(self.is_sam, self.on_map(EGYPTIAN)):
+            if sam.id == unit.id:
+                continue
+            if sam.hex in hexes:
+                self.struck[sam.id] = Provenance.PRINTED
+            elif sam.hex in forced_back and sam.side == unit.side:
+                self.struck[sam.id] = self.ground.basis.provenance
+            elif event.by_ends and unit.side == ISRAELI:
+                detour = sum(grid.distance(sam.hex, h) for h in (unit.hex or hexes[0], hexes[-1]))
+                if detour * Tariff(self, unit).least <= self.factors(unit).movement:
+                    self.maybe_overrun.add(sam.id)
 
     def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
         yield from super().follows(step)
@@ -99,9 +119,9 @@ class ChineseFarm(ModernBattles):
         for unit, state in self.canal.engineers.items():
             if 0 < self.board.turn <= state.disrupted_until:
                 words[unit] = "disrupted"
-            elif self.unit(unit).hex and not self.canal.hindrance(self, self.unit(unit)):
+            elif not self.canal.hindrance(self, self.unit(unit)):
                 words[unit] = "bridging"
-        return words
+        return {unit: word for unit, word in words.items() if self.unit(unit).hex}
 
     def exerts_zone(self, unit: Piece) -> bool:
         return not self.is_sam(unit)
@@ -144,19 +164,17 @@ class ChineseFarm(ModernBattles):
 
     def air_points(self, side: str) -> int | None:
         points = super().air_points(side)
-        if points and side == ISRAELI and self.board.side:
-            return max(0, points - self.suppression_air.get(self.board.turn, 0))
-        return points
+        return max(0, points - self._flown_at_sams()) if points and side == ISRAELI else points
+
+    def _flown_at_sams(self) -> int:
+        """The points that suppression took in this turn's earlier phases."""
+        now = sum(each.points("air") for each in self.phase_combats if each.kind == "suppress")
+        return self.suppression_air.get(self.board.turn, 0) - now
 
     def air_rule(self, combat: Combat, spent: int) -> str:
         if combat.kind == "suppress":
             return "14.13"
-        return (
-            "14.14"
-            if spent <= (super().air_points(ISRAELI) or 0)
-            and self.suppression_air.get(self.board.turn)
-            else ""
-        )
+        return "14.14" if spent <= (super().air_points(ISRAELI) or 0) else ""
 
     def verdict_rule(self) -> str:
         return "17.4"

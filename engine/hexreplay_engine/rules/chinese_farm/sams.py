@@ -5,6 +5,7 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.rules.chinese_farm.play import ChineseFarm
 from hexreplay_engine.rules.chinese_farm.victory import sam_cell, sam_fire
 from hexreplay_engine.rules.findings import Fault, Gap
+from hexreplay_engine.rules.modern_battles.attacks import deciding
 from hexreplay_engine.rules.modern_battles.movement import marchers
 from hexreplay_engine.rules.modern_battles.support import range_to
 from hexreplay_engine.rules.rule import PhaseEnded, Reports, Rules
@@ -25,10 +26,18 @@ def take_no_part_in_ground_combat(
 @rules.check("13.12", on=ev.Eliminated)
 def are_destroyed_by_being_overrun(play: ChineseFarm, event: ev.Eliminated) -> Reports:
     unit = play.unit(event.piece)
-    if play.is_sam(unit) and not event.derived and unit.id not in play.struck:
+    if not play.is_sam(unit) or event.derived or unit.id in play.struck:
+        return
+    if unit.id in play.maybe_overrun:
+        yield Gap(
+            "the path of a move that overran a SAM",
+            "A SAM was eliminated after a move that is given only by its ends. Name the SAM's hex "
+            "in that move to have it checked.",
+        )
+    else:
         yield Fault(
-            f"{unit.counter.name} was eliminated, but no unit is shown entering {unit.hex}. "
-            "If a move passed through it, give that move's whole path.",
+            f"{unit.counter.name} was eliminated, but no unit entered {unit.hex}. A SAM is lost "
+            "only when an Israeli unit enters its hex, or a friendly one is forced back into it.",
             unit.id,
         )
 
@@ -47,7 +56,7 @@ def do_nothing_while_suppressed(play: ChineseFarm, event: ev.Moved | ev.SupportG
     for unit in filter(play.suppressed, units):
         yield Fault(
             f"{play.name(unit)} {'moved' if moving else 'fired'} while suppressed. It can do "
-            f"neither until the end of turn {play.suppressed_until[unit]}.",
+            f"nothing until after turn {play.suppressed_until[unit]}.",
             unit,
         )
 
@@ -71,6 +80,15 @@ def fire_once_and_within_range(play: ChineseFarm, event: ev.SupportGiven) -> Rep
             yield Fault(message, unit.id)
 
 
+@rules.check("13.23 14.3", on=ev.SupportGiven)
+def fire_before_the_attack(play: ChineseFarm, event: ev.SupportGiven) -> Reports:
+    if event.kind == "SAM" and (combat := play.combat_of(event)) and combat.decided:
+        yield Fault(
+            "SAMs fired after the attack was decided. Their fire comes before its roll.",
+            rule="14.3" if combat.kind == "suppress" else "",
+        )
+
+
 @rules.check("13.21 13.3", on=ev.Rolled, needs={"13.3": lambda title: title.charts["SAM"].complete})
 def fire_at_committed_aircraft(play: ChineseFarm, event: ev.Rolled) -> Reports:
     if event.purpose != "SAM roll":
@@ -80,6 +98,8 @@ def fire_at_committed_aircraft(play: ChineseFarm, event: ev.Rolled) -> Reports:
     if not strength or not air:
         lacking = "no Israeli ground support is committed" if strength else "no SAM is named"
         yield Fault(f"A SAM roll was made, but {lacking} in this combat.")
+    elif combat and combat.other_rolls:
+        yield Fault("A second SAM roll was made. All the SAMs that fire at a hex share one roll.")
     elif sam_cell(play, strength, air) is None:
         yield Gap(
             "the rest of the SAM Resolution Table",
@@ -97,16 +117,29 @@ def fire_is_rolled(play: ChineseFarm, _moment: PhaseEnded) -> Reports:
             yield Fault(message, str(combat.number), at=combat.mark)
 
 
-@rules.check("14.0", on=(ev.CombatDeclared, ev.Rolled))
-def are_suppressed_before_the_turn(
-    play: ChineseFarm, event: ev.CombatDeclared | ev.Rolled
-) -> Reports:
-    if isinstance(event, ev.Rolled):
-        combat = play.combat_of(event)
-        if combat and combat.kind == "suppress" and not event.purpose and not combat.points("air"):
+@rules.check("14.0", on=(ev.Rolled, ev.CombatResolved))
+def are_suppressed_by_aircraft(play: ChineseFarm, event: ev.Rolled | ev.CombatResolved) -> Reports:
+    combat = deciding(play, event)
+    if combat and combat.kind == "suppress":
+        if not combat.points("air"):
             yield Fault("A suppression attack needs ground support points, and this has none.")
-    elif event.kind == "suppress":
-        if play.board.phase != "Special Weapons":
-            yield Fault("SAMs are suppressed in the Special Weapons Interphase, not later.")
-        if not play.is_sam(target := play.unit(event.defenders[0])):
-            yield Fault(f"{target.counter.name} is not a SAM, and cannot be suppressed.", target.id)
+        for unit in combat.units("barrage"):
+            yield Fault(f"{play.name(unit)} fired at a SAM. Only aircraft suppress SAMs.", unit)
+
+
+@rules.check("14.0 14.5", on=ev.CombatDeclared)
+def are_suppressed_before_the_turn(play: ChineseFarm, event: ev.CombatDeclared) -> Reports:
+    if event.kind != "suppress":
+        return
+    if play.board.phase != "Special Weapons":
+        yield Fault(
+            f"A suppression attack was made during {play.phase_name}. "
+            "It belongs in the Special Weapons Interphase."
+        )
+    target = play.unit(event.defenders[0])
+    if not play.is_sam(target):
+        yield Fault(f"{target.counter.name} is not a SAM, and cannot be suppressed.", target.id)
+    elif any(c.kind == "suppress" and target.id in c.defenders for c in play.phase_combats):
+        message = f"{target.counter.name} had already been attacked in this phase."
+        advice = "All the points sent against one SAM are added up for a single roll."
+        yield Fault(f"{message} {advice}", target.id, rule="14.5")

@@ -40,15 +40,21 @@ def _across(play: ChineseFarm, unit: Piece) -> int:
     return schedule.armor_across if unit.counter.type == "armor" else schedule.other_across
 
 
+def _kill(play: ChineseFarm, unit: Piece, rule: str, fate: str, unsure: bool) -> Iterator[Points]:
+    if (victor := play.enemy(unit.side)) in play.special.points.for_kills:
+        reason = f"{unit.side} {unit.counter.name} {fate}"
+        yield Points(victor, play.factors(unit).worth, rule, reason, play.step, unsure)
+
+
 def banked(play: ChineseFarm, event: ev.Event) -> Iterator[Points]:
     schedule, combat = play.special.points, play.combat_of(event)
     match event:
         case ev.Eliminated():
-            unit = play.unit(event.piece)
-            if (victor := play.enemy(unit.side)) in schedule.for_kills:
-                unsure = bool(event.derived and not event.derived.trusted)
-                reason = f"{unit.side} {unit.counter.name} eliminated"
-                yield Points(victor, play.factors(unit).worth, "17.12", reason, play.step, unsure)
+            unsure = bool(event.derived and not event.derived.trusted)
+            yield from _kill(play, play.unit(event.piece), "17.12", "eliminated", unsure)
+        case ev.Moved(how="exit") if play.board.phase == "Combat":
+            for unit in map(play.unit, event.pieces):
+                yield from _kill(play, unit, "16.13", "driven off the map", False)
         case ev.Rolled(purpose="SAM roll") if combat and all(fire := sam_fire(play, combat)):
             cell = sam_cell(play, *fire)
             if cell is None:

@@ -1,11 +1,14 @@
 """Advance after combat: 7.9."""
 
+from itertools import pairwise
+
 from hexreplay_engine import events as ev
 from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import PieceId
+from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.problems import listed
 from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.modern_battles import aftermath
 from hexreplay_engine.rules.modern_battles.movement import hexes
 from hexreplay_engine.rules.modern_battles.play import ModernBattles
 from hexreplay_engine.rules.rule import Reports, Rules
@@ -32,6 +35,31 @@ def open_paths(play: ModernBattles, combat: Combat, unit: PieceId) -> list[list[
     return [path for path in (*paths, *guessed) if path and path[0] in starts]
 
 
+def _followed(event: ev.Moved, paths: list[list[Hex]]) -> list[list[Hex]]:
+    """Each way that an advance could have gone along the paths, as far as it went."""
+    given = hexes(event)
+    ways = [path[: path.index(given[-1]) + 1] for path in paths if given[-1] in path]
+    if event.by_ends:
+        return [way for way in ways if [label for label in way if label in given] == given]
+    return [way for way in ways if way == given]
+
+
+def _longest(paths: list[list[Hex]]) -> list[str]:
+    """The paths in words, without those that only begin another."""
+    texts = dict.fromkeys("-".join(path) for path in paths)
+    return [text for text in texts if not any(other.startswith(f"{text}-") for other in texts)]
+
+
+def _barred(play: ModernBattles, unit: Piece, ways: list[list[Hex]]) -> Fault | None:
+    """What stops an advance that is given by its ends, if something stops every way of it."""
+    steps = (pairwise((unit.hex, *way)) for way in ways)
+    faults = [
+        next(filter(None, (play.barrier(unit, *step, "advance") for step in way)), None)
+        for way in steps
+    ]
+    return faults[0] if all(faults) and play.moves_overland(unit) else None
+
+
 @rules.check("7.94 7.91 7.95 7.97", on=ev.Moved)
 def advances_along_the_retreat(play: ModernBattles, event: ev.Moved) -> Reports:
     combat = play.combat_of(event)
@@ -40,22 +68,30 @@ def advances_along_the_retreat(play: ModernBattles, event: ev.Moved) -> Reports:
     given = hexes(event)
     for unit in event.pieces:
         name = play.name(unit)
-        if not combat or unit not in (*combat.engaged, *combat.defenders):
-            message = f"{name} advanced, but did not fight from an adjacent hex in this combat."
+        if combat and not combat.decided:
+            yield Fault(f"{name} advanced before the attack had a result.", unit, rule="7.91")
+        elif not combat or unit not in (*combat.engaged, *combat.defenders):
+            message = f"{name} advanced. Only a unit that has just won from an adjacent hex may."
             yield Fault(message, unit)
         elif unit in play.phase.advanced:
-            yield Fault(f"{name} had already advanced in this phase.", unit, rule="7.96")
+            message = (
+                f"{name} had already advanced. A unit advances once, straight after its combat."
+            )
+            yield Fault(message, unit, rule="7.96")
         elif beaten(combat, unit) or not (paths := open_paths(play, combat, unit)):
-            message = f"{name} advanced, but {combat.result} has opened no path for it."
-            yield Fault(message, unit, combat.result_basis, "7.91")
-        elif not any(
-            set(given) <= set(path) if event.by_ends else given == path[: len(given)]
-            for path in paths
-        ):
+            reason = f"{combat.result} opens no path for it"
+            waiting = any(aftermath.still_owed(play, combat, each) for each in combat.must_retreat)
+            if waiting and not beaten(combat, unit):
+                reason = "the loser had yet to retreat. An advance follows the retreat"
+            yield Fault(f"{name} advanced, but {reason}.", unit, combat.result_basis, "7.91")
+        elif ways := _followed(event, paths):
+            if event.by_ends and (fault := _barred(play, play.unit(unit), ways)):
+                yield fault
+        else:
             guessed = combat.dead_ends or combat.other_ways
             yield Fault(
                 f"{name} advanced by {'-'.join(given)}. It may only follow the path of retreat: "
-                f"{listed(dict.fromkeys('-'.join(path) for path in paths), 'or', most=4)}.",
+                f"{listed(_longest(paths), 'or', most=4)}.",
                 unit,
                 (play.ground.basis,) if guessed else (),
                 "7.95",

@@ -14,7 +14,7 @@ from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.problems import counted
 from hexreplay_engine.provenance import Basis, weakest
 from hexreplay_engine.rules.combat import Combat
-from hexreplay_engine.rules.findings import Fault, Mark
+from hexreplay_engine.rules.findings import Fault, Mark, with_side
 from hexreplay_engine.rules.modern_battles.reckoning import defense_of
 from hexreplay_engine.rules.paths import retreats
 
@@ -40,14 +40,20 @@ _ON_ATTACKER = {"A1": Effect(1), "Br": Effect(1), "Ae": DESTROYED}
 _FELT_FROM_SUPPORT_ALONE = ("D2", "D3", "D4", "De")
 
 
-def note_result(play: ModernBattles, combat: Combat) -> None:
+def engaged(play: ModernBattles, combat: Combat) -> tuple[PieceId, ...]:
     grid = play.ground.grid
     targets = [combat.start[unit] for unit in combat.defenders]
-    combat.engaged = tuple(
+    return tuple(
         unit.id
         for unit in play.participants(combat)
         if not play.factors(unit).artillery or grid.nearest(combat.start[unit.id], targets) <= 1
     )
+
+
+def note_result(play: ModernBattles, combat: Combat) -> None:
+    # A stated result may be replacing one that was read from the table.
+    combat.doomed, combat.must_retreat, combat.exchange = [], {}, 0
+    combat.engaged = engaged(play, combat)
     on_defender = _ON_DEFENDER.get(combat.result, UNHARMED)
     barrage = combat.kind == "attack" and play.only_support(combat)
     if barrage and combat.result not in _FELT_FROM_SUPPORT_ALONE:
@@ -73,6 +79,13 @@ def note_loss(play: ModernBattles, combat: Combat, unit: PieceId) -> None:
 def note_fall_back(play: ModernBattles, combat: Combat, event: ev.Moved, unit: Piece) -> None:
     mark, path = Mark(play.step, event.source), route(play, event, unit.id)
     combat.fallen_back_to.update(path)
+    combat.guessed.update(label for label in path if label not in event.path)
+    still_there = [entry for entry in combat.in_the_way if entry[0] != unit.id]
+    if event.how == "retreat":
+        combat.made_way = {}
+    elif still_there == combat.in_the_way:
+        combat.made_way.setdefault(unit.id, unit.hex)
+    combat.in_the_way = still_there
     for label in path:
         combat.in_the_way += [(each.id, label, mark) for each in friends_at(play, unit, label)]
     if event.how == "displace":
@@ -112,16 +125,21 @@ def still_owed(play: ModernBattles, combat: Combat, unit: PieceId) -> int:
     return max(0, combat.must_retreat[unit] - gone)
 
 
+def defender_to_retreat(play: ModernBattles, combat: Combat) -> bool:
+    """Until the defenders have gone, it is not known which hexes are open to the attackers."""
+    return any(still_owed(play, combat, unit) for unit in combat.defenders)
+
+
 def obstacle(play: ModernBattles, unit: Piece, here: Hex, there: Hex) -> Fault | None:
     """What forbids one step of a retreat or a displacement, friendly units aside."""
     name = unit.counter.name
     if enemies := play.blockers(there, unit.side):
-        message = f"{name} fell back into {there}, which {enemies[0].counter.name} holds."
+        message = f"{name} fell back into {there}, which {with_side(enemies[0])} holds."
         return Fault(f"{message} No unit may enter an enemy's hex.", unit.id, rule="5.12")
     if there in play.zone(play.enemy(unit.side)):
         enemy = play.controllers(there, unit.side)[0]
         message = (
-            f"{name} fell back into {there}, in the zone of control of {enemy.counter.name} at "
+            f"{name} fell back into {there}, in the zone of control of {with_side(enemy)} at "
             f"{enemy.hex}. A retreat may not enter an enemy zone."
         )
         return Fault(message, unit.id, (play.ground.basis,), "7.71")
@@ -139,9 +157,7 @@ def displacements(play: ModernBattles, unit: Piece, taken: Hex) -> list[tuple[Pi
     while queue:
         mover, chain = queue.popleft()
         if not play.displaceable(mover):
-            if not chain:
-                return chain
-            continue  # A displacement that would destroy a unit is not made (7.82).
+            return chain
         for there in play.ground.grid.neighbours[mover.hex]:
             if there not in seen and not obstacle(play, mover, mover.hex, there):
                 seen.add(there)
@@ -154,7 +170,10 @@ def displacements(play: ModernBattles, unit: Piece, taken: Hex) -> list[tuple[Pi
 def ways_back(
     play: ModernBattles, combat: Combat, piece: PieceId, avoid: frozenset[Hex] | None = None
 ) -> list[list[Hex]]:
-    """The longest retreats open to a unit. With ``avoid``, only those through vacant hexes."""
+    """The longest retreats open to a unit. With ``avoid``, only those through vacant hexes.
+
+    Where a unit that has just made way now stands was vacant when the choice was made.
+    """
     unit = play.unit(piece)
 
     def allowed(here: Hex, there: Hex) -> bool:
@@ -162,7 +181,8 @@ def ways_back(
             return False
         friends = friends_at(play, unit, there)
         if avoid is not None:
-            return not friends and there not in avoid
+            gone = all(combat.made_way.get(friend.id) in avoid for friend in friends)
+            return gone and there not in avoid
         return all(displacements(play, friend, here) is not None for friend in friends)
 
     ways = list(
@@ -204,6 +224,7 @@ def forced(play: ModernBattles, combat: Combat, side: str | None) -> Iterator[ev
         elif (
             still_owed(play, combat, unit)
             and piece.hex == combat.trail(unit)[-1]
+            and not (unit in combat.engaged and defender_to_retreat(play, combat))
             and not complete(play, combat, unit, ways_back(play, combat, unit)[0])
         ):
             yield lose(unit, play.ground.basis)

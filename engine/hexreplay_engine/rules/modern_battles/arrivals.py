@@ -2,7 +2,7 @@
 
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.scenarios import Force
-from hexreplay_engine.hexes import Hex
+from hexreplay_engine.hexes import Grid, Hex, numbers
 from hexreplay_engine.pieces import Piece
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.provenance import Basis
@@ -67,7 +67,9 @@ def arrives_on_time(play: ModernBattles, event: ev.Moved) -> Reports:
         return
     due, turn = play.due(force), play.board.turn
     if due is None or turn < due:
-        when = f"is due on turn {due}" if due else "has not been called for"
+        when = (
+            f"it is not due until turn {due}" if due else "nothing has yet happened to call for it"
+        )
         # A trigger is a unit reaching some place, which a different map might have allowed.
         could_be_early = force.trigger and turn > force.delay
         yield Fault(
@@ -83,6 +85,16 @@ def blocked(play: ModernBattles, label: Hex, side: str) -> bool:
     return bool(play.blockers(label, side)) or pinned_friend
 
 
+def _lies_toward(grid: Grid, start: Hex, label: Hex, goal: Hex) -> bool:
+    """Whether a hex lies along the start's edge, on the goal's side. Straight inland is either."""
+    for edge in grid.edges(start) & grid.edges(label):
+        along = 0 if edge in ("north", "south") else 1
+        step, wanted = (numbers(each)[along] - numbers(start)[along] for each in (label, goal))
+        if step and step * wanted >= 0:
+            return True
+    return False
+
+
 def alternatives(play: ModernBattles, unit: Piece, scheduled: Hex) -> list[Hex]:
     """The nearest unblocked edge hex to a blocked entry hex, toward the nearest friendly unit."""
     grid = play.ground.grid
@@ -91,7 +103,7 @@ def alternatives(play: ModernBattles, unit: Piece, scheduled: Hex) -> list[Hex]:
     closest = grid.nearest(scheduled, friends)
     choices = []
     for friend in [each for each in friends if grid.distance(scheduled, each) == closest] or [""]:
-        toward = [h for h in edge if friend and grid.distance(h, friend) < closest] or edge
+        toward = [h for h in edge if friend and _lies_toward(grid, scheduled, h, friend)] or edge
         least = grid.nearest(scheduled, toward)
         choices += [label for label in toward if grid.distance(scheduled, label) == least]
     return list(dict.fromkeys(choices))

@@ -4,7 +4,7 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.problems import listed
 from hexreplay_engine.rules.combat import Combat
-from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.findings import Fault, with_side
 from hexreplay_engine.rules.modern_battles.play import ModernBattles
 from hexreplay_engine.rules.rule import PhaseEnded, Reports, Rules
 
@@ -26,6 +26,13 @@ def joiners(play: ModernBattles, event: Joining) -> tuple[Combat, list[Piece]] |
     return (combat, [play.unit(unit) for unit in units]) if combat.kind == "attack" else None
 
 
+def deciding(play: ModernBattles, event: ev.Rolled | ev.CombatResolved) -> Combat | None:
+    """The combat that an event decides: by its roll or, if it has none, by its result."""
+    combat = play.combat_of(event)
+    aside = isinstance(event, ev.Rolled) and event.purpose
+    return combat if combat and not combat.decided and not aside else None
+
+
 def have_attacked(play: ModernBattles) -> set[PieceId]:
     return {unit.id for combat in attacks_so_far(play) for unit in play.participants(combat)}
 
@@ -44,9 +51,10 @@ def fights_once_a_phase(play: ModernBattles, event: Joining) -> Reports:
             message = f"{unit.counter.name} had already attacked. A unit attacks once in a phase."
             yield Fault(message, unit.id)
     if isinstance(event, ev.CombatDeclared):
-        for target in set(event.defenders) & were_attacked(play):
+        for target in sorted(set(event.defenders) & were_attacked(play)):
             name = play.name(target)
-            yield Fault(f"{name} had already been attacked. That happens once in a phase.", target)
+            message = f"{name} had already been attacked. A unit is attacked once in a phase."
+            yield Fault(message, target)
 
 
 @rules.check("7.0", on=(ev.CombatDeclared, ev.SupportGiven))
@@ -58,7 +66,8 @@ def attacks_the_enemy(play: ModernBattles, event: Joining) -> Reports:
     if isinstance(event, ev.CombatDeclared):
         strays += [unit for unit in event.defenders if play.unit(unit).side == combat.side]
     for stray in strays:
-        yield Fault(f"{play.name(stray)} is on the wrong side of this attack.", stray)
+        message = f"{play.name(stray)} is on the wrong side of this attack."
+        yield Fault(f"{message} A unit fights only against the enemy.", stray)
 
 
 @rules.check("7.15 7.13 7.22 7.23", on=(ev.CombatDeclared, ev.SupportGiven))
@@ -73,11 +82,10 @@ def attacks_from_next_door(play: ModernBattles, event: Joining) -> Reports:
         far = [label for label in targets if ground.grid.distance(unit.hex, label) > 1]
         if play.factors(unit).artillery and far == targets:
             continue
+        message = f"{name} attacked from {unit.hex}, which is not next to {listed(far, 'or')}."
         if far == targets:
-            message = f"{name} at {unit.hex} is not next to {listed(far, 'or')}."
             yield Fault(f"{message} Only artillery attacks from a distance.", unit.id)
         elif far:
-            message = f"{name} at {unit.hex} is not next to {listed(far, 'or')}."
             advice = "In one combat, each adjacent attacker must touch every defender."
             yield Fault(f"{message} {advice}", unit.id, rule="7.23")
 
@@ -102,8 +110,8 @@ def contact_means_combat(play: ModernBattles, _moment: PhaseEnded) -> Reports:
         parted = any(enemy.id in displaced for enemy in enemies)
         if enemies and not parted and unit.id not in attacked:
             yield Fault(
-                f"{unit.counter.name} at {unit.hex} stood next to {enemies[0].counter.name} and "
-                "did not attack. Every unit in an enemy zone of control must.",
+                f"{unit.counter.name} at {unit.hex} stood next to {with_side(enemies[0])} and "
+                "did not attack. Every unit in an enemy zone of control must attack.",
                 unit.id,
                 basis,
                 "8.31" if play.factors(unit).artillery else "7.12",
@@ -114,7 +122,7 @@ def contact_means_combat(play: ModernBattles, _moment: PhaseEnded) -> Reports:
             continue
         yield Fault(
             f"{play.name(enemy)} at {opening.pieces[enemy].hex} was not attacked, though "
-            f"{unit.counter.name} stood next to it. Every enemy unit in contact must be.",
+            f"{with_side(unit)} stood next to it. Every enemy unit in contact must be attacked.",
             enemy,
             basis,
         )

@@ -1,7 +1,7 @@
 """Movement and zones of control: sections 5 and 6."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import Piece
 from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.rules.findings import Fault, Gap
+from hexreplay_engine.rules.findings import Fault, Gap, with_side
 from hexreplay_engine.rules.modern_battles.costs import Cost, Hindrance, Tariff
 from hexreplay_engine.rules.modern_battles.play import ModernBattles
 from hexreplay_engine.rules.rule import PhaseEnded, Reports, Rules
@@ -41,14 +41,33 @@ def marchers(play: ModernBattles, event: ev.Moved) -> list[Piece]:
     return [play.unit(unit) for unit in event.pieces] if event.how in MARCHES else []
 
 
+def unknown_cost(play: ModernBattles, kind: str) -> Gap:
+    risk = "a move that is too long may pass unnoticed"
+    if play.ground.chart[kind].maybe_prohibited:
+        risk = "a unit is let into it, though the chart may forbid that"
+    return Gap(
+        f"the movement cost of {kind} terrain",
+        "It is on the game's Terrain Effects Chart. Until it is supplied, such a hex is "
+        f"counted as one point, so {risk}.",
+        "5.21",
+    )
+
+
+def unsure_ground(play: ModernBattles, path: Iterable[Hex]) -> Iterator[Gap]:
+    """For movement after combat, which pays no costs but may not enter prohibited ground."""
+    for label in filter(play.ground.maybe_prohibited, path):
+        yield from (unknown_cost(play, kind) for kind in sorted(play.ground.terrain(label)))
+
+
 @rules.check("5.11", on=ev.Moved)
 def moves_in_its_own_phase(play: ModernBattles, event: ev.Moved) -> Reports:
     board = play.board
     for unit in marchers(play, event):
         if (board.side, board.phase) != (unit.side, "Movement"):
+            moved = "left the map" if event.how == "exit" else "moved"
             yield Fault(
-                f"{unit.counter.name} moved during {f'{board.side} {board.phase}'.strip()}. "
-                f"It may move only in the {unit.side} Movement Phase.",
+                f"{unit.counter.name} {moved} during {play.phase_name}. "
+                f"It may do so only in the {unit.side} Movement Phase.",
                 unit.id,
                 rule="exit.13" if event.how == "exit" else "",
             )
@@ -86,7 +105,7 @@ def keeps_out_of_enemy_hexes(play: ModernBattles, event: ev.Moved) -> Reports:
     for at, label in enumerate(hexes(event)):
         if enemies := play.blockers(label, unit.side):
             yield Fault(
-                f"{unit.counter.name} entered {label}, which {enemies[0].counter.name} holds. "
+                f"{unit.counter.name} entered {label}, which {with_side(enemies[0])} holds. "
                 "No unit may enter an enemy's hex.",
                 label,
                 rule="entry.21" if event.how == "enter" and not at else "",
@@ -95,7 +114,7 @@ def keeps_out_of_enemy_hexes(play: ModernBattles, event: ev.Moved) -> Reports:
 
 def _controlled_by(play: ModernBattles, label: Hex, side: str) -> str:
     enemies = play.controllers(label, side)
-    return listed(f"{enemy.counter.name} at {enemy.hex}" for enemy in enemies)
+    return listed(f"{with_side(enemy)} at {enemy.hex}" for enemy in enemies)
 
 
 @rules.check("5.14 6.11 6.13 6.14", on=ev.Moved)
@@ -171,7 +190,10 @@ def _hindered(play: ModernBattles, unit: Piece, event: ev.Moved, points: int) ->
             continue
         barriers = (play.barrier(unit, *step, "move") for step in pairwise(traced[1]))
         if hindrance == "barriers" and (fault := next(filter(None, barriers), None)):
-            return fault
+            why = (
+                f"The log gives only the ends of the move, and no legal way to {goal} is in reach."
+            )
+            return fault._replace(message=f"{fault.message} {why}")
         what = "an enemy zone of control" if hindrance == "zones" else "an enemy's hex"
         return Fault(
             f"{name} has no way to {goal} within its {counted(points, 'movement point')} "
@@ -192,6 +214,9 @@ def _overspent(play: ModernBattles, unit: Piece, event: ev.Moved) -> Iterator[Fa
     if event.how == "enter" and play.ground.grid.edges(first := hexes(event)[0]):
         distance += 1 + play.phase.entered[first]
     distance += event.how == "exit"
+    if distance and not printed:
+        yield Fault(f"{name} moved, but has no movement points.", unit.id)
+        return
     if distance * Tariff(play, unit).least > printed:
         yield Fault(
             f"{name} went {counted(distance, 'hex')}, which is too far for its "
@@ -204,13 +229,7 @@ def _overspent(play: ModernBattles, unit: Piece, event: ev.Moved) -> Iterator[Fa
     if not traced or traced[0].points > points:
         traced = _trace(play, unit, event, math.inf, "unknown")
     if traced and traced[0].points <= points:
-        for kind in traced[0].missing:
-            yield Gap(
-                f"the movement cost of {kind} terrain",
-                "It is on the game's Terrain Effects Chart. Until it is supplied, such a hex is "
-                "counted as one point, so a move that is too long may pass unnoticed.",
-                "5.21",
-            )
+        yield from (unknown_cost(play, kind) for kind in traced[0].missing)
     elif event.by_ends and (fault := _hindered(play, unit, event, points)):
         yield fault
     elif traced := traced or _trace(
@@ -219,11 +238,13 @@ def _overspent(play: ModernBattles, unit: Piece, event: ev.Moved) -> Iterator[Fa
         cost = traced[0]
         surely = _trace(play, unit, event, points, "unknown", "unsure")
         unsure = cost.rests_on if surely and surely[0].sure <= points else ()
+        if reduced_by and cost.points <= printed:
+            unsure += play.allowance_basis(unit)
         least = "at least " if event.by_ends or cost.missing else ""
         limit = f"{points} while out of supply" if reduced_by else f"{points}"
         yield Fault(
             f"{name} spent {least}{counted(cost.points, 'movement point')} on this move, "
-            f"and has {limit}.",
+            f"but has only {limit}.",
             unit.id,
             (play.ground.basis, *unsure),
             reduced_by if cost.points <= printed else "",
@@ -258,11 +279,11 @@ def leaves_by_an_edge_for_good(play: ModernBattles, event: ev.Moved) -> Reports:
     for unit in marchers(play, event):
         last = [unit.hex, *hexes(event)][-1]
         if event.how == "exit" and not play.ground.grid.edges(last):
-            message = f"{unit.counter.name} left the map from {last}, which is not on its edge."
-            yield Fault(message, unit.id)
+            message = f"{unit.counter.name} left the map from {last}."
+            yield Fault(f"{message} A unit may leave only from a hex on the edge.", unit.id)
         if unit.status == "exited":
             message = f"{unit.counter.name} came back after leaving the map, which no unit may do."
             yield Fault(message, unit.id, rule="exit.11")
         if unit.status == "eliminated":
-            message = f"{unit.counter.name} came back after being eliminated."
+            message = f"{unit.counter.name} came back after being eliminated, which is final."
             yield Fault(message, unit.id, rule="entry.0")

@@ -2,6 +2,7 @@
 
 from collections import Counter as Tally
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -45,6 +46,17 @@ class ModernBattles(Play):
     def restaggered(self) -> Self:
         other = super().restaggered()
         other.worked_out = {side: {} for side in self.worked_out}
+        # Which guns were adjacent, and so share in a result, hangs on the stagger too.
+        redone = {
+            combat.number: copy(combat)
+            for combat in self.phase_combats
+            if combat.result and aftermath.engaged(other, combat) != combat.engaged
+        }
+        for combat in redone.values():
+            aftermath.note_result(other, combat)
+        if redone:
+            other.combats = self.combats | redone
+            other.phase_combats = [other.combats[each.number] for each in self.phase_combats]
         return other
 
     def begin_phase(self) -> None:
@@ -139,6 +151,10 @@ class ModernBattles(Play):
         """Movement points this phase, and the rule that reduced them, if any did."""
         return self.factors(unit).movement, ""
 
+    def allowance_basis(self, unit: Piece) -> tuple[Basis, ...]:
+        """What a reduced allowance rests on, besides the map."""
+        return ()
+
     def special_costs(self, unit: Piece) -> tuple[tuple[str, float], ...]:
         """Kinds of terrain that cost this unit something other than the chart says."""
         return ()
@@ -199,6 +215,11 @@ class ModernBattles(Play):
     def only_support(self, combat: Combat) -> bool:
         """Whether artillery and aircraft make the attack with no other unit."""
         return all(self.factors(unit).artillery for unit in self.participants(combat))
+
+    @property
+    def table_rule(self) -> str:
+        """Mukden's 15.0 takes the place of the standard rule on choosing a table."""
+        return "7.62" if self.one_table_a_phase else "15.0"
 
     def reckon(self, combat: Combat) -> Reckoning:
         return reckoning.reckon(self, combat)

@@ -10,7 +10,6 @@ from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.findings import Fault, Gap
 from hexreplay_engine.rules.modern_battles import aftermath
 from hexreplay_engine.rules.modern_battles.play import ModernBattles
-from hexreplay_engine.rules.modern_battles.reckoning import defense_of
 from hexreplay_engine.rules.rule import PhaseEnded, Reports, Rules
 
 rules = Rules()
@@ -30,7 +29,7 @@ def rolls_one_die(play: ModernBattles, event: ev.Rolled) -> Reports:
                 "the combat table that was used",
                 f"Name it in the heading, as in “{combat.side} Combat (Mobile)”, or as a part of "
                 "the attack. Until then, a result that fits either table passes.",
-                "7.62",
+                play.table_rule,
             )
 
 
@@ -48,7 +47,16 @@ def _cells(play: ModernBattles, combat: Combat, columns: Iterable[int]) -> list[
 @rules.check("7.63 7.64 7.41 7.42 7.43 7.44 7.52 8.21 8.43 8.5 8.62", on=ev.CombatResolved)
 def result_is_the_tables(play: ModernBattles, event: ev.CombatResolved) -> Reports:
     combat = play.combat_of(event)
-    if not combat or event.derived:
+    if not combat:
+        return
+    if event.derived:
+        if (read := play.read_result(combat)) and read[0] != event.result:
+            yield Fault(
+                f"The result was read from the table as {event.result}, but today's data gives "
+                f"{read[0]}. State the result that was played, or derive it again as a correction.",
+                rests_on=(Basis("the data that it was first read from", event.derived),),
+                rule=play.charts[combat.reckoning.tables[0]].rule,
+            )
         return
     sums = play.reckon(combat)
     chart = play.charts[sums.tables[0]]
@@ -72,21 +80,23 @@ def result_is_the_tables(play: ModernBattles, event: ev.CombatResolved) -> Repor
     rests_on = (*bases(exact), *sums.rests_on)
     if not on_some_map and (not exact or all(cell.provenance.trusted for cell in possible)):
         rests_on = bases(possible)
-    roll = "no roll" if combat.roll is None else f"a roll of {combat.roll}"
-    strengths = f"{sums.attack} against {sums.defense} " if sums.defense is not None else ""
-    if exact and combat.roll is not None:
-        gives = f"{roll} gives {listed(dict.fromkeys(cell.value for cell in exact), 'or')}"
+    if combat.roll is None:
+        gives = "no roll gives that"
+    elif exact:
+        results = listed(dict.fromkeys(cell.value for cell in exact), "or")
+        gives = f"a roll of {combat.roll} gives {results}"
     else:
-        gives = f"{roll} gives that" if combat.roll is None else f"{roll} cannot give that"
-    column = (
-        "whatever the terrain" if sums.column is None else f"on column {chart.columns[sums.column]}"
-    )
-    yield Fault(
-        f"The log gives {event.result}, but {strengths}{column} of the "
-        f"{listed(sums.tables, 'or')} table, {gives}.",
-        rests_on=rests_on,
-        rule=chart.rule,
-    )
+        gives = f"a roll of {combat.roll} cannot give that"
+    where = f"the {listed(sums.tables, 'or')} table"
+    if sums.column is None:
+        where += ", whatever the terrain"
+    else:
+        where = f"column {chart.columns[sums.column]} of {where}"
+    message = f"The log gives {event.result}, but {gives} on {where}."
+    if sums.defense is not None:
+        notes = f" ({'; '.join(sums.notes)})" if sums.notes else ""
+        message += f" The attack is {sums.attack} against {sums.defense}{notes}."
+    yield Fault(message, rests_on=rests_on, rule=chart.rule)
 
 
 @rules.check("7.65 8.14 8.33 8.44", on=(ev.Eliminated, ev.Flipped))
@@ -97,13 +107,16 @@ def loses_only_what_the_result_takes(
     name = unit.counter.name
     if isinstance(event, ev.Flipped):
         yield Fault(f"{name} lost or regained a step, but units in this game have no steps.")
-    elif event.derived or unit.id in play.struck:
-        return
+    elif event.derived or unit.id in play.struck or not play.holds_ground(unit):
+        return  # A unit that holds no ground is lost by its title's own rules.
     elif not combat:
         fired = (each for each in play.phase_combats if unit.id in each.start)
         rule = next(("8.44" if unit.id in each.units("FPF") else "8.14" for each in fired), "")
         message = f"{name} was eliminated, but no combat result touches it."
         yield Fault(message, unit.id, rule=rule)
+    elif not combat.decided:
+        message = f"{name} was eliminated before its combat had a roll or a result."
+        yield Fault(f"{message} Only a result can eliminate a unit.", unit.id)
     elif combat.result and unit.id not in (*combat.doomed, *combat.must_retreat):
         pays = unit in aftermath.payers(play, combat) and combat.exchange
         if not pays:
@@ -121,7 +134,10 @@ def result_is_carried_out(play: ModernBattles, _moment: PhaseEnded) -> Reports:
     for combat in play.phase_combats:
         target = combat.start[combat.defenders[0]]
         if not combat.decided:
-            message = f"The attack on {target} has no roll and no result."
+            message = (
+                f"The attack on {target} has no roll and no result. "
+                "Every attack is resolved before its phase ends."
+            )
             yield Fault(message, str(combat.number), rule="7.0", at=combat.mark)
         for unit in combat.must_retreat:
             if aftermath.still_owed(play, combat, unit) and unit not in combat.trails:
@@ -134,10 +150,11 @@ def result_is_carried_out(play: ModernBattles, _moment: PhaseEnded) -> Reports:
                     combat.mark,
                 )
         if owed := aftermath.exchange_owed(play, combat):
+            paid = combat.exchange - owed
             yield Fault(
                 f"{combat.result} costs the attacker at least "
-                f"{counted(defense_of(play, combat), 'strength point')}, and "
-                f"{combat.exchange - owed or 'none'} were given up.",
+                f"{counted(combat.exchange, 'strength point')}, but the log gives up "
+                f"{f'only {paid}' if paid else 'none'}.",
                 f"exchange {combat.number}",
                 combat.result_basis,
                 at=combat.mark,
@@ -147,9 +164,9 @@ def result_is_carried_out(play: ModernBattles, _moment: PhaseEnded) -> Reports:
 @rules.check("7.0 7.96", on=(ev.Moved, ev.Eliminated))
 def result_is_applied_at_once(play: ModernBattles, event: ev.Moved | ev.Eliminated) -> Reports:
     combat = play.combat_of(event)
-    if not combat or event.derived:
+    if not combat or not combat.decided or event.derived:
         return
-    if any(other.decided for other in play.phase_combats if other.number > combat.number):
+    if any(other.decided_at > combat.decided_at for other in play.phase_combats):
         advance = isinstance(event, ev.Moved) and event.how == "advance"
         yield Fault(
             f"This belongs to the attack on {combat.start[combat.defenders[0]]}, but a later "

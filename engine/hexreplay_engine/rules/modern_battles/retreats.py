@@ -7,9 +7,9 @@ from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import PieceId
 from hexreplay_engine.problems import counted
 from hexreplay_engine.rules.combat import Combat
-from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.findings import Fault, with_side
 from hexreplay_engine.rules.modern_battles import aftermath
-from hexreplay_engine.rules.modern_battles.movement import hexes
+from hexreplay_engine.rules.modern_battles.movement import hexes, unsure_ground
 from hexreplay_engine.rules.modern_battles.play import ModernBattles
 from hexreplay_engine.rules.rule import PhaseEnded, Reports, Rules
 
@@ -56,6 +56,7 @@ def falls_back_through_open_hexes(play: ModernBattles, event: ev.Moved) -> Repor
         return
     for unit in map(play.unit, event.pieces):
         path = [unit.hex, *aftermath.route(play, event, unit.id)]
+        yield from unsure_ground(play, path[1:])
         faults = (aftermath.obstacle(play, unit, here, there) for here, there in pairwise(path))
         if fault := next(filter(None, faults), None):
             yield fault
@@ -66,6 +67,26 @@ def falls_back_through_open_hexes(play: ModernBattles, event: ev.Moved) -> Repor
             ):
                 message = f"{unit.counter.name} has no open line of retreat to {path[-1]}."
                 yield Fault(message, unit.id, (play.ground.basis,))
+
+
+@rules.check("7.65", on=ev.Moved)
+def defender_retreats_first(play: ModernBattles, event: ev.Moved) -> Reports:
+    """A log may list the two retreats in either order, so long as the defender gains nothing."""
+    for combat, unit in _retreating(play, event):
+        if unit not in combat.defenders:
+            continue
+        for attacker in (each for each in combat.engaged if each in combat.trails):
+            left = combat.start[attacker]
+            zone = play.ground.open_from(left) if play.exerts_zone(play.unit(attacker)) else ()
+            if closed := [label for label in hexes(event) if label in (left, *zone)]:
+                yield Fault(
+                    f"{play.name(unit)} retreated to {closed[0]}, which was open only because "
+                    f"{with_side(play.unit(attacker))} had left {left}. "
+                    "The defender retreats first.",
+                    unit,
+                    (*combat.result_basis, play.ground.basis),
+                )
+                break
 
 
 @rules.check("7.74", on=ev.Moved)
@@ -112,6 +133,10 @@ def is_lost_only_if_trapped(play: ModernBattles, event: ev.Eliminated | ev.Marke
             unit,
             (*combat.result_basis, play.ground.basis),
         )
+    else:
+        for open_way in aftermath.ways_back(play, combat, unit):
+            if aftermath.complete(play, combat, unit, open_way):
+                yield from unsure_ground(play, open_way)
 
 
 @rules.check("7.73 7.82", on=ev.Moved)
@@ -120,8 +145,8 @@ def prefers_vacant_hexes(play: ModernBattles, event: ev.Moved) -> Reports:
         piece = play.unit(unit)
         cleared = frozenset(label for _, label, _ in combat.displaced)
         path = aftermath.route(play, event, unit)
-        crowded = [h for h in path if h in cleared or aftermath.friends_at(play, piece, h)]
-        # Where the displaced units stand now was vacant when the choice was made.
+        made_way = combat.made_way.values()
+        crowded = [h for h in path if h in made_way or aftermath.friends_at(play, piece, h)]
         if crowded and (way := _sure_way(play, combat, unit, cleared)):
             yield Fault(
                 f"{piece.counter.name} retreated through a friendly unit at {crowded[0]}, though "
@@ -155,7 +180,8 @@ def is_displaced_one_hex(play: ModernBattles, event: ev.Moved) -> Reports:
             ]
         ):
             message = f"{name} was displaced onto a friendly unit, though {vacant[0]} was vacant."
-            yield Fault(message, unit.id, (play.ground.basis,), "7.82")
+            advice = "One displacement causes another only when there is no other way."
+            yield Fault(f"{message} {advice}", unit.id, (play.ground.basis,), "7.82")
 
 
 @rules.check("7.81", on=PhaseEnded)
@@ -167,11 +193,12 @@ def displaces_those_in_its_way(play: ModernBattles, _moment: PhaseEnded) -> Repo
                     f"{play.name(unit)} was displaced from {label}, but no retreat went there."
                 )
                 yield Fault(message, unit, at=mark)
-        moved_aside = {unit for unit, _, _ in combat.displaced}
         for friend, label, mark in combat.in_the_way:
-            if friend not in moved_aside and play.unit(friend).hex == label:
+            if play.unit(friend).hex == label:
                 yield Fault(
-                    f"A retreat went through {play.name(friend)} at {label} without displacing it.",
+                    f"A unit fell back into {label}, and {play.name(friend)} stayed there. "
+                    "A unit in the way of a retreat is displaced one hex.",
                     friend,
+                    (play.ground.basis,) if label in combat.guessed else (),
                     at=mark,
                 )

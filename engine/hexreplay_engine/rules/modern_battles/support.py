@@ -4,10 +4,11 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.rules.combat import Combat
-from hexreplay_engine.rules.findings import Fault, Gap
+from hexreplay_engine.rules.findings import Fault, Gap, with_side
 from hexreplay_engine.rules.modern_battles.attacks import (
     Joining,
     attacks_so_far,
+    deciding,
     joiners,
     were_attacked,
 )
@@ -19,6 +20,11 @@ rules = Rules()
 
 def range_to(play: ModernBattles, unit: Piece, combat: Combat) -> float:
     return play.ground.grid.nearest(unit.hex, (combat.start[each] for each in combat.defenders))
+
+
+def _fired_after_displacement(unit: Piece) -> Fault:
+    message = f"{unit.counter.name} fired after being displaced."
+    return Fault(f"{message} Displaced guns lose their fire for the phase.", unit.id, rule="7.82")
 
 
 @rules.check("8.11 8.0 8.12 8.22 8.32 7.82", on=(ev.CombatDeclared, ev.SupportGiven))
@@ -40,13 +46,12 @@ def barrage_can_fire(play: ModernBattles, event: Joining) -> Reports:
             )
             yield Fault(message, unit.id)
         elif unit.id in play.phase.displaced:
-            message = f"{name} fired after being displaced. It may not fire again in this phase."
-            yield Fault(message, unit.id, rule="7.82")
+            yield _fired_after_displacement(unit)
         elif distance > 1 and (
             enemies := play.controllers(unit.hex, unit.side, play.phase.opening)
         ):
             yield Fault(
-                f"{name} fired at a distance with {enemies[0].counter.name} next to it. "
+                f"{name} fired at a distance with {with_side(enemies[0])} next to it. "
                 "Artillery in contact may attack only adjacent units.",
                 unit.id,
                 (play.ground.basis,),
@@ -54,17 +59,38 @@ def barrage_can_fire(play: ModernBattles, event: Joining) -> Reports:
             )
 
 
-@rules.check("8.13 8.15", on=ev.Rolled)
-def support_alone_is_limited(play: ModernBattles, event: ev.Rolled) -> Reports:
-    combat = play.combat_of(event)
-    if not combat or event.purpose or combat.kind != "attack" or not play.only_support(combat):
+@rules.check("8.13 8.15 7.83", on=(ev.Rolled, ev.CombatResolved))
+def support_alone_is_limited(play: ModernBattles, event: ev.Rolled | ev.CombatResolved) -> Reports:
+    combat = deciding(play, event)
+    if not combat or combat.kind != "attack" or not play.only_support(combat):
         return
-    adjacent = any(range_to(play, unit, combat) <= 1 for unit in play.participants(combat))
-    if not adjacent and len({combat.start[unit] for unit in combat.defenders}) > 1:
-        yield Fault("A barrage with no adjacent attacker struck several hexes. It may strike one.")
+    targets = {combat.start[unit] for unit in combat.defenders}
+    guns = (combat.start[unit.id] for unit in play.participants(combat))
+    if len(targets) > 1 and all(play.ground.grid.nearest(gun, targets) > 1 for gun in guns):
+        yield Fault(
+            f"A barrage with no adjacent attacker struck {len(targets)} hexes. It may strike one."
+        )
+    for unit in map(play.unit, combat.defenders):
+        if unit.id in play.phase.displaced and unit.hex != combat.start[unit.id]:
+            yield Fault(
+                f"The barrage on {combat.start[unit.id]} went ahead after {unit.counter.name} had "
+                "been displaced from it. Only a new attack, on its new hex, is allowed.",
+                unit.id,
+                rule="7.83",
+            )
     if combat.table == "Active":
         message = "Artillery and aircraft attacked alone on the Active table. They must use Mobile."
         yield Fault(message, "table", rule="8.15")
+
+
+@rules.check("7.82", on=(ev.Rolled, ev.CombatResolved))
+def displaced_guns_drop_out(play: ModernBattles, event: ev.Rolled | ev.CombatResolved) -> Reports:
+    """For an attack that was declared before its guns were displaced, and rolled after."""
+    if combat := deciding(play, event):
+        for unit in (*play.participants(combat), *map(play.unit, combat.units("FPF"))):
+            moved = unit.id in play.phase.displaced and unit.hex != combat.start[unit.id]
+            if moved and play.factors(unit).artillery:
+                yield _fired_after_displacement(unit)
 
 
 def fpf_fault(play: ModernBattles, unit: Piece, combat: Combat) -> Fault | None:
@@ -77,7 +103,7 @@ def fpf_fault(play: ModernBattles, unit: Piece, combat: Combat) -> Fault | None:
         (unit.side == combat.side, "is on the attacker's side", "8.41", ()),
         (unit.id in were_attacked(play), "had been attacked in this phase", "8.41", ()),
         (unit.id in play.phase.displaced, "had been displaced in this phase", "8.41", ()),
-        (unit.id in play.shaken[unit.side], "fell back in its own last combat phase", "8.41", ()),
+        (unit.id in play.shaken[unit.side], "fell back in its own last Combat Phase", "8.41", ()),
         (unit.id in fired, "had already fired in this phase", "7.3", ()),
         (
             distance > factors.range,
@@ -89,7 +115,7 @@ def fpf_fault(play: ModernBattles, unit: Piece, combat: Combat) -> Fault | None:
     )
     for applies, reason, rule, rests_on in reasons:
         if applies:
-            message = f"{unit.counter.name} gave final protective fire, but {reason}."
+            message = f"{unit.counter.name} gave final protective fire. It may not: it {reason}."
             return Fault(message, unit.id, rests_on, rule)
     return None
 
@@ -130,6 +156,7 @@ def air_is_available(play: ModernBattles, event: ev.SupportGiven) -> Reports:
     elif spent > available:
         yield Fault(
             f"The {side} player has used {counted(spent, 'ground support point')} in this phase, "
-            f"and has {available or 'none'} on turn {play.board.turn}.",
-            rule=play.air_rule(combat, spent),
+            f"but has {f'only {available}' if available else 'none'} for it on turn "
+            f"{play.board.turn}.",
+            rule=play.air_rule(combat, spent) if play.scenario.air.get(side) else "",
         )

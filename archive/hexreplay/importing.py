@@ -53,18 +53,21 @@ def import_logs(
 def check_logs(
     logs: Sequence[Upload], module: Upload | None = None
 ) -> tuple[GameView | None, list[Problem]]:
-    """Read the parts of one game, storing nothing. There is no view if any part has problems."""
+    """Read the parts of one game, storing nothing. The view ends before the first problem."""
     problems: list[Problem] = []
     opened = _open_module(module, problems)
     reading = None
     for log in logs:
         if not problems:
-            reading, _ = importers.read(log, reading)
-            problems += reading.problems or _mismatch(log, reading, opened)
-    if problems or not reading:
+            part, _ = importers.read(log, reading)
+            problems += part.problems or _mismatch(log, part, opened)
+            reading = part if part.steps else reading
+    if not reading:
         return None, problems
     line = Line(LineId("unstored"), None, 0, tuple(reading.steps))
-    return GameView(Game(GameId(""), reading.header, {line.id: line}, line.id), module=opened), []
+    return GameView(
+        Game(GameId(""), reading.header, {line.id: line}, line.id), module=opened
+    ), problems
 
 
 def add_samples(archive: Archive) -> Outcome:

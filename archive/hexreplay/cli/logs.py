@@ -93,16 +93,16 @@ def check(files: Sequence[str], module: str | None, strict: bool, as_json: bool)
     levels = Counter(finding["level"] for finding in verdicts["findings"])
     if as_json:
         print_json({"problems": problems, **verdicts, "board": view and reports.position(view)})
-    elif view:
+    else:
         for each in verdicts["findings"]:
             say("{file}, line {line}: {level}, rule {rule}: {message}".format(**each))
+        _print_problems(problems)
+    if view and not (problems or as_json):
         for choice in verdicts["pending"]:
             say(f"Pending: {choice}")
         tally = [counted(levels[level], level) for level in ("breach", "doubt")]
         verdict = ", ".join([*tally, f"{levels['unchecked']} unchecked"])
         say(f"{counted(view.last, 'step')} read: {verdict if view.setting else 'not refereed'}.")
-    else:
-        _print_problems(problems)
     raise SystemExit(1 if problems or (strict and levels["breach"]) else 0)
 
 

@@ -74,7 +74,7 @@ def score_figure(view: GameView, title: Title) -> str:
     figure = go.Figure(list(_goals(view) if by_goals else _points(view, title)))
     figure.update_layout(
         template="none",
-        font={"family": "Source Sans 3, sans-serif", "size": 14, "color": INK},
+        font={"family": "'Source Sans 3', sans-serif", "size": 14, "color": INK},
         paper_bgcolor="rgba(0,0,0,0)",
         plot_bgcolor="rgba(0,0,0,0)",
         margin={"l": 48, "r": 12, "t": 8, "b": 44},
@@ -88,11 +88,13 @@ def score_figure(view: GameView, title: Title) -> str:
             "unifiedhovertitle": {"text": "Step %{x:d}"},
             "gridcolor": RULING,
             "zeroline": False,
+            "ticklabelstandoff": 6,
             "fixedrange": True,
         },
         yaxis={
             "title": {"text": "Units" if by_goals else "Victory points"},
             "rangemode": "tozero",
+            "ticklabelstandoff": 6,
             "gridcolor": RULING,
             "zerolinecolor": RULING,
             "fixedrange": True,

@@ -68,7 +68,7 @@ def load(log: EventLog, game_id: GameId) -> StoredGame | None:
 
 def _steps(stored: Iterable[StoredEvent], first: int) -> tuple[ev.Step, ...]:
     """Each event names its step, so that a late comment can join an earlier one."""
-    steps: list[list[ev.Event]] = []
+    steps: list[list[ev.Event]] = [] if first else [[]]  # An empty board has no events.
     for number, event in map(decode, stored):
         steps += [[] for _ in range(number - first + 1 - len(steps))]
         steps[number - first].append(event)

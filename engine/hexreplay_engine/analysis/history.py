@@ -7,7 +7,7 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import Labels, describe
 from hexreplay_engine.board import Board
 from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import PieceId, Place
+from hexreplay_engine.pieces import OffMap, PieceId, Place
 
 
 class Moment(NamedTuple):
@@ -15,7 +15,7 @@ class Moment(NamedTuple):
     turn: int
     what: str
     place: Place
-    """Where the unit was afterwards; for a unit that is lost, where it was lost."""
+    """Where the unit was afterwards; for one that is lost or leaves, where it last was."""
     hex: Hex | None
     derived: bool
     path: tuple[Place, ...] = ()
@@ -47,12 +47,12 @@ def history(steps: Sequence[ev.Step], unit: PieceId, labels: Labels) -> Iterator
                 what += f", at {targets.get(event.combat)}"
             if isinstance(event, ev.CombatDeclared | ev.SupportGiven) and event.combat in results:
                 what += f". Result: {results[event.combat]}"
-            lost = before if isinstance(event, ev.Eliminated) else None
-            place = (lost or board.pieces[unit]).place
+            path = (before.place, *event.path) if before and isinstance(event, ev.Moved) else ()
+            places = (*(path or [before.place] if before else ()), board.pieces[unit].place)
+            place = next((p for p in reversed(places) if not isinstance(p, OffMap)), places[-1])
             label, derived = labels.hex(place, board), bool(event.derived and number)
             moment = Moment(number, board.turn, what, place, label, derived)
-            if before and isinstance(event, ev.Moved):
-                path = (before.place, *event.path)
+            if isinstance(event, ev.Moved):
                 moment = moment._replace(path=path, how=event.how, by_ends=bool(event.by_ends))
             yield moment
 

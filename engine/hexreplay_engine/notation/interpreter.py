@@ -161,8 +161,6 @@ class Interpreter:
         return next(iter(fired or unrolled), None)
 
     def _continuation(self, parts: o.Parts) -> list[ev.Event]:
-        if parts.table:
-            raise UnreadableError("Name the table on the attack's line, or in the phase heading.")
         if not (combat := self._awaiting(parts)):
             raise UnreadableError("No attack is waiting for this. Put it on its attack's line.")
         return self._parts(parts, combat.number)

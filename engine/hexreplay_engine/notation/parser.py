@@ -84,6 +84,8 @@ class Parser:
             return self._attack(head, tail)
         if self._part(head)[0] or self._bare_part(head):
             parts = self._parts([head, *tail])
+            if parts.table:
+                raise UnreadableError("Name the table on the attack's line, or in the heading.")
             return parts.rolls[0] if parts == o.Parts(rolls=parts.rolls[:1]) else parts
         close = closest(tokens[0].text, [*self._verbs, "roll", "Turn"]) if tokens else None
         if kinds & {"dash", "arrow"} and not close:
@@ -199,7 +201,10 @@ class Parser:
                 word = "table" if word in words.tables else "result"
             else:
                 choices = (*self._part_words, *words.tables, *words.results)
-                raise unknown("a part of an attack", clause, choices)
+                first = clause.partition(" ")[0]
+                raise unknown(
+                    "a part of an attack", first if closest(first, choices) else clause, choices
+                )
             if word not in words.unit_support:
                 if word in once:
                     raise UnreadableError(f"The {word} is given twice. Keep the one that stands.")

@@ -15,7 +15,7 @@ from hexreplay_engine.rules.registry import RULEBOOKS
 
 @dataclass
 class Reading:
-    """A game as far as it could be read. With problems, the steps are only a best effort."""
+    """A game as far as it could be read. With problems, the steps stop short of the first."""
 
     header: Header = field(default_factory=Header)
     steps: list[ev.Step] = field(default_factory=list)
@@ -59,6 +59,9 @@ def read_log(text: str, file: str, library: Library, earlier: Reading | None = N
     titled = any(line.text.lower().startswith("title") for line in fields)
     steps = transcript.read(items, from_the_start=titled)
     found = sorted(problems + transcript.problems, key=lambda problem: problem.line or 0)
+    if found:
+        known, limit = max(len(earlier.steps) if earlier else 0, 1), found[0].line or 0
+        steps[known:] = [step for step in steps[known:] if (step[0].source.line or 0) < limit]
     return Reading(header, steps, _at_most(found, file))
 
 

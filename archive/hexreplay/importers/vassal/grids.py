@@ -180,7 +180,8 @@ def ruling(grid: Element, width: int, height: int) -> list[list[tuple[float, flo
         left, top = (number(grid, "x0", 24) + dx / 2) % dx, (number(grid, "y0", 24) + dy / 2) % dy
         xs = (left + n * dx for n in range(int((width - left) / dx) + 1))
         ys = (top + n * dy for n in range(int((height - top) / dy) + 1))
-        return [*([(x, 0), (x, height)] for x in xs), *([(0, y), (width, y)] for y in ys)]
+        upright = [[(x, 0.0), (x, float(height))] for x in xs]
+        return upright + [[(0.0, y), (float(width), y)] for y in ys]
     if kind(grid) != "HexGrid":
         return []
     dy = _spacing(grid, "dy", 64)

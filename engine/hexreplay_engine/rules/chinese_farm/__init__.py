@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from hexreplay_engine.rules import modern_battles as system
-from hexreplay_engine.rules.chinese_farm import combat, sams
+from hexreplay_engine.rules.chinese_farm import combat, engineer, sams
 from hexreplay_engine.rules.chinese_farm.machine import ChineseFarmMachine
 from hexreplay_engine.rules.chinese_farm.play import ChineseFarm
 from hexreplay_engine.rules.modern_battles import (
@@ -45,7 +45,7 @@ RULEBOOK = Rulebook(
         combats=("suppress",),
     ),
     begin=ChineseFarm,
-    rules=[*_STANDARD, *combat.rules, *sams.rules],
+    rules=[*_STANDARD, *combat.rules, *engineer.rules, *sams.rules],
     recorded=system.RECORDED + "10.0 18.11 18.21 18.31 19.1 19.2",
     machine=lambda play, pen, dice: ChineseFarmMachine(play, pen, dice).play_game(),
     renumbered={"entry": "15", "exit": "16"},

@@ -219,7 +219,8 @@ def forced(play: ModernBattles, combat: Combat, side: str | None) -> Iterator[ev
         piece = play.unit(unit)
         if unit in combat.lost or not piece.hex or side not in (None, piece.side):
             continue
-        if unit in combat.doomed:
+        # A unit that the log has retreat instead is still in the game, and that is a finding.
+        if unit in combat.doomed and unit not in combat.trails:
             yield lose(unit)
         elif (
             still_owed(play, combat, unit)

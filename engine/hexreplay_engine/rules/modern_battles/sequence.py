@@ -27,6 +27,12 @@ def phases_come_in_order(play: ModernBattles, event: ev.PhaseBegan) -> Reports:
         yield Fault(message, "length", rule=play.scenario.cites["length"])
 
 
+@rules.check("4.0", on=(ev.PhaseBegan, ev.Moved, ev.CombatDeclared))
+def nothing_follows_the_result(play: ModernBattles, event: ev.Event) -> Reports:
+    if play.board.result and not event.derived:
+        yield Fault(f"Play went on after the game had ended as “{play.board.result}”.")
+
+
 @rules.check("4.1", on=ev.CombatDeclared)
 def attacks_in_its_own_phase(play: ModernBattles, event: ev.CombatDeclared) -> Reports:
     board, side = play.board, play.declared(event).side

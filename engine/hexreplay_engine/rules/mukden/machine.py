@@ -15,6 +15,7 @@ from hexreplay_engine.rules.mukden.special import CHINESE, SOVIET, is_a
 SCREEN = ("1208", "1709", "2008", "1309", "0810", "1612", "1313", "1915")
 BRIDGES = ("1518", "0819", "1517", "0820")
 SECOND_LINE = ("1226", "0726", "2127", "1227")
+SUPPLY_ROAD = ("0815", "0819", "0822", "0724", "0727", "0730", "0911", "1108")
 DROP_ZONES = ("1620", "0821", "1321", "1723")
 NUCLEAR_TURNS = (2, 3)
 
@@ -34,7 +35,9 @@ class MukdenMachine(Machine[Mukden]):
         if special.garrison_at_most is not None:
             return sorted(play.region("Mukden")) if unit.side == CHINESE else ("1414", "1514")
         if unit.side == SOVIET:
-            return BRIDGES if is_a(unit, "paratroop") or number % 4 == 0 else ("1033", "0833")
+            if is_a(unit, "mech"):
+                return [SUPPLY_ROAD[number % len(SUPPLY_ROAD)]]
+            return BRIDGES if is_a(unit, "paratroop") else ("0833", "0730")
         if is_a(unit, "militia"):
             return SCREEN
         return BRIDGES if play.board.turn < 6 or number % 2 else SECOND_LINE
@@ -56,9 +59,11 @@ class MukdenMachine(Machine[Mukden]):
 
     def exits(self, unit: Piece) -> Sequence[Hex]:
         play = self.play
-        fast = unit.side == SOVIET and play.factors(unit).movement == 12
-        late = play.board.turn > (play.scenario.turns or 0) - 3
-        return self._landmark("south exits") if play.special.breakthrough and fast and late else ()
+        needed = play.special.breakthrough
+        if not needed or unit.side != SOVIET or not is_a(unit, "armor"):
+            return ()
+        gone = sum(each.status == "exited" for each in play.board.pieces.values())
+        return ("0833",) if gone < needed.exited + len(play.detonations) else ()
 
     def attack_table(self, combat: Combat) -> str:
         chart = self.play.charts["Active"]

@@ -1,0 +1,281 @@
+import io
+import re
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+
+from hexreplay.archive import Archive
+from hexreplay.errors import ArchiveError, ConflictError
+from hexreplay.importers import Upload
+from hexreplay.importing import import_logs
+from hexreplay.store import format as stored_format
+from hexreplay.store import games, records
+from hexreplay_engine import events as ev
+from tests.strategies import BY_KIND, events
+from tests.support import LOGS, OPENING
+
+TEXT = OPENING.read_text()
+LINES = TEXT.splitlines(keepends=True)
+KILL = """Title: Chinese Farm
+Scenario: custom
+Map: blank
+place Israeli 4-3-12 1010
+place Egyptian 1-2-8 1011
+Turn 1 Israeli Combat (Mobile)
+1010 vs 1011"""
+
+
+def sql(cli, *statements):
+    with closing(sqlite3.connect(cli.folder / "events.sqlite")) as database, database:
+        return [database.execute(statement).fetchall() for statement in statements][-1]
+
+
+def everything(cli):
+    return sql(cli, "SELECT rowid, * FROM stored_events")
+
+
+def boards(cli, game):
+    steps = cli.json("show", game)["steps"]
+    shown = (cli.json("show", game, "--step", step) for step in range(steps + 1))
+    return [(each["turn"], each["phase"], each["units"], each["score"]) for each in shown]
+
+
+def test_every_kind_of_event_has_a_topic_and_a_property_test():
+    kinds = set(ev.Event.__subclasses__())
+    assert kinds == set(BY_KIND)
+    assert kinds | set(records.Record.__subclasses__()) == set(stored_format.TOPICS.values())
+
+
+@given(events)
+def test_any_event_is_stored_and_read_back_unchanged(event):
+    head = stored_format.Head("l:test", 4, "ab" * 16)
+    stored = stored_format.encode(head, event, 7)
+    assert stored_format.decode(stored) == (7, event)
+    assert stored_format.follows(head, stored)
+    assert not stored_format.follows(head._replace(hash="cd" * 16), stored)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE stored_events SET topic = 'x'",
+        "DELETE FROM stored_events",
+        "INSERT OR REPLACE INTO stored_events SELECT * FROM stored_events LIMIT 1",
+        "INSERT INTO stored_events VALUES ('new', 2, 'x', '')",
+    ],
+)
+def test_events_cannot_be_changed_removed_replaced_or_skipped(cli, statement):
+    cli.store(OPENING)
+    before = everything(cli)
+    with pytest.raises(sqlite3.IntegrityError):
+        sql(cli, statement)
+    assert everything(cli) == before
+
+
+@pytest.mark.parametrize(
+    ("tampering", "verdict"),
+    [
+        (
+            "UPDATE stored_events SET state = CAST(replace(state, '2022', '2023') AS BLOB)",
+            "Event 1 of stream l:.* was altered",
+        ),
+        (
+            "DELETE FROM stored_events WHERE originator_id LIKE 'l:%' AND originator_version = 5",
+            "Event 5 of stream l:.* is missing",
+        ),
+        (
+            "DELETE FROM stored_events WHERE rowid = (SELECT max(rowid) - 1 FROM stored_events)",
+            "of stream l:.* is missing",
+        ),
+    ],
+)
+def test_the_hash_chain_shows_tampering(cli, tampering, verdict):
+    cli.store(OPENING)
+    assert cli.json("verify") == {"problems": []}
+    sql(cli, "DROP TRIGGER events_no_update", "DROP TRIGGER events_no_delete", tampering)
+    (problem,) = cli.json("verify", status=1)["problems"]
+    assert re.search(verdict, problem["message"])
+
+
+def test_an_import_that_fails_at_its_last_event_stores_nothing(cli):
+    cli.json("list")
+    sql(
+        cli,
+        "CREATE TRIGGER full BEFORE INSERT ON stored_events WHEN NEW.topic LIKE '%imported%' "
+        "BEGIN SELECT RAISE(ABORT, 'no room'); END",
+    )
+    assert cli.json("import", OPENING, status=1)["games"] == []
+    assert everything(cli) == []
+
+
+def test_a_log_with_problems_stores_nothing(cli, file):
+    answer = cli.json("import", path := file(TEXT + "2999-2998\nnonsense"), status=1)
+    assert [(p["file"], p["line"]) for p in answer["problems"]] == [
+        (str(path), 28),
+        (str(path), 29),
+    ]
+    assert (answer["games"], everything(cli)) == ([], [])
+
+
+def test_a_repeat_adds_nothing_however_it_is_written(cli, file):
+    game = cli.store(OPENING)
+    before = everything(cli)
+    exported = cli.run("export", game, "--format", "log").stdout
+    for path in (OPENING, file(TEXT.replace("\n", "\r\n").replace("vs", "VS")), file(exported)):
+        assert cli.json("import", path)["games"] == [{"id": game, "steps": 16, "added": 0}]
+        assert cli.json("import", path, "--into", game)["games"][0]["added"] == 0
+    assert everything(cli) == before
+
+
+def test_a_repeat_keeps_its_new_comments(cli, archive, file):
+    game = cli.store(OPENING)
+    for _ in range(2):
+        assert cli.store(file(TEXT.replace("1809-1810", "1809-1810 { Here it comes. }"))) == game
+    said = [
+        (n, e.text[:11])
+        for n, step in enumerate(archive.view(game).steps)
+        for e in step
+        if isinstance(e, ev.Said)
+    ]
+    assert said == [(7, "The advance"), (9, "Here it com")]
+
+
+def test_the_same_moves_by_other_players_are_another_game(cli, file):
+    assert cli.store(OPENING) != cli.store(file(TEXT.replace("Player B", "Player C")))
+
+
+@pytest.mark.parametrize("cut", [5, 8, 12, 13, 18, 22, 24])
+@pytest.mark.parametrize("repeats", [True, False], ids=["whole log", "new orders only"])
+def test_a_game_grows_by_its_new_steps_only(cli, file, tmp_path, cut, repeats):
+    whole = type(cli)(tmp_path / "whole")
+    first = cli.json("import", file("".join(LINES[:cut])))["games"][0]
+    before = everything(cli)
+    rest = file("".join(LINES[0 if repeats else cut :]))
+    grown = cli.json("import", rest, "--into", first["id"])["games"]
+    assert grown == [{"id": first["id"], "steps": 16, "added": 16 - first["steps"]}]
+    assert everything(cli)[: len(before)] == before
+    assert (
+        cli.json("show", first["id"])["units"] == whole.json("show", whole.store(OPENING))["units"]
+    )
+    after = everything(cli)
+    for again in ([rest, "--into", first["id"]], [OPENING], [file("".join(LINES[:cut]))]):
+        assert cli.json("import", *again)["games"] == [{"id": first["id"], "steps": 16, "added": 0}]
+    assert everything(cli) == after
+
+
+def test_a_log_may_restate_the_heading_of_the_phase_under_way(cli, file):
+    game = cli.store(file("".join(LINES[:8])))
+    cli.store(file("Turn 1 Israeli Movement\n2510 -> 1912"), "--into", game)
+    hexes = [unit["hex"] for unit in cli.json("show", game)["units"]]
+    assert {"1911", "1912"} <= set(hexes)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"),
+    [
+        (TEXT.replace("1809-1810", "1809-1909"), 18, "differs from step 9"),
+        (TEXT.replace("Scenario: I", "Scenario: II"), 1, "not that game's"),
+        ("Turn 1 Special Weapons", 1, "already in turn 2"),
+    ],
+)
+def test_a_log_that_contradicts_the_stored_game_is_refused(cli, file, text, line, message):
+    game = cli.store(OPENING)
+    before = everything(cli)
+    (problem,) = cli.json("import", file(text), "--into", game, status=1)["problems"]
+    assert (problem["line"], message in problem["message"]) == (line, True)
+    assert everything(cli) == before
+
+
+def test_an_open_attack_can_be_finished_by_a_later_log(cli, archive, file):
+    game = cli.store(file(KILL))
+    cli.store(file(KILL + "; roll 1; D2\nretreat 1011-1012-1013"), "--into", game)
+    assert [unit["hex"] for unit in cli.json("show", game)["units"]] == ["1010", "1013"]
+    assert len(archive.stored(game).game.lines) == 1
+
+
+def test_stating_otherwise_than_was_derived_forks_a_new_main_line(cli, file):
+    game = cli.store(file(KILL + "; De"))
+    old = cli.json("show", game)
+    assert [unit["status"] for unit in old["units"]] == ["on_map", "eliminated"]
+    cli.store(file("retreat 1011-1012"), "--into", game)
+    new = cli.json("show", game)
+    assert [unit["hex"] for unit in new["units"]] == ["1010", "1012"]
+    assert new["branch"] != old["branch"]
+    assert cli.json("show", game, "--branch", old["branch"]) == old
+    assert cli.json("show", game, "--step", 1)["id"] == f"{old['branch']}-1"
+    assert cli.json("verify") == {"problems": []}
+
+
+def test_a_stale_writer_is_told_of_the_conflict(cli, archive):
+    stored = archive.stored(cli.store(OPENING))
+    changes = [games.Change(stored.game.id, stored) for _ in range(2)]
+    for change in changes:
+        change.record(records.ModuleAttached("x"))
+    archive.log.append(changes[0].events)
+    with pytest.raises(ConflictError):
+        archive.log.append(changes[1].events)
+
+
+def test_racing_imports_of_one_log_store_it_once(archive):
+    def bring(_):
+        return import_logs(archive, [Upload("log.txt", io.BytesIO(TEXT.encode()))]).games[0].added
+
+    with ThreadPoolExecutor(6) as pool:
+        assert sorted(pool.map(bring, range(6))) == [0, 0, 0, 0, 0, 16]
+
+
+@pytest.mark.parametrize("mishap", ["deleted", "corrupted", "rebuilt", "outdated"])
+def test_the_read_models_are_dispensable(cli, mishap):
+    game = cli.store(OPENING)
+    cli.store(LOGS / "town-example.txt")
+
+    def answers():
+        asked = (
+            ["list"],
+            ["list", "player"],
+            ["history", game, "israeli-armor-7"],
+            ["import", OPENING],
+        )
+        return [cli.json(*question) for question in asked], boards(cli, game)
+
+    before, path = answers(), cli.folder / "read-models.sqlite"
+    assert [len(found) for found in before[0][:2]] == [2, 1]
+    if mishap == "deleted":
+        path.unlink()
+    elif mishap == "corrupted":
+        path.write_bytes(b"not a database" * 100)
+    else:
+        with closing(sqlite3.connect(path)) as database, database:
+            database.execute("DELETE FROM games")
+            database.execute(f"PRAGMA user_version = {99 if mishap == 'outdated' else 1}")
+        if mishap == "rebuilt":
+            assert cli.json("rebuild") == {"games": 2}
+    assert answers() == before
+
+
+def test_a_newer_archive_is_refused_and_left_alone(cli):
+    cli.store(OPENING)
+    assert sql(cli, "PRAGMA user_version") == [(1,)]
+    sql(cli, "PRAGMA user_version = 2")
+    with pytest.raises(ArchiveError, match=r"has format 2.*Upgrade hexreplay"):
+        Archive(cli.folder)
+    assert "Upgrade hexreplay" in cli.run("list").stderr
+    assert sql(cli, "PRAGMA user_version") == [(2,)]
+
+
+def test_an_odd_folder_name_and_ambient_settings_do_not_move_the_log(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("HEXREPLAY_SQLITE_DBNAME", str(tmp_path / "elsewhere.sqlite"))
+    cli.folder = tmp_path / "my games? #1 100%"
+    cli.store(OPENING)
+    assert everything(cli)
+    assert not (tmp_path / "elsewhere.sqlite").exists()
+
+
+def test_addresses_never_reach_the_archive(cli, file):
+    text = TEXT.replace("Player A", "Player A <a.player@example.org>") + "{ mail b@example.org }"
+    game = cli.store(file(text, "from c@example.org.txt"))
+    assert "[address removed]" in cli.run("export", game, "--format", "log").stdout
+    assert [p.name for p in cli.folder.iterdir() if b"example.org" in p.read_bytes()] == []

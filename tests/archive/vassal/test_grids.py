@@ -1,0 +1,73 @@
+import io
+from xml.etree.ElementTree import fromstring
+
+import pytest
+
+from hexreplay.importers.vassal.grids import locate
+from hexreplay.importers.vassal.module import Module
+from hexreplay_engine.events import Panel
+from tests.archive.vassal.writer import module_file
+
+ASL = ("dx=56.25 dy=64.5 x0=0 y0=32", "hType=A hOff=0 vLeading=0 stagger=false", 1800, 645)
+SIDEWAYS = (
+    "dx=97.71978541535786 dy=112.4 x0=21 y0=24 sideways=true",
+    "hOff=0 vOff=0 vDescend=true",
+    3069,
+    1726,
+)
+PLAIN = "dx=60 dy=70 x0=30 y0=35"
+
+
+def attributes(text):
+    return " ".join('{}="{}"'.format(*pair.split("=")) for pair in text.split())
+
+
+# Labels that VASSAL itself gives.
+@pytest.mark.parametrize(
+    ("grid", "numbering", "width", "height", "x", "y", "label"),
+    [
+        (*ASL, 337, 419, "G7"),
+        (*ASL, 393, 386, "H6"),
+        (*ASL, 1519, 64, "BB1"),
+        (
+            "dx=55.42562584220407 dy=64 x0=-19 y0=32",
+            "hOff=0 stagger=false",
+            5340,
+            5024,
+            4529,
+            1956,
+            "8231",
+        ),
+        (*SIDEWAYS, 1035, 802, "1009"),
+        (*SIDEWAYS, 979, 900, "0909"),
+        (PLAIN, "stagger=true", 1200, 700, 90, 70, "0202"),
+        (PLAIN, "stagger=false", 1200, 700, 90, 70, "0201"),
+        (PLAIN, "first=V sep=. hDescend=true vDescend=true", 1200, 700, 90, 70, "12.17"),
+        (PLAIN, "hOff=-3 sep=, stagger=false", 1200, 700, 90, 70, "-02,01"),
+    ],
+)
+def test_hex_labels(grid, numbering, width, height, x, y, label):
+    numbers = f"<HexGridNumbering {attributes(numbering)}/>"
+    xml = f"<Board><HexGrid {attributes(grid)}>{numbers}</HexGrid></Board>"
+    assert locate(fromstring(xml), x, y, width, height) == (label, label)
+
+
+def test_the_first_zone_names_a_place_and_its_hex_is_still_known():
+    board = fromstring(
+        f"""<Board><ZonedGrid>
+        <HexGrid {attributes(PLAIN)}><HexGridNumbering stagger="false"/></HexGrid>
+        <Zone name="Dead" path="0,0;60,0;60,60;0,60"/>
+        <Zone name="Town" path="0,0;120,0;120,120;0,120" useParentGrid="true"/>
+        </ZonedGrid></Board>"""
+    )
+    found = [locate(board, x, y, 600, 420) for x, y in ((30, 35), (90, 70), (150, 35))]
+    assert found == [("Dead", None), ("Town", "0201"), ("0301", "0301")]
+
+
+def test_boards_are_laid_side_by_side_and_may_be_turned():
+    module = Module(io.BytesIO(module_file()))
+    panels = (Panel("field"), Panel("field", column=1, reversed=True))
+    assert module.locate("Main", panels, 90, 70).hex == "0201"
+    assert module.locate("Main", panels, 1200 - 90, 420 - 70).hex == "0201"
+    assert module.locate("Main", panels, 1200, 70).hex is None
+    assert module.locate("Main", None, 30, 105).hex == "0102"

@@ -1,0 +1,64 @@
+"""Other people's files, against the counts and hexes that come with them."""
+
+import json
+import re
+
+import pytest
+
+from hexreplay.importers.vassal.module import Module
+from hexreplay_engine import events as ev
+from tests.support import VASSAL_SAMPLES, needs_vassal_samples
+
+pytestmark = needs_vassal_samples
+EXPECTED = (
+    json.loads((VASSAL_SAMPLES / "expected.json").read_text())
+    if VASSAL_SAMPLES.is_dir()
+    else {"": {}}
+)
+TOUR = (VASSAL_SAMPLES / "tour.log", "--module", VASSAL_SAMPLES / "tour.mod")
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_counts(cli, archive, name):
+    view = archive.view(cli.store(VASSAL_SAMPLES / name))
+    events = [event for step in view.steps[1:] for event in step]
+
+    def pieces(step):
+        return sum(piece.status != "eliminated" for piece in view.board(step).pieces.values())
+
+    assert {
+        "vassal_version": view.header.vassal,
+        "log_steps": view.last,
+        "pieces_at_start": pieces(0),
+        "pieces_at_end": pieces(view.last),
+        "move_commands": sum(isinstance(event, ev.Moved) for event in events),
+        "dice_rolls": sum(isinstance(event, ev.Rolled) for event in events),
+        "typed_chat_lines": sum(
+            isinstance(event, ev.Said) and not event.report for event in events
+        ),
+    } == {key: value for key, value in EXPECTED[name].items() if key != "hexes_of_piece"}
+
+
+def test_the_tours_pieces_pass_through_the_hexes_that_vassal_reported(cli):
+    game = cli.store(*TOUR)
+    for piece, hexes in EXPECTED["tour.log"]["hexes_of_piece"].items():
+        visited = dict.fromkeys(moment["hex"] for moment in cli.json("history", game, piece))
+        assert list(visited)[: len(hexes)] == hexes
+    assert not any(b"password" in p.read_bytes() for p in cli.folder.rglob("*") if p.is_file())
+
+
+def test_every_place_that_the_tour_reports_is_named_as_vassal_named_it(cli, archive):
+    view, compared = archive.view(cli.store(*TOUR)), 0
+    for number, step in enumerate(view.steps):
+        texts = " ".join(event.text for event in step if isinstance(event, ev.Said))
+        if isinstance(step[0], ev.Moved) and (report := re.search(r"-> (.+)", texts)):
+            assert view.labels.place(step[0].path[-1], view.board(number)) == report[1]
+            compared += 1
+    assert compared >= 20
+
+
+@pytest.mark.parametrize("name", ["tour.mod", "hastings-1066.vmod", "hex-template.vmod"])
+def test_real_modules_open(name):
+    module = Module(VASSAL_SAMPLES / name)
+    module.check()
+    assert module.name

@@ -1,0 +1,41 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hexreplay.importers.vassal.sequences import flatten, split, unchain
+from hexreplay_engine.problems import UnreadableError
+from tests.archive.vassal.writer import chain, join
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("a;b", ["a", "b"]),
+        (r"a\;b;c", ["a;b", "c"]),
+        (r"a\\;b", [r"a\;b"]),
+        (r"a\b;", [r"a\b", ""]),
+        (r"'a\';b", ["a\\", "b"]),
+        ("''a'';b", ["'a'", "b"]),
+        ("';b", ["'", "b"]),
+        ("", [""]),
+    ],
+)
+def test_split(text, tokens):
+    assert split(text, ";") == tokens
+
+
+@given(st.lists(st.text("a;\\\t"), min_size=1, max_size=6))
+def test_what_is_joined_splits_again_at_every_depth(tokens):
+    assert split(join(tokens, ";"), ";") == tokens
+    last = tokens[-1].replace("\t", "") + "x"
+    assert unchain(chain([*tokens, last])) == [*tokens, last]
+
+
+def test_a_tree_runs_depth_first_and_skips_empty_commands():
+    tree = join(["a", join(["b", join(["c", "", "d"], "\x1b")], "\x1b"), "e"], "\x1b")
+    assert list(flatten(tree)) == ["a", "b", "c", "d", "e"]
+
+
+def test_endless_nesting_is_refused():
+    with pytest.raises(UnreadableError, match="nested too deeply"):
+        list(flatten("a" + "\\" * 100_000 + "\x1bb"))

@@ -1,0 +1,44 @@
+"""A real server and a real Chromium."""
+
+import os
+import shutil
+from threading import Thread
+
+import pytest
+from playwright.sync_api import sync_playwright
+from werkzeug.serving import make_server
+
+from hexreplay.web import create_app
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = os.environ.get("HEXREPLAY_CHROMIUM") or next(
+        filter(None, map(shutil.which, NAMES)), None
+    )
+    if not path:
+        message = "NO CHROMIUM, so no browser test ran: install it, or set HEXREPLAY_CHROMIUM"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser, archive):
+    """Fails the test on a console error, or on a request to any other host."""
+    server = make_server("127.0.0.1", 0, create_app(archive), threaded=True)
+    Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    address = f"http://127.0.0.1:{server.server_port}"
+    context = browser.new_context(base_url=address, viewport={"width": 1280, "height": 800})
+    opened, troubles = context.new_page(), []
+    opened.on("pageerror", troubles.append)
+    opened.on("console", lambda note: note.type == "error" and troubles.append(note.text))
+    opened.on("request", lambda sent: sent.url.startswith(address) or troubles.append(sent.url))
+    yield opened
+    context.close()
+    server.shutdown()
+    assert troubles == []

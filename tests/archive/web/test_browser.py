@@ -1,0 +1,214 @@
+import re
+import zipfile
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.archive.vassal import writer as w
+from tests.support import OPENING, VASSAL_SAMPLES, needs_vassal_samples
+
+TEXT = OPENING.read_text()
+# Where each counter is drawn, in the map's own units.
+POINTS = """() => Object.fromEntries([...document.querySelectorAll("[data-unit]")].map((node) => {
+  const { e, f } = node.transform.baseVal.consolidate().matrix;
+  return [node.dataset.unit, [e, f]];
+}))"""
+# The number printed nearest to the top of each counter: what a reader would take for its hex.
+HEXES = """() => {
+  const box = (node) => node.getBoundingClientRect();
+  const numbers = [...document.querySelectorAll(".hex-numbers text")];
+  const labels = numbers.map((text) => [text.textContent, box(text)]);
+  return Object.fromEntries([...document.querySelectorAll("[data-unit]")].map((node) => {
+    const { x, y, width } = box(node);
+    const gap = ([, at]) => Math.hypot(at.x + at.width / 2 - x - width / 2, at.y - y);
+    return [node.dataset.unit, labels.reduce((a, b) => (gap(a) < gap(b) ? a : b))[0]];
+  }));
+}"""
+
+
+def open_replay(page, game, query=""):
+    page.goto(f"/games/{game}{query}")
+    expect(page.locator("#loading")).to_have_count(0)
+
+
+def at_step(page, step):
+    expect(page.locator("#position")).to_have_text(str(step))
+
+
+def there_and_back(page, last):
+    """Every step forward by key, then every step back by button."""
+    yield 0
+    for step in range(1, last + 1):
+        page.keyboard.press("ArrowRight")
+        at_step(page, step)
+        yield step
+    for step in reversed(range(last)):
+        page.locator("#previous").dispatch_event("click")
+        at_step(page, step)
+        yield step
+
+
+def view_box(page):
+    return [float(number) for number in page.get_attribute("#board", "viewBox").split()]
+
+
+def test_counters_are_in_the_hexes_that_show_gives_stepping_both_ways(page, cli):
+    game = cli.store(OPENING)
+    open_replay(page, game)
+    requests = []
+    page.on("request", lambda sent: requests.append(sent.url))
+    for step in there_and_back(page, 16):
+        units = cli.json("show", game, "--step", step)["units"]
+        assert page.evaluate(HEXES) == {unit["id"]: unit["hex"] for unit in units if unit["hex"]}
+    assert [url for url in requests if "/games/" in url] == []
+
+
+def assert_follows_show(page, cli, game, last):
+    open_replay(page, game)
+    shown = [cli.json("show", game, "--step", step)["units"] for step in range(last + 1)]
+    for step in there_and_back(page, last):
+        tab = page.locator("#maps [aria-pressed=true]")
+        name = tab.inner_text() if tab.count() else "Main"
+        here = [unit for unit in shown[step] if unit["at"] and unit["at"]["map"] == name]
+        assert page.evaluate(POINTS) == {u["id"]: [u["at"]["x"], u["at"]["y"]] for u in here}
+
+
+def art(page, layer):
+    """The size of each picture in a layer, as the browser has really loaded it."""
+    return page.eval_on_selector_all(
+        f"{layer} image",
+        """(nodes) => Promise.all(nodes.map(async (node) => {
+          const image = Object.assign(new Image(), { src: node.getAttribute("href") });
+          await image.decode();
+          return [image.naturalWidth, image.naturalHeight];
+        }))""",
+    )
+
+
+def test_a_vassal_game_is_uploaded_and_replays_on_its_modules_art(page, cli, file):
+    page.goto("/import")
+    page.get_by_label("Log files").set_input_files(file(w.log_file(w.START, w.STEPS), "game.vlog"))
+    page.get_by_label("VASSAL module").set_input_files(file(w.module_file(), "game.vmod"))
+    page.get_by_role("button", name="Import").click()
+    at_step(page, 0)
+    assert_follows_show(page, cli, cli.json("list")[0]["id"], 5)
+    page.keyboard.press("End")
+    assert (art(page, "#sheet"), art(page, "#pieces")) == ([[600, 420]], [[40, 40], [40, 12]])
+
+
+@needs_vassal_samples
+def test_the_vassal_tour_replays_on_its_own_maps(page, cli):
+    game = cli.store(VASSAL_SAMPLES / "tour.log", "--module", VASSAL_SAMPLES / "tour.mod")
+    assert_follows_show(page, cli, game, 114)
+    open_replay(page, game, "?step=75")
+    with zipfile.ZipFile(VASSAL_SAMPLES / "tour.mod") as module:
+        assert art(page, "#sheet") == [list(Image.open(module.open("images/bd41.gif")).size)]
+    page.get_by_role("button", name="Force Pool").click()
+    assert len(page.evaluate(POINTS)) == 11
+
+
+def test_the_controls_and_the_address_keep_in_step(page, cli):
+    open_replay(page, cli.store(OPENING), "?step=5")
+    expect(page.locator("#card")).to_contain_text("+4,5")
+    expect(page.locator("#over path")).to_have_count(2)
+    for action, step in (
+        (lambda: page.get_by_label("Next step").click(), 6),
+        (lambda: page.get_by_label("Last step").click(), 16),
+        (lambda: page.keyboard.press("ArrowRight"), 16),
+        (lambda: page.keyboard.press("ArrowLeft"), 15),
+        (lambda: page.get_by_label("First step").click(), 0),
+        (lambda: page.locator("#slider").fill("9"), 9),
+        (lambda: page.keyboard.press("ArrowRight"), 10),
+        (lambda: page.locator("#steps").get_by_text("is eliminated").click(), 13),
+    ):
+        action()
+        at_step(page, step)
+        expect(page).to_have_url(re.compile(rf"\?step={step}$"))
+    expect(page.locator("#score")).to_contain_text("7 earned")
+    page.get_by_text("Permanent link").click()
+    expect(page).to_have_url(re.compile(r"\?at="))
+    expect(page.locator("#card h2")).to_have_text("Armor 7 (4-3-12) is eliminated")
+
+
+def test_play_runs_to_the_end_and_stops(page, cli):
+    open_replay(page, cli.store(OPENING), "?step=14")
+    page.get_by_label("Play", exact=True).click()
+    expect(page.locator("#play")).to_have_attribute("aria-pressed", "true")
+    at_step(page, 16)
+    expect(page.locator("#play")).to_have_attribute("aria-pressed", "false")
+
+
+def test_the_map_pans_and_zooms_and_a_drag_is_not_a_click(page, cli):
+    open_replay(page, cli.store(OPENING))
+    width = view_box(page)[2]
+    page.get_by_label("Zoom in").click()
+    assert view_box(page)[2] == pytest.approx(width / 1.4)
+    page.locator("[data-unit=egyptian-infantry-4]").hover()
+    page.mouse.wheel(0, -200)
+    page.wait_for_function(
+        f"document.getElementById('board').viewBox.baseVal.width < {width / 1.5}"
+    )
+    left = view_box(page)[0]
+    page.mouse.down()
+    page.mouse.move(900, 400, steps=4)
+    page.mouse.up()
+    assert view_box(page)[0] < left
+    page.get_by_label("Show the whole map").click()
+    assert view_box(page)[2] > width
+
+
+def test_a_counter_leads_to_its_history_and_back_into_the_replay(page, cli):
+    open_replay(page, cli.store(OPENING))
+    page.locator("[data-unit=israeli-armor-7]").click()
+    expect(page.locator(".moments li")).to_have_count(6)
+    expect(page.locator(".track-map .track path").first).to_be_attached()
+    page.get_by_text("advances 1911 → 1811").click()
+    at_step(page, 7)
+
+
+def test_a_click_on_the_timeline_goes_to_that_step(page, cli):
+    page.goto(f"/games/{cli.store(OPENING)}/score")
+    plot = page.locator("#timeline .nsewdrag")
+    box = plot.bounding_box()
+    plot.hover(position={"x": box["width"] * 13 / 16, "y": 100}, force=True)
+    expect(page.locator(".hoverlayer")).to_contain_text("Step 13")
+    page.mouse.down()
+    page.mouse.up()
+    at_step(page, 13)
+
+
+def test_a_finding_shows_beside_its_step(page, cli, file):
+    page.goto(f"/games/{cli.store(file(TEXT + '2306 -> 0132'))}/findings")
+    page.get_by_role("link", name="Step 17").click()
+    expect(page.locator("#card .finding")).to_contain_text("Rule 5.13")
+    expect(page.locator("#steps [aria-current] .level")).to_have_text("breach")
+
+
+def test_what_players_write_stays_text_and_fits_a_phone(page, cli, file):
+    markup = "</script></svg><img src=x id=planted>" + "W" * 60
+    typed = cli.store(
+        file(
+            f"Title: Mukden\nScenario: custom\nName: {markup}\nSoviet: {markup}\n"
+            f'place Soviet 4-2-12 "{markup}" 1010\n'
+            f'{{ {markup} }}\nvp Soviet +1 "{markup}"\n1010-1212'
+        )
+    )
+    piece = w.add("1", markup.replace("/", ""))
+    vassal = cli.store(file(w.log_file([piece], [[f"CHAT<A> - {markup}"]])))
+    page.set_viewport_size({"width": 375, "height": 700})
+    pages = ["?step=0", "?step=1", "/units", "/score", "/findings"]
+    paths = [f"/games/{game}{end}" for game in (typed, vassal) for end in pages]
+    for path in (
+        "/",
+        "/import",
+        "/titles/mukden",
+        f"/games/{typed}/units/soviet-armor-1",
+        f"/games/{vassal}/units/1",
+        *paths,
+    ):
+        page.goto(path, wait_until="networkidle")
+        expect(page.locator("#planted")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
+    open_replay(page, typed)
+    expect(page.locator("#card blockquote")).to_have_text(markup)

@@ -1,0 +1,77 @@
+"""The machine's games. Set HEXREPLAY_SEEDS to play more than two of each scenario."""
+
+import os
+import re
+import subprocess
+import sys
+from functools import cache
+from random import Random
+
+import pytest
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.simulation import simulate
+from tests.support import LIBRARY, ROOT, read, refereed
+
+SEEDS = range(1, int(os.environ.get("HEXREPLAY_SEEDS", "2")) + 1)
+SCENARIOS = [
+    (title, scenario) for title in RULEBOOKS for scenario in LIBRARY.title(title).scenarios
+]
+played = cache(lambda title, scenario, seed: simulate(LIBRARY, title, scenario, seed))
+
+
+def assert_whole_and_legal(log):
+    reading, review = read(log), refereed(log)
+    events = [event for step in reading.steps for event in step]
+    assert review.findings == []
+    assert review.pending == []
+    assert events[-1].result == review.standings[-1].verdict != ""
+    turns = {event.turn for event in events if isinstance(event, ev.PhaseBegan)}
+    assert max(turns) == LIBRARY.setting(reading.header).scenario.turns
+    assert {event.origin for event in events if isinstance(event, ev.Rolled)} == {"machine"}
+    assert (reading.header.pack, bool(reading.header.machine)) == ("stand-in", True)
+    return review
+
+
+def assert_corruption_is_found(log, random):
+    """One move's path is made to jump. It still ends in the same hex, so the rest can be read."""
+    lines = log.splitlines()
+    moves = [at for at, line in enumerate(lines) if re.fullmatch(r"\d{4}(-\d{4})+", line)]
+    at = random.choice(moves)
+    start, *_, end = lines[at].split("-")
+    lines[at] = f"{start}-{(int(start[:2]) + 13) % 29 + 1:02}16-{end}"
+    breaches = [each for each in refereed("\n".join(lines)).findings if each.level == "breach"]
+    assert breaches[0].source.line == at + 1
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(("title", "scenario"), SCENARIOS)
+def test_the_machine_plays_a_legal_battle_and_a_corrupted_move_is_found(title, scenario, seed):
+    log = played(title, scenario, seed)
+    review = assert_whole_and_legal(log)
+    assert any(combat.units("barrage") for combat in review.combats.values())
+    has_air = bool(LIBRARY.title(title).scenario(scenario).air)
+    assert any(combat.points("air") for combat in review.combats.values()) == has_air
+    assert_corruption_is_found(log, Random(seed))
+
+
+def test_a_seed_always_plays_the_same_game():
+    command = [sys.executable, "-m", "hexreplay", "simulate", "mukden", "Guerrilla", "--seed", "1"]
+    for hash_seed in ("1", "2"):
+        run = subprocess.run(
+            command,
+            capture_output=True,
+            text=True,
+            check=True,
+            env=os.environ | {"PYTHONHASHSEED": hash_seed},
+        )
+        assert run.stdout == played("mukden", "guerrilla", 1)
+    assert played("mukden", "guerrilla", 2).splitlines()[8:] != run.stdout.splitlines()[8:]
+
+
+@pytest.mark.parametrize(("title", "scenario"), SCENARIOS)
+def test_each_scenario_has_a_finished_sample_game(title, scenario):
+    log = (ROOT / "seeds" / f"{title}-{scenario.lower()}.txt").read_text(encoding="utf-8")
+    assert read(log).header.scenario == scenario
+    assert_whole_and_legal(log)

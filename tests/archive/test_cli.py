@@ -1,5 +1,8 @@
 import codecs
+import os
 import socket
+import subprocess
+import sys
 from random import Random
 
 import pytest
@@ -60,6 +63,17 @@ def test_plain_output_tells_the_same(cli):
     assert "Battle for Asia" in cli.run("titles").stdout
 
 
+def test_a_console_that_shows_only_ascii_gets_an_answer(cli):
+    words = ["--data", cli.folder, "history", cli.store(OPENING), "israeli-armor-7"]
+    run = subprocess.run(
+        [sys.executable, "-m", "hexreplay", *words],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+        check=True,
+    )
+    assert b"moves 2311 ? 1911" in run.stdout
+
+
 def test_an_export_gives_the_same_boards_in_another_archive(cli, tmp_path):
     game, other = cli.store(OPENING), type(cli)(tmp_path / "other")
     assert cli.run("export", game, "--format", "log", "-o", tmp_path / "out.txt").exit_code == 0
@@ -100,6 +114,7 @@ def test_check_reads_several_files_as_one_game_and_strict_fails_on_a_breach(cli,
     [
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.encode("utf-16"),
+        lambda text: text.replace("é", "e\u0301").encode(),
         lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
         lambda text: text.encode("utf-16-le"),
         lambda text: text.replace("\n", "\r\n").encode("cp1252") + b"\x1a",
@@ -121,12 +136,23 @@ def test_a_log_reads_the_same_however_it_was_saved(cli, file, data):
         (b" \r\n\xc2\xa0", "The file is empty."),
         (Random(1).randbytes(3000), "neither a text file nor a VASSAL log"),
         (b"\x89PNG\r\n\x1a\n\0\0", "neither a text file nor a VASSAL log"),
+        (TEXT.replace("1809", "18\x0009").encode(), "Line 18 holds an invisible"),
         (b"{\\rtf1 Title: Mukden}", "plain text"),
         (log_file([], [["CHAThello"]])[:150], "damaged or cut short"),
         (TEXT.encode("utf-16")[:101], "cut short"),
         (TEXT[: TEXT.index("-2011") + 3].encode(), "line 8: The path"),
     ],
-    ids=["empty", "blank", "random", "picture", "rtf", "cut zip", "cut utf-16", "cut order"],
+    ids=[
+        "empty",
+        "blank",
+        "random",
+        "picture",
+        "control",
+        "rtf",
+        "cut zip",
+        "cut utf-16",
+        "cut order",
+    ],
 )
 def test_a_file_that_is_no_log_gets_one_clear_line(cli, file, command, content, sentence):
     result = cli.run(command, path := file(content))

@@ -1,5 +1,7 @@
 """The ``hexreplay`` command. Commands import what they need late, so that ``--help`` is quick."""
 
+import io
+import sys
 from pathlib import Path
 
 import click
@@ -20,6 +22,9 @@ from hexreplay.cli import games, logs, upkeep
 @click.pass_context
 def main(context: click.Context, data: Path | None) -> None:
     """Replay, referee and archive hex-and-counter wargames."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # Not every console can show → or a curly quote.
     context.obj = data or user_data_path("hexreplay", appauthor=False)
 
 

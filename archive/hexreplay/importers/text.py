@@ -2,6 +2,8 @@
 
 import codecs
 import re
+import unicodedata
+from itertools import islice
 from typing import BinaryIO
 
 from hexreplay.importers.privacy import without_addresses
@@ -25,11 +27,15 @@ def read_text(content: BinaryIO) -> str:
     text = _decoded(data).removeprefix("\ufeff").rstrip().removesuffix("\x1a")
     if not text.strip():
         raise UnreadableError("The file is empty.")
-    if _CONTROL.search(text) or text.startswith("%PDF"):
+    strays = list(islice(_CONTROL.finditer(text), len(text) // 50 + 1))
+    if len(strays) > len(text) // 50 or text.startswith("%PDF"):
         raise UnreadableError(_NOT_TEXT)
+    if strays:
+        line = len((text[: strays[0].start()] + ".").splitlines())
+        raise UnreadableError(f"Line {line} holds an invisible control character: retype it.")
     if text.startswith("{\\rtf"):
         raise UnreadableError("This is a rich text file: save it as plain text and try again.")
-    return without_addresses(text)
+    return without_addresses(unicodedata.normalize("NFC", text))
 
 
 def _encoding(data: bytes) -> str:

@@ -88,7 +88,7 @@ class Parser:
                 raise UnreadableError("Name the table on the attack's line, or in the heading.")
             return parts.rolls[0] if parts == o.Parts(rolls=parts.rolls[:1]) else parts
         close = closest(tokens[0].text, [*self._verbs, "roll", "Turn"]) if tokens else None
-        if kinds & {"dash", "arrow"} and not close:
+        if ("arrow" in kinds or {"dash", "hex"} <= kinds) and not close:
             return self._move("move", text)
         close = closest(text, self._phases) or close
         advice = f"Did you mean “{close}”?" if close else _SOME_ORDERS

@@ -5,6 +5,11 @@ import { byId, chip, element, isPlainClick } from "./dom.js";
 const LEVELS = ["breach", "doubt", "unchecked"];
 const HINT = "Press play, or step with the arrows. Drag the map to move it, and pick a counter for its story.";
 
+// Factors such as (4-3-12) would otherwise break across lines at their dashes.
+function unbroken(text = "") {
+  return text.split(/(\([\d/-]{1,20}\))/).map((part, at) => (at % 2 ? element("span", { class: "factors" }, part) : part));
+}
+
 function sums(combat) {
   const cells = [
     ["Attack", combat.attack],
@@ -65,7 +70,7 @@ export class Story {
       element("a", { href, "data-step": step, tabindex: -1 },
         element("span", { class: "number" }, step),
         chip(this.#film.colours[frame.side]),
-        element("span", { class: "words" }, frame.title,
+        element("span", { class: "words" }, unbroken(frame.title),
           frame.combat?.result && element("strong", {}, ` ${frame.combat.result}`), talk),
         worst && element("span", { class: `level ${worst}` }, worst)));
   }
@@ -75,7 +80,7 @@ export class Story {
     const permanent = element("a", { href: `?at=${frame.id}` }, "Permanent link");
     byId("card").replaceChildren(element("div", {},
       frame.phase && element("p", { class: "phase-name" }, frame.phase),
-      frame.title && element("h2", {}, frame.title),
+      frame.title && element("h2", {}, unbroken(frame.title)),
       (frame.findings ?? []).map(finding),
       frame.combat && sums(frame.combat),
       (frame.lines ?? []).map(line),

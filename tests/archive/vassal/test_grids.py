@@ -3,10 +3,10 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from hexreplay.importers.vassal.grids import locate
+from hexreplay.importers.vassal.grids import Locator, locate
 from hexreplay.importers.vassal.module import Module
 from hexreplay_engine.events import Panel
-from tests.archive.vassal.writer import module_file
+from tests.archive.vassal.writer import BUILD_FILE, module_file
 
 ASL = ("dx=56.25 dy=64.5 x0=0 y0=32", "hType=A hOff=0 vLeading=0 stagger=false", 1800, 645)
 SIDEWAYS = (
@@ -49,7 +49,7 @@ def attributes(text):
 def test_hex_labels(grid, numbering, width, height, x, y, label):
     numbers = f"<HexGridNumbering {attributes(numbering)}/>"
     xml = f"<Board><HexGrid {attributes(grid)}>{numbers}</HexGrid></Board>"
-    assert locate(fromstring(xml), x, y, width, height) == (label, label)
+    assert locate(fromstring(xml), x, y, width, height) == (label, label, "")
 
 
 def test_the_first_zone_names_a_place_and_its_hex_is_still_known():
@@ -61,7 +61,7 @@ def test_the_first_zone_names_a_place_and_its_hex_is_still_known():
         </ZonedGrid></Board>"""
     )
     found = [locate(board, x, y, 600, 420) for x, y in ((30, 35), (90, 70), (150, 35))]
-    assert found == [("Dead", None), ("Town", "0201"), ("0301", "0301")]
+    assert found == [("Dead", None, "Dead"), ("Town", "0201", "Town"), ("0301", "0301", "")]
 
 
 def test_boards_are_laid_side_by_side_and_may_be_turned():
@@ -71,3 +71,29 @@ def test_boards_are_laid_side_by_side_and_may_be_turned():
     assert module.locate("Main", panels, 1200 - 90, 420 - 70).hex == "0201"
     assert module.locate("Main", panels, 1200, 70).hex is None
     assert module.locate("Main", None, 30, 105).hex == "0102"
+
+
+def test_a_draw_pile_names_its_own_pixel_only():
+    pile = '<x.DrawPile name="Cards" x="90" y="70"/></VASSAL.build.module.Map>'
+    module = Module(io.BytesIO(BUILD_FILE.replace("</VASSAL.build.module.Map>", pile).encode()))
+    assert module.locate("Main", None, 90, 70) == ("Cards", None, "Cards")
+    assert module.locate("Main", None, 91, 70) == ("0201", "0201", "")
+
+
+def test_a_zone_is_its_outline_and_not_the_box_around_it():
+    zones = '<Zone name="Blank"/><Zone name="Wedge" path="0,0;400,0;0,400"/>'
+    locator = Locator(fromstring(f"<Board><ZonedGrid>{zones}</ZonedGrid></Board>"), 500, 500)
+    points = ((0, 0), (390, 5), (5, 390), (210, 210))
+    assert [locator.locate(*point).zone for point in points] == ["Wedge", "Wedge", "Wedge", ""]
+
+
+def test_every_point_of_a_board_with_many_zones_is_in_its_own():
+    zones = "".join(
+        f'<Zone name="{x} {y}" path="{x},{y};{x + 100},{y};{x + 100},{y + 100};{x},{y + 100}"/>'
+        for x in range(0, 4000, 100)
+        for y in range(0, 4000, 100)
+    )
+    locator = Locator(fromstring(f"<Board><ZonedGrid>{zones}</ZonedGrid></Board>"), 4000, 4000)
+    for x in range(0, 4000, 25):
+        for y in range(0, 4000, 25):
+            assert locator.locate(x, y).zone == f"{x - x % 100} {y - y % 100}"

@@ -1,7 +1,8 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hexreplay.importers.vassal import sequences
 from hexreplay.importers.vassal.sequences import flatten, split, unchain
 from hexreplay_engine.problems import UnreadableError
 from tests.archive.vassal.writer import chain, join
@@ -39,3 +40,34 @@ def test_a_tree_runs_depth_first_and_skips_empty_commands():
 def test_endless_nesting_is_refused():
     with pytest.raises(UnreadableError, match="nested too deeply"):
         list(flatten("a" + "\\" * 100_000 + "\x1bb"))
+
+
+def unchained_by_definition(text):
+    *outer, rest = split(text, "\t")
+    return [*outer, *unchained_by_definition(rest)] if outer else [rest]
+
+
+@given(
+    st.one_of(
+        st.text("a'\\\t", max_size=30),
+        st.lists(st.text("a;", max_size=3), min_size=1, max_size=39).map(chain),
+        st.lists(st.text("a'\\\t", max_size=3), min_size=1, max_size=6).map(chain),
+        st.lists(st.text("a'\\", max_size=3), min_size=1, max_size=6).map(
+            lambda parts: "".join(part + "\\" * at + "\t" for at, part in enumerate(parts))[:-1]
+        ),
+    )
+)
+@settings(max_examples=1000)
+def test_unchain_agrees_with_its_definition(text):
+    assert unchain(text) == unchained_by_definition(text)
+
+
+def test_the_usual_chain_is_not_split_level_by_level(monkeypatch):
+    traits = [f"mark;it's {number}" for number in range(39)]
+    monkeypatch.delattr(sequences, "split")
+    assert unchain(chain(traits)) == traits
+
+
+@given(st.lists(st.text("a;'\\"), min_size=1, max_size=6))
+def test_join_is_undone_by_split(tokens):
+    assert split(sequences.join(tokens, ";"), ";") == tokens

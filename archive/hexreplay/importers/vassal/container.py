@@ -1,13 +1,16 @@
 """Opens VASSAL's zip files, and unmasks the text of a log."""
 
 import lzma
+import os
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from datetime import date, datetime
 from pathlib import Path
 from typing import BinaryIO
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import DefusedXmlException, ElementTree
 
@@ -16,6 +19,9 @@ from hexreplay_engine.limits import Limit
 from hexreplay_engine.problems import UnreadableError
 
 BUILD_FILES = ("buildFile.xml", "buildFile")
+ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
+_XZ_MEMORY = 128 * limits.MEGABYTE
+"""Twice what the strongest ordinary setting of XZ needs."""
 _XZ = b"\xfd7zXZ\x00"
 _DAMAGED = "The file is damaged or cut short: ask for it to be sent again."
 
@@ -34,27 +40,88 @@ def undamaged() -> Iterator[None]:
         OSError,
         RuntimeError,  # Encrypted, or compressed in some unknown way.
         ValueError,
+        OverflowError,
+        struct.error,
     ) as error:
         raise UnreadableError(_DAMAGED) from error
 
 
+@contextmanager
+def in_extension(index: int) -> Iterator[None]:
+    try:
+        yield
+    except UnreadableError as error:
+        raise UnreadableError(f"Extension {index + 1} cannot be used. {error}") from error
+
+
+def _index_size(file: BinaryIO) -> int:
+    """From the records that end a zip, since zipfile loads the whole index on opening."""
+    file.seek(max(file.seek(0, os.SEEK_END) - 66_000, 0))
+    tail = file.read()
+    end = tail.rfind(b"PK\x05\x06", 0, len(tail) - 18)
+    if end >= 76 and tail.startswith(b"PK\x06\x07", end - 20):
+        large = end - 76
+        if tail.startswith(b"PK\x06\x06", large):
+            return int.from_bytes(tail[large + 40 : large + 48], "little")
+    return int.from_bytes(tail[end + 12 : end + 16], "little") if end >= 0 else 0
+
+
 def open_zip(source: BinaryIO | Path) -> zipfile.ZipFile:
     with undamaged():
-        return zipfile.ZipFile(source)
+        with source.open("rb") if isinstance(source, Path) else nullcontext(source) as file:
+            limits.ZIP_INDEX.check(_index_size(file))
+        archive = zipfile.ZipFile(source)
+    for info in archive.infolist():
+        if info.flag_bits & 1:
+            raise UnreadableError("The zip file has a password: unpack it and give its files.")
+        # zipfile unpacks the other methods with no bound on memory, and VASSAL uses none of them.
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise UnreadableError(
+                "The zip file is compressed in an unusual way: unpack it and give its files."
+            )
+    return archive
 
 
 def entry(archive: zipfile.ZipFile, name: str, limit: Limit) -> bytes:
-    # zipfile never yields more than the size that an entry declares.
-    limit.check(archive.getinfo(name).file_size)
-    with undamaged():
-        return archive.read(name)
+    size = archive.getinfo(name).file_size
+    limit.check(size)
+    # Asked for everything, zipfile would unpack it all before cutting it to the declared size.
+    with undamaged(), archive.open(name) as file:
+        return file.read(size + 1)
+
+
+def build_file_name(archive: zipfile.ZipFile) -> str | None:
+    names = archive.namelist()
+    return next((name for name in BUILD_FILES if name in names), None)
+
+
+class _BoundedTree(TreeBuilder):
+    _depth = _elements = 0
+
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
+        self._depth += 1
+        self._elements += 1
+        limits.XML_DEPTH.check(self._depth)
+        limits.XML_ELEMENTS.check(self._elements)
+        return super().start(tag, attributes)
+
+    def end(self, tag: str, /) -> Element:
+        self._depth -= 1
+        return super().end(tag)
 
 
 def parse_xml(data: bytes, what: str) -> Element:
+    parser = ElementTree.XMLParser(target=_BoundedTree())
+    # A default that a DTD declares would be copied to every element, as an entity is.
+    parser.parser.specified_attributes = True
     try:
-        return ElementTree.fromstring(data)
+        parser.feed(data)
+        root: Element = parser.close()
+    except UnreadableError:
+        raise
     except (ParseError, DefusedXmlException, LookupError, ValueError) as error:
         raise UnreadableError(f"The {what} is not readable XML ({error}).") from error
+    return root
 
 
 def metadata(archive: zipfile.ZipFile, name: str) -> dict[str, str]:
@@ -69,6 +136,19 @@ def _xor(data: bytes) -> bytes:
     return data[1:].translate(bytes(byte ^ data[0] for byte in range(256))) if data else b""
 
 
+def _unhexed(data: bytes) -> bytes:
+    return _xor(bytes.fromhex(data.decode("ascii")))
+
+
+def _expanded(data: bytes, *, xz: bool) -> bytes:
+    unpacker = lzma.LZMADecompressor(lzma.FORMAT_XZ, _XZ_MEMORY) if xz else zlib.decompressobj()
+    data = unpacker.decompress(data, limits.VASSAL_LOG.most + 1)
+    limits.VASSAL_LOG.check(len(data))
+    if not unpacker.eof:
+        raise EOFError
+    return data
+
+
 def commands_text(archive: zipfile.ZipFile) -> str:
     names = archive.namelist()
     if "savedGame" not in names:
@@ -78,17 +158,27 @@ def commands_text(archive: zipfile.ZipFile) -> str:
     data = entry(archive, "savedGame", limits.VASSAL_LOG)
     with undamaged():
         if data.startswith(b"!VCSK"):
-            data = _xor(bytes.fromhex(data[5:].decode("ascii")))
+            data = _unhexed(data[5:])
+        elif data.startswith(b"!VCSZ"):
+            data = _expanded(_unhexed(data[5:]), xz=False)
+        elif data.startswith(b"!VOXZ"):
+            data = _expanded(_xor(data[5:]), xz=True)
         elif data.startswith((b"VOBS", b"!VOBS")):
             data = _xor(data.partition(b"VOBS")[2])
         elif data.startswith(_XZ):
-            unpacker = lzma.LZMADecompressor()
-            data = unpacker.decompress(data, limits.VASSAL_LOG.most + 1)
-            limits.VASSAL_LOG.check(len(data))
-            if not unpacker.eof:
-                raise EOFError
+            data = _expanded(data, xz=True)
     if not data.startswith(b"begin_save"):
         raise UnreadableError("This VASSAL log is written in a form that hexreplay does not know.")
     if b"end_save" not in data:
         raise UnreadableError(_DAMAGED)
     return data.decode(errors="replace")
+
+
+def written_at(archive: zipfile.ZipFile) -> datetime | None:
+    """When the log was saved, by its writer's own clock, whose time zone is not recorded."""
+    try:
+        written = datetime(*archive.getinfo("savedGame").date_time)
+    except (KeyError, ValueError):
+        return None
+    # A zip that was given no time gets the first moment that the format can hold.
+    return written if written.date() != date(1980, 1, 1) else None

@@ -2,18 +2,22 @@
 
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 MOST_LINES = 30_000
+_PATCH = 128
+"""The side, in pixels, of the squares for which nearby zones are remembered."""
 
 
 class Location(NamedTuple):
     name: str = ""
     """As VASSAL reports it."""
     hex: str | None = None
+    zone: str = ""
+    """The name of the zone or draw pile that holds the point."""
 
 
 def kind(element: Element) -> str:
@@ -109,66 +113,83 @@ def _in_squares(grid: Element, x: int, y: int, width: float, height: float) -> L
     return Location(_labelled(numbering, column, row)[0])
 
 
-@dataclass(frozen=True)
-class _Outline:
-    corners: list[tuple[int, int]]
-
-    @classmethod
-    def of(cls, zone: Element) -> "_Outline":
-        pairs = re.findall(r"(-?[0-9]{1,9}),\s*(-?[0-9]{1,9})", zone.get("path", ""))
-        return cls([(int(x), int(y)) for x, y in pairs])
-
-    def holds(self, x: int, y: int) -> bool:
-        edges = zip(self.corners, self.corners[1:] + self.corners[:1], strict=True)
-        crossings = sum(
-            (y1 > y) != (y2 > y) and x < x1 + (y - y1) * (x2 - x1) / (y2 - y1)
-            for (x1, y1), (x2, y2) in edges
-        )
-        return crossings % 2 == 1
-
-    @property
-    def size(self) -> tuple[int, int]:
-        xs, ys = zip(*self.corners, strict=True)
-        return max(xs) - min(xs), max(ys) - min(ys)
+def _in_regions(regions: list[tuple[float, float, str]], x: int, y: int) -> Location:
+    distances = [((x - across) ** 2 + (y - down) ** 2, name) for across, down, name in regions]
+    return Location(min(distances)[1]) if distances else Location()
 
 
-def _in_zones(grid: Element, x: int, y: int, width: float, height: float) -> Location:
-    background = _by_own_grid(grid, x, y, width, height)
-    for zone in descendants(grid, "Zone"):
-        if (outline := _Outline.of(zone)).holds(x, y):
-            inherits = _flag(zone, "useParentGrid")
-            inner = background if inherits else _by_own_grid(zone, x, y, *outline.size)
-            name, template = zone.get("name", ""), zone.get("locationFormat", "$name$")
-            text = formatted(template, inner.name or name, name=name, gridLocation=inner.name)
-            return Location(text, inner.hex)
-    return background
-
-
-def _by_own_grid(owner: Element, x: int, y: int, width: float, height: float) -> Location:
+def _own_grid(owner: Element, width: float, height: float) -> Callable[[int, int], Location]:
     for grid in owner:
         match kind(grid):
             case "HexGrid":
-                return _in_hexes(grid, x, y, width, height)
+                return partial(_in_hexes, grid, width=width, height=height)
             case "SquareGrid":
-                return _in_squares(grid, x, y, width, height)
+                return partial(_in_squares, grid, width=width, height=height)
             case "RegionGrid":
                 regions = [
-                    (
-                        math.dist((x, y), (number(each, "originx", 0), number(each, "originy", 0))),
-                        each.get("name", ""),
-                    )
+                    (number(each, "originx", 0), number(each, "originy", 0), each.get("name", ""))
                     for each in descendants(grid, "Region")
                 ]
-                return Location(min(regions)[1]) if regions else Location()
-    return Location()
+                return partial(_in_regions, regions)
+    return lambda x, y: Location()
+
+
+class _Zone:
+    def __init__(self, zone: Element, background: Callable[[int, int], Location]) -> None:
+        pairs = re.findall(r"(-?[0-9]{1,9}),\s*(-?[0-9]{1,9})", zone.get("path", ""))
+        corners = [(int(x), int(y)) for x, y in pairs] or [(0, 0)]
+        self._edges = list(zip(corners, corners[1:] + corners[:1], strict=True))
+        xs, ys = zip(*corners, strict=True)
+        self._left, self._right, self._top, self._bottom = min(xs), max(xs), min(ys), max(ys)
+        size = (self._right - self._left, self._bottom - self._top)
+        self._grid = background if _flag(zone, "useParentGrid") else _own_grid(zone, *size)
+        self._name, self._template = zone.get("name", ""), zone.get("locationFormat", "$name$")
+
+    def may_reach(self, column: int, row: int) -> bool:
+        return bool(
+            self._left // _PATCH <= column <= self._right // _PATCH
+            and self._top // _PATCH <= row <= self._bottom // _PATCH
+        )
+
+    def holds(self, x: int, y: int) -> bool:
+        if not (self._left <= x <= self._right and self._top <= y <= self._bottom):
+            return False
+        crossings = sum(
+            x < x1 + (y - y1) * (x2 - x1) / (y2 - y1)
+            for (x1, y1), (x2, y2) in self._edges
+            if (y1 > y) != (y2 > y)
+        )
+        return crossings % 2 == 1
+
+    def locate(self, x: int, y: int) -> Location:
+        inner, name = self._grid(x, y), self._name
+        text = formatted(self._template, inner.name or name, name=name, gridLocation=inner.name)
+        return Location(text, inner.hex, name)
+
+
+class Locator:
+    """A board's zones and grids, read once. Pixels are the board's own, as is the size."""
+
+    def __init__(self, board: Element, width: float, height: float) -> None:
+        zoned = next(descendants(board, "ZonedGrid"), None)
+        self._background = _own_grid(board if zoned is None else zoned, width, height)
+        zones = () if zoned is None else descendants(zoned, "Zone")
+        self._zones = [_Zone(each, self._background) for each in zones]
+        self._nearby: dict[tuple[int, int], list[_Zone]] = {}
+
+    def locate(self, x: int, y: int) -> Location:
+        patch = (x // _PATCH, y // _PATCH)
+        if patch not in self._nearby:
+            self._nearby[patch] = [zone for zone in self._zones if zone.may_reach(*patch)]
+        for zone in self._nearby[patch]:
+            if zone.holds(x, y):
+                return zone.locate(x, y)
+        return self._background(x, y)
 
 
 def locate(board: Element, x: int, y: int, width: float, height: float) -> Location:
-    """The pixel is the board's own, as are the width and height."""
-    zoned = next(descendants(board, "ZonedGrid"), None)
-    if zoned is None:
-        return _by_own_grid(board, x, y, width, height)
-    return _in_zones(zoned, x, y, width, height)
+    """For a single pixel. For many, keep a Locator."""
+    return Locator(board, width, height).locate(x, y)
 
 
 def ruling(grid: Element, width: int, height: int) -> list[list[tuple[float, float]]]:

@@ -1,37 +1,27 @@
 """A VASSAL module: its maps, boards and pictures. Nothing in a module is ever run."""
 
 import hashlib
-import re
-import shutil
-import unicodedata
-import warnings
+import os
 import zipfile
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 from xml.etree.ElementTree import Element
 
-from PIL import Image
-
-from hexreplay.importers.privacy import without_addresses
-from hexreplay.importers.vassal import container, grids
+from hexreplay.importers.vassal import builds, container, grids
 from hexreplay.importers.vassal.log import board_picker
+from hexreplay.importers.vassal.pictures import IMAGES, Picture, Pictures
 from hexreplay_engine import limits
 from hexreplay_engine.events import Panel
 from hexreplay_engine.problems import UnreadableError
 
-_IMAGES = "images/"
-_FORMATS = ("PNG", "GIF", "JPEG")
-_SVG_UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
+__all__ = ["LaidBoard", "Module", "Picture"]
 
-
-@dataclass(frozen=True)
-class Picture:
-    name: str
-    width: int
-    height: int
-    media_type: str
+_NOT_A_MODULE = "This is not a VASSAL module: choose the game's .vmod file."
 
 
 @dataclass(frozen=True)
@@ -46,76 +36,57 @@ class LaidBoard:
 
 
 class Module:
-    def __init__(self, source: BinaryIO | Path) -> None:
-        self._zip = container.open_zip(source)
-        entries = self._zip.infolist()
-        limits.MODULE.check(sum(each.compress_size for each in entries))
-        limits.MODULE_UNPACKED.check(sum(each.file_size for each in entries))
-        names = {each.filename for each in entries}
-        build_file = next((name for name in container.BUILD_FILES if name in names), None)
-        if not build_file:
-            raise UnreadableError("This is not a VASSAL module: choose the game's .vmod file.")
-        build = container.entry(self._zip, build_file, limits.VASSAL_LOG)
-        # Latin-1 carries every byte through unchanged, whatever the file's real encoding.
-        self._build = without_addresses(build.decode("latin-1")).encode("latin-1")
-        root = container.parse_xml(self._build, "module's build file")
+    def __init__(self, source: BinaryIO | Path, extensions: Sequence[BinaryIO | Path] = ()) -> None:
+        """Each source is a zip or a bare build file. Extensions are applied in the order given."""
+        parts = [_opened(source)]
+        for at, extension in enumerate(extensions):
+            with container.in_extension(at):
+                parts.append(_opened(extension))
+            limits.BUILD_FILE.check(sum(len(build) for build, _ in parts))
+        archives = [archive for _, archive in parts if archive]
+        _check_sizes(archives)
+        self._build, root = builds.combined(parts[0][0], [build for build, _ in parts[1:]])
         self.name = root.get("name", "")
-        maps = (each for each in root.iter() if any(grids.kind(c) == "BoardPicker" for c in each))
-        self._maps = {each.get("mapName") or f"Map{at}": each for at, each in enumerate(maps)}
-        self._images = {n for n in names if n.startswith(_IMAGES) and not n.endswith("/")}
-        self._pictures: dict[str, Picture | None] = {}
+        self.turn_trackers: list[Element] = list(grids.descendants(root, "TurnTracker"))
+        self._maps: dict[str, Element] = {}
+        for at, each in enumerate(builds.maps(root)):
+            self._maps.setdefault(each.get("mapName") or f"Map{at}", each)
+        self.map_names: list[str] = list(self._maps)
+        self._pictures = Pictures(archives)
         self._layouts: dict[tuple[str, tuple[Panel, ...] | None], list[LaidBoard]] = {}
+        self._locators: dict[Element, grids.Locator] = {}
+        self._piles: dict[str, dict[tuple[float, float], str]] = {}
 
     @cached_property
     def id(self) -> str:
         digest = hashlib.sha256(self._build)
-        for name in sorted(self._images):
-            with container.undamaged(), self._zip.open(name) as image:
-                digest.update(name.encode())
-                while chunk := image.read(limits.MEGABYTE):
-                    digest.update(chunk)
+        for picture in self._pictures:
+            digest.update((IMAGES + picture.name).encode())
+            for chunk in self._pictures.data(picture):
+                digest.update(chunk)
         return digest.hexdigest()[:32]
 
     def check(self) -> None:
         """Read every picture, so that a damaged or oversized one is refused before it is stored."""
-        for name in self._images:
-            self.picture(name.removeprefix(_IMAGES))
         _ = self.id
 
     def write_essentials(self, file: BinaryIO) -> None:
-        """The build file and pictures only: a module's saved games hold passwords."""
+        """The build file and pictures only, extensions merged in: saved games hold passwords."""
         with zipfile.ZipFile(file, "w") as copy:
             copy.writestr(container.BUILD_FILES[0], self._build, zipfile.ZIP_DEFLATED)
-            for name in sorted(self._images):
-                with self._zip.open(name) as source, copy.open(name, "w") as target:
-                    shutil.copyfileobj(source, target)
+            for picture in self._pictures:
+                info = zipfile.ZipInfo(IMAGES + picture.name)
+                # Left unpacked, large drawings could put the copy past the limit for a module.
+                if picture.media_type == "image/svg+xml":
+                    info.compress_type = zipfile.ZIP_DEFLATED
+                with copy.open(info, "w") as target:
+                    target.writelines(self._pictures.data(picture))
 
     def picture(self, name: str) -> Picture | None:
-        if name not in self._pictures:
-            forms = (name, f"{name}.gif", unicodedata.normalize("NFD", name))
-            entry = next((_IMAGES + form for form in forms if _IMAGES + form in self._images), None)
-            if not entry:
-                return None
-            self._pictures[name] = self._measure(entry)
-        return self._pictures[name]
+        return self._pictures.find(name)
 
     def picture_data(self, picture: Picture) -> bytes:
-        return self._zip.read(_IMAGES + picture.name)
-
-    def _measure(self, entry: str) -> Picture | None:
-        name = entry.removeprefix(_IMAGES)
-        with container.undamaged(), self._zip.open(entry) as file, warnings.catch_warnings():
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            if entry.lower().endswith(".svg"):
-                return _measure_svg(name, file.read(65536).decode(errors="replace"))
-            try:
-                image = Image.open(file, formats=_FORMATS)
-            except Image.DecompressionBombError:
-                limits.IMAGE.check(limits.IMAGE.most + 1)
-            except OSError:
-                return None
-            limits.IMAGE.check(image.width * image.height)
-            return Picture(name, image.width, image.height, f"image/{image.format}".lower())
+        return b"".join(self._pictures.data(picture))
 
     def layout(self, map_name: str, panels: tuple[Panel, ...] | None) -> list[LaidBoard]:
         """Where each board lies. With no panels, the module's own choice is taken."""
@@ -142,14 +113,14 @@ class Module:
             height = picture.height if picture else int(grids.number(board, "height", 500))
             sized.append((panel, picture, width, height))
         left, top = (int(grids.number(game_map, edge, 0)) for edge in ("edgeWidth", "edgeHeight"))
+        lefts = _offsets((panel.row, panel.column, width) for panel, _, width, _ in sized)
+        tops = _offsets((panel.column, panel.row, height) for panel, _, _, height in sized)
         return [
             LaidBoard(
                 boards[panel.name],
                 picture,
-                left
-                + sum(w for p, _, w, _ in sized if p.row == panel.row and p.column < panel.column),
-                top
-                + sum(h for p, _, _, h in sized if p.column == panel.column and p.row < panel.row),
+                left + lefts[panel.row, panel.column],
+                top + tops[panel.column, panel.row],
                 width,
                 height,
                 panel.reversed,
@@ -164,26 +135,59 @@ class Module:
             across, down = x - board.x, y - board.y
             if not (0 <= across < board.width and 0 <= down < board.height):
                 continue
-            for pile in grids.descendants(self._maps[map_name], "DrawPile"):
-                if (grids.number(pile, "x", -1), grids.number(pile, "y", -1)) == (across, down):
-                    return grids.Location(pile.get("name", ""))
+            if (pile := self._piles_on(map_name).get((across, down))) is not None:
+                return grids.Location(pile, zone=pile)
             if board.reversed:
                 across, down = board.width - across, board.height - down
-            return grids.locate(board.element, across, down, board.width, board.height)
+            if board.element not in self._locators:
+                locator = grids.Locator(board.element, board.width, board.height)
+                self._locators[board.element] = locator
+            return self._locators[board.element].locate(across, down)
         return grids.Location()
 
+    def _piles_on(self, map_name: str) -> dict[tuple[float, float], str]:
+        if map_name not in self._piles:
+            piles: dict[tuple[float, float], str] = {}
+            for pile in grids.descendants(self._maps[map_name], "DrawPile"):
+                position = (grids.number(pile, "x", -1), grids.number(pile, "y", -1))
+                piles.setdefault(position, pile.get("name", ""))
+            self._piles[map_name] = piles
+        return self._piles[map_name]
 
-def _measure_svg(picture: str, text: str) -> Picture | None:
-    """By pattern, since many SVG files have a DTD that a safe XML parser refuses."""
-    root = re.search(r"<svg\b[^>]*>", text)
-    tag = root[0] if root else ""
-    size = r"([0-9]{1,9}(?:\.[0-9]+)?)"
-    box = re.search(rf"""viewBox=["']\s*\S+?[ ,]+\S+?[ ,]+{size}[ ,]+{size}""", tag)
-    lengths = []
-    for at, name in enumerate(("width", "height"), start=1):
-        given = re.search(rf"""\s{name}=["']{size}\s*([a-z]*)["']""", tag)
-        if given and given[2] in _SVG_UNITS:
-            lengths.append(round(float(given[1]) * _SVG_UNITS[given[2]]))
-        elif box:
-            lengths.append(round(float(box[at])))
-    return Picture(picture, lengths[0], lengths[1], "image/svg+xml") if len(lengths) == 2 else None
+
+def _opened(source: BinaryIO | Path) -> tuple[bytes, zipfile.ZipFile | None]:
+    """The build file, and the zip that it came in, if any."""
+    with (
+        container.undamaged(),
+        source.open("rb") if isinstance(source, Path) else nullcontext(source) as file,
+    ):
+        file.seek(0)
+        head = file.read(65536)
+        if not head.startswith(container.ZIP_MARKS):
+            root = builds.root_kind(head.decode("utf-8-sig", "replace"))
+            if root not in (*builds.MODULE_ROOTS, builds.EXTENSION_ROOT):
+                raise UnreadableError(_NOT_A_MODULE)
+            limits.BUILD_FILE.check(file.seek(0, os.SEEK_END))
+            file.seek(0)
+            return file.read(), None
+    archive = container.open_zip(source)
+    _check_sizes([archive])
+    if not (name := container.build_file_name(archive)):
+        raise UnreadableError(_NOT_A_MODULE)
+    return container.entry(archive, name, limits.BUILD_FILE), archive
+
+
+def _check_sizes(archives: Iterable[zipfile.ZipFile]) -> None:
+    entries = [each for archive in archives for each in archive.infolist()]
+    limits.MODULE.check(sum(each.compress_size for each in entries))
+    limits.MODULE_UNPACKED.check(sum(each.file_size for each in entries))
+
+
+def _offsets(boards: Iterable[tuple[int, int, int]]) -> dict[tuple[int, int], int]:
+    """Given each board's line, place in the line and length: how far along each place starts."""
+    offsets: dict[tuple[int, int], int] = {}
+    reached: Counter[int] = Counter()
+    for line, place, length in sorted(boards):
+        offsets.setdefault((line, place), reached[line])
+        reached[line] += length
+    return offsets

@@ -1,7 +1,7 @@
 """VASSAL's one scheme for packing a list of strings into a string, used at every level."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from hexreplay_engine.problems import UnreadableError
@@ -25,6 +25,15 @@ def split(text: str, delimiter: str) -> list[str]:
     if "'" not in text:
         return tokens
     return [each[1:-1] if len(each) > 1 and each[0] == each[-1] == "'" else each for each in tokens]
+
+
+def join(tokens: Iterable[str], delimiter: str) -> str:
+    """What ``split`` reads back as these tokens."""
+    escaped = (token.replace(delimiter, "\\" + delimiter) for token in tokens)
+    return delimiter.join(
+        f"'{each}'" if each.endswith("\\") or each[:1] == each[-1:] == "'" else each
+        for each in escaped
+    )
 
 
 def fields(text: str, delimiter: str, count: int) -> list[str]:
@@ -52,6 +61,23 @@ def unchain(text: str) -> list[str]:
     """A piece's traits, or their states, from the outermost to the basic piece."""
     if text.count("\t") > MOST_TRAITS:
         raise UnreadableError(f"A piece is past the limit of {MOST_TRAITS:,} traits.")
+    return _usual_chain(text) or _any_chain(text)
+
+
+def _usual_chain(text: str) -> list[str] | None:
+    """In one pass, if nothing is quoted and the nth tab, from 0, is behind n backslashes."""
+    if text.startswith("'") or "\t'" in text:
+        return None
+    segments = text.split("\t")
+    for depth in range(len(segments) - 1):
+        segment = segments[depth].rstrip("\\")
+        if len(segments[depth]) - len(segment) != depth:
+            return None
+        segments[depth] = segment
+    return segments
+
+
+def _any_chain(text: str) -> list[str]:
     segments: list[str] = []
     while len(tokens := split(text, "\t")) > 1:
         segments += tokens[:-1]

@@ -1,0 +1,91 @@
+"""Seekable files that cost no file handle of their own, so that thousands can be held at once."""
+
+import io
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from functools import cached_property, partial
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, BinaryIO
+
+from hexreplay_engine import limits
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+Opener = Callable[[], AbstractContextManager[IO[bytes]]]
+
+
+class _Stretch(io.RawIOBase):
+    """Part of a file, which is opened only for the length of each read."""
+
+    def __init__(self, opener: Opener, start: int, size: int) -> None:
+        self._opener, self._start, self._size = opener, start, size
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        position = offset + (0, self._position, self._size)[whence]
+        if position < 0:
+            raise OSError("A file has nothing before its start.")
+        self._position = position
+        return position
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        view = memoryview(buffer)
+        data = self._take(len(view))
+        view[: len(data)] = data
+        return len(data)
+
+    def readall(self) -> bytes:
+        return self._take(self._size)
+
+    def _take(self, most: int) -> bytes:
+        if self._position >= self._size:
+            return b""
+        with self._opener() as file:
+            file.seek(self._start + self._position)
+            data = file.read(min(most, self._size - self._position))
+        self._position += len(data)
+        return data
+
+
+def opener_of(path: Path) -> Opener:
+    return lambda: path.open("rb")
+
+
+def on_demand(path: Path) -> BinaryIO:
+    """Raises OSError now, rather than at the first read, if the file cannot be opened."""
+    with path.open("rb") as file:
+        size = file.seek(0, os.SEEK_END)
+    return io.BufferedReader(_Stretch(opener_of(path), 0, size))
+
+
+def chunks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(file.read, limits.MEGABYTE), b"")
+
+
+class Spool:
+    """Many files, end to end in one nameless temporary file that lasts as long as the stack."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack = stack
+
+    @cached_property
+    def _file(self) -> BinaryIO:
+        return self._stack.enter_context(tempfile.TemporaryFile())
+
+    def add(self, parts: Iterator[bytes], limit: limits.Limit) -> BinaryIO:
+        start, size = self._file.seek(0, os.SEEK_END), 0
+        for part in parts:
+            limit.check(size + len(part))
+            # The parts may be coming from an earlier stretch of this same file.
+            self._file.seek(start + size)
+            size += self._file.write(part)
+        return io.BufferedReader(_Stretch(lambda: nullcontext(self._file), start, size))

@@ -35,6 +35,7 @@ class Canal:
     def __init__(self) -> None:
         self.engineers: dict[PieceId, Engineer] = {}
         self.first_emplaced: int | None = None
+        self.bridged_at_last_result: frozenset[Hexside] = frozenset()
 
     def note_arrival(self, play: ChineseFarm, unit: Piece, label: Hex, how: str) -> None:
         state, turn = self.engineers.setdefault(unit.id, Engineer()), play.board.turn
@@ -96,7 +97,10 @@ class Canal:
         heavy = unit.counter.type == "armor" or play.factors(unit).artillery
         if "bridge" in kinds or not (heavy or how == "retreat"):
             return None
-        if hexside(here, there) in self.bridges(play):
+        # A retreat onto the Engineer displaces it, but the bridge stood when the result fell.
+        if hexside(here, there) in (
+            self.bridged_at_last_result if how == "retreat" else self.bridges(play)
+        ):
             return None
         for engineer in filter(is_engineer, (*play.board.at(here), *play.board.at(there))):
             if why := self.hindrance(play, engineer):

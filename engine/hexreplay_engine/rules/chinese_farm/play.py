@@ -69,6 +69,8 @@ class ChineseFarm(ModernBattles):
             case ev.CombatDeclared() if combat and not self.only_support(combat):
                 if self.phase.table == "Mobile":
                     self.last_mobile_turn[combat.side] = turn
+        if isinstance(event, ev.CombatResolved):
+            self.canal.bridged_at_last_result = self.canal.bridges(self)
         self.banked += victory.banked(self, event)
 
     def _note_move(self, event: ev.Moved) -> None:

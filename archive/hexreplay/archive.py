@@ -45,7 +45,9 @@ class Archive:
         if not view:
             stored = self.stored(game_id)
             module = self.modules.get(stored.module)
-            view = GameView(stored.game, LineId(line) if line else None, module, stored.module)
+            view = GameView(
+                stored.game, LineId(line) if line else None, module, stored.module, stored.settings
+            )
         with self._lock:
             self._views[key] = view
             if len(self._views) > VIEWS_KEPT:

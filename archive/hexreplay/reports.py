@@ -6,7 +6,7 @@ import msgspec
 
 from hexreplay.resources import library
 from hexreplay.views import GameView
-from hexreplay_engine.analysis.history import history
+from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.pieces import Piece, Point
 from hexreplay_engine.rules.combat import Combat
@@ -20,8 +20,8 @@ def unit(view: GameView, piece: Piece, board: Board) -> Json:
     return {
         "id": piece.id,
         "name": view.labels.name(piece),
-        "side": piece.side or None,
-        "status": piece.status,
+        "side": view.labels.side(piece) or None,
+        "status": view.labels.status(piece, board),
         "hex": view.labels.hex(place, board),
         "at": msgspec.structs.asdict(place) if isinstance(place, Point) else None,
         "type": piece.counter.type or None,
@@ -59,12 +59,13 @@ def position(view: GameView, step: int | None = None) -> Json:
     board = view.board(step)
     step = view.last if step is None else step
     standings = view.review.standings
+    turn, phase = view.labels.turn(board)
     return {
         "step": step,
         "steps": view.last,
-        "turn": board.turn or None,
+        "turn": turn or None,
         "side": board.side or None,
-        "phase": board.phase or None,
+        "phase": phase or None,
         "units": [unit(view, piece, board) for piece in board.pieces.values()],
         "score": score(view, step),
         "verdict": (standings[step].verdict or None) if standings else None,
@@ -80,7 +81,7 @@ def stored_position(view: GameView, step: int | None = None) -> Json:
 def unit_history(view: GameView, name: str) -> list[Json]:
     return [
         {"step": each.step, "turn": each.turn or None, "what": each.what, "hex": each.hex}
-        for each in history(view.steps, view.unit(name).id, view.labels)
+        for each in view.history(view.unit(name).id)
     ]
 
 
@@ -120,6 +121,31 @@ def verdicts(view: GameView) -> Json:
         "findings": findings(view),
         "combats": [combat(view, fought) for fought in view.review.combats.values()],
         "pending": view.review.pending,
+        "rolls": rolls(view),
+    }
+
+
+def rolls(view: GameView) -> Json:
+    """How many rolls stand, and each one that was taken back."""
+    made = [(n, e) for n, step in enumerate(view.steps) for e in step if isinstance(e, ev.Rolled)]
+    undone = [
+        {"step": step, "by": roll.by or None, "total": roll.total, "purpose": roll.purpose}
+        for step, roll in made
+        if not view.flow.stands(step)
+    ]
+    return {"standing": len(made) - len(undone), "undone": undone}
+
+
+def settings(view: GameView) -> Json:
+    chosen = view.settings
+    units = {unit: piece for piece, unit in chosen.units}
+    return {
+        "dead_piles": list(chosen.dead_piles),
+        "hexes": [{"at": msgspec.structs.asdict(at), "hex": label} for at, label in chosen.hexes],
+        "title": chosen.title or None,
+        "scenario": chosen.scenario or None,
+        "units": units,
+        "unmatched": [u for u in view.setting.roster if u not in units] if view.setting else [],
     }
 
 

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from hexreplay.importers.vassal.settings import Settings
 from hexreplay.resources import library
 from hexreplay_engine import events as ev
 from hexreplay_engine.game import Game, Header
@@ -21,6 +22,8 @@ class Summary(Struct, frozen=True):
     machine_played: bool
     turn: int
     result: str
+    module: str | None
+    """For a VASSAL game, its module's name: empty if its logs do not give one."""
 
     @property
     def words(self) -> str:
@@ -32,11 +35,12 @@ def played_with(header: Header) -> str:
     if not header.title:
         return f"VASSAL: {header.module}" if header.module else "VASSAL"
     title = library().title(header.title)
-    return f"{title.name}, {title.scenario(header.scenario).name}"
+    through = "" if header.vassal is None else " (VASSAL)"
+    return f"{title.name}, {title.scenario(header.scenario).name}{through}"
 
 
-def summarise(game: Game) -> Summary:
-    header, steps = game.header, game.steps()
+def summarise(game: Game, settings: Settings) -> Summary:
+    header, steps = settings.applied_to(game.header), game.steps()
     events = [event for step in steps for event in step]
     players: dict[str, str] = {}
     for side, player in header.players:
@@ -51,6 +55,7 @@ def summarise(game: Game) -> Summary:
         players=players,
         date=header.date,
         tags=header.tags,
+        module=None if header.vassal is None else header.module,
         machine_played=bool(header.machine),
         turn=next((e.turn for e in reversed(events) if isinstance(e, ev.PhaseBegan)), 0),
         result=next((e.result for e in reversed(events) if isinstance(e, ev.GameEnded)), ""),

@@ -4,17 +4,21 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from hexreplay.errors import NotFoundError
+from hexreplay.importers.vassal.flow import Flow, read_flow
 from hexreplay.importers.vassal.labels import VassalLabels
 from hexreplay.importers.vassal.module import Module
+from hexreplay.importers.vassal.settings import Settings
+from hexreplay.importers.vassal.translation import review_bound
 from hexreplay.resources import library
 from hexreplay.summaries import Summary, summarise
 from hexreplay_engine import events as ev
+from hexreplay_engine.analysis.history import Moment, history
 from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.analysis.review import Review, review
 from hexreplay_engine.board import Board
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.game import Game, LineId
-from hexreplay_engine.pieces import Piece
+from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.problems import closest, quoted
 from hexreplay_engine.replay import Replay
 
@@ -26,30 +30,54 @@ class GameView:
         line: LineId | None = None,
         module: Module | None = None,
         module_id: str = "",
+        settings: Settings | None = None,
     ) -> None:
         if line and line not in game.lines:
             raise NotFoundError(f"This game has no line {quoted(line)}.")
         self.game = game
-        self.header = game.header
+        self.settings = settings or Settings()
+        self.header = self.settings.applied_to(game.header)
+        self.typed = self.header.vassal is None
         self.line = line or game.main
         self.module = module
         self.module_id = module_id
         self.steps: Sequence[ev.Step] = game.steps(line)
         self.last = len(self.steps) - 1
-        self.labels = Labels() if self.header.vassal is None else VassalLabels(module)
         self._replay = Replay(self.steps)
 
     @cached_property
     def summary(self) -> Summary:
-        return summarise(self.game)
+        return summarise(self.game, self.settings)
 
     @cached_property
     def setting(self) -> Setting | None:
         return library().setting(self.header) if self.header.title else None
 
     @cached_property
+    def labels(self) -> Labels:
+        if self.typed:
+            return Labels()
+        roster = self.setting.roster if self.setting else {}
+        sides = {
+            piece: roster[unit].counter.side
+            for piece, unit in self.settings.units
+            if unit in roster
+        }
+        return VassalLabels(self.steps, self.module, self.settings, sides)
+
+    @cached_property
+    def flow(self) -> Flow:
+        return Flow() if self.typed else read_flow(self.steps)
+
+    @cached_property
     def review(self) -> Review:
+        if self.setting and isinstance(self.labels, VassalLabels):
+            units = dict(self.settings.units)
+            return review_bound(self.setting, self.steps, self.flow, self.labels, units)
         return review(self.setting, self.steps) if self.setting else Review()
+
+    def history(self, unit: PieceId) -> list[Moment]:
+        return list(history(self.steps, unit, self.labels, self.flow.undone | self.flow.undos))
 
     def board(self, step: int | None = None) -> Board:
         try:

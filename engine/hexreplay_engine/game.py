@@ -66,6 +66,13 @@ class Game:
         """The line that holds a step, which may be an ancestor of the line being read."""
         return next(part.id for part in self._ancestry(line) if part.first_step <= step)
 
+    def last_shared(self, one: LineId, other: LineId) -> int:
+        """The step after which two lines part; 0 if they have not even the set-up in common."""
+        length = min(len(self.steps(one)), len(self.steps(other)))
+        forks = sorted(line.first_step for line in self.lines.values() if line.first_step < length)
+        parting = next((at for at in forks if self.owner(at, one) != self.owner(at, other)), length)
+        return max(parting - 1, 0)
+
     def step_id(self, step: int, line: LineId | None = None) -> StepId:
         """A step's permanent id. Lines only grow, so a line and a number name a step for good."""
         return StepId(f"{self.owner(step, line)}-{step}")

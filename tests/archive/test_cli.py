@@ -180,7 +180,7 @@ def test_limits_are_refused_by_name(cli, file, monkeypatch):
         (["history", "GAME", "israeli-armour-7"], "Did you mean israeli-armor-7?"),
         (["import", OPENING, "--into", "nothing"], "There is no game"),
         (["import", "no-such-file"], "cannot be opened"),
-        (["check", LOGS], "cannot be opened"),
+        (["check", "no-such-file"], "cannot be opened"),
     ],
 )
 def test_asking_for_what_is_not_there_exits_1_with_json_too(cli, words, sentence):

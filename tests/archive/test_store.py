@@ -9,7 +9,7 @@ from hypothesis import given
 
 from hexreplay.archive import Archive
 from hexreplay.errors import ArchiveError, ConflictError
-from hexreplay.importers import Upload
+from hexreplay.importers.gathering import Upload
 from hexreplay.importing import import_logs
 from hexreplay.store import format as stored_format
 from hexreplay.store import games, records

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from platformdirs import user_data_path
 
-from hexreplay.cli import games, logs, upkeep
+from hexreplay.cli import games, logs, settings, upkeep
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -28,5 +28,5 @@ def main(context: click.Context, data: Path | None) -> None:
     context.obj = data or user_data_path("hexreplay", appauthor=False)
 
 
-for _command in (*logs.COMMANDS, *games.COMMANDS, *upkeep.COMMANDS):
+for _command in (*logs.COMMANDS, *games.COMMANDS, *settings.COMMANDS, *upkeep.COMMANDS):
     main.add_command(_command)

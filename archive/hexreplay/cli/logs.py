@@ -2,45 +2,44 @@
 
 from __future__ import annotations
 
-import io
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, BinaryIO, cast
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 import click
 
 from hexreplay.cli.common import json_option, opened_archive, print_json, print_table, say
-from hexreplay_engine import limits
-from hexreplay_engine.problems import Problem, UnreadableError, counted, unknown
+from hexreplay_engine.problems import Problem, UnreadableError, counted, listed, unknown
 
 if TYPE_CHECKING:
-    from hexreplay.importers import Upload
+    from hexreplay.importers.gathering import Upload
 
 files_argument = click.argument("files", nargs=-1, required=True, metavar="FILE...")
 module_option = click.option(
-    "--module", metavar="FILE", help="The VASSAL module, for its map and hexes."
+    "--module", "modules", multiple=True, metavar="FILE", help="The VASSAL module, or an extension."
 )
 
 
-def _upload(name: str) -> Upload:
-    from hexreplay.importers import Upload
+def _open(names: Sequence[str], stack: ExitStack, problems: list[Problem]) -> list[Upload]:
+    from hexreplay.importers.gathering import from_path
 
-    file = click.get_current_context().with_resource(click.open_file(name, "rb"))
-    # A pipe cannot be rewound, and a zip file is read from its end.
-    seekable = file if file.seekable() else io.BytesIO(file.read(limits.MODULE.most + 1))
-    return Upload(name, cast(BinaryIO, seekable))
-
-
-def _open(
-    files: Sequence[str], module: str | None
-) -> tuple[list[Upload], Upload | None, list[Problem]]:
-    uploads, problems = [], []
-    for name in (*files, *filter(None, [module])):
+    uploads = []
+    for name in names:
         try:
-            uploads.append(_upload(name))
+            found = from_path(name, stack)
+            problems += [] if found else [Problem(name, None, "The folder is empty.")]
+            uploads += found
         except OSError as error:
             problems.append(Problem(name, None, f"The file cannot be opened: {error.strerror}."))
-    return uploads[: len(files)], uploads[-1] if module and not problems else None, problems
+        except UnreadableError as error:
+            problems.append(Problem(name, None, str(error)))
+    return uploads
+
+
+def _print_progress(done: int, total: int, doing: str) -> None:
+    if total > 1:
+        say(f"[{min(done + 1, total)}/{total}] {doing}", err=True)
 
 
 def _print_problems(problems: Sequence[Problem]) -> None:
@@ -53,22 +52,25 @@ def _print_problems(problems: Sequence[Problem]) -> None:
 @module_option
 @click.option("--into", metavar="GAME", help="Add to this stored game.")
 @json_option
-def import_(files: Sequence[str], module: str | None, into: str | None, as_json: bool) -> None:
+def import_(files: Sequence[str], modules: Sequence[str], into: str | None, as_json: bool) -> None:
     """Store typed or VASSAL logs. A repeat adds nothing."""
-    from hexreplay.importing import Outcome, import_logs
+    from hexreplay.importing import import_logs
+    from hexreplay.importing.outcome import Outcome
 
-    logs, module_file, problems = _open(files, module)
-    outcome = Outcome(problems=problems)
-    if not problems:
+    outcome = Outcome()
+    stack = click.get_current_context().with_resource(ExitStack())
+    logs, given = (_open(names, stack, outcome.problems) for names in (files, modules))
+    if not outcome.problems:
         with opened_archive(games=[]) as archive:
-            outcome = import_logs(archive, logs, module_file, into)
+            outcome = import_logs(archive, logs, given, into, _print_progress)
     if as_json:
-        print_json(
-            {"games": [game._asdict() for game in outcome.games], "problems": outcome.problems}
-        )
+        games = [game._asdict() for game in outcome.games]
+        print_json({"games": games, "problems": outcome.problems, "skipped": outcome.skipped})
     else:
         for game in outcome.games:
             say(f"{game.id}: {counted(game.steps, 'step')}, {game.added:,} of them new")
+        if outcome.skipped:
+            say(f"Not logs, and so passed over: {listed(outcome.skipped)}", err=True)
         _print_problems(outcome.problems)
     raise SystemExit(1 if outcome.problems else 0)
 
@@ -78,14 +80,19 @@ def import_(files: Sequence[str], module: str | None, into: str | None, as_json:
 @module_option
 @click.option("--strict", is_flag=True, help="Exit 1 if a rule was broken.")
 @json_option
-def check(files: Sequence[str], module: str | None, strict: bool, as_json: bool) -> None:
+def check(files: Sequence[str], modules: Sequence[str], strict: bool, as_json: bool) -> None:
     """Read and referee one game, storing nothing."""
     from hexreplay import reports
     from hexreplay.importing import check_logs
 
-    logs, module_file, problems = _open(files, module)
-    view, problems = (None, problems) if problems else check_logs(logs, module_file)
-    verdicts = reports.verdicts(view) if view else {"findings": [], "combats": [], "pending": []}
+    problems: list[Problem] = []
+    stack = click.get_current_context().with_resource(ExitStack())
+    logs, module_files = (_open(names, stack, problems) for names in (files, modules))
+    view = None
+    if not problems:
+        view, problems = check_logs(logs, module_files, stack, _print_progress)
+    nothing: reports.Json = {"findings": [], "combats": [], "pending": [], "rolls": None}
+    verdicts = reports.verdicts(view) if view else nothing
     # Findings name files as the archive would store them; here they can be as they were given.
     given = {log.label: log.name for log in logs}
     for finding in verdicts["findings"]:
@@ -100,6 +107,8 @@ def check(files: Sequence[str], module: str | None, strict: bool, as_json: bool)
     if view and not (problems or as_json):
         for choice in verdicts["pending"]:
             say(f"Pending: {choice}")
+        for roll in verdicts["rolls"]["undone"]:
+            say(f"Step {roll['step']}: {roll['by'] or 'someone'} undid a roll of {roll['total']}.")
         tally = [counted(levels[level], level) for level in ("breach", "doubt")]
         verdict = ", ".join([*tally, f"{levels['unchecked']} unchecked"])
         say(f"{counted(view.last, 'step')} read: {verdict if view.setting else 'not refereed'}.")

@@ -8,7 +8,6 @@ from plotly import graph_objects as go
 from hexreplay.drawing.counters import ink_on
 from hexreplay.drawing.svg import INK
 from hexreplay.views import GameView
-from hexreplay_engine import events as ev
 from hexreplay_engine.data.titles import Title
 
 GOAL_COLOURS = ("#a52a22", "#2b5d9b", "#1d6b52")
@@ -66,10 +65,9 @@ def _goals(view: GameView) -> Iterator[Any]:
 def score_figure(view: GameView, title: Title) -> str:
     """As JSON that is safe inside a script element."""
     turns: dict[int, int] = {}
-    for number, step in enumerate(view.steps):
-        for event in step:
-            if isinstance(event, ev.PhaseBegan):
-                turns.setdefault(event.turn, number)
+    for number, turn in enumerate(view.review.turns):
+        turns.setdefault(turn, number)
+    turns.pop(0, None)
     by_goals = bool(view.review.standings[-1].goals)
     figure = go.Figure(list(_goals(view) if by_goals else _points(view, title)))
     figure.update_layout(

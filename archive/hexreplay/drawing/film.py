@@ -6,11 +6,15 @@ The browser holds no rules and no fold. This is the viewer's own format, not par
 from collections import defaultdict
 from typing import Any
 
+from msgspec.structs import replace
+
 from hexreplay import reports
 from hexreplay.drawing.marks import Drawn, StepMarks
 from hexreplay.drawing.sprites import Sprites
 from hexreplay.drawing.surfaces import Sheet, Surface
 from hexreplay.drawing.svg import joined
+from hexreplay.importers.vassal.flow import Flow
+from hexreplay.importers.vassal.parts import is_adjustment
 from hexreplay.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import describe
@@ -42,6 +46,11 @@ class _Camera:
         self._shown: dict[str, int] = {}
         self._map = surface.maps[0]
         self._conditions: dict[str, str] = {}
+        self._drag: tuple[ev.Moved, Board] | None = None
+        self._chapter = ""
+        self._branches = defaultdict(list)
+        for line in view.game.lines.keys() - {view.line}:
+            self._branches[view.game.last_shared(line, view.line)].append(line)
         self._findings = defaultdict(list)
         for finding in reports.findings(view):
             self._findings[finding["step"]].append(finding)
@@ -52,9 +61,10 @@ class _Camera:
         drawings: list[Drawn] = []
         for event in step:
             if number:
-                drawings += self._marks.draw(event, board)
+                shown, before = self._whole_drag(number, event)
+                drawings += self._marks.draw(shown, before)
                 if not _on_the_combat_card(event, step) and (
-                    text := describe(event, board, view.labels)
+                    text := describe(shown, before, view.labels)
                 ):
                     lines.append((text, event.derived))
             board.apply(event)
@@ -63,10 +73,11 @@ class _Camera:
         said = [event for event in step if isinstance(event, ev.Said)]
         frame = {
             "id": view.game.step_id(number, view.line),
-            "kind": next(
-                (kind for shape, kind in _KINDS for e in step if isinstance(e, shape)), "other"
-            ),
-            "phase": board.turn and f"Turn {board.turn} · {board.side} {board.phase}",
+            "kind": _kind(step),
+            "phase": self._phase(number),
+            "chapter": view.flow.chapters.get(number),
+            "aside": _aside(view.flow, number, step),
+            "branches": self._branches.get(number),
             "side": self._side(step) if number else "",
             "source": _source(step[0].source) if number else "",
             "findings": self._findings.get(number),
@@ -78,12 +89,31 @@ class _Camera:
         }
         return {key: value for key, value in frame.items() if value}
 
+    def _whole_drag(self, number: int, event: ev.Event) -> tuple[ev.Event, Board]:
+        """A drag that carries a move further is shown from where that move began."""
+        board, flow = self._board, self._view.flow
+        if not isinstance(event, ev.Moved) or not flow.stands(number):
+            return event, board
+        if self._drag:
+            earlier, board = self._drag
+            event = replace(event, path=earlier.path + event.path)
+        else:
+            board = Board({unit: board.pieces[unit] for unit in event.pieces}, maps=board.maps)
+        self._drag = (event, board) if number in flow.dragged_on else None
+        return event, board
+
+    def _phase(self, number: int) -> str:
+        turn, phase = self._view.labels.turn(self._board)
+        self._chapter = self._view.flow.chapters.get(number, self._chapter)
+        words = " ".join(filter(None, (self._board.side, phase)))
+        return " · ".join(filter(None, (f"Turn {turn}" if turn else "", words))) or self._chapter
+
     def _side(self, step: ev.Step) -> str:
         units = (unit for event in step for unit in ev.pieces_in(event))
         first = step[0]
         if isinstance(first, ev.CombatDeclared) and first.combat in self._view.review.combats:
             return self._view.review.combats[first.combat].side
-        return next((self._board.pieces[unit].side for unit in units), "")
+        return next((self._view.labels.side(self._board.pieces[unit]) for unit in units), "")
 
     def _changes(self, number: int) -> object:
         view, before = self._view, self._conditions
@@ -135,6 +165,19 @@ class _Camera:
         }
 
 
+def _kind(step: ev.Step) -> str:
+    if is_adjustment(step):
+        return "gap"
+    return next((kind for shape, kind in _KINDS for e in step if isinstance(e, shape)), "other")
+
+
+def _aside(flow: Flow, number: int, step: ev.Step) -> str:
+    """Why a step is not part of the main reading, if it is not."""
+    if number in flow.undone:
+        return "undone roll" if any(isinstance(e, ev.Rolled) for e in step) else "undone"
+    return "undo" if number in flow.undos else "part of a move" if number in flow.dragged_on else ""
+
+
 def _words(
     number: int, lines: list[tuple[str, str | None]], said: list[ev.Said], board: Board
 ) -> Frame:
@@ -161,8 +204,9 @@ def _on_the_combat_card(event: ev.Event, step: ev.Step) -> bool:
 
 
 def _source(source: ev.Source) -> str:
-    where = f"line {source.line}" if source.line else f"step {source.log_step}"
-    return f"{source.file}, {where}"
+    if source.line:
+        return f"{source.file}, line {source.line}"
+    return f"{source.file}, step {source.log_step}" if source.log_step else source.file
 
 
 def film(view: GameView, surface: Surface) -> dict[str, Any]:

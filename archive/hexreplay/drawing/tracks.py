@@ -35,7 +35,7 @@ def draw_track(view: GameView, surface: Surface, unit: str, moments: Sequence[Mo
         if path
     ]
     start = [marks.frame(spots[1], size, marks.MOVE, dashed=True)] if arrows else []
-    if view.board().pieces[unit].status == "eliminated":
+    if view.labels.status((final := view.board()).pieces[unit], final) == "eliminated":
         counter = marks.loss(surface, piece, end)
     else:
         counter = tag("g", surface.look(piece), transform=at(end.x, end.y))

@@ -24,6 +24,7 @@ _T = TypeVar("_T")
 _TABLES: dict[str, dict[str, type]] = {
     "games": {"id": str, "position": int, "words": str, "summary": str},
     "fingerprints": {"id": str, "game": str},
+    "modules": {"id": str, "module": str},
     "progress": {"id": int, "position": int},
 }
 
@@ -48,6 +49,12 @@ class Catalogue:
             lambda db: list(db.table("fingerprints").rows_where("id = ?", [fingerprint]))
         )
         return GameId(rows[0]["game"]) if rows else None
+
+    def module_named(self, name: str) -> str:
+        """The id of the stored module of that name that was used last; empty if there is none."""
+        key = [name.strip().casefold()]
+        rows = self._read(lambda db: list(db.table("modules").rows_where("id = ?", key)))
+        return str(rows[0]["module"]) if rows else ""
 
     def rebuild(self) -> int:
         def afresh(db: Database) -> int:
@@ -88,7 +95,7 @@ class Catalogue:
                     position = 0
                 page = self._log.page_after(position, GAME_TOPICS)
                 latest = {str(event.originator_id): event.id for event in page}
-                for stream, changed_at in latest.items():
+                for stream, changed_at in sorted(latest.items(), key=lambda each: each[1]):
                     if stored := games.load(self._log, GameId(stream.partition(":")[2])):
                         _project(db, stored, changed_at)
                 reached = page[-1].id if page else max(position, end)
@@ -123,7 +130,7 @@ def _create_tables(db: Database) -> None:
 
 
 def _project(db: Database, stored: StoredGame, position: int) -> None:
-    summary = summarise(stored.game)
+    summary = summarise(stored.game, stored.settings)
     row = {
         "id": summary.id,
         "position": position,
@@ -133,3 +140,5 @@ def _project(db: Database, stored: StoredGame, position: int) -> None:
     db.table("games").insert(row, replace=True)
     prints = [{"id": each.fingerprint, "game": summary.id} for each in stored.imports]
     db.table("fingerprints").insert_all(prints, ignore=True)
+    if name := stored.module_name.strip().casefold():
+        db.table("modules").insert({"id": name, "module": stored.module}, replace=True)

@@ -23,6 +23,7 @@ TOPICS: dict[str, type[ev.Event | records.Record]] = {
     "game.line-opened.1": records.LineOpened,
     "game.main-line-chosen.1": records.MainLineChosen,
     "game.module-attached.1": records.ModuleAttached,
+    "game.settings-changed.1": records.SettingsChanged,
     "game.log-imported.1": records.LogImported,
     "play.placed.1": ev.Placed,
     "play.moved.1": ev.Moved,

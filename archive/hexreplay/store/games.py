@@ -8,13 +8,15 @@ from datetime import UTC, datetime
 
 from eventsourcing.persistence import StoredEvent
 
+from hexreplay.importers.vassal.settings import Settings
 from hexreplay.store import records
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.format import Head, decode, encode, head_after
 from hexreplay_engine import events as ev
 from hexreplay_engine.game import Game, GameId, Header, Line, LineId
 
-CORRECTION = "A later log changed the end of the game."
+CORRECTION = "A later log changed the game from here on."
+ABANDONED = "A log went on from here, and the players did not follow it."
 
 
 def short_id(seed: str) -> str:
@@ -33,6 +35,8 @@ def line_stream(line: str) -> str:
 class StoredGame:
     game: Game
     module: str
+    module_name: str
+    settings: Settings
     imports: tuple[records.LogImported, ...]
     head: Head
     """Of the game's own stream. Every change to a game writes there, so it stands for them all."""
@@ -42,7 +46,8 @@ class StoredGame:
 def load(log: EventLog, game_id: GameId) -> StoredGame | None:
     if not (stored := log.stream(game_stream(game_id))):
         return None
-    header, main, module = Header(), LineId(""), ""
+    header, main, settings = Header(), LineId(""), Settings()
+    module = records.ModuleAttached("")
     opened, imports = [], []
     for _, record in map(decode, stored):
         match record:
@@ -53,7 +58,9 @@ def load(log: EventLog, game_id: GameId) -> StoredGame | None:
             case records.MainLineChosen():
                 main = record.line
             case records.ModuleAttached():
-                module = record.module
+                module = record
+            case records.SettingsChanged():
+                settings = record.settings
             case records.LogImported():
                 imports.append(record)
     lines, heads = {}, {}
@@ -63,7 +70,9 @@ def load(log: EventLog, game_id: GameId) -> StoredGame | None:
         lines[record.line] = Line(record.line, record.parent, record.first_step, steps)
         heads[record.line] = head_after(events[-1]) if events else Head(line_stream(record.line))
     game = Game(game_id, header, lines, main)
-    return StoredGame(game, module, tuple(imports), head_after(stored[-1]), heads)
+    return StoredGame(
+        game, module.module, module.name, settings, tuple(imports), head_after(stored[-1]), heads
+    )
 
 
 def _steps(stored: Iterable[StoredEvent], first: int) -> tuple[ev.Step, ...]:
@@ -84,6 +93,16 @@ def _begins_with(step: ev.Step, known: ev.Step) -> bool:
     return [ev.unsourced(event) for event in _facts(step)[: len(old)]] == old
 
 
+def _in_common(steps: Sequence[ev.Step], known: Sequence[ev.Step]) -> int:
+    """How many steps two lines share. The last known step may since have grown."""
+    for number, (step, old) in enumerate(zip(steps, known, strict=False)):
+        if step != old:
+            grown = len(_facts(step)) > len(_facts(old)) and number < len(known) - 1
+            if grown or not _begins_with(step, old):
+                return number
+    return min(len(steps), len(known))
+
+
 def _additions(step: ev.Step, known: ev.Step) -> Iterator[ev.Event]:
     yield from _facts(step)[len(_facts(known)) :]
     yield from (event for event in step if isinstance(event, ev.Said) and event not in known)
@@ -99,6 +118,7 @@ class Change:
         self._head = stored.head if stored else Head(game_stream(game_id))
         self._line_heads = dict(stored.line_heads) if stored else {}
         self._main = stored.game.main if stored else LineId("")
+        self._main_steps: Sequence[ev.Step] = stored.game.steps() if stored else []
 
     def record(self, record: records.Record) -> None:
         self.events.append(encode(self._head, record))
@@ -109,35 +129,41 @@ class Change:
             self.events.append(encode(self._line_heads[line], event, step))
             self._line_heads[line] = head_after(self.events[-1])
 
-    def make_main(self, steps: Sequence[ev.Step]) -> int:
-        """Have the main line read like this, and return how many steps after the set-up are new.
+    def make_main(self, steps: Sequence[ev.Step]) -> None:
+        """Have the main line read like this.
 
         Steps are appended where they can be. If a stored step would have to change, a new line
         forks there and becomes the main one, and the old line stays as it was.
         """
-        game = self._stored.game if self._stored else None
-        known = game.steps() if game else []
-        shared = 0
-        for step, old in zip(steps, known, strict=False):
-            grown = len(_facts(step)) > len(_facts(old)) and shared < len(known) - 1
-            if step != old and (grown or not _begins_with(step, old)):
-                break
-            if game and step != old:
-                self._write(game.owner(shared), shared, _additions(step, old))
-            shared += 1
-        if not game or shared < len(known):
-            self._fork(shared)
-        for number in range(shared, len(steps)):
-            self._write(self._main, number, steps[number])
-        return len(steps) - max(len(known), 1)
+        known = self._main_steps
+        shared = _in_common(steps, known)
+        for number in range(shared):
+            if self._stored and steps[number] != known[number]:
+                owner = self._stored.game.owner(number)
+                self._write(owner, number, _additions(steps[number], known[number]))
+        if not known or shared < len(known):
+            self._main = self._fork(shared, CORRECTION if known else "")
+            self.record(records.MainLineChosen(self._main))
+        self._append(self._main, steps, shared)
+        self._main_steps = steps
 
-    def _fork(self, first_step: int) -> None:
+    def keep_aside(self, steps: Sequence[ev.Step]) -> None:
+        """Keep a line beside the main one, unless the game has it already."""
+        game = self._stored.game if self._stored else None
+        lines = [self._main_steps, *(map(game.steps, game.lines) if game else ())]
+        if all(_in_common(steps, line) < len(steps) for line in lines):
+            shared = _in_common(steps, self._main_steps)
+            self._append(self._fork(shared, ABANDONED), steps, shared)
+
+    def _append(self, line: LineId, steps: Sequence[ev.Step], first: int) -> None:
+        for number in range(first, len(steps)):
+            self._write(line, number, steps[number])
+
+    def _fork(self, first_step: int, reason: str) -> LineId:
         line = LineId(short_id(f"{self._id} line {len(self._line_heads)}"))
-        parent = self._main or None
-        self.record(records.LineOpened(line, parent, first_step, CORRECTION if parent else ""))
-        self.record(records.MainLineChosen(line))
+        self.record(records.LineOpened(line, self._main or None, first_step, reason))
         self._line_heads[line] = Head(line_stream(line))
-        self._main = line
+        return line
 
     def close(self, file: str, digest: str, fingerprint: str) -> None:
         at = datetime.now(UTC).isoformat(timespec="seconds")

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from hexreplay.importers.vassal.settings import Settings
 from hexreplay_engine.game import Header, LineId
 
 
@@ -28,6 +29,11 @@ class MainLineChosen(Record, frozen=True):
 
 class ModuleAttached(Record, frozen=True):
     module: str
+    name: str = ""
+
+
+class SettingsChanged(Record, frozen=True):
+    settings: Settings
 
 
 class LogImported(Record, frozen=True):
@@ -38,7 +44,7 @@ class LogImported(Record, frozen=True):
     digest: str
     """Of the file's contents, once scrubbed."""
     fingerprint: str
-    """Of the whole game's stated orders, as they then stood."""
+    """What a repeat is known by: a typed game's stated orders as they then stood, or the digest."""
     line: LineId
     head: str
     """The hash of the line's last event, so that events cut from its end would be missed."""

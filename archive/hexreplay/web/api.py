@@ -36,6 +36,11 @@ def findings(game: str) -> reports.Json:
     return reports.verdicts(game_view(game))
 
 
+@blueprint.get("/games/<game>/settings")
+def settings(game: str) -> reports.Json:
+    return reports.settings(game_view(game))
+
+
 @blueprint.get("/titles")
 def titles() -> list[reports.Json]:
     return reports.titles()

@@ -1,6 +1,6 @@
 """One unit's life, step by step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from hexreplay_engine import events as ev
@@ -24,7 +24,9 @@ class Moment(NamedTuple):
     by_ends: bool = False
 
 
-def history(steps: Sequence[ev.Step], unit: PieceId, labels: Labels) -> Iterator[Moment]:
+def history(
+    steps: Sequence[ev.Step], unit: PieceId, labels: Labels, undone: Container[int] = ()
+) -> Iterator[Moment]:
     board = Board()
     results = {
         event.combat: event.result
@@ -37,7 +39,8 @@ def history(steps: Sequence[ev.Step], unit: PieceId, labels: Labels) -> Iterator
         for event in step:
             if isinstance(event, ev.CombatDeclared):
                 targets[event.combat] = labels.place(board.pieces[event.defenders[0]].place, board)
-            concerned = unit in ev.pieces_in(event) and not _superseded(event, step, number)
+            concerned = unit in ev.pieces_in(event) and number not in undone
+            concerned = concerned and not _superseded(event, step, number)
             what = describe(event, board, labels) if concerned else ""
             before = board.pieces.get(unit) if what else None
             board.apply(event)
@@ -51,10 +54,28 @@ def history(steps: Sequence[ev.Step], unit: PieceId, labels: Labels) -> Iterator
             places = (*(path or [before.place] if before else ()), board.pieces[unit].place)
             place = next((p for p in reversed(places) if not isinstance(p, OffMap)), places[-1])
             label, derived = labels.hex(place, board), bool(event.derived and number)
-            moment = Moment(number, board.turn, what, place, label, derived)
+            moment = Moment(number, labels.turn(board)[0], what, place, label, derived)
             if isinstance(event, ev.Moved):
                 moment = moment._replace(path=path, how=event.how, by_ends=bool(event.by_ends))
             yield moment
+
+
+def with_drags_joined(moments: Iterable[Moment], dragged_on: Container[int]) -> list[Moment]:
+    """A move that the next one carries further becomes part of it."""
+    joined: list[Moment] = []
+    carried: int | None = None
+    for moment in moments:
+        if moment.path and carried is not None:
+            earlier = joined.pop(carried)
+            what = f"{earlier.what} → {moment.what.rpartition(' → ')[2]}"
+            whole = " → " in earlier.what and " → " in moment.what
+            moment = moment._replace(
+                path=earlier.path + moment.path[1:], what=what if whole else moment.what
+            )
+        if moment.path:
+            carried = len(joined) if moment.step in dragged_on else None
+        joined.append(moment)
+    return joined
 
 
 def _superseded(event: ev.Event, step: ev.Step, number: int) -> bool:

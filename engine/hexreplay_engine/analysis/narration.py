@@ -3,7 +3,7 @@
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import OffMap, Piece, PieceId, Place
+from hexreplay_engine.pieces import OffMap, Piece, PieceId, Place, Status
 from hexreplay_engine.problems import counted, listed
 
 _MOVES = {
@@ -15,6 +15,7 @@ _MOVES = {
     "advance": "advances",
     "drop": "drops",
     "scatter": "scatters",
+    "adjust": "is shifted",
 }
 _COMBATS = {"suppress": "Suppression of", "blast": "Nuclear attack on"}
 
@@ -24,6 +25,19 @@ class Labels:
 
     def name(self, piece: Piece) -> str:
         return piece.counter.name
+
+    def side(self, piece: Piece) -> str:
+        return piece.side
+
+    def status(self, piece: Piece, board: Board) -> Status:
+        return piece.status
+
+    def turn(self, board: Board) -> tuple[int, str]:
+        """The turn, 0 if it is not known, and the phase."""
+        return board.turn, board.phase
+
+    def track(self, event: ev.TrackSet) -> str:
+        return f"{event.side} {event.track} is set to {event.value}".strip()
 
     def hex(self, place: Place, board: Board) -> Hex | None:
         return place if isinstance(place, str) else None
@@ -96,7 +110,9 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
         case ev.MapLaid():
             return f"{event.map} now shows {listed(p.name for p in event.panels) or 'no board'}"
         case ev.TrackSet():
-            return f"{event.side} {event.track} is set to {event.value}".strip()
+            return labels.track(event)
+        case ev.Acted(action="adjust"):
+            return f"Position adjusted: the next log differs by {event.detail}"
         case ev.Acted(action="nothing"):
             return ""
         case ev.Acted():

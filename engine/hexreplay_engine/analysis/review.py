@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.events import Step
 from hexreplay_engine.pieces import PieceId
+from hexreplay_engine.provenance import Basis
 from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.findings import Finding
 from hexreplay_engine.rules.referee import Referee
 from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.rules.rulebook import Rulebook
 from hexreplay_engine.rules.score import Standing
 
 
@@ -20,18 +22,25 @@ class Review:
     pending: list[str] = field(default_factory=list)
     standings: list[Standing] = field(default_factory=list)
     """One for each step; none at all for a game that has no rules."""
+    turns: list[int] = field(default_factory=list)
     conditions: list[dict[PieceId, str]] = field(default_factory=list)
 
 
-def review(setting: Setting, steps: Sequence[Step]) -> Review:
-    referee = Referee(RULEBOOKS[setting.title.id], setting)
+def review(
+    setting: Setting,
+    steps: Sequence[Step],
+    rulebook: Rulebook | None = None,
+    assuming: Basis | None = None,
+) -> Review:
+    referee = Referee(rulebook or RULEBOOKS[setting.title.id], setting, assuming)
     play = referee.play
     standings: list[Standing] = []
-    conditions = []
+    turns, conditions = [], []
     for number, step in enumerate(steps):
         referee.follow(number, step)
-        standing = play.standing()
+        standing = play.standing() if step or not standings else standings[-1]
         # Most steps change nothing, and can share the last one's ledger.
         standings.append(standings[-1] if standings and standing == standings[-1] else standing)
+        turns.append(play.board.turn)
         conditions.append(play.conditions())
-    return Review(referee.finish(), play.combats, play.pending(), standings, conditions)
+    return Review(referee.finish(), play.combats, play.pending(), standings, turns, conditions)

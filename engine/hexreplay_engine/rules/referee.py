@@ -6,14 +6,16 @@ from collections.abc import Iterable
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.problems import listed
-from hexreplay_engine.provenance import doubtful
+from hexreplay_engine.provenance import Basis, doubtful
 from hexreplay_engine.rules.findings import Fault, Finding, Gap, Level, Mark
 from hexreplay_engine.rules.rule import PhaseEnded, Rule, SetUpEnded
 from hexreplay_engine.rules.rulebook import Rulebook
 
 
 class Referee:
-    def __init__(self, rulebook: Rulebook, setting: Setting) -> None:
+    def __init__(self, rulebook: Rulebook, setting: Setting, assuming: Basis | None = None) -> None:
+        """``assuming`` is something that every verdict rests on, such as how a log was read."""
+        self._assumed = [assuming] if assuming else []
         self.play = rulebook.play(setting)
         self._rulebook = rulebook
         self._findings: list[Finding] = []
@@ -58,7 +60,7 @@ class Referee:
         self._findings.append(Finding(level, self._rulebook.cite(rule), *mark, message))
 
     def _weigh(self, fault: Fault, rule: Rule, moment: object) -> tuple[Level, str]:
-        unsure = doubtful(fault.rests_on)
+        unsure = doubtful([*fault.rests_on, *self._assumed])
         stagger = self.play.ground.stagger
         if not unsure and not stagger.provenance.trusted:
             otherwise = rule.check(self.play.restaggered(), moment)

@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 from hexreplay_engine.data.titles import Setting, Title
 from hexreplay_engine.rules.play import Play
-from hexreplay_engine.rules.rule import Rule
+from hexreplay_engine.rules.rule import Check, Rule
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
 Coverage: TypeAlias = Literal["checked", "needs_data", "recorded", "not_covered"]
@@ -32,6 +32,8 @@ class Rulebook:
     """The numbers of rules that leave nothing to check: notes, definitions and permissions."""
     machine: Callable[[Any, Pen, Random], None]
     """Plays a whole game, given what ``begin`` returned."""
+    shown_by_moves: Sequence[Check]
+    """The rules that can be judged from moves alone, which is all that a VASSAL log gives."""
     renumbered: dict[str, str] = field(default_factory=dict)
     """This book's own section numbers, for shared rules that name their section by a word."""
 

@@ -2,7 +2,8 @@
 
 import { Board } from "./board.js";
 import { byId } from "./dom.js";
-import { Story } from "./story.js";
+import { StepList } from "./steps.js";
+import { showStep } from "./story.js";
 
 const PACE = 900;
 const ZOOM = 1.4;
@@ -23,14 +24,15 @@ function unitUrl(unit) {
 function start(film) {
   const last = film.frames.length - 1;
   const board = new Board(film, unitUrl);
-  const story = new Story(film, urlOf, seek);
+  const list = new StepList(film, urlOf, seek);
   let step = Number(page.dataset.step);
   let timer = null;
 
   function show(wanted) {
     step = Math.min(Math.max(wanted, 0), last);
     board.goTo(step);
-    story.show(step);
+    showStep(film, step);
+    list.select(step);
     page.dataset.step = byId("slider").value = byId("position").textContent = step;
     for (const id of ["first", "previous"]) byId(id).setAttribute("aria-disabled", step === 0);
     for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", step === last);
@@ -62,7 +64,7 @@ function start(film) {
   }
 
   function advance() {
-    show(step + 1);
+    show(list.neighbour(step, 1));
     remember();
     if (step === last) setPlaying(false);
   }
@@ -76,9 +78,9 @@ function start(film) {
 
   const actions = {
     first: () => seek(0),
-    previous: () => seek(step - 1),
+    previous: () => seek(list.neighbour(step, -1)),
     play: togglePlay,
-    next: () => seek(step + 1),
+    next: () => seek(list.neighbour(step, 1)),
     last: () => seek(last),
     "zoom-in": () => board.viewport.zoom(ZOOM),
     "zoom-out": () => board.viewport.zoom(1 / ZOOM),

@@ -117,7 +117,9 @@ export class Viewport {
       span >= size ? size / 2 : Math.min(Math.max(centre, span / 2), size - span / 2);
     view.x = within(view.x, width, this.#sheet.width);
     view.y = within(view.y, height, this.#sheet.height);
-    this.#svg.setAttribute("viewBox", `${view.x - width / 2} ${view.y - height / 2} ${width} ${height}`);
+    const area = `${view.x - width / 2} ${view.y - height / 2} ${width} ${height}`;
+    // Setting it, even to the same value, lays out every counter again.
+    if (this.#svg.getAttribute("viewBox") !== area) this.#svg.setAttribute("viewBox", area);
     this.#svg.classList.toggle("far", view.scale < NUMBERS_READABLE);
   }
 }

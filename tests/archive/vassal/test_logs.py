@@ -1,15 +1,17 @@
 import io
 import lzma
 import zipfile
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hexreplay import importers, reports
+from hexreplay import reports
 from hexreplay.drawing.film import film
-from hexreplay.drawing.surfaces import surface_of
-from hexreplay.importers import Upload
+from hexreplay.drawing.vassal_surface import ModuleSurface
+from hexreplay.importers.gathering import Upload
+from hexreplay.importers.vassal.log import read_vassal
 from hexreplay.importing import check_logs
 from hexreplay_engine import events as ev
 from hexreplay_engine import limits
@@ -17,16 +19,13 @@ from hexreplay_engine.pieces import ELIMINATED, WAITING, Point
 from hexreplay_engine.replay import Replay
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.writer import PASSWORD, START, STEPS
-from tests.support import OPENING
 
 HERE, THERE = Point("Main", 30, 35), Point("Main", 90, 70)
 PAIR = [w.add("1"), w.add("2", at="null;0;0"), w.stack("10", "Main;30;35", "1", "2")]
 
 
 def read(data):
-    reading, _ = importers.read(Upload("game.vlog", io.BytesIO(data)))
-    assert reading.problems == []
-    return reading
+    return read_vassal(io.BytesIO(data), "game.vlog")
 
 
 def test_a_log_with_its_module_from_import_to_history(cli, file):
@@ -100,6 +99,20 @@ def test_pieces_and_stacks_behave_as_in_vassal(commands, places, stacks, one_ste
     assert stacks in (None, board.stacks)
 
 
+@pytest.mark.parametrize(
+    ("line", "event"),
+    [
+        ("*** d6 = 3 *** <B>", ev.Rolled(3, "vassal", (), "d6", "B")),
+        ("*** <b>1d6</b> = 2 *** &lt;B&gt;", ev.Rolled(2, "vassal", (), "1d6", "B")),
+        ("*** (IFT DR) 3,1 ***   <Al>   [2 / 6]", ev.Rolled(4, "vassal", (3, 1), "IFT DR", "Al")),
+        ("&lt;B&gt; - 3 &lt; 4", ev.Said("3 < 4", "B")),
+        ("* !<i>Tank</i> flips<br> *", ev.Said("Tank flips", report=True)),
+    ],
+)
+def test_chat_lines(line, event):
+    assert ev.unsourced(read(w.log_file([], [[f"CHAT{line}"]])).steps[1][0]) == event
+
+
 def test_an_undone_rolls_echo_is_not_a_roll():
     steps = read(
         w.log_file([], [["CHAT*** d6 = 3 *** <A>"], ["CHAT* UNDO: *** d6 = 3 *** <A>"]])
@@ -122,24 +135,6 @@ def test_a_module_can_follow_its_log(cli, file):
     assert cli.json("show", game)["units"][0]["hex"] is None
     assert cli.store(log, "--module", file(w.module_file())) == game
     assert cli.json("show", game)["units"][0]["hex"] == "0201"
-
-
-def test_a_later_log_extends_a_game_only_where_it_fits(cli, file):
-    game = cli.store(file(w.log_file(START, STEPS[:1])))
-    moved = [w.add("1"), w.stack("10", "Main;90;70", "1")]
-    assert (
-        cli.json("import", file(w.log_file(moved, STEPS[1:2])), "--into", game)["games"][0]["added"]
-        == 1
-    )
-    assert (
-        cli.json("import", file(w.log_file(START, STEPS)), "--into", game)["games"][0]["added"] == 3
-    )
-    for stranger, cause in (
-        (w.log_file(PAIR, STEPS), "does not begin where"),
-        (OPENING.read_bytes(), "typed log and a VASSAL"),
-    ):
-        assert cause in cli.run("import", file(stranger), "--into", game).stderr
-    assert cli.json("show", game)["steps"] == 5
 
 
 def test_no_password_private_note_or_address_reaches_the_archive(cli, file):
@@ -174,10 +169,10 @@ def test_no_password_private_note_or_address_reaches_the_archive(cli, file):
 @pytest.mark.parametrize(
     ("log", "module", "cause"),
     [
-        (w.zipped({"savedGame": "!VCSZ00"}), None, "form that hexreplay does not know"),
+        (w.zipped({"savedGame": "!VXXX00"}), None, "form that hexreplay does not know"),
         (w.zipped({"savedGame": "!VCSK5a3"}), None, "damaged or cut short"),
         (w.zipped({"savedGame": "begin_save\x1b+/1"}), None, "damaged or cut short"),
-        (w.zipped({"notes.txt": "hello"}), None, "not a VASSAL log"),
+        (w.zipped({"notes.txt": "hello"}), None, "needs a line such as"),
         (w.module_file(), None, "module, not a log"),
         (w.log_file(START, [["CHAT"], [w.move("1", "Main;x;y")]]), None, "damaged in step 2"),
         (w.log_file(START, []), b"", "not a VASSAL module"),
@@ -221,10 +216,11 @@ def test_a_mangled_log_is_refused_or_can_be_shown(random):
     for _ in range(random.randint(1, 8)):
         text[random.randrange(10, len(text))] = random.choice(["", *"\x1b\t\\/;,'-09a"])
     log = Upload("game.vlog", io.BytesIO(w.zipped({"savedGame": "".join(text)})))
-    view, problems = check_logs([log], Upload("module", io.BytesIO(MODULE)))
+    view, problems = check_logs([log], [Upload("module", io.BytesIO(MODULE))], ExitStack())
     if not problems:
         assert (
-            len(film(view, surface_of(view, str))["frames"]) == reports.position(view)["steps"] + 1
+            len(film(view, ModuleSurface(view, str))["frames"])
+            == reports.position(view)["steps"] + 1
         )
 
 

@@ -1,12 +1,17 @@
 """Other people's files, against the counts and hexes that come with them."""
 
+import html
 import json
 import re
+import zipfile
+from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from hexreplay.importers.vassal.module import Module
+from hexreplay.importers.vassal import grids
+from hexreplay.web import create_app
 from hexreplay_engine import events as ev
+from tests.archive.vassal import writer as w
 from tests.support import VASSAL_SAMPLES, needs_vassal_samples
 
 pytestmark = needs_vassal_samples
@@ -58,7 +63,25 @@ def test_every_place_that_the_tour_reports_is_named_as_vassal_named_it(cli, arch
 
 
 @pytest.mark.parametrize("name", ["tour.mod", "hastings-1066.vmod", "hex-template.vmod"])
-def test_real_modules_open(name):
-    module = Module(VASSAL_SAMPLES / name)
-    module.check()
-    assert module.name
+def test_a_game_on_each_real_module_is_drawn_from_its_pictures(cli, archive, file, name):
+    game = cli.store(file(log_for(name)), "--module", VASSAL_SAMPLES / name)
+    client = create_app(archive).test_client()
+    film = client.get(f"/games/{game}/film.json").json
+    for drawn in ([sheet["svg"] for sheet in film["sheets"]], film["looks"]):
+        pictures = re.findall(r'href="([^"]+)"', "".join(drawn))
+        assert pictures
+        assert {client.get(html.unescape(url)).status_code for url in pictures} == {200}
+
+
+def log_for(name):
+    """The first counters of a module's palette, in a row on its first board with a picture."""
+    with zipfile.ZipFile(VASSAL_SAMPLES / name) as module:
+        root = fromstring(module.read(next(n for n in module.namelist() if "buildFile" in n)))
+    game_map = next(grids.descendants(root, "Map"))
+    board = next(each for each in grids.descendants(game_map, "Board") if each.get("image"))
+    where = game_map.get("mapName")
+    start = [f"{where}BoardPicker\t{board.get('name')}\t0\t0"]
+    for number, slot in enumerate(list(grids.descendants(root, "PieceSlot"))[:12]):
+        start.append(slot.text.replace("+/null/", f"+/{number}/", 1))
+        start.append(w.stack(f"s{number}", f"{where};{300 + 90 * number};400", str(number)))
+    return w.log_file(start, [], module=root.get("name"))

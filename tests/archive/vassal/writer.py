@@ -66,10 +66,16 @@ def log_text(start, steps):
     return join(["begin_save", join(start, "\x1b"), "end_save", *logged], "\x1b")
 
 
-def log_file(start, steps, key=0x5A, module="Test Module"):
-    masked = bytes([key, *(byte ^ key for byte in log_text(start, steps).encode())])
-    about = f"<data><name>{module}</name></data>"
-    return zipped({"savedGame": b"!VCSK" + masked.hex().encode(), "moduledata": about})
+def log_file(start, steps, key=0x5A, module="Test Module", saved=None):
+    """With no module's name it has no metadata at all, like the logs of VASSAL 2.9."""
+    mask = bytes(byte ^ key for byte in range(256))
+    masked = bytes([key]) + log_text(start, steps).encode().translate(mask)
+    entries = {"savedGame": b"!VCSK" + masked.hex().encode()}
+    if module:
+        entries["moduledata"] = f"<data><name>{module}</name></data>"
+    if saved:
+        entries["savedata"] = f"<data><dateSaved>{saved}</dateSaved></data>"
+    return zipped(entries)
 
 
 def png(width, height, colour):

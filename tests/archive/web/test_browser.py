@@ -1,11 +1,16 @@
 import re
 import zipfile
+from threading import Event
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from hexreplay.importing import vassal_logs
 from tests.archive.vassal import writer as w
+from tests.archive.vassal.pbem import drag, position, roll
+from tests.archive.vassal.test_joining import FIRST
+from tests.archive.vassal.test_meaning import FARM_MODULE, FARM_STEPS, farm_log
 from tests.support import OPENING, VASSAL_SAMPLES, needs_vassal_samples
 
 TEXT = OPENING.read_text()
@@ -66,6 +71,8 @@ def test_counters_are_in_the_hexes_that_show_gives_stepping_both_ways(page, cli)
 
 def assert_follows_show(page, cli, game, last):
     open_replay(page, game)
+    if page.locator("#every").is_visible():
+        page.get_by_label("Show every drag and undo").check()
     shown = [cli.json("show", game, "--step", step)["units"] for step in range(last + 1)]
     for step in there_and_back(page, last):
         tab = page.locator("#maps [aria-pressed=true]")
@@ -90,7 +97,7 @@ def test_a_vassal_game_is_uploaded_and_replays_on_its_modules_art(page, cli, fil
     page.goto("/import")
     page.get_by_label("Log files").set_input_files(file(w.log_file(w.START, w.STEPS), "game.vlog"))
     page.get_by_label("VASSAL module").set_input_files(file(w.module_file(), "game.vmod"))
-    page.get_by_role("button", name="Import").click()
+    page.get_by_role("button", name="Import", exact=True).click()
     at_step(page, 0)
     assert_follows_show(page, cli, cli.json("list")[0]["id"], 5)
     page.keyboard.press("End")
@@ -212,3 +219,64 @@ def test_what_players_write_stays_text_and_fits_a_phone(page, cli, file):
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, path
     open_replay(page, typed)
     expect(page.locator("#card blockquote")).to_have_text(markup)
+
+
+def test_drags_and_undos_are_passed_over_until_they_are_asked_for(page, cli, file):
+    steps = [
+        drag("a", "0102"),
+        drag("a", "0103"),
+        drag("b", "0502"),
+        ["UNDO\ttrue", *drag("b", "0501")],
+        roll(6),
+        ["UNDO\ttrue"],
+        roll(1),
+    ]
+    log = w.log_file(position(a="0101", b="0501"), steps)
+    open_replay(page, cli.store(file(log), "--module", file(w.module_file())))
+    for step, words in ((2, "A moves 0101 → 0103"), (5, "undone roll"), (7, "A rolls 1")):
+        page.keyboard.press("ArrowRight")
+        at_step(page, step)
+        expect(page.locator("#card")).to_contain_text(words)
+    expect(page.locator("#steps li:visible")).to_have_count(4)
+    page.get_by_label("Show every drag and undo").check()
+    expect(page.locator("#steps li:visible")).to_have_count(8)
+    page.get_by_role("link", name="Referee").click()
+    expect(page.locator("main")).to_contain_text("A rolled 6 (d6), and took it back")
+
+
+def test_a_folder_is_imported_with_progress_and_its_side_line_can_be_visited(
+    page, tmp_path, monkeypatch
+):
+    (folder := tmp_path / "our game").mkdir()
+    instead = w.log_file(position(a="0102", b="0501", c="0901"), [roll(3), drag("c", "0801")])
+    for name, data in {"one": FIRST, "two": instead, "module": w.module_file()}.items():
+        (folder / name).write_bytes(data)
+    seen, read = Event(), vassal_logs.read_vassal
+    monkeypatch.setattr(vassal_logs, "read_vassal", lambda *given: seen.wait(20) and read(*given))
+    page.goto("/import")
+    page.get_by_label("Or a whole folder").set_input_files(folder)
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.locator("#progress")).to_contain_text("Reading")
+    seen.set()
+    expect(page.locator("#steps .chapter")).to_have_text(["one", "two"])
+    page.locator("#steps").get_by_text("branch").click()
+    page.get_by_text("Another line of play").click()
+    expect(page.locator("#steps")).to_contain_text("B moves 0501 → 0502")
+
+
+def test_a_game_is_bound_to_a_title_on_its_settings_page(page, cli, file):
+    game = cli.store(file(farm_log(FARM_STEPS)), "--module", file(FARM_MODULE))
+    page.goto(f"/games/{game}/score")
+    page.get_by_text("Choose its title and scenario").click()
+    page.get_by_label("Title and scenario").select_option(label="Chinese Farm, Scenario I")
+    page.locator("#title button").click()
+    page.get_by_label("Dead", exact=True).check()
+    page.locator("#piles button").click()
+    expect(page.locator("#units h3")).to_contain_text("39 of")
+    page.get_by_label("Egyptian Armor 3 (").fill("tray2: mystery")
+    page.locator("#units button").click()
+    expect(page.locator("#units h3")).to_contain_text("40 of")
+    page.get_by_role("link", name="Score").click()
+    expect(page.locator("main")).to_contain_text("Israeli Armor 7 (4-3-12) eliminated")
+    open_replay(page, game, "?step=8")
+    expect(page.locator("#score")).to_contain_text("7 earned")

@@ -47,7 +47,7 @@ def test_a_permanent_link_outlives_a_correction(cli, client, file):
         client.get(f"/api/v1/games/{game}?step={before['step']}").json["units"] != before["units"]
     )
     assert client.get(f"/api/v1/games/{game}?at={before['id']}").json == before
-    assert "An earlier line" in client.get(f"/games/{game}?at={before['id']}").text
+    assert "A side line" in client.get(f"/games/{game}?at={before['id']}").text
 
 
 def test_a_new_archives_samples_all_show(archive, client):

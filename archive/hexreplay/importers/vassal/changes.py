@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from hexreplay.importers.privacy import without_addresses
 from hexreplay.importers.vassal.passwords import Passwords, owner_field
 from hexreplay.importers.vassal.sequences import split
 from hexreplay.importers.vassal.table import Table, Token
@@ -63,11 +62,7 @@ class Changes:
         traits = zip(token.types[:-1], token.states, strict=False)
         states = [passwords.scrub_state(trait, state) for trait, state in traits]
         states.append(passwords.scrub(_lasting(token.states[-1])))
-        counter = (
-            before.counter
-            if before
-            else Counter(name, traits=tuple(map(without_addresses, token.types)))
-        )
+        counter = before.counter if before else Counter(name, traits=token.types)
         hidden = {
             trait.partition(";")[0]: owner
             for trait, state in zip(token.types, states, strict=True)

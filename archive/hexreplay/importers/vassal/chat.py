@@ -10,13 +10,19 @@ _DICE = re.compile(
     r"\*\*\* (?:\((?P<vasl>[^()]{1,100})\)|(?P<name>.{1,100}?) =) "
     r"(?P<dice>\d{1,6}(?:, ?\d{1,6}){0,99}) \*\*\*\s*(?:<(?P<by>[^<>]{1,100})>)?"
 )
-_MARKUP = re.compile(r"</?(?:[abiup]|br|div|em|font|img|span|strong)(?:\s[^<>]*)?/?>", re.I)
+_TAG = re.compile(r"</?([a-z][a-z0-9]{0,9})(?:\s[^<>]*)?/?>", re.IGNORECASE)
+
+
+def _without_markup(line: str) -> str:
+    """Old logs put names in angle brackets too, so a tag counts only if the line closes it."""
+    tags = {"br", "img", *re.findall(r"</([a-z][a-z0-9]*)>", line.lower())}
+    return html.unescape(_TAG.sub(lambda tag: "" if tag[1].lower() in tags else tag[0], line))
 
 
 def read_chat(line: str) -> ev.Event | None:
     if typed := _TYPED.match(line):
         return ev.Said(typed[2].strip(), typed[1])
-    text = html.unescape(_MARKUP.sub("", line))
+    text = _without_markup(line)
     if typed := _TYPED.match(text):
         return ev.Said(typed[2].strip(), typed[1])
     if rolled := _DICE.match(text):

@@ -13,24 +13,25 @@ from msgspec.structs import replace
 from hexreplay.importers.vassal import container
 from hexreplay.importers.vassal.changes import Changes
 from hexreplay.importers.vassal.chat import read_chat
+from hexreplay.importers.vassal.parts import Part
 from hexreplay.importers.vassal.passwords import Passwords
 from hexreplay.importers.vassal.sequences import ESCAPE, fields, flatten, split
 from hexreplay.importers.vassal.table import Table
 from hexreplay_engine import events as ev
 from hexreplay_engine import limits
-from hexreplay_engine.board import Board
 from hexreplay_engine.game import Header
-from hexreplay_engine.notation.reader import Reading
 from hexreplay_engine.problems import UnreadableError, counted
 
 _LOG = "LOG\t"
 _PICKER = "BoardPicker"
 
 
-def read_vassal(content: BinaryIO, file: str, earlier: Reading | None) -> tuple[Reading, str]:
+def read_vassal(content: BinaryIO, file: str) -> Part:
+    content.seek(0)
     with container.open_zip(content) as archive:
         batches = _batches(container.commands_text(archive))
         saved, module = (container.metadata(archive, name) for name in ("savedata", "moduledata"))
+        zipped = container.written_at(archive)
     passwords = Passwords(list(chain.from_iterable(batches)))
     table = Table()
     changes = Changes(table, passwords)
@@ -43,10 +44,20 @@ def read_vassal(content: BinaryIO, file: str, earlier: Reading | None) -> tuple[
             raise UnreadableError(f"The log is damaged in {where}. {error}") from error
         source = ev.Source(file, log_step=number or None)
         steps.append(tuple(replace(event, source=source) for event in events))
-    digest = hashlib.sha256(msgspec.json.encode(_unsourced(steps))).hexdigest()[:32]
-    if earlier:
-        return Reading(earlier.header, _joined(earlier.steps, steps)), digest
-    return Reading(_header(file, saved, module, batches[0], passwords), steps), digest
+    digest = hashlib.sha256()
+    for step in steps:
+        digest.update(msgspec.json.encode([ev.unsourced(event) for event in step]))
+    written = _written(saved)
+    header = _header(file, saved, module, batches[0], passwords)
+    header = replace(header, date=written.date().isoformat() if written else "")
+    return Part(file, header, steps, digest.hexdigest()[:32], written, zipped)
+
+
+def _written(saved: dict[str, str]) -> datetime | None:
+    milliseconds = saved.get("dateSaved", "")
+    if not re.fullmatch(r"[0-9]{1,13}", milliseconds):
+        return None
+    return datetime.fromtimestamp(int(milliseconds) / 1000, UTC).replace(tzinfo=None)
 
 
 def _batches(text: str) -> list[list[str]]:
@@ -121,41 +132,9 @@ def _header(
     checks = " ".join(command for command in start if command.startswith("CHECK\t"))
     engine = re.search(r"runningVassalVersion<([\w.-]+)", checks)
     named = re.findall(r"Game saved using ([^|\t]+?) version", checks)
-    milliseconds = saved.get("dateSaved", "")
-    dated = re.fullmatch(r"[0-9]{1,13}", milliseconds)
     return Header(
         name=passwords.scrub(saved.get("description", "")) or file,
         players=tuple(passwords.players),
-        date=datetime.fromtimestamp(int(milliseconds) / 1000, UTC).date().isoformat()
-        if dated
-        else "",
         module=passwords.scrub(module.get("name") or next((n for n in named if n != "VASSAL"), "")),
         vassal=saved.get("VassalVersion") or (engine[1] if engine else ""),
-    )
-
-
-def _unsourced(steps: list[ev.Step]) -> list[list[ev.Event]]:
-    return [list(map(ev.unsourced, step)) for step in steps]
-
-
-def _position(steps: list[ev.Step]) -> dict[str, object]:
-    pieces = Board().after(chain.from_iterable(steps)).pieces.values()
-    return {
-        piece.id: (piece.place, piece.counter, piece.states)
-        for piece in pieces
-        if piece.status != "eliminated"
-    }
-
-
-def _joined(stored: list[ev.Step], steps: list[ev.Step]) -> list[ev.Step]:
-    """A log adds to a game if it repeats it from the start, or begins exactly where it ends."""
-    shared = min(len(stored), len(steps))
-    if _unsourced(stored[:shared]) == _unsourced(steps[:shared]):
-        return stored + steps[shared:]
-    if _position(stored) == _position(steps[:1]):
-        limits.STEPS.check(len(stored) + len(steps) - 2)
-        return stored + steps[1:]
-    raise UnreadableError(
-        "This log does not begin where the stored game ends, so it cannot be added to it. "
-        "Import it as a new game."
     )

@@ -1,6 +1,7 @@
 """VASSAL calls a player's password his "id", and writes it into logs in the clear."""
 
 import re
+import sys
 from collections.abc import Iterable, Sequence
 
 from hexreplay.importers.privacy import without_addresses
@@ -18,6 +19,7 @@ class Passwords:
 
     def __init__(self, commands: Sequence[str]) -> None:
         self._names: dict[str, str] = {}
+        self._states: dict[tuple[str, str], str] = {}
         self.players: list[tuple[str, str]] = []
         """Each side with its player's name."""
         for command in commands:
@@ -50,6 +52,12 @@ class Passwords:
         return without_addresses(text)
 
     def scrub_state(self, trait: str, state: str) -> str:
+        """Most states are the same from piece to piece, so each is scrubbed and kept once."""
+        if (trait, state) not in self._states:
+            self._states[trait, state] = sys.intern(self._scrubbed_state(trait, state))
+        return self._states[trait, state]
+
+    def _scrubbed_state(self, trait: str, state: str) -> str:
         if trait.partition(";")[0] not in OWNED_TRAITS:
             return self.scrub(state)
         password, rest = owner_field(trait, state)

@@ -1,8 +1,11 @@
 """Plays VASSAL's piece commands the way VASSAL does, noting what each step changed."""
 
+import sys
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
+from hexreplay.importers.privacy import without_addresses
 from hexreplay.importers.vassal.sequences import fields, split, unchain
 from hexreplay_engine import limits
 from hexreplay_engine.pieces import Point
@@ -43,6 +46,12 @@ def _point(map_name: str, x: str, y: str) -> Point | None:
     if max(abs(point.x), abs(point.y)) >= 2**31:
         raise UnreadableError("A piece's position is beyond any map.")
     return point
+
+
+@lru_cache(maxsize=4096)
+def _traits(types: str) -> tuple[str, ...]:
+    """Every log of a game defines the same pieces again. They share one copy."""
+    return tuple(sys.intern(without_addresses(trait)) for trait in unchain(types))
 
 
 class Table:
@@ -106,7 +115,7 @@ class Table:
             self._fill(self._containers[name], state, "")
             return
         limits.PIECES.check(len(self.tokens) + 1)
-        traits = tuple(unchain(types))
+        traits = _traits(types)
         states = (unchain(state) + [""] * len(traits))[: len(traits)]
         self.tokens[name] = Token(traits, states, _point(*fields(states[-1], ";", 3)))
         self._touch(name)

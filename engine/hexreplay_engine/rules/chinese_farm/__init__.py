@@ -48,5 +48,6 @@ RULEBOOK = Rulebook(
     rules=[*_STANDARD, *combat.rules, *engineer.rules, *sams.rules],
     recorded=system.RECORDED + "10.0 18.11 18.21 18.31 19.1 19.2",
     machine=lambda play, pen, dice: ChineseFarmMachine(play, pen, dice).play_game(),
+    shown_by_moves=system.SHOWN_BY_MOVES,
     renumbered={"entry": "15", "exit": "16"},
 )

@@ -27,6 +27,15 @@ RULES = [
     *advances.rules,
 ]
 
+SHOWN_BY_MOVES = (
+    movement.keeps_out_of_enemy_hexes,
+    movement.stays_in_an_enemy_zone,
+    movement.stops_in_an_enemy_zone,
+    movement.crosses_no_barrier,
+    movement.keeps_within_its_allowance,
+    movement.ends_unstacked,
+)
+
 # Introductions, components, definitions, examples, and leave to do what nothing forbids.
 RECORDED = """
     1.0 2.1 2.2 2.31 2.32 2.4 2.5 5.16 5.32 5.33 6.12 6.21 6.22 6.23 7.51 7.61 7.92 7.93

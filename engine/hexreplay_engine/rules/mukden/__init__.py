@@ -60,5 +60,6 @@ RULEBOOK = Rulebook(
     # 15.0 lifts 7.62: each attack chooses its own table.
     recorded=system.RECORDED + "7.62 10.0 20.46 21.11 21.21 21.31 22.0",
     machine=lambda play, pen, dice: MukdenMachine(play, pen, dice).play_game(),
+    shown_by_moves=system.SHOWN_BY_MOVES,
     renumbered={"entry": "12", "exit": "13"},
 )

@@ -1,0 +1,54 @@
+"""The page on which a user says what a VASSAL game means."""
+
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hexreplay.configuring import Draft
+from hexreplay.errors import NotFoundError
+from hexreplay.resources import library
+from hexreplay.web.games import game_page
+from hexreplay.web.requests import archive
+from hexreplay_engine.problems import UnreadableError
+from hexreplay_engine.rules.registry import RULEBOOKS
+
+blueprint = Blueprint("settings", __name__, url_prefix="/games/<game>/settings")
+
+
+def _draft(game: str) -> Draft:
+    if archive().view(game).typed:
+        raise NotFoundError("Only a VASSAL game has settings.")
+    return Draft(archive(), game)
+
+
+def _page(draft: Draft, error: str = "") -> str:
+    titles = [library().title(title) for title in RULEBOOKS]
+    pieces, piles = draft.pieces(), draft.piles()
+    return game_page("settings", draft.view, titles=titles, pieces=pieces, piles=piles, error=error)
+
+
+@blueprint.get("")
+def show(game: str) -> str:
+    return _page(_draft(game))
+
+
+@blueprint.post("")
+def save(game: str) -> ResponseReturnValue:
+    draft, form = _draft(game), request.form
+    part = form.get("part", "")
+    try:
+        if part == "piles":
+            draft.count_as_dead(form.getlist("pile"))
+        elif part == "hexes":
+            named = zip(form.getlist("piece"), form.getlist("hex"), strict=False)
+            draft.name_hexes({piece: text for piece, text in named if piece and text.strip()})
+        elif part == "title":
+            title, _, scenario = form.get("scenario", "").partition("/")
+            draft.bind(title, scenario)
+        else:
+            # A piece is picked from a list as "id: what it is".
+            chosen = ((unit, text) for unit, text in form.items() if unit != "part")
+            draft.match({unit: text.partition(": ")[0].strip() for unit, text in chosen})
+    except UnreadableError as error:
+        return _page(_draft(game), str(error)), 422
+    draft.save()
+    return redirect(url_for(".show", game=game, saved=part, _anchor=part), 303)

@@ -1,0 +1,52 @@
+// Sends the import form in the background, so that a long import can show how far it has got.
+
+import { byId } from "./dom.js";
+
+const POLL = 300;
+
+function send(form, onUpload) {
+  const request = new XMLHttpRequest();
+  request.upload.addEventListener("progress", onUpload);
+  request.open("POST", form.action);
+  request.responseType = "document";
+  request.send(new FormData(form));
+  return new Promise((resolve, reject) => {
+    request.addEventListener("load", () => resolve(request));
+    request.addEventListener("error", reject);
+  });
+}
+
+function show(done, total, doing) {
+  Object.assign(byId("bar"), { max: total + 1, value: done });
+  byId("doing").textContent = doing;
+}
+
+const form = byId("import");
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const token = (form.elements.token.value = Math.random().toString(36).slice(2));
+  const button = form.querySelector("button");
+  button.disabled = true;
+  byId("progress").hidden = false;
+  const polling = setInterval(async () => {
+    const { done, total, doing } = await (await fetch(`${form.action}/progress/${token}`)).json();
+    if (doing) show(done, total, doing);
+  }, POLL);
+  try {
+    const answer = await send(form, ({ loaded, total }) => show(loaded, total, "Sending the files"));
+    const outcome = answer.response.getElementById("outcome") ?? answer.response.querySelector(".empty");
+    if (!outcome) {
+      location.assign(answer.responseURL);
+      return;
+    }
+    // The form stays as it is, with its files still chosen, ready for another try.
+    byId("outcome").replaceChildren(...outcome.childNodes);
+    scrollTo(0, 0);
+  } catch {
+    byId("outcome").textContent = "The files could not be sent. Is hexreplay still running?";
+  } finally {
+    clearInterval(polling);
+    button.disabled = false;
+    byId("progress").hidden = true;
+  }
+});

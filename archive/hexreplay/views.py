@@ -58,12 +58,8 @@ class GameView:
         if self.typed:
             return Labels()
         roster = self.setting.roster if self.setting else {}
-        sides = {
-            piece: roster[unit].counter.side
-            for piece, unit in self.settings.units
-            if unit in roster
-        }
-        return VassalLabels(self.steps, self.module, self.settings, sides)
+        units = {p: roster[unit].counter for p, unit in self.settings.units if unit in roster}
+        return VassalLabels(self.steps, self.module, self.settings, units)
 
     @cached_property
     def flow(self) -> Flow:

@@ -111,10 +111,11 @@ def plain_counter(name: str) -> Markup:
     """For a piece whose picture is not to be had."""
     words = name.split()
     rows = [" ".join(words[:1]), " ".join(words[1:2]), " ".join(words[2:])][: len(words)]
+    size = 16 if max(map(len, rows), default=0) <= 5 and len(rows) == 1 else 9.5
     lines = (
         caption(
             row if len(row) <= 10 else row[:9] + "…",
-            9.5,
+            size,
             "none",
             y=4 + 11 * (at - (len(rows) - 1) / 2),
         )

@@ -113,6 +113,11 @@ class ModuleSurface(Surface):
             for layer, picture in zip(face.layers, self._pictures(piece), strict=True)
             if picture
         ] or [counters.plain_counter(face.name)]
+        back = self._module.picture(face.back) if self._module and face.back else None
+        if piece.concealment == "masked" and back:
+            # A reviewer sees the face, with a corner of what the opponent saw laid over it.
+            corner = self._image(back, -back.width / 2, -back.height / 2)
+            parts.append(tag("g", corner, transform=f"{at(size / 3, size / 3)} scale(.5)"))
         if piece.concealment == "invisible":
             parts = [tag("g", *parts, opacity="0.55")]
         if piece.concealment or condition:

@@ -113,6 +113,20 @@ def test_chat_lines(line, event):
     assert ev.unsourced(read(w.log_file([], [[f"CHAT{line}"]])).steps[1][0]) == event
 
 
+def test_a_roll_in_a_modules_own_words_is_known_by_its_property():
+    kept = "MutableProperty\t2d6_result\t1,1\t3,4\tModule"
+    steps = [
+        ["CHAT* The gods say 7", kept],
+        ["CHAT*** 2d6 = 3,4 *** <A>", kept],
+        ["UNDO\ttrue", kept],
+    ]
+    rolls = [
+        [e.dice for e in step if isinstance(e, ev.Rolled)]
+        for step in read(w.log_file([], steps)).steps
+    ]
+    assert rolls == [[], [(3, 4)], [(3, 4)], []]
+
+
 def test_an_undone_rolls_echo_is_not_a_roll():
     steps = read(
         w.log_file([], [["CHAT*** d6 = 3 *** <A>"], ["CHAT* UNDO: *** d6 = 3 *** <A>"]])

@@ -85,7 +85,12 @@ def png(width, height, colour):
 
 
 def module_file(**more):
-    pictures = {"field": (600, 420, "tan"), "unit": (40, 40, "navy"), "reduced": (40, 12, "red")}
+    pictures = {
+        "field": (600, 420, "tan"),
+        "unit": (40, 40, "navy"),
+        "reduced": (40, 12, "red"),
+        "back": (30, 30, "gray"),
+    }
     entries = {f"images/{name}.png": png(*how) for name, how in pictures.items()}
     return zipped({"buildFile.xml": BUILD_FILE, "set-up.vsav": PASSWORD, **entries, **more})
 

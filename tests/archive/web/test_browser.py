@@ -101,7 +101,10 @@ def test_a_vassal_game_is_uploaded_and_replays_on_its_modules_art(page, cli, fil
     at_step(page, 0)
     assert_follows_show(page, cli, cli.json("list")[0]["id"], 5)
     page.keyboard.press("End")
-    assert (art(page, "#sheet"), art(page, "#pieces")) == ([[600, 420]], [[40, 40], [40, 12]])
+    assert (art(page, "#sheet"), art(page, "#pieces")) == (
+        [[600, 420]],
+        [[40, 40], [40, 12], [30, 30]],
+    )
 
 
 @needs_vassal_samples

@@ -12,7 +12,7 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.board import Board
 from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import Piece, PieceId, Place, Point, Status
+from hexreplay_engine.pieces import Counter, Piece, PieceId, Place, Point, Status
 
 TURN_TRACKER = "TurnTracker0"
 
@@ -27,12 +27,12 @@ class VassalLabels(Labels):
         steps: Sequence[ev.Step],
         module: Module | None,
         settings: Settings,
-        sides: dict[PieceId, str],
+        units: dict[PieceId, Counter],
     ) -> None:
         self.grids = FittedGrids(steps, settings.hexes)
         self._module = module
         self._dead_piles = frozenset(settings.dead_piles)
-        self._sides = sides
+        self._units = units
         self._located: dict[object, Location] = {}
 
     def locate(self, place: Place, board: Board) -> Location:
@@ -49,10 +49,12 @@ class VassalLabels(Labels):
         return self._located[place, sheet]
 
     def name(self, piece: Piece) -> str:
-        return face_of(piece).name
+        unit = self._units.get(piece.id)
+        return unit.name if unit else face_of(piece).name
 
     def side(self, piece: Piece) -> str:
-        return self._sides.get(piece.id, "")
+        unit = self._units.get(piece.id)
+        return unit.side if unit else ""
 
     def status(self, piece: Piece, board: Board) -> Status:
         place, piles = piece.place, self._dead_piles

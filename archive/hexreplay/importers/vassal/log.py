@@ -24,6 +24,7 @@ from hexreplay_engine.problems import UnreadableError, counted
 
 _LOG = "LOG\t"
 _PICKER = "BoardPicker"
+_RESULT = re.compile(r"(.+)_result\t([0-9]{1,6}(?:,[0-9]{1,6}){0,99})")
 
 
 def read_vassal(content: BinaryIO, file: str) -> Part:
@@ -83,6 +84,7 @@ def _step(
             table.run(command)
         else:
             others += _other(command, passwords)
+    others += _unreported_rolls(commands, others)
     if table.unknown:
         notice = f"Ignored, as VASSAL does: {counted(table.unknown, 'command')} for unknown pieces."
         others.append(ev.Said(notice, report=True))
@@ -90,6 +92,20 @@ def _step(
     rest = [event for event in others if not isinstance(event, ev.MapLaid)]
     # A step is kept even if it changes nothing, so that steps count as they do in VASSAL.
     return [*boards, *changes.report(), *rest] or [ev.Acted("nothing")]
+
+
+def _unreported_rolls(commands: list[str], others: list[ev.Event]) -> list[ev.Event]:
+    """A dice button also keeps its result in a property, whatever words its report uses."""
+    undoing = "UNDO\ttrue" in commands or any(each.startswith("CHAT* UNDO: ") for each in commands)
+    if undoing or any(isinstance(event, ev.Rolled) for event in others):
+        return []
+    rolls: list[ev.Event] = []
+    for event in others:
+        kept = isinstance(event, ev.TrackSet) and _RESULT.fullmatch(f"{event.track}\t{event.value}")
+        if kept:
+            dice = tuple(int(die) for die in kept[2].split(","))
+            rolls.append(ev.Rolled(sum(dice), "vassal", dice if len(dice) > 1 else (), kept[1]))
+    return rolls
 
 
 def board_picker(command: str) -> ev.MapLaid | None:

@@ -19,6 +19,10 @@ class Candidate(NamedTuple):
     hex: str | None
     place: str
 
+    @property
+    def name(self) -> str:
+        return face_of(self.piece).name
+
 
 def first_seen(steps: Sequence[ev.Step], labels: VassalLabels) -> dict[PieceId, Candidate]:
     """Each piece when it was first on a map."""

@@ -23,6 +23,8 @@ class Face:
     """Bottom first. Each is turned about the piece's centre."""
     labels: list[str] = field(default_factory=list)
     stacks: bool = True
+    back: str = ""
+    """The picture that an opponent sees while the piece is face down."""
 
 
 def _whole(text: str, default: int = 0) -> int:
@@ -93,6 +95,8 @@ def face(traits: tuple[str, ...], states: tuple[str, ...]) -> Face:
                 shown.name = formatted(template, shown.name, pieceName=shown.name, label=text)
             case "basicName":
                 shown.name = fields(trait, ";", 2)[1]
+            case "obs":
+                shown.back = fields(trait, ";", 3)[2]
             case "immob":
                 shown.stacks = False
     shown.layers = [each for each in shown.layers if each.image.strip()]

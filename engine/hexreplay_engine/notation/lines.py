@@ -8,7 +8,7 @@ QUOTED = r'"(?:\\"|[^"\n])*"'
 _PIECES = re.compile(
     rf"""
       \{{ (?P<comment> (?:\\\}}|[^}}])*+ ) (?P<closed> \}})?
-    | (?P<quoted> {QUOTED} | “[^”\n]*” )
+    | (?P<quoted> {QUOTED} | “[^“”\n]*” )
     | (?P<remark> \#[^\n]* )
     | (?P<end> \n|\Z )
     | (?P<text> [^{{\#"“\n]+ | . )

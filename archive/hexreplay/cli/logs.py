@@ -65,10 +65,19 @@ def import_(files: Sequence[str], modules: Sequence[str], into: str | None, as_j
             outcome = import_logs(archive, logs, given, into, _print_progress)
     if as_json:
         games = [game._asdict() for game in outcome.games]
-        print_json({"games": games, "problems": outcome.problems, "skipped": outcome.skipped})
+        print_json(
+            {
+                "games": games,
+                "problems": outcome.problems,
+                "skipped": outcome.skipped,
+                "notes": outcome.notes,
+            }
+        )
     else:
         for game in outcome.games:
             say(f"{game.id}: {counted(game.steps, 'step')}, {game.added:,} of them new")
+        for note in outcome.notes:
+            say(note, err=True)
         if outcome.skipped:
             say(f"Not logs, and so passed over: {listed(outcome.skipped)}", err=True)
         _print_problems(outcome.problems)

@@ -50,6 +50,7 @@ def _retried(store: Callable[[Outcome], None], outcome: Outcome) -> None:
             if not attempts_left:
                 raise
     outcome.games += attempt.games
+    outcome.notes += attempt.notes
     outcome.problems += attempt.problems
 
 

@@ -25,5 +25,6 @@ class Imported(NamedTuple):
 class Outcome:
     games: list[Imported] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     """Files in a folder or a zip that are plainly not logs."""

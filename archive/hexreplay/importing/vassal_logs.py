@@ -8,7 +8,7 @@ from hexreplay.archive import Archive
 from hexreplay.importers.gathering import Gathered, Upload
 from hexreplay.importers.vassal.grouping import group, related
 from hexreplay.importers.vassal.joining import Joined, join
-from hexreplay.importers.vassal.log import read_vassal
+from hexreplay.importers.vassal.log import read_vassal, scrub_across
 from hexreplay.importers.vassal.module import Module
 from hexreplay.importers.vassal.parts import Part, stored_parts
 from hexreplay.importing.outcome import Imported, Outcome, Progress
@@ -46,6 +46,7 @@ def read_parts(logs: Sequence[Upload], problems: list[Problem], progress: Progre
         except UnreadableError as error:
             problems.append(Problem(log.name, None, str(error)))
     progress(len(logs), len(logs), "Joining the logs")
+    scrub_across(list(parts.values()))
     return list(parts.values())
 
 
@@ -95,9 +96,20 @@ def store(
     for members in (each for each in groups if any(part.digest for part in each)):
         game = next((stored[name] for name, whole in wholes.items() if whole in members), None)
         try:
-            outcome.games.append(_store_game(archive, game, members, modules))
+            outcome.games.append(imported := _store_game(archive, game, members, modules))
+            outcome.notes += _kin(imported, members, wholes) if imported.added else []
         except UnreadableError as error:
             outcome.problems.append(Problem(members[-1].file, None, str(error)))
+
+
+def _kin(game: Imported, members: list[Part], wholes: dict[str, Part]) -> list[str]:
+    """Stored games that these logs might be part of, on evidence too weak to act on."""
+    return [
+        f"Game {game.id} has the same pieces as “{whole.header.name}” ({name}), and was kept apart "
+        "from it. If they are one game, import these logs again and add them to that one."
+        for name, whole in wholes.items()
+        if whole not in members and any(related(whole, part) for part in members if part.digest)
+    ][:1]
 
 
 def _belongs(part: Part, game: Part, parts: Sequence[Part]) -> bool:

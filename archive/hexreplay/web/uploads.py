@@ -68,6 +68,6 @@ def receive() -> ResponseReturnValue:
     if outcome.problems:
         return _page(outcome), 422
     game = outcome.games[0]
-    if len(outcome.games) > 1 or not game.added or outcome.skipped:
+    if len(outcome.games) > 1 or not game.added or outcome.skipped or outcome.notes:
         return _page(outcome)
     return redirect(url_for("games.replay", game=game.id, step=game.steps - game.added), 303)

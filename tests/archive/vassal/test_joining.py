@@ -136,6 +136,70 @@ def test_logs_of_different_games_become_different_games(cli, bring):
     ]
 
 
+def rolls(archive, game):
+    return [
+        e.total for step in archive.view(game["id"]).steps for e in step if isinstance(e, ev.Rolled)
+    ]
+
+
+MOVED = position(a="0102", b="0501", c="0901")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "all_rolls"),
+    [([3], [3], [3, 3]), ([2, 3], [2, 6], [2, 3, 2, 6]), ([1, 2, 3], [1, 2, 3, 4], [1, 2, 3, 4])],
+)
+def test_a_like_roll_across_a_join_is_a_new_roll(archive, bring, first, second, all_rolls):
+    (game,) = bring(
+        w.log_file(SET_UP, [drag("a", "0102"), *map(roll, first)]),
+        w.log_file(MOVED, [*map(roll, second), drag("b", "0502")]),
+    )
+    assert rolls(archive, game) == all_rolls
+    assert len(archive.view(game["id"]).game.lines) == 1
+
+
+def test_a_log_of_dice_alone_displaces_nothing(cli, archive, bring):
+    bring(FIRST, SECOND)
+    (game,) = bring(w.log_file(AFTER_FIRST, [roll(5, "B")]))
+    assert (rolls(archive, game), hexes(cli, game)) == ([3, 5], "0103 0502 0902")
+
+
+def test_a_log_that_ends_at_the_set_up_is_no_rival(cli, archive, bring):
+    (game,) = bring(w.log_file(SET_UP, [roll(4), say("I go first")], saved=1000), FIRST)
+    assert (rolls(archive, game), hexes(cli, game)) == ([4, 3], "0102 0502 0901")
+
+
+def test_two_games_may_open_with_the_same_move(cli, bring):
+    other = w.log_file(SET_UP, [drag("a", "0102"), drag("c", "0905")])
+    its_reply = w.log_file(position(a="0102", b="0501", c="0905"), [drag("b", "0505")])
+    games = bring(FIRST, SECOND, other, its_reply)
+    assert sorted(hexes(cli, game) for game in games) == ["0102 0505 0905", "0103 0502 0902"]
+
+
+def test_a_player_may_change_his_name(bring):
+    logs = (
+        w.log_file([f"PLAYER\tsecret\t{name}\tBlue", *start], [drag("a", to)])
+        for name, start, to in (("Bob", SET_UP, "0102"), ("Robert", MOVED, "0103"))
+    )
+    assert [game["steps"] for game in bring(*logs)] == [2]
+
+
+def test_saying_the_same_thing_again_is_not_a_repeat(archive, bring):
+    (game,) = bring(
+        w.log_file(SET_UP, [drag("a", "0102"), say("ok"), say("well?", "B")]),
+        w.log_file(MOVED, [say("ok"), drag("b", "0502")]),
+    )
+    assert talk(archive, game) == [(2, "ok"), (3, "well?"), (4, "ok")]
+
+
+def test_a_log_kept_apart_says_so_and_can_be_added(cli, file, bring):
+    (game,) = bring(FIRST)
+    far_on = file(w.log_file(position(a="0606", b="0706", c="0806"), [drag("a", "0607")]))
+    (note,) = cli.json("import", far_on)["notes"]
+    assert game["id"] in note
+    assert cli.json("import", far_on, "--into", game["id"])["games"][0]["steps"] == 6
+
+
 def test_a_save_is_a_starting_position(cli, bring):
     (game,) = bring(w.log_file(SET_UP, []))
     assert bring(FIRST) == [{"id": game["id"], "steps": 4, "added": 4}]

@@ -151,6 +151,22 @@ def test_a_module_can_follow_its_log(cli, file):
     assert cli.json("show", game)["units"][0]["hex"] == "0201"
 
 
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "CHAT&lt;B&gt; - is it zeb&amp;ra991?",
+        "PLAYER\tother-pass\tAl zeb&ra991\tRed",
+        "MutableProperty\tzeb&ra991\t\towner_zeb&ra991",
+        "+/7/" + w.chain(["placemark;zeb&ra991", "piece;;;;X"]) + "/" + w.chain(["", "Main;1;1"]),
+    ],
+)
+def test_a_password_is_found_wherever_it_strays(cli, file, leak):
+    knows = w.log_file(["PLAYER\tzeb&ra991\tPlayer A\tBlue", *PAIR, leak], [])
+    blurts = w.log_file([w.add("9")], [["CHAT<B> - yours is zeb&ra991"]])
+    assert len(cli.json("import", file(knows), file(blurts))["games"]) == 2
+    assert [path.name for path in cli.folder.iterdir() if b"ra991" in path.read_bytes()] == []
+
+
 def test_no_password_private_note_or_address_reaches_the_archive(cli, file):
     secrets = [PASSWORD, "hider-pass", "note-pass", "gone-pass", "my secret plan", "example.org"]
     guarded = w.join(

@@ -62,7 +62,9 @@ class Changes:
         traits = zip(token.types[:-1], token.states, strict=False)
         states = [passwords.scrub_state(trait, state) for trait, state in traits]
         states.append(passwords.scrub(_lasting(token.states[-1])))
-        counter = before.counter if before else Counter(name, traits=token.types)
+        counter = (
+            before.counter if before else Counter(name, traits=passwords.scrub_traits(token.types))
+        )
         hidden = {
             trait.partition(";")[0]: owner
             for trait, state in zip(token.types, states, strict=True)

@@ -1,9 +1,9 @@
 """Tells which logs belong to one game. No log says so, but piece ids are good evidence."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, groupby
 
-from hexreplay.importers.vassal.parts import Part, deeds
+from hexreplay.importers.vassal.parts import Part
 
 
 def related(one: Part, other: Part) -> bool:
@@ -14,20 +14,27 @@ def related(one: Part, other: Part) -> bool:
     return len(modules) < 2 and 2 * shared >= min(len(ours), len(theirs)) and shared > 0
 
 
+def _leads_to(one: Part, other: Part) -> bool:
+    """Whether the other begins at a position that it took play in this part to reach."""
+    return one.reaches(other) and one.positions.keys[0] != other.positions.keys[0]
+
+
 def _other_players(one: Part, other: Part) -> bool:
     ours, theirs = (dict(part.header.players) for part in (one, other))
     sides = ours.keys() & theirs.keys()
-    return bool(sides) and all(ours[side] != theirs[side] for side in sides)
+    renamed = bool(sides) and all(ours[side] != theirs[side] for side in sides)
+    return renamed and not (_leads_to(one, other) or _leads_to(other, one))
 
 
 def _rivals(one: Part, other: Part, parts: Sequence[Part]) -> bool:
-    """Two games of one set-up begin in the same position, and part ways at once."""
-    start = one.positions.keys[0]
-    if start != other.positions.keys[0]:
+    """Two games of one set-up begin in the same position, and part at once or for good."""
+    ours, theirs = ([key for key, _ in groupby(part.positions.keys)] for part in (one, other))
+    if ours[0] != theirs[0] or ours[-1] in other.passes or theirs[-1] in one.passes:
         return False
-    openings = [next(filter(None, map(deeds, part.steps[1:])), None) for part in (one, other)]
-    led_up_to = any(part.reaches(one) and part.positions.keys[0] != start for part in parts)
-    return all(openings) and openings[0] != openings[1] and not led_up_to
+    if any(_leads_to(part, one) for part in parts):
+        return False
+    starts = {part.positions.keys[0] for part in parts}
+    return ours[1] != theirs[1] or {ours[-1], theirs[-1]} <= starts
 
 
 def _distance(one: Part, other: Part) -> int | None:

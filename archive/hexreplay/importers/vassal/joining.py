@@ -1,13 +1,16 @@
 """Puts one game's logs in order and joins them, through overlaps, branches and gaps."""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from hexreplay.importers.vassal.parts import Part, adjustment, deeds
 from hexreplay_engine import events as ev
 from hexreplay_engine import limits
 from hexreplay_engine.board import Board
+
+ROLLS_BEYOND_CHANCE = 3
 
 
 class Joined(NamedTuple):
@@ -92,41 +95,75 @@ def _repeated(line: _Line, at: int, part: Part) -> list[tuple[int, int]]:
     return pairs
 
 
+def _overlap(line: _Line, part: Part) -> tuple[int, list[tuple[int, int]]]:
+    """The step after which a part begins, and the steps that it repeats from there."""
+    keys = part.positions.keys
+
+    def convincing(at: int, pairs: list[tuple[int, int]]) -> bool:
+        # At the line's end, the same player may simply have rolled the same number again.
+        if not pairs or len(set(keys[: pairs[-1][0] + 1])) > 1 or len(set(line.keys[at:])) > 1:
+            return True
+        whole_log = not at or line.steps[at][0].source.file != line.steps[at + 1][0].source.file
+        to_the_end = all(map(_is_talk, line.steps[pairs[-1][1] + 1 :]))
+        return to_the_end and (whole_log or len(pairs) >= ROLLS_BEYOND_CHANCE)
+
+    starts = (at for at, key in enumerate(line.keys) if key == keys[0])
+    overlaps = ((at, _repeated(line, at, part)) for at in starts)
+    return max(
+        (each for each in overlaps if convincing(*each)), key=lambda each: (len(each[1]), each[0])
+    )
+
+
+def _talk_repeated(line: _Line, at: int, part: Part) -> int:
+    """How many of a part's first steps only say again what was said last before it begins."""
+    said = [_words(step) for step in takewhile(_is_talk, reversed(line.steps[1 : at + 1]))][::-1]
+    says = [_words(step) for step in takewhile(_is_talk, part.steps[1:])]
+    return max(n for n in range(min(len(said), len(says)) + 1) if said[len(said) - n :] == says[:n])
+
+
 def _merge(line: _Line, part: Part) -> _Line | None:
     """Add a part to a line where it fits; or return the new line that it branches off into."""
-    starts = [n for n, key in enumerate(line.keys) if key == part.positions.keys[0]]
-    overlaps = [(_repeated(line, at, part), at) for at in starts]
-    pairs, at = max(overlaps, key=lambda each: (len(each[0]), each[1]))
-    twins = dict(pairs)
-    done, shared = pairs[-1] if pairs else (0, at)
-    while at and not deeds(line.steps[at]):
-        at -= 1
-    heard = {_words(event) for step in line.steps[at:] for event in step}
-    goes_on = any(map(deeds, part.steps[done + 1 :]))
-    branches = goes_on and any(map(deeds, line.steps[shared + 1 :]))
-    adds = goes_on or not any(map(deeds, line.steps[shared + 1 :]))
+    at, pairs = _overlap(line, part)
+    skipped = _talk_repeated(line, at, part)
+    done, shared = pairs[-1] if pairs else (skipped, at)
+    goes_on = not all(map(_is_talk, part.steps[done + 1 :]))
+    line_goes_on = not all(map(_is_talk, line.steps[shared + 1 :]))
+    heard = Counter(words for step in line.steps[at + 1 :] for words in _words(step))
+
+    def news(step: ev.Step) -> ev.Step:
+        """What is said in a step for the first time. Each stored remark excuses one repeat."""
+        remarks = [e for e in step if isinstance(e, ev.Said)]
+        heard.subtract((e.author, e.text) for e in remarks)
+        return tuple(e for e in remarks if heard[e.author, e.text] < 0)
 
     # Comments made while replaying join the step that they were made after.
-    here = at
-    for number in range(1, done + 1 if adds else len(part.steps)):
+    here, twins = at, dict(pairs)
+    only_comments = line_goes_on and not goes_on
+    for number in range(skipped + 1, len(part.steps) if only_comments else done + 1):
         here = twins.get(number, here)
-        comments = (e for e in part.steps[number] if isinstance(e, ev.Said) and not e.report)
-        line.steps[here] += tuple(event for event in comments if _words(event) not in heard)
-    if not adds:
+        line.steps[here] += news(part.steps[number])
+    if only_comments:
         return None
-    grown = _Line(line.steps[: shared + 1], line.keys[: shared + 1]) if branches else line
-    catching_up = bool(pairs) or not goes_on
-    for number in range(done + 1, len(part.steps)):
-        step = part.steps[number]
-        catching_up = catching_up and not deeds(step)
-        if branches or not (catching_up and all(_words(event) in heard for event in step)):
-            grown.steps.append(step)
-            grown.keys.append(part.positions.keys[number])
-    return grown if branches else None
+    rest = list(zip(part.steps, part.positions.keys, strict=True))[done + 1 :]
+    if not line_goes_on:
+        talk = list(takewhile(lambda each: _is_talk(each[0]), rest))
+        rest[: len(talk)] = [each for each in talk if news(each[0])]
+        shared = len(line.steps) - 1
+    steps, keys = [step for step, _ in rest], [key for _, key in rest]
+    if line_goes_on and set(keys) != {line.keys[shared]}:
+        return _Line(line.steps[: shared + 1] + steps, line.keys[: shared + 1] + keys)
+    # Dice alone contradict nothing that followed, so they are slipped in and never branch.
+    line.steps[shared + 1 : shared + 1] = steps
+    line.keys[shared + 1 : shared + 1] = keys
+    return None
 
 
-def _words(event: ev.Event) -> tuple[str, str] | None:
-    return (event.author, event.text) if isinstance(event, ev.Said) else None
+def _is_talk(step: ev.Step) -> bool:
+    return all(isinstance(event, ev.Said) for event in step)
+
+
+def _words(step: ev.Step) -> list[tuple[str, str]]:
+    return [(event.author, event.text) for event in step if isinstance(event, ev.Said)]
 
 
 def _was_continued(line: _Line, branch: _Line) -> bool:

@@ -14,7 +14,7 @@ from hexreplay.importers.vassal import container
 from hexreplay.importers.vassal.changes import Changes
 from hexreplay.importers.vassal.chat import read_chat
 from hexreplay.importers.vassal.parts import Part
-from hexreplay.importers.vassal.passwords import Passwords
+from hexreplay.importers.vassal.passwords import Passwords, seeker
 from hexreplay.importers.vassal.sequences import ESCAPE, fields, flatten, split
 from hexreplay.importers.vassal.table import Table
 from hexreplay_engine import events as ev
@@ -23,6 +23,7 @@ from hexreplay_engine.game import Header
 from hexreplay_engine.problems import UnreadableError, counted
 
 _LOG = "LOG\t"
+_REMOVED = "[password removed]"
 _PICKER = "BoardPicker"
 _RESULT = re.compile(r"(.+)_result\t([0-9]{1,6}(?:,[0-9]{1,6}){0,99})")
 
@@ -51,7 +52,26 @@ def read_vassal(content: BinaryIO, file: str) -> Part:
     written = _written(saved)
     header = _header(file, saved, module, batches[0], passwords)
     header = replace(header, date=written.date().isoformat() if written else "")
-    return Part(file, header, steps, digest.hexdigest()[:32], written, zipped)
+    return Part(
+        file, header, steps, digest.hexdigest()[:32], written, zipped, secrets=passwords.known
+    )
+
+
+def scrub_across(parts: list[Part]) -> None:
+    """One log may give a password away that only another shows to be one. Then forget them all."""
+    secret = seeker(each for part in parts for each in part.secrets)
+
+    def clean(event: ev.Event) -> ev.Event:
+        if isinstance(event, ev.Said) and secret.search(event.text):
+            return replace(event, text=secret.sub(_REMOVED, event.text))
+        if isinstance(event, ev.TrackSet) and secret.search(str(event.value)):
+            return replace(event, value=secret.sub(_REMOVED, str(event.value)))
+        return event
+
+    for part in parts:
+        part.steps = [tuple(map(clean, step)) for step in part.steps]
+        part.header = replace(part.header, name=secret.sub(_REMOVED, part.header.name))
+        part.secrets = []
 
 
 def _written(saved: dict[str, str]) -> datetime | None:
@@ -130,13 +150,13 @@ def _other(command: str, passwords: Passwords) -> Iterator[ev.Event]:
     elif command == "UNDO\ttrue":
         yield ev.Acted("undo")
     elif name.startswith("TURN"):
-        yield ev.TrackSet(name.removeprefix("TURN"), passwords.scrub(rest))
+        yield ev.TrackSet(passwords.scrub(name.removeprefix("TURN")), passwords.scrub(rest))
     elif name == "MutableProperty":
         track, _, value = fields(rest, "\t", 3)
-        yield ev.TrackSet(track, passwords.scrub(value))
+        yield ev.TrackSet(passwords.scrub(track), passwords.scrub(value))
     elif name == "GlobalProperty":
         _, track, value = fields(command, ";", 3)
-        yield ev.TrackSet(track, passwords.scrub(value))
+        yield ev.TrackSet(passwords.scrub(track), passwords.scrub(value))
     elif name in ("NOTES", "PNOTES") and rest.strip():
         yield ev.Said(passwords.scrub(rest.strip()), report=True)
 

@@ -56,6 +56,8 @@ class Part:
     """The zip entry's time, which is by the writer's own clock."""
     joint: tuple[int, ev.Step] | None = field(default=None, repr=False)
     """For a stored part: the position before it, and the stored step that bridges the gap."""
+    secrets: list[str] = field(default_factory=list, repr=False)
+    """The log's passwords, held only until the logs that came with it have been scrubbed."""
 
     @property
     def rank(self) -> tuple[bool, datetime, list[tuple[int, str]]]:
@@ -99,11 +101,14 @@ def deeds(step: ev.Step) -> list[ev.Event]:
     talk = (ev.Said, ev.Stacked, ev.Concealed, ev.TraitsChanged)
     done = [ev.unsourced(event) for event in step if not isinstance(event, talk)]
     # Which traits changed, and not to what: an owner's name depends on the log that it is in.
-    return done + [
+    done += [
         ev.Acted("change", (event.piece,), detail=str([at for at, _ in event.states]))
         for event in step
         if isinstance(event, ev.TraitsChanged)
     ]
+    if not done and any(isinstance(event, ev.Stacked) for event in step):
+        done.append(ev.Acted("restack"))
+    return done
 
 
 def is_adjustment(step: ev.Step) -> bool:

@@ -1,5 +1,6 @@
 """VASSAL calls a player's password his "id", and writes it into logs in the clear."""
 
+import html
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -8,10 +9,23 @@ from hexreplay.importers.privacy import without_addresses
 from hexreplay.importers.vassal.sequences import fields, split, unchain
 
 OWNED_TRAITS = ("obs", "hide", "restrict")
+_EMBEDDING = ("placemark;", "replace;")
 _NOBODY = ("", "null")
 _OWNER_FIELD = {"PLAYER": 1, "PYREMOVE": 1, "UNMASK": 1, "PNOTE": 1, "SNOTE": 2}
+_UNMISTAKABLE = 8
 _SHORTEST_SOUGHT = 4
 """A shorter password is removed from its own fields only: in free text it would be a number."""
+
+
+def seeker(passwords: Iterable[str]) -> re.Pattern[str]:
+    """Finds passwords in free text: as words or, if they are long, anywhere."""
+    forms = {form for each in passwords for form in (each, html.escape(each, quote=False))}
+    patterns = [
+        re.escape(form) if len(form) >= _UNMISTAKABLE else rf"(?<!\w){re.escape(form)}(?!\w)"
+        for form in sorted(forms - {"true", "false"}, key=len, reverse=True)
+        if len(form) >= _SHORTEST_SOUGHT
+    ]
+    return re.compile("|".join(patterns) or "(?!)")
 
 
 class Passwords:
@@ -22,23 +36,16 @@ class Passwords:
         self._states: dict[tuple[str, str], str] = {}
         self.players: list[tuple[str, str]] = []
         """Each side with its player's name."""
-        for command in commands:
-            if command.startswith("PLAYER\t"):
-                _, password, name, side = fields(command, "\t", 4)
-                name = without_addresses(name)
-                if name and name != password:
-                    self._names[password] = name
-                player = (side, self.owner(password) or name)
-                if side not in ("", "<observer>") and player not in self.players:
-                    self.players.append(player)
-        for password in _mentioned(commands):
-            self.owner(password)
-        sought = [
-            re.escape(password)
-            for password in sorted(self._names, key=len, reverse=True)
-            if len(password) >= _SHORTEST_SOUGHT and password not in ("true", "false")
-        ]
-        self._anywhere = re.compile(rf"(?<!\w)(?:{'|'.join(sought)})(?!\w)") if sought else None
+        seated = [fields(each, "\t", 4)[1:] for each in commands if each.startswith("PLAYER\t")]
+        self.known = [each for each in dict.fromkeys(_mentioned(commands)) if each not in _NOBODY]
+        self._anywhere = seeker(self.known)
+        for password, name, _ in seated:
+            if name and name != password and not self._anywhere.search(name):
+                self._names[password] = without_addresses(name)
+        for password, name, side in seated:
+            player = (self.scrub(side), self.owner(password) or self.scrub(name))
+            if side not in ("", "<observer>") and player not in self.players:
+                self.players.append(player)
 
     def owner(self, password: str) -> str:
         """The name that a password stands for. It is made up if the log gives none."""
@@ -47,9 +54,19 @@ class Passwords:
         return self._names.setdefault(password, f"Player {len(self._names) + 1}")
 
     def scrub(self, text: str) -> str:
-        if self._anywhere:
-            text = self._anywhere.sub(lambda found: self._names[found[0]], text)
-        return without_addresses(text)
+        def owner(found: re.Match[str]) -> str:
+            return self.owner(found[0] if found[0] in self.known else html.unescape(found[0]))
+
+        return without_addresses(self._anywhere.sub(owner, text))
+
+    def scrub_traits(self, traits: tuple[str, ...]) -> tuple[str, ...]:
+        """Two kinds of trait can hold a whole other piece, its owner included."""
+        if not any(trait.startswith(_EMBEDDING) for trait in traits):
+            return traits
+        return tuple(
+            sys.intern(self.scrub(trait)) if trait.startswith(_EMBEDDING) else trait
+            for trait in traits
+        )
 
     def scrub_state(self, trait: str, state: str) -> str:
         """Most states are the same from piece to piece, so each is scrubbed and kept once."""

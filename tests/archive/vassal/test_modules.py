@@ -105,7 +105,7 @@ def test_only_the_build_file_and_pictures_are_stored():
     assert module.picture("../up.png") is None
     assert zipfile.ZipFile(io.BytesIO(stored(module))).namelist() == [
         "buildFile.xml",
-        *(f"images/{name}.png" for name in ("field", "reduced", "unit")),
+        *(f"images/{name}.png" for name in ("back", "field", "reduced", "unit")),
     ]
 
 

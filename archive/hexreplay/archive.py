@@ -5,7 +5,8 @@ from pathlib import Path
 from threading import Lock
 
 from hexreplay.errors import ArchiveError, NotFoundError
-from hexreplay.store import games
+from hexreplay.resources import library
+from hexreplay.store import games, notebooks
 from hexreplay.store.catalogue import Catalogue
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.modules import ModuleStore
@@ -26,7 +27,8 @@ class Archive:
             raise ArchiveError(f"{folder} cannot hold an archive: {error.strerror}.") from error
         self.folder = folder
         self.log = EventLog(folder / EVENTS_FILE)
-        self.catalogue = Catalogue(folder / READ_MODELS_FILE, self.log)
+        self.library = library()
+        self.catalogue = Catalogue(folder / READ_MODELS_FILE, self.log, self.view_of)
         self.modules = ModuleStore(folder / "modules")
         self._views: OrderedDict[object, GameView] = OrderedDict()
         self._lock = Lock()
@@ -36,6 +38,20 @@ class Archive:
             raise NotFoundError(f"There is no game {quoted(game_id)} in this archive.")
         return stored
 
+    def notebook(self, game_id: str) -> notebooks.Notebook:
+        return notebooks.load(self.log, game_id)
+
+    def view_of(self, stored: games.StoredGame, line: str | None = None) -> GameView:
+        return GameView(
+            stored.game,
+            LineId(line) if line else None,
+            self.modules.get(stored.module),
+            stored.module,
+            stored.settings,
+            stored.details,
+            self.library,
+        )
+
     def view(self, game_id: str, line: str | None = None) -> GameView:
         """Recent views are kept, with their checkpoints and findings, until their game changes."""
         latest = self.log.last(games.game_stream(game_id))
@@ -43,11 +59,7 @@ class Archive:
         with self._lock:
             view = self._views.pop(key, None)
         if not view:
-            stored = self.stored(game_id)
-            module = self.modules.get(stored.module)
-            view = GameView(
-                stored.game, LineId(line) if line else None, module, stored.module, stored.settings
-            )
+            view = self.view_of(self.stored(game_id), line)
         with self._lock:
             self._views[key] = view
             if len(self._views) > VIEWS_KEPT:

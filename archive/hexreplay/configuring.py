@@ -43,7 +43,9 @@ class Draft:
         view = self.view
         settings = replace(view.settings, **changes)
         if settings != view.settings:
-            self.view = GameView(view.game, None, view.module, view.module_id, settings)
+            self.view = GameView(
+                view.game, None, view.module, view.module_id, settings, view.details, view.library
+            )
 
     def pieces(self) -> dict[PieceId, Candidate]:
         return first_seen(self.view.steps, self._labels)

@@ -10,4 +10,8 @@ class NotFoundError(ArchiveError):
 
 
 class ConflictError(ArchiveError):
-    """Someone else wrote to the same game first."""
+    """Someone else wrote to the same thing first."""
+
+
+class RefusedError(ArchiveError):
+    """What was asked for makes no sense, or is past a limit. Nothing was stored."""

@@ -2,9 +2,8 @@
 
 from msgspec import Struct
 
-from hexreplay.importers.vassal.settings import Settings
-from hexreplay.resources import library
 from hexreplay_engine import events as ev
+from hexreplay_engine.data.library import Library
 from hexreplay_engine.game import Game, Header
 
 
@@ -31,32 +30,33 @@ class Summary(Struct, frozen=True):
         return " ".join((*parts, *self.players.values(), *self.tags))
 
 
-def played_with(header: Header) -> str:
+def played_with(header: Header, library: Library) -> str:
     if not header.title:
         return f"VASSAL: {header.module}" if header.module else "VASSAL"
-    title = library().title(header.title)
+    title = library.title(header.title)
     through = "" if header.vassal is None else " (VASSAL)"
     return f"{title.name}, {title.scenario(header.scenario).name}{through}"
 
 
-def summarise(game: Game, settings: Settings) -> Summary:
-    header, steps = settings.applied_to(game.header), game.steps()
+def summarise(game: Game, header: Header, library: Library) -> Summary:
+    steps = game.steps()
     events = [event for step in steps for event in step]
     players: dict[str, str] = {}
     for side, player in header.players:
         players[side] = f"{players[side]}, {player}" if side in players else player
     return Summary(
         id=game.id,
-        name=header.name or played_with(header),
+        name=header.name or played_with(header, library),
         title=header.title or None,
         scenario=header.scenario or None,
         steps=len(steps) - 1,
-        played_with=played_with(header),
+        played_with=played_with(header, library),
         players=players,
         date=header.date,
         tags=header.tags,
         module=None if header.vassal is None else header.module,
         machine_played=bool(header.machine),
         turn=next((e.turn for e in reversed(events) if isinstance(e, ev.PhaseBegan)), 0),
-        result=next((e.result for e in reversed(events) if isinstance(e, ev.GameEnded)), ""),
+        result=header.result
+        or next((e.result for e in reversed(events) if isinstance(e, ev.GameEnded)), ""),
     )

@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from hexreplay import resources
+from hexreplay.details import Details
 from hexreplay.errors import NotFoundError
 from hexreplay.importers.vassal.flow import Flow, read_flow
 from hexreplay.importers.vassal.labels import VassalLabels
 from hexreplay.importers.vassal.module import Module
 from hexreplay.importers.vassal.settings import Settings
 from hexreplay.importers.vassal.translation import review_bound
-from hexreplay.resources import library
 from hexreplay.summaries import Summary, summarise
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.history import Moment, history
 from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.analysis.review import Review, review
 from hexreplay_engine.board import Board
+from hexreplay_engine.data.library import Library
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.game import Game, LineId
 from hexreplay_engine.pieces import Piece, PieceId
@@ -31,12 +33,16 @@ class GameView:
         module: Module | None = None,
         module_id: str = "",
         settings: Settings | None = None,
+        details: Details | None = None,
+        library: Library | None = None,
     ) -> None:
         if line and line not in game.lines:
             raise NotFoundError(f"This game has no line {quoted(line)}.")
         self.game = game
         self.settings = settings or Settings()
-        self.header = self.settings.applied_to(game.header)
+        self.details = details or Details()
+        self.library = library or resources.library()
+        self.header = self.details.applied_to(self.settings.applied_to(game.header))
         self.typed = self.header.vassal is None
         self.line = line or game.main
         self.module = module
@@ -47,11 +53,11 @@ class GameView:
 
     @cached_property
     def summary(self) -> Summary:
-        return summarise(self.game, self.settings)
+        return summarise(self.game, self.header, self.library)
 
     @cached_property
     def setting(self) -> Setting | None:
-        return library().setting(self.header) if self.header.title else None
+        return self.library.setting(self.header) if self.header.title else None
 
     @cached_property
     def labels(self) -> Labels:

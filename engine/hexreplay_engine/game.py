@@ -30,6 +30,8 @@ class Header(Struct, frozen=True, omit_defaults=True):
     """The name of the VASSAL module that the game was played with."""
     vassal: str | None = None
     """For a VASSAL game, the version that wrote its first log: empty if the log does not say."""
+    result: str = ""
+    """As the archive's owner has recorded it. Empty to go by the log."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,9 @@ class Line:
     parent: LineId | None
     first_step: int
     steps: tuple[Step, ...]
+    reason: str = ""
+    """Why it was opened, in words."""
+    author: str = ""
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from hexreplay.archive import Archive
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+step_option = click.option("--step", type=int, metavar="N", help="Default: the last.")
 branch_option = click.option("--branch", metavar="ID", help="A line other than the main one.")
 
 

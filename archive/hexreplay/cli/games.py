@@ -1,36 +1,16 @@
-"""Commands that look at stored games: list, show, history, export."""
-
-from pathlib import Path
+"""Commands that look at stored games: show, history."""
 
 import click
 
 from hexreplay.cli.common import (
     branch_option,
-    fail,
     json_option,
     opened_archive,
     print_json,
     print_table,
     say,
+    step_option,
 )
-
-step_option = click.option("--step", type=int, metavar="N", help="Default: the last.")
-
-
-@click.command("list")
-@click.argument("query", nargs=-1)
-@json_option
-def list_(query: tuple[str, ...], as_json: bool) -> None:
-    """List the games, or those that match every word of a query."""
-    with opened_archive() as archive:
-        games = archive.catalogue.search(" ".join(query))
-    if as_json:
-        print_json(games)
-    elif games:
-        rows = [(game.id, game.steps, game.played_with, game.name) for game in games]
-        print_table([("ID", "STEPS", "TITLE", "NAME"), *rows])
-    else:
-        say("No game matches." if query else "No games yet. Add one with: hexreplay import FILE")
 
 
 @click.command()
@@ -85,25 +65,4 @@ def history(game: str, unit: str, branch: str | None, as_json: bool) -> None:
         print_table([("STEP", "TURN", "HEX", "WHAT"), *rows])
 
 
-@click.command()
-@click.argument("game")
-@click.option("--format", "form", type=click.Choice(["log"]), required=True)
-@step_option
-@branch_option
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
-def export(game: str, form: str, step: int | None, branch: str | None, output: Path | None) -> None:
-    """Write a game out, up to a step."""
-    from hexreplay.publishing import exports
-
-    with opened_archive() as archive:
-        data = {"log": exports.as_log}[form](archive.view(game, branch), step).encode()
-    if not output:
-        click.echo(data, nl=False)
-        return
-    try:
-        output.write_bytes(data)
-    except OSError as error:
-        fail(f"{output} cannot be written: {error.strerror}.")
-
-
-COMMANDS = (list_, show, history, export)
+COMMANDS = (show, history)

@@ -32,9 +32,9 @@ def ink_on(colour: str) -> str:
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#fffdf6"
 
 
-def blank(colour: str, size: float = SIZE) -> Markup:
+def blank(colour: str, size: float = SIZE, rounded: bool = False) -> Markup:
     half = size / 2
-    square = {"width": size, "height": size, "rx": size / 11}
+    square = {"width": size, "height": size, "rx": size / (4 if rounded else 20)}
     return joined(
         [
             tag("rect", x=1.2 - half, y=1.8 - half, fill="#000", opacity="0.35", **square),
@@ -71,7 +71,8 @@ def tab(text: str) -> Markup:
     )
 
 
-def draw_counter(piece: Piece, colour: str, condition: str = "") -> Markup:
+def draw_counter(piece: Piece, colour: str, condition: str = "", rounded: bool = False) -> Markup:
+    """One side's corners are ``rounded``, so that sides differ by more than colour."""
     # A marker that has a symbol of its own is the counter turned over.
     back = next((marker for marker in piece.markers if marker in SYMBOLS), "")
     ink = ink_on(colour)
@@ -98,8 +99,10 @@ def draw_counter(piece: Piece, colour: str, condition: str = "") -> Markup:
     words = " ".join(filter(None, notes))
     return joined(
         [
-            blank("#fbf7ea" if back else colour),
-            tag("rect", x=-17, y=-17, width=34, height=34, rx=2, fill=colour) if back else Markup(),
+            blank("#fbf7ea" if back else colour, rounded=rounded),
+            tag("rect", x=-17, y=-17, width=34, height=34, rx=7 if rounded else 1, fill=colour)
+            if back
+            else Markup(),
             symbol,
             tag("g", *factors, number, fill=ink, text_anchor="middle"),
             tab(words) if words else Markup(),

@@ -84,7 +84,9 @@ class TitleSurface(Surface):
         )
 
     def look(self, piece: Piece, condition: str = "") -> Markup:
-        return counters.draw_counter(piece, self._setting.title.colours[piece.side], condition)
+        title = self._setting.title
+        rounded = title.sides.index(piece.side) == 1
+        return counters.draw_counter(piece, title.colours[piece.side], condition, rounded)
 
     def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:
         x, y, _ = hexmap.crossing(self._ground.grid, where)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 
+from hexreplay import resources
 from hexreplay.archive import Archive
 from hexreplay.errors import ConflictError
 from hexreplay.importers.gathering import Gathered, Upload, gather
@@ -12,8 +13,8 @@ from hexreplay.importers.vassal.joining import join
 from hexreplay.importers.vassal.module import Module
 from hexreplay.importing import typed_logs, vassal_logs
 from hexreplay.importing.outcome import Outcome, Progress, silent
-from hexreplay.resources import folder
 from hexreplay.views import GameView
+from hexreplay_engine.data.library import Library
 from hexreplay_engine.game import Game, GameId, Line, LineId
 from hexreplay_engine.notation.reader import Reading
 from hexreplay_engine.problems import Problem, UnreadableError
@@ -86,7 +87,11 @@ def import_logs(
 
 
 def check_logs(
-    logs: Sequence[Upload], modules: Sequence[Upload], stack: ExitStack, progress: Progress = silent
+    logs: Sequence[Upload],
+    modules: Sequence[Upload],
+    stack: ExitStack,
+    progress: Progress = silent,
+    library: Library | None = None,
 ) -> tuple[GameView | None, list[Problem]]:
     """Read the parts of one game, storing nothing. A typed game ends before its first problem."""
     outcome = Outcome()
@@ -96,7 +101,7 @@ def check_logs(
         problems.append(Problem(files.typed[0].name, None, _MIXED))
     for log in files.typed:
         if not problems:
-            part, _ = read_typed(log, reading)
+            part, _ = read_typed(log, library or resources.library(), reading)
             problems += part.problems
             reading = part if part.steps else reading
     if files.vassal and (parts := vassal_logs.read_parts(files.vassal, problems, progress)):
@@ -110,12 +115,13 @@ def check_logs(
         return None, problems
     line = Line(LineId("unstored"), None, 0, tuple(reading.steps))
     game = Game(GameId(""), reading.header, {line.id: line}, line.id)
-    return GameView(game, module=vassal_logs.module_for(reading.header, opened or [])), problems
+    module = vassal_logs.module_for(reading.header, opened or [])
+    return GameView(game, module=module, library=library), problems
 
 
 def add_samples(archive: Archive) -> Outcome:
     outcome = Outcome()
-    for path in sorted(folder("seeds").glob("*.txt"), reverse=True):
+    for path in sorted(resources.folder("seeds").glob("*.txt"), reverse=True):
         with path.open("rb") as file:
             typed_logs.store(archive, Upload(path.name, file), None, outcome)
     return outcome

@@ -31,12 +31,12 @@ def _so_far(stored: games.StoredGame) -> Reading:
 
 def store(archive: Archive, log: Upload, into: str | None, outcome: Outcome) -> None:
     stored = archive.stored(into) if into else None
-    reading, digest = read_typed(log, _so_far(stored) if stored else None)
+    reading, digest = read_typed(log, archive.library, _so_far(stored) if stored else None)
     if not stored and not reading.problems:
         known = archive.catalogue.game_with(fingerprint(reading))
         if stored := archive.stored(known) if known else None:
             # A repeat adds no step, but it may bring new comments.
-            again, _ = read_typed(log, _so_far(stored))
+            again, _ = read_typed(log, archive.library, _so_far(stored))
             steps = stored.game.steps() if again.problems else again.steps
             reading = Reading(stored.game.header, steps)
     if stored and any(digest == earlier.digest for earlier in stored.imports):

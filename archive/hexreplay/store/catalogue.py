@@ -14,7 +14,8 @@ from hexreplay.store import games
 from hexreplay.store.event_log import LOCK_SECONDS, EventLog
 from hexreplay.store.format import GAME_TOPICS
 from hexreplay.store.games import StoredGame
-from hexreplay.summaries import Summary, summarise
+from hexreplay.summaries import Summary
+from hexreplay.views import GameView
 from hexreplay_engine.game import GameId
 
 SCHEMA_VERSION = 1
@@ -30,7 +31,10 @@ _TABLES: dict[str, dict[str, type]] = {
 
 
 class Catalogue:
-    def __init__(self, path: Path, log: EventLog) -> None:
+    def __init__(
+        self, path: Path, log: EventLog, view_of: Callable[[StoredGame], GameView]
+    ) -> None:
+        self._view_of = view_of
         self._path = path
         self._log = log
 
@@ -97,7 +101,7 @@ class Catalogue:
                 latest = {str(event.originator_id): event.id for event in page}
                 for stream, changed_at in sorted(latest.items(), key=lambda each: each[1]):
                     if stored := games.load(self._log, GameId(stream.partition(":")[2])):
-                        _project(db, stored, changed_at)
+                        _project(db, stored, self._view_of(stored), changed_at)
                 reached = page[-1].id if page else max(position, end)
                 db.table("progress").insert({"id": 1, "position": reached}, replace=True)
 
@@ -129,8 +133,8 @@ def _create_tables(db: Database) -> None:
     db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
 
 
-def _project(db: Database, stored: StoredGame, position: int) -> None:
-    summary = summarise(stored.game, stored.settings)
+def _project(db: Database, stored: StoredGame, view: GameView, position: int) -> None:
+    summary = view.summary
     row = {
         "id": summary.id,
         "position": position,

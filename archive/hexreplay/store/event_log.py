@@ -66,7 +66,9 @@ class EventLog:
         try:
             yield
         except IntegrityError as error:
-            raise ConflictError("The game was changed by someone else. Try again.") from error
+            raise ConflictError(
+                "Someone else changed this at the same moment. Try again."
+            ) from error
         except (PersistenceError, sqlite3.Error) as error:
             raise ArchiveError(f"The event log {self._path} cannot be used: {error}.") from error
 

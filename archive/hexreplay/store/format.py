@@ -12,7 +12,7 @@ import msgspec
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay.errors import ArchiveError
-from hexreplay.store import records
+from hexreplay.store import article_records, note_records, pack_records, records, source_records
 from hexreplay_engine import events as ev
 
 FORMAT_VERSION = 1
@@ -25,6 +25,8 @@ TOPICS: dict[str, type[ev.Event | records.Record]] = {
     "game.module-attached.1": records.ModuleAttached,
     "game.settings-changed.1": records.SettingsChanged,
     "game.log-imported.1": records.LogImported,
+    "game.details-edited.1": records.DetailsEdited,
+    "game.withdrawal-set.1": records.WithdrawalSet,
     "play.placed.1": ev.Placed,
     "play.moved.1": ev.Moved,
     "play.stacked.1": ev.Stacked,
@@ -46,6 +48,10 @@ TOPICS: dict[str, type[ev.Event | records.Record]] = {
     "play.points-awarded.1": ev.PointsAwarded,
     "play.said.1": ev.Said,
     "play.game-ended.1": ev.GameEnded,
+    **note_records.TOPICS,
+    **article_records.TOPICS,
+    **pack_records.TOPICS,
+    **source_records.TOPICS,
 }
 GAME_TOPICS = [topic for topic in TOPICS if topic.startswith("game.")]
 TOPIC_OF = {shape: topic for topic, shape in TOPICS.items()}

@@ -4,14 +4,15 @@ import base64
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from eventsourcing.persistence import StoredEvent
 
+from hexreplay.details import Details
 from hexreplay.importers.vassal.settings import Settings
 from hexreplay.store import records
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.format import Head, decode, encode, head_after
+from hexreplay.store.streams import now
 from hexreplay_engine import events as ev
 from hexreplay_engine.game import Game, GameId, Header, Line, LineId
 
@@ -41,6 +42,8 @@ class StoredGame:
     head: Head
     """Of the game's own stream. Every change to a game writes there, so it stands for them all."""
     line_heads: dict[LineId, Head]
+    details: Details
+    withdrawn: bool
 
 
 def load(log: EventLog, game_id: GameId) -> StoredGame | None:
@@ -48,6 +51,7 @@ def load(log: EventLog, game_id: GameId) -> StoredGame | None:
         return None
     header, main, settings = Header(), LineId(""), Settings()
     module = records.ModuleAttached("")
+    details, withdrawn = Details(), False
     opened, imports = [], []
     for _, record in map(decode, stored):
         match record:
@@ -61,17 +65,31 @@ def load(log: EventLog, game_id: GameId) -> StoredGame | None:
                 module = record
             case records.SettingsChanged():
                 settings = record.settings
+            case records.DetailsEdited():
+                details = record.details
+            case records.WithdrawalSet():
+                withdrawn = record.withdrawn
             case records.LogImported():
                 imports.append(record)
     lines, heads = {}, {}
     for record in opened:
         events = log.stream(line_stream(record.line))
         steps = _steps(events, record.first_step)
-        lines[record.line] = Line(record.line, record.parent, record.first_step, steps)
+        lines[record.line] = Line(
+            record.line, record.parent, record.first_step, steps, record.reason, record.author
+        )
         heads[record.line] = head_after(events[-1]) if events else Head(line_stream(record.line))
     game = Game(game_id, header, lines, main)
     return StoredGame(
-        game, module.module, module.name, settings, tuple(imports), head_after(stored[-1]), heads
+        game,
+        module.module,
+        module.name,
+        settings,
+        tuple(imports),
+        head_after(stored[-1]),
+        heads,
+        details,
+        withdrawn,
     )
 
 
@@ -166,6 +184,5 @@ class Change:
         return line
 
     def close(self, file: str, digest: str, fingerprint: str) -> None:
-        at = datetime.now(UTC).isoformat(timespec="seconds")
         head = self._line_heads[self._main].hash
-        self.record(records.LogImported(file, at, digest, fingerprint, self._main, head))
+        self.record(records.LogImported(file, now(), digest, fingerprint, self._main, head))

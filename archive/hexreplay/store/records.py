@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from hexreplay.details import Details
 from hexreplay.importers.vassal.settings import Settings
 from hexreplay_engine.game import Header, LineId
 
@@ -21,6 +22,8 @@ class LineOpened(Record, frozen=True):
     parent: LineId | None = None
     first_step: int = 0
     reason: str = ""
+    author: str = ""
+    """Who made a variation or a correction."""
 
 
 class MainLineChosen(Record, frozen=True):
@@ -34,6 +37,16 @@ class ModuleAttached(Record, frozen=True):
 
 class SettingsChanged(Record, frozen=True):
     settings: Settings
+
+
+class DetailsEdited(Record, frozen=True):
+    details: Details
+    at: str = ""
+
+
+class WithdrawalSet(Record, frozen=True):
+    withdrawn: bool
+    at: str = ""
 
 
 class LogImported(Record, frozen=True):

@@ -1,13 +1,14 @@
 """The site. Each view parses its request, calls the archive, and renders."""
 
+from importlib import import_module
 from itertools import groupby
 from operator import attrgetter
+from pkgutil import iter_modules
 
 from flask import Flask
 
 from hexreplay.archive import Archive
 from hexreplay.resources import folder
-from hexreplay.web import api, assets, errors, games, guards, home, settings, titles, uploads
 from hexreplay_engine import limits
 from hexreplay_engine.problems import counted
 
@@ -24,6 +25,8 @@ def create_app(archive: Archive) -> Flask:
     app.add_template_filter(counted)
     # Jinja's own groupby sorts, and a turn tracker can be turned back.
     app.add_template_filter(lambda moments: groupby(moments, attrgetter("turn")), "in_runs")
-    for area in (guards, errors, home, uploads, games, settings, titles, assets, api):
-        app.register_blueprint(area.blueprint)
+    for found in iter_modules(__path__, f"{__name__}."):
+        if blueprint := getattr(import_module(found.name), "blueprint", None):
+            app.register_blueprint(blueprint)
+    app.jinja_env.globals["endpoints"] = app.view_functions
     return app

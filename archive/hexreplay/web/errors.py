@@ -4,11 +4,12 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from hexreplay.errors import ArchiveError, NotFoundError
+from hexreplay.errors import ArchiveError, ConflictError, NotFoundError, RefusedError
 from hexreplay_engine import limits
 
 blueprint = Blueprint("errors", __name__)
 
+_STATUS = ((NotFoundError, 404), (ConflictError, 409), (RefusedError, 422))
 _MESSAGES = {
     404: "There is no page at this address.",
     413: f"That upload is past the limit of {limits.MODULE.name}, or {limits.TEXT_FILE.name}.",
@@ -17,14 +18,14 @@ _MESSAGES = {
 
 
 def _answer(message: str, status: int) -> ResponseReturnValue:
-    if request.path.startswith("/api/"):
+    if request.path.startswith("/api/") or request.is_json:
         return {"problems": [{"file": None, "line": None, "message": message}]}, status
     return render_template("error.html", message=message, status=status), status
 
 
 @blueprint.app_errorhandler(ArchiveError)
 def archive_error(error: ArchiveError) -> ResponseReturnValue:
-    return _answer(str(error), 404 if isinstance(error, NotFoundError) else 503)
+    return _answer(str(error), next((s for kind, s in _STATUS if isinstance(error, kind)), 503))
 
 
 @blueprint.app_errorhandler(HTTPException)

@@ -7,10 +7,11 @@ from flask import Blueprint, Response, abort, request
 blueprint = Blueprint("guards", __name__)
 
 LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
+READING = ("GET", "HEAD", "OPTIONS")
 # Plotly writes styles into the page, but no script is ever inline.
 POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data:; font-src 'self'; form-action 'self'; base-uri 'none'; "
+    "img-src 'self' data: blob:; font-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'"
 )
 
@@ -19,8 +20,8 @@ POLICY = (
 def refuse_other_sites() -> None:
     if urlsplit(request.host_url).hostname not in LOCAL_NAMES:
         abort(400, "This archive answers only to localhost.")
-    if request.method == "POST" and request.origin not in (None, request.host_url.rstrip("/")):
-        abort(403, "Another site cannot add games to this archive.")
+    if request.method not in READING and request.origin not in (None, request.host_url.rstrip("/")):
+        abort(403, "Another site cannot change this archive.")
 
 
 @blueprint.after_app_request

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from hexreplay.configuring import Draft
 from hexreplay.errors import NotFoundError
 from hexreplay.resources import library
-from hexreplay.web.games import game_page
+from hexreplay.web.pages import game_page
 from hexreplay.web.requests import archive
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.rules.registry import RULEBOOKS

@@ -10,7 +10,7 @@ from hexreplay_engine.provenance import Basis
 from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.findings import Finding
 from hexreplay_engine.rules.referee import Referee
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.rules.registry import rulebook_of
 from hexreplay_engine.rules.rulebook import Rulebook
 from hexreplay_engine.rules.score import Standing
 
@@ -32,7 +32,7 @@ def review(
     rulebook: Rulebook | None = None,
     assuming: Basis | None = None,
 ) -> Review:
-    referee = Referee(rulebook or RULEBOOKS[setting.title.id], setting, assuming)
+    referee = Referee(rulebook or rulebook_of(setting.title), setting, assuming)
     play = referee.play
     standings: list[Standing] = []
     turns, conditions = [], []

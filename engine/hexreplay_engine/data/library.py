@@ -56,6 +56,9 @@ class Library:
         self._packs = packs
         self._titles: dict[str, Title] = {}
 
+    def title_ids(self) -> list[str]:
+        return sorted(path.parent.name for path in self._scenarios.glob("*/title.toml"))
+
     def title(self, title_id: str) -> Title:
         if title_id not in self._titles:
             self._titles[title_id] = self._load(title_id)

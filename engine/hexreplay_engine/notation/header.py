@@ -12,7 +12,6 @@ from hexreplay_engine.data.titles import Title
 from hexreplay_engine.game import Header
 from hexreplay_engine.notation.lines import Line, quote, split, squashed, unquote
 from hexreplay_engine.problems import listed, unknown
-from hexreplay_engine.rules.registry import RULEBOOKS
 
 _FIELD = re.compile(r"(?!result\s*:|turn\s*\d)([^\W\d][\w ]{0,30}):\s*(.*)", re.IGNORECASE)
 _PLAIN = ("Name", "Date", "Machine")
@@ -53,7 +52,7 @@ def read_header(
         complain(line.number, str(unknown(kind, line.text, _first_names(choices))))
         return None
 
-    titles = {library.title(title).name: title for title in RULEBOOKS}
+    titles = {library.title(title).name: title for title in library.title_ids()}
     title_id = choose(
         "Title", "a title that hexreplay knows", titles, known.title if known else None
     )

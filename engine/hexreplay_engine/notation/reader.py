@@ -10,7 +10,7 @@ from hexreplay_engine.notation.lines import Comment, Line, split
 from hexreplay_engine.notation.parser import Parser
 from hexreplay_engine.notation.transcript import MOST_PROBLEMS, Item, Transcript
 from hexreplay_engine.problems import Problem, UnreadableError
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.rules.registry import rulebook_of
 
 
 @dataclass
@@ -39,7 +39,7 @@ def read_log(text: str, file: str, library: Library, earlier: Reading | None = N
         return Reading(problems=problems)
 
     setting = library.setting(header)
-    parser = Parser(setting, RULEBOOKS[header.title].vocabulary)
+    parser = Parser(setting, rulebook_of(setting.title).vocabulary)
     items = []
     for line in lines:
         if len(problems) > MOST_PROBLEMS:

@@ -13,7 +13,7 @@ from hexreplay_engine.notation.names import NoSuchUnitError
 from hexreplay_engine.notation.scribe import DerivedTooSoonError, Scribe
 from hexreplay_engine.pieces import PieceId
 from hexreplay_engine.problems import Problem, UnreadableError
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.rules.registry import rulebook_of
 
 MOST_PROBLEMS = 200
 
@@ -75,7 +75,7 @@ class Transcript:
         spared: dict[PieceId, int] = {}
         while True:
             self.problems = []
-            scribe = Scribe(RULEBOOKS[self._header.title], self._setting, self._header, spared)
+            scribe = Scribe(rulebook_of(self._setting.title), self._setting, self._header, spared)
             try:
                 return self._pass(scribe, begins, items)
             except DerivedTooSoonError as error:

@@ -11,13 +11,13 @@ from hexreplay_engine.notation.header import write_header
 from hexreplay_engine.notation.lines import brace, quote
 from hexreplay_engine.pieces import PieceId
 from hexreplay_engine.provenance import Provenance
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.rules.registry import rulebook_of
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
 
 def write_log(header: Header, steps: Sequence[ev.Step], title: Title) -> str:
     """Derived events become remarks: reading the log derives them again."""
-    words = RULEBOOKS[header.title].vocabulary
+    words = rulebook_of(title).vocabulary
     lines = [*write_header(header, title), ""]
     board = Board()
     for number, step in enumerate(steps):

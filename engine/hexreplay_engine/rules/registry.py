@@ -1,5 +1,6 @@
 """The titles that can be refereed. Adding a title adds one line here."""
 
+from hexreplay_engine.data.titles import Title
 from hexreplay_engine.rules import chinese_farm, mukden
 from hexreplay_engine.rules.rulebook import Rulebook
 
@@ -7,3 +8,7 @@ RULEBOOKS: dict[str, Rulebook] = {
     "chinese-farm": chinese_farm.RULEBOOK,
     "mukden": mukden.RULEBOOK,
 }
+
+
+def rulebook_of(title: Title) -> Rulebook:
+    return RULEBOOKS[title.id]

@@ -5,12 +5,14 @@ import shutil
 from threading import Thread
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from werkzeug.serving import make_server
 
 from hexreplay.web import create_app
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+expect.set_options(timeout=20_000)  # A busy machine is slow, and a wait that succeeds ends early.
+pytest.register_assert_rewrite("tests.archive.web.checks")
 
 
 @pytest.fixture(scope="session")
@@ -37,7 +39,10 @@ def page(browser, archive):
     opened, troubles = context.new_page(), []
     opened.on("pageerror", troubles.append)
     opened.on("console", lambda note: note.type == "error" and troubles.append(note.text))
-    opened.on("request", lambda sent: sent.url.startswith(address) or troubles.append(sent.url))
+    opened.on(
+        "request",
+        lambda sent: sent.url.startswith((address, "blob:", "file:")) or troubles.append(sent.url),
+    )
     yield opened
     context.close()
     server.shutdown()

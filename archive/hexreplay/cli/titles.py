@@ -1,0 +1,54 @@
+"""Commands about the titles themselves: titles, simulate."""
+
+import click
+
+from hexreplay.cli.common import json_option, print_json, print_table, say
+from hexreplay_engine.problems import UnreadableError, unknown
+
+
+@click.command()
+@json_option
+def titles(as_json: bool) -> None:
+    """List the titles, their scenarios, and how each rule is covered."""
+    from hexreplay import reports
+
+    if as_json:
+        print_json(reports.titles())
+        return
+    for title in reports.titles():
+        say(f"{title['name']} ({title['id']})")
+        print_table(("", each["id"], each["name"]) for each in title["scenarios"])
+        by_status: dict[str, list[str]] = {}
+        for rule in title["rules"]:
+            by_status.setdefault(rule["status"], []).append(rule["rule"])
+        for status, rules in sorted(by_status.items()):
+            text = f"{status} ({len(rules)}): {' '.join(rules)}"
+            click.echo(click.wrap_text(text, 96, initial_indent="  ", subsequent_indent="    "))
+        say("")
+
+
+@click.command()
+@click.argument("title")
+@click.argument("scenario")
+@click.option(
+    "--seed", type=int, default=1, show_default=True, help="The same seed plays the same game."
+)
+def simulate(title: str, scenario: str, seed: int) -> None:
+    """Print a whole machine-played game as a log."""
+    from hexreplay.resources import library
+    from hexreplay_engine import simulation
+    from hexreplay_engine.notation.header import find_scenario
+    from hexreplay_engine.rules.registry import RULEBOOKS
+
+    try:
+        if (title_id := title.lower().replace(" ", "-")) not in RULEBOOKS:
+            raise unknown("a title", title, RULEBOOKS)
+        data = library().title(title_id)
+        if (scenario_id := find_scenario(data, scenario)) not in data.scenarios:
+            raise unknown("a scenario that has forces to play with", scenario, data.scenarios)
+    except UnreadableError as error:
+        raise click.UsageError(str(error)) from error
+    click.echo(simulation.simulate(library(), title_id, scenario_id, seed), nl=False)
+
+
+COMMANDS = (titles, simulate)

@@ -1,0 +1,5 @@
+"""What a pack's stream holds."""
+
+from hexreplay.store.records import Record
+
+TOPICS: dict[str, type[Record]] = {}

@@ -1,0 +1,5 @@
+"""What the stream of a game's source texts holds."""
+
+from hexreplay.store.records import Record
+
+TOPICS: dict[str, type[Record]] = {}

@@ -1,0 +1,30 @@
+"""Streams of things that people edit. Each is folded from its records, and so has a history."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+from eventsourcing.persistence import StoredEvent
+
+from hexreplay.store.event_log import EventLog
+from hexreplay.store.format import Head, decode, encode, head_after
+from hexreplay.store.records import Record
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def read(log: EventLog, stream: str) -> tuple[Head, list[Any]]:
+    """The end of a stream, and its records. The first is version 1."""
+    stored = log.stream(stream)
+    return head_after(stored[-1]) if stored else Head(stream), [decode(each)[1] for each in stored]
+
+
+def following(head: Head, records: Iterable[Record]) -> list[StoredEvent]:
+    """Records made ready for the log, which refuses them if the stream has moved on since."""
+    events = []
+    for record in records:
+        events.append(encode(head, record))
+        head = head_after(events[-1])
+    return events

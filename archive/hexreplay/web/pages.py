@@ -1,0 +1,37 @@
+"""What every page of a game shares."""
+
+from collections import Counter
+from typing import Any
+
+from flask import render_template, url_for
+
+from hexreplay.drawing.surfaces import Surface, TitleSurface
+from hexreplay.drawing.vassal_surface import ModuleSurface
+from hexreplay.views import GameView
+
+
+def surface_of(view: GameView) -> Surface:
+    if view.typed and view.setting:
+        return TitleSurface(view, view.setting)
+    return ModuleSurface(
+        view, lambda name: url_for("assets.picture", module=view.module_id, name=name)
+    )
+
+
+def game_page(template: str, view: GameView, **context: Any) -> str:
+    branch = None if view.line == view.game.main else view.line
+
+    def link(page: str, **values: Any) -> str:
+        return url_for(
+            page if "." in page else f"games.{page}", game=view.game.id, branch=branch, **values
+        )
+
+    levels = Counter(finding.level for finding in view.review.findings)
+    return render_template(
+        f"game/{template}.html",
+        view=view,
+        link=link,
+        levels=levels,
+        surface=surface_of(view),
+        **context,
+    )

@@ -1,0 +1,36 @@
+"""A game as people wrote it, line by line: what a text, a mail thread or a table is turned into."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+Role: TypeAlias = Literal["own", "comment", "quotation", "aside", "dice"]
+"""own: the author's words, which may be orders or prose. comment: prose, whatever it looks like.
+quotation: repeats an earlier message. aside: a signature, a table's headings, or the like.
+dice: from a dice server, and holds the rolls as ``roll 3``."""
+
+
+class Written(Struct, frozen=True, omit_defaults=True):
+    line: int
+    """Its number in the file, or its row in the table. In mail, it counts within the message."""
+    text: str
+    role: Role = "own"
+    shown: str = ""
+    """The line as it stands in the source, where ``text`` is a rewriting of it."""
+
+
+class Passage(Struct, frozen=True, omit_defaults=True):
+    """One message, or one whole file. No part of it may hold an e-mail address."""
+
+    file: str
+    lines: tuple[Written, ...]
+    message: str = ""
+    """Names a message among those of its thread, the same way at every import."""
+    author: str = ""
+    date: str = ""
+    """ISO 8601, in UTC."""
+    subject: str = ""
+
+
+Manuscript: TypeAlias = tuple[Passage, ...]
+"""The passages of one game, in order."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from threading import Lock
 
 from hexreplay.errors import ArchiveError, NotFoundError
-from hexreplay.resources import library
+from hexreplay.packs import library_of
 from hexreplay.store import games, notebooks
 from hexreplay.store.catalogue import Catalogue
 from hexreplay.store.event_log import EventLog
@@ -27,10 +27,10 @@ class Archive:
             raise ArchiveError(f"{folder} cannot hold an archive: {error.strerror}.") from error
         self.folder = folder
         self.log = EventLog(folder / EVENTS_FILE)
-        self.library = library()
+        self.library = library_of(self.log, folder)
         self.catalogue = Catalogue(folder / READ_MODELS_FILE, self.log, self.view_of)
         self.modules = ModuleStore(folder / "modules")
-        self._views: OrderedDict[object, GameView] = OrderedDict()
+        self._views: OrderedDict[object, tuple[GameView, int]] = OrderedDict()
         self._lock = Lock()
 
     def stored(self, game_id: str) -> games.StoredGame:
@@ -57,11 +57,12 @@ class Archive:
         latest = self.log.last(games.game_stream(game_id))
         key = (game_id, line or None, latest and latest.originator_version)
         with self._lock:
-            view = self._views.pop(key, None)
-        if not view:
+            view, revision = self._views.pop(key, (None, 0))
+        if not view or revision != self.library.revision(view.header):
             view = self.view_of(self.stored(game_id), line)
+            revision = self.library.revision(view.header)
         with self._lock:
-            self._views[key] = view
+            self._views[key] = (view, revision)
             if len(self._views) > VIEWS_KEPT:
                 self._views.popitem(last=False)
         return view

@@ -4,13 +4,14 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from hexreplay.resources import library
+from hexreplay import resources
 from hexreplay.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
+from hexreplay_engine.data.library import Library
 from hexreplay_engine.pieces import Piece, Point
 from hexreplay_engine.rules.combat import Combat
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.rules.registry import rulebook_of
 
 Json: TypeAlias = dict[str, Any]
 
@@ -159,7 +160,8 @@ def timeline(view: GameView) -> Json:
     }
 
 
-def titles() -> list[Json]:
+def titles(library: Library | None = None) -> list[Json]:
+    library = library or resources.library()
     return [
         {
             "id": title.id,
@@ -167,8 +169,8 @@ def titles() -> list[Json]:
             "scenarios": [{"id": each.id, "name": each.name} for each in title.scenarios.values()],
             "rules": [
                 {"rule": rule, "status": status}
-                for rule, status in RULEBOOKS[title.id].coverage(title).items()
+                for rule, status in rulebook_of(title).coverage(title).items()
             ],
         }
-        for title in map(library().title, RULEBOOKS)
+        for title in map(library.title, library.title_ids())
     ]

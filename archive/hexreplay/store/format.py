@@ -12,7 +12,14 @@ import msgspec
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay.errors import ArchiveError
-from hexreplay.store import article_records, note_records, pack_records, records, source_records
+from hexreplay.store import (
+    article_records,
+    line_records,
+    note_records,
+    pack_records,
+    records,
+    source_records,
+)
 from hexreplay_engine import events as ev
 
 FORMAT_VERSION = 1
@@ -48,6 +55,7 @@ TOPICS: dict[str, type[ev.Event | records.Record]] = {
     "play.points-awarded.1": ev.PointsAwarded,
     "play.said.1": ev.Said,
     "play.game-ended.1": ev.GameEnded,
+    **line_records.TOPICS,
     **note_records.TOPICS,
     **article_records.TOPICS,
     **pack_records.TOPICS,

@@ -1,19 +1,11 @@
 """Each page's data, as the command line prints it with ``--json``."""
 
-from typing import Any
-
-import msgspec
-from flask import Blueprint, request
+from flask import Blueprint
 
 from hexreplay import reports
 from hexreplay.web.requests import archive, game_and_step, game_view
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
-
-
-@blueprint.get("/games")
-def games() -> list[Any]:
-    return list(map(msgspec.to_builtins, archive().catalogue.search(request.args.get("q", ""))))
 
 
 @blueprint.get("/games/<game>")
@@ -43,4 +35,4 @@ def settings(game: str) -> reports.Json:
 
 @blueprint.get("/titles")
 def titles() -> list[reports.Json]:
-    return reports.titles()
+    return reports.titles(archive().library)

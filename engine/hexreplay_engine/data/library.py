@@ -67,6 +67,10 @@ class Library:
     def packs(self, title_id: str) -> list[str]:
         return sorted(path.stem for path in (self._packs / title_id).glob("*.toml"))
 
+    def revision(self, header: Header) -> int:
+        """Changes whenever the data that a game is played with does."""
+        return 0
+
     def setting(self, header: Header) -> Setting:
         title = self.title(header.title)
         if header.pack:

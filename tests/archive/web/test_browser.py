@@ -1,61 +1,26 @@
 import re
 import zipfile
-from threading import Event
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from hexreplay.importing import vassal_logs
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position, roll
-from tests.archive.vassal.test_joining import FIRST
 from tests.archive.vassal.test_meaning import FARM_MODULE, FARM_STEPS, farm_log
+from tests.archive.web.replays import (
+    HEXES,
+    POINTS,
+    art,
+    assert_follows_show,
+    at_step,
+    open_replay,
+    there_and_back,
+    view_box,
+)
 from tests.support import OPENING, VASSAL_SAMPLES, needs_vassal_samples
 
 TEXT = OPENING.read_text()
-# Where each counter is drawn, in the map's own units.
-POINTS = """() => Object.fromEntries([...document.querySelectorAll("[data-unit]")].map((node) => {
-  const { e, f } = node.transform.baseVal.consolidate().matrix;
-  return [node.dataset.unit, [e, f]];
-}))"""
-# The number printed nearest to the top of each counter: what a reader would take for its hex.
-HEXES = """() => {
-  const box = (node) => node.getBoundingClientRect();
-  const numbers = [...document.querySelectorAll(".hex-numbers text")];
-  const labels = numbers.map((text) => [text.textContent, box(text)]);
-  return Object.fromEntries([...document.querySelectorAll("[data-unit]")].map((node) => {
-    const { x, y, width } = box(node);
-    const gap = ([, at]) => Math.hypot(at.x + at.width / 2 - x - width / 2, at.y - y);
-    return [node.dataset.unit, labels.reduce((a, b) => (gap(a) < gap(b) ? a : b))[0]];
-  }));
-}"""
-
-
-def open_replay(page, game, query=""):
-    page.goto(f"/games/{game}{query}")
-    expect(page.locator("#loading")).to_have_count(0)
-
-
-def at_step(page, step):
-    expect(page.locator("#position")).to_have_text(str(step))
-
-
-def there_and_back(page, last):
-    """Every step forward by key, then every step back by button."""
-    yield 0
-    for step in range(1, last + 1):
-        page.keyboard.press("ArrowRight")
-        at_step(page, step)
-        yield step
-    for step in reversed(range(last)):
-        page.locator("#previous").dispatch_event("click")
-        at_step(page, step)
-        yield step
-
-
-def view_box(page):
-    return [float(number) for number in page.get_attribute("#board", "viewBox").split()]
 
 
 def test_counters_are_in_the_hexes_that_show_gives_stepping_both_ways(page, cli):
@@ -67,44 +32,6 @@ def test_counters_are_in_the_hexes_that_show_gives_stepping_both_ways(page, cli)
         units = cli.json("show", game, "--step", step)["units"]
         assert page.evaluate(HEXES) == {unit["id"]: unit["hex"] for unit in units if unit["hex"]}
     assert [url for url in requests if "/games/" in url] == []
-
-
-def assert_follows_show(page, cli, game, last):
-    open_replay(page, game)
-    if page.locator("#every").is_visible():
-        page.get_by_label("Show every drag and undo").check()
-    shown = [cli.json("show", game, "--step", step)["units"] for step in range(last + 1)]
-    for step in there_and_back(page, last):
-        tab = page.locator("#maps [aria-pressed=true]")
-        name = tab.inner_text() if tab.count() else "Main"
-        here = [unit for unit in shown[step] if unit["at"] and unit["at"]["map"] == name]
-        assert page.evaluate(POINTS) == {u["id"]: [u["at"]["x"], u["at"]["y"]] for u in here}
-
-
-def art(page, layer):
-    """The size of each picture in a layer, as the browser has really loaded it."""
-    return page.eval_on_selector_all(
-        f"{layer} image",
-        """(nodes) => Promise.all(nodes.map(async (node) => {
-          const image = Object.assign(new Image(), { src: node.getAttribute("href") });
-          await image.decode();
-          return [image.naturalWidth, image.naturalHeight];
-        }))""",
-    )
-
-
-def test_a_vassal_game_is_uploaded_and_replays_on_its_modules_art(page, cli, file):
-    page.goto("/import")
-    page.get_by_label("Log files").set_input_files(file(w.log_file(w.START, w.STEPS), "game.vlog"))
-    page.get_by_label("VASSAL module").set_input_files(file(w.module_file(), "game.vmod"))
-    page.get_by_role("button", name="Import", exact=True).click()
-    at_step(page, 0)
-    assert_follows_show(page, cli, cli.json("list")[0]["id"], 5)
-    page.keyboard.press("End")
-    assert (art(page, "#sheet"), art(page, "#pieces")) == (
-        [[600, 420]],
-        [[40, 40], [40, 12], [30, 30]],
-    )
 
 
 @needs_vassal_samples
@@ -245,26 +172,6 @@ def test_drags_and_undos_are_passed_over_until_they_are_asked_for(page, cli, fil
     expect(page.locator("#steps li:visible")).to_have_count(8)
     page.get_by_role("link", name="Referee").click()
     expect(page.locator("main")).to_contain_text("A rolled 6 (d6), and took it back")
-
-
-def test_a_folder_is_imported_with_progress_and_its_side_line_can_be_visited(
-    page, tmp_path, monkeypatch
-):
-    (folder := tmp_path / "our game").mkdir()
-    instead = w.log_file(position(a="0102", b="0501", c="0901"), [roll(3), drag("c", "0801")])
-    for name, data in {"one": FIRST, "two": instead, "module": w.module_file()}.items():
-        (folder / name).write_bytes(data)
-    seen, read = Event(), vassal_logs.read_vassal
-    monkeypatch.setattr(vassal_logs, "read_vassal", lambda *given: seen.wait(20) and read(*given))
-    page.goto("/import")
-    page.get_by_label("Or a whole folder").set_input_files(folder)
-    page.get_by_role("button", name="Import", exact=True).click()
-    expect(page.locator("#progress")).to_contain_text("Reading")
-    seen.set()
-    expect(page.locator("#steps .chapter")).to_have_text(["one", "two"])
-    page.locator("#steps").get_by_text("branch").click()
-    page.get_by_text("Another line of play").click()
-    expect(page.locator("#steps")).to_contain_text("B moves 0501 → 0502")
 
 
 def test_a_game_is_bound_to_a_title_on_its_settings_page(page, cli, file):

@@ -28,6 +28,7 @@ class _TitleFile(Struct, forbid_unknown_fields=True):
     counters: dict[str, dict[str, CounterKind]]
     scenarios: tuple[str, ...]
     rule_numbers: str
+    side_words: dict[str, tuple[str, ...]] = {}
 
 
 class _ChartsFile(Struct, forbid_unknown_fields=True):
@@ -98,6 +99,7 @@ class Library:
             map=_read(folder / "map.toml", Map),
             scenarios={scenario.id: scenario for scenario in scenarios},
             rule_numbers=(*system.rule_numbers.split(), *head.rule_numbers.split()),
+            side_words=head.side_words,
         )
 
 

@@ -1,7 +1,7 @@
 """A title's data as a whole, and the part of it that one game is played with."""
 
 from collections import Counter as Tally
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,6 +37,8 @@ class Title:
     map: Map
     scenarios: dict[str, Scenario]
     rule_numbers: tuple[str, ...]
+    side_words: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """What else players call each side."""
 
     def scenario(self, scenario_id: str) -> Scenario:
         if scenario_id == CUSTOM:

@@ -1,0 +1,1 @@
+"""Articles. One text is parsed into one document, and every page and export is made from that."""

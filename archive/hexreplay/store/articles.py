@@ -1,0 +1,53 @@
+"""Loads articles from their streams. One further stream lists them, so no game is read."""
+
+from typing import NamedTuple
+
+from hexreplay.errors import ConflictError
+from hexreplay.store import streams
+from hexreplay.store.article_records import ArticleListed, ArticleRevised
+from hexreplay.store.event_log import EventLog
+from hexreplay.store.format import Head, decode, head_after
+
+INDEX = "articles"
+
+
+def article_stream(slug: str) -> str:
+    return f"a:{slug}"
+
+
+class Article(NamedTuple):
+    slug: str
+    revision: int
+    content: ArticleRevised
+
+
+def latest(log: EventLog, slug: str) -> Article | None:
+    stored = log.last(article_stream(slug))
+    return Article(slug, stored.originator_version, decode(stored)[1]) if stored else None
+
+
+def revisions(log: EventLog, slug: str) -> list[Article]:
+    _, records = streams.read(log, article_stream(slug))
+    return [Article(slug, number, record) for number, record in enumerate(records, 1)]
+
+
+def slugs(log: EventLog) -> list[str]:
+    return [record.slug for record in streams.read(log, INDEX)[1]]
+
+
+def _head(log: EventLog, stream: str) -> Head:
+    return head_after(stored) if (stored := log.last(stream)) else Head(stream)
+
+
+def begin(log: EventLog, slug: str, content: ArticleRevised) -> Article:
+    first = streams.following(Head(article_stream(slug)), [content])
+    log.append(first + streams.following(_head(log, INDEX), [ArticleListed(slug)]))
+    return Article(slug, 1, content)
+
+
+def revise(log: EventLog, before: Article, content: ArticleRevised) -> Article:
+    head = _head(log, article_stream(before.slug))
+    if head.version != before.revision:
+        raise ConflictError("Someone else changed this article at the same moment. Try again.")
+    log.append(streams.following(head, [content]))
+    return Article(before.slug, before.revision + 1, content)

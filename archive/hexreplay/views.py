@@ -1,11 +1,13 @@
 """One line of one game, with everything that is projected from it."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 
-from hexreplay import resources
+from hexreplay import resources, veiling
 from hexreplay.details import Details
 from hexreplay.errors import NotFoundError
+from hexreplay.gazetteer import Gazetteer
 from hexreplay.importers.vassal.flow import Flow, read_flow
 from hexreplay.importers.vassal.labels import VassalLabels
 from hexreplay.importers.vassal.module import Module
@@ -15,6 +17,7 @@ from hexreplay.summaries import Summary, summarise
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.history import Moment, history
 from hexreplay_engine.analysis.narration import Labels
+from hexreplay_engine.analysis.overlays import Cursor
 from hexreplay_engine.analysis.review import Review, review
 from hexreplay_engine.board import Board
 from hexreplay_engine.data.library import Library
@@ -23,6 +26,7 @@ from hexreplay_engine.game import Game, LineId
 from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.problems import closest, quoted
 from hexreplay_engine.replay import Replay
+from hexreplay_engine.rules.registry import rulebook_of
 
 
 class GameView:
@@ -49,7 +53,9 @@ class GameView:
         self.module_id = module_id
         self.steps: Sequence[ev.Step] = game.steps(line)
         self.last = len(self.steps) - 1
+        self.viewer = ""
         self._replay = Replay(self.steps)
+        self._veiled: dict[str, GameView] = {}
 
     @cached_property
     def summary(self) -> Summary:
@@ -77,6 +83,74 @@ class GameView:
             units = dict(self.settings.units)
             return review_bound(self.setting, self.steps, self.flow, self.labels, units)
         return review(self.setting, self.steps) if self.setting else Review()
+
+    @cached_property
+    def calendar(self) -> list[tuple[int, str]]:
+        """At each step, the turn (0 if it is not known) and the phase or chapter in words."""
+        board, chapter, dates = Board(), "", []
+        for number, step in enumerate(self.steps):
+            for event in step:
+                if isinstance(event, ev.PhaseBegan | ev.TrackSet):
+                    board.apply(event)
+            turn, phase = self.labels.turn(board)
+            chapter = self.flow.chapters.get(number, chapter)
+            dates.append(
+                (turn, " ".join(filter(None, (board.side, phase))) or ("" if turn else chapter))
+            )
+        return dates
+
+    @cached_property
+    def phase_starts(self) -> list[int]:
+        dates = self.calendar
+        return [n for n in range(1, len(dates)) if dates[n] != dates[n - 1]]
+
+    @cached_property
+    def turn_starts(self) -> list[int]:
+        """Where a game has no turns, each of its logs counts as one."""
+        dates = self.calendar
+        turns = [n for n in self.phase_starts if dates[n][0] != dates[n - 1][0]]
+        return turns or self.phase_starts
+
+    @cached_property
+    def cursor(self) -> Cursor | None:
+        return Cursor(self.setting, self.review.steps) if self.setting else None
+
+    @cached_property
+    def gazetteer(self) -> Gazetteer:
+        grid = self.setting.map.grid if self.setting and self.typed else None
+        return Gazetteer(self.steps, self.labels, grid)
+
+    @cached_property
+    def viewers(self) -> list[str]:
+        sides = self.setting.title.sides if self.setting else ()
+        return veiling.viewers(self.header, self.steps, sides, self._secrets)
+
+    @property
+    def _secrets(self) -> dict[str, str]:
+        return rulebook_of(self.setting.title).vocabulary.secrets if self.setting else {}
+
+    def seen_by(self, viewer: str) -> "GameView":
+        """The same line, with only what one side or player could see. No name gives everything."""
+        if not viewer:
+            return self
+        if viewer not in self.viewers:
+            raise NotFoundError(f"Nothing in this game was hidden from {quoted(viewer)}.")
+        if viewer not in self._veiled:
+            other = copy(self)
+            # Projected from the whole truth, and so worked out before the steps are replaced.
+            other.__dict__.update(labels=self.labels, flow=self.flow, review=self.review)
+            other.steps = veiling.veiled(self.steps, viewer, self._secrets)
+            other._replay, other.viewer = Replay(other.steps), viewer
+            self._veiled[viewer] = other
+        return self._veiled[viewer]
+
+    def number(self, step_id: str) -> int | None:
+        """Where a permanently named step comes in this line, if the line passes through it."""
+        found = self.game.locate(step_id)
+        on_it = (
+            found and found[1] <= self.last and self.game.step_id(found[1], self.line) == step_id
+        )
+        return found[1] if found and on_it else None
 
     def history(self, unit: PieceId) -> list[Moment]:
         return list(history(self.steps, unit, self.labels, self.flow.undone | self.flow.undos))

@@ -35,13 +35,13 @@ _KINDS: tuple[tuple[type[ev.Event], str], ...] = (
 
 class _Camera:
     def __init__(self, view: GameView, surface: Surface) -> None:
-        self.sprites = Sprites(surface)
+        self.sprites = Sprites(view, surface)
         self.sheets: list[Sheet] = []
         self.names: dict[str, str] = {}
         self._view = view
         self._surface = surface
         self._board = Board()
-        self._marks = StepMarks(surface)
+        self._marks = StepMarks(surface, view)
         self._sheet_of: dict[object, int] = {}
         self._shown: dict[str, int] = {}
         self._map = surface.maps[0]
@@ -215,7 +215,7 @@ def film(view: GameView, surface: Surface) -> dict[str, Any]:
     return {
         "frames": frames,
         "sheets": [sheet._asdict() for sheet in camera.sheets],
-        "looks": camera.sprites.looks,
+        "looks": [look.svg for look in camera.sprites.looks],
         "names": camera.names,
         "maps": surface.maps,
         "colours": view.setting.title.colours if view.setting else {},

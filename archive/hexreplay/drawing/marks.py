@@ -10,6 +10,7 @@ from markupsafe import Markup
 from hexreplay.drawing.counters import SIZE
 from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.drawing.svg import at, caption, joined, path_data, tag
+from hexreplay.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.pieces import Piece
@@ -113,9 +114,13 @@ def route(surface: Surface, piece: Piece, event: ev.Moved) -> Drawn | None:
 class StepMarks:
     """Remembers each combat's target, since a combat's parts may come in later steps."""
 
-    def __init__(self, surface: Surface) -> None:
+    def __init__(self, surface: Surface, view: GameView, first_step: int = 0) -> None:
         self._surface = surface
-        self._targets: dict[int | None, list[Spot]] = {}
+        self._targets: dict[int | None, list[Spot]] = {
+            number: [s for unit in combat.defenders if (s := surface.spot(combat.start[unit]))]
+            for number, combat in view.review.combats.items()
+            if combat.mark.step < first_step
+        }
 
     def _spots(self, board: Board, units: Sequence[str]) -> list[Spot]:
         return [s for unit in units if (s := self._surface.spot(board.pieces[unit].place))]

@@ -6,41 +6,82 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from hexreplay.drawing.surfaces import Surface
+from hexreplay.veiling import UNSEEN
+from hexreplay.views import GameView
 from hexreplay_engine.board import Board
-from hexreplay_engine.pieces import Piece, PieceId, Place
+from hexreplay_engine.pieces import OffMap, Piece, PieceId, Place
 
 DEEPEST_SHOWN = 4
 
 
+class Look(NamedTuple):
+    svg: Markup
+    size: float
+    name: str = ""
+    """Empty for a marker on the ground."""
+    side: str = ""
+    state: str = ""
+
+
+class Station(NamedTuple):
+    """A place where pieces stand."""
+
+    name: str
+    map: str
+    x: float
+    y: float
+    hex: str | None
+
+
 class Sprite(NamedTuple):
     map: str
+    """Empty for a piece that is on no map."""
     x: float
     y: float
     look: int
     """An index into the looks."""
     level: int
     """Its height in its stack, from 1; 0 for a piece that lies flat on the map."""
+    station: int | None = None
+    tray: str = ""
+    """Where it is listed while it is out of play."""
 
 
 class Sprites:
-    def __init__(self, surface: Surface) -> None:
+    def __init__(self, view: GameView, surface: Surface) -> None:
         self.current: dict[str, Sprite] = {}
-        self.looks: list[Markup] = []
+        self.looks: list[Look] = []
+        self.stations: list[Station] = []
+        self._labels = view.labels
         self._surface = surface
         self._look_of: dict[object, int] = {}
+        self._station_of: dict[object, int] = {}
         self._places: dict[PieceId, Place] = {}
 
     def _look(self, piece: Piece, condition: str) -> int:
         key = (piece.counter, piece.face, piece.markers, piece.concealment, piece.states, condition)
         if key not in self._look_of:
-            self._look_of[key] = self._numbered(self._surface.look(piece, condition))
+            state = ", ".join(filter(None, (condition, *piece.markers, piece.concealment)))
+            drawn = (self._surface.look(piece, condition), self._surface.size(piece))
+            look = Look(*drawn, self._labels.name(piece), self._labels.side(piece), state)
+            self._look_of[key] = self._numbered(look)
         return self._look_of[key]
 
-    def _numbered(self, svg: Markup) -> int:
-        if svg not in self._look_of:
-            self._look_of[svg] = len(self.looks)
-            self.looks.append(svg)
-        return self._look_of[svg]
+    def _numbered(self, look: Look) -> int:
+        if look not in self._look_of:
+            self._look_of[look] = len(self.looks)
+            self.looks.append(look)
+        return self._look_of[look]
+
+    def station(self, place: Place, board: Board) -> int | None:
+        if not (spot := self._surface.spot(place)):
+            return None
+        key = (place, board.maps.get(spot.map))
+        if key not in self._station_of:
+            self._station_of[key] = len(self.stations)
+            name, label = self._labels.place(place, board), self._labels.hex(place, board)
+            self.stations.append(Station(name, *spot, label))
+        return self._station_of[key]
 
     def update(
         self, board: Board, touched: Iterable[PieceId], conditions: Mapping[PieceId, str]
@@ -48,28 +89,19 @@ class Sprites:
         """What changed, as a name with its sprite before and after, so that it can be undone."""
         fresh: dict[str, Sprite | None] = {}
         places: dict[Place, None] = {}
-        for unit in touched:
-            fresh[unit], place = None, board.pieces[unit].place
-            places |= dict.fromkeys((self._places.get(unit, place), place))
-            self._places[unit] = place
-        for place in places:
-            if not (spot := self._surface.spot(place)):
-                continue
-            level = 0
-            for piece in board.at(place):
-                flat = self._surface.lies_flat(piece)
-                shift = (
-                    0
-                    if flat
-                    else min(level, DEEPEST_SHOWN) * min(self._surface.size(piece) / 10, 6)
+        for piece in (board.pieces[unit] for unit in touched):
+            fresh[piece.id], place = None, piece.place
+            if isinstance(place, OffMap) and place != UNSEEN:
+                fresh[piece.id] = Sprite(
+                    "", 0, 0, self._look(piece, ""), 0, None, place.box or place.status
                 )
-                level += not flat
-                look = self._look(piece, conditions.get(piece.id, ""))
-                x, y = round(spot.x + shift, 1), round(spot.y - shift, 1)
-                fresh[piece.id] = Sprite(spot.map, x, y, look, 0 if flat else level)
+            places |= dict.fromkeys((self._places.get(piece.id, place), place))
+            self._places[piece.id] = place
+        for place in places:
+            fresh |= self._stack(place, board, conditions)
         for where, _ in board.ground_markers:
             if marker := self._surface.ground_marker(where):
-                fresh[f"#{where}"] = Sprite(*marker[0], self._numbered(marker[1]), 0)
+                fresh[f"#{where}"] = Sprite(*marker[0], self._numbered(Look(marker[1], 20)), 0)
         changes = [(name, self.current.get(name), now) for name, now in fresh.items()]
         for name, _, now in changes:
             if now:
@@ -77,3 +109,19 @@ class Sprites:
             else:
                 self.current.pop(name, None)
         return [change for change in changes if change[1] != change[2]]
+
+    def _stack(
+        self, place: Place, board: Board, conditions: Mapping[PieceId, str]
+    ) -> dict[str, Sprite]:
+        if place not in board.stacks or not (spot := self._surface.spot(place)):
+            return {}
+        sprites, level, station = {}, 0, self.station(place, board)
+        for piece in board.at(place):
+            flat = self._surface.lies_flat(piece)
+            look = self._look(piece, conditions.get(piece.id, ""))
+            shift = 0 if flat else min(level, DEEPEST_SHOWN) * min(self.looks[look].size / 10, 6)
+            level += not flat
+            x, y = round(spot.x + shift, 1), round(spot.y - shift, 1)
+            tray = "eliminated" if self._labels.status(piece, board) == "eliminated" else ""
+            sprites[piece.id] = Sprite(spot.map, x, y, look, 0 if flat else level, station, tray)
+        return sprites

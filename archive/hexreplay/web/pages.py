@@ -5,15 +5,13 @@ from typing import Any
 
 from flask import render_template, url_for
 
-from hexreplay.drawing.surfaces import Surface, TitleSurface
-from hexreplay.drawing.vassal_surface import ModuleSurface
+from hexreplay.drawing.choosing import surface_for
+from hexreplay.drawing.surfaces import Surface
 from hexreplay.views import GameView
 
 
 def surface_of(view: GameView) -> Surface:
-    if view.typed and view.setting:
-        return TitleSurface(view, view.setting)
-    return ModuleSurface(
+    return surface_for(
         view, lambda name: url_for("assets.picture", module=view.module_id, name=name)
     )
 

@@ -24,6 +24,8 @@ class Review:
     """One for each step; none at all for a game that has no rules."""
     turns: list[int] = field(default_factory=list)
     conditions: list[dict[PieceId, str]] = field(default_factory=list)
+    steps: Sequence[Step] = ()
+    """As the rules read them, which for a VASSAL game is not as they are stored."""
 
 
 def review(
@@ -43,4 +45,6 @@ def review(
         standings.append(standings[-1] if standings and standing == standings[-1] else standing)
         turns.append(play.board.turn)
         conditions.append(play.conditions())
-    return Review(referee.finish(), play.combats, play.pending(), standings, turns, conditions)
+    return Review(
+        referee.finish(), play.combats, play.pending(), standings, turns, conditions, steps
+    )

@@ -25,6 +25,13 @@ class Reckoning(NamedTuple):
     """Each modifier, in words."""
     rests_on: tuple[Basis, ...] = ()
     gaps: tuple[Gap, ...] = ()
+    attack_terms: tuple[tuple[str, int], ...] = ()
+    defense_terms: tuple[tuple[str, int], ...] = ()
+    """What each strength is the sum of."""
+    unshifted: int | None = None
+    """The column that the strengths alone would give."""
+    row: str = ""
+    """The row of the table, where modifiers make it something other than the roll."""
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from copy import copy
-from typing import Self
+from typing import NamedTuple, Self
 
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
@@ -21,6 +21,13 @@ from hexreplay_engine.rules.vocabulary import Vocabulary
 
 def phase_name(side: str, phase: str) -> str:
     return f"the {side} {phase} Phase" if side else f"the {phase} Interphase"
+
+
+class Lifeline(NamedTuple):
+    name: str
+    """What the rulebook calls it, such as “supply”."""
+    hexes: frozenset[Hex]
+    cut_off: tuple[PieceId, ...]
 
 
 class Play(ABC):
@@ -179,6 +186,14 @@ class Play(ABC):
     def conditions(self) -> dict[PieceId, str]:
         """A word for each unit that the rules hold to be in a special state."""
         return {}
+
+    def zone(self, side: str) -> frozenset[Hex]:
+        """The hexes that a side controls."""
+        return frozenset()
+
+    def lifeline(self, side: str) -> Lifeline | None:
+        """Where a side could draw supply as things stand; None if it needs none."""
+        return None
 
     # What each system supplies
 

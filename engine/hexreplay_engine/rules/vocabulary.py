@@ -31,3 +31,5 @@ class Vocabulary:
     """Arrivals from the air: ``drop 2-2-4 1510; roll 3``."""
     actions: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Lines that aim one of some choices at a hex: ``plot 20kt 1510``."""
+    secrets: dict[str, str] = field(default_factory=dict)
+    """Actions whose particulars only one side knows, each with that side."""

@@ -17,6 +17,7 @@ from hexreplay_engine.rules.combat import Combat, Reckoning
 from hexreplay_engine.rules.findings import Fault
 from hexreplay_engine.rules.modern_battles.costs import Tariff
 from hexreplay_engine.rules.modern_battles.play import ModernBattles
+from hexreplay_engine.rules.play import Lifeline
 from hexreplay_engine.rules.score import Standing
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
@@ -130,6 +131,13 @@ class ChineseFarm(ModernBattles):
 
     # A SAM is no part of the ground war: it holds no hex, fights no one, and cannot step aside.
     holds_ground = must_attack = displaceable = exerts_zone
+
+    def lifeline(self, side: str) -> Lifeline | None:
+        if side != ISRAELI:
+            return None
+        linked = frozenset(victory.in_communication(self))
+        cut_off = tuple(unit.id for unit in self.on_map(side) if unit.hex not in linked)
+        return Lifeline("line of communications", linked, cut_off)
 
     def bridged(self, side: str) -> frozenset[str]:
         return self.canal.bridges(self) if side == ISRAELI else frozenset()

@@ -120,7 +120,6 @@ class ModernBattles(Play):
         return True
 
     def zone(self, side: str) -> frozenset[Hex]:
-        """The hexes that a side controls."""
         known = self.worked_out[side]
         if "zone" not in known:
             units = filter(self.exerts_zone, self.on_map(side))

@@ -17,17 +17,22 @@ if TYPE_CHECKING:
 def reckon(play: ModernBattles, combat: Combat) -> Reckoning:
     notes: list[str] = []
     bases = [play.ground.basis]
-    attack = combat.points("air")
+    attacking, defending = [], []
     for unit in play.participants(combat):
         strength, changes, rests_on = play.strength(unit, combat)
-        attack += strength
+        attacking.append((unit.counter.name, strength))
         notes += changes
         bases += rests_on
-    defense = defense_of(play, combat) + combat.points("FPF air")
-    defense += sum(play.factors(play.unit(unit)).fpf for unit in combat.units("FPF"))
+    for unit in map(play.unit, combat.defenders):
+        defending.append((unit.counter.name, play.factors(unit).defense))
+    for unit in map(play.unit, combat.units("FPF")):
+        defending.append((f"{unit.counter.name}, FPF", play.factors(unit).fpf))
+    for terms, kind in ((attacking, "air"), (defending, "FPF air")):
+        terms += [("Aircraft", combat.points(kind))] if combat.points(kind) else []
+    attack, defense = (sum(value for _, value in terms) for terms in (attacking, defending))
 
     tables = _tables(play, combat)
-    column = play.charts[tables[0]].column_for(attack - defense)
+    column = unshifted = play.charts[tables[0]].column_for(attack - defense)
     shifts = {kind: play.ground.chart[kind].shift for kind in _cover(play, combat)}
     gaps = tuple(
         Gap(
@@ -47,7 +52,16 @@ def reckon(play: ModernBattles, combat: Combat) -> Reckoning:
         notes.append(f"{kind.capitalize()}: {counted(best.value, 'column')} to the left")
         bases.append(Basis(f"the shift for {kind}", best.provenance))
     return Reckoning(
-        attack, defense, tables, None if gaps else column, tuple(notes), tuple(bases), gaps
+        attack,
+        defense,
+        tables,
+        None if gaps else column,
+        tuple(notes),
+        tuple(bases),
+        gaps,
+        tuple(attacking),
+        tuple(defending),
+        unshifted,
     )
 
 

@@ -33,6 +33,7 @@ from hexreplay_engine.rules.mukden.special import (
     typed,
 )
 from hexreplay_engine.rules.mukden.supply import Supply
+from hexreplay_engine.rules.play import Lifeline
 from hexreplay_engine.rules.score import Standing
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
@@ -49,6 +50,10 @@ FOOT_COSTS = (
 )
 SOVIET_UNSUPPLIED_ALLOWANCE = 6
 CHINESE_HEAVY = ("artillery", "anti-tank", "armor", "cavalry")
+
+
+def _needs_no_supply(unit: Piece) -> bool:
+    return is_guerrilla(unit) or is_a(unit, "gunboat") or is_airborne(unit)
 
 
 class Mukden(ModernBattles):
@@ -113,8 +118,13 @@ class Mukden(ModernBattles):
         return Supply(side, self.ground, self.setting.map, board, no_zone)
 
     def supplied(self, unit: Piece) -> bool:
-        exempt = is_guerrilla(unit) or is_a(unit, "gunboat") or is_airborne(unit)
-        return exempt or self._has_supply_line(unit)
+        return _needs_no_supply(unit) or self._has_supply_line(unit)
+
+    def lifeline(self, side: str) -> Lifeline:
+        supply = self.supply(side, self.board)
+        needy = (unit for unit in self.on_map(side) if not _needs_no_supply(unit))
+        cut_off = tuple(unit.id for unit in needy if not supply.reaches(unit.hex))
+        return Lifeline("supply", frozenset(supply.open_hexes), cut_off)
 
     def _has_supply_line(self, unit: Piece) -> bool:
         """As the phase began. Reinforcements arrive in supply."""

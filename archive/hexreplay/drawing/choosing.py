@@ -1,0 +1,43 @@
+"""Chooses the surface that a game is drawn on, and gives exports their pictures."""
+
+import base64
+import re
+from collections.abc import Callable
+from functools import cache
+
+from hexreplay.drawing.surfaces import Surface, TitleSurface
+from hexreplay.drawing.vassal_surface import ModuleSurface
+from hexreplay.views import GameView
+
+_REFERENCE = re.compile(rb"""href(?=\s*=(?!\s*["'](?:#|data:image/(?:png|jpeg|gif)[;,])))""")
+_MARKUP_IN_AN_ENTITY = re.compile(rb"<!ENTITY[^>]*(?:&#|<|SYSTEM|PUBLIC)")
+
+
+def surface_for(view: GameView, picture_url: Callable[[str], str], art: str = "") -> Surface:
+    """``picture_url`` gives the href of a module's picture, or of a pack's scan."""
+    if view.typed and view.setting:
+        return TitleSurface(view, view.setting)
+    return ModuleSurface(view, picture_url)
+
+
+def embedded_pictures(view: GameView) -> Callable[[str], str]:
+    """Pictures as ``data:`` addresses, for a drawing that must stand alone."""
+
+    @cache
+    def address(name: str) -> str:
+        picture = view.module.picture(name) if view.module else None
+        if not view.module or not picture:
+            return ""
+        data = view.module.picture_data(picture)
+        if picture.media_type == "image/svg+xml":
+            data = _sealed(data)
+        return f"data:{picture.media_type};base64,{base64.b64encode(data).decode()}"
+
+    return address
+
+
+def _sealed(svg: bytes) -> bytes:
+    """A rasteriser opens the files that an SVG names, so it is left naming none."""
+    if _MARKUP_IN_AN_ENTITY.search(svg):
+        return b'<svg xmlns="http://www.w3.org/2000/svg"/>'
+    return _REFERENCE.sub(b"removed", svg)

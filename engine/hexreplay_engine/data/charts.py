@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from hexreplay_engine.data.entries import Valid
 from hexreplay_engine.provenance import Provenance
 
 NOT_GIVEN = "."
@@ -14,7 +15,7 @@ class Cell(NamedTuple):
     provenance: Provenance
 
 
-class Layer(Struct, frozen=True, forbid_unknown_fields=True):
+class Layer(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Cells of one provenance: each row is its cells with spaces between, a dot for a gap."""
 
     provenance: Provenance
@@ -25,13 +26,27 @@ class Layer(Struct, frozen=True, forbid_unknown_fields=True):
 class Chart(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     rule: str
-    columns: tuple[str, ...]
-    rows: tuple[str, ...]
-    row_heading: str
-    layers: tuple[Layer, ...]
+    columns: tuple[str, ...] = ()
+    rows: tuple[str, ...] = ()
+    row_heading: str = ""
+    layers: tuple[Layer, ...] = ()
     """The first layer to give a cell wins."""
     thresholds: tuple[int, ...] = ()
     """The least value that each column is for."""
+    column_heading: str = ""
+    cells: Valid = Valid()
+    cells_in: dict[str, Valid] = {}
+    """For a row or a column whose cells are of another kind than the rest."""
+    more_rows: Valid | None = None
+    more_columns: Valid | None = None
+    """Set when not all the headings are known: what a heading that an owner adds must be like."""
+    needed_by: str = ""
+    """The numbers of the rules that read the chart."""
+    needed_for: str = ""
+    """What goes unchecked where a cell is missing, in words."""
+
+    def valid(self, row: str, column: str) -> Valid:
+        return self.cells_in.get(column) or self.cells_in.get(row) or self.cells
 
     def column_for(self, value: int) -> int:
         """Values beyond either end of the chart use its end column."""
@@ -45,8 +60,14 @@ class Chart(Struct, frozen=True, forbid_unknown_fields=True):
         return None
 
     @property
+    def provenances(self) -> list[Provenance | None]:
+        """Of each cell; None for a missing one."""
+        cells = (self.cell(row, at) for row in self.rows for at in range(len(self.columns)))
+        return [cell.provenance if cell else None for cell in cells]
+
+    @property
     def complete(self) -> bool:
-        return all(self.cell(row, at) for row in self.rows for at in range(len(self.columns)))
+        return bool(self.rows and self.columns) and all(self.provenances)
 
 
 class Figure(Struct, frozen=True, array_like=True):
@@ -56,7 +77,7 @@ class Figure(Struct, frozen=True, array_like=True):
     provenance: Provenance
 
 
-class Terrain(Struct, frozen=True, forbid_unknown_fields=True):
+class Terrain(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     cost: Figure | None = None
     shift: Figure | None = None
     hexside: bool = False

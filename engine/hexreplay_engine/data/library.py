@@ -1,17 +1,20 @@
 """Reads titles from a folder of TOML files, and lays packs over them."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-import msgspec
 from msgspec import Struct
 
-from hexreplay_engine.data.charts import Chart, Layer, Terrain
+from hexreplay_engine.data.charts import Chart, Terrain
+from hexreplay_engine.data.entries import Valid
 from hexreplay_engine.data.maps import Map
-from hexreplay_engine.data.scenarios import Scenario
-from hexreplay_engine.data.titles import CounterKind, Setting, Title
+from hexreplay_engine.data.overlay import overlaid
+from hexreplay_engine.data.own_titles import own_title
+from hexreplay_engine.data.packs import Pack, decoded, read_pack
+from hexreplay_engine.data.scenarios import CUSTOM, Scenario
+from hexreplay_engine.data.titles import OWN_PREFIX, CounterKind, Setting, Title
 from hexreplay_engine.game import Header
+from hexreplay_engine.problems import quoted
 
 BLANK_MAP = "blank"
 STAND_IN_PACK = "stand-in"
@@ -21,70 +24,99 @@ _T = TypeVar("_T")
 
 class _TitleFile(Struct, forbid_unknown_fields=True):
     name: str
-    system: str
     sides: tuple[str, ...]
     colours: dict[str, str]
     unit_types: dict[str, tuple[str, ...]]
     counters: dict[str, dict[str, CounterKind]]
     scenarios: tuple[str, ...]
     rule_numbers: str
+    system: str = ""
     side_words: dict[str, tuple[str, ...]] = {}
+    counter_values: dict[str, Valid] = {}
 
 
 class _ChartsFile(Struct, forbid_unknown_fields=True):
     charts: dict[str, Chart] = {}
     terrain: dict[str, Terrain] = {}
     rule_numbers: str = ""
-
-
-class _PackFile(Struct, forbid_unknown_fields=True):
-    charts: dict[str, Layer] = {}
-    terrain: dict[str, Terrain] = {}
+    terrain_chart: str = ""
 
 
 def _read(path: Path, shape: type[_T]) -> _T:
-    try:
-        return msgspec.toml.decode(path.read_bytes(), type=shape)
-    except msgspec.MsgspecError as error:
-        raise ValueError(f"{path}: {error}") from error
+    return decoded(str(path), path.read_text(encoding="utf-8"), shape)
 
 
 class Library:
-    """The titles under ``scenarios``, and the packs under ``packs/<title>/<name>.toml``."""
+    """The titles under ``scenarios``, and the packs under ``packs/<title>/<name>/``."""
 
     def __init__(self, scenarios: Path, packs: Path) -> None:
         self._scenarios = scenarios
         self._packs = packs
-        self._titles: dict[str, Title] = {}
+        self._titles: dict[tuple[str, str], tuple[int, Title]] = {}
 
     def title_ids(self) -> list[str]:
         return sorted(path.parent.name for path in self._scenarios.glob("*/title.toml"))
 
-    def title(self, title_id: str) -> Title:
-        if title_id not in self._titles:
-            self._titles[title_id] = self._load(title_id)
-        return self._titles[title_id]
-
     def packs(self, title_id: str) -> list[str]:
-        return sorted(path.stem for path in (self._packs / title_id).glob("*.toml"))
+        return sorted(path.name for path in (self._packs / title_id).glob("*") if path.is_dir())
+
+    def pack(self, title_id: str, name: str) -> Pack | None:
+        """A title of one's own is the pack that has no name."""
+        if name not in self.packs(title_id):
+            return None
+        paths = (self._packs / title_id / name).glob("*.toml")
+        return read_pack({path.name: path.read_text(encoding="utf-8") for path in paths})
+
+    def picture(self, file: str) -> tuple[bytes, str]:
+        """A map's scan, and its media type. No title ships with one."""
+        raise LookupError(file)
 
     def revision(self, header: Header) -> int:
         """Changes whenever the data that a game is played with does."""
         return 0
 
+    def title(self, title_id: str, pack: str = "") -> Title:
+        """A pack that is not to be had changes nothing."""
+        revision = self.revision(Header(title_id, pack=pack))
+        made_at, title = self._titles.get((title_id, pack), (0, None))
+        if not title or made_at != revision:
+            if title_id.startswith(OWN_PREFIX):
+                title = own_title(title_id, self.pack(title_id, "") or Pack())
+            elif not pack:
+                title = self._load(title_id)
+            else:
+                given = self.pack(title_id, pack)
+                title = overlaid(self.title(title_id), given) if given else self.title(title_id)
+            self._titles[title_id, pack] = (revision, title)
+        return title
+
     def setting(self, header: Header) -> Setting:
-        title = self.title(header.title)
-        if header.pack:
-            title = _overlaid(
-                title, _read(self._packs / title.id / f"{header.pack}.toml", _PackFile)
+        title = self.title(header.title, header.pack)
+        notices = []
+        if title.own and title.id not in self.title_ids():
+            notices.append(
+                f"The title {quoted(title.name)} is not in this archive, so the game is shown "
+                "on a bare grid. Import the title's file to see its map."
+            )
+        elif header.pack and not title.shipped:
+            notices.append(
+                f"The pack {quoted(header.pack)} is not in this archive, so the game is shown "
+                "and refereed without it. Import the pack, or choose another."
+            )
+        elif header.scenario not in (CUSTOM, *title.scenarios):
+            notices.append(
+                f"The scenario {quoted(header.scenario)} is not in the data that this game is "
+                "shown with, so the game is taken as a custom position."
             )
         game_map = title.map.blank() if header.map == BLANK_MAP else title.map
-        return Setting(title, title.scenario(header.scenario), game_map)
+        return Setting(title, title.scenario(header.scenario), game_map, tuple(notices))
 
     def _load(self, title_id: str) -> Title:
         folder = self._scenarios / title_id
         head = _read(folder / "title.toml", _TitleFile)
-        system = _read(self._scenarios / head.system / "charts.toml", _ChartsFile)
+        system = _ChartsFile()
+        if head.system:
+            system = _read(self._scenarios / head.system / "charts.toml", _ChartsFile)
         own = _read(folder / "charts.toml", _ChartsFile)
         scenarios = (_read(folder / name, Scenario) for name in head.scenarios)
         return Title(
@@ -93,25 +125,13 @@ class Library:
             sides=head.sides,
             colours=head.colours,
             unit_types=head.unit_types,
-            counters=head.counters,
+            counters={side: head.counters.get(side, {}) for side in head.sides},
             charts=system.charts | own.charts,
             terrain=system.terrain | own.terrain,
             map=_read(folder / "map.toml", Map),
             scenarios={scenario.id: scenario for scenario in scenarios},
             rule_numbers=(*system.rule_numbers.split(), *head.rule_numbers.split()),
             side_words=head.side_words,
+            counter_values=head.counter_values,
+            terrain_chart=own.terrain_chart or system.terrain_chart,
         )
-
-
-def _overlaid(title: Title, pack: _PackFile) -> Title:
-    """A pack fills what is missing, and changes nothing that is known."""
-    charts = dict(title.charts)
-    for name, layer in pack.charts.items():
-        charts[name] = msgspec.structs.replace(charts[name], layers=(*charts[name].layers, layer))
-    terrain = dict(title.terrain)
-    for name, extra in pack.terrain.items():
-        known = terrain[name]
-        terrain[name] = msgspec.structs.replace(
-            known, cost=known.cost or extra.cost, shift=known.shift or extra.shift
-        )
-    return replace(title, charts=charts, terrain=terrain)

@@ -1,48 +1,52 @@
 """A title's map. Lists of hexes are written as text, with spaces between."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
 
+from hexreplay_engine.data.scans import Scan
 from hexreplay_engine.hexes import Grid, Hex, Hexside, hexside
 from hexreplay_engine.provenance import Provenance
 
 
-class Route(Struct, frozen=True, forbid_unknown_fields=True):
+class Route(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     path: str
     kind: str = "road"
     name: str = ""
 
 
-class Caption(Struct, frozen=True, forbid_unknown_fields=True):
+class Caption(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     text: str
     hex: Hex
     style: Literal["place", "water", "region"] = "place"
     angle: int = 0
 
 
-class Landmark(Struct, frozen=True, forbid_unknown_fields=True):
+class Landmark(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Hexes or hexsides that the rulebook names, and that are therefore not guesswork."""
 
-    where: str
-    rule: str
+    where: str = ""
+    rule: str = ""
+    open: bool = False
+    """The rulebook does not name them all, so an owner's map may add to them."""
 
 
-@dataclass(frozen=True)
-class Map:
+class Map(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, dict=True):
     grid: Grid
     provenance: Provenance
     stagger_provenance: Provenance
     note: str = ""
-    terrain: dict[str, str] = field(default_factory=dict)
+    terrain: dict[str, str] = {}
     """Each kind of terrain with its hexes or hexsides. Any other hex is clear."""
-    regions: dict[str, str] = field(default_factory=dict)
+    regions: dict[str, str] = {}
     routes: tuple[Route, ...] = ()
     captions: tuple[Caption, ...] = ()
-    landmarks: dict[str, Landmark] = field(default_factory=dict)
+    landmarks: dict[str, Landmark] = {}
+    scan: Scan | None = None
+    checked: str = ""
+    """The hexes that an owner has painted or confirmed. Only ``provenance`` makes any trusted."""
 
     @cached_property
     def features(self) -> dict[Hex | Hexside, frozenset[str]]:

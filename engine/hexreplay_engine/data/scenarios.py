@@ -10,7 +10,7 @@ from hexreplay_engine.provenance import Provenance
 CUSTOM = "custom"
 
 
-class Area(Struct, frozen=True, forbid_unknown_fields=True):
+class Area(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """The hexes that meet every condition given."""
 
     hexes: str = ""
@@ -20,13 +20,13 @@ class Area(Struct, frozen=True, forbid_unknown_fields=True):
     rows: tuple[int, int] | None = None
 
 
-class Force(Struct, frozen=True, forbid_unknown_fields=True):
+class Force(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Units that set up or arrive under the same terms."""
 
     side: str
-    rule: str
-    units: dict[str, int | str]
-    """Each counter's factors, with how many there are or the hexes that they start in."""
+    rule: str = ""
+    units: dict[str, int | str] = {}
+    """Each counter's factors or designation, with how many there are or their hexes."""
     turn: int = 0
     """The turn of arrival; 0 for the set-up."""
     areas: tuple[Area, ...] = ()
@@ -36,9 +36,14 @@ class Force(Struct, frozen=True, forbid_unknown_fields=True):
     """Something in play that can bring the force early."""
     delay: int = 0
     """Turns from the trigger to the arrival."""
+    name: str = ""
+    open: bool = False
+    """The rulebook does not list all its units. A pack adds them in forces of the same name."""
+    provenance: Provenance | None = None
+    """If it is not the scenario's."""
 
 
-class Scenario(Struct, frozen=True, forbid_unknown_fields=True):
+class Scenario(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     id: str
     name: str
     first: str
@@ -53,3 +58,13 @@ class Scenario(Struct, frozen=True, forbid_unknown_fields=True):
     """The rule numbers of this scenario's own sections, such as ``length`` and ``victory``."""
     special: dict[str, Any] = {}
     """Switches and figures that the title's rules read into a struct of their own."""
+    based_on: str = ""
+    """For a pack's scenario, the title's one whose special rules it is played under."""
+    begins: str = ""
+    """For a position saved in mid-game, the heading that play goes on from."""
+
+    @property
+    def wanting(self) -> list[Force]:
+        """The open forces that nobody has supplied a unit for."""
+        given = {force.name for force in self.forces if force.provenance and not force.open}
+        return [force for force in self.forces if force.open and force.name not in given]

@@ -1,25 +1,38 @@
 """A title's data as a whole, and the part of it that one game is played with."""
 
+import re
 from collections import Counter as Tally
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hexreplay_engine.data.charts import Chart, Terrain
+from hexreplay_engine.data.entries import Valid
 from hexreplay_engine.data.maps import Map
 from hexreplay_engine.data.scenarios import CUSTOM, Force, Scenario
 from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import Counter, PieceId
 from hexreplay_engine.provenance import Provenance
 
+OWN_PREFIX = "own-"
 
-class CounterKind(Struct, frozen=True, forbid_unknown_fields=True):
+
+class CounterKind(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Listed under its factors or, if it is one of a kind, under its designation."""
+
     type: str
     provenance: Provenance
-    """Of the type. The factors stand in the orders of battle."""
+    """Of the type."""
     source: str = ""
+    factors: str | None = None
+    """For a counter that is listed under its designation. Empty while they are missing."""
+    reduced: tuple[str, ...] = ()
+    formation: str = ""
+    values: dict[str, str] = {}
+    """Whatever else is printed on it, under the names of the title's ``counter_values``."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +44,7 @@ class Title:
     unit_types: dict[str, tuple[str, ...]]
     """Each type with the other words for it."""
     counters: dict[str, dict[str, CounterKind]]
-    """By side, then by factors."""
+    """By side, then by factors or designation."""
     charts: dict[str, Chart]
     terrain: dict[str, Terrain]
     map: Map
@@ -39,11 +52,47 @@ class Title:
     rule_numbers: tuple[str, ...]
     side_words: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """What else players call each side."""
+    counter_values: dict[str, Valid] = field(default_factory=dict)
+    """What a counter may carry: ``factors``, ``reduced``, ``formation``, and the title's own."""
+    terrain_chart: str = ""
+    """The chart of terrain effects, where one cost and one shift for each kind are not enough."""
+    phases: tuple[str, ...] = ()
+    opening_phases: tuple[str, ...] = ()
+    results: tuple[str, ...] = ()
+    """These three are for a title with no rules. A rulebook has a vocabulary of its own."""
+    shipped: "Title | None" = None
+    """With a pack laid over it, the title as it was."""
+
+    @property
+    def own(self) -> bool:
+        """Made by an archive's owner, and so with no rules."""
+        return self.id.startswith(OWN_PREFIX)
 
     def scenario(self, scenario_id: str) -> Scenario:
-        if scenario_id == CUSTOM:
-            return Scenario(CUSTOM, "Custom", self.sides[0], provenance=Provenance.SUPPLIED)
-        return self.scenarios[scenario_id]
+        """One that only some absent pack knows is played as a custom position."""
+        if scenario_id in self.scenarios:
+            return self.scenarios[scenario_id]
+        name = scenario_id.replace("-", " ").capitalize()
+        return Scenario(CUSTOM, name, self.sides[0], provenance=Provenance.SUPPLIED)
+
+    def counter(self, side: str, key: str, piece: PieceId) -> Counter | None:
+        """The counter that is listed under some factors or a designation."""
+        if not (kind := self.counters.get(side, {}).get(key)):
+            return None
+        factors, designation = (key, "") if kind.factors is None else (kind.factors, key)
+        return Counter(
+            piece,
+            side,
+            kind.type,
+            factors,
+            kind.reduced,
+            designation,
+            type_provenance=kind.provenance,
+        )
+
+    def kind_of(self, counter: Counter) -> CounterKind | None:
+        kinds = self.counters.get(counter.side, {})
+        return kinds.get(counter.designation) or kinds.get(counter.factors)
 
 
 class Listed(NamedTuple):
@@ -58,6 +107,10 @@ def unit_id(side: str, unit_type: str, number: int) -> PieceId:
     return f"{side}-{unit_type or 'unit'}-{number}".lower().replace(" ", "-")
 
 
+def slug(words: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", words.lower()))
+
+
 @dataclass(frozen=True)
 class Setting:
     """A title, with any pack laid over it, and the scenario and map of one game."""
@@ -65,10 +118,16 @@ class Setting:
     title: Title
     scenario: Scenario
     map: Map
+    notices: tuple[str, ...] = ()
+    """Where today's data does not fit the game, in words for its readers."""
+    absent: frozenset[PieceId] = frozenset()
+    """Units of today's order of battle that the game was not set up with."""
 
     @property
     def custom(self) -> bool:
-        return self.scenario.id == CUSTOM
+        """Whether it is played under none of the rulebook's scenarios."""
+        printed = (self.title.shipped or self.title).scenarios
+        return self.title.own or not (self.scenario.id in printed or self.scenario.based_on)
 
     @cached_property
     def roster(self) -> dict[PieceId, Listed]:
@@ -76,17 +135,28 @@ class Setting:
         roster = {}
         numbered: Tally[tuple[str, str]] = Tally()
         for force in self.scenario.forces:
-            for factors, given in force.units.items():
-                kind = self.title.counters[force.side][factors]
+            for key, given in force.units.items():
+                if not (counter := self.title.counter(force.side, key, "")):
+                    raise KeyError(f"{self.title.name} has no {force.side} counter {key}")
+                # Ids are stored, so a pack that corrects a type must not change them.
+                kind = ((self.title.shipped or self.title).kind_of(counter) or counter).type
+                provenance = force.provenance or self.scenario.provenance
                 for start in given.split() if isinstance(given, str) else [None] * given:
-                    numbered[force.side, kind.type] += 1
-                    counter = Counter(
-                        unit_id(force.side, kind.type, numbered[force.side, kind.type]),
-                        force.side,
-                        kind.type,
-                        factors,
-                        provenance=self.scenario.provenance,
-                        type_provenance=kind.provenance,
-                    )
-                    roster[counter.id] = Listed(counter, force, start)
-        return roster
+                    numbered[force.side, kind] += 1
+                    piece = unit_id(force.side, kind, numbered[force.side, kind])
+                    unit = replace(counter, id=piece, provenance=provenance)
+                    roster[piece] = Listed(unit, force, start)
+        return {piece: unit for piece, unit in roster.items() if piece not in self.absent}
+
+    def completed(self, counter: Counter) -> Counter:
+        """A stored counter, with what was unknown or unsure when it was stored and is no longer."""
+        known = self.title.counter(counter.side, counter.designation, counter.id)
+        if not (known := known or self.title.counter(counter.side, counter.factors, counter.id)):
+            return counter
+        if known.type_provenance.trusted and not (counter.type and counter.type_provenance.trusted):
+            counter = replace(counter, type=known.type, type_provenance=known.type_provenance)
+        return replace(
+            counter,
+            factors=counter.factors or known.factors,
+            reduced=counter.reduced or known.reduced,
+        )

@@ -32,7 +32,11 @@ class Ground:
         """A hex has one terrain, but a hexside can have a river, a bridge and a road at once."""
         if kind in self.regions:
             self.regions[kind] |= {where}
-        elif self.chart[kind].hexside:
+        elif "/" in where:
+            one, other = where.split("/")
+            # A corrected stagger can part two hexes that touched when the log was written.
+            if other not in self.grid.neighbours[one]:
+                return
             self.features[where] = self.features.get(where, frozenset()) | {kind}
         else:
             self.features[where] = frozenset({kind})

@@ -1,7 +1,7 @@
 """The titles that can be refereed. Adding a title adds one line here."""
 
 from hexreplay_engine.data.titles import Title
-from hexreplay_engine.rules import chinese_farm, mukden
+from hexreplay_engine.rules import chinese_farm, mukden, unruled
 from hexreplay_engine.rules.rulebook import Rulebook
 
 RULEBOOKS: dict[str, Rulebook] = {
@@ -11,4 +11,4 @@ RULEBOOKS: dict[str, Rulebook] = {
 
 
 def rulebook_of(title: Title) -> Rulebook:
-    return RULEBOOKS[title.id]
+    return unruled.rulebook(title) if title.own else RULEBOOKS[title.id]

@@ -1,0 +1,56 @@
+"""A title that an owner has made. It is all pack, laid over next to nothing."""
+
+from hexreplay_engine.data.charts import Terrain
+from hexreplay_engine.data.entries import Valid
+from hexreplay_engine.data.maps import Map
+from hexreplay_engine.data.overlay import overlaid
+from hexreplay_engine.data.packs import Pack
+from hexreplay_engine.data.titles import OWN_PREFIX, Title
+from hexreplay_engine.hexes import Grid
+from hexreplay_engine.provenance import Provenance
+
+COLOURS = ("#2b5d9b", "#b5372c", "#e9b949", "#4f7d43", "#7b7f85", "#6c4a8f", "#d98a3d", "#2a2a2a")
+FACTORS = r"\d+([-/]\d+)*"
+_HEXES = "clear sand mixed grove woods swamp broken rough mountain fortification town city lake"
+_HEXSIDES = ("river", "major river", "canal", "bridge", "ridge", "border", "prohibited")
+TERRAIN = (
+    dict.fromkeys(_HEXES.split(), Terrain())
+    | dict.fromkeys(_HEXSIDES, Terrain(hexside=True))
+    | dict.fromkeys(("road", "trail", "railway"), Terrain(hexside=True, route=True))
+)
+UNIT_TYPES = {
+    "infantry": ("inf",),
+    "armor": ("armour", "tank"),
+    "mech": ("mechanized", "mechanised"),
+    "cavalry": ("cav",),
+    "artillery": ("arty",),
+    "headquarters": ("HQ",),
+} | dict.fromkeys(("recon", "engineer", "paratroop", "militia", "anti-tank", "leader"), ())
+_VALUES = dict.fromkeys(
+    ("factors", "reduced"), Valid(pattern=FACTORS, hint="numbers with dashes between, such as 4-4")
+)
+
+
+def own_title(title_id: str, pack: Pack) -> Title:
+    """With an empty pack, a stopgap for the games of a title that this archive does not have."""
+    part = pack.title
+    sides = part.sides or ("First", "Second")
+    types = (kind.type for kinds in part.counters.values() for kind in kinds.values() if kind.type)
+    bare = Title(
+        id=title_id,
+        name=part.name or title_id.removeprefix(OWN_PREFIX).replace("-", " ").title(),
+        sides=sides,
+        colours=dict(zip(sides, COLOURS, strict=False)) | part.colours,
+        unit_types=dict.fromkeys(types, ()) | UNIT_TYPES,
+        counters={},
+        charts={},
+        terrain=TERRAIN | pack.charts.terrain,
+        map=Map(Grid(1, 1), Provenance.SUPPLIED, Provenance.SUPPLIED),
+        scenarios={},
+        rule_numbers=(),
+        counter_values=_VALUES,
+        phases=part.phases or ("Movement", "Combat"),
+        opening_phases=part.opening_phases,
+        results=part.results,
+    )
+    return overlaid(bare, pack)

@@ -6,8 +6,11 @@ from random import Random
 from typing import Any, Literal, Protocol, TypeAlias
 
 from hexreplay_engine.data.titles import Setting, Title
+from hexreplay_engine.pieces import Piece
+from hexreplay_engine.rules.chance import Chance
 from hexreplay_engine.rules.play import Play
 from hexreplay_engine.rules.rule import Check, Rule
+from hexreplay_engine.rules.score import Levels
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
 Coverage: TypeAlias = Literal["checked", "needs_data", "recorded", "not_covered"]
@@ -36,6 +39,11 @@ class Rulebook:
     """The rules that can be judged from moves alone, which is all that a VASSAL log gives."""
     renumbered: dict[str, str] = field(default_factory=dict)
     """This book's own section numbers, for shared rules that name their section by a word."""
+    levels: Callable[[Setting], Levels | None] = lambda _setting: None
+    """The levels of victory, for a scenario that is decided by points."""
+    chance: Chance = field(default_factory=Chance)
+    strength: Callable[[Piece], int] | None = None
+    """A unit's combat strength as one figure. Without it, units are simply counted."""
 
     def play(self, setting: Setting) -> Play:
         return self.begin(setting, self.vocabulary)

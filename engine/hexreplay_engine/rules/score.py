@@ -1,6 +1,6 @@
 """Victory points and progress, each traced to its rule."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Points(NamedTuple):
@@ -47,3 +47,26 @@ class Standing(NamedTuple):
     def estimated(self, side: str) -> bool:
         figures: tuple[Points | Goal, ...] = (*self.points, *self.goals)
         return any(each.estimated for each in figures if each.side == side)
+
+
+class Band(NamedTuple):
+    """One level of victory."""
+
+    name: str
+    winner: str
+    """Empty for a draw."""
+
+
+class Levels(NamedTuple):
+    """How a scenario's points become a result. The verdict itself is the standing's."""
+
+    rule: str
+    measure: Literal["ratio", "lead", "total"]
+    """Of the first side's points: to the second's, over the second's, or alone."""
+    sides: tuple[str, str]
+    bands: tuple[Band, ...]
+    """From the worst for the first side to the best."""
+    edges: tuple[float, ...]
+    """The measure between each band and the next."""
+    even: float
+    """The measure at which neither side is winning."""

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from hexreplay_engine.rules import modern_battles as system
-from hexreplay_engine.rules.chinese_farm import combat, engineer, sams
+from hexreplay_engine.rules.chinese_farm import combat, engineer, sams, victory
 from hexreplay_engine.rules.chinese_farm.machine import ChineseFarmMachine
 from hexreplay_engine.rules.chinese_farm.play import ChineseFarm
+from hexreplay_engine.rules.chinese_farm.special import EGYPTIAN
 from hexreplay_engine.rules.modern_battles import (
     arrivals,
     movement,
@@ -13,6 +14,7 @@ from hexreplay_engine.rules.modern_battles import (
     retreats,
     sequence,
     support,
+    worth,
 )
 from hexreplay_engine.rules.rule import extended
 from hexreplay_engine.rules.rulebook import Rulebook
@@ -36,6 +38,16 @@ _STANDARD = extended(
     },
 )
 
+_TURNS_SUPPRESSED = {"S0": 0, "S1": 1, "S2": 2}
+_CHANCE = replace(
+    worth.CHANCE,
+    rolled_by={"SAM roll": EGYPTIAN},
+    worth=lambda fought, result, board: _TURNS_SUPPRESSED.get(
+        result, worth.result_worth(fought, result, board)
+    ),
+    convention=f"{worth.CHANCE.convention} Suppressing a SAM counts 1 for each turn.",
+)
+
 RULEBOOK = Rulebook(
     vocabulary=replace(
         system.VOCABULARY,
@@ -50,4 +62,7 @@ RULEBOOK = Rulebook(
     machine=lambda play, pen, dice: ChineseFarmMachine(play, pen, dice).play_game(),
     shown_by_moves=system.SHOWN_BY_MOVES,
     renumbered={"entry": "15", "exit": "16"},
+    levels=victory.levels,
+    chance=_CHANCE,
+    strength=worth.strength,
 )

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.charts import Cell
+from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.hexes import Hex, hexside, numbers
 from hexreplay_engine.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.rules.chinese_farm.special import EGYPTIAN, ISRAELI
 from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.paths import connected
-from hexreplay_engine.rules.score import Points, Standing
+from hexreplay_engine.rules.score import Band, Levels, Points, Standing
 
 if TYPE_CHECKING:
     from hexreplay_engine.rules.chinese_farm.play import ChineseFarm
@@ -128,6 +129,16 @@ def level(israeli: int, egyptian: int) -> str:
     return next(
         (name for ratio, name in steps if israeli >= ratio * egyptian), "Egyptian Substantive"
     )
+
+
+def levels(setting: Setting) -> Levels | None:
+    margins = ("Marginal", "Substantive", "Decisive")
+    bands = (
+        *(Band(f"{EGYPTIAN} {margin}", EGYPTIAN) for margin in reversed(margins)),
+        *(Band(f"{ISRAELI} {margin}", ISRAELI) for margin in margins),
+    )
+    ratios = Levels("17.4", "ratio", (ISRAELI, EGYPTIAN), bands, (1, 1.5, 2, 2.5, 3), even=2)
+    return None if setting.custom else ratios
 
 
 def standing(play: ChineseFarm) -> Standing:

@@ -10,8 +10,16 @@ from hexreplay_engine.rules.modern_battles import (
     retreats,
     sequence,
     support,
+    worth,
 )
-from hexreplay_engine.rules.mukden import bridges, guerrillas, nuclear, paratroops, specialists
+from hexreplay_engine.rules.mukden import (
+    bridges,
+    guerrillas,
+    nuclear,
+    paratroops,
+    specialists,
+    victory,
+)
 from hexreplay_engine.rules.mukden.machine import MukdenMachine
 from hexreplay_engine.rules.mukden.play import Mukden
 from hexreplay_engine.rules.rule import extended
@@ -62,4 +70,7 @@ RULEBOOK = Rulebook(
     machine=lambda play, pen, dice: MukdenMachine(play, pen, dice).play_game(),
     shown_by_moves=system.SHOWN_BY_MOVES,
     renumbered={"entry": "12", "exit": "13"},
+    levels=victory.levels,
+    chance=worth.CHANCE,
+    strength=worth.strength,
 )

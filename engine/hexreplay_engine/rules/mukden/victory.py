@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from hexreplay_engine import events as ev
+from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.hexes import Hex
 from hexreplay_engine.rules.mukden.regions import south_by, with_neighbours
 from hexreplay_engine.rules.mukden.special import CHINESE, SOVIET, Breakthrough, Raids, is_airborne
-from hexreplay_engine.rules.score import Goal, Points, Standing
+from hexreplay_engine.rules.score import Band, Goal, Levels, Points, Standing
 
 if TYPE_CHECKING:
     from hexreplay_engine.rules.mukden.play import Mukden
@@ -23,6 +24,16 @@ def level(soviet: int, chinese: int) -> str:
     high, low = max(soviet, chinese), min(soviet, chinese)
     margin = "Overwhelming" if high >= 4 * low else "Substantive" if high >= 2 * low else "Marginal"
     return f"{SOVIET if soviet > chinese else CHINESE} {margin}"
+
+
+def levels(setting: Setting) -> Levels | None:
+    margins = ("Marginal", "Substantive", "Overwhelming")
+    bands = (
+        *(Band(f"{CHINESE} {margin}", CHINESE) for margin in reversed(margins)),
+        *(Band(f"{SOVIET} {margin}", SOVIET) for margin in margins),
+    )
+    ratios = Levels("21.38", "ratio", (SOVIET, CHINESE), bands, (0.25, 0.5, 1, 2, 4), even=1)
+    return ratios if "raids" in setting.scenario.special else None
 
 
 class Tally:

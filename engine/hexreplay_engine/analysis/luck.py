@@ -1,0 +1,124 @@
+"""Each combat's result against the results that its column offered."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from hexreplay_engine.analysis import significance
+from hexreplay_engine.board import Board
+from hexreplay_engine.data.charts import Chart
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.provenance import Basis, doubtful
+from hexreplay_engine.rules.chance import Chance
+from hexreplay_engine.rules.combat import Combat
+
+
+class Offer(NamedTuple):
+    """What one roll would have brought."""
+
+    roll: int
+    result: str
+    worth: int
+    chance: float
+
+
+class Gamble(NamedTuple):
+    """A combat whose whole column is known. Worth is always to the attacker."""
+
+    step: int
+    side: str
+    hex: Hex
+    table: str
+    column: str
+    roll: int | None
+    result: str
+    worth: int
+    offers: tuple[Offer, ...]
+    rests_on: tuple[Basis, ...]
+    """The data behind it that is not trusted."""
+
+    def odds(self, sign: int = 1) -> significance.Odds:
+        odds: dict[int, float] = defaultdict(float)
+        for offer in self.offers:
+            odds[sign * offer.worth] += offer.chance
+        return odds
+
+    @property
+    def expected(self) -> float:
+        return significance.mean(self.odds())
+
+    @property
+    def luck(self) -> float:
+        return self.worth - self.expected
+
+
+class LeftOut(NamedTuple):
+    step: int
+    side: str
+    reason: str
+
+
+class Fortune(NamedTuple):
+    """A sum over combats, as one side sees it: what an enemy's attack gains, the side loses."""
+
+    side: str
+    combats: int
+    expected: float
+    got: int
+    chance: float
+
+    @property
+    def luck(self) -> float:
+        return self.got - self.expected
+
+    @property
+    def verdict(self) -> significance.Verdict:
+        return significance.verdict(self.chance, self.combats)
+
+
+def weigh(
+    combat: Combat, charts: Mapping[str, Chart], chance: Chance, board: Board
+) -> Gamble | LeftOut:
+    step, sums = combat.decided_at or combat.mark.step, combat.reckoning
+
+    def left_out(reason: str) -> LeftOut:
+        return LeftOut(step, combat.side, reason)
+
+    if not combat.decided:
+        return left_out("it has no roll and no result")
+    if len(sums.tables) != 1 or sums.tables[0] not in charts:
+        return left_out("its table is not known")
+    if sums.column is None:
+        return left_out("its column is not known")
+    chart, offers, bases = charts[sums.tables[0]], [], list(sums.rests_on)
+    for roll, likelihood in sorted(significance.odds_of(chance.dice).items()):
+        if not (cell := chart.cell(chance.row(combat, roll), sums.column)):
+            return left_out("cells of its column are missing")
+        if (worth := chance.worth(combat, cell.value, board)) is None:
+            return left_out("its results have no agreed worth")
+        offers.append(Offer(roll, cell.value, worth, likelihood))
+        bases.append(Basis("cells of the table", cell.provenance))
+    # If the players read something else, they were not on the column that was worked out here.
+    taken = (each for each in offers if combat.roll in (None, each.roll))
+    if not (got := next((each for each in taken if combat.result in ("", each.result)), None)):
+        return left_out("its result is not the one that the column gives")
+    return Gamble(
+        step,
+        combat.side,
+        combat.start[combat.defenders[0]],
+        sums.tables[0],
+        chart.columns[sums.column],
+        combat.roll,
+        got.result,
+        got.worth,
+        tuple(offers),
+        tuple(doubtful(bases)),
+    )
+
+
+def fortune(side: str, gambles: Sequence[Gamble]) -> Fortune:
+    signed = [(1 if each.side == side else -1, each) for each in gambles]
+    draws = [each.odds(sign) for sign, each in signed]
+    got = sum(sign * each.worth for sign, each in signed)
+    expected = sum(map(significance.mean, draws))
+    return Fortune(side, len(draws), expected, got, significance.chance_of_straying(draws, got))

@@ -1,0 +1,49 @@
+"""What results and units are worth to the analysis. No rule gives the results' values."""
+
+from hexreplay_engine.board import Board
+from hexreplay_engine.pieces import Piece
+from hexreplay_engine.rules.chance import Chance
+from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.rules.modern_battles.factors import read_factors
+
+LOSS = 6
+_HARM = {
+    # To the defender, and to the attacker (7.65).
+    "D1": (1, 0),
+    "D2": (2, 0),
+    "D3": (3, 0),
+    "D4": (4, 0),
+    "De": (LOSS, 0),
+    "Br": (1, 1),
+    "Ex": (LOSS, LOSS),
+    "Ax": (1, LOSS),
+    "A1": (0, 1),
+    "Ae": (0, LOSS),
+}
+
+
+def result_worth(combat: Combat, result: str, board: Board) -> int | None:
+    if result not in _HARM:
+        return None
+    dealt, taken = _HARM[result]
+    firing = (board.pieces[unit].factors for unit in (*combat.attackers, *combat.units("barrage")))
+    if combat.kind == "attack" and all(read_factors(each).artillery for each in firing):
+        # Artillery and aircraft alone inflict only these results.
+        dealt *= result in ("D2", "D3", "D4", "De")
+    exposed = combat.engaged if combat.result else combat.attackers
+    return dealt - taken * bool(exposed)
+
+
+def strength(unit: Piece) -> int:
+    return read_factors(unit.factors).worth if unit.factors else 0
+
+
+CHANCE = Chance(
+    worth=result_worth,
+    convention=(
+        f"Each hex that the defender must retreat counts 1 for the attacker, and its destruction "
+        f"{LOSS}; the attacker's own retreat or loss counts as much against it. So De is +{LOSS}, "
+        f"D2 +2, Br and Ex 0, A1 -1, Ax {1 - LOSS} and Ae -{LOSS}. A result that cannot touch a "
+        "side, as in a barrage, counts nothing for that side."
+    ),
+)

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from hexreplay import resources
+from hexreplay.store.notebooks import Notebook
 from hexreplay.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
@@ -86,7 +87,7 @@ def unit_history(view: GameView, name: str) -> list[Json]:
     ]
 
 
-def findings(view: GameView) -> list[Json]:
+def findings(view: GameView, notebook: Notebook | None = None) -> list[Json]:
     return [
         {
             "level": finding.level,
@@ -95,6 +96,11 @@ def findings(view: GameView) -> list[Json]:
             "file": finding.source.file,
             "line": finding.source.line,
             "message": finding.message,
+            "accepted": (
+                notebook
+                and notebook.acceptance(finding.rule, view.game.step_id(finding.step, view.line))
+            )
+            or None,
         }
         for finding in view.review.findings
     ]
@@ -117,9 +123,9 @@ def combat(view: GameView, fought: Combat) -> Json:
     }
 
 
-def verdicts(view: GameView) -> Json:
+def verdicts(view: GameView, notebook: Notebook | None = None) -> Json:
     return {
-        "findings": findings(view),
+        "findings": findings(view, notebook),
         "combats": [combat(view, fought) for fought in view.review.combats.values()],
         "pending": view.review.pending,
         "rolls": rolls(view),

@@ -6,51 +6,49 @@ The browser holds no rules and no fold. This is the viewer's own format, not par
 from collections import defaultdict
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from hexreplay import reports
+from hexreplay.drawing import telling
+from hexreplay.drawing.cards import combat_card
+from hexreplay.drawing.marginalia import annotations, forks
 from hexreplay.drawing.marks import Drawn, StepMarks
-from hexreplay.drawing.sprites import Sprites
+from hexreplay.drawing.overlays import available
+from hexreplay.drawing.sprites import Sprite, Sprites
 from hexreplay.drawing.surfaces import Sheet, Surface
 from hexreplay.drawing.svg import joined
-from hexreplay.importers.vassal.flow import Flow
-from hexreplay.importers.vassal.parts import is_adjustment
+from hexreplay.store.notebooks import Notebook
+from hexreplay.veiling import VEIL
 from hexreplay.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import describe
 from hexreplay_engine.board import Board
-from hexreplay_engine.problems import counted
 
 Frame = dict[str, Any]
-MOST_LINES = 12
-_KINDS: tuple[tuple[type[ev.Event], str], ...] = (
-    (ev.CombatDeclared, "combat"),
-    (ev.Eliminated, "loss"),
-    (ev.Moved, "move"),
-    (ev.PhaseBegan, "phase"),
-    (ev.GameEnded, "phase"),
-    (ev.Rolled, "roll"),
-)
+Change = tuple[str, Sprite | None, Sprite | None]
 
 
 class _Camera:
-    def __init__(self, view: GameView, surface: Surface) -> None:
+    """Films the steps in order, beginning with the whole position at the first."""
+
+    def __init__(self, view: GameView, surface: Surface, first: int) -> None:
         self.sprites = Sprites(view, surface)
         self.sheets: list[Sheet] = []
-        self.names: dict[str, str] = {}
         self._view = view
         self._surface = surface
-        self._board = Board()
-        self._marks = StepMarks(surface, view)
+        self._first = first
+        self._board = view.board(first - 1) if first else Board()
+        self._marks = StepMarks(surface, view, first)
         self._sheet_of: dict[object, int] = {}
         self._shown: dict[str, int] = {}
         self._map = surface.maps[0]
         self._conditions: dict[str, str] = {}
         self._drag: tuple[ev.Moved, Board] | None = None
-        self._chapter = ""
-        self._branches = defaultdict(list)
-        for line in view.game.lines.keys() - {view.line}:
-            self._branches[view.game.last_shared(line, view.line)].append(line)
+        self._starts = dict.fromkeys(view.phase_starts, "phase") | dict.fromkeys(
+            view.turn_starts, "turn"
+        )
+        self._forks = forks(view)
         self._findings = defaultdict(list)
         for finding in reports.findings(view):
             self._findings[finding["step"]].append(finding)
@@ -59,31 +57,40 @@ class _Camera:
         view, board, step = self._view, self._board, self._view.steps[number]
         lines: list[tuple[str, str | None]] = []
         drawings: list[Drawn] = []
+        paths: dict[str, tuple[tuple[float, float], ...]] = {}
         for event in step:
-            if number:
+            if number and event.source != VEIL:
                 shown, before = self._whole_drag(number, event)
-                drawings += self._marks.draw(shown, before)
-                if not _on_the_combat_card(event, step) and (
+                drawn = list(self._marks.draw(shown, before))
+                drawings += drawn
+                if isinstance(event, ev.Moved) and drawn:
+                    paths |= dict.fromkeys(event.pieces, tuple(spot[1:] for spot in drawn[0].spots))
+                if not telling.on_the_combat_card(event, step) and (
                     text := describe(shown, before, view.labels)
                 ):
                     lines.append((text, event.derived))
             board.apply(event)
             if number and isinstance(event, ev.MapLaid) and event.map in self._surface.maps:
                 self._map = event.map
-        said = [event for event in step if isinstance(event, ev.Said)]
+        turn, phase = view.calendar[number]
+        changes = self._changes(number)
         frame = {
             "id": view.game.step_id(number, view.line),
-            "kind": _kind(step),
-            "phase": self._phase(number),
+            "kind": telling.kind_of(step),
+            "turn": turn,
+            "phase": " · ".join(filter(None, (f"Turn {turn}" if turn else "", phase))),
+            "starts": self._starts.get(number),
             "chapter": view.flow.chapters.get(number),
-            "aside": _aside(view.flow, number, step),
-            "branches": self._branches.get(number),
+            "aside": telling.aside(view.flow, number, step),
+            "forks": self._forks.get(number),
             "side": self._side(step) if number else "",
-            "source": _source(step[0].source) if number else "",
+            "source": telling.whence(step[0].source) if number else "",
             "findings": self._findings.get(number),
-            "changes": self._changes(number),
+            "changes": changes,
+            "paths": paths,
+            "losses": view.flow.stands(number) and self._losses(changes),
             "sheets": self._sheet_changes(),
-            **_words(number, lines, said, board),
+            **telling.words(view, number, lines, board),
             **self._drawings(drawings),
             **self._verdicts(number),
         }
@@ -102,12 +109,6 @@ class _Camera:
         self._drag = (event, board) if number in flow.dragged_on else None
         return event, board
 
-    def _phase(self, number: int) -> str:
-        turn, phase = self._view.labels.turn(self._board)
-        self._chapter = self._view.flow.chapters.get(number, self._chapter)
-        words = " ".join(filter(None, (self._board.side, phase)))
-        return " · ".join(filter(None, (f"Turn {turn}" if turn else "", words))) or self._chapter
-
     def _side(self, step: ev.Step) -> str:
         units = (unit for event in step for unit in ev.pieces_in(event))
         first = step[0]
@@ -115,15 +116,20 @@ class _Camera:
             return self._view.review.combats[first.combat].side
         return next((self._view.labels.side(self._board.pieces[unit]) for unit in units), "")
 
-    def _changes(self, number: int) -> object:
-        view, before = self._view, self._conditions
+    def _changes(self, number: int) -> list[Change]:
+        view, before, pieces = self._view, self._conditions, self._board.pieces
         now = self._conditions = view.review.conditions[number] if view.setting else {}
         touched = [unit for event in view.steps[number] for unit in ev.pieces_in(event)]
-        touched += [unit for unit, _ in sorted(before.items() ^ now.items())]
-        for unit in touched:
-            if unit not in self.names:
-                self.names[unit] = view.labels.name(self._board.pieces[unit])
-        return self.sprites.update(self._board, touched, now)
+        touched += [unit for unit, _ in sorted(before.items() ^ now.items()) if unit in pieces]
+        return self.sprites.update(self._board, pieces if number == self._first else touched, now)
+
+    def _losses(self, changes: list[Change]) -> list[str]:
+        """The side of each piece that is lost."""
+        return [
+            self.sprites.looks[now.look].side
+            for _, before, now in changes
+            if before and now and now.tray == "eliminated" != before.tray
+        ]
 
     def _sheet_changes(self) -> list[tuple[str, int | None, int]]:
         changes = []
@@ -154,69 +160,75 @@ class _Camera:
         view = self._view
         if not view.setting:
             return {}
-        decided = (e for e in view.steps[number] if isinstance(e, ev.CombatDeclared | ev.Rolled))
-        fought = next((view.review.combats[e.combat] for e in decided if e.combat), None)
+        parts = (ev.CombatDeclared, ev.Rolled, ev.CombatResolved)
+        fights = (e.combat for e in view.steps[number] if isinstance(e, parts) and e.combat)
+        fought = view.review.combats.get(next(fights, 0))
         standings = view.review.standings
-        changed = not number or standings[number] is not standings[number - 1]
+        changed = number == self._first or standings[number] is not standings[number - 1]
         return {
-            "combat": fought and reports.combat(view, fought) | {"notes": fought.reckoning.notes},
+            "card": fought and combat_card(view, fought.number, number),
+            "result": fought and fought.decided_at == number and fought.result,
             "score": changed and reports.score(view, number),
             "pending": number == view.last and view.review.pending,
         }
 
 
-def _kind(step: ev.Step) -> str:
-    if is_adjustment(step):
-        return "gap"
-    return next((kind for shape, kind in _KINDS for e in step if isinstance(e, shape)), "other")
-
-
-def _aside(flow: Flow, number: int, step: ev.Step) -> str:
-    """Why a step is not part of the main reading, if it is not."""
-    if number in flow.undone:
-        return "undone roll" if any(isinstance(e, ev.Rolled) for e in step) else "undone"
-    return "undo" if number in flow.undos else "part of a move" if number in flow.dragged_on else ""
-
-
-def _words(
-    number: int, lines: list[tuple[str, str | None]], said: list[ev.Said], board: Board
-) -> Frame:
-    comments = [(each.author, each.text) for each in said if not each.report]
-    notices = [each.text for each in said if each.report]
-    if len(lines) > MOST_LINES:
-        lines[MOST_LINES:] = [(f"and {counted(len(lines) - MOST_LINES, 'more change')}", None)]
-    if not number:
-        title = f"Before play: {counted(len(board.on_map()), 'piece')} on the map"
-    elif lines:
-        # A phase that the log left out is derived, and is not what the step is about.
-        title = lines.pop(next((at for at, line in enumerate(lines) if not line[1]), 0))[0]
-    else:
-        title = notices.pop(0) if notices else "" if comments else "No visible change"
-    return {"title": title, "lines": lines, "comments": comments, "notices": notices}
-
-
-def _on_the_combat_card(event: ev.Event, step: ev.Step) -> bool:
-    """A stated roll or result is shown with the attack's figures, and needs no line too."""
-    plain = isinstance(event, ev.CombatResolved) or (
-        isinstance(event, ev.Rolled) and not event.purpose
-    )
-    return plain and not event.derived and any(isinstance(e, ev.CombatDeclared) for e in step)
-
-
-def _source(source: ev.Source) -> str:
-    if source.line:
-        return f"{source.file}, line {source.line}"
-    return f"{source.file}, step {source.log_step}" if source.log_step else source.file
-
-
-def film(view: GameView, surface: Surface) -> dict[str, Any]:
-    camera = _Camera(view, surface)
-    frames = [camera.frame(number) for number in range(view.last + 1)]
+def film(
+    view: GameView,
+    surface: Surface,
+    notebook: Notebook | None = None,
+    first: int = 0,
+    last: int | None = None,
+) -> dict[str, Any]:
+    """The frames of a range of steps, by default all. ``encoded`` turns it into JSON."""
+    steps = range(first, (view.last if last is None else last) + 1)
+    for end in (steps.start, steps.stop - 1):
+        view.board(end)  # Refuses a step that the game does not have.
+    camera = _Camera(view, surface, first)
+    frames = [camera.frame(number) for number in steps]
+    title = view.setting.title if view.setting else None
+    line = view.game.lines[view.line]
     return {
+        "first": first,
+        "last": steps[-1],
+        "branch": None if view.line == view.game.main else view.line,
+        "line": {"id": line.id, "first": line.first_step, "reason": line.reason},
+        "typed": view.typed,
         "frames": frames,
         "sheets": [sheet._asdict() for sheet in camera.sheets],
-        "looks": [look.svg for look in camera.sprites.looks],
-        "names": camera.names,
+        "looks": camera.sprites.looks,
+        "stations": camera.sprites.stations,
+        "hexes": _hexes(view, surface),
         "maps": surface.maps,
-        "colours": view.setting.title.colours if view.setting else {},
+        "sides": [(side, title.colours[side]) for side in title.sides] if title else [],
+        "overlays": available(view, surface),
+        "viewers": view.viewers,
+        "note": surface.label,
+        "annotations": annotations(view, surface, notebook, steps),
     }
+
+
+def _hexes(view: GameView, surface: Surface) -> list[tuple[str, str, float, float, str]]:
+    """Each hex that can be named, with where it lies and its terrain."""
+    terrain: dict[str, str] = {}
+    if view.typed and view.cursor:
+        with view.cursor.at(0) as play:
+            ground = play.ground
+            for label, around in ground.grid.neighbours.items():
+                edges = {kind for other in around for kind in ground.between(label, other)}
+                kinds = ", ".join([*sorted(ground.terrain(label)), *sorted(edges)])
+                terrain[label] = f"{kinds.capitalize()} ({ground.basis.provenance})"
+    return [
+        (label, *spot, terrain.get(label, ""))
+        for label, place in view.gazetteer.hexes.items()
+        if (spot := surface.spot(place))
+    ]
+
+
+def encoded(reel: object) -> bytes:
+    """As JSON that is also safe inside a script element."""
+    return (
+        msgspec.json.encode(reel, enc_hook=str.__str__)
+        .replace(b"</", b"<\\/")
+        .replace(b"<!", b"\\u003c!")
+    )

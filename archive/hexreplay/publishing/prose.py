@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from hexreplay.gazetteer import Gazetteer
 from hexreplay.views import GameView
 
 SHORTEST_NAME = 4
@@ -29,7 +30,8 @@ class Reference(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+def _pattern(known: Gazetteer) -> re.Pattern[str]:
+    names = (*known.hexes, *(name for name in known.units if len(name) >= SHORTEST_NAME))
     choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     return re.compile(
         rf"(?<![\w#])(?<!\d[.,])(#[0-9]{{1,9}}|{choices or '(?!)'})(?!\w|[.,]\d)", re.IGNORECASE
@@ -39,8 +41,7 @@ def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
 def references(text: str, view: GameView) -> Iterator[tuple[str, Reference | None]]:
     """Plain text in pieces, each with what it refers to."""
     known = view.gazetteer
-    names = (*known.hexes, *(name for name in known.units if len(name) >= SHORTEST_NAME))
-    for at, part in enumerate(_pattern(names).split(text)):
+    for at, part in enumerate(_pattern(known).split(text)):
         if at % 2 and part in known.hexes:
             yield part, Reference("hex", (part,))
         elif at % 2 and part.lower() in known.units:
@@ -84,3 +85,12 @@ def render(
             token.children = linked(token.children, view, href)
     html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
     return Markup(nh3.clean(html, attributes=_ATTRIBUTES, url_schemes={"http", "https"}))
+
+
+def plain(text: str, view: GameView) -> Markup:
+    """Text that is not Markdown, such as a log's own comment, with its references as links."""
+    link = Markup('<a class="ref" href="#" data-{}="{}">{}</a>')
+    return Markup("").join(
+        link.format(found.kind, "\n".join(found.targets), part) if found else part
+        for part, found in references(text, view)
+    )

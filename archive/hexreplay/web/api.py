@@ -25,7 +25,7 @@ def score(game: str) -> reports.Json:
 
 @blueprint.get("/games/<game>/findings")
 def findings(game: str) -> reports.Json:
-    return reports.verdicts(game_view(game))
+    return reports.verdicts(game_view(game), archive().notebook(game))
 
 
 @blueprint.get("/games/<game>/settings")

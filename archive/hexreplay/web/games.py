@@ -1,14 +1,19 @@
 """A game's pages: the replay and the referee's report."""
 
-import msgspec
-from flask import Blueprint, Response
+from typing import Any
+
+from flask import Blueprint, Response, request
 
 from hexreplay import reports
-from hexreplay.drawing.film import film
+from hexreplay.drawing.film import encoded, film
+from hexreplay.drawing.overlays import NAMES, draw_overlay
+from hexreplay.drawing.sketches import COLOURS
 from hexreplay.errors import NotFoundError
 from hexreplay.publishing import exports
+from hexreplay.web.downloads import csv_download
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.requests import game_and_step, game_view
+from hexreplay.web.requests import archive, game_and_step, game_view
+from hexreplay_engine.pieces import Point
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<game>")
 
@@ -16,22 +21,50 @@ blueprint = Blueprint("games", __name__, url_prefix="/games/<game>")
 @blueprint.get("")
 def replay(game: str) -> str:
     view, step = game_and_step(game)
-    return game_page("replay", view, step=step or 0)
+    return game_page("replay", view, step=step or 0, overlays=NAMES, colours=COLOURS)
 
 
 @blueprint.get("/film.json")
 def frames(game: str) -> Response:
-    view = game_view(game)
-    return Response(
-        msgspec.json.encode(film(view, surface_of(view)), enc_hook=str.__str__),
-        mimetype="application/json",
-    )
+    view = game_view(game).seen_by(request.args.get("seen_by", ""))
+    reel = film(view, surface_of(view), archive().notebook(game))
+    return Response(encoded(reel), mimetype="application/json")
+
+
+@blueprint.get("/overlays.json")
+def overlays(game: str) -> dict[str, Any]:
+    view, step = game_and_step(game)
+    view, surface = view.seen_by(request.args.get("seen_by", "")), surface_of(view)
+    since = request.args.get("since", type=int)
+    where = (step or 0, request.args.get("map", surface.maps[0]), since)
+    wanted = (name for name in NAMES if name in request.args.getlist("show"))
+    return {name: draw_overlay(name, view, surface, *where)._asdict() for name in wanted}
+
+
+@blueprint.get("/hex.json")
+def hex_at(game: str) -> dict[str, str | None]:
+    """A module's grid is not sent to the browser, which asks about ground where no piece stood."""
+    view, step = game_and_step(game)
+    x, y = (max(-(2**31), min(request.args.get(axis, 0, int), 2**31)) for axis in "xy")
+    return {"hex": view.labels.hex(Point(request.args.get("map", ""), x, y), view.board(step))}
 
 
 @blueprint.get("/findings")
 def findings(game: str) -> str:
     view = game_view(game)
-    return game_page("findings", view, findings=reports.findings(view), rolls=reports.rolls(view))
+    return game_page("findings", view, rolls=reports.rolls(view))
+
+
+@blueprint.get("/findings.csv")
+def findings_table(game: str) -> Response:
+    view = game_view(game)
+    columns = ("step", "level", "rule", "message", "accepted", "file", "line")
+    found = reports.findings(view, archive().notebook(game))
+    return csv_download(
+        f"{view.summary.name} findings",
+        columns,
+        ([each[name] for name in columns] for each in found),
+    )
 
 
 @blueprint.get("/log.txt")

@@ -5,9 +5,11 @@ from typing import Any
 
 from flask import render_template, url_for
 
+from hexreplay import reports
 from hexreplay.drawing.choosing import surface_for
 from hexreplay.drawing.surfaces import Surface
 from hexreplay.views import GameView
+from hexreplay.web.requests import archive
 
 
 def surface_of(view: GameView) -> Surface:
@@ -24,12 +26,14 @@ def game_page(template: str, view: GameView, **context: Any) -> str:
             page if "." in page else f"games.{page}", game=view.game.id, branch=branch, **values
         )
 
-    levels = Counter(finding.level for finding in view.review.findings)
+    findings = reports.findings(view, archive().notebook(view.game.id))
+    levels = Counter(finding["level"] for finding in findings if not finding["accepted"])
     return render_template(
         f"game/{template}.html",
         view=view,
         link=link,
         levels=levels,
+        findings=findings,
         surface=surface_of(view),
         **context,
     )

@@ -1,13 +1,18 @@
 """What a request is asking about."""
 
 import re
+from typing import TypeVar
 
+import msgspec
 from flask import current_app, request
 
 from hexreplay.archive import Archive
-from hexreplay.errors import NotFoundError
+from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.views import GameView
 from hexreplay_engine.problems import quoted
+
+LARGEST_BODY = 1024 * 1024
+_T = TypeVar("_T")
 
 
 def archive() -> Archive:
@@ -33,3 +38,13 @@ def game_and_step(game: str) -> tuple[GameView, int | None]:
             f"There is no step {quoted(step)}: the steps run from 0 to {view.last}."
         )
     return view, int(step)
+
+
+def body(shape: type[_T]) -> _T:
+    """The request's JSON, in a given shape."""
+    if (request.content_length or 0) > LARGEST_BODY:
+        raise RefusedError("This is past the limit of 1 MB for one edit.")
+    try:
+        return msgspec.json.decode(request.get_data(), type=shape)
+    except (msgspec.MsgspecError, UnicodeDecodeError) as error:
+        raise RefusedError(f"The request cannot be read: {error}.") from error

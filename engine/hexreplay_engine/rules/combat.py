@@ -57,6 +57,8 @@ class Combat:
     reckoning: Reckoning = field(default_factory=Reckoning)
 
     # What the result asks for.
+    meaning: str = ""
+    """In words."""
     engaged: tuple[PieceId, ...] = ()
     """The attackers that a result can touch."""
     must_retreat: dict[PieceId, int] = field(default_factory=dict)

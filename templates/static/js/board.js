@@ -1,102 +1,182 @@
-// Shows the film's frames on the map. It applies and undoes the server's changes, and no more.
+// Shows a reel's frames on the map. It applies and undoes the server's changes, and no more.
 
-import { byId, element } from "./dom.js";
+import { drawing, isStill, served } from "./dom.js";
+import { spriteOf } from "./reel.js";
 import { Viewport } from "./viewport.js";
 
-const SVG = "http://www.w3.org/2000/svg";
-const [MAP, X, Y, LOOK, LEVEL] = [0, 1, 2, 3, 4];
+const LAYERS = ["sheet", "flat", "wash", "under", "pieces", "glaze", "over", "sketches", "lights", "fan", "scratch"];
+const MOST_SLIDING = 40;
+const FAN_ROW = 5;
 
-export class Board {
-  #film;
-  #unitUrl;
-  #step = -1;
-  #sprites = new Map();
-  #sheets = new Map();
+export class Board extends EventTarget {
+  #reel;
+  #step;
+  #sheets;
   #nodes = new Map();
-  #map = null;
   #sheet = null;
+  #fanned = [];
+  #slides = [];
+  sprites;
+  map = null;
+  layers = {};
+  follow = true;
+  slideTime = 500;
 
-  constructor(film, unitUrl) {
-    this.#film = film;
-    this.#unitUrl = unitUrl;
-    this.viewport = new Viewport(byId("board"));
-    for (const name of film.maps.length > 1 ? film.maps : []) {
-      const tab = element("button", { type: "button" }, name);
-      tab.addEventListener("click", () => this.#draw(name, []));
-      byId("maps").append(tab);
-    }
+  constructor(svg, reel, options = {}) {
+    super();
+    this.svg = svg;
+    for (const name of LAYERS) this.layers[name] = svg.appendChild(drawing("g", { class: `${name}-layer` }));
+    this.viewport = new Viewport(svg, options);
+    this.load(reel);
   }
 
-  goTo(step) {
-    const touched = new Set();
+  // Another line or view of the same game. The map stays where it is.
+  load(reel) {
+    this.#reel = reel;
+    this.#step = reel.first - 1;
+    this.#sheets = new Map();
+    this.#fanned = [];
+    this.sprites = new Map();
+    this.#nodes.clear();
+    for (const name of ["flat", "pieces", "fan"]) this.layers[name].replaceChildren();
+  }
+
+  goTo(step, slide = false) {
+    this.gather();
+    for (const animation of this.#slides.splice(0)) animation.cancel();
+    const [from, before] = [this.#step, new Map()];
     const apply = (frame, forward) => {
-      for (const [name, before, after] of frame.changes ?? []) {
-        this.#sprites.set(name, forward ? after : before);
-        touched.add(name);
+      for (const [name, old, now] of frame.changes ?? []) {
+        if (!before.has(name)) before.set(name, this.sprites.get(name));
+        this.sprites.set(name, spriteOf(forward ? now : old));
       }
-      for (const [name, before, after] of frame.sheets ?? []) this.#sheets.set(name, forward ? after : before);
+      for (const [name, old, now] of frame.sheets ?? []) this.#sheets.set(name, forward ? now : old);
     };
-    const { frames } = this.#film;
-    while (this.#step < step) apply(frames[++this.#step], true);
-    while (this.#step > step) apply(frames[this.#step--], false);
-    this.#draw(frames[step].map, touched);
+    while (this.#step < step) apply(this.#reel.frame(++this.#step), true);
+    while (this.#step > step) apply(this.#reel.frame(this.#step--), false);
+    const frame = this.#reel.frame(step);
+    this.showMap(this.follow || !this.#sheets.has(this.map) ? frame.map : this.map, before.keys());
+    if (frame.box && frame.map === this.map && this.follow) this.viewport.reveal(frame.box, frame.focus, slide);
+    if (slide && !isStill() && before.size <= MOST_SLIDING) this.#slide(before, this.#reel.frame(Math.max(from, step)), step > from);
   }
 
-  #draw(map, touched) {
-    const frame = this.#film.frames[this.#step];
-    const sheet = this.#film.sheets[this.#sheets.get(map)];
-    const changed = sheet !== this.#sheet;
+  showMap(map, touched = []) {
+    const frame = this.#reel.frame(this.#step);
+    const sheet = this.#reel.sheets[this.#sheets.get(map)];
+    const [elsewhere, changed] = [map !== this.map, sheet !== this.#sheet];
     if (changed) {
-      [this.#map, this.#sheet] = [map, sheet];
-      byId("sheet").innerHTML = sheet.svg;
-      for (const tab of byId("maps").children) tab.setAttribute("aria-pressed", tab.textContent === map);
+      this.gather();
+      if (sheet.svg !== this.#sheet?.svg) served(this.layers.sheet, sheet.svg);
     }
-    this.#place(changed ? [...this.#sprites.keys()] : [...touched]);
+    const resized = changed && (sheet.width !== this.#sheet?.width || sheet.height !== this.#sheet?.height);
+    [this.map, this.#sheet] = [map, sheet];
+    this.#place(changed ? this.sprites.keys() : touched);
     const marked = frame.map === map ? frame : {};
-    byId("under").innerHTML = marked.under ?? "";
-    byId("over").innerHTML = marked.over ?? "";
-    if (changed) this.viewport.open(sheet, this.#middle());
-    if (marked.box) this.viewport.reveal(marked.box, marked.focus);
+    served(this.layers.under, marked.under ?? "");
+    served(this.layers.over, marked.over ?? "");
+    this.layers.lights.replaceChildren();
+    this.sketch();
+    if (elsewhere || resized) this.viewport.open(sheet, this.#middle());
+    if (elsewhere) this.dispatchEvent(new Event("map"));
+  }
+
+  sketch() {
+    const drawn = this.#reel.notes(this.#step).flatMap((entry) => entry.drawn);
+    served(this.layers.sketches, drawn.filter(([map]) => map === this.map).map(([, svg]) => svg).join(""));
+  }
+
+  // Rings each spot, going to the first one's map. Returns whether there was any to ring.
+  light(spots, go = true) {
+    const known = spots.filter((spot) => spot?.map);
+    if (go && known.length && known[0].map !== this.map) this.showMap(known[0].map);
+    const here = known.filter((spot) => spot.map === this.map);
+    this.layers.lights.replaceChildren(...here.map(({ x, y, look }) =>
+      drawing("circle", { cx: x, cy: y, r: 0.85 * (this.#reel.looks[look]?.size ?? 40) })));
+    if (go && here.length) this.viewport.reveal([here[0].x, here[0].y, here[0].x, here[0].y], [here[0].x, here[0].y], true);
+    return known.length > 0;
+  }
+
+  stackAt(station) {
+    return [...this.sprites].filter(([, sprite]) => sprite?.level && sprite.station === station)
+      .sort(([, one], [, other]) => other.level - one.level).map(([name]) => name);
+  }
+
+  // Lays a stack out side by side, top counter first.
+  fanOut(station) {
+    const names = this.stackAt(station);
+    if (names.length < 2 || this.#fanned.includes(names[0])) return;
+    this.gather();
+    this.#fanned = names;
+    const pitch = 1.15 * Math.max(...names.map((name) => this.#reel.looks[this.sprites.get(name).look].size));
+    const columns = Math.min(names.length, Math.max(FAN_ROW, Math.ceil(Math.sqrt(names.length))));
+    const [width, height] = [columns * pitch, Math.ceil(names.length / columns) * pitch];
+    const { x, y } = this.#reel.stations[station];
+    const [left, top] = this.viewport.kept([x - pitch / 2, y - pitch / 2, width, height]);
+    this.layers.fan.append(drawing("rect", { x: left - 3, y: top - 3, width: width + 6, height: height + 6, rx: 8 }));
+    names.forEach((name, at) => {
+      const [across, down] = [at % columns + 0.5, Math.floor(at / columns) + 0.5];
+      this.layers.fan.appendChild(this.#nodes.get(name)).setAttribute("transform", `translate(${left + across * pitch} ${top + down * pitch})`);
+    });
+  }
+
+  gather() {
+    if (!this.#fanned.length) return;
+    this.#place(this.#fanned.splice(0));
+    this.layers.fan.replaceChildren();
   }
 
   #place(names) {
     // A stack's changes all come together, so appending by level keeps each stack in order.
-    const level = (name) => this.#sprites.get(name)?.[LEVEL] ?? 0;
-    for (const name of names.sort((one, other) => level(one) - level(other))) {
-      const sprite = this.#sprites.get(name);
-      if (sprite?.[MAP] !== this.#map) {
+    const level = (name) => this.sprites.get(name)?.level ?? 0;
+    for (const name of [...names].sort((one, other) => level(one) - level(other))) {
+      const sprite = this.sprites.get(name);
+      if (sprite?.map !== this.map) {
         this.#nodes.get(name)?.remove();
         continue;
       }
-      const node = this.#node(name);
-      if (node.dataset.look !== String(sprite[LOOK])) {
-        node.dataset.look = sprite[LOOK];
-        node.lastChild.innerHTML = this.#film.looks[sprite[LOOK]];
-      }
-      node.setAttribute("transform", `translate(${sprite[X]} ${sprite[Y]})`);
-      byId(sprite[LEVEL] ? "pieces" : "flat").append(node);
+      const look = this.#reel.looks[sprite.look];
+      if (!this.#nodes.has(name)) this.#nodes.set(name, drawing("g", look.name ? { "data-unit": name } : {}));
+      const node = this.#nodes.get(name);
+      if (node.dataset.look !== String(sprite.look)) served(node, look.svg).dataset.look = sprite.look;
+      node.setAttribute("transform", `translate(${sprite.x} ${sprite.y})`);
+      this.layers[sprite.level ? "pieces" : "flat"].append(node);
     }
   }
 
-  #node(name) {
-    if (!this.#nodes.has(name)) {
-      const label = this.#film.names[name];
-      const node = document.createElementNS(SVG, label === undefined ? "g" : "a");
-      if (label !== undefined) {
-        node.dataset.unit = name;
-        node.setAttribute("href", this.#unitUrl(name));
-        node.setAttribute("tabindex", "-1"); // The Units page is the keyboard's way to them.
-        node.appendChild(document.createElementNS(SVG, "title")).textContent = label;
-      }
-      node.append(document.createElementNS(SVG, "g"));
-      this.#nodes.set(name, node);
+  #slide(before, frame, forward) {
+    for (const [name, old] of before) {
+      const now = this.sprites.get(name);
+      if (now?.map !== this.map) continue;
+      const given = frame.paths?.[name] ?? [];
+      const path = forward ? given : given.toReversed();
+      const start = old?.map === this.map ? [old.x, old.y] : path[0];
+      if (!start || (start[0] === now.x && start[1] === now.y && path.length < 3)) continue;
+      const points = [start, ...path.slice(1, -1), [now.x, now.y]];
+      const duration = Math.min(160 + 70 * points.length, this.slideTime);
+      const stops = points.map(([x, y]) => ({ transform: `translate(${x}px, ${y}px)` }));
+      this.#slides.push(this.#nodes.get(name).animate(stops, { duration, easing: "ease-in-out" }));
     }
-    return this.#nodes.get(name);
   }
 
   #middle() {
-    const here = [...this.#sprites.values()].filter((sprite) => sprite?.[MAP] === this.#map);
+    const here = [...this.sprites.values()].filter((sprite) => sprite?.map === this.map);
     const median = (axis) => here.map((sprite) => sprite[axis]).sort((a, b) => a - b)[here.length >> 1];
-    return here.length ? [median(X), median(Y)] : [this.#sheet.width / 2, this.#sheet.height / 2];
+    return here.length ? [median("x"), median("y")] : [this.#sheet.width / 2, this.#sheet.height / 2];
   }
+}
+
+// Makes the links in comments light up what they name, and go to the steps that they name.
+export function followReferences(root, board, currentReel, seek) {
+  const spots = ({ hex, units }) => (hex ? [currentReel().hexes.get(hex)] : units.split("\n").map((unit) => board.sprites.get(unit)));
+  root.addEventListener("click", (event) => {
+    const link = event.target.closest(".ref");
+    if (!link) return;
+    event.preventDefault();
+    if (link.dataset.step) seek(Number(link.dataset.step));
+    else if (!board.light(spots(link.dataset))) link.title = "Not on the map at this step";
+  });
+  root.addEventListener("mouseover", (event) => {
+    const link = event.target.closest(".ref:not([data-step])");
+    if (link) board.light(spots(link.dataset), false);
+  });
 }

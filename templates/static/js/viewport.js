@@ -1,5 +1,8 @@
 // Pan and zoom for an SVG, by mouse, wheel, or one or two fingers.
 
+import { isStill } from "./dom.js";
+
+const GLIDE = 280;
 const MOST_ZOOM = 5;
 const READABLE = 0.8; // Pixels to a map unit at which a counter's factors can be read.
 const NUMBERS_READABLE = 0.6;
@@ -11,10 +14,15 @@ export class Viewport {
   #sheet = { width: 1, height: 1 };
   #pointers = new Map();
   #travelled = 0;
+  #glide = null;
+  #box = new DOMRect(0, 0, 1, 1); // Measured only when it changes, since measuring lays the page out.
+  taken = false; // A tool has the pointer that is down, so dragging does not move the map.
   #view = { x: 0, y: 0, scale: 1 }; // The centre, in map units.
 
-  constructor(svg) {
+  // In the middle of an article, the wheel belongs to the page unless Ctrl is held.
+  constructor(svg, { inline = false } = {}) {
     this.#svg = svg;
+    this.#box = svg.getBoundingClientRect();
     svg.addEventListener("pointerdown", (event) => this.#press(event));
     window.addEventListener("pointermove", (event) => this.#drag(event));
     for (const type of ["pointerup", "pointercancel"]) {
@@ -24,20 +32,54 @@ export class Viewport {
       });
     }
     svg.addEventListener("dragstart", (event) => event.preventDefault());
-    // A drag that ends on a counter is not a click on it.
-    svg.addEventListener("click", (event) => {
-      if (event.detail && this.#travelled > DRAG_THRESHOLD) event.preventDefault();
-    });
     svg.addEventListener("wheel", (event) => {
+      if (inline && !event.ctrlKey) return;
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
       this.zoom(Math.exp(-pixels / 400), event.clientX, event.clientY);
     }, { passive: false });
-    new ResizeObserver(() => this.#draw()).observe(svg);
+    new ResizeObserver(() => {
+      this.#box = svg.getBoundingClientRect();
+      this.#draw();
+    }).observe(svg);
   }
 
-  get #box() {
-    return this.#svg.getBoundingClientRect();
+  // Whether the press that has just ended went far enough not to be a click.
+  get dragged() {
+    return this.#travelled > DRAG_THRESHOLD;
+  }
+
+  get pinching() {
+    return this.#pointers.size > 1;
+  }
+
+  get scale() {
+    return this.#view.scale;
+  }
+
+  // What is in sight: left, top, width and height.
+  get crop() {
+    const { x, y, scale } = this.#view;
+    const [width, height] = [this.#box.width / scale, this.#box.height / scale];
+    return [x - width / 2, y - height / 2, width, height];
+  }
+
+  set crop([left, top, width, height]) {
+    const scale = Math.min(this.#box.width / width, this.#box.height / height, MOST_ZOOM);
+    this.#view = { x: left + width / 2, y: top + height / 2, scale: Math.max(scale, this.#fitting) };
+    this.#draw();
+  }
+
+  pointOf({ clientX, clientY }) {
+    const box = this.#svg.getBoundingClientRect();
+    const [left, top] = this.crop;
+    return { x: left + (clientX - box.left) / this.scale, y: top + (clientY - box.top) / this.scale };
+  }
+
+  // The corner for a rectangle, moved as little as keeps it in sight.
+  kept([x, y, width, height]) {
+    const [left, top, across, down] = this.crop;
+    return [Math.max(Math.min(x, left + across - width), left), Math.max(Math.min(y, top + down - height), top)];
   }
 
   get #fitting() {
@@ -47,6 +89,7 @@ export class Viewport {
 
   // Lay out a new sheet, close enough to read, around a point of interest.
   open(sheet, [x, y]) {
+    cancelAnimationFrame(this.#glide);
     this.#sheet = sheet;
     this.#view = { x, y, scale: Math.max(this.#fitting, READABLE) };
     this.#draw();
@@ -58,7 +101,8 @@ export class Viewport {
   }
 
   zoom(factor, clientX, clientY) {
-    const box = this.#box;
+    cancelAnimationFrame(this.#glide);
+    const box = this.#svg.getBoundingClientRect();
     const view = this.#view;
     const scale = Math.min(Math.max(view.scale * factor, this.#fitting), MOST_ZOOM);
     if (clientX !== undefined) {
@@ -71,21 +115,31 @@ export class Viewport {
   }
 
   // Move only if the area is not already in sight, so that the map stays still when it can.
-  reveal([left, top, right, bottom], [focusX, focusY]) {
+  reveal([left, top, right, bottom], [focusX, focusY], gliding = false) {
+    cancelAnimationFrame(this.#glide);
     const view = this.#view;
     const box = this.#box;
     const centred = (centre, pixels, low, high, focus) => {
-      const half = pixels / view.scale / 2 - MARGIN;
+      const half = Math.max(pixels / view.scale / 2 - MARGIN, 0);
       if (low >= centre - half && high <= centre + half) return centre;
       return Math.min(Math.max((low + high) / 2, focus - half), focus + half);
     };
-    view.x = centred(view.x, box.width, left, right, focusX);
-    view.y = centred(view.y, box.height, top, bottom, focusY);
-    this.#draw();
+    const [x, y] = [centred(view.x, box.width, left, right, focusX), centred(view.y, box.height, top, bottom, focusY)];
+    if (x === view.x && y === view.y) return;
+    const [from, began] = [{ ...view }, performance.now()];
+    const move = () => {
+      const done = gliding && !isStill() ? Math.min((performance.now() - began) / GLIDE, 1) : 1;
+      const eased = 1 - (1 - done) ** 3;
+      Object.assign(view, { x: from.x + (x - from.x) * eased, y: from.y + (y - from.y) * eased });
+      this.#draw();
+      if (done < 1) this.#glide = requestAnimationFrame(move);
+    };
+    move();
   }
 
   #press(event) {
     if (event.button) return;
+    cancelAnimationFrame(this.#glide);
     this.#pointers.set(event.pointerId, event);
     this.#travelled = 0;
   }
@@ -102,7 +156,7 @@ export class Viewport {
     if (other) {
       const gap = (point) => Math.hypot(point.clientX - other.clientX, point.clientY - other.clientY) || 1;
       this.zoom(gap(event) / gap(before), other.clientX, other.clientY);
-    } else {
+    } else if (!this.taken) {
       this.#view.x -= dx / this.#view.scale;
       this.#view.y -= dy / this.#view.scale;
       this.#draw();
@@ -110,6 +164,7 @@ export class Viewport {
   }
 
   #draw() {
+    if (!this.#box.width || !this.#box.height) return;
     const view = this.#view;
     const width = this.#box.width / view.scale;
     const height = this.#box.height / view.scale;

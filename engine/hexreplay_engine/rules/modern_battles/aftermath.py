@@ -37,6 +37,15 @@ _ON_DEFENDER = {
     "Ex": DESTROYED,
 }
 _ON_ATTACKER = {"A1": Effect(1), "Br": Effect(1), "Ae": DESTROYED}
+_MEANINGS = {
+    **{f"D{n}": f"The defender retreats {counted(n, 'hex')}." for n in (1, 2, 3, 4)},
+    "De": "The defender is eliminated.",
+    "A1": "The attacker retreats 1 hex.",
+    "Ae": "The attacker is eliminated.",
+    "Br": "Both retreat 1 hex, the defender first.",
+    "Ax": "The defender retreats 1 hex, and the attacker loses at least the defender's strength.",
+    "Ex": "The defender is eliminated, and the attacker loses at least as much strength.",
+}
 _FELT_FROM_SUPPORT_ALONE = ("D2", "D3", "D4", "De")
 
 
@@ -56,8 +65,12 @@ def note_result(play: ModernBattles, combat: Combat) -> None:
     combat.engaged = engaged(play, combat)
     on_defender = _ON_DEFENDER.get(combat.result, UNHARMED)
     barrage = combat.kind == "attack" and play.only_support(combat)
+    combat.meaning = _MEANINGS.get(combat.result, "")
     if barrage and combat.result not in _FELT_FROM_SUPPORT_ALONE:
         on_defender = UNHARMED
+        combat.meaning = "Artillery and aircraft alone do the defender no harm with this result."
+    elif combat.kind != "attack":
+        combat.meaning = combat.meaning if combat.result.startswith("D") else ""
     effects = dict.fromkeys(combat.defenders, on_defender)
     effects |= dict.fromkeys(combat.engaged, _ON_ATTACKER.get(combat.result, UNHARMED))
     for unit, ordinary in effects.items():

@@ -20,6 +20,7 @@ from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.analysis.overlays import Cursor
 from hexreplay_engine.analysis.review import Review, review
 from hexreplay_engine.board import Board
+from hexreplay_engine.data.fitting import fitted
 from hexreplay_engine.data.library import Library
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.game import Game, LineId
@@ -63,7 +64,8 @@ class GameView:
 
     @cached_property
     def setting(self) -> Setting | None:
-        return self.library.setting(self.header) if self.header.title else None
+        setting = self.library.setting(self.header) if self.header.title else None
+        return fitted(setting, self.steps) if setting and self.typed else setting
 
     @cached_property
     def labels(self) -> Labels:

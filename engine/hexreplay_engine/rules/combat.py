@@ -46,6 +46,8 @@ class Combat:
     table: str
     start: dict[PieceId, Hex]
     """Where each unit stood as it joined the combat."""
+    odds: str = ""
+    """The odds or column, if the log states them."""
     support: list[SupportGiven] = field(default_factory=list)
     other_rolls: list[Rolled] = field(default_factory=list)
     roll: int | None = None

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import NamedTuple, Self
 
+from msgspec.structs import replace
+
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.data.scenarios import Area
@@ -70,7 +72,7 @@ class Play(ABC):
         target = self.ordinal(heading.turn, heading.side, heading.phase)
         if target == self.now:
             return []
-        if self.now < 0 and self.setting.custom:
+        if self.now < 0 and (self.setting.custom or self.scenario.begins):
             return [heading]  # A custom position may be set at any moment of a game.
         size = len(self.sequence)
         # Nothing happens in skipped phases, so one turn of them tells as much as a hundred.
@@ -83,6 +85,8 @@ class Play(ABC):
     # Following the game
 
     def apply(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Placed):
+            event = replace(event, counter=self.setting.completed(event.counter))
         if isinstance(event, ev.PhaseBegan):
             for phase in self.phases_up_to(event):
                 self.end_phase()
@@ -134,6 +138,7 @@ class Play(ABC):
             event.defenders,
             event.table,
             {unit: self.unit(unit).hex for unit in ev.pieces_in(event)},
+            event.odds,
         )
 
     def restaggered(self) -> Self:

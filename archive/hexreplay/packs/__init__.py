@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
-from hexreplay.resources import library
+from hexreplay.packs.shelf import Shelf
+from hexreplay.packs.transfer import export_file, import_file, needed_by
 from hexreplay.store.event_log import EventLog
-from hexreplay_engine.data.library import Library
+from hexreplay.store.files import FileStore
+
+__all__ = ["export_file", "import_file", "library_of", "needed_by"]
 
 
-def library_of(log: EventLog, folder: Path) -> Library:
-    return library()
+def library_of(log: EventLog, folder: Path) -> Shelf:
+    return Shelf(log, FileStore(folder / "files"))

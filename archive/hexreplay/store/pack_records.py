@@ -1,5 +1,31 @@
-"""What a pack's stream holds."""
+"""What the stream of an archive's packs holds."""
 
 from hexreplay.store.records import Record
 
-TOPICS: dict[str, type[Record]] = {}
+
+class PackEdited(Record, frozen=True):
+    """The first begins a pack."""
+
+    title: str
+    pack: str
+    """Empty for a title of one's own."""
+    version: int
+    part: str
+    """What two people cannot edit at once, such as ``map``. Empty for the whole pack."""
+    summary: str
+    files: dict[str, str]
+    """The whole new text of each file that changed, in the shapes of ``data/packs.py``.
+    An empty one is removed."""
+    at: str
+
+
+class PackRemoved(Record, frozen=True):
+    title: str
+    pack: str
+    at: str
+
+
+TOPICS: dict[str, type[Record]] = {
+    "packs.pack-edited.1": PackEdited,
+    "packs.pack-removed.1": PackRemoved,
+}

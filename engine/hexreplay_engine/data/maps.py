@@ -53,7 +53,8 @@ class Map(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, d
         found: dict[Hex | Hexside, set[str]] = {}
         for kind, places in self.terrain.items():
             for where in places.split():
-                found.setdefault(where, set()).add(kind)
+                place = hexside(*where.split("/")) if "/" in where else where
+                found.setdefault(place, set()).add(kind)
         for route in self.routes:
             for pair in pairwise(route.path.split()):
                 found.setdefault(hexside(*pair), set()).add(route.kind)

@@ -10,7 +10,7 @@ from hexreplay_engine.hexes import Grid
 from hexreplay_engine.provenance import Provenance
 
 COLOURS = ("#2b5d9b", "#b5372c", "#e9b949", "#4f7d43", "#7b7f85", "#6c4a8f", "#d98a3d", "#2a2a2a")
-FACTORS = r"\d+([-/]\d+)*"
+FACTORS = r"(?:0|[1-9]\d?)(?:[-/](?:0|[1-9]\d?)){0,5}"
 _HEXES = "clear sand mixed grove woods swamp broken rough mountain fortification town city lake"
 _HEXSIDES = ("river", "major river", "canal", "bridge", "ridge", "border", "prohibited")
 TERRAIN = (

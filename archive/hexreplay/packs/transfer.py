@@ -1,0 +1,191 @@
+"""A pack as one file: a zip of its TOML and its picture."""
+
+import io
+import os
+import zipfile
+from dataclasses import replace as copy_with
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hexreplay.errors import ConflictError
+from hexreplay.importers.text import read_text
+from hexreplay.importers.vassal import container
+from hexreplay.packs import pictures
+from hexreplay.packs.checking import BadPackError, misshapen, problems_of
+from hexreplay.packs.shelf import Shelf
+from hexreplay.packs.writing import as_files, as_toml
+from hexreplay.store.files import name_of
+from hexreplay.store.packs import StoredPack
+from hexreplay_engine.data import packs
+from hexreplay_engine.data.titles import OWN_PREFIX, slug
+from hexreplay_engine.game import Header
+from hexreplay_engine.limits import MEGABYTE, Limit
+from hexreplay_engine.problems import Problem, UnreadableError, quoted, unknown
+
+if TYPE_CHECKING:
+    from hexreplay.archive import Archive
+
+MANIFEST = "pack.toml"
+FORMAT = 1
+PACK_TEXT = Limit(20 * MEGABYTE, "20 MB for the text of a pack")
+PACK_FILES = Limit(500, "500 files in a pack")
+
+
+class Manifest(Struct, frozen=True):
+    format: int
+    title: str
+    name: str = ""
+    version: int = 1
+
+
+class Imported(NamedTuple):
+    title: str
+    name: str
+    version: int
+    added: bool
+
+
+def needed_by(archive: "Archive", header: Header) -> tuple[str, str] | None:
+    """The title and name of the pack that must travel with a game, if this archive has one."""
+    name = "" if header.title.startswith(OWN_PREFIX) else header.pack
+    stored = archive.library.find(header.title, name)
+    return (stored.title, stored.name) if stored else None
+
+
+def export_file(archive: "Archive", title: str, name: str, file: BinaryIO | Path) -> None:
+    """The same pack always makes the same bytes."""
+    stored = archive.library.stored(title, name)
+    manifest = Manifest(FORMAT, stored.title, stored.name, stored.version)
+    texts = {MANIFEST: as_toml(manifest), **dict(sorted(stored.files.items()))}
+    scan = stored.data.map and stored.data.map.scan
+    picture = {scan.file: archive.library.picture(scan.file)[0]} if scan else {}
+    with zipfile.ZipFile(file, "w") as packed:
+        for entry, content in (*texts.items(), *picture.items()):
+            info = zipfile.ZipInfo(entry)
+            info.external_attr = 0o644 << 16
+            packed.writestr(info, content, zipfile.ZIP_DEFLATED)
+
+
+def import_file(
+    archive: "Archive",
+    file: BinaryIO | Path,
+    name: str = "",
+    update: bool = False,
+    label: str = "The pack",
+) -> Imported:
+    """``name`` renames it. With ``update``, it becomes the next version of its namesake."""
+    shelf = archive.library
+    try:
+        with _opened(file) as packed:
+            manifest, files, picture = _unpacked(shelf, packed, name)
+    except UnreadableError as error:
+        raise BadPackError([Problem(label, None, str(error))]) from error
+    known = shelf.find(manifest.title, manifest.name)
+    if known and (files == known.files or (not update and _has_been(known, files))):
+        return Imported(known.title, known.name, known.version, False)
+    if known and not update:
+        what = f"pack called {quoted(known.name)}" if known.name else "title of that name"
+        raise ConflictError(
+            f"This archive has a different {what}. Import this one under another name, or as an "
+            "update of that one."
+        )
+    if picture:
+        shelf.files.add(picture, pictures.SUFFIX)
+    summary = f"Imported version {manifest.version} from a file"
+    if known:
+        stored = shelf.replace(known, known.version, files, summary, manifest.version)
+    else:
+        stored = shelf.begin(manifest.title, manifest.name, files, summary, manifest.version)
+    return Imported(stored.title, stored.name, stored.version, True)
+
+
+def _has_been(pack: StoredPack, files: dict[str, str]) -> bool:
+    return any(pack.files_at(edit.version) == files for edit in pack.edits)
+
+
+def _opened(file: BinaryIO | Path) -> zipfile.ZipFile:
+    if isinstance(file, Path):
+        with file.open("rb") as opened:
+            start = opened.read(4)
+    else:
+        file.seek(0, os.SEEK_SET)
+        start = file.read(4)
+    if start not in container.ZIP_MARKS:
+        raise UnreadableError("This is not a pack: choose the zip file that hexreplay exported.")
+    return container.open_zip(file)
+
+
+def _entries(packed: zipfile.ZipFile) -> dict[str, str]:
+    """By their own names: a pack that was unzipped and zipped again lies in a folder."""
+    PACK_FILES.check(len(packed.infolist()))
+    entries: dict[str, str] = {}
+    for entry in packed.namelist():
+        name = PurePosixPath(entry.replace("\\", "/")).name
+        if not (entry.endswith("/") or name.startswith(".")):
+            if name in entries:
+                raise UnreadableError(f"It holds two files called {name}. Keep one pack to a zip.")
+            entries[name] = entry
+    if MANIFEST not in entries:
+        raise UnreadableError(f"This zip file is not a pack: it has no {MANIFEST}.")
+    return entries
+
+
+def _texts(packed: zipfile.ZipFile, entries: dict[str, str]) -> dict[str, str]:
+    wanted = {name: entry for name, entry in entries.items() if name.endswith(".toml")}
+    PACK_TEXT.check(sum(packed.getinfo(entry).file_size for entry in wanted.values()))
+    texts = {}
+    for name, entry in wanted.items():
+        try:
+            data = container.entry(packed, entry, PACK_TEXT)
+            texts[name] = read_text(io.BytesIO(data)) if data.strip() else ""
+        except UnreadableError as error:
+            raise BadPackError([Problem(name, None, str(error))]) from error
+    return texts
+
+
+def _manifest(shelf: Shelf, text: str) -> Manifest:
+    try:
+        manifest = packs.decoded(MANIFEST, text, Manifest)
+    except packs.MisshapenError as error:
+        raise BadPackError([misshapen(error, text)]) from error
+    own = manifest.title.startswith(OWN_PREFIX)
+    if manifest.format > FORMAT:
+        cause = "This pack comes from a newer hexreplay. Upgrade to import it."
+    elif not own and manifest.title not in shelf.title_ids():
+        cause = str(unknown("a title that hexreplay knows", manifest.title, shelf.title_ids()))
+    elif not 1 <= manifest.version < 10**9:
+        cause = "Versions are counted from 1."
+    else:
+        return replace(manifest, name="") if own else manifest
+    raise BadPackError([Problem(MANIFEST, None, cause)])
+
+
+def _unpacked(
+    shelf: Shelf, packed: zipfile.ZipFile, name: str
+) -> tuple[Manifest, dict[str, str], bytes]:
+    entries = _entries(packed)
+    texts = _texts(packed, entries)
+    manifest = _manifest(shelf, texts.pop(MANIFEST))
+    if problems := problems_of(shelf, manifest.title, texts):
+        raise BadPackError(problems)
+    pack, picture = packs.read_pack(texts), b""
+    if name and manifest.title.startswith(OWN_PREFIX):
+        manifest = replace(manifest, title=OWN_PREFIX + slug(name))
+        pack = copy_with(pack, title=replace(pack.title, name=name))
+    elif name:
+        manifest = replace(manifest, name=name)
+    if pack.map and (scan := pack.map.scan):
+        if scan.file not in entries:
+            cause = f"Its picture, {quoted(scan.file)}, is not in the pack."
+            raise BadPackError([Problem(packs.MAP_FILE, None, cause)])
+        try:
+            data = container.entry(packed, entries[scan.file], pictures.PICTURE_FILE)
+            picture = pictures.rendition(io.BytesIO(data)).data
+        except UnreadableError as error:
+            raise BadPackError([Problem(scan.file, None, str(error))]) from error
+        scan = replace(scan, file=name_of(picture, pictures.SUFFIX))
+        pack = copy_with(pack, map=replace(pack.map, scan=scan))
+    return manifest, as_files(pack), picture

@@ -1,0 +1,48 @@
+"""Writes a pack's files as TOML that a person can read and edit."""
+
+import textwrap
+from typing import Any
+
+import msgspec
+import tomli_w
+from msgspec import Struct
+
+from hexreplay_engine.data import packs
+from hexreplay_engine.data.scenarios import Scenario
+from hexreplay_engine.data.titles import slug
+
+WIDTH = 100
+_LISTS_OF_HEXES = ("terrain", "regions", "path", "checked", "where", "hexes", "units")
+
+
+def _tidied(value: Any, hexes: bool = False) -> Any:
+    if isinstance(value, dict):
+        return {key: _tidied(each, hexes or key in _LISTS_OF_HEXES) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_tidied(each) for each in value]
+    if hexes and isinstance(value, str) and len(value) > WIDTH and value[:2].isdecimal():
+        return textwrap.fill(" ".join(value.split()), WIDTH) + "\n"
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def as_toml(part: Struct) -> str:
+    return tomli_w.dumps(_tidied(msgspec.to_builtins(part)), multiline_strings=True, indent=2)
+
+
+def scenario_file(scenario_id: str) -> str:
+    return f"scenario-{slug(scenario_id)}.toml"
+
+
+def with_scenario(scenario: Scenario) -> dict[str, str]:
+    return {scenario_file(scenario.id): as_toml(scenario)}
+
+
+def as_files(pack: packs.Pack) -> dict[str, str]:
+    files = {
+        packs.TITLE_FILE: as_toml(pack.title),
+        packs.CHARTS_FILE: as_toml(pack.charts),
+        packs.MAP_FILE: as_toml(pack.map) if pack.map else "",
+    }
+    for scenario in pack.scenarios.values():
+        files |= with_scenario(scenario)
+    return {name: text for name, text in files.items() if text}

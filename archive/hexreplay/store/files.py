@@ -1,0 +1,37 @@
+"""Pictures on disk, each under the hash of its contents."""
+
+import hashlib
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from hexreplay.errors import ArchiveError
+
+
+def name_of(data: bytes, suffix: str) -> str:
+    return hashlib.sha256(data).hexdigest()[:32] + suffix
+
+
+class FileStore:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def add(self, data: bytes, suffix: str) -> str:
+        """The file appears whole or not at all, and before any event names it."""
+        name = name_of(data, suffix)
+        try:
+            self._folder.mkdir(exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
+                with Path(scratch, name).open("wb") as draft:
+                    draft.write(data)
+                    draft.flush()
+                    os.fsync(draft.fileno())
+                Path(scratch, name).replace(self._folder / name)
+        except OSError as error:
+            raise ArchiveError(f"The picture could not be stored: {error.strerror}.") from error
+        return name
+
+    def path(self, name: str) -> Path | None:
+        known = re.fullmatch(r"[0-9a-f]{32}\.[a-z]{3,4}", name) and (self._folder / name).is_file()
+        return self._folder / name if known else None

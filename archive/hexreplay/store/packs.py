@@ -1,0 +1,61 @@
+"""An archive's packs as they now stand. They share one stream, which keeps their names unique."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from hexreplay.store import streams
+from hexreplay.store.event_log import EventLog
+from hexreplay.store.format import Head
+from hexreplay.store.pack_records import PackEdited, PackRemoved
+from hexreplay_engine.data.packs import Pack, read_pack
+from hexreplay_engine.notation.lines import squashed
+
+STREAM = "packs"
+
+
+def key_of(title: str, name: str) -> tuple[str, str]:
+    """Names that a log could not tell apart are the same name."""
+    return title, squashed(name)
+
+
+def folded(edits: Iterable[PackEdited]) -> dict[str, str]:
+    files = {name: text for edit in edits for name, text in edit.files.items()}
+    return {name: text for name, text in files.items() if text}
+
+
+@dataclass
+class StoredPack:
+    title: str
+    name: str
+    edits: list[PackEdited] = field(default_factory=list)
+    removed: bool = False
+    revision: int = 0
+    """The version of the stream that last changed it."""
+
+    @property
+    def version(self) -> int:
+        return self.edits[-1].version
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        return folded(self.edits)
+
+    @cached_property
+    def data(self) -> Pack:
+        return read_pack(self.files)
+
+    def files_at(self, version: int) -> dict[str, str]:
+        return folded(edit for edit in self.edits if edit.version <= version)
+
+
+def load(log: EventLog) -> tuple[Head, dict[tuple[str, str], StoredPack]]:
+    head, records = streams.read(log, STREAM)
+    packs: dict[tuple[str, str], StoredPack] = {}
+    for revision, record in enumerate(records, 1):
+        pack = packs.setdefault(key_of(record.title, record.pack), StoredPack(record.title, ""))
+        pack.name, pack.revision = record.pack, revision
+        pack.removed = isinstance(record, PackRemoved)
+        if isinstance(record, PackEdited):
+            pack.edits.append(record)
+    return head, packs

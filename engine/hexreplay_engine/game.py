@@ -1,7 +1,7 @@
 """A game: who played what, and its tree of lines."""
 
 from dataclasses import dataclass
-from typing import NewType
+from typing import Literal, NewType, TypeAlias
 
 from msgspec import Struct
 
@@ -10,6 +10,8 @@ from hexreplay_engine.events import Step
 GameId = NewType("GameId", str)
 LineId = NewType("LineId", str)
 StepId = NewType("StepId", str)
+LineKind: TypeAlias = Literal["played", "variation", "abandoned", "superseded"]
+"""played: the main line. superseded: replaced by a correction or a later log."""
 
 
 class Header(Struct, frozen=True, omit_defaults=True):
@@ -45,6 +47,20 @@ class Line:
     reason: str = ""
     """Why it was opened, in words."""
     author: str = ""
+    kind: LineKind = "played"
+    name: str = ""
+    hidden: bool = False
+    repeats: int = 0
+    """How many of its parent's steps a variation begins by repeating, with other losses."""
+
+    @property
+    def first_order(self) -> int:
+        """The number of the first step that is the line's own idea."""
+        return self.first_step + self.repeats
+
+    @property
+    def last_step(self) -> int:
+        return self.first_step + len(self.steps) - 1
 
 
 @dataclass(frozen=True)
@@ -81,6 +97,10 @@ class Game:
     def step_id(self, step: int, line: LineId | None = None) -> StepId:
         """A step's permanent id. Lines only grow, so a line and a number name a step for good."""
         return StepId(f"{self.owner(step, line)}-{step}")
+
+    def fork(self, line: Line) -> StepId:
+        """The step that a variation answers."""
+        return self.step_id(line.first_order - 1, line.parent)
 
     def locate(self, step_id: str) -> tuple[LineId, int] | None:
         """The line and number of a step: on the main line, if that passes through it."""

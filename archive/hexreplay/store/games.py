@@ -1,17 +1,19 @@
-"""Loads games from the event log, and writes what an import adds to them."""
+"""Loads games from the event log, and writes what is added to them."""
 
 import base64
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay.details import Details
 from hexreplay.importers.vassal.settings import Settings
-from hexreplay.store import records
+from hexreplay.store import line_records, records
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import Head, decode, encode, head_after
+from hexreplay.store.format import TOPIC_OF, Head, decode, encode, head_after
 from hexreplay.store.streams import now
 from hexreplay_engine import events as ev
 from hexreplay_engine.game import Game, GameId, Header, Line, LineId
@@ -44,23 +46,28 @@ class StoredGame:
     line_heads: dict[LineId, Head]
     details: Details
     withdrawn: bool
+    history: tuple[Any, ...] = ()
+    """Every record of the game's own stream."""
 
 
 def load(log: EventLog, game_id: GameId) -> StoredGame | None:
-    if not (stored := log.stream(game_stream(game_id))):
+    return assemble(log.stream, game_id)
+
+
+def assemble(stream: Callable[[str], Sequence[StoredEvent]], game_id: GameId) -> StoredGame | None:
+    """A game from its streams, wherever they are kept."""
+    if not (stored := stream(game_stream(game_id))):
         return None
-    header, main, settings = Header(), LineId(""), Settings()
-    module = records.ModuleAttached("")
+    history = tuple(decode(each)[1] for each in stored)
+    settings, module = Settings(), records.ModuleAttached("")
     details, withdrawn = Details(), False
-    opened, imports = [], []
-    for _, record in map(decode, stored):
+    imports, steps, heads = [], {}, {}
+    for record in history:
         match record:
-            case records.GameDescribed():
-                header = record.header
-            case records.LineOpened():
-                opened.append(record)
-            case records.MainLineChosen():
-                main = record.line
+            case records.LineOpened(line=line):
+                events = stream(line_stream(line))
+                steps[line] = _steps(events, record.first_step)
+                heads[line] = head_after(events[-1]) if events else Head(line_stream(line))
             case records.ModuleAttached():
                 module = record
             case records.SettingsChanged():
@@ -71,17 +78,8 @@ def load(log: EventLog, game_id: GameId) -> StoredGame | None:
                 withdrawn = record.withdrawn
             case records.LogImported():
                 imports.append(record)
-    lines, heads = {}, {}
-    for record in opened:
-        events = log.stream(line_stream(record.line))
-        steps = _steps(events, record.first_step)
-        lines[record.line] = Line(
-            record.line, record.parent, record.first_step, steps, record.reason, record.author
-        )
-        heads[record.line] = head_after(events[-1]) if events else Head(line_stream(record.line))
-    game = Game(game_id, header, lines, main)
     return StoredGame(
-        game,
+        _tree(game_id, history, steps),
         module.module,
         module.name,
         settings,
@@ -90,15 +88,55 @@ def load(log: EventLog, game_id: GameId) -> StoredGame | None:
         heads,
         details,
         withdrawn,
+        history,
     )
+
+
+def game_of(log: EventLog, line: str) -> GameId | None:
+    """The game that a variation or a correction belongs to."""
+    first = log.stream(line_stream(line))[:1]
+    begun = first and first[0].topic == TOPIC_OF[line_records.LineBegun]
+    return decode(first[0])[1].game if begun else None
+
+
+def _tree(
+    game_id: GameId, history: Iterable[Any], steps: Mapping[LineId, Sequence[ev.Step]]
+) -> Game:
+    header, main = Header(), LineId("")
+    lines: dict[LineId, Line] = {}
+
+    def amend(line: LineId, **changes: Any) -> None:
+        lines[line] = replace(lines[line], **changes)
+
+    for record in history:
+        match record:
+            case records.GameDescribed():
+                header = record.header
+            case records.LineOpened(line=line):
+                fork = (record.parent, record.first_step)
+                about = (record.reason, record.author)
+                lines[line] = Line(line, *fork, tuple(steps[line]), *about, "abandoned")
+            case records.MainLineChosen():
+                if main:
+                    amend(main, kind="superseded")
+                amend(main := record.line, kind="played")
+            case line_records.VariationPlayed() if lines[record.line].kind == "abandoned":
+                amend(record.line, kind="variation", repeats=record.repeats)
+            case line_records.StepCorrected():
+                for line in record.carried:
+                    amend(line, kind="superseded")
+            case line_records.LineLabelled():
+                amend(record.line, name=record.name, hidden=record.hidden)
+    return Game(game_id, header, lines, main)
 
 
 def _steps(stored: Iterable[StoredEvent], first: int) -> tuple[ev.Step, ...]:
     """Each event names its step, so that a late comment can join an earlier one."""
     steps: list[list[ev.Event]] = [] if first else [[]]  # An empty board has no events.
     for number, event in map(decode, stored):
-        steps += [[] for _ in range(number - first + 1 - len(steps))]
-        steps[number - first].append(event)
+        if isinstance(event, ev.Event):
+            steps += [[] for _ in range(number - first + 1 - len(steps))]
+            steps[number - first].append(event)
     return tuple(map(tuple, steps))
 
 
@@ -127,7 +165,7 @@ def _additions(step: ev.Step, known: ev.Step) -> Iterator[ev.Event]:
 
 
 class Change:
-    """Gathers one import's events, to be appended in one transaction."""
+    """Gathers what one import or edit adds to a game, to be appended in one transaction."""
 
     def __init__(self, game_id: GameId, stored: StoredGame | None) -> None:
         self.events: list[StoredEvent] = []
@@ -137,15 +175,31 @@ class Change:
         self._line_heads = dict(stored.line_heads) if stored else {}
         self._main = stored.game.main if stored else LineId("")
         self._main_steps: Sequence[ev.Step] = stored.game.steps() if stored else []
+        self._history = list(stored.history) if stored else []
+        lines = stored.game.lines.values() if stored else ()
+        self._line_steps = {line.id: list(line.steps) for line in lines}
+        self._first_steps = {line.id: line.first_step for line in lines}
+
+    @property
+    def game(self) -> Game:
+        """The game as it will be."""
+        return _tree(self._id, self._history, self._line_steps)
 
     def record(self, record: records.Record) -> None:
         self.events.append(encode(self._head, record))
         self._head = head_after(self.events[-1])
+        self._history.append(record)
 
     def _write(self, line: LineId, step: int, events: Iterable[ev.Event]) -> None:
-        for event in events:
-            self.events.append(encode(self._line_heads[line], event, step))
-            self._line_heads[line] = head_after(self.events[-1])
+        added, steps, at = tuple(events), self._line_steps[line], step - self._first_steps[line]
+        for event in added:
+            self._put(line, event, step)
+        steps += [()] * (at + 1 - len(steps))
+        steps[at] += added
+
+    def _put(self, line: LineId, event: ev.Event | records.Record, step: int = 0) -> None:
+        self.events.append(encode(self._line_heads[line], event, step))
+        self._line_heads[line] = head_after(self.events[-1])
 
     def make_main(self, steps: Sequence[ev.Step]) -> None:
         """Have the main line read like this.
@@ -179,9 +233,39 @@ class Change:
 
     def _fork(self, first_step: int, reason: str) -> LineId:
         line = LineId(short_id(f"{self._id} line {len(self._line_heads)}"))
-        self.record(records.LineOpened(line, self._main or None, first_step, reason))
-        self._line_heads[line] = Head(line_stream(line))
+        self._open(records.LineOpened(line, self._main or None, first_step, reason))
         return line
+
+    def _open(self, opened: records.LineOpened) -> None:
+        self.record(opened)
+        self._line_heads[opened.line] = Head(line_stream(opened.line))
+        self._line_steps[opened.line] = []
+        self._first_steps[opened.line] = opened.first_step
+
+    def branch(self, parent: LineId, first_step: int, reason: str, author: str) -> LineId:
+        """Open a user's line. Its id is one that no other archive's copy of the game will use."""
+        line = LineId(short_id(secrets.token_hex()))
+        self._open(records.LineOpened(line, parent, first_step, reason, author))
+        self._put(line, line_records.LineBegun(self._id))
+        return line
+
+    def vary(self, line: LineId, steps: Sequence[ev.Step], author: str, repeats: int = 0) -> None:
+        """Add to a variation those of the steps that lie past its end."""
+        self._append(line, steps, self._first_steps[line] + len(self._line_steps[line]))
+        head = self._line_heads[line].hash
+        self.record(line_records.VariationPlayed(line, head, now(), author, repeats))
+
+    def remark(self, line: LineId, step: int, comments: Sequence[ev.Said], author: str) -> None:
+        """Add comments to a step of a variation."""
+        self._write(line, step, comments)
+        self.vary(line, (), author)
+
+    def supersede(self, steps: Sequence[ev.Step], first: int, reason: str, author: str) -> LineId:
+        """Make a new main line, which differs from the old one from a step on."""
+        self._main, self._main_steps = self.branch(self._main, first, reason, author), steps
+        self.record(records.MainLineChosen(self._main))
+        self._append(self._main, steps, first)
+        return self._main
 
     def close(self, file: str, digest: str, fingerprint: str) -> None:
         head = self._line_heads[self._main].hash

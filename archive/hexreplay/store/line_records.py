@@ -1,5 +1,51 @@
-"""What users say of a game's lines, in the game's own stream."""
+"""What is recorded of the lines that users make: variations and corrections."""
 
 from hexreplay.store.records import Record
+from hexreplay_engine.game import GameId, LineId
 
-TOPICS: dict[str, type[Record]] = {}
+
+class LineBegun(Record, frozen=True):
+    """Heads the line's own stream, so that a link need name nothing but the line."""
+
+    game: GameId
+
+
+class VariationPlayed(Record, frozen=True):
+    """Closes every addition to a variation."""
+
+    line: LineId
+    head: str
+    """The hash of the line's last event, so that events cut from its end would be missed."""
+    at: str
+    author: str = ""
+    repeats: int = 0
+
+
+class StepCorrected(Record, frozen=True):
+    """Enough to make the same correction to a later log that still holds the mistake."""
+
+    line: LineId
+    replaces: LineId
+    step: int
+    inserted: int
+    """How many steps of the new line, from the same number on, stand in its place."""
+    at: str
+    dropped: tuple[int, ...] = ()
+    """Later steps that could no longer be read, and were left out."""
+    carried: tuple[LineId, ...] = ()
+    """The variations that now have a copy on the new line."""
+
+
+class LineLabelled(Record, frozen=True):
+    line: LineId
+    at: str
+    name: str = ""
+    hidden: bool = False
+
+
+TOPICS: dict[str, type[Record]] = {
+    "line.begun.1": LineBegun,
+    "game.variation-played.1": VariationPlayed,
+    "game.step-corrected.1": StepCorrected,
+    "game.line-labelled.1": LineLabelled,
+}

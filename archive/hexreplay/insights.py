@@ -89,13 +89,14 @@ def _of_the_score(view: GameView, swing: Swing) -> str:
     before, after = standings[swing.step - 1], standings[swing.step]
     opening, closing = standings[swing.first - 1], standings[swing.last]
     text = _what_happened(view, swing.step)
-    text += f", taking {listed(_differences(before, after, sides))}."
+    text += f", taking {listed(_differences(before, after, sides))}"
+    text += " (estimated)." if any(map(after.estimated, sides)) else "."
     if (opening, closing) != (before, after):
         whole = listed(_differences(opening, closing, sides))
         text += f" In all, steps {swing.first} to {swing.last} take {whole}."
     if opening.verdict != closing.verdict:
         text += f" {opening.verdict} becomes {closing.verdict}."
-    return text + " These figures are estimates." * any(map(after.estimated, sides))
+    return text
 
 
 def _of_losses(view: GameView, swing: Swing) -> str:

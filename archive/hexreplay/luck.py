@@ -31,10 +31,15 @@ class Luck:
     net: Fortune | None
     """All the combats, as the luckier side sees them."""
     convention: str
+    yardstick: str
 
     @property
     def unread(self) -> int:
         return sum(not roll.dice for roll in self.rolls)
+
+    @property
+    def oddest(self) -> Tally | None:
+        return max(self.tallies, key=lambda each: list(VERDICTS).index(each.verdict), default=None)
 
     @property
     def reasons(self) -> Counter[str]:
@@ -67,7 +72,12 @@ def luck_of(view: GameView) -> Luck:
         attacks if gambles else [],
         fortune(luckier.side, gambles) if luckier else None,
         chance.convention if chance else "",
+        chance.yardstick if chance else "",
     )
+
+
+def signed(value: float) -> str:
+    return f"{value:+.1f}" if round(value, 1) else "0.0"
 
 
 def dice_in_words(tally: Tally) -> str:
@@ -81,6 +91,15 @@ def dice_in_words(tally: Tally) -> str:
     return f"{text}, and spread as unevenly {how_often(tally.uneven)}."
 
 
+def dice_headline(oddest: Tally) -> str:
+    if oddest.verdict == "too_few":
+        return "Too few rolls to blame the dice"
+    if oddest.verdict == "ordinary":
+        return "The dice were within the ordinary"
+    whose = f"The rolls of {oddest.by}" if oddest.by else "The rolls"
+    return f"{whose} were {VERDICTS[oddest.verdict].lower()}"
+
+
 def headline(net: Fortune) -> str:
     if net.verdict == "too_few":
         return "Too few combats to blame the dice"
@@ -89,12 +108,13 @@ def headline(net: Fortune) -> str:
     return f"The dice {'strongly ' * (net.verdict == 'very_unusual')}favoured the {net.side} side"
 
 
-def fortune_in_words(net: Fortune) -> str:
+def fortune_in_words(net: Fortune, yardstick: str) -> str:
     text = f"Over {counted(net.combats, 'combat')}, "
     if round(net.luck, 1):
-        text += f"the {net.side} side came out {net.luck:.1f} ahead of what the columns promised."
+        text += f"the {net.side} side came out {net.luck:.1f} ahead of the odds"
+        text += f", where {yardstick}." if yardstick else "."
     else:
-        text += "the results came to just what the columns promised."
+        text += "the results came to just what the odds promised."
     if net.verdict == "too_few":
         return f"{text} It takes at least {FEWEST} to say anything."
     return (

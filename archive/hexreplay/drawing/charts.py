@@ -1,101 +1,147 @@
-"""The victory point timeline, as a plotly figure."""
+"""Plots as plotly figures. Their colours are CSS variables, which the page resolves by theme."""
 
+import math
 from collections.abc import Iterator
-from typing import Any
+from html import escape
+from typing import Any, NamedTuple
 
+from markupsafe import Markup
 from plotly import graph_objects as go
 
-from hexreplay.drawing.counters import ink_on
+from hexreplay.drawing.series import MARKERS, Plot, Series
+from hexreplay.drawing.static_charts import swatch
 from hexreplay.drawing.svg import INK
-from hexreplay.views import GameView
-from hexreplay_engine.data.titles import Title
 
-GOAL_COLOURS = ("#a52a22", "#2b5d9b", "#1d6b52")
-RULING = "#e6dfcc"
+CLEAR = "rgba(0,0,0,0)"
 
 
-def line_colour(colour: str) -> str:
-    """A counter's colour, darkened if it is too pale to be a line on paper."""
-    share = 0.68 if ink_on(colour) == INK else 1
-    return "#" + "".join(f"{round(int(colour[at : at + 2], 16) * share):02x}" for at in (1, 3, 5))
+class Figure(NamedTuple):
+    plot: Plot
+    json: str
+    """Safe inside a script element."""
+    variables: str
+    """Defines the colours that the figure names, as a style attribute."""
+    key: list[tuple[Markup, str]]
+    """A sample of each line with its name. Plotly's own legend does not wrap on a phone."""
 
 
-def _series(name: str, values: list[int], colour: str, dash: str, width: float) -> Any:
+def _variable(colour: str) -> str:
+    return "var(--ink)" if colour == INK else f"var(--line-{colour[1:]})"
+
+
+def _definition(colour: str) -> str:
+    """On a dark page, a line is its colour made paler."""
+    channels = (int(colour[at : at + 2], 16) for at in (1, 3, 5))
+    pale = "".join(f"{min(255, round(each * 1.1 + 60)):02x}" for each in channels)
+    return f"--line-{colour[1:]}: light-dark({colour}, #{pale})"
+
+
+def _line(plot: Plot, line: Series) -> Any:
+    colour, stride = _variable(line.colour), math.ceil(len(plot.steps) / MARKERS)
     return go.Scatter(
-        x=list(range(len(values))),
-        y=values,
-        name=name,
-        mode="lines",
-        line={"color": colour, "dash": dash, "width": width, "shape": "hv"},
-        hovertemplate="%{y}",
+        x=plot.steps,
+        y=line.values,
+        # Plotly reads names as a kind of HTML, and a player's name must stay text.
+        name=escape(line._replace(name=line.name[:44]).label, quote=False),
+        mode="lines+markers" if line.shape else "lines",
+        line={
+            "color": colour,
+            "dash": "5px,3px" if line.estimated else "solid",
+            "width": line.width,
+            "shape": "hv",
+        },
+        marker={
+            "symbol": line.shape or None,
+            "size": [8 * (not back % stride) for back in reversed(range(len(plot.steps)))],
+            "color": colour if line.weight == "heavy" else "var(--card)",
+            "opacity": 1,
+            "line": {"color": colour, "width": 1.2},
+        },
+        cliponaxis=False,
+        text=[escape(note, quote=False) for note in line.notes] or None,
+        hovertemplate="%{text}<extra></extra>" if line.notes else "%{y}",
     )
 
 
-def _points(view: GameView, title: Title) -> Iterator[Any]:
-    standings = view.review.standings
-    for side in title.sides:
-        colour = line_colour(title.colours[side])
-        earned = [each.earned(side) for each in standings]
-        total = [each.if_ended(side) for each in standings]
-        unsure = any(
-            p.estimated for p in standings[-1].points if p.side == side and p.step is not None
-        )
-        name = f"{side} earned" + " (estimate)" * unsure
-        yield _series(name, earned, colour, "longdash" if unsure else "solid", 3)
-        if total != earned:
-            estimated = any(each.estimated(side) for each in standings)
-            name = f"{side} if it ended here" + " (estimate)" * estimated
-            yield _series(name, total, colour, "dot" if estimated else "solid", 1.8)
+def _traces(plot: Plot) -> Iterator[Any]:
+    if plot.envelope:
+        for sign in (1, -1):
+            yield go.Scatter(
+                x=plot.steps,
+                y=[sign * value for value in plot.envelope.values],
+                mode="lines",
+                line={"width": 0, "shape": "hv"},
+                fill="tozeroy",
+                fillcolor="rgba(140,135,115,0.2)",
+                hoverinfo="skip",
+            )
+    yield from (_line(plot, line) for line in plot.series)
 
 
-def _goals(view: GameView) -> Iterator[Any]:
-    histories = zip(*(each.goals for each in view.review.standings), strict=True)
-    for goals, colour in zip(histories, GOAL_COLOURS, strict=False):
-        goal = goals[-1]
-        name = goal.name + " (estimate)" * goal.estimated
-        yield _series(
-            name, [each.value for each in goals], colour, "dot" if goal.estimated else "solid", 3
-        )
-        target = _series(
-            f"Target: {goal.name}", [each.target for each in goals], colour, "solid", 1
-        )
-        yield target.update(showlegend=False, opacity=0.6)
+def _shapes(plot: Plot) -> Iterator[dict[str, Any]]:
+    for stripe in plot.stripes:
+        span = {"xref": "paper", "x0": 0, "x1": 1, "y0": stripe.low, "y1": stripe.high}
+        paint = {"fillcolor": _variable(stripe.colour), "opacity": stripe.opacity}
+        yield {"type": "rect", "layer": "below", "line": {"width": 0}, **span, **paint}
+    for step in plot.flags:
+        pen = {"color": "var(--muted)", "width": 1, "dash": "2px,3px"}
+        span = {"yref": "paper", "x0": step, "x1": step, "y0": 0, "y1": 1}
+        yield {"type": "line", "layer": "below", "line": pen, **span}
 
 
-def score_figure(view: GameView, title: Title) -> str:
-    """As JSON that is safe inside a script element."""
-    turns: dict[int, int] = {}
-    for number, turn in enumerate(view.review.turns):
-        turns.setdefault(turn, number)
-    turns.pop(0, None)
-    by_goals = bool(view.review.standings[-1].goals)
-    figure = go.Figure(list(_goals(view) if by_goals else _points(view, title)))
-    figure.update_layout(
-        template="none",
-        font={"family": "'Source Sans 3', sans-serif", "size": 14, "color": INK},
-        paper_bgcolor="rgba(0,0,0,0)",
-        plot_bgcolor="rgba(0,0,0,0)",
-        margin={"l": 48, "r": 12, "t": 8, "b": 44},
-        hovermode="x unified",
-        hoverlabel={"bgcolor": "#fffdf6", "namelength": -1},
-        legend={"orientation": "h", "x": 0, "y": 1.03, "yanchor": "bottom"},
-        xaxis={
-            "title": {"text": "Turn"},
-            "tickvals": list(turns.values()),
-            "ticktext": [str(turn) for turn in turns],
-            "unifiedhovertitle": {"text": "Step %{x:d}"},
-            "gridcolor": RULING,
-            "zeroline": False,
-            "ticklabelstandoff": 6,
-            "fixedrange": True,
-        },
-        yaxis={
-            "title": {"text": "Units" if by_goals else "Victory points"},
-            "rangemode": "tozero",
-            "ticklabelstandoff": 6,
-            "gridcolor": RULING,
-            "zerolinecolor": RULING,
-            "fixedrange": True,
-        },
-    )
-    return str(figure.to_json())
+def _annotations(plot: Plot) -> Iterator[dict[str, Any]]:
+    for stripe in plot.stripes:
+        middle = (stripe.low + stripe.high) / 2
+        place = {"xref": "paper", "x": 0, "xanchor": "left", "xshift": 6, "y": middle}
+        yield {"text": escape(stripe.name), "font": {"size": 13}, **place}
+    for number, step in enumerate(plot.flags, 1):
+        place = {"x": step, "yref": "paper", "y": 1, "yanchor": "bottom", "width": 14}
+        font = {"size": 13, "color": "var(--on-gold)", "weight": 700}
+        yield {"text": str(number), "bgcolor": "var(--gold)", "font": font, **place}
+
+
+def figure(plot: Plot | None) -> Figure | None:
+    if not plot:
+        return None
+    axis = {"gridcolor": "var(--rule)", "fixedrange": True, "ticklabelstandoff": 6}
+    across = {
+        "title": {"text": "Turn" if plot.turns else "Step", "standoff": 8},
+        "range": [0, plot.steps[-1]],
+        "tickvals": list(plot.turns) or None,
+        "ticktext": [str(turn) for turn in plot.turns.values()] or None,
+        "tickangle": 0,
+        "unifiedhovertitle": {"text": "Step %{x:d}"},
+        "spikecolor": "var(--muted)",
+        "spikethickness": 1,
+        "zeroline": False,
+    }
+    up = {
+        "rangemode": "tozero",
+        "range": [plot.stripes[0].low, plot.stripes[-1].high] if plot.stripes else None,
+        "tickvals": [value for value, _ in plot.ticks] or None,
+        "ticktext": [text for _, text in plot.ticks] or None,
+        "zerolinecolor": "var(--muted)",
+    }
+    layout = {
+        "template": "none",
+        "font": {"family": "'Source Sans 3', sans-serif", "size": 14, "color": "var(--ink)"},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "margin": {"l": 44, "r": 14, "t": 26 if plot.flags else 10, "b": 48},
+        "hovermode": "x unified",
+        "hoverdistance": -1,
+        "hoverlabel": {"bgcolor": "var(--card)", "bordercolor": "var(--rule)", "namelength": -1},
+        "showlegend": False,
+        "xaxis": axis | across,
+        "yaxis": axis | up,
+        "shapes": list(_shapes(plot)),
+        "annotations": [each | {"showarrow": False} for each in _annotations(plot)],
+    }
+    colours = {each.colour for each in plot.series} | {each.colour for each in plot.stripes}
+    variables = "; ".join(map(_definition, sorted(colours - {INK})))
+    key = [
+        (swatch(line._replace(colour=_variable(line.colour)), "var(--card)"), line.label)
+        for line in plot.series
+        if line.weight != "guide"
+    ]
+    return Figure(plot, str(go.Figure(list(_traces(plot)), layout).to_json()), variables, key)

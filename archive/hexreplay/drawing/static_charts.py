@@ -82,11 +82,17 @@ def _stroke(line: Series, points: Sequence[XY]) -> Markup:
     )
 
 
-def _marker(line: Series, point: XY) -> Markup:
+def _marker(line: Series, point: XY, paper: str = PAPER) -> Markup:
     if not line.shape:
         return Markup()
-    fill = line.colour if line.weight == "heavy" else PAPER
+    fill = line.colour if line.weight == "heavy" else paper
     return tag("path", d=_MARKERS[line.shape], fill=fill, stroke=line.colour, transform=at(*point))
+
+
+def swatch(line: Series, paper: str = PAPER, **attributes: object) -> Markup:
+    """A short length of a line, for a key."""
+    sample = _stroke(line, [(0, 6), (32, 6)]) + _marker(line, (16, 6), paper)
+    return tag("svg", sample, width=32, height=12, aria_hidden="true", **attributes)
 
 
 class _Panel:
@@ -150,7 +156,7 @@ class _Panel:
             if line is envelope:
                 yield tag("rect", x=x, y=y - 6, width=32, height=12, opacity="0.14")
             else:
-                yield _stroke(line, [(x, y), (x + 32, y)]) + _marker(line, (x + 16, y))
+                yield swatch(line, x=x, y=y - 6)
             yield tag("text", line._replace(name=line.name[:44]).label, x=x + 40, y=y + 4)
 
     def _axes(self) -> Iterator[Markup]:

@@ -2,6 +2,8 @@
 
 from flask import Blueprint
 
+from hexreplay import insights, measuring
+from hexreplay.drawing import series
 from hexreplay.web.pages import game_page
 from hexreplay.web.requests import game_view
 
@@ -10,10 +12,17 @@ blueprint = Blueprint("score", __name__)
 
 @blueprint.get("/games/<game>/score")
 def show(game: str) -> str:
-    view = game_view(game)
-    if not view.setting:
-        return game_page("score", view)
-    from hexreplay.drawing.charts import score_figure  # plotly is slow to import.
+    from hexreplay.drawing.charts import figure  # plotly is slow to import.
 
-    figure = score_figure(view, view.setting.title)
-    return game_page("score", view, figure=figure, standing=view.review.standings[-1])
+    view = game_view(game)
+    return game_page(
+        "score",
+        view,
+        standing=view.review.standings[-1] if view.setting else None,
+        victory=measuring.levels(view),
+        turning_points=insights.turning_points(view),
+        turns=measuring.chronicle(view).turns,
+        score_chart=figure(series.score_plot(view)),
+        levels_chart=figure(series.levels_plot(view)),
+        strength_chart=figure(series.strength_plot(view)),
+    )

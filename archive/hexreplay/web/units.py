@@ -1,33 +1,76 @@
 """The order of battle, and the histories of units and hexes."""
 
-from typing import Any
+from flask import Blueprint, request, url_for
 
-from flask import Blueprint
-
-from hexreplay.drawing.tracks import draw_track
+from hexreplay import histories, measuring
+from hexreplay.drawing.tracks import draw_surroundings, draw_track
+from hexreplay.publishing import prose
+from hexreplay.views import GameView
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.requests import game_view
-from hexreplay_engine.analysis.history import with_drags_joined
+from hexreplay.web.requests import archive, game_view
 
 blueprint = Blueprint("units", __name__)
+
+
+def _notes(view: GameView, unit: str = "", label: str = "") -> list[dict[str, object]]:
+    game, branch = view.game.id, request.args.get("branch")
+
+    def href(to: prose.Reference) -> str:
+        if to.kind == "hex":
+            return url_for("units.hex", game=game, branch=branch, hex=to.targets[0])
+        if to.kind == "units":
+            return url_for("units.show", game=game, branch=branch, unit=to.targets[0])
+        return url_for("games.replay", game=game, branch=branch, step=to.targets[0])
+
+    return [
+        {"step": step, "note": note, "html": prose.render(note.text, view, href)}
+        for step, note in histories.notes_about(view, archive().notebook(game), unit, label)
+    ]
 
 
 @blueprint.get("/games/<game>/units")
 def index(game: str) -> str:
     view = game_view(game)
-    board = view.board()
-    sides: dict[str, list[Any]] = {
-        side: [] for side in (view.setting.title.sides if view.setting else ())
-    }
-    for piece in board.pieces.values():
-        sides.setdefault(view.labels.side(piece), []).append(piece)
-    return game_page("units", view, board=board, sides=sides)
+    return game_page(
+        "units",
+        view,
+        board=view.board(),
+        records=list(histories.order_of_battle(view).values()),
+        measured=view.typed or measuring.chronicle(view).measured,
+    )
 
 
 @blueprint.get("/games/<game>/units/<path:unit>")
 def show(game: str, unit: str) -> str:
     view = game_view(game)
-    piece, surface = view.unit(unit), surface_of(view)
-    moments = with_drags_joined(view.history(piece.id), view.flow.dragged_on)
-    track = draw_track(view, surface, piece.id, moments)
-    return game_page("unit", view, piece=piece, board=view.board(), moments=moments, track=track)
+    unit = view.unit(unit).id
+    moments = histories.story(view, unit)
+    return game_page(
+        "unit",
+        view,
+        record=histories.order_of_battle(view)[unit],
+        board=view.board(),
+        measured=view.typed or measuring.chronicle(view).measured,
+        moments=moments,
+        turns=measuring.chronicle(view).turns,
+        track=draw_track(view, surface_of(view), unit, moments),
+        notes=_notes(view, unit=unit),
+    )
+
+
+@blueprint.get("/games/<game>/hexes/<path:hex>", endpoint="hex")
+def show_hex(game: str, hex: str) -> str:
+    view = game_view(game)
+    told = histories.hex_history(view, hex, request.args.get("map", ""))
+    step = view.last if told.climax is None else told.climax
+    place = told.label if view.typed else told.places.get(told.map)
+    return game_page(
+        "hex",
+        view,
+        told=told,
+        turns=measuring.chronicle(view).turns,
+        terrain=histories.terrain(view, told.label),
+        shown_step=step,
+        picture=place and draw_surroundings(view, surface_of(view), place, step),
+        notes=_notes(view, label=told.label),
+    )

@@ -85,23 +85,23 @@ def weigh(
         return LeftOut(step, combat.side, reason)
 
     if not combat.decided:
-        return left_out("it has no roll and no result")
+        return left_out("there is no roll and no result")
     if len(sums.tables) != 1 or sums.tables[0] not in charts:
-        return left_out("its table is not known")
+        return left_out("the table is not known")
     if sums.column is None:
-        return left_out("its column is not known")
+        return left_out("the column is not known")
     chart, offers, bases = charts[sums.tables[0]], [], list(sums.rests_on)
     for roll, likelihood in sorted(significance.odds_of(chance.dice).items()):
         if not (cell := chart.cell(chance.row(combat, roll), sums.column)):
-            return left_out("cells of its column are missing")
+            return left_out("cells of the column are missing")
         if (worth := chance.worth(combat, cell.value, board)) is None:
-            return left_out("its results have no agreed worth")
+            return left_out("the results have no set worth")
         offers.append(Offer(roll, cell.value, worth, likelihood))
         bases.append(Basis("cells of the table", cell.provenance))
     # If the players read something else, they were not on the column that was worked out here.
     taken = (each for each in offers if combat.roll in (None, each.roll))
     if not (got := next((each for each in taken if combat.result in ("", each.result)), None)):
-        return left_out("its result is not the one that the column gives")
+        return left_out("the result is not the one that the column gives")
     return Gamble(
         step,
         combat.side,

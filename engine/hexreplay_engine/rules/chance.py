@@ -41,3 +41,5 @@ class Chance:
     """What a result would be worth to this attacker. The board is for looking up counters."""
     convention: str = ""
     """How results are valued, for the reader."""
+    yardstick: str = ""
+    """One value that gives the scale, to follow “where”."""

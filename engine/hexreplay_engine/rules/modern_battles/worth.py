@@ -28,7 +28,7 @@ def result_worth(combat: Combat, result: str, board: Board) -> int | None:
     dealt, taken = _HARM[result]
     firing = (board.pieces[unit].factors for unit in (*combat.attackers, *combat.units("barrage")))
     if combat.kind == "attack" and all(read_factors(each).artillery for each in firing):
-        # Artillery and aircraft alone inflict only these results.
+        # Artillery and aircraft alone inflict only these results (8.15).
         dealt *= result in ("D2", "D3", "D4", "De")
     exposed = combat.engaged if combat.result else combat.attackers
     return dealt - taken * bool(exposed)
@@ -40,10 +40,12 @@ def strength(unit: Piece) -> int:
 
 CHANCE = Chance(
     worth=result_worth,
+    yardstick=f"destroying a unit counts {LOSS}",
     convention=(
         f"Each hex that the defender must retreat counts 1 for the attacker, and its destruction "
         f"{LOSS}; the attacker's own retreat or loss counts as much against it. So De is +{LOSS}, "
         f"D2 +2, Br and Ex 0, A1 -1, Ax {1 - LOSS} and Ae -{LOSS}. A result that cannot touch a "
-        "side, as in a barrage, counts nothing for that side."
+        "side, as in a barrage, counts nothing for that side. No account is taken of a "
+        "unit's size, or of a retreat that is blocked."
     ),
 )

@@ -1,0 +1,133 @@
+"""One hex through a game: who stood there, and what was fought over it."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec.structs import replace
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.analysis.narration import Labels, describe
+from hexreplay_engine.board import Board
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.pieces import Piece, PieceId, Place, Point
+
+Kind: TypeAlias = Literal["arrival", "departure", "passage", "combat", "loss", "other"]
+
+
+class Happening(NamedTuple):
+    step: int
+    kind: Kind
+    side: str
+    """Of the unit concerned; in a combat, the attacker's."""
+    what: str
+    derived: bool
+
+
+@dataclass
+class Stay:
+    piece: Piece
+    """As it arrived."""
+    arrived: int
+    left: int | None = None
+    lost: bool = False
+
+
+def _map_of(place: Place) -> str:
+    return place.map if isinstance(place, Point) else ""
+
+
+class HexHistory:
+    def __init__(
+        self,
+        steps: Sequence[ev.Step],
+        label: Hex,
+        labels: Labels,
+        undone: Container[int] = (),
+        on_map: str = "",
+    ) -> None:
+        """Several maps may have a hex of one label. The first that is used is the default."""
+        self.label, self.map = label, on_map
+        self.places: dict[str, Place] = {}
+        """A place in the hex, on each map where a piece entered one of this label."""
+        self.happenings: list[Happening] = []
+        self.stays: list[Stay] = []
+        self._labels, self._board = labels, Board()
+        self._present: dict[PieceId, Stay] = {}
+        self._results = {
+            event.combat: event.result
+            for step in steps
+            for event in step
+            if isinstance(event, ev.CombatResolved)
+        }
+        for number, step in enumerate(steps):
+            for event in step:
+                if number not in undone:
+                    derived = bool(event.derived and number)
+                    told = self._read(number, event)
+                    self.happenings += (Happening(number, *each, derived) for each in told)
+                self._board.apply(event)
+
+    @property
+    def climax(self) -> int | None:
+        """The step most worth a picture: the last attack on the hex, or else the last arrival."""
+        latest = {each.kind: each.step for each in self.happenings}
+        return latest.get("combat", latest.get("arrival", latest.get("passage")))
+
+    def _here(self, place: Place) -> bool:
+        if self._labels.hex(place, self._board) != self.label:
+            return False
+        self.places.setdefault(_map_of(place), place)
+        self.map = self.map or _map_of(place)
+        return _map_of(place) == self.map
+
+    def _read(self, step: int, event: ev.Event) -> Iterator[tuple[Kind, str, str]]:
+        board, labels, units = self._board, self._labels, ev.pieces_in(event)
+        kind: Kind | None = None
+        pieces = [board.pieces[unit] for unit in units if unit in board.pieces]
+        present = any(unit in self._present for unit in units)
+        match event:
+            case ev.Placed():
+                pieces = [Piece(event.counter, event.place, states=event.states)]
+                kind = self._relocate(step, pieces[0], (event.place,))
+            case ev.Moved():
+                kinds = [self._relocate(step, piece, event.path) for piece in pieces]
+                kind = next(filter(None, kinds), None)
+            case ev.Eliminated() if present:
+                kind = self._leave(step, event.piece, lost=True)
+            case ev.CombatDeclared() | ev.SupportGiven() if present:
+                defending = isinstance(event, ev.CombatDeclared) and any(
+                    unit in self._present for unit in event.defenders
+                )
+                kind = "combat" if defending else "other"
+                pieces = (
+                    [] if isinstance(event, ev.CombatDeclared) and not event.attackers else pieces
+                )
+            case ev.Flipped() | ev.Marked() if present:
+                kind = "other"
+            case ev.GroundMarked() if self.label in event.where.split("/"):
+                kind = "other"
+            case ev.Acted() if self.label in event.where:
+                kind = "other"
+        if kind and (what := describe(event, board, labels)):
+            if isinstance(event, ev.CombatDeclared | ev.SupportGiven):
+                result = self._results.get(event.combat)
+                what += f". Result: {result}" if result else ""
+            what += ", passing through" * (kind == "passage")
+            yield kind, labels.side(pieces[0]) if pieces else "", what
+
+    def _relocate(self, step: int, piece: Piece, path: Sequence[Place]) -> Kind | None:
+        inside, moved = [self._here(place) for place in path], replace(piece, place=path[-1])
+        if piece.id in self._present:
+            lost = self._labels.status(moved, self._board) == "eliminated"
+            return None if inside[-1] else self._leave(step, piece.id, lost)
+        if inside[-1]:
+            self._present[piece.id] = Stay(moved, step)
+            self.stays.append(self._present[piece.id])
+            return "arrival"
+        return "passage" if any(inside) else None
+
+    def _leave(self, step: int, unit: PieceId, lost: bool) -> Kind:
+        stay = self._present.pop(unit)
+        stay.left, stay.lost = step, lost
+        return "loss" if lost else "departure"

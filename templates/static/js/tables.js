@@ -1,0 +1,41 @@
+// Sorts a table by the heading that is pressed, and narrows the order of battle.
+
+import { byId } from "./dom.js";
+
+const { compare } = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
+
+function sort(heading) {
+  const table = heading.closest("table");
+  const numeric = heading.classList.contains("figure");
+  // Figures are wanted largest first, and words from A.
+  const descending = heading.ariaSort ? heading.ariaSort === "ascending" : numeric;
+  for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
+  heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
+  const value = (row) => row.cells[heading.cellIndex].dataset.value ?? row.cells[heading.cellIndex].textContent.trim();
+  const order = numeric ? (a, b) => value(a) - value(b) : (a, b) => compare(value(a), value(b));
+  const [body] = table.tBodies;
+  body.append(...[...body.rows].sort((a, b) => (descending ? order(b, a) : order(a, b))));
+}
+
+for (const button of document.querySelectorAll("th > .sort")) {
+  button.addEventListener("click", () => sort(button.parentElement));
+}
+
+const sieve = byId("sieve");
+function narrow() {
+  const words = sieve.elements.words.value.toLowerCase().split(/\s+/);
+  const side = sieve.elements.side?.value;
+  const rows = [...byId("order-of-battle").tBodies[0].rows];
+  for (const row of rows) {
+    const text = row.dataset.words.toLowerCase();
+    row.hidden = Boolean(side && row.dataset.side !== side) || !words.every((word) => text.includes(word));
+  }
+  const shown = rows.filter((row) => !row.hidden).length;
+  byId("shown").textContent =
+    shown === rows.length ? "" : shown ? `${shown} of ${rows.length}` : "Nothing matches. Try fewer words.";
+}
+if (sieve) {
+  sieve.addEventListener("input", narrow);
+  sieve.addEventListener("submit", (event) => event.preventDefault());
+  addEventListener("pageshow", narrow); // The back button refills the form.
+}

@@ -21,6 +21,13 @@ def _latest(combats: list[Combat]) -> Combat | None:
     return combats[-1] if combats else None
 
 
+def _describes(order: o.Placement, counter: Counter) -> bool:
+    if order.designation and counter.designation:
+        same = order.designation.casefold() == counter.designation.casefold()
+        return same and order.side == counter.side
+    return (order.side, order.factors) == (counter.side, counter.factors)
+
+
 class Interpreter:
     def __init__(self, play: Play, words: Vocabulary, origin: ev.RollOrigin) -> None:
         self._play = play
@@ -34,8 +41,7 @@ class Interpreter:
             case o.Attack():
                 return self._attack(order)
             case o.Heading():
-                turn = order.turn or self._play.next_turn_with(order.side, order.phase)
-                return [ev.PhaseBegan(turn, order.side, order.phase, order.option)]
+                return [self._heading(order)]
             case o.Change():
                 return list(self._change(order))
             case o.Placement():
@@ -54,6 +60,19 @@ class Interpreter:
         if isinstance(order, o.Roll) and order.purpose in ("", *self._words.rolls):
             return self._awaiting(o.Parts(rolls=(order,)))
         return self._awaiting(order) if isinstance(order, o.Parts) else None
+
+    def _heading(self, order: o.Heading) -> ev.Event:
+        """A phase that is named without its side is the next of that name."""
+        play = self._play
+        sides = [side for side, phase in play.sequence if phase == order.phase]
+        turns = {side: order.turn or play.next_turn_with(side, order.phase) for side in sides}
+
+        def distance(side: str) -> tuple[bool, int]:
+            ordinal = play.ordinal(turns[side], side, order.phase)
+            return ordinal < play.now, ordinal
+
+        side = order.side or min(sides, key=distance)
+        return ev.PhaseBegan(turns[side], side, order.phase, order.option)
 
     def _units(
         self, given: Iterable[o.Name], *preferences: names.Preference, stack: bool = True
@@ -136,12 +155,14 @@ class Interpreter:
             order.defenders, lambda unit: not self._phasing(unit), stack=order.kind == "attack"
         )
         declared = ev.CombatDeclared(
-            attackers, defenders, order.kind, order.parts.table, combat=number
+            attackers, defenders, order.kind, order.parts.table, order.parts.odds, combat=number
         )
         return [declared, *self._parts(order.parts, number)]
 
     def _awaiting(self, parts: o.Parts) -> Combat | None:
         """The attack that loose parts belong to. Attacks are rolled in the order declared."""
+        if parts.combat:
+            return self._play.combats[parts.combat]
         combats, decided = self._play.phase_combats, self._play.decided_combats()
         unrolled = [combat for combat in combats if not combat.decided]
         # A result that was only read from the table gives way to one that the log states.
@@ -174,12 +195,13 @@ class Interpreter:
         ]
         for roll in sorted(parts.rolls, key=lambda roll: roll.purpose not in self._words.rolls):
             purpose = roll.purpose if roll.purpose in self._words.rolls else ""
-            events.append(self._roll(o.Roll(roll.dice, purpose), combat))
+            events.append(self._roll(o.Roll(roll.dice, purpose, roll.served), combat))
         return [*events, ev.CombatResolved(parts.result, combat=combat)] if parts.result else events
 
     def _roll(self, roll: o.Roll, combat: int | None) -> ev.Rolled:
         dice = roll.dice if len(roll.dice) > 1 else ()
-        return ev.Rolled(sum(roll.dice), self._origin, dice, roll.purpose, combat=combat)
+        origin = "dice-server" if roll.served else self._origin
+        return ev.Rolled(sum(roll.dice), origin, dice, roll.purpose, combat=combat)
 
     def _change(self, order: o.Change) -> Iterator[ev.Event]:
         play = self._play
@@ -205,7 +227,7 @@ class Interpreter:
         counter = self._listed(order) or self._new_counter(order)
         if order.type:
             counter = replace(counter, type=order.type, type_provenance=Provenance.SUPPLIED)
-        return replace(counter, designation=order.designation)
+        return replace(counter, designation=order.designation or counter.designation)
 
     def _listed(self, order: o.Placement) -> Counter | None:
         """The scenario's own unit that a ``place`` line sets up, or restates where it stands."""
@@ -215,7 +237,7 @@ class Interpreter:
         units = [
             play.unit(unit)
             for unit, (counter, force, start) in play.setting.roster.items()
-            if (counter.side, counter.factors) == (order.side, order.factors)
+            if _describes(order, counter)
             and not (force.turn or force.trigger)
             and (start == label or play.unit(unit).status == "waiting")
         ]
@@ -225,9 +247,12 @@ class Interpreter:
     def _new_counter(self, order: o.Placement) -> Counter:
         pieces = self._play.board.pieces
         limits.PIECES.check(len(pieces) + 1)
-        known = self._play.setting.title.counters[order.side].get(order.factors)
+        title = self._play.setting.title
+        known = title.counter(order.side, order.designation, "") or title.counter(
+            order.side, order.factors, ""
+        )
         kind = order.type or (known.type if known else "")
-        if not kind:
+        if not (kind or known or title.own):
             raise UnreadableError(
                 f"This title has no {order.side} {order.factors}. Check the factors, "
                 "or add the unit's type after them."
@@ -235,6 +260,7 @@ class Interpreter:
         number = 1
         while unit_id(order.side, kind, number) in pieces:
             number += 1
-        provenance = known.provenance if known else Provenance.SUPPLIED
         name = unit_id(order.side, kind, number)
-        return Counter(name, order.side, kind, order.factors, type_provenance=provenance)
+        if known:
+            return replace(known, id=name, type=kind, factors=order.factors or known.factors)
+        return Counter(name, order.side, kind, order.factors, type_provenance=Provenance.SUPPLIED)

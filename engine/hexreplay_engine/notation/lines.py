@@ -17,7 +17,15 @@ _PIECES = re.compile(
 )
 # What word processors and mail programs put in place of the keys that were typed.
 _AS_TYPED = str.maketrans(
-    dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys("\u200b\ufeff\u00ad", "") | {"→": "->"}
+    dict.fromkeys("‐‑‒–—−", "-")
+    | dict.fromkeys("\u200b\ufeff\u00ad", "")
+    | dict.fromkeys("\u00a0\u202f\u2009", " ")
+    | dict.fromkeys("→⇒⟶➔➜➝", "->")
+)
+_BULLET = re.compile(
+    r"(?:[-+o](?=\s)|-(?=\w)|[*•·◦▪‣●○■=_~]+|-{2,}(?!>)|\(?(?:\d{1,3}|[a-z])\)|\[\d{1,3}\]"
+    r"|\d{1,3}[.:](?=\s)|[a-z]\.(?=\s+\d)(?<!v\.)|\d{1,3}\.(?=\d{4}|[a-z]))\s*",
+    re.IGNORECASE,
 )
 
 
@@ -30,24 +38,24 @@ class Comment(NamedTuple):
     number: int
     text: str
     closed: bool = True
+    rows: int = 1
 
 
-def split(text: str) -> Iterator[Line | Comment]:
+def split(text: str, first: int = 1) -> Iterator[Line | Comment]:
     """A comment comes after the order whose line it begins on."""
-    number = start = 1
+    number = start = first
     order: list[str] = []
     comments: list[Comment] = []
     for match in _PIECES.finditer(re.sub(r"\r\n?", "\n", text)):
         if (comment := match["comment"]) is not None:
-            comments.append(
-                Comment(number, comment.replace("\\}", "}").strip(), bool(match["closed"]))
-            )
-            number += comment.count("\n")
+            said, rows = comment.replace("\\}", "}").strip(), comment.count("\n") + 1
+            comments.append(Comment(number, said, bool(match["closed"]), rows))
+            number += rows - 1
             order.append(" ")
         elif match["quoted"]:
             order.append(f'"{match["quoted"][1:-1]}"')
         elif match["text"]:
-            order.append(match["text"].translate(_AS_TYPED))
+            order.append(as_typed(match["text"]))
         # A comment of several lines ends the order before it, as the end of a line does.
         if match["end"] is not None or number != start:
             if whole := "".join(order).strip():
@@ -55,6 +63,20 @@ def split(text: str) -> Iterator[Line | Comment]:
             yield from comments
             order, comments = [], []
             number = start = number + (match["end"] is not None)
+
+
+def as_typed(text: str) -> str:
+    return text if text.isascii() else text.translate(_AS_TYPED)
+
+
+def undecorated(text: str) -> str:
+    """A line without its bullet or number, and without the stars or rules that set it off."""
+    text = text.strip()
+    for _ in range(2):
+        if bullet := _BULLET.match(text):
+            text = text[bullet.end() :]
+    text = text.rstrip("*=_~ ")
+    return text.rstrip("- ") if text.endswith("--") else text
 
 
 def unquote(text: str) -> str:

@@ -1,8 +1,10 @@
 """A game as people wrote it, line by line: what a text, a mail thread or a table is turned into."""
 
+import re
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Role: TypeAlias = Literal["own", "comment", "quotation", "aside", "dice"]
 """own: the author's words, which may be orders or prose. comment: prose, whatever it looks like.
@@ -17,6 +19,8 @@ class Written(Struct, frozen=True, omit_defaults=True):
     role: Role = "own"
     shown: str = ""
     """The line as it stands in the source, where ``text`` is a rewriting of it."""
+    problem: str = ""
+    """Why the importer could not make an order of this line. Editing the line clears it."""
 
 
 class Passage(Struct, frozen=True, omit_defaults=True):
@@ -34,3 +38,19 @@ class Passage(Struct, frozen=True, omit_defaults=True):
 
 Manuscript: TypeAlias = tuple[Passage, ...]
 """The passages of one game, in order."""
+
+
+def passage_of(text: str, file: str) -> Passage:
+    """A whole text file, in which every line is its author's own."""
+    lines = re.split(r"\r\n?|\n", text)
+    return Passage(file, tuple(Written(number, line) for number, line in enumerate(lines, 1)))
+
+
+def beginning(manuscript: Manuscript, rows: int) -> Manuscript:
+    """The first so many lines, counted through all the passages."""
+    kept = []
+    for passage in manuscript:
+        if rows > 0:
+            kept.append(replace(passage, lines=passage.lines[:rows]))
+        rows -= len(passage.lines)
+    return tuple(kept)

@@ -17,6 +17,13 @@ class NoSuchUnitError(UnreadableError):
         self.name = name
 
 
+class SeveralUnitsError(UnreadableError):
+    def __init__(self, message: str, name: Name, units: Iterable[Piece]) -> None:
+        super().__init__(message)
+        self.name = name
+        self.units = list(units)
+
+
 def fits(unit: Piece, name: Name, setting: Setting) -> bool:
     counter = unit.counter
     known = (counter.id, counter.side, counter.type, counter.number, counter.designation)
@@ -44,9 +51,11 @@ def on_map(
     if name.hex:
         units = narrowed(units, *preferences)
     if len(units) > 1 and (name.words or not stack):
-        raise UnreadableError(
+        raise SeveralUnitsError(
             f"{quoted(str(name))} fits several units: {candidates(units)}. "
-            f"Name one by its id{'' if name.hex else ' or its hex'}."
+            f"Name one by its id{'' if name.hex else ' or its hex'}.",
+            name,
+            units,
         )
     return units
 
@@ -63,8 +72,10 @@ def waiting(name: Name, board: Board, setting: Setting, *preferences: Preference
         return units[0]
     kinds = listed(dict.fromkeys(f"{unit.side} {unit.factors}" for unit in units or pool))
     if units:
-        raise UnreadableError(
-            f"Say which unit arrives, by its factors. These are waiting: {kinds}."
+        raise SeveralUnitsError(
+            f"Say which unit arrives, by its factors. These are waiting: {kinds}.",
+            name,
+            {(unit.side, unit.factors): unit for unit in reversed(units)}.values(),
         )
     advice = f"These are waiting: {kinds}." if pool else "Add one with “place … waiting”."
     raise UnreadableError(f"No unit that is waiting to arrive fits {quoted(str(name))}. {advice}")

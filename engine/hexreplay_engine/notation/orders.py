@@ -30,6 +30,8 @@ class Support:
 class Roll:
     dice: tuple[int, ...]
     purpose: str = ""
+    served: bool = False
+    """Rolled by a dice server."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,9 @@ class Parts:
     rolls: tuple[Roll, ...] = ()
     table: str = ""
     result: str = ""
+    odds: str = ""
+    combat: int | None = None
+    """The attack that loose parts belong to, where a later message has named it again."""
 
 
 @dataclass(frozen=True)
@@ -86,3 +91,14 @@ class Change:
 
 Order: TypeAlias = Attack | Parts | Move | Placement | Heading | Change | Roll | Event
 """A line that names no unit and needs nothing from the board is read straight into its event."""
+
+
+def names_in(order: Order) -> tuple[Name, ...]:
+    match order:
+        case Move() | Change():
+            return order.units
+        case Attack():
+            return (*order.attackers, *order.defenders, *names_in(order.parts))
+        case Parts():
+            return tuple(name for given in order.support for name in given.units)
+    return ()

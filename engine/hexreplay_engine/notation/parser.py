@@ -19,6 +19,7 @@ from hexreplay_engine.rules.vocabulary import Vocabulary
 _SEMICOLONS = re.compile(rf"(?:{QUOTED}|[^;])+")
 _DICE = re.compile(rf"(\d{{1,3}}(?:\s*\+\s*\d{{1,3}})*)\s*({QUOTED})?")
 _POINTS = re.compile(rf"(\D+?)\s*([-+]?)\s*(\d{{1,6}})\s*({QUOTED})?")
+_ODDS = re.compile(r"[-+]?\d{1,3}(?:,\d{1,2})?|\d{1,3}(?:\.\d)?:\d{1,3}(?:\.\d)?")
 _TURN = re.compile(r"turn\s*(\d+)[\s:,.-]*", re.IGNORECASE)
 
 
@@ -49,6 +50,7 @@ class Parser:
         self._title = setting.title
         self._map = setting.map
         self._words = words
+        self._factors = re.compile(words.factors).fullmatch
         self._verbs: dict[str, Callable[[str, str], o.Order]] = {
             "place": self._placement,
             "terrain": self._terrain,
@@ -60,7 +62,7 @@ class Parser:
             **dict.fromkeys(words.ground_markers, self._ground_marker),
             **dict.fromkeys(words.actions, self._action),
         }
-        self._part_words = ("roll", *words.rolls, *words.unit_support, *words.point_support)
+        self._part_words = ("roll", "odds", *words.rolls, *words.unit_support, *words.point_support)
         self._verb = _keywords(self._verbs)
         self._part = _keywords(self._part_words)
         self._phases: dict[str, tuple[str, str]] = {
@@ -68,6 +70,7 @@ class Parser:
         } | {
             f"{side} {phase}": (side, phase) for side in self._title.sides for phase in words.phases
         }
+        self._phases |= {phase: ("", phase) for phase in words.phases}
         self._phase = _keywords(self._phases)
 
     def parse(self, text: str) -> o.Order:
@@ -86,6 +89,8 @@ class Parser:
             parts = self._parts([head, *tail])
             if parts.table:
                 raise UnreadableError("Name the table on the attack's line, or in the heading.")
+            if parts.odds:
+                raise UnreadableError("Give the odds on the attack's line.")
             return parts.rolls[0] if parts == o.Parts(rolls=parts.rolls[:1]) else parts
         close = closest(tokens[0].text, [*self._verbs, "roll", "Turn"]) if tokens else None
         if ("arrow" in kinds or {"dash", "hex"} <= kinds) and not close:
@@ -194,6 +199,9 @@ class Parser:
                 if not re.fullmatch(r"[0-9]{1,3}", rest):
                     raise UnreadableError(f"“{word}” takes a number of points, as in “{word} 3”.")
                 support.append(o.Support(word, points=int(rest)))
+            elif word == "odds":
+                if not _ODDS.fullmatch(rest := "".join(rest.split())):
+                    raise UnreadableError("Give the odds like “odds +4” or “odds 3:1”.")
             elif word:
                 rolls.append(self._roll(word, rest))
             elif word := self._bare_part(clause):
@@ -209,7 +217,8 @@ class Parser:
                 if word in once:
                     raise UnreadableError(f"The {word} is given twice. Keep the one that stands.")
                 once[word] = rest
-        return o.Parts(tuple(support), tuple(rolls), once.get("table", ""), once.get("result", ""))
+        table, result, odds = (once.get(part, "") for part in ("table", "result", "odds"))
+        return o.Parts(tuple(support), tuple(rolls), table, result, odds)
 
     def _roll(self, word: str, text: str) -> o.Roll:
         if not (match := _DICE.fullmatch(text)):
@@ -227,10 +236,15 @@ class Parser:
             place = tokens.pop().text
         elif not tokens or tokens.pop().text.lower() != "waiting":
             raise UnreadableError(f"End the line with a hex, as in “{self._example_placement()}”.")
+        # Factors of two numbers look like any other word until the title's pattern is asked.
+        tokens = [
+            Token("factors", text) if kind == "word" and self._factors(text) else Token(kind, text)
+            for kind, text in tokens
+        ]
         factors = [token.text for token in tokens if token.kind == "factors"]
         designations = [token.text for token in tokens if token.kind == "quoted"]
         words = [token.text for token in tokens if token.kind not in ("factors", "quoted")]
-        if len(factors) != 1 or not re.fullmatch(self._words.factors, factors[0]) or not words:
+        if len(factors) > 1 or not self._factors("".join(factors)) or not words:
             raise UnreadableError(
                 f"Give the side and the unit's factors, as in “{self._example_placement()}”."
             )
@@ -238,12 +252,14 @@ class Parser:
         types = self._title.unit_types
         by_word = {word: kind for kind, others in types.items() for word in (kind, *others)}
         kind = by_word[_one_of(" ".join(words[1:]), "a unit type", by_word)] if words[1:] else ""
-        return o.Placement(side, factors[0], kind, " ".join(designations), place)
+        return o.Placement(side, "".join(factors), kind, " ".join(designations), place)
 
     def _example_placement(self) -> str:
         side = self._title.sides[0]
-        factors, kind = next(iter(self._title.counters[side].items()))
-        return f"place {side} {factors} {kind.type} 1010"
+        keys = self._title.counters.get(side, {})
+        counter = self._title.counter(side, next(iter(keys), ""), "")
+        unit = f"{counter.factors} {counter.type}".strip() if counter else "4-4"
+        return f"place {side} {unit} {self._map.grid.hexes[0]}"
 
     def _places(self, tokens: list[Token], hexsides: bool, example: str) -> list[Hex | Hexside]:
         """Hexes with commas between; or hexsides, as ``a/b`` or as a chain ``a-b-c``."""

@@ -63,9 +63,12 @@ class Scribe:
             self._add(event)
         self._complete = len(kept) == len(step)
 
-    def interpret(self, order: o.Order, source: ev.Source) -> list[ev.Event]:
-        """The events that an order states, once what must come before it has been derived."""
-        self._line = source.line or 0
+    def interpret(self, order: o.Order, source: ev.Source, row: int = 0) -> list[ev.Event]:
+        """The events that an order states, once what must come before it has been derived.
+
+        ``row`` is its place in a log of several passages, where lines do not count on.
+        """
+        self._line = row or source.line or 0
         aftermath = (isinstance(order, o.Move) and order.how in AFTERMATH) or (
             isinstance(order, o.Change) and order.verb in ("eliminate", "reduce", *self._markers)
         )
@@ -110,8 +113,8 @@ class Scribe:
         else:
             self._derive(self.play.follows(events))
 
-    def comment(self, text: str, source: ev.Source) -> None:
-        self.steps[-1].append(ev.Said(text, source=source))
+    def comment(self, text: str, source: ev.Source, author: str = "") -> None:
+        self.steps[-1].append(ev.Said(text, author, source=source))
 
     def settle(self, side: str | None = None) -> None:
         self._resolve()

@@ -1,27 +1,35 @@
 """Runs a log's orders past the scribe, matching those that repeat a stored game's steps."""
 
 from collections import deque
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
 
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.game import Header
 from hexreplay_engine.notation import orders as o
-from hexreplay_engine.notation.lines import Comment, Line
+from hexreplay_engine.notation.exchanges import Exchanges
 from hexreplay_engine.notation.names import NoSuchUnitError
 from hexreplay_engine.notation.scribe import DerivedTooSoonError, Scribe
+from hexreplay_engine.notation.sheet import Item, Sheet
+from hexreplay_engine.notation.writer import signed
 from hexreplay_engine.pieces import PieceId
-from hexreplay_engine.problems import Problem, UnreadableError
+from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.rules.registry import rulebook_of
 
 MOST_PROBLEMS = 200
 
 
-class Item(NamedTuple):
-    line: Line | Comment
-    order: o.Order | None
-    """None for a comment, and for a line that could not be parsed."""
+def essentials(step: Iterable[ev.Event]) -> list[ev.Event]:
+    """The stated orders, without what two honest copies of one game may differ in."""
+    events = ev.stated(tuple(step))
+    for at, event in enumerate(events):
+        if isinstance(event, ev.CombatDeclared):
+            events[at] = replace(event, odds="")
+        elif isinstance(event, ev.Rolled) and event.origin == "dice-server":
+            events[at] = replace(event, origin="typed")
+    return events
 
 
 class _DivergedError(Exception):
@@ -31,14 +39,21 @@ class _DivergedError(Exception):
 
 class Transcript:
     def __init__(
-        self, setting: Setting, header: Header, file: str, stored: Sequence[ev.Step]
+        self, setting: Setting, header: Header, sheet: Sheet, stored: Sequence[ev.Step]
     ) -> None:
-        self.problems: list[Problem] = []
+        self.problems: list[tuple[int, UnreadableError]] = []
+        self.step_at: dict[int, int] = {}
+        """For each row that held an order or a comment, its step."""
+        self.echoes: set[int] = set()
+        """The rows that only repeat what an earlier message said."""
         self._setting = setting
         self._header = header
-        self._file = file
+        self._sheet = sheet
         self._stored = stored
-        self._line = 0
+        self._row = 1
+
+    def read_onward(self, items: list[Item]) -> list[ev.Step]:
+        return self._read_from(len(self._stored), items)
 
     def read(self, items: list[Item], from_the_start: bool) -> list[ev.Step]:
         """A log may repeat the stored game from the start, or from a heading, or just go on."""
@@ -69,40 +84,42 @@ class Transcript:
             return list(self._stored)
 
     def _complain(self, message: str) -> None:
-        self.problems.append(Problem(self._file, self._line, message))
+        self.problems.append((self._row, UnreadableError(message)))
 
     def _read_from(self, begins: int, items: list[Item]) -> list[ev.Step]:
         spared: dict[PieceId, int] = {}
         while True:
-            self.problems = []
+            self.problems, self.step_at, self.echoes = [], {}, set()
             scribe = Scribe(rulebook_of(self._setting.title), self._setting, self._header, spared)
             try:
                 return self._pass(scribe, begins, items)
             except DerivedTooSoonError as error:
-                spared[error.unit] = self._line
+                spared[error.unit] = self._furthest
 
     def _pass(self, scribe: Scribe, begins: int, items: list[Item]) -> list[ev.Step]:
         stored = self._stored
         self._set_up = deque(ev.stated(stored[0]) if stored and not begins else ())
         self._ahead = deque(stored[max(begins, 1) :])
-        self._unread: list[Line] = []
+        self._furthest = 0
+        self._unread: list[Item] = []
         self._just_goes_on = bool(stored) and begins == len(stored)
         if not stored:
-            scribe.set_up(ev.Source(self._file, 1))
+            scribe.set_up(self._sheet.source(1))
         elif not begins:
             scribe.adopt(tuple(event for event in stored[0] if not ev.stated((event,))))
         for step in stored[:begins]:
             scribe.adopt(step)
 
-        for line, order in items:
-            self._line = line.number
-            source = ev.Source(self._file, line.number)
-            if isinstance(line, Comment):
-                said = [each.text for each in scribe.steps[-1] if isinstance(each, ev.Said)]
-                if not (stored and line.text in said):
-                    scribe.comment(line.text, source)
-            elif order is None or not self._order(scribe, order, source):
-                self._unread.append(line)
+        words = rulebook_of(self._setting.title).vocabulary
+        exchanges = Exchanges(scribe.play, self._sheet, words, stored[:begins])
+        for item in exchanges.in_order(items):
+            self._row = item.row
+            self._furthest = max(self._furthest, item.row)
+            if item.comment:
+                self._comment(scribe, item)
+            elif item.order is None or not self._order(scribe, exchanges, item):
+                self._unread.append(item)
+            self.step_at.setdefault(item.row, len(scribe.steps) - 1)
             if len(self.problems) > MOST_PROBLEMS or (self._unread and self._ahead):
                 return list(stored) or scribe.finish()
         if self._set_up:
@@ -111,9 +128,20 @@ class Transcript:
             scribe.adopt(self._ahead.popleft())
         return scribe.finish()
 
-    def _order(self, scribe: Scribe, order: o.Order, source: ev.Source) -> bool:
+    def _comment(self, scribe: Scribe, item: Item) -> None:
+        if self._stored:
+            said = [each for each in scribe.steps[-1] if isinstance(each, ev.Said)]
+            if any(item.text in (each.text, signed(each)) for each in said):
+                return
+        author = self._sheet.passage(item.row).author
+        scribe.comment(item.text, self._sheet.source(item.row), author)
+
+    def _order(self, scribe: Scribe, exchanges: Exchanges, item: Item) -> bool:
         try:
-            events = scribe.interpret(order, source)
+            if not (order := exchanges.news_in(item)):
+                self.echoes.add(item.row)
+                return True
+            events = scribe.interpret(order, self._sheet.source(item.row), self._furthest)
             if self._just_goes_on:
                 self._check_order_of_play(scribe, events[0])
             if not self._repeats(scribe, events):
@@ -121,7 +149,8 @@ class Transcript:
         except UnreadableError as error:
             if self._ahead and isinstance(error, NoSuchUnitError):
                 raise _DivergedError(len(scribe.steps)) from error
-            self._complain(f"{error}{self._knock_on(error)}")
+            cause = self._knock_on(error)
+            self.problems.append((item.row, UnreadableError(f"{error}{cause}") if cause else error))
             return False
         return True
 
@@ -138,7 +167,7 @@ class Transcript:
 
     def _repeats(self, scribe: Scribe, events: list[ev.Event]) -> bool:
         """Whether the order is the next stored step, which is then adopted."""
-        given = ev.stated(tuple(events))
+        given = essentials(events)
         if scribe.in_set_up(events):
             if (self._set_up or self._ahead) and given != [*self._set_up][:1]:
                 raise _DivergedError(0)
@@ -150,7 +179,7 @@ class Transcript:
         if not self._ahead:
             return False
         step = self._ahead.popleft()
-        known = ev.stated(step)
+        known = essentials(step)
         if given == known:
             scribe.adopt(step)
             return True
@@ -161,5 +190,7 @@ class Transcript:
 
     def _knock_on(self, error: UnreadableError) -> str:
         label = error.name.hex if isinstance(error, NoSuchUnitError) else ""
-        causes = [line.number for line in self._unread if label and label in line.text]
-        return f" This may follow from the problem on line {causes[0]}." if causes else ""
+        causes = [item.row for item in self._unread if label and label in item.text]
+        if not causes:
+            return ""
+        return f" This may follow from the problem on {self._sheet.where(causes[0])}."

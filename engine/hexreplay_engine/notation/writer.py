@@ -8,6 +8,7 @@ from hexreplay_engine.board import Board
 from hexreplay_engine.data.titles import Title
 from hexreplay_engine.game import Header
 from hexreplay_engine.notation.header import write_header
+from hexreplay_engine.notation.lexicon import ENDING
 from hexreplay_engine.notation.lines import brace, quote
 from hexreplay_engine.pieces import PieceId
 from hexreplay_engine.provenance import Provenance
@@ -25,7 +26,10 @@ def write_log(header: Header, steps: Sequence[ev.Step], title: Title) -> str:
         notes: list[str] = []
         for event in step:
             if isinstance(event, ev.Said):
-                notes.append(brace(event.text))
+                # Set-up takes a line for each order, so its comments can keep their places.
+                (notes if number else lines).append(brace(signed(event)))
+            elif not (number or event.derived):
+                lines.append(_Order(board, words).write(event, first=True))
             elif not event.derived:
                 orders.append((event, _Order(board, words).write(event, first=not orders)))
                 if isinstance(event, ev.PhaseBegan) and lines[-1]:
@@ -34,12 +38,15 @@ def write_log(header: Header, steps: Sequence[ev.Step], title: Title) -> str:
                 remark = " ".join(describe(event, board, Labels()).split())
                 notes.append(f"# derived: {remark}")
             board.apply(event)
-        if number and orders:
+        if orders:
             lines.append(_joined(orders, words))
-        else:
-            lines += [text for _, text in orders]
         lines += notes
     return "\n".join(lines).rstrip() + "\n"
+
+
+def signed(said: ev.Said) -> str:
+    """A comment in braces has no author of its own, so it begins with the name."""
+    return f"{said.author}: {said.text}" if said.author else said.text
 
 
 def _joined(clauses: list[tuple[ev.Event, str]], words: Vocabulary) -> str:
@@ -90,8 +97,9 @@ class _Order:
                 return f"{heading} ({event.option})" if event.option else heading
             case ev.CombatDeclared():
                 verb = "vs" if event.kind == "attack" else event.kind
+                odds = event.odds and f"odds {event.odds}"
                 head = f"{self._names(event.attackers)} {verb} {self._names(event.defenders)}"
-                return "; ".join(filter(None, (head.strip(), event.table)))
+                return "; ".join(filter(None, (head.strip(), event.table, odds)))
             case ev.SupportGiven():
                 return f"{event.kind} {self._names(event.pieces) or event.points}"
             case ev.Rolled():
@@ -125,6 +133,6 @@ class _Order:
                 reason = f" {quote(event.reason)}" if event.reason else ""
                 return f"vp {event.side} {event.points:+}{reason}"
             case ev.GameEnded():
-                plain = event.result.replace(" ", "").isalnum()
+                plain = event.result.replace(" ", "").isalnum() and ENDING.search(event.result)
                 return f"Result: {event.result if plain else quote(event.result)}"
         raise ValueError(f"The notation has no way to write {type(event).__name__}.")

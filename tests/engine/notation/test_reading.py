@@ -139,13 +139,13 @@ def test_comments_keep_their_text_and_join_the_step_before():
         (MOVING + "enter 9-9-9 2901", 4, "waiting: Israeli 4-3-12"),
         (MOVING + "2311-2211; roll 3", 4, "its own line"),
         (MOVING + "terrain 1010 town", 4, "before the first turn"),
-        (MOVING + "What a move that was", 4, "{ braces }"),
+        (MOVING + "2311", 4, "{ braces }"),
         (MOVING + "{ never closed\n2311-2211", 4, "Close it"),
         (MOVING + "restore 2311", 4, "has lost no step"),
         (MOVING + "2311" + "-2211" * 500, 4, "2,000 characters"),
         (CONTACT + "1911 vs 1811; rol 1", 6, "Did you mean “roll”?"),
         (CONTACT + "1911 vs 1811; roll 1; roll 2", 6, "given twice"),
-        (CONTACT + "1911 vs 1811 roll 1", 6, "1811"),
+        (CONTACT + "1911 vs 1811; roll", 6, "takes a number"),
         (CONTACT + "1911 vs", 6, "missing"),
         (CONTACT + "1911, 1911 vs 1811", 6, "named twice"),
         (CONTACT + "D3", 6, "No attack is waiting"),
@@ -163,12 +163,12 @@ def test_a_problem_names_its_line_and_suggests_a_cure(text, line, advice):
 
 
 def test_every_problem_is_collected_and_a_knock_on_says_so():
-    found = problems(MOVING + "2311-22111\n2510-2410\nnonsense\n2211-2111\n2909-2808")
+    found = problems(MOVING + "2311-22111\n2510-2410\nrol 3\n2211-2111\n2909-2808")
     assert [problem.line for problem in found] == [4, 6, 7, 8]
     assert ["line 4" in problem.message for problem in found] == [False, False, True, False]
 
 
 def test_a_flood_of_problems_is_cut_off():
-    found = problems(FARM + "nonsense\n" * 5000)
+    found = problems(FARM + "2311\n\n" * 5000)
     assert len(found) == 201
     assert "too many problems" in found[-1].message

@@ -1,0 +1,309 @@
+"""Sorts a log's lines into orders, commentary and problems, and joins what a mailer wrapped."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from hexreplay_engine import events as ev
+from hexreplay_engine import limits
+from hexreplay_engine.data.titles import Setting
+from hexreplay_engine.notation import orders as o
+from hexreplay_engine.notation.lexicon import ENDING, HEX, UNIT_ID, Lexicon
+from hexreplay_engine.notation.likeness import Judge, Likeness
+from hexreplay_engine.notation.lines import Comment, Line, squashed, undecorated
+from hexreplay_engine.notation.parser import Parser
+from hexreplay_engine.notation.sheet import Item, Kind, Sheet
+from hexreplay_engine.notation.tidying import Tidier
+from hexreplay_engine.notation.transcript import MOST_PROBLEMS
+from hexreplay_engine.problems import UnreadableError, closest, quoted
+from hexreplay_engine.rules.registry import rulebook_of
+
+_NAME_WORD = re.compile(rf"{UNIT_ID}|\d\d?(?:[-/]\d\d?){{0,4}}")
+_ENDS_OPEN = re.compile(r"(?:[-,;>+&/]|\b(?:to|vs\.?|v\.|against|attacks?|and|via|with))$", re.I)
+_BEGINS_OPEN = re.compile(
+    r"[,;>+&/(]|->|(?:to|vs|v|against|attacks?|and|via|with|at|odds|diff\w*)\b|[-+]\s?\d\d?\b"
+    r"|\d\d?:\d\b",
+    re.I,
+)
+_TRAILING = re.compile(r"\s\(|\s-+\s|\s//|[.!,]\s")
+_MOST_ROWS = 30
+"""That one order may be wrapped over."""
+_UNSAID = (
+    "This is quoted, but it is not found above. Remove the > if the order was played, "
+    "or else the line."
+)
+
+
+class Read(NamedTuple):
+    """What one line says: each order with its strict spelling, and any words after them."""
+
+    orders: list[tuple[str, o.Order]]
+    remark: str = ""
+
+
+class Sorter:
+    def __init__(self, setting: Setting, sheet: Sheet, *, prose: bool, continues: bool) -> None:
+        self.items: list[Item] = []
+        self.problems: list[tuple[int, UnreadableError]] = []
+        self._words = rulebook_of(setting.title).vocabulary
+        self.lexicon = Lexicon(setting, self._words)
+        self._parser = Parser(setting, self._words)
+        self._sheet = sheet
+        self._prose = prose
+        self._continues = continues
+        self._last_prose = 0
+        self._last_order: o.Order | None = None
+        self._seen: set[str] = set()
+
+    @cached_property
+    def _tidier(self) -> Tidier:
+        return Tidier(self.lexicon, self._words)
+
+    @cached_property
+    def _judge(self) -> Judge:
+        return Judge(self.lexicon)
+
+    def sort(self, lines: Sequence[Line | Comment]) -> None:
+        at = 0
+        while at < len(lines) and len(self.problems) <= MOST_PROBLEMS:
+            line, taken = lines[at], 1
+            if isinstance(line, Comment):
+                self._comment(line)
+            elif (written := self._sheet.written(line.number)).problem:
+                self._refuse(line, UnreadableError(written.problem))
+            elif written.role == "dice":
+                self._dice(line)
+            else:
+                taken = self._line(self._run(lines, at))
+            at += taken
+
+    # Reading one line
+
+    def read(self, text: str) -> Read:
+        """Strictly if that can be done, and else once tidied. Raises the more helpful error."""
+        limits.ORDER.check(len(text))
+        with suppress(UnreadableError):
+            if self._is_sound(order := self._parser.parse(text), text):
+                return Read([(text, order)])
+        try:
+            return Read(self._tidied(text))
+        except UnreadableError:
+            for gap in list(_TRAILING.finditer(text))[:8]:
+                remark = text[gap.end() :].strip()
+                remark = remark.removesuffix(")") if "(" in gap[0] else remark
+                if self._is_remark(remark):
+                    with suppress(UnreadableError):
+                        read = self._tidied(text[: gap.start()])
+                        # "Turn 3. What a game" may be a sentence; "2311-2211. What a game" is not.
+                        if all(self._is_sound(order, each) for each, order in read):
+                            return Read(read, remark)
+            raise
+
+    def _tidied(self, text: str) -> list[tuple[str, o.Order]]:
+        read = [(each, self._parser.parse(each)) for each in self._tidier.tidy(text)]
+        for each, order in read:
+            if isinstance(order, ev.GameEnded) and not self._is_ending(order, text):
+                raise UnreadableError(
+                    f"{quoted(order.result)} is not a result on the table. If the game is over, "
+                    "say who won, or put the words in quotes."
+                )
+            if any(re.fullmatch(r"\d{3}-[\d-]+", word) for word in self._strange(order)):
+                raise UnreadableError(f"Give each hex in {quoted(each)} its four digits.")
+        return read
+
+    def _strange(self, order: o.Order) -> list[str]:
+        known = self.lexicon.names
+        words = (word for name in o.names_in(order) for word in name.words)
+        return [word for word in words if not (word.lower() in known or _NAME_WORD.fullmatch(word))]
+
+    def _is_sound(self, order: o.Order, text: str) -> bool:
+        """The parser takes any word for a unit's name, and any words for a game's result."""
+        if isinstance(order, ev.GameEnded):
+            first = order.result.partition(" ")[0].lower()
+            other_word = self.lexicon.sides.get(first, first).lower() != first
+            return self._is_ending(order, text) and ('"' in text or not other_word)
+        if isinstance(order, o.Attack) and any(
+            not name.hex and name.words[-1][0].isdigit() for name in order.defenders
+        ):
+            return False
+        if isinstance(order, o.Move) and len(order.units) > 1:
+            return not any(name.hex for name in order.units[:-1] if not name.words)
+        return not self._strange(order)
+
+    def _is_ending(self, order: ev.GameEnded, text: str) -> bool:
+        first = re.split(r"\W", order.result.lower())[0]
+        if '"' in text or first in self.lexicon.sides:
+            return True
+        if first in map(str.lower, self._words.results) or re.fullmatch(r"[a-z]\d", first):
+            return False
+        after_attack = isinstance(self._last_order, o.Attack | o.Parts | o.Roll)
+        return ":" in text and (bool(ENDING.search(order.result)) or not after_attack)
+
+    def _is_remark(self, text: str) -> bool:
+        """Words after an order, which hold nothing that could be more of it or take it back."""
+        lexicon, words = self.lexicon, re.findall(r"[^\W\d]+", text)
+        if re.fullmatch(r"[\d.½]+\s*MPs?", text, re.I):
+            return True
+        terms = (*lexicon.tables, *lexicon.parts, *lexicon.phases, *lexicon.verbs.values())
+        if not self._judge.strangers(text) or (len(words) < 3 and closest(words[0], terms)):
+            return False
+        orders = not lexicon.verbs.keys().isdisjoint(map(str.lower, words))
+        return not (orders or re.search(r"\d|\b(?:not?|cancel\w*|ignore|instead)\b", text, re.I))
+
+    # Reading a line with those that may carry it on
+
+    def _run(self, lines: Sequence[Line | Comment], at: int) -> list[Line]:
+        """A line, and those straight below it for as long as they might be part of it."""
+        run = [Line(lines[at].number, lines[at].text)]
+        for line in lines[at + 1 : at + _MOST_ROWS]:
+            if not (isinstance(line, Line) and line.number == run[-1].number + 1):
+                break
+            sheet = self._sheet
+            same = (passage := sheet.passage(line.number)) is sheet.passage(run[0].number)
+            if not same or (below := sheet.written(line.number)).role != "own" or below.problem:
+                break
+            if not passage.message and (below.shown or sheet.written(run[0].number).shown):
+                break  # A table's rows are never wrapped.
+            run.append(line)
+            if not self._is_open(run[-2].text, line.text, run[0].text):
+                # One line further, in case the break fell where nothing shows it.
+                break
+        return run
+
+    def _is_open(self, above: str, below: str, first: str) -> bool:
+        if _ENDS_OPEN.search(above[-9:]) or _BEGINS_OPEN.match(below):
+            return True
+        if below[0] != "-" or first[0] == "-":
+            return False
+        # A dash is a bullet, unless it carries a path on into the next hex.
+        ends = re.findall(rf"({HEX})$", above[-9:]) + re.findall(rf"^-\s*({HEX})", below)
+        hexes = list(filter(None, map(self.lexicon.hex, ends)))
+        return len(hexes) == 2 and self.lexicon.grid.distance(*hexes) == 1
+
+    def _attempt(self, text: str) -> Read | None:
+        with suppress(UnreadableError):
+            read = self.read(text)
+            return None if any(self._strange(order) for _, order in read.orders) else read
+        return None
+
+    def _line(self, run: list[Line]) -> int:
+        """Returns how many lines were taken."""
+        first = run[0]
+        alone = self._attempt(first.text)
+        open_ended = len(run) > 1 and self._is_open(first.text, run[1].text, first.text)
+        if len(run) > 1 and (open_ended or not alone or self._lacks_phase(alone, first, run[1])):
+            for size in range(len(run), 1, -1):
+                if read := self._joined(run[:size], bool(alone) or open_ended):
+                    self._take(run[:size], read)
+                    return size
+        if alone:
+            self._take([first], alone)
+        else:
+            self._doubtful(first)
+        return 1
+
+    def _lacks_phase(self, read: Read, line: Line, below: Line) -> bool:
+        """As with “Turn 3 Israeli” above “Movement”."""
+        order = read.orders[-1][1]
+        if not (isinstance(order, o.Heading) and order.side):
+            return False
+        named = squashed(order.phase)[:3] in squashed(line.text)
+        return not named and squashed(below.text).startswith(squashed(order.phase))
+
+    def _joined(self, run: list[Line], open_ended: bool) -> Read | None:
+        texts = [line.text for line in run]
+        if not re.search(r"\d", texts[0]) and self._judge.strangers(texts[0]):
+            return None
+        # A broken order must not borrow from a whole one below it.
+        below = None if open_ended else self._attempt(texts[1])
+        if below and re.search(r"\d$", texts[0]) and not self._is_fragment(texts[0]):
+            return None
+        read = self._attempt(" ".join(texts))
+        if not read and len(texts) == 2 and re.search(r"[-,]\d{1,3}$", texts[0]):
+            read = self._attempt("".join(texts))
+        return read if read and len(read.orders) == 1 and not read.remark else None
+
+    def _is_fragment(self, text: str) -> bool:
+        """A unit's name, cut off from the rest of its order."""
+        return not re.search(HEX, text) and not self._judge.strangers(text)
+
+    # Recording what a line is
+
+    def _mark(self, row: int, kind: Kind, rows: int = 1) -> None:
+        for each in range(row, row + rows):
+            if (mark := self._sheet.mark(each)).kind == "aside":
+                mark.kind = kind
+
+    def _take(self, run: list[Line], read: Read) -> None:
+        row = run[0].number
+        self._mark(row, "order", len(run))
+        self._seen.update(line.text for line in run)
+        for text, order in read.orders:
+            self.items.append(Item(row, text, order))
+            self._last_order = order
+            if isinstance(order, o.Placement):
+                self.lexicon.learn(order.designation)
+        if (strict := " | ".join(text for text, _ in read.orders)) != run[0].text:
+            self._sheet.mark(row).read_as = strict
+        if read.remark:
+            self.items.append(Item(row, read.remark, comment=True))
+
+    def _doubtful(self, line: Line) -> None:
+        """A line that cannot be read, or that names a unit in words which nothing has."""
+        row, text = line
+        raw = self._sheet.written(row).text.strip()
+        if not any(map(str.isalnum, text)):
+            return
+        carries_on = self._last_prose == row - 1 > 0
+        likeness = self._judge.likeness(text.lstrip("> "))
+        if self._prose and text.startswith(">"):
+            if likeness and not self._continues and text.lstrip("> ") not in self._seen:
+                self._refuse(line, UnreadableError(_UNSAID))
+            self._mark(row, "quotation")
+            return
+        above = self.items[-1].text if carries_on else ""
+        mid_sentence = len(above) > 40 and above[-1] not in ".!?:" and text == undecorated(text)
+        ended = re.match(r"result\s*:", undecorated(text), re.I)
+        if self._prose and not ended and likeness <= (Likeness.SOME if mid_sentence else 0):
+            self._say(row, text if "{" in raw or "}" in raw else raw)
+            return
+        try:
+            self._take([line], self.read(text))
+        except UnreadableError as error:
+            self._refuse(line, error)
+
+    def _say(self, row: int, text: str) -> None:
+        """A paragraph is one comment, within reason."""
+        if self._last_prose == row - 1 > 0:
+            earlier = self.items.pop()
+            self.items.append(earlier._replace(text=f"{earlier.text} {text}"))
+        else:
+            self.items.append(Item(row, text, comment=True))
+        goes_on = self._sheet.passage(row + 1) is self._sheet.passage(row)
+        self._last_prose = row if goes_on and len(self.items[-1].text) < limits.ORDER.most else 0
+        self._mark(row, "comment")
+
+    def _refuse(self, line: Line | Comment, error: UnreadableError) -> None:
+        self.problems.append((line.number, error))
+        self.items.append(Item(line.number, line.text))
+
+    def _comment(self, comment: Comment) -> None:
+        self._last_prose = 0
+        if not comment.closed:
+            self._refuse(comment, UnreadableError("This comment never ends. Close it with }."))
+        elif comment.text:
+            self.items.append(Item(comment.number, comment.text, comment=True))
+            self._mark(comment.number, "comment", comment.rows)
+
+    def _dice(self, line: Line) -> None:
+        try:
+            read = [self._parser.parse(each.strip()) for each in line.text.split(";")]
+            rolls = [replace(each, served=True) for each in read if isinstance(each, o.Roll)]
+            if len(rolls) < len(read):
+                raise UnreadableError("A dice server's line holds only rolls, such as “roll 3”.")
+            self._take([line], Read([(line.text, roll) for roll in rolls]))
+        except UnreadableError as error:
+            self._refuse(line, error)

@@ -14,9 +14,12 @@ _MARKUP_IN_AN_ENTITY = re.compile(rb"<!ENTITY[^>]*(?:&#|<|SYSTEM|PUBLIC)")
 
 
 def surface_for(view: GameView, picture_url: Callable[[str], str], art: str = "") -> Surface:
-    """``picture_url`` gives the href of a module's picture, or of a pack's scan."""
+    """``picture_url`` gives the href of a module's picture, or of a pack's scan.
+
+    A map that has a scan is shown with it, unless ``art`` is ``drawn``.
+    """
     if view.typed and view.setting:
-        return TitleSurface(view, view.setting)
+        return TitleSurface(view, view.setting, None if art == "drawn" else picture_url)
     return ModuleSurface(view, picture_url)
 
 
@@ -25,15 +28,21 @@ def embedded_pictures(view: GameView) -> Callable[[str], str]:
 
     @cache
     def address(name: str) -> str:
+        if view.typed:
+            return _embedded(*view.library.picture(name))
         picture = view.module.picture(name) if view.module else None
         if not view.module or not picture:
             return ""
         data = view.module.picture_data(picture)
         if picture.media_type == "image/svg+xml":
             data = _sealed(data)
-        return f"data:{picture.media_type};base64,{base64.b64encode(data).decode()}"
+        return _embedded(data, picture.media_type)
 
     return address
+
+
+def _embedded(data: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
 
 
 def _sealed(svg: bytes) -> bytes:

@@ -24,6 +24,8 @@ SYMBOLS = {
     "anti-tank": "M-10 6.5L0 -6.5L10 6.5",
     "gunboat": "M-7 1H7L4 4H-5ZM-2 1V-2H2V1M2 -1L6 -3",
     "guerrilla": "M4 -2.5A4 4 0 1 0 4 2V.5H.5",
+    "headquarters": "M-10 -3H10",
+    "leader": "M0 -4L1.2 -1H4L1.8 1L2.6 4L0 2.2L-2.6 4L-1.8 1L-4 -1H-1.2Z",
 }
 
 
@@ -76,7 +78,10 @@ def draw_counter(piece: Piece, colour: str, condition: str = "", rounded: bool =
     # A marker that has a symbol of its own is the counter turned over.
     back = next((marker for marker in piece.markers if marker in SYMBOLS), "")
     ink = ink_on(colour)
-    rows = [back] if back else piece.factors.split("/")
+    rows = [back] if back else piece.factors.split("/", 1)
+    named = not back and len(rows) == 1 and piece.counter.designation
+    if named:
+        rows = [named if len(named) <= 11 else named[:10] + "…", *rows]
     two_rows = len(rows) > 1
     symbol = tag(
         "g",
@@ -90,7 +95,7 @@ def draw_counter(piece: Piece, colour: str, condition: str = "", rounded: bool =
     )
     size = 9 if back else 11 if two_rows else 12.5
     factors = (
-        tag("text", row, y=y, font_size=size, font_weight=700)
+        tag("text", row, y=y, font_size=min(size, 72 / max(len(row), 1)) if named or len(row) > 7 else size, font_weight=700)
         for row, y in zip(rows, (6, 16.5) if two_rows else (14,), strict=False)
     )
     number = tag("text", piece.counter.number, x=15, y=-12, font_size=7, opacity="0.85")

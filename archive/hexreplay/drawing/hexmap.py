@@ -9,7 +9,8 @@ from markupsafe import Markup
 from hexreplay.drawing import shapes, terrain
 from hexreplay.drawing.svg import INK, PAPER, at, caption, joined, path_data, tag
 from hexreplay_engine.data.maps import Caption, Map
-from hexreplay_engine.hexes import XY, Grid
+from hexreplay_engine.data.scans import Scan
+from hexreplay_engine.hexes import XY, Grid, Hex
 from hexreplay_engine.rules.ground import Ground
 
 
@@ -37,9 +38,8 @@ def draw_map(game_map: Map, ground: Ground) -> Markup:
             ),
             *(
                 terrain.landmark(kind, x, y + 3)
-                for kind in terrain.LANDMARKS
-                if kind in game_map.landmarks
-                for x, y in (shapes.centre(grid, label) for label in game_map.landmark(kind))
+                for kind, hexes in _landmarks(game_map).items()
+                for x, y in (shapes.centre(grid, label) for label in hexes)
             ),
             tag(
                 "g",
@@ -54,24 +54,57 @@ def draw_map(game_map: Map, ground: Ground) -> Markup:
     )
 
 
-def legend(game_map: Map, ground: Ground) -> list[tuple[str, Markup]]:
-    kinds = [kind for kind in (*terrain.FILLS, *terrain.LINES, "bridge") if ground.having(kind)]
-    names = {kind: kind.capitalize() for kind in kinds}
-    names |= {
-        kind: name for kind, (name, _) in terrain.LANDMARKS.items() if kind in game_map.landmarks
+def draw_scan(grid: Grid, scan: Scan, href: str) -> Markup:
+    """The picture is laid into the drawn grid's coordinates, so that all else is drawn alike."""
+    width, height = shapes.sheet_size(grid)
+    *turn, left, top = (number * shapes.SIDE for number in scan.onto(grid))
+    matrix = " ".join(f"{n:.6f}" for n in (*turn, left + shapes.MARGIN, top + shapes.MARGIN))
+    size = {"width": scan.width, "height": scan.height, "preserveAspectRatio": "none"}
+    clip = f"sheet-{width}-{height}"
+    return joined(
+        [
+            tag("clipPath", tag("rect", width=width, height=height, rx=6), id=clip),
+            tag("rect", width=width, height=height, rx=6, fill=PAPER),
+            tag(
+                "g",
+                tag("image", href=href, transform=f"matrix({matrix})", **size),
+                clip_path=f"url(#{clip})",
+            ),
+        ]
+    )
+
+
+def _landmarks(game_map: Map) -> dict[str, list[Hex]]:
+    """Those that have a symbol, and the objectives that an owner marks."""
+    return {
+        name: [where for where in mark.where.split() if "/" not in where]
+        for name, mark in game_map.landmarks.items()
+        if mark.where and (name in terrain.LANDMARKS or mark.open or not mark.rule)
     }
-    return [(name, terrain.swatch(kind)) for kind, name in names.items()]
+
+
+def _kinds(ground: Ground) -> list[str]:
+    styled = (kind for kind in (*terrain.FILLS, *terrain.LINES) if kind in ground.chart)
+    kinds = dict.fromkeys((*styled, *ground.chart))
+    return [kind for kind in kinds if kind != "clear" and ground.having(kind)]
+
+
+def legend(game_map: Map, ground: Ground) -> list[tuple[str, Markup]]:
+    kinds = [(kind, terrain.swatch(kind, ground.chart[kind])) for kind in _kinds(ground)]
+    marks = [
+        (terrain.LANDMARKS.get(name, (name,))[0], terrain.swatch(name))
+        for name in _landmarks(game_map)
+    ]
+    return [(name[:1].upper() + name[1:], swatch) for name, swatch in (*kinds, *marks)]
 
 
 def _features(ground: Ground) -> Iterator[Markup]:
     """Rivers run under lakes, and roads over both."""
-    routes = [kind for kind in terrain.LINES if kind in ground.chart and ground.chart[kind].route]
-    order = [*terrain.FILLS, *terrain.LINES]
-    order.sort(key=lambda kind: (kind in routes, kind == "lake"))
-    for kind in order:
-        if places := ground.having(kind):
-            draw = _area if kind in terrain.FILLS else _route if kind in routes else _river
-            yield draw(ground, kind, places)
+    chart = ground.chart
+    for kind in sorted(_kinds(ground), key=lambda k: (chart[k].route, k == "lake", chart[k].hexside)):
+        if kind != "bridge":
+            draw = _route if chart[kind].route else _river if chart[kind].hexside else _area
+            yield draw(ground, kind, ground.having(kind))
     for side in sorted(ground.having("bridge")):
         yield terrain.bridge(*crossing(ground.grid, side))
 

@@ -1,9 +1,11 @@
 """Where pieces lie on the page and what they look like. One viewer shows every kind of game."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import NamedTuple
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from hexreplay.drawing import counters, hexmap, shapes
 from hexreplay.drawing.svg import tag
@@ -36,6 +38,9 @@ class Surface(ABC):
     label = ""
     note = ""
     """What a reader should know about where the map comes from."""
+    has_scan = False
+    """Whether the viewer has a choice between a picture of the printed map and the drawn one."""
+    shows_scan = False
 
     @abstractmethod
     def spot(self, place: Place) -> Spot | None: ...
@@ -62,7 +67,10 @@ class Surface(ABC):
 
 
 class TitleSurface(Surface):
-    def __init__(self, view: GameView, setting: Setting) -> None:
+    def __init__(
+        self, view: GameView, setting: Setting, scan_url: Callable[[str], str] | None = None
+    ) -> None:
+        """The map's scan is shown if there is one, and ``scan_url`` gives its file an href."""
         self._setting = setting
         self._ground = Ground(setting.map, setting.title.terrain)
         for event in view.steps[0]:
@@ -72,6 +80,11 @@ class TitleSurface(Surface):
         self.maps = [MAIN_MAP]
         self.label = f"{setting.map.provenance.capitalize()} map"
         self.note = setting.map.note
+        self._scan_url = scan_url
+        self.has_scan = setting.map.scan is not None
+        self.shows_scan = self.has_scan and scan_url is not None
+        if self.shows_scan:
+            self.label, self.note = "Scanned map", "A picture that the archive's owner supplied."
 
     def spot(self, place: Place) -> Spot | None:
         if not isinstance(place, str):
@@ -79,13 +92,17 @@ class TitleSurface(Surface):
         return Spot(MAIN_MAP, *shapes.centre(self._ground.grid, place))
 
     def sheet(self, name: str, board: Board) -> Sheet:
-        return Sheet(
-            *shapes.sheet_size(self._ground.grid), hexmap.draw_map(self._setting.map, self._ground)
-        )
+        grid, scan = self._ground.grid, self._setting.map.scan
+        if scan and self._scan_url:
+            art = hexmap.draw_scan(grid, scan, self._scan_url(scan.file))
+        else:
+            art = hexmap.draw_map(self._setting.map, self._ground)
+        return Sheet(*shapes.sheet_size(grid), art)
 
     def look(self, piece: Piece, condition: str = "") -> Markup:
         title = self._setting.title
-        rounded = title.sides.index(piece.side) == 1
+        rounded = title.sides.index(piece.side) % 2 == 1
+        piece = replace(piece, counter=self._setting.completed(piece.counter))
         return counters.draw_counter(piece, title.colours[piece.side], condition, rounded)
 
     def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:
@@ -100,4 +117,4 @@ class TitleSurface(Surface):
         return Spot(MAIN_MAP, x, y), cross
 
     def legend(self) -> list[tuple[str, Markup]]:
-        return hexmap.legend(self._setting.map, self._ground)
+        return [] if self.shows_scan else hexmap.legend(self._setting.map, self._ground)

@@ -1,10 +1,12 @@
 """How each kind of terrain is painted, on the map and in its legend."""
 
+import zlib
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from hexreplay.drawing.svg import INK, PAPER, at, joined, tag
+from hexreplay_engine.data.charts import Terrain
 
 WATER = "#a9cfe0"
 SHORE = "#5c93b0"
@@ -30,11 +32,13 @@ FILLS = {
         True,
     ),
     "woods": Fill("#b0cc94", _TREES, "#86ac6b", True),
+    "swamp": Fill("#c5dbc4", "M2 7h7M4 7l-1-3M6 7v-4M11 17h7M13 17l-1-3M15 17v-4", "#6f9c8a"),
     "broken": Fill("#e4d0a8", "M2 7q3-4 6 0M12 17q3-4 6 0", "#b3935c"),
     "rough": Fill("#d2b588", "M1 8l4-5l4 5M11 18l4-5l4 5", "#94713f"),
     "mountain": Fill("#b99a74", "M0 9l5-8l5 8M10 19l5-8l5 8", "#6e5230"),
     "fortification": Fill("#d5cfc2", "M0 12h5v-5h5v5h5v-5h5", "#7b7364"),
     "lake": Fill(WATER),
+    "sea": Fill(WATER),
     "town": Fill("#e2d3bb", _HOUSES, "#b9a283", True),
     "city": Fill("#d9d0c3", _HOUSES, "#b5a999", True),
 }
@@ -44,6 +48,9 @@ LINES: dict[str, tuple[tuple[str, float, str | None], ...]] = {
     "major river": ((SHORE, 10, None), (WATER, 7, None)),
     "canal": (("#3f7a9c", 9, None), (WATER, 5.5, None)),
     "prohibited": ((INK, 5, None),),
+    "ridge": (("#94713f", 5, None),),
+    "border": (("#8a3b6b", 3.5, "9 7"),),
+    "railway": ((INK, 3.5, None), (PAPER, 1.8, "7 9")),
     "trail": (("#9a7443", 2, "5 5"),),
     "road": (("#a0683a", 5, None), ("#f6dfb4", 2.4, None)),
 }
@@ -53,6 +60,22 @@ LANDMARKS = {
     "Soviet supply": ("Soviet supply source", "M-5 -4H5L0 5Z"),
     "south exits": ("Exit road", "M0 -6V5M-4 1L0 5L4 1"),
 }
+_STAR = "M0 -6L1.6 -1.9L6 -1.9L2.5 1L3.7 5.3L0 2.8L-3.7 5.3L-2.5 1L-6 -1.9L-1.6 -1.9Z"
+_SPARE_FILLS = ("#d8c3d6", "#c3cfdd", "#e6bfae", "#c9d6a0", "#d9c98f", "#b9cdbf")
+_SPARE_LINES = ("#8a3b2b", "#5b4a8f", "#3f6f4f", "#6b6257")
+
+
+def _spare(kind: str, colours: tuple[str, ...]) -> str:
+    """A kind of terrain that has no style of its own gets the same colour everywhere."""
+    return colours[zlib.crc32(kind.encode()) % len(colours)]
+
+
+def fill_of(kind: str) -> Fill:
+    return FILLS.get(kind) or Fill(_spare(kind, _SPARE_FILLS))
+
+
+def strokes_of(kind: str) -> tuple[tuple[str, float, str | None], ...]:
+    return LINES.get(kind) or ((_spare(kind, _SPARE_LINES), 4, None),)
 
 
 def patterns() -> Markup:
@@ -79,16 +102,16 @@ def patterns() -> Markup:
 
 
 def area(kind: str, data: str) -> Markup:
-    fill = FILLS[kind]
+    fill = fill_of(kind)
     paint = f"url(#terrain-{kind})" if fill.texture else fill.colour
-    shore = SHORE if kind == "lake" else None
+    shore = SHORE if fill.colour == WATER else None
     return tag("path", d=data, fill=paint, fill_rule="evenodd", stroke=shore, stroke_width=1.5)
 
 
 def line(kind: str, data: str) -> Markup:
     strokes = (
         tag("path", d=data, stroke=colour, stroke_width=width, stroke_dasharray=dashes)
-        for colour, width, dashes in LINES[kind]
+        for colour, width, dashes in strokes_of(kind)
     )
     return tag("g", *strokes, fill="none", stroke_linecap="round", stroke_linejoin="round")
 
@@ -104,18 +127,21 @@ def landmark(kind: str, x: float, y: float) -> Markup:
     return tag(
         "g",
         tag("circle", r=11, fill=PAPER, stroke_width=1.2),
-        tag("path", d=LANDMARKS[kind][1], fill="none", stroke_width=2, stroke_linejoin="round"),
+        tag("path", d=LANDMARKS[kind][1], fill="none", stroke_width=2, stroke_linejoin="round")
+        if kind in LANDMARKS
+        else tag("path", d=_STAR, fill="#7d3a2a", stroke_linejoin="round"),
         stroke="#7d3a2a",
         transform=at(x, y),
     )
 
 
-def swatch(kind: str) -> Markup:
-    if kind in FILLS:
-        sample = area(kind, "M0 0h40v26h-40z")
-    elif kind in LINES:
-        sample = line(kind, "M0 13H40")
+def swatch(kind: str, effect: Terrain | None = None) -> Markup:
+    """With no ``effect``, the kind is a landmark's name."""
+    if effect is None:
+        sample = landmark(kind, 20, 13)
+    elif kind == "bridge":
+        sample = bridge(20, 13, 0)
     else:
-        sample = landmark(kind, 20, 13) if kind in LANDMARKS else bridge(20, 13, 0)
+        sample = line(kind, "M0 13H40") if effect.hexside else area(kind, "M0 0h40v26h-40z")
     paper = tag("rect", width=40, height=26, fill=PAPER)
     return tag("svg", paper, sample, viewBox="0 0 40 26", aria_hidden="true")

@@ -10,7 +10,7 @@ MOST_PROBLEMS = 200
 
 
 class Objections:
-    """TOML readers keep no line numbers, so a problem is placed by the words that it is ``near``."""
+    """TOML readers keep no line numbers, so a problem is placed by words that it is ``near``."""
 
     def __init__(self, file: str, text: str, found: list[Problem], start: int = 0) -> None:
         self._file, self._text, self._found, self._start = file, text, found, start

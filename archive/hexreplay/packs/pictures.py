@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from hexreplay_engine import limits
 from hexreplay_engine.limits import MEGABYTE, Limit
@@ -46,7 +46,7 @@ def opened(file: BinaryIO) -> Iterator[Image.Image]:
         raise
     except Image.DecompressionBombError:
         limits.IMAGE.check(limits.IMAGE.most + 1)
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise UnreadableError(_NOT_A_PICTURE) from error
     except (OSError, ValueError, SyntaxError, EOFError, struct.error) as error:
         raise UnreadableError("The picture is damaged or cut short. Save it again.") from error

@@ -48,7 +48,8 @@ def _of_map(title: Title) -> Iterator[Want]:
 
 def _checks(chart: Chart) -> str:
     rules = (chart.needed_by or chart.rule).split()
-    return f"{chart.needed_for or 'what is read from it'} (rule{'s' * (len(rules) > 1)} {listed(rules)})"
+    cited = f"{'rules' if len(rules) > 1 else 'rule'} {listed(rules)}"
+    return f"{chart.needed_for or 'what is read from it'} ({cited})"
 
 
 def _of_charts(title: Title) -> Iterator[Want]:

@@ -63,7 +63,7 @@ def export_file(archive: "Archive", title: str, name: str, file: BinaryIO | Path
     scan = stored.data.map and stored.data.map.scan
     picture = {scan.file: archive.library.picture(scan.file)[0]} if scan else {}
     with zipfile.ZipFile(file, "w") as packed:
-        for entry, content in (*texts.items(), *picture.items()):
+        for entry, content in ({n: text.encode() for n, text in texts.items()} | picture).items():
             info = zipfile.ZipInfo(entry)
             info.external_attr = 0o644 << 16
             packed.writestr(info, content, zipfile.ZIP_DEFLATED)

@@ -46,7 +46,7 @@ def cost(text: str) -> float:
     plain = text.replace("½", ".5").replace("1/2", ".5").replace(",", ".").replace(" ", "")
     if not re.fullmatch(r"\+?([0-9]{1,2}(\.[0-9]{1,2})?|\.[0-9]{1,2})", plain):
         raise UnreadableError(
-            f"{quoted(text)} is not a cost. Give movement points, such as 2 or 0.5, or “prohibited”."
+            f"{quoted(text)} is not a cost. Give points, such as 2 or 0.5, or “prohibited”."
         )
     return float(plain)
 

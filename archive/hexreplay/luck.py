@@ -84,7 +84,7 @@ def dice_in_words(tally: Tally) -> str:
     average = f"{counted(tally.rolls, 'roll')}, averaging {tally.mean:.2f}"
     text = f"{average} against a fair {tally.dice.mean:g}."
     if tally.verdict == "too_few":
-        return f"{text} It takes at least {FEWEST} to say anything."
+        return f"{text} It takes at least {FEWEST} rolls to say anything."
     text += f" Fair dice are at least that far out {how_often(tally.chance)}"
     if tally.uneven is None:
         return f"{text}."
@@ -116,7 +116,7 @@ def fortune_in_words(net: Fortune, yardstick: str) -> str:
     else:
         text += "the results came to just what the odds promised."
     if net.verdict == "too_few":
-        return f"{text} It takes at least {FEWEST} to say anything."
+        return f"{text} It takes at least {FEWEST} combats to say anything."
     return (
         f"{text} Fair dice favour one side or the other at least as much {how_often(net.chance)}."
     )

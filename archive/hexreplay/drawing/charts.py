@@ -93,7 +93,8 @@ def _annotations(plot: Plot) -> Iterator[dict[str, Any]]:
     for stripe in plot.stripes:
         middle = (stripe.low + stripe.high) / 2
         place = {"xref": "paper", "x": 0, "xanchor": "left", "xshift": 6, "y": middle}
-        yield {"text": escape(stripe.name), "font": {"size": 13}, **place}
+        plate = {"font": {"size": 12}, "bgcolor": "var(--card)", "opacity": 0.85}
+        yield {"text": escape(stripe.name), **plate, **place}
     for number, step in enumerate(plot.flags, 1):
         place = {"x": step, "yref": "paper", "y": 1, "yanchor": "bottom", "width": 14}
         font = {"size": 13, "color": "var(--on-gold)", "weight": 700}

@@ -105,11 +105,8 @@ class _Panel:
         values = [-reach, reach, *(value for line in plot.series for value in line.values)]
         figures = _round_figures(min(values), max(values))
         self._ticks = plot.ticks or [(each, str(each)) for each in figures]
-        self._low, self._high = (
-            (plot.stripes[0].low, plot.stripes[-1].high)
-            if plot.stripes
-            else (figures[0], figures[-1])
-        )
+        self._low: float = plot.stripes[0].low if plot.stripes else figures[0]
+        self._high: float = plot.stripes[-1].high if plot.stripes else figures[-1]
 
     def _x(self, step: int) -> float:
         return LEFT + (RIGHT - LEFT) * step / self._plot.steps[-1]

@@ -21,6 +21,8 @@ class Written(Struct, frozen=True, omit_defaults=True):
     """The line as it stands in the source, where ``text`` is a rewriting of it."""
     problem: str = ""
     """Why the importer could not make an order of this line. Editing the line clears it."""
+    was: str | None = None
+    """The text as it came, if it has been edited since."""
 
 
 class Passage(Struct, frozen=True, omit_defaults=True):

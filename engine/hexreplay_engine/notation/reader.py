@@ -1,5 +1,6 @@
 """Reads a whole manuscript: a new game, or more of a stored one."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from hexreplay_engine import events as ev
@@ -46,14 +47,17 @@ def read_manuscript(
     *,
     title: str = "",
     scenario: str = "",
+    seen: Collection[str] = (),
 ) -> Reading:
     """With ``earlier``, this repeats or continues that game, and the whole game is returned.
 
     ``title`` and ``scenario``, each a name or an id, serve where the text has no such header.
+    ``seen`` names the messages that ``earlier`` was read from, which are not read again.
     """
     sheet = Sheet(manuscript)
     lines = list(sheet.lines())
-    opening = Opening(sheet, lines, library)
+    known = sheet.rows_in(earlier.steps, seen) if earlier else set()
+    opening = Opening(sheet, [line for line in lines if line.number not in known], library)
     header = opening.read(earlier.header if earlier else None, title, scenario)
     if header and earlier and _played_with(header) != _played_with(earlier.header):
         opening.problems.append((1, UnreadableError(_OTHER_GAME)))
@@ -63,13 +67,13 @@ def read_manuscript(
     if header is None:
         return Reading(problems=_marked(opening.problems, sheet, None), marks=sheet.marks)
     body = [line for line in lines if isinstance(line, Comment) or line.number not in opening.rows]
-    return _read(sheet, body, header, library, earlier, opening)
+    return _read(sheet, body, header, library, earlier, opening, known)
 
 
 def read_onward(text: str, file: str, library: Library, earlier: Reading) -> Reading:
     """Orders that go on from a position. None is taken for a repeat, and no line for prose."""
     sheet = Sheet((passage_of(text, file),))
-    return _read(sheet, list(sheet.lines()), earlier.header, library, earlier, None)
+    return _read(sheet, list(sheet.lines()), earlier.header, library, earlier, None, set())
 
 
 def _read(
@@ -79,27 +83,27 @@ def _read(
     library: Library,
     earlier: Reading | None,
     opening: Opening | None,
+    known: set[int],
 ) -> Reading:
+    """With no opening there is no header and no prose. ``known`` rows are passed over."""
     stored = earlier.steps if earlier else []
     setting = fitted(library.setting(header), stored) if stored else library.setting(header)
     sorter = Sorter(setting, sheet, prose=opening is not None, continues=bool(stored))
     placed = (event for step in stored for event in step if isinstance(event, ev.Placed))
     sorter.lexicon.learn(*(event.counter.designation for event in placed))
-    sorter.sort(lines)
-    known = sheet.rows_in(stored)
-    items = [item for item in sorter.items if item.row not in known]
+    # Stored lines are sorted too, or the end of a wrapped order would be taken for a new one.
+    sorter.sort(lines, known)
     transcript = Transcript(setting, header, sheet, stored)
     if opening and not known:
-        steps = transcript.read(items, from_the_start=opening.titled)
+        steps = transcript.read(sorter.items, from_the_start=opening.titled)
     else:
-        steps = transcript.read_onward(items)
+        steps = transcript.read_onward(sorter.items)
     for row, step in transcript.step_at.items():
         sheet.mark(row).step = min(step, len(steps) - 1)
     for row in transcript.echoes | known:
         sheet.mark(row).kind = "quotation"
 
     found = [*(opening.problems if opening else ()), *sorter.problems, *transcript.problems]
-    found = [problem for problem in found if problem[0] not in known]
     sound = len(steps)
     if found:
         first = min(row for row, _ in found)

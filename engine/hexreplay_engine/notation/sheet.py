@@ -1,7 +1,8 @@
 """A manuscript laid out as one run of rows, numbered from 1, and what was made of each."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -42,6 +43,8 @@ class Mark:
     """The step that the row's order made, or that its comment is on."""
     read_as: str = ""
     """The order in the strict notation, if it was typed otherwise."""
+    judged: bool = False
+    """The strict notation does not say what this line is, so its author may want to look."""
     problem: str = ""
     choices: tuple[Choice, ...] = ()
 
@@ -72,14 +75,22 @@ class Sheet:
     def mark(self, row: int) -> Mark:
         return self.marks[row - 1] if row <= len(self.marks) else Mark()
 
-    def rows_in(self, steps: Iterable[Step]) -> set[int]:
-        """The rows of messages that these steps were read from already."""
-        reached: dict[str, int] = {}
+    def rows_in(self, steps: Iterable[Step], whole: Collection[str]) -> set[int]:
+        """The rows of messages that have been read already: whole, or as far as the steps go."""
+        reached: dict[str, dict[str, int]] = {}
         for source in (event.source for step in steps for event in step):
             if source.message and source.line:
-                reached[source.message] = max(source.line, reached.get(source.message, 0))
-        rows = enumerate(self._rows, 1)
-        return {row for row, (of, each) in rows if each.line <= reached.get(of.message, 0)}
+                lines = reached.setdefault(source.message, {})
+                lines[source.file] = max(source.line, lines.get(source.file, 0))
+        parts = Counter(passage.message for passage in self.manuscript)
+
+        def is_read(passage: Passage, written: Written) -> bool:
+            lines = reached.get(passage.message, {})
+            # The mailbox may have been renamed. An attachment keeps its name.
+            renamed = max(lines.values(), default=0) if parts[passage.message] == 1 else 0
+            return passage.message in whole or written.line <= lines.get(passage.file, renamed)
+
+        return {row for row, each in enumerate(self._rows, 1) if each[0].message and is_read(*each)}
 
     def where(self, row: int) -> str:
         """For a sentence about another line than its own."""

@@ -1,7 +1,7 @@
 """Sorts a log's lines into orders, commentary and problems, and joins what a mailer wrapped."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -31,6 +31,8 @@ _BEGINS_OPEN = re.compile(
 _TRAILING = re.compile(r"\s\(|\s-+\s|\s//|[.!,]\s")
 _MOST_ROWS = 30
 """That one order may be wrapped over."""
+_MOST_MISSES = 4
+"""Line breaks that nothing marks, to try across before giving an order up."""
 _UNSAID = (
     "This is quoted, but it is not found above. Remove the > if the order was played, "
     "or else the line."
@@ -66,7 +68,8 @@ class Sorter:
     def _judge(self) -> Judge:
         return Judge(self.lexicon)
 
-    def sort(self, lines: Sequence[Line | Comment]) -> None:
+    def sort(self, lines: Sequence[Line | Comment], known: Set[int]) -> None:
+        """What begins on a known row is passed over."""
         at = 0
         while at < len(lines) and len(self.problems) <= MOST_PROBLEMS:
             line, taken = lines[at], 1
@@ -77,8 +80,11 @@ class Sorter:
             elif written.role == "dice":
                 self._dice(line)
             else:
-                taken = self._line(self._run(lines, at))
+                taken = self._line(line, self._run(lines, at))
             at += taken
+            while self.problems and self.problems[-1][0] in known:
+                self.problems.pop()
+        self.items = [item for item in self.items if item.row not in known]
 
     # Reading one line
 
@@ -129,6 +135,8 @@ class Sorter:
             not name.hex and name.words[-1][0].isdigit() for name in order.defenders
         ):
             return False
+        if isinstance(order, o.Move) and order.how == "enter" and order.units[0].hex:
+            return False
         if isinstance(order, o.Move) and len(order.units) > 1:
             return not any(name.hex for name in order.units[:-1] if not name.words)
         return not self._strange(order)
@@ -155,23 +163,20 @@ class Sorter:
 
     # Reading a line with those that may carry it on
 
-    def _run(self, lines: Sequence[Line | Comment], at: int) -> list[Line]:
-        """A line, and those straight below it for as long as they might be part of it."""
-        run = [Line(lines[at].number, lines[at].text)]
-        for line in lines[at + 1 : at + _MOST_ROWS]:
-            if not (isinstance(line, Line) and line.number == run[-1].number + 1):
-                break
-            sheet = self._sheet
-            same = (passage := sheet.passage(line.number)) is sheet.passage(run[0].number)
-            if not same or (below := sheet.written(line.number)).role != "own" or below.problem:
-                break
-            if not passage.message and (below.shown or sheet.written(run[0].number).shown):
-                break  # A table's rows are never wrapped.
-            run.append(line)
-            if not self._is_open(run[-2].text, line.text, run[0].text):
-                # One line further, in case the break fell where nothing shows it.
-                break
-        return run
+    def _run(self, lines: Sequence[Line | Comment], at: int) -> Iterator[Line]:
+        """The lines straight below one, in the same passage."""
+        sheet, row = self._sheet, lines[at].number
+        passage = sheet.passage(row)
+        if sheet.written(row).shown and not passage.message:
+            return  # A table's rows are never wrapped.
+        for below in range(1, min(_MOST_ROWS, len(lines) - at)):
+            line, written = lines[at + below], sheet.written(row + below)
+            own = written.role == "own" and not written.problem
+            if not (isinstance(line, Line) and line.number == row + below and own):
+                return
+            if sheet.passage(line.number) is not passage:
+                return
+            yield line
 
     def _is_open(self, above: str, below: str, first: str) -> bool:
         if _ENDS_OPEN.search(above[-9:]) or _BEGINS_OPEN.match(below):
@@ -189,21 +194,27 @@ class Sorter:
             return None if any(self._strange(order) for _, order in read.orders) else read
         return None
 
-    def _line(self, run: list[Line]) -> int:
-        """Returns how many lines were taken."""
-        first = run[0]
-        alone = self._attempt(first.text)
-        open_ended = len(run) > 1 and self._is_open(first.text, run[1].text, first.text)
-        if len(run) > 1 and (open_ended or not alone or self._lacks_phase(alone, first, run[1])):
-            for size in range(len(run), 1, -1):
-                if read := self._joined(run[:size], bool(alone) or open_ended):
-                    self._take(run[:size], read)
-                    return size
-        if alone:
-            self._take([first], alone)
+    def _line(self, first: Line, below: Iterator[Line]) -> int:
+        """Takes the longest run of lines that reads as one order, and returns its length."""
+        run, taken, misses = [first], 1, 0
+        best = self._attempt(first.text)
+        for line in below if best or self._may_go_on(first.text) else ():
+            is_open = self._is_open(run[-1].text, line.text, first.text)
+            whole = best and taken == len(run) and not self._lacks_phase(best, first, line)
+            misses += not is_open
+            if (whole and not is_open) or misses > _MOST_MISSES:
+                break
+            run.append(line)
+            if read := self._joined(run, is_open):
+                best, taken, misses = read, len(run), 0
+        if best:
+            self._take(run[:taken], best)
         else:
             self._doubtful(first)
-        return 1
+        return taken
+
+    def _may_go_on(self, text: str) -> bool:
+        return len(self._judge.strangers(text)) < (2 if re.search(r"\d", text) else 1)
 
     def _lacks_phase(self, read: Read, line: Line, below: Line) -> bool:
         """As with “Turn 3 Israeli” above “Movement”."""
@@ -215,20 +226,14 @@ class Sorter:
 
     def _joined(self, run: list[Line], open_ended: bool) -> Read | None:
         texts = [line.text for line in run]
-        if not re.search(r"\d", texts[0]) and self._judge.strangers(texts[0]):
-            return None
         # A broken order must not borrow from a whole one below it.
-        below = None if open_ended else self._attempt(texts[1])
-        if below and re.search(r"\d$", texts[0]) and not self._is_fragment(texts[0]):
+        ended = not open_ended and texts[-2][-1].isdigit() and re.search(HEX, texts[-2])
+        if ended and self._attempt(texts[-1]):
             return None
         read = self._attempt(" ".join(texts))
         if not read and len(texts) == 2 and re.search(r"[-,]\d{1,3}$", texts[0]):
             read = self._attempt("".join(texts))
         return read if read and len(read.orders) == 1 and not read.remark else None
-
-    def _is_fragment(self, text: str) -> bool:
-        """A unit's name, cut off from the rest of its order."""
-        return not re.search(HEX, text) and not self._judge.strangers(text)
 
     # Recording what a line is
 
@@ -247,7 +252,7 @@ class Sorter:
             if isinstance(order, o.Placement):
                 self.lexicon.learn(order.designation)
         if (strict := " | ".join(text for text, _ in read.orders)) != run[0].text:
-            self._sheet.mark(row).read_as = strict
+            self._sheet.mark(row).read_as, self._sheet.mark(row).judged = strict, True
         if read.remark:
             self.items.append(Item(row, read.remark, comment=True))
 
@@ -263,6 +268,7 @@ class Sorter:
             if likeness and not self._continues and text.lstrip("> ") not in self._seen:
                 self._refuse(line, UnreadableError(_UNSAID))
             self._mark(row, "quotation")
+            self._sheet.mark(row).judged = True
             return
         above = self.items[-1].text if carries_on else ""
         mid_sentence = len(above) > 40 and above[-1] not in ".!?:" and text == undecorated(text)
@@ -285,6 +291,7 @@ class Sorter:
         goes_on = self._sheet.passage(row + 1) is self._sheet.passage(row)
         self._last_prose = row if goes_on and len(self.items[-1].text) < limits.ORDER.most else 0
         self._mark(row, "comment")
+        self._sheet.mark(row).judged = True
 
     def _refuse(self, line: Line | Comment, error: UnreadableError) -> None:
         self.problems.append((line.number, error))

@@ -204,7 +204,7 @@ class Tidier:
     def _list(self, text: str) -> str:
         text = re.sub(rf"\b(?:at|in|on|from)\s+(?={_LABEL})", "", text, flags=re.I)
         text = re.sub(r"\s*(?:,\s*)?(?:\band\b|&|\+)\s*", ", ", text, flags=re.I)
-        return re.sub(r"[()]", " ", text).strip(" ,:")
+        return re.sub(r"[()]", " ", text).strip(" ,:").removesuffix(" -")
 
     def _attack(self, text: str) -> str:
         turned = re.match(

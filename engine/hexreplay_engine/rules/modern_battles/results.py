@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from hexreplay_engine import events as ev
-from hexreplay_engine.data.charts import Cell
+from hexreplay_engine.data.charts import Cell, Chart
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.provenance import Basis
 from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.findings import Fault, Gap
 from hexreplay_engine.rules.modern_battles import aftermath
 from hexreplay_engine.rules.modern_battles.play import ModernBattles
+from hexreplay_engine.rules.modern_battles.reckoning import defense_of
 from hexreplay_engine.rules.rule import PhaseEnded, Reports, Rules
 
 rules = Rules()
@@ -31,6 +32,46 @@ def rolls_one_die(play: ModernBattles, event: ev.Rolled) -> Reports:
                 "the attack. Until then, a result that fits either table passes.",
                 play.table_rule,
             )
+
+
+@rules.check("7.0", on=(ev.Rolled, ev.CombatResolved))
+def odds_are_as_stated(play: ModernBattles, event: ev.Rolled | ev.CombatResolved) -> Reports:
+    """Players state odds with or without the terrain, and often before the defender has fired."""
+    combat = play.combat_of(event)
+    if not (combat and combat.odds) or combat.decided or getattr(event, "purpose", ""):
+        return
+    sums = play.reckon(combat)
+    if sums.attack is None or sums.defense is None:
+        return
+    chart, stated = play.charts[sums.tables[0]], combat.odds
+    defenses = {sums.defense, defense_of(play, combat)}
+    if any(_fits(stated, sums.attack, defense, chart) for defense in defenses):
+        return
+    plain = chart.column_for(sums.attack - sums.defense)
+    meant = plain if ":" in stated else chart.column_for(int(stated.partition(",")[0]))
+    # Only terrain brings an attack down, so only then may the map account for the difference.
+    lower = meant < plain
+    if lower and sums.column in (meant, None):
+        return
+    notes = f" ({'; '.join(sums.notes)})" if sums.notes else ""
+    column = "" if sums.column is None else f", on column {chart.columns[sums.column]}"
+    yield Fault(
+        f"The log gives the odds as {stated}, but the attack is {sums.attack} against "
+        f"{sums.defense}{notes}: {sums.attack - sums.defense:+}{column}.",
+        rests_on=sums.rests_on if lower or sums.notes else (),
+        at=combat.mark,
+    )
+
+
+def _fits(stated: str, attack: int, defense: int, chart: Chart) -> bool:
+    """Whether odds are these strengths: as they are, as a rounded ratio, or by their column."""
+    if ":" in stated:
+        one, other = map(float, stated.split(":"))
+        rounded = (attack // defense, 1) if attack >= defense > 0 else (1, -(-defense // max(attack, 1)))
+        return one * defense == other * attack or (one, other) == rounded
+    column = chart.columns[chart.column_for(attack - defense)]
+    same = "," not in stated and int(stated) == attack - defense
+    return same or stated.lstrip("+") == column.lstrip("+")
 
 
 def _cells(play: ModernBattles, combat: Combat, columns: Iterable[int]) -> list[Cell]:

@@ -36,6 +36,8 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     date: str = ""
     """ISO 8601, in UTC."""
     subject: str = ""
+    sheet: str = ""
+    """Names one sheet of a workbook that has several."""
 
 
 Manuscript: TypeAlias = tuple[Passage, ...]

@@ -70,7 +70,7 @@ class Sheet:
 
     def source(self, row: int) -> Source:
         passage, written = self._row(row)
-        return Source(passage.file, written.line, passage.message)
+        return Source(passage.file, written.line, passage.message or passage.sheet)
 
     def mark(self, row: int) -> Mark:
         return self.marks[row - 1] if row <= len(self.marks) else Mark()
@@ -95,11 +95,13 @@ class Sheet:
     def where(self, row: int) -> str:
         """For a sentence about another line than its own."""
         passage, written = self._row(row)
-        return f"line {written.line}" + (f" of {named(passage)}" if passage.message else "")
+        return f"line {written.line}" + (
+            f" of {named(passage)}" if passage.message or passage.sheet else ""
+        )
 
     def problem(self, row: int, message: str) -> Problem:
         passage, written = self._row(row)
-        within = f"In {named(passage)}: " if passage.message else ""
+        within = f"In {named(passage)}: " if passage.message or passage.sheet else ""
         return Problem(passage.file, written.line, within + message)
 
     def lines(self) -> Iterator[Line | Comment]:
@@ -122,6 +124,8 @@ class Sheet:
 
 def named(passage: Passage) -> str:
     """``Player A's message of 2026-03-02 14:05 UTC``."""
+    if not passage.message:
+        return f"the sheet “{passage.sheet}”"
     whose = f"{passage.author}'s message" if passage.author else "the message"
     if passage.date:
         return f"{whose} of {passage.date[:16].replace('T', ' ')} UTC"

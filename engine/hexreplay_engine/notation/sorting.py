@@ -174,7 +174,7 @@ class Sorter:
             own = written.role == "own" and not written.problem
             if not (isinstance(line, Line) and line.number == row + below and own):
                 return
-            if sheet.passage(line.number) is not passage:
+            if sheet.passage(line.number) is not passage or (written.shown and not passage.message):
                 return
             yield line
 

@@ -23,7 +23,9 @@ CHATTER = (
 def each_order(change):
     def style(log):
         header, _, body = log.partition("\n\n")
-        lines = (change(line) if line and line[0] not in "#{" else line for line in body.split("\n"))
+        lines = (
+            change(line) if line and line[0] not in "#{" else line for line in body.split("\n")
+        )
         return header + "\n\n" + "\n".join(lines)
 
     return style

@@ -67,7 +67,9 @@ def _fits(stated: str, attack: int, defense: int, chart: Chart) -> bool:
     """Whether odds are these strengths: as they are, as a rounded ratio, or by their column."""
     if ":" in stated:
         one, other = map(float, stated.split(":"))
-        rounded = (attack // defense, 1) if attack >= defense > 0 else (1, -(-defense // max(attack, 1)))
+        rounded = (
+            (attack // defense, 1) if attack >= defense > 0 else (1, -(-defense // max(attack, 1)))
+        )
         return one * defense == other * attack or (one, other) == rounded
     column = chart.columns[chart.column_for(attack - defense)]
     same = "," not in stated and int(stated) == attack - defense

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from hexreplay.drawing.film import encoded
-from hexreplay.drawing.marginalia import annotations
+from hexreplay.drawing.marginalia import annotations, described
 from hexreplay.errors import ConflictError
 from hexreplay.publishing import notes, prose
 from hexreplay.web.downloads import csv_download
@@ -17,6 +17,7 @@ from hexreplay.web.requests import archive, body, game_view
 from hexreplay_engine.game import StepId
 
 blueprint = Blueprint("notes", __name__)
+HISTORY_PAGE = 50
 
 
 class _Writing(Struct):
@@ -115,5 +116,9 @@ def index(game: str) -> str:
         }
 
     current = [shown(notebook.notes[row["id"]]) for row in _listed(game)]
-    edits = [(edit, edit.note and shown(edit.note)) for edit in notes.history(notebook)]
-    return game_page("notes", view, notes=current, edits=edits[::-1])
+    before = request.args.get("before", len(notebook.records) + 1, int)
+    earlier = [edit for edit in notes.history(notebook) if edit.version < before]
+    edits = [(edit, edit.note and shown(edit.note)) for edit in earlier[: -HISTORY_PAGE - 1 : -1]]
+    older = earlier[-HISTORY_PAGE].version if len(earlier) > HISTORY_PAGE else None
+    lines = [described(view, line) for line in view.game.lines if line != view.game.main]
+    return game_page("notes", view, notes=current, edits=edits, older=older, lines=lines)

@@ -1,0 +1,81 @@
+// The card beside the map: the step's story, with the controls that belong to its parts.
+
+import { followReferences } from "../board.js";
+import { button, byId, element, isPlainClick } from "../dom.js";
+import { announcement, scoreboard, stepCard } from "../story.js";
+import { ask, report, toast } from "./server.js";
+
+const HINT = "Press play, or step with the arrow keys. Point at a counter to learn about it. Press ? for every key.";
+const KINDS = { variation: "What if", abandoned: "An abandoned ending", superseded: "Before a correction", played: "The game" };
+const MARKS = [
+  ["agreed", false, "Agreed by the players, this once"],
+  ["agreed", true, "Agreed, for the whole game"],
+  ["house rule", false, "A house rule, this once"],
+  ["house rule", true, "A house rule, for the whole game"],
+];
+
+export function lineName({ kind, name, author }) {
+  return [KINDS[kind] + (name ? `: ${name}` : ""), author && `by ${author}`].filter(Boolean).join(", ");
+}
+
+export function setUpCard({ playback, notes, panels }) {
+  const card = byId("card");
+  const act = (label, action) => button(label, () => Promise.resolve(action()).catch(report), { class: "link" });
+
+  async function deriveAgain() {
+    const answer = await ask(playback.url("/corrections"), { at: playback.frame.id, author: notes.author, derive: true });
+    await playback.change({ branch: answer.branch }, answer.step);
+    toast(["Derived again, as a correction.", ...answer.notes].join(" "));
+  }
+
+  function findingControls(finding) {
+    const mark = playback.reel.acceptance(finding, playback.step);
+    if (mark) return element("p", { class: "links" }, element("span", { class: "muted" }, finding.message), act("Take that back", () => notes.accept(finding.rule, "", !mark.step)));
+    const choice = element("select", { "aria-label": `Mark the finding under rule ${finding.rule}` },
+      new Option("Mark as…", ""), MARKS.map(([, , label], at) => new Option(label, at)));
+    choice.addEventListener("change", () => notes.accept(finding.rule, ...MARKS[choice.value].slice(0, 2)).catch(report));
+    const stale = playback.frame.derived && !playback.reel.branch && playback.reel.typed && finding.stale;
+    return finding.level !== "unchecked" && element("p", { class: "links" }, choice, stale && act("Derive it again", deriveAgain));
+  }
+
+  function fork(line) {
+    const step = playback.step + 1;
+    const link = element("a", { href: playback.url("", { step }, { branch: line.id }) }, lineName(line));
+    link.addEventListener("click", (event) => {
+      if (!isPlainClick(event)) return;
+      event.preventDefault();
+      playback.change({ branch: line.id }, step, true).catch(report);
+    });
+    return element("p", { class: "fork" }, link, line.opens && element("span", { class: "muted" }, ` ${line.opens}`));
+  }
+
+  function origin() {
+    const { frame, reel, view } = playback;
+    const source = byId("replay").dataset.source;
+    const written = frame.source && (source && frame.sourced ? element("a", { href: `${source}?at=${frame.id}` }, frame.source) : frame.source);
+    return element("p", { class: "origin" }, written,
+      element("a", { href: playback.url("", { at: frame.id }, { seen_by: view.seen_by }) }, "Permanent link"),
+      reel.typed && !reel.branch && playback.step > 0 && button("Correct this step", () => panels.open("correct"), { class: "link" }));
+  }
+
+  function draw() {
+    const { reel, step, frame } = playback;
+    const story = stepCard(reel, step, {
+      finding: findingControls,
+      note: ({ note, subject }) => act("Edit", () => panels.open("comment", { ...note, author: note.author ?? "", subject: subject || undefined })),
+    });
+    story.append(...(frame.forks ?? []).map(fork), step ? "" : element("p", { class: "muted" }, HINT), origin());
+    card.replaceChildren(story);
+  }
+
+  let scored = null;
+  playback.on("notes", draw);
+  playback.on("step", () => {
+    const { reel, step } = playback;
+    draw();
+    card.scrollTop = 0;
+    byId("spoken").textContent = announcement(reel, step);
+    if (scored !== (scored = reel.score(step))) byId("score").replaceChildren(...scoreboard(reel, step));
+  });
+  followReferences(card, playback.board, () => playback.reel, (step) => playback.jump(step));
+}

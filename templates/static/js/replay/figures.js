@@ -1,0 +1,50 @@
+// The present view as a figure: for an article, or as a picture to keep.
+
+import { byId, element } from "../dom.js";
+import { ask, kept, report, toast } from "./server.js";
+
+export function setUpFigures({ playback, panels, overlays }) {
+  const [form, caption, article] = [byId("figure-panel"), byId("caption"), byId("article")];
+
+  function figure() {
+    const { reel, board, step, frame, view } = playback;
+    return {
+      at: frame.id,
+      map: board.map,
+      crop: board.viewport.crop.map(Math.round),
+      overlays: overlays.shown,
+      since: overlays.since === null ? null : reel.frame(overlays.since).id,
+      seen_by: view.seen_by ?? "",
+      shapes: reel.notes(step).flatMap(({ note }) => note.shapes ?? []),
+    };
+  }
+
+  const suggest = () => { caption.value = [playback.frame.phase, playback.frame.title].filter(Boolean).join(": "); };
+
+  async function listArticles(chosen) {
+    const articles = await ask(form.dataset.articles).catch(report) ?? [];
+    article.replaceChildren(new Option("A new article", ""), ...articles.map(({ slug, title }) => new Option(title, slug)));
+    article.value = articles.some(({ slug }) => slug === chosen) ? chosen : "";
+  }
+
+  const key = `article ${playback.game}`;
+  panels.on("figure", ({ slug = kept.get(key, "") }) => {
+    suggest();
+    listArticles(slug);
+  });
+  playback.on("step", () => panels.current === "figure" && suggest());
+  playback.on("ready", () => playback.given.get("article") && panels.open("figure", { slug: playback.given.get("article") }));
+
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const answer = await ask(playback.url("/figures"), { figure: figure(), caption: caption.value, article: article.value }).catch(report);
+    if (!answer) return;
+    kept.set(key, answer.slug);
+    await listArticles(answer.slug);
+    toast("Added to ", element("a", { href: answer.url }, answer.title), ".");
+  });
+  for (const link of form.querySelectorAll("[data-path]")) {
+    const aim = () => { link.href = playback.url(link.dataset.path, { figure: JSON.stringify(figure()) }); };
+    for (const type of ["click", "pointerdown", "focus"]) link.addEventListener(type, aim);
+  }
+}

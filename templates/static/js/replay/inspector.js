@@ -1,0 +1,110 @@
+// Tells about the counter or hex under the pointer. A click pins that, with links.
+
+import { button, byId, element } from "../dom.js";
+import { ask } from "./server.js";
+
+const REACH = 31; // From a hex's centre to its corners, on a title's own map.
+const DWELL = 250;
+
+export function hexNear({ reel, board }, { x, y }) {
+  let [best, gap] = [null, REACH];
+  for (const each of reel.hexes.values()) {
+    const distance = each.map === board.map ? Math.hypot(each.x - x, each.y - y) : Infinity;
+    if (distance < gap) [best, gap] = [each, distance];
+  }
+  return best;
+}
+
+export function setUpInspector({ playback, panels }) {
+  const { board } = playback;
+  const tip = byId("tip");
+  let [pinned, shown, waiting] = [false, null, null];
+
+  function hide() {
+    clearTimeout(waiting);
+    [pinned, shown, tip.hidden] = [false, null, true];
+  }
+
+  function subject(event) {
+    const unit = event.target.closest("[data-unit]")?.dataset.unit;
+    const sprite = board.sprites.get(unit);
+    const station = sprite && playback.reel.stations[sprite.station];
+    const hex = station ? playback.reel.hexes.get(station.hex) : hexNear(playback, board.viewport.pointOf(event));
+    return { unit, sprite, station, hex };
+  }
+
+  function links(path, words, about) {
+    const href = playback.url(path, {}, { branch: playback.view.branch });
+    const comment = () => {
+      hide();
+      panels.open("comment", about);
+    };
+    return pinned && element("p", { class: "links" }, element("a", { href }, words), button("Comment", comment, { class: "link" }));
+  }
+
+  function describe({ unit, sprite, station, hex }) {
+    const { reel } = playback;
+    const look = reel.looks[sprite?.look];
+    const stacked = sprite ? board.stackAt(sprite.station).length : 0;
+    const name = look && `${look.side} ${look.name}`.trim();
+    return [
+      look && element("div", {}, element("strong", {}, reel.chip(look.side), name),
+        element("p", { class: "muted" }, [look.state, stacked > 1 && `in a stack of ${stacked}`].filter(Boolean).join(", ")),
+        links(`/units/${encodeURIComponent(unit)}`, "Its story", { unit, subject: name })),
+      (hex || station) && element("div", {}, element("strong", {}, hex ? `Hex ${hex.hex}` : station.name),
+        element("p", { class: "muted" }, hex?.terrain),
+        hex && reel.hexes.has(hex.hex) && links(`/hexes/${encodeURIComponent(hex.hex)}`, "Its history", { hex: hex.hex, subject: `Hex ${hex.hex}` })),
+    ].filter(Boolean);
+  }
+
+  function show(about, event) {
+    const key = JSON.stringify([about.unit, about.hex?.hex, pinned]);
+    if (key !== shown) tip.replaceChildren(...describe(about));
+    [shown, tip.hidden] = [key, !tip.firstChild];
+    tip.classList.toggle("pinned", pinned);
+    const room = board.svg.getBoundingClientRect();
+    const fan = board.layers.fan.firstChild?.getBoundingClientRect() ?? { top: event.clientY - 22, bottom: event.clientY + 22 };
+    const below = fan.bottom - room.top + 4;
+    tip.style.left = `${Math.max(Math.min(event.clientX - room.left - 20, room.width - tip.offsetWidth - 6), 6)}px`;
+    tip.style.top = `${below + tip.offsetHeight < room.height ? below : Math.max(fan.top - room.top - tip.offsetHeight - 4, 0)}px`;
+  }
+
+  function inspect(event) {
+    clearTimeout(waiting);
+    const about = subject(event);
+    if (about.sprite?.level) board.fanOut(about.sprite.station);
+    else if (!event.target.closest(".fan-layer")) board.gather();
+    show(about, event);
+    if (about.sprite || about.hex || playback.reel.typed) return;
+    const { x, y } = board.viewport.pointOf(event);
+    const url = playback.url("/hex.json", { step: playback.step, map: board.map, x: Math.round(x), y: Math.round(y) });
+    const mine = (waiting = setTimeout(async () => {
+      const hex = await ask(url).catch(() => null);
+      if (hex?.hex && waiting === mine) show({ hex: playback.reel.hexes.get(hex.hex) ?? hex }, event);
+    }, pinned ? 0 : DWELL));
+  }
+
+  board.svg.addEventListener("pointermove", (event) => {
+    if (pinned || event.pointerType === "touch") return;
+    if (event.buttons || panels.current === "draw") hide();
+    else inspect(event);
+  });
+  board.svg.addEventListener("pointerleave", () => {
+    if (pinned) return;
+    hide();
+    waiting = null;
+  });
+  board.svg.addEventListener("click", (event) => {
+    if (board.viewport.dragged || ["draw", "what-if"].includes(panels.current)) return;
+    const dismisses = pinned && !event.target.closest("[data-unit]");
+    hide();
+    if (dismisses) return board.gather();
+    pinned = true;
+    inspect(event);
+    pinned = !tip.hidden || Boolean(waiting);
+  });
+  board.svg.addEventListener("wheel", hide, { passive: true });
+  board.svg.addEventListener("pointermove", (event) => event.buttons && board.viewport.dragged && hide());
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && hide());
+  playback.on("step", hide);
+}

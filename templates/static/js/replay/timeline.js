@@ -1,0 +1,51 @@
+// The slider, marked with turns, losses, comments and findings.
+
+import { byId, element } from "../dom.js";
+
+const SLOTS = 400; // Marks nearer together than this are drawn once.
+const MOST_LABELS = 24;
+
+export function setUpTimeline({ playback }) {
+  const slider = byId("slider");
+
+  function draw() {
+    const { reel } = playback;
+    const marks = new Map();
+    const put = (step, kind, attributes = {}, text = "") => {
+      const share = step / (reel.last || 1);
+      const style = `left: ${100 * share}%; ${attributes.style ?? ""}`;
+      marks.set(`${kind} ${Math.round(share * SLOTS)}`, element("i", { class: kind, style, "data-step": step }, text));
+    };
+    const turns = reel.frames.filter((frame) => frame.starts === "turn").length;
+    const every = Math.ceil(turns / Math.min(MOST_LABELS, slider.clientWidth / 24));
+    let count = 0;
+    reel.frames.forEach((frame, step) => {
+      if (frame.starts === "turn") put(step, "turn", {}, count++ % every ? "" : frame.turn ?? count);
+      for (const side of frame.losses ?? []) {
+        const at = reel.sides.findIndex(([name]) => name === side);
+        put(step, `lost side-${Math.max(at, 0)}`, at < 0 ? {} : { style: `background: ${reel.sides[at][1]}` });
+      }
+      if (reel.is("comment", step)) put(step, reel.is("bookmark", step) ? "marked" : "talk");
+      if (reel.is("finding", step)) put(step, "fault");
+    });
+    byId("marks").replaceChildren(...marks.values());
+    slider.max = byId("length").textContent = reel.last;
+  }
+
+  playback.on("reel notes", draw);
+  playback.on("step", () => {
+    slider.value = byId("position").textContent = playback.step;
+    slider.ariaValueText = [`Step ${playback.step}`, playback.frame.phase].filter(Boolean).join(", ");
+    // The marks still to come are cut off here in spoiler-free mode.
+    if (document.documentElement.classList.contains("spoiler-free")) {
+      byId("marks").style.clipPath = `inset(0 calc(${100 - 100 * playback.step / (playback.reel.last || 1)}% - 3px) 0 -10px)`;
+    } else byId("marks").style.clipPath = "";
+  });
+  // A whole drag of the slider is one entry in the history.
+  slider.addEventListener("pointerdown", () => playback.mark());
+  slider.addEventListener("input", () => {
+    const step = Number(slider.value);
+    playback.tell("jump");
+    playback.scrub(step);
+  });
+}

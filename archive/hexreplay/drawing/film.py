@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from hexreplay import reports
 from hexreplay.drawing import telling
 from hexreplay.drawing.cards import combat_card
-from hexreplay.drawing.marginalia import annotations, forks
+from hexreplay.drawing.marginalia import annotations, described, forks
 from hexreplay.drawing.marks import Drawn, StepMarks
 from hexreplay.drawing.overlays import available
 from hexreplay.drawing.sprites import Sprite, Sprites
@@ -24,6 +24,7 @@ from hexreplay.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import describe
 from hexreplay_engine.board import Board
+from hexreplay_engine.rules.findings import DERIVE_AGAIN
 
 Frame = dict[str, Any]
 Change = tuple[str, Sprite | None, Sprite | None]
@@ -51,7 +52,9 @@ class _Camera:
         self._forks = forks(view)
         self._findings = defaultdict(list)
         for finding in reports.findings(view):
-            self._findings[finding["step"]].append(finding)
+            self._findings[finding["step"]].append(
+                finding | {"stale": DERIVE_AGAIN in finding["message"]}
+            )
 
     def frame(self, number: int) -> Frame:
         view, board, step = self._view, self._board, self._view.steps[number]
@@ -85,6 +88,9 @@ class _Camera:
             "forks": self._forks.get(number),
             "side": self._side(step) if number else "",
             "source": telling.whence(step[0].source) if number else "",
+            "sourced": number
+            and view.typed
+            and view.game.lines[view.game.owner(number, view.line)].kind != "variation",
             "findings": self._findings.get(number),
             "changes": changes,
             "paths": paths,
@@ -192,7 +198,7 @@ def film(
         "first": first,
         "last": steps[-1],
         "branch": None if view.line == view.game.main else view.line,
-        "line": {"id": line.id, "first": line.first_step, "reason": line.reason},
+        "line": described(view, line),
         "typed": view.typed,
         "frames": frames,
         "sheets": [sheet._asdict() for sheet in camera.sheets],

@@ -6,10 +6,12 @@ from typing import Any
 from hexreplay.drawing.sketches import draw_sketch, spots_of
 from hexreplay.drawing.surfaces import Surface
 from hexreplay.publishing import prose
+from hexreplay.publishing.branches import first_order
 from hexreplay.publishing.notes import subject_of
 from hexreplay.store.note_records import Shape
 from hexreplay.store.notebooks import Notebook
 from hexreplay.views import GameView
+from hexreplay_engine.game import Line
 
 
 def annotations(
@@ -40,10 +42,34 @@ def annotations(
     }
 
 
+def described(view: GameView, line: Line) -> dict[str, Any]:
+    game = view.game
+    return {
+        "id": line.id,
+        "parent": line.parent
+        if line.parent and game.lines[line.parent].kind == "variation"
+        else None,
+        "first": min(line.first_order, line.last_step),
+        "kind": line.kind,
+        "name": line.name,
+        "author": line.author,
+        "hidden": line.hidden,
+        "opens": first_order(view, line) if line.parent else "",
+    }
+
+
 def forks(view: GameView) -> dict[int, list[dict[str, Any]]]:
-    """By the last step that each shares with this line."""
-    found = defaultdict(list)
-    for line in view.game.lines.values():
-        if line.id != view.line:
-            found[view.game.last_shared(line.id, view.line)].append({"id": line.id})
+    """The lines that go another way, by the step of this line that they leave after."""
+    game, found = view.game, defaultdict(list)
+    for line in game.lines.values():
+        if line.id == view.line or line.hidden:
+            continue
+        step = game.last_shared(line.id, view.line)
+        # A line that leaves further along another is listed there, and not here.
+        own_way = line.first_step <= step + 1 <= line.last_step or line.id == game.main
+        if line.kind == "variation" and line.first_step > step:
+            if (answered := view.number(game.fork(line))) is not None:
+                found[answered].append(described(view, line))
+        elif own_way:
+            found[step].append(described(view, line) | {"opens": ""})
     return found

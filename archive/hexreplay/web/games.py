@@ -73,4 +73,6 @@ def log(game: str) -> Response:
     if not view.typed:
         raise NotFoundError("A VASSAL game has no typed log.")
     headers = {"Content-Disposition": f"attachment; filename={view.game.id}.txt"}
-    return Response(exports.as_log(view), mimetype="text/plain", headers=headers)
+    return Response(
+        exports.as_log(view, None, archive().notebook(game)), mimetype="text/plain", headers=headers
+    )

@@ -10,7 +10,7 @@ from msgspec import Struct
 from hexreplay.drawing.film import encoded
 from hexreplay.drawing.marginalia import annotations, described
 from hexreplay.errors import ConflictError
-from hexreplay.publishing import notes, prose
+from hexreplay.publishing import notes, prose, variations
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, body, game_view
@@ -61,6 +61,12 @@ def restore(game: str, version: int) -> ResponseReturnValue:
     game_view(game)
     notes.restore(archive(), game, version)
     return redirect(url_for(".index", game=game, restored=version), 303)
+
+
+@blueprint.post("/games/<game>/notes/lines/<line>")
+def show_line(game: str, line: str) -> ResponseReturnValue:
+    variations.label(archive(), game, line, None, False)
+    return redirect(url_for(".index", game=game), 303)
 
 
 def _listed(game: str) -> list[dict[str, Any]]:
@@ -115,10 +121,16 @@ def index(game: str) -> str:
             "html": prose.render(note.text, seen, href),
         }
 
-    current = [shown(notebook.notes[row["id"]]) for row in _listed(game)]
+    current = [
+        shown(notebook.notes[row["id"]])
+        for row in _listed(game)
+        if view.game.lines[row["branch"]].kind != "superseded"
+    ]  # Those were copied.
     before = request.args.get("before", len(notebook.records) + 1, int)
     earlier = [edit for edit in notes.history(notebook) if edit.version < before]
     edits = [(edit, edit.note and shown(edit.note)) for edit in earlier[: -HISTORY_PAGE - 1 : -1]]
     older = earlier[-HISTORY_PAGE].version if len(earlier) > HISTORY_PAGE else None
-    lines = [described(view, line) for line in view.game.lines if line != view.game.main]
+    lines = [
+        described(view, line) for line in view.game.lines.values() if line.id != view.game.main
+    ]
     return game_page("notes", view, notes=current, edits=edits, older=older, lines=lines)

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from flask import render_template, url_for
+from flask import render_template, request, url_for
 
 from hexreplay import reports
 from hexreplay.drawing.choosing import surface_for
@@ -13,9 +13,12 @@ from hexreplay.web.requests import archive
 
 
 def surface_of(view: GameView) -> Surface:
-    return surface_for(
-        view, lambda name: url_for("assets.picture", module=view.module_id, name=name)
-    )
+    def picture_url(name: str) -> str:
+        if view.typed:
+            return url_for("packs.picture", file=name)
+        return url_for("assets.picture", module=view.module_id, name=name)
+
+    return surface_for(view, picture_url, request.args.get("art", ""))
 
 
 def game_page(template: str, view: GameView, **context: Any) -> str:

@@ -7,6 +7,8 @@ from hexreplay_engine.pieces import Piece
 from hexreplay_engine.provenance import Basis
 
 Level: TypeAlias = Literal["breach", "doubt", "unchecked"]
+DERIVE_AGAIN = "derive it again as a correction"
+"""A finding that says this is shown with a button that does it."""
 
 
 def with_side(unit: Piece) -> str:

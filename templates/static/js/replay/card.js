@@ -34,7 +34,7 @@ export function setUpCard({ playback, notes, panels }) {
     const choice = element("select", { "aria-label": `Mark the finding under rule ${finding.rule}` },
       new Option("Mark as…", ""), MARKS.map(([, , label], at) => new Option(label, at)));
     choice.addEventListener("change", () => notes.accept(finding.rule, ...MARKS[choice.value].slice(0, 2)).catch(report));
-    const stale = playback.frame.derived && !playback.reel.branch && playback.reel.typed && finding.stale;
+    const stale = finding.stale && !playback.reel.branch;
     return finding.level !== "unchecked" && element("p", { class: "links" }, choice, stale && act("Derive it again", deriveAgain));
   }
 

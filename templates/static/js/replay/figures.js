@@ -43,6 +43,8 @@ export function setUpFigures({ playback, panels, overlays }) {
     await listArticles(answer.slug);
     toast("Added to ", element("a", { href: answer.url }, answer.title), ".");
   });
+  const scenario = form.querySelector("[data-scenario]");
+  if (scenario) playback.on("step", () => { scenario.href = scenario.dataset.scenario + playback.url("", { step: playback.step }).search; });
   for (const link of form.querySelectorAll("[data-path]")) {
     const aim = () => { link.href = playback.url(link.dataset.path, { figure: JSON.stringify(figure()) }); };
     for (const type of ["click", "pointerdown", "focus"]) link.addEventListener(type, aim);

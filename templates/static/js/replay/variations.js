@@ -1,6 +1,6 @@
 // "What if" by dragging counters or typing orders, and correcting a mistyped step.
 
-import { byId, drawing, served } from "../dom.js";
+import { button, byId, drawing, served } from "../dom.js";
 import { lineName } from "./card.js";
 import { hexNear } from "./inspector.js";
 import { ask, kept, report, toast } from "./server.js";
@@ -22,6 +22,8 @@ export function setUpVariations({ playback, notes, panels }) {
       return true;
     } catch (error) {
       trouble.textContent = error.message;
+      const drop = async () => await send(path, { ...sent, drop: true }, trouble) && panels.close();
+      if (error.answer?.can_drop) trouble.append(" ", button("Correct it, and leave those steps out", drop, { class: "link" }));
       return false;
     } finally {
       busy = false;
@@ -94,8 +96,8 @@ export function setUpVariations({ playback, notes, panels }) {
     field.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && field.form.requestSubmit());
   }
 
-  const leave = () => playback.change({ branch: playback.reel.line.parent }, Math.min(playback.step, playback.reel.line.first - 1));
-  const describe = (change) => ask(playback.url(`/branches/${playback.reel.line.id}`), change);
+  const leave = () => playback.change({ branch: playback.reel.line.parent }, Math.max(Math.min(playback.step, playback.reel.line.first - 1), 0));
+  const describe = (change) => ask(playback.url(`/variations/${playback.reel.line.id}`), change);
   byId("leave-line").addEventListener("click", () => leave().catch(report));
   byId("hide-line").addEventListener("click", () => describe({ hidden: true }).then(leave)
     .then(() => toast("The variation is hidden. Its link still works, and the Notes page can bring it back."), report));
@@ -105,7 +107,7 @@ export function setUpVariations({ playback, notes, panels }) {
     byId("side-line").hidden = !branch;
     byId("line-kind").textContent = lineName({ ...line, name: "" });
     byId("line-name").value = line.name;
-    byId("line-link").href = line.link;
+    byId("line-link").href = line.kind === "variation" ? byId("line-link").dataset.root + line.id : playback.url("", { step: line.first });
     for (const id of ["line-name", "hide-line"]) byId(id).hidden = line.kind !== "variation";
     byId("leave-line").textContent = line.parent ? "Back one level" : "Back to the game";
   });

@@ -8,6 +8,7 @@ from hexreplay.errors import RefusedError
 from hexreplay.publishing import variations
 from hexreplay.publishing.branching import OrdersError, Position, problem_at
 from hexreplay.publishing.carrying import Carrier
+from hexreplay.publishing.notes import tidy_name
 from hexreplay.publishing.variations import Landing
 from hexreplay.store import games, line_records, streams
 from hexreplay_engine import events as ev
@@ -38,7 +39,7 @@ class LaterStepsError(OrdersError):
 def order_at(archive: Archive, game_id: str, at: str, branch: str | None = None) -> str:
     view = archive.view(game_id)
     line, step = variations.position(view.game, at, branch)
-    setting = variations.typed_setting(view, _VASSAL)
+    setting = variations.typed_setting(archive.view(game_id, line), _VASSAL)
     return written(view.header, view.game.steps(line)[: step + 1], setting)[step]
 
 
@@ -137,7 +138,7 @@ def correct(
 ) -> Landing:
     """With ``drop``, later steps that can no longer be read are left out, instead of refusing."""
     work = _Correction(archive, game_id, at)
-    typed = variations.read_orders(orders, SOURCE, work.setting)
+    typed = variations.read_orders(orders, SOURCE, work.setting, work.old)
     revised = work.revise(typed)
     failed = [(typed[at].source, why) for at, why in revised.failed.items() if at < len(typed)]
     if failed:
@@ -145,7 +146,7 @@ def correct(
     if not revised.failed and _alike(revised.steps, work.old):
         raise RefusedError("That is what the step says already, so there is nothing to correct.")
     reason = f"Step {work.number} was corrected."
-    return work.store(revised, len(typed), reason, variations.tidy_name(author), drop)
+    return work.store(revised, len(typed), reason, tidy_name(author), drop)
 
 
 def derive_again(
@@ -157,7 +158,7 @@ def derive_again(
     if not revised.failed and facts(revised.steps) == facts(work.old):
         raise RefusedError("Today's data gives the same results, so there is nothing to correct.")
     reason = f"Step {work.number} was derived again from better data."
-    return work.store(revised, 0, reason, variations.tidy_name(author), drop)
+    return work.store(revised, 0, reason, tidy_name(author), drop)
 
 
 def _alike(one: Sequence[ev.Step], other: Sequence[ev.Step]) -> bool:

@@ -13,6 +13,7 @@ from hexreplay.importers.privacy import without_addresses
 from hexreplay.importers.vassal.labels import VassalLabels
 from hexreplay.importers.vassal.snapping import nearest_centre, snapped
 from hexreplay.publishing.branching import OrdersError, Position, follow, graft, open_lines
+from hexreplay.publishing.notes import FURTHEST_PIXEL, tidy_name
 from hexreplay.store import games, line_records
 from hexreplay.store.streams import now
 from hexreplay.views import GameView
@@ -27,8 +28,6 @@ from hexreplay_engine.pieces import PieceId, Place, Point
 from hexreplay_engine.problems import UnreadableError, quoted
 
 SOURCE = "Variation"
-LONGEST_NAME = 100
-FURTHEST_PIXEL = 1_000_000
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -52,12 +51,6 @@ def scrubbed(text: str) -> str:
     return without_addresses(unicodedata.normalize("NFC", _CONTROL.sub(" ", text)))
 
 
-def tidy_name(name: str) -> str:
-    if len(name) > LONGEST_NAME:
-        raise RefusedError(f"A name can have at most {LONGEST_NAME} characters. Shorten it.")
-    return " ".join(scrubbed(name).split())
-
-
 def position(game: Game, at: str, branch: str | None = None) -> Position:
     """A step, on the line being read if that passes through it."""
     if not (found := game.locate(at)):
@@ -76,8 +69,8 @@ def typed_setting(view: GameView, refusal: str) -> Setting:
     return view.setting
 
 
-def read_orders(text: str, file: str, setting: Setting) -> list[Typed]:
-    entries, problems = parsed(split(scrubbed(text)), file, setting)
+def read_orders(text: str, file: str, setting: Setting, steps: Sequence[ev.Step]) -> list[Typed]:
+    entries, problems = parsed(split(scrubbed(text)), file, setting, steps)
     if problems:
         raise OrdersError(problems)
     return entries
@@ -89,8 +82,8 @@ def play(
     stored = archive.stored(game_id)
     start = position(stored.game, at, branch)
     refusal = "A VASSAL game has no typed orders. Drag a counter to make a variation."
-    setting = typed_setting(archive.view_of(stored), refusal)
-    if not (entries := read_orders(orders, SOURCE, setting)):
+    setting = typed_setting(archive.view_of(stored, start.line), refusal)
+    if not (entries := read_orders(orders, SOURCE, setting, stored.game.steps(start.line))):
         raise RefusedError("Type an order, such as “2311-2211”, or drag a counter.")
     change = games.Change(stored.game.id, stored)
     end = follow(change, setting, start, entries, tidy_name(author))
@@ -124,7 +117,7 @@ def drag(
                 orders, notes = meant(view.setting, kept, unit, label)
             except UnreadableError as error:
                 raise RefusedError(str(error)) from error
-            entries = read_orders("\n".join(orders), SOURCE, view.setting)
+            entries = read_orders("\n".join(orders), SOURCE, view.setting, kept)
             end = follow(change, view.setting, start, entries, author)
     else:
         point = _point(view, start.step, unit, to)

@@ -170,7 +170,7 @@ class Change:
     def __init__(self, game_id: GameId, stored: StoredGame | None) -> None:
         self.events: list[StoredEvent] = []
         self._id = game_id
-        self._stored = stored
+        self.stored = stored
         self._head = stored.head if stored else Head(game_stream(game_id))
         self._line_heads = dict(stored.line_heads) if stored else {}
         self._main = stored.game.main if stored else LineId("")
@@ -210,8 +210,8 @@ class Change:
         known = self._main_steps
         shared = _in_common(steps, known)
         for number in range(shared):
-            if self._stored and steps[number] != known[number]:
-                owner = self._stored.game.owner(number)
+            if self.stored and steps[number] != known[number]:
+                owner = self.stored.game.owner(number)
                 self._write(owner, number, _additions(steps[number], known[number]))
         if not known or shared < len(known):
             self._main = self._fork(shared, CORRECTION if known else "")
@@ -221,7 +221,7 @@ class Change:
 
     def keep_aside(self, steps: Sequence[ev.Step]) -> None:
         """Keep a line beside the main one, unless the game has it already."""
-        game = self._stored.game if self._stored else None
+        game = self.stored.game if self.stored else None
         lines = [self._main_steps, *(map(game.steps, game.lines) if game else ())]
         if all(_in_common(steps, line) < len(steps) for line in lines):
             shared = _in_common(steps, self._main_steps)

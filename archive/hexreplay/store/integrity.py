@@ -24,7 +24,7 @@ def _events(log: EventLog, topics: Sequence[str] = ()) -> Iterator[Notification]
 
 def _sealed(log: EventLog) -> dict[str, set[str]]:
     """For each line's stream, hashes that it must hold."""
-    hashes = defaultdict(set)
+    hashes: dict[str, set[str]] = defaultdict(set)
     for stored in _events(log, [TOPIC_OF[seal] for seal in SEALS]):
         try:
             _, seal = decode(stored)

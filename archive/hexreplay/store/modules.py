@@ -35,9 +35,12 @@ class ModuleStore:
             raise ArchiveError(f"The module could not be stored: {error.strerror}.") from error
         return module.id
 
-    def get(self, module_id: str) -> Module | None:
+    def file(self, module_id: str) -> Path | None:
         known = re.fullmatch(r"[0-9a-f]{32}", module_id) and self._path(module_id).is_file()
-        return _opened(self._path(module_id)) if known else None
+        return self._path(module_id) if known else None
+
+    def get(self, module_id: str) -> Module | None:
+        return _opened(path) if (path := self.file(module_id)) else None
 
 
 @lru_cache(maxsize=8)

@@ -13,11 +13,14 @@ from hexreplay_engine.board import Board
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.game import Header
 from hexreplay_engine.notation import orders as o
-from hexreplay_engine.notation.header import is_header
+from hexreplay_engine.notation.header import write_header
 from hexreplay_engine.notation.lines import Comment, Line, split
-from hexreplay_engine.notation.parser import Parser
+from hexreplay_engine.notation.manuscript import passage_of
 from hexreplay_engine.notation.restating import Restater, as_told, given
 from hexreplay_engine.notation.scribe import DerivedTooSoonError, Scribe
+from hexreplay_engine.notation.sheet import Sheet
+from hexreplay_engine.notation.sorting import Sorter
+from hexreplay_engine.notation.transcript import MOST_PROBLEMS
 from hexreplay_engine.notation.writer import write_log
 from hexreplay_engine.pieces import PieceId
 from hexreplay_engine.problems import Problem, UnreadableError
@@ -53,30 +56,34 @@ class Revised:
 
 
 def parsed(
-    lines: Iterable[Line | Comment], file: str, setting: Setting
+    lines: Iterable[Line | Comment], file: str, setting: Setting, steps: Sequence[ev.Step]
 ) -> tuple[list[Typed], list[Problem]]:
-    parser = Parser(setting, rulebook_of(setting.title).vocabulary)
+    """Untidy orders are taken, but no line passes for prose. The steps name the game's units."""
+    sorter = Sorter(setting, Sheet((passage_of("", file),)), prose=False, continues=True)
+    placed = (event for step in steps for event in step if isinstance(event, ev.Placed))
+    sorter.lexicon.learn(*(event.counter.designation for event in placed))
     entries, problems = [], []
     for line in lines:
-        source = ev.Source(file, line.number)
+        source, comment = ev.Source(file, line.number), line.text
         try:
-            if isinstance(line, Line) and is_header(line):
-                raise UnreadableError("A header line has no place among these orders. Remove it.")
             if isinstance(line, Line):
-                entries.append(Typed(parser.parse(line.text), source))
+                orders, comment = sorter.read(line.text)
+                entries += [Typed(order, source) for _, order in orders]
             elif not line.closed:
                 raise UnreadableError("This comment never ends. Close it with }.")
-            elif line.text:
-                entries.append(Typed(ev.Said(line.text), source))
+            entries += [Typed(ev.Said(comment), source)] if comment else []
         except UnreadableError as error:
             problems.append(Problem(file, line.number, str(error)))
+        if len(problems) >= MOST_PROBLEMS:
+            break
     return entries, problems
 
 
 def written(header: Header, steps: Sequence[ev.Step], setting: Setting) -> list[str]:
     """Each step's order in the notation. The set-up has a line for each of its orders."""
     lines = split(write_log(header, steps, setting.title))
-    orders = [line.text for line in lines if isinstance(line, Line) and not is_header(line)]
+    headers = len(list(write_header(header, setting.title)))
+    orders = [line.text for line in lines if isinstance(line, Line)][headers:]
     set_up = len(orders) - (len(steps) - 1)
     return ["\n".join(orders[:set_up]), *orders[set_up:]]
 

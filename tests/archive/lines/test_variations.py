@@ -64,7 +64,7 @@ def test_bad_orders_are_problems_with_their_lines(opening):
     assert "Type an order" in said(opening.vary(1, " # nothing", status=422))
     assert "order first" in said(opening.vary(1, "{ Hm }", status=422))
     assert "set-up" in said(opening.vary(0, "place Israeli 4-3-12 1010", status=422))
-    assert "header" in said(opening.vary(1, "Title: Mukden", status=422))
+    assert "not an order" in said(opening.vary(1, "What a game", status=422))
     assert "cannot be read" in said(opening.post("variations", 422, at=3))
     opening.post("variations", 404, at="nowhere-1", orders="2311-2211")
 
@@ -194,3 +194,8 @@ def test_verify_misses_the_end_of_a_variation(opening, cli):
         database.execute(f"DELETE FROM stored_events WHERE {where}", [f"l:{line}"])
     (problem,) = cli.json("verify", status=1)["problems"]
     assert problem["message"] == f"Event 3 of stream l:{line} is missing."
+
+
+def test_orders_may_be_as_untidy_as_in_a_log(opening):
+    line = opening.vary(1, "1. move 2311 to 2111")["branch"]
+    assert opening.order(2, line) == "2311 -> 2111"

@@ -77,9 +77,13 @@ def notes_about(
     view: GameView, notebook: Notebook, unit: PieceId = "", label: Hex = ""
 ) -> list[tuple[int | None, Note]]:
     """Each with its step. Those written on another line of play have none, and come last."""
-    found = [
-        (view.number(note.step), note)
-        for note in notebook.notes.values()
-        if (note.unit == unit if unit else note.hex == label)
-    ]
+    found = []
+    for note in notebook.notes.values():
+        if (note.unit == unit if unit else note.hex == label) and (
+            at := view.game.locate(note.step)
+        ):
+            step, line = view.number(note.step), view.game.lines[at[0]]
+            # A correction copies its notes, and leaves the originals on the line that it replaced.
+            if step is not None or not (line.hidden or line.kind == "superseded"):
+                found.append((step, note))
     return sorted(found, key=lambda each: view.last + 1 if each[0] is None else each[0])

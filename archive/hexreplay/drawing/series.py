@@ -133,7 +133,7 @@ def score_plot(view: GameView) -> Plot | None:
     return _plot(view, title, list(standings), list(series))._replace(flags=_flags(view))
 
 
-def _height(levels: Levels, first: int, second: int, verdict: str) -> float:
+def height_among(levels: Levels, first: int, second: int, verdict: str = "") -> float:
     """Each band is 1 high, and the outer ones take in all that lies beyond them."""
     if levels.measure == "ratio":
         # As a share of all the points, even a ratio to nothing has a place.
@@ -171,7 +171,7 @@ def levels_plot(view: GameView) -> Plot | None:
     }[levels.measure]
     line = Series(
         name,
-        [_height(levels, *score) for score in scores],
+        [height_among(levels, *score) for score in scores],
         estimated=any(each.estimated(side) for each in standings.values() for side in levels.sides),
         notes=["{} to {}: {}".format(*score) for score in scores],
     )

@@ -22,6 +22,7 @@ from hexreplay_engine.rules.mukden import (
 )
 from hexreplay_engine.rules.mukden.machine import MukdenMachine
 from hexreplay_engine.rules.mukden.play import Mukden
+from hexreplay_engine.rules.mukden.special import SOVIET
 from hexreplay_engine.rules.rule import extended
 from hexreplay_engine.rules.rulebook import Rulebook
 
@@ -55,6 +56,7 @@ RULEBOOK = Rulebook(
         ground_markers=("demolish",),
         landings=("drop",),
         actions=dict.fromkeys(("plot", "detonate"), ("5kt", "20kt", "50kt", "100kt", "200kt")),
+        secrets={"plot": SOVIET},
     ),
     begin=Mukden,
     rules=[

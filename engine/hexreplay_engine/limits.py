@@ -17,6 +17,13 @@ class Limit(NamedTuple):
 
 
 TEXT_FILE = Limit(20 * MEGABYTE, "20 MB for a text file")
+TABLE = Limit(20 * MEGABYTE, "20 MB for a table")
+WORKBOOK_UNPACKED = Limit(100 * MEGABYTE, "100 MB for an unpacked workbook")
+ROWS = Limit(1_048_576, "1,048,576 rows in a table")
+CELLS = Limit(10_000_000, "10,000,000 cells in a table")
+MAILBOX = Limit(500 * MEGABYTE, "500 MB for a mailbox")
+MESSAGE = Limit(50 * MEGABYTE, "50 MB for one message")
+MESSAGE_TEXT = Limit(2 * MEGABYTE, "2 MB for the text of one message")
 ORDER = Limit(2_000, "2,000 characters for one order")
 VASSAL_LOG = Limit(256 * MEGABYTE, "256 MB for an unpacked VASSAL log")
 MODULE = Limit(1024 * MEGABYTE, "1 GB for a packed module")

@@ -6,18 +6,31 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, BinaryIO, NamedTuple
 
 from hexreplay.importers.privacy import without_addresses
-from hexreplay.importers.recognising import Kind, recognise
+from hexreplay.importers.recognising import ForeignFileError, Kind, recognise
 from hexreplay.importers.repacking import Member, is_unpacked, repacked
 from hexreplay.importers.spooling import Spool, chunks, on_demand, opener_of
 from hexreplay.importers.vassal import container
+from hexreplay_engine import events as ev
 from hexreplay_engine import limits
 from hexreplay_engine.problems import Problem, UnreadableError
+
+_MAILDIR_FOLDERS = ("cur", "new")
+
+
+class Covering(NamedTuple):
+    """The mail that a VASSAL log came with."""
+
+    sent: datetime | None
+    words: tuple[ev.Said, ...]
+    replies: tuple[ev.Said, ...]
+    """What was written after it, and before the next log."""
 
 
 class Upload(NamedTuple):
@@ -25,6 +38,7 @@ class Upload(NamedTuple):
     content: BinaryIO
     within: str = ""
     """The outermost folder or zip that held this file; empty if it was given directly."""
+    covering: Covering | None = None
 
     @property
     def label(self) -> str:
@@ -39,8 +53,10 @@ class Gathered:
     vassal: list[Upload] = field(default_factory=list)
     modules: list[Upload] = field(default_factory=list)
     extensions: list[Upload] = field(default_factory=list)
+    mail: list[Upload] = field(default_factory=list)
+    tables: list[Upload] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    """The names of files that came along with VASSAL logs and are plainly not logs."""
+    """The names of files that came along with VASSAL logs or mail, and are plainly not logs."""
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -77,11 +93,20 @@ def gather(uploads: Sequence[Upload], stack: ExitStack) -> Gathered:
         Kind.VASSAL_LOG: gathered.vassal,
         Kind.MODULE: gathered.modules,
         Kind.EXTENSION: gathered.extensions,
+        Kind.MAIL: gathered.mail,
+        Kind.TABLE: gathered.tables,
     }
-    with_logs = {upload.within for upload, kind in unpacker.found if kind is Kind.VASSAL_LOG}
+    with_logs = {
+        upload.within for upload, kind in unpacker.found if kind in (Kind.VASSAL_LOG, Kind.MAIL)
+    } - {""}
+    for upload, cause in unpacker.foreign:
+        if upload.within in with_logs and not upload.name.lower().endswith((".msg", ".pst")):
+            gathered.skipped.append(upload.name)
+        else:
+            gathered.problems.append(Problem(upload.name, None, cause))
     for upload, kind in unpacker.found:
         upload.content.seek(0)
-        if kind is Kind.OTHER and upload.within and upload.within in with_logs:
+        if kind is Kind.OTHER and upload.within in with_logs:
             gathered.skipped.append(upload.name)
         else:
             places.get(kind, gathered.typed).append(upload)
@@ -99,6 +124,17 @@ def _hidden(name: str) -> bool:
     return name == "__MACOSX" or (name.startswith(".") and name not in (".", ".."))
 
 
+def _clutter(parts: Sequence[str]) -> bool:
+    """Whether a path is hidden. A Maildir keeps its sent mail in a folder such as ``.Sent``."""
+    in_maildir = len(parts) > 2 and parts[-2] in _MAILDIR_FOLDERS and "__MACOSX" not in parts
+    return any(map(_hidden, [*parts[:-3], parts[-1]] if in_maildir else parts))
+
+
+def _shown(path: Path) -> bool:
+    visible = not _hidden(path.name) or any((path / name).is_dir() for name in _MAILDIR_FOLDERS)
+    return visible and not path.is_symlink()
+
+
 def _walk(folder: Path, *, whole_modules: bool) -> Iterator[Path]:
     """The files under a folder. If asked, an unpacked module counts as one file."""
     waiting = [folder]
@@ -107,7 +143,7 @@ def _walk(folder: Path, *, whole_modules: bool) -> Iterator[Path]:
         if path.is_file():
             yield path
         elif path.is_dir():
-            inside = [p for p in path.iterdir() if not _hidden(p.name) and not p.is_symlink()]
+            inside = list(filter(_shown, path.iterdir()))
             if whole_modules and is_unpacked(p.name for p in inside if p.is_file()):
                 yield path
             else:
@@ -127,7 +163,7 @@ def _contents(archive: zipfile.ZipFile) -> dict[str, Member | list[Member]]:
     members = []
     for info in archive.infolist():
         parts = info.filename.replace("\\", "/").split("/")
-        if parts[-1] and not any(map(_hidden, parts)):
+        if parts[-1] and not _clutter(parts):
             members.append(Member("/".join(parts), info.file_size, partial(_opened, archive, info)))
     if len({each.path for each in members}) < len(members):
         raise UnreadableError("The zip file holds two files of one name: unpack it and rename one.")
@@ -168,6 +204,7 @@ class _Unpacker:
     def __init__(self, spool: Spool) -> None:
         self.found: list[tuple[Upload, Kind]] = []
         self.problems: list[Problem] = []
+        self.foreign: list[tuple[Upload, str]] = []
         self._spool = spool
         self._files = self._bytes = 0
 
@@ -183,7 +220,11 @@ class _Unpacker:
 
     def take(self, upload: Upload, depth: int) -> None:
         with self._blaming(upload.name):
-            kind = recognise(upload.name, upload.content)
+            try:
+                kind = recognise(upload.name, upload.content)
+            except ForeignFileError as error:
+                self.foreign.append((upload, str(error)))
+                return
             if kind is Kind.PLAIN_ZIP:
                 limits.ZIP_DEPTH.check(depth + 1)
                 with container.open_zip(upload.content) as archive:

@@ -6,6 +6,7 @@ import zipfile
 from enum import Enum, auto
 from typing import BinaryIO
 
+from hexreplay.importers import headings
 from hexreplay.importers.vassal import builds, container
 from hexreplay_engine.problems import UnreadableError
 
@@ -20,6 +21,20 @@ _FOREIGN = (
     "This looks like a {} file, which hexreplay cannot read:"
     " type the moves as a text log, or give a VASSAL log of the game."
 )
+_MAIL_START = re.compile(r"(?:From \S[^\r\n]*[\r\n]+|\d{1,10} *\n)?(?=[!-9;-~]{1,80}:)")
+"""A mailbox begins with a From line, and Apple Mail's files with their length."""
+_MAIL_FIELD = re.compile(r"^([!-9;-~]{1,80}):[ \t]*(.*)", re.MULTILINE)
+_ONLY_IN_MAIL = {"message-id", "received", "mime-version", "return-path", "delivered-to"}
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_SAVE_TABLE = "This is {}, which hexreplay cannot read: save it as .xlsx or CSV."
+_SAVE_MAIL = (
+    "This is {}, which hexreplay cannot read: save the game's messages as .eml files, "
+    "or export their folder as .mbox from a program such as Thunderbird."
+)
+
+
+class ForeignFileError(UnreadableError):
+    """A spreadsheet or mail in a form that another program must convert."""
 
 
 class Kind(Enum):
@@ -27,6 +42,8 @@ class Kind(Enum):
     MODULE = auto()
     EXTENSION = auto()
     PLAIN_ZIP = auto()
+    MAIL = auto()
+    TABLE = auto()
     TITLED_TEXT = auto()
     OTHER = auto()
 
@@ -38,7 +55,8 @@ def recognise(name: str, content: BinaryIO) -> Kind:
     if head.startswith(container.ZIP_MARKS):
         with container.open_zip(content) as archive:
             return _of_zip(archive)
-    text = _as_text(head)
+    _refuse_office_file(name, head)
+    text = as_text(head)
     binary = len(_CONTROL.findall(text)) > len(text) // 50
     marked = head.startswith(_CYBERBOARD_MARKS) and _CONTROL.search(text[4:16])
     if marked or (binary and name.lower().endswith(_CYBERBOARD_ENDINGS)):
@@ -50,8 +68,44 @@ def recognise(name: str, content: BinaryIO) -> Kind:
         return Kind.MODULE
     if root == builds.EXTENSION_ROOT:
         return Kind.EXTENSION
-    titled = not binary and not head.startswith(b"%PDF") and _TITLE.search(text)
-    return Kind.TITLED_TEXT if titled else Kind.OTHER
+    if _is_mail(text):
+        return Kind.MAIL
+    if binary or head.startswith(b"%PDF"):
+        return Kind.OTHER
+    if headings.separator_of(text, name.lower().endswith((".csv", ".tsv"))):
+        return Kind.TABLE
+    return Kind.TITLED_TEXT if _TITLE.search(text) else Kind.OTHER
+
+
+def _is_mail(text: str) -> bool:
+    """A typed log's header has the same shape as a message's, but other fields."""
+    text = re.sub(r"\r\n?", "\n", text.lstrip())
+    if not (start := _MAIL_START.match(text)):
+        return False
+    block = text[start.end() :].partition("\n\n")[0]
+    fields = {name.lower(): value for name, value in _MAIL_FIELD.findall(block)}
+    if fields.keys() & _ONLY_IN_MAIL:
+        return True
+    if "from" not in fields or fields.keys() & {"title", "scenario"}:
+        return False
+    return start[0].startswith("From ") or bool(fields.keys() & {"subject", "to", "date"})
+
+
+def _refuse_office_file(name: str, head: bytes) -> None:
+    if head.startswith(b"!BDN"):
+        raise ForeignFileError(_SAVE_MAIL.format("an Outlook data file"))
+    if not head.startswith(_COMPOUND_FILE):
+        return
+
+    def holds(stream: str) -> bool:
+        return stream.encode("utf-16-le") in head
+
+    if holds("__substg1.0_") or name.lower().endswith(".msg"):
+        raise ForeignFileError(_SAVE_MAIL.format("an Outlook .msg file"))
+    if holds("EncryptedPackage") or name.lower().endswith(".xlsx"):
+        raise ForeignFileError("This file has a password, or is an old .xls: save it as CSV.")
+    if holds("Workbook") or name.lower().endswith(".xls"):
+        raise ForeignFileError(_SAVE_TABLE.format("an old Excel workbook"))
 
 
 def _of_zip(archive: zipfile.ZipFile) -> Kind:
@@ -61,15 +115,23 @@ def _of_zip(archive: zipfile.ZipFile) -> Kind:
     if build_file := container.build_file_name(archive):
         # Old extensions have no extensiondata.
         with container.undamaged(), archive.open(build_file) as file:
-            root = builds.root_kind(_as_text(file.read(_HEAD)))
+            root = builds.root_kind(as_text(file.read(_HEAD)))
         extends = "extensiondata" in names or root == builds.EXTENSION_ROOT
         return Kind.EXTENSION if extends else Kind.MODULE
     if "game-box.xml" in names:
         raise UnreadableError(_FOREIGN.format("ZunTzu"))
+    if "xl/workbook.xml" in names:
+        return Kind.TABLE
+    if names & {"xl/workbook.bin", "Index/Document.iwa"}:
+        raise ForeignFileError(_SAVE_TABLE.format("a binary Excel or Numbers workbook"))
+    if "mimetype" in names:
+        with container.undamaged(), archive.open("mimetype") as file:
+            if b"opendocument.spreadsheet" in file.read(100):
+                raise ForeignFileError(_SAVE_TABLE.format("an OpenDocument spreadsheet"))
     return Kind.OTHER if names & _DOCUMENT_ENTRIES else Kind.PLAIN_ZIP
 
 
-def _as_text(head: bytes) -> str:
+def as_text(head: bytes) -> str:
     """Good enough to find plain English words in, whatever the encoding."""
     if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return head.decode("utf-32", "replace")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
-from hexreplay.importers.gathering import Gathered, Upload
+from hexreplay.importers.gathering import Covering, Gathered, Upload
 from hexreplay.importers.vassal.grouping import group, related
 from hexreplay.importers.vassal.joining import Joined, join
 from hexreplay.importers.vassal.log import read_vassal, scrub_across
@@ -42,12 +42,23 @@ def read_parts(logs: Sequence[Upload], problems: list[Problem], progress: Progre
         progress(done, len(logs), f"Reading {log.label}")
         try:
             part = read_vassal(log.content, log.label)
-            parts.setdefault(part.digest, part)
+            kept = parts.setdefault(part.digest, part)
+            if log.covering:
+                _add_mail(kept, log.covering)
         except UnreadableError as error:
             problems.append(Problem(log.name, None, str(error)))
     progress(len(logs), len(logs), "Joining the logs")
     scrub_across(list(parts.values()))
     return list(parts.values())
+
+
+def _add_mail(part: Part, mail: Covering) -> None:
+    """The message introduces the log's first step, and the replies follow its last."""
+    steps = list(part.steps)
+    steps[min(1, len(steps) - 1)] += mail.words
+    steps[-1] += mail.replies
+    part.steps = steps
+    part.zipped = part.zipped or mail.sent
 
 
 def module_for(header: Header, modules: Sequence[Module]) -> Module | None:

@@ -1,0 +1,1 @@
+"""Reads mailboxes: messages, their threads, and who wrote which line."""

@@ -1,0 +1,57 @@
+"""The text of an HTML message, with its quotations marked as in plain mail."""
+
+import re
+from html.parser import HTMLParser
+
+_BLOCKS = {"p", "div", "li", "tr", "ul", "ol", "table", "pre", "blockquote", "hr"}
+_BLOCKS |= {f"h{level}" for level in range(1, 7)}
+_UNSEEN = {"style", "script", "title", "xml", "s", "strike", "del"}
+DEEPEST = 200
+
+
+class _Text(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[str] = []
+        self._words: list[str] = []
+        self._open = dict.fromkeys((*_UNSEEN, "blockquote", "pre"), 0)
+
+    def end_line(self, even_if_empty: bool = False) -> None:
+        line, self._words = " ".join("".join(self._words).split()), []
+        if line or even_if_empty:
+            depth = min(self._open["blockquote"], DEEPEST)
+            self.lines.append(f"{'>' * depth} {line}".strip())
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag == "br" or tag in _BLOCKS:
+            self.end_line(even_if_empty=tag == "br")
+        if tag in ("td", "th"):
+            self._words.append(" ")
+        if tag in self._open:
+            self._open[tag] += 1
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _BLOCKS:
+            # Outlook writes an empty line as a paragraph that holds one unbreakable space.
+            self.end_line(even_if_empty="\xa0" in "".join(self._words))
+        if self._open.get(tag):
+            self._open[tag] -= 1
+
+    def handle_data(self, data: str) -> None:
+        if any(self._open[tag] for tag in _UNSEEN):
+            return
+        first, *rest = data.split("\n") if self._open["pre"] else [data]
+        self._words.append(first)
+        for line in rest:
+            self.end_line(even_if_empty=True)
+            self._words.append(line)
+
+
+def text_of(markup: str) -> str:
+    parser = _Text()
+    # The parser stops at Word's conditions, and is slow over brackets that are never closed.
+    markup = re.sub(r"<!\[[^<>]{0,200}>", "", markup)
+    parser.feed(re.sub(r"<(?![^<>]*>|!--)|<(?=!\[)", "&lt;", markup))
+    parser.close()
+    parser.end_line()
+    return "\n".join(parser.lines)

@@ -1,0 +1,100 @@
+"""What a line of mail shows before any title is known: whether it is an order, and which."""
+
+import re
+from functools import lru_cache
+
+from hexreplay_engine.hexes import LABEL
+from hexreplay_engine.notation.lexicon import Lexicon, either
+from hexreplay_engine.notation.likeness import Judge, looks_like_order
+from hexreplay_engine.notation.lines import as_typed
+from hexreplay_engine.rules.registry import RULEBOOKS
+
+_HEX = rf"(?<![\d:+(]){LABEL}(?![\d:])"
+_LINK = r"\s*(?:[-–—]*>|[-–—→]|to)\s*"
+_BULLET = r"(?:[-*•]\s*|\d\d?[.)]\s+)?"
+_UNIT = r"(?:(?:\d\d?(?:[-/]\d\d?){2,4}|[a-z]+(?:-[a-z]+)+-\d+)\s+)?"
+_PATH = rf"{_UNIT}{_HEX}(?:{_LINK}{_HEX})+"
+_VERSUS = r"\b(?:vs?\b\.?|against|attacks?)"
+_ATTACK = re.compile(rf"(?i)\d.{{0,80}}{_VERSUS}\s*.{{0,40}}?\d{{3,4}}|^\W*(?:suppress|blast) \d")
+_ROLL = re.compile(r"(?i)(?<!sam )\b(?:roll(?:ed|s)?(?: a)?|dr|die)\W{0,3}(\d\d?(?:\+\d\d?)*)\b")
+_TURN = re.compile(r"(?i)\W*(?:game[- ]?turn|turn|gt)\s*(\d{1,3}|one\b)(.{0,60})$")
+_PHASE = re.compile(r"(?i)\b(?:movement|combat|special weapons)\b")
+_SURE = re.compile(
+    rf"(?i){_BULLET}(?:(?:retreat|advance|displace|enter|exit)\s+{_PATH}|eliminate\s+{_HEX}$"
+    rf"|place\s+\w+\s+\d\d?-\d.*{_HEX}$|\d\d?(?:[-/]\d\d?){{2,4}}\s+{_PATH})"
+)
+_LIKELY = re.compile(rf"(?i){_BULLET}(?:{_PATH}|{_HEX}(?:,\s*{_HEX})*\s*{_VERSUS}\s*{_HEX})\.?$")
+_FIELD = re.compile(r"(?i)\W*(title|scenario|result)\s*:\s*(\S.{0,80})")
+_CONTACT = re.compile(
+    r"(?i)^\W*(?:tel|(?:tele)?phone|fax|mob(?:ile)?|cell|office|home|[tmfp])\b"
+    r"\W*[+(]?\d[\d ().-]{6}"
+    r"|\+\d\d?[ (-]+\d|\(\d{3,5}\)|\b\d{3}[-. ]\d{3}[-. ]\d{4}\b|\d{5}|https?:|www\."
+)
+LONGEST = 400
+"""No more of a line is looked at, which keeps every search here quick."""
+_JUDGE = Judge(Lexicon())
+_WORDS = [rulebook.vocabulary for rulebook in RULEBOOKS.values()]
+_RESULTS = either({result for words in _WORDS for result in words.results})
+_PARTS = either({p for w in _WORDS for p in (*w.unit_support, *w.point_support, *w.rolls)})
+_LOOSE_PART = re.compile(rf"{_RESULTS}(?:[;,:]|[.!]?$)|(?i:{_PARTS})\W{{1,3}}\d")
+
+
+@lru_cache(maxsize=4096)
+def _is_order(line: str) -> bool:
+    words = as_typed(line).partition("{")[0].strip()
+    return looks_like_order(line) or bool(
+        field(line)[0] or _LOOSE_PART.match(words) or _JUDGE.likeness(words)
+    )
+
+
+def is_order(line: str) -> bool:
+    """Whether a line in a game's mail may be meant as an order, readable or not."""
+    return _is_order(line[:LONGEST])
+
+
+def is_plain_order(line: str) -> bool:
+    """Whether a line is an order even in mail that may be about anything."""
+    return looks_like_order(line[:LONGEST]) and not is_contact(line)
+
+
+def is_contact(line: str) -> bool:
+    """A telephone number or a postal code, which can look much like a move."""
+    return bool(_CONTACT.search(line[:LONGEST])) and not weight(line)
+
+
+def weight(line: str) -> int:
+    """How surely only a game would have this line: 0, 1 (perhaps years or hours) or 3."""
+    line = line.strip()[:LONGEST]
+    if not re.search(r"\d", line):
+        return 0
+    turn = _TURN.match(line)
+    if _SURE.match(line) or (turn and _PHASE.search(turn[2])) or (is_attack(line) and rolls(line)):
+        return 3
+    return 1 if _LIKELY.match(line) else 0
+
+
+def is_attack(line: str) -> bool:
+    return bool(_ATTACK.search(line[:LONGEST]))
+
+
+def rolls(line: str) -> list[str]:
+    """The line's rolls for the result of an attack."""
+    return _ROLL.findall(line[:LONGEST])
+
+
+def turn_of(line: str) -> int:
+    """The turn that a heading names, or 0."""
+    turn = _TURN.match(line[:LONGEST])
+    if not turn or not (_PHASE.search(turn[2]) or len(turn[2].split()) < 2):
+        return 0
+    return int(turn[1]) if turn[1].isdecimal() else 1
+
+
+def is_heading(line: str) -> bool:
+    return bool(turn_of(line) or (len(line) < 40 and _PHASE.search(line) and is_order(line)))
+
+
+def field(line: str) -> tuple[str, str]:
+    """The name and value of a Title, Scenario or Result line."""
+    found = _FIELD.match(line[:LONGEST])
+    return (found[1].lower(), found[2].strip()) if found else ("", "")

@@ -1,0 +1,63 @@
+"""Undoes what a spreadsheet does to hexes, factors and rolls, which it takes for numbers."""
+
+import re
+from collections.abc import Collection
+
+from hexreplay_engine.problems import UnreadableError, quoted
+
+_BLANK = re.compile(r"[-–—?.]*|n/?a|none|null|nan", re.IGNORECASE)
+_WHOLE = re.compile(r"(\d{1,4})[.,]0+")
+_THOUSANDS = re.compile(r"(\d)[,.'’\s](\d{3})(?:[.,]0+)?")
+_DECIMAL = re.compile(r"(\d\d?)[.,](\d\d?)")
+_RUN_TOGETHER = re.compile(r"\d{7,8}|\d{11,12}|\d{1,3}(?:,\d{3}){2}")
+_SHORT = re.compile(r"(?<![\w./])\d{3}(?![\w./])")
+_DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(?:19|20)?(\d\d)")
+_ISO_DATE = re.compile(r"(?:19|20)(\d\d)-(\d\d)-(\d\d)(?:[ T]00:00(?::00)?)?")
+
+
+def plain(cell: str) -> str:
+    """On one line, and empty if it only says that there is nothing."""
+    text = " ".join(cell.split()).removeprefix("'")
+    return "" if _BLANK.fullmatch(text) else text
+
+
+def number(cell: str) -> str:
+    return whole[1] if (whole := _WHOLE.fullmatch(cell)) else cell
+
+
+def hexes(cell: str) -> str:
+    """``701`` is hex 0701, and ``25.1`` is hex 25.10."""
+    if parts := _THOUSANDS.fullmatch(cell):
+        return parts[1] + parts[2]
+    cell = number(cell)
+    if parts := _DECIMAL.fullmatch(cell):
+        return f"{parts[1]:0>2}.{parts[2]:0<2}"
+    # A list such as 1911,1912 is one number to a spreadsheet, whichever its decimal sign.
+    if parts := re.fullmatch(r"(\d{3,4})\.(\d{1,4})", cell):
+        return f"{parts[1]:0>4}, {parts[2]:0<4}"
+    if _RUN_TOGETHER.fullmatch(cell):
+        digits = cell.replace(",", "")
+        return ", ".join(re.findall("....", "0" * (-len(digits) % 4) + digits))
+    return _SHORT.sub(r"0\g<0>", cell)
+
+
+def odds(cell: str) -> str:
+    """A spreadsheet takes ``3:1`` for a time of day."""
+    time = re.fullmatch(r"0?(\d\d?):0(\d)(?::00)?(?: AM)?", cell)
+    return f"{time[1]}:{time[2]}" if time else number(cell)
+
+
+def factors(cell: str, known: Collection[str]) -> str:
+    """A spreadsheet turns ``4-3-12`` into a date, and forgets which came first of day and month."""
+    if parts := _DATE.fullmatch(cell):
+        return "-".join(str(int(part)) for part in parts.group(1, 3, 4))
+    if not (parts := _ISO_DATE.fullmatch(cell)):
+        return cell
+    year, month, day = map(int, parts.groups())
+    orders = dict.fromkeys((f"{month}-{day}-{year}", f"{day}-{month}-{year}"))
+    if len(fitting := [each for each in orders if each in known]) == 1:
+        return fitting[0]
+    raise UnreadableError(
+        f"The spreadsheet has turned a unit's factors into the date {quoted(cell)}. "
+        f"Format the column as text, and type {' or '.join(fitting or orders)} again."
+    )

@@ -1,0 +1,136 @@
+"""A game as a spreadsheet, with a row for each step."""
+
+from collections.abc import Iterator, Sequence
+
+from hexreplay.importers.headings import FIELDS, READING_ONLY
+from hexreplay.publishing import exports, tables
+from hexreplay.views import GameView
+from hexreplay_engine import events as ev
+from hexreplay_engine.analysis.narration import describe
+from hexreplay_engine.board import Board
+from hexreplay_engine.notation.lines import Line, split
+from hexreplay_engine.pieces import WAITING, PieceId
+
+_TYPED = (
+    *("step", "turn", "side", "phase", "action", "unit", "from", "to", "path", "attackers"),
+    *("defenders", "support", "table", "odds", "roll", "result", "order", "comment", "author"),
+    "told",
+)
+_VASSAL = ("step", "turn", "phase", "unit", "from", "to", "roll", "comment", "author", "told")
+_HEADINGS = FIELDS | {"step": "Step", "told": "What happened"}
+
+Row = dict[str, object]
+
+
+def as_csv(view: GameView, step: int | None = None) -> bytes:
+    """Up to a step. A typed game's record imports again; what was derived is only described."""
+    view.board(step)  # Refuses a step that the game does not have.
+    steps = view.steps if step is None else view.steps[: step + 1]
+    columns = _TYPED if view.typed else _VASSAL
+    rows = _typed_rows(view, steps) if view.typed else _vassal_rows(view, steps)
+    return tables.as_csv(
+        [_HEADINGS[column] for column in columns],
+        ([row.get(column, "") for column in columns] for row in rows),
+    )
+
+
+def _told(view: GameView, step: ev.Step, board: Board) -> str:
+    """The step in words. The board is moved on past it."""
+    sentences = []
+    for event in step:
+        reported = event.text if isinstance(event, ev.Said) and event.report else ""
+        if sentence := reported or describe(event, board, view.labels):
+            sentences.append(f"{sentence} (derived)" if event.derived else sentence)
+        board.apply(event)
+    return ". ".join(sentences)
+
+
+def _with_comments(row: Row, step: ev.Step) -> Iterator[Row]:
+    """The first comment shares the step's row."""
+    said = [event for event in step if isinstance(event, ev.Said) and not event.report]
+    comments: list[Row] = [{"comment": each.text, "author": each.author} for each in said]
+    yield row | (comments[0] if comments else {})
+    yield from ({"step": row["step"], **comment} for comment in comments[1:])
+
+
+def _typed_rows(view: GameView, steps: Sequence[ev.Step]) -> Iterator[Row]:
+    # The log has its header, a line for each order of the set-up, then one for each step.
+    log = split(exports.as_log(view, len(steps) - 1))
+    lines = [line.text for line in log if isinstance(line, Line)]
+    opening = len(lines) - sum(bool(ev.stated(step)) for step in steps[1:])
+    *header, last = lines[:opening]
+    yield from ({"step": 0, "order": line} for line in header)
+    yield from _with_comments({"step": 0, "order": last}, steps[0])
+    orders, board = iter(lines[opening:]), Board().after(steps[0])
+    phase: Row = {}
+    for number, step in enumerate(steps[1:], 1):
+        stated = ev.stated(step)
+        cells = _cells(stated, next(orders), board) if stated else {}
+        if stated and isinstance(began := stated[0], ev.PhaseBegan):
+            name = f"{began.phase} ({began.option})" if began.option else began.phase
+            phase = {"turn": began.turn, "side": began.side, "phase": name}
+        told = _told(view, step, board)
+        yield from _with_comments({"step": number, **phase, **cells, "told": told}, step)
+
+
+def _cells(stated: list[ev.Event], order: str, board: Board) -> Row:
+    """An order that has no columns of its own stays in the notation."""
+
+    def named(units: Sequence[PieceId]) -> str:
+        return ", ".join(f"{unit} {board.pieces[unit].hex}".strip() for unit in units)
+
+    match stated:
+        case [ev.PhaseBegan()]:
+            return {"action": "phase"}
+        case [ev.Eliminated(piece=unit)]:
+            return {"action": "eliminate", "unit": unit, "from": board.pieces[unit].hex}
+        case [ev.Moved() as move]:
+            start = board.pieces[move.pieces[0]].hex
+            stops = [(at, stop) for at, stop in enumerate(move.path) if isinstance(stop, str)]
+            legs = "".join((" -> " if at in move.by_ends else "-") + stop for at, stop in stops)
+            return {
+                "action": move.how,
+                "unit": ", ".join(move.pieces),
+                "from": start,
+                "to": stops[-1][1] if stops else "",
+                "path": (start + legs).lstrip("-> "),
+            }
+        case [ev.CombatDeclared() as attack, *parts]:
+            row: Row = {"action": attack.kind, "table": attack.table, "odds": attack.odds}
+            support = []
+            for part in parts:
+                if isinstance(part, ev.SupportGiven):
+                    support.append(f"{part.kind} {named(part.pieces) or part.points}")
+                elif isinstance(part, ev.CombatResolved):
+                    row["result"] = part.result
+                elif isinstance(part, ev.Rolled) and part.purpose:
+                    support.append(f"{part.purpose} {_dice(part)}")
+                elif isinstance(part, ev.Rolled):
+                    row["roll"] = _dice(part)
+            sides = {"attackers": named(attack.attackers), "defenders": named(attack.defenders)}
+            return {**row, **sides, "support": "; ".join(support)}
+        case [ev.Rolled(purpose="") as roll]:
+            return {"roll": _dice(roll)}
+    return {"order": order}
+
+
+def _dice(roll: ev.Rolled) -> str:
+    return "+".join(map(str, roll.dice or [roll.total]))
+
+
+def _vassal_rows(view: GameView, steps: Sequence[ev.Step]) -> Iterator[Row]:
+    labels, board = view.labels, Board().after(steps[0])
+    yield from _with_comments({"step": 0, "told": READING_ONLY}, steps[0])
+    for number, step in enumerate(steps[1:], 1):
+        row: Row = {"step": number}
+        if move := next((event for event in step if isinstance(event, ev.Moved)), None):
+            pieces = [board.pieces[piece] for piece in move.pieces if piece in board.pieces]
+            start = pieces[0].place if pieces else WAITING
+            row["unit"] = ", ".join(map(labels.name, pieces))
+            row["from"], row["to"] = (labels.place(at, board) for at in (start, move.path[-1]))
+        row["roll"] = ", ".join(_dice(event) for event in step if isinstance(event, ev.Rolled))
+        told = _told(view, step, board)
+        turn, row["phase"] = labels.turn(board)
+        row["turn"] = turn or ""
+        row["told"] = f"Undone: {told}" if number in view.flow.undone else told
+        yield from _with_comments(row, step)

@@ -55,11 +55,9 @@ def words(
 
 
 def on_the_combat_card(event: ev.Event, step: ev.Step) -> bool:
-    """A stated roll or result is shown with the attack's figures, and needs no line too."""
-    plain = isinstance(event, ev.CombatResolved) or (
-        isinstance(event, ev.Rolled) and not event.purpose
-    )
-    return plain and not event.derived and any(isinstance(e, ev.CombatDeclared) for e in step)
+    """What an attack's card shows needs no line too, unless it has to be marked as derived."""
+    plain = event.combat and isinstance(event, ev.CombatResolved | ev.Rolled)
+    return bool(plain) and not event.derived and any(isinstance(e, ev.CombatDeclared) for e in step)
 
 
 def whence(source: ev.Source) -> str:

@@ -82,7 +82,7 @@ export class StepList {
     const words = ({ html }) => new DOMParser().parseFromString(html, "text/html").body.textContent;
     const talk = [...reel.comments(step), ...notes.filter(({ html }) => html).map((entry) => [entry.note.author, words(entry)])]
       .map(([author, text]) => element("span", { class: "talk" }, author && `${author}: `, text));
-    const classes = [step ? frame.kind : "phase", isAside(frame) && "aside", reel.branch && step >= reel.line.first && "supposed"];
+    const classes = [`is-${step ? frame.kind : "phase"}`, isAside(frame) && "aside", reel.branch && step >= reel.line.first && "supposed"];
     return element("li", { class: classes.filter(Boolean).join(" ") },
       element("a", { href: this.#playback.url("", { step }), "data-step": step, tabindex: -1 },
         element("span", { class: "number" }, step),

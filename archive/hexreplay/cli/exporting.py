@@ -1,5 +1,6 @@
-"""The command that writes a game out."""
+"""The commands that write out a game, an article, or the whole archive."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -7,23 +8,28 @@ import click
 from hexreplay.cli.common import (
     branch_option,
     fail,
+    json_option,
     opened_archive,
+    print_json,
+    print_table,
+    say,
     step_option,
 )
+from hexreplay_engine.problems import counted
+
+GAME_FORMATS = ("log", "bundle", "csv", "svg", "png", "gif", "html")
+ARTICLE_FORMATS = ("html", "markdown", "forum", "docx")
+NOT_TEXT = ("bundle", "png", "gif", "markdown", "forum", "docx")
+PICTURES = ("svg", "png", "gif")
 
 
-@click.command()
-@click.argument("game")
-@click.option("--format", "form", type=click.Choice(["log"]), required=True)
-@step_option
-@branch_option
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
-def export(game: str, form: str, step: int | None, branch: str | None, output: Path | None) -> None:
-    """Write a game out, up to a step."""
-    from hexreplay.publishing import exports
+def _only_for(form: str, options: dict[str, tuple[object, tuple[str, ...]]]) -> None:
+    for name, (value, forms) in options.items():
+        if value not in (None, ()) and form not in forms:
+            raise click.UsageError(f"{name} does not apply to --format {form}.")
 
-    with opened_archive() as archive:
-        data = {"log": exports.as_log}[form](archive.view(game, branch), step).encode()
+
+def _write(data: bytes, output: Path | None) -> None:
     if not output:
         click.echo(data, nl=False)
         return
@@ -33,4 +39,93 @@ def export(game: str, form: str, step: int | None, branch: str | None, output: P
         fail(f"{output} cannot be written: {error.strerror}.")
 
 
-COMMANDS = (export,)
+@click.command()
+@click.argument("game")
+@click.option(
+    "--format", "form", type=click.Choice([*GAME_FORMATS, *ARTICLE_FORMATS[1:]]), required=True
+)
+@step_option
+@branch_option
+@click.option("--from", "first", type=int, metavar="N", help="A GIF's first step.")
+@click.option("--crop", nargs=2, metavar="HEX HEX", help="Two opposite corners of a picture.")
+@click.option("--overlay", "overlays", multiple=True, metavar="NAME", help="Such as front.")
+@click.option("--width", type=int, metavar="PIXELS", help="Of a PNG or a GIF.")
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
+def export(
+    game: str,
+    form: str,
+    step: int | None,
+    branch: str | None,
+    first: int | None,
+    crop: tuple[str, str] | None,
+    overlays: tuple[str, ...],
+    width: int | None,
+    output: Path | None,
+) -> None:
+    """Write out a game, up to a step; or an article, given its slug in place of GAME."""
+    from hexreplay.publishing import formats, pictures
+    from hexreplay.publishing.articles import editing
+    from hexreplay.publishing.articles.exporting import export_article
+
+    of_one_line = tuple(each for each in GAME_FORMATS if each != "bundle")
+    _only_for(form, {"--step": (step, of_one_line), "--branch": (branch, of_one_line)})
+    _only_for(form, {"--crop": (crop, PICTURES), "--overlay": (overlays, PICTURES)})
+    _only_for(form, {"--from": (first, ("gif",)), "--width": (width, ("png", "gif"))})
+    if form in NOT_TEXT and not output and sys.stdout.isatty():
+        raise click.UsageError(f"--format {form} is not text. Name a file with -o.")
+    with opened_archive() as archive:
+        if form not in GAME_FORMATS or editing.is_slug(archive, game):
+            article = editing.find(archive, game)
+            if form not in ARTICLE_FORMATS or step is not None or branch:
+                raise click.UsageError(
+                    f"An article is exported whole, as one of: {', '.join(ARTICLE_FORMATS)}."
+                )
+            file = export_article(archive, article, form)
+        else:
+            view = archive.view(game, branch)
+            figure = pictures.annotated(view, step, archive.notebook(game))
+            figure = pictures.adjusted(view, figure, crop or (), overlays)
+            wanted = formats.Wanted(step, figure, first, width)
+            file = formats.export_game(archive, view, form, wanted)
+    _write(file.data, output)
+
+
+@click.command()
+@json_option
+def articles(as_json: bool) -> None:
+    """List the articles, the latest to change first."""
+    from hexreplay.publishing.articles import editing
+
+    with opened_archive() as archive:
+        found = editing.listing(archive)
+    if as_json:
+        print_json([editing.as_json(each) for each in found])
+    elif found:
+        print_table((e.slug, e.content.at[:10], e.content.title, e.content.author) for e in found)
+    else:
+        say("There are no articles yet. Write one on the site.")
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--url", default="", help="Where it will be served, for previews of its links.")
+@json_option
+def publish(folder: Path, url: str, as_json: bool) -> None:
+    """Write the whole archive as a static site, for any web host."""
+    from hexreplay.publishing import website
+
+    if url and not url.startswith(("http://", "https://")):
+        raise click.UsageError("Give --url whole, as in https://example.org/wargames.")
+    with opened_archive(games=0, articles=0) as archive:
+        done = website.publish(archive, folder, url, lambda name: say(f"Writing {name}", err=True))
+    if as_json:
+        print_json(done._asdict())
+    else:
+        for problem in done.problems:
+            say(str(problem), err=True)
+        contents = f"{counted(done.games, 'game')} and {counted(done.articles, 'article')}"
+        say(f"Wrote {contents}. Open {folder / 'index.html'}, or upload the whole folder.")
+    raise SystemExit(1 if done.problems else 0)
+
+
+COMMANDS = (export, articles, publish)

@@ -33,7 +33,7 @@ _ALWAYS = ("game", "at", "caption")
 _VIEW = ("map", "crop", "overlays", "since", "seen by", "marks", *SHAPES)
 WORDS: dict[str, tuple[str, ...]] = {
     "figure": (*_ALWAYS, *_VIEW),
-    "excerpt": ("game", "from", "to", "caption", "notes", *_VIEW),
+    "excerpt": ("game", "from", "to", "caption", "notes", "map", "crop", "seen by"),
     "combat": _ALWAYS,
     "score": _ALWAYS,
     "luck": _ALWAYS,

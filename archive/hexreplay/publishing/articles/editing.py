@@ -10,20 +10,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
+from hexreplay.drawing.rasters import as_xml
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.importers.privacy import without_addresses
 from hexreplay.store import articles
 from hexreplay.store.article_records import ArticleRevised
 from hexreplay.store.articles import Article as Article
+from hexreplay.store.games import game_stream
 from hexreplay_engine.problems import quoted
 
 LONGEST_TEXT = 500_000
 LONGEST_NAME = 200
 LONGEST_SLUG = 60
 ATTEMPTS = 10
-RESERVED = ("new", "index", "preview")
-# No XML file may hold these, and so no Word document or SVG.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+RESERVED = ("new",)
 
 
 class Draft(Struct, frozen=True):
@@ -36,10 +36,6 @@ class Draft(Struct, frozen=True):
     """The revision that it was typed over."""
 
 
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text)
-
-
 def cleaned(draft: Draft) -> Draft:
     if len(draft.text) > LONGEST_TEXT:
         raise RefusedError(
@@ -49,9 +45,9 @@ def cleaned(draft: Draft) -> Draft:
     if max(len(draft.title), len(draft.author)) > LONGEST_NAME:
         raise RefusedError(f"Keep the title and the author to {LONGEST_NAME} characters each.")
     title, author, text = (
-        without_addresses(printable(each)) for each in (draft.title, draft.author, draft.text)
+        without_addresses(as_xml(each)) for each in (draft.title, draft.author, draft.text)
     )
-    text = re.sub(r"\r\n?", "\n", text)
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     return Draft(" ".join(title.split()), text, " ".join(author.split()), draft.revision)
 
 
@@ -89,6 +85,10 @@ def find(archive: Archive, slug: str, revision: int | None = None) -> Article:
     return articles.revisions(archive.log, slug)[revision - 1]
 
 
+def is_slug(archive: Archive, name: str) -> bool:
+    return articles.latest(archive.log, name) is not None
+
+
 def history(archive: Archive, slug: str) -> list[Article]:
     return articles.revisions(archive.log, find(archive, slug).slug)
 
@@ -105,6 +105,8 @@ def _free_slug(archive: Archive, title: str) -> str:
     stem = "-".join(re.findall(r"[a-z0-9]+", plain.replace("'", "")))[:LONGEST_SLUG].strip("-")
     stem = stem or "article"
     taken = {*articles.slugs(archive.log), *RESERVED}
+    if archive.log.last(game_stream(stem)):  # ``export`` takes either, and must tell them apart.
+        taken.add(stem)
     candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     return next(slug for slug in candidates if slug not in taken)
 

@@ -1,0 +1,141 @@
+"""Lays out an article from a game: its turns, its turning points, and what has been said of it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from hexreplay import insights
+from hexreplay.drawing import static_charts
+from hexreplay.drawing.figures import Figure, Overlay
+from hexreplay.drawing.framing import on_the_action, on_the_armies
+from hexreplay.drawing.overlays import available
+from hexreplay.drawing.surfaces import Surface
+from hexreplay.publishing.articles.blocks import Block, Kind, write_block
+from hexreplay.publishing.articles.editing import LONGEST_NAME, Draft
+from hexreplay.publishing.articles.exhibits import combats
+from hexreplay.publishing.articles.markdown import escaped
+from hexreplay.publishing.pictures import drawings_at
+from hexreplay.store.note_records import Note
+from hexreplay.store.notebooks import Notebook
+from hexreplay.views import GameView
+from hexreplay_engine import events as ev
+from hexreplay_engine.game import StepId
+from hexreplay_engine.problems import counted, listed
+
+MOST_CHAPTERS = 60
+MOST_SKETCHES = 100
+"""Together these keep a draft within an article's limit of blocks."""
+LEAD_IN = 3
+
+
+def _quotation(author: str, step: int, glyph: str, markdown: str) -> str:
+    name = f"**{escaped(author)}** at" if author else "At"
+    lines = (f"{name} #{step}{f' ({glyph})' if glyph else ''}:", *markdown.split("\n"))
+    return "\n".join(f"> {line}".rstrip() for line in lines)
+
+
+class _Drafter:
+    def __init__(self, view: GameView, surface: Surface, notebook: Notebook) -> None:
+        self._view, self._surface, self._notebook = view, surface, notebook
+        self._points = insights.turning_points(view)
+        self._losses = insights.losses(view)
+        self._combats = combats(view)
+        self._notes: dict[int | None, list[Note]] = defaultdict(list)
+        for note in notebook.notes.values():
+            self._notes[view.number(note.step)].append(note)
+        drawn = (n for n, notes in self._notes.items() if any(note.shapes for note in notes))
+        self._sketched = sorted(n for n in drawn if n)[:MOST_SKETCHES]
+
+    def _id(self, step: int) -> StepId:
+        return self._view.game.step_id(step, self._view.line)
+
+    def _block(
+        self, kind: Kind, figure: Figure, caption: str = "", first: int | None = None
+    ) -> str:
+        start = None if first is None else self._id(first)
+        return write_block(Block(kind, self._view.game.id, figure, escaped(caption), start))
+
+    def _position(self, step: int, caption: str) -> str:
+        front: tuple[Overlay, ...] = ("front",) * ("front" in available(self._view, self._surface))
+        shapes = () if step else drawings_at(self._notebook, self._id(0))
+        figure = Figure(self._id(step), overlays=front if step else (), marks=False, shapes=shapes)
+        return self._block("figure", on_the_armies(self._view, self._surface, figure), caption)
+
+    def opening(self) -> Iterator[str]:
+        game = self._view.summary
+        players = listed(f"{player} ({side})" for side, player in game.players.items())
+        length = counted(game.turn, "turn") if game.turn else counted(self._view.last, "step")
+        yield escaped(
+            f"A game of {game.played_with}{f', between {players}' * bool(players)}, over {length}."
+            + " It was machine-played by hexreplay, not by people." * game.machine_played
+        )
+        yield self._position(0, "The position before play.")
+        yield from self._said(0)
+
+    def _said(self, step: int) -> Iterator[str]:
+        for event in self._view.steps[step]:
+            if isinstance(event, ev.Said) and not event.report:
+                yield _quotation(event.author, step, "", escaped(event.text))
+        for note in self._notes.get(step, ()):
+            if note.text:
+                yield _quotation(note.author, step, note.glyph, note.text)
+
+    def _tally(self, steps: range) -> str:
+        attacks = Counter(each.side for step, each in self._combats.items() if step in steps)
+        lost = Counter(each.side for each in self._losses if each.step in steps)
+        fought = listed(counted(n, f"{side} attack") for side, n in attacks.items())
+        fell = listed(counted(n, f"{side} unit" if side else "piece") for side, n in lost.items())
+        fighting = f"This turn sees {fought}." if fought else ""
+        return escaped(" ".join(filter(None, (fighting, fell and f"Lost: {fell}."))))
+
+    def _turning_point(self, step: int) -> str:
+        begun = [n for n, each in self._combats.items() if n <= step <= each.decided_at + LEAD_IN]
+        if begun and self._view.calendar[max(begun)] == self._view.calendar[step]:
+            return self._block("combat", Figure(self._id(max(begun))))
+        first, last = max(step - LEAD_IN, 0), min(step + 1, self._view.last)
+        return self._block("excerpt", Figure(self._id(last)), first=first)
+
+    def chapter(self, steps: range) -> Iterator[str]:
+        view = self._view
+        (turn, phase), (ending, _) = view.calendar[steps[0]], view.calendar[steps[-1]]
+        name = f"Turns {turn} to {ending}" if turn != ending else f"Turn {turn}"
+        yield f"## {name if turn else escaped(phase) or 'The game'}"
+        yield self._tally(steps)
+        for step in steps:
+            for point in self._points:
+                if point.step == step:
+                    yield f"**A turning point, at #{step}.** {escaped(point.text)}"
+                    yield self._turning_point(step)
+            yield from self._said(step)
+            if step in self._sketched:
+                figure = Figure(self._id(step), shapes=drawings_at(self._notebook, self._id(step)))
+                yield self._block("figure", on_the_action(view, self._surface, figure, step, step))
+        when = f"at the end of turn {ending}" if ending else f"after step {steps[-1]}"
+        yield self._position(
+            steps[-1], "The last position." if view.last in steps else f"The position {when}."
+        )
+
+    def closing(self) -> Iterator[str]:
+        view, end = self._view, Figure(self._id(self._view.last))
+        yield "## The reckoning"
+        if view.line == view.game.main and view.summary.result:
+            yield f"The result: {escaped(view.summary.result)}."
+        if view.setting and static_charts.score_svg(view):
+            yield self._block("score", end)
+        if static_charts.luck_svg(view):
+            yield self._block("luck", end)
+        if self._losses:
+            yield self._block("losses", end)
+
+
+def _chapters(view: GameView) -> list[range]:
+    starts = sorted({1, *view.turn_starts})
+    starts = starts[:: len(starts) // (MOST_CHAPTERS + 1) + 1]
+    ends = [*starts[1:], view.last + 1]
+    return [range(start, end) for start, end in zip(starts, ends, strict=True) if start < end]
+
+
+def draft(view: GameView, surface: Surface, notebook: Notebook) -> Draft:
+    drafter = _Drafter(view, surface, notebook)
+    middle = (part for steps in _chapters(view) for part in drafter.chapter(steps))
+    text = "\n\n".join(filter(None, (*drafter.opening(), *middle, *drafter.closing())))
+    return Draft(view.summary.name[:LONGEST_NAME], text + "\n")

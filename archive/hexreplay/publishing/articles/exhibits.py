@@ -1,0 +1,205 @@
+"""Makes each block into what it shows: a picture, a table, a card, or several of them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from markupsafe import Markup
+
+from hexreplay import insights, reports
+from hexreplay.drawing import static_charts
+from hexreplay.drawing.cards import combat_card
+from hexreplay.drawing.diagram import draw_diagram
+from hexreplay.drawing.figures import Figure
+from hexreplay.drawing.framing import on_the_action
+from hexreplay.drawing.surfaces import Surface
+from hexreplay.drawing.tracks import draw_track
+from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.publishing.articles.blocks import Block
+from hexreplay.publishing.articles.parts import Span, Table
+from hexreplay.publishing.captions import cautions, date, dotted, happenings
+from hexreplay.publishing.pictures import step_of
+from hexreplay.views import GameView
+from hexreplay_engine.analysis.history import with_drags_joined
+from hexreplay_engine.game import Game
+from hexreplay_engine.problems import counted, listed, quoted
+from hexreplay_engine.rules.combat import Combat
+
+LONGEST_EXCERPT = 200
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    block: Block
+    view: GameView
+    surface: Surface
+    step: int
+    subject: str = ""
+    """Stands for the caption, if the writer gives none."""
+    source: str = ""
+    """When in the game it is, and what it rests on."""
+    picture: Markup | None = None
+    table: Table | None = None
+    card: Markup | None = None
+    """For pages, in place of the table."""
+    first: int | None = None
+    """Where an excerpt begins."""
+    figure: Figure | None = None
+    """What the picture shows, if it is a diagram."""
+
+
+def table(head: Iterable[str], rows: Iterable[Iterable[object]], *right: int) -> Table:
+    cells = (tuple((Span("" if c is None else str(c)),) for c in row) for row in rows)
+    return Table(tuple((Span(word),) for word in head), tuple(cells), right)
+
+
+def _until(view: GameView, step: int) -> GameView:
+    """The line as it stood at a step, so that later play does not change what was published."""
+    if step == view.last:
+        return view
+    game, owner = view.game, view.game.lines[view.game.owner(step, view.line)]
+    cut = replace(owner, steps=owner.steps[: step - owner.first_step + 1])
+    earlier = Game(game.id, game.header, {**game.lines, owner.id: cut}, owner.id)
+    return GameView(
+        earlier, None, view.module, view.module_id, view.settings, view.details, view.library
+    )
+
+
+def _drawn(base: Exhibit, figure: Figure, when: str) -> Exhibit:
+    view = base.view
+    for place in (place for shape in figure.shapes for place in shape.places):
+        if isinstance(place, str) and place not in view.gazetteer.hexes:
+            raise NotFoundError(f"A drawing uses {quoted(place)}, which is no hex of this game.")
+    if figure.since:
+        step_of(view, figure.since)
+    source = dotted(when, *cautions(view.seen_by(figure.seen_by), base.surface))
+    picture = draw_diagram(view, base.surface, figure)
+    return replace(base, source=source, picture=picture, figure=figure)
+
+
+def _when(base: Exhibit) -> str:
+    return dotted(date(base.view, base.step), f"step {base.step}" if base.step else "")
+
+
+def _figure(base: Exhibit) -> Exhibit:
+    figure, step = base.block.figure, base.step
+    words = happenings(base.view.seen_by(figure.seen_by), step, step)[0].words
+    subject = f"{words}." if figure.marks and step else "The position."
+    return replace(_drawn(base, figure, _when(base)), subject=subject)
+
+
+def _excerpt(base: Exhibit) -> Exhibit:
+    view, figure, last = base.view, base.block.figure, base.step
+    first = step_of(view, base.block.first or "")
+    if first >= last:
+        raise RefusedError(f"An excerpt must end after it begins, not run from {first} to {last}.")
+    if last - first >= LONGEST_EXCERPT:
+        raise RefusedError(
+            f"This is past the limit of {LONGEST_EXCERPT} steps for an excerpt. Split it in two."
+        )
+    seen = view.seen_by(figure.seen_by)
+    if not figure.crop:
+        figure = on_the_action(seen, base.surface, figure, first, last)
+    return replace(
+        _drawn(base, figure, dotted(date(view, first), f"steps {first} to {last}")),
+        subject="The play, step by step.",
+        table=table(("Step", "What happens"), happenings(seen, first, last), 0),
+        first=first,
+    )
+
+
+def combats(view: GameView) -> dict[int, Combat]:
+    """By the step that declares each."""
+    return {each.mark.step: each for each in reversed(view.review.combats.values())}
+
+
+def _combat(base: Exhibit) -> Exhibit:
+    view, step = base.view, base.step
+    if not (fought := combats(view).get(step)):
+        raise NotFoundError(f"No attack that the referee knows of is declared at step {step}.")
+    board, sums = view.board(step), reports.combat(view, fought)
+
+    def names(units: tuple[str, ...]) -> str:
+        return listed(view.labels.name(board.pieces[unit]) for unit in units) or "None"
+
+    figures = (sums[key] for key in ("attack", "defense", "column", "roll", "result"))
+    row = (names(fought.attackers), names(fought.defenders), *figures)
+    head = ("Attackers", "Defenders", "Attack", "Defense", "Column", "Roll", "Result")
+    figure = on_the_action(view, base.surface, base.block.figure, step, step)
+    drawn = _drawn(base, figure, _when(base))
+    return replace(
+        drawn,
+        subject=f"{happenings(view, step, step)[0].words}.",
+        source=dotted(drawn.source, "Result derived from the table" * sums["derived"]),
+        table=table(head, [["?" if cell is None else cell for cell in row]]),
+        card=combat_card(view, fought.number),
+    )
+
+
+def _so_far(base: Exhibit, *further: str) -> str:
+    ending = "" if base.step == base.view.last else f"Up to step {base.step}"
+    return dotted(ending, *cautions(base.view), *further)
+
+
+def _score(base: Exhibit) -> Exhibit:
+    view = _until(base.view, base.step)
+    if not view.setting or not (picture := static_charts.score_svg(view)):
+        raise NotFoundError(
+            "There is no score to chart: that needs a title’s rules, and some play."
+        )
+    sides, standings = view.setting.title.sides, view.review.standings
+    estimated = any(each.estimated(side) for each in standings for side in sides)
+    source = _so_far(base, "Includes estimates" * estimated)
+    return replace(base, subject="The score.", source=source, picture=picture)
+
+
+def _luck(base: Exhibit) -> Exhibit:
+    if not (picture := static_charts.luck_svg(_until(base.view, base.step))):
+        raise NotFoundError("No die has been rolled by this step, so there is no luck to chart.")
+    return replace(base, subject="The luck of the dice.", source=_so_far(base), picture=picture)
+
+
+def _unit(base: Exhibit) -> Exhibit:
+    view = _until(base.view, base.step)
+    piece = view.unit(base.block.unit)
+    moments = with_drags_joined(view.history(piece.id), view.flow.dragged_on)
+    rows = ((each.turn or None, each.step, each.what) for each in moments)
+    name = f"{view.labels.side(piece)} {view.labels.name(piece)}".strip()
+    return replace(
+        base,
+        subject=f"The story of {name}.",
+        source=_so_far(base, base.surface.label),
+        picture=draw_track(view, base.surface, piece.id, moments) or None,
+        table=table(("Turn", "Step", "What happens"), rows, 0, 1),
+    )
+
+
+def _losses(base: Exhibit) -> Exhibit:
+    lost = insights.losses(view := _until(base.view, base.step))
+    sides = view.setting.title.sides if view.setting else sorted({each.side for each in lost})
+    by_turn: dict[tuple[int, str], list[str]] = defaultdict(list)
+    for each in lost:
+        by_turn[each.turn, each.side].append(each.name + (f" at {each.hex}" if each.hex else ""))
+    rows: list[tuple[object, ...]] = [
+        (turn or None, *(", ".join(by_turn[turn, side]) or "–" for side in sides))
+        for turn in dict.fromkeys(each.turn for each in lost)
+    ]
+    totals = (counted(sum(each.side == side for each in lost), "unit") for side in sides or [""])
+    head = ("Turn", *(f"{side} losses" if side else "Pieces removed" for side in sides or [""]))
+    whole = table(head, [*rows, ("All", *totals)])
+    return replace(base, subject="Losses, turn by turn.", source=_so_far(base), table=whole)
+
+
+_MAKERS: dict[str, Callable[[Exhibit], Exhibit]] = {
+    "figure": _figure,
+    "excerpt": _excerpt,
+    "combat": _combat,
+    "score": _score,
+    "luck": _luck,
+    "unit": _unit,
+    "losses": _losses,
+}
+
+
+def exhibit(block: Block, view: GameView, surface: Surface, step: int) -> Exhibit:
+    return _MAKERS[block.kind](Exhibit(block, view, surface, step))

@@ -1,0 +1,48 @@
+"""An article as a file to send or to post."""
+
+import io
+from collections.abc import Mapping
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from hexreplay.archive import Archive
+from hexreplay.drawing import rasters
+from hexreplay.errors import RefusedError
+from hexreplay.publishing import offline
+from hexreplay.publishing.articles import forum
+from hexreplay.publishing.articles.documents import of_article
+from hexreplay.publishing.articles.editing import Article
+from hexreplay.publishing.articles.flat import Flat, Picture, flattened
+from hexreplay.publishing.articles.html import Setter
+from hexreplay.publishing.articles.markdown import as_markdown
+from hexreplay.publishing.formats import File
+
+WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+
+
+def _zipped(texts: Mapping[str, str], flat: Flat) -> File:
+    file = io.BytesIO()
+    with ZipFile(file, "w") as packed:
+        for name, text in texts.items():
+            packed.writestr(name, rasters.as_xml(text), ZIP_DEFLATED)
+        for part in flat.parts:
+            if isinstance(part, Picture):
+                packed.writestr(f"images/{part.name}", part.data)
+    return File(file.getvalue(), "zip", "application/zip")
+
+
+def export_article(archive: Archive, article: Article, form: str) -> File:
+    document = of_article(archive, article)
+    if faults := document.faults:
+        raise RefusedError(f"{faults[0]} Mend that in the editor, and export again.")
+    if form == "html":
+        page = offline.page("standalone/article.html", document=document, setter=Setter())
+        return File(page.encode(), "html", "text/html")
+    flat = flattened(document, for_print=form == "docx")
+    if form == "markdown":
+        return _zipped({f"{article.slug}.md": as_markdown(flat)}, flat)
+    if form == "forum":
+        texts = {"post.txt": forum.as_forum_post(flat), "how-to-post.txt": forum.INSTRUCTIONS}
+        return _zipped(texts, flat)
+    from hexreplay.publishing.articles.word import as_word  # python-docx is slow to import.
+
+    return File(as_word(flat), "docx", WORD)

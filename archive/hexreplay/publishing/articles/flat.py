@@ -1,0 +1,92 @@
+"""A document for formats that run no script: an exhibit is pictures, tables and a caption."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import NamedTuple
+
+from hexreplay.drawing import rasters
+from hexreplay.publishing import pictures
+from hexreplay.publishing.articles import parts
+from hexreplay.publishing.articles.documents import Document, Shown
+from hexreplay.publishing.articles.parts import BREAK, Fault, Paragraph, Prose, Span, Text
+from hexreplay.publishing.captions import dotted
+
+PRINT_SIDE, SCREEN_SIDE = 2000, 1400
+"""In pixels. The first gives over 300 to the inch across a page."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    data: bytes
+    description: str
+
+
+@dataclass(frozen=True)
+class Caption(Paragraph):
+    pass
+
+
+class Flat(NamedTuple):
+    title: str
+    author: str
+    changed: datetime
+    byline: Paragraph
+    parts: list[Prose | Picture]
+
+
+def _unlinked_text(text: Iterable[Span]) -> Text:
+    """A link into this archive would lead nowhere from a file."""
+    return tuple(
+        span if str(span.link).lower().startswith("http") else span._replace(link="")
+        for span in text
+    )
+
+
+def _unlinked(part: Prose) -> Prose:
+    match part:
+        case parts.Paragraph() | parts.Heading():
+            return replace(part, text=_unlinked_text(part.text))
+        case parts.Quotation():
+            return replace(part, parts=tuple(map(_unlinked, part.parts)))
+        case parts.Listing():
+            return replace(part, items=tuple(tuple(map(_unlinked, item)) for item in part.items))
+        case parts.Table():
+            head, *rows = (tuple(map(_unlinked_text, row)) for row in (part.head, *part.rows))
+            return replace(part, head=head, rows=tuple(rows))
+    return part
+
+
+def _shown(shown: Shown, for_print: bool) -> Iterator[Prose | Picture]:
+    exhibit, name = shown.exhibit, shown.label.lower().replace(" ", "-")
+    words, table = f"{shown.label}: {parts.plain(shown.caption)}", exhibit.table
+    if exhibit.first is not None and exhibit.figure and not for_print:
+        moving = pictures.gif(exhibit.view, exhibit.figure, exhibit.first, shown.notebook)
+        yield Picture(f"{name}.gif", moving, words)
+        table = None
+    elif drawing := exhibit.picture:
+        size = rasters.pixels(drawing, None, PRINT_SIDE if for_print else SCREEN_SIDE)
+        yield Picture(f"{name}.png", rasters.as_png(drawing, size, "#ffffff"), words)
+    source = (BREAK, Span(shown.source, italic=True)) if shown.source else ()
+    lead = (Span(f"{shown.label}.", bold=True), Span(" "))
+    yield Caption((*lead, *_unlinked_text(shown.caption), *source))
+    if table:
+        yield table
+
+
+def flattened(document: Document, for_print: bool) -> Flat:
+    """On paper an excerpt is its last position and a list of its steps. On screen it is a GIF."""
+    run: list[Prose | Picture] = []
+    for _, _, part in document.sections:
+        if isinstance(part, Shown):
+            run += _shown(part, for_print)
+        elif not isinstance(part, Fault):
+            run.append(_unlinked(part))
+    if document.credits:
+        run.append(parts.Heading(3, (Span("Sources"),)))
+    for each in document.credits:
+        run.append(Paragraph((Span(each.name, bold=True), BREAK, Span(each.words))))
+    author = document.author and f"By {document.author}"
+    byline = Paragraph((Span(dotted(author, document.date, document.caution)),))
+    return Flat(document.title, document.author, document.changed, byline, run)

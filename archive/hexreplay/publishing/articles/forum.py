@@ -1,0 +1,85 @@
+"""A document in the square-bracket markup of BoardGameGeek's forums."""
+
+import re
+from collections.abc import Iterable
+
+from hexreplay.publishing.articles import parts
+from hexreplay.publishing.articles.flat import Flat, Picture
+from hexreplay.publishing.articles.parts import Prose, Span, Text, plain
+
+HEADING_SIZES = {1: 18, 2: 14, 3: 12, 4: 11}
+INSTRUCTIONS = """\
+To post this article on BoardGameGeek, or a forum with the same markup:
+
+1. Upload the pictures in the images folder to your gallery there. Each gets a number.
+2. In post.txt, replace each picture's name with its number: [ImageID=figure-1.png large]
+   becomes, say, [ImageID=1234567 large].
+3. Paste post.txt into the forum's editor, in its markup mode.
+
+On a forum that takes [img] tags, put each picture's address between [img] and [/img] instead.
+"""
+
+
+def _inert(text: str) -> str:
+    """The markup has no escape. An invisible joiner keeps a writer's bracket from being a tag."""
+    return re.sub(r"[\[<](?=[\w/*!-])", "\\g<0>\u2060", text)
+
+
+def _styled(span: Span) -> str:
+    text = _inert(span.text)
+    for name, used in (("c", span.code), ("b", span.bold), ("i", span.italic), ("-", span.struck)):
+        text = f"[{name}]{text}[/{name}]" if used else text
+    if isinstance(span.link, str) and span.link:
+        return f"[url={span.link.replace('[', '%5B').replace(']', '%5D')}]{text}[/url]"
+    return text
+
+
+def _inline(text: Text) -> str:
+    return "".join(map(_styled, text))
+
+
+def _table(table: parts.Table) -> str:
+    """There is no tag for a table, so its columns are lined up in a typewriter's face."""
+    rows = [[plain(cell) for cell in row] for row in (table.head, *table.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * min(width, 40) for width in widths])
+    lines = (
+        "  ".join(
+            cell.rjust(widths[n]) if n in table.right else cell.ljust(widths[n])
+            for n, cell in enumerate(row)
+        ).rstrip()
+        for row in rows
+    )
+    return "[c]" + _inert("\n".join(lines)) + "[/c]"
+
+
+def _part(part: Prose | Picture) -> str:
+    match part:
+        case Picture():
+            return f"[ImageID={part.name} large]"
+        case parts.Paragraph():
+            return _inline(part.text)
+        case parts.Heading():
+            return f"[size={HEADING_SIZES[part.level]}][b]{_inline(part.text)}[/b][/size]"
+        case parts.Quotation():
+            return f"[q]{_joined(part.parts)}[/q]"
+        case parts.Listing():
+            return "\n".join(
+                ("• " if part.start is None else f"{part.start + n}. ")
+                + "\n    ".join(_joined(item).replace("\n\n", "\n").split("\n"))
+                for n, item in enumerate(part.items)
+            )
+        case parts.Verbatim():
+            return f"[c]{_inert(part.text)}[/c]"
+        case parts.Table():
+            return _table(part)
+        case parts.Rule():
+            return "[hr]"
+
+
+def _joined(run: Iterable[Prose | Picture]) -> str:
+    return "\n\n".join(map(_part, run))
+
+
+def as_forum_post(flat: Flat) -> str:
+    return _joined((parts.Heading(1, (Span(flat.title),)), flat.byline, *flat.parts)) + "\n"

@@ -1,0 +1,109 @@
+"""A document as HTML, for the site, the editor's preview and files that stand alone."""
+
+from collections.abc import Callable, Iterable
+
+from markupsafe import Markup, escape
+
+from hexreplay.drawing.rasters import view_box
+from hexreplay.publishing import offline
+from hexreplay.publishing.articles import parts
+from hexreplay.publishing.articles.documents import Shown
+from hexreplay.publishing.articles.parts import BREAK, Fault, Mention, Prose, Span, Text
+
+Address = Callable[[Mention | str], str]
+"""Where a link leads from the page that is being made. Empty if it can lead nowhere."""
+
+
+def on_the_web_only(link: Mention | str) -> str:
+    return link if isinstance(link, str) and link.lower().startswith("http") else ""
+
+
+def _element(name: str, inside: object, **attributes: object) -> Markup:
+    written = "".join(
+        f' {key.strip("_").replace("_", "-")}="{escape(value)}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return Markup(f"<{name}{written}>{escape(inside)}</{name}>")
+
+
+class Setter:
+    def __init__(self, address: Address = on_the_web_only, playable: bool = True) -> None:
+        self.address = address
+        self._playable = playable
+
+    def _span(self, span: Span) -> Markup:
+        html = Markup("<br>") if span == BREAK else escape(span.text)
+        styles = {"code": span.code, "strong": span.bold, "em": span.italic, "s": span.struck}
+        for name in filter(styles.get, styles):
+            html = _element(name, html)
+        link, href = span.link, span.link and self.address(span.link)
+        if isinstance(link, Mention) and link.spot:
+            spot = {"data_game": link.game, "data_spot": "{1:.0f} {2:.0f} {0}".format(*link.spot)}
+            return _element("a" if href else "span", html, href=href or None, class_="ref", **spot)
+        if href:
+            return _element("a", html, href=href, class_=None if isinstance(link, str) else "ref")
+        return html
+
+    def text(self, text: Text) -> Markup:
+        return Markup().join(map(self._span, text))
+
+    def _joined(self, run: Iterable[Prose]) -> Markup:
+        return Markup().join(map(self.part, run))
+
+    def _row(self, name: str, cells: Iterable[Text], right: tuple[int, ...]) -> Markup:
+        return _element(
+            "tr",
+            Markup().join(
+                _element(name, self.text(cell), class_="figure" if n in right else None)
+                for n, cell in enumerate(cells)
+            ),
+        )
+
+    def _table(self, table: parts.Table) -> Markup:
+        head = _element("thead", self._row("th", table.head, table.right))
+        body = _element("tbody", Markup().join(self._row("td", r, table.right) for r in table.rows))
+        return _element("div", _element("table", head + body), class_="tabular", tabindex=0)
+
+    def part(self, part: Prose | Shown | Fault) -> Markup:
+        match part:
+            case parts.Paragraph():
+                return _element("p", self.text(part.text))
+            case parts.Heading():
+                return _element(f"h{part.level}", self.text(part.text))
+            case parts.Quotation():
+                return _element("blockquote", self._joined(part.parts))
+            case parts.Listing():
+                items = Markup().join(_element("li", self._joined(item)) for item in part.items)
+                return _element("ul" if part.start is None else "ol", items, start=part.start)
+            case parts.Verbatim():
+                return _element("pre", part.text, tabindex=0)
+            case parts.Table():
+                return self._table(part)
+            case parts.Rule():
+                return Markup("<hr>")
+            case Fault():
+                return _element("p", str(part), class_="notice bad fault", data_line=part.line)
+            case Shown():
+                return self._shown(part)
+
+    def _shown(self, shown: Shown) -> Markup:
+        exhibit, view = shown.exhibit, shown.exhibit.view
+        opening = exhibit.step if exhibit.first is None else exhibit.first
+        place = Mention(
+            view.game.id, view.game.step_id(opening, view.line), unit=exhibit.block.unit
+        )
+        across, down = view_box(exhibit.picture)[2:] if exhibit.picture else (1, 1)
+        film = None
+        if self._playable and exhibit.first is not None and exhibit.figure:
+            seen = view.seen_by(exhibit.figure.seen_by)
+            film = offline.reel(seen, exhibit.surface, shown.notebook, exhibit.first, exhibit.step)
+        return offline.render(
+            "articles/exhibit.html",
+            shown=shown,
+            exhibit=exhibit,
+            setter=self,
+            href=self.address(place),
+            film=film,
+            shape=across / down,
+        )

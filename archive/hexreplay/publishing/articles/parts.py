@@ -1,0 +1,101 @@
+"""What a document is made of, whatever form it is then written in."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from hexreplay.drawing.surfaces import Spot
+from hexreplay.publishing.articles.blocks import Block
+
+
+class Mention(NamedTuple):
+    """A place in a game that some words point to."""
+
+    game: str
+    at: str
+    hex: str = ""
+    unit: str = ""
+    spot: Spot | None = None
+    """Where that is on the map."""
+
+
+class Span(NamedTuple):
+    """A run of text in one style. A line break is a span of its own."""
+
+    text: str
+    bold: bool = False
+    italic: bool = False
+    struck: bool = False
+    code: bool = False
+    link: str | Mention = ""
+
+
+Text: TypeAlias = tuple[Span, ...]
+BREAK = Span("\n")
+
+
+def plain(text: Text) -> str:
+    return "".join(span.text for span in text)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    """From 2 to 4: the title has level 1."""
+    text: Text
+
+
+@dataclass(frozen=True)
+class Quotation:
+    parts: tuple["Prose", ...]
+
+
+@dataclass(frozen=True)
+class Listing:
+    items: tuple[tuple["Prose", ...], ...]
+    start: int | None = None
+    """None for bullets."""
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    text: str
+
+
+@dataclass(frozen=True)
+class Rule:
+    pass
+
+
+@dataclass(frozen=True)
+class Table:
+    head: tuple[Text, ...]
+    rows: tuple[tuple[Text, ...], ...]
+    right: tuple[int, ...] = ()
+    """The columns that are set flush right."""
+
+
+Prose: TypeAlias = Paragraph | Heading | Quotation | Listing | Verbatim | Rule | Table
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Stands where a block cannot be read or drawn."""
+
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"Line {self.line}: {self.message}"
+
+
+class Passage(NamedTuple):
+    """A part with the first and last lines that it was typed on, counted from 1."""
+
+    line: int
+    end: int
+    part: Prose | Block | Fault

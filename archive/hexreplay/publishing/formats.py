@@ -1,0 +1,52 @@
+"""Every form in which a game can leave the archive, for the site and for ``export`` alike."""
+
+import io
+from typing import NamedTuple
+
+from hexreplay.archive import Archive
+from hexreplay.drawing.figures import Figure
+from hexreplay.publishing import bundles, exports, offline, pictures, turn_record
+from hexreplay.views import GameView
+
+
+class File(NamedTuple):
+    data: bytes
+    extension: str
+    media_type: str
+
+
+class Wanted(NamedTuple):
+    step: int | None = None
+    figure: Figure | None = None
+    """For a picture, in place of the whole map at the step."""
+    first: int | None = None
+    width: int | None = None
+
+
+def _first_of_the_phase(view: GameView, last: int) -> int:
+    """So that an animation that is asked for with no first step is never past the limit."""
+    start = max((each for each in view.phase_starts if each < last), default=0)
+    return max(start, last - pictures.MOST_FRAMES + 1)
+
+
+def export_game(archive: Archive, view: GameView, form: str, wanted: Wanted) -> File:
+    notebook, step = archive.notebook(view.game.id), wanted.step
+    figure = wanted.figure or pictures.annotated(view, step, notebook)
+    match form:
+        case "log":
+            return File(exports.as_log(view, step, notebook).encode(), "txt", "text/plain")
+        case "csv":
+            return File(turn_record.as_csv(view, step), "csv", "text/csv")
+        case "bundle":
+            file = io.BytesIO()
+            bundles.write(archive, view.game.id, file)
+            return File(file.getvalue(), "zip", "application/zip")
+        case "html":
+            return File(offline.replay(view, notebook, step).encode(), "html", "text/html")
+        case "svg":
+            return File(pictures.svg(view, figure), "svg", "image/svg+xml")
+        case "png":
+            return File(pictures.png(view, figure, wanted.width), "png", "image/png")
+    last = pictures.step_of(view, figure.at)
+    first = _first_of_the_phase(view, last) if wanted.first is None else wanted.first
+    return File(pictures.gif(view, figure, first, notebook, wanted.width), "gif", "image/gif")

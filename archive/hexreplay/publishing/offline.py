@@ -1,0 +1,102 @@
+"""Pages that need no server. They carry the site's own scripts, styles and font within them."""
+
+import base64
+import hashlib
+import json
+import re
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
+
+from hexreplay.drawing.film import encoded, film
+from hexreplay.drawing.plates import font_address
+from hexreplay.drawing.surfaces import Surface
+from hexreplay.publishing.captions import cautions
+from hexreplay.publishing.pictures import standalone
+from hexreplay.resources import folder
+from hexreplay.store.notebooks import Notebook
+from hexreplay.views import GameView
+from hexreplay_engine.problems import counted
+
+STYLES = ("site", "combat", "player", "article", "teasers", "standalone")
+ENTRY = "article.js"
+_IMPORT = re.compile(r"""((?:\bfrom|\bimport)\s*\(?\s*["'])\./([\w-]+\.js)""")
+_FONT = re.compile(r"\.\./\.\./assets/source-sans-(\w+)\.ttf")
+
+
+@cache
+def _templates() -> Environment:
+    loader = FileSystemLoader(folder("templates"))
+    templates = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    templates.filters["counted"] = counted
+    return templates
+
+
+def render(template: str, **context: Any) -> Markup:
+    return Markup(_templates().get_template(template).render(context))
+
+
+def static_text(name: str) -> str:
+    return (folder("templates") / "static" / name).read_text(encoding="utf-8")
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
+
+
+def _import_map() -> str:
+    """A module in a ``data:`` address has no folder, so each is given a bare name."""
+    modules, waiting = {}, [ENTRY]
+    while waiting:
+        if (name := waiting.pop()) not in modules:
+            source = static_text(f"js/{name}")
+            waiting += [found for _, found in _IMPORT.findall(source)]
+            code = _IMPORT.sub(r"\1\2", source).encode()
+            modules[name] = f"data:text/javascript;base64,{_base64(code)}"
+    return json.dumps({"imports": modules})
+
+
+def style_sheet() -> str:
+    return "\n".join(static_text(f"css/{name}.css") for name in STYLES)
+
+
+def page(template: str, shared_styles: str = "", **context: Any) -> str:
+    """``shared_styles`` is the address of a style sheet, for pages that are published together."""
+    scripts = (_import_map(), f'import "{ENTRY}";')
+    hashes = " ".join(f"'sha256-{_base64(hashlib.sha256(s.encode()).digest())}'" for s in scripts)
+    local = "'self' file:" * bool(shared_styles)
+    inline = "" if shared_styles else _FONT.sub(lambda m: font_address(m[1]), style_sheet())
+    return str(
+        render(
+            template,
+            policy=f"default-src 'none'; script-src data: {hashes}; base-uri 'none'; "
+            f"style-src 'unsafe-inline' {local}; font-src data: {local}; img-src data: {local}",
+            scripts=[Markup(each) for each in scripts],
+            icon=f"data:image/svg+xml;base64,{_base64(static_text('icon.svg').encode())}",
+            styles=Markup(inline),
+            shared_styles=shared_styles,
+            **context,
+        )
+    )
+
+
+def reel(
+    view: GameView, surface: Surface, notebook: Notebook | None, first: int, last: int
+) -> Markup:
+    """A film, to go inside a script element."""
+    return Markup(encoded(film(view, surface, notebook, first=first, last=last)).decode())
+
+
+def replay(view: GameView, notebook: Notebook, step: int | None = None, **context: Any) -> str:
+    """A line of play up to a step, with its annotations."""
+    view.board(step)  # Refuses a step that the game does not have.
+    surface, last = standalone(view), view.last if step is None else step
+    return page(
+        "standalone/replay.html",
+        game=view.summary,
+        cautions=cautions(view, surface),
+        film=reel(view, surface, notebook, 0, last),
+        **context,
+    )

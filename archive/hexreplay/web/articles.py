@@ -1,0 +1,123 @@
+"""Articles: their list, their pages, their history and their exports."""
+
+from datetime import datetime
+from itertools import pairwise
+
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hexreplay.errors import RefusedError
+from hexreplay.publishing import pictures
+from hexreplay.publishing.articles import editing, teasers
+from hexreplay.publishing.articles.changes import differences
+from hexreplay.publishing.articles.documents import of_article
+from hexreplay.publishing.articles.editing import Article, Draft
+from hexreplay.publishing.articles.exporting import export_article
+from hexreplay.publishing.articles.html import Setter
+from hexreplay.publishing.articles.parts import Mention
+from hexreplay.web.downloads import download
+from hexreplay.web.pages import surface_of
+from hexreplay.web.requests import archive, body
+from hexreplay.web.sharing import whole_number
+
+blueprint = Blueprint("articles", __name__)
+
+
+def address(link: Mention | str) -> str:
+    if isinstance(link, str):
+        return link
+    if link.unit:
+        view, _ = pictures.located(archive(), link.game, link.at)
+        branch = None if view.line == view.game.main else view.line
+        return url_for("units.show", game=link.game, unit=link.unit, branch=branch)
+    return url_for("games.replay", game=link.game, at=link.at, find=link.hex or None)
+
+
+def _asked_for(slug: str) -> Article:
+    return editing.find(archive(), slug, whole_number("revision"))
+
+
+def _whole(article: Article) -> dict[str, object]:
+    return editing.as_json(article) | {"text": article.content.text}
+
+
+@blueprint.app_template_global()
+def recent_articles(most: int | None = None) -> list[teasers.Teaser]:
+    return [teasers.illustrated(archive(), each) for each in editing.listing(archive())[:most]]
+
+
+@blueprint.get("/articles")
+def index() -> str:
+    withdrawn = map(teasers.teaser, editing.listing(archive(), withdrawn=True))
+    return render_template("articles/index.html", withdrawn=list(withdrawn))
+
+
+@blueprint.get("/articles/<slug>")
+def show(slug: str) -> str:
+    article = _asked_for(slug)
+    return render_template(
+        "articles/show.html",
+        article=article,
+        latest=editing.find(archive(), slug),
+        teaser=teasers.illustrated(archive(), article),
+        document=of_article(archive(), article, surface_of),
+        setter=Setter(address),
+    )
+
+
+@blueprint.get("/articles/<slug>/cover.png")
+def cover(slug: str) -> Response:
+    picture = teasers.thumbnail(*teasers.cover(archive(), _asked_for(slug)))
+    return Response(picture, mimetype="image/png")
+
+
+@blueprint.get("/articles/<slug>/export/<any(html, markdown, forum, docx):form>")
+def export(slug: str, form: str) -> Response:
+    file = export_article(archive(), _asked_for(slug), form)
+    name = f"{slug} {form}" if file.extension == "zip" else slug
+    return download(file.data, name, file.extension, file.media_type)
+
+
+@blueprint.get("/articles/<slug>/history")
+def history(slug: str) -> str:
+    versions = editing.history(archive(), slug)
+    contents = pairwise([None, *(each.content for each in versions)])
+    entries = [
+        (each, datetime.fromisoformat(each.content.at), list(differences(before, each.content)))
+        for each, (before, _) in zip(versions, contents, strict=True)
+    ]
+    return render_template("articles/history.html", latest=versions[-1], entries=entries[::-1])
+
+
+@blueprint.post("/articles/<slug>/history")
+def restore(slug: str) -> ResponseReturnValue:
+    if (revision := whole_number("revision")) is None:
+        raise RefusedError("Say which revision to restore.")
+    editing.restore(archive(), slug, revision)
+    return redirect(url_for(".show", slug=slug), 303)
+
+
+@blueprint.post("/articles/<slug>/withdrawal")
+def withdraw(slug: str) -> ResponseReturnValue:
+    editing.set_withdrawn(archive(), slug, request.form.get("withdrawn") == "yes")
+    return redirect(url_for(".show", slug=slug), 303)
+
+
+@blueprint.get("/api/v1/articles")
+def listing() -> list[dict[str, object]]:
+    return [editing.as_json(each) for each in editing.listing(archive())]
+
+
+@blueprint.post("/api/v1/articles")
+def create() -> ResponseReturnValue:
+    return _whole(editing.create(archive(), body(Draft))), 201
+
+
+@blueprint.get("/api/v1/articles/<slug>")
+def read(slug: str) -> dict[str, object]:
+    return _whole(_asked_for(slug))
+
+
+@blueprint.put("/api/v1/articles/<slug>")
+def save(slug: str) -> dict[str, object]:
+    return _whole(editing.save(archive(), slug, body(Draft)))

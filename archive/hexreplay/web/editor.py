@@ -1,0 +1,97 @@
+"""The editor of articles, and what its script asks for. Those answers are not part of the API."""
+
+from collections import Counter
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+from flask import Blueprint, render_template, request
+
+from hexreplay.publishing.articles import editing, picking
+from hexreplay.publishing.articles.blocks import write_block
+from hexreplay.publishing.articles.changes import differences
+from hexreplay.publishing.articles.documents import Document, Shown, compose
+from hexreplay.publishing.articles.editing import Draft
+from hexreplay.publishing.articles.html import Setter
+from hexreplay.publishing.articles.parts import Fault
+from hexreplay.web.articles import address
+from hexreplay.web.pages import surface_of
+from hexreplay.web.requests import archive, body, game_and_step
+
+blueprint = Blueprint("editor", __name__)
+GAMES_OFFERED = 100
+
+
+class Typed(Draft, frozen=True):
+    have: tuple[str, ...] = ()
+    """The keys of the sections that the preview already shows."""
+
+
+def _composed(draft: Draft) -> Document:
+    return compose(archive(), editing.cleaned(draft), datetime.now(UTC), surface_of)
+
+
+@blueprint.get("/articles/new")
+def new() -> str:
+    return render_template("articles/edit.html", article=None)
+
+
+@blueprint.get("/articles/<slug>/edit")
+def edit(slug: str) -> str:
+    return render_template("articles/edit.html", article=editing.find(archive(), slug))
+
+
+@blueprint.post("/editor/preview")
+def preview() -> dict[str, Any]:
+    typed, setter, sections = body(Typed), Setter(address), []
+    document, have = _composed(typed), set(typed.have)
+    seen: Counter[int] = Counter()
+    for line, end, part in document.sections:
+        mark = hash(part.looks if isinstance(part, Shown) else part)
+        seen[mark] += 1
+        key = f"{mark}.{seen[mark]}"
+        block = msgspec.to_builtins(part.exhibit.block) if isinstance(part, Shown) else None
+        html = None if key in have else setter.part(part)
+        sections.append({"key": key, "line": line, "end": end, "html": html, "block": block})
+    return {
+        "sections": sections,
+        "head": render_template("articles/head.html", document=document),
+        "foot": render_template("articles/foot.html", document=document, setter=setter),
+    }
+
+
+@blueprint.post("/editor/block")
+def block() -> dict[str, Any]:
+    made = picking.chosen(archive(), body(picking.Choices))
+    text = write_block(made)
+    part = _composed(Draft(text=text)).sections[0].part
+    return {
+        "block": msgspec.to_builtins(made),
+        "text": text,
+        "html": Setter(playable=False).part(part) if isinstance(part, Shown) else None,
+        "fault": part.message if isinstance(part, Fault) else None,
+    }
+
+
+@blueprint.get("/editor/games")
+def games() -> list[tuple[str, str]]:
+    found = archive().catalogue.search(request.args.get("q", ""))
+    return [(game.id, game.name) for game in found[:GAMES_OFFERED]]
+
+
+@blueprint.get("/editor/games/<game>")
+def choices(game: str) -> dict[str, Any]:
+    view, _ = game_and_step(game)
+    return picking.offered(view, surface_of(view)) | {"name": view.summary.name}
+
+
+@blueprint.post("/editor/changes/<slug>")
+def changes(slug: str) -> dict[str, Any]:
+    """What has been saved since the writer's revision, and how that differs from their text."""
+    draft = body(Draft)
+    current, added = editing.appended_since(archive(), slug, draft.revision)
+    return {
+        "article": editing.as_json(current) | {"text": current.content.text},
+        "added": added,
+        "differences": [] if added is not None else list(differences(current.content, draft)),
+    }

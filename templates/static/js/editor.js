@@ -1,0 +1,146 @@
+// The editor of articles: text on one side, the page on the other, and a picker for every block.
+
+import { mountPlayers } from "./article.js";
+import { askFor, inTurn } from "./asking.js";
+import { button, byId, element } from "./dom.js";
+import { Picker } from "./picker.js";
+import { Manuscript } from "./saving.js";
+import { applyStyle, caretLine, endOf, goToLine, put, putAfter, startOf } from "./typing.js";
+
+const PAUSE = 250;
+const [root, area, pane, dialog] = ["editor", "text", "preview", "block-dialog"].map(byId);
+const page = pane.firstElementChild;
+const picker = new Picker(dialog.querySelector(".picker"));
+const manuscript = new Manuscript(root, changed);
+let [sections, timer, target, placed] = [[], null, null, false];
+
+// Shows an error until the same task next succeeds.
+function reporting(task) {
+  const trouble = byId("trouble");
+  return async (...given) => {
+    try {
+      await task(...given);
+      if (trouble.task === task) trouble.hidden = true;
+    } catch (error) {
+      Object.assign(trouble, { textContent: error.message, hidden: false, task });
+    }
+  };
+}
+
+const parsed = (html) => Object.assign(document.createElement("template"), { innerHTML: html }).content.children;
+
+// Sections that have not changed stay in the page, so that an excerpt keeps its step.
+const refresh = reporting(inTurn(async () => {
+  const nodes = new Map(sections.map(({ key, node }) => [key, node]));
+  const answer = await askFor(root.dataset.preview, { ...manuscript.typed, have: [...nodes.keys()] });
+  sections = answer.sections.map((section) => {
+    const node = nodes.get(section.key) ?? element("div", { class: "article-section" }, ...parsed(section.html),
+      section.block && button("Change", () => change(node), { class: "button small quiet change" }));
+    return { ...section, node };
+  });
+  const wanted = [...parsed(answer.head), ...sections.map(({ node }) => node), ...parsed(answer.foot)];
+  for (const node of [...page.children]) if (!wanted.includes(node)) node.remove();
+  wanted.forEach((node, index) => page.children[index] === node || page.insertBefore(node, page.children[index] ?? null));
+  mountPlayers(page);
+  if (document.activeElement === area) follow();
+}));
+
+const sectionAt = (line) => sections.findLast((section) => section.line <= line);
+
+function follow() {
+  const node = sectionAt(caretLine(area))?.node;
+  const [box, frame] = [node?.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (box && (box.top < frame.top || Math.min(box.bottom, box.top + frame.height * 0.8) > frame.bottom)) {
+    pane.scrollBy(0, box.top - frame.top - Math.max((frame.height - box.height) / 2, 24));
+  }
+}
+
+function changed() {
+  manuscript.keep();
+  byId("status").textContent = manuscript.unsaved ? "Not saved yet" : manuscript.slug ? "Saved" : "";
+  clearTimeout(timer);
+  timer = setTimeout(refresh, PAUSE);
+}
+
+function choose(block, section) {
+  const tool = root.querySelector(`[data-kind=${block.kind}]`);
+  target = section;
+  byId("block-title").textContent = tool.textContent;
+  byId("block-title").nextElementSibling.textContent = tool.title;
+  dialog.querySelector("[value=done]").textContent = section ? "Keep the changes" : "Insert";
+  dialog.querySelector("[value=remove]").hidden = !section;
+  dialog.showModal();
+  picker.open(block);
+}
+
+async function change(node) {
+  await refresh();  // Its lines must be those of the text as it is now.
+  const section = sections.find((each) => each.node === node);
+  if (section) choose(section.block, section);
+}
+
+// The end of the text until the writer has put the caret somewhere.
+const insertionLine = () => (placed ? caretLine(area) : area.value.split("\n").length);
+
+// A new block starts from the game and the step of the one before it.
+async function insert(kind) {
+  await refresh();
+  const near = (sections.findLast((each) => each.block && each.line <= insertionLine()) ?? sections.find((each) => each.block))?.block;
+  choose({ kind, game: near?.game ?? new URLSearchParams(location.search).get("game") ?? undefined, near: near?.figure.at });
+}
+
+dialog.querySelector("form").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const removing = event.submitter.value === "remove";
+  if (!removing) await picker.refresh();
+  if (!dialog.open || (!removing && !picker.made)) return;
+  dialog.close();
+  if (target) put(area, startOf(area, target.line), endOf(area, target.end), removing ? "" : picker.made.text);
+  else putAfter(area, Math.max(insertionLine(), sectionAt(insertionLine())?.end ?? 0), picker.made.text);
+});
+dialog.querySelector("[data-close]").addEventListener("click", () => dialog.close());
+
+let leaving = false;
+const save = reporting(inTurn(async () => {
+  const leave = leaving;
+  leaving = false;
+  if (!byId("title").value.trim()) {
+    byId("title").focus();
+    throw new Error("Give the article a title first.");
+  }
+  if (await manuscript.save() && leave) location.assign(`${root.dataset.articles}/${manuscript.slug}`);
+}));
+
+byId("save").addEventListener("click", save);
+byId("finish").addEventListener("click", () => { leaving = true; save(); });
+byId("kept").querySelector("button").addEventListener("click", () => manuscript.discard());
+root.querySelector(".editor-tools").addEventListener("click", (event) => {
+  const { style, kind } = event.target.closest("button")?.dataset ?? {};
+  if (style) applyStyle(area, style);
+  if (kind) insert(kind);
+});
+root.addEventListener("input", ({ target: field }) => {
+  if (field.name === "pane") root.dataset.pane = field.value;
+  else if (!pane.contains(field)) changed();
+});
+area.addEventListener("focus", () => { placed = true; });
+for (const name of ["click", "keyup"]) area.addEventListener(name, follow);
+pane.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]:not(.player *)");
+  if (link) link.target = "_blank";
+  if (link || event.target.closest(".player, button") || !getSelection().isCollapsed) return;
+  const section = sections.find(({ node }) => node.contains(event.target));
+  if (section) goToLine(area, Number(event.target.dataset.line ?? section.line));
+});
+document.addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey || document.querySelector("dialog[open]")) return;
+  const style = event.target === area && { b: "bold", i: "italic" }[event.key];
+  if (style || event.key === "s") event.preventDefault();
+  if (style) applyStyle(area, style);
+  if (event.key === "s") save();
+});
+// A figure may have been added from the replay, in another tab.
+addEventListener("focus", reporting(() => document.querySelector("dialog[open]") || manuscript.catchUp()));
+
+changed();
+refresh();

@@ -1,0 +1,44 @@
+// The Publish tab: its links and its code follow the picture that is chosen.
+
+import { ask } from "./asking.js";
+import { byId, element } from "./dom.js";
+import { Picker } from "./picker.js";
+
+const FRAMES = 12;
+const form = byId("picture");
+const picker = new Picker(form.querySelector(".picker"));
+const [from, status, code] = [byId("gif-from"), byId("gif-status"), byId("embed")];
+const block = JSON.parse(form.dataset.block);
+const query = (more) => new URLSearchParams({ figure: JSON.stringify(picker.made.block.figure), ...more });
+
+picker.addEventListener("made", () => {
+  for (const kind of ["png", "svg"]) byId(kind).href = `${form.dataset.diagram.replace(/png$/, kind)}?${query()}`;
+  Object.assign(from, { min: Math.max(picker.step - form.dataset.mostFrames + 1, 0), max: picker.step });
+  if (!from.dataset.typed) from.value = Math.max(picker.step - FRAMES, 0);
+  const address = byId("embedded").href = `${code.dataset.address}?at=${picker.made.block.figure.at}`;
+  code.value = element("iframe", { src: address, width: "100%", height: 560, style: "border: 0", title: picker.game.name }).outerHTML;
+});
+from.addEventListener("input", () => { from.dataset.typed = true; });
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (!picker.made) return;
+  byId("gif").disabled = true;
+  status.textContent = `Drawing steps ${from.value} to ${picker.step}…`;
+  try {
+    const answer = await ask(`${form.dataset.gif}?${query({ from: from.value })}`);
+    const href = URL.createObjectURL(await answer.blob());
+    element("a", { href, download: `${picker.game.name} ${from.value}-${picker.step}.gif` }).click();
+    status.textContent = "";
+  } catch (error) {
+    status.textContent = error.message;
+  }
+  byId("gif").disabled = false;
+});
+
+byId("copy").addEventListener("click", async ({ target }) => {
+  code.select();
+  target.textContent = await navigator.clipboard.writeText(code.value).then(() => "Copied", () => "Press Ctrl+C");
+});
+
+picker.open(block, !new URLSearchParams(location.search).has("figure"));

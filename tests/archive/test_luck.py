@@ -109,6 +109,10 @@ def test_a_result_with_no_roll_still_counts(cli, file):
     assert (stats["rolls"], stats["luck"]["luck"]) == (3, 4.5)
 
 
+def test_a_step_loss_that_the_title_does_not_have_changes_nothing(cli, file):
+    assert cli.json("stats", cli.store(file(BY_HAND + "reduce 0505")))["luck"]["luck"] == 4.5
+
+
 def test_a_sam_roll_is_the_egyptians_and_an_impossible_roll_is_left_out(cli, archive, file):
     log = BY_HAND.replace("place Israeli", "place Egyptian 2-8/1-0 SAM 1011\nplace Israeli", 1)
     log = log.replace("1010; roll 3", "1010; SAM 1011; SAM roll 5; roll 3") + 'roll 9 "weather"'

@@ -90,9 +90,10 @@ def _shapes(plot: Plot) -> Iterator[dict[str, Any]]:
 
 
 def _annotations(plot: Plot) -> Iterator[dict[str, Any]]:
+    x, anchor, shift = (1, "right", -6) if plot.names_on_the_right else (0, "left", 6)
     for stripe in plot.stripes:
         middle = (stripe.low + stripe.high) / 2
-        place = {"xref": "paper", "x": 0, "xanchor": "left", "xshift": 6, "y": middle}
+        place = {"xref": "paper", "x": x, "xanchor": anchor, "xshift": shift, "y": middle}
         plate = {"font": {"size": 12}, "bgcolor": "var(--card)", "opacity": 0.85}
         yield {"text": escape(stripe.name), **plate, **place}
     for number, step in enumerate(plot.flags, 1):

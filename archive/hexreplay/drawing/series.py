@@ -63,6 +63,13 @@ class Plot(NamedTuple):
     flags: Sequence[int] = ()
     """Steps to number along the top."""
 
+    @property
+    def names_on_the_right(self) -> bool:
+        """The stripes are named at whichever end the line crosses fewer of them."""
+        heights = list(zip(self.steps, map(int, self.series[0].values), strict=True))
+        left = {band for step, band in heights if step <= 0.4 * self.steps[-1]}
+        return len({band for step, band in heights if step >= 0.6 * self.steps[-1]}) < len(left)
+
 
 def line_colour(colour: str) -> str:
     """A counter's colour, darkened if it is too pale to be a line on paper."""
@@ -119,7 +126,7 @@ def _goals(standings: Sequence[Standing]) -> Iterator[Series]:
         goal, colour, shape = goals[-1], OTHER_COLOURS[at % 6], SHAPES[at % 6]
         values, targets = [each.value for each in goals], [each.target for each in goals]
         yield Series(goal.name, values, colour, shape, "heavy", goal.estimated)
-        yield Series(f"Target: {goal.name}", targets, colour, "", "guide")
+        yield Series(f"Target: {goal.name}", targets, colour, shape, "guide")
 
 
 def score_plot(view: GameView) -> Plot | None:

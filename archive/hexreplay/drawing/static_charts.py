@@ -142,9 +142,10 @@ class _Panel:
             yield _stroke(line, self._stairs(line.values))
             points = self._points(line.values)[:: -math.ceil(len(plot.steps) / series.MARKERS)]
             yield from (_marker(line, point) for point in points)
+        x, anchor = (RIGHT - 8, "end") if plot.names_on_the_right else (LEFT + 8, "start")
         for stripe in plot.stripes:
             middle = self._y((stripe.low + stripe.high) / 2) + 4
-            yield caption(stripe.name, 12, x=LEFT + 8, y=middle, text_anchor="start")
+            yield caption(stripe.name, 12, x=x, y=middle, text_anchor=anchor)
 
     def _key(self) -> Iterator[Markup]:
         keyed, envelope = self._keyed, self._plot.envelope

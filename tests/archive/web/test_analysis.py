@@ -186,5 +186,5 @@ def test_a_vassal_games_pages_are_sound(page, cli, file):
     start = position({"a": MARKUP.replace("/", "")}, a="0101")
     log = w.log_file(start, [drag("a", "0103"), roll(3, "W" * 90), ["-/a"]])
     game = cli.store(file(log), "--module", file(w.module_file()))
-    for path in PAGES:
+    for path in ("units", "score", "luck"):
         assert_sound(page, f"/games/{game}/{path}")

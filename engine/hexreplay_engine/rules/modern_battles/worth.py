@@ -26,7 +26,8 @@ def result_worth(combat: Combat, result: str, board: Board) -> int | None:
     if result not in _HARM:
         return None
     dealt, taken = _HARM[result]
-    firing = (board.pieces[unit].factors for unit in (*combat.attackers, *combat.units("barrage")))
+    units = (*combat.attackers, *combat.units("barrage"))
+    firing = (board.pieces[unit].counter.factors for unit in units)
     if combat.kind == "attack" and all(read_factors(each).artillery for each in firing):
         # Artillery and aircraft alone inflict only these results (8.15).
         dealt *= result in ("D2", "D3", "D4", "De")
@@ -35,7 +36,7 @@ def result_worth(combat: Combat, result: str, board: Board) -> int | None:
 
 
 def strength(unit: Piece) -> int:
-    return read_factors(unit.factors).worth if unit.factors else 0
+    return read_factors(unit.counter.factors).worth
 
 
 CHANCE = Chance(

@@ -1,6 +1,6 @@
 """A game as one player saw it: the same steps, less what was hidden from them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.game import Header
 from hexreplay_engine.pieces import Counter, OffMap, Piece, PieceId
+from hexreplay_engine.rules.vocabulary import Vocabulary
 
 VEIL = ev.Source("what was hidden")
 """The source of events that only keep a veiled board true, and are no part of the story."""
@@ -16,32 +17,38 @@ UNSEEN = OffMap("waiting", "unseen")
 
 
 def viewers(
-    header: Header, steps: Sequence[ev.Step], sides: Sequence[str], secrets: Mapping[str, str]
+    header: Header, steps: Sequence[ev.Step], sides: Sequence[str], words: Vocabulary | None
 ) -> list[str]:
     """Those whose views of the game differ from the whole truth. Empty if nothing was hidden."""
     events = [event for step in steps for event in step]
-    if header.vassal is None:
+    if header.vassal is None and words:
+        secrets = words.secrets
         hides = any(
             isinstance(e, ev.Concealed) or (isinstance(e, ev.Acted) and e.action in secrets)
             for e in events
         )
-        return list(sides) if hides else []
+        return list(sides) if hides or words.covered_stacks else []
     owners = [event.owner for event in events if isinstance(event, ev.Concealed) and event.owner]
     talkers = [event.author for event in events if isinstance(event, ev.Said) and event.author]
     others = [player for _, player in header.players] or talkers
     return list(dict.fromkeys([*owners, *others])) if owners else []
 
 
-def veiled(steps: Sequence[ev.Step], viewer: str, secrets: Mapping[str, str]) -> list[ev.Step]:
+def veiled(steps: Sequence[ev.Step], viewer: str, words: Vocabulary | None) -> list[ev.Step]:
+    secrets, covered = (words.secrets, words.covered_stacks) if words else ({}, False)
     untold = {action for action, side in secrets.items() if side != viewer}
     truth, seen, told = Board(), Board(), []
 
     def hidden(unit: PieceId) -> str:
         piece = truth.pieces.get(unit)
+        if covered and piece and piece.hex and piece.side != viewer and not piece.concealment:
+            return "" if truth.stacks[piece.hex][-1] == unit else "masked"
         return piece.concealment if piece and piece.owner != viewer else ""
 
     for step in steps:
         touched = list(dict.fromkeys(unit for event in step for unit in ev.pieces_in(event)))
+        if covered:  # One unit's move can cover or uncover another.
+            touched = list(dict.fromkeys([*touched, *truth.pieces]))
         before = {unit: hidden(unit) for unit in touched}
         for event in step:
             truth.apply(event)
@@ -77,6 +84,8 @@ def _visible(
             yield replace(event, pieces=shown)
     elif isinstance(event, ev.Placed) and states[units[0]] == ("masked", "masked"):
         yield ev.Moved(units, (event.place,), source=event.source)
+    elif isinstance(event, ev.CombatDeclared | ev.SupportGiven):
+        yield event
     elif isinstance(event, ev.Concealed | ev.Eliminated):
         before, now = states[event.piece]
         if before != "invisible" if isinstance(event, ev.Eliminated) else not (before and now):
@@ -91,6 +100,7 @@ def _stand_ins(truth: Board, states: dict[PieceId, tuple[str, str]]) -> Iterator
         if not now:
             yield ev.Placed(piece.counter, piece.place, piece.states, source=VEIL)
             yield ev.Flipped(unit, piece.face, source=VEIL)
+            yield from (ev.Marked(unit, marker, source=VEIL) for marker in piece.markers)
         else:
             yield ev.Placed(
                 _back(piece), piece.place if now == "masked" else UNSEEN, ("",), source=VEIL

@@ -28,6 +28,7 @@ from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.problems import closest, quoted
 from hexreplay_engine.replay import Replay
 from hexreplay_engine.rules.registry import rulebook_of
+from hexreplay_engine.rules.vocabulary import Vocabulary
 
 
 class GameView:
@@ -125,11 +126,11 @@ class GameView:
     @cached_property
     def viewers(self) -> list[str]:
         sides = self.setting.title.sides if self.setting else ()
-        return veiling.viewers(self.header, self.steps, sides, self._secrets)
+        return veiling.viewers(self.header, self.steps, sides, self._words)
 
     @property
-    def _secrets(self) -> dict[str, str]:
-        return rulebook_of(self.setting.title).vocabulary.secrets if self.setting else {}
+    def _words(self) -> Vocabulary | None:
+        return rulebook_of(self.setting.title).vocabulary if self.setting else None
 
     def seen_by(self, viewer: str) -> "GameView":
         """The same line, with only what one side or player could see. No name gives everything."""
@@ -141,7 +142,7 @@ class GameView:
             other = copy(self)
             # Projected from the whole truth, and so worked out before the steps are replaced.
             other.__dict__.update(labels=self.labels, flow=self.flow, review=self.review)
-            other.steps = veiling.veiled(self.steps, viewer, self._secrets)
+            other.steps = veiling.veiled(self.steps, viewer, self._words)
             other._replay, other.viewer = Replay(other.steps), viewer
             self._veiled[viewer] = other
         return self._veiled[viewer]

@@ -175,8 +175,14 @@ class _Camera:
             "card": fought and combat_card(view, fought.number, number),
             "result": fought and fought.decided_at == number and fought.result,
             "score": changed and reports.score(view, number),
+            "tracks": self._tracks(number),
             "pending": number == view.last and view.review.pending,
         }
+
+    def _tracks(self, number: int) -> list[tuple[str, str, int | str]]:
+        changes = self._view.review.tracks
+        at = max(n for n in changes if n <= number) if number == self._first else number
+        return [(*key, value) for key, value in changes.get(at, {}).items()]
 
 
 def film(

@@ -117,7 +117,11 @@ class StepMarks:
     def __init__(self, surface: Surface, view: GameView, first_step: int = 0) -> None:
         self._surface = surface
         self._targets: dict[int | None, list[Spot]] = {
-            number: [s for unit in combat.defenders if (s := surface.spot(combat.start[unit]))]
+            number: [
+                s
+                for unit in combat.defenders
+                if combat.start[unit] and (s := surface.spot(combat.start[unit]))
+            ]
             for number, combat in view.review.combats.items()
             if combat.mark.step < first_step
         }
@@ -164,7 +168,10 @@ class StepMarks:
                 for spot in self._spots(board, [event.piece]):
                     yield Drawn([spot], frame(spot, surface.size(board.pieces[event.piece]), MOVE))
             case ev.Acted():
-                for spot in filter(None, map(surface.spot, event.where)):
+                for spot in self._spots(board, event.pieces):
+                    yield Drawn([spot], frame(spot, SIZE, SUPPORT))
+                hexes = (label for where in event.where for label in where.split("/"))
+                for spot in filter(None, map(surface.spot, hexes)):
                     ring = tag(
                         "circle",
                         cx=spot.x,
@@ -176,6 +183,8 @@ class StepMarks:
                         stroke_width=3,
                     )
                     yield Drawn([spot], ring, over=True)
+            case ev.GroundMarked() if "/" not in event.where:
+                yield Drawn(list(filter(None, [surface.spot(event.where)])), Markup())
             case ev.GroundMarked() if marker := surface.ground_marker(event.where):
                 yield Drawn([marker[0]], Markup())
 

@@ -1,11 +1,14 @@
 """Each piece's place and look on the page, kept up to date one step at a time."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from markupsafe import Markup
 
+from hexreplay.drawing.counters import tab
 from hexreplay.drawing.surfaces import Surface
+from hexreplay.drawing.svg import at, tag
 from hexreplay.veiling import UNSEEN
 from hexreplay.views import GameView
 from hexreplay_engine.board import Board
@@ -56,6 +59,7 @@ class Sprites:
         self._surface = surface
         self._look_of: dict[object, int] = {}
         self._station_of: dict[object, int] = {}
+        self._marked: frozenset[tuple[str, str]] = frozenset()
         self._places: dict[PieceId, Place] = {}
 
     def _look(self, piece: Piece, condition: str) -> int:
@@ -99,9 +103,10 @@ class Sprites:
             self._places[piece.id] = place
         for place in places:
             fresh |= self._stack(place, board, conditions)
-        for where, _ in board.ground_markers:
-            if marker := self._surface.ground_marker(where):
-                fresh[f"#{where}"] = Sprite(*marker[0], self._numbered(Look(marker[1], 20)), 0)
+        if board.ground_markers != self._marked:
+            fresh |= {f"#{where} {marker}": None for where, marker in self._marked}
+            fresh |= self._ground_markers(board)
+            self._marked = board.ground_markers
         changes = [(name, self.current.get(name), now) for name, now in fresh.items()]
         for name, _, now in changes:
             if now:
@@ -109,6 +114,20 @@ class Sprites:
             else:
                 self.current.pop(name, None)
         return [change for change in changes if change[1] != change[2]]
+
+    def _ground_markers(self, board: Board) -> dict[str, Sprite]:
+        """A hexside has its sign. A hex has a word along its foot, where a counter leaves room."""
+        sprites, words = {}, Counter[str]()
+        for where, marker in sorted(board.ground_markers):
+            if "/" in where:
+                spot, sign = self._surface.ground_marker(where) or (None, Markup())
+            else:
+                spot = self._surface.spot(where)
+                sign = tag("g", tab(marker), transform=at(0, 46 + 11 * words[where]))
+                words[where] += 1
+            if spot:
+                sprites[f"#{where} {marker}"] = Sprite(*spot, self._numbered(Look(sign, 20)), 0)
+        return sprites
 
     def _stack(
         self, place: Place, board: Board, conditions: Mapping[PieceId, str]

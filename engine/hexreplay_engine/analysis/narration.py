@@ -17,7 +17,7 @@ _MOVES = {
     "scatter": "scatters",
     "adjust": "is shifted",
 }
-_COMBATS = {"suppress": "Suppression of", "blast": "Nuclear attack on"}
+_COMBATS = {"attack": "Barrage on", "suppress": "Suppression of", "blast": "Nuclear attack on"}
 
 
 class Labels:
@@ -63,6 +63,8 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
         )
 
     match event:
+        case ev.Moved(path=(OffMap(box=box),)) if box:
+            return f"{names(event.pieces)} {'goes' if len(event.pieces) == 1 else 'go'} to {box}"
         case ev.Moved():
             return f"{names(event.pieces)} {_movement(event, board, labels)}"
         case ev.Placed():
@@ -91,12 +93,14 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
         case ev.CombatDeclared():
             targets = names(event.defenders, located=True)
             if not event.attackers:
-                return f"{_COMBATS.get(event.kind, 'Barrage on')} {targets}"
+                return f"{_COMBATS.get(event.kind, f'{event.kind.capitalize()} on')} {targets}"
             verb = "attacks" if len(event.attackers) == 1 else "attack"
-            return f"{names(event.attackers)} {verb} {targets}"
+            kind = "" if event.kind == "attack" else f"{event.kind.capitalize()}: "
+            return f"{kind}{names(event.attackers)} {verb} {targets}"
         case ev.SupportGiven():
             kind = event.kind[0].upper() + event.kind[1:]
-            return f"{kind}: {names(event.pieces) or counted(event.points, 'point')}"
+            given = names(event.pieces) or (event.points and counted(event.points, "point"))
+            return f"{kind}: {given}" if given else kind
         case ev.Rolled():
             dice = " + ".join(map(str, event.dice)) + " = " if event.dice else ""
             purpose = event.purpose and f" ({event.purpose})"
@@ -106,7 +110,7 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
         case ev.TerrainStated():
             return f"{listed(event.where)}: {event.terrain}"
         case ev.GroundMarked():
-            return f"{event.marker.capitalize()} {event.where}"
+            return f"{event.marker.capitalize()} {event.where}" + ("" if event.on else ": ended")
         case ev.MapLaid():
             return f"{event.map} now shows {listed(p.name for p in event.panels) or 'no board'}"
         case ev.TrackSet():
@@ -117,7 +121,10 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
             return ""
         case ev.Acted():
             where = event.where and f" at {listed(event.where)}"
-            return f"{event.action.capitalize()} {event.detail}".strip() + (where or "")
+            who = event.pieces and f": {names(event.pieces)}"
+            return (
+                f"{event.action.capitalize()} {event.detail}".strip() + (who or "") + (where or "")
+            )
         case ev.PointsAwarded():
             reason = event.reason and f": {event.reason}"
             return f"{event.side} {event.points:+} victory points{reason}"
@@ -127,7 +134,7 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
 
 
 def _movement(event: ev.Moved, board: Board, labels: Labels) -> str:
-    verb = _MOVES.get(event.how, event.how)
+    verb = _MOVES.get(event.how, f"moves ({event.how})")
     if len(event.pieces) > 1:
         first, space, rest = verb.partition(" ")
         verb = ("are" if first == "is" else first.removesuffix("s")) + space + rest

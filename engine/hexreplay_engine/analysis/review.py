@@ -26,6 +26,8 @@ class Review:
     conditions: list[dict[PieceId, str]] = field(default_factory=list)
     steps: Sequence[Step] = ()
     """As the rules read them, which for a VASSAL game is not as they are stored."""
+    tracks: dict[int, dict[tuple[str, str], int | str]] = field(default_factory=dict)
+    """At each step where any has changed."""
 
 
 def review(
@@ -37,7 +39,8 @@ def review(
     referee = Referee(rulebook or rulebook_of(setting.title), setting, assuming)
     play = referee.play
     standings: list[Standing] = []
-    turns, conditions = [], []
+    turns, conditions, tracks = [], [], {}
+    latest = None
     for number, step in enumerate(steps):
         referee.follow(number, step)
         standing = play.standing() if step or not standings else standings[-1]
@@ -45,6 +48,8 @@ def review(
         standings.append(standings[-1] if standings and standing == standings[-1] else standing)
         turns.append(play.board.turn)
         conditions.append(play.conditions())
+        if latest != (latest := play.tracks()):
+            tracks[number] = latest
     return Review(
-        referee.finish(), play.combats, play.pending(), standings, turns, conditions, steps
+        referee.finish(), play.combats, play.pending(), standings, turns, conditions, steps, tracks
     )

@@ -9,12 +9,12 @@ from hexreplay_engine import limits
 from hexreplay_engine.data.titles import unit_id
 from hexreplay_engine.notation import names
 from hexreplay_engine.notation import orders as o
-from hexreplay_engine.pieces import EXITED, Counter, Piece, PieceId, Place
+from hexreplay_engine.pieces import EXITED, Counter, OffMap, Piece, PieceId, Place
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.provenance import Provenance
-from hexreplay_engine.rules.combat import AFTERMATH, Combat
+from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.play import Play
-from hexreplay_engine.rules.vocabulary import Vocabulary
+from hexreplay_engine.rules.vocabulary import OUTCOME, Vocabulary
 
 
 def _latest(combats: list[Combat]) -> Combat | None:
@@ -44,6 +44,8 @@ class Interpreter:
                 return [self._heading(order)]
             case o.Change():
                 return list(self._change(order))
+            case o.Deed():
+                return self._deed(order)
             case o.Placement():
                 return [ev.Placed(self._counter(order), order.place)]
             case o.Parts():
@@ -83,10 +85,35 @@ class Interpreter:
             for name in given
             for unit in names.on_map(name, play.board, play.setting, *preferences, stack=stack)
         ]
+        return self._each_once(found)
+
+    def _each_once(self, found: list[PieceId]) -> tuple[PieceId, ...]:
         if len(set(found)) < len(found):
             twice = next(unit for unit in found if found.count(unit) > 1)
-            raise UnreadableError(f"{play.name(twice)} is named twice. Name it once.")
+            raise UnreadableError(f"{self._play.name(twice)} is named twice. Name it once.")
         return tuple(found)
+
+    def _anywhere(
+        self, given: Iterable[o.Name], *preferences: names.Preference, stack: bool = True
+    ) -> tuple[PieceId, ...]:
+        """As ``_units``, for an order that can also be for a unit off the map."""
+        play, found = self._play, list[PieceId]()
+        for name in given:
+            try:
+                found += self._units([name], *preferences, stack=stack)
+            except names.NoSuchUnitError:
+                if not (unit := names.off_map(name, play.board, play.setting, found)):
+                    raise
+                found.append(unit.id)
+        return self._each_once(found)
+
+    def _deed(self, order: o.Deed) -> list[ev.Event]:
+        units = self._anywhere(order.units, self._phasing)
+        if order.box:
+            return [ev.Moved(units, (OffMap("waiting", order.box),), order.verb)]
+        rolls = (self._roll(roll, None) for roll in order.rolls)
+        outcome = [ev.Acted(OUTCOME, detail=order.outcome)] if order.outcome else []
+        return [ev.Acted(order.verb, units, order.where, order.detail), *rolls, *outcome]
 
     def _phasing(self, unit: Piece) -> bool:
         return unit.side == self._play.board.side
@@ -121,7 +148,7 @@ class Interpreter:
                 lambda unit: unit.id in run_into,
                 lambda unit: unit.id not in retreating,
             )
-        elif order.how in AFTERMATH:
+        elif order.how in self._words.aftermath:
             owing = [self._owes_retreat] if order.how == "retreat" else []
             units = self._units(order.units, *owing, lambda unit: bool(self._involving(unit.id)))
             combat = self._involving(units[0]) or _latest(play.phase_combats)
@@ -150,9 +177,12 @@ class Interpreter:
 
     def _attack(self, order: o.Attack) -> list[ev.Event]:
         number = len(self._play.combats) + 1
-        attackers = self._units(order.attackers, self._phasing)
-        defenders = self._units(
-            order.defenders, lambda unit: not self._phasing(unit), stack=order.kind == "attack"
+        find = self._anywhere if self._words.boxes else self._units
+        attackers = find(order.attackers, self._phasing)
+        defenders = find(
+            order.defenders,
+            lambda unit: not self._phasing(unit),
+            stack=order.kind not in self._words.combats,
         )
         declared = ev.CombatDeclared(
             attackers, defenders, order.kind, order.parts.table, order.parts.odds, combat=number
@@ -188,9 +218,10 @@ class Interpreter:
 
     def _parts(self, parts: o.Parts, combat: int) -> list[ev.Event]:
         """Parts may be typed in any order, but they happened in this one."""
-        kinds = (*self._words.unit_support, *self._words.point_support)
+        kinds = (*self._words.unit_support, *self._words.point_support, *self._words.flags)
+        support = self._anywhere if self._words.boxes else self._units
         events: list[ev.Event] = [
-            ev.SupportGiven(given.kind, self._units(given.units), given.points, combat=combat)
+            ev.SupportGiven(given.kind, support(given.units), given.points, combat=combat)
             for given in sorted(parts.support, key=lambda given: kinds.index(given.kind))
         ]
         for roll in sorted(parts.rolls, key=lambda roll: roll.purpose not in self._words.rolls):
@@ -211,13 +242,14 @@ class Interpreter:
             doomed = unit.id in play.struck or (combat and unit.id in combat.doomed)
             return doomed or self._owes_retreat(unit)
 
-        for unit in self._units(order.units, condemned, stack=False):
+        find = self._anywhere if self._words.boxes else self._units
+        for unit in find(order.units, condemned, stack=False):
             combat = self._involving(unit)
             number = combat.number if combat else None
             if order.verb == "eliminate":
                 yield ev.Eliminated(unit, combat=number)
             elif order.verb in self._words.markers:
-                yield ev.Marked(unit, order.verb, combat=number)
+                yield ev.Marked(unit, order.verb, order.on, combat=number)
             elif (face := play.unit(unit).face + (1 if order.verb == "reduce" else -1)) >= 0:
                 yield ev.Flipped(unit, face, combat=number)
             else:

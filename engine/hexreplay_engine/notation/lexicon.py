@@ -64,11 +64,16 @@ class Lexicon:
         self.phases = (*words.phases, *words.opening_phases) if words else ("Movement", "Combat")
         self.tables = words.tables if words else ()
         self.results = words.results if words else ()
-        self.parts = (*words.unit_support, *words.point_support, *words.rolls) if words else ()
+        self.parts: tuple[str, ...] = (
+            (*words.unit_support, *words.point_support, *words.rolls) if words else ()
+        )
         verbs = [*_CORE_VERBS]
         if words:
             verbs += [*words.landings, *words.markers, *words.combats, *words.ground_markers]
-            verbs += words.actions
+            verbs += [*words.actions, *words.moves, *words.after_combat, *words.attacks]
+            verbs += [*words.deeds, *words.hex_markers]
+            verbs += ["send"] * bool(words.boxes) + ["track"] * bool(words.tracks)
+            self.parts += words.flags
         self.verbs = {form.lower(): verb for verb in verbs for form in _forms(verb)}
         self.verbs |= {verb.lower(): verb for verb in (*verbs, "terrain", "vp")}
         """Each form of a verb, with the one that the notation uses."""

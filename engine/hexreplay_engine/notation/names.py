@@ -60,6 +60,19 @@ def on_map(
     return units
 
 
+def off_map(name: Name, board: Board, setting: Setting, taken: list[str]) -> Piece | None:
+    """One that is still in the game comes first. Like units in one place are taken in order."""
+    free = (unit for unit in board.pieces.values() if not unit.hex and unit.id not in taken)
+    fitting = [unit for unit in free if name.words and fits(unit, name, setting)]
+    units = narrowed(fitting, lambda unit: unit.status == "waiting")
+    if len({(u.side, u.factors, u.counter.designation, u.place) for u in units}) > 1:
+        message = (
+            f"{quoted(str(name))} fits several units: {candidates(units)}. Name one by its id."
+        )
+        raise SeveralUnitsError(message, name, units)
+    return next(iter(units), None)
+
+
 def waiting(name: Name, board: Board, setting: Setting, *preferences: Preference) -> Piece:
     """Identical units are taken in order. One that has left the game comes only if none waits."""
     pool = [unit for unit in board.pieces.values() if unit.status == "waiting"]
@@ -68,7 +81,7 @@ def waiting(name: Name, board: Board, setting: Setting, *preferences: Preference
         unit for unit in gone if name.words and fits(unit, name, setting)
     ]
     units = narrowed(fitting, *preferences, lambda unit: unit.status == "exited")
-    if len({(unit.side, unit.factors) for unit in units}) == 1:
+    if len({(unit.side, unit.factors, unit.counter.designation) for unit in units}) == 1:
         return units[0]
     kinds = listed(dict.fromkeys(f"{unit.side} {unit.factors}" for unit in units or pool))
     if units:

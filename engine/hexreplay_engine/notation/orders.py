@@ -87,15 +87,29 @@ class Change:
 
     verb: str
     units: tuple[Name, ...]
+    on: bool = True
 
 
-Order: TypeAlias = Attack | Parts | Move | Placement | Heading | Change | Roll | Event
+@dataclass(frozen=True)
+class Deed:
+    """One of a title's own actions; or, with a box, the sending of units to it."""
+
+    verb: str
+    detail: str = ""
+    units: tuple[Name, ...] = ()
+    where: tuple[str, ...] = ()
+    rolls: tuple[Roll, ...] = ()
+    outcome: str = ""
+    box: str = ""
+
+
+Order: TypeAlias = Attack | Parts | Move | Placement | Heading | Change | Deed | Roll | Event
 """A line that names no unit and needs nothing from the board is read straight into its event."""
 
 
 def names_in(order: Order) -> tuple[Name, ...]:
     match order:
-        case Move() | Change():
+        case Move() | Change() | Deed():
             return order.units
         case Attack():
             return (*order.attackers, *order.defenders, *names_in(order.parts))

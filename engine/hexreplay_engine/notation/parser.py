@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from hexreplay_engine import events as ev
 from hexreplay_engine import limits
 from hexreplay_engine.data.titles import Setting
@@ -13,7 +15,6 @@ from hexreplay_engine.notation.lines import QUOTED, squashed, unquote
 from hexreplay_engine.notation.tokens import Token, divide, spelled, tokenize
 from hexreplay_engine.pieces import WAITING, Place
 from hexreplay_engine.problems import UnreadableError, closest, listed, quoted, unknown
-from hexreplay_engine.rules.combat import AFTERMATH
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
 _SEMICOLONS = re.compile(rf"(?:{QUOTED}|[^;])+")
@@ -51,18 +52,32 @@ class Parser:
         self._map = setting.map
         self._words = words
         self._factors = re.compile(words.factors).fullmatch
+        markers = (*words.markers, *words.ground_markers, *words.hex_markers)
         self._verbs: dict[str, Callable[[str, str], o.Order]] = {
             "place": self._placement,
             "terrain": self._terrain,
             "vp": self._points,
             "Result": self._result,
-            **dict.fromkeys(("enter", "exit", *AFTERMATH, *words.landings), self._move),
+            **dict.fromkeys(("enter", "exit", *words.aftermath), self._move),
+            **dict.fromkeys((*words.landings, *words.moves), self._move),
+            **dict.fromkeys(words.attacks, self._named_attack),
+            **dict.fromkeys(words.deeds, self._deed),
+            **dict.fromkeys(("send",) if words.boxes else (), self._sending),
+            **dict.fromkeys(("track",) if words.tracks else (), self._track),
             **dict.fromkeys(("eliminate", "reduce", "restore", *words.markers), self._change),
             **dict.fromkeys(words.combats, self._targeted),
-            **dict.fromkeys(words.ground_markers, self._ground_marker),
+            **dict.fromkeys((*words.ground_markers, *words.hex_markers), self._ground_marker),
+            **{f"end {marker}": self._unmarking for marker in markers},
             **dict.fromkeys(words.actions, self._action),
         }
-        self._part_words = ("roll", "odds", *words.rolls, *words.unit_support, *words.point_support)
+        self._part_words = (
+            "roll",
+            "odds",
+            *words.rolls,
+            *words.unit_support,
+            *words.point_support,
+            *words.flags,
+        )
         self._verb = _keywords(self._verbs)
         self._part = _keywords(self._part_words)
         self._phases: dict[str, tuple[str, str]] = {
@@ -156,7 +171,9 @@ class Parser:
                 f"The path in {quoted(head)} cannot be read. Give each hex its four digits, "
                 f"with a dash between, as in “{example}”."
             )
-        parts = self._parts(tail) if how in self._words.landings else o.Parts()
+        parts = (
+            self._parts(tail) if how in (*self._words.landings, *self._words.moves) else o.Parts()
+        )
         if len(tail) != len(parts.rolls):
             raise UnreadableError(f"{quoted(tail[-1])} cannot follow a move. Give it its own line.")
         return o.Move(
@@ -167,15 +184,21 @@ class Parser:
             parts.rolls,
         )
 
-    def _attack(self, head: str, tail: list[str]) -> o.Attack:
+    def _named_attack(self, verb: str, text: str) -> o.Attack:
+        head, *tail = self._clauses(text)
+        if "versus" not in {token.kind for token in self._tokens(head)}:
+            raise UnreadableError(f"Say who is attacked, as in “{verb} 1911 vs 1811”.")
+        return self._attack(head, tail, verb)
+
+    def _attack(self, head: str, tail: list[str], kind: str = "attack") -> o.Attack:
         example = "1911, 1912 vs 1811; roll 1"
         sides = divide(self._tokens(head), "versus")
         if len(sides) > 2:
             raise UnreadableError(f"An attack has one “vs”, as in “{example}”.")
         defenders = self._names(sides[1], example)
         if self._part(head)[0] in self._words.leading_support:
-            return o.Attack("attack", (), defenders, self._parts([spelled(sides[0]), *tail]))
-        return o.Attack("attack", self._names(sides[0], example), defenders, self._parts(tail))
+            return o.Attack(kind, (), defenders, self._parts([spelled(sides[0]), *tail]))
+        return o.Attack(kind, self._names(sides[0], example), defenders, self._parts(tail))
 
     def _targeted(self, verb: str, text: str) -> o.Attack:
         head, *tail = self._clauses(text)
@@ -186,7 +209,10 @@ class Parser:
 
     def _bare_part(self, text: str) -> str:
         choices = (*self._words.tables, *self._words.results)
-        return next((choice for choice in choices if squashed(choice) == squashed(text)), "")
+        return next(
+            (choice for choice in choices if squashed(choice) == squashed(text)),
+            self._words.result(text),
+        )
 
     def _parts(self, clauses: list[str]) -> o.Parts:
         words = self._words
@@ -199,6 +225,10 @@ class Parser:
                 if not re.fullmatch(r"[0-9]{1,3}", rest):
                     raise UnreadableError(f"“{word}” takes a number of points, as in “{word} 3”.")
                 support.append(o.Support(word, points=int(rest)))
+            elif word in words.flags:
+                if rest:
+                    raise UnreadableError(f"Nothing follows “{word}”. Put a semicolon after it.")
+                support.append(o.Support(word))
             elif word == "odds":
                 if not _ODDS.fullmatch(rest := "".join(rest.split())):
                     raise UnreadableError("Give the odds like “odds +4” or “odds 3:1”.")
@@ -288,10 +318,46 @@ class Parser:
         return ev.TerrainStated(tuple(self._places(tokens[:at], hexsides, example)), kind)
 
     def _ground_marker(self, verb: str, text: str) -> ev.Event:
-        places = self._places(self._tokens(text), True, f"{verb} 1011/1012")
+        side = verb in self._words.ground_markers
+        places = self._places(self._tokens(text), side, f"{verb} 1011{'/1012' * side}")
         if len(places) > 1:
-            raise UnreadableError(f"Each “{verb}” names one hexside. Give each its own line.")
+            raise UnreadableError(
+                f"Each “{verb}” names one hex{'side' * side}. Give each its own line."
+            )
         return ev.GroundMarked(places[0], verb)
+
+    def _unmarking(self, verb: str, text: str) -> o.Order:
+        if (marker := verb.removeprefix("end ")) in self._words.markers:
+            return o.Change(marker, self._change(verb, text).units, on=False)
+        return replace(self._ground_marker(marker, text), on=False)
+
+    def _deed(self, verb: str, text: str) -> o.Deed:
+        head, *tail = self._clauses(text)
+        words = re.match(rf"({self._words.deeds[verb]})(?![\w/.-])", head, re.IGNORECASE)
+        detail = " ".join(words[1].lower().split()) if words else ""
+        tokens = self._tokens(head[words.end() :] if words else head)
+        at = next((n for n, each in enumerate(tokens) if each.text.lower() == "at"), len(tokens))
+        named, places = tokens[:at], divide(tokens[at + 1 :], "comma") if tokens[at:] else []
+        example = f"{verb} 1010 at 1011; roll 3"
+        where = [p for group in places for p in self._places(group, len(group) > 1, example)]
+        parts = self._parts(tail)
+        if parts != o.Parts(rolls=parts.rolls, result=parts.result):
+            raise UnreadableError(f"Only rolls and an outcome can follow, as in “{example}”.")
+        units = self._names(named, example) if named else ()
+        return o.Deed(verb, detail, units, tuple(where), parts.rolls, parts.result)
+
+    def _sending(self, verb: str, text: str) -> o.Deed:
+        example = f"{verb} 1010 to {self._words.boxes[0]}"
+        if not (match := re.fullmatch(r"(.+?)\s*(?:\bto\b|->)\s*(.+)", text, re.IGNORECASE)):
+            raise UnreadableError(f"Name the units and the box, as in “{example}”.")
+        box = _one_of(match[2], "a box", self._words.boxes)
+        return o.Deed(verb, units=self._names(self._tokens(match[1]), example), box=box)
+
+    def _track(self, verb: str, text: str) -> ev.Event:
+        if not (match := re.fullmatch(r"(.+?)[\s:=]+([-+]?[0-9]{1,6})", text)):
+            raise UnreadableError(f"End with a number, as in “{verb} {self._words.tracks[0]} 3”.")
+        side, name = _keywords(self._title.sides)(match[1])
+        return ev.TrackSet(_one_of(name, "a track", self._words.tracks), int(match[2]), side)
 
     def _action(self, verb: str, text: str) -> ev.Event:
         choices = self._words.actions[verb]

@@ -13,7 +13,6 @@ from hexreplay_engine.notation import orders as o
 from hexreplay_engine.notation.interpreter import Interpreter
 from hexreplay_engine.pieces import WAITING, Piece, PieceId
 from hexreplay_engine.provenance import Provenance
-from hexreplay_engine.rules.combat import AFTERMATH
 from hexreplay_engine.rules.rulebook import Rulebook
 
 
@@ -39,6 +38,7 @@ class Scribe:
         origin: ev.RollOrigin = "machine" if header.machine else "typed"
         self._interpreter = Interpreter(self.play, rulebook.vocabulary, origin)
         self._markers = rulebook.vocabulary.markers
+        self._aftermath = rulebook.vocabulary.aftermath
         self._spared = spared or {}
         """Units whose loss is not to be derived until the log has passed the given line."""
         self._taken_for_lost: list[Piece] = []
@@ -69,7 +69,7 @@ class Scribe:
         ``row`` is its place in a log of several passages, where lines do not count on.
         """
         self._line = row or source.line or 0
-        aftermath = (isinstance(order, o.Move) and order.how in AFTERMATH) or (
+        aftermath = (isinstance(order, o.Move) and order.how in self._aftermath) or (
             isinstance(order, o.Change) and order.verb in ("eliminate", "reduce", *self._markers)
         )
         continued = self._interpreter.continued(order)

@@ -10,10 +10,10 @@ from hexreplay_engine.game import Header
 from hexreplay_engine.notation.header import write_header
 from hexreplay_engine.notation.lexicon import ENDING
 from hexreplay_engine.notation.lines import brace, quote
-from hexreplay_engine.pieces import PieceId
+from hexreplay_engine.pieces import OffMap, PieceId
 from hexreplay_engine.provenance import Provenance
 from hexreplay_engine.rules.registry import rulebook_of
-from hexreplay_engine.rules.vocabulary import Vocabulary
+from hexreplay_engine.rules.vocabulary import OUTCOME, Vocabulary
 
 
 def write_log(header: Header, steps: Sequence[ev.Step], title: Title) -> str:
@@ -54,14 +54,18 @@ def _joined(clauses: list[tuple[ev.Event, str]], words: Vocabulary) -> str:
     first, texts = clauses[0][0], [text for _, text in clauses]
     if isinstance(first, ev.Eliminated | ev.Flipped | ev.Marked):
         return ", ".join(texts)
-    if isinstance(first, ev.CombatDeclared) and first.kind == "attack" and not first.attackers:
+    if (
+        isinstance(first, ev.CombatDeclared)
+        and first.kind not in words.combats
+        and not first.attackers
+    ):
         lead = next(
             at
             for at, (event, _) in enumerate(clauses)
             if isinstance(event, ev.SupportGiven) and event.kind in words.leading_support
         )
         support = texts.pop(lead)
-        texts[0] = f"{support} {texts[0]}"
+        texts[0] = texts[0].replace("vs ", f"{support} vs ", 1)
     return "; ".join(texts)
 
 
@@ -84,6 +88,8 @@ class _Order:
 
     def write(self, event: ev.Event, first: bool) -> str:
         match event:
+            case ev.Moved(path=(OffMap(box=box),)) if box:
+                return f"{event.how} {self._names(event.pieces)} to {box}"
             case ev.Moved():
                 links = (" -> " if at in event.by_ends else "-" for at in range(len(event.path)))
                 legs = zip(links, event.path, strict=True)
@@ -96,10 +102,15 @@ class _Order:
                 heading = " ".join(filter(None, (f"Turn {event.turn}", event.side, event.phase)))
                 return f"{heading} ({event.option})" if event.option else heading
             case ev.CombatDeclared():
-                verb = "vs" if event.kind == "attack" else event.kind
+                verb = event.kind if event.kind in self._words.combats else "vs"
+                kind = event.kind if event.kind in self._words.attacks else ""
                 odds = event.odds and f"odds {event.odds}"
-                head = f"{self._names(event.attackers)} {verb} {self._names(event.defenders)}"
-                return "; ".join(filter(None, (head.strip(), event.table, odds)))
+                head = (
+                    f"{kind} {self._names(event.attackers)} {verb} {self._names(event.defenders)}"
+                )
+                return "; ".join(filter(None, (" ".join(head.split()), event.table, odds)))
+            case ev.SupportGiven() if event.kind in self._words.flags:
+                return event.kind
             case ev.SupportGiven():
                 return f"{event.kind} {self._names(event.pieces) or event.points}"
             case ev.Rolled():
@@ -115,7 +126,7 @@ class _Order:
                 lost = event.face > self._board.pieces[event.piece].face
                 return self._change("reduce" if lost else "restore", event.piece, first)
             case ev.Marked():
-                return self._change(event.marker, event.piece, first)
+                return self._change("end " * (not event.on) + event.marker, event.piece, first)
             case ev.Placed():
                 counter = event.counter
                 kind = counter.type if counter.type_provenance is Provenance.SUPPLIED else ""
@@ -126,7 +137,16 @@ class _Order:
             case ev.TerrainStated():
                 return f"terrain {', '.join(event.where)} {event.terrain}"
             case ev.GroundMarked():
-                return f"{event.marker} {event.where}"
+                return f"{'end ' * (not event.on)}{event.marker} {event.where}"
+            case ev.TrackSet():
+                return " ".join(filter(None, ("track", event.side, event.track, str(event.value))))
+            case ev.Acted() if event.action == OUTCOME:
+                return event.detail
+            case ev.Acted() if event.action in self._words.deeds:
+                where = f"at {', '.join(event.where)}" if event.where else ""
+                return " ".join(
+                    filter(None, (event.action, event.detail, self._names(event.pieces), where))
+                )
             case ev.Acted():
                 return f"{event.action} {event.detail} {', '.join(event.where)}"
             case ev.PointsAwarded():

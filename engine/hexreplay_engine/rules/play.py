@@ -192,6 +192,10 @@ class Play(ABC):
         """A word for each unit that the rules hold to be in a special state."""
         return {}
 
+    def tracks(self) -> dict[tuple[str, str], int | str]:
+        """What the replay shows beside the score, by side and name."""
+        return dict(self.board.tracks)
+
     def zone(self, side: str) -> frozenset[Hex]:
         """The hexes that a side controls."""
         return frozenset()

@@ -1,6 +1,12 @@
 """The words that a title adds to the core notation."""
 
+import re
 from dataclasses import dataclass, field
+
+from hexreplay_engine.rules.combat import AFTERMATH
+
+OUTCOME = "outcome"
+"""The action that records what came of a deed."""
 
 
 @dataclass(frozen=True)
@@ -33,3 +39,34 @@ class Vocabulary:
     """Lines that aim one of some choices at a hex: ``plot 20kt 1510``."""
     secrets: dict[str, str] = field(default_factory=dict)
     """Actions whose particulars only one side knows, each with that side."""
+    moves: tuple[str, ...] = ()
+    """Other ways to move, which may take rolls: ``ferry 1010-1011; roll 3``."""
+    after_combat: tuple[str, ...] = ()
+    """Moves that belong to the unit's last combat, as an advance does."""
+    attacks: tuple[str, ...] = ()
+    """Other kinds of attack: ``overrun 1010 vs 1011; roll 7``."""
+    flags: tuple[str, ...] = ()
+    """Parts of an attack that are one word or phrase, and take nothing."""
+    result_pattern: str = "(?!)"
+    """A regular expression for results that are too many to list. It ignores case."""
+    hex_markers: tuple[str, ...] = ()
+    """Lines that mark a hex: ``wreck 1010``. Any marker is taken off by ``end wreck 1010``."""
+    deeds: dict[str, str] = field(default_factory=dict)
+    """Lines such as ``build pontoon 1010 at 1010/1011; roll 3; S``, in which all but the verb may
+    be left out. Each has a regular expression for the words that may come before its units."""
+    tracks: tuple[str, ...] = ()
+    """``track Israeli air 3``; with no side, the track is shared."""
+    boxes: tuple[str, ...] = ()
+    """Places off the map: ``send 101 to Maintenance``. A unit leaves one by ``enter``."""
+    covered_stacks: bool = False
+    """Whether a player sees only the top unit of an enemy stack."""
+
+    @property
+    def aftermath(self) -> tuple[str, ...]:
+        return (*AFTERMATH, *self.after_combat)
+
+    def result(self, text: str) -> str:
+        """The result that a text spells, or nothing."""
+        bare = "".join(text.split())
+        listed = (each for each in self.results if "".join(each.split()).lower() == bare.lower())
+        return next(listed, bare if re.fullmatch(self.result_pattern, bare, re.IGNORECASE) else "")

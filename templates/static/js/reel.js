@@ -68,6 +68,12 @@ export class Reel {
     return this.frame(step).score;
   }
 
+  tracks(step) {
+    this.tracked ??= this.frames.some((frame) => frame.tracks);
+    while (this.tracked && step > this.first && !this.frame(step).tracks) step--;
+    return this.frame(step).tracks;
+  }
+
   chip(side) {
     const at = this.sides.findIndex(([name]) => name === side);
     return at >= 0 && element("i", { class: `chip side-${at}`, style: `background: ${this.sides[at][1]}`, title: side });

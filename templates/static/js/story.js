@@ -76,11 +76,14 @@ export function announcement(reel, step) {
 export function scoreboard(reel, step) {
   const sides = Object.entries(reel.score(step));
   const racing = sides.filter(([, score]) => score.progress.length);
-  return (racing.length ? racing : sides).map(([side, score]) => {
+  const tracks = (reel.tracks(step) ?? []).map(([side, name, value]) =>
+    element("span", {}, reel.chip(side), `${name} `, element("strong", {}, value)));
+  const standings = (racing.length ? racing : sides).map(([side, score]) => {
     const about = score.estimated ? "≈ " : "";
     const goals = score.progress.map(({ goal, value, target }) =>
       element("p", { class: "muted" }, `${goal}: `, element("strong", {}, about + value), ` (target ${target})`));
     const points = element("p", { class: "muted" }, `${score.earned} earned · ${about}${score.if_ended} if ended`);
     return element("div", {}, element("strong", {}, reel.chip(side), side), goals.length ? goals : points);
   });
+  return tracks.length ? [...standings, element("p", { class: "tracks muted" }, tracks)] : standings;
 }

@@ -68,14 +68,16 @@ export function setUpCard({ playback, notes, panels }) {
     card.replaceChildren(story);
   }
 
-  let scored = null;
+  let scored = [];
   playback.on("notes", draw);
   playback.on("step", () => {
     const { reel, step } = playback;
     draw();
     card.scrollTop = 0;
     byId("spoken").textContent = announcement(reel, step);
-    if (scored !== (scored = reel.score(step))) byId("score").replaceChildren(...scoreboard(reel, step));
+    const now = [reel.score(step), reel.tracks(step)];
+    if (now.some((each, at) => each !== scored[at])) byId("score").replaceChildren(...scoreboard(reel, step));
+    scored = now;
   });
   followReferences(card, playback.board, () => playback.reel, (step) => playback.jump(step));
 }

@@ -63,7 +63,7 @@ def export(
     output: Path | None,
 ) -> None:
     """Write out a game, up to a step; or an article, given its slug in place of GAME."""
-    from hexreplay.publishing import formats, pictures
+    from hexreplay.publishing import formats
     from hexreplay.publishing.articles import editing
     from hexreplay.publishing.articles.exporting import export_article
 
@@ -82,11 +82,8 @@ def export(
                 )
             file = export_article(archive, article, form)
         else:
-            view = archive.view(game, branch)
-            figure = pictures.annotated(view, step, archive.notebook(game))
-            figure = pictures.adjusted(view, figure, crop or (), overlays)
-            wanted = formats.Wanted(step, figure, first, width)
-            file = formats.export_game(archive, view, form, wanted)
+            wanted = formats.Wanted(step, None, first, width, crop or (), overlays)
+            file = formats.export_game(archive, archive.view(game, branch), form, wanted)
     _write(file.data, output)
 
 

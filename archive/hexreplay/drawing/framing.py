@@ -18,7 +18,7 @@ from hexreplay_engine.board import Board
 from hexreplay_engine.pieces import Place
 
 SHAPE = 3 / 2
-FEWEST_ACROSS = 15
+FEWEST_ACROSS = 13
 MARGIN = 1.8
 """Both are in widths of a counter."""
 

@@ -1,11 +1,14 @@
 """Every form in which a game can leave the archive, for the site and for ``export`` alike."""
 
 import io
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexreplay.archive import Archive
 from hexreplay.drawing.figures import Figure
+from hexreplay.drawing.framing import on_the_action
 from hexreplay.publishing import bundles, exports, offline, pictures, turn_record
+from hexreplay.store.notebooks import Notebook
 from hexreplay.views import GameView
 
 
@@ -21,6 +24,9 @@ class Wanted(NamedTuple):
     """For a picture, in place of the whole map at the step."""
     first: int | None = None
     width: int | None = None
+    corners: Sequence[str] = ()
+    overlays: Sequence[str] = ()
+    """These two apply where there is no figure."""
 
 
 def _first_of_the_phase(view: GameView, last: int) -> int:
@@ -29,9 +35,24 @@ def _first_of_the_phase(view: GameView, last: int) -> int:
     return max(start, last - pictures.MOST_FRAMES + 1)
 
 
+def _picture(view: GameView, notebook: Notebook, form: str, wanted: Wanted) -> File:
+    figure = wanted.figure or pictures.adjusted(
+        view, pictures.annotated(view, wanted.step, notebook), wanted.corners, wanted.overlays
+    )
+    if form == "svg":
+        return File(pictures.svg(view, figure), "svg", "image/svg+xml")
+    if form == "png":
+        return File(pictures.png(view, figure, wanted.width), "png", "image/png")
+    last = pictures.step_of(view, figure.at)
+    first = _first_of_the_phase(view, last) if wanted.first is None else wanted.first
+    if not (wanted.figure or wanted.corners):  # At a GIF's size, a whole map cannot be read.
+        pictures.check_range(first, last)
+        figure = on_the_action(view, pictures.standalone(view), figure, first, last)
+    return File(pictures.gif(view, figure, first, notebook, wanted.width), "gif", "image/gif")
+
+
 def export_game(archive: Archive, view: GameView, form: str, wanted: Wanted) -> File:
     notebook, step = archive.notebook(view.game.id), wanted.step
-    figure = wanted.figure or pictures.annotated(view, step, notebook)
     match form:
         case "log":
             return File(exports.as_log(view, step, notebook).encode(), "txt", "text/plain")
@@ -43,10 +64,4 @@ def export_game(archive: Archive, view: GameView, form: str, wanted: Wanted) -> 
             return File(file.getvalue(), "zip", "application/zip")
         case "html":
             return File(offline.replay(view, notebook, step).encode(), "html", "text/html")
-        case "svg":
-            return File(pictures.svg(view, figure), "svg", "image/svg+xml")
-        case "png":
-            return File(pictures.png(view, figure, wanted.width), "png", "image/png")
-    last = pictures.step_of(view, figure.at)
-    first = _first_of_the_phase(view, last) if wanted.first is None else wanted.first
-    return File(pictures.gif(view, figure, first, notebook, wanted.width), "gif", "image/gif")
+    return _picture(view, notebook, form, wanted)

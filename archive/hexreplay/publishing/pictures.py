@@ -109,6 +109,16 @@ def preview(view: GameView, figure: Figure) -> bytes:
     return rasters.as_png(drawing, PREVIEW, PAPER)
 
 
+def check_range(first: int, last: int) -> None:
+    if not 0 <= first <= last:
+        raise RefusedError(f"An animation cannot run from step {first} to step {last}.")
+    if last - first >= MOST_FRAMES:
+        raise RefusedError(
+            f"Steps {first} to {last} are past the limit of {MOST_FRAMES} steps for a GIF. "
+            "Choose a later first step."
+        )
+
+
 def gif(
     view: GameView,
     figure: Figure,
@@ -118,19 +128,13 @@ def gif(
 ) -> bytes:
     """From a step to the figure's own. Its crop and overlays hold throughout."""
     last, surface = step_of(view, figure.at), standalone(view)
-    if not 0 <= first <= last:
-        raise RefusedError(f"An animation cannot run from step {first} to step {last}.")
-    if (frames := last - first + 1) > MOST_FRAMES:
-        raise RefusedError(
-            f"Steps {first} to {last} are past the limit of {MOST_FRAMES} steps for a GIF. "
-            "Choose a later first step."
-        )
+    check_range(first, last)
     name = on_the_action(view, surface, figure, first, last).map or figure.map or surface.maps[0]
     # Fixed, so that every frame has one size even if the map is laid afresh on the way.
     crop = rasters.view_box(draw_diagram(view, surface, replace(figure, map=name), False))
     figure = replace(figure, map=name, crop=crop)
     size = rasters.pixels(plate(_backdrop(view, surface, figure, last), "", ""), width, GIF_SIDE)
-    if frames * size[0] * size[1] > MOST_GIF_PIXELS:
+    if (last - first + 1) * size[0] * size[1] > MOST_GIF_PIXELS:
         raise RefusedError(
             f"This is past the limit of {MOST_GIF_PIXELS // 10**6} megapixels for all the frames "
             "of a GIF. Ask for fewer steps or a smaller width."

@@ -79,7 +79,7 @@ def diagram(game: str, extension: str) -> Response:
     return response
 
 
-@blueprint.get("/export/<any(log, bundle, csv, gif, html):form>")
+@blueprint.get("/export/<any(csv, gif, html):form>")
 def export(game: str, form: str) -> Response:
     view, wanted = _wanted(game)
     file = export_game(archive(), view, form, wanted)

@@ -5,7 +5,8 @@ import { askFor, inTurn } from "./asking.js";
 import { button, byId, element } from "./dom.js";
 import { Picker } from "./picker.js";
 import { Manuscript } from "./saving.js";
-import { applyStyle, caretLine, endOf, goToLine, put, putAfter, startOf } from "./typing.js";
+import { goToLine, shade } from "./shading.js";
+import { applyStyle, caretLine, endOf, put, putAfter, startOf } from "./typing.js";
 
 const PAUSE = 250;
 const [root, area, pane, dialog] = ["editor", "text", "preview", "block-dialog"].map(byId);
@@ -42,6 +43,7 @@ const refresh = reporting(inTurn(async () => {
   for (const node of [...page.children]) if (!wanted.includes(node)) node.remove();
   wanted.forEach((node, index) => page.children[index] === node || page.insertBefore(node, page.children[index] ?? null));
   mountPlayers(page);
+  shade([...page.querySelectorAll(".fault")].map((fault) => Number(fault.dataset.line)));
   if (document.activeElement === area) follow();
 }));
 
@@ -57,6 +59,7 @@ function follow() {
 
 function changed() {
   manuscript.keep();
+  shade([]);
   byId("status").textContent = manuscript.unsaved ? "Not saved yet" : manuscript.slug ? "Saved" : "";
   clearTimeout(timer);
   timer = setTimeout(refresh, PAUSE);
@@ -69,6 +72,7 @@ function choose(block, section) {
   byId("block-title").nextElementSibling.textContent = tool.title;
   dialog.querySelector("[value=done]").textContent = section ? "Keep the changes" : "Insert";
   dialog.querySelector("[value=remove]").hidden = !section;
+  byId("draw").hidden = true;
   dialog.showModal();
   picker.open(block);
 }
@@ -97,6 +101,12 @@ dialog.querySelector("form").addEventListener("submit", async (event) => {
   dialog.close();
   if (target) put(area, startOf(area, target.line), endOf(area, target.end), removing ? "" : picker.made.text);
   else putAfter(area, Math.max(insertionLine(), sectionAt(insertionLine())?.end ?? 0), picker.made.text);
+});
+// The replay adds its figures to the end of a saved article.
+picker.addEventListener("made", () => {
+  const { kind, game, figure } = picker.made.block;
+  const query = new URLSearchParams({ at: figure.at, ...(manuscript.slug && { article: manuscript.slug }) });
+  Object.assign(byId("draw"), { href: `${root.dataset.games}${game}?${query}`, hidden: kind !== "figure" });
 });
 dialog.querySelector("[data-close]").addEventListener("click", () => dialog.close());
 
@@ -130,7 +140,7 @@ pane.addEventListener("click", (event) => {
   if (link) link.target = "_blank";
   if (link || event.target.closest(".player, button") || !getSelection().isCollapsed) return;
   const section = sections.find(({ node }) => node.contains(event.target));
-  if (section) goToLine(area, Number(event.target.dataset.line ?? section.line));
+  if (section) goToLine(Number(event.target.dataset.line ?? section.line));
 });
 document.addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey || document.querySelector("dialog[open]")) return;

@@ -19,7 +19,8 @@ export class Manuscript {
   constructor(root, onChange) {
     Object.assign(this, { addresses: root.dataset, slug: root.dataset.slug, revision: Number(root.dataset.revision), onChange });
     this.saved = { ...this.typed, revision: this.revision };
-    const kept = JSON.parse(inStores((store) => store.getItem(this.#key)).find(Boolean) ?? "null");
+    this.kept = inStores((store) => store.getItem(this.#key)).find(Boolean);
+    const kept = JSON.parse(this.kept ?? "null");
     if (kept && !same(this.saved, kept)) {
       this.#show(kept);
       byId("kept").hidden = false;
@@ -35,9 +36,9 @@ export class Manuscript {
     this.revision = version.revision;
   }
 
+  // Another tab's unsaved text is left alone.
   #forget() {
-    const own = inStores((store) => store.getItem(this.#key))[0] ?? null;
-    inStores((store) => [own, null].includes(store.getItem(this.#key)) || own === null ? store.removeItem(this.#key) : null);
+    inStores((store) => store.getItem(this.#key) === this.kept && store.removeItem(this.#key));
   }
 
   #adopt(article) {
@@ -48,8 +49,9 @@ export class Manuscript {
   }
 
   keep() {
-    if (this.unsaved) inStores((store) => store.setItem(this.#key, JSON.stringify(this.typed)));
-    else if (inStores((store) => store.getItem(this.#key))[0]) this.#forget();
+    if (!this.unsaved) return this.#forget();
+    this.kept = JSON.stringify(this.typed);
+    return inStores((store) => store.setItem(this.#key, this.kept));
   }
 
   discard() { this.#adopt(this.saved); }

@@ -17,12 +17,6 @@ export const startOf = (area, line) => area.value.split("\n").slice(0, line - 1)
 export const endOf = (area, line) => Math.min(startOf(area, line + 1) - 1, area.value.length);
 export const caretLine = (area) => area.value.slice(0, area.selectionEnd).split("\n").length;
 
-export function goToLine(area, line) {
-  area.blur();
-  area.setSelectionRange(startOf(area, line), startOf(area, line));
-  area.focus();  // Focusing scrolls to the caret, and selecting does not.
-}
-
 // After a line, with a blank line on each side.
 export function putAfter(area, line, text) {
   const at = endOf(area, line);

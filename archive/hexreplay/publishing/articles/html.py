@@ -91,7 +91,7 @@ class Setter:
         exhibit, view = shown.exhibit, shown.exhibit.view
         opening = exhibit.step if exhibit.first is None else exhibit.first
         place = Mention(
-            view.game.id, view.game.step_id(opening, view.line), unit=exhibit.block.unit
+            view.game.id, view.game.step_id(opening, view.line)
         )
         across, down = view_box(exhibit.picture)[2:] if exhibit.picture else (1, 1)
         film = None
@@ -105,5 +105,6 @@ class Setter:
             setter=self,
             href=self.address(place),
             film=film,
-            shape=across / down,
+            across=across,
+            down=down,
         )

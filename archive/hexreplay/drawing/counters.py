@@ -95,7 +95,13 @@ def draw_counter(piece: Piece, colour: str, condition: str = "", rounded: bool =
     )
     size = 9 if back else 11 if two_rows else 12.5
     factors = (
-        tag("text", row, y=y, font_size=min(size, 72 / max(len(row), 1)) if named or len(row) > 7 else size, font_weight=700)
+        tag(
+            "text",
+            row,
+            y=y,
+            font_size=min(size, 72 / max(len(row), 1)) if named or len(row) > 7 else size,
+            font_weight=700,
+        )
         for row, y in zip(rows, (6, 16.5) if two_rows else (14,), strict=False)
     )
     number = tag("text", piece.counter.number, x=15, y=-12, font_size=7, opacity="0.85")

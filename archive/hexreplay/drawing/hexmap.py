@@ -101,7 +101,9 @@ def legend(game_map: Map, ground: Ground) -> list[tuple[str, Markup]]:
 def _features(ground: Ground) -> Iterator[Markup]:
     """Rivers run under lakes, and roads over both."""
     chart = ground.chart
-    for kind in sorted(_kinds(ground), key=lambda k: (chart[k].route, k == "lake", chart[k].hexside)):
+    for kind in sorted(
+        _kinds(ground), key=lambda k: (chart[k].route, k == "lake", chart[k].hexside)
+    ):
         if kind != "bridge":
             draw = _route if chart[kind].route else _river if chart[kind].hexside else _area
             yield draw(ground, kind, ground.having(kind))

@@ -51,6 +51,7 @@ LINES: dict[str, tuple[tuple[str, float, str | None], ...]] = {
     "ridge": (("#94713f", 5, None),),
     "border": (("#8a3b6b", 3.5, "9 7"),),
     "railway": ((INK, 3.5, None), (PAPER, 1.8, "7 9")),
+    "bridge": ((INK, 2, None),),
     "trail": (("#9a7443", 2, "5 5"),),
     "road": (("#a0683a", 5, None), ("#f6dfb4", 2.4, None)),
 }

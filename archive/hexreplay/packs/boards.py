@@ -30,9 +30,11 @@ class TakenBoard(NamedTuple):
     pins: tuple[Pin, ...] = ()
 
 
-def take_board(module: Module, like: Grid | None) -> TakenBoard:
-    """The module's largest map. With ``like``, its hexes must be numbered in the same way."""
-    layouts = {name: [b for b in module.layout(name, None) if _drawn(b)] for name in module.map_names}
+def take_board(module: Module, like: Grid, any_way: bool = False) -> TakenBoard:
+    """The module's largest map. Its numbers must run as those of ``like`` do, unless ``any_way``."""
+    layouts = {
+        name: [b for b in module.layout(name, None) if _drawn(b)] for name in module.map_names
+    }
     name = max(layouts, key=lambda n: sum(b.width * b.height for b in layouts[n]), default="")
     if not (boards := layouts.get(name)):
         raise UnreadableError(
@@ -47,7 +49,9 @@ def take_board(module: Module, like: Grid | None) -> TakenBoard:
         assert board.picture
         with pictures.opened(io.BytesIO(module.picture_data(board.picture))) as image:
             flat = pictures.flattened(image)
-            sheet.paste(flat.rotate(180) if board.reversed else flat, (board.x - left, board.y - top))
+            sheet.paste(
+                flat.rotate(180) if board.reversed else flat, (board.x - left, board.y - top)
+            )
     picture = pictures.encoded(sheet)
     pace = max(1, round(math.sqrt(width * height / SAMPLES)))
     seen: dict[Hex, list[XY]] = defaultdict(list)
@@ -56,7 +60,7 @@ def take_board(module: Module, like: Grid | None) -> TakenBoard:
         label = module.locate(name, None, left + x, top + y).hex or ""
         if re.fullmatch(LABEL, label, re.ASCII) and all(numbers(label)):
             seen[label].append((x * scale, y * scale))
-    return TakenBoard(picture, *_calibrated(seen, picture, like))
+    return TakenBoard(picture, *_calibrated(seen, picture, like, any_way))
 
 
 def _drawn(board: LaidBoard) -> bool:
@@ -64,7 +68,7 @@ def _drawn(board: LaidBoard) -> bool:
 
 
 def _calibrated(
-    seen: dict[Hex, list[XY]], picture: pictures.Rendition, like: Grid | None
+    seen: dict[Hex, list[XY]], picture: pictures.Rendition, like: Grid, any_way: bool
 ) -> tuple[Grid | None, tuple[Pin, ...]]:
     if len(seen) < 9:
         return None, ()
@@ -77,9 +81,8 @@ def _calibrated(
     }
     shown = [numbers(label) for label, points in seen.items() if len(points) > 0.6 * usual]
     columns, rows = map(max, zip(*shown, strict=True))
-    labels = like.labels if like else "dotted" if "." in next(iter(seen)) else "plain"
-    base = Grid(columns, rows, labels=labels, ragged=bool(like and like.ragged))
-    ways = (like.first_number,) if like else ("west-east", "north-south")
+    base = replace(like, columns=columns, rows=rows)
+    ways = ("west-east", "north-south") if any_way else (like.first_number,)
     for stagger, way in product(("even", "odd"), ways):
         grid = replace(base, stagger=stagger, first_number=way)  # type: ignore[arg-type]
         if not (matrix := _fitted(grid, middles)):

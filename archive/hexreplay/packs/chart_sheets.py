@@ -84,7 +84,9 @@ def _chart_changes(name: str, bare: Chart, typed: Typed, pack: Pack) -> dict[str
         tuple(columns.values())[len(bare.columns) :],
         (Layer(Provenance.SUPPLIED, given),) if given else (),
     )
-    charts = {n: each for n, each in (pack.charts.charts | {name: part}).items() if each != ChartPart()}
+    charts = {
+        n: each for n, each in (pack.charts.charts | {name: part}).items() if each != ChartPart()
+    }
     return {CHARTS_FILE: as_toml(replace(pack.charts, charts=charts))}
 
 
@@ -109,7 +111,10 @@ def _terrain_sheet(title: Title) -> Sheet:
         for row, kind in enumerate(bare, 1):
             figures = (
                 None if rows[row][column].locked else typed.read(row, column, reader)
-                for column, reader in ((1, values.cost), (2, lambda text: values.whole(text, 0, 20)))
+                for column, reader in (
+                    (1, values.cost),
+                    (2, lambda text: values.whole(text, 0, 20)),
+                )
             )
             cost, shift = (None if n is None else Figure(n, Provenance.SUPPLIED) for n in figures)
             if cost or shift:

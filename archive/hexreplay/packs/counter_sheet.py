@@ -76,7 +76,9 @@ def counter_sheet(title: Title) -> Sheet:
         return {TITLE_FILE: as_toml(replace(pack.title, counters=counters))}
 
     # A counter that is one of a kind is known by its name, whatever factors it is given.
-    named = any(kind.factors is not None for each in bare.counters.values() for kind in each.values())
+    named = any(
+        kind.factors is not None for each in bare.counters.values() for kind in each.values()
+    )
     factors = title.counter_values.get("factors")
     return Sheet(
         "counters",

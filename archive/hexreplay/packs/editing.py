@@ -53,7 +53,9 @@ def new_scenario(title: Title, name: str, first: str = "") -> Scenario:
     if not slug(name):
         raise RefusedError("Give the scenario a name.")
     if slug(name) in map(slug, title.scenarios):
-        raise RefusedError(f"There is already a scenario called {quoted(name)}. Choose another name.")
+        raise RefusedError(
+            f"There is already a scenario called {quoted(name)}. Choose another name."
+        )
     return Scenario(slug(name), name, first or title.sides[0], provenance=Provenance.SUPPLIED)
 
 
@@ -72,10 +74,14 @@ def add_scenario(shelf: Shelf, pack: StoredPack, name: str, copy_of: str = "") -
     title = shelf.title(pack.title, pack.name)
     scenario = new_scenario(title, name)
     if source := title.scenarios.get(copy_of):
-        forces = (replace(f, name="", open=False, provenance=None) for f in source.forces if f.units)
+        forces = (
+            replace(f, name="", open=False, provenance=None) for f in source.forces if f.units
+        )
         scenario = replace(under_rules_of(title, scenario, source), forces=tuple(forces))
     summary = f"Added the scenario {scenario.name}"
-    shelf.edit(pack, f"scenario-{scenario.id}", pack.version, summary, lambda _: with_scenario(scenario))
+    shelf.edit(
+        pack, f"scenario-{scenario.id}", pack.version, summary, lambda _: with_scenario(scenario)
+    )
     return scenario
 
 

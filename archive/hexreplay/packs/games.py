@@ -31,7 +31,9 @@ def choose_pack(archive: "Archive", game: str, name: str) -> None:
     if name == header.pack:
         return
     if name == STAND_IN_PACK and not header.machine:
-        raise RefusedError("The stand-in pack holds invented values, and is only for machine games.")
+        raise RefusedError(
+            "The stand-in pack holds invented values, and is only for machine games."
+        )
     if name and not (header.title and name in archive.library.packs(header.title)):
         raise RefusedError(f"This game's title has no pack {quoted(name)}. Choose another.")
     change = games.Change(stored.game.id, stored)
@@ -104,7 +106,9 @@ def save_position(
         else setting.scenario.begins,
         forces=_forces(view, setting, step, box),
     )
-    files = with_scenario(scenario) | {TITLE_FILE: as_toml(replace(pack.data.title, counters=box.added))}
+    files = with_scenario(scenario) | {
+        TITLE_FILE: as_toml(replace(pack.data.title, counters=box.added))
+    }
     summary = f"Saved a position as the scenario {scenario.name}"
     archive.library.edit(pack, "counters", pack.version, summary, lambda _: files)
     return scenario

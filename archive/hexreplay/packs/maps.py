@@ -23,7 +23,13 @@ def for_editor(title: Title) -> dict[str, Any]:
         effect, fill = title.terrain[kind], terrain.fill_of(kind)
         shape = "route" if effect.route else "hexside" if effect.hexside else "hex"
         strokes = terrain.strokes_of(kind)
-        return {"kind": kind, "shape": shape, "colour": fill.colour, "textured": bool(fill.texture), "strokes": strokes}
+        return {
+            "kind": kind,
+            "shape": shape,
+            "colour": fill.colour,
+            "textured": bool(fill.texture),
+            "strokes": strokes,
+        }
 
     return {
         "map": msgspec.to_builtins(title.map),

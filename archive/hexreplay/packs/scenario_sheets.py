@@ -51,7 +51,9 @@ def _particulars(title: Title, given: Scenario, printed: Scenario | None) -> She
     cells = {k: entry("", v, Provenance.PRINTED) if printed else Entry(v) for k, v in texts.items()}
     cells["Turns"] = Entry(str(given.turns or ""), provenance="missing" if printed else "")
     for side in flying:
-        cells[f"{side} air points, turn by turn"] = Entry(" ".join(map(str, scenario.air.get(side, ()))))
+        cells[f"{side} air points, turn by turn"] = Entry(
+            " ".join(map(str, scenario.air.get(side, ())))
+        )
 
     def changes(typed: Typed, pack: Pack) -> dict[str, str]:
         now = supplied_scenario(title, pack, given.id)
@@ -159,5 +161,7 @@ def _force(title: Title, typed: Typed, row: int, parts: dict[str, Force]) -> For
     if hexes and not (turn or (name and parts[name].turn)) and count in (None, len(hexes)):
         return Force(side, units={key: area.hexes}, name=name)
     where = f"at {listed(hexes, 'or')}" if hexes else "anywhere"
-    where = f"on the {area.edge} edge" if area.edge else f"in {area.region}" if area.region else where
+    where = (
+        f"on the {area.edge} edge" if area.edge else f"in {area.region}" if area.region else where
+    )
     return Force(side, units={key: count or 1}, turn=turn, areas=(area,), where=where, name=name)

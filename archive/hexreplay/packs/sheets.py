@@ -123,7 +123,9 @@ def _parsed(text: str, headings: set[str]) -> list[tuple[int, list[str]]]:
     """From the row of headings on, each row with its line, by whichever separator fits best."""
     best: tuple[int, list[tuple[int, list[str]]]] = (0, [])
     for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(
+            io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
+        )
         try:
             rows = [
                 (reader.line_num, [cell.strip().removeprefix("'") for cell in row])

@@ -1,23 +1,110 @@
 """What hexreplay knows about each title, and where each value comes from."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 
-from hexreplay.errors import NotFoundError
-from hexreplay.resources import library
-from hexreplay_engine.problems import quoted
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay.errors import ConflictError, RefusedError
+from hexreplay.packs import import_file, own, reports
+from hexreplay.packs.checking import BadPackError
+from hexreplay.packs.counter_sheet import extra_values
+from hexreplay.web.pack_pages import form_number, pack_page, pack_url
+from hexreplay.web.requests import archive
+from hexreplay_engine.data.own_titles import COLOURS
+from hexreplay_engine.hexes import Grid
+from hexreplay_engine.rules.registry import rulebook_of
 
-blueprint = Blueprint("titles", __name__, url_prefix="/titles")
+blueprint = Blueprint("titles", __name__)
 
 
-@blueprint.get("/<title>")
+def _index(problems: list[str], clash: bool = False) -> str:
+    shelf = archive().library
+    titles = [shelf.title(each) for each in shelf.title_ids()]
+    return render_template(
+        "packs/titles.html", titles=titles, shelf=shelf, problems=problems, clash=clash
+    )
+
+
+@blueprint.get("/titles")
+def index() -> str:
+    return _index([])
+
+
+@blueprint.post("/titles")
+def import_pack() -> ResponseReturnValue:
+    upload = request.files.get("file")
+    if not upload or not upload.filename:
+        return _index(["Choose a pack's zip file."]), 422
+    name, update = request.form.get("name", "").strip(), "update" in request.form
+    try:
+        done = import_file(archive(), upload.stream, name, update, upload.filename)  # type: ignore[arg-type]
+    except BadPackError as error:
+        return _index(list(map(str, error.problems))), 422
+    except (ConflictError, RefusedError) as error:
+        return _index([str(error)], clash=True), 409 if isinstance(error, ConflictError) else 422
+    news = "imported" if done.added else "repeat"
+    return redirect(url_for("packs.show", title=done.title, pack=done.name, news=news), 303)
+
+
+@blueprint.get("/titles/<title>")
 def show(title: str) -> str:
-    if title not in RULEBOOKS:
-        raise NotFoundError(f"There is no title {quoted(title)}.")
-    data = library().title(title)
+    shelf = archive().library
+    shelf.known_title(title)
+    pack = request.args.get("pack", "")
+    data = shelf.title(title, pack if pack in shelf.packs(title) else "")
     return render_template(
         "title.html",
         title=data,
-        others=[library().title(each) for each in RULEBOOKS],
-        coverage=RULEBOOKS[title].coverage(data),
+        pack=pack if data.shipped and not data.own else "",
+        packs=[each for each in shelf.stored_packs(title) if each.name],
+        wants=reports.wants(data),
+        extra_values=extra_values,
+        coverage=rulebook_of(data).coverage(data),
     )
+
+
+def _outline() -> own.Outline:
+    form = request.form
+    sides = list(zip(form.getlist("side"), form.getlist("colour"), strict=False))
+    texts = {name: form.get(name, "") for name in own.Outline._fields if name != "sides"}
+    return own.Outline(sides=sides, **texts)
+
+
+def _reasons(error: Exception) -> list[str]:
+    return (
+        [each.message for each in error.problems]
+        if isinstance(error, BadPackError)
+        else [str(error)]
+    )
+
+
+@blueprint.route("/titles/new", methods=["GET", "POST"])
+def new() -> ResponseReturnValue:
+    if request.method != "POST":
+        return render_template("packs/new.html", outline=own.Outline(), colours=COLOURS)
+    try:
+        grid = Grid(
+            form_number("columns", 2, 99),
+            form_number("rows", 2, 99),
+            "odd" if request.form.get("stagger") == "odd" else "even",
+            "dotted" if request.form.get("labels") == "dotted" else "plain",
+        )
+        pack = own.begin_title(archive().library, _outline(), grid)
+    except (ConflictError, RefusedError) as error:
+        context = {"outline": _outline(), "colours": COLOURS, "problems": _reasons(error)}
+        return render_template("packs/new.html", **context), 422
+    return redirect(pack_url("packs.show", pack), 303)
+
+
+@blueprint.route("/titles/<title>/edit/sides", methods=["GET", "POST"], defaults={"pack": ""})
+def sides(title: str, pack: str) -> ResponseReturnValue:
+    stored = archive().library.stored(title, pack)
+    if request.method != "POST":
+        return pack_page("sides", stored, outline=own.outline_of(stored.data), colours=COLOURS)
+    try:
+        own.change_title(archive().library, stored, form_number("version"), _outline())
+    except (ConflictError, RefusedError) as error:
+        context = {"outline": _outline(), "colours": COLOURS, "problems": _reasons(error)}
+        return pack_page("sides", stored, **context), 409 if isinstance(
+            error, ConflictError
+        ) else 422
+    return redirect(pack_url("packs.show", stored, news="saved"), 303)

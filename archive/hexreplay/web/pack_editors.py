@@ -1,0 +1,177 @@
+"""The editors of a pack: its map, charts, counters and scenarios."""
+
+from typing import Any, BinaryIO, cast
+
+import msgspec
+from flask import Blueprint, Response, redirect, request
+from flask.typing import ResponseReturnValue
+from msgspec import Struct
+
+from hexreplay.drawing import terrain
+from hexreplay.errors import NotFoundError
+from hexreplay.importers.text import read_text
+from hexreplay.importers.vassal.module import Module
+from hexreplay.packs import StoredPack, boards, editing, maps, pictures, sheets
+from hexreplay.packs.chart_sheets import chart_sheets
+from hexreplay.packs.checking import BadPackError
+from hexreplay.packs.counter_sheet import counter_sheet
+from hexreplay.packs.scenario_sheets import force_rows, scenario_sheets
+from hexreplay.web.downloads import csv_download
+from hexreplay.web.pack_pages import pack_page, pack_route, pack_url
+from hexreplay.web.requests import archive, body
+from hexreplay_engine.data.maps import Map
+from hexreplay_engine.data.titles import Title
+from hexreplay_engine.problems import Problem, UnreadableError, quoted
+
+blueprint = Blueprint("pack_editors", __name__)
+
+
+class _MapSent(Struct):
+    version: int
+    map: Map
+
+
+class _SheetSent(Struct):
+    version: int
+    rows: list[list[str]]
+
+
+def _opened(title: str, pack: str) -> tuple[StoredPack, Title]:
+    stored = archive().library.stored(title, pack)
+    return stored, archive().library.title(title, stored.name)
+
+
+def _upload() -> BinaryIO:
+    if not (upload := request.files.get("file")):
+        raise UnreadableError("Choose a file.")
+    return cast(BinaryIO, upload.stream)
+
+
+@blueprint.errorhandler(UnreadableError)
+def bad_upload(error: UnreadableError) -> ResponseReturnValue:
+    name = getattr(request.files.get("file"), "filename", "")
+    return {"problems": [msgspec.to_builtins(Problem(name, None, str(error)))]}, 422
+
+
+@pack_route(blueprint, "/map")
+def map_page(title: str, pack: str) -> str:
+    stored, data = _opened(title, pack)
+    return pack_page("map", stored, editor=maps.for_editor(data), terrain=terrain)
+
+
+@pack_route(blueprint, "/map", "PUT")
+def save_map(title: str, pack: str) -> ResponseReturnValue:
+    stored, _ = _opened(title, pack)
+    sent = body(_MapSent)
+    try:
+        return {"version": maps.save_map(archive().library, stored, sent.version, sent.map).version}
+    except BadPackError as error:
+        return _refused(error)
+
+
+def _refused(error: BadPackError) -> ResponseReturnValue:
+    """The editor's user has never seen the files, so their names would only confuse."""
+    return {
+        "problems": [{"file": None, "line": None, "message": p.message} for p in error.problems]
+    }, 422
+
+
+@pack_route(blueprint, "/picture", "POST")
+def upload_picture(title: str, pack: str) -> dict[str, Any]:
+    """The picture joins the pack when the map is next saved."""
+    _, data = _opened(title, pack)
+    if request.form.get("kind") == "module":
+        taken = boards.take_board(Module(_upload()), data.map.grid, any_way=data.own)
+    else:
+        taken = boards.TakenBoard(pictures.rendition(_upload()))
+    picture = taken.picture
+    file = archive().library.files.add(picture.data, pictures.SUFFIX)
+    scan = {"file": file, "width": picture.width, "height": picture.height, "pins": taken.pins}
+    return {"scan": msgspec.to_builtins(scan), "grid": msgspec.to_builtins(taken.grid)}
+
+
+@pack_route(blueprint, "/charts")
+def charts(title: str, pack: str) -> str:
+    stored, data = _opened(title, pack)
+    return pack_page("charts", stored, sheets=chart_sheets(data))
+
+
+@pack_route(blueprint, "/counters")
+def counters(title: str, pack: str) -> str:
+    stored, data = _opened(title, pack)
+    return pack_page("counters", stored, sheets=[counter_sheet(data)])
+
+
+@pack_route(blueprint, "/scenarios")
+def scenarios(title: str, pack: str) -> str:
+    stored, _ = _opened(title, pack)
+    games = [g for g in archive().catalogue.search(title) if g.title == title and g.module is None]
+    return pack_page("scenarios", stored, games=games[:200])
+
+
+@pack_route(blueprint, "/scenarios", "POST")
+def add_scenario(title: str, pack: str) -> ResponseReturnValue:
+    stored, _ = _opened(title, pack)
+    form = request.form
+    added = editing.add_scenario(
+        archive().library, stored, form.get("name", ""), form.get("copy", "")
+    )
+    return redirect(pack_url("pack_editors.scenario", stored, scenario=added.id), 303)
+
+
+@pack_route(blueprint, "/scenarios/<scenario>")
+def scenario(title: str, pack: str, scenario: str) -> str:
+    stored, data = _opened(title, pack)
+    if scenario not in data.scenarios:
+        raise NotFoundError(f"There is no scenario {quoted(scenario)} here.")
+    printed = (data.shipped or data).scenarios.get(scenario)
+    return pack_page(
+        "scenario",
+        stored,
+        scenario=data.scenarios[scenario],
+        printed=printed,
+        printed_rows=[row for f in (printed.forces if printed else ()) for row, _ in force_rows(f)],
+        sheets=scenario_sheets(data, stored.data, scenario),
+    )
+
+
+@pack_route(blueprint, "/scenarios/<scenario>/remove", "POST")
+def remove_scenario(title: str, pack: str, scenario: str) -> ResponseReturnValue:
+    stored, _ = _opened(title, pack)
+    editing.remove_scenario(archive().library, stored, scenario, stored.version)
+    return redirect(pack_url("pack_editors.scenarios", stored), 303)
+
+
+def _sheet(title: str, pack: str) -> tuple[StoredPack, sheets.Sheet]:
+    stored, _ = _opened(title, pack)
+    return stored, editing.sheet_of(archive().library, stored, request.args.get("part", ""))
+
+
+@pack_route(blueprint, "/table", "POST")
+def check_sheet(title: str, pack: str) -> dict[str, Any]:
+    stored, sheet = _sheet(title, pack)
+    return {"refusals": msgspec.to_builtins(editing.refusals(sheet, stored, body(_SheetSent).rows))}
+
+
+@pack_route(blueprint, "/table", "PUT")
+def save_sheet(title: str, pack: str) -> ResponseReturnValue:
+    stored, sheet = _sheet(title, pack)
+    sent = body(_SheetSent)
+    try:
+        saved = editing.save_sheet(archive().library, stored, sheet, sent.version, sent.rows)
+    except BadPackError as error:
+        return _refused(error)
+    return {"version": saved.version, "sheet": _sheet(title, pack)[1].json}
+
+
+@pack_route(blueprint, "/table.csv")
+def sheet_csv(title: str, pack: str) -> Response:
+    sheet = _sheet(title, pack)[1]
+    headings, *rows = sheet.csv_rows
+    return csv_download(f"{title} {sheet.name}", headings, rows)
+
+
+@pack_route(blueprint, "/table.csv", "POST")
+def read_csv(title: str, pack: str) -> dict[str, Any]:
+    """Nothing is stored: the cells go back to the page, to be looked over."""
+    return {"rows": sheets.merged(_sheet(title, pack)[1], read_text(_upload()))}

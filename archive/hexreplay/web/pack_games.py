@@ -1,0 +1,52 @@
+"""Chooses a game's pack, and keeps one of its positions as a scenario."""
+
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hexreplay.errors import RefusedError
+from hexreplay.packs import games
+from hexreplay.views import GameView
+from hexreplay.web.pack_pages import form_number, pack_route, pack_url
+from hexreplay.web.pages import game_page
+from hexreplay.web.requests import archive, game_and_step, game_view
+
+blueprint = Blueprint("pack_games", __name__)
+
+
+@blueprint.post("/games/<game>/pack")
+def choose(game: str) -> ResponseReturnValue:
+    games.choose_pack(archive(), game, request.form.get("pack", ""))
+    return redirect(url_for("games.findings", game=game), 303)
+
+
+def _typed(view: GameView) -> GameView:
+    if not (view.typed and view.header.title):
+        raise RefusedError("Only a position of a typed log can be kept as a scenario.")
+    return view
+
+
+@blueprint.get("/games/<game>/scenario")
+def position(game: str) -> str:
+    view, step = game_and_step(game)
+    packs = archive().library.stored_packs(_typed(view).header.title)
+    return game_page("position", view, step=view.last if step is None else step, packs=packs)
+
+
+def _saved(view: GameView, pack: str) -> ResponseReturnValue:
+    stored = archive().library.stored(_typed(view).header.title, pack)
+    step = form_number("step", 0, view.last) if request.form.get("step") else view.last
+    scenario = games.save_position(archive(), view, step, stored, request.form.get("name", ""))
+    return redirect(pack_url("pack_editors.scenario", stored, scenario=scenario.id), 303)
+
+
+@blueprint.post("/games/<game>/scenario")
+def save_position(game: str) -> ResponseReturnValue:
+    return _saved(game_view(game), request.form.get("pack", ""))
+
+
+@pack_route(blueprint, "/positions", "POST")
+def take_position(title: str, pack: str) -> ResponseReturnValue:
+    view = archive().view(request.form.get("game", ""))
+    if view.header.title != title:
+        raise RefusedError("That game is of another title. Choose one of this title's.")
+    return _saved(view, pack)

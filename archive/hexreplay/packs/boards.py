@@ -31,7 +31,7 @@ class TakenBoard(NamedTuple):
 
 
 def take_board(module: Module, like: Grid, any_way: bool = False) -> TakenBoard:
-    """The module's largest map. Its numbers must run as those of ``like`` do, unless ``any_way``."""
+    """The module's largest map. Its numbers must run as in ``like``, unless ``any_way``."""
     layouts = {
         name: [b for b in module.layout(name, None) if _drawn(b)] for name in module.map_names
     }

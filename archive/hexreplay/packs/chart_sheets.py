@@ -1,4 +1,4 @@
-"""A title's charts and its terrain effects, as sheets. All is built from what the title declares."""
+"""A title's charts and its terrain effects, as sheets built from what the title declares."""
 
 from functools import partial
 

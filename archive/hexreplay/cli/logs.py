@@ -14,10 +14,17 @@ from hexreplay_engine.problems import Problem, UnreadableError, counted, listed
 
 if TYPE_CHECKING:
     from hexreplay.importers.gathering import Upload
+    from hexreplay_engine.data.library import Library
 
 files_argument = click.argument("files", nargs=-1, required=True, metavar="FILE...")
 module_option = click.option(
     "--module", "modules", multiple=True, metavar="FILE", help="The VASSAL module, or an extension."
+)
+title_option = click.option(
+    "--title", default="", metavar="TITLE", help="For a log that has no Title line."
+)
+scenario_option = click.option(
+    "--scenario", default="", metavar="SCENARIO", help="For a log that has no Scenario line."
 )
 
 
@@ -37,6 +44,15 @@ def _open(names: Sequence[str], stack: ExitStack, problems: list[Problem]) -> li
     return uploads
 
 
+def _library(stack: ExitStack) -> Library | None:
+    """The archive's, with its packs and its owner's titles, if there is an archive."""
+    from hexreplay.archive import EVENTS_FILE
+
+    if not (click.get_current_context().obj / EVENTS_FILE).is_file():
+        return None
+    return stack.enter_context(opened_archive()).library
+
+
 def _print_progress(done: int, total: int, doing: str) -> None:
     if total > 1:
         say(f"[{min(done + 1, total)}/{total}] {doing}", err=True)
@@ -50,19 +66,32 @@ def _print_problems(problems: Sequence[Problem]) -> None:
 @click.command("import")
 @files_argument
 @module_option
+@title_option
+@scenario_option
 @click.option("--into", metavar="GAME", help="Add to this stored game.")
+@click.option("--partial", is_flag=True, help="Store a log as far as its first problem.")
 @json_option
-def import_(files: Sequence[str], modules: Sequence[str], into: str | None, as_json: bool) -> None:
-    """Store typed or VASSAL logs. A repeat adds nothing."""
+def import_(
+    files: Sequence[str],
+    modules: Sequence[str],
+    title: str,
+    scenario: str,
+    into: str | None,
+    partial: bool,
+    as_json: bool,
+) -> None:
+    """Store games from typed logs, mail, tables or VASSAL logs. A repeat adds nothing."""
     from hexreplay.importing import import_logs
     from hexreplay.importing.outcome import Outcome
+    from hexreplay.importing.papers import Wishes
 
     outcome = Outcome()
     stack = click.get_current_context().with_resource(ExitStack())
     logs, given = (_open(names, stack, outcome.problems) for names in (files, modules))
     if not outcome.problems:
         with opened_archive(games=[]) as archive:
-            outcome = import_logs(archive, logs, given, into, _print_progress)
+            wishes = Wishes(title, scenario, partial)
+            outcome = import_logs(archive, logs, given, into, _print_progress, wishes)
     if as_json:
         games = [game._asdict() for game in outcome.games]
         print_json(
@@ -87,19 +116,30 @@ def import_(files: Sequence[str], modules: Sequence[str], into: str | None, as_j
 @click.command()
 @files_argument
 @module_option
+@title_option
+@scenario_option
 @click.option("--strict", is_flag=True, help="Exit 1 if a rule was broken.")
 @json_option
-def check(files: Sequence[str], modules: Sequence[str], strict: bool, as_json: bool) -> None:
+def check(
+    files: Sequence[str],
+    modules: Sequence[str],
+    title: str,
+    scenario: str,
+    strict: bool,
+    as_json: bool,
+) -> None:
     """Read and referee one game, storing nothing."""
     from hexreplay import reports
     from hexreplay.importing import check_logs
+    from hexreplay.importing.papers import Wishes
 
     problems: list[Problem] = []
     stack = click.get_current_context().with_resource(ExitStack())
     logs, module_files = (_open(names, stack, problems) for names in (files, modules))
     view = None
     if not problems:
-        view, problems = check_logs(logs, module_files, stack, _print_progress)
+        library, wishes = _library(stack), Wishes(title, scenario)
+        view, problems = check_logs(logs, module_files, stack, _print_progress, library, wishes)
     nothing: reports.Json = {"findings": [], "combats": [], "pending": [], "rolls": None}
     verdicts = reports.verdicts(view) if view else nothing
     # Findings name files as the archive would store them; here they can be as they were given.

@@ -1,18 +1,14 @@
 """Reads a typed log, however it was saved."""
 
 import codecs
-import hashlib
 import re
 import unicodedata
 from itertools import islice
 from typing import BinaryIO
 
-from hexreplay.importers.gathering import Upload
 from hexreplay.importers.privacy import without_addresses
 from hexreplay_engine import limits
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.notation.reader import Reading, read_log
-from hexreplay_engine.problems import Problem, UnreadableError
+from hexreplay_engine.problems import UnreadableError
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -22,20 +18,6 @@ _MARKS = (
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _NOT_TEXT = "This is neither a text file nor a VASSAL log, so it cannot be read as a game."
-
-
-def read_typed(
-    upload: Upload, library: Library, earlier: Reading | None = None
-) -> tuple[Reading, str]:
-    """The game, continued if there is an earlier part, and a digest of this file's text."""
-    upload.content.seek(0)
-    try:
-        text = read_text(upload.content)
-    except UnreadableError as error:
-        return Reading(problems=[Problem(upload.name, None, str(error))]), ""
-    reading = read_log(text, upload.label, library, earlier)
-    reading.problems = [Problem(upload.name, each.line, each.message) for each in reading.problems]
-    return reading, hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:32]
 
 
 def read_text(content: BinaryIO) -> str:

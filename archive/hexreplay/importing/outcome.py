@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from hexreplay.errors import ConflictError
 from hexreplay_engine.game import GameId
 from hexreplay_engine.problems import Problem
+
+ATTEMPTS = 3
 
 Progress: TypeAlias = Callable[[int, int, str], None]
 """Told how many files have been read, of how many, and what is being done now."""
@@ -28,3 +31,19 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     """Files in a folder or a zip that are plainly not logs."""
+    drafts: list[str] = field(default_factory=list)
+
+
+def retried(store: Callable[[Outcome], None], outcome: Outcome) -> None:
+    """Storing is safe to repeat, so a lost race is run again on what the winner wrote."""
+    for attempts_left in reversed(range(ATTEMPTS)):
+        try:
+            store(attempt := Outcome())
+            break
+        except ConflictError:
+            if not attempts_left:
+                raise
+    outcome.games += attempt.games
+    outcome.notes += attempt.notes
+    outcome.problems += attempt.problems
+    outcome.drafts += attempt.drafts

@@ -1,17 +1,28 @@
-"""Stores one typed log: as a new game, as a repeat, or as more of a stored game."""
+"""Stores one paper: as a new game, as a repeat, or as more of a stored game."""
 
 import hashlib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby, islice
 
 import msgspec
+from msgspec.structs import replace
 
 from hexreplay.archive import Archive
-from hexreplay.importers.gathering import Upload
-from hexreplay.importers.text import read_typed
+from hexreplay.importing import threads
 from hexreplay.importing.outcome import Imported, Outcome
-from hexreplay.store import games, records
-from hexreplay_engine import events as ev
-from hexreplay_engine.game import GameId
-from hexreplay_engine.notation.reader import Reading
+from hexreplay.importing.papers import digest
+from hexreplay.publishing import appendix, corrections
+from hexreplay.store import games, records, sources
+from hexreplay.store.drafts import Paper
+from hexreplay.store.source_records import SourceKept
+from hexreplay_engine.data.library import Library
+from hexreplay_engine.game import GameId, LineId
+from hexreplay_engine.notation.manuscript import Manuscript, beginning
+from hexreplay_engine.notation.reader import Reading, read_manuscript
+from hexreplay_engine.notation.sheet import Mark
+from hexreplay_engine.notation.transcript import essentials
+from hexreplay_engine.problems import Problem
 
 
 def fingerprint(reading: Reading) -> str:
@@ -20,39 +31,177 @@ def fingerprint(reading: Reading) -> str:
     about = (header.title, header.scenario, header.map, header.pack)
     who = (header.name, header.players, header.date)
     digest = hashlib.sha256(msgspec.json.encode((about, who)).decode().casefold().encode())
-    for step in map(ev.stated, reading.steps):
+    for step in map(essentials, reading.steps):
         digest.update(msgspec.json.encode([(type(event).__name__, event) for event in step]))
     return digest.hexdigest()[:32]
 
 
-def _so_far(stored: games.StoredGame) -> Reading:
-    return Reading(stored.game.header, stored.game.steps())
+def _parts(paper: Paper) -> tuple[Manuscript, appendix.Appendix]:
+    """The log, and the annotations that an exported one ends with."""
+    if len(paper.manuscript) == 1:
+        lines = paper.manuscript[0].lines
+        text = "\n".join(each.text.replace("\n", " ") * (each.role == "own") for each in lines)
+        log, extra = appendix.split(text)
+        if log != text:
+            return beginning(paper.manuscript, log.count("\n")), extra
+    return paper.manuscript, ()
 
 
-def store(archive: Archive, log: Upload, into: str | None, outcome: Outcome) -> None:
-    stored = archive.stored(into) if into else None
-    reading, digest = read_typed(log, archive.library, _so_far(stored) if stored else None)
-    if not stored and not reading.problems:
-        known = archive.catalogue.game_with(fingerprint(reading))
-        if stored := archive.stored(known) if known else None:
-            # A repeat adds no step, but it may bring new comments.
-            again, _ = read_typed(log, archive.library, _so_far(stored))
-            steps = stored.game.steps() if again.problems else again.steps
-            reading = Reading(stored.game.header, steps)
-    if stored and any(digest == earlier.digest for earlier in stored.imports):
-        reading = _so_far(stored)
-    if reading.problems:
-        outcome.problems += reading.problems
-        return
+def read_paper(
+    paper: Paper, library: Library, earlier: Reading | None = None, seen: Collection[str] = ()
+) -> Reading:
+    if paper.problem:
+        return Reading(problems=[Problem(paper.label, None, paper.problem)])
+    log, extra = _parts(paper)
+    reading = read_manuscript(
+        log, library, earlier, title=paper.title, scenario=paper.scenario, seen=seen
+    )
+    marks = reading.marks
+    marks += [Mark() for _ in range(_rows(paper) - len(marks))]
+    for problem in appendix.problems(reading, library, extra, paper.label):
+        reading.problems.append(problem)
+        marks[(problem.line or len(marks)) - 1] = Mark("problem", problem=problem.message)
+    return reading
 
-    whole = fingerprint(reading)
+
+def _rows(paper: Paper) -> int:
+    return sum(len(each.lines) for each in paper.manuscript)
+
+
+def as_given(problems: list[Problem], paper: Paper, name: str) -> list[Problem]:
+    """Problems name a file as the user did, folders and all."""
+    return [replace(p, file=name) if name and p.file == paper.label else p for p in problems]
+
+
+@dataclass
+class Plan:
+    """What importing a paper would do."""
+
+    paper: Paper
+    reading: Reading
+    stored: games.StoredGame | None = None
+    seen: Collection[str] = ()
+    """The messages that are stored already."""
+    notes: list[str] = field(default_factory=list)
+    line: LineId | None = None
+    """The superseded line that the paper repeats, if it still holds a corrected mistake."""
+    repeat: bool = False
+    """This very text has been imported into the game before."""
+
+    @property
+    def added(self) -> int:
+        before = len(self.stored.game.steps()) if self.stored else 1
+        return max(len(self.reading.steps) - before, 0)
+
+
+def plan(archive: Archive, paper: Paper, into: str | None) -> Plan:
+    messages = [passage for passage in paper.manuscript if passage.message]
+    if known := into or sources.game_of(archive.log, messages):
+        return _onto(archive, paper, archive.stored(known))
+    reading = read_paper(paper, archive.library)
+    if reading.problems or not (known := archive.catalogue.game_with(fingerprint(reading))):
+        return Plan(paper, reading)
+    # A repeat adds no step, but it may bring new comments.
+    stored = archive.stored(known)
+    again = _onto(archive, paper, stored)
+    if again.reading.problems:
+        again.reading = Reading(marks=reading.marks, tentative=reading.tentative)
+        again.reading.steps = stored.game.steps()
+    again.reading.header = stored.game.header
+    return again
+
+
+def _onto(archive: Archive, paper: Paper, stored: games.StoredGame) -> Plan:
+    header, library = stored.game.header, archive.library
+    if any(digest(paper) == earlier.digest for earlier in stored.imports):
+        steps, marks = stored.game.steps(), [Mark("quotation") for _ in range(_rows(paper))]
+        return Plan(paper, Reading(header, steps, [], marks, steps), stored, repeat=True)
+    thread = threads.compared(archive, stored, paper.manuscript)
+    if thread.afresh:
+        paper = replace(paper, manuscript=thread.afresh, title=header.title)
+        paper = replace(paper, scenario=header.scenario)
+        return Plan(paper, read_paper(paper, library), stored, thread.seen)
+
+    readings = []
+
+    def read(earlier: Reading) -> Reading:
+        """With the pack that has been chosen for the game since, unless the log names the old."""
+        for pack in dict.fromkeys((stored.details.applied_to(header).pack, header.pack)):
+            so_far = Reading(replace(earlier.header, pack=pack), earlier.steps)
+            if (reading := read_paper(paper, library, so_far, thread.seen)).steps:
+                reading.header = replace(reading.header, pack=header.pack)
+                break
+        readings.append(reading)
+        return reading
+
+    reading, notes, line = corrections.reconciled(archive, stored, read)
+    if line:
+        reading.marks, reading.tentative = readings[-1].marks, readings[-1].tentative
+    return Plan(paper, reading, stored, thread.seen, notes, line)
+
+
+def readable_part(archive: Archive, whole: Plan, into: str | None) -> Plan | None:
+    """The plan for all that comes before the first problem; None if that holds no step."""
+    part = whole
+    while part.reading.problems:
+        kinds = [mark.kind for mark in part.reading.marks]
+        if "problem" not in kinds or not (rows := kinds.index("problem")):
+            return None
+        cut = replace(part.paper, manuscript=beginning(part.paper.manuscript, rows))
+        # The header may have been named only further on.
+        header = whole.reading.header
+        part = plan(archive, replace(cut, title=header.title, scenario=header.scenario), into)
+    return part if len(part.reading.steps) > 1 else None
+
+
+def store(
+    archive: Archive, paper: Paper, into: str | None, outcome: Outcome, partial: bool = False
+) -> None:
+    whole = plan(archive, paper, into)
+    outcome.problems += whole.reading.problems
+    if not whole.reading.problems:
+        carry_out(archive, whole, outcome)
+    elif partial and (part := readable_part(archive, whole, into)):
+        carry_out(archive, part, outcome, cut_short=True)
+        first = whole.reading.problems[0]
+        outcome.notes += [
+            f"Only the beginning was stored, up to step {game.steps}. It stops before "
+            f"{first.file}, line {first.line}. Mend that, and add the rest to game {game.id}."
+            for game in outcome.games[-1:]
+        ]
+
+
+def carry_out(archive: Archive, plan: Plan, outcome: Outcome, cut_short: bool = False) -> None:
+    reading, stored, whole = plan.reading, plan.stored, fingerprint(plan.reading)
     game_id = stored.game.id if stored else GameId(games.short_id(whole))
     change = games.Change(game_id, stored)
     if not stored or reading.header != stored.game.header:
         change.record(records.GameDescribed(reading.header))
     change.make_main(reading.steps)
+    extra = () if plan.repeat else _parts(plan.paper)[1]
+    if problems := appendix.add(archive, change, extra, plan.paper.label, plan.line):
+        outcome.problems += problems
+        return
+    events = []
     if change.events:
-        change.close(log.label, digest, whole)
-        archive.log.append(change.events)
-    before = len(stored.game.steps()) if stored else 1
-    outcome.games.append(Imported(game_id, len(reading.steps) - 1, len(reading.steps) - before))
+        change.close(plan.paper.label, digest(plan.paper), whole)
+        events = change.events + sources.keeping(archive.log, game_id, _kept(plan, cut_short))
+    if first := next((each for each in plan.paper.manuscript if each.message), None):
+        events += sources.binding(archive.log, first, game_id)
+    if events:
+        archive.log.append(events)
+    outcome.games.append(Imported(game_id, len(reading.steps) - 1, plan.added))
+    outcome.notes += plan.notes
+    if stored and stored.withdrawn:
+        outcome.notes.append(f"Game {game_id} is withdrawn, so it is not in the list of games.")
+
+
+def _kept(plan: Plan, cut_short: bool) -> Iterator[SourceKept]:
+    manuscript, kinds = plan.paper.manuscript, (mark.kind for mark in plan.reading.marks)
+    last = len(plan.reading.steps) - 1
+    steps = (last - plan.added + 1 if plan.stored else 0, last)
+    for _, group in groupby(manuscript, lambda each: (each.file, each.message, each.sheet)):
+        passages = tuple(group)
+        own = tuple(islice(kinds, sum(len(each.lines) for each in passages)))
+        if (message := passages[0].message) not in plan.seen:
+            yield SourceKept(passages, own, steps, cut_short and message == manuscript[-1].message)

@@ -1,5 +1,29 @@
 """What the stream of a game's source texts holds."""
 
 from hexreplay.store.records import Record
+from hexreplay_engine.game import GameId
+from hexreplay_engine.notation.manuscript import Manuscript
 
-TOPICS: dict[str, type[Record]] = {}
+
+class SourceKept(Record, frozen=True):
+    """One message, file or sheet, as it was when an import read it."""
+
+    passages: Manuscript
+    kinds: tuple[str, ...]
+    """What each line was taken for."""
+    steps: tuple[int, int]
+    """The first and last step that the import added to. They tell files of one name apart."""
+    cut_short: bool = False
+    """Only its beginning was imported, and only that is kept."""
+
+
+class ThreadBound(Record, frozen=True):
+    """Alone in a stream that is named for the first message of a game's mail."""
+
+    game: GameId
+
+
+TOPICS: dict[str, type[Record]] = {
+    "source.kept.1": SourceKept,
+    "source.thread-bound.1": ThreadBound,
+}

@@ -1,15 +1,19 @@
 """The import page."""
 
 from io import BytesIO
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.importers.gathering import Upload
-from hexreplay.importing import import_logs
+from hexreplay.importers.privacy import without_addresses
+from hexreplay.importing import drafts, import_logs
 from hexreplay.importing.outcome import Outcome
+from hexreplay.importing.papers import Wishes
+from hexreplay.importing.proofs import name_of
 from hexreplay.web.requests import archive
+from hexreplay_engine.data.scenarios import CUSTOM
 from hexreplay_engine.problems import Problem
 
 blueprint = Blueprint("uploads", __name__)
@@ -33,9 +37,41 @@ def _files(field: str) -> list[Upload]:
     ]
 
 
+def title_choices() -> list[dict[str, Any]]:
+    library = archive().library
+    return [
+        {
+            "id": title.id,
+            "name": title.name,
+            "scenarios": [(each.id, each.name) for each in title.scenarios.values()]
+            + [(CUSTOM, "A position of our own")],
+        }
+        for title in map(library.title, library.title_ids())
+    ]
+
+
 def _page(outcome: Outcome) -> str:
-    games = {game.id: game for game in archive().catalogue.search()}
-    return render_template("import.html", outcome=outcome, games=games)
+    return render_template(
+        "import.html",
+        outcome=outcome,
+        names={game.id: archive().view(game.id).summary.name for game in outcome.games},
+        games=archive().catalogue.search(),
+        drafts={draft.id: (name_of(draft), draft) for draft in drafts.folder(archive()).all()},
+        titles=title_choices(),
+    )
+
+
+def landing(outcome: Outcome) -> ResponseReturnValue:
+    """Straight to the one game or draft, unless there is something to be told first."""
+    if outcome.problems:
+        return _page(outcome), 422
+    if len(outcome.games) + len(outcome.drafts) != 1 or outcome.skipped or outcome.notes:
+        return _page(outcome)
+    if outcome.drafts:
+        return redirect(url_for("drafts.show", draft=outcome.drafts[0]), 303)
+    if not (game := outcome.games[0]).added:
+        return _page(outcome)
+    return redirect(url_for("games.replay", game=game.id, step=game.steps - game.added), 303)
 
 
 @blueprint.get("/import")
@@ -62,12 +98,11 @@ def receive() -> ResponseReturnValue:
 
     try:
         into = request.form.get("into") or None
-        outcome = import_logs(archive(), logs, _files("module"), into, report)
+        title, _, scenario = without_addresses(request.form.get("scenario", "")).partition("/")
+        wishes = Wishes(title, scenario)
+        outcome = import_logs(
+            archive(), logs, _files("module"), into, report, wishes, keep_drafts=True
+        )
     finally:
         imports.pop(token, None)
-    if outcome.problems:
-        return _page(outcome), 422
-    game = outcome.games[0]
-    if len(outcome.games) > 1 or not game.added or outcome.skipped or outcome.notes:
-        return _page(outcome)
-    return redirect(url_for("games.replay", game=game.id, step=game.steps - game.added), 303)
+    return landing(outcome)

@@ -1,6 +1,7 @@
 // Sends the import form in the background, so that a long import can show how far it has got.
 
-import { byId } from "./dom.js";
+import "./confirming.js";
+import { byId, element } from "./dom.js";
 
 const POLL = 300;
 
@@ -34,13 +35,15 @@ form.addEventListener("submit", async (event) => {
   }, POLL);
   try {
     const answer = await send(form, ({ loaded, total }) => show(loaded, total, "Sending the files"));
-    const outcome = answer.response.getElementById("outcome") ?? answer.response.querySelector(".empty");
-    if (!outcome) {
+    if (answer.responseURL !== form.action) {
       location.assign(answer.responseURL);
       return;
     }
+    const outcome = answer.response.getElementById("outcome") ?? answer.response.querySelector(".empty");
     // The form stays as it is, with its files still chosen, ready for another try.
     byId("outcome").replaceChildren(...outcome.childNodes);
+    const drafts = answer.response.getElementById("drafts");
+    if (drafts) byId("drafts").replaceWith(drafts);
     scrollTo(0, 0);
   } catch {
     byId("outcome").textContent = "The files could not be sent. Is hexreplay still running?";
@@ -49,4 +52,21 @@ form.addEventListener("submit", async (event) => {
     button.disabled = false;
     byId("progress").hidden = true;
   }
+});
+
+// Files may be dropped anywhere on the page, but the other two file fields keep their own drops.
+const isForLogs = (event) => event.dataTransfer.types.includes("Files") && !event.target.matches?.("[name=module], [name=folder]");
+document.addEventListener("dragover", (event) => {
+  form.classList.toggle("dropping", isForLogs(event));
+  if (isForLogs(event)) event.preventDefault();
+});
+document.addEventListener("dragleave", () => form.classList.remove("dropping"));
+document.addEventListener("drop", (event) => {
+  form.classList.remove("dropping");
+  if (!isForLogs(event)) return;
+  event.preventDefault();
+  const isFolder = [...event.dataTransfer.items].some((item) => item.webkitGetAsEntry?.()?.isDirectory);
+  form.elements[isFolder ? "folder" : "logs"].focus();
+  if (isFolder) byId("outcome").replaceChildren(element("p", { class: "notice bad", role: "alert" }, "For a folder, use “Or a whole folder”."));
+  else form.elements.logs.files = event.dataTransfer.files;
 });

@@ -7,7 +7,7 @@ from hexreplay_engine.data.charts import Cell, Chart
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.provenance import Basis
 from hexreplay_engine.rules.combat import Combat
-from hexreplay_engine.rules.findings import Fault, Gap
+from hexreplay_engine.rules.findings import DERIVE_AGAIN, Fault, Gap
 from hexreplay_engine.rules.modern_battles import aftermath
 from hexreplay_engine.rules.modern_battles.play import ModernBattles
 from hexreplay_engine.rules.modern_battles.reckoning import defense_of
@@ -38,7 +38,8 @@ def rolls_one_die(play: ModernBattles, event: ev.Rolled) -> Reports:
 def odds_are_as_stated(play: ModernBattles, event: ev.Rolled | ev.CombatResolved) -> Reports:
     """Players state odds with or without the terrain, and often before the defender has fired."""
     combat = play.combat_of(event)
-    if not (combat and combat.odds) or combat.decided or getattr(event, "purpose", ""):
+    other_roll = isinstance(event, ev.Rolled) and event.purpose
+    if not (combat and combat.odds) or combat.decided or other_roll:
         return
     sums = play.reckon(combat)
     if sums.attack is None or sums.defense is None:
@@ -96,7 +97,7 @@ def result_is_the_tables(play: ModernBattles, event: ev.CombatResolved) -> Repor
         if (read := play.read_result(combat)) and read[0] != event.result:
             yield Fault(
                 f"The result was read from the table as {event.result}, but today's data gives "
-                f"{read[0]}. State the result that was played, or derive it again as a correction.",
+                f"{read[0]}. State the result that was played, or {DERIVE_AGAIN}.",
                 rests_on=(Basis("the data that it was first read from", event.derived),),
                 rule=play.charts[combat.reckoning.tables[0]].rule,
             )

@@ -1,0 +1,79 @@
+"""Imports that are waiting to be looked over. They are not history, so each is a plain file."""
+
+import re
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from hexreplay.errors import ArchiveError, NotFoundError
+from hexreplay_engine.notation.manuscript import Manuscript
+
+Cells = tuple[tuple[int, tuple[str, ...]], ...]
+"""A sheet's rows, each with its number."""
+
+
+class Paper(Struct, frozen=True, omit_defaults=True):
+    """One game as it came: a file, a table or a mail thread. It holds no e-mail address."""
+
+    label: str
+    manuscript: Manuscript
+    title: str = ""
+    scenario: str = ""
+    """These two serve where the text has no header."""
+    sheets: tuple[tuple[str, Cells], ...] = ()
+    """A table's cells, so that its columns can be read otherwise."""
+    mapping: tuple[str, ...] | None = None
+    chat: str = ""
+    """VASSAL's chat window, which reads better once the scenario is known."""
+    problem: str = ""
+    """Why a table has no manuscript yet."""
+
+
+class Draft(Struct, frozen=True, omit_defaults=True):
+    id: str
+    paper: Paper
+    into: str = ""
+    revision: int = 1
+    changed: str = ""
+
+
+class DraftFolder:
+    def __init__(self, archive_folder: Path) -> None:
+        self._folder = archive_folder / "drafts"
+
+    def _path(self, draft_id: str) -> Path:
+        if not re.fullmatch(r"[a-z0-9]{10}", draft_id):
+            raise NotFoundError("There is no such draft.")
+        return self._folder / f"{draft_id}.json"
+
+    def get(self, draft_id: str) -> Draft:
+        try:
+            return msgspec.json.decode(self._path(draft_id).read_bytes(), type=Draft)
+        except FileNotFoundError as error:
+            raise NotFoundError("This draft has been imported or discarded.") from error
+        except (OSError, msgspec.MsgspecError) as error:
+            raise NotFoundError("This draft is damaged. Import its file again.") from error
+
+    def all(self) -> list[Draft]:
+        """The latest to change first."""
+        drafts = []
+        for path in self._folder.glob("*.json"):
+            with suppress(NotFoundError):
+                drafts.append(self.get(path.stem))
+        return sorted(drafts, key=lambda draft: draft.changed, reverse=True)
+
+    def put(self, draft: Draft) -> None:
+        """The file is replaced whole or not at all."""
+        try:
+            self._folder.mkdir(exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
+                (new := Path(scratch, "draft")).write_bytes(msgspec.json.encode(draft))
+                new.replace(self._path(draft.id))
+        except OSError as error:
+            raise ArchiveError(f"The draft could not be kept: {error.strerror}.") from error
+
+    def remove(self, draft_id: str) -> None:
+        self._path(draft_id).unlink(missing_ok=True)

@@ -1,0 +1,41 @@
+"""The texts that a game was read from, and the game that a mail thread belongs to."""
+
+from collections.abc import Iterable, Sequence
+
+from eventsourcing.persistence import StoredEvent
+
+from hexreplay.store import streams
+from hexreplay.store.event_log import EventLog
+from hexreplay.store.format import Head, decode, head_after
+from hexreplay.store.games import short_id
+from hexreplay.store.source_records import SourceKept, ThreadBound
+from hexreplay_engine.game import GameId
+from hexreplay_engine.notation.manuscript import Passage
+
+
+def source_stream(game: str) -> str:
+    return f"s:{game}"
+
+
+def _thread_stream(message: Passage) -> str:
+    return f"t:{short_id(f'{message.message} {message.date}')}"
+
+
+def load(log: EventLog, game: str) -> list[SourceKept]:
+    return streams.read(log, source_stream(game))[1]
+
+
+def keeping(log: EventLog, game: str, sources: Iterable[SourceKept]) -> list[StoredEvent]:
+    last = log.last(source_stream(game))
+    return streams.following(head_after(last) if last else Head(source_stream(game)), sources)
+
+
+def game_of(log: EventLog, messages: Sequence[Passage]) -> GameId | None:
+    """The game whose mail began with one of these messages."""
+    bound = next(filter(None, (log.last(_thread_stream(each)) for each in messages)), None)
+    return decode(bound)[1].game if bound else None
+
+
+def binding(log: EventLog, first: Passage, game: GameId) -> list[StoredEvent]:
+    stream = _thread_stream(first)
+    return [] if log.last(stream) else streams.following(Head(stream), [ThreadBound(game)])

@@ -1,0 +1,43 @@
+"""The file or message that a step was read from."""
+
+from flask import Blueprint, request
+
+from hexreplay.errors import NotFoundError
+from hexreplay.importing.origins import Origins
+from hexreplay.web.pages import game_page
+from hexreplay.web.requests import archive, game_and_step
+
+blueprint = Blueprint("sources", __name__)
+AROUND = 2_500
+"""How many lines are shown to either side of the one that is asked for."""
+
+
+@blueprint.get("/games/<game>/source")
+def show(game: str) -> str:
+    """``?at=`` or ``?step=`` lights a step's line; ``?part=N`` is the Nth file or message."""
+    view, step = game_and_step(game)
+    origins = Origins(archive(), view)
+    if step is not None:
+        part = origins.part_of(step)
+    elif 0 <= (part := request.args.get("part", 1, int) - 1) < len(origins.kept):
+        pass
+    elif "part" in request.args:
+        raise NotFoundError("This game has no such file or message.")
+    else:
+        part = None
+    source = origins.source_of(step or 0)
+    lines = [] if part is None else list(origins.lines(part))
+    lit = source.line if step is not None else None
+    middle = next((at for at, each in enumerate(lines) if each.written.line == lit), 0)
+    shown = lines[max(middle - AROUND, 0) : middle + AROUND]
+    return game_page(
+        "source",
+        view,
+        origins=origins,
+        part=part,
+        step=step,
+        source=source,
+        lit=lit,
+        lines=shown,
+        left_out=len(lines) - len(shown),
+    )

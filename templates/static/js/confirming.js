@@ -1,0 +1,6 @@
+// Asks before a form with `data-confirm` is sent.
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});

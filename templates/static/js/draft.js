@@ -1,0 +1,107 @@
+// A draft's page. Every change goes to the server, which reads the whole draft again.
+
+import "./confirming.js";
+import { byId, element } from "./dom.js";
+import { columnsPanel } from "./draft-columns.js";
+import { Lines } from "./draft-lines.js";
+import { mountPlayer } from "./player.js";
+
+const root = byId("draft");
+const lines = new Lines(byId("lines"), (step) => seek(step), change);
+let [report, player, seeking] = [null, null, false];
+
+const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+function seek(step) {
+  if (seeking) return;
+  seeking = true;
+  player?.show(step, true);
+  seeking = false;
+}
+
+function follow(step) {
+  if (seeking) return;
+  seeking = true;
+  lines.followStep(step);
+  seeking = false;
+}
+
+async function ask(url, body) {
+  const options = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const answer = await fetch(url, options).catch(() => null);
+  const json = await answer?.json().catch(() => null);
+  if (answer?.ok && json) return json;
+  throw new Error(json?.problems?.[0]?.message ?? "The draft could not be reached. Reload the page.");
+}
+
+function warn(message) {
+  Object.assign(byId("trouble"), { textContent: message, hidden: !message });
+}
+
+function showTally() {
+  const { counts, added, game } = report;
+  const problems = lines.problems.length + Boolean(report.problem);
+  const target = game && element("a", { href: root.dataset.games.replace(/-$/, game.id) }, game.name);
+  byId("tally").replaceChildren(
+    element("strong", { class: problems ? "to-mend" : "all-read" }, problems ? `${counted(problems, "problem")} to mend` : "Every line is understood"),
+    ...[["order", "line of orders", "lines of orders"], ["comment", "line of comment", "lines of comment"], ["quotation", "quoted line", "quoted lines"]]
+      .filter(([kind]) => counts[kind])
+      .map(([kind, one, many]) => element("span", {}, `${counts[kind].toLocaleString("en")} ${counts[kind] === 1 ? one : many}`)),
+    ...(target ? [element("span", {}, `Adds ${counted(added, "step")} to `, target)] : []),
+    ...report.notes.map((note) => element("span", {}, note)));
+  byId("whole").hidden = problems > 0;
+  byId("next-problem").hidden = !lines.problems.length;
+  byId("partial").hidden = !(lines.problems.length && added);
+  byId("finish").elements.revision.value = report.revision;
+}
+
+async function showMap() {
+  const { revision, has_map: known } = report;
+  const film = known && (await ask(root.dataset.film));
+  if (revision !== report.revision) return;
+  const stage = element("div", { id: "player" });
+  byId("player").replaceWith(stage);
+  stage.hidden = !film;
+  byId("no-map").hidden = Boolean(film);
+  seeking = true;
+  player = film ? mountPlayer(stage, film, { step: lines.board, onStep: follow }) : null;
+  seeking = false;
+}
+
+async function load(edit) {
+  if (edit && root.ariaBusy === "true") return;
+  root.ariaBusy = "true";
+  try {
+    const scrolled = byId("scroll").scrollTop;
+    report = await ask(root.dataset.lines, edit && { revision: report.revision, ...edit });
+    warn(report.problem);
+    lines.show(report.passages);
+    byId("scroll").scrollTop = scrolled;
+    byId("scenario").value = report.scenario ? `${report.title}/${report.scenario}` : "";
+    byId("scenario").disabled = report.settled;
+    byId("into").value = report.into;
+    const panel = report.columns && columnsPanel(report.columns, Boolean(report.problem), (mapping) => change({ mapping }));
+    byId("columns").replaceChildren(...(panel ? [panel] : []));
+    showTally();
+    lines.moveTo(edit?.row ?? lines.problems[0] ?? lines.first, edit?.row !== undefined);
+    root.ariaBusy = "false";
+    await showMap();
+  } catch (error) {
+    root.ariaBusy = "false";
+    warn(error.message);
+  }
+}
+
+function change(edit) {
+  load(edit);
+}
+
+byId("scenario").addEventListener("change", ({ target }) => {
+  const [title, scenario = ""] = target.value.split("/");
+  change({ title, scenario });
+});
+byId("into").addEventListener("change", ({ target }) => change({ into: target.value }));
+byId("next-problem").addEventListener("click", () => {
+  lines.moveTo(lines.problems.find((row) => row > lines.cursor) ?? lines.problems[0]);
+});
+load();

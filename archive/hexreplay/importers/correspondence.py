@@ -166,7 +166,7 @@ class _GameMail:
         found.skipped += attached.skipped
         *recovered, body = thread.read(body, lines, message.ancestors)
         files = [
-            thread.spoken(replace(body, file=each.file, lines=each.lines))
+            thread.spoken(replace(body, file=each.file, lines=each.lines, sheet=each.sheet))
             for each in attached.passages
         ]
         # Words that only introduce a file are a comment on its moves.

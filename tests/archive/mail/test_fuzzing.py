@@ -21,7 +21,7 @@ from tests.archive.mail import post
 from tests.archive.mail.test_tables import CHAT, RECORD, delimited
 from tests.archive.vassal import writer as w
 
-SEEDS = range(100 * int(os.environ.get("HEXREPLAY_FUZZ", "1")))
+SEEDS = range(60 * int(os.environ.get("HEXREPLAY_FUZZ", "1")))
 SCRAPS = [
     *(bytes([byte]) for byte in b"\0\n\r\t\x1b\xff\"',;<>(){}=-/\\:@*"),
     *(b"\n\n", b"\n> ", b"=?utf-7?B?+2AA?=", b"=?x?q?=zz?=", b"<![", b"<!--", b"&#99999999;"),

@@ -131,6 +131,18 @@ def test_factors_that_were_saved_as_dates():
             "Attackers,Defenders,Result,Retreat,Advance\n1911,1811,D2,1711-1611,1811",
             ["1911 vs 1811; D2", "retreat 1811-1711-1611", "advance 1911 -> 1811"],
         ),
+        ("Move,From,To\n1,2311,2211", ["2311 -> 2211"]),
+        (
+            "From,To,Defenders\nTurn 1: Israeli Combat\n1911,,1811\nEgyptian Movement\n1811,1711",
+            ["Turn 1 Israeli Combat", "1911 vs 1811", "Turn 1 Egyptian Movement", "1811 -> 1711"],
+        ),
+        (
+            "Side,From,To,Target,Result\nIsraeli,1911,,1811,A1\nIsraeli,1911,2011\nArab,1811,1711",
+            [
+                *("Israeli Combat", "1911 vs 1811; A1", "retreat 1911 -> 2011"),
+                *("Arab Movement", "1811 -> 1711"),
+            ],
+        ),
         ("Turn,Player,Order\nGT2,Arab,1809-1810", ["Turn 2 Arab Movement", "1809-1810"]),
     ],
 )
@@ -170,12 +182,13 @@ def test_columns_with_other_headings_are_mapped():
     ("data", "cause"),
     [
         ("From,To,Then\n2311,2211,2111", "Column “Then” seems to hold hexes"),
+        ("From,To,Battle\n,,1911 vs 1811", "Column “Battle” seems to hold hexes"),
         ("From,To,Start\n2311,2211,2111", "“From” and “Start” cannot both"),
         ('From,To,Notes\n2311,2211,"Go\n2510,2409,\n', "Row 2 opens a quotation mark"),
         (workbook(Record=[]), "empty"),
         (workbook(Record=RECORD)[:-40], "damaged"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_table_that_cannot_be_read_safely_is_refused(data, cause):
     with pytest.raises(UnreadableError, match=cause):

@@ -210,3 +210,23 @@ def test_attached_logs_and_tables_are_read_with_the_message_as_commentary():
     lines = [line for line in texts(found.games[0]) if line not in HEADER]
     assert lines == [*ORDERS[2:], "My turn is attached.", RETREAT, "Mine too.", "2303 -> 2203"]
     assert found.skipped == ["box.mbox/map.pdf"]
+
+
+def test_a_roll_for_some_other_game_never_decides_an_attack():
+    attack, roll = letter(3, ATTACK, answers=[1]), served(4, "Your dice are: 4")
+    for stranger in (served(2, "1d20 = 5"), served(2, "1d6 = 5", f"{A}, {C}")):
+        assert texts(only(FIRST, stranger, attack, roll), "dice") == ["roll 4"]
+    spare = only(FIRST, served(2, "1d6 = 5"), attack, roll)[1]
+    assert "more rolls than the next attacks need" in spare.lines[0].problem
+
+
+def test_moves_in_a_note_to_the_server_are_read_unless_they_were_sent_as_well():
+    roll = served(3, f"Request: 6-sided die x 1\n4\nMessage from A:\n2303-2203\n{ATTACK}")
+    orders = ["2303-2203", *ATTACK.splitlines(), "roll 4"]
+    assert after_opening(roll) == orders
+    assert after_opening(letter(2, f"2303-2203\n{ATTACK}", answers=[1]), roll) == orders
+
+
+def test_the_same_roll_and_result_twice_running_are_both_read():
+    twice = [letter(number, "roll 3\nD2", answers=[1]) for number in (2, 3)]
+    assert after_opening(*twice) == ["roll 3", "D2"] * 2

@@ -8,7 +8,7 @@ from hexreplay.importers.mail.layout import Line
 from hexreplay_engine.notation.manuscript import Written
 
 _SERVER = re.compile(
-    r"\b(?:dice\w*|\w*dieroll\w*|die roll\w*|roller|rolls?|acts|warhorsesim|marti|irony|pbegames"
+    r"\b(?:dice\w*|\w*dieroll\w*|die roll\w*|roller|rolls?|acts|warhorsesim|triplea\w*|irony|pbegames"
     r"|hamete|securedice|random org)\b"
 )
 _ROBOT = re.compile(r"\b(?:no ?reply|server|robot|daemon)\b")
@@ -37,6 +37,12 @@ _DESCRIPTION = re.compile(
 def may_be_server(sender: str, subject: str = "") -> bool:
     robot = _ROBOT.search(sender.lower()) and _ABOUT_DICE.search(subject)
     return bool(_SERVER.search(sender.lower()) or robot)
+
+
+def has_other_dice(text: str) -> bool:
+    """Whether the dice are not six-sided, as those of some other game."""
+    sizes = re.findall(r"(?i)\b\d{0,2}d(\d{1,3}) ?[:=→]|\b\d\d?d(\d{1,3})\b|\b(\d+)-sided", text)
+    return bool(sizes) and "6" not in map("".join, sizes)
 
 
 def rolls_in(lines: Sequence[str]) -> dict[int, list[str]]:

@@ -53,6 +53,7 @@ class Envelope:
     ends: bool = False
     hexes: frozenset[str] = frozenset()
     is_dice: bool = False
+    other_dice: bool = False
     has_logs: bool = False
 
     @property
@@ -108,6 +109,7 @@ class Sorter:
         if envelope.is_dice:
             envelope.title = envelope.title or self._title_in([text])
             envelope.hexes = frozenset(re.findall(r"\b\d{4}\b", text))
+            envelope.other_dice = dice.has_other_dice(text)
             # Each player's copy may greet him by name, or have its own link.
             said = [line for line in message.lines if signs.is_order(dice.description(line))]
             envelope.digest = key_of(f"{list(dice.rolls_in(message.lines).values())} {said}")

@@ -50,8 +50,8 @@ class _Text(HTMLParser):
 def text_of(markup: str) -> str:
     parser = _Text()
     # The parser stops at Word's conditions, and is slow over brackets that are never closed.
-    markup = re.sub(r"<!\[[^<>]{0,200}>", "", markup)
-    parser.feed(re.sub(r"<(?![^<>]*>|!--)|<(?=!\[)", "&lt;", markup))
+    markup = re.sub(r"(?s)<!--.*?(?:-->|\Z)|<!\[[^<>]{0,200}>", "", markup)
+    parser.feed(re.sub(r"<(?![^<>]*>)|<(?=!\[|!--)", "&lt;", markup))
     parser.close()
     parser.end_line()
     return "\n".join(parser.lines)

@@ -1,12 +1,20 @@
 """Puts a dice server's message where its rolls belong: after the attacks that wait for them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
 from hexreplay.importers.mail import dice, signs
+from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.notation.manuscript import Passage, Written
+
+_SPARE = (
+    "No attack was waiting for this roll, and there are more rolls than the next attacks need. "
+    "If it belongs to another game, mark it as a comment."
+)
 
 
 def _rolls(passage: Passage) -> list[str]:
@@ -26,7 +34,6 @@ def _hexes(attack: str) -> tuple[str, ...]:
 
 def _open_after(passage: Passage, waiting: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     """The attacks that have no roll yet."""
-    waiting = waiting[len(_rolls(passage)) :]
     for order in _orders(passage):
         if signs.is_heading(order):
             waiting = []
@@ -35,48 +42,69 @@ def _open_after(passage: Passage, waiting: list[tuple[str, ...]]) -> list[tuple[
             waiting += [] if signs.rolls(order) else [_hexes(order)]
         elif signs.rolls(order):
             waiting = waiting[1:]
-    return waiting
+    return waiting[len(_rolls(passage)) :]
 
 
-def _declaring(passage: Passage) -> Passage:
-    """The attacks that a player described to the server, and to nobody else, come first."""
-    attacks = [
-        Written(line.line, text, shown=line.shown or line.text)
-        for line in passage.lines
-        if line.role == "aside" and signs.is_attack(text := dice.description(line.text.strip()))
-        if signs.is_order(text)
-    ]
-    moved = {line.line for line in attacks}
-    rest = [line for line in passage.lines if line.line not in moved]
-    return replace(passage, lines=(*attacks, *rest))
+def _key(order: str) -> tuple[str, ...]:
+    return _hexes(order) if signs.is_attack(order) else (squashed(order),)
 
 
-def _copied(passage: Passage) -> Passage:
-    lines = (replace(e, role="quotation") if e.role == "dice" else e for e in passage.lines)
+def _with_orders(passage: Passage, known: set[tuple[str, ...]]) -> Passage:
+    """Orders that a player gave in his note to the server, and nowhere else, are read too."""
+    notes = ((line, dice.description(line.text.strip())) for line in passage.lines)
+    orders = {
+        line.line: Written(line.line, text, shown=line.text if text != line.text else "")
+        for line, text in notes
+        if line.role == "aside" and _key(text) not in known
+        if signs.weight(text) or signs.is_heading(text) or signs.is_plain_order(text)
+        if not text.lower().startswith(("roll", "di"))
+    }
+    rest = [line for line in passage.lines if line.line not in orders]
+    return replace(passage, lines=(*orders.values(), *rest))
+
+
+def _changed(passage: Passage, **fields: str) -> Passage:
+    lines = (replace(line, **fields) if line.role == "dice" else line for line in passage.lines)
     return replace(passage, lines=tuple(lines))
 
 
-def with_dice_in_place(passages: Sequence[Passage]) -> Iterator[Passage]:
+def _self_contained(passages: Sequence[Passage]) -> Iterator[Passage]:
+    with_orders = [at for at, passage in enumerate(passages) if _orders(passage)]
+    for at, passage in enumerate(passages):
+        if _rolls(passage):
+            after = bisect(with_orders, at)
+            near = (passages[each] for each in with_orders[max(after - 2, 0) : after + 1])
+            passage = _with_orders(passage, {_key(order) for p in near for order in _orders(p)})
+        yield passage
+
+
+def with_dice_in_place(manuscript: Sequence[Passage]) -> Iterator[Passage]:
     """A player may roll first and write afterwards, perhaps typing the server's rolls in."""
+    passages = list(_self_contained(manuscript))
     waiting: list[tuple[str, ...]] = []
     early: list[Passage] = []
-    for passage in passages:
-        if _rolls(passage) and (early or not waiting):
-            early.append(passage)
-            continue
-        if early and not _orders(passage):
-            yield passage
-            continue
-        typed = [roll for order in _orders(passage) for roll in signs.rolls(order)]
-        rolled = [roll for each in early for roll in _rolls(each)]
-        if typed[: len(rolled)] == rolled:
-            ordered = [*map(_copied, early), passage]
-        elif len(_open_after(passage, [])) >= len(rolled):
-            ordered = [passage, *early]
+    for at, passage in enumerate(passages):
+        if not _orders(passage):
+            if _rolls(passage) and (early or not waiting):
+                early.append(passage)
+                continue
+            ordered = [passage]
         else:
-            ordered = [*map(_declaring, early), passage]
-        early = []
+            later = takewhile(lambda each: not _orders(each), islice(passages, at + 1, None))
+            ordered, early = _around(passage, early, later) if early else [passage], []
         for each in ordered:
             waiting = _open_after(each, waiting)
             yield each
-    yield from map(_declaring, early)
+    yield from early
+
+
+def _around(passage: Passage, early: list[Passage], later: Iterable[Passage]) -> list[Passage]:
+    """Where rolls that no attack was waiting for go, now that the next orders are known."""
+    typed = [roll for order in _orders(passage) for roll in signs.rolls(order)]
+    rolled = [roll for each in early for roll in _rolls(each)]
+    declared = len(_open_after(passage, []))
+    if typed[: len(rolled)] == rolled:
+        return [*(_changed(each, role="quotation") for each in early), passage]
+    if declared and declared < len(rolled) + sum(len(_rolls(each)) for each in later):
+        return [*(_changed(each, problem=_SPARE) for each in early), passage]
+    return [passage, *early] if declared else [*early, passage]

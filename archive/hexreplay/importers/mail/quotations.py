@@ -4,6 +4,7 @@ Marks of quotation are only a hint. An answer typed into an Outlook quotation ha
 quotation loses some, and a quoted message may be all that is left of a move.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -77,11 +78,14 @@ class Thread:
             if level > 1 and digest in self._seen_quotations:
                 continue
             self._seen_quotations.add(digest)
-            if source := self._source(quoted, claimed):
+            author = _author_of(quoted, lines)
+            if source := self._source(quoted, claimed, level == 1 and dice.may_be_server(author)):
                 changed |= dict(self._additions(quoted, source))
             else:
                 key = claimed if claimed and claimed not in self._present else digest
-                yield from self._recover(passage, lines, level, key)
+                yield from self._recover(
+                    Passage(passage.file, (), key, author, subject=passage.subject), quoted
+                )
         written = [changed.get(line.number) or _written(line, line.number in own) for line in lines]
         added = [line for line in lines if line.number in own or line.number in changed]
         yield self.spoken(replace(passage, lines=tuple(written)), added)
@@ -139,14 +143,17 @@ class Thread:
         known = self._orders
         for start in range(max(len(known) - len(orders), 0), len(known) - 1):
             if known[start] == orders[0] and known[start:] == orders[: len(known) - start]:
-                return len(known) - start
+                # Two attacks in a row may well have the same roll and result.
+                return len(known) - start if re.search(r"\d{3}", " ".join(known[start:])) else 0
         return 0
 
-    def _source(self, quoted: list[Line], claimed: str) -> _Said | None:
+    def _source(self, quoted: list[Line], claimed: str, served: bool) -> _Said | None:
         """The earlier message that these lines quote, if there is one."""
         telling = _telling(quoted)
         candidates = list(self._said.values())[::-1]
         if claimed and claimed not in self._present and len(telling) < BEYOND_CHANCE:
+            candidates = candidates[:RECENT]
+        if served:  # One of its messages is much like another.
             candidates = candidates[:RECENT]
         parent = self._said.get(claimed)
         words = {squashed(line.text) for line in quoted if not line.trimming}
@@ -174,15 +181,8 @@ class Thread:
             elif order and words not in self._lines and line.level == 1:
                 yield line.number, Written(line.number, line.shown, problem=_ALTERED)
 
-    def _recover(
-        self, quoting: Passage, lines: list[Line], level: int, key: str
-    ) -> Iterator[Passage]:
-        quoted = [line for line in lines if line.level == level]
-        start = next((line.number for line in quoted if line.text and not line.trimming), 0)
-        names = (line.introduces for line in reversed(lines[:start]) if line.introduces is not None)
-        author = next(names, "")
-        passage = Passage(quoting.file, (), key, author, subject=quoting.subject)
-        if dice.may_be_server(author) and dice.rolls_in([line.text for line in quoted]):
+    def _recover(self, passage: Passage, quoted: list[Line]) -> Iterator[Passage]:
+        if dice.may_be_server(passage.author) and dice.rolls_in([line.text for line in quoted]):
             written = tuple(dice.written(quoted))
         elif any(signs.is_order(line.text) for line in quoted if not line.trimming):
             written = tuple(_written(line, own=True) for line in quoted)
@@ -194,6 +194,12 @@ class Thread:
         ):
             self.recovered.append(passage)
             yield passage
+
+
+def _author_of(quoted: list[Line], lines: list[Line]) -> str:
+    start = next((line.number for line in quoted if line.text and not line.trimming), 0)
+    above = (line.introduces for line in reversed(lines[:start]) if line.introduces is not None)
+    return next(above, "")
 
 
 def _is_header(text: str) -> bool:

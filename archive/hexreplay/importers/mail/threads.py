@@ -150,7 +150,7 @@ def games_in(envelopes: Sequence[Envelope]) -> list[Game]:
         if game:
             game.add(envelope, thread)
             games.append(games.pop(games.index(game)))
-        elif envelope.is_dice:
+        elif envelope.is_dice and not envelope.other_dice:
             early.append(envelope)
     _place_early_dice(early, games, envelopes)
     place = {envelope: at for at, envelope in enumerate(envelopes)}
@@ -179,7 +179,7 @@ def _game_for(envelope: Envelope, thread: str, games: list[Game], sure: bool) ->
         return None
     _, same_topic, same_thread, same_title = fit(game)
     if envelope.is_dice:
-        return game if any(fit(game)) or not game.ended else None
+        return game if any(fit(game)) or not (game.ended or envelope.other_dice) else None
     # An answer under a new subject, with no order in it, is about something else.
     about_play = envelope.has_orders or envelope.weight
     on_topic = (same_topic or same_title) if same_thread else (same_topic and envelope.topic)

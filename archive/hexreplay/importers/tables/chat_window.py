@@ -177,7 +177,6 @@ class _Phases:
 
     def _move(self, piece: str, start: str, *rest: str) -> list[str]:
         verb = self._battles.verb([start, *rest]) if start else "enter"
-        verb = verb or ("displace" if self._battles.in_the_way(start) else "")
         heading = [] if verb else self._begin(start, "Movement")
         if start in self._sides:
             self._sides[rest[-1]] = self._sides[start]

@@ -14,6 +14,8 @@ from hexreplay.importers.tables.aftermath import labels_in
 from hexreplay.importers.tables.rows import Record
 from hexreplay.importers.tables.sheets import Row, Sheet, sheets_of
 from hexreplay_engine.data.library import Library
+from hexreplay_engine.hexes import LABEL
+from hexreplay_engine.notation.likeness import looks_like_order
 from hexreplay_engine.notation.manuscript import Manuscript, Passage, Written
 from hexreplay_engine.problems import UnreadableError, listed, quoted, unknown
 
@@ -21,6 +23,7 @@ PREVIEW_ROWS = 8
 _HEADER_KEYS = ("title", "scenario", "name", "date", "tags", "options", "map", "pack", "machine")
 _JOINED_BY = {"unit": " ", "comment": "\n", "support": "; "}
 """The fields that several columns may share."""
+_HEXES = re.compile(rf"{LABEL}(?:\W+{LABEL})*")
 _RENAME = "Rename the columns, or say what each holds on the Import page."
 
 
@@ -94,7 +97,8 @@ def read_table(
             lines += _body(table, fields, record)
         sheet = table.sheet.name if len(tables) > 1 else ""
         for author, own in groupby(lines, key=lambda pair: pair[0]):
-            passages.append(Passage(upload.label, tuple(line for _, line in own), sheet, author))
+            written = tuple(line for _, line in own)
+            passages.append(Passage(upload.label, written, author=author, sheet=sheet))
     subject = " ".join(titles)[:200] or re.sub(r"\.\w+$", "", upload.label)
     return (replace(passages[0], subject=subject), *passages[1:])
 
@@ -115,7 +119,7 @@ def _guessed(table: _Table) -> Sequence[str]:
         for at, cell in enumerate(row.cells):
             heading = table.headings[at]
             unread = cell and not fields[at] and not headings.is_for_reading(heading)
-            if unread and re.fullmatch(r"\d\d\.?\d\d(\W+\d\d\.?\d\d)*", cell):
+            if unread and len(row.cells) > 1 and (_HEXES.fullmatch(cell) or looks_like_order(cell)):
                 raise UnreadableError(
                     f"Column {_column(table, at)} seems to hold hexes ({quoted(cell)} in row "
                     f"{row.number}), and its heading is not one that hexreplay knows. {_RENAME}"
@@ -165,13 +169,14 @@ def _body(table: _Table, fields: Sequence[str], record: Record) -> Iterator[tupl
     for row in table.body:
         given: dict[str, str] = {}
         filled = [cell for cell in row.cells if cell]
-        if [cell.casefold() for cell in filled] != names:
+        if not (is_heading := [cell.casefold() for cell in filled] == names):
             for field, cell in zip(fields, row.cells, strict=False):
                 if field and cell:
                     before = given[field] + _JOINED_BY[field] if field in given else ""
                     given[field] = before + cell
         author, comment = given.pop("author", ""), given.pop("comment", "")
-        lines = list(_orders(row, given, record))
+        unsaid = filled == [comment] or (not given and len(row.cells) > 1)
+        lines = [] if unsaid or is_heading else list(_orders(row, given, record))
         lines += [Written(row.number, comment, "comment")] if cells.plain(comment) else []
         lines = lines or [Written(row.number, _shown(row), "aside")]
         lines[0] = replace(lines[0], shown=_shown(row))
@@ -182,8 +187,10 @@ def _orders(row: Row, given: dict[str, str], record: Record) -> Iterator[Written
     first = " ".join(row.cells[0].split())
     if re.fullmatch(r"(?i)(grand |sub)?totals?:?", first):
         return
-    # A line across the table, such as a heading or a footnote, is left to the reader of text.
-    if len(row.cells) == 1 and len(first.split()) > 2 and "path" not in given:
+    # A line across the table is a heading, or else is left to the reader of text.
+    if len(row.cells) == 1 and (section := record.section(first)):
+        given = section
+    elif len(row.cells) == 1 and not first.isdecimal() and (" " in first or not given):
         yield Written(row.number, first)
         return
     try:

@@ -29,6 +29,11 @@ _VERBS = {
     "hold": r"holds?|stays?|nomove|pass(es)?",
 }
 _OFF_MAP = re.compile(r"off(the)?(map|board)?|reserve|waiting")
+_SECTION = re.compile(
+    r"(?i)\W*(?:(?:game[- ]?turn|turn|gt)\W*(?P<turn>\d+))?\W*(?P<side>[a-z]+\b)??\W*"
+    r"(?P<phase>(?:movement|combat|special weapons)(?: phase)?(?: \(\w+\))?)?\W*"
+)
+_MOVEMENT = re.compile(r"(?i)\bm(?:o?v|\b)")
 _CHANGES = ("eliminate", "reduce", "restore")
 _HEX_FIELDS = ("from", "to", "path", "via", "attackers", "defenders", "barrage", "fpf")
 _AFTER_COMBAT = ("eliminated", "retreat", "advance")
@@ -74,6 +79,12 @@ class Record:
         self._opening = {squashed(phase) for each in words for phase in each.opening_phases}
         self._combats = {verb for each in words for verb in each.combats}
         self._markers = {verb for each in words for verb in each.markers}
+        self._sides = {
+            word.lower()
+            for title in self._titles
+            for side in title.sides
+            for word in (side, *title.side_words.get(side, ()))
+        }
         self._turn = self._side = self._phase = self._heading = ""
         self._phases_given = False
         self._battles = Battles()
@@ -83,11 +94,19 @@ class Record:
         row: Fields = defaultdict(str, {name: cells.plain(cell) for name, cell in given.items()})
         if _verb(row["phase"]) not in ("", "move", "attack"):
             row["action"], row["phase"] = row["action"] or row["phase"], ""
+        if row["order"].isdecimal():  # A column headed Move may only count the rows.
+            row["order"] = ""
         verb = self._action(row)
         heading = self._headed(row, verb or _verb_in(row["order"]))
         self._mend(row)
         after = [order for name in _AFTER_COMBAT for order in self._after(name, row)]
         return list(filter(None, [heading, self._order(row, verb), *after]))
+
+    def section(self, text: str) -> dict[str, str]:
+        """The fields of a row such as “Turn 2: Israeli Movement”. Empty if it is no heading."""
+        found = _SECTION.fullmatch(text[:100])
+        fields = {name: each for name, each in found.groupdict().items() if each} if found else {}
+        return fields if "side" not in fields or fields["side"].lower() in self._sides else {}
 
     def _action(self, row: Fields) -> str:
         verb = _verb(row["action"]) or row["action"].lower()
@@ -110,9 +129,9 @@ class Record:
         turn = cells.number(re.sub(r"(?i)^(game[- ]?turn|turn|gt|t(?=\d))\W*", "", row["turn"]))
         turn = turn.lstrip("0") or ("" if turn else self._turn)
         start = labels_in(cells.hexes(row["from"] or row["path"]))[:1]
-        if verb == "move" and turn == self._turn and _verb(row["phase"]) != "move":
+        if verb == "move" and turn == self._turn and not _MOVEMENT.search(row["phase"]):
             in_combat = self._battles.begun and self._phases_given
-            if in_combat or (start and self._battles.involves(start[0]) and not row["side"]):
+            if in_combat or (start and self._battles.involves(start[0])):
                 return ""
         # The Side of a retreat or a loss is the unit's, and not the phasing player's.
         if verb in (*AFTERMATH, "eliminate") and self._battles.begun and turn == self._turn:
@@ -156,6 +175,8 @@ class Record:
         parts = list(self._parts(row))
         if row["order"]:
             if labels_in(row["order"]) or not (unit or row["to"] or row["defenders"]):
+                if len(sides := re.split(rf"(?i)\b{VERSUS}", row["order"].split(";")[0])) == 2:
+                    self._battles.declare(sides[0], sides[1], row["result"])
                 return "; ".join([row["order"], *parts])
             verb = _verb(row["order"]) or row["order"].lower()
         if verb == "attack" or verb in self._combats:
@@ -180,9 +201,8 @@ class Record:
             return ""
         if verb == "move" or verb in AFTERMATH:
             told = self._battles.verb(labels_in(route))
-            verb = (
-                verb if verb in AFTERMATH else told or ("displace" if self._battles.begun else "")
-            )
+            pushed = self._battles.begun and self._phases_given
+            verb = verb if verb in AFTERMATH else told or ("displace" if pushed else "")
             if not (row["from"] or row["path"]):
                 if not row["unit"]:
                     raise UnreadableError("This row does not say which unit moves. Fill in From.")
@@ -195,7 +215,7 @@ class Record:
             raise UnreadableError("This row does not say who is attacked. Fill in Defenders.")
         if row["defenders"] and (row["to"] or row["path"]):
             raise UnreadableError("This row holds a move and an attack. Give each its own row.")
-        self._battles.declare(attackers, defenders)
+        self._battles.declare(attackers, defenders, row["result"])
         if verb == "attack" and not attackers:
             lead = next((part for part in parts if re.match(r"(?i)barrage|air", part)), None)
             if not lead:

@@ -8,8 +8,8 @@ from hexreplay.importers.mail.layout import Line
 from hexreplay_engine.notation.manuscript import Written
 
 _SERVER = re.compile(
-    r"\b(?:dice\w*|\w*dieroll\w*|die roll\w*|roller|rolls?|acts|warhorsesim|triplea\w*|irony|pbegames"
-    r"|hamete|securedice|random org)\b"
+    r"\b(?:dice\w*|\w*dieroll\w*|die roll\w*|roller|rolls?|acts|warhorsesim|triplea\w*|irony"
+    r"|pbegames|hamete|securedice|random org)\b"
 )
 _ROBOT = re.compile(r"\b(?:no ?reply|server|robot|daemon)\b")
 _ABOUT_DICE = re.compile(r"(?i)\b(?:dice|die|rolls?)\b")

@@ -112,7 +112,7 @@ def test_an_import_that_fails_at_its_last_event_stores_nothing(cli):
 
 
 def test_a_log_with_problems_stores_nothing(cli, file):
-    answer = cli.json("import", path := file(TEXT + "2999-2998\nnonsense"), status=1)
+    answer = cli.json("import", path := file(TEXT + "2999-2998\nrol 3"), status=1)
     assert [(p["file"], p["line"]) for p in answer["problems"]] == [
         (str(path), 28),
         (str(path), 29),
@@ -250,7 +250,8 @@ def test_the_read_models_are_dispensable(cli, mishap):
     else:
         with closing(sqlite3.connect(path)) as database, database:
             database.execute("DELETE FROM games")
-            database.execute(f"PRAGMA user_version = {99 if mishap == 'outdated' else 1}")
+            if mishap == "outdated":
+                database.execute("PRAGMA user_version = 1")
         if mishap == "rebuilt":
             assert cli.json("rebuild") == {"games": 2}
     assert answers() == before

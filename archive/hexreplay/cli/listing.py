@@ -1,30 +1,94 @@
 """Commands that find and describe games."""
 
+from typing import Any
+
 import click
 
-from hexreplay.cli.common import (
-    json_option,
-    opened_archive,
-    print_json,
-    print_table,
-    say,
-)
+from hexreplay.cli.common import json_option, opened_archive, print_json, print_table, say
 
 
 @click.command("list")
 @click.argument("query", nargs=-1)
+@click.option("--title", metavar="ID", help="A title, or vassal:MODULE.")
+@click.option("--scenario", metavar="ID")
+@click.option("--player", metavar="NAME")
+@click.option("--result", metavar="WINNER", help="A side, or won, draw, unfinished or unclear.")
+@click.option("--tag", metavar="TAG")
+@click.option("--since", metavar="DATE", help="Such as 2024, 2024-03 or 2024-03-15.")
+@click.option("--until", metavar="DATE")
+@click.option("--played-by", type=click.Choice(["people", "machine"]))
+@click.option("--withdrawn", is_flag=True, help="The withdrawn games instead.")
+@click.option("--sort", type=click.Choice(["changed", "date", "name"]))
 @json_option
-def list_(query: tuple[str, ...], as_json: bool) -> None:
-    """List the games, or those that match every word of a query."""
+def list_(query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
+    """List the games, or those that match every word of a query and every filter."""
+    from hexreplay.browsing.selection import Selection
+
+    given = {name: value for name, value in filters.items() if value}
     with opened_archive() as archive:
-        games = archive.catalogue.search(" ".join(query))
+        entries = archive.catalogue.entries(Selection(" ".join(query), **given))
     if as_json:
-        print_json(games)
-    elif games:
-        rows = [(game.id, game.steps, game.played_with, game.name) for game in games]
+        print_json([entry.as_json() for entry in entries])
+    elif entries:
+        games = (entry.summary for entry in entries)
+        rows = [
+            (game.id, game.steps, game.played_with, game.name + " (machine)" * game.machine_played)
+            for game in games
+        ]
         print_table([("ID", "STEPS", "TITLE", "NAME"), *rows])
+    elif query or given:
+        say("No game matches.")
     else:
-        say("No game matches." if query else "No games yet. Add one with: hexreplay import FILE")
+        say("No games yet. Add one with: hexreplay import FILE")
 
 
-COMMANDS = (list_,)
+@click.command()
+@click.argument("game")
+@click.option("--name", metavar="TEXT")
+@click.option("--player", multiple=True, metavar="SIDE=NAME", help="SIDE= leaves a side with none.")
+@click.option("--date", metavar="TEXT")
+@click.option("--tags", metavar="A,B")
+@click.option("--result", metavar="TEXT")
+@click.option("--reset", is_flag=True, help="Go back to what the log says.")
+@click.option("--withdraw/--restore", "withdrawn", default=None, help="Take it out of the lists.")
+@json_option
+def details(
+    game: str,
+    player: tuple[str, ...],
+    reset: bool,
+    withdrawn: bool | None,
+    as_json: bool,
+    **texts: str | None,
+) -> None:
+    """Show or change a game's name, players, date, tags and result; withdraw or restore it."""
+    from hexreplay.editing import FIELDS, Description, in_words
+
+    if any("=" not in each for each in player):
+        raise click.UsageError('Write --player SIDE=NAME, such as --player "Israeli=Player A".')
+    changes: dict[str, Any] = dict.fromkeys(FIELDS if reset else ())
+    changes |= {k: [v] if k == "tags" else v for k, v in texts.items() if v is not None}
+    with opened_archive() as archive:
+        description = Description(archive, game)
+        if player:
+            known = (description.logged if reset else description.current)["players"]
+            changes["players"] = _reseated(known, [each.partition("=")[::2] for each in player])
+        description.edit(changes)
+        if withdrawn is not None:
+            Description(archive, game).set_withdrawn(withdrawn)
+        now = Description(archive, game).as_json()
+    if as_json:
+        print_json(now)
+        return
+    rows = [(f"{field.capitalize()}:", in_words(now[field])) for field in FIELDS]
+    print_table([*rows, ("State:", in_words(now["withdrawn"]))])
+
+
+def _reseated(known: list[tuple[str, str]], given: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The sides that are named get new players. The others keep theirs, and all their order."""
+    named = {side.strip().casefold() for side, _ in given}
+    order = {side.casefold(): at for at, (side, _) in enumerate(known)}
+    players = [pair for pair in known if pair[0].casefold() not in named] + given
+    return sorted(players, key=lambda pair: order.get(pair[0].strip().casefold(), len(known)))
+
+
+COMMANDS = (list_, details)

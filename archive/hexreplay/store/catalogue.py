@@ -1,33 +1,32 @@
-"""The read models: a list of games to search. Delete the file, and it is built again."""
+"""The catalogue of games: lists, search and sums, from read models that catch up by themselves."""
 
-import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from threading import Lock
+from typing import TypeVar
 
-import msgspec
 from sqlite_utils import Database
 
-from hexreplay.errors import ArchiveError
-from hexreplay.store import games
-from hexreplay.store.event_log import LOCK_SECONDS, EventLog
-from hexreplay.store.format import GAME_TOPICS
+from hexreplay.browsing.selection import Entry, Page, Selection, Sum
+from hexreplay.browsing.shares import slow_shares
+from hexreplay.errors import NotFoundError
+from hexreplay.packs import library_of
+from hexreplay.store import games, queries, read_models
+from hexreplay.store.event_log import EventLog
 from hexreplay.store.games import StoredGame
+from hexreplay.store.projection import Projector, add_shares
 from hexreplay.summaries import Summary
 from hexreplay.views import GameView
 from hexreplay_engine.game import GameId
+from hexreplay_engine.problems import quoted
 
-SCHEMA_VERSION = 1
-"""Raise it whenever a table, or what is projected into it, changes."""
+COUNTED_AHEAD = 1000
+"""Counting stops this far past the page, so that its cost does not grow with the archive."""
+MEASURED_AT_ONCE = (50, 2000)
+"""The games, or the steps, after which ``measure`` leaves the rest for another time."""
 
 _T = TypeVar("_T")
-_TABLES: dict[str, dict[str, type]] = {
-    "games": {"id": str, "position": int, "words": str, "summary": str},
-    "fingerprints": {"id": str, "game": str},
-    "modules": {"id": str, "module": str},
-    "progress": {"id": int, "position": int},
-}
+_EVERY_GAME = Selection()
 
 
 class Catalogue:
@@ -37,112 +36,108 @@ class Catalogue:
         self._view_of = view_of
         self._path = path
         self._log = log
+        self._projector = Projector(log, view_of, library_of(log, path.parent))
+        self._drawing = Lock()
 
     def search(self, query: str = "") -> list[Summary]:
         """The games that hold every word of the query, the latest to change first."""
-        words = query.casefold().split()[:20]
-        where = " and ".join(["instr(words, ?)"] * len(words)) or None
+        return [entry.summary for entry in self.entries(Selection(query))]
 
-        def rows(db: Database) -> list[dict[str, Any]]:
-            return list(db.table("games").rows_where(where, words, order_by="position desc"))
+    def entries(self, selection: Selection, limit: int = queries.ALL) -> list[Entry]:
+        return self._read(lambda db: queries.entries(db, selection, limit))
 
-        return [msgspec.json.decode(row["summary"], type=Summary) for row in self._read(rows)]
+    def page(self, selection: Selection, number: int, size: int) -> Page:
+        def read(db: Database) -> Page:
+            offset = (number - 1) * size
+            most = offset + max(COUNTED_AHEAD, 2 * size)
+            total = queries.count(db, selection, most + 1)
+            found = queries.entries(db, selection, size, offset) if total > offset else []
+            return Page(found, number, size, min(total, most), total > most)
+
+        return self._read(read)
+
+    def entry(self, game: str) -> Entry:
+        if not (found := self._read(lambda db: queries.entry(db, game))):
+            raise NotFoundError(f"There is no game {quoted(game)} in this archive.")
+        return found
+
+    def sums(
+        self,
+        topics: Sequence[str],
+        subjects: Sequence[str] = ("",),
+        among: Selection = _EVERY_GAME,
+        limit: int = queries.ALL,
+        offset: int = 0,
+    ) -> dict[str, list[Sum]]:
+        """For each topic of ``browsing.shares``."""
+        return self._read(
+            lambda db: {t: queries.sums(db, among, t, subjects, limit, offset) for t in topics}
+        )
+
+    def measure(self, selection: Selection) -> None:
+        """Referee some of the games whose slow shares are not yet in the sums."""
+        most_games, steps = MEASURED_AT_ONCE
+        measured = []
+        for entry in self._read(lambda db: queries.unmeasured(db, selection, most_games)):
+            if steps > 0:
+                measured.append((entry, list(slow_shares(self._view(entry)))))
+                steps -= entry.summary.steps
+
+        def keep(db: Database) -> None:
+            for entry, shares in measured:
+                game = entry.summary.id
+                claim = "UPDATE games SET measured = TRUE WHERE id = ? AND NOT measured"
+                # The game may have changed meanwhile, or been measured by another reader.
+                if queries.entry(db, game) == entry and db.execute(claim, [game]).rowcount:
+                    add_shares(db, game, shares, slow=True)
+
+        self._read(keep, writing=True)
+
+    def thumbnail(
+        self, entry: Entry, opening: bool, draw: Callable[[GameView, int], bytes]
+    ) -> bytes:
+        """Of the last position or the first. It is drawn once, and kept until the stamp changes."""
+        key = [entry.summary.id, opening, entry.stamp]
+        query = "SELECT picture FROM thumbnails WHERE game = ? AND opening = ? AND stamp = ?"
+        if kept := self._read(lambda db: db.execute(query, key).fetchone()):
+            return bytes(kept[0])
+        with self._drawing:  # A page asks for many at once, and a module's map can be vast.
+            view = self._view(entry)
+            picture = draw(view, 0 if opening else view.last)
+        keep = "REPLACE INTO thumbnails VALUES (?, ?, ?, ?)"
+        self._read(lambda db: db.execute(keep, [*key, picture]), writing=True)
+        return picture
 
     def game_with(self, fingerprint: str) -> GameId | None:
-        rows = self._read(
-            lambda db: list(db.table("fingerprints").rows_where("id = ?", [fingerprint]))
-        )
-        return GameId(rows[0]["game"]) if rows else None
+        """Withdrawn or not: a repeat of a withdrawn game is still a repeat."""
+        query = "SELECT game FROM fingerprints WHERE id = ?"
+        row = self._read(lambda db: db.execute(query, [fingerprint]).fetchone())
+        return GameId(row[0]) if row else None
 
     def module_named(self, name: str) -> str:
         """The id of the stored module of that name that was used last; empty if there is none."""
-        key = [name.strip().casefold()]
-        rows = self._read(lambda db: list(db.table("modules").rows_where("id = ?", key)))
-        return str(rows[0]["module"]) if rows else ""
+        query = "SELECT module FROM modules WHERE id = ?"
+        row = self._read(lambda db: db.execute(query, [name.strip().casefold()]).fetchone())
+        return str(row[0]) if row else ""
 
     def rebuild(self) -> int:
         def afresh(db: Database) -> int:
-            with _transaction(db):
-                _create_tables(db)
-            self._catch_up(db)
+            with read_models.transaction(db):
+                read_models.create_tables(db)
+            self._projector.catch_up(db)
             return db.table("games").count
 
-        return self._use(afresh)
+        return read_models.use(self._path, afresh)
 
-    def _read(self, query: Callable[[Database], _T]) -> _T:
+    def _view(self, entry: Entry) -> GameView:
+        if not (stored := games.load(self._log, GameId(entry.summary.id))):
+            raise NotFoundError("The read models are another archive's. Run: hexreplay rebuild")
+        return self._view_of(stored)
+
+    def _read(self, work: Callable[[Database], _T], writing: bool = False) -> _T:
         def caught_up(db: Database) -> _T:
-            self._catch_up(db)
-            return query(db)
+            self._projector.catch_up(db)
+            with read_models.transaction(db, writing):
+                return work(db)
 
-        return self._use(caught_up)
-
-    def _use(self, work: Callable[[Database], _T], mended: bool = False) -> _T:
-        # A connection for each use: it belongs to one thread, and the file may have been deleted.
-        try:
-            with closing(sqlite3.connect(self._path, timeout=LOCK_SECONDS)) as connection:
-                return work(Database(connection))
-        except sqlite3.DatabaseError as error:
-            if mended or "locked" in str(error):
-                raise ArchiveError(
-                    f"The read models in {self._path} cannot be used: {error}."
-                ) from error
-            self._path.unlink(missing_ok=True)
-            return self._use(work, mended=True)
-
-    def _catch_up(self, db: Database) -> None:
-        while _position(db) != self._log.end:
-            with _transaction(db):
-                # Read again under the lock: another process may have done the work meanwhile.
-                position, end = _position(db), self._log.end
-                if position is None or position > end:
-                    _create_tables(db)
-                    position = 0
-                page = self._log.page_after(position, GAME_TOPICS)
-                latest = {str(event.originator_id): event.id for event in page}
-                for stream, changed_at in sorted(latest.items(), key=lambda each: each[1]):
-                    if stored := games.load(self._log, GameId(stream.partition(":")[2])):
-                        _project(db, stored, self._view_of(stored), changed_at)
-                reached = page[-1].id if page else max(position, end)
-                db.table("progress").insert({"id": 1, "position": reached}, replace=True)
-
-
-@contextmanager
-def _transaction(db: Database) -> Iterator[None]:
-    # A deferred BEGIN would let one of two projectors die of a lock.
-    db.execute("BEGIN IMMEDIATE")
-    try:
-        yield
-    except BaseException:
-        db.rollback()
-        raise
-    db.commit()
-
-
-def _position(db: Database) -> int | None:
-    """How much of the log has been projected; None if the tables are not this version's."""
-    if db.execute("PRAGMA user_version").fetchone()[0] != SCHEMA_VERSION:
-        return None
-    return next((int(row["position"]) for row in db.table("progress").rows), 0)
-
-
-def _create_tables(db: Database) -> None:
-    for name in db.table_names():
-        db.table(name).drop()
-    for name, columns in _TABLES.items():
-        db.table(name).create(columns, pk="id")
-    db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
-
-
-def _project(db: Database, stored: StoredGame, view: GameView, position: int) -> None:
-    summary = view.summary
-    row = {
-        "id": summary.id,
-        "position": position,
-        "words": summary.words.casefold(),
-        "summary": msgspec.json.encode(summary).decode(),
-    }
-    db.table("games").insert(row, replace=True)
-    prints = [{"id": each.fingerprint, "game": summary.id} for each in stored.imports]
-    db.table("fingerprints").insert_all(prints, ignore=True)
-    if name := stored.module_name.strip().casefold():
-        db.table("modules").insert({"id": name, "module": stored.module}, replace=True)
+        return read_models.use(self._path, caught_up)

@@ -1,18 +1,69 @@
-"""The list of games."""
+"""The front door: the games, to search and filter."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, render_template, request
+from flask.typing import ResponseReturnValue
+from msgspec.structs import replace
 
-from hexreplay.resources import library
+from hexreplay.browsing.results import OUTCOME_NAMES
+from hexreplay.browsing.selection import Selection, label_key, player_key
+from hexreplay.errors import RefusedError
+from hexreplay.web import listing
 from hexreplay.web.requests import archive
-from hexreplay_engine.rules.registry import RULEBOOKS
 
 blueprint = Blueprint("home", __name__)
 
+CARDS = 24
+MACHINE_CARDS = 6
+MOST_CHOICES = 200
+_FILTERS = ("title", "scenario", "player", "result", "tag")
+
+
+def _choices(selection: Selection) -> dict[str, dict[str, str]]:
+    """What each filter offers. One more than the most tells that there are too many to list."""
+    among = Selection(withdrawn=selection.withdrawn)
+    sums = archive().catalogue.sums(_FILTERS, among=among, limit=MOST_CHOICES + 1)
+    choices = {name: {each.key: each.label for each in sums[name]} for name in _FILTERS}
+    results = choices["result"]
+    choices["result"] = {key: f"{side} won" for key, side in results.items() if side}
+    choices["result"] |= {k: v for k, v in OUTCOME_NAMES.items() if k in results and k != "won"}
+    if selection.title:
+        within = f"{label_key(selection.title)}/"
+        choices["scenario"] = {k: v for k, v in choices["scenario"].items() if k.startswith(within)}
+    return choices
+
+
+def _page(selection: Selection, number: int, error: str = "") -> str:
+    catalogue, kind = archive().catalogue, selection.played_by
+    page = catalogue.page(replace(selection, played_by=kind or "people"), number, CARDS)
+    beneath = not kind and number == 1
+    machine = replace(selection, played_by="machine")
+    chosen = {name: label_key(getattr(selection, name)) for name in _FILTERS}
+    return render_template(
+        "home.html",
+        selection=selection,
+        narrowed=replace(selection, sort="") != Selection(),
+        page=page,
+        machine=catalogue.page(machine, 1, MACHINE_CARDS) if beneath else None,
+        choices=_choices(selection),
+        chosen=chosen | {"player": player_key(selection.player)},
+        most_choices=MOST_CHOICES,
+        withdrawn=catalogue.sums(["played_by"], among=Selection(withdrawn=True))["played_by"],
+        error=error,
+    )
+
 
 @blueprint.get("/")
-def index() -> str:
-    query = request.args.get("q", "").strip()
-    titles = {title: library().title(title) for title in RULEBOOKS}
-    return render_template(
-        "home.html", games=archive().catalogue.search(query), query=query, titles=titles
-    )
+def index() -> ResponseReturnValue:
+    try:
+        selection, number = listing.selection_asked(), listing.number_asked("page")
+    except RefusedError as error:
+        return _page(Selection(request.args.get("q", "")), 1, str(error)), 422
+    tables = {"games": listing.games_table(selection)}
+    return listing.table_asked("hexreplay", tables) or _page(selection, number)
+
+
+@blueprint.get("/api/v1/games")
+def games() -> Response:
+    page = archive().catalogue.page(listing.selection_asked(), *listing.api_page_asked())
+    found = [entry.as_json() for entry in page.entries]
+    return listing.paged_json(found, page.number, page.number < page.last)

@@ -1,0 +1,1 @@
+"""Finding games, and what a number of them add up to."""

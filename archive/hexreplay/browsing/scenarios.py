@@ -1,0 +1,133 @@
+"""What the games of one scenario add up to."""
+
+import json
+from collections import Counter
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hexreplay.archive import Archive
+from hexreplay.browsing.course import Score
+from hexreplay.browsing.selection import KINDS, Selection, Sum
+from hexreplay.errors import NotFoundError
+from hexreplay_engine.data.scenarios import CUSTOM, Scenario
+from hexreplay_engine.data.titles import Title
+from hexreplay_engine.problems import quoted
+
+_TOPICS = ("outcomes", "measured", "lengths", "scores", "estimates", "attacks", "losses")
+
+
+class Result(Struct, frozen=True):
+    outcome: str
+    winner: str | None
+    games: int
+
+
+class Length(Struct, frozen=True):
+    turns: int
+    games: int
+    steps: float
+    """Their average."""
+
+
+class AverageTurn(Struct, frozen=True):
+    turn: int
+    games: int
+    """Those that were played to the end of this turn."""
+    scores: list[Score]
+
+
+class Hotspot(Struct, frozen=True):
+    hex: str
+    attacks: int
+    losses: int
+
+
+class ScenarioFigures(Struct, frozen=True):
+    title: str
+    scenario: str
+    played_by: str
+    games: dict[str, int]
+    """How many there are of each kind. All else is of one kind only."""
+    pending: int
+    """Games that are in the results, but not yet in the other figures."""
+    results: list[Result]
+    lengths: list[Length]
+    turns: list[AverageTurn]
+    fighting: list[Hotspot]
+
+
+def scenario_of(archive: Archive, title_id: str, scenario_id: str) -> tuple[Title, Scenario]:
+    """One of the title's own, or a pack's, or one that is known only from its games."""
+    library, known = archive.library, title_id in archive.library.title_ids()
+    for pack in ("", *library.packs(title_id)) if known else ():
+        title = library.title(title_id, pack)
+        if scenario_id in (*title.scenarios, CUSTOM):
+            return title, title.scenario(scenario_id)
+    for _, header, *_ in archive.catalogue.entries(
+        Selection(scenario=f"{title_id}/{scenario_id}"), 1
+    ):
+        title = library.title(header.title, header.pack)
+        return title, replace(title.scenario(header.scenario), id=header.scenario)
+    if known:
+        raise NotFoundError(
+            f"{library.title(title_id).name} has no scenario {quoted(scenario_id)}."
+        )
+    raise NotFoundError(f"There is no title {quoted(title_id)}.")
+
+
+def kind_shown(
+    archive: Archive, topic: str, subject: str, asked: str
+) -> tuple[str, dict[str, int]]:
+    """The kind that was asked for, or else people's games if there are any; and both counts."""
+    counts = {}
+    for kind in KINDS:
+        sums = archive.catalogue.sums([topic], [subject], Selection(played_by=kind))
+        counts[kind] = sum(each.games for each in sums[topic])
+    return asked or next((kind for kind in KINDS if counts[kind]), KINDS[0]), counts
+
+
+def scenario_figures(
+    archive: Archive, title: Title, scenario: Scenario, played_by: str = ""
+) -> ScenarioFigures:
+    key, catalogue = f"{title.id}/{scenario.id}", archive.catalogue
+    kind, counts = kind_shown(archive, "outcomes", key, played_by)
+    among = Selection(scenario=key, played_by=kind)
+    sums = catalogue.sums(_TOPICS, [key], among)
+    if _pending(sums):
+        catalogue.measure(among)
+        sums = catalogue.sums(_TOPICS, [key], among)
+    outcomes = Counter({tuple(json.loads(each.key)): each.games for each in sums["outcomes"]})
+    groups = [*(("won", side) for side in title.sides), ("draw", None)]
+    groups += [(rare, None) for rare in ("unclear", "unfinished") if outcomes[rare, None]]
+    lengths = (Length(int(s.key), s.games, round(s.total / s.games, 1)) for s in sums["lengths"])
+    return ScenarioFigures(
+        title.id,
+        scenario.id,
+        kind,
+        counts,
+        _pending(sums),
+        [Result(*group, outcomes[group]) for group in groups],
+        sorted(lengths, key=lambda length: length.turns),
+        _averages(sums["scores"], {each.key for each in sums["estimates"]}),
+        _hotspots(sums["attacks"], sums["losses"]),
+    )
+
+
+def _pending(sums: dict[str, list[Sum]]) -> int:
+    return sum(s.games for s in sums["outcomes"]) - sum(s.games for s in sums["measured"])
+
+
+def _averages(scores: list[Sum], estimates: set[str]) -> list[AverageTurn]:
+    turns: dict[int, AverageTurn] = {}
+    for (turn, _, side, measure), each in sorted((json.loads(s.key), s) for s in scores):
+        score = Score(side, measure, round(each.total / each.games, 1), each.key in estimates)
+        known = turns.get(turn, AverageTurn(turn, each.games, []))
+        turns[turn] = replace(known, scores=[*known.scores, score])
+    return list(turns.values())
+
+
+def _hotspots(attacks: list[Sum], losses: list[Sum]) -> list[Hotspot]:
+    attacked, lost = (Counter({s.key: s.total for s in sums}) for sums in (attacks, losses))
+    spots = (Hotspot(where, attacked[where], lost[where]) for where in attacked | lost)
+    return sorted(spots, key=lambda spot: (-spot.attacks - spot.losses, spot.hex))

@@ -1,0 +1,79 @@
+"""The file of read models: its tables, and how it is opened. Delete it, and it is built again."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from sqlite_utils import Database
+
+from hexreplay.errors import ArchiveError
+from hexreplay.store.event_log import LOCK_SECONDS
+
+SCHEMA_VERSION = 2
+"""Raise it whenever a table, or what is projected into it, changes."""
+
+_T = TypeVar("_T")
+_SCHEMA = (
+    # Narrow, since lists run down it. A game's position is that of its latest event in the log.
+    """TABLE games (position INTEGER PRIMARY KEY, id TEXT UNIQUE, shelf TEXT, played_by TEXT,
+        day TEXT, name TEXT, basis INTEGER, head TEXT, measured INTEGER)""",
+    "TABLE cards (id TEXT PRIMARY KEY, summary BLOB, header BLOB, words TEXT)",
+    # The words and labels of each game, under its position. They come folded and split already.
+    "VIRTUAL TABLE words USING fts5(text, tokenize=ascii, detail=none, prefix='1 2')",
+    "TABLE remarks (game TEXT, source TEXT, at TEXT, author TEXT, text TEXT, words TEXT)",
+    "INDEX remarks_of_games ON remarks (game, source)",
+    """TABLE sums (topic TEXT, subject TEXT, key TEXT, label TEXT, shelf TEXT, played_by TEXT,
+        total INTEGER, games INTEGER,
+        PRIMARY KEY (topic, subject, key, label, shelf, played_by)) WITHOUT ROWID""",
+    # What each game has added to the sums, so that it can be taken out again.
+    "TABLE shares (game TEXT, slow INTEGER, shares BLOB, PRIMARY KEY (game, slow))",
+    # Each combination of title, scenario, map and pack that some game is played with.
+    "TABLE bases (id INTEGER PRIMARY KEY, header BLOB UNIQUE, revision INTEGER, naming TEXT)",
+    """TABLE thumbnails (game TEXT, opening INTEGER, stamp TEXT, picture BLOB,
+        PRIMARY KEY (game, opening))""",
+    "TABLE fingerprints (id TEXT PRIMARY KEY, game TEXT)",
+    "TABLE modules (id TEXT PRIMARY KEY, module TEXT)",
+    "TABLE progress (id INTEGER PRIMARY KEY, position INTEGER)",
+)
+
+
+def use(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
+    # A connection for each use: it belongs to one thread, and the file may have been deleted.
+    try:
+        with closing(sqlite3.connect(path, timeout=LOCK_SECONDS)) as connection:
+            return work(Database(connection))
+    except sqlite3.DatabaseError as error:
+        if mended or "locked" in str(error):
+            raise ArchiveError(f"The read models in {path} cannot be used: {error}.") from error
+        path.unlink(missing_ok=True)
+        return use(path, work, mended=True)
+
+
+@contextmanager
+def transaction(db: Database, writing: bool = True) -> Iterator[None]:
+    # A deferred BEGIN would let one of two projectors die of a lock.
+    db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+    try:
+        yield
+    except BaseException:
+        db.rollback()
+        raise
+    db.commit()
+
+
+def position(db: Database) -> int | None:
+    """How much of the log has been projected; None if the tables are not this version's."""
+    if db.execute("PRAGMA user_version").fetchone()[0] != SCHEMA_VERSION:
+        return None
+    return int(db.execute("SELECT coalesce(max(position), 0) FROM progress").fetchone()[0])
+
+
+def create_tables(db: Database) -> None:
+    # By name, so that a full-text table goes before those that hold its index, and takes them.
+    for name in sorted(db.table_names()):
+        db.table(name).drop(ignore=True)
+    for definition in _SCHEMA:
+        db.execute(f"CREATE {definition}")
+    db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")

@@ -1,0 +1,98 @@
+"""Two games side by side."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+from msgspec.structs import replace
+
+from hexreplay.browsing.comparing import Comparison, alike, offered
+from hexreplay.browsing.course import EARNED, TurnEnd, series_name
+from hexreplay.browsing.selection import Selection
+from hexreplay.drawing.curves import Curve, curve_of, draw_curves
+from hexreplay.drawing.diagram import draw_diagram
+from hexreplay.drawing.figures import Figure
+from hexreplay.drawing.framing import on_the_armies
+from hexreplay.web import listing
+from hexreplay.web.pages import surface_of
+from hexreplay.web.requests import archive
+
+blueprint = Blueprint("compare", __name__)
+
+
+def _comparison() -> Comparison:
+    return Comparison(archive(), request.args.get("a", ""), request.args.get("b", ""))
+
+
+def _table(both: Comparison) -> listing.Table:
+    rows = []
+    for pair in both.pairs:
+        for view, end in zip(both.views, (pair.a, pair.b), strict=True):
+            if end:
+                where = (pair.turn, view.game.id, view.summary.name, end.step)
+                figures = (value for value, _ in both.cells(end))
+                rows.append((*where, *figures, any(score.estimated for score in end.scores)))
+    return ("turn", "game", "name", "step", *both.columns(), "estimated"), rows
+
+
+def _positions(both: Comparison, ends: list[TurnEnd]) -> list[Markup]:
+    """Cropped alike, so that a hex is in the same place in each."""
+    drawn = [(view, surface_of(view)) for view in both.views]
+    figures = [
+        on_the_armies(view, surface, Figure(view.game.step_id(end.step), marks=False))
+        for (view, surface), end in zip(drawn, ends, strict=True)
+    ]
+    one, other = figures
+    if one.crop and other.crop and one.map == other.map:
+        crops = (one.crop, other.crop)
+        left, top = (min(crop[axis] for crop in crops) for axis in (0, 1))
+        right, bottom = (max(crop[axis] + crop[axis + 2] for crop in crops) for axis in (0, 1))
+        figures = [replace(each, crop=(left, top, right - left, bottom - top)) for each in figures]
+    return [draw_diagram(*each, figure) for each, figure in zip(drawn, figures, strict=True)]
+
+
+def _curves(both: Comparison) -> list[Curve]:
+    """The first game's are solid, and the second's dashed."""
+    curves: dict[str, Curve] = {}
+    for letter, view, course in zip("AB", both.views, both.courses, strict=True):
+        second = letter == "B"
+        for end in course.values():
+            for order, score in enumerate(end.scores):
+                if view.setting and score.measure != EARNED:
+                    name = f"{letter}: {series_name(score.side, score.measure)}"
+                    curve = curve_of(view.setting.title, score.side, score.measure, order, name, {})
+                    curve = curves.setdefault(name, curve._replace(dashed=second, hollow=second))
+                    curve.values[end.turn] = score.value
+    return list(curves.values())
+
+
+def _chooser(game: str) -> str:
+    first = archive().view(game).summary if game else None
+    choices = offered(archive(), alike(first) if first else Selection())
+    return render_template("archive/choose.html", first=first, choices=choices)
+
+
+@blueprint.get("/compare")
+def show() -> ResponseReturnValue:
+    a, b = request.args.get("a", ""), request.args.get("b", "")
+    if not a or not b:
+        return _chooser(a or b)
+    both = _comparison()
+    if table := listing.table_asked("comparison", {"turns": _table(both)}):
+        return table
+    turn, curves = both.turn(request.args.get("turn", "")), _curves(both)
+    return render_template(
+        "archive/compare.html",
+        both=both,
+        turn=turn,
+        ends=both.shown(turn),
+        positions=_positions(both, both.shown(turn)),
+        curves=curves,
+        chart=draw_curves(curves, "Each game's score at the end of each turn", turn),
+    )
+
+
+@blueprint.get("/api/v1/compare")
+def turns() -> dict[str, Any]:
+    return _comparison().as_json()

@@ -1,0 +1,73 @@
+"""A scenario's page: how its games have gone."""
+
+import msgspec
+from flask import Blueprint, Response, jsonify, render_template
+from flask.typing import ResponseReturnValue
+
+from hexreplay.browsing.course import series_name
+from hexreplay.browsing.scenarios import ScenarioFigures, scenario_figures, scenario_of
+from hexreplay.browsing.selection import Selection
+from hexreplay.drawing.curves import Curve, curve_of, draw_curves, draw_heat
+from hexreplay.web import listing
+from hexreplay.web.requests import archive
+from hexreplay_engine.data.titles import Title
+
+blueprint = Blueprint("scenarios", __name__)
+
+CARDS = 12
+
+
+def _tables(figures: ScenarioFigures) -> dict[str, listing.Table]:
+    scores = (
+        (turn.turn, turn.games, *msgspec.structs.astuple(score))
+        for turn in figures.turns
+        for score in turn.scores
+    )
+    as_row = msgspec.structs.astuple
+    return {
+        "results": (("outcome", "winner", "games"), map(as_row, figures.results)),
+        "lengths": (("turns", "games", "average_steps"), map(as_row, figures.lengths)),
+        "scores": (("turn", "games", "side", "measure", "average", "estimated"), scores),
+        "fighting": (("hex", "attacks", "losses"), map(as_row, figures.fighting)),
+    }
+
+
+def _curves(title: Title, figures: ScenarioFigures) -> list[Curve]:
+    curves: dict[str, Curve] = {}
+    for turn in figures.turns:
+        for order, score in enumerate(turn.scores):
+            name = series_name(score.side, score.measure)
+            curves.setdefault(name, curve_of(title, score.side, score.measure, order, name, {}))
+            curves[name].values[turn.turn] = score.value
+            if score.estimated:
+                curves[name] = curves[name]._replace(dashed=True)
+    return list(curves.values())
+
+
+@blueprint.get("/titles/<title>/<scenario>")
+def show(title: str, scenario: str) -> ResponseReturnValue:
+    data, played = scenario_of(archive(), title, scenario)
+    figures = scenario_figures(archive(), data, played, listing.selection_asked().played_by)
+    selection = Selection(scenario=f"{data.id}/{played.id}", played_by=figures.played_by)
+    tables = _tables(figures) | {"games": listing.games_table(selection)}
+    if table := listing.table_asked(f"{data.name} {played.name}", tables):
+        return table
+    curves = _curves(data, figures)
+    heat = {spot.hex: spot.attacks + spot.losses for spot in figures.fighting}
+    return render_template(
+        "archive/scenario.html",
+        title=data,
+        scenario=played,
+        figures=figures,
+        page=archive().catalogue.page(selection, listing.number_asked("page"), CARDS),
+        curves=curves,
+        chart=draw_curves(curves, "The average score at the end of each turn"),
+        heat=heat and draw_heat(data, heat, "The map, shaded where the fighting has been"),
+    )
+
+
+@blueprint.get("/api/v1/titles/<title>/<scenario>")
+def sums(title: str, scenario: str) -> Response:
+    data, played = scenario_of(archive(), title, scenario)
+    figures = scenario_figures(archive(), data, played, listing.selection_asked().played_by)
+    return jsonify(msgspec.to_builtins(figures))

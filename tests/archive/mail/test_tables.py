@@ -131,6 +131,8 @@ def test_factors_that_were_saved_as_dates():
             "Attackers,Defenders,Result,Retreat,Advance\n1911,1811,D2,1711-1611,1811",
             ["1911 vs 1811; D2", "retreat 1811-1711-1611", "advance 1911 -> 1811"],
         ),
+        ("Turn,From,To\n---,---,---\n2E+00,２３１１,2211", ["Turn 2 Movement", "2311 -> 2211"]),
+        ("Turn,Side,Unit,To\nSet-up,Soviet,5-6-12,1010", ["place Soviet 5-6-12 1010"]),
         ("Move,From,To\n1,2311,2211", ["2311 -> 2211"]),
         (
             "From,To,Defenders\nTurn 1: Israeli Combat\n1911,,1811\nEgyptian Movement\n1811,1711",
@@ -165,6 +167,11 @@ def test_a_row_that_is_half_filled_in_is_a_problem(row, cause):
     assert cause in passage.lines[1].problem
 
 
+def test_a_turn_that_is_not_a_number_is_a_problem():
+    (passage,) = table("Turn,From,To\n#REF!,2311,2211")
+    assert "“#REF!” is not a turn" in passage.lines[1].problem
+
+
 def test_columns_with_other_headings_are_mapped():
     text = "Partie 1\nRunde;Von;Nach;Notes\n1;2311;2211;Los\n"
     assert tuple(columns_of(upload(text))) == (
@@ -183,12 +190,13 @@ def test_columns_with_other_headings_are_mapped():
     [
         ("From,To,Then\n2311,2211,2111", "Column “Then” seems to hold hexes"),
         ("From,To,Battle\n,,1911 vs 1811", "Column “Battle” seems to hold hexes"),
+        ("From,To\n", "no rows under them"),
         ("From,To,Start\n2311,2211,2111", "“From” and “Start” cannot both"),
         ('From,To,Notes\n2311,2211,"Go\n2510,2409,\n', "Row 2 opens a quotation mark"),
         (workbook(Record=[]), "empty"),
         (workbook(Record=RECORD)[:-40], "damaged"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_table_that_cannot_be_read_safely_is_refused(data, cause):
     with pytest.raises(UnreadableError, match=cause):

@@ -13,7 +13,16 @@ from hexreplay.publishing.turn_record import as_csv
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.notation.reader import read_log, read_manuscript
-from tests.archive.mail.post import correspondence, mbox, messy_thread, workbook
+from tests.archive.mail.post import (
+    A,
+    B,
+    correspondence,
+    letter,
+    mbox,
+    messy_thread,
+    outlook,
+    workbook,
+)
 from tests.support import ROOT
 
 LOG = (ROOT / "seeds" / "chinese-farm-i.txt").read_text(encoding="utf-8")
@@ -139,3 +148,15 @@ def test_our_own_turn_record_imports_again(cli, archive, file, name):
         [list(map(ev.unsourced, step)) for step in each] for each in (again.steps, view.steps)
     ]
     assert unsourced[0] == unsourced[1]
+
+
+def test_a_thread_with_only_one_players_mail_is_read_from_its_quotations():
+    """The replies quote in full, and the other side's messages are all that the mailbox has."""
+    parts = re.split(r"(?m)^(?=Turn \d+ \w+ Movement)", LOG + "Good game!")
+    letters, before = [], ""
+    for number, own in enumerate([parts[0] + parts[1], *parts[2:], "Thanks for the game."], 1):
+        ours, theirs = (A, B) if number % 2 else (B, A)
+        before = own + (outlook(theirs, before) if before else "")
+        letters.append(letter(number, before, ours, answers=range(1, number)))
+    found = assert_same_game({"inbox": mbox(letters[::-2])})
+    assert found.notes[0].startswith(f"{len(letters) // 2} messages from")

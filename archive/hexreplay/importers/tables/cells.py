@@ -1,11 +1,14 @@
 """Undoes what a spreadsheet does to hexes, factors and rolls, which it takes for numbers."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 
+from hexreplay_engine.notation.lexicon import TURN
 from hexreplay_engine.problems import UnreadableError, quoted
 
 _BLANK = re.compile(r"[-–—?.]*|n/?a|none|null|nan", re.IGNORECASE)
+_EXPONENT = re.compile(r"\d(?:\.\d{1,15})?[eE]\+\d\d")
 _WHOLE = re.compile(r"(\d{1,4})[.,]0+")
 _THOUSANDS = re.compile(r"(\d)[,.'’\s](\d{3})(?:[.,]0+)?")
 _DECIMAL = re.compile(r"(\d\d?)[.,](\d\d?)")
@@ -17,7 +20,8 @@ _ISO_DATE = re.compile(r"(?:19|20)(\d\d)-(\d\d)-(\d\d)(?:[ T]00:00(?::00)?)?")
 
 def plain(cell: str) -> str:
     """On one line, and empty if it only says that there is nothing."""
-    text = " ".join(cell.split()).removeprefix("'")
+    text = " ".join(unicodedata.normalize("NFKC", cell).split()).removeprefix("'")
+    text = f"{float(text):.12g}" if _EXPONENT.fullmatch(text) else text
     return "" if _BLANK.fullmatch(text) else text
 
 
@@ -39,6 +43,15 @@ def hexes(cell: str) -> str:
         digits = cell.replace(",", "")
         return ", ".join(re.findall("....", "0" * (-len(digits) % 4) + digits))
     return _SHORT.sub(r"0\g<0>", cell)
+
+
+def turn(cell: str) -> str:
+    """Its number, in digits or words, from such as ``GT03`` or ``3 (night)``."""
+    bare = re.sub(r"(?i)^(?:game[- ]?turn|turn|gt|t(?=\d))\W*| \([^()]*\)$", "", cell)
+    bare = number(bare).lstrip("0")
+    if bare and not re.fullmatch(TURN, f"Turn {bare}", re.IGNORECASE):
+        raise UnreadableError(f"{quoted(cell)} is not a turn. Give the turn's number.")
+    return bare
 
 
 def odds(cell: str) -> str:

@@ -82,6 +82,8 @@ def read_table(
     main, tables = _tables(upload)
     if any(headings.READING_ONLY in row.cells for row in main.body[:2]):
         raise UnreadableError(headings.READING_ONLY)
+    if main.known and not any(table.body[1:] for table in tables):
+        raise UnreadableError("The table has headings, and no rows under them.")
     record, passages = Record(library), []
     sides = [side.lower() for name in library.title_ids() for side in library.title(name).sides]
     keys, titles = (*_HEADER_KEYS, *sides), []
@@ -185,7 +187,8 @@ def _body(table: _Table, fields: Sequence[str], record: Record) -> Iterator[tupl
 
 def _orders(row: Row, given: dict[str, str], record: Record) -> Iterator[Written]:
     first = " ".join(row.cells[0].split())
-    if re.fullmatch(r"(?i)(grand |sub)?totals?:?", first):
+    only_a_rule = not any(map(str.isalnum, "".join(row.cells)))
+    if only_a_rule or re.fullmatch(r"(?i)(grand |sub)?totals?:?", first):
         return
     # A line across the table is a heading, or else is left to the reader of text.
     if len(row.cells) == 1 and (section := record.section(first)):

@@ -94,6 +94,8 @@ class Record:
         row: Fields = defaultdict(str, {name: cells.plain(cell) for name, cell in given.items()})
         if _verb(row["phase"]) not in ("", "move", "attack"):
             row["action"], row["phase"] = row["action"] or row["phase"], ""
+        if _verb(row["turn"]) == "place":
+            row["action"], row["turn"] = "place", ""
         if row["order"].isdecimal():  # A column headed Move may only count the rows.
             row["order"] = ""
         verb = self._action(row)
@@ -126,8 +128,7 @@ class Record:
         return verb
 
     def _headed(self, row: Fields, verb: str) -> str:
-        turn = cells.number(re.sub(r"(?i)^(game[- ]?turn|turn|gt|t(?=\d))\W*", "", row["turn"]))
-        turn = turn.lstrip("0") or ("" if turn else self._turn)
+        turn = cells.turn(row["turn"]) or self._turn
         start = labels_in(cells.hexes(row["from"] or row["path"]))[:1]
         if verb == "move" and turn == self._turn and not _MOVEMENT.search(row["phase"]):
             in_combat = self._battles.begun and self._phases_given

@@ -48,13 +48,15 @@ class Projector:
                 page = self._log.page_after(position, FOLLOWED)
                 latest = {str(event.originator_id): event for event in page}
                 for stream, event in sorted(latest.items(), key=lambda each: each[1].id):
-                    last = self._log.last(stream)
-                    # A stream that goes on will come up again.
-                    if last and last.originator_version == event.originator_version:
+                    if not self._comes_again(stream, event.originator_version):
                         self._follow(db, stream, event.id)
                 self._follow_data(db)
                 reached = page[-1].id if page else max(position, end)
                 db.execute("REPLACE INTO progress VALUES (1, ?)", [reached])
+
+    def _comes_again(self, stream: str, version: int) -> bool:
+        last = self._log.last(stream)
+        return bool(last and last.originator_version > version and last.topic in FOLLOWED)
 
     def _follow(self, db: Database, stream: str, position: int) -> None:
         game = stream.partition(":")[2]

@@ -4,7 +4,7 @@ import { byId } from "./dom.js";
 
 function filters(form) {
   const panel = document.querySelector(".filters");
-  if (panel?.dataset.used === "0" && matchMedia("(max-width: 820px)").matches) panel.open = false;
+  if (panel && matchMedia("(max-width: 820px)").matches) panel.open = false;
   form.addEventListener("formdata", ({ formData }) => {
     for (const [name, value] of [...formData]) if (!value) formData.delete(name);
   });

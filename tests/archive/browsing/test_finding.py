@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from hexreplay.browsing.selection import Selection
-from hexreplay.store import catalogue, games, notebooks, streams
+from hexreplay.editing import Description
+from hexreplay.store import catalogue, event_log, games, notebooks, streams
 from hexreplay.store.note_records import Note, NoteRemoved, NoteWritten, Shape
 from hexreplay.web import create_app
 from tests.archive.browsing.club import log, season, store
@@ -133,6 +134,18 @@ def test_pages_follow_on_past_where_counting_stops(archive, client, monkeypatch)
     page = archive.catalogue.page(Selection(), 1, 2)
     assert (page.total, page.more) == (4, True)
     assert "The list ends before this page" in client.get("/?page=9").text
+
+
+def test_games_and_notes_that_span_pages_of_the_log_are_built_the_same(archive, monkeypatch):
+    ids = season(archive)
+    note = NoteWritten(Note("n", archive.view(ids["Spring"]).game.step_id(1), text="Bold"), "")
+    archive.log.append(streams.following(notebooks.load(archive.log, ids["Spring"]).head, [note]))
+    Description(archive, ids["Spring"]).edit({"name": "Thaw"})
+    monkeypatch.setattr(event_log, "PAGE", 2)
+    archive.catalogue.rebuild()
+    listed = [game.name for game in archive.catalogue.search()]
+    assert listed == ["Thaw", "Robot", "Winter", "Autumn", "Summer"]
+    assert [game.name for game in archive.catalogue.search("bold")] == ["Thaw"]
 
 
 def test_no_game_is_loaded_to_list_search_or_sum(archive, client, monkeypatch):

@@ -8,7 +8,7 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.hexes import Grid, Hex
 from hexreplay_engine.notation import orders as o
-from hexreplay_engine.pieces import Counter, PieceId
+from hexreplay_engine.pieces import Counter, OffMap, PieceId
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.provenance import Provenance
 
@@ -42,6 +42,12 @@ class Restater:
     def orders(self, events: Sequence[ev.Event]) -> list[o.Order]:
         """One order, unless a stack that moved together no longer stands together."""
         match first := events[0]:
+            case ev.Moved(path=(OffMap(box=box),)) if box:
+                return [o.Deed(first.how, units=self._names(first.pieces), box=box)]
+            case ev.Acted() if first.pieces or len(events) > 1:
+                units, rolls = self._names(first.pieces), self._parts(events).rolls
+                outcome = "".join(e.detail for e in events[1:] if isinstance(e, ev.Acted))
+                return [o.Deed(first.action, first.detail, units, first.where, rolls, outcome)]
             case ev.Moved():
                 return list(self._moves(first, self._parts(events).rolls))
             case ev.CombatDeclared():
@@ -52,7 +58,8 @@ class Restater:
                 return [parts.rolls[0] if parts == o.Parts(rolls=parts.rolls[:1]) else parts]
             case ev.Eliminated() | ev.Flipped() | ev.Marked():
                 units = [unit for event in events for unit in ev.pieces_in(event)]
-                return [o.Change(self._verb(first), self._names(units))]
+                on = not isinstance(first, ev.Marked) or first.on
+                return [o.Change(self._verb(first), self._names(units), on)]
             case ev.Placed(counter=counter):
                 kind = counter.type if counter.type_provenance is Provenance.SUPPLIED else ""
                 return [

@@ -79,3 +79,9 @@ class Study:
 
 def said(answer):
     return " ".join(problem["message"] for problem in answer["problems"])
+
+
+def pack_giving(archive, result):
+    """A pack whose Active table has this result for a 3 at +2, where the title's has Ax."""
+    layer = f'[[charts.Active.layers]]\nprovenance = "supplied"\nrows.3 = "{". " * 7}{result}"\n'
+    return archive.library.begin("chinese-farm", "My box", {"charts.toml": layer}, "Typed")

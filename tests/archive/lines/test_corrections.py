@@ -2,8 +2,11 @@
 
 import pytest
 
+from hexreplay.details import Details
 from hexreplay.publishing.carrying import renumbered
-from tests.archive.lines.studies import DUEL, said
+from hexreplay.store import games, records
+from tests.archive.lines.edits import bring
+from tests.archive.lines.studies import DUEL, pack_giving, said
 from tests.support import OPENING, ROOT
 
 MARCH = DUEL.replace("Combat (Active)", "Movement") + (
@@ -142,3 +145,63 @@ def test_the_corrected_log_is_a_repeat(opening, cli, file):
     assert cli.store(file(cli.run("export", opening.id, "--format", "log").stdout)) == opening.id
     assert cli.store(OPENING) == opening.id
     assert opening.order(9) == "1809 -> 1810"
+
+
+NEXT = "Israeli Movement\n1214-1215\n"
+
+
+def test_a_log_that_still_has_the_mistake_adds_only_its_new_steps(study):
+    game = study(MARCH)
+    game.correct(2, "1210-1310")
+    for more, last in ((NEXT, 8), (NEXT + "1215-1216 { On. }\n", 9)):
+        outcome = bring(game.archive, MARCH + more, into=game.id)
+        assert (outcome.problems, outcome.games[0].steps) == ([], last)
+        assert "The correction stands." in outcome.notes[0]
+    assert [game.order(2), game.order(9)] == ["1210-1310", "1215-1216"]
+    assert len(game.branches()) == 2
+
+
+def test_a_log_with_the_mistake_mended_goes_on_as_any_other(study):
+    game = study(MARCH)
+    game.correct(4, "2020-2021")
+    outcome = bring(game.archive, MARCH.replace("2019", "2021") + NEXT, into=game.id)
+    assert (outcome.problems, outcome.notes, outcome.games[0].added) == ([], [], 2)
+
+
+@pytest.mark.parametrize("into", [False, True])
+def test_the_original_log_does_not_bring_back_a_deleted_last_step(study, into):
+    game = study(MARCH)
+    game.correct(6, "")
+    outcome = bring(game.archive, MARCH + "# sent again", into=game.id if into else None)
+    assert (outcome.problems, outcome.games) == ([], [(game.id, 5, 0)])
+
+
+def test_a_log_is_put_through_each_correction_in_turn(study):
+    game = study(MARCH)
+    game.correct(2, "1210-1211\n1010-1009\n1211-1212")
+    game.correct(6, "2020-2021")
+    assert bring(game.archive, MARCH + NEXT, into=game.id).games[0].added == 2
+    assert [game.order(n) for n in (3, 6, 10)] == ["1010-1009", "2020-2021", "1214-1215"]
+    other = bring(game.archive, MARCH.replace("1213-1214", "1213"), into=game.id)
+    assert "differs from step" in other.problems[0].message
+
+
+def test_a_result_is_derived_again_from_a_packs_table(study, archive):
+    game = study(DUEL + "1010 vs 1011; roll 3\nEgyptian Movement\n2020-2019\n")
+    pack_giving(archive, "De")
+    change = games.Change(game.id, archive.stored(game.id))
+    change.record(records.DetailsEdited(Details(pack="My box")))
+    archive.log.append(change.events)
+    old = game.game.main
+
+    def contradicted():
+        return [f.step for f in archive.view(game.id).review.findings if "today's" in f.message]
+
+    assert contradicted() == [2]
+    assert game.correct(2, derive=True)["step"] == 2
+    assert contradicted() == []
+    # Ax took the attacker, who could pay in no other way. De takes the defender.
+    assert [bool(game.board(2, old).at(label)) for label in ("1010", "1011")] == [False, True]
+    assert [bool(game.board(2).at(label)) for label in ("1010", "1011")] == [True, False]
+    assert game.order(2) == "1010 vs 1011; roll 3"
+    assert "same results" in said(game.correct(2, None, 422, derive=True))

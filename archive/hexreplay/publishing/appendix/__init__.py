@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
-import msgspec
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
+from hexreplay.drawing.surfaces import MAIN_MAP
 from hexreplay.errors import RefusedError
 from hexreplay.importers.gathering import Upload
 from hexreplay.publishing import notes
@@ -34,7 +34,8 @@ from hexreplay_engine.notation import lines
 from hexreplay_engine.notation.reader import Reading
 from hexreplay_engine.notation.revision import parsed
 from hexreplay_engine.notation.transcript import MOST_PROBLEMS
-from hexreplay_engine.problems import Problem
+from hexreplay_engine.pieces import Point
+from hexreplay_engine.problems import Problem, quoted
 
 Appendix: TypeAlias = tuple[lines.Line | lines.Comment, ...]
 
@@ -79,8 +80,8 @@ def problems(reading: Reading, library: Library, appendix: Appendix, file: str) 
 
 def _content(note: Note) -> str:
     """An id that only a note with the same words, drawings and step has."""
-    text = msgspec.json.encode(replace(note, id="")).decode()
-    return games.short_id(unicodedata.normalize("NFC", text))
+    # Not its JSON, which leaves a default out only if it is the very same object.
+    return games.short_id(unicodedata.normalize("NFC", repr(replace(note, id=""))))
 
 
 def _slot(note: Note) -> tuple[str, ...]:
@@ -171,6 +172,9 @@ class _Adding:
 
     def _note(self, noted: Noted, view: GameView) -> None:
         draft = replace(noted.note, id="draft", step=self._step_id(noted.step, view))
+        maps = {p.map for shape in draft.shapes for p in shape.places if isinstance(p, Point)}
+        if others := maps - {MAIN_MAP}:
+            raise RefusedError(f"This game has no map {quoted(min(others))}. Use “{MAIN_MAP}”.")
         if notes.is_blank(note := notes.checked(draft, view)):
             raise RefusedError("This note is empty. Put its text after it, in { braces }.")
         self._notes[_content(note)] = replace(note, id=_content(note))

@@ -14,8 +14,6 @@ from hexreplay import packs
 from hexreplay.archive import Archive
 from hexreplay.drawing.choosing import surface_for
 from hexreplay.drawing.film import film
-from hexreplay.drawing.surfaces import TitleSurface
-from hexreplay.drawing.vassal_surface import ModuleSurface
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.importers.gathering import Upload
 from hexreplay.importers.spooling import Spool, chunks
@@ -24,7 +22,7 @@ from hexreplay.importers.vassal.module import Module
 from hexreplay.importing.outcome import Imported, Outcome
 from hexreplay.publishing.bundles import checking, merging, packing
 from hexreplay.publishing.bundles.packing import EVENTS, MANIFEST, MODULE, PACK, Streams, damaged
-from hexreplay.store import games
+from hexreplay.store import games, sources
 from hexreplay.views import GameView
 from hexreplay_engine import limits
 from hexreplay_engine.data.titles import OWN_PREFIX
@@ -130,7 +128,7 @@ def _store(
         except ConflictError:
             notes.append(_OTHER_PACK)
     if added:
-        archive.log.append(added)
+        archive.log.append([*added, *_thread(archive, trial, game_id)])
     steps = len(archive.stored(game_id).game.steps()) - 1
     return Imported(game_id, steps, max(steps - (len(before.game.steps()) - 1 if before else 0), 0))
 
@@ -139,6 +137,13 @@ _OTHER_PACK = (
     "This archive has a different pack of the same name, and shows the game with that. To use "
     f"the bundle's, unzip {PACK} from it, and import that as an update or under another name."
 )
+
+
+def _thread(archive: Archive, trial: Archive, game_id: GameId) -> list[StoredEvent]:
+    """A later copy of the game's mail should find the game here too."""
+    passages = (each for kept in sources.load(trial.log, game_id) for each in kept.passages)
+    first = next((each for each in passages if each.message), None)
+    return sources.binding(archive.log, first, game_id) if first else []
 
 
 def _unpacked(packed: zipfile.ZipFile, name: str, stack: ExitStack) -> BinaryIO | None:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-import msgspec
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay.publishing.bundles.packing import Streams
@@ -38,14 +37,11 @@ def _added(
 
 
 def _lacking(known: Sequence[Any], offered: Sequence[Any]) -> list[Any]:
-    def key(record: Any) -> tuple[type, bytes]:
-        return type(record), msgspec.json.encode(record)
-
-    spare = Counter(map(key, known))
+    spare = Counter(map(repr, known))
     missing = []
     for record in offered:
-        spare[key(record)] -= 1
-        missing += [record] if spare[key(record)] < 0 else []
+        spare[key := repr(record)] -= 1
+        missing += [record] if spare[key] < 0 else []
     return missing
 
 

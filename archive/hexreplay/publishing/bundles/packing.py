@@ -12,7 +12,7 @@ from msgspec import Struct
 from hexreplay.errors import ArchiveError
 from hexreplay.importers.vassal import container
 from hexreplay.store import source_records
-from hexreplay.store.format import TOPICS, Head, decode, follows, head_after
+from hexreplay.store.format import TOPIC_OF, TOPICS, Head, decode, follows, head_after
 from hexreplay_engine.game import GameId
 from hexreplay_engine.limits import MEGABYTE, Limit
 from hexreplay_engine.problems import UnreadableError, quoted
@@ -34,7 +34,7 @@ _TOPICS_OF = {
     "g": {topic for topic in TOPICS if topic.startswith("game.")},
     "l": {topic for topic in TOPICS if topic.startswith(("play.", "line."))},
     "n": {topic for topic in TOPICS if topic.startswith("notes.")},
-    "s": set(source_records.TOPICS),
+    "s": {TOPIC_OF[source_records.SourceKept]},
 }
 _NEWER = "This bundle comes from a newer hexreplay. Upgrade to import it."
 

@@ -26,7 +26,9 @@ def date(view: GameView, step: int) -> str:
 
 def other_lines(view: GameView) -> list[LineId]:
     """Those that no one has hidden."""
-    return [each.id for each in view.game.lines.values() if each.id != view.line and not each.hidden]
+    return [
+        each.id for each in view.game.lines.values() if each.id != view.line and not each.hidden
+    ]
 
 
 def line_name(view: GameView, line_id: LineId) -> str:

@@ -5,7 +5,7 @@ import { askFor, inTurn } from "./asking.js";
 import { button, byId, element } from "./dom.js";
 import { Picker } from "./picker.js";
 import { Manuscript } from "./saving.js";
-import { goToLine, shade } from "./shading.js";
+import { goToLine, shade, topLine } from "./shading.js";
 import { applyStyle, caretLine, endOf, put, putAfter, startOf } from "./typing.js";
 
 const PAUSE = 250;
@@ -135,6 +135,14 @@ root.addEventListener("input", ({ target: field }) => {
 });
 area.addEventListener("focus", () => { placed = true; });
 for (const name of ["click", "keyup"]) area.addEventListener(name, follow);
+area.addEventListener("scroll", () => {
+  const line = topLine();
+  const section = area.matches(":hover") && sectionAt(line);
+  if (!section) return;
+  const box = section.node.getBoundingClientRect();
+  const through = Math.min((line - section.line) / (section.end - section.line + 1), 1);
+  pane.scrollTop = area.scrollTop && pane.scrollTop + box.top + through * box.height - pane.getBoundingClientRect().top - 24;
+});
 pane.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]:not(.player *)");
   if (link) link.target = "_blank";

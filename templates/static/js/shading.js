@@ -26,4 +26,10 @@ export function goToLine(line) {
   if (row) area.scrollTop += row.getBoundingClientRect().top - layer.getBoundingClientRect().top - area.clientHeight / 3;
 }
 
+// The line at the top of the text area.
+export function topLine() {
+  const { top } = layer.getBoundingClientRect();
+  return [...layer.children].findIndex((row) => row.getBoundingClientRect().bottom > top) + 1;
+}
+
 area.addEventListener("scroll", () => { layer.scrollTop = area.scrollTop; });

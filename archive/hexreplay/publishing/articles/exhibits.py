@@ -179,7 +179,7 @@ def _losses(base: Exhibit) -> Exhibit:
     sides = view.setting.title.sides if view.setting else sorted({each.side for each in lost})
     by_turn: dict[tuple[int, str], list[str]] = defaultdict(list)
     for each in lost:
-        by_turn[each.turn, each.side].append(each.name + (f" at {each.hex}" if each.hex else ""))
+        by_turn[each.turn, each.side].append(each.name)
     rows: list[tuple[object, ...]] = [
         (turn or None, *(", ".join(by_turn[turn, side]) or "–" for side in sides))
         for turn in dict.fromkeys(each.turn for each in lost)

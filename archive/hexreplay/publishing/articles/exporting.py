@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Mapping
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from hexreplay.archive import Archive
 from hexreplay.drawing import rasters
@@ -20,13 +20,16 @@ WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
 def _zipped(texts: Mapping[str, str], flat: Flat) -> File:
+    images = {f"images/{each.name}": each.data for each in flat.parts if isinstance(each, Picture)}
+    contents = {name: rasters.as_xml(text).encode() for name, text in texts.items()} | images
     file = io.BytesIO()
     with ZipFile(file, "w") as packed:
-        for name, text in texts.items():
-            packed.writestr(name, rasters.as_xml(text), ZIP_DEFLATED)
-        for part in flat.parts:
-            if isinstance(part, Picture):
-                packed.writestr(f"images/{part.name}", part.data)
+        for name, data in contents.items():
+            entry = ZipInfo(name, flat.changed.timetuple()[:6])
+            entry.external_attr = (
+                0o100644 << 16
+            )  # Or a web server could not read it, once unpacked.
+            packed.writestr(entry, data, ZIP_DEFLATED)
     return File(file.getvalue(), "zip", "application/zip")
 
 

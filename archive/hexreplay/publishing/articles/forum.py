@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from itertools import zip_longest
+from textwrap import wrap
 
 from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.flat import Flat, Picture
 from hexreplay.publishing.articles.parts import Prose, Span, Text, plain
 
 HEADING_SIZES = {1: 18, 2: 14, 3: 12, 4: 11}
+COLUMNS, NARROWEST = 80, 12
+"""In characters: a whole table, and a column that has to be wrapped."""
 INSTRUCTIONS = """\
 To post this article on BoardGameGeek, or a forum with the same markup:
 
@@ -38,17 +42,24 @@ def _inline(text: Text) -> str:
     return "".join(map(_styled, text))
 
 
+def _wrapped(text: str, width: int) -> list[str]:
+    return wrap(text, width, break_on_hyphens=False) or [""]
+
+
 def _table(table: parts.Table) -> str:
     """There is no tag for a table, so its columns are lined up in a typewriter's face."""
     rows = [[plain(cell) for cell in row] for row in (table.head, *table.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * min(width, 40) for width in widths])
+    widths = [max(*map(len, column), 1) for column in zip(*rows, strict=True)]
+    while sum(widths) + 2 * len(widths) > COLUMNS and max(widths) > NARROWEST:
+        widths[widths.index(max(widths))] -= 1
+    rows.insert(1, ["-" * width for width in widths])
     lines = (
         "  ".join(
             cell.rjust(widths[n]) if n in table.right else cell.ljust(widths[n])
-            for n, cell in enumerate(row)
+            for n, cell in enumerate(line)
         ).rstrip()
         for row in rows
+        for line in zip_longest(*map(_wrapped, row, widths), fillvalue="")
     )
     return "[c]" + _inert("\n".join(lines)) + "[/c]"
 

@@ -1,5 +1,6 @@
 """A document as HTML, for the site, the editor's preview and files that stand alone."""
 
+import re
 from collections.abc import Callable, Iterable
 
 from markupsafe import Markup, escape
@@ -12,6 +13,7 @@ from hexreplay.publishing.articles.parts import BREAK, Fault, Mention, Prose, Sp
 
 Address = Callable[[Mention | str], str]
 """Where a link leads from the page that is being made. Empty if it can lead nowhere."""
+_FACTORS = re.compile(r"(\(\d[\d/-]{2,14}\))")
 
 
 def on_the_web_only(link: Mention | str) -> str:
@@ -27,13 +29,26 @@ def _element(name: str, inside: object, **attributes: object) -> Markup:
     return Markup(f"<{name}{written}>{escape(inside)}</{name}>")
 
 
+def _with_factors_whole(text: str) -> Markup:
+    """A line must not break inside a counter's figures."""
+    return Markup().join(
+        _element("span", piece, class_="factors") if n % 2 else piece
+        for n, piece in enumerate(_FACTORS.split(text))
+    )
+
+
+def _with_own_ids(svg: Markup, prefix: str) -> Markup:
+    """Maps share the names of their patterns, and one that is hidden would blank the others'."""
+    return Markup(re.sub(r'( id="| href="#|="url\(#)', rf"\g<1>{prefix}-", str(svg)))
+
+
 class Setter:
     def __init__(self, address: Address = on_the_web_only, playable: bool = True) -> None:
         self.address = address
         self._playable = playable
 
     def _span(self, span: Span) -> Markup:
-        html = Markup("<br>") if span == BREAK else escape(span.text)
+        html = Markup("<br>") if span == BREAK else _with_factors_whole(span.text)
         styles = {"code": span.code, "strong": span.bold, "em": span.italic, "s": span.struck}
         for name in filter(styles.get, styles):
             html = _element(name, html)
@@ -90,10 +105,9 @@ class Setter:
     def _shown(self, shown: Shown) -> Markup:
         exhibit, view = shown.exhibit, shown.exhibit.view
         opening = exhibit.step if exhibit.first is None else exhibit.first
-        place = Mention(
-            view.game.id, view.game.step_id(opening, view.line)
-        )
+        place = Mention(view.game.id, view.game.step_id(opening, view.line))
         across, down = view_box(exhibit.picture)[2:] if exhibit.picture else (1, 1)
+        prefix = shown.label.replace(" ", "-") if self._playable else "picked"
         film = None
         if self._playable and exhibit.first is not None and exhibit.figure:
             seen = view.seen_by(exhibit.figure.seen_by)
@@ -104,6 +118,7 @@ class Setter:
             exhibit=exhibit,
             setter=self,
             href=self.address(place),
+            picture=exhibit.picture and _with_own_ids(exhibit.picture, prefix),
             film=film,
             across=across,
             down=down,

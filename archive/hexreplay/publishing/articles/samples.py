@@ -47,7 +47,9 @@ def _add(archive: Archive, path: Path) -> None:
     if not (game := next(wanted, None)):
         raise NotFoundError(f"There is no game {quoted(sample.game)} of {sample.steps} steps.")
     step_id, what_if = archive.view(game).game.step_id, sample.variation
-    landing = variations.play(archive, game, step_id(what_if.after), None, sample.author, what_if.orders)
+    landing = variations.play(
+        archive, game, step_id(what_if.after), None, sample.author, what_if.orders
+    )
     variations.label(archive, game, landing.branch or "", what_if.name, None)
     for each in sample.notes:
         note = Note(f"sample-{each.step}", step_id(each.step), sample.author, each.text)

@@ -1,6 +1,7 @@
 """A document for Word, in named styles, so that a magazine's editor can restyle it at once."""
 
 import io
+from collections.abc import Sequence
 from typing import Any
 
 import docx
@@ -42,6 +43,19 @@ def _element(name: str, *children: Any, **attributes: str) -> Any:
     element = OxmlElement(f"w:{name}", {qn(f"w:{k}"): v for k, v in attributes.items()})
     element.extend(children)
     return element
+
+
+def _widths(rows: Sequence[Sequence[Text]]) -> list[int]:
+    """Each column has room for its longest word. What is left goes to those with more to say."""
+    columns = [[plain(cell) for cell in column] for column in zip(*rows, strict=True)]
+    words = [max(map(len, " ".join(column).split()), default=0) for column in columns]
+    least = [Cm(0.5 + 0.22 * min(word, 14)) for word in words]
+    if (spare := TEXT_WIDTH - sum(least)) < 0:
+        return [TEXT_WIDTH * each // sum(least) for each in least]
+    wants = [
+        min(max(map(len, c)), 60) - min(w, 14) + 0.01 for c, w in zip(columns, words, strict=True)
+    ]
+    return [int(each + spare * want / sum(wants)) for each, want in zip(least, wants, strict=True)]
 
 
 class _Writer:
@@ -95,6 +109,8 @@ class _Writer:
         across, down = Image.open(io.BytesIO(picture.data)).size
         width = min(TEXT_WIDTH, TALLEST_PICTURE * across // down)
         shape = self.paragraph((), "Picture").add_run().add_picture(io.BytesIO(picture.data), width)
+        for side in "TBLR":  # LibreOffice would otherwise leave a gap, and overrun the margin.
+            shape._inline.set(f"dist{side}", "0")
         shape._inline.docPr.set("descr", as_xml(picture.description))
 
     def _table(self, table: parts.Table) -> None:
@@ -105,11 +121,7 @@ class _Writer:
             _element(e, val="single", sz="4", color=RULE) for e in ("top", "bottom", "insideH")
         )
         grid._tbl.tblPr.find(qn("w:tblLayout")).addprevious(_element("tblBorders", *lines))
-        shares = [
-            4 + min(max(len(plain(cell)) for cell in column), 50)
-            for column in zip(*rows, strict=True)
-        ]
-        widths = [TEXT_WIDTH * share // sum(shares) for share in shares]
+        widths = _widths(rows)
         for column, width in zip(grid.columns, widths, strict=True):
             column.width = width
         for number, (row, texts) in enumerate(zip(grid.rows, rows, strict=True)):

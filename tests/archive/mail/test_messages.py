@@ -1,6 +1,7 @@
 """One message at a time: how it is packed, encoded and laid out."""
 
 import io
+import re
 import tracemalloc
 from contextlib import ExitStack
 
@@ -9,9 +10,11 @@ import pytest
 from hexreplay.importers.gathering import Upload, from_path, gather
 from hexreplay.importers.mail import dice
 from hexreplay.importers.mail.boxes import messages_in
+from hexreplay.importers.mail.layout import lay_out
 from hexreplay_engine import limits
 from tests.archive.mail.post import OPENING, A, B, correspondence, letter, mbox, read, texts
 from tests.archive.vassal.writer import zipped
+from tests.support import ROOT
 
 ORDERS = OPENING.splitlines()
 FIRST, SECOND = letter(1, OPENING), letter(2, "2303-2203\n", B, answers=[1])
@@ -136,6 +139,15 @@ def test_a_signature_is_set_aside_but_never_an_order_after_it():
     )
     (game,) = read(letter(1, text)).games
     assert texts(game) == ["Here goes.", "2311-2211", "2510-2409", "D3", "PS: what a game"]
+
+
+def test_no_form_of_order_is_taken_for_part_of_a_signature():
+    logs = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "seeds").glob("*.txt"))
+    lines = [line for line in logs.splitlines() if re.match(r"(?!Name|Tags|\w+: Player)\w", line)]
+    forms = {re.sub(r"[\d, -]+", "0", line): line for line in lines}
+    orders = [*forms.values(), "vp Soviet +5", "Br", "FPF 1406", "DR 3", "GT3", "Arab movement"]
+    assert len(orders) > 100
+    assert [order for order in orders if lay_out(["--", "Al", order])[2].trimming] == []
 
 
 @pytest.mark.parametrize(

@@ -203,7 +203,7 @@ def _author_of(quoted: list[Line], lines: list[Line]) -> str:
 
 
 def _is_header(text: str) -> bool:
-    return signs.field(text)[0] in ("title", "scenario")
+    return signs.field(text)[0] not in ("", "result")
 
 
 def _written(line: Line, own: bool) -> Written:

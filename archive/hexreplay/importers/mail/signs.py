@@ -1,13 +1,16 @@
 """What a line of mail shows before any title is known: whether it is an order, and which."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from hexreplay import resources
+from hexreplay_engine.data.scenarios import CUSTOM
+from hexreplay_engine.game import Header
 from hexreplay_engine.hexes import LABEL
-from hexreplay_engine.notation.lexicon import Lexicon, either
+from hexreplay_engine.notation.lexicon import Lexicon
 from hexreplay_engine.notation.likeness import Judge, looks_like_order
 from hexreplay_engine.notation.lines import as_typed
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.rules.registry import rulebook_of
 
 _HEX = rf"(?<![\d:+(]){LABEL}(?![\d:])"
 _LINK = r"\s*(?:[-–—]*>|[-–—→]|to)\s*"
@@ -24,7 +27,8 @@ _SURE = re.compile(
     rf"|place\s+\w+\s+\d\d?-\d.*{_HEX}$|\d\d?(?:[-/]\d\d?){{2,4}}\s+{_PATH})"
 )
 _LIKELY = re.compile(rf"(?i){_BULLET}(?:{_PATH}|{_HEX}(?:,\s*{_HEX})*\s*{_VERSUS}\s*{_HEX})\.?$")
-_FIELD = re.compile(r"(?i)\W*(title|scenario|result)\s*:\s*(\S.{0,80})")
+_POINTS = re.compile(r"(?i)vp \w+ [-+]?\d")
+_FIELD = re.compile(r"(?i)\W*(title|scenario|map|pack|machine|options|result)\s*:\s*(\S.{0,80})")
 _CONTACT = re.compile(
     r"(?i)^\W*(?:tel|(?:tele)?phone|fax|mob(?:ile)?|cell|office|home|[tmfp])\b"
     r"\W*[+(]?\d[\d ().-]{6}"
@@ -32,19 +36,23 @@ _CONTACT = re.compile(
 )
 LONGEST = 400
 """No more of a line is looked at, which keeps every search here quick."""
-_JUDGE = Judge(Lexicon())
-_WORDS = [rulebook.vocabulary for rulebook in RULEBOOKS.values()]
-_RESULTS = either({result for words in _WORDS for result in words.results})
-_PARTS = either({p for w in _WORDS for p in (*w.unit_support, *w.point_support, *w.rolls)})
-_LOOSE_PART = re.compile(rf"{_RESULTS}(?:[;,:]|[.!]?$)|(?i:{_PARTS})\W{{1,3}}\d")
+
+
+@cache
+def _judges() -> list[Judge]:
+    """One for each title that hexreplay comes with, and one for what all titles share."""
+    library = resources.library()
+    settings = (library.setting(Header(title, CUSTOM)) for title in library.title_ids())
+    lexicons = (Lexicon(each, rulebook_of(each.title).vocabulary) for each in settings)
+    return [Judge(Lexicon()), *map(Judge, lexicons)]
 
 
 @lru_cache(maxsize=4096)
 def _is_order(line: str) -> bool:
+    if field(line)[0] or weight(line) or _POINTS.match(line) or looks_like_order(line):
+        return True
     words = as_typed(line).partition("{")[0].strip()
-    return looks_like_order(line) or bool(
-        field(line)[0] or _LOOSE_PART.match(words) or _JUDGE.likeness(words)
-    )
+    return any(judge.likeness(words) for judge in _judges())
 
 
 def is_order(line: str) -> bool:
@@ -95,6 +103,6 @@ def is_heading(line: str) -> bool:
 
 
 def field(line: str) -> tuple[str, str]:
-    """The name and value of a Title, Scenario or Result line."""
+    """The name and value of a Result line, or of a header line that play depends on."""
     found = _FIELD.match(line[:LONGEST])
     return (found[1].lower(), found[2].strip()) if found else ("", "")

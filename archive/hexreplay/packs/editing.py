@@ -32,7 +32,7 @@ def sheet_of(shelf: Shelf, pack: StoredPack, part: str) -> Sheet:
 def refusals(sheet: Sheet, pack: StoredPack, rows: Sequence[Sequence[str]]) -> list[Refusal]:
     typed = Typed(rows)
     sheet.changes(typed, pack.data)
-    return typed.refusals
+    return sorted(typed.refusals)
 
 
 def save_sheet(

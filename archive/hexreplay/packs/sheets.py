@@ -44,7 +44,7 @@ def entry(supplied: str, known: str, provenance: Provenance | None) -> Entry:
     return Entry(supplied, known, provenance or "missing")
 
 
-class Refusal(Struct, frozen=True):
+class Refusal(Struct, frozen=True, order=True):
     row: int
     column: int
     message: str
@@ -119,7 +119,7 @@ def _key(text: str) -> str:
     return "".join(text.casefold().translate(_DASHES).split()).removeprefix("+").removesuffix(".0")
 
 
-def _parsed(text: str, headings: set[str]) -> list[tuple[int, list[str]]]:
+def _parsed(text: str, is_heading: Callable[[str], bool] | None) -> list[tuple[int, list[str]]]:
     """From the row of headings on, each row with its line, by whichever separator fits best."""
     best: tuple[int, list[tuple[int, list[str]]]] = (0, [])
     for separator in ",;\t|":
@@ -135,7 +135,15 @@ def _parsed(text: str, headings: set[str]) -> list[tuple[int, list[str]]]:
         except csv.Error as error:
             raise UnreadableError(f"Line {reader.line_num} cannot be read: {error}.") from error
         for at, (_, row) in enumerate(rows[:20]):
-            fit = len(headings & set(map(_key, row)) - {""}) * (len(row) > 1)
+            names = set(row) - {""}
+            fit = (
+                sum(map(is_heading, names)) * (len(row) > 1)
+                if is_heading
+                else len(row) * (len(names) > 1 or not row[0])
+            )
+            if fit and not is_heading:
+                best = max(best, (fit, rows[at:]))
+                break
             best = (fit, rows[at:]) if fit > best[0] else best
     return best[1]
 
@@ -143,9 +151,14 @@ def _parsed(text: str, headings: set[str]) -> list[tuple[int, list[str]]]:
 def merged(sheet: Sheet, text: str) -> list[list[str]]:
     """The sheet's cells with a CSV file's laid over them. Rows and columns are found by name."""
     cells = [[each.text for each in row] for row in sheet.rows]
-    names = [name for name in cells[0] if name]
-    if not (rows := _parsed(text, set(map(_key, cells[0])))):
-        raise UnreadableError(f"The file needs a row of headings: {listed(names)}.")
+    keys = set(map(_key, cells[0]))
+    rows = _parsed(text, lambda name: _key(name) in keys)
+    # Where all the headings are the owner's to give, they are the first row of several cells.
+    if sheet.more_columns and not (rows and len(keys) > 1):
+        rows = _parsed(text, None)
+    if not rows:
+        names = listed(filter(None, cells[0]))
+        raise UnreadableError(f"The file needs a row of headings{names and ': '}{names}.")
     (first, headings), *body = rows
     places = [_column(sheet, cells, first, at, name) for at, name in enumerate(headings)]
     if twice := [at for at in places if at is not None and places.count(at) > 1]:

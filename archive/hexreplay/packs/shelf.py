@@ -41,7 +41,7 @@ class Shelf(Library):
 
     def title_ids(self) -> list[str]:
         own = (pack.title for pack in self.stored_packs() if not pack.name)
-        return [*super().title_ids(), *own]
+        return [*resources.library().title_ids(), *own]
 
     def packs(self, title_id: str) -> list[str]:
         supplied = (pack.name for pack in self.stored_packs(title_id) if pack.name)
@@ -143,6 +143,7 @@ class Shelf(Library):
         )
 
     def restore(self, pack: StoredPack, seen: int, version: int) -> StoredPack:
+        pack = self.stored(pack.title, pack.name)
         if all(edit.version != version for edit in pack.edits):
             raise NotFoundError(f"This pack has no version {version}.")
         return self.replace(pack, seen, pack.files_at(version), f"Went back to version {version}")

@@ -25,7 +25,9 @@ class Valid(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
         if text in self.choices or text.casefold() in spellings:
             return text if text in self.choices else spellings[text.casefold()]
         pattern = self.pattern or ("" if self.choices else r"\S+")
-        for spelling in (text, text.upper()) if pattern and len(text) <= 60 else ():
+        # Results such as D2r1 mix the cases, with a capital first.
+        tried = (text, text.upper(), text.capitalize(), text.lower())
+        for spelling in tried if pattern and len(text) <= 60 else ():
             if re.fullmatch(pattern, spelling, re.ASCII):
                 return spelling
         raise UnreadableError(f"{quoted(text)} cannot stand here. Give {self.advice}.")

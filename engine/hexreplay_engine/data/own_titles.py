@@ -42,7 +42,7 @@ def own_title(title_id: str, pack: Pack) -> Title:
         sides=sides,
         colours=dict(zip(sides, COLOURS, strict=False)) | part.colours,
         unit_types=dict.fromkeys(types, ()) | UNIT_TYPES,
-        counters={},
+        counters={side: {} for side in sides},
         charts={},
         terrain=TERRAIN | pack.charts.terrain,
         map=Map(Grid(1, 1), Provenance.SUPPLIED, Provenance.SUPPLIED),

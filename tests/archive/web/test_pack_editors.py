@@ -141,7 +141,7 @@ def test_every_brush_paints_and_fill_and_undo_work(page, archive):
     page.mouse.click(*between)
     page.get_by_label("River").check()
     page.mouse.click(*between)
-    page.get_by_label("Objectives", exact=True).check()
+    page.get_by_role("radio", name="Objectives").check()
     drag("1212")
     page.get_by_label("Place name").check()
     page.get_by_label("Name to put on the map").fill("Missouri")

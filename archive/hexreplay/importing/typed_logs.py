@@ -185,7 +185,7 @@ def carry_out(archive: Archive, plan: Plan, outcome: Outcome, cut_short: bool = 
     events = []
     if change.events:
         change.close(plan.paper.label, digest(plan.paper), whole)
-        events = change.events + sources.keeping(archive.log, game_id, _kept(plan, cut_short))
+        events = sources.keeping(archive.log, game_id, _kept(plan, cut_short)) + change.events
     if first := next((each for each in plan.paper.manuscript if each.message), None):
         events += sources.binding(archive.log, first, game_id)
     if events:

@@ -10,13 +10,9 @@ from hexreplay_engine.notation import orders as o
 from hexreplay_engine.notation.sheet import Item, Sheet
 from hexreplay_engine.pieces import PieceId
 from hexreplay_engine.problems import UnreadableError
-from hexreplay_engine.rules.combat import AFTERMATH, Combat
+from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.play import Play
 from hexreplay_engine.rules.vocabulary import Vocabulary
-
-
-def _is_aftermath(order: o.Order) -> bool:
-    return isinstance(order, o.Change) or (isinstance(order, o.Move) and order.how in AFTERMATH)
 
 
 def just_served(steps: Sequence[Step]) -> list[int]:
@@ -55,6 +51,10 @@ class Exchanges:
         while self._held:
             yield self._held.popleft()
 
+    def _is_aftermath(self, order: o.Order) -> bool:
+        how = order.how if isinstance(order, o.Move) else ""
+        return isinstance(order, o.Change) or how in self._words.aftermath
+
     def _open(self) -> list[Combat]:
         return [combat for combat in self._play.phase_combats if not combat.decided]
 
@@ -72,7 +72,7 @@ class Exchanges:
             # A player who tells the rolls again tells each once.
             rolls = order.rolls if isinstance(order, o.Parts) else (order,)
             return not self._untold or (self._roll_told and any(not r.purpose for r in rolls))
-        if _is_aftermath(order):
+        if self._is_aftermath(order):
             named = self._units(o.names_in(order))
             if isinstance(order, o.Move) and order.how == "displace":
                 return not self._play.decided_combats()
@@ -115,7 +115,7 @@ class Exchanges:
                 if parts.rolls and self._roll_told and len(self._untold) > 1:
                     self._told(self._untold[0])
                 return self._added(parts, self._untold[0])
-            named = self._units(o.names_in(order)) if order and _is_aftermath(order) else None
+            named = self._units(o.names_in(order)) if order and self._is_aftermath(order) else None
             for combat in self._untold:
                 if named is None or named & {*combat.attackers, *combat.defenders}:
                     self._told(combat)

@@ -95,6 +95,8 @@ class Judge:
         return bool(begins) and len(self.strangers(" ".join(words[2:]))) < 2
 
     def _is_part(self, text: str) -> bool:
+        if re.fullmatch(r"(?:die|dice|roll|die roll|dr)\s*[:=].{0,9}", text, re.I):
+            return True
         if _ROLLED.search(text) or self._part.match(text):
             return True
         results = self.lexicon.results
@@ -104,6 +106,10 @@ class Judge:
         if word.rstrip(",.:;!") in results and (rest or word[-1] != ","):
             return word[:2].isupper() or word[1:2].isdigit() or not self.strangers(rest)
         return rest[:1].isdigit() and bool(closest(word, ("roll", *self.lexicon.parts)))
+
+    def _is_action(self, word: str, loosely: bool) -> bool:
+        actions = self.lexicon.actions
+        return word in actions or (loosely and len(word) > 5 and bool(closest(word, actions)))
 
     def _acts(self, text: str, strangers: int) -> bool:
         lexicon, units = self.lexicon, self._units(text)
@@ -120,7 +126,7 @@ class Judge:
         if first in lexicon.actions or (strangers < 3 and closest(first, lexicon.verbs.values())):
             return True
         after = (_WORD.match(text[unit.end() :].lstrip().lower()) for unit in units)
-        if any(word and word[0] in lexicon.actions for word in after):
+        if any(word and self._is_action(word[0], loosely=strangers < 2) for word in after):
             return True
         if strangers < 3 and re.search(rf"(?:>|\bvs\b\.?)\s*{HEX}", text, re.I):
             return True
@@ -135,17 +141,22 @@ _ANY_TITLE = Judge(Lexicon())
 
 def looks_like_order(text: str) -> bool:
     """Whether a line is plainly an order of some title. It tells a game's mail from other mail."""
-    line = as_typed(text[:_MOST_READ]).partition("{")[0].strip()
-    likeness = _ANY_TITLE.likeness(line)
-    strangers = _ANY_TITLE.strangers(line.partition(";")[0])
-    if re.match(TURN, undecorated(line), re.I):
-        return likeness is Likeness.PLAIN
-    if re.fullmatch(r"\w+ (movement|combat)( phase)?( \(\w+\))?", undecorated(line), re.I):
+    line = undecorated(as_typed(text[:_MOST_READ]).partition("{")[0])
+    if re.fullmatch(r"\w+ (movement|combat)( phase)?( \(\w+\))?:?", line, re.I):
         return True
-    verb = undecorated(line).partition(" ")[0].lower() in _ANY_TITLE.lexicon.verbs
+    if re.match(TURN, line, re.I):
+        return _ANY_TITLE.likeness(line.partition("(")[0]) is Likeness.PLAIN
+    head = re.split(r";|(?<=\d{4})(?: \(| - |[,.] | with )(?=[^\W\d])", line)[0]
+    likeness, strangers = _ANY_TITLE.likeness(head), _ANY_TITLE.strangers(head)
     if likeness is Likeness.PLAIN:
-        return len(strangers) < 3 and not _is_span(line, strangers)
-    return bool(likeness and (_ROLLED.match(undecorated(line)) or (verb and re.search(HEX, line))))
+        return len(strangers) < 3 and not _is_span(head, strangers)
+    acts = not _ANY_TITLE.lexicon.actions.isdisjoint(_WORD.findall(head.lower()))
+    return bool(likeness and (_ROLLED.match(line) or (acts and re.search(HEX, head))))
+
+
+def may_be_order(text: str) -> bool:
+    """Whether a line has anything of an order about it, in some title."""
+    return bool(_ANY_TITLE.likeness(text))
 
 
 def _is_span(line: str, strangers: list[str]) -> bool:

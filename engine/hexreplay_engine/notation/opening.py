@@ -7,7 +7,7 @@ from hexreplay_engine.data.library import Library
 from hexreplay_engine.data.titles import Title
 from hexreplay_engine.game import Header
 from hexreplay_engine.notation import header as h
-from hexreplay_engine.notation.likeness import looks_like_order
+from hexreplay_engine.notation.likeness import looks_like_order, may_be_order
 from hexreplay_engine.notation.lines import Comment, Line, squashed
 from hexreplay_engine.notation.sheet import Sheet
 from hexreplay_engine.problems import UnreadableError, closest, unknown
@@ -77,9 +77,7 @@ class Opening:
                     self._complain(field.row, str(unknown("a header", field.key, [close])))
                     self.rows.add(field.row)
                 continue
-            if key in title.sides and (
-                looks_like_order(field.value) or (in_play and not field.value)
-            ):
+            if key in title.sides and not _is_player(field.value, in_play):
                 continue
             first = given.setdefault(key, field)
             if squashed(first.value) != squashed(field.value):
@@ -90,6 +88,13 @@ class Opening:
                 self._complain(field.row, f"{key} was given on {where}. Keep one game to a file.")
             self.rows.add(field.row)
         return given
+
+
+def _is_player(value: str, in_play: bool) -> bool:
+    """A side's name may also stand before its orders, or before what its player has to say."""
+    if not in_play:
+        return not looks_like_order(value)
+    return 0 < len(value.split()) < 4 and value[-1] not in ".!?" and not may_be_order(value)
 
 
 def _is_slip(typed: str, key: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from hexreplay_engine import events as ev
@@ -29,6 +30,8 @@ _BEGINS_OPEN = re.compile(
     re.I,
 )
 _TRAILING = re.compile(r"\s\(|\s-+\s|\s//|[.!,]\s")
+_SIGN_OFF = re.compile(r"br,", re.I)
+"""Best regards, which is spelt like a combat result."""
 _MOST_ROWS = 30
 """That one order may be wrapped over."""
 _MOST_MISSES = 4
@@ -91,22 +94,29 @@ class Sorter:
     def read(self, text: str) -> Read:
         """Strictly if that can be done, and else once tidied. Raises the more helpful error."""
         limits.ORDER.check(len(text))
-        with suppress(UnreadableError):
-            if self._is_sound(order := self._parser.parse(text), text):
-                return Read([(text, order)])
+        strict = []
+        for spelling in dict.fromkeys((text, undecorated(text) or text)):
+            with suppress(UnreadableError):
+                if self._is_sound(order := self._parser.parse(spelling), spelling):
+                    return Read([(spelling, order)])
+                strict += [] if isinstance(order, ev.GameEnded) else [(spelling, order)]
         try:
             return Read(self._tidied(text))
         except UnreadableError:
-            for gap in list(_TRAILING.finditer(text))[:8]:
-                remark = text[gap.end() :].strip()
-                remark = remark.removesuffix(")") if "(" in gap[0] else remark
-                if self._is_remark(remark):
-                    with suppress(UnreadableError):
-                        read = self._tidied(text[: gap.start()])
-                        # "Turn 3. What a game" may be a sentence; "2311-2211. What a game" is not.
-                        if all(self._is_sound(order, each) for each, order in read):
-                            return Read(read, remark)
+            if read := self._with_remark(text) or (strict and Read(strict[:1])):
+                return read
             raise
+
+    def _with_remark(self, text: str) -> Read | None:
+        for gap in islice(_TRAILING.finditer(text), 8):
+            remark = text[gap.end() :].strip()
+            remark = remark.removesuffix(")") if "(" in gap[0] else remark
+            if self._is_remark(remark):
+                with suppress(UnreadableError):
+                    read = self._tidied(text[: gap.start()])
+                    if all(self._is_sound(order, each) for each, order in read):
+                        return Read(read, remark)
+        return None
 
     def _tidied(self, text: str) -> list[tuple[str, o.Order]]:
         read = [(each, self._parser.parse(each)) for each in self._tidier.tidy(text)]
@@ -145,7 +155,7 @@ class Sorter:
         first = re.split(r"\W", order.result.lower())[0]
         if '"' in text or first in self.lexicon.sides:
             return True
-        if first in map(str.lower, self._words.results) or re.fullmatch(r"[a-z]\d", first):
+        if any(map(self._words.result, (first, order.result))) or re.fullmatch(r"[a-z]\d", first):
             return False
         after_attack = isinstance(self._last_order, o.Attack | o.Parts | o.Roll)
         return ":" in text and (bool(ENDING.search(order.result)) or not after_attack)
@@ -197,7 +207,7 @@ class Sorter:
     def _line(self, first: Line, below: Iterator[Line]) -> int:
         """Takes the longest run of lines that reads as one order, and returns its length."""
         run, taken, misses = [first], 1, 0
-        best = self._attempt(first.text)
+        best = None if _SIGN_OFF.fullmatch(first.text) else self._attempt(first.text)
         for line in below if best or self._may_go_on(first.text) else ():
             is_open = self._is_open(run[-1].text, line.text, first.text)
             whole = best and taken == len(run) and not self._lacks_phase(best, first, line)

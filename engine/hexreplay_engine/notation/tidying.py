@@ -14,6 +14,7 @@ from hexreplay_engine.notation.lexicon import (
     either,
 )
 from hexreplay_engine.notation.lines import QUOTED, squashed, undecorated
+from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
 _LABEL = r"(?<![\w.])\d\d\.?\d\d(?!\d)"
@@ -28,7 +29,7 @@ _HEADING_GLUE = re.compile(
     r"['’]s\b|\b(?:(?:inter)?phase|player|turn|table|crt|of|the|on|using)\b|[\W_]+", re.I
 )
 _PHASE_WORDS = {"Movement": ("move", "moves", "mvt", "mvmt"), "Combat": ("attacks", "combats")}
-_RATIO = r"\d{1,3}(?:\.\d)?\s*(?::|-|to)\s*\d\d?(?:\.\d)?(?![\d/-]|\.\d)"
+_RATIO = r"\d{1,3}(?:\.\d)?\s*(?::|-|to|vs?\.?)\s*\d\d?(?:\.\d)?(?![\d/-]|\.\d)"
 _DIFFERENCE = r"[-+]\s?\d\d?(?:,\d\d?(?!\d))?(?!\d|[.-]\d)"
 _ODDS = re.compile(
     rf"""(?<=[\s;,]) (?: (?:at|on|@)\s* (?:the\s+)? )?
@@ -39,7 +40,19 @@ _ODDS = re.compile(
     (?: \s*(?:odds|diff(?:erential)?|col(?:umn)?)\b )?""",
     re.I | re.X,
 )
+_NOISE = re.compile(r"\b(?:hex(?:es)?|the|my|units?|stack|reinforcements?)\b(?!-)\s*", re.I)
 _PATH = re.compile(rf"{_LABEL}(?:(?:\s*[,>/]\s*|\s+){_LABEL})+")
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_NTH_TURN = re.compile(
+    rf"\b(?:(\d\d?)(?:st|nd|rd|th)|({either(_ORDINALS.split())})) (?:game[ -]?)?turn\b", re.I | re.A
+)
+_NEXT_PATH = re.compile(
+    rf"((?:[->]|\bto)\s*{HEX})(?:,\s*|,?\s+and\s+)(?={HEX}\s*(?:[->]|to\b)\s*>?\s*\d{{3}})", re.I
+)
+
+
+def _ordinal(word: str) -> int:
+    return _ORDINALS.split().index(word.lower()) + 1
 
 
 def _number(text: str) -> int:
@@ -53,6 +66,7 @@ class Tidier:
     def __init__(self, lexicon: Lexicon, words: Vocabulary) -> None:
         self._lexicon = lexicon
         self._words = words
+        self._ways = ("enter", "exit", *words.aftermath, *words.moves)
         self._phases = {squashed(phase): phase for phase in lexicon.phases}
         for phase, others in _PHASE_WORDS.items():
             self._phases |= dict.fromkeys(others if phase in words.phases else (), phase)
@@ -108,11 +122,17 @@ class Tidier:
             orders, text = [heading], after.strip()
         elif colon and before.strip() in self._lexicon.sides.values():
             text = after.strip()
-        orders += map(self._order, self._next_order.split(text))
+        verb = ""
+        for part in self._next_order.split(_NEXT_PATH.sub(r"\1; ", text)):
+            order = self._order(part)
+            # In "retreat 1811-1711, 1812-1713" the verb is for both.
+            orders.append(f"{verb} {order}" if verb and re.match(_LABEL, order) else order)
+            verb = next((each for each in self._ways if orders[-1].startswith(f"{each} ")), "")
         return [re.sub(_HELD, lambda _: next(quotes, ""), order) for order in orders]
 
     def heading(self, text: str) -> str:
         """The turn, the side, the phase and the table, in any order; empty if there is more."""
+        text = _NTH_TURN.sub(lambda nth: f"turn {nth[1] or _ordinal(nth[2])}", text)
         turn, side, table = (
             re.search(TURN, text, re.I),
             self._side.search(text),
@@ -127,7 +147,7 @@ class Tidier:
             return ""
         if not phase and not turn and not (side and "turn" in text.lower()):
             return ""
-        if not (turn or side) and rest not in map(squashed, self._lexicon.phases):
+        if not (turn or side) and rest in ("move", "mvt", "mvmt"):
             return ""
         if whose and not phase:
             phase = self._words.phases[0]
@@ -136,7 +156,8 @@ class Tidier:
 
     def _order(self, text: str) -> str:
         text = text[_LEAD_IN.match(text).end() :]  # type: ignore[union-attr]
-        text = re.sub(r"\b(?:hex(?:es)?|the|my|units?|stack)\b(?!-)\s*", "", text, flags=re.I)
+        text = _NOISE.sub("", text)
+        text = re.sub(r"\b[^\W\d]+s\b(?!-)", self._singular, text)
         text = re.sub(
             r"(?<=\d)(?=(?:to|vs?)\.?\d)|(?:(?<=\dto)|(?<=\dv)|(?<=\dvs))(?=\d)", " ", text
         )
@@ -145,18 +166,29 @@ class Tidier:
         verb, text = self._lead(text)
         if verb in ("place", "terrain", "vp"):
             return f"{verb} " + re.sub(rf"\b(?:at|in|on)\s+(?={_LABEL})", "", text, flags=re.I)
-        attack = not verb and re.search(rf"(?<![^\W\d]){VERSUS}", text, re.I)
+        if verb in (*self._words.deeds, "send", "track"):
+            return f"{verb} {text}".strip()
+        if told := re.fullmatch(r"result\s*[:=]?\s*(.+)", text, re.I):
+            text = self._words.result(told[1]) or text
+        attack = verb in ("", *self._words.attacks) and re.search(
+            rf"(?<![^\W\d]){VERSUS}", text, re.I
+        )
         if attack or verb in self._words.combats:
             return f"{verb} {self._attack(text)}".strip()
-        if not verb and re.match(r"result\b", text, re.I) and not self._result.match(text):
+        unlisted = re.match(r"result\b", text, re.I) and not self._result.match(text)
+        if not verb and (unlisted or self._words.result(text)):
             return text
         loose = not verb and self._clauses(f" {text}")
         if loose and loose[0] == ";":
             return loose.lstrip("; ")
         head, _, tail = (self._clauses(text) if "roll" in text else text).partition(";")
-        moves = verb in ("", "enter", "exit", "retreat", "displace", "advance")
-        head = self._path(head) if moves else self._list(head)
+        moves = verb in ("", *self._ways)
+        head = self._path(head) if moves or verb in self._words.landings else self._list(head)
         return f"{verb} {head}{tail and ';'}{tail}".strip()
+
+    def _singular(self, word: re.Match[str]) -> str:
+        plural, names = word[0].lower(), self._lexicon.names
+        return word[0][:-1] if plural[:-1] in names and plural not in names else word[0]
 
     def _padded(self, text: str) -> str:
         """Leading zeros come back, unless the hex would then be far from its place in a path."""
@@ -165,7 +197,7 @@ class Tidier:
         def pad(match: re.Match[str]) -> str:
             label = lexicon.hex(match[0])
             before, after = text[: match.start()], text[match.end() :]
-            if not label or len(match[0]) == len(label) or re.search(r"\d\s?[:/]$|\+$", before):
+            if not label or len(match[0]) == len(label) or re.search(r"(?<!\d)(?:\d\d?/|\+)$", before):
                 return match[0]
             if match[0] in lexicon.names and not re.search(r"(?:[->]|\bto)\s*$", before):
                 return match[0]
@@ -188,10 +220,12 @@ class Tidier:
         """The verb, whether it stands before its unit or after, and the rest."""
         text = text.strip()
         match = self._verb.search(text)
-        if not match or (match.start() and re.search(rf";|\b{VERSUS}", text, re.I)):
+        if not match or text.lower().startswith("end "):
+            return "", text
+        if match.start() and (";" in text[: match.start()] or re.search(rf"\b{VERSUS}", text, re.I)):
             return "", text
         verb = self._lexicon.verbs.get(match[1].lower(), "")
-        if verb.lower() in self._lexicon.names and (match.start() or match[1].lower() != verb):
+        if verb.lower() in self._lexicon.names and (match.start() or re.search(rf"{_LABEL}\s*(?:[->]|to)", text)):
             return "", text  # "Chinese guerrilla 1010-1011" names a unit.
         unit, rest = text[: match.start()].strip(), text[match.end() :]
         start = re.search(rf"{_LABEL}$", unit)
@@ -248,7 +282,7 @@ class Tidier:
             return match[0]
         if any(before.lower().rstrip().endswith(part.lower()) for part in self._lexicon.parts):
             return match[0]
-        odds = re.sub(r"(?<=\d)(?:-|to)", ":", "".join(match["odds"].lower().split()))
+        odds = re.sub(r"(?<=\d)(?:-|to|vs?\.?)", ":", "".join(match["odds"].lower().split()))
         return f"; odds {odds};"
 
     def _path(self, text: str) -> str:
@@ -264,7 +298,7 @@ class Tidier:
         return re.sub(r"(?<!-)(?<!-\s)>", " -> ", text).strip(" ,")
 
     def _as_path(self, match: re.Match[str]) -> str:
-        """Hexes that touch are a whole path. A list of hexes that mostly do not is no path."""
+        """Hexes that touch are a whole path. Where they do not, only an arrow makes them one."""
         grid = self._lexicon.grid
         labels = [grid.find(label) for label in re.findall(_LABEL, match[0])]
         if not all(labels):
@@ -272,9 +306,17 @@ class Tidier:
         hexes = list(filter(None, labels))
         touching = [other in grid.neighbours[one] for one, other in pairwise(hexes)]
         if ">" not in match[0]:
-            goes_on = re.match(r"\s*(?:-|>|to\b)", match.string[match.end() :], re.I)
-            is_list = 2 * sum(touching) < len(touching) or (goes_on and len(hexes) == 2)
-            return match[0] if is_list else "-".join(hexes)
+            before, after = match.string[: match.start()], match.string[match.end() :]
+            linked = re.search(r"(?:[->]|\bto)\s*$", before, re.I)
+            if len(hexes) == 2 and not linked and re.match(r"\s*(?:-|>|to\b)", after, re.I):
+                return match[0]  # Two units, and then where they go.
+            for one, other in pairwise(hexes):
+                if all(other not in each.neighbours[one] for each in (grid, grid.restaggered())):
+                    raise UnreadableError(
+                        f"{one} does not touch {other}, so this may not be a path. If it is one, "
+                        f"write “{one} -> {other}”."
+                    )
+            return "-".join(hexes)
         links = ("-" if touches else " -> " for touches in touching)
         return hexes[0] + "".join(
             link + label for link, label in zip(links, hexes[1:], strict=True)

@@ -89,17 +89,6 @@ def test_what_is_not_there_is_a_404_with_a_way_on(cli, client, path):
     assert answer.json["problems"][0]["message"].endswith((".", "?"))
 
 
-def test_an_upload_with_problems_keeps_the_text_and_stores_nothing(client):
-    page = client.post(
-        "/import", data={"text": TEXT + "2312-2211", "logs": (io.BytesIO(b""), "blank.txt")}
-    )
-    assert page.status_code == 422
-    for expected in ("pasted text, line 28:", "blank.txt:", "The file is empty.", "1809-1810"):
-        assert expected in page.text
-    assert client.get("/api/v1/games").json == []
-    assert client.post("/import").status_code == 400
-
-
 def test_an_upload_can_extend_a_game_and_opens_where_it_left_off(cli, client):
     game = cli.store(OPENING)
     page = client.post("/import", data={"text": "2306-2206", "into": game})

@@ -1,6 +1,7 @@
 """A real server and a real Chromium."""
 
 import os
+import re
 import shutil
 from threading import Thread
 
@@ -29,16 +30,26 @@ def browser():
         chromium.close()
 
 
+def is_trouble(note):
+    """Chromium logs even a refusal that the page expects, and explains to its reader."""
+    return note.type == "error" and not re.search(r"status of (409|422)", note.text)
+
+
 @pytest.fixture
 def page(browser, archive):
     """Fails the test on a console error, or on a request to any other host."""
     server = make_server("127.0.0.1", 0, create_app(archive), threaded=True)
     Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     address = f"http://127.0.0.1:{server.server_port}"
-    context = browser.new_context(base_url=address, viewport={"width": 1280, "height": 800})
+    context = browser.new_context(
+        base_url=address,
+        viewport={"width": 1280, "height": 800},
+        reduced_motion="reduce",
+        has_touch=True,
+    )
     opened, troubles = context.new_page(), []
     opened.on("pageerror", troubles.append)
-    opened.on("console", lambda note: note.type == "error" and troubles.append(note.text))
+    opened.on("console", lambda note: is_trouble(note) and troubles.append(note.text))
     opened.on(
         "request",
         lambda sent: sent.url.startswith((address, "blob:", "file:")) or troubles.append(sent.url),

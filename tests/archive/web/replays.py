@@ -48,8 +48,8 @@ def view_box(page):
 
 def assert_follows_show(page, cli, game, last):
     open_replay(page, game)
-    if page.locator("#every").is_visible():
-        page.get_by_label("Show every drag and undo").check()
+    if page.locator("#every:not([hidden])").count():
+        choose(page, "Show every drag and undo")
     shown = [cli.json("show", game, "--step", step)["units"] for step in range(last + 1)]
     for step in there_and_back(page, last):
         tab = page.locator("#maps [aria-pressed=true]")
@@ -68,3 +68,26 @@ def art(page, layer):
           return [image.naturalWidth, image.naturalHeight];
         }))""",
     )
+
+
+def choose(page, label, menu="View"):
+    """Switches something in a menu, and shuts the menu again."""
+    summary = page.locator("summary", has_text=menu)
+    summary.click()
+    page.get_by_label(label).click()
+    summary.click()
+
+
+def spot(page, label):
+    """Where the middle of a hex is on the screen."""
+    box = page.locator(f".hex-numbers text:text-is('{label}')").bounding_box()
+    scale = page.locator("#board").bounding_box()["width"] / view_box(page)[2]
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2 + 20 * scale
+
+
+def stroke(page, *labels):
+    page.mouse.move(*spot(page, labels[0]))
+    page.mouse.down()
+    for label in labels[1:]:
+        page.mouse.move(*spot(page, label), steps=3)
+    page.mouse.up()

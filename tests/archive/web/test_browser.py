@@ -14,6 +14,7 @@ from tests.archive.web.replays import (
     art,
     assert_follows_show,
     at_step,
+    choose,
     open_replay,
     there_and_back,
     view_box,
@@ -81,7 +82,7 @@ def test_the_map_pans_and_zooms_and_a_drag_is_not_a_click(page, cli):
     width = view_box(page)[2]
     page.get_by_label("Zoom in").click()
     assert view_box(page)[2] == pytest.approx(width / 1.4)
-    page.locator("[data-unit=egyptian-infantry-4]").hover()
+    page.locator("#board").hover()
     page.mouse.wheel(0, -200)
     page.wait_for_function(
         f"document.getElementById('board').viewBox.baseVal.width < {width / 1.5}"
@@ -98,6 +99,7 @@ def test_the_map_pans_and_zooms_and_a_drag_is_not_a_click(page, cli):
 def test_a_counter_leads_to_its_history_and_back_into_the_replay(page, cli):
     open_replay(page, cli.store(OPENING))
     page.locator("[data-unit=israeli-armor-7]").click()
+    page.get_by_role("link", name="Its story").click()
     expect(page.locator(".moments li")).to_have_count(6)
     expect(page.locator(".track-map .track path").first).to_be_attached()
     page.get_by_text("advances 1911 → 1811").click()
@@ -168,7 +170,7 @@ def test_drags_and_undos_are_passed_over_until_they_are_asked_for(page, cli, fil
         at_step(page, step)
         expect(page.locator("#card")).to_contain_text(words)
     expect(page.locator("#steps li:visible")).to_have_count(4)
-    page.get_by_label("Show every drag and undo").check()
+    choose(page, "Show every drag and undo")
     expect(page.locator("#steps li:visible")).to_have_count(8)
     page.get_by_role("link", name="Referee").click()
     expect(page.locator("main")).to_contain_text("A rolled 6 (d6), and took it back")

@@ -3,7 +3,7 @@
 import { byId, element } from "../dom.js";
 
 const SLOTS = 400; // Marks nearer together than this are drawn once.
-const MOST_LABELS = 24;
+const LABEL_WIDTH = 18;
 
 export function setUpTimeline({ playback }) {
   const slider = byId("slider");
@@ -16,11 +16,14 @@ export function setUpTimeline({ playback }) {
       const style = `left: ${100 * share}%; ${attributes.style ?? ""}`;
       marks.set(`${kind} ${Math.round(share * SLOTS)}`, element("i", { class: kind, style, "data-step": step }, text));
     };
-    const turns = reel.frames.filter((frame) => frame.starts === "turn").length;
-    const every = Math.ceil(turns / Math.min(MOST_LABELS, slider.clientWidth / 24));
-    let count = 0;
+    const room = LABEL_WIDTH * reel.last / slider.clientWidth;
+    let [count, labelled] = [0, -Infinity];
     reel.frames.forEach((frame, step) => {
-      if (frame.starts === "turn") put(step, "turn", {}, count++ % every ? "" : frame.turn ?? count);
+      if (frame.starts === "turn") {
+        const fits = step - labelled >= room;
+        put(step, "turn", {}, fits ? frame.turn ?? count + 1 : "");
+        [count, labelled] = [count + 1, fits ? step : labelled];
+      }
       for (const side of frame.losses ?? []) {
         const at = reel.sides.findIndex(([name]) => name === side);
         put(step, `lost side-${Math.max(at, 0)}`, at < 0 ? {} : { style: `background: ${reel.sides[at][1]}` });

@@ -59,7 +59,7 @@ def veiled(steps: Sequence[ev.Step], viewer: str, words: Vocabulary | None) -> l
         events += _stand_ins(truth, {u: pair for u, pair in states.items() if any(pair)})
         # A piece can be said to be revealed only once it is there to be seen.
         events = [each for each in (*events, *news) if _applies(each, seen)]
-        told.append(tuple(events) or (ev.Acted("nothing", source=step[0].source),) * bool(step))
+        told.append(tuple(events or (ev.Acted("nothing", source=e.source) for e in step[:1])))
     return told
 
 

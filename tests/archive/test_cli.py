@@ -220,3 +220,13 @@ def test_titles_lists_every_rule_with_its_status(cli):
         "recorded",
     ]
     assert {"rule": "20.47", "status": "checked"} in mukden["rules"]
+
+
+def test_partial_stores_the_readable_beginning_and_says_where_it_stopped(cli, file):
+    log = file("GT1 Israeli Movement\n2311 to 1911\n2510 to 99\n2306-2206\n")
+    flags = ("--title", "chinese-farm", "--scenario", "I")
+    assert cli.json("import", log, *flags, status=1)["games"] == []
+    answer = cli.json("import", log, *flags, "--partial", status=1)
+    assert [(game["steps"], game["added"]) for game in answer["games"]] == [(2, 2)]
+    assert [problem["line"] for problem in answer["problems"]] == [3]
+    assert "line 3" in answer["notes"][0]

@@ -70,7 +70,8 @@ def test_a_bound_vassal_game_has_the_rules_overlays_on_the_modules_own_hexes(cli
     "picture",
     [
         '<svg {size}><image href="{path}" {size}/></svg>',
-        "<!DOCTYPE svg [<!ENTITY e \"<image &#104;ref='{path}' width='40' height='40'/>\">]><svg {size}>&e;</svg>",
+        "<!DOCTYPE svg [<!ENTITY e \"<image &#104;ref='{path}' width='40' height='40'/>\">]>"
+        "<svg {size}>&e;</svg>",
     ],
 )
 def test_a_modules_drawing_cannot_bring_a_local_file_into_an_export(cli, archive, file, picture):

@@ -2,12 +2,12 @@
 
 import io
 import sys
-from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
 
 import click
 from platformdirs import user_data_path
+
+from hexreplay.cli import exporting, games, listing, logs, packs, settings, stats, titles, upkeep
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -28,6 +28,6 @@ def main(context: click.Context, data: Path | None) -> None:
     context.obj = data or user_data_path("hexreplay", appauthor=False)
 
 
-for _found in iter_modules(__path__, f"{__name__}."):
-    for _command in getattr(import_module(_found.name), "COMMANDS", ()):
+for _area in (exporting, games, listing, logs, packs, settings, stats, titles, upkeep):
+    for _command in _area.COMMANDS:
         main.add_command(_command)

@@ -2,7 +2,7 @@
 
 import click
 
-from hexreplay.cli.common import json_option, print_json, print_table, say
+from hexreplay.cli.common import json_option, opened_archive, print_json, print_table, say
 from hexreplay_engine.problems import UnreadableError, unknown
 
 
@@ -12,10 +12,16 @@ def titles(as_json: bool) -> None:
     """List the titles, their scenarios, and how each rule is covered."""
     from hexreplay import reports
 
+    # Asking must not make an archive where there is none.
+    if click.get_current_context().obj.exists():
+        with opened_archive() as archive:
+            found = reports.titles(archive.library)
+    else:
+        found = reports.titles()
     if as_json:
-        print_json(reports.titles())
+        print_json(found)
         return
-    for title in reports.titles():
+    for title in found:
         say(f"{title['name']} ({title['id']})")
         print_table(("", each["id"], each["name"]) for each in title["scenarios"])
         by_status: dict[str, list[str]] = {}

@@ -16,6 +16,7 @@ def serve(host: str, port: int) -> None:
     from waitress.server import create_server
 
     from hexreplay.importing import add_samples
+    from hexreplay.publishing.articles.samples import add_sample_articles
     from hexreplay.web import LARGEST_UPLOAD, create_app
 
     if host not in LOOPBACK:
@@ -36,7 +37,7 @@ def serve(host: str, port: int) -> None:
             fail(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.")
         if not archive.log.end:
             say("Adding the sample games...", err=True)
-            for problem in add_samples(archive).problems:
+            for problem in (*add_samples(archive).problems, *add_sample_articles(archive)):
                 say(str(problem), err=True)
         address = f"[{host}]" if ":" in host else host
         say(f"Your archive is in {archive.folder}", err=True)

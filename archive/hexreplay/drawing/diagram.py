@@ -10,7 +10,7 @@ from hexreplay.drawing.overlays import draw_overlay
 from hexreplay.drawing.sketches import draw_sketches
 from hexreplay.drawing.sprites import Sprites
 from hexreplay.drawing.surfaces import Sheet, Surface
-from hexreplay.drawing.svg import at, joined, tag
+from hexreplay.drawing.svg import PAPER, at, joined, tag
 from hexreplay.errors import NotFoundError
 from hexreplay.veiling import VEIL
 from hexreplay.views import GameView
@@ -60,6 +60,7 @@ def draw_diagram(view: GameView, surface: Surface, figure: Figure, with_map: boo
         width=round(crop[2]),
         height=round(crop[3]),
         font_family=FONT,
+        style=f"background:{PAPER}",
         role="img",
         aria_label=f"The position at step {step} of {view.summary.name}",
     )

@@ -167,7 +167,7 @@ def _caption(grid: Grid, each: Caption) -> Markup:
     point: XY = shapes.centre(grid, each.hex)
     place = at(point[0], point[1] + 8, each.angle)
     if each.style == "region":
-        spaced = {"letter_spacing": 14, "font_weight": 600, "opacity": "0.28"}
+        spaced = {"letter_spacing": 14, "font_weight": 300, "fill": "#7d7258"}
         return caption(each.text.upper(), 30, "none", transform=place, **spaced)
     if each.style == "water":
         return caption(

@@ -58,7 +58,7 @@ def draw_sketches(
 def draw_sketch(shape: Shape, view: GameView, surface: Surface, map_name: str) -> Markup:
     spots = [spot for spot in spots_of(shape, view, surface) if spot.map == map_name]
     points: list[XY] = [(spot.x, spot.y) for spot in spots]
-    if not points:
+    if len(points) < (2 if shape.kind in ("arrow", "front") else 1):
         return Markup()
     colour, (x, y) = COLOURS[shape.colour], points[0]
     match shape.kind:

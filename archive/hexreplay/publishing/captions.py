@@ -61,7 +61,9 @@ def happenings(view: GameView, first: int, last: int) -> list[Happening]:
     """Each step that stands, in a line. An attack's line ends with its result."""
     board, found = view.board(max(first - 1, 0)), []
     for number in range(first, last + 1):
-        stated, derived, results = [], [], []
+        stated: list[str] = []
+        derived: list[str] = []
+        results = []
         for event in view.steps[number] if number else ():
             if isinstance(event, ev.CombatResolved):
                 results.append(f"Result: {event.result}")

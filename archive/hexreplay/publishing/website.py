@@ -63,7 +63,7 @@ class _Builder:
         lines = [(f"../{_page_of(v)}.html", line_name(main, v.line), v) for v in views]
         for view in views:
             others = [(href, name) for href, name, other in lines if other is not view]
-            page = offline.replay(view, notebook, lines=others, **self._shared(picture))
+            page = offline.replay(view, notebook, None, lines=others, **self._shared(picture))
             yield f"{_page_of(view)}.html", page
 
     def _article(self, article: editing.Article) -> Iterator[tuple[str, str | bytes]]:

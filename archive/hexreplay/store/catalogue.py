@@ -61,6 +61,10 @@ class Catalogue:
             raise NotFoundError(f"There is no game {quoted(game)} in this archive.")
         return found
 
+    def is_withdrawn(self, game: str) -> bool:
+        query = "SELECT 1 FROM games WHERE id = ? AND shelf = ?"
+        return bool(self._read(lambda db: db.execute(query, [game, queries.WITHDRAWN]).fetchone()))
+
     def sums(
         self,
         topics: Sequence[str],

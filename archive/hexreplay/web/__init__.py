@@ -1,18 +1,55 @@
 """The site. Each view parses its request, calls the archive, and renders."""
 
-from importlib import import_module
 from itertools import groupby
 from operator import attrgetter
-from pkgutil import iter_modules
 
 from flask import Flask
 
 from hexreplay.archive import Archive
 from hexreplay.resources import folder
+from hexreplay.web import (
+    analysis,
+    api,
+    articles,
+    assets,
+    compare,
+    details,
+    drafts,
+    editor,
+    embed,
+    errors,
+    games,
+    guards,
+    home,
+    lines,
+    listing,
+    luck,
+    notes,
+    pack_editors,
+    pack_games,
+    packs,
+    players,
+    scenarios,
+    score,
+    settings,
+    sharing,
+    sources,
+    titles,
+    units,
+    uploads,
+)
 from hexreplay_engine import limits
 from hexreplay_engine.problems import counted
 
 LARGEST_UPLOAD = limits.MODULE.most + limits.VASSAL_LOG.most
+AREAS = (
+    *(guards, errors, assets, api),
+    *(home, listing, players, scenarios, compare),
+    *(uploads, drafts, sources),
+    *(games, units, score, luck, analysis, notes, lines, details, settings),
+    *(sharing, embed, articles, editor),
+    *(titles, packs, pack_editors, pack_games),
+)
 
 
 def create_app(archive: Archive) -> Flask:
@@ -25,8 +62,6 @@ def create_app(archive: Archive) -> Flask:
     app.add_template_filter(counted)
     # Jinja's own groupby sorts, and a turn tracker can be turned back.
     app.add_template_filter(lambda moments: groupby(moments, attrgetter("turn")), "in_runs")
-    for found in iter_modules(__path__, f"{__name__}."):
-        if blueprint := getattr(import_module(found.name), "blueprint", None):
-            app.register_blueprint(blueprint)
-    app.jinja_env.globals["endpoints"] = app.view_functions
+    for area in AREAS:
+        app.register_blueprint(area.blueprint)
     return app

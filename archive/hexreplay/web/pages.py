@@ -36,6 +36,7 @@ def game_page(template: str, view: GameView, **context: Any) -> str:
         view=view,
         link=link,
         levels=levels,
+        withdrawn=archive().catalogue.is_withdrawn(view.game.id),
         findings=findings,
         surface=surface_of(view),
         **context,

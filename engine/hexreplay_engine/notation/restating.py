@@ -57,9 +57,9 @@ class Restater:
                 parts = self._parts(events)
                 return [parts.rolls[0] if parts == o.Parts(rolls=parts.rolls[:1]) else parts]
             case ev.Eliminated() | ev.Flipped() | ev.Marked():
-                units = [unit for event in events for unit in ev.pieces_in(event)]
+                changed = [unit for event in events for unit in ev.pieces_in(event)]
                 on = not isinstance(first, ev.Marked) or first.on
-                return [o.Change(self._verb(first), self._names(units), on)]
+                return [o.Change(self._verb(first), self._names(changed), on)]
             case ev.Placed(counter=counter):
                 kind = counter.type if counter.type_provenance is Provenance.SUPPLIED else ""
                 return [

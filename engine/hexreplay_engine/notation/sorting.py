@@ -211,7 +211,7 @@ class Sorter:
         for line in below if best or self._may_go_on(first.text) else ():
             is_open = self._is_open(run[-1].text, line.text, first.text)
             whole = best and taken == len(run) and not self._lacks_phase(best, first, line)
-            misses += not is_open
+            misses += not (is_open and any(map(str.isdigit, line.text)))
             if (whole and not is_open) or misses > _MOST_MISSES:
                 break
             run.append(line)
@@ -232,17 +232,18 @@ class Sorter:
         if not (isinstance(order, o.Heading) and order.side):
             return False
         named = squashed(order.phase)[:3] in squashed(line.text)
-        return not named and squashed(below.text).startswith(squashed(order.phase))
+        return not named and squashed(below.text).startswith(
+            tuple(map(squashed, self._words.phases))
+        )
 
     def _joined(self, run: list[Line], open_ended: bool) -> Read | None:
         texts = [line.text for line in run]
-        # A broken order must not borrow from a whole one below it.
-        ended = not open_ended and texts[-2][-1].isdigit() and re.search(HEX, texts[-2])
-        if ended and self._attempt(texts[-1]):
-            return None
-        read = self._attempt(" ".join(texts))
-        if not read and len(texts) == 2 and re.search(r"[-,]\d{1,3}$", texts[0]):
-            read = self._attempt("".join(texts))
+        # A mailer may cut even a hex's number in two.
+        cut = len(texts) == 2 and re.search(r"\d[-,]\d{1,3}$", texts[0]) and texts[1][0].isdigit()
+        if not (read := self._attempt("".join(texts)) if cut else None):
+            # A broken order must not borrow from a whole one below it.
+            ended = not open_ended and texts[-2][-1].isdigit() and re.search(HEX, texts[-2])
+            read = None if ended and self._attempt(texts[-1]) else self._attempt(" ".join(texts))
         return read if read and len(read.orders) == 1 and not read.remark else None
 
     # Recording what a line is

@@ -197,7 +197,11 @@ class Tidier:
         def pad(match: re.Match[str]) -> str:
             label = lexicon.hex(match[0])
             before, after = text[: match.start()], text[match.end() :]
-            if not label or len(match[0]) == len(label) or re.search(r"(?<!\d)(?:\d\d?/|\+)$", before):
+            if (
+                not label
+                or len(match[0]) == len(label)
+                or re.search(r"(?<!\d)(?:\d\d?/|\+)$", before)
+            ):
                 return match[0]
             if match[0] in lexicon.names and not re.search(r"(?:[->]|\bto)\s*$", before):
                 return match[0]
@@ -222,10 +226,14 @@ class Tidier:
         match = self._verb.search(text)
         if not match or text.lower().startswith("end "):
             return "", text
-        if match.start() and (";" in text[: match.start()] or re.search(rf"\b{VERSUS}", text, re.I)):
+        if match.start() and (
+            ";" in text[: match.start()] or re.search(rf"\b{VERSUS}", text, re.I)
+        ):
             return "", text
         verb = self._lexicon.verbs.get(match[1].lower(), "")
-        if verb.lower() in self._lexicon.names and (match.start() or re.search(rf"{_LABEL}\s*(?:[->]|to)", text)):
+        if verb.lower() in self._lexicon.names and (
+            match.start() or re.search(rf"{_LABEL}\s*(?:[->]|to)", text)
+        ):
             return "", text  # "Chinese guerrilla 1010-1011" names a unit.
         unit, rest = text[: match.start()].strip(), text[match.end() :]
         start = re.search(rf"{_LABEL}$", unit)

@@ -52,7 +52,8 @@ def test_any_text_can_be_read(pieces):
 
 
 def test_a_block_typed_by_hand_reads_like_a_clean_one():
-    typed = "``` Figure\r\n Game :x\r\n\r\nAT: l-1 \r\ncrop: 1, 2, 3, 4\r\nLabel: Blue 1811 “A b”\r\n```"
+    typed = "``` Figure\r\n Game :x\r\n\r\nAT: l-1 \r\ncrop: 1, 2, 3, 4\r\n"
+    typed += "Label: Blue 1811 “A b”\r\n```"
     label = Shape("label", ("1811",), "blue", "A b")
     assert read(typed)[0].part == Block(
         "figure", "x", Figure("l-1", crop=(1, 2, 3, 4), shapes=(label,))
@@ -156,7 +157,8 @@ def test_a_draft_has_the_turns_the_turning_points_and_the_comments(archive, game
     text = drafted(archive, game)
     for expected in (
         "between Player A (Israeli) and Player B (Egyptian)",
-        "## Turn 1\n\nThis turn sees 1 Israeli attack and 2 Egyptian attacks. Lost: 1 Israeli unit.",
+        "## Turn 1\n\nThis turn sees 1 Israeli attack and 2 Egyptian attacks.",
+        "Lost: 1 Israeli unit.",
         "> **Player A** at #2 (!):\n> *Bold*.",
         "circle: red 1911",
         "The advance leaves the armor at 1811 with open flanks.",

@@ -20,8 +20,8 @@ def game(cli):
 def comment(page, text, author=None):
     page.get_by_role("button", name="Comment", exact=True).click()
     if author:
-        page.get_by_label("Signed").fill(author)
-        page.get_by_label("Signed").blur()
+        page.locator("#author").fill(author)
+        page.locator("#author").blur()
     page.locator("#comment").fill(text)
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#comment-panel")).to_be_hidden()
@@ -83,7 +83,7 @@ def test_each_tool_draws_and_a_drawing_is_erased_and_undone(page, archive, game)
             ("Arrow", ["1911", "1711"]),
             ("Circle", ["1809"]),
             ("Shade", ["2010", "2012"]),
-            ("Front", ["1508", "1511", "1712"]),
+            ("Front", ["1508", "1511", "1912"]),
             ("Label", ["2108"]),
         ],
         1,
@@ -158,6 +158,7 @@ def test_a_variation_is_dragged_typed_refereed_nested_and_linked(page, cli, game
     expect(page.locator("#card .finding")).to_contain_text("Rule 5.13")
     page.get_by_label("The variation's name").fill("Too far")
     page.get_by_label("Previous step").click()
+    page.get_by_label("Show the whole map").click()
     stroke(page, "2510", "2410")
     expect(page.locator("#card h2")).to_contain_text("2510 → 2410")
     page.get_by_role("button", name="Back one level").click()
@@ -218,3 +219,38 @@ def test_markup_in_a_note_or_a_name_stays_text(page, game):
     expect(page.locator("#card :is(img, [href^=javascript])")).to_have_count(0)
     for path in ("?step=2", "/notes"):
         assert_sound(page, f"/games/{game}{path}")
+
+
+def test_from_a_comment_to_an_article_that_replays_offline(page, game, tmp_path):
+    open_replay(page, game, "?step=2")
+    comment(page, "Armor 7 goes in alone.")
+    page.get_by_role("button", name="Draw").click()
+    stroke(page, "1911", "1711")
+    expect(page.locator("#sketches > *")).to_have_count(1)
+    page.get_by_role("button", name="What if").click()
+    page.locator("#orders").fill("2510-2410")
+    page.get_by_role("button", name="Play these orders").click()
+    at_step(page, 3)
+    page.get_by_role("button", name="Figure").click()
+    page.get_by_label("Caption").fill("Had it waited")
+    page.get_by_role("button", name="Add to").click()
+    page.locator("#toast a").click()
+
+    page.locator("#text").press("Control+End")
+    page.get_by_role("button", name="Playable excerpt").click()
+    expect(page.locator(".picker-preview .exhibit")).to_be_visible()
+    page.fill("#picker-first", "1")
+    page.fill("#picker-step", "2")
+    page.get_by_role("button", name="Insert", exact=True).click()
+    expect(page.locator("#preview .exhibit")).to_have_count(2)
+    page.get_by_role("button", name="Read and export").click()
+    page.click(".menu summary")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Web page").click()
+    download.value.save_as(tmp_path / "article.html")
+    page.context.set_offline(True)
+    page.goto((tmp_path / "article.html").as_uri())
+    expect(page.locator("figcaption").first).to_contain_text("Had it waited")
+    page.get_by_role("button", name="Next step").click()
+    expect(page.locator(".step-card")).to_contain_text("Armor 7 goes in alone.")
+    expect(page.locator(".player .sketches-layer > *")).to_have_count(1)

@@ -111,7 +111,7 @@ def test_a_click_on_the_timeline_goes_to_that_step(page, cli):
     plot = page.locator("#timeline .nsewdrag")
     box = plot.bounding_box()
     plot.hover(position={"x": box["width"] * 13 / 16, "y": 100}, force=True)
-    expect(page.locator(".hoverlayer")).to_contain_text("Step 13")
+    expect(page.locator("#timeline .hoverlayer")).to_contain_text("Step 13")
     page.mouse.down()
     page.mouse.up()
     at_step(page, 13)

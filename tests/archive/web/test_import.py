@@ -39,5 +39,5 @@ def test_a_folder_is_imported_with_progress_and_its_side_line_can_be_visited(
     seen.set()
     expect(page.locator("#steps .chapter")).to_have_text(["one", "two"])
     page.locator("#steps").get_by_text("branch").click()
-    page.get_by_text("Another line of play").click()
+    page.get_by_text("An abandoned ending").click()
     expect(page.locator("#steps")).to_contain_text("B moves 0501 → 0502")

@@ -1,5 +1,3 @@
-import io
-
 import pytest
 
 from hexreplay.importing import add_samples

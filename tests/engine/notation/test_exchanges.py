@@ -68,7 +68,10 @@ def test_a_servers_rolls_go_to_the_attacks_in_order_and_count_once(reply, in_two
         (1, 1, "dice-server"),
         (2, 3, "dice-server"),
     ]
-    assert {(e.combat, e.result) for e in events(reading, ev.CombatResolved)} == {(1, "D2"), (2, "D1")}
+    assert {(e.combat, e.result) for e in events(reading, ev.CombatResolved)} == {
+        (1, "D2"),
+        (2, "D1"),
+    }
     assert [(each.combat, each.path[-1]) for each in events(reading, ev.Moved)] == [
         (1, "1013"),
         (2, "2012"),
@@ -85,7 +88,9 @@ def test_the_defender_names_the_attack_that_he_fires_against():
 
 
 def test_a_roll_that_differs_from_the_servers_is_a_problem_in_its_message():
-    (problem,) = read_manuscript(thread(DECLARED, DICE, "So:\n1010 vs 1011, DR 2"), LIBRARY).problems
+    (problem,) = read_manuscript(
+        thread(DECLARED, DICE, "So:\n1010 vs 1011, DR 2"), LIBRARY
+    ).problems
     assert (problem.file, problem.line) == ("box", 2)
     assert problem.message.startswith("In Player B's message of 2026-03-03 10:00 UTC: ")
     assert "already has a roll of 1" in problem.message

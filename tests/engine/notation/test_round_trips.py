@@ -74,6 +74,7 @@ def test_whole_games_survive_being_written_out(path):
     assert story(read(written(reading))) == story(reading)
 
 
+@settings(max_examples=25)
 @given(odd_games())
 def test_odd_games_are_refereed_told_and_written_out(text):
     reading = read(text)

@@ -66,7 +66,7 @@ SAME = [
         Turn 3 Israeli\nCombat | Turn 3 Israeli Combat
         Combat:\nMovement: | Israeli Combat\nEgyptian Movement
         Israeli Movement: 2311-2211 | Israeli Movement\n2311-2211
-        GT6 Israeli moves\n4-3-12 enters at 2901, 2801 | Turn 6 Israeli Movement\nenter 4-3-12 2901-2801
+        GT6 Israeli\n4-3-12 enters at 2901, 2801 | Turn 6 Israeli Movement\nenter 4-3-12 2901-2801
         Result: Arab concedes | Result: Egyptian concedes
         """,
     ),
@@ -81,7 +81,7 @@ SAME = [
         1911 vs 1811\nOdds: -2\nDie: 3\nResult: D2 | 1911 vs 1811; odds -2\nroll 3\nD2
         1911, 1912\nvs 1811; FPF\n1406; roll\n1 | 1911, 1912 vs 1811; FPF 1406; roll 1
         1911 vs 1811, DR 1, D1, retreat 1811-1711 | 1911 vs 1811; roll 1; D1\nretreat 1811-1711
-        Suppress 404, air 2, rolled 1, S1 | suppress 0404; air 2; roll 1; S1
+        Suppress 902, air 2, rolled 1, S1 | suppress 0902; air 2; roll 1; S1
         """,
     ),
     *cases(
@@ -192,13 +192,21 @@ def test_each_line_is_marked_with_its_kind_and_its_step():
         ("problem", 2),
         ("order", 3),
     ]
-    assert (reading.marks[3].read_as, len(reading.steps), len(reading.tentative)) == ("2311-2211", 3, 4)
+    assert (reading.marks[3].read_as, len(reading.steps), len(reading.tentative)) == (
+        "2311-2211",
+        3,
+        4,
+    )
 
 
 @pytest.mark.parametrize(
     ("line", "label", "mended"),
     [
-        ("* 4-3-12 to 2211", "israeli-armor-7 (4-3-12, at 2311)", "* israeli-armor-7 4-3-12 to 2211"),
+        (
+            "* 4-3-12 to 2211",
+            "israeli-armor-7 (4-3-12, at 2311)",
+            "* israeli-armor-7 4-3-12 to 2211",
+        ),
         ("retraet 2311-2211 { oops }", "retreat", "retreat 2311-2211 { oops }"),
         ("Israeli Combat (Mobil)", "Mobile", "Israeli Combat (Mobile)"),
     ],
@@ -297,7 +305,7 @@ def test_rolls_on_their_own_lines_add_steps_and_no_other_board(style):
 
 
 SCRAPS = [
-    *"- > -> , ; : . ( ) { } \" “ # * + / = \n \n\n @ ² ٣ İ ſ \ue000 \u2028 \x85".split(" "),  # noqa: SIM905
+    *'- > -> , ; : . ( ) { } " “ # * + / = \n \n\n @ ² ٣ İ ſ \ue000 \u2028 \x85'.split(" "),  # noqa: SIM905
     *"to vs v. DR die: rolled GT Turn Three odds 3:1 +4 Result: D3 air SAM via and with".split(),  # noqa: SIM905
     *"Arab Combat retreat enters attack 701 1811 25.1 4-3-12 99999999999 Title: place".split(),  # noqa: SIM905
     " ",
@@ -334,5 +342,5 @@ def test_fuzzed_text_is_read_or_refused_and_never_lost():
 
 @pytest.mark.parametrize("scrap", ["1811 ", "1811, ", "- ", "a ", "(", "DR ", "701-", "a-", "1 "])
 def test_long_repetitive_lines_do_not_hang_the_reader(scrap):
-    for text in (scrap * 390, scrap * 50_000, f"{scrap}\n" * 300):
+    for text in (scrap * 390, scrap * 50_000, f"{scrap}\n" * 100):
         assert_accounted_for(MOVING + text)

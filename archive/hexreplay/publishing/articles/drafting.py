@@ -55,7 +55,9 @@ class _Drafter:
         return write_block(Block(kind, self._view.game.id, figure, escaped(caption), start))
 
     def _position(self, step: int, caption: str) -> str:
-        front: tuple[Overlay, ...] = ("front",) * ("front" in available(self._view, self._surface))
+        front: tuple[Overlay, ...] = (
+            ("front",) if "front" in available(self._view, self._surface) else ()
+        )
         shapes = () if step else drawings_at(self._notebook, self._id(0))
         figure = Figure(self._id(step), overlays=front if step else (), marks=False, shapes=shapes)
         return self._block("figure", on_the_armies(self._view, self._surface, figure), caption)
@@ -80,7 +82,7 @@ class _Drafter:
                 yield _quotation(note.author, step, note.glyph, note.text)
 
     def _tally(self, steps: range) -> str:
-        attacks = Counter(each.side for step, each in self._combats.items() if step in steps)
+        attacks = Counter(self._combats[step].side for step in steps if step in self._combats)
         lost = Counter(each.side for each in self._losses if each.step in steps)
         fought = listed(counted(n, f"{side} attack") for side, n in attacks.items())
         fell = listed(counted(n, f"{side} unit" if side else "piece") for side, n in lost.items())

@@ -40,7 +40,8 @@ export function setUpVariations({ playback, notes, panels }) {
   }
 
   function release() {
-    held?.ghost.remove();
+    if (!held) return; // The pen may have the pointer.
+    held.ghost.remove();
     held = null;
     viewport.taken = false;
   }

@@ -4,13 +4,15 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 MARKUP = "</script></svg></textarea>\"'><img src=x id=planted>" + "W" * 60
+# They are part of a picture, and a thousand of them take axe seconds.
+_ALL_BUT_HEX_NUMBERS = {"exclude": [".hex-numbers"]}
 
 
 def assert_accessible(page):
     """axe finds nothing serious, in light or in dark."""
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
-        found = Axe().run(page).response["violations"]
+        found = Axe().run(page, context=_ALL_BUT_HEX_NUMBERS).response["violations"]
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], scheme
 

@@ -47,6 +47,8 @@ def test_an_article_is_written_with_buttons_and_replays_from_a_file(page, archiv
     expect(page.locator("#preview .spotlight")).to_have_count(1)
 
     press(page, "Change")
+    expect(page.locator(".picker-preview[aria-busy=false] .plate")).to_be_visible()
+    page.wait_for_load_state("networkidle")
     box = page.locator(".picker-preview .plate > svg").bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 20)
     page.mouse.down()

@@ -11,7 +11,7 @@ UNTIDY = f"""GT1 Israeli Movement
 That ought to worry you. {MARKUP}
 4-3-12 to 2411
 2306-22O6
-1973 -> 1974 was a long winter
+1911 attacks soon, if the dice allow: 1811 vs 1711 too
 """
 
 
@@ -38,11 +38,12 @@ def test_a_draft_is_mended_in_each_way_and_its_steps_lead_back_to_their_lines(pa
     page.get_by_label("Title and scenario").select_option("chinese-farm/I")
     kinds = page.locator(".line-kind")
     expect(kinds).to_have_text(["Order", "Order", "Comment", *["Problem"] * 3])
-    for text, label in (("GT1", "2311"), ("2311 to 1911", "1911")):
+    for text, told, label in (("2311 to 1911", "moves", "1911"), ("GT1", "Movement", "2311")):
         line(page, text).locator(".line-text").click()
-        page.wait_for_function(f"({HEXES})()['israeli-armor-7'] === '{label}'")
+        expect(page.locator(".step-card")).to_contain_text(told)
+        assert page.evaluate(HEXES)["israeli-armor-7"] == label
 
-    press(line(page, "a long winter"), "It is a comment")
+    press(line(page, "if the dice allow"), "It is a comment")
     expect(page.locator("#tally")).to_contain_text("2 problems")
     press(line(page, "2306-22O6"), "Edit")
     page.get_by_label("Line 5").fill("2306-2206")
@@ -89,8 +90,9 @@ def test_mail_is_shown_with_its_quotations_and_without_addresses(page, cli, file
 
 
 def test_a_tables_columns_are_mapped_on_the_page(page, cli):
-    paste(page, "Runde\tSeite\tvon\tnach\n1\tIsraeli\t2311\t1911\n", "chinese-farm/I")
-    for select, column in zip(range(4), ("turn", "side", "from", "to"), strict=True):
+    cells = "Runde;Seite;von;nach\n1;Israeli;2510;1912\n;;2311;1911\n"
+    paste(page, cells.replace(";", "\t"), "chinese-farm/I")
+    for select, column in enumerate(("turn", "side", "from", "to")):
         page.locator("#columns select").nth(select).select_option(column)
     page.locator("#columns button").click()
     expect(page.locator("#tally")).to_contain_text("Every line is understood")

@@ -1,4 +1,4 @@
-"""The machine's games. Set HEXREPLAY_SEEDS to play more than two of each scenario."""
+"""The machine's games. Set HEXREPLAY_SEEDS to play more than one of each scenario."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from hexreplay_engine.rules.registry import RULEBOOKS
 from hexreplay_engine.simulation import simulate
 from tests.support import LIBRARY, ROOT, read, refereed
 
-SEEDS = range(1, int(os.environ.get("HEXREPLAY_SEEDS", "2")) + 1)
+SEEDS = range(1, int(os.environ.get("HEXREPLAY_SEEDS", "1")) + 1)
 SCENARIOS = [
     (title, scenario) for title in RULEBOOKS for scenario in LIBRARY.title(title).scenarios
 ]

@@ -4,17 +4,24 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 MARKUP = "</script></svg></textarea>\"'><img src=x id=planted>" + "W" * 60
-# They are part of a picture, and a thousand of them take axe seconds.
-_ALL_BUT_HEX_NUMBERS = {"exclude": [".hex-numbers"]}
+# Hex numbers are part of a picture, and a thousand of them take axe seconds.
+_LIFT = """() => { window.lifted = [...document.querySelectorAll(".hex-numbers")]
+  .map((group) => [group, [...group.children].slice(3).map((each) => group.removeChild(each))]); }"""
+_PUT_BACK = "() => lifted.forEach(([group, numbers]) => group.append(...numbers))"
+_AXE = Axe()
 
 
 def assert_accessible(page):
     """axe finds nothing serious, in light or in dark."""
-    for scheme in ("dark", "light"):
+    page.evaluate(_LIFT)
+    for scheme, options in (("dark", {"runOnly": ["color-contrast"]}), ("light", {})):
         page.emulate_media(color_scheme=scheme)
-        found = Axe().run(page, context=_ALL_BUT_HEX_NUMBERS).response["violations"]
-        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        found = _AXE.run(page, options={"resultTypes": ["violations"], **options})
+        serious = [
+            e for e in found.response["violations"] if e["impact"] in ("serious", "critical")
+        ]
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == [], scheme
+    page.evaluate(_PUT_BACK)
 
 
 def assert_sound(page, path):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 MARKUP = "</script></svg></textarea>\"'><img src=x id=planted>" + "W" * 60
 # Hex numbers are part of a picture, and a thousand of them take axe seconds.
 _LIFT = """() => { window.lifted = [...document.querySelectorAll(".hex-numbers")]
-  .map((group) => [group, [...group.children].slice(3).map((each) => group.removeChild(each))]); }"""
+  .map((all) => [all, [...all.children].slice(3).map((each) => all.removeChild(each))]); }"""
 _PUT_BACK = "() => lifted.forEach(([group, numbers]) => group.append(...numbers))"
 _AXE = Axe()
 

@@ -139,6 +139,8 @@ class CombatDeclared(Event, frozen=True):
     table: str = ""
     odds: str = ""
     """The odds or column, if the log states them."""
+    ground: tuple[Hex, ...] = ()
+    """Hexes under attack that hold no unit, such as an empty fort."""
 
 
 class SupportGiven(Event, frozen=True):

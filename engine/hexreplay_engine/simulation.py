@@ -27,8 +27,8 @@ class _Pen:
         self._lines.append(line)
         self._scribe.record(self._scribe.interpret(order, Source(line=len(self._lines))))
 
-    def settle(self) -> None:
-        self._scribe.settle()
+    def settle(self, side: str | None = None) -> None:
+        self._scribe.settle(side)
 
 
 def simulate(library: Library, title_id: str, scenario_id: str, seed: int) -> str:

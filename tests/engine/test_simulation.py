@@ -10,25 +10,33 @@ from random import Random
 import pytest
 
 from hexreplay_engine import events as ev
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.analysis.review import review as review_of
 from hexreplay_engine.simulation import simulate
 from tests.support import LIBRARY, ROOT, read, refereed
 
 SEEDS = range(1, int(os.environ.get("HEXREPLAY_SEEDS", "1")) + 1)
 SCENARIOS = [
-    (title, scenario) for title in RULEBOOKS for scenario in LIBRARY.title(title).scenarios
+    (title, scenario)
+    for title in ("chinese-farm", "mukden")
+    for scenario in LIBRARY.title(title).scenarios
 ]
+SAMPLES = [*SCENARIOS, ("sinai", "1967"), ("sinai", "1973")]
 played = cache(lambda title, scenario, seed: simulate(LIBRARY, title, scenario, seed))
 
 
 def assert_whole_and_legal(log):
-    reading, review = read(log), refereed(log)
+    reading = read(log)
+    setting = LIBRARY.setting(reading.header)
+    review = review_of(setting, reading.steps)
     events = [event for step in reading.steps for event in step]
     assert review.findings == []
     assert review.pending == []
     assert events[-1].result == review.standings[-1].verdict != ""
     turns = {event.turn for event in events if isinstance(event, ev.PhaseBegan)}
-    assert max(turns) == LIBRARY.setting(reading.header).scenario.turns
+    if setting.scenario.turns:
+        assert max(turns) == setting.scenario.turns
+    else:
+        assert re.search(r"request \w+; roll [123]\nResult: ", log)
     assert {event.origin for event in events if isinstance(event, ev.Rolled)} == {"machine"}
     assert (reading.header.pack, bool(reading.header.machine)) == ("stand-in", True)
     return review
@@ -56,6 +64,15 @@ def test_the_machine_plays_a_legal_battle_and_a_corrupted_move_is_found(title, s
     assert_corruption_is_found(log, Random(seed))
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("scenario", LIBRARY.title("sinai").scenarios)
+def test_the_machine_plays_each_war_in_the_sinai_to_its_end(scenario, seed):
+    log = played("sinai", scenario, seed)
+    assert assert_whole_and_legal(log).combats
+    if scenario in ("1956", "1967"):
+        assert_corruption_is_found(log, Random(seed))
+
+
 def test_a_seed_always_plays_the_same_game():
     command = [sys.executable, "-m", "hexreplay", "simulate", "mukden", "Guerrilla", "--seed", "1"]
     for hash_seed in ("1", "2"):
@@ -70,8 +87,8 @@ def test_a_seed_always_plays_the_same_game():
     assert played("mukden", "guerrilla", 2).splitlines()[8:] != run.stdout.splitlines()[8:]
 
 
-@pytest.mark.parametrize(("title", "scenario"), SCENARIOS)
-def test_each_scenario_has_a_finished_sample_game(title, scenario):
+@pytest.mark.parametrize(("title", "scenario"), SAMPLES)
+def test_the_sample_games_are_finished_and_legal(title, scenario):
     log = (ROOT / "seeds" / f"{title}-{scenario.lower()}.txt").read_text(encoding="utf-8")
     assert read(log).header.scenario == scenario
     assert_whole_and_legal(log)

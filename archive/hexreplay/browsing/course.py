@@ -88,7 +88,7 @@ def fighting(view: GameView) -> Fighting:
             before = [board.pieces[piece] for piece in ev.pieces_in(event)] if counts else []
             if isinstance(event, ev.CombatDeclared):
                 hexes = {labels.hex(board.pieces[each].place, board) for each in event.defenders}
-                found.attacks.update(filter(None, hexes))
+                found.attacks.update(filter(None, (*hexes, *event.ground)))
             board.apply(event)
             for piece in before:
                 fates = (labels.status(piece, board), labels.status(board.pieces[piece.id], board))

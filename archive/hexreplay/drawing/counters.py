@@ -25,8 +25,19 @@ SYMBOLS = {
     "gunboat": "M-7 1H7L4 4H-5ZM-2 1V-2H2V1M2 -1L6 -3",
     "guerrilla": "M4 -2.5A4 4 0 1 0 4 2V.5H.5",
     "headquarters": "M-10 -3H10",
+    "camel": _SLASH + "M-7 -1q2-5 4 0",
+    "supply": "M-10 3H10",
+    "marine": _CROSS + "M-4 5q4 2.5 8 0M0 6V2",
+    "airmobile": _CROSS + "M-4 -5L4 -2.5V-5L-4 -2.5Z",
+    "airborne": _CROSS + "M-4 6q2-3.5 4 0q2-3.5 4 0M-4 -4.5H4",
+    "mech paratroop": _CROSS + _TRACKS + "M-4 6.5q2-3 4 0q2-3 4 0",
     "leader": "M0 -4L1.2 -1H4L1.8 1L2.6 4L0 2.2L-2.6 4L-1.8 1L-4 -1H-1.2Z",
 }
+
+
+def _symbol(kind: str) -> str:
+    """A type may begin with its nation."""
+    return SYMBOLS.get(kind) or SYMBOLS.get(kind.partition(" ")[2], "")
 
 
 def ink_on(colour: str) -> str:
@@ -86,7 +97,7 @@ def draw_counter(piece: Piece, colour: str, condition: str = "", rounded: bool =
     symbol = tag(
         "g",
         tag("rect", x=-10, y=-6.5, width=20, height=13),
-        tag("path", d=SYMBOLS.get(back or piece.counter.type, "")),
+        tag("path", d=_symbol(back or piece.counter.type)),
         fill="none",
         stroke=ink,
         stroke_width=1.4,

@@ -9,9 +9,11 @@ from markupsafe import Markup
 from hexreplay.browsing.course import EARNED, IF_ENDED
 from hexreplay.drawing import hexmap, shapes
 from hexreplay.drawing.svg import INK, path_data, tag
-from hexreplay_engine.data.titles import Title
+from hexreplay_engine.data.scenarios import Scenario
+from hexreplay_engine.data.titles import Setting, Title
 from hexreplay_engine.hexes import XY, Grid, Hex
 from hexreplay_engine.rules.ground import Ground
+from hexreplay_engine.rules.registry import rulebook_of
 
 WIDTH, HEIGHT = 500, 270
 LEFT, TOP, RIGHT, BOTTOM = 42, 12, 12, 44
@@ -123,8 +125,9 @@ def _round(points: list[XY], grid: Grid) -> str:
     return f"{left:.0f} {top:.0f} {width:.0f} {height:.0f}"
 
 
-def draw_heat(title: Title, heat: Mapping[Hex, int], label: str) -> Markup:
+def draw_heat(title: Title, scenario: Scenario, heat: Mapping[Hex, int], label: str) -> Markup:
     ground = Ground(title.map, title.terrain)
+    outline = rulebook_of(title).outline(Setting(title, scenario, title.map), ground)
     grid, most, known = ground.grid, max(heat.values(), default=1), set(ground.grid.hexes)
     hexes = (
         tag(
@@ -138,7 +141,7 @@ def draw_heat(title: Title, heat: Mapping[Hex, int], label: str) -> Markup:
     )
     return tag(
         "svg",
-        hexmap.draw_map(title.map, ground),
+        hexmap.draw_map(title.map, ground, outline),
         tag("g", *hexes, fill=HEAT, stroke=INK, stroke_opacity="0.3", class_="heat"),
         viewBox=_round([shapes.centre(grid, where) for where in heat if where in known], grid),
         role="img",

@@ -2,19 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
 from hexreplay.drawing import shapes, terrain
 from hexreplay.drawing.svg import INK, PAPER, at, caption, joined, path_data, tag
+from hexreplay_engine.data.charts import Terrain
 from hexreplay_engine.data.maps import Caption, Map
 from hexreplay_engine.data.scans import Scan
-from hexreplay_engine.hexes import XY, Grid, Hex
-from hexreplay_engine.rules.ground import Ground
+from hexreplay_engine.hexes import XY, Grid, Hex, hexside
+from hexreplay_engine.rules.ground import Ground, Outline
 
 
-def draw_map(game_map: Map, ground: Ground) -> Markup:
+def draw_map(game_map: Map, ground: Ground, outline: Outline) -> Markup:
     grid = ground.grid
     width, height = shapes.sheet_size(grid)
     mesh = {side for label in grid.hexes for side in shapes.sides(grid, label)}
@@ -27,7 +28,8 @@ def draw_map(game_map: Map, ground: Ground) -> Markup:
         [
             tag("defs", terrain.patterns()),
             tag("rect", width=width, height=height, rx=6, fill=PAPER),
-            *_features(ground),
+            *_features(ground, outline),
+            _borders(grid, outline),
             tag(
                 "path",
                 d=path_data(sorted(mesh)),
@@ -38,7 +40,7 @@ def draw_map(game_map: Map, ground: Ground) -> Markup:
             ),
             *(
                 terrain.landmark(kind, x, y + 3)
-                for kind, hexes in _landmarks(game_map).items()
+                for kind, hexes in _landmarks(game_map, outline).items()
                 for x, y in (shapes.centre(grid, label) for label in hexes)
             ),
             tag(
@@ -74,41 +76,58 @@ def draw_scan(grid: Grid, scan: Scan, href: str) -> Markup:
     )
 
 
-def _landmarks(game_map: Map) -> dict[str, list[Hex]]:
+def _borders(grid: Grid, outline: Outline) -> Markup:
+    country = outline.countries
+    sides = {
+        hexside(label, other)
+        for label in country
+        for other in grid.neighbours[label]
+        if country.get(other, country[label]) != country[label]
+    }
+    lines = shapes.chains(shapes.along(grid, side) for side in sorted(sides))
+    return terrain.line("border", path_data(map(shapes.smoothed, lines))) if sides else Markup()
+
+
+def _landmarks(game_map: Map, outline: Outline) -> dict[str, Sequence[Hex]]:
     """Those that have a symbol, and the objectives that an owner marks."""
-    return {
+    return {**outline.sites} | {
         name: [where for where in mark.where.split() if "/" not in where]
         for name, mark in game_map.landmarks.items()
         if mark.where and (name in terrain.LANDMARKS or mark.open or not mark.rule)
     }
 
 
-def _kinds(ground: Ground) -> list[str]:
+def _kinds(ground: Ground, outline: Outline) -> dict[str, frozenset[str]]:
+    """Each kind of terrain that is drawn, and where."""
     styled = (kind for kind in (*terrain.FILLS, *terrain.LINES) if kind in ground.chart)
-    kinds = dict.fromkeys((*styled, *ground.chart))
-    return [kind for kind in kinds if kind != "clear" and ground.having(kind)]
+    found = dict.fromkeys((*styled, *ground.chart), frozenset[str]())
+    for kind in ground.chart:
+        if drawn := outline.routes.get(kind, kind):
+            found[drawn] |= ground.having(kind)
+    return {kind: where for kind, where in found.items() if kind != "clear" and where}
 
 
-def legend(game_map: Map, ground: Ground) -> list[tuple[str, Markup]]:
-    kinds = [(kind, terrain.swatch(kind, ground.chart[kind])) for kind in _kinds(ground)]
+def legend(game_map: Map, ground: Ground, outline: Outline) -> list[tuple[str, Markup]]:
+    kinds = [(kind, terrain.swatch(kind, ground.chart[kind])) for kind in _kinds(ground, outline)]
+    if len(set(outline.countries.values())) > 1:
+        kinds.append(("border", terrain.swatch("border", Terrain(hexside=True))))
     marks = [
         (terrain.LANDMARKS.get(name, (name,))[0], terrain.swatch(name))
-        for name in _landmarks(game_map)
+        for name in _landmarks(game_map, outline)
     ]
     return [(name[:1].upper() + name[1:], swatch) for name, swatch in (*kinds, *marks)]
 
 
-def _features(ground: Ground) -> Iterator[Markup]:
+def _features(ground: Ground, outline: Outline) -> Iterator[Markup]:
     """Rivers run under lakes, and roads over both."""
-    chart = ground.chart
-    for kind in sorted(
-        _kinds(ground), key=lambda k: (chart[k].route, k == "lake", chart[k].hexside)
-    ):
-        if kind != "bridge":
+    chart, kinds = ground.chart, _kinds(ground, outline)
+    for kind in sorted(kinds, key=lambda k: (chart[k].route, k == "lake", chart[k].hexside)):
+        if kind not in terrain.SPANS:
             draw = _route if chart[kind].route else _river if chart[kind].hexside else _area
-            yield draw(ground, kind, ground.having(kind))
-    for side in sorted(ground.having("bridge")):
-        yield terrain.bridge(*crossing(ground.grid, side))
+            yield draw(ground, kind, kinds[kind])
+    for kind in terrain.SPANS:
+        for side in sorted(ground.having(kind)):
+            yield terrain.span(kind, *crossing(ground.grid, side))
 
 
 def _area(ground: Ground, kind: str, hexes: frozenset[str]) -> Markup:

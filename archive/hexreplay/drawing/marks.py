@@ -117,11 +117,7 @@ class StepMarks:
     def __init__(self, surface: Surface, view: GameView, first_step: int = 0) -> None:
         self._surface = surface
         self._targets: dict[int | None, list[Spot]] = {
-            number: [
-                s
-                for unit in combat.defenders
-                if combat.start[unit] and (s := surface.spot(combat.start[unit]))
-            ]
+            number: [s for label in combat.targets if label and (s := surface.spot(label))]
             for number, combat in view.review.combats.items()
             if combat.mark.step < first_step
         }
@@ -137,7 +133,9 @@ class StepMarks:
             case ev.Moved() if drawn := route(surface, board.pieces[event.pieces[0]], event):
                 yield drawn
             case ev.CombatDeclared():
-                targets = self._targets[event.combat] = self._spots(board, event.defenders)
+                empty = filter(None, map(surface.spot, event.ground))
+                targets = [*self._spots(board, event.defenders), *empty]
+                self._targets[event.combat] = targets
                 attackers = self._spots(board, event.attackers)
                 frames = [frame(target, SIZE, ATTACK) for target in targets]
                 yield Drawn([*attackers, *targets], joined(frames))
@@ -201,13 +199,14 @@ def _thrust(start: Spot, target: Spot) -> Markup:
 
 
 def _result(target: Spot, result: str) -> Markup:
+    width = 12 + 8 * max(len(result), 2)
     return tag(
         "g",
         tag(
             "rect",
-            x=-14,
+            x=-width / 2,
             y=-10,
-            width=28,
+            width=width,
             height=19,
             rx=9.5,
             fill=ATTACK,

@@ -188,6 +188,7 @@ class _Painter:
             units = [board.pieces[u] for u in ev.pieces_in(event) if u in board.pieces]
             if isinstance(event, ev.CombatDeclared):
                 heat.update({self._here(board.pieces[unit]) for unit in event.defenders})
+                heat.update(map(self._surface.spot, event.ground))
             elif isinstance(event, ev.Eliminated | ev.Moved) and not self._view.typed:
                 for piece in (each for each in units if labels.status(each, board) == "on_map"):
                     after = Board({piece.id: piece}, {piece.place: (piece.id,)}, maps=board.maps)

@@ -15,6 +15,7 @@ from hexreplay_engine.board import Board
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.pieces import Piece, Place
 from hexreplay_engine.rules.ground import Ground
+from hexreplay_engine.rules.registry import rulebook_of
 
 MAIN_MAP = "Map"
 
@@ -77,6 +78,7 @@ class TitleSurface(Surface):
             if isinstance(event, ev.TerrainStated):
                 for where in event.where:
                     self._ground.state(where, event.terrain)
+        self._outline = rulebook_of(setting.title).outline(setting, self._ground)
         self.maps = [MAIN_MAP]
         self.label = f"{setting.map.provenance.capitalize()} map"
         self.note = setting.map.note
@@ -96,14 +98,16 @@ class TitleSurface(Surface):
         if scan and self._scan_url:
             art = hexmap.draw_scan(grid, scan, self._scan_url(scan.file))
         else:
-            art = hexmap.draw_map(self._setting.map, self._ground)
+            art = hexmap.draw_map(self._setting.map, self._ground, self._outline)
         return Sheet(*shapes.sheet_size(grid), art)
 
     def look(self, piece: Piece, condition: str = "") -> Markup:
         title = self._setting.title
         rounded = title.sides.index(piece.side) % 2 == 1
         piece = replace(piece, counter=self._setting.completed(piece.counter))
-        return counters.draw_counter(piece, title.colours[piece.side], condition, rounded)
+        nation = piece.counter.type.partition(" ")[0]
+        colour = title.colours.get(nation) or title.colours[piece.side]
+        return counters.draw_counter(piece, colour, condition, rounded)
 
     def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:
         x, y, _ = hexmap.crossing(self._ground.grid, where)
@@ -117,4 +121,6 @@ class TitleSurface(Surface):
         return Spot(MAIN_MAP, x, y), cross
 
     def legend(self) -> list[tuple[str, Markup]]:
-        return [] if self.shows_scan else hexmap.legend(self._setting.map, self._ground)
+        return (
+            [] if self.shows_scan else hexmap.legend(self._setting.map, self._ground, self._outline)
+        )

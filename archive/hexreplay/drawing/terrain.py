@@ -47,19 +47,31 @@ LINES: dict[str, tuple[tuple[str, float, str | None], ...]] = {
     "river": ((SHORE, 5.5, None), (WATER, 3, None)),
     "major river": ((SHORE, 10, None), (WATER, 7, None)),
     "canal": (("#3f7a9c", 9, None), (WATER, 5.5, None)),
+    "water": ((SHORE, 7, None), (WATER, 4.5, None)),
     "prohibited": ((INK, 5, None),),
     "ridge": (("#94713f", 5, None),),
     "border": (("#8a3b6b", 3.5, "9 7"),),
     "railway": ((INK, 3.5, None), (PAPER, 1.8, "7 9")),
     "bridge": ((INK, 2, None),),
     "trail": (("#9a7443", 2, "5 5"),),
+    "track": (("#7a5a30", 2, "5 5"),),
     "road": (("#a0683a", 5, None), ("#f6dfb4", 2.4, None)),
+}
+_BATTLEMENTS = "M-6 4.5V-4H-2.5V-.5H2.5V-4H6V4.5Z"
+# What is drawn across a hexside.
+SPANS = {
+    "bridge": "M-12 -8l3 3h18l3-3M-12 8l3-3h18l3 3",
+    "crossing": "M-13 0H13M-8 -5l-5 5l5 5M8 -5l5 5l-5 5",
 }
 LANDMARKS = {
     "airfields": ("Airfield", "M-7 -4L7 4M-7 4L7 -4"),
     "guerrilla headquarters": ("Guerrilla headquarters", "M-3 6V-6L6 -3L-3 0"),
     "Soviet supply": ("Soviet supply source", "M-5 -4H5L0 5Z"),
     "south exits": ("Exit road", "M0 -6V5M-4 1L0 5L4 1"),
+    "settlement": ("Fortified settlement", "M-4.5 5V-1L0 -5.5L4.5 -1V5Z"),
+    "city": ("City", "M-6 5V-1H-2V-6H2.5V-2.5H6V5ZM-2 -1V5M2.5 -2.5V5"),
+    "Syrian fort": ("Syrian fort", _BATTLEMENTS),
+    "Bar Lev hex": ("Bar Lev Line", _BATTLEMENTS),
 }
 _STAR = "M0 -6L1.6 -1.9L6 -1.9L2.5 1L3.7 5.3L0 2.8L-3.7 5.3L-2.5 1L-6 -1.9L-1.6 -1.9Z"
 _SPARE_FILLS = ("#d8c3d6", "#c3cfdd", "#e6bfae", "#c9d6a0", "#d9c98f", "#b9cdbf")
@@ -117,10 +129,9 @@ def line(kind: str, data: str) -> Markup:
     return tag("g", *strokes, fill="none", stroke_linecap="round", stroke_linejoin="round")
 
 
-def bridge(x: float, y: float, angle: float) -> Markup:
-    rails = "M-12 -8l3 3h18l3-3M-12 8l3-3h18l3 3"
+def span(kind: str, x: float, y: float, angle: float) -> Markup:
     return tag(
-        "path", d=rails, fill="none", stroke=INK, stroke_width=1.8, transform=at(x, y, angle)
+        "path", d=SPANS[kind], fill="none", stroke=INK, stroke_width=1.8, transform=at(x, y, angle)
     )
 
 
@@ -140,8 +151,8 @@ def swatch(kind: str, effect: Terrain | None = None) -> Markup:
     """With no ``effect``, the kind is a landmark's name."""
     if effect is None:
         sample = landmark(kind, 20, 13)
-    elif kind == "bridge":
-        sample = bridge(20, 13, 0)
+    elif kind in SPANS:
+        sample = span(kind, 20, 13, 0)
     else:
         sample = line(kind, "M0 13H40") if effect.hexside else area(kind, "M0 0h40v26h-40z")
     paper = tag("rect", width=40, height=26, fill=PAPER)

@@ -28,7 +28,7 @@ from hexreplay_engine.problems import Problem
 def fingerprint(reading: Reading) -> str:
     """Equal for two logs of the same game with the same orders, however they are written."""
     header = reading.header
-    about = (header.title, header.scenario, header.map, header.pack)
+    about = (header.title, header.scenario, header.map, header.pack, *sorted(header.options))
     who = (header.name, header.players, header.date)
     digest = hashlib.sha256(msgspec.json.encode((about, who)).decode().casefold().encode())
     for step in map(essentials, reading.steps):

@@ -27,8 +27,8 @@ def extra_values(title: Title, kind: CounterKind) -> dict[str, str]:
 
 
 def _texts(title: Title, side: str, key: str, kind: CounterKind) -> list[str]:
-    name, factors = ("", key) if kind.factors is None else (key, kind.factors)
-    return [side, name, factors, kind.type, *extra_values(title, kind).values()]
+    name = "" if kind.factors is None else key
+    return [side, name, kind.factors_under(key), kind.type, *extra_values(title, kind).values()]
 
 
 def _row(title: Title, side: str, key: str, was: CounterKind) -> list[Entry]:
@@ -69,6 +69,10 @@ def counter_sheet(title: Title) -> Sheet:
         for at in typed.filled(len(listed) + 1):
             if added := _added(bare, typed, at):
                 side, key, kind = added
+                alike = (bare.counters[side] | counters.get(side, {})).get(key)
+                typed_apart = any(" " in each for each in bare.counters[side])
+                if kind.factors is None and (typed_apart or (alike and alike.type != kind.type)):
+                    key = f"{kind.type} {key}"
                 if (side, key) in listed or key in counters.get(side, {}):
                     message = f"There is already a {side} {key}. Give this one a name of its own."
                     typed.refuse(at, NAME, message)
@@ -79,13 +83,14 @@ def counter_sheet(title: Title) -> Sheet:
     named = any(
         kind.factors is not None for each in bare.counters.values() for kind in each.values()
     )
+    alike = len({tuple(cell.text for cell in row[:TYPE]) for row in rows}) < len(rows)
     factors = title.counter_values.get("factors")
     return Sheet(
         "counters",
         "Counters",
         rows,
         changes,
-        keys=2 if named and all(row[NAME].text for row in rows) else 3,
+        keys=2 if named and all(row[NAME].text for row in rows) else 3 + alike,
         more_rows=True,
         choices={SIDE: list(title.sides), TYPE: list(title.unit_types)},
         advice="One row for each different counter. Only one that is one of a kind needs a name. "

@@ -35,7 +35,7 @@ def _check_counter(title: Title, key: str, kind: CounterKind, known: CounterKind
         Objections.same(kind.type, values.unit_type(title, kind.type))
     if known and known.type and kind.type:
         Objections.as_printed(kind.type, known.type, known.provenance)
-    factors = key if kind.factors is None and not known else kind.factors
+    factors = kind.factors if known else kind.factors_under(key)
     if not (factors or known or may_lack_factors(title)):
         raise UnreadableError("Give its factors.")
     given = [("factors", factors), ("formation", kind.formation), *kind.values.items()]

@@ -107,7 +107,8 @@ def _cells(stated: list[ev.Event], order: str, board: Board) -> Row:
                     support.append(f"{part.purpose} {_dice(part)}")
                 elif isinstance(part, ev.Rolled):
                     row["roll"] = _dice(part)
-            sides = {"attackers": named(attack.attackers), "defenders": named(attack.defenders)}
+            defenders = ", ".join(filter(None, (named(attack.defenders), *attack.ground)))
+            sides = {"attackers": named(attack.attackers), "defenders": defenders}
             return {**row, **sides, "support": "; ".join(support)}
         case [ev.Rolled(purpose="") as roll]:
             return {"roll": _dice(roll)}

@@ -62,7 +62,7 @@ def show(title: str, scenario: str) -> ResponseReturnValue:
         page=archive().catalogue.page(selection, listing.number_asked("page"), CARDS),
         curves=curves,
         chart=draw_curves(curves, "The average score at the end of each turn"),
-        heat=heat and draw_heat(data, heat, "The map, shaded where the fighting has been"),
+        heat=heat and draw_heat(data, played, heat, "The map, shaded where the fighting has been"),
     )
 
 

@@ -95,6 +95,8 @@ class HexHistory:
                 kind = next(filter(None, kinds), None)
             case ev.Eliminated() if present:
                 kind = self._leave(step, event.piece, lost=True)
+            case ev.CombatDeclared() if self.label in event.ground:
+                kind = "combat"
             case ev.CombatDeclared() | ev.SupportGiven() if present:
                 defending = isinstance(event, ev.CombatDeclared) and any(
                     unit in self._present for unit in event.defenders

@@ -38,7 +38,8 @@ def history(
     for number, step in enumerate(steps):
         for event in step:
             if isinstance(event, ev.CombatDeclared):
-                targets[event.combat] = labels.place(board.pieces[event.defenders[0]].place, board)
+                attacked = (*(board.pieces[each].place for each in event.defenders), *event.ground)
+                targets[event.combat] = labels.place(attacked[0], board)
             concerned = unit in ev.pieces_in(event) and number not in undone
             concerned = concerned and not _superseded(event, step, number)
             what = describe(event, board, labels) if concerned else ""

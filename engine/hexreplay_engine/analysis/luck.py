@@ -105,7 +105,7 @@ def weigh(
     return Gamble(
         step,
         combat.side,
-        combat.start[combat.defenders[0]],
+        combat.targets[0],
         sums.tables[0],
         chart.columns[sums.column],
         combat.roll,

@@ -16,6 +16,9 @@ _MOVES = {
     "drop": "drops",
     "scatter": "scatters",
     "adjust": "is shifted",
+    "overrun": "overruns",
+    "airlift": "lifts off",
+    "paradrop": "drops",
 }
 _COMBATS = {"attack": "Barrage on", "suppress": "Suppression of", "blast": "Nuclear attack on"}
 
@@ -91,7 +94,7 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
             phase = " ".join(filter(None, (event.side, event.phase)))
             return f"Turn {event.turn}: {phase}" + (event.option and f" ({event.option})")
         case ev.CombatDeclared():
-            targets = names(event.defenders, located=True)
+            targets = listed(filter(None, (names(event.defenders, located=True), *event.ground)))
             if not event.attackers:
                 return f"{_COMBATS.get(event.kind, f'{event.kind.capitalize()} on')} {targets}"
             verb = "attacks" if len(event.attackers) == 1 else "attack"

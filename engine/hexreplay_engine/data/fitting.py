@@ -31,6 +31,8 @@ def _hexes(event: ev.Event) -> Iterator[Hex]:
             places = event.path
         case ev.TerrainStated() | ev.Acted():
             places = event.where
+        case ev.CombatDeclared():
+            places = event.ground
         case ev.GroundMarked():
             places = [event.where]
     return (label for place in places if isinstance(place, str) for label in place.split("/"))

@@ -11,7 +11,8 @@ from hexreplay_engine.data.maps import Map
 from hexreplay_engine.data.overlay import overlaid
 from hexreplay_engine.data.own_titles import own_title
 from hexreplay_engine.data.packs import Pack, decoded, read_pack
-from hexreplay_engine.data.scenarios import CUSTOM, Scenario
+from hexreplay_engine.data.parts import built, varied
+from hexreplay_engine.data.scenarios import CUSTOM, Part, Scenario
 from hexreplay_engine.data.titles import OWN_PREFIX, CounterKind, Setting, Title
 from hexreplay_engine.game import Header
 from hexreplay_engine.problems import quoted
@@ -33,6 +34,9 @@ class _TitleFile(Struct, forbid_unknown_fields=True):
     system: str = ""
     side_words: dict[str, tuple[str, ...]] = {}
     counter_values: dict[str, Valid] = {}
+    parts: tuple[str, ...] = ()
+    """Files of named parts."""
+    custom_options: dict[str, str] = {}
 
 
 class _ChartsFile(Struct, forbid_unknown_fields=True):
@@ -109,7 +113,8 @@ class Library:
                 "shown with, so the game is taken as a custom position."
             )
         game_map = title.map.blank() if header.map == BLANK_MAP else title.map
-        return Setting(title, title.scenario(header.scenario), game_map, tuple(notices))
+        scenario = varied(title.scenario(header.scenario), header.options, title.parts)
+        return Setting(title, scenario, game_map, tuple(notices))
 
     def _load(self, title_id: str) -> Title:
         folder = self._scenarios / title_id
@@ -118,6 +123,11 @@ class Library:
         if head.system:
             system = _read(self._scenarios / head.system / "charts.toml", _ChartsFile)
         own = _read(folder / "charts.toml", _ChartsFile)
+        parts = {
+            name: part
+            for file in head.parts
+            for name, part in _read(folder / file, dict[str, Part]).items()
+        }
         scenarios = (_read(folder / name, Scenario) for name in head.scenarios)
         return Title(
             id=title_id,
@@ -129,7 +139,9 @@ class Library:
             charts=system.charts | own.charts,
             terrain=system.terrain | own.terrain,
             map=_read(folder / "map.toml", Map),
-            scenarios={scenario.id: scenario for scenario in scenarios},
+            scenarios={each.id: built(each, each.parts, parts) for each in scenarios},
+            parts=parts,
+            custom_options=head.custom_options,
             rule_numbers=(*system.rule_numbers.split(), *head.rule_numbers.split()),
             side_words=head.side_words,
             counter_values=head.counter_values,

@@ -21,16 +21,18 @@ def overlaid(title: Title, pack: Pack) -> Title:
     for side in counters.keys() & pack.title.counters.keys():
         for key, kind in pack.title.counters[side].items():
             counters[side][key] = _counter(counters[side].get(key), kind)
-    scenarios = dict(title.scenarios)
-    for given in pack.scenarios.values():
-        forces = tuple(
-            replace(
-                force, units={k: n for k, n in force.units.items() if k in counters[force.side]}
-            )
-            for force in given.forces
-            if force.side in counters
+    given = {each.id: _known_units(each, counters) for each in pack.scenarios.values()}
+    scenarios = {
+        name: replace(
+            known,
+            turns=given[name].turns if known.turns is None and name in given else known.turns,
+            forces=_filled(known.forces, title, given, name),
         )
-        scenarios[given.id] = _scenario(title, replace(given, forces=forces))
+        for name, known in title.scenarios.items()
+    }
+    scenarios |= {
+        name: _added(title, each) for name, each in given.items() if name not in scenarios
+    }
     return copy_with(
         title,
         counters=counters,
@@ -44,6 +46,10 @@ def overlaid(title: Title, pack: Pack) -> Title:
         },
         map=_map(title, pack.map) if pack.map else title.map,
         scenarios=scenarios,
+        parts={
+            name: replace(part, forces=_filled(part.forces, title, given))
+            for name, part in title.parts.items()
+        },
         shipped=title,
     )
 
@@ -113,16 +119,34 @@ def _map(title: Title, given: Map) -> Map:
     )
 
 
-def _scenario(title: Title, given: Scenario) -> Scenario:
-    """Units are only ever added at the end, since their ids follow from their order."""
-    if known := title.scenarios.get(given.id):
-        wanted = {force.name: force for force in known.forces if force.open}
-        forces = (
-            _filling(wanted[force.name], force, given.provenance)
-            for force in given.forces
-            if force.name in wanted
-        )
-        return replace(known, turns=known.turns or given.turns, forces=(*known.forces, *forces))
+def _known_units(given: Scenario, counters: dict[str, dict[str, CounterKind]]) -> Scenario:
+    forces = (
+        replace(force, units={k: n for k, n in force.units.items() if k in counters[force.side]})
+        for force in given.forces
+        if force.side in counters
+    )
+    return replace(given, forces=tuple(forces))
+
+
+def _filled(
+    forces: tuple[Force, ...], title: Title, given: dict[str, Scenario], own: str = ""
+) -> tuple[Force, ...]:
+    """Units are only ever added at the end, since their ids follow from their order.
+
+    A force that is in one of the title's parts is given once, for all the scenarios that have it.
+    """
+    shared = {force.name for part in title.parts.values() for force in part.forces}
+    printed = sorted((name for name in given if name in title.scenarios), key=lambda n: n != own)
+    added: list[Force] = []
+    for wanted in (force for force in forces if force.open):
+        for scenario in (given[name] for name in printed if name == own or wanted.name in shared):
+            if found := [force for force in scenario.forces if force.name == wanted.name]:
+                added += [_filling(wanted, force, scenario.provenance) for force in found]
+                break
+    return (*forces, *added)
+
+
+def _added(title: Title, given: Scenario) -> Scenario:
     if base := title.scenarios.get(given.based_on):
         return replace(given, special=base.special, cites=base.cites, air=base.air | given.air)
     sections = {name: "" for scenario in title.scenarios.values() for name in scenario.cites}

@@ -41,6 +41,35 @@ class Force(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     """The rulebook does not list all its units. A pack adds them in forces of the same name."""
     provenance: Provenance | None = None
     """If it is not the scenario's."""
+    phase: str = ""
+    """Of arrival, if it is not the first in which units move."""
+    groups: tuple[str, ...] = ()
+    """Words by which amendments, and the title's rules, know the force."""
+    free: bool = False
+    """Set up in its areas, whatever hexes its units are listed with."""
+
+
+class Amendment(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Changes the terms of the forces that are in all of some groups."""
+
+    groups: tuple[str, ...]
+    drop: bool = False
+    terms: dict[str, Any] = {}
+    """Fields of a force, with their new values."""
+
+
+class Part(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Rules and forces that several scenarios share, or that a variation adds to one."""
+
+    parts: tuple[str, ...] = ()
+    """Others that it builds on."""
+    first: str = ""
+    turns: int | None = None
+    special: dict[str, Any] = {}
+    cites: dict[str, str] = {}
+    amend: tuple[Amendment, ...] = ()
+    """Applied to the forces so far, before its own are added."""
+    forces: tuple[Force, ...] = ()
 
 
 class Scenario(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -51,6 +80,7 @@ class Scenario(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     aliases: tuple[str, ...] = ()
     provenance: Provenance = Provenance.PRINTED
     turns: int | None = None
+    """0 for a game with no set length; None if the length is missing."""
     forces: tuple[Force, ...] = ()
     air: dict[str, tuple[int, ...]] = {}
     """Each side's air points, turn by turn."""
@@ -62,6 +92,10 @@ class Scenario(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     """For a pack's scenario, the title's one whose special rules it is played under."""
     begins: str = ""
     """For a position saved in mid-game, the heading that play goes on from."""
+    parts: tuple[str, ...] = ()
+    """The title's parts that it is made of, in order."""
+    options: dict[str, str] = {}
+    """Each variation that an ``Options:`` line may name, with the part that it adds."""
 
     @property
     def wanting(self) -> list[Force]:

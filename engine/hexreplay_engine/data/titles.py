@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from hexreplay_engine.data.charts import Chart, Terrain
 from hexreplay_engine.data.entries import Valid
 from hexreplay_engine.data.maps import Map
-from hexreplay_engine.data.scenarios import CUSTOM, Force, Scenario
+from hexreplay_engine.data.scenarios import CUSTOM, Force, Part, Scenario
 from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import Counter, PieceId
 from hexreplay_engine.provenance import Provenance
@@ -21,7 +21,10 @@ OWN_PREFIX = "own-"
 
 
 class CounterKind(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Listed under its factors or, if it is one of a kind, under its designation."""
+    """Listed under its factors or, if it is one of a kind, under its designation.
+
+    Where counters of several types have the same factors, the type comes first: ``mech 7-8``.
+    """
 
     type: str
     provenance: Provenance
@@ -33,6 +36,9 @@ class CounterKind(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
     formation: str = ""
     values: dict[str, str] = {}
     """Whatever else is printed on it, under the names of the title's ``counter_values``."""
+
+    def factors_under(self, key: str) -> str:
+        return key.rpartition(" ")[2] if self.factors is None else self.factors
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,9 @@ class Title:
     opening_phases: tuple[str, ...] = ()
     results: tuple[str, ...] = ()
     """These three are for a title with no rules. A rulebook has a vocabulary of its own."""
+    parts: dict[str, Part] = field(default_factory=dict)
+    custom_options: dict[str, str] = field(default_factory=dict)
+    """The options of a custom position, each with its part."""
     shipped: "Title | None" = None
     """With a pack laid over it, the title as it was."""
 
@@ -73,26 +82,28 @@ class Title:
         if scenario_id in self.scenarios:
             return self.scenarios[scenario_id]
         name = scenario_id.replace("-", " ").capitalize()
-        return Scenario(CUSTOM, name, self.sides[0], provenance=Provenance.SUPPLIED)
+        return Scenario(
+            CUSTOM, name, self.sides[0], provenance=Provenance.SUPPLIED, options=self.custom_options
+        )
 
     def counter(self, side: str, key: str, piece: PieceId) -> Counter | None:
         """The counter that is listed under some factors or a designation."""
         if not (kind := self.counters.get(side, {}).get(key)):
             return None
-        factors, designation = (key, "") if kind.factors is None else (kind.factors, key)
         return Counter(
             piece,
             side,
             kind.type,
-            factors,
+            kind.factors_under(key),
             kind.reduced,
-            designation,
+            "" if kind.factors is None else key,
             type_provenance=kind.provenance,
         )
 
     def kind_of(self, counter: Counter) -> CounterKind | None:
         kinds = self.counters.get(counter.side, {})
-        return kinds.get(counter.designation) or kinds.get(counter.factors)
+        keys = (counter.designation, f"{counter.type} {counter.factors}", counter.factors)
+        return next(filter(None, map(kinds.get, keys)), None)
 
 
 class Listed(NamedTuple):
@@ -145,7 +156,7 @@ class Setting:
                     numbered[force.side, kind] += 1
                     piece = unit_id(force.side, kind, numbered[force.side, kind])
                     unit = replace(counter, id=piece, provenance=provenance)
-                    roster[piece] = Listed(unit, force, start)
+                    roster[piece] = Listed(unit, force, None if force.free else start)
         return {piece: unit for piece, unit in roster.items() if piece not in self.absent}
 
     def completed(self, counter: Counter) -> Counter:

@@ -95,6 +95,8 @@ def _pursuit(play: Play, combat: Combat, unit: Piece, to: Hex) -> list[Hex]:
         return []
     if any(each.side != unit.side for each in play.board.at(to)):
         return []
+    if unit.id in attackers and to in combat.ground:
+        return [to]
     for opponent in combat.defenders if unit.id in attackers else attackers:
         if to in (trail := combat.trail(opponent)):
             done = trail.index(unit.hex) + 1 if unit.hex in trail else 0

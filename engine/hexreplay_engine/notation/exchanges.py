@@ -140,7 +140,7 @@ class Exchanges:
                 rolls.append(roll)
             elif combat.roll != sum(roll.dice):
                 raise UnreadableError(
-                    f"The attack on {combat.start[combat.defenders[0]]} already has a roll of "
+                    f"The attack on {combat.targets[0]} already has a roll of "
                     f"{combat.roll}, from an earlier message. Keep the one that stands."
                 )
             else:

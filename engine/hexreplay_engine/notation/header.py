@@ -106,7 +106,7 @@ def read_title(field: Field | None, library: Library, complain: Complain) -> Tit
 def read_header(
     given: dict[str, Field], title: Title, library: Library, base: Header, complain: Complain
 ) -> Header | None:
-    """None if the scenario cannot be told, so that no order can be read either."""
+    """None if the scenario or its options cannot be told, so that no order can be read either."""
 
     def choose(key: str, kind: str, choices: dict[str, str], default: str | None) -> str | None:
         field = given.get(key)
@@ -128,6 +128,14 @@ def read_header(
             values[key.lower()] = field.value
         elif key in _LISTS:
             values[key.lower()] = tuple(filter(None, map(str.strip, field.value.split(","))))
+    if scenario and "options" in values and title.parts:
+        offered = {name: name for name in title.scenario(scenario).options}
+        asked = (given["Options"]._replace(value=each) for each in values["options"])
+        kind = "an option of this scenario"
+        chosen = [_choose(each, "Options", kind, offered, complain) for each in asked]
+        if not all(chosen):
+            return None
+        values["options"] = tuple(chosen)
     named = (side for side in title.sides if side in given and given[side].value)
     players = tuple((side, given[side].value) for side in named) or base.players
     header = replace(base, title=title.id, scenario=scenario, players=players, **values)

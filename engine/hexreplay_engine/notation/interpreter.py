@@ -10,7 +10,7 @@ from hexreplay_engine.data.titles import unit_id
 from hexreplay_engine.notation import names
 from hexreplay_engine.notation import orders as o
 from hexreplay_engine.pieces import EXITED, Counter, OffMap, Piece, PieceId, Place
-from hexreplay_engine.problems import UnreadableError
+from hexreplay_engine.problems import UnreadableError, listed
 from hexreplay_engine.provenance import Provenance
 from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.play import Play
@@ -26,6 +26,11 @@ def _describes(order: o.Placement, counter: Counter) -> bool:
         same = order.designation.casefold() == counter.designation.casefold()
         return same and order.side == counter.side
     return (order.side, order.factors) == (counter.side, counter.factors)
+
+
+def _needs_type(order: o.Placement, types: Iterable[str]) -> UnreadableError:
+    choices = listed(dict.fromkeys(types), "or")
+    return UnreadableError(f"Say which {order.factors} this is, after its factors: {choices}.")
 
 
 class Interpreter:
@@ -153,7 +158,8 @@ class Interpreter:
             units = self._units(order.units, *owing, lambda unit: bool(self._involving(unit.id)))
             combat = self._involving(units[0]) or _latest(play.phase_combats)
         else:
-            units = self._units(order.units, self._phasing)
+            leaving = [self._owes_retreat] if order.how == "exit" else []
+            units = self._units(order.units, *leaving, self._phasing)
         if len({play.unit(unit).place for unit in units}) > 1:
             raise UnreadableError("These units are in different hexes. Give each its own line.")
         path: tuple[Place, ...] = (*order.path, EXITED) if order.how == "exit" else order.path
@@ -179,13 +185,24 @@ class Interpreter:
         number = len(self._play.combats) + 1
         find = self._anywhere if self._words.boxes else self._units
         attackers = find(order.attackers, self._phasing)
+        empty = [
+            name
+            for name in order.defenders
+            if self._words.ground_targets and not (name.words or self._play.board.at(name.hex))
+        ]
         defenders = find(
-            order.defenders,
+            [name for name in order.defenders if name not in empty],
             lambda unit: not self._phasing(unit),
             stack=order.kind not in self._words.combats,
         )
         declared = ev.CombatDeclared(
-            attackers, defenders, order.kind, order.parts.table, order.parts.odds, combat=number
+            attackers,
+            defenders,
+            order.kind,
+            order.parts.table,
+            order.parts.odds,
+            tuple(dict.fromkeys(name.hex for name in empty)),
+            combat=number,
         )
         return [declared, *self._parts(order.parts, number)]
 
@@ -273,16 +290,25 @@ class Interpreter:
             and not (force.turn or force.trigger)
             and (start == label or play.unit(unit).status == "waiting")
         ]
+        if order.type and any(" " in key for key in play.setting.title.counters[order.side]):
+            # Here factors alone do not tell counters apart, so the type is no correction.
+            units = [unit for unit in units if unit.counter.type == order.type]
         fitting = names.narrowed(units, lambda unit: play.expected(unit, label)[1])
+        if len({unit.counter.type for unit in fitting}) > 1:
+            raise _needs_type(order, (unit.counter.type for unit in fitting))
         return fitting[0].counter if fitting else None
 
     def _new_counter(self, order: o.Placement) -> Counter:
         pieces = self._play.board.pieces
         limits.PIECES.check(len(pieces) + 1)
         title = self._play.setting.title
-        known = title.counter(order.side, order.designation, "") or title.counter(
-            order.side, order.factors, ""
-        )
+        kinds = title.counters.get(order.side, {})
+        alike = [key for key in kinds if key.endswith(f" {order.factors}")]
+        if len(alike) > 1 and not (order.type or order.designation in kinds):
+            raise _needs_type(order, (kinds[key].type for key in alike))
+        typed = [f"{order.type} {order.factors}"] if order.type else alike
+        keys = (order.designation, *typed, order.factors)
+        known = next(filter(None, (title.counter(order.side, key, "") for key in keys)), None)
         kind = order.type or (known.type if known else "")
         if not (kind or known or title.own):
             raise UnreadableError(

@@ -28,7 +28,9 @@ TURN = (
     rf"|(?:{'|'.join(NUMBERS)}|thirty)\b)"
 )
 ENDING = re.compile(
-    r"draw|victor|\bw[io]ns?\b|conce[ds]|resign|abandon|stalemate|\btied?\b|marginal|decisive", re.I
+    r"draw|victor|\bw[io]ns?\b|conce[ds]|resign|abandon|stalemate|\btied?\b"
+    r"|marginal|substantive|decisive|overwhelming",
+    re.I,
 )
 """Tells the result of a game from that of an attack."""
 

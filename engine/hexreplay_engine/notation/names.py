@@ -28,6 +28,7 @@ def fits(unit: Piece, name: Name, setting: Setting) -> bool:
     counter = unit.counter
     known = (counter.id, counter.side, counter.type, counter.number, counter.designation)
     others = setting.title.unit_types.get(counter.type, ())
+    others = (*others, *counter.type.split(), *counter.designation.split())
     words = {word.lower() for word in (*known, *others, counter.factors, unit.factors)}
     return name.hex in ("", unit.hex) and all(word.lower() in words for word in name.words)
 
@@ -81,14 +82,20 @@ def waiting(name: Name, board: Board, setting: Setting, *preferences: Preference
         unit for unit in gone if name.words and fits(unit, name, setting)
     ]
     units = narrowed(fitting, *preferences, lambda unit: unit.status == "exited")
-    if len({(unit.side, unit.factors, unit.counter.designation) for unit in units}) == 1:
+    if len({(u.side, u.factors, u.counter.designation, u.counter.type) for u in units}) == 1:
         return units[0]
-    kinds = listed(dict.fromkeys(f"{unit.side} {unit.factors}" for unit in units or pool))
+    same = len({unit.factors for unit in units}) == 1
+    kinds = listed(
+        dict.fromkeys(f"{u.counter.type if same else u.side} {u.factors}" for u in units or pool)
+    )
     if units:
         raise SeveralUnitsError(
-            f"Say which unit arrives, by its factors. These are waiting: {kinds}.",
+            f"Say which unit arrives, by its {'type' if same else 'factors'}. "
+            f"These are waiting: {kinds}.",
             name,
-            {(unit.side, unit.factors): unit for unit in reversed(units)}.values(),
+            {
+                (unit.side, unit.factors, unit.counter.type): unit for unit in reversed(units)
+            }.values(),
         )
     advice = f"These are waiting: {kinds}." if pool else "Add one with “place … waiting”."
     raise UnreadableError(f"No unit that is waiting to arrive fits {quoted(str(name))}. {advice}")

@@ -86,6 +86,8 @@ class Parser:
             f"{side} {phase}": (side, phase) for side in self._title.sides for phase in words.phases
         }
         self._phases |= {phase: ("", phase) for phase in words.phases}
+        for other, phase in words.phase_words.items():
+            self._phases |= {f"{s} {other}".strip(): (s, phase) for s in ("", *self._title.sides)}
         self._phase = _keywords(self._phases)
 
     def parse(self, text: str) -> o.Order:
@@ -334,7 +336,8 @@ class Parser:
     def _deed(self, verb: str, text: str) -> o.Deed:
         head, *tail = self._clauses(text)
         words = re.match(rf"({self._words.deeds[verb]})(?![\w/.-])", head, re.IGNORECASE)
-        detail = " ".join(words[1].lower().split()) if words else ""
+        sides = {side.lower(): side for side in self._title.sides}
+        detail = " ".join(sides.get(w, w) for w in words[1].lower().split()) if words else ""
         tokens = self._tokens(head[words.end() :] if words else head)
         at = next((n for n, each in enumerate(tokens) if each.text.lower() == "at"), len(tokens))
         named, places = tokens[:at], divide(tokens[at + 1 :], "comma") if tokens[at:] else []

@@ -12,7 +12,7 @@ from hexreplay_engine.pieces import Counter, OffMap, PieceId
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.provenance import Provenance
 
-_READ_FROM_THE_BOARD = ("combat", "pieces", "piece", "attackers", "defenders", "face")
+_READ_FROM_THE_BOARD = ("combat", "pieces", "piece", "attackers", "defenders", "ground", "face")
 _ROUTE = ("path", "by_ends")
 
 
@@ -51,7 +51,8 @@ class Restater:
             case ev.Moved():
                 return list(self._moves(first, self._parts(events).rolls))
             case ev.CombatDeclared():
-                sides = (self._names(first.attackers), self._names(first.defenders))
+                targets = (*self._names(first.defenders), *map(o.Name, first.ground))
+                sides = (self._names(first.attackers), targets)
                 return [o.Attack(first.kind, *sides, self._parts(events, first.table))]
             case ev.Rolled() | ev.SupportGiven() | ev.CombatResolved():
                 parts = self._parts(events)

@@ -39,6 +39,7 @@ class Scribe:
         self._interpreter = Interpreter(self.play, rulebook.vocabulary, origin)
         self._markers = rulebook.vocabulary.markers
         self._aftermath = rulebook.vocabulary.aftermath
+        self._main_phase = rulebook.vocabulary.main_phase
         self._spared = spared or {}
         """Units whose loss is not to be derived until the log has passed the given line."""
         self._taken_for_lost: list[Piece] = []
@@ -138,7 +139,7 @@ class Scribe:
 
     def _begin_play(self, source: ev.Source) -> None:
         """Orders with no heading above them belong to the first player's first phase."""
-        side, phase = next(each for each in self.play.sequence if each[0])
+        side, phase = next(each for each in self.play.sequence if each[1] == self._main_phase)
         self._add(ev.PhaseBegan(1, side, phase, source=source, derived=Provenance.PRINTED))
 
     def _derive(self, events: Iterable[ev.Event]) -> None:

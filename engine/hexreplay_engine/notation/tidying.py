@@ -68,6 +68,7 @@ class Tidier:
         self._words = words
         self._ways = ("enter", "exit", *words.aftermath, *words.moves)
         self._phases = {squashed(phase): phase for phase in lexicon.phases}
+        self._phases |= {squashed(other): phase for other, phase in words.phase_words.items()}
         for phase, others in _PHASE_WORDS.items():
             self._phases |= dict.fromkeys(others if phase in words.phases else (), phase)
         self._side = re.compile(rf"(?<![\w-]){either(lexicon.sides)}(?![\w-])", re.I)
@@ -150,7 +151,7 @@ class Tidier:
         if not (turn or side) and rest in ("move", "mvt", "mvmt"):
             return ""
         if whose and not phase:
-            phase = self._words.phases[0]
+            phase = self._words.main_phase
         number = f"Turn {_number(turn[1])}" if turn else ""
         return " ".join(filter(None, (number, whose, phase, table and f"({table[1]})")))
 

@@ -105,9 +105,8 @@ class _Order:
                 verb = event.kind if event.kind in self._words.combats else "vs"
                 kind = event.kind if event.kind in self._words.attacks else ""
                 odds = event.odds and f"odds {event.odds}"
-                head = (
-                    f"{kind} {self._names(event.attackers)} {verb} {self._names(event.defenders)}"
-                )
+                targets = ", ".join((*self._each_name(event.defenders), *event.ground))
+                head = f"{kind} {self._names(event.attackers)} {verb} {targets}"
                 return "; ".join(filter(None, (" ".join(head.split()), event.table, odds)))
             case ev.SupportGiven() if event.kind in self._words.flags:
                 return event.kind

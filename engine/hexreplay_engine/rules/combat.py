@@ -48,6 +48,7 @@ class Combat:
     """Where each unit stood as it joined the combat."""
     odds: str = ""
     """The odds or column, if the log states them."""
+    ground: tuple[Hex, ...] = ()
     support: list[SupportGiven] = field(default_factory=list)
     other_rolls: list[Rolled] = field(default_factory=list)
     roll: int | None = None
@@ -90,6 +91,10 @@ class Combat:
 
     def points(self, kind: str) -> int:
         return sum(given.points for given in self.support if given.kind == kind)
+
+    @property
+    def targets(self) -> list[Hex]:
+        return list(dict.fromkeys((*(self.start[unit] for unit in self.defenders), *self.ground)))
 
     def trail(self, unit: PieceId) -> list[Hex]:
         return self.trails.get(unit) or [self.start[unit]]

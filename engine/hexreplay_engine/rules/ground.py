@@ -1,8 +1,9 @@
 """The map as it stands in one game: the title's, plus what the log has stated or destroyed."""
 
 import math
+from collections.abc import Mapping, Sequence
 from copy import copy
-from typing import Any
+from typing import Any, NamedTuple
 
 from hexreplay_engine.data.charts import Terrain
 from hexreplay_engine.data.maps import Map
@@ -10,6 +11,16 @@ from hexreplay_engine.hexes import Hex, Hexside, hexside
 from hexreplay_engine.provenance import Basis
 
 CLEAR = frozenset({"clear"})
+
+
+class Outline(NamedTuple):
+    """What a scenario's rules make of the map, for drawing."""
+
+    sites: Mapping[str, Sequence[Hex]] = {}
+    """The hexes of each kind of settlement or fort."""
+    countries: Mapping[Hex, str] = {}
+    routes: Mapping[str, str] = {}
+    """What a kind of route amounts to at the scenario's date: another kind, or nothing."""
 
 
 class Ground:

@@ -128,17 +128,23 @@ class Play(ABC):
                 combat.result_basis = (Basis(what, event.derived),) if event.derived else ()
 
     def declared(self, event: ev.CombatDeclared) -> Combat:
-        target = self.unit(event.defenders[0])
+        if event.attackers:
+            side = self.unit(event.attackers[0]).side
+        elif event.defenders:
+            side = self.enemy(self.unit(event.defenders[0]).side)
+        else:
+            side = self.board.side
         return Combat(
             event.combat or 0,
             event.kind,
             Mark(self.step, event.source),
-            self.unit(event.attackers[0]).side if event.attackers else self.enemy(target.side),
+            side,
             event.attackers,
             event.defenders,
             event.table,
             {unit: self.unit(unit).hex for unit in ev.pieces_in(event)},
             event.odds,
+            event.ground,
         )
 
     def restaggered(self) -> Self:
@@ -187,6 +193,9 @@ class Play(ABC):
             and (not area.region or not regions or label in self.region(area.region))
             for area in areas
         )
+
+    def verdict_rule(self) -> str:
+        return self.scenario.cites.get("victory", "")
 
     def conditions(self) -> dict[PieceId, str]:
         """A word for each unit that the rules hold to be in a special state."""

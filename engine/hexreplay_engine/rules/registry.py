@@ -1,12 +1,13 @@
 """The titles that can be refereed. Adding a title adds one line here."""
 
 from hexreplay_engine.data.titles import Title
-from hexreplay_engine.rules import chinese_farm, mukden, unruled
+from hexreplay_engine.rules import chinese_farm, mukden, sinai, unruled
 from hexreplay_engine.rules.rulebook import Rulebook
 
 RULEBOOKS: dict[str, Rulebook] = {
     "chinese-farm": chinese_farm.RULEBOOK,
     "mukden": mukden.RULEBOOK,
+    "sinai": sinai.RULEBOOK,
 }
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 from hexreplay_engine.data.titles import Setting, Title
 from hexreplay_engine.pieces import Piece
 from hexreplay_engine.rules.chance import Chance
+from hexreplay_engine.rules.ground import Ground, Outline
 from hexreplay_engine.rules.play import Play
 from hexreplay_engine.rules.rule import Check, Rule
 from hexreplay_engine.rules.score import Levels
@@ -22,7 +23,7 @@ class Pen(Protocol):
     def write(self, line: str) -> None:
         """Add an order to the log and carry it out."""
 
-    def settle(self) -> None:
+    def settle(self, side: str | None = None) -> None:
         """Carry out the losses that the rules force and that the log has not stated."""
 
 
@@ -44,6 +45,7 @@ class Rulebook:
     chance: Chance = field(default_factory=Chance)
     strength: Callable[[Piece], int] | None = None
     """A unit's combat strength as one figure. Without it, units are simply counted."""
+    outline: Callable[[Setting, Ground], Outline] = lambda _setting, _ground: Outline()
 
     def play(self, setting: Setting) -> Play:
         return self.begin(setting, self.vocabulary)
@@ -67,7 +69,9 @@ class Rulebook:
 def _of_heading(heading: str, known: dict[str, Coverage], numbers: Sequence[str]) -> Coverage:
     """A heading such as 5.1 is covered as its cases are."""
     stem = heading.removesuffix("0") if heading.endswith(".0") else heading
+    if any(number.count(".") > 1 for number in numbers):
+        stem = stem.rstrip(".") + "."  # In such a book 24.10 follows 24.9, and is no case of 24.1.
     cases = [number for number in numbers if number.startswith(stem) and number != heading]
-    statuses = {known.get(case) or _of_heading(case, known, cases) for case in cases}
+    statuses = {known.get(case) or _of_heading(case, known, numbers) for case in cases}
     order: tuple[Coverage, ...] = ("not_covered", "checked", "needs_data", "recorded")
     return next((status for status in order if status in statuses), "not_covered")

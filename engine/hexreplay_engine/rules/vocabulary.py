@@ -60,6 +60,15 @@ class Vocabulary:
     """Places off the map: ``send 101 to Maintenance``. A unit leaves one by ``enter``."""
     covered_stacks: bool = False
     """Whether a player sees only the top unit of an enemy stack."""
+    ground_targets: bool = False
+    """Whether an attack may name a hex that holds no unit."""
+    phase_words: dict[str, str] = field(default_factory=dict)
+    """Other names for phases, each with the phase."""
+
+    @property
+    def main_phase(self) -> str:
+        """The one that is meant by a heading which names only the side."""
+        return "Movement" if "Movement" in self.phases else self.phases[0]
 
     @property
     def aftermath(self) -> tuple[str, ...]:

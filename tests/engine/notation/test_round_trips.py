@@ -30,7 +30,29 @@ SET_UPS = {
         "Chinese 5-3-5/2-45",
         "Soviet 5-1-7/1-9",
     ],
+    "Sinai": [
+        "Israeli 9-8 armor",
+        "Arab 1-1 Egyptian infantry",
+        "Israeli 2-15-1 airmobile",
+        "Arab 1-1 Syrian SAM",
+        "Israeli 0-8 supply",
+        "Arab 6-6 Jordanian armor",
+    ],
 }
+SINAI_OPENINGS = [
+    "",
+    "Options: 1956 rules\nterrain 1110 settlement\n",
+    "Options: 1973 rules\nterrain 1009, 1010 Bar Lev\nterrain 1010/1011 canal\n",
+    "Options: Mid-1970s rules, Race for the Sinai\nterrain 0912 Amman\n",
+]
+SINAI_FORMS = """
+    @-@ | @ -> @-@ | exit @ | enter @-@ | retreat @-@ | retreat @ -> @ | displace @-@ | advance @-@
+    @ vs @ | @, @ vs @; roll % | @ vs @, @; roll 1 | @ vs @; waive @; R2 | @ vs 1009; roll %; R1
+    air % vs @; roll 1 | @ vs @; DES | @ vs @; odds +%; NE | roll % | R4 | eliminate @ | reduce @
+    $ Combat | $ Movement | $ Second Movement | Arab Command Control | Turn % Ceasefire
+    Arab Jordanian Participation | request $; roll % | overrun @-@ | airlift @ -> @ | air strike @
+    paradrop @ -> @ | entruck @ | detruck @ | unmobilized @ | place $ 3-5 mech waiting | { well }
+"""
 FORMS = """
     @-@ | @ -> @-@ | exit @ | enter @-@ | retreat @-@ | retreat @ -> @ | displace @-@ | advance @-@
     @ vs @ | @, @ vs @; roll % | @ vs @, @; Active; roll %
@@ -59,8 +81,10 @@ def odd_games(draw):
     random = draw(st.randoms(use_true_random=True))
     fillers = {"@": HEXES, "%": "123456", "$": LIBRARY.title(title.lower().replace(" ", "-")).sides}
     text = f"Title: {title}\nScenario: custom\n" + random.choice(["", "Map: blank\n"])
+    text += random.choice(SINAI_OPENINGS) if title == "Sinai" else ""
     text += "".join(f"place {unit} {at}\n" for unit, at in zip(SET_UPS[title], HEXES, strict=False))
-    forms = [form.strip() for form in FORMS.strip().replace("\n", "|").split("|")]
+    choices = SINAI_FORMS if title == "Sinai" else FORMS
+    forms = [form.strip() for form in choices.strip().replace("\n", "|").split("|")]
     for form in random.choices(forms, k=50):
         line = "".join(random.choice(fillers[c]) if c in fillers else c for c in form)
         if not read_log(text + line, "log.txt", LIBRARY).problems:

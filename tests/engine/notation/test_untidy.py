@@ -169,6 +169,12 @@ def test_what_looks_like_an_order_is_never_taken_for_prose(line):
     assert ([problem.line for problem in reading.problems], said(reading)) == ([8], [])
 
 
+@pytest.mark.parametrize("level", ["Marginal", "Substantive", "Decisive", "Overwhelming"])
+def test_a_level_of_victory_ends_the_game_even_straight_after_a_roll(level):
+    ending = read(f"{CONTACT}1911 vs 1811; roll 6\nResult: {level} Israeli").steps[-1][0]
+    assert ending.result == f"{level} Israeli"
+
+
 def test_a_paragraph_is_one_comment_and_words_after_an_order_are_one_too():
     text = "I have thought about this for a long time and decided to stay at\n1811.\n\nSo there.\n"
     assert said(read(MOVING + text + "2311-2211 - covering the flank")) == [

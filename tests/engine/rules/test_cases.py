@@ -19,6 +19,7 @@ are the rules that the titles number differently.
 
 A line ``@ setup-asia`` is replaced by the lines of ``setup-asia.part`` in the same folder, and
 ``@ setup-asia without 0125 2020`` leaves out those of them that end in one of these hexes.
+``@ arrivals until Turn 3 Arab Movement`` stops short of that line.
 """
 
 import re
@@ -57,8 +58,10 @@ class Case(NamedTuple):
 def included(line, folder):
     if not line.startswith("@ "):
         return [line]
-    name, _, left_out = line.removeprefix("@ ").partition(" without ")
+    wanted, _, left_out = line.removeprefix("@ ").partition(" without ")
+    name, _, end = wanted.partition(" until ")
     lines = (folder / f"{name}.part").read_text(encoding="utf-8").splitlines()
+    lines = lines[: lines.index(end)] if end else lines
     return [each for each in lines if not each.endswith(tuple(left_out.split()))]
 
 

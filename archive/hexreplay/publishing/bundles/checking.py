@@ -139,8 +139,10 @@ def _fault(event: ev.Event, board: Board, typed: bool) -> str:
             if not all(0 <= at < len(event.path) for at in event.by_ends):
                 return "has a path that cannot be followed"
             places = event.path
-        case ev.CombatDeclared() if not event.defenders:
-            return "attacks nobody"
+        case ev.CombatDeclared():
+            if not (event.defenders or event.ground):
+                return "attacks nobody"
+            places = event.ground
         case ev.TerrainStated() | ev.Acted():
             places = [label for where in event.where for label in where.split("/", 1)]
         case ev.GroundMarked():

@@ -250,9 +250,6 @@ class ModernBattles(Play):
         """Whether this attack is one that is made outside the combat phase."""
         return False
 
-    def verdict_rule(self) -> str:
-        return self.scenario.cites.get("victory", "")
-
     def air_rule(self, combat: Combat, spent: int) -> str:
         """The rule that spending too many points breaks, if it is not the standard one."""
         return ""

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from hexreplay_engine import events as ev
-from hexreplay_engine.data.charts import Cell, Chart
+from hexreplay_engine.data.charts import Cell
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.provenance import Basis
+from hexreplay_engine.rules import conduct
 from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.findings import DERIVE_AGAIN, Fault, Gap
 from hexreplay_engine.rules.modern_battles import aftermath
@@ -20,9 +21,7 @@ rules = Rules()
 def rolls_one_die(play: ModernBattles, event: ev.Rolled) -> Reports:
     if not (combat := play.combat_of(event)):
         return
-    if event.dice or not 1 <= event.total <= 6:
-        roll = "+".join(map(str, event.dice or [event.total]))
-        yield Fault(f"The roll is given as {roll}, but this game uses one six-sided die.")
+    yield from conduct.one_die(event)
     if not event.purpose:
         yield from combat.reckoning.gaps
         if len(combat.reckoning.tables) > 1:
@@ -46,7 +45,7 @@ def odds_are_as_stated(play: ModernBattles, event: ev.Rolled | ev.CombatResolved
         return
     chart, stated = play.charts[sums.tables[0]], combat.odds
     defenses = {sums.defense, defense_of(play, combat)}
-    if any(_fits(stated, sums.attack, defense, chart) for defense in defenses):
+    if any(conduct.odds_fit(stated, sums.attack, defense, chart) for defense in defenses):
         return
     plain = chart.column_for(sums.attack - sums.defense)
     meant = plain if ":" in stated else chart.column_for(int(stated.partition(",")[0]))
@@ -62,19 +61,6 @@ def odds_are_as_stated(play: ModernBattles, event: ev.Rolled | ev.CombatResolved
         rests_on=sums.rests_on if lower or sums.notes else (),
         at=combat.mark,
     )
-
-
-def _fits(stated: str, attack: int, defense: int, chart: Chart) -> bool:
-    """Whether odds are these strengths: as they are, as a rounded ratio, or by their column."""
-    if ":" in stated:
-        one, other = map(float, stated.split(":"))
-        rounded = (
-            (attack // defense, 1) if attack >= defense > 0 else (1, -(-defense // max(attack, 1)))
-        )
-        return one * defense == other * attack or (one, other) == rounded
-    column = chart.columns[chart.column_for(attack - defense)]
-    same = "," not in stated and int(stated) == attack - defense
-    return same or stated.lstrip("+") == column.lstrip("+")
 
 
 def _cells(play: ModernBattles, combat: Combat, columns: Iterable[int]) -> list[Cell]:

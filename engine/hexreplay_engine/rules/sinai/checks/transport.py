@@ -1,0 +1,119 @@
+"""Trucks, the airmobile battalions and the paradrop: sections 15 and 17, 23.1 and 24.6.5."""
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.pieces import Piece
+from hexreplay_engine.problems import counted
+from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.rule import Reports, Rules
+from hexreplay_engine.rules.sinai import borders, supply, trips
+from hexreplay_engine.rules.sinai.memory import Progress
+from hexreplay_engine.rules.sinai.play import Sinai
+from hexreplay_engine.rules.sinai.special import ARAB, ENTRUCKED, FLIGHTS, ISRAEL
+from hexreplay_engine.rules.sinai.units import profile
+
+rules = Rules()
+DETRUCKING = 2
+
+
+def trucks_of(play: Sinai, home: str) -> int:
+    special = play.special
+    return special.trucks.get(home, 0) * (play.board.turn >= special.trucks_from.get(home, 0))
+
+
+@rules.check("15.0 15.4.1", on=ev.Acted)
+def entrucks_when_it_may(play: Sinai, event: ev.Acted) -> Reports:
+    for at, unit in enumerate(map(play.unit, event.pieces if event.action == "entruck" else ())):
+        name, home, kind = unit.counter.name, play.home(unit), profile(unit)
+        riding = sum(
+            ENTRUCKED in u.markers and play.home(u) == home for u in play.on_map(unit.side)
+        )
+        if (
+            kind.mechanized
+            or kind.arm in ("SAM", "airmobile", "airborne")
+            or ENTRUCKED in unit.markers
+        ):
+            yield Fault(f"{name} is not a unit that can take to trucks.", unit.id)
+        elif (
+            not (play.moving(unit.side) and unit.hex)
+            or play.phase.progress.get(unit.id, Progress()).moved
+        ):
+            yield Fault(f"{name} must give a whole Movement Phase to entrucking.", unit.id)
+        elif idle := play.idle(unit):
+            yield Fault(f"{name} entrucked, but {idle[1]}.", unit.id, (play.ground.basis,), idle[0])
+        elif riding + at >= (most := trucks_of(play, home)):
+            message = f"{name} entrucked, but {home} has {counted(most, 'truck marker')} here."
+            yield Fault(message, unit.id, rule=play.scenario.cites.get("trucks", "15.4.1"))
+
+
+@rules.check("15.0", on=ev.Acted)
+def pays_to_detruck(play: Sinai, event: ev.Acted) -> Reports:
+    for unit in map(play.unit, event.pieces if event.action == "detruck" else ()):
+        name, spent = unit.counter.name, play.phase.progress.get(unit.id, Progress()).spent
+        if ENTRUCKED not in unit.markers or not (play.moving(unit.side) and unit.hex):
+            yield Fault(f"{name} can detruck only if it is entrucked, and as it moves.", unit.id)
+        elif (allowance := trips.allowance(play, unit)) is None:
+            yield trips.TRUCK_GAP
+        elif spent + DETRUCKING > allowance:
+            message = (
+                f"{name} needs {DETRUCKING} points to detruck, and has {allowance - spent} left."
+            )
+            yield Fault(message, unit.id, (play.ground.basis,))
+
+
+def _has_a_base(play: Sinai, unit: Piece) -> bool:
+    """Whether a line free of enemies leads to a hex that can be supplied."""
+    geography, sets = play.geography, play.geography.sets
+    if not supply.has_israeli_cities(play):
+        return True
+    closed = geography.region("Trans-Jordan") & borders.closed_to(play, ISRAEL)
+    through = sets.every & ~(play.occupied(ARAB) | play.controlled(ARAB) | closed)
+    return bool(sets.flood(sets.bit[unit.hex], through) & supply.supplied_hexes(play, ISRAEL))
+
+
+def _objection(play: Sinai, unit: Piece, goal: Hex, dropped: bool) -> tuple[str, str] | None:
+    """What the map has against a flight, and the rule."""
+    bit, rule = play.geography.sets.bit, "23.1" if dropped else "17.1"
+    hostile = play.occupied(ARAB) | play.controlled(ARAB)
+    landing = play.going.entering(play.mover(unit), goal)
+    closure = next(
+        (each for each in borders.closures(play, ISRAEL) if each.hexes & bit[goal]), None
+    )
+    nearest = min(play.ground.grid.nearest(label, play.sams()) for label in (unit.hex, goal))
+    if (bit[unit.hex] | bit[goal]) & hostile:
+        return rule, "it may neither take off nor land among enemy units or in their zones"
+    if found := closure or (landing if landing.rule else None):
+        return found.rule, found.why
+    if nearest < len(play.special.umbrella):
+        return "24.10.2", "it may not fly under a SAM umbrella"
+    if dropped:
+        fed = bit[unit.hex] & supply.supplied_hexes(play, ISRAEL) or not supply.has_israeli_cities(
+            play
+        )
+        if play.going.terrain(unit.hex) != "clear" or not fed:
+            return rule, "it must take off from a clear hex that has a supply line"
+    return None if _has_a_base(play, unit) else (rule, "it has no line to a supplied hex")
+
+
+@rules.check("17.0 17.1 17.2 24.6.5 24.10.2", on=ev.Moved)
+def flies_when_it_may(play: Sinai, event: ev.Moved) -> Reports:
+    goal, dropped = event.path[-1], event.how == "paradrop"
+    for unit in map(play.unit, event.pieces if event.how in FLIGHTS else ()):
+        name, kind = unit.counter.name, profile(unit)
+        able = kind.arm == "airborne" if dropped else kind.arm == "airmobile"
+        if not able or not isinstance(goal, str):
+            yield Fault(f"{name} cannot move by {event.how}.", unit.id, rule="23.1" * dropped)
+        elif dropped and len(play.air.flights.get(unit.id, ())) >= play.special.paradrops:
+            message = f"{name} has {counted(play.special.paradrops, 'drop')} in this scenario."
+            yield Fault(message, unit.id, rule="23.1")
+        elif supply.has_just_flown(play, unit):
+            rule = "24.6.5" if play.special.second_movement else "17.1"
+            message = f"{name} flew again, without two Movement Phases on the ground."
+            yield Fault(message, unit.id, rule=rule)
+        elif not dropped and (far := play.ground.grid.distance(unit.hex, goal)) > (
+            kind.range or 15
+        ):
+            yield Fault(f"{name} flew {far} hexes, and its range is {kind.range or 15}.", unit.id)
+        elif found := _objection(play, unit, goal, dropped):
+            message = f"{name} flew from {unit.hex} to {goal}, but {found[1]}."
+            yield Fault(message, unit.id, (play.ground.basis,), found[0])

@@ -1,0 +1,182 @@
+"""Victory points and levels: 21, 22.7, 23.6, 24.17 and 25.9."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from hexreplay_engine import events as ev
+from hexreplay_engine.data.titles import Setting
+from hexreplay_engine.hexes import numbers
+from hexreplay_engine.pieces import Piece
+from hexreplay_engine.problems import counted
+from hexreplay_engine.rules.hexsets import HexSet
+from hexreplay_engine.rules.score import Band, Levels, Points, Standing
+from hexreplay_engine.rules.sinai import supply, territory
+from hexreplay_engine.rules.sinai.special import ARAB, DESTROYED, ISRAELI, Special
+from hexreplay_engine.rules.sinai.units import is_sam, profile
+
+if TYPE_CHECKING:
+    from hexreplay_engine.rules.sinai.play import Sinai
+
+_GOALS = {
+    # Its points, and those for each turn in hand.
+    "A": (15, 5, "the Canal reached"),
+    "B": (5, 1, "Syria cleared"),
+    "C": (10, 2, "the West Bank cleared"),
+}
+_LAST_TURN = {"1956": 16, "1967": 12}
+_WITHOUT_JORDAN = 16
+_MARGINS = ("Marginal", "Substantive", "Decisive")
+_BANDS = (
+    *(Band(f"{margin} {ARAB}", ARAB) for margin in reversed(_MARGINS)),
+    Band("Draw", ""),
+    *(Band(f"{margin} {ISRAELI}", ISRAELI) for margin in _MARGINS),
+)
+_LEAST_LEAD = {
+    # For each level but the lowest.
+    "1956": (35, 40, 45, 50, 55, 60),
+    "1967": (35, 45, 55, 65, 70, 75),
+    "1973": (-30, -15, 0, 15, 30, 50),
+    "race": (-20, -10, 0, 11, 21, 31),
+}
+_FOR_A_UNIT = {ISRAELI: 1, ARAB: 2}
+_FOR_A_HEX = {ISRAELI: 2, ARAB: 5}
+_ARAB_PRIZES = {"Old Jerusalem": 15, "New Jerusalem": 15, "Haifa": 10, "Tel Aviv": 15, "Eilat": 10}
+_LAST_ROW_OF_LOWER_EGYPT = 33
+
+
+def _by_goals(play: Sinai) -> bool:
+    return play.special.victory in _LAST_TURN
+
+
+def _unsure(play: Sinai) -> bool:
+    return not play.ground.basis.provenance.trusted
+
+
+def for_loss(play: Sinai, unit: Piece, event: ev.Eliminated) -> Iterator[Points]:
+    victor, reason = play.enemy(unit.side), f"{unit.side} {unit.counter.name} eliminated"
+    unsure = bool(event.derived and not event.derived.trusted)
+    if not _by_goals(play):
+        yield Points(victor, _FOR_A_UNIT[victor], "24.17.1", reason, play.step, unsure)
+    elif victor == ARAB:
+        yield Points(ARAB, profile(unit).strength, "21.2", reason, play.step, unsure)
+
+
+def for_exit(play: Sinai, units: list[Piece], driven: bool) -> Iterator[Points]:
+    for unit in filter(is_sam, units) if driven else ():
+        yield Points(ISRAELI, 1, "24.17.1", f"{unit.counter.name} driven off the map", play.step)
+
+
+def for_destruction(play: Sinai, event: ev.GroundMarked) -> Iterator[Points]:
+    falls = event.marker == DESTROYED and event.on and _by_goals(play)
+    if falls and play.stronghold(event.where) == ("settlement", ISRAELI):
+        reason = f"The settlement at {event.where} destroyed"
+        yield Points(ARAB, 2, "21.2", reason, play.step, _unsure(play))
+
+
+def _cleared(play: Sinai, hexes: HexSet) -> bool:
+    return bool(hexes) and not hexes & play.occupied(ARAB)
+
+
+def _passed(play: Sinai, labels: list[str]) -> bool:
+    return bool(labels) and all(play.last_in.get(label) == ISRAELI for label in labels)
+
+
+def note_goals(play: Sinai) -> None:
+    geography, early = play.geography, play.special.victory == "1956"
+    if early:
+        garrison_lost = not play.immobile or not play.unit(play.immobile).hex
+        canal = garrison_lost and _passed(
+            play, play.setting.map.landmark("approaches to the Canal")
+        )
+    else:
+        canal = _passed(play, geography.east_bank("crossing"))
+    met = {
+        "A": canal,
+        "B": not early and _cleared(play, geography.region("Syria", "Golan")),
+        "C": play.jordan.at_war and _cleared(play, geography.region("West Bank")),
+    }
+    now = (play.board.turn, play.step)
+    play.goals = {goal: play.goals.get(goal, now) for goal in met if met[goal]}
+    watched = geography.sets.spread(play.occupied(ISRAELI))
+    for label, marker in sorted(play.board.ground_markers):
+        city = marker == DESTROYED and geography.strongholds.get(label) == ("city", ISRAELI)
+        taken = city and geography.sets.bit[label] & play.occupied(ARAB) & ~watched
+        if taken and label not in play.sacked:
+            play.sacked.add(label)
+            reason = f"The city at {label} destroyed and occupied"
+            play.banked.append(Points(ARAB, 10, "21.2", reason, play.step, _unsure(play)))
+
+
+def _for_goals(play: Sinai) -> Iterator[Points]:
+    for goal, (turn, step) in play.goals.items():
+        points, bonus, what = _GOALS[goal]
+        early = max(_LAST_TURN[play.special.victory] - turn, 0)
+        reason = f"Goal {goal}, {what}, with {counted(early, 'turn')} in hand"
+        yield Points(ISRAELI, points + bonus * early, "21.1", reason, step, _unsure(play))
+
+
+def _for_territory(play: Sinai) -> Iterator[Points]:
+    isolated, captured = territory.holdings(play)
+    for side in (ISRAELI, ARAB):
+        figures = [(sum(unit.side != side for unit in isolated), _FOR_A_UNIT, "unit", "cut off")]
+        if play.special.victory == "1973":
+            figures.append((captured[side].bit_count(), _FOR_A_HEX, "hex", "captured"))
+        for count, worth, noun, fate in figures:
+            if count or fate == "captured":
+                reason = f"{counted(count, f'{play.enemy(side)} {noun}')} {fate}"
+                yield Points(side, count * worth[side], "24.17.1", reason, None, _unsure(play))
+    if play.jordan.front is not None and play.special.victory == "1973":
+        yield Points(ISRAELI, 10, "24.23", "Amman reached", None, _unsure(play))
+
+
+def _prizes(play: Sinai) -> Iterator[tuple[str, int, str, bool]]:
+    geography, sets, region = play.geography, play.geography.sets, play.region
+    west_bank = sorted(
+        {*sets.labels(geography.banks)} - {*geography.east_bank("canal", "crossing")}
+    )
+    whole_bank = _passed(play, west_bank)
+    yield ISRAELI, 10, "The Bar Lev Line", _passed(play, sorted(region("Bar Lev")))
+    yield ISRAELI, 20, "The Canal's west side", whole_bank
+    for town in ("Port Said", "Suez"):
+        yield ISRAELI, 5, town, _passed(play, sorted(region(town))) and not whole_bank
+    gates = sets.labels(sets.spread(geography.region("Amman")))
+    yield ISRAELI, 10, "A hex beside Amman", any(_passed(play, [label]) for label in gates)
+    delta = sets.of(h for h in region("Egypt") if numbers(h)[1] <= _LAST_ROW_OF_LOWER_EGYPT)
+    yield ISRAELI, 10, "The West Bank clear", _cleared(play, geography.region("West Bank"))
+    yield ISRAELI, 5, "Syria clear", _cleared(play, geography.region("Syria"))
+    yield ISRAELI, 15, "Egypt clear, from 0533 north", _cleared(play, delta)
+    for name, points in _ARAB_PRIZES.items():
+        yield ARAB, points, name, not play.raided.isdisjoint(region(name))
+    invaders = (unit for unit in play.on_map(ARAB) if unit.hex in region("Israel"))
+    yield ARAB, 5, "A supplied unit in Israel", any(supply.in_supply(play, u) for u in invaders)
+
+
+def _for_the_race(play: Sinai) -> Iterator[Points]:
+    for side, points, what, won in _prizes(play):
+        if won:
+            rule = "25.9.1" if side == ISRAELI else "25.9.2"
+            yield Points(side, points, rule, what, None, _unsure(play))
+
+
+def standing(play: Sinai) -> Standing:
+    special, points = play.special, list(play.banked)
+    points += _for_goals(play) if _by_goals(play) else _for_territory(play)
+    if special.victory == "race":
+        points += _for_the_race(play)
+    now = Standing(tuple(points))
+    lead = now.if_ended(ISRAELI) - now.if_ended(ARAB) - special.shift
+    if special.victory == "1967" and not play.jordan.at_war:
+        lead += _WITHOUT_JORDAN
+    return now._replace(verdict=_BANDS[bisect_right(_LEAST_LEAD[special.victory], lead)].name)
+
+
+def levels(setting: Setting) -> Levels:
+    special = msgspec.convert(setting.scenario.special, Special)
+    edges = tuple(least + special.shift for least in _LEAST_LEAD[special.victory])
+    rule = setting.scenario.cites.get("victory", "21.4.2")
+    return Levels(rule, "lead", (ISRAELI, ARAB), _BANDS, edges, even=(edges[2] + edges[3]) / 2)

@@ -211,7 +211,7 @@ def test_a_busy_port_is_explained(cli):
 
 
 def test_titles_lists_every_rule_with_its_status(cli):
-    farm, mukden = cli.json("titles")
+    farm, mukden, sinai = cli.json("titles")
     assert [scenario["id"] for scenario in farm["scenarios"]] == ["I", "II", "III"]
     statuses = {each["rule"]: each["status"] for each in farm["rules"]}
     assert [statuses[rule] for rule in ("5.14", "13.3", "19.2")] == [
@@ -220,6 +220,7 @@ def test_titles_lists_every_rule_with_its_status(cli):
         "recorded",
     ]
     assert {"rule": "20.47", "status": "checked"} in mukden["rules"]
+    assert {each["status"] for each in sinai["rules"]} == {"checked", "needs_data", "recorded"}
 
 
 def test_partial_stores_the_readable_beginning_and_says_where_it_stopped(cli, file):

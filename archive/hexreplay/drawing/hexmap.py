@@ -29,7 +29,7 @@ def draw_map(game_map: Map, ground: Ground, outline: Outline) -> Markup:
             tag("defs", terrain.patterns()),
             tag("rect", width=width, height=height, rx=6, fill=PAPER),
             *_features(ground, outline),
-            _borders(grid, outline),
+            _borders(ground, outline),
             tag(
                 "path",
                 d=path_data(sorted(mesh)),
@@ -76,14 +76,15 @@ def draw_scan(grid: Grid, scan: Scan, href: str) -> Markup:
     )
 
 
-def _borders(grid: Grid, outline: Outline) -> Markup:
-    country = outline.countries
+def _borders(ground: Ground, outline: Outline) -> Markup:
+    """A canal is line enough."""
+    grid, country = ground.grid, outline.countries
     sides = {
         hexside(label, other)
         for label in country
         for other in grid.neighbours[label]
         if country.get(other, country[label]) != country[label]
-    }
+    } - ground.having("canal")
     lines = shapes.chains(shapes.along(grid, side) for side in sorted(sides))
     return terrain.line("border", path_data(map(shapes.smoothed, lines))) if sides else Markup()
 

@@ -176,9 +176,13 @@ def levels_plot(view: GameView) -> Plot | None:
         "lead": f"{first} lead in points",
         "total": f"{first} points",
     }[levels.measure]
+    handicaps = [each.handicap for each in standings.values()]
     line = Series(
-        name,
-        [height_among(levels, *score) for score in scores],
+        name + (f", plus a handicap of {handicaps[-1]}" if handicaps[-1] else ""),
+        [
+            height_among(levels, ours + handicap, theirs, verdict)
+            for (ours, theirs, verdict), handicap in zip(scores, handicaps, strict=True)
+        ],
         estimated=any(each.estimated(side) for each in standings.values() for side in levels.sides),
         notes=["{} to {}: {}".format(*score) for score in scores],
     )

@@ -104,9 +104,11 @@ class TitleSurface(Surface):
     def look(self, piece: Piece, condition: str = "") -> Markup:
         title = self._setting.title
         rounded = title.sides.index(piece.side) % 2 == 1
-        piece = replace(piece, counter=self._setting.completed(piece.counter))
-        nation = piece.counter.type.partition(" ")[0]
+        counter = self._setting.completed(piece.counter)
+        nation = counter.type.partition(" ")[0]
         colour = title.colours.get(nation) or title.colours[piece.side]
+        name = counter.designation.removeprefix(f"{nation} ")
+        piece = replace(piece, counter=replace(counter, designation=name))
         return counters.draw_counter(piece, colour, condition, rounded)
 
     def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:

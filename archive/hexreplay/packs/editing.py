@@ -64,7 +64,7 @@ def under_rules_of(title: Title, scenario: Scenario, source: Scenario) -> Scenar
     return replace(
         scenario,
         first=source.first,
-        turns=source.turns,
+        turns=source.turns or None,
         air=source.air,
         based_on=source.id if printed else source.based_on,
     )

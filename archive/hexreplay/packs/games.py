@@ -50,6 +50,8 @@ class _Box:
 
     def key(self, counter: Counter) -> str:
         kinds = self._title.counters.get(counter.side, {}) | self.added.get(counter.side, {})
+        if not counter.designation and f"{counter.type} {counter.factors}" in kinds:
+            return f"{counter.type} {counter.factors}"
         plain = counter.designation or counter.factors or counter.type.capitalize() or "Unit"
         # Two counters may have the same factors, and be of different types.
         for key in (plain, f"{plain} {counter.type}".strip(), f"{plain} {counter.factors}".strip()):
@@ -96,6 +98,8 @@ def save_position(
 ) -> Scenario:
     if not (view.typed and (setting := view.setting)):
         raise RefusedError("Only a position of a typed log can be kept as a scenario.")
+    if setting.scenario.options.keys() & {*view.header.options}:
+        raise RefusedError("A scenario cannot hold this game's options, so it cannot be kept.")
     title, board = archive.library.title(pack.title, pack.name), view.board(step)
     box = _Box(title, pack)
     scenario = replace(

@@ -113,7 +113,9 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
         case ev.TerrainStated():
             return f"{listed(event.where)}: {event.terrain}"
         case ev.GroundMarked():
-            return f"{event.marker.capitalize()} {event.where}" + ("" if event.on else ": ended")
+            return f"{event.marker[:1].upper()}{event.marker[1:]} {event.where}" + (
+                "" if event.on else ": ended"
+            )
         case ev.MapLaid():
             return f"{event.map} now shows {listed(p.name for p in event.panels) or 'no board'}"
         case ev.TrackSet():

@@ -54,6 +54,11 @@ class Play(ABC):
 
     # The sequence of play
 
+    @property
+    def movement_phases(self) -> tuple[str, ...]:
+        """Those that a side has in each turn."""
+        return ("Movement",)
+
     def ordinal(self, turn: int, side: str, phase: str) -> int:
         """How many phases come before this one."""
         return (turn - 1) * len(self.sequence) + self.sequence.index((side, phase))

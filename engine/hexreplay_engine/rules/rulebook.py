@@ -38,6 +38,8 @@ class Rulebook:
     """Plays a whole game, given what ``begin`` returned."""
     shown_by_moves: Sequence[Check]
     """The rules that can be judged from moves alone, which is all that a VASSAL log gives."""
+    combat: str = "7.0"
+    """The section on combat."""
     renumbered: dict[str, str] = field(default_factory=dict)
     """This book's own section numbers, for shared rules that name their section by a word."""
     levels: Callable[[Setting], Levels | None] = lambda _setting: None

@@ -36,6 +36,8 @@ class Standing(NamedTuple):
     points: tuple[Points, ...] = ()
     goals: tuple[Goal, ...] = ()
     verdict: str = ""
+    handicap: int = 0
+    """Added to the first side's lead before its level is read."""
 
     def earned(self, side: str) -> int:
         banked = (each for each in self.points if each.step is not None)

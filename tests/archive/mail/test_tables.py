@@ -109,6 +109,16 @@ def test_hexes_that_were_saved_as_numbers(cell, meant):
     assert hexes(cell) == meant
 
 
+@pytest.mark.parametrize("cell", ["8-Jul", "07-Aug", "7/8/2026", "2026-07-08", "2026-08-07"])
+def test_two_factors_that_were_saved_as_a_date(cell):
+    assert texts(table(f"Side,Unit,From,To\nIsraeli,{cell},2321,2322"))[-1] == "7-8 2321 -> 2322"
+
+
+def test_two_factors_that_fit_either_way_round_are_not_guessed():
+    (passage,) = table("Side,Unit,From,To\nArab,5-Apr,0424,0425")
+    assert "type 4-5 or 5-4 again" in passage.lines[-1].problem
+
+
 def test_factors_that_were_saved_as_dates():
     rows = [["Side", "Unit", "From", "To"], ["Israeli", datetime(2012, 3, 2), 2510, 2409]]
     assert texts(table(workbook(Record=rows)))[-1] == "2-3-12 2510 -> 2409"

@@ -171,6 +171,17 @@ def test_a_bound_game_has_sides_a_score_and_doubts(cli, archive, file):
     assert cli.json("show", game)["score"] == {}
 
 
+def test_a_bound_game_of_1973_has_two_movement_phases(cli, archive, file):
+    start = position({"tank": "9-8", "sam": "1-1"}, tank="1128", sam="0323")
+    # Most of an allowance twice over, and then a third move in the same turn.
+    steps = [drag("tank", label) for label in ("1726", "1128", "1726")]
+    log = w.log_file(start, [steps[0], say("Again"), roll(1), steps[1], say("More"), steps[2]])
+    game = cli.store(file(log), "--module", file(FARM_MODULE))
+    cli.json("settings", game, "--bind", "sinai", "1973")
+    findings = [(each.level, each.rule, each.step) for each in archive.view(game).review.findings]
+    assert findings == [("unchecked", "8.0", 3), ("doubt", "5.1.2", 6)]
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

@@ -65,6 +65,7 @@ def test_a_draft_is_mended_in_each_way_and_its_steps_lead_back_to_their_lines(pa
         4,
         {"1911", "2411", "2206"},
     )
+    expect(page.locator(".step-card")).to_contain_text("Before play")
     page.locator("#slider").fill("2")
     page.get_by_role("link", name="line 2").click()
     expect(page.locator("[aria-current].line")).to_contain_text("2311 to 1911")

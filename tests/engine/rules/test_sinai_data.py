@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from hexreplay_engine.game import Header
+from hexreplay_engine.rules.ground import Ground
 from hexreplay_engine.rules.registry import RULEBOOKS
 from tests.support import LIBRARY
 
@@ -157,3 +158,18 @@ def test_each_printed_hex_lies_in_the_units_own_country(scenario):
     strays = [h for h, home in starts if not any(h in REGIONS[name] for name in homes[home])]
     assert len(starts) > 15
     assert strays == []
+
+
+@pytest.mark.parametrize(
+    ("scenario", "defenses", "holder"),
+    [
+        ("1956", set(), "Egypt"),
+        ("1967", {"Syrian fort"}, "Egypt"),
+        ("1973", {"Bar Lev hex"}, "Israel"),
+        ("1970s-race", set(), "Egypt"),
+    ],
+)
+def test_the_map_shows_the_forts_and_borders_of_its_year(scenario, defenses, holder):
+    outline = RULEBOOKS["sinai"].outline(setting(scenario), Ground(TITLE.map, TITLE.terrain))
+    assert set(outline.sites) == {"settlement", "city", *defenses}
+    assert outline.countries["1821"] == holder

@@ -16,6 +16,10 @@ _RUN_TOGETHER = re.compile(r"\d{7,8}|\d{11,12}|\d{1,3}(?:,\d{3}){2}")
 _SHORT = re.compile(r"(?<![\w./])\d{3}(?![\w./])")
 _DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(?:19|20)?(\d\d)")
 _ISO_DATE = re.compile(r"(?:19|20)(\d\d)-(\d\d)-(\d\d)(?:[ T]00:00(?::00)?)?")
+_DAY_AND_MONTH = re.compile(r"(\d\d?)[-. ]+([A-Za-z]{3})")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_HIGHEST_FACTOR = 15
+"""A later year was not typed: a spreadsheet adds the present one to factors such as 7-8."""
 
 
 def plain(cell: str) -> str:
@@ -63,11 +67,18 @@ def odds(cell: str) -> str:
 def factors(cell: str, known: Collection[str]) -> str:
     """A spreadsheet turns ``4-3-12`` into a date, and forgets which came first of day and month."""
     if parts := _DATE.fullmatch(cell):
-        return "-".join(str(int(part)) for part in parts.group(1, 3, 4))
-    if not (parts := _ISO_DATE.fullmatch(cell)):
+        first, second, year = map(int, parts.group(1, 3, 4))
+        whole, short = f"{first}-{second}-{year}", f"{first}-{second}"
+        return short if year > _HIGHEST_FACTOR and whole not in known and short in known else whole
+    if parts := _ISO_DATE.fullmatch(cell):
+        year, month, day = map(int, parts.groups())
+    elif (parts := _DAY_AND_MONTH.fullmatch(cell)) and parts[2].lower() in _MONTHS:
+        year, month, day = 99, _MONTHS.index(parts[2].lower()) + 1, int(parts[1])
+    else:
         return cell
-    year, month, day = map(int, parts.groups())
-    orders = dict.fromkeys((f"{month}-{day}-{year}", f"{day}-{month}-{year}"))
+    orders = [*dict.fromkeys((f"{month}-{day}-{year}", f"{day}-{month}-{year}"))]
+    if year > _HIGHEST_FACTOR and not any(each in known for each in orders):
+        orders = [*dict.fromkeys((f"{month}-{day}", f"{day}-{month}"))]
     if len(fitting := [each for each in orders if each in known]) == 1:
         return fitting[0]
     raise UnreadableError(

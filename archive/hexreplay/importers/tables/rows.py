@@ -157,7 +157,8 @@ class Record:
         sides = [pair for title in self._titles for pair in title.counters.items()]
         wanted = squashed(row["side"] or self._side)
         own = [counters for side, counters in sides if squashed(side) == wanted]
-        known = {factors for each in own or dict(sides).values() for factors in each}
+        kinds = (pair for each in own or [box for _, box in sides] for pair in each.items())
+        known = {kind.factors_under(key) for key, kind in kinds}
         for name in ("unit", "attackers"):
             row[name] = cells.factors(row[name], known)
         # Beside a hex, a number in the Unit column is a designation.

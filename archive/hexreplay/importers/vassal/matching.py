@@ -54,17 +54,20 @@ def propose(setting: Setting, pieces: dict[PieceId, Candidate]) -> dict[PieceId,
     title = setting.title
     matched: dict[PieceId, PieceId] = {}
     words = {name: _words(each.piece) for name, each in pieces.items()}
-    everything = {factors for side in title.counters.values() for factors in side}
+    kinds = (each for side in title.counters.values() for each in side.items())
+    everything = {kind.factors_under(key) for key, kind in kinds} - {""}
     shown = {name: {f for f in everything if _shows(text, f)} for name, text in words.items()}
 
-    def evidence(name: PieceId, unit: Listed) -> tuple[bool, bool, bool] | None:
+    def evidence(name: PieceId, unit: Listed) -> tuple[bool, bool, int] | None:
         counter = unit.counter
         other_side = any(s != counter.side and s.casefold() in words[name] for s in title.sides)
         if other_side or (shown[name] and counter.factors not in shown[name]):
             return None
         label = pieces[name].hex
         at_home = bool(unit.hex and label and setting.map.grid.find(label) == unit.hex)
-        named = counter.type.casefold() in words[name] and counter.side.casefold() in words[name]
+        named = sum(
+            word in words[name] for word in f"{counter.side} {counter.type}".lower().split()
+        )
         return at_home, bool(shown[name]), named
 
     for by_hex in (True, False):
@@ -74,7 +77,7 @@ def propose(setting: Setting, pieces: dict[PieceId, Candidate]) -> dict[PieceId,
             scored = [
                 (e, name) for name in pieces if name not in matched and (e := evidence(name, unit))
             ]
-            best = max((score for score, _ in scored), default=(False, False, False))
+            best = max((score for score, _ in scored), default=(False, False, 0))
             equals = [name for score, name in scored if score == best]
             # Like counters are interchangeable, but two unknown pieces in one hex are not.
             if best[0] == by_hex and (best[1] or (best[0] and len(equals) == 1)):

@@ -39,6 +39,7 @@ class _Translator:
     ) -> None:
         self._setting = setting
         self._grid = setting.map.grid
+        self._movements = RULEBOOKS[setting.title.id].play(setting).movement_phases
         self._labels = labels
         self._units = {piece: unit for piece, unit in units.items() if unit in setting.roster}
         self._table = Board()
@@ -109,7 +110,8 @@ class _Translator:
         if board.phase == "Combat":
             nudged = self._grid.distance(piece.hex, end) == 1 and piece.side == board.side
             return piece.id in self._engaged or nudged
-        return self._in_contact(piece) and (piece.side != board.side or piece.id in self._moved)
+        fought = piece.side != board.side or piece.id in self._moved
+        return board.phase == "Movement" and fought and self._in_contact(piece)
 
     def _move(self, piece: Piece, hexes: list[Hex], leaves: bool) -> Iterator[ev.Event]:
         board = self._board
@@ -118,7 +120,12 @@ class _Translator:
                 yield self._begin(board.side, "Combat")
             yield ev.Moved((piece.id,), (hexes[-1],), UNJUDGED)
             return
-        if (board.side, board.phase) != (piece.side, "Movement"):
+        own = board.side == piece.side
+        again = board.phase == "Combat" or piece.id in self._moved
+        if own and again and board.phase != self._movements[-1] != "Movement":
+            self._moved.clear()
+            yield ev.PhaseBegan(board.turn, piece.side, self._movements[-1])
+        elif not (own and board.phase in self._movements):
             yield self._begin(piece.side, "Movement")
         self._moved.add(piece.id)
         if not piece.hex:
@@ -161,7 +168,7 @@ def review_bound(
     findings = list(verdict.findings)
     for number, step in enumerate(told):
         if any(isinstance(event, ev.PhaseBegan) and event.phase == "Combat" for event in step):
-            findings.append(Finding("unchecked", "7.0", number, step[0].source, _ATTACKS))
+            findings.append(Finding("unchecked", rulebook.combat, number, step[0].source, _ATTACKS))
             break
     pieces = {unit: piece for piece, unit in units.items()}
     conditions = [

@@ -55,6 +55,7 @@ RULEBOOK = Rulebook(
     recorded=_RECORDED,
     machine=lambda play, pen, dice: Machine(play, pen, dice).play_game(),
     shown_by_moves=(movement.follows_a_legal_path, movement.ends_within_the_stacking_limit),
+    combat="8.0",
     levels=victory.levels,
     chance=Chance(
         worth=_worth,

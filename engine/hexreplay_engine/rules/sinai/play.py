@@ -278,6 +278,10 @@ class Sinai(Play):
 
     # The sequence of play
 
+    @property
+    def movement_phases(self) -> tuple[str, ...]:
+        return (MOVEMENT, SECOND_MOVEMENT) if self.special.second_movement else (MOVEMENT,)
+
     def has_phase(self, side: str, phase: str) -> bool:
         """Whether a Movement or Combat Phase is played this turn."""
         special, opening = self.special, self.special.opening if self.board.turn <= 1 else ""

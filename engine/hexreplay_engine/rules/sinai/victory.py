@@ -169,10 +169,10 @@ def standing(play: Sinai) -> Standing:
     if special.victory == "race":
         points += _for_the_race(play)
     now = Standing(tuple(points))
-    lead = now.if_ended(ISRAELI) - now.if_ended(ARAB) - special.shift
-    if special.victory == "1967" and not play.jordan.at_war:
-        lead += _WITHOUT_JORDAN
-    return now._replace(verdict=_BANDS[bisect_right(_LEAST_LEAD[special.victory], lead)].name)
+    handicap = _WITHOUT_JORDAN * (special.victory == "1967" and not play.jordan.at_war)
+    lead = now.if_ended(ISRAELI) - now.if_ended(ARAB) + handicap - special.shift
+    verdict = _BANDS[bisect_right(_LEAST_LEAD[special.victory], lead)].name
+    return now._replace(verdict=verdict, handicap=handicap)
 
 
 def levels(setting: Setting) -> Levels:

@@ -1,15 +1,43 @@
+import gc
 import json
 from contextlib import closing
+from functools import cache
 
 import pytest
 from click.testing import CliRunner
+from flask import Flask
 from hypothesis import settings
+from jinja2 import FileSystemBytecodeCache
 
 from hexreplay.archive import Archive
 from hexreplay.cli import main
+from hexreplay_engine.data import library
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Otherwise the collector walks thousands of tests, again and again, during each long game."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _share_compiled_templates(tmp_path_factory):
+    """Each test has a site of its own, which would compile them all again."""
+    shared = FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Flask, "jinja_options", {"bytecode_cache": shared})
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _share_parsed_titles():
+    """Likewise its library. A file is known by its text, so a changed one is read again."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(library, "decoded", cache(library.decoded))
+        yield
 
 
 class CommandLine:

@@ -11,7 +11,7 @@ from werkzeug.serving import make_server
 
 from hexreplay.web import create_app
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 expect.set_options(timeout=20_000)  # A busy machine is slow, and a wait that succeeds ends early.
 pytest.register_assert_rewrite("tests.archive.web.checks", "tests.archive.web.replays")
 

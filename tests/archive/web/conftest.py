@@ -12,6 +12,13 @@ from werkzeug.serving import make_server
 from hexreplay.web import create_app
 
 NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
+# A test that follows a link would otherwise click before the next page's scripts are listening.
+HOLD_CLICKS = """(() => {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("* { pointer-events: none !important }");
+  document.adoptedStyleSheets = [sheet];
+  addEventListener("DOMContentLoaded", () => { document.adoptedStyleSheets = []; });
+})()"""
 expect.set_options(timeout=20_000)  # A busy machine is slow, and a wait that succeeds ends early.
 pytest.register_assert_rewrite("tests.archive.web.checks", "tests.archive.web.replays")
 
@@ -47,6 +54,7 @@ def page(browser, archive):
         reduced_motion="reduce",
         has_touch=True,
     )
+    context.add_init_script(HOLD_CLICKS)
     opened, troubles = context.new_page(), []
     opened.on("pageerror", troubles.append)
     opened.on("console", lambda note: is_trouble(note) and troubles.append(note.text))

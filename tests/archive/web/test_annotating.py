@@ -235,6 +235,7 @@ def test_from_a_comment_to_an_article_that_replays_offline(page, game, tmp_path)
     page.get_by_label("Caption").fill("Had it waited")
     page.get_by_role("button", name="Add to").click()
     page.locator("#toast a").click()
+    page.wait_for_url("**/edit*")
 
     page.locator("#text").press("Control+End")
     page.get_by_role("button", name="Playable excerpt").click()

@@ -51,6 +51,7 @@ def test_search_filters_and_paging(page, ids, monkeypatch):
         page.get_by_role("link", name="Download these games").click()
     assert len(download.value.path().read_text().splitlines()) == 2
     page.get_by_role("link", name="Show every game").click()
+    page.wait_for_load_state()
     page.get_by_label("From").fill("2023")
     page.get_by_label("Until").fill("2024-06")
     page.get_by_role("button", name="Apply").click()
@@ -91,6 +92,7 @@ def test_from_a_card_to_a_player_a_scenario_and_a_comparison(page, ids, monkeypa
     page.get_by_role("link", name="Machine-played").click()
     expect_cards(page, "Robot")
     page.get_by_role("link", name="Compare two").click()
+    page.wait_for_load_state()
     page.get_by_label("Game A").select_option(ids["Summer"])
     page.get_by_label("Game B").select_option(ids["Spring"])
     page.get_by_role("button", name="Compare").click()

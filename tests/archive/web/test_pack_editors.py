@@ -219,6 +219,7 @@ def test_a_title_of_ones_own_is_made_given_counters_and_replays_its_example(
 ):
     page.goto("/titles")
     page.get_by_role("link", name="Make a title").click()
+    page.wait_for_load_state()
     page.get_by_label("Name").fill("Three Kings")
     page.get_by_text("More sides").click()
     for number, side in enumerate(("French", "Anglo Allied", "Prussian"), 1):
@@ -226,6 +227,7 @@ def test_a_title_of_ones_own_is_made_given_counters_and_replays_its_example(
     page.get_by_role("button", name="Make the title").click()
     game = cli.store(file(page.locator("#example").inner_text()))
     page.get_by_role("link", name="Counters", exact=True).click()
+    page.wait_for_load_state()
     page.get_by_label("Load CSV").set_input_files(
         file("type;side;factors\nGuards;prussian;5-4\n", "c.csv")
     )

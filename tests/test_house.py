@@ -87,8 +87,10 @@ def test_logs_in_the_manual_and_on_the_import_page_read_without_a_fault():
         r"<pre>(.*?)</pre>", form, re.DOTALL
     )
     assert len(logs) >= 3
-    findings = [finding for log in logs for finding in refereed(log).findings]
-    assert [each for each in findings if each.level != "unchecked"] == []
+    for log in logs:
+        # Sinai's armies and combat table are cut off, so something always goes unchecked.
+        allowed = ["unchecked"] if "Title: Sinai" in log else []
+        assert [each for each in refereed(log).findings if each.level not in allowed] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -85,7 +85,7 @@ def odd_games(draw):
     text += "".join(f"place {unit} {at}\n" for unit, at in zip(SET_UPS[title], HEXES, strict=False))
     choices = SINAI_FORMS if title == "Sinai" else FORMS
     forms = [form.strip() for form in choices.strip().replace("\n", "|").split("|")]
-    for form in random.choices(forms, k=36):
+    for form in random.choices(forms, k=50):
         line = "".join(random.choice(fillers[c]) if c in fillers else c for c in form)
         if not read_log(text + line, "log.txt", LIBRARY).problems:
             text += line + "\n"
@@ -98,7 +98,7 @@ def test_whole_games_survive_being_written_out(path):
     assert story(read(written(reading))) == story(reading)
 
 
-@settings(max_examples=21)
+@settings(max_examples=25)
 @given(odd_games())
 def test_odd_games_are_refereed_told_and_written_out(text):
     reading = read(text)

@@ -91,7 +91,7 @@ def _of_units(title: Title) -> Iterator[Want]:
     if unsure := [kind.provenance for kind in kinds if not kind.provenance.trusted]:
         what = f"The types of {counted(len(unsure), 'counter')}"
         yield Want("counters", "", unsure[0], what, "Only doubts: rules for one type of unit.")
-    shared = {force.name for part in title.parts.values() for force in part.forces}
+    shared = title.shared_forces
     named = set[str]()
     for scenario in title.scenarios.values():
         parts = [force.name for force in scenario.wanting if force.name not in named]

@@ -135,7 +135,7 @@ def _filled(
 
     A force that is in one of the title's parts is given once, for all the scenarios that have it.
     """
-    shared = {force.name for part in title.parts.values() for force in part.forces}
+    shared = title.shared_forces
     printed = sorted((name for name in given if name in title.scenarios), key=lambda n: n != own)
     added: list[Force] = []
     for wanted in (force for force in forces if force.open):

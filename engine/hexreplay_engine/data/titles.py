@@ -100,6 +100,15 @@ class Title:
             type_provenance=kind.provenance,
         )
 
+    def factors(self, side: str) -> set[str]:
+        """Those of all a side's counters."""
+        return {kind.factors_under(key) for key, kind in self.counters[side].items()}
+
+    @property
+    def shared_forces(self) -> set[str]:
+        """The names of the forces that are in its parts, and so may be in several scenarios."""
+        return {force.name for part in self.parts.values() for force in part.forces}
+
     def kind_of(self, counter: Counter) -> CounterKind | None:
         kinds = self.counters.get(counter.side, {})
         keys = (counter.designation, f"{counter.type} {counter.factors}", counter.factors)

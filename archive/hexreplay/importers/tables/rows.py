@@ -75,6 +75,11 @@ class Record:
 
     def __init__(self, library: Library) -> None:
         self._titles = [library.title(name) for name in library.title_ids()]
+        self._factors = [
+            (squashed(side), title.factors(side))
+            for title in self._titles
+            for side in title.counters
+        ]
         words = [rulebook.vocabulary for rulebook in RULEBOOKS.values()]
         self._opening = {squashed(phase) for each in words for phase in each.opening_phases}
         self._combats = {verb for each in words for verb in each.combats}
@@ -154,11 +159,9 @@ class Record:
         return heading
 
     def _mend(self, row: Fields) -> None:
-        sides = [pair for title in self._titles for pair in title.counters.items()]
         wanted = squashed(row["side"] or self._side)
-        own = [counters for side, counters in sides if squashed(side) == wanted]
-        kinds = (pair for each in own or [box for _, box in sides] for pair in each.items())
-        known = {kind.factors_under(key) for key, kind in kinds}
+        own = [factors for side, factors in self._factors if side == wanted]
+        known = set[str]().union(*(own or (factors for _, factors in self._factors)))
         for name in ("unit", "attackers"):
             row[name] = cells.factors(row[name], known)
         # Beside a hex, a number in the Unit column is a designation.

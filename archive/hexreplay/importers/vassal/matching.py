@@ -54,8 +54,7 @@ def propose(setting: Setting, pieces: dict[PieceId, Candidate]) -> dict[PieceId,
     title = setting.title
     matched: dict[PieceId, PieceId] = {}
     words = {name: _words(each.piece) for name, each in pieces.items()}
-    kinds = (each for side in title.counters.values() for each in side.items())
-    everything = {kind.factors_under(key) for key, kind in kinds} - {""}
+    everything = {factors for side in title.counters for factors in title.factors(side)} - {""}
     shown = {name: {f for f in everything if _shows(text, f)} for name, text in words.items()}
 
     def evidence(name: PieceId, unit: Listed) -> tuple[bool, bool, int] | None:

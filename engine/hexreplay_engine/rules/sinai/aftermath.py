@@ -49,10 +49,9 @@ def note_result(play: Sinai, combat: Combat) -> None:
     owed[:] = [each for each in owed if each is not combat]
     if not (hexes := hexes_of(combat.result)):
         combat.meaning = "It is destroyed." if combat.result == DESTROYED else "No effect."
-        if reckoning.from_the_air(combat) and combat.number not in play.strikes_lost:
+        if reckoning.from_the_air(combat) and combat.number not in play.air.lost:
             combat.meaning = "No effect, and an air strike is lost for ten turns."
-            play.strikes_lost.add(combat.number)
-            play.air.lost_on.append(play.board.turn)
+            play.air.lost[combat.number] = play.board.turn
             play.banked.append(Points(ARAB, 2, "24.17.1", "An air strike lost", play.step))
         return
     for unit in reckoning.victims(play, combat):

@@ -103,6 +103,6 @@ def step_for(
     return Step(1, "24.11", "a SAM may not cross the Suez Canal")
 
 
-def forbidden(play: Sinai, unit: Piece, here: Hex, there: Hex, step: Step, rule: str = "") -> Fault:
+def forbidden(play: Sinai, unit: Piece, here: Hex, there: Hex, step: Step) -> Fault:
     message = f"{unit.counter.name} went from {here} to {there}, but {step.why}."
-    return Fault(message, unit.id, (play.ground.basis, *step.rests_on), rule or step.rule)
+    return Fault(message, unit.id, (play.ground.basis, *step.rests_on), step.rule)

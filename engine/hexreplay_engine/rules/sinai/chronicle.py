@@ -248,10 +248,10 @@ def _rolled(play: Sinai, event: ev.Rolled) -> None:
 def take_stock(play: Sinai, event: ev.Event) -> None:
     """After units have moved or been lost."""
     if isinstance(event, ev.Moved) and play.moving(ARAB):
-        for unit in map(play.unit, play.turn.leaderless.intersection(event.pieces)):
+        for unit in map(play.unit, play.turn.leaderless.keys() & event.pieces):
             fleeing = play.phase.fleeing
             (fleeing.add if flight.must_go_on(play, unit) else fleeing.discard)(unit.id)
-    if play.special.victory in ("1956", "1967"):
+    if victory.by_goals(play):
         victory.note_goals(play)
     else:
         territory.note_jordans_defeat(play)

@@ -31,7 +31,7 @@ def lose_command(play: Sinai, roll: int) -> None:
         return
     thresholds = _AFTER_A_FIRST_STRIKE if play.special.first_strike else _LOSSES
     columns = {EGYPT: sum(play.egyptian_losses >= n for n in thresholds), SYRIA: _SYRIAN_COLUMNS}
-    bases = play.turn.command_basis
+    bases = play.turn.leaderless
     for unit in play.on_map(ARAB):
         home = play.home(unit)
         if home == SYRIA and unit.hex in play.region("fort"):
@@ -42,7 +42,6 @@ def lose_command(play: Sinai, roll: int) -> None:
                 # On another map, a Syrian's hex might be a fort.
                 forts = (play.ground.basis,) if home == SYRIA else ()
                 bases[unit.id] = (Basis("a cell of the command table", cell.provenance), *forts)
-    play.turn.leaderless = frozenset(bases)
 
 
 def distances(play: Sinai, unit: Piece) -> dict[Hex, int]:

@@ -49,8 +49,8 @@ class Phase:
 
 @dataclass
 class Turn:
-    leaderless: frozenset[PieceId] = frozenset()
-    command_basis: dict[PieceId, tuple[Basis, ...]] = field(default_factory=dict)
+    leaderless: dict[PieceId, tuple[Basis, ...]] = field(default_factory=dict)
+    """The units that are out of command, each with the data that says so."""
     crossings: Tally[str] = field(default_factory=Tally)
     crossings_at: Tally[tuple[str, Hexside]] = field(default_factory=Tally)
 
@@ -73,7 +73,7 @@ class Jordan:
 @dataclass
 class AirForce:
     strikes: Tally[Hex] = field(default_factory=Tally)
-    lost_on: list[int] = field(default_factory=list)
-    """The turn on which each marker was lost."""
+    lost: dict[int, int] = field(default_factory=dict)
+    """Each combat that cost a marker, with its turn."""
     flights: dict[PieceId, list[int]] = field(default_factory=dict)
     """The Israeli Movement Phases, counted from the first, in which each unit has flown."""

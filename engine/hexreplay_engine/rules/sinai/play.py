@@ -59,7 +59,6 @@ class Sinai(Play):
         """The turn and the step at which each Israeli goal was achieved."""
         self.sacked: set[Hex] = set()
         self.egyptian_losses = 0
-        self.strikes_lost: set[int] = set()
         self.israeli_movements = 0
         self.phases_over_the_canal = self.supplied_phases_over_the_canal = 0
         self.reserve_called = self.ceasefire = False
@@ -170,7 +169,7 @@ class Sinai(Play):
             began = self.geography.country.get(self.starts.get(unit.id, ""))
             adopted = began == JORDAN or (nation == "Iraqi" and self.special.year < 1973)
             own = FRONTS.get(nation) or (began if began in ARAB_COUNTRIES else EGYPT)
-            self.homes[unit.id] = groups[0] if groups else JORDAN if adopted else own or EGYPT
+            self.homes[unit.id] = groups[0] if groups else JORDAN if adopted else own
         return self.homes[unit.id]
 
     def due(self, unit: Piece) -> tuple[int, str] | None:
@@ -300,7 +299,7 @@ class Sinai(Play):
     def air_strikes(self) -> int:
         """The markers that are in the game this turn."""
         turn = self.board.turn
-        lost = sum(turn <= each + TURNS_WITHOUT_A_STRIKE for each in self.air.lost_on)
+        lost = sum(turn <= each + TURNS_WITHOUT_A_STRIKE for each in self.air.lost.values())
         return max(self.special.air_strikes - lost, 0) if turn >= self.special.air_from else 0
 
     # What the replay shows

@@ -10,7 +10,7 @@ import msgspec
 
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.hexes import numbers
+from hexreplay_engine.hexes import Hex, numbers
 from hexreplay_engine.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.rules.hexsets import HexSet
@@ -49,7 +49,7 @@ _ARAB_PRIZES = {"Old Jerusalem": 15, "New Jerusalem": 15, "Haifa": 10, "Tel Aviv
 _LAST_ROW_OF_LOWER_EGYPT = 33
 
 
-def _by_goals(play: Sinai) -> bool:
+def by_goals(play: Sinai) -> bool:
     return play.special.victory in _LAST_TURN
 
 
@@ -60,7 +60,7 @@ def _unsure(play: Sinai) -> bool:
 def for_loss(play: Sinai, unit: Piece, event: ev.Eliminated) -> Iterator[Points]:
     victor, reason = play.enemy(unit.side), f"{unit.side} {unit.counter.name} eliminated"
     unsure = bool(event.derived and not event.derived.trusted)
-    if not _by_goals(play):
+    if not by_goals(play):
         yield Points(victor, _FOR_A_UNIT[victor], "24.17.1", reason, play.step, unsure)
     elif victor == ARAB:
         yield Points(ARAB, profile(unit).strength, "21.2", reason, play.step, unsure)
@@ -72,7 +72,7 @@ def for_exit(play: Sinai, units: list[Piece], driven: bool) -> Iterator[Points]:
 
 
 def for_destruction(play: Sinai, event: ev.GroundMarked) -> Iterator[Points]:
-    falls = event.marker == DESTROYED and event.on and _by_goals(play)
+    falls = event.marker == DESTROYED and event.on and by_goals(play)
     if falls and play.stronghold(event.where) == ("settlement", ISRAELI):
         reason = f"The settlement at {event.where} destroyed"
         yield Points(ARAB, 2, "21.2", reason, play.step, _unsure(play))
@@ -86,17 +86,18 @@ def _passed(play: Sinai, labels: list[str]) -> bool:
     return bool(labels) and all(play.last_in.get(label) == ISRAELI for label in labels)
 
 
+def canal_goals(play: Sinai) -> list[Hex]:
+    """The hexes of goal A."""
+    if play.special.victory == "1956":
+        return play.setting.map.landmark("approaches to the Canal")
+    return play.geography.east_bank("crossing")
+
+
 def note_goals(play: Sinai) -> None:
     geography, early = play.geography, play.special.victory == "1956"
-    if early:
-        garrison_lost = not play.immobile or not play.unit(play.immobile).hex
-        canal = garrison_lost and _passed(
-            play, play.setting.map.landmark("approaches to the Canal")
-        )
-    else:
-        canal = _passed(play, geography.east_bank("crossing"))
+    holds_out = early and play.immobile and play.unit(play.immobile).hex
     met = {
-        "A": canal,
+        "A": not holds_out and _passed(play, canal_goals(play)),
         "B": not early and _cleared(play, geography.region("Syria", "Golan")),
         "C": play.jordan.at_war and _cleared(play, geography.region("West Bank")),
     }
@@ -165,7 +166,7 @@ def _for_the_race(play: Sinai) -> Iterator[Points]:
 
 def standing(play: Sinai) -> Standing:
     special, points = play.special, list(play.banked)
-    points += _for_goals(play) if _by_goals(play) else _for_territory(play)
+    points += _for_goals(play) if by_goals(play) else _for_territory(play)
     if special.victory == "race":
         points += _for_the_race(play)
     now = Standing(tuple(points))

@@ -15,7 +15,7 @@ AGAINST_A_SAM = 3
 def strikes_left(play: Sinai) -> int:
     """Of this turn's markers, those that have neither attacked a SAM nor been placed."""
     raids = [each for each in play.phase_combats if not each.attackers]
-    lost = sum(each.number in play.strikes_lost for each in raids)
+    lost = sum(each.number in play.air.lost for each in raids)
     return play.air_strikes + lost - sum(r.points("air") for r in raids) - play.air.strikes.total()
 
 

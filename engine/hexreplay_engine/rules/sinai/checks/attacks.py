@@ -91,7 +91,7 @@ def unable(play: Sinai, unit: Piece) -> Fault | None:
         rule = "24.11" if is_sam(unit) else "8.1.1"
         return Fault(f"{name} has no strength to attack with.", unit.id, rule=rule)
     if unit.id in play.turn.leaderless:
-        bases = play.turn.command_basis[unit.id]
+        bases = play.turn.leaderless[unit.id]
         return Fault(f"{name} attacked while out of command.", unit.id, bases, "14.0")
     helpless = unit.side == ARAB and not play.special.arab_supply_eased
     if helpless and not supply.in_supply(play, unit):

@@ -29,7 +29,7 @@ def runs_toward_its_supply(play: Sinai, event: ev.Moved) -> Reports:
     for unit in map(play.unit, event.pieces if is_march(play, event) and hexes else ()):
         if unit.id not in play.turn.leaderless:
             continue
-        bases = (play.ground.basis, *play.turn.command_basis[unit.id])
+        bases = (play.ground.basis, *play.turn.leaderless[unit.id])
         name = f"{unit.counter.name} is out of command, and"
         if play.geography.sets.of(hexes) & play.controlled(play.enemy(ARAB)):
             yield Fault(f"{name} may not move into an Israeli zone.", unit.id, bases)
@@ -46,6 +46,6 @@ def runs_as_far_as_it_can(play: Sinai, _moment: PhaseEnded) -> Reports:
                 f"{unit.counter.name} is out of command, and must spend its whole allowance "
                 f"toward a supply source, or off the map. It stayed at {unit.hex}.",
                 unit.id,
-                (play.ground.basis, *play.turn.command_basis[unit.id]),
+                (play.ground.basis, *play.turn.leaderless[unit.id]),
                 at=play.arrived[unit.id] if moved else None,
             )

@@ -16,9 +16,7 @@ from hexreplay_engine.rules.sinai.special import (
     COMBAT,
     COMMAND,
     ISRAELI,
-    MOVEMENT,
     PARTICIPATION,
-    SECOND_MOVEMENT,
 )
 
 TURNS_BEFORE_ASKING = 6
@@ -55,7 +53,7 @@ class Machine:
     def _phase(self, turn: int, side: str, phase: str) -> None:
         play, staff = self._play, self._staff
         heading = f"Turn {turn} {side} {phase}"
-        if phase == MOVEMENT or (phase == SECOND_MOVEMENT and play.special.second_movement):
+        if phase in play.movement_phases:
             staff.pen.write(heading)
             arrive(staff, side)
             if play.moving(side):

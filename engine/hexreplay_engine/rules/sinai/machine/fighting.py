@@ -5,7 +5,7 @@ from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import Piece
 from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.sinai import aftermath, reckoning
-from hexreplay_engine.rules.sinai.checks import air, attacks
+from hexreplay_engine.rules.sinai.checks import RULES, air, attacks
 from hexreplay_engine.rules.sinai.machine.staff import Staff
 from hexreplay_engine.rules.sinai.special import AIR_STRIKE, ARAB, EGYPT, ISRAELI, JORDAN
 from hexreplay_engine.rules.sinai.units import is_sam, is_supply, profile
@@ -69,9 +69,7 @@ def _attack(staff: Staff, side: str, label: Hex) -> None:
             ground=() if defenders else (label,),
         )
         # A siege is refused until enough units have joined it.
-        others = attacks.rules if not defenders else []
-        fits = not any(list(r.check(play, event)) for r in others if ev.CombatDeclared in r.on)
-        if lead < _ENOUGH and (fits if others else staff.allows(event)):
+        if lead < _ENOUGH and staff.allows(event, RULES if defenders else attacks.rules):
             chosen.append(unit)
             combat = play.declared(event)
             lead = reckoning.superiority(reckoning.reckon(play, combat))

@@ -4,7 +4,7 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import Piece
 from hexreplay_engine.rules.hexsets import HexSet
-from hexreplay_engine.rules.sinai import borders, flight, supply, trips
+from hexreplay_engine.rules.sinai import borders, flight, supply, trips, victory
 from hexreplay_engine.rules.sinai.checks import garrisons
 from hexreplay_engine.rules.sinai.machine.staff import Staff
 from hexreplay_engine.rules.sinai.memory import Progress
@@ -113,12 +113,7 @@ class Marching:
         goals = sets.spread(self._prey(unit))
         racing = unit.side == ISRAELI and profile(unit).mechanized and not play.special.canal_open
         if racing and geography.country.get(unit.hex) == EGYPT and "A" not in play.goals:
-            early = play.special.victory == "1956"
-            ends = (
-                play.setting.map.landmark("approaches to the Canal")
-                if early
-                else geography.east_bank("crossing")
-            )
+            ends = victory.canal_goals(play)
             wanted = sets.of(label for label in ends if play.last_in.get(label) != ISRAELI)
             if wanted and int(unit.counter.number) % 2:
                 return wanted | sets.spread(wanted & play.occupied(ARAB))

@@ -24,7 +24,7 @@ needs_vassal_samples = pytest.mark.skipif(
 def read(text, earlier=None):
     """A log that must have no problems."""
     reading = read_log(dedent(text), "log.txt", LIBRARY, earlier)
-    assert [str(problem) for problem in reading.problems] == []
+    assert not reading.problems, [str(problem) for problem in reading.problems]
     return reading
 
 

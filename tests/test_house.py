@@ -88,8 +88,8 @@ def test_logs_in_the_manual_and_on_the_import_page_read_without_a_fault():
     )
     assert len(logs) >= 3
     for log in logs:
-        # Sinai's armies and combat table are cut off, so something always goes unchecked.
-        allowed = ["unchecked"] if "Title: Sinai" in log else []
+        # These rulebooks lack counters or charts, so something always goes unchecked.
+        allowed = ["unchecked"] if re.search("Title: (Sinai|Heights)", log) else []
         assert [each for each in refereed(log).findings if each.level not in allowed] == []
 
 

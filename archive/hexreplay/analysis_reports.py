@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from hexreplay import histories, insights, luck, measuring, reports
+from hexreplay import formations, histories, insights, luck, measuring, reports
 from hexreplay.errors import NotFoundError
 from hexreplay.reports import Json
 from hexreplay.views import GameView
@@ -35,6 +35,7 @@ def units(view: GameView) -> list[Json]:
             "combats": len(each.career.combats) if view.typed else None,
             "losses_dealt": each.career.dealt if view.typed else None,
             "lost_at_step": each.loss.step if each.loss else None,
+            "formation": " > ".join(formations.lineage(view, each)) or None,
         }
         for each in histories.order_of_battle(view).values()
     ]

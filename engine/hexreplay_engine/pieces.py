@@ -49,6 +49,11 @@ class Counter(Struct, frozen=True, omit_defaults=True):
     type_provenance: Provenance = Provenance.SUPPLIED
     traits: tuple[str, ...] = ()
     """A VASSAL piece's trait definitions, outermost first."""
+    values: tuple[tuple[str, str], ...] = ()
+    """Whatever else is on it, such as its range, under the title's names."""
+
+    def value(self, name: str) -> str:
+        return next((text for each, text in self.values if each == name), "")
 
     @property
     def number(self) -> str:

@@ -211,7 +211,8 @@ def test_a_busy_port_is_explained(cli):
 
 
 def test_titles_lists_every_rule_with_its_status(cli):
-    farm, mukden, sinai = cli.json("titles")
+    titles = {title["id"]: title for title in cli.json("titles")}
+    farm, mukden = titles.pop("chinese-farm"), titles.pop("mukden")
     assert [scenario["id"] for scenario in farm["scenarios"]] == ["I", "II", "III"]
     statuses = {each["rule"]: each["status"] for each in farm["rules"]}
     assert [statuses[rule] for rule in ("5.14", "13.3", "19.2")] == [
@@ -220,7 +221,9 @@ def test_titles_lists_every_rule_with_its_status(cli):
         "recorded",
     ]
     assert {"rule": "20.47", "status": "checked"} in mukden["rules"]
-    assert {each["status"] for each in sinai["rules"]} == {"checked", "needs_data", "recorded"}
+    assert set(titles) == {"sinai", "heights-of-courage"}
+    for title in titles.values():
+        assert {each["status"] for each in title["rules"]} == {"checked", "needs_data", "recorded"}
 
 
 def test_partial_stores_the_readable_beginning_and_says_where_it_stopped(cli, file):

@@ -20,7 +20,7 @@ SCENARIOS = [
     for title in ("chinese-farm", "mukden")
     for scenario in LIBRARY.title(title).scenarios
 ]
-SAMPLES = [*SCENARIOS, ("sinai", "1967"), ("sinai", "1973")]
+SAMPLES = [*SCENARIOS, ("sinai", "1967"), ("sinai", "1973"), ("heights-of-courage", "short")]
 played = cache(lambda title, scenario, seed: simulate(LIBRARY, title, scenario, seed))
 
 
@@ -33,7 +33,10 @@ def assert_whole_and_legal(log):
     assert review.pending == []
     assert events[-1].result == review.standings[-1].verdict != ""
     turns = {event.turn for event in events if isinstance(event, ev.PhaseBegan)}
-    if setting.scenario.turns:
+    if reading.header.title == "heights-of-courage" and max(turns) < setting.scenario.turns:
+        dice = re.search(r"Cease-Fire\nroll (\d)\+(\d)\nResult: ", log).groups()
+        assert sum(map(int, dice)) >= int(setting.title.charts["Turns"].cell(max(turns), 4).value)
+    elif setting.scenario.turns:
         assert max(turns) == setting.scenario.turns
     else:
         assert re.search(r"request \w+; roll [123]\nResult: ", log)
@@ -45,10 +48,10 @@ def assert_whole_and_legal(log):
 def assert_corruption_is_found(log, random):
     """One move's path is made to jump. It still ends in the same hex, so the rest can be read."""
     lines = log.splitlines()
-    moves = [at for at, line in enumerate(lines) if re.fullmatch(r"\d{4}(-\d{4})+", line)]
+    moves = [at for at, line in enumerate(lines) if re.fullmatch(r"[\d.]{4,5}(-[\d.]{4,5})+", line)]
     at = random.choice(moves)
     start, *_, end = lines[at].split("-")
-    lines[at] = f"{start}-{(int(start[:2]) + 13) % 29 + 1:02}16-{end}"
+    lines[at] = f"{start}-{(int(start[:2]) + 13) % 29 + 1:02}{'.' * ('.' in end)}16-{end}"
     breaches = [each for each in refereed("\n".join(lines)).findings if each.level == "breach"]
     assert breaches[0].source.line == at + 1
 
@@ -70,6 +73,16 @@ def test_the_machine_plays_each_war_in_the_sinai_to_its_end(scenario, seed):
     log = played("sinai", scenario, seed)
     assert assert_whole_and_legal(log).combats
     if scenario in ("1956", "1967"):
+        assert_corruption_is_found(log, Random(seed))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("scenario", LIBRARY.title("heights-of-courage").scenarios)
+def test_the_machine_plays_each_battle_for_the_golan_to_its_end(scenario, seed):
+    log = played("heights-of-courage", scenario, seed)
+    review = assert_whole_and_legal(log)
+    assert {combat.kind for combat in review.combats.values()} == {"attack", "overrun"}
+    if scenario == "badhr":
         assert_corruption_is_found(log, Random(seed))
 
 

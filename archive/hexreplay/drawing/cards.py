@@ -70,7 +70,7 @@ def combat_card(view: GameView, combat_number: int, step: int | None = None) -> 
     )
 
 
-def _strength(name: str, total: int, terms: Sequence[tuple[str, int]]) -> Markup:
+def _strength(name: str, total: float, terms: Sequence[tuple[str, float]]) -> Markup:
     rows = (_html("li", _html("span", what), _html("span", value)) for what, value in terms)
     heading = _html("p", _html("span", name), _html("strong", total))
     return _html("div", heading, _html("ul", *rows) if terms else "")

@@ -31,6 +31,8 @@ SYMBOLS = {
     "airmobile": _CROSS + "M-4 -5L4 -2.5V-5L-4 -2.5Z",
     "airborne": _CROSS + "M-4 6q2-3.5 4 0q2-3.5 4 0M-4 -4.5H4",
     "mech paratroop": _CROSS + _TRACKS + "M-4 6.5q2-3 4 0q2-3 4 0",
+    "commando": _CROSS + "M0 -6.5V6.5",
+    "strongpoint": "M-7 4V-3H-4V0H-1.5V-3H1.5V0H4V-3H7V4Z",
     "leader": "M0 -4L1.2 -1H4L1.8 1L2.6 4L0 2.2L-2.6 4L-1.8 1L-4 -1H-1.2Z",
 }
 
@@ -38,6 +40,14 @@ SYMBOLS = {
 def _symbol(kind: str) -> str:
     """A type may begin with its nation."""
     return SYMBOLS.get(kind) or SYMBOLS.get(kind.partition(" ")[2], "")
+
+
+def _shortened(name: str) -> str:
+    """What follows a slash is what tells a unit from its fellows."""
+    if len(name) <= 11:
+        return name
+    whole, slash, part = name.rpartition("/")
+    return f"{whole[: 9 - len(part)]}./{part}" if slash and len(part) <= 6 else name[:10] + "…"
 
 
 def ink_on(colour: str) -> str:
@@ -84,15 +94,20 @@ def tab(text: str) -> Markup:
     )
 
 
-def draw_counter(piece: Piece, colour: str, condition: str = "", rounded: bool = False) -> Markup:
-    """One side's corners are ``rounded``, so that sides differ by more than colour."""
+def draw_counter(
+    piece: Piece, colour: str, condition: str = "", rounded: bool = False, unique: bool = False
+) -> Markup:
+    """One side's corners are ``rounded``, so that sides differ by more than colour.
+
+    A ``unique`` counter is known by its designation, and needs no number.
+    """
     # A marker that has a symbol of its own is the counter turned over.
     back = next((marker for marker in piece.markers if marker in SYMBOLS), "")
     ink = ink_on(colour)
     rows = [back] if back else piece.factors.split("/", 1)
     named = not back and len(rows) == 1 and piece.counter.designation
     if named:
-        rows = [named if len(named) <= 11 else named[:10] + "…", *rows]
+        rows = [_shortened(named), *rows]
     two_rows = len(rows) > 1
     symbol = tag(
         "g",
@@ -126,7 +141,7 @@ def draw_counter(piece: Piece, colour: str, condition: str = "", rounded: bool =
             if back
             else Markup(),
             symbol,
-            tag("g", *factors, number, fill=ink, text_anchor="middle"),
+            tag("g", *factors, Markup() if unique else number, fill=ink, text_anchor="middle"),
             tab(words) if words else Markup(),
         ]
     )

@@ -39,9 +39,9 @@ def draw_map(game_map: Map, ground: Ground, outline: Outline) -> Markup:
                 stroke_width="0.8",
             ),
             *(
-                terrain.landmark(kind, x, y + 3)
-                for kind, hexes in _landmarks(game_map, outline).items()
-                for x, y in (shapes.centre(grid, label) for label in hexes)
+                mark
+                for label, kinds in _landmarks_by_hex(game_map, outline).items()
+                for mark in _side_by_side(kinds, *shapes.centre(grid, label))
             ),
             tag(
                 "g",
@@ -77,14 +77,14 @@ def draw_scan(grid: Grid, scan: Scan, href: str) -> Markup:
 
 
 def _borders(ground: Ground, outline: Outline) -> Markup:
-    """A canal is line enough."""
+    """A canal or a ditch is line enough."""
     grid, country = ground.grid, outline.countries
     sides = {
         hexside(label, other)
         for label in country
         for other in grid.neighbours[label]
         if country.get(other, country[label]) != country[label]
-    } - ground.having("canal")
+    } - (ground.having("canal") | ground.having("ditch"))
     lines = shapes.chains(shapes.along(grid, side) for side in sorted(sides))
     return terrain.line("border", path_data(map(shapes.smoothed, lines))) if sides else Markup()
 
@@ -96,6 +96,19 @@ def _landmarks(game_map: Map, outline: Outline) -> dict[str, Sequence[Hex]]:
         for name, mark in game_map.landmarks.items()
         if mark.where and (name in terrain.LANDMARKS or mark.open or not mark.rule)
     }
+
+
+def _landmarks_by_hex(game_map: Map, outline: Outline) -> dict[Hex, list[str]]:
+    found: dict[Hex, list[str]] = {}
+    for kind, hexes in _landmarks(game_map, outline).items():
+        for label in hexes:
+            found.setdefault(label, []).append(kind)
+    return found
+
+
+def _side_by_side(kinds: Sequence[str], x: float, y: float) -> Iterator[Markup]:
+    for place, kind in enumerate(kinds):
+        yield terrain.landmark(kind, x + 21 * (place - (len(kinds) - 1) / 2), y + 3)
 
 
 def _kinds(ground: Ground, outline: Outline) -> dict[str, frozenset[str]]:
@@ -113,7 +126,7 @@ def legend(game_map: Map, ground: Ground, outline: Outline) -> list[tuple[str, M
     if len(set(outline.countries.values())) > 1:
         kinds.append(("border", terrain.swatch("border", Terrain(hexside=True))))
     marks = [
-        (terrain.LANDMARKS.get(name, (name,))[0], terrain.swatch(name))
+        (terrain.landmark_of(name).name, terrain.swatch(name))
         for name in _landmarks(game_map, outline)
     ]
     return [(name[:1].upper() + name[1:], swatch) for name, swatch in (*kinds, *marks)]

@@ -110,15 +110,19 @@ def _standings(view: GameView) -> dict[int, Standing]:
 
 
 def _points(view: GameView, standings: Sequence[Standing]) -> Iterator[Series]:
+    levels = measuring.levels(view)
+    names = levels.names if levels else {}
     for side, (colour, shape) in looks(view, measuring.sides(view)).items():
         earned = [each.earned(side) for each in standings]
         total = [each.if_ended(side) for each in standings]
         banked = (p for p in standings[-1].points if p.side == side and p.step is not None)
         unsure = any(each.estimated for each in banked)
-        yield Series(f"{side} earned", earned, colour, shape, "heavy", unsure)
-        if total != earned:
+        so_far, at_the_end = names.get(side, (f"{side} earned", f"{side} if it ended here"))
+        if drawn := bool(so_far) or any(earned):
+            yield Series(so_far or f"{side} earned", earned, colour, shape, "heavy", unsure)
+        if total != earned or not drawn:
             unsure = any(each.estimated(side) for each in standings)
-            yield Series(f"{side} if it ended here", total, colour, shape, "light", unsure)
+            yield Series(at_the_end, total, colour, shape, "light" if drawn else "heavy", unsure)
 
 
 def _goals(standings: Sequence[Standing]) -> Iterator[Series]:

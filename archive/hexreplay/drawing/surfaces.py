@@ -109,7 +109,8 @@ class TitleSurface(Surface):
         colour = title.colours.get(nation) or title.colours[piece.side]
         name = counter.designation.removeprefix(f"{nation} ")
         piece = replace(piece, counter=replace(counter, designation=name))
-        return counters.draw_counter(piece, colour, condition, rounded)
+        unique = bool(title.formations and name)
+        return counters.draw_counter(piece, colour, condition, rounded, unique)
 
     def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:
         x, y, _ = hexmap.crossing(self._ground.grid, where)

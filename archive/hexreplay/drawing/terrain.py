@@ -20,6 +20,13 @@ class Fill(NamedTuple):
     solid: bool = False
 
 
+class Landmark(NamedTuple):
+    name: str
+    path: str
+    colour: str = "#7d3a2a"
+    solid: bool = False
+
+
 _TREES = "M2 5a3 3 0 1 0 6 0a3 3 0 1 0-6 0M12 15a3 3 0 1 0 6 0a3 3 0 1 0-6 0"
 _HOUSES = "M2 2h6v4h-6zM11 2h5v7h-5zM2 9h5v8h-5zM10 12h8v5h-8z"
 FILLS = {
@@ -35,6 +42,8 @@ FILLS = {
     "swamp": Fill("#c5dbc4", "M2 7h7M4 7l-1-3M6 7v-4M11 17h7M13 17l-1-3M15 17v-4", "#6f9c8a"),
     "broken": Fill("#e4d0a8", "M2 7q3-4 6 0M12 17q3-4 6 0", "#b3935c"),
     "rough": Fill("#d2b588", "M1 8l4-5l4 5M11 18l4-5l4 5", "#94713f"),
+    "tel": Fill("#dcc293", "M2 9q4-9 8 0M12 19q4-9 8 0", "#94713f"),
+    "leja": Fill("#bdb4aa", "M2 3l3 3l3-2M12 6l3-3l3 3M4 15l3-3l3 3M13 14l3 3l3-2", "#6f665e"),
     "mountain": Fill("#b99a74", "M0 9l5-8l5 8M10 19l5-8l5 8", "#6e5230"),
     "fortification": Fill("#d5cfc2", "M0 12h5v-5h5v5h5v-5h5", "#7b7364"),
     "lake": Fill(WATER),
@@ -50,6 +59,11 @@ LINES: dict[str, tuple[tuple[str, float, str | None], ...]] = {
     "water": ((SHORE, 7, None), (WATER, 4.5, None)),
     "prohibited": ((INK, 5, None),),
     "ridge": (("#94713f", 5, None),),
+    "escarpment": (("#5d4426", 6, None), ("#b99a74", 2, "2 6")),
+    "ravine": (("#5d4426", 7, None), ("#d2b588", 3, None)),
+    "wadi": (("#c9b27c", 6, None), (SHORE, 1.8, "6 6")),
+    "ditch": (("#7b3f98", 7, None), (PAPER, 2.4, "1 7")),
+    "fortification": (("#4a4a44", 6, None), ("#d5cfc2", 2, "4 5")),
     "border": (("#8a3b6b", 3.5, "9 7"),),
     "railway": ((INK, 3.5, None), (PAPER, 1.8, "7 9")),
     "bridge": ((INK, 2, None),),
@@ -62,18 +76,35 @@ _BATTLEMENTS = "M-6 4.5V-4H-2.5V-.5H2.5V-4H6V4.5Z"
 SPANS = {
     "bridge": "M-12 -8l3 3h18l3-3M-12 8l3-3h18l3 3",
     "crossing": "M-13 0H13M-8 -5l-5 5l5 5M8 -5l5 5l-5 5",
+    # The hachures run downhill.
+    "uphill south-east": "M0 -14V14M0 -9h-6M0 0h-6M0 9h-6",
+    "uphill north-west": "M0 -14V14M0 -9h6M0 0h6M0 9h6",
 }
-LANDMARKS = {
-    "airfields": ("Airfield", "M-7 -4L7 4M-7 4L7 -4"),
-    "guerrilla headquarters": ("Guerrilla headquarters", "M-3 6V-6L6 -3L-3 0"),
-    "Soviet supply": ("Soviet supply source", "M-5 -4H5L0 5Z"),
-    "south exits": ("Exit road", "M0 -6V5M-4 1L0 5L4 1"),
-    "settlement": ("Fortified settlement", "M-4.5 5V-1L0 -5.5L4.5 -1V5Z"),
-    "city": ("City", "M-6 5V-1H-2V-6H2.5V-2.5H6V5ZM-2 -1V5M2.5 -2.5V5"),
-    "Syrian fort": ("Syrian fort", _BATTLEMENTS),
-    "Bar Lev hex": ("Bar Lev Line", _BATTLEMENTS),
-}
+_SPAN_INKS = dict.fromkeys(("uphill south-east", "uphill north-west"), "#a98450")
 _STAR = "M0 -6L1.6 -1.9L6 -1.9L2.5 1L3.7 5.3L0 2.8L-3.7 5.3L-2.5 1L-6 -1.9L-1.6 -1.9Z"
+_FLAG = "M-3.5 6.5V-6L6 -2.5L-3.5 1"
+_GREEN, _BLUE = "#2f7a3d", "#2b5d9b"
+LANDMARKS = {
+    "airfields": Landmark("Airfield", "M-7 -4L7 4M-7 4L7 -4"),
+    "guerrilla headquarters": Landmark("Guerrilla headquarters", "M-3 6V-6L6 -3L-3 0"),
+    "Soviet supply": Landmark("Soviet supply source", "M-5 -4H5L0 5Z"),
+    "south exits": Landmark("Exit road", "M0 -6V5M-4 1L0 5L4 1"),
+    "settlement": Landmark("Fortified settlement", "M-4.5 5V-1L0 -5.5L4.5 -1V5Z"),
+    "city": Landmark("City", "M-6 5V-1H-2V-6H2.5V-2.5H6V5ZM-2 -1V5M2.5 -2.5V5"),
+    "Syrian fort": Landmark("Syrian fort", _BATTLEMENTS),
+    "Bar Lev hex": Landmark("Bar Lev Line", _BATTLEMENTS),
+    "Syrian star": Landmark("Syrian victory hex", _STAR, _GREEN, solid=True),
+    "Israeli star": Landmark("Israeli victory hex", _STAR, _BLUE, solid=True),
+    "Syrian flag": Landmark("Syrian fortification", _FLAG, _GREEN, solid=True),
+    "Israeli flag": Landmark("Israeli fortification", _FLAG, _BLUE, solid=True),
+    "Entry Area A": Landmark("Entry Area A", "M-4 5L0 -5L4 5M-2.5 2H2.5", _BLUE),
+    "Entry Area B": Landmark(
+        "Entry Area B", "M-3 0h3a2.5 2.5 0 0 0 0-5h-3v10h4a2.5 2.5 0 0 0 0-5z", _BLUE
+    ),
+    "Entry Area C": Landmark("Entry Area C", "M3.5 -3.5A4.5 5 0 1 0 3.5 3.5", _BLUE),
+    "Entry Area D": Landmark("Entry Area D", "M-3 -5h2a5 5 0 0 1 0 10h-2z", _GREEN),
+    "Entry Area E": Landmark("Entry Area E", "M3.5 -5H-3V5H3.5M-3 0H2.5", _GREEN),
+}
 _SPARE_FILLS = ("#d8c3d6", "#c3cfdd", "#e6bfae", "#c9d6a0", "#d9c98f", "#b9cdbf")
 _SPARE_LINES = ("#8a3b2b", "#5b4a8f", "#3f6f4f", "#6b6257")
 
@@ -130,19 +161,22 @@ def line(kind: str, data: str) -> Markup:
 
 
 def span(kind: str, x: float, y: float, angle: float) -> Markup:
-    return tag(
-        "path", d=SPANS[kind], fill="none", stroke=INK, stroke_width=1.8, transform=at(x, y, angle)
-    )
+    ink, place = _SPAN_INKS.get(kind, INK), at(x, y, angle)
+    return tag("path", d=SPANS[kind], fill="none", stroke=ink, stroke_width=1.8, transform=place)
+
+
+def landmark_of(kind: str) -> Landmark:
+    return LANDMARKS.get(kind) or Landmark(kind, _STAR, solid=True)
 
 
 def landmark(kind: str, x: float, y: float) -> Markup:
+    mark = landmark_of(kind)
+    paint = {"fill": mark.colour} if mark.solid else {"fill": "none", "stroke_width": "2"}
     return tag(
         "g",
         tag("circle", r=11, fill=PAPER, stroke_width=1.2),
-        tag("path", d=LANDMARKS[kind][1], fill="none", stroke_width=2, stroke_linejoin="round")
-        if kind in LANDMARKS
-        else tag("path", d=_STAR, fill="#7d3a2a", stroke_linejoin="round"),
-        stroke="#7d3a2a",
+        tag("path", d=mark.path, **paint, stroke_linejoin="round"),
+        stroke=mark.colour,
         transform=at(x, y),
     )
 

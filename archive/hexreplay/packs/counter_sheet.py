@@ -70,7 +70,7 @@ def counter_sheet(title: Title) -> Sheet:
             if added := _added(bare, typed, at):
                 side, key, kind = added
                 alike = (bare.counters[side] | counters.get(side, {})).get(key)
-                typed_apart = any(" " in each for each in bare.counters[side])
+                typed_apart = bare.keyed_by_type(side)
                 if kind.factors is None and (typed_apart or (alike and alike.type != kind.type)):
                     key = f"{kind.type} {key}"
                 if (side, key) in listed or key in counters.get(side, {}):

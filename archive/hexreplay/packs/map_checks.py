@@ -77,7 +77,9 @@ def _check_terrain(objections: Objections, title: Title, given: Map) -> None:
             if len(labels) != 1 + hexside or not all(labels):
                 form = "hexsides, such as 1011/1012" if hexside else "hexes, such as 1011"
                 here.add(f"{kind.capitalize()} lies in {form}, not in {quoted(where)}.", where)
-            elif painted.setdefault(where, kind) != kind and not hexside:
+            elif painted.setdefault(where, kind) != kind and not (
+                hexside or title.terrain[kind].mixes
+            ):
                 here.add(f"{where} is both {painted[where]} and {kind}. Keep one.", where)
             else:
                 _check_touching(here, given.grid, labels, where)

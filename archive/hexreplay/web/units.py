@@ -2,7 +2,7 @@
 
 from flask import Blueprint, request, url_for
 
-from hexreplay import histories, measuring
+from hexreplay import formations, histories, measuring
 from hexreplay.drawing.tracks import draw_surroundings, draw_track
 from hexreplay.publishing import prose
 from hexreplay.views import GameView
@@ -31,11 +31,14 @@ def _notes(view: GameView, unit: str = "", label: str = "") -> list[dict[str, ob
 @blueprint.get("/games/<game>/units")
 def index(game: str) -> str:
     view = game_view(game)
+    records = list(histories.order_of_battle(view).values())
     return game_page(
         "units",
         view,
         board=view.board(),
-        records=list(histories.order_of_battle(view).values()),
+        records=records,
+        formations=formations.grouped(view, records),
+        as_list=request.args.get("as") == "list",
         measured=view.typed or measuring.chronicle(view).measured,
     )
 
@@ -45,10 +48,16 @@ def show(game: str, unit: str) -> str:
     view = game_view(game)
     unit = view.unit(unit).id
     moments = histories.story(view, unit)
+    record = histories.order_of_battle(view)[unit]
+    lineage = formations.lineage(view, record)
     return game_page(
         "unit",
         view,
-        record=histories.order_of_battle(view)[unit],
+        record=record,
+        lineage={
+            name: formations.anchor(record.side, lineage[: at + 1])
+            for at, name in enumerate(lineage)
+        },
         board=view.board(),
         measured=view.typed or measuring.chronicle(view).measured,
         moments=moments,

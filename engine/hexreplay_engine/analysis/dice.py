@@ -88,14 +88,16 @@ def _button(purpose: str, made: list[ev.Rolled], usual: Dice | None) -> list[Dic
     return [None] * len(made)
 
 
-def _made(steps: Sequence[ev.Step], undone: Container[int]) -> Iterator[tuple[int, str, ev.Rolled]]:
-    side = ""
+def _made(
+    steps: Sequence[ev.Step], undone: Container[int]
+) -> Iterator[tuple[int, ev.PhaseBegan, ev.Rolled]]:
+    now = ev.PhaseBegan(0, "", "")
     for number, step in enumerate(steps):
         for event in step:
             if isinstance(event, ev.PhaseBegan):
-                side = event.side
+                now = event
             elif isinstance(event, ev.Rolled) and number not in undone:
-                yield number, side, event
+                yield number, now, event
 
 
 def read_rolls(
@@ -113,7 +115,7 @@ def read_rolls(
     usual = chance.dice if chance else None
     sizes = {purpose: iter(_button(purpose, each, usual)) for purpose, each in buttons.items()}
     rolls = []
-    for number, side, roll in made:
+    for number, now, roll in made:
         purpose = roll.purpose
         if roll.origin == "vassal" or not chance:
             dice = next(sizes[purpose])
@@ -121,8 +123,9 @@ def read_rolls(
             rolls.append(Roll(number, roll.by, roll.total, purpose, dice, assumed))
             continue
         combat = None if roll.combat is None else combats.get(roll.combat)
-        by = chance.rolled_by.get(purpose) or (combat.side if combat else side or roll.by)
-        dice = chance.other_dice.get(purpose) or _named(purpose) or chance.dice
+        by = chance.rolled_by.get(purpose) or (combat.side if combat else now.side or roll.by)
+        occasion = purpose or ("" if combat else now.phase)
+        dice = chance.other_dice.get(occasion) or _named(purpose) or chance.dice
         rolls.append(Roll(number, by, roll.total, purpose, dice if _fits(dice, roll) else None))
     return rolls
 

@@ -19,6 +19,10 @@ _MOVES = {
     "overrun": "overruns",
     "airlift": "lifts off",
     "paradrop": "drops",
+    "halftrack": "rides in half-tracks",
+    "dislodge": "is pushed off the road",
+    "relocate": "is relocated",
+    "rebuild": "is rebuilt",
 }
 _COMBATS = {"attack": "Barrage on", "suppress": "Suppression of", "blast": "Nuclear attack on"}
 
@@ -59,9 +63,12 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
     """The board is the one before the event. Empty for an event that a reader need not hear of."""
 
     def names(units: tuple[PieceId, ...], located: bool = False) -> str:
-        pieces = (board.pieces[unit] for unit in units)
+        pieces = [board.pieces[unit] for unit in units]
+        # A hex is named once, after the last of its units.
+        last = {piece.place: piece.id for piece in pieces if located}
         return listed(
-            labels.name(piece) + (f" at {labels.place(piece.place, board)}" if located else "")
+            labels.name(piece)
+            + (f" at {labels.place(piece.place, board)}" if piece.id in last.values() else "")
             for piece in pieces
         )
 

@@ -48,7 +48,7 @@ class Chart(Struct, frozen=True, forbid_unknown_fields=True):
     def valid(self, row: str, column: str) -> Valid:
         return self.cells_in.get(column) or self.cells_in.get(row) or self.cells
 
-    def column_for(self, value: int) -> int:
+    def column_for(self, value: float) -> int:
         """Values beyond either end of the chart use its end column."""
         return max(0, sum(value >= least for least in self.thresholds) - 1)
 
@@ -83,6 +83,8 @@ class Terrain(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
     hexside: bool = False
     route: bool = False
     """A road or trail: it runs across hexsides, and its cost replaces the terrain's."""
+    mixes: bool = False
+    """It can share a hex with other terrain."""
     maybe_prohibited: bool = False
     """While the cost is missing, it is not even known that a unit may enter."""
     source: str = ""

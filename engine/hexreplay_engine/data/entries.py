@@ -4,7 +4,9 @@ import re
 
 from msgspec import Struct
 
-from hexreplay_engine.problems import UnreadableError, listed, quoted
+from hexreplay_engine.problems import UnreadableError, closest, listed, quoted
+
+_MOST_LISTED = 24
 
 
 class Valid(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -17,7 +19,9 @@ class Valid(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
 
     @property
     def advice(self) -> str:
-        return self.hint or listed(self.choices, "or", most=24) or "one word, with no spaces"
+        return (
+            self.hint or listed(self.choices, "or", most=_MOST_LISTED) or "one word, with no spaces"
+        )
 
     def read(self, text: str) -> str:
         """The entry as the title spells it, whatever its case."""
@@ -30,4 +34,6 @@ class Valid(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
         for spelling in tried if pattern and len(text) <= 60 else ():
             if re.fullmatch(pattern, spelling, re.ASCII):
                 return spelling
-        raise UnreadableError(f"{quoted(text)} cannot stand here. Give {self.advice}.")
+        close = closest(text, self.choices) if len(self.choices) > _MOST_LISTED else None
+        advice = f"Did you mean “{close}”?" if close else f"Give {self.advice}."
+        raise UnreadableError(f"{quoted(text)} cannot stand here. {advice}")

@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hexreplay_engine.data.charts import Chart, Terrain
 from hexreplay_engine.data.entries import Valid
+from hexreplay_engine.data.formations import Formations
 from hexreplay_engine.data.maps import Map
 from hexreplay_engine.data.overlay import overlaid
 from hexreplay_engine.data.own_titles import own_title
@@ -37,6 +39,8 @@ class _TitleFile(Struct, forbid_unknown_fields=True):
     parts: tuple[str, ...] = ()
     """Files of named parts."""
     custom_options: dict[str, str] = {}
+    formations: dict[str, dict[str, tuple[str, ...]]] = {}
+    """By side, each formation with those that it is made of."""
 
 
 class _ChartsFile(Struct, forbid_unknown_fields=True):
@@ -128,6 +132,11 @@ class Library:
             for file in head.parts
             for name, part in _read(folder / file, dict[str, Part]).items()
         }
+        formations = {side: Formations(tree) for side, tree in head.formations.items()}
+        values = dict(head.counter_values)
+        if formations:
+            names = dict.fromkeys(name for tree in formations.values() for name in tree.names)
+            values["formation"] = replace(values["formation"], choices=tuple(names))
         scenarios = (_read(folder / name, Scenario) for name in head.scenarios)
         return Title(
             id=title_id,
@@ -144,6 +153,7 @@ class Library:
             custom_options=head.custom_options,
             rule_numbers=(*system.rule_numbers.split(), *head.rule_numbers.split()),
             side_words=head.side_words,
-            counter_values=head.counter_values,
+            counter_values=values,
+            formations=formations,
             terrain_chart=own.terrain_chart or system.terrain_chart,
         )

@@ -18,6 +18,8 @@ class Area(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     edge: Edge | None = None
     columns: tuple[int, int] | None = None
     rows: tuple[int, int] | None = None
+    radius: int = 0
+    """How far from one of its ``hexes`` will do."""
 
 
 class Force(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

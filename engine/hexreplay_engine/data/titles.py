@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from hexreplay_engine.data.charts import Chart, Terrain
 from hexreplay_engine.data.entries import Valid
+from hexreplay_engine.data.formations import Formations
 from hexreplay_engine.data.maps import Map
 from hexreplay_engine.data.scenarios import CUSTOM, Force, Part, Scenario
 from hexreplay_engine.hexes import Hex
@@ -69,6 +70,8 @@ class Title:
     parts: dict[str, Part] = field(default_factory=dict)
     custom_options: dict[str, str] = field(default_factory=dict)
     """The options of a custom position, each with its part."""
+    formations: dict[str, Formations] = field(default_factory=dict)
+    """By side, for a title whose units have them."""
     shipped: "Title | None" = None
     """With a pack laid over it, the title as it was."""
 
@@ -100,6 +103,11 @@ class Title:
             type_provenance=kind.provenance,
         )
 
+    def keyed_by_type(self, side: str) -> bool:
+        """Whether factors alone do not tell a side's counters apart."""
+        kinds = self.counters.get(side, {})
+        return any(" " in key and kind.factors is None for key, kind in kinds.items())
+
     def factors(self, side: str) -> set[str]:
         """Those of all a side's counters."""
         return {kind.factors_under(key) for key, kind in self.counters[side].items()}
@@ -125,6 +133,11 @@ class Listed(NamedTuple):
 
 def unit_id(side: str, unit_type: str, number: int) -> PieceId:
     return f"{side}-{unit_type or 'unit'}-{number}".lower().replace(" ", "-")
+
+
+def name_words(designation: str) -> tuple[str, ...]:
+    """``Kahalani/A`` and ``kahalani a`` are the same name."""
+    return tuple(designation.lower().replace("/", " ").split())
 
 
 def slug(words: str) -> str:
@@ -168,6 +181,32 @@ class Setting:
                     roster[piece] = Listed(unit, force, None if force.free else start)
         return {piece: unit for piece, unit in roster.items() if piece not in self.absent}
 
+    @cached_property
+    def designations(self) -> frozenset[tuple[str, ...]]:
+        named = (listed.counter.designation for listed in self.roster.values())
+        return frozenset(map(name_words, filter(None, named)))
+
+    def lineage(self, counter: Counter) -> tuple[str, ...]:
+        """The formations that a unit belongs to, from the highest down."""
+        if not (tree := self.title.formations.get(counter.side)):
+            return ()
+        listed = self.roster.get(counter.id)
+        force = listed.force.name if listed and listed.force.name in tree.names else ""
+        formation = self.completed(counter).value("formation") or force
+        return tree.lineage(formation, counter.designation)
+
+    def provenance_of_factors(self, counter: Counter) -> Provenance | None:
+        """A rulebook may list a unit and not give its factors."""
+        if not self.completed(counter).factors:
+            return None
+        listed = (self.title.shipped or self.title).kind_of(counter)
+        if not (listed and listed.factors == ""):
+            return counter.provenance
+        invented = any(
+            each.counter.provenance is Provenance.STAND_IN for each in self.roster.values()
+        )
+        return Provenance.STAND_IN if invented else Provenance.SUPPLIED
+
     def completed(self, counter: Counter) -> Counter:
         """A stored counter, with what was unknown or unsure when it was stored and is no longer."""
         known = self.title.counter(counter.side, counter.designation, counter.id)
@@ -175,8 +214,11 @@ class Setting:
             return counter
         if known.type_provenance.trusted and not (counter.type and counter.type_provenance.trusted):
             counter = replace(counter, type=known.type, type_provenance=known.type_provenance)
+        kind = self.title.kind_of(known) or CounterKind("", Provenance.SUPPLIED)
+        values = {"formation": kind.formation, **kind.values, **dict(counter.values)}
         return replace(
             counter,
             factors=counter.factors or known.factors,
             reduced=counter.reduced or known.reduced,
+            values=tuple((name, text) for name, text in values.items() if text),
         )

@@ -9,7 +9,7 @@ from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.rules.combat import Combat
-from hexreplay_engine.rules.play import Play, phase_name
+from hexreplay_engine.rules.play import Play
 from hexreplay_engine.rules.registry import rulebook_of
 
 
@@ -49,6 +49,8 @@ def _in_phase(play: Play, unit: Piece, wanted: str, order: str) -> Meant:
     """A title of a user's own may call its phases anything, and then any of the side's will do."""
     phases = [phase for side, phase in play.sequence if side == unit.side]
     fitting = [phase for phase in phases if wanted.lower() in phase.lower()] or phases
+    if wanted == "Movement" and play.board.phase in play.moves_in(unit.side):
+        fitting.append(play.board.phase)
     if not fitting or (play.board.side == unit.side and play.board.phase in fitting):
         return Meant([order], [])
 
@@ -57,7 +59,7 @@ def _in_phase(play: Play, unit: Piece, wanted: str, order: str) -> Meant:
 
     phase = min(fitting, key=when)
     turn = play.next_turn_with(unit.side, phase)
-    note = f"This is played in {phase_name(unit.side, phase)} of turn {turn}."
+    note = f"This is played in {play.name_of_phase(unit.side, phase)} of turn {turn}."
     return Meant([f"Turn {turn} {unit.side} {phase}", order], [note])
 
 

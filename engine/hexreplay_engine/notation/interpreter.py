@@ -2,16 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
 from hexreplay_engine import events as ev
-from hexreplay_engine import limits
-from hexreplay_engine.data.titles import unit_id
-from hexreplay_engine.notation import names
+from hexreplay_engine.notation import names, placing
 from hexreplay_engine.notation import orders as o
-from hexreplay_engine.pieces import EXITED, Counter, OffMap, Piece, PieceId, Place
+from hexreplay_engine.pieces import EXITED, OffMap, Piece, PieceId, Place
 from hexreplay_engine.problems import UnreadableError, listed
-from hexreplay_engine.provenance import Provenance
 from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.play import Play
 from hexreplay_engine.rules.vocabulary import OUTCOME, Vocabulary
@@ -19,18 +14,6 @@ from hexreplay_engine.rules.vocabulary import OUTCOME, Vocabulary
 
 def _latest(combats: list[Combat]) -> Combat | None:
     return combats[-1] if combats else None
-
-
-def _describes(order: o.Placement, counter: Counter) -> bool:
-    if order.designation and counter.designation:
-        same = order.designation.casefold() == counter.designation.casefold()
-        return same and order.side == counter.side
-    return (order.side, order.factors) == (counter.side, counter.factors)
-
-
-def _needs_type(order: o.Placement, types: Iterable[str]) -> UnreadableError:
-    choices = listed(dict.fromkeys(types), "or")
-    return UnreadableError(f"Say which {order.factors} this is, after its factors: {choices}.")
 
 
 class Interpreter:
@@ -52,7 +35,7 @@ class Interpreter:
             case o.Deed():
                 return self._deed(order)
             case o.Placement():
-                return [ev.Placed(self._counter(order), order.place)]
+                return [ev.Placed(placing.counter_of(self._play, order), order.place)]
             case o.Parts():
                 return self._continuation(order)
             case o.Roll():
@@ -71,15 +54,23 @@ class Interpreter:
     def _heading(self, order: o.Heading) -> ev.Event:
         """A phase that is named without its side is the next of that name."""
         play = self._play
-        sides = [side for side, phase in play.sequence if phase == order.phase]
-        turns = {side: order.turn or play.next_turn_with(side, order.phase) for side in sides}
+        sides = [order.side] if order.side else dict.fromkeys(side for side, _ in play.sequence)
+        headings = [
+            ev.PhaseBegan(order.turn or play.next_turn_with(side, phase), side, phase, order.option)
+            for side in sides
+            for phase in play.phases_called(side, order.phase)
+        ]
+        if not headings:
+            own = [phase for side, phase in play.sequence if side == order.side]
+            raise UnreadableError(
+                f"There is no {order.side} {order.phase} Phase. Use {listed(own, 'or')}."
+            )
 
-        def distance(side: str) -> tuple[bool, int]:
-            ordinal = play.ordinal(turns[side], side, order.phase)
+        def distance(heading: ev.PhaseBegan) -> tuple[bool, int]:
+            ordinal = play.ordinal(heading.turn, heading.side, heading.phase)
             return ordinal < play.now, ordinal
 
-        side = order.side or min(sides, key=distance)
-        return ev.PhaseBegan(turns[side], side, order.phase, order.option)
+        return min(headings, key=distance)
 
     def _units(
         self, given: Iterable[o.Name], *preferences: names.Preference, stack: bool = True
@@ -160,7 +151,7 @@ class Interpreter:
         else:
             leaving = [self._owes_retreat] if order.how == "exit" else []
             units = self._units(order.units, *leaving, self._phasing)
-        if len({play.unit(unit).place for unit in units}) > 1:
+        if len({play.unit(unit).hex for unit in units}) > 1:
             raise UnreadableError("These units are in different hexes. Give each its own line.")
         path: tuple[Place, ...] = (*order.path, EXITED) if order.how == "exit" else order.path
         number = combat.number if combat else None
@@ -169,17 +160,16 @@ class Interpreter:
 
     def _arrivals(self, order: o.Move) -> tuple[PieceId, ...]:
         play, first = self._play, order.path[0]
-        if len(order.units) > 1:
+        if len(order.units) > 1 and not self._words.stacks_arrive:
             raise UnreadableError("Units arrive one at a time. Give each its own line.")
-        unit = names.waiting(
-            order.units[0],
-            play.board,
-            play.setting,
+        preferences: list[names.Preference] = [
             lambda unit: play.expected(unit, first)[0],
             self._phasing,
             lambda unit: play.expected(unit, first)[1],
+        ]
+        return self._each_once(
+            [names.waiting(name, play.board, play.setting, *preferences).id for name in order.units]
         )
-        return (unit.id,)
 
     def _attack(self, order: o.Attack) -> list[ev.Event]:
         number = len(self._play.combats) + 1
@@ -271,54 +261,3 @@ class Interpreter:
                 yield ev.Flipped(unit, face, combat=number)
             else:
                 raise UnreadableError(f"{play.name(unit)} has lost no step. Check the unit.")
-
-    def _counter(self, order: o.Placement) -> Counter:
-        counter = self._listed(order) or self._new_counter(order)
-        if order.type:
-            counter = replace(counter, type=order.type, type_provenance=Provenance.SUPPLIED)
-        return replace(counter, designation=order.designation or counter.designation)
-
-    def _listed(self, order: o.Placement) -> Counter | None:
-        """The scenario's own unit that a ``place`` line sets up, or restates where it stands."""
-        play = self._play
-        if play.step or not isinstance(label := order.place, str):
-            return None
-        units = [
-            play.unit(unit)
-            for unit, (counter, force, start) in play.setting.roster.items()
-            if _describes(order, counter)
-            and not (force.turn or force.trigger)
-            and (start == label or play.unit(unit).status == "waiting")
-        ]
-        if order.type and any(" " in key for key in play.setting.title.counters[order.side]):
-            # Here factors alone do not tell counters apart, so the type is no correction.
-            units = [unit for unit in units if unit.counter.type == order.type]
-        fitting = names.narrowed(units, lambda unit: play.expected(unit, label)[1])
-        if len({unit.counter.type for unit in fitting}) > 1:
-            raise _needs_type(order, (unit.counter.type for unit in fitting))
-        return fitting[0].counter if fitting else None
-
-    def _new_counter(self, order: o.Placement) -> Counter:
-        pieces = self._play.board.pieces
-        limits.PIECES.check(len(pieces) + 1)
-        title = self._play.setting.title
-        kinds = title.counters.get(order.side, {})
-        alike = [key for key in kinds if key.endswith(f" {order.factors}")]
-        if len(alike) > 1 and not (order.type or order.designation in kinds):
-            raise _needs_type(order, (kinds[key].type for key in alike))
-        typed = [f"{order.type} {order.factors}"] if order.type else alike
-        keys = (order.designation, *typed, order.factors)
-        known = next(filter(None, (title.counter(order.side, key, "") for key in keys)), None)
-        kind = order.type or (known.type if known else "")
-        if not (kind or known or title.own):
-            raise UnreadableError(
-                f"This title has no {order.side} {order.factors}. Check the factors, "
-                "or add the unit's type after them."
-            )
-        number = 1
-        while unit_id(order.side, kind, number) in pieces:
-            number += 1
-        name = unit_id(order.side, kind, number)
-        if known:
-            return replace(known, id=name, type=kind, factors=order.factors or known.factors)
-        return Counter(name, order.side, kind, order.factors, type_provenance=Provenance.SUPPLIED)

@@ -96,14 +96,15 @@ class Lexicon:
             for word in (side, *title.side_words.get(side, ())):
                 self.sides |= {word.lower(): side, f"{word.lower()}s": side}
             self.learn(side)
-            self.learn(*(key for key in title.counters.get(side, ()) if key[:1].isalpha()))
+            kinds = title.counters.get(side, {}).items()
+            self.learn(*(key for key, kind in kinds if key[:1].isalpha() or kind.factors == ""))
         for kind, others in title.unit_types.items():
             self.learn(kind, *others)
         self.learn(*(listed.counter.designation for listed in setting.roster.values()))
 
     def learn(self, *names: str) -> None:
         for name in filter(None, map(str.lower, names)):
-            self.names |= {name, *re.findall(r"[^\W\d]+", name)}
+            self.names |= {name, *name.split(), *re.findall(r"[^\W\d]+", name)}
 
     def knows(self, word: str) -> bool:
         word = word.lower()

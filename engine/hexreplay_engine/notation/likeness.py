@@ -20,6 +20,7 @@ _PAIR = re.compile(rf"(?=({HEX}){_LINK}({HEX}))", re.I)
 _FROM_TO = re.compile(rf"({HEX})\s*(?:to|into)\s*({HEX})", re.I)
 _LEADS_ON = re.compile(rf"(?:-\S|-$|\s*(?:-+\s*>|=?>|to\b|{VERSUS}))", re.I)
 _UNIT = re.compile(rf"{HEX}|{_FACTORS}|{UNIT_ID}")
+_DESIGNATIONS = re.compile(r"(?:\s+\w+(?:/\w+)+,?)+")
 _WORD = re.compile(r"[^\W\d]+(?:['’][^\W\d]+)?\d?")
 _SUBJECT = re.compile(
     r"(?:(?:i|we|i['’]ll|will|then|now|and|so|ok|next|finally|also)\b[ ,]*)*", re.I
@@ -44,7 +45,7 @@ class Judge:
         self.lexicon = lexicon
         self._part = re.compile(rf"{either(lexicon.parts)}[\s:=]*\d", re.I)
         self._heading_words = [
-            word for each in (*lexicon.sides, *lexicon.phases) for word in each.split()
+            word for each in (*lexicon.sides, *lexicon.phases) for word in _WORD.findall(each)
         ]
 
     def strangers(self, text: str) -> list[str]:
@@ -115,6 +116,8 @@ class Judge:
         lexicon, units = self.lexicon, self._units(text)
         words = _WORD.findall(text.lower())
         first = words[0] if words and text[0].isalpha() else ""
+        if first in lexicon.verbs and _DESIGNATIONS.fullmatch(text, len(first)):
+            return True
         if not units:
             bare = first in lexicon.verbs.values() and strangers < 2 and not _MUSING.search(text)
             stray = not strangers and re.search(r"\d{4}|\d{3}\s*[-,>]", text)

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 
 from hexreplay_engine.board import Board
-from hexreplay_engine.data.titles import Setting
+from hexreplay_engine.data.titles import Setting, name_words
 from hexreplay_engine.notation.orders import Name
 from hexreplay_engine.pieces import Piece
-from hexreplay_engine.problems import UnreadableError, listed, quoted
+from hexreplay_engine.problems import UnreadableError, closest, listed, quoted
 
 Preference = Callable[[Piece], bool]
 
@@ -25,12 +25,18 @@ class SeveralUnitsError(UnreadableError):
 
 
 def fits(unit: Piece, name: Name, setting: Setting) -> bool:
-    counter = unit.counter
+    counter, wanted = unit.counter, name_words(" ".join(name.words))
+    if name.hex not in ("", unit.hex):
+        return False
+    if wanted and wanted == name_words(counter.designation):
+        return True
+    if len(wanted) > 1 and wanted in setting.designations:
+        return False  # “1 Cdo” is not whichever commando has the number 1.
     known = (counter.id, counter.side, counter.type, counter.number, counter.designation)
     others = setting.title.unit_types.get(counter.type, ())
     others = (*others, *counter.type.split(), *counter.designation.split())
     words = {word.lower() for word in (*known, *others, counter.factors, unit.factors)}
-    return name.hex in ("", unit.hex) and all(word.lower() in words for word in name.words)
+    return all(word.lower() in words for word in name.words)
 
 
 def narrowed(units: list[Piece], *preferences: Preference) -> list[Piece]:
@@ -85,25 +91,39 @@ def waiting(name: Name, board: Board, setting: Setting, *preferences: Preference
     if len({(u.side, u.factors, u.counter.designation, u.counter.type) for u in units}) == 1:
         return units[0]
     same = len({unit.factors for unit in units}) == 1
-    kinds = listed(
-        dict.fromkeys(f"{u.counter.type if same else u.side} {u.factors}" for u in units or pool)
-    )
+    named = all(unit.counter.designation for unit in units or pool)
+
+    def told(unit: Piece) -> str:
+        kind = unit.counter.type if same else unit.side
+        return unit.counter.designation if named else f"{kind} {unit.factors}"
+
+    kinds = listed(dict.fromkeys(map(told, units or pool)))
     if units:
         raise SeveralUnitsError(
-            f"Say which unit arrives, by its {'type' if same else 'factors'}. "
+            f"Say which unit arrives, by its {'name' if named else 'type' if same else 'factors'}. "
             f"These are waiting: {kinds}.",
             name,
-            {
-                (unit.side, unit.factors, unit.counter.type): unit for unit in reversed(units)
-            }.values(),
+            {(told(unit), unit.counter.type): unit for unit in reversed(units)}.values(),
         )
     advice = f"These are waiting: {kinds}." if pool else "Add one with “place … waiting”."
+    there = [unit for unit in board.on_map() if named and pool and fits(unit, name, setting)]
+    advice = (
+        f"On the map already: {candidates(there)}." if there else _misspelt(name, pool) or advice
+    )
     raise UnreadableError(f"No unit that is waiting to arrive fits {quoted(str(name))}. {advice}")
 
 
 def candidates(units: Iterable[Piece]) -> str:
     where = ((unit, f"at {unit.hex}" if unit.hex else unit.status) for unit in units)
-    return listed(f"{unit.id} ({unit.factors}, {place})" for unit, place in where)
+    return listed(
+        f"{unit.id} ({unit.factors or unit.counter.designation or 'no factors'}, {place})"
+        for unit, place in where
+    )
+
+
+def _misspelt(name: Name, units: Iterable[Piece]) -> str:
+    close = closest(" ".join(name.words), filter(None, (u.counter.designation for u in units)))
+    return f"Did you mean “{close}”?" if close else ""
 
 
 def _nobody(name: Name, board: Board, setting: Setting) -> str:
@@ -111,7 +131,8 @@ def _nobody(name: Name, board: Board, setting: Setting) -> str:
     alike = [unit for unit in board.on_map() if fits(unit, loosely, setting)]
     if not name.hex:
         known = [unit for unit in board.pieces.values() if fits(unit, loosely, setting)]
-        advice = f"Off the map: {candidates(known)}." if known else "Name it by its four-digit hex."
+        advice = _misspelt(name, board.on_map()) or "Name it by its four-digit hex."
+        advice = f"Off the map: {candidates(known)}." if known else advice
         return f"No unit on the map fits {quoted(str(name))}. {advice}"
     if here := board.at(name.hex):
         return f"No unit fits {quoted(str(name))}. That hex holds {candidates(here)}."

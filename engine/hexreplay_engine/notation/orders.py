@@ -71,6 +71,7 @@ class Placement:
     type: str
     designation: str
     place: Place
+    values: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)

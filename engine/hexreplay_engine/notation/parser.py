@@ -113,7 +113,7 @@ class Parser:
         if ("arrow" in kinds or {"dash", "hex"} <= kinds) and not close:
             return self._move("move", text)
         close = closest(text, self._phases) or close
-        advice = f"Did you mean “{close}”?" if close else _SOME_ORDERS
+        advice = f"Did you mean “{close}”?" if close else self._like(_SOME_ORDERS)
         raise UnreadableError(f"{quoted(text)} is not an order. {advice}")
 
     def _tokens(self, text: str) -> list[Token]:
@@ -122,8 +122,13 @@ class Parser:
     def _clauses(self, text: str) -> list[str]:
         return [clause.strip() for clause in _SEMICOLONS.findall(text) if clause.strip()] or [""]
 
+    def _like(self, example: str) -> str:
+        """An example, with its hexes written as this map writes them."""
+        dotted = self._map.grid.labels == "dotted"
+        return re.sub(r"(?<!\d)(\d\d)(\d\d)(?!\d)", r"\1.\2", example) if dotted else example
+
     def _names(self, tokens: list[Token], example: str) -> tuple[o.Name, ...]:
-        names = []
+        names, example = [], self._like(example)
         for group in divide(tokens, "comma"):
             hexes = [token.text for token in group if token.kind == "hex"]
             words = [token for token in group if token.kind != "hex"]
@@ -155,7 +160,7 @@ class Parser:
         tokens = self._tokens(head)
         arrives = how == "enter" or how in self._words.landings
         unit = "4-3-12 " if arrives else ""
-        example = f"{how} {unit}2311-2211".removeprefix("move ")
+        example = self._like(f"{how} {unit}2311-2211".removeprefix("move "))
         links = (at for at, token in enumerate(tokens) if token.kind in ("dash", "arrow"))
         start = next(links, len(tokens))
         legs = tokens[start:]
@@ -189,11 +194,11 @@ class Parser:
     def _named_attack(self, verb: str, text: str) -> o.Attack:
         head, *tail = self._clauses(text)
         if "versus" not in {token.kind for token in self._tokens(head)}:
-            raise UnreadableError(f"Say who is attacked, as in “{verb} 1911 vs 1811”.")
+            raise UnreadableError(self._like(f"Say who is attacked, as in “{verb} 1911 vs 1811”."))
         return self._attack(head, tail, verb)
 
     def _attack(self, head: str, tail: list[str], kind: str = "attack") -> o.Attack:
-        example = "1911, 1912 vs 1811; roll 1"
+        example = self._like("1911, 1912 vs 1811; roll 1")
         sides = divide(self._tokens(head), "versus")
         if len(sides) > 2:
             raise UnreadableError(f"An attack has one “vs”, as in “{example}”.")
@@ -262,7 +267,8 @@ class Parser:
         return o.Change(verb, self._names(self._tokens(text), f"{verb} 1911"))
 
     def _placement(self, _verb: str, text: str) -> o.Placement:
-        tokens = self._tokens(text)
+        head, *tail = self._clauses(text)
+        tokens = self._tokens(head)
         place: Place = WAITING
         if tokens and tokens[-1].kind == "hex":
             place = tokens.pop().text
@@ -284,7 +290,21 @@ class Parser:
         types = self._title.unit_types
         by_word = {word: kind for kind, others in types.items() for word in (kind, *others)}
         kind = by_word[_one_of(" ".join(words[1:]), "a unit type", by_word)] if words[1:] else ""
-        return o.Placement(side, "".join(factors), kind, " ".join(designations), place)
+        name = " ".join(designations)
+        return o.Placement(side, "".join(factors), kind, name, place, self._values(tail))
+
+    def _values(self, clauses: list[str]) -> tuple[tuple[str, str], ...]:
+        """What else is on a counter: ``range 5; formation 7 Inf Div``."""
+        kinds = {name: v for name, v in self._title.counter_values.items() if name != "factors"}
+        values: dict[str, str] = {}
+        for clause in clauses:
+            word, _, text = clause.partition(" ")
+            name = _one_of(word, f"something that a counter of {self._title.name} carries", kinds)
+            if name in values:
+                raise UnreadableError(f"The {name} is given twice. Keep the one that stands.")
+            parts = unquote(text.strip(" :=")).split("," if name == "reduced" else ";")
+            values[name] = ", ".join(kinds[name].read(part.strip()) for part in parts)
+        return tuple(values.items())
 
     def _example_placement(self) -> str:
         side = self._title.sides[0]
@@ -301,7 +321,7 @@ class Parser:
             joined = all(token.kind in ("slash", "dash") for token in group[1::2])
             if not joined or len(group) != 2 * len(labels) - 1 or hexsides != (len(labels) > 1):
                 needed = "hexside" if hexsides else "hex"
-                raise UnreadableError(f"This needs a {needed}, as in “{example}”.")
+                raise UnreadableError(f"This needs a {needed}, as in “{self._like(example)}”.")
             for one, other in pairwise(labels):
                 if other not in self._map.grid.neighbours[one]:
                     around = listed(self._map.grid.neighbours[one])
@@ -341,7 +361,7 @@ class Parser:
         tokens = self._tokens(head[words.end() :] if words else head)
         at = next((n for n, each in enumerate(tokens) if each.text.lower() == "at"), len(tokens))
         named, places = tokens[:at], divide(tokens[at + 1 :], "comma") if tokens[at:] else []
-        example = f"{verb} 1010 at 1011; roll 3"
+        example = self._like(f"{verb} 1010 at 1011; roll 3")
         where = [p for group in places for p in self._places(group, len(group) > 1, example)]
         parts = self._parts(tail)
         if parts != o.Parts(rolls=parts.rolls, result=parts.result):

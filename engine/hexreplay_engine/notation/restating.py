@@ -63,11 +63,8 @@ class Restater:
                 return [o.Change(self._verb(first), self._names(changed), on)]
             case ev.Placed(counter=counter):
                 kind = counter.type if counter.type_provenance is Provenance.SUPPLIED else ""
-                return [
-                    o.Placement(
-                        counter.side, counter.factors, kind, counter.designation, first.place
-                    )
-                ]
+                told = (counter.side, counter.factors, kind, counter.designation)
+                return [o.Placement(*told, first.place, counter.values)]
         return [first]
 
     def _id(self, unit: PieceId) -> PieceId:

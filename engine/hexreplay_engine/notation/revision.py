@@ -17,7 +17,7 @@ from hexreplay_engine.notation.header import write_header
 from hexreplay_engine.notation.lines import Comment, Line, split
 from hexreplay_engine.notation.manuscript import passage_of
 from hexreplay_engine.notation.restating import Restater, as_told, given
-from hexreplay_engine.notation.scribe import DerivedTooSoonError, Scribe
+from hexreplay_engine.notation.scribe import DerivedTooSoonError, Loss, Scribe
 from hexreplay_engine.notation.sheet import Sheet
 from hexreplay_engine.notation.sorting import Sorter
 from hexreplay_engine.notation.transcript import MOST_PROBLEMS
@@ -133,14 +133,14 @@ def play_on(
     combats = dict(zip(_combats_backwards(old or ()), _combats_backwards(kept), strict=False))
 
     def attempt(reopen: bool) -> Revised:
-        spared: dict[PieceId, int] = {}
+        spared: dict[Loss, int] = {}
         while True:
             scribe = Scribe(rulebook_of(setting.title), setting, header, spared)
             reader = _Reader(scribe, before, dict(combats), Revised(ids=dict(ids or {})))
             try:
                 return reader.read(kept, entries, reopen)
             except DerivedTooSoonError as error:
-                spared[error.unit] = reader.clock
+                spared[error.loss] = reader.clock
 
     afresh = attempt(reopen=len(kept) > 1)
     if afresh.steps[: len(kept)] == list(kept) or len(kept) <= 1:

@@ -1,6 +1,7 @@
 """Writes orders down as steps, completing what the rules force and the log leaves out."""
 
 from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -15,12 +16,19 @@ from hexreplay_engine.pieces import WAITING, Piece, PieceId
 from hexreplay_engine.provenance import Provenance
 from hexreplay_engine.rules.rulebook import Rulebook
 
+Loss: TypeAlias = tuple[PieceId, int | None]
+"""A unit, and the combat that costs it a step or its life."""
+
 
 class DerivedTooSoonError(Exception):
-    """The log has more to say of a unit that was taken for lost. What the log states wins."""
+    """The log has more to say of a loss that was derived. What the log states wins."""
 
-    def __init__(self, unit: PieceId) -> None:
-        self.unit = unit
+    def __init__(self, loss: Loss) -> None:
+        self.loss = loss
+
+
+def _loss(event: ev.Event) -> Loss | None:
+    return (event.piece, event.combat) if isinstance(event, ev.Eliminated | ev.Flipped) else None
 
 
 class Scribe:
@@ -31,7 +39,7 @@ class Scribe:
         rulebook: Rulebook,
         setting: Setting,
         header: Header,
-        spared: Mapping[PieceId, int] | None = None,
+        spared: Mapping[Loss, int] | None = None,
     ) -> None:
         self.play = rulebook.play(setting)
         self.steps: list[list[ev.Event]] = []
@@ -41,8 +49,9 @@ class Scribe:
         self._aftermath = rulebook.vocabulary.aftermath
         self._main_phase = rulebook.vocabulary.main_phase
         self._spared = spared or {}
-        """Units whose loss is not to be derived until the log has passed the given line."""
-        self._taken_for_lost: list[Piece] = []
+        """Losses that are not to be derived until the log has passed the given line."""
+        self._taken_for_lost: list[tuple[Piece, int | None]] = []
+        self._taken_for_reduced: set[Loss] = set()
         self._unresolved: list[ev.Event] = []
         """The last step, if it left a combat's result to be read from the table."""
         self._line = 0
@@ -82,10 +91,13 @@ class Scribe:
             events = self._interpreter.events(order)
         except names.NoSuchUnitError as error:
             escapes = aftermath or (isinstance(order, o.Move) and order.how == "exit")
-            for unit in reversed(self._taken_for_lost) if escapes else ():
+            for unit, number in reversed(self._taken_for_lost) if escapes else ():
                 if names.fits(unit, error.name, self.play.setting):
-                    raise DerivedTooSoonError(unit.id) from error
+                    raise DerivedTooSoonError((unit.id, number)) from error
             raise
+        for event in events if aftermath else ():
+            if (loss := _loss(event)) and loss in self._taken_for_reduced:
+                raise DerivedTooSoonError(loss)
         first = events[0]
         if isinstance(first, ev.Moved) and (combat := self.play.combat_of(first)):
             # The defender's fate comes first, and an advance comes after the loser's.
@@ -149,14 +161,15 @@ class Scribe:
                 self._derive(self.play.follows([event]))
 
     def _is_spared(self, event: ev.Event) -> bool:
-        if not (event.derived and isinstance(event, ev.Eliminated)):
-            return False
-        return self._line <= self._spared.get(event.piece, -1)
+        loss = event.derived and _loss(event)
+        return self._line <= self._spared.get(loss, -1) if loss else False
 
     def _add(self, event: ev.Event) -> None:
         if isinstance(event, ev.PhaseBegan) and self.play.phases_up_to(event):
             self._taken_for_lost.clear()
         elif isinstance(event, ev.Eliminated) and event.derived:
-            self._taken_for_lost.append(self.play.unit(event.piece))
+            self._taken_for_lost.append((self.play.unit(event.piece), event.combat))
+        elif isinstance(event, ev.Flipped) and event.derived and event.combat:
+            self._taken_for_reduced.add((event.piece, event.combat))
         self.steps[-1].append(event)
         self.play.apply(event)

@@ -11,10 +11,9 @@ from hexreplay_engine.game import Header
 from hexreplay_engine.notation import orders as o
 from hexreplay_engine.notation.exchanges import Exchanges
 from hexreplay_engine.notation.names import NoSuchUnitError
-from hexreplay_engine.notation.scribe import DerivedTooSoonError, Scribe
+from hexreplay_engine.notation.scribe import DerivedTooSoonError, Loss, Scribe
 from hexreplay_engine.notation.sheet import Item, Sheet
 from hexreplay_engine.notation.writer import signed
-from hexreplay_engine.pieces import PieceId
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.rules.registry import rulebook_of
 
@@ -87,14 +86,14 @@ class Transcript:
         self.problems.append((self._row, UnreadableError(message)))
 
     def _read_from(self, begins: int, items: list[Item]) -> list[ev.Step]:
-        spared: dict[PieceId, int] = {}
+        spared: dict[Loss, int] = {}
         while True:
             self.problems, self.step_at, self.echoes = [], {}, set()
             scribe = Scribe(rulebook_of(self._setting.title), self._setting, self._header, spared)
             try:
                 return self._pass(scribe, begins, items)
             except DerivedTooSoonError as error:
-                spared[error.unit] = self._furthest
+                spared[error.loss] = self._furthest
 
     def _pass(self, scribe: Scribe, begins: int, items: list[Item]) -> list[ev.Step]:
         stored = self._stored

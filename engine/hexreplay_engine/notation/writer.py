@@ -132,7 +132,7 @@ class _Order:
                 designation = counter.designation and quote(counter.designation)
                 where = event.place if isinstance(event.place, str) else "waiting"
                 parts = ("place", counter.side, counter.factors, kind, designation, where)
-                return " ".join(filter(None, parts))
+                return "; ".join((" ".join(filter(None, parts)), *map(" ".join, counter.values)))
             case ev.TerrainStated():
                 return f"terrain {', '.join(event.where)} {event.terrain}"
             case ev.GroundMarked():

@@ -15,8 +15,8 @@ AFTERMATH = ("retreat", "displace", "advance")
 class Reckoning(NamedTuple):
     """How the rules size a combat up, whatever the log says came of it."""
 
-    attack: int | None = None
-    defense: int | None = None
+    attack: float | None = None
+    defense: float | None = None
     tables: tuple[str, ...] = ()
     """The chart that decides it; several if the log does not say which."""
     column: int | None = None
@@ -25,8 +25,8 @@ class Reckoning(NamedTuple):
     """Each modifier, in words."""
     rests_on: tuple[Basis, ...] = ()
     gaps: tuple[Gap, ...] = ()
-    attack_terms: tuple[tuple[str, int], ...] = ()
-    defense_terms: tuple[tuple[str, int], ...] = ()
+    attack_terms: tuple[tuple[str, float], ...] = ()
+    defense_terms: tuple[tuple[str, float], ...] = ()
     """What each strength is the sum of."""
     unshifted: int | None = None
     """The column that the strengths alone would give."""

@@ -5,7 +5,7 @@ from hexreplay_engine.data.charts import Chart
 from hexreplay_engine.problems import listed
 from hexreplay_engine.provenance import Basis, Provenance, doubtful
 from hexreplay_engine.rules.findings import Fault
-from hexreplay_engine.rules.play import Play, phase_name
+from hexreplay_engine.rules.play import Play
 from hexreplay_engine.rules.rule import Reports
 
 _ESTIMATE = Basis("an estimate of the score", Provenance.INFERRED)
@@ -17,8 +17,8 @@ def phases_come_in_order(play: Play, event: ev.PhaseBegan) -> Reports:
     if play.ordinal(event.turn, event.side, event.phase) < play.now:
         yield Fault(
             f"Play went back from {play.phase_name} of turn {board.turn} to "
-            f"{phase_name(event.side, event.phase)} of turn {event.turn}. In each turn, the "
-            f"{play.scenario.first} player goes first."
+            f"{play.name_of_phase(event.side, event.phase)} of turn {event.turn}. In each turn, "
+            f"the {play.scenario.first} player goes first."
         )
     last = play.scenario.turns
     if last and event.turn > last >= board.turn:
@@ -61,7 +61,7 @@ def one_die(event: ev.Rolled, rule: str = "") -> Reports:
         )
 
 
-def odds_fit(stated: str, attack: int, defense: int, chart: Chart) -> bool:
+def odds_fit(stated: str, attack: float, defense: float, chart: Chart) -> bool:
     """Whether odds are these strengths: as they are, as a rounded ratio, or by their column."""
     if ":" in stated:
         one, other = map(float, stated.split(":"))

@@ -31,6 +31,7 @@ class Ground:
         self.stagger = Basis("the stagger of the hex columns", game_map.stagger_provenance)
         self.features = dict(game_map.features)
         self.regions = {name: frozenset(text.split()) for name, text in game_map.regions.items()}
+        self._stated: set[Hex] = set()
         self.cache: dict[Any, Any] = {}
         """For anything worked out from the ground alone. It is emptied when the ground changes."""
 
@@ -40,7 +41,8 @@ class Ground:
         return other
 
     def state(self, where: Hex | Hexside, kind: str) -> None:
-        """A hex has one terrain, but a hexside can have a river, a bridge and a road at once."""
+        """A hexside can have a river, a bridge and a road at once. What a log states of a hex
+        takes the place of the map's terrain."""
         if kind in self.regions:
             self.regions[kind] |= {where}
         elif "/" in where:
@@ -50,7 +52,9 @@ class Ground:
                 return
             self.features[where] = self.features.get(where, frozenset()) | {kind}
         else:
-            self.features[where] = frozenset({kind})
+            mixes = where in self._stated and kind in self.chart and self.chart[kind].mixes
+            self.features[where] = self.features[where] | {kind} if mixes else frozenset({kind})
+            self._stated.add(where)
         self.cache.clear()
 
     def remove(self, where: Hexside, kinds: set[str]) -> None:

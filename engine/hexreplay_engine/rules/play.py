@@ -21,10 +21,6 @@ from hexreplay_engine.rules.score import Points, Standing
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
 
-def phase_name(side: str, phase: str) -> str:
-    return f"the {side} {phase} Phase" if side else f"the {phase} Interphase"
-
-
 class Lifeline(NamedTuple):
     name: str
     """What the rulebook calls it, such as “supply”."""
@@ -48,9 +44,11 @@ class Play(ABC):
         self.struck: dict[PieceId, Provenance] = {}
         """Units that something other than a combat result has destroyed, and that still stand."""
         sides = sorted(setting.title.sides, key=lambda side: side != self.scenario.first)
-        self.sequence = [("", phase) for phase in vocabulary.opening_phases] + [
-            (side, phase) for side in sides for phase in vocabulary.phases
+        self.sequence = list(vocabulary.sequence) or [
+            *(("", phase) for phase in vocabulary.opening_phases),
+            *((side, phase) for side in sides for phase in vocabulary.phases),
         ]
+        self._shared_phase = vocabulary.shared_phase
 
     # The sequence of play
 
@@ -67,6 +65,18 @@ class Play(ABC):
     def now(self) -> int:
         board = self.board
         return self.ordinal(board.turn, board.side, board.phase) if board.turn else -1
+
+    def phases_called(self, side: str, name: str) -> list[str]:
+        """A side's phase of some name; or if it has none, those whose names end in it."""
+        own = [phase for whose, phase in self.sequence if whose == side]
+        return [name] if name in own else [each for each in own if each.endswith(f" {name}")]
+
+    def moves_in(self, side: str) -> list[str]:
+        """The phases of a turn in which a side's units move."""
+        return [each for name in self.movement_phases for each in self.phases_called(side, name)]
+
+    def name_of_phase(self, side: str, phase: str) -> str:
+        return f"the {side} {phase} Phase" if side else f"the {phase} {self._shared_phase}"
 
     def next_turn_with(self, side: str, phase: str) -> int:
         turn = max(self.board.turn, 1)
@@ -182,7 +192,7 @@ class Play(ABC):
 
     @property
     def phase_name(self) -> str:
-        return phase_name(self.board.side, self.board.phase)
+        return self.name_of_phase(self.board.side, self.board.phase)
 
     def region(self, name: str) -> frozenset[Hex]:
         return self.ground.regions[name]
@@ -190,11 +200,17 @@ class Play(ABC):
     def within(self, label: Hex, areas: Sequence[Area], regions: bool = True) -> bool:
         """With ``regions`` off, whether the hex could be in the areas on some map."""
         column, row = numbers(label)
+        grid = self.ground.grid
+
+        def near(area: Area) -> bool:
+            centres = area.hexes.split()
+            return grid.nearest(label, centres) <= area.radius if area.radius else label in centres
+
         return any(
-            (not area.hexes or label in area.hexes.split())
+            (not area.hexes or near(area))
             and (not area.columns or area.columns[0] <= column <= area.columns[1])
             and (not area.rows or area.rows[0] <= row <= area.rows[1])
-            and (not area.edge or area.edge in self.ground.grid.edges(label))
+            and (not area.edge or area.edge in grid.edges(label))
             and (not area.region or not regions or label in self.region(area.region))
             for area in areas
         )

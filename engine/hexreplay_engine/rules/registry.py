@@ -1,13 +1,14 @@
 """The titles that can be refereed. Adding a title adds one line here."""
 
 from hexreplay_engine.data.titles import Title
-from hexreplay_engine.rules import chinese_farm, mukden, sinai, unruled
+from hexreplay_engine.rules import chinese_farm, heights_of_courage, mukden, sinai, unruled
 from hexreplay_engine.rules.rulebook import Rulebook
 
 RULEBOOKS: dict[str, Rulebook] = {
     "chinese-farm": chinese_farm.RULEBOOK,
     "mukden": mukden.RULEBOOK,
     "sinai": sinai.RULEBOOK,
+    "heights-of-courage": heights_of_courage.RULEBOOK,
 }
 
 

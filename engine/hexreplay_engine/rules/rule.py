@@ -57,3 +57,9 @@ class Rules(list[Rule]):
             return check
 
         return collect
+
+
+def allows(rules: Iterable[Rule], play: object, event: object) -> bool:
+    """Whether no rule would find fault with an event, if it came next."""
+    checks = (rule.check for rule in rules if type(event) in rule.on)
+    return not any(isinstance(report, Fault) for check in checks for report in check(play, event))

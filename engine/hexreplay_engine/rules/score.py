@@ -1,5 +1,6 @@
 """Victory points and progress, each traced to its rule."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 
@@ -72,3 +73,6 @@ class Levels(NamedTuple):
     """The measure between each band and the next."""
     even: float
     """The measure at which neither side is winning."""
+    names: Mapping[str, tuple[str, str]] = {}
+    """What the rulebook makes of a side's points earned, and of its total if the game ended. A
+    figure with an empty name means nothing, and is not drawn."""

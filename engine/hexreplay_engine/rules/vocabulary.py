@@ -64,6 +64,13 @@ class Vocabulary:
     """Whether an attack may name a hex that holds no unit."""
     phase_words: dict[str, str] = field(default_factory=dict)
     """Other names for phases, each with the phase."""
+    sequence: tuple[tuple[str, str], ...] = ()
+    """Each side and phase of a turn, where the sides do not have the same phases one after the
+    other. A side's “Supply” then stands for its “First Supply” or its “Second Supply”."""
+    shared_phase: str = "Phase"
+    """What the rulebook calls a phase that belongs to neither side."""
+    stacks_arrive: bool = False
+    """Whether several units may arrive in one order."""
 
     @property
     def main_phase(self) -> str:

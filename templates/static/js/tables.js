@@ -4,6 +4,8 @@ import { byId } from "./dom.js";
 
 const { compare } = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
+const entries = (body) => [...body.querySelectorAll(":scope > tr:not(.formation)")];
+
 function sort(heading) {
   const table = heading.closest("table");
   const numeric = heading.classList.contains("figure");
@@ -13,8 +15,9 @@ function sort(heading) {
   heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
   const value = (row) => row.cells[heading.cellIndex].dataset.value ?? row.cells[heading.cellIndex].textContent.trim();
   const order = numeric ? (a, b) => value(a) - value(b) : (a, b) => compare(value(a), value(b));
-  const [body] = table.tBodies;
-  body.append(...[...body.rows].sort((a, b) => (descending ? order(b, a) : order(a, b))));
+  for (const body of table.tBodies) {
+    body.append(...entries(body).sort((a, b) => (descending ? order(b, a) : order(a, b))));
+  }
 }
 
 for (const button of document.querySelectorAll("th > .sort")) {
@@ -25,12 +28,18 @@ const sieve = byId("sieve");
 function narrow() {
   const words = sieve.elements.words.value.toLowerCase().split(/\s+/);
   const side = sieve.elements.side?.value;
-  const rows = [...byId("order-of-battle").tBodies[0].rows];
+  const bodies = [...byId("order-of-battle").tBodies];
+  const rows = bodies.flatMap(entries);
   for (const row of rows) {
     const text = row.dataset.words.toLowerCase();
     row.hidden = Boolean(side && row.dataset.side !== side) || !words.every((word) => text.includes(word));
   }
-  const shown = rows.filter((row) => !row.hidden).length;
+  // A formation's heading stays while any unit under it is shown.
+  const paths = rows.filter((row) => !row.hidden).map((row) => row.parentElement.dataset.path);
+  for (const body of bodies.filter((each) => each.dataset.path)) {
+    body.hidden = !paths.some((path) => path.startsWith(body.dataset.path));
+  }
+  const shown = paths.length;
   byId("shown").textContent =
     shown === rows.length ? "" : shown ? `${shown} of ${rows.length}` : "Nothing matches. Try fewer words.";
 }

@@ -39,7 +39,8 @@ class _Translator:
     ) -> None:
         self._setting = setting
         self._grid = setting.map.grid
-        self._movements = RULEBOOKS[setting.title.id].play(setting).movement_phases
+        play = RULEBOOKS[setting.title.id].play(setting)
+        self._movements = {side: play.moves_in(side) for side in setting.title.sides}
         self._labels = labels
         self._units = {piece: unit for piece, unit in units.items() if unit in setting.roster}
         self._table = Board()
@@ -120,12 +121,12 @@ class _Translator:
                 yield self._begin(board.side, "Combat")
             yield ev.Moved((piece.id,), (hexes[-1],), UNJUDGED)
             return
-        own = board.side == piece.side
+        own, movements = board.side == piece.side, self._movements[piece.side]
         again = board.phase == "Combat" or piece.id in self._moved
-        if own and again and board.phase != self._movements[-1] != "Movement":
+        if own and again and board.phase != movements[-1] != "Movement":
             self._moved.clear()
-            yield ev.PhaseBegan(board.turn, piece.side, self._movements[-1])
-        elif not (own and board.phase in self._movements):
+            yield ev.PhaseBegan(board.turn, piece.side, movements[-1])
+        elif not (own and board.phase in movements):
             yield self._begin(piece.side, "Movement")
         self._moved.add(piece.id)
         if not piece.hex:

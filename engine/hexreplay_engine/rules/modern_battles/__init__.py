@@ -50,5 +50,6 @@ VOCABULARY = Vocabulary(
     factors=r"\d+-\d+-\d+(/\d+-\d+)?|\d+-\d+/\d+-\d+",
     unit_support=("barrage", "FPF"),
     point_support=("air", "FPF air"),
+    shared_phase="Interphase",
     leading_support=("barrage", "air"),
 )

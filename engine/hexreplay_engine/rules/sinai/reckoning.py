@@ -75,7 +75,7 @@ def reckon(play: Sinai, combat: Combat) -> Reckoning:
     )
 
 
-def superiority(sums: Reckoning) -> int:
+def superiority(sums: Reckoning) -> float:
     return (sums.attack or 0) - (sums.defense or 0)
 
 

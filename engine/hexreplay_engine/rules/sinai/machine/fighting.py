@@ -61,7 +61,7 @@ def _attack(staff: Staff, side: str, label: Hex) -> None:
     able = [u for u in near if u.side == side and u.id not in spent and not attacks.unable(play, u)]
     able.sort(key=lambda unit: -profile(unit).strength)
     chosen: list[Piece] = []
-    lead = -99
+    lead = -99.0
     for unit in able:
         event = ev.CombatDeclared(
             (*(each.id for each in chosen), unit.id),

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from hexreplay_engine import events as ev
 from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import Piece
-from hexreplay_engine.rules.findings import Fault
-from hexreplay_engine.rules.rule import Rule
+from hexreplay_engine.rules.rule import Rule, allows
 from hexreplay_engine.rules.rulebook import Pen
 from hexreplay_engine.rules.sinai import territory
 from hexreplay_engine.rules.sinai.checks import RULES
@@ -28,8 +27,7 @@ class Staff:
         return self.dice.randint(1, 6)
 
     def allows(self, event: ev.Event, rules: Iterable[Rule] = RULES) -> bool:
-        checks = (rule.check for rule in rules if type(event) in rule.on)
-        return not any(isinstance(r, Fault) for check in checks for r in check(self.play, event))
+        return allows(rules, self.play, event)
 
     def has_room(self, unit: Piece, label: Hex) -> bool:
         friends = [u for u in self.play.board.at(label) if u.side == unit.side and u.id != unit.id]

@@ -1,0 +1,18 @@
+"""The borders, stars, flags and entry areas, as the map shows them."""
+
+from hexreplay_engine.data.titles import Setting
+from hexreplay_engine.rules.ground import Ground, Outline
+from hexreplay_engine.rules.heights_of_courage.terms import ENTRY_AREAS, ISRAELI, SYRIAN
+
+
+def outline(_setting: Setting, ground: Ground) -> Outline:
+    regions, sides = ground.regions, (SYRIAN, ISRAELI)
+    named = [f"{side} {mark}" for mark in ("star", "flag") for side in sides]
+    sites = {name: sorted(regions[name]) for name in named}
+    sites |= {
+        f"Entry {name}": sorted(regions[name]) for side in sides for name in ENTRY_AREAS[side]
+    }
+    countries = dict.fromkeys(ground.grid.hexes if regions["Syria"] else (), "Golan")
+    for name in ("Syria", "Lebanon", "Jordan"):
+        countries |= dict.fromkeys(regions[name], name)
+    return Outline({name: hexes for name, hexes in sites.items() if hexes}, countries)

@@ -1,0 +1,79 @@
+"""What the title's rules bring to a combat: headquarters, artillery, aircraft and Force Zvika."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.pieces import Piece
+from hexreplay_engine.problems import counted
+from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.rules.heights_of_courage import terms
+from hexreplay_engine.rules.standard_combat.memory import Account, Fight, Shift
+from hexreplay_engine.rules.standard_combat.terms import OVERRUN
+
+if TYPE_CHECKING:
+    from hexreplay_engine.rules.heights_of_courage.play import Heights
+
+
+def giver(play: Heights, combat: Combat, kind: str) -> str:
+    """The side that gives a kind of support."""
+    return combat.side if kind in (terms.BARRAGE, terms.AIR) else play.enemy(combat.side)
+
+
+def shifts(play: Heights, combat: Combat) -> list[Shift]:
+    """As the log gives them. Whether they were allowed is for the checks to say."""
+    found = []
+    for given in combat.support:
+        way = 1 if giver(play, combat, given.kind) == combat.side else -1
+        found += [Shift(play.name(unit), way) for unit in given.pieces]
+        if given.points:
+            points = counted(given.points, f"{giver(play, combat, given.kind)} air point")
+            found.append(Shift(points, way * given.points))
+    return found
+
+
+def join_headquarters(play: Heights, combat: Combat, fight: Fight) -> None:
+    """1.5c. One that is stacked with the attackers takes part, whether or not the log names it."""
+    attacker = fight.attacker
+    for label in dict.fromkeys(unit.hex for unit in attacker.units):
+        there = filter(terms.is_headquarters, play.friends_at(label, combat.side))
+        attacker.units += [
+            unit
+            for unit in there
+            if unit not in attacker.units and _leads(play, combat, unit, attacker)
+        ]
+    for account, way in ((fight.defender, -1), (attacker, 1)):
+        for unit in filter(terms.is_headquarters, account.units):
+            if _leads(play, combat, unit, account) and not play.is_unsupplied(unit):
+                fight.shifts.append(Shift(unit.counter.name, way))
+
+
+def _leads(play: Heights, combat: Combat, headquarters: Piece, account: Account) -> bool:
+    starts = play.phase.starts
+    return any(
+        unit.hex == headquarters.hex
+        and not terms.is_headquarters(unit)
+        and (combat.kind != OVERRUN or starts.get(unit.id) == starts.get(headquarters.id))
+        for unit in account.units
+    )
+
+
+def has_zvika(fight: Fight) -> bool:
+    return any(map(terms.is_zvika, (*fight.attacker.units, *fight.defender.units)))
+
+
+def strongest(play: Heights, fight: Fight, account: Account) -> list[Piece]:
+    """All a side's units, if their strengths are not all known."""
+    units = [unit for unit in account.units if not terms.is_headquarters(unit)] or account.units
+    known = map(play.profile, units)
+    values = [each.attack if account is fight.attacker else each.defense for each in known]
+    most = max(filter(None, values), default=0)
+    return [u for u, value in zip(units, values, strict=True) if None in values or value == most]
+
+
+def take_zvikas_toll(play: Heights, combat: Combat, fight: Fight) -> None:
+    """2.3b."""
+    account = fight.attacker if combat.side == terms.SYRIAN else fight.defender
+    if has_zvika(fight) and account.units:
+        account.owed += 1
+        fight.weakened = strongest(play, fight, account)[0]

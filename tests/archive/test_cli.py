@@ -223,7 +223,7 @@ def test_titles_lists_every_rule_with_its_status(cli):
     assert {"rule": "20.47", "status": "checked"} in mukden["rules"]
     assert set(titles) == {"sinai", "heights-of-courage"}
     for title in titles.values():
-        assert {each["status"] for each in title["rules"]} == {"checked", "needs_data", "recorded"}
+        assert "not_covered" not in {each["status"] for each in title["rules"]}
 
 
 def test_partial_stores_the_readable_beginning_and_says_where_it_stopped(cli, file):

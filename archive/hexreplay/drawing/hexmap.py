@@ -19,8 +19,10 @@ def draw_map(game_map: Map, ground: Ground, outline: Outline) -> Markup:
     grid = ground.grid
     width, height = shapes.sheet_size(grid)
     mesh = {side for label in grid.hexes for side in shapes.sides(grid, label)}
+    # A hex that stands on its point is too narrow at the top for its number.
+    rise = 17 if grid.first_number == "west-east" else 13
     numbers = (
-        tag("text", label, x=x, y=y - 17)
+        tag("text", label, x=x, y=y - rise)
         for label in grid.hexes
         for x, y in [shapes.centre(grid, label)]
     )

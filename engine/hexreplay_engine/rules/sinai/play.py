@@ -1,7 +1,6 @@
 """A game of Sinai in progress: what its rules remember, and the questions that they ask."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any, Self
 
 import msgspec
 
@@ -11,7 +10,8 @@ from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.rules.hexsets import HexSet
-from hexreplay_engine.rules.play import Lifeline, Play
+from hexreplay_engine.rules.play import Lifeline
+from hexreplay_engine.rules.recalling import Recalling
 from hexreplay_engine.rules.score import Standing
 from hexreplay_engine.rules.sinai import aftermath, chronicle, deriving, supply, victory
 from hexreplay_engine.rules.sinai.geography import Geography, Stronghold
@@ -39,7 +39,7 @@ from hexreplay_engine.rules.vocabulary import Vocabulary
 TURNS_WITHOUT_A_STRIKE = 10
 
 
-class Sinai(Play):
+class Sinai(Recalling):
     def __init__(self, setting: Setting, vocabulary: Vocabulary) -> None:
         super().__init__(setting, vocabulary)
         self.special = msgspec.convert(setting.scenario.special, Special)
@@ -62,19 +62,6 @@ class Sinai(Play):
         self.israeli_movements = 0
         self.phases_over_the_canal = self.supplied_phases_over_the_canal = 0
         self.reserve_called = self.ceasefire = False
-        self.known: dict[str, dict[Any, Any]] = {}
-        """What has been worked out from the ground (""), from a side's units, or from "both"."""
-        self.forget()
-
-    def forget(self, side: str = "") -> None:
-        for key in (side, "both") if side else ("", ISRAELI, ARAB, "both"):
-            self.known[key] = {}
-
-    def restaggered(self) -> Self:
-        other = super().restaggered()
-        other.known = {}
-        other.forget()
-        return other
 
     # Following the game
 
@@ -238,13 +225,6 @@ class Sinai(Play):
         if "occupied" not in known:
             known["occupied"] = self.geography.sets.of(unit.hex for unit in self.on_map(side))
         found: HexSet = known["occupied"]
-        return found
-
-    def on_map(self, side: str) -> list[Piece]:
-        known = self.known[side]
-        if "units" not in known:
-            known["units"] = super().on_map(side)
-        found: list[Piece] = known["units"]
         return found
 
     def sams(self) -> list[Hex]:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.scenarios import Area, Force
@@ -12,7 +12,7 @@ from hexreplay_engine.pieces import Counter, Piece, PieceId
 from hexreplay_engine.provenance import Basis
 from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.hexsets import HexSet
-from hexreplay_engine.rules.play import Play
+from hexreplay_engine.rules.recalling import Recalling
 from hexreplay_engine.rules.standard_combat import fights, losses, trips
 from hexreplay_engine.rules.standard_combat.going import Going, Scale
 from hexreplay_engine.rules.standard_combat.memory import Fight, Phase, Shift
@@ -21,7 +21,7 @@ from hexreplay_engine.rules.standard_combat.units import Profile, profile_of
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
 
-class StandardCombat(Play):
+class StandardCombat(Recalling):
     marches: ClassVar[tuple[str, ...]] = ("move", "enter")
     """The kinds of move that go hex by hex and cost movement points."""
     closed_regions: ClassVar[tuple[str, ...]] = ()
@@ -34,19 +34,6 @@ class StandardCombat(Play):
         """As the last Supply Phases found."""
         self._profiles: dict[tuple[PieceId, int], Profile] = {}
         self._lineages: dict[Counter, tuple[str, ...]] = {}
-        self.known: dict[str, dict[Any, Any]] = {}
-        """What has been worked out from a side's units, or from "both"."""
-        self.forget()
-
-    def forget(self, *sides: str) -> None:
-        for key in (*(sides or self.setting.title.sides), "both"):
-            self.known[key] = {}
-
-    def restaggered(self) -> Self:
-        other = super().restaggered()
-        other.known = {}
-        other.forget()
-        return other
 
     # Following the game
 
@@ -122,16 +109,6 @@ class StandardCombat(Play):
         if unit.counter not in self._lineages:
             self._lineages[unit.counter] = self.setting.lineage(unit.counter)
         return self._lineages[unit.counter]
-
-    def on_map(self, side: str) -> list[Piece]:
-        known = self.known[side]
-        if "units" not in known:
-            known["units"] = super().on_map(side)
-        found: list[Piece] = known["units"]
-        return found
-
-    def friends_at(self, label: Hex, side: str) -> list[Piece]:
-        return [unit for unit in self.board.at(label) if unit.side == side]
 
     def occupied(self, side: str) -> HexSet:
         known = self.known[side]

@@ -38,7 +38,9 @@ def attack_all(staff: Staff, side: str) -> None:
 
 def overrun(staff: Staff, units: Sequence[Piece]) -> None:
     neighbours = staff.play.ground.grid.neighbours[units[0].hex]
-    any(_attack(staff, units, target, OVERRUN) for target in neighbours)
+    bounds = [bound for unit in units if (bound := staff.may_enter(unit))]
+    targets = (label for label in neighbours if all(bound(label) for bound in bounds))
+    any(_attack(staff, units, target, OVERRUN) for target in targets)
 
 
 def _attack(staff: Staff, units: Sequence[Piece], target: Hex, kind: str) -> bool:

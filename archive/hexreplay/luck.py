@@ -54,7 +54,9 @@ class Luck:
 def luck_of(view: GameView) -> Luck:
     book, sides, combats = measuring.rulebook(view), measuring.sides(view), view.review.combats
     chance = book.chance if book else None
-    rolls = read_rolls(view.steps, measuring.passed_over(view), combats, chance)
+    rolls = read_rolls(
+        view.steps, measuring.passed_over(view), combats, chance, view.review.rollers
+    )
     weighed: list[Gamble | LeftOut] = []
     if view.setting and chance:
         board, charts = view.board(), view.setting.title.charts

@@ -1,5 +1,6 @@
 """A game as one player saw it: the same steps, less what was hidden from them."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -52,15 +53,33 @@ def veiled(steps: Sequence[ev.Step], viewer: str, words: Vocabulary | None) -> l
         before = {unit: hidden(unit) for unit in touched}
         for event in step:
             truth.apply(event)
+        restacked = list(_strongest_on_top(truth, step)) if covered else []
         states = {unit: (before[unit], hidden(unit)) for unit in touched}
         kept = [each for event in step for each in _visible(event, states, untold)]
         news = [each for each in kept if isinstance(each, ev.Concealed) and not each.concealment]
         events = [each for each in kept if each not in news]
         events += _stand_ins(truth, {u: pair for u, pair in states.items() if any(pair)})
+        events += restacked
         # A piece can be said to be revealed only once it is there to be seen.
         events = [each for each in (*events, *news) if _applies(each, seen)]
         told.append(tuple(events or (ev.Acted("nothing", source=e.source) for e in step[:1])))
     return told
+
+
+def _strongest_on_top(truth: Board, step: ev.Step) -> Iterator[ev.Event]:
+    """A typed log gives no order to a stack. A unit that cannot attack counts least."""
+
+    def strength(unit: PieceId) -> int:
+        piece = truth.pieces[unit]
+        figure = re.match(r"\d+", piece.factors or piece.counter.factors)
+        return int(figure[0]) if figure else -1
+
+    if any(map(ev.pieces_in, step)):
+        for stack in list(truth.stacks.values()):
+            if (top := max(reversed(stack), key=strength)) != stack[-1]:
+                event = ev.Stacked((top,), source=VEIL)
+                truth.apply(event)
+                yield event
 
 
 def _applies(event: ev.Event, seen: Board) -> bool:

@@ -71,7 +71,7 @@ class GameView:
     @cached_property
     def labels(self) -> Labels:
         if self.typed:
-            return Labels()
+            return Labels(self._words.phrases if self._words else None)
         roster = self.setting.roster if self.setting else {}
         units = {p: roster[unit].counter for p, unit in self.settings.units if unit in roster}
         return VassalLabels(self.steps, self.module, self.settings, units)

@@ -64,6 +64,8 @@ class Counter(Struct, frozen=True, omit_defaults=True):
     def name(self) -> str:
         kind = self.type[:1].upper() + self.type[1:]
         name = self.designation or f"{kind or 'Unit'} {self.number}"
+        if "(" in self.factors:
+            return f"{name} [{self.factors}]"
         return f"{name} ({self.factors})" if self.factors else name
 
 

@@ -221,7 +221,7 @@ def test_titles_lists_every_rule_with_its_status(cli):
         "recorded",
     ]
     assert {"rule": "20.47", "status": "checked"} in mukden["rules"]
-    assert set(titles) == {"sinai", "heights-of-courage"}
+    assert set(titles) == {"sinai", "heights-of-courage", "crisis-sinai-1973"}
     for title in titles.values():
         assert "not_covered" not in {each["status"] for each in title["rules"]}
 

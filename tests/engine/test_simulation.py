@@ -20,7 +20,13 @@ SCENARIOS = [
     for title in ("chinese-farm", "mukden")
     for scenario in LIBRARY.title(title).scenarios
 ]
-SAMPLES = [*SCENARIOS, ("sinai", "1967"), ("sinai", "1973"), ("heights-of-courage", "short")]
+SAMPLES = [
+    *SCENARIOS,
+    ("sinai", "1967"),
+    ("sinai", "1973"),
+    ("heights-of-courage", "short"),
+    ("crisis-sinai-1973", "1"),
+]
 played = cache(lambda title, scenario, seed: simulate(LIBRARY, title, scenario, seed))
 
 
@@ -38,6 +44,8 @@ def assert_whole_and_legal(log):
         assert sum(map(int, dice)) >= int(setting.title.charts["Turns"].cell(max(turns), 4).value)
     elif setting.scenario.turns:
         assert max(turns) == setting.scenario.turns
+    elif reading.header.title == "crisis-sinai-1973":
+        assert max(turns) == 33  # The daylight turn of October 22.
     else:
         assert re.search(r"request \w+; roll [123]\nResult: ", log)
     assert {event.origin for event in events if isinstance(event, ev.Rolled)} == {"machine"}
@@ -84,6 +92,17 @@ def test_the_machine_plays_each_battle_for_the_golan_to_its_end(scenario, seed):
     assert {combat.kind for combat in review.combats.values()} == {"attack", "overrun"}
     if scenario == "badhr":
         assert_corruption_is_found(log, Random(seed))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("scenario", LIBRARY.title("crisis-sinai-1973").scenarios)
+def test_the_machine_fights_over_the_canal_on_the_ground_and_in_the_air(scenario, seed):
+    log = played("crisis-sinai-1973", scenario, seed)
+    assert assert_whole_and_legal(log).combats
+    verbs = {line.split()[0].rstrip(";") for line in log.splitlines() if line}
+    assert verbs >= {"strike", "cas", "detect", "SAM", "snafu", "antitank", "bridge"}
+    if scenario in ("1", "campaign"):
+        assert verbs >= {"ferry", "build", "transport", "intercept", "escort", "fire"}
 
 
 def test_a_seed_always_plays_the_same_game():

@@ -64,7 +64,7 @@ def combat_card(view: GameView, combat_number: int, step: int | None = None) -> 
         if modifiers
         else "",
         _outcome(view, combat, charts, decided),
-        *(_table(chart, sums.column, sums.unshifted, row) for chart in charts),
+        *(_table(chart, sums.column, sums.unshifted, row) for chart in charts if chart.rows),
         _sources(combat, charts, row),
         class_="combat",
     )
@@ -89,7 +89,7 @@ def _dice(view: GameView, combat: Combat) -> tuple[int, ...]:
 
 def _outcome(view: GameView, combat: Combat, charts: list[Chart], decided: bool) -> Markup:
     sums = combat.reckoning
-    column = "not known" if sums.column is None else charts[0].columns[sums.column]
+    column = sums.heading or "not known" if sums.column is None else charts[0].columns[sums.column]
     dice = _dice(view, combat) if decided else ()
     cells = [
         ("Column", _html("strong", column) if charts else None),

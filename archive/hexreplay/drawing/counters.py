@@ -34,12 +34,32 @@ SYMBOLS = {
     "commando": _CROSS + "M0 -6.5V6.5",
     "strongpoint": "M-7 4V-3H-4V0H-1.5V-3H1.5V0H4V-3H7V4Z",
     "leader": "M0 -4L1.2 -1H4L1.8 1L2.6 4L0 2.2L-2.6 4L-1.8 1L-4 -1H-1.2Z",
+    "motorized": _CROSS + "M0 -6.5V6.5M-6 8.5h.1M6 8.5h.1",
+    "half-mech": _CROSS + _TRACKS + "M-6 8.5h.1",
+    "amphibious": _SLASH + "M-7 3q1.75-3 3.5 0t3.5 0t3.5 0t3.5 0",
+    "bridging": "M-7 -4l2 2H5l2-2M-7 4l2-2H5l2 2",
+    "carrier": "M-6 1H6V-3H-6ZM-3.5 3.5h.1M3.5 3.5h.1",
+    "aircraft": "M0 -5V5M-7 2L0 -2L7 2M-3 5H3",
+    "helicopter": "M-8 -4H6M-1 -4V-1M-5 1a3 2 0 1 0 6 0a3 2 0 1 0-6 0M1 1H8V-1",
+}
+_DRAWN_AS = {
+    "armor": "tank",
+    "anti-tank": "TOW",
+    "headquarters": "HQ",
+    "leader": "commander",
+    "strongpoint": "garrison",
+    "bridging": "PMP TPP LPP Uniflote Prefab Gilowa",
+    "carrier": "APC halftrack truck bus",
+    "aircraft": "Phantom Skyhawk Mirage Kfir Mystere MiG-21 MiG-17 Su-7 warplane transport",
+}
+_BY_TYPE = SYMBOLS | {
+    kind: SYMBOLS[symbol] for symbol, kinds in _DRAWN_AS.items() for kind in kinds.split()
 }
 
 
 def _symbol(kind: str) -> str:
-    """A type may begin with its nation."""
-    return SYMBOLS.get(kind) or SYMBOLS.get(kind.partition(" ")[2], "")
+    """A type may begin with its nation, or with some other word that narrows it."""
+    return _BY_TYPE.get(kind) or _BY_TYPE.get(kind.partition(" ")[2], "")
 
 
 def _shortened(name: str) -> str:
@@ -75,12 +95,12 @@ def blank(colour: str, size: float = SIZE, rounded: bool = False) -> Markup:
     )
 
 
-def tab(text: str) -> Markup:
+def tab(text: str, colour: str = INK) -> Markup:
     """A word across a counter's top edge, for a state that it is in."""
     width = 4.3 * len(text) + 7
     return joined(
         [
-            tag("rect", x=-width / 2, y=-27, width=width, height=10.5, rx=5, fill=INK),
+            tag("rect", x=-width / 2, y=-27, width=width, height=10.5, rx=5, fill=colour),
             tag(
                 "text",
                 text,
@@ -88,7 +108,7 @@ def tab(text: str) -> Markup:
                 font_size=8,
                 font_weight=600,
                 text_anchor="middle",
-                fill="#fff",
+                fill="#fff" if colour == INK else ink_on(colour),
             ),
         ]
     )
@@ -105,6 +125,9 @@ def draw_counter(
     back = next((marker for marker in piece.markers if marker in SYMBOLS), "")
     ink = ink_on(colour)
     rows = [back] if back else piece.factors.split("/", 1)
+    kind = piece.counter.type
+    if kind in _BY_TYPE.keys() - SYMBOLS and not (rows[0] or kind in piece.counter.designation):
+        rows = [kind]  # Its symbol alone does not tell it from others.
     named = not back and len(rows) == 1 and piece.counter.designation
     if named:
         rows = [_shortened(named), *rows]
@@ -125,7 +148,9 @@ def draw_counter(
             "text",
             row,
             y=y,
-            font_size=min(size, 72 / max(len(row), 1)) if named or len(row) > 7 else size,
+            font_size=min(size, 72 / max(len(row), 1))
+            if named or len(row) > 7 or row.isalpha()
+            else size,
             font_weight=700,
         )
         for row, y in zip(rows, (6, 16.5) if two_rows else (14,), strict=False)

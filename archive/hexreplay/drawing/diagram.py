@@ -42,7 +42,8 @@ def draw_diagram(view: GameView, surface: Surface, figure: Figure, with_map: boo
     sheet = surface.sheet(name, board)
     crop = _within(figure.crop, sheet)
     sprites = Sprites(view, surface)
-    sprites.update(board, board.pieces, view.review.conditions[step] if view.setting else {})
+    conditions = view.review.conditions[step] if view.setting else {}
+    sprites.update(board, board.pieces, conditions, view.review.signs.get(step, ()))
     flat, standing, looks = _counters(sprites, name, crop)
     return tag(
         "svg",

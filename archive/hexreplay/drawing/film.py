@@ -127,7 +127,10 @@ class _Camera:
         now = self._conditions = view.review.conditions[number] if view.setting else {}
         touched = [unit for event in view.steps[number] for unit in ev.pieces_in(event)]
         touched += [unit for unit, _ in sorted(before.items() ^ now.items()) if unit in pieces]
-        return self.sprites.update(self._board, pieces if number == self._first else touched, now)
+        signs = view.review.signs.get(number, ())
+        return self.sprites.update(
+            self._board, pieces if number == self._first else touched, now, signs
+        )
 
     def _losses(self, changes: list[Change]) -> list[str]:
         """The side of each piece that is lost."""

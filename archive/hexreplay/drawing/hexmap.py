@@ -32,6 +32,7 @@ def draw_map(game_map: Map, ground: Ground, outline: Outline) -> Markup:
             tag("rect", width=width, height=height, rx=6, fill=PAPER),
             *_features(ground, outline),
             _borders(ground, outline),
+            *(_limit(grid, kind, sides) for kind, sides in outline.limits.items()),
             tag(
                 "path",
                 d=path_data(sorted(mesh)),
@@ -87,8 +88,12 @@ def _borders(ground: Ground, outline: Outline) -> Markup:
         for other in grid.neighbours[label]
         if country.get(other, country[label]) != country[label]
     } - (ground.having("canal") | ground.having("ditch"))
-    lines = shapes.chains(shapes.along(grid, side) for side in sorted(sides))
-    return terrain.line("border", path_data(map(shapes.smoothed, lines))) if sides else Markup()
+    return _limit(grid, "border", sorted(sides))
+
+
+def _limit(grid: Grid, kind: str, sides: Sequence[str]) -> Markup:
+    lines = shapes.chains(shapes.along(grid, side) for side in sides)
+    return terrain.line(kind, path_data(map(shapes.smoothed, lines))) if sides else Markup()
 
 
 def _landmarks(game_map: Map, outline: Outline) -> dict[str, Sequence[Hex]]:
@@ -125,8 +130,8 @@ def _kinds(ground: Ground, outline: Outline) -> dict[str, frozenset[str]]:
 
 def legend(game_map: Map, ground: Ground, outline: Outline) -> list[tuple[str, Markup]]:
     kinds = [(kind, terrain.swatch(kind, ground.chart[kind])) for kind in _kinds(ground, outline)]
-    if len(set(outline.countries.values())) > 1:
-        kinds.append(("border", terrain.swatch("border", Terrain(hexside=True))))
+    lines = [*["border"] * (len(set(outline.countries.values())) > 1), *outline.limits]
+    kinds += [(kind, terrain.swatch(kind, Terrain(hexside=True))) for kind in lines]
     marks = [
         (terrain.landmark_of(name).name, terrain.swatch(name))
         for name in _landmarks(game_map, outline)

@@ -1,7 +1,7 @@
 """Each piece's place and look on the page, kept up to date one step at a time."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -13,8 +13,11 @@ from hexreplay.veiling import UNSEEN
 from hexreplay.views import GameView
 from hexreplay_engine.board import Board
 from hexreplay_engine.pieces import OffMap, Piece, PieceId, Place
+from hexreplay_engine.rules.play import Sign
 
 DEEPEST_SHOWN = 4
+OVERHEAD = 99
+"""The level of what is drawn above every stack."""
 
 
 class Look(NamedTuple):
@@ -60,6 +63,8 @@ class Sprites:
         self._look_of: dict[object, int] = {}
         self._station_of: dict[object, int] = {}
         self._marked: frozenset[tuple[str, str]] = frozenset()
+        self._sign_of: dict[object, Sprite | None] = {}
+        self._signs: dict[str, Sprite] = {}
         self._places: dict[PieceId, Place] = {}
 
     def _look(self, piece: Piece, condition: str) -> int:
@@ -88,7 +93,11 @@ class Sprites:
         return self._station_of[key]
 
     def update(
-        self, board: Board, touched: Iterable[PieceId], conditions: Mapping[PieceId, str]
+        self,
+        board: Board,
+        touched: Iterable[PieceId],
+        conditions: Mapping[PieceId, str],
+        signs: Sequence[Sign] = (),
     ) -> list[tuple[str, Sprite | None, Sprite | None]]:
         """What changed, as a name with its sprite before and after, so that it can be undone."""
         fresh: dict[str, Sprite | None] = {}
@@ -107,6 +116,9 @@ class Sprites:
             fresh |= {f"#{where} {marker}": None for where, marker in self._marked}
             fresh |= self._ground_markers(board)
             self._marked = board.ground_markers
+        fresh |= dict.fromkeys(self._signs)
+        self._signs = self._drawn_signs(signs, board)
+        fresh |= self._signs
         changes = [(name, self.current.get(name), now) for name, now in fresh.items()]
         for name, _, now in changes:
             if now:
@@ -127,6 +139,22 @@ class Sprites:
                 words[where] += 1
             if spot:
                 sprites[f"#{where} {marker}"] = Sprite(*spot, self._numbered(Look(sign, 20)), 0)
+        return sprites
+
+    def _drawn_signs(self, signs: Sequence[Sign], board: Board) -> dict[str, Sprite]:
+        sprites, earlier = {}, Counter[tuple[str, bool]]()
+        for sign in signs:
+            piece, kind = board.pieces.get(sign.piece), (sign.where, bool(sign.piece))
+            key = (sign, earlier[kind], piece and piece.face)
+            earlier[kind] += 1
+            if key not in self._sign_of:
+                drawn = self._surface.sign(sign, key[1], piece)
+                level = OVERHEAD if sign.piece else 0
+                self._sign_of[key] = drawn and Sprite(
+                    *drawn[0], self._numbered(Look(drawn[1], 20)), level
+                )
+            if sprite := self._sign_of[key]:
+                sprites[f"#{sign.where} sign {sign.piece or key[1]}"] = sprite
         return sprites
 
     def _stack(

@@ -7,14 +7,15 @@ from typing import NamedTuple
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from hexreplay.drawing import counters, hexmap, shapes
-from hexreplay.drawing.svg import tag
+from hexreplay.drawing import counters, hexmap, shapes, signs
+from hexreplay.drawing.svg import INK, tag
 from hexreplay.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.pieces import Piece, Place
 from hexreplay_engine.rules.ground import Ground
+from hexreplay_engine.rules.play import Sign
 from hexreplay_engine.rules.registry import rulebook_of
 
 MAIN_MAP = "Map"
@@ -63,6 +64,10 @@ class Surface(ABC):
     def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:
         return None
 
+    def sign(self, sign: Sign, earlier: int, piece: Piece | None) -> tuple[Spot, Markup] | None:
+        """``earlier`` counts the signs of its kind that are at the same place already."""
+        return None
+
     def legend(self) -> list[tuple[str, Markup]]:
         return []
 
@@ -109,7 +114,7 @@ class TitleSurface(Surface):
         colour = title.colours.get(nation) or title.colours[piece.side]
         name = counter.designation.removeprefix(f"{nation} ")
         piece = replace(piece, counter=replace(counter, designation=name))
-        unique = bool(title.formations and name)
+        unique = bool(name and {"formation", "hq"} & title.counter_values.keys())
         return counters.draw_counter(piece, colour, condition, rounded, unique)
 
     def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:
@@ -122,6 +127,20 @@ class TitleSurface(Surface):
             stroke_linecap="round",
         )
         return Spot(MAIN_MAP, x, y), cross
+
+    def sign(self, sign: Sign, earlier: int, piece: Piece | None) -> tuple[Spot, Markup] | None:
+        grid, colour = self._ground.grid, self._setting.title.colours.get(sign.side, INK)
+        across = "/" in sign.where
+        x, y, angle = (
+            hexmap.crossing(grid, sign.where) if across else (*shapes.centre(grid, sign.where), 0)
+        )
+        if piece:
+            art = signs.overhead(self.look(piece), earlier, sign.text)
+        elif across:
+            art = signs.bridge(sign.text, colour, angle)
+        else:
+            art = signs.label(sign.text, colour, earlier)
+        return Spot(MAIN_MAP, x, y), art
 
     def legend(self) -> list[tuple[str, Markup]]:
         return (

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from hexreplay_engine import events as ev
@@ -90,14 +91,16 @@ def _button(purpose: str, made: list[ev.Rolled], usual: Dice | None) -> list[Dic
 
 def _made(
     steps: Sequence[ev.Step], undone: Container[int]
-) -> Iterator[tuple[int, ev.PhaseBegan, ev.Rolled]]:
+) -> Iterator[tuple[int, ev.PhaseBegan, str, ev.Rolled]]:
+    """Each roll with its step, its phase, and the deed on whose line it stands."""
     now = ev.PhaseBegan(0, "", "")
     for number, step in enumerate(steps):
+        deed = step[0].action if step and isinstance(step[0], ev.Acted) else ""
         for event in step:
             if isinstance(event, ev.PhaseBegan):
                 now = event
             elif isinstance(event, ev.Rolled) and number not in undone:
-                yield number, now, event
+                yield number, now, deed, event
 
 
 def read_rolls(
@@ -105,17 +108,21 @@ def read_rolls(
     undone: Container[int],
     combats: Mapping[int, Combat],
     chance: Chance | None,
+    rollers: Mapping[int, str] = MappingProxyType({}),
 ) -> list[Roll]:
-    """Every roll that stands. ``chance`` is None for a game that is bound to no title."""
+    """Every roll that stands. ``chance`` is None for a game that is bound to no title.
+
+    ``rollers`` has, by step, the side that rolled where only the rules can tell.
+    """
     made = list(_made(steps, undone))
     buttons: dict[str, list[ev.Rolled]] = defaultdict(list)
-    for _, _, roll in made:
+    for *_, roll in made:
         if roll.origin == "vassal" or not chance:
             buttons[roll.purpose].append(roll)
     usual = chance.dice if chance else None
     sizes = {purpose: iter(_button(purpose, each, usual)) for purpose, each in buttons.items()}
     rolls = []
-    for number, now, roll in made:
+    for number, now, deed, roll in made:
         purpose = roll.purpose
         if roll.origin == "vassal" or not chance:
             dice = next(sizes[purpose])
@@ -124,7 +131,8 @@ def read_rolls(
             continue
         combat = None if roll.combat is None else combats.get(roll.combat)
         by = chance.rolled_by.get(purpose) or (combat.side if combat else now.side or roll.by)
-        occasion = purpose or ("" if combat else now.phase)
+        by = rollers.get(number) or by
+        occasion = purpose or ("" if combat else deed if deed in chance.other_dice else now.phase)
         dice = chance.other_dice.get(occasion) or _named(purpose) or chance.dice
         rolls.append(Roll(number, by, roll.total, purpose, dice if _fits(dice, roll) else None))
     return rolls

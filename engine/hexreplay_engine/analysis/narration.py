@@ -1,10 +1,13 @@
 """Events in plain words."""
 
+from collections.abc import Mapping
+
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import OffMap, Piece, PieceId, Place, Status
 from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.rules import vocabulary
 
 _MOVES = {
     "move": "moves",
@@ -29,6 +32,11 @@ _COMBATS = {"attack": "Barrage on", "suppress": "Suppression of", "blast": "Nucl
 
 class Labels:
     """What pieces and places are called. A source with a geometry of its own overrides these."""
+
+    phrases: Mapping[str, str] = {}
+
+    def __init__(self, phrases: Mapping[str, str] | None = None) -> None:
+        self.phrases = phrases or {}
 
     def name(self, piece: Piece) -> str:
         return piece.counter.name
@@ -79,8 +87,8 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
             return f"{names(event.pieces)} {_movement(event, board, labels)}"
         case ev.Placed():
             name = labels.name(Piece(event.counter, event.place, states=event.states))
-            if isinstance(event.place, OffMap):
-                return f"{name} waits to enter"
+            if isinstance(place := event.place, OffMap):
+                return f"{name} is placed in {place.box}" if place.box else f"{name} waits to enter"
             return f"{name} is placed at {labels.place(event.place, board)}"
         case ev.Eliminated():
             removed = board.pieces[event.piece].counter.traits
@@ -108,7 +116,7 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
             kind = "" if event.kind == "attack" else f"{event.kind.capitalize()}: "
             return f"{kind}{names(event.attackers)} {verb} {targets}"
         case ev.SupportGiven():
-            kind = event.kind[0].upper() + event.kind[1:]
+            kind = labels.phrases.get(event.kind) or event.kind[0].upper() + event.kind[1:]
             given = names(event.pieces) or (event.points and counted(event.points, "point"))
             return f"{kind}: {given}" if given else kind
         case ev.Rolled():
@@ -131,12 +139,10 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
             return f"Position adjusted: the next log differs by {event.detail}"
         case ev.Acted(action="nothing"):
             return ""
+        case ev.Acted(action=vocabulary.OUTCOME):
+            return f"Result: {labels.phrases.get(event.detail, event.detail)}"
         case ev.Acted():
-            where = event.where and f" at {listed(event.where)}"
-            who = event.pieces and f": {names(event.pieces)}"
-            return (
-                f"{event.action.capitalize()} {event.detail}".strip() + (who or "") + (where or "")
-            )
+            return _deed(event, [names((unit,)) for unit in event.pieces], labels)
         case ev.PointsAwarded():
             reason = event.reason and f": {event.reason}"
             return f"{event.side} {event.points:+} victory points{reason}"
@@ -145,8 +151,19 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
     return ""
 
 
+def _deed(event: ev.Acted, units: list[str], labels: Labels) -> str:
+    phrase = labels.phrases.get(event.action, "")
+    where = f" at {listed(event.where)}" if event.where else ""
+    detail = f" ({event.detail})" if phrase and event.detail else ""
+    if units and phrase.count("{}") == len(units):
+        return phrase.format(*units) + detail + where
+    if not phrase or "{}" in phrase:
+        phrase, detail = f"{event.action.capitalize()} {event.detail}".strip(), ""
+    return phrase + detail + (f": {listed(units)}" if units else "") + where
+
+
 def _movement(event: ev.Moved, board: Board, labels: Labels) -> str:
-    verb = _MOVES.get(event.how, f"moves ({event.how})")
+    verb = labels.phrases.get(event.how) or _MOVES.get(event.how, f"moves ({event.how})")
     if len(event.pieces) > 1:
         first, space, rest = verb.partition(" ")
         verb = ("are" if first == "is" else first.removesuffix("s")) + space + rest

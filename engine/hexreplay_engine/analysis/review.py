@@ -9,6 +9,7 @@ from hexreplay_engine.pieces import PieceId
 from hexreplay_engine.provenance import Basis
 from hexreplay_engine.rules.combat import Combat
 from hexreplay_engine.rules.findings import Finding
+from hexreplay_engine.rules.play import Sign
 from hexreplay_engine.rules.referee import Referee
 from hexreplay_engine.rules.registry import rulebook_of
 from hexreplay_engine.rules.rulebook import Rulebook
@@ -28,6 +29,9 @@ class Review:
     """As the rules read them, which for a VASSAL game is not as they are stored."""
     tracks: dict[int, dict[tuple[str, str], int | str]] = field(default_factory=dict)
     """At each step where any has changed."""
+    signs: dict[int, tuple[Sign, ...]] = field(default_factory=dict)
+    """At each step that has any."""
+    rollers: dict[int, str] = field(default_factory=dict)
 
 
 def review(
@@ -39,7 +43,7 @@ def review(
     referee = Referee(rulebook or rulebook_of(setting.title), setting, assuming)
     play = referee.play
     standings: list[Standing] = []
-    turns, conditions, tracks = [], [], {}
+    turns, conditions, tracks, signs = [], [], {}, {}
     latest = None
     for number, step in enumerate(steps):
         referee.follow(number, step)
@@ -50,6 +54,17 @@ def review(
         conditions.append(play.conditions())
         if latest != (latest := play.tracks()):
             tracks[number] = latest
+        if shown := play.signs():
+            signs[number] = shown
     return Review(
-        referee.finish(), play.combats, play.pending(), standings, turns, conditions, steps, tracks
+        referee.finish(),
+        play.combats,
+        play.pending(),
+        standings,
+        turns,
+        conditions,
+        steps,
+        tracks,
+        signs,
+        play.rollers,
     )

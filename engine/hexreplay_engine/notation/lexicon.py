@@ -10,8 +10,9 @@ from hexreplay_engine.rules.vocabulary import Vocabulary
 
 HEX = r"(?<![\w.])(?:\d{3,4}|\d\d?\.\d\d?)(?!\w|\.\d)"
 """A hex as people type it, perhaps without its leading zeros."""
-UNIT_ID = r"(?<![^\W\d])(?<![^\W\d]-)[^\W\d]+(?:-[^\W\d]+)+-\d{1,3}\b"
-"""It is tried only from the start of a word, or a long one would take quadratic time."""
+UNIT_ID = r"(?<![^\W\d])(?<![^\W\d]-)[^\W\d]+(?:-[^\W\d]+)+(?:-\d\d?(?:-[^\W\d]+)?)?-\d{1,3}\b"
+"""A type may have a number in it, as the MiG-21 has. The pattern is tried only from the start of
+a word, or a long one would take quadratic time."""
 VERSUS = r"(?:vs\b\.?|v\b\.?|versus\b|against\b|attack(?:s|ing|ed)?\b|assaults?\b)"
 ROLL = (
     r"(?:(?:die|dice)[ -]?roll(?:ed)?|roll(?:ed|s|ing)?|threw|die|dice|d\.?r\.?|[12]?d6(?=\W))"

@@ -116,7 +116,8 @@ class Judge:
         lexicon, units = self.lexicon, self._units(text)
         words = _WORD.findall(text.lower())
         first = words[0] if words and text[0].isalpha() else ""
-        if first in lexicon.verbs and _DESIGNATIONS.fullmatch(text, len(first)):
+        rolled = re.search(rf"(?<![^\W\d]){ROLL}\d", text, re.I)
+        if first in lexicon.verbs and (rolled or _DESIGNATIONS.fullmatch(text, len(first))):
             return True
         if not units:
             bare = first in lexicon.verbs.values() and strangers < 2 and not _MUSING.search(text)

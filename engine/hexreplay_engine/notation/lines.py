@@ -75,6 +75,8 @@ def undecorated(text: str) -> str:
     for _ in range(2):
         if bullet := _BULLET.match(text):
             text = text[bullet.end() :]
+    if text.count("*") == 1 and re.search(r";\s*[A-Za-z]+\*$", text):
+        return text  # A table may mark a result with an asterisk.
     text = text.rstrip("*=_~ ")
     return text.rstrip("- ") if text.endswith("--") else text
 

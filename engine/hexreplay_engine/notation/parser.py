@@ -1,60 +1,31 @@
 """Reads one line into one order. Each line is read alone, so one typo costs one order."""
 
 import re
-from collections.abc import Callable, Iterable
-from itertools import pairwise
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from hexreplay_engine import events as ev
 from hexreplay_engine import limits
 from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.hexes import Hex, Hexside, hexside
 from hexreplay_engine.notation import orders as o
+from hexreplay_engine.notation.clauses import Clauses, keywords, one_of
 from hexreplay_engine.notation.lines import QUOTED, squashed, unquote
-from hexreplay_engine.notation.tokens import Token, divide, spelled, tokenize
-from hexreplay_engine.pieces import WAITING, Place
-from hexreplay_engine.problems import UnreadableError, closest, listed, quoted, unknown
+from hexreplay_engine.notation.placements import Placements
+from hexreplay_engine.notation.tokens import Token, divide, spelled
+from hexreplay_engine.problems import UnreadableError, closest, quoted, unknown
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
-_SEMICOLONS = re.compile(rf"(?:{QUOTED}|[^;])+")
-_DICE = re.compile(rf"(\d{{1,3}}(?:\s*\+\s*\d{{1,3}})*)\s*({QUOTED})?")
 _POINTS = re.compile(rf"(\D+?)\s*([-+]?)\s*(\d{{1,6}})\s*({QUOTED})?")
-_ODDS = re.compile(r"[-+]?\d{1,3}(?:,\d{1,2})?|\d{1,3}(?:\.\d)?:\d{1,3}(?:\.\d)?")
 _TURN = re.compile(r"turn\s*(\d+)[\s:,.-]*", re.IGNORECASE)
 
 
-def _keywords(words: Iterable[str]) -> Callable[[str], tuple[str, str]]:
-    """A function that takes one of the words off the front of a text, if one is there."""
-    by_squashed = {squashed(word): word for word in words}
-    longest_first = sorted(by_squashed.values(), key=len, reverse=True)
-    choices = "|".join(r"\s*".join(map(re.escape, word.split())) for word in longest_first)
-    pattern = re.compile(rf"({choices})(?![^\W\d]|-\w)\s*", re.IGNORECASE | re.ASCII)
-
-    def take(text: str) -> tuple[str, str]:
-        match = pattern.match(text)
-        return (by_squashed[squashed(match[1])], text[match.end() :]) if match else ("", text)
-
-    return take
-
-
-def _one_of(text: str, kind: str, choices: Iterable[str]) -> str:
-    options = list(choices)
-    for choice in options:
-        if squashed(choice) == squashed(text):
-            return choice
-    raise unknown(kind, text, options)
-
-
-class Parser:
+class Parser(Clauses):
     def __init__(self, setting: Setting, words: Vocabulary) -> None:
-        self._title = setting.title
-        self._map = setting.map
-        self._words = words
-        self._factors = re.compile(words.factors).fullmatch
+        super().__init__(setting, words)
         markers = (*words.markers, *words.ground_markers, *words.hex_markers)
         self._verbs: dict[str, Callable[[str, str], o.Order]] = {
-            "place": self._placement,
+            "place": Placements(setting, words).read,
             "terrain": self._terrain,
             "vp": self._points,
             "Result": self._result,
@@ -70,16 +41,7 @@ class Parser:
             **{f"end {marker}": self._unmarking for marker in markers},
             **dict.fromkeys(words.actions, self._action),
         }
-        self._part_words = (
-            "roll",
-            "odds",
-            *words.rolls,
-            *words.unit_support,
-            *words.point_support,
-            *words.flags,
-        )
-        self._verb = _keywords(self._verbs)
-        self._part = _keywords(self._part_words)
+        self._verb = keywords(self._verbs)
         self._phases: dict[str, tuple[str, str]] = {
             phase: ("", phase) for phase in words.opening_phases
         } | {
@@ -88,7 +50,7 @@ class Parser:
         self._phases |= {phase: ("", phase) for phase in words.phases}
         for other, phase in words.phase_words.items():
             self._phases |= {f"{s} {other}".strip(): (s, phase) for s in ("", *self._title.sides)}
-        self._phase = _keywords(self._phases)
+        self._phase = keywords(self._phases)
 
     def parse(self, text: str) -> o.Order:
         limits.ORDER.check(len(text))
@@ -116,32 +78,6 @@ class Parser:
         advice = f"Did you mean “{close}”?" if close else self._like(_SOME_ORDERS)
         raise UnreadableError(f"{quoted(text)} is not an order. {advice}")
 
-    def _tokens(self, text: str) -> list[Token]:
-        return tokenize(text, self._map.grid)
-
-    def _clauses(self, text: str) -> list[str]:
-        return [clause.strip() for clause in _SEMICOLONS.findall(text) if clause.strip()] or [""]
-
-    def _like(self, example: str) -> str:
-        """An example, with its hexes written as this map writes them."""
-        dotted = self._map.grid.labels == "dotted"
-        return re.sub(r"(?<!\d)(\d\d)(\d\d)(?!\d)", r"\1.\2", example) if dotted else example
-
-    def _names(self, tokens: list[Token], example: str) -> tuple[o.Name, ...]:
-        names, example = [], self._like(example)
-        for group in divide(tokens, "comma"):
-            hexes = [token.text for token in group if token.kind == "hex"]
-            words = [token for token in group if token.kind != "hex"]
-            if not group:
-                raise UnreadableError(f"A unit is missing here. Write it like “{example}”.")
-            if len(hexes) > 1 or any(t.kind not in ("word", "factors", "quoted") for t in words):
-                raise UnreadableError(
-                    f"{quoted(spelled(group))} does not name a unit. Put commas between units, "
-                    f"and semicolons between the parts of an order, as in “{example}”."
-                )
-            names.append(o.Name("".join(hexes), tuple(token.text for token in words)))
-        return tuple(names)
-
     def _heading(self, text: str) -> o.Heading:
         turn = None
         if match := _TURN.match(text):
@@ -152,7 +88,7 @@ class Parser:
         if not name:
             raise unknown(f"a phase of {self._title.name}", text, self._phases)
         option = re.sub(r"^(inter)?phase", "", squashed(rest))
-        table = option and _one_of(option, "a combat table", self._words.tables)
+        table = option and one_of(option, "a combat table", self._words.tables)
         return o.Heading(turn, *self._phases[name], table)
 
     def _move(self, how: str, text: str) -> o.Move:
@@ -214,127 +150,14 @@ class Parser:
             raise UnreadableError(f"Each “{verb}” has one target. Give each its own line.")
         return o.Attack(verb, (), targets, self._parts(tail))
 
-    def _bare_part(self, text: str) -> str:
-        choices = (*self._words.tables, *self._words.results)
-        return next(
-            (choice for choice in choices if squashed(choice) == squashed(text)),
-            self._words.result(text),
-        )
-
-    def _parts(self, clauses: list[str]) -> o.Parts:
-        words = self._words
-        support, rolls, once = [], [], {}
-        for clause in clauses:
-            word, rest = self._part(clause)
-            if word in words.unit_support:
-                support.append(o.Support(word, self._names(self._tokens(rest), f"{word} 2907")))
-            elif word in words.point_support:
-                if not re.fullmatch(r"[0-9]{1,3}", rest):
-                    raise UnreadableError(f"“{word}” takes a number of points, as in “{word} 3”.")
-                support.append(o.Support(word, points=int(rest)))
-            elif word in words.flags:
-                if rest:
-                    raise UnreadableError(f"Nothing follows “{word}”. Put a semicolon after it.")
-                support.append(o.Support(word))
-            elif word == "odds":
-                if not _ODDS.fullmatch(rest := "".join(rest.split())):
-                    raise UnreadableError("Give the odds like “odds +4” or “odds 3:1”.")
-            elif word:
-                rolls.append(self._roll(word, rest))
-            elif word := self._bare_part(clause):
-                rest = word
-                word = "table" if word in words.tables else "result"
-            else:
-                choices = (*self._part_words, *words.tables, *words.results)
-                first = clause.partition(" ")[0]
-                raise unknown(
-                    "a part of an attack", first if closest(first, choices) else clause, choices
-                )
-            if word not in words.unit_support:
-                if word in once:
-                    raise UnreadableError(f"The {word} is given twice. Keep the one that stands.")
-                once[word] = rest
-        table, result, odds = (once.get(part, "") for part in ("table", "result", "odds"))
-        return o.Parts(tuple(support), tuple(rolls), table, result, odds)
-
-    def _roll(self, word: str, text: str) -> o.Roll:
-        if not (match := _DICE.fullmatch(text)):
-            raise UnreadableError(f"“{word}” takes a number, as in “{word} 4” or “{word} 3+4”.")
-        purpose = unquote(match[2] or "").strip() if word == "roll" else word
-        return o.Roll(tuple(int(die) for die in match[1].split("+")), purpose)
-
     def _change(self, verb: str, text: str) -> o.Change:
         return o.Change(verb, self._names(self._tokens(text), f"{verb} 1911"))
-
-    def _placement(self, _verb: str, text: str) -> o.Placement:
-        head, *tail = self._clauses(text)
-        tokens = self._tokens(head)
-        place: Place = WAITING
-        if tokens and tokens[-1].kind == "hex":
-            place = tokens.pop().text
-        elif not tokens or tokens.pop().text.lower() != "waiting":
-            raise UnreadableError(f"End the line with a hex, as in “{self._example_placement()}”.")
-        # Factors of two numbers look like any other word until the title's pattern is asked.
-        tokens = [
-            Token("factors", text) if kind == "word" and self._factors(text) else Token(kind, text)
-            for kind, text in tokens
-        ]
-        factors = [token.text for token in tokens if token.kind == "factors"]
-        designations = [token.text for token in tokens if token.kind == "quoted"]
-        words = [token.text for token in tokens if token.kind not in ("factors", "quoted")]
-        if len(factors) > 1 or not self._factors("".join(factors)) or not words:
-            raise UnreadableError(
-                f"Give the side and the unit's factors, as in “{self._example_placement()}”."
-            )
-        side = _one_of(words[0], "a side", self._title.sides)
-        types = self._title.unit_types
-        by_word = {word: kind for kind, others in types.items() for word in (kind, *others)}
-        kind = by_word[_one_of(" ".join(words[1:]), "a unit type", by_word)] if words[1:] else ""
-        name = " ".join(designations)
-        return o.Placement(side, "".join(factors), kind, name, place, self._values(tail))
-
-    def _values(self, clauses: list[str]) -> tuple[tuple[str, str], ...]:
-        """What else is on a counter: ``range 5; formation 7 Inf Div``."""
-        kinds = {name: v for name, v in self._title.counter_values.items() if name != "factors"}
-        values: dict[str, str] = {}
-        for clause in clauses:
-            word, _, text = clause.partition(" ")
-            name = _one_of(word, f"something that a counter of {self._title.name} carries", kinds)
-            if name in values:
-                raise UnreadableError(f"The {name} is given twice. Keep the one that stands.")
-            parts = unquote(text.strip(" :=")).split("," if name == "reduced" else ";")
-            values[name] = ", ".join(kinds[name].read(part.strip()) for part in parts)
-        return tuple(values.items())
-
-    def _example_placement(self) -> str:
-        side = self._title.sides[0]
-        keys = self._title.counters.get(side, {})
-        counter = self._title.counter(side, next(iter(keys), ""), "")
-        unit = f"{counter.factors} {counter.type}".strip() if counter else "4-4"
-        return f"place {side} {unit} {self._map.grid.hexes[0]}"
-
-    def _places(self, tokens: list[Token], hexsides: bool, example: str) -> list[Hex | Hexside]:
-        """Hexes with commas between; or hexsides, as ``a/b`` or as a chain ``a-b-c``."""
-        places = []
-        for group in divide(tokens, "comma"):
-            labels = [token.text for token in group[::2] if token.kind == "hex"]
-            joined = all(token.kind in ("slash", "dash") for token in group[1::2])
-            if not joined or len(group) != 2 * len(labels) - 1 or hexsides != (len(labels) > 1):
-                needed = "hexside" if hexsides else "hex"
-                raise UnreadableError(f"This needs a {needed}, as in “{self._like(example)}”.")
-            for one, other in pairwise(labels):
-                if other not in self._map.grid.neighbours[one]:
-                    around = listed(self._map.grid.neighbours[one])
-                    raise UnreadableError(f"{one} does not touch {other}. It touches {around}.")
-                places.append(hexside(one, other))
-            places += [] if hexsides else labels
-        return places
 
     def _terrain(self, _verb: str, text: str) -> ev.Event:
         tokens = self._tokens(text)
         at = next((at for at, token in enumerate(tokens) if token.kind == "word"), len(tokens))
         chart = self._title.terrain
-        kind = _one_of(spelled(tokens[at:]), "a kind of terrain", [*chart, *self._map.regions])
+        kind = one_of(spelled(tokens[at:]), "a kind of terrain", [*chart, *self._map.regions])
         hexsides = kind in chart and chart[kind].hexside
         example = f"terrain {'1011/1012' if hexsides else '1011'} {kind}"
         return ev.TerrainStated(tuple(self._places(tokens[:at], hexsides, example)), kind)
@@ -354,46 +177,51 @@ class Parser:
         return replace(self._ground_marker(marker, text), on=False)
 
     def _deed(self, verb: str, text: str) -> o.Deed:
-        head, *tail = self._clauses(text)
+        head, *tail = [""] * text.startswith(";") + self._clauses(text)
         words = re.match(rf"({self._words.deeds[verb]})(?![\w/.-])", head, re.IGNORECASE)
         sides = {side.lower(): side for side in self._title.sides}
         detail = " ".join(sides.get(w, w) for w in words[1].lower().split()) if words else ""
-        tokens = self._tokens(head[words.end() :] if words else head)
+        tokens = [
+            Token("comma", ",") if token.kind == "versus" else token
+            for token in self._tokens(head[words.end() :] if words else head)
+        ]
         at = next((n for n, each in enumerate(tokens) if each.text.lower() == "at"), len(tokens))
         named, places = tokens[:at], divide(tokens[at + 1 :], "comma") if tokens[at:] else []
         example = self._like(f"{verb} 1010 at 1011; roll 3")
         where = [p for group in places for p in self._places(group, len(group) > 1, example)]
+        valid = self._words.outcomes.get(verb)
+        outcome = valid.read(tail.pop()) if valid and tail and not self._part(tail[-1])[0] else ""
         parts = self._parts(tail)
-        if parts != o.Parts(rolls=parts.rolls, result=parts.result):
+        if parts != o.Parts(rolls=parts.rolls, result="" if valid else parts.result):
             raise UnreadableError(f"Only rolls and an outcome can follow, as in “{example}”.")
         units = self._names(named, example) if named else ()
-        return o.Deed(verb, detail, units, tuple(where), parts.rolls, parts.result)
+        return o.Deed(verb, detail, units, tuple(where), parts.rolls, outcome or parts.result)
 
     def _sending(self, verb: str, text: str) -> o.Deed:
         example = f"{verb} 1010 to {self._words.boxes[0]}"
         if not (match := re.fullmatch(r"(.+?)\s*(?:\bto\b|->)\s*(.+)", text, re.IGNORECASE)):
             raise UnreadableError(f"Name the units and the box, as in “{example}”.")
-        box = _one_of(match[2], "a box", self._words.boxes)
+        box = one_of(match[2], "a box", self._words.boxes)
         return o.Deed(verb, units=self._names(self._tokens(match[1]), example), box=box)
 
     def _track(self, verb: str, text: str) -> ev.Event:
         if not (match := re.fullmatch(r"(.+?)[\s:=]+([-+]?[0-9]{1,6})", text)):
             raise UnreadableError(f"End with a number, as in “{verb} {self._words.tracks[0]} 3”.")
-        side, name = _keywords(self._title.sides)(match[1])
-        return ev.TrackSet(_one_of(name, "a track", self._words.tracks), int(match[2]), side)
+        side, name = keywords(self._title.sides)(match[1])
+        return ev.TrackSet(one_of(name, "a track", self._words.tracks), int(match[2]), side)
 
     def _action(self, verb: str, text: str) -> ev.Event:
         choices = self._words.actions[verb]
         tokens = self._tokens(text)
         target = self._places(tokens[-1:], False, f"{verb} {choices[0]} 1510")
-        detail = _one_of(spelled(tokens[:-1]), f"something to {verb}", choices)
+        detail = one_of(spelled(tokens[:-1]), f"something to {verb}", choices)
         return ev.Acted(verb, where=tuple(target), detail=detail)
 
     def _points(self, _verb: str, text: str) -> ev.Event:
         if not (match := _POINTS.fullmatch(text)):
             example = f'vp {self._title.sides[0]} +5 "agreed penalty"'
             raise UnreadableError(f"Give a side and a number, as in “{example}”.")
-        side = _one_of(match[1], "a side", self._title.sides)
+        side = one_of(match[1], "a side", self._title.sides)
         return ev.PointsAwarded(side, int(match[2] + match[3]), unquote(match[4] or "").strip())
 
     def _result(self, _verb: str, text: str) -> ev.Event:

@@ -114,8 +114,12 @@ class Scribe:
     def record(self, events: list[ev.Event]) -> None:
         if not self.in_set_up(events):
             self._open()
-            if not self.play.board.turn and isinstance(events[0], ev.Moved | ev.CombatDeclared):
-                self._begin_play(events[0].source)
+            first = events[0]
+            sent = isinstance(first, ev.Moved) and first.how == "send"
+            if isinstance(first, ev.Moved | ev.CombatDeclared) and not (
+                self.play.board.turn or sent
+            ):
+                self._begin_play(first.source)
         for event in events:
             self._add(event)
         self._complete = False

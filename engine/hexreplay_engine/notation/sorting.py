@@ -148,7 +148,8 @@ class Sorter:
         if isinstance(order, o.Move) and order.how == "enter" and order.units[0].hex:
             return False
         if isinstance(order, o.Move) and len(order.units) > 1:
-            return not any(name.hex for name in order.units[:-1] if not name.words)
+            verbose = self.lexicon.actions.intersection(map(str.lower, self._strange(order)))
+            return not (verbose or any(name.hex for name in order.units[:-1] if not name.words))
         return not self._strange(order)
 
     def _is_ending(self, order: ev.GameEnded, text: str) -> bool:

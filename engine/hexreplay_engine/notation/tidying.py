@@ -41,6 +41,7 @@ _ODDS = re.compile(
     re.I | re.X,
 )
 _NOISE = re.compile(r"\b(?:hex(?:es)?|the|my|units?|stack|reinforcements?)\b(?!-)\s*", re.I)
+_STEP_LOST = re.compile(r"\b(?:los(?:es?|t)|takes?) (?:a|one|1) step(?: loss)?\b", re.I)
 _PATH = re.compile(rf"{_LABEL}(?:(?:\s*[,>/]\s*|\s+){_LABEL})+")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _NTH_TURN = re.compile(
@@ -113,7 +114,7 @@ class Tidier:
         """The orders of one line. What is not understood is left as it is, for the parser."""
         quotes = iter(re.findall(QUOTED, line))
         text = " ".join(re.sub(QUOTED, _HELD, line.replace(_HELD, "")).split())
-        text = undecorated(text).replace("*", "").rstrip(".!: ")
+        text = re.sub(r"\*(?!$)", "", undecorated(text)).rstrip(".!: ")
         text = self._side.sub(lambda match: self._lexicon.sides.get(match[0].lower(), ""), text)
         if heading := self.heading(text):
             return [heading]
@@ -157,7 +158,7 @@ class Tidier:
 
     def _order(self, text: str) -> str:
         text = text[_LEAD_IN.match(text).end() :]  # type: ignore[union-attr]
-        text = _NOISE.sub("", text)
+        text = _STEP_LOST.sub("reduced", _NOISE.sub("", text))
         text = re.sub(r"\b[^\W\d]+s\b(?!-)", self._singular, text)
         text = re.sub(
             r"(?<=\d)(?=(?:to|vs?)\.?\d)|(?:(?<=\dto)|(?<=\dv)|(?<=\dvs))(?=\d)", " ", text
@@ -168,6 +169,7 @@ class Tidier:
         if verb in ("place", "terrain", "vp"):
             return f"{verb} " + re.sub(rf"\b(?:at|in|on)\s+(?={_LABEL})", "", text, flags=re.I)
         if verb in (*self._words.deeds, "send", "track"):
+            text = re.sub(r"[\s,:;]*\b(roll [\d+]+)[\s,:;=]*", r"; \1; ", text).removesuffix("; ")
             return f"{verb} {text}".strip()
         if told := re.fullmatch(r"result\s*[:=]?\s*(.+)", text, re.I):
             text = self._words.result(told[1]) or text
@@ -204,7 +206,9 @@ class Tidier:
                 or re.search(r"(?<!\d)(?:\d\d?/|\+)$", before)
             ):
                 return match[0]
-            if match[0] in lexicon.names and not re.search(r"(?:[->]|\bto)\s*$", before):
+            head, tail = re.search(r"[\w/]*$", before[-40:]), re.match(r"[\w/]*", after)
+            word = f"{head[0] if head else ''}{match[0]}{tail[0] if tail else ''}"
+            if word.lower() in lexicon.names and not re.search(r"(?:[->]|\bto)\s*$", before):
                 return match[0]
             beside = [
                 *re.findall(rf"({HEX})\s*-\s*$", before),

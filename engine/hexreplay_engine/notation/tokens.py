@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     | (?P<arrow> -+\s*> | to(?![^\W\d]) )
     | (?P<dash> - ) | (?P<comma> , ) | (?P<semicolon> ; ) | (?P<slash> / ) | (?P<plus> \+ )
     | (?P<versus> vs\.?(?![^\W\d]) )
-    | (?P<word> \w+ (?: [-/.'](?!{LABEL})\w+ )* | \S )
+    | (?P<word> \(\d\d?\)-\d\d?(?!\d) | \w+ (?: [-/.'](?!{LABEL})\w+ )* | \S )
     """,
     re.VERBOSE | re.IGNORECASE,
 )

@@ -35,7 +35,7 @@ def write_log(header: Header, steps: Sequence[ev.Step], title: Title) -> str:
                 if isinstance(event, ev.PhaseBegan) and lines[-1]:
                     lines.append("")
             elif number:
-                remark = " ".join(describe(event, board, Labels()).split())
+                remark = " ".join(describe(event, board, Labels(words.phrases)).split())
                 notes.append(f"# derived: {remark}")
             board.apply(event)
         if orders:
@@ -130,7 +130,8 @@ class _Order:
                 counter = event.counter
                 kind = counter.type if counter.type_provenance is Provenance.SUPPLIED else ""
                 designation = counter.designation and quote(counter.designation)
-                where = event.place if isinstance(event.place, str) else "waiting"
+                box = event.place.box if isinstance(event.place, OffMap) else ""
+                where = event.place if isinstance(event.place, str) else box or "waiting"
                 parts = ("place", counter.side, counter.factors, kind, designation, where)
                 return "; ".join((" ".join(filter(None, parts)), *map(" ".join, counter.values)))
             case ev.TerrainStated():

@@ -32,7 +32,7 @@ class Dice(NamedTuple):
 class Chance:
     dice: Dice = field(default_factory=Dice)
     other_dice: dict[str, Dice] = field(default_factory=dict)
-    """Where they are not the usual ones: by a roll's purpose, or by its phase if it has none."""
+    """Where they are not the usual ones: by a roll's purpose, or else its deed or its phase."""
     rolled_by: dict[str, str] = field(default_factory=dict)
     """By purpose, the side that makes a roll whoever's attack or phase it is."""
     row: Callable[[Combat, int], str] = lambda _combat, roll: str(roll)

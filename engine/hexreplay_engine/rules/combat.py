@@ -32,6 +32,10 @@ class Reckoning(NamedTuple):
     """The column that the strengths alone would give."""
     row: str = ""
     """The row of the table, where modifiers make it something other than the roll."""
+    row_of: tuple[tuple[int, str], ...] = ()
+    """For a table whose rows are spans of rolls, the row that each roll would lead to."""
+    heading: str = ""
+    """The column in words, where the table's own columns are not known."""
 
 
 @dataclass

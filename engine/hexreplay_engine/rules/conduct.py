@@ -18,7 +18,7 @@ def phases_come_in_order(play: Play, event: ev.PhaseBegan) -> Reports:
         yield Fault(
             f"Play went back from {play.phase_name} of turn {board.turn} to "
             f"{play.name_of_phase(event.side, event.phase)} of turn {event.turn}. In each turn, "
-            f"the {play.scenario.first} player goes first."
+            f"the {play.first_player} player goes first."
         )
     last = play.scenario.turns
     if last and event.turn > last >= board.turn:

@@ -21,6 +21,8 @@ class Outline(NamedTuple):
     countries: Mapping[Hex, str] = {}
     routes: Mapping[str, str] = {}
     """What a kind of route amounts to at the scenario's date: another kind, or nothing."""
+    limits: Mapping[str, Sequence[Hexside]] = {}
+    """Lines that are no terrain, such as the edge of a zone."""
 
 
 class Ground:

@@ -11,7 +11,7 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.data.scenarios import Area
 from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.hexes import Hex, numbers
+from hexreplay_engine.hexes import Hex, Hexside, numbers
 from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.provenance import Basis, Provenance
 from hexreplay_engine.rules.combat import Combat
@@ -28,6 +28,16 @@ class Lifeline(NamedTuple):
     cut_off: tuple[PieceId, ...]
 
 
+class Sign(NamedTuple):
+    """Something that the rules put on the map, and that is no piece's place."""
+
+    where: Hex | Hexside
+    text: str = ""
+    side: str = ""
+    piece: PieceId = ""
+    """A unit that is off the map, and for the moment over this spot."""
+
+
 class Play(ABC):
     def __init__(self, setting: Setting, vocabulary: Vocabulary) -> None:
         self.setting = setting
@@ -39,6 +49,8 @@ class Play(ABC):
         self.combats: dict[int, Combat] = {}
         self.phase_combats: list[Combat] = []
         self.banked: list[Points] = []
+        self.rollers: dict[int, str] = {}
+        """By step, who rolled, where that may not be the side whose phase it is."""
         self.arrived: dict[PieceId, Mark] = {}
         """When each unit came to where it is."""
         self.struck: dict[PieceId, Provenance] = {}
@@ -56,6 +68,10 @@ class Play(ABC):
     def movement_phases(self) -> tuple[str, ...]:
         """Those that a side has in each turn."""
         return ("Movement",)
+
+    @property
+    def first_player(self) -> str:
+        return self.scenario.first
 
     def ordinal(self, turn: int, side: str, phase: str) -> int:
         """How many phases come before this one."""
@@ -225,6 +241,9 @@ class Play(ABC):
     def tracks(self) -> dict[tuple[str, str], int | str]:
         """What the replay shows beside the score, by side and name."""
         return dict(self.board.tracks)
+
+    def signs(self) -> tuple[Sign, ...]:
+        return ()
 
     def zone(self, side: str) -> frozenset[Hex]:
         """The hexes that a side controls."""

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from hexreplay_engine.data.entries import Valid
 from hexreplay_engine.rules.combat import AFTERMATH
 
 OUTCOME = "outcome"
@@ -54,12 +55,16 @@ class Vocabulary:
     deeds: dict[str, str] = field(default_factory=dict)
     """Lines such as ``build pontoon 1010 at 1010/1011; roll 3; S``, in which all but the verb may
     be left out. Each has a regular expression for the words that may come before its units."""
+    outcomes: dict[str, Valid] = field(default_factory=dict)
+    """What a deed can come to, where that is not one of the results of an attack."""
+    phrases: dict[str, str] = field(default_factory=dict)
+    """How a reader is told of a deed, an outcome or a way to move. ``{}`` stands for a unit."""
     tracks: tuple[str, ...] = ()
     """``track Israeli air 3``; with no side, the track is shared."""
     boxes: tuple[str, ...] = ()
     """Places off the map: ``send 101 to Maintenance``. A unit leaves one by ``enter``."""
     covered_stacks: bool = False
-    """Whether a player sees only the top unit of an enemy stack."""
+    """Whether a player sees only the strongest unit of an enemy stack."""
     ground_targets: bool = False
     """Whether an attack may name a hex that holds no unit."""
     phase_words: dict[str, str] = field(default_factory=dict)

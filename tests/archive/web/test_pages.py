@@ -50,7 +50,7 @@ def test_a_permanent_link_outlives_a_correction(cli, client, file):
 
 def test_a_new_archives_samples_all_show(archive, client):
     outcome = add_samples(archive)
-    assert (len(outcome.games), outcome.problems) == (10, [])
+    assert (len(outcome.games), outcome.problems) == (11, [])
     assert "Machine-played games" in client.get("/").text
     for game in archive.catalogue.search():
         unit = next(iter(archive.view(game.id).board().pieces))

@@ -11,6 +11,7 @@ from jinja2 import FileSystemBytecodeCache
 
 from hexreplay.archive import Archive
 from hexreplay.cli import main
+from hexreplay.web import create_app
 from hexreplay_engine.data import library
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -82,3 +83,8 @@ def file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def client(archive):
+    return create_app(archive).test_client()

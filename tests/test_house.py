@@ -89,7 +89,7 @@ def test_logs_in_the_manual_and_on_the_import_page_read_without_a_fault():
     assert len(logs) >= 3
     for log in logs:
         # These rulebooks lack counters or charts, so something always goes unchecked.
-        allowed = ["unchecked"] if re.search("Title: (Sinai|Heights)", log) else []
+        allowed = ["unchecked"] if re.search("Title: (Sinai|Heights|Crisis)", log) else []
         assert [each for each in refereed(log).findings if each.level not in allowed] == []
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from typing import Any
 
 import msgspec
+from markupsafe import Markup
 from msgspec.structs import replace
 
 from hexreplay import reports
@@ -75,6 +76,11 @@ class _Camera:
             board.apply(event)
             if number and isinstance(event, ev.MapLaid) and event.map in self._surface.maps:
                 self._map = event.map
+        # Aircraft are on no map, so it is their target that must be in view.
+        overhead = (
+            sign.where.partition("/")[0] for sign in view.review.signs.get(number, ()) if sign.piece
+        )
+        drawings += [Drawn([s], Markup()) for s in map(self._surface.spot, overhead) if s]
         turn, phase = view.calendar[number]
         changes = self._changes(number)
         frame = {
@@ -86,7 +92,7 @@ class _Camera:
             "chapter": view.flow.chapters.get(number),
             "aside": telling.aside(view.flow, number, step),
             "forks": self._forks.get(number),
-            "side": self._side(step) if number else "",
+            "side": number and (self._side(step) or view.review.rollers.get(number)),
             "source": telling.whence(step[0].source) if number else "",
             "sourced": number
             and view.typed

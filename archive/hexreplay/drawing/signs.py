@@ -4,21 +4,25 @@ import math
 
 from markupsafe import Markup
 
-from hexreplay.drawing.counters import tab
-from hexreplay.drawing.svg import INK, at, joined, tag
+from hexreplay.drawing.counters import ink_on, tab
+from hexreplay.drawing.svg import INK, at, caption, joined, tag
 
-_ORBIT = 64
+_ORBIT = 82
 # Clockwise from the upper left, so that a pair of aircraft fly side by side.
-_BEARINGS = (-112, -68, -156, -24, 112, 68)
+_BEARINGS = (-110, -70, -150, -30, 110, 70)
 
 
 def bridge(text: str, colour: str, angle: float) -> Markup:
-    """Its label lies along the hexside, clear of the counters at its ends."""
-    deck = tag("rect", x=-15, y=-9, width=30, height=18, fill=colour, stroke=INK)
-    planks = tag("path", d="M-17 -9H17M-17 9H17M-5 -9V9M5 -9V9", stroke=INK, stroke_width=2)
-    x, y = 25 * math.sin(math.radians(angle)), -25 * math.cos(math.radians(angle))
-    word = tag("g", tab(text), transform=at(x, y + 22)) if text else Markup()
-    return joined([tag("g", deck, planks, transform=at(0, 0, angle)), word])
+    """A short text, such as its toll, is written on its deck. Any other means that it is shut."""
+    deck = tag("rect", x=-11, y=-9, width=22, height=18, fill=colour)
+    rails = tag(
+        "path", d="M-14 -12l3 3h22l3-3M-14 12l3-3h22l3 3", fill="none", stroke=INK, stroke_width=2.2
+    )
+    if len(text) > 3:
+        face = tag("path", d="M-6 -6L6 6M-6 6L6 -6", stroke="#e0301e", stroke_width=3.5)
+    else:
+        face = caption(text, 11, "none", y=4, fill=ink_on(colour), font_weight=700)
+    return joined([tag("g", deck, rails, transform=at(0, 0, angle)), face])
 
 
 def label(text: str, colour: str, earlier: int) -> Markup:
@@ -36,5 +40,5 @@ def overhead(look: Markup, earlier: int, role: str) -> Markup:
         stroke_dasharray="3 3",
     )
     halo = tag("rect", x=-23, y=-23, width=46, height=46, rx=10, fill="#dff0f8", stroke="#5c93b0")
-    word = tag("g", tab(role), transform=at(0, 44))
+    word = tag("g", tab(role), transform=at(0, 48))
     return joined([tether, tag("g", halo, look, word, transform=at(x, y))])

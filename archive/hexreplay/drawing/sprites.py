@@ -149,7 +149,7 @@ class Sprites:
             earlier[kind] += 1
             if key not in self._sign_of:
                 drawn = self._surface.sign(sign, key[1], piece)
-                level = OVERHEAD if sign.piece else 0
+                level = OVERHEAD if sign.piece or "/" in sign.where else 0
                 self._sign_of[key] = drawn and Sprite(
                     *drawn[0], self._numbered(Look(drawn[1], 20)), level
                 )

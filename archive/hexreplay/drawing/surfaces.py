@@ -112,7 +112,7 @@ class TitleSurface(Surface):
         counter = self._setting.completed(piece.counter)
         nation = counter.type.partition(" ")[0]
         colour = title.colours.get(nation) or title.colours[piece.side]
-        name = counter.designation.removeprefix(f"{nation} ")
+        name = counter.designation.removeprefix(f"{nation} " * (nation in title.colours))
         piece = replace(piece, counter=replace(counter, designation=name))
         unique = bool(name and {"formation", "hq"} & title.counter_values.keys())
         return counters.draw_counter(piece, colour, condition, rounded, unique)

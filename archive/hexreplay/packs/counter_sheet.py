@@ -26,6 +26,11 @@ def extra_values(title: Title, kind: CounterKind) -> dict[str, str]:
     return {name: carried.get(name, "") for name in _extras(title)}
 
 
+def values_in_use(title: Title) -> list[str]:
+    kinds = [kind for counters in title.counters.values() for kind in counters.values()]
+    return [name for name in _extras(title) if any(extra_values(title, k)[name] for k in kinds)]
+
+
 def _texts(title: Title, side: str, key: str, kind: CounterKind) -> list[str]:
     name = "" if kind.factors is None else key
     return [side, name, kind.factors_under(key), kind.type, *extra_values(title, kind).values()]

@@ -47,7 +47,8 @@ def _points(text: str) -> tuple[int, ...]:
 def _particulars(title: Title, given: Scenario, printed: Scenario | None) -> Sheet:
     scenario = title.scenarios[given.id]
     flying = title.sides if given.based_on and any(s.air for s in title.scenarios.values()) else ()
-    texts = {"Name": scenario.name, "Summary": scenario.summary, "Moves first": scenario.first}
+    first = scenario.first if scenario.first_is_known else "See the charts"
+    texts = {"Name": scenario.name, "Summary": scenario.summary, "Moves first": first}
     cells = {k: entry("", v, Provenance.PRINTED) if printed else Entry(v) for k, v in texts.items()}
     cells["Turns"] = Entry(str(given.turns or ""), provenance="missing" if printed else "")
     for side in flying:

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.packs import import_file, own, reports
 from hexreplay.packs.checking import BadPackError
-from hexreplay.packs.counter_sheet import extra_values
+from hexreplay.packs.counter_sheet import extra_values, values_in_use
 from hexreplay.web.pack_pages import form_number, pack_page, pack_url
 from hexreplay.web.requests import archive
 from hexreplay_engine.data.own_titles import COLOURS
@@ -58,6 +58,7 @@ def show(title: str) -> str:
         packs=[each for each in shelf.stored_packs(title) if each.name],
         wants=reports.wants(data),
         extra_values=extra_values,
+        values_in_use=values_in_use,
         coverage=rulebook_of(data).coverage(data),
     )
 

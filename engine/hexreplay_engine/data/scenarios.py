@@ -79,6 +79,8 @@ class Scenario(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
     name: str
     first: str
     summary: str = ""
+    first_is_known: bool = True
+    """If not, ``first`` is only what forms offer, and the title's rules find out for themselves."""
     aliases: tuple[str, ...] = ()
     provenance: Provenance = Provenance.PRINTED
     turns: int | None = None

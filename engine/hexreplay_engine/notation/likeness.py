@@ -21,6 +21,7 @@ _FROM_TO = re.compile(rf"({HEX})\s*(?:to|into)\s*({HEX})", re.I)
 _LEADS_ON = re.compile(rf"(?:-\S|-$|\s*(?:-+\s*>|=?>|to\b|{VERSUS}))", re.I)
 _UNIT = re.compile(rf"{HEX}|{_FACTORS}|{UNIT_ID}")
 _DESIGNATIONS = re.compile(r"(?:\s+\w+(?:/\w+)+,?)+")
+_NUMBERED = re.compile(r"\s[A-Z]\w+ \d\d?[A-Z]?$")
 _WORD = re.compile(r"[^\W\d]+(?:['’][^\W\d]+)?\d?")
 _SUBJECT = re.compile(
     r"(?:(?:i|we|i['’]ll|will|then|now|and|so|ok|next|finally|also)\b[ ,]*)*", re.I
@@ -117,7 +118,11 @@ class Judge:
         words = _WORD.findall(text.lower())
         first = words[0] if words and text[0].isalpha() else ""
         rolled = re.search(rf"(?<![^\W\d]){ROLL}\d", text, re.I)
-        if first in lexicon.verbs and (rolled or _DESIGNATIONS.fullmatch(text, len(first))):
+        # Units may have names that only their own game knows.
+        numbered = strangers < 4 and text.startswith(first) and _NUMBERED.search(text)
+        if first in lexicon.verbs and (
+            rolled or numbered or _DESIGNATIONS.fullmatch(text, len(first))
+        ):
             return True
         if not units:
             bare = first in lexicon.verbs.values() and strangers < 2 and not _MUSING.search(text)

@@ -76,14 +76,19 @@ export function announcement(reel, step) {
 export function scoreboard(reel, step) {
   const sides = Object.entries(reel.score(step));
   const racing = sides.filter(([, score]) => score.progress.length);
-  const tracks = (reel.tracks(step) ?? []).map(([side, name, value]) =>
-    element("span", {}, reel.chip(side), `${name} `, element("strong", {}, value)));
-  const standings = (racing.length ? racing : sides).map(([side, score]) => {
+  const shown = racing.length ? racing : sides;
+  const headed = shown.map(([side]) => side);
+  const all = reel.tracks(step) ?? [];
+  const figure = ([, name, value], ...before) => element("span", {}, before, `${name} `, element("strong", {}, value));
+  const tracks = all.filter(([side]) => !headed.includes(side)).map((track) => figure(track, reel.chip(track[0])));
+  const standings = shown.map(([side, score]) => {
+    const own = all.filter(([whose]) => whose === side).map((track) => figure(track));
     const about = score.estimated ? "≈ " : "";
     const goals = score.progress.map(({ goal, value, target }) =>
       element("p", { class: "muted" }, `${goal}: `, element("strong", {}, about + value), ` (target ${target})`));
     const points = element("p", { class: "muted" }, `${score.earned} earned · ${about}${score.if_ended} if ended`);
-    return element("div", {}, element("strong", {}, reel.chip(side), side), goals.length ? goals : points);
+    return element("div", {}, element("strong", {}, reel.chip(side), side), goals.length ? goals : points,
+      own.length ? element("p", { class: "tracks muted" }, own) : []);
   });
   return tracks.length ? [...standings, element("p", { class: "tracks muted" }, tracks)] : standings;
 }

@@ -7,16 +7,10 @@ from msgspec.structs import replace
 
 from hexreplay.editing import Description
 from hexreplay.store import records, streams
-from hexreplay.web import create_app
 from tests.archive.browsing.club import log, store
 from tests.archive.vassal import writer as w
 
 TEXT = log("Spring", points=(1,), head="Date: 2023\nTags: ladder")
-
-
-@pytest.fixture
-def client(archive):
-    return create_app(archive).test_client()
 
 
 @pytest.fixture

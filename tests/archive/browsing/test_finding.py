@@ -12,14 +12,8 @@ from hexreplay.browsing.selection import Selection
 from hexreplay.editing import Description
 from hexreplay.store import catalogue, event_log, games, notebooks, streams
 from hexreplay.store.note_records import Note, NoteRemoved, NoteWritten, Shape
-from hexreplay.web import create_app
 from tests.archive.browsing.club import log, season, store
 from tests.archive.vassal import writer as w
-
-
-@pytest.fixture
-def client(archive):
-    return create_app(archive).test_client()
 
 
 def names(client, query):

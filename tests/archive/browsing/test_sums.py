@@ -7,7 +7,6 @@ import pytest
 
 from hexreplay.editing import Description
 from hexreplay.store import catalogue
-from hexreplay.web import create_app
 from tests.archive.browsing.club import log, season, store
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag
@@ -15,11 +14,6 @@ from tests.archive.vassal.test_meaning import FARM_MODULE, FARM_STEPS, farm_log
 from tests.support import OPENING
 
 SCENARIO = "/titles/chinese-farm/custom"
-
-
-@pytest.fixture
-def client(archive):
-    return create_app(archive).test_client()
 
 
 def table(client, path):

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 from hexreplay.publishing import notes
 from hexreplay.store.note_records import Note
-from hexreplay.web import create_app
 from tests.archive.test_luck import BY_HAND
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position, roll
@@ -17,11 +16,6 @@ from tests.archive.web.checks import MARKUP, assert_sound
 from tests.support import OPENING
 
 PAGES = ("units", "score", "luck", "hexes/0101")
-
-
-@pytest.fixture
-def client(archive):
-    return create_app(archive).test_client()
 
 
 def rows(response):

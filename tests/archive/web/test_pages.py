@@ -1,16 +1,10 @@
 import pytest
 
 from hexreplay.importing import add_samples
-from hexreplay.web import create_app
 from tests.archive.vassal import writer as w
 from tests.support import OPENING
 
 TEXT = OPENING.read_text()
-
-
-@pytest.fixture
-def client(archive):
-    return create_app(archive).test_client()
 
 
 def test_the_api_answers_as_the_command_line_does(cli, client):

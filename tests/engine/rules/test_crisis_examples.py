@@ -1,11 +1,13 @@
 """The worked examples of Crisis: Sinai 1973, with the rulebook's own figures."""
 
+from pathlib import Path
+
 import pytest
 
 from hexreplay_engine import events as ev
 from hexreplay_engine.rules.referee import Referee
 from hexreplay_engine.rules.registry import RULEBOOKS
-from tests.support import LIBRARY, LOGS, read, refereed
+from tests.support import LIBRARY, read, refereed
 
 HEADER = "Title: Crisis: Sinai 1973\nScenario: custom\nMap: blank\n"
 # The Canal runs the length of the map, between columns 20 and 21.
@@ -76,7 +78,8 @@ def test_9_2_5_four_columns_left_and_five_right_are_one_to_the_right():
     """
     review = refereed(log("terrain 1011 hill", guns, battle))
     sums = review.combats[1].reckoning
-    assert sums.notes[:5] == (
+    assert sums.notes[:6] == (
+        "Odds of 2:1",
         "Hill: 1 column left",
         "Hasty attack: 1 column left",
         "Israeli artillery: 3 columns right",
@@ -84,7 +87,7 @@ def test_9_2_5_four_columns_left_and_five_right_are_one_to_the_right():
         "Egyptian artillery: 2 columns left",
     )
     assert sums.heading == "2:1, 1R"
-    assert sums.notes[5:] == ("Hill: -1 to the roll", "The roll of 7 counts as 6")
+    assert sums.notes[6:] == ("Hill: −1 to the roll", "The roll of 7 counts as 6")
     assert {each.level for each in review.findings} == {"unchecked"}
 
 
@@ -258,7 +261,7 @@ def test_11_1_each_unit_breaks_down_into_the_counters_that_are_listed(unit, part
 
 
 def test_a_loosely_typed_log_loses_no_order():
-    reading = read((LOGS / "crisis-typed-loosely.txt").read_text(encoding="utf-8"))
+    reading = read((Path(__file__).parent / "crisis-typed-loosely.txt").read_text(encoding="utf-8"))
     events = [event for step in reading.steps[1:] for event in step if not event.derived]
     outcomes = [e.detail for e in events if isinstance(e, ev.Acted) and e.action == "outcome"]
     assert outcomes == ["IS*", "miss", "+1", "1 hit", "none", "none", "1/2R", "1 hit"]

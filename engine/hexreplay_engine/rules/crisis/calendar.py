@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from hexreplay_engine.data.scenarios import CUSTOM
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.provenance import Basis
 from hexreplay_engine.rules.crisis import tables, terms
@@ -64,7 +65,9 @@ class Calendar:
             tables.look_up(setting.title.charts["Scenarios"], row, column)
             for column in ("First", "Begins")
         )
-        found = cls(first.value if first else "")
+        scenario = setting.scenario
+        known = scenario.first_is_known and scenario.id != CUSTOM
+        found = cls(scenario.first if known else first.value if first else "")
         if begins:
             day, _, half = begins.value.partition("-")
             found.opening, found.rests_on = half_of(int(day), half == "night"), begins.rests_on

@@ -139,7 +139,8 @@ def snafu(play: Crisis, errand: Errand) -> None:
         party = fight.party(errand.side)
         party.snafu = found
         modifier = snafu_modifier(play, party)
-        roll = f" (rolled {errand.total}{f'{modifier:+}' if modifier else ''})" * bool(errand.roll)
+        counts = f", counts as {errand.total + modifier}" if modifier else ""
+        roll = f" (rolled {errand.total}{counts})" * bool(errand.roll)
         effects = {
             "poor coordination": found.coordination,
             "fire support breakdown": found.fire_support,

@@ -185,8 +185,13 @@ def work_out(play: Crisis, combat: Combat, fight: Fight) -> Reckoning:
     elif exact is None:
         sums.lacks(Gap("the factors of some units", "State the odds, as in “odds 3:1”."))
     shift, modifier = (sum(n for _, n in tally) for tally in (sums.shifts, sums.modifiers))
-    notes = [f"{what}: {_columns(by)}" for what, by in sums.shifts if by]
-    notes += [f"{what}: {by:+} to the roll" for what, by in sums.modifiers if by]
+    notes = [f"Odds of {odds}"] * bool(odds)
+    notes += [f"{what}: {_columns(by)}" for what, by in sums.shifts if by]
+    notes += [
+        f"{what}: {'+' if by > 0 else '−'}{abs(by)} to the roll"
+        for what, by in sums.modifiers
+        if by
+    ]
     column = unshifted = None
     if chart.columns and exact is not None:
         ladder = sorted(range(len(chart.columns)), key=lambda at: value_of(chart.columns[at]))

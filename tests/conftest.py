@@ -1,5 +1,6 @@
 import gc
 import json
+import os
 from contextlib import closing
 from functools import cache
 
@@ -11,8 +12,10 @@ from jinja2 import FileSystemBytecodeCache
 
 from hexreplay.archive import Archive
 from hexreplay.cli import main
+from hexreplay.store.housing import Housing
 from hexreplay.web import create_app
 from hexreplay_engine.data import library
+from tests import databases
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -44,12 +47,21 @@ def _share_parsed_titles():
 class CommandLine:
     """Runs ``hexreplay`` on one archive. A traceback fails the test."""
 
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, database=""):
+        self.folder, self.database = folder, database
 
-    def run(self, *arguments):
-        words = ["--data", str(self.folder), *map(str, arguments)]
-        return CliRunner().invoke(main, words, catch_exceptions=False)
+    @property
+    def housing(self):
+        return Housing(self.folder, self.database, self.folder / "read-models.sqlite")
+
+    @property
+    def options(self):
+        names = ("--data", "--database", "--read-models")
+        return [f"{name}={value}" for name, value in zip(names, self.housing, strict=True)]
+
+    def run(self, *arguments, typing=None):
+        words = [*self.options, *map(str, arguments)]
+        return CliRunner().invoke(main, words, typing, catch_exceptions=False)
 
     def json(self, *arguments, status=0):
         result = self.run(*arguments, "--json")
@@ -63,13 +75,30 @@ class CommandLine:
 
 
 @pytest.fixture
-def cli(tmp_path):
-    return CommandLine(tmp_path / "archive")
+def postgres():
+    if not databases.SERVER:
+        message = "NO POSTGRESQL, so it was not tested: run scripts/with-postgres scripts/test"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(message)
+    with databases.empty_database() as address:
+        yield address
+
+
+@pytest.fixture
+def database(request):
+    """SQLite, unless the test is marked with ``on_both``."""
+    return (
+        request.getfixturevalue("postgres") if getattr(request, "param", "") == "postgres" else ""
+    )
+
+
+@pytest.fixture
+def cli(tmp_path, database):
+    return CommandLine(tmp_path / "archive", database)
 
 
 @pytest.fixture
 def archive(cli):
-    with closing(Archive(cli.folder)) as opened:
+    with closing(Archive(*cli.housing)) as opened:
         yield opened
 
 

@@ -16,6 +16,7 @@ OPENING = LOGS / "chinese-farm-opening.txt"
 VASSAL_SAMPLES = ROOT.parent / "shared" / "samples" / "vassal"
 LIBRARY = Library(ROOT / "scenarios", ROOT / "seeds" / "packs")
 
+on_both = pytest.mark.parametrize("database", ["sqlite", "postgres"], indirect=True)
 needs_vassal_samples = pytest.mark.skipif(
     not VASSAL_SAMPLES.is_dir(), reason="other people's VASSAL files are not part of the project"
 )

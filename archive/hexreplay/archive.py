@@ -1,47 +1,75 @@
-"""An archive: one folder, holding the event log and what is built from it."""
+"""An archive: an event log, a folder of files, and what is built from them.
+
+This is the whole of it, as its keeper sees it. ``club.guarding`` narrows it for one visitor.
+"""
 
 from collections import OrderedDict
+from collections.abc import Iterable
 from pathlib import Path
 from threading import Lock
+from typing import Literal, TypeAlias
 
-from hexreplay.errors import ArchiveError, NotFoundError
+from hexreplay import resources
+from hexreplay.browsing.selection import Entry
+from hexreplay.drawing.thumbnails import draw_thumbnail
+from hexreplay.errors import NotFoundError
 from hexreplay.packs import library_of
-from hexreplay.store import games, notebooks
+from hexreplay.store import games, grants, notebooks
 from hexreplay.store.catalogue import Catalogue
-from hexreplay.store.event_log import EventLog
+from hexreplay.store.housing import Housing
 from hexreplay.store.modules import ModuleStore
 from hexreplay.views import GameView
 from hexreplay_engine.game import GameId, LineId
 from hexreplay_engine.problems import quoted
 
-EVENTS_FILE = "events.sqlite"
-READ_MODELS_FILE = "read-models.sqlite"
 VIEWS_KEPT = 16
+
+Right: TypeAlias = Literal["list", "read", "edit", "share"]
 
 
 class Archive:
-    def __init__(self, folder: Path) -> None:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise ArchiveError(f"{folder} cannot hold an archive: {error.strerror}.") from error
+    account = ""
+    """Whose drafts and jobs these are, in an archive that has accounts."""
+
+    def __init__(self, folder: Path, database: str = "", read_models: Path | None = None) -> None:
         self.folder = folder
-        self.log = EventLog(folder / EVENTS_FILE)
+        self.housing = Housing(folder, database, read_models)
+        self.log, own_file = self.housing.open()
         self.library = library_of(self.log, folder)
-        self.catalogue = Catalogue(folder / READ_MODELS_FILE, self.log, self.view_of)
+        self.catalogue = Catalogue(own_file, self.log, self.view_of, self.library)
         self.modules = ModuleStore(folder / "modules")
         self._views: OrderedDict[object, tuple[GameView, int]] = OrderedDict()
         self._lock = Lock()
 
+    def may(self, thing: grants.Thing, right: Right) -> bool:
+        return True
+
+    def require(self, thing: grants.Thing, right: Right) -> None:
+        """Raises an error that tells no more than the visitor may know."""
+
+    def first_editable(self, known: Iterable[str]) -> GameId | None:
+        return next((GameId(game) for game in known if self.may(grants.game(game), "edit")), None)
+
+    def game_with(self, fingerprint: str) -> GameId | None:
+        return self.first_editable(self.catalogue.games_with(fingerprint))
+
+    def new_game_id(self, seed: str) -> GameId:
+        """The same game gets the same id in every archive, so an import that is cut short and
+        made again cannot store it twice."""
+        return GameId(games.short_id(seed))
+
     def stored(self, game_id: str) -> games.StoredGame:
         if not (stored := games.load(self.log, GameId(game_id))):
-            raise NotFoundError(f"There is no game {quoted(game_id)} in this archive.")
+            raise no_such_game(game_id)
         return stored
 
     def notebook(self, game_id: str) -> notebooks.Notebook:
         return notebooks.load(self.log, game_id)
 
-    def view_of(self, stored: games.StoredGame, line: str | None = None) -> GameView:
+    def view_of(
+        self, stored: games.StoredGame, line: str | None = None, bare: bool = False
+    ) -> GameView:
+        """A ``bare`` view is without the archive's packs and titles."""
         return GameView(
             stored.game,
             LineId(line) if line else None,
@@ -49,23 +77,37 @@ class Archive:
             stored.module,
             stored.settings,
             stored.details,
-            self.library,
+            resources.library() if bare else self.library,
         )
 
-    def view(self, game_id: str, line: str | None = None) -> GameView:
+    def view(self, game_id: str, line: str | None = None, bare: bool = False) -> GameView:
         """Recent views are kept, with their checkpoints and findings, until their game changes."""
         latest = self.log.last(games.game_stream(game_id))
-        key = (game_id, line or None, latest and latest.originator_version)
+        key = (game_id, line or None, bare, latest and latest.originator_version)
         with self._lock:
-            view, revision = self._views.pop(key, (None, 0))
+            view, revision = self._views.get(key, (None, 0))
         if not view or revision != self.library.revision(view.header):
-            view = self.view_of(self.stored(game_id), line)
+            view = self.view_of(self.stored(game_id), line, bare)
             revision = self.library.revision(view.header)
         with self._lock:
             self._views[key] = (view, revision)
+            self._views.move_to_end(key)
             if len(self._views) > VIEWS_KEPT:
                 self._views.popitem(last=False)
         return view
 
+    def thumbnail(self, entry: Entry, opening: bool) -> bytes:
+        """Of the last position or the first."""
+
+        def draw() -> bytes:
+            view = self.view_of(self.stored(entry.summary.id))
+            return draw_thumbnail(view, 0 if opening else view.last)
+
+        return self.catalogue.thumbnail(entry, f"{opening}", draw)
+
     def close(self) -> None:
         self.log.close()
+
+
+def no_such_game(game_id: str) -> NotFoundError:
+    return NotFoundError(f"There is no game {quoted(game_id)} in this archive.")

@@ -15,3 +15,18 @@ class ConflictError(ArchiveError):
 
 class RefusedError(ArchiveError):
     """What was asked for makes no sense, or is past a limit. Nothing was stored."""
+
+
+class ForbiddenError(ArchiveError):
+    """Whoever asks may know of the thing, but may not do this with it."""
+
+
+class BusyError(ArchiveError):
+    """Too much has been asked for at once. It may be asked for again shortly."""
+
+
+def disk_full(where: object) -> ArchiveError:
+    return ArchiveError(
+        f"The disk that holds {where} is full, or cannot be written. Nothing of this was stored, "
+        "and what was there is unharmed. Make room, and try again."
+    )

@@ -178,5 +178,5 @@ def titles(library: Library | None = None) -> list[Json]:
                 for rule, status in rulebook_of(title).coverage(title).items()
             ],
         }
-        for title in map(library.title, library.title_ids())
+        for title in library.listed_titles()
     ]

@@ -56,6 +56,9 @@ class GameView:
         self.steps: Sequence[ev.Step] = game.steps(line)
         self.last = len(self.steps) - 1
         self.viewer = ""
+        self.curtained = False
+        """It was made for someone who may not see the truth, and holds none of it."""
+        self.curtains: dict[str, GameView] = {}
         self._replay = Replay(self.steps)
         self._veiled: dict[str, GameView] = {}
 
@@ -71,7 +74,7 @@ class GameView:
     @cached_property
     def labels(self) -> Labels:
         if self.typed:
-            return Labels(self._words.phrases if self._words else None)
+            return Labels(self.words.phrases if self.words else None)
         roster = self.setting.roster if self.setting else {}
         units = {p: roster[unit].counter for p, unit in self.settings.units if unit in roster}
         return VassalLabels(self.steps, self.module, self.settings, units)
@@ -126,15 +129,20 @@ class GameView:
     @cached_property
     def viewers(self) -> list[str]:
         sides = self.setting.title.sides if self.setting else ()
-        return veiling.viewers(self.header, self.steps, sides, self._words)
+        return veiling.viewers(self.header, self.steps, sides, self.words)
+
+    @cached_property
+    def hides(self) -> bool:
+        """Whether it matters who is looking: the game goes on, and not everyone sees all of it."""
+        return self.summary.outcome == "unfinished" and bool(self.viewers)
 
     @property
-    def _words(self) -> Vocabulary | None:
+    def words(self) -> Vocabulary | None:
         return rulebook_of(self.setting.title).vocabulary if self.setting else None
 
     def seen_by(self, viewer: str) -> "GameView":
         """The same line, with only what one side or player could see. No name gives everything."""
-        if not viewer:
+        if not viewer or self.curtained:
             return self
         if viewer not in self.viewers:
             raise NotFoundError(f"Nothing in this game was hidden from {quoted(viewer)}.")
@@ -142,7 +150,7 @@ class GameView:
             other = copy(self)
             # Projected from the whole truth, and so worked out before the steps are replaced.
             other.__dict__.update(labels=self.labels, flow=self.flow, review=self.review)
-            other.steps = veiling.veiled(self.steps, viewer, self._words)
+            other.steps = veiling.veiled(self.steps, viewer, self.words)
             other._replay, other.viewer = Replay(other.steps), viewer
             self._veiled[viewer] = other
         return self._veiled[viewer]

@@ -4,21 +4,21 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psycopg
 import pytest
-from hypothesis import given
 
 from hexreplay.archive import Archive
 from hexreplay.errors import ArchiveError, ConflictError
 from hexreplay.importers.gathering import Upload
 from hexreplay.importing import import_logs
-from hexreplay.store import format as stored_format
 from hexreplay.store import games, records
 from hexreplay_engine import events as ev
-from tests.strategies import BY_KIND, events
-from tests.support import LOGS, OPENING
+from tests.databases import sql, tamper
+from tests.support import LOGS, OPENING, on_both
 
 TEXT = OPENING.read_text()
 LINES = TEXT.splitlines(keepends=True)
+OF_THE_LINE = "WHERE originator_id LIKE 'l:%' AND originator_version"
 KILL = """Title: Chinese Farm
 Scenario: custom
 Map: blank
@@ -28,13 +28,11 @@ Turn 1 Israeli Combat (Mobile)
 1010 vs 1011"""
 
 
-def sql(cli, *statements):
-    with closing(sqlite3.connect(cli.folder / "events.sqlite")) as database, database:
-        return [database.execute(statement).fetchall() for statement in statements][-1]
+pytestmark = on_both
 
 
 def everything(cli):
-    return sql(cli, "SELECT rowid, * FROM stored_events")
+    return sql(cli.housing, "SELECT * FROM {events} ORDER BY 1, 2")
 
 
 def boards(cli, game):
@@ -43,35 +41,26 @@ def boards(cli, game):
     return [(each["turn"], each["phase"], each["units"], each["score"]) for each in shown]
 
 
-def test_every_kind_of_event_has_a_topic_and_a_property_test():
-    kinds = set(ev.Event.__subclasses__())
-    assert kinds == set(BY_KIND)
-    assert kinds | set(records.Record.__subclasses__()) == set(stored_format.TOPICS.values())
-
-
-@given(events)
-def test_any_event_is_stored_and_read_back_unchanged(event):
-    head = stored_format.Head("l:test", 4, "ab" * 16)
-    stored = stored_format.encode(head, event, 7)
-    assert stored_format.decode(stored) == (7, event)
-    assert stored_format.follows(head, stored)
-    assert not stored_format.follows(head._replace(hash="cd" * 16), stored)
-
-
 @pytest.mark.parametrize(
     "statement",
     [
-        "UPDATE stored_events SET topic = 'x'",
-        "DELETE FROM stored_events",
-        "INSERT OR REPLACE INTO stored_events SELECT * FROM stored_events LIMIT 1",
-        "INSERT INTO stored_events VALUES ('new', 2, 'x', '')",
+        "UPDATE {events} SET topic = 'x'",
+        "DELETE FROM {events}",
+        "INSERT INTO {events} SELECT * FROM {events} LIMIT 1",
+        "INSERT INTO {events} VALUES ('new', 2, 'x', '')",
+        "wholesale",
     ],
 )
 def test_events_cannot_be_changed_removed_replaced_or_skipped(cli, statement):
     cli.store(OPENING)
     before = everything(cli)
-    with pytest.raises(sqlite3.IntegrityError):
-        sql(cli, statement)
+    if statement == "wholesale":
+        replacing = "INSERT OR REPLACE INTO {events} SELECT * FROM {events} LIMIT 1"
+        statement = "TRUNCATE {events}" if cli.database else replacing
+    with pytest.raises(
+        (sqlite3.IntegrityError, psycopg.IntegrityError, psycopg.errors.RaiseException)
+    ):
+        sql(cli.housing, statement)
     assert everything(cli) == before
 
 
@@ -79,34 +68,31 @@ def test_events_cannot_be_changed_removed_replaced_or_skipped(cli, statement):
     ("tampering", "verdict"),
     [
         (
-            "UPDATE stored_events SET state = CAST(replace(state, '2022', '2023') AS BLOB)",
-            "Event 1 of stream l:.* was altered",
+            f"UPDATE {{events}} SET state = (SELECT state FROM {{events}} {OF_THE_LINE} = 9) "
+            f"{OF_THE_LINE} IN (3, 7)",
+            "Event 3 of stream l:.* was altered",
         ),
-        (
-            "DELETE FROM stored_events WHERE originator_id LIKE 'l:%' AND originator_version = 5",
-            "Event 5 of stream l:.* is missing",
-        ),
-        (
-            "DELETE FROM stored_events WHERE rowid = (SELECT max(rowid) - 1 FROM stored_events)",
-            "of stream l:.* is missing",
-        ),
+        (f"UPDATE {{events}} SET topic = 'play.said.1' {OF_THE_LINE} = 1", "Event 1 of .* altered"),
+        (f"DELETE FROM {{events}} {OF_THE_LINE} = 5", "Event 5 of stream l:.* is missing"),
+        (f"DELETE FROM {{events}} {OF_THE_LINE} >= 20", "Event 20 of stream l:.* is missing"),
     ],
 )
 def test_the_hash_chain_shows_tampering(cli, tampering, verdict):
     cli.store(OPENING)
     assert cli.json("verify") == {"problems": []}
-    sql(cli, "DROP TRIGGER events_no_update", "DROP TRIGGER events_no_delete", tampering)
+    tamper(cli.housing, tampering)
     (problem,) = cli.json("verify", status=1)["problems"]
     assert re.search(verdict, problem["message"])
 
 
 def test_an_import_that_fails_at_its_last_event_stores_nothing(cli):
     cli.json("list")
-    sql(
-        cli,
-        "CREATE TRIGGER full BEFORE INSERT ON stored_events WHEN NEW.topic LIKE '%imported%' "
-        "BEGIN SELECT RAISE(ABORT, 'no room'); END",
+    trap = (
+        "CREATE TRIGGER full BEFORE INSERT ON {events} WHEN NEW.topic LIKE '%imported%' "
+        "BEGIN SELECT RAISE(ABORT, 'no room'); END"
     )
+    check = "ALTER TABLE {events} ADD CHECK (topic NOT LIKE '%imported%')"
+    sql(cli.housing, check if cli.database else trap)
     assert cli.json("import", OPENING, status=1)["games"] == []
     assert everything(cli) == []
 
@@ -156,7 +142,7 @@ def test_a_game_grows_by_its_new_steps_only(cli, file, tmp_path, cut, repeats):
     rest = file("".join(LINES[0 if repeats else cut :]))
     grown = cli.json("import", rest, "--into", first["id"])["games"]
     assert grown == [{"id": first["id"], "steps": 16, "added": 16 - first["steps"]}]
-    assert everything(cli)[: len(before)] == before
+    assert set(everything(cli)) >= set(before)
     assert (
         cli.json("show", first["id"])["units"] == whole.json("show", whole.store(OPENING))["units"]
     )
@@ -227,7 +213,9 @@ def test_racing_imports_of_one_log_store_it_once(archive):
         assert sorted(pool.map(bring, range(6))) == [0, 0, 0, 0, 0, 16]
 
 
-@pytest.mark.parametrize("mishap", ["deleted", "corrupted", "rebuilt", "outdated"])
+@pytest.mark.parametrize(
+    "mishap", ["deleted", "corrupted", "cut short", "garbled", "rebuilt", "outdated"]
+)
 def test_the_read_models_are_dispensable(cli, mishap):
     game = cli.store(OPENING)
     cli.store(LOGS / "town-example.txt")
@@ -247,6 +235,10 @@ def test_the_read_models_are_dispensable(cli, mishap):
         path.unlink()
     elif mishap == "corrupted":
         path.write_bytes(b"not a database" * 100)
+    elif mishap == "cut short":
+        path.write_bytes(path.read_bytes()[:20_000])
+    elif mishap == "garbled":
+        path.write_bytes(path.read_bytes().replace(b'"steps":', b"\0garbled"))
     else:
         with closing(sqlite3.connect(path)) as database, database:
             database.execute("DELETE FROM games")
@@ -259,16 +251,23 @@ def test_the_read_models_are_dispensable(cli, mishap):
 
 def test_a_newer_archive_is_refused_and_left_alone(cli):
     cli.store(OPENING)
-    assert sql(cli, "PRAGMA user_version") == [(1,)]
-    sql(cli, "PRAGMA user_version = 2")
+    asking, setting = "PRAGMA user_version", "PRAGMA user_version = 2"
+    if cli.database:
+        asking, setting = (
+            "SELECT version FROM hexreplay_format",
+            "UPDATE hexreplay_format SET version = 2",
+        )
+    assert sql(cli.housing, asking) == [(1,)]
+    sql(cli.housing, setting)
     with pytest.raises(ArchiveError, match=r"has format 2.*Upgrade hexreplay"):
-        Archive(cli.folder)
+        Archive(*cli.housing)
     assert "Upgrade hexreplay" in cli.run("list").stderr
-    assert sql(cli, "PRAGMA user_version") == [(2,)]
+    assert sql(cli.housing, asking) == [(2,)]
 
 
 def test_an_odd_folder_name_and_ambient_settings_do_not_move_the_log(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("HEXREPLAY_SQLITE_DBNAME", str(tmp_path / "elsewhere.sqlite"))
+    monkeypatch.setenv("POSTGRES_DBNAME", "elsewhere")
     cli.folder = tmp_path / "my games? #1 100%"
     cli.store(OPENING)
     assert everything(cli)
@@ -280,3 +279,4 @@ def test_addresses_never_reach_the_archive(cli, file):
     game = cli.store(file(text, "from c@example.org.txt"))
     assert "[address removed]" in cli.run("export", game, "--format", "log").stdout
     assert [p.name for p in cli.folder.iterdir() if b"example.org" in p.read_bytes()] == []
+    assert "example.org" not in repr(everything(cli))

@@ -69,6 +69,8 @@ class Entry(NamedTuple):
     stamp: str
     """Changes whenever the game does, or the data that it is played with."""
     match: Match | None = None
+    hides: bool = False
+    """It is unfinished, and has pieces that are hidden from someone."""
 
     def as_json(self) -> dict[str, Any]:
         return {**msgspec.to_builtins(self.summary), "match": msgspec.to_builtins(self.match)}

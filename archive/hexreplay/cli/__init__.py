@@ -7,7 +7,19 @@ from pathlib import Path
 import click
 from platformdirs import user_data_path
 
-from hexreplay.cli import exporting, games, listing, logs, packs, settings, stats, titles, upkeep
+from hexreplay.cli import (
+    club,
+    exporting,
+    games,
+    listing,
+    logs,
+    packs,
+    serving,
+    settings,
+    stats,
+    titles,
+    upkeep,
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -18,16 +30,44 @@ from hexreplay.cli import exporting, games, listing, logs, packs, settings, stat
     metavar="DIR",
     help="The archive's folder. Default: HEXREPLAY_DATA, else your user data directory.",
 )
+@click.option(
+    "--database",
+    default="",
+    envvar="HEXREPLAY_DATABASE",
+    metavar="URL",
+    help="Where the events are, if in PostgreSQL. Default: HEXREPLAY_DATABASE.",
+)
+@click.option(
+    "--read-models",
+    type=click.Path(dir_okay=False, path_type=Path),
+    envvar="HEXREPLAY_READ_MODELS",
+    metavar="FILE",
+    help="A file for this process's own read models.",
+)
 @click.version_option(package_name="hexreplay")
 @click.pass_context
-def main(context: click.Context, data: Path | None) -> None:
+def main(
+    context: click.Context, data: Path | None, database: str, read_models: Path | None
+) -> None:
     """Replay, referee and archive hex-and-counter wargames."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # Not every console can show → or a curly quote.
-    context.obj = data or user_data_path("hexreplay", appauthor=False)
+    context.obj = (data or user_data_path("hexreplay", appauthor=False), database, read_models)
 
 
-for _area in (exporting, games, listing, logs, packs, settings, stats, titles, upkeep):
+for _area in (
+    club,
+    exporting,
+    games,
+    listing,
+    logs,
+    packs,
+    serving,
+    settings,
+    stats,
+    titles,
+    upkeep,
+):
     for _command in _area.COMMANDS:
         main.add_command(_command)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -10,10 +11,11 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 import msgspec
 
-from hexreplay.errors import ArchiveError
+from hexreplay.errors import ArchiveError, disk_full
 
 if TYPE_CHECKING:
     from hexreplay.archive import Archive
+    from hexreplay.store.housing import Housing
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 step_option = click.option("--step", type=int, metavar="N", help="Default: the last.")
@@ -44,12 +46,36 @@ def fail(message: str, **other_fields: Any) -> NoReturn:
     raise SystemExit(1)
 
 
+def housing() -> Housing:
+    from hexreplay.store.housing import Housing
+
+    return Housing(*click.get_current_context().obj)
+
+
+@contextmanager
+def explained(**fields_on_failure: Any) -> Iterator[None]:
+    try:
+        yield
+    except ArchiveError as error:
+        fail(str(error), **fields_on_failure)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        fail(str(disk_full(error.filename or "the temporary files")), **fields_on_failure)
+
+
 @contextmanager
 def opened_archive(**fields_on_failure: Any) -> Iterator[Archive]:
     from hexreplay.archive import Archive
 
-    try:
-        with closing(Archive(click.get_current_context().obj)) as archive:
-            yield archive
-    except ArchiveError as error:
-        fail(str(error), **fields_on_failure)
+    with explained(**fields_on_failure), closing(Archive(*housing())) as archive:
+        yield archive
+
+
+@contextmanager
+def existing_archive() -> Iterator[Archive]:
+    """A mistyped folder must not pass for a sound, empty archive."""
+    if not (place := housing()).exists and not place.database:
+        fail(f"There is no archive in {place.folder}.")
+    with opened_archive() as archive:
+        yield archive

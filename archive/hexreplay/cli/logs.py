@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hexreplay.cli.common import json_option, opened_archive, print_json, say
+from hexreplay.cli.common import housing, json_option, opened_archive, print_json, say
 from hexreplay_engine.problems import Problem, UnreadableError, counted, listed
 
 if TYPE_CHECKING:
@@ -46,11 +46,7 @@ def _open(names: Sequence[str], stack: ExitStack, problems: list[Problem]) -> li
 
 def _library(stack: ExitStack) -> Library | None:
     """The archive's, with its packs and its owner's titles, if there is an archive."""
-    from hexreplay.archive import EVENTS_FILE
-
-    if not (click.get_current_context().obj / EVENTS_FILE).is_file():
-        return None
-    return stack.enter_context(opened_archive()).library
+    return stack.enter_context(opened_archive()).library if housing().exists else None
 
 
 def _print_progress(done: int, total: int, doing: str) -> None:
@@ -70,6 +66,7 @@ def _print_problems(problems: Sequence[Problem]) -> None:
 @scenario_option
 @click.option("--into", metavar="GAME", help="Add to this stored game.")
 @click.option("--partial", is_flag=True, help="Store a log as far as its first problem.")
+@click.option("--owner", metavar="NAME", help="Import as this member.")
 @json_option
 def import_(
     files: Sequence[str],
@@ -78,9 +75,12 @@ def import_(
     scenario: str,
     into: str | None,
     partial: bool,
+    owner: str | None,
     as_json: bool,
 ) -> None:
     """Store games from typed logs, mail, tables or VASSAL logs. A repeat adds nothing."""
+    from hexreplay.club.accounts import Accounts
+    from hexreplay.club.guarding import GuardedArchive
     from hexreplay.importing import import_logs
     from hexreplay.importing.outcome import Outcome
     from hexreplay.importing.papers import Wishes
@@ -90,6 +90,8 @@ def import_(
     logs, given = (_open(names, stack, outcome.problems) for names in (files, modules))
     if not outcome.problems:
         with opened_archive(games=[]) as archive:
+            if owner:
+                archive = GuardedArchive(archive, Accounts(archive.log).named(owner))
             wishes = Wishes(title, scenario, partial)
             outcome = import_logs(archive, logs, given, into, _print_progress, wishes)
     if as_json:

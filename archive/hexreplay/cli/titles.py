@@ -2,7 +2,7 @@
 
 import click
 
-from hexreplay.cli.common import json_option, opened_archive, print_json, print_table, say
+from hexreplay.cli.common import housing, json_option, opened_archive, print_json, print_table, say
 from hexreplay_engine.problems import UnreadableError, unknown
 
 
@@ -13,7 +13,7 @@ def titles(as_json: bool) -> None:
     from hexreplay import reports
 
     # Asking must not make an archive where there is none.
-    if click.get_current_context().obj.exists():
+    if housing().exists:
         with opened_archive() as archive:
             found = reports.titles(archive.library)
     else:

@@ -1,51 +1,28 @@
-"""Commands that run and look after an archive: serve, rebuild, verify."""
+"""Commands that look after an archive: rebuild, verify, backup, restore, move."""
+
+from pathlib import Path
 
 import click
 
-from hexreplay.cli.common import fail, json_option, opened_archive, print_json, say
+from hexreplay.cli.common import (
+    existing_archive,
+    explained,
+    housing,
+    json_option,
+    opened_archive,
+    print_json,
+    say,
+)
 from hexreplay_engine.problems import counted
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
+file_argument = click.argument("file", type=click.Path(path_type=Path))
 
 
-@click.command()
-@click.option("--host", default=LOOPBACK[0], show_default=True, help="A loopback address.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
-def serve(host: str, port: int) -> None:
-    """Run the site. A new archive gets the sample games."""
-    from waitress.server import create_server
-
-    from hexreplay.importing import add_samples
-    from hexreplay.publishing.articles.samples import add_sample_articles
-    from hexreplay.web import LARGEST_UPLOAD, create_app
-
-    if host not in LOOPBACK:
-        raise click.UsageError(
-            f"The site has no logins, so it serves only this computer: use --host {LOOPBACK[0]}."
-        )
-    host = LOOPBACK[0] if host == "localhost" else host
-    with opened_archive() as archive:
-        try:
-            server = create_server(
-                create_app(archive),
-                host=host,
-                port=port,
-                threads=8,
-                max_request_body_size=LARGEST_UPLOAD,
-            )
-        except OSError as error:
-            fail(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.")
-        if not archive.log.end:
-            say("Adding the sample games...", err=True)
-            for problem in (*add_samples(archive).problems, *add_sample_articles(archive)):
-                say(str(problem), err=True)
-        address = f"[{host}]" if ":" in host else host
-        say(f"Your archive is in {archive.folder}", err=True)
-        say(
-            f"Open http://{address}:{getattr(server, 'effective_port', port)}/ (Ctrl+C stops it)",
-            err=True,
-        )
-        server.run()
+def _tell(as_json: bool, events: int, sentence: str) -> None:
+    if as_json:
+        print_json({"events": events})
+    else:
+        say(sentence.replace("{}", counted(events, "event"), 1))
 
 
 @click.command()
@@ -63,18 +40,53 @@ def rebuild(as_json: bool) -> None:
 @click.command()
 @json_option
 def verify(as_json: bool) -> None:
-    """Check that no stored event has been altered or removed."""
-    from hexreplay.archive import EVENTS_FILE
-    from hexreplay.store.integrity import damage
+    """Check that no stored event or file has been altered or removed."""
+    from hexreplay.upkeep.integrity import damage
 
-    with opened_archive() as archive:
-        found = list(damage(archive.log))
+    with existing_archive() as archive:
+        found = list(damage(archive.log, archive.folder))
     if as_json:
-        print_json({"problems": [{"file": EVENTS_FILE, "line": None, "message": m} for m in found]})
+        print_json({"problems": found})
     else:
-        for message in found or ["Every hash chain is whole."]:
+        for message in [each.message for each in found] or ["Every event and file is whole."]:
             say(message)
     raise SystemExit(1 if found else 0)
 
 
-COMMANDS = (serve, rebuild, verify)
+@click.command()
+@file_argument
+@json_option
+def backup(file: Path, as_json: bool) -> None:
+    """Copy the whole archive into one zip file. Its site may be running."""
+    from hexreplay.upkeep.backups import back_up
+
+    with existing_archive() as archive:
+        _tell(as_json, back_up(archive, file), f"Backed up {{}} to {file}.")
+
+
+@click.command()
+@file_argument
+@json_option
+def restore(file: Path, as_json: bool) -> None:
+    """Verify a backup, and unpack it into a folder that has no archive."""
+    from hexreplay.upkeep import backups
+
+    with explained():
+        _tell(as_json, backups.restore(housing(), file), f"Restored {{}} to {housing().folder}.")
+
+
+@click.command()
+@click.argument("to", metavar="URL|sqlite")
+@json_option
+def move(to: str, as_json: bool) -> None:
+    """Move the events to PostgreSQL, or back to SQLite. Stop the site first."""
+    from hexreplay.upkeep import moving
+
+    address = "" if to.lower() == "sqlite" else to
+    with explained():
+        moved = moving.move(housing(), address, lambda count: say(f"{count:,} copied", err=True))
+    advice = "Set HEXREPLAY_DATABASE to that address" if address else "Unset HEXREPLAY_DATABASE"
+    _tell(as_json, moved, f"Moved {{}}. {advice} from now on.")
+
+
+COMMANDS = (rebuild, verify, backup, restore, move)

@@ -42,7 +42,7 @@ class Laid(NamedTuple):
 
 
 def available(view: GameView, surface: Surface) -> list[Overlay]:
-    has_plane = plane_of(view, surface) is not None
+    has_plane = view.cursor and plane_of(view, surface)
     return [name for name in NAMES if has_plane or name not in _NEED_RULES]
 
 
@@ -58,6 +58,8 @@ def draw_overlay(
     if name not in _NEED_RULES:
         free = {"moves": painter.moves, "heat": painter.heat}
         return free[name]() if name in free else painter.difference(since)
+    if view.curtained:
+        return Laid(Markup(), Markup(), "This would give hidden pieces away.")
     plane = plane_of(view, surface)
     if not plane or plane.map != map_name:
         return Laid(Markup(), Markup(), "This map has no hexes that the rules know.")

@@ -11,9 +11,11 @@ from hexreplay.importers.text import read_text
 from hexreplay.importers.vassal.joining import join
 from hexreplay.importers.vassal.module import Module
 from hexreplay.importing import drafts, typed_logs, vassal_logs
-from hexreplay.importing.outcome import Outcome, Progress, retried, silent
+from hexreplay.importing.outcome import Outcome, retried
 from hexreplay.importing.papers import Wishes, papers_in
+from hexreplay.progress import Progress, silent
 from hexreplay.publishing import bundles
+from hexreplay.store import grants
 from hexreplay.store.drafts import Paper
 from hexreplay.views import GameView
 from hexreplay_engine.data.library import Library
@@ -73,6 +75,8 @@ def import_logs(
     With ``keep_drafts``, what has problems or had to be interpreted is kept as a draft instead.
     """
     outcome = Outcome()
+    if into:
+        archive.require(grants.game(into), "edit")
     logs, bundled = _without_bundles(logs)
     for upload in bundled:
         if into:

@@ -13,7 +13,7 @@ from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.importers.privacy import without_addresses
 from hexreplay.importing import papers, typed_logs
 from hexreplay.importing.outcome import Outcome, retried
-from hexreplay.store import streams
+from hexreplay.store import grants, streams
 from hexreplay.store.drafts import Draft, DraftFolder, Paper
 from hexreplay.store.games import short_id
 from hexreplay_engine.notation.manuscript import Manuscript, Written
@@ -36,7 +36,7 @@ class Edit(Struct, forbid_unknown_fields=True):
 
 
 def folder(archive: Archive) -> DraftFolder:
-    return DraftFolder(archive.folder)
+    return DraftFolder(archive.folder, archive.account)
 
 
 def store_or_keep(archive: Archive, paper: Paper, into: str | None, outcome: Outcome) -> None:
@@ -78,6 +78,8 @@ def edit(archive: Archive, draft_id: str, change: Edit) -> Draft:
             paper = papers.with_mapping(
                 paper, library, tuple(map(without_addresses, change.mapping))
             )
+        if change.into:
+            archive.require(grants.game(change.into), "edit")
         if change.into and archive.stored(change.into).game.header.vassal is not None:
             raise RefusedError("That is a VASSAL game, which a typed log cannot be part of.")
         into = draft.into if change.into is None else change.into

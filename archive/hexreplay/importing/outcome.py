@@ -2,20 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from hexreplay.errors import ConflictError
 from hexreplay_engine.game import GameId
 from hexreplay_engine.problems import Problem
 
 ATTEMPTS = 3
-
-Progress: TypeAlias = Callable[[int, int, str], None]
-"""Told how many files have been read, of how many, and what is being done now."""
-
-
-def silent(_done: int, _total: int, _doing: str) -> None:
-    pass
 
 
 class Imported(NamedTuple):

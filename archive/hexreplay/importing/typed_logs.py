@@ -17,7 +17,7 @@ from hexreplay.store import games, records, sources
 from hexreplay.store.drafts import Paper
 from hexreplay.store.source_records import SourceKept
 from hexreplay_engine.data.library import Library
-from hexreplay_engine.game import GameId, LineId
+from hexreplay_engine.game import LineId
 from hexreplay_engine.notation.manuscript import Manuscript, beginning
 from hexreplay_engine.notation.reader import Reading, read_manuscript
 from hexreplay_engine.notation.sheet import Mark
@@ -96,10 +96,10 @@ class Plan:
 
 def plan(archive: Archive, paper: Paper, into: str | None) -> Plan:
     messages = [passage for passage in paper.manuscript if passage.message]
-    if known := into or sources.game_of(archive.log, messages):
+    if known := into or archive.first_editable(sources.games_of(archive.log, messages)):
         return _onto(archive, paper, archive.stored(known))
     reading = read_paper(paper, archive.library)
-    if reading.problems or not (known := archive.catalogue.game_with(fingerprint(reading))):
+    if reading.problems or not (known := archive.game_with(fingerprint(reading))):
         return Plan(paper, reading)
     # A repeat adds no step, but it may bring new comments.
     stored = archive.stored(known)
@@ -173,7 +173,7 @@ def store(
 
 def carry_out(archive: Archive, plan: Plan, outcome: Outcome, cut_short: bool = False) -> None:
     reading, stored, whole = plan.reading, plan.stored, fingerprint(plan.reading)
-    game_id = stored.game.id if stored else GameId(games.short_id(whole))
+    game_id = stored.game.id if stored else archive.new_game_id(whole)
     change = games.Change(game_id, stored)
     if not stored or reading.header != stored.game.header:
         change.record(records.GameDescribed(reading.header))

@@ -1,6 +1,7 @@
 """Sorts VASSAL logs into games, joins each game's logs, and stores what is new."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -11,9 +12,10 @@ from hexreplay.importers.vassal.joining import Joined, join
 from hexreplay.importers.vassal.log import read_vassal, scrub_across
 from hexreplay.importers.vassal.module import Module
 from hexreplay.importers.vassal.parts import Part, stored_parts
-from hexreplay.importing.outcome import Imported, Outcome, Progress
+from hexreplay.importing.outcome import Imported, Outcome
+from hexreplay.progress import Progress
 from hexreplay.store import games, records
-from hexreplay_engine.game import GameId, Header
+from hexreplay_engine.game import Header
 from hexreplay_engine.problems import Problem, UnreadableError
 
 RECENT_GAMES = 8
@@ -90,7 +92,7 @@ def header_of(joined: Joined, parts: Sequence[Part]) -> Header:
 def store(
     archive: Archive, parts: list[Part], modules: list[Module], into: str | None, outcome: Outcome
 ) -> None:
-    known = {part: archive.catalogue.game_with(part.digest) for part in parts}
+    known = {part: archive.game_with(part.digest) for part in parts}
     names = [into] if into else [*filter(None, known.values()), *_recent(archive, parts)]
     stored = {name: archive.stored(name) for name in dict.fromkeys(names)}
     wholes = {name: Part("", each.game.header, each.game.steps()) for name, each in stored.items()}
@@ -134,7 +136,7 @@ def _belongs(part: Part, game: Part, parts: Sequence[Part]) -> bool:
 def _recent(archive: Archive, parts: Sequence[Part]) -> list[str]:
     modules = {part.header.module for part in parts}
     same = [game.id for game in archive.catalogue.search() if game.module in modules]
-    return same[:RECENT_GAMES]
+    return list(islice((game for game in same if archive.first_editable([game])), RECENT_GAMES))
 
 
 def _store_game(
@@ -146,7 +148,7 @@ def _store_game(
     old = stored_parts(stored.game.header, before) if stored else []
     joined = join([*old, *fresh])
     header = stored.game.header if stored else header_of(joined, fresh)
-    game_id = stored.game.id if stored else GameId(games.short_id(joined.first.digest))
+    game_id = stored.game.id if stored else archive.new_game_id(joined.first.digest)
 
     change = games.Change(game_id, stored)
     if not stored:

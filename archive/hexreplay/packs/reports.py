@@ -22,7 +22,7 @@ class Want(NamedTuple):
 def listing(shelf: Shelf) -> list[dict[str, Any]]:
     return [
         {"title": p.title, "name": p.name, "version": p.version, "edited": p.edits[-1].at}
-        for p in shelf.stored_packs()
+        for p in shelf.listed_packs()
     ]
 
 

@@ -21,6 +21,7 @@ from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.problems import quoted
 
 Files = Mapping[str, str]
+Packs = tuple[Head, dict[tuple[str, str], StoredPack]]
 
 
 class Shelf(Library):
@@ -28,9 +29,9 @@ class Shelf(Library):
         super().__init__(resources.folder("scenarios"), resources.folder("seeds") / "packs")
         self.files = files
         self._log = log
-        self._known: tuple[Head, dict[tuple[str, str], StoredPack]] = (Head(packs.STREAM), {})
+        self._known: Packs = (Head(packs.STREAM), {})
 
-    def _current(self) -> tuple[Head, dict[tuple[str, str], StoredPack]]:
+    def current(self) -> Packs:
         """Another process may have written since the last look."""
         last = self._log.last(packs.STREAM)
         if last and last.originator_version != self._known[0].version:
@@ -58,7 +59,7 @@ class Shelf(Library):
 
     def revision(self, header: Header) -> int:
         name = "" if header.title.startswith(OWN_PREFIX) else header.pack
-        stored = self._current()[1].get(key_of(header.title, name))
+        stored = self.current()[1].get(key_of(header.title, name))
         return stored.revision if stored else 0
 
     def picture(self, file: str) -> tuple[bytes, str]:
@@ -69,12 +70,27 @@ class Shelf(Library):
     # As a store
 
     def stored_packs(self, title_id: str = "") -> list[StoredPack]:
-        known = self._current()[1]
+        known = self.current()[1]
         found = (known[key] for key in sorted(known) if title_id in ("", key[0]))
         return [pack for pack in found if not pack.removed]
 
+    def listed_packs(self, title_id: str = "") -> list[StoredPack]:
+        """For lists, which leave out what can only be reached by its name."""
+        return self.stored_packs(title_id)
+
+    def listed_names(self, title_id: str) -> list[str]:
+        supplied = (pack.name for pack in self.listed_packs(title_id) if pack.name)
+        return [*supplied, *resources.library().packs(title_id)]
+
+    def listed_titles(self) -> list[Title]:
+        own = (pack.title for pack in self.listed_packs() if not pack.name)
+        return list(map(self.title, (*resources.library().title_ids(), *own)))
+
+    def ever_had(self, title_id: str, name: str) -> bool:
+        return key_of(title_id, name) in self.current()[1]
+
     def find(self, title_id: str, name: str) -> StoredPack | None:
-        stored = self._current()[1].get(key_of(title_id, name))
+        stored = self.current()[1].get(key_of(title_id, name))
         return None if not stored or stored.removed else stored
 
     def known_title(self, title_id: str) -> Title:
@@ -91,7 +107,7 @@ class Shelf(Library):
     def begin(
         self, title_id: str, name: str, files: Files, summary: str, version: int = 1
     ) -> StoredPack:
-        head, known = self._current()
+        head, known = self.current()
         name = " ".join(name.split())
         if not title_id.startswith(OWN_PREFIX):
             self.known_title(title_id)
@@ -117,7 +133,7 @@ class Shelf(Library):
         version: int = 0,
     ) -> StoredPack:
         """``seen`` is the version that the editor began from. Other parts may have moved on."""
-        head, _ = self._current()
+        head, _ = self.current()
         pack = self.stored(pack.title, pack.name)
         for later in pack.edits:
             if later.version > seen and (not part or later.part in ("", part)):
@@ -151,7 +167,7 @@ class Shelf(Library):
     def remove(self, pack: StoredPack) -> None:
         """Its history stays, and comes back with any pack that takes its name."""
         record = PackRemoved(pack.title, pack.name, streams.now())
-        self._log.append(streams.following(self._current()[0], [record]))
+        self._log.append(streams.following(self.current()[0], [record]))
 
     def _write(self, head: Head, edit: PackEdited, before: Files) -> StoredPack:
         files = {name: without_addresses(text) for name, text in edit.files.items()}

@@ -7,9 +7,12 @@ from typing import NamedTuple
 from hexreplay.archive import Archive
 from hexreplay.drawing.figures import Figure
 from hexreplay.drawing.framing import on_the_action
+from hexreplay.errors import RefusedError
+from hexreplay.progress import Progress, silent
 from hexreplay.publishing import bundles, exports, offline, pictures, turn_record
 from hexreplay.store.notebooks import Notebook
 from hexreplay.views import GameView
+from hexreplay_engine import limits
 
 
 class File(NamedTuple):
@@ -35,7 +38,9 @@ def _first_of_the_phase(view: GameView, last: int) -> int:
     return max(start, last - pictures.MOST_FRAMES + 1)
 
 
-def _picture(view: GameView, notebook: Notebook, form: str, wanted: Wanted) -> File:
+def _picture(
+    view: GameView, notebook: Notebook, form: str, wanted: Wanted, progress: Progress
+) -> File:
     figure = wanted.figure or pictures.adjusted(
         view, pictures.annotated(view, wanted.step, notebook), wanted.corners, wanted.overlays
     )
@@ -48,10 +53,37 @@ def _picture(view: GameView, notebook: Notebook, form: str, wanted: Wanted) -> F
     if not (wanted.figure or wanted.corners):  # At a GIF's size, a whole map cannot be read.
         pictures.check_range(first, last)
         figure = on_the_action(view, pictures.standalone(view), figure, first, last)
-    return File(pictures.gif(view, figure, first, notebook, wanted.width), "gif", "image/gif")
+    return File(
+        pictures.gif(view, figure, first, notebook, wanted.width, progress), "gif", "image/gif"
+    )
 
 
-def export_game(archive: Archive, view: GameView, form: str, wanted: Wanted) -> File:
+def within(limit: limits.Limit, amount: int) -> None:
+    if amount > limit.most:
+        raise RefusedError(f"This is past the limit of {limit.name}.")
+
+
+def refuse_early(view: GameView, form: str, wanted: Wanted) -> None:
+    """What can be known to be too much before any of it is made."""
+    if form == "html":
+        within(limits.EXPORTED_STEPS, view.last)
+    elif form == "gif" and wanted.first is not None:
+        pictures.check_range(wanted.first, view.last if wanted.step is None else wanted.step)
+
+
+def export_game(
+    archive: Archive, view: GameView, form: str, wanted: Wanted, progress: Progress = silent
+) -> File:
+    refuse_early(view, form, wanted)
+    file = _exported(archive, view, form, wanted, progress)
+    if form != "bundle":  # It has the limit of the module in it.
+        within(limits.EXPORT, len(file.data))
+    return file
+
+
+def _exported(
+    archive: Archive, view: GameView, form: str, wanted: Wanted, progress: Progress
+) -> File:
     notebook, step = archive.notebook(view.game.id), wanted.step
     match form:
         case "log":
@@ -64,4 +96,4 @@ def export_game(archive: Archive, view: GameView, form: str, wanted: Wanted) -> 
             return File(file.getvalue(), "zip", "application/zip")
         case "html":
             return File(offline.replay(view, notebook, step).encode(), "html", "text/html")
-    return _picture(view, notebook, form, wanted)
+    return _picture(view, notebook, form, wanted, progress)

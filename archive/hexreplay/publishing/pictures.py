@@ -17,6 +17,7 @@ from hexreplay.drawing.plates import STRIP, WIDTH, plate, with_font
 from hexreplay.drawing.surfaces import Surface
 from hexreplay.drawing.svg import PAPER, tag
 from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.progress import Progress, silent
 from hexreplay.publishing.captions import cautions, date, dotted, happenings
 from hexreplay.store.note_records import Shape
 from hexreplay.store.notebooks import Notebook
@@ -125,6 +126,7 @@ def gif(
     first: int,
     notebook: Notebook | None,
     width: int | None = None,
+    progress: Progress = silent,
 ) -> bytes:
     """From a step to the figure's own. Its crop and overlays hold throughout."""
     last, surface = step_of(view, figure.at), standalone(view)
@@ -139,7 +141,13 @@ def gif(
             f"This is past the limit of {MOST_GIF_PIXELS // 10**6} megapixels for all the frames "
             "of a GIF. Ask for fewer steps or a smaller width."
         )
-    return as_gif(_cels(view, surface, figure, range(first, last + 1), notebook), size)
+
+    def cels() -> Iterator[Cel]:
+        for done, cel in enumerate(_cels(view, surface, figure, range(first, last + 1), notebook)):
+            progress(done, last - first + 1, f"Drawing frame {done + 1}")
+            yield cel
+
+    return as_gif(cels(), size)
 
 
 def _backdrop(view: GameView, surface: Surface, figure: Figure, step: int) -> Markup:

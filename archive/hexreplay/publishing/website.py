@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hexreplay.archive import Archive
+from hexreplay.club.accounts import Accounts
+from hexreplay.club.guarding import GuardedArchive
 from hexreplay.drawing.rasters import font_file
 from hexreplay.errors import ArchiveError, RefusedError
 from hexreplay.publishing import offline, pictures
@@ -98,6 +100,8 @@ def publish(
     archive: Archive, folder: Path, url: str = "", progress: Callable[[str], None] = lambda _: None
 ) -> Published:
     """``url`` is where it will be served from. Previews of links need to know."""
+    if Accounts(archive.log).exist():  # A static site cannot ask who is reading.
+        archive = GuardedArchive(archive, None)
     builder, manifest = _Builder(archive, url, progress), folder / MANIFEST
     try:
         if not manifest.exists() and folder.exists() and any(folder.iterdir()):

@@ -1,6 +1,7 @@
 """The catalogue of games: lists, search and sums, from read models that catch up by themselves."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from pathlib import Path
 from threading import Lock
 from typing import TypeVar
@@ -10,13 +11,13 @@ from sqlite_utils import Database
 from hexreplay.browsing.selection import Entry, Page, Selection, Sum
 from hexreplay.browsing.shares import slow_shares
 from hexreplay.errors import NotFoundError
-from hexreplay.packs import library_of
 from hexreplay.store import games, queries, read_models
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.games import StoredGame
 from hexreplay.store.projection import Projector, add_shares
 from hexreplay.summaries import Summary
 from hexreplay.views import GameView
+from hexreplay_engine.data.library import Library
 from hexreplay_engine.game import GameId
 from hexreplay_engine.problems import quoted
 
@@ -31,33 +32,41 @@ _EVERY_GAME = Selection()
 
 class Catalogue:
     def __init__(
-        self, path: Path, log: EventLog, view_of: Callable[[StoredGame], GameView]
+        self, path: Path, log: EventLog, view_of: Callable[[StoredGame], GameView], library: Library
     ) -> None:
         self._view_of = view_of
         self._path = path
         self._log = log
-        self._projector = Projector(log, view_of, library_of(log, path.parent))
+        self._projector = Projector(log, view_of, library)
+        self._who: queries.Member = None
         self._drawing = Lock()
+
+    def listing_for(self, who: queries.Member) -> "Catalogue":
+        other = copy(self)
+        other._who = who
+        return other
 
     def search(self, query: str = "") -> list[Summary]:
         """The games that hold every word of the query, the latest to change first."""
         return [entry.summary for entry in self.entries(Selection(query))]
 
     def entries(self, selection: Selection, limit: int = queries.ALL) -> list[Entry]:
-        return self._read(lambda db: queries.entries(db, selection, limit))
+        return self._read(lambda db: queries.entries(db, self._who, selection, limit))
 
     def page(self, selection: Selection, number: int, size: int) -> Page:
         def read(db: Database) -> Page:
             offset = (number - 1) * size
             most = offset + max(COUNTED_AHEAD, 2 * size)
-            total = queries.count(db, selection, most + 1)
-            found = queries.entries(db, selection, size, offset) if total > offset else []
+            total = queries.count(db, self._who, selection, most + 1)
+            found = (
+                queries.entries(db, self._who, selection, size, offset) if total > offset else []
+            )
             return Page(found, number, size, min(total, most), total > most)
 
         return self._read(read)
 
     def entry(self, game: str) -> Entry:
-        if not (found := self._read(lambda db: queries.entry(db, game))):
+        if not (found := self._read(lambda db: queries.entry(db, self._who, game))):
             raise NotFoundError(f"There is no game {quoted(game)} in this archive.")
         return found
 
@@ -75,14 +84,18 @@ class Catalogue:
     ) -> dict[str, list[Sum]]:
         """For each topic of ``browsing.shares``."""
         return self._read(
-            lambda db: {t: queries.sums(db, among, t, subjects, limit, offset) for t in topics}
+            lambda db: {
+                t: queries.sums(db, self._who, among, t, subjects, limit, offset) for t in topics
+            }
         )
 
     def measure(self, selection: Selection) -> None:
         """Referee some of the games whose slow shares are not yet in the sums."""
         most_games, steps = MEASURED_AT_ONCE
         measured = []
-        for entry in self._read(lambda db: queries.unmeasured(db, selection, most_games)):
+        for entry in self._read(
+            lambda db: queries.unmeasured(db, self._who, selection, most_games)
+        ):
             if steps > 0:
                 measured.append((entry, list(slow_shares(self._view(entry)))))
                 steps -= entry.summary.steps
@@ -92,37 +105,45 @@ class Catalogue:
                 game = entry.summary.id
                 claim = "UPDATE games SET measured = TRUE WHERE id = ? AND NOT measured"
                 # The game may have changed meanwhile, or been measured by another reader.
-                if queries.entry(db, game) == entry and db.execute(claim, [game]).rowcount:
+                if (
+                    queries.entry(db, self._who, game) == entry
+                    and db.execute(claim, [game]).rowcount
+                ):
                     add_shares(db, game, shares, slow=True)
 
         self._read(keep, writing=True)
 
-    def thumbnail(
-        self, entry: Entry, opening: bool, draw: Callable[[GameView, int], bytes]
-    ) -> bytes:
-        """Of the last position or the first. It is drawn once, and kept until the stamp changes."""
-        key = [entry.summary.id, opening, entry.stamp]
-        query = "SELECT picture FROM thumbnails WHERE game = ? AND opening = ? AND stamp = ?"
+    def thumbnail(self, entry: Entry, kind: str, draw: Callable[[], bytes]) -> bytes:
+        """Each kind is drawn once, and kept until the stamp changes."""
+        key = [entry.summary.id, kind, entry.stamp]
+        query = "SELECT picture FROM thumbnails WHERE game = ? AND kind = ? AND stamp = ?"
         if kept := self._read(lambda db: db.execute(query, key).fetchone()):
             return bytes(kept[0])
         with self._drawing:  # A page asks for many at once, and a module's map can be vast.
-            view = self._view(entry)
-            picture = draw(view, 0 if opening else view.last)
+            picture = draw()
         keep = "REPLACE INTO thumbnails VALUES (?, ?, ?, ?)"
         self._read(lambda db: db.execute(keep, [*key, picture]), writing=True)
         return picture
 
-    def game_with(self, fingerprint: str) -> GameId | None:
-        """Withdrawn or not: a repeat of a withdrawn game is still a repeat."""
-        query = "SELECT game FROM fingerprints WHERE id = ?"
-        row = self._read(lambda db: db.execute(query, [fingerprint]).fetchone())
-        return GameId(row[0]) if row else None
+    def games_with(self, fingerprint: str) -> list[GameId]:
+        """Withdrawn or not, and whoever's they are: each member may have a copy of one game."""
+        query = "SELECT game FROM fingerprints WHERE id = ? ORDER BY rowid"
+        return [
+            game for (game,) in self._read(lambda db: db.execute(query, [fingerprint]).fetchall())
+        ]
+
+    def has_module(self, module: str) -> bool:
+        """Whether a game that may be read was played with it."""
+        return self._read(lambda db: queries.has_module(db, self._who, module))
 
     def module_named(self, name: str) -> str:
         """The id of the stored module of that name that was used last; empty if there is none."""
-        query = "SELECT module FROM modules WHERE id = ?"
-        row = self._read(lambda db: db.execute(query, [name.strip().casefold()]).fetchone())
-        return str(row[0]) if row else ""
+        query = "SELECT module FROM modules WHERE name = ? ORDER BY rowid DESC"
+        rows = self._read(lambda db: db.execute(query, [name.strip().casefold()]).fetchall())
+        return next((each for (each,) in rows if self._who is None or self.has_module(each)), "")
+
+    def catch_up(self) -> None:
+        self._read(lambda _db: None)
 
     def rebuild(self) -> int:
         def afresh(db: Database) -> int:

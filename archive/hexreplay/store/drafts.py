@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from hexreplay.errors import ArchiveError, NotFoundError
+from hexreplay.errors import NotFoundError, disk_full
 from hexreplay_engine.notation.manuscript import Manuscript
 
 Cells = tuple[tuple[int, tuple[str, ...]], ...]
@@ -41,8 +41,8 @@ class Draft(Struct, frozen=True, omit_defaults=True):
 
 
 class DraftFolder:
-    def __init__(self, archive_folder: Path) -> None:
-        self._folder = archive_folder / "drafts"
+    def __init__(self, archive_folder: Path, account: str = "") -> None:
+        self._folder = archive_folder / "drafts" / account
 
     def _path(self, draft_id: str) -> Path:
         if not re.fullmatch(r"[a-z0-9]{10}", draft_id):
@@ -68,12 +68,12 @@ class DraftFolder:
     def put(self, draft: Draft) -> None:
         """The file is replaced whole or not at all."""
         try:
-            self._folder.mkdir(exist_ok=True)
+            self._folder.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
                 (new := Path(scratch, "draft")).write_bytes(msgspec.json.encode(draft))
                 new.replace(self._path(draft.id))
         except OSError as error:
-            raise ArchiveError(f"The draft could not be kept: {error.strerror}.") from error
+            raise disk_full(self._folder) from error
 
     def remove(self, draft_id: str) -> None:
         self._path(draft_id).unlink(missing_ok=True)

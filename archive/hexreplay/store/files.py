@@ -8,6 +8,8 @@ from pathlib import Path
 
 from hexreplay.errors import ArchiveError
 
+NAME = r"[0-9a-f]{32}\.[a-z]{3,4}"
+
 
 def name_of(data: bytes, suffix: str) -> str:
     return hashlib.sha256(data).hexdigest()[:32] + suffix
@@ -33,5 +35,5 @@ class FileStore:
         return name
 
     def path(self, name: str) -> Path | None:
-        known = re.fullmatch(r"[0-9a-f]{32}\.[a-z]{3,4}", name) and (self._folder / name).is_file()
+        known = re.fullmatch(NAME, name) and (self._folder / name).is_file()
         return self._folder / name if known else None

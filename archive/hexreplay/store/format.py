@@ -13,6 +13,7 @@ from eventsourcing.persistence import StoredEvent
 
 from hexreplay.errors import ArchiveError
 from hexreplay.store import (
+    access_records,
     article_records,
     line_records,
     note_records,
@@ -20,6 +21,7 @@ from hexreplay.store import (
     records,
     source_records,
 )
+from hexreplay.store.upcasting import UPCASTS, upcast
 from hexreplay_engine import events as ev
 
 FORMAT_VERSION = 1
@@ -60,8 +62,8 @@ TOPICS: dict[str, type[ev.Event | records.Record]] = {
     **article_records.TOPICS,
     **pack_records.TOPICS,
     **source_records.TOPICS,
+    **access_records.TOPICS,
 }
-GAME_TOPICS = [topic for topic in TOPICS if topic.startswith("game.")]
 TOPIC_OF = {shape: topic for topic, shape in TOPICS.items()}
 
 _HASH_LENGTH = 32
@@ -79,6 +81,11 @@ class Head(NamedTuple):
     stream: str
     version: int = 0
     hash: str = ""
+
+
+def topics_of(*families: str) -> list[str]:
+    """Today's and earlier ones, of families such as ``game``."""
+    return [topic for topic in (*TOPICS, *UPCASTS) if topic.partition(".")[0] in families]
 
 
 def _digest(stream: str, version: int, topic: str, body: bytes) -> str:
@@ -111,13 +118,20 @@ def follows(head: Head, stored: StoredEvent) -> bool:
 
 def decode(stored: StoredEvent) -> tuple[int, Any]:
     """The number of the event's step, and the event."""
-    if stored.topic not in _DECODERS:
+    decoder = _DECODERS.get(stored.topic)
+    if not decoder and stored.topic not in UPCASTS:
         raise ArchiveError(
             f"This game holds an event ({stored.topic}) from a newer hexreplay. Upgrade to open it."
         )
     try:
-        envelope: Any = _DECODERS[stored.topic].decode(stored.state)
-    except msgspec.DecodeError as error:
+        envelope: Any = decoder.decode(stored.state) if decoder else _upcast(stored)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         where = f"Event {stored.originator_version} of {stored.originator_id}"
         raise ArchiveError(f"{where} is damaged. Restore the archive from a backup.") from error
     return envelope.step, envelope.event
+
+
+def _upcast(stored: StoredEvent) -> Any:
+    envelope = msgspec.json.decode(stored.state)
+    topic, envelope["event"] = upcast(stored.topic, envelope["event"])
+    return _DECODERS[topic].decode(msgspec.json.encode(envelope))

@@ -20,6 +20,8 @@ from hexreplay_engine.game import Game, GameId, Header, Line, LineId
 
 CORRECTION = "A later log changed the game from here on."
 ABANDONED = "A log went on from here, and the players did not follow it."
+SEALS = (records.LogImported, line_records.VariationPlayed)
+"""Records that hold the hash with which a line then ended."""
 
 
 def short_id(seed: str) -> str:

@@ -6,7 +6,7 @@ import tempfile
 from functools import lru_cache
 from pathlib import Path
 
-from hexreplay.errors import ArchiveError
+from hexreplay.errors import disk_full
 from hexreplay.importers.vassal.module import Module
 
 
@@ -32,7 +32,7 @@ class ModuleStore:
                     os.fsync(file.fileno())
                 draft.replace(path)
         except OSError as error:
-            raise ArchiveError(f"The module could not be stored: {error.strerror}.") from error
+            raise disk_full(self._folder) from error
         return module.id
 
     def file(self, module_id: str) -> Path | None:

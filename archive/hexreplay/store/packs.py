@@ -1,14 +1,16 @@
 """An archive's packs as they now stand. They share one stream, which keeps their names unique."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from hexreplay.store import streams
 from hexreplay.store.event_log import EventLog
+from hexreplay.store.files import NAME
 from hexreplay.store.format import Head
 from hexreplay.store.pack_records import PackEdited, PackRemoved
-from hexreplay_engine.data.packs import Pack, read_pack
+from hexreplay_engine.data.packs import MAP_FILE, Pack, read_pack
 from hexreplay_engine.notation.lines import squashed
 
 STREAM = "packs"
@@ -44,6 +46,12 @@ class StoredPack:
     @cached_property
     def data(self) -> Pack:
         return read_pack(self.files)
+
+    @cached_property
+    def pictures(self) -> frozenset[str]:
+        """The scans that any version of it names."""
+        maps = (edit.files.get(MAP_FILE, "") for edit in self.edits)
+        return frozenset(name for text in maps for name in re.findall(NAME, text))
 
     def files_at(self, version: int) -> dict[str, str]:
         return folded(edit for edit in self.edits if edit.version <= version)

@@ -11,18 +11,18 @@ from sqlite_utils import Database
 from hexreplay.browsing.selection import Sum, kind_of
 from hexreplay.browsing.shares import labels_of, quick_shares
 from hexreplay.browsing.words import words_of
-from hexreplay.store import games, notebooks, read_models
+from hexreplay.store import games, grants, notebooks, read_models
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import GAME_TOPICS, TOPICS
+from hexreplay.store.format import topics_of
 from hexreplay.store.games import StoredGame
-from hexreplay.store.queries import LISTED, WITHDRAWN, label_token
+from hexreplay.store.queries import LISTED, OPEN_REMARKS, WITHDRAWN, label_token
 from hexreplay.summaries import played_with
 from hexreplay.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.library import Library
 from hexreplay_engine.game import Game, GameId, Header
 
-FOLLOWED = [*GAME_TOPICS, *(topic for topic in TOPICS if topic.startswith("notes."))]
+FOLLOWED = topics_of("game", "notes", "access")
 
 _Remark = tuple[str, str, str]
 """Its step's id, its author and its text."""
@@ -38,7 +38,9 @@ class Projector:
 
     def catch_up(self, db: Database) -> None:
         """A page of events at a time, and one game in memory at a time."""
-        while read_models.position(db) != self._log.end:
+        # What is written meanwhile is left to the next reader, or a busy log would never let go.
+        target = self._log.end
+        while not self._is_past(read_models.position(db), target):
             with read_models.transaction(db):
                 # Read again under the lock: another process may have done the work meanwhile.
                 position, end = read_models.position(db), self._log.end
@@ -54,12 +56,17 @@ class Projector:
                 reached = page[-1].id if page else max(position, end)
                 db.execute("REPLACE INTO progress VALUES (1, ?)", [reached])
 
+    def _is_past(self, position: int | None, target: int) -> bool:
+        return position == target or (position is not None and target < position <= self._log.end)
+
     def _comes_again(self, stream: str, version: int) -> bool:
         last = self._log.last(stream)
         return bool(last and last.originator_version > version and last.topic in FOLLOWED)
 
     def _follow(self, db: Database, stream: str, position: int) -> None:
-        game = stream.partition(":")[2]
+        game = stream.rpartition(":")[2]
+        if stream.startswith("x:") and stream != grants.game(game):
+            return
         if stream == notebooks.notes_stream(game):
             _keep_remarks(db, game, "notes", _annotations(notebooks.load(self._log, game)))
             _index(db, game)
@@ -73,6 +80,7 @@ class Projector:
     def _project(self, db: Database, stored: StoredGame, position: int) -> None:
         view = self._view_of(stored)
         game = view.summary
+        audience = grants.audience(grants.load(self._log, grants.game(game.id))[1])
         _take_shares(db, game.id, slow=False)
         _take_shares(db, game.id, slow=True)
         db.execute(
@@ -81,9 +89,9 @@ class Projector:
         row = (
             *(position, game.id, WITHDRAWN if stored.withdrawn else LISTED, kind_of(game)),
             *(game.day, " ".join(words_of(game.name[:60])), self._basis(db, view.header)),
-            stored.head.hash[:10],
+            *(stored.head.hash[:10], audience, view.hides, stored.module),
         )
-        db.execute("REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, FALSE)", row)
+        db.execute("REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?, ?)", row)
         tokens = [label_token(label.topic, label.key) for label in labels_of(view)]
         tokens.append(label_token("scenario", game.scenario or ""))
         words = " ".join([*words_of(game.words), *tokens])
@@ -139,18 +147,19 @@ def _take_shares(db: Database, game: str, slow: bool) -> None:
 
 
 def _sum(db: Database, game: str, shares: list[Sum], sign: int) -> None:
-    place = db.execute("SELECT shelf, played_by FROM games WHERE id = ?", [game]).fetchone()
+    query = "SELECT shelf, played_by, audience FROM games WHERE id = ?"
+    place = db.execute(query, [game]).fetchone()
     rows = [(*share[:4], *place, sign * share.total, sign) for share in shares]
     db.conn.executemany(
-        """INSERT INTO sums VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT
+        """INSERT INTO sums VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT
         DO UPDATE SET total = total + excluded.total, games = games + excluded.games""",
         rows,
     )
     if sign < 0:
         db.conn.executemany(
             """DELETE FROM sums WHERE games = 0
-            AND (topic, subject, key, label, shelf, played_by) = (?, ?, ?, ?, ?, ?)""",
-            [row[:6] for row in rows],
+            AND (topic, subject, key, label, shelf, played_by, audience) = (?, ?, ?, ?, ?, ?, ?)""",
+            [row[:7] for row in rows],
         )
 
 
@@ -197,6 +206,6 @@ def _keep_remarks(db: Database, game: str, source: str, remarks: Iterable[_Remar
 def _index(db: Database, game: str) -> None:
     query = "SELECT position, words FROM games JOIN cards USING (id) WHERE id = ?"
     if card := db.execute(query, [game]).fetchone():
-        remarks = db.execute("SELECT words FROM remarks WHERE game = ?", [game])
+        remarks = db.execute(f"SELECT words FROM {OPEN_REMARKS}", [game])
         words = {word for (text,) in chain([card[1:]], remarks) for word in text.split()}
         db.execute("REPLACE INTO words (rowid, text) VALUES (?, ?)", [card[0], " ".join(words)])

@@ -6,35 +6,39 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
 from sqlite_utils import Database
 
-from hexreplay.errors import ArchiveError
+from hexreplay.errors import ArchiveError, disk_full
 from hexreplay.store.event_log import LOCK_SECONDS
+from hexreplay.store.in_sqlite import is_disk_trouble
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 """Raise it whenever a table, or what is projected into it, changes."""
 
 _T = TypeVar("_T")
 _SCHEMA = (
     # Narrow, since lists run down it. A game's position is that of its latest event in the log.
     """TABLE games (position INTEGER PRIMARY KEY, id TEXT UNIQUE, shelf TEXT, played_by TEXT,
-        day TEXT, name TEXT, basis INTEGER, head TEXT, measured INTEGER)""",
+        day TEXT, name TEXT, basis INTEGER, head TEXT, measured INTEGER, audience TEXT,
+        hides INTEGER, module TEXT)""",
+    "INDEX games_of_modules ON games (module) WHERE module != ''",
     "TABLE cards (id TEXT PRIMARY KEY, summary BLOB, header BLOB, words TEXT)",
     # The words and labels of each game, under its position. They come folded and split already.
     "VIRTUAL TABLE words USING fts5(text, tokenize=ascii, detail=none, prefix='1 2')",
     "TABLE remarks (game TEXT, source TEXT, at TEXT, author TEXT, text TEXT, words TEXT)",
     "INDEX remarks_of_games ON remarks (game, source)",
     """TABLE sums (topic TEXT, subject TEXT, key TEXT, label TEXT, shelf TEXT, played_by TEXT,
-        total INTEGER, games INTEGER,
-        PRIMARY KEY (topic, subject, key, label, shelf, played_by)) WITHOUT ROWID""",
+        audience TEXT, total INTEGER, games INTEGER,
+        PRIMARY KEY (topic, subject, key, label, shelf, played_by, audience)) WITHOUT ROWID""",
     # What each game has added to the sums, so that it can be taken out again.
     "TABLE shares (game TEXT, slow INTEGER, shares BLOB, PRIMARY KEY (game, slow))",
     # Each combination of title, scenario, map and pack that some game is played with.
     "TABLE bases (id INTEGER PRIMARY KEY, header BLOB UNIQUE, revision INTEGER, naming TEXT)",
-    """TABLE thumbnails (game TEXT, opening INTEGER, stamp TEXT, picture BLOB,
-        PRIMARY KEY (game, opening))""",
-    "TABLE fingerprints (id TEXT PRIMARY KEY, game TEXT)",
-    "TABLE modules (id TEXT PRIMARY KEY, module TEXT)",
+    """TABLE thumbnails (game TEXT, kind TEXT, stamp TEXT, picture BLOB,
+        PRIMARY KEY (game, kind))""",
+    "TABLE fingerprints (id TEXT, game TEXT, PRIMARY KEY (id, game))",
+    "TABLE modules (name TEXT, module TEXT, PRIMARY KEY (name, module))",
     "TABLE progress (id INTEGER PRIMARY KEY, position INTEGER)",
 )
 
@@ -44,7 +48,9 @@ def use(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
     try:
         with closing(sqlite3.connect(path, timeout=LOCK_SECONDS)) as connection:
             return work(Database(connection))
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+        if "disk is full" in str(error) or (mended and is_disk_trouble(error)):
+            raise disk_full(path) from error
         if mended or "locked" in str(error):
             raise ArchiveError(f"The read models in {path} cannot be used: {error}.") from error
         path.unlink(missing_ok=True)

@@ -1,12 +1,12 @@
 """The texts that a game was read from, and the game that a mail thread belongs to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay.store import streams
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import Head, decode, head_after
+from hexreplay.store.format import Head, head_after
 from hexreplay.store.games import short_id
 from hexreplay.store.source_records import SourceKept, ThreadBound
 from hexreplay_engine.game import GameId
@@ -30,12 +30,12 @@ def keeping(log: EventLog, game: str, sources: Iterable[SourceKept]) -> list[Sto
     return streams.following(head_after(last) if last else Head(source_stream(game)), sources)
 
 
-def game_of(log: EventLog, messages: Sequence[Passage]) -> GameId | None:
-    """The game whose mail began with one of these messages."""
-    bound = next(filter(None, (log.last(_thread_stream(each)) for each in messages)), None)
-    return decode(bound)[1].game if bound else None
+def games_of(log: EventLog, messages: Sequence[Passage]) -> Iterator[GameId]:
+    """The games whose mail began with one of these messages. Each player may keep his own."""
+    for message in messages:
+        yield from (bound.game for bound in streams.read(log, _thread_stream(message))[1])
 
 
 def binding(log: EventLog, first: Passage, game: GameId) -> list[StoredEvent]:
-    stream = _thread_stream(first)
-    return [] if log.last(stream) else streams.following(Head(stream), [ThreadBound(game)])
+    head, bound = streams.read(log, _thread_stream(first))
+    return [] if ThreadBound(game) in bound else streams.following(head, [ThreadBound(game)])

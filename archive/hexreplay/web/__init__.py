@@ -1,11 +1,15 @@
 """The site. Each view parses its request, calls the archive, and renders."""
 
+from datetime import timedelta
 from itertools import groupby
 from operator import attrgetter
 
 from flask import Flask
 
 from hexreplay.archive import Archive
+from hexreplay.club.accounts import Accounts
+from hexreplay.errors import RefusedError
+from hexreplay.jobs.office import Office
 from hexreplay.resources import folder
 from hexreplay.web import (
     analysis,
@@ -21,10 +25,14 @@ from hexreplay.web import (
     games,
     guards,
     home,
+    hosting,
+    jobs,
     lines,
     listing,
     luck,
     notes,
+    openapi,
+    operations,
     pack_editors,
     pack_games,
     packs,
@@ -38,12 +46,15 @@ from hexreplay.web import (
     units,
     uploads,
 )
+from hexreplay.web.club import access, account, doors, grants, throttles
 from hexreplay_engine import limits
 from hexreplay_engine.problems import counted
 
-LARGEST_UPLOAD = limits.MODULE.most + limits.VASSAL_LOG.most
+SIGNED_IN_FOR = timedelta(days=30)
+# In the order in which they see a request.
 AREAS = (
-    *(guards, errors, assets, api),
+    *(operations, guards, access, errors, assets, api, openapi),
+    *(doors, account, grants, jobs),
     *(home, listing, players, scenarios, compare),
     *(uploads, drafts, sources),
     *(games, units, score, luck, analysis, notes, lines, details, settings),
@@ -52,11 +63,29 @@ AREAS = (
 )
 
 
-def create_app(archive: Archive) -> Flask:
+def create_app(archive: Archive, site: hosting.Site | None = None) -> Flask:
+    site = site or hosting.Site()
     templates = folder("templates")
     app = Flask(__name__, template_folder=templates, static_folder=templates / "static")
-    app.config.update(MAX_CONTENT_LENGTH=LARGEST_UPLOAD, MAX_FORM_MEMORY_SIZE=limits.TEXT_FILE.most)
-    app.extensions["archive"] = archive
+    app.config.update(
+        MAX_CONTENT_LENGTH=limits.UPLOAD.most,
+        MAX_FORM_MEMORY_SIZE=limits.TEXT_FILE.most,
+        MAX_FORM_PARTS=errors.MOST_FILES + 10,
+        SECRET_KEY=hosting.secret_key(archive.folder),
+        PERMANENT_SESSION_LIFETIME=SIGNED_IN_FOR,
+        SESSION_REFRESH_EACH_REQUEST=False,
+        SESSION_COOKIE_NAME="hexreplay",
+        SESSION_COOKIE_PATH=site.prefix or "/",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=site.scheme == "https",
+    )
+    app.extensions.update(
+        archive=archive,
+        site=site,
+        accounts=Accounts(archive.log),
+        office=Office(archive.folder),
+        limiter=throttles.new_limiter(),
+    )
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.add_template_filter(counted)
@@ -64,4 +93,13 @@ def create_app(archive: Archive) -> Flask:
     app.add_template_filter(lambda moments: groupby(moments, attrgetter("turn")), "in_runs")
     for area in AREAS:
         app.register_blueprint(area.blueprint)
+    if site.host:
+        _put_behind_proxy(app, site)
     return app
+
+
+def _put_behind_proxy(app: Flask, site: hosting.Site) -> None:
+    taken = {rule.rule.split("/")[1] for rule in app.url_map.iter_rules()}
+    if site.prefix and site.prefix.split("/")[1] in taken:
+        raise RefusedError(f"The site has a page at {site.prefix} itself. Choose another path.")
+    app.wsgi_app = hosting.behind_proxy(app.wsgi_app, site)  # type: ignore[method-assign,assignment]

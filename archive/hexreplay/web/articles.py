@@ -7,25 +7,25 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import RefusedError
+from hexreplay.jobs.tasks import ArticleExport
 from hexreplay.publishing import pictures
 from hexreplay.publishing.articles import editing, teasers
 from hexreplay.publishing.articles.changes import differences
 from hexreplay.publishing.articles.documents import of_article
 from hexreplay.publishing.articles.editing import Article, Draft
-from hexreplay.publishing.articles.exporting import export_article
 from hexreplay.publishing.articles.html import Setter
 from hexreplay.publishing.articles.parts import Mention
-from hexreplay.web.downloads import download
+from hexreplay.web import jobs
 from hexreplay.web.pages import surface_of
-from hexreplay.web.requests import archive, body
-from hexreplay.web.sharing import whole_number
+from hexreplay.web.requests import archive, body, whole_number
 
 blueprint = Blueprint("articles", __name__)
 
 
 def address(link: Mention | str) -> str:
     if isinstance(link, str):
-        return link
+        within = link.startswith("/") and not link.startswith(("//", f"{request.script_root}/"))
+        return request.script_root + link if within else link
     if link.unit:
         view, _ = pictures.located(archive(), link.game, link.at)
         branch = None if view.line == view.game.main else view.line
@@ -72,10 +72,9 @@ def cover(slug: str) -> Response:
 
 
 @blueprint.get("/articles/<slug>/export/<any(html, markdown, forum, docx):form>")
-def export(slug: str, form: str) -> Response:
-    file = export_article(archive(), _asked_for(slug), form)
-    name = f"{slug} {form}" if file.extension == "zip" else slug
-    return download(file.data, name, file.extension, file.media_type)
+def export(slug: str, form: str) -> ResponseReturnValue:
+    article = _asked_for(slug)
+    return jobs.exported(ArticleExport(slug, article.revision, form), article.content.title)
 
 
 @blueprint.get("/articles/<slug>/history")

@@ -23,6 +23,7 @@ def _page(game: str, typed: dict[str, Any], error: str = "", revision: str = "")
         "details",
         archive().view(game),
         description=description,
+        shelf=archive().library,
         values=values,
         seats=seats,
         revision=revision or description.revision,

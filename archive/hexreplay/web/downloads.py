@@ -3,16 +3,18 @@
 import io
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from flask import Response, send_file
 
 from hexreplay.publishing.tables import as_csv
 
 
-def download(data: bytes, name: str, extension: str, media_type: str) -> Response:
+def download(data: bytes | Path, name: str, extension: str, media_type: str) -> Response:
     """The name may be a user's own words."""
     stem = "-".join(re.findall(r"\w+", name.lower()))[:80] or "hexreplay"
-    return send_file(io.BytesIO(data), media_type, True, f"{stem}.{extension}")
+    file = data.resolve() if isinstance(data, Path) else io.BytesIO(data)
+    return send_file(file, media_type, True, f"{stem}.{extension}")
 
 
 def csv_download(name: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Response:

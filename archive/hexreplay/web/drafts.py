@@ -9,15 +9,20 @@ from hexreplay.importing import drafts
 from hexreplay.importing.proofs import Json, Proof, name_of
 from hexreplay.web.pages import surface_of
 from hexreplay.web.requests import archive, body
-from hexreplay.web.uploads import landing, title_choices
+from hexreplay.web.uploads import editable_games, landing, title_choices
 
 blueprint = Blueprint("drafts", __name__, url_prefix="/import/drafts/<draft>")
+
+
+@blueprint.before_request
+def _require_the_draft() -> None:
+    drafts.folder(archive()).get((request.view_args or {})["draft"])
 
 
 def _proof(draft_id: str) -> Proof:
     """The page asks for the lines and then for the map, so the last reading is kept for both."""
     draft = drafts.folder(archive()).get(draft_id)
-    key = (draft.id, draft.revision, draft.changed, archive().log.end)
+    key = (archive().account, draft.id, draft.revision, draft.changed, archive().log.end)
     kept, proof = current_app.extensions.get("proof", (None, None))
     if not isinstance(proof, Proof) or kept != key:
         proof = Proof(archive(), draft)
@@ -33,7 +38,7 @@ def show(draft: str) -> str:
         draft=kept,
         name=name_of(kept),
         titles=title_choices(),
-        games=archive().catalogue.search(),
+        games=editable_games(),
     )
 
 

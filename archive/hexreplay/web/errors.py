@@ -1,34 +1,52 @@
 """Errors as a page that says what to do next or, under the API, as JSON."""
 
-from flask import Blueprint, render_template, request
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, jsonify, make_response, render_template
 from werkzeug.exceptions import HTTPException
 
-from hexreplay.errors import ArchiveError, ConflictError, NotFoundError, RefusedError
+from hexreplay import errors
+from hexreplay.web.requests import wants_json
 from hexreplay_engine import limits
 
 blueprint = Blueprint("errors", __name__)
 
-_STATUS = ((NotFoundError, 404), (ConflictError, 409), (RefusedError, 422))
+MOST_FILES = 1000
+_STATUS = {
+    errors.ForbiddenError: 403,
+    errors.NotFoundError: 404,
+    errors.ConflictError: 409,
+    errors.RefusedError: 422,
+    errors.BusyError: 429,
+}
 _MESSAGES = {
     404: "There is no page at this address.",
-    413: f"That upload is past the limit of {limits.MODULE.name}, or {limits.TEXT_FILE.name}.",
+    413: f"That is past the limit of {limits.UPLOAD.name}, {limits.TEXT_FILE.name}, or "
+    f"{MOST_FILES:,} files at once. Send more files than that as one zip.",
     500: "Something went wrong in hexreplay. Your games are unharmed.",
 }
 
 
-def _answer(message: str, status: int) -> ResponseReturnValue:
-    if request.path.startswith("/api/") or request.is_json:
-        return {"problems": [{"file": None, "line": None, "message": message}]}, status
-    return render_template("error.html", message=message, status=status), status
+def _answer(message: str, status: int) -> Response:
+    if wants_json():
+        response = jsonify(problems=[{"file": None, "line": None, "message": message}])
+    else:
+        response = make_response(render_template("error.html", message=message, status=status))
+    response.status_code = status
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    elif status == 429:
+        response.headers["Retry-After"] = "60"
+    return response
 
 
-@blueprint.app_errorhandler(ArchiveError)
-def archive_error(error: ArchiveError) -> ResponseReturnValue:
-    return _answer(str(error), next((s for kind, s in _STATUS if isinstance(error, kind)), 503))
+@blueprint.app_errorhandler(errors.ArchiveError)
+def archive_error(error: errors.ArchiveError) -> Response:
+    status = next((each for kind, each in _STATUS.items() if isinstance(error, kind)), 503)
+    return _answer(str(error), status)
 
 
 @blueprint.app_errorhandler(HTTPException)
-def http_error(error: HTTPException) -> ResponseReturnValue:
+def http_error(error: HTTPException) -> Response:
     status = error.code or 500
-    return _answer(_MESSAGES.get(status, error.description or ""), status)
+    response = _answer(_MESSAGES.get(status, error.description or ""), status)
+    response.headers.extend(each for each in error.get_headers() if each[0] != "Content-Type")
+    return response

@@ -1,12 +1,12 @@
-"""Keeps other sites out. There are no logins, so only this computer's own pages may ask."""
+"""Keeps other sites out, whether or not the archive has accounts."""
 
-from urllib.parse import urlsplit
+from flask import Blueprint, Response, abort, current_app, request
 
-from flask import Blueprint, Response, abort, request
+from hexreplay.club.accounts import Accounts
+from hexreplay.web.hosting import LOCAL_NAMES, Site, as_address, name_in
 
 blueprint = Blueprint("guards", __name__)
 
-LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
 READING = ("GET", "HEAD", "OPTIONS")
 # Plotly writes styles into the page, but no script is ever inline.
 POLICY = (
@@ -14,18 +14,59 @@ POLICY = (
     "img-src 'self' data: blob:; font-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'"
 )
+_FORWARDED = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
+_NAME_IT = "Its keeper must give its address to “hexreplay serve”, with --url."
+
+
+def site() -> Site:
+    current: Site = current_app.extensions["site"]
+    return current
+
+
+def accounts() -> Accounts:
+    current: Accounts = current_app.extensions["accounts"]
+    return current
+
+
+def _is_own_host() -> bool:
+    """Another site can point a name of its own at this one, but not a bare address."""
+    name = name_in(request.host)
+    if name in LOCAL_NAMES or (site().host and request.host == site().host):
+        return True
+    return bool(as_address(name)) and accounts().exist()
+
+
+def _is_from_elsewhere() -> bool:
+    """Every browser says where a request comes from. A script says nothing, and has no victim."""
+    own = request.host_url
+    if request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
+        return True
+    if request.origin is not None:
+        return f"{request.origin}/" != own
+    return not (request.referrer or own).startswith(own)
 
 
 @blueprint.before_app_request
 def refuse_other_sites() -> None:
-    if urlsplit(request.host_url).hostname not in LOCAL_NAMES:
-        abort(400, "This archive answers only to localhost.")
-    if request.method not in READING and request.origin not in (None, request.host_url.rstrip("/")):
+    if request.endpoint == "operations.health":  # A monitor may know the machine by any name.
+        return
+    if not _is_own_host():
+        abort(400, f"This archive does not answer to that name. {_NAME_IT}")
+    if not site().host and any(name in request.headers for name in _FORWARDED):
+        abort(400, f"This archive has not been told that it is behind a proxy. {_NAME_IT}")
+    if request.method not in READING and _is_from_elsewhere():
         abort(403, "Another site cannot change this archive.")
 
 
 @blueprint.after_app_request
 def add_policy(response: Response) -> Response:
-    response.headers.setdefault("Content-Security-Policy", POLICY)
-    response.headers["X-Content-Type-Options"] = "nosniff"
+    headers = response.headers
+    headers.setdefault("Content-Security-Policy", POLICY)
+    headers.setdefault("Cache-Control", "private, no-cache")
+    headers["X-Content-Type-Options"] = "nosniff"
+    headers["Referrer-Policy"] = "same-origin"  # An unlisted thing's address is its secret.
+    if "frame-ancestors 'none'" in headers["Content-Security-Policy"]:
+        headers["X-Frame-Options"] = "DENY"
+    if request.is_secure:
+        headers["Strict-Transport-Security"] = "max-age=31536000"
     return response

@@ -1,15 +1,14 @@
-"""Variations and corrections, as the replay asks for them; and a game's bundle."""
+"""Variations and corrections, as the replay asks for them."""
 
-import tempfile
 from typing import Any, TypeVar
 
 import msgspec
-from flask import Blueprint, redirect, request, send_file, url_for
+from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
 from hexreplay.errors import RefusedError
-from hexreplay.publishing import branches, bundles, corrections, variations
+from hexreplay.publishing import branches, corrections, variations
 from hexreplay.publishing.branching import OrdersError
 from hexreplay.web.requests import archive
 from hexreplay_engine import limits
@@ -114,16 +113,3 @@ def short_link(line: str) -> ResponseReturnValue:
     game, found = branches.find(archive(), line)
     step = min(found.first_order, found.last_step)
     return redirect(url_for("games.replay", game=game, branch=line, step=step))
-
-
-@blueprint.get("/games/<game>/bundle.zip")
-def bundle(game: str) -> ResponseReturnValue:
-    # A module may be too large to hold in memory. The response closes the file.
-    file = tempfile.TemporaryFile()  # noqa: SIM115
-    try:
-        bundles.write(archive(), game, file)
-    except BaseException:
-        file.close()
-        raise
-    file.seek(0)
-    return send_file(file, "application/zip", True, f"{game}.{bundles.EXTENSION}")

@@ -9,7 +9,6 @@ import msgspec
 from flask import Blueprint, Response, jsonify, request, url_for
 
 from hexreplay.browsing.selection import Entry, Selection, kind_of, player_address
-from hexreplay.drawing.thumbnails import draw_thumbnail
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.summaries import Summary
 from hexreplay.web.downloads import csv_download
@@ -98,9 +97,8 @@ def thumbnail_url(entry: Entry, opening: int | None = None) -> str:
 
 @blueprint.get("/games/<game>/thumbnail.webp")
 def thumbnail(game: str) -> Response:
-    catalogue = archive().catalogue
-    entry = catalogue.entry(game)
-    picture = catalogue.thumbnail(entry, "opening" in request.args, draw_thumbnail)
+    entry = archive().catalogue.entry(game)
+    picture = archive().thumbnail(entry, "opening" in request.args)
     response = Response(picture, mimetype="image/webp")
     lasts = f"max-age={YEAR}, immutable" if request.args.get("v") == entry.stamp else "no-cache"
     response.headers["Cache-Control"] = f"private, {lasts}"

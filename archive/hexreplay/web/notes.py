@@ -133,4 +133,4 @@ def index(game: str) -> str:
     lines = [
         described(view, line) for line in view.game.lines.values() if line.id != view.game.main
     ]
-    return game_page("notes", view, notes=current, edits=edits, older=older, lines=lines)
+    return game_page("notes", view, notes=current, history=edits, older=older, lines=lines)

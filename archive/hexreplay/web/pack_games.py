@@ -3,6 +3,7 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
+from hexreplay.club import sharing
 from hexreplay.errors import RefusedError
 from hexreplay.packs import games
 from hexreplay.views import GameView
@@ -28,7 +29,8 @@ def _typed(view: GameView) -> GameView:
 @blueprint.get("/games/<game>/scenario")
 def position(game: str) -> str:
     view, step = game_and_step(game)
-    packs = archive().library.stored_packs(_typed(view).header.title)
+    known = archive().library.stored_packs(_typed(view).header.title)
+    packs = [each for each in known if archive().may(sharing.pack(each.title, each.name), "edit")]
     return game_page("position", view, step=view.last if step is None else step, packs=packs)
 
 

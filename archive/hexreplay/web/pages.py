@@ -6,6 +6,7 @@ from typing import Any
 from flask import render_template, request, url_for
 
 from hexreplay import reports
+from hexreplay.club import sharing
 from hexreplay.drawing.choosing import surface_for
 from hexreplay.drawing.surfaces import Surface
 from hexreplay.views import GameView
@@ -35,6 +36,7 @@ def game_page(template: str, view: GameView, **context: Any) -> str:
         f"game/{template}.html",
         view=view,
         link=link,
+        edits=archive().may(sharing.game(view.game.id), "edit"),
         levels=levels,
         withdrawn=archive().catalogue.is_withdrawn(view.game.id),
         findings=findings,

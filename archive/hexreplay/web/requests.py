@@ -4,9 +4,10 @@ import re
 from typing import TypeVar
 
 import msgspec
-from flask import current_app, request
+from flask import current_app, g, request
 
 from hexreplay.archive import Archive
+from hexreplay.club.accounts import Account
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.views import GameView
 from hexreplay_engine.problems import quoted
@@ -15,9 +16,31 @@ LARGEST_BODY = 1024 * 1024
 _T = TypeVar("_T")
 
 
+def whole_archive() -> Archive:
+    """With nothing kept back. Only what decides on access may use it."""
+    whole: Archive = current_app.extensions["archive"]
+    return whole
+
+
 def archive() -> Archive:
-    current: Archive = current_app.extensions["archive"]
+    """As the visitor has it."""
+    current: Archive = g.archive
     return current
+
+
+def visitor() -> Account | None:
+    account: Account | None = g.get("visitor")
+    return account
+
+
+def wants_json() -> bool:
+    return request.path.startswith("/api/") or request.is_json
+
+
+def whole_number(name: str) -> int | None:
+    if (value := request.values.get(name, "")) and not re.fullmatch(r"[0-9]{1,9}", value):
+        raise RefusedError(f"“{name}” must be a whole number, not {quoted(value)}.")
+    return int(value) if value else None
 
 
 def game_view(game: str) -> GameView:

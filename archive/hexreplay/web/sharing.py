@@ -1,22 +1,21 @@
 """Publishing a game: its pictures, its files, and the articles that are made from it."""
 
-import re
-
 import msgspec
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.drawing.figures import Figure
 from hexreplay.errors import RefusedError
+from hexreplay.jobs.tasks import GameExport
 from hexreplay.publishing import pictures
 from hexreplay.publishing.articles import drafting, editing, picking
 from hexreplay.publishing.articles.blocks import Block
-from hexreplay.publishing.formats import Wanted, export_game
+from hexreplay.publishing.formats import Wanted, export_game, refuse_early
 from hexreplay.views import GameView
+from hexreplay.web import jobs
 from hexreplay.web.downloads import download
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.requests import archive, body, game_and_step, game_view
-from hexreplay_engine.problems import quoted
+from hexreplay.web.requests import archive, body, game_and_step, game_view, whole_number
 
 blueprint = Blueprint("sharing", __name__, url_prefix="/games/<game>")
 # A drawing that is opened by itself runs no script, and fetches nothing.
@@ -27,12 +26,6 @@ class NewFigure(msgspec.Struct, frozen=True):
     figure: Figure
     caption: str = ""
     article: str = ""
-
-
-def whole_number(name: str) -> int | None:
-    if (value := request.values.get(name, "")) and not re.fullmatch(r"[0-9]{1,9}", value):
-        raise RefusedError(f"“{name}” must be a whole number, not {quoted(value)}.")
-    return int(value) if value else None
 
 
 def _wanted(game: str) -> tuple[GameView, Wanted]:
@@ -80,10 +73,17 @@ def diagram(game: str, extension: str) -> Response:
 
 
 @blueprint.get("/export/<any(csv, gif, html):form>")
-def export(game: str, form: str) -> Response:
+def export(game: str, form: str) -> ResponseReturnValue:
     view, wanted = _wanted(game)
-    file = export_game(archive(), view, form, wanted)
-    return download(file.data, _name(view, wanted.step), file.extension, file.media_type)
+    refuse_early(view, form, wanted)
+    name = _name(view, wanted.step)
+    return jobs.exported(GameExport(game, view.line, form, wanted, name), name)
+
+
+@blueprint.get("/bundle.zip")
+def bundle(game: str) -> ResponseReturnValue:
+    name = archive().view(game).summary.name
+    return jobs.exported(GameExport(game, None, "bundle", Wanted(), game), name)
 
 
 @blueprint.get("/preview.png")

@@ -18,7 +18,7 @@ blueprint = Blueprint("titles", __name__)
 
 def _index(problems: list[str], clash: bool = False) -> str:
     shelf = archive().library
-    titles = [shelf.title(each) for each in shelf.title_ids()]
+    titles = shelf.listed_titles()
     return render_template(
         "packs/titles.html", titles=titles, shelf=shelf, problems=problems, clash=clash
     )
@@ -55,7 +55,7 @@ def show(title: str) -> str:
         "title.html",
         title=data,
         pack=pack if data.shipped and not data.own else "",
-        packs=[each for each in shelf.stored_packs(title) if each.name],
+        packs=[each for each in shelf.listed_packs(title) if each.name],
         wants=reports.wants(data),
         extra_values=extra_values,
         values_in_use=values_in_use,

@@ -1,44 +1,43 @@
-"""The import page."""
+"""Imports: the page, and the same for scripts."""
 
 from io import BytesIO
 from typing import Any, BinaryIO, cast
 
-from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from hexreplay.club import sharing
+from hexreplay.errors import RefusedError
 from hexreplay.importers.gathering import Upload
 from hexreplay.importers.privacy import without_addresses
-from hexreplay.importing import drafts, import_logs
+from hexreplay.importing import drafts
 from hexreplay.importing.outcome import Outcome
 from hexreplay.importing.papers import Wishes
 from hexreplay.importing.proofs import name_of
+from hexreplay.jobs.office import Job
+from hexreplay.jobs.tasks import Import, outcome_of
+from hexreplay.summaries import Summary
+from hexreplay.web import jobs
 from hexreplay.web.requests import archive
 from hexreplay_engine.data.scenarios import CUSTOM
-from hexreplay_engine.problems import Problem
+from hexreplay_engine.problems import Problem, counted
 
 blueprint = Blueprint("uploads", __name__)
 PASTED = "pasted text"
-
-
-def _under_way() -> dict[str, dict[str, object]]:
-    """Each running import's progress, under a token that its page made up."""
-    imports: dict[str, dict[str, object]] = current_app.extensions.setdefault("imports", {})
-    return imports
+NOTHING_SENT = "Choose a file, or paste a log."
 
 
 def _files(field: str) -> list[Upload]:
-    chosen = request.files.getlist(field)
-    return [
-        Upload(
-            file.filename, cast(BinaryIO, file.stream), within="folder" if field == "folder" else ""
-        )
-        for file in chosen
-        if file.filename and not file.filename.rpartition("/")[2].startswith(".")
-    ]
+    uploads = []
+    for file in request.files.getlist(field):
+        if file.filename and not file.filename.rpartition("/")[2].startswith("."):
+            # The request would close it, and its job may last longer.
+            content, file.stream = cast(BinaryIO, file.stream), BytesIO()
+            uploads.append(Upload(file.filename, content, "folder" if field == "folder" else ""))
+    return uploads
 
 
 def title_choices() -> list[dict[str, Any]]:
-    library = archive().library
     return [
         {
             "id": title.id,
@@ -46,16 +45,21 @@ def title_choices() -> list[dict[str, Any]]:
             "scenarios": [(each.id, each.name) for each in title.scenarios.values()]
             + [(CUSTOM, "A position of our own")],
         }
-        for title in map(library.title, library.title_ids())
+        for title in archive().library.listed_titles()
     ]
+
+
+def editable_games() -> list[Summary]:
+    found = archive().catalogue.search()
+    return [game for game in found if archive().may(sharing.game(game.id), "edit")]
 
 
 def _page(outcome: Outcome) -> str:
     return render_template(
         "import.html",
         outcome=outcome,
-        names={game.id: archive().view(game.id).summary.name for game in outcome.games},
-        games=archive().catalogue.search(),
+        names={game.id: archive().catalogue.entry(game.id).summary.name for game in outcome.games},
+        games=editable_games(),
         drafts={draft.id: (name_of(draft), draft) for draft in drafts.folder(archive()).all()},
         titles=title_choices(),
     )
@@ -74,35 +78,49 @@ def landing(outcome: Outcome) -> ResponseReturnValue:
     return redirect(url_for("games.replay", game=game.id, step=game.steps - game.added), 303)
 
 
+def _begun(keep_drafts: bool) -> Job | None:
+    logs = _files("logs") + _files("folder")
+    if (text := request.form.get("text", "")).strip():
+        logs.append(Upload(PASTED, BytesIO(text.encode())))
+    if not logs:
+        return None
+    if into := request.form.get("into") or None:
+        archive().require(sharing.game(into), "edit")
+    title, _, scenario = without_addresses(request.form.get("scenario", "")).partition("/")
+    task = Import(len(logs), into, Wishes(title, scenario), keep_drafts)
+    label = without_addresses(logs[0].name) if len(logs) == 1 else counted(len(logs), "file")
+    return jobs.begin(task, label, logs + _files("module"))
+
+
+def _landed(job: Job) -> ResponseReturnValue:
+    return landing(outcome_of(jobs.result_of(job)))
+
+
 @blueprint.get("/import")
 def form() -> str:
     return _page(Outcome())
 
 
-@blueprint.get("/import/progress/<token>")
-def progress(token: str) -> dict[str, object]:
-    return _under_way().get(token, {})
-
-
 @blueprint.post("/import")
 def receive() -> ResponseReturnValue:
-    logs = _files("logs") + _files("folder")
-    if (text := request.form.get("text", "")).strip():
-        logs.append(Upload(PASTED, BytesIO(text.encode())))
-    if not logs:
-        return _page(Outcome(problems=[Problem("", None, "Choose a file, or paste a log.")])), 400
-    token, imports = request.form.get("token", ""), _under_way()
+    if not (job := _begun(keep_drafts=True)):
+        return _page(Outcome(problems=[Problem("", None, NOTHING_SENT)])), 400
+    return jobs.answer(job, _landed)
 
-    def report(done: int, total: int, doing: str) -> None:
-        imports[token] = {"done": done, "total": total, "doing": doing}
 
-    try:
-        into = request.form.get("into") or None
-        title, _, scenario = without_addresses(request.form.get("scenario", "")).partition("/")
-        wishes = Wishes(title, scenario)
-        outcome = import_logs(
-            archive(), logs, _files("module"), into, report, wishes, keep_drafts=True
-        )
-    finally:
-        imports.pop(token, None)
-    return landing(outcome)
+@blueprint.get("/import/jobs/<job>")
+def follow(job: str) -> ResponseReturnValue:
+    found = jobs.find(job, "import")
+    return _landed(found) if found.over else jobs.waiting_page(found)
+
+
+@blueprint.post("/api/v1/games")
+def store() -> ResponseReturnValue:
+    def told(job: Job) -> ResponseReturnValue:
+        result = jobs.result_of(job)
+        fields = {name: result[name] for name in ("games", "problems", "skipped", "notes")}
+        return fields, 422 if result["problems"] else 200
+
+    if not (job := _begun(keep_drafts=False)):
+        raise RefusedError(f"{NOTHING_SENT} Send a form with “logs” or “text”.")
+    return jobs.answer(job, told)

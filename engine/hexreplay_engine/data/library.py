@@ -65,6 +65,9 @@ class Library:
     def title_ids(self) -> list[str]:
         return sorted(path.parent.name for path in self._scenarios.glob("*/title.toml"))
 
+    def listed_titles(self) -> list[Title]:
+        return list(map(self.title, self.title_ids()))
+
     def packs(self, title_id: str) -> list[str]:
         return sorted(path.name for path in (self._packs / title_id).glob("*") if path.is_dir())
 

@@ -2,14 +2,13 @@
 
 import "./confirming.js";
 import { byId, element } from "./dom.js";
-
-const POLL = 300;
+import { follow, IN_THE_BACKGROUND, showProgress } from "./following.js";
 
 function send(form, onUpload) {
   const request = new XMLHttpRequest();
   request.upload.addEventListener("progress", onUpload);
   request.open("POST", form.action);
-  request.responseType = "document";
+  request.setRequestHeader("Prefer", IN_THE_BACKGROUND.Prefer);
   request.send(new FormData(form));
   return new Promise((resolve, reject) => {
     request.addEventListener("load", () => resolve(request));
@@ -17,38 +16,34 @@ function send(form, onUpload) {
   });
 }
 
-function show(done, total, doing) {
-  Object.assign(byId("bar"), { max: total + 1, value: done });
-  byId("doing").textContent = doing;
+// The page that tells how it went: a refusal's, or the job's once that is over.
+async function outcomeOf(request) {
+  if (request.status !== 202) return { text: request.responseText };
+  const { page } = await follow(JSON.parse(request.responseText).url, showProgress);
+  const answer = await fetch(page);
+  return answer.redirected ? { elsewhere: answer.url } : { text: await answer.text() };
 }
 
 const form = byId("import");
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  const token = (form.elements.token.value = Math.random().toString(36).slice(2));
   const button = form.querySelector("button");
   button.disabled = true;
   byId("progress").hidden = false;
-  const polling = setInterval(async () => {
-    const { done, total, doing } = await (await fetch(`${form.action}/progress/${token}`)).json();
-    if (doing) show(done, total, doing);
-  }, POLL);
   try {
-    const answer = await send(form, ({ loaded, total }) => show(loaded, total, "Sending the files"));
-    if (answer.responseURL !== form.action) {
-      location.assign(answer.responseURL);
-      return;
-    }
-    const outcome = answer.response.getElementById("outcome") ?? answer.response.querySelector(".empty");
+    const sent = await send(form, ({ loaded, total }) => showProgress({ done: loaded, total, doing: "Sending the files" }));
+    const { elsewhere, text } = await outcomeOf(sent);
+    if (elsewhere) return location.assign(elsewhere);
+    const answer = new DOMParser().parseFromString(text, "text/html");
+    const outcome = answer.getElementById("outcome") ?? answer.querySelector(".empty") ?? answer.body;
     // The form stays as it is, with its files still chosen, ready for another try.
     byId("outcome").replaceChildren(...outcome.childNodes);
-    const drafts = answer.response.getElementById("drafts");
+    const drafts = answer.getElementById("drafts");
     if (drafts) byId("drafts").replaceWith(drafts);
     scrollTo(0, 0);
   } catch {
     byId("outcome").textContent = "The files could not be sent. Is hexreplay still running?";
   } finally {
-    clearInterval(polling);
     button.disabled = false;
     byId("progress").hidden = true;
   }

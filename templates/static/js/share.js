@@ -1,7 +1,8 @@
 // The Publish tab: its links and its code follow the picture that is chosen.
 
-import { ask } from "./asking.js";
+import { askFor } from "./asking.js";
 import { byId, element } from "./dom.js";
+import { follow, IN_THE_BACKGROUND } from "./following.js";
 import { Picker } from "./picker.js";
 
 const FRAMES = 12;
@@ -26,9 +27,10 @@ form.addEventListener("submit", async (event) => {
   byId("gif").disabled = true;
   status.textContent = `Drawing steps ${from.value} to ${picker.step}…`;
   try {
-    const answer = await ask(`${form.dataset.gif}?${query({ from: from.value })}`);
-    const href = URL.createObjectURL(await answer.blob());
-    element("a", { href, download: `${picker.game.name} ${from.value}-${picker.step}.gif` }).click();
+    const { url } = await askFor(`${form.dataset.gif}?${query({ from: from.value })}`, undefined, "GET", IN_THE_BACKGROUND);
+    const job = await follow(url, ({ doing }) => { status.textContent = `${doing}…`; });
+    if (!job.file) throw new Error(job.message);
+    element("a", { href: job.file, download: "" }).click();
     status.textContent = "";
   } catch (error) {
     status.textContent = error.message;

@@ -12,8 +12,8 @@ from hexreplay.publishing import bundles, notes, variations
 from hexreplay.publishing.bundles import packing
 from hexreplay.store import line_records, records
 from hexreplay.store.format import Head, decode, encode, head_after
-from hexreplay.store.integrity import damage
 from hexreplay.store.note_records import Note, NoteWritten, Shape
+from hexreplay.upkeep.integrity import damage
 from hexreplay.web import create_app
 from hexreplay_engine import events as ev
 from hexreplay_engine.game import Header
@@ -47,7 +47,7 @@ def everything(archive):
 def send(home, away, game):
     outcome = bring(away, bundle(home, game))
     assert outcome.problems == []
-    assert list(damage(away.log)) == []
+    assert list(damage(away.log, away.folder)) == []
     return outcome
 
 

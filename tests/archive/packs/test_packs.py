@@ -9,7 +9,7 @@ from hexreplay.archive import Archive
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.packs import editing, own, reports
 from hexreplay.packs.games import choose_pack, save_position
-from hexreplay.store.integrity import damage
+from hexreplay.upkeep.integrity import damage
 from hexreplay.web import create_app
 from hexreplay_engine.hexes import Grid
 from tests.archive.packs import making as m
@@ -100,7 +100,7 @@ def test_only_edits_of_the_same_part_conflict_and_any_version_can_come_back(cli,
         ("2", "supplied"),
         ("Ax", "secondary"),
     )
-    assert list(damage(archive.log)) == []
+    assert list(damage(archive.log, archive.folder)) == []
 
 
 @pytest.mark.parametrize("name", ["MY-BOX", "Stand in", "", "a/b", "..", "x" * 41])

@@ -10,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from werkzeug.serving import make_server
 
 from hexreplay.web import create_app
+from hexreplay.web.hosting import Site
 
 NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 # A test that follows a link would otherwise click before the next page's scripts are listening.
@@ -43,11 +44,18 @@ def is_trouble(note):
 
 
 @pytest.fixture
-def page(browser, archive):
+def prefix():
+    """The path that the site is served under."""
+    return ""
+
+
+@pytest.fixture
+def page(browser, archive, prefix):
     """Fails the test on a console error, or on a request to any other host."""
-    server = make_server("127.0.0.1", 0, create_app(archive), threaded=True)
-    Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    server = make_server("127.0.0.1", 0, None, threaded=True)
     address = f"http://127.0.0.1:{server.server_port}"
+    server.app = create_app(archive, Site.at(prefix and address + prefix))
+    Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     context = browser.new_context(
         base_url=address,
         viewport={"width": 1280, "height": 800},
@@ -60,7 +68,10 @@ def page(browser, archive):
     opened.on("console", lambda note: is_trouble(note) and troubles.append(note.text))
     opened.on(
         "request",
-        lambda sent: sent.url.startswith((address, "blob:", "file:")) or troubles.append(sent.url),
+        lambda sent: (
+            sent.url.startswith((f"{address}{prefix}/", "blob:", "file:"))
+            or troubles.append(sent.url)
+        ),
     )
     yield opened
     context.close()

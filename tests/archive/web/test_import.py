@@ -2,7 +2,7 @@ from threading import Event
 
 from playwright.sync_api import expect
 
-from hexreplay.importing import vassal_logs
+from hexreplay.jobs.office import Office
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position, roll
 from tests.archive.vassal.test_joining import FIRST
@@ -30,8 +30,13 @@ def test_a_folder_is_imported_with_progress_and_its_side_line_can_be_visited(
     instead = w.log_file(position(a="0102", b="0501", c="0901"), [roll(3), drag("c", "0801")])
     for name, data in {"one": FIRST, "two": instead, "module": w.module_file()}.items():
         (folder / name).write_bytes(data)
-    seen, read = Event(), vassal_logs.read_vassal
-    monkeypatch.setattr(vassal_logs, "read_vassal", lambda *given: seen.wait(20) and read(*given))
+    seen, save = Event(), Office._save
+
+    def linger(office, job):
+        save(office, job)
+        assert "Reading" not in job.doing or seen.wait(20)
+
+    monkeypatch.setattr(Office, "_save", linger)
     page.goto("/import")
     page.get_by_label("Or a whole folder").set_input_files(folder)
     page.get_by_role("button", name="Import", exact=True).click()

@@ -9,11 +9,11 @@ from itertools import count
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hexreplay.archive import Archive
+from hexreplay.archive import Archive, Right
 from hexreplay.drawing.rasters import as_xml
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.importers.privacy import without_addresses
-from hexreplay.store import articles
+from hexreplay.store import articles, grants
 from hexreplay.store.article_records import ArticleRevised
 from hexreplay.store.articles import Article as Article
 from hexreplay.store.games import game_stream
@@ -76,8 +76,9 @@ def _retried(write: Callable[[], Article]) -> Article:
 def find(archive: Archive, slug: str, revision: int | None = None) -> Article:
     if not (article := articles.latest(archive.log, slug)):
         raise NotFoundError(f"There is no article {quoted(slug)} in this archive.")
-    if revision is None:
+    if revision is None or revision == article.revision:
         return article
+    archive.require(grants.article(slug), "edit")  # What has been cut is no longer published.
     if not 1 <= revision <= article.revision:
         raise NotFoundError(
             f"There is no revision {revision}: this article's run from 1 to {article.revision}."
@@ -95,7 +96,11 @@ def history(archive: Archive, slug: str) -> list[Article]:
 
 def listing(archive: Archive, withdrawn: bool = False) -> list[Article]:
     """The latest to change first."""
-    found = (find(archive, slug) for slug in articles.slugs(archive.log))
+    right: Right = "edit" if withdrawn else "list"
+    slugs = (
+        each for each in articles.slugs(archive.log) if archive.may(grants.article(each), right)
+    )
+    found = (find(archive, slug) for slug in slugs)
     chosen = [each for each in found if each.content.withdrawn == withdrawn]
     return sorted(chosen, key=lambda each: each.content.at, reverse=True)
 

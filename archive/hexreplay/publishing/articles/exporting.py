@@ -14,7 +14,8 @@ from hexreplay.publishing.articles.editing import Article
 from hexreplay.publishing.articles.flat import Flat, Picture, flattened
 from hexreplay.publishing.articles.html import Setter
 from hexreplay.publishing.articles.markdown import as_markdown
-from hexreplay.publishing.formats import File
+from hexreplay.publishing.formats import File, within
+from hexreplay_engine import limits
 
 WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
@@ -34,6 +35,12 @@ def _zipped(texts: Mapping[str, str], flat: Flat) -> File:
 
 
 def export_article(archive: Archive, article: Article, form: str) -> File:
+    file = _exported(archive, article, form)
+    within(limits.EXPORT, len(file.data))
+    return file
+
+
+def _exported(archive: Archive, article: Article, form: str) -> File:
     document = of_article(archive, article)
     if faults := document.faults:
         raise RefusedError(f"{faults[0]} Mend that in the editor, and export again.")

@@ -97,6 +97,8 @@ def _store(
 ) -> Imported:
     manifest = packing.read_manifest(packed)
     game_id, theirs = manifest.game, packing.read_streams(packed, manifest)
+    if archive.log.last(games.game_stream(game_id)) and not archive.first_editable([game_id]):
+        raise UnreadableError("This archive has this game already, as someone else's.")
     lines = map(games.line_stream, checking.check_tree(game_id, theirs))
     checking.check_scrubbed(theirs)
     ours, before = _streams(archive, game_id), games.load(archive.log, game_id)

@@ -13,8 +13,7 @@ from hexreplay.publishing import notes
 from hexreplay.publishing.bundles.packing import ID, LINES, Streams, damaged, own_streams
 from hexreplay.store import line_records, records
 from hexreplay.store.format import decode, head_after
-from hexreplay.store.games import game_stream, line_stream
-from hexreplay.store.integrity import SEALS
+from hexreplay.store.games import SEALS, game_stream, line_stream
 from hexreplay.store.note_records import FindingAccepted, Note, NoteWritten
 from hexreplay.store.notebooks import Notebook
 from hexreplay.views import GameView

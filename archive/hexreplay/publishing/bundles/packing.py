@@ -12,7 +12,8 @@ from msgspec import Struct
 from hexreplay.errors import ArchiveError
 from hexreplay.importers.vassal import container
 from hexreplay.store import source_records
-from hexreplay.store.format import TOPIC_OF, TOPICS, Head, decode, follows, head_after
+from hexreplay.store.format import TOPIC_OF, TOPICS, Head, decode, follows, head_after, topics_of
+from hexreplay.store.upcasting import UPCASTS
 from hexreplay_engine.game import GameId
 from hexreplay_engine.limits import MEGABYTE, Limit
 from hexreplay_engine.problems import UnreadableError, quoted
@@ -31,9 +32,9 @@ LINES = Limit(2_000, "2,000 lines of play in a bundle")
 
 ID = re.compile(r"[a-z0-9]{1,32}")
 _TOPICS_OF = {
-    "g": {topic for topic in TOPICS if topic.startswith("game.")},
-    "l": {topic for topic in TOPICS if topic.startswith(("play.", "line."))},
-    "n": {topic for topic in TOPICS if topic.startswith("notes.")},
+    "g": set(topics_of("game")),
+    "l": set(topics_of("play", "line")),
+    "n": set(topics_of("notes")),
     "s": {TOPIC_OF[source_records.SourceKept]},
 }
 _NEWER = "This bundle comes from a newer hexreplay. Upgrade to import it."
@@ -103,7 +104,7 @@ def read_streams(packed: zipfile.ZipFile, manifest: Manifest) -> Streams:
             event = StoredEvent(name, heads[name].version + 1, topic, state)
             if not follows(heads[name], event):
                 raise damaged(f"{where} has been altered, or one before it is missing")
-            if topic not in TOPICS:
+            if topic not in TOPICS and topic not in UPCASTS:
                 raise UnreadableError(_NEWER)
             if topic not in _TOPICS_OF[name[0]] or not _decodes(event):
                 raise damaged(f"{where} is not an event of its stream")

@@ -20,7 +20,7 @@ export function lineName({ kind, name, author }) {
 
 export function setUpCard({ playback, notes, panels }) {
   const card = byId("card");
-  const act = (label, action) => button(label, () => Promise.resolve(action()).catch(report), { class: "link" });
+  const act = (label, action) => button(label, () => Promise.resolve(action()).catch(report), { class: "link edits" });
 
   async function deriveAgain() {
     const answer = await ask(playback.url("/corrections"), { at: playback.frame.id, author: notes.author, derive: true });
@@ -35,7 +35,7 @@ export function setUpCard({ playback, notes, panels }) {
       new Option("Mark as…", ""), MARKS.map(([, , label], at) => new Option(label, at)));
     choice.addEventListener("change", () => notes.accept(finding.rule, ...MARKS[choice.value].slice(0, 2)).catch(report));
     const stale = finding.stale && !playback.reel.branch;
-    return finding.level !== "unchecked" && element("p", { class: "links" }, choice, stale && act("Derive it again", deriveAgain));
+    return finding.level !== "unchecked" && element("p", { class: "links edits" }, choice, stale && act("Derive it again", deriveAgain));
   }
 
   function fork(line) {
@@ -55,7 +55,7 @@ export function setUpCard({ playback, notes, panels }) {
     const written = frame.source && (source && frame.sourced ? element("a", { href: `${source}?at=${frame.id}` }, frame.source) : frame.source);
     return element("p", { class: "origin" }, written,
       element("a", { href: playback.url("", { at: frame.id }, { seen_by: view.seen_by }) }, "Permanent link"),
-      reel.typed && !reel.branch && playback.step > 0 && button("Correct this step", () => panels.open("correct"), { class: "link" }));
+      reel.typed && !reel.branch && playback.step > 0 && button("Correct this step", () => panels.open("correct"), { class: "link edits" }));
   }
 
   function draw() {

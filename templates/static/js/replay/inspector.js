@@ -39,7 +39,7 @@ export function setUpInspector({ playback, panels }) {
       hide();
       panels.open("comment", about);
     };
-    return pinned && element("p", { class: "links" }, element("a", { href }, words), button("Comment", comment, { class: "link" }));
+    return pinned && element("p", { class: "links" }, element("a", { href }, words), button("Comment", comment, { class: "link edits" }));
   }
 
   function describe({ unit, sprite, station, hex }) {

@@ -10,7 +10,7 @@ export class Notes {
   constructor(playback) {
     this.#playback = playback;
     const field = byId("author");
-    field.value = kept.get("author", "Commentator");
+    field.value = kept.get("author", byId("replay").dataset.member || "Commentator");
     field.addEventListener("change", () => {
       kept.set("author", this.author);
       playback.tell("author");

@@ -14,6 +14,8 @@ export class Panels extends EventTarget {
   }
 
   open(name, detail = {}) {
+    const { readOnly, curtained } = byId("replay").dataset;
+    if (name && readOnly !== undefined && (name !== "figure" || curtained !== undefined)) return;
     this.current = name;
     byId("replay").dataset.panel = name ?? "";
     for (const panel of document.querySelectorAll(".panel")) panel.hidden = panel.id !== `${name}-panel`;

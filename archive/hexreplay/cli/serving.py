@@ -1,0 +1,109 @@
+"""The command that runs the site."""
+
+import logging
+import logging.handlers
+import socket
+from ipaddress import ip_address
+
+import click
+
+from hexreplay.cli.common import fail, opened_archive, say
+
+THREADS = 24
+"""More than the jobs that scripts can be waiting for, so that readers are always served."""
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _log_requests(file: str) -> None:
+    try:
+        # It opens the file again when logrotate has moved it.
+        handler = (
+            logging.StreamHandler() if file == "-" else logging.handlers.WatchedFileHandler(file)
+        )
+    except OSError as error:
+        fail(f"{file} cannot be written: {error.strerror}.")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%dT%H:%M:%S%z"))
+    logger = logging.getLogger("hexreplay.requests")
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option(
+    "--url", default="", envvar="HEXREPLAY_URL", help="Its public address, behind a proxy."
+)
+@click.option("--log", metavar="FILE", help="Log requests here; - is standard error.")
+@click.option(
+    "--rate", type=click.IntRange(1), metavar="N", help="Requests a minute for each visitor."
+)
+def serve(host: str, port: int, url: str, log: str | None, rate: int | None) -> None:
+    """Run the site. A new archive gets the sample games."""
+    from waitress.server import create_server
+
+    from hexreplay.club.accounts import Accounts
+    from hexreplay.errors import RefusedError
+    from hexreplay.importing import add_samples
+    from hexreplay.publishing.articles.samples import add_sample_articles
+    from hexreplay.web import create_app
+    from hexreplay.web.hosting import REQUESTS_A_MINUTE, Site
+    from hexreplay_engine import limits
+
+    host = "127.0.0.1" if host == "localhost" else host
+    with opened_archive() as archive:
+        hosted = Accounts(archive.log).exist()
+        if not hosted and not _is_loopback(host):
+            raise click.UsageError(
+                "This archive has no accounts, so it serves only this computer. Use --host "
+                "127.0.0.1, or first run: hexreplay user add NAME"
+            )
+        try:
+            app = create_app(archive, Site.at(url, rate or REQUESTS_A_MINUTE))
+        except RefusedError as error:
+            raise click.UsageError(str(error)) from error
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            listener = socket.create_server((host, port), family=family)
+        except OSError as error:
+            fail(
+                f"Port {port} of {host} cannot be used ({error.strerror}). "
+                "Choose another with --port."
+            )
+        server = create_server(
+            app,
+            sockets=[listener],
+            threads=THREADS,
+            # A little over, so that it is the site that refuses, and names the limit.
+            max_request_body_size=limits.UPLOAD.most + 64 * limits.MEGABYTE,
+            clear_untrusted_proxy_headers=False,
+        )
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        if log or hosted:
+            _log_requests(log or "-")
+        if not archive.log.end:
+            say("Adding the sample games...", err=True)
+            for problem in (*add_samples(archive).problems, *add_sample_articles(archive)):
+                say(str(problem), err=True)
+        archive.catalogue.catch_up()
+        say(f"Your archive is in {archive.folder}", err=True)
+        if url and not hosted:
+            say(f"It has no accounts: whoever can reach {url} can change all of it.", err=True)
+        if hosted and not _is_loopback(host) and not url.startswith("https:"):
+            say("Without HTTPS, passwords can be overheard. See docs/hosting.md.", err=True)
+        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+        say(
+            f"Open {url} (served at {address})" if url else f"Open {address} (Ctrl+C stops it)",
+            err=True,
+        )
+        server.run()
+
+
+COMMANDS = (serve,)

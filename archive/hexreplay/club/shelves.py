@@ -1,0 +1,48 @@
+"""The library as one visitor has it: without the packs and titles that are kept from them."""
+
+from collections.abc import Callable
+
+from hexreplay import resources
+from hexreplay.archive import Right
+from hexreplay.errors import NotFoundError
+from hexreplay.packs.shelf import Packs, Shelf
+from hexreplay.store import grants
+from hexreplay.store.event_log import EventLog
+from hexreplay.store.packs import StoredPack
+from hexreplay_engine.data.titles import OWN_PREFIX, Title
+
+
+class GuardedShelf(Shelf):
+    def __init__(
+        self, whole: Shelf, log: EventLog, may: Callable[[grants.Thing, Right], bool], member: bool
+    ) -> None:
+        super().__init__(log, whole.files)
+        self._whole, self._may, self._member = whole, may, member
+
+    def current(self) -> Packs:
+        return self._whole.current()
+
+    def _allowed(self, pack: StoredPack, right: Right) -> bool:
+        return self._may(grants.pack(pack.title, pack.name), right)
+
+    def stored_packs(self, title_id: str = "") -> list[StoredPack]:
+        return [pack for pack in super().stored_packs(title_id) if self._allowed(pack, "read")]
+
+    def listed_packs(self, title_id: str = "") -> list[StoredPack]:
+        return [pack for pack in super().stored_packs(title_id) if self._allowed(pack, "list")]
+
+    def find(self, title_id: str, name: str) -> StoredPack | None:
+        found = super().find(title_id, name)
+        return found if found and self._allowed(found, "read") else None
+
+    def title(self, title_id: str, pack: str = "") -> Title:
+        name = "" if title_id.startswith(OWN_PREFIX) else pack
+        kept_back = self._whole.find(title_id, name) and not self.find(title_id, name)
+        return (resources.library() if kept_back else self._whole).title(title_id, pack)
+
+    def picture(self, file: str) -> tuple[bytes, str]:
+        """One that no pack has yet is shown in the editor that has just uploaded it."""
+        holders = [pack for pack in self.current()[1].values() if file in pack.pictures]
+        if not (any(self._allowed(pack, "read") for pack in holders) if holders else self._member):
+            raise NotFoundError("There is no such picture in this archive.")
+        return super().picture(file)

@@ -1,0 +1,80 @@
+"""The process that does one job. It reads the job and its files from standard input, since an
+upload may hold passwords and must not be stored, and writes a line of JSON for each piece of news.
+"""
+
+import json
+import pickle
+import resource
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hexreplay.archive import Archive
+from hexreplay.club.accounts import Accounts
+from hexreplay.club.guarding import GuardedArchive
+from hexreplay.errors import ArchiveError, RefusedError, disk_full
+from hexreplay.importers.gathering import Upload
+from hexreplay.importers.spooling import Spool
+from hexreplay.jobs.tasks import Bench, Task
+from hexreplay.store.housing import Housing
+from hexreplay_engine import limits
+
+CHUNK = 1024 * 1024
+
+
+class Order(NamedTuple):
+    task: Task
+    housing: Housing
+    account: str | None
+    """Empty for a stranger, and None where there are no accounts."""
+    uploads: list[tuple[str, str, int]]
+    """Each file's name, what it was within, and how many of the bytes that follow are its own."""
+    output: Path
+    memory: limits.Limit
+
+
+def _tell(**news: Any) -> None:
+    print(json.dumps(news), flush=True)
+
+
+def _received(size: int) -> Iterator[bytes]:
+    while size > 0:
+        if not (chunk := sys.stdin.buffer.read(min(size, CHUNK))):
+            raise SystemExit(1)  # The site has gone, and half a file must not be imported.
+        size -= len(chunk)
+        yield chunk
+
+
+def _work(order: Order) -> dict[str, Any]:
+    with ExitStack() as stack:
+        spool = Spool(stack)
+        uploads = [
+            Upload(name, spool.add(_received(size), limits.UPLOAD), within)
+            for name, within, size in order.uploads
+        ]
+        archive = stack.enter_context(closing(Archive(*order.housing)))
+        if order.account is not None:
+            archive = GuardedArchive(archive, Accounts(archive.log).active(order.account))
+
+        def progress(done: int, total: int, doing: str) -> None:
+            _tell(done=done, total=total, doing=doing)
+
+        return order.task.run(Bench(archive, uploads, order.output, progress))
+
+
+def main() -> None:
+    order: Order = pickle.load(sys.stdin.buffer)
+    with suppress(ValueError, OSError):  # Not every system has this limit.
+        resource.setrlimit(resource.RLIMIT_DATA, (order.memory.most, order.memory.most))
+    try:
+        _tell(result=_work(order))
+        return
+    except ArchiveError as error:
+        failure = error
+    except MemoryError:
+        failure = RefusedError(f"This is past the limit of {order.memory.name}.")
+    except OSError:
+        failure = disk_full(order.housing.folder)
+    _tell(error=type(failure).__name__, message=str(failure))

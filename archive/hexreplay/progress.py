@@ -1,0 +1,11 @@
+"""How long work tells how far it has got."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+Progress: TypeAlias = Callable[[int, int, str], None]
+"""Told how many parts are done, of how many, and what is being done now."""
+
+
+def silent(_done: int, _total: int, _doing: str) -> None:
+    pass

@@ -1,0 +1,72 @@
+"""What the stream of accounts holds, and each stream that says who may see one thing."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from hexreplay.store.records import Record
+
+Visibility: TypeAlias = Literal["private", "unlisted", "public"]
+
+
+class Grant(Struct, frozen=True, omit_defaults=True):
+    owner: str = ""
+    """Empty for what was made with no account, which is the administrators'."""
+    editors: tuple[str, ...] = ()
+    visibility: Visibility = "private"
+    seats: tuple[tuple[str, str], ...] = ()
+    """For a game, each account with the side or player whose hidden pieces it may see."""
+
+
+class Granted(Record, frozen=True):
+    grant: Grant
+    by: str
+    at: str
+
+
+class AccountOpened(Record, frozen=True):
+    name: str
+    password: str
+    """Its salted hash."""
+    at: str
+    admin: bool = False
+    invitation: str = ""
+
+
+class AccountChanged(Record, frozen=True):
+    name: str
+    at: str
+    password: str | None = None
+    admin: bool | None = None
+    disabled: bool | None = None
+    invitation: str = ""
+
+
+class InvitationMade(Record, frozen=True):
+    digest: str
+    expires: str
+    by: str
+    account: str = ""
+    """Set if it is for choosing a new password, and not for joining."""
+
+
+class TokenIssued(Record, frozen=True):
+    digest: str
+    account: str
+    label: str
+    at: str
+
+
+class TokenRevoked(Record, frozen=True):
+    digest: str
+    at: str
+
+
+TOPICS: dict[str, type[Record]] = {
+    "access.granted.1": Granted,
+    "accounts.account-opened.1": AccountOpened,
+    "accounts.account-changed.1": AccountChanged,
+    "accounts.invitation-made.1": InvitationMade,
+    "accounts.token-issued.1": TokenIssued,
+    "accounts.token-revoked.1": TokenRevoked,
+}

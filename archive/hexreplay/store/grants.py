@@ -1,0 +1,41 @@
+"""Who may see and change each game, article and pack. Each has a stream for it, apart from its
+own, so that a bundle or a pack's file never carries it to another archive."""
+
+from typing import NewType
+
+from eventsourcing.persistence import StoredEvent
+
+from hexreplay.store import packs, streams
+from hexreplay.store.access_records import Grant, Granted
+from hexreplay.store.event_log import EventLog
+from hexreplay.store.format import Head, decode, head_after
+
+Thing = NewType("Thing", str)
+"""The name of a thing's stream of grants."""
+
+
+def game(game_id: str) -> Thing:
+    return Thing(f"x:game:{game_id}")
+
+
+def article(slug: str) -> Thing:
+    return Thing(f"x:article:{slug}")
+
+
+def pack(title: str, name: str) -> Thing:
+    return Thing("x:pack:{}/{}".format(*packs.key_of(title, name)))
+
+
+def load(log: EventLog, thing: Thing) -> tuple[Head, Grant]:
+    last = log.last(thing)
+    return (head_after(last), decode(last)[1].grant) if last else (Head(thing), Grant())
+
+
+def granting(head: Head, grant: Grant, by: str) -> list[StoredEvent]:
+    return streams.following(head, [Granted(grant, by, streams.now())])
+
+
+def audience(grant: Grant) -> str:
+    """As the read models hold it: the visibility, then each account that has a part in it."""
+    names = sorted({grant.owner, *grant.editors, *dict(grant.seats)} - {""})
+    return ",".join((f"={grant.visibility}", *names, ""))

@@ -1,0 +1,1 @@
+"""Looking after an archive: verifying it, backing it up, and moving it."""

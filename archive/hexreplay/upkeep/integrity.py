@@ -1,0 +1,97 @@
+"""Walks the hash chains and the files, to find what has been altered or removed."""
+
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from hexreplay.errors import ArchiveError
+from hexreplay.store import packs, records
+from hexreplay.store.event_log import EventLog
+from hexreplay.store.files import name_of
+from hexreplay.store.format import TOPIC_OF, Head, decode, follows, head_after
+from hexreplay.store.games import SEALS, line_stream
+from hexreplay.store.housing import EVENTS_FILE
+from hexreplay_engine.problems import Problem
+
+
+def damage(log: EventLog, folder: Path) -> Iterator[Problem]:
+    """The first broken link of each stream, in the order of the log; then each damaged file."""
+    yield from (Problem(EVENTS_FILE, None, message) for message in _broken_chains(log))
+    yield from _damaged_files(log, folder)
+
+
+def _records(log: EventLog, *shapes: type[records.Record]) -> Iterator[tuple[str, records.Record]]:
+    for stored in log.events([TOPIC_OF[shape] for shape in shapes]):
+        try:
+            yield str(stored.originator_id), decode(stored)[1]
+        except ArchiveError:
+            continue  # Its own chain reports it.
+
+
+def _sealed(log: EventLog) -> dict[str, set[str]]:
+    """For each line's stream, hashes that it must hold."""
+    hashes: dict[str, set[str]] = defaultdict(set)
+    for _, seal in _records(log, *SEALS):
+        assert isinstance(seal, SEALS)
+        hashes[line_stream(seal.line)] |= {seal.head} - {""}
+    return hashes
+
+
+def _broken_chains(log: EventLog) -> Iterator[str]:
+    awaited = _sealed(log)
+    heads: dict[str, Head] = {}
+    broken: set[str] = set()
+    skipped = position = 0
+    for stored in log.events():
+        skipped = skipped or (position + 1 if stored.id != position + 1 else 0)
+        position, stream = stored.id, str(stored.originator_id)
+        head = heads.get(stream, Head(stream))
+        heads[stream] = head_after(stored)
+        if stream in awaited:
+            awaited[stream].discard(heads[stream].hash)
+        if stream not in broken and not follows(head, stored):
+            broken.add(stream)
+            fate = "is missing" if stored.originator_version > head.version + 1 else "was altered"
+            yield f"Event {head.version + 1} of stream {stream} {fate}."
+    for stream, hashes in awaited.items():
+        if hashes and stream not in broken:
+            broken.add(stream)
+            last = heads.get(stream, Head(stream))
+            yield f"Event {last.version + 1} of stream {stream} is missing."
+    # No chain runs on from the end of a stream, so only its place in the log can show that loss.
+    if skipped and not broken and log.database.numbers_densely:
+        yield f"The event at position {skipped} of the log is missing. It ended its stream."
+
+
+def _damaged_files(log: EventLog, folder: Path) -> Iterator[Problem]:
+    modules = {
+        record.module: stream.partition(":")[2]
+        for stream, record in _records(log, records.ModuleAttached)
+        if isinstance(record, records.ModuleAttached) and record.module
+    }
+    for module, game in modules.items():
+        name = f"modules/{module}.zip"
+        if fate := _fate(folder / name):
+            yield Problem(name, None, f"The module of game {game}, {name}, {fate}.")
+    try:
+        stored = packs.load(log)[1].values()
+    except ArchiveError:
+        return  # Its chain has reported it.
+    for pack in stored:
+        for name in (f"files/{picture}" for picture in sorted(pack.pictures)):
+            if fate := _fate(folder / name):
+                yield Problem(name, None, f"The scan of {pack.name or pack.title}, {name}, {fate}.")
+
+
+def _fate(path: Path) -> str:
+    try:
+        if path.suffix != ".zip":
+            return "" if name_of(path.read_bytes(), path.suffix) == path.name else "was altered"
+        with zipfile.ZipFile(path) as packed:
+            return "was altered" if packed.testzip() else ""
+    except FileNotFoundError:
+        return "is missing"
+    except (OSError, zipfile.BadZipFile, zlib.error):
+        return "was altered"

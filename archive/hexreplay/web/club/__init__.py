@@ -1,0 +1,1 @@
+"""The pages and checks of an archive that has accounts."""

@@ -1,0 +1,111 @@
+"""Decides who is asking, narrows the archive to them, and turns away what they may not ask.
+
+A route needs no check of its own. One that names a game, an article or a pack takes the right to
+read it; one that writes takes an account, and the right to edit. These sets are the exceptions.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flask import Blueprint, abort, g, redirect, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from hexreplay.archive import Right
+from hexreplay.club import sharing
+from hexreplay.club.accounts import Account
+from hexreplay.club.guarding import GuardedArchive
+from hexreplay.web.club import throttles
+from hexreplay.web.guards import READING, accounts, site
+from hexreplay.web.requests import archive, visitor, wants_json, whole_archive
+
+blueprint = Blueprint("access", __name__)
+
+NOT_OF_THE_ARCHIVE = {"static", "assets.font", "assets.plotly", "operations.health"}
+FOR_STRANGERS = {"doors.sign_in", "doors.sign_out", "doors.join"}
+FOR_MEMBERS = ("account.", "drafts.", "editor.", "uploads.", "titles.new", "pack_games.")
+FOR_OWNERS = ("grants.",)
+# What was there before an edit, and the mail that a game came in, are not published with it.
+FOR_EDITORS = (
+    *("sources.", "details.", "settings.", "pack_editors.", "titles.sides", "lines.order"),
+    *("sharing.bundle", "articles.history", "editor.edit"),
+)
+WRITE_ELSEWHERE = {"sharing.add_figure", "sharing.draft", "pack_games.save_position"}
+WITH_HIDDEN_PIECES = {
+    *("games.replay", "games.frames", "games.steps", "games.overlays", "games.hex_at"),
+    *("embed.show", "api.position", "listing.thumbnail", "sharing.diagram", "sharing.preview"),
+}
+
+
+def _identified() -> Account | None:
+    if request.authorization and request.authorization.type == "bearer":
+        account = accounts().bearing(request.authorization.token or "")
+        return account or abort(401, "That token is not known, or has been revoked.")
+    account = accounts().active(session.get("name", ""))
+    return account if account and account.stamp == session.get("stamp") else None
+
+
+def thing_in(named: Mapping[str, Any]) -> sharing.Thing | None:
+    if "game" in named:
+        return sharing.game(named["game"])
+    if "slug" in named:
+        return sharing.article(named["slug"])
+    return sharing.pack(named["title"], named["pack"]) if "pack" in named else None
+
+
+def _right_needed(endpoint: str) -> Right:
+    if endpoint.startswith(FOR_OWNERS):
+        return "share"
+    writes = request.method not in READING and endpoint not in WRITE_ELSEWHERE
+    return "edit" if writes or endpoint.startswith(FOR_EDITORS) else "read"
+
+
+def _to_the_door() -> ResponseReturnValue:
+    if wants_json() or request.method not in READING:
+        abort(401, "Sign in to do that. A script sends an API token.")
+    return redirect(url_for("doors.sign_in", next=request.full_path.rstrip("?")))
+
+
+@blueprint.before_app_request
+def admit() -> ResponseReturnValue | None:
+    if (endpoint := request.endpoint or "") in NOT_OF_THE_ARCHIVE:
+        return None
+    if not accounts().exist():
+        g.archive = whole_archive()
+        if site().host:
+            throttles.count_request()
+        return None
+    g.hosted = True
+    g.visitor = _identified()
+    g.archive = guarded = GuardedArchive(whole_archive(), visitor())
+    throttles.count_request()
+    if not endpoint or endpoint in FOR_STRANGERS:
+        return None
+    right = _right_needed(endpoint)
+    takes_account = request.method not in READING or endpoint.startswith(FOR_MEMBERS)
+    if not visitor() and (takes_account or right != "read"):
+        return _to_the_door()
+    if thing := thing_in(named := request.view_args or {}):
+        guarded.require(thing, right)
+        if "game" in named and right == "read" and endpoint not in WITH_HIDDEN_PIECES:
+            guarded.require_whole(named["game"])
+    return None
+
+
+@blueprint.app_template_global()
+def may(right: Right, **named: str) -> bool:
+    """For leaving out of a page what would only be refused."""
+    thing = thing_in(named)
+    return bool(thing and archive().may(thing, right))
+
+
+@blueprint.app_template_global()
+def visibility(**named: str) -> str:
+    """Empty where there are no accounts, and so nothing to choose."""
+    current, thing = archive(), thing_in(named)
+    return current.grant(thing).visibility if thing and isinstance(current, GuardedArchive) else ""
+
+
+@blueprint.app_context_processor
+def _who() -> dict[str, Any]:
+    hosted = g.get("hosted", False)
+    return {"hosted": hosted, "visitor": visitor(), "stranger": hosted and not visitor()}

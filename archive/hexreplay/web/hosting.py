@@ -1,0 +1,92 @@
+"""Where the site is reached: its public address behind a proxy, and its secret key."""
+
+import os
+import re
+import secrets
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from hexreplay.errors import RefusedError, disk_full
+
+KEY_FILE = "secret-key"
+LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
+REQUESTS_A_MINUTE = 1200
+_PORTS = {"http": 80, "https": 443}
+
+
+class Site(NamedTuple):
+    scheme: str = "http"
+    host: str = ""
+    """With its port. Empty for a site that is reached directly."""
+    prefix: str = ""
+    rate: int = REQUESTS_A_MINUTE
+
+    @classmethod
+    def at(cls, url: str, rate: int = REQUESTS_A_MINUTE) -> "Site":
+        if not url:
+            return cls(rate=rate)
+        shape = r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(?::(\d{1,5}))?((?:/\w[\w.~-]*)*)/?"
+        if not (found := re.fullmatch(shape, url.strip(), re.ASCII | re.IGNORECASE)):
+            raise RefusedError("Give the address whole, as in https://example.org/wargames.")
+        scheme, name, port = found[1].lower(), found[2].lower(), found[3]
+        host = name if int(port or _PORTS[scheme]) == _PORTS[scheme] else f"{name}:{port}"
+        return cls(scheme, host, found[4], rate)
+
+
+def name_in(host: str) -> str:
+    try:
+        return urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def as_address(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        return ip_address(text.strip())
+    except ValueError:
+        return None
+
+
+def behind_proxy(app: WSGIApplication, site: Site) -> WSGIApplication:
+    """Links are made from the site's address, and never from headers that anyone could send."""
+
+    def proxied(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
+        path = environ.get("PATH_INFO", "")
+        if f"{path}/".startswith(f"{site.prefix}/"):  # Some proxies take it off, and some do not.
+            environ["PATH_INFO"] = path.removeprefix(site.prefix) or "/"
+        environ.update({"SCRIPT_NAME": site.prefix, "wsgi.url_scheme": site.scheme})
+        if name_in(environ.get("HTTP_HOST", "")) in (*LOCAL_NAMES, name_in(site.host)):
+            environ["HTTP_HOST"] = site.host
+        # The last address is the one that the proxy saw. A visitor can invent those before it.
+        peer = as_address(environ.get("REMOTE_ADDR", ""))
+        client = as_address(environ.get("HTTP_X_FORWARDED_FOR", "").rpartition(",")[2])
+        if peer and peer.is_private and client:
+            environ["REMOTE_ADDR"] = str(client)
+        return app(environ, start)
+
+    return proxied
+
+
+def secret_key(folder: Path) -> str:
+    """Made once, and shared by every site process of the archive."""
+    path = folder / KEY_FILE
+    try:
+        if not path.exists():
+            with tempfile.NamedTemporaryFile("w", dir=folder, prefix=".key-") as new:
+                new.write(secrets.token_hex(32))
+                new.flush()
+                os.fsync(new.fileno())
+                with suppress(FileExistsError):  # Another process was first.
+                    path.hardlink_to(new.name)
+        key = path.read_text(encoding="ascii", errors="replace").strip()
+    except OSError as error:
+        raise disk_full(path) from error
+    if len(key) < 32:
+        raise RefusedError(f"{path} is damaged. Delete it, and a new one is made.")
+    return key

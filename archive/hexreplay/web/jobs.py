@@ -1,0 +1,97 @@
+"""Imports and exports as background jobs: beginning one, following it, and fetching its file."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from flask import Blueprint, Response, current_app, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hexreplay.errors import ConflictError
+from hexreplay.importers.gathering import Upload
+from hexreplay.jobs.office import Job, Office, no_such_job
+from hexreplay.jobs.tasks import Task
+from hexreplay.web.downloads import download
+from hexreplay.web.requests import archive
+
+blueprint = Blueprint("jobs", __name__)
+PATIENCE = 4
+"""The seconds that a browser waits before it is shown the job's page."""
+
+
+def _office() -> Office:
+    office: Office = current_app.extensions["office"]
+    return office
+
+
+def begin(task: Task, label: str, uploads: Sequence[Upload] = ()) -> Job:
+    asker = archive().account or request.remote_addr or ""
+    return _office().begin(archive(), task, label, asker, uploads)
+
+
+def find(job: str, kind: str | None = None) -> Job:
+    found = _office().find(job, archive().account)
+    if kind not in (None, found.kind):
+        raise no_such_job()
+    return found
+
+
+def result_of(job: Job) -> dict[str, Any]:
+    if job.result is None:
+        raise job.failure if job.over else ConflictError("This job has not finished.")
+    return job.result
+
+
+def _page_url(job: Job) -> str:
+    return url_for("uploads.follow" if job.kind == "import" else "jobs.follow", job=job.id)
+
+
+def _as_json(job: Job) -> dict[str, Any]:
+    has_file = job.kind == "export" and job.state == "done"
+    return {
+        **{name: getattr(job, name) for name in ("id", "kind", "state", "done", "total", "doing")},
+        "result": job.result,
+        "message": job.message or None,
+        "url": url_for("jobs.state", job=job.id),
+        "page": _page_url(job),
+        "file": url_for("jobs.file", job=job.id) if has_file else None,
+    }
+
+
+def answer(job: Job, finished: Callable[[Job], ResponseReturnValue]) -> ResponseReturnValue:
+    """A script waits for the end, unless it says that it would rather ask."""
+    if "respond-async" in request.headers.get("Prefer", ""):
+        return _as_json(job), 202, {"Location": url_for("jobs.state", job=job.id)}
+    is_browser = "text/html" in request.headers.get("Accept", "")
+    job = _office().wait_for(job, PATIENCE if is_browser else None)
+    return finished(job) if job.over else redirect(_page_url(job), 303)
+
+
+def _saved(job: Job) -> Response:
+    made = result_of(job)
+    return download(_office().output(job), made["name"], made["extension"], made["media_type"])
+
+
+def exported(task: Task, label: str) -> ResponseReturnValue:
+    return answer(begin(task, label), _saved)
+
+
+def waiting_page(job: Job) -> str:
+    return render_template("job.html", job=job)
+
+
+@blueprint.get("/jobs/<job>")
+def follow(job: str) -> str:
+    found = find(job, "export")
+    if found.state == "failed":
+        raise found.failure
+    return waiting_page(found)
+
+
+@blueprint.get("/jobs/<job>/file")
+def file(job: str) -> Response:
+    return _saved(find(job, "export"))
+
+
+@blueprint.get("/api/v1/jobs/<job>")
+def state(job: str) -> dict[str, Any]:
+    return _as_json(find(job))

@@ -12,6 +12,7 @@ from hexreplay_engine import limits
 from tests.archive.vassal import writer as w
 
 CAP = 1024 * limits.MEGABYTE
+MESSAGE = b"From a Mon Jan  1 00:00:00 2024\nFrom: a@example.org\nDate: 1 Jan 2024 00:00 +0000\n\n"
 HEADER = "Title: Chinese Farm\nScenario: custom\nMap: blank\n"
 
 
@@ -69,7 +70,10 @@ CASES: list[tuple[str, limits.Limit, Callable[[Path], None]]] = [
     (
         "mail.mbox",
         limits.MAILBOX,
-        _padded(b"From a Mon Jan  1 00:00:00 2024\nFrom: A <a@example.org>\nDate: Mon, 1 Jan 2024 00:00:00 +0000\nSubject: x\n\n", limits.MAILBOX),
+        _padded(
+            MESSAGE,
+            limits.MAILBOX,
+        ),
     ),
     ("log.vlog", limits.VASSAL_LOG, _zipped("savedGame", limits.VASSAL_LOG, zipfile.ZIP_DEFLATED)),
     ("packed.vmod", limits.MODULE, _zipped("images/a.png", limits.MODULE, zipfile.ZIP_STORED)),

@@ -167,6 +167,8 @@ def test_limits_are_refused_by_name(cli, file, monkeypatch):
     huge = file(b"#" * (20 * 1024 * 1024 + 1))
     assert "20 MB for a text file" in cli.run("check", huge).stderr
     monkeypatch.setattr(limits, "STEPS", limits.Limit(15, "15 steps"))
+    marching = file("Title: Nothing\n" + "1010-1011\n" * 16)  # Refused before it is even read.
+    assert "line 17: This is past the limit of 15 steps" in cli.run("check", marching).stderr
     assert "line 27: This is past the limit of 15 steps" in cli.run("check", OPENING).stderr
 
 

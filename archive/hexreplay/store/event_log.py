@@ -1,7 +1,7 @@
 """The append-only log, kept by eventsourcing in SQLite or in PostgreSQL."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Protocol
 
 from eventsourcing.application import Application
@@ -33,6 +33,9 @@ class Database(Protocol):
     numbers_densely: bool
     """Whether no position is ever skipped, so that a gap means a loss."""
 
+    def turn(self) -> AbstractContextManager[None]:
+        """Waits until this writer's turn."""
+
     def explain(self, error: Exception) -> ArchiveError: ...
 
 
@@ -61,7 +64,7 @@ class EventLog:
 
     def append(self, events: Sequence[StoredEvent]) -> None:
         """All of them or none."""
-        with self._explained():
+        with self.database.turn(), self._explained():
             self.database.writer.recorder.insert_events(events)
 
     def _select(self, name: str, last: bool) -> Sequence[StoredEvent]:

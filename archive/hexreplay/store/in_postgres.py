@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from contextlib import AbstractContextManager, nullcontext
 
 import psycopg
 from eventsourcing.persistence import PersistenceError
@@ -90,6 +91,9 @@ class InPostgres:
             POSTGRES_MAX_OVERFLOW=7,
             **self._settings,
         )
+
+    def turn(self) -> AbstractContextManager[None]:
+        return nullcontext()  # Its locks have queues.
 
     def explain(self, error: Exception) -> ArchiveError:
         if isinstance(error.__cause__ or error, psycopg.errors.DiskFull):

@@ -1,7 +1,7 @@
 """An event log in one SQLite file."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from eventsourcing.persistence import PersistenceError
@@ -9,6 +9,7 @@ from eventsourcing.persistence import PersistenceError
 from hexreplay.errors import ArchiveError, disk_full
 from hexreplay.store.event_log import LOCK_SECONDS, Events, check_format
 from hexreplay.store.format import FORMAT_VERSION
+from hexreplay.store.turns import turn_at
 
 # The third trigger also stops INSERT OR REPLACE, which the other two do not see.
 _TRIGGERS = """
@@ -55,6 +56,9 @@ class InSqlite:
             SQLITE_DBNAME=self.path.resolve().as_uri(),
             SQLITE_LOCK_TIMEOUT=LOCK_SECONDS,
         )
+
+    def turn(self) -> AbstractContextManager[None]:
+        return turn_at(self.path)
 
     def explain(self, error: Exception) -> ArchiveError:
         if is_disk_trouble(error):

@@ -1,7 +1,7 @@
 """Writes what games and their annotations say into the read models."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 import msgspec
@@ -44,6 +44,8 @@ class Projector:
             with read_models.transaction(db):
                 # Read again under the lock: another process may have done the work meanwhile.
                 position, end = read_models.position(db), self._log.end
+                if self._is_past(position, target):
+                    return
                 if position is None or position > end:
                     read_models.create_tables(db)
                     position = 0
@@ -180,6 +182,7 @@ def _markdown() -> MarkdownIt:
     return MarkdownIt("js-default")
 
 
+@lru_cache(maxsize=4096)  # Each new note has all of its game's read again.
 def _plain(markdown: str) -> str:
     runs = (
         "".join(" " if "break" in part.type else part.content for part in block.children or [block])

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from sqlite_utils import Database
 from hexreplay.errors import ArchiveError, disk_full
 from hexreplay.store.event_log import LOCK_SECONDS
 from hexreplay.store.in_sqlite import is_disk_trouble
+from hexreplay.store.turns import turn_at
 
 SCHEMA_VERSION = 3
 """Raise it whenever a table, or what is projected into it, changes."""
@@ -57,16 +58,21 @@ def use(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
         return use(path, work, mended=True)
 
 
+def _file_of(db: Database) -> Path:
+    return Path(db.execute("PRAGMA database_list").fetchone()[2])
+
+
 @contextmanager
 def transaction(db: Database, writing: bool = True) -> Iterator[None]:
-    # A deferred BEGIN would let one of two projectors die of a lock.
-    db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-    try:
-        yield
-    except BaseException:
-        db.rollback()
-        raise
-    db.commit()
+    with turn_at(_file_of(db)) if writing else nullcontext():
+        # A deferred BEGIN would let one of two projectors die of a lock.
+        db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+        try:
+            yield
+        except BaseException:
+            db.rollback()
+            raise
+        db.commit()
 
 
 def position(db: Database) -> int | None:

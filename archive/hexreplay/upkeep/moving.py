@@ -39,7 +39,7 @@ def copy_events(
 
 
 def remove_log(path: Path) -> None:
-    for ending in ("", "-wal", "-shm"):
+    for ending in ("", "-wal", "-shm", "-turn"):
         Path(f"{path}{ending}").unlink(missing_ok=True)
 
 

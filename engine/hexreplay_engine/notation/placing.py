@@ -80,9 +80,10 @@ def _new_counter(play: Play, order: Placement) -> Counter:
     kind = order.type or (known.type if known else "")
     if not (kind or known or title.own):
         raise UnreadableError(_no_such_counter(order, kinds))
-    number = 1
+    number = play.numbered.get((order.side, kind), 1)
     while unit_id(order.side, kind, number) in pieces:
         number += 1
+    play.numbered[order.side, kind] = number
     name = unit_id(order.side, kind, number)
     if known:
         return replace(known, id=name, type=kind, factors=order.factors or known.factors)

@@ -53,6 +53,8 @@ class Play(ABC):
         """By step, who rolled, where that may not be the side whose phase it is."""
         self.arrived: dict[PieceId, Mark] = {}
         """When each unit came to where it is."""
+        self.numbered: dict[tuple[str, str], int] = {}
+        """For each side and type, a number below which every unit's id is taken."""
         self.struck: dict[PieceId, Provenance] = {}
         """Units that something other than a combat result has destroyed, and that still stand."""
         sides = sorted(setting.title.sides, key=lambda side: side != self.scenario.first)

@@ -1,0 +1,30 @@
+"""Measures the subjects that are named, or all of them, and prints a table."""
+
+import os
+import platform
+import sqlite3
+import sys
+
+from benchmarks.speed import appending, browser, growth, listing, refereeing, seeking, vassal
+
+SUBJECTS = {
+    "refereeing": refereeing.measure,
+    "appending": appending.measure,
+    "seeking": seeking.measure,
+    "vassal": vassal.measure,
+    "stepping": browser.measure_stepping,
+    "first-view": browser.measure_first_view,
+    "listing": listing.measure,
+    "growth": growth.measure,
+}
+
+if unknown := set(sys.argv[1:]) - set(SUBJECTS):
+    sys.exit(f"There is no subject {min(unknown)}. There are: {', '.join(SUBJECTS)}.")
+print(
+    f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
+    f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}\n"
+)
+print("| Work | Measured | Baseline | Ratio | Target | |\n|---|---|---|---|---|---|")
+for subject in sys.argv[1:] or SUBJECTS:
+    for figure in SUBJECTS[subject]():
+        print(figure.row, flush=True)

@@ -1,0 +1,98 @@
+"""The replay in Chromium: one step, and the first view."""
+
+import os
+import shutil
+import statistics
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from playwright.sync_api import Browser, sync_playwright
+
+from benchmarks.rig import Hexreplay, ask, scratch
+from benchmarks.speed.figures import Figure
+from benchmarks.speed.made_up import stored, typed_game, vassal_logs
+from hexreplay.archive import Archive
+
+PRESSES, FRAME = 300, 1000 / 60
+WINDOW = {"width": 1280, "height": 800}
+# A press is made at the start of a frame, and timed until the page's thread has painted that frame.
+STEPPING = """async (presses) => {
+  const taken = [];
+  for (let press = 0; press < presses; press++) {
+    await new Promise(requestAnimationFrame);
+    const [start, key] = [performance.now(), press % 3 === 2 ? "ArrowLeft" : "ArrowRight"];
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    await new Promise((painted) => { const { port1, port2 } = new MessageChannel(); port1.onmessage = painted; port2.postMessage(0); });
+    taken.push(performance.now() - start);
+  }
+  return taken;
+}"""
+BYTES = """() => [...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")]
+  .reduce((sum, each) => sum + each.encodedBodySize, 0)"""
+
+
+@contextmanager
+def _chromium() -> Iterator[Browser]:
+    path = os.environ.get("HEXREPLAY_CHROMIUM") or shutil.which("chromium-headless-shell")
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path or shutil.which("chromium"))
+
+
+def measure_stepping() -> Iterator[Figure]:
+    taken, requests = {2_500: list[float](), 100: list[float]()}, list[object]()
+    with scratch() as place, _chromium() as browser:
+        with closing(Archive(place)) as archive:
+            games = {pieces: stored(archive, *vassal_logs(1, pieces, 3_000)) for pieces in taken}
+        with Hexreplay(place).serving() as site:
+            for pieces in [*taken] * 2:
+                with browser.new_page(viewport=WINDOW) as page:
+                    page.goto(f"{site}/games/{games[pieces]}?step=1200", wait_until="networkidle")
+                    page.wait_for_selector("#loading", state="detached")
+                    page.on("request", lambda sent: "/images/" in sent.url or requests.append(sent))
+                    taken[pieces] += page.evaluate(STEPPING, PRESSES)
+                    assert int(page.inner_text("#position")) > 1250
+    many, few = map(statistics.median, taken.values())
+    slow = statistics.quantiles(taken[2_500], n=20)[-1]
+    yield Figure("One step in Chromium with 2,500 pieces, against 100", many, few, "ms", at_most=2)
+    yield Figure(
+        "The slowest in twenty of those steps, against a frame", slow, FRAME, "ms", at_most=1
+    )
+    yield Figure("Requests, against presses of a key", len(requests), 4 * PRESSES, "", at_most=0.01)
+
+
+def _first_view(browser: Browser, address: str) -> tuple[float, float]:
+    """The seconds until the board is drawn and can be stepped; the kilobytes until all is quiet."""
+    with browser.new_page(viewport=WINDOW) as page:
+        start = time.perf_counter()
+        page.goto(address, wait_until="commit", timeout=120_000)
+        page.wait_for_selector("#pieces [data-unit]", timeout=120_000)
+        page.wait_for_function("() => !document.getElementById('loading')")
+        taken = time.perf_counter() - start
+        page.wait_for_load_state("networkidle", timeout=120_000)
+        return taken, page.evaluate(BYTES) / 1000
+
+
+def measure_first_view() -> Iterator[Figure]:
+    with scratch() as place, _chromium() as browser:
+        with closing(Archive(place)) as archive:
+            other, short, long = (typed_game(archive, steps) for steps in (10, 3_000, 30_000))
+
+        def in_a_new_site(game: str, query: str) -> tuple[float, float, float]:
+            with Hexreplay(place).serving() as site:
+                for path in ("", "/film.json"):  # Templates are compiled, and the title loaded.
+                    ask(f"{site}/games/{other}{path}")
+                cold = _first_view(browser, f"{site}/games/{game}{query}")
+                return *cold, _first_view(browser, f"{site}/games/{game}?step=2900")[0]
+
+        runs = [[in_a_new_site(game, "") for game in (long, short)] for _ in range(3)]
+        ours, baseline = (
+            [statistics.median(run[at][n] for run in runs) for n in range(3)] for at in (0, 1)
+        )
+        deep = in_a_new_site(long, "?step=29000")[0], in_a_new_site(short, "?step=2900")[0]
+    yield Figure("First view of 30,000 steps, against 3,000", ours[0], baseline[0], "s", at_most=2)
+    yield Figure("Its bytes", ours[1], baseline[1], "kB", at_most=2)
+    yield Figure(
+        "A link into the game, once the site has read it", ours[2], baseline[2], "s", at_most=2
+    )
+    yield Figure("A link to near its end, before the site has read it", *deep, "s", at_most=2)

@@ -4,7 +4,7 @@ This is the whole of it, as its keeper sees it. ``club.guarding`` narrows it for
 """
 
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from threading import Lock
 from typing import Literal, TypeAlias
@@ -81,13 +81,32 @@ class Archive:
         )
 
     def view(self, game_id: str, line: str | None = None, bare: bool = False) -> GameView:
-        """Recent views are kept, with their checkpoints and findings, until their game changes."""
+        key = self._key(game_id, line or None, bare)
+        return self._kept(key, lambda: self.view_of(self.stored(game_id), line, bare))
+
+    def opening(self, game_id: str, last: int, bare: bool = False) -> GameView | None:
+        """A game as far as a step, to show while the whole is refereed. None once it is."""
+        whole, _ = self._views.get(self._key(game_id, None, bare), (None, 0))
+        if (whole and whole.is_reviewed) or (entry := self.catalogue.entry(game_id)).hides:
+            return None
+
+        def read() -> GameView:
+            if not (stored := games.beginning(self.log, GameId(game_id), last)):
+                raise no_such_game(game_id)
+            return self.view_of(stored, None, bare).as_opening_of(entry.summary)
+
+        return self._kept(self._key(game_id, last, bare), read)
+
+    def _key(self, game_id: str, *kind: object) -> object:
         latest = self.log.last(games.game_stream(game_id))
-        key = (game_id, line or None, bare, latest and latest.originator_version)
+        return game_id, latest and latest.originator_version, *kind
+
+    def _kept(self, key: object, make: Callable[[], GameView]) -> GameView:
+        """Recent views are kept, with their checkpoints and findings, until their game changes."""
         with self._lock:
             view, revision = self._views.get(key, (None, 0))
         if not view or revision != self.library.revision(view.header):
-            view = self.view_of(self.stored(game_id), line, bare)
+            view = make()
             revision = self.library.revision(view.header)
         with self._lock:
             self._views[key] = (view, revision)

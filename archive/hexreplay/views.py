@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from copy import copy
-from functools import cached_property
 
 from hexreplay import resources, veiling
 from hexreplay.details import Details
@@ -13,6 +12,7 @@ from hexreplay.importers.vassal.labels import VassalLabels
 from hexreplay.importers.vassal.module import Module
 from hexreplay.importers.vassal.settings import Settings
 from hexreplay.importers.vassal.translation import review_bound
+from hexreplay.once import once
 from hexreplay.summaries import Summary, summarise
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.history import Moment, history
@@ -29,6 +29,8 @@ from hexreplay_engine.problems import closest, quoted
 from hexreplay_engine.replay import Replay
 from hexreplay_engine.rules.registry import rulebook_of
 from hexreplay_engine.rules.vocabulary import Vocabulary
+
+REFEREED_IN_HASTE = 1000
 
 
 class GameView:
@@ -58,20 +60,22 @@ class GameView:
         self.viewer = ""
         self.curtained = False
         """It was made for someone who may not see the truth, and holds none of it."""
+        self.provisional = False
+        """It is only the beginning of its game, and may differ from the whole in small things."""
         self.curtains: dict[str, GameView] = {}
         self._replay = Replay(self.steps)
         self._veiled: dict[str, GameView] = {}
 
-    @cached_property
+    @once
     def summary(self) -> Summary:
         return summarise(self.game, self.header, self.library)
 
-    @cached_property
+    @once
     def setting(self) -> Setting | None:
         setting = self.library.setting(self.header) if self.header.title else None
         return fitted(setting, self.steps) if setting and self.typed else setting
 
-    @cached_property
+    @once
     def labels(self) -> Labels:
         if self.typed:
             return Labels(self.words.phrases if self.words else None)
@@ -79,18 +83,22 @@ class GameView:
         units = {p: roster[unit].counter for p, unit in self.settings.units if unit in roster}
         return VassalLabels(self.steps, self.module, self.settings, units)
 
-    @cached_property
+    @once
     def flow(self) -> Flow:
         return Flow() if self.typed else read_flow(self.steps)
 
-    @cached_property
+    @once
     def review(self) -> Review:
         if self.setting and isinstance(self.labels, VassalLabels):
             units = dict(self.settings.units)
             return review_bound(self.setting, self.steps, self.flow, self.labels, units)
         return review(self.setting, self.steps) if self.setting else Review()
 
-    @cached_property
+    @property
+    def is_reviewed(self) -> bool:
+        return "review" in self.__dict__
+
+    @once
     def calendar(self) -> list[tuple[int, str]]:
         """At each step, the turn (0 if it is not known) and the phase or chapter in words."""
         board, chapter, dates = Board(), "", []
@@ -105,33 +113,33 @@ class GameView:
             )
         return dates
 
-    @cached_property
+    @once
     def phase_starts(self) -> list[int]:
         dates = self.calendar
         return [n for n in range(1, len(dates)) if dates[n] != dates[n - 1]]
 
-    @cached_property
+    @once
     def turn_starts(self) -> list[int]:
         """Where a game has no turns, each of its logs counts as one."""
         dates = self.calendar
         turns = [n for n in self.phase_starts if dates[n][0] != dates[n - 1][0]]
         return turns or self.phase_starts
 
-    @cached_property
+    @once
     def cursor(self) -> Cursor | None:
         return Cursor(self.setting, self.review.steps) if self.setting else None
 
-    @cached_property
+    @once
     def gazetteer(self) -> Gazetteer:
         grid = self.setting.map.grid if self.setting and self.typed else None
         return Gazetteer(self.steps, self.labels, grid)
 
-    @cached_property
+    @once
     def viewers(self) -> list[str]:
         sides = self.setting.title.sides if self.setting else ()
         return veiling.viewers(self.header, self.steps, sides, self.words)
 
-    @cached_property
+    @once
     def hides(self) -> bool:
         """Whether it matters who is looking: the game goes on, and not everyone sees all of it."""
         return self.summary.outcome == "unfinished" and bool(self.viewers)
@@ -139,6 +147,13 @@ class GameView:
     @property
     def words(self) -> Vocabulary | None:
         return rulebook_of(self.setting.title).vocabulary if self.setting else None
+
+    def as_opening_of(self, whole: Summary) -> "GameView":
+        """Far into a game, even the referee is left for later: the steps then have no verdicts."""
+        self.__dict__.update(summary=whole, provisional=True)
+        if self.last > REFEREED_IN_HASTE:
+            self.__dict__.update(review=Review(steps=self.steps[:1]))
+        return self
 
     def seen_by(self, viewer: str) -> "GameView":
         """The same line, with only what one side or player could see. No name gives everything."""

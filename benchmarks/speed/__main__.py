@@ -6,6 +6,7 @@ import sqlite3
 import sys
 
 from benchmarks.speed import appending, browser, growth, listing, refereeing, seeking, vassal
+from hexreplay.collecting import collect_rarely
 
 SUBJECTS = {
     "refereeing": refereeing.measure,
@@ -20,6 +21,7 @@ SUBJECTS = {
 
 if unknown := set(sys.argv[1:]) - set(SUBJECTS):
     sys.exit(f"There is no subject {min(unknown)}. There are: {', '.join(SUBJECTS)}.")
+collect_rarely()  # As the command does. The baselines gain by it too.
 print(
     f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
     f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}\n"

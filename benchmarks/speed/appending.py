@@ -16,7 +16,8 @@ from tests.long_games import marching
 EVENTS = 30_000
 # The same table and durability, without the triggers.
 BARE = """PRAGMA journal_mode = WAL; CREATE TABLE events (originator_id TEXT,
-originator_version INTEGER, topic TEXT, state BLOB, PRIMARY KEY (originator_id, originator_version))"""
+originator_version INTEGER, topic TEXT, state BLOB,
+PRIMARY KEY (originator_id, originator_version))"""
 
 
 def measure() -> Iterator[Figure]:

@@ -23,12 +23,13 @@ STEPPING = """async (presses) => {
     await new Promise(requestAnimationFrame);
     const [start, key] = [performance.now(), press % 3 === 2 ? "ArrowLeft" : "ArrowRight"];
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-    await new Promise((painted) => { const { port1, port2 } = new MessageChannel(); port1.onmessage = painted; port2.postMessage(0); });
+    const { port1, port2 } = new MessageChannel();
+    await new Promise((painted) => { port1.onmessage = painted; port2.postMessage(0); });
     taken.push(performance.now() - start);
   }
   return taken;
 }"""
-BYTES = """() => [...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")]
+BYTES = """() => ["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
   .reduce((sum, each) => sum + each.encodedBodySize, 0)"""
 
 

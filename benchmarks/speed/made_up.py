@@ -2,6 +2,7 @@
 
 import io
 import random
+from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ WORDS = ("bridge", "ridge", "river", "flank", "armor", "retreat", "canal", "rese
 MAP_HEXES = [f"{column:02}{row:02}" for column in range(1, 81) for row in range(1, 61)]
 # With the two that the writer gives every unit, and the basic piece, these make twenty.
 _MACROS = [f"macro;Action {n};Do it;{n},130;;;;false;;;counted" for n in range(17)]
+_module = cache(large_module)
 
 
 def vassal_logs(logs: int, pieces: int, steps: int) -> list[bytes]:
@@ -59,7 +61,7 @@ def vassal_logs(logs: int, pieces: int, steps: int) -> list[bytes]:
 
 def stored(archive: Archive, *logs: bytes) -> str:
     uploads = [Upload(f"part {n}", io.BytesIO(each)) for n, each in enumerate(logs)]
-    modules = [Upload("module", io.BytesIO(large_module()))] if logs[0].startswith(b"PK") else []
+    modules = [Upload("module", io.BytesIO(_module()))] if logs[0].startswith(b"PK") else []
     outcome = import_logs(archive, uploads, modules)
     assert not outcome.problems, outcome.problems
     (game,) = outcome.games

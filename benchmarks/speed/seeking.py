@@ -55,7 +55,7 @@ def measure() -> Iterator[Figure]:
         app.save(positions)
 
         def theirs(step: int) -> dict[str, str]:
-            return app.repository.get(positions.id, step + 1).hexes
+            return app.repository.get(positions.id, version=step + 1).hexes
 
         assert theirs(12_345) == {name: p.hex for name, p in view.board(12_345).pieces.items()}
         ours, smaller, baseline = medians(

@@ -40,7 +40,8 @@ class Board:
         return [self.pieces[piece] for piece in self.stacks.get(place, ())]
 
     def on_map(self) -> list[Piece]:
-        return [self.pieces[piece] for stack in self.stacks.values() for piece in stack]
+        pieces = self.pieces
+        return [pieces[piece] for stack in self.stacks.values() for piece in stack]
 
     def after(self, events: Iterable[ev.Event]) -> "Board":
         """The fold: a new board, this one being left as it was."""
@@ -88,11 +89,11 @@ class Board:
         self.pieces[piece] = replace(self.pieces[piece], **changes)
 
     def _put(self, piece: Piece, place: Place) -> None:
-        name = piece.id
+        name = piece.counter.id
         before = self.pieces.get(name)
         if before and not isinstance(before.place, OffMap):
-            if rest := tuple(other for other in self.stacks[before.place] if other != name):
-                self.stacks[before.place] = rest
+            if len(stack := self.stacks[before.place]) > 1:
+                self.stacks[before.place] = tuple([other for other in stack if other != name])
             else:
                 del self.stacks[before.place]
         self.pieces[name] = replace(piece, place=place)
@@ -100,6 +101,8 @@ class Board:
             self.stacks[place] = (*self.stacks.get(place, ()), name)
 
     def _restack(self, order: tuple[PieceId, ...]) -> None:
+        if len(order) == 1 and len(self.stacks.get(self.pieces[order[0]].place, ())) < 2:
+            return
         for place in {self.pieces[piece].place for piece in order} & self.stacks.keys():
             here = self.stacks[place]
             named = tuple(piece for piece in order if piece in here)

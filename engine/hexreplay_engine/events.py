@@ -27,7 +27,8 @@ class Source(Struct, frozen=True, omit_defaults=True):
 NOWHERE = Source()
 
 
-class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
+# A game has a million of these and no cycles, so the garbage collector is spared them.
+class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     source: Source = NOWHERE
     derived: Provenance | None = None
     """Set when the log left this out and it was completed from data of this provenance."""

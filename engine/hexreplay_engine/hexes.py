@@ -46,6 +46,8 @@ class Grid:
 
     def find(self, text: str) -> Hex | None:
         """The hex that a label in either style names, if it is on this grid."""
+        if text in self.neighbours:
+            return text
         if not re.fullmatch(LABEL, text):
             return None
         label = self.label(*numbers(text))

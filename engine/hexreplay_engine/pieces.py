@@ -34,7 +34,7 @@ ELIMINATED = OffMap("eliminated")
 EXITED = OffMap("exited")
 
 
-class Counter(Struct, frozen=True, omit_defaults=True):
+class Counter(Struct, frozen=True, omit_defaults=True, gc=False):
     """What is printed on a piece."""
 
     id: PieceId
@@ -69,7 +69,7 @@ class Counter(Struct, frozen=True, omit_defaults=True):
         return f"{name} ({self.factors})" if self.factors else name
 
 
-class Piece(Struct, frozen=True):
+class Piece(Struct, frozen=True, gc=False):
     """A counter at one moment of a game."""
 
     counter: Counter

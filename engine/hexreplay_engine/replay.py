@@ -13,10 +13,12 @@ CHECKPOINT_INTERVAL = 100
 class Replay:
     """Folds from the nearest checkpoint, laying checkpoints down as they are first passed."""
 
-    def __init__(self, steps: Sequence[Step], interval: int = CHECKPOINT_INTERVAL) -> None:
+    def __init__(self, steps: Sequence[Step], interval: int | None = None) -> None:
         self.steps = steps
-        self._interval = interval
         self._checkpoints = [Board().after(steps[0])]
+        # A checkpoint costs as much as its pieces, so with many of them there are fewer.
+        pieces = len(self._checkpoints[0].pieces)
+        self._interval = interval or max(CHECKPOINT_INTERVAL, pieces // 5)
         self._lock = Lock()
 
     @property

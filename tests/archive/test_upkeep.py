@@ -157,7 +157,7 @@ def die(*given, **named):
 @on_both
 def test_an_import_killed_before_its_commit_leaves_nothing_and_can_be_made_again(cli):
     cli.store(OPENING)
-    before, where = contents(cli), ("sqlite", "SQLiteApplicationRecorder", "events")
+    before, where = contents(cli), ("sqlite", "SQLiteAggregateRecorder", "events")
     if cli.database:
         where = ("postgres", "PostgresApplicationRecorder", "stored_events")
     killed = in_a_process(cli, "import", LONG_GAME, before=KILLED_WHILE_WRITING.format(*where))

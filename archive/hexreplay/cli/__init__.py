@@ -20,6 +20,7 @@ from hexreplay.cli import (
     titles,
     upkeep,
 )
+from hexreplay.collecting import collect_rarely
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -53,6 +54,7 @@ def main(
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # Not every console can show → or a curly quote.
+    collect_rarely()
     context.obj = (data or user_data_path("hexreplay", appauthor=False), database, read_models)
 
 

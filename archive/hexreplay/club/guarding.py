@@ -42,6 +42,7 @@ class GuardedArchive(Archive):
         self.account = visitor.name if visitor else ""
         self.folder, self.housing = whole.folder, whole.housing
         self._grants: dict[grants.Thing, Grant] = {}
+        self._hides: dict[str, bool] = {}
         self.log = _GuardedLog(self)
         self.library = GuardedShelf(whole.library, self.log, self.may, bool(visitor))
         everything = visitor and visitor.admin
@@ -55,6 +56,7 @@ class GuardedArchive(Archive):
 
     def forget_grants(self) -> None:
         self._grants.clear()
+        self._hides.clear()
 
     def may(self, thing: grants.Thing, right: Right) -> bool:
         if not rights.allows(self.grant(thing), self.visitor, right):
@@ -76,9 +78,9 @@ class GuardedArchive(Archive):
     def is_curtained(self, game_id: str) -> bool:
         if rights.sees_hidden_pieces(self.grant(grants.game(game_id)), self.visitor):
             return False
-        return (
-            bool(self.whole.log.last(games.game_stream(game_id))) and self.whole.view(game_id).hides
-        )
+        if game_id not in self._hides:
+            self._hides[game_id] = self.whole.catalogue.hides(game_id)
+        return self._hides[game_id]
 
     def require_whole(self, game_id: str) -> None:
         self.require(grants.game(game_id), "read")
@@ -119,6 +121,10 @@ class GuardedArchive(Archive):
         seat = dict(self.grant(thing).seats).get(self.account, "")
         return curtains.curtained(self.whole.view(game_id, None, bare), seat)
 
+    def opening(self, game_id: str, last: int, bare: bool = False) -> GameView | None:
+        header = self.catalogue.entry(game_id).header
+        return self.whole.opening(game_id, last, bare or self._lacks_pack(header))
+
     def thumbnail(self, entry: Entry, opening: bool) -> bytes:
         """Everyone gets the spectator's, so that there are few kinds to keep."""
         bare = self._lacks_pack(entry.header)
@@ -140,13 +146,13 @@ class _GuardedLog(EventLog):
         super().__init__(archive.whole.log.database)
         self._archive = archive
 
-    def stream(self, name: str) -> Sequence[StoredEvent]:
+    def stream(self, name: str, most: int | None = None) -> Sequence[StoredEvent]:
         kind, _, rest = name.partition(":")
         if kind in _OF_A_GAME and super().last(games.game_stream(rest)):
             self._archive.require_whole(rest)
         elif kind == "a" and super().last(name):
             self._archive.require(grants.article(rest), "edit")
-        return super().stream(name)
+        return super().stream(name, most)
 
     def last(self, name: str) -> StoredEvent | None:
         kind, _, rest = name.partition(":")

@@ -130,7 +130,7 @@ class _Camera:
 
     def _changes(self, number: int) -> list[Change]:
         view, before, pieces = self._view, self._conditions, self._board.pieces
-        now = self._conditions = view.review.conditions[number] if view.setting else {}
+        now = self._conditions = view.review.conditions[number] if view.review.conditions else {}
         touched = [unit for event in view.steps[number] for unit in ev.pieces_in(event)]
         touched += [unit for unit, _ in sorted(before.items() ^ now.items()) if unit in pieces]
         signs = view.review.signs.get(number, ())
@@ -173,7 +173,7 @@ class _Camera:
 
     def _verdicts(self, number: int) -> Frame:
         view = self._view
-        if not view.setting:
+        if not view.review.standings:
             return {}
         parts = (ev.CombatDeclared, ev.Rolled, ev.CombatResolved)
         fights = (e.combat for e in view.steps[number] if isinstance(e, parts) and e.combat)
@@ -212,6 +212,7 @@ def film(
     return {
         "first": first,
         "last": steps[-1],
+        "length": view.summary.steps if view.provisional else view.last,
         "branch": None if view.line == view.game.main else view.line,
         "line": described(view, line),
         "typed": view.typed,

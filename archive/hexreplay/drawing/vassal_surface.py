@@ -11,6 +11,7 @@ from hexreplay.importers.vassal import grids
 from hexreplay.importers.vassal.fitting import FittedGrid
 from hexreplay.importers.vassal.labels import VassalLabels, face_of
 from hexreplay.importers.vassal.module import LaidBoard, Picture
+from hexreplay.measuring import kept_with_the_view
 from hexreplay.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
@@ -19,23 +20,26 @@ from hexreplay_engine.pieces import Piece, Place, Point
 MOST_HEXES = 20_000
 
 
+@kept_with_the_view
+def _extents(view: GameView) -> dict[str, tuple[int, int]]:
+    """Each map, with how far its pieces ever get, for a map that has no boards."""
+    extents: dict[str, tuple[int, int]] = {}
+    for event in (event for step in view.steps for event in step):
+        if isinstance(event, ev.MapLaid) and event.panels:
+            extents.setdefault(event.map, (0, 0))
+        places = event.path if isinstance(event, ev.Moved) else (getattr(event, "place", None),)
+        for point in (each for each in places if isinstance(each, Point)):
+            right, bottom = extents.get(point.map, (0, 0))
+            extents[point.map] = (max(right, point.x), max(bottom, point.y))
+    return extents
+
+
 class ModuleSurface(Surface):
     def __init__(self, view: GameView, picture_url: Callable[[str], str]) -> None:
         self._module = view.module
         self._labels = view.labels
         self._picture_url = picture_url
-        self._extents: dict[str, tuple[int, int]] = {}
-        """Each map, with how far its pieces ever get, for a map that has no boards."""
-        for step in view.steps:
-            for event in step:
-                if isinstance(event, ev.MapLaid) and event.panels:
-                    self._extents.setdefault(event.map, (0, 0))
-                places = (
-                    event.path if isinstance(event, ev.Moved) else (getattr(event, "place", None),)
-                )
-                for point in (each for each in places if isinstance(each, Point)):
-                    right, bottom = self._extents.get(point.map, (0, 0))
-                    self._extents[point.map] = (max(right, point.x), max(bottom, point.y))
+        self._extents = _extents(view)
         self.maps = list(self._extents) or [MAIN_MAP]
         if not view.module:
             self.label = "No module"

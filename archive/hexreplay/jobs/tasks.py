@@ -45,6 +45,7 @@ class Import:
         logs, modules = bench.uploads[: self.logs], bench.uploads[self.logs :]
         about = (self.into, bench.progress, self.wishes, self.keep_drafts)
         outcome = import_logs(bench.archive, logs, modules, *about)
+        bench.archive.catalogue.catch_up()  # Or the next reader would have to.
         games = [game._asdict() for game in outcome.games]
         return dict(msgspec.to_builtins(outcome)) | {"games": games}
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from hexreplay.archive import Archive
 from hexreplay.club.accounts import Accounts
 from hexreplay.club.guarding import GuardedArchive
+from hexreplay.collecting import collect_rarely
 from hexreplay.errors import ArchiveError, RefusedError, disk_full
 from hexreplay.importers.gathering import Upload
 from hexreplay.importers.spooling import Spool
@@ -65,6 +66,7 @@ def _work(order: Order) -> dict[str, Any]:
 
 
 def main() -> None:
+    collect_rarely()
     order: Order = pickle.load(sys.stdin.buffer)
     with suppress(ValueError, OSError):  # Not every system has this limit.
         resource.setrlimit(resource.RLIMIT_DATA, (order.memory.most, order.memory.most))

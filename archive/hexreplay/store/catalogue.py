@@ -74,6 +74,10 @@ class Catalogue:
         query = "SELECT 1 FROM games WHERE id = ? AND shelf = ?"
         return bool(self._read(lambda db: db.execute(query, [game, queries.WITHDRAWN]).fetchone()))
 
+    def hides(self, game: str) -> bool:
+        query = "SELECT 1 FROM games WHERE id = ? AND hides"
+        return bool(self._read(lambda db: db.execute(query, [game]).fetchone()))
+
     def sums(
         self,
         topics: Sequence[str],

@@ -1,7 +1,7 @@
 """The append-only log, kept by eventsourcing in SQLite or in PostgreSQL."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import Protocol
 
 from eventsourcing.application import Application
@@ -33,8 +33,7 @@ class Database(Protocol):
     numbers_densely: bool
     """Whether no position is ever skipped, so that a gap means a loss."""
 
-    def turn(self) -> AbstractContextManager[None]:
-        """Waits until this writer's turn."""
+    def insert(self, events: Sequence[StoredEvent]) -> None: ...
 
     def explain(self, error: Exception) -> ArchiveError: ...
 
@@ -64,22 +63,22 @@ class EventLog:
 
     def append(self, events: Sequence[StoredEvent]) -> None:
         """All of them or none."""
-        with self.database.turn(), self._explained():
-            self.database.writer.recorder.insert_events(events)
+        with self._explained():
+            self.database.insert(events)
 
-    def _select(self, name: str, last: bool) -> Sequence[StoredEvent]:
+    def _select(self, name: str, most: int | None, backward: bool = False) -> Sequence[StoredEvent]:
         # The name may come from an address, and a database refuses some characters outright.
         if not name.isprintable():
             return []
         with self._explained():
             recorder = self.database.reader.recorder
-            return recorder.select_events(name, desc=last, limit=1 if last else None)
+            return recorder.select_events(name, desc=backward, limit=most)
 
-    def stream(self, name: str) -> Sequence[StoredEvent]:
-        return self._select(name, last=False)
+    def stream(self, name: str, most: int | None = None) -> Sequence[StoredEvent]:
+        return self._select(name, most)
 
     def last(self, name: str) -> StoredEvent | None:
-        return next(iter(self._select(name, last=True)), None)
+        return next(iter(self._select(name, 1, backward=True)), None)
 
     def page_after(self, position: int, topics: Sequence[str] = ()) -> Sequence[Notification]:
         """The next events of all streams, in the order in which they were written."""

@@ -6,6 +6,7 @@
 """
 
 import hashlib
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import msgspec
@@ -93,15 +94,20 @@ def _digest(stream: str, version: int, topic: str, body: bytes) -> str:
     return hashlib.sha256(prefix + body).hexdigest()[:_HASH_LENGTH]
 
 
-def _link(previous: str) -> bytes:
-    return b'"prev":"%s",' % previous.encode()
+def chained(
+    head: Head, numbered: Iterable[tuple[int, ev.Event | records.Record]]
+) -> Iterator[StoredEvent]:
+    """Events, each with the number of its step, as the next of a stream."""
+    stream, version, digest = head.stream, head.version, head.hash.encode()
+    for step, event in numbered:
+        topic, version = TOPIC_OF[type(event)], version + 1
+        body = b'"prev":"%s","step":%d,"event":%s}' % (digest, step, msgspec.json.encode(event))
+        digest = _digest(stream, version, topic, body).encode()
+        yield StoredEvent(stream, version, topic, b'{"hash":"%s",%s' % (digest, body))
 
 
 def encode(head: Head, event: ev.Event | records.Record, step: int = 0) -> StoredEvent:
-    topic, version = TOPIC_OF[type(event)], head.version + 1
-    body = b'%s"step":%d,"event":%s}' % (_link(head.hash), step, msgspec.json.encode(event))
-    digest = _digest(head.stream, version, topic, body)
-    return StoredEvent(head.stream, version, topic, b'{"hash":"%s",%s' % (digest.encode(), body))
+    return next(chained(head, [(step, event)]))
 
 
 def head_after(stored: StoredEvent) -> Head:
@@ -113,7 +119,8 @@ def follows(head: Head, stored: StoredEvent) -> bool:
     """Whether an event is unaltered, and is the one that was written next in its stream."""
     body = stored.state[_BODY_START:]
     digest = _digest(head.stream, head.version + 1, stored.topic, body)
-    return body.startswith(_link(head.hash)) and head_after(stored).hash == digest
+    linked = body.startswith(b'"prev":"%s",' % head.hash.encode())
+    return linked and head_after(stored).hash == digest
 
 
 def decode(stored: StoredEvent) -> tuple[int, Any]:

@@ -13,7 +13,7 @@ from hexreplay.details import Details
 from hexreplay.importers.vassal.settings import Settings
 from hexreplay.store import line_records, records
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import TOPIC_OF, Head, decode, encode, head_after
+from hexreplay.store.format import TOPIC_OF, Head, chained, decode, encode, head_after
 from hexreplay.store.streams import now
 from hexreplay_engine import events as ev
 from hexreplay_engine.game import Game, GameId, Header, Line, LineId
@@ -54,6 +54,28 @@ class StoredGame:
 
 def load(log: EventLog, game_id: GameId) -> StoredGame | None:
     return assemble(log.stream, game_id)
+
+
+def beginning(log: EventLog, game_id: GameId, last: int) -> StoredGame | None:
+    """The main line as far as a step, read without the rest. It is for showing, not adding to."""
+
+    def early(name: str) -> Sequence[StoredEvent]:
+        if name == game_stream(game_id):
+            return log.stream(name)
+        most = 2 * last
+        while len(events := log.stream(name, most)) == most and decode(events[-1])[0] <= last:
+            most *= 4
+        return events
+
+    if not (stored := assemble(early, game_id)):
+        return None
+    whole, lines = stored.game, {}
+    name: LineId | None = (main := whole.owner(last))
+    while name:
+        line = whole.lines[name]
+        lines[name] = replace(line, steps=line.steps[: max(last + 1 - line.first_step, 0)])
+        name = line.parent
+    return replace(stored, game=replace(whole, lines=lines, main=main))
 
 
 def assemble(stream: Callable[[str], Sequence[StoredEvent]], game_id: GameId) -> StoredGame | None:
@@ -137,7 +159,8 @@ def _steps(stored: Iterable[StoredEvent], first: int) -> tuple[ev.Step, ...]:
     steps: list[list[ev.Event]] = [] if first else [[]]  # An empty board has no events.
     for number, event in map(decode, stored):
         if isinstance(event, ev.Event):
-            steps += [[] for _ in range(number - first + 1 - len(steps))]
+            while len(steps) <= number - first:
+                steps.append([])
             steps[number - first].append(event)
     return tuple(map(tuple, steps))
 
@@ -194,14 +217,14 @@ class Change:
 
     def _write(self, line: LineId, step: int, events: Iterable[ev.Event]) -> None:
         added, steps, at = tuple(events), self._line_steps[line], step - self._first_steps[line]
-        for event in added:
-            self._put(line, event, step)
+        self._put(line, ((step, event) for event in added))
         steps += [()] * (at + 1 - len(steps))
         steps[at] += added
 
-    def _put(self, line: LineId, event: ev.Event | records.Record, step: int = 0) -> None:
-        self.events.append(encode(self._line_heads[line], event, step))
-        self._line_heads[line] = head_after(self.events[-1])
+    def _put(self, line: LineId, numbered: Iterable[tuple[int, ev.Event | records.Record]]) -> None:
+        if added := list(chained(self._line_heads[line], numbered)):
+            self.events += added
+            self._line_heads[line] = head_after(added[-1])
 
     def make_main(self, steps: Sequence[ev.Step]) -> None:
         """Have the main line read like this.
@@ -230,8 +253,10 @@ class Change:
             self._append(self._fork(shared, ABANDONED), steps, shared)
 
     def _append(self, line: LineId, steps: Sequence[ev.Step], first: int) -> None:
-        for number in range(first, len(steps)):
-            self._write(line, number, steps[number])
+        """``first`` is the step after the line's last."""
+        new = steps[first:]
+        self._put(line, ((n, event) for n, step in enumerate(new, first) for event in step))
+        self._line_steps[line] += new
 
     def _fork(self, first_step: int, reason: str) -> LineId:
         line = LineId(short_id(f"{self._id} line {len(self._line_heads)}"))
@@ -248,7 +273,7 @@ class Change:
         """Open a user's line. Its id is one that no other archive's copy of the game will use."""
         line = LineId(short_id(secrets.token_hex()))
         self._open(records.LineOpened(line, parent, first_step, reason, author))
-        self._put(line, line_records.LineBegun(self._id))
+        self._put(line, [(0, line_records.LineBegun(self._id))])
         return line
 
     def vary(self, line: LineId, steps: Sequence[ev.Step], author: str, repeats: int = 0) -> None:

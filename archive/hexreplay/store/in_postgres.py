@@ -2,10 +2,10 @@
 
 import hashlib
 import logging
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Sequence
 
 import psycopg
-from eventsourcing.persistence import PersistenceError
+from eventsourcing.persistence import PersistenceError, StoredEvent
 from psycopg.conninfo import conninfo_to_dict
 
 from hexreplay.errors import ArchiveError, disk_full
@@ -92,8 +92,8 @@ class InPostgres:
             **self._settings,
         )
 
-    def turn(self) -> AbstractContextManager[None]:
-        return nullcontext()  # Its locks have queues.
+    def insert(self, events: Sequence[StoredEvent]) -> None:
+        self.writer.recorder.insert_events(events)
 
     def explain(self, error: Exception) -> ArchiveError:
         if isinstance(error.__cause__ or error, psycopg.errors.DiskFull):

@@ -1,10 +1,12 @@
 """An event log in one SQLite file."""
 
 import sqlite3
-from contextlib import AbstractContextManager, closing
+from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
-from eventsourcing.persistence import PersistenceError
+from eventsourcing.persistence import PersistenceError, StoredEvent
+from eventsourcing.sqlite import SQLiteAggregateRecorder
 
 from hexreplay.errors import ArchiveError, disk_full
 from hexreplay.store.event_log import LOCK_SECONDS, Events, check_format
@@ -57,8 +59,12 @@ class InSqlite:
             SQLITE_LOCK_TIMEOUT=LOCK_SECONDS,
         )
 
-    def turn(self) -> AbstractContextManager[None]:
-        return turn_at(self.path)
+    def insert(self, events: Sequence[StoredEvent]) -> None:
+        recorder = self.writer.recorder
+        assert isinstance(recorder, SQLiteAggregateRecorder)
+        with turn_at(self.path):
+            # The application's own recorder goes row by row, to learn each one's position.
+            SQLiteAggregateRecorder(recorder.datastore).insert_events(events)
 
     def explain(self, error: Exception) -> ArchiveError:
         if is_disk_trouble(error):

@@ -7,7 +7,7 @@ from typing import Any
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import Head, decode, encode, head_after
+from hexreplay.store.format import Head, chained, decode, head_after
 from hexreplay.store.records import Record
 
 
@@ -23,8 +23,4 @@ def read(log: EventLog, stream: str) -> tuple[Head, list[Any]]:
 
 def following(head: Head, records: Iterable[Record]) -> list[StoredEvent]:
     """Records made ready for the log, which refuses them if the stream has moved on since."""
-    events = []
-    for record in records:
-        events.append(encode(head, record))
-        head = head_after(events[-1])
-    return events
+    return list(chained(head, ((0, record) for record in records)))

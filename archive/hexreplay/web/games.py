@@ -1,33 +1,57 @@
 """A game's pages: the replay and the referee's report."""
 
+import re
 from typing import Any
 
 from flask import Blueprint, Response, request
 
 from hexreplay import reports
+from hexreplay.drawing import reels
 from hexreplay.drawing.film import encoded, film
 from hexreplay.drawing.overlays import NAMES, draw_overlay
 from hexreplay.drawing.sketches import COLOURS
 from hexreplay.errors import NotFoundError
 from hexreplay.publishing import exports
+from hexreplay.views import GameView
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.requests import archive, game_and_step, game_view
+from hexreplay.web.requests import archive, game_and_step, game_view, whole_number
 from hexreplay_engine.pieces import Point
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<game>")
 
 
+def _opening(game: str, step: int) -> GameView | None:
+    if request.args.get("branch") or request.args.get("seen_by"):
+        return None
+    length = archive().catalogue.entry(game).summary.steps
+    if length <= reels.SENT_WHOLE or step > length:
+        return None
+    # More than is shown, since a step's findings and undos can come after it.
+    return archive().opening(game, step + 2 * reels.OPENING)
+
+
+def _opening_and_step(game: str) -> tuple[GameView, int] | None:
+    at = request.args.get("at")
+    digits = at.rpartition("-")[2] if at else request.args.get("step") or "0"
+    view = _opening(game, int(digits)) if re.fullmatch(r"[0-9]{1,9}", digits) else None
+    return (view, int(digits)) if view and at in (None, view.game.step_id(int(digits))) else None
+
+
 @blueprint.get("")
 def replay(game: str) -> str:
-    view, step = game_and_step(game)
+    view, step = _opening_and_step(game) or game_and_step(game)
     return game_page("replay", view, step=step or 0, overlays=NAMES, colours=COLOURS)
 
 
 @blueprint.get("/film.json")
 def frames(game: str) -> Response:
-    view = game_view(game).seen_by(request.args.get("seen_by", ""))
-    reel = film(view, surface_of(view), archive().notebook(game))
+    """All of it, or with ``near``, the reel that holds that step."""
+    near = whole_number("near")
+    view = _opening(game, near) if near is not None and "hasty" in request.args else None
+    view = view or game_view(game).seen_by(request.args.get("seen_by", ""))
+    about = (view, surface_of(view), None if "bare" in request.args else archive().notebook(game))
+    reel = film(*about) if near is None else reels.reel_at(*about, near)
     return Response(encoded(reel), mimetype="application/json")
 
 

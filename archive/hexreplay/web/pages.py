@@ -30,7 +30,7 @@ def game_page(template: str, view: GameView, **context: Any) -> str:
             page if "." in page else f"games.{page}", game=view.game.id, branch=branch, **values
         )
 
-    findings = reports.findings(view, archive().notebook(view.game.id))
+    findings = [] if view.provisional else reports.findings(view, archive().notebook(view.game.id))
     levels = Counter(finding["level"] for finding in findings if not finding["accepted"])
     return render_template(
         f"game/{template}.html",

@@ -3,8 +3,8 @@
 import re
 from collections import Counter as Tally
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -103,6 +103,11 @@ class Title:
             type_provenance=kind.provenance,
         )
 
+    @cached_property
+    def survey(self) -> dict[Any, Any]:
+        """Where the rules keep what they have worked out from this title's map."""
+        return {}
+
     def keyed_by_type(self, side: str) -> bool:
         """Whether factors alone do not tell a side's counters apart."""
         kinds = self.counters.get(side, {})
@@ -135,6 +140,7 @@ def unit_id(side: str, unit_type: str, number: int) -> PieceId:
     return f"{side}-{unit_type or 'unit'}-{number}".lower().replace(" ", "-")
 
 
+@lru_cache(maxsize=4096)
 def name_words(designation: str) -> tuple[str, ...]:
     """``Kahalani/A`` and ``kahalani a`` are the same name."""
     return tuple(designation.lower().replace("/", " ").split())
@@ -156,7 +162,7 @@ class Setting:
     absent: frozenset[PieceId] = frozenset()
     """Units of today's order of battle that the game was not set up with."""
 
-    @property
+    @cached_property
     def custom(self) -> bool:
         """Whether it is played under none of the rulebook's scenarios."""
         printed = (self.title.shipped or self.title).scenarios

@@ -53,6 +53,7 @@ class Clauses:
             *words.flags,
         )
         self._part = keywords(self._part_words)
+        self._bare_parts = {squashed(each): each for each in (*words.tables, *words.results)[::-1]}
 
     def _tokens(self, text: str) -> list[Token]:
         return tokenize(text, self._map.grid)
@@ -98,11 +99,7 @@ class Clauses:
         return places
 
     def _bare_part(self, text: str) -> str:
-        choices = (*self._words.tables, *self._words.results)
-        return next(
-            (choice for choice in choices if squashed(choice) == squashed(text)),
-            self._words.result(text),
-        )
+        return self._bare_parts.get(squashed(text)) or self._words.result(text)
 
     def _parts(self, clauses: list[str]) -> o.Parts:
         words = self._words

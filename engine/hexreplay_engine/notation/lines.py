@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 QUOTED = r'"(?:\\"|[^"\n])*"'
@@ -94,6 +95,7 @@ def brace(text: str) -> str:
     return "{ " + text.replace("}", "\\}") + " }"
 
 
+@lru_cache(maxsize=4096)
 def squashed(text: str) -> str:
     """For comparing words where case, spacing and punctuation do not matter."""
     return re.sub(r"[\W_]+", "", text.lower())

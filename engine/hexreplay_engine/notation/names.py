@@ -1,11 +1,12 @@
 """Finds the units that a name means."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from hexreplay_engine.board import Board
 from hexreplay_engine.data.titles import Setting, name_words
 from hexreplay_engine.notation.orders import Name
-from hexreplay_engine.pieces import Piece
+from hexreplay_engine.pieces import Counter, Piece
 from hexreplay_engine.problems import UnreadableError, closest, listed, quoted
 
 Preference = Callable[[Piece], bool]
@@ -25,18 +26,22 @@ class SeveralUnitsError(UnreadableError):
 
 
 def fits(unit: Piece, name: Name, setting: Setting) -> bool:
-    counter, wanted = unit.counter, name_words(" ".join(name.words))
-    if name.hex not in ("", unit.hex):
+    if name.hex and name.hex != unit.place:
         return False
+    counter, wanted = unit.counter, name_words(" ".join(name.words))
     if wanted and wanted == name_words(counter.designation):
         return True
     if len(wanted) > 1 and wanted in setting.designations:
         return False  # “1 Cdo” is not whichever commando has the number 1.
-    known = (counter.id, counter.side, counter.type, counter.number, counter.designation)
     others = setting.title.unit_types.get(counter.type, ())
-    others = (*others, *counter.type.split(), *counter.designation.split())
-    words = {word.lower() for word in (*known, *others, counter.factors, unit.factors)}
-    return all(word.lower() in words for word in name.words)
+    return _words_for(counter, unit.factors, others).issuperset(map(str.lower, name.words))
+
+
+@lru_cache(maxsize=4096)
+def _words_for(counter: Counter, factors: str, others: tuple[str, ...]) -> frozenset[str]:
+    known = (counter.id, counter.side, counter.type, counter.number, counter.designation)
+    parts = (*counter.type.split(), *counter.designation.split())
+    return frozenset(word.lower() for word in (*known, *parts, *others, counter.factors, factors))
 
 
 def narrowed(units: list[Piece], *preferences: Preference) -> list[Piece]:

@@ -54,6 +54,8 @@ class Parser(Clauses):
 
     def parse(self, text: str) -> o.Order:
         limits.ORDER.check(len(text))
+        if move := self.plain_move(text):
+            return move
         verb, rest = self._verb(text)
         if verb:
             return self._verbs[verb](verb, rest)
@@ -63,7 +65,7 @@ class Parser(Clauses):
         tokens = self._tokens(head)
         kinds = {token.kind for token in tokens}
         if "versus" in kinds:
-            return self._attack(head, tail)
+            return self._attack(head, tokens, tail)
         if self._part(head)[0] or self._bare_part(head):
             parts = self._parts([head, *tail])
             if parts.table:
@@ -77,6 +79,20 @@ class Parser(Clauses):
         close = closest(text, self._phases) or close
         advice = f"Did you mean “{close}”?" if close else self._like(_SOME_ORDERS)
         raise UnreadableError(f"{quoted(text)} is not an order. {advice}")
+
+    def plain_move(self, text: str) -> o.Move | None:
+        """Most lines are only hexes and dashes, and need none of the work of the general case."""
+        how, _, path = text.rpartition(" ")
+        start, *rest = labels = path.split("-")
+        known = not how or how in self._words.aftermath
+        if (
+            known
+            and rest
+            and len(text) <= limits.ORDER.most
+            and all(map(self._map.grid.neighbours.__contains__, labels))
+        ):
+            return o.Move(how or "move", (o.Name(start),), tuple(rest))
+        return None
 
     def _heading(self, text: str) -> o.Heading:
         turn = None
@@ -129,13 +145,16 @@ class Parser(Clauses):
 
     def _named_attack(self, verb: str, text: str) -> o.Attack:
         head, *tail = self._clauses(text)
-        if "versus" not in {token.kind for token in self._tokens(head)}:
+        tokens = self._tokens(head)
+        if "versus" not in {token.kind for token in tokens}:
             raise UnreadableError(self._like(f"Say who is attacked, as in “{verb} 1911 vs 1811”."))
-        return self._attack(head, tail, verb)
+        return self._attack(head, tokens, tail, verb)
 
-    def _attack(self, head: str, tail: list[str], kind: str = "attack") -> o.Attack:
+    def _attack(
+        self, head: str, tokens: list[Token], tail: list[str], kind: str = "attack"
+    ) -> o.Attack:
         example = self._like("1911, 1912 vs 1811; roll 1")
-        sides = divide(self._tokens(head), "versus")
+        sides = divide(tokens, "versus")
         if len(sides) > 2:
             raise UnreadableError(f"An attack has one “vs”, as in “{example}”.")
         defenders = self._names(sides[1], example)

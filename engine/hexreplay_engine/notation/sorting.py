@@ -49,6 +49,12 @@ class Read(NamedTuple):
     remark: str = ""
 
 
+def _spellings(text: str) -> Iterator[str]:
+    yield text
+    if (bare := undecorated(text)) not in ("", text):
+        yield bare
+
+
 class Sorter:
     def __init__(self, setting: Setting, sheet: Sheet, *, prose: bool, continues: bool) -> None:
         self.items: list[Item] = []
@@ -95,11 +101,14 @@ class Sorter:
         """Strictly if that can be done, and else once tidied. Raises the more helpful error."""
         limits.ORDER.check(len(text))
         strict = []
-        for spelling in dict.fromkeys((text, undecorated(text) or text)):
-            with suppress(UnreadableError):
-                if self._is_sound(order := self._parser.parse(spelling), spelling):
-                    return Read([(spelling, order)])
-                strict += [] if isinstance(order, ev.GameEnded) else [(spelling, order)]
+        for spelling in _spellings(text):
+            try:
+                order = self._parser.parse(spelling)
+            except UnreadableError:
+                continue
+            if self._is_sound(order, spelling):
+                return Read([(spelling, order)])
+            strict += [] if isinstance(order, ev.GameEnded) else [(spelling, order)]
         try:
             return Read(self._tidied(text))
         except UnreadableError:
@@ -132,7 +141,7 @@ class Sorter:
 
     def _strange(self, order: o.Order) -> list[str]:
         known = self.lexicon.names
-        words = (word for name in o.names_in(order) for word in name.words)
+        words = [word for name in o.names_in(order) for word in name.words]
         return [word for word in words if not (word.lower() in known or _NAME_WORD.fullmatch(word))]
 
     def _is_sound(self, order: o.Order, text: str) -> bool:
@@ -200,6 +209,8 @@ class Sorter:
         return len(hexes) == 2 and self.lexicon.grid.distance(*hexes) == 1
 
     def _attempt(self, text: str) -> Read | None:
+        if move := self._parser.plain_move(text):
+            return Read([(text, move)])
         with suppress(UnreadableError):
             read = self.read(text)
             return None if any(self._strange(order) for _, order in read.orders) else read

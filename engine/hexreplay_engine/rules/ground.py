@@ -26,20 +26,28 @@ class Outline(NamedTuple):
 
 
 class Ground:
-    def __init__(self, game_map: Map, chart: dict[str, Terrain]) -> None:
+    def __init__(
+        self, game_map: Map, chart: dict[str, Terrain], survey: dict[Any, Any] | None = None
+    ) -> None:
+        self.survey = {} if survey is None else survey
+        """What follows from the map and the chart alone. Games share it until they alter either."""
         self.grid = game_map.grid
         self.chart = chart
         self.basis = Basis("the map", game_map.provenance)
         self.stagger = Basis("the stagger of the hex columns", game_map.stagger_provenance)
         self.features = dict(game_map.features)
-        self.regions = {name: frozenset(text.split()) for name, text in game_map.regions.items()}
+        if "regions" not in self.survey:
+            named = game_map.regions.items()
+            self.survey["regions"] = {name: frozenset(text.split()) for name, text in named}
+        self.regions: dict[str, frozenset[Hex]] = dict(self.survey["regions"])
         self._stated: set[Hex] = set()
         self.cache: dict[Any, Any] = {}
-        """For anything worked out from the ground alone. It is emptied when the ground changes."""
+        """For what one game works out from the ground. It is emptied when the ground changes."""
 
     def restaggered(self) -> "Ground":
         other = copy(self)
         other.grid, other.cache = self.grid.restaggered(), {}
+        other.survey = self.survey.setdefault("restaggered", {})
         return other
 
     def state(self, where: Hex | Hexside, kind: str) -> None:
@@ -58,10 +66,12 @@ class Ground:
             self.features[where] = self.features[where] | {kind} if mixes else frozenset({kind})
             self._stated.add(where)
         self.cache.clear()
+        self.survey = {}
 
     def remove(self, where: Hexside, kinds: set[str]) -> None:
         self.features[where] = self.features.get(where, frozenset()) - kinds
         self.cache.clear()
+        self.survey = {}
 
     def terrain(self, label: Hex) -> frozenset[str]:
         return self.features.get(label, CLEAR)
@@ -71,24 +81,27 @@ class Ground:
 
     def having(self, kind: str) -> frozenset[Hex | Hexside]:
         """The hexes, or the hexsides, that have a kind of terrain."""
-        if ("having", kind) not in self.cache:
+        if ("having", kind) not in self.survey:
             found = (where for where, kinds in self.features.items() if kind in kinds)
-            self.cache["having", kind] = frozenset(found)
-        having: frozenset[str] = self.cache["having", kind]
+            self.survey["having", kind] = frozenset(found)
+        having: frozenset[str] = self.survey["having", kind]
         return having
 
     def beside(self, kind: str) -> frozenset[Hex]:
         """The hexes that have a kind of hexside: a river's banks, or the hexes of a road."""
-        if ("beside", kind) not in self.cache:
+        if ("beside", kind) not in self.survey:
             pairs = (side.split("/") for side in self.having(kind))
-            self.cache["beside", kind] = frozenset(label for pair in pairs for label in pair)
-        beside: frozenset[Hex] = self.cache["beside", kind]
+            self.survey["beside", kind] = frozenset(label for pair in pairs for label in pair)
+        beside: frozenset[Hex] = self.survey["beside", kind]
         return beside
 
     def prohibited(self, one: Hex, other: Hex) -> bool:
         """Whether no unit may ever step from one hex to the other."""
-        costs = (self.chart[kind].cost for kind in self.between(one, other) | self.terrain(other))
-        return any(cost and cost.value == math.inf for cost in costs)
+        if (barred := self.survey.get((one, other))) is None:
+            kinds = self.between(one, other) | self.terrain(other)
+            costs = (self.chart[kind].cost for kind in kinds)
+            barred = self.survey[one, other] = any(c and c.value == math.inf for c in costs)
+        return bool(barred)
 
     def maybe_prohibited(self, label: Hex) -> bool:
         effects = (self.chart[kind] for kind in self.terrain(label))
@@ -96,8 +109,23 @@ class Ground:
 
     def open_from(self, label: Hex) -> tuple[Hex, ...]:
         """The neighbours that no prohibited ground cuts off: where a zone of control reaches."""
-        known: dict[Hex, tuple[Hex, ...]] = self.cache.setdefault("open", {})
-        if label not in known:
-            around = self.grid.neighbours[label]
-            known[label] = tuple(other for other in around if not self.prohibited(label, other))
-        return known[label]
+        return self.openings[label]
+
+    @property
+    def openings(self) -> dict[Hex, tuple[Hex, ...]]:
+        """``open_from`` for every hex."""
+        if "open" not in self.survey:
+            self.survey["open"] = _Openings(self)
+        known: _Openings = self.survey["open"]
+        return known
+
+
+class _Openings(dict[Hex, tuple[Hex, ...]]):
+    def __init__(self, ground: Ground) -> None:
+        self._ground = copy(ground)
+        self._ground.features = dict(ground.features)  # It may outlive that game's changes.
+
+    def __missing__(self, label: Hex) -> tuple[Hex, ...]:
+        around = self._ground.grid.neighbours[label]
+        self[label] = tuple(each for each in around if not self._ground.prohibited(label, each))
+        return self[label]

@@ -20,6 +20,8 @@ from hexreplay_engine.rules.ground import Ground
 from hexreplay_engine.rules.score import Points, Standing
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
+_ARRIVALS = (ev.Moved, ev.Placed)
+
 
 class Lifeline(NamedTuple):
     name: str
@@ -44,7 +46,9 @@ class Play(ABC):
         self.scenario = setting.scenario
         self.charts = setting.title.charts
         self.board = Board()
-        self.ground = Ground(setting.map, setting.title.terrain)
+        title = setting.title
+        survey = title.survey if setting.map is title.map else None
+        self.ground = Ground(setting.map, title.terrain, survey)
         self.step = 0
         self.combats: dict[int, Combat] = {}
         self.phase_combats: list[Combat] = []
@@ -120,7 +124,7 @@ class Play(ABC):
     def apply(self, event: ev.Event) -> None:
         if isinstance(event, ev.Placed):
             event = replace(event, counter=self.setting.completed(event.counter))
-        if isinstance(event, ev.PhaseBegan):
+        elif isinstance(event, ev.PhaseBegan):
             for phase in self.phases_up_to(event):
                 self.end_phase()
                 self.board.apply(phase)
@@ -131,11 +135,12 @@ class Play(ABC):
         self.board.apply(event)
 
     def _gather(self, event: ev.Event) -> None:
-        mark = Mark(self.step, event.source)
+        if isinstance(event, _ARRIVALS):
+            for unit in ev.pieces_in(event):
+                self.arrived[unit] = Mark(self.step, event.source)
+            return
         combat = self.combat_of(event)
         match event:
-            case ev.Moved() | ev.Placed():
-                self.arrived.update(dict.fromkeys(ev.pieces_in(event), mark))
             case ev.Eliminated():
                 self.struck.pop(event.piece, None)
             case ev.TerrainStated():
@@ -195,10 +200,11 @@ class Play(ABC):
         return self.unit(piece).counter.name
 
     def enemy(self, side: str) -> str:
-        return next(other for other in self.setting.title.sides if other != side)
+        sides = self.setting.title.sides
+        return sides[sides[0] == side]
 
     def on_map(self, side: str) -> list[Piece]:
-        return [unit for unit in self.board.on_map() if unit.side == side]
+        return [unit for unit in self.board.on_map() if unit.counter.side == side]
 
     def combat_of(self, event: ev.Event) -> Combat | None:
         return None if event.combat is None else self.combats.get(event.combat)

@@ -47,8 +47,9 @@ class Referee:
         return sorted(unique, key=lambda finding: (finding.step, finding.source.line or 0))
 
     def _check(self, moment: object, mark: Mark) -> None:
+        play = self.play
         for rule in self._rules.get(type(moment), ()):
-            for report in list(rule.check(self.play, moment)):
+            for report in rule.check(play, moment):
                 if isinstance(report, Fault):
                     level, message = self._weigh(report, rule, moment)
                     self._add(level, report.rule or rule.numbers[0], report.at or mark, message)

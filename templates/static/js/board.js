@@ -2,6 +2,7 @@
 
 import { drawing, isStill, served } from "./dom.js";
 import { spriteOf } from "./reel.js";
+import { Tiles } from "./tiles.js";
 import { Viewport } from "./viewport.js";
 
 const LAYERS = ["sheet", "flat", "wash", "under", "pieces", "glaze", "over", "sketches", "lights", "fan", "scratch"];
@@ -14,6 +15,8 @@ export class Board extends EventTarget {
   #sheets;
   #nodes = new Map();
   #sheet = null;
+  #tiles;
+  #sight = null;
   #fanned = [];
   #slides = [];
   sprites;
@@ -26,7 +29,7 @@ export class Board extends EventTarget {
     super();
     this.svg = svg;
     for (const name of LAYERS) this.layers[name] = svg.appendChild(drawing("g", { class: `${name}-layer` }));
-    this.viewport = new Viewport(svg, options);
+    this.viewport = new Viewport(svg, { ...options, onMove: (sight) => this.#tiles.look((this.#sight = sight)) });
     this.load(reel);
   }
 
@@ -39,6 +42,8 @@ export class Board extends EventTarget {
     this.sprites = new Map();
     this.#nodes.clear();
     for (const name of ["flat", "pieces", "fan"]) this.layers[name].replaceChildren();
+    this.#tiles = new Tiles(this.layers.pieces, reel);
+    this.#tiles.look(this.#sight);
   }
 
   goTo(step, slide = false) {
@@ -139,7 +144,7 @@ export class Board extends EventTarget {
       const node = this.#nodes.get(name);
       if (node.dataset.look !== String(sprite.look)) served(node, look.svg).dataset.look = sprite.look;
       node.setAttribute("transform", `translate(${sprite.x} ${sprite.y})`);
-      this.layers[sprite.level ? "pieces" : "flat"].append(node);
+      (sprite.level ? this.#tiles.groupAt(this.#reel.stations[sprite.station] ?? sprite) : this.layers.flat).append(node);
     }
   }
 

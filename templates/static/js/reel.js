@@ -11,6 +11,20 @@ export const spriteOf = (sent) => {
   return { map, x, y, look, level, station, tray };
 };
 
+// What is known of the steps that a long game's reel does not hold, in the shape of frames.
+function outlined({ combats = [], undone = [], phases = [], turns = [], losses = [], comments = [], findings = [] } = {}) {
+  const stubs = new Map();
+  const at = (step) => stubs.get(step) ?? stubs.set(step, {}).get(step);
+  for (const step of combats) at(step).kind = "combat";
+  for (const step of undone) at(step).aside = "undone roll";
+  for (const step of phases) at(step).starts = "phase";
+  for (const [step, turn] of turns) Object.assign(at(step), { starts: "turn", turn: turn || undefined });
+  for (const [step, side] of losses) (at(step).losses ??= []).push(side);
+  for (const [step, author] of comments) (at(step).comments ??= []).push([author]);
+  for (const [step, id, rule] of findings) (Object.assign(at(step), { id }).findings ??= []).push({ rule });
+  return stubs;
+}
+
 export class Reel {
   #notes = new Map();
   hiddenVoices = new Set();
@@ -21,6 +35,7 @@ export class Reel {
     this.looks = film.looks.map(([svg, size, name, side, state]) => ({ svg, size, name, side, state }));
     this.stations = film.stations.map(([name, map, x, y, hex]) => ({ name, map, x, y, hex }));
     this.hexes = new Map(film.hexes.map(([hex, map, x, y, terrain]) => [hex, { hex, map, x, y, terrain }]));
+    this.stubs ??= outlined(film.outline);
     this.annotate(film.annotations);
   }
 
@@ -31,7 +46,11 @@ export class Reel {
   }
 
   frame(step) {
-    return this.frames[step - this.first];
+    return this.frames[step - this.first] ?? this.stubs.get(step) ?? {};
+  }
+
+  holds(step) {
+    return step >= this.first && step <= this.last;
   }
 
   allNotes(step) {
@@ -47,7 +66,7 @@ export class Reel {
   }
 
   get voices() {
-    const talkers = this.frames.flatMap((frame) => (frame.comments ?? []).map(([author]) => author));
+    const talkers = [...this.frames, ...this.stubs.values()].flatMap((frame) => (frame.comments ?? []).map(([author]) => author));
     return [...new Set([...this.annotations.notes.map(({ note }) => note.author ?? ""), ...talkers])];
   }
 
@@ -102,7 +121,7 @@ export class Reel {
 
   // The nearest step of a kind in a direction, or null.
   nearest(kind, step, direction) {
-    for (step += direction; step >= this.first && step <= this.last; step += direction) {
+    for (step += direction; step >= 0 && step <= this.length; step += direction) {
       if (this.is(kind, step)) return step;
     }
     return null;

@@ -11,6 +11,7 @@ const MARGIN = 60;
 
 export class Viewport {
   #svg;
+  #onMove; // Told what is in sight, whenever that may have changed.
   #sheet = { width: 1, height: 1 };
   #pointers = new Map();
   #travelled = 0;
@@ -20,8 +21,9 @@ export class Viewport {
   #view = { x: 0, y: 0, scale: 1 }; // The centre, in map units.
 
   // In the middle of an article, the wheel belongs to the page unless Ctrl is held.
-  constructor(svg, { inline = false } = {}) {
+  constructor(svg, { inline = false, onMove } = {}) {
     this.#svg = svg;
+    this.#onMove = onMove;
     this.#box = svg.getBoundingClientRect();
     svg.addEventListener("pointerdown", (event) => this.#press(event));
     window.addEventListener("pointermove", (event) => this.#drag(event));
@@ -175,6 +177,7 @@ export class Viewport {
     const area = `${view.x - width / 2} ${view.y - height / 2} ${width} ${height}`;
     // Setting it, even to the same value, lays out every counter again.
     if (this.#svg.getAttribute("viewBox") !== area) this.#svg.setAttribute("viewBox", area);
+    this.#onMove?.(this.crop);
     this.#svg.classList.toggle("far", view.scale < NUMBERS_READABLE);
   }
 }

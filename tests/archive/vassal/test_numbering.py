@@ -139,7 +139,7 @@ def test_reported_ends(report, ends):
 def test_the_tour_is_numbered_from_its_own_reports():
     with (VASSAL_SAMPLES / "tour.log").open("rb") as file, container.open_zip(file) as archive:
         tokens = split(container.commands_text(archive), ESCAPE)
-    steps = [token for token in tokens if next(flatten(token), "").startswith("LOG\t")]
+    steps = [token for token in tokens if "".join(flatten(token)[:1]).startswith("LOG\t")]
     paths, reported = {}, []
     for step in steps[43:92]:
         for command in (c for line in flatten(step) for c in flatten(line.removeprefix("LOG\t"))):

@@ -1,6 +1,7 @@
 """Says in events what a step did to the pieces on the table."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from hexreplay.importers.vassal.passwords import Passwords, owner_field
@@ -10,6 +11,8 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.pieces import WAITING, Concealment, Counter, Piece, Place
 
 _HIDING: dict[str, Concealment] = {"hide": "invisible", "obs": "masked"}
+_Outer = tuple[tuple[str, ...], Concealment, str]
+"""The states of all a piece's traits but the last, how they hide it, and for whom."""
 
 
 class Changes:
@@ -18,6 +21,7 @@ class Changes:
         self._passwords = passwords
         self._known: dict[str, Piece] = {}
         self._types: dict[str, tuple[str, ...]] = {}
+        self._outer: dict[object, _Outer] = {}
         self._orders: dict[str, ev.Stacked] = {}
 
     def report(self) -> Iterator[ev.Event]:
@@ -59,28 +63,32 @@ class Changes:
 
     def _piece(self, name: str, token: Token, before: Piece | None) -> Piece:
         passwords = self._passwords
-        traits = zip(token.types[:-1], token.states, strict=False)
-        states = [passwords.scrub_state(trait, state) for trait, state in traits]
-        states.append(passwords.scrub(_lasting(token.states[-1])))
+        # Most pieces differ from some other only in the basic piece, which is the last trait.
+        key = (token.types[:-1], tuple(token.states[:-1]))
+        if key not in self._outer:
+            self._outer[key] = self._scrubbed(*key)
+        outer, concealment, owner = self._outer[key]
         counter = (
             before.counter if before else Counter(name, traits=passwords.scrub_traits(token.types))
         )
+        states = (*outer, passwords.scrub(_lasting(token.states[-1])))
+        return Piece(
+            counter, token.at or WAITING, concealment=concealment, owner=owner, states=states
+        )
+
+    def _scrubbed(self, traits: tuple[str, ...], given: tuple[str, ...]) -> _Outer:
+        states = tuple(map(self._passwords.scrub_state, traits, given))
         hidden = {
             trait.partition(";")[0]: owner
-            for trait, state in zip(token.types, states, strict=True)
+            for trait, state in zip(traits, states, strict=True)
             if trait.startswith(("hide;", "obs;"))
             and (owner := owner_field(trait, state)[0]) not in ("", "null")
         }
         kind = next((kind for kind in _HIDING if kind in hidden), "")
-        return Piece(
-            counter,
-            token.at or WAITING,
-            concealment=_HIDING.get(kind, ""),
-            owner=hidden.get(kind, ""),
-            states=tuple(states),
-        )
+        return states, _HIDING.get(kind, ""), hidden.get(kind, "")
 
 
+@lru_cache(maxsize=4096)
 def _lasting(basic_state: str) -> str:
     """The basic piece's slot id and properties, without its stale notes of where it has been."""
     slot, *pairs = split(basic_state, ";")[3:] or [""]

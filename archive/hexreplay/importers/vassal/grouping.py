@@ -1,7 +1,7 @@
 """Tells which logs belong to one game. No log says so, but piece ids are good evidence."""
 
-from collections.abc import Sequence
-from itertools import combinations, groupby
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from hexreplay.importers.vassal.parts import Part
 
@@ -28,7 +28,7 @@ def _other_players(one: Part, other: Part) -> bool:
 
 def _rivals(one: Part, other: Part, parts: Sequence[Part]) -> bool:
     """Two games of one set-up begin in the same position, and part at once or for good."""
-    ours, theirs = ([key for key, _ in groupby(part.positions.keys)] for part in (one, other))
+    ours, theirs = one.course, other.course
     if ours[0] != theirs[0] or ours[-1] in other.passes or theirs[-1] in one.passes:
         return False
     if any(_leads_to(part, one) for part in parts):
@@ -61,14 +61,21 @@ def group(parts: Sequence[Part], homes: dict[Part, Part]) -> list[list[Part]]:
         for pair in pairs
         if not (pair[0].digest or pair[1].digest) or _other_players(*pair) or _rivals(*pair, parts)
     }
-    near = [(distance, pair) for pair in pairs if (distance := _distance(*pair)) is not None]
-    links = [*homes.items(), *(pair for _, pair in sorted(near, key=lambda each: each[0]))]
-    for one, other in links:
+
+    def links() -> Iterator[tuple[Part, Part]]:
+        yield from homes.items()
+        yield from (p for p in pairs if (p[0].reaches(p[1]) or p[1].reaches(p[0])) and related(*p))
+        # Gaps are costly to measure, and by now most pairs are in one group.
+        left = (pair for pair in pairs if groups[pair[0]] is not groups[pair[1]])
+        near = [(distance, pair) for pair in left if (distance := _distance(*pair)) is not None]
+        yield from (pair for _, pair in sorted(near, key=lambda each: each[0]))
+
+    for one, other in links():
         ours, theirs = groups[one], groups[other]
-        allowed = homes.get(one) is other or not any(
-            frozenset((a, b)) in apart for a in ours for b in theirs
-        )
-        if ours is not theirs and allowed:
+        if ours is not theirs and (
+            homes.get(one) is other
+            or not any(frozenset((a, b)) in apart for a in ours for b in theirs)
+        ):
             ours += theirs
             groups |= dict.fromkeys(theirs, ours)
     distinct = {id(each): each for each in groups.values() if any(part.digest for part in each)}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache, partial
 from itertools import chain, takewhile
 from typing import NamedTuple
 
@@ -30,23 +31,31 @@ def in_order(parts: Sequence[Part]) -> list[Part]:
     stored = [part for part in parts if not part.digest]
     fresh = sorted((part for part in parts if part.digest), key=lambda part: part.rank)
     dated = len({part.saved for part in parts} - {None}) == len(parts)
-    # With a date for every log, one gap is as good as another and the dates decide.
-    gaps = {(a, b): 1 if dated else 1 + a.gap_to(b) for a in parts for b in parts}
     reached = {a: {b for b in parts if a.reaches(b)} for a in parts}
+
+    @cache
+    def gap(one: Part, other: Part) -> int:
+        # With a date for every log, one gap is as good as another and the dates decide.
+        return 1 if dated else 1 + one.gap_to(other)
 
     def starting_with(first: Part) -> tuple[int, list[Part]]:
         order, total, exact = [first], 0, set(reached[first])
         old, new = ([part for part in each if part is not first] for each in (stored, fresh))
         while choices := old[:1] + new:
-            costs = [0 if part in exact else gaps[order[-1], part] for part in choices]
-            chosen = choices[costs.index(min(costs))]
+            if not (chosen := next((part for part in choices if part in exact), None)):
+                chosen = min(choices, key=partial(gap, order[-1]))
+                total += gap(order[-1], chosen)
             (new if chosen.digest else old).remove(chosen)
             order.append(chosen)
-            total += min(costs)
             exact |= reached[chosen]
         return total, order
 
-    return min(map(starting_with, stored[:1] + fresh), key=lambda each: each[0])[1]
+    tried = []
+    for first in stored[:1] + fresh:
+        tried.append(starting_with(first))
+        if not tried[-1][0]:  # No order can do better than one with no gaps.
+            break
+    return min(tried, key=lambda each: each[0])[1]
 
 
 def join(parts: Sequence[Part]) -> Joined:

@@ -37,18 +37,16 @@ def read_vassal(content: BinaryIO, file: str) -> Part:
     passwords = Passwords(list(chain.from_iterable(batches)))
     table = Table()
     changes = Changes(table, passwords)
-    steps = []
+    steps, digest = [], hashlib.sha256()
     for number, commands in enumerate(batches):
         try:
             events = _step(commands, table, changes, passwords)
         except UnreadableError as error:
             where = f"step {number}" if number else "its starting position"
             raise UnreadableError(f"The log is damaged in {where}. {error}") from error
+        digest.update(msgspec.json.encode(events))
         source = ev.Source(file, log_step=number or None)
-        steps.append(tuple(replace(event, source=source) for event in events))
-    digest = hashlib.sha256()
-    for step in steps:
-        digest.update(msgspec.json.encode([ev.unsourced(event) for event in step]))
+        steps.append(tuple([replace(event, source=source) for event in events]))
     written = _written(saved)
     header = _header(file, saved, module, batches[0], passwords)
     header = replace(header, date=written.date().isoformat() if written else "")
@@ -85,7 +83,7 @@ def _batches(text: str) -> list[list[str]]:
     """The commands of the starting position, then those of each step."""
     batches: list[list[str]] = [[]]
     for token in split(text, ESCAPE):
-        commands = list(flatten(token))
+        commands = flatten(token)
         if commands and commands[0].startswith(_LOG):
             limits.STEPS.check(len(batches))
             batches.append([each for line in commands for each in flatten(line.removeprefix(_LOG))])

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, lru_cache
-from itertools import compress
+from itertools import compress, groupby
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from hexreplay_engine import events as ev
+from hexreplay_engine import limits
 from hexreplay_engine.board import Board
 from hexreplay_engine.game import Header
 from hexreplay_engine.pieces import Piece
@@ -21,7 +22,7 @@ ADJUST = "adjust"
 _PASSING_TRAITS = ("obs;", "hide;", "restrict;", "markmoved", "footprint")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=limits.PIECES.most)
 def _lasting(traits: tuple[str, ...]) -> tuple[bool, ...]:
     return tuple(not trait.startswith(_PASSING_TRAITS) for trait in traits)
 
@@ -72,12 +73,14 @@ class Part:
         current: dict[str, int] = {}
         start: frozenset[int] = frozenset()
         for number, step in enumerate(self.steps):
-            for event in step:
+            # The order of a stack is no part of a position.
+            changes = [event for event in step if not isinstance(event, ev.Stacked)]
+            for event in changes:
                 board.apply(event)
-            for name in {name for event in step for name in ev.pieces_in(event)}:
+            for name in {name for event in changes for name in ev.pieces_in(event)}:
                 total ^= current.pop(name, 0)
-                if board.pieces[name].status != "eliminated":
-                    current[name] = _piece_key(board.pieces[name])
+                if (piece := board.pieces[name]).status != "eliminated":
+                    current[name] = _piece_key(piece)
                     total ^= current[name]
             keys.append(total ^ hash(frozenset(board.maps.items())))
             start = start if number else frozenset(current.values())
@@ -90,6 +93,11 @@ class Part:
     def reaches(self, other: "Part") -> bool:
         """Whether the other begins at a position that this one is ever in."""
         return other.positions.keys[0] in self.passes
+
+    @cached_property
+    def course(self) -> list[int]:
+        """The positions that it goes through, without the steps that change nothing."""
+        return [key for key, _ in groupby(self.positions.keys)]
 
     def gap_to(self, other: "Part") -> int:
         """Roughly, how many pieces differ between this part's end and the other's start."""

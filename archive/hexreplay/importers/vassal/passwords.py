@@ -4,9 +4,11 @@ import html
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from hexreplay.importers.privacy import without_addresses
-from hexreplay.importers.vassal.sequences import fields, split, unchain
+from hexreplay.importers.vassal.sequences import addition, fields, split, unchain
+from hexreplay_engine import limits
 
 OWNED_TRAITS = ("obs", "hide", "restrict")
 _EMBEDDING = ("placemark;", "replace;")
@@ -54,14 +56,14 @@ class Passwords:
         return self._names.setdefault(password, f"Player {len(self._names) + 1}")
 
     def scrub(self, text: str) -> str:
-        def owner(found: re.Match[str]) -> str:
-            return self.owner(found[0] if found[0] in self.known else html.unescape(found[0]))
+        return without_addresses(self._anywhere.sub(self._owner_of, text))
 
-        return without_addresses(self._anywhere.sub(owner, text))
+    def _owner_of(self, found: re.Match[str]) -> str:
+        return self.owner(found[0] if found[0] in self.known else html.unescape(found[0]))
 
     def scrub_traits(self, traits: tuple[str, ...]) -> tuple[str, ...]:
         """Two kinds of trait can hold a whole other piece, its owner included."""
-        if not any(trait.startswith(_EMBEDDING) for trait in traits):
+        if not (_embeds(traits[:-1]) or traits[-1].startswith(_EMBEDDING)):
             return traits
         return tuple(
             sys.intern(self.scrub(trait)) if trait.startswith(_EMBEDDING) else trait
@@ -82,29 +84,52 @@ class Passwords:
         return ";".join([owner, *map(self.scrub, rest)])
 
 
+@lru_cache(maxsize=1024)
+def _embeds(traits: tuple[str, ...]) -> bool:
+    return any(trait.startswith(_EMBEDDING) for trait in traits)
+
+
 def owner_field(trait: str, state: str) -> tuple[str, list[str]]:
     """An owned trait's owner, and whatever follows it."""
     owner, *rest = split(state, ";") if trait.startswith("obs") else [state]
     return owner, rest
 
 
+_Owned = list[tuple[int, str]]
+"""A piece's traits that have an owner, each with its place among them all."""
+
+
+def _owners(owned: _Owned, state: str) -> list[str]:
+    chain = unchain(state) if owned else []
+    return [owner_field(trait, chain[at])[0] for at, trait in owned if at < len(chain)]
+
+
+@lru_cache(maxsize=limits.PIECES.most)
+def _owned(types: str) -> _Owned:
+    if not any(kind in types for kind in OWNED_TRAITS):
+        return []
+    return [each for each in enumerate(unchain(types)) if each[1].partition(";")[0] in OWNED_TRAITS]
+
+
+@lru_cache(maxsize=2 * limits.PIECES.most)
+def _added(command: str) -> tuple[str, _Owned, list[str]]:
+    piece, types, state = addition(command)
+    return piece, _owned(types), _owners(_owned(types), state)
+
+
 def _mentioned(commands: Iterable[str]) -> Iterable[str]:
-    owned: dict[str, list[tuple[int, str]]] = {}
+    owned: dict[str, _Owned] = {}
     for command in commands:
-        states = []
-        if command.startswith("M/"):
+        if command.startswith("+/"):
+            piece, traits, owners = _added(command)
+            if traits:
+                owned[piece] = traits
+                yield from owners
+        elif command.startswith("M/"):
             yield fields(command[2:], "/", 10)[9]
-        elif command.startswith("+/"):
-            piece, types, state = fields(command[2:], "/", 3)
-            if any(kind in types for kind in OWNED_TRAITS):
-                traits = enumerate(unchain(types))
-                owned[piece] = [each for each in traits if each[1].split(";")[0] in OWNED_TRAITS]
-                states = [state]
         elif command.startswith("D/"):
             piece, *states = fields(command[2:], "/", 3)
+            for state in states:
+                yield from _owners(owned.get(piece, []), state)
         elif position := _OWNER_FIELD.get(command.partition("\t")[0]):
             yield fields(command, "\t", 3)[position]
-        for chain in map(unchain, states) if states and owned.get(piece) else ():
-            yield from (
-                owner_field(trait, chain[at])[0] for at, trait in owned[piece] if at < len(chain)
-            )

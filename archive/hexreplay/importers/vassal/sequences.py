@@ -1,13 +1,16 @@
 """VASSAL's one scheme for packing a list of strings into a string, used at every level."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
+from hexreplay_engine import limits
 from hexreplay_engine.problems import UnreadableError
 
 ESCAPE = "\x1b"
 MOST_TRAITS = 2000
+_SPARE = "\x00"
+"""Holds the place of an escaped delimiter, which is quicker than a pattern."""
 
 
 @cache
@@ -18,10 +21,13 @@ def _unescaped(delimiter: str) -> re.Pattern[str]:
 def split(text: str, delimiter: str) -> list[str]:
     """A backslash escapes the delimiter and nothing else, not even a backslash."""
     escaped = "\\" + delimiter
-    if escaped in text:
+    if escaped not in text:
+        tokens = text.split(delimiter)
+    elif _SPARE in text:
         tokens = [each.replace(escaped, delimiter) for each in _unescaped(delimiter).split(text)]
     else:
-        tokens = text.split(delimiter)
+        parts = text.replace(escaped, _SPARE).split(delimiter)
+        tokens = [each.replace(_SPARE, delimiter) for each in parts]
     if "'" not in text:
         return tokens
     return [each[1:-1] if len(each) > 1 and each[0] == each[-1] == "'" else each for each in tokens]
@@ -41,40 +47,50 @@ def fields(text: str, delimiter: str, count: int) -> list[str]:
     return (split(text, delimiter) + [""] * count)[:count]
 
 
-def flatten(text: str) -> Iterator[str]:
+@lru_cache(maxsize=2 * limits.PIECES.most)
+def addition(command: str) -> list[str]:
+    """The id, type and state of a ``+/`` command. Each log of a game repeats most of them."""
+    return fields(command[2:], "/", 3)
+
+
+def flatten(text: str) -> list[str]:
     """The commands of a tree, in the order in which they run."""
     # Each level of nesting reads its text again, so the work is bounded, not the depth.
     budget = 200 * len(text) + 10_000_000
-    waiting = [text]
+    waiting, commands = [text], []
     while waiting:
         current = waiting.pop()
         if (budget := budget - len(current)) < 0:
             raise UnreadableError("The log's commands are nested too deeply to be real.")
-        tokens = split(current, ESCAPE)
-        if tokens != [current]:
+        packed = ESCAPE in current or current.startswith("'")
+        if packed and (tokens := split(current, ESCAPE)) != [current]:
             waiting += reversed(tokens)
         elif current:
-            yield current
+            commands.append(current)
+    return commands
 
 
 def unchain(text: str) -> list[str]:
     """A piece's traits, or their states, from the outermost to the basic piece."""
     if text.count("\t") > MOST_TRAITS:
         raise UnreadableError(f"A piece is past the limit of {MOST_TRAITS:,} traits.")
-    return _usual_chain(text) or _any_chain(text)
+    outer, tab, basic = text.rpartition("\t")
+    if tab and not basic.startswith("'") and (usual := _usual_chain(outer)):
+        return [*usual, basic]
+    return _any_chain(text)
 
 
-def _usual_chain(text: str) -> list[str] | None:
-    """In one pass, if nothing is quoted and the nth tab, from 0, is behind n backslashes."""
+@lru_cache(maxsize=1024)  # Pieces of a kind differ only in their last segment.
+def _usual_chain(text: str) -> tuple[str, ...] | None:
+    """In one pass, if nothing is quoted and the nth segment, from 0, ends in n backslashes."""
     if text.startswith("'") or "\t'" in text:
         return None
     segments = text.split("\t")
-    for depth in range(len(segments) - 1):
-        segment = segments[depth].rstrip("\\")
-        if len(segments[depth]) - len(segment) != depth:
+    for depth, written in enumerate(segments):
+        segments[depth] = written.rstrip("\\")
+        if len(written) - len(segments[depth]) != depth:
             return None
-        segments[depth] = segment
-    return segments
+    return tuple(segments)
 
 
 def _any_chain(text: str) -> list[str]:

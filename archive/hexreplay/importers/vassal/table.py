@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import Literal
 
 from hexreplay.importers.privacy import without_addresses
-from hexreplay.importers.vassal.sequences import fields, split, unchain
+from hexreplay.importers.vassal.sequences import addition, fields, split, unchain
 from hexreplay_engine import limits
 from hexreplay_engine.pieces import Point
 from hexreplay_engine.problems import UnreadableError
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Container:
     """A stack or a deck."""
 
@@ -22,7 +22,7 @@ class Container:
     deck: Literal["", "face-up", "face-down"] = ""
 
 
-@dataclass
+@dataclass(slots=True)
 class Token:
     """A piece. Inside a container, its own location is stale and the container's is right."""
 
@@ -36,6 +36,7 @@ class Token:
         return self.container.at if self.container else self.own
 
 
+@lru_cache(maxsize=limits.PIECES.most)
 def _point(map_name: str, x: str, y: str) -> Point | None:
     if map_name in ("", "null"):
         return None
@@ -48,10 +49,16 @@ def _point(map_name: str, x: str, y: str) -> Point | None:
     return point
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=limits.PIECES.most)
 def _traits(types: str) -> tuple[str, ...]:
     """Every log of a game defines the same pieces again. They share one copy."""
     return tuple(sys.intern(without_addresses(trait)) for trait in unchain(types))
+
+
+@lru_cache(maxsize=limits.PIECES.most)
+def _states(state: str, traits: int) -> tuple[tuple[str, ...], Point | None]:
+    states = (unchain(state) + [""] * traits)[:traits]
+    return tuple(states), _point(*fields(states[-1], ";", 3))
 
 
 class Table:
@@ -65,10 +72,11 @@ class Table:
         self._piles: dict[Point | None, list[Container]] = {}
 
     def run(self, command: str) -> None:
+        if command[0] == "+":
+            self._add(*addition(command))
+            return
         rest = command[2:]
         match command[0]:
-            case "+":
-                self._add(*fields(rest, "/", 3))
             case "-":
                 self._remove(rest)
             case "D":
@@ -116,8 +124,8 @@ class Table:
             return
         limits.PIECES.check(len(self.tokens) + 1)
         traits = _traits(types)
-        states = (unchain(state) + [""] * len(traits))[: len(traits)]
-        self.tokens[name] = Token(traits, states, _point(*fields(states[-1], ";", 3)))
+        states, point = _states(state, len(traits))
+        self.tokens[name] = Token(traits, list(states), point)
         self._touch(name)
 
     def _listed(self, container: Container, state: str) -> list[str]:
@@ -126,7 +134,8 @@ class Table:
 
     def _fill(self, container: Container, state: str, old: str) -> None:
         map_name, x, y, face_down = fields(state, ";", 4)
-        listed, before = self._listed(container, state), self._listed(container, old)
+        listed = self._listed(container, state)
+        before = self._listed(container, old) if container.members else []
         for piece in list(container.members):
             if piece not in listed and (container.deck or piece in before):
                 self._take_out(piece)

@@ -31,7 +31,7 @@ FOR_EDITORS = (
 )
 WRITE_ELSEWHERE = {"sharing.add_figure", "sharing.draft", "pack_games.save_position"}
 WITH_HIDDEN_PIECES = {
-    *("games.replay", "games.frames", "games.steps", "games.overlays", "games.hex_at"),
+    *("games.replay", "games.frames", "games.overlays", "games.hex_at"),
     *("embed.show", "api.position", "listing.thumbnail", "sharing.diagram", "sharing.preview"),
 }
 

@@ -10,6 +10,7 @@ from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.provenance import Basis
 from hexreplay_engine.rules.chinese_farm.special import EGYPTIAN, ISRAELI
 from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.ground import Ground
 
 if TYPE_CHECKING:
     from hexreplay_engine.rules.chinese_farm.play import ChineseFarm
@@ -29,6 +30,14 @@ def is_engineer(unit: Piece) -> bool:
 
 def identity(unit: Piece) -> Basis:
     return Basis("which unit is the Engineer", unit.counter.type_provenance)
+
+
+def _canal_beside(ground: Ground, label: Hex) -> frozenset[Hexside]:
+    if (key := ("canal beside", label)) not in ground.survey:
+        sides = {hexside(label, other) for other in ground.grid.neighbours[label]}
+        ground.survey[key] = ground.having("canal") & sides
+    found: frozenset[Hexside] = ground.survey[key]
+    return found
 
 
 class Canal:
@@ -51,7 +60,7 @@ class Canal:
 
     def hindrance(self, play: ChineseFarm, unit: Piece) -> tuple[str, str] | None:
         """Why an Engineer is not bridging now, and the rule that says so."""
-        state, turn = self.engineers.get(unit.id, Engineer()), play.board.turn
+        state, turn = self.engineers.get(unit.id) or Engineer(), play.board.turn
         if turn <= state.disrupted_until:
             return "is disrupted", "11.25"
         if state.beside_canal_since is None or state.beside_canal_since >= turn:
@@ -61,13 +70,11 @@ class Canal:
         return None
 
     def bridges(self, play: ChineseFarm) -> frozenset[Hexside]:
-        units = (play.unit(unit) for unit in self.engineers)
-        return play.ground.having("canal") & {
-            hexside(unit.hex, other)
-            for unit in units
-            if unit.hex and not self.hindrance(play, unit)
-            for other in play.ground.grid.neighbours[unit.hex]
-        }
+        found = frozenset[Hexside]()
+        for unit in map(play.unit, self.engineers):
+            if unit.hex and not self.hindrance(play, unit):
+                found |= _canal_beside(play.ground, unit.hex)
+        return found
 
     def barrier(
         self, play: ChineseFarm, unit: Piece, here: Hex, there: Hex, how: str

@@ -15,7 +15,10 @@ from hexreplay_engine.rules.chinese_farm.canal import Canal, is_engineer
 from hexreplay_engine.rules.chinese_farm.special import EGYPTIAN, ISRAELI, Special
 from hexreplay_engine.rules.combat import Combat, Reckoning
 from hexreplay_engine.rules.findings import Fault
+from hexreplay_engine.rules.hexsets import hex_sets
 from hexreplay_engine.rules.modern_battles.costs import Tariff
+from hexreplay_engine.rules.modern_battles.factors import read_factors
+from hexreplay_engine.rules.modern_battles.movement import hexes as hexes_of
 from hexreplay_engine.rules.modern_battles.play import ModernBattles
 from hexreplay_engine.rules.play import Lifeline
 from hexreplay_engine.rules.score import Standing
@@ -39,6 +42,8 @@ class ChineseFarm(ModernBattles):
         """SAMs that a move of this phase, given only by its ends, could have passed through."""
         self.replacements: dict[PieceId, int] = {}
         """Each replacement Engineer, and the turn on which it may enter."""
+        self.judged: tuple[object, Standing] = (None, Standing())
+        """The last standing, with what it was worked out from."""
 
     def end_phase(self) -> None:
         board, self.maybe_overrun = self.board, set()
@@ -52,10 +57,12 @@ class ChineseFarm(ModernBattles):
 
     def remember(self, event: ev.Event) -> None:
         super().remember(event)
+        if isinstance(event, ev.Moved):
+            self._note_move(event)
+            self.banked += victory.banked(self, event) if event.how == "exit" else ()
+            return
         combat, turn = self.combat_of(event), self.board.turn
         match event:
-            case ev.Moved():
-                self._note_move(event)
             case ev.Placed() if event.derived and self.step:
                 self.replacements[event.counter.id] = self.next_turn_with(ISRAELI, "Movement")
             case ev.SupportGiven(kind="air") if combat and combat.kind == "suppress":
@@ -75,17 +82,23 @@ class ChineseFarm(ModernBattles):
         self.banked += victory.banked(self, event)
 
     def _note_move(self, event: ev.Moved) -> None:
-        hexes = [place for place in event.path if isinstance(place, str)]
         for unit in map(self.unit, event.pieces):
             if is_engineer(unit):
-                self.canal.note_arrival(self, unit, "".join(hexes[-1:]), event.how)
-            if unit.side == ISRAELI or event.how in ("retreat", "displace"):
-                self._note_overruns(unit, event, hexes)
+                self.canal.note_arrival(self, unit, "".join(hexes_of(event)[-1:]), event.how)
+            if (unit.side == ISRAELI or event.how in ("retreat", "displace")) and self._sams():
+                self._note_overruns(unit, event, hexes_of(event))
+
+    def _sams(self) -> list[Piece]:
+        known = self.worked_out[EGYPTIAN]
+        if "SAMs" not in known:
+            known["SAMs"] = list(filter(self.is_sam, self.on_map(EGYPTIAN)))
+        sams: list[Piece] = known["SAMs"]
+        return sams
 
     def _note_overruns(self, unit: Piece, event: ev.Moved, hexes: list[Hex]) -> None:
         combat, grid = self.combat_of(event), self.ground.grid
         forced_back = combat.trails.get(unit.id, [])[1:] if combat else []
-        for sam in filter(self.is_sam, self.on_map(EGYPTIAN)):
+        for sam in self._sams():
             if sam.id == unit.id:
                 continue
             if sam.hex in hexes:
@@ -109,7 +122,7 @@ class ChineseFarm(ModernBattles):
                 yield ev.Placed(counter, WAITING, derived=counter.type_provenance)
 
     def is_sam(self, unit: Piece) -> bool:
-        return self.factors(unit).sam
+        return read_factors(unit.counter.factors).sam
 
     def suppressed(self, unit: PieceId) -> bool:
         return self.suppressed_until.get(unit, -1) >= self.board.turn
@@ -135,7 +148,7 @@ class ChineseFarm(ModernBattles):
     def lifeline(self, side: str) -> Lifeline | None:
         if side != ISRAELI:
             return None
-        linked = frozenset(victory.in_communication(self))
+        linked = frozenset(hex_sets(self.ground.grid).labels(victory.in_communication(self)))
         cut_off = tuple(unit.id for unit in self.on_map(side) if unit.hex not in linked)
         return Lifeline("line of communications", linked, cut_off)
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.charts import Cell
 from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.hexes import Hex, hexside, numbers
+from hexreplay_engine.hexes import Hex, Hexside, hexside, numbers
 from hexreplay_engine.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.rules.chinese_farm.special import EGYPTIAN, ISRAELI
 from hexreplay_engine.rules.combat import Combat
-from hexreplay_engine.rules.paths import connected
+from hexreplay_engine.rules.ground import Ground
+from hexreplay_engine.rules.hexsets import HexSet, Ways, hex_sets
 from hexreplay_engine.rules.score import Band, Levels, Points, Standing
 
 if TYPE_CHECKING:
@@ -76,39 +77,66 @@ def banked(play: ChineseFarm, event: ev.Event) -> Iterator[Points]:
                     yield Points(ISRAELI, _across(play, unit) + bonus, rule, reason, play.step)
 
 
-def in_communication(play: ChineseFarm) -> set[Hex]:
-    """The hexes from which a line can be traced to El Tasa. A unit's own hex may be contested."""
-    ground, bridges = play.ground, play.bridged(ISRAELI)
-    known = play.worked_out[EGYPTIAN]
-    if known.get("bridges") != bridges:
-        closed = play.zone(EGYPTIAN) | {unit.hex for unit in play.on_map(EGYPTIAN)}
-        closed |= ground.having("lake")
+def _ways(ground: Ground, bridges: frozenset[Hexside]) -> Ways:
+    if (key := ("lines of communication", bridges)) not in ground.survey:
         unbridged = ground.having("canal") - ground.having("bridge") - bridges
-        banks = ground.beside("canal")
+        special = {label for where in ground.features for label in where.split("/")}
 
-        def onward(here: Hex) -> list[Hex]:
-            around = () if here in closed else ground.open_from(here)
-            return [h for h in around if here not in banks or hexside(here, h) not in unbridged]
+        def is_open(here: Hex, there: Hex) -> bool:
+            return not ground.prohibited(here, there) and hexside(here, there) not in unbridged
 
-        known["bridges"] = bridges
-        known["communication"] = connected(play.setting.map.landmark("El Tasa"), onward)
-    reached: set[Hex] = known["communication"]
+        ground.survey[key] = hex_sets(ground.grid).priced(special, is_open)[1]
+    ways: Ways = ground.survey[key]
+    return ways
+
+
+def in_communication(play: ChineseFarm) -> HexSet:
+    """The hexes from which a line can be traced to El Tasa. A unit's own hex may be contested."""
+    ground, known = play.ground, play.worked_out[EGYPTIAN]
+    if (key := ("communication", play.bridged(ISRAELI))) not in known:
+        sets, held = hex_sets(ground.grid), [unit.hex for unit in play.on_map(EGYPTIAN)]
+        through = sets.every & ~sets.of([*play.zone(EGYPTIAN), *held, *ground.having("lake")])
+        starts, ways = sets.of(play.setting.map.landmark("El Tasa")), _ways(ground, key[1])
+        line = sets.flood(starts & through, through, ways)
+        known[key] = starts | line | sets.spread(line, ways)
+    reached: HexSet = known[key]
     return reached
 
 
-def _territorial(play: ChineseFarm) -> Iterator[Points]:
+class _Holdings(NamedTuple):
+    """All that the points for ground depend on."""
+
+    egyptians_east: int
+    israelis_across: int
+    linked: list[Piece]
+
+
+def _holdings(play: ChineseFarm) -> _Holdings:
+    egyptian, israeli = play.worked_out[EGYPTIAN], play.worked_out[ISRAELI]
+    if "east" not in egyptian:
+        east = play.region("east bank")
+        egyptian["east"] = sum([unit.place in east for unit in play.on_map(EGYPTIAN)])
+    if "across" not in israeli:
+        west, town = play.region("west bank"), play.region("Ismailia")
+        israeli["across"] = [u for u in play.on_map(ISRAELI) if u.place in west or u.place in town]
+    linked = across = israeli["across"]
+    if across:
+        reached, bit = in_communication(play), hex_sets(play.ground.grid).bit
+        linked = [unit for unit in across if reached & bit[unit.hex]]
+    return _Holdings(egyptian["east"], len(across), linked)
+
+
+def _territorial(play: ChineseFarm, held: _Holdings) -> Iterator[Points]:
     schedule, rule = play.special.points, play.scenario.cites["victory"]
     east, west, town = (play.region(name) for name in ("east bank", "west bank", "Ismailia"))
     # A blank map has banks only if the log has drawn them.
     unsure = not play.ground.basis.provenance.trusted or not (east or west)
-    holding = sum(unit.hex in east for unit in play.on_map(EGYPTIAN))
+    holding, across, linked = held
     reason = f"{counted(holding, 'unit')} east of the Canal"
     yield Points(EGYPTIAN, holding * schedule.egyptian_east, rule, reason, None, unsure)
 
-    across = [unit for unit in play.on_map(ISRAELI) if unit.hex in west or unit.hex in town]
-    linked = [unit for unit in across if unit.hex in in_communication(play)]
     reason = f"{counted(len(linked), 'unit')} west of the Canal and in communication"
-    if cut_off := len(across) - len(linked):
+    if cut_off := across - len(linked):
         reason += f" ({cut_off} more cut off)"
     yield Points(ISRAELI, sum(_across(play, unit) for unit in linked), rule, reason, None, unsure)
     if town and town <= {unit.hex for unit in linked}:
@@ -142,7 +170,9 @@ def levels(setting: Setting) -> Levels | None:
 
 
 def standing(play: ChineseFarm) -> Standing:
-    if play.setting.custom:
-        return Standing(tuple(play.banked))
-    now = Standing((*play.banked, *_territorial(play)))
-    return now._replace(verdict=level(now.if_ended(ISRAELI), now.if_ended(EGYPTIAN)))
+    held = None if play.setting.custom else _holdings(play)
+    if (basis := (held, len(play.banked))) != play.judged[0]:
+        now = Standing((*play.banked, *(_territorial(play, held) if held else ())))
+        verdict = level(now.if_ended(ISRAELI), now.if_ended(EGYPTIAN)) if held else ""
+        play.judged = (basis, now._replace(verdict=verdict))
+    return play.judged[1]

@@ -145,14 +145,16 @@ def defender_to_retreat(play: ModernBattles, combat: Combat) -> bool:
 
 def obstacle(play: ModernBattles, unit: Piece, here: Hex, there: Hex) -> Fault | None:
     """What forbids one step of a retreat or a displacement, friendly units aside."""
-    name = unit.counter.name
     if enemies := play.blockers(there, unit.side):
-        message = f"{name} fell back into {there}, which {with_side(enemies[0])} holds."
+        message = (
+            f"{unit.counter.name} fell back into {there}, which {with_side(enemies[0])} holds."
+        )
         return Fault(f"{message} No unit may enter an enemy's hex.", unit.id, rule="5.12")
     if there in play.zone(play.enemy(unit.side)):
         enemy = play.controllers(there, unit.side)[0]
         message = (
-            f"{name} fell back into {there}, in the zone of control of {with_side(enemy)} at "
+            f"{unit.counter.name} fell back into {there}, in the zone of control "
+            f"of {with_side(enemy)} at "
             f"{enemy.hex}. A retreat may not enter an enemy zone."
         )
         return Fault(message, unit.id, (play.ground.basis,), "7.71")

@@ -1,7 +1,8 @@
 """What each step of a move costs, and where a unit can get to."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from hexreplay_engine.hexes import Hex, hexside
@@ -42,7 +43,7 @@ class Tariff:
         self._special = dict(special)
         self._bridged = play.bridged(unit.side)
         self._tolls = play.tolls(unit.side)
-        self._known: dict[tuple[Hex, Hex], Cost] = play.ground.cache.setdefault(
+        self._known: dict[tuple[Hex, Hex], Cost] = play.ground.survey.setdefault(
             ("costs", special, self._bridged), {}
         )
 
@@ -50,6 +51,15 @@ class Tariff:
     def least(self) -> float:
         """The least that a hex could cost on any map."""
         return self._of("road").points
+
+    def affords(self, path: Sequence[Hex], points: float) -> bool:
+        """Whether a walk from hex to neighbouring hex is within the points, beyond question."""
+        neighbours = self._ground.grid.neighbours
+        for here, there in pairwise(path):
+            if there not in neighbours[here] or (cost := self.step(here, there)).missing:
+                return False
+            points -= cost.points
+        return points >= 0
 
     def _of(self, kind: str) -> Cost:
         if kind in self._special:

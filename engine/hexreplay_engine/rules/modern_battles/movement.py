@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from hexreplay_engine import events as ev
 from hexreplay_engine.hexes import Hex
@@ -18,16 +17,11 @@ rules = Rules()
 MARCHES = ("move", "enter", "exit")
 
 
-class Leg(NamedTuple):
-    here: Hex
-    there: Hex
-    by_ends: bool
-
-
-def legs(unit: Piece, event: ev.Moved) -> list[Leg]:
+def legs(unit: Piece, event: ev.Moved) -> list[tuple[Hex, Hex, bool]]:
+    """Each step from hex to hex, and whether the log gives only its ends."""
     places = pairwise((unit.place, *event.path))
     return [
-        Leg(here, there, at in event.by_ends)
+        (here, there, at in event.by_ends)
         for at, (here, there) in enumerate(places)
         if isinstance(here, str) and isinstance(there, str)
     ]
@@ -151,10 +145,10 @@ def crosses_no_barrier(play: ModernBattles, event: ev.Moved) -> Reports:
     if event.how not in (*MARCHES, "advance"):
         return
     for unit in map(play.unit, event.pieces):
-        steps = [leg for leg in legs(unit, event) if not leg.by_ends]
-        faults = (play.barrier(unit, here, there, event.how) for here, there, _ in steps)
-        if play.moves_overland(unit) and (fault := next(filter(None, faults), None)):
-            yield fault
+        for here, there, by_ends in legs(unit, event) if play.moves_overland(unit) else ():
+            if not by_ends and (fault := play.barrier(unit, here, there, event.how)):
+                yield fault
+                break
 
 
 def _trace(
@@ -206,9 +200,12 @@ def _hindered(play: ModernBattles, unit: Piece, event: ev.Moved, points: int) ->
 
 
 def _overspent(play: ModernBattles, unit: Piece, event: ev.Moved) -> Iterator[Fault | Gap]:
-    name = unit.counter.name
     points, reduced_by = play.allowance(unit)
     printed = play.factors(unit).movement
+    plain = event.how == "move" and unit.hex and not event.by_ends
+    if plain and Tariff(play, unit).affords([unit.hex, *hexes(event)], min(points, printed)):
+        return
+    name = unit.counter.name
     all_legs = legs(unit, event)
     distance = sum(play.ground.grid.distance(here, there) for here, there, _ in all_legs)
     if event.how == "enter" and play.ground.grid.edges(first := hexes(event)[0]):
@@ -277,8 +274,9 @@ def ends_unstacked(play: ModernBattles, _moment: PhaseEnded) -> Reports:
 @rules.check("exit.0 exit.11 exit.13", on=ev.Moved)
 def leaves_by_an_edge_for_good(play: ModernBattles, event: ev.Moved) -> Reports:
     for unit in marchers(play, event):
-        last = [unit.hex, *hexes(event)][-1]
-        if event.how == "exit" and not play.ground.grid.edges(last):
+        if event.how == "exit" and not play.ground.grid.edges(
+            last := [unit.hex, *hexes(event)][-1]
+        ):
             message = f"{unit.counter.name} left the map from {last}."
             yield Fault(f"{message} A unit may leave only from a hex on the edge.", unit.id)
         if unit.status == "exited":

@@ -20,6 +20,18 @@ from hexreplay_engine.rules.modern_battles.factors import Factors, read_factors
 from hexreplay_engine.rules.play import Play
 from hexreplay_engine.rules.vocabulary import Vocabulary
 
+_OF_UNITS = (
+    ev.Moved,
+    ev.Placed,
+    ev.Eliminated,
+    ev.Marked,
+    ev.Flipped,
+    ev.Concealed,
+    ev.Stacked,
+    ev.TraitsChanged,
+)
+_OF_THE_GROUND = (ev.TerrainStated, ev.GroundMarked)
+
 
 @dataclass
 class Phase:
@@ -41,7 +53,7 @@ class ModernBattles(Play):
         self.phase = Phase(self.board)
         self.shaken: dict[str, set[PieceId]] = {side: set() for side in setting.title.sides}
         """Units that were driven back in their own side's last combat phase."""
-        self.worked_out: dict[str, dict[str, Any]] = {side: {} for side in setting.title.sides}
+        self.worked_out: dict[str, dict[Any, Any]] = {side: {} for side in setting.title.sides}
 
     def restaggered(self) -> Self:
         other = super().restaggered()
@@ -71,14 +83,16 @@ class ModernBattles(Play):
     def remember(self, event: ev.Event) -> None:
         combat = self.combat_of(event)
         match event:
-            case ev.PhaseBegan():
-                self.phase.table = event.option or self.phase.table
             case ev.Moved():
                 self._remember_move(event, combat)
+            case ev.PhaseBegan():
+                self.phase.table = event.option or self.phase.table
             case ev.Eliminated() | ev.Marked() if combat:
                 aftermath.note_loss(self, combat, event.piece)
             case ev.CombatResolved() if combat:
                 aftermath.note_result(self, combat)
+            case ev.Rolled(purpose="") if combat and combat.mark.step == self.step:
+                pass  # It was reckoned a moment ago.
             case ev.CombatDeclared() | ev.SupportGiven() | ev.Rolled() if combat:
                 if self.one_table_a_phase and not self.only_support(combat):
                     self.phase.table = self.phase.table or combat.table
@@ -86,10 +100,10 @@ class ModernBattles(Play):
 
     def apply(self, event: ev.Event) -> None:
         super().apply(event)
-        if isinstance(event, ev.Moved | ev.Placed | ev.Eliminated | ev.Marked):
+        if isinstance(event, _OF_UNITS):
             for unit in ev.pieces_in(event):
-                self.forget(self.unit(unit).side)
-        elif isinstance(event, ev.TerrainStated | ev.GroundMarked):
+                self.worked_out[self.board.pieces[unit].counter.side] = {}
+        elif isinstance(event, _OF_THE_GROUND):
             self.forget(*self.setting.title.sides)
 
     def forget(self, *sides: str) -> None:
@@ -98,12 +112,11 @@ class ModernBattles(Play):
             self.worked_out[side] = {}
 
     def _remember_move(self, event: ev.Moved, combat: Combat | None) -> None:
-        hexes = [place for place in event.path if isinstance(place, str)]
         for unit in event.pieces:
             if event.how in ("move", "enter", "exit"):
                 self.phase.moved.add(unit)
             if event.how == "enter":
-                self.phase.entered[hexes[0]] += 1
+                self.phase.entered[next(each for each in event.path if isinstance(each, str))] += 1
             elif event.how == "advance":
                 self.phase.advanced.add(unit)
             elif event.how == "displace":
@@ -112,6 +125,13 @@ class ModernBattles(Play):
                 aftermath.note_fall_back(self, combat, event, self.unit(unit))
 
     # Units
+
+    def on_map(self, side: str) -> list[Piece]:
+        known = self.worked_out[side]
+        if "units" not in known:
+            known["units"] = super().on_map(side)
+        units: list[Piece] = known["units"]
+        return units
 
     def factors(self, unit: Piece) -> Factors:
         return read_factors(unit.counter.factors)
@@ -123,15 +143,18 @@ class ModernBattles(Play):
         known = self.worked_out[side]
         if "zone" not in known:
             units = filter(self.exerts_zone, self.on_map(side))
-            known["zone"] = frozenset(h for unit in units for h in self.ground.open_from(unit.hex))
+            openings = self.ground.openings
+            known["zone"] = frozenset[Hex]().union(*[openings[unit.hex] for unit in units])
         zone: frozenset[Hex] = known["zone"]
         return zone
 
     def controllers(self, label: Hex, side: str, board: Board | None = None) -> list[Piece]:
         """The enemies of a side whose zones cover a hex."""
+        stacks = (board or self.board).stacks
         return [
             unit
             for other in self.ground.grid.neighbours[label]
+            if other in stacks
             for unit in (board or self.board).at(other)
             if unit.side != side and self.exerts_zone(unit)
             if label in self.ground.open_from(other)
@@ -142,6 +165,8 @@ class ModernBattles(Play):
         return True
 
     def blockers(self, label: Hex, side: str) -> list[Piece]:
+        if label not in self.board.stacks:
+            return []
         return [u for u in self.board.at(label) if u.side != side and self.holds_ground(u)]
 
     # Movement

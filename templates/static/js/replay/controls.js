@@ -23,7 +23,7 @@ export function setUpControls({ playback }) {
     const { reel, step } = playback;
     const talk = [...reel.comments(step).map(([, text]) => text), ...reel.notes(step).map(({ note }) => note.text)].join("");
     const linger = PACE * (playback.frame.card ? 2 : 1) + Math.min(talk.length * READING, 6000);
-    timer = playing && step < reel.last ? setTimeout(advance, linger / speed.value) : null;
+    timer = playing && step < reel.length ? setTimeout(advance, linger / speed.value) : null;
     byId("play").setAttribute("aria-pressed", Boolean(timer));
   }
 
@@ -37,10 +37,10 @@ export function setUpControls({ playback }) {
     first: () => playback.jump(0),
     previous: paused(() => playback.walk(-1)),
     next: paused(() => playback.walk(1)),
-    last: () => playback.jump(playback.reel.last),
+    last: () => playback.jump(playback.reel.length),
     play() {
       if (timer) return setPlaying(false);
-      if (playback.step === playback.reel.last) playback.jump(0);
+      if (playback.step === playback.reel.length) playback.jump(0);
       advance();
     },
     "jump-back": () => jumpTo(playback, kind.value, -1),
@@ -64,7 +64,7 @@ export function setUpControls({ playback }) {
   playback.on("step", () => {
     const { step, reel } = playback;
     for (const id of ["first", "previous"]) byId(id).setAttribute("aria-disabled", step === 0);
-    for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", step === reel.last);
+    for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", step === reel.length);
   });
 
   const markTab = () => {

@@ -49,10 +49,10 @@ export class Notes {
   #send(path, make) {
     const playback = this.#playback;
     const sent = this.#queue.then(async () => {
-      const { reel } = playback;
+      const line = playback.reel.line.id;
       const take = ({ annotations }) => {
-        if (!annotations || reel !== playback.reel) return;
-        reel.annotate(annotations);
+        if (!annotations || line !== playback.reel.line.id) return;
+        playback.reel.annotate(annotations);
         playback.board.sketch();
         playback.tell("notes");
       };

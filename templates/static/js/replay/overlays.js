@@ -37,7 +37,7 @@ export class Overlays {
   // The other step of the difference; null for the start of the turn.
   get since() {
     const step = byId("since").valueAsNumber;
-    return this.shown.includes("difference") && step >= 0 ? Math.min(Math.floor(step), this.#playback.reel.last) : null;
+    return this.shown.includes("difference") && step >= 0 ? Math.min(Math.floor(step), this.#playback.reel.length) : null;
   }
 
   #note() {

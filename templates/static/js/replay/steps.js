@@ -38,12 +38,13 @@ export class StepList {
   }
 
   #lay() {
-    const { frames } = this.#playback.reel;
+    const { frames, first: opening } = this.#playback.reel;
     const pages = [];
     this.#nearing.disconnect();
+    this.#rows.clear();
     for (let first = 0; first < frames.length; first += PAGE) {
       const height = Math.min(PAGE, frames.length - first) * ROW_HEIGHT;
-      pages.push(element("ol", { start: first, style: `height: ${height}px` }));
+      pages.push(element("ol", { start: opening + first, style: `height: ${height}px` }));
       this.#nearing.observe(pages.at(-1));
     }
     this.#list.replaceChildren(...pages);
@@ -51,8 +52,8 @@ export class StepList {
   }
 
   #select() {
-    const [list, { step }] = [this.#list, this.#playback];
-    for (const near of [-1, 0, 1]) this.#fill(list.children[Math.floor(step / PAGE) + near]);
+    const [list, { step, reel }] = [this.#list, this.#playback];
+    for (const near of [-1, 0, 1]) this.#fill(list.children[Math.floor((step - reel.first) / PAGE) + near]);
     const [before, row] = [this.#current, this.#rows.get(step)];
     if (before) mark(before, false);
     if (before?.parentNode !== row.parentNode) {
@@ -67,12 +68,19 @@ export class StepList {
 
   #fill(page) {
     if (!page || page.firstChild) return;
-    this.#playback.reel.frames.slice(page.start, page.start + PAGE).forEach((frame, offset) => {
+    const { frames, first, last, length } = this.#playback.reel;
+    if (first && page.start === first) page.append(this.#more(first - 1, "Earlier steps"));
+    frames.slice(page.start - first, page.start - first + PAGE).forEach((frame, offset) => {
       const step = page.start + offset;
       if (frame.chapter) page.append(element("li", { class: "chapter" }, frame.chapter));
       this.#rows.set(step, page.appendChild(this.#row(frame, step)));
     });
+    if (last < length && page.start + PAGE > last) page.append(this.#more(last + 1, "Later steps"));
     page.removeAttribute("style");
+  }
+
+  #more(step, words) {
+    return element("li", { class: "more" }, element("a", { href: this.#playback.url("", { step }), "data-step": step, tabindex: -1 }, words));
   }
 
   #row(frame, step) {

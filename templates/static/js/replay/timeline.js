@@ -12,13 +12,14 @@ export function setUpTimeline({ playback }) {
     const { reel } = playback;
     const marks = new Map();
     const put = (step, kind, attributes = {}, text = "") => {
-      const share = step / (reel.last || 1);
+      const share = step / (reel.length || 1);
       const style = `left: ${100 * share}%; ${attributes.style ?? ""}`;
       marks.set(`${kind} ${Math.round(share * SLOTS)}`, element("i", { class: kind, style, "data-step": step }, text));
     };
-    const room = LABEL_WIDTH * reel.last / slider.clientWidth;
+    const room = LABEL_WIDTH * reel.length / slider.clientWidth;
     let [count, labelled] = [0, -Infinity];
-    reel.frames.forEach((frame, step) => {
+    for (let step = 0; step <= reel.length; step++) {
+      const frame = reel.frame(step);
       if (frame.starts === "turn") {
         const fits = step - labelled >= room;
         put(step, "turn", {}, fits ? frame.turn ?? count + 1 : "");
@@ -30,18 +31,22 @@ export function setUpTimeline({ playback }) {
       }
       if (reel.is("comment", step)) put(step, reel.is("bookmark", step) ? "marked" : "talk");
       if (reel.is("finding", step)) put(step, "fault");
-    });
+    }
     byId("marks").replaceChildren(...marks.values());
-    slider.max = byId("length").textContent = reel.last;
+    slider.max = byId("length").textContent = reel.length;
   }
 
-  playback.on("reel notes", draw);
+  let drawn = null; // Every reel of one line has the same marks.
+  playback.on("reel notes", ({ type }) => {
+    if (type === "notes" || drawn !== playback.reel.stubs) draw();
+    drawn = playback.reel.stubs;
+  });
   playback.on("step", () => {
     slider.value = byId("position").textContent = playback.step;
     slider.ariaValueText = [`Step ${playback.step}`, playback.frame.phase].filter(Boolean).join(", ");
     // The marks still to come are cut off here in spoiler-free mode.
     if (document.documentElement.classList.contains("spoiler-free")) {
-      byId("marks").style.clipPath = `inset(0 calc(${100 - 100 * playback.step / (playback.reel.last || 1)}% - 3px) 0 -10px)`;
+      byId("marks").style.clipPath = `inset(0 calc(${100 - 100 * playback.step / (playback.reel.length || 1)}% - 3px) 0 -10px)`;
     } else byId("marks").style.clipPath = "";
   });
   // A whole drag of the slider is one entry in the history.

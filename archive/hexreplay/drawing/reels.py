@@ -1,0 +1,61 @@
+"""A long line's film, sent a reel at a time, with an outline of the whole for the timeline."""
+
+from collections import defaultdict
+from typing import Any
+
+from hexreplay import measuring
+from hexreplay.drawing import telling
+from hexreplay.drawing.film import film
+from hexreplay.drawing.marginalia import annotations
+from hexreplay.drawing.surfaces import Surface
+from hexreplay.store.notebooks import Notebook
+from hexreplay.views import GameView
+from hexreplay_engine import events as ev
+
+SENT_WHOLE = 1500
+REEL = 500
+OPENING = 100
+"""How many steps to either side are sent while a long game is still being read."""
+
+
+def reel_at(
+    view: GameView, surface: Surface, notebook: Notebook | None, step: int
+) -> dict[str, Any]:
+    """The reel that holds a step. Each begins with the last step of the one before.
+
+    With a notebook it has all that is the same for every reel: the notes, and the outline.
+    """
+    step = min(step, view.last)
+    if view.provisional:
+        around = (max(step - OPENING, 0), min(step + OPENING, view.last))
+        return film(view, surface, notebook, *around) | {"provisional": True}
+    if view.last <= SENT_WHOLE:
+        return film(view, surface, notebook)
+    first = max(step - 1, 0) // REEL * REEL
+    reel = film(view, surface, None, first, min(first + REEL, view.last)) | {"span": REEL}
+    if notebook:
+        notes = annotations(view, surface, notebook, range(view.last + 1))
+        reel |= {"annotations": notes, "outline": _outline(view)}
+    return reel
+
+
+@measuring.kept_with_the_view
+def _outline(view: GameView) -> dict[str, list[Any]]:
+    """The steps that can be jumped to, each with what the timeline shows of it."""
+    marks: dict[str, list[Any]] = defaultdict(list)
+    for number, step in enumerate(view.steps):
+        kind, aside = telling.kind_of(step), telling.aside(view.flow, number, step)
+        if kind == "combat" or (kind == "roll" and not view.typed and not aside):
+            marks["combats"].append(number)
+        if aside == "undone roll":
+            marks["undone"].append(number)
+        talk = {event.author for event in step if isinstance(event, ev.Said) and not event.report}
+        marks["comments"] += [(number, author) for author in sorted(talk)]
+    marks["phases"] = sorted({*view.phase_starts, *view.flow.chapters})
+    marks["turns"] = [(number, view.calendar[number][0]) for number in view.turn_starts]
+    marks["losses"] = [(loss.step, loss.side) for loss in measuring.chronicle(view).losses]
+    marks["findings"] = [
+        (each.step, view.game.step_id(each.step, view.line), each.rule)
+        for each in view.review.findings
+    ]
+    return marks

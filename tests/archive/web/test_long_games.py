@@ -1,0 +1,120 @@
+"""A long game comes a reel at a time, and a crowded map is drawn only where it is looked at."""
+
+from threading import Event
+
+import pytest
+from playwright.sync_api import expect
+
+from hexreplay import views
+from hexreplay.drawing import reels
+from tests.archive.vassal import pbem
+from tests.archive.vassal import writer as w
+from tests.archive.web.replays import POINTS, at_step, open_replay, view_box
+from tests.long_games import marching
+
+# Step 1 is a heading and step 2 the first unit's move, so step 60 moves the 59th.
+LOG = marching(450).replace("1708-1709\n", "1708-1709 { Halfway along. }\n", 1)
+
+
+@pytest.fixture(autouse=True)
+def _short_reels(monkeypatch):
+    for name, steps in (("SENT_WHOLE", 100), ("REEL", 50), ("OPENING", 10)):
+        monkeypatch.setattr(reels, name, steps)
+
+
+@pytest.fixture
+def game(cli, file):
+    return cli.store(file(LOG))
+
+
+def hexes_shown(page, client, game):
+    film = client.get(f"/games/{game}/film.json?near=0").json
+    labels = {(round(x), round(y)): label for label, _, x, y, _ in film["hexes"]}
+    return {unit: labels[round(x), round(y)] for unit, (x, y) in page.evaluate(POINTS).items()}
+
+
+def test_steps_and_jumps_cross_from_reel_to_reel(page, cli, client, game):
+    def assert_at(step):
+        at_step(page, step)
+        units = cli.json("show", game, "--step", step)["units"]
+        assert hexes_shown(page, client, game) == {unit["id"]: unit["hex"] for unit in units}
+
+    open_replay(page, game, "?step=49")
+    expect(page.locator("#marks .turn")).to_have_count(3)
+    for key, step in (("ArrowRight", 50), ("ArrowRight", 51), ("ArrowLeft", 50), ("ArrowLeft", 49)):
+        page.keyboard.press(key)
+        assert_at(step)
+    for key, step in (("m", 60), ("t", 203), ("End", 450), ("Shift+T", 405)):
+        page.keyboard.press(key)
+        assert_at(step)
+    page.locator("#steps").get_by_text("Earlier steps").click()
+    assert_at(399)
+    page.wait_for_url("**step=399")
+    page.go_back()
+    assert_at(405)
+
+
+def test_a_note_stays_when_its_reel_is_left_and_come_back_to(page, game):
+    open_replay(page, game, "?step=300")
+    page.keyboard.press("a")
+    page.fill("#comment", "Worth a look.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#card")).to_contain_text("Worth a look.")
+    for key, step in (("Home", 0), ("m", 60), ("m", 300)):
+        page.keyboard.press(key)
+        at_step(page, step)
+    expect(page.locator("#card")).to_contain_text("Worth a look.")
+
+
+@pytest.mark.parametrize("step", [0, 300])
+def test_it_can_be_stepped_through_before_it_is_refereed(page, cli, game, monkeypatch, step):
+    monkeypatch.setattr(views, "REFEREED_IN_HASTE", 100)
+    released, review, line = Event(), views.review, cli.json("show", game)["branch"]
+
+    def slow_if_whole(setting, steps):
+        assert len(steps) < 100 or released.wait(30)
+        return review(setting, steps)
+
+    monkeypatch.setattr(views, "review", slow_if_whole)
+    open_replay(page, game, f"?at={line}-{step}")
+    expect(page.locator("#length")).to_have_text("450")
+    page.keyboard.press("ArrowRight")
+    at_step(page, step + 1)
+    page.keyboard.press("End")
+    released.set()
+    at_step(page, 450)
+    expect(page.locator("#marks .turn")).to_have_count(3)
+
+
+def test_the_opening_of_a_corrected_game_has_the_same_frames_as_the_whole(client, archive, game):
+    for step, order in ((200, "2725-2625"), (5, "0311-0211")):
+        at = archive.view(game).game.step_id(step)
+        sent = {"at": at, "orders": order, "drop": True}
+        assert client.post(f"/games/{game}/corrections", json=sent).status_code == 200
+        other = type(archive)(archive.folder).opening(game, 20)
+        assert other.steps == archive.view(game).steps[:21]
+        assert other.game.step_id(20) == archive.view(game).game.step_id(20)
+
+
+def test_on_a_crowded_map_every_counter_in_sight_is_drawn_and_few_others(page, cli, file):
+    places = {f"p{c}x{r}": f"{c:02}{r:02}" for c in range(1, 80, 3) for r in range(1, 60, 3)}
+    log = w.log_file(pbem.position(**places), [pbem.drag("p79x58", "7959")])
+    open_replay(page, cli.store(file(log)))
+
+    def assert_drawn(at_most):
+        left, top, width, height = view_box(page)
+        spots = {piece: pbem.pixel(label) for piece, label in places.items()}
+        in_sight = {
+            p for p, (x, y) in spots.items() if 0 < x - left < width and 0 < y - top < height
+        }
+        drawn = page.evaluate(POINTS)
+        assert in_sight
+        assert in_sight <= drawn.keys()
+        assert len(drawn) <= at_most
+
+    assert_drawn(at_most=len(places) / 3)
+    page.keyboard.press("End")
+    at_step(page, 1)
+    assert_drawn(at_most=len(places) / 3)
+    page.keyboard.press("0")
+    assert len(page.evaluate(POINTS)) == len(places)

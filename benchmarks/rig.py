@@ -1,6 +1,8 @@
 """What the measurements share: the command line and the site as processes, and made-up logs."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,6 +13,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from playwright.sync_api import Browser, sync_playwright
 
 from hexreplay.resources import folder
 
@@ -95,3 +99,10 @@ def peak_of(command: list[str]) -> tuple[subprocess.CompletedProcess[str], float
     )
     unit = 1024**2 if sys.platform == "darwin" else 1024
     return done, time.perf_counter() - start, int(done.stderr.split()[-1]) / unit
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    path = os.environ.get("HEXREPLAY_CHROMIUM") or shutil.which("chromium-headless-shell")
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path or shutil.which("chromium"))

@@ -1,4 +1,4 @@
-"""Imports point one way, and the manual keeps up with the product."""
+"""Imports point one way, and nothing is loaded that is not needed."""
 
 import ast
 import re
@@ -7,20 +7,20 @@ import sys
 
 import pytest
 
-from hexreplay.cli import main
-from hexreplay.store.format import TOPICS
-from hexreplay.web import create_app
-from tests.support import ROOT, refereed
+from tests.support import OPENING, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-FORBIDDEN = {
-    "engine": r"hexreplay\.|flask|sqlite|eventsourcing|click|jinja2|plotly|werkzeug",
-    "engine/hexreplay_engine/data": r"hexreplay_engine\.(rules|notation|analysis)",
-    "engine/hexreplay_engine/rules": r"hexreplay_engine\.(notation|analysis)",
-    "engine/hexreplay_engine/rules/modern_battles": r".*\.(chinese_farm|mukden)",
-    "engine/hexreplay_engine/rules/chinese_farm": r".*\.mukden",
-    "engine/hexreplay_engine/rules/mukden": r".*\.chinese_farm",
-    "archive/hexreplay/web": r"hexreplay\.(cli|store)",
+# Each may import only those before it.
+LAYERS = {
+    "engine/hexreplay_engine": "problems limits provenance hexes pieces events board game replay "
+    "data rules analysis notation simulation",
+    "archive/hexreplay": "errors progress collecting resources spreadsheets describing importers "
+    "store viewing reports analysis drawing library catalogue archive packs browsing annotating "
+    "bundles importing club publishing upkeep jobs web cli __main__",
+}
+SYSTEMS = {
+    "chinese_farm": "modern_battles",
+    "mukden": "modern_battles",
+    "heights_of_courage": "standard_combat",
 }
 
 
@@ -32,68 +32,66 @@ def imports(path):
             yield from (f"{name.name}." for name in node.names)
 
 
-def offenders(paths, pattern):
+def parts_of(folder):
+    """Each file, with the module or package of the folder that it belongs to."""
+    paths = [path for path in folder.rglob("*.py") if path != folder / "__init__.py"]
     assert paths
-    return [(p.name, name) for p in paths for name in imports(p) if re.match(pattern, name)]
+    return [(path, path.relative_to(folder).with_suffix("").parts[0]) for path in paths]
 
 
-@pytest.mark.parametrize(("folder", "pattern"), FORBIDDEN.items())
-def test_imports_point_one_way(folder, pattern):
-    assert offenders(list((ROOT / folder).rglob("*.py")), pattern) == []
-
-
-def test_services_know_nothing_of_the_site_or_the_command_line():
-    paths = (ROOT / "archive").rglob("*.py")
-    services = [
-        p for p in paths if not {"web", "cli", "__main__.py"} & set(p.relative_to(ROOT).parts)
+@pytest.mark.parametrize("package", LAYERS)
+def test_imports_point_one_way(package):
+    folder, order = ROOT / package, LAYERS[package].split()
+    upward = [
+        (path.name, name)
+        for path, part in parts_of(folder)
+        for name in imports(path)
+        if name.startswith(f"{folder.name}.")
+        and order.index(name.split(".")[1]) > order.index(part)
     ]
-    assert offenders(services, r"hexreplay\.(web|cli)|flask|click") == []
+    assert upward == []
+
+
+def test_a_title_imports_only_its_own_system_and_only_the_registry_imports_a_title():
+    folder = ROOT / "engine" / "hexreplay_engine" / "rules"
+    games = {each.parent.name for each in folder.glob("*/__init__.py")}
+    everything = [*parts_of(folder), *parts_of(ROOT / "archive")]
+    everything += [each for each in parts_of(folder.parent) if each[1] != "rules"]
+    strays = [
+        (path.name, name)
+        for path, part in everything
+        for name in imports(path)
+        if name.startswith("hexreplay_engine.rules.") and part != "registry"
+        if name.split(".")[2] in games - {part, SYSTEMS.get(part)}
+    ]
+    assert strays == []
+
+
+@pytest.mark.parametrize(
+    ("folder", "pattern", "allowed"),
+    [
+        ("engine", r"hexreplay\.|flask|sqlite|eventsourcing|click|jinja2|plotly|werkzeug", ()),
+        ("archive/hexreplay", r"flask|click", ("web", "cli")),
+        ("archive/hexreplay/web", r"hexreplay\.store", ()),
+    ],
+)
+def test_libraries_stay_in_their_layer(folder, pattern, allowed):
+    paths = [path for path, part in parts_of(ROOT / folder) if part not in allowed]
+    assert [(p.name, name) for p in paths for name in imports(p) if re.match(pattern, name)] == []
 
 
 def test_help_loads_neither_plotly_nor_the_rules():
-    code = "import sys, hexreplay.cli; print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    )
-    assert "hexreplay.cli" in loaded.stdout
-    assert not re.search(r"plotly|flask|hexreplay_engine\.rules", loaded.stdout)
+    command = [sys.executable, "-X", "importtime", "-m", "hexreplay", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert ("Usage:" in done.stdout, "hexreplay.cli" in done.stderr) == (True, True)
+    assert not re.search(r"plotly|flask|hexreplay_engine\.rules", done.stderr)
 
 
-@pytest.mark.parametrize("name", main.commands)
-def test_every_command_and_option_is_documented(name):
-    manual = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
-    (row,) = [line for line in manual.splitlines() if re.match(rf"\| `{name}[ `]", line)]
-    options = [p.opts for p in main.commands[name].params if p.opts[0].startswith("-")]
-    assert [o for o in options if o != ["--json"] and not any(each in row for each in o)] == []
-
-
-def test_every_api_route_is_documented(archive):
-    manual = (ROOT / "docs" / "command-line.md").read_text(encoding="utf-8")
-    routes = [rule.rule for rule in create_app(archive).url_map.iter_rules()]
-    api = [route.replace("path:", "") for route in routes if route.startswith("/api/")]
-    assert api
-    assert [route for route in api if f"`{route}" not in manual] == []
-
-
-def test_every_stored_topic_is_documented():
-    manual = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    assert [topic for topic in TOPICS if f"`{topic.split('.')[1]}`" not in manual] == []
-
-
-def test_logs_in_the_manual_and_on_the_import_page_read_without_a_fault():
-    text = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
-    form = (ROOT / "templates" / "import.html").read_text(encoding="utf-8")
-    logs = re.findall(r"```log\n(.*?)```", text, re.DOTALL) + re.findall(
-        r"<pre>(.*?)</pre>", form, re.DOTALL
-    )
-    assert len(logs) >= 3
-    for log in logs:
-        # These rulebooks lack counters or charts, so something always goes unchecked.
-        allowed = ["unchecked"] if re.search("Title: (Sinai|Heights|Crisis)", log) else []
-        assert [each for each in refereed(log).findings if each.level not in allowed] == []
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_in_the_manual_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^):#]+)[)#]", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_only_pages_with_a_chart_load_plotly(cli, client):
+    game = f"/games/{cli.store(OPENING)}"
+    tabs = ("", "/units", "/score", "/luck", "/findings", "/notes", "/publish", "/details")
+    pages = ("/", "/import", "/articles/new", "/players", "/titles", "/titles/chinese-farm/I")
+    answers = {path: client.get(path) for path in (*pages, *(game + tab for tab in tabs))}
+    assert {each.status_code for each in answers.values()} == {200}
+    loading = [path for path, each in answers.items() if "plotly" in each.text]
+    assert loading == [f"{game}/score", f"{game}/luck"]

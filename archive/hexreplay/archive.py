@@ -10,15 +10,16 @@ from threading import Lock
 from typing import Literal, TypeAlias
 
 from hexreplay import resources
-from hexreplay.browsing.selection import Entry
+from hexreplay.catalogue.catalogue import Catalogue
+from hexreplay.catalogue.selection import Entry
 from hexreplay.drawing.thumbnails import draw_thumbnail
 from hexreplay.errors import NotFoundError
-from hexreplay.packs import library_of
+from hexreplay.library.shelf import Shelf
 from hexreplay.store import games, grants, notebooks
-from hexreplay.store.catalogue import Catalogue
+from hexreplay.store.files import FileStore
 from hexreplay.store.housing import Housing
 from hexreplay.store.modules import ModuleStore
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.game import GameId, LineId
 from hexreplay_engine.problems import quoted
 
@@ -35,7 +36,7 @@ class Archive:
         self.folder = folder
         self.housing = Housing(folder, database, read_models)
         self.log, own_file = self.housing.open()
-        self.library = library_of(self.log, folder)
+        self.library = Shelf(self.log, FileStore(folder / "files"))
         self.catalogue = Catalogue(own_file, self.log, self.view_of, self.library)
         self.modules = ModuleStore(folder / "modules")
         self._views: OrderedDict[object, tuple[GameView, int]] = OrderedDict()

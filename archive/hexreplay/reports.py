@@ -6,7 +6,7 @@ import msgspec
 
 from hexreplay import resources
 from hexreplay.store.notebooks import Notebook
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.data.library import Library

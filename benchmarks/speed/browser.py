@@ -1,15 +1,13 @@
 """The replay in Chromium: one step, and the first view."""
 
-import os
-import shutil
 import statistics
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser
 
-from benchmarks.rig import Hexreplay, ask, scratch
+from benchmarks.rig import Hexreplay, ask, chromium, scratch
 from benchmarks.speed.figures import Figure
 from benchmarks.speed.made_up import stored, typed_game, vassal_logs
 from hexreplay.archive import Archive
@@ -33,16 +31,9 @@ BYTES = """() => ["navigation", "resource"].flatMap((kind) => performance.getEnt
   .reduce((sum, each) => sum + each.encodedBodySize, 0)"""
 
 
-@contextmanager
-def _chromium() -> Iterator[Browser]:
-    path = os.environ.get("HEXREPLAY_CHROMIUM") or shutil.which("chromium-headless-shell")
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path or shutil.which("chromium"))
-
-
 def measure_stepping() -> Iterator[Figure]:
     taken, requests = {2_500: list[float](), 100: list[float]()}, list[object]()
-    with scratch() as place, _chromium() as browser:
+    with scratch() as place, chromium() as browser:
         with closing(Archive(place)) as archive:
             games = {pieces: stored(archive, *vassal_logs(1, pieces, 3_000)) for pieces in taken}
         with Hexreplay(place).serving() as site:
@@ -75,7 +66,7 @@ def _first_view(browser: Browser, address: str) -> tuple[float, float]:
 
 
 def measure_first_view() -> Iterator[Figure]:
-    with scratch() as place, _chromium() as browser:
+    with scratch() as place, chromium() as browser:
         with closing(Archive(place)) as archive:
             other, short, long = (typed_game(archive, steps) for steps in (10, 3_000, 30_000))
 

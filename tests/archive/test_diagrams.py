@@ -6,12 +6,12 @@ import resvg_py
 from defusedxml import ElementTree
 from PIL import Image
 
-from hexreplay import veiling
 from hexreplay.drawing.choosing import embedded_pictures, surface_for
 from hexreplay.drawing.diagram import draw_diagram
 from hexreplay.drawing.figures import Figure
 from hexreplay.drawing.overlays import NAMES, available, draw_overlay
 from hexreplay.drawing.planes import plane_of
+from hexreplay.viewing import veiling
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import Labels, describe
 from hexreplay_engine.analysis.overlays import front

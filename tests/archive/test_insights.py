@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from hexreplay import analysis_reports as reports
-from hexreplay import insights
+from hexreplay.analysis import insights
+from hexreplay.analysis import reports as reports
 from hexreplay.drawing import series
 from hexreplay.drawing.static_charts import luck_svg, score_svg
 from hexreplay_engine.rules import chinese_farm, mukden

@@ -15,7 +15,7 @@ in 2, 2, 3, 1 and 1 ninths of games. The sum is 7 or more with Ax and at least 2
 
 import pytest
 
-from hexreplay.luck import luck_of
+from hexreplay.analysis.luck import luck_of
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.dice import read_rolls
 from hexreplay_engine.analysis.luck import weigh

@@ -3,9 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from msgspec.structs import replace
 
+from hexreplay.annotating import notes
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
-from hexreplay.publishing import notes, prose
 from hexreplay.store.note_records import Note, Shape
+from hexreplay.viewing import prose
 from hexreplay.web import create_app
 from tests.support import OPENING
 

@@ -1,1 +1,1 @@
-"""Finding games, and what a number of them add up to."""
+"""What a number of games add up to: a player's, a scenario's, or two side by side."""

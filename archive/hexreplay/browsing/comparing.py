@@ -6,11 +6,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from hexreplay.analysis.course import EARNED, TurnEnd, series_name, turn_ends
 from hexreplay.archive import Archive
-from hexreplay.browsing.course import EARNED, TurnEnd, series_name, turn_ends
-from hexreplay.browsing.selection import KINDS, Selection, scenario_key, title_key
+from hexreplay.catalogue.selection import KINDS, Selection, scenario_key, title_key
+from hexreplay.describing.summaries import Summary
 from hexreplay.errors import NotFoundError, RefusedError
-from hexreplay.summaries import Summary
 from hexreplay_engine.problems import quoted
 
 MOST_OFFERED = 100

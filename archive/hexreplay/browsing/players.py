@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from hexreplay.archive import Archive
 from hexreplay.browsing.scenarios import kind_shown
-from hexreplay.browsing.selection import Selection, player_address, player_key
+from hexreplay.catalogue.selection import Selection, player_address, player_key
 from hexreplay.errors import NotFoundError
 from hexreplay_engine.problems import quoted
 

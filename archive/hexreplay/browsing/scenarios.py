@@ -6,9 +6,9 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hexreplay.analysis.course import Score
 from hexreplay.archive import Archive
-from hexreplay.browsing.course import Score
-from hexreplay.browsing.selection import KINDS, Selection, Sum
+from hexreplay.catalogue.selection import KINDS, Selection, Sum
 from hexreplay.errors import NotFoundError
 from hexreplay_engine.data.scenarios import CUSTOM, Scenario
 from hexreplay_engine.data.titles import Title

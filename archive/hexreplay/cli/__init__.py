@@ -22,6 +22,12 @@ from hexreplay.cli import (
 )
 from hexreplay.collecting import collect_rarely
 
+_AREAS = (
+    *(logs, listing, games, stats, settings),
+    *(exporting, packs, titles),
+    *(serving, club, upkeep),
+)
+
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
@@ -58,18 +64,6 @@ def main(
     context.obj = (data or user_data_path("hexreplay", appauthor=False), database, read_models)
 
 
-for _area in (
-    club,
-    exporting,
-    games,
-    listing,
-    logs,
-    packs,
-    serving,
-    settings,
-    stats,
-    titles,
-    upkeep,
-):
+for _area in _AREAS:
     for _command in _area.COMMANDS:
         main.add_command(_command)

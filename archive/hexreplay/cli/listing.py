@@ -22,7 +22,7 @@ from hexreplay.cli.common import json_option, opened_archive, print_json, print_
 @json_option
 def list_(query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
     """List the games, or those that match every word of a query and every filter."""
-    from hexreplay.browsing.selection import Selection
+    from hexreplay.catalogue.selection import Selection
 
     given = {name: value for name, value in filters.items() if value}
     with opened_archive() as archive:
@@ -61,7 +61,7 @@ def details(
     **texts: str | None,
 ) -> None:
     """Show or change a game's name, players, date, tags and result; withdraw or restore it."""
-    from hexreplay.editing import FIELDS, Description, in_words
+    from hexreplay.annotating.descriptions import FIELDS, Description, in_words
 
     if any("=" not in each for each in player):
         raise click.UsageError('Write --player SIDE=NAME, such as --player "Israeli=Player A".')

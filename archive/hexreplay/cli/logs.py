@@ -81,8 +81,8 @@ def import_(
     """Store games from typed logs, mail, tables or VASSAL logs. A repeat adds nothing."""
     from hexreplay.club.accounts import Accounts
     from hexreplay.club.guarding import GuardedArchive
+    from hexreplay.importers.outcome import Outcome
     from hexreplay.importing import import_logs
-    from hexreplay.importing.outcome import Outcome
     from hexreplay.importing.papers import Wishes
 
     outcome = Outcome()

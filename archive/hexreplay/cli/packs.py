@@ -65,8 +65,8 @@ def export_pack(title: str, name: str, output: Path | None) -> None:
 @json_option
 def import_pack(file: Path, name: str, update: bool, as_json: bool) -> None:
     """Store a pack. A repeat adds nothing."""
+    from hexreplay.library.checking import BadPackError
     from hexreplay.packs import import_file
-    from hexreplay.packs.checking import BadPackError
 
     with opened_archive(pack=None) as archive:
         try:

@@ -36,7 +36,7 @@ def settings(
 ) -> None:
     """Show or change a VASSAL game's dead piles, hex numbers and title."""
     from hexreplay import reports
-    from hexreplay.configuring import Draft
+    from hexreplay.annotating.settings import Draft
 
     with opened_archive() as archive:
         draft = Draft(archive, game)

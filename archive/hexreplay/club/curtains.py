@@ -12,8 +12,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from hexreplay import veiling
-from hexreplay.views import GameView
+from hexreplay.viewing import veiling
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.game import Game, Line, LineId

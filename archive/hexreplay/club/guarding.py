@@ -10,7 +10,7 @@ from functools import cache
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay.archive import Archive, Right, no_such_game
-from hexreplay.browsing.selection import Entry
+from hexreplay.catalogue.selection import Entry
 from hexreplay.club import curtains, rights
 from hexreplay.club.accounts import Account
 from hexreplay.club.shelves import GuardedShelf
@@ -22,7 +22,7 @@ from hexreplay.store.access_records import Grant
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.format import Head, decode
 from hexreplay.store.modules import ModuleStore
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.data.titles import OWN_PREFIX
 from hexreplay_engine.game import GameId, Header
 from hexreplay_engine.problems import quoted

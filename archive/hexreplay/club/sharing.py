@@ -8,15 +8,14 @@ from msgspec import Struct
 from hexreplay.archive import Archive
 from hexreplay.club.accounts import Accounts
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
-from hexreplay.publishing.articles import editing
-from hexreplay.store import grants
+from hexreplay.store import articles, grants
 from hexreplay.store.access_records import Grant, Visibility
 from hexreplay.store.games import game_stream
 from hexreplay.store.grants import Thing as Thing
 from hexreplay.store.grants import article as article
 from hexreplay.store.grants import game as game
 from hexreplay.store.grants import pack as pack
-from hexreplay_engine.problems import unknown
+from hexreplay_engine.problems import quoted, unknown
 
 VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
 
@@ -43,7 +42,9 @@ class Sharing:
             view = whole.view(name)
             self.name, self.viewers, self.hides = view.summary.name, view.viewers, view.hides
         elif self.kind == "article":
-            self.name = editing.find(whole, name).content.title
+            if not (latest := articles.latest(whole.log, name)):
+                raise NotFoundError(f"There is no article {quoted(name)} in this archive.")
+            self.name, self._text = latest.content.title, latest.content.text
         else:
             stored = whole.library.stored(*name.split("/", 1))
             self.name = stored.name or whole.library.title(stored.title).name
@@ -56,10 +57,9 @@ class Sharing:
         """The private games that an article draws on, which its readers will not be shown."""
         if self.kind != "article" or self.grant.visibility == "private":
             return []
-        text = editing.find(self._whole, self._thing.rpartition(":")[2]).content.text
         return [
             word
-            for word in dict.fromkeys(re.findall(r"\b[a-z2-7]{10}\b", text))
+            for word in dict.fromkeys(re.findall(r"\b[a-z2-7]{10}\b", self._text))
             if self._whole.log.last(game_stream(word))
             and grants.load(self._whole.log, game(word))[1].visibility == "private"
         ]

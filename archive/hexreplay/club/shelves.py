@@ -5,7 +5,7 @@ from collections.abc import Callable
 from hexreplay import resources
 from hexreplay.archive import Right
 from hexreplay.errors import NotFoundError
-from hexreplay.packs.shelf import Packs, Shelf
+from hexreplay.library.shelf import Packs, Shelf
 from hexreplay.store import grants
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.packs import StoredPack

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from hexreplay.drawing.svg import joined, tag
 from hexreplay.errors import NotFoundError
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.charts import Chart
 from hexreplay_engine.problems import listed

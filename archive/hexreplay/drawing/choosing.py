@@ -7,7 +7,7 @@ from functools import cache
 
 from hexreplay.drawing.surfaces import Surface, TitleSurface
 from hexreplay.drawing.vassal_surface import ModuleSurface
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 
 _REFERENCE = re.compile(rb"""href(?=\s*=(?!\s*["'](?:#|data:image/(?:png|jpeg|gif)[;,])))""")
 _MARKUP_IN_AN_ENTITY = re.compile(rb"<!ENTITY[^>]*(?:&#|<|SYSTEM|PUBLIC)")

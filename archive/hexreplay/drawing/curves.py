@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from hexreplay.browsing.course import EARNED, IF_ENDED
+from hexreplay.analysis.course import EARNED, IF_ENDED
 from hexreplay.drawing import hexmap, shapes
 from hexreplay.drawing.svg import INK, path_data, tag
 from hexreplay_engine.data.scenarios import Scenario

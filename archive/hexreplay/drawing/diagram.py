@@ -12,8 +12,8 @@ from hexreplay.drawing.sprites import Sprites
 from hexreplay.drawing.surfaces import Sheet, Surface
 from hexreplay.drawing.svg import PAPER, at, joined, tag
 from hexreplay.errors import NotFoundError
-from hexreplay.veiling import VEIL
-from hexreplay.views import GameView
+from hexreplay.viewing.veiling import VEIL
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.problems import quoted
 

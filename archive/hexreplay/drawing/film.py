@@ -20,8 +20,8 @@ from hexreplay.drawing.sprites import Sprite, Sprites
 from hexreplay.drawing.surfaces import Sheet, Surface
 from hexreplay.drawing.svg import joined
 from hexreplay.store.notebooks import Notebook
-from hexreplay.veiling import VEIL
-from hexreplay.views import GameView
+from hexreplay.viewing.veiling import VEIL
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import describe
 from hexreplay_engine.board import Board

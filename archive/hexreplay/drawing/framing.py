@@ -12,7 +12,7 @@ from hexreplay.drawing.figures import Figure
 from hexreplay.drawing.rasters import view_box
 from hexreplay.drawing.sketches import spots_of
 from hexreplay.drawing.surfaces import Spot, Surface
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.pieces import Place

@@ -5,12 +5,11 @@ from typing import Any
 
 from hexreplay.drawing.sketches import draw_sketch, spots_of
 from hexreplay.drawing.surfaces import Surface
-from hexreplay.publishing import prose
-from hexreplay.publishing.branches import first_order
-from hexreplay.publishing.notes import subject_of
 from hexreplay.store.note_records import Shape
 from hexreplay.store.notebooks import Notebook
-from hexreplay.views import GameView
+from hexreplay.viewing import prose
+from hexreplay.viewing.views import GameView
+from hexreplay.viewing.wording import first_order, subject_of
 from hexreplay_engine.game import Line
 
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from hexreplay.drawing.counters import SIZE
 from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.drawing.svg import at, caption, joined, path_data, tag
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.pieces import Piece

@@ -13,7 +13,7 @@ from hexreplay.drawing.planes import Plane, plane_of
 from hexreplay.drawing.sketches import haloed
 from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.drawing.svg import INK, at, caption, joined, path_data, tag
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.overlays import front
 from hexreplay_engine.board import Board

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hexreplay.drawing import shapes
 from hexreplay.drawing.surfaces import Surface
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.hexes import XY, Grid, Hex
 
 

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from typing import Any
 
-from hexreplay import measuring
+from hexreplay.analysis import measuring
 from hexreplay.drawing import telling
 from hexreplay.drawing.film import film
 from hexreplay.drawing.marginalia import annotations
 from hexreplay.drawing.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 
 SENT_WHOLE = 1500

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from hexreplay import insights, measuring
+from hexreplay.analysis import insights, measuring
+from hexreplay.analysis.luck import UNNAMED, luck_of
 from hexreplay.drawing.counters import ink_on
 from hexreplay.drawing.svg import INK
-from hexreplay.luck import UNNAMED, luck_of
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.analysis.significance import variance
 from hexreplay_engine.rules.score import Levels, Standing
 

@@ -10,7 +10,7 @@ from hexreplay.drawing.counters import SIZE
 from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.drawing.svg import caption, joined, path_data, tag
 from hexreplay.store.note_records import Shape
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.hexes import XY, Hex
 from hexreplay_engine.pieces import Point
 

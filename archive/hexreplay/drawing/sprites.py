@@ -9,8 +9,8 @@ from markupsafe import Markup
 from hexreplay.drawing.counters import tab
 from hexreplay.drawing.surfaces import Surface
 from hexreplay.drawing.svg import at, tag
-from hexreplay.veiling import UNSEEN
-from hexreplay.views import GameView
+from hexreplay.viewing.veiling import UNSEEN
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.board import Board
 from hexreplay_engine.pieces import OffMap, Piece, PieceId, Place
 from hexreplay_engine.rules.play import Sign

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from hexreplay.drawing import series
 from hexreplay.drawing.series import Plot, Series
 from hexreplay.drawing.svg import INK, PAPER, at, caption, path_data, tag
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.hexes import XY
 
 WIDTH, LEFT, RIGHT = 760, 56, 740

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from hexreplay.drawing import counters, hexmap, shapes, signs
 from hexreplay.drawing.svg import INK, tag
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.data.titles import Setting

@@ -4,8 +4,8 @@ from typing import Any
 
 from hexreplay.importers.vassal.flow import Flow
 from hexreplay.importers.vassal.parts import is_adjustment
-from hexreplay.publishing import prose
-from hexreplay.views import GameView
+from hexreplay.viewing import prose
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.problems import counted

@@ -16,7 +16,7 @@ from hexreplay.drawing.figures import Crop
 from hexreplay.drawing.rasters import as_png
 from hexreplay.drawing.surfaces import Sheet, Spot, Surface
 from hexreplay.drawing.svg import PAPER, at, tag
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.board import Board
 from hexreplay_engine.pieces import Piece
 

@@ -10,7 +10,7 @@ from hexreplay.drawing import marks
 from hexreplay.drawing.counters import SIZE
 from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.drawing.svg import INK, at, tag
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.analysis.history import Moment
 from hexreplay_engine.pieces import Piece, Place
 

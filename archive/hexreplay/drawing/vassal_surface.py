@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
+from hexreplay.analysis.measuring import kept_with_the_view
 from hexreplay.drawing import counters
 from hexreplay.drawing.surfaces import MAIN_MAP, Sheet, Spot, Surface
 from hexreplay.drawing.svg import INK, PAPER, at, caption, joined, path_data, tag
@@ -11,8 +12,7 @@ from hexreplay.importers.vassal import grids
 from hexreplay.importers.vassal.fitting import FittedGrid
 from hexreplay.importers.vassal.labels import VassalLabels, face_of
 from hexreplay.importers.vassal.module import LaidBoard, Picture
-from hexreplay.measuring import kept_with_the_view
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.pieces import Piece, Place, Point

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 
-from hexreplay import resources
+from hexreplay import bundles, resources
 from hexreplay.archive import Archive
 from hexreplay.importers.gathering import Gathered, Upload, gather
+from hexreplay.importers.outcome import Outcome, retried
 from hexreplay.importers.text import read_text
 from hexreplay.importers.vassal.joining import join
 from hexreplay.importers.vassal.module import Module
 from hexreplay.importing import drafts, typed_logs, vassal_logs
-from hexreplay.importing.outcome import Outcome, retried
 from hexreplay.importing.papers import Wishes, papers_in
 from hexreplay.progress import Progress, silent
-from hexreplay.publishing import bundles
 from hexreplay.store import grants
 from hexreplay.store.drafts import Paper
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.data.library import Library
 from hexreplay_engine.events import Step
 from hexreplay_engine.game import Game, GameId, Header, Line, LineId

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
+from hexreplay.importers.outcome import Outcome, retried
 from hexreplay.importers.privacy import without_addresses
 from hexreplay.importing import papers, typed_logs
-from hexreplay.importing.outcome import Outcome, retried
 from hexreplay.store import grants, streams
 from hexreplay.store.drafts import Draft, DraftFolder, Paper
 from hexreplay.store.games import short_id

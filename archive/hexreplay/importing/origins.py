@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hexreplay.archive import Archive
 from hexreplay.store import sources
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.notation.manuscript import Passage, Written
 

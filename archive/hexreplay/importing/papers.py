@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from hexreplay.importers import tables
 from hexreplay.importers.correspondence import read_correspondence
 from hexreplay.importers.gathering import Gathered, Upload
+from hexreplay.importers.outcome import Outcome
 from hexreplay.importers.tables.sheets import sheets_of
 from hexreplay.importers.text import read_text
-from hexreplay.importing.outcome import Outcome
 from hexreplay.store.drafts import Paper
 from hexreplay_engine.data.library import Library
 from hexreplay_engine.notation.manuscript import passage_of

@@ -9,7 +9,7 @@ from hexreplay.archive import Archive
 from hexreplay.importers import tables
 from hexreplay.importing import papers, typed_logs, unstored_view
 from hexreplay.store.drafts import Draft
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.notation.manuscript import Passage, Written
 from hexreplay_engine.notation.sheet import Mark
 

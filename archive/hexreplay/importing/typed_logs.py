@@ -1,18 +1,17 @@
 """Stores one paper: as a new game, as a repeat, or as more of a stored game."""
 
-import hashlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, islice
 
-import msgspec
 from msgspec.structs import replace
 
+from hexreplay.annotating import appendix, corrections
 from hexreplay.archive import Archive
+from hexreplay.importers.fingerprints import fingerprint
+from hexreplay.importers.outcome import Imported, Outcome
 from hexreplay.importing import threads
-from hexreplay.importing.outcome import Imported, Outcome
 from hexreplay.importing.papers import digest
-from hexreplay.publishing import appendix, corrections
 from hexreplay.store import games, records, sources
 from hexreplay.store.drafts import Paper
 from hexreplay.store.source_records import SourceKept
@@ -21,19 +20,7 @@ from hexreplay_engine.game import LineId
 from hexreplay_engine.notation.manuscript import Manuscript, beginning
 from hexreplay_engine.notation.reader import Reading, read_manuscript
 from hexreplay_engine.notation.sheet import Mark
-from hexreplay_engine.notation.transcript import essentials
 from hexreplay_engine.problems import Problem
-
-
-def fingerprint(reading: Reading) -> str:
-    """Equal for two logs of the same game with the same orders, however they are written."""
-    header = reading.header
-    about = (header.title, header.scenario, header.map, header.pack, *sorted(header.options))
-    who = (header.name, header.players, header.date)
-    digest = hashlib.sha256(msgspec.json.encode((about, who)).decode().casefold().encode())
-    for step in map(essentials, reading.steps):
-        digest.update(msgspec.json.encode([(type(event).__name__, event) for event in step]))
-    return digest.hexdigest()[:32]
 
 
 def _parts(paper: Paper) -> tuple[Manuscript, appendix.Appendix]:

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.importers.gathering import Covering, Gathered, Upload
+from hexreplay.importers.outcome import Imported, Outcome
 from hexreplay.importers.vassal.grouping import group, related
 from hexreplay.importers.vassal.joining import Joined, join
 from hexreplay.importers.vassal.log import read_vassal, scrub_across
 from hexreplay.importers.vassal.module import Module
 from hexreplay.importers.vassal.parts import Part, stored_parts
-from hexreplay.importing.outcome import Imported, Outcome
 from hexreplay.progress import Progress
 from hexreplay.store import games, records
 from hexreplay_engine.game import Header

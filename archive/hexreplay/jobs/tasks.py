@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Protocol
 
 import msgspec
 
+from hexreplay import bundles
 from hexreplay.archive import Archive
 from hexreplay.importers.gathering import Upload
+from hexreplay.importers.outcome import Outcome
 from hexreplay.importing import import_logs
-from hexreplay.importing.outcome import Outcome
 from hexreplay.importing.papers import Wishes
 from hexreplay.progress import Progress
-from hexreplay.publishing import bundles
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.exporting import export_article
 from hexreplay.publishing.formats import File, Wanted, export_game

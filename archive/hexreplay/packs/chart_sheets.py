@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from hexreplay.packs import values
+from hexreplay.library import values
 from hexreplay.packs.sheets import Entry, Sheet, Typed, entry, heading
 from hexreplay.packs.writing import as_toml
 from hexreplay_engine.data.charts import NOT_GIVEN, Chart, Figure, Layer, Terrain

@@ -5,9 +5,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from hexreplay.packs import values
+from hexreplay.library import values
+from hexreplay.library.unit_checks import may_lack_factors
 from hexreplay.packs.sheets import Entry, Sheet, Typed, entry, heading
-from hexreplay.packs.unit_checks import may_lack_factors
 from hexreplay.packs.writing import as_toml
 from hexreplay_engine.data.packs import TITLE_FILE, Pack
 from hexreplay_engine.data.titles import CounterKind, Title

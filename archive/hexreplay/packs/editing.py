@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.library.shelf import Shelf
 from hexreplay.packs.chart_sheets import chart_sheets
 from hexreplay.packs.counter_sheet import counter_sheet
 from hexreplay.packs.scenario_sheets import scenario_sheets
 from hexreplay.packs.sheets import Refusal, Sheet, Typed
-from hexreplay.packs.shelf import Shelf
 from hexreplay.packs.writing import scenario_file, with_scenario
 from hexreplay.store.packs import StoredPack
 from hexreplay_engine.data.scenarios import Scenario

@@ -1,17 +1,17 @@
 """What passes between games and packs: the choice of a pack, and a position kept as a scenario."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
 from hexreplay.packs.editing import new_scenario, under_rules_of
 from hexreplay.packs.writing import as_toml, with_scenario
 from hexreplay.store import games, records
 from hexreplay.store.packs import StoredPack
 from hexreplay.store.streams import now
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.data.library import STAND_IN_PACK
 from hexreplay_engine.data.packs import TITLE_FILE
 from hexreplay_engine.data.scenarios import Area, Force, Scenario
@@ -19,9 +19,6 @@ from hexreplay_engine.data.titles import CounterKind, Setting, Title
 from hexreplay_engine.pieces import Counter
 from hexreplay_engine.problems import quoted
 from hexreplay_engine.provenance import Provenance
-
-if TYPE_CHECKING:
-    from hexreplay.archive import Archive
 
 
 def choose_pack(archive: "Archive", game: str, name: str) -> None:

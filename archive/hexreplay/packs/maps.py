@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hexreplay.drawing import terrain
 from hexreplay.errors import RefusedError
-from hexreplay.packs.shelf import Shelf
+from hexreplay.library.shelf import Shelf
 from hexreplay.packs.writing import as_toml
 from hexreplay.store.packs import StoredPack
 from hexreplay_engine.data.maps import Map

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hexreplay.errors import RefusedError
-from hexreplay.packs.shelf import Shelf
+from hexreplay.library.shelf import Shelf
 from hexreplay.packs.writing import as_files
 from hexreplay.store.packs import StoredPack
 from hexreplay_engine.data.charts import Terrain

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from hexreplay.packs.shelf import Shelf
+from hexreplay.library.shelf import Shelf
 from hexreplay_engine.data.charts import Chart
 from hexreplay_engine.data.titles import Title
 from hexreplay_engine.problems import counted, listed

@@ -6,9 +6,9 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from hexreplay.packs import values
+from hexreplay.library import values
+from hexreplay.library.unit_checks import LAST_TURN, regions_of
 from hexreplay.packs.sheets import Entry, Sheet, Typed, entry, heading
-from hexreplay.packs.unit_checks import LAST_TURN, regions_of
 from hexreplay.packs.writing import with_scenario
 from hexreplay_engine import limits
 from hexreplay_engine.data.packs import Pack

@@ -5,17 +5,18 @@ import os
 import zipfile
 from dataclasses import replace as copy_with
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hexreplay.archive import Archive
 from hexreplay.errors import ConflictError
 from hexreplay.importers.text import read_text
 from hexreplay.importers.vassal import container
+from hexreplay.library.checking import BadPackError, misshapen, problems_of
+from hexreplay.library.shelf import Shelf
 from hexreplay.packs import pictures
-from hexreplay.packs.checking import BadPackError, misshapen, problems_of
-from hexreplay.packs.shelf import Shelf
 from hexreplay.packs.writing import as_files, as_toml
 from hexreplay.store.files import name_of
 from hexreplay.store.packs import StoredPack
@@ -24,9 +25,6 @@ from hexreplay_engine.data.titles import OWN_PREFIX, slug
 from hexreplay_engine.game import Header
 from hexreplay_engine.limits import MEGABYTE, Limit
 from hexreplay_engine.problems import Problem, UnreadableError, quoted, unknown
-
-if TYPE_CHECKING:
-    from hexreplay.archive import Archive
 
 MANIFEST = "pack.toml"
 FORMAT = 1

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hexreplay.drawing.surfaces import Surface
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import describe
 from hexreplay_engine.game import LineId

@@ -1,9 +1,9 @@
 """A game in forms that leave the archive."""
 
+from hexreplay.annotating.appendix.writing import write_appendix
 from hexreplay.errors import ArchiveError
-from hexreplay.publishing.appendix.writing import write_appendix
 from hexreplay.store.notebooks import Notebook
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.notation.writer import write_log
 
 

@@ -4,14 +4,15 @@ import io
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from hexreplay import bundles
 from hexreplay.archive import Archive
 from hexreplay.drawing.figures import Figure
 from hexreplay.drawing.framing import on_the_action
 from hexreplay.errors import RefusedError
 from hexreplay.progress import Progress, silent
-from hexreplay.publishing import bundles, exports, offline, pictures, turn_record
+from hexreplay.publishing import exports, offline, pictures, turn_record
 from hexreplay.store.notebooks import Notebook
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import limits
 
 

@@ -17,7 +17,7 @@ from hexreplay.publishing.captions import cautions
 from hexreplay.publishing.pictures import standalone
 from hexreplay.resources import folder
 from hexreplay.store.notebooks import Notebook
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.problems import counted
 
 STYLES = ("site", "combat", "player", "article", "teasers", "standalone")

@@ -21,7 +21,7 @@ from hexreplay.progress import Progress, silent
 from hexreplay.publishing.captions import cautions, date, dotted, happenings
 from hexreplay.store.note_records import Shape
 from hexreplay.store.notebooks import Notebook
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.pieces import WAITING
 from hexreplay_engine.problems import quoted, unknown
 

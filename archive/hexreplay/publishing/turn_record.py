@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from hexreplay import spreadsheets as tables
 from hexreplay.importers.headings import FIELDS, READING_ONLY
-from hexreplay.publishing import exports, tables
-from hexreplay.views import GameView
+from hexreplay.publishing import exports
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import describe
 from hexreplay_engine.board import Board

@@ -15,7 +15,7 @@ from hexreplay.publishing.articles.documents import of_article
 from hexreplay.publishing.articles.html import Setter, on_the_web_only
 from hexreplay.publishing.articles.parts import Mention
 from hexreplay.publishing.captions import line_name, other_lines
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.problems import Problem
 
 MANIFEST = ".hexreplay-site"

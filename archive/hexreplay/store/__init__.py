@@ -1,1 +1,1 @@
-"""The event log, the stored files, and the read models built from them."""
+"""The event log, the records in it, and the stored files."""

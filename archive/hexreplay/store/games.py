@@ -9,7 +9,7 @@ from typing import Any
 
 from eventsourcing.persistence import StoredEvent
 
-from hexreplay.details import Details
+from hexreplay.describing.details import Details
 from hexreplay.importers.vassal.settings import Settings
 from hexreplay.store import line_records, records
 from hexreplay.store.event_log import EventLog

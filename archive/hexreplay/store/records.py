@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from hexreplay.details import Details
+from hexreplay.describing.details import Details
 from hexreplay.importers.vassal.settings import Settings
 from hexreplay_engine.game import Header, LineId
 

@@ -37,10 +37,10 @@ from hexreplay.web import (
     pack_games,
     packs,
     players,
+    publishing,
     scenarios,
     score,
     settings,
-    sharing,
     sources,
     titles,
     units,
@@ -58,7 +58,7 @@ AREAS = (
     *(home, listing, players, scenarios, compare),
     *(uploads, drafts, sources),
     *(games, units, score, luck, analysis, notes, lines, details, settings),
-    *(sharing, embed, articles, editor),
+    *(publishing, embed, articles, editor),
     *(titles, packs, pack_editors, pack_games),
 )
 

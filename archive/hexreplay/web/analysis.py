@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, request
 
-from hexreplay import analysis_reports
+from hexreplay.analysis import reports as analysis_reports
 from hexreplay.reports import Json
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.requests import game_view

@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from msgspec.structs import replace
 
+from hexreplay.analysis.course import EARNED, TurnEnd, series_name
 from hexreplay.browsing.comparing import Comparison, alike, offered
-from hexreplay.browsing.course import EARNED, TurnEnd, series_name
-from hexreplay.browsing.selection import Selection
+from hexreplay.catalogue.selection import Selection
 from hexreplay.drawing.curves import Curve, curve_of, draw_curves
 from hexreplay.drawing.diagram import draw_diagram
 from hexreplay.drawing.figures import Figure

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.editing import FIELDS, Description, in_words
+from hexreplay.annotating.descriptions import FIELDS, Description, in_words
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.web import listing
 from hexreplay.web.pages import game_page

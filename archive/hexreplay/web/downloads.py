@@ -7,7 +7,7 @@ from pathlib import Path
 
 from flask import Response, send_file
 
-from hexreplay.publishing.tables import as_csv
+from hexreplay.spreadsheets import as_csv
 
 
 def download(data: bytes | Path, name: str, extension: str, media_type: str) -> Response:

@@ -34,11 +34,11 @@ def _proof(draft_id: str) -> Proof:
 def show(draft: str) -> str:
     kept = drafts.folder(archive()).get(draft)
     return render_template(
-        "draft.html",
+        "importing/draft.html",
         draft=kept,
         name=name_of(kept),
         titles=title_choices(),
-        games=editable_games(),
+        games=editable_games(kept.into),
     )
 
 

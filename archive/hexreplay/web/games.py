@@ -12,7 +12,7 @@ from hexreplay.drawing.overlays import NAMES, draw_overlay
 from hexreplay.drawing.sketches import COLOURS
 from hexreplay.errors import NotFoundError
 from hexreplay.publishing import exports
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, game_and_step, game_view, whole_number

@@ -4,8 +4,8 @@ from flask import Blueprint, Response, render_template, request
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
-from hexreplay.browsing.results import OUTCOME_NAMES
-from hexreplay.browsing.selection import Selection, label_key, player_key
+from hexreplay.catalogue.selection import Selection, label_key, player_key
+from hexreplay.describing.results import OUTCOME_NAMES
 from hexreplay.errors import RefusedError
 from hexreplay.web import listing
 from hexreplay.web.requests import archive

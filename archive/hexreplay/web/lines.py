@@ -7,9 +7,9 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
+from hexreplay.annotating import branches, corrections, variations
+from hexreplay.annotating.branching import OrdersError
 from hexreplay.errors import RefusedError
-from hexreplay.publishing import branches, corrections, variations
-from hexreplay.publishing.branching import OrdersError
 from hexreplay.web.requests import archive
 from hexreplay_engine import limits
 from hexreplay_engine.pieces import Point

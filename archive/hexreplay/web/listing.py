@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 import msgspec
 from flask import Blueprint, Response, jsonify, request, url_for
 
-from hexreplay.browsing.selection import Entry, Selection, kind_of, player_address
+from hexreplay.catalogue.selection import Entry, Selection, kind_of, player_address
+from hexreplay.describing.summaries import Summary
 from hexreplay.errors import NotFoundError, RefusedError
-from hexreplay.summaries import Summary
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.requests import archive
 from hexreplay_engine.problems import quoted, unknown

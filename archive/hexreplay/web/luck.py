@@ -2,7 +2,8 @@
 
 from flask import Blueprint
 
-from hexreplay import luck, reports
+from hexreplay import reports
+from hexreplay.analysis import luck
 from hexreplay.drawing import series
 from hexreplay.web.pages import game_page
 from hexreplay.web.requests import game_view

@@ -7,10 +7,12 @@ from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
+from hexreplay.annotating import notes, variations
 from hexreplay.drawing.film import encoded
 from hexreplay.drawing.marginalia import annotations, described
 from hexreplay.errors import ConflictError
-from hexreplay.publishing import notes, prose, variations
+from hexreplay.viewing import prose
+from hexreplay.viewing.wording import subject_of
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, body, game_view
@@ -117,7 +119,7 @@ def index(game: str) -> str:
             "step": step,
             "aside": bool(branch),
             "when": " · ".join(filter(None, (f"Turn {turn}" if turn else "", phase))),
-            "subject": notes.subject_of(note, seen),
+            "subject": subject_of(note, seen),
             "html": prose.render(note.text, seen, href),
         }
 

@@ -11,9 +11,9 @@ from hexreplay.drawing import terrain
 from hexreplay.errors import NotFoundError
 from hexreplay.importers.text import read_text
 from hexreplay.importers.vassal.module import Module
+from hexreplay.library.checking import BadPackError
 from hexreplay.packs import StoredPack, boards, editing, maps, pictures, sheets
 from hexreplay.packs.chart_sheets import chart_sheets
-from hexreplay.packs.checking import BadPackError
 from hexreplay.packs.counter_sheet import counter_sheet
 from hexreplay.packs.scenario_sheets import force_rows, scenario_sheets
 from hexreplay.web.downloads import csv_download

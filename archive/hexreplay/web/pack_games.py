@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from hexreplay.club import sharing
 from hexreplay.errors import RefusedError
 from hexreplay.packs import games
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay.web.pack_pages import form_number, pack_route, pack_url
 from hexreplay.web.pages import game_page
 from hexreplay.web.requests import archive, game_and_step, game_view

@@ -9,7 +9,7 @@ from hexreplay import reports
 from hexreplay.club import sharing
 from hexreplay.drawing.choosing import surface_for
 from hexreplay.drawing.surfaces import Surface
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay.web.requests import archive
 
 

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, jsonify, render_template
 from flask.typing import ResponseReturnValue
 
 from hexreplay.browsing.players import COLUMNS, Named, player, players
-from hexreplay.browsing.selection import Selection
+from hexreplay.catalogue.selection import Selection
 from hexreplay.web import listing
 from hexreplay.web.requests import archive
 

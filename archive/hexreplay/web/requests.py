@@ -9,7 +9,7 @@ from flask import current_app, g, request
 from hexreplay.archive import Archive
 from hexreplay.club.accounts import Account
 from hexreplay.errors import NotFoundError, RefusedError
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.problems import quoted
 
 LARGEST_BODY = 1024 * 1024

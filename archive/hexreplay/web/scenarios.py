@@ -4,9 +4,9 @@ import msgspec
 from flask import Blueprint, Response, jsonify, render_template
 from flask.typing import ResponseReturnValue
 
-from hexreplay.browsing.course import series_name
+from hexreplay.analysis.course import series_name
 from hexreplay.browsing.scenarios import ScenarioFigures, scenario_figures, scenario_of
-from hexreplay.browsing.selection import Selection
+from hexreplay.catalogue.selection import Selection
 from hexreplay.drawing.curves import Curve, curve_of, draw_curves, draw_heat
 from hexreplay.web import listing
 from hexreplay.web.requests import archive

@@ -2,7 +2,7 @@
 
 from flask import Blueprint
 
-from hexreplay import insights, measuring
+from hexreplay.analysis import insights, measuring
 from hexreplay.drawing import series
 from hexreplay.web.pages import game_page
 from hexreplay.web.requests import game_view

@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.configuring import Draft
+from hexreplay.annotating.settings import Draft
 from hexreplay.errors import NotFoundError
 from hexreplay.resources import library
 from hexreplay.web.pages import game_page

@@ -4,8 +4,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import ConflictError, RefusedError
+from hexreplay.library.checking import BadPackError
 from hexreplay.packs import import_file, own, reports
-from hexreplay.packs.checking import BadPackError
 from hexreplay.packs.counter_sheet import extra_values, values_in_use
 from hexreplay.web.pack_pages import form_number, pack_page, pack_url
 from hexreplay.web.requests import archive

@@ -2,10 +2,10 @@
 
 from flask import Blueprint, request, url_for
 
-from hexreplay import formations, histories, measuring
+from hexreplay.analysis import formations, histories, measuring
 from hexreplay.drawing.tracks import draw_surroundings, draw_track
-from hexreplay.publishing import prose
-from hexreplay.views import GameView
+from hexreplay.viewing import prose
+from hexreplay.viewing.views import GameView
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, game_view
 

@@ -1,28 +1,31 @@
 """Imports: the page, and the same for scripts."""
 
+from contextlib import suppress
 from io import BytesIO
 from typing import Any, BinaryIO, cast
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from hexreplay.catalogue.selection import Selection
 from hexreplay.club import sharing
-from hexreplay.errors import RefusedError
+from hexreplay.describing.summaries import Summary
+from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.importers.gathering import Upload
+from hexreplay.importers.outcome import Outcome
 from hexreplay.importers.privacy import without_addresses
 from hexreplay.importing import drafts
-from hexreplay.importing.outcome import Outcome
 from hexreplay.importing.papers import Wishes
 from hexreplay.importing.proofs import name_of
 from hexreplay.jobs.office import Job
 from hexreplay.jobs.tasks import Import, outcome_of
-from hexreplay.summaries import Summary
 from hexreplay.web import jobs
 from hexreplay.web.requests import archive
 from hexreplay_engine.data.scenarios import CUSTOM
 from hexreplay_engine.problems import Problem, counted
 
 blueprint = Blueprint("uploads", __name__)
+GAMES_OFFERED = 300
 PASTED = "pasted text"
 NOTHING_SENT = "Choose a file, or paste a log."
 
@@ -49,17 +52,23 @@ def title_choices() -> list[dict[str, Any]]:
     ]
 
 
-def editable_games() -> list[Summary]:
-    found = archive().catalogue.search()
-    return [game for game in found if archive().may(sharing.game(game.id), "edit")]
+def editable_games(wanted: str) -> list[Summary]:
+    """The latest to change, and the one that is wanted, however old."""
+    catalogue = archive().catalogue
+    found = {
+        each.summary.id: each.summary for each in catalogue.entries(Selection(), GAMES_OFFERED)
+    }
+    with suppress(NotFoundError):
+        found.setdefault(wanted, catalogue.entry(wanted).summary)
+    return [game for game in found.values() if archive().may(sharing.game(game.id), "edit")]
 
 
 def _page(outcome: Outcome) -> str:
     return render_template(
-        "import.html",
+        "importing/form.html",
         outcome=outcome,
         names={game.id: archive().catalogue.entry(game.id).summary.name for game in outcome.games},
-        games=editable_games(),
+        games=editable_games(request.values.get("into", "")),
         drafts={draft.id: (name_of(draft), draft) for draft in drafts.folder(archive()).all()},
         titles=title_choices(),
     )

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hexreplay.annotating import corrections, notes, variations
 from hexreplay.drawing.figures import Figure
-from hexreplay.publishing import corrections, notes, variations
 from hexreplay.publishing.articles.blocks import COLOURS, Block, write_block
 from hexreplay.publishing.articles.drafting import draft
 from hexreplay.publishing.articles.html import Setter

@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
+from hexreplay.annotating import notes
 from hexreplay.drawing import animation, rasters
 from hexreplay.drawing.svg import tag
-from hexreplay.publishing import notes
 from hexreplay.store.note_records import Note, Shape
 from tests.archive.vassal import writer as w
 

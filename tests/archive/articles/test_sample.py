@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from hexreplay import insights
+from hexreplay.analysis import insights
 from hexreplay.drawing.series import combat_luck_plot
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.blocks import WORDS

@@ -5,7 +5,7 @@ import io
 import pytest
 from msgspec.structs import replace
 
-from hexreplay.editing import Description
+from hexreplay.annotating.descriptions import Description
 from hexreplay.store import records, streams
 from tests.archive.browsing.club import log, store
 from tests.archive.vassal import writer as w

@@ -8,9 +8,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from hexreplay.browsing.selection import Selection
-from hexreplay.editing import Description
-from hexreplay.store import catalogue, event_log, games, notebooks, streams
+from hexreplay.annotating.descriptions import Description
+from hexreplay.catalogue import catalogue
+from hexreplay.catalogue.selection import Selection
+from hexreplay.store import event_log, games, notebooks, streams
 from hexreplay.store.note_records import Note, NoteRemoved, NoteWritten, Shape
 from tests.archive.browsing.club import log, season, store
 from tests.archive.vassal import writer as w

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hexreplay.browsing.dates import sortable_date
-from hexreplay.browsing.results import read_result
-from hexreplay.browsing.words import snippet, words_of
+from hexreplay.describing.dates import sortable_date
+from hexreplay.describing.results import read_result
+from hexreplay.describing.words import snippet, words_of
 
 SIDES = ("Israeli", "Egyptian")
 

@@ -5,8 +5,8 @@ import io
 
 import pytest
 
-from hexreplay.editing import Description
-from hexreplay.store import catalogue
+from hexreplay.annotating.descriptions import Description
+from hexreplay.catalogue import catalogue
 from tests.archive.browsing.club import log, season, store
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag

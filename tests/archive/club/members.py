@@ -4,13 +4,13 @@ import io
 import zipfile
 from typing import NamedTuple
 
+from hexreplay.annotating import notes, variations
 from hexreplay.club import sharing
 from hexreplay.club.accounts import Accounts
 from hexreplay.club.guarding import GuardedArchive
 from hexreplay.importers.gathering import Upload
 from hexreplay.importing import import_logs
 from hexreplay.packs import pictures
-from hexreplay.publishing import notes, variations
 from hexreplay.publishing.articles import editing
 from hexreplay.web import create_app
 from hexreplay.web.hosting import Site

@@ -2,8 +2,9 @@
 
 import pytest
 
+from hexreplay.annotating import notes
 from hexreplay.club import sharing
-from hexreplay.publishing import notes, website
+from hexreplay.publishing import website
 from tests.archive.articles.writing import block
 from tests.archive.club.members import text_of
 from tests.archive.club.test_routes import known_routes

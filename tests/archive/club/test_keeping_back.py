@@ -2,9 +2,10 @@
 
 import pytest
 
+from hexreplay.annotating import notes
 from hexreplay.club import sharing
 from hexreplay.errors import ForbiddenError, NotFoundError
-from hexreplay.publishing import notes, website
+from hexreplay.publishing import website
 from hexreplay.publishing.articles import editing
 from tests.archive.articles.writing import every_block
 from tests.archive.club.members import PASSWORD, Club, text_of

@@ -8,11 +8,11 @@ from pathlib import Path
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from hexreplay.annotating import corrections, notes, variations
 from hexreplay.archive import Archive
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.importers.gathering import Upload
 from hexreplay.importing import import_logs
-from hexreplay.publishing import corrections, notes, variations
 from hexreplay.store import streams
 from hexreplay.store.note_records import FindingAccepted, Note, Shape
 from hexreplay_engine.pieces import Point

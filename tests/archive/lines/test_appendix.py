@@ -6,7 +6,8 @@ import pytest
 from hypothesis import Phase, given, settings
 from msgspec.structs import replace
 
-from hexreplay.publishing import exports, notes
+from hexreplay.annotating import notes
+from hexreplay.publishing import exports
 from hexreplay.store.note_records import Shape
 from hexreplay_engine import events as ev
 from hexreplay_engine.notation.revision import facts

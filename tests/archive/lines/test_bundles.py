@@ -8,8 +8,9 @@ import pytest
 from hypothesis import Phase, given, settings
 from msgspec.structs import replace
 
-from hexreplay.publishing import bundles, notes, variations
-from hexreplay.publishing.bundles import packing
+from hexreplay import bundles
+from hexreplay.annotating import notes, variations
+from hexreplay.bundles import packing
 from hexreplay.store import line_records, records
 from hexreplay.store.format import Head, decode, encode, head_after
 from hexreplay.store.note_records import Note, NoteWritten, Shape

@@ -2,8 +2,8 @@
 
 import pytest
 
-from hexreplay.details import Details
-from hexreplay.publishing.carrying import renumbered
+from hexreplay.annotating.carrying import renumbered
+from hexreplay.describing.details import Details
 from hexreplay.store import games, records
 from tests.archive.lines.edits import bring
 from tests.archive.lines.studies import DUEL, pack_giving, said

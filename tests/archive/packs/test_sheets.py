@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from hexreplay import resources
 from hexreplay.packs import editing, reports, sheets
-from hexreplay.publishing.tables import as_csv
+from hexreplay.spreadsheets import as_csv
 from hexreplay.web import create_app
 from hexreplay_engine.data.library import Library
 from hexreplay_engine.game import Header

@@ -16,8 +16,8 @@ from hexreplay.archive import Archive
 from hexreplay.drawing.choosing import embedded_pictures, surface_for
 from hexreplay.errors import ConflictError
 from hexreplay.importers.vassal.module import Module
+from hexreplay.library.checking import BadPackError
 from hexreplay.packs import boards, editing, import_file, own, pictures
-from hexreplay.packs.checking import BadPackError
 from hexreplay.packs.games import choose_pack
 from hexreplay.web import create_app
 from hexreplay_engine.data.scans import Scan

@@ -7,7 +7,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from hexreplay.publishing import notes
+from hexreplay.annotating import notes
 from hexreplay.store.note_records import Note
 from tests.archive.test_luck import BY_HAND
 from tests.archive.vassal import writer as w

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from hexreplay.editing import Description
-from hexreplay.store import catalogue
+from hexreplay.annotating.descriptions import Description
+from hexreplay.catalogue import catalogue
 from hexreplay.web import home
 from tests.archive.browsing.club import log, season, store
 from tests.archive.web.checks import MARKUP, assert_sound

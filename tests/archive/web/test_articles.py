@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from hexreplay.publishing import notes, variations
+from hexreplay.annotating import notes, variations
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.editing import Draft
 from hexreplay.store.note_records import Note, Shape

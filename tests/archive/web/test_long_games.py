@@ -5,8 +5,8 @@ from threading import Event
 import pytest
 from playwright.sync_api import expect
 
-from hexreplay import views
 from hexreplay.drawing import reels
+from hexreplay.viewing import views
 from tests.archive.vassal import pbem
 from tests.archive.vassal import writer as w
 from tests.archive.web.replays import POINTS, at_step, open_replay, view_box

@@ -15,7 +15,7 @@ from hexreplay.importers import headings
 from hexreplay.importers.privacy import without_addresses
 from hexreplay.importers.text import read_text
 from hexreplay.importers.vassal import container
-from hexreplay.publishing.tables import FORMULA_STARTS
+from hexreplay.spreadsheets import FORMULA_STARTS
 from hexreplay_engine import limits
 from hexreplay_engine.problems import UnreadableError
 

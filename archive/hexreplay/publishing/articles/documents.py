@@ -10,7 +10,6 @@ from typing import NamedTuple
 from hexreplay.archive import Archive
 from hexreplay.drawing.surfaces import Surface
 from hexreplay.errors import NotFoundError, RefusedError
-from hexreplay.publishing import prose
 from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.editing import Article, Draft
@@ -21,7 +20,8 @@ from hexreplay.publishing.articles.teasers import in_words
 from hexreplay.publishing.captions import dotted
 from hexreplay.publishing.pictures import located, standalone
 from hexreplay.store.notebooks import Notebook
-from hexreplay.views import GameView
+from hexreplay.viewing import prose
+from hexreplay.viewing.views import GameView
 
 MOST_BLOCKS = 200
 SurfaceOf = Callable[[GameView], Surface]

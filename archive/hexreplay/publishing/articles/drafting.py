@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from hexreplay import insights
+from hexreplay.analysis import insights
 from hexreplay.drawing import static_charts
 from hexreplay.drawing.figures import Figure, Overlay
 from hexreplay.drawing.framing import on_the_action, on_the_armies
@@ -16,7 +16,7 @@ from hexreplay.publishing.articles.markdown import escaped
 from hexreplay.publishing.pictures import drawings_at
 from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.game import StepId
 from hexreplay_engine.problems import counted, listed

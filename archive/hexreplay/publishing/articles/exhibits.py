@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from hexreplay import insights, reports
+from hexreplay import reports
+from hexreplay.analysis import insights
 from hexreplay.drawing import static_charts
 from hexreplay.drawing.cards import combat_card
 from hexreplay.drawing.diagram import draw_diagram
@@ -19,7 +20,7 @@ from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.parts import Span, Table
 from hexreplay.publishing.captions import cautions, date, dotted, happenings
 from hexreplay.publishing.pictures import step_of
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.analysis.history import with_drags_joined
 from hexreplay_engine.game import Game
 from hexreplay_engine.problems import counted, listed, quoted

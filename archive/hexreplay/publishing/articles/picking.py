@@ -18,7 +18,7 @@ from hexreplay.publishing.articles.parts import Fault
 from hexreplay.publishing.articles.reading import read
 from hexreplay.publishing.captions import date, happenings, line_name, other_lines
 from hexreplay.publishing.pictures import drawings_at, located, standalone
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 
 
 class Choices(Struct, frozen=True):

@@ -6,9 +6,9 @@ from pathlib import Path
 import msgspec
 
 from hexreplay import resources
+from hexreplay.annotating import notes, variations
 from hexreplay.archive import Archive
 from hexreplay.errors import ArchiveError, NotFoundError
-from hexreplay.publishing import notes, variations
 from hexreplay.publishing.articles import editing
 from hexreplay.store.note_records import Glyph, Note, Shape
 from hexreplay_engine.problems import Problem, quoted

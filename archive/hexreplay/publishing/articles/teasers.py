@@ -17,7 +17,7 @@ from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.editing import Article
 from hexreplay.publishing.articles.parts import Paragraph, plain
 from hexreplay.publishing.articles.reading import read
-from hexreplay.views import GameView
+from hexreplay.viewing.views import GameView
 
 THUMBNAIL = (720, 360)
 

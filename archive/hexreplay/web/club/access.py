@@ -27,12 +27,18 @@ FOR_OWNERS = ("grants.",)
 # What was there before an edit, and the mail that a game came in, are not published with it.
 FOR_EDITORS = (
     *("sources.", "details.", "settings.", "pack_editors.", "titles.sides", "lines.order"),
-    *("sharing.bundle", "articles.history", "editor.edit"),
+    *("publishing.bundle", "articles.history", "editor.edit"),
 )
-WRITE_ELSEWHERE = {"sharing.add_figure", "sharing.draft", "pack_games.save_position"}
+WRITE_ELSEWHERE = {"publishing.add_figure", "publishing.draft", "pack_games.save_position"}
 WITH_HIDDEN_PIECES = {
     *("games.replay", "games.frames", "games.overlays", "games.hex_at"),
-    *("embed.show", "api.position", "listing.thumbnail", "sharing.diagram", "sharing.preview"),
+    *(
+        "embed.show",
+        "api.position",
+        "listing.thumbnail",
+        "publishing.diagram",
+        "publishing.preview",
+    ),
 }
 
 

@@ -17,7 +17,7 @@ GUESSES_FROM_ONE_PLACE = RateLimitItemPerMinute(30, 15)
 GUESSES_AT_ONE_NAME = RateLimitItemPerHour(100)
 """High, since anyone can use it to keep a member from signing in."""
 COSTLY = {
-    *("sharing.diagram", "sharing.preview", "sharing.export", "sharing.bundle"),
+    *("publishing.diagram", "publishing.preview", "publishing.export", "publishing.bundle"),
     *("articles.export", "packs.export", "uploads.receive", "uploads.store"),
 }
 COSTLY_SHARE = 20

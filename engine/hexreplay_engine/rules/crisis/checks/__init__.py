@@ -11,7 +11,9 @@ from hexreplay_engine.rules.crisis.checks import (
     organisation,
     politics,
     replacements,
+    responses,
     sequence,
+    support,
     upkeep,
 )
 
@@ -20,6 +22,8 @@ _PARTS = (
     movement,
     canal,
     attacks,
+    support,
+    responses,
     aftermath,
     bombardment,
     organisation,

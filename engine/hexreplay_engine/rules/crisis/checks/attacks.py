@@ -1,7 +1,6 @@
-"""Declaring a ground combat, and all that is added to it before the roll (9.0, 10.1)."""
+"""Declaring a ground combat, and reading its result (9.0)."""
 
-from collections import Counter as Tally
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 
 from hexreplay_engine import events as ev
@@ -9,25 +8,18 @@ from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.problems import listed
 from hexreplay_engine.rules.crisis import (
     ambushes,
-    command,
     fights,
     odds,
-    shelling,
-    supply,
     tables,
     terms,
     zones,
 )
-from hexreplay_engine.rules.crisis.checks.triggers import about
-from hexreplay_engine.rules.crisis.memory import Errand, Fight, Party
 from hexreplay_engine.rules.crisis.play import Crisis
-from hexreplay_engine.rules.crisis.terms import EGYPTIAN, Result
-from hexreplay_engine.rules.crisis.units import unknown
+from hexreplay_engine.rules.crisis.terms import Result
 from hexreplay_engine.rules.findings import Fault, Gap
 from hexreplay_engine.rules.rule import PhaseEnded, Reports, Rules
 
 rules = Rules()
-_MOST_GUNS = 3
 
 
 @rules.check("3.3.4 17.2.2", on=ev.CombatDeclared)
@@ -116,205 +108,6 @@ def unfought(play: Crisis) -> Iterator[tuple[Piece, list[Piece]]]:
         elif spared := [foe for foe in foes if foe.id not in fought | told]:
             told.update(foe.id for foe in spared)
             yield unit, spared
-
-
-def _party(play: Crisis, event: ev.SupportGiven, unit: Piece) -> tuple[Fight, Party, list[Piece]]:
-    fight = play.fights[event.combat or 0]
-    party = fight.party(unit.side)
-    return fight, party, odds.fighters(play, party)
-
-
-@rules.check("10.1 17.1.4", on=ev.SupportGiven)
-def guns_may_support(play: Crisis, event: ev.SupportGiven) -> Reports:
-    guns = list(map(play.unit, event.pieces if event.kind == terms.SUPPORT else ()))
-    for at, gun in enumerate(guns):
-        fight, party, friends = _party(play, event, gun)
-        earlier = [*party.guns, *(each.id for each in guns[:at] if each.side == gun.side)]
-        if sum(each not in party.units for each in (*earlier, gun.id)) > _MOST_GUNS:
-            yield Fault(
-                f"A side has the support of {_MOST_GUNS} artillery units at most.", gun.side
-            )
-        yield from gun_faults(play, gun, fight, friends)
-
-
-def gun_faults(play: Crisis, gun: Piece, fight: Fight, friends: Sequence[Piece]) -> Reports:
-    name, profile = gun.counter.name, play.profile(gun)
-    if profile.kind not in terms.ARTILLERY or not gun.hex or gun.id in play.turn.fired:
-        yield Fault(f"{name} is not artillery that has yet to fire.", gun.id)
-        return
-    why, rests_on = supply.unfit(play, gun)
-    in_the_line = any(unit.hex == gun.hex for unit in friends)
-    if why.startswith("in an enemy") and in_the_line:
-        fed, led = supply.supplied(play, gun), command.commanded(play, gun)
-        why = "" if fed.holds and led.holds else "out of supply or command"
-    if why:
-        yield Fault(f"{name} is {why}, and cannot give support.", gun.id, rests_on)
-    if (reach := profile.fixed("range")) is None:
-        yield unknown("range")
-    elif play.ground.grid.nearest(gun.hex, (unit.hex for unit in friends)) > reach:
-        yield Fault(
-            f"No friend in the combat is within the {reach} hexes' range of {name}.", gun.id
-        )
-    if all(unit.counter.type == "commando" for unit in friends):
-        yield Fault("Commandos who fight alone have no artillery support.", gun.id, rule="17.1.4")
-    elif fight.ambush and not in_the_line:
-        yield Fault("A fight with an ambusher has no support from afar.", gun.id, rule="17.2.2")
-    if gun.side == EGYPTIAN and profile.dedicated:
-        if all(play.profile(unit).hq != profile.hq for unit in friends):
-            yield Fault(f"{name} supports only its own division.", gun.id)
-    elif shelling.is_divisional(play, gun) and not any(
-        command.reaches(play, hq, unit.hex)
-        for hq in command.own_headquarters(play, gun)
-        for unit in friends
-    ):
-        yield Fault(f"{name} supports only units within the radius of its own division.", gun.id)
-
-
-@rules.check("5.3", on=ev.SupportGiven)
-def commanders_may_lead(play: Crisis, event: ev.SupportGiven) -> Reports:
-    leaders = list(map(play.unit, event.pieces if event.kind == terms.LEADER else ()))
-    for at, leader in enumerate(leaders):
-        _, party, friends = _party(play, event, leader)
-        if party.leader or any(each.side == leader.side for each in leaders[:at]):
-            yield Fault("Only one commander of a side leads in a combat.", leader.id)
-        yield from leader_faults(play, leader, friends)
-
-
-def leader_faults(play: Crisis, leader: Piece, friends: Sequence[Piece]) -> Reports:
-    name = leader.counter.name
-    if leader.counter.type != "commander" or leader.id in play.turn.committed:
-        yield Fault(f"{name} is not a commander who is free to lead.", leader.id)
-        return
-    own = (
-        command.own_headquarters(play, leader)
-        if play.profile(leader).hq or leader.id in play.war.commands
-        else []
-    )
-    afar = any(
-        hq.hex == leader.hex
-        and hq.counter.type in terms.HIGHER_HQS
-        and all(command.reaches(play, hq, unit.hex) for unit in friends)
-        for hq in own
-    )
-    if not afar and all(unit.hex != leader.hex for unit in friends):
-        rests_on = tuple(each for hq in own for each in command.basis(play, hq))
-        yield Fault(
-            f"{name} is neither with the units nor at a headquarters that reaches them.",
-            leader.id,
-            rests_on,
-        )
-    divisional = leader.side == EGYPTIAN and play.profile(leader).dedicated
-    if divisional and all(play.profile(u).hq != play.profile(leader).hq for u in friends):
-        yield Fault(f"{name} leads only where his own division fights.", leader.id)
-
-
-@rules.check("9.1.2", on=ev.SupportGiven)
-def headquarters_may_command(play: Crisis, event: ev.SupportGiven) -> Reports:
-    for hq in map(play.unit, event.pieces if event.kind == terms.COMMAND else ()):
-        fight, party, _ = _party(play, event, hq)
-        others = (play.fights[combat.number] for combat in play.phase_combats)
-        if hq.id not in party.able_hqs:
-            message = f"{hq.counter.name} cannot command every {hq.side} unit in this combat."
-            yield Fault(message, hq.id, (*fight.rests_on, *command.basis(play, hq)))
-        elif command.commands_once(play, hq) and any(
-            each.party(hq.side).hq == hq.id for each in others
-        ):
-            yield Fault(f"{hq.counter.name} commands one combat in a phase.", hq.id)
-
-
-@rules.check("9.2.2", on=ev.Acted, needs=tables.needs(Snafu="9.2.2"))
-@about("snafu")
-def one_snafu_check_each(play: Crisis, errand: Errand) -> Reports:
-    if not (now := fights.current(play)):
-        yield Fault("A Snafu check comes after an attack is declared, and before its roll.")
-    elif now[1].party(errand.side).snafu:
-        yield Fault(f"The {errand.side}s have made their Snafu check for this combat.")
-
-
-@rules.check("8.1 9.2.3", on=ev.Moved)
-def one_reserve_answers_an_attack(play: Crisis, event: ev.Moved) -> Reports:
-    if event.how != terms.RESERVE:
-        return
-    now, movers = fights.current(play), list(map(play.unit, event.pieces))
-    if not now or now[1].ambush or movers[0].side == now[0].side:
-        yield Fault(
-            "A Combat Reserve answers an enemy attack that has been declared and not rolled."
-        )
-        return
-    combat, fight = now
-    if fight.defense.snafu and fight.defense.snafu.no_reserves:
-        yield Fault("The defender's snafu forbids reserves.", rule="9.2.3")
-    sent = [*map(play.unit, fight.defense.reserves), *movers]
-    kinds = Tally(u.counter.type == "commander" for u in sent if u.id not in play.war.riders)
-    senders = [u for u in play.board.at(movers[0].hex) if u.counter.type in terms.HIGHER_HQS]
-    other_hq = fight.reserve_hq and all(hq.id != fight.reserve_hq for hq in senders)
-    if max(kinds.values(), default=0) > 1 or other_hq:
-        yield Fault("One headquarters may send one unit and one commander to a combat.")
-    elif senders and not any(
-        command.reaches(play, hq, h) for hq in senders for h in combat.targets
-    ):
-        yield Fault(
-            f"The attack is beyond the reach of {senders[0].counter.name}.",
-            "",
-            command.basis(play, senders[0]),
-        )
-
-
-@rules.check("9.5 9.2.4 17.2.1", on=ev.Acted, needs=tables.needs(Antitank="9.5 17.2.1"))
-@about("antitank")
-def antitank_fire_has_a_target(play: Crisis, errand: Errand) -> Reports:
-    now, ambush, firers = fights.current(play), play.phase.ambush, ambushes.firers(play, errand)
-    ambushing = bool(
-        ambush and ambush.sprung and not ambush.fired and ambush.commando in [u.id for u in firers]
-    )
-    if errand.detail == "doubled" and not ambushing:
-        yield Fault("Only a commando whose ambush has succeeded doubles its fire.", rule="17.2.1")
-    if not ambushing and (not now or now[1].ambush or errand.side == now[0].side):
-        yield Fault(
-            "Antitank fire is the defender's, between an attack's declaration and its roll.",
-            rule="9.2.4",
-        )
-        return
-    if not ambushing and not ambushes.targets(play, errand):
-        yield Fault(f"No tanks or mechanized infantry attack from {errand.place or 'a named hex'}.")
-    for unit in firers:
-        near = unit.hex and errand.place in (unit.hex, *play.ground.grid.neighbours[unit.hex])
-        spent = unit.id in play.phase.antitank and not ambushing
-        if not near or spent or play.profile(unit).figure("antitank") == 0:
-            message = f"{unit.counter.name} has no unused Antitank Factor next to {errand.place}."
-            yield Fault(message, unit.id)
-
-
-@rules.check("17.2", on=ev.Acted)
-@about("ambush")
-def commandos_lie_in_wait(play: Crisis, errand: Errand) -> Reports:
-    if (
-        len(errand.units) != 1
-        or errand.units[0].counter.type != "commando"
-        or not errand.units[0].hex
-    ):
-        yield Fault("An ambush is made by one commando unit, as in “ambush commando 1 at 3010”.")
-        return
-    unit, move, now = errand.units[0], play.phase.last_move, fights.current(play)
-    reached = (unit.hex, *play.going.zone_from(unit.hex, tank=False))
-    passing = move and move.path[-1] == errand.place and play.unit(move.pieces[0]).side != unit.side
-    attacked = (
-        now
-        and unit.id in now[0].defenders
-        and errand.place in map(now[0].start.get, now[0].attackers)
-    )
-    if any(each.counter.type != "commando" for each in play.friends_at(unit.hex, unit.side)):
-        yield Fault(f"{unit.counter.name} is stacked with other troops, and cannot ambush.")
-    elif unit.id in play.phase.ambushers:
-        yield Fault(f"{unit.counter.name} has sprung its one ambush of this phase.")
-    elif play.phase.ambush and play.phase.ambush.hex == errand.place and not attacked:
-        yield Fault(f"One commando may try to ambush a stack at {errand.place}.")
-    elif not attacked and not (passing and errand.place in reached):
-        message = (
-            f"No enemy has just entered {errand.place} beside {unit.counter.name}, "
-            "or attacks it from there."
-        )
-        yield Fault(message, "", (play.ground.basis,) * bool(passing))
 
 
 @rules.check(

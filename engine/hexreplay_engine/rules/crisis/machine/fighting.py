@@ -18,7 +18,7 @@ from hexreplay_engine.rules.crisis import (
     terms,
     zones,
 )
-from hexreplay_engine.rules.crisis.checks import attacks
+from hexreplay_engine.rules.crisis.checks import attacks, support
 from hexreplay_engine.rules.crisis.machine import flying
 from hexreplay_engine.rules.crisis.machine.staff import Staff, ids, names
 from hexreplay_engine.rules.crisis.memory import Errand, Fight, Party
@@ -106,13 +106,13 @@ def _helpers(play: Crisis, fight: Fight, party: Party) -> tuple[list[Piece], lis
     guns = (
         u
         for u in own
-        if u.counter.type in terms.ARTILLERY and sound(attacks.gun_faults(play, u, fight, friends))
+        if u.counter.type in terms.ARTILLERY and sound(support.gun_faults(play, u, fight, friends))
         if not command.chain(play, [u]).favours
     )
     leaders = (
         u
         for u in own
-        if u.counter.type == "commander" and sound(attacks.leader_faults(play, u, friends))
+        if u.counter.type == "commander" and sound(support.leader_faults(play, u, friends))
     )
     return list(islice(guns, 2)), list(islice(leaders, 1))
 

@@ -1,0 +1,1 @@
+"""What is worked out from a whole game: histories, turning points and luck."""

@@ -1,0 +1,124 @@
+"""Was it the dice? A game's rolls and combats against fair dice, with the answer in words."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from hexreplay.analysis import measuring
+from hexreplay.viewing.views import GameView
+from hexreplay_engine.analysis.dice import Roll, Tally, read_rolls, tallies
+from hexreplay_engine.analysis.luck import Fortune, Gamble, LeftOut, fortune, weigh
+from hexreplay_engine.analysis.significance import FEWEST, how_often
+from hexreplay_engine.problems import counted
+from hexreplay_engine.provenance import Basis
+
+UNNAMED = "Unnamed"
+VERDICTS = {
+    "too_few": "Too few to judge",
+    "ordinary": "Nothing unusual",
+    "unusual": "Somewhat unusual",
+    "very_unusual": "Very unusual",
+}
+
+
+@dataclass(frozen=True)
+class Luck:
+    rolls: list[Roll]
+    tallies: list[Tally]
+    gambles: list[Gamble]
+    left_out: list[LeftOut]
+    attacks: list[Fortune]
+    """Each side's own attacks."""
+    net: Fortune | None
+    """All the combats, as the luckier side sees them."""
+    convention: str
+    yardstick: str
+
+    @property
+    def unread(self) -> int:
+        return sum(not roll.dice for roll in self.rolls)
+
+    @property
+    def oddest(self) -> Tally | None:
+        return max(self.tallies, key=lambda each: list(VERDICTS).index(each.verdict), default=None)
+
+    @property
+    def reasons(self) -> Counter[str]:
+        return Counter(each.reason for each in self.left_out)
+
+    @property
+    def rests_on(self) -> Counter[Basis]:
+        return Counter(basis for each in self.gambles for basis in each.rests_on)
+
+
+@measuring.kept_with_the_view
+def luck_of(view: GameView) -> Luck:
+    book, sides, combats = measuring.rulebook(view), measuring.sides(view), view.review.combats
+    chance = book.chance if book else None
+    rolls = read_rolls(
+        view.steps, measuring.passed_over(view), combats, chance, view.review.rollers
+    )
+    weighed: list[Gamble | LeftOut] = []
+    if view.setting and chance:
+        board, charts = view.board(), view.setting.title.charts
+        weighed = [weigh(combat, charts, chance, board) for combat in combats.values()]
+        weighed.sort(key=lambda each: each.step)
+    gambles = [each for each in weighed if isinstance(each, Gamble)]
+    attacks = [fortune(side, [each for each in gambles if each.side == side]) for side in sides]
+    luckier = max(attacks, key=lambda each: each.luck) if gambles else None
+    order = list(dict.fromkeys((*sides, *(roll.by for roll in rolls))))
+    return Luck(
+        rolls,
+        sorted(tallies(rolls), key=lambda each: (each.dice, order.index(each.by))),
+        gambles,
+        [each for each in weighed if isinstance(each, LeftOut)],
+        attacks if gambles else [],
+        fortune(luckier.side, gambles) if luckier else None,
+        chance.convention if chance else "",
+        chance.yardstick if chance else "",
+    )
+
+
+def signed(value: float) -> str:
+    return f"{value:+.1f}" if round(value, 1) else "0.0"
+
+
+def dice_in_words(tally: Tally) -> str:
+    average = f"{counted(tally.rolls, 'roll')}, averaging {tally.mean:.2f}"
+    text = f"{average} against a fair {tally.dice.mean:g}."
+    if tally.verdict == "too_few":
+        return f"{text} It takes at least {FEWEST} rolls to say anything."
+    text += f" Fair dice are at least that far out {how_often(tally.chance)}"
+    if tally.uneven is None:
+        return f"{text}."
+    return f"{text}, and spread as unevenly {how_often(tally.uneven)}."
+
+
+def dice_headline(oddest: Tally) -> str:
+    if oddest.verdict == "too_few":
+        return "Too few rolls to blame the dice"
+    if oddest.verdict == "ordinary":
+        return "The dice were within the ordinary"
+    whose = f"The rolls of {oddest.by}" if oddest.by else "The rolls"
+    return f"{whose} were {VERDICTS[oddest.verdict].lower()}"
+
+
+def headline(net: Fortune) -> str:
+    if net.verdict == "too_few":
+        return "Too few combats to blame the dice"
+    if net.verdict == "ordinary":
+        return "The dice were within the ordinary"
+    return f"The dice {'strongly ' * (net.verdict == 'very_unusual')}favoured the {net.side} side"
+
+
+def fortune_in_words(net: Fortune, yardstick: str) -> str:
+    text = f"Over {counted(net.combats, 'combat')}, "
+    if round(net.luck, 1):
+        text += f"the {net.side} side came out {net.luck:.1f} ahead of the odds"
+        text += f", where {yardstick}." if yardstick else "."
+    else:
+        text += "the results came to just what the odds promised."
+    if net.verdict == "too_few":
+        return f"{text} It takes at least {FEWEST} combats to say anything."
+    return (
+        f"{text} Fair dice favour one side or the other at least as much {how_often(net.chance)}."
+    )

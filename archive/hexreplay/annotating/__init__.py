@@ -1,0 +1,1 @@
+"""What people add to a stored game: notes, variations, corrections, details and settings."""

@@ -1,0 +1,36 @@
+"""A game's tree of lines, as a reader is told of it."""
+
+from typing import Any
+
+from hexreplay.archive import Archive
+from hexreplay.errors import NotFoundError
+from hexreplay.store import games
+from hexreplay.viewing.views import GameView
+from hexreplay.viewing.wording import first_order
+from hexreplay_engine.game import GameId, Line, LineId
+from hexreplay_engine.problems import quoted
+
+
+def listed(view: GameView) -> list[dict[str, Any]]:
+    """In the order of opening, so each line comes after its parent."""
+    return [
+        {
+            "id": line.id,
+            "parent": line.parent,
+            "first_step": line.first_order,
+            "last_step": line.last_step,
+            "kind": line.kind,
+            "name": line.name,
+            "author": line.author,
+            "hidden": line.hidden,
+            "first_order": first_order(view, line),
+        }
+        for line in view.game.lines.values()
+    ]
+
+
+def find(archive: Archive, line_id: str) -> tuple[GameId, Line]:
+    """The variation or correction that a short link names."""
+    if not (game := games.game_of(archive.log, line_id)):
+        raise NotFoundError(f"There is no variation {quoted(line_id)} in this archive.")
+    return game, archive.view(game).game.lines[LineId(line_id)]

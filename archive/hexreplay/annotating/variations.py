@@ -1,0 +1,220 @@
+"""“What if” from any step, by typing orders or dragging a counter."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hexreplay.annotating.branching import OrdersError, Position, follow, graft, open_lines
+from hexreplay.annotating.notes import FURTHEST_PIXEL, tidy_name
+from hexreplay.archive import Archive
+from hexreplay.drawing.surfaces import TitleSurface
+from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.importers.privacy import without_addresses
+from hexreplay.importers.vassal.labels import VassalLabels
+from hexreplay.importers.vassal.snapping import nearest_centre, snapped
+from hexreplay.store import games, line_records
+from hexreplay.store.streams import now
+from hexreplay.viewing.views import GameView
+from hexreplay_engine import events as ev
+from hexreplay_engine.data.titles import Setting
+from hexreplay_engine.game import Game, LineId, StepId
+from hexreplay_engine.hexes import Hex
+from hexreplay_engine.notation.dragging import meant
+from hexreplay_engine.notation.lines import split
+from hexreplay_engine.notation.revision import Typed, parsed
+from hexreplay_engine.pieces import PieceId, Place, Point
+from hexreplay_engine.problems import UnreadableError, quoted
+
+SOURCE = "Variation"
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+class Landing(NamedTuple):
+    """Where the replay should go, and what its user should be told."""
+
+    branch: LineId | None
+    """None for the main line."""
+    step: int
+    at: StepId
+    notes: list[str]
+
+
+def landing(game: Game, at: Position, notes: list[str]) -> Landing:
+    branch = None if at.line == game.main else at.line
+    return Landing(branch, at.step, game.step_id(at.step, at.line), notes)
+
+
+def scrubbed(text: str) -> str:
+    """As it would be read from a file, so that it can be written to one and read back."""
+    return without_addresses(unicodedata.normalize("NFC", _CONTROL.sub(" ", text)))
+
+
+def position(game: Game, at: str, branch: str | None = None) -> Position:
+    """A step, on the line being read if that passes through it."""
+    if not (found := game.locate(at)):
+        raise NotFoundError(f"This game has no step {quoted(at)}.")
+    line, step = found
+    if branch and (read := game.lines.get(LineId(branch))) is None:
+        raise NotFoundError(f"This game has no line {quoted(branch)}.")
+    if branch and read and step <= read.last_step and game.step_id(step, read.id) == at:
+        line = read.id
+    return Position(line, step)
+
+
+def typed_setting(view: GameView, refusal: str) -> Setting:
+    if not view.typed or not view.setting:
+        raise RefusedError(refusal)
+    return view.setting
+
+
+def read_orders(text: str, file: str, setting: Setting, steps: Sequence[ev.Step]) -> list[Typed]:
+    entries, problems = parsed(split(scrubbed(text)), file, setting, steps)
+    if problems:
+        raise OrdersError(problems)
+    return entries
+
+
+def play(
+    archive: Archive, game_id: str, at: str, branch: str | None, author: str, orders: str
+) -> Landing:
+    stored = archive.stored(game_id)
+    start = position(stored.game, at, branch)
+    refusal = "A VASSAL game has no typed orders. Drag a counter to make a variation."
+    setting = typed_setting(archive.view_of(stored, start.line), refusal)
+    if not (entries := read_orders(orders, SOURCE, setting, stored.game.steps(start.line))):
+        raise RefusedError("Type an order, such as “2311-2211”, or drag a counter.")
+    change = games.Change(stored.game.id, stored)
+    end = follow(change, setting, start, entries, tidy_name(author))
+    return _commit(archive, stored.game, change, end, [])
+
+
+def drag(
+    archive: Archive,
+    game_id: str,
+    at: str,
+    branch: str | None,
+    author: str,
+    unit: PieceId,
+    to: Hex | Point,
+) -> Landing:
+    stored = archive.stored(game_id)
+    game, author = stored.game, tidy_name(author)
+    start = position(game, at, branch)
+    view = archive.view_of(stored, start.line)
+    if unit not in view.board(start.step).pieces:
+        raise RefusedError(f"There is no unit {quoted(unit)} at this step.")
+    if isinstance(to, Point) and max(abs(to.x), abs(to.y)) > FURTHEST_PIXEL:
+        raise RefusedError(_OFF_THE_MAP)
+    kept = view.steps[: start.step + 1]
+    change = games.Change(game.id, stored)
+    notes: list[str] = []
+    if view.typed and view.setting:
+        label = _hex(view, view.setting, to)
+        if not (end := _already_dragged(game, start, unit, label)):
+            try:
+                orders, notes = meant(view.setting, kept, unit, label)
+            except UnreadableError as error:
+                raise RefusedError(str(error)) from error
+            entries = read_orders("\n".join(orders), SOURCE, view.setting, kept)
+            end = follow(change, view.setting, start, entries, author)
+    else:
+        point = _point(view, start.step, unit, to)
+        moved = ev.Moved((unit,), (point,), source=ev.Source(SOURCE))
+        end = _already_dragged(game, start, unit, point) or graft(
+            change, start, [*kept, (moved,)], author
+        )
+    return _commit(archive, game, change, end, notes)
+
+
+_OFF_THE_MAP = "That is not on the map. Drop the counter on the map."
+
+
+def _hex(view: GameView, setting: Setting, to: Hex | Point) -> Hex:
+    grid = setting.map.grid
+    if isinstance(to, str):
+        if not (label := grid.find(to)):
+            raise RefusedError(f"Hex {quoted(to)} is not on the map. Check the number.")
+        return label
+    surface = TitleSurface(view, setting)
+    spots = {label: spot[1:] for label in grid.hexes if (spot := surface.spot(label))}
+    label = min(spots, key=lambda each: math.dist(spots[each], (to.x, to.y)))
+    reach = max(
+        (math.dist(spots[label], spots[each]) for each in grid.neighbours[label]), default=0
+    )
+    if to.map not in surface.maps or math.dist(spots[label], (to.x, to.y)) > reach:
+        raise RefusedError(_OFF_THE_MAP)
+    return label
+
+
+def _point(view: GameView, step: int, unit: PieceId, to: Hex | Point) -> Point:
+    board = view.board(step)
+    if isinstance(to, str):
+        raise RefusedError("A VASSAL piece moves to a point of a map, not to a hex's number.")
+    in_use = {place.map for place in board.stacks if isinstance(place, Point)}
+    if to.map not in in_use | board.maps.keys() or min(to.x, to.y) < 0:
+        raise RefusedError(_OFF_THE_MAP)
+    panels = board.maps.get(to.map)
+    if view.module:
+        to = snapped(view.module, panels, to)
+    elif isinstance(view.labels, VassalLabels) and (grid := view.labels.grids.of((to.map, panels))):
+        to = Point(to.map, *map(round, nearest_centre(grid.lattice, to.x, to.y)))
+    # VASSAL rounds a hex's centre in its own way, and the piece should join a stack that is there.
+    near = (
+        place
+        for place in board.stacks
+        if isinstance(place, Point) and place.map == to.map
+        if math.dist((place.x, place.y), (to.x, to.y)) <= 3
+    )
+    to, piece = next(near, to), board.pieces[unit]
+    if piece.status == "eliminated":
+        raise RefusedError("That piece has left the game. Go back to an earlier step.")
+    if piece.place == to:
+        raise RefusedError("The piece is there already. Drag it somewhere else.")
+    return to
+
+
+def _already_dragged(game: Game, start: Position, unit: PieceId, to: Place) -> Position | None:
+    """The next step of any line that takes just this unit there, by whatever path."""
+
+    def does(step: Sequence[ev.Event]) -> bool:
+        moves = [(e.pieces, e.path[-1]) for e in step if isinstance(e, ev.Moved)]
+        return moves == [((unit,), to)]
+
+    lines = (line for line in open_lines(game, start) if does(game.steps(line)[start.step + 1]))
+    return next((Position(line, start.step + 1) for line in lines), None)
+
+
+def _commit(
+    archive: Archive, before: Game, change: games.Change, end: Position, notes: list[str]
+) -> Landing:
+    game = change.game
+    line = game.lines[game.owner(end.step, end.line)]
+    if line.hidden:
+        change.record(line_records.LineLabelled(line.id, now(), line.name))
+        notes.append("This variation was hidden, and is now shown again.")
+    elif line.id not in before.lines and line.repeats:
+        notes.append(f"With these orders, the losses at step {line.first_step} are different.")
+    elif not change.events and line.kind != "variation":
+        notes.append("That is what was played.")
+    if change.events:
+        archive.log.append(change.events)
+    return landing(game, end, notes)
+
+
+def label(
+    archive: Archive, game_id: str, line_id: str, name: str | None, hidden: bool | None
+) -> None:
+    """Name, hide or restore a line. None leaves a thing as it is."""
+    stored = archive.stored(game_id)
+    if not (line := stored.game.lines.get(LineId(line_id))):
+        raise NotFoundError(f"This game has no line {quoted(line_id)}.")
+    if line.kind != "variation":
+        raise RefusedError("Only a variation can be named or hidden.")
+    name = line.name if name is None else tidy_name(name)
+    hidden = line.hidden if hidden is None else hidden
+    if (name, hidden) != (line.name, line.hidden):
+        change = games.Change(stored.game.id, stored)
+        change.record(line_records.LineLabelled(line.id, now(), name, hidden))
+        archive.log.append(change.events)

@@ -1,0 +1,1 @@
+"""The read models: lists, search and sums over every game."""

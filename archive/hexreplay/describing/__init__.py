@@ -1,0 +1,1 @@
+"""What a game is called, when it was played, and who won."""

@@ -1,0 +1,110 @@
+"""Publishing a game: its pictures, its files, and the articles that are made from it."""
+
+import msgspec
+from flask import Blueprint, Response, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hexreplay.drawing.figures import Figure
+from hexreplay.errors import RefusedError
+from hexreplay.jobs.tasks import GameExport
+from hexreplay.publishing import pictures
+from hexreplay.publishing.articles import drafting, editing, picking
+from hexreplay.publishing.articles.blocks import Block
+from hexreplay.publishing.formats import Wanted, export_game, refuse_early
+from hexreplay.viewing.views import GameView
+from hexreplay.web import jobs
+from hexreplay.web.downloads import download
+from hexreplay.web.pages import game_page, surface_of
+from hexreplay.web.requests import archive, body, game_and_step, game_view, whole_number
+
+blueprint = Blueprint("publishing", __name__, url_prefix="/games/<game>")
+# A drawing that is opened by itself runs no script, and fetches nothing.
+PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+
+
+class NewFigure(msgspec.Struct, frozen=True):
+    figure: Figure
+    caption: str = ""
+    article: str = ""
+
+
+def _wanted(game: str) -> tuple[GameView, Wanted]:
+    sizes = whole_number("from"), whole_number("width")
+    if not (written := request.args.get("figure")):
+        view, step = game_and_step(game)
+        return view, Wanted(step, None, *sizes)
+    try:
+        figure = msgspec.json.decode(written, type=Figure)
+    except msgspec.MsgspecError as error:
+        raise RefusedError(f"The figure in this address cannot be read: {error}.") from error
+    view, step = pictures.located(archive(), game, figure.at)
+    return view, Wanted(step, figure, *sizes)
+
+
+def _name(view: GameView, step: int | None) -> str:
+    return view.summary.name[:60] + ("" if step is None else f" step {step}")
+
+
+@blueprint.get("/publish")
+def show(game: str) -> str:
+    view, wanted = _wanted(game)
+    step = view.last if wanted.step is None else wanted.step
+    figure = wanted.figure or Figure(view.game.step_id(step, view.line))
+    return game_page(
+        "publish",
+        view,
+        block=msgspec.to_builtins(Block("figure", game, figure)),
+        step=step,
+        written=[each for each in editing.listing(archive()) if game in each.content.text],
+        most_frames=pictures.MOST_FRAMES,
+    )
+
+
+@blueprint.get("/diagram.<any(svg, png):extension>")
+def diagram(game: str, extension: str) -> Response:
+    view, wanted = _wanted(game)
+    file = export_game(archive(), view, extension, wanted)
+    response = download(file.data, _name(view, wanted.step), extension, file.media_type)
+    # Shown where it is linked to, and named if it is saved.
+    disposition = response.headers["Content-Disposition"].replace("attachment", "inline", 1)
+    response.headers["Content-Disposition"] = disposition
+    response.headers["Content-Security-Policy"] = PICTURE_POLICY
+    return response
+
+
+@blueprint.get("/export/<any(csv, gif, html):form>")
+def export(game: str, form: str) -> ResponseReturnValue:
+    view, wanted = _wanted(game)
+    refuse_early(view, form, wanted)
+    name = _name(view, wanted.step)
+    return jobs.exported(GameExport(game, view.line, form, wanted, name), name)
+
+
+@blueprint.get("/bundle.zip")
+def bundle(game: str) -> ResponseReturnValue:
+    name = archive().view(game).summary.name
+    return jobs.exported(GameExport(game, None, "bundle", Wanted(), game), name)
+
+
+@blueprint.get("/preview.png")
+def preview(game: str) -> Response:
+    view, step = game_and_step(game)
+    figure = pictures.annotated(view, step, archive().notebook(game))
+    return Response(pictures.preview(view, figure), mimetype="image/png")
+
+
+@blueprint.post("/figures")
+def add_figure(game: str) -> dict[str, str]:
+    new = body(NewFigure)
+    article = picking.add_block(
+        archive(), Block("figure", game, new.figure, new.caption), new.article
+    )
+    url = url_for("editor.edit", slug=article.slug)
+    return {"slug": article.slug, "title": article.content.title, "url": url}
+
+
+@blueprint.post("/draft")
+def draft(game: str) -> ResponseReturnValue:
+    view = game_view(game)
+    laid_out = drafting.draft(view, surface_of(view), archive().notebook(game))
+    return redirect(url_for("editor.edit", slug=editing.create(archive(), laid_out).slug), 303)

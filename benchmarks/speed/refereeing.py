@@ -3,6 +3,7 @@
 import io
 import random
 from collections.abc import Iterator
+from functools import partial
 
 import chess
 import chess.pgn
@@ -10,7 +11,9 @@ import chess.pgn
 from benchmarks.speed.figures import Figure, medians, seconds
 from hexreplay import resources
 from hexreplay_engine.analysis.review import review
-from hexreplay_engine.notation.reader import read_log
+from hexreplay_engine.notation.reader import Reading, read_log
+from hexreplay_engine.rules.referee import Referee
+from hexreplay_engine.rules.registry import rulebook_of
 
 GAMES, PLIES = 50, 80
 
@@ -28,11 +31,20 @@ def measure() -> Iterator[Figure]:
     logs = [path.read_text(encoding="utf-8") for path in paths]
     pgns, plies = zip(*map(_pgn, range(GAMES)), strict=True)
 
-    def referee() -> int:
-        readings = [read_log(text, "log", library) for text in logs]
-        for reading in readings:
-            review(library.setting(reading.header), reading.steps)
-        return sum(len(reading.steps) - 1 for reading in readings)
+    def read() -> list[Reading]:
+        return [read_log(text, "log", library) for text in logs]
+
+    def referee() -> None:
+        for game in games:
+            setting = library.setting(game.header)
+            judge = Referee(rulebook_of(setting.title), setting)
+            for number, step in enumerate(game.steps):
+                judge.follow(number, step)
+            judge.finish()
+
+    def referee_and_score() -> None:
+        for game in games:
+            review(library.setting(game.header), game.steps)
 
     def validate() -> None:
         for text in pgns:
@@ -40,7 +52,11 @@ def measure() -> Iterator[Figure]:
             assert game
             assert not game.errors
 
-    orders = referee()  # It also loads the title, which is done once in a process.
-    ours, theirs = medians(9, lambda: seconds(referee), lambda: seconds(validate))
-    work = "Read, referee and score Chinese Farm: orders, against python-chess's plies"
-    yield Figure(work, orders / ours, sum(plies) / theirs, "a second", at_least=0.25)
+    games = read()  # This also loads the title, which is done once in a process.
+    works = (read, referee, referee_and_score, validate)
+    reading, judging, scoring, theirs = medians(9, *(partial(seconds, each) for each in works))
+    orders, rate = sum(len(game.steps) - 1 for game in games), sum(plies) / theirs
+    work = "Read and referee Chinese Farm's orders, against python-chess's plies"
+    yield Figure(work, orders / (reading + judging), rate, "a second", at_least=0.25)
+    yield Figure("Only reading them", orders / reading, rate, "a second")
+    yield Figure("With the score at every step too", orders / (reading + scoring), rate, "a second")

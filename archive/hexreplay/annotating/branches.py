@@ -4,7 +4,7 @@ from typing import Any
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError
-from hexreplay.store import games
+from hexreplay.store import games, grants
 from hexreplay.viewing.views import GameView
 from hexreplay.viewing.wording import first_order
 from hexreplay_engine.game import GameId, Line, LineId
@@ -31,6 +31,8 @@ def listed(view: GameView) -> list[dict[str, Any]]:
 
 def find(archive: Archive, line_id: str) -> tuple[GameId, Line]:
     """The variation or correction that a short link names."""
-    if not (game := games.game_of(archive.log, line_id)):
+    game = games.game_of(archive.log, line_id)
+    lines = archive.view(game).game.lines if game and archive.may(grants.game(game), "read") else {}
+    if not game or line_id not in lines:
         raise NotFoundError(f"There is no variation {quoted(line_id)} in this archive.")
-    return game, archive.view(game).game.lines[LineId(line_id)]
+    return game, lines[LineId(line_id)]

@@ -177,7 +177,7 @@ def _river(ground: Ground, kind: str, hexsides: frozenset[str]) -> Markup:
         for h in sorted(ground.having("lake"))
         for c in shapes.corners(grid, h)
     }
-    rim = {corner for outline in shapes.outlines(grid, grid.hexes) for corner in outline}
+    rim = shapes.rim(grid)
     beyond = {
         end: shore.get(end) or _off_the_sheet(grid, end)
         for end in ends

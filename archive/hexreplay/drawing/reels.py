@@ -29,13 +29,26 @@ def reel_at(
     if view.provisional:
         around = (max(step - OPENING, 0), min(step + OPENING, view.last))
         return film(view, surface, notebook, *around) | {"provisional": True}
+    notes = {"annotations": annotations(view, surface, notebook, range(view.last + 1))}
     if view.last <= SENT_WHOLE:
-        return film(view, surface, notebook)
+        return _filmed(view, surface, 0, view.last) | notes
     first = max(step - 1, 0) // REEL * REEL
-    reel = film(view, surface, None, first, min(first + REEL, view.last)) | {"span": REEL}
-    if notebook:
-        notes = annotations(view, surface, notebook, range(view.last + 1))
-        reel |= {"annotations": notes, "outline": _outline(view)}
+    reel = _filmed(view, surface, first, min(first + REEL, view.last)) | notes | {"span": REEL}
+    return reel | {"outline": _outline(view)} if notebook else reel
+
+
+@measuring.kept_with_the_view
+def _latest(_view: GameView) -> dict[object, dict[str, Any]]:
+    return {}
+
+
+def _filmed(view: GameView, surface: Surface, first: int, last: int) -> dict[str, Any]:
+    """A view keeps the last reel that was made of it, for whoever opens the same link."""
+    kept, key = _latest(view), (surface.label, first, last)
+    if not (reel := kept.get(key)):
+        reel = film(view, surface, None, first, last)
+        kept.clear()
+        kept[key] = reel
     return reel
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 
 from hexreplay_engine.hexes import XY, Grid, Hex, Hexside
@@ -30,9 +31,10 @@ def corners(grid: Grid, label: Hex) -> list[XY]:
     return [_scaled((round(x, 6), round(y, 6))) for x, y in grid.corners(label)]
 
 
-def sides(grid: Grid, label: Hex) -> list[Segment]:
+@lru_cache(maxsize=16_384)
+def sides(grid: Grid, label: Hex) -> tuple[Segment, ...]:
     ring = corners(grid, label)
-    return [(min(pair), max(pair)) for pair in pairwise([*ring, ring[0]])]
+    return tuple((min(pair), max(pair)) for pair in pairwise([*ring, ring[0]]))
 
 
 def along(grid: Grid, side: Hexside) -> Segment:
@@ -68,6 +70,12 @@ def chains(segments: Iterable[Segment]) -> list[list[XY]]:
 def outlines(grid: Grid, hexes: Iterable[Hex]) -> list[list[XY]]:
     counts = Counter(side for label in hexes for side in sides(grid, label))
     return chains(side for side, count in counts.items() if count == 1)
+
+
+@lru_cache(maxsize=16)
+def rim(grid: Grid) -> frozenset[XY]:
+    """The corners on the edge of the map."""
+    return frozenset(corner for outline in outlines(grid, grid.hexes) for corner in outline)
 
 
 def smoothed(line: list[XY], rounds: int = 2) -> list[XY]:

@@ -36,8 +36,8 @@ def everything_sent(club, who, game, side):
         for gap, value in values.items():
             route = route.replace(gap, value)
         if method == "GET" and "<" not in route and "assets" not in route:
-            more = f"{'&' if '?' in route else '?'}seen_by={side}&step=1&show=control&show=zones"
-            answer = client.get(route + more)
+            more = f"seen_by={side}&step=1&near=1&hasty=1&show=moves&show=zones"
+            answer = client.get(f"{route}{'&' if '?' in route else '?'}{more}")
             assert answer.status_code < 500, route
             said.append(text_of(answer.data))
     for kind in ("figure", "excerpt", "score", "luck", "losses", "unit") if who else ():
@@ -80,3 +80,17 @@ def test_a_seat_sees_its_own_side_only_and_cannot_write(club):
     assert sorted(name.split()[0] for name in names) == ["Hidden", "Reshef", "Strongest"]
     refused = member.post(f"/games/{game}/variations", json={"at": "x"})
     assert (refused.status_code, "hidden pieces" in refused.text) == (403, True)
+
+
+def test_a_variation_of_a_game_in_play_is_its_owners_alone(club):
+    game, owner = club.store("owner", TYPED), club.client("owner")
+    club.share(sharing.game(game), visibility="public")
+    sent = {"at": club.archive.view(game).game.step_id(1), "orders": "Zqsappers 2224-2223"}
+    line = owner.post(f"/games/{game}/variations", json=sent).json["branch"]
+    for path in (
+        f"/v/{line}",
+        f"/games/{game}/film.json?branch={line}",
+        f"/games/{game}?at={line}-2",
+    ):
+        assert owner.get(path, follow_redirects=True).status_code == 200
+        assert club.client().get(path).status_code == 404

@@ -20,6 +20,7 @@ from hexreplay.web.requests import archive, visitor, wants_json, whole_archive
 
 blueprint = Blueprint("access", __name__)
 
+STRANGERS_FORM = 16 * 1024
 NOT_OF_THE_ARCHIVE = {"static", "assets.font", "assets.plotly", "operations.health"}
 FOR_STRANGERS = {"doors.sign_in", "doors.sign_out", "doors.join"}
 FOR_MEMBERS = ("account.", "drafts.", "editor.", "uploads.", "titles.new", "pack_games.")
@@ -84,6 +85,8 @@ def admit() -> ResponseReturnValue | None:
     g.visitor = _identified()
     g.archive = guarded = GuardedArchive(whole_archive(), visitor())
     throttles.count_request()
+    if not visitor():
+        request.max_content_length = STRANGERS_FORM
     if not endpoint or endpoint in FOR_STRANGERS:
         return None
     right = _right_needed(endpoint)
@@ -108,7 +111,9 @@ def may(right: Right, **named: str) -> bool:
 def visibility(**named: str) -> str:
     """Empty where there are no accounts, and so nothing to choose."""
     current, thing = archive(), thing_in(named)
-    return current.grant(thing).visibility if thing and isinstance(current, GuardedArchive) else ""
+    if not (thing and isinstance(current, GuardedArchive)):
+        return ""
+    return current.grant(thing).visibility
 
 
 @blueprint.app_context_processor

@@ -79,8 +79,9 @@ class Canal:
     def barrier(
         self, play: ChineseFarm, unit: Piece, here: Hex, there: Hex, how: str
     ) -> Fault | None:
-        name, on_map = unit.counter.name, (play.ground.basis,)
+        on_map = (play.ground.basis,)
         if is_engineer(unit) and how != "retreat":
+            name = unit.counter.name
             state = self.engineers.get(unit.id, Engineer())
             if here != unit.hex or state.committed:
                 message = f"{name} moved on from {here}. Once beside the Canal it stays there."
@@ -88,7 +89,7 @@ class Canal:
         kinds = play.ground.between(here, there)
         if "canal" not in kinds:
             return None
-        crossed = f"{name} crossed the Canal from {here} to {there}"
+        crossed = f"{unit.counter.name} crossed the Canal from {here} to {there}"
         if unit.side == EGYPTIAN:
             first = play.special.egyptians_cross_from
             if "bridge" not in kinds:

@@ -161,6 +161,13 @@ def obstacle(play: ModernBattles, unit: Piece, here: Hex, there: Hex) -> Fault |
     return play.barrier(unit, here, there, "retreat")
 
 
+def _is_open(play: ModernBattles, unit: Piece, here: Hex, there: Hex) -> bool:
+    """That there is no ``obstacle``. A search asks often, and has no use for the words."""
+    if there in play.zone(play.enemy(unit.side)) or play.blockers(there, unit.side):
+        return False
+    return not play.barrier(unit, here, there, "retreat")
+
+
 def friends_at(play: ModernBattles, unit: Piece, label: Hex) -> list[Piece]:
     return [each for each in play.board.at(label) if each.side == unit.side and each.id != unit.id]
 
@@ -174,7 +181,7 @@ def displacements(play: ModernBattles, unit: Piece, taken: Hex) -> list[tuple[Pi
         if not play.displaceable(mover):
             return chain
         for there in play.ground.grid.neighbours[mover.hex]:
-            if there not in seen and not obstacle(play, mover, mover.hex, there):
+            if there not in seen and _is_open(play, mover, mover.hex, there):
                 seen.add(there)
                 if not (friends := friends_at(play, mover, there)):
                     return [*chain, (mover, there)]
@@ -192,7 +199,7 @@ def ways_back(
     unit = play.unit(piece)
 
     def allowed(here: Hex, there: Hex) -> bool:
-        if obstacle(play, unit, here, there):
+        if not _is_open(play, unit, here, there):
             return False
         friends = friends_at(play, unit, there)
         if avoid is not None:

@@ -4,6 +4,7 @@ import { byId, element } from "../dom.js";
 
 const SLOTS = 400; // Marks nearer together than this are drawn once.
 const LABEL_WIDTH = 18;
+const MANY_TURNS = 60; // With more, only those that have room for a label are marked.
 
 export function setUpTimeline({ playback }) {
   const slider = byId("slider");
@@ -16,13 +17,14 @@ export function setUpTimeline({ playback }) {
       const style = `left: ${100 * share}%; ${attributes.style ?? ""}`;
       marks.set(`${kind} ${Math.round(share * SLOTS)}`, element("i", { class: kind, style, "data-step": step }, text));
     };
-    const room = LABEL_WIDTH * reel.length / slider.clientWidth;
+    const crowded = [...reel.frames, ...reel.stubs.values()].filter(({ starts }) => starts === "turn").length > MANY_TURNS;
+    const room = LABEL_WIDTH * (crowded ? 2 : 1) * reel.length / slider.clientWidth;
     let [count, labelled] = [0, -Infinity];
     for (let step = 0; step <= reel.length; step++) {
       const frame = reel.frame(step);
       if (frame.starts === "turn") {
         const fits = step - labelled >= room;
-        put(step, "turn", {}, fits ? frame.turn ?? count + 1 : "");
+        if (fits || !crowded) put(step, "turn", {}, fits ? frame.turn ?? count + 1 : "");
         [count, labelled] = [count + 1, fits ? step : labelled];
       }
       for (const side of frame.losses ?? []) {

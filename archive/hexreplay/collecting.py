@@ -1,5 +1,6 @@
 """Python's garbage collector, for a process that reads whole games."""
 
+import atexit
 import gc
 
 
@@ -7,3 +8,4 @@ def collect_rarely() -> None:
     """A game is a million small objects with no cycles. By default they are walked again and
     again as they are made, which takes a quarter of an import's time."""
     gc.set_threshold(100_000, 10, 10)
+    atexit.register(gc.freeze)  # Nor need they be walked once more on the way out.

@@ -33,6 +33,7 @@ BYTES = """() => ["navigation", "resource"].flatMap((kind) => performance.getEnt
 
 def measure_stepping() -> Iterator[Figure]:
     taken, requests = {2_500: list[float](), 100: list[float]()}, list[object]()
+    zoomed_out = {pieces: list[float]() for pieces in taken}
     with scratch() as place, chromium() as browser:
         with closing(Archive(place)) as archive:
             games = {pieces: stored(archive, *vassal_logs(1, pieces, 3_000)) for pieces in taken}
@@ -44,13 +45,18 @@ def measure_stepping() -> Iterator[Figure]:
                     page.on("request", lambda sent: "/images/" in sent.url or requests.append(sent))
                     taken[pieces] += page.evaluate(STEPPING, PRESSES)
                     assert int(page.inner_text("#position")) > 1250
+                    page.keyboard.press("0")
+                    zoomed_out[pieces] += page.evaluate(STEPPING, PRESSES // 3)
     many, few = map(statistics.median, taken.values())
     slow = statistics.quantiles(taken[2_500], n=20)[-1]
     yield Figure("One step in Chromium with 2,500 pieces, against 100", many, few, "ms", at_most=2)
     yield Figure(
         "The slowest in twenty of those steps, against a frame", slow, FRAME, "ms", at_most=1
     )
-    yield Figure("Requests, against presses of a key", len(requests), 4 * PRESSES, "", at_most=0.01)
+    whole = map(statistics.median, zoomed_out.values())
+    yield Figure("One step with all 2,500 in sight at once, against 100", *whole, "ms", at_most=2)
+    presses = sum(map(len, (*taken.values(), *zoomed_out.values())))
+    yield Figure("Requests, against presses of a key", len(requests), presses, "", at_most=0.01)
 
 
 def _first_view(browser: Browser, address: str) -> tuple[float, float]:

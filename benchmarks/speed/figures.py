@@ -28,7 +28,9 @@ class Figure(NamedTuple):
                 f"≥ {self.at_least:g}",
                 "met" if ratio >= self.at_least else "**missed**",
             )
-        amounts = (f"{_rounded(each)} {self.unit}" for each in (self.measured, self.baseline))
+        amounts = (
+            f"{_rounded(each)} {self.unit}".strip() for each in (self.measured, self.baseline)
+        )
         return f"| {' | '.join((self.work, *amounts, _rounded(ratio), target, verdict))} |"
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import statistics
 import zipfile
 from collections.abc import Iterator
 
@@ -30,6 +31,6 @@ def measure() -> Iterator[Figure]:
         peaks.append(peak)
         return taken
 
-    taken = medians(3, ours, lambda: seconds(unmask))
+    taken = medians(3, ours, lambda: statistics.mean(seconds(unmask) for _ in range(10)))
     yield Figure("Import 25 VASSAL logs, against unzipping and unmasking", *taken, "s", at_most=20)
     yield Figure("Its peak memory, against the limit", max(peaks), 500, "MB", at_most=1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, islice
 
 import msgspec
 from markdown_it import MarkdownIt
@@ -24,6 +24,8 @@ from hexreplay_engine.data.library import Library
 from hexreplay_engine.game import Game, GameId, Header
 
 FOLLOWED = topics_of("game", "notes", "access")
+EVENTS_A_COMMIT = 5000
+"""Fewer would rewrite a large file's pages too often; more would hold up its readers."""
 
 _Remark = tuple[str, str, str]
 """Its step's id, its author and its text."""
@@ -50,7 +52,7 @@ class Projector:
                 if position is None or position > end:
                     read_models.create_tables(db)
                     position = 0
-                page = self._log.page_after(position, FOLLOWED)
+                page = list(islice(self._log.events(FOLLOWED, after=position), EVENTS_A_COMMIT))
                 latest = {str(event.originator_id): event for event in page}
                 for stream, event in sorted(latest.items(), key=lambda each: each[1].id):
                     if not self._comes_again(stream, event.originator_version):

@@ -17,6 +17,8 @@ from hexreplay.store.turns import turn_at
 SCHEMA_VERSION = 3
 """Raise it whenever a table, or what is projected into it, changes."""
 
+CACHE_KILOBYTES = 12_000
+
 _T = TypeVar("_T")
 _SCHEMA = (
     # Narrow, since lists run down it. A game's position is that of its latest event in the log.
@@ -48,6 +50,7 @@ def use(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
     # A connection for each use: it belongs to one thread, and the file may have been deleted.
     try:
         with closing(sqlite3.connect(path, timeout=LOCK_SECONDS)) as connection:
+            connection.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
             return work(Database(connection))
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         if "disk is full" in str(error) or (mended and is_disk_trouble(error)):

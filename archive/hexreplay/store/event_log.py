@@ -86,10 +86,9 @@ class EventLog:
             recorder = self.database.reader.recorder
             return recorder.select_notifications(position + 1, PAGE, topics=topics)
 
-    def events(self, topics: Sequence[str] = ()) -> Iterator[Notification]:
-        position = 0
-        while page := self.page_after(position, topics):
-            position = page[-1].id
+    def events(self, topics: Sequence[str] = (), after: int = 0) -> Iterator[Notification]:
+        while page := self.page_after(after, topics):
+            after = page[-1].id
             yield from page
 
     @property

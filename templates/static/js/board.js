@@ -62,7 +62,7 @@ export class Board extends EventTarget {
     const frame = this.#reel.frame(step);
     this.showMap(this.follow || !this.#sheets.has(this.map) ? frame.map : this.map, before.keys());
     if (frame.box && frame.map === this.map && this.follow) this.viewport.reveal(frame.box, frame.focus, slide);
-    if (slide && !isStill() && before.size <= MOST_SLIDING) this.#slide(before, this.#reel.frame(Math.max(from, step)), step > from);
+    if (slide && !isStill() && before.size <= MOST_SLIDING && !this.#tiles.thronged) this.#slide(before, this.#reel.frame(Math.max(from, step)), step > from);
   }
 
   showMap(map, touched = []) {

@@ -17,6 +17,11 @@ export class Tiles {
     this.#margin = reel.looks.reduce((most, { size }) => Math.max(most, size), 0);
   }
 
+  // With so many drawn, sliding one costs more than a frame, and each is too small to follow.
+  get thronged() {
+    return this.crowded && [...this.#layer.children].reduce((sum, group) => sum + group.childElementCount, 0) > 2 * CROWD;
+  }
+
   // Where the counters of a station belong.
   groupAt({ x, y }) {
     if (!this.crowded) return this.#layer;

@@ -24,6 +24,7 @@ from hexreplay_engine.problems import UnreadableError, counted
 
 _LOG = "LOG\t"
 _REMOVED = "[password removed]"
+_WORDY = (ev.Said, ev.TrackSet)
 _PICKER = "BoardPicker"
 _RESULT = re.compile(r"(.+)_result\t([0-9]{1,6}(?:,[0-9]{1,6}){0,99})")
 
@@ -67,7 +68,10 @@ def scrub_across(parts: list[Part]) -> None:
         return event
 
     for part in parts:
-        part.steps = [tuple(map(clean, step)) for step in part.steps]
+        part.steps = [
+            tuple([clean(event) if isinstance(event, _WORDY) else event for event in step])
+            for step in part.steps
+        ]
         part.header = replace(part.header, name=secret.sub(_REMOVED, part.header.name))
         part.secrets = []
 

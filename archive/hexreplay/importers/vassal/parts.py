@@ -14,7 +14,7 @@ from hexreplay_engine import events as ev
 from hexreplay_engine import limits
 from hexreplay_engine.board import Board
 from hexreplay_engine.game import Header
-from hexreplay_engine.pieces import Piece
+from hexreplay_engine.pieces import Piece, Place
 from hexreplay_engine.problems import counted
 
 ADJUST = "adjust"
@@ -30,7 +30,16 @@ def _lasting(traits: tuple[str, ...]) -> tuple[bool, ...]:
 def _piece_key(piece: Piece) -> int:
     traits = piece.counter.traits
     states = tuple(compress(piece.states, _lasting(traits)))
-    return hash((piece.id, piece.place, piece.concealment, traits, states))
+    return hash((piece.counter.id, piece.place, piece.concealment, traits, states))
+
+
+class _Unstacked(Board):
+    """The order of a stack is no part of a position, and is most of the cost of keeping one."""
+
+    def _put(self, piece: Piece, place: Place) -> None:
+        self.pieces[piece.counter.id] = (
+            piece if piece.place is place else replace(piece, place=place)
+        )
 
 
 class Positions(NamedTuple):
@@ -69,11 +78,10 @@ class Part:
 
     @cached_property
     def positions(self) -> Positions:
-        board, keys, total = Board(), [], 0
+        board, keys, total = _Unstacked(), [], 0
         current: dict[str, int] = {}
         start: frozenset[int] = frozenset()
         for number, step in enumerate(self.steps):
-            # The order of a stack is no part of a position.
             changes = [event for event in step if not isinstance(event, ev.Stacked)]
             for event in changes:
                 board.apply(event)

@@ -61,6 +61,14 @@ def _states(state: str, traits: int) -> tuple[tuple[str, ...], Point | None]:
     return tuple(states), _point(*fields(states[-1], ";", 3))
 
 
+@lru_cache(maxsize=limits.PIECES.most)
+def _contents(state: str, is_deck: bool) -> tuple[list[str], str, list[str]]:
+    """A container's map and pixels, whether a deck is face down, and the pieces in it."""
+    parts = split(state, ";")
+    *where, face_down, cards = (parts + [""] * 5)[:5]
+    return where, face_down, list(dict.fromkeys(split(cards, ",") if is_deck else parts[3:]))
+
+
 class Table:
     def __init__(self) -> None:
         self.tokens: dict[str, Token] = {}
@@ -108,12 +116,13 @@ class Table:
         self._touch(*pieces)
 
     def _place(self, container: Container, at: Point | None) -> None:
-        if container in (pile := self._piles.get(container.at, [])):
+        if container.at and container in (pile := self._piles.get(container.at, [])):
             pile.remove(container)
         container.at = at
         if at:
             self._piles.setdefault(at, []).append(container)
-        self._touch(*container.members)
+        if container.members:
+            self._touch(*container.members)
 
     def _add(self, name: str, types: str, state: str) -> None:
         if name in self.tokens or name in self._containers:
@@ -129,11 +138,10 @@ class Table:
         self._touch(name)
 
     def _listed(self, container: Container, state: str) -> list[str]:
-        names = split(fields(state, ";", 5)[4], ",") if container.deck else split(state, ";")[3:]
-        return [name for name in dict.fromkeys(names) if name in self.tokens]
+        return [name for name in _contents(state, bool(container.deck))[2] if name in self.tokens]
 
     def _fill(self, container: Container, state: str, old: str) -> None:
-        map_name, x, y, face_down = fields(state, ";", 4)
+        where, face_down, _ = _contents(state, bool(container.deck))
         listed = self._listed(container, state)
         before = self._listed(container, old) if container.members else []
         for piece in list(container.members):
@@ -141,7 +149,7 @@ class Table:
                 self._take_out(piece)
         if container.deck:
             container.deck = "face-down" if face_down == "true" else "face-up"
-        self._place(container, _point(map_name, x, y))
+        self._place(container, _point(*where))
         self._put_in(listed, container, above="")
 
     def _remove(self, name: str) -> None:

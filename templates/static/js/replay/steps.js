@@ -61,7 +61,12 @@ export class StepList {
       row.parentNode.classList.add("current");
     }
     mark((this.#current = row), true);
-    // Scroll the list alone: scrollIntoView would pull a phone's page away from the map.
+    queueMicrotask(() => this.#keepInSight(row)); // Measuring lays the page out, so it waits for the other parts.
+  }
+
+  // Scrolls the list alone: scrollIntoView would pull a phone's page away from the map.
+  #keepInSight(row) {
+    const list = this.#list;
     const top = row.getBoundingClientRect().top - list.getBoundingClientRect().top;
     if (top < 0 || top + 2 * row.offsetHeight > list.clientHeight) list.scrollTop += top - list.clientHeight / 3;
   }

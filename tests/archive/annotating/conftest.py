@@ -1,7 +1,7 @@
 import pytest
 
 from hexreplay.web import create_app
-from tests.archive.lines.studies import Study
+from tests.archive.annotating.studies import Study
 from tests.support import OPENING
 
 

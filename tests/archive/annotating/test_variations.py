@@ -7,7 +7,7 @@ import pytest
 
 from hexreplay.publishing.pictures import standalone
 from hexreplay_engine.pieces import Point
-from tests.archive.lines.studies import DUEL, said
+from tests.archive.annotating.studies import DUEL, said
 from tests.archive.vassal import writer as w
 
 

@@ -12,8 +12,8 @@ from hexreplay.store.note_records import Shape
 from hexreplay_engine import events as ev
 from hexreplay_engine.notation.revision import facts
 from hexreplay_engine.pieces import Point
-from tests.archive.lines.edits import bring, edits, new_archive, worked_on
-from tests.archive.lines.studies import DUEL
+from tests.archive.annotating.edits import bring, edits, new_archive, worked_on
+from tests.archive.annotating.studies import DUEL
 from tests.support import OPENING, ROOT
 
 LOG = OPENING.read_text(encoding="utf-8")

@@ -5,8 +5,8 @@ import pytest
 from hexreplay.annotating.carrying import renumbered
 from hexreplay.describing.details import Details
 from hexreplay.store import games, records
-from tests.archive.lines.edits import bring
-from tests.archive.lines.studies import DUEL, pack_giving, said
+from tests.archive.annotating.edits import bring
+from tests.archive.annotating.studies import DUEL, pack_giving, said
 from tests.support import OPENING, ROOT
 
 MARCH = DUEL.replace("Combat (Active)", "Movement") + (

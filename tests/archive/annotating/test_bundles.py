@@ -18,8 +18,8 @@ from hexreplay.upkeep.integrity import damage
 from hexreplay.web import create_app
 from hexreplay_engine import events as ev
 from hexreplay_engine.game import Header
-from tests.archive.lines.edits import bring, edits, new_archive, worked_on
-from tests.archive.lines.studies import DUEL, pack_giving
+from tests.archive.annotating.edits import bring, edits, new_archive, worked_on
+from tests.archive.annotating.studies import DUEL, pack_giving
 from tests.archive.vassal import writer as w
 from tests.support import OPENING
 

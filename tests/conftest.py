@@ -2,7 +2,7 @@ import gc
 import json
 import os
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 
 import pytest
 from click.testing import CliRunner
@@ -12,6 +12,7 @@ from jinja2 import FileSystemBytecodeCache
 
 from hexreplay.archive import Archive
 from hexreplay.cli import main
+from hexreplay.club import accounts
 from hexreplay.store.housing import Housing
 from hexreplay.web import create_app
 from hexreplay_engine.data import library
@@ -41,6 +42,15 @@ def _share_parsed_titles():
     """Likewise its library. A file is known by its text, so a changed one is read again."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(library, "decoded", cache(library.decoded))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _hash_passwords_cheaply():
+    """The real cost is a tenth of a second for each, on purpose."""
+    with pytest.MonkeyPatch.context() as patch:
+        cheap = partial(accounts.generate_password_hash, method="scrypt:1024:8:1")
+        patch.setattr(accounts, "generate_password_hash", cheap)
         yield
 
 

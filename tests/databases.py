@@ -23,6 +23,10 @@ def sql(housing, *statements):
         return cursor.fetchall() if cursor.description else []
 
 
+def everything(cli):
+    return sql(cli.housing, "SELECT * FROM {events} ORDER BY 1, 2")
+
+
 def tamper(housing, *statements):
     guards = ["DROP TRIGGER events_no_update", "DROP TRIGGER events_no_delete"]
     if housing.database:

@@ -44,7 +44,7 @@ def test_a_member_joins_imports_annotates_and_shares_and_a_stranger_only_reads(p
     assert_sound(page, page.url)
     assert_sound(page, "/wargames/account")
     press(page, "Sign out")
-    expect(page.get_by_role("link", name="Sign in")).to_be_visible()
+    expect(page.get_by_role("heading", name="No game here is public yet")).to_be_visible()
     assert_sound(page, "/wargames/login")
 
     page.goto(link)

@@ -10,6 +10,7 @@ from contextlib import closing
 
 import pytest
 
+from hexreplay.annotating import notes
 from hexreplay.archive import Archive
 from hexreplay.upkeep import backups
 from hexreplay.web import create_app
@@ -82,6 +83,17 @@ def test_a_bad_backup_restores_nothing(cli, tmp_path, fault):
     assert list(copy.folder.iterdir()) == []
 
 
+def test_a_damaged_backup_gives_up_the_rest_when_it_is_unzipped(cli, tmp_path):
+    game = cli.store(OPENING)
+    tamper(cli.housing, "UPDATE {events} SET originator_id = 's:x' WHERE topic LIKE 'source%'")
+    cli.json("backup", file := tmp_path / "backup.zip")
+    copy = elsewhere(cli, tmp_path)
+    assert "unzip it" in copy.run("restore", file).stderr
+    with zipfile.ZipFile(file) as packed:
+        packed.extractall(copy.folder)
+    assert copy.json("show", game)["steps"] == 16
+
+
 def test_backup_neither_replaces_another_file_nor_invents_an_archive(cli, file):
     assert "no archive" in cli.run("backup", notes := file("My notes")).stderr
     cli.store(OPENING)
@@ -93,9 +105,58 @@ def test_verify_names_a_missing_module_and_an_altered_scan(cli, archive):
     things = Club(archive).furnish("private")
     (cli.folder / "modules" / f"{things.module}.zip").unlink()
     (cli.folder / "files" / things.scan).write_bytes(b"something else")
-    module, scan = (each["message"] for each in cli.json("verify", status=1)["problems"])
+    module, scan = faults(cli)
     assert module == f"The module of game {things.vassal}, modules/{things.module}.zip, is missing."
     assert scan == f"The scan of {things.pack}, files/{things.scan}, was altered."
+
+
+def annotate(archive, game, *authors):
+    at = archive.view(game).game.step_id(3)
+    for author in authors:
+        notes.write(archive, game, notes.Note(author.lower(), at, author, "Bold."), 0)
+
+
+def faults(cli):
+    return [each["message"] for each in cli.json("verify", status=1)["problems"]]
+
+
+@on_both
+def test_verify_names_the_last_events_of_the_log_even_once_others_take_their_place(cli, archive):
+    annotate(archive, game := cli.store(OPENING), "One", "Two", "Three")
+    tamper(cli.housing, "DELETE FROM {events} WHERE topic LIKE 'notes%' AND originator_version > 1")
+    assert faults(cli) == [f"Event 2 of stream n:{game} is missing."]
+    annotate(archive, game, "Four", "Five", "Six")
+    assert faults(cli) == [f"Event 2 of stream n:{game} is missing."]
+
+
+def test_verify_names_a_members_game_that_is_gone_whole(cli, archive):
+    game = Club(archive).store("owner", OPENING.read_text())
+    tamper(cli.housing, "DELETE FROM {events} WHERE originator_id != 'accounts'")
+    assert f"Event 1 of stream g:{game} is missing." in faults(cli)
+
+
+def test_a_receipt_that_is_cut_short_or_cannot_be_kept_harms_nothing(cli):
+    cli.store(OPENING)
+    receipts = cli.folder / "receipts.jsonl"
+    receipts.write_bytes(receipts.read_bytes()[:-9])
+    game = cli.store(LONG_GAME)
+    assert cli.json("verify") == {"problems": []}
+    tamper(cli.housing, f"DELETE FROM {{events}} WHERE originator_id = 'g:{game}'")
+    assert faults(cli) == [f"Event 1 of stream g:{game} is missing."]
+    receipts.unlink()
+    receipts.mkdir()
+    assert cli.json("import", ROOT / "seeds" / "chinese-farm-ii.txt")["problems"] == []
+
+
+def test_a_backup_restored_over_a_lost_log_is_whole_and_has_receipts_of_its_own(cli, tmp_path):
+    game = cli.store(OPENING)
+    cli.json("backup", file := tmp_path / "backup.zip")
+    cli.store(LONG_GAME)
+    (cli.folder / "events.sqlite").unlink()
+    cli.json("restore", file)
+    assert cli.json("verify") == {"problems": []}
+    tamper(cli.housing, "DELETE FROM {events}")
+    assert f"Event 1 of stream g:{game} is missing." in faults(cli)
 
 
 def test_an_archive_moves_to_postgresql_and_back(cli, postgres, file):

@@ -143,7 +143,7 @@ class GuardedArchive(Archive):
 
 class _GuardedLog(EventLog):
     def __init__(self, archive: GuardedArchive) -> None:
-        super().__init__(archive.whole.log.database)
+        super().__init__(archive.whole.log.database, archive.folder)
         self._archive = archive
 
     def stream(self, name: str, most: int | None = None) -> Sequence[StoredEvent]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Protocol
 
 from eventsourcing.application import Application
 from eventsourcing.persistence import IntegrityError, Notification, PersistenceError, StoredEvent
 
 from hexreplay.errors import ArchiveError, ConflictError
+from hexreplay.store import receipts
 from hexreplay.store.format import FORMAT_VERSION
 
 LOCK_SECONDS = 30
@@ -47,8 +49,9 @@ def check_format(version: int, where: object) -> None:
 
 
 class EventLog:
-    def __init__(self, database: Database) -> None:
-        self.database = database
+    def __init__(self, database: Database, folder: Path | None = None) -> None:
+        """``folder`` takes the receipts. A copy that is being made has none."""
+        self.database, self._folder = database, folder
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -65,6 +68,8 @@ class EventLog:
         """All of them or none."""
         with self._explained():
             self.database.insert(events)
+        if self._folder:
+            receipts.keep(self._folder, events)
 
     def _select(self, name: str, most: int | None, backward: bool = False) -> Sequence[StoredEvent]:
         # The name may come from an address, and a database refuses some characters outright.

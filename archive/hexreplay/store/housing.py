@@ -41,7 +41,7 @@ class Housing(NamedTuple):
                 f"The events of {self.folder} are in PostgreSQL. Set HEXREPLAY_DATABASE to its "
                 "address."
             )
-        log = EventLog(InSqlite(self.folder / EVENTS_FILE))
+        log = EventLog(InSqlite(self.folder / EVENTS_FILE), self.folder)
         return log, self.read_models or self.folder / READ_MODELS_FILE
 
     def _in_postgres(self) -> tuple[EventLog, Path]:
@@ -56,7 +56,7 @@ class Housing(NamedTuple):
         # The folder may be on a network, where SQLite's locks cannot be trusted.
         own = self.read_models or user_cache_path("hexreplay", False) / f"{identity}.sqlite"
         own.parent.mkdir(parents=True, exist_ok=True)
-        return EventLog(database), own
+        return EventLog(database, self.folder), own
 
 
 def postgres(address: str) -> tuple[Database, str]:

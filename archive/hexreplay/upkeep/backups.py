@@ -13,6 +13,7 @@ from pathlib import Path
 
 from hexreplay.archive import Archive
 from hexreplay.errors import ArchiveError, RefusedError, disk_full
+from hexreplay.store import receipts
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.housing import ELSEWHERE_FILE, EVENTS_FILE, READ_MODELS_FILE, Housing, postgres
 from hexreplay.store.in_sqlite import InSqlite
@@ -77,7 +78,10 @@ def restore(target: Housing, file: Path) -> int:
         _unpack(file, scratch)
         with closing(EventLog(InSqlite(scratch / EVENTS_FILE))) as log:
             if found := next(damage(log, scratch), None):
-                raise RefusedError(f"This backup is damaged, and was not restored. {found.message}")
+                raise RefusedError(
+                    f"This backup is damaged, and was not restored. {found.message} "
+                    "To have the rest of it, unzip it into a new folder."
+                )
             count = log.end
             for name in (each for each in FOLDERS if (scratch / each).exists()):
                 shutil.copytree(
@@ -89,6 +93,9 @@ def restore(target: Housing, file: Path) -> int:
             if target.database:
                 with closing(EventLog(postgres(target.database)[0])) as database:
                     copy_events(log, database)
+            # Those of a log that was lost from this folder may reach past the backup.
+            (target.folder / receipts.RECEIPTS_FILE).unlink(missing_ok=True)
+            receipts.keep(target.folder, log.events())
         (target.read_models or target.folder / READ_MODELS_FILE).unlink(missing_ok=True)
         if target.database:
             (target.folder / ELSEWHERE_FILE).touch()

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hexreplay.errors import ArchiveError
-from hexreplay.store import packs, records
+from hexreplay.store import packs, receipts, records
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import name_of
 from hexreplay.store.format import TOPIC_OF, Head, decode, follows, head_after
@@ -18,7 +18,7 @@ from hexreplay_engine.problems import Problem
 
 def damage(log: EventLog, folder: Path) -> Iterator[Problem]:
     """The first broken link of each stream, in the order of the log; then each damaged file."""
-    yield from (Problem(EVENTS_FILE, None, message) for message in _broken_chains(log))
+    yield from (Problem(EVENTS_FILE, None, message) for message in _broken_chains(log, folder))
     yield from _damaged_files(log, folder)
 
 
@@ -30,17 +30,20 @@ def _records(log: EventLog, *shapes: type[records.Record]) -> Iterator[tuple[str
             continue  # Its own chain reports it.
 
 
-def _sealed(log: EventLog) -> dict[str, set[str]]:
-    """For each line's stream, hashes that it must hold."""
-    hashes: dict[str, set[str]] = defaultdict(set)
+def _awaited(log: EventLog, folder: Path) -> dict[str, dict[str, int | None]]:
+    """For each stream, hashes that it must hold, each with its event's number if that is known."""
+    hashes: dict[str, dict[str, int | None]] = defaultdict(dict)
     for _, seal in _records(log, *SEALS):
         assert isinstance(seal, SEALS)
-        hashes[line_stream(seal.line)] |= {seal.head} - {""}
+        if seal.head:
+            hashes[line_stream(seal.line)][seal.head] = None
+    for head in receipts.kept(folder):
+        hashes[head.stream][head.hash] = head.version
     return hashes
 
 
-def _broken_chains(log: EventLog) -> Iterator[str]:
-    awaited = _sealed(log)
+def _broken_chains(log: EventLog, folder: Path) -> Iterator[str]:
+    awaited = _awaited(log, folder)
     heads: dict[str, Head] = {}
     broken: set[str] = set()
     skipped = position = 0
@@ -50,7 +53,7 @@ def _broken_chains(log: EventLog) -> Iterator[str]:
         head = heads.get(stream, Head(stream))
         heads[stream] = head_after(stored)
         if stream in awaited:
-            awaited[stream].discard(heads[stream].hash)
+            awaited[stream].pop(heads[stream].hash, None)
         if stream not in broken and not follows(head, stored):
             broken.add(stream)
             fate = "is missing" if stored.originator_version > head.version + 1 else "was altered"
@@ -58,9 +61,12 @@ def _broken_chains(log: EventLog) -> Iterator[str]:
     for stream, hashes in awaited.items():
         if hashes and stream not in broken:
             broken.add(stream)
-            last = heads.get(stream, Head(stream))
-            yield f"Event {last.version + 1} of stream {stream} is missing."
-    # No chain runs on from the end of a stream, so only its place in the log can show that loss.
+            # Later events may have taken the places of those that were cut off.
+            first = min(
+                [heads.get(stream, Head(stream)).version + 1, *filter(None, hashes.values())]
+            )
+            yield f"Event {first} of stream {stream} is missing."
+    # With no receipt, only its place in the log can show the loss of a stream's last event.
     if skipped and not broken and log.database.numbers_densely:
         yield f"The event at position {skipped} of the log is missing. It ended its stream."
 

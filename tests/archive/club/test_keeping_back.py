@@ -1,5 +1,7 @@
 """What is not shared shows in no list, count, picture, article or static site."""
 
+import re
+
 import pytest
 
 from hexreplay.annotating import notes
@@ -128,3 +130,10 @@ def test_a_stale_change_of_access_is_a_conflict(club):
     assert owner.put(path, json={"editors": ["editor"], "revision": 1}).json["revision"] == 2
     assert owner.put(path, json={"visibility": "public", "revision": 1}).status_code == 409
     assert owner.get(path).json["visibility"] == "private"
+
+
+def test_an_articles_address_cannot_be_guessed_and_tells_of_no_other(club):
+    draft = editing.Draft("The Farm", "Text")
+    slugs = [editing.create(club.seen_by(who), draft).slug for who in ("owner", "member")]
+    assert all(re.fullmatch("the-farm-[a-z2-7]{10}", slug) for slug in slugs)
+    assert slugs[0] != slugs[1]

@@ -1,6 +1,7 @@
 """Begins, changes and finds articles. Every change is a new revision, and none is ever lost."""
 
 import re
+import secrets
 import unicodedata
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -16,7 +17,7 @@ from hexreplay.importers.privacy import without_addresses
 from hexreplay.store import articles, grants
 from hexreplay.store.article_records import ArticleRevised
 from hexreplay.store.articles import Article as Article
-from hexreplay.store.games import game_stream
+from hexreplay.store.games import game_stream, short_id
 from hexreplay_engine.problems import quoted
 
 LONGEST_TEXT = 500_000
@@ -109,6 +110,9 @@ def _free_slug(archive: Archive, title: str) -> str:
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
     stem = "-".join(re.findall(r"[a-z0-9]+", plain.replace("'", "")))[:LONGEST_SLUG].strip("-")
     stem = stem or "article"
+    if archive.account:
+        # An unlisted article must not be found by its title, nor a private one betrayed by a "-2".
+        return f"{stem}-{short_id(secrets.token_hex())}"
     taken = {*articles.slugs(archive.log), *RESERVED}
     if archive.log.last(game_stream(stem)):  # ``export`` takes either, and must tell them apart.
         taken.add(stem)

@@ -47,6 +47,7 @@ class _Roll:
     accounts: dict[str, Account] = field(default_factory=dict)
     invitations: dict[str, stored.InvitationMade] = field(default_factory=dict)
     tokens: dict[str, stored.TokenIssued] = field(default_factory=dict)
+    signed_out: set[str] = field(default_factory=set)
 
     def apply(self, record: Record) -> None:
         match record:
@@ -61,6 +62,8 @@ class _Roll:
                 self.tokens[record.digest] = record
             case stored.TokenRevoked():
                 self.tokens.pop(record.digest, None)
+            case stored.SignedOut():
+                self.signed_out.add(record.digest)
 
     def _change(self, record: stored.AccountChanged) -> None:
         was = self.accounts[record.name]
@@ -147,6 +150,12 @@ class Accounts:
         account = self.active(tidy(name))
         known = account.password if account else _nobodys_password()
         return account if check_password_hash(known, password[:LONGEST_PASSWORD]) else None
+
+    def sign_out(self, visit: str) -> None:
+        self._write(lambda _roll: stored.SignedOut(_digest(visit), streams.now()))
+
+    def has_signed_out(self, visit: str) -> bool:
+        return _digest(visit) in self._roll.signed_out
 
     def open(
         self, name: str, password: str, admin: bool = False, code: str | None = None

@@ -60,6 +60,15 @@ def test_a_new_password_signs_out_everywhere_else(club, cli):
     assert (is_signed_in(here), is_signed_in(elsewhere)) == (False, True)
 
 
+def test_signing_out_ends_a_copied_cookie_and_no_other_sign_in(club):
+    here, elsewhere, copy = club.client("member"), club.client("member"), club.client()
+    name = club.app.config["SESSION_COOKIE_NAME"]
+    copy.set_cookie(name, here.get_cookie(name).value)
+    assert is_signed_in(copy)
+    here.post("/logout")
+    assert list(map(is_signed_in, (here, copy, elsewhere))) == [False, False, True]
+
+
 def test_a_disabled_account_loses_its_cookie_for_good(club, cli):
     client, token = club.client("member"), cli.run("user", "token", "member").stdout.strip()
     cli.run("user", "set", "member", "--disabled")

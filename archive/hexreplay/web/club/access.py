@@ -7,14 +7,14 @@ read it; one that writes takes an account, and the right to edit. These sets are
 from collections.abc import Mapping
 from typing import Any
 
-from flask import Blueprint, abort, g, redirect, request, session, url_for
+from flask import Blueprint, abort, g, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.archive import Right
 from hexreplay.club import sharing
 from hexreplay.club.accounts import Account
 from hexreplay.club.guarding import GuardedArchive
-from hexreplay.web.club import throttles
+from hexreplay.web.club import doors, throttles
 from hexreplay.web.guards import READING, accounts, site
 from hexreplay.web.requests import archive, visitor, wants_json, whole_archive
 
@@ -47,8 +47,7 @@ def _identified() -> Account | None:
     if request.authorization and request.authorization.type == "bearer":
         account = accounts().bearing(request.authorization.token or "")
         return account or abort(401, "That token is not known, or has been revoked.")
-    account = accounts().active(session.get("name", ""))
-    return account if account and account.stamp == session.get("stamp") else None
+    return doors.remembered()
 
 
 def thing_in(named: Mapping[str, Any]) -> sharing.Thing | None:

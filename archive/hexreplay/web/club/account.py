@@ -1,6 +1,6 @@
 """A member's own page: their password and API tokens, and an administrator's invitations."""
 
-from flask import Blueprint, abort, g, render_template, request, session, url_for
+from flask import Blueprint, abort, g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.club.accounts import INVITATION_DAYS, SHORTEST_PASSWORD
@@ -16,7 +16,7 @@ blueprint.before_request(doors.only_with_accounts)
 @blueprint.before_request
 def _not_by_token() -> None:
     """Or a token that leaked could make others, and outlive its revoking."""
-    if session.get("stamp") != g.visitor.stamp:
+    if doors.remembered() != g.visitor:
         abort(403, "A token cannot change an account. Sign in with your password.")
 
 

@@ -1,6 +1,7 @@
 """Signing in and out, and joining by invitation."""
 
 import re
+import secrets
 
 from flask import Blueprint, abort, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
@@ -21,9 +22,19 @@ def only_with_accounts() -> None:
 blueprint.before_request(only_with_accounts)
 
 
+def remembered() -> Account | None:
+    """Whose the cookie is, if it still holds."""
+    account = accounts().active(session.get("name", ""))
+    if not account or account.stamp != session.get("stamp"):
+        return None
+    return (
+        account if "visit" in session and not accounts().has_signed_out(session["visit"]) else None
+    )
+
+
 def remember(account: Account) -> None:
     session.clear()
-    session.update(name=account.name, stamp=account.stamp)
+    session.update(name=account.name, stamp=account.stamp, visit=secrets.token_urlsafe(16))
     session.permanent = True
 
 
@@ -58,6 +69,8 @@ def sign_in() -> ResponseReturnValue:
 
 @blueprint.post("/logout")
 def sign_out() -> ResponseReturnValue:
+    if remembered():
+        accounts().sign_out(session["visit"])
     session.clear()
     return redirect(url_for("home.index"), 303)
 

@@ -28,6 +28,10 @@ def short_id(seed: str) -> str:
     return base64.b32encode(hashlib.sha256(seed.encode()).digest()).decode()[:10].lower()
 
 
+def random_id() -> str:
+    return short_id(secrets.token_hex())
+
+
 def game_stream(game: str) -> str:
     return f"g:{game}"
 
@@ -271,7 +275,7 @@ class Change:
 
     def branch(self, parent: LineId, first_step: int, reason: str, author: str) -> LineId:
         """Open a user's line. Its id is one that no other archive's copy of the game will use."""
-        line = LineId(short_id(secrets.token_hex()))
+        line = LineId(random_id())
         self._open(records.LineOpened(line, parent, first_step, reason, author))
         self._put(line, [(0, line_records.LineBegun(self._id))])
         return line

@@ -1,7 +1,6 @@
 """Begins, changes and finds articles. Every change is a new revision, and none is ever lost."""
 
 import re
-import secrets
 import unicodedata
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -17,7 +16,7 @@ from hexreplay.importers.privacy import without_addresses
 from hexreplay.store import articles, grants
 from hexreplay.store.article_records import ArticleRevised
 from hexreplay.store.articles import Article as Article
-from hexreplay.store.games import game_stream, short_id
+from hexreplay.store.games import game_stream, random_id
 from hexreplay_engine.problems import quoted
 
 LONGEST_TEXT = 500_000
@@ -112,7 +111,7 @@ def _free_slug(archive: Archive, title: str) -> str:
     stem = stem or "article"
     if archive.account:
         # An unlisted article must not be found by its title, nor a private one betrayed by a "-2".
-        return f"{stem}-{short_id(secrets.token_hex())}"
+        return f"{stem}-{random_id()}"
     taken = {*articles.slugs(archive.log), *RESERVED}
     if archive.log.last(game_stream(stem)):  # ``export`` takes either, and must tell them apart.
         taken.add(stem)

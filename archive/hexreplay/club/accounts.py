@@ -49,6 +49,10 @@ class _Roll:
     tokens: dict[str, stored.TokenIssued] = field(default_factory=dict)
     signed_out: set[str] = field(default_factory=set)
 
+    def active(self, name: str) -> Account | None:
+        account = self.accounts.get(name)
+        return None if not account or account.disabled else account
+
     def apply(self, record: Record) -> None:
         match record:
             case stored.AccountOpened():
@@ -142,8 +146,7 @@ class Accounts:
         return account
 
     def active(self, name: str) -> Account | None:
-        account = self._roll.accounts.get(name)
-        return None if not account or account.disabled else account
+        return self._roll.active(name)
 
     def sign_in(self, name: str, password: str) -> Account | None:
         """It takes as long whether or not there is such an account."""
@@ -154,8 +157,13 @@ class Accounts:
     def sign_out(self, visit: str) -> None:
         self._write(lambda _roll: stored.SignedOut(_digest(visit), streams.now()))
 
-    def has_signed_out(self, visit: str) -> bool:
-        return _digest(visit) in self._roll.signed_out
+    def visiting(self, name: str, stamp: str, visit: str) -> Account | None:
+        """The account of a sign-in that nothing has ended since."""
+        roll = self._roll
+        if _digest(visit) in roll.signed_out:
+            return None
+        account = roll.active(name)
+        return account if account and account.stamp == stamp else None
 
     def open(
         self, name: str, password: str, admin: bool = False, code: str | None = None

@@ -24,12 +24,9 @@ blueprint.before_request(only_with_accounts)
 
 def remembered() -> Account | None:
     """Whose the cookie is, if it still holds."""
-    account = accounts().active(session.get("name", ""))
-    if not account or account.stamp != session.get("stamp"):
+    if "visit" not in session:
         return None
-    return (
-        account if "visit" in session and not accounts().has_signed_out(session["visit"]) else None
-    )
+    return accounts().visiting(session["name"], session["stamp"], session["visit"])
 
 
 def remember(account: Account) -> None:

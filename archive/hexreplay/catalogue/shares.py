@@ -78,7 +78,7 @@ def quick_shares(view: GameView) -> Iterator[Sum]:
 def slow_shares(view: GameView) -> Iterator[Sum]:
     """Those that need the game to be refereed. They wait until its scenario's page is asked for."""
     game, ends = view.summary, turn_ends(view)
-    scenario, finished = scenario_key(game), game.outcome != "unfinished"
+    scenario, finished = scenario_key(game), game.ended or game.outcome in ("won", "draw")
     yield Sum("measured", scenario, "")
     if finished:
         yield Sum("lengths", scenario, str(ends[-1].turn), total=game.steps)

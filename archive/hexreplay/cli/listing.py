@@ -48,39 +48,62 @@ def list_(query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
 @click.option("--player", multiple=True, metavar="SIDE=NAME", help="SIDE= leaves a side with none.")
 @click.option("--date", metavar="TEXT")
 @click.option("--tags", metavar="A,B")
-@click.option("--result", metavar="TEXT")
-@click.option("--reset", is_flag=True, help="Go back to what the log says.")
+@click.option("--result", metavar="TEXT", help="The result's wording.")
+@click.option(
+    "--outcome",
+    type=click.Choice(["unfinished", "won", "draw", "unclear"]),
+    help="How it is counted, whatever the wording. unclear: it ended with no winner.",
+)
+@click.option("--winner", metavar="SIDE", help="Count it as won by this side.")
+@click.option(
+    "--reset",
+    type=click.Choice(["name", "players", "date", "tags", "result", "outcome", "winner", "all"]),
+    is_flag=False,
+    flag_value="all",
+    multiple=True,
+    help="Go back to what the log says, in one field or in all.",
+)
+@click.option("--reveal/--no-reveal", "revealed", default=None, help="Show all hidden pieces.")
 @click.option("--withdraw/--restore", "withdrawn", default=None, help="Take it out of the lists.")
 @json_option
 def details(
     game: str,
     player: tuple[str, ...],
-    reset: bool,
+    reset: tuple[str, ...],
     withdrawn: bool | None,
     as_json: bool,
-    **texts: str | None,
+    **given: str | bool | None,
 ) -> None:
     """Show or change a game's name, players, date, tags and result; withdraw or restore it."""
-    from hexreplay.annotating.descriptions import FIELDS, Description, in_words
+    from hexreplay.annotating.descriptions import Description
+    from hexreplay.annotating.detail_fields import FIELDS, LOGGED_FIELDS, in_words
 
     if any("=" not in each for each in player):
         raise click.UsageError('Write --player SIDE=NAME, such as --player "Israeli=Player A".')
-    changes: dict[str, Any] = dict.fromkeys(FIELDS if reset else ())
-    changes |= {k: [v] if k == "tags" else v for k, v in texts.items() if v is not None}
+    if given["winner"] and given["outcome"] not in (None, "won"):
+        raise click.UsageError("Only a game that was won has a winner. Leave out --outcome.")
+    changes: dict[str, Any] = dict.fromkeys(FIELDS if "all" in reset else reset)
+    if changes.keys() & {"result", "outcome", "winner"}:
+        changes |= {"outcome": None, "winner": None}
+    changes |= {k: [v] if k == "tags" else v for k, v in given.items() if v is not None}
     with opened_archive() as archive:
         description = Description(archive, game)
         if player:
-            known = (description.logged if reset else description.current)["players"]
+            known = (description.logged if "players" in changes else description.current)["players"]
             changes["players"] = _reseated(known, [each.partition("=")[::2] for each in player])
-        description.edit(changes)
-        if withdrawn is not None:
-            Description(archive, game).set_withdrawn(withdrawn)
+        description.edit(changes, withdrawn=withdrawn)
         now = Description(archive, game).as_json()
     if as_json:
         print_json(now)
         return
-    rows = [(f"{field.capitalize()}:", in_words(now[field])) for field in FIELDS]
-    print_table([*rows, ("State:", in_words(now["withdrawn"]))])
+    rows = [(f"{field.capitalize()}:", in_words(field, now[field])) for field in LOGGED_FIELDS]
+    counted = f"Won by {now['winner']}" if now["winner"] else now["outcome"].capitalize()
+    rows += [
+        ("Outcome:", counted + " (from the wording)" * (not now["outcome_chosen"])),
+        ("Hidden pieces:", "Open to all" if now["open_to_all"] else "Concealed"),
+        ("State:", in_words("withdrawn", now["withdrawn"])),
+    ]
+    print_table(rows)
 
 
 def _reseated(known: list[tuple[str, str]], given: list[tuple[str, str]]) -> list[tuple[str, str]]:

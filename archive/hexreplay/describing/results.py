@@ -1,69 +1,169 @@
-"""Who won, read from the words of a result. What cannot be told for sure is unclear."""
+"""Who won, read from the words of a result.
+
+A wording counts only if every word of it fits one of the forms below and its clauses agree. Any
+other word might reverse the meaning, so such a wording names no winner and does not end the game.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from hexreplay.describing.words import words_of
+from hexreplay_engine.rules.endings import says_unfinished
 
 Outcome: TypeAlias = Literal["won", "draw", "unfinished", "unclear"]
 OUTCOME_NAMES = {"won": "Won", "draw": "Draw", "unfinished": "Unfinished", "unclear": "Unclear"}
-
-_WINS = r"wins?|won|winner|victory|victorious|beats?|defeats"
-_LOSES = r"conce[ds]\w+|resign\w*|surrender\w*|abandon\w*|forfeit\w*|los(?:es?|t|s)|defeat(?:ed)?"
-_LEVELS = r"marginal|substant\w+|decisive|overwhelming|tactical|operational|strategic|major|minor"
-_DRAWN = r"drawn?|tied?|stalemate"
-_OPEN = r"unfinished|abandoned|adjourned|ongoing|in progress|not finished"
-_HEDGED = r"no|not|nearly|almost|if|would|probabl[ey]|likely|denied|disputed"
+LONGEST = 300
 
 
-def _has(pattern: str, text: str) -> bool:
-    return bool(re.search(rf"\b(?:{pattern})\b", text))
+class Result(NamedTuple):
+    outcome: Outcome
+    winner: str | None = None
+    """A side."""
+    ended: bool = False
+    """The game is certainly over."""
 
 
-def _claims(clauses: list[str], named: list[str]) -> Iterator[tuple[str, bool]]:
-    """Each side that is named, with whether the words beside it say that it won."""
-    for side, before, after in zip(named, clauses, clauses[1:], strict=False):
-        if _has(_WINS, after) and _has(_LOSES, re.sub(r"\b(?:by|on|after) .*", "", after)):
-            yield from ((side, True), (side, False))
-        elif verb := re.search(rf"\b(?:({_WINS})|{_LOSES})\b", after):
-            # "A defeated B" and "A defeated" say opposite things of A.
-            onto_another = after == " defeated " and side != named[-1]
-            yield side, bool(verb[1]) or onto_another
-        elif _has(_LEVELS, after) or clauses == ["", ""]:
-            yield side, True
-        elif len(named) > 1:
-            continue
-        elif _has(_LOSES, before):
-            yield side, _has("to", before)
-        elif _has(f"{_WINS}|{_LEVELS}", before):
-            yield side, not _has("over|against", before)
+UNFINISHED, UNCLEAR = Result("unfinished"), Result("unclear")
+
+# The forms match lower-case words that each end in a space. A comma stands for any punctuation,
+# and @0 for any name of the first side.
+_ANY = r"@\d+ "
+_W, _L = r"(?:the )?@(?P<winner>\d+) ", r"(?:the )?@(?P<loser>\d+) "
+_LEVEL = (
+    r"(?:marginal|substantive|substantial|decisive|overwhelming|tactical|operational|strategic"
+    r"|major|minor) "
+)
+_DEGREE = (
+    rf"(?:{_LEVEL}|(?:narrow|close|clear|crushing|total|complete|automatic|outright|sudden death"
+    r"|pyrrhic|convincing|comfortable|resounding|big) )"
+)
+_HOW = (
+    r"(?:(?:narrowly|decisively|marginally|easily|soundly|convincingly|comfortably|finally"
+    r"|heavily|barely|outright) )?"
+)
+_IS = rf"(?:(?:is|are|was|were|has|have|has been|have been) )?{_HOW}"
+_VICTORY = rf"(?:an? )?(?:{_DEGREE})*(?:victory|win) "
+_GIVING_UP = r"(?:resignation|concession|surrender|forfeit) "
+_GAVE_UP = (
+    r"(?:concede[sd]?(?: defeat)?|resign(?:s|ed)?|surrender(?:s|ed)?|forfeit(?:s|ed)?"
+    r"|capitulate[sd]?|(?:gives?|gave) up) "
+)
+_GAME = r"(?:the game )?"
+_MEANS = rf"(?:by|on|after|through) (?:{_GIVING_UP}|points |vps? |time |default |sudden death )"
+_POINTS = r"(?:(?:victory )?points? |vps? )"
+_SCORE = (
+    rf"(?:(?:by |with )?\d+ {_POINTS}?(?:to |vs |, )?\d+ {_POINTS}?|(?:by|with) \d+ {_POINTS}"
+    rf"|\d+ all )"
+)
+_WHEN = r"(?:(?:on|in|at|after) )(?:(?:game )?turn \d+ |the (?:last|final) turn |\d+ turns )"
+_TAIL = rf"(?:{_MEANS}|{_SCORE}|{_WHEN}){{0,3}}"
+_OVER = rf"(?:(?:over|against) {_L})?"
+
+_WINS = (
+    rf"{_W}{_IS}(?:wins?|won|victorious|(?:the )?winners?) {_GAME}{_HOW}(?:{_VICTORY})?{_OVER}",
+    rf"(?:an? )?(?:{_DEGREE})*{_W}{_VICTORY}{_OVER}",
+    rf"(?:{_VICTORY}(?:for |to |by |, )|winners? (?:is |, )?|won by ){_W}{_OVER}",
+    rf"{_W}(?:has |have )?{_HOW}(?:beats?|defeat(?:s|ed)?) {_L}{_HOW}",
+    rf"{_L}{_IS}(?:defeated|beaten) {_HOW}(?:by {_W})?",
+    rf"{_L}(?:has |have )?{_HOW}(?:loses?|lost|{_GAVE_UP.strip()}) {_GAME}{_HOW}(?:to {_W})?",
+    rf"(?:an? )?(?:{_DEGREE})*{_L}(?:{_DEGREE})*(?:defeat |loss |{_GIVING_UP})",
+    rf"(?:{_GAVE_UP}|{_GIVING_UP})(?:by {_L}|to {_W})",
+    rf"{_W}(?:{_LEVEL})?(?:by|on|after) {_GIVING_UP}",
+)
+# A bare level is also how players tell the state of a game in play, so it takes no turn.
+_LEVELS = (rf"{_W}(?:, )?{_LEVEL}{_OVER}", rf"{_LEVEL}{_W}")
+_DRAWS = (
+    rf"(?:(?:the )?game )?(?:ended in |agreed )?(?:an? )?(?:agreed )?(?:drawn?|tie|stalemate) "
+    rf"(?:game |agreed |by agreement )?{_TAIL}",
+    rf"{_ANY}and {_ANY}(?:draw|drew) {_TAIL}",
+    r"tied ",
+)
+_OVER_AND_DONE = rf"(?:(?:the )?game (?:is )?(?:over|finished|ended)|finished|ended) (?:{_WHEN})?"
+_REMARK = rf"{_MEANS}|{_SCORE}|{_ANY}\d+ {_POINTS}?|{_LEVEL}|{_GIVING_UP}|{_WHEN}"
+
+_FORMS = [
+    (kind, re.compile(rf"(?:{form})(?:, |$|(?:by|after|when) (?=(?:the )?@))"))
+    for kind, forms in (
+        ("won", (*(form + _TAIL for form in _WINS), *(f"{form}{_SCORE}?" for form in _LEVELS))),
+        ("draw", _DRAWS),
+        ("over", (_OVER_AND_DONE,)),
+        ("remark", (_REMARK,)),
+    )
+    for form in forms
+]
+_PUNCTUATION = re.compile(r"[,;:.!()\[\]–—]|\s-+|-+\s")
+# Such as ?, ~ or >: a sign that the forms do not know is a word that they do not know.
+_SIGN = re.compile(r"[^\w\s,;:.!()\[\]–—'’\"“”\u0300-\u036f\u0591-\u05bd-]")
+
+
+def _spelt(text: str) -> str:
+    clauses = (words_of(each) for each in _PUNCTUATION.split(_SIGN.sub(" sign ", text)))
+    return ", ".join("".join(f"{word} " for word in words) for words in clauses if words)
+
+
+def _with_sides(text: str, sides: Sequence[str], other_names: Sequence[tuple[str, str]]) -> str:
+    """The text with each side's names replaced by its number. One that two share is left."""
+    meanings: dict[str, set[int]] = {}
+    for side, name in (*((side, side) for side in sides), *other_names):
+        if side in sides and (spelling := _spelt(name).strip()) and spelling in text:
+            meanings.setdefault(spelling, set()).add(sides.index(side))
+    known = {name: min(meant) for name, meant in meanings.items() if len(meant) == 1}
+    if known:
+        names = "|".join(sorted(known, key=len, reverse=True))
+        named = rf"(?<!\S)({names})(?: ?s)? (?:(?:side|player|forces) (?!\w ))?"
+        text = re.sub(named, lambda found: f"@{known[found[1]]} ", text)
+    # "Israeli (Player A) wins" names one side twice.
+    return re.sub(r"(@\d+ )(?:, \1, |\1)(?!\d)", r"\1", text)
+
+
+def _clauses(text: str) -> Iterator[tuple[str, dict[str, str | None]]]:
+    """Each clause's kind and the sides that it names. The last is "unknown" if it fits no form."""
+    at = 0
+    while at < len(text):
+        fits = [(kind, found) for kind, form in _FORMS if (found := form.match(text, at))]
+        if not fits:
+            yield "unknown", {}
+            return
+        kind, found = max(fits, key=lambda fit: fit[1].end())
+        yield kind, found.groupdict()
+        at = found.end()
+
+
+def _certain(text: str, sides: Sequence[str]) -> Result | None:
+    if alone := re.fullmatch(_W, text):
+        return Result("won", sides[int(alone["winner"])], ended=True)
+    clauses = list(_clauses(text))
+    kinds = {kind for kind, _ in clauses} - {"remark"}
+    if kinds == {"over"}:
+        return Result("unclear", ended=True)
+    if kinds - {"over"} == {"draw"}:
+        return Result("draw", ended=True)
+    winners, losers = (
+        {sides[int(number)] for _, named in clauses if (number := named.get(role))}
+        for role in ("winner", "loser")
+    )
+    winners = winners or set(sides) - losers
+    if kinds - {"over"} == {"won"} and len(winners) == 1 and not winners & losers:
+        return Result("won", winners.pop(), ended=True)
+    return None
 
 
 def read_result(
     result: str, sides: Sequence[str], other_names: Sequence[tuple[str, str]] = ()
-) -> tuple[Outcome, str | None]:
-    """The outcome, and the side that won. A side's other names include its players'."""
-    text = " ".join(words_of(result[:500]))
-    meanings: dict[str, set[str]] = {}
-    for side, name in (*((side, side) for side in sides), *other_names):
-        if (spelling := " ".join(words_of(name))) and side in sides:
-            meanings.setdefault(spelling, set()).add(side)
-    known = {name: min(meant) for name, meant in meanings.items() if len(meant) == 1}
-    # Only those that are there, or each game's players would need a pattern of their own.
-    names = "|".join(sorted((name for name in known if name in text), key=len, reverse=True))
-    parts = re.split(rf"\b({names})s?\b", text) if names else [text]
-    clauses, named = parts[::2], [known[name] for name in parts[1::2]]
-    rest = " ".join(clauses)
-    if not result.strip() or (not named and _has(_OPEN, rest)):
-        return "unfinished", None
-    if "?" in result or _has(_HEDGED, rest):
-        return "unclear", None
-    if _has(_DRAWN, rest):
-        return "unclear" if _has(f"{_WINS}|{_LOSES}", rest) else "draw", None
-    winners = {
-        each
-        for side, won in _claims(clauses, named)
-        for each in ([side] if won else set(sides) - {side})
-    }
-    return ("won", winners.pop()) if len(winners) == 1 else ("unclear", None)
+) -> Result:
+    """What a wording says for certain. A side's other names include its players'."""
+    if len(result) > LONGEST:
+        return UNCLEAR
+    # Before names are looked for, since a player who is not yet known may be listed as "TBD".
+    if says_unfinished(result.lower().replace("abandoned", "unfinished")):
+        return UNFINISHED
+    text = _spelt(result)
+    return _certain(text, ()) or _certain(_with_sides(text, sides, other_names), sides) or UNCLEAR
+
+
+def plain_wording(result: Result) -> str:
+    """Words for a result that was chosen from the lists. An unfinished game has none."""
+    if result.winner:
+        return f"{result.winner} victory"
+    return "Draw" if result.outcome == "draw" else "Ended with no winner" * result.ended

@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from hexreplay.describing.dates import sortable_date
-from hexreplay.describing.results import Outcome, read_result
+from hexreplay.describing.details import Details
+from hexreplay.describing.results import UNCLEAR, Outcome, Result, plain_wording, read_result
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.library import Library
 from hexreplay_engine.game import Game, Header
@@ -31,6 +32,10 @@ class Summary(Struct, frozen=True):
     """A side."""
     day: str
     """As much of the date as is certain: ``1975-10-06``, ``1975-10``, ``1975``, or empty."""
+    ended: bool
+    """The game is certainly over."""
+    open_to_all: bool
+    """Its hidden pieces are no secret: it has certainly ended, or its owner has revealed them."""
 
     @property
     def words(self) -> str:
@@ -51,17 +56,56 @@ def result_of(game: Game, header: Header) -> str:
     return header.result or next((e.result for e in events if isinstance(e, ev.GameEnded)), "")
 
 
-def summarise(game: Game, header: Header, library: Library) -> Summary:
-    steps = game.steps()
+def _play_follows_the_result(game: Game) -> bool:
+    events = (event for step in reversed(game.steps()) for event in reversed(step))
+    stated = (event for event in events if not (event.derived or isinstance(event, ev.Said)))
+    return not isinstance(next(stated, None), ev.GameEnded)
+
+
+def _sides(header: Header, library: Library) -> tuple[str, ...]:
+    if header.title:
+        return library.title(header.title, header.pack).sides
+    return tuple(dict.fromkeys(side for side, _ in header.players if side))
+
+
+def as_worded(game: Game, header: Header, details: Details, library: Library) -> Result:
+    """What the result's wording says, though the players that it names may have been renamed."""
+    wording, sides = result_of(game, header), _sides(header, library)
+    words = library.title(header.title, header.pack).side_words if header.title else {}
+    others = [(side, word) for side in words for word in words[side]]
+    result = read_result(wording, sides, [*others, *header.players])
+    kept_wording, kept_side = details.kept_winner or ("", "")
+    if result == UNCLEAR and kept_wording == wording and kept_side in sides:
+        result = Result("won", kept_side, ended=True)
+    if result == UNCLEAR:
+        result = read_result(wording, sides, [*others, *game.header.players])
+    if result.ended and not header.result and _play_follows_the_result(game):
+        return result._replace(ended=False)
+    return result
+
+
+def _as_chosen(outcome: Outcome, winner: str | None, sides: tuple[str, ...]) -> Result:
+    if outcome == "won" and winner not in sides:  # The game has since been bound to a title.
+        return Result("unclear", ended=True)
+    return Result(outcome, winner, ended=outcome != "unfinished")
+
+
+def summarise(
+    game: Game, header: Header, library: Library, details: Details | None = None
+) -> Summary:
+    """``header`` has the details applied to it already."""
+    steps, details = game.steps(), details or Details()
     events = [event for step in steps for event in step]
     players: dict[str, str] = {}
     for side, player in header.players:
         players[side] = f"{players[side]}, {player}" if side in players else player
-    title = library.title(header.title, header.pack) if header.title else None
-    sides = title.sides if title else tuple(filter(None, players))
-    others = [(s, word) for s, words in title.side_words.items() for word in words] if title else []
-    result = result_of(game, header)
-    outcome, winner = read_result(result, sides, [*others, *header.players])
+    sides, wording = _sides(header, library), result_of(game, header)
+    result = worded = as_worded(game, header, details, library)
+    if details.outcome:
+        result = _as_chosen(details.outcome, details.winner, sides)
+        # No list may show a game under words that say the opposite of how it is counted.
+        if worded != UNCLEAR and (worded.outcome, worded.winner) != (result.outcome, result.winner):
+            wording = plain_wording(result)
     return Summary(
         id=game.id,
         name=header.name or played_with(header, library),
@@ -75,9 +119,11 @@ def summarise(game: Game, header: Header, library: Library) -> Summary:
         module=None if header.vassal is None else header.module,
         machine_played=bool(header.machine),
         turn=next((e.turn for e in reversed(events) if isinstance(e, ev.PhaseBegan)), 0),
-        result=result,
+        result=wording,
         sides=sides,
-        outcome=outcome,
-        winner=winner,
+        outcome=result.outcome,
+        winner=result.winner,
         day=sortable_date(header.date),
+        ended=result.ended,
+        open_to_all=details.revealed or (result.ended and not details.ended_by_editor),
     )

@@ -5,7 +5,8 @@ from typing import Any
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.annotating.descriptions import FIELDS, Description, in_words
+from hexreplay.annotating.descriptions import Description
+from hexreplay.annotating.detail_fields import FIELDS, OUTCOME_CHOICES, in_words
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.web import listing
 from hexreplay.web.pages import game_page
@@ -29,6 +30,7 @@ def _page(game: str, typed: dict[str, Any], error: str = "", revision: str = "")
         revision=revision or description.revision,
         history=description.history(),
         in_words=in_words,
+        outcomes=OUTCOME_CHOICES,
         error=error,
     )
 
@@ -36,8 +38,10 @@ def _page(game: str, typed: dict[str, Any], error: str = "", revision: str = "")
 def _typed() -> dict[str, Any]:
     form = request.form
     typed: dict[str, Any] = {
-        name: form[name] for name in ("name", "date", "result") if name in form
+        name: form[name] for name in ("name", "date", "result", "outcome", "winner") if name in form
     }
+    if "revealed" in form:  # A hidden field comes before the box, which is sent only if ticked.
+        typed["revealed"] = form.getlist("revealed")[-1] == "yes"
     if "tags" in form:
         typed["tags"] = [form["tags"]]
     if "player" in form:
@@ -49,7 +53,7 @@ def _typed() -> dict[str, Any]:
 @blueprint.get("/games/<game>/details")
 def show(game: str) -> ResponseReturnValue:
     edits = Description(archive(), game).history() if "csv" in request.args else []
-    rows = ((edit.at, edit.field, in_words(edit.before), in_words(edit.after)) for edit in edits)
+    rows = ((e.at, e.field, in_words(e.field, e.before), in_words(e.field, e.after)) for e in edits)
     tables = {"history": (("at", "field", "before", "after"), rows)}
     return listing.table_asked(game, tables) or _page(game, {})
 
@@ -58,13 +62,13 @@ def show(game: str) -> ResponseReturnValue:
 def save(game: str) -> ResponseReturnValue:
     description, action = Description(archive(), game), request.form.get("action", "save")
     typed, revision = _typed(), request.form.get("revision", "")
+    changes = dict.fromkeys(FIELDS) if action == "reset" else typed
     try:
-        if action in ("withdraw", "restore"):
-            description.set_withdrawn(action == "withdraw")
-        else:
-            description.edit(dict.fromkeys(FIELDS) if action == "reset" else typed, revision)
+        description.edit(changes, revision, {"withdraw": True, "restore": False}.get(action))
     except ConflictError as error:
-        return _page(game, typed, str(error)), 409
+        # The form comes back with the other editor's changes in it, so saving again keeps them.
+        merged, _ = Description(archive(), game).merged(typed, revision)
+        return _page(game, merged, str(error)), 409
     except RefusedError as error:
         # The old revision stays, so that mending a slip cannot hide a conflict.
         return _page(game, typed, str(error), revision), 422

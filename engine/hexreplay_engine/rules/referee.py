@@ -7,6 +7,7 @@ from hexreplay_engine import events as ev
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.problems import listed
 from hexreplay_engine.provenance import Basis, doubtful
+from hexreplay_engine.rules.endings import says_unfinished
 from hexreplay_engine.rules.findings import Fault, Finding, Gap, Level, Mark
 from hexreplay_engine.rules.rule import PhaseEnded, Rule, SetUpEnded
 from hexreplay_engine.rules.rulebook import Rulebook
@@ -30,6 +31,8 @@ class Referee:
         play.step = number
         for event in step:
             mark = Mark(number, event.source)
+            if isinstance(event, ev.GameEnded) and says_unfinished(event.result):
+                continue
             if isinstance(event, ev.GameEnded) and play.board.turn and not event.conceded:
                 self._check(PhaseEnded(), mark)
             self._check(event, mark)

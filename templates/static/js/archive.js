@@ -4,7 +4,7 @@ import { byId } from "./dom.js";
 
 function filters(form) {
   const panel = document.querySelector(".filters");
-  if (panel && matchMedia("(max-width: 820px)").matches) panel.open = false;
+  if (panel && !panel.querySelector("[aria-invalid]") && matchMedia("(max-width: 820px)").matches) panel.open = false;
   form.addEventListener("formdata", ({ formData }) => {
     for (const [name, value] of [...formData]) if (!value) formData.delete(name);
   });
@@ -40,13 +40,6 @@ function turnKeys(turns) {
   });
 }
 
-function addSeats(button) {
-  button.addEventListener("click", () => {
-    byId("seats").append(byId("seat").content.cloneNode(true));
-    byId("seats").lastElementChild.firstElementChild.focus();
-  });
-}
-
-for (const [id, start] of Object.entries({ finder: filters, pending: finishSums, turns: turnKeys, "add-seat": addSeats })) {
+for (const [id, start] of Object.entries({ finder: filters, pending: finishSums, turns: turnKeys })) {
   if (byId(id)) start(byId(id));
 }

@@ -71,6 +71,8 @@ def test_addresses_are_removed_from_every_field(cli, game):
     ("words", "cause"),
     [
         (["--player", "Israli=A"], "Did you mean “Israeli”?"),
+        (["--winner", "Israli"], "Did you mean “Israeli”?"),
+        (["--outcome", "won"], "Choose the side that won"),
         (["--name", "x" * 201], "longer than 200"),
         (["--tags", ",".join(map(str, range(31)))], "at most 30 tags"),
     ],
@@ -97,3 +99,9 @@ def test_a_withdrawn_game_is_only_under_its_own_filter(cli, client, file, conten
     assert client.get(f"/games/{game}/thumbnail.webp").status_code == 200
     cli.json("details", game, "--restore")
     assert (len(cli.json("list")), cli.json("list", "--withdrawn")) == (1, [])
+
+
+def test_one_field_is_reset_and_the_others_stay(cli, game):
+    cli.json("details", game, "--name", "Thaw", "--date", "2020", "--tags", "cup")
+    now = cli.json("details", game, "--reset", "name", "--reset", "tags")
+    assert (now["name"], now["date"], now["tags"]) == ("Spring", "2020", ["ladder"])

@@ -87,7 +87,7 @@ def test_a_date_is_never_read_as_another(day, form):
 )
 def test_the_winner_is_read_from_a_results_words(text, expected):
     players = [("Israeli", "Player A"), ("Egyptian", "Player B")]
-    outcome, winner = read_result(text, SIDES, players)
+    outcome, winner, _ = read_result(text, SIDES, players)
     assert (winner or outcome) == expected
 
 

@@ -111,7 +111,7 @@ def test_from_a_card_to_a_player_a_scenario_and_a_comparison(page, ids, monkeypa
 def test_details_are_edited_and_a_game_withdrawn_and_restored(page, ids):
     page.goto(f"/games/{ids['Winter']}/details")
     page.get_by_label("Name", exact=True).fill("Midwinter")
-    page.get_by_role("combobox", name="Result").fill("Egypt resigns")
+    page.get_by_role("textbox", name="Wording").fill("Egypt resigns")
     page.get_by_role("button", name="Add a player").click()
     page.get_by_label("Another player").fill("Player D")
     page.get_by_role("button", name="Save", exact=True).click()

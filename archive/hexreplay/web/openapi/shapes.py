@@ -44,6 +44,7 @@ def extended(name: str, **fields: Schema) -> Schema:
 
 
 _VISIBILITY = one_of("private", "unlisted", "public")
+_OUTCOME = one_of("won", "draw", "unfinished", "unclear")
 _SCORE = by_name(
     all_of(earned=NUMBER, if_ended=maybe(NUMBER), estimated=FLAG, progress=many(THING))
 )
@@ -81,6 +82,10 @@ SHAPES: dict[str, Schema] = {
         machine_played=FLAG,
         turn=maybe(WHOLE),
         result=TEXT,
+        outcome=_OUTCOME,
+        winner=maybe(TEXT),
+        ended=FLAG,
+        open_to_all=FLAG,
         module=maybe(TEXT),
     ),
     "Unit": all_of(
@@ -177,6 +182,12 @@ SHAPES: dict[str, Schema] = {
         date=TEXT,
         tags=many(TEXT),
         result=TEXT,
+        outcome=_OUTCOME,
+        winner=maybe(TEXT),
+        outcome_chosen=FLAG,
+        ended=FLAG,
+        revealed=FLAG,
+        open_to_all=FLAG,
         withdrawn=FLAG,
         logged=THING,
         history=many(THING),

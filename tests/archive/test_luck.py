@@ -27,7 +27,7 @@ from hexreplay_engine.rules.combat import Combat, Reckoning
 from hexreplay_engine.rules.findings import Mark
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import position, roll
-from tests.support import LOGS
+from tests.support import LOGS, ROOT
 
 BY_HAND = (LOGS / "luck-by-hand.txt").read_text(encoding="utf-8")
 
@@ -169,3 +169,17 @@ def test_the_size_of_vassal_dice_is_read_from_their_purpose(purpose, throws, dic
     step = tuple(ev.Rolled(sum(t), "vassal", t if t[1:] else (), purpose) for t in throws)
     rolls = read_rolls([(), step], (), {}, None)
     assert {(each.dice, each.assumed) for each in rolls} == {(dice, assumed)}
+
+
+def test_the_headline_calls_no_dice_ordinary_above_a_very_unusual_set_of_rolls(cli, client):
+    game = cli.store(ROOT / "seeds" / "crisis-sinai-1973-1.txt")
+    for text in (client.get(f"/games/{game}/luck").text, cli.run("stats", game).output):
+        assert "within the ordinary" not in text
+        assert "luckier in combat, but the Israeli d6 rolls were very unusual" in text
+
+
+@pytest.mark.parametrize(("button", "left_out"), [("Roll", 40), ("d6", 0)])
+def test_an_unnamed_die_that_never_passes_4_is_not_judged_as_a_d6(cli, file, button, left_out):
+    steps = [[line.replace("d6", button) for line in roll(pips)] for pips in (1, 2, 3, 4) * 10]
+    stats = vassal_stats(cli, file, steps)
+    assert (stats["rolls"], stats["rolls_left_out"]) == (40, left_out)

@@ -1,6 +1,7 @@
 """Was it the dice? A game's rolls and combats against fair dice, with the answer in words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hexreplay.analysis import measuring
@@ -32,6 +33,7 @@ class Luck:
     """All the combats, as the luckier side sees them."""
     convention: str
     yardstick: str
+    sides: tuple[str, ...]
 
     @property
     def unread(self) -> int:
@@ -50,6 +52,24 @@ class Luck:
         return Counter(basis for each in self.gambles for basis in each.rests_on)
 
 
+def _without_smaller_dice(rolls: list[Roll]) -> list[Roll]:
+    """A die that is only taken to have six sides, and runs oddly with no 6, may well have fewer."""
+    by_button: dict[str, list[Roll]] = defaultdict(list)
+    for roll in rolls:
+        if roll.assumed and roll.dice and roll.dice.number == 1:
+            by_button[roll.purpose].append(roll._replace(by=""))
+    doubted = {
+        button
+        for button, made in by_button.items()
+        for tally in tallies(made)
+        if _is_odd(tally) and not tally.counts[max(tally.counts)]
+    }
+    return [
+        roll._replace(dice=None, assumed=False) if roll.purpose in doubted else roll
+        for roll in rolls
+    ]
+
+
 @measuring.kept_with_the_view
 def luck_of(view: GameView) -> Luck:
     book, sides, combats = measuring.rulebook(view), measuring.sides(view), view.review.combats
@@ -57,6 +77,7 @@ def luck_of(view: GameView) -> Luck:
     rolls = read_rolls(
         view.steps, measuring.passed_over(view), combats, chance, view.review.rollers
     )
+    rolls = _without_smaller_dice(rolls)
     weighed: list[Gamble | LeftOut] = []
     if view.setting and chance:
         board, charts = view.board(), view.setting.title.charts
@@ -75,6 +96,7 @@ def luck_of(view: GameView) -> Luck:
         fortune(luckier.side, gambles) if luckier else None,
         chance.convention if chance else "",
         chance.yardstick if chance else "",
+        sides,
     )
 
 
@@ -93,21 +115,38 @@ def dice_in_words(tally: Tally) -> str:
     return f"{text}, and spread as unevenly {how_often(tally.uneven)}."
 
 
-def dice_headline(oddest: Tally) -> str:
-    if oddest.verdict == "too_few":
-        return "Too few rolls to blame the dice"
-    if oddest.verdict == "ordinary":
-        return "The dice were within the ordinary"
-    whose = f"The rolls of {oddest.by}" if oddest.by else "The rolls"
-    return f"{whose} were {VERDICTS[oddest.verdict].lower()}"
+def _is_odd(each: Tally | Fortune) -> bool:
+    return each.verdict in ("unusual", "very_unusual")
 
 
-def headline(net: Fortune) -> str:
-    if net.verdict == "too_few":
-        return "Too few combats to blame the dice"
-    if net.verdict == "ordinary":
-        return "The dice were within the ordinary"
-    return f"The dice {'strongly ' * (net.verdict == 'very_unusual')}favoured the {net.side} side"
+def _oddity(each: Tally | Fortune, sides: Sequence[str]) -> str:
+    if isinstance(each, Fortune):
+        what = f"the results of {each.side} attacks"
+    elif each.by in sides:
+        what = f"the {each.by} {each.dice} rolls"
+    else:
+        what = f"the rolls of {each.by}" if each.by else "the rolls"
+    return f"{what} were {VERDICTS[each.verdict].lower()}"
+
+
+def headline(luck: Luck) -> str:
+    """The answer in a line. It calls the dice ordinary only if every verdict beneath it does."""
+    net = luck.net
+    parts: list[Tally | Fortune] = [*luck.tallies, *luck.attacks]
+    parts.sort(key=lambda each: each.verdict != "very_unusual")
+    odd = [_oddity(each, luck.sides) for each in parts if _is_odd(each)]
+    if net and _is_odd(net):
+        strongly = "strongly " * (net.verdict == "very_unusual")
+        return f"The dice {strongly}favoured the {net.side} side"
+    if odd and net and net.verdict == "ordinary":
+        return f"Neither side was clearly luckier in combat, but {odd[0]}"
+    if odd:
+        return odd[0][0].upper() + odd[0][1:]
+    if not (judged := net or luck.oddest):
+        return "There is no roll to judge by"
+    if judged.verdict == "too_few":
+        return f"Too few {'combats' if net else 'rolls'} to blame the dice"
+    return "The dice were within the ordinary"
 
 
 def fortune_in_words(net: Fortune, yardstick: str) -> str:

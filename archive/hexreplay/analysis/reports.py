@@ -9,6 +9,7 @@ from hexreplay.errors import NotFoundError
 from hexreplay.reports import Json
 from hexreplay.viewing.views import GameView
 from hexreplay_engine.analysis.dice import Tally
+from hexreplay_engine.analysis.ledger import held_point_changes
 from hexreplay_engine.analysis.luck import Fortune, Gamble
 from hexreplay_engine.problems import listed, quoted
 
@@ -87,6 +88,7 @@ def course(view: GameView) -> Json:
             for step, now in enumerate(standings)
             if now.verdict and (not step or now.verdict != standings[step - 1].verdict)
         ],
+        "held_points": [each._asdict() for each in held_point_changes(standings)],
         "strength": [
             {"step": step, "turn": _turn(view, step), "side": side or None}
             | {"strength": strengths.get(side, 0)}
@@ -204,6 +206,10 @@ _TABLES: dict[str, tuple[str, Callable[[GameView, Subject], Iterable[Json]]]] = 
     "ledger": (
         "side step reason rule points estimated",
         lambda view, _: reports.timeline(view)["ledger"],
+    ),
+    "held-points": (
+        "side step reason rule points estimated",
+        lambda view, _: course(view)["held_points"],
     ),
     "turning-points": ("step turn side text", lambda view, _: course(view)["turning_points"]),
     "strength": ("step turn side strength", lambda view, _: course(view)["strength"]),

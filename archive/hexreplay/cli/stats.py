@@ -42,7 +42,7 @@ def stats(game: str, branch: str | None, as_json: bool) -> None:
         print_table([("  Roll", *tally.counts), ("  Times", *tally.counts.values())])
     if found.net:
         say("")
-        say(f"{luck.headline(found.net)}. {luck.fortune_in_words(found.net, found.yardstick)}")
+        say(f"{luck.headline(found)}. {luck.fortune_in_words(found.net, found.yardstick)}")
         rows = [
             (each.side, each.combats, luck.signed(each.expected), each.got, luck.signed(each.luck))
             for each in found.attacks

@@ -12,7 +12,7 @@ from hexreplay_engine.pieces import Piece, PieceId
 from hexreplay_engine.rules.hexsets import HexSet
 from hexreplay_engine.rules.play import Lifeline
 from hexreplay_engine.rules.recalling import Recalling
-from hexreplay_engine.rules.score import Standing
+from hexreplay_engine.rules.score import Points, Standing
 from hexreplay_engine.rules.sinai import aftermath, chronicle, deriving, supply, victory
 from hexreplay_engine.rules.sinai.geography import Geography, Stronghold
 from hexreplay_engine.rules.sinai.going import Going, Mover
@@ -55,8 +55,8 @@ class Sinai(Recalling):
         self.last_in: dict[Hex, str] = {}
         self.raided: set[Hex] = set()
         """Every hex that an Arab unit has entered."""
-        self.goals: dict[str, tuple[int, int]] = {}
-        """The turn and the step at which each Israeli goal was achieved."""
+        self.goals: dict[str, Points] = {}
+        """The points that were earned for each Israeli goal that still stands."""
         self.sacked: set[Hex] = set()
         self.egyptian_losses = 0
         self.israeli_movements = 0

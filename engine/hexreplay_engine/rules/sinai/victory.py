@@ -101,8 +101,13 @@ def note_goals(play: Sinai) -> None:
         "B": not early and _cleared(play, geography.region("Syria", "Golan")),
         "C": play.jordan.at_war and _cleared(play, geography.region("West Bank")),
     }
-    now = (play.board.turn, play.step)
-    play.goals = {goal: play.goals.get(goal, now) for goal in met if met[goal]}
+    for goal, is_met in met.items():
+        if is_met and goal not in play.goals:
+            play.goals[goal] = _for_goal(play, goal)
+            play.banked.append(play.goals[goal])
+        elif not is_met and (won := play.goals.pop(goal, None)):
+            reason = f"Goal {goal}, {_GOALS[goal][2]} at step {won.step}, lost again"
+            play.banked.append(won._replace(points=-won.points, reason=reason, step=play.step))
     watched = geography.sets.spread(play.occupied(ISRAELI))
     for label, marker in sorted(play.board.ground_markers):
         city = marker == DESTROYED and geography.strongholds.get(label) == ("city", ISRAELI)
@@ -113,12 +118,11 @@ def note_goals(play: Sinai) -> None:
             play.banked.append(Points(ARAB, 10, "21.2", reason, play.step, _unsure(play)))
 
 
-def _for_goals(play: Sinai) -> Iterator[Points]:
-    for goal, (turn, step) in play.goals.items():
-        points, bonus, what = _GOALS[goal]
-        early = max(_LAST_TURN[play.special.victory] - turn, 0)
-        reason = f"Goal {goal}, {what}, with {counted(early, 'turn')} in hand"
-        yield Points(ISRAELI, points + bonus * early, "21.1", reason, step, _unsure(play))
+def _for_goal(play: Sinai, goal: str) -> Points:
+    points, bonus, what = _GOALS[goal]
+    early = max(_LAST_TURN[play.special.victory] - play.board.turn, 0)
+    reason = f"Goal {goal}, {what}, with {counted(early, 'turn')} in hand"
+    return Points(ISRAELI, points + bonus * early, "21.1", reason, play.step, _unsure(play))
 
 
 def _for_territory(play: Sinai) -> Iterator[Points]:
@@ -166,7 +170,7 @@ def _for_the_race(play: Sinai) -> Iterator[Points]:
 
 def standing(play: Sinai) -> Standing:
     special, points = play.special, list(play.banked)
-    points += _for_goals(play) if by_goals(play) else _for_territory(play)
+    points += () if by_goals(play) else _for_territory(play)
     if special.victory == "race":
         points += _for_the_race(play)
     now = Standing(tuple(points))

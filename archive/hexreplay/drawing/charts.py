@@ -13,6 +13,9 @@ from hexreplay.drawing.static_charts import swatch
 from hexreplay.drawing.svg import INK
 
 CLEAR = "rgba(0,0,0,0)"
+FLAG_WIDTH = 0.07
+"""As a share of a phone's chart."""
+FLAG_HEIGHT = 22
 
 
 class Figure(NamedTuple):
@@ -89,6 +92,16 @@ def _shapes(plot: Plot) -> Iterator[dict[str, Any]]:
         yield {"type": "line", "layer": "below", "line": pen, **span}
 
 
+def _flag_rows(plot: Plot) -> list[int]:
+    """A number that would cover another on a phone goes a row higher, so that each can be hit."""
+    rows: list[int] = []
+    for step in plot.flags:
+        near = zip(plot.flags, rows, strict=False)
+        taken = {row for other, row in near if step - other < plot.steps[-1] * FLAG_WIDTH}
+        rows.append(min(set(range(len(rows) + 1)) - taken))
+    return rows
+
+
 def _annotations(plot: Plot) -> Iterator[dict[str, Any]]:
     x, anchor, shift = (1, "right", -6) if plot.names_on_the_right else (0, "left", 6)
     for stripe in plot.stripes:
@@ -96,10 +109,11 @@ def _annotations(plot: Plot) -> Iterator[dict[str, Any]]:
         place = {"xref": "paper", "x": x, "xanchor": anchor, "xshift": shift, "y": middle}
         plate = {"font": {"size": 12}, "bgcolor": "var(--card)", "opacity": 0.85}
         yield {"text": escape(stripe.name), **plate, **place}
-    for number, step in enumerate(plot.flags, 1):
+    for number, (step, row) in enumerate(zip(plot.flags, _flag_rows(plot), strict=True), 1):
         place = {"x": step, "yref": "paper", "y": 1, "yanchor": "bottom", "width": 14}
         font = {"size": 13, "color": "var(--on-gold)", "weight": 700}
-        yield {"text": str(number), "bgcolor": "var(--gold)", "font": font, **place}
+        flag = {"text": str(number), "bgcolor": "var(--gold)", "font": font, "captureevents": True}
+        yield flag | place | {"yshift": row * FLAG_HEIGHT}
 
 
 def figure(plot: Plot | None) -> Figure | None:
@@ -124,12 +138,13 @@ def figure(plot: Plot | None) -> Figure | None:
         "ticktext": [text for _, text in plot.ticks] or None,
         "zerolinecolor": "var(--muted)",
     }
+    top = 26 + FLAG_HEIGHT * max(_flag_rows(plot)) if plot.flags else 10
     layout = {
         "template": "none",
         "font": {"family": "'Source Sans 3', sans-serif", "size": 14, "color": "var(--ink)"},
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
-        "margin": {"l": 44, "r": 14, "t": 26 if plot.flags else 10, "b": 48},
+        "margin": {"l": 44, "r": 14, "t": top, "b": 48},
         "hovermode": "x unified",
         "hoverdistance": -1,
         "hoverlabel": {"bgcolor": "var(--card)", "bordercolor": "var(--rule)", "namelength": -1},

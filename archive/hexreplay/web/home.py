@@ -1,6 +1,6 @@
 """The front door: the games, to search and filter."""
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, render_template
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
@@ -32,7 +32,7 @@ def _choices(selection: Selection) -> dict[str, dict[str, str]]:
     return choices
 
 
-def _page(selection: Selection, number: int, error: str = "") -> str:
+def _page(selection: Selection, number: int, error: str = "", **refused: str) -> str:
     catalogue, kind = archive().catalogue, selection.played_by
     page = catalogue.page(replace(selection, played_by=kind or "people"), number, CARDS)
     beneath = not kind and number == 1
@@ -49,7 +49,19 @@ def _page(selection: Selection, number: int, error: str = "") -> str:
         most_choices=MOST_CHOICES,
         withdrawn=catalogue.sums(["played_by"], among=Selection(withdrawn=True))["played_by"],
         error=error,
+        refused=refused,
     )
+
+
+def _usable_filters() -> tuple[Selection, dict[str, str]]:
+    """The filters that can be applied, and the text of those that cannot."""
+    filters, refused = listing.filters_asked(), {}
+    for name in list(filters):
+        try:
+            Selection(**{name: filters[name]})
+        except RefusedError:
+            refused[name] = filters.pop(name)
+    return Selection(**filters), refused
 
 
 @blueprint.get("/")
@@ -57,7 +69,8 @@ def index() -> ResponseReturnValue:
     try:
         selection, number = listing.selection_asked(), listing.number_asked("page")
     except RefusedError as error:
-        return _page(Selection(request.args.get("q", "")), 1, str(error)), 422
+        selection, refused = _usable_filters()
+        return _page(selection, 1, str(error), **refused), 422
     tables = {"games": listing.games_table(selection)}
     return listing.table_asked("hexreplay", tables) or _page(selection, number)
 

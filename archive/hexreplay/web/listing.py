@@ -24,11 +24,14 @@ API_PAGE, LARGEST_API_PAGE = 100, 1000
 Table = tuple[Sequence[str], Iterable[Sequence[object]]]
 
 
+def filters_asked() -> dict[str, Any]:
+    """The fields of a selection, not yet checked."""
+    texts = {name: request.args.get(name, "").strip() for name in Selection.__struct_fields__}
+    return texts | {"withdrawn": texts["withdrawn"].lower() not in ("", "0", "false", "no")}
+
+
 def selection_asked() -> Selection:
-    names = (name for name in Selection.__struct_fields__ if name != "withdrawn")
-    texts: dict[str, Any] = {name: request.args.get(name, "").strip() for name in names}
-    withdrawn = request.args.get("withdrawn", "").lower() not in ("", "0", "false", "no")
-    return Selection(**texts, withdrawn=withdrawn)
+    return Selection(**filters_asked())
 
 
 def number_asked(name: str, default: int = 1, most: int = 999_999) -> int:

@@ -20,12 +20,16 @@ function draw(chart) {
 await document.fonts.ready;
 for (const chart of charts) {
   await draw(chart);
-  chart.on("plotly_click", ({ points }) => {
+  const open = (step) => {
     const url = new URL(chart.dataset.replay, location);
-    url.searchParams.set("step", points[0].x);
+    url.searchParams.set("step", step);
     location.assign(url);
-  });
+  };
+  chart.on("plotly_click", ({ points }) => open(points[0].x));
+  chart.on("plotly_clickannotation", ({ annotation }) => open(annotation.x));
 }
+// A chart that was drawn behind the spoiler-free veil had no width to go by.
+document.querySelector("[data-reveals]").addEventListener("click", () => setTimeout(() => charts.forEach((chart) => Plotly.Plots.resize(chart))));
 const redraw = () => charts.forEach(draw);
 addEventListener("themechange", redraw);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);

@@ -53,7 +53,7 @@ def test_every_download_on_every_page_has_rows(client, cli):
         found.update(
             re.findall(r'href="([^"]*/tables/[^"]*)"', client.get(f"/games/{game}/{page}").text)
         )
-    assert len(found) == 13
+    assert len(found) == 14
     for path in found:
         table = rows(client.get(path))
         assert [column for column in table[0] if not any(row[column] for row in table)] in (

@@ -11,6 +11,7 @@ from typing import IO, BinaryIO
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay import packs
+from hexreplay.annotating.descriptions import is_owner
 from hexreplay.archive import Archive
 from hexreplay.bundles import checking, merging, packing
 from hexreplay.bundles.packing import EVENTS, MANIFEST, MODULE, PACK, Streams, damaged
@@ -121,6 +122,8 @@ def _store(
     if added:
         trial.log.append([*(event for events in ours.values() for event in events), *added])
         _try(trial, game_id, module, {str(event.originator_id) for event in added})
+        if before and not is_owner(archive, game_id):
+            _check_reveals_nothing(archive.view_of(before), trial.view(game_id))
 
     if module:
         archive.modules.add(module)
@@ -139,6 +142,18 @@ _OTHER_PACK = (
     "This archive has a different pack of the same name, and shows the game with that. To use "
     f"the bundle's, unzip {PACK} from it, and import that as an update or under another name."
 )
+
+
+def _check_reveals_nothing(ours: GameView, merged: GameView) -> None:
+    """In an archive of their own, a co-editor can record what only the owner may record here."""
+    opens = merged.summary.open_to_all and not ours.summary.open_to_all
+    if merged.details.revealed != ours.details.revealed or (
+        opens and merged.details != ours.details
+    ):
+        raise UnreadableError(
+            "This bundle's details end the game or reveal its hidden pieces, so only the game's "
+            "owner can import it."
+        )
 
 
 def _thread(archive: Archive, trial: Archive, game_id: GameId) -> list[StoredEvent]:

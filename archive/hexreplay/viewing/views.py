@@ -69,7 +69,7 @@ class GameView:
 
     @once
     def summary(self) -> Summary:
-        return summarise(self.game, self.header, self.library)
+        return summarise(self.game, self.header, self.library, self.details)
 
     @once
     def setting(self) -> Setting | None:

@@ -7,14 +7,13 @@ from msgspec.structs import replace
 
 from hexreplay.errors import RefusedError
 from hexreplay.store.games import Change
+from hexreplay.viewing.successors import VARIATION
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.game import Game, LineId
 from hexreplay_engine.notation.revision import Typed, first_difference, play_on, same_orders
 from hexreplay_engine.notation.transcript import MOST_PROBLEMS
 from hexreplay_engine.problems import Problem
-
-VARIATION = "A variation: this was never played."
 
 
 class OrdersError(RefusedError):

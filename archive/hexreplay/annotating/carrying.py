@@ -1,32 +1,36 @@
 """Copies annotations and variations from a superseded line to the one that corrects it."""
 
-import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from hexreplay.annotating.branching import Position, graft
 from hexreplay.store import line_records
-from hexreplay.store.games import Change, short_id
+from hexreplay.store.games import Change
 from hexreplay.store.note_records import NoteWritten
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Record
 from hexreplay.store.streams import now
+from hexreplay.viewing.step_links import copy_id, rewritten, text_on
+from hexreplay.viewing.successors import Successors
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.game import Game, Line, LineId, StepId
 from hexreplay_engine.notation.revision import Again, play_on
 from hexreplay_engine.pieces import PieceId
 from hexreplay_engine.problems import counted, quoted
 
-# Code, and the target of a link, are matched only to be passed over.
-_REFERENCE = re.compile(r"`[^`]*`|\]\([^)\s]*\)|(?<![\w&/#\\])#([0-9]{1,6})(?!\w)")
+
+def renumbered(text: str, numbers: Mapping[int, int | StepId]) -> str:
+    return rewritten(text, lambda old: numbers.get(int(old), old) if old.isdecimal() else old)
 
 
-def renumbered(text: str, numbers: Mapping[int, int]) -> str:
-    def anew(found: re.Match[str]) -> str:
-        return f"#{numbers[int(found[1])]}" if found[1] and int(found[1]) in numbers else found[0]
+class _Home(NamedTuple):
+    """Where an old step is now, and how the line that it was read on is numbered anew."""
 
-    return _REFERENCE.sub(anew, text)
+    position: Position
+    old_line: LineId
+    numbers: Mapping[int, int]
 
 
 class Carrier:
@@ -41,8 +45,7 @@ class Carrier:
         self._old = old
         self._change = change
         self._ids = ids
-        self._homes: dict[StepId, tuple[Position, Mapping[int, int]]] = {}
-        """Where each old step is now, with the new numbers of the line that it was read on."""
+        self._homes: dict[StepId, _Home] = {}
         self._left = {
             old.step_id(number): number
             for number in range(len(old.steps()))
@@ -53,7 +56,7 @@ class Carrier:
     def _settle(self, old: LineId, new: LineId, numbers: Mapping[int, int], first: int) -> None:
         for number in (each for each in numbers if each >= first):
             home = Position(new, numbers[number])
-            self._homes[self._old.step_id(number, old)] = (home, numbers)
+            self._homes[self._old.step_id(number, old)] = _Home(home, old, numbers)
 
     def variations(self, setting: Setting) -> None:
         """Parents were opened before their children, and so are carried first."""
@@ -62,7 +65,7 @@ class Carrier:
             if fork in self._left:
                 self._leave(line, "the step that it answers is gone")
             elif fork in self._homes:
-                start, numbers = self._homes[fork]
+                start, _, numbers = self._homes[fork]
                 if self._change.game.step_id(start.step, start.line) != fork:
                     self._carry(line, start, numbers, setting)
 
@@ -93,26 +96,28 @@ class Carrier:
         )
 
     def annotations(self, notebook: Notebook) -> Iterator[Record]:
-        game, at = self._change.game, now()
-        homes = {
-            step: (game.step_id(home.step, home.line), numbers)
-            for step, (home, numbers) in self._homes.items()
-        }
-        for note in (each for each in notebook.notes.values() if each.step in homes):
-            step, numbers = homes[note.step]
-            moved = replace(note, step=step, text=renumbered(note.text, numbers))
+        game, at, before = self._change.game, now(), Successors(self._old)
+        steps = {old: game.step_id(to.step, to.line) for old, (to, _, _) in self._homes.items()}
+        links: dict[LineId, Mapping[int, int | StepId]] = {}
+        for note in (each for each in notebook.notes.values() if each.step in steps):
+            step, (position, line, numbers) = steps[note.step], self._homes[note.step]
+            if line not in links:  # A link to a step that is gone leads to the old line.
+                gone = {n: each for each, n in self._left.items() if before.is_on(each, line)}
+                links[line] = {**gone, **numbers}
+            text = renumbered(text_on(line, note, notebook, before), links[line])
+            moved = replace(note, step=step, text=text)
             if step != note.step:
                 unit = self._ids.get(note.unit, note.unit)
-                moved = replace(moved, id=short_id(f"{note.id} {step}"), unit=unit)
+                moved = replace(moved, id=copy_id(note.id, step), unit=unit)
             if moved != note:
-                yield NoteWritten(moved, at)
+                yield NoteWritten(moved, at, position.line)
         for accepted in notebook.accepted.values():
-            if accepted.step in homes and (step := homes[accepted.step][0]) != accepted.step:
+            if accepted.step in steps and (step := steps[accepted.step]) != accepted.step:
                 yield replace(accepted, step=step, at=at)
-        for gone, number in self._left.items():
-            if stay := notebook.at(gone):
-                verb = "stays" if len(stay) == 1 else "stay"
+        for left, number in self._left.items():
+            if stay := notebook.at(left):
+                verb = "is" if len(stay) == 1 else "are"
                 self.notes.append(
-                    f"{counted(len(stay), 'note')} on step {number} {verb} with the old line: "
-                    "that step is gone."
+                    f"{counted(len(stay), 'note')} on step {number} {verb} now shown at the step "
+                    "before it: that step is gone."
                 )

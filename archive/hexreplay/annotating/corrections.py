@@ -12,6 +12,7 @@ from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
 from hexreplay.importers.fingerprints import fingerprint
 from hexreplay.store import games, line_records, streams
+from hexreplay.viewing.successors import CORRECTION_SOURCE
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.game import LineId
@@ -29,7 +30,7 @@ from hexreplay_engine.notation.revision import (
 )
 from hexreplay_engine.problems import Problem, listed
 
-SOURCE = "Correction"
+SOURCE = CORRECTION_SOURCE
 _VASSAL = "A VASSAL game has no typed orders to correct. Drag a counter to make a variation."
 
 

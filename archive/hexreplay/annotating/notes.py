@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from hexreplay.annotating import late_edits
 from hexreplay.archive import Archive
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.importers.privacy import without_addresses
@@ -19,8 +20,10 @@ from hexreplay.store.note_records import (
 )
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Record
+from hexreplay.viewing.step_links import recounted, text_of_version
+from hexreplay.viewing.successors import successors_of
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.game import StepId
+from hexreplay_engine.game import LineId, StepId
 from hexreplay_engine.pieces import Point
 from hexreplay_engine.problems import quoted
 
@@ -44,10 +47,8 @@ class Edit(NamedTuple):
     """As this edit left it, or as it was when it was removed."""
     current: bool
     author: str
-
-
-def is_blank(note: Note) -> bool:
-    return not (note.text or note.glyph or note.bookmark or note.shapes)
+    written: int = 0
+    """The version that wrote that note."""
 
 
 def _tidy(text: str, most: int, what: str) -> str:
@@ -101,14 +102,14 @@ def _checked_shape(shape: Shape) -> Shape:
     return replace(shape, text=text)
 
 
-def _commit(archive: Archive, game: str, decide: Callable[[Notebook], Record | None]) -> Notebook:
+def _commit(archive: Archive, game: str, decide: Callable[[Notebook], list[Record]]) -> Notebook:
     """Edits of different notes never conflict: one that loses the race is decided again."""
     for attempts_left in reversed(range(ATTEMPTS)):
         notebook = archive.notebook(game)
-        if not (record := decide(notebook)):
+        if not (records := decide(notebook)):
             return notebook
         try:
-            archive.log.append(streams.following(notebook.head, [record]))
+            archive.log.append(streams.following(notebook.head, records))
             break
         except ConflictError:
             if not attempts_left:
@@ -116,44 +117,77 @@ def _commit(archive: Archive, game: str, decide: Callable[[Notebook], Record | N
     return archive.notebook(game)
 
 
-def write(archive: Archive, game: str, note: Note, revision: int = 0) -> Notebook:
-    """``revision`` is the one that the author last saw, or 0. A note left blank is removed."""
-    note = checked(note, view_at(archive, game, note.step)[0])
+def _record(note: Note, line: LineId, carried: bool = False) -> Record:
+    if note.is_blank:
+        return NoteRemoved(note.id, streams.now())
+    return NoteWritten(note, streams.now(), line, carried)
 
-    def decide(notebook: Notebook) -> Record | None:
-        known = notebook.notes.get(note.id)
-        if known == note or (not known and is_blank(note)):
-            return None
-        twin = not known and any(_slot(each) == _slot(note) for each in notebook.notes.values())
+
+def _records(
+    archive: Archive, game: str, notebook: Notebook, note: Note, line: LineId, carry: bool
+) -> list[Record]:
+    """An edit and, if a correction has replaced its step, the same edit on the new step."""
+    if not (carry and (copy := late_edits.carried(archive, game, notebook, note, line))):
+        return [_record(note, line)]
+    checked(copy.note, archive.view(game, copy.line))
+    nothing = copy.note.is_blank and copy.note.id not in notebook.notes
+    return [_record(note, line, True), *([] if nothing else [_record(*copy)])]
+
+
+def write(
+    archive: Archive,
+    game: str,
+    note: Note,
+    revision: int = 0,
+    line: str | None = None,
+    carry: bool = True,
+) -> Notebook:
+    """Stores a note, or removes one that is left blank.
+
+    ``revision`` is the one that the author last saw, or 0, and ``line`` the one that they were
+    reading. Without ``carry``, a note on a replaced step stays on that step alone.
+    """
+
+    def decide(notebook: Notebook) -> list[Record]:
+        view = view_at(archive, game, note.step)[0]
+        successors, new = successors_of(view), checked(note, view)
+        if line and line not in view.game.lines:
+            raise NotFoundError(f"This game has no line {quoted(line)}.")
+        home = successors.home(new.step)
+        new = replace(new, text=recounted(new.text, LineId(line or home), home, successors))
+        known = notebook.notes.get(new.id)
+        if known:
+            text = text_of_version(home, notebook.revisions[new.id], notebook, successors)
+            known = replace(known, text=text)
+        if known == new or (not known and new.is_blank):
+            return []
+        occupant = notebook.in_slot(new)
         if (
-            twin
-            or (known and notebook.revisions[note.id] != revision)
-            or (not known and revision not in (0, notebook.revisions.get(note.id)))
+            (occupant and occupant.id != new.id)
+            or (known and notebook.revisions[new.id] != revision)
+            or (not known and revision not in (0, notebook.revisions.get(new.id)))
         ):
             raise ConflictError("Someone else has changed this note since you began.")
-        return (
-            NoteRemoved(note.id, streams.now())
-            if is_blank(note)
-            else NoteWritten(note, streams.now())
-        )
+        return _records(archive, game, notebook, new, home, carry)
 
     return _commit(archive, game, decide)
-
-
-def _slot(note: Note) -> tuple[str, ...]:
-    """An author has one note on each thing at a step."""
-    return note.step, note.author, note.unit, note.hex
 
 
 def restore(archive: Archive, game: str, version: int) -> Notebook:
     """Puts a note back as an edit in its history left it. What it replaces stays in the history."""
 
-    def decide(notebook: Notebook) -> Record | None:
+    def decide(notebook: Notebook) -> list[Record]:
         edit = next((each for each in history(notebook) if each.version == version), None)
         if not edit or not edit.note:
             raise NotFoundError(f"The history has no note as its entry {version}.")
-        same = notebook.notes.get(edit.note.id) == edit.note
-        return None if same else NoteWritten(edit.note, streams.now())
+        successors = successors_of(view_at(archive, game, edit.note.step)[0])
+        note, line = edit.note, successors.home(edit.note.step)
+        note = replace(note, text=text_of_version(line, edit.written, notebook, successors))
+        note, line = late_edits.moved(archive, game, note, line) or (note, line)
+        # The author may have begun another note on the same thing since.
+        occupant = notebook.in_slot(note)
+        note = replace(note, id=occupant.id) if occupant else note
+        return [] if note == occupant else [_record(note, line)]
 
     return _commit(archive, game, decide)
 
@@ -166,6 +200,7 @@ def accept(
     acceptance: Acceptance,
     author: str = "",
     whole_game: bool = False,
+    carry: bool = True,
 ) -> Notebook:
     """Marks the findings under a rule, at one step or everywhere. An empty acceptance unmarks."""
     view, number = view_at(archive, game, step)
@@ -173,37 +208,38 @@ def accept(
         (each.rule, each.step) == (rule, number) for each in view.review.findings
     ):
         raise RefusedError(f"The referee has no finding under rule {quoted(rule)} at that step.")
-    where = None if whole_game else step
+    now, struck_out = successors_of(view).current(step)
+    places = [None] if whole_game else {step, now if carry and not struck_out else step}
 
-    def decide(notebook: Notebook) -> Record | None:
-        known = notebook.accepted.get((rule, where))
-        if (known.acceptance if known else "") == acceptance:
-            return None
-        return FindingAccepted(rule, where, acceptance, streams.now(), tidy_name(author))
+    def decide(notebook: Notebook) -> list[Record]:
+        marked = {
+            at: known.acceptance for (of, at), known in notebook.accepted.items() if of == rule
+        }
+        return [
+            FindingAccepted(rule, where, acceptance, streams.now(), tidy_name(author))
+            for where in places
+            if marked.get(where, "") != acceptance
+        ]
 
     return _commit(archive, game, decide)
 
 
 def history(notebook: Notebook) -> Iterator[Edit]:
     """From the first edit to the last."""
-    latest: dict[str, Note] = {}
+    latest: dict[str, tuple[Note, int]] = {}
+    standing = {replace(note, id="") for note in notebook.notes.values()}
+
+    def edit(version: int, at: str, what: str, note: Note, written: int) -> Edit:
+        return Edit(version, at, what, note, replace(note, id="") in standing, note.author, written)
+
     for version, record in enumerate(notebook.records, 1):
         match record:
             case NoteWritten(note=note):
                 what = "Edited" if note.id in latest else "Written"
-                latest[note.id] = note
-                yield Edit(
-                    version, record.at, what, note, notebook.notes.get(note.id) == note, note.author
-                )
-            case NoteRemoved() if gone := latest.get(record.id):
-                yield Edit(
-                    version,
-                    record.at,
-                    "Removed",
-                    gone,
-                    notebook.notes.get(gone.id) == gone,
-                    gone.author,
-                )
+                latest[note.id] = note, version
+                yield edit(version, record.at, what, note, version)
+            case NoteRemoved() if record.id in latest:
+                yield edit(version, record.at, "Removed", *latest[record.id])
             case FindingAccepted():
                 scope = "once" if record.step else "for the whole game"
                 what = (

@@ -16,6 +16,7 @@ from hexreplay.importers.vassal.labels import VassalLabels
 from hexreplay.importers.vassal.snapping import nearest_centre, snapped
 from hexreplay.store import games, line_records
 from hexreplay.store.streams import now
+from hexreplay.viewing.successors import Successors, is_variation
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.titles import Setting
@@ -210,11 +211,15 @@ def label(
     stored = archive.stored(game_id)
     if not (line := stored.game.lines.get(LineId(line_id))):
         raise NotFoundError(f"This game has no line {quoted(line_id)}.")
-    if line.kind != "variation":
+    if not is_variation(line):
         raise RefusedError("Only a variation can be named or hidden.")
-    name = line.name if name is None else tidy_name(name)
-    hidden = line.hidden if hidden is None else hidden
-    if (name, hidden) != (line.name, line.hidden):
-        change = games.Change(stored.game.id, stored)
-        change.record(line_records.LineLabelled(line.id, now(), name, hidden))
+    # The copies that corrections have made are one variation to their reader.
+    copies = [stored.game.lines[each] for each in Successors(stored.game).copies_of(line.id)]
+    name = copies[0].name if name is None else tidy_name(name)
+    hidden = copies[0].hidden if hidden is None else hidden
+    change = games.Change(stored.game.id, stored)
+    for copy in copies:
+        if (name, hidden) != (copy.name, copy.hidden):
+            change.record(line_records.LineLabelled(copy.id, now(), name, hidden))
+    if change.events:
         archive.log.append(change.events)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from hexreplay.drawing.surfaces import Surface
+from hexreplay.viewing.successors import is_variation, successors_of
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import describe
@@ -26,23 +27,32 @@ def date(view: GameView, step: int) -> str:
 
 def other_lines(view: GameView) -> list[LineId]:
     """Those that no one has hidden."""
-    return [
-        each.id for each in view.game.lines.values() if each.id != view.line and not each.hidden
-    ]
+    is_hidden = successors_of(view).is_hidden
+    return [each for each in view.game.lines if each != view.line and not is_hidden(each)]
 
 
 def line_name(view: GameView, line_id: LineId) -> str:
-    if (line := view.game.lines[line_id]).id == view.game.main:
+    game, line = view.game, view.game.lines[line_id]
+    if line.id == game.main:
         return "The main line"
-    what = line.name or ("a variation" if line.kind == "variation" else "a line that was set aside")
-    return f"After step {view.game.last_shared(line_id, view.game.main)}: {what}"
+    if is_variation(line):
+        earlier = ", from before a correction" * (line.kind == "superseded")
+        return f"After step {line.first_order - 1}: {line.name or 'a variation'}{earlier}"
+    what = "the record before a correction" if line.kind == "superseded" else "an abandoned ending"
+    return f"After step {game.last_shared(line_id, game.main)}: {what}"
 
 
 def _whose(view: GameView) -> str:
-    if view.line == view.game.main:
+    if (line := view.game.lines[view.line]).id == view.game.main:
         return ""
-    variation = view.game.lines[view.line].kind == "variation"
-    return "A variation, not what was played" if variation else "Not the main line"
+    if is_variation(line):
+        named = line.name and not successors_of(view).is_hidden(line.id)
+        name = f": “{line.name}”" if named else ""
+        earlier = ", from before a correction" * (line.kind == "superseded")
+        return f"A variation, not what was played{name}{earlier}"
+    if line.kind == "superseded":
+        return "Not the main line: the game as recorded before a correction"
+    return "An abandoned ending, not what was played"
 
 
 def cautions(view: GameView, surface: Surface | None = None) -> list[str]:

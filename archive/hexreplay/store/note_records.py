@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from hexreplay.store.records import Record
-from hexreplay_engine.game import StepId
+from hexreplay_engine.game import LineId, StepId
 from hexreplay_engine.hexes import Hex
 from hexreplay_engine.pieces import PieceId, Point
 
@@ -38,12 +38,25 @@ class Note(Struct, frozen=True, omit_defaults=True):
     bookmark: bool = False
     shapes: tuple[Shape, ...] = ()
 
+    @property
+    def slot(self) -> tuple[str, ...]:
+        """An author has one note on each thing at a step."""
+        return self.step, self.author, self.unit, self.hex
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.text or self.glyph or self.bookmark or self.shapes)
+
 
 class NoteWritten(Record, frozen=True):
     """The whole of a new note, or of a new revision."""
 
     note: Note
     at: str
+    line: LineId | None = None
+    """The line along which its ``#127`` links count. None if that was not recorded."""
+    carried: bool = False
+    """Its step had been replaced already, so this edit was made on the new step too."""
 
 
 class NoteRemoved(Record, frozen=True):

@@ -1,13 +1,19 @@
 """A game's annotations as they now stand, folded from their stream."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from copy import copy
+from functools import cache, partial
 from typing import Any
+from weakref import WeakKeyDictionary, proxy
 
 from hexreplay.store import streams
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import Head
+from hexreplay.store.format import Head, decode, follows, head_after
+from hexreplay.store.main_lines import with_main_lines
 from hexreplay.store.note_records import Acceptance, FindingAccepted, Note, NoteRemoved, NoteWritten
-from hexreplay_engine.game import StepId
+from hexreplay_engine.game import LineId, StepId
+
+NOTEBOOKS_KEPT = 16
 
 
 def notes_stream(game: str) -> str:
@@ -15,24 +21,75 @@ def notes_stream(game: str) -> str:
 
 
 class Notebook:
-    def __init__(self, head: Head, records: Sequence[Any]) -> None:
+    """Requests share one, so it never changes once it is made."""
+
+    def __init__(self, head: Head, records: Sequence[Any], log: EventLog | None = None) -> None:
         self.head = head
         self.records = records
         self.notes: dict[str, Note] = {}
         self.revisions: dict[str, int] = {}
         """For each note, removed or not, the version of the stream that last changed it."""
         self.accepted: dict[tuple[str, StepId | None], FindingAccepted] = {}
+        self._every_record = records
+        """Links are worked out from these, even for a reader who is not given the history."""
+        self._log = log
+        self._main_lines = cache(partial(_main_lines, log, head.stream))
         for version, record in enumerate(records, 1):
-            match record:
-                case NoteWritten(note=note):
-                    self.notes[note.id], self.revisions[note.id] = note, version
-                case NoteRemoved():
-                    self.notes.pop(record.id, None)
-                    self.revisions[record.id] = version
-                case FindingAccepted(acceptance=""):
-                    self.accepted.pop((record.rule, record.step), None)
-                case FindingAccepted():
-                    self.accepted[record.rule, record.step] = record
+            self._apply(version, record)
+
+    def _apply(self, version: int, record: object) -> None:
+        match record:
+            case NoteWritten(note=note):
+                self.notes[note.id], self.revisions[note.id] = note, version
+            case NoteRemoved():
+                self.notes.pop(record.id, None)
+                self.revisions[record.id] = version
+            case FindingAccepted(acceptance=""):
+                self.accepted.pop((record.rule, record.step), None)
+            case FindingAccepted():
+                self.accepted[record.rule, record.step] = record
+
+    def after(self, head: Head, record: object) -> "Notebook":
+        """The notebook with one more record."""
+        later = copy(self)
+        later.head, later.records = head, [*self.records, record]
+        later._every_record = later.records
+        later.notes, later.revisions = dict(self.notes), dict(self.revisions)
+        later.accepted = dict(self.accepted)
+        later._apply(len(later.records), record)
+        if isinstance(record, NoteWritten) and not record.line:
+            later._main_lines = cache(partial(_main_lines, self._log, head.stream))
+        return later
+
+    def without(self, authors: Collection[str]) -> "Notebook":
+        """The notebook with some voices left out."""
+        fewer = copy(self)
+        fewer.notes = {name: n for name, n in self.notes.items() if n.author not in authors}
+        return fewer
+
+    def changed_since(self, version: int) -> list[str]:
+        """The ids of the notes that have been written or removed after a version."""
+        records = (each for each in self.records[version:] if not isinstance(each, FindingAccepted))
+        return list(dict.fromkeys(getattr(each, "note", each).id for each in records))
+
+    def writing(self, version: int) -> NoteWritten:
+        """The record of a version that wrote a note."""
+        record: NoteWritten = self._every_record[version - 1]
+        return record
+
+    def writings(self) -> list[tuple[int, Note]]:
+        """Every note as it has ever been written, with its version."""
+        numbered = enumerate(self._every_record, 1)
+        return [(version, each.note) for version, each in numbered if isinstance(each, NoteWritten)]
+
+    def main_line_at(self, version: int) -> LineId | None:
+        """The game's main line when a note was written."""
+        return self._main_lines().get(version)
+
+    def in_slot(self, note: Note) -> Note | None:
+        """The note itself if it is here, or else its author's other note on the same thing."""
+        found = [each for each in self.at(note.step) if each.slot == note.slot]
+        return next((each for each in found if each.id == note.id), found[0] if found else None)
 
     def at(self, step: StepId) -> list[Note]:
         return [note for note in self.notes.values() if note.step == step]
@@ -42,5 +99,23 @@ class Notebook:
         return found.acceptance if found else ""
 
 
+def _main_lines(log: EventLog | None, stream: str) -> dict[int, LineId | None]:
+    written = with_main_lines(log, stream, NoteWritten) if log else ()
+    return {version: mains.get(stream.partition(":")[2]) for version, _, mains in written}
+
+
+_KEPT: WeakKeyDictionary[EventLog, dict[str, Notebook]] = WeakKeyDictionary()
+
+
 def load(log: EventLog, game: str) -> Notebook:
-    return Notebook(*streams.read(log, notes_stream(game)))
+    """Recent notebooks are kept, so that one more note does not mean reading them all again."""
+    kept, stream = _KEPT.setdefault(log, {}), notes_stream(game)
+    notebook, last = kept.pop(game, None), log.last(stream)
+    if notebook and last and follows(notebook.head, last):
+        notebook = notebook.after(head_after(last), decode(last)[1])
+    elif not (notebook and last and notebook.head == head_after(last)):
+        notebook = Notebook(*streams.read(log, stream), proxy(log))
+    kept[game] = notebook
+    for old in list(kept)[:-NOTEBOOKS_KEPT]:
+        kept.pop(old, None)
+    return notebook

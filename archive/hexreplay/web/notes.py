@@ -1,33 +1,51 @@
 """A game's annotations: their page, their history, and the replay's edits to them."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
-from msgspec import Struct
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from hexreplay.annotating import notes, variations
+from hexreplay.annotating import late_edits, notes, variations
+from hexreplay.annotating.branching import Position
+from hexreplay.club import sharing
 from hexreplay.drawing.film import encoded
 from hexreplay.drawing.marginalia import annotations, described
 from hexreplay.errors import ConflictError
 from hexreplay.viewing import prose
-from hexreplay.viewing.wording import subject_of
+from hexreplay.viewing.placed_notes import uncarried
+from hexreplay.viewing.step_links import recounted, text_of_version, text_on
+from hexreplay.viewing.successors import is_variation, split, successors_of
+from hexreplay.viewing.views import GameView
+from hexreplay.viewing.wording import date_on, subject_of
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, body, game_view
-from hexreplay_engine.game import StepId
+from hexreplay_engine.game import LineId, StepId
 
 blueprint = Blueprint("notes", __name__)
 HISTORY_PAGE = 50
 
 
-class _Writing(Struct):
+class _Edit(Struct, kw_only=True):
+    """What the replay says of itself with every edit."""
+
+    line: LineId | None = None
+    """The line that the page shows, which a correction may have replaced since it was opened."""
+    old_line: bool = False
+    """The page knows that it has been replaced."""
+    since: Annotated[int, Meta(ge=0)] | None = None
+    """The version of the annotations that the page has."""
+
+
+class _Writing(_Edit):
     note: notes.Note
     revision: int = 0
 
 
-class _Accepting(Struct):
+class _Accepting(_Edit):
     rule: str
     at: StepId
     acceptance: notes.Acceptance
@@ -35,27 +53,69 @@ class _Accepting(Struct):
     author: str = ""
 
 
-def _for_the_replay(game: str, status: int = 200, **more: object) -> Response:
-    view = game_view(game)
-    now = annotations(view, surface_of(view), archive().notebook(game), range(view.last + 1))
+class _Unsaved(Struct):
+    """A comment that the browser has kept, with the saved text that it began from."""
+
+    note: notes.Note
+    base: str = ""
+    line: LineId | None = None
+
+
+def _since(game: str, sent: _Edit) -> int:
+    return archive().notebook(game).head.version if sent.since is None else sent.since
+
+
+def _for_the_replay(
+    game: str, sent: _Edit, at: StepId, since: int, status: int = 200, **more: object
+) -> Response:
+    """What has changed and, for a page that a correction has left behind, where it should go."""
+    view = archive().view(game, sent.line or request.args.get("branch"))
+    successors, notebook = successors_of(view), archive().notebook(game)
+    if status == 200 and not sent.old_line and view.game.lines[view.line].kind == "superseded":
+        line, step = successors.current_line(view.line), successors.current(at).step
+        line = line if successors.is_on(step, line) else successors.home(step)
+        more["moved"] = variations.landing(view.game, Position(line, split(step)[1]), [])._asdict()
+    now = annotations(view, surface_of(view), notebook, range(view.last + 1), since)
     return Response(encoded({"annotations": now, **more}), status, mimetype="application/json")
 
 
 @blueprint.post("/games/<game>/notes")
 def write(game: str) -> Response:
     sent = body(_Writing)
+    edit = (game, sent, sent.note.step, _since(game, sent))
+    line = sent.line or request.args.get("branch")
     try:
-        notes.write(archive(), game, sent.note, sent.revision)
+        notes.write(archive(), game, sent.note, sent.revision, line, not sent.old_line)
     except ConflictError as error:
-        return _for_the_replay(game, 409, problems=[{"message": str(error)}])
-    return _for_the_replay(game)
+        return _for_the_replay(*edit, 409, problems=[{"message": str(error)}])
+    return _for_the_replay(*edit)
 
 
 @blueprint.post("/games/<game>/acceptances")
 def accept(game: str) -> Response:
     sent = body(_Accepting)
-    notes.accept(archive(), game, sent.rule, sent.at, sent.acceptance, sent.author, sent.whole_game)
-    return _for_the_replay(game)
+    since, finding = _since(game, sent), (sent.rule, sent.at, sent.acceptance, sent.author)
+    notes.accept(archive(), game, *finding, sent.whole_game, not sent.old_line)
+    return _for_the_replay(game, sent, sent.at, since)
+
+
+@blueprint.post("/games/<game>/notes/unsaved")
+def follow_unsaved(game: str) -> dict[str, Any]:
+    """Where an unsaved comment belongs after any corrections. Nothing is stored."""
+    sent = body(_Unsaved)
+    successors = successors_of(notes.view_at(archive(), game, sent.note.step)[0])
+    line = archive().view(game, sent.line or successors.home(sent.note.step)).line
+    note, home = late_edits.on_current_step(archive(), game, sent.note, line)
+    read = game_view(game).line
+    to = read if successors.is_on(note.step, read) else home
+    text, base = (recounted(each, line, to, successors) for each in (sent.note.text, sent.base))
+    return {
+        "note": msgspec.to_builtins(replace(note, text=text)),
+        "base": base,
+        "line": to,
+        "step": split(note.step)[1],
+        "struck_out": successors.current(sent.note.step).struck_out,
+    }
 
 
 @blueprint.post("/games/<game>/notes/history/<int:version>")
@@ -71,21 +131,32 @@ def show_line(game: str, line: str) -> ResponseReturnValue:
     return redirect(url_for(".index", game=game), 303)
 
 
+def _in_sight(view: GameView, step: StepId) -> bool:
+    if not view.game.locate(step):
+        return False
+    hidden = successors_of(view).is_hidden(split(step)[0])
+    return not hidden or archive().may(sharing.game(view.game.id), "edit")
+
+
 def _listed(game: str) -> list[dict[str, Any]]:
     """Every note of the game: the main line's first, and each line's in order."""
-    whole, rows = game_view(game).game, []
-    for note in archive().notebook(game).notes.values():
-        view, step = notes.view_at(archive(), game, note.step)
-        fields = {"id": note.id, "at": note.step, "branch": view.line, "step": step}
+    view, notebook, rows = game_view(game), archive().notebook(game), []
+    successors = successors_of(view)
+    for note in (each for each in notebook.notes.values() if _in_sight(view, each.step)):
+        line = successors.home(note.step)
+        shown = replace(note, text=text_on(line, note, notebook, successors))
+        fields = {"id": note.id, "at": note.step, "branch": line, "step": split(note.step)[1]}
         told = {
-            name: getattr(note, name) or None for name in ("author", "text", "unit", "hex", "glyph")
+            name: getattr(shown, name) or None
+            for name in ("author", "text", "unit", "hex", "glyph")
         }
         rows.append(
             fields
             | told
             | {"bookmark": note.bookmark, "drawings": msgspec.to_builtins(note.shapes)}
         )
-    return sorted(rows, key=lambda row: (row["branch"] != whole.main, row["branch"], row["step"]))
+    main = view.game.main
+    return sorted(rows, key=lambda row: (row["branch"] != main, row["branch"], row["step"]))
 
 
 @blueprint.get("/api/v1/games/<game>/notes")
@@ -100,39 +171,63 @@ def table(game: str) -> Response:
     return csv_download(f"{game_view(game).summary.name} notes", columns, rows)
 
 
+def _place(view: GameView, step: StepId) -> str:
+    """A word for where a step lies, if not on the main line."""
+    successors = successors_of(view)
+    if (home := successors.home(step)) == view.game.main:
+        return ""
+    if is_variation(view.game.lines[home]) or not successors.is_replaced(step):
+        return "side line"
+    return "struck out" if successors.current(step).struck_out else "before a correction"
+
+
 @blueprint.get("/games/<game>/notes")
 def index(game: str) -> str:
-    view, notebook = game_view(game), archive().notebook(game)
+    """One view serves for every line's notes: a view of each would cost the whole game again."""
+    view, notebook = archive().view(game), archive().notebook(game)
+    successors = successors_of(view)
 
-    def shown(note: notes.Note) -> dict[str, Any]:
-        seen, step = notes.view_at(archive(), game, note.step)
-        branch = None if seen.line == view.game.main else seen.line
+    def shown(note: notes.Note, version: int) -> dict[str, Any]:
+        line, step = successors.home(note.step), split(note.step)[1]
 
         def href(to: prose.Reference) -> str:
-            if to.kind == "step":
-                return url_for("games.replay", game=game, branch=branch, step=to.targets[0])
-            return url_for("games.replay", game=game, at=note.step, find=to.targets[0])
+            if to.kind in ("hex", "units"):
+                return url_for("games.replay", game=game, at=note.step, find=to.targets[0])
+            at = to.targets[0] if to.kind == "at" else view.game.step_id(int(to.targets[0]), line)
+            return url_for("games.replay", game=game, at=at)
 
-        turn, phase = seen.calendar[step]
+        turn, phase = date_on(view, line, step)
+        text = text_of_version(line, version, notebook, successors)
         return {
             "note": note,
             "step": step,
-            "aside": bool(branch),
+            "place": _place(view, note.step),
             "when": " · ".join(filter(None, (f"Turn {turn}" if turn else "", phase))),
-            "subject": subject_of(note, seen),
-            "html": prose.render(note.text, seen, href),
+            "subject": subject_of(note, view),
+            "html": prose.render(text, view, href, line),
         }
 
+    every = [notebook.notes[row["id"]] for row in _listed(game)]
+    left = {note.id for note in uncarried(every, notebook, successors)}
     current = [
-        shown(notebook.notes[row["id"]])
-        for row in _listed(game)
-        if view.game.lines[row["branch"]].kind != "superseded"
-    ]  # Those were copied.
+        shown(note, notebook.revisions[note.id])
+        for note in every
+        if note.id in left or not successors.is_replaced(note.step)
+    ]
     before = request.args.get("before", len(notebook.records) + 1, int)
-    earlier = [edit for edit in notes.history(notebook) if edit.version < before]
-    edits = [(edit, edit.note and shown(edit.note)) for edit in earlier[: -HISTORY_PAGE - 1 : -1]]
+    earlier = [
+        edit
+        for edit in notes.history(notebook)
+        if edit.version < before and (not edit.note or _in_sight(view, edit.note.step))
+    ]
+    latest = earlier[: -HISTORY_PAGE - 1 : -1]
+    edits = [(edit, edit.note and shown(edit.note, edit.written)) for edit in latest]
     older = earlier[-HISTORY_PAGE].version if len(earlier) > HISTORY_PAGE else None
     lines = [
-        described(view, line) for line in view.game.lines.values() if line.id != view.game.main
+        described(view, line)
+        for line in view.game.lines.values()
+        # A variation that a correction copied is listed once, as its copy.
+        if line.id != view.game.main and not (is_variation(line) and line.kind == "superseded")
     ]
-    return game_page("notes", view, notes=current, history=edits, older=older, lines=lines)
+    context = {"notes": current, "history": edits, "older": older, "lines": lines}
+    return game_page("notes", game_view(game), **context)

@@ -26,6 +26,9 @@ export function button(label, action, attributes = {}) {
 
 export const byId = (id) => document.getElementById(id);
 
+// Begins the name of whatever is kept in the browser for one person. Empty where there are no accounts.
+export const ownersPrefix = () => document.querySelector("[data-owner]")?.dataset.owner ?? "";
+
 export const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 // A click with a modifier key keeps its usual meaning, such as opening a new tab.

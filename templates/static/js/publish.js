@@ -11,6 +11,8 @@ const picker = new Picker(form.querySelector(".picker"));
 const [from, status, code] = [byId("gif-from"), byId("gif-status"), byId("embed")];
 const block = JSON.parse(form.dataset.block);
 const query = (more) => new URLSearchParams({ figure: JSON.stringify(picker.made.block.figure), ...more });
+// An animation's earlier steps have drawings too. It leaves out the voices that were hidden in the replay.
+const drawings = () => (form.elements.drawings.checked ? { without: new URLSearchParams(location.search).get("without") ?? "[]" } : { drawings: "no" });
 
 picker.addEventListener("made", () => {
   for (const kind of ["png", "svg"]) byId(kind).href = `${form.dataset.diagram.replace(/png$/, kind)}?${query()}`;
@@ -27,7 +29,7 @@ form.addEventListener("submit", async (event) => {
   byId("gif").disabled = true;
   status.textContent = `Drawing steps ${from.value} to ${picker.step}…`;
   try {
-    const { url } = await askFor(`${form.dataset.gif}?${query({ from: from.value })}`, undefined, "GET", IN_THE_BACKGROUND);
+    const { url } = await askFor(`${form.dataset.gif}?${query({ from: from.value, ...drawings() })}`, undefined, "GET", IN_THE_BACKGROUND);
     const job = await follow(url, ({ doing }) => { status.textContent = `${doing}…`; });
     if (!job.file) throw new Error(job.message);
     element("a", { href: job.file, download: "" }).click();

@@ -77,7 +77,7 @@ def test_deleting_a_step_says_what_stays_behind(opening):
     assert opening.order(11).startswith("1810 vs 1911")
     assert [note.split(":")[0] for note in answer["notes"]] == [
         "The variation after step 7 stays with the old line",
-        "1 note on step 7 stays with the old line",
+        "1 note on step 7 is now shown at the step before it",
     ]
 
 

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 
 from hexreplay.annotating import notes
 from hexreplay.annotating.appendix.reading import Accepted, Block, Noted, read_blocks
+from hexreplay.annotating.appendix.writing import exported_notes
 from hexreplay.annotating.branching import OrdersError, Position, follow
 from hexreplay.archive import Archive
 from hexreplay.drawing.surfaces import MAIN_MAP
@@ -26,6 +27,7 @@ from hexreplay.store import games, line_records, records, streams
 from hexreplay.store.format import Head
 from hexreplay.store.note_records import FindingAccepted, Note, NoteRemoved, NoteWritten
 from hexreplay.store.notebooks import Notebook
+from hexreplay.viewing.successors import Successors
 from hexreplay.viewing.views import GameView
 from hexreplay_engine.data.library import Library
 from hexreplay_engine.events import Said
@@ -84,10 +86,6 @@ def _content(note: Note) -> str:
     return games.short_id(unicodedata.normalize("NFC", repr(replace(note, id=""))))
 
 
-def _slot(note: Note) -> tuple[str, ...]:
-    return note.step, note.author, note.unit, note.hex
-
-
 class _Adding:
     def __init__(
         self, change: games.Change, library: Library, notebook: Notebook, file: str
@@ -98,6 +96,8 @@ class _Adding:
         self._file = file
         self._problems: list[Problem] = []
         self._notes: dict[str, Note] = {}
+        self._lines: dict[str, LineId] = {}
+        """For each note, the line that its links count along."""
         self._accepted: dict[tuple[str, StepId | None], FindingAccepted] = {}
 
     def run(self, appendix: Appendix, line: LineId | None) -> list[Problem]:
@@ -175,9 +175,10 @@ class _Adding:
         maps = {p.map for shape in draft.shapes for p in shape.places if isinstance(p, Point)}
         if others := maps - {MAIN_MAP}:
             raise RefusedError(f"This game has no map {quoted(min(others))}. Use “{MAIN_MAP}”.")
-        if notes.is_blank(note := notes.checked(draft, view)):
+        if (note := notes.checked(draft, view)).is_blank:
             raise RefusedError("This note is empty. Put its text after it, in { braces }.")
         self._notes[_content(note)] = replace(note, id=_content(note))
+        self._lines[_content(note)] = view.line
 
     def _accept(self, accepted: Accepted, view: GameView) -> None:
         step = None if accepted.step is None else self._step_id(accepted.step, view)
@@ -193,12 +194,13 @@ class _Adding:
         """Whatever the archive has once held is not added again, even if it is gone now."""
         history, now = self._notebook.records, streams.now()
         held = {_content(each.note) for each in history if isinstance(each, NoteWritten)}
+        held |= set(map(_content, exported_notes(self._notebook, Successors(self._change.game))))
         new = [note for note in self._notes.values() if note.id not in held]
-        slots = set(map(_slot, new))
+        slots = {note.slot for note in new}
         for note in self._notebook.notes.values():
             # An author's newer text replaces the one that an earlier log brought, if untouched.
-            if _slot(note) in slots and note.id == _content(note) and note.id not in self._notes:
+            if note.slot in slots and note.id == _content(note) and note.id not in self._notes:
                 yield NoteRemoved(note.id, now)
-        yield from (NoteWritten(note, now) for note in new)
+        yield from (NoteWritten(note, now, self._lines[note.id]) for note in new)
         decided = {(each.rule, each.step) for each in history if isinstance(each, FindingAccepted)}
         yield from (each for key, each in self._accepted.items() if key not in decided)

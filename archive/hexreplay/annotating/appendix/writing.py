@@ -4,8 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from hexreplay.store.note_records import FindingAccepted, Note, Shape
 from hexreplay.store.notebooks import Notebook
+from hexreplay.viewing.placed_notes import rehomed
+from hexreplay.viewing.step_links import recounted, text_on
+from hexreplay.viewing.successors import Successors
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.titles import Setting
 from hexreplay_engine.game import Game, Line, LineId, StepId
@@ -37,6 +42,13 @@ def write_appendix(
     return "\n".join(["", HEADING, *rows, ""]) if rows else ""
 
 
+def exported_notes(notebook: Notebook, successors: Successors) -> Iterator[Note]:
+    """The notes as a log has them. A log has no replaced line, so none is left on one."""
+    for note in (each for each in notebook.notes.values() if successors.game.locate(each.step)):
+        yield replace(note, text=text_on(successors.home(note.step), note, notebook, successors))
+    yield from rehomed(notebook, successors)
+
+
 class _Writer:
     def __init__(
         self, game: Game, line: LineId, last: int, setting: Setting, notebook: Notebook | None
@@ -45,10 +57,11 @@ class _Writer:
         self._line = line
         self._steps = game.steps(line)[: last + 1]
         self._setting = setting
+        self._successors = successors = Successors(game)
         self._notes: dict[StepId, list[Note]] = defaultdict(list)
         self._accepted: dict[StepId | None, list[FindingAccepted]] = defaultdict(list)
         self._variations: dict[StepId, list[Line]] = defaultdict(list)
-        for note in notebook.notes.values() if notebook else ():
+        for note in exported_notes(notebook, successors) if notebook else ():
             self._notes[note.step].append(note)
         for accepted in notebook.accepted.values() if notebook else ():
             self._accepted[accepted.step].append(accepted)
@@ -62,7 +75,7 @@ class _Writer:
             yield from ("", *map(_acceptance, whole_game))
         orders, units = written(self._game.header, self._steps, self._setting), _units(self._steps)
         for number, order in enumerate(orders):
-            if about := list(self._about(self._game.step_id(number, self._line), units)):
+            if about := list(self._about(number, self._line, units)):
                 yield from ("", f"Step {number}   # {order if number else 'the set-up'}", *about)
 
     def variation(self, line: Line) -> Iterator[str | Line]:
@@ -71,7 +84,7 @@ class _Writer:
         name = line.name and quote(line.name)
         yield _joined("Variation", name, _by(line.author), "hidden" if line.hidden else "")
         for number in range(line.first_step, len(steps)):
-            about = list(self._about(self._game.step_id(number, line.id), units))
+            about = list(self._about(number, line.id, units))
             if number >= line.first_order:
                 yield orders[number]
                 yield from (brace(e.text) for e in steps[number] if isinstance(e, ev.Said))
@@ -80,8 +93,10 @@ class _Writer:
             yield from about
         yield "End"
 
-    def _about(self, step: StepId, units: set[PieceId]) -> Iterator[str | Line]:
+    def _about(self, number: int, line: LineId, units: set[PieceId]) -> Iterator[str | Line]:
+        step = self._game.step_id(number, line)
         for note in self._notes[step]:
+            text = recounted(note.text, self._successors.home(step), line, self._successors)
             subjects = (note.unit if note.unit in units else "", note.hex)
             yield _joined(
                 "note",
@@ -90,7 +105,7 @@ class _Writer:
                 *(f"on {_word(subject)}" for subject in subjects if subject),
                 _by(note.author),
             )
-            yield from [f"  {brace(note.text)}"] if note.text else []
+            yield from [f"  {brace(text)}"] if text else []
             yield from (f"  {_drawing(shape)}" for shape in note.shapes)
         yield from map(_acceptance, self._accepted[step])
         yield from self._variations[step]

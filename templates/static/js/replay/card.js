@@ -14,8 +14,8 @@ const MARKS = [
   ["house rule", true, "A house rule, for the whole game"],
 ];
 
-export function lineName({ kind, name, author }) {
-  return [KINDS[kind] + (name ? `: ${name}` : ""), author && `by ${author}`].filter(Boolean).join(", ");
+export function lineName({ kind, name, author, copy }) {
+  return [KINDS[kind] + (name ? `: ${name}` : ""), author && `by ${author}`, copy && "from before a correction"].filter(Boolean).join(", ");
 }
 
 export function setUpCard({ playback, notes, panels }) {
@@ -62,8 +62,10 @@ export function setUpCard({ playback, notes, panels }) {
     const { reel, step, frame } = playback;
     const story = stepCard(reel, step, {
       finding: findingControls,
-      note: ({ note, subject }) => act("Edit", () => panels.open("comment", { ...note, author: note.author ?? "", subject: subject || undefined })),
+      note: ({ note, subject, origin: left }) => (left ? element("a", { "data-at": note.step }, "See it there")
+        : act("Edit", () => panels.open("comment", { ...note, author: note.author ?? "", subject: subject || undefined }))),
     });
+    for (const link of story.querySelectorAll("[data-at]")) link.href = playback.url("", { at: link.dataset.at }, { seen_by: playback.view.seen_by });
     story.append(...(frame.forks ?? []).map(fork), step ? "" : element("p", { class: "muted" }, HINT), origin());
     card.replaceChildren(story);
   }

@@ -1,33 +1,33 @@
 // Writing a comment, and marking a step with a glyph or a bookmark.
 
 import { byId, element } from "../dom.js";
-import { kept, report } from "./server.js";
+import { report, toast } from "./server.js";
+import { UnsavedComments } from "./unsaved.js";
 
 export function setUpComments({ playback, notes, panels }) {
   const [form, text, trouble] = [byId("comment-panel"), byId("comment"), byId("comment-trouble")];
-  const key = () => `drafts ${playback.game}`;
-  const name = ({ at, author, unit = "", hex = "" }) => JSON.stringify([at, author, unit, hex]);
+  const unsaved = new UnsavedComments(playback, notes);
   const saved = () => notes.find(slot)?.note.text ?? "";
   let slot, subject;
   let base; // The saved text that the writer began from: what tells an edit from an overwrite.
+  let isOwn; // Editing another's comment leaves it theirs, and leaves the signature alone.
 
-  function keep(draft) {
-    const drafts = { ...kept.get(key(), {}), [name(slot)]: draft };
-    kept.set(key(), drafts);
-  }
+  const keep = () => unsaved.keep(slot, { text: text.value, base, subject });
 
   function begin(about = {}) {
     [slot, subject] = [notes.slot(about), about.subject];
-    const draft = kept.get(key(), {})[name(slot)];
+    isOwn = slot.author === notes.author;
+    const draft = unsaved.get(slot);
     [text.value, base] = draft ? [draft.text, draft.base] : [saved(), saved()];
-    byId("comment-about").textContent = `Your comment on ${subject ?? `step ${playback.step}`}`;
+    const whose = isOwn ? "Your" : slot.author ? `${slot.author}’s` : "An unsigned";
+    byId("comment-about").textContent = `${whose} comment on ${subject ?? `step ${playback.step}`}`;
     byId("comment-delete").hidden = !saved();
     trouble.replaceChildren();
   }
 
   function showConflict() {
     base = saved();
-    keep({ text: text.value, base, slot, subject });
+    keep();
     trouble.replaceChildren(element("strong", {}, "Someone else has changed this comment. "),
       base ? element("span", {}, "It now reads: ", element("q", {}, base)) : "They removed it.",
       " Yours is kept here: save again to replace theirs.");
@@ -39,7 +39,7 @@ export function setUpComments({ playback, notes, panels }) {
       if (slot === mine && saved() !== from) return showConflict();
       try {
         await notes.edit(mine, () => ({ text: words }));
-        kept.set(key(), { ...kept.get(key(), {}), [name(mine)]: undefined });
+        unsaved.keep(mine, undefined);
         if (slot === mine) panels.close();
         return;
       } catch (error) {
@@ -51,37 +51,44 @@ export function setUpComments({ playback, notes, panels }) {
   }
 
   panels.on("comment", (about) => {
-    if (about.author !== undefined) byId("author").value = about.author;
     begin(about);
     if (!about.quietly) text.focus();
   });
-  text.addEventListener("input", () => keep(text.value === saved() ? undefined : { text: text.value, base, slot, subject }));
+  text.addEventListener("input", () => (text.value === saved() ? unsaved.keep(slot, undefined) : keep()));
   text.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit());
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     save(text.value);
   });
   byId("comment-delete").addEventListener("click", () => save(""));
-  byId("comment-cancel").addEventListener("click", () => keep(undefined));
+  byId("comment-cancel").addEventListener("click", () => unsaved.keep(slot, undefined));
 
   playback.on("author", () => {
-    if (panels.current !== "comment") return;
+    if (panels.current !== "comment" || !isOwn) return;
     // Words that are being typed go with the new name.
     const typed = text.value === base ? null : text.value;
-    keep(undefined);
-    begin({ ...slot, subject });
+    unsaved.keep(slot, undefined);
+    begin({ unit: slot.unit, hex: slot.hex, subject });
     if (typed === null) return;
     text.value = [base, typed].filter(Boolean).join("\n\n");
-    keep({ text: text.value, base, slot, subject });
-  });
-  playback.on("step", () => {
-    const draft = Object.values(kept.get(key(), {})).find((each) => each.slot.at === playback.frame.id);
-    if (panels.current === "comment" && slot.at === playback.frame.id) return;
-    if (draft && [null, "comment"].includes(panels.current)) panels.open("comment", { ...draft.slot, subject: draft.subject, quietly: true });
-    else if (panels.current === "comment") begin();
+    keep();
   });
 
-  byId("glyph").addEventListener("change", ({ target: { value } }) => notes.edit(notes.slot(), () => ({ glyph: value })).catch(report));
+  function showUnsaved() {
+    const draft = unsaved.at(playback.frame.id);
+    if (draft && [null, "comment"].includes(panels.current)) panels.open("comment", { ...draft.slot, subject: draft.subject, quietly: true });
+    else if (panels.current === "comment") begin();
+  }
+  playback.on("step", () => (panels.current === "comment" && slot.at === playback.frame.id) || showUnsaved());
+  playback.on("reel", async () => {
+    if ("readOnly" in byId("replay").dataset) return;
+    const places = await unsaved.follow();
+    if (places.some(({ at }) => at === playback.frame.id)) return showUnsaved();
+    const { step } = places.find((each) => each.moved && playback.reel.frame(each.step).id === each.at) ?? {};
+    if (step !== undefined) toast("After a correction, your unsaved comment is at ", element("a", { href: playback.url("", { step }) }, `step ${step}`), ".");
+  });
+
+  byId("glyph").addEventListener("change", ({ target: { value } }) => notes.amend(notes.slot(), () => ({ glyph: value })).catch(report));
   byId("bookmark").addEventListener("click", () => notes.edit(notes.slot(), (note) => ({ bookmark: !note.bookmark })).catch(report));
   playback.on("step notes author", () => {
     const { glyph = "", bookmark = false } = notes.find(notes.slot())?.note ?? {};

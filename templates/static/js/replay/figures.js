@@ -1,7 +1,7 @@
 // The present view as a figure: for an article, or as a picture to keep.
 
 import { byId, element } from "../dom.js";
-import { ask, kept, report, toast } from "./server.js";
+import { ask, own, report, toast } from "./server.js";
 
 export function setUpFigures({ playback, panels, overlays }) {
   const [form, caption, article] = [byId("figure-panel"), byId("caption"), byId("article")];
@@ -28,7 +28,7 @@ export function setUpFigures({ playback, panels, overlays }) {
   }
 
   const key = `article ${playback.game}`;
-  panels.on("figure", ({ slug = kept.get(key, "") }) => {
+  panels.on("figure", ({ slug = own.get(key, "") }) => {
     suggest();
     listArticles(slug);
   });
@@ -37,16 +37,20 @@ export function setUpFigures({ playback, panels, overlays }) {
 
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
+    const add = form.querySelector("button");
+    add.disabled = true;
     const answer = await ask(playback.url("/figures"), { figure: figure(), caption: caption.value, article: article.value }).catch(report);
-    if (!answer) return;
-    kept.set(key, answer.slug);
-    await listArticles(answer.slug);
-    toast("Added to ", element("a", { href: answer.url }, answer.title), ".");
+    if (answer) {
+      own.set(key, answer.slug);
+      await listArticles(answer.slug);
+      toast("Added to ", element("a", { href: answer.url }, answer.title), ".");
+    }
+    add.disabled = false;
   });
   const scenario = form.querySelector("[data-scenario]");
   if (scenario) playback.on("step", () => { scenario.href = scenario.dataset.scenario + playback.url("", { step: playback.step }).search; });
   for (const link of form.querySelectorAll("[data-path]")) {
-    const aim = () => { link.href = playback.url(link.dataset.path, { figure: JSON.stringify(figure()) }); };
+    const aim = () => { link.href = playback.url(link.dataset.path, { figure: JSON.stringify(figure()), without: JSON.stringify([...playback.reel.hiddenVoices]) }); };
     for (const type of ["click", "pointerdown", "focus"]) link.addEventListener(type, aim);
   }
 }

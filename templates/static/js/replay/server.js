@@ -1,6 +1,6 @@
 // Talks to the site, and tells the reader how it went.
 
-import { byId, element } from "../dom.js";
+import { byId, element, ownersPrefix } from "../dom.js";
 
 const SHOWN_FOR = 7000;
 let fading = null;
@@ -37,8 +37,13 @@ export function report(error) {
   toast(error.message);
 }
 
+const stored = (prefix) => ({
+  get: (key, otherwise) => JSON.parse(localStorage.getItem(prefix + key)) ?? otherwise,
+  set: (key, value) => (value === null ? localStorage.removeItem(prefix + key) : localStorage.setItem(prefix + key, JSON.stringify(value))),
+});
+
 // What a reader has chosen, kept in this browser.
-export const kept = {
-  get: (key, otherwise) => JSON.parse(localStorage.getItem(key)) ?? otherwise,
-  set: (key, value) => (value === null ? localStorage.removeItem(key) : localStorage.setItem(key, JSON.stringify(value))),
-};
+export const kept = stored("");
+
+// What a member has typed. Others who sign in with the same browser each have their own.
+export const own = stored(ownersPrefix());

@@ -28,6 +28,13 @@ function gapTo({ x, y }, from, to) {
   return Math.hypot(x - from.x - along * dx, y - from.y - along * dy);
 }
 
+// The server leaves out a default colour and tidies a label's words, so neither is compared as sent.
+function isSame(one, other) {
+  const spots = ({ places }) => places.map((place) => (typeof place === "string" ? place : [place.map, place.x, place.y]));
+  const look = (shape) => JSON.stringify([shape.kind, shape.colour ?? "red", spots(shape), shape.text?.replace(/\s+/g, " ")]);
+  return look(one) === look(other);
+}
+
 export function setUpSketching({ playback, notes, panels }) {
   const { board } = playback;
   const { viewport } = board;
@@ -53,13 +60,28 @@ export function setUpSketching({ playback, notes, panels }) {
     }
   }
 
-  function change(edit, slot = notes.slot(), remember = true) {
-    let before;
-    return notes.edit(slot, (note) => ({ shapes: edit((before = note.shapes ?? [])) })).then(() => {
-      if (remember) undoable.push({ slot, before, step: playback.step });
-      byId("draw-undo").disabled = !undoable.length;
+  // A change names the drawings that it adds and removes, so that it and its undoing touch no others.
+  function apply(slot, { added = [], removed = [] }) {
+    return notes.amend(slot, (note) => {
+      const shapes = [...note.shapes ?? []];
+      for (const [, shape] of removed) {
+        const at = shapes.findLastIndex((each) => isSame(each, shape));
+        if (at >= 0) shapes.splice(at, 1);
+      }
+      for (const [at, shape] of added) shapes.splice(at, 0, shape);
+      return { shapes };
+    });
+  }
+
+  function change({ added, removed }) {
+    const [slot, step] = [notes.slot(), playback.step];
+    return apply(slot, { added, removed }).then(() => {
+      undoable.push({ slot, step, added: removed, removed: added });
+      byId("draw-undo").disabled = false;
     }, report);
   }
+
+  const ownShapes = () => [...(notes.find(notes.slot())?.note.shapes ?? []).entries()];
 
   function erase(point) {
     const spot = (place) => (typeof place === "string" ? playback.reel.hexes.get(place) : place);
@@ -70,9 +92,8 @@ export function setUpSketching({ playback, notes, panels }) {
       const rim = kind === "circle" && spots[1] ? Math.abs(gaps[0] - gapTo(spots[1], spots[0], spots[0])) : Infinity;
       return Math.min(...gaps, rim);
     };
-    const shapes = notes.find(notes.slot())?.note.shapes ?? [];
-    const [nearest] = shapes.filter((shape) => gap(shape) < 40).sort((one, other) => gap(one) - gap(other));
-    if (nearest) return change((now) => now.filter((shape) => JSON.stringify(shape) !== JSON.stringify(nearest)));
+    const [nearest] = ownShapes().filter(([, shape]) => gap(shape) < 40).sort(([, one], [, other]) => gap(one) - gap(other));
+    if (nearest) return change({ removed: [nearest] });
     toast(`There is no drawing by ${notes.author || "you"} here.`);
   }
 
@@ -81,7 +102,7 @@ export function setUpSketching({ playback, notes, panels }) {
     if (kind === "erase") return erase(points.at(-1));
     if (kind === "label" && !text) return form.elements.words.focus();
     const places = placesOf(kind, points);
-    if (places) return change((shapes) => [...shapes, { kind, colour, places, ...(kind === "label" ? { text } : {}) }]);
+    if (places) return change({ added: [[Infinity, { kind, colour, places, ...(kind === "label" ? { text } : {}) }]] });
   }
 
   function drop() {
@@ -115,12 +136,12 @@ export function setUpSketching({ playback, notes, panels }) {
   });
 
   byId("draw-undo").addEventListener("click", () => {
-    const { slot, before, step } = undoable.pop();
+    const { slot, step, ...undoing } = undoable.pop();
     byId("draw-undo").disabled = !undoable.length;
     if (playback.reel.frame(step)?.id === slot.at) playback.jump(step);
-    change(() => before, slot, false);
+    apply(slot, undoing).catch(report);
   });
-  byId("draw-clear").addEventListener("click", () => change(() => []));
+  byId("draw-clear").addEventListener("click", () => change({ removed: ownShapes() }));
   playback.on("reel", () => {
     undoable.length = 0;
     byId("draw-undo").disabled = true;

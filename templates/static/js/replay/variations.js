@@ -1,9 +1,9 @@
 // "What if" by dragging counters or typing orders, and correcting a mistyped step.
 
-import { button, byId, drawing, served } from "../dom.js";
+import { button, byId, drawing, element, served } from "../dom.js";
 import { lineName } from "./card.js";
 import { hexNear } from "./inspector.js";
-import { ask, kept, report, toast } from "./server.js";
+import { ask, own, report, toast } from "./server.js";
 
 export function setUpVariations({ playback, notes, panels }) {
   const { board } = playback;
@@ -72,11 +72,11 @@ export function setUpVariations({ playback, notes, panels }) {
 
   const orders = byId("orders");
   const draft = `orders ${playback.game}`;
-  orders.value = kept.get(draft, "");
-  orders.addEventListener("input", () => kept.set(draft, orders.value || null));
+  orders.value = own.get(draft, "");
+  orders.addEventListener("input", () => own.set(draft, orders.value || null));
   byId("what-if-panel").addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (await suppose({ orders: orders.value })) kept.set(draft, (orders.value = "") || null);
+    if (await suppose({ orders: orders.value })) own.set(draft, (orders.value = "") || null);
   });
 
   async function offerOrder() {
@@ -103,10 +103,12 @@ export function setUpVariations({ playback, notes, panels }) {
   byId("hide-line").addEventListener("click", () => describe({ hidden: true }).then(leave)
     .then(() => toast("The variation is hidden. Its link still works, and the Notes page can bring it back."), report));
   byId("line-name").addEventListener("change", ({ target }) => describe({ name: target.value }).catch(report));
+  const copyLink = byId("line-link").parentNode.appendChild(element("a", {}, "See it in the corrected game"));
   playback.on("reel", () => {
     const { branch, line } = playback.reel;
+    Object.assign(copyLink, { href: byId("line-link").dataset.root + (line.copy ?? line.id), hidden: !line.copy });
     byId("side-line").hidden = !branch;
-    byId("line-kind").textContent = lineName({ ...line, name: "" });
+    byId("line-kind").textContent = lineName({ ...line, name: "readOnly" in byId("replay").dataset ? line.name : "" });
     byId("line-name").value = line.name;
     byId("line-link").href = line.kind === "variation" ? byId("line-link").dataset.root + line.id : playback.url("", { step: line.first });
     for (const id of ["line-name", "hide-line"]) byId(id).hidden = line.kind !== "variation";

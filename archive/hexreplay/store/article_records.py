@@ -1,8 +1,24 @@
 """What an article's stream holds, and the stream that lists the articles."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from hexreplay.store.records import Record
+from hexreplay_engine.game import StepId
+
+Change: TypeAlias = Literal[
+    "edited", "appended", "restored", "withdrawn", "reinstated", "set aside"
+]
+
+
+class StepLink(Struct, frozen=True):
+    """The step that a ``#127`` means, in the passage that begins on a line of the text."""
+
+    line: int
+    number: int
+    game: str
+    at: StepId
 
 
 class ArticleRevised(Record, frozen=True):
@@ -14,7 +30,9 @@ class ArticleRevised(Record, frozen=True):
     at: str
     author: str = ""
     withdrawn: bool = False
-    change: Literal["edited", "appended", "restored", "withdrawn", "reinstated"] = "edited"
+    change: Change = "edited"
+    links: tuple[StepLink, ...] | None = None
+    """None if they were not recorded, and have to be worked out."""
 
 
 class ArticleListed(Record, frozen=True):

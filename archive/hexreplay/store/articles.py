@@ -35,19 +35,20 @@ def slugs(log: EventLog) -> list[str]:
     return [record.slug for record in streams.read(log, INDEX)[1]]
 
 
-def _head(log: EventLog, stream: str) -> Head:
+def head(log: EventLog, stream: str) -> Head:
     return head_after(stored) if (stored := log.last(stream)) else Head(stream)
 
 
-def begin(log: EventLog, slug: str, content: ArticleRevised) -> Article:
+def begin(log: EventLog, index: Head, slug: str, content: ArticleRevised) -> Article:
+    """Refused if another article has been begun since ``index`` was read."""
     first = streams.following(Head(article_stream(slug)), [content])
-    log.append(first + streams.following(_head(log, INDEX), [ArticleListed(slug)]))
+    log.append(first + streams.following(index, [ArticleListed(slug)]))
     return Article(slug, 1, content)
 
 
-def revise(log: EventLog, before: Article, content: ArticleRevised) -> Article:
-    head = _head(log, article_stream(before.slug))
-    if head.version != before.revision:
+def revise(log: EventLog, before: Article, *contents: ArticleRevised) -> Article:
+    end = head(log, article_stream(before.slug))
+    if end.version != before.revision:
         raise ConflictError("Someone else changed this article at the same moment. Try again.")
-    log.append(streams.following(head, [content]))
-    return Article(before.slug, before.revision + 1, content)
+    log.append(streams.following(end, contents))
+    return Article(before.slug, before.revision + len(contents), contents[-1])

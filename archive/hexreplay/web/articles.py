@@ -1,9 +1,10 @@
 """Articles: their list, their pages, their history and their exports."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from itertools import pairwise
 
-from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, redirect, render_template, request, stream_template, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import RefusedError
@@ -37,7 +38,7 @@ def _asked_for(slug: str) -> Article:
     return editing.find(archive(), slug, whole_number("revision"))
 
 
-def _whole(article: Article) -> dict[str, object]:
+def with_text(article: Article) -> dict[str, object]:
     return editing.as_json(article) | {"text": article.content.text}
 
 
@@ -53,9 +54,10 @@ def index() -> str:
 
 
 @blueprint.get("/articles/<slug>")
-def show(slug: str) -> str:
+def show(slug: str) -> Iterator[str]:
+    """Sent as it is made, since many maps come to more than should be held at once."""
     article = _asked_for(slug)
-    return render_template(
+    return stream_template(
         "articles/show.html",
         article=article,
         latest=editing.find(archive(), slug),
@@ -109,14 +111,14 @@ def listing() -> list[dict[str, object]]:
 
 @blueprint.post("/api/v1/articles")
 def create() -> ResponseReturnValue:
-    return _whole(editing.create(archive(), body(Draft))), 201
+    return with_text(editing.create(archive(), body(Draft))), 201
 
 
 @blueprint.get("/api/v1/articles/<slug>")
 def read(slug: str) -> dict[str, object]:
-    return _whole(_asked_for(slug))
+    return with_text(_asked_for(slug))
 
 
 @blueprint.put("/api/v1/articles/<slug>")
 def save(slug: str) -> dict[str, object]:
-    return _whole(editing.save(archive(), slug, body(Draft)))
+    return with_text(editing.save(archive(), slug, body(Draft)))

@@ -2,33 +2,42 @@
 
 from collections import Counter
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from flask import Blueprint, render_template, request
 
-from hexreplay.publishing.articles import editing, picking
+from hexreplay.publishing.articles import editing, picking, step_links
 from hexreplay.publishing.articles.blocks import write_block
-from hexreplay.publishing.articles.changes import differences
 from hexreplay.publishing.articles.documents import Document, Shown, compose
 from hexreplay.publishing.articles.editing import Draft
 from hexreplay.publishing.articles.html import Setter
 from hexreplay.publishing.articles.parts import Fault
-from hexreplay.web.articles import address
+from hexreplay.web.articles import address, with_text
 from hexreplay.web.pages import surface_of
 from hexreplay.web.requests import archive, body, game_and_step
 
 blueprint = Blueprint("editor", __name__)
 GAMES_OFFERED = 100
+PREVIEW_PART = 4_000_000
+"""The characters of HTML after which an answer stops. The editor then asks for the rest."""
 
 
 class Typed(Draft, frozen=True):
     have: tuple[str, ...] = ()
     """The keys of the sections that the preview already shows."""
+    slug: str = ""
 
 
-def _composed(draft: Draft) -> Document:
-    return compose(archive(), editing.cleaned(draft), datetime.now(UTC), surface_of)
+class Settling(Draft, frozen=True):
+    prefer: Literal["mine", "theirs"] | None = None
+    """Whose wording stands where edits clash. With it, the draft is saved."""
+
+
+def _composed(draft: Draft, slug: str = "") -> Document:
+    saved = [editing.find(archive(), slug, draft.revision)] if slug else []
+    earlier = (step_links.of_article(archive(), each) for each in saved)
+    return compose(archive(), editing.cleaned(draft), datetime.now(UTC), surface_of, earlier)
 
 
 @blueprint.get("/articles/new")
@@ -44,17 +53,22 @@ def edit(slug: str) -> str:
 @blueprint.post("/editor/preview")
 def preview() -> dict[str, Any]:
     typed, setter, sections = body(Typed), Setter(address), []
-    document, have = _composed(typed), set(typed.have)
+    document, have = _composed(typed, typed.slug), set(typed.have)
     seen: Counter[int] = Counter()
+    room = PREVIEW_PART
     for line, end, part in document.sections:
         mark = hash(part.looks if isinstance(part, Shown) else part)
         seen[mark] += 1
         key = f"{mark}.{seen[mark]}"
         block = msgspec.to_builtins(part.exhibit.block) if isinstance(part, Shown) else None
+        if key not in have and room < 0:
+            continue
         html = None if key in have else setter.part(part)
+        room -= len(html or "")
         sections.append({"key": key, "line": line, "end": end, "html": html, "block": block})
     return {
         "sections": sections,
+        "whole": len(sections) == len(document.sections),
         "head": render_template("articles/head.html", document=document),
         "foot": render_template("articles/foot.html", document=document, setter=setter),
     }
@@ -87,11 +101,13 @@ def choices(game: str) -> dict[str, Any]:
 
 @blueprint.post("/editor/changes/<slug>")
 def changes(slug: str) -> dict[str, Any]:
-    """What has been saved since the writer's revision, and how that differs from their text."""
-    draft = body(Draft)
-    current, added = editing.appended_since(archive(), slug, draft.revision)
+    """The writer's text merged with what has been saved since, and the passages that clash."""
+    draft = body(Settling)
+    if draft.prefer:
+        return {"article": with_text(editing.save(archive(), slug, draft, draft.prefer))}
+    merge = editing.merge(archive(), slug, draft)
     return {
-        "article": editing.as_json(current) | {"text": current.content.text},
-        "added": added,
-        "differences": [] if added is not None else list(differences(current.content, draft)),
+        "article": with_text(merge.current),
+        "merged": msgspec.to_builtins(merge.mine),
+        "clashes": merge.clashes,
     }

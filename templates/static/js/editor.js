@@ -33,7 +33,7 @@ const parsed = (html) => Object.assign(document.createElement("template"), { inn
 // Sections that have not changed stay in the page, so that an excerpt keeps its step.
 const refresh = reporting(inTurn(async () => {
   const nodes = new Map(sections.map(({ key, node }) => [key, node]));
-  const answer = await askFor(root.dataset.preview, { ...manuscript.typed, have: [...nodes.keys()] });
+  const answer = await askFor(root.dataset.preview, { ...manuscript.typed, slug: manuscript.slug, have: [...nodes.keys()] });
   sections = answer.sections.map((section) => {
     const node = nodes.get(section.key) ?? element("div", { class: "article-section" }, ...parsed(section.html),
       section.block && button("Change", () => change(node), { class: "button small quiet change" }));
@@ -45,6 +45,7 @@ const refresh = reporting(inTurn(async () => {
   mountPlayers(page);
   shade([...page.querySelectorAll(".fault")].map((fault) => Number(fault.dataset.line)));
   if (document.activeElement === area) follow();
+  if (!answer.whole) refresh();
 }));
 
 const sectionAt = (line) => sections.findLast((section) => section.line <= line);

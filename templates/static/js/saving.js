@@ -1,12 +1,20 @@
 // Saves an article, keeps unsaved text in the browser, and never writes over another's work unasked.
 
 import { askFor } from "./asking.js";
-import { byId, element } from "./dom.js";
-import { put } from "./typing.js";
+import { byId, element, ownersPrefix } from "./dom.js";
 
 const NAMES = ["title", "author", "text"];
 const same = (one, other) => NAMES.every((name) => one[name] === (other[name] ?? ""));
-const followedBy = (text, added) => `${text.trimEnd()}\n\n${added}\n`.trimStart();
+
+// Changes only the part that differs, so that the caret stays among the same words.
+function replace(field, text) {
+  const { value } = field;
+  const shortest = Math.min(value.length, text.length);
+  let [start, tail] = [0, 0];
+  while (start < shortest && value[start] === text[start]) start++;
+  while (tail < shortest - start && value.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  if (value !== text) field.setRangeText(text.slice(start, text.length - tail), start, value.length - tail, "preserve");
+}
 
 // The tab's own store comes first, so that two tabs on one article each get their own text back.
 function inStores(action) {
@@ -29,10 +37,10 @@ export class Manuscript {
 
   get typed() { return { ...Object.fromEntries(NAMES.map((name) => [name, byId(name).value])), revision: this.revision }; }
   get unsaved() { return !same(this.typed, this.saved); }
-  get #key() { return `article:${this.slug}`; }
+  get #key() { return `${ownersPrefix()}article:${this.slug}`; }
 
   #show(version) {
-    for (const name of NAMES) if (byId(name).value !== (version[name] ?? "")) byId(name).value = version[name] ?? "";
+    for (const name of NAMES) replace(byId(name), version[name] ?? "");
     this.revision = version.revision;
   }
 
@@ -56,54 +64,53 @@ export class Manuscript {
 
   discard() { this.#adopt(this.saved); }
 
-  // Takes in what has been saved elsewhere. Returns it if it clashes with what is typed here.
+  // Merges in what has been saved elsewhere. Returns the passages that clash with what is typed here.
   async catchUp() {
-    if (!this.slug) return null;
-    const asked = this.revision;
-    const changes = await askFor(this.addresses.changes + this.slug, this.typed);
-    const { article, added } = changes;
-    if (article.revision === asked || this.revision !== asked) return null;
-    if (!this.unsaved || same(this.typed, article)) this.#adopt(article);
-    else if (added === null) return changes;
-    else {
-      const area = byId("text");
-      const { selectionStart, selectionEnd } = area;
-      if (added) area.value = followedBy(area.value, added);
-      area.setSelectionRange(selectionStart, selectionEnd);
-      [this.saved, this.revision] = [article, article.revision];
-      this.onChange();
-    }
-    return null;
+    if (!this.slug) return [];
+    const sent = this.typed;
+    const { article, merged, clashes } = await askFor(this.addresses.changes + this.slug, sent);
+    if (article.revision === sent.revision || this.revision !== sent.revision) return [];
+    if (!same(this.typed, sent)) return this.catchUp();  // More was typed on the way.
+    if (clashes.length) return clashes;
+    this.saved = article;
+    this.#show(merged);
+    if (this.unsaved) this.onChange();
+    else this.#adopt(article);
+    return [];
   }
 
-  async #settle({ article, differences }) {
+  // Resolves to "mine", to "theirs", or to nothing if the writer goes back.
+  async #choose(clashes) {
     const dialog = byId("conflict");
-    dialog.querySelector(".differences").replaceChildren(...differences.map(([kind, text]) => element(kind === "added" ? "ins" : "del", {}, text)));
+    const shown = (name, text) => element(name, {}, text.trim() || "(nothing)");
+    dialog.querySelector(".differences").replaceChildren(...clashes.flatMap(([mine, theirs]) => [shown("del", theirs), shown("ins", mine)]));
     dialog.returnValue = "";
     dialog.showModal();
     await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
-    if (dialog.returnValue === "mine") this.revision = article.revision;
-    if (dialog.returnValue === "theirs") {
-      put(byId("text"), 0, byId("text").value.length, article.text);
-      this.#adopt(article);
-    }
-    return dialog.returnValue === "mine";
+    return dialog.returnValue;
+  }
+
+  async #send(sent, prefer) {
+    if (prefer) return (await askFor(this.addresses.changes + this.slug, { ...sent, prefer })).article;
+    return this.slug ? askFor(`${this.addresses.api}/${this.slug}`, sent, "PUT") : askFor(this.addresses.api, sent);
   }
 
   // True if it is now saved.
   async save() {
-    const clash = await this.catchUp();
-    if (clash && !await this.#settle(clash)) return false;
+    const clashes = await this.catchUp();
+    const prefer = clashes.length && await this.#choose(clashes);
+    if (clashes.length && !prefer) return false;
     const sent = this.typed;
-    const article = await (this.slug ? askFor(`${this.addresses.api}/${this.slug}`, sent, "PUT") : askFor(this.addresses.api, sent));
+    const article = await this.#send(sent, prefer);
     this.#forget();
-    [this.slug, this.saved, this.revision] = [article.slug, article, article.revision];
+    [this.slug, this.saved] = [article.slug, article];
     history.replaceState(null, "", `${this.addresses.articles}/${this.slug}/edit`);
+    byId("set-aside").hidden = prefer !== "theirs";
+    byId("set-aside").querySelector("a").href = `${this.addresses.articles}/${this.slug}/history`;
     if (same(this.typed, sent)) this.#adopt(article);
     else {
-      // More was typed on the way. If the server merged a figure in, that must not be dropped.
-      const merged = article.text.startsWith(sent.text.trimEnd()) && article.text.slice(sent.text.trimEnd().length).trim();
-      if (merged) byId("text").value = followedBy(byId("text").value, merged);
+      // More was typed on the way. If the server merged others' edits in, the next save must merge them too.
+      if (!sent.revision || (article.revision === sent.revision + 1 && !prefer)) this.revision = article.revision;
       this.onChange();
     }
     return !this.unsaved;

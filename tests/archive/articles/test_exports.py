@@ -118,9 +118,9 @@ def test_markdown_comes_with_its_pictures(exported):
 def test_a_forum_post_has_no_tag_that_a_user_typed(exported):
     files = unzipped(exported("forum").stdout_bytes)
     post = files["post.txt"].decode()
-    assert set(re.findall(r"[\[<]/?(\w+)", post)) == {"size", "b", "i", "c", "ImageID"}
+    assert set(re.findall(r"[\[<]/?(\w+)", post)) == {"size", "b", "i", "c", "q", "ImageID"}
     assert (
-        post.replace("\u2060", "").count(HOSTILE) == 11
+        post.replace("\u2060", "").replace("< ", "<").count(HOSTILE) == 11
     )  # Title, author, prose, 7 captions, game.
     assert {f"images/{name}" for name in re.findall(r"ImageID=(\S+)", post)} < files.keys()
 

@@ -1,10 +1,9 @@
-"""How two versions of an article differ, line by line, for its history and for a conflict."""
+"""How two versions of an article differ, line by line, for its history."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
-from hexreplay.publishing.articles.editing import Draft
 from hexreplay.store.article_records import ArticleRevised
 
 
@@ -13,16 +12,14 @@ class Difference(NamedTuple):
     text: str
 
 
-def _lines(version: Draft | ArticleRevised | None) -> list[str]:
+def _lines(version: ArticleRevised | None) -> list[str]:
     if not version:
         return []
     head = (f"Title: {version.title}", version.author and f"By {version.author}")
     return [line for line in (*head, *version.text.split("\n")) if line.strip()]
 
 
-def differences(
-    before: Draft | ArticleRevised | None, after: Draft | ArticleRevised
-) -> Iterator[Difference]:
+def differences(before: ArticleRevised | None, after: ArticleRevised) -> Iterator[Difference]:
     old, new = _lines(before), _lines(after)
     for change, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         if change != "equal":

@@ -1,7 +1,8 @@
 """An article made ready to be set: its prose linked to its games, and its blocks drawn."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
@@ -10,12 +11,13 @@ from typing import NamedTuple
 from hexreplay.archive import Archive
 from hexreplay.drawing.surfaces import Surface
 from hexreplay.errors import NotFoundError, RefusedError
-from hexreplay.publishing.articles import parts
+from hexreplay.publishing.articles import parts, step_links
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.editing import Article, Draft
 from hexreplay.publishing.articles.exhibits import Exhibit, exhibit
-from hexreplay.publishing.articles.parts import Fault, Mention, Prose, Span, Text
+from hexreplay.publishing.articles.parts import Fault, Mention, Passage, Prose, Span, Text
 from hexreplay.publishing.articles.reading import read, read_caption
+from hexreplay.publishing.articles.step_links import Linked
 from hexreplay.publishing.articles.teasers import in_words
 from hexreplay.publishing.captions import dotted
 from hexreplay.publishing.pictures import located, standalone
@@ -41,7 +43,7 @@ class Shown:
     def looks(self) -> object:
         """Differs wherever the page would."""
         made, notes = self.exhibit, self.notebook and self.notebook.head
-        drawn = (made.block, made.picture, made.table, made.card)
+        drawn = (made.block, made.packed, made.table, made.card)
         return (*drawn, self.label, self.caption, self.source, notes)
 
 
@@ -86,45 +88,56 @@ class Document(NamedTuple):
         return "" if not any(played) else whole if all(played) else "Includes machine-played games"
 
 
+@lru_cache(maxsize=4)
+def _surface(view: GameView, surface_of: SurfaceOf) -> Surface:
+    return surface_of(view)
+
+
 # A view is replaced when its game changes, so one that is a key here is never stale.
 @lru_cache(maxsize=MOST_BLOCKS)
 def _drawn(block: Block, view: GameView, step: int, surface_of: SurfaceOf) -> Exhibit:
-    return exhibit(block, view, surface_of(view), step)
+    return exhibit(block, view, _surface(view, surface_of), step)
 
 
 def _exhibit(archive: Archive, block: Block, surface_of: SurfaceOf) -> Exhibit:
     if block.figure.at:
-        return _drawn(block, *located(archive, block.game, block.figure.at), surface_of)
+        view, step = located(archive, block.game, block.figure.at)
+        # The step that it is compared with may be a later one, which a correction has replaced.
+        if (since := block.figure.since) and view.number(since) is None and view.game.locate(since):
+            other = located(archive, block.game, since)[0]
+            view = view if other.number(block.figure.at) is None else other
+        return _drawn(block, view, step, surface_of)
     view = archive.view(block.game)
     return _drawn(block, view, view.last, surface_of)
 
 
+def _mention(view: GameView, surface: Surface, step: int, to: prose.Reference) -> Mention | str:
+    game, at, target = view.game.id, view.game.step_id(step, view.line), to.targets[0]
+    if to.kind == "at":
+        return Mention(game, target)
+    if to.kind == "hex":
+        return Mention(game, at, hex=target, spot=surface.spot(view.gazetteer.hexes[target]))
+    return Mention(game, at, unit=target) if len(to.targets) == 1 else ""
+
+
 class _Linker:
-    """Hexes and units are those of a nearby exhibit. Steps count along its game's first line."""
+    """Hexes and units are those of a nearby exhibit. Steps are those tied to the passage."""
 
-    def __init__(self, near: Exhibit, exhibits: Sequence[Exhibit]) -> None:
-        self._near = near
-        self._line = next(each.view for each in exhibits if each.block.game == near.block.game)
+    def __init__(self, near: Exhibit, steps: Mapping[int, Mention]) -> None:
+        self._near, self._steps = near, steps
 
-    def _mention(self, reference: prose.Reference) -> Mention | str:
-        view, surface, target = self._near.view, self._near.surface, reference.targets[0]
-        game, at = view.game.id, view.game.step_id(self._near.step, view.line)
-        if reference.kind == "step":
-            return Mention(game, view.game.step_id(int(target), self._line.line))
-        if reference.kind == "hex":
-            return Mention(game, at, hex=target, spot=surface.spot(view.gazetteer.hexes[target]))
-        return Mention(game, at, unit=target) if len(reference.targets) == 1 else ""
+    def _mention(self, words: str, reference: prose.Reference | None) -> Mention | str:
+        if re.fullmatch(r"#[0-9]{1,9}", words) and not (reference and reference.kind == "at"):
+            return self._steps.get(int(words[1:]), "")
+        near = self._near
+        return _mention(near.view, near.surface, near.step, reference) if reference else ""
 
     def _spans(self, span: Span) -> Iterator[Span]:
         if span.code or span.link:
             yield span
             return
-        for words, reference in prose.references(span.text, self._line):
-            known = reference and (
-                reference.kind != "hex" or reference.targets[0] in self._near.view.gazetteer.hexes
-            )
-            link = self._mention(reference) if reference and known else ""
-            yield span._replace(text=words, link=link)
+        for words, reference in prose.references(span.text, self._near.view):
+            yield span._replace(text=words, link=self._mention(words, reference))
 
     def text(self, text: Text) -> Text:
         return tuple(each for span in text for each in self._spans(span))
@@ -140,16 +153,6 @@ class _Linker:
         return part
 
 
-def _nearest(found: Sequence[object], index: int) -> Exhibit:
-    """The next exhibit under the same heading; failing that, the last before, or the first."""
-    for part in found[index:]:
-        if isinstance(part, Exhibit):
-            return part
-        if isinstance(part, parts.Heading):
-            break
-    return next(p for p in (*reversed(found[:index]), *found) if isinstance(p, Exhibit))
-
-
 def _credit(view: GameView, surface: Surface) -> Credit:
     game = view.summary
     machine = "Machine-played by hexreplay, not by people" * game.machine_played
@@ -161,44 +164,65 @@ def _credit(view: GameView, surface: Surface) -> Credit:
     return Credit(Mention(game.id, view.game.step_id(0)), game.name, words, game.machine_played)
 
 
-def compose(
-    archive: Archive, draft: Draft, changed: datetime, surface_of: SurfaceOf = standalone
-) -> Document:
-    passages = read(draft.text)
-    found: list[Prose | Exhibit | Fault] = []
-    exhibits: list[Exhibit] = []
+def _exhibits(
+    archive: Archive, passages: Iterable[Passage], surface_of: SurfaceOf
+) -> Iterator[Prose | Exhibit | Fault]:
+    blocks = 0
     for line, _, part in passages:
         if not isinstance(part, Block):
-            found.append(part)
-        elif len(exhibits) == MOST_BLOCKS:
-            found.append(Fault(line, f"This is past the limit of {MOST_BLOCKS} blocks."))
+            yield part
+        elif (blocks := blocks + 1) > MOST_BLOCKS:
+            yield Fault(line, f"This is past the limit of {MOST_BLOCKS} blocks.")
         else:
             try:
-                exhibits.append(_exhibit(archive, part, surface_of))
-                found.append(exhibits[-1])
+                yield _exhibit(archive, part, surface_of)
             except (NotFoundError, RefusedError) as error:
-                found.append(Fault(line, str(error)))
-    games = {each.block.game: each for each in exhibits}
+                yield Fault(line, str(error))
+
+
+def compose(
+    archive: Archive,
+    draft: Draft,
+    changed: datetime,
+    surface_of: SurfaceOf = standalone,
+    earlier: Iterable[Linked] = (),
+) -> Document:
+    """``earlier`` is the saved text that the draft began from, whose links it keeps."""
+    passages = read(draft.text)
+    found = list(_exhibits(archive, passages, surface_of))
+    games = {each.block.game: each for each in found if isinstance(each, Exhibit)}
+    steps: dict[int, dict[int, Mention]] = defaultdict(dict)
+    for link in step_links.tied(archive, draft.text, earlier):
+        if link.game in games and games[link.game].view.game.locate(link.at):
+            steps[link.line][link.number] = Mention(link.game, link.at)
     counts: Counter[str] = Counter()
 
-    def placed(index: int, part: Prose | Exhibit | Fault) -> Prose | Shown | Fault:
+    def placed(
+        line: int, part: Prose | Exhibit | Fault, near: Exhibit | None
+    ) -> Prose | Shown | Fault:
         if isinstance(part, Fault):
             return part
         if not isinstance(part, Exhibit):
-            return _Linker(_nearest(found, index), exhibits).prose(part) if exhibits else part
-        block, kind = part.block, "Figure" if part.picture else "Table"
+            return _Linker(near, steps.get(line, {})).prose(part) if near else part
+        block, kind = part.block, "Figure" if part.packed else "Table"
         counts[kind] += 1
-        caption = _Linker(part, exhibits).text(read_caption(block.caption) or (Span(part.subject),))
+        words = read_caption(block.caption) or (Span(part.subject),)
+        caption = _Linker(part, steps.get(line, {})).text(words)
         source = dotted(part.view.summary.name * (len(games) > 1), part.source)
         notebook = archive.notebook(block.game) if block.first and block.notes else None
         return Shown(part, f"{kind} {counts[kind]}", caption, source, notebook)
 
-    sections = [Section(p.line, p.end, placed(n, found[n])) for n, p in enumerate(passages)]
+    sections = [
+        Section(each.line, each.end, placed(each.line, part, near))
+        for each, part, near in zip(
+            passages, found, step_links.nearest(found, Exhibit), strict=True
+        )
+    ]
     credits = [_credit(each.view, each.surface) for each in games.values()]
     return Document(draft.title, draft.author, changed, sections, credits)
 
 
 def of_article(archive: Archive, article: Article, surface_of: SurfaceOf = standalone) -> Document:
-    content = article.content
+    content, linked = article.content, step_links.of_article(archive, article)
     draft = Draft(content.title, content.text, content.author)
-    return compose(archive, draft, datetime.fromisoformat(content.at), surface_of)
+    return compose(archive, draft, datetime.fromisoformat(content.at), surface_of, [linked])

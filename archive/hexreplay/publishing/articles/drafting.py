@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from hexreplay.analysis import insights
 from hexreplay.drawing import static_charts
 from hexreplay.drawing.figures import Figure, Overlay
@@ -16,6 +18,7 @@ from hexreplay.publishing.articles.markdown import escaped
 from hexreplay.publishing.pictures import drawings_at
 from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
+from hexreplay.viewing.placed_notes import ORIGINS, placed_notes
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.game import StepId
@@ -39,9 +42,10 @@ class _Drafter:
         self._points = insights.turning_points(view)
         self._losses = insights.losses(view)
         self._combats = combats(view)
-        self._notes: dict[int | None, list[Note]] = defaultdict(list)
-        for note in notebook.notes.values():
-            self._notes[view.number(note.step)].append(note)
+        self._notes: dict[int, list[Note]] = defaultdict(list)
+        for note, step, origin in placed_notes(view, notebook):
+            lead = f"*{ORIGINS[origin]}.*\n\n" if origin and note.text else ""
+            self._notes[step].append(replace(note, text=lead + note.text))
         drawn = (n for n, notes in self._notes.items() if any(note.shapes for note in notes))
         self._sketched = sorted(n for n in drawn if n)[:MOST_SKETCHES]
 

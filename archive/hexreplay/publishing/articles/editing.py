@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import count
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +14,8 @@ from hexreplay.archive import Archive, Right
 from hexreplay.drawing.rasters import as_xml
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.importers.privacy import without_addresses
+from hexreplay.publishing.articles import merging, reading, step_links
+from hexreplay.publishing.articles.merging import Clash
 from hexreplay.store import articles, grants
 from hexreplay.store.article_records import ArticleRevised
 from hexreplay.store.articles import Article as Article
@@ -20,10 +23,17 @@ from hexreplay.store.games import game_stream, random_id
 from hexreplay_engine.problems import quoted
 
 LONGEST_TEXT = 500_000
+MOST_MARKS = 60_000
 LONGEST_NAME = 200
 LONGEST_SLUG = 60
 ATTEMPTS = 10
 RESERVED = ("new",)
+DOUBLE_CLICK = timedelta(seconds=10)
+"""The same request within this time is taken for one that was sent twice."""
+
+
+class ClashError(ConflictError):
+    """Two people have changed one passage, which no further attempt would mend."""
 
 
 class Draft(Struct, frozen=True):
@@ -48,6 +58,11 @@ def cleaned(draft: Draft) -> Draft:
         without_addresses(as_xml(each)) for each in (draft.title, draft.author, draft.text)
     )
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    if reading.count_marks(text) > MOST_MARKS:
+        raise RefusedError(
+            f"This is past the limit of {MOST_MARKS:,} lines, numbers, table cells and marks such "
+            "as * or [ for an article. Split it into parts."
+        )
     return Draft(" ".join(title.split()), text, " ".join(author.split()), draft.revision)
 
 
@@ -68,6 +83,8 @@ def _retried(write: Callable[[], Article]) -> Article:
     for _ in range(ATTEMPTS - 1):
         try:
             return write()
+        except ClashError:
+            raise
         except ConflictError:
             continue
     return write()
@@ -119,45 +136,107 @@ def _free_slug(archive: Archive, title: str) -> str:
     return next(slug for slug in candidates if slug not in taken)
 
 
+def _is_recent(content: ArticleRevised) -> bool:
+    return datetime.now(UTC) - datetime.fromisoformat(content.at) < DOUBLE_CLICK
+
+
+def _just_begun(archive: Archive, content: ArticleRevised) -> Article | None:
+    """The same article, if the same person has begun it a moment ago."""
+    for slug in articles.slugs(archive.log)[-ATTEMPTS:]:
+        found = articles.latest(archive.log, slug)
+        if (
+            found
+            and (found.revision, _is_recent(found.content)) == (1, True)
+            and _words(found.content) == _words(content)
+            and grants.load(archive.log, grants.article(slug))[1].owner == archive.account
+        ):
+            return found
+    return None
+
+
+def _words(version: Draft | ArticleRevised) -> tuple[str, str, str]:
+    return version.title, version.text, version.author
+
+
 def create(archive: Archive, draft: Draft) -> Article:
     """Its slug comes from its first title, and never changes."""
     content = _content(draft)
-    return _retried(
-        lambda: articles.begin(archive.log, _free_slug(archive, content.title), content)
-    )
+    content = replace(content, links=step_links.tied(archive, content.text))
+
+    def write() -> Article:
+        index = articles.head(archive.log, articles.INDEX)
+        return _just_begun(archive, content) or articles.begin(
+            archive.log, index, _free_slug(archive, content.title), replace(content, at=_now())
+        )
+
+    return _retried(write)
 
 
-def appended_since(archive: Archive, slug: str, revision: int) -> tuple[Article, str | None]:
-    """The article, and what has been added to its end. None if it has changed in any other way."""
-    find(archive, slug, revision)
-    base, *later = history(archive, slug)[revision - 1 :]
-    current = later[-1] if later else base
-    if any(each.content.change in ("edited", "restored") for each in later):
-        return current, None
-    return current, current.content.text.removeprefix(base.content.text.rstrip()).strip()
+class Merge(NamedTuple):
+    """A draft together with all that has been saved since its revision."""
+
+    base: Article
+    current: Article
+    mine: Draft
+    theirs: Draft
+    """These two differ only where the edits clash."""
+    clashes: list[Clash]
 
 
 def _followed_by(text: str, addition: str) -> str:
     return f"{text.rstrip()}\n\n{addition.strip()}\n".lstrip("\n") if addition else text
 
 
-def save(archive: Archive, slug: str, draft: Draft) -> Article:
-    """A figure that was added from the replay meanwhile is kept. Any other change is a conflict."""
+def merge(archive: Archive, slug: str, draft: Draft) -> Merge:
+    base, current = find(archive, slug, draft.revision), find(archive, slug)
+    was, now, draft = base.content, current.content, cleaned(draft)
+    text = merging.merged(was.text, draft.text, now.text)
+    # Figures from the replay go to the end, after whatever has been typed there.
+    if any(isinstance(piece, Clash) for piece in text) and all(
+        each.content.change not in ("edited", "restored")
+        for each in history(archive, slug)[draft.revision : current.revision]
+    ):
+        text = [_followed_by(draft.text, now.text.removeprefix(was.text.rstrip()).strip())]
+    title = merging.chosen(was.title, draft.title, now.title)
+    author = merging.chosen(was.author, draft.author, now.author)
+
+    def version(side: int) -> Draft:
+        fields = ([title], text, [author])
+        words = ("".join(e if isinstance(e, str) else e[side] for e in each) for each in fields)
+        return Draft(next(words), next(words), next(words), current.revision)
+
+    clashes = [each for each in (title, author, *text) if isinstance(each, Clash)]
+    return Merge(base, current, version(0), version(1), clashes)
+
+
+def _linked(archive: Archive, content: ArticleRevised, *earlier: Article) -> ArticleRevised:
+    known = (step_links.of_article(archive, each) for each in dict.fromkeys(earlier))
+    return replace(content, links=step_links.tied(archive, content.text, known))
+
+
+def save(
+    archive: Archive, slug: str, draft: Draft, prefer: Literal["mine", "theirs"] | None = None
+) -> Article:
+    """Merges with what others have saved. Edits that clash are a conflict, unless one side is
+    preferred. A draft that gives way is kept in the history."""
     typed = _content(draft)
 
     def write() -> Article:
-        current, added = appended_since(archive, slug, draft.revision)
-        now = current.content
-        text = _followed_by(typed.text, added or "")
-        if (typed.title, typed.author, text) == (now.title, now.author, now.text):
-            return current
-        if added is None:
-            raise ConflictError(
-                "Someone else has saved this article since you opened it, so yours was not saved. "
-                "Compare the two, and choose."
+        base, current, mine, theirs, clashes = merge(archive, slug, draft)
+        if clashes and not prefer:
+            raise ClashError(
+                "Someone else has changed the same passage since you opened this article, so "
+                "yours was not saved. Compare the two, and choose."
             )
-        content = replace(typed, text=text, withdrawn=now.withdrawn)
-        return articles.revise(archive.log, current, content)
+        gives_way, withdrawn = clashes and prefer == "theirs", current.content.withdrawn
+        content = replace(_content(theirs if gives_way else mine), withdrawn=withdrawn)
+        if _words(content) == _words(current.content) and not gives_way:
+            return current
+        aside = replace(typed, withdrawn=withdrawn, change="set aside")
+        kept = [_linked(archive, aside, base)] if gives_way else []
+        return articles.revise(
+            archive.log, current, *kept, _linked(archive, content, current, base)
+        )
 
     return _retried(write)
 
@@ -165,17 +244,26 @@ def save(archive: Archive, slug: str, draft: Draft) -> Article:
 def append(archive: Archive, slug: str, addition: str) -> Article:
     def write() -> Article:
         current = find(archive, slug)
-        text = cleaned(Draft(text=_followed_by(current.content.text, addition))).text
-        content = replace(current.content, text=text, at=_now(), change="appended")
-        return articles.revise(archive.log, current, content)
+        now, added = current.content, cleaned(Draft(text=addition)).text.strip()
+        if now.change == "appended" and _is_recent(now) and now.text.endswith(f"\n{added}\n"):
+            return current
+        text = cleaned(Draft(text=_followed_by(now.text, addition))).text
+        content = replace(now, text=text, at=_now(), change="appended")
+        return articles.revise(archive.log, current, _linked(archive, content, current))
 
     return _retried(write)
 
 
 def restore(archive: Archive, slug: str, revision: int) -> Article:
     """An old revision becomes the newest. Those between stay in the history."""
-    current, old = find(archive, slug), find(archive, slug, revision).content
-    content = replace(old, at=_now(), withdrawn=current.content.withdrawn, change="restored")
+    current, old = find(archive, slug), find(archive, slug, revision)
+    content = replace(
+        old.content,
+        at=_now(),
+        withdrawn=current.content.withdrawn,
+        change="restored",
+        links=tuple(step_links.of_article(archive, old).links),
+    )
     return articles.revise(archive.log, current, content)
 
 

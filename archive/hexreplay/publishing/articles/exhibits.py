@@ -1,5 +1,6 @@
 """Makes each block into what it shows: a picture, a table, a card, or several of them."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -39,7 +40,8 @@ class Exhibit:
     """Stands for the caption, if the writer gives none."""
     source: str = ""
     """When in the game it is, and what it rests on."""
-    picture: Markup | None = None
+    packed: bytes = b""
+    """Its picture, compressed. Each holds a whole map, and an article may have hundreds."""
     table: Table | None = None
     card: Markup | None = None
     """For pages, in place of the table."""
@@ -47,6 +49,14 @@ class Exhibit:
     """Where an excerpt begins."""
     figure: Figure | None = None
     """What the picture shows, if it is a diagram."""
+
+    @property
+    def picture(self) -> Markup | None:
+        return Markup(zlib.decompress(self.packed).decode()) if self.packed else None
+
+
+def _packed(picture: Markup | None) -> bytes:
+    return zlib.compress(picture.encode(), 1) if picture else b""
 
 
 def table(head: Iterable[str], rows: Iterable[Iterable[object]], *right: int) -> Table:
@@ -75,7 +85,7 @@ def _drawn(base: Exhibit, figure: Figure, when: str) -> Exhibit:
         step_of(view, figure.since)
     source = dotted(when, *cautions(view.seen_by(figure.seen_by), base.surface))
     picture = draw_diagram(view, base.surface, figure)
-    return replace(base, source=source, picture=picture, figure=figure)
+    return replace(base, source=source, packed=_packed(picture), figure=figure)
 
 
 def _when(base: Exhibit) -> str:
@@ -151,13 +161,15 @@ def _score(base: Exhibit) -> Exhibit:
     sides, standings = view.setting.title.sides, view.review.standings
     estimated = any(each.estimated(side) for each in standings for side in sides)
     source = _so_far(base, "Includes estimates" * estimated)
-    return replace(base, subject="The score.", source=source, picture=picture)
+    return replace(base, subject="The score.", source=source, packed=_packed(picture))
 
 
 def _luck(base: Exhibit) -> Exhibit:
     if not (picture := static_charts.luck_svg(_until(base.view, base.step))):
         raise NotFoundError("No die has been rolled by this step, so there is no luck to chart.")
-    return replace(base, subject="The luck of the dice.", source=_so_far(base), picture=picture)
+    return replace(
+        base, subject="The luck of the dice.", source=_so_far(base), packed=_packed(picture)
+    )
 
 
 def _unit(base: Exhibit) -> Exhibit:
@@ -170,7 +182,7 @@ def _unit(base: Exhibit) -> Exhibit:
         base,
         subject=f"The story of {name}.",
         source=_so_far(base, base.surface.label),
-        picture=draw_track(view, base.surface, piece.id, moments) or None,
+        packed=_packed(draw_track(view, base.surface, piece.id, moments)),
         table=table(("Turn", "Step", "What happens"), rows, 0, 1),
     )
 

@@ -5,10 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from hexreplay.drawing import rasters
+from hexreplay.drawing.diagram import draw_diagram
+from hexreplay.drawing.figures import Figure
+from hexreplay.drawing.framing import on_the_action
 from hexreplay.publishing import pictures
 from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.documents import Document, Shown
+from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, Fault, Paragraph, Prose, Span, Text
 from hexreplay.publishing.captions import dotted
 
@@ -58,6 +64,28 @@ def _unlinked(part: Prose) -> Prose:
     return part
 
 
+def _still(name: str, drawing: Markup, words: str, for_print: bool) -> Picture:
+    size = rasters.pixels(drawing, None, PRINT_SIDE if for_print else SCREEN_SIDE)
+    return Picture(f"{name}.png", rasters.as_png(drawing, size, "#ffffff"), words)
+
+
+def _annotations(shown: Shown, name: str, for_print: bool) -> Iterator[Prose | Picture]:
+    """An excerpt's comments, and a picture of each step that is drawn on, framed to hold it all."""
+    view, surface, seen_by = (
+        shown.exhibit.view,
+        shown.exhibit.surface,
+        shown.exhibit.block.figure.seen_by,
+    )
+    for step, comments, shapes in annotated_steps(shown.exhibit, shown.notebook):
+        if shapes:
+            figure = Figure(view.game.step_id(step, view.line), seen_by=seen_by, shapes=shapes)
+            figure = on_the_action(view.seen_by(seen_by), surface, figure, step, step)
+            drawing, label = draw_diagram(view, surface, figure), f"{shown.label}, step {step}"
+            yield _still(f"{name}-step-{step}", drawing, f"{label}: its drawings", for_print)
+            yield Caption((Span(f"{label}.", bold=True), Span(" With its drawings.")))
+        yield from map(_unlinked, comments)
+
+
 def _shown(shown: Shown, for_print: bool) -> Iterator[Prose | Picture]:
     exhibit, name = shown.exhibit, shown.label.lower().replace(" ", "-")
     words, table = f"{shown.label}: {parts.plain(shown.caption)}", exhibit.table
@@ -66,17 +94,20 @@ def _shown(shown: Shown, for_print: bool) -> Iterator[Prose | Picture]:
         yield Picture(f"{name}.gif", moving, words)
         table = None
     elif drawing := exhibit.picture:
-        size = rasters.pixels(drawing, None, PRINT_SIDE if for_print else SCREEN_SIDE)
-        yield Picture(f"{name}.png", rasters.as_png(drawing, size, "#ffffff"), words)
+        yield _still(name, drawing, words, for_print)
     source = (BREAK, Span(shown.source, italic=True)) if shown.source else ()
     lead = (Span(f"{shown.label}.", bold=True), Span(" "))
     yield Caption((*lead, *_unlinked_text(shown.caption), *source))
     if table:
         yield table
+    yield from _annotations(shown, name, for_print)
 
 
 def flattened(document: Document, for_print: bool) -> Flat:
-    """On paper an excerpt is its last position and a list of its steps. On screen it is a GIF."""
+    """On paper an excerpt is its last position and a list of its steps. On screen it is a GIF.
+
+    Its comments and drawings follow, in either case.
+    """
     run: list[Prose | Picture] = []
     for _, _, part in document.sections:
         if isinstance(part, Shown):

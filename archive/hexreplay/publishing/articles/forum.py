@@ -26,7 +26,12 @@ On a forum that takes [img] tags, put each picture's address between [img] and [
 
 def _inert(text: str) -> str:
     """The markup has no escape. An invisible joiner keeps a writer's bracket from being a tag."""
-    return re.sub(r"[\[<](?=[\w/*!-])", "\\g<0>\u2060", text)
+    return re.sub(r"\[(?=[\w/*!-])", "[\u2060", text)
+
+
+def _spaced(text: str) -> str:
+    """BoardGameGeek drops the rest of a post from any ``<`` that has no space after it."""
+    return re.sub(r"<(?! )", "< ", text)
 
 
 def _styled(span: Span) -> str:
@@ -48,7 +53,7 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 def _table(table: parts.Table) -> str:
     """There is no tag for a table, so its columns are lined up in a typewriter's face."""
-    rows = [[plain(cell) for cell in row] for row in (table.head, *table.rows)]
+    rows = [[_spaced(plain(cell)) for cell in row] for row in (table.head, *table.rows)]
     widths = [max(*map(len, column), 1) for column in zip(*rows, strict=True)]
     while sum(widths) + 2 * len(widths) > COLUMNS and max(widths) > NARROWEST:
         widths[widths.index(max(widths))] -= 1
@@ -93,4 +98,5 @@ def _joined(run: Iterable[Prose | Picture]) -> str:
 
 
 def as_forum_post(flat: Flat) -> str:
-    return _joined((parts.Heading(1, (Span(flat.title),)), flat.byline, *flat.parts)) + "\n"
+    title = parts.Heading(1, (Span(flat.title),))
+    return _spaced(_joined((title, flat.byline, *flat.parts))) + "\n"

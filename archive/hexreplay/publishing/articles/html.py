@@ -9,6 +9,7 @@ from hexreplay.drawing.rasters import view_box
 from hexreplay.publishing import offline
 from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.documents import Shown
+from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, Fault, Mention, Prose, Span, Text
 
 Address = Callable[[Mention | str], str]
@@ -106,7 +107,8 @@ class Setter:
         exhibit, view = shown.exhibit, shown.exhibit.view
         opening = exhibit.step if exhibit.first is None else exhibit.first
         place = Mention(view.game.id, view.game.step_id(opening, view.line))
-        across, down = view_box(exhibit.picture)[2:] if exhibit.picture else (1, 1)
+        picture = exhibit.picture
+        across, down = view_box(picture)[2:] if picture else (1, 1)
         prefix = shown.label.replace(" ", "-") if self._playable else "picked"
         film = None
         if self._playable and exhibit.first is not None and exhibit.figure:
@@ -118,8 +120,11 @@ class Setter:
             exhibit=exhibit,
             setter=self,
             href=self.address(place),
-            picture=exhibit.picture and _with_own_ids(exhibit.picture, prefix),
+            picture=picture and _with_own_ids(picture, prefix),
             film=film,
+            comments=[
+                e for step in annotated_steps(exhibit, shown.notebook) for e in step.comments
+            ],
             across=across,
             down=down,
         )

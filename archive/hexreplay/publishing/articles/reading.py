@@ -1,10 +1,12 @@
 """Reads an article's Markdown into parts. Markup in it is only ever text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from hexreplay.drawing.rasters import as_xml
@@ -16,12 +18,18 @@ from hexreplay_engine.problems import unknown
 _MARKDOWN = MarkdownIt("js-default", {"typographer": True, "maxNesting": 24}).disable(
     "replacements"
 )
+_BLOCKS = MarkdownIt("js-default", {"maxNesting": 24}).disable("inline")
 _PLAIN = Span("")
+LONGEST_ADDRESS = 2000
+_MARK = re.compile(r"[\n*_`~\[|>#]|[-+] |\b\d")
+_TABLE_RULE = re.compile(r"^[ \t>|:-]+$", re.M)
 
 
 def _safe(address: object) -> str:
     """A page of the web or of this site. Anything else is no link."""
-    if re.match(r"/(?![/\\])|#", text := str(address)):
+    if len(text := str(address)) > LONGEST_ADDRESS:
+        return ""
+    if re.match(r"/(?![/\\])|#", text):
         return text
     try:
         return text if urlsplit(text).scheme in ("http", "https") else ""
@@ -120,9 +128,44 @@ def _passages(node: SyntaxTreeNode) -> Iterator[Passage]:
         yield Passage(line, end, Fault(line, advice))
 
 
-def read(text: str) -> list[Passage]:
+def count_marks(text: str) -> int:
+    """The lines, numbers, marks of Markdown and table cells in a text: what makes it costly."""
+    # A table's short rows are filled out with cells that nobody typed.
+    cells = sum(
+        max((rule.count("|") for rule in _TABLE_RULE.findall(run)), default=0) * run.count("\n")
+        for run in text.split("\n\n")
+        if "|" in run
+    )
+    return _MARK.subn("", text)[1] + max(cells - text.count("|"), 0)
+
+
+def read_prose(text: str) -> tuple[Prose, ...]:
+    """Markdown that has no blocks, such as a comment's."""
     try:
-        tree = SyntaxTreeNode(_MARKDOWN.parse(text.rstrip() + "\n"))
-        return [passage for node in tree.children for passage in _passages(node)]
+        return tuple(map(_prose, SyntaxTreeNode(_MARKDOWN.parse(text)).children))
+    except RecursionError:
+        return (parts.Paragraph((Span(as_xml(text)),)),)
+
+
+def _nodes(text: str) -> Iterator[SyntaxTreeNode]:
+    """The outermost blocks, each parsed in full only when it is asked for, to spare memory."""
+    env: dict[str, object] = {}
+    run: list[Token] = []
+    depth = 0
+    waiting = _BLOCKS.parse(text, env)[::-1]
+    while waiting:
+        run.append(token := waiting.pop())
+        if token.type == "inline":
+            token.children = _MARKDOWN.parseInline(token.content, env)[0].children
+        if not (depth := depth + token.nesting):
+            yield SyntaxTreeNode(run).children[0]
+            run = []
+
+
+@lru_cache(maxsize=4)
+def read(text: str) -> Sequence[Passage]:
+    """The last few are kept, since one save or preview reads its text for several purposes."""
+    try:
+        return tuple(each for node in _nodes(text.rstrip() + "\n") for each in _passages(node))
     except RecursionError:
         return [Passage(1, 1, Fault(1, "Some text here is in hundreds of * or _. Remove them."))]

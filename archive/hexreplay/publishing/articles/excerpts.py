@@ -1,0 +1,58 @@
+"""What is said and drawn in the course of an excerpt, for wherever its player cannot run."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hexreplay.publishing.articles.exhibits import Exhibit
+from hexreplay.publishing.articles.parts import BREAK, Paragraph, Prose, Quotation, Span
+from hexreplay.publishing.articles.reading import read_prose
+from hexreplay.store.note_records import Shape
+from hexreplay.store.notebooks import Notebook
+from hexreplay.viewing.placed_notes import ORIGINS, PlacedNote, placed_notes
+from hexreplay.viewing.step_links import rewritten
+from hexreplay.viewing.wording import subject_of
+from hexreplay_engine import events as ev
+
+
+class AnnotatedStep(NamedTuple):
+    step: int
+    comments: list[Quotation]
+    shapes: tuple[Shape, ...]
+
+
+def _quotation(step: int, author: str, about: str, text: tuple[Prose, ...]) -> Quotation:
+    name = (Span(author, bold=True), Span(" at step ")) if author else (Span("At step "),)
+    return Quotation((Paragraph((*name, Span(f"{step}{about}{':' * bool(text)}"))), *text))
+
+
+def _as_typed(text: str) -> Paragraph:
+    lines = [span for line in text.split("\n") for span in (BREAK, Span(line))]
+    return Paragraph(tuple(lines[1:]))
+
+
+def _in_words(link: str) -> str:
+    return link if link.isdecimal() else f"{link.rpartition('-')[2]} of another line"
+
+
+def annotated_steps(exhibit: Exhibit, notebook: Notebook | None) -> Iterator[AnnotatedStep]:
+    """The steps that have a comment or a drawing. A log's own comments need no notebook."""
+    if exhibit.first is None:
+        return
+    view = exhibit.view.seen_by(exhibit.block.figure.seen_by)
+    notes: dict[int, list[PlacedNote]] = defaultdict(list)
+    for placed in placed_notes(view, notebook) if notebook else ():
+        notes[placed.step].append(placed)
+    for step in range(exhibit.first, exhibit.step + 1):
+        said = (e for e in view.steps[step] if isinstance(e, ev.Said) and not e.report)
+        comments = [_quotation(step, each.author, "", (_as_typed(each.text),)) for each in said]
+        for note, _, origin in (each for each in notes[step] if each.note.text or each.note.glyph):
+            subject = subject_of(note, view)
+            asides = (subject and f"on {subject}", ORIGINS.get(origin, "").lower())
+            about = "".join(f", {each}" for each in asides if each)
+            about += f" ({note.glyph})" * bool(note.glyph)
+            text = read_prose(rewritten(note.text, _in_words))
+            comments.append(_quotation(step, note.author, about, text))
+        shapes = tuple(shape for each in notes[step] for shape in each.note.shapes)
+        if comments or shapes:
+            yield AnnotatedStep(step, comments, shapes)

@@ -1,0 +1,157 @@
+"""Ties each ``#127`` of an article to a permanent step, at the time that it is written."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from itertools import groupby
+from typing import NamedTuple, TypeAlias, TypeVar
+from weakref import WeakKeyDictionary
+
+from hexreplay.archive import Archive
+from hexreplay.errors import NotFoundError
+from hexreplay.publishing.articles.blocks import Block
+from hexreplay.publishing.articles.parts import Heading, Passage
+from hexreplay.publishing.articles.reading import read
+from hexreplay.store.article_records import ArticleRevised, StepLink
+from hexreplay.store.articles import Article, article_stream
+from hexreplay.store.event_log import Database, EventLog
+from hexreplay.store.main_lines import with_main_lines
+from hexreplay.viewing.successors import Successors, is_variation, split, successors_of
+from hexreplay_engine.game import LineId
+
+_NUMBER = re.compile(r"(?<![\w#])#([0-9]{1,9})(?!\w)")
+_T = TypeVar("_T")
+_Period: TypeAlias = tuple[str, dict[str, LineId]]
+
+
+class Linked(NamedTuple):
+    """A text, with the steps that its links mean."""
+
+    text: str
+    links: Sequence[StepLink]
+
+
+def nearest(found: Sequence[object], kind: type[_T]) -> list[_T | None]:
+    """For each part, the next of a kind under its heading; else the last before, or the first."""
+    ahead: list[_T | None] = []
+    following = None
+    for part in reversed(found):
+        if isinstance(part, kind | Heading):
+            following = part if isinstance(part, kind) else None
+        ahead.append(following)
+    behind, near = next((part for part in found if isinstance(part, kind)), None), list[_T | None]()
+    for part, coming in zip(found, reversed(ahead), strict=True):
+        behind = part if isinstance(part, kind) else behind
+        near.append(coming or behind)
+    return near
+
+
+def _sources(text: str, passages: Sequence[Passage]) -> dict[int, str]:
+    """The passages that name a step, as typed, by their first lines."""
+    lines = text.split("\n")
+    typed = ((each.line, "\n".join(lines[each.line - 1 : each.end]).strip()) for each in passages)
+    return {line: source for line, source in typed if _NUMBER.search(source)}
+
+
+class _Earlier:
+    """The links of earlier texts. A passage keeps its own, through a move or a rewording."""
+
+    def __init__(self, texts: Iterable[Linked], sources: Iterable[str]) -> None:
+        self._unchanged: dict[tuple[str, int], StepLink] = {}
+        self._reworded: dict[tuple[str, int], StepLink] = {}
+        standing = set(sources)
+        for text, links in (each for each in texts if each.links):
+            typed = _sources(text, read(text))
+            for link in links:
+                if (source := typed.get(link.line, "")) in standing:
+                    self._unchanged.setdefault((source, link.number), link)
+                else:
+                    self._reworded.setdefault((link.game, link.number), link)
+
+    def find(self, source: str, number: int, game: str) -> StepLink | None:
+        kept = self._unchanged.get((source, number))
+        return kept if kept and kept.game == game else self._reworded.get((game, number))
+
+
+def _successors(archive: Archive, game: str) -> Successors | None:
+    with suppress(NotFoundError):
+        return successors_of(archive.view(game))
+    return None
+
+
+def _line_of(block: Block, successors: Successors, main: LineId) -> LineId:
+    """The line that a block is drawn from, while a given line is the main one."""
+    at = block.figure.at
+    elsewhere = successors.game.locate(at) and not successors.is_on(at, main)
+    return split(at)[0] if elsewhere else main
+
+
+def tied(
+    archive: Archive,
+    text: str,
+    earlier: Iterable[Linked] = (),
+    mains: Mapping[str, LineId] | None = None,
+) -> tuple[StepLink, ...]:
+    """The links of a text. A new one counts along the line of the nearest block or, if that is a
+    variation, of the game's first block.
+
+    With ``mains``, the text is from a time when those were the main lines, and when every link
+    counted along the first block's line.
+    """
+    if not _NUMBER.search(text):
+        return ()
+    passages = read(text)
+    sources, found = _sources(text, passages), [each.part for each in passages]
+    before = _Earlier(earlier, sources.values())
+    firsts = {part.game: part for part in reversed(found) if isinstance(part, Block)}
+
+    successors = cache(partial(_successors, archive))
+
+    def links(line: int, near: Block) -> Iterator[StepLink]:
+        for number in dict.fromkeys(map(int, _NUMBER.findall(sources[line]))):
+            if known := before.find(sources[line], number, near.game):
+                yield StepLink(line, number, known.game, known.at)
+            elif tree := successors(near.game):
+                game, then = tree.game, (mains or {}).get(near.game)
+                main = then if then and then in game.lines else game.main
+                along = _line_of(near, tree, main)
+                if mains is not None or is_variation(game.lines[along]):
+                    along = _line_of(firsts[near.game], tree, main)
+                if number <= game.lines[along].last_step:
+                    yield StepLink(line, number, near.game, game.step_id(number, along))
+
+    blocks = {each.line: near for each, near in zip(passages, nearest(found, Block), strict=True)}
+    return tuple(link for line in sources if (near := blocks[line]) for link in links(line, near))
+
+
+_PERIODS: WeakKeyDictionary[Database, dict[tuple[str, int], list[_Period]]] = WeakKeyDictionary()
+
+
+def _periods(log: EventLog, article: Article, games: Sequence[str]) -> list[_Period]:
+    """An article's last text before each change of its games' main lines, and its present one."""
+    kept, key = _PERIODS.setdefault(log.database, {}), (article.slug, article.revision)
+    if key not in kept:
+        saved = with_main_lines(log, article_stream(article.slug), ArticleRevised)
+        texts = (
+            (content.text, {game: mains[game] for game in games if game in mains})
+            for version, content, mains in saved
+            if version <= article.revision
+        )
+        kept[key] = [list(period)[-1] for _, period in groupby(texts, lambda each: each[1])]
+    return kept[key]
+
+
+def of_article(archive: Archive, article: Article) -> Linked:
+    """A revision with its links: as recorded or, failing that, as they were when first written."""
+    text, links = article.content.text, article.content.links
+    if links is not None or not _NUMBER.search(text):
+        return Linked(text, links or ())
+    games = sorted({each.part.game for each in read(text) if isinstance(each.part, Block)})
+    trees = (_successors(archive, game) for game in games)
+    if not any(tree and len(tree.mains) > 1 for tree in trees):
+        return Linked(text, tied(archive, text, (), {}))
+    linked = Linked(text, ())
+    for earlier, mains in _periods(archive.log, article, games):
+        linked = Linked(earlier, tied(archive, earlier, [linked], mains))
+    return linked

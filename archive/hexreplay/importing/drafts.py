@@ -18,7 +18,7 @@ from hexreplay.store.drafts import Draft, DraftFolder, Paper
 from hexreplay.store.games import short_id
 from hexreplay_engine.notation.manuscript import Manuscript, Written
 
-_EDITING = Lock()
+_LOCKS = [Lock() for _ in range(64)]
 
 
 class Edit(Struct, forbid_unknown_fields=True):
@@ -37,6 +37,11 @@ class Edit(Struct, forbid_unknown_fields=True):
 
 def folder(archive: Archive) -> DraftFolder:
     return DraftFolder(archive.folder, archive.account)
+
+
+def lock(draft_id: str) -> Lock:
+    """Held for each change to a draft, so that two windows cannot both change one revision."""
+    return _LOCKS[hash(draft_id) % len(_LOCKS)]
 
 
 def store_or_keep(archive: Archive, paper: Paper, into: str | None, outcome: Outcome) -> None:
@@ -66,7 +71,7 @@ def _current(archive: Archive, draft_id: str, revision: int | None) -> Draft:
 
 
 def edit(archive: Archive, draft_id: str, change: Edit) -> Draft:
-    with _EDITING:
+    with lock(draft_id):
         draft = _current(archive, draft_id, change.revision)
         paper, library = draft.paper, archive.library
         if change.row is not None:
@@ -114,7 +119,7 @@ def _rewritten(line: Written, change: Edit) -> list[Written]:
 def finish(archive: Archive, draft_id: str, revision: int | None, partial: bool) -> Outcome:
     """Import a draft. After only its beginning, it is kept, to be added to that game."""
     outcome = Outcome()
-    with _EDITING:
+    with lock(draft_id):
         draft = _current(archive, draft_id, revision)
         into = draft.into or None
         retried(

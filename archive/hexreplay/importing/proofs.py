@@ -1,11 +1,13 @@
 """A draft as its page shows it: each line with what was made of it, and the game that results."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from hexreplay.archive import Archive
+from hexreplay.drawing.film import film
+from hexreplay.drawing.surfaces import Surface
+from hexreplay.errors import NotFoundError
 from hexreplay.importers import tables
 from hexreplay.importing import papers, typed_logs, unstored_view
 from hexreplay.store.drafts import Draft
@@ -17,6 +19,8 @@ Json = dict[str, Any]
 MOST_ROWS = 20_000
 """A longer draft shows its first rows, and those around each problem."""
 _AROUND = 20
+MOST_FRAMES = 1500
+"""A longer draft's map is sent for the steps around the one that is wanted."""
 
 
 def name_of(draft: Draft) -> str:
@@ -31,10 +35,14 @@ class Proof:
         self._plan = typed_logs.plan(archive, draft.paper, draft.into or None)
         self._reading = self._plan.reading
 
-    @cached_property
-    def view(self) -> GameView | None:
-        steps = self._reading.tentative
-        return unstored_view(self._reading.header, steps, self._archive.library) if steps else None
+    def film(self, near: int, surface_of: Callable[[GameView], Surface]) -> Json:
+        if not (steps := self._reading.tentative):
+            raise NotFoundError("There is no map to show until the title and scenario are known.")
+        length = len(steps) - 1
+        first = max(min(near - MOST_FRAMES // 2, length - MOST_FRAMES), 0)
+        shown = steps[: first + MOST_FRAMES + 1]
+        view = unstored_view(self._reading.header, shown, self._archive.library)
+        return film(view, surface_of(view), first=first) | {"length": length}
 
     def report(self) -> Json:
         plan, reading, paper = self._plan, self._reading, self.draft.paper

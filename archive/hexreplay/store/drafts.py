@@ -2,15 +2,18 @@
 
 import re
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from hexreplay.errors import NotFoundError, disk_full
-from hexreplay_engine.notation.manuscript import Manuscript
+from hexreplay_engine.notation.manuscript import Manuscript, Passage
 
+_T = TypeVar("_T")
 Cells = tuple[tuple[int, tuple[str, ...]], ...]
 """A sheet's rows, each with its number."""
 
@@ -40,6 +43,27 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     changed: str = ""
 
 
+class _PassageHeading(Struct):
+    file: str
+    message: str = ""
+    subject: str = ""
+
+
+class _PaperHeading(Struct):
+    label: str
+    manuscript: tuple[_PassageHeading, ...]
+
+
+class _DraftHeading(Struct):
+    """What names a draft. Decoding it passes over the lines, which may be millions."""
+
+    id: str
+    paper: _PaperHeading
+    into: str = ""
+    revision: int = 1
+    changed: str = ""
+
+
 class DraftFolder:
     def __init__(self, archive_folder: Path, account: str = "") -> None:
         self._folder = archive_folder / "drafts" / account
@@ -49,20 +73,39 @@ class DraftFolder:
             raise NotFoundError("There is no such draft.")
         return self._folder / f"{draft_id}.json"
 
-    def get(self, draft_id: str) -> Draft:
+    def _read(self, draft_id: str, read: Callable[[Path], _T]) -> _T:
         try:
-            return msgspec.json.decode(self._path(draft_id).read_bytes(), type=Draft)
+            return read(self._path(draft_id))
         except FileNotFoundError as error:
             raise NotFoundError("This draft has been imported or discarded.") from error
         except (OSError, msgspec.MsgspecError) as error:
             raise NotFoundError("This draft is damaged. Import its file again.") from error
 
+    def get(self, draft_id: str) -> Draft:
+        return self._read(draft_id, lambda path: msgspec.json.decode(path.read_bytes(), type=Draft))
+
+    def size(self, draft_id: str) -> int:
+        """In bytes, as it is stored."""
+        return self._read(draft_id, lambda path: path.stat().st_size)
+
+    def heading(self, draft_id: str) -> Draft:
+        """A draft without its lines."""
+        found = self._read(
+            draft_id, lambda path: msgspec.json.decode(path.read_bytes(), type=_DraftHeading)
+        )
+        passages = tuple(
+            Passage(each.file, (), each.message, subject=each.subject)
+            for each in found.paper.manuscript
+        )
+        paper = Paper(found.paper.label, passages)
+        return Draft(found.id, paper, found.into, found.revision, found.changed)
+
     def all(self) -> list[Draft]:
-        """The latest to change first."""
+        """Their headings, the latest to change first."""
         drafts = []
         for path in self._folder.glob("*.json"):
             with suppress(NotFoundError):
-                drafts.append(self.get(path.stem))
+                drafts.append(self.heading(path.stem))
         return sorted(drafts, key=lambda draft: draft.changed, reverse=True)
 
     def put(self, draft: Draft) -> None:

@@ -1,22 +1,48 @@
 """A draft's page: the source beside the map."""
 
+from pathlib import Path
+
+import msgspec
 from flask import Blueprint, Response, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.drawing.film import encoded, film
-from hexreplay.errors import NotFoundError
+from hexreplay.drawing.film import encoded
+from hexreplay.importers.outcome import Outcome
 from hexreplay.importing import drafts
 from hexreplay.importing.proofs import Json, Proof, name_of
+from hexreplay.jobs.draft_tasks import DraftFilm, DraftImport, DraftLines
+from hexreplay.jobs.office import Office
+from hexreplay.jobs.tasks import Task
+from hexreplay.web import jobs
 from hexreplay.web.pages import surface_of
-from hexreplay.web.requests import archive, body
+from hexreplay.web.requests import archive, body, whole_number
 from hexreplay.web.uploads import editable_games, landing, title_choices
 
 blueprint = Blueprint("drafts", __name__, url_prefix="/import/drafts/<draft>")
+LONGEST_IN_THE_SITE = 150_000
+"""In stored bytes. A longer draft is read in a job, which has a cap on its memory."""
 
 
 @blueprint.before_request
 def _require_the_draft() -> None:
-    drafts.folder(archive()).get((request.view_args or {})["draft"])
+    drafts.folder(archive()).size((request.view_args or {})["draft"])
+
+
+def _is_long(draft: str) -> bool:
+    return drafts.folder(archive()).size(draft) > LONGEST_IN_THE_SITE
+
+
+def _in_a_job(task: Task) -> tuple[Json, Path]:
+    """Waits for a task's result, and the file that it wrote."""
+    office: Office = current_app.extensions["office"]
+    job = office.wait_for(jobs.begin(task, "A draft"), None)
+    return jobs.result_of(job), office.output(job)
+
+
+def _json_from(task: Task) -> Response:
+    data = (output := _in_a_job(task)[1]).read_bytes()
+    output.unlink()
+    return Response(data, mimetype="application/json")
 
 
 def _proof(draft_id: str) -> Proof:
@@ -32,7 +58,7 @@ def _proof(draft_id: str) -> Proof:
 
 @blueprint.get("")
 def show(draft: str) -> str:
-    kept = drafts.folder(archive()).get(draft)
+    kept = drafts.folder(archive()).heading(draft)
     return render_template(
         "importing/draft.html",
         draft=kept,
@@ -43,27 +69,36 @@ def show(draft: str) -> str:
 
 
 @blueprint.get("/lines.json")
-def lines(draft: str) -> Json:
-    return _proof(draft).report()
+def lines(draft: str) -> Json | Response:
+    return _json_from(DraftLines(draft)) if _is_long(draft) else _proof(draft).report()
 
 
 @blueprint.post("/lines.json")
-def edit(draft: str) -> Json:
-    drafts.edit(archive(), draft, body(drafts.Edit))
-    return _proof(draft).report()
+def edit(draft: str) -> Json | Response:
+    change = body(drafts.Edit)
+    if _is_long(draft):
+        with drafts.lock(draft):
+            return _json_from(DraftLines(draft, change))
+    drafts.edit(archive(), draft, change)
+    return lines(draft)
 
 
 @blueprint.get("/film.json")
 def frames(draft: str) -> Response:
-    if not (view := _proof(draft).view):
-        raise NotFoundError("There is no map to show until the title and scenario are known.")
-    return Response(encoded(film(view, surface_of(view))), mimetype="application/json")
+    near = whole_number("near") or 0
+    if _is_long(draft):
+        return _json_from(DraftFilm(draft, near))
+    return Response(encoded(_proof(draft).film(near, surface_of)), mimetype="application/json")
 
 
 @blueprint.post("/import")
 def finish(draft: str) -> ResponseReturnValue:
     revision, partial = request.form.get("revision", type=int), "partial" in request.form
-    outcome = drafts.finish(archive(), draft, revision, partial)
+    if _is_long(draft):
+        with drafts.lock(draft):
+            outcome = msgspec.convert(_in_a_job(DraftImport(draft, revision, partial))[0], Outcome)
+    else:
+        outcome = drafts.finish(archive(), draft, revision, partial)
     if outcome.problems:
         return redirect(url_for("drafts.show", draft=draft), 303)
     return landing(outcome)

@@ -1,6 +1,7 @@
 // A draft's page. Every change goes to the server, which reads the whole draft again.
 
 import "./confirming.js";
+import { inTurn } from "./asking.js";
 import { byId, element } from "./dom.js";
 import { columnsPanel } from "./draft-columns.js";
 import { Lines } from "./draft-lines.js";
@@ -8,12 +9,16 @@ import { mountPlayer } from "./player.js";
 
 const root = byId("draft");
 const lines = new Lines(byId("lines"), (step) => seek(step), change);
-let [report, player, seeking] = [null, null, false];
+let [report, player, film, seeking] = [null, null, null, false];
 
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
+const holds = (step) => step >= film.first && Math.min(step, film.length) <= film.last;
+
 function seek(step) {
   if (seeking) return;
+  // A long draft's map comes a part at a time.
+  if (film && !holds(step)) return void showMap().catch((error) => warn(error.message));
   seeking = true;
   player?.show(step, true);
   seeking = false;
@@ -55,10 +60,12 @@ function showTally() {
   byId("finish").elements.revision.value = report.revision;
 }
 
-async function showMap() {
+const showMap = inTurn(async () => {
   const { revision, has_map: known } = report;
-  const film = known && (await ask(root.dataset.film));
+  if (film?.revision === revision && holds(lines.board)) return seek(lines.board);
+  const fetched = known && (await ask(`${root.dataset.film}?near=${lines.board}`));
   if (revision !== report.revision) return;
+  film = fetched && { ...fetched, revision };
   const stage = element("div", { id: "player" });
   byId("player").replaceWith(stage);
   stage.hidden = !film;
@@ -66,7 +73,8 @@ async function showMap() {
   seeking = true;
   player = film ? mountPlayer(stage, film, { step: lines.board, onStep: follow }) : null;
   seeking = false;
-}
+  if (film && !holds(lines.board)) showMap();
+});
 
 async function load(edit) {
   if (edit && root.ariaBusy === "true") return;

@@ -12,7 +12,7 @@ from eventsourcing.persistence import StoredEvent
 
 from hexreplay import packs
 from hexreplay.archive import Archive
-from hexreplay.bundles import checking, merging, packing
+from hexreplay.bundles import checking, merging, namesakes, packing
 from hexreplay.bundles.packing import EVENTS, MANIFEST, MODULE, PACK, Streams, damaged
 from hexreplay.drawing.choosing import surface_for
 from hexreplay.drawing.film import film
@@ -124,19 +124,25 @@ def _store(
 
     if module:
         archive.modules.add(module)
+    renaming = []
     if pack:
         try:
             packs.import_file(archive, pack, label=PACK)
         except ConflictError:
-            notes.append(_OTHER_PACK)
-    if added:
-        archive.log.append([*added, *_thread(archive, trial, game_id)])
+            if before and not namesakes.uses_renamed(archive.view_of(before).header):
+                notes.append(_OTHER_PACK)
+            else:
+                stored = before if before and not added else trial.stored(game_id)
+                header = trial.view_of(offered).header
+                renaming = namesakes.import_renamed(archive, pack, header, stored, notes)
+    if added or renaming:
+        archive.log.append([*added, *renaming, *_thread(archive, trial, game_id)])
     steps = len(archive.stored(game_id).game.steps()) - 1
     return Imported(game_id, steps, max(steps - (len(before.game.steps()) - 1 if before else 0), 0))
 
 
 _OTHER_PACK = (
-    "This archive has a different pack of the same name, and shows the game with that. To use "
+    "The game keeps the pack that it had here, which differs from the bundle's. To use "
     f"the bundle's, unzip {PACK} from it, and import that as an update or under another name."
 )
 

@@ -109,6 +109,26 @@ def test_a_game_brings_its_pack_and_replaces_none(study, archive, away):
         own = pack_giving(third, "D3").files
         assert "different pack" in send(archive, third, game.id).notes[0]
         assert third.library.find("chinese-farm", "My box").files == own
+        used = third.library.find("chinese-farm", third.view(game.id).header.pack)
+        assert used.data == archive.library.find("chinese-farm", "My box").data
+        end = third.log.end
+        assert (send(archive, third, game.id).notes, third.log.end) == ([], end)
+        bring(archive, "1010 vs 1011; roll 3", into=game.id)
+        assert send(archive, third, game.id).games[0].added == 1
+        assert third.view(game.id).review.findings == archive.view(game.id).review.findings
+
+
+def test_a_game_brings_its_own_title_beside_a_namesake(archive, away):
+    for each, columns in ((archive, 9), (away, 5)):
+        form = {"name": "Ford", "side": ["Red", "Blue"], "colour": ["#aa0000", "#0000aa"]}
+        form |= {"columns": columns, "rows": 5, "phases": "Movement", "results": "NE"}
+        made = create_app(each).test_client().post("/titles/new", data=form)
+    title = made.location.split("/")[2]
+    log = f"Title: {title}\nScenario: custom\nplace Red 1-2-8 0701\nTurn 1 Red Movement\n0701-0801"
+    game = bring(archive, log).games[0].id
+    send(archive, away, game)
+    assert "0801" in away.view(game).setting.map.grid.hexes
+    assert "0801" not in away.library.title(title).map.grid.hexes
 
 
 def test_copies_that_have_both_grown_are_merged(opening, away):

@@ -12,7 +12,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from hexreplay.viewing.gazetteer import Gazetteer
-from hexreplay.viewing.step_links import TARGET
+from hexreplay.viewing.step_links import TARGET, comment_on
 from hexreplay.viewing.views import GameView
 from hexreplay_engine.game import LineId
 
@@ -124,5 +124,5 @@ def plain(text: str, view: GameView) -> Markup:
         link.format(found.kind, "\n".join(found.targets), part)
         if found and found.kind != "at"
         else part
-        for part, found in references(text, view)
+        for part, found in references(comment_on(view, text), view)
     )

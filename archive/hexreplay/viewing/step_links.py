@@ -10,7 +10,8 @@ from collections.abc import Callable
 from hexreplay.store.games import short_id
 from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
-from hexreplay.viewing.successors import Successors, split
+from hexreplay.viewing.successors import Successors, successors_of
+from hexreplay.viewing.views import GameView
 from hexreplay_engine.game import LineId, StepId
 
 TARGET = r"(?:[a-z0-9]{10}-)?[0-9]{1,9}"
@@ -47,6 +48,14 @@ def recounted(text: str, source: LineId, to: LineId, successors: Successors) -> 
         return successors.versions(step)[-1] if number is None else number
 
     return rewritten(text, change)
+
+
+def comment_on(view: GameView, text: str) -> str:
+    """A log's own comment, which counts along the line that it came with, for a view's reader."""
+    if "#" not in text or len(view.game.lines) == 1 or view.provisional or view.curtained:
+        return text
+    successors = successors_of(view)
+    return recounted(text, successors.comment_lines.get(text, view.line), view.line, successors)
 
 
 def text_on(line: LineId, note: Note, notebook: Notebook, successors: Successors) -> str:
@@ -111,6 +120,7 @@ def _with_struck_steps(version: int, notebook: Notebook, successors: Successors)
         if not (step := _step(next(meant, target), source, successors)):
             return target
         last = successors.versions(step)[-1]
-        return last if successors.is_replaced(last) and str(split(last)[1]) == target else target
+        stale = successors.stale_numbers(last) if successors.is_replaced(last) else ()
+        return last if target in map(str, stale) else target
 
     return rewritten(note.text, change)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from hexreplay.store import games
+from hexreplay.viewing.once import once
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.game import Game, Line, LineId, StepId
@@ -139,6 +140,26 @@ class Successors:
         while self.is_replaced(step := self.versions(step)[-1]) and (number := split(step)[1]):
             step, struck_out = self.game.step_id(number - 1, self.home(step)), True
         return Current(step, struck_out)
+
+    @once
+    def comment_lines(self) -> dict[str, LineId]:
+        """For each of the logs' own comments that may name a step, the first line to hold it."""
+        return {
+            event.text: line.id
+            for line in reversed(self.game.lines.values())
+            for step in line.steps
+            for event in step
+            if isinstance(event, ev.Said) and "#" in event.text
+        }
+
+    def stale_numbers(self, step: StepId) -> set[int]:
+        """What a struck-out step's number becomes, if it is taken for the next line's own."""
+        numbers, home = [split(step)[1]], self.home(step)
+        for index in (
+            range(self.mains.index(home), len(self.mains) - 1) if home in self.mains else ()
+        ):
+            numbers.append(self._renumbering(index).get(numbers[-1], numbers[-1]))
+        return set(numbers)
 
     def number_on(self, step: StepId, line: LineId) -> int | None:
         """The number that a step, or an earlier or later version of it, has on a line."""

@@ -11,6 +11,7 @@ from hexreplay.store.note_records import Note, NoteWritten, Shape
 from hexreplay.viewing import prose
 from tests.archive.annotating.edits import bring
 from tests.archive.annotating.studies import DUEL
+from tests.support import OPENING
 
 TWO_MORE = "2510 -> 1912\n2907-2906\n2906-2907"
 """In place of step 3, it makes step 9 into step 11."""
@@ -160,6 +161,13 @@ def test_an_old_lines_links_keep_their_steps(opening):
     assert f"at={old}-12" not in listed(opening)
 
 
+def test_a_logs_own_comment_keeps_its_link(study):
+    game = study(OPENING.read_text().replace("open flanks.", "open flanks: see #12."))
+    game.correct(3, TWO_MORE)
+    frames = game.client.get(f"/games/{game.id}/film.json").json["frames"]
+    assert 'data-step="14">#14<' in frames[9]["comments"][0][2]
+
+
 def test_a_link_to_a_struck_out_step_does_not_pass_to_the_next(opening):
     gone = opening.at(7)
     write(opening, opening.at(1), "Not #7 but #8.")
@@ -168,17 +176,25 @@ def test_a_link_to_a_struck_out_step_does_not_pass_to_the_next(opening):
     assert f"?at={gone}" in listed(opening)
 
 
-@pytest.mark.parametrize("text", ["Not #7.", "Not #7 but #8."])
-def test_a_stored_link_to_a_struck_out_step_is_worked_out(opening, monkeypatch, text):
-    """The records are as they were before they named their line, or a step that is gone."""
+@pytest.mark.parametrize(
+    ("texts", "live"),
+    [
+        (["Not #7."], []),
+        (["Not #7 but #8.", "Not #7 but #7."], [("7", "#7")]),
+        (["Not #7 but #8.", "Not #7 but #7.", "Not #9 but #9."], [("9", "#9")]),
+    ],
+)
+def test_a_stored_link_to_a_struck_out_step_is_worked_out(opening, monkeypatch, texts, live):
+    """The records name no line, and each correction renumbers whatever number it finds."""
+    monkeypatch.setattr("hexreplay.annotating.carrying.Carrier.annotations", lambda *_: ())
     gone = opening.at(7)
-    opening.note(1, text, id="n")
-    with monkeypatch.context() as patch:
-        patch.setattr("hexreplay.annotating.carrying.Carrier.annotations", lambda *_: ())
-        opening.correct(7, "")
-    if "#8" in text:
-        opening.note(1, "Not #7 but #7.", id="n")
-    assert links(opening) == [(gone, "#7"), ("7", "#7")][: text.count("#")]
+    opening.note(1, texts[0], id="n")
+    opening.correct(7, "")
+    for number, text in enumerate(texts[1:]):
+        if number:
+            opening.correct(3, TWO_MORE)
+        opening.note(1, text, id="n")
+    assert links(opening) == [(gone, "#7"), *live]
 
 
 def test_a_link_counts_along_the_line_that_its_writer_was_reading(opening):

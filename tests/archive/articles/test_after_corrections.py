@@ -73,6 +73,13 @@ def test_played_corrected_and_what_if_figures_are_told_apart(archive, game, at):
     ]
 
 
+def test_a_draft_of_a_variation_links_to_that_variations_steps(archive, client, game, at):
+    what_if = variations.play(archive, game, at(8), None, "", "1809-1808 { Safer than #2. }")
+    editor = client.post(f"/games/{game}/draft?branch={what_if.branch}").location
+    found = targets(client.get(editor.removesuffix("/edit")).text)
+    assert ({what_if.at, at(2)} <= set(found), at(9) in found) == (True, False)
+
+
 def test_a_comparison_with_a_later_step_outlasts_a_correction_between_them(archive, game, at):
     text = block("figure", game, f"at: {at(2)}", "overlays: difference", f"since: {at(9)}")
     (before,) = composed(archive, text).shown

@@ -19,6 +19,8 @@ from hexreplay.publishing.pictures import drawings_at
 from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.placed_notes import ORIGINS, placed_notes
+from hexreplay.viewing.step_links import comment_on, recounted
+from hexreplay.viewing.successors import is_variation, successors_of
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.game import StepId
@@ -80,7 +82,9 @@ class _Drafter:
     def _said(self, step: int) -> Iterator[str]:
         for event in self._view.steps[step]:
             if isinstance(event, ev.Said) and not event.report:
-                yield _quotation(event.author, step, "", escaped(event.text))
+                yield _quotation(
+                    event.author, step, "", escaped(comment_on(self._view, event.text))
+                )
         for note in self._notes.get(step, ()):
             if note.text:
                 yield _quotation(note.author, step, note.glyph, note.text)
@@ -144,4 +148,6 @@ def draft(view: GameView, surface: Surface, notebook: Notebook) -> Draft:
     drafter = _Drafter(view, surface, notebook)
     middle = (part for steps in _chapters(view) for part in drafter.chapter(steps))
     text = "\n\n".join(filter(None, (*drafter.opening(), *middle, *drafter.closing())))
+    if is_variation(view.game.lines[view.line]):  # An article's bare numbers are the game's.
+        text = recounted(text, view.line, view.game.main, successors_of(view))
     return Draft(view.summary.name[:LONGEST_NAME], text + "\n")

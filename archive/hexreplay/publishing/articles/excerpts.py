@@ -10,7 +10,7 @@ from hexreplay.publishing.articles.reading import read_prose
 from hexreplay.store.note_records import Shape
 from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.placed_notes import ORIGINS, PlacedNote, placed_notes
-from hexreplay.viewing.step_links import rewritten
+from hexreplay.viewing.step_links import comment_on, rewritten
 from hexreplay.viewing.wording import subject_of
 from hexreplay_engine import events as ev
 
@@ -27,7 +27,9 @@ def _quotation(step: int, author: str, about: str, text: tuple[Prose, ...]) -> Q
 
 
 def _as_typed(text: str) -> Paragraph:
-    lines = [span for line in text.split("\n") for span in (BREAK, Span(line))]
+    lines = [
+        span for line in rewritten(text, _in_words).split("\n") for span in (BREAK, Span(line))
+    ]
     return Paragraph(tuple(lines[1:]))
 
 
@@ -45,7 +47,10 @@ def annotated_steps(exhibit: Exhibit, notebook: Notebook | None) -> Iterator[Ann
         notes[placed.step].append(placed)
     for step in range(exhibit.first, exhibit.step + 1):
         said = (e for e in view.steps[step] if isinstance(e, ev.Said) and not e.report)
-        comments = [_quotation(step, each.author, "", (_as_typed(each.text),)) for each in said]
+        comments = [
+            _quotation(step, each.author, "", (_as_typed(comment_on(view, each.text)),))
+            for each in said
+        ]
         for note, _, origin in (each for each in notes[step] if each.note.text or each.note.glyph):
             subject = subject_of(note, view)
             asides = (subject and f"on {subject}", ORIGINS.get(origin, "").lower())

@@ -62,7 +62,7 @@ export function setUpCard({ playback, notes, panels }) {
     const { reel, step, frame } = playback;
     const story = stepCard(reel, step, {
       finding: findingControls,
-      note: ({ note, subject, origin: left }) => (left ? element("a", { "data-at": note.step }, "See it there")
+      note: ({ note, subject, origin: left }) => (left ? element("a", { class: "link", "data-at": note.step }, "See it there")
         : act("Edit", () => panels.open("comment", { ...note, author: note.author ?? "", subject: subject || undefined }))),
     });
     for (const link of story.querySelectorAll("[data-at]")) link.href = playback.url("", { at: link.dataset.at }, { seen_by: playback.view.seen_by });

@@ -127,8 +127,8 @@ def test_a_game_brings_its_own_title_beside_a_namesake(archive, away):
     log = f"Title: {title}\nScenario: custom\nplace Red 1-2-8 0701\nTurn 1 Red Movement\n0701-0801"
     game = bring(archive, log).games[0].id
     send(archive, away, game)
-    assert "0801" in away.view(game).setting.map.grid.hexes
-    assert "0801" not in away.library.title(title).map.grid.hexes
+    titles = (away.view(game).header.title, title)
+    assert [len(away.library.title(each).map.grid.hexes) for each in titles] == [9 * 5, 5 * 5]
 
 
 def test_copies_that_have_both_grown_are_merged(opening, away):

@@ -6,6 +6,8 @@ from hexreplay.analysis import measuring
 from hexreplay.errors import NotFoundError
 from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
+from hexreplay.viewing.placed_notes import uncarried
+from hexreplay.viewing.successors import successors_of
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.chronicle import Career, Loss
@@ -78,12 +80,14 @@ def notes_about(
 ) -> list[tuple[int | None, Note]]:
     """Each with its step. Those written on another line of play have none, and come last."""
     found = []
+    left = {each.id for each in uncarried(notebook.notes.values(), notebook, successors_of(view))}
     for note in notebook.notes.values():
         if (note.unit == unit if unit else note.hex == label) and (
             at := view.game.locate(note.step)
         ):
             step, line = view.number(note.step), view.game.lines[at[0]]
             # A correction copies its notes, and leaves the originals on the line that it replaced.
-            if step is not None or not (line.hidden or line.kind == "superseded"):
+            copied = line.kind == "superseded" and note.id not in left
+            if step is not None or not (line.hidden or copied):
                 found.append((step, note))
     return sorted(found, key=lambda each: view.last + 1 if each[0] is None else each[0])

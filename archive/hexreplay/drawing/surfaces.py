@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from hexreplay.drawing import counters, hexmap, shapes, signs
 from hexreplay.drawing.svg import INK, tag
+from hexreplay.viewing.once import once
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
@@ -99,6 +100,10 @@ class TitleSurface(Surface):
         return Spot(MAIN_MAP, *shapes.centre(self._ground.grid, place))
 
     def sheet(self, name: str, board: Board) -> Sheet:
+        return self._sheet
+
+    @once
+    def _sheet(self) -> Sheet:
         grid, scan = self._ground.grid, self._setting.map.scan
         if scan and self._scan_url:
             art = hexmap.draw_scan(grid, scan, self._scan_url(scan.file))

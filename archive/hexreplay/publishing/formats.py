@@ -31,6 +31,10 @@ class Wanted(NamedTuple):
     corners: Sequence[str] = ()
     overlays: Sequence[str] = ()
     """These two apply where there is no figure."""
+    drawings: bool = True
+    """Whether an animation has the notes' drawings, besides its figure's own."""
+    without: Sequence[str] = ()
+    """The authors whose drawings it leaves out."""
 
 
 def _first_of_the_phase(view: GameView, last: int) -> int:
@@ -54,8 +58,9 @@ def _picture(
     if not (wanted.figure or wanted.corners):  # At a GIF's size, a whole map cannot be read.
         pictures.check_range(first, last)
         figure = on_the_action(view, pictures.standalone(view), figure, first, last)
+    drawn = notebook.without(wanted.without) if wanted.drawings else None
     return File(
-        pictures.gif(view, figure, first, notebook, wanted.width, progress), "gif", "image/gif"
+        pictures.gif(view, figure, first, drawn, wanted.width, progress), "gif", "image/gif"
     )
 
 

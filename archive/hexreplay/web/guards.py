@@ -1,6 +1,6 @@
 """Keeps other sites out, whether or not the archive has accounts."""
 
-from flask import Blueprint, Response, abort, current_app, request
+from flask import Blueprint, Response, abort, current_app, g, request
 
 from hexreplay.club.accounts import Accounts
 from hexreplay.web.hosting import LOCAL_NAMES, Site, as_address, name_in
@@ -62,7 +62,9 @@ def refuse_other_sites() -> None:
 def add_policy(response: Response) -> Response:
     headers = response.headers
     headers.setdefault("Content-Security-Policy", POLICY)
-    headers.setdefault("Cache-Control", "private, no-cache")
+    # Or Back would show a member's page, with their unsaved text, to whoever signs in next.
+    is_personal = g.get("visitor") and response.mimetype == "text/html"
+    headers.setdefault("Cache-Control", "private, no-store" if is_personal else "private, no-cache")
     headers["X-Content-Type-Options"] = "nosniff"
     headers["Referrer-Policy"] = "same-origin"  # An unlisted thing's address is its secret.
     if "frame-ancestors 'none'" in headers["Content-Security-Policy"]:

@@ -35,10 +35,12 @@ def _wanted(game: str) -> tuple[GameView, Wanted]:
         return view, Wanted(step, None, *sizes)
     try:
         figure = msgspec.json.decode(written, type=Figure)
+        without = msgspec.json.decode(request.args.get("without", "[]"), type=list[str])
     except msgspec.MsgspecError as error:
         raise RefusedError(f"The figure in this address cannot be read: {error}.") from error
     view, step = pictures.located(archive(), game, figure.at)
-    return view, Wanted(step, figure, *sizes)
+    drawings = request.args.get("drawings") != "no"
+    return view, Wanted(step, figure, *sizes, drawings=drawings, without=without)
 
 
 def _name(view: GameView, step: int | None) -> str:

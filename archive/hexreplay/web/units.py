@@ -3,8 +3,11 @@
 from flask import Blueprint, request, url_for
 
 from hexreplay.analysis import formations, histories, measuring
+from hexreplay.annotating.notes import Note
 from hexreplay.drawing.tracks import draw_surroundings, draw_track
 from hexreplay.viewing import prose
+from hexreplay.viewing.step_links import text_on
+from hexreplay.viewing.successors import successors_of
 from hexreplay.viewing.views import GameView
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, game_view
@@ -20,11 +23,18 @@ def _notes(view: GameView, unit: str = "", label: str = "") -> list[dict[str, ob
             return url_for("units.hex", game=game, branch=branch, hex=to.targets[0])
         if to.kind == "units":
             return url_for("units.show", game=game, branch=branch, unit=to.targets[0])
+        if to.kind == "at":
+            return url_for("games.replay", game=game, at=to.targets[0])
         return url_for("games.replay", game=game, branch=branch, step=to.targets[0])
 
+    notebook = archive().notebook(game)
+
+    def html(note: Note) -> str:
+        return prose.render(text_on(view.line, note, notebook, successors_of(view)), view, href)
+
     return [
-        {"step": step, "note": note, "html": prose.render(note.text, view, href)}
-        for step, note in histories.notes_about(view, archive().notebook(game), unit, label)
+        {"step": step, "note": note, "html": html(note)}
+        for step, note in histories.notes_about(view, notebook, unit, label)
     ]
 
 

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from hexreplay.analysis import insights
 from hexreplay.drawing import static_charts
 from hexreplay.drawing.figures import Figure, Overlay
@@ -16,6 +18,9 @@ from hexreplay.publishing.articles.markdown import escaped
 from hexreplay.publishing.pictures import drawings_at
 from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
+from hexreplay.viewing.placed_notes import ORIGINS, placed_notes
+from hexreplay.viewing.step_links import comment_on, recounted
+from hexreplay.viewing.successors import is_variation, successors_of
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.game import StepId
@@ -39,9 +44,10 @@ class _Drafter:
         self._points = insights.turning_points(view)
         self._losses = insights.losses(view)
         self._combats = combats(view)
-        self._notes: dict[int | None, list[Note]] = defaultdict(list)
-        for note in notebook.notes.values():
-            self._notes[view.number(note.step)].append(note)
+        self._notes: dict[int, list[Note]] = defaultdict(list)
+        for note, step, origin in placed_notes(view, notebook):
+            lead = f"*{ORIGINS[origin]}.*\n\n" if origin and note.text else ""
+            self._notes[step].append(replace(note, text=lead + note.text))
         drawn = (n for n, notes in self._notes.items() if any(note.shapes for note in notes))
         self._sketched = sorted(n for n in drawn if n)[:MOST_SKETCHES]
 
@@ -76,7 +82,9 @@ class _Drafter:
     def _said(self, step: int) -> Iterator[str]:
         for event in self._view.steps[step]:
             if isinstance(event, ev.Said) and not event.report:
-                yield _quotation(event.author, step, "", escaped(event.text))
+                yield _quotation(
+                    event.author, step, "", escaped(comment_on(self._view, event.text))
+                )
         for note in self._notes.get(step, ()):
             if note.text:
                 yield _quotation(note.author, step, note.glyph, note.text)
@@ -140,4 +148,6 @@ def draft(view: GameView, surface: Surface, notebook: Notebook) -> Draft:
     drafter = _Drafter(view, surface, notebook)
     middle = (part for steps in _chapters(view) for part in drafter.chapter(steps))
     text = "\n\n".join(filter(None, (*drafter.opening(), *middle, *drafter.closing())))
+    if is_variation(view.game.lines[view.line]):  # An article's bare numbers are the game's.
+        text = recounted(text, view.line, view.game.main, successors_of(view))
     return Draft(view.summary.name[:LONGEST_NAME], text + "\n")

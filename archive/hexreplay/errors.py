@@ -25,8 +25,12 @@ class BusyError(ArchiveError):
     """Too much has been asked for at once. It may be asked for again shortly."""
 
 
-def disk_full(where: object) -> ArchiveError:
-    return ArchiveError(
+class DiskFullError(ArchiveError):
+    """There is no room to write. What is stored can still be read."""
+
+
+def disk_full(where: object) -> DiskFullError:
+    return DiskFullError(
         f"The disk that holds {where} is full, or cannot be written. Nothing of this was stored, "
         "and what was there is unharmed. Make room, and try again."
     )

@@ -26,7 +26,13 @@ def contents(cli):
     with closing(Archive(*cli.housing)) as archive:
         events = [(each.originator_id, each.topic, each.state) for each in archive.log.events()]
     files = [path for name in backups.FOLDERS for path in (cli.folder / name).glob("*.*")]
+    files = [path for path in files if not path.name.endswith("-turn")]
     return events, {path.name: path.read_bytes() for path in files}, cli.json("list")
+
+
+def zip_unchecked(cli, file):
+    with zipfile.ZipFile(file, "w") as packed:
+        packed.write(cli.folder / "events.sqlite", "events.sqlite")
 
 
 def elsewhere(cli, tmp_path, database=""):
@@ -39,7 +45,7 @@ def test_a_backup_restores_whole_with_its_accounts_and_files(cli, archive, tmp_p
     backed_up = cli.json("backup", file := tmp_path / "backup.zip")
     assert copy.json("restore", file) == backed_up == {"events": len(contents(cli)[0])}
     assert contents(copy) == contents(cli)
-    assert len(contents(copy)[1]) == 2
+    assert len(contents(copy)[1]) == 3  # A module, a scan, and the owner's use of the disk.
     with closing(Archive(copy.folder)) as restored:
         club, path = Club(restored), f"/games/{things.game}"
         assert [club.client(who).get(path).status_code for who in ("owner", "member")] == [200, 404]
@@ -70,10 +76,11 @@ def test_a_backup_made_during_imports_holds_only_whole_games(cli, archive, tmp_p
 @pytest.mark.parametrize("fault", ["cut short", "tampered", "escaping"])
 def test_a_bad_backup_restores_nothing(cli, tmp_path, fault):
     cli.store(OPENING)
+    cli.json("backup", file := tmp_path / "backup.zip")
     if fault == "tampered":
         tamper(cli.housing, "DELETE FROM {events} WHERE originator_version = 5")
-    cli.json("backup", file := tmp_path / "backup.zip")
-    if fault == "cut short":
+        zip_unchecked(cli, file)
+    elif fault == "cut short":
         file.write_bytes(file.read_bytes()[:-99])
     elif fault == "escaping":
         with zipfile.ZipFile(file, "a") as packed:
@@ -86,7 +93,7 @@ def test_a_bad_backup_restores_nothing(cli, tmp_path, fault):
 def test_a_damaged_backup_gives_up_the_rest_when_it_is_unzipped(cli, tmp_path):
     game = cli.store(OPENING)
     tamper(cli.housing, "UPDATE {events} SET originator_id = 's:x' WHERE topic LIKE 'source%'")
-    cli.json("backup", file := tmp_path / "backup.zip")
+    zip_unchecked(cli, file := tmp_path / "backup.zip")
     copy = elsewhere(cli, tmp_path)
     assert "unzip it" in copy.run("restore", file).stderr
     with zipfile.ZipFile(file) as packed:
@@ -155,7 +162,7 @@ def test_a_backup_restored_over_a_lost_log_is_whole_and_has_receipts_of_its_own(
     (cli.folder / "events.sqlite").unlink()
     cli.json("restore", file)
     assert cli.json("verify") == {"problems": []}
-    tamper(cli.housing, "DELETE FROM {events}")
+    tamper(cli.housing, f"DELETE FROM {{events}} WHERE originator_id = 'g:{game}'")
     assert f"Event 1 of stream g:{game} is missing." in faults(cli)
 
 

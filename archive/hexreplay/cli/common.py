@@ -6,6 +6,7 @@ import errno
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
@@ -44,6 +45,16 @@ def fail(message: str, **other_fields: Any) -> NoReturn:
     else:
         say(message, err=True)
     raise SystemExit(1)
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Write a file that the user named, or fail and leave what was there."""
+    from hexreplay.store import atomic
+
+    try:
+        atomic.write_bytes(path, data)
+    except OSError as error:
+        fail(f"{path} cannot be written: {error.strerror}.")
 
 
 def housing() -> Housing:

@@ -4,7 +4,14 @@ from pathlib import Path
 
 import click
 
-from hexreplay.cli.common import fail, json_option, opened_archive, print_json, print_table, say
+from hexreplay.cli.common import (
+    json_option,
+    opened_archive,
+    print_json,
+    print_table,
+    say,
+    write_file,
+)
 
 
 @click.group()
@@ -51,10 +58,7 @@ def export_pack(title: str, name: str, output: Path | None) -> None:
     with opened_archive() as archive:
         export_file(archive, title, name, data)
     output = output or Path(f"{slug(f'{title} {name}')}.zip")
-    try:
-        output.write_bytes(data.getvalue())
-    except OSError as error:
-        fail(f"{output} cannot be written: {error.strerror}.")
+    write_file(output, data.getvalue())
     say(f"Wrote {output}", err=True)
 
 

@@ -57,7 +57,7 @@ def verify(as_json: bool) -> None:
 @file_argument
 @json_option
 def backup(file: Path, as_json: bool) -> None:
-    """Copy the whole archive into one zip file. Its site may be running."""
+    """Verify the archive, and copy it into one zip file. Its site may be running."""
     from hexreplay.upkeep.backups import back_up
 
     with existing_archive() as archive:

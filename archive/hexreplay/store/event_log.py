@@ -34,10 +34,15 @@ class Database(Protocol):
     """Writers that queue for the lock would hold up readers of the same connection pool."""
     numbers_densely: bool
     """Whether no position is ever skipped, so that a gap means a loss."""
+    read_only: bool
+    """Whether its disk was too full for it to be opened for writing."""
 
     def insert(self, events: Sequence[StoredEvent]) -> None: ...
 
     def explain(self, error: Exception) -> ArchiveError: ...
+
+    def fault(self) -> str:
+        """Return what is wrong with the database's own tables and indexes, if anything."""
 
 
 def check_format(version: int, where: object) -> None:

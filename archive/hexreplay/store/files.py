@@ -1,12 +1,11 @@
 """Pictures on disk, each under the hash of its contents."""
 
 import hashlib
-import os
 import re
-import tempfile
 from pathlib import Path
 
 from hexreplay.errors import ArchiveError
+from hexreplay.store import atomic
 
 NAME = r"[0-9a-f]{32}\.[a-z]{3,4}"
 
@@ -24,12 +23,7 @@ class FileStore:
         name = name_of(data, suffix)
         try:
             self._folder.mkdir(exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
-                with Path(scratch, name).open("wb") as draft:
-                    draft.write(data)
-                    draft.flush()
-                    os.fsync(draft.fileno())
-                Path(scratch, name).replace(self._folder / name)
+            atomic.write_bytes(self._folder / name, data)
         except OSError as error:
             raise ArchiveError(f"The picture could not be stored: {error.strerror}.") from error
         return name

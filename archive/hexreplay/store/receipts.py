@@ -26,6 +26,11 @@ def keep(folder: Path, events: Iterable[StoredEvent]) -> None:
         file.write(lines)
 
 
+def exist(folder: Path) -> bool:
+    """Whether any event has ever been written."""
+    return (path := folder / RECEIPTS_FILE).is_file() and path.stat().st_size > 0
+
+
 def kept(folder: Path) -> Iterator[Head]:
     try:
         with (folder / RECEIPTS_FILE).open("rb") as file:

@@ -1,7 +1,6 @@
 """A whole archive as one zip file: its log as SQLite, and its files."""
 
 import errno
-import os
 import re
 import shutil
 import tempfile
@@ -12,18 +11,18 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from hexreplay.archive import Archive
-from hexreplay.errors import ArchiveError, RefusedError, disk_full
-from hexreplay.store import receipts
+from hexreplay.errors import ArchiveError, DiskFullError, RefusedError, disk_full
+from hexreplay.store import atomic, receipts
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.housing import ELSEWHERE_FILE, EVENTS_FILE, READ_MODELS_FILE, Housing, postgres
-from hexreplay.store.in_sqlite import InSqlite
+from hexreplay.store.in_sqlite import InSqlite, remove_log
 from hexreplay.upkeep.integrity import damage
 from hexreplay.upkeep.moving import copy_events
 
-FOLDERS = ("modules", "files", "drafts")
+FOLDERS = ("modules", "files", "drafts", "usage")
 _KEPT = re.compile(
     rf"{re.escape(EVENTS_FILE)}|(modules|files)/[0-9a-f]{{32}}\.[a-z]{{3,4}}"
-    r"|drafts/([a-z0-9_-]+/)?[a-z0-9]{10}\.json"
+    r"|drafts/([a-z0-9_-]+/)?[a-z0-9]{10}\.json|usage/[a-z0-9_-]+\.txt"
 )
 
 
@@ -40,30 +39,72 @@ def _scratch(beside: Path) -> Iterator[Path]:
 
 
 def back_up(archive: Archive, file: Path) -> int:
-    """Returns the number of events. The site may run meanwhile: files are stored before the
-    events that name them, and so are copied after."""
-    if file.is_dir() or (file.exists() and not zipfile.is_zipfile(file)):
+    """Write a verified backup, and return the number of its events.
+
+    The site may run meanwhile: files are stored before the events that name them, and so are
+    copied after; receipts are written after their events, and so are read before.
+    """
+    if file.exists() and not _is_backup(file):
         raise RefusedError(f"{file} is not a backup, so it is not replaced. Choose another name.")
-    with _scratch(file.parent) as scratch:
-        events, draft = scratch / EVENTS_FILE, scratch / "backup.zip"
+    written = list(receipts.kept(archive.folder))
+    with _scratch(file.resolve().parent) as scratch:
+        events = scratch / EVENTS_FILE
         if isinstance(source := archive.log.database, InSqlite):
             source.copy_to(events)
         with closing(EventLog(InSqlite(events))) as copy:
-            count = copy.end or copy_events(archive.log, copy)
-        draft.touch(0o600)  # It holds private games, and the hashes of passwords.
-        with draft.open("wb") as written:
-            with zipfile.ZipFile(written, "w") as packed:
-                packed.write(events, EVENTS_FILE, zipfile.ZIP_DEFLATED, 1)
-                for path in sorted(
-                    p for name in FOLDERS for p in (archive.folder / name).rglob("*")
-                ):
-                    if _KEPT.fullmatch(name := path.relative_to(archive.folder).as_posix()):
-                        with suppress(FileNotFoundError):  # A draft may be imported meanwhile.
-                            packed.write(path, name)
-            written.flush()
-            os.fsync(written.fileno())
-        draft.replace(file)
+            # A file's copy is checked; another database's is made only from sound events.
+            checked = copy if isinstance(source, InSqlite) else archive.log
+            if found := next(damage(checked, archive.folder, written), None):
+                raise RefusedError(
+                    "The archive is damaged, so no backup was written or replaced. "
+                    f"{found.message} For all of the damage, run: hexreplay verify"
+                )
+            count = copy.end if checked is copy else copy_events(archive.log, copy)
+            if file.exists():
+                _check_is_earlier(file, copy, scratch)
+        # It holds private games, and the hashes of passwords.
+        with atomic.replacing(file, private=True) as draft, zipfile.ZipFile(draft, "w") as packed:
+            packed.write(events, EVENTS_FILE, zipfile.ZIP_DEFLATED, 1)
+            for path in sorted(p for name in FOLDERS for p in (archive.folder / name).rglob("*")):
+                if _KEPT.fullmatch(name := path.relative_to(archive.folder).as_posix()):
+                    with suppress(FileNotFoundError):  # A draft may be imported meanwhile.
+                        packed.write(path, name)
     return count
+
+
+def _holds_an_archive(packed: zipfile.ZipFile) -> bool:
+    names = packed.namelist()
+    return EVENTS_FILE in names and all(map(_KEPT.fullmatch, names))
+
+
+def _is_backup(file: Path) -> bool:
+    with suppress(OSError, zipfile.BadZipFile):
+        if file.is_file():
+            with zipfile.ZipFile(file) as packed:
+                return _holds_an_archive(packed)
+    return False
+
+
+def _check_is_earlier(file: Path, log: EventLog, scratch: Path) -> None:
+    """Refuse to replace a backup unless the log begins with all of its events."""
+    with _scratch(scratch) as folder:
+        try:
+            _unpack(file, folder, [EVENTS_FILE])
+            with closing(EventLog(InSqlite(folder / EVENTS_FILE))) as old:
+                states = (event.state for event in log.events())
+                is_earlier = all(event.state == next(states, None) for event in old.events())
+        except DiskFullError:
+            raise
+        except ArchiveError as error:
+            raise RefusedError(
+                f"{file} is damaged, so what it holds cannot be told, and it is not replaced. "
+                "Delete it, or choose another name."
+            ) from error
+    if not is_earlier:
+        raise RefusedError(
+            f"{file} holds events that this archive does not, so it is not replaced. It is a "
+            "backup of another archive, or of a later state of this one. Choose another name."
+        )
 
 
 def restore(target: Housing, file: Path) -> int:
@@ -76,6 +117,8 @@ def restore(target: Housing, file: Path) -> int:
         target.folder.mkdir(parents=True, exist_ok=True)
     with _scratch(target.folder) as scratch:
         _unpack(file, scratch)
+        if not (scratch / EVENTS_FILE).stat().st_size:
+            raise RefusedError("This backup is damaged, and was not restored. Its log is blank.")
         with closing(EventLog(InSqlite(scratch / EVENTS_FILE))) as log:
             if found := next(damage(log, scratch), None):
                 raise RefusedError(
@@ -100,17 +143,19 @@ def restore(target: Housing, file: Path) -> int:
         if target.database:
             (target.folder / ELSEWHERE_FILE).touch()
         else:
+            remove_log(
+                target.folder / EVENTS_FILE
+            )  # A lost log's -wal file would corrupt this one.
             (scratch / EVENTS_FILE).replace(target.folder / EVENTS_FILE)
     return count
 
 
-def _unpack(file: Path, folder: Path) -> None:
+def _unpack(file: Path, folder: Path, only: list[str] | None = None) -> None:
     try:
         with zipfile.ZipFile(file) as packed:
-            names = packed.namelist()
-            if EVENTS_FILE not in names or not all(map(_KEPT.fullmatch, names)):
+            if not _holds_an_archive(packed):
                 raise RefusedError(f"{file} is not a backup of an archive.")
-            packed.extractall(folder)
+            packed.extractall(folder, only)
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise RefusedError(f"{file} cannot be opened: {error.strerror}.") from error
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:

@@ -1,12 +1,14 @@
 """Walks the hash chains and the files, to find what has been altered or removed."""
 
+import hashlib
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hexreplay.errors import ArchiveError
+from hexreplay.importers.spooling import chunks
 from hexreplay.store import packs, receipts, records
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import name_of
@@ -16,10 +18,20 @@ from hexreplay.store.housing import EVENTS_FILE
 from hexreplay_engine.problems import Problem
 
 
-def damage(log: EventLog, folder: Path) -> Iterator[Problem]:
-    """The first broken link of each stream, in the order of the log; then each damaged file."""
-    yield from (Problem(EVENTS_FILE, None, message) for message in _broken_chains(log, folder))
-    yield from _damaged_files(log, folder)
+def damage(log: EventLog, folder: Path, written: Iterable[Head] | None = None) -> Iterator[Problem]:
+    """Yield any damage to the database, each stream's first broken link, and each damaged file.
+
+    ``written`` stands in for the folder's receipts, which may run ahead of a copy of its log.
+    """
+    if fault := log.database.fault():
+        yield Problem(EVENTS_FILE, None, f"The event log's database is damaged: {fault}.")
+    try:
+        for message in _broken_chains(log, receipts.kept(folder) if written is None else written):
+            yield Problem(EVENTS_FILE, None, message)
+        yield from _damaged_files(log, folder)
+    except ArchiveError:
+        if not fault:
+            raise
 
 
 def _records(log: EventLog, *shapes: type[records.Record]) -> Iterator[tuple[str, records.Record]]:
@@ -30,20 +42,20 @@ def _records(log: EventLog, *shapes: type[records.Record]) -> Iterator[tuple[str
             continue  # Its own chain reports it.
 
 
-def _awaited(log: EventLog, folder: Path) -> dict[str, dict[str, int | None]]:
+def _awaited(log: EventLog, written: Iterable[Head]) -> dict[str, dict[str, int | None]]:
     """For each stream, hashes that it must hold, each with its event's number if that is known."""
     hashes: dict[str, dict[str, int | None]] = defaultdict(dict)
     for _, seal in _records(log, *SEALS):
         assert isinstance(seal, SEALS)
         if seal.head:
             hashes[line_stream(seal.line)][seal.head] = None
-    for head in receipts.kept(folder):
+    for head in written:
         hashes[head.stream][head.hash] = head.version
     return hashes
 
 
-def _broken_chains(log: EventLog, folder: Path) -> Iterator[str]:
-    awaited = _awaited(log, folder)
+def _broken_chains(log: EventLog, written: Iterable[Head]) -> Iterator[str]:
+    awaited = _awaited(log, written)
     heads: dict[str, Head] = {}
     broken: set[str] = set()
     skipped = position = 0
@@ -93,11 +105,25 @@ def _damaged_files(log: EventLog, folder: Path) -> Iterator[Problem]:
 
 def _fate(path: Path) -> str:
     try:
-        if path.suffix != ".zip":
-            return "" if name_of(path.read_bytes(), path.suffix) == path.name else "was altered"
-        with zipfile.ZipFile(path) as packed:
-            return "was altered" if packed.testzip() else ""
+        is_module = path.suffix == ".zip"
+        name = f"{_module_id(path)}.zip" if is_module else name_of(path.read_bytes(), path.suffix)
     except FileNotFoundError:
         return "is missing"
-    except (OSError, zipfile.BadZipFile, zlib.error):
+    except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error):
         return "was altered"
+    return "" if name == path.name else "was altered"
+
+
+def _module_id(path: Path) -> str:
+    """Return ``Module.id`` of a stored module, from its bytes as they lie.
+
+    Opening it as a module would scrub it again, and a later release may scrub more.
+    """
+    digest = hashlib.sha256()
+    with zipfile.ZipFile(path) as packed:
+        for name in sorted(packed.namelist()):  # The build file comes before images/.
+            digest.update(name.encode() if "/" in name else b"")
+            with packed.open(name) as entry:
+                for chunk in chunks(entry):
+                    digest.update(chunk)
+    return digest.hexdigest()[:32]

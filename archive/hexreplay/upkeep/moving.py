@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import closing
 from itertools import islice, takewhile
-from pathlib import Path
 
 from eventsourcing.persistence import StoredEvent
 
@@ -11,7 +10,7 @@ from hexreplay.errors import ArchiveError, RefusedError
 from hexreplay.store import housing
 from hexreplay.store.event_log import PAGE, EventLog
 from hexreplay.store.housing import ELSEWHERE_FILE, EVENTS_FILE, READ_MODELS_FILE, Housing
-from hexreplay.store.in_sqlite import InSqlite
+from hexreplay.store.in_sqlite import InSqlite, remove_log
 
 LEFT_BEHIND = "events-before-the-move.sqlite"
 
@@ -36,11 +35,6 @@ def copy_events(
         target.append(page)
         progress(count := count + len(page))
     return count
-
-
-def remove_log(path: Path) -> None:
-    for ending in ("", "-wal", "-shm", "-turn"):
-        Path(f"{path}{ending}").unlink(missing_ok=True)
 
 
 def move(archive: Housing, address: str, progress: Callable[[int], None]) -> int:

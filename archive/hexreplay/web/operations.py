@@ -17,9 +17,13 @@ _SECRET = ("code", "job")
 
 @blueprint.get("/health")
 def health() -> ResponseReturnValue:
-    """It reads the log and the read models, and tells nothing of what they hold."""
+    """Say whether the archive can be read and written, and nothing of what it holds."""
+    archive = whole_archive()
     try:
-        whole_archive().catalogue.catch_up()
+        archive.catalogue.catch_up()
+        archive.housing.check_room()
+        if archive.log.database.read_only:
+            raise ArchiveError("The disk was full when the site started. Start it again.")
     except ArchiveError as error:
         REQUESTS.error("%s", error)
         return {"status": "failing"}, 503

@@ -28,6 +28,7 @@ _NO_GAME = (
     "No game was found in {}. A game's mail has orders such as “retreat 1811-1711”, "
     "a line such as “Title: Chinese Farm”, or a VASSAL log attached."
 )
+_CUT_SHORT = "The message is too long, and was read only as far as here."
 _NO_ROLLS = (
     "This seems to be from a dice server, but its rolls cannot be found. "
     "Type them here, as in “roll 3”."
@@ -152,10 +153,15 @@ class _GameMail:
         body = Passage(stored.upload.label, (), envelope.key, author, date, message.subject)
         if stored.size > limits.MESSAGE.most:
             found.problems.append(_about(stored, f"It is past the limit of {limits.MESSAGE.name}."))
+        elif message.too_long:
+            cause = f"This is past the limit of {limits.MESSAGE_TEXT.name}."
+            found.problems.append(_about(stored, cause))
         elif message.problem:
             found.problems.append(_about(stored, message.problem))
+        # A problem within the game, so that it is not stored with a gap in its orders.
+        rest = (Written(len(message.lines) + 1, "…", problem=_CUT_SHORT),) * message.too_long
         if envelope.is_dice:
-            written = tuple(dice.written(lines))
+            written = (*dice.written(lines), *rest)
             if not any(line.role == "dice" for line in written):
                 first = Written(1, written[0].text or message.subject, problem=_NO_ROLLS)
                 written = (first, *written[1:])
@@ -165,6 +171,7 @@ class _GameMail:
         found.problems += attached.problems
         found.skipped += attached.skipped
         *recovered, body = thread.read(body, lines, message.ancestors)
+        body = replace(body, lines=(*body.lines, *rest))
         files = [
             thread.spoken(replace(body, file=each.file, lines=each.lines, sheet=each.sheet))
             for each in attached.passages

@@ -1,15 +1,13 @@
 """Reads a whole manuscript: a new game, or more of a stored one."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from itertools import islice
 
 from hexreplay_engine import events as ev
-from hexreplay_engine import limits
 from hexreplay_engine.data.fitting import fitted
 from hexreplay_engine.data.library import Library
 from hexreplay_engine.game import Header
+from hexreplay_engine.notation.length import too_many_steps
 from hexreplay_engine.notation.likeness import looks_like_order
 from hexreplay_engine.notation.lines import Comment, Line
 from hexreplay_engine.notation.manuscript import Manuscript, passage_of
@@ -22,9 +20,6 @@ from hexreplay_engine.problems import Problem, UnreadableError
 
 __all__ = ["Reading", "looks_like_order", "read_log", "read_manuscript", "read_onward"]
 
-_PLAINLY_A_STEP = re.compile(
-    r"\s*(?:turn \d|(?:retreat |advance )?\d\d\.?\d\d\s*(?:->?|to|vs)\s*\d)", re.IGNORECASE
-)
 _OTHER_GAME = "This log's title, scenario, map or pack is not that game's. Check the game."
 _TOO_MANY = "Reading stopped here, with too many problems. Mend those above and try again."
 
@@ -60,7 +55,7 @@ def read_manuscript(
     ``title`` and ``scenario``, each a name or an id, serve where the text has no such header.
     ``seen`` names the messages that ``earlier`` was read from, which are not read again.
     """
-    if problem := _too_long(manuscript):
+    if problem := too_many_steps(manuscript):
         return Reading(problems=[problem])
     sheet = Sheet(manuscript)
     lines = list(sheet.lines())
@@ -76,19 +71,6 @@ def read_manuscript(
         return Reading(problems=_marked(opening.problems, sheet, None), marks=sheet.marks)
     body = [line for line in lines if isinstance(line, Comment) or line.number not in opening.rows]
     return _read(sheet, body, header, library, earlier, opening, known)
-
-
-def _too_long(manuscript: Manuscript) -> Problem | None:
-    """The scribe counts exactly, but would take a minute to get there."""
-    if sum(len(passage.lines) for passage in manuscript) <= limits.STEPS.most:
-        return None
-    orders = (
-        Problem(passage.file, written.line, f"This is past the limit of {limits.STEPS.name}.")
-        for passage in manuscript
-        for written in passage.lines
-        if written.role == "own" and _PLAINLY_A_STEP.match(written.text)
-    )
-    return next(islice(orders, limits.STEPS.most, None), None)
 
 
 def read_onward(text: str, file: str, library: Library, earlier: Reading) -> Reading:

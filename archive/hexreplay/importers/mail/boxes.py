@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from hexreplay.importers.gathering import Upload
+from hexreplay.importers.mail.messages import enough_for_text
 from hexreplay.importers.recognising import as_text
 from hexreplay_engine import limits
 
@@ -32,8 +33,8 @@ class Stored(NamedTuple):
     def read(self) -> bytes:
         """Of a message past the limit, only the beginning, which is where its text is."""
         self.upload.content.seek(self.start)
-        most = limits.MESSAGE_TEXT if self.size > limits.MESSAGE.most else limits.MESSAGE
-        data = self.upload.content.read(min(self.size, most.most))
+        too_large = self.size > limits.MESSAGE.most
+        data = self.upload.content.read(enough_for_text() if too_large else self.size)
         if b"\n" not in data:
             data = data.replace(b"\r", b"\n")
         return re.sub(rb"(?m)^>(>*From )", rb"\1", data) if self.number else data

@@ -4,7 +4,7 @@ import codecs
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -12,6 +12,7 @@ from email import message_from_bytes
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message as Mime
+from email.parser import BytesHeaderParser
 from email.utils import getaddresses, parsedate_to_datetime
 from typing import NamedTuple
 
@@ -23,12 +24,20 @@ from hexreplay_engine.problems import UnreadableError
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
 _NEVER_LOGS = ("image", "audio", "video", "font")
 LONGEST_HEADER = 20_000
+BEGINNING = 20_000
+"""The bytes that are read of a text that is too long: enough to tell which game it is of."""
 
 
 class Person(NamedTuple):
     key: str
     """Stands for the address, which is not kept."""
     name: str
+
+
+class _Text(NamedTuple):
+    words: str
+    size: int
+    """In bytes, of the whole: ``words`` may be only the beginning."""
 
 
 class Attachment(NamedTuple):
@@ -54,6 +63,8 @@ class Message:
     unsent: bool
     """A draft, a deleted copy, a bounce or an automatic answer."""
     problem: str
+    too_long: bool
+    """Its text is past the limit, and ``lines`` is only the beginning."""
 
 
 def key_of(text: str) -> str:
@@ -63,7 +74,7 @@ def key_of(text: str) -> str:
 def parse(data: bytes) -> list[Message]:
     """The message, and then any that are attached to it."""
     try:
-        mime = message_from_bytes(data)
+        mime = message_from_bytes(_needed(data))
         enclosed = [
             inner
             for part in mime.walk()
@@ -74,6 +85,24 @@ def parse(data: bytes) -> list[Message]:
     # The standard parser notes most damage and goes on, but a few kinds make it raise.
     except (RecursionError, ValueError, LookupError, TypeError, HeaderParseError) as error:
         raise UnreadableError("It is damaged, and cannot be taken apart.") from error
+
+
+def enough_for_text() -> int:
+    """The bytes that hold a message's headers and, in any encoding, more text than is allowed."""
+    return limits.MEGABYTE + 4 * limits.MESSAGE_TEXT.most
+
+
+def _needed(data: bytes) -> bytes:
+    """Cut a message that is only text where it is surely past the limit."""
+    most = enough_for_text()
+    if len(data) <= most:
+        return data
+    headers = BytesHeaderParser().parsebytes(data[: limits.MEGABYTE])
+    return data[:most] if _is_text(headers) else data
+
+
+def _is_text(part: Mime) -> bool:
+    return part.get_content_type() in ("text/plain", "text/html") and not part.get_filename()
 
 
 def _decoded(data: bytes, charset: str | None) -> str:
@@ -184,8 +213,7 @@ def _unflowed(text: str, delete_space: bool) -> str:
     return "\n".join(map("".join, lines))
 
 
-def _text(part: Mime) -> str:
-    data = _data(part)[: limits.MESSAGE_TEXT.most + 1]
+def _text(part: Mime, data: bytes) -> str:
     text = re.sub(r"\r*\n|[\r\u2028]", "\n", _decoded(data, part.get_content_charset()))
     if part.get_content_subtype() == "html":
         return text_of(text)
@@ -194,33 +222,38 @@ def _text(part: Mime) -> str:
     return text
 
 
-def _contents(part: Mime) -> Iterator[str | Attachment | UnreadableError]:
+def _joined(contents: Iterable[object], between: str) -> _Text:
+    texts = [each for each in contents if isinstance(each, _Text)]
+    return _Text(between.join(each.words for each in texts), sum(each.size for each in texts))
+
+
+def _contents(part: Mime) -> Iterator[_Text | Attachment | UnreadableError]:
     kind, name = part.get_content_maintype(), part.get_filename()
     if part.get_content_type() == "multipart/alternative" and part.is_multipart():
         # The plain version is the first, unless it only says to look at the other.
         versions = [list(_contents(child)) for child in _children(part)]
-        texts = [" ".join(p for p in version if isinstance(p, str)) for version in versions]
-        best = max(texts, key=lambda text: (bool(re.search(r"\d", text)), bool(text.strip())))
-        yield best
-        yield from (p for version in versions for p in version if not isinstance(p, str))
+        texts = [_joined(version, " ") for version in versions]
+        yield max(texts, key=lambda t: (bool(re.search(r"\d", t.words)), bool(t.words.strip())))
+        yield from (p for version in versions for p in version if not isinstance(p, _Text))
     elif kind == "multipart" and part.is_multipart():
         for child in _children(part):
             yield from _contents(child)
     elif kind == "multipart":
         yield UnreadableError("It is damaged: the parts that it announces cannot be found.")
-    elif part.get_content_type() in ("text/plain", "text/html") and not name:
-        yield _text(part)
-        try:
-            limits.MESSAGE_TEXT.check(len(_data(part)))
-        except UnreadableError as error:
-            yield error
+    elif _is_text(part):
+        size = len(data := _data(part))
+        yield _Text(
+            _text(part, data[:BEGINNING] if size > limits.MESSAGE_TEXT.most else data), size
+        )
     elif kind not in (*_NEVER_LOGS, "message"):
         yield Attachment(_clean(_words(name or "attachment"))[:200], _data(part))
 
 
 def _message(mime: Mime) -> Message:
     contents = list(_contents(mime))
-    text = "\n".join(each for each in contents if isinstance(each, str))
+    text, size = _joined(contents, "\n")
+    if too_long := size > limits.MESSAGE_TEXT.most:
+        text = text[:BEGINNING].rpartition("\n")[0]
     lines = tuple(line.rstrip() for line in _clean(text).replace("\xa0", " ").rstrip().split("\n"))
     sender = next(iter(_people(_raw(mime, "from"))), Person("", ""))
     sent, subject = _sent(mime), _clean(_words(_raw(mime, "subject")))[:300]
@@ -240,4 +273,5 @@ def _message(mime: Mime) -> Message:
         attachments=tuple(each for each in contents if isinstance(each, Attachment)),
         unsent=_is_unsent(mime),
         problem=next((str(each) for each in contents if isinstance(each, UnreadableError)), ""),
+        too_long=too_long,
     )

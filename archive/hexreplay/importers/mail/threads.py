@@ -85,6 +85,7 @@ def _threads(envelopes: Sequence[Envelope]) -> dict[Envelope, str]:
 @dataclass(eq=False)
 class Game:
     messages: list[Envelope] = field(default_factory=list)
+    keys: set[str] = field(default_factory=set)
     threads: set[str] = field(default_factory=set)
     topics: set[str] = field(default_factory=set)
     people: set[str] = field(default_factory=set)
@@ -98,6 +99,7 @@ class Game:
 
     def add(self, envelope: Envelope, thread: str) -> None:
         self.messages.append(envelope)
+        self.keys.add(envelope.key)
         if envelope.is_dice:
             return
         self.threads.add(thread)
@@ -127,7 +129,9 @@ class Game:
             return self.ended or (elsewhere and bool(self.scenario))
         again = envelope.turns[0] == 1 and envelope.opening[0] in self.opening[:1]
         repeats = envelope.opening == self.opening and not elsewhere
-        return again and not repeats and (elsewhere or self.ended or self.turn > 1)
+        differs = any(a != b for a, b in zip(envelope.opening, self.opening, strict=False))
+        afresh = envelope.headed and not envelope.ancestors and differs
+        return again and not repeats and (afresh or elsewhere or self.ended or self.turn > 1)
 
 
 def games_in(envelopes: Sequence[Envelope]) -> list[Game]:
@@ -175,7 +179,14 @@ def _game_for(envelope: Envelope, thread: str, games: list[Game], sure: bool) ->
         fitting = [
             g for g in fitting if not (envelope.title and g.title and envelope.title != g.title)
         ]
-    if not (game := max(fitting, key=lambda game: (fit(game), not game.ended), default=None)):
+
+    def rank(game: Game) -> tuple[object, ...]:
+        """Two games may have one subject, and then only what a message answers tells them apart."""
+        same_hexes, same_topic, *rest = fit(game)
+        answers = not game.keys.isdisjoint(envelope.ancestors[-1:])
+        return same_hexes, same_topic, answers, *rest, not game.ended
+
+    if not (game := max(fitting, key=rank, default=None)):
         return None
     _, same_topic, same_thread, same_title = fit(game)
     if envelope.is_dice:

@@ -85,12 +85,15 @@ def password(name: str) -> None:
 @name_argument
 @click.option("--admin/--member", default=None)
 @click.option("--disabled/--enabled", default=None, help="What they own is kept.")
-def set_standing(name: str, admin: bool | None, disabled: bool | None) -> None:
+@click.option(
+    "--quota", type=click.IntRange(0, 10**9), metavar="MB", help="Their share of the disk."
+)
+def set_standing(name: str, admin: bool | None, disabled: bool | None, quota: int | None) -> None:
     """Change what an account is."""
-    if admin is None and disabled is None:
-        raise click.UsageError("Give --admin, --member, --disabled or --enabled.")
+    if admin is None and disabled is None and quota is None:
+        raise click.UsageError("Give --admin, --member, --disabled, --enabled or --quota.")
     with _accounts() as accounts:
-        accounts.change(name, admin, disabled)
+        accounts.change(name, admin, disabled, quota)
 
 
 @user.command()
@@ -110,7 +113,7 @@ def token(name: str, label: str, revoke_all: bool) -> None:
 @click.command()
 @click.argument("thing", metavar="GAME|SLUG|TITLE/PACK")
 @click.option("--visibility", type=click.Choice(["private", "unlisted", "public"]))
-@click.option("--owner", metavar="NAME")
+@click.option("--owner", metavar="NAME", help="The former owner stays on as a co-editor.")
 @click.option("--editor", "editors", multiple=True, metavar="NAME", help="Replaces the co-editors.")
 @click.option("--seat", "seats", multiple=True, metavar="NAME=SIDE", help="Replaces the seats.")
 @json_option
@@ -140,8 +143,12 @@ def share(
             named = (sharing.article if editing.is_slug(archive, thing) else sharing.game)(thing)
         shared = sharing.Sharing(archive, named)
         shared.change(change, "")
+        state = shared.as_json()
+        needed = {
+            game: archive.catalogue.entry(game).summary.name for game in state["private_games"]
+        }
     if as_json:
-        print_json(shared.as_json())
+        print_json(state)
         return
     grant = shared.grant
     say(
@@ -149,6 +156,10 @@ def share(
         f"{grant.owner or 'the administrators'}."
     )
     print_table([*((name, "co-editor") for name in grant.editors), *grant.seats])
+    if state["key"]:
+        say(f"Its link must end in ?key={state['key']}")
+    for game, name in needed.items():
+        say(f"Its readers will not see its figures of the private game {name} ({game}).")
 
 
 COMMANDS = (user, share)

@@ -9,9 +9,6 @@ import click
 
 from hexreplay.cli.common import fail, opened_archive, say
 
-THREADS = 24
-"""More than the jobs that scripts can be waiting for, so that readers are always served."""
-
 
 def _is_loopback(host: str) -> bool:
     try:
@@ -47,28 +44,27 @@ def _log_requests(file: str) -> None:
 )
 def serve(host: str, port: int, url: str, log: str | None, rate: int | None) -> None:
     """Run the site. A new archive gets the sample games."""
-    from waitress.server import create_server
-
     from hexreplay.club.accounts import Accounts
     from hexreplay.errors import RefusedError
     from hexreplay.importing import add_samples
     from hexreplay.publishing.articles.samples import add_sample_articles
     from hexreplay.web import create_app
     from hexreplay.web.hosting import REQUESTS_A_MINUTE, Site
-    from hexreplay_engine import limits
+    from hexreplay.web.server import make_server
 
     host = "127.0.0.1" if host == "localhost" else host
     with opened_archive() as archive:
         hosted = Accounts(archive.log).exist()
-        if not hosted and not _is_loopback(host):
-            raise click.UsageError(
-                "This archive has no accounts, so it serves only this computer. Use --host "
-                "127.0.0.1, or first run: hexreplay user add NAME"
-            )
         try:
             app = create_app(archive, Site.at(url, rate or REQUESTS_A_MINUTE))
         except RefusedError as error:
             raise click.UsageError(str(error)) from error
+        if not hosted and (url or not _is_loopback(host)):
+            advice = "Leave out --url and HEXREPLAY_URL" if url else "Use --host 127.0.0.1"
+            raise click.UsageError(
+                f"This archive has no accounts, so it serves only this computer. {advice}, or "
+                "first run: hexreplay user add NAME"
+            )
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
             listener = socket.create_server((host, port), family=family)
@@ -77,14 +73,7 @@ def serve(host: str, port: int, url: str, log: str | None, rate: int | None) -> 
                 f"Port {port} of {host} cannot be used ({error.strerror}). "
                 "Choose another with --port."
             )
-        server = create_server(
-            app,
-            sockets=[listener],
-            threads=THREADS,
-            # A little over, so that it is the site that refuses, and names the limit.
-            max_request_body_size=limits.UPLOAD.most + 64 * limits.MEGABYTE,
-            clear_untrusted_proxy_headers=False,
-        )
+        server = make_server(app, listener)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         if log or hosted:
             _log_requests(log or "-")
@@ -94,8 +83,6 @@ def serve(host: str, port: int, url: str, log: str | None, rate: int | None) -> 
                 say(str(problem), err=True)
         archive.catalogue.catch_up()
         say(f"Your archive is in {archive.folder}", err=True)
-        if url and not hosted:
-            say(f"It has no accounts: whoever can reach {url} can change all of it.", err=True)
         if hosted and not _is_loopback(host) and not url.startswith("https:"):
             say("Without HTTPS, passwords can be overheard. See docs/hosting.md.", err=True)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"

@@ -1,6 +1,7 @@
 """Accounts, invitations and API tokens. No secret is stored, only its hash."""
 
 import hashlib
+import hmac
 import re
 import secrets
 from collections.abc import Callable
@@ -23,6 +24,7 @@ STREAM = "accounts"
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 200
 INVITATION_DAYS = 7
 MOST_TOKENS = 20
+QUOTA_MEGABYTES = 5000
 TOKEN_PREFIX = "hxr_"
 ATTEMPTS = 5
 
@@ -34,6 +36,8 @@ class Account:
     admin: bool = False
     disabled: bool = False
     lockouts: int = 0
+    quota: int = QUOTA_MEGABYTES
+    """Its share of the disk, in megabytes. An administrator has no limit."""
 
     @property
     def stamp(self) -> str:
@@ -76,6 +80,7 @@ class _Roll:
             password=record.password or was.password,
             admin=was.admin if record.admin is None else record.admin,
             disabled=was.disabled if record.disabled is None else record.disabled,
+            quota=was.quota if record.quota is None else record.quota,
             lockouts=was.lockouts + bool(record.disabled),
         )
         if record.password or record.disabled:
@@ -137,6 +142,14 @@ class Accounts:
     def exist(self) -> bool:
         return bool(self._known.accounts or self._roll.accounts)
 
+    def signature(self, text: str) -> str:
+        """Return a digest that only this archive can make, and that a restored backup makes too.
+
+        Its secret is the first account's first record, which holds a random salt.
+        """
+        secret = b"".join(first.state for first in self._log.stream(STREAM, 1))
+        return hmac.new(secret, text.encode(errors="replace"), "sha256").hexdigest()
+
     def all(self) -> list[Account]:
         return sorted(self._roll.accounts.values(), key=lambda account: account.name)
 
@@ -195,8 +208,16 @@ class Accounts:
         self._write(decide)
         return self.named(name)
 
-    def change(self, name: str, admin: bool | None = None, disabled: bool | None = None) -> None:
-        record = stored.AccountChanged(self.named(name).name, streams.now(), None, admin, disabled)
+    def change(
+        self,
+        name: str,
+        admin: bool | None = None,
+        disabled: bool | None = None,
+        quota: int | None = None,
+    ) -> None:
+        record = stored.AccountChanged(
+            self.named(name).name, streams.now(), None, admin, disabled, quota=quota
+        )
         self._write(lambda _roll: record)
 
     def invite(self, by: str, account: str = "") -> str:

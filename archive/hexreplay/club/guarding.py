@@ -4,50 +4,56 @@ Pages, pictures, exports and jobs are all made from one of these, so none has a 
 to forget. What may not be read is not there, and a write that is not allowed fails at the log.
 """
 
-from collections.abc import Sequence
-from functools import cache
-
-from eventsourcing.persistence import StoredEvent
+from collections.abc import Collection
 
 from hexreplay.archive import Archive, Right, no_such_game
 from hexreplay.catalogue.selection import Entry
-from hexreplay.club import curtains, rights
-from hexreplay.club.accounts import Account
-from hexreplay.club.shelves import GuardedShelf
+from hexreplay.club import curtains, hidden_variations, link_keys, rights
+from hexreplay.club.accounts import Account, Accounts
+from hexreplay.club.guarded_stores import GuardedFiles, GuardedLog, GuardedModules
+from hexreplay.club.quotas import Quota
+from hexreplay.club.shelves import GuardedShelf, header_of, pack_named_by
 from hexreplay.drawing.thumbnails import draw_thumbnail
 from hexreplay.errors import ForbiddenError, NotFoundError
-from hexreplay.importers.vassal.module import Module
-from hexreplay.store import games, grants, notebooks, packs
+from hexreplay.store import articles, games, grants, notebooks, streams
 from hexreplay.store.access_records import Grant
-from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import Head, decode
-from hexreplay.store.modules import ModuleStore
+from hexreplay.store.format import Head
+from hexreplay.store.hidden_lines import hidden_lines
 from hexreplay.viewing.views import GameView
 from hexreplay_engine.data.titles import OWN_PREFIX
-from hexreplay_engine.game import GameId, Header
+from hexreplay_engine.game import GameId, Header, LineId
 from hexreplay_engine.problems import quoted
 
 STILL_HIDDEN = (
     "This game has hidden pieces and is not over, so only its replay is open to you. The rest "
     "opens when it has a result."
 )
-_OF_A_GAME = ("g", "n", "s")
 
 
 class GuardedArchive(Archive):
     """It lasts for one request or one job, and so may remember what it has decided."""
 
-    def __init__(self, whole: Archive, visitor: Account | None) -> None:
-        self.whole, self.visitor = whole, visitor
+    def __init__(self, whole: Archive, visitor: Account | None, keys: Collection[str] = ()) -> None:
+        """``keys`` are those of the links to unlisted things that the visitor has followed."""
+        self.whole, self.visitor, self.keys = whole, visitor, keys
         self.account = visitor.name if visitor else ""
         self.folder, self.housing = whole.folder, whole.housing
         self._grants: dict[grants.Thing, Grant] = {}
         self._hides: dict[str, bool] = {}
-        self.log = _GuardedLog(self)
-        self.library = GuardedShelf(whole.library, self.log, self.may, bool(visitor))
+        self._hidden_lines: dict[str, frozenset[LineId]] = {}
+        self._packs_in_use: set[grants.Thing] = set()
+        """Those of the games that have been opened. A game is shown with its unlisted pack."""
+        self.log = GuardedLog(self)
+        self.library = GuardedShelf(self, GuardedFiles(self))
         everything = visitor and visitor.admin
         self.catalogue = whole.catalogue.listing_for(None if everything else self.account)
-        self.modules = _GuardedModules(self)
+        self.modules = GuardedModules(self)
+
+    @property
+    def quota(self) -> Quota:
+        if not self.visitor:
+            raise ForbiddenError("Sign in to change this archive.")
+        return Quota(self.folder, self.visitor)
 
     def grant(self, thing: grants.Thing) -> Grant:
         if thing not in self._grants:
@@ -61,8 +67,30 @@ class GuardedArchive(Archive):
     def may(self, thing: grants.Thing, right: Right) -> bool:
         if not rights.allows(self.grant(thing), self.visitor, right):
             return False
-        game = thing.rpartition(":")[2]
-        return not (right == "edit" and thing == grants.game(game) and self.is_curtained(game))
+        _, kind, name = thing.split(":", 2)
+        if right == "edit" and kind == "game":
+            return not self.is_curtained(name)
+        if right in ("edit", "share"):
+            return True
+        article = articles.latest(self.whole.log, name) if kind == "article" else None
+        if article and article.content.withdrawn:
+            return self.may(thing, "edit")
+        return thing in self._packs_in_use or not self.lacks_key(thing)
+
+    def lacks_key(self, thing: grants.Thing) -> bool:
+        """Whether the thing is unlisted, and the visitor has its name but not its link."""
+        grant = self.grant(thing)
+        if grant.visibility != "unlisted" or rights.allows(grant, self.visitor, "list"):
+            return False
+        return link_keys.key_of(self.whole.log, thing) not in ("", *self.keys)
+
+    def _lines_kept_back(self, game_id: str) -> frozenset[LineId]:
+        if self.may(grants.game(game_id), "edit"):
+            return frozenset()
+        if game_id not in self._hidden_lines:
+            _, history = streams.read(self.whole.log, games.game_stream(game_id))
+            self._hidden_lines[game_id] = hidden_lines(history)
+        return self._hidden_lines[game_id]
 
     def require(self, thing: grants.Thing, right: Right) -> None:
         _, kind, name = thing.split(":", 2)
@@ -89,15 +117,25 @@ class GuardedArchive(Archive):
 
     def new_game_id(self, seed: str) -> GameId:
         """A member's copy must not meet another member's, nor give its address away."""
-        return GameId(games.short_id(f"{seed} {self.account}"))
+        return GameId(games.short_id(Accounts(self.whole.log).signature(f"{seed} {self.account}")))
+
+    def stored(self, game_id: str) -> games.StoredGame:
+        stored = super().stored(game_id)
+        self._packs_in_use.add(pack_named_by(header_of(stored)))
+        hidden = self._lines_kept_back(game_id)
+        return hidden_variations.stored_without(stored, hidden) if hidden else stored
 
     def notebook(self, game_id: str) -> notebooks.Notebook:
         self.require(grants.game(game_id), "read")
         if self.is_curtained(game_id):
             return notebooks.Notebook(Head(notebooks.notes_stream(game_id)), ())
-        return self.whole.notebook(game_id)
+        whole = self.whole.notebook(game_id)
+        if self.may(grants.game(game_id), "edit"):
+            return whole
+        return hidden_variations.notebook_without(whole, self._lines_kept_back(game_id))
 
     def _lacks_pack(self, header: Header) -> bool:
+        self._packs_in_use.add(pack_named_by(header))
         name = "" if header.title.startswith(OWN_PREFIX) else header.pack
         return bool(self.whole.library.find(header.title, name)) and not self.library.find(
             header.title, name
@@ -115,7 +153,9 @@ class GuardedArchive(Archive):
         main = self.whole.view(game_id)
         bare = bare or self._lacks_pack(main.header)
         if not self.is_curtained(game_id):
-            return self.whole.view(game_id, line, bare)
+            view = self.whole.view(game_id, line, bare)
+            hidden = self._lines_kept_back(game_id)
+            return hidden_variations.view_without(view, hidden) if hidden else view
         if line not in (None, "", main.game.main):
             raise NotFoundError(f"This game has no line {quoted(line or '')}.")
         seat = dict(self.grant(thing).seats).get(self.account, "")
@@ -123,6 +163,8 @@ class GuardedArchive(Archive):
 
     def opening(self, game_id: str, last: int, bare: bool = False) -> GameView | None:
         header = self.catalogue.entry(game_id).header
+        if self._lines_kept_back(game_id):  # The whole view, which this waits for, is not theirs.
+            return None
         return self.whole.opening(game_id, last, bare or self._lacks_pack(header))
 
     def thumbnail(self, entry: Entry, opening: bool) -> bytes:
@@ -141,68 +183,17 @@ class GuardedArchive(Archive):
         """The log is the whole archive's."""
 
 
-class _GuardedLog(EventLog):
-    def __init__(self, archive: GuardedArchive) -> None:
-        super().__init__(archive.whole.log.database, archive.folder)
-        self._archive = archive
-
-    def stream(self, name: str, most: int | None = None) -> Sequence[StoredEvent]:
-        kind, _, rest = name.partition(":")
-        if kind in _OF_A_GAME and super().last(games.game_stream(rest)):
-            self._archive.require_whole(rest)
-        elif kind == "a" and super().last(name):
-            self._archive.require(grants.article(rest), "edit")
-        return super().stream(name, most)
-
-    def last(self, name: str) -> StoredEvent | None:
-        kind, _, rest = name.partition(":")
-        hidden = kind == "a" and not self._archive.may(grants.article(rest), "read")
-        return None if hidden else super().last(name)
-
-    def append(self, events: Sequence[StoredEvent]) -> None:
-        """What is new becomes the visitor's own, and private, in the same transaction."""
-        archive, owning = self._archive, list[StoredEvent]()
-        if not archive.visitor:
-            raise ForbiddenError("Sign in to change this archive.")
-        for thing, is_new in self._touched(events).items():
-            if is_new:
-                owning += grants.granting(Head(thing), Grant(archive.account), archive.account)
-            elif thing.startswith("x:pack:") and not archive.may(thing, "read"):
-                raise ForbiddenError("Another member has used that name. Choose another.")
-            else:
-                archive.require(thing, "edit")
-        super().append([*events, *owning])
-        archive.forget_grants()
-
-    def _touched(self, events: Sequence[StoredEvent]) -> dict[grants.Thing, bool]:
-        """Each thing that is written to, and whether this begins it."""
-        touched: dict[grants.Thing, bool] = {}
-        whole = self._archive.whole
-        for stream, event in {str(each.originator_id): each for each in events}.items():
-            kind, _, rest = stream.partition(":")
-            if kind in _OF_A_GAME:
-                touched[grants.game(rest)] = not whole.log.last(games.game_stream(rest))
-            elif kind == "a":
-                touched[grants.article(rest)] = not whole.log.last(stream)
-            elif stream == packs.STREAM:
-                record = decode(event)[1]
-                known = whole.library.ever_had(record.title, record.pack)
-                touched[grants.pack(record.title, record.pack)] = not known
-            elif kind not in (
-                "l",
-                "t",
-                "articles",
-            ):  # These only ever go with their game or article.
-                raise ForbiddenError("That cannot be changed from here.")
-        return touched
+def as_published(whole: Archive) -> GuardedArchive:
+    """Return the archive as a static site shows it, which cannot ask who is reading."""
+    return GuardedArchive(whole, None) if Accounts(whole.log).exist() else _AllPublic(whole)
 
 
-class _GuardedModules(ModuleStore):
-    """A module may be seen by whoever may read a game that was played with it."""
+class _AllPublic(GuardedArchive):
+    """An archive with no accounts, as a stranger would have it if everything were public."""
 
-    def __init__(self, archive: GuardedArchive) -> None:
-        super().__init__(archive.folder / "modules")
-        self._in_sight = cache(archive.catalogue.has_module)
+    def __init__(self, whole: Archive) -> None:
+        super().__init__(whole, None)
+        self.catalogue, self.modules = whole.catalogue, whole.modules
 
-    def get(self, module_id: str) -> Module | None:
-        return super().get(module_id) if self._in_sight(module_id) else None
+    def grant(self, thing: grants.Thing) -> Grant:
+        return Grant(visibility="public")

@@ -6,6 +6,7 @@ from typing import Any, get_args
 from msgspec import Struct
 
 from hexreplay.archive import Archive
+from hexreplay.club import link_keys
 from hexreplay.club.accounts import Accounts
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.store import articles, grants
@@ -29,6 +30,11 @@ class Change(Struct, forbid_unknown_fields=True):
     seats: dict[str, str] | None = None
     revision: int | None = None
     """The one that the change was made over. If it is no longer the latest, nothing is changed."""
+    keep_owner: bool = True
+    """Whether an owner who is replaced stays on as a co-editor."""
+    key: str | None = None
+    private_games: list[str] | None = None
+    """These two cannot be changed. They are taken so that what was read can be sent back."""
 
 
 class Sharing:
@@ -53,9 +59,15 @@ class Sharing:
     def has(self, account: str) -> bool:
         return account in (self.grant.owner, *self.grant.editors, *dict(self.grant.seats))
 
-    def kept_back(self) -> list[str]:
+    @property
+    def key(self) -> str:
+        """What its link must carry, if it is unlisted and its address could be guessed."""
+        unlisted = self.grant.visibility == "unlisted"
+        return link_keys.key_of(self._whole.log, self._thing) if unlisted else ""
+
+    def private_games(self) -> list[str]:
         """The private games that an article draws on, which its readers will not be shown."""
-        if self.kind != "article" or self.grant.visibility == "private":
+        if self.kind != "article":
             return []
         return [
             word
@@ -72,6 +84,8 @@ class Sharing:
             "editors": list(grant.editors),
             "seats": dict(grant.seats),
             "revision": self._head.version,
+            "key": self.key or None,
+            "private_games": self.private_games(),
         }
 
     def change(self, change: Change, by: str) -> None:
@@ -91,6 +105,8 @@ class Sharing:
         for side in (change.seats or {}).values():
             if side not in self.viewers:
                 raise RefusedError(str(unknown("a side with hidden pieces", side, self.viewers)))
+        if change.keep_owner and was.owner:
+            editors = (*editors, was.owner)
         grant = Grant(
             owner,
             tuple(sorted(set(editors) - {owner})),

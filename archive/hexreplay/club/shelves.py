@@ -1,29 +1,42 @@
 """The library as one visitor has it: without the packs and titles that are kept from them."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from hexreplay import resources
 from hexreplay.archive import Right
 from hexreplay.errors import NotFoundError
 from hexreplay.library.shelf import Packs, Shelf
 from hexreplay.store import grants
-from hexreplay.store.event_log import EventLog
+from hexreplay.store.files import FileStore
+from hexreplay.store.games import StoredGame
 from hexreplay.store.packs import StoredPack
 from hexreplay_engine.data.titles import OWN_PREFIX, Title
+from hexreplay_engine.game import Header
+
+if TYPE_CHECKING:
+    from hexreplay.club.guarding import GuardedArchive
+
+
+def header_of(stored: StoredGame) -> Header:
+    return stored.details.applied_to(stored.settings.applied_to(stored.game.header))
+
+
+def pack_named_by(header: Header) -> grants.Thing:
+    return grants.pack(header.title, "" if header.title.startswith(OWN_PREFIX) else header.pack)
 
 
 class GuardedShelf(Shelf):
-    def __init__(
-        self, whole: Shelf, log: EventLog, may: Callable[[grants.Thing, Right], bool], member: bool
-    ) -> None:
-        super().__init__(log, whole.files)
-        self._whole, self._may, self._member = whole, may, member
+    def __init__(self, archive: GuardedArchive, files: FileStore) -> None:
+        super().__init__(archive.log, files)
+        self._archive, self._whole = archive, archive.whole.library
 
     def current(self) -> Packs:
         return self._whole.current()
 
     def _allowed(self, pack: StoredPack, right: Right) -> bool:
-        return self._may(grants.pack(pack.title, pack.name), right)
+        return self._archive.may(grants.pack(pack.title, pack.name), right)
 
     def stored_packs(self, title_id: str = "") -> list[StoredPack]:
         return [pack for pack in super().stored_packs(title_id) if self._allowed(pack, "read")]
@@ -41,8 +54,16 @@ class GuardedShelf(Shelf):
         return (resources.library() if kept_back else self._whole).title(title_id, pack)
 
     def picture(self, file: str) -> tuple[bytes, str]:
-        """One that no pack has yet is shown in the editor that has just uploaded it."""
+        """One that no pack has yet is shown in the editor that has just uploaded it.
+
+        Its name is its hash, so an unlisted pack's needs no key.
+        """
         holders = [pack for pack in self.current()[1].values() if file in pack.pictures]
-        if not (any(self._allowed(pack, "read") for pack in holders) if holders else self._member):
+        shown = (
+            self._allowed(pack, "read")
+            or self._archive.lacks_key(grants.pack(pack.title, pack.name))
+            for pack in holders
+        )
+        if not (any(shown) if holders else self._archive.visitor):
             raise NotFoundError("There is no such picture in this archive.")
         return super().picture(file)

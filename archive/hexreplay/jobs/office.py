@@ -31,6 +31,7 @@ from hexreplay_engine import limits
 AT_ONCE = 2
 MOST_WAITING, MOST_EACH = 8, 3
 KEPT_SECONDS = 60 * 60
+KEPT_BYTES = 4096 * limits.MEGABYTE
 LONGEST_SECONDS = 60 * 60
 PULSE_SECONDS = 5
 _STOPPED = (
@@ -62,7 +63,7 @@ class Job(msgspec.Struct, frozen=True):
 
 
 def no_such_job() -> errors.NotFoundError:
-    return errors.NotFoundError("There is no such job. Each is kept for an hour.")
+    return errors.NotFoundError("There is no such job. Each is kept for an hour at most.")
 
 
 class Office:
@@ -99,8 +100,11 @@ class Office:
         """It closes the uploads. ``asker`` is whoever the limit on one person's jobs is for."""
         job = Job(secrets.token_hex(16), archive.account, "import" if uploads else "export", label)
         sizes = [(each.name, each.within, each.content.seek(0, 2)) for each in uploads]
-        account = archive.account if isinstance(archive, GuardedArchive) else None
-        order = Order(task, archive.housing, account, sizes, self.output(job), limits.JOB_MEMORY)
+        guarded = archive if isinstance(archive, GuardedArchive) else None
+        account, keys = (guarded.account, tuple(guarded.keys)) if guarded else (None, ())
+        order = Order(
+            task, archive.housing, account, keys, sizes, self.output(job), limits.JOB_MEMORY
+        )
         with self._lock:
             self._open = {name: each for name, each in self._open.items() if not each[1].done()}
             own = Counter(who for who, _ in self._open.values())[asker]
@@ -132,10 +136,16 @@ class Office:
             raise errors.disk_full(self._folder) from error
 
     def _sweep(self) -> None:
+        """Delete old jobs, and the oldest exports once the later ones fill their room."""
+        found, room = [], KEPT_BYTES
         for state in self._folder.glob("*/job.json"):
             with suppress(OSError):
-                if time.time() - state.stat().st_mtime > KEPT_SECONDS:
-                    shutil.rmtree(state.parent)
+                size = sum(each.stat().st_size for each in state.parent.glob("output"))
+                found.append((time.time() - state.stat().st_mtime, size, state.parent))
+        for age, size, folder in sorted(found):
+            room -= size
+            if age > KEPT_SECONDS or (size and room < 0 and folder.name not in self._open):
+                shutil.rmtree(folder, ignore_errors=True)
 
     def _run(self, job: Job, order: Order, uploads: Sequence[Upload]) -> None:
         job = replace(job, state="running", doing="Starting")

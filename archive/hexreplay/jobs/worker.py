@@ -30,6 +30,8 @@ class Order(NamedTuple):
     housing: Housing
     account: str | None
     """Empty for a stranger, and None where there are no accounts."""
+    keys: tuple[str, ...]
+    """Of the links to unlisted things that the visitor has followed."""
     uploads: list[tuple[str, str, int]]
     """Each file's name, what it was within, and how many of the bytes that follow are its own."""
     output: Path
@@ -57,7 +59,9 @@ def _work(order: Order) -> dict[str, Any]:
         ]
         archive = stack.enter_context(closing(Archive(*order.housing)))
         if order.account is not None:
-            archive = GuardedArchive(archive, Accounts(archive.log).active(order.account))
+            archive = GuardedArchive(
+                archive, Accounts(archive.log).active(order.account), order.keys
+            )
 
         def progress(done: int, total: int, doing: str) -> None:
             _tell(done=done, total=total, doing=doing)

@@ -44,14 +44,18 @@ def take_board(module: Module, like: Grid, any_way: bool = False) -> TakenBoard:
     width = max(b.x + b.width for b in boards) - left
     height = max(b.y + b.height for b in boards) - top
     limits.IMAGE.check(width * height)
-    sheet = Image.new("RGB", (width, height), "white")
+    sheet = Image.new("RGB", pictures.fitted_size((width, height)), "white")
+
+    def on_sheet(x: int, y: int) -> tuple[int, int]:
+        return round((x - left) * sheet.width / width), round((y - top) * sheet.height / height)
+
     for board in boards:
         assert board.picture
+        corner = on_sheet(board.x, board.y)
+        far = on_sheet(board.x + board.width, board.y + board.height)
         with pictures.opened(io.BytesIO(module.picture_data(board.picture))) as image:
-            flat = pictures.flattened(image)
-            sheet.paste(
-                flat.rotate(180) if board.reversed else flat, (board.x - left, board.y - top)
-            )
+            small = pictures.shrunk(image, (max(far[0] - corner[0], 1), max(far[1] - corner[1], 1)))
+        sheet.paste(small.rotate(180) if board.reversed else small, corner)
     picture = pictures.encoded(sheet)
     pace = max(1, round(math.sqrt(width * height / SAMPLES)))
     seen: dict[Hex, list[XY]] = defaultdict(list)

@@ -1,6 +1,7 @@
 """Turns a scan or a photograph into an upright picture of a size that a browser can show."""
 
 import io
+import math
 import os
 import struct
 import warnings
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple
 
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from hexreplay_engine import limits
 from hexreplay_engine.limits import MEGABYTE, Limit
@@ -17,6 +18,7 @@ from hexreplay_engine.problems import UnreadableError
 SUFFIX = ".jpg"
 LONGEST_SIDE = 4800
 SHORTEST_SIDE = 50
+BAND_PIXELS = 4_000_000
 PICTURE_FILE = Limit(600 * MEGABYTE, "600 MB for a picture's file")
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP")
 _NOT_A_PICTURE = "This is not a picture that can be read. Save the map as a JPEG or PNG file."
@@ -65,10 +67,14 @@ def rendition(file: BinaryIO) -> Rendition:
             data = file.read()
             if data.find(b"\xff\xd9") == len(data) - 2 and data.count(b"\xff\xda") == 1:
                 return Rendition(data, *image.size)
-        scale = min(1, LONGEST_SIDE / max(image.size))
-        image.draft("RGB", (round(image.width * scale), round(image.height * scale)))
-        ImageOps.exif_transpose(image, in_place=True)
-        return encoded(image)
+        image.draft("RGB", fitted_size(image.size))
+        image.load()  # A TIFF is turned upright as it is decoded, and a PNG's notes may come last.
+        small = shrunk(image, fitted_size(image.size))
+        small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(
+            ExifTags.Base.Orientation, 1
+        )
+        ImageOps.exif_transpose(small, in_place=True)
+        return encoded(small)
 
 
 def _bare(image: Image.Image) -> bool:
@@ -77,7 +83,7 @@ def _bare(image: Image.Image) -> bool:
     return segments == [("APP0", 14)] and image.mode == "RGB" and max(image.size) <= LONGEST_SIDE
 
 
-def flattened(image: Image.Image) -> Image.Image:
+def _flattened(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):
         image = image.convert("I").point(lambda level: level / 256).convert("L")
     if not image.has_transparency_data:
@@ -88,9 +94,27 @@ def flattened(image: Image.Image) -> Image.Image:
     return paper
 
 
+def fitted_size(size: tuple[int, int]) -> tuple[int, int]:
+    scale = min(1, LONGEST_SIDE / max(size))
+    return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
+
+
+def shrunk(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """Return it on white paper, at a size. A band is done at a time, so no whole copy is made."""
+    small, scale = Image.new("RGB", size), image.height / size[1]
+    rows = max(int(BAND_PIXELS / (image.width * scale)), 1)
+    margin = math.ceil(3 * scale) + 1  # The filter reads this far past a band's edges.
+    for top in range(0, size[1], rows):
+        bottom = min(top + rows, size[1])
+        first, last = top * scale, min(bottom * scale, image.height)
+        start, end = max(int(first) - margin, 0), min(int(last) + margin, image.height)
+        band = _flattened(image.crop((0, start, image.width, end)))
+        box = (0, first - start, image.width, last - start)
+        small.paste(band.resize((size[0], bottom - top), Image.Resampling.LANCZOS, box), (0, top))
+    return small
+
+
 def encoded(image: Image.Image) -> Rendition:
-    image = flattened(image)
-    image.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.LANCZOS)
     image.info = {}  # Cameras note the place, and the owner's name.
     data = io.BytesIO()
     image.save(data, "JPEG", quality=85)

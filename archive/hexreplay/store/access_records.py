@@ -40,6 +40,8 @@ class AccountChanged(Record, frozen=True):
     admin: bool | None = None
     disabled: bool | None = None
     invitation: str = ""
+    quota: int | None = None
+    """Its share of the disk, in megabytes."""
 
 
 class InvitationMade(Record, frozen=True):

@@ -1,10 +1,10 @@
 """Errors as a page that says what to do next or, under the API, as JSON."""
 
-from flask import Blueprint, Response, jsonify, make_response, render_template
+from flask import Blueprint, Response, g, jsonify, make_response, render_template
 from werkzeug.exceptions import HTTPException
 
 from hexreplay import errors
-from hexreplay.web.requests import wants_json
+from hexreplay.web.requests import visitor, wants_json
 from hexreplay_engine import limits
 
 blueprint = Blueprint("errors", __name__)
@@ -47,6 +47,9 @@ def archive_error(error: errors.ArchiveError) -> Response:
 @blueprint.app_errorhandler(HTTPException)
 def http_error(error: HTTPException) -> Response:
     status = error.code or 500
-    response = _answer(_MESSAGES.get(status, error.description or ""), status)
+    message = _MESSAGES.get(status, error.description or "")
+    if status == 413 and g.get("hosted") and not visitor():
+        message = "That is more than this page takes from someone who has not signed in."
+    response = _answer(message, status)
     response.headers.extend(each for each in error.get_headers() if each[0] != "Content-Type")
     return response

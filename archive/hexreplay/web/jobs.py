@@ -1,10 +1,11 @@
 """Imports and exports as background jobs: beginning one, following it, and fetching its file."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, BinaryIO, cast
 
 from flask import Blueprint, Response, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import FileStorage
 
 from hexreplay.errors import ConflictError
 from hexreplay.importers.gathering import Upload
@@ -39,6 +40,12 @@ def result_of(job: Job) -> dict[str, Any]:
     if job.result is None:
         raise job.failure if job.over else ConflictError("This job has not finished.")
     return job.result
+
+
+def run_on(task: Task, file: FileStorage) -> dict[str, Any]:
+    """Give an uploaded file to a job, and wait for its result."""
+    upload = Upload(file.filename or "", cast(BinaryIO, file.stream))
+    return result_of(_office().wait_for(begin(task, "A file", [upload]), None))
 
 
 def _page_url(job: Job) -> str:

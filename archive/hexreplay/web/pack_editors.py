@@ -6,16 +6,18 @@ import msgspec
 from flask import Blueprint, Response, redirect, request
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
+from werkzeug.datastructures import FileStorage
 
 from hexreplay.drawing import terrain
 from hexreplay.errors import NotFoundError
 from hexreplay.importers.text import read_text
-from hexreplay.importers.vassal.module import Module
+from hexreplay.jobs.pack_tasks import PictureUpload
 from hexreplay.library.checking import BadPackError
-from hexreplay.packs import StoredPack, boards, editing, maps, pictures, sheets
+from hexreplay.packs import StoredPack, editing, maps, sheets
 from hexreplay.packs.chart_sheets import chart_sheets
 from hexreplay.packs.counter_sheet import counter_sheet
 from hexreplay.packs.scenario_sheets import force_rows, scenario_sheets
+from hexreplay.web import jobs
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pack_pages import pack_page, pack_route, pack_url
 from hexreplay.web.requests import archive, body
@@ -41,10 +43,10 @@ def _opened(title: str, pack: str) -> tuple[StoredPack, Title]:
     return stored, archive().library.title(title, stored.name)
 
 
-def _upload() -> BinaryIO:
+def _upload() -> FileStorage:
     if not (upload := request.files.get("file")):
         raise UnreadableError("Choose a file.")
-    return cast(BinaryIO, upload.stream)
+    return upload
 
 
 @blueprint.errorhandler(UnreadableError)
@@ -77,17 +79,11 @@ def _refused(error: BadPackError) -> ResponseReturnValue:
 
 
 @pack_route(blueprint, "/picture", "POST")
-def upload_picture(title: str, pack: str) -> dict[str, Any]:
-    """The picture joins the pack when the map is next saved."""
-    _, data = _opened(title, pack)
-    if request.form.get("kind") == "module":
-        taken = boards.take_board(Module(_upload()), data.map.grid, any_way=data.own)
-    else:
-        taken = boards.TakenBoard(pictures.rendition(_upload()))
-    picture = taken.picture
-    file = archive().library.files.add(picture.data, pictures.SUFFIX)
-    scan = {"file": file, "width": picture.width, "height": picture.height, "pins": taken.pins}
-    return {"scan": msgspec.to_builtins(scan), "grid": msgspec.to_builtins(taken.grid)}
+def upload_picture(title: str, pack: str) -> ResponseReturnValue:
+    stored, _ = _opened(title, pack)
+    task = PictureUpload(title, stored.name, request.form.get("kind") == "module")
+    result = jobs.run_on(task, _upload())
+    return result, 422 if "problems" in result else 200
 
 
 @pack_route(blueprint, "/charts")
@@ -174,4 +170,6 @@ def sheet_csv(title: str, pack: str) -> Response:
 @pack_route(blueprint, "/table.csv", "POST")
 def read_csv(title: str, pack: str) -> dict[str, Any]:
     """Nothing is stored: the cells go back to the page, to be looked over."""
-    return {"rows": sheets.merged(_sheet(title, pack)[1], read_text(_upload()))}
+    return {
+        "rows": sheets.merged(_sheet(title, pack)[1], read_text(cast(BinaryIO, _upload().stream)))
+    }

@@ -4,9 +4,11 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import ConflictError, RefusedError
+from hexreplay.jobs.pack_tasks import PackImport
 from hexreplay.library.checking import BadPackError
-from hexreplay.packs import import_file, own, reports
+from hexreplay.packs import own, reports
 from hexreplay.packs.counter_sheet import extra_values, values_in_use
+from hexreplay.web import jobs
 from hexreplay.web.pack_pages import form_number, pack_page, pack_url
 from hexreplay.web.requests import archive
 from hexreplay_engine.data.own_titles import COLOURS
@@ -36,13 +38,13 @@ def import_pack() -> ResponseReturnValue:
         return _index(["Choose a pack's zip file."]), 422
     name, update = request.form.get("name", "").strip(), "update" in request.form
     try:
-        done = import_file(archive(), upload.stream, name, update, upload.filename)  # type: ignore[arg-type]
-    except BadPackError as error:
-        return _index(list(map(str, error.problems))), 422
+        done = jobs.run_on(PackImport(name, update), upload)
     except (ConflictError, RefusedError) as error:
         return _index([str(error)], clash=True), 409 if isinstance(error, ConflictError) else 422
-    news = "imported" if done.added else "repeat"
-    return redirect(url_for("packs.show", title=done.title, pack=done.name, news=news), 303)
+    if "problems" in done:
+        return _index(done["problems"]), 422
+    news = "imported" if done["added"] else "repeat"
+    return redirect(url_for("packs.show", title=done["title"], pack=done["name"], news=news), 303)
 
 
 @blueprint.get("/titles/<title>")

@@ -66,6 +66,10 @@ class Club:
     def share(self, thing, **change):
         sharing.Sharing(self.archive, thing).change(sharing.Change(**change), "")
 
+    def key(self, thing):
+        """What the link to an unlisted thing carries, if anything."""
+        return sharing.Sharing(self.archive, thing).as_json()["key"]
+
     def furnish(self, visibility):
         word, own = f"zq{visibility}", self.seen_by("owner")
         text = OPENING.read_text().replace("Player A", f"P{word}").replace("The advance", word)

@@ -32,7 +32,7 @@ def test_no_password_token_or_invitation_is_stored(club, cli):
 
 
 def test_an_invitation_lets_one_person_join_once(club):
-    link = secret_on(club.client("admin").post("/account/invitations"))
+    link = secret_on(club.client("admin").post("/account/invitations", follow_redirects=True))
     client = club.client()
     for name, words in (("Owner", "is taken"), ("two words", "2 to 30")):
         assert words in client.post(link, data=NEW | {"name": name}).text
@@ -51,7 +51,7 @@ def test_an_invitation_runs_out(club, monkeypatch):
 def test_a_new_password_signs_out_everywhere_else(club, cli):
     here, elsewhere = club.client("member"), club.client("member")
     assert here.post("/account/password", data=NEW | {"old": "wrong"}).status_code == 422
-    assert here.post("/account/password", data=NEW | {"old": PASSWORD}).status_code == 200
+    assert here.post("/account/password", data=NEW | {"old": PASSWORD}).status_code == 303
     assert (is_signed_in(here), is_signed_in(elsewhere)) == (True, False)
     link = cli.run(
         "user", "invite", "--reset", "member", "--url", "http://localhost"
@@ -85,7 +85,9 @@ def test_a_disabled_account_loses_its_cookie_for_good(club, cli):
 
 def test_a_token_acts_as_its_member_until_it_is_revoked(club):
     member, script = club.client("member"), club.client()
-    token = secret_on(member.post("/account/tokens", data={"label": "ladder"}))
+    token = secret_on(
+        member.post("/account/tokens", data={"label": "ladder"}, follow_redirects=True)
+    )
     bearing = {"Authorization": f"Bearer {token}"}
     stored = script.post("/api/v1/games", data={"text": OPENING.read_text()}, headers=bearing).json
     (game,) = stored["games"]

@@ -4,6 +4,7 @@ import logging
 import re
 
 import pytest
+from waitress.server import BaseWSGIServer
 
 from hexreplay.errors import ArchiveError
 from hexreplay.web import create_app
@@ -106,11 +107,13 @@ def test_the_rate_is_counted_by_the_address_that_the_proxy_saw(archive):
     ("options", "words"),
     [
         (["--host", "0.0.0.0"], "has no accounts"),
+        (["--url", "https://club.example"], "has no accounts"),
         (["--url", "club.example"], "Give the address whole"),
         (["--url", "https://club.example/games"], "Choose another path"),
     ],
 )
-def test_serve_refuses_what_would_be_unsafe_or_broken(cli, options, words):
+def test_serve_refuses_what_would_be_unsafe_or_broken(cli, options, words, monkeypatch):
+    monkeypatch.setattr(BaseWSGIServer, "run", BaseWSGIServer.close)
     result = cli.run("serve", *options)
     assert (result.exit_code, words in result.stderr) == (2, True)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from hexreplay.club import sharing
 from hexreplay.packs import editing as pack_editing
 from tests.archive.club.members import text_of
 
@@ -87,6 +88,10 @@ def test_each_visitor_gets_what_is_theirs_and_no_more(club, visibility):
     things = club.furnish(visibility)
     address, wrong = addresser(club, things), []
     clients = {who: club.client(who) for who in (None, "member", "editor", "owner")}
+    for client in clients.values() if visibility == "unlisted" else ():  # Each is sent the links.
+        for pack in (("chinese-farm", things.pack), (things.title, "")):
+            page = PACKS[bool(pack[1])].replace("<title>", pack[0]).replace("<pack>", pack[1])
+            client.get(page, query_string={"key": club.key(sharing.pack(*pack))})
     # All the reading first, so that no write has changed what is read.
     for level, method, route in sorted(known_routes(), key=lambda each: each[1] != "GET"):
         for who, client in clients.items():

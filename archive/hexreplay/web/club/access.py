@@ -7,11 +7,12 @@ read it; one that writes takes an account, and the right to edit. These sets are
 from collections.abc import Mapping
 from typing import Any
 
-from flask import Blueprint, abort, g, redirect, request, url_for
+from flask import Blueprint, abort, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import Unauthorized
 
 from hexreplay.archive import Right
-from hexreplay.club import sharing
+from hexreplay.club import link_keys, sharing
 from hexreplay.club.accounts import Account
 from hexreplay.club.guarding import GuardedArchive
 from hexreplay.web.club import doors, throttles
@@ -31,6 +32,10 @@ FOR_EDITORS = (
     *("publishing.bundle", "articles.history", "editor.edit"),
 )
 WRITE_ELSEWHERE = {"publishing.add_figure", "publishing.draft", "pack_games.save_position"}
+# These store drafts, which are plain files that no store counts.
+TAKE_ROOM = ("uploads.", "drafts.")
+CARRY_A_KEY = {"articles.show", "articles.cover", "packs.show"}
+KEYS_KEPT = 50
 WITH_HIDDEN_PIECES = {
     *("games.replay", "games.frames", "games.overlays", "games.hex_at"),
     *(
@@ -48,6 +53,35 @@ def _identified() -> Account | None:
         account = accounts().bearing(request.authorization.token or "")
         return account or abort(401, "That token is not known, or has been revoked.")
     return doors.remembered()
+
+
+def is_member() -> bool:
+    """Whether the request is from someone who may write, by its headers alone."""
+    try:
+        return not accounts().exist() or bool(_identified())
+    except Unauthorized:
+        return False
+
+
+def _keys() -> list[str]:
+    """The keys of the links that the visitor has followed. The cookie keeps the latest."""
+    keys: list[str] = session.get("keys", [])
+    key, thing = request.args.get("key"), thing_in(request.view_args or {})
+    if key and thing and key not in keys and key == link_keys.key_of(whole_archive().log, thing):
+        session["keys"] = keys = [*keys, key][-KEYS_KEPT:]
+        session.permanent = True
+    return keys
+
+
+@blueprint.app_url_defaults
+def _add_key(endpoint: str, values: dict[str, Any]) -> None:
+    """So that the address of an unlisted thing's own page can be passed on as it stands."""
+    current = g.get("archive")
+    thing = thing_in(values) if endpoint in CARRY_A_KEY else None
+    if not (thing and isinstance(current, GuardedArchive)):
+        return
+    if current.grant(thing).visibility == "unlisted" and not current.lacks_key(thing):
+        values["key"] = link_keys.key_of(current.whole.log, thing) or None
 
 
 def thing_in(named: Mapping[str, Any]) -> sharing.Thing | None:
@@ -82,7 +116,7 @@ def admit() -> ResponseReturnValue | None:
         return None
     g.hosted = True
     g.visitor = _identified()
-    g.archive = guarded = GuardedArchive(whole_archive(), visitor())
+    g.archive = guarded = GuardedArchive(whole_archive(), visitor(), _keys())
     throttles.count_request()
     if not visitor():
         request.max_content_length = STRANGERS_FORM
@@ -92,6 +126,8 @@ def admit() -> ResponseReturnValue | None:
     takes_account = request.method not in READING or endpoint.startswith(FOR_MEMBERS)
     if not visitor() and (takes_account or right != "read"):
         return _to_the_door()
+    if request.method == "POST" and endpoint.startswith(TAKE_ROOM) and endpoint != "drafts.discard":
+        guarded.quota.check()
     if thing := thing_in(named := request.view_args or {}):
         guarded.require(thing, right)
         if "game" in named and right == "read" and endpoint not in WITH_HIDDEN_PIECES:

@@ -1,6 +1,6 @@
 """A member's own page: their password and API tokens, and an administrator's invitations."""
 
-from flask import Blueprint, abort, g, render_template, request, url_for
+from flask import Blueprint, abort, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.club.accounts import INVITATION_DAYS, SHORTEST_PASSWORD
@@ -8,6 +8,7 @@ from hexreplay.errors import ForbiddenError, RefusedError
 from hexreplay.web.club import doors, throttles
 from hexreplay.web.guards import accounts
 from hexreplay.web.requests import archive
+from hexreplay_engine.limits import MEGABYTE
 
 blueprint = Blueprint("account", __name__, url_prefix="/account")
 blueprint.before_request(doors.only_with_accounts)
@@ -27,9 +28,16 @@ def _page(status: int = 200, **news: object) -> ResponseReturnValue:
         members=accounts().all() if g.visitor.admin else [],
         shortest=SHORTEST_PASSWORD,
         days=INVITATION_DAYS,
+        megabytes=-(-g.archive.quota.used // MEGABYTE),
         **news,
     )
     return page, status, {"Cache-Control": "no-store"}
+
+
+def _done(**news: str) -> ResponseReturnValue:
+    """Tell the news once, on a page that can be reloaded without doing the thing again."""
+    session["done"] = news
+    return redirect(url_for(".show"), 303)
 
 
 @blueprint.errorhandler(RefusedError)
@@ -39,7 +47,7 @@ def _refused(error: RefusedError) -> ResponseReturnValue:
 
 @blueprint.get("")
 def show() -> ResponseReturnValue:
-    return _page()
+    return _page(**session.pop("done", {}))
 
 
 @blueprint.post("/password")
@@ -49,19 +57,19 @@ def change_password() -> ResponseReturnValue:
         raise RefusedError("That is not your present password.")
     throttles.forgive_guesses(name)
     doors.remember(accounts().set_password(name, doors.new_password()))
-    return _page(news="Your password is changed, and you are signed out everywhere else.")
+    return _done(news="Your password is changed, and you are signed out everywhere else.")
 
 
 @blueprint.post("/tokens")
 def issue_token() -> ResponseReturnValue:
     token = accounts().issue_token(archive().account, request.form.get("label", ""))
-    return _page(secret=token, news="Copy your new token now. It is not shown again.")
+    return _done(secret=token, news="Copy your new token now. It is not shown again.")
 
 
 @blueprint.post("/tokens/revoke")
 def revoke_token() -> ResponseReturnValue:
     accounts().revoke_token(archive().account, request.form.get("token", ""))
-    return _page(news="That token no longer works.")
+    return _done(news="That token no longer works.")
 
 
 @blueprint.post("/invitations")
@@ -71,4 +79,4 @@ def invite() -> ResponseReturnValue:
     whose = request.form.get("account", "")
     link = url_for("doors.join", code=accounts().invite(archive().account, whose), _external=True)
     to = f"{whose}, to choose a new password" if whose else "the new member"
-    return _page(secret=link, news=f"Send this link to {to}. It works once.")
+    return _done(secret=link, news=f"Send this link to {to}. It works once.")

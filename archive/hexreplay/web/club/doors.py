@@ -30,8 +30,11 @@ def remembered() -> Account | None:
 
 
 def remember(account: Account) -> None:
+    keys = session.get("keys", [])  # A link that was followed before signing in still holds.
     session.clear()
-    session.update(name=account.name, stamp=account.stamp, visit=secrets.token_urlsafe(16))
+    session.update(
+        keys=keys, name=account.name, stamp=account.stamp, visit=secrets.token_urlsafe(16)
+    )
     session.permanent = True
 
 

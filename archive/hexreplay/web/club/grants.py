@@ -3,11 +3,11 @@
 from typing import Any
 
 import msgspec
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.club.sharing import Change, Sharing
-from hexreplay.errors import RefusedError
+from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.web.club import doors
 from hexreplay.web.club.access import thing_in
 from hexreplay.web.guards import accounts
@@ -25,6 +25,14 @@ def _sharing(named: dict[str, str]) -> Sharing:
     return Sharing(whole_archive(), thing)
 
 
+def _name_of(game: str) -> str:
+    """Empty for a game that the visitor may not read."""
+    try:
+        return archive().catalogue.entry(game).summary.name
+    except NotFoundError:
+        return ""
+
+
 def _typed() -> Change:
     parts = {
         name.removeprefix("part-"): part
@@ -37,6 +45,7 @@ def _typed() -> Change:
         "editors": [name for name, part in parts.items() if part == "editor"],
         "seats": {name: part[5:] for name, part in parts.items() if part.startswith("seat:")},
         "revision": whole_number("revision"),
+        "keep_owner": request.form.get("former-owner") != "none",
     }
     try:
         return msgspec.convert(fields, Change)
@@ -54,7 +63,7 @@ def show(**named: str) -> str:
         sharing=sharing,
         named=named,
         state=sharing.as_json(),
-        kept_back=sharing.kept_back(),
+        private_games={game: _name_of(game) for game in sharing.private_games()},
         members=[each for each in accounts().all() if not each.disabled or sharing.has(each.name)],
         address=url_for(_PAGES[sharing.kind], **named, _external=True),
     )
@@ -66,8 +75,10 @@ def show(**named: str) -> str:
 def save(**named: Any) -> ResponseReturnValue:
     sharing, account = _sharing(named), archive().account
     sharing.change(_typed(), account)
+    g.archive.forget_grants()
     if sharing.grant.owner != account and not accounts().named(account).admin:
-        return redirect(url_for("home.index"), 303)
+        page = url_for(_PAGES[sharing.kind], **named) if sharing.has(account) else None
+        return redirect(page or url_for("home.index"), 303)
     return redirect(url_for(".show", **named, saved=1), 303)
 
 

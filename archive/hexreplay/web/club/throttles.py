@@ -19,6 +19,7 @@ GUESSES_AT_ONE_NAME = RateLimitItemPerHour(100)
 COSTLY = {
     *("publishing.diagram", "publishing.preview", "publishing.export", "publishing.bundle"),
     *("articles.export", "packs.export", "uploads.receive", "uploads.store"),
+    *("pack_editors.upload_picture", "titles.import_pack"),
 }
 COSTLY_SHARE = 20
 # One replay may need a thousand of these.

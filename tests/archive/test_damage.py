@@ -170,6 +170,18 @@ def test_on_a_full_disk_an_archive_is_verified_and_backed_up_elsewhere(cli, tmp_
     assert copy.json("list") == cli.json("list")
 
 
+@pytest.mark.parametrize("read_models", ["current", "behind", "deleted"])
+def test_on_a_full_disk_the_games_are_listed(cli, read_models):
+    game = cli.store(OPENING)
+    if read_models == "current":
+        cli.run("list")
+    elif read_models == "deleted":
+        (cli.folder / "read-models.sqlite").unlink()
+    assert game in with_no_room(cli, "list").stdout
+    assert "is full" in with_no_room(cli, "import", LONG_GAME).stderr
+    assert len(cli.json("list")) == 1
+
+
 def test_health_fails_while_the_disk_is_full(cli, client):
     cli.store(OPENING)
     assert client.get("/health").status_code == 200

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from sqlite_utils import Database
 
-from hexreplay.catalogue import queries, read_models
+from hexreplay.catalogue import in_memory, queries, read_models
 from hexreplay.catalogue.projection import Projector, add_shares
 from hexreplay.catalogue.selection import Entry, Page, Selection, Sum
 from hexreplay.catalogue.shares import slow_shares
 from hexreplay.describing.summaries import Summary
-from hexreplay.errors import NotFoundError
+from hexreplay.errors import DiskFullError, NotFoundError
 from hexreplay.store import games
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.games import StoredGame
@@ -170,4 +170,7 @@ class Catalogue:
             with read_models.transaction(db, writing):
                 return work(db)
 
-        return read_models.use(self._path, caught_up)
+        try:
+            return read_models.use(self._path, caught_up)
+        except DiskFullError:
+            return in_memory.use(self._path, caught_up)

@@ -1,6 +1,6 @@
 """Writes what games and their annotations say into the read models."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import chain, islice
 
@@ -14,10 +14,11 @@ from hexreplay.catalogue.selection import Sum, kind_of
 from hexreplay.catalogue.shares import labels_of, quick_shares
 from hexreplay.describing.summaries import played_with
 from hexreplay.describing.words import words_of
-from hexreplay.store import games, grants, notebooks
+from hexreplay.store import games, grants, notebooks, streams
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.format import topics_of
 from hexreplay.store.games import StoredGame
+from hexreplay.store.hidden_lines import hidden_lines, line_of
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.data.library import Library
@@ -73,7 +74,9 @@ class Projector:
         if stream.startswith("x:") and stream != grants.game(game):
             return
         if stream == notebooks.notes_stream(game):
-            _keep_remarks(db, game, "notes", _annotations(notebooks.load(self._log, game)))
+            self._keep_notes(
+                db, game, hidden_lines(streams.read(self._log, games.game_stream(game))[1])
+            )
             _index(db, game)
         elif stored := games.load(self._log, GameId(game)):
             self._project(db, stored, position)
@@ -103,8 +106,16 @@ class Projector:
         card = (game.id, msgspec.json.encode(game), msgspec.json.encode(view.header), words)
         db.execute("REPLACE INTO cards VALUES (?, ?, ?, ?)", card)
         add_shares(db, game.id, list(quick_shares(view)), slow=False)
-        _keep_remarks(db, game.id, "log", _comments(stored.game))
+        hidden = hidden_lines(stored.history)
+        comments = (each for each in _comments(stored.game) if line_of(each[0]) not in hidden)
+        _keep_remarks(db, game.id, "log", comments)
+        if len(stored.game.lines) > 1:  # One may have been hidden, or shown again.
+            self._keep_notes(db, game.id, hidden)
         _index(db, game.id)
+
+    def _keep_notes(self, db: Database, game: str, hidden: Container[str]) -> None:
+        notes = _annotations(notebooks.load(self._log, game))
+        _keep_remarks(db, game, "notes", (each for each in notes if line_of(each[0]) not in hidden))
 
     def _basis(self, db: Database, header: Header) -> int:
         data = Header(header.title, header.scenario, map=header.map, pack=header.pack)

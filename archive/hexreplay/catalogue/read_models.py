@@ -14,7 +14,7 @@ from hexreplay.store.event_log import LOCK_SECONDS
 from hexreplay.store.in_sqlite import is_disk_trouble
 from hexreplay.store.turns import turn_at
 
-SCHEMA_VERSION = 3
+SCHEMA_VERSION = 4
 """Raise it whenever a table, or what is projected into it, changes."""
 
 CACHE_KILOBYTES = 12_000
@@ -61,13 +61,14 @@ def use(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
         return use(path, work, mended=True)
 
 
-def _file_of(db: Database) -> Path:
-    return Path(db.execute("PRAGMA database_list").fetchone()[2])
+def _file_of(db: Database) -> str:
+    """Empty for read models that are in memory."""
+    return str(db.execute("PRAGMA database_list").fetchone()[2])
 
 
 @contextmanager
 def transaction(db: Database, writing: bool = True) -> Iterator[None]:
-    with turn_at(_file_of(db)) if writing else nullcontext():
+    with turn_at(Path(file)) if writing and (file := _file_of(db)) else nullcontext():
         # A deferred BEGIN would let one of two projectors die of a lock.
         db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
         try:

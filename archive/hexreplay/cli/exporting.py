@@ -7,13 +7,13 @@ import click
 
 from hexreplay.cli.common import (
     branch_option,
-    fail,
     json_option,
     opened_archive,
     print_json,
     print_table,
     say,
     step_option,
+    write_file,
 )
 from hexreplay_engine.problems import counted
 
@@ -30,13 +30,10 @@ def _only_for(form: str, options: dict[str, tuple[object, tuple[str, ...]]]) -> 
 
 
 def _write(data: bytes, output: Path | None) -> None:
-    if not output:
+    if output:
+        write_file(output, data)
+    else:
         click.echo(data, nl=False)
-        return
-    try:
-        output.write_bytes(data)
-    except OSError as error:
-        fail(f"{output} cannot be written: {error.strerror}.")
 
 
 @click.command()

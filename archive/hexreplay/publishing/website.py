@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hexreplay.archive import Archive
-from hexreplay.club.accounts import Accounts
-from hexreplay.club.guarding import GuardedArchive
+from hexreplay.club.guarding import as_published
 from hexreplay.drawing.rasters import font_file
 from hexreplay.errors import ArchiveError, RefusedError
 from hexreplay.publishing import offline, pictures
@@ -15,6 +14,7 @@ from hexreplay.publishing.articles.documents import of_article
 from hexreplay.publishing.articles.html import Setter, on_the_web_only
 from hexreplay.publishing.articles.parts import Mention
 from hexreplay.publishing.captions import line_name, other_lines
+from hexreplay.store import atomic
 from hexreplay.viewing.views import GameView
 from hexreplay_engine.problems import Problem
 
@@ -54,7 +54,7 @@ class _Builder:
         if link.game not in self._ids:
             return ""
         view, step = pictures.located(self._archive, link.game, link.at)
-        return "" if view.game.lines[view.line].hidden else f"../{_page_of(view)}.html?step={step}"
+        return f"../{_page_of(view)}.html?step={step}"
 
     def _game(self, game: str) -> Iterator[tuple[str, str | bytes]]:
         main, notebook = self._archive.view(game), self._archive.notebook(game)
@@ -100,9 +100,7 @@ def publish(
     archive: Archive, folder: Path, url: str = "", progress: Callable[[str], None] = lambda _: None
 ) -> Published:
     """``url`` is where it will be served from. Previews of links need to know."""
-    if Accounts(archive.log).exist():  # A static site cannot ask who is reading.
-        archive = GuardedArchive(archive, None)
-    builder, manifest = _Builder(archive, url, progress), folder / MANIFEST
+    builder, manifest = _Builder(as_published(archive), url, progress), folder / MANIFEST
     try:
         if not manifest.exists() and folder.exists() and any(folder.iterdir()):
             raise RefusedError(f"{folder} holds other files. Choose an empty or a new folder.")
@@ -113,12 +111,14 @@ def publish(
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with manifest.open("a", encoding="utf-8") as listing:
                 listing.write(f"{name}\n")  # At once, in case this run is cut short.
-            (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+            atomic.write_bytes(
+                folder / name, content.encode() if isinstance(content, str) else content
+            )
             written.append(name)
         for path in (*folder.glob("games/*"), *folder.glob("articles/*")):
             if path.relative_to(folder).as_posix() in earlier.difference(written):
                 path.unlink()
-        manifest.write_text("".join(f"{name}\n" for name in written), encoding="utf-8")
+        atomic.write_bytes(manifest, "".join(f"{name}\n" for name in written).encode())
     except OSError as error:
         raise ArchiveError(f"{folder} cannot be written: {error.strerror}.") from error
     return Published(len(builder.games), len(builder.articles), builder.problems)

@@ -37,6 +37,8 @@ BY_KIND = {
     ev.PhaseBegan: (small, words, words, words),
     ev.CombatDeclared: (pieces, pieces),
     ev.SupportGiven: (words, pieces, small),
+    ev.Restated: (piece, st.tuples(words)),
+    ev.FacesShown: (words, st.tuples(small)),
     ev.Rolled: (small, st.sampled_from(["typed", "vassal", "dice-server", "machine"])),
     ev.CombatResolved: (words,),
     ev.Acted: (words, pieces),

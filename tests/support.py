@@ -13,6 +13,7 @@ from hexreplay_engine.replay import Replay
 ROOT = Path(__file__).parents[1]
 LOGS = ROOT / "tests" / "logs"
 OPENING = LOGS / "chinese-farm-opening.txt"
+FAULTS = ROOT / "tests" / "archive" / "vassal" / "faults"
 VASSAL_SAMPLES = ROOT.parent / "shared" / "samples" / "vassal"
 LIBRARY = Library(ROOT / "scenarios", ROOT / "seeds" / "packs")
 

@@ -5,6 +5,7 @@ This is the whole of it, as its keeper sees it. ``club.guarding`` narrows it for
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
+from copy import copy
 from pathlib import Path
 from threading import Lock
 from typing import Literal, TypeAlias
@@ -31,6 +32,7 @@ Right: TypeAlias = Literal["list", "read", "edit", "share"]
 class Archive:
     account = ""
     """Whose drafts and jobs these are, in an archive that has accounts."""
+    exporting = False
 
     def __init__(self, folder: Path, database: str = "", read_models: Path | None = None) -> None:
         self.folder = folder
@@ -83,7 +85,14 @@ class Archive:
 
     def view(self, game_id: str, line: str | None = None, bare: bool = False) -> GameView:
         key = self._key(game_id, line or None, bare)
-        return self._kept(key, lambda: self.view_of(self.stored(game_id), line, bare))
+        view = self._kept(key, lambda: self.view_of(self.stored(game_id), line, bare))
+        return view.for_export() if self.exporting else view
+
+    def for_export(self) -> "Archive":
+        """The same archive, whose games in play show only what a spectator may see."""
+        other = copy(self)
+        other.exporting = True
+        return other
 
     def opening(self, game_id: str, last: int, bare: bool = False) -> GameView | None:
         """A game as far as a step, to show while the whole is refereed. None once it is."""
@@ -121,7 +130,7 @@ class Archive:
 
         def draw() -> bytes:
             view = self.view_of(self.stored(entry.summary.id))
-            return draw_thumbnail(view, 0 if opening else view.last)
+            return draw_thumbnail(view.for_export(), 0 if opening else view.last)
 
         return self.catalogue.thumbnail(entry, f"{opening}", draw)
 

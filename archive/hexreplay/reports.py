@@ -1,11 +1,14 @@
 """The JSON that the command line and the site's API share. Add fields freely; rename none."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import msgspec
 
 from hexreplay import resources
+from hexreplay.importers.vassal.joins import Join
 from hexreplay.store.notebooks import Notebook
+from hexreplay.viewing.redaction import UNSEEN
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
@@ -21,14 +24,16 @@ def unit(view: GameView, piece: Piece, board: Board) -> Json:
     place = piece.place
     return {
         "id": piece.id,
-        "name": view.labels.name(piece),
+        "name": view.labels.name(piece, board),
         "side": view.labels.side(piece) or None,
         "status": view.labels.status(piece, board),
         "hex": view.labels.hex(place, board),
+        "place": view.labels.location(place, board),
         "at": msgspec.structs.asdict(place) if isinstance(place, Point) else None,
         "type": piece.counter.type or None,
         "factors": piece.factors or None,
         "markers": list(piece.markers),
+        "vassal_id": None if view.typed else piece.counter.value("id") or piece.id,
     }
 
 
@@ -68,7 +73,9 @@ def position(view: GameView, step: int | None = None) -> Json:
         "turn": turn or None,
         "side": board.side or None,
         "phase": phase or None,
-        "units": [unit(view, piece, board) for piece in board.pieces.values()],
+        "units": [
+            unit(view, piece, board) for piece in board.pieces.values() if piece.place != UNSEEN
+        ],
         "score": score(view, step),
         "verdict": (standings[step].verdict or None) if standings else None,
     }
@@ -154,6 +161,25 @@ def settings(view: GameView) -> Json:
         "units": units,
         "unmatched": [u for u in view.setting.roster if u not in units] if view.setting else [],
     }
+
+
+def logs(joins: Sequence[Join]) -> list[Json]:
+    """A VASSAL game's logs in order, each with how it meets those before it."""
+    return [
+        {
+            "file": each.file,
+            "date": each.date or None,
+            "steps": each.steps,
+            "step": each.step,
+            "join": each.kind,
+            "size": each.size,
+            "refreshed": each.refreshed,
+            "like_rolls": each.like_rolls,
+            "rolls": each.rolls or None,
+            "warning": each.warning or None,
+        }
+        for each in joins
+    ]
 
 
 def timeline(view: GameView) -> Json:

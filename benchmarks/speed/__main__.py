@@ -5,7 +5,16 @@ import platform
 import sqlite3
 import sys
 
-from benchmarks.speed import appending, browser, growth, listing, refereeing, seeking, vassal
+from benchmarks.speed import (
+    appending,
+    browser,
+    growth,
+    listing,
+    played,
+    refereeing,
+    seeking,
+    vassal,
+)
 from hexreplay.collecting import collect_rarely
 
 SUBJECTS = {
@@ -13,6 +22,7 @@ SUBJECTS = {
     "appending": appending.measure,
     "seeking": seeking.measure,
     "vassal": vassal.measure,
+    "played": played.measure,
     "stepping": browser.measure_stepping,
     "first-view": browser.measure_first_view,
     "listing": listing.measure,

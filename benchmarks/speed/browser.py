@@ -59,7 +59,7 @@ def measure_stepping() -> Iterator[Figure]:
     yield Figure("Requests, against presses of a key", len(requests), presses, "", at_most=0.01)
 
 
-def _first_view(browser: Browser, address: str) -> tuple[float, float]:
+def first_view(browser: Browser, address: str) -> tuple[float, float]:
     """The seconds until the board is drawn and can be stepped; the kilobytes until all is quiet."""
     with browser.new_page(viewport=WINDOW) as page:
         start = time.perf_counter()
@@ -80,8 +80,8 @@ def measure_first_view() -> Iterator[Figure]:
             with Hexreplay(place).serving() as site:
                 for path in ("", "/film.json"):  # Templates are compiled, and the title loaded.
                     ask(f"{site}/games/{other}{path}")
-                cold = _first_view(browser, f"{site}/games/{game}{query}")
-                return *cold, _first_view(browser, f"{site}/games/{game}?step=2900")[0]
+                cold = first_view(browser, f"{site}/games/{game}{query}")
+                return *cold, first_view(browser, f"{site}/games/{game}?step=2900")[0]
 
         runs = [[in_a_new_site(game, "") for game in (long, short)] for _ in range(3)]
         ours, baseline = (

@@ -18,10 +18,12 @@ class Board:
     pieces: dict[PieceId, Piece] = field(default_factory=dict)
     stacks: dict[Place, tuple[PieceId, ...]] = field(default_factory=dict)
     """The pieces at each occupied place on a map, bottom first."""
+    decks: dict[Place, ev.Deck] = field(default_factory=dict)
+    """Whether the pieces at a place are a deck that is ``face-up`` or ``face-down``."""
     ground_markers: frozenset[tuple[Hex | Hexside, str]] = frozenset()
     maps: dict[str, tuple[ev.Panel, ...]] = field(default_factory=dict)
     tracks: dict[tuple[str, str], int | str] = field(default_factory=dict)
-    """Keyed by side and track."""
+    """Keyed by side or scope, and track."""
     turn: int = 0
     side: str = ""
     phase: str = ""
@@ -32,6 +34,7 @@ class Board:
             self,
             pieces=self.pieces.copy(),
             stacks=self.stacks.copy(),
+            decks=self.decks.copy(),
             maps=self.maps.copy(),
             tracks=self.tracks.copy(),
         )
@@ -62,10 +65,15 @@ class Board:
                 self._put(self.pieces[event.piece], ELIMINATED)
             case ev.Stacked():
                 self._restack(event.pieces)
+                if event.deck:
+                    self.decks[self.pieces[event.pieces[0]].place] = event.deck
             case ev.PhaseBegan():
                 self.turn, self.side, self.phase = event.turn, event.side, event.phase
             case ev.TraitsChanged():
                 self.pieces[event.piece] = self.pieces[event.piece].restated(event.states)
+            case ev.Restated():
+                counter = event.counter or self.pieces[event.piece].counter
+                self._change(event.piece, counter=counter, states=event.states)
             case ev.Flipped():
                 self._change(event.piece, face=event.face)
             case ev.Marked():
@@ -81,7 +89,7 @@ class Board:
             case ev.MapLaid():
                 self.maps[event.map] = event.panels
             case ev.TrackSet():
-                self.tracks[event.side, event.track] = event.value
+                self.tracks[event.side or event.scope, event.track] = event.value
             case ev.GameEnded():
                 self.result = event.result
 
@@ -101,9 +109,11 @@ class Board:
             self.stacks[place] = (*self.stacks.get(place, ()), name)
 
     def _restack(self, order: tuple[PieceId, ...]) -> None:
-        if len(order) == 1 and len(self.stacks.get(self.pieces[order[0]].place, ())) < 2:
+        """The stack also comes last, and so lies over those that it overlaps."""
+        if len(order) == 1 and self.stacks.get(place := self.pieces[order[0]].place) == order:
+            self.stacks[place] = self.stacks.pop(place)
             return
         for place in {self.pieces[piece].place for piece in order} & self.stacks.keys():
-            here = self.stacks[place]
+            here = self.stacks.pop(place)
             named = tuple(piece for piece in order if piece in here)
             self.stacks[place] = tuple(piece for piece in here if piece not in named) + named

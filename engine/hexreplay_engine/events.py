@@ -12,6 +12,7 @@ from hexreplay_engine.hexes import Hex, Hexside
 from hexreplay_engine.pieces import Concealment, Counter, PieceId, Place
 from hexreplay_engine.provenance import Provenance
 
+Deck: TypeAlias = Literal["", "face-up", "face-down"]
 RollOrigin: TypeAlias = Literal["typed", "vassal", "dice-server", "machine"]
 
 
@@ -59,7 +60,7 @@ class Stacked(Event, frozen=True):
     pieces: tuple[PieceId, ...]
     stack: str = ""
     """The source's own id for the stack."""
-    deck: Literal["", "face-up", "face-down"] = ""
+    deck: Deck = ""
 
 
 class Eliminated(Event, frozen=True):
@@ -89,6 +90,15 @@ class TraitsChanged(Event, frozen=True):
     piece: PieceId
     states: tuple[tuple[int, str], ...]
     """The position and new state of each trait that changed."""
+
+
+class Restated(Event, frozen=True):
+    """A later log writes a piece in another way, though nothing has happened to it in the game."""
+
+    piece: PieceId
+    states: tuple[str, ...]
+    counter: Counter | None = None
+    """Given if its traits are new, or its id in the source is."""
 
 
 class TerrainStated(Event, frozen=True):
@@ -122,6 +132,8 @@ class TrackSet(Event, frozen=True):
     track: str
     value: int | str
     side: str = ""
+    scope: str = ""
+    """For a VASSAL property, the map or the ``map:zone`` that it belongs to."""
 
 
 class PhaseBegan(Event, frozen=True):
@@ -157,6 +169,14 @@ class Rolled(Event, frozen=True):
     """Each die, where the source gives more than one."""
     purpose: str = ""
     by: str = ""
+
+
+class FacesShown(Event, frozen=True):
+    """Dice that have pictures or words for faces. Only their module says what those are worth."""
+
+    button: str
+    faces: tuple[int, ...]
+    """Each die's, counted from 0."""
 
 
 class CombatResolved(Event, frozen=True):
@@ -210,7 +230,7 @@ def pieces_in(event: Event) -> tuple[PieceId, ...]:
     match event:
         case Moved() | Stacked() | SupportGiven() | Acted():
             return event.pieces
-        case Eliminated() | Flipped() | Marked() | Concealed() | TraitsChanged():
+        case Eliminated() | Flipped() | Marked() | Concealed() | TraitsChanged() | Restated():
             return (event.piece,)
         case Placed():
             return (event.counter.id,)

@@ -6,12 +6,12 @@ import resvg_py
 from defusedxml import ElementTree
 from PIL import Image
 
-from hexreplay.drawing.choosing import embedded_pictures, surface_for
+from hexreplay.drawing.choosing import surface_for
 from hexreplay.drawing.diagram import draw_diagram
 from hexreplay.drawing.figures import Figure
 from hexreplay.drawing.overlays import NAMES, available, draw_overlay
 from hexreplay.drawing.planes import plane_of
-from hexreplay.viewing import veiling
+from hexreplay.viewing.redaction import Secrets, redacted_steps
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import Labels, describe
 from hexreplay_engine.analysis.overlays import front
@@ -27,7 +27,7 @@ from tests.support import OPENING
 def drawn(archive, game, step=0, **how):
     view = archive.view(game)
     figure = Figure(view.game.step_id(step), **how)
-    return draw_diagram(view, surface_for(view, embedded_pictures(view)), figure)
+    return draw_diagram(view, surface_for(view), figure)
 
 
 def test_a_diagram_holds_the_counters_of_its_crop_and_every_overlay_is_well_formed(cli, archive):
@@ -84,7 +84,7 @@ def test_a_modules_drawing_cannot_bring_a_local_file_into_an_export(cli, archive
         file(w.log_file(start, [])), "--module", file(w.module_file(**{"images/unit.svg": svg}))
     )
     diagram = drawn(archive, game)
-    assert "image/svg+xml" in diagram
+    assert diagram.count("<image") == 2
     image = Image.open(io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_string=str(diagram)))))
     assert image.getpixel(pixel("0101"))[:3] == (210, 180, 140)  # The tan of the map.
 
@@ -96,8 +96,8 @@ def test_an_invisible_piece_leaves_no_trace_until_it_is_revealed():
         (ev.Flipped("spy", 1),),
         (ev.Concealed("spy", ""),),
     ]
-    assert veiling.veiled(steps, "Red", None) == steps
-    seen = veiling.veiled(steps, "Blue", None)
+    assert redacted_steps(steps, Secrets(), "Red") == steps
+    seen = redacted_steps(steps, Secrets(), "Blue")
     assert "010" not in repr(seen[:3])
     assert Replay(seen).board(3) == Replay(steps).board(3)
 

@@ -1,6 +1,8 @@
 """The order of battle, and what is told of one unit or one hex."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 from hexreplay.analysis import measuring
 from hexreplay.errors import NotFoundError
@@ -41,9 +43,33 @@ def order_of_battle(view: GameView) -> dict[PieceId, Record]:
         loss = losses.get(piece.id) if status == "eliminated" else None
         career = told.careers[piece.id]
         records[piece.id] = Record(
-            piece, labels.name(piece), labels.side(piece), status, career, loss
+            piece, labels.name(piece, board), labels.side(piece), status, career, loss
         )
     return records
+
+
+def search(view: GameView, records: Iterable[Record], text: str) -> list[Record]:
+    """The units whose side, name, place or fate holds every word of the text."""
+    board, words = view.board(), text.casefold().split()
+
+    def known(record: Record) -> str:
+        place = record.piece.place
+        where = view.labels.place(place, board) if record.status == "on_map" else "removed lost"
+        lost_at = record.loss.hex if record.loss else ""
+        return f"{record.side} {record.name} {where} {record.status} {lost_at or ''}".casefold()
+
+    return [each for each in records if not words or all(map(known(each).__contains__, words))]
+
+
+ORDERS: dict[str, Callable[[Record], Any]] = {
+    "moved": lambda each: -each.career.distance,
+    "name": lambda each: [
+        int(part) if at % 2 else part
+        for at, part in enumerate(re.split(r"([0-9]{1,9})", each.name.casefold()))
+    ],
+    "fate": lambda each: -each.loss.step if each.loss else 0,
+}
+"""The ways in which a long list of units can be sorted."""
 
 
 def story(view: GameView, unit: PieceId) -> list[Moment]:

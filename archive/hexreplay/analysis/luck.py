@@ -75,7 +75,7 @@ def luck_of(view: GameView) -> Luck:
     book, sides, combats = measuring.rulebook(view), measuring.sides(view), view.review.combats
     chance = book.chance if book else None
     rolls = read_rolls(
-        view.steps, measuring.passed_over(view), combats, chance, view.review.rollers
+        view.steps, measuring.passed_over(view), combats, chance, view.review.rollers, view.dice
     )
     rolls = _without_smaller_dice(rolls)
     weighed: list[Gamble | LeftOut] = []

@@ -65,9 +65,8 @@ class _PixelRuler:
             boards = self._module.layout(*sheet) if self._module else []
             found = set()
             for grid in (g for each in boards for g in grids.descendants(each.element, "HexGrid")):
-                dy = max(grids.number(grid, "dy", 64), 1)
-                dx = max(grids.number(grid, "dx", dy * 3**0.5 / 2), 1)
-                found.add(Lattice(dx, dy, 0, 0, grid.get("sideways") == "true"))
+                laid = grids.HexGrid(grid, None).lattice
+                found.add(Lattice(laid.dx, laid.dy, 0, 0, laid.sideways))
             self._declared[sheet] = found.pop() if len(found) == 1 else None
         return self._declared[sheet]
 

@@ -1,7 +1,7 @@
 """Copies annotations and variations from a superseded line to the one that corrects it."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
@@ -15,7 +15,8 @@ from hexreplay.store.streams import now
 from hexreplay.viewing.step_links import copy_id, rewritten, text_on
 from hexreplay.viewing.successors import Successors
 from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.game import Game, Line, LineId, StepId
+from hexreplay_engine.events import Step
+from hexreplay_engine.game import Game, Header, Line, LineId, StepId
 from hexreplay_engine.notation.revision import Again, play_on
 from hexreplay_engine.pieces import PieceId
 from hexreplay_engine.problems import counted, quoted
@@ -31,6 +32,20 @@ class _Home(NamedTuple):
     position: Position
     old_line: LineId
     numbers: Mapping[int, int]
+
+
+Replayed: TypeAlias = tuple[Sequence[Step], Mapping[int, int]] | str
+"""A whole line, with where each of a variation's own steps is in it; or why there can be none."""
+Replay: TypeAlias = Callable[[Sequence[Step], Sequence[Step], Sequence[Step]], Replayed]
+"""Is given the steps that a variation is to follow, those that it did follow, and its own."""
+
+
+def by_the_rules(setting: Setting, header: Header, ids: Mapping[PieceId, PieceId]) -> Replay:
+    def replay(kept: Sequence[Step], before: Sequence[Step], own: Sequence[Step]) -> Replayed:
+        revised = play_on(setting, header, kept, [Again(step) for step in own], before, ids)
+        return next(iter(revised.failed.values()), None) or (revised.steps, revised.landed)
+
+    return replay
 
 
 class Carrier:
@@ -58,7 +73,7 @@ class Carrier:
             home = Position(new, numbers[number])
             self._homes[self._old.step_id(number, old)] = _Home(home, old, numbers)
 
-    def variations(self, setting: Setting) -> None:
+    def variations(self, replay: Replay) -> None:
         """Parents were opened before their children, and so are carried first."""
         for line in (each for each in self._old.lines.values() if each.kind == "variation"):
             fork = self._old.fork(line)
@@ -67,23 +82,21 @@ class Carrier:
             elif fork in self._homes:
                 start, _, numbers = self._homes[fork]
                 if self._change.game.step_id(start.step, start.line) != fork:
-                    self._carry(line, start, numbers, setting)
+                    self._carry(line, start, numbers, replay)
 
     def _carry(
-        self, line: Line, start: Position, numbers: Mapping[int, int], setting: Setting
+        self, line: Line, start: Position, numbers: Mapping[int, int], replay: Replay
     ) -> None:
         game, steps, first = self._change.game, self._old.steps(line.id), line.first_order
         kept = game.steps(start.line)[: start.step + 1]
-        entries = [Again(step) for step in steps[first:]]
-        revised = play_on(setting, game.header, kept, entries, steps[:first], self._ids)
-        if revised.failed:
-            why = next(iter(revised.failed.values()))
-            self._leave(line, "it no longer reads", f" {why}")
+        if isinstance(replayed := replay(kept, steps[:first], steps[first:]), str):
+            self._leave(line, "it no longer reads", f" {replayed}")
             return
-        copy = graft(self._change, start, revised.steps, line.author, extend=False).line
+        revised, landed = replayed
+        copy = graft(self._change, start, revised, line.author, extend=False).line
         if line.name or line.hidden:
             self._change.record(line_records.LineLabelled(copy, now(), line.name, line.hidden))
-        own = {first + at: number for at, number in revised.landed.items()}
+        own = {first + at: number for at, number in landed.items()}
         earlier = {old: new for old, new in numbers.items() if old < first}
         self._settle(line.id, copy, earlier | own, line.first_step)
         self.carried.append(line.id)

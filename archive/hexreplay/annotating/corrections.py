@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hexreplay.annotating import variations
 from hexreplay.annotating.branching import OrdersError, Position, problem_at
-from hexreplay.annotating.carrying import Carrier
+from hexreplay.annotating.carrying import Carrier, by_the_rules
 from hexreplay.annotating.notes import tidy_name
 from hexreplay.annotating.variations import Landing
 from hexreplay.archive import Archive
@@ -81,7 +81,7 @@ class _Correction:
         change = games.Change(self.game.id, self.stored)
         line = change.supersede(steps, min(first_difference(steps, old), number), reason, author)
         carrier = Carrier(self.game, change, numbers, revised.ids)
-        carrier.variations(self.setting)
+        carrier.variations(by_the_rules(self.setting, change.game.header, revised.ids))
         notebook = self.archive.notebook(self.game.id)
         annotations = streams.following(notebook.head, carrier.annotations(notebook))
         change.record(

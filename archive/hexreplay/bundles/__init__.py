@@ -49,6 +49,12 @@ def _streams(archive: Archive, game_id: str) -> Streams:
 def write(archive: Archive, game_id: str, file: BinaryIO | Path) -> None:
     view = archive.view(game_id)
     streams = _streams(archive, game_id)
+    mark = games.PASSWORD_MARK.encode()
+    if any(mark in event.state for events in streams.values() for event in events):
+        raise RefusedError(
+            "This game was stored with chat that points at a password, and a bundle would carry "
+            "it. Send the game's logs, or import them into a new archive and bundle that."
+        )
     with zipfile.ZipFile(file, "w") as packed:
 
         def entry(name: str, method: int = zipfile.ZIP_DEFLATED) -> IO[bytes]:

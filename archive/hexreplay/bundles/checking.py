@@ -97,7 +97,9 @@ def check_scrubbed(streams: Streams) -> None:
     for event in (each for events in streams.values() for each in events):
         if b"@" in event.state or b"\\u0040" in event.state:
             record = decode(event)[1]
-            if not isinstance(record, ev.Placed | ev.TraitsChanged | ev.MapLaid) and any(
+            if not isinstance(
+                record, ev.Placed | ev.TraitsChanged | ev.Restated | ev.MapLaid
+            ) and any(
                 without_addresses(text) != text for text in _texts(msgspec.to_builtins(record))
             ):
                 raise UnreadableError(
@@ -132,6 +134,10 @@ def _fault(event: ev.Event, board: Board, typed: bool) -> str:
             if not counter.id or len(event.states) != len(counter.traits):
                 return "places a piece that is not whole"
             return _misplaced([event.place], typed)
+        case ev.Restated(piece=name) if name in board.pieces:
+            counter = event.counter or board.pieces[name].counter
+            if counter.id != name or len(event.states) != len(counter.traits):
+                return "restates a piece that is not whole"
         case ev.Moved():
             if not (event.pieces and event.path):
                 return "moves nothing"

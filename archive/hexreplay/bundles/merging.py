@@ -58,7 +58,7 @@ def _subject(record: Any) -> tuple[str, Hashable] | None:
             return "the name of a variation", record.line
         case records.LineOpened():
             return "the steps of a line", record.line
-        case records.MainLineChosen() | line_records.StepCorrected():
+        case records.MainLineChosen() | records.LogsJoined() | line_records.StepCorrected():
             return "the main line", None
         case records.GameDescribed() | records.DetailsEdited() | records.WithdrawalSet():
             return "the game's details", type(record)

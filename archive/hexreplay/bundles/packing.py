@@ -35,7 +35,7 @@ _TOPICS_OF = {
     "g": set(topics_of("game")),
     "l": set(topics_of("play", "line")),
     "n": set(topics_of("notes")),
-    "s": {TOPIC_OF[source_records.SourceKept]},
+    "s": {TOPIC_OF[source_records.SourceKept], TOPIC_OF[source_records.LogKept]},
 }
 _NEWER = "This bundle comes from a newer hexreplay. Upgrade to import it."
 

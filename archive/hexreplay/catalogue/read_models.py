@@ -14,7 +14,7 @@ from hexreplay.store.event_log import LOCK_SECONDS
 from hexreplay.store.in_sqlite import is_disk_trouble
 from hexreplay.store.turns import turn_at
 
-SCHEMA_VERSION = 4
+SCHEMA_VERSION = 5
 """Raise it whenever a table, or what is projected into it, changes."""
 
 CACHE_KILOBYTES = 12_000

@@ -8,6 +8,7 @@ import click
 from platformdirs import user_data_path
 
 from hexreplay.cli import (
+    arranging,
     club,
     exporting,
     games,
@@ -23,7 +24,7 @@ from hexreplay.cli import (
 from hexreplay.collecting import collect_rarely
 
 _AREAS = (
-    *(logs, listing, games, stats, settings),
+    *(logs, arranging, listing, games, stats, settings),
     *(exporting, packs, titles),
     *(serving, club, upkeep),
 )

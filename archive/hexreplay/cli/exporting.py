@@ -46,6 +46,11 @@ def _write(data: bytes, output: Path | None) -> None:
 @click.option("--from", "first", type=int, metavar="N", help="A GIF's first step.")
 @click.option("--crop", nargs=2, metavar="HEX HEX", help="Two opposite corners of a picture.")
 @click.option("--overlay", "overlays", multiple=True, metavar="NAME", help="Such as front.")
+@click.option(
+    "--map", "on_map", metavar="NAME", help="The whole of this map, unless it is cropped."
+)
+@click.option("--plain", is_flag=True, help="No caption, arrows or highlights.")
+@click.option("--reveal", is_flag=True, help="Show the hidden pieces of a game in play.")
 @click.option("--width", type=int, metavar="PIXELS", help="Of a PNG or a GIF.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
 def export(
@@ -56,6 +61,9 @@ def export(
     first: int | None,
     crop: tuple[str, str] | None,
     overlays: tuple[str, ...],
+    on_map: str | None,
+    plain: bool,
+    reveal: bool,
     width: int | None,
     output: Path | None,
 ) -> None:
@@ -67,6 +75,7 @@ def export(
     of_one_line = tuple(each for each in GAME_FORMATS if each != "bundle")
     _only_for(form, {"--step": (step, of_one_line), "--branch": (branch, of_one_line)})
     _only_for(form, {"--crop": (crop, PICTURES), "--overlay": (overlays, PICTURES)})
+    _only_for(form, {"--map": (on_map, PICTURES), "--plain": (plain or None, PICTURES)})
     _only_for(form, {"--from": (first, ("gif",)), "--width": (width, ("png", "gif"))})
     if form in NOT_TEXT and not output and sys.stdout.isatty():
         raise click.UsageError(f"--format {form} is not text. Name a file with -o.")
@@ -77,9 +86,11 @@ def export(
                 raise click.UsageError(
                     f"An article is exported whole, as one of: {', '.join(ARTICLE_FORMATS)}."
                 )
-            file = export_article(archive, article, form)
+            file = export_article(archive, article, form, reveal)
         else:
-            wanted = formats.Wanted(step, None, first, width, crop or (), overlays)
+            wanted = formats.Wanted(
+                step, None, first, width, crop or (), overlays, on_map or "", plain, reveal
+            )
             file = formats.export_game(archive, archive.view(game, branch), form, wanted)
     _write(file.data, output)
 

@@ -41,8 +41,14 @@ def show(game: str, step: int | None, branch: str | None, as_json: bool) -> None
     rows = [("ID", "SIDE", "UNIT", "WHERE")]
     for unit in board["units"]:
         point = unit["at"] and "{map} ({x}, {y})".format(**unit["at"])
+        named = unit["place"] if unit["at"] and unit["place"] != "offboard" else None
         rows.append(
-            (unit["id"], unit["side"], unit["name"], unit["hex"] or point or unit["status"])
+            (
+                unit["id"],
+                unit["side"],
+                unit["name"],
+                unit["hex"] or named or point or unit["status"],
+            )
         )
     print_table(rows)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from hexreplay.cli.arranging import print_joins
 from hexreplay.cli.common import housing, json_option, opened_archive, print_json, say
 from hexreplay_engine.problems import Problem, UnreadableError, counted, listed
 
@@ -64,7 +65,7 @@ def _print_problems(problems: Sequence[Problem]) -> None:
 @module_option
 @title_option
 @scenario_option
-@click.option("--into", metavar="GAME", help="Add to this stored game.")
+@click.option("--into", metavar="GAME", help="Add logs, or a VASSAL module, to this game.")
 @click.option("--partial", is_flag=True, help="Store a log as far as its first problem.")
 @click.option("--owner", metavar="NAME", help="Import as this member.")
 @json_option
@@ -79,8 +80,7 @@ def import_(
     as_json: bool,
 ) -> None:
     """Store games from typed logs, mail, tables or VASSAL logs. A repeat adds nothing."""
-    from hexreplay.club.accounts import Accounts
-    from hexreplay.club.guarding import GuardedArchive
+    from hexreplay import reports
     from hexreplay.importers.outcome import Outcome
     from hexreplay.importing import import_logs
     from hexreplay.importing.papers import Wishes
@@ -91,6 +91,9 @@ def import_(
     if not outcome.problems:
         with opened_archive(games=[]) as archive:
             if owner:
+                from hexreplay.club.accounts import Accounts
+                from hexreplay.club.guarding import GuardedArchive
+
                 archive = GuardedArchive(archive, Accounts(archive.log).named(owner))
             wishes = Wishes(title, scenario, partial)
             outcome = import_logs(archive, logs, given, into, _print_progress, wishes)
@@ -102,11 +105,14 @@ def import_(
                 "problems": outcome.problems,
                 "skipped": outcome.skipped,
                 "notes": outcome.notes,
+                "logs": {game: reports.logs(joins) for game, joins in outcome.logs.items()},
             }
         )
     else:
         for game in outcome.games:
             say(f"{game.id}: {counted(game.steps, 'step')}, {game.added:,} of them new")
+            if len(outcome.logs.get(game.id, ())) > 1:
+                print_joins(outcome.logs[game.id])
         for note in outcome.notes:
             say(note, err=True)
         if outcome.skipped:

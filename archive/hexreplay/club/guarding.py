@@ -8,7 +8,7 @@ from collections.abc import Collection
 
 from hexreplay.archive import Archive, Right, no_such_game
 from hexreplay.catalogue.selection import Entry
-from hexreplay.club import curtains, hidden_variations, link_keys, rights
+from hexreplay.club import hidden_variations, link_keys, rights
 from hexreplay.club.accounts import Account, Accounts
 from hexreplay.club.guarded_stores import GuardedFiles, GuardedLog, GuardedModules
 from hexreplay.club.quotas import Quota
@@ -26,7 +26,7 @@ from hexreplay_engine.problems import quoted
 
 STILL_HIDDEN = (
     "This game has hidden pieces and is not over, so only its replay is open to you. The rest "
-    "opens when it has a result."
+    "opens when it has ended, or its owner reveals them."
 )
 
 
@@ -155,11 +155,12 @@ class GuardedArchive(Archive):
         if not self.is_curtained(game_id):
             view = self.whole.view(game_id, line, bare)
             hidden = self._lines_kept_back(game_id)
-            return hidden_variations.view_without(view, hidden) if hidden else view
+            view = hidden_variations.view_without(view, hidden) if hidden else view
+            return view.for_export() if self.exporting else view
         if line not in (None, "", main.game.main):
             raise NotFoundError(f"This game has no line {quoted(line or '')}.")
         seat = dict(self.grant(thing).seats).get(self.account, "")
-        return curtains.curtained(self.whole.view(game_id, None, bare), seat)
+        return self.whole.view(game_id, None, bare).curtained_for(seat)
 
     def opening(self, game_id: str, last: int, bare: bool = False) -> GameView | None:
         header = self.catalogue.entry(game_id).header
@@ -173,8 +174,7 @@ class GuardedArchive(Archive):
 
         def draw() -> bytes:
             view = self.whole.view_of(self.whole.stored(entry.summary.id), None, bare)
-            view = curtains.curtained(view, "") if view.hides else view
-            return draw_thumbnail(view, 0 if opening else view.last)
+            return draw_thumbnail(view.for_export(), 0 if opening else view.last)
 
         kind = f"{opening}{' bare' * bare}{' curtained' * entry.hides}"
         return self.catalogue.thumbnail(entry, kind, draw)

@@ -6,32 +6,27 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from hexreplay.drawing.rasters import as_png
-from hexreplay.drawing.svg import PAPER
+from hexreplay.drawing.rasters import as_png, laid_over
 
 SAMPLES = 8
 
 
 class Cel(NamedTuple):
-    backdrop: str
+    backdrop: Image.Image
     front: str
     milliseconds: int
 
 
 def as_gif(cels: Iterable[Cel], size: tuple[int, int]) -> bytes:
-    backdrops: dict[str, Image.Image] = {}
     # Fronts are kept packed: as pixels, those of a long animation would fill the memory.
     fronts: list[tuple[Image.Image, bytes]] = []
     durations = []
     for cel in cels:
-        if cel.backdrop not in backdrops:
-            backdrops[cel.backdrop] = _opened(as_png(cel.backdrop, size, PAPER))
-        fronts.append((backdrops[cel.backdrop], as_png(cel.front, size)))
+        fronts.append((cel.backdrop, as_png(cel.front, size)))
         durations.append(cel.milliseconds)
 
     def frame(number: int) -> Image.Image:
-        backdrop, front = fronts[number]
-        return Image.alpha_composite(backdrop, _opened(front)).convert("RGB")
+        return laid_over(*fronts[number])
 
     sampled = sorted({n * (len(fronts) - 1) // (SAMPLES - 1) for n in range(SAMPLES)})
     strip = Image.new("RGB", (size[0], size[1] * len(sampled)))
@@ -46,7 +41,3 @@ def as_gif(cels: Iterable[Cel], size: tuple[int, int]) -> bytes:
     file = io.BytesIO()
     next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
     return file.getvalue()
-
-
-def _opened(png: bytes) -> Image.Image:
-    return Image.open(io.BytesIO(png)).convert("RGBA")

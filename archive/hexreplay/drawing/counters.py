@@ -6,6 +6,7 @@ from hexreplay.drawing.svg import INK, caption, joined, tag
 from hexreplay_engine.pieces import Piece
 
 SIZE = 40
+PLAIN = "#e7ddc4"
 _CROSS = "M-10 -6.5L10 6.5M-10 6.5L10 -6.5"
 _TRACKS = "M-3.5 -3.5h7a3.5 3.5 0 0 1 0 7h-7a3.5 3.5 0 0 1 0-7z"
 _SLASH = "M-10 6.5L10 -6.5"
@@ -186,4 +187,4 @@ def plain_counter(name: str) -> Markup:
         )
         for at, row in enumerate(rows)
     )
-    return joined([blank("#e7ddc4", 48), *lines])
+    return joined([blank(PLAIN, 48), *lines])

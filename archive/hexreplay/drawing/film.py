@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from hexreplay import reports
 from hexreplay.drawing import telling
+from hexreplay.drawing.action import action_at
 from hexreplay.drawing.cards import combat_card
 from hexreplay.drawing.marginalia import annotations, described, forks
 from hexreplay.drawing.marks import Drawn, StepMarks
@@ -20,7 +21,7 @@ from hexreplay.drawing.sprites import Sprite, Sprites
 from hexreplay.drawing.surfaces import Sheet, Surface
 from hexreplay.drawing.svg import joined
 from hexreplay.store.notebooks import Notebook
-from hexreplay.viewing.veiling import VEIL
+from hexreplay.viewing.redaction import BOOKKEEPING
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import describe
@@ -44,7 +45,8 @@ class _Camera:
         self._marks = StepMarks(surface, view, first)
         self._sheet_of: dict[object, int] = {}
         self._shown: dict[str, int] = {}
-        self._map = surface.maps[0]
+        self._maps = surface.maps
+        self._map = self._maps[0]
         self._conditions: dict[str, str] = {}
         self._drag: tuple[ev.Moved, Board] | None = None
         self._starts = dict.fromkeys(view.phase_starts, "phase") | dict.fromkeys(
@@ -63,18 +65,18 @@ class _Camera:
         drawings: list[Drawn] = []
         paths: dict[str, tuple[tuple[float, float], ...]] = {}
         for event in step:
-            if number and event.source != VEIL:
+            if number and event.source != BOOKKEEPING:
                 shown, before = self._whole_drag(number, event)
                 drawn = list(self._marks.draw(shown, before))
                 drawings += drawn
                 if isinstance(event, ev.Moved) and drawn:
                     paths |= dict.fromkeys(event.pieces, tuple(spot[1:] for spot in drawn[0].spots))
-                if not telling.on_the_combat_card(event, step) and (
+                if not (view.review.combats and telling.on_the_combat_card(event, step)) and (
                     text := describe(shown, before, view.labels)
                 ):
                     lines.append((text, event.derived))
             board.apply(event)
-            if number and isinstance(event, ev.MapLaid) and event.map in self._surface.maps:
+            if number and isinstance(event, ev.MapLaid) and event.map in self._maps:
                 self._map = event.map
         # Aircraft are on no map, so it is their target that must be in view.
         overhead = (
@@ -103,7 +105,7 @@ class _Camera:
             "losses": view.flow.stands(number) and self._losses(changes),
             "sheets": self._sheet_changes(),
             **telling.words(view, number, lines, board),
-            **self._drawings(drawings),
+            **self._drawings(drawings, number),
             **self._verdicts(number),
         }
         return {key: value for key, value in frame.items() if value}
@@ -134,9 +136,10 @@ class _Camera:
         touched = [unit for event in view.steps[number] for unit in ev.pieces_in(event)]
         touched += [unit for unit, _ in sorted(before.items() ^ now.items()) if unit in pieces]
         signs = view.review.signs.get(number, ())
-        return self.sprites.update(
-            self._board, pieces if number == self._first else touched, now, signs
-        )
+        if number == self._first:
+            # Stacks first, in their own order, since the later lies over the earlier.
+            touched = [*(unit for stack in self._board.stacks.values() for unit in stack), *pieces]
+        return self.sprites.update(self._board, dict.fromkeys(touched), now, signs)
 
     def _losses(self, changes: list[Change]) -> list[str]:
         """The side of each piece that is lost."""
@@ -148,7 +151,7 @@ class _Camera:
 
     def _sheet_changes(self) -> list[tuple[str, int | None, int]]:
         changes = []
-        for name in self._surface.maps:
+        for name in self._maps:
             key = (name, self._board.maps.get(name))
             if key not in self._sheet_of:
                 self._sheet_of[key] = len(self.sheets)
@@ -158,8 +161,13 @@ class _Camera:
                 self._shown[name] = self._sheet_of[key]
         return changes
 
-    def _drawings(self, drawings: list[Drawn]) -> Frame:
+    def _drawings(self, drawings: list[Drawn], number: int) -> Frame:
         drawings = [each for each in drawings if each.spots]
+        # A roll or a remark has no place of its own, so a link to it is given that of the action.
+        place = None if drawings or self._view.typed else action_at(self._view, number)
+        if near := self._surface.spot(place) if place else None:
+            self._map = near.map if number == self._first else self._map
+            return {"map": self._map, "near": near}
         self._map = drawings[0].spots[-1].map if drawings else self._map
         here = [each for each in drawings if each.spots[-1].map == self._map]
         xs, ys = ([spot[axis] for each in here for spot in each.spots] for axis in (1, 2))
@@ -205,6 +213,9 @@ def film(
     steps = range(first, (view.last if last is None else last) + 1)
     for end in (steps.start, steps.stop - 1):
         view.board(end)  # Refuses a step that the game does not have.
+    surface.prepare(
+        (*view.board(first).pieces.values(), *view.board(steps[-1]).pieces.values()), Board()
+    )
     camera = _Camera(view, surface, first)
     frames = [camera.frame(number) for number in steps]
     title = view.setting.title if view.setting else None

@@ -6,10 +6,10 @@ from statistics import median
 
 from msgspec.structs import replace
 
+from hexreplay.drawing.action import action_at
 from hexreplay.drawing.counters import SIZE
-from hexreplay.drawing.diagram import draw_diagram
+from hexreplay.drawing.diagram import settled
 from hexreplay.drawing.figures import Figure
-from hexreplay.drawing.rasters import view_box
 from hexreplay.drawing.sketches import spots_of
 from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.viewing.views import GameView
@@ -35,7 +35,8 @@ def _places(view: GameView, first: int, last: int) -> Iterator[Place]:
 
 
 def _counter_size(surface: Surface, board: Board) -> float:
-    return median([surface.size(piece) for piece in board.on_map()] or [SIZE])
+    pieces = board.on_map()
+    return median([surface.size(piece) for piece in pieces[:: len(pieces) // 100 + 1]] or [SIZE])
 
 
 def between(view: GameView, surface: Surface, figure: Figure, corners: Sequence[Spot]) -> Figure:
@@ -54,12 +55,12 @@ def _framed(
         return figure
     name = Counter(spot.map for spot in spots).most_common(1)[0][0]
     board = view.board(view.number(figure.at))
-    counter, sheet = _counter_size(surface, board), surface.sheet(name, board)
+    counter, extent = _counter_size(surface, board), surface.extent(name, board)
     xs, ys = zip(*((spot.x, spot.y) for spot in spots if spot.map == name), strict=True)
     across, down = (max(each) - min(each) + 2 * MARGIN * counter for each in (xs, ys))
     wide = max(across, down * shape, FEWEST_ACROSS * counter)
     box = []
-    for values, span, limit in ((xs, wide, sheet.width), (ys, wide / shape, sheet.height)):
+    for values, span, limit in zip((xs, ys), (wide, wide / shape), extent, strict=True):
         span = min(span, limit)
         middle = (min(values) + max(values)) / 2
         box.append((round(min(max(middle - span / 2, 0), limit - span)), round(span)))
@@ -72,6 +73,8 @@ def on_the_action(
 ) -> Figure:
     """The figure, cropped to what happens from one step to another, and to its own drawings."""
     spots = list(filter(None, map(surface.spot, _places(view, first, last))))
+    if not spots and not view.typed and (place := action_at(view, last)):
+        spots = list(filter(None, [surface.spot(place)]))
     if not spots and not figure.shapes:
         return on_the_armies(view, surface, figure, shape)
     return _framed(view, surface, figure, spots, shape)
@@ -87,7 +90,7 @@ def reshaped(view: GameView, surface: Surface, figure: Figure, shape: float) -> 
     step = view.number(figure.at) or 0
     if not figure.crop:
         figure = on_the_action(view, surface, figure, step, step, shape)
-    left, top, width, height = view_box(draw_diagram(view, surface, figure, with_map=False))
+    left, top, width, height = settled(view, surface, figure)[1]
     across, down = min(width, height * shape), min(height, width / shape)
     return replace(
         figure, crop=(left + (width - across) / 2, top + (height - down) / 2, across, down)

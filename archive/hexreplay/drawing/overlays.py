@@ -58,7 +58,7 @@ def draw_overlay(
     if name not in _NEED_RULES:
         free = {"moves": painter.moves, "heat": painter.heat}
         return free[name]() if name in free else painter.difference(since)
-    if view.curtained:
+    if view.viewer:
         return Laid(Markup(), Markup(), "This would give hidden pieces away.")
     plane = plane_of(view, surface)
     if not plane or plane.map != map_name:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from hexreplay.drawing.diagram import FONT
+from hexreplay.drawing.figures import Crop
 from hexreplay.drawing.rasters import FACE, font_file, view_box
-from hexreplay.drawing.svg import tag
+from hexreplay.drawing.svg import FONT, tag
 
 WIDTH = 1000
 STRIP = 62
@@ -21,10 +21,13 @@ def _line(text: str, size: float, y: float, colour: str, weight: int) -> Markup:
     return tag("text", text, x=16, y=y, font_size=size, fill=colour, font_weight=weight)
 
 
+def plate_height(crop: Crop) -> int:
+    return round(WIDTH * crop[3] / crop[2]) + STRIP
+
+
 def plate(diagram: Markup, headline: str, source: str, progress: float = 0) -> Markup:
     """``progress``, from 0 to 1, is how far an animation has run."""
-    _, _, across, down = view_box(diagram)
-    height = round(WIDTH * down / across)
+    across, height = view_box(diagram)[2], plate_height(view_box(diagram)) - STRIP
     scale = f"scale({WIDTH / across:.5f})"
     return tag(
         "svg",

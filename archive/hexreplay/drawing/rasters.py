@@ -1,20 +1,41 @@
 """Turns a drawing into pixels, with the site's own font and no browser."""
 
+import base64
+import io
 import re
+from functools import cache
+from typing import Any
 
 import fontpkg
-import resvg_py
+from PIL import Image
 
+from hexreplay.drawing import renderer, workers
 from hexreplay.drawing.figures import Crop
 from hexreplay.errors import RefusedError
 
 FACE = "Source Sans 3"
+MODULE_FACE = "Arimo"
+"""It has the widths of Arial, which VASSAL uses on Windows and most modules are made for."""
 MOST_PIXELS = 40_000_000
 NARROWEST = 100
 
 
-def font_file(style: str = "normal") -> str:
-    return str(fontpkg.path(FACE, style=style))
+@cache
+def font_file(style: str = "normal", face: str = FACE) -> str:
+    return str(fontpkg.path(face, style=style))
+
+
+def lettering(svg: str, face: str) -> dict[str, Any]:
+    """resvg's options for a drawing's text. A font that it does not have is given ``face``."""
+    faces = {face, *([MODULE_FACE] if MODULE_FACE in svg else [])} if "text" in svg else set()
+    styles = ("normal", "italic") if "italic" in svg or "oblique" in svg else ("normal",)
+    kinds = ("font", "serif", "sans_serif", "monospace", "cursive", "fantasy")
+    return {f"{kind}_family": face for kind in kinds} | {
+        "font_files": [font_file(style, each) for each in sorted(faces) for style in styles],
+        # The computer's own fonts are slow to list, and needed only for other scripts.
+        "skip_system_fonts": svg.isascii()
+        or not re.search("[\u0530-\u1cff\u2300-\U0010ffff]", svg),
+    }
 
 
 def view_box(svg: str) -> Crop:
@@ -25,8 +46,11 @@ def view_box(svg: str) -> Crop:
 
 
 def pixels(svg: str, width: int | None, longest: int) -> tuple[int, int]:
+    return fitted(*view_box(svg)[2:], width, longest)
+
+
+def fitted(across: float, down: float, width: int | None, longest: int) -> tuple[int, int]:
     """The size that was asked for or, with no width, the size whose longer side is ``longest``."""
-    _, _, across, down = view_box(svg)
     if width is None:
         width = max(round(longest * across / max(across, down)), 1)
     elif width < NARROWEST:
@@ -49,15 +73,31 @@ def as_png(svg: str, size: tuple[int, int], background: str | None = None) -> by
     opening = re.sub(r' (width|height|xmlns)="[^"]*"', "", opening).removeprefix("<svg")
     sized = f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}"'
     text = as_xml(f"{sized}{opening}>{rest}")
-    try:
-        return resvg_py.svg_to_bytes(
-            text,
-            background=background,
-            font_files=[font_file(), font_file("italic")],
-            font_family=FACE,
-            sans_serif_family=FACE,
-            # The computer's own fonts are slow to list, and needed only for other scripts.
-            skip_system_fonts=not re.search("[\u0530-\u1cff\u2300-\U0010ffff]", text),
-        )
-    except ValueError as error:
-        raise RefusedError(f"This picture cannot be drawn: {error}.") from error
+    options = lettering(text, FACE) | {"background": background}
+    (made,) = workers.run(renderer.svgs_to_png, [(text, options)])
+    if isinstance(made, str):
+        raise RefusedError(f"This picture cannot be drawn: {made}.")
+    return made
+
+
+def as_image(svg: str, size: tuple[int, int], background: str | None = None) -> Image.Image:
+    return Image.open(io.BytesIO(as_png(svg, size, background))).convert("RGBA")
+
+
+def encoded(image: Image.Image, form: str = "PNG") -> bytes:
+    """Quickly: packing a map harder takes twice the time and saves little."""
+    file = io.BytesIO()
+    image.save(file, form, compress_level=1, quality=90)
+    return file.getvalue()
+
+
+def data_address(data: bytes, media_type: str = "image/png") -> str:
+    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
+
+
+def laid_over(backdrop: Image.Image, png: bytes) -> Image.Image:
+    """A transparent picture over a backdrop, which may be shorter than it."""
+    front = Image.open(io.BytesIO(png))
+    whole = backdrop.crop((0, 0, *front.size))
+    whole.paste(front, (0, 0), front.convert("RGBA"))
+    return whole

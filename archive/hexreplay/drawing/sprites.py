@@ -7,15 +7,17 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from hexreplay.drawing.counters import tab
-from hexreplay.drawing.surfaces import Surface
+from hexreplay.drawing.figures import Crop
+from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.drawing.svg import at, tag
-from hexreplay.viewing.veiling import UNSEEN
+from hexreplay.viewing.redaction import UNSEEN
 from hexreplay.viewing.views import GameView
 from hexreplay_engine.board import Board
 from hexreplay_engine.pieces import OffMap, Piece, PieceId, Place
 from hexreplay_engine.rules.play import Sign
 
-DEEPEST_SHOWN = 4
+_REACH = 100
+"""How far outside a picture an ordinary stack may stand and still show in it."""
 OVERHEAD = 99
 """The level of what is drawn above every stack."""
 
@@ -47,10 +49,12 @@ class Sprite(NamedTuple):
     look: int
     """An index into the looks."""
     level: int
-    """Its height in its stack, from 1; 0 for a piece that lies flat on the map."""
+    """Its height in its stack, from 1; 0 for a piece that does not stack."""
     station: int | None = None
     tray: str = ""
     """Where it is listed while it is out of play."""
+    layer: int = 0
+    """Higher layers lie over lower ones. Layer 0 lies beneath the arrows too."""
 
 
 class Sprites:
@@ -66,15 +70,28 @@ class Sprites:
         self._sign_of: dict[object, Sprite | None] = {}
         self._signs: dict[str, Sprite] = {}
         self._places: dict[PieceId, Place] = {}
+        self._dependent: dict[PieceId, object] = {}
+        """Pieces whose looks follow global properties, each with what it last took from them."""
+        self._tracks: Mapping[tuple[str, str], int | str] = {}
 
-    def _look(self, piece: Piece, condition: str) -> int:
-        key = (piece.counter, piece.face, piece.markers, piece.concealment, piece.states, condition)
-        if key not in self._look_of:
+    def _look(self, piece: Piece, condition: str, board: Board) -> int:
+        if (outside := self._surface.outside_look(piece, board)) is not None:
+            self._dependent[piece.id] = outside
+        key = (
+            piece.counter,
+            piece.face,
+            piece.markers,
+            piece.concealment,
+            piece.states,
+            condition,
+            outside,
+        )
+        if (found := self._look_of.get(key)) is None:
             state = ", ".join(filter(None, (condition, *piece.markers, piece.concealment)))
-            drawn = (self._surface.look(piece, condition), self._surface.size(piece))
-            look = Look(*drawn, self._labels.name(piece), self._labels.side(piece), state)
-            self._look_of[key] = self._numbered(look)
-        return self._look_of[key]
+            drawn = (self._surface.look(piece, condition, board), self._surface.size(piece))
+            look = Look(*drawn, self._labels.name(piece, board), self._labels.side(piece), state)
+            found = self._look_of[key] = self._numbered(look)
+        return found
 
     def _numbered(self, look: Look) -> int:
         if look not in self._look_of:
@@ -102,11 +119,17 @@ class Sprites:
         """What changed, as a name with its sprite before and after, so that it can be undone."""
         fresh: dict[str, Sprite | None] = {}
         places: dict[Place, None] = {}
+        if self._dependent and board.tracks != self._tracks:
+            self._tracks, taken = dict(board.tracks), self._surface.outside_look
+            stale = (
+                a for a, was in self._dependent.items() if taken(board.pieces[a], board) != was
+            )
+            touched = [*touched, *stale]
         for piece in (board.pieces[unit] for unit in touched):
             fresh[piece.id], place = None, piece.place
             if isinstance(place, OffMap) and place != UNSEEN:
                 fresh[piece.id] = Sprite(
-                    "", 0, 0, self._look(piece, ""), 0, None, place.box or place.status
+                    "", 0, 0, self._look(piece, "", board), 0, None, place.box or place.status
                 )
             places |= dict.fromkeys((self._places.get(piece.id, place), place))
             self._places[piece.id] = place
@@ -151,7 +174,7 @@ class Sprites:
                 drawn = self._surface.sign(sign, key[1], piece)
                 level = OVERHEAD if sign.piece or "/" in sign.where else 0
                 self._sign_of[key] = drawn and Sprite(
-                    *drawn[0], self._numbered(Look(drawn[1], 20)), level
+                    *drawn[0], self._numbered(Look(drawn[1], 20)), level, layer=int(bool(level))
                 )
             if sprite := self._sign_of[key]:
                 sprites[f"#{sign.where} sign {sign.piece or key[1]}"] = sprite
@@ -162,13 +185,28 @@ class Sprites:
     ) -> dict[str, Sprite]:
         if place not in board.stacks or not (spot := self._surface.spot(place)):
             return {}
-        sprites, level, station = {}, 0, self.station(place, board)
-        for piece in board.at(place):
-            flat = self._surface.lies_flat(piece)
-            look = self._look(piece, conditions.get(piece.id, ""))
-            shift = 0 if flat else min(level, DEEPEST_SHOWN) * min(self.looks[look].size / 10, 6)
-            level += not flat
-            x, y = round(spot.x + shift, 1), round(spot.y - shift, 1)
+        sprites, station, pieces = {}, self.station(place, board), board.at(place)
+        for piece, lies in zip(pieces, self._surface.arranged(pieces, board), strict=True):
+            look = self._look(piece, conditions.get(piece.id, ""), board)
+            x, y = round(spot.x + lies.x, 1), round(spot.y + lies.y, 1)
             tray = "eliminated" if self._labels.status(piece, board) == "eliminated" else ""
-            sprites[piece.id] = Sprite(spot.map, x, y, look, 0 if flat else level, station, tray)
+            sprites[piece.id] = Sprite(spot.map, x, y, look, lies.level, station, tray, lies.layer)
         return sprites
+
+
+def placed_pieces(
+    surface: Surface, board: Board, name: str, crop: Crop
+) -> list[tuple[Piece, Spot, int]]:
+    """The pieces that a part of a map may show, in the order of drawing, each with its layer."""
+    left, top, width, height = crop
+    found = []
+    for place in board.stacks:
+        if (spot := surface.spot(place)) and spot.map == name:
+            pieces = board.at(place)
+            beyond = max(left - spot.x, spot.x - left - width, top - spot.y, spot.y - top - height)
+            if beyond < _REACH or (
+                beyond < 20 * _REACH and beyond < 2 * max(map(surface.size, pieces))
+            ):
+                for piece, lies in zip(pieces, surface.arranged(pieces, board), strict=True):
+                    found.append((piece, Spot(name, spot.x + lies.x, spot.y + lies.y), lies.layer))
+    return sorted(found, key=lambda each: each[2])

@@ -1,14 +1,16 @@
 """Where pieces lie on the page and what they look like. One viewer shows every kind of game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
 from msgspec.structs import replace
+from PIL import Image
 
-from hexreplay.drawing import counters, hexmap, shapes, signs
-from hexreplay.drawing.svg import INK, tag
+from hexreplay.drawing import counters, hexmap, rasters, shapes, signs
+from hexreplay.drawing.figures import Crop
+from hexreplay.drawing.svg import FONT, INK, PAPER, tag, view_box_of
 from hexreplay.viewing.once import once
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import events as ev
@@ -20,6 +22,7 @@ from hexreplay_engine.rules.play import Sign
 from hexreplay_engine.rules.registry import rulebook_of
 
 MAIN_MAP = "Map"
+DEEPEST_SHOWN = 4
 
 
 class Spot(NamedTuple):
@@ -36,24 +39,74 @@ class Sheet(NamedTuple):
     svg: Markup
 
 
+class Placing(NamedTuple):
+    """Where a piece is drawn, from the point of the place that it is at."""
+
+    x: float
+    y: float
+    level: int
+    """Its height in its stack, from 1; 0 for a piece that does not stack."""
+    layer: int = 1
+    """Higher layers lie over lower ones. Layer 0 lies beneath the arrows too."""
+
+
 class Surface(ABC):
-    maps: list[str]
-    label = ""
-    note = ""
-    """What a reader should know about where the map comes from."""
     has_scan = False
     """Whether the viewer has a choice between a picture of the printed map and the drawn one."""
     shows_scan = False
+
+    @property
+    def maps(self) -> list[str]:
+        return [MAIN_MAP]
+
+    @property
+    @abstractmethod
+    def label(self) -> str:
+        """In a few words, what a reader should know about where the map comes from."""
+
+    @property
+    @abstractmethod
+    def note(self) -> str:
+        """The same at length."""
 
     @abstractmethod
     def spot(self, place: Place) -> Spot | None: ...
 
     @abstractmethod
-    def sheet(self, name: str, board: Board) -> Sheet: ...
+    def extent(self, name: str, board: Board) -> tuple[float, float]:
+        """A map's width and height."""
 
     @abstractmethod
-    def look(self, piece: Piece, condition: str = "") -> Markup:
+    def sheet(self, name: str, board: Board, crop: Crop | None = None) -> Sheet:
+        """What lies outside a crop may be left out."""
+
+    def backdrop(self, name: str, board: Board, crop: Crop, size: tuple[int, int]) -> Image.Image:
+        """Part of a map with no pieces on it, as pixels."""
+        sheet = self.sheet(name, board, crop).svg
+        drawing = tag(
+            "svg", sheet, viewBox=view_box_of(crop), font_family=FONT, preserveAspectRatio="none"
+        )
+        return rasters.as_image(drawing, size, PAPER).convert("RGB")
+
+    def at_scale(self, scale: float) -> "Surface":
+        """For a drawing that will have this many pixels to one of the map's units."""
+        return self
+
+    def prepare(self, pieces: Iterable[Piece], board: Board) -> None:  # noqa: B027
+        """Says which pieces are about to be drawn, since many are drawn faster together."""
+
+    @abstractmethod
+    def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
         """The piece, drawn about the origin."""
+
+    def outside_look(self, piece: Piece, board: Board) -> object:
+        """What a piece's look takes from the rest of the board. None if it takes nothing."""
+        return None
+
+    def arranged(self, pieces: Sequence[Piece], board: Board) -> list[Placing]:
+        """How the pieces at one place lie, bottom first."""
+        shifts = (4.0 * min(level, DEEPEST_SHOWN) for level in range(len(pieces)))
+        return [Placing(shift, -shift, level) for level, shift in enumerate(shifts, 1)]
 
     def size(self, piece: Piece) -> float:
         return counters.SIZE
@@ -85,21 +138,28 @@ class TitleSurface(Surface):
                 for where in event.where:
                     self._ground.state(where, event.terrain)
         self._outline = rulebook_of(setting.title).outline(setting, self._ground)
-        self.maps = [MAIN_MAP]
-        self.label = f"{setting.map.provenance.capitalize()} map"
-        self.note = setting.map.note
         self._scan_url = scan_url
         self.has_scan = setting.map.scan is not None
         self.shows_scan = self.has_scan and scan_url is not None
-        if self.shows_scan:
-            self.label, self.note = "Scanned map", "A picture that the archive's owner supplied."
+
+    @property
+    def label(self) -> str:
+        return f"{'Scanned' if self.shows_scan else self._setting.map.provenance.capitalize()} map"
+
+    @property
+    def note(self) -> str:
+        scanned = "A picture that the archive's owner supplied."
+        return scanned if self.shows_scan else self._setting.map.note
 
     def spot(self, place: Place) -> Spot | None:
         if not isinstance(place, str):
             return None
         return Spot(MAIN_MAP, *shapes.centre(self._ground.grid, place))
 
-    def sheet(self, name: str, board: Board) -> Sheet:
+    def extent(self, name: str, board: Board) -> tuple[float, float]:
+        return shapes.sheet_size(self._ground.grid)
+
+    def sheet(self, name: str, board: Board, crop: Crop | None = None) -> Sheet:
         return self._sheet
 
     @once
@@ -111,7 +171,7 @@ class TitleSurface(Surface):
             art = hexmap.draw_map(self._setting.map, self._ground, self._outline)
         return Sheet(*shapes.sheet_size(grid), art)
 
-    def look(self, piece: Piece, condition: str = "") -> Markup:
+    def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
         title = self._setting.title
         rounded = title.sides.index(piece.side) % 2 == 1
         counter = self._setting.completed(piece.counter)

@@ -8,6 +8,7 @@ from hexreplay_engine.hexes import XY
 
 INK = "#26221b"
 PAPER = "#f3ead2"
+FONT = "'Source Sans 3', sans-serif"
 
 
 def _value(value: object) -> str:
@@ -46,3 +47,7 @@ def caption(text: str, size: float, halo: str = PAPER, **attributes: object) -> 
     style = {"fill": INK, "stroke": halo, "stroke_width": size / 4, "paint_order": "stroke"}
     centred = {"font_size": size, "text_anchor": "middle", "stroke_linejoin": "round"}
     return tag("text", text, **(style | centred | attributes))
+
+
+def view_box_of(crop: Iterable[float]) -> str:
+    return " ".join(f"{side:.0f}" for side in crop)

@@ -41,7 +41,9 @@ def words(
     comments = [
         (each.author, each.text, prose.plain(each.text, view)) for each in said if not each.report
     ]
-    notices = [each.text for each in said if each.report]
+    notices = view.labels.notices(
+        view.steps[number], bool(lines or comments or view.viewer) or not number
+    )
     if len(lines) > MOST_LINES:
         lines[MOST_LINES:] = [(f"and {counted(len(lines) - MOST_LINES, 'more change')}", None)]
     if not number:

@@ -1,6 +1,5 @@
 """One unit's track across the map, or one hex among its neighbours, as a picture of its own."""
 
-import math
 from collections.abc import Sequence
 from statistics import median_low
 
@@ -8,8 +7,10 @@ from markupsafe import Markup
 
 from hexreplay.drawing import marks
 from hexreplay.drawing.counters import SIZE
+from hexreplay.drawing.figures import Crop
+from hexreplay.drawing.sprites import placed_pieces
 from hexreplay.drawing.surfaces import Spot, Surface
-from hexreplay.drawing.svg import INK, at, tag
+from hexreplay.drawing.svg import INK, at, tag, view_box_of
 from hexreplay.viewing.views import GameView
 from hexreplay_engine.analysis.history import Moment
 from hexreplay_engine.pieces import Piece, Place
@@ -27,7 +28,7 @@ def draw_track(view: GameView, surface: Surface, unit: str, moments: Sequence[Mo
     last, end = seen[-1]
     board = view.board(last.step)
     piece: Piece = board.pieces[unit]
-    size, sheet = surface.size(piece), surface.sheet(end.map, board)
+    size = surface.size(piece)
     paths = [
         (each, [s for s in map(surface.spot, each.path) if s and s.map == end.map])
         for each in moments
@@ -42,13 +43,14 @@ def draw_track(view: GameView, surface: Surface, unit: str, moments: Sequence[Mo
     if view.labels.status((final := view.board()).pieces[unit], final) == "eliminated":
         counter = marks.loss(surface, piece, end)
     else:
-        counter = tag("g", surface.look(piece), transform=at(end.x, end.y))
+        counter = tag("g", surface.look(piece, "", board), transform=at(end.x, end.y))
+    crop = _crop(spots, surface.extent(end.map, board))
     return tag(
         "svg",
-        sheet.svg,
+        surface.sheet(end.map, board, crop).svg,
         tag("g", *start, *arrows, class_="track"),
         counter,
-        viewBox=_view_box(spots, sheet.width, sheet.height),
+        viewBox=view_box_of(crop),
         role="img",
         aria_label=f"The track of {view.labels.name(piece)} across the map",
     )
@@ -59,39 +61,32 @@ def draw_surroundings(view: GameView, surface: Surface, place: Place, step: int)
     if not (centre := surface.spot(place)):
         return Markup()
     board = view.board(step)
-    sheet = surface.sheet(centre.map, board)
-    placed = [
-        (piece, spot, min(height, 4))
-        for where in board.stacks
-        if (spot := surface.spot(where)) and spot.map == centre.map
-        for height, piece in enumerate(board.at(where))
-    ]
-    size = median_low([surface.size(piece) for piece, _, _ in placed] or [SIZE])
-    wide = 13 * size
-    near = [each for each in placed if math.dist(each[1][1:], centre[1:]) < 1.4 * wide]
+    around = placed_pieces(surface, board, centre.map, (centre.x - 300, centre.y - 300, 600, 600))
+    size = median_low([surface.size(piece) for piece, _, _ in around] or [SIZE])
+    crop = _crop([centre], surface.extent(centre.map, board), 13 * size)
     pieces = (
-        tag("g", surface.look(piece), transform=at(spot.x + 3 * height, spot.y - 3 * height))
-        for piece, spot, height in sorted(near, key=lambda each: not surface.lies_flat(each[0]))
+        tag("g", surface.look(piece, "", board), transform=at(spot.x, spot.y))
+        for piece, spot, _ in placed_pieces(surface, board, centre.map, crop)
     )
     ring = {"cx": centre.x, "cy": centre.y, "r": size * 0.88, "fill": "none"}
     return tag(
         "svg",
-        sheet.svg,
+        surface.sheet(centre.map, board, crop).svg,
         *pieces,
         tag("circle", **ring, stroke=INK, stroke_width=size / 7),
         tag("circle", **ring, stroke=RING, stroke_width=size / 11, class_="ring"),
-        viewBox=_view_box([centre], sheet.width, sheet.height, wide),
+        viewBox=view_box_of(crop),
         role="img",
         aria_label=f"The map around {view.labels.place(place, board)}",
     )
 
 
-def _view_box(spots: list[Spot], width: float, height: float, least: float = SMALLEST_VIEW) -> str:
+def _crop(spots: list[Spot], extent: tuple[float, float], least: float = SMALLEST_VIEW) -> Crop:
     xs, ys = [spot.x for spot in spots], [spot.y for spot in spots]
     wide = max(max(xs) - min(xs) + 2 * PADDING, (max(ys) - min(ys) + 2 * PADDING) * 1.2, least)
     box = []
-    for values, span, limit in ((xs, wide, width), (ys, wide / 1.2, height)):
+    for values, span, limit in zip((xs, ys), (wide, wide / 1.2), extent, strict=True):
         span = min(span, limit)
         box.append((min(max((min(values) + max(values) - span) / 2, 0), limit - span), span))
     (left, across), (top, down) = box
-    return f"{left:.0f} {top:.0f} {across:.0f} {down:.0f}"
+    return left, top, across, down

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hexreplay.errors import ConflictError
+from hexreplay.importers.vassal.joins import Join
 from hexreplay_engine.game import GameId
 from hexreplay_engine.problems import Problem
 
@@ -25,6 +26,8 @@ class Outcome:
     skipped: list[str] = field(default_factory=list)
     """Files in a folder or a zip that are plainly not logs."""
     drafts: list[str] = field(default_factory=list)
+    logs: dict[str, list[Join]] = field(default_factory=dict)
+    """Each VASSAL game's logs, in order."""
 
 
 def retried(store: Callable[[Outcome], None], outcome: Outcome) -> None:
@@ -40,3 +43,4 @@ def retried(store: Callable[[Outcome], None], outcome: Outcome) -> None:
     outcome.notes += attempt.notes
     outcome.problems += attempt.problems
     outcome.drafts += attempt.drafts
+    outcome.logs |= attempt.logs

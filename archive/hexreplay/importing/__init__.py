@@ -13,6 +13,7 @@ from hexreplay.importers.vassal.joining import join
 from hexreplay.importers.vassal.module import Module
 from hexreplay.importing import drafts, typed_logs, vassal_logs
 from hexreplay.importing.papers import Wishes, papers_in
+from hexreplay.importing.rejoining import header_of
 from hexreplay.progress import Progress, silent
 from hexreplay.store import grants
 from hexreplay.store.drafts import Paper
@@ -31,7 +32,11 @@ _NO_WISHES = Wishes()
 
 
 def _sorted(
-    logs: Sequence[Upload], modules: Sequence[Upload], stack: ExitStack, outcome: Outcome
+    logs: Sequence[Upload],
+    modules: Sequence[Upload],
+    stack: ExitStack,
+    outcome: Outcome,
+    module_will_do: bool = False,
 ) -> tuple[Gathered, list[Module] | None]:
     """The files by kind, and the modules: None if one that was given cannot be used."""
     files, given = gather(logs, stack), gather(modules, stack)
@@ -43,8 +48,10 @@ def _sorted(
     opened = vassal_logs.open_modules(files, unusable)
     outcome.problems += files.problems + unusable
     outcome.skipped += files.skipped
-    if logs and not (files.typed or files.vassal or files.mail or files.tables or outcome.problems):
-        what = "This is a VASSAL module, not a log: give its logs too." if files.modules else ""
+    found = files.typed or files.vassal or files.mail or files.tables or (module_will_do and opened)
+    if logs and not (found or outcome.problems):
+        advice = "give its logs too, or add it to a stored game"
+        what = f"This is a VASSAL module, not a log: {advice}." if files.modules else ""
         outcome.problems.append(Problem(logs[0].name, None, what or "There is no log here."))
     return files, None if unusable else opened
 
@@ -83,7 +90,7 @@ def import_logs(
         else:
             retried(partial(bundles.store, archive, upload), outcome)
     with ExitStack() as stack:
-        files, opened = _sorted(logs, modules, stack, outcome)
+        files, opened = _sorted(logs, modules, stack, outcome, bool(into))
         papers = papers_in(files, archive.library, stack, wishes, outcome)
         if into and archive.stored(into).game.header.vassal is None:
             outcome.problems += [Problem(log.name, None, _MIXED) for log in files.vassal]
@@ -106,11 +113,15 @@ def import_logs(
                 )
             outcome.problems[before:] = typed_logs.as_given(outcome.problems[before:], paper, name)
         if files.vassal:
-            parts = vassal_logs.read_parts(files.vassal, outcome.problems, progress)
+            maps = vassal_logs.maps_of(opened, archive)
+            parts = vassal_logs.read_parts(files.vassal, maps, outcome.problems, progress)
             if mismatch := vassal_logs.wrong_module(parts, opened):
                 outcome.problems += mismatch
             elif parts:
                 retried(partial(vassal_logs.store, archive, parts, opened, into), outcome)
+        elif into and opened and not (papers or outcome.problems):
+            given = (opened[0], files.modules[0].name)
+            retried(partial(vassal_logs.attach, archive, into, *given), outcome)
     return outcome
 
 
@@ -142,16 +153,17 @@ def check_logs(
         reading = part if part.steps else reading
         if part.problems:
             break
-    if files.vassal and (parts := vassal_logs.read_parts(files.vassal, problems, progress)):
+    maps = vassal_logs.maps_of(opened or [])
+    if files.vassal and (parts := vassal_logs.read_parts(files.vassal, maps, problems, progress)):
         problems += vassal_logs.wrong_module(parts, opened or [])
         try:
             joined = join(parts)
-            reading = Reading(vassal_logs.header_of(joined, parts), joined.main)
+            reading = Reading(header_of(joined, parts), joined.main)
         except UnreadableError as error:
             problems.append(Problem(files.vassal[-1].name, None, str(error)))
     if not reading:
         return None, problems
-    module = vassal_logs.module_for(reading.header, opened or [])
+    module = vassal_logs.module_for(reading.header.module, opened or [])
     return unstored_view(reading.header, reading.steps, library, module), problems
 
 

@@ -1,25 +1,27 @@
 """Sorts VASSAL logs into games, joins each game's logs, and stores what is new."""
 
-from collections.abc import Sequence
-from itertools import islice
-
-from msgspec.structs import replace
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 from hexreplay.archive import Archive
 from hexreplay.importers.gathering import Covering, Gathered, Upload
 from hexreplay.importers.outcome import Imported, Outcome
 from hexreplay.importers.vassal.grouping import group, related
-from hexreplay.importers.vassal.joining import Joined, join
 from hexreplay.importers.vassal.log import read_vassal, scrub_across
+from hexreplay.importers.vassal.maps import Map
 from hexreplay.importers.vassal.module import Module
-from hexreplay.importers.vassal.parts import Part, stored_parts
+from hexreplay.importers.vassal.parts import Part
+from hexreplay.importing.rejoining import Rejoined, Rejoining, earlier_reading
 from hexreplay.progress import Progress
 from hexreplay.store import games, records
-from hexreplay_engine.game import Header
-from hexreplay_engine.problems import Problem, UnreadableError
+from hexreplay.store import logs as kept_logs
+from hexreplay_engine import events as ev
+from hexreplay_engine.problems import Problem, UnreadableError, quoted
 
-RECENT_GAMES = 8
-"""How many stored games of the same module a log is tried against, latest first."""
+MOST_TRIED = 5
+"""How many stored games each log is compared with in full, the most alike first."""
+_SURE = 20
+"""What a mark that no other game is likely to share counts for."""
 
 
 def open_modules(files: Gathered, problems: list[Problem]) -> list[Module]:
@@ -37,13 +39,33 @@ def open_modules(files: Gathered, problems: list[Problem]) -> list[Module]:
     return modules
 
 
-def read_parts(logs: Sequence[Upload], problems: list[Problem], progress: Progress) -> list[Part]:
+def maps_of(
+    modules: Sequence[Module], archive: Archive | None = None
+) -> Callable[[str], Mapping[str, Map]]:
+    """Finds the maps of a module by its name, among those given and then those stored."""
+
+    @cache
+    def find(name: str) -> Mapping[str, Map]:
+        module = module_for(name, modules)
+        if not module and archive and name:
+            module = archive.modules.get(archive.catalogue.module_named(name))
+        return module.maps if module else {}
+
+    return find
+
+
+def read_parts(
+    logs: Sequence[Upload],
+    maps: Callable[[str], Mapping[str, Map]],
+    problems: list[Problem],
+    progress: Progress,
+) -> list[Part]:
     """A damaged log is a problem of its own, and the others are read all the same."""
     parts: dict[str, Part] = {}
     for done, log in enumerate(logs):
         progress(done, len(logs), f"Reading {log.label}")
         try:
-            part = read_vassal(log.content, log.label)
+            part = read_vassal(log.content, log.label, maps)
             kept = parts.setdefault(part.digest, part)
             if log.covering:
                 _add_mail(kept, log.covering)
@@ -63,110 +85,130 @@ def _add_mail(part: Part, mail: Covering) -> None:
     part.zipped = part.zipped or mail.sent
 
 
-def module_for(header: Header, modules: Sequence[Module]) -> Module | None:
+def module_for(name: str, modules: Sequence[Module]) -> Module | None:
     """A log too old to name its module takes the one that came with it."""
-    wanted = header.module.casefold()
+    wanted = name.casefold()
     return next((each for each in modules if wanted in ("", each.name.strip().casefold())), None)
 
 
 def wrong_module(parts: Sequence[Part], modules: Sequence[Module]) -> list[Problem]:
-    if not modules or not parts or any(module_for(part.header, modules) for part in parts):
+    if not modules or not parts or any(module_for(part.header.module, modules) for part in parts):
         return []
     wanted, given = parts[0].header.module, modules[0].name
     message = f"This log was played with the module “{wanted}”, but the one given is “{given}”."
     return [Problem(parts[0].file, None, message)]
 
 
-def header_of(joined: Joined, parts: Sequence[Part]) -> Header:
-    header = joined.first.header
-    players = dict.fromkeys(
-        player for part in (joined.first, *parts) for player in part.header.players
-    )
-    module = next(filter(None, (part.header.module for part in parts)), "")
-    # One log's file name or description is no name for a whole game.
-    names = " vs ".join(dict.fromkeys(name for _, name in players))
-    name = ": ".join(filter(None, (module, names))) if len(parts) > 1 else ""
-    return replace(header, name=name or header.name, players=tuple(players), module=module)
-
-
 def store(
     archive: Archive, parts: list[Part], modules: list[Module], into: str | None, outcome: Outcome
 ) -> None:
-    known = {part: archive.game_with(part.digest) for part in parts}
-    names = [into] if into else [*filter(None, known.values()), *_recent(archive, parts)]
-    stored = {name: archive.stored(name) for name in dict.fromkeys(names)}
-    wholes = {name: Part("", each.game.header, each.game.steps()) for name, each in stored.items()}
+    stored = {
+        name: archive.stored(name) for name in ([into] if into else _candidates(archive, parts))
+    }
+    kept = {name: kept_logs.load(archive.log, each) for name, each in stored.items()}
+    homes = {
+        part: name for name in reversed(kept) for part in parts if earlier_reading(part, kept[name])
+    }
+    fresh = [part for part in parts if part not in homes]
     if into:
-        strangers = [p for p in parts if known[p] != into and not _belongs(p, wholes[into], parts)]
-        message = (
-            "This log has other pieces than that game, so it is not added. Import it by itself."
-        )
-        outcome.problems += [Problem(part.file, None, message) for part in strangers]
-        groups = [[wholes[into], *(part for part in parts if part not in strangers)]]
+        groups = [[*kept[into], *_belonging(fresh, kept[into], outcome)]]
     else:
-        homes = {part: wholes[name] for part, name in known.items() if name}
-        groups = group([*wholes.values(), *parts], homes)
-    for members in (each for each in groups if any(part.digest for part in each)):
-        game = next((stored[name] for name, whole in wholes.items() if whole in members), None)
+        groups = group(fresh, list(kept.values()))
+    owners = {part: name for name, own in kept.items() for part in own} | homes
+    new: dict[str | Part, list[Part]] = {}
+    for members in (*([part] for part in homes), *groups):
+        game = next((owners[part] for part in members if part in owners), members[0])
+        new.setdefault(game, []).extend(part for part in members if part in parts)
+    for game, added in new.items():
+        name = game if isinstance(game, str) else ""
+        work = Rejoining(archive, stored.get(name), kept.get(name, []))
+        for part in sorted(added, key=lambda part: part.rank):
+            work.add(part)
         try:
-            outcome.games.append(imported := _store_game(archive, game, members, modules))
-            outcome.notes += _kin(imported, members, wholes) if imported.added else []
+            if added:
+                wanted = next(filter(None, (part.header.module for part in work.parts)), "")
+                _report(done := work.save(module_for(wanted, modules)), added, outcome)
+                others = {other: own for other, own in kept.items() if other != name}
+                outcome.notes += _kin(done, added, others) if done.game.added else []
         except UnreadableError as error:
-            outcome.problems.append(Problem(members[-1].file, None, str(error)))
+            outcome.problems.append(Problem(added[-1].file, None, str(error)))
 
 
-def _kin(game: Imported, members: list[Part], wholes: dict[str, Part]) -> list[str]:
+def _report(done: Rejoined, added: list[Part], outcome: Outcome) -> None:
+    outcome.games.append(done.game)
+    outcome.logs[done.game.id] = list(done.joins)
+    digests = {part.digest for part in added}
+    for join in (each for each in done.joins if each.digest in digests):
+        told = (join.warning, join.assumption, "It is left out." * (join.kind == "left out"))
+        outcome.notes += [f"{join.file}: {each}" for each in told if each]
+    outcome.notes += done.notes
+
+
+def _kin(done: Rejoined, added: list[Part], others: dict[str, list[Part]]) -> list[str]:
     """Stored games that these logs might be part of, on evidence too weak to act on."""
     return [
-        f"Game {game.id} has the same pieces as “{whole.header.name}” ({name}), and was kept apart "
-        "from it. If they are one game, import these logs again and add them to that one."
-        for name, whole in wholes.items()
-        if whole not in members and any(related(whole, part) for part in members if part.digest)
+        f"Game {done.game.id} has the same pieces as game {name}, and was kept apart from it. "
+        "If they are one game, import these logs again and add them to that one."
+        for name, own in others.items()
+        if any(related(old, part) for old in own for part in added)
     ][:1]
 
 
-def _belongs(part: Part, game: Part, parts: Sequence[Part]) -> bool:
-    pieceless = not part.positions.pieces or not game.positions.pieces
-    through = (other for other in parts if related(other, game))
-    return game.header.vassal is not None and (
-        pieceless or any(related(part, p) for p in (game, *through))
+def _belonging(parts: list[Part], game: list[Part], outcome: Outcome) -> list[Part]:
+    """The logs that can be of a game which the user has named. The others become problems."""
+    joined = {part for members in group(parts, [game]) if game[0] in members for part in members}
+    near = [
+        *game,
+        *(part for part in parts if part in joined or any(related(part, p) for p in game)),
+    ]
+    pieceless = not any(part.positions.pieces for part in game)
+
+    def belongs(part: Part) -> bool:
+        return pieceless or not part.positions.pieces or any(related(part, p) for p in near)
+
+    message = "This log has other pieces than that game, so it is not added. Import it by itself."
+    outcome.problems += [Problem(part.file, None, message) for part in parts if not belongs(part)]
+    return list(filter(belongs, parts))
+
+
+def _candidates(archive: Archive, parts: Sequence[Part]) -> list[str]:
+    """The stored games that these logs may belong to, out of all that have their module."""
+    modules = {part.header.module.casefold() for part in parts}
+    marks = {
+        game.id: kept_logs.marks_of(archive.log, game.id)
+        for game in archive.catalogue.search()
+        if game.module is not None and ("" in modules or game.module.casefold() in {"", *modules})
+        if archive.first_editable([game.id])
+    }
+    found: list[str] = [*filter(None, (archive.game_with(part.digest) for part in parts))]
+    for part in parts:
+        likeness = {
+            game: sum(_SURE if mark[0].isupper() else 1 for mark in known.intersection(part.marks))
+            for game, known in marks.items()
+            if known is not None
+        }
+        found += sorted(likeness, key=likeness.__getitem__, reverse=True)[:MOST_TRIED]
+    # A game that was stored without its logs has no marks, and has to be read.
+    return list(dict.fromkeys([*found, *(game for game, known in marks.items() if known is None)]))
+
+
+def attach(archive: Archive, game: str, module: Module, file: str, outcome: Outcome) -> None:
+    """Give a stored game its module, or another version of it."""
+    stored = archive.stored(game)
+    header, steps = stored.game.header, stored.game.steps()
+    laid = {e.map for step in steps for e in step if isinstance(e, ev.MapLaid)}
+    # A new version may have a new name, but it still has the game's maps.
+    fits = module_for(header.module, [module]) or (
+        laid and 2 * len(laid & module.maps.keys()) > len(laid)
     )
-
-
-def _recent(archive: Archive, parts: Sequence[Part]) -> list[str]:
-    modules = {part.header.module for part in parts}
-    same = [game.id for game in archive.catalogue.search() if game.module in modules]
-    return list(islice((game for game in same if archive.first_editable([game])), RECENT_GAMES))
-
-
-def _store_game(
-    archive: Archive, stored: games.StoredGame | None, members: list[Part], modules: list[Module]
-) -> Imported:
-    seen = {earlier.digest for earlier in stored.imports} if stored else set()
-    fresh = [part for part in members if part.digest and part.digest not in seen]
-    before = stored.game.steps() if stored else []
-    old = stored_parts(stored.game.header, before) if stored else []
-    joined = join([*old, *fresh])
-    header = stored.game.header if stored else header_of(joined, fresh)
-    game_id = stored.game.id if stored else archive.new_game_id(joined.first.digest)
-
-    change = games.Change(game_id, stored)
-    if not stored:
-        change.record(records.GameDescribed(header))
-    module = module_for(header, modules)
-    current = stored.module if stored else ""
-    module_id = archive.modules.add(module) if module else current
-    module_id = module_id or archive.catalogue.module_named(header.module)
-    if module_id != current:
-        change.record(records.ModuleAttached(module_id, module.name if module else header.module))
-    if fresh:
-        change.make_main(joined.main)
-    for ending in joined.abandoned:
-        change.keep_aside(ending)
-    for part in fresh:
-        change.close(part.file, part.digest, part.digest)
-    if change.events:
+    if header.vassal is None or not fits:
+        played = f"the module {quoted(header.module)}" if header.module else "no module"
+        message = f"That game was played with {played}, but the one given is {quoted(module.name)}."
+        outcome.problems.append(Problem(file, None, message))
+        return
+    change = games.Change(stored.game.id, stored)
+    if (name := archive.modules.add(module)) != stored.module:
+        change.record(records.ModuleAttached(name, module.name))
         archive.log.append(change.events)
-    had = {id(step[0]) for step in before if step}
-    added = sum(id(step[0]) not in had for step in joined.main[1:]) if fresh else 0
-    return Imported(game_id, len(joined.main) - 1, added)
+    outcome.games.append(Imported(stored.game.id, len(steps) - 1, 0))
+    outcome.notes.append(f"The game is now shown with the module {quoted(module.name)}.")

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from hexreplay.importers.vassal.module import LaidBoard, Module
+from hexreplay.importers.vassal.maps import LaidBoard
+from hexreplay.importers.vassal.module import Module
 from hexreplay.packs import pictures
 from hexreplay_engine import limits
 from hexreplay_engine.data.scans import MOST_DISTORTION, Affine, Pin, through

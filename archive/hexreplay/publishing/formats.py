@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hexreplay import bundles
 from hexreplay.archive import Archive
+from hexreplay.drawing.diagram import step_of
 from hexreplay.drawing.figures import Figure
 from hexreplay.drawing.framing import on_the_action
 from hexreplay.errors import RefusedError
@@ -30,7 +31,12 @@ class Wanted(NamedTuple):
     width: int | None = None
     corners: Sequence[str] = ()
     overlays: Sequence[str] = ()
-    """These two apply where there is no figure."""
+    map: str = ""
+    """These three apply where there is no figure."""
+    plain: bool = False
+    """No caption, arrows or highlights."""
+    reveal: bool = False
+    """Show the hidden pieces of a game in play."""
     drawings: bool = True
     """Whether an animation has the notes' drawings, besides its figure's own."""
     without: Sequence[str] = ()
@@ -47,20 +53,27 @@ def _picture(
     view: GameView, notebook: Notebook, form: str, wanted: Wanted, progress: Progress
 ) -> File:
     figure = wanted.figure or pictures.adjusted(
-        view, pictures.annotated(view, wanted.step, notebook), wanted.corners, wanted.overlays
+        view,
+        pictures.annotated(view, wanted.step, notebook),
+        wanted.corners,
+        wanted.overlays,
+        wanted.map,
     )
     if form == "svg":
-        return File(pictures.svg(view, figure), "svg", "image/svg+xml")
+        return File(pictures.svg(view, figure, wanted.plain), "svg", "image/svg+xml")
     if form == "png":
-        return File(pictures.png(view, figure, wanted.width), "png", "image/png")
-    last = pictures.step_of(view, figure.at)
+        return File(pictures.png(view, figure, wanted.width, wanted.plain), "png", "image/png")
+    last = step_of(view, figure.at)
     first = _first_of_the_phase(view, last) if wanted.first is None else wanted.first
-    if not (wanted.figure or wanted.corners):  # At a GIF's size, a whole map cannot be read.
+    # At a GIF's size, a whole map cannot be read.
+    if not (wanted.figure or wanted.corners or wanted.map):
         pictures.check_range(first, last)
         figure = on_the_action(view, pictures.standalone(view), figure, first, last)
     drawn = notebook.without(wanted.without) if wanted.drawings else None
     return File(
-        pictures.gif(view, figure, first, drawn, wanted.width, progress), "gif", "image/gif"
+        pictures.gif(view, figure, first, drawn, wanted.width, progress, wanted.plain),
+        "gif",
+        "image/gif",
     )
 
 
@@ -71,6 +84,12 @@ def within(limit: limits.Limit, amount: int) -> None:
 
 def refuse_early(view: GameView, form: str, wanted: Wanted) -> None:
     """What can be known to be too much before any of it is made."""
+    whole = form == "bundle" or (form == "log" and view.typed)
+    if whole and view.hides and not wanted.reveal:
+        raise RefusedError(
+            f"This game has hidden pieces and is not over, and a {form} holds all of them. Reveal "
+            "them on its Details tab, or for this file alone on its Publish tab or with --reveal."
+        )
     if form == "html":
         within(limits.EXPORTED_STEPS, view.last)
     elif form == "gif" and wanted.first is not None:
@@ -91,6 +110,8 @@ def _exported(
     archive: Archive, view: GameView, form: str, wanted: Wanted, progress: Progress
 ) -> File:
     notebook, step = archive.notebook(view.game.id), wanted.step
+    if not (wanted.reveal or (wanted.figure and wanted.figure.seen_by)):
+        view = view.for_export()
     match form:
         case "log":
             return File(exports.as_log(view, step, notebook).encode(), "txt", "text/plain")

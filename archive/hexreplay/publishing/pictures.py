@@ -1,21 +1,23 @@
 """A position as SVG or PNG, a run of steps as a GIF, and the picture of a link's preview."""
 
+import math
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from markupsafe import Markup
 from msgspec.structs import replace
+from PIL import Image
 
 from hexreplay.archive import Archive
 from hexreplay.drawing import rasters
 from hexreplay.drawing.animation import Cel, as_gif
-from hexreplay.drawing.choosing import embedded_pictures, surface_for
-from hexreplay.drawing.diagram import FONT, draw_diagram
-from hexreplay.drawing.figures import Figure
+from hexreplay.drawing.choosing import surface_for
+from hexreplay.drawing.diagram import draw_diagram, settled, step_of
+from hexreplay.drawing.figures import Crop, Figure
 from hexreplay.drawing.framing import between, on_the_action, reshaped
 from hexreplay.drawing.overlays import available
-from hexreplay.drawing.plates import STRIP, WIDTH, plate, with_font
+from hexreplay.drawing.plates import STRIP, WIDTH, plate, plate_height, with_font
 from hexreplay.drawing.surfaces import Surface
-from hexreplay.drawing.svg import PAPER, tag
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.progress import Progress, silent
 from hexreplay.publishing.captions import cautions, date, dotted, happenings
@@ -25,7 +27,7 @@ from hexreplay.viewing.views import GameView
 from hexreplay_engine.pieces import WAITING
 from hexreplay_engine.problems import quoted, unknown
 
-PNG_SIDE, GIF_SIDE = 3000, 900
+PNG_SIDE, GIF_SIDE, SVG_WIDTH = 3000, 900, 6000
 PREVIEW = (1200, 630)
 MOST_FRAMES = 200
 MOST_GIF_PIXELS = 250_000_000
@@ -41,14 +43,8 @@ def located(archive: Archive, game: str, step_id: str) -> tuple[GameView, int]:
     return (main if found[0] == main.line else archive.view(game, found[0])), found[1]
 
 
-def step_of(view: GameView, step_id: str) -> int:
-    if (step := view.number(step_id)) is None:
-        raise NotFoundError(f"This line of play has no step {quoted(step_id)}.")
-    return step
-
-
 def standalone(view: GameView) -> Surface:
-    return surface_for(view, embedded_pictures(view))
+    return surface_for(view)
 
 
 def drawings_at(notebook: Notebook, step_id: str) -> tuple[Shape, ...]:
@@ -64,18 +60,22 @@ def annotated(view: GameView, step: int | None, notebook: Notebook) -> Figure:
 
 
 def adjusted(
-    view: GameView, figure: Figure, corners: Sequence[str], overlays: Sequence[str]
+    view: GameView,
+    figure: Figure,
+    corners: Sequence[str],
+    overlays: Sequence[str],
+    on_map: str = "",
 ) -> Figure:
-    """With overlays by name, and cropped to take in some hexes."""
+    """With overlays by name, on a map by name, and cropped to take in some hexes."""
     surface = standalone(view)
     known = [name for name in available(view, surface) if name != "difference"]
     for name in overlays:
         if name not in known:
             raise RefusedError(str(unknown("an overlay of this game", name, known)))
-    figure = replace(figure, overlays=tuple(name for name in known if name in overlays))
+    figure = replace(figure, map=on_map, overlays=tuple(name for name in known if name in overlays))
     spots = []
     for label in corners:
-        if not (spot := surface.spot(view.gazetteer.hexes.get(label, WAITING))):
+        if not (spot := surface.spot(view.gazetteer.place_of(label, on_map) or WAITING)):
             raise NotFoundError(f"This game has no hex {quoted(label)}.")
         spots.append(spot)
     return between(view, surface, figure, spots) if spots else figure
@@ -86,28 +86,61 @@ def _source(view: GameView, surface: Surface, step: int) -> str:
     return dotted(*when, *cautions(view, surface), view.summary.name)
 
 
-def _plate(view: GameView, surface: Surface, figure: Figure) -> Markup:
+def _plate(view: GameView, surface: Surface, figure: Figure, diagram: Markup) -> Markup:
     step, seen = step_of(view, figure.at), view.seen_by(figure.seen_by)
     words = happenings(seen, step, step)[0].words if figure.marks else date(view, step)
-    return plate(draw_diagram(view, surface, figure), words, _source(seen, surface, step))
+    return plate(diagram, words, _source(seen, surface, step))
 
 
-def svg(view: GameView, figure: Figure) -> bytes:
-    drawing = _plate(view, standalone(view), figure)
-    return rasters.as_xml(with_font(drawing)).encode()
+def _bare(figure: Figure) -> Figure:
+    return replace(figure, marks=False, shapes=())
 
 
-def png(view: GameView, figure: Figure, width: int | None = None) -> bytes:
-    drawing = _plate(view, standalone(view), figure)
-    return rasters.as_png(drawing, rasters.pixels(drawing, width, PNG_SIDE), PAPER)
+def svg(view: GameView, figure: Figure, plain: bool = False) -> bytes:
+    """A ``plain`` picture has no caption, arrows or highlights."""
+    surface = standalone(view)
+    drawing = draw_diagram(view, surface, _bare(figure) if plain else figure, width=SVG_WIDTH)
+    return rasters.as_xml(
+        with_font(drawing if plain else _plate(view, surface, figure, drawing))
+    ).encode()
+
+
+def png(view: GameView, figure: Figure, width: int | None = None, plain: bool = False) -> bytes:
+    surface = standalone(view)
+    figure, crop = settled(view, surface, _bare(figure) if plain else figure)
+    return _png(view, surface, figure, rasters.fitted(*_shape(crop, plain), width, PNG_SIDE), plain)
+
+
+def _shape(crop: Crop, plain: bool) -> tuple[float, float]:
+    return (crop[2], crop[3]) if plain else (WIDTH, plate_height(crop))
+
+
+def _png(
+    view: GameView, surface: Surface, figure: Figure, size: tuple[int, int], plain: bool = False
+) -> bytes:
+    """The map is made by Pillow, which is much the faster at it, while the rest is being drawn."""
+    with ThreadPoolExecutor(1) as pool:
+        backdrop = pool.submit(_backdrop, view, surface, figure, step_of(view, figure.at), size[0])
+        front = draw_diagram(view, surface, figure, False, size[0])
+        made = rasters.as_png(front if plain else _plate(view, surface, figure, front), size)
+        return rasters.encoded(rasters.laid_over(backdrop.result(), made))
+
+
+def _backdrop(
+    view: GameView, surface: Surface, figure: Figure, step: int, width: int
+) -> Image.Image:
+    assert figure.crop
+    size = width, max(math.ceil(width * figure.crop[3] / figure.crop[2]), 1)
+    return surface.backdrop(figure.map, view.board(step), figure.crop, size)
 
 
 def preview(view: GameView, figure: Figure) -> bytes:
     """In the shape that sites give to the picture of a link."""
     surface = standalone(view)
     shape = WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP)
-    drawing = _plate(view, surface, reshaped(view, surface, figure, shape))
-    return rasters.as_png(drawing, PREVIEW, PAPER)
+    return _png(
+        view, surface, settled(view, surface, reshaped(view, surface, figure, shape))[0], PREVIEW
+    )
 
 
 def check_range(first: int, last: int) -> None:
@@ -127,15 +160,15 @@ def gif(
     notebook: Notebook | None,
     width: int | None = None,
     progress: Progress = silent,
+    plain: bool = False,
 ) -> bytes:
     """From a step to the figure's own. Its crop and overlays hold throughout."""
     last, surface = step_of(view, figure.at), standalone(view)
     check_range(first, last)
     name = on_the_action(view, surface, figure, first, last).map or figure.map or surface.maps[0]
     # Fixed, so that every frame has one size even if the map is laid afresh on the way.
-    crop = rasters.view_box(draw_diagram(view, surface, replace(figure, map=name), False))
-    figure = replace(figure, map=name, crop=crop)
-    size = rasters.pixels(plate(_backdrop(view, surface, figure, last), "", ""), width, GIF_SIDE)
+    figure, crop = settled(view, surface, replace(figure, map=name))
+    size = rasters.fitted(*_shape(crop, plain), width, GIF_SIDE)
     if (last - first + 1) * size[0] * size[1] > MOST_GIF_PIXELS:
         raise RefusedError(
             f"This is past the limit of {MOST_GIF_PIXELS // 10**6} megapixels for all the frames "
@@ -143,32 +176,32 @@ def gif(
         )
 
     def cels() -> Iterator[Cel]:
-        for done, cel in enumerate(_cels(view, surface, figure, range(first, last + 1), notebook)):
+        steps = range(first, last + 1)
+        for done, cel in enumerate(_cels(view, surface, figure, steps, notebook, size[0], plain)):
             progress(done, last - first + 1, f"Drawing frame {done + 1}")
             yield cel
 
     return as_gif(cels(), size)
 
 
-def _backdrop(view: GameView, surface: Surface, figure: Figure, step: int) -> Markup:
-    assert figure.crop
-    box = " ".join(f"{side:.0f}" for side in figure.crop)
-    sheet = surface.sheet(figure.map, view.board(step))
-    size = {"width": figure.crop[2], "height": figure.crop[3]}
-    return tag("svg", sheet.svg, viewBox=box, font_family=FONT, **size)
-
-
 def _cels(
-    view: GameView, surface: Surface, figure: Figure, steps: range, notebook: Notebook | None
+    view: GameView,
+    surface: Surface,
+    figure: Figure,
+    steps: range,
+    notebook: Notebook | None,
+    width: int,
+    plain: bool,
 ) -> Iterator[Cel]:
     seen, backdrops = view.seen_by(figure.seen_by), {}
     for step, words in happenings(seen, steps[0], steps[-1]):
         if (laid := view.board(step).maps.get(figure.map)) not in backdrops:
-            backdrops[laid] = plate(_backdrop(view, surface, figure, step), "", "")
+            backdrops[laid] = _backdrop(view, surface, figure, step, width)
         at, is_last = view.game.step_id(step, view.line), step == steps[-1]
         noted = drawings_at(notebook, at) if notebook else ()
         shapes = tuple(dict.fromkeys((*noted, *(figure.shapes if is_last else ()))))
-        front = draw_diagram(view, surface, replace(figure, at=at, shapes=shapes), with_map=False)
+        shown = replace(figure, at=at, shapes=shapes)
+        front = draw_diagram(view, surface, _bare(shown) if plain else shown, False, width)
         progress = (steps.index(step) + 1) / len(steps)
-        drawing = plate(front, words, _source(seen, surface, step), progress)
+        drawing = front if plain else plate(front, words, _source(seen, surface, step), progress)
         yield Cel(backdrops[laid], drawing, PAUSE if shapes or is_last else BEAT)

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import msgspec
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay.describing.details import Details
+from hexreplay.importers.vassal.joins import Arrangement, Join
 from hexreplay.importers.vassal.settings import Settings
 from hexreplay.store import line_records, records
 from hexreplay.store.event_log import EventLog
@@ -20,7 +22,10 @@ from hexreplay_engine.game import Game, GameId, Header, Line, LineId
 
 CORRECTION = "A later log changed the game from here on."
 ABANDONED = "A log went on from here, and the players did not follow it."
-SEALS = (records.LogImported, line_records.VariationPlayed)
+PASSWORD_MARK = "[password removed]"
+"""What format 1 could hold in place of a password in chat."""
+_MARK = PASSWORD_MARK.encode()
+SEALS = (records.LogImported, records.LogsJoined, line_records.VariationPlayed)
 """Records that hold the hash with which a line then ended."""
 
 
@@ -139,7 +144,10 @@ def _tree(
     for record in history:
         match record:
             case records.GameDescribed():
-                header = record.header
+                marked = PASSWORD_MARK in record.header.name
+                header = (
+                    msgspec.structs.replace(record.header, name="") if marked else record.header
+                )
             case records.LineOpened(line=line):
                 fork = (record.parent, record.first_step)
                 about = (record.reason, record.author)
@@ -150,7 +158,7 @@ def _tree(
                 amend(main := record.line, kind="played")
             case line_records.VariationPlayed() if lines[record.line].kind == "abandoned":
                 amend(record.line, kind="variation", repeats=record.repeats)
-            case line_records.StepCorrected():
+            case line_records.StepCorrected() | records.LogsJoined():
                 for line in record.carried:
                     amend(line, kind="superseded")
             case line_records.LineLabelled():
@@ -161,12 +169,19 @@ def _tree(
 def _steps(stored: Iterable[StoredEvent], first: int) -> tuple[ev.Step, ...]:
     """Each event names its step, so that a late comment can join an earlier one."""
     steps: list[list[ev.Event]] = [] if first else [[]]  # An empty board has no events.
-    for number, event in map(decode, stored):
+    for each in stored:
+        number, event = decode(each)
         if isinstance(event, ev.Event):
             while len(steps) <= number - first:
                 steps.append([])
-            steps[number - first].append(event)
+            steps[number - first].append(_unmarked(event) if _MARK in each.state else event)
     return tuple(map(tuple, steps))
+
+
+def _unmarked(event: ev.Event) -> ev.Event:
+    """A line from which a password was cut points at it, so it is read as if never written."""
+    is_text = isinstance(event, ev.Said | ev.TrackSet)
+    return ev.Acted("nothing", source=event.source) if is_text else event
 
 
 def _facts(step: ev.Step) -> list[ev.Event]:
@@ -301,3 +316,9 @@ class Change:
     def close(self, file: str, digest: str, fingerprint: str) -> None:
         head = self._line_heads[self._main].hash
         self.record(records.LogImported(file, now(), digest, fingerprint, self._main, head))
+
+    def note_joins(
+        self, joins: Sequence[Join], chosen: Arrangement, carried: Sequence[LineId]
+    ) -> None:
+        seal = (now(), self._main, self._line_heads[self._main].hash)
+        self.record(records.LogsJoined(tuple(joins), chosen, *seal, tuple(carried)))

@@ -45,4 +45,6 @@ class ModuleStore:
 
 @lru_cache(maxsize=8)
 def _opened(path: Path) -> Module:
-    return Module(path)
+    module = Module(path)
+    module.raster_cache = path.parents[1] / "cache" / f"{path.stem}.sqlite"
+    return module

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from hexreplay.describing.details import Details
+from hexreplay.importers.vassal.joins import Arrangement, Join
 from hexreplay.importers.vassal.settings import Settings
 from hexreplay_engine.game import Header, LineId
 
@@ -61,3 +62,16 @@ class LogImported(Record, frozen=True):
     line: LineId
     head: str
     """The hash of the line's last event, so that events cut from its end would be missed."""
+
+
+class LogsJoined(Record, frozen=True):
+    """Closes every joining of a VASSAL game's logs, and says how each was joined."""
+
+    joins: tuple[Join, ...]
+    chosen: Arrangement
+    at: str
+    line: LineId
+    head: str
+    """The hash of the line's last event, so that events cut from its end would be missed."""
+    carried: tuple[LineId, ...] = ()
+    """The variations that now have a copy on a new main line."""

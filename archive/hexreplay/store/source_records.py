@@ -1,7 +1,9 @@
 """What the stream of a game's source texts holds."""
 
+from datetime import datetime
+
 from hexreplay.store.records import Record
-from hexreplay_engine.game import GameId
+from hexreplay_engine.game import GameId, Header
 from hexreplay_engine.notation.manuscript import Manuscript
 
 
@@ -17,6 +19,21 @@ class SourceKept(Record, frozen=True):
     """Only its beginning was imported, and only that is kept."""
 
 
+class LogKept(Record, frozen=True):
+    """A VASSAL log as it was read, so that a game's logs can be joined again in another order."""
+
+    digest: str
+    file: str
+    header: Header
+    steps: bytes
+    """Its events, without passwords, as packed JSON."""
+    saved: datetime | None = None
+    zipped: datetime | None = None
+    recovered: bool = False
+    replaces: str = ""
+    """The digest of an earlier reading of the same log."""
+
+
 class ThreadBound(Record, frozen=True):
     """Alone in a stream that is named for the first message of a game's mail."""
 
@@ -25,5 +42,6 @@ class ThreadBound(Record, frozen=True):
 
 TOPICS: dict[str, type[Record]] = {
     "source.kept.1": SourceKept,
+    "source.log-kept.1": LogKept,
     "source.thread-bound.1": ThreadBound,
 }

@@ -8,7 +8,7 @@ from hexreplay.store import streams
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.format import Head, head_after
 from hexreplay.store.games import short_id
-from hexreplay.store.source_records import SourceKept, ThreadBound
+from hexreplay.store.source_records import LogKept, SourceKept, ThreadBound
 from hexreplay_engine.game import GameId
 from hexreplay_engine.notation.manuscript import Passage
 
@@ -22,10 +22,12 @@ def _thread_stream(message: Passage) -> str:
 
 
 def load(log: EventLog, game: str) -> list[SourceKept]:
-    return streams.read(log, source_stream(game))[1]
+    return [
+        each for each in streams.read(log, source_stream(game))[1] if isinstance(each, SourceKept)
+    ]
 
 
-def keeping(log: EventLog, game: str, sources: Iterable[SourceKept]) -> list[StoredEvent]:
+def keeping(log: EventLog, game: str, sources: Iterable[SourceKept | LogKept]) -> list[StoredEvent]:
     last = log.last(source_stream(game))
     return streams.following(head_after(last) if last else Head(source_stream(game)), sources)
 

@@ -1,18 +1,18 @@
 """One line of one game, with everything that is projected from it."""
 
 from collections.abc import Sequence
-from copy import copy
 
 from hexreplay import resources
 from hexreplay.describing.details import Details
 from hexreplay.describing.summaries import Summary, summarise
 from hexreplay.errors import NotFoundError
+from hexreplay.importers.vassal.dice import with_rolls
 from hexreplay.importers.vassal.flow import Flow, read_flow
 from hexreplay.importers.vassal.labels import VassalLabels
 from hexreplay.importers.vassal.module import Module
 from hexreplay.importers.vassal.settings import Settings
 from hexreplay.importers.vassal.translation import review_bound
-from hexreplay.viewing import veiling
+from hexreplay.viewing import redaction
 from hexreplay.viewing.gazetteer import Gazetteer
 from hexreplay.viewing.once import once
 from hexreplay_engine import events as ev
@@ -57,15 +57,19 @@ class GameView:
         self.module = module
         self.module_id = module_id
         self.steps: Sequence[ev.Step] = game.steps(line)
+        self.flow = Flow() if self.typed else read_flow(self.steps)
+        buttons = module.buttons if module else {}
+        self.dice = {name: button.dice for name, button in buttons.items()}
+        if not self.typed:
+            self.steps = with_rolls(self.steps, buttons, self.flow.undos)
         self.last = len(self.steps) - 1
         self.viewer = ""
         self.curtained = False
         """It was made for someone who may not see the truth, and holds none of it."""
         self.provisional = False
         """It is only the beginning of its game, and may differ from the whole in small things."""
-        self.curtains: dict[str, GameView] = {}
         self._replay = Replay(self.steps)
-        self._veiled: dict[str, GameView] = {}
+        self._redactions: dict[tuple[str, bool], GameView] = {}
 
     @once
     def summary(self) -> Summary:
@@ -83,10 +87,6 @@ class GameView:
         roster = self.setting.roster if self.setting else {}
         units = {p: roster[unit].counter for p, unit in self.settings.units if unit in roster}
         return VassalLabels(self.steps, self.module, self.settings, units)
-
-    @once
-    def flow(self) -> Flow:
-        return Flow() if self.typed else read_flow(self.steps)
 
     @once
     def review(self) -> Review:
@@ -133,17 +133,23 @@ class GameView:
     @once
     def gazetteer(self) -> Gazetteer:
         grid = self.setting.map.grid if self.setting and self.typed else None
-        return Gazetteer(self.steps, self.labels, grid)
+        return Gazetteer(self.steps, self.labels, grid, self.board())
 
     @once
+    def secrets(self) -> redaction.Secrets:
+        if self.typed and self.setting and self.words:
+            return redaction.secrets_by_rule(self.steps, self.setting.title.sides, self.words)
+        return redaction.secrets_in_vassal(self.steps, self.header, self.module)
+
+    @property
     def viewers(self) -> list[str]:
-        sides = self.setting.title.sides if self.setting else ()
-        return veiling.viewers(self.header, self.steps, sides, self.words)
+        """Those whose views of the game the reader may choose among."""
+        return [] if self.curtained else list(self.secrets.viewers)
 
     @once
     def hides(self) -> bool:
         """Whether it matters who is looking: the game goes on, and not everyone sees all of it."""
-        return self.summary.outcome == "unfinished" and bool(self.viewers)
+        return not self.viewer and self.secrets.exist and not self.summary.open_to_all
 
     @property
     def words(self) -> Vocabulary | None:
@@ -158,18 +164,37 @@ class GameView:
 
     def seen_by(self, viewer: str) -> "GameView":
         """The same line, with only what one side or player could see. No name gives everything."""
-        if not viewer or self.curtained:
+        if not viewer or self.viewer:
             return self
         if viewer not in self.viewers:
             raise NotFoundError(f"Nothing in this game was hidden from {quoted(viewer)}.")
-        if viewer not in self._veiled:
-            other = copy(self)
-            # Projected from the whole truth, and so worked out before the steps are replaced.
-            other.__dict__.update(labels=self.labels, flow=self.flow, review=self.review)
-            other.steps = veiling.veiled(self.steps, viewer, self.words)
-            other._replay, other.viewer = Replay(other.steps), viewer
-            self._veiled[viewer] = other
-        return self._veiled[viewer]
+        return self._redacted(viewer, False)
+
+    def curtained_for(self, seat: str = "") -> "GameView":
+        """For someone who may see no more. One with no seat sees nothing that anyone hides."""
+        return self._redacted(seat if seat in self.viewers else redaction.SPECTATOR, True)
+
+    def for_export(self) -> "GameView":
+        """Whoever a file is sent to is a spectator, until the game is open to all."""
+        return self.curtained_for() if self.hides else self
+
+    def _redacted(self, viewer: str, curtained: bool) -> "GameView":
+        """It is built from the redacted steps alone, so nothing made from it can tell more."""
+        if (viewer, curtained) not in self._redactions:
+            steps = redaction.redacted_steps(self.steps, self.secrets, viewer)
+            game = redaction.redacted_game(self.game, self.line, steps)
+            about = (self.module, self.module_id, self.settings, self.details, self.library)
+            view = GameView(game, self.line, *about)
+            view.viewer, view.curtained, view.flow = viewer, curtained, self.flow
+            view.__dict__.update(
+                summary=self.summary,
+                setting=self.setting,
+                secrets=self.secrets,
+                review=redaction.redacted_review(self.review, steps),
+                cursor=None,
+            )
+            self._redactions[viewer, curtained] = view
+        return self._redactions[viewer, curtained]
 
     def number(self, step_id: str) -> int | None:
         """Where a permanently named step comes in this line, if the line passes through it."""
@@ -189,7 +214,7 @@ class GameView:
             raise NotFoundError(str(error)) from error
 
     def unit(self, name: str) -> Piece:
-        """By its id, or by that of a VASSAL stack that it had to itself."""
+        """By its id, by a later one that VASSAL gave it, or by that of a stack it had to itself."""
         pieces = self.board().pieces
         if name in pieces:
             return pieces[name]
@@ -199,6 +224,14 @@ class GameView:
             for event in step
             if isinstance(event, ev.Stacked) and event.stack == name
             for piece in event.pieces
+        }
+        stacked |= {
+            event.piece
+            for step in self.steps
+            for event in step
+            if isinstance(event, ev.Restated)
+            and event.counter
+            and event.counter.value("id") == name
         }
         if len(stacked) == 1:
             return pieces[stacked.pop()]

@@ -29,6 +29,7 @@ from hexreplay.web import (
     jobs,
     lines,
     listing,
+    logs,
     luck,
     notes,
     openapi,
@@ -57,7 +58,7 @@ AREAS = (
     *(doors, account, grants, jobs),
     *(home, listing, players, scenarios, compare),
     *(uploads, drafts, sources),
-    *(games, units, score, luck, analysis, notes, lines, details, settings),
+    *(games, units, score, luck, analysis, notes, lines, details, logs, settings),
     *(publishing, embed, articles, editor),
     *(titles, packs, pack_editors, pack_games),
 )

@@ -5,6 +5,8 @@ from importlib.resources import files
 import fontpkg
 from flask import Blueprint, Response, send_file
 
+from hexreplay.drawing.module_art import served
+from hexreplay.drawing.module_rasters import rasters_of
 from hexreplay.errors import NotFoundError
 from hexreplay.web.requests import archive
 
@@ -23,15 +25,11 @@ def font(style: str) -> Response:
     return send_file(fontpkg.path("Source Sans 3", style=style), mimetype="font/ttf", max_age=DAY)
 
 
-@blueprint.get("/modules/<module>/images/<path:name>")
-def picture(module: str, name: str) -> Response:
-    stored = archive().modules.get(module)
-    if not stored or not (found := stored.picture(name)):
+@blueprint.get("/modules/<module>/<any(images, atlases, boards):kind>/<path:name>")
+def picture(module: str, kind: str, name: str) -> Response:
+    """Always pixels, so that no module's SVG ever reaches a browser."""
+    if not (stored := archive().modules.get(module)):
         raise NotFoundError("There is no such picture.")
-    # A module's SVG, opened by itself, must not run script or fetch anything.
-    policy = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-    headers = {
-        "Content-Security-Policy": policy,
-        "Cache-Control": f"private, max-age={365 * DAY}, immutable",
-    }
-    return Response(stored.picture_data(found), mimetype=found.media_type, headers=headers)
+    data, media_type = served(rasters_of(stored), kind, name)
+    headers = {"Cache-Control": f"private, max-age={365 * DAY}, immutable"}
+    return Response(data, mimetype=media_type, headers=headers)

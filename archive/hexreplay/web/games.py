@@ -12,10 +12,11 @@ from hexreplay.drawing.overlays import NAMES, draw_overlay
 from hexreplay.drawing.sketches import COLOURS
 from hexreplay.errors import NotFoundError
 from hexreplay.publishing import exports
+from hexreplay.publishing.formats import Wanted, refuse_early
 from hexreplay.viewing.views import GameView
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.requests import archive, game_and_step, game_view, whole_number
+from hexreplay.web.requests import archive, game_and_step, game_view, switched_on, whole_number
 from hexreplay_engine.pieces import Point
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<game>")
@@ -58,7 +59,8 @@ def frames(game: str) -> Response:
 @blueprint.get("/overlays.json")
 def overlays(game: str) -> dict[str, Any]:
     view, step = game_and_step(game)
-    view, surface = view.seen_by(request.args.get("seen_by", "")), surface_of(view)
+    view = view.seen_by(request.args.get("seen_by", ""))
+    surface = surface_of(view)
     since = request.args.get("since", type=int)
     where = (step or 0, request.args.get("map", surface.maps[0]), since)
     wanted = (name for name in NAMES if name in request.args.getlist("show"))
@@ -96,6 +98,7 @@ def log(game: str) -> Response:
     view = game_view(game)
     if not view.typed:
         raise NotFoundError("A VASSAL game has no typed log.")
+    refuse_early(view, "log", Wanted(reveal=switched_on("reveal")))
     headers = {"Content-Disposition": f"attachment; filename={view.game.id}.txt"}
     return Response(
         exports.as_log(view, None, archive().notebook(game)), mimetype="text/plain", headers=headers

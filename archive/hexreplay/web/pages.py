@@ -8,6 +8,7 @@ from flask import render_template, request, url_for
 from hexreplay import reports
 from hexreplay.club import sharing
 from hexreplay.drawing.choosing import surface_for
+from hexreplay.drawing.raster_cache import VERSION
 from hexreplay.drawing.surfaces import Surface
 from hexreplay.viewing.views import GameView
 from hexreplay.web.requests import archive
@@ -17,7 +18,8 @@ def surface_of(view: GameView) -> Surface:
     def picture_url(name: str) -> str:
         if view.typed:
             return url_for("packs.picture", file=name)
-        return url_for("assets.picture", module=view.module_id, name=name)
+        kind, _, name = name.partition("/")
+        return url_for("assets.picture", module=view.module_id, kind=kind, name=name, v=VERSION)
 
     return surface_for(view, picture_url, request.args.get("art", ""))
 

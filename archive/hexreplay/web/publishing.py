@@ -15,7 +15,14 @@ from hexreplay.viewing.views import GameView
 from hexreplay.web import jobs
 from hexreplay.web.downloads import download
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.requests import archive, body, game_and_step, game_view, whole_number
+from hexreplay.web.requests import (
+    archive,
+    body,
+    game_and_step,
+    game_view,
+    switched_on,
+    whole_number,
+)
 
 blueprint = Blueprint("publishing", __name__, url_prefix="/games/<game>")
 # A drawing that is opened by itself runs no script, and fetches nothing.
@@ -30,9 +37,12 @@ class NewFigure(msgspec.Struct, frozen=True):
 
 def _wanted(game: str) -> tuple[GameView, Wanted]:
     sizes = whole_number("from"), whole_number("width")
+    plain, reveal = switched_on("plain"), switched_on("reveal")
     if not (written := request.args.get("figure")):
         view, step = game_and_step(game)
-        return view, Wanted(step, None, *sizes)
+        return view, Wanted(
+            step, None, *sizes, map=request.args.get("map", ""), plain=plain, reveal=reveal
+        )
     try:
         figure = msgspec.json.decode(written, type=Figure)
         without = msgspec.json.decode(request.args.get("without", "[]"), type=list[str])
@@ -40,7 +50,9 @@ def _wanted(game: str) -> tuple[GameView, Wanted]:
         raise RefusedError(f"The figure in this address cannot be read: {error}.") from error
     view, step = pictures.located(archive(), game, figure.at)
     drawings = request.args.get("drawings") != "no"
-    return view, Wanted(step, figure, *sizes, drawings=drawings, without=without)
+    return view, Wanted(
+        step, figure, *sizes, plain=plain, reveal=reveal, drawings=drawings, without=without
+    )
 
 
 def _name(view: GameView, step: int | None) -> str:
@@ -84,15 +96,16 @@ def export(game: str, form: str) -> ResponseReturnValue:
 
 @blueprint.get("/bundle.zip")
 def bundle(game: str) -> ResponseReturnValue:
-    name = archive().view(game).summary.name
-    return jobs.exported(GameExport(game, None, "bundle", Wanted(), game), name)
+    view, wanted = archive().view(game), Wanted(reveal=switched_on("reveal"))
+    refuse_early(view, "bundle", wanted)
+    return jobs.exported(GameExport(game, None, "bundle", wanted, game), view.summary.name)
 
 
 @blueprint.get("/preview.png")
 def preview(game: str) -> Response:
     view, step = game_and_step(game)
     figure = pictures.annotated(view, step, archive().notebook(game))
-    return Response(pictures.preview(view, figure), mimetype="image/png")
+    return Response(pictures.preview(view.for_export(), figure), mimetype="image/png")
 
 
 @blueprint.post("/figures")

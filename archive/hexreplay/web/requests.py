@@ -43,6 +43,10 @@ def whole_number(name: str) -> int | None:
     return int(value) if value else None
 
 
+def switched_on(name: str) -> bool:
+    return request.args.get(name, "") not in ("", "0", "false", "no")
+
+
 def game_view(game: str) -> GameView:
     return archive().view(game, request.args.get("branch"))
 

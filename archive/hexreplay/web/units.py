@@ -1,5 +1,8 @@
 """The order of battle, and the histories of units and hexes."""
 
+import math
+from typing import NamedTuple
+
 from flask import Blueprint, request, url_for
 
 from hexreplay.analysis import formations, histories, measuring
@@ -10,9 +13,20 @@ from hexreplay.viewing.step_links import text_on
 from hexreplay.viewing.successors import successors_of
 from hexreplay.viewing.views import GameView
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.requests import archive, game_view
+from hexreplay.web.requests import archive, game_view, whole_number
 
 blueprint = Blueprint("units", __name__)
+SHOWN_WHOLE, PAGE = 200, 100
+
+
+class Listing(NamedTuple):
+    """One page of a long order of battle."""
+
+    records: list[histories.Record]
+    found: int
+    number: int
+    last: int
+    order: str
 
 
 def _notes(view: GameView, unit: str = "", label: str = "") -> list[dict[str, object]]:
@@ -42,12 +56,24 @@ def _notes(view: GameView, unit: str = "", label: str = "") -> list[dict[str, ob
 def index(game: str) -> str:
     view = game_view(game)
     records = list(histories.order_of_battle(view).values())
+    by_formation, listing = formations.grouped(view, records), None
+    if len(records) > SHOWN_WHOLE and not by_formation:
+        order = sort if (sort := request.args.get("sort", "")) in histories.ORDERS else "moved"
+        side = request.args.get("side", "")
+        found = histories.search(view, records, request.args.get("q", "")[:200])
+        found = sorted((a for a in found if side in ("", a.side)), key=histories.ORDERS[order])
+        last = max(math.ceil(len(found) / PAGE), 1)
+        number = min(max(whole_number("page") or 1, 1), last)
+        listing = Listing(
+            found[(number - 1) * PAGE : number * PAGE], len(found), number, last, order
+        )
     return game_page(
         "units",
         view,
         board=view.board(),
         records=records,
-        formations=formations.grouped(view, records),
+        listing=listing,
+        formations=by_formation,
         as_list=request.args.get("as") == "list",
         measured=view.typed or measuring.chronicle(view).measured,
     )

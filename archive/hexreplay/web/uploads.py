@@ -7,6 +7,7 @@ from typing import Any, BinaryIO, cast
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from hexreplay import reports
 from hexreplay.catalogue.selection import Selection
 from hexreplay.club import sharing
 from hexreplay.describing.summaries import Summary
@@ -78,7 +79,16 @@ def landing(outcome: Outcome) -> ResponseReturnValue:
     """Straight to the one game or draft, unless there is something to be told first."""
     if outcome.problems:
         return _page(outcome), 422
-    if len(outcome.games) + len(outcome.drafts) != 1 or outcome.skipped or outcome.notes:
+    alone = len(outcome.games) + len(outcome.drafts) == 1
+    if alone and outcome.games and outcome.games[0].added and not outcome.skipped:
+        joins = outcome.logs.get(outcome.games[0].id, [])
+        # The Logs page tells of its logs itself.
+        if len(joins) > 1 and all(
+            note.startswith(tuple(a.file for a in joins)) for note in outcome.notes
+        ):
+            game = outcome.games[0]
+            return redirect(url_for("logs.show", game=game.id, new=game.steps - game.added), 303)
+    if not alone or outcome.skipped or outcome.notes:
         return _page(outcome)
     if outcome.drafts:
         return redirect(url_for("drafts.show", draft=outcome.drafts[0]), 303)
@@ -128,6 +138,9 @@ def store() -> ResponseReturnValue:
     def told(job: Job) -> ResponseReturnValue:
         result = jobs.result_of(job)
         fields = {name: result[name] for name in ("games", "problems", "skipped", "notes")}
+        fields["logs"] = {
+            game: reports.logs(each) for game, each in outcome_of(result).logs.items()
+        }
         return fields, 422 if result["problems"] else 200
 
     if not (job := _begun(keep_drafts=False)):

@@ -26,7 +26,7 @@ class Roll(NamedTuple):
     dice: Dice | None
     """None if their size is not known, or they cannot give this roll."""
     assumed: bool = False
-    """Nothing names the dice, and they are taken to have six sides."""
+    """Nothing names the dice, and they are taken to be the title's."""
 
 
 class Tally(NamedTuple):
@@ -62,7 +62,7 @@ class Tally(NamedTuple):
 
 
 def _fits(dice: Dice, roll: ev.Rolled) -> bool:
-    each = dice._replace(number=1).totals
+    each = dice._replace(number=1, bonus=0).totals
     return (
         dice.faces > 1
         and len(dice.totals) <= MOST_TOTALS
@@ -80,8 +80,12 @@ def _named(purpose: str) -> Dice | None:
 
 
 def _button(purpose: str, made: list[ev.Rolled], usual: Dice | None) -> list[Dice | None]:
-    """A VASSAL button's dice. One roll that they cannot give puts all of its rolls in doubt."""
-    guess = _named(purpose) or usual or Dice()
+    """The dice of a button that no module describes, going by its name or the title's rules.
+
+    One roll that they cannot give puts all of its rolls in doubt.
+    """
+    if not (guess := _named(purpose) or usual):
+        return [None] * len(made)
     for lowest in (guess.lowest, 0) if guess.faces in (10, 100) else (guess.lowest,):
         kinds = [Dice(len(roll.dice) or guess.number, guess.faces, lowest) for roll in made]
         if all(map(_fits, kinds, made)):
@@ -109,10 +113,12 @@ def read_rolls(
     combats: Mapping[int, Combat],
     chance: Chance | None,
     rollers: Mapping[int, str] = MappingProxyType({}),
+    described: Mapping[str, Dice | None] = MappingProxyType({}),
 ) -> list[Roll]:
     """Every roll that stands. ``chance`` is None for a game that is bound to no title.
 
-    ``rollers`` has, by step, the side that rolled where only the rules can tell.
+    ``rollers`` has, by step, the side that rolled where only the rules can tell. ``described``
+    has the dice of each button of a VASSAL module.
     """
     made = list(_made(steps, undone))
     buttons: dict[str, list[ev.Rolled]] = defaultdict(list)
@@ -125,8 +131,9 @@ def read_rolls(
     for number, now, deed, roll in made:
         purpose = roll.purpose
         if roll.origin == "vassal" or not chance:
-            dice = next(sizes[purpose])
-            assumed = bool(dice) and not chance and not _named(purpose)
+            dice = described.get(purpose, next(sizes[purpose]))
+            dice = dice if dice and _fits(dice, roll) else None
+            assumed = bool(dice) and purpose not in described and not _named(purpose)
             rolls.append(Roll(number, roll.by, roll.total, purpose, dice, assumed))
             continue
         combat = None if roll.combat is None else combats.get(roll.combat)

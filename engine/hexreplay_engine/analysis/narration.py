@@ -38,7 +38,8 @@ class Labels:
     def __init__(self, phrases: Mapping[str, str] | None = None) -> None:
         self.phrases = phrases or {}
 
-    def name(self, piece: Piece) -> str:
+    def name(self, piece: Piece, board: Board | None = None) -> str:
+        """A name may depend on where the piece is, or on the rest of the game."""
         return piece.counter.name
 
     def side(self, piece: Piece) -> str:
@@ -51,8 +52,16 @@ class Labels:
         """The turn, 0 if it is not known, and the phase."""
         return board.turn, board.phase
 
+    def location(self, place: Place, board: Board) -> str | None:
+        """A place's name as the source itself has it. None for one that it has no name for."""
+        return (place.box or None) if isinstance(place, OffMap) else self.place(place, board)
+
     def track(self, event: ev.TrackSet) -> str:
         return f"{event.side} {event.track} is set to {event.value}".strip()
+
+    def notices(self, step: ev.Step, told: bool) -> list[str]:
+        """What a program said at a step. ``told`` is whether the step has words of our own."""
+        return [event.text for event in step if isinstance(event, ev.Said) and event.report]
 
     def hex(self, place: Place, board: Board) -> Hex | None:
         return place if isinstance(place, str) else None
@@ -62,7 +71,7 @@ class Labels:
             return place.box or "off the map"
         return place if isinstance(place, str) else f"{place.map} ({place.x}, {place.y})"
 
-    def change(self, before: Piece, after: Piece) -> str:
+    def change(self, before: Piece, after: Piece, board: Board) -> str:
         """How a piece's traits changed, as the rest of a sentence."""
         return "changes"
 
@@ -75,7 +84,7 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
         # A hex is named once, after the last of its units.
         last = {piece.place: piece.id for piece in pieces if located}
         return listed(
-            labels.name(piece)
+            labels.name(piece, board)
             + (f" at {labels.place(piece.place, board)}" if piece.id in last.values() else "")
             for piece in pieces
         )
@@ -86,7 +95,7 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
         case ev.Moved():
             return f"{names(event.pieces)} {_movement(event, board, labels)}"
         case ev.Placed():
-            name = labels.name(Piece(event.counter, event.place, states=event.states))
+            name = labels.name(Piece(event.counter, event.place, states=event.states), board)
             if isinstance(place := event.place, OffMap):
                 return f"{name} is placed in {place.box}" if place.box else f"{name} waits to enter"
             return f"{name} is placed at {labels.place(event.place, board)}"
@@ -103,8 +112,8 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
             return f"{names((event.piece,))} is {state[event.concealment]}"
         case ev.TraitsChanged():
             before = board.pieces[event.piece]
-            change = labels.change(before, before.restated(event.states))
-            return change and f"{labels.name(before)} {change}"
+            change = labels.change(before, before.restated(event.states), board)
+            return change and f"{labels.name(before, board)} {change}"
         case ev.PhaseBegan():
             phase = " ".join(filter(None, (event.side, event.phase)))
             return f"Turn {event.turn}: {phase}" + (event.option and f" ({event.option})")

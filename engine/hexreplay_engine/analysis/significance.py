@@ -30,7 +30,7 @@ def _added(one: Odds, other: Odds) -> Odds:
 @cache
 def odds_of(dice: Dice) -> Odds:
     die: Odds = dict.fromkeys(range(dice.lowest, dice.lowest + dice.faces), 1 / dice.faces)
-    return reduce(_added, [die] * dice.number)
+    return reduce(_added, [die] * dice.number, {dice.bonus: 1.0})
 
 
 def mean(odds: Odds) -> float:

@@ -14,18 +14,22 @@ class Dice(NamedTuple):
     number: int = 1
     faces: int = 6
     lowest: int = 1
+    bonus: int = 0
+    """Added once, to the total."""
 
     def __str__(self) -> str:
         name = f"{self.number if self.number > 1 else ''}d{self.faces}"
+        name += f"{self.bonus:+}" if self.bonus else ""
         return name if self.lowest == 1 else f"{name} from {self.lowest}"
 
     @property
     def totals(self) -> range:
-        return range(self.number * self.lowest, self.number * (self.lowest + self.faces - 1) + 1)
+        least = self.number * self.lowest + self.bonus
+        return range(least, least + self.number * (self.faces - 1) + 1)
 
     @property
     def mean(self) -> float:
-        return self.number * (self.lowest + (self.faces - 1) / 2)
+        return self.number * (self.lowest + (self.faces - 1) / 2) + self.bonus
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,11 @@ export class Board extends EventTarget {
     while (this.#step < step) apply(this.#reel.frame(++this.#step), true);
     while (this.#step > step) apply(this.#reel.frame(this.#step--), false);
     const frame = this.#reel.frame(step);
-    this.showMap(this.follow || !this.#sheets.has(this.map) ? frame.map : this.map, before.keys());
+    // Stepping through a roll leaves the map still, but a jump to one goes to where it mattered.
+    const near = !slide && this.follow ? frame.near : null;
+    const stays = this.#sheets.has(this.map) && (!this.follow || (slide && frame.near));
+    this.showMap(near?.[0] ?? (stays ? this.map : frame.map), before.keys());
+    if (near) this.viewport.reveal([near[1], near[2], near[1], near[2]], near.slice(1));
     if (frame.box && frame.map === this.map && this.follow) this.viewport.reveal(frame.box, frame.focus, slide);
     if (slide && !isStill() && before.size <= MOST_SLIDING && !this.#tiles.thronged) this.#slide(before, this.#reel.frame(Math.max(from, step)), step > from);
   }
@@ -103,7 +107,7 @@ export class Board extends EventTarget {
 
   stackAt(station) {
     return [...this.sprites].filter(([, sprite]) => sprite?.level && sprite.station === station)
-      .sort(([, one], [, other]) => other.level - one.level).map(([name]) => name);
+      .sort(([, one], [, other]) => other.layer - one.layer || other.level - one.level).map(([name]) => name);
   }
 
   // Lays a stack out side by side, top counter first.
@@ -144,7 +148,7 @@ export class Board extends EventTarget {
       const node = this.#nodes.get(name);
       if (node.dataset.look !== String(sprite.look)) served(node, look.svg).dataset.look = sprite.look;
       node.setAttribute("transform", `translate(${sprite.x} ${sprite.y})`);
-      (sprite.level ? this.#tiles.groupAt(this.#reel.stations[sprite.station] ?? sprite) : this.layers.flat).append(node);
+      (sprite.layer ? this.#tiles.groupAt(this.#reel.stations[sprite.station] ?? sprite, sprite.layer) : this.layers.flat).append(node);
     }
   }
 

@@ -7,8 +7,8 @@ export const isAside = (frame) => Boolean(frame.aside) && frame.aside !== "undon
 
 export const spriteOf = (sent) => {
   if (!sent) return null;
-  const [map, x, y, look, level, station, tray] = sent;
-  return { map, x, y, look, level, station, tray };
+  const [map, x, y, look, level, station, tray, layer] = sent;
+  return { map, x, y, look, level, station, tray, layer };
 };
 
 // What is known of the steps that a long game's reel does not hold, in the shape of frames.

@@ -63,8 +63,10 @@ def test_a_gif_has_each_steps_drawings_and_renders_the_map_once(
 
     def counting(svg, *rest):
         rendered.append("Chinese Farm<" in svg and "hex-numbers" in svg)
-        return rasters.as_png(svg, *rest)
+        return as_png(svg, *rest)
 
+    as_png = rasters.as_png
+    monkeypatch.setattr(rasters, "as_png", counting)
     monkeypatch.setattr(animation, "as_png", counting)
     options = ("--from", 2, "--step", 4, "--crop", "1710", "2313", "--width", 500)
     gif = opened(cli.run("export", game, "--format", "gif", *options).stdout_bytes)

@@ -13,6 +13,7 @@ from hexreplay.publishing.articles import editing
 from tests.archive.articles.writing import block
 from tests.archive.club.members import Things
 from tests.archive.packs import making
+from tests.archive.vassal import writer as w
 
 WORD = "zqsecret"
 
@@ -92,7 +93,22 @@ def unlisted_pack(club, things):
     return Secret(things._replace(pack="My box"), page, ("pack=My box", "key=wrong"))
 
 
+def hand_and_deck(club, things):
+    """A card in a hand and one in a face-down deck, neither of them masked, in a game in play."""
+    start = [
+        *w.START,
+        w.add("2", f"{WORD} in hand", at="Red Hand;50;50"),
+        w.add("3", f"{WORD} in deck", at="Main;150;105"),
+        "+/4/deck;true/Main;150;105;true;3",
+    ]
+    steps = [[w.move("10", "Main;90;70")], [w.move("3", "Red Hand;90;50"), f"CHAT* {WORD} drawn"]]
+    game = club.store("owner", w.log_file(start, steps, saved=1000))
+    club.share(sharing.game(game), visibility="public")
+    return Secret(things._replace(game=game, vassal=game), f"/games/{game}/units", ("reveal=1",))
+
+
 SECRETS = (
+    hand_and_deck,
     hidden_variation,
     variation_hidden_after_a_correction,
     withdrawn_article,

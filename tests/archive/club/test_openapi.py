@@ -36,11 +36,17 @@ def test_every_answer_has_the_shape_that_is_described(club):
     for game, hexagon in ((things.game, "1811"), (things.vassal, "0201"), (crisis, "2224")):
         unit = owner.get(f"/api/v1/games/{game}").json["units"][0]["id"]
         for path, item in description["paths"].items():
+            if path.endswith("/logs") and game != things.vassal:
+                continue
             address = path.format(game=game, unit=unit, hex=hexagon, **values)
             for method, operation in (
                 item.items() if game == things.game or "{game}" in path else ()
             ):
-                body = {"title": "A title", "revision": 1} if "access" not in path else {}
+                body = (
+                    {"title": "A title", "revision": 1}
+                    if "articles" in path and "access" not in path
+                    else {}
+                )
                 how = {"data": sent} if path.endswith("games") else {"json": body}
                 answer = owner.open(f"{address}?a={game}&b={game}", method=method, **how)
                 shape = operation["responses"][str(answer.status_code)]["content"][

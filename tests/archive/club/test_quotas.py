@@ -25,7 +25,8 @@ def test_a_member_is_stopped_at_their_share_and_nobody_else_is(club, cli):
         cli.run("user", "set", name, "--quota", 1)
 
     def write_three(name):
-        return [club.client(name).post("/api/v1/articles", json=ARTICLE) for _ in range(3)]
+        articles = (ARTICLE | {"title": f"Part {number}"} for number in range(3))
+        return [club.client(name).post("/api/v1/articles", json=each) for each in articles]
 
     *stored, refused = write_three("member")
     assert [each.status_code for each in (*stored, refused)] == [201, 201, 422]

@@ -75,7 +75,9 @@ def addresser(club, things):
             else "I",
             "name": f"{things.word}.png" if "module" in route else f"p{things.word}",
             "job": imported if route.startswith("/import") else export,
-            "game": things.vassal if route.startswith("/games/<game>/settings") else things.game,
+            "game": things.vassal
+            if route.endswith(("<game>/settings", "<game>/logs"))
+            else things.game,
         }
         route = re.sub(r"<any\((\w+)[^>]*>", r"\1", route)
         return re.sub(r"<(?:\w+:)?(\w+)>", lambda gap: given[gap[1]], route)

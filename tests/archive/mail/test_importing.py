@@ -72,13 +72,17 @@ def test_attached_vassal_logs_are_joined_with_the_mail_as_commentary(cli, archiv
     first = w.log_file([*w.START[:1], *pbem.position(a="0101")], [pbem.drag("a", "0202")])
     second = w.log_file(pbem.position(a="0202"), [pbem.drag("a", "0303"), pbem.roll(4)])
     letters = [
-        letter(1, f"Here is my turn,\nwith {w.PASSWORD}.\n-- \n{A}", files={"1.vlog": first}),
+        letter(
+            1,
+            f"Here is my turn,\nat last.\n\nOpen it with {w.PASSWORD}.\n-- \n{A}",
+            files={"1.vlog": first},
+        ),
         letter(2, "Well played!" + outlook(A, "Here is my turn,"), B, answers=[1]),
         letter(3, "0303 vs 0304", B, answers=[1, 2], files={"2.zip": w.zipped({"2": second})}),
     ]
     game = cli.store(file(mbox(letters)))
     assert [(each.author, each.text) for each in events(archive, game, ev.Said)] == [
-        ("Player A", "Here is my turn, with [password removed]."),
+        ("Player A", "Here is my turn, at last."),
         ("Jöhn Player B", "Well played!"),
         ("Jöhn Player B", "0303 vs 0304"),
     ]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from hexreplay.archive import Archive
-from hexreplay.drawing.choosing import embedded_pictures, surface_for
+from hexreplay.drawing.choosing import surface_for
 from hexreplay.errors import ConflictError
 from hexreplay.importers.vassal.module import Module
 from hexreplay.library.checking import BadPackError
@@ -285,8 +285,7 @@ def test_the_viewer_chooses_the_scan_or_the_drawn_map_and_exports_carry_it(cli, 
     choose_pack(archive, game, "My box")
     view = archive.view(game)
     scanned, drawn = (
-        surface_for(view, embedded_pictures(view), art).sheet("Map", view.board())
-        for art in ("", "drawn")
+        surface_for(view, art=art).sheet("Map", view.board()) for art in ("", "drawn")
     )
     assert scanned[:2] == drawn[:2]
     assert ("data:image/jpeg" in scanned.svg, "<image" in drawn.svg) == (True, False)

@@ -3,7 +3,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from hexreplay.importers.vassal.grids import Locator, locate
+from hexreplay.importers.vassal.grids import Locator
 from hexreplay.importers.vassal.module import Module
 from hexreplay_engine.events import Panel
 from tests.archive.vassal.writer import BUILD_FILE, module_file
@@ -49,7 +49,7 @@ def attributes(text):
 def test_hex_labels(grid, numbering, width, height, x, y, label):
     numbers = f"<HexGridNumbering {attributes(numbering)}/>"
     xml = f"<Board><HexGrid {attributes(grid)}>{numbers}</HexGrid></Board>"
-    assert locate(fromstring(xml), x, y, width, height) == (label, label, "")
+    assert Locator(fromstring(xml), (width, height)).locate(x, y) == (label, label, "")
 
 
 def test_the_first_zone_names_a_place_and_its_hex_is_still_known():
@@ -60,7 +60,7 @@ def test_the_first_zone_names_a_place_and_its_hex_is_still_known():
         <Zone name="Town" path="0,0;120,0;120,120;0,120" useParentGrid="true"/>
         </ZonedGrid></Board>"""
     )
-    found = [locate(board, x, y, 600, 420) for x, y in ((30, 35), (90, 70), (150, 35))]
+    found = [Locator(board, (600, 420)).locate(x, y) for x, y in ((30, 35), (90, 70), (150, 35))]
     assert found == [("Dead", None, "Dead"), ("Town", "0201", "Town"), ("0301", "0301", "")]
 
 
@@ -82,7 +82,7 @@ def test_a_draw_pile_names_its_own_pixel_only():
 
 def test_a_zone_is_its_outline_and_not_the_box_around_it():
     zones = '<Zone name="Blank"/><Zone name="Wedge" path="0,0;400,0;0,400"/>'
-    locator = Locator(fromstring(f"<Board><ZonedGrid>{zones}</ZonedGrid></Board>"), 500, 500)
+    locator = Locator(fromstring(f"<Board><ZonedGrid>{zones}</ZonedGrid></Board>"), (500, 500))
     points = ((0, 0), (390, 5), (5, 390), (210, 210))
     assert [locator.locate(*point).zone for point in points] == ["Wedge", "Wedge", "Wedge", ""]
 
@@ -93,7 +93,7 @@ def test_every_point_of_a_board_with_many_zones_is_in_its_own():
         for x in range(0, 4000, 100)
         for y in range(0, 4000, 100)
     )
-    locator = Locator(fromstring(f"<Board><ZonedGrid>{zones}</ZonedGrid></Board>"), 4000, 4000)
+    locator = Locator(fromstring(f"<Board><ZonedGrid>{zones}</ZonedGrid></Board>"), (4000, 4000))
     for x in range(0, 4000, 25):
         for y in range(0, 4000, 25):
             assert locator.locate(x, y).zone == f"{x - x % 100} {y - y % 100}"

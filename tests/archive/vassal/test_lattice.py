@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hexreplay.importers.vassal.grids import locate
+from hexreplay.importers.vassal.grids import Locator
 from hexreplay.importers.vassal.lattice import Lattice, fit
 
 # Raw hex (0, 0) is at 30, 35; each column is 60 further right, and the odd ones are 35 lower.
@@ -68,7 +68,7 @@ def test_pieces_get_the_hexes_that_vassal_gives_them(chance, dy, stretch, sidewa
     shifts = set()
     for piece in pieces:
         column, row = lattice.cell(*piece)
-        true_column, true_row = map(int, locate(board, *piece, 0, 0).hex.split(","))
+        true_column, true_row = map(int, Locator(board, (0, 0)).locate(*piece).hex.split(","))
         shifts.add((column - true_column, 2 * (row - true_row) + column % 2 - true_column % 2))
         assert math.dist(lattice.centre(column, row), piece) < 6
     assert len(shifts) == 1

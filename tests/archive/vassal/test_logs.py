@@ -11,6 +11,8 @@ from hexreplay import reports
 from hexreplay.drawing.film import film
 from hexreplay.drawing.vassal_surface import ModuleSurface
 from hexreplay.importers.gathering import Upload
+from hexreplay.importers.vassal.dice import with_rolls
+from hexreplay.importers.vassal.joining import join
 from hexreplay.importers.vassal.log import read_vassal
 from hexreplay.importing import check_logs
 from hexreplay_engine import events as ev
@@ -45,7 +47,7 @@ def test_a_log_with_its_module_from_import_to_history(cli, file):
 
 
 def test_events_keep_pixels_dice_chat_and_their_step():
-    steps = read(w.log_file(START, STEPS)).steps
+    steps = join([read(w.log_file(START, STEPS))]).main
     assert steps[1][0] == ev.Moved(("1",), (THERE,), source=ev.Source("game.vlog", log_step=1))
     assert ev.unsourced(steps[1][1]) == ev.Said("Tank moves 0101 → 0201", report=True)
     assert ev.unsourced(steps[3][1]) == ev.Concealed("1", "masked", "Player A")
@@ -122,7 +124,7 @@ def test_a_roll_in_a_modules_own_words_is_known_by_its_property():
     ]
     rolls = [
         [e.dice for e in step if isinstance(e, ev.Rolled)]
-        for step in read(w.log_file([], steps)).steps
+        for step in with_rolls(read(w.log_file([], steps)).steps, {}, undos={3})
     ]
     assert rolls == [[], [(3, 4)], [(3, 4)], []]
 
@@ -185,14 +187,14 @@ def test_no_password_private_note_or_address_reaches_the_archive(cli, file):
         "SNOTE\tn\tnote-pass\ttrue\tmy secret plan",
     ]
     talk = [
-        [f"CHAT<Player A> - oops, {PASSWORD}; write to a@example.org"],
+        [f"CHAT<Player A> - oops, {PASSWORD}", "CHAT<Player A> - write to a@example.org"],
         [f"MutableProperty\tWho\t\t{PASSWORD}"],
     ]
     cli.store(file(w.log_file(start, STEPS + talk)), "--module", file(w.module_file()))
     stored = b"".join(path.read_bytes() for path in cli.folder.rglob("*") if path.is_file())
     with zipfile.ZipFile(next((cli.folder / "modules").iterdir())) as module:
         stored += b"".join(module.read(name) for name in module.namelist())
-    assert b"oops, Player A" in stored
+    assert (b"oops" in stored, b"write to" in stored) == (False, True)
     assert [secret for secret in secrets if secret.encode() in stored] == []
 
 
@@ -249,7 +251,7 @@ def test_a_mangled_log_is_refused_or_can_be_shown(random):
     view, problems = check_logs([log], [Upload("module", io.BytesIO(MODULE))], ExitStack())
     if not problems:
         assert (
-            len(film(view, ModuleSurface(view, str))["frames"])
+            len(film(view, ModuleSurface(view, None))["frames"])
             == reports.position(view)["steps"] + 1
         )
 

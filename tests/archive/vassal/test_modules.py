@@ -119,7 +119,7 @@ def test_owners_are_removed_from_piece_definitions():
     module = opened(bare(f"<x.PieceSlot>{piece}</x.PieceSlot>"))
     build = zipfile.ZipFile(io.BytesIO(stored(module))).read("buildFile.xml")
     assert w.PASSWORD.encode() not in build
-    assert unchain(split(fromstring(build)[0].text, "/")[3]) == ["null;side", "", "", "null;0;0"]
+    assert unchain(split(fromstring(build)[0].text, "/")[3]) == ["null;", "", "", "null;0;0"]
     assert opened(stored(module)).id == module.id
 
 
@@ -158,14 +158,14 @@ def test_elements_are_counted(monkeypatch):
         opened(bare("<a/>" * 3))
 
 
-def test_a_drawing_is_measured_by_its_view_box_and_a_senseless_one_is_no_picture():
+def test_a_drawing_is_measured_by_its_view_box_and_a_senseless_one_has_no_size():
     drawings = {
         "images/a.svg": '<svg viewBox="0, 0, 30 20"/>',
         "images/b.svg": f'<svg viewBox="{"," * 60_000}"/>',
     }
     module = opened(w.module_file(**drawings))
     assert (module.picture("a.svg").width, module.picture("a.svg").height) == (30, 20)
-    assert module.picture("b.svg") is None
+    assert module.picture("b.svg").width == 0
 
 
 @needs_vassal_samples

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from hexreplay.importers.vassal import container
 from hexreplay.importers.vassal.chat import read_chat
-from hexreplay.importers.vassal.grids import locate
+from hexreplay.importers.vassal.grids import Locator
 from hexreplay.importers.vassal.lattice import fit
 from hexreplay.importers.vassal.numbering import deduce, reported_ends
 from hexreplay.importers.vassal.sequences import ESCAPE, flatten, split
@@ -43,7 +43,7 @@ def labeller(attributes, sideways):
 
     def label(column, row):
         u, v = 60 * column, 70 * row + 35 * (column % 2)
-        return locate(board, *((v, u) if sideways == "true" else (u, v)), 2400, 2400).hex
+        return Locator(board, (2400, 2400)).locate(*((v, u) if sideways == "true" else (u, v))).hex
 
     return label
 

@@ -65,7 +65,8 @@ def art(page, layer):
         """(nodes) => Promise.all(nodes.map(async (node) => {
           const image = Object.assign(new Image(), { src: node.getAttribute("href") });
           await image.decode();
-          return [image.naturalWidth, image.naturalHeight];
+          const cell = node.parentNode.viewBox?.baseVal; // Its part of an atlas.
+          return cell ? [cell.width, cell.height] : [image.naturalWidth, image.naturalHeight];
         }))""",
     )
 
@@ -83,6 +84,17 @@ def spot(page, label):
     box = page.locator(f".hex-numbers text:text-is('{label}')").bounding_box()
     scale = page.locator("#board").bounding_box()["width"] / view_box(page)[2]
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2 + 20 * scale
+
+
+def middle_of(page, unit, below=0):
+    """A counter's place on the screen. Its box would be that of the whole atlas that it shows."""
+    return page.locator(f"[data-unit={unit}]").evaluate(
+        """(node, below) => {
+          const { x, y } = new DOMPoint(0, below).matrixTransform(node.getScreenCTM());
+          return [x, y];
+        }""",
+        below,
+    )
 
 
 def stroke(page, *labels):

@@ -42,6 +42,8 @@ def test_a_folder_is_imported_with_progress_and_its_side_line_can_be_visited(
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.locator("#progress")).to_contain_text("Reading")
     seen.set()
+    expect(page.locator(".logs li").last).to_contain_text("Goes back 2 steps")
+    page.get_by_role("link", name="Watch the game").click()
     expect(page.locator("#steps .chapter")).to_have_text(["one", "two"])
     page.locator("#steps").get_by_text("branch").click()
     page.get_by_text("An abandoned ending").click()

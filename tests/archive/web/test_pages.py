@@ -102,6 +102,6 @@ def test_a_modules_pictures_are_served_and_nothing_else_of_it(cli, archive, clie
     game = cli.store(file(w.log_file(w.START, [])), "--module", module)
     images = f"/modules/{archive.stored(game).module}/images"
     assert client.get(f"{images}/unit.png").data == w.png(40, 40, "navy")
-    assert client.get(f"{images}/a b.svg").headers["Content-Security-Policy"].startswith("sandbox;")
+    assert client.get(f"{images}/a b.svg").data.startswith(b"\x89PNG")
     for name in ("page.html", "../buildFile.xml", "none.png"):
         assert client.get(f"{images}/{name}").status_code == 404

@@ -9,7 +9,16 @@ from playwright.sync_api import expect
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import at, drag, position, say
 from tests.archive.web.checks import assert_accessible, assert_sound
-from tests.archive.web.replays import HEXES, POINTS, at_step, choose, open_replay, spot, view_box
+from tests.archive.web.replays import (
+    HEXES,
+    POINTS,
+    art,
+    at_step,
+    choose,
+    open_replay,
+    spot,
+    view_box,
+)
 from tests.support import OPENING
 
 TEXT = OPENING.read_text()
@@ -138,12 +147,11 @@ def test_a_stack_fans_out_and_a_modules_empty_hex_is_named(page, cli, file):
     start = [w.add("a", "Tank"), w.add("b", "Scout"), w.stack("s", at("0303"), "a", "b")]
     open_replay(page, cli.store(file(w.log_file(start, [])), "--module", file(w.module_file())))
     stacked = page.evaluate(POINTS)
-    page.locator("[data-unit=b]").hover()
+    page.mouse.move(*middle_of(page, "b"))
     expect(page.locator("#tip")).to_contain_text("in a stack of 2")
     fanned = page.evaluate(POINTS)
     assert fanned["a"][0] - fanned["b"][0] >= 40
-    box = page.locator("[data-unit=b]").bounding_box()
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] * (0.5 + 70 / 40))
+    page.mouse.move(*middle_of(page, "b", below=70))
     expect(page.locator("#tip")).to_have_text("Hex 0304")
     assert page.evaluate(POINTS) == stacked
 
@@ -160,8 +168,7 @@ def test_a_unit_or_a_hex_is_found_by_typing(page, game):
         page.keyboard.type(typed)
         expect(page.locator("#found button").first).to_contain_text(first)
         page.keyboard.press("Enter")
-    expect(page.locator("#toast")).to_have_text("Israeli Armor 7 (4-3-12): eliminated.")
-    at_step(page, 13)
+    page.wait_for_url("**/units/israeli-armor-7")
 
 
 def test_trays_hold_the_units_that_are_out_of_play(page, cli, game):
@@ -219,18 +226,17 @@ def test_a_player_sees_the_backs_of_masked_pieces_until_they_are_turned_up(page,
         cli.store(file(w.log_file(start, steps)), "--module", file(w.module_file())),
         "?step=2",
     )
-    pictures = page.locator("#pieces image")
     for viewer, name, picture in (
-        ("Player A", "Tiger", "unit"),
-        ("Player B", "Face-down piece", "back"),
+        ("Player A", "Tiger", [40, 40]),
+        ("Player B", "Face-down piece", [30, 30]),
     ):
         page.keyboard.press("v")
         expect(page).to_have_url(re.compile(f"seen_by={viewer}".replace(" ", r"\+")))
         expect(page.locator("#card h2")).to_have_text(f"{name} moves 0101 → 0102")
-        expect(pictures.first).to_have_attribute("href", re.compile(picture))
+        assert art(page, "#pieces")[0] == picture
     page.keyboard.press("ArrowRight")
     expect(page.locator("#card h2")).to_have_text("Tiger is revealed")
-    expect(pictures.first).to_have_attribute("href", re.compile("unit"))
+    assert art(page, "#pieces")[0] == [40, 40]
 
 
 def test_spoiler_free_hides_what_is_to_come_on_every_page(page, cli, file):

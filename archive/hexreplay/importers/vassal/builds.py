@@ -55,7 +55,9 @@ def combined(build: bytes, extensions: Sequence[bytes]) -> tuple[bytes, Element]
         if extension not in extensions[:at]:
             with container.in_extension(at):
                 _extend(root, container.parse_xml(extension, "extension's build file"))
-    if not _scrub(root) and not extensions:
+    # Looking at every element takes longer than parsing them, and is seldom needed.
+    suspect = extensions or re.search(rb"obs|hide|restrict|@|%40|&#|\x00", build)
+    if not (suspect and _scrub(root)) and not extensions:
         return build, root
     build = tostring(root, encoding="utf-8")
     limits.BUILD_FILE.check(len(build))
@@ -119,6 +121,15 @@ def _scrub(root: Element) -> bool:
     return changed
 
 
+def disowned_trait(trait: str, depth: int = 0) -> str:
+    """A trait that places a marker carries the marker's whole definition, its owner included."""
+    if "+/" not in trait or not _OWNED.search(trait):
+        return trait
+    parts = split(trait, ";")
+    cleaned = [_disowned(part, depth + 1) for part in parts]
+    return trait if cleaned == parts else join(cleaned, ";")
+
+
 def _disowned(text: str, depth: int = 0) -> str:
     """A piece definition with nobody as the owner of its traits. Other text is unchanged."""
     if not text.lstrip().startswith("+/") or not _OWNED.search(text):
@@ -133,12 +144,9 @@ def _disowned(text: str, depth: int = 0) -> str:
         if trait_kind in _NO_OWNER and at < len(states):
             owner, *rest = split(states[at], ";") if trait_kind == "obs" else [states[at]]
             if owner not in ("", "null"):
-                states[at] = join([_NO_OWNER[trait_kind], *rest], ";")
-        elif "+/" in trait:
-            # A trait that places a marker carries the marker's whole definition.
-            parts = split(trait, ";")
-            if (cleaned := [_disowned(part, depth + 1) for part in parts]) != parts:
-                traits[at] = join(cleaned, ";")
+                states[at] = join([_NO_OWNER[trait_kind], *[""] * len(rest)], ";")
+        else:
+            traits[at] = disowned_trait(trait, depth)
     if (traits, states) == before:
         return text
     return "+/" + join([piece, join(traits, "\t"), join(states, "\t")], "/")

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
-from hexreplay.importers.vassal.passwords import Passwords, owner_field
+from hexreplay.importers.vassal.passwords import Passwords
 from hexreplay.importers.vassal.sequences import split
 from hexreplay.importers.vassal.table import Table, Token
 from hexreplay_engine import events as ev
 from hexreplay_engine.pieces import WAITING, Concealment, Counter, Piece, Place
 
 _HIDING: dict[str, Concealment] = {"hide": "invisible", "obs": "masked"}
-_Outer = tuple[tuple[str, ...], Concealment, str]
-"""The states of all a piece's traits but the last, how they hide it, and for whom."""
+_Outer = tuple[tuple[str, ...], tuple[str, ...], Concealment, str]
+"""All a piece's traits but the last (if they held a password), their states, how they hide it,
+and for whom."""
 
 
 class Changes:
@@ -67,10 +68,9 @@ class Changes:
         key = (token.types[:-1], tuple(token.states[:-1]))
         if key not in self._outer:
             self._outer[key] = self._scrubbed(*key)
-        outer, concealment, owner = self._outer[key]
-        counter = (
-            before.counter if before else Counter(name, traits=passwords.scrub_traits(token.types))
-        )
+        traits, outer, concealment, owner = self._outer[key]
+        types = traits + token.types[-1:] if traits else token.types
+        counter = before.counter if before else Counter(name, traits=types)
         states = (*outer, passwords.scrub(_lasting(token.states[-1])))
         return Piece(
             counter, token.at or WAITING, concealment=concealment, owner=owner, states=states
@@ -79,13 +79,13 @@ class Changes:
     def _scrubbed(self, traits: tuple[str, ...], given: tuple[str, ...]) -> _Outer:
         states = tuple(map(self._passwords.scrub_state, traits, given))
         hidden = {
-            trait.partition(";")[0]: owner
+            trait.partition(";")[0]: state
             for trait, state in zip(traits, states, strict=True)
-            if trait.startswith(("hide;", "obs;"))
-            and (owner := owner_field(trait, state)[0]) not in ("", "null")
+            if trait.startswith(("hide;", "obs;")) and state not in ("", "null")
         }
         kind = next((kind for kind in _HIDING if kind in hidden), "")
-        return states, _HIDING.get(kind, ""), hidden.get(kind, "")
+        clean = tuple(map(self._passwords.scrub_trait, traits))
+        return () if clean == traits else clean, states, _HIDING.get(kind, ""), hidden.get(kind, "")
 
 
 @lru_cache(maxsize=4096)

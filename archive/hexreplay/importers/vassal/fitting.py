@@ -62,6 +62,11 @@ class FittedGrids:
     def named_on(self, sheet: SheetKey) -> list[tuple[Point, str]]:
         return [each for each in self._named if each[0] in self._sightings[sheet].points]
 
+    def reported(self, sheet: SheetKey, point: Point) -> str:
+        """What a move's report called a place. Empty if none did."""
+        name = self._sightings[sheet].reported.get(point, "")
+        return "" if name == "offboard" else name
+
     def label(self, sheet: SheetKey, x: int, y: int) -> str | None:
         """Fitting takes a moment, so it is not tried where nothing could number the grid."""
         grid = self.of(sheet) if self._sightings[sheet].reported or self.named_on(sheet) else None

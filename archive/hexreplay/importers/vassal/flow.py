@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from hexreplay.importers.vassal.chat import read_chat
-from hexreplay.importers.vassal.parts import is_adjustment
+from hexreplay.importers.vassal.chat import echoed
+from hexreplay.importers.vassal.parts import ADJUST, is_adjustment
 from hexreplay_engine import events as ev
 from hexreplay_engine.pieces import Point
 
-_ECHO = "UNDO: "
 FURTHEST_BACK = 200
 
 
@@ -28,25 +27,13 @@ class Flow:
 
 def read_flow(steps: Sequence[ev.Step]) -> Flow:
     flow = Flow()
-    standing: list[int] = []
-    for number, step in enumerate(steps):
-        echoes = [
-            read_chat(event.text.removeprefix(_ECHO))
-            for event in step
-            if isinstance(event, ev.Said) and event.report and event.text.startswith(_ECHO)
-        ]
-        marked = any(isinstance(event, ev.Acted) and event.action == "undo" for event in step)
-        if not number or not (marked or echoes):
-            standing += [number] if number else []
-            continue
-        target = _echoed(steps, standing, echoes) if echoes else None
-        if target is None and marked and standing and not is_adjustment(steps[standing[-1]]):
-            target = standing[-1]
-        # An undo of something that no log shows is a step like any other.
-        if target is not None:
-            standing.remove(target)
-            flow.undone.add(target)
-            flow.undos.add(number)
+    targets = _undo_targets(steps)
+    flow.undos = set(targets)
+    # The last word counts: an undo that was itself undone gives its step back.
+    cancelled: set[int] = set()
+    for undo in sorted(targets, reverse=True):
+        cancelled |= set() if undo in cancelled else {targets[undo]}
+    flow.undone = cancelled - flow.undos
 
     moves = [
         (number, _drag(steps[number])) for number in range(1, len(steps)) if flow.stands(number)
@@ -60,22 +47,54 @@ def read_flow(steps: Sequence[ev.Step]) -> Flow:
     return flow
 
 
-def _echoed(
-    steps: Sequence[ev.Step], standing: list[int], echoes: list[ev.Event | None]
-) -> int | None:
+def _undo_targets(steps: Sequence[ev.Step]) -> dict[int, int]:
+    """Each undo with the step that it reverses.
+
+    VASSAL points at the last step that was played. Each undo moves that pointer back by one,
+    through earlier undos too, and over what cannot be undone, such as a flare.
+    """
+    targets, pointer = {}, 0
+    for number, step in enumerate(steps):
+        echoes = list(filter(None, map(echoed, step)))
+        marked = any(isinstance(event, ev.Acted) and event.action == "undo" for event in step)
+        if not number or not (marked or echoes):
+            pointer = number
+            continue
+        earlier = range(pointer, max(pointer - FURTHEST_BACK, 0), -1)
+        target = next((at for at in earlier if _reverses(step, echoes, steps[at])), None)
+        if target is None and marked:
+            target = next((at for at in earlier if _done(steps[at])), None)
+        # An undo of something that no log shows is a step like any other.
+        if target is None or is_adjustment(steps[target]):
+            pointer = number
+        else:
+            targets[number], pointer = target, target - 1
+    return targets
+
+
+def _done(step: ev.Step) -> bool:
+    return not all(isinstance(event, ev.Acted) and event.action != ADJUST for event in step)
+
+
+def _changed(step: ev.Step) -> set[str]:
+    changes = (event for event in step if not isinstance(event, ev.Stacked | ev.Restated))
+    return {piece for event in changes for piece in ev.pieces_in(event)}
+
+
+def _reverses(undo: ev.Step, echoes: list[ev.Event], step: ev.Step) -> bool:
     """Old versions mark an undo only by repeating the chat, and some undos leave no mark at all."""
-    for number in reversed(standing[-FURTHEST_BACK:]):
-        said = [ev.unsourced(event) for event in steps[number]]
-        if all(echo in said for echo in echoes if echo) and any(echoes):
-            return number
-    return None
+    if echoes:
+        said = [ev.unsourced(event) for event in step]
+        return all(echo in said for echo in echoes)
+    pieces = _changed(undo)
+    return bool(pieces & _changed(step)) if pieces else _done(undo) == _done(step)
 
 
 def _drag(step: ev.Step) -> tuple[frozenset[str], str, str] | None:
     """For a step that only moves pieces on a map: which, on what map, and in which log."""
     moves = [event for event in step if isinstance(event, ev.Moved)]
     quiet = all(
-        isinstance(event, ev.Moved | ev.Stacked | ev.TraitsChanged)
+        isinstance(event, ev.Moved | ev.Stacked | ev.TraitsChanged | ev.Restated)
         or (isinstance(event, ev.Said) and event.report)
         for event in step
     )

@@ -1,29 +1,36 @@
-"""Tells which logs belong to one game. No log says so, but piece ids are good evidence."""
+"""Tells which logs belong to one game. No log says so, and every game of a scenario may begin
+with the same pieces, so it takes more than a likeness."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 from hexreplay.importers.vassal.parts import Part
+
+_NEAR = 0.25
+"""The share of its pieces in which a save may differ from the one before, and still follow it."""
 
 
 def related(one: Part, other: Part) -> bool:
     """The same module, and for the most part the same pieces."""
-    modules = {part.header.module.casefold() for part in (one, other)} - {""}
     ours, theirs = one.positions.pieces, other.positions.pieces
     shared = len(ours & theirs)
-    return len(modules) < 2 and 2 * shared >= min(len(ours), len(theirs)) and shared > 0
+    return _same_module(one, other) and 2 * shared >= min(len(ours), len(theirs)) and shared > 0
 
 
-def _leads_to(one: Part, other: Part) -> bool:
-    """Whether the other begins at a position that it took play in this part to reach."""
-    return one.reaches(other) and one.positions.keys[0] != other.positions.keys[0]
+def _same_module(one: Part, other: Part) -> bool:
+    return len({part.header.module.casefold() for part in (one, other)} - {""}) < 2
+
+
+def _builds_on(one: Part, other: Part) -> bool:
+    """Whether the other begins with a good part of this one's moves made, and few unmade."""
+    kept, unmade = (len(each & other.positions.start) for each in (one.reached, one.left))
+    return kept > 2 * unmade and 5 * kept >= len(one.reached)
 
 
 def _other_players(one: Part, other: Part) -> bool:
     ours, theirs = (dict(part.header.players) for part in (one, other))
     sides = ours.keys() & theirs.keys()
-    renamed = bool(sides) and all(ours[side] != theirs[side] for side in sides)
-    return renamed and not (_leads_to(one, other) or _leads_to(other, one))
+    return bool(sides) and all(ours[side] != theirs[side] for side in sides)
 
 
 def _rivals(one: Part, other: Part, parts: Sequence[Part]) -> bool:
@@ -31,52 +38,84 @@ def _rivals(one: Part, other: Part, parts: Sequence[Part]) -> bool:
     ours, theirs = one.course, other.course
     if ours[0] != theirs[0] or ours[-1] in other.passes or theirs[-1] in one.passes:
         return False
-    if any(_leads_to(part, one) for part in parts):
+    if any(part.comes_before(one) for part in parts):
         return False
     starts = {part.positions.keys[0] for part in parts}
     return ours[1] != theirs[1] or {ours[-1], theirs[-1]} <= starts
 
 
-def _distance(one: Part, other: Part) -> int | None:
-    """How near two parts come to joining; None if they should not be joined on that evidence."""
-    if not related(one, other):
-        return None
-    if one.reaches(other) or other.reaches(one):
+def _conflict(one: Part, other: Part, parts: Sequence[Part]) -> bool:
+    ways = ((one, other), (other, one))
+    if any(a.hands_on_to(b) or (a.leads_to(b) and related(a, b)) for a, b in ways):
+        return False
+    return _other_players(one, other) or _rivals(one, other, parts)
+
+
+def _strength(one: Part, other: Part, together: bool) -> int:
+    """How sure it is that the other part comes after this one in the same game. 0 if it is not."""
+    if not _same_module(one, other):
         return 0
-    gap = min(one.gap_to(other), other.gap_to(one))
-    # Nobody said that a new log has to do with a stored game, so it must clearly follow on.
-    apart = len(one.positions.start ^ other.positions.start)
-    return gap if (one.digest and other.digest) or 2 * gap < apart else None
+    if not related(one, other):
+        # After Refresh Counters no id is the same, and only the moves that were made tell.
+        near = 2 * one.gap_to(other) < len(one.reached)
+        return 2 if one.leads_to(other) or (near and _builds_on(one, other)) else 0
+    if one.hands_on_to(other) or one.reaches(other):
+        return 4
+    if _builds_on(one, other):
+        return 3
+    if len(one.steps) == 1 or len(other.steps) == 1:
+        players = set(one.header.players) & set(other.header.players)
+        return int(bool(players) and one.gap_to(other) <= _NEAR * len(one.positions.end))
+    # Logs that are given together are taken for one game, unless each unmakes the other's moves.
+    return int(together and len(one.left & other.positions.start) <= len(one.left) / 2)
 
 
-def group(parts: Sequence[Part], homes: dict[Part, Part]) -> list[list[Part]]:
-    """Join the nearest parts first, but never two that cannot be of one game.
-
-    A part with no digest is a whole stored game. ``homes`` gives the logs known to be in one.
-    """
-    groups = {part: [part] for part in parts}
-    pairs = list(combinations(sorted(parts, key=lambda part: part.rank), 2))
-    apart = {
-        frozenset(pair)
-        for pair in pairs
-        if not (pair[0].digest or pair[1].digest) or _other_players(*pair) or _rivals(*pair, parts)
-    }
+def group(fresh: Sequence[Part], games: Sequence[Sequence[Part]]) -> list[list[Part]]:
+    """Sort new logs into games, some of which are stored. Two stored games never become one."""
+    parts = sorted([*fresh, *(part for game in games for part in game)], key=lambda p: p.rank)
+    groups = {part: [part] for part in fresh}
+    for game in map(list, games):
+        groups |= dict.fromkeys(game, game)
+    new = set(fresh)
 
     def links() -> Iterator[tuple[Part, Part]]:
-        yield from homes.items()
-        yield from (p for p in pairs if (p[0].reaches(p[1]) or p[1].reaches(p[0])) and related(*p))
-        # Gaps are costly to measure, and by now most pairs are in one group.
-        left = (pair for pair in pairs if groups[pair[0]] is not groups[pair[1]])
-        near = [(distance, pair) for pair in left if (distance := _distance(*pair)) is not None]
-        yield from (pair for _, pair in sorted(near, key=lambda each: each[0]))
+        pairs = [pair for pair in combinations(parts, 2) if not new.isdisjoint(pair)]
+        exact = (pair for pair in pairs if pair[0].reaches(pair[1]) or pair[1].reaches(pair[0]))
+        yield from sorted(
+            (pair for pair in exact if related(*pair)),
+            key=lambda pair: not (Part.leads_to(*pair) or Part.leads_to(*reversed(pair))),
+        )
+        # The rest is costly to measure, and by now most pairs are in one group.
+        weighed = [
+            (-strength, one.gap_to(other), at, one, other)
+            for at, pair in enumerate(
+                each for each in pairs if groups[each[0]] is not groups[each[1]]
+            )
+            for one, other in (pair, pair[::-1])
+            if (strength := _strength(one, other, new.issuperset(pair)))
+        ]
+        for *_, one, other in sorted(weighed, key=lambda each: each[:3]):
+            # Refreshed pieces are new, so the first log that has them follows no other.
+            if related(one, other) or not any(p.leads_to(other) for p in groups[other]):
+                yield one, other
 
     for one, other in links():
         ours, theirs = groups[one], groups[other]
-        if ours is not theirs and (
-            homes.get(one) is other
-            or not any(frozenset((a, b)) in apart for a in ours for b in theirs)
-        ):
+        mergeable = ours is not theirs and (new.issuperset(ours) or new.issuperset(theirs))
+        if mergeable and _may_merge(one, other, ours, theirs, [*ours, *theirs, *fresh]):
             ours += theirs
             groups |= dict.fromkeys(theirs, ours)
-    distinct = {id(each): each for each in groups.values() if any(part.digest for part in each)}
-    return list(distinct.values())
+    return list({id(groups[part]): groups[part] for part in parts if part in new}.values())
+
+
+def _may_merge(
+    one: Part, other: Part, ours: list[Part], theirs: list[Part], known: list[Part]
+) -> bool:
+    """Whether a link between two logs outweighs whatever tells their two games apart."""
+    if one.hands_on_to(other) or other.hands_on_to(one):
+        return True
+    pairs = list(product(ours, theirs))
+    if one.leads_to(other) or other.leads_to(one):
+        # A player may change his name, but one game cannot have two openings.
+        pairs = [(one, other), *((a, b) for a, b in pairs if a.course[0] == b.course[0])]
+    return not any(_conflict(a, b, known) for a, b in pairs)

@@ -1,174 +1,283 @@
-"""Puts one game's logs in order and joins them, through overlaps, branches and gaps."""
+"""Joins one game's logs into a line, through overlaps, branches and gaps."""
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import cache, partial
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import chain, takewhile
 from typing import NamedTuple
 
-from hexreplay.importers.vassal.parts import Part, adjustment, deeds
+from msgspec.structs import replace
+
+from hexreplay.importers.vassal.differences import differences, identities, renamed
+from hexreplay.importers.vassal.joins import Arrangement, Join, Kind, Rolls
+from hexreplay.importers.vassal.ordering import in_order
+from hexreplay.importers.vassal.parts import ADJUST, Part, deeds, is_adjustment
 from hexreplay_engine import events as ev
 from hexreplay_engine import limits
 from hexreplay_engine.board import Board
+from hexreplay_engine.problems import counted
 
 ROLLS_BEYOND_CHANCE = 3
+"""So many like rolls in a row are a repeat, and nobody is asked."""
+LARGE_GAP = 0.1
+"""The share of a game's pieces past which an adjustment is more than tidying up."""
 
 
 class Joined(NamedTuple):
     main: list[ev.Step]
     abandoned: list[list[ev.Step]]
     """Whole lines, from step 0, whose endings were left behind."""
+    joins: list[Join]
     first: Part
 
 
-class _Line(NamedTuple):
+@dataclass(eq=False)
+class _Line:
     steps: list[ev.Step]
     keys: list[int]
+    _board: Board | None = None
+    _folded: int = 0
+
+    def board(self, step: int) -> Board:
+        """The position after a step. It is good until the next is asked for."""
+        if self._board is None or self._folded > step + 1:
+            self._board, self._folded = Board(), 0
+        for event in chain.from_iterable(self.steps[self._folded : step + 1]):
+            self._board.apply(event)
+        self._folded = step + 1
+        return self._board
 
 
-def in_order(parts: Sequence[Part]) -> list[Part]:
-    """The order with the smallest gaps. Stored parts keep their own order among themselves."""
-    stored = [part for part in parts if not part.digest]
-    fresh = sorted((part for part in parts if part.digest), key=lambda part: part.rank)
-    dated = len({part.saved for part in parts} - {None}) == len(parts)
-    reached = {a: {b for b in parts if a.reaches(b)} for a in parts}
+class _Log:
+    """A part as it is written into a line: with the game's own ids, and with its sources."""
 
-    @cache
-    def gap(one: Part, other: Part) -> int:
-        # With a date for every log, one gap is as good as another and the dates decide.
-        return 1 if dated else 1 + one.gap_to(other)
+    def __init__(self, part: Part, reached: Board | None = None) -> None:
+        self.part, self.keys = part, part.positions.keys
+        self.start = Board().after(part.steps[0])
+        ids = identities(reached, self.start) if reached else {}
+        steps = [tuple(renamed(e, ids) for e in step) for step in part.steps] if ids else part.steps
+        self.refreshed = bool(reached) and any(
+            reached and reached.pieces[old].counter.value("id") != new for new, old in ids.items()
+        )
+        self.start = Board().after(steps[0]) if ids else self.start
+        self.steps = list(steps)
+        if not part.recovered:
+            for number in range(bool(reached), len(steps)):
+                source = ev.Source(part.file, log_step=number or None)
+                self.steps[number] = _from(source, steps[number])
 
-    def starting_with(first: Part) -> tuple[int, list[Part]]:
-        order, total, exact = [first], 0, set(reached[first])
-        old, new = ([part for part in each if part is not first] for each in (stored, fresh))
-        while choices := old[:1] + new:
-            if not (chosen := next((part for part in choices if part in exact), None)):
-                chosen = min(choices, key=partial(gap, order[-1]))
-                total += gap(order[-1], chosen)
-            (new if chosen.digest else old).remove(chosen)
-            order.append(chosen)
-            exact |= reached[chosen]
-        return total, order
-
-    tried = []
-    for first in stored[:1] + fresh:
-        tried.append(starting_with(first))
-        if not tried[-1][0]:  # No order can do better than one with no gaps.
-            break
-    return min(tried, key=lambda each: each[0])[1]
+    def board(self, step: int) -> Board:
+        return (
+            self.start.after(chain.from_iterable(self.steps[1 : step + 1])) if step else self.start
+        )
 
 
-def join(parts: Sequence[Part]) -> Joined:
-    first, *rest = in_order(parts)
-    main = _Line(list(first.steps), list(first.positions.keys))
+def _from(source: ev.Source, events: Iterable[ev.Event]) -> ev.Step:
+    """An event that came with the log's mail keeps its own source."""
+    return tuple([each if each.source.file else replace(each, source=source) for each in events])
+
+
+def join(parts: Sequence[Part], chosen: Arrangement | None = None) -> Joined:
+    chosen = chosen or Arrangement()
+    order = in_order(parts, chosen.order)
+    first, *rest = [part for part in order if part.digest not in chosen.left_out] or order
+    main = _Line(_Log(first).steps, list(first.positions.keys))
     abandoned: list[_Line] = []
+    facts = {first: _join(first, "first")}
     for part in rest:
         start = part.positions.keys[0]
         base = next((line for line in (main, *reversed(abandoned)) if start in line.keys), None)
-        if part.joint and (main.keys[-1] == part.joint[0] or main.keys[-1] != start):
-            base = None  # A stored gap stays where it was, unless a new log has just closed it.
         if base is None:
-            _bridge(main, part)
-        elif branch := _merge(base, part):
+            facts[part] = _bridge(main, part, list(facts))
+        else:
+            merger = _Merger(base, part, dict(chosen.rolls).get(part.digest, ""))
+            branch, facts[part] = merger.merge(), merger.facts
             # An ending that later logs went on from was not the one abandoned.
-            if base is main and _was_continued(main, branch):
+            if branch and base is main and _was_continued(main, branch):
                 abandoned.append(branch)
-            else:
+            elif branch:
                 abandoned.append(main)
                 main = branch
-        elif base is not main and base.keys[-1] == part.positions.keys[-1] != start:
-            abandoned[abandoned.index(base)], main = main, base
+            elif base is not main and base.keys[-1] == part.positions.keys[-1] != start:
+                abandoned[abandoned.index(base)], main = main, base
         limits.STEPS.check(len(main.steps) - 1)
-    return Joined(main.steps, [line.steps for line in abandoned], first)
+    sides = [line.steps for line in abandoned]
+    return Joined(main.steps, sides, _joins(order, facts, main.steps, sides), first)
 
 
-def _bridge(line: _Line, part: Part) -> None:
+def _first_steps(steps: Sequence[ev.Step]) -> dict[str, int]:
+    return {step[0].source.file: at for at, step in reversed(list(enumerate(steps))) if step}
+
+
+def _joins(
+    order: list[Part],
+    facts: dict[Part, Join],
+    main: list[ev.Step],
+    sides: list[list[ev.Step]],
+) -> list[Join]:
+    begins, aside = _first_steps(main), {file for line in sides for file in _first_steps(line)}
+    joins = []
+    for part in order:
+        told = facts.get(part) or _join(part, "left out")
+        if part.file in aside and part.file not in begins:
+            warning = "None of its steps is in the main line: the game went on without them."
+            told = replace(_join(part, "abandoned"), warning=warning)
+        joins.append(replace(told, step=begins.get(part.file)))
+    return joins
+
+
+def _join(part: Part, kind: Kind) -> Join:
+    when = part.saved or part.zipped
+    date = when.date().isoformat() if when else ""
+    return Join(part.digest, part.file, len(part.steps) - 1, kind, date=date, marks=part.marks)
+
+
+def _bridge(line: _Line, part: Part, earlier: list[Part]) -> Join:
     """A gap is one visible step, and the later log's start wins."""
-    if part.joint and part.joint[0] == line.keys[-1]:
-        step = part.joint[1]
-    else:
-        step = adjustment(Board().after(chain.from_iterable(line.steps)), part)
-    line.steps.extend([step, *part.steps[1:]])
-    line.keys.extend(part.positions.keys)
+    reached = line.board(len(line.steps) - 1)
+    log, pieces = _Log(part, reached), len(reached.pieces)
+    size = _carry_on(line, log, 0)
+    previous, warning = earlier[-1], ""
+    undone = len(previous.left & part.positions.start)
+    if led := next((each for each in earlier if part.comes_before(each)), None):
+        warning = f"It was played before {led.file}, to go by its pieces, and is out of order."
+    elif undone > max(len(previous.reached & part.positions.start), 0.5 * len(previous.left), 1):
+        warning = (
+            f"It begins with {counted(undone, 'piece')} back where they were before "
+            f"{previous.file}. It may be out of order, or the players went back."
+        )
+    elif size > max(LARGE_GAP * pieces, 5):
+        warning = (
+            f"{counted(size, 'piece')} are not as {previous.file} left them. "
+            "A log may be missing here, or this one may be out of order."
+        )
+    told = _join(part, "gap" if size else "exact")
+    return replace(told, size=size, refreshed=log.refreshed, warning=warning)
 
 
-def _repeated(line: _Line, at: int, part: Part) -> list[tuple[int, int]]:
-    """The part's steps that do again what the line did after a step, each with the line's own."""
-    ours = ((n, done) for n in range(at + 1, len(line.steps)) if (done := deeds(line.steps[n])))
-    theirs = ((n, done) for n, step in enumerate(part.steps) if n and (done := deeds(step)))
-    pairs = []
-    for (old, did), (new, does) in zip(ours, theirs, strict=False):
-        if did != does or line.keys[old] != part.positions.keys[new]:
-            break
-        pairs.append((new, old))
-    return pairs
+def _carry_on(line: _Line, log: _Log, done: int, skipped: Iterable[int] = ()) -> int:
+    """Add a log's steps after ``done`` to a line's end. Returns how many pieces were adjusted."""
+    found = differences(line.board(len(line.steps) - 1), log.board(done))
+    numbers = [at for at in range(done + 1, len(log.steps)) if at not in skipped]
+    steps = [log.steps[at] for at in numbers]
+    if found.matter:
+        size = counted(found.pieces, "piece") if found.pieces else "its boards"
+        told = (ev.Acted(ADJUST, detail=size), *found.events)
+        line.steps.append(_from(ev.Source(log.part.file), told))
+        line.keys.append(log.keys[done])
+    elif steps and found.events:
+        # What is only written differently, such as a cleared “moved” flag, needs no step.
+        steps[0] = (*_from(steps[0][0].source, found.events), *steps[0])
+    line.steps += steps
+    line.keys += [log.keys[at] for at in numbers]
+    return found.pieces
 
 
-def _overlap(line: _Line, part: Part) -> tuple[int, list[tuple[int, int]]]:
-    """The step after which a part begins, and the steps that it repeats from there."""
-    keys = part.positions.keys
+class _Merger:
+    """Adds a log to a line that passes through its starting position."""
 
-    def convincing(at: int, pairs: list[tuple[int, int]]) -> bool:
-        # At the line's end, the same player may simply have rolled the same number again.
-        if not pairs or len(set(keys[: pairs[-1][0] + 1])) > 1 or len(set(line.keys[at:])) > 1:
-            return True
-        whole_log = not at or line.steps[at][0].source.file != line.steps[at + 1][0].source.file
-        to_the_end = all(map(_is_talk, line.steps[pairs[-1][1] + 1 :]))
-        return to_the_end and (whole_log or len(pairs) >= ROLLS_BEYOND_CHANCE)
+    def __init__(self, line: _Line, part: Part, rolls: Rolls) -> None:
+        self._line, self._rolls = line, rolls
+        self._starts = [at for at, key in enumerate(line.keys) if key == part.positions.keys[0]]
+        self._log = _Log(part, line.board(self._starts[-1]))
+        self.facts = replace(_join(part, "exact"), refreshed=self._log.refreshed)
 
-    starts = (at for at, key in enumerate(line.keys) if key == keys[0])
-    overlaps = ((at, _repeated(line, at, part)) for at in starts)
-    return max(
-        (each for each in overlaps if convincing(*each)), key=lambda each: (len(each[1]), each[0])
-    )
+    def _repeated(self, at: int) -> list[tuple[int, int]]:
+        """The log's steps that do again what the line did after a step, each with its twin."""
+        line, log = self._line, self._log
+        ours = ((n, done) for n in range(at + 1, len(line.steps)) if (done := deeds(line.steps[n])))
+        theirs = ((n, done) for n, step in enumerate(log.steps) if n and (done := deeds(step)))
+        pairs = []
+        for (old, did), (new, does) in zip(ours, theirs, strict=False):
+            # A log's first step also holds what had to be brought up to date before it.
+            if did[-len(does) :] != does or line.keys[old] != log.keys[new]:
+                break
+            pairs.append((new, old))
+        return pairs
 
+    def _only_dice(self, at: int, pairs: list[tuple[int, int]]) -> bool:
+        """Whether a likeness may be chance: at the line's end, a number may come up again."""
+        keys = (*self._log.keys[: pairs[-1][0] + 1], *self._line.keys[at:]) if pairs else ()
+        return len(set(keys)) == 1
 
-def _talk_repeated(line: _Line, at: int, part: Part) -> int:
-    """How many of a part's first steps only say again what was said last before it begins."""
-    said = [_words(step) for step in takewhile(_is_talk, reversed(line.steps[1 : at + 1]))][::-1]
-    says = [_words(step) for step in takewhile(_is_talk, part.steps[1:])]
-    return max(n for n in range(min(len(said), len(says)) + 1) if said[len(said) - n :] == says[:n])
+    def _overlap(self) -> tuple[int, list[tuple[int, int]]]:
+        """The step after which the log begins, and the steps that it repeats from there."""
+        line = self._line
+        overlaps = [
+            (at, pairs)
+            for at in self._starts
+            if not self._only_dice(at, pairs := self._repeated(at))
+            or all(map(_is_talk, line.steps[pairs[-1][1] + 1 :]))
+        ]
+        at, pairs = max(overlaps, key=lambda each: (len(each[1]), each[0]))
+        if not self._only_dice(at, pairs) or len(pairs) >= ROLLS_BEYOND_CHANCE:
+            return at, pairs
+        begins = next(n for n in reversed(range(at + 1)) if not n or not _is_talk(line.steps[n]))
+        said = [words for step in line.steps[begins + 1 :] for words in _words(step)]
+        says = [words for step in self._log.steps[1 : pairs[-1][0] + 1] for words in _words(step)]
+        later = [words for step in self._log.steps[pairs[-1][0] + 1 :] for words in _words(step)]
+        whole_log = not begins or line.steps[begins][0].source.file != line.steps[-1][0].source.file
+        # One like roll is chance one time in six, unless the talk around it is the same too.
+        likely = len(pairs) > 1 or bool({*says, *later[:1]} & {*said}) or (whole_log and not says)
+        rolls = self._rolls or ("repeated" if likely else "new")
+        self.facts = replace(self.facts, like_rolls=len(pairs), rolls=rolls)
+        return (at, pairs) if rolls == "repeated" else (self._starts[-1], [])
 
+    def _talk_repeated(self, at: int) -> int:
+        """How many of the log's first steps only say again what was said last before it begins."""
+        earlier = takewhile(_is_talk, reversed(self._line.steps[1 : at + 1]))
+        said = [_words(step) for step in earlier][::-1]
+        says = [_words(step) for step in takewhile(_is_talk, self._log.steps[1:])]
+        return max(
+            n for n in range(min(len(said), len(says)) + 1) if said[len(said) - n :] == says[:n]
+        )
 
-def _merge(line: _Line, part: Part) -> _Line | None:
-    """Add a part to a line where it fits; or return the new line that it branches off into."""
-    at, pairs = _overlap(line, part)
-    skipped = _talk_repeated(line, at, part)
-    done, shared = pairs[-1] if pairs else (skipped, at)
-    goes_on = not all(map(_is_talk, part.steps[done + 1 :]))
-    line_goes_on = not all(map(_is_talk, line.steps[shared + 1 :]))
-    heard = Counter(words for step in line.steps[at + 1 :] for words in _words(step))
+    def merge(self) -> _Line | None:
+        """Returns the new line that the log branches off into, if it does."""
+        line, log = self._line, self._log
+        at, pairs = self._overlap()
+        skipped = self._talk_repeated(at)
+        done, shared = pairs[-1] if pairs else (skipped, at)
+        goes_on = not all(map(_is_talk, log.steps[done + 1 :]))
+        line_goes_on = not all(map(_is_talk, line.steps[shared + 1 :]))
+        heard = Counter(words for step in line.steps[at + 1 :] for words in _words(step))
+        if done:
+            self.facts = replace(self.facts, kind="overlap", size=done)
 
-    def news(step: ev.Step) -> ev.Step:
-        """What is said in a step for the first time. Each stored remark excuses one repeat."""
-        remarks = [e for e in step if isinstance(e, ev.Said)]
-        heard.subtract((e.author, e.text) for e in remarks)
-        return tuple(e for e in remarks if heard[e.author, e.text] < 0)
+        def news(step: ev.Step) -> ev.Step:
+            """What is said in a step for the first time. Each stored remark excuses one repeat."""
+            remarks = [e for e in step if isinstance(e, ev.Said)]
+            heard.subtract((e.author, e.text) for e in remarks)
+            return tuple(e for e in remarks if heard[e.author, e.text] < 0)
 
-    # Comments made while replaying join the step that they were made after.
-    here, twins = at, dict(pairs)
-    only_comments = line_goes_on and not goes_on
-    for number in range(skipped + 1, len(part.steps) if only_comments else done + 1):
-        here = twins.get(number, here)
-        line.steps[here] += news(part.steps[number])
-    if only_comments:
+        # Comments made while replaying join the step that they were made after.
+        here, twins = at, dict(pairs)
+        only_comments = line_goes_on and not goes_on
+        for number in range(skipped + 1, len(log.steps) if only_comments else done + 1):
+            here = twins.get(number, here)
+            line.steps[here] += news(log.steps[number])
+        if only_comments:
+            return None
+        rest = range(done + 1, len(log.steps))
+        if not line_goes_on:
+            talk = takewhile(lambda number: _is_talk(log.steps[number]), rest)
+            if size := _carry_on(line, log, done, {n for n in talk if not news(log.steps[n])}):
+                self.facts = replace(self.facts, kind="gap", size=size)
+        elif set(log.keys[done + 1 :]) != {line.keys[shared]}:
+            branch = _Line(line.steps[: shared + 1], line.keys[: shared + 1])
+            _carry_on(branch, log, done)
+            self.facts = replace(self.facts, kind="branch", size=len(line.steps) - 1 - shared)
+            return branch
+        else:
+            # Dice alone contradict nothing that followed, so they are slipped in and never branch.
+            line.board(shared)
+            line.steps[shared + 1 : shared + 1] = log.steps[done + 1 :]
+            line.keys[shared + 1 : shared + 1] = log.keys[done + 1 :]
         return None
-    rest = list(zip(part.steps, part.positions.keys, strict=True))[done + 1 :]
-    if not line_goes_on:
-        talk = list(takewhile(lambda each: _is_talk(each[0]), rest))
-        rest[: len(talk)] = [each for each in talk if news(each[0])]
-        shared = len(line.steps) - 1
-    steps, keys = [step for step, _ in rest], [key for _, key in rest]
-    if line_goes_on and set(keys) != {line.keys[shared]}:
-        return _Line(line.steps[: shared + 1] + steps, line.keys[: shared + 1] + keys)
-    # Dice alone contradict nothing that followed, so they are slipped in and never branch.
-    line.steps[shared + 1 : shared + 1] = steps
-    line.keys[shared + 1 : shared + 1] = keys
-    return None
 
 
 def _is_talk(step: ev.Step) -> bool:
-    return all(isinstance(event, ev.Said) for event in step)
+    return all(isinstance(event, ev.Said | ev.Restated) for event in step)
 
 
 def _words(step: ev.Step) -> list[tuple[str, str]]:
@@ -178,4 +287,5 @@ def _words(step: ev.Step) -> list[tuple[str, str]]:
 def _was_continued(line: _Line, branch: _Line) -> bool:
     pairs = enumerate(zip(line.steps, branch.steps, strict=False))
     fork = next((number for number, (ours, theirs) in pairs if ours != theirs), len(line.steps))
-    return len({step[0].source.file for step in line.steps[fork:] if deeds(step)}) > 1
+    played = (step for step in line.steps[fork:] if deeds(step) and not is_adjustment(step))
+    return len({step[0].source.file for step in played}) > 1

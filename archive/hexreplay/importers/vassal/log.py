@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import chain
 from typing import BinaryIO
@@ -10,11 +10,14 @@ from typing import BinaryIO
 import msgspec
 from msgspec.structs import replace
 
+from hexreplay.importers.privacy import without_addresses
 from hexreplay.importers.vassal import container
 from hexreplay.importers.vassal.changes import Changes
-from hexreplay.importers.vassal.chat import read_chat
-from hexreplay.importers.vassal.parts import Part
-from hexreplay.importers.vassal.passwords import Passwords, seeker
+from hexreplay.importers.vassal.chat import echoed, read_chat
+from hexreplay.importers.vassal.expressions import whole
+from hexreplay.importers.vassal.maps import Map, board_picker
+from hexreplay.importers.vassal.parts import NOTHING, Part
+from hexreplay.importers.vassal.passwords import Passwords, Secrets
 from hexreplay.importers.vassal.sequences import ESCAPE, fields, flatten, split
 from hexreplay.importers.vassal.table import Table
 from hexreplay_engine import events as ev
@@ -23,20 +26,22 @@ from hexreplay_engine.game import Header
 from hexreplay_engine.problems import UnreadableError, counted
 
 _LOG = "LOG\t"
-_REMOVED = "[password removed]"
-_WORDY = (ev.Said, ev.TrackSet)
-_PICKER = "BoardPicker"
-_RESULT = re.compile(r"(.+)_result\t([0-9]{1,6}(?:,[0-9]{1,6}){0,99})")
+_UNNAMED = "log"
 
 
-def read_vassal(content: BinaryIO, file: str) -> Part:
+def read_vassal(
+    content: BinaryIO, file: str, maps_of: Callable[[str], Mapping[str, Map]] = lambda _: {}
+) -> Part:
+    """``maps_of`` gives the maps of the module that has some name, if that is to be had."""
     content.seek(0)
     with container.open_zip(content) as archive:
         batches = _batches(container.commands_text(archive))
         saved, module = (container.metadata(archive, name) for name in ("savedata", "moduledata"))
         zipped = container.written_at(archive)
-    passwords = Passwords(list(chain.from_iterable(batches)))
-    table = Table()
+    passwords, written = Passwords(list(chain.from_iterable(batches))), _written(saved)
+    header = _header(saved, module, batches[0], passwords)
+    header = replace(header, date=written.date().isoformat() if written else "")
+    table = Table(maps_of(header.module))
     changes = Changes(table, passwords)
     steps, digest = [], hashlib.sha256()
     for number, commands in enumerate(batches):
@@ -46,34 +51,46 @@ def read_vassal(content: BinaryIO, file: str) -> Part:
             where = f"step {number}" if number else "its starting position"
             raise UnreadableError(f"The log is damaged in {where}. {error}") from error
         digest.update(msgspec.json.encode(events))
-        source = ev.Source(file, log_step=number or None)
-        steps.append(tuple([replace(event, source=source) for event in events]))
-    written = _written(saved)
-    header = _header(file, saved, module, batches[0], passwords)
-    header = replace(header, date=written.date().isoformat() if written else "")
+        steps.append(tuple(events))
     return Part(
         file, header, steps, digest.hexdigest()[:32], written, zipped, secrets=passwords.known
     )
 
 
-def scrub_across(parts: list[Part]) -> None:
+def scrub_across(parts: Sequence[Part]) -> None:
     """One log may give a password away that only another shows to be one. Then forget them all."""
-    secret = seeker(each for part in parts for each in part.secrets)
+    secrets = Secrets(each for part in parts for each in part.secrets)
 
-    def clean(event: ev.Event) -> ev.Event:
-        if isinstance(event, ev.Said) and secret.search(event.text):
-            return replace(event, text=secret.sub(_REMOVED, event.text))
-        if isinstance(event, ev.TrackSet) and secret.search(str(event.value)):
-            return replace(event, value=secret.sub(_REMOVED, str(event.value)))
-        return event
+    def clean(step: ev.Step) -> ev.Step:
+        if not any(isinstance(event, ev.Said | ev.TrackSet) for event in step):
+            return step
+        kept = (_by_sentence(each, secrets) if each.source.file else each for each in step)
+        return tuple(event for event in kept if not _tells(event, secrets)) or NOTHING
 
     for part in parts:
-        part.steps = [
-            tuple([clean(event) if isinstance(event, _WORDY) else event for event in step])
-            for step in part.steps
-        ]
-        part.header = replace(part.header, name=secret.sub(_REMOVED, part.header.name))
+        part.steps = list(map(clean, part.steps))
+        part.file = _UNNAMED if secrets.unmistakable.search(part.file) else part.file
+        part.header = replace(part.header, name=secrets.without_telling_lines(part.header.name))
         part.secrets = []
+
+
+def _by_sentence(event: ev.Event, secrets: Secrets) -> ev.Event:
+    """A letter that came with a log loses only its sentences that tell a password."""
+    if not isinstance(event, ev.Said) or not secrets.are_told_in(event.text):
+        return event
+    sentences = re.split(r"(?<=[.!?])\s+", event.text)
+    text = " ".join(each for each in sentences if not secrets.are_told_in(each))
+    return replace(event, text=text) if text else event
+
+
+def _tells(event: ev.Event, secrets: Secrets) -> bool:
+    if isinstance(event, ev.TrackSet):
+        return bool(secrets.unmistakable.search(str(event.value)))
+    while echo := echoed(event):
+        event = echo
+    if isinstance(event, ev.Said) and event.report:
+        return bool(secrets.unmistakable.search(event.text))
+    return isinstance(event, ev.Said) and secrets.are_told_in(event.text)
 
 
 def _written(saved: dict[str, str]) -> datetime | None:
@@ -85,6 +102,7 @@ def _written(saved: dict[str, str]) -> datetime | None:
 
 def _batches(text: str) -> list[list[str]]:
     """The commands of the starting position, then those of each step."""
+    limits.STEPS.check(text.count(ESCAPE + _LOG) - text.count(f"\\{ESCAPE}{_LOG}"))
     batches: list[list[str]] = [[]]
     for token in split(text, ESCAPE):
         commands = flatten(token)
@@ -106,47 +124,20 @@ def _step(
             table.run(command)
         else:
             others += _other(command, passwords)
-    others += _unreported_rolls(commands, others)
     if table.unknown:
         notice = f"Ignored, as VASSAL does: {counted(table.unknown, 'command')} for unknown pieces."
         others.append(ev.Said(notice, report=True))
     boards = [event for event in others if isinstance(event, ev.MapLaid)]
     rest = [event for event in others if not isinstance(event, ev.MapLaid)]
     # A step is kept even if it changes nothing, so that steps count as they do in VASSAL.
-    return [*boards, *changes.report(), *rest] or [ev.Acted("nothing")]
-
-
-def _unreported_rolls(commands: list[str], others: list[ev.Event]) -> list[ev.Event]:
-    """A dice button also keeps its result in a property, whatever words its report uses."""
-    undoing = "UNDO\ttrue" in commands or any(each.startswith("CHAT* UNDO: ") for each in commands)
-    if undoing or any(isinstance(event, ev.Rolled) for event in others):
-        return []
-    rolls: list[ev.Event] = []
-    for event in others:
-        kept = isinstance(event, ev.TrackSet) and _RESULT.fullmatch(f"{event.track}\t{event.value}")
-        if kept:
-            dice = tuple(int(die) for die in kept[2].split(","))
-            rolls.append(ev.Rolled(sum(dice), "vassal", dice if len(dice) > 1 else (), kept[1]))
-    return rolls
-
-
-def board_picker(command: str) -> ev.MapLaid | None:
-    if not command.partition("\t")[0].endswith(_PICKER):
-        return None
-    name, *rest = split(command, "\t")
-    panels = []
-    for board, column, row in zip(rest[::3], rest[1::3], rest[2::3], strict=False):
-        if re.fullmatch(r"[0-9]{1,3} [0-9]{1,3}", f"{column} {row}"):
-            title, turned = fields(board, "/", 2)
-            panels.append(ev.Panel(title, int(column), int(row), turned == "rev"))
-    return ev.MapLaid(name.removesuffix(_PICKER), tuple(panels))
+    return [*boards, *changes.report(), *rest] or [*NOTHING]
 
 
 def _other(command: str, passwords: Passwords) -> Iterator[ev.Event]:
     """Commands that are not listed here are dropped, private notes among them."""
     name, _, rest = command.partition("\t")
     if command.startswith("CHAT"):
-        yield from filter(None, [read_chat(passwords.scrub(command[4:]))])
+        yield from _chat(without_addresses(command[4:]), passwords)
     elif laid := board_picker(command):
         yield laid
     elif command == "UNDO\ttrue":
@@ -154,24 +145,48 @@ def _other(command: str, passwords: Passwords) -> Iterator[ev.Event]:
     elif name.startswith("TURN"):
         yield ev.TrackSet(passwords.scrub(name.removeprefix("TURN")), passwords.scrub(rest))
     elif name == "MutableProperty":
-        track, _, value = fields(rest, "\t", 3)
-        yield ev.TrackSet(passwords.scrub(track), passwords.scrub(value))
+        track, _, value, scope = fields(rest, "\t", 4)
+        yield _property(track, value, scope, passwords)
     elif name == "GlobalProperty":
-        _, track, value = fields(command, ";", 3)
-        yield ev.TrackSet(passwords.scrub(track), passwords.scrub(value))
-    elif name in ("NOTES", "PNOTES") and rest.strip():
-        yield ev.Said(passwords.scrub(rest.strip()), report=True)
+        _, track, value, scope = fields(command, ";", 4)
+        yield _property(track, value, scope, passwords)
+    elif name == "SHOW_RESULTS":
+        button, *faces = split(rest, "\t")
+        yield ev.FacesShown(
+            passwords.scrub(button), tuple(whole(each) or 0 for each in faces[:100])
+        )
+    elif name in ("NOTES", "PNOTES"):
+        text = passwords.secrets.without_telling_lines("\n".join(split(rest, "|"))).strip()
+        yield from [ev.Said(without_addresses(text), report=True)] if text else []
+
+
+def _chat(line: str, passwords: Passwords) -> Iterator[ev.Event]:
+    if not (event := read_chat(line)):
+        return
+    if isinstance(event, ev.Said) and event.report and not echoed(event):
+        yield replace(event, text=passwords.scrub(event.text))
+    elif isinstance(event, ev.Rolled):
+        yield replace(event, by=passwords.scrub(event.by), purpose=passwords.scrub(event.purpose))
+    elif isinstance(event, ev.Said) and not _tells(event, passwords.secrets):
+        yield replace(event, text=passwords.scrub(event.text), author=passwords.scrub(event.author))
+
+
+def _property(track: str, value: str, scope: str, passwords: Passwords) -> ev.TrackSet:
+    scope = "" if scope == "Module" else passwords.scrub(scope)
+    return ev.TrackSet(passwords.scrub(track), passwords.scrub(value), scope=scope)
 
 
 def _header(
-    file: str, saved: dict[str, str], module: dict[str, str], start: list[str], passwords: Passwords
+    saved: dict[str, str], module: dict[str, str], start: list[str], passwords: Passwords
 ) -> Header:
     # Files from before 3.1 name their versions only in the checks that they begin with.
     checks = " ".join(command for command in start if command.startswith("CHECK\t"))
     engine = re.search(r"runningVassalVersion<([\w.-]+)", checks)
     named = re.findall(r"Game saved using ([^|\t]+?) version", checks)
     return Header(
-        name=passwords.scrub(saved.get("description", "")) or file,
+        name=without_addresses(
+            passwords.secrets.without_telling_lines(saved.get("description", ""))
+        ),
         players=tuple(passwords.players),
         module=passwords.scrub(module.get("name") or next((n for n in named if n != "VASSAL"), "")),
         vassal=saved.get("VassalVersion") or (engine[1] if engine else ""),

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hexreplay.importers.vassal.labels import VassalLabels, face_of
+from hexreplay.importers.vassal.faces import face_of
+from hexreplay.importers.vassal.labels import VassalLabels
 from hexreplay_engine import events as ev
 from hexreplay_engine.board import Board
 from hexreplay_engine.data.titles import Listed, Setting
@@ -40,7 +41,7 @@ def first_seen(steps: Sequence[ev.Step], labels: VassalLabels) -> dict[PieceId, 
 
 def _words(piece: Piece) -> str:
     shown = face_of(piece)
-    return " ".join([shown.name, *(layer.image for layer in shown.layers)]).casefold()
+    return " ".join([shown.name, *shown.images]).casefold()
 
 
 def _shows(words: str, factors: str) -> bool:

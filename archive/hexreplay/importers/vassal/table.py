@@ -1,15 +1,20 @@
 """Plays VASSAL's piece commands the way VASSAL does, noting what each step changed."""
 
-import sys
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
 
-from hexreplay.importers.privacy import without_addresses
+from hexreplay.importers.vassal.faces import own_face
+from hexreplay.importers.vassal.maps import Map
+from hexreplay.importers.vassal.passwords import scrubbed_trait
 from hexreplay.importers.vassal.sequences import addition, fields, split, unchain
 from hexreplay_engine import limits
 from hexreplay_engine.pieces import Point
 from hexreplay_engine.problems import UnreadableError
+
+_LAYER = re.compile(r";@@([0-9]+)$")
 
 
 @dataclass(eq=False, slots=True)
@@ -20,6 +25,8 @@ class Container:
     at: Point | None = None
     members: list[str] = field(default_factory=list)
     deck: Literal["", "face-up", "face-down"] = ""
+    layer: str = ""
+    """The number of its drawing layer, where the log gives one."""
 
 
 @dataclass(slots=True)
@@ -34,6 +41,12 @@ class Token:
     @property
     def at(self) -> Point | None:
         return self.container.at if self.container else self.own
+
+    @property
+    def hidden_by(self) -> str:
+        pairs = zip(self.types, self.states, strict=True)
+        owner = next((state for trait, state in pairs if trait.startswith("hide;")), "")
+        return "" if owner == "null" else owner
 
 
 @lru_cache(maxsize=limits.PIECES.most)
@@ -52,7 +65,7 @@ def _point(map_name: str, x: str, y: str) -> Point | None:
 @lru_cache(maxsize=limits.PIECES.most)
 def _traits(types: str) -> tuple[str, ...]:
     """Every log of a game defines the same pieces again. They share one copy."""
-    return tuple(sys.intern(without_addresses(trait)) for trait in unchain(types))
+    return tuple(map(scrubbed_trait, unchain(types)))
 
 
 @lru_cache(maxsize=limits.PIECES.most)
@@ -70,7 +83,9 @@ def _contents(state: str, is_deck: bool) -> tuple[list[str], str, list[str]]:
 
 
 class Table:
-    def __init__(self) -> None:
+    def __init__(self, maps: Mapping[str, Map]) -> None:
+        """``maps`` are the module's, if it is known."""
+        self._maps = maps
         self.tokens: dict[str, Token] = {}
         self.visited: dict[str, list[Point | None]] = {}
         """For each piece touched since the last report, the places that it has been."""
@@ -90,8 +105,8 @@ class Table:
             case "D":
                 self._change(*fields(rest, "/", 3))
             case _:
-                name, map_name, x, y, under = fields(rest, "/", 5)
-                self._move(name, _point(map_name, x, y), under)
+                name, map_name, x, y, under, *_, player = fields(rest, "/", 10)
+                self._move(name, _point(map_name, x, y), under, player)
 
     def _touch(self, *pieces: str) -> None:
         for piece in pieces:
@@ -149,6 +164,8 @@ class Table:
                 self._take_out(piece)
         if container.deck:
             container.deck = "face-down" if face_down == "true" else "face-up"
+        elif layer := _LAYER.search(state[-12:]):
+            container.layer = layer[1]
         self._place(container, _point(*where))
         self._put_in(listed, container, above="")
 
@@ -184,7 +201,7 @@ class Table:
                 token.own = point
         self._touch(name)
 
-    def _move(self, name: str, to: Point | None, under: str) -> None:
+    def _move(self, name: str, to: Point | None, under: str, player: str) -> None:
         container = self._containers.get(name)
         if not container and name not in self.tokens:
             self.unknown += 1
@@ -194,7 +211,7 @@ class Table:
         host = beneath.container if to and beneath and beneath.at == to else None
         if not host or host is container:
             others = (each for each in self._piles.get(to, ()) if each is not container)
-            host = next((each for each in others if each.deck or each.members), None)
+            host = next((each for each in others if self._takes(each, name, player)), None)
         if host and not (container and container.deck):
             known = under == "null" or under in host.members
             self._put_in(pieces, host, under if known else None)
@@ -204,3 +221,27 @@ class Table:
             self._take_out(name)
             self.tokens[name].own = to
             self._touch(name)
+
+    def _takes(self, host: Container, name: str, player: str) -> bool:
+        """Whether a piece or a stack that is dropped on a container joins it."""
+        if host.deck:
+            return True
+        stack = self._containers.get(name)
+        arriving = [self.tokens[each] for each in (stack.members if stack else [name])]
+        seen = [
+            each
+            for each in map(self.tokens.__getitem__, host.members)
+            if each.hidden_by in ("", player)
+        ]
+        if not (arriving and seen and host.at):
+            return False
+        game_map = self._maps.get(host.at.map)
+        ours, theirs = (
+            own_face(top.types, tuple(top.states[:-1]), game_map.layer_property if game_map else "")
+            for top in (arriving[-1], seen[-1])
+        )
+        if not (ours.stacks and theirs.stacks):
+            return False
+        if game_map:
+            return game_map.stacks and game_map.layer(ours.layer) == game_map.layer(theirs.layer)
+        return not (stack and stack.layer and host.layer) or stack.layer == host.layer

@@ -1,11 +1,11 @@
 """Reads the state of VASSAL's turn tracker as a turn number and a phase in words."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from hexreplay.importers.vassal.grids import formatted, kind
+from hexreplay.importers.vassal.expressions import formatted, whole
+from hexreplay.importers.vassal.grids import kind
 from hexreplay.importers.vassal.sequences import split
 
 MOST_LEVELS = 20
@@ -33,23 +33,29 @@ def read_turn(state: str, tracker: Element | None) -> tuple[int, str]:
     return top.value + 1, separator.join(filter(None, [_name(top), *words]))
 
 
-def _integer(text: str) -> int | None:
-    return int(text) if re.fullmatch(r"-?[0-9]{1,9}", text) else None
+def turn_properties(state: str, tracker: Element) -> dict[str, str]:
+    """The global properties in which a tracker gives the value of each active level."""
+    levels = _active_levels(state, tracker)
+    return {
+        each.element.get("property", ""): _value(each)
+        for each in levels
+        if each.element is not None
+    }
 
 
 def _active_levels(state: str, element: Element | None) -> Iterator[_Level]:
     """From the top down, as far as the state makes sense."""
     active, *states = split(state, "|")
     for _ in range(MOST_LEVELS):
-        index = _integer(active)
+        index = whole(active)
         if index is None or not 0 <= index < len(states):
             return
         fields = split(states[index], ";")
-        if len(fields) < 4 or (value := _integer(fields[0])) is None:
+        if len(fields) < 4 or (value := whole(fields[0])) is None:
             return
         _, active, loops_or_first, limit_or_flags, *states = fields
         length = None if loops_or_first in ("true", "false") else limit_or_flags.count(",") + 1
-        if length is not None and (_integer(loops_or_first) is None or not 0 <= value < length):
+        if length is not None and (whole(loops_or_first) is None or not 0 <= value < length):
             return
         element = _child(element, index, _COUNTER if length is None else _LIST)
         yield _Level(value, length, element)
@@ -61,18 +67,19 @@ def _child(parent: Element | None, index: int, expected: str) -> Element | None:
     return levels[index] if index < len(levels) and kind(levels[index]) == expected else None
 
 
+def _value(level: _Level) -> str:
+    """A counter's number or a list's word. Empty if the module's list is not the log's."""
+    if level.length is None or level.element is None:
+        return str(level.value)
+    names = split(level.element.get("list", ""), ",")
+    return names[level.value] if len(names) == level.length else ""
+
+
 def _name(level: _Level) -> str:
     """What the module calls the level's present value; empty if that is not known."""
-    if level.element is None:
+    if level.element is None or not (value := _value(level)):
         return ""
-    if level.length is None:
-        value = str(level.value)
-        plain = f"{level.element.get('name', '')} {value}"
-    else:
-        names = split(level.element.get("list", ""), ",")
-        if len(names) != level.length:
-            return ""
-        value = plain = names[level.value]
+    plain = f"{level.element.get('name', '')} {value}" if level.length is None else value
     template = level.element.get("turnFormat", "").strip()
     text = plain if template in ("", "$value$") else formatted(template, plain, value=value)
     return " ".join(text.split())

@@ -11,7 +11,7 @@ from hexreplay import reports
 from hexreplay.analysis import insights
 from hexreplay.drawing import static_charts
 from hexreplay.drawing.cards import combat_card
-from hexreplay.drawing.diagram import draw_diagram
+from hexreplay.drawing.diagram import draw_diagram, step_of
 from hexreplay.drawing.figures import Figure
 from hexreplay.drawing.framing import on_the_action
 from hexreplay.drawing.surfaces import Surface
@@ -20,7 +20,6 @@ from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.parts import Span, Table
 from hexreplay.publishing.captions import cautions, date, dotted, happenings
-from hexreplay.publishing.pictures import step_of
 from hexreplay.viewing.views import GameView
 from hexreplay_engine.analysis.history import with_drags_joined
 from hexreplay_engine.game import Game

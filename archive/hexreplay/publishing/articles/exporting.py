@@ -34,8 +34,9 @@ def _zipped(texts: Mapping[str, str], flat: Flat) -> File:
     return File(file.getvalue(), "zip", "application/zip")
 
 
-def export_article(archive: Archive, article: Article, form: str) -> File:
-    file = _exported(archive, article, form)
+def export_article(archive: Archive, article: Article, form: str, reveal: bool = False) -> File:
+    """Games in play are shown as a spectator sees them, unless they are to be revealed."""
+    file = _exported(archive if reveal else archive.for_export(), article, form)
     within(limits.EXPORT, len(file.data))
     return file
 

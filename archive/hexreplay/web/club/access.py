@@ -28,7 +28,7 @@ FOR_MEMBERS = ("account.", "drafts.", "editor.", "uploads.", "titles.new", "pack
 FOR_OWNERS = ("grants.",)
 # What was there before an edit, and the mail that a game came in, are not published with it.
 FOR_EDITORS = (
-    *("sources.", "details.", "settings.", "pack_editors.", "titles.sides", "lines.order"),
+    *("sources.", "details.", "logs.", "settings.", "pack_editors.", "titles.sides", "lines.order"),
     *("publishing.bundle", "articles.history", "editor.edit"),
 )
 WRITE_ELSEWHERE = {"publishing.add_figure", "publishing.draft", "pack_games.save_position"}

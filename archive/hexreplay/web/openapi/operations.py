@@ -43,6 +43,8 @@ OPERATIONS = (
     Operation("GET /games/{game}/branches", "Lines of play", many(named("Branch"))),
     Operation("GET /games/{game}/details", "Details, and their edits", named("Details")),
     Operation("GET /games/{game}/settings", "What a VASSAL game means", named("Settings"), _BRANCH),
+    Operation("GET /games/{game}/logs", "How a VASSAL game's logs are joined", named("Logs")),
+    Operation("PUT /games/{game}/logs", "Join them anew", named("Logs"), takes=named("Arranged")),
     Operation("GET /games/{game}/access", "Who can see a game", named("Access")),
     Operation(
         "PUT /games/{game}/access", "Share a game", named("Access"), takes=named("AccessChange")

@@ -56,6 +56,16 @@ SHAPES: dict[str, Schema] = {
     "Import": all_of(
         games=_STORED, problems=many(named("Problem")), skipped=many(TEXT), notes=many(TEXT)
     ),
+    "Logs": all_of(logs=many(named("Log")), notes=many(TEXT)),
+    "Log": all_of(
+        file=TEXT,
+        steps=WHOLE,
+        step=maybe(WHOLE),
+        join=one_of("first", "exact", "gap", "overlap", "branch", "abandoned", "left out"),
+        size=WHOLE,
+        warning=maybe(TEXT),
+    ),
+    "Arranged": some_of(order=many(TEXT), left_out=many(TEXT), rolls=THING),
     "Job": all_of(
         id=TEXT,
         kind=one_of("import", "export"),
@@ -94,6 +104,7 @@ SHAPES: dict[str, Schema] = {
         side=maybe(TEXT),
         status=one_of("on_map", "waiting", "eliminated", "exited"),
         hex=maybe(TEXT),
+        place=maybe(TEXT),
         at=maybe(all_of(map=TEXT, x=WHOLE, y=WHOLE)),
         markers=many(TEXT),
     ),

@@ -25,12 +25,23 @@ export function setUpFinder({ playback }) {
       const { name, side } = reel.looks[sprite?.look] ?? {};
       if (!name) return [];
       const label = `${side} ${name}`.trim();
-      const known = folded(label).split(/[\s()]+/);
-      const fits = id === text || words.every((word) => known.some((each) => each.startsWith(word)));
-      const exact = id === text || words.every((word) => known.includes(word));
-      return fits ? [{ spot: sprite, label, detail: whereabouts(reel, sprite), rank: 2 * exact + Boolean(sprite.map) }] : [];
+      const whole = folded(label);
+      if (id !== text && !words.every((word) => whole.includes(word))) return [];
+      const parts = [...whole.split(/[\s()]+/), ...whole.split(/[^\p{L}\p{N}]+/u)];
+      const exact = id === text || words.every((word) => parts.includes(word));
+      const begins = words.every((word) => parts.some((each) => each.startsWith(word)));
+      const rank = 8 * exact + 4 * begins + Boolean(sprite.map) + (sprite.map === board.map);
+      return [{ id, spot: sprite, label, detail: whereabouts(reel, sprite), rank }];
     });
     return [...hexes, ...units.sort((one, other) => other.rank - one.rank)];
+  }
+
+  // A unit that is lost is on no map, so it leads to its story.
+  function offer(found) {
+    const words = [found.label, element("span", { class: "muted" }, found.detail)];
+    if (found.spot.tray !== "eliminated" || found.spot.map) return button(words, () => show(found));
+    words[1].append(": read its story");
+    return button(words, () => location.assign(playback.url(`/units/${encodeURIComponent(found.id)}`, {}, { branch: playback.view.branch })));
   }
 
   function show({ spot, label, detail }) {
@@ -41,8 +52,8 @@ export function setUpFinder({ playback }) {
 
   field.addEventListener("input", () => {
     const found = matches(field.value.trim());
-    results.replaceChildren(...found.slice(0, MOST).map((each) =>
-      button([each.label, element("span", { class: "muted" }, each.detail)], () => show(each))));
+    results.replaceChildren(...found.slice(0, MOST).map(offer));
+    if (found.length > MOST) results.append(element("p", { class: "muted" }, `${found.length - MOST} more. Type more of the name.`));
     if (field.value.trim() && !found.length) results.append(element("p", { class: "muted" }, "No unit or hex is called that."));
   });
   field.form.addEventListener("submit", (event) => {

@@ -1,0 +1,70 @@
+"""A VASSAL game's logs: how they were joined, changing that, and giving the game its module."""
+
+from typing import Any
+
+import msgspec
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hexreplay import reports
+from hexreplay.errors import RefusedError
+from hexreplay.importers.vassal.joins import Rolls
+from hexreplay.importing import rejoining
+from hexreplay.web.pages import game_page
+from hexreplay.web.requests import archive, body
+
+blueprint = Blueprint("logs", __name__)
+
+
+class Arranged(msgspec.Struct, forbid_unknown_fields=True):
+    order: list[str] | None = None
+    left_out: list[str] | None = None
+    rolls: dict[str, Rolls] | None = None
+
+
+def _page(game: str, notes: list[str] | None = None, error: str = "") -> str:
+    view = archive().view(game)
+    joins, chosen = rejoining.joins_of(archive(), game)
+    return game_page(
+        "logs", view, joins=joins, by_hand=bool(chosen.order), notes=notes, error=error
+    )
+
+
+@blueprint.get("/games/<game>/logs")
+def show(game: str) -> str:
+    return _page(game)
+
+
+@blueprint.post("/games/<game>/logs")
+def save(game: str) -> ResponseReturnValue:
+    form, (joins, _) = request.form, rejoining.joins_of(archive(), game)
+    order = form.getlist("order")
+    if sorted(order) != sorted(each.file for each in joins):
+        return _page(
+            game, error="A log has been added since this page was opened. Look again."
+        ), 409
+    rolls: dict[str, Rolls] = {
+        each.file: "new" if taken == "new" else "repeated"
+        for each in joins
+        if (taken := form.get(f"rolls {each.file}", each.rolls)) != each.rolls
+    }
+    moved = order != [each.file for each in joins]
+    chosen = [] if "auto" in form else order if moved else None
+    try:
+        done = rejoining.arrange(archive(), game, chosen, form.getlist("left_out"), rolls)
+    except RefusedError as error:
+        return _page(game, error=str(error)), 422
+    if done.notes:
+        return _page(game, done.notes)
+    return redirect(url_for(".show", game=game, saved=1), 303)
+
+
+@blueprint.get("/api/v1/games/<game>/logs")
+def read(game: str) -> dict[str, Any]:
+    return {"logs": reports.logs(rejoining.joins_of(archive(), game)[0]), "notes": []}
+
+
+@blueprint.put("/api/v1/games/<game>/logs")
+def write(game: str) -> dict[str, Any]:
+    done = rejoining.arrange(archive(), game, *msgspec.structs.astuple(body(Arranged)))
+    return {"logs": reports.logs(done.joins), "notes": done.notes}

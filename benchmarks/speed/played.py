@@ -1,0 +1,105 @@
+"""A game that people played: importing it, drawing it and opening its pages."""
+
+import io
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from playwright.sync_api import Browser
+
+from benchmarks.rig import SAMPLE, Hexreplay, ask, chromium, peak_of, scratch
+from benchmarks.speed.browser import PRESSES, STEPPING, WINDOW, first_view
+from benchmarks.speed.figures import Figure, medians, seconds
+from hexreplay.importers.vassal.container import commands_text
+from tests.support import VASSAL_SAMPLES
+
+NORMANDY = VASSAL_SAMPLES / "normandy"
+MODULE, WIDTH = NORMANDY / "normandy.vmod", 3000
+BARE_BOARD = f"""
+import sys, zipfile
+from PIL import Image
+module = zipfile.ZipFile(sys.argv[1])
+board = Image.open(module.open(max(module.infolist(), key=lambda each: each.file_size)))
+board.resize(({WIDTH}, {WIDTH} * board.height // board.width), Image.LANCZOS).save(sys.argv[2])
+"""
+
+
+def _imported(place: Path) -> tuple[str, float, float]:
+    words = ["import", str(NORMANDY / "logs"), "--module", str(MODULE), "--json"]
+    done, taken, peak = peak_of([*Hexreplay(place).command, *words])
+    (game,) = json.loads(done.stdout)["games"]
+    return game["id"], taken, peak
+
+
+def _importing() -> Iterator[Figure]:
+    logs, peaks = [path.read_bytes() for path in (NORMANDY / "logs").iterdir()], []
+
+    def unmask() -> None:
+        for log in logs:
+            commands_text(zipfile.ZipFile(io.BytesIO(log)))
+
+    def ours() -> float:
+        with scratch() as place:
+            _, taken, peak = _imported(place)
+        peaks.append(peak)
+        return taken
+
+    taken = medians(5, ours, lambda: statistics.mean(seconds(unmask) for _ in range(5)))
+    yield Figure("Import Normandy, against unzipping and unmasking", *taken, "s", at_most=20)
+    yield Figure("Its peak memory, against the limit", max(peaks), 500, "MB", at_most=1)
+
+
+def _drawing(place: Path, game: str) -> Figure:
+    with scratch() as folder:
+        picture = str(folder / "map.png")
+        options = ("--format", "png", "--map", "Normandy", "--width", WIDTH, "-o", picture)
+
+        def ours() -> float:
+            shutil.rmtree(place / "cache", ignore_errors=True)
+            return seconds(lambda: Hexreplay(place).run("export", game, *options))
+
+        bare = [sys.executable, "-c", BARE_BOARD, str(MODULE), picture]
+        taken = medians(3, ours, lambda: seconds(lambda: subprocess.run(bare, check=True)))
+    work = "Its first PNG, 3,000 pixels wide, against Pillow's of the bare board"
+    return Figure(work, *taken, "s", at_most=3)
+
+
+def _units(browser: Browser, address: str) -> float:
+    with browser.new_page(viewport=WINDOW) as page:
+        start = time.perf_counter()
+        page.goto(f"{address}/units", wait_until="domcontentloaded")
+        page.wait_for_selector("main tbody tr")
+        return time.perf_counter() - start
+
+
+def _step(browser: Browser, address: str) -> float:
+    with browser.new_page(viewport=WINDOW) as page:
+        page.goto(f"{address}?step=50", wait_until="networkidle")
+        return float(statistics.median(page.evaluate(STEPPING, PRESSES)))
+
+
+def measure() -> Iterator[Figure]:
+    yield from _importing()
+    with scratch() as place:
+        game = _imported(place)[0]
+        yield _drawing(place, game)
+        sample = Hexreplay(place).json("import", SAMPLE)["games"][0]["id"]
+        with Hexreplay(place).serving() as site, chromium() as browser:
+            ours, theirs = (f"{site}/games/{each}" for each in (game, sample))
+            ask(f"{theirs}/units")  # Templates are compiled.
+            cold = [first_view(browser, each)[0] for each in (ours, theirs)]
+            warm = medians(
+                5, lambda: first_view(browser, ours)[0], lambda: first_view(browser, theirs)[0]
+            )
+            steps = [_step(browser, each) for each in (ours, theirs)]
+            units = medians(5, lambda: _units(browser, ours), lambda: _units(browser, theirs))
+    yield Figure("Its replay until it can be stepped, against a sample's", *warm, "s", at_most=2)
+    yield Figure("The same, the first time that the site shows it", cold[0], cold[1], "s")
+    yield Figure("One step of it, against a sample's", steps[0], steps[1], "ms", at_most=2)
+    yield Figure("Its Units tab, against a sample's", *units, "s", at_most=2)

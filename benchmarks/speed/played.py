@@ -26,6 +26,7 @@ import sys, zipfile
 from PIL import Image
 module = zipfile.ZipFile(sys.argv[1])
 board = Image.open(module.open(max(module.infolist(), key=lambda each: each.file_size)))
+board = board.convert("RGB")  # A picture with a palette would be resized without smoothing.
 board.resize(({WIDTH}, {WIDTH} * board.height // board.width), Image.LANCZOS).save(sys.argv[2])
 """
 

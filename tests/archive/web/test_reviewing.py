@@ -15,6 +15,7 @@ from tests.archive.web.replays import (
     art,
     at_step,
     choose,
+    middle_of,
     open_replay,
     spot,
     view_box,

@@ -14,12 +14,12 @@ from hexreplay.store.records import Record
 from hexreplay.store.streams import now
 from hexreplay.viewing.step_links import copy_id, rewritten, text_on
 from hexreplay.viewing.successors import Successors
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.events import Step
-from hexreplay_engine.game import Game, Header, Line, LineId, StepId
-from hexreplay_engine.notation.revision import Again, play_on
-from hexreplay_engine.pieces import PieceId
+from hexreplay_engine.model.events import Step
+from hexreplay_engine.model.game import Game, Header, Line, LineId, StepId
+from hexreplay_engine.model.pieces import PieceId
+from hexreplay_engine.notation.revision import ReplayedStep, play_on
 from hexreplay_engine.problems import counted, quoted
+from hexreplay_engine.titledata.titles import GameSetup
 
 
 def renumbered(text: str, numbers: Mapping[int, int | StepId]) -> str:
@@ -40,9 +40,9 @@ Replay: TypeAlias = Callable[[Sequence[Step], Sequence[Step], Sequence[Step]], R
 """Is given the steps that a variation is to follow, those that it did follow, and its own."""
 
 
-def by_the_rules(setting: Setting, header: Header, ids: Mapping[PieceId, PieceId]) -> Replay:
+def by_the_rules(setup: GameSetup, header: Header, ids: Mapping[PieceId, PieceId]) -> Replay:
     def replay(kept: Sequence[Step], before: Sequence[Step], own: Sequence[Step]) -> Replayed:
-        revised = play_on(setting, header, kept, [Again(step) for step in own], before, ids)
+        revised = play_on(setup, header, kept, [ReplayedStep(step) for step in own], before, ids)
         return next(iter(revised.failed.values()), None) or (revised.steps, revised.landed)
 
     return replay

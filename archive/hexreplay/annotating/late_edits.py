@@ -11,8 +11,8 @@ from hexreplay.viewing.placed_notes import uncarried
 from hexreplay.viewing.step_links import copy_id, recounted, text_on
 from hexreplay.viewing.successors import successors_of
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.game import LineId
-from hexreplay_engine.pieces import PieceId
+from hexreplay_engine.model.game import LineId
+from hexreplay_engine.model.pieces import PieceId
 
 _T = TypeVar("_T")
 

@@ -23,8 +23,8 @@ from hexreplay.store.records import Record
 from hexreplay.viewing.step_links import recounted, text_of_version
 from hexreplay.viewing.successors import successors_of
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.game import LineId, StepId
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.game import LineId, StepId
+from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.problems import quoted
 
 __all__ = ["Acceptance", "Note", "accept", "history", "restore", "write"]

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from hexreplay import packs
 from hexreplay.archive import Archive
 from hexreplay.store import games, records, streams
-from hexreplay_engine.data.titles import OWN_PREFIX
-from hexreplay_engine.game import Header
+from hexreplay_engine.model.game import Header
 from hexreplay_engine.problems import quoted
+from hexreplay_engine.titledata.titles import OWN_PREFIX
 
 LONGEST_STEM = 30
 

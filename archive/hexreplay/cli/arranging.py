@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hexreplay.cli.common import fail, json_option, opened_archive, print_json, print_table, say
-from hexreplay_engine.problems import unknown
+from hexreplay_engine.problems import unknown_word
 
 if TYPE_CHECKING:
     from hexreplay.importers.vassal.joins import Join, Rolls
@@ -60,7 +60,7 @@ def logs(
         joins, _ = rejoining.joins_of(archive, game)
         order = [each.file for each in joins]
         for name in (each for each in (*dict(moves), *back) if each not in order):
-            fail(str(unknown("a log of this game", name, order)))
+            fail(str(unknown_word("a log of this game", name, order)))
         for name, place in moves:
             if not 1 <= place <= len(order):
                 fail(f"There is no place {place}: they run from 1 to {len(order)}.")

@@ -18,7 +18,7 @@ from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import FileStore, name_of
 from hexreplay.store.format import Head, decode
 from hexreplay.store.modules import ModuleStore
-from hexreplay_engine.game import GameId
+from hexreplay_engine.model.game import GameId
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

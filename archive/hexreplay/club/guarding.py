@@ -20,9 +20,9 @@ from hexreplay.store.access_records import Grant
 from hexreplay.store.format import Head
 from hexreplay.store.hidden_lines import hidden_lines
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.data.titles import OWN_PREFIX
-from hexreplay_engine.game import GameId, Header, LineId
+from hexreplay_engine.model.game import GameId, Header, LineId
 from hexreplay_engine.problems import quoted
+from hexreplay_engine.titledata.titles import OWN_PREFIX
 
 STILL_HIDDEN = (
     "This game has hidden pieces and is not over, so only its replay is open to you. The rest "

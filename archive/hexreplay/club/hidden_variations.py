@@ -9,7 +9,7 @@ from hexreplay.store.games import StoredGame
 from hexreplay.store.hidden_lines import line_of
 from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.game import Game, LineId
+from hexreplay_engine.model.game import Game, LineId
 
 # Each lasts as long as the whole view does, so that readers share one refereeing.
 _READERS_VIEWS: WeakKeyDictionary[GameView, tuple[Set[LineId], GameView]] = WeakKeyDictionary()

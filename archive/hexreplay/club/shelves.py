@@ -12,8 +12,8 @@ from hexreplay.store import grants
 from hexreplay.store.files import FileStore
 from hexreplay.store.games import StoredGame
 from hexreplay.store.packs import StoredPack
-from hexreplay_engine.data.titles import OWN_PREFIX, Title
-from hexreplay_engine.game import Header
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.titledata.titles import OWN_PREFIX, Title
 
 if TYPE_CHECKING:
     from hexreplay.club.guarding import GuardedArchive

@@ -6,8 +6,8 @@ from collections import Counter
 from hexreplay.analysis.measuring import kept_with_the_view
 from hexreplay.importers.vassal.parts import is_adjustment
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.pieces import OffMap, PieceId, Place, Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import OffMap, PieceId, Place, Point
 
 AFTERMATH = 8
 """How many steps after a roll or a remark its effect may come."""

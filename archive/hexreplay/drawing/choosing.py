@@ -17,9 +17,9 @@ def surface_for(view: GameView, url: Callable[[str], str] | None = None, art: st
 
     A map that has a scan is shown with it, unless ``art`` is ``drawn``.
     """
-    if view.typed and view.setting:
+    if view.typed and view.setup:
         embedded = cache(lambda name: data_address(*view.library.picture(name)))
-        return TitleSurface(view, view.setting, None if art == "drawn" else url or embedded)
+        return TitleSurface(view, view.setup, None if art == "drawn" else url or embedded)
     if not view.module:
         return ModuleSurface(view, None)
     pictures = rasters_of(view.module)

@@ -17,8 +17,8 @@ from hexreplay.drawing.svg import FONT, PAPER, at, joined, tag, view_box_of
 from hexreplay.errors import NotFoundError
 from hexreplay.viewing.redaction import BOOKKEEPING
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.board import Board
-from hexreplay_engine.problems import quoted, unknown
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.problems import quoted, unknown_word
 
 USUAL_SIDE = 2000
 """The pixels along a diagram's longer side that its pictures are made for, unless it is told."""
@@ -48,7 +48,7 @@ def settled(view: GameView, surface: Surface, figure: Figure) -> tuple[Figure, C
         spot = (place := action_at(view, step)) and surface.spot(place)
         name = spot.map if spot else surface.maps[0]
     if name not in surface.maps:
-        raise NotFoundError(str(unknown("a map of this game", name, surface.maps)))
+        raise NotFoundError(str(unknown_word("a map of this game", name, surface.maps)))
     crop = _within(figure.crop, *surface.extent(name, view.board(step)))
     return replace(figure, map=name, crop=crop), crop
 
@@ -114,7 +114,7 @@ def _counters(
     surface.prepare(pieces, board)
     sprites, conditions = (
         Sprites(view, surface),
-        view.review.conditions[step] if view.setting else {},
+        view.review.conditions[step] if view.setup else {},
     )
     sprites.update(board, [each.id for each in pieces], conditions, view.review.signs.get(step, ()))
     order = {piece.id: at for at, piece in enumerate(pieces)}

@@ -14,7 +14,7 @@ from hexreplay.viewing.placed_notes import ORIGINS, PlacedNote, placed_notes
 from hexreplay.viewing.successors import is_variation, successors_of
 from hexreplay.viewing.views import GameView
 from hexreplay.viewing.wording import first_order, subject_of
-from hexreplay_engine.game import Line
+from hexreplay_engine.model.game import Line
 
 
 def annotations(

@@ -15,7 +15,7 @@ from hexreplay.importers.vassal.grids import descendants
 from hexreplay.importers.vassal.maps import LaidBoard, Map
 from hexreplay.importers.vassal.pictures import SVG, Picture
 from hexreplay.importers.vassal.traits import Box, integer
-from hexreplay_engine.events import Panel
+from hexreplay_engine.model.events import Panel
 
 _BARE_SIDES = [round(500 * 1.3**step) for step in range(15)]
 """The sides that a board without its picture may be given. Each size is drawn and kept."""

@@ -12,7 +12,7 @@ from hexreplay.drawing.module_rasters import ModuleRasters
 from hexreplay.importers.vassal.grids import CellGrid, Grid, HexGrid, RegionGrid, Zone, flag, number
 from hexreplay.importers.vassal.maps import LaidBoard, Map
 from hexreplay.importers.vassal.traits import BLACK, Box, Colour, colour
-from hexreplay_engine.hexes import XY
+from hexreplay_engine.model.hexes import XY
 
 MOST_CELLS = 60_000
 SMALLEST_TEXT = 5

@@ -14,8 +14,8 @@ from hexreplay.drawing.sprites import placed_pieces
 from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.drawing.svg import FONT, PAPER, at, tag, view_box_of
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.board import Board
-from hexreplay_engine.pieces import Piece
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece
 
 WIDTH, HEIGHT = 640, 360
 ACROSS = (17, 27)
@@ -36,7 +36,7 @@ def draw_thumbnail(view: GameView, step: int) -> bytes:
         if each[0].concealment != "invisible"
     ]
     surface.prepare((piece for piece, _, _ in placed), board)
-    colours = view.setting.title.colours if view.setting else {}
+    colours = view.setup.title.colours if view.setup else {}
 
     def look(piece: Piece) -> Markup:
         if piece.concealment:

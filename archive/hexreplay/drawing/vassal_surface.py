@@ -24,9 +24,9 @@ from hexreplay.importers.vassal.maps import LaidBoard
 from hexreplay.importers.vassal.traits import Box
 from hexreplay.viewing.redaction import BOOKKEEPING
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.pieces import Piece, Place, Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece, Place, Point
 from hexreplay_engine.problems import listed
 
 MARGIN = 120

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hexreplay.errors import ConflictError
 from hexreplay.importers.vassal.joins import Join
-from hexreplay_engine.game import GameId
+from hexreplay_engine.model.game import GameId
 from hexreplay_engine.problems import Problem
 
 ATTEMPTS = 3

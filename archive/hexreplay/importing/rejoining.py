@@ -16,9 +16,9 @@ from hexreplay.importers.vassal.module import Module
 from hexreplay.importers.vassal.parts import Part, is_adjustment
 from hexreplay.importers.vassal.positions import positions_of
 from hexreplay.store import games, logs, records, sources, streams
-from hexreplay_engine import events as ev
-from hexreplay_engine.game import GameId, Header
-from hexreplay_engine.problems import unknown
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import GameId, Header
+from hexreplay_engine.problems import unknown_word
 
 
 class Rejoined(NamedTuple):
@@ -241,7 +241,7 @@ def arrange(
 
     def known(names: Sequence[str]) -> tuple[str, ...]:
         for name in (each for each in names if each not in digests):
-            raise RefusedError(str(unknown("a log of this game", name, digests)))
+            raise RefusedError(str(unknown_word("a log of this game", name, digests)))
         return tuple(dict.fromkeys(digests[name] for name in names))
 
     chosen, rolls = work.chosen, rolls or {}

@@ -15,7 +15,7 @@ from hexreplay.importing.rejoining import Rejoined, Rejoining, earlier_reading
 from hexreplay.progress import Progress
 from hexreplay.store import games, records
 from hexreplay.store import logs as kept_logs
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 from hexreplay_engine.problems import Problem, UnreadableError, quoted
 
 MOST_TRIED = 5

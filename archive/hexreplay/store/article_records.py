@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from hexreplay.store.records import Record
-from hexreplay_engine.game import StepId
+from hexreplay_engine.model.game import StepId
 
 Change: TypeAlias = Literal[
     "edited", "appended", "restored", "withdrawn", "reinstated", "set aside"

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from hexreplay.errors import NotFoundError, disk_full
-from hexreplay_engine.notation.manuscript import Manuscript, Passage
+from hexreplay_engine.notation.log_text import LogSection, LogText
 
 _T = TypeVar("_T")
 Cells = tuple[tuple[int, tuple[str, ...]], ...]
@@ -22,7 +22,7 @@ class Paper(Struct, frozen=True, omit_defaults=True):
     """One game as it came: a file, a table or a mail thread. It holds no e-mail address."""
 
     label: str
-    manuscript: Manuscript
+    manuscript: LogText
     title: str = ""
     scenario: str = ""
     """These two serve where the text has no header."""
@@ -94,7 +94,7 @@ class DraftFolder:
             draft_id, lambda path: msgspec.json.decode(path.read_bytes(), type=_DraftHeading)
         )
         passages = tuple(
-            Passage(each.file, (), each.message, subject=each.subject)
+            LogSection(each.file, (), each.message, subject=each.subject)
             for each in found.paper.manuscript
         )
         paper = Paper(found.paper.label, passages)

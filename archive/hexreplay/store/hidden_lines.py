@@ -6,7 +6,7 @@ from typing import Any
 
 from hexreplay.store.line_records import LineLabelled, StepCorrected
 from hexreplay.store.records import LineOpened
-from hexreplay_engine.game import LineId
+from hexreplay_engine.model.game import LineId
 
 
 def hidden_lines(history: Iterable[Any]) -> frozenset[LineId]:

@@ -16,9 +16,9 @@ from hexreplay.store.games import StoredGame, game_stream, short_id
 from hexreplay.store.records import LogsJoined
 from hexreplay.store.source_records import LogKept
 from hexreplay.store.sources import source_stream
-from hexreplay_engine import events as ev
 from hexreplay_engine import limits
-from hexreplay_engine.board import Board
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
 
 _STEPS = msgspec.json.Decoder(list[list[tuple[str, msgspec.Raw]]])
 _EVENTS = {

@@ -6,7 +6,7 @@ from typing import Any
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.format import TOPIC_OF, decode
 from hexreplay.store.records import MainLineChosen, Record
-from hexreplay_engine.game import LineId
+from hexreplay_engine.model.game import LineId
 
 
 def with_main_lines(

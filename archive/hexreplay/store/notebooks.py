@@ -11,7 +11,7 @@ from hexreplay.store.event_log import EventLog
 from hexreplay.store.format import Head, decode, follows, head_after
 from hexreplay.store.main_lines import with_main_lines
 from hexreplay.store.note_records import Acceptance, FindingAccepted, Note, NoteRemoved, NoteWritten
-from hexreplay_engine.game import LineId, StepId
+from hexreplay_engine.model.game import LineId, StepId
 
 NOTEBOOKS_KEPT = 16
 

@@ -3,14 +3,14 @@
 from datetime import datetime
 
 from hexreplay.store.records import Record
-from hexreplay_engine.game import GameId, Header
-from hexreplay_engine.notation.manuscript import Manuscript
+from hexreplay_engine.model.game import GameId, Header
+from hexreplay_engine.notation.log_text import LogText
 
 
 class SourceKept(Record, frozen=True):
     """One message, file or sheet, as it was when an import read it."""
 
-    passages: Manuscript
+    passages: LogText
     kinds: tuple[str, ...]
     """What each line was taken for."""
     steps: tuple[int, int]

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import Labels
-from hexreplay_engine.board import Board
-from hexreplay_engine.hexes import Grid, Hex
-from hexreplay_engine.pieces import Piece, PieceId, Place, Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Grid, Hex
+from hexreplay_engine.model.pieces import Piece, PieceId, Place, Point
 
 
 class Gazetteer:

@@ -14,7 +14,7 @@ from markupsafe import Markup
 from hexreplay.viewing.gazetteer import Gazetteer
 from hexreplay.viewing.step_links import TARGET, comment_on
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.game import LineId
+from hexreplay_engine.model.game import LineId
 
 SHORTEST_NAME = 4
 """A shorter name, such as “A”, is more often a word than a unit."""

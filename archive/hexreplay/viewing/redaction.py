@@ -15,12 +15,12 @@ from msgspec.structs import replace
 from hexreplay.importers.vassal.faces import face_of
 from hexreplay.importers.vassal.module import Module
 from hexreplay.importers.vassal.passwords import NOBODY
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.review import Review
-from hexreplay_engine.board import Board
-from hexreplay_engine.game import Game, Header, Line, LineId
-from hexreplay_engine.pieces import Concealment, Counter, OffMap, Piece, PieceId, Point
-from hexreplay_engine.rules.vocabulary import Vocabulary
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Game, Header, Line, LineId
+from hexreplay_engine.model.pieces import Concealment, Counter, OffMap, Piece, PieceId, Point
+from hexreplay_engine.referee.vocabulary import Vocabulary
 
 SPECTATOR = "a spectator"
 BOOKKEEPING = ev.Source("what was hidden")

@@ -12,7 +12,7 @@ from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.successors import Successors, successors_of
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.game import LineId, StepId
+from hexreplay_engine.model.game import LineId, StepId
 
 TARGET = r"(?:[a-z0-9]{10}-)?[0-9]{1,9}"
 # Code, and the target of a link, are matched only to be passed over.

@@ -10,8 +10,8 @@ from weakref import WeakKeyDictionary
 from hexreplay.store import games
 from hexreplay.viewing.once import once
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.game import Game, Line, LineId, StepId
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Game, Line, LineId, StepId
 
 VARIATION = "A variation: this was never played."
 """The reason that is stored with every variation."""

@@ -2,10 +2,10 @@
 
 from hexreplay.store.note_records import Note
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import describe
-from hexreplay_engine.board import Board
-from hexreplay_engine.game import Line, LineId
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Line, LineId
 
 
 def _last_in_common(view: GameView, line: LineId, step: int) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from hexreplay_engine import limits
-from hexreplay_engine.notation.manuscript import Manuscript, Passage, Written
+from hexreplay_engine.notation.log_text import LogLine, LogSection, LogText
 from hexreplay_engine.problems import Problem
 
 _QUOTED_OR_REMARK = re.compile(r'\\.|"[^"]*"|^#.*|\s#\s.*')
@@ -20,19 +20,19 @@ _STEP = re.compile(
 )
 
 
-def too_many_steps(manuscript: Manuscript) -> Problem | None:
+def too_many_steps(log_text: LogText) -> Problem | None:
     """Return a problem at the first step past the limit, if there is one."""
-    if sum(len(passage.lines) for passage in manuscript) <= limits.STEPS.most:
+    if sum(len(section.lines) for section in log_text) <= limits.STEPS.most:
         return None
-    steps = ((passage, line) for passage in manuscript for line in _steps(passage))
-    for passage, line in islice(steps, limits.STEPS.most, None):
-        return Problem(passage.file, line.line, f"This is past the limit of {limits.STEPS.name}.")
+    steps = ((section, line) for section in log_text for line in _steps(section))
+    for section, line in islice(steps, limits.STEPS.most, None):
+        return Problem(section.file, line.line, f"This is past the limit of {limits.STEPS.name}.")
     return None
 
 
-def _steps(passage: Passage) -> Iterator[Written]:
+def _steps(section: LogSection) -> Iterator[LogLine]:
     in_comment = False
-    for line in passage.lines:
+    for line in section.lines:
         if line.role != "own":
             continue
         if in_comment:

@@ -12,7 +12,7 @@ from hexreplay.importers.vassal.joining import join
 from hexreplay.importers.vassal.joins import Arrangement
 from hexreplay.importers.vassal.log import read_vassal
 from hexreplay.store import games, records
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.pieces import Point
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, large_game, position, roll
 from tests.archive.vassal.test_joining import FIRST, SECOND, SET_UP, THIRD, hexes

@@ -10,8 +10,8 @@ from PIL import Image
 from hexreplay.analysis.luck import luck_of
 from hexreplay.drawing.choosing import surface_for
 from hexreplay.drawing.film import film
-from hexreplay_engine import events as ev
-from hexreplay_engine.rules.chance import Dice
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.referee.chance import Dice
 from tests.support import FAULTS
 
 GROUND = (200, 220, 180)

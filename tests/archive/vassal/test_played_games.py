@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageStat
 
 from hexreplay.analysis.luck import luck_of
-from hexreplay_engine.rules.chance import Dice
+from hexreplay_engine.referee.chance import Dice
 from tests.conftest import CommandLine
 from tests.support import VASSAL_SAMPLES, needs_vassal_samples
 

@@ -8,8 +8,8 @@ from hexreplay.importers.vassal.passwords import Secrets
 from hexreplay.publishing import website
 from hexreplay.publishing.articles import editing
 from hexreplay.store import games, records, streams
-from hexreplay_engine import events as ev
-from hexreplay_engine.game import Header
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Header
 from tests.archive.articles.writing import block
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import position, say

@@ -4,7 +4,7 @@ import pytest
 
 from hexreplay_engine import limits
 from hexreplay_engine.notation.length import too_many_steps
-from hexreplay_engine.notation.manuscript import passage_of
+from hexreplay_engine.notation.log_text import section_of
 from tests.support import LOGS, ROOT, problems, read
 
 
@@ -36,4 +36,4 @@ def test_a_log_just_at_the_limit_is_not_refused(monkeypatch, path):
     text = path.read_text(encoding="utf-8")
     monkeypatch.setattr(limits, "STEPS", limits.Limit(len(read(text).steps) - 1, "the test"))
     text += "\n{ Not\n1010-1011\n1011-1010 }\n# 1010-1011\nI liked 1010 on turn 2.\n"
-    assert too_many_steps((passage_of(text, "log"),)) is None
+    assert too_many_steps((section_of(text, "log"),)) is None

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element
 from hexreplay.importers.vassal.chat import report_pattern
 from hexreplay.importers.vassal.expressions import whole
 from hexreplay.importers.vassal.grids import descendants, flag, kind, number
-from hexreplay_engine import events as ev
-from hexreplay_engine.rules.chance import Dice
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.referee.chance import Dice
 
 NUMBERS = r"-?[0-9]{1,6}(?:, ?-?[0-9]{1,6}){0,99}"
 _RESULT = "_result"

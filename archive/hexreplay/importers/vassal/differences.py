@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from hexreplay.importers.vassal import traits as tr
 from hexreplay.importers.vassal.parts import ADJUST
 from hexreplay.importers.vassal.positions import condition, key_of, kind_of, lasting_id
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.pieces import Counter, Piece, PieceId, Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Counter, Piece, PieceId, Point
 
 _MOST_COMPARED = 40_000
 

@@ -16,7 +16,7 @@ from hexreplay.importers.vassal.expressions import (
 from hexreplay.importers.vassal.markup import is_html, lines_of
 from hexreplay.importers.vassal.sequences import split
 from hexreplay_engine import limits
-from hexreplay_engine.pieces import Piece
+from hexreplay_engine.model.pieces import Piece
 
 MOST_LOOKUPS = 5000
 """For one piece. Properties that are defined by each other can multiply the work without end."""

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from hexreplay.importers.vassal.chat import echoed
 from hexreplay.importers.vassal.parts import ADJUST, is_adjustment
-from hexreplay_engine import events as ev
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import Point
 
 FURTHEST_BACK = 200
 

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from hexreplay.importers.vassal.expressions import formatted
 from hexreplay.importers.vassal.lattice import Lattice
 from hexreplay.importers.vassal.traits import Box, real
-from hexreplay_engine.hexes import XY
+from hexreplay_engine.model.hexes import XY
 
 _PATCH = 128
 """The side, in pixels, of the squares for which nearby zones are remembered."""

@@ -12,9 +12,9 @@ from hexreplay.importers.vassal.differences import differences, identities, rena
 from hexreplay.importers.vassal.joins import Arrangement, Join, Kind, Rolls
 from hexreplay.importers.vassal.ordering import in_order
 from hexreplay.importers.vassal.parts import ADJUST, Part, deeds, is_adjustment
-from hexreplay_engine import events as ev
 from hexreplay_engine import limits
-from hexreplay_engine.board import Board
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
 from hexreplay_engine.problems import counted
 
 ROLLS_BEYOND_CHANCE = 3

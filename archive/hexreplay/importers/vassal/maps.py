@@ -12,7 +12,7 @@ from hexreplay.importers.vassal.chat import report_pattern
 from hexreplay.importers.vassal.pictures import Picture
 from hexreplay.importers.vassal.sequences import fields, split
 from hexreplay.importers.vassal.traits import Colour, colour, integer
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 
 _PICKER = "BoardPicker"
 _PRIVATE = ("PrivateMap", "PlayerHand")

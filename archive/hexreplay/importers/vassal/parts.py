@@ -9,8 +9,8 @@ from heapq import nlargest, nsmallest
 from itertools import groupby
 
 from hexreplay.importers.vassal.positions import Positions, digest, positions_of
-from hexreplay_engine import events as ev
-from hexreplay_engine.game import Header
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Header
 
 ADJUST = "adjust"
 NOTHING: ev.Step = (ev.Acted("nothing"),)

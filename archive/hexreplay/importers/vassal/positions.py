@@ -13,9 +13,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hexreplay.importers.vassal import traits as tr
-from hexreplay_engine import events as ev
 from hexreplay_engine import limits
-from hexreplay_engine.pieces import Piece, PieceId, Place, Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import Piece, PieceId, Place, Point
 
 _CLOCK_DIGITS = 12
 """An id at least this long is the moment at which VASSAL made it, and so is unique."""

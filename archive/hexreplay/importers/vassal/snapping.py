@@ -5,8 +5,8 @@ import math
 from hexreplay.importers.vassal.lattice import Lattice
 from hexreplay.importers.vassal.maps import Panels
 from hexreplay.importers.vassal.module import Module
-from hexreplay_engine.hexes import XY
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.hexes import XY
+from hexreplay_engine.model.pieces import Point
 
 
 def snapped(module: Module, panels: Panels, point: Point) -> Point:

@@ -11,7 +11,7 @@ from hexreplay.importers.vassal.maps import Map
 from hexreplay.importers.vassal.passwords import scrubbed_trait
 from hexreplay.importers.vassal.sequences import addition, fields, split, unchain
 from hexreplay_engine import limits
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.problems import UnreadableError
 
 _LAYER = re.compile(r";@@([0-9]+)$")

@@ -12,7 +12,7 @@ from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.placed_notes import ORIGINS, PlacedNote, placed_notes
 from hexreplay.viewing.step_links import comment_on, rewritten
 from hexreplay.viewing.wording import subject_of
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 
 
 class AnnotatedStep(NamedTuple):

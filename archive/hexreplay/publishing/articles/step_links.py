@@ -18,7 +18,7 @@ from hexreplay.store.articles import Article, article_stream
 from hexreplay.store.event_log import Database, EventLog
 from hexreplay.store.main_lines import with_main_lines
 from hexreplay.viewing.successors import Successors, is_variation, split, successors_of
-from hexreplay_engine.game import LineId
+from hexreplay_engine.model.game import LineId
 
 _NUMBER = re.compile(r"(?<![\w#])#([0-9]{1,9})(?!\w)")
 _T = TypeVar("_T")

@@ -15,7 +15,7 @@ from hexreplay.cli import main
 from hexreplay.club import accounts
 from hexreplay.store.housing import Housing
 from hexreplay.web import create_app
-from hexreplay_engine.data import library
+from hexreplay_engine.titledata import library
 from tests import databases
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -41,7 +41,7 @@ def _share_compiled_templates(tmp_path_factory):
 def _share_parsed_titles():
     """Likewise its library. A file is known by its text, so a changed one is read again."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(library, "decoded", cache(library.decoded))
+        patch.setattr(library, "decode_toml", cache(library.decode_toml))
         yield
 
 

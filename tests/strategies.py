@@ -2,9 +2,9 @@
 
 from hypothesis import strategies as st
 
-from hexreplay_engine import events as ev
-from hexreplay_engine.pieces import EXITED, WAITING, Counter, OffMap, Point
-from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import EXITED, WAITING, Counter, OffMap, Point
+from hexreplay_engine.model.provenance import Provenance
 
 NAMES = ("a", "b", "c", "d")
 SET_UP = tuple(ev.Placed(Counter(name, traits=("piece",)), WAITING, ("",)) for name in NAMES)

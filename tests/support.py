@@ -6,9 +6,9 @@ from textwrap import dedent
 import pytest
 
 from hexreplay_engine.analysis.review import review
-from hexreplay_engine.data.library import Library
+from hexreplay_engine.model.replay import Replay
 from hexreplay_engine.notation.reader import read_log
-from hexreplay_engine.replay import Replay
+from hexreplay_engine.titledata.library import Library
 
 ROOT = Path(__file__).parents[1]
 LOGS = ROOT / "tests" / "logs"
@@ -35,7 +35,7 @@ def problems(text, earlier=None):
 
 def refereed(text):
     reading = read(text)
-    return review(LIBRARY.setting(reading.header), reading.steps)
+    return review(LIBRARY.setup(reading.header), reading.steps)
 
 
 def last_board(text):

@@ -11,8 +11,8 @@ from tests.support import OPENING, ROOT
 
 # Each may import only those before it.
 LAYERS = {
-    "engine/hexreplay_engine": "problems limits provenance hexes pieces events board game replay "
-    "data rules analysis notation simulation",
+    "engine/hexreplay_engine": "problems limits model titledata referee mechanics titles "
+    "analysis notation simulation",
     "archive/hexreplay": "errors progress collecting resources spreadsheets describing importers "
     "store viewing reports analysis drawing library catalogue archive packs browsing annotating "
     "bundles importing club publishing upkeep jobs web cli __main__",
@@ -53,15 +53,15 @@ def test_imports_point_one_way(package):
 
 
 def test_a_title_imports_only_its_own_system_and_only_the_registry_imports_a_title():
-    folder = ROOT / "engine" / "hexreplay_engine" / "rules"
+    folder = ROOT / "engine" / "hexreplay_engine" / "titles"
     games = {each.parent.name for each in folder.glob("*/__init__.py")}
     everything = [*parts_of(folder), *parts_of(ROOT / "archive")]
-    everything += [each for each in parts_of(folder.parent) if each[1] != "rules"]
+    everything += [each for each in parts_of(folder.parent) if each[1] != "titles"]
     strays = [
         (path.name, name)
         for path, part in everything
         for name in imports(path)
-        if name.startswith("hexreplay_engine.rules.") and part != "registry"
+        if name.startswith("hexreplay_engine.titles.") and part != "registry"
         if name.split(".")[2] in games - {part, SYSTEMS.get(part)}
     ]
     assert strays == []
@@ -84,7 +84,7 @@ def test_help_loads_neither_plotly_nor_the_rules():
     command = [sys.executable, "-X", "importtime", "-m", "hexreplay", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert ("Usage:" in done.stdout, "hexreplay.cli" in done.stderr) == (True, True)
-    assert not re.search(r"plotly|flask|hexreplay_engine\.rules", done.stderr)
+    assert not re.search(r"plotly|flask|hexreplay_engine\.(referee|titles)", done.stderr)
 
 
 def test_only_pages_with_a_chart_load_plotly(cli, client):

@@ -20,7 +20,7 @@ from hexreplay.store.files import FileStore
 from hexreplay.store.housing import Housing
 from hexreplay.store.modules import ModuleStore
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.game import GameId, LineId
+from hexreplay_engine.model.game import GameId, LineId
 from hexreplay_engine.problems import quoted
 
 VIEWS_KEPT = 16

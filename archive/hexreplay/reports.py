@@ -7,12 +7,12 @@ import msgspec
 from hexreplay import resources
 from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.pieces import Piece, Point
-from hexreplay_engine.rules.combat import Combat
-from hexreplay_engine.rules.registry import rulebook_of
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece, Point
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.titledata.library import Library
+from hexreplay_engine.titles.registry import rulebook_of
 
 Json: TypeAlias = dict[str, Any]
 
@@ -33,7 +33,7 @@ def unit(view: GameView, piece: Piece, board: Board) -> Json:
 
 
 def score(view: GameView, step: int) -> Json:
-    if not view.setting:
+    if not view.setup:
         return {}
     standing = view.review.standings[step]
     return {
@@ -53,7 +53,7 @@ def score(view: GameView, step: int) -> Json:
                 if goal.side == side
             ],
         }
-        for side in view.setting.title.sides
+        for side in view.setup.title.sides
     }
 
 
@@ -107,8 +107,8 @@ def findings(view: GameView, notebook: Notebook | None = None) -> list[Json]:
 
 
 def combat(view: GameView, fought: Combat) -> Json:
-    sums = fought.reckoning
-    charts = view.setting.title.charts if view.setting else {}
+    sums = fought.computed_odds
+    charts = view.setup.title.charts if view.setup else {}
     return {
         "step": fought.mark.step,
         "line": fought.mark.source.line,
@@ -152,7 +152,7 @@ def settings(view: GameView) -> Json:
         "title": chosen.title or None,
         "scenario": chosen.scenario or None,
         "units": units,
-        "unmatched": [u for u in view.setting.roster if u not in units] if view.setting else [],
+        "unmatched": [u for u in view.setup.roster if u not in units] if view.setup else [],
     }
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from hexreplay_engine.data.library import Library
+from hexreplay_engine.titledata.library import Library
 
 
 def folder(name: str) -> Path:

@@ -9,7 +9,7 @@ from benchmarks.speed.figures import Figure, medians, seconds
 from hexreplay import resources
 from hexreplay.archive import Archive
 from hexreplay.store import games
-from hexreplay_engine.game import GameId
+from hexreplay_engine.model.game import GameId
 from hexreplay_engine.notation.reader import read_log
 from tests.long_games import marching
 

@@ -11,8 +11,8 @@ from hexreplay.archive import Archive
 from hexreplay.importers.gathering import Upload
 from hexreplay.importing import import_logs
 from hexreplay.store import games, records
-from hexreplay_engine import events as ev
-from hexreplay_engine.game import GameId
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import GameId
 from tests.archive.browsing.club import log, store
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import large_module, pixel

@@ -11,9 +11,9 @@ import chess.pgn
 from benchmarks.speed.figures import Figure, medians, seconds
 from hexreplay import resources
 from hexreplay_engine.analysis.review import review
-from hexreplay_engine.notation.reader import Reading, read_log
-from hexreplay_engine.rules.referee import Referee
-from hexreplay_engine.rules.registry import rulebook_of
+from hexreplay_engine.notation.reader import ReadResult, read_log
+from hexreplay_engine.referee.referee import Referee
+from hexreplay_engine.titles.registry import rulebook_of
 
 GAMES, PLIES = 50, 80
 
@@ -31,20 +31,20 @@ def measure() -> Iterator[Figure]:
     logs = [path.read_text(encoding="utf-8") for path in paths]
     pgns, plies = zip(*map(_pgn, range(GAMES)), strict=True)
 
-    def read() -> list[Reading]:
+    def read() -> list[ReadResult]:
         return [read_log(text, "log", library) for text in logs]
 
     def referee() -> None:
         for game in games:
-            setting = library.setting(game.header)
-            judge = Referee(rulebook_of(setting.title), setting)
+            setup = library.setup(game.header)
+            judge = Referee(rulebook_of(setup.title), setup)
             for number, step in enumerate(game.steps):
                 judge.follow(number, step)
             judge.finish()
 
     def referee_and_score() -> None:
         for game in games:
-            review(library.setting(game.header), game.steps)
+            review(library.setup(game.header), game.steps)
 
     def validate() -> None:
         for text in pgns:

@@ -13,7 +13,7 @@ from benchmarks.rig import scratch
 from benchmarks.speed.figures import Figure, medians, seconds
 from benchmarks.speed.made_up import typed_game
 from hexreplay.archive import Archive
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 
 SEEKS = 100
 

@@ -44,7 +44,7 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
     return by_lower[close[0]] if close else None
 
 
-def unknown(kind: str, word: str, choices: Iterable[str]) -> UnreadableError:
+def unknown_word(kind: str, word: str, choices: Iterable[str]) -> UnreadableError:
     """The error for a word that is none of the choices, with the best suggestion."""
     options = list(choices)
     if close := closest(word, options):

@@ -2,22 +2,22 @@
 
 from random import Random
 
-from hexreplay_engine.data.library import STAND_IN_PACK, Library
-from hexreplay_engine.events import Source
-from hexreplay_engine.game import Header
+from hexreplay_engine.model.events import Source
+from hexreplay_engine.model.game import Header
 from hexreplay_engine.notation.header import write_header
 from hexreplay_engine.notation.orders import Heading
 from hexreplay_engine.notation.parser import Parser
-from hexreplay_engine.notation.scribe import Scribe
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.notation.step_builder import StepBuilder
+from hexreplay_engine.titledata.library import STAND_IN_PACK, Library
+from hexreplay_engine.titles.registry import RULEBOOKS
 
 
-class _Pen:
+class _LogWriter:
     """Each line goes through the reader, so the machine sees the board that its log describes."""
 
-    def __init__(self, parser: Parser, scribe: Scribe, lines: list[str]) -> None:
+    def __init__(self, parser: Parser, builder: StepBuilder, lines: list[str]) -> None:
         self._parser = parser
-        self._scribe = scribe
+        self._builder = builder
         self._lines = lines
 
     def write(self, line: str) -> None:
@@ -25,10 +25,10 @@ class _Pen:
         if isinstance(order, Heading) and self._lines[-1]:
             self._lines.append("")
         self._lines.append(line)
-        self._scribe.record(self._scribe.interpret(order, Source(line=len(self._lines))))
+        self._builder.record(self._builder.interpret(order, Source(line=len(self._lines))))
 
     def settle(self, side: str | None = None) -> None:
-        self._scribe.settle(side)
+        self._builder.settle(side)
 
 
 def simulate(library: Library, title_id: str, scenario_id: str, seed: int) -> str:
@@ -41,10 +41,10 @@ def simulate(library: Library, title_id: str, scenario_id: str, seed: int) -> st
         pack=STAND_IN_PACK,
         machine=f"seed {seed}",
     )
-    setting = library.setting(header)
-    scribe = Scribe(rulebook, setting, header)
-    scribe.set_up(Source())
+    setup = library.setup(header)
+    builder = StepBuilder(rulebook, setup, header)
+    builder.set_up(Source())
     lines = [*write_header(header, title), ""]
-    pen = _Pen(Parser(setting, rulebook.vocabulary), scribe, lines)
-    rulebook.machine(scribe.play, pen, Random(seed))
+    writer = _LogWriter(Parser(setup, rulebook.vocabulary), builder, lines)
+    rulebook.machine(builder.state, writer, Random(seed))
     return "\n".join(lines) + "\n"

@@ -12,12 +12,12 @@ from hexreplay.drawing.figures import Figure
 from hexreplay.drawing.overlays import NAMES, available, draw_overlay
 from hexreplay.drawing.planes import plane_of
 from hexreplay.viewing import veiling
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import Labels, describe
-from hexreplay_engine.analysis.overlays import front
-from hexreplay_engine.hexes import Grid
-from hexreplay_engine.pieces import Counter, Piece
-from hexreplay_engine.replay import Replay
+from hexreplay_engine.analysis.overlays import front_line
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Grid
+from hexreplay_engine.model.pieces import Counter, Piece
+from hexreplay_engine.model.replay import Replay
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import pixel, position
 from tests.archive.vassal.test_meaning import FARM_MODULE, FARM_STEPS, farm_log
@@ -42,8 +42,8 @@ def test_a_diagram_holds_the_counters_of_its_crop_and_every_overlay_is_well_form
 
 def test_the_front_runs_midway_between_two_units():
     units = [Piece(Counter(side, side), label) for side, label in (("a", "0103"), ("b", "0106"))]
-    assert front(Grid(1, 9), units) == {"0104/0105"}
-    assert front(Grid(1, 9), units[:1]) == set()
+    assert front_line(Grid(1, 9), units) == {"0104/0105"}
+    assert front_line(Grid(1, 9), units[:1]) == set()
 
 
 def test_a_surrounded_unit_is_shown_cut_off(cli, archive, file):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hexreplay.errors import ArchiveError
 from hexreplay.store import format as stored_format
 from hexreplay.store import records, upcasting
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 from tests.strategies import BY_KIND, events
 from tests.support import OPENING
 

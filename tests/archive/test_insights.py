@@ -8,8 +8,8 @@ from hexreplay.analysis import insights
 from hexreplay.analysis import reports as reports
 from hexreplay.drawing import series
 from hexreplay.drawing.static_charts import luck_svg, score_svg
-from hexreplay_engine.rules import chinese_farm, mukden
-from hexreplay_engine.rules.score import Band, Levels
+from hexreplay_engine.referee.score import VictoryLevel, VictoryLevels
+from hexreplay_engine.titles import chinese_farm, mukden
 from tests.archive.test_luck import BY_HAND
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position, roll, say
@@ -152,7 +152,7 @@ def test_a_bound_vassal_game_has_losses_strength_and_turning_points(view_of):
     ],
 )
 def test_the_bands_agree_with_the_rules_verdict(title, header):
-    levels = title.RULEBOOK.levels(LIBRARY.setting(read(header).header))
+    levels = title.RULEBOOK.levels(LIBRARY.setup(read(header).header))
     for first in range(1, 500, 2):  # Odd numbers to 100 never fall on an edge, but for one.
         band = sum(first / 100 > edge for edge in levels.edges)
         if first != 25:
@@ -162,8 +162,8 @@ def test_the_bands_agree_with_the_rules_verdict(title, header):
 
 
 def test_levels_may_be_thresholds_of_points():
-    bands = tuple(Band(name, "") for name in "abc")
-    lead = Levels("1", "lead", ("Red", "Blue"), bands, (0, 20), even=0)
+    bands = tuple(VictoryLevel(name, "") for name in "abc")
+    lead = VictoryLevels("1", "lead", ("Red", "Blue"), bands, (0, 20), even=0)
     assert [series.height_among(lead, red, 30) for red in (20, 40, 55)] == [0.5, 1.5, 2.25]
     assert series.height_among(lead._replace(measure="total"), 10, 30) == 1.5
 

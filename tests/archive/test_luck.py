@@ -16,15 +16,15 @@ in 2, 2, 3, 1 and 1 ninths of games. The sum is 7 or more with Ax and at least 2
 import pytest
 
 from hexreplay.analysis.luck import luck_of
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.dice import read_rolls
-from hexreplay_engine.analysis.luck import weigh
-from hexreplay_engine.board import Board
-from hexreplay_engine.data.charts import Chart, Layer
-from hexreplay_engine.provenance import Provenance
-from hexreplay_engine.rules.chance import Chance, Dice
-from hexreplay_engine.rules.combat import Combat, Reckoning
-from hexreplay_engine.rules.findings import Mark
+from hexreplay_engine.analysis.luck import combat_luck
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.referee.chance import Chance, Dice
+from hexreplay_engine.referee.combat import Combat, CombatOdds
+from hexreplay_engine.referee.findings import StepSource
+from hexreplay_engine.titledata.charts import Chart, ChartLayer
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import position, roll
 from tests.support import LOGS, ROOT
@@ -123,14 +123,18 @@ def test_a_sam_roll_is_the_egyptians_and_an_impossible_roll_is_left_out(cli, arc
 
 def test_a_title_may_have_other_dice_and_other_results():
     rows = dict.fromkeys(map(str, range(2, 12)), "-") | {"12": "Hit"}
-    chart = Chart("CRT", "1", ("1:1",), tuple(rows), "Dice", (Layer(Provenance.PRINTED, rows),))
+    chart = Chart(
+        "CRT", "1", ("1:1",), tuple(rows), "Dice", (ChartLayer(Provenance.PRINTED, rows),)
+    )
     chance = Chance(Dice(2), worth=lambda _combat, result, _board: 36 * (result == "Hit"))
-    combat = Combat(1, "attack", Mark(1, ev.NOWHERE), "Red", ("a",), ("b",), "", {"b": "0101"})
-    combat.roll, combat.reckoning = 12, Reckoning(tables=("CRT",), column=0)
-    gamble = weigh(combat, {"CRT": chart}, chance, Board())
+    combat = Combat(
+        1, "attack", StepSource(1, ev.NOWHERE), "Red", ("a",), ("b",), "", {"b": "0101"}
+    )
+    combat.roll, combat.computed_odds = 12, CombatOdds(tables=("CRT",), column=0)
+    gamble = combat_luck(combat, {"CRT": chart}, chance, Board())
     assert (gamble.expected, gamble.luck) == near(1, 35)
     del rows["7"]
-    assert "missing" in weigh(combat, {"CRT": chart}, chance, Board()).reason
+    assert "missing" in combat_luck(combat, {"CRT": chart}, chance, Board()).reason
 
 
 def test_vassal_rolls_are_by_player_and_an_undone_one_is_not_counted(cli, file):

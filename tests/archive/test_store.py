@@ -12,7 +12,7 @@ from hexreplay.errors import ArchiveError, ConflictError
 from hexreplay.importers.gathering import Upload
 from hexreplay.importing import import_logs
 from hexreplay.store import games, records
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 from tests.databases import everything, sql, tamper
 from tests.support import LOGS, OPENING, on_both
 

@@ -9,8 +9,8 @@ from random import Random
 
 import pytest
 
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.review import review as review_of
+from hexreplay_engine.model import events as ev
 from hexreplay_engine.simulation import simulate
 from tests.support import LIBRARY, ROOT, read, refereed
 
@@ -32,18 +32,18 @@ played = cache(lambda title, scenario, seed: simulate(LIBRARY, title, scenario, 
 
 def assert_whole_and_legal(log):
     reading = read(log)
-    setting = LIBRARY.setting(reading.header)
-    review = review_of(setting, reading.steps)
+    setup = LIBRARY.setup(reading.header)
+    review = review_of(setup, reading.steps)
     events = [event for step in reading.steps for event in step]
     assert review.findings == []
     assert review.pending == []
     assert events[-1].result == review.standings[-1].verdict != ""
     turns = {event.turn for event in events if isinstance(event, ev.PhaseBegan)}
-    if reading.header.title == "heights-of-courage" and max(turns) < setting.scenario.turns:
+    if reading.header.title == "heights-of-courage" and max(turns) < setup.scenario.turns:
         dice = re.search(r"Cease-Fire\nroll (\d)\+(\d)\nResult: ", log).groups()
-        assert sum(map(int, dice)) >= int(setting.title.charts["Turns"].cell(max(turns), 4).value)
-    elif setting.scenario.turns:
-        assert max(turns) == setting.scenario.turns
+        assert sum(map(int, dice)) >= int(setup.title.charts["Turns"].cell(max(turns), 4).value)
+    elif setup.scenario.turns:
+        assert max(turns) == setup.scenario.turns
     elif reading.header.title == "crisis-sinai-1973":
         assert max(turns) == 33  # The daylight turn of October 22.
     else:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.hexes import Hex
-from hexreplay_engine.rules.score import Standing
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.referee.score import Standing
 
 IF_ENDED, EARNED = "if_ended", "earned"
 
@@ -68,7 +68,7 @@ def turn_ends(view: GameView) -> list[TurnEnd]:
     """The set-up, and the last step of each turn. One with no rules or tracker has one turn."""
     turns = _turns(view)
     last_steps = {0: 0} | {turn: step for step, turn in enumerate(turns) if turn > 0 and step}
-    if len(last_steps) == 1 and view.last and not view.setting:
+    if len(last_steps) == 1 and view.last and not view.setup:
         last_steps[1] = view.last
     labels, standings, ends = view.labels, view.review.standings, []
     for turn, step in sorted(last_steps.items()):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hexreplay.analysis.histories import Record
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.data.titles import slug
+from hexreplay_engine.titledata.titles import slug
 
 
 class Formation(NamedTuple):
@@ -26,7 +26,7 @@ def anchor(side: str, lineage: Iterable[str]) -> str:
 
 
 def lineage(view: GameView, record: Record) -> tuple[str, ...]:
-    return view.setting.lineage(record.piece.counter) if view.setting and view.typed else ()
+    return view.setup.lineage(record.piece.counter) if view.setup and view.typed else ()
 
 
 def grouped(view: GameView, records: Iterable[Record]) -> list[Formation]:
@@ -38,9 +38,9 @@ def grouped(view: GameView, records: Iterable[Record]) -> list[Formation]:
             formation = Formation(record.side, above, [], [])
             found.setdefault((record.side, above), formation).every.append(record)
         found[record.side, line].own.append(record)
-    if not (view.setting and any(line for _, line in found)):
+    if not (view.setup and any(line for _, line in found)):
         return []
-    title = view.setting.title
+    title = view.setup.title
 
     def order(formation: Formation) -> tuple[int, bool, list[tuple[int, int, str]]]:
         tree = title.formations.get(formation.side)

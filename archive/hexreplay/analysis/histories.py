@@ -7,14 +7,14 @@ from hexreplay.errors import NotFoundError
 from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.analysis.chronicle import Career, Loss
+from hexreplay_engine.analysis.game_stats import UnitLoss, UnitStats
 from hexreplay_engine.analysis.hex_history import HexHistory
-from hexreplay_engine.analysis.history import Moment, with_drags_joined
-from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import Piece, PieceId, Status
+from hexreplay_engine.analysis.unit_history import UnitHistoryEntry, join_drags
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece, PieceId, Status
 from hexreplay_engine.problems import quoted
-from hexreplay_engine.rules.ground import Ground
+from hexreplay_engine.referee.map_state import MapState
 
 
 class Record(NamedTuple):
@@ -24,8 +24,8 @@ class Record(NamedTuple):
     name: str
     side: str
     status: Status
-    career: Career
-    loss: Loss | None
+    career: UnitStats
+    loss: UnitLoss | None
 
 
 @measuring.kept_with_the_view
@@ -44,16 +44,16 @@ def order_of_battle(view: GameView) -> dict[PieceId, Record]:
     return records
 
 
-def story(view: GameView, unit: PieceId) -> list[Moment]:
+def story(view: GameView, unit: PieceId) -> list[UnitHistoryEntry]:
     turns = measuring.chronicle(view).turns
-    moments = with_drags_joined(view.history(unit), view.flow.dragged_on)
+    moments = join_drags(view.history(unit), view.flow.dragged_on)
     return [each._replace(turn=turns[each.step]) for each in moments]
 
 
 def hex_history(view: GameView, label: str, on_map: str = "") -> HexHistory:
     """A VASSAL map's labels are not listed anywhere, so one that no piece entered is just empty."""
-    if view.typed and view.setting:
-        grid = view.setting.map.grid
+    if view.typed and view.setup:
+        grid = view.setup.map.grid
         if not (found := grid.find(label)):
             raise NotFoundError(
                 f"This map has no hex {quoted(label)}. "
@@ -64,9 +64,9 @@ def hex_history(view: GameView, label: str, on_map: str = "") -> HexHistory:
 
 
 def terrain(view: GameView, label: Hex) -> list[str]:
-    if not view.setting or not view.typed:
+    if not view.setup or not view.typed:
         return []
-    ground = Ground(view.setting.map, view.setting.title.terrain)
+    ground = MapState(view.setup.map, view.setup.title.terrain)
     for event in view.steps[0]:
         if isinstance(event, ev.TerrainStated) and label in event.where:
             ground.state(label, event.terrain)

@@ -6,14 +6,19 @@ from typing import NamedTuple
 
 from hexreplay.analysis import measuring
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.analysis.chronicle import Loss
+from hexreplay_engine.analysis.game_stats import UnitLoss
 from hexreplay_engine.analysis.narration import describe
-from hexreplay_engine.analysis.swings import Swing, advantage, changes_in, swings
+from hexreplay_engine.analysis.score_changes import (
+    Swing,
+    advantage_measure,
+    changes_by_step,
+    find_swings,
+)
+from hexreplay_engine.model import events as ev
 from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.rules.score import Standing
+from hexreplay_engine.referee.score import Standing
 
-__all__ = ["Loss", "TurningPoint", "losses", "turning_points"]
+__all__ = ["TurningPoint", "UnitLoss", "losses", "turning_points"]
 
 
 class TurningPoint(NamedTuple):
@@ -25,7 +30,7 @@ class TurningPoint(NamedTuple):
     text: str
 
 
-def losses(view: GameView) -> list[Loss]:
+def losses(view: GameView) -> list[UnitLoss]:
     """Every unit eliminated, in order. One that was taken back by an undo is not among them."""
     return list(measuring.chronicle(view).losses)
 
@@ -35,8 +40,8 @@ def turning_points(view: GameView, most: int = 5) -> list[TurningPoint]:
     told, sides = measuring.chronicle(view), measuring.sides(view)
     scored = []
     if sides:
-        measure = advantage(sides, measuring.levels(view), view.review.standings[-1])
-        scored = swings(changes_in(view.review.standings, measure), told)[:most]
+        measure = advantage_measure(sides, measuring.levels(view), view.review.standings[-1])
+        scored = find_swings(changes_by_step(view.review.standings, measure), told)[:most]
     fallen: Counter[int] = Counter()
     for loss in told.losses:
         fallen[loss.step] += -1 if sides and loss.side == sides[0] else 1
@@ -45,7 +50,7 @@ def turning_points(view: GameView, most: int = 5) -> list[TurningPoint]:
         return told.turns[swing.step], told.phasing[swing.step]
 
     taken = set(map(spell, scored))
-    bloody = [each for each in swings(fallen, told) if spell(each) not in taken]
+    bloody = [each for each in find_swings(fallen, told) if spell(each) not in taken]
     points = [
         TurningPoint(
             swing.step,
@@ -63,7 +68,7 @@ def _what_happened(view: GameView, step: int) -> str:
         names = listed((f"{loss.side} {loss.name}".strip() for loss in lost), most=3)
         places = {loss.hex for loss in lost}
         where = f" at {lost[0].hex}" if len(places) == 1 and lost[0].hex else ""
-        verb = "lost" if view.setting else "removed"
+        verb = "lost" if view.setup else "removed"
         return f"{names} {'is' if len(lost) == 1 else 'are'} {verb}{where}"
     board, said = view.board(step - 1), []
     for event in view.steps[step]:
@@ -106,5 +111,5 @@ def _of_losses(view: GameView, swing: Swing) -> str:
     spell = (each for each in losses(view) if swing.first <= each.step <= swing.last)
     toll = Counter(f"{loss.side} unit" if loss.side else "piece" for loss in spell)
     cost = listed(counted(number, noun) for noun, number in toll.items())
-    verb = "cost" if view.setting else "remove"
+    verb = "cost" if view.setup else "remove"
     return f"{text} In all, steps {swing.first} to {swing.last} {verb} {cost}."

@@ -6,11 +6,17 @@ from dataclasses import dataclass
 
 from hexreplay.analysis import measuring
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.analysis.dice import Roll, Tally, read_rolls, tallies
-from hexreplay_engine.analysis.luck import Fortune, Gamble, LeftOut, fortune, weigh
+from hexreplay_engine.analysis.dice import DiceTally, Roll, read_rolls, tallies
+from hexreplay_engine.analysis.luck import (
+    CombatLuck,
+    ExcludedCombat,
+    SideLuck,
+    combat_luck,
+    side_luck,
+)
 from hexreplay_engine.analysis.significance import FEWEST, how_often
+from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.problems import counted
-from hexreplay_engine.provenance import Basis
 
 UNNAMED = "Unnamed"
 VERDICTS = {
@@ -24,12 +30,12 @@ VERDICTS = {
 @dataclass(frozen=True)
 class Luck:
     rolls: list[Roll]
-    tallies: list[Tally]
-    gambles: list[Gamble]
-    left_out: list[LeftOut]
-    attacks: list[Fortune]
+    tallies: list[DiceTally]
+    gambles: list[CombatLuck]
+    left_out: list[ExcludedCombat]
+    attacks: list[SideLuck]
     """Each side's own attacks."""
-    net: Fortune | None
+    net: SideLuck | None
     """All the combats, as the luckier side sees them."""
     convention: str
     yardstick: str
@@ -40,7 +46,7 @@ class Luck:
         return sum(not roll.dice for roll in self.rolls)
 
     @property
-    def oddest(self) -> Tally | None:
+    def oddest(self) -> DiceTally | None:
         return max(self.tallies, key=lambda each: list(VERDICTS).index(each.verdict), default=None)
 
     @property
@@ -78,22 +84,22 @@ def luck_of(view: GameView) -> Luck:
         view.steps, measuring.passed_over(view), combats, chance, view.review.rollers
     )
     rolls = _without_smaller_dice(rolls)
-    weighed: list[Gamble | LeftOut] = []
-    if view.setting and chance:
-        board, charts = view.board(), view.setting.title.charts
-        weighed = [weigh(combat, charts, chance, board) for combat in combats.values()]
+    weighed: list[CombatLuck | ExcludedCombat] = []
+    if view.setup and chance:
+        board, charts = view.board(), view.setup.title.charts
+        weighed = [combat_luck(combat, charts, chance, board) for combat in combats.values()]
         weighed.sort(key=lambda each: each.step)
-    gambles = [each for each in weighed if isinstance(each, Gamble)]
-    attacks = [fortune(side, [each for each in gambles if each.side == side]) for side in sides]
+    gambles = [each for each in weighed if isinstance(each, CombatLuck)]
+    attacks = [side_luck(side, [each for each in gambles if each.side == side]) for side in sides]
     luckier = max(attacks, key=lambda each: each.luck) if gambles else None
     order = list(dict.fromkeys((*sides, *(roll.by for roll in rolls))))
     return Luck(
         rolls,
         sorted(tallies(rolls), key=lambda each: (each.dice, order.index(each.by))),
         gambles,
-        [each for each in weighed if isinstance(each, LeftOut)],
+        [each for each in weighed if isinstance(each, ExcludedCombat)],
         attacks if gambles else [],
-        fortune(luckier.side, gambles) if luckier else None,
+        side_luck(luckier.side, gambles) if luckier else None,
         chance.convention if chance else "",
         chance.yardstick if chance else "",
         sides,
@@ -104,7 +110,7 @@ def signed(value: float) -> str:
     return f"{value:+.1f}" if round(value, 1) else "0.0"
 
 
-def dice_in_words(tally: Tally) -> str:
+def dice_in_words(tally: DiceTally) -> str:
     average = f"{counted(tally.rolls, 'roll')}, averaging {tally.mean:.2f}"
     text = f"{average} against a fair {tally.dice.mean:g}."
     if tally.verdict == "too_few":
@@ -115,12 +121,12 @@ def dice_in_words(tally: Tally) -> str:
     return f"{text}, and spread as unevenly {how_often(tally.uneven)}."
 
 
-def _is_odd(each: Tally | Fortune) -> bool:
+def _is_odd(each: DiceTally | SideLuck) -> bool:
     return each.verdict in ("unusual", "very_unusual")
 
 
-def _oddity(each: Tally | Fortune, sides: Sequence[str]) -> str:
-    if isinstance(each, Fortune):
+def _oddity(each: DiceTally | SideLuck, sides: Sequence[str]) -> str:
+    if isinstance(each, SideLuck):
         what = f"the results of {each.side} attacks"
     elif each.by in sides:
         what = f"the {each.by} {each.dice} rolls"
@@ -132,7 +138,7 @@ def _oddity(each: Tally | Fortune, sides: Sequence[str]) -> str:
 def headline(luck: Luck) -> str:
     """The answer in a line. It calls the dice ordinary only if every verdict beneath it does."""
     net = luck.net
-    parts: list[Tally | Fortune] = [*luck.tallies, *luck.attacks]
+    parts: list[DiceTally | SideLuck] = [*luck.tallies, *luck.attacks]
     parts.sort(key=lambda each: each.verdict != "very_unusual")
     odd = [_oddity(each, luck.sides) for each in parts if _is_odd(each)]
     if net and _is_odd(net):
@@ -149,7 +155,7 @@ def headline(luck: Luck) -> str:
     return "The dice were within the ordinary"
 
 
-def fortune_in_words(net: Fortune, yardstick: str) -> str:
+def fortune_in_words(net: SideLuck, yardstick: str) -> str:
     text = f"Over {counted(net.combats, 'combat')}, "
     if round(net.luck, 1):
         text += f"the {net.side} side came out {net.luck:.1f} ahead of the odds"

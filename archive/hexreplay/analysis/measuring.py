@@ -13,12 +13,17 @@ from hexreplay.importers.vassal.labels import VassalLabels
 from hexreplay.importers.vassal.lattice import Lattice
 from hexreplay.importers.vassal.module import Module
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.analysis.chronicle import Chronicle, Chronicler, Ruler, Scales
-from hexreplay_engine.board import Board
-from hexreplay_engine.pieces import Piece, Place, Point
-from hexreplay_engine.rules.registry import rulebook_of
-from hexreplay_engine.rules.rulebook import Rulebook
-from hexreplay_engine.rules.score import Levels
+from hexreplay_engine.analysis.game_stats import (
+    DistanceFunction,
+    GameStats,
+    StatsCollector,
+    StrengthFunction,
+)
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece, Place, Point
+from hexreplay_engine.referee.rulebook import Rulebook
+from hexreplay_engine.referee.score import VictoryLevels
+from hexreplay_engine.titles.registry import rulebook_of
 
 T = TypeVar("T")
 
@@ -36,15 +41,15 @@ def kept_with_the_view(work: Callable[[GameView], T]) -> Callable[[GameView], T]
 
 
 def rulebook(view: GameView) -> Rulebook | None:
-    return rulebook_of(view.setting.title) if view.setting else None
+    return rulebook_of(view.setup.title) if view.setup else None
 
 
 def sides(view: GameView) -> tuple[str, ...]:
-    return view.setting.title.sides if view.setting else ()
+    return view.setup.title.sides if view.setup else ()
 
 
-def levels(view: GameView) -> Levels | None:
-    return rulebook_of(view.setting.title).levels(view.setting) if view.setting else None
+def levels(view: GameView) -> VictoryLevels | None:
+    return rulebook_of(view.setup.title).levels(view.setup) if view.setup else None
 
 
 def passed_over(view: GameView) -> set[int]:
@@ -90,10 +95,10 @@ class _PixelRuler:
         return max(abs(columns), abs(rows), abs(columns + rows))
 
 
-def _ruler(view: GameView) -> Ruler:
+def _ruler(view: GameView) -> DistanceFunction:
     if isinstance(view.labels, VassalLabels):
         return _PixelRuler(view.labels, view.module)
-    grid = view.setting.map.grid if view.setting else None
+    grid = view.setup.map.grid if view.setup else None
 
     def between(here: Place, there: Place, _board: Board) -> int | None:
         on_grid = isinstance(here, str) and isinstance(there, str)
@@ -102,9 +107,9 @@ def _ruler(view: GameView) -> Ruler:
     return between
 
 
-def _scales(view: GameView) -> Scales:
+def _scales(view: GameView) -> StrengthFunction:
     labels, book = view.labels, rulebook(view)
-    roster = view.setting.roster if view.setting else {}
+    roster = view.setup.roster if view.setup else {}
     bound = {piece: roster[unit].counter for piece, unit in view.settings.units if unit in roster}
 
     def weigh(piece: Piece, board: Board) -> int:
@@ -122,10 +127,10 @@ def _scales(view: GameView) -> Scales:
 
 
 @kept_with_the_view
-def chronicle(view: GameView) -> Chronicle:
-    chronicler = Chronicler(view.labels, _ruler(view), _scales(view))
+def chronicle(view: GameView) -> GameStats:
+    chronicler = StatsCollector(view.labels, _ruler(view), _scales(view))
     told = chronicler.read(view.steps, passed_over(view), view.review.turns)
-    if view.setting:
+    if view.setup:
         # Once units are known from markers, a marker that is cleared away is no loss.
         told.losses = [loss for loss in told.losses if loss.side]
     return told

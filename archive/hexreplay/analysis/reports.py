@@ -8,9 +8,9 @@ from hexreplay.analysis import formations, histories, insights, luck, measuring
 from hexreplay.errors import NotFoundError
 from hexreplay.reports import Json
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.analysis.dice import Tally
-from hexreplay_engine.analysis.ledger import held_point_changes
-from hexreplay_engine.analysis.luck import Fortune, Gamble
+from hexreplay_engine.analysis.dice import DiceTally
+from hexreplay_engine.analysis.luck import CombatLuck, SideLuck
+from hexreplay_engine.analysis.score_changes import held_point_changes
 from hexreplay_engine.problems import listed, quoted
 
 
@@ -67,7 +67,7 @@ def hex_history(view: GameView, label: str, on_map: str = "") -> Json:
     }
 
 
-def _with_nulls(rows: Iterable[insights.Loss | insights.TurningPoint]) -> list[Json]:
+def _with_nulls(rows: Iterable[insights.UnitLoss | insights.TurningPoint]) -> list[Json]:
     return [row._asdict() | {"turn": row.turn or None, "side": row.side or None} for row in rows]
 
 
@@ -99,7 +99,7 @@ def course(view: GameView) -> Json:
     }
 
 
-def _tally(tally: Tally) -> Json:
+def _tally(tally: DiceTally) -> Json:
     return {
         "by": tally.by or None,
         "dice": str(tally.dice),
@@ -117,7 +117,7 @@ def _tally(tally: Tally) -> Json:
     }
 
 
-def _fortune(fortune: Fortune) -> Json:
+def _fortune(fortune: SideLuck) -> Json:
     return {
         "side": fortune.side,
         "combats": fortune.combats,
@@ -129,7 +129,7 @@ def _fortune(fortune: Fortune) -> Json:
     }
 
 
-def _gamble(view: GameView, gamble: Gamble) -> Json:
+def _gamble(view: GameView, gamble: CombatLuck) -> Json:
     plain = ("side", "hex", "table", "column", "roll", "result", "worth")
     return {
         "step": gamble.step,

@@ -7,7 +7,7 @@ from hexreplay.errors import NotFoundError
 from hexreplay.store import games, grants
 from hexreplay.viewing.views import GameView
 from hexreplay.viewing.wording import first_order
-from hexreplay_engine.game import GameId, Line, LineId
+from hexreplay_engine.model.game import GameId, Line, LineId
 from hexreplay_engine.problems import quoted
 
 

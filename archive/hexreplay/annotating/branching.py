@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from hexreplay.errors import RefusedError
 from hexreplay.store.games import Change
-from hexreplay_engine import events as ev
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.game import Game, LineId
-from hexreplay_engine.notation.revision import Typed, first_difference, play_on, same_orders
-from hexreplay_engine.notation.transcript import MOST_PROBLEMS
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Game, LineId
+from hexreplay_engine.notation.merger import MOST_PROBLEMS
+from hexreplay_engine.notation.revision import TypedOrder, first_difference, play_on, same_orders
 from hexreplay_engine.problems import Problem
+from hexreplay_engine.titledata.titles import GameSetup
 
 VARIATION = "A variation: this was never played."
 
@@ -36,9 +36,9 @@ def problem_at(source: ev.Source, message: str) -> Problem:
 
 def follow(
     change: Change,
-    setting: Setting,
+    setup: GameSetup,
     start: Position,
-    entries: Sequence[Typed],
+    entries: Sequence[TypedOrder],
     author: str,
     extend: bool = True,
 ) -> Position:
@@ -46,7 +46,7 @@ def follow(
     game = change.game
     kept = game.steps(start.line)[: start.step + 1]
     # A roll that someone types into a machine-played game is not the machine's.
-    revised = play_on(setting, replace(game.header, machine=""), kept, entries)
+    revised = play_on(setup, replace(game.header, machine=""), kept, entries)
     problems = [problem_at(entries[at].source, why) for at, why in revised.failed.items()]
     if revised.landed.get(0) == start.step:
         comment = isinstance(entries[0].order, ev.Said)
@@ -60,7 +60,7 @@ def follow(
     for number in range(start.step + 1, reached.step + 1):
         _add_comments(change, Position(reached.line, number), revised.steps[number], author)
     rest = [entry for at, entry in enumerate(entries) if revised.landed[at] > reached.step]
-    return follow(change, setting, reached, rest, author) if rest else reached
+    return follow(change, setup, reached, rest, author) if rest else reached
 
 
 _NO_ORDER = "A comment belongs to the order before it. Put an order first."

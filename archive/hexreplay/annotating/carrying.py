@@ -12,11 +12,11 @@ from hexreplay.store.note_records import NoteWritten
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Record
 from hexreplay.store.streams import now
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.game import Game, Line, LineId, StepId
-from hexreplay_engine.notation.revision import Again, play_on
-from hexreplay_engine.pieces import PieceId
+from hexreplay_engine.model.game import Game, Line, LineId, StepId
+from hexreplay_engine.model.pieces import PieceId
+from hexreplay_engine.notation.revision import ReplayedStep, play_on
 from hexreplay_engine.problems import counted, quoted
+from hexreplay_engine.titledata.titles import GameSetup
 
 # Code, and the target of a link, are matched only to be passed over.
 _REFERENCE = re.compile(r"`[^`]*`|\]\([^)\s]*\)|(?<![\w&/#\\])#([0-9]{1,6})(?!\w)")
@@ -55,7 +55,7 @@ class Carrier:
             home = Position(new, numbers[number])
             self._homes[self._old.step_id(number, old)] = (home, numbers)
 
-    def variations(self, setting: Setting) -> None:
+    def variations(self, setup: GameSetup) -> None:
         """Parents were opened before their children, and so are carried first."""
         for line in (each for each in self._old.lines.values() if each.kind == "variation"):
             fork = self._old.fork(line)
@@ -64,15 +64,15 @@ class Carrier:
             elif fork in self._homes:
                 start, numbers = self._homes[fork]
                 if self._change.game.step_id(start.step, start.line) != fork:
-                    self._carry(line, start, numbers, setting)
+                    self._carry(line, start, numbers, setup)
 
     def _carry(
-        self, line: Line, start: Position, numbers: Mapping[int, int], setting: Setting
+        self, line: Line, start: Position, numbers: Mapping[int, int], setup: GameSetup
     ) -> None:
         game, steps, first = self._change.game, self._old.steps(line.id), line.first_order
         kept = game.steps(start.line)[: start.step + 1]
-        entries = [Again(step) for step in steps[first:]]
-        revised = play_on(setting, game.header, kept, entries, steps[:first], self._ids)
+        entries = [ReplayedStep(step) for step in steps[first:]]
+        revised = play_on(setup, game.header, kept, entries, steps[:first], self._ids)
         if revised.failed:
             why = next(iter(revised.failed.values()))
             self._leave(line, "it no longer reads", f" {why}")

@@ -12,22 +12,22 @@ from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
 from hexreplay.importers.fingerprints import fingerprint
 from hexreplay.store import games, line_records, streams
-from hexreplay_engine import events as ev
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.game import LineId
-from hexreplay_engine.notation.reader import Reading
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import LineId
+from hexreplay_engine.notation.reader import ReadResult
 from hexreplay_engine.notation.revision import (
-    Again,
-    Entry,
-    Revised,
-    Typed,
-    facts,
+    ReplayedStep,
+    Revision,
+    RevisionEntry,
+    TypedOrder,
+    event_counts,
     first_difference,
+    orders_by_step,
     play_on,
     same_orders,
-    written,
 )
 from hexreplay_engine.problems import Problem, listed
+from hexreplay_engine.titledata.titles import GameSetup
 
 SOURCE = "Correction"
 _VASSAL = "A VASSAL game has no typed orders to correct. Drag a counter to make a variation."
@@ -40,8 +40,8 @@ class LaterStepsError(OrdersError):
 def order_at(archive: Archive, game_id: str, at: str, branch: str | None = None) -> str:
     view = archive.view(game_id)
     line, step = variations.position(view.game, at, branch)
-    setting = variations.typed_setting(archive.view(game_id, line), _VASSAL)
-    return written(view.header, view.game.steps(line)[: step + 1], setting)[step]
+    setup = variations.typed_setting(archive.view(game_id, line), _VASSAL)
+    return orders_by_step(view.header, view.game.steps(line)[: step + 1], setup)[step]
 
 
 class _Correction:
@@ -49,7 +49,7 @@ class _Correction:
         self.archive = archive
         self.stored = archive.stored(game_id)
         self.game = self.stored.game
-        self.setting = variations.typed_setting(archive.view_of(self.stored), _VASSAL)
+        self.setup = variations.typed_setting(archive.view_of(self.stored), _VASSAL)
         line, self.number = variations.position(self.game, at)
         if line != self.game.main:
             raise RefusedError(
@@ -58,14 +58,17 @@ class _Correction:
             )
         self.old = self.game.steps()
 
-    def revise(self, typed: Sequence[Typed] | None) -> Revised:
+    def revise(self, typed: Sequence[TypedOrder] | None) -> Revision:
         """With None, the step keeps its orders."""
         old, number = self.old, self.number
-        entries: list[Entry] = [*(typed or ()), Again(old[number], replaced=typed is not None)]
-        entries += map(Again, old[number + 1 :])
-        return play_on(self.setting, self.game.header, old[:number], entries)
+        entries: list[RevisionEntry] = [
+            *(typed or ()),
+            ReplayedStep(old[number], replaced=typed is not None),
+        ]
+        entries += map(ReplayedStep, old[number + 1 :])
+        return play_on(self.setup, self.game.header, old[:number], entries)
 
-    def store(self, revised: Revised, typed: int, reason: str, author: str, drop: bool) -> Landing:
+    def store(self, revised: Revision, typed: int, reason: str, author: str, drop: bool) -> Landing:
         """``typed`` is the number of entries that come before the old step's."""
         old, number, steps = self.old, self.number, revised.steps
         dropped = {number + at - typed: why for at, why in revised.failed.items()}
@@ -80,7 +83,7 @@ class _Correction:
         change = games.Change(self.game.id, self.stored)
         line = change.supersede(steps, min(first_difference(steps, old), number), reason, author)
         carrier = Carrier(self.game, change, numbers, revised.ids)
-        carrier.variations(self.setting)
+        carrier.variations(self.setup)
         notebook = self.archive.notebook(self.game.id)
         annotations = streams.following(notebook.head, carrier.annotations(notebook))
         change.record(
@@ -95,7 +98,7 @@ class _Correction:
             )
         )
         # The corrected game's own log must be known for a repeat, as any imported log is.
-        whole = fingerprint(Reading(self.game.header, steps))
+        whole = fingerprint(ReadResult(self.game.header, steps))
         change.close(SOURCE, whole, whole)
         self.archive.log.append([*change.events, *annotations])
         notes = [f"Step {each} is left out. {why}" for each, why in dropped.items()]
@@ -103,15 +106,15 @@ class _Correction:
         return variations.landing(change.game, Position(line, number + inserted - 1), notes)
 
     def _problems(self, dropped: dict[int, str]) -> list[Problem]:
-        orders = written(self.game.header, self.old, self.setting)
+        orders = orders_by_step(self.game.header, self.old, self.setup)
         return [
             Problem(SOURCE, None, f"Step {at}, “{orders[at]}”, could then not be played. {why}")
             for at, why in dropped.items()
         ]
 
-    def _knock_ons(self, revised: Revised, numbers: dict[int, int]) -> list[str]:
+    def _knock_ons(self, revised: Revision, numbers: dict[int, int]) -> list[str]:
         def derived(step: ev.Step) -> object:
-            return facts([tuple(event for event in step if event.derived)])
+            return event_counts([tuple(event for event in step if event.derived)])
 
         changed = [
             new
@@ -137,7 +140,7 @@ def correct(
 ) -> Landing:
     """With ``drop``, later steps that can no longer be read are left out, instead of refusing."""
     work = _Correction(archive, game_id, at)
-    typed = variations.read_orders(orders, SOURCE, work.setting, work.old)
+    typed = variations.read_orders(orders, SOURCE, work.setup, work.old)
     revised = work.revise(typed)
     failed = [(typed[at].source, why) for at, why in revised.failed.items() if at < len(typed)]
     if failed:
@@ -154,7 +157,7 @@ def derive_again(
     """Read a step's orders, and those after it, with the data that the game has today."""
     work = _Correction(archive, game_id, at)
     revised = work.revise(None)
-    if not revised.failed and facts(revised.steps) == facts(work.old):
+    if not revised.failed and event_counts(revised.steps) == event_counts(work.old):
         raise RefusedError("Today's data gives the same results, so there is nothing to correct.")
     reason = f"Step {work.number} was derived again from better data."
     return work.store(revised, 0, reason, tidy_name(author), drop)
@@ -165,20 +168,20 @@ def _alike(one: Sequence[ev.Step], other: Sequence[ev.Step]) -> bool:
 
 
 class Reconciled(NamedTuple):
-    reading: Reading
+    reading: ReadResult
     notes: list[str]
     line: LineId | None
     """The superseded line whose steps the log repeats; None if it goes by the main line."""
 
 
 def reconciled(
-    archive: Archive, stored: games.StoredGame, read: Callable[[Reading], Reading]
+    archive: Archive, stored: games.StoredGame, read: Callable[[ReadResult], ReadResult]
 ) -> Reconciled:
     """A log read on top of a stored game. If it still holds mistakes that have been corrected
     here, it is corrected in the same way. ``read`` reads it on top of any line."""
     game = stored.game
     main = game.steps()
-    direct = read(Reading(game.header, list(main)))
+    direct = read(ReadResult(game.header, list(main)))
     fixes = [each for each in stored.history if isinstance(each, line_records.StepCorrected)]
     for at in reversed(range(len(fixes))):
         old = game.steps(fixes[at].replaces)
@@ -189,21 +192,21 @@ def reconciled(
         )
         if not (direct.problems or undoes):
             continue
-        if (reading := read(Reading(game.header, old))).problems:
+        if (reading := read(ReadResult(game.header, old))).problems:
             continue
-        setting = variations.typed_setting(archive.view_of(stored), _VASSAL)
-        if steps := _mended(stored, setting, reading.steps, fixes[at:]):
+        setup = variations.typed_setting(archive.view_of(stored), _VASSAL)
+        if steps := _mended(stored, setup, reading.steps, fixes[at:]):
             note = (
                 f"This log still has the mistake that was corrected at step {fixes[at].step}. "
                 "The correction stands."
             )
-            return Reconciled(Reading(reading.header, steps), [note], fixes[at].replaces)
+            return Reconciled(ReadResult(reading.header, steps), [note], fixes[at].replaces)
     return Reconciled(direct, [], None)
 
 
 def _mended(
     stored: games.StoredGame,
-    setting: Setting,
+    setup: GameSetup,
     steps: list[ev.Step],
     fixes: Sequence[line_records.StepCorrected],
 ) -> list[ev.Step] | None:
@@ -216,9 +219,11 @@ def _mended(
         kept = game.steps(fix.line)[: fix.step + fix.inserted]
         kept[: fix.step] = map(_with_comments, kept[: fix.step], steps)
         later = [
-            Again(step) for at, step in enumerate(steps[after:], after) if at not in fix.dropped
+            ReplayedStep(step)
+            for at, step in enumerate(steps[after:], after)
+            if at not in fix.dropped
         ]
-        revised = play_on(setting, game.header, kept, later, steps[:after])
+        revised = play_on(setup, game.header, kept, later, steps[:after])
         if revised.failed:
             return None
         steps = revised.steps
@@ -227,7 +232,7 @@ def _mended(
     known = min(len(main), len(steps))
     # The last attack may have gained its roll.
     if known == len(main) and not same_orders(steps[known - 1], main[-1]):
-        had, has = (facts([tuple(ev.stated(step))]) for step in (main[-1], steps[known - 1]))
+        had, has = (event_counts([tuple(ev.stated(step))]) for step in (main[-1], steps[known - 1]))
         known -= had <= has
         main = main[:known]
     if not _alike(steps[:known], main[:known]):
@@ -235,7 +240,9 @@ def _mended(
     main[:known] = map(_with_comments, main[:known], steps)
     if len(steps) == known:
         return main
-    revised = play_on(setting, game.header, main, list(map(Again, steps[known:])), steps[:known])
+    revised = play_on(
+        setup, game.header, main, list(map(ReplayedStep, steps[known:])), steps[:known]
+    )
     return None if revised.failed else revised.steps
 
 

@@ -21,7 +21,7 @@ from hexreplay.describing.results import UNCLEAR, Result
 from hexreplay.describing.summaries import Summary, as_worded, result_of, summarise
 from hexreplay.errors import ConflictError, ForbiddenError, RefusedError
 from hexreplay.store import games, grants, records, streams
-from hexreplay_engine.problems import listed, unknown
+from hexreplay_engine.problems import listed, unknown_word
 
 
 class Edit(Struct, frozen=True):
@@ -58,7 +58,7 @@ def _spelt_as(sides: Sequence[str], side: str) -> str:
         return found
     if not sides:
         raise RefusedError("This game has no sides yet. Give each of its players one.")
-    raise RefusedError(str(unknown("a side in this game", side, sides)))
+    raise RefusedError(str(unknown_word("a side in this game", side, sides)))
 
 
 class Description:
@@ -192,7 +192,7 @@ class Description:
         if winner and not changes.get("outcome"):
             outcome = "won"
         if outcome and outcome not in OUTCOME_CHOICES:
-            raise RefusedError(str(unknown("an outcome", outcome, OUTCOME_CHOICES)))
+            raise RefusedError(str(unknown_word("an outcome", outcome, OUTCOME_CHOICES)))
         if outcome != "won":
             return replace(details, outcome=outcome or None, winner=None)
         if not (winner := winner or (self.summary.winner if "winner" not in changes else "")):

@@ -20,8 +20,8 @@ from hexreplay.store.note_records import (
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Record
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.game import StepId
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.game import StepId
+from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.problems import quoted
 
 __all__ = ["Acceptance", "Note", "accept", "history", "restore", "write"]

@@ -12,12 +12,12 @@ from hexreplay.importers.vassal.settings import Settings
 from hexreplay.resources import library
 from hexreplay.store import games, records
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import PieceId, Point
 from hexreplay_engine.notation.header import find_scenario
-from hexreplay_engine.pieces import PieceId, Point
-from hexreplay_engine.problems import UnreadableError, quoted, unknown
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.problems import UnreadableError, quoted, unknown_word
+from hexreplay_engine.titles.registry import RULEBOOKS
 
 
 class Draft:
@@ -65,7 +65,7 @@ class Draft:
         chosen, piles = tuple(dict.fromkeys(filter(None, names))), self.piles()
         for name in chosen:
             if name not in piles:
-                raise unknown("a map or zone that this game's pieces are put in", name, piles)
+                raise unknown_word("a map or zone that this game's pieces are put in", name, piles)
         self._change(dead_piles=chosen)
 
     def name_hexes(self, labels: Mapping[PieceId, str]) -> None:
@@ -83,22 +83,22 @@ class Draft:
             self._change(title="", scenario="", units=())
             return
         if title not in RULEBOOKS:
-            raise unknown("a title", title, RULEBOOKS)
+            raise unknown_word("a title", title, RULEBOOKS)
         data = library().title(title)
         if (scenario := find_scenario(data, scenario)) not in data.scenarios:
-            raise unknown("a scenario that has units", scenario, data.scenarios)
+            raise unknown_word("a scenario that has units", scenario, data.scenarios)
         if (title, scenario) != (self.settings.title, self.settings.scenario):
             self._change(title=title, scenario=scenario, units=())
-            assert self.view.setting
-            self._change(units=tuple(propose(self.view.setting, self.pieces()).items()))
+            assert self.view.setup
+            self._change(units=tuple(propose(self.view.setup, self.pieces()).items()))
 
     def match(self, choices: Mapping[PieceId, PieceId]) -> None:
         """Each unit with the piece that stands for it, or with nothing."""
-        roster, pieces = self.view.setting.roster if self.view.setting else {}, self.pieces()
+        roster, pieces = self.view.setup.roster if self.view.setup else {}, self.pieces()
         given = [piece for piece in choices.values() if piece]
         for unit, piece in choices.items():
             if unit not in roster:
-                raise unknown("a unit of this game's scenario", unit, roster)
+                raise unknown_word("a unit of this game's scenario", unit, roster)
             if piece and given.count(self._piece(piece, pieces).piece.id) > 1:
                 raise UnreadableError(f"Piece {piece} is chosen for two units. Choose it for one.")
         kept = {

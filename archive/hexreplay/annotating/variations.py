@@ -17,15 +17,15 @@ from hexreplay.importers.vassal.snapping import nearest_centre, snapped
 from hexreplay.store import games, line_records
 from hexreplay.store.streams import now
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.game import Game, LineId, StepId
-from hexreplay_engine.hexes import Hex
-from hexreplay_engine.notation.dragging import meant
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Game, LineId, StepId
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import PieceId, Place, Point
+from hexreplay_engine.notation.drags import orders_for_drag
 from hexreplay_engine.notation.lines import split
-from hexreplay_engine.notation.revision import Typed, parsed
-from hexreplay_engine.pieces import PieceId, Place, Point
+from hexreplay_engine.notation.revision import TypedOrder, parse_orders
 from hexreplay_engine.problems import UnreadableError, quoted
+from hexreplay_engine.titledata.titles import GameSetup
 
 SOURCE = "Variation"
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -63,14 +63,16 @@ def position(game: Game, at: str, branch: str | None = None) -> Position:
     return Position(line, step)
 
 
-def typed_setting(view: GameView, refusal: str) -> Setting:
-    if not view.typed or not view.setting:
+def typed_setting(view: GameView, refusal: str) -> GameSetup:
+    if not view.typed or not view.setup:
         raise RefusedError(refusal)
-    return view.setting
+    return view.setup
 
 
-def read_orders(text: str, file: str, setting: Setting, steps: Sequence[ev.Step]) -> list[Typed]:
-    entries, problems = parsed(split(scrubbed(text)), file, setting, steps)
+def read_orders(
+    text: str, file: str, setup: GameSetup, steps: Sequence[ev.Step]
+) -> list[TypedOrder]:
+    entries, problems = parse_orders(split(scrubbed(text)), file, setup, steps)
     if problems:
         raise OrdersError(problems)
     return entries
@@ -82,11 +84,11 @@ def play(
     stored = archive.stored(game_id)
     start = position(stored.game, at, branch)
     refusal = "A VASSAL game has no typed orders. Drag a counter to make a variation."
-    setting = typed_setting(archive.view_of(stored, start.line), refusal)
-    if not (entries := read_orders(orders, SOURCE, setting, stored.game.steps(start.line))):
+    setup = typed_setting(archive.view_of(stored, start.line), refusal)
+    if not (entries := read_orders(orders, SOURCE, setup, stored.game.steps(start.line))):
         raise RefusedError("Type an order, such as “2311-2211”, or drag a counter.")
     change = games.Change(stored.game.id, stored)
-    end = follow(change, setting, start, entries, tidy_name(author))
+    end = follow(change, setup, start, entries, tidy_name(author))
     return _commit(archive, stored.game, change, end, [])
 
 
@@ -110,15 +112,15 @@ def drag(
     kept = view.steps[: start.step + 1]
     change = games.Change(game.id, stored)
     notes: list[str] = []
-    if view.typed and view.setting:
-        label = _hex(view, view.setting, to)
+    if view.typed and view.setup:
+        label = _hex(view, view.setup, to)
         if not (end := _already_dragged(game, start, unit, label)):
             try:
-                orders, notes = meant(view.setting, kept, unit, label)
+                orders, notes = orders_for_drag(view.setup, kept, unit, label)
             except UnreadableError as error:
                 raise RefusedError(str(error)) from error
-            entries = read_orders("\n".join(orders), SOURCE, view.setting, kept)
-            end = follow(change, view.setting, start, entries, author)
+            entries = read_orders("\n".join(orders), SOURCE, view.setup, kept)
+            end = follow(change, view.setup, start, entries, author)
     else:
         point = _point(view, start.step, unit, to)
         moved = ev.Moved((unit,), (point,), source=ev.Source(SOURCE))
@@ -131,13 +133,13 @@ def drag(
 _OFF_THE_MAP = "That is not on the map. Drop the counter on the map."
 
 
-def _hex(view: GameView, setting: Setting, to: Hex | Point) -> Hex:
-    grid = setting.map.grid
+def _hex(view: GameView, setup: GameSetup, to: Hex | Point) -> Hex:
+    grid = setup.map.grid
     if isinstance(to, str):
         if not (label := grid.find(to)):
             raise RefusedError(f"Hex {quoted(to)} is not on the map. Check the number.")
         return label
-    surface = TitleSurface(view, setting)
+    surface = TitleSurface(view, setup)
     spots = {label: spot[1:] for label in grid.hexes if (spot := surface.spot(label))}
     label = min(spots, key=lambda each: math.dist(spots[each], (to.x, to.y)))
     reach = max(

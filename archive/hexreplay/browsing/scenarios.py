@@ -10,9 +10,9 @@ from hexreplay.analysis.course import Score
 from hexreplay.archive import Archive
 from hexreplay.catalogue.selection import KINDS, Selection, Sum
 from hexreplay.errors import NotFoundError
-from hexreplay_engine.data.scenarios import CUSTOM, Scenario
-from hexreplay_engine.data.titles import Title
 from hexreplay_engine.problems import quoted
+from hexreplay_engine.titledata.scenarios import CUSTOM, Scenario
+from hexreplay_engine.titledata.titles import Title
 
 _TOPICS = ("outcomes", "measured", "lengths", "scores", "estimates", "attacks", "losses")
 

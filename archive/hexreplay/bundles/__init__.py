@@ -26,9 +26,9 @@ from hexreplay.importers.vassal.module import Module
 from hexreplay.store import games, sources
 from hexreplay.viewing.views import GameView
 from hexreplay_engine import limits
-from hexreplay_engine.data.titles import OWN_PREFIX
-from hexreplay_engine.game import GameId
+from hexreplay_engine.model.game import GameId
 from hexreplay_engine.problems import Problem, UnreadableError, quoted
+from hexreplay_engine.titledata.titles import OWN_PREFIX
 
 EXTENSION = "hexreplay.zip"
 

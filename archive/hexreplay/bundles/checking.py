@@ -17,12 +17,12 @@ from hexreplay.store.games import SEALS, game_stream, line_stream
 from hexreplay.store.note_records import FindingAccepted, Note, NoteWritten
 from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
 from hexreplay_engine import limits
-from hexreplay_engine.board import Board
-from hexreplay_engine.game import GameId, LineId
-from hexreplay_engine.hexes import LABEL
-from hexreplay_engine.pieces import OffMap, Place, Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import GameId, LineId
+from hexreplay_engine.model.hexes import LABEL
+from hexreplay_engine.model.pieces import OffMap, Place, Point
 from hexreplay_engine.problems import UnreadableError, quoted
 
 LAST_TURN = 999

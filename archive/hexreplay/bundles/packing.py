@@ -14,8 +14,8 @@ from hexreplay.importers.vassal import container
 from hexreplay.store import source_records
 from hexreplay.store.format import TOPIC_OF, TOPICS, Head, decode, follows, head_after, topics_of
 from hexreplay.store.upcasting import UPCASTS
-from hexreplay_engine.game import GameId
 from hexreplay_engine.limits import MEGABYTE, Limit
+from hexreplay_engine.model.game import GameId
 from hexreplay_engine.problems import UnreadableError, quoted
 
 Streams: TypeAlias = Mapping[str, Sequence[StoredEvent]]

@@ -18,9 +18,9 @@ from hexreplay.store import games
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.games import StoredGame
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.game import GameId
+from hexreplay_engine.model.game import GameId
 from hexreplay_engine.problems import quoted
+from hexreplay_engine.titledata.library import Library
 
 COUNTED_AHEAD = 1000
 """Counting stops this far past the page, so that its cost does not grow with the archive."""

@@ -19,9 +19,9 @@ from hexreplay.store.event_log import EventLog
 from hexreplay.store.format import topics_of
 from hexreplay.store.games import StoredGame
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.game import Game, GameId, Header
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Game, GameId, Header
+from hexreplay_engine.titledata.library import Library
 
 FOLLOWED = topics_of("game", "notes", "access")
 EVENTS_A_COMMIT = 5000

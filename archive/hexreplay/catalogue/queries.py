@@ -24,7 +24,7 @@ from hexreplay.catalogue.selection import (
 from hexreplay.describing.dates import sortable_date
 from hexreplay.describing.summaries import Summary
 from hexreplay.describing.words import has_prefix, snippet, words_of
-from hexreplay_engine.game import Header
+from hexreplay_engine.model.game import Header
 
 LISTED, WITHDRAWN = "listed", "withdrawn"
 MOST_WORDS = 20

@@ -10,8 +10,8 @@ from msgspec import Struct
 from hexreplay.describing.dates import sortable_date
 from hexreplay.describing.summaries import Summary
 from hexreplay.errors import RefusedError
-from hexreplay_engine.game import Header
-from hexreplay_engine.problems import quoted, unknown
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.problems import quoted, unknown_word
 
 KINDS = ("people", "machine")
 SORTS = ("changed", "date", "name")
@@ -43,7 +43,7 @@ class Selection(Struct, frozen=True, omit_defaults=True):
             (self.sort, "an order", SORTS),
         ):
             if word and word not in choices:
-                raise RefusedError(str(unknown(what, word, choices)))
+                raise RefusedError(str(unknown_word(what, word, choices)))
         for date in filter(None, (self.since, self.until)):
             # A bound of 6/10/1975 must not quietly become the whole of 1975.
             if len(day := sortable_date(date)) <= 4 and day != date.strip():

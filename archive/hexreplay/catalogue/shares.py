@@ -15,7 +15,7 @@ from hexreplay.catalogue.selection import (
 )
 from hexreplay.describing.summaries import Summary
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.game import Header
+from hexreplay_engine.model.game import Header
 
 BOTH_SIDES = "Both sides"
 

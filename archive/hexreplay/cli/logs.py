@@ -14,7 +14,7 @@ from hexreplay_engine.problems import Problem, UnreadableError, counted, listed
 
 if TYPE_CHECKING:
     from hexreplay.importers.gathering import Upload
-    from hexreplay_engine.data.library import Library
+    from hexreplay_engine.titledata.library import Library
 
 files_argument = click.argument("files", nargs=-1, required=True, metavar="FILE...")
 module_option = click.option(
@@ -162,7 +162,7 @@ def check(
             say(f"Step {roll['step']}: {roll['by'] or 'someone'} undid a roll of {roll['total']}.")
         tally = [counted(levels[level], level) for level in ("breach", "doubt")]
         verdict = ", ".join([*tally, f"{levels['unchecked']} unchecked"])
-        say(f"{counted(view.last, 'step')} read: {verdict if view.setting else 'not refereed'}.")
+        say(f"{counted(view.last, 'step')} read: {verdict if view.setup else 'not refereed'}.")
     raise SystemExit(1 if problems or (strict and levels["breach"]) else 0)
 
 

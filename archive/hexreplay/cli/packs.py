@@ -45,7 +45,7 @@ def export_pack(title: str, name: str, output: Path | None) -> None:
     import io
 
     from hexreplay.packs import export_file
-    from hexreplay_engine.data.titles import slug
+    from hexreplay_engine.titledata.titles import slug
 
     data = io.BytesIO()
     with opened_archive() as archive:

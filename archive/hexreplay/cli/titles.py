@@ -3,7 +3,7 @@
 import click
 
 from hexreplay.cli.common import housing, json_option, opened_archive, print_json, print_table, say
-from hexreplay_engine.problems import UnreadableError, unknown
+from hexreplay_engine.problems import UnreadableError, unknown_word
 
 
 @click.command()
@@ -44,14 +44,14 @@ def simulate(title: str, scenario: str, seed: int) -> None:
     from hexreplay.resources import library
     from hexreplay_engine import simulation
     from hexreplay_engine.notation.header import find_scenario
-    from hexreplay_engine.rules.registry import RULEBOOKS
+    from hexreplay_engine.titles.registry import RULEBOOKS
 
     try:
         if (title_id := title.lower().replace(" ", "-")) not in RULEBOOKS:
-            raise unknown("a title", title, RULEBOOKS)
+            raise unknown_word("a title", title, RULEBOOKS)
         data = library().title(title_id)
         if (scenario_id := find_scenario(data, scenario)) not in data.scenarios:
-            raise unknown("a scenario that has forces to play with", scenario, data.scenarios)
+            raise unknown_word("a scenario that has forces to play with", scenario, data.scenarios)
     except UnreadableError as error:
         raise click.UsageError(str(error)) from error
     click.echo(simulation.simulate(library(), title_id, scenario_id, seed), nl=False)

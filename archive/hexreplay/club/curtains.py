@@ -14,10 +14,10 @@ from msgspec.structs import replace
 
 from hexreplay.viewing import veiling
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.review import Review
-from hexreplay_engine.game import Game, Line, LineId
-from hexreplay_engine.pieces import PieceId
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Game, Line, LineId
+from hexreplay_engine.model.pieces import PieceId
 
 SPECTATOR = "a spectator"
 _LISTS = ("pieces", "attackers", "defenders")
@@ -36,7 +36,7 @@ def curtained(truth: GameView, viewer: str) -> GameView:
         view.viewer, view.curtained = viewer, True
         view.__dict__.update(
             summary=truth.summary,
-            setting=truth.setting,
+            setup=truth.setup,
             flow=truth.flow,
             review=_only_the_score(truth.review, steps),
             cursor=None,

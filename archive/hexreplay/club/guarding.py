@@ -23,9 +23,9 @@ from hexreplay.store.event_log import EventLog
 from hexreplay.store.format import Head, decode
 from hexreplay.store.modules import ModuleStore
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.data.titles import OWN_PREFIX
-from hexreplay_engine.game import GameId, Header
+from hexreplay_engine.model.game import GameId, Header
 from hexreplay_engine.problems import quoted
+from hexreplay_engine.titledata.titles import OWN_PREFIX
 
 STILL_HIDDEN = (
     "This game has hidden pieces and is not over, so only its replay is open to you. The rest "

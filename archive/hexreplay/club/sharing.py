@@ -15,7 +15,7 @@ from hexreplay.store.grants import Thing as Thing
 from hexreplay.store.grants import article as article
 from hexreplay.store.grants import game as game
 from hexreplay.store.grants import pack as pack
-from hexreplay_engine.problems import quoted, unknown
+from hexreplay_engine.problems import quoted, unknown_word
 
 VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
 
@@ -90,7 +90,9 @@ class Sharing:
         seats = dict(was.seats) if change.seats is None else change.seats
         for side in (change.seats or {}).values():
             if side not in self.viewers:
-                raise RefusedError(str(unknown("a side with hidden pieces", side, self.viewers)))
+                raise RefusedError(
+                    str(unknown_word("a side with hidden pieces", side, self.viewers))
+                )
         grant = Grant(
             owner,
             tuple(sorted(set(editors) - {owner})),

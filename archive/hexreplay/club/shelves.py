@@ -9,7 +9,7 @@ from hexreplay.library.shelf import Packs, Shelf
 from hexreplay.store import grants
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.packs import StoredPack
-from hexreplay_engine.data.titles import OWN_PREFIX, Title
+from hexreplay_engine.titledata.titles import OWN_PREFIX, Title
 
 
 class GuardedShelf(Shelf):

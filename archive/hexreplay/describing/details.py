@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hexreplay.describing.results import Outcome
-from hexreplay_engine.game import Header
+from hexreplay_engine.model.game import Header
 
 _OF_THE_HEADER = ("name", "players", "date", "tags", "result", "pack")
 

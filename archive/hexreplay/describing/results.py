@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from hexreplay.describing.words import words_of
-from hexreplay_engine.rules.endings import says_unfinished
+from hexreplay_engine.model.result_text import says_unfinished
 
 Outcome: TypeAlias = Literal["won", "draw", "unfinished", "unclear"]
 OUTCOME_NAMES = {"won": "Won", "draw": "Draw", "unfinished": "Unfinished", "unclear": "Unclear"}

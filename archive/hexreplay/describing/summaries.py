@@ -5,9 +5,9 @@ from msgspec import Struct
 from hexreplay.describing.dates import sortable_date
 from hexreplay.describing.details import Details
 from hexreplay.describing.results import UNCLEAR, Outcome, Result, plain_wording, read_result
-from hexreplay_engine import events as ev
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.game import Game, Header
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Game, Header
+from hexreplay_engine.titledata.library import Library
 
 
 class Summary(Struct, frozen=True):

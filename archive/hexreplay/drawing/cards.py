@@ -7,11 +7,11 @@ from markupsafe import Markup
 from hexreplay.drawing.svg import joined, tag
 from hexreplay.errors import NotFoundError
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.data.charts import Chart
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.provenance import doubtful
 from hexreplay_engine.problems import listed
-from hexreplay_engine.provenance import doubtful
-from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.titledata.charts import Chart
 
 # Which of a die's nine places have a pip, counted along each row.
 _PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
@@ -42,11 +42,11 @@ def die(face: int) -> Markup:
 
 def combat_card(view: GameView, combat_number: int, step: int | None = None) -> Markup:
     """As it stood at a step; by default, as it ended."""
-    if not view.setting or not (combat := view.review.combats.get(combat_number)):
+    if not view.setup or not (combat := view.review.combats.get(combat_number)):
         raise NotFoundError(f"This game has no combat {combat_number}.")
-    sums = combat.reckoning
+    sums = combat.computed_odds
     decided = combat.decided and (step is None or combat.decided_at <= step)
-    charts = [view.setting.title.charts[name] for name in sums.tables]
+    charts = [view.setup.title.charts[name] for name in sums.tables]
     strengths = [
         _strength(name, total, terms)
         for name, total, terms in (
@@ -88,7 +88,7 @@ def _dice(view: GameView, combat: Combat) -> tuple[int, ...]:
 
 
 def _outcome(view: GameView, combat: Combat, charts: list[Chart], decided: bool) -> Markup:
-    sums = combat.reckoning
+    sums = combat.computed_odds
     column = sums.heading or "not known" if sums.column is None else charts[0].columns[sums.column]
     dice = _dice(view, combat) if decided else ()
     cells = [
@@ -143,7 +143,7 @@ def _table(chart: Chart, column: int | None, unshifted: int | None, rolled: str)
 
 
 def _sources(combat: Combat, charts: list[Chart], row: str) -> Markup:
-    sums, sentences = combat.reckoning, []
+    sums, sentences = combat.computed_odds, []
     if len(charts) > 1:
         sentences.append("The log does not say which table was used.")
     elif row in (charts[0].rows if charts else ()) and sums.column is not None:

@@ -18,8 +18,8 @@ def surface_for(view: GameView, picture_url: Callable[[str], str], art: str = ""
 
     A map that has a scan is shown with it, unless ``art`` is ``drawn``.
     """
-    if view.typed and view.setting:
-        return TitleSurface(view, view.setting, None if art == "drawn" else picture_url)
+    if view.typed and view.setup:
+        return TitleSurface(view, view.setup, None if art == "drawn" else picture_url)
     return ModuleSurface(view, picture_url)
 
 

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from hexreplay.drawing.svg import INK, caption, joined, tag
-from hexreplay_engine.pieces import Piece
+from hexreplay_engine.model.pieces import Piece
 
 SIZE = 40
 _CROSS = "M-10 -6.5L10 6.5M-10 6.5L10 -6.5"

@@ -9,11 +9,11 @@ from markupsafe import Markup
 from hexreplay.analysis.course import EARNED, IF_ENDED
 from hexreplay.drawing import hexmap, shapes
 from hexreplay.drawing.svg import INK, path_data, tag
-from hexreplay_engine.data.scenarios import Scenario
-from hexreplay_engine.data.titles import Setting, Title
-from hexreplay_engine.hexes import XY, Grid, Hex
-from hexreplay_engine.rules.ground import Ground
-from hexreplay_engine.rules.registry import rulebook_of
+from hexreplay_engine.model.hexes import XY, Grid, Hex
+from hexreplay_engine.referee.map_state import MapState
+from hexreplay_engine.titledata.scenarios import Scenario
+from hexreplay_engine.titledata.titles import GameSetup, Title
+from hexreplay_engine.titles.registry import rulebook_of
 
 WIDTH, HEIGHT = 500, 270
 LEFT, TOP, RIGHT, BOTTOM = 42, 12, 12, 44
@@ -126,8 +126,8 @@ def _round(points: list[XY], grid: Grid) -> str:
 
 
 def draw_heat(title: Title, scenario: Scenario, heat: Mapping[Hex, int], label: str) -> Markup:
-    ground = Ground(title.map, title.terrain)
-    outline = rulebook_of(title).outline(Setting(title, scenario, title.map), ground)
+    ground = MapState(title.map, title.terrain)
+    outline = rulebook_of(title).outline(GameSetup(title, scenario, title.map), ground)
     grid, most, known = ground.grid, max(heat.values(), default=1), set(ground.grid.hexes)
     hexes = (
         tag(

@@ -14,7 +14,7 @@ from hexreplay.drawing.svg import PAPER, at, joined, tag
 from hexreplay.errors import NotFoundError
 from hexreplay.viewing.veiling import VEIL
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 from hexreplay_engine.problems import quoted
 
 FONT = "'Source Sans 3', sans-serif"
@@ -42,7 +42,7 @@ def draw_diagram(view: GameView, surface: Surface, figure: Figure, with_map: boo
     sheet = surface.sheet(name, board)
     crop = _within(figure.crop, sheet)
     sprites = Sprites(view, surface)
-    conditions = view.review.conditions[step] if view.setting else {}
+    conditions = view.review.conditions[step] if view.setup else {}
     sprites.update(board, board.pieces, conditions, view.review.signs.get(step, ()))
     flat, standing, looks = _counters(sprites, name, crop)
     return tag(

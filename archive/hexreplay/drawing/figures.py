@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from hexreplay.store.note_records import Shape
-from hexreplay_engine.game import StepId
+from hexreplay_engine.model.game import StepId
 
 Overlay: TypeAlias = Literal["zones", "supply", "front", "moves", "heat", "difference"]
 Crop: TypeAlias = tuple[float, float, float, float]

@@ -22,10 +22,10 @@ from hexreplay.drawing.svg import joined
 from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.veiling import VEIL
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import describe
-from hexreplay_engine.board import Board
-from hexreplay_engine.rules.findings import DERIVE_AGAIN
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.referee.findings import DERIVE_AGAIN
 
 Frame = dict[str, Any]
 Change = tuple[str, Sprite | None, Sprite | None]
@@ -207,7 +207,7 @@ def film(
         view.board(end)  # Refuses a step that the game does not have.
     camera = _Camera(view, surface, first)
     frames = [camera.frame(number) for number in steps]
-    title = view.setting.title if view.setting else None
+    title = view.setup.title if view.setup else None
     line = view.game.lines[view.line]
     return {
         "first": first,
@@ -234,8 +234,8 @@ def _hexes(view: GameView, surface: Surface) -> list[tuple[str, str, float, floa
     """Each hex that can be named, with where it lies and its terrain."""
     terrain: dict[str, str] = {}
     if view.typed and view.cursor:
-        with view.cursor.at(0) as play:
-            ground = play.ground
+        with view.cursor.at(0) as state:
+            ground = state.ground
             for label, around in ground.grid.neighbours.items():
                 edges = {kind for other in around for kind in ground.between(label, other)}
                 kinds = ", ".join([*sorted(ground.terrain(label)), *sorted(edges)])

@@ -13,9 +13,9 @@ from hexreplay.drawing.rasters import view_box
 from hexreplay.drawing.sketches import spots_of
 from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.pieces import Place
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Place
 
 SHAPE = 3 / 2
 FEWEST_ACROSS = 13

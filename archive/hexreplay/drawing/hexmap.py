@@ -8,14 +8,14 @@ from markupsafe import Markup
 
 from hexreplay.drawing import shapes, terrain
 from hexreplay.drawing.svg import INK, PAPER, at, caption, joined, path_data, tag
-from hexreplay_engine.data.charts import Terrain
-from hexreplay_engine.data.maps import Caption, Map
-from hexreplay_engine.data.scans import Scan
-from hexreplay_engine.hexes import XY, Grid, Hex, hexside
-from hexreplay_engine.rules.ground import Ground, Outline
+from hexreplay_engine.model.hexes import XY, Grid, Hex, hexside
+from hexreplay_engine.referee.map_state import MapOutline, MapState
+from hexreplay_engine.titledata.charts import Terrain
+from hexreplay_engine.titledata.maps import Caption, Map
+from hexreplay_engine.titledata.scans import Scan
 
 
-def draw_map(game_map: Map, ground: Ground, outline: Outline) -> Markup:
+def draw_map(game_map: Map, ground: MapState, outline: MapOutline) -> Markup:
     grid = ground.grid
     width, height = shapes.sheet_size(grid)
     mesh = {side for label in grid.hexes for side in shapes.sides(grid, label)}
@@ -79,7 +79,7 @@ def draw_scan(grid: Grid, scan: Scan, href: str) -> Markup:
     )
 
 
-def _borders(ground: Ground, outline: Outline) -> Markup:
+def _borders(ground: MapState, outline: MapOutline) -> Markup:
     """A canal or a ditch is line enough."""
     grid, country = ground.grid, outline.countries
     sides = {
@@ -96,7 +96,7 @@ def _limit(grid: Grid, kind: str, sides: Sequence[str]) -> Markup:
     return terrain.line(kind, path_data(map(shapes.smoothed, lines))) if sides else Markup()
 
 
-def _landmarks(game_map: Map, outline: Outline) -> dict[str, Sequence[Hex]]:
+def _landmarks(game_map: Map, outline: MapOutline) -> dict[str, Sequence[Hex]]:
     """Those that have a symbol, and the objectives that an owner marks."""
     return {**outline.sites} | {
         name: [where for where in mark.where.split() if "/" not in where]
@@ -105,7 +105,7 @@ def _landmarks(game_map: Map, outline: Outline) -> dict[str, Sequence[Hex]]:
     }
 
 
-def _landmarks_by_hex(game_map: Map, outline: Outline) -> dict[Hex, list[str]]:
+def _landmarks_by_hex(game_map: Map, outline: MapOutline) -> dict[Hex, list[str]]:
     found: dict[Hex, list[str]] = {}
     for kind, hexes in _landmarks(game_map, outline).items():
         for label in hexes:
@@ -118,7 +118,7 @@ def _side_by_side(kinds: Sequence[str], x: float, y: float) -> Iterator[Markup]:
         yield terrain.landmark(kind, x + 21 * (place - (len(kinds) - 1) / 2), y + 3)
 
 
-def _kinds(ground: Ground, outline: Outline) -> dict[str, frozenset[str]]:
+def _kinds(ground: MapState, outline: MapOutline) -> dict[str, frozenset[str]]:
     """Each kind of terrain that is drawn, and where."""
     styled = (kind for kind in (*terrain.FILLS, *terrain.LINES) if kind in ground.chart)
     found = dict.fromkeys((*styled, *ground.chart), frozenset[str]())
@@ -128,7 +128,7 @@ def _kinds(ground: Ground, outline: Outline) -> dict[str, frozenset[str]]:
     return {kind: where for kind, where in found.items() if kind != "clear" and where}
 
 
-def legend(game_map: Map, ground: Ground, outline: Outline) -> list[tuple[str, Markup]]:
+def legend(game_map: Map, ground: MapState, outline: MapOutline) -> list[tuple[str, Markup]]:
     kinds = [(kind, terrain.swatch(kind, ground.chart[kind])) for kind in _kinds(ground, outline)]
     lines = [*["border"] * (len(set(outline.countries.values())) > 1), *outline.limits]
     kinds += [(kind, terrain.swatch(kind, Terrain(hexside=True))) for kind in lines]
@@ -139,7 +139,7 @@ def legend(game_map: Map, ground: Ground, outline: Outline) -> list[tuple[str, M
     return [(name[:1].upper() + name[1:], swatch) for name, swatch in (*kinds, *marks)]
 
 
-def _features(ground: Ground, outline: Outline) -> Iterator[Markup]:
+def _features(ground: MapState, outline: MapOutline) -> Iterator[Markup]:
     """Rivers run under lakes, and roads over both."""
     chart, kinds = ground.chart, _kinds(ground, outline)
     for kind in sorted(kinds, key=lambda k: (chart[k].route, k == "lake", chart[k].hexside)):
@@ -151,12 +151,12 @@ def _features(ground: Ground, outline: Outline) -> Iterator[Markup]:
             yield terrain.span(kind, *crossing(ground.grid, side))
 
 
-def _area(ground: Ground, kind: str, hexes: frozenset[str]) -> Markup:
+def _area(ground: MapState, kind: str, hexes: frozenset[str]) -> Markup:
     shape = shapes.eased if len(hexes) > 3 else shapes.smoothed
     return terrain.area(kind, path_data(map(shape, shapes.outlines(ground.grid, hexes)), True))
 
 
-def _route(ground: Ground, kind: str, hexsides: frozenset[str]) -> Markup:
+def _route(ground: MapState, kind: str, hexsides: frozenset[str]) -> Markup:
     grid = ground.grid
     lines = shapes.chains(shapes.across(grid, side) for side in hexsides)
     ends = Counter(label for side in hexsides for label in side.split("/"))
@@ -168,7 +168,7 @@ def _route(ground: Ground, kind: str, hexsides: frozenset[str]) -> Markup:
     return terrain.line(kind, path_data(shapes.eased(_led_on(line, beyond)) for line in lines))
 
 
-def _river(ground: Ground, kind: str, hexsides: frozenset[str]) -> Markup:
+def _river(ground: MapState, kind: str, hexsides: frozenset[str]) -> Markup:
     grid = ground.grid
     lines = shapes.chains(shapes.along(grid, side) for side in hexsides)
     ends = {end for line in lines for end in (line[0], line[-1])}

@@ -10,7 +10,7 @@ from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing import prose
 from hexreplay.viewing.views import GameView
 from hexreplay.viewing.wording import first_order, subject_of
-from hexreplay_engine.game import Line
+from hexreplay_engine.model.game import Line
 
 
 def annotations(

@@ -11,9 +11,9 @@ from hexreplay.drawing.counters import SIZE
 from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.drawing.svg import at, caption, joined, path_data, tag
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.pieces import Piece
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece
 
 MOVE, ATTACK, RETREAT, SUPPORT = "#1d3c34", "#c4271b", "#b45309", "#6b3fa0"
 _COLOURS = {"retreat": RETREAT, "displace": RETREAT, "advance": ATTACK}

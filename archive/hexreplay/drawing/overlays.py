@@ -14,11 +14,11 @@ from hexreplay.drawing.sketches import haloed
 from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.drawing.svg import INK, at, caption, joined, path_data, tag
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.analysis.overlays import front
-from hexreplay_engine.board import Board
-from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import Piece
+from hexreplay_engine.analysis.overlays import front_line
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
 
 NAMES: dict[Overlay, str] = {
@@ -69,8 +69,8 @@ def draw_overlay(
         "front": painter.front,
     }
     laid = ruled[name](plane)
-    assert view.setting
-    source = view.setting.map.provenance
+    assert view.setup
+    source = view.setup.map.provenance
     doubt = "" if source.trusted or name == "front" else f" Traced on the {source} map."
     return laid._replace(key=laid.key + doubt)
 
@@ -86,10 +86,10 @@ class _Painter:
         self._surface = surface
         self._step = step
         self._map = map_name
-        self._sides = view.setting.title.sides if view.setting else ()
+        self._sides = view.setup.title.sides if view.setup else ()
 
     def _colour(self, side: str) -> str:
-        colours = self._view.setting.title.colours if self._view.setting else {}
+        colours = self._view.setup.title.colours if self._view.setup else {}
         return _deepened(colours[side]) if side in colours else marks.MOVE
 
     def _area(self, plane: Plane, side: str, hexes: Iterable[Hex], depth: str) -> Markup:
@@ -103,12 +103,12 @@ class _Painter:
 
     def zones(self, plane: Plane) -> Laid:
         assert self._view.cursor
-        with self._view.cursor.at(self._step) as play:
+        with self._view.cursor.at(self._step) as state:
             zones = {
                 side: zone
-                | {u.hex for u in play.on_map(side) if zone & set(plane.grid.neighbours[u.hex])}
+                | {u.hex for u in state.on_map(side) if zone & set(plane.grid.neighbours[u.hex])}
                 for side in self._sides
-                if (zone := play.zone(side))
+                if (zone := state.zone(side))
             }
         areas = joined(self._area(plane, side, zone, "0.22") for side, zone in zones.items())
         keys = (f"{side} ({self._edge(side)})" for side in zones)
@@ -117,11 +117,11 @@ class _Painter:
     def supply(self, plane: Plane) -> Laid:
         assert self._view.cursor
         areas, rings, keys = [], [], []
-        with self._view.cursor.at(self._step) as play:
+        with self._view.cursor.at(self._step) as state:
             for side in self._sides:
-                if line := play.lifeline(side):
+                if line := state.supply_status(side):
                     areas.append(self._area(plane, side, line.hexes, "0.13"))
-                    for x, y in (plane.centre(play.unit(unit).hex) for unit in line.cut_off):
+                    for x, y in (plane.centre(state.unit(unit).hex) for unit in line.cut_off):
                         rings.append(
                             marks.frame(Spot(plane.map, x, y), SIZE * plane.scale[0], _HEAT)
                         )
@@ -143,9 +143,9 @@ class _Painter:
 
     def front(self, plane: Plane) -> Laid:
         assert self._view.cursor
-        with self._view.cursor.at(self._step) as play:
-            units = [unit for unit in play.board.on_map() if unit.hex]
-        sides = front(plane.grid, units)
+        with self._view.cursor.at(self._step) as state:
+            units = [unit for unit in state.board.on_map() if unit.hex]
+        sides = front_line(plane.grid, units)
         lines = shapes.chains(shapes.along(plane.grid, side) for side in sides)
         outline = path_data(plane.laid(shapes.eased(line)) for line in lines)
         key = "Where the two sides' presence balances." if sides else "The sides are far apart."

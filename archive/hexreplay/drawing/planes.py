@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hexreplay.drawing import shapes
 from hexreplay.drawing.surfaces import Surface
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.hexes import XY, Grid, Hex
+from hexreplay_engine.model.hexes import XY, Grid, Hex
 
 
 class Plane(NamedTuple):
@@ -29,9 +29,9 @@ class Plane(NamedTuple):
 
 def plane_of(view: GameView, surface: Surface) -> Plane | None:
     """A module's is fitted to the hexes that pieces have stood in. None if they do not fix it."""
-    if not view.setting:
+    if not view.setup:
         return None
-    grid = view.setting.map.grid
+    grid = view.setup.map.grid
     if view.typed:
         return Plane(surface.maps[0], grid)
     spots = {

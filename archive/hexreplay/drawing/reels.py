@@ -10,7 +10,7 @@ from hexreplay.drawing.marginalia import annotations
 from hexreplay.drawing.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 
 SENT_WHOLE = 1500
 REEL = 500

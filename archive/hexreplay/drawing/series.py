@@ -12,7 +12,7 @@ from hexreplay.drawing.counters import ink_on
 from hexreplay.drawing.svg import INK
 from hexreplay.viewing.views import GameView
 from hexreplay_engine.analysis.significance import variance
-from hexreplay_engine.rules.score import Levels, Standing
+from hexreplay_engine.referee.score import Standing, VictoryLevels
 
 OTHER_COLOURS = ("#a52a22", "#2b5d9b", "#1d6b52", "#8a5a00", "#6b3fa0", "#4f5d6b")
 SHAPES = ("square", "circle", "diamond", "triangle-up", "triangle-down", "cross")
@@ -79,7 +79,7 @@ def line_colour(colour: str) -> str:
 
 def looks(view: GameView, names: Sequence[str]) -> dict[str, tuple[str, str]]:
     """A colour and a shape for each side, or else for each player."""
-    colours = view.setting.title.colours if view.setting else {}
+    colours = view.setup.title.colours if view.setup else {}
     sides = measuring.sides(view) if set(names) & set(colours) else ()
     return {
         name: (line_colour(colours.get(name) or OTHER_COLOURS[at % 6]), SHAPES[(at + at // 6) % 6])
@@ -134,7 +134,7 @@ def _goals(standings: Sequence[Standing]) -> Iterator[Series]:
 
 
 def score_plot(view: GameView) -> Plot | None:
-    if not view.setting or not view.last:
+    if not view.setup or not view.last:
         return None
     standings = _standings(view)
     each = list(standings.values())
@@ -144,7 +144,7 @@ def score_plot(view: GameView) -> Plot | None:
     return _plot(view, title, list(standings), list(series))._replace(flags=_flags(view))
 
 
-def height_among(levels: Levels, first: int, second: int, verdict: str = "") -> float:
+def height_among(levels: VictoryLevels, first: int, second: int, verdict: str = "") -> float:
     """Each band is 1 high, and the outer ones take in all that lies beyond them."""
     if levels.measure == "ratio":
         # As a share of all the points, even a ratio to nothing has a place.
@@ -164,7 +164,7 @@ def height_among(levels: Levels, first: int, second: int, verdict: str = "") -> 
     return round(min(max(height, 0.06), len(levels.bands) - 0.06), 3)
 
 
-def _edge(levels: Levels, edge: float) -> str:
+def _edge(levels: VictoryLevels, edge: float) -> str:
     if levels.measure == "ratio":
         return f"{edge:g}:1" if edge >= 1 else f"1:{1 / edge:g}"
     return f"{edge:+g}" if levels.measure == "lead" else f"{edge:g}"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
-from hexreplay_engine.hexes import XY, Grid, Hex, Hexside
+from hexreplay_engine.model.hexes import XY, Grid, Hex, Hexside
 
 SIDE = 30
 """The length of a hexside, in the drawing's units."""

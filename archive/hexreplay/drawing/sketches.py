@@ -11,8 +11,8 @@ from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.drawing.svg import caption, joined, path_data, tag
 from hexreplay.store.note_records import Shape
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.hexes import XY, Hex
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.hexes import XY, Hex
+from hexreplay_engine.model.pieces import Point
 
 COLOURS = {
     "red": "#cf2318",
@@ -80,7 +80,7 @@ def draw_sketch(shape: Shape, view: GameView, surface: Surface, map_name: str) -
             return caption(shape.text, 22, HALO, x=x, y=y + 7, fill=colour, font_weight=700)
     shading = {"fill": colour, "fill_opacity": "0.25", "stroke": colour, "stroke_width": 2}
     hexes = {place for place in shape.places if isinstance(place, str)}
-    if view.typed and view.setting and hexes and hexes <= view.gazetteer.hexes.keys():
-        outline = path_data(shapes.outlines(view.setting.map.grid, hexes), closed=True)
+    if view.typed and view.setup and hexes and hexes <= view.gazetteer.hexes.keys():
+        outline = path_data(shapes.outlines(view.setup.map.grid, hexes), closed=True)
         return tag("path", d=outline, fill_rule="evenodd", stroke_linejoin="round", **shading)
     return joined(tag("circle", cx=x, cy=y, r=0.75 * SIZE, **shading) for x, y in points)

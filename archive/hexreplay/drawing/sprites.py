@@ -11,9 +11,9 @@ from hexreplay.drawing.surfaces import Surface
 from hexreplay.drawing.svg import at, tag
 from hexreplay.viewing.veiling import UNSEEN
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.board import Board
-from hexreplay_engine.pieces import OffMap, Piece, PieceId, Place
-from hexreplay_engine.rules.play import Sign
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import OffMap, Piece, PieceId, Place
+from hexreplay_engine.referee.state import MapSign
 
 DEEPEST_SHOWN = 4
 OVERHEAD = 99
@@ -97,7 +97,7 @@ class Sprites:
         board: Board,
         touched: Iterable[PieceId],
         conditions: Mapping[PieceId, str],
-        signs: Sequence[Sign] = (),
+        signs: Sequence[MapSign] = (),
     ) -> list[tuple[str, Sprite | None, Sprite | None]]:
         """What changed, as a name with its sprite before and after, so that it can be undone."""
         fresh: dict[str, Sprite | None] = {}
@@ -141,7 +141,7 @@ class Sprites:
                 sprites[f"#{where} {marker}"] = Sprite(*spot, self._numbered(Look(sign, 20)), 0)
         return sprites
 
-    def _drawn_signs(self, signs: Sequence[Sign], board: Board) -> dict[str, Sprite]:
+    def _drawn_signs(self, signs: Sequence[MapSign], board: Board) -> dict[str, Sprite]:
         sprites, earlier = {}, Counter[tuple[str, bool]]()
         for sign in signs:
             piece, kind = board.pieces.get(sign.piece), (sign.where, bool(sign.piece))

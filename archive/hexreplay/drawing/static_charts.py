@@ -10,7 +10,7 @@ from hexreplay.drawing import series
 from hexreplay.drawing.series import Plot, Series
 from hexreplay.drawing.svg import INK, PAPER, at, caption, path_data, tag
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.hexes import XY
+from hexreplay_engine.model.hexes import XY
 
 WIDTH, LEFT, RIGHT = 760, 56, 740
 PLOT_HEIGHT = 220

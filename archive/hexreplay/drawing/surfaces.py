@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from hexreplay.drawing import counters, hexmap, shapes, signs
 from hexreplay.drawing.svg import INK, tag
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.pieces import Piece, Place
-from hexreplay_engine.rules.ground import Ground
-from hexreplay_engine.rules.play import Sign
-from hexreplay_engine.rules.registry import rulebook_of
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece, Place
+from hexreplay_engine.referee.map_state import MapState
+from hexreplay_engine.referee.state import MapSign
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.registry import rulebook_of
 
 MAIN_MAP = "Map"
 
@@ -64,7 +64,7 @@ class Surface(ABC):
     def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:
         return None
 
-    def sign(self, sign: Sign, earlier: int, piece: Piece | None) -> tuple[Spot, Markup] | None:
+    def sign(self, sign: MapSign, earlier: int, piece: Piece | None) -> tuple[Spot, Markup] | None:
         """``earlier`` counts the signs of its kind that are at the same place already."""
         return None
 
@@ -74,21 +74,21 @@ class Surface(ABC):
 
 class TitleSurface(Surface):
     def __init__(
-        self, view: GameView, setting: Setting, scan_url: Callable[[str], str] | None = None
+        self, view: GameView, setup: GameSetup, scan_url: Callable[[str], str] | None = None
     ) -> None:
         """The map's scan is shown if there is one, and ``scan_url`` gives its file an href."""
-        self._setting = setting
-        self._ground = Ground(setting.map, setting.title.terrain)
+        self._setup = setup
+        self._ground = MapState(setup.map, setup.title.terrain)
         for event in view.steps[0]:
             if isinstance(event, ev.TerrainStated):
                 for where in event.where:
                     self._ground.state(where, event.terrain)
-        self._outline = rulebook_of(setting.title).outline(setting, self._ground)
+        self._outline = rulebook_of(setup.title).outline(setup, self._ground)
         self.maps = [MAIN_MAP]
-        self.label = f"{setting.map.provenance.capitalize()} map"
-        self.note = setting.map.note
+        self.label = f"{setup.map.provenance.capitalize()} map"
+        self.note = setup.map.note
         self._scan_url = scan_url
-        self.has_scan = setting.map.scan is not None
+        self.has_scan = setup.map.scan is not None
         self.shows_scan = self.has_scan and scan_url is not None
         if self.shows_scan:
             self.label, self.note = "Scanned map", "A picture that the archive's owner supplied."
@@ -99,17 +99,17 @@ class TitleSurface(Surface):
         return Spot(MAIN_MAP, *shapes.centre(self._ground.grid, place))
 
     def sheet(self, name: str, board: Board) -> Sheet:
-        grid, scan = self._ground.grid, self._setting.map.scan
+        grid, scan = self._ground.grid, self._setup.map.scan
         if scan and self._scan_url:
             art = hexmap.draw_scan(grid, scan, self._scan_url(scan.file))
         else:
-            art = hexmap.draw_map(self._setting.map, self._ground, self._outline)
+            art = hexmap.draw_map(self._setup.map, self._ground, self._outline)
         return Sheet(*shapes.sheet_size(grid), art)
 
     def look(self, piece: Piece, condition: str = "") -> Markup:
-        title = self._setting.title
+        title = self._setup.title
         rounded = title.sides.index(piece.side) % 2 == 1
-        counter = self._setting.completed(piece.counter)
+        counter = self._setup.completed(piece.counter)
         nation = counter.type.partition(" ")[0]
         colour = title.colours.get(nation) or title.colours[piece.side]
         name = counter.designation.removeprefix(f"{nation} " * (nation in title.colours))
@@ -128,8 +128,8 @@ class TitleSurface(Surface):
         )
         return Spot(MAIN_MAP, x, y), cross
 
-    def sign(self, sign: Sign, earlier: int, piece: Piece | None) -> tuple[Spot, Markup] | None:
-        grid, colour = self._ground.grid, self._setting.title.colours.get(sign.side, INK)
+    def sign(self, sign: MapSign, earlier: int, piece: Piece | None) -> tuple[Spot, Markup] | None:
+        grid, colour = self._ground.grid, self._setup.title.colours.get(sign.side, INK)
         across = "/" in sign.where
         x, y, angle = (
             hexmap.crossing(grid, sign.where) if across else (*shapes.centre(grid, sign.where), 0)
@@ -144,5 +144,5 @@ class TitleSurface(Surface):
 
     def legend(self) -> list[tuple[str, Markup]]:
         return (
-            [] if self.shows_scan else hexmap.legend(self._setting.map, self._ground, self._outline)
+            [] if self.shows_scan else hexmap.legend(self._setup.map, self._ground, self._outline)
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
-from hexreplay_engine.hexes import XY
+from hexreplay_engine.model.hexes import XY
 
 INK = "#26221b"
 PAPER = "#f3ead2"

@@ -6,8 +6,8 @@ from hexreplay.importers.vassal.flow import Flow
 from hexreplay.importers.vassal.parts import is_adjustment
 from hexreplay.viewing import prose
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
 from hexreplay_engine.problems import counted
 
 MOST_LINES = 12

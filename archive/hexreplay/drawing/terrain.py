@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from hexreplay.drawing.svg import INK, PAPER, at, joined, tag
-from hexreplay_engine.data.charts import Terrain
+from hexreplay_engine.titledata.charts import Terrain
 
 WATER = "#a9cfe0"
 SHORE = "#5c93b0"

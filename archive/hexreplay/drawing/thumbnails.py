@@ -17,8 +17,8 @@ from hexreplay.drawing.rasters import as_png
 from hexreplay.drawing.surfaces import Sheet, Spot, Surface
 from hexreplay.drawing.svg import PAPER, at, tag
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.board import Board
-from hexreplay_engine.pieces import Piece
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece
 
 WIDTH, HEIGHT = 640, 360
 ACROSS = (17, 27)
@@ -94,7 +94,7 @@ def _counters(
     view: GameView, surface: Surface, stacks: list[_Placed], crop: Crop
 ) -> Iterator[Markup]:
     left, top, width, height = crop
-    colours = view.setting.title.colours if view.setting else {}
+    colours = view.setup.title.colours if view.setup else {}
     for spot, pieces in sorted(stacks, key=lambda stack: not surface.lies_flat(stack[1][-1])):
         for level, piece in enumerate(pieces[-DEEPEST:]):
             size = surface.size(piece)

@@ -11,15 +11,17 @@ from hexreplay.drawing.counters import SIZE
 from hexreplay.drawing.surfaces import Spot, Surface
 from hexreplay.drawing.svg import INK, at, tag
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.analysis.history import Moment
-from hexreplay_engine.pieces import Piece, Place
+from hexreplay_engine.analysis.unit_history import UnitHistoryEntry
+from hexreplay_engine.model.pieces import Piece, Place
 
 SMALLEST_VIEW = 520
 PADDING = 90
 RING = "#ffd54a"
 
 
-def draw_track(view: GameView, surface: Surface, unit: str, moments: Sequence[Moment]) -> Markup:
+def draw_track(
+    view: GameView, surface: Surface, unit: str, moments: Sequence[UnitHistoryEntry]
+) -> Markup:
     """On the map where the unit was last seen. Empty if it never was on one."""
     seen = [(each, spot) for each in moments if (spot := surface.spot(each.place))]
     if not seen:

@@ -13,9 +13,9 @@ from hexreplay.importers.vassal.fitting import FittedGrid
 from hexreplay.importers.vassal.labels import VassalLabels, face_of
 from hexreplay.importers.vassal.module import LaidBoard, Picture
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.pieces import Piece, Place, Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece, Place, Point
 
 MOST_HEXES = 20_000
 

@@ -18,11 +18,11 @@ from hexreplay.importers.mail.matching import with_dice_in_place
 from hexreplay.importers.mail.messages import parse
 from hexreplay.importers.mail.quotations import Thread
 from hexreplay.importers.tables import read_table
-from hexreplay_engine import events as ev
 from hexreplay_engine import limits
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.notation.manuscript import Manuscript, Passage, Written
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.notation.log_text import LogLine, LogSection, LogText
 from hexreplay_engine.problems import Problem, UnreadableError, counted, listed
+from hexreplay_engine.titledata.library import Library
 
 _NO_GAME = (
     "No game was found in {}. A game's mail has orders such as “retreat 1811-1711”, "
@@ -36,7 +36,7 @@ _NO_ROLLS = (
 
 @dataclass
 class Correspondence:
-    games: list[Manuscript] = field(default_factory=list)
+    games: list[LogText] = field(default_factory=list)
     vassal: list[Upload] = field(default_factory=list)
     """The VASSAL logs that were attached, each with the words that came with it."""
     problems: list[Problem] = field(default_factory=list)
@@ -106,7 +106,7 @@ class _GameMail:
         self._found, self._library, self._stack = found, library, stack
         self._names = names
         self._nameless: dict[str, str] = {}
-        self._passages: list[Passage] = []
+        self._passages: list[LogSection] = []
         self._logs: list[Upload] = []
 
     def read(self, envelopes: list[Envelope]) -> None:
@@ -144,12 +144,12 @@ class _GameMail:
         letter = ascii_uppercase[len(self._nameless) % len(ascii_uppercase)]
         return self._nameless.setdefault(key, f"Correspondent {letter}")
 
-    def _read(self, envelope: Envelope, thread: Thread) -> tuple[Passage, list[Upload]]:
+    def _read(self, envelope: Envelope, thread: Thread) -> tuple[LogSection, list[Upload]]:
         stored, found = envelope.stored, self._found
         message = parse(stored.read())[envelope.part]
         date = message.sent.isoformat() if message.sent else ""
         author, lines = self._author(envelope), lay_out(message.lines)
-        body = Passage(stored.upload.label, (), envelope.key, author, date, message.subject)
+        body = LogSection(stored.upload.label, (), envelope.key, author, date, message.subject)
         if stored.size > limits.MESSAGE.most:
             found.problems.append(_about(stored, f"It is past the limit of {limits.MESSAGE.name}."))
         elif message.problem:
@@ -157,7 +157,7 @@ class _GameMail:
         if envelope.is_dice:
             written = tuple(dice.written(lines))
             if not any(line.role == "dice" for line in written):
-                first = Written(1, written[0].text or message.subject, problem=_NO_ROLLS)
+                first = LogLine(1, written[0].text or message.subject, problem=_NO_ROLLS)
                 written = (first, *written[1:])
             self._passages.append(thread.spoken(replace(body, lines=written), lines))
             return replace(body, lines=written), []
@@ -174,7 +174,7 @@ class _GameMail:
         self._passages += [*recovered, body, *files] if has_orders else [*recovered, *files, body]
         return body, attached.vassal
 
-    def _note(self, recovered: list[Passage]) -> None:
+    def _note(self, recovered: list[LogSection]) -> None:
         if recovered:
             authors = listed(dict.fromkeys(each.author for each in recovered if each.author))
             self._found.notes.append(
@@ -184,7 +184,7 @@ class _GameMail:
             )
 
 
-def _words(passage: Passage) -> list[ev.Said]:
+def _words(passage: LogSection) -> list[ev.Said]:
     """A message as one comment."""
     lines = (line.text for line in passage.lines if line.role in ("own", "dice"))
     paragraphs = (" ".join(each.split()) for each in "\n".join(lines).split("\n\n"))

@@ -4,16 +4,16 @@ import hashlib
 
 import msgspec
 
-from hexreplay_engine.notation.reader import Reading
-from hexreplay_engine.notation.transcript import essentials
+from hexreplay_engine.notation.merger import comparable_events
+from hexreplay_engine.notation.reader import ReadResult
 
 
-def fingerprint(reading: Reading) -> str:
+def fingerprint(reading: ReadResult) -> str:
     """Equal for two logs of the same game with the same orders, however they are written."""
     header = reading.header
     about = (header.title, header.scenario, header.map, header.pack, *sorted(header.options))
     who = (header.name, header.players, header.date)
     digest = hashlib.sha256(msgspec.json.encode((about, who)).decode().casefold().encode())
-    for step in map(essentials, reading.steps):
+    for step in map(comparable_events, reading.steps):
         digest.update(msgspec.json.encode([(type(event).__name__, event) for event in step]))
     return digest.hexdigest()[:32]

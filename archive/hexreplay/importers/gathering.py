@@ -17,8 +17,8 @@ from hexreplay.importers.recognising import ForeignFileError, Kind, recognise
 from hexreplay.importers.repacking import Member, is_unpacked, repacked
 from hexreplay.importers.spooling import Spool, chunks, on_demand, opener_of
 from hexreplay.importers.vassal import container
-from hexreplay_engine import events as ev
 from hexreplay_engine import limits
+from hexreplay_engine.model import events as ev
 from hexreplay_engine.problems import Problem, UnreadableError
 
 _MAILDIR_FOLDERS = ("cur", "new")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hexreplay.errors import ConflictError
-from hexreplay_engine.game import GameId
+from hexreplay_engine.model.game import GameId
 from hexreplay_engine.problems import Problem
 
 ATTEMPTS = 3

@@ -17,12 +17,12 @@ from hexreplay.progress import Progress, silent
 from hexreplay.store import grants
 from hexreplay.store.drafts import Paper
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.events import Step
-from hexreplay_engine.game import Game, GameId, Header, Line, LineId
-from hexreplay_engine.notation.manuscript import passage_of
-from hexreplay_engine.notation.reader import Reading
+from hexreplay_engine.model.events import Step
+from hexreplay_engine.model.game import Game, GameId, Header, Line, LineId
+from hexreplay_engine.notation.log_text import section_of
+from hexreplay_engine.notation.reader import ReadResult
 from hexreplay_engine.problems import Problem, UnreadableError
+from hexreplay_engine.titledata.library import Library
 
 _MIXED = "A typed log and a VASSAL log cannot be parts of one game."
 _SEVERAL = "This mail holds {} games, and {} is for one. Give only that game's messages."
@@ -146,7 +146,7 @@ def check_logs(
         problems += vassal_logs.wrong_module(parts, opened or [])
         try:
             joined = join(parts)
-            reading = Reading(vassal_logs.header_of(joined, parts), joined.main)
+            reading = ReadResult(vassal_logs.header_of(joined, parts), joined.main)
         except UnreadableError as error:
             problems.append(Problem(files.vassal[-1].name, None, str(error)))
     if not reading:
@@ -167,6 +167,6 @@ def add_samples(archive: Archive) -> Outcome:
     outcome = Outcome()
     for path in sorted(resources.folder("seeds").glob("*.txt"), reverse=True):
         with path.open("rb") as file:
-            paper = Paper(path.name, (passage_of(read_text(file), path.name),))
+            paper = Paper(path.name, (section_of(read_text(file), path.name),))
         typed_logs.store(archive, paper, None, outcome)
     return outcome

@@ -16,7 +16,7 @@ from hexreplay.importing import papers, typed_logs
 from hexreplay.store import grants, streams
 from hexreplay.store.drafts import Draft, DraftFolder, Paper
 from hexreplay.store.games import short_id
-from hexreplay_engine.notation.manuscript import Manuscript, Written
+from hexreplay_engine.notation.log_text import LogLine, LogText
 
 _EDITING = Lock()
 
@@ -88,7 +88,7 @@ def edit(archive: Archive, draft_id: str, change: Edit) -> Draft:
     return draft
 
 
-def _edited(manuscript: Manuscript, row: int, change: Edit) -> Manuscript:
+def _edited(manuscript: LogText, row: int, change: Edit) -> LogText:
     for at, passage in enumerate(manuscript):
         if 0 <= row < len(lines := passage.lines):
             lines = (*lines[:row], *_rewritten(lines[row], change), *lines[row + 1 :])
@@ -97,7 +97,7 @@ def _edited(manuscript: Manuscript, row: int, change: Edit) -> Manuscript:
     raise RefusedError("The draft has no such line. Reload the page.")
 
 
-def _rewritten(line: Written, change: Edit) -> list[Written]:
+def _rewritten(line: LogLine, change: Edit) -> list[LogLine]:
     """A text of several lines puts the others in after the first."""
     text = line.text if change.text is None else without_addresses(change.text)
     first, *more = re.split(r"\r\n?|\n", text)
@@ -108,7 +108,7 @@ def _rewritten(line: Written, change: Edit) -> list[Written]:
         first = first.lstrip("> ")
     was = line.text if line.was is None else line.was
     edited = replace(line, text=first, role=role, problem="", was=None if first == was else was)
-    return [edited, *(Written(line.line, each, role, was="") for each in more)]
+    return [edited, *(LogLine(line.line, each, role, was="") for each in more)]
 
 
 def finish(archive: Archive, draft_id: str, revision: int | None, partial: bool) -> Outcome:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from hexreplay.archive import Archive
 from hexreplay.store import sources
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.notation.manuscript import Passage, Written
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.notation.log_text import LogLine, LogSection
 
 
 class SourceLine(NamedTuple):
-    written: Written
+    written: LogLine
     kind: str
     step: int | None
 
@@ -39,7 +39,7 @@ class Origins:
         added = [p for p in parts if self.kept[p].steps[0] <= step <= self.kept[p].steps[1]]
         return next(reversed(added or parts), None)
 
-    def heading(self, part: int) -> Passage:
+    def heading(self, part: int) -> LogSection:
         return self.kept[part].passages[0]
 
     def lines(self, part: int) -> Iterator[SourceLine]:

@@ -14,9 +14,9 @@ from hexreplay.importers.outcome import Outcome
 from hexreplay.importers.tables.sheets import sheets_of
 from hexreplay.importers.text import read_text
 from hexreplay.store.drafts import Paper
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.notation.manuscript import passage_of
+from hexreplay_engine.notation.log_text import section_of
 from hexreplay_engine.problems import Problem, UnreadableError
+from hexreplay_engine.titledata.library import Library
 
 
 class Wishes(NamedTuple):
@@ -58,7 +58,7 @@ def _text(paper: Paper, upload: Upload, library: Library) -> Paper:
     text = read_text(upload.content)
     if tables.is_chat_window(text):
         return with_title(replace(paper, chat=text), library, paper.title, paper.scenario)
-    return replace(paper, manuscript=(passage_of(text, paper.label),))
+    return replace(paper, manuscript=(section_of(text, paper.label),))
 
 
 def with_title(paper: Paper, library: Library, title: str, scenario: str) -> Paper:

@@ -10,8 +10,8 @@ from hexreplay.importers import tables
 from hexreplay.importing import papers, typed_logs, unstored_view
 from hexreplay.store.drafts import Draft
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.notation.manuscript import Passage, Written
-from hexreplay_engine.notation.sheet import Mark
+from hexreplay_engine.notation.log_text import LogLine, LogSection
+from hexreplay_engine.notation.numbered_log import RowStatus
 
 Json = dict[str, Any]
 MOST_ROWS = 20_000
@@ -69,12 +69,12 @@ class Proof:
         """Rows keep the draft's numbers, even where stored messages were read in their place."""
         read, marks = {}, iter(self._reading.marks)
         for passage in self._plan.paper.manuscript:
-            read[id(passage)] = [next(marks, Mark()) for _ in passage.lines]
+            read[id(passage)] = [next(marks, RowStatus()) for _ in passage.lines]
         manuscript = self.draft.paper.manuscript
         flat = [
             mark
             for passage in manuscript
-            for mark in read.get(id(passage), [Mark("quotation")] * len(passage.lines))
+            for mark in read.get(id(passage), [RowStatus("quotation")] * len(passage.lines))
         ]
         wanted = set([row for row, mark in enumerate(flat) if mark.kind != "quotation"][:MOST_ROWS])
         for row in (row for row, mark in enumerate(flat) if mark.problem):
@@ -90,12 +90,12 @@ class Proof:
             yield {**_about(passage), "stored": passage.message in self._plan.seen, "rows": rows}
 
 
-def _about(passage: Passage) -> Json:
+def _about(passage: LogSection) -> Json:
     fields = ("file", "message", "author", "date", "subject", "sheet")
     return {name: getattr(passage, name) for name in fields}
 
 
-def _row(row: int, line: Written, mark: Mark) -> Json:
+def _row(row: int, line: LogLine, mark: RowStatus) -> Json:
     given = {
         "text": line.text,
         "shown": line.shown,

@@ -4,21 +4,21 @@ from typing import NamedTuple
 
 from hexreplay.archive import Archive
 from hexreplay.store import games, line_records, sources
-from hexreplay_engine.notation.exchanges import just_served
-from hexreplay_engine.notation.manuscript import Manuscript, Passage
+from hexreplay_engine.notation.log_text import LogSection, LogText
+from hexreplay_engine.notation.mail_combats import last_server_rolls
 
 
 class Comparison(NamedTuple):
     seen: frozenset[str] = frozenset()
-    afresh: Manuscript = ()
+    afresh: LogText = ()
     """The whole thread, where its new messages cannot simply be added at the end."""
 
 
-def compared(archive: Archive, stored: games.StoredGame, manuscript: Manuscript) -> Comparison:
+def compared(archive: Archive, stored: games.StoredGame, manuscript: LogText) -> Comparison:
     messages = list(dict.fromkeys(each.message for each in manuscript if each.message))
     if not messages:
         return Comparison()
-    kept: dict[str, list[Passage]] = {}
+    kept: dict[str, list[LogSection]] = {}
     for source in sources.load(archive.log, stored.game.id):
         if not source.cut_short or not source.passages[0].message:
             kept.setdefault(source.passages[0].message, []).extend(source.passages)
@@ -26,7 +26,7 @@ def compared(archive: Archive, stored: games.StoredGame, manuscript: Manuscript)
     is_new = [message not in seen for message in messages]
     # A message has turned up late, or rolls were stored before their attacks were carried out.
     late = is_new != sorted(is_new)
-    rolled_ahead = any(is_new) and len(just_served(stored.game.steps())) > 1
+    rolled_ahead = any(is_new) and len(last_server_rolls(stored.game.steps())) > 1
     corrected = any(isinstance(each, line_records.StepCorrected) for each in stored.history)
     if corrected or not (kept and kept.keys() <= set(messages)) or not (late or rolled_ahead):
         return Comparison(seen)

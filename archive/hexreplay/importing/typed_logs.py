@@ -15,39 +15,39 @@ from hexreplay.importing.papers import digest
 from hexreplay.store import games, records, sources
 from hexreplay.store.drafts import Paper
 from hexreplay.store.source_records import SourceKept
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.game import LineId
-from hexreplay_engine.notation.manuscript import Manuscript, beginning
-from hexreplay_engine.notation.reader import Reading, read_manuscript
-from hexreplay_engine.notation.sheet import Mark
+from hexreplay_engine.model.game import LineId
+from hexreplay_engine.notation.log_text import LogText, first_rows
+from hexreplay_engine.notation.numbered_log import RowStatus
+from hexreplay_engine.notation.reader import ReadResult, read_log_text
 from hexreplay_engine.problems import Problem
+from hexreplay_engine.titledata.library import Library
 
 
-def _parts(paper: Paper) -> tuple[Manuscript, appendix.Appendix]:
+def _parts(paper: Paper) -> tuple[LogText, appendix.Appendix]:
     """The log, and the annotations that an exported one ends with."""
     if len(paper.manuscript) == 1:
         lines = paper.manuscript[0].lines
         text = "\n".join(each.text.replace("\n", " ") * (each.role == "own") for each in lines)
         log, extra = appendix.split(text)
         if log != text:
-            return beginning(paper.manuscript, log.count("\n")), extra
+            return first_rows(paper.manuscript, log.count("\n")), extra
     return paper.manuscript, ()
 
 
 def read_paper(
-    paper: Paper, library: Library, earlier: Reading | None = None, seen: Collection[str] = ()
-) -> Reading:
+    paper: Paper, library: Library, earlier: ReadResult | None = None, seen: Collection[str] = ()
+) -> ReadResult:
     if paper.problem:
-        return Reading(problems=[Problem(paper.label, None, paper.problem)])
+        return ReadResult(problems=[Problem(paper.label, None, paper.problem)])
     log, extra = _parts(paper)
-    reading = read_manuscript(
+    reading = read_log_text(
         log, library, earlier, title=paper.title, scenario=paper.scenario, seen=seen
     )
     marks = reading.marks
-    marks += [Mark() for _ in range(_rows(paper) - len(marks))]
+    marks += [RowStatus() for _ in range(_rows(paper) - len(marks))]
     for problem in appendix.problems(reading, library, extra, paper.label):
         reading.problems.append(problem)
-        marks[(problem.line or len(marks)) - 1] = Mark("problem", problem=problem.message)
+        marks[(problem.line or len(marks)) - 1] = RowStatus("problem", problem=problem.message)
     return reading
 
 
@@ -65,7 +65,7 @@ class Plan:
     """What importing a paper would do."""
 
     paper: Paper
-    reading: Reading
+    reading: ReadResult
     stored: games.StoredGame | None = None
     seen: Collection[str] = ()
     """The messages that are stored already."""
@@ -92,7 +92,7 @@ def plan(archive: Archive, paper: Paper, into: str | None) -> Plan:
     stored = archive.stored(known)
     again = _onto(archive, paper, stored)
     if again.reading.problems:
-        again.reading = Reading(marks=reading.marks, tentative=reading.tentative)
+        again.reading = ReadResult(marks=reading.marks, tentative=reading.tentative)
         again.reading.steps = stored.game.steps()
     again.reading.header = stored.game.header
     return again
@@ -101,8 +101,8 @@ def plan(archive: Archive, paper: Paper, into: str | None) -> Plan:
 def _onto(archive: Archive, paper: Paper, stored: games.StoredGame) -> Plan:
     header, library = stored.game.header, archive.library
     if any(digest(paper) == earlier.digest for earlier in stored.imports):
-        steps, marks = stored.game.steps(), [Mark("quotation") for _ in range(_rows(paper))]
-        return Plan(paper, Reading(header, steps, [], marks, steps), stored, repeat=True)
+        steps, marks = stored.game.steps(), [RowStatus("quotation") for _ in range(_rows(paper))]
+        return Plan(paper, ReadResult(header, steps, [], marks, steps), stored, repeat=True)
     thread = threads.compared(archive, stored, paper.manuscript)
     if thread.afresh:
         paper = replace(paper, manuscript=thread.afresh, title=header.title)
@@ -111,10 +111,10 @@ def _onto(archive: Archive, paper: Paper, stored: games.StoredGame) -> Plan:
 
     readings = []
 
-    def read(earlier: Reading) -> Reading:
+    def read(earlier: ReadResult) -> ReadResult:
         """With the pack that has been chosen for the game since, unless the log names the old."""
         for pack in dict.fromkeys((stored.details.applied_to(header).pack, header.pack)):
-            so_far = Reading(replace(earlier.header, pack=pack), earlier.steps)
+            so_far = ReadResult(replace(earlier.header, pack=pack), earlier.steps)
             if (reading := read_paper(paper, library, so_far, thread.seen)).steps:
                 reading.header = replace(reading.header, pack=header.pack)
                 break
@@ -134,7 +134,7 @@ def readable_part(archive: Archive, whole: Plan, into: str | None) -> Plan | Non
         kinds = [mark.kind for mark in part.reading.marks]
         if "problem" not in kinds or not (rows := kinds.index("problem")):
             return None
-        cut = replace(part.paper, manuscript=beginning(part.paper.manuscript, rows))
+        cut = replace(part.paper, manuscript=first_rows(part.paper.manuscript, rows))
         # The header may have been named only further on.
         header = whole.reading.header
         part = plan(archive, replace(cut, title=header.title, scenario=header.scenario), into)

@@ -15,7 +15,7 @@ from hexreplay.importers.vassal.module import Module
 from hexreplay.importers.vassal.parts import Part, stored_parts
 from hexreplay.progress import Progress
 from hexreplay.store import games, records
-from hexreplay_engine.game import Header
+from hexreplay_engine.model.game import Header
 from hexreplay_engine.problems import Problem, UnreadableError
 
 RECENT_GAMES = 8

@@ -11,15 +11,15 @@ from hexreplay.library import values
 from hexreplay.library.map_checks import check_map
 from hexreplay.library.objections import Objections
 from hexreplay.library.unit_checks import check_counters, check_scenario
-from hexreplay_engine.data import packs
-from hexreplay_engine.data.charts import NOT_GIVEN, Chart, Terrain
-from hexreplay_engine.data.overlay import overlaid
-from hexreplay_engine.data.own_titles import COLOURS, own_title
-from hexreplay_engine.data.titles import OWN_PREFIX, Title, slug
-from hexreplay_engine.hexes import Grid
+from hexreplay_engine.model.hexes import Grid
+from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.problems import Problem, counted, quoted
-from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.titledata import packs
+from hexreplay_engine.titledata.charts import NOT_GIVEN, Chart, Terrain
+from hexreplay_engine.titledata.own_titles import COLOURS, own_title
+from hexreplay_engine.titledata.pack_merge import apply_pack
+from hexreplay_engine.titledata.titles import OWN_PREFIX, Title, slug
 
 if TYPE_CHECKING:
     from hexreplay.library.shelf import Shelf
@@ -42,7 +42,7 @@ class BadPackError(RefusedError):
 def problems_of(shelf: "Shelf", title_id: str, files: Mapping[str, str]) -> list[Problem]:
     try:
         pack = packs.read_pack(files)
-    except packs.MisshapenError as error:
+    except packs.PackFormatError as error:
         return [misshapen(error, files[error.file])]
     found: list[Problem] = []
 
@@ -66,14 +66,14 @@ def problems_of(shelf: "Shelf", title_id: str, files: Mapping[str, str]) -> list
     if pack.map:
         check_map(about(packs.MAP_FILE), bare, pack.map)
     if not found:
-        whole = overlaid(bare, pack)
+        whole = apply_pack(bare, pack)
         for file, scenario in pack.scenarios.items():
             others = [each for name, each in pack.scenarios.items() if name < file]
             check_scenario(about(file), whole, scenario, others)
     return found
 
 
-def misshapen(error: packs.MisshapenError, text: str) -> Problem:
+def misshapen(error: packs.PackFormatError, text: str) -> Problem:
     if match := re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", error.cause, re.DOTALL):
         return Problem(error.file, int(match[2]), f"{match[1]}, at column {match[3]}.")
     named = re.search(r"(?:unknown field `|value ')([^`']+)|\.(\w+)[^.]*`$", error.cause)

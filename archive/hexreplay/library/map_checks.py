@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from hexreplay.library import values
 from hexreplay.library.objections import Objections
-from hexreplay_engine.data.maps import Map
-from hexreplay_engine.data.scans import Scan
-from hexreplay_engine.data.titles import Title
-from hexreplay_engine.hexes import Grid, Hex
+from hexreplay_engine.model.hexes import Grid, Hex
+from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.problems import UnreadableError, listed, quoted
-from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.titledata.maps import Map
+from hexreplay_engine.titledata.scans import Scan
+from hexreplay_engine.titledata.titles import Title
 
 MOST_NAMES = 1000
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from hexreplay_engine.problems import Problem, UnreadableError, quoted, unknown
-from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.problems import Problem, UnreadableError, quoted, unknown_word
 
 MOST_PROBLEMS = 200
 
@@ -32,7 +32,7 @@ class Objections:
 
     def known(self, word: str, kind: str, choices: Collection[str], near: str = "") -> bool:
         if word not in choices:
-            self.add(str(unknown(kind, word, choices)), near or word)
+            self.add(str(unknown_word(kind, word, choices)), near or word)
         return word in choices
 
     def supplied(self, provenance: Provenance | None) -> None:

@@ -13,12 +13,12 @@ from hexreplay.store.files import FileStore
 from hexreplay.store.format import Head
 from hexreplay.store.pack_records import PackEdited, PackRemoved
 from hexreplay.store.packs import StoredPack, key_of
-from hexreplay_engine.data.library import STAND_IN_PACK, Library
-from hexreplay_engine.data.packs import Pack
-from hexreplay_engine.data.titles import OWN_PREFIX, Title
-from hexreplay_engine.game import Header
+from hexreplay_engine.model.game import Header
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.problems import quoted
+from hexreplay_engine.titledata.library import STAND_IN_PACK, Library
+from hexreplay_engine.titledata.packs import Pack
+from hexreplay_engine.titledata.titles import OWN_PREFIX, Title
 
 Files = Mapping[str, str]
 Packs = tuple[Head, dict[tuple[str, str], StoredPack]]

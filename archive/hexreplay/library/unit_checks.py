@@ -6,12 +6,12 @@ from hexreplay.library import values
 from hexreplay.library.map_checks import check_hexes
 from hexreplay.library.objections import Objections
 from hexreplay_engine import limits
-from hexreplay_engine.data.packs import TitlePart
-from hexreplay_engine.data.scenarios import CUSTOM, Force, Scenario
-from hexreplay_engine.data.titles import CounterKind, Title, slug
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.problems import UnreadableError, quoted
-from hexreplay_engine.rules.registry import rulebook_of
+from hexreplay_engine.titledata.packs import TitlePart
+from hexreplay_engine.titledata.scenarios import CUSTOM, Force, Scenario
+from hexreplay_engine.titledata.titles import CounterKind, Title, slug
+from hexreplay_engine.titles.registry import rulebook_of
 
 LAST_TURN = 999
 

@@ -4,12 +4,12 @@ import math
 import re
 from collections.abc import Iterable
 
-from hexreplay_engine.data.charts import NOT_GIVEN, Chart
-from hexreplay_engine.data.entries import Valid
-from hexreplay_engine.data.titles import Title
-from hexreplay_engine.hexes import Grid, Hex
+from hexreplay_engine.model.hexes import Grid, Hex
 from hexreplay_engine.notation.lines import squashed
-from hexreplay_engine.problems import UnreadableError, quoted, unknown
+from hexreplay_engine.problems import UnreadableError, quoted, unknown_word
+from hexreplay_engine.titledata.charts import NOT_GIVEN, Chart
+from hexreplay_engine.titledata.entry_format import EntryFormat
+from hexreplay_engine.titledata.titles import Title
 
 _PROHIBITED = ("prohibited", "p", "no", "inf", "impassable")
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d{4}|\d{4}-\d\d-\d\d|\d+-[A-Za-z]{3}(-\d+)?|[A-Za-z]{3}-\d+")
@@ -22,7 +22,7 @@ def one_of(text: str, kind: str, choices: Iterable[str]) -> str:
         each for each in options if squashed(each) == squashed(text)
     ]
     if not found:
-        raise unknown(kind, text, options) if text else UnreadableError(f"Give {kind}.")
+        raise unknown_word(kind, text, options) if text else UnreadableError(f"Give {kind}.")
     return found[0]
 
 
@@ -55,7 +55,7 @@ def spelt(figure: float) -> str:
     return "prohibited" if figure == math.inf else f"{figure:g}"
 
 
-def one_word(valid: Valid, text: str) -> str:
+def one_word(valid: EntryFormat, text: str) -> str:
     """A chart's cells are kept with spaces between them, so none can hold a space."""
     word = valid.read(text if valid.pattern in ("", r"\S+") else text.replace(" ", ""))
     if word == NOT_GIVEN or len(word.split()) != 1:
@@ -85,7 +85,9 @@ def unit_type(title: Title, text: str) -> str:
 
 def counter_value(title: Title, name: str, text: str) -> str:
     if name not in title.counter_values:
-        raise unknown(f"a value that counters of {title.name} carry", name, title.counter_values)
+        raise unknown_word(
+            f"a value that counters of {title.name} carry", name, title.counter_values
+        )
     if name in ("factors", "reduced") and _DATE.fullmatch(text):
         raise UnreadableError(
             f"{quoted(text)} looks like a date: a spreadsheet has changed it. Type the factors "

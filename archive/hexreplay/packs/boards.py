@@ -14,9 +14,9 @@ from PIL import Image
 from hexreplay.importers.vassal.module import LaidBoard, Module
 from hexreplay.packs import pictures
 from hexreplay_engine import limits
-from hexreplay_engine.data.scans import MOST_DISTORTION, Affine, Pin, through
-from hexreplay_engine.hexes import LABEL, XY, Grid, Hex, numbers
+from hexreplay_engine.model.hexes import LABEL, XY, Grid, Hex, coordinates
 from hexreplay_engine.problems import UnreadableError
+from hexreplay_engine.titledata.scans import MOST_DISTORTION, Affine, Pin, affine_from_points
 
 SAMPLES = 40_000
 MOST_STRAY = 0.3
@@ -58,7 +58,7 @@ def take_board(module: Module, like: Grid, any_way: bool = False) -> TakenBoard:
     scale = picture.width / width
     for x, y in product(range(0, width, pace), range(0, height, pace)):
         label = module.locate(name, None, left + x, top + y).hex or ""
-        if re.fullmatch(LABEL, label, re.ASCII) and all(numbers(label)):
+        if re.fullmatch(LABEL, label, re.ASCII) and all(coordinates(label)):
             seen[label].append((x * scale, y * scale))
     return TakenBoard(picture, *_calibrated(seen, picture, like, any_way))
 
@@ -79,7 +79,7 @@ def _calibrated(
         for label, points in seen.items()
         if len(points) >= 0.8 * usual
     }
-    shown = [numbers(label) for label, points in seen.items() if len(points) > 0.6 * usual]
+    shown = [coordinates(label) for label, points in seen.items() if len(points) > 0.6 * usual]
     columns, rows = map(max, zip(*shown, strict=True))
     base = replace(like, columns=columns, rows=rows)
     ways = ("west-east", "north-south") if any_way else (like.first_number,)
@@ -89,7 +89,7 @@ def _calibrated(
             continue
         inside = [
             Pin(label, round(x, 1), round(y, 1))
-            for label in (grid.label(*numbers(each)) for each in middles)
+            for label in (grid.label(*coordinates(each)) for each in middles)
             for x, y in [matrix.of(grid.centre(label))]
             if 0 <= x <= picture.width and 0 <= y <= picture.height
         ]
@@ -113,7 +113,7 @@ def _fitted(grid: Grid, middles: dict[Hex, XY]) -> Affine | None:
         [(fmean(p[end][0] for p in group), fmean(p[end][1] for p in group)) for group in groups]
         for end in (0, 1)
     )
-    matrix = through(sources, targets)
+    matrix = affine_from_points(sources, targets)
     if not matrix or matrix.distortion > MOST_DISTORTION:
         return None
     stray = fmean(math.dist(matrix.of(centre), middle) for centre, middle in pairs)

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from hexreplay.library import values
 from hexreplay.packs.sheets import Entry, Sheet, Typed, entry, heading
 from hexreplay.packs.writing import as_toml
-from hexreplay_engine.data.charts import NOT_GIVEN, Chart, Figure, Layer, Terrain
-from hexreplay_engine.data.entries import Valid
-from hexreplay_engine.data.packs import CHARTS_FILE, ChartPart, Pack
-from hexreplay_engine.data.titles import Title
-from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.titledata.charts import NOT_GIVEN, Chart, ChartLayer, SourcedNumber, Terrain
+from hexreplay_engine.titledata.entry_format import EntryFormat
+from hexreplay_engine.titledata.packs import CHARTS_FILE, ChartPart, Pack
+from hexreplay_engine.titledata.titles import Title
 
 
 def chart_sheets(title: Title) -> list[Sheet]:
@@ -49,7 +49,7 @@ def _chart_sheet(title: Title, name: str) -> Sheet:
 
 
 def _headings(
-    typed: Typed, printed: tuple[str, ...], valid: Valid | None, places: list[tuple[int, int]]
+    typed: Typed, printed: tuple[str, ...], valid: EntryFormat | None, places: list[tuple[int, int]]
 ) -> dict[int, str]:
     """Each heading by its place along its own edge: the printed ones, then those added."""
     found = dict(enumerate(printed, 1))
@@ -82,7 +82,7 @@ def _chart_changes(name: str, bare: Chart, typed: Typed, pack: Pack) -> dict[str
     part = ChartPart(
         tuple(rows.values())[len(bare.rows) :],
         tuple(columns.values())[len(bare.columns) :],
-        (Layer(Provenance.SUPPLIED, given),) if given else (),
+        (ChartLayer(Provenance.SUPPLIED, given),) if given else (),
     )
     charts = {
         n: each for n, each in (pack.charts.charts | {name: part}).items() if each != ChartPart()
@@ -90,7 +90,7 @@ def _chart_changes(name: str, bare: Chart, typed: Typed, pack: Pack) -> dict[str
     return {CHARTS_FILE: as_toml(replace(pack.charts, charts=charts))}
 
 
-def _figure_entry(now: Figure | None, was: Figure | None) -> Entry:
+def _figure_entry(now: SourcedNumber | None, was: SourcedNumber | None) -> Entry:
     supplied = values.spelt(now.value) if now and now.provenance is Provenance.SUPPLIED else ""
     return entry(supplied, values.spelt(was.value) if was else "", was.provenance if was else None)
 
@@ -116,7 +116,9 @@ def _terrain_sheet(title: Title) -> Sheet:
                     (2, lambda text: values.whole(text, 0, 20)),
                 )
             )
-            cost, shift = (None if n is None else Figure(n, Provenance.SUPPLIED) for n in figures)
+            cost, shift = (
+                None if n is None else SourcedNumber(n, Provenance.SUPPLIED) for n in figures
+            )
             if cost or shift:
                 terrain[kind] = Terrain(cost, shift)
         return {CHARTS_FILE: as_toml(replace(pack.charts, terrain=terrain))}

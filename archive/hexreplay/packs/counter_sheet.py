@@ -9,9 +9,9 @@ from hexreplay.library import values
 from hexreplay.library.unit_checks import may_lack_factors
 from hexreplay.packs.sheets import Entry, Sheet, Typed, entry, heading
 from hexreplay.packs.writing import as_toml
-from hexreplay_engine.data.packs import TITLE_FILE, Pack
-from hexreplay_engine.data.titles import CounterKind, Title
-from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.titledata.packs import TITLE_FILE, Pack
+from hexreplay_engine.titledata.titles import CounterKind, Title
 
 SIDE, NAME, FACTORS, TYPE = range(4)
 

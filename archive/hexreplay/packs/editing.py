@@ -12,10 +12,10 @@ from hexreplay.packs.scenario_sheets import scenario_sheets
 from hexreplay.packs.sheets import Refusal, Sheet, Typed
 from hexreplay.packs.writing import scenario_file, with_scenario
 from hexreplay.store.packs import StoredPack
-from hexreplay_engine.data.scenarios import Scenario
-from hexreplay_engine.data.titles import Title, slug
+from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.problems import quoted
-from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.titledata.scenarios import Scenario
+from hexreplay_engine.titledata.titles import Title, slug
 
 
 def sheet_of(shelf: Shelf, pack: StoredPack, part: str) -> Sheet:

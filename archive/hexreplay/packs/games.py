@@ -12,13 +12,13 @@ from hexreplay.store import games, records
 from hexreplay.store.packs import StoredPack
 from hexreplay.store.streams import now
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.data.library import STAND_IN_PACK
-from hexreplay_engine.data.packs import TITLE_FILE
-from hexreplay_engine.data.scenarios import Area, Force, Scenario
-from hexreplay_engine.data.titles import CounterKind, Setting, Title
-from hexreplay_engine.pieces import Counter
+from hexreplay_engine.model.pieces import Counter
+from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.problems import quoted
-from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.titledata.library import STAND_IN_PACK
+from hexreplay_engine.titledata.packs import TITLE_FILE
+from hexreplay_engine.titledata.scenarios import Area, Force, Scenario
+from hexreplay_engine.titledata.titles import CounterKind, GameSetup, Title
 
 
 def choose_pack(archive: "Archive", game: str, name: str) -> None:
@@ -65,7 +65,7 @@ class _Box:
         return plain
 
 
-def _forces(view: GameView, setting: Setting, step: int, box: _Box) -> tuple[Force, ...]:
+def _forces(view: GameView, setup: GameSetup, step: int, box: _Box) -> tuple[Force, ...]:
     placed: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     waiting: list[Force] = []
     for piece in view.board(step).pieces.values():
@@ -73,12 +73,12 @@ def _forces(view: GameView, setting: Setting, step: int, box: _Box) -> tuple[For
             continue
         if piece.counter.provenance is Provenance.STAND_IN:
             raise RefusedError("This game's units are invented, so they cannot go into a pack.")
-        key = box.key(setting.completed(piece.counter))
+        key = box.key(setup.completed(piece.counter))
         if piece.hex:
             placed[piece.side][key].append(piece.hex)
             continue
         terms = Force(piece.side, turn=1, areas=(Area(),), where="anywhere")
-        if (unit := setting.roster.get(piece.id)) and unit.force.areas:
+        if (unit := setup.roster.get(piece.id)) and unit.force.areas:
             terms = replace(unit.force, units={}, name="", open=False, provenance=None)
         if not waiting or replace(waiting[-1], units={}) != terms:
             waiting.append(replace(terms, units={}))
@@ -93,19 +93,19 @@ def _forces(view: GameView, setting: Setting, step: int, box: _Box) -> tuple[For
 def save_position(
     archive: "Archive", view: GameView, step: int, pack: StoredPack, name: str
 ) -> Scenario:
-    if not (view.typed and (setting := view.setting)):
+    if not (view.typed and (setup := view.setup)):
         raise RefusedError("Only a position of a typed log can be kept as a scenario.")
-    if setting.scenario.options.keys() & {*view.header.options}:
+    if setup.scenario.options.keys() & {*view.header.options}:
         raise RefusedError("A scenario cannot hold this game's options, so it cannot be kept.")
     title, board = archive.library.title(pack.title, pack.name), view.board(step)
     box = _Box(title, pack)
     scenario = replace(
-        under_rules_of(setting.title, new_scenario(title, name), setting.scenario),
+        under_rules_of(setup.title, new_scenario(title, name), setup.scenario),
         summary=f"The position after step {step} of {view.summary.name}."[:400],
         begins=" ".join(filter(None, (f"Turn {board.turn}", board.side, board.phase)))
         if board.turn
-        else setting.scenario.begins,
-        forces=_forces(view, setting, step, box),
+        else setup.scenario.begins,
+        forces=_forces(view, setup, step, box),
     )
     files = with_scenario(scenario) | {
         TITLE_FILE: as_toml(replace(pack.data.title, counters=box.added))

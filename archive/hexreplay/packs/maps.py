@@ -10,9 +10,9 @@ from hexreplay.errors import RefusedError
 from hexreplay.library.shelf import Shelf
 from hexreplay.packs.writing import as_toml
 from hexreplay.store.packs import StoredPack
-from hexreplay_engine.data.maps import Map
-from hexreplay_engine.data.packs import MAP_FILE
-from hexreplay_engine.data.titles import Title
+from hexreplay_engine.titledata.maps import Map
+from hexreplay_engine.titledata.packs import MAP_FILE
+from hexreplay_engine.titledata.titles import Title
 
 VOUCHED = "The archive's owner supplied this map, and vouches that it matches the printed one."
 DRAFT = "The archive's owner is still working on this map, and has not vouched for it."

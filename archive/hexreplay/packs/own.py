@@ -10,13 +10,13 @@ from hexreplay.errors import RefusedError
 from hexreplay.library.shelf import Shelf
 from hexreplay.packs.writing import as_files
 from hexreplay.store.packs import StoredPack
-from hexreplay_engine.data.charts import Terrain
-from hexreplay_engine.data.maps import Map
-from hexreplay_engine.data.own_titles import TERRAIN
-from hexreplay_engine.data.packs import MAP_FILE, ChartsPart, Pack, TitlePart
-from hexreplay_engine.data.titles import OWN_PREFIX, slug
-from hexreplay_engine.hexes import Grid
-from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.model.hexes import Grid
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.titledata.charts import Terrain
+from hexreplay_engine.titledata.maps import Map
+from hexreplay_engine.titledata.own_titles import TERRAIN
+from hexreplay_engine.titledata.packs import MAP_FILE, ChartsPart, Pack, TitlePart
+from hexreplay_engine.titledata.titles import OWN_PREFIX, slug
 
 
 class Outline(NamedTuple):

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from hexreplay.library.shelf import Shelf
-from hexreplay_engine.data.charts import Chart
-from hexreplay_engine.data.titles import Title
 from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.titledata.charts import Chart
+from hexreplay_engine.titledata.titles import Title
 
 
 class Want(NamedTuple):

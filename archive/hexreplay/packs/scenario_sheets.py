@@ -11,12 +11,12 @@ from hexreplay.library.unit_checks import LAST_TURN, regions_of
 from hexreplay.packs.sheets import Entry, Sheet, Typed, entry, heading
 from hexreplay.packs.writing import with_scenario
 from hexreplay_engine import limits
-from hexreplay_engine.data.packs import Pack
-from hexreplay_engine.data.scenarios import Area, Force, Scenario
-from hexreplay_engine.data.titles import Title
-from hexreplay_engine.hexes import Edge
+from hexreplay_engine.model.hexes import Edge
+from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.problems import UnreadableError, listed, quoted
-from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.titledata.packs import Pack
+from hexreplay_engine.titledata.scenarios import Area, Force, Scenario
+from hexreplay_engine.titledata.titles import Title
 
 SIDE, COUNTER, COUNT, WHERE, TURN, PART = range(6)
 

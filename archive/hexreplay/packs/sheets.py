@@ -10,9 +10,9 @@ import msgspec
 from msgspec import Struct
 
 from hexreplay.errors import RefusedError
-from hexreplay_engine.data.packs import Pack
-from hexreplay_engine.problems import UnreadableError, listed, quoted, unknown
-from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.problems import UnreadableError, listed, quoted, unknown_word
+from hexreplay_engine.titledata.packs import Pack
 
 MOST_ROWS = 5000
 MOST_COLUMNS = 120
@@ -184,7 +184,7 @@ def merged(sheet: Sheet, text: str) -> list[list[str]]:
         elif sheet.more_rows:
             cells.append(row)
         else:
-            error = unknown("a row of this table", row[0], (each[0] for each in cells[1:]))
+            error = unknown_word("a row of this table", row[0], (each[0] for each in cells[1:]))
             raise UnreadableError(f"Line {line}: {error}")
         if len(cells) > MOST_ROWS:
             raise UnreadableError(f"This is past the limit of {MOST_ROWS:,} rows in a table.")

@@ -20,11 +20,11 @@ from hexreplay.packs import pictures
 from hexreplay.packs.writing import as_files, as_toml
 from hexreplay.store.files import name_of
 from hexreplay.store.packs import StoredPack
-from hexreplay_engine.data import packs
-from hexreplay_engine.data.titles import OWN_PREFIX, slug
-from hexreplay_engine.game import Header
 from hexreplay_engine.limits import MEGABYTE, Limit
-from hexreplay_engine.problems import Problem, UnreadableError, quoted, unknown
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.problems import Problem, UnreadableError, quoted, unknown_word
+from hexreplay_engine.titledata import packs
+from hexreplay_engine.titledata.titles import OWN_PREFIX, slug
 
 MANIFEST = "pack.toml"
 FORMAT = 1
@@ -146,14 +146,14 @@ def _texts(packed: zipfile.ZipFile, entries: dict[str, str]) -> dict[str, str]:
 
 def _manifest(shelf: Shelf, text: str) -> Manifest:
     try:
-        manifest = packs.decoded(MANIFEST, text, Manifest)
-    except packs.MisshapenError as error:
+        manifest = packs.decode_toml(MANIFEST, text, Manifest)
+    except packs.PackFormatError as error:
         raise BadPackError([misshapen(error, text)]) from error
     own = manifest.title.startswith(OWN_PREFIX)
     if manifest.format > FORMAT:
         cause = "This pack comes from a newer hexreplay. Upgrade to import it."
     elif not own and manifest.title not in shelf.title_ids():
-        cause = str(unknown("a title that hexreplay knows", manifest.title, shelf.title_ids()))
+        cause = str(unknown_word("a title that hexreplay knows", manifest.title, shelf.title_ids()))
     elif not 1 <= manifest.version < 10**9:
         cause = "Versions are counted from 1."
     else:

@@ -7,9 +7,9 @@ import msgspec
 import tomli_w
 from msgspec import Struct
 
-from hexreplay_engine.data import packs
-from hexreplay_engine.data.scenarios import Scenario
-from hexreplay_engine.data.titles import slug
+from hexreplay_engine.titledata import packs
+from hexreplay_engine.titledata.scenarios import Scenario
+from hexreplay_engine.titledata.titles import slug
 
 WIDTH = 100
 _LISTS_OF_HEXES = ("terrain", "regions", "path", "checked", "where", "hexes", "units")

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from hexreplay.drawing.surfaces import Surface
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import describe
-from hexreplay_engine.game import LineId
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import LineId
 
 
 class Happening(NamedTuple):

@@ -22,8 +22,8 @@ from hexreplay.publishing.captions import cautions, date, dotted, happenings
 from hexreplay.store.note_records import Shape
 from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.pieces import WAITING
-from hexreplay_engine.problems import quoted, unknown
+from hexreplay_engine.model.pieces import WAITING
+from hexreplay_engine.problems import quoted, unknown_word
 
 PNG_SIDE, GIF_SIDE = 3000, 900
 PREVIEW = (1200, 630)
@@ -71,7 +71,7 @@ def adjusted(
     known = [name for name in available(view, surface) if name != "difference"]
     for name in overlays:
         if name not in known:
-            raise RefusedError(str(unknown("an overlay of this game", name, known)))
+            raise RefusedError(str(unknown_word("an overlay of this game", name, known)))
     figure = replace(figure, overlays=tuple(name for name in known if name in overlays))
     spots = []
     for label in corners:

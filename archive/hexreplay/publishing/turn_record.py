@@ -6,11 +6,11 @@ from hexreplay import spreadsheets as tables
 from hexreplay.importers.headings import FIELDS, READING_ONLY
 from hexreplay.publishing import exports
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import describe
-from hexreplay_engine.board import Board
-from hexreplay_engine.notation.lines import Line, split
-from hexreplay_engine.pieces import WAITING, PieceId
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import WAITING, PieceId
+from hexreplay_engine.notation.lines import OrderLine, split
 
 _TYPED = (
     *("step", "turn", "side", "phase", "action", "unit", "from", "to", "path", "attackers"),
@@ -57,7 +57,7 @@ def _with_comments(row: Row, step: ev.Step) -> Iterator[Row]:
 def _typed_rows(view: GameView, steps: Sequence[ev.Step]) -> Iterator[Row]:
     # The log has its header, a line for each order of the set-up, then one for each step.
     log = split(exports.as_log(view, len(steps) - 1))
-    lines = [line.text for line in log if isinstance(line, Line)]
+    lines = [line.text for line in log if isinstance(line, OrderLine)]
     opening = len(lines) - sum(bool(ev.stated(step)) for step in steps[1:])
     *header, last = lines[:opening]
     yield from ({"step": 0, "order": line} for line in header)

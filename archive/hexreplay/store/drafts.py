@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from hexreplay.errors import NotFoundError, disk_full
-from hexreplay_engine.notation.manuscript import Manuscript
+from hexreplay_engine.notation.log_text import LogText
 
 Cells = tuple[tuple[int, tuple[str, ...]], ...]
 """A sheet's rows, each with its number."""
@@ -19,7 +19,7 @@ class Paper(Struct, frozen=True, omit_defaults=True):
     """One game as it came: a file, a table or a mail thread. It holds no e-mail address."""
 
     label: str
-    manuscript: Manuscript
+    manuscript: LogText
     title: str = ""
     scenario: str = ""
     """These two serve where the text has no header."""

@@ -23,7 +23,7 @@ from hexreplay.store import (
     source_records,
 )
 from hexreplay.store.upcasting import UPCASTS, upcast
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 
 FORMAT_VERSION = 1
 

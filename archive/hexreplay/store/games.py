@@ -15,8 +15,8 @@ from hexreplay.store import line_records, records
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.format import TOPIC_OF, Head, chained, decode, encode, head_after
 from hexreplay.store.streams import now
-from hexreplay_engine import events as ev
-from hexreplay_engine.game import Game, GameId, Header, Line, LineId
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Game, GameId, Header, Line, LineId
 
 CORRECTION = "A later log changed the game from here on."
 ABANDONED = "A log went on from here, and the players did not follow it."

@@ -1,7 +1,7 @@
 """What is recorded of the lines that users make: variations and corrections."""
 
 from hexreplay.store.records import Record
-from hexreplay_engine.game import GameId, LineId
+from hexreplay_engine.model.game import GameId, LineId
 
 
 class LineBegun(Record, frozen=True):

@@ -5,9 +5,9 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from hexreplay.store.records import Record
-from hexreplay_engine.game import StepId
-from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import PieceId, Point
+from hexreplay_engine.model.game import StepId
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import PieceId, Point
 
 Glyph: TypeAlias = Literal["", "!", "?", "!!", "??", "!?", "?!"]
 Acceptance: TypeAlias = Literal["", "agreed", "house rule"]

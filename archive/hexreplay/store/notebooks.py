@@ -7,7 +7,7 @@ from hexreplay.store import streams
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.format import Head
 from hexreplay.store.note_records import Acceptance, FindingAccepted, Note, NoteRemoved, NoteWritten
-from hexreplay_engine.game import StepId
+from hexreplay_engine.model.game import StepId
 
 
 def notes_stream(game: str) -> str:

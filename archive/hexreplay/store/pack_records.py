@@ -14,7 +14,7 @@ class PackEdited(Record, frozen=True):
     """What two people cannot edit at once, such as ``map``. Empty for the whole pack."""
     summary: str
     files: dict[str, str]
-    """The whole new text of each file that changed, in the shapes of ``data/packs.py``.
+    """The whole new text of each file that changed, in the shapes of ``titledata/packs.py``.
     An empty one is removed."""
     at: str
 

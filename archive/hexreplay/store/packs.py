@@ -10,8 +10,8 @@ from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import NAME
 from hexreplay.store.format import Head
 from hexreplay.store.pack_records import PackEdited, PackRemoved
-from hexreplay_engine.data.packs import MAP_FILE, Pack, read_pack
 from hexreplay_engine.notation.lines import squashed
+from hexreplay_engine.titledata.packs import MAP_FILE, Pack, read_pack
 
 STREAM = "packs"
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from hexreplay.describing.details import Details
 from hexreplay.importers.vassal.settings import Settings
-from hexreplay_engine.game import Header, LineId
+from hexreplay_engine.model.game import Header, LineId
 
 
 class Record(Struct, frozen=True, omit_defaults=True):

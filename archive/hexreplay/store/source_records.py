@@ -1,14 +1,14 @@
 """What the stream of a game's source texts holds."""
 
 from hexreplay.store.records import Record
-from hexreplay_engine.game import GameId
-from hexreplay_engine.notation.manuscript import Manuscript
+from hexreplay_engine.model.game import GameId
+from hexreplay_engine.notation.log_text import LogText
 
 
 class SourceKept(Record, frozen=True):
     """One message, file or sheet, as it was when an import read it."""
 
-    passages: Manuscript
+    passages: LogText
     kinds: tuple[str, ...]
     """What each line was taken for."""
     steps: tuple[int, int]

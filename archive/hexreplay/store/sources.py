@@ -9,15 +9,15 @@ from hexreplay.store.event_log import EventLog
 from hexreplay.store.format import Head, head_after
 from hexreplay.store.games import short_id
 from hexreplay.store.source_records import SourceKept, ThreadBound
-from hexreplay_engine.game import GameId
-from hexreplay_engine.notation.manuscript import Passage
+from hexreplay_engine.model.game import GameId
+from hexreplay_engine.notation.log_text import LogSection
 
 
 def source_stream(game: str) -> str:
     return f"s:{game}"
 
 
-def _thread_stream(message: Passage) -> str:
+def _thread_stream(message: LogSection) -> str:
     return f"t:{short_id(f'{message.message} {message.date}')}"
 
 
@@ -30,12 +30,12 @@ def keeping(log: EventLog, game: str, sources: Iterable[SourceKept]) -> list[Sto
     return streams.following(head_after(last) if last else Head(source_stream(game)), sources)
 
 
-def games_of(log: EventLog, messages: Sequence[Passage]) -> Iterator[GameId]:
+def games_of(log: EventLog, messages: Sequence[LogSection]) -> Iterator[GameId]:
     """The games whose mail began with one of these messages. Each player may keep his own."""
     for message in messages:
         yield from (bound.game for bound in streams.read(log, _thread_stream(message))[1])
 
 
-def binding(log: EventLog, first: Passage, game: GameId) -> list[StoredEvent]:
+def binding(log: EventLog, first: LogSection, game: GameId) -> list[StoredEvent]:
     head, bound = streams.read(log, _thread_stream(first))
     return [] if ThreadBound(game) in bound else streams.following(head, [ThreadBound(game)])

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import Labels
-from hexreplay_engine.board import Board
-from hexreplay_engine.hexes import Grid, Hex
-from hexreplay_engine.pieces import PieceId, Place
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Grid, Hex
+from hexreplay_engine.model.pieces import PieceId, Place
 
 
 class Gazetteer:

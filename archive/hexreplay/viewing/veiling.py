@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from hexreplay.importers.vassal.labels import face_of
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.game import Header
-from hexreplay_engine.pieces import Counter, OffMap, Piece, PieceId
-from hexreplay_engine.rules.vocabulary import Vocabulary
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.model.pieces import Counter, OffMap, Piece, PieceId
+from hexreplay_engine.referee.vocabulary import Vocabulary
 
 VEIL = ev.Source("what was hidden")
 """The source of events that only keep a veiled board true, and are no part of the story."""

@@ -15,21 +15,21 @@ from hexreplay.importers.vassal.translation import review_bound
 from hexreplay.viewing import veiling
 from hexreplay.viewing.gazetteer import Gazetteer
 from hexreplay.viewing.once import once
-from hexreplay_engine import events as ev
-from hexreplay_engine.analysis.history import Moment, history
 from hexreplay_engine.analysis.narration import Labels
-from hexreplay_engine.analysis.overlays import Cursor
+from hexreplay_engine.analysis.overlays import StateCursor
 from hexreplay_engine.analysis.review import Review, review
-from hexreplay_engine.board import Board
-from hexreplay_engine.data.fitting import fitted
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.game import Game, LineId
-from hexreplay_engine.pieces import Piece, PieceId
+from hexreplay_engine.analysis.unit_history import UnitHistoryEntry, history_of
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Game, LineId
+from hexreplay_engine.model.pieces import Piece, PieceId
+from hexreplay_engine.model.replay import Replay
 from hexreplay_engine.problems import closest, quoted
-from hexreplay_engine.replay import Replay
-from hexreplay_engine.rules.registry import rulebook_of
-from hexreplay_engine.rules.vocabulary import Vocabulary
+from hexreplay_engine.referee.vocabulary import Vocabulary
+from hexreplay_engine.titledata.compatibility import fit_to_game
+from hexreplay_engine.titledata.library import Library
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.registry import rulebook_of
 
 REFEREED_IN_HASTE = 1000
 
@@ -72,15 +72,15 @@ class GameView:
         return summarise(self.game, self.header, self.library, self.details)
 
     @once
-    def setting(self) -> Setting | None:
-        setting = self.library.setting(self.header) if self.header.title else None
-        return fitted(setting, self.steps) if setting and self.typed else setting
+    def setup(self) -> GameSetup | None:
+        setup = self.library.setup(self.header) if self.header.title else None
+        return fit_to_game(setup, self.steps) if setup and self.typed else setup
 
     @once
     def labels(self) -> Labels:
         if self.typed:
             return Labels(self.words.phrases if self.words else None)
-        roster = self.setting.roster if self.setting else {}
+        roster = self.setup.roster if self.setup else {}
         units = {p: roster[unit].counter for p, unit in self.settings.units if unit in roster}
         return VassalLabels(self.steps, self.module, self.settings, units)
 
@@ -90,10 +90,10 @@ class GameView:
 
     @once
     def review(self) -> Review:
-        if self.setting and isinstance(self.labels, VassalLabels):
+        if self.setup and isinstance(self.labels, VassalLabels):
             units = dict(self.settings.units)
-            return review_bound(self.setting, self.steps, self.flow, self.labels, units)
-        return review(self.setting, self.steps) if self.setting else Review()
+            return review_bound(self.setup, self.steps, self.flow, self.labels, units)
+        return review(self.setup, self.steps) if self.setup else Review()
 
     @property
     def is_reviewed(self) -> bool:
@@ -127,17 +127,17 @@ class GameView:
         return turns or self.phase_starts
 
     @once
-    def cursor(self) -> Cursor | None:
-        return Cursor(self.setting, self.review.steps) if self.setting else None
+    def cursor(self) -> StateCursor | None:
+        return StateCursor(self.setup, self.review.steps) if self.setup else None
 
     @once
     def gazetteer(self) -> Gazetteer:
-        grid = self.setting.map.grid if self.setting and self.typed else None
+        grid = self.setup.map.grid if self.setup and self.typed else None
         return Gazetteer(self.steps, self.labels, grid)
 
     @once
     def viewers(self) -> list[str]:
-        sides = self.setting.title.sides if self.setting else ()
+        sides = self.setup.title.sides if self.setup else ()
         return veiling.viewers(self.header, self.steps, sides, self.words)
 
     @once
@@ -147,7 +147,7 @@ class GameView:
 
     @property
     def words(self) -> Vocabulary | None:
-        return rulebook_of(self.setting.title).vocabulary if self.setting else None
+        return rulebook_of(self.setup.title).vocabulary if self.setup else None
 
     def as_opening_of(self, whole: Summary) -> "GameView":
         """Far into a game, even the referee is left for later: the steps then have no verdicts."""
@@ -179,8 +179,8 @@ class GameView:
         )
         return found[1] if found and on_it else None
 
-    def history(self, unit: PieceId) -> list[Moment]:
-        return list(history(self.steps, unit, self.labels, self.flow.undone | self.flow.undos))
+    def history(self, unit: PieceId) -> list[UnitHistoryEntry]:
+        return list(history_of(self.steps, unit, self.labels, self.flow.undone | self.flow.undos))
 
     def board(self, step: int | None = None) -> Board:
         try:

@@ -3,8 +3,8 @@
 from hexreplay.store.note_records import Note
 from hexreplay.viewing.views import GameView
 from hexreplay_engine.analysis.narration import describe
-from hexreplay_engine.board import Board
-from hexreplay_engine.game import Line
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Line
 
 
 def first_order(view: GameView, line: Line) -> str:

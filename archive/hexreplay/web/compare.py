@@ -59,9 +59,9 @@ def _curves(both: Comparison) -> list[Curve]:
         second = letter == "B"
         for end in course.values():
             for order, score in enumerate(end.scores):
-                if view.setting and score.measure != EARNED:
+                if view.setup and score.measure != EARNED:
                     name = f"{letter}: {series_name(score.side, score.measure)}"
-                    curve = curve_of(view.setting.title, score.side, score.measure, order, name, {})
+                    curve = curve_of(view.setup.title, score.side, score.measure, order, name, {})
                     curve = curves.setdefault(name, curve._replace(dashed=second, hollow=second))
                     curve.values[end.turn] = score.value
     return list(curves.values())

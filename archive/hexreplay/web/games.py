@@ -16,7 +16,7 @@ from hexreplay.viewing.views import GameView
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, game_and_step, game_view, whole_number
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.pieces import Point
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<game>")
 

@@ -12,7 +12,7 @@ from hexreplay.annotating.branching import OrdersError
 from hexreplay.errors import RefusedError
 from hexreplay.web.requests import archive
 from hexreplay_engine import limits
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.pieces import Point
 
 blueprint = Blueprint("lines", __name__)
 

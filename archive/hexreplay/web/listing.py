@@ -13,7 +13,7 @@ from hexreplay.describing.summaries import Summary
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.requests import archive
-from hexreplay_engine.problems import quoted, unknown
+from hexreplay_engine.problems import quoted, unknown_word
 
 blueprint = Blueprint("listing", __name__)
 blueprint.add_app_template_filter(player_address)
@@ -69,7 +69,7 @@ def table_asked(name: str, tables: Mapping[str, Table]) -> Response | None:
     if (asked := request.args.get("csv")) is None:
         return None
     if asked not in tables:
-        raise NotFoundError(str(unknown("a table of this page", asked, tables)))
+        raise NotFoundError(str(unknown_word("a table of this page", asked, tables)))
     return csv_download(f"{name} {asked}", *tables[asked])
 
 

@@ -16,7 +16,7 @@ from hexreplay.viewing.wording import subject_of
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, body, game_view
-from hexreplay_engine.game import StepId
+from hexreplay_engine.model.game import StepId
 
 blueprint = Blueprint("notes", __name__)
 HISTORY_PAGE = 50

@@ -19,9 +19,9 @@ from hexreplay.packs.scenario_sheets import force_rows, scenario_sheets
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pack_pages import pack_page, pack_route, pack_url
 from hexreplay.web.requests import archive, body
-from hexreplay_engine.data.maps import Map
-from hexreplay_engine.data.titles import Title
 from hexreplay_engine.problems import Problem, UnreadableError, quoted
+from hexreplay_engine.titledata.maps import Map
+from hexreplay_engine.titledata.titles import Title
 
 blueprint = Blueprint("pack_editors", __name__)
 

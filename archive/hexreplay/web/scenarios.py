@@ -10,7 +10,7 @@ from hexreplay.catalogue.selection import Selection
 from hexreplay.drawing.curves import Curve, curve_of, draw_curves, draw_heat
 from hexreplay.web import listing
 from hexreplay.web.requests import archive
-from hexreplay_engine.data.titles import Title
+from hexreplay_engine.titledata.titles import Title
 
 blueprint = Blueprint("scenarios", __name__)
 

@@ -6,7 +6,7 @@ from hexreplay.analysis import insights, measuring
 from hexreplay.drawing import series
 from hexreplay.web.pages import game_page
 from hexreplay.web.requests import game_view
-from hexreplay_engine.analysis.ledger import held_point_changes
+from hexreplay_engine.analysis.score_changes import held_point_changes
 
 blueprint = Blueprint("score", __name__)
 
@@ -19,7 +19,7 @@ def show(game: str) -> str:
     return game_page(
         "score",
         view,
-        standing=view.review.standings[-1] if view.setting else None,
+        standing=view.review.standings[-1] if view.setup else None,
         held=held_point_changes(view.review.standings),
         victory=measuring.levels(view),
         turning_points=insights.turning_points(view),

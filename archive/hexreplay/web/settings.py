@@ -9,7 +9,7 @@ from hexreplay.resources import library
 from hexreplay.web.pages import game_page
 from hexreplay.web.requests import archive
 from hexreplay_engine.problems import UnreadableError
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.titles.registry import RULEBOOKS
 
 blueprint = Blueprint("settings", __name__, url_prefix="/games/<game>/settings")
 

@@ -9,9 +9,9 @@ from hexreplay.packs import import_file, own, reports
 from hexreplay.packs.counter_sheet import extra_values, values_in_use
 from hexreplay.web.pack_pages import form_number, pack_page, pack_url
 from hexreplay.web.requests import archive
-from hexreplay_engine.data.own_titles import COLOURS
-from hexreplay_engine.hexes import Grid
-from hexreplay_engine.rules.registry import rulebook_of
+from hexreplay_engine.model.hexes import Grid
+from hexreplay_engine.titledata.own_titles import COLOURS
+from hexreplay_engine.titles.registry import rulebook_of
 
 blueprint = Blueprint("titles", __name__)
 

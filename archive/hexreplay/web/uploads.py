@@ -21,8 +21,8 @@ from hexreplay.jobs.office import Job
 from hexreplay.jobs.tasks import Import, outcome_of
 from hexreplay.web import jobs
 from hexreplay.web.requests import archive
-from hexreplay_engine.data.scenarios import CUSTOM
 from hexreplay_engine.problems import Problem, counted
+from hexreplay_engine.titledata.scenarios import CUSTOM
 
 blueprint = Blueprint("uploads", __name__)
 GAMES_OFFERED = 300

@@ -6,10 +6,10 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis import significance
-from hexreplay_engine.rules.chance import Chance, Dice
-from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.referee.chance import Chance, Dice
+from hexreplay_engine.referee.combat import Combat
 
 MOST_TOTALS = 120
 _NAMED = re.compile(r"(?<![a-z0-9])([0-9]{0,3})d([0-9]{1,3})(?![0-9])(\s*[-+]\s*[0-9])?", re.I)
@@ -29,7 +29,7 @@ class Roll(NamedTuple):
     """Nothing names the dice, and they are taken to have six sides."""
 
 
-class Tally(NamedTuple):
+class DiceTally(NamedTuple):
     """One roller's rolls of one kind of dice."""
 
     by: str
@@ -138,7 +138,7 @@ def read_rolls(
     return rolls
 
 
-def tallies(rolls: Sequence[Roll]) -> Iterator[Tally]:
+def tallies(rolls: Sequence[Roll]) -> Iterator[DiceTally]:
     groups: dict[tuple[str, Dice], list[Roll]] = defaultdict(list)
     for roll in rolls:
         if roll.dice:
@@ -146,7 +146,7 @@ def tallies(rolls: Sequence[Roll]) -> Iterator[Tally]:
     for (by, dice), group in groups.items():
         totals, odds = [roll.total for roll in group], significance.odds_of(dice)
         seen = Counter(totals)
-        yield Tally(
+        yield DiceTally(
             by,
             dice,
             {total: seen[total] for total in dice.totals},

@@ -6,18 +6,18 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import Labels, describe
-from hexreplay_engine.board import Board
-from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import Piece, PieceId, Place, Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece, PieceId, Place, Point
 
-Kind: TypeAlias = Literal["arrival", "departure", "passage", "combat", "loss", "other"]
+HexEntryKind: TypeAlias = Literal["arrival", "departure", "passage", "combat", "loss", "other"]
 
 
-class Happening(NamedTuple):
+class HexHistoryEntry(NamedTuple):
     step: int
-    kind: Kind
+    kind: HexEntryKind
     side: str
     """Of the unit concerned; in a combat, the attacker's."""
     what: str
@@ -25,7 +25,7 @@ class Happening(NamedTuple):
 
 
 @dataclass
-class Stay:
+class Occupation:
     piece: Piece
     """As it arrived."""
     arrived: int
@@ -50,10 +50,10 @@ class HexHistory:
         self.label, self.map = label, on_map
         self.places: dict[str, Place] = {}
         """A place in the hex, on each map where a piece entered one of this label."""
-        self.happenings: list[Happening] = []
-        self.stays: list[Stay] = []
+        self.happenings: list[HexHistoryEntry] = []
+        self.stays: list[Occupation] = []
         self._labels, self._board = labels, Board()
-        self._present: dict[PieceId, Stay] = {}
+        self._present: dict[PieceId, Occupation] = {}
         self._results = {
             event.combat: event.result
             for step in steps
@@ -65,7 +65,7 @@ class HexHistory:
                 if number not in undone:
                     derived = bool(event.derived and number)
                     told = self._read(number, event)
-                    self.happenings += (Happening(number, *each, derived) for each in told)
+                    self.happenings += (HexHistoryEntry(number, *each, derived) for each in told)
                 self._board.apply(event)
 
     @property
@@ -81,9 +81,9 @@ class HexHistory:
         self.map = self.map or _map_of(place)
         return _map_of(place) == self.map
 
-    def _read(self, step: int, event: ev.Event) -> Iterator[tuple[Kind, str, str]]:
+    def _read(self, step: int, event: ev.Event) -> Iterator[tuple[HexEntryKind, str, str]]:
         board, labels, units = self._board, self._labels, ev.pieces_in(event)
-        kind: Kind | None = None
+        kind: HexEntryKind | None = None
         pieces = [board.pieces[unit] for unit in units if unit in board.pieces]
         present = any(unit in self._present for unit in units)
         match event:
@@ -118,18 +118,18 @@ class HexHistory:
             what += ", passing through" * (kind == "passage")
             yield kind, labels.side(pieces[0]) if pieces else "", what
 
-    def _relocate(self, step: int, piece: Piece, path: Sequence[Place]) -> Kind | None:
+    def _relocate(self, step: int, piece: Piece, path: Sequence[Place]) -> HexEntryKind | None:
         inside, moved = [self._here(place) for place in path], replace(piece, place=path[-1])
         if piece.id in self._present:
             lost = self._labels.status(moved, self._board) == "eliminated"
             return None if inside[-1] else self._leave(step, piece.id, lost)
         if inside[-1]:
-            self._present[piece.id] = Stay(moved, step)
+            self._present[piece.id] = Occupation(moved, step)
             self.stays.append(self._present[piece.id])
             return "arrival"
         return "passage" if any(inside) else None
 
-    def _leave(self, step: int, unit: PieceId, lost: bool) -> Kind:
+    def _leave(self, step: int, unit: PieceId, lost: bool) -> HexEntryKind:
         stay = self._present.pop(unit)
         stay.left, stay.lost = step, lost
         return "loss" if lost else "departure"

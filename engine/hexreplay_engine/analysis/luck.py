@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from hexreplay_engine.analysis import significance
-from hexreplay_engine.board import Board
-from hexreplay_engine.data.charts import Chart
-from hexreplay_engine.hexes import Hex
-from hexreplay_engine.provenance import Basis, doubtful
-from hexreplay_engine.rules.chance import Chance
-from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.provenance import Basis, doubtful
+from hexreplay_engine.referee.chance import Chance
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.titledata.charts import Chart
 
 
-class Offer(NamedTuple):
+class PossibleResult(NamedTuple):
     """What one roll would have brought."""
 
     roll: int
@@ -22,7 +22,7 @@ class Offer(NamedTuple):
     chance: float
 
 
-class Gamble(NamedTuple):
+class CombatLuck(NamedTuple):
     """A combat whose whole column is known. Worth is always to the attacker."""
 
     step: int
@@ -33,7 +33,7 @@ class Gamble(NamedTuple):
     roll: int | None
     result: str
     worth: int
-    offers: tuple[Offer, ...]
+    offers: tuple[PossibleResult, ...]
     rests_on: tuple[Basis, ...]
     """The data behind it that is not trusted."""
 
@@ -52,13 +52,13 @@ class Gamble(NamedTuple):
         return self.worth - self.expected
 
 
-class LeftOut(NamedTuple):
+class ExcludedCombat(NamedTuple):
     step: int
     side: str
     reason: str
 
 
-class Fortune(NamedTuple):
+class SideLuck(NamedTuple):
     """A sum over combats, as one side sees it: what an enemy's attack gains, the side loses."""
 
     side: str
@@ -76,13 +76,13 @@ class Fortune(NamedTuple):
         return significance.verdict(self.chance, self.combats)
 
 
-def weigh(
+def combat_luck(
     combat: Combat, charts: Mapping[str, Chart], chance: Chance, board: Board
-) -> Gamble | LeftOut:
-    step, sums = combat.decided_at or combat.mark.step, combat.reckoning
+) -> CombatLuck | ExcludedCombat:
+    step, sums = combat.decided_at or combat.mark.step, combat.computed_odds
 
-    def left_out(reason: str) -> LeftOut:
-        return LeftOut(step, combat.side, reason)
+    def left_out(reason: str) -> ExcludedCombat:
+        return ExcludedCombat(step, combat.side, reason)
 
     if not combat.decided:
         return left_out("there is no roll and no result")
@@ -96,13 +96,13 @@ def weigh(
             return left_out("cells of the column are missing")
         if (worth := chance.worth(combat, cell.value, board)) is None:
             return left_out("the results have no set worth")
-        offers.append(Offer(roll, cell.value, worth, likelihood))
+        offers.append(PossibleResult(roll, cell.value, worth, likelihood))
         bases.append(Basis("cells of the table", cell.provenance))
     # If the players read something else, they were not on the column that was worked out here.
     taken = (each for each in offers if combat.roll in (None, each.roll))
     if not (got := next((each for each in taken if combat.result in ("", each.result)), None)):
         return left_out("the result is not the one that the column gives")
-    return Gamble(
+    return CombatLuck(
         step,
         combat.side,
         combat.targets[0],
@@ -116,9 +116,9 @@ def weigh(
     )
 
 
-def fortune(side: str, gambles: Sequence[Gamble]) -> Fortune:
-    signed = [(1 if each.side == side else -1, each) for each in gambles]
+def side_luck(side: str, combats: Sequence[CombatLuck]) -> SideLuck:
+    signed = [(1 if each.side == side else -1, each) for each in combats]
     draws = [each.odds(sign) for sign, each in signed]
     got = sum(sign * each.worth for sign, each in signed)
     expected = sum(map(significance.mean, draws))
-    return Fortune(side, len(draws), expected, got, significance.chance_of_straying(draws, got))
+    return SideLuck(side, len(draws), expected, got, significance.chance_of_straying(draws, got))

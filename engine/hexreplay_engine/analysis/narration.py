@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import OffMap, Piece, PieceId, Place, Status
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import OffMap, Piece, PieceId, Place, Status
 from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.rules import vocabulary
+from hexreplay_engine.referee import vocabulary
 
 _MOVES = {
     "move": "moves",

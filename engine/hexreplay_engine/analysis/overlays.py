@@ -5,41 +5,41 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from threading import Lock
 
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.events import Step
-from hexreplay_engine.hexes import Grid, Hex, Hexside, hexside
-from hexreplay_engine.pieces import Piece
-from hexreplay_engine.rules.play import Play
-from hexreplay_engine.rules.registry import rulebook_of
+from hexreplay_engine.model.events import Step
+from hexreplay_engine.model.hexes import Grid, Hex, Hexside, hexside
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.referee.state import GameState
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.registry import rulebook_of
 
 REACH = 5
 """How many hexes away a unit still counts toward holding ground."""
 
 
-class Cursor:
+class StateCursor:
     """The rules' state at any step. It cannot be wound back, so going back begins again."""
 
-    def __init__(self, setting: Setting, steps: Sequence[Step]) -> None:
-        self._setting = setting
+    def __init__(self, setup: GameSetup, steps: Sequence[Step]) -> None:
+        self._setup = setup
         self._steps = steps
-        self._play: Play | None = None
+        self._state: GameState | None = None
         self._lock = Lock()
 
     @contextmanager
-    def at(self, step: int) -> Iterator[Play]:
+    def at(self, step: int) -> Iterator[GameState]:
         with self._lock:
-            play, self._play = self._play, None
-            first = play.step + 1 if play and play.step <= step else 0
-            if not play or not first:
-                play = rulebook_of(self._setting.title).play(self._setting)
-            for play.step in range(first, step + 1):
-                for event in self._steps[play.step]:
-                    play.apply(event)
-            self._play = play
-            yield play
+            state, self._state = self._state, None
+            first = state.step + 1 if state and state.step <= step else 0
+            if not state or not first:
+                state = rulebook_of(self._setup.title).new_state(self._setup)
+            for state.step in range(first, step + 1):
+                for event in self._steps[state.step]:
+                    state.apply(event)
+            self._state = state
+            yield state
 
 
-def front(grid: Grid, units: Sequence[Piece]) -> set[Hexside]:
+def front_line(grid: Grid, units: Sequence[Piece]) -> set[Hexside]:
     """The hexsides between ground that different sides hold. A unit's hold fades with distance."""
     holds: dict[Hex, Tally[str]] = {}
     for unit in units:

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.events import Step
-from hexreplay_engine.pieces import PieceId
-from hexreplay_engine.provenance import Basis
-from hexreplay_engine.rules.combat import Combat
-from hexreplay_engine.rules.findings import Finding
-from hexreplay_engine.rules.play import Sign
-from hexreplay_engine.rules.referee import Referee
-from hexreplay_engine.rules.registry import rulebook_of
-from hexreplay_engine.rules.rulebook import Rulebook
-from hexreplay_engine.rules.score import Standing
+from hexreplay_engine.model.events import Step
+from hexreplay_engine.model.pieces import PieceId
+from hexreplay_engine.model.provenance import Basis
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import Finding
+from hexreplay_engine.referee.referee import Referee
+from hexreplay_engine.referee.rulebook import Rulebook
+from hexreplay_engine.referee.score import Standing
+from hexreplay_engine.referee.state import MapSign
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.registry import rulebook_of
 
 
 @dataclass(frozen=True)
@@ -29,42 +29,42 @@ class Review:
     """As the rules read them, which for a VASSAL game is not as they are stored."""
     tracks: dict[int, dict[tuple[str, str], int | str]] = field(default_factory=dict)
     """At each step where any has changed."""
-    signs: dict[int, tuple[Sign, ...]] = field(default_factory=dict)
+    signs: dict[int, tuple[MapSign, ...]] = field(default_factory=dict)
     """At each step that has any."""
     rollers: dict[int, str] = field(default_factory=dict)
 
 
 def review(
-    setting: Setting,
+    setup: GameSetup,
     steps: Sequence[Step],
     rulebook: Rulebook | None = None,
     assuming: Basis | None = None,
 ) -> Review:
-    referee = Referee(rulebook or rulebook_of(setting.title), setting, assuming)
-    play = referee.play
+    referee = Referee(rulebook or rulebook_of(setup.title), setup, assuming)
+    state = referee.state
     standings: list[Standing] = []
     turns, conditions, tracks, signs = [], [], {}, {}
     latest = None
     for number, step in enumerate(steps):
         referee.follow(number, step)
-        standing = play.standing() if step or not standings else standings[-1]
+        standing = state.standing() if step or not standings else standings[-1]
         # Most steps change nothing, and can share the last one's ledger.
         standings.append(standings[-1] if standings and standing == standings[-1] else standing)
-        turns.append(play.board.turn)
-        conditions.append(play.conditions())
-        if latest != (latest := play.tracks()):
+        turns.append(state.board.turn)
+        conditions.append(state.conditions())
+        if latest != (latest := state.tracks()):
             tracks[number] = latest
-        if shown := play.signs():
+        if shown := state.signs():
             signs[number] = shown
     return Review(
         referee.finish(),
-        play.combats,
-        play.pending(),
+        state.combats,
+        state.pending(),
         standings,
         turns,
         conditions,
         steps,
         tracks,
         signs,
-        play.rollers,
+        state.rollers,
     )

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache, reduce
 from typing import Literal, TypeAlias
 
-from hexreplay_engine.rules.chance import Dice
+from hexreplay_engine.referee.chance import Dice
 
 Odds: TypeAlias = Mapping[int, float]
 """Each value that can come up, with its probability."""

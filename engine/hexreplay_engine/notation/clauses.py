@@ -4,20 +4,20 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.hexes import Hex, Hexside, hexside
+from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.notation import orders as o
 from hexreplay_engine.notation.lines import QUOTED, squashed, unquote
-from hexreplay_engine.notation.tokens import Token, divide, spelled, tokenize
-from hexreplay_engine.problems import UnreadableError, closest, listed, quoted, unknown
-from hexreplay_engine.rules.vocabulary import Vocabulary
+from hexreplay_engine.notation.tokens import Token, join_tokens, split_tokens, tokenize
+from hexreplay_engine.problems import UnreadableError, closest, listed, quoted, unknown_word
+from hexreplay_engine.referee.vocabulary import Vocabulary
+from hexreplay_engine.titledata.titles import GameSetup
 
 _SEMICOLONS = re.compile(rf"(?:{QUOTED}|[^;])+")
 _DICE = re.compile(rf"(\d{{1,3}}(?:\s*\+\s*\d{{1,3}})*)\s*({QUOTED})?")
 _ODDS = re.compile(r"[-+]?\d{1,3}(?:,\d{1,2})?|\d{1,3}(?:\.\d)?:\d{1,3}(?:\.\d)?")
 
 
-def keywords(words: Iterable[str]) -> Callable[[str], tuple[str, str]]:
+def keyword_reader(words: Iterable[str]) -> Callable[[str], tuple[str, str]]:
     """A function that takes one of the words off the front of a text, if one is there."""
     by_squashed = {squashed(word): word for word in words}
     longest_first = sorted(by_squashed.values(), key=len, reverse=True)
@@ -36,13 +36,13 @@ def one_of(text: str, kind: str, choices: Iterable[str]) -> str:
     for choice in options:
         if squashed(choice) == squashed(text):
             return choice
-    raise unknown(kind, text, options)
+    raise unknown_word(kind, text, options)
 
 
-class Clauses:
-    def __init__(self, setting: Setting, words: Vocabulary) -> None:
-        self._title = setting.title
-        self._map = setting.map
+class ClauseParser:
+    def __init__(self, setup: GameSetup, words: Vocabulary) -> None:
+        self._title = setup.title
+        self._map = setup.map
         self._words = words
         self._part_words = (
             "roll",
@@ -52,7 +52,7 @@ class Clauses:
             *words.point_support,
             *words.flags,
         )
-        self._part = keywords(self._part_words)
+        self._part = keyword_reader(self._part_words)
         self._bare_parts = {squashed(each): each for each in (*words.tables, *words.results)[::-1]}
 
     def _tokens(self, text: str) -> list[Token]:
@@ -66,25 +66,25 @@ class Clauses:
         dotted = self._map.grid.labels == "dotted"
         return re.sub(r"(?<!\d)(\d\d)(\d\d)(?!\d)", r"\1.\2", example) if dotted else example
 
-    def _names(self, tokens: list[Token], example: str) -> tuple[o.Name, ...]:
+    def _names(self, tokens: list[Token], example: str) -> tuple[o.UnitName, ...]:
         names, example = [], self._like(example)
-        for group in divide(tokens, "comma"):
+        for group in split_tokens(tokens, "comma"):
             hexes = [token.text for token in group if token.kind == "hex"]
             words = [token for token in group if token.kind != "hex"]
             if not group:
                 raise UnreadableError(f"A unit is missing here. Write it like “{example}”.")
             if len(hexes) > 1 or any(t.kind not in ("word", "factors", "quoted") for t in words):
                 raise UnreadableError(
-                    f"{quoted(spelled(group))} does not name a unit. Put commas between units, "
+                    f"{quoted(join_tokens(group))} does not name a unit. Put commas between units, "
                     f"and semicolons between the parts of an order, as in “{example}”."
                 )
-            names.append(o.Name("".join(hexes), tuple(token.text for token in words)))
+            names.append(o.UnitName("".join(hexes), tuple(token.text for token in words)))
         return tuple(names)
 
     def _places(self, tokens: list[Token], hexsides: bool, example: str) -> list[Hex | Hexside]:
         """Hexes with commas between; or hexsides, as ``a/b`` or as a chain ``a-b-c``."""
         places = []
-        for group in divide(tokens, "comma"):
+        for group in split_tokens(tokens, "comma"):
             labels = [token.text for token in group[::2] if token.kind == "hex"]
             joined = all(token.kind in ("slash", "dash") for token in group[1::2])
             if not joined or len(group) != 2 * len(labels) - 1 or hexsides != (len(labels) > 1):
@@ -101,7 +101,7 @@ class Clauses:
     def _bare_part(self, text: str) -> str:
         return self._bare_parts.get(squashed(text)) or self._words.result(text)
 
-    def _parts(self, clauses: list[str]) -> o.Parts:
+    def _parts(self, clauses: list[str]) -> o.AttackParts:
         words = self._words
         support, rolls, once = [], [], {}
         for clause in clauses:
@@ -127,7 +127,7 @@ class Clauses:
             else:
                 choices = (*self._part_words, *words.tables, *words.results)
                 first = clause.partition(" ")[0]
-                raise unknown(
+                raise unknown_word(
                     "a part of an attack", first if closest(first, choices) else clause, choices
                 )
             if word not in words.unit_support:
@@ -135,10 +135,10 @@ class Clauses:
                     raise UnreadableError(f"The {word} is given twice. Keep the one that stands.")
                 once[word] = rest
         table, result, odds = (once.get(part, "") for part in ("table", "result", "odds"))
-        return o.Parts(tuple(support), tuple(rolls), table, result, odds)
+        return o.AttackParts(tuple(support), tuple(rolls), table, result, odds)
 
-    def _roll(self, word: str, text: str) -> o.Roll:
+    def _roll(self, word: str, text: str) -> o.RollOrder:
         if not (match := _DICE.fullmatch(text)):
             raise UnreadableError(f"“{word}” takes a number, as in “{word} 4” or “{word} 3+4”.")
         purpose = unquote(match[2] or "").strip() if word == "roll" else word
-        return o.Roll(tuple(int(die) for die in match[1].split("+")), purpose)
+        return o.RollOrder(tuple(int(die) for die in match[1].split("+")), purpose)

@@ -1,17 +1,19 @@
-"""The ``Title:``, ``Scenario:`` and other header lines, read and written."""
+"""The ``Title:``, ``Scenario:`` and other header lines: found, read and written."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from hexreplay_engine.data.library import BLANK_MAP, STAND_IN_PACK, Library
-from hexreplay_engine.data.scenarios import CUSTOM
-from hexreplay_engine.data.titles import Title
-from hexreplay_engine.game import Header
-from hexreplay_engine.notation.lines import Line, quote, split, squashed, unquote
-from hexreplay_engine.problems import listed, unknown
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.notation.lines import Comment, OrderLine, quote, split, squashed, unquote
+from hexreplay_engine.notation.numbered_log import NumberedLog
+from hexreplay_engine.notation.order_detection import looks_like_order, may_be_order
+from hexreplay_engine.problems import UnreadableError, closest, listed, unknown_word
+from hexreplay_engine.titledata.library import BLANK_MAP, STAND_IN_PACK, Library
+from hexreplay_engine.titledata.scenarios import CUSTOM
+from hexreplay_engine.titledata.titles import Title
 
 _FIELD = re.compile(r"([^\W\d][\w -]{0,30}?)[\s*]*:[\s*]*(.*)")
 _PLAIN = ("Name", "Date", "Machine")
@@ -20,20 +22,20 @@ BINDING = ("Title", "Scenario", "Map", "Pack")
 """These say what the game is played with, so they must agree wherever they stand."""
 _SCENARIO = r"\b(?:scenario|scen|sc)\b"
 
-Complain: TypeAlias = Callable[[int, str], None]
+ReportProblem: TypeAlias = Callable[[int, str], None]
 
 
-class Field(NamedTuple):
+class HeaderField(NamedTuple):
     row: int
     key: str
     value: str
 
 
-def field_of(line: Line) -> Field | None:
+def field_of(line: OrderLine) -> HeaderField | None:
     """Any line of the form ``Key: value``. Prose and orders may have that form too."""
     if ":" not in line.text or not (match := _FIELD.fullmatch(line.text.lstrip("*• "))):
         return None
-    return Field(line.number, " ".join(match[1].split()).title(), unquote(match[2]).strip())
+    return HeaderField(line.number, " ".join(match[1].split()).title(), unquote(match[2]).strip())
 
 
 def keys_of(title: Title) -> dict[str, str]:
@@ -82,7 +84,7 @@ def scenario_named_in(texts: Iterable[str], title: Title) -> str:
 
 
 def _choose(
-    field: Field | None, key: str, kind: str, choices: dict[str, str], complain: Complain
+    field: HeaderField | None, key: str, kind: str, choices: dict[str, str], complain: ReportProblem
 ) -> str | None:
     if field is None or not field.value:
         options = listed((f"“{key}: {name}”" for name in _first_names(choices)), "or")
@@ -91,11 +93,13 @@ def _choose(
     for name, value in choices.items():
         if squashed(name) == squashed(field.value):
             return value
-    complain(field.row, str(unknown(kind, field.value, _first_names(choices))))
+    complain(field.row, str(unknown_word(kind, field.value, _first_names(choices))))
     return None
 
 
-def read_title(field: Field | None, library: Library, complain: Complain) -> Title | None:
+def read_title(
+    field: HeaderField | None, library: Library, complain: ReportProblem
+) -> Title | None:
     ids = library.title_ids()
     titles = {library.title(title).name: title for title in ids} | {title: title for title in ids}
     titles |= {f"The {name}": title for name, title in titles.items()}
@@ -104,7 +108,11 @@ def read_title(field: Field | None, library: Library, complain: Complain) -> Tit
 
 
 def read_header(
-    given: dict[str, Field], title: Title, library: Library, base: Header, complain: Complain
+    given: dict[str, HeaderField],
+    title: Title,
+    library: Library,
+    base: Header,
+    complain: ReportProblem,
 ) -> Header | None:
     """None if the scenario or its options cannot be told, so that no order can be read either."""
 
@@ -174,7 +182,7 @@ def find_scenario(title: Title, text: str) -> str:
     for name, scenario in names.items():
         if squashed(name) == squashed(text):
             return scenario
-    raise unknown(f"a scenario of {title.name}", text, _first_names(names))
+    raise unknown_word(f"a scenario of {title.name}", text, _first_names(names))
 
 
 def write_header(header: Header, title: Title) -> Iterator[str]:
@@ -192,7 +200,103 @@ def write_header(header: Header, title: Title) -> Iterator[str]:
     )
     for key, value in fields:
         if value:
-            reads_back = list(split(value)) == [Line(1, value)] and unquote(value) == value.lstrip(
-                "*"
-            )
+            reads_back = list(split(value)) == [OrderLine(1, value)] and unquote(
+                value
+            ) == value.lstrip("*")
             yield f"{key}: {value if reads_back else quote(value)}"
+
+
+_OPENING_LINES = 3
+"""How many of a text's first lines may name its title, as a subject does."""
+
+
+class HeaderFinder:
+    def __init__(
+        self, log: NumberedLog, lines: Sequence[OrderLine | Comment], library: Library
+    ) -> None:
+        self.problems: list[tuple[int, UnreadableError]] = []
+        self.rows: set[int] = set()
+        """Those that are part of the header."""
+        self.titled = False
+        """Something names the title, so this may well be the game from its start."""
+        self._log = log
+        self._library = library
+        own = [line for line in lines if isinstance(line, OrderLine)]
+        self._fields = list(filter(None, map(field_of, own)))
+        self._own = own
+        subjects = dict.fromkeys(section.subject for section in log.log_text)
+        self._hints = [*subjects, *(line.text[:200] for line in own[:_OPENING_LINES])]
+
+    def _complain(self, row: int, message: str) -> None:
+        self.problems.append((row, UnreadableError(message)))
+
+    def read(self, known: Header | None, title: str, scenario: str) -> Header | None:
+        """The text's own header comes first, then what was asked for, then the subject."""
+        stated = next((each for each in self._fields if each.key == "Title" and each.value), None)
+        hinted = "" if stated else title or title_named_in(self._hints, self._library)
+        self.titled = bool(stated or hinted)
+        fallback = title or (known.title if known else hinted)
+        chosen = read_title(
+            stated or HeaderField(1, "Title", fallback), self._library, self._complain
+        )
+        if not chosen:
+            self._suggest_title(stated or fallback)
+            return None
+        given = self._given(chosen)
+        if not ("Scenario" in given and given["Scenario"].value):
+            named = scenario or ("" if known else scenario_named_in(self._hints, chosen))
+            given["Scenario"] = HeaderField(1, "Scenario", named)
+        return read_header(given, chosen, self._library, known or Header(), self._complain)
+
+    def _suggest_title(self, named: object) -> None:
+        """A subject may have the title misspelt."""
+        names = [self._library.title(each).name for each in self._library.title_ids()]
+        for hint in () if named else self._hints[:10]:
+            words = re.findall(r"\w+", hint)[:20]
+            for phrase in (
+                " ".join(words[at : at + n]) for n in (2, 1) for at in range(len(words))
+            ):
+                if close := closest(phrase, names):
+                    row, error = self.problems.pop()
+                    self._complain(row, f"{error} Is “{phrase}” meant for “{close}”?")
+                    return
+
+    def _given(self, title: Title) -> dict[str, HeaderField]:
+        keys = keys_of(title)
+        begun = next((line.number for line in self._own if looks_like_order(line.text)), None)
+        given: dict[str, HeaderField] = {}
+        for field in self._fields:
+            key, in_play = keys.get(field.key), begun is not None and field.row >= begun
+            if not key:
+                close = None if in_play else closest(field.key, keys)
+                if close and _is_slip(field.key, close) and keys[close] not in given:
+                    self._complain(field.row, str(unknown_word("a header", field.key, [close])))
+                    self.rows.add(field.row)
+                continue
+            if key in title.sides and not _is_player(field.value, in_play):
+                continue
+            first = given.setdefault(key, field)
+            if squashed(first.value) != squashed(field.value):
+                same = self._log.section(first.row) is self._log.section(field.row)
+                if key not in BINDING and (in_play or not same):
+                    continue  # Each turn may have its own date, and each player a word to say.
+                where = self._log.where(first.row)
+                self._complain(field.row, f"{key} was given on {where}. Keep one game to a file.")
+            self.rows.add(field.row)
+        return given
+
+
+def _is_player(value: str, in_play: bool) -> bool:
+    """A side's name may also stand before its orders, or before what its player has to say."""
+    if not in_play:
+        return not looks_like_order(value)
+    return 0 < len(value.split()) < 4 and value[-1] not in ".!?" and not may_be_order(value)
+
+
+def _is_slip(typed: str, key: str) -> bool:
+    """“Game” and “Note” are near to keys too, but they are words in their own right."""
+    return (
+        typed[0] == key[0]
+        and abs(len(typed) - len(key)) < 2
+        and (len(key) > 4 or sorted(typed) == sorted(key))
+    )

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from hexreplay_engine import events as ev
-from hexreplay_engine.notation import names, placing
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import EXITED, OffMap, Piece, PieceId, Place
+from hexreplay_engine.notation import counter_lookup, unit_lookup
 from hexreplay_engine.notation import orders as o
-from hexreplay_engine.pieces import EXITED, OffMap, Piece, PieceId, Place
 from hexreplay_engine.problems import UnreadableError, listed
-from hexreplay_engine.rules.combat import Combat
-from hexreplay_engine.rules.play import Play
-from hexreplay_engine.rules.vocabulary import OUTCOME, Vocabulary
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.state import GameState
+from hexreplay_engine.referee.vocabulary import OUTCOME, Vocabulary
 
 
 def _latest(combats: list[Combat]) -> Combat | None:
@@ -17,8 +17,8 @@ def _latest(combats: list[Combat]) -> Combat | None:
 
 
 class Interpreter:
-    def __init__(self, play: Play, words: Vocabulary, origin: ev.RollOrigin) -> None:
-        self._play = play
+    def __init__(self, state: GameState, words: Vocabulary, origin: ev.RollOrigin) -> None:
+        self._state = state
         self._words = words
         self._origin = origin
 
@@ -30,80 +30,84 @@ class Interpreter:
                 return self._attack(order)
             case o.Heading():
                 return [self._heading(order)]
-            case o.Change():
+            case o.UnitChange():
                 return list(self._change(order))
-            case o.Deed():
-                return self._deed(order)
+            case o.TitleAction():
+                return self._order(order)
             case o.Placement():
-                return [ev.Placed(placing.counter_of(self._play, order), order.place)]
-            case o.Parts():
+                return [ev.Placed(counter_lookup.counter_of(self._state, order), order.place)]
+            case o.AttackParts():
                 return self._continuation(order)
-            case o.Roll():
+            case o.RollOrder():
                 combat = self.continued(order)
                 return [self._roll(order, combat.number if combat else None)]
-            case ev.TerrainStated() if self._play.step:
+            case ev.TerrainStated() if self._state.step:
                 raise UnreadableError("Terrain is stated before the first turn. Move this line up.")
         return [order]
 
     def continued(self, order: o.Order) -> Combat | None:
         """The attack that an order adds to, if the order is nothing but loose parts of one."""
-        if isinstance(order, o.Roll) and order.purpose in ("", *self._words.rolls):
-            return self._awaiting(o.Parts(rolls=(order,)))
-        return self._awaiting(order) if isinstance(order, o.Parts) else None
+        if isinstance(order, o.RollOrder) and order.purpose in ("", *self._words.rolls):
+            return self._awaiting(o.AttackParts(rolls=(order,)))
+        return self._awaiting(order) if isinstance(order, o.AttackParts) else None
 
     def _heading(self, order: o.Heading) -> ev.Event:
         """A phase that is named without its side is the next of that name."""
-        play = self._play
-        sides = [order.side] if order.side else dict.fromkeys(side for side, _ in play.sequence)
+        state = self._state
+        sides = [order.side] if order.side else dict.fromkeys(side for side, _ in state.sequence)
         headings = [
-            ev.PhaseBegan(order.turn or play.next_turn_with(side, phase), side, phase, order.option)
+            ev.PhaseBegan(
+                order.turn or state.next_turn_with(side, phase), side, phase, order.option
+            )
             for side in sides
-            for phase in play.phases_called(side, order.phase)
+            for phase in state.phases_called(side, order.phase)
         ]
         if not headings:
-            own = [phase for side, phase in play.sequence if side == order.side]
+            own = [phase for side, phase in state.sequence if side == order.side]
             raise UnreadableError(
                 f"There is no {order.side} {order.phase} Phase. Use {listed(own, 'or')}."
             )
 
         def distance(heading: ev.PhaseBegan) -> tuple[bool, int]:
-            ordinal = play.ordinal(heading.turn, heading.side, heading.phase)
-            return ordinal < play.now, ordinal
+            ordinal = state.ordinal(heading.turn, heading.side, heading.phase)
+            return ordinal < state.now, ordinal
 
         return min(headings, key=distance)
 
     def _units(
-        self, given: Iterable[o.Name], *preferences: names.Preference, stack: bool = True
+        self, given: Iterable[o.UnitName], *preferences: unit_lookup.Preference, stack: bool = True
     ) -> tuple[PieceId, ...]:
-        play = self._play
+        state = self._state
         found = [
             unit.id
             for name in given
-            for unit in names.on_map(name, play.board, play.setting, *preferences, stack=stack)
+            for unit in unit_lookup.on_map(
+                name, state.board, state.setup, *preferences, stack=stack
+            )
         ]
         return self._each_once(found)
 
     def _each_once(self, found: list[PieceId]) -> tuple[PieceId, ...]:
         if len(set(found)) < len(found):
             twice = next(unit for unit in found if found.count(unit) > 1)
-            raise UnreadableError(f"{self._play.name(twice)} is named twice. Name it once.")
+            raise UnreadableError(f"{self._state.name(twice)} is named twice. Name it once.")
         return tuple(found)
 
     def _anywhere(
-        self, given: Iterable[o.Name], *preferences: names.Preference, stack: bool = True
+        self, given: Iterable[o.UnitName], *preferences: unit_lookup.Preference, stack: bool = True
     ) -> tuple[PieceId, ...]:
         """As ``_units``, for an order that can also be for a unit off the map."""
-        play, found = self._play, list[PieceId]()
+        state, found = self._state, list[PieceId]()
         for name in given:
             try:
                 found += self._units([name], *preferences, stack=stack)
-            except names.NoSuchUnitError:
-                if not (unit := names.off_map(name, play.board, play.setting, found)):
+            except unit_lookup.NoSuchUnitError:
+                if not (unit := unit_lookup.off_map(name, state.board, state.setup, found)):
                     raise
                 found.append(unit.id)
         return self._each_once(found)
 
-    def _deed(self, order: o.Deed) -> list[ev.Event]:
+    def _order(self, order: o.TitleAction) -> list[ev.Event]:
         units = self._anywhere(order.units, self._phasing)
         if order.box:
             return [ev.Moved(units, (OffMap("waiting", order.box),), order.verb)]
@@ -112,14 +116,14 @@ class Interpreter:
         return [ev.Acted(order.verb, units, order.where, order.detail), *rolls, *outcome]
 
     def _phasing(self, unit: Piece) -> bool:
-        return unit.side == self._play.board.side
+        return unit.side == self._state.board.side
 
     def _involving(self, unit: PieceId) -> Combat | None:
         """The latest combat of this phase in which a unit attacked or defended."""
         return next(
             (
                 combat
-                for combat in reversed(self._play.phase_combats)
+                for combat in reversed(self._state.phase_combats)
                 if unit in (*combat.defenders, *combat.attackers, *combat.engaged)
             ),
             None,
@@ -130,13 +134,13 @@ class Interpreter:
         return bool(combat and len(combat.trail(unit.id)) <= combat.must_retreat.get(unit.id, 0))
 
     def _move(self, order: o.Move) -> list[ev.Event]:
-        play = self._play
+        state = self._state
         combat = None
         if order.how == "enter" or order.how in self._words.landings:
             units = self._arrivals(order)
         elif order.how == "displace":
-            combats = [each for each in play.decided_combats() if each.must_retreat]
-            combat = _latest(combats or play.phase_combats)
+            combats = [each for each in state.decided_combats() if each.must_retreat]
+            combat = _latest(combats or state.phase_combats)
             retreating = combat.must_retreat if combat else {}
             run_into = [unit for unit, _, _ in combat.in_the_way] if combat else []
             units = self._units(
@@ -147,11 +151,11 @@ class Interpreter:
         elif order.how in self._words.aftermath:
             owing = [self._owes_retreat] if order.how == "retreat" else []
             units = self._units(order.units, *owing, lambda unit: bool(self._involving(unit.id)))
-            combat = self._involving(units[0]) or _latest(play.phase_combats)
+            combat = self._involving(units[0]) or _latest(state.phase_combats)
         else:
             leaving = [self._owes_retreat] if order.how == "exit" else []
             units = self._units(order.units, *leaving, self._phasing)
-        if len({play.unit(unit).hex for unit in units}) > 1:
+        if len({state.unit(unit).hex for unit in units}) > 1:
             raise UnreadableError("These units are in different hexes. Give each its own line.")
         path: tuple[Place, ...] = (*order.path, EXITED) if order.how == "exit" else order.path
         number = combat.number if combat else None
@@ -159,26 +163,29 @@ class Interpreter:
         return [moved, *(self._roll(roll, None) for roll in order.rolls)]
 
     def _arrivals(self, order: o.Move) -> tuple[PieceId, ...]:
-        play, first = self._play, order.path[0]
+        state, first = self._state, order.path[0]
         if len(order.units) > 1 and not self._words.stacks_arrive:
             raise UnreadableError("Units arrive one at a time. Give each its own line.")
-        preferences: list[names.Preference] = [
-            lambda unit: play.expected(unit, first)[0],
+        preferences: list[unit_lookup.Preference] = [
+            lambda unit: state.expected(unit, first)[0],
             self._phasing,
-            lambda unit: play.expected(unit, first)[1],
+            lambda unit: state.expected(unit, first)[1],
         ]
         return self._each_once(
-            [names.waiting(name, play.board, play.setting, *preferences).id for name in order.units]
+            [
+                unit_lookup.waiting(name, state.board, state.setup, *preferences).id
+                for name in order.units
+            ]
         )
 
     def _attack(self, order: o.Attack) -> list[ev.Event]:
-        number = len(self._play.combats) + 1
+        number = len(self._state.combats) + 1
         find = self._anywhere if self._words.boxes else self._units
         attackers = find(order.attackers, self._phasing)
         empty = [
             name
             for name in order.defenders
-            if self._words.ground_targets and not (name.words or self._play.board.at(name.hex))
+            if self._words.ground_targets and not (name.words or self._state.board.at(name.hex))
         ]
         defenders = find(
             [name for name in order.defenders if name not in empty],
@@ -196,17 +203,17 @@ class Interpreter:
         )
         return [declared, *self._parts(order.parts, number)]
 
-    def _awaiting(self, parts: o.Parts) -> Combat | None:
+    def _awaiting(self, parts: o.AttackParts) -> Combat | None:
         """The attack that loose parts belong to. Attacks are rolled in the order declared."""
         if parts.combat:
-            return self._play.combats[parts.combat]
-        combats, decided = self._play.phase_combats, self._play.decided_combats()
+            return self._state.combats[parts.combat]
+        combats, decided = self._state.phase_combats, self._state.decided_combats()
         unrolled = [combat for combat in combats if not combat.decided]
         # A result that was only read from the table gives way to one that the log states.
         last = [
             each for each in decided[-1:] if each.result_basis or not (each.result and parts.result)
         ]
-        if parts == o.Parts(result=parts.result):
+        if parts == o.AttackParts(result=parts.result):
             return _latest([each for each in decided if not each.result] or unrolled[:1] or last)
         if len(unrolled) > 1 and parts.support:
             raise UnreadableError("Several attacks are open. Put this on its own attack's line.")
@@ -218,12 +225,12 @@ class Interpreter:
         fired = [combat for combat in combats if combat.units(firing) and not combat.other_rolls]
         return next(iter(fired or unrolled), None)
 
-    def _continuation(self, parts: o.Parts) -> list[ev.Event]:
+    def _continuation(self, parts: o.AttackParts) -> list[ev.Event]:
         if not (combat := self._awaiting(parts)):
             raise UnreadableError("No attack is waiting for this. Put it on its attack's line.")
         return self._parts(parts, combat.number)
 
-    def _parts(self, parts: o.Parts, combat: int) -> list[ev.Event]:
+    def _parts(self, parts: o.AttackParts, combat: int) -> list[ev.Event]:
         """Parts may be typed in any order, but they happened in this one."""
         kinds = (*self._words.unit_support, *self._words.point_support, *self._words.flags)
         support = self._anywhere if self._words.boxes else self._units
@@ -233,20 +240,20 @@ class Interpreter:
         ]
         for roll in sorted(parts.rolls, key=lambda roll: roll.purpose not in self._words.rolls):
             purpose = roll.purpose if roll.purpose in self._words.rolls else ""
-            events.append(self._roll(o.Roll(roll.dice, purpose, roll.served), combat))
+            events.append(self._roll(o.RollOrder(roll.dice, purpose, roll.served), combat))
         return [*events, ev.CombatResolved(parts.result, combat=combat)] if parts.result else events
 
-    def _roll(self, roll: o.Roll, combat: int | None) -> ev.Rolled:
+    def _roll(self, roll: o.RollOrder, combat: int | None) -> ev.Rolled:
         dice = roll.dice if len(roll.dice) > 1 else ()
         origin = "dice-server" if roll.served else self._origin
         return ev.Rolled(sum(roll.dice), origin, dice, roll.purpose, combat=combat)
 
-    def _change(self, order: o.Change) -> Iterator[ev.Event]:
-        play = self._play
+    def _change(self, order: o.UnitChange) -> Iterator[ev.Event]:
+        state = self._state
 
         def condemned(unit: Piece) -> bool:
             combat = self._involving(unit.id)
-            doomed = unit.id in play.struck or (combat and unit.id in combat.doomed)
+            doomed = unit.id in state.struck or (combat and unit.id in combat.doomed)
             return doomed or self._owes_retreat(unit)
 
         find = self._anywhere if self._words.boxes else self._units
@@ -257,7 +264,7 @@ class Interpreter:
                 yield ev.Eliminated(unit, combat=number)
             elif order.verb in self._words.markers:
                 yield ev.Marked(unit, order.verb, order.on, combat=number)
-            elif (face := play.unit(unit).face + (1 if order.verb == "reduce" else -1)) >= 0:
+            elif (face := state.unit(unit).face + (1 if order.verb == "reduce" else -1)) >= 0:
                 yield ev.Flipped(unit, face, combat=number)
             else:
-                raise UnreadableError(f"{play.name(unit)} has lost no step. Check the unit.")
+                raise UnreadableError(f"{state.name(unit)} has lost no step. Check the unit.")

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.hexes import Grid, Hex
-from hexreplay_engine.rules.combat import AFTERMATH
-from hexreplay_engine.rules.vocabulary import Vocabulary
+from hexreplay_engine.model.hexes import Grid, Hex
+from hexreplay_engine.referee.combat import AFTERMATH
+from hexreplay_engine.referee.vocabulary import Vocabulary
+from hexreplay_engine.titledata.titles import GameSetup
 
 HEX = r"(?<![\w.])(?:\d{3,4}|\d\d?\.\d\d?)(?!\w|\.\d)"
 """A hex as people type it, perhaps without its leading zeros."""
@@ -47,7 +47,7 @@ _GLUE = """
 """
 
 
-def either(words: Iterable[str]) -> str:
+def words_pattern(words: Iterable[str]) -> str:
     """A pattern for any of these words, however they are spaced; with none, it matches nothing."""
     longest_first = sorted(set(words), key=lambda word: (-len(word), word))
     choices = "|".join(r"\s*".join(map(re.escape, word.split())) for word in longest_first)
@@ -63,8 +63,8 @@ def _forms(verb: str) -> tuple[str, ...]:
 class Lexicon:
     """With no setting, it has only the words that every title shares."""
 
-    def __init__(self, setting: Setting | None = None, words: Vocabulary | None = None) -> None:
-        self.grid: Grid = setting.map.grid if setting else Grid(99, 99)
+    def __init__(self, setup: GameSetup | None = None, words: Vocabulary | None = None) -> None:
+        self.grid: Grid = setup.map.grid if setup else Grid(99, 99)
         self.phases = (*words.phases, *words.opening_phases) if words else ("Movement", "Combat")
         self.tables = words.tables if words else ()
         self.results = words.results if words else ()
@@ -75,7 +75,7 @@ class Lexicon:
         if words:
             verbs += [*words.landings, *words.markers, *words.combats, *words.ground_markers]
             verbs += [*words.actions, *words.moves, *words.after_combat, *words.attacks]
-            verbs += [*words.deeds, *words.hex_markers]
+            verbs += [*words.title_actions, *words.hex_markers]
             verbs += ["send"] * bool(words.boxes) + ["track"] * bool(words.tracks)
             self.parts += words.flags
         self.verbs = {form.lower(): verb for verb in verbs for form in _forms(verb)}
@@ -86,13 +86,13 @@ class Lexicon:
         """Each word for a side, with the side."""
         self.names: set[str] = set()
         """The words that may be part of a unit's name."""
-        if setting:
-            self._take_names(setting)
+        if setup:
+            self._take_names(setup)
         phrases = (*self.phases, *self.tables, *self.results, *self.parts, *self.actions, _GLUE)
         self._others = {word for phrase in phrases for word in phrase.lower().split()}
 
-    def _take_names(self, setting: Setting) -> None:
-        title = setting.title
+    def _take_names(self, setup: GameSetup) -> None:
+        title = setup.title
         for side in title.sides:
             for word in (side, *title.side_words.get(side, ())):
                 self.sides |= {word.lower(): side, f"{word.lower()}s": side}
@@ -101,7 +101,7 @@ class Lexicon:
             self.learn(*(key for key, kind in kinds if key[:1].isalpha() or kind.factors == ""))
         for kind, others in title.unit_types.items():
             self.learn(kind, *others)
-        self.learn(*(listed.counter.designation for listed in setting.roster.values()))
+        self.learn(*(listed.counter.designation for listed in setup.roster.values()))
 
     def learn(self, *names: str) -> None:
         for name in filter(None, map(str.lower, names)):

@@ -30,7 +30,7 @@ _BULLET = re.compile(
 )
 
 
-class Line(NamedTuple):
+class OrderLine(NamedTuple):
     number: int
     text: str
 
@@ -42,7 +42,7 @@ class Comment(NamedTuple):
     rows: int = 1
 
 
-def split(text: str, first: int = 1) -> Iterator[Line | Comment]:
+def split(text: str, first: int = 1) -> Iterator[OrderLine | Comment]:
     """A comment comes after the order whose line it begins on."""
     number = start = first
     order: list[str] = []
@@ -56,21 +56,21 @@ def split(text: str, first: int = 1) -> Iterator[Line | Comment]:
         elif match["quoted"]:
             order.append(f'"{match["quoted"][1:-1]}"')
         elif match["text"]:
-            order.append(as_typed(match["text"]))
+            order.append(plain_punctuation(match["text"]))
         # A comment of several lines ends the order before it, as the end of a line does.
         if match["end"] is not None or number != start:
             if whole := "".join(order).strip():
-                yield Line(start, whole)
+                yield OrderLine(start, whole)
             yield from comments
             order, comments = [], []
             number = start = number + (match["end"] is not None)
 
 
-def as_typed(text: str) -> str:
+def plain_punctuation(text: str) -> str:
     return text if text.isascii() else text.translate(_AS_TYPED)
 
 
-def undecorated(text: str) -> str:
+def strip_decoration(text: str) -> str:
     """A line without its bullet or number, and without the stars or rules that set it off."""
     text = text.strip()
     for _ in range(2):

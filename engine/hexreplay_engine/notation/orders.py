@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from hexreplay_engine.events import Event
-from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import Place
+from hexreplay_engine.model.events import Event
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Place
 
 
 @dataclass(frozen=True)
-class Name:
+class UnitName:
     """A way of pointing at units: a hex, words that must all fit, or both."""
 
     hex: Hex = ""
@@ -22,12 +22,12 @@ class Name:
 @dataclass(frozen=True)
 class Support:
     kind: str
-    units: tuple[Name, ...] = ()
+    units: tuple[UnitName, ...] = ()
     points: int = 0
 
 
 @dataclass(frozen=True)
-class Roll:
+class RollOrder:
     dice: tuple[int, ...]
     purpose: str = ""
     served: bool = False
@@ -35,11 +35,11 @@ class Roll:
 
 
 @dataclass(frozen=True)
-class Parts:
+class AttackParts:
     """What follows the semicolons of an attack."""
 
     support: tuple[Support, ...] = ()
-    rolls: tuple[Roll, ...] = ()
+    rolls: tuple[RollOrder, ...] = ()
     table: str = ""
     result: str = ""
     odds: str = ""
@@ -50,18 +50,18 @@ class Parts:
 @dataclass(frozen=True)
 class Attack:
     kind: str
-    attackers: tuple[Name, ...]
-    defenders: tuple[Name, ...]
-    parts: Parts
+    attackers: tuple[UnitName, ...]
+    defenders: tuple[UnitName, ...]
+    parts: AttackParts
 
 
 @dataclass(frozen=True)
 class Move:
     how: str
-    units: tuple[Name, ...]
+    units: tuple[UnitName, ...]
     path: tuple[Hex, ...]
     by_ends: tuple[int, ...] = ()
-    rolls: tuple[Roll, ...] = ()
+    rolls: tuple[RollOrder, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -83,37 +83,39 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Change:
+class UnitChange:
     """eliminate, reduce, restore, or one of the title's markers."""
 
     verb: str
-    units: tuple[Name, ...]
+    units: tuple[UnitName, ...]
     on: bool = True
 
 
 @dataclass(frozen=True)
-class Deed:
+class TitleAction:
     """One of a title's own actions; or, with a box, the sending of units to it."""
 
     verb: str
     detail: str = ""
-    units: tuple[Name, ...] = ()
+    units: tuple[UnitName, ...] = ()
     where: tuple[str, ...] = ()
-    rolls: tuple[Roll, ...] = ()
+    rolls: tuple[RollOrder, ...] = ()
     outcome: str = ""
     box: str = ""
 
 
-Order: TypeAlias = Attack | Parts | Move | Placement | Heading | Change | Deed | Roll | Event
+Order: TypeAlias = (
+    Attack | AttackParts | Move | Placement | Heading | UnitChange | TitleAction | RollOrder | Event
+)
 """A line that names no unit and needs nothing from the board is read straight into its event."""
 
 
-def names_in(order: Order) -> tuple[Name, ...]:
+def names_in(order: Order) -> tuple[UnitName, ...]:
     match order:
-        case Move() | Change() | Deed():
+        case Move() | UnitChange() | TitleAction():
             return order.units
         case Attack():
             return (*order.attackers, *order.defenders, *names_in(order.parts))
-        case Parts():
+        case AttackParts():
             return tuple(name for given in order.support for name in given.units)
     return ()

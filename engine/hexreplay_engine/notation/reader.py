@@ -5,22 +5,22 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import islice
 
-from hexreplay_engine import events as ev
 from hexreplay_engine import limits
-from hexreplay_engine.data.fitting import fitted
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.game import Header
-from hexreplay_engine.notation.likeness import looks_like_order
-from hexreplay_engine.notation.lines import Comment, Line
-from hexreplay_engine.notation.manuscript import Manuscript, passage_of
-from hexreplay_engine.notation.mending import choices_for
-from hexreplay_engine.notation.opening import Opening
-from hexreplay_engine.notation.sheet import Mark, Sheet
-from hexreplay_engine.notation.sorting import Sorter
-from hexreplay_engine.notation.transcript import MOST_PROBLEMS, Transcript
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.notation.classifier import LineClassifier
+from hexreplay_engine.notation.header import HeaderFinder
+from hexreplay_engine.notation.lines import Comment, OrderLine
+from hexreplay_engine.notation.log_text import LogText, section_of
+from hexreplay_engine.notation.merger import MOST_PROBLEMS, LogMerger
+from hexreplay_engine.notation.numbered_log import NumberedLog, RowStatus
+from hexreplay_engine.notation.order_detection import looks_like_order
+from hexreplay_engine.notation.suggestions import suggestions_for
 from hexreplay_engine.problems import Problem, UnreadableError
+from hexreplay_engine.titledata.compatibility import fit_to_game
+from hexreplay_engine.titledata.library import Library
 
-__all__ = ["Reading", "looks_like_order", "read_log", "read_manuscript", "read_onward"]
+__all__ = ["ReadResult", "looks_like_order", "read_continuation", "read_log", "read_log_text"]
 
 _PLAINLY_A_STEP = re.compile(
     r"\s*(?:turn \d|(?:retreat |advance )?\d\d\.?\d\d\s*(?:->?|to|vs)\s*\d)", re.IGNORECASE
@@ -30,107 +30,109 @@ _TOO_MANY = "Reading stopped here, with too many problems. Mend those above and 
 
 
 @dataclass
-class Reading:
+class ReadResult:
     """A game as far as it could be read. With problems, the steps stop short of the first."""
 
     header: Header = field(default_factory=Header)
     steps: list[ev.Step] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    marks: list[Mark] = field(default_factory=list, compare=False)
+    marks: list[RowStatus] = field(default_factory=list, compare=False)
     """What was made of each line of the manuscript, through all its passages."""
     tentative: list[ev.Step] = field(default_factory=list, compare=False)
     """The steps that the marks count: all of them, as if the lines with problems were not there."""
 
 
-def read_log(text: str, file: str, library: Library, earlier: Reading | None = None) -> Reading:
-    return read_manuscript((passage_of(text, file),), library, earlier)
+def read_log(
+    text: str, file: str, library: Library, earlier: ReadResult | None = None
+) -> ReadResult:
+    return read_log_text((section_of(text, file),), library, earlier)
 
 
-def read_manuscript(
-    manuscript: Manuscript,
+def read_log_text(
+    log_text: LogText,
     library: Library,
-    earlier: Reading | None = None,
+    earlier: ReadResult | None = None,
     *,
     title: str = "",
     scenario: str = "",
     seen: Collection[str] = (),
-) -> Reading:
+) -> ReadResult:
     """With ``earlier``, this repeats or continues that game, and the whole game is returned.
 
     ``title`` and ``scenario``, each a name or an id, serve where the text has no such header.
     ``seen`` names the messages that ``earlier`` was read from, which are not read again.
     """
-    if problem := _too_long(manuscript):
-        return Reading(problems=[problem])
-    sheet = Sheet(manuscript)
-    lines = list(sheet.lines())
-    known = sheet.rows_in(earlier.steps, seen) if earlier else set()
-    opening = Opening(sheet, [line for line in lines if line.number not in known], library)
+    if problem := _too_long(log_text):
+        return ReadResult(problems=[problem])
+    log = NumberedLog(log_text)
+    lines = list(log.lines())
+    known = log.rows_in(earlier.steps, seen) if earlier else set()
+    opening = HeaderFinder(log, [line for line in lines if line.number not in known], library)
     header = opening.read(earlier.header if earlier else None, title, scenario)
     if header and earlier and _played_with(header) != _played_with(earlier.header):
         opening.problems.append((1, UnreadableError(_OTHER_GAME)))
         header = None
     for row in opening.rows:
-        sheet.mark(row).kind = "header"
+        log.mark(row).kind = "header"
     if header is None:
-        return Reading(problems=_marked(opening.problems, sheet, None), marks=sheet.marks)
+        return ReadResult(problems=_marked(opening.problems, log, None), marks=log.marks)
     body = [line for line in lines if isinstance(line, Comment) or line.number not in opening.rows]
-    return _read(sheet, body, header, library, earlier, opening, known)
+    return _read(log, body, header, library, earlier, opening, known)
 
 
-def _too_long(manuscript: Manuscript) -> Problem | None:
+def _too_long(log_text: LogText) -> Problem | None:
     """The scribe counts exactly, but would take a minute to get there."""
-    if sum(len(passage.lines) for passage in manuscript) <= limits.STEPS.most:
+    if sum(len(section.lines) for section in log_text) <= limits.STEPS.most:
         return None
     orders = (
-        Problem(passage.file, written.line, f"This is past the limit of {limits.STEPS.name}.")
-        for passage in manuscript
-        for written in passage.lines
+        Problem(section.file, written.line, f"This is past the limit of {limits.STEPS.name}.")
+        for section in log_text
+        for written in section.lines
         if written.role == "own" and _PLAINLY_A_STEP.match(written.text)
     )
     return next(islice(orders, limits.STEPS.most, None), None)
 
 
-def read_onward(text: str, file: str, library: Library, earlier: Reading) -> Reading:
+def read_continuation(text: str, file: str, library: Library, earlier: ReadResult) -> ReadResult:
     """Orders that go on from a position. None is taken for a repeat, and no line for prose."""
-    sheet = Sheet((passage_of(text, file),))
-    return _read(sheet, list(sheet.lines()), earlier.header, library, earlier, None, set())
+    log = NumberedLog((section_of(text, file),))
+    return _read(log, list(log.lines()), earlier.header, library, earlier, None, set())
 
 
 def _read(
-    sheet: Sheet,
-    lines: list[Line | Comment],
+    log: NumberedLog,
+    lines: list[OrderLine | Comment],
     header: Header,
     library: Library,
-    earlier: Reading | None,
-    opening: Opening | None,
+    earlier: ReadResult | None,
+    opening: HeaderFinder | None,
     known: set[int],
-) -> Reading:
+) -> ReadResult:
     """With no opening there is no header and no prose. ``known`` rows are passed over."""
     stored = earlier.steps if earlier else []
-    setting = fitted(library.setting(header), stored) if stored else library.setting(header)
-    sorter = Sorter(setting, sheet, prose=opening is not None, continues=bool(stored))
+    setup = fit_to_game(library.setup(header), stored) if stored else library.setup(header)
+    classifier = LineClassifier(setup, log, prose=opening is not None, continues=bool(stored))
     placed = (event for step in stored for event in step if isinstance(event, ev.Placed))
-    sorter.lexicon.learn(*(event.counter.designation for event in placed))
+    classifier.lexicon.learn(*(event.counter.designation for event in placed))
     # Stored lines are sorted too, or the end of a wrapped order would be taken for a new one.
-    sorter.sort(lines, known)
-    transcript = Transcript(setting, header, sheet, stored)
+    classifier.sort(lines, known)
+    merger = LogMerger(setup, header, log, stored)
     if opening and not known:
-        steps = transcript.read(sorter.items, from_the_start=opening.titled)
+        steps = merger.read(classifier.items, from_the_start=opening.titled)
     else:
-        steps = transcript.read_onward(sorter.items)
-    for row, step in transcript.step_at.items():
-        sheet.mark(row).step = min(step, len(steps) - 1)
-    for row in transcript.echoes | known:
-        sheet.mark(row).kind = "quotation"
+        steps = merger.read_onward(classifier.items)
+    for row, step in merger.step_at.items():
+        log.mark(row).step = min(step, len(steps) - 1)
+    for row in merger.echoes | known:
+        log.mark(row).kind = "quotation"
 
-    found = [*(opening.problems if opening else ()), *sorter.problems, *transcript.problems]
+    found = [*(opening.problems if opening else ()), *classifier.problems, *merger.problems]
     sound = len(steps)
     if found:
         first = min(row for row, _ in found)
-        before = (step for row, step in transcript.step_at.items() if row < first)
+        before = (step for row, step in merger.step_at.items() if row < first)
         sound = max(len(stored), max(before, default=0) + 1)
-    return Reading(header, steps[:sound], _marked(found, sheet, sorter), sheet.marks, steps)
+    return ReadResult(header, steps[:sound], _marked(found, log, classifier), log.marks, steps)
 
 
 def _played_with(header: Header) -> tuple[str, ...]:
@@ -138,13 +140,13 @@ def _played_with(header: Header) -> tuple[str, ...]:
 
 
 def _marked(
-    found: list[tuple[int, UnreadableError]], sheet: Sheet, sorter: Sorter | None
+    found: list[tuple[int, UnreadableError]], log: NumberedLog, classifier: LineClassifier | None
 ) -> list[Problem]:
     found = sorted(found, key=lambda problem: problem[0])
     if len(found) > MOST_PROBLEMS:
         found[MOST_PROBLEMS:] = [(found[MOST_PROBLEMS][0], UnreadableError(_TOO_MANY))]
     for row, error in found:
-        mark = sheet.mark(row)
+        mark = log.mark(row)
         mark.kind, mark.problem = "problem", f"{mark.problem} {error}".strip()
-        mark.choices += choices_for(sheet.written(row).text, error, sorter)
-    return [sheet.problem(row, str(error)) for row, error in found]
+        mark.choices += suggestions_for(log.written(row).text, error, classifier)
+    return [log.problem(row, str(error)) for row, error in found]

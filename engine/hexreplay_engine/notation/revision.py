@@ -8,42 +8,42 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.game import Header
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.notation import orders as o
+from hexreplay_engine.notation.classifier import LineClassifier
 from hexreplay_engine.notation.header import write_header
-from hexreplay_engine.notation.lines import Comment, Line, split
-from hexreplay_engine.notation.manuscript import passage_of
-from hexreplay_engine.notation.restating import Restater, as_told, given
-from hexreplay_engine.notation.scribe import DerivedTooSoonError, Loss, Scribe
-from hexreplay_engine.notation.sheet import Sheet
-from hexreplay_engine.notation.sorting import Sorter
-from hexreplay_engine.notation.transcript import MOST_PROBLEMS
+from hexreplay_engine.notation.lines import Comment, OrderLine, split
+from hexreplay_engine.notation.log_text import section_of
+from hexreplay_engine.notation.merger import MOST_PROBLEMS
+from hexreplay_engine.notation.numbered_log import NumberedLog
+from hexreplay_engine.notation.step_builder import DerivedLoss, DerivedTooSoonError, StepBuilder
+from hexreplay_engine.notation.step_orders import OrderRebuilder, keep_stated_fields, stated_events
 from hexreplay_engine.notation.writer import write_log
-from hexreplay_engine.pieces import PieceId
 from hexreplay_engine.problems import Problem, UnreadableError
-from hexreplay_engine.rules.registry import rulebook_of
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.registry import rulebook_of
 
 
-class Typed(NamedTuple):
+class TypedOrder(NamedTuple):
     order: o.Order | ev.Said
     source: ev.Source
 
 
-class Again(NamedTuple):
+class ReplayedStep(NamedTuple):
     """A step of the old line. One that is ``replaced`` gives only its comments."""
 
     step: ev.Step
     replaced: bool = False
 
 
-Entry: TypeAlias = Typed | Again
+RevisionEntry: TypeAlias = TypedOrder | ReplayedStep
 
 
 @dataclass
-class Revised:
+class Revision:
     steps: list[ev.Step] = field(default_factory=list)
     landed: dict[int, int] = field(default_factory=dict)
     """For each entry that was read, by its index, the last step that it became."""
@@ -55,23 +55,25 @@ class Revised:
     """The new ids of placed units, which are numbered in order of placing. Empty if gone."""
 
 
-def parsed(
-    lines: Iterable[Line | Comment], file: str, setting: Setting, steps: Sequence[ev.Step]
-) -> tuple[list[Typed], list[Problem]]:
+def parse_orders(
+    lines: Iterable[OrderLine | Comment], file: str, setup: GameSetup, steps: Sequence[ev.Step]
+) -> tuple[list[TypedOrder], list[Problem]]:
     """Untidy orders are taken, but no line passes for prose. The steps name the game's units."""
-    sorter = Sorter(setting, Sheet((passage_of("", file),)), prose=False, continues=True)
+    classifier = LineClassifier(
+        setup, NumberedLog((section_of("", file),)), prose=False, continues=True
+    )
     placed = (event for step in steps for event in step if isinstance(event, ev.Placed))
-    sorter.lexicon.learn(*(event.counter.designation for event in placed))
+    classifier.lexicon.learn(*(event.counter.designation for event in placed))
     entries, problems = [], []
     for line in lines:
         source, comment = ev.Source(file, line.number), line.text
         try:
-            if isinstance(line, Line):
-                orders, comment = sorter.read(line.text)
-                entries += [Typed(order, source) for _, order in orders]
+            if isinstance(line, OrderLine):
+                orders, comment = classifier.read(line.text)
+                entries += [TypedOrder(order, source) for _, order in orders]
             elif not line.closed:
                 raise UnreadableError("This comment never ends. Close it with }.")
-            entries += [Typed(ev.Said(comment), source)] if comment else []
+            entries += [TypedOrder(ev.Said(comment), source)] if comment else []
         except UnreadableError as error:
             problems.append(Problem(file, line.number, str(error)))
         if len(problems) >= MOST_PROBLEMS:
@@ -79,20 +81,22 @@ def parsed(
     return entries, problems
 
 
-def written(header: Header, steps: Sequence[ev.Step], setting: Setting) -> list[str]:
+def orders_by_step(header: Header, steps: Sequence[ev.Step], setup: GameSetup) -> list[str]:
     """Each step's order in the notation. The set-up has a line for each of its orders."""
-    lines = split(write_log(header, steps, setting.title))
-    headers = len(list(write_header(header, setting.title)))
-    orders = [line.text for line in lines if isinstance(line, Line)][headers:]
+    lines = split(write_log(header, steps, setup.title))
+    headers = len(list(write_header(header, setup.title)))
+    orders = [line.text for line in lines if isinstance(line, OrderLine)][headers:]
     set_up = len(orders) - (len(steps) - 1)
     return ["\n".join(orders[:set_up]), *orders[set_up:]]
 
 
 def same_orders(one: ev.Step, other: ev.Step) -> bool:
-    return one is other or facts([tuple(given(one))]) == facts([tuple(given(other))])
+    return one is other or event_counts([tuple(stated_events(one))]) == event_counts(
+        [tuple(stated_events(other))]
+    )
 
 
-def facts(steps: Iterable[ev.Step]) -> Tally[ev.Event]:
+def event_counts(steps: Iterable[ev.Step]) -> Tally[ev.Event]:
     """What happened, whoever says so and whatever number its combat has."""
     return Tally(
         replace(event, source=ev.NOWHERE, derived=None, combat=None)
@@ -116,27 +120,27 @@ def _combats_backwards(steps: Sequence[ev.Step]) -> list[int | None]:
 
 
 def play_on(
-    setting: Setting,
+    setup: GameSetup,
     header: Header,
     kept: Sequence[ev.Step],
-    entries: Sequence[Entry],
+    entries: Sequence[RevisionEntry],
     old: Sequence[ev.Step] | None = None,
     ids: Mapping[PieceId, PieceId] | None = None,
-) -> Revised:
+) -> Revision:
     """The kept steps and then the entries. With none kept, the game begins with its scenario.
 
-    ``old`` is what came before the entries that are ``Again``, if that is not ``kept``, and
+    ``old`` is what came before the entries that are ``ReplayedStep``, if that is not ``kept``, and
     ``ids`` gives the units that are numbered differently there.
     The last kept step changes only if the new orders call for other losses than it has.
     """
     before = Board().after(chain.from_iterable(kept if old is None else old))
     combats = dict(zip(_combats_backwards(old or ()), _combats_backwards(kept), strict=False))
 
-    def attempt(reopen: bool) -> Revised:
-        spared: dict[Loss, int] = {}
+    def attempt(reopen: bool) -> Revision:
+        spared: dict[DerivedLoss, int] = {}
         while True:
-            scribe = Scribe(rulebook_of(setting.title), setting, header, spared)
-            reader = _Reader(scribe, before, dict(combats), Revised(ids=dict(ids or {})))
+            builder = StepBuilder(rulebook_of(setup.title), setup, header, spared)
+            reader = _Reader(builder, before, dict(combats), Revision(ids=dict(ids or {})))
             try:
                 return reader.read(kept, entries, reopen)
             except DerivedTooSoonError as error:
@@ -146,21 +150,21 @@ def play_on(
     if afresh.steps[: len(kept)] == list(kept) or len(kept) <= 1:
         return afresh
     plain = attempt(reopen=False)
-    same = plain.failed == afresh.failed and facts(plain.steps) == facts(afresh.steps)
+    same = plain.failed == afresh.failed and event_counts(plain.steps) == event_counts(afresh.steps)
     return plain if same else afresh
 
 
 class _Reader:
     def __init__(
         self,
-        scribe: Scribe,
+        builder: StepBuilder,
         old_board: Board,
         combats: dict[int | None, int | None],
-        revised: Revised,
+        revised: Revision,
     ) -> None:
         self.clock = 0
         """Stands in for the line's number, by which the scribe tells earlier orders from later."""
-        self._scribe = scribe
+        self._builder = builder
         self._was = old_board
         self._revised = revised
         self._placed: list[ev.Placed] = []
@@ -169,52 +173,54 @@ class _Reader:
         """The new number of each old combat, where it may differ."""
         self._declared: list[int | None] = []
 
-    def read(self, kept: Sequence[ev.Step], entries: Sequence[Entry], reopen: bool) -> Revised:
-        scribe, revised = self._scribe, self._revised
+    def read(
+        self, kept: Sequence[ev.Step], entries: Sequence[RevisionEntry], reopen: bool
+    ) -> Revision:
+        builder, revised = self._builder, self._revised
         if not kept:
-            scribe.set_up(ev.NOWHERE)
+            builder.set_up(ev.NOWHERE)
         for step in kept[:-1] if reopen else kept:
-            scribe.adopt(step)
+            builder.adopt(step)
         if reopen:
             last = kept[-1]
-            scribe.record([e for e in last if not _is_late(e) and not isinstance(e, ev.Said)])
-            scribe.steps[-1] += [event for event in last if isinstance(event, ev.Said)]
+            builder.record([e for e in last if not _is_late(e) and not isinstance(e, ev.Said)])
+            builder.steps[-1] += [event for event in last if isinstance(event, ev.Said)]
         for index, entry in enumerate(entries):
             self.clock = index + 1
             try:
-                if isinstance(entry, Typed):
+                if isinstance(entry, TypedOrder):
                     self._typed(entry)
                 else:
                     self._again(entry)
-                revised.landed[index] = len(scribe.steps) - 1
+                revised.landed[index] = len(builder.steps) - 1
             except UnreadableError as error:
                 revised.failed[index] = str(error)
-        revised.steps = scribe.finish()
+        revised.steps = builder.finish()
         if reopen and self._unchanged(revised.steps[len(kept) - 1], kept[-1]):
             revised.steps[len(kept) - 1] = kept[-1]
         return revised
 
     @staticmethod
     def _unchanged(new: ev.Step, old: ev.Step) -> bool:
-        return len(new) == len(old) and facts([new]) == facts([old])
+        return len(new) == len(old) and event_counts([new]) == event_counts([old])
 
     def _interpret(self, order: o.Order) -> list[ev.Event]:
-        return self._scribe.interpret(order, ev.Source(line=self.clock))
+        return self._builder.interpret(order, ev.Source(line=self.clock))
 
-    def _typed(self, entry: Typed) -> None:
+    def _typed(self, entry: TypedOrder) -> None:
         if isinstance(entry.order, ev.Said):
-            self._scribe.steps[-1].append(replace(entry.order, source=entry.source))
+            self._builder.steps[-1].append(replace(entry.order, source=entry.source))
             return
         events = [replace(event, source=entry.source) for event in self._interpret(entry.order)]
-        self._scribe.record(events)
+        self._builder.record(events)
         self._note(events)
 
     def _note(self, events: Sequence[ev.Event]) -> None:
         self._placed += [event for event in events if isinstance(event, ev.Placed)]
         self._declared += [e.combat for e in events if isinstance(e, ev.CombatDeclared)]
 
-    def _again(self, entry: Again) -> None:
-        events, was = given(entry.step), self._was
+    def _again(self, entry: ReplayedStep) -> None:
+        events, was = stated_events(entry.step), self._was
         self._was = was.after(entry.step)
         try:
             if entry.replaced:
@@ -223,7 +229,7 @@ class _Reader:
                 for group in self._one_by_one(events):
                     self._restate(group, was)
         finally:
-            said = self._scribe.steps[-1]
+            said = self._builder.steps[-1]
             said += [e for e in entry.step if isinstance(e, ev.Said) and e not in said]
 
     @staticmethod
@@ -235,26 +241,26 @@ class _Reader:
             yield events
 
     def _restate(self, old: list[ev.Event], was: Board) -> None:
-        scribe, revised, first = self._scribe, self._revised, old[0]
-        play = scribe.play
+        builder, revised, first = self._builder, self._revised, old[0]
+        state = builder.state
         if isinstance(first, ev.CombatDeclared):
             self._combats[first.combat] = None
-        restater = Restater(was, play.board, play.setting.map.grid, revised.ids)
-        for order in restater.orders(old):
+        rebuilder = OrderRebuilder(was, state.board, state.setup.map.grid, revised.ids)
+        for order in rebuilder.orders(old):
             new = self._interpret(order)
-            loose = isinstance(order, o.Parts | o.Roll) and first.combat is not None
+            loose = isinstance(order, o.AttackParts | o.RollOrder) and first.combat is not None
             if loose and new[0].combat != self._combats.get(first.combat, first.combat):
                 raise UnreadableError(
                     "The attack that this belongs to is no longer waiting for it."
                 )
             pairs = zip(new, old if len(old) == len(new) else [first] * len(new), strict=True)
-            scribe.record([as_told(*pair) for pair in pairs])
+            builder.record([keep_stated_fields(*pair) for pair in pairs])
             if isinstance(first, ev.CombatDeclared):
                 self._combats[first.combat] = new[0].combat
             elif isinstance(first, ev.Placed) and isinstance(new[0], ev.Placed):
                 revised.ids[first.counter.id] = new[0].counter.id
-        if restater.rerouted:
-            revised.rerouted.append(len(scribe.steps) - 1)
+        if rebuilder.rerouted:
+            revised.rerouted.append(len(builder.steps) - 1)
 
     def _stand_for(self, replaced: Sequence[ev.Event]) -> None:
         """Match the attack and the units of a replaced step with those that were typed for it."""
@@ -273,5 +279,5 @@ class _Reader:
                     ids[event.counter.id] = twin.counter.id
                     old.remove(event)
                     new.remove(twin)
-        roster = self._scribe.play.setting.roster
+        roster = self._builder.state.setup.roster
         ids |= {event.counter.id: "" for event in old if event.counter.id not in roster}

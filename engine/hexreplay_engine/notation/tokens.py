@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from hexreplay_engine.hexes import LABEL, Grid
+from hexreplay_engine.model.hexes import LABEL, Grid
 from hexreplay_engine.notation.lines import QUOTED, unquote
 from hexreplay_engine.problems import UnreadableError
 
@@ -45,7 +45,7 @@ def tokenize(text: str, grid: Grid) -> list[Token]:
     return tokens
 
 
-def divide(tokens: list[Token], kind: str) -> list[list[Token]]:
+def split_tokens(tokens: list[Token], kind: str) -> list[list[Token]]:
     groups: list[list[Token]] = [[]]
     for token in tokens:
         if token.kind == kind:
@@ -55,5 +55,5 @@ def divide(tokens: list[Token], kind: str) -> list[list[Token]]:
     return groups
 
 
-def spelled(tokens: list[Token]) -> str:
+def join_tokens(tokens: list[Token]) -> str:
     return " ".join(token.text for token in tokens)

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import Labels, describe
-from hexreplay_engine.board import Board
-from hexreplay_engine.data.titles import Title
-from hexreplay_engine.game import Header
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.model.pieces import OffMap, PieceId
+from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.notation.header import write_header
 from hexreplay_engine.notation.lexicon import ENDING
 from hexreplay_engine.notation.lines import brace, quote
-from hexreplay_engine.pieces import OffMap, PieceId
-from hexreplay_engine.provenance import Provenance
-from hexreplay_engine.rules.registry import rulebook_of
-from hexreplay_engine.rules.vocabulary import OUTCOME, Vocabulary
+from hexreplay_engine.referee.vocabulary import OUTCOME, Vocabulary
+from hexreplay_engine.titledata.titles import Title
+from hexreplay_engine.titles.registry import rulebook_of
 
 
 def write_log(header: Header, steps: Sequence[ev.Step], title: Title) -> str:
@@ -27,7 +27,7 @@ def write_log(header: Header, steps: Sequence[ev.Step], title: Title) -> str:
         for event in step:
             if isinstance(event, ev.Said):
                 # Set-up takes a line for each order, so its comments can keep their places.
-                (notes if number else lines).append(brace(signed(event)))
+                (notes if number else lines).append(brace(comment_with_author(event)))
             elif not (number or event.derived):
                 lines.append(_Order(board, words).write(event, first=True))
             elif not event.derived:
@@ -44,7 +44,7 @@ def write_log(header: Header, steps: Sequence[ev.Step], title: Title) -> str:
     return "\n".join(lines).rstrip() + "\n"
 
 
-def signed(said: ev.Said) -> str:
+def comment_with_author(said: ev.Said) -> str:
     """A comment in braces has no author of its own, so it begins with the name."""
     return f"{said.author}: {said.text}" if said.author else said.text
 
@@ -142,7 +142,7 @@ class _Order:
                 return " ".join(filter(None, ("track", event.side, event.track, str(event.value))))
             case ev.Acted() if event.action == OUTCOME:
                 return event.detail
-            case ev.Acted() if event.action in self._words.deeds:
+            case ev.Acted() if event.action in self._words.title_actions:
                 where = f"at {', '.join(event.where)}" if event.where else ""
                 return " ".join(
                     filter(None, (event.action, event.detail, self._names(event.pieces), where))

@@ -15,7 +15,7 @@ from hexreplay.importers.gathering import Upload
 from hexreplay.importing import import_logs
 from hexreplay.store import streams
 from hexreplay.store.note_records import FindingAccepted, Note, Shape
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.pieces import Point
 from tests.support import OPENING
 
 AWKWARD = [*'{}\\"#“”\n\t-–;,é<>', " ", "a", "End", "Step 3", "== Annotations ==", "#4", "note"]

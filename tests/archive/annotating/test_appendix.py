@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from hexreplay.annotating import notes
 from hexreplay.publishing import exports
 from hexreplay.store.note_records import Shape
-from hexreplay_engine import events as ev
-from hexreplay_engine.notation.revision import facts
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import Point
+from hexreplay_engine.notation.revision import event_counts
 from tests.archive.annotating.edits import bring, edits, new_archive, worked_on
 from tests.archive.annotating.studies import DUEL
 from tests.support import OPENING, ROOT
@@ -40,7 +40,7 @@ def outline(archive, game_id):
     for line in lines:
         route = ()
         for number, step in enumerate(game.steps(line.id)):
-            route += (frozenset(facts([ev.stated(step)])),)
+            route += (frozenset(event_counts([ev.stated(step)])),)
             at = game.step_id(number, line.id)
             found |= {(route, replace(note, id="", step="")) for note in notebook.at(at)}
             found |= {(route, e.text) for e in step if isinstance(e, ev.Said)}

@@ -16,8 +16,8 @@ from hexreplay.store.format import Head, decode, encode, head_after
 from hexreplay.store.note_records import Note, NoteWritten, Shape
 from hexreplay.upkeep.integrity import damage
 from hexreplay.web import create_app
-from hexreplay_engine import events as ev
-from hexreplay_engine.game import Header
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Header
 from tests.archive.annotating.edits import bring, edits, new_archive, worked_on
 from tests.archive.annotating.studies import DUEL, pack_giving
 from tests.archive.vassal import writer as w

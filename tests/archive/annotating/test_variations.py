@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from hexreplay.publishing.pictures import standalone
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.pieces import Point
 from tests.archive.annotating.studies import DUEL, said
 from tests.archive.vassal import writer as w
 
@@ -122,13 +122,13 @@ def test_a_drag_becomes_the_order_that_a_player_would_mean(opening, step, unit, 
 
 
 def test_a_waiting_unit_enters_where_it_may(opening):
-    setting = opening.archive.view(opening.id).setting
-    unit = next(u for u, each in setting.roster.items() if each.force.turn)
+    setup = opening.archive.view(opening.id).setup
+    unit = next(u for u, each in setup.roster.items() if each.force.turn)
     answer = opening.drag(16, unit, "2015")
     order = opening.order(answer["step"], answer["branch"]).split()
     assert order[:2] == ["enter", unit]
     assert order[3:] == ["->", "2015"]
-    assert setting.map.grid.edges(order[2])
+    assert setup.map.grid.edges(order[2])
 
 
 def test_a_drag_to_where_the_unit_went_follows_the_game(opening):

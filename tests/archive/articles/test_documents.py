@@ -11,7 +11,7 @@ from hexreplay.publishing.articles.parts import Mention, plain
 from hexreplay.publishing.articles.reading import read
 from hexreplay.publishing.pictures import standalone
 from hexreplay.store.note_records import Note, Shape
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.pieces import Point
 from tests.archive.articles.writing import block, composed, every_block
 from tests.archive.vassal import writer as w
 

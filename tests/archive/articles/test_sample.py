@@ -8,7 +8,7 @@ from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.blocks import WORDS
 from hexreplay.publishing.articles.documents import of_article
 from hexreplay.publishing.articles.samples import add_sample_articles
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 from tests.support import ROOT
 
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hexreplay.describing.results import read_result
-from hexreplay_engine.game import Header
-from hexreplay_engine.rules.registry import rulebook_of
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.titles.registry import rulebook_of
 from tests.archive.browsing.club import log
 from tests.support import LIBRARY, refereed
 
@@ -73,9 +73,7 @@ def test_one_unknown_word_anywhere_makes_a_wording_uncertain(text, word, data):
 @pytest.mark.parametrize("title_id", LIBRARY.title_ids())
 def test_every_level_of_victory_in_the_rules_is_read(title_id):
     title = LIBRARY.title(title_id)
-    settings = (
-        LIBRARY.setting(Header(title_id, each, pack="stand-in")) for each in title.scenarios
-    )
+    settings = (LIBRARY.setup(Header(title_id, each, pack="stand-in")) for each in title.scenarios)
     scales = filter(None, map(rulebook_of(title).levels, settings))
     bands = {band for scale in scales for band in scale.bands}
     assert bands

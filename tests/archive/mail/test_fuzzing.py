@@ -15,7 +15,7 @@ from hexreplay import resources
 from hexreplay.importers.tables import read_chat_window
 from hexreplay.importers.vassal.joining import join
 from hexreplay.importers.vassal.log import read_vassal
-from hexreplay_engine.notation.reader import read_manuscript
+from hexreplay_engine.notation.reader import read_log_text
 from hexreplay_engine.problems import UnreadableError
 from tests.archive.mail import post
 from tests.archive.mail.test_tables import CHAT, RECORD, delimited
@@ -75,7 +75,7 @@ def test_damaged_mail_and_tables(kind):
         read += bool(found.games)
         assert "first.address@example.org" not in repr(found)
         for game in found.games:
-            read_manuscript(game, resources.library())
+            read_log_text(game, resources.library())
     assert read > len(SEEDS) / 10
 
 
@@ -83,7 +83,7 @@ def test_a_damaged_chat_window():
     for seed in SEEDS:
         text = damaged(CHAT.encode(), Random(seed)).decode(errors="replace")
         game = read_chat_window(text, "chat", resources.library(), "Chinese Farm", "I")
-        assert read_manuscript(game, resources.library(), title="chinese-farm", scenario="I").marks
+        assert read_log_text(game, resources.library(), title="chinese-farm", scenario="I").marks
 
 
 def test_damaged_vassal_logs():

@@ -4,7 +4,7 @@ import csv
 import io
 
 from hexreplay.publishing.turn_record import as_csv
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 from tests.archive.mail.post import OPENING, SERVER, A, B, C, letter, mbox, messy_thread, outlook
 from tests.archive.mail.test_tables import CHAT
 from tests.archive.mail.test_whole_games import LOG, boards, clean

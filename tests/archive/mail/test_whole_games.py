@@ -10,9 +10,9 @@ import pytest
 
 from hexreplay import resources
 from hexreplay.publishing.turn_record import as_csv
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.notation.reader import read_log, read_manuscript
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.notation.reader import read_log, read_log_text
 from tests.archive.mail.post import (
     A,
     B,
@@ -51,7 +51,7 @@ def assert_same_game(files):
     found = correspondence(files)
     assert found.problems == []
     (game,) = found.games
-    reading = read_manuscript(game, resources.library())
+    reading = read_log_text(game, resources.library())
     assert reading.problems == []
     assert boards(reading.steps) == boards(clean())
     assert rolls(reading.steps) == rolls(clean())
@@ -141,7 +141,7 @@ def test_our_own_turn_record_imports_again(cli, archive, file, name):
     cells = [cell for row in csv.reader(io.StringIO(data.decode("utf-8-sig"))) for cell in row]
     assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
     (game,) = correspondence({"record": data}).games
-    again = read_manuscript(game, resources.library())
+    again = read_log_text(game, resources.library())
     assert again.problems == []
     assert again.header == view.header
     unsourced = [

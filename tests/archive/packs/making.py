@@ -7,9 +7,9 @@ import zipfile
 from PIL import Image, ImageDraw
 
 from hexreplay.packs import editing, export_file, maps
-from hexreplay_engine.data.maps import Map
-from hexreplay_engine.data.scans import Pin, Scan
-from hexreplay_engine.provenance import Provenance
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.titledata.maps import Map
+from hexreplay_engine.titledata.scans import Pin, Scan
 
 FARM = "chinese-farm"
 HEXSIDE, BORDER, TURN = 20, 70, math.radians(1.5)

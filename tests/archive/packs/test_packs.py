@@ -11,7 +11,7 @@ from hexreplay.packs import editing, own, reports
 from hexreplay.packs.games import choose_pack, save_position
 from hexreplay.upkeep.integrity import damage
 from hexreplay.web import create_app
-from hexreplay_engine.hexes import Grid
+from hexreplay_engine.model.hexes import Grid
 from tests.archive.packs import making as m
 from tests.support import OPENING, ROOT
 
@@ -32,7 +32,7 @@ def opens(archive, game):
     client = create_app(archive).test_client()
     for page in ("", "/findings", "/score", "/units"):
         assert client.get(f"/games/{game}{page}").status_code == 200, page
-    return " ".join(archive.view(game).setting.notices)
+    return " ".join(archive.view(game).setup.notices)
 
 
 def test_a_doubt_becomes_a_breach_when_its_cell_is_confirmed_and_goes_when_corrected(
@@ -71,15 +71,15 @@ def test_a_supplied_cost_settles_what_was_unchecked(cli, archive, file, cost, ex
 
 def test_a_corrected_type_changes_no_units_id(cli, archive):
     game = cli.store(OPENING)
-    before = list(archive.view(game).setting.roster)
+    before = list(archive.view(game).setup.roster)
     pack = m.begin(archive)
     rows = editing.sheet_of(archive.library, pack, "counters").csv_rows
     row = next(at for at, cells in enumerate(rows) if cells[2] == "'1-1-6")
     m.fill(archive, pack, "counters", {(row, 3): "mechanised"})
     choose_pack(archive, game, "My box")
-    setting = archive.view(game).setting
-    assert (list(setting.roster), setting.notices) == (before, ())
-    assert {u.counter.type for u in setting.roster.values() if u.counter.factors == "1-1-6"} == {
+    setup = archive.view(game).setup
+    assert (list(setup.roster), setup.notices) == (before, ())
+    assert {u.counter.type for u in setup.roster.values() if u.counter.factors == "1-1-6"} == {
         "mech"
     }
 
@@ -163,10 +163,10 @@ def test_a_saved_position_starts_a_new_game_with_the_same_units(cli, archive, fi
     view = archive.view(cli.store(log))
     pack = archive.library.begin(view.header.title, "Mine", {}, "Began the pack")
     scenario = save_position(archive, view, 14, pack, "Second thoughts")
-    text = f"Title: {view.setting.title.name}\nScenario: Second thoughts\nPack: Mine\n"
+    text = f"Title: {view.setup.title.name}\nScenario: Second thoughts\nPack: Mine\n"
     game = cli.store(file(text + scenario.begins))
     assert units(archive.view(game).board()) == units(view.board(14))
-    assert archive.view(game).setting.scenario.special == view.setting.scenario.special
+    assert archive.view(game).setup.scenario.special == view.setup.scenario.special
     assert (m.verdicts(archive, game), opens(archive, game)) == ([], "")
     editing.remove_scenario(archive.library, pack, scenario.id, 2)
     assert "taken as a custom position" in opens(archive, game)

@@ -4,7 +4,7 @@ import pytest
 
 from hexreplay.errors import RefusedError
 from hexreplay.packs import editing, games, reports
-from hexreplay_engine.game import Header
+from hexreplay_engine.model.game import Header
 from tests.archive.packs import making as m
 
 ARMY = "the rest of Israel's 1967 army"
@@ -17,7 +17,7 @@ def pack(archive):
 
 def roster(archive, scenario):
     header = Header("sinai", scenario, pack="My box")
-    return list(archive.library.setting(header).roster.values())
+    return list(archive.library.setup(header).roster.values())
 
 
 def test_a_force_given_for_one_scenario_serves_the_others_on_their_terms(archive, pack):

@@ -11,11 +11,11 @@ from hexreplay import resources
 from hexreplay.packs import editing, reports, sheets
 from hexreplay.spreadsheets import as_csv
 from hexreplay.web import create_app
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.game import Header
-from hexreplay_engine.pieces import Counter
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.model.pieces import Counter
 from hexreplay_engine.problems import UnreadableError
-from hexreplay_engine.rules import registry, unruled
+from hexreplay_engine.titledata.library import Library
+from hexreplay_engine.titles import no_rules, registry
 from tests.archive.packs import making as m
 
 FILES = {
@@ -75,7 +75,7 @@ def pack(archive, tmp_path, monkeypatch):
         (folder / "gaps" / name).write_text(text)
     library = Library(folder, tmp_path / "none")
     monkeypatch.setattr(resources, "library", lambda: library)
-    rulebook = unruled.rulebook(replace(library.title("gaps"), phases=("Movement",)))
+    rulebook = no_rules.rulebook(replace(library.title("gaps"), phases=("Movement",)))
     monkeypatch.setitem(registry.RULEBOOKS, "gaps", rulebook)
     return archive.library.begin("gaps", "Mine", {}, "Began the pack")
 
@@ -111,20 +111,20 @@ def test_all_that_a_title_declares_missing_can_be_supplied(archive, pack):
     m.save_map(archive, pack, terrain={"wadi": "01.02/01.01", "dunes": "03.03"})
     assert missing() == []
 
-    setting = archive.library.setting(Header("gaps", "one", pack="Mine"))
-    chart = setting.title.charts["Combat"]
+    setup = archive.library.setup(Header("gaps", "one", pack="Mine"))
+    chart = setup.title.charts["Combat"]
     assert chart.cell(1, chart.column_for(4)) == ("D2r1", "supplied")
     stored = Counter("red-armor-1", "Red", "armor", designation="1/52")
-    assert setting.completed(stored).factors == "4-3-6"
-    assert setting.title.kind_of(stored).values == {"range": "2"}
+    assert setup.completed(stored).factors == "4-3-6"
+    assert setup.title.kind_of(stored).values == {"range": "2"}
     assert [
-        (piece, unit.force.turn, unit.counter.provenance) for piece, unit in setting.roster.items()
+        (piece, unit.force.turn, unit.counter.provenance) for piece, unit in setup.roster.items()
     ] == [
         ("red-armor-1", 0, "printed"),
         ("blue-infantry-1", 3, "supplied"),
         ("blue-infantry-2", 3, "supplied"),
     ]
-    assert (setting.scenario.turns, setting.map.landmark("stars")) == (7, ["01.01"])
+    assert (setup.scenario.turns, setup.map.landmark("stars")) == (7, ["01.01"])
     client = create_app(archive).test_client()
     for page in (
         "",

@@ -20,9 +20,9 @@ from hexreplay.library.checking import BadPackError
 from hexreplay.packs import boards, editing, import_file, own, pictures
 from hexreplay.packs.games import choose_pack
 from hexreplay.web import create_app
-from hexreplay_engine.data.scans import Scan
-from hexreplay_engine.hexes import Grid, numbers
+from hexreplay_engine.model.hexes import Grid, coordinates
 from hexreplay_engine.problems import UnreadableError
+from hexreplay_engine.titledata.scans import Scan
 from tests.archive.packs import making as m
 from tests.archive.vassal import writer as w
 from tests.conftest import CommandLine
@@ -274,7 +274,7 @@ def test_a_modules_grid_is_laid_where_vassal_puts_its_hexes():
                 (a - b) ** 2 for a, b in zip(grid.centre(h), onto.of((x, y)), strict=True)
             ),
         )
-        assert numbers(nearest) == numbers(module.locate("Main", None, x, y).hex)
+        assert coordinates(nearest) == coordinates(module.locate("Main", None, x, y).hex)
     with pytest.raises(UnreadableError, match="no map"):
         boards.take_board(Module(io.BytesIO(b'<VASSAL.build.GameModule name="x"/>')), grid)
 

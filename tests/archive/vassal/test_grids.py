@@ -5,7 +5,7 @@ import pytest
 
 from hexreplay.importers.vassal.grids import Locator, locate
 from hexreplay.importers.vassal.module import Module
-from hexreplay_engine.events import Panel
+from hexreplay_engine.model.events import Panel
 from tests.archive.vassal.writer import BUILD_FILE, module_file
 
 ASL = ("dx=56.25 dy=64.5 x0=0 y0=32", "hType=A hOff=0 vLeading=0 stagger=false", 1800, 645)

@@ -5,7 +5,7 @@ from zlib import crc32
 
 import pytest
 
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, large_game, pixel, position, roll, say
 from tests.support import OPENING

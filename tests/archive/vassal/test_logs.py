@@ -13,10 +13,10 @@ from hexreplay.drawing.vassal_surface import ModuleSurface
 from hexreplay.importers.gathering import Upload
 from hexreplay.importers.vassal.log import read_vassal
 from hexreplay.importing import check_logs
-from hexreplay_engine import events as ev
 from hexreplay_engine import limits
-from hexreplay_engine.pieces import ELIMINATED, WAITING, Point
-from hexreplay_engine.replay import Replay
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import ELIMINATED, WAITING, Point
+from hexreplay_engine.model.replay import Replay
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.writer import PASSWORD, START, STEPS
 

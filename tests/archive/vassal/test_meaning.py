@@ -2,7 +2,7 @@
 
 import pytest
 
-from hexreplay_engine.analysis.history import with_drags_joined
+from hexreplay_engine.analysis.unit_history import join_drags
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position, roll, say
 from tests.support import LIBRARY, OPENING
@@ -91,7 +91,7 @@ def test_consecutive_drags_of_one_piece_read_as_one_move(cli, archive, file):
     view = archive.view(
         cli.store(file(w.log_file(SET_UP, steps)), "--module", file(w.module_file()))
     )
-    moments = with_drags_joined(view.history("a"), view.flow.dragged_on)
+    moments = join_drags(view.history("a"), view.flow.dragged_on)
     assert [(each.step, each.what) for each in moments[1:]] == [
         (3, "A moves 0101 → 0102 → 0103 → 0203"),
         (5, "A moves 0203 → 0303"),

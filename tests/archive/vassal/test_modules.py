@@ -7,7 +7,7 @@ import pytest
 from hexreplay.importers.vassal.module import Module
 from hexreplay.importers.vassal.sequences import split, unchain
 from hexreplay_engine import limits
-from hexreplay_engine.events import Panel
+from hexreplay_engine.model.events import Panel
 from hexreplay_engine.problems import UnreadableError
 from tests.archive.vassal import writer as w
 from tests.support import VASSAL_SAMPLES, needs_vassal_samples

@@ -10,7 +10,7 @@ import pytest
 
 from hexreplay.importers.vassal import grids
 from hexreplay.web import create_app
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 from tests.archive.vassal import writer as w
 from tests.support import VASSAL_SAMPLES, needs_vassal_samples
 

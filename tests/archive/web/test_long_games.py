@@ -71,9 +71,9 @@ def test_it_can_be_stepped_through_before_it_is_refereed(page, cli, game, monkey
     monkeypatch.setattr(views, "REFEREED_IN_HASTE", 100)
     released, review, line = Event(), views.review, cli.json("show", game)["branch"]
 
-    def slow_if_whole(setting, steps):
+    def slow_if_whole(setup, steps):
         assert len(steps) < 100 or released.wait(30)
-        return review(setting, steps)
+        return review(setup, steps)
 
     monkeypatch.setattr(views, "review", slow_if_whole)
     open_replay(page, game, f"?at={line}-{step}")

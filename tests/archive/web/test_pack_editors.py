@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from hexreplay.packs import editing, own, pictures
 from hexreplay.packs.games import choose_pack
-from hexreplay_engine.hexes import Grid
+from hexreplay_engine.model.hexes import Grid
 from tests.archive.packs import making as m
 from tests.archive.web.checks import MARKUP, assert_sound
 from tests.support import OPENING

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hexreplay_engine import events as ev
-from hexreplay_engine.analysis.history import history
 from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.analysis.review import review
+from hexreplay_engine.analysis.unit_history import history_of
+from hexreplay_engine.model import events as ev
 from hexreplay_engine.notation.lines import brace, quote
 from hexreplay_engine.notation.reader import read_log
 from hexreplay_engine.notation.writer import write_log
@@ -102,10 +102,10 @@ def test_whole_games_survive_being_written_out(path):
 @given(odd_games())
 def test_odd_games_are_refereed_told_and_written_out(text):
     reading = read(text)
-    verdict = review(LIBRARY.setting(reading.header), reading.steps)
+    verdict = review(LIBRARY.setup(reading.header), reading.steps)
     assert len(verdict.standings) == len(reading.steps)
     first = next(event for event in reading.steps[0] if isinstance(event, ev.Placed))
-    assert next(history(reading.steps, first.counter.id, Labels())).step == 0
+    assert next(history_of(reading.steps, first.counter.id, Labels())).step == 0
     assert story(read(written(reading))) == story(reading)
 
 
@@ -126,4 +126,4 @@ def test_a_mangled_log_is_read_or_refused_at_a_real_line(random):
         text[random.randrange(len(text))] = random.choice(["", *'019-;,>{}"#: \nx/.+٣²'])
     reading = read_log("".join(text), "log.txt", LIBRARY)
     assert all(1 <= problem.line <= text.count("\n") + 1 for problem in reading.problems)
-    assert reading.problems or review(LIBRARY.setting(reading.header), reading.steps).standings
+    assert reading.problems or review(LIBRARY.setup(reading.header), reading.steps).standings

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import OffMap
 from hexreplay_engine.notation.writer import write_log
-from hexreplay_engine.pieces import OffMap
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.titles.registry import RULEBOOKS
 from tests.support import LIBRARY, problems, read
 
 START = """
@@ -34,7 +34,7 @@ def more_words(monkeypatch):
         result_pattern=r"A\dD\d",
         markers=("reserve",),
         hex_markers=("wreck",),
-        deeds={"build": "pontoon|ferry site"},
+        title_actions={"build": "pontoon|ferry site"},
         tracks=("air points",),
         boxes=("Ready Box",),
     )

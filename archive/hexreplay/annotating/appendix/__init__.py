@@ -27,17 +27,17 @@ from hexreplay.store.format import Head
 from hexreplay.store.note_records import FindingAccepted, Note, NoteRemoved, NoteWritten
 from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.events import Said
-from hexreplay_engine.game import GameId, LineId, StepId
+from hexreplay_engine.model.events import Said
+from hexreplay_engine.model.game import GameId, LineId, StepId
+from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.notation import lines
-from hexreplay_engine.notation.reader import Reading
-from hexreplay_engine.notation.revision import parsed
-from hexreplay_engine.notation.transcript import MOST_PROBLEMS
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.notation.merger import MOST_PROBLEMS
+from hexreplay_engine.notation.reader import ReadResult
+from hexreplay_engine.notation.revision import parse_orders
 from hexreplay_engine.problems import Problem, quoted
+from hexreplay_engine.titledata.library import Library
 
-Appendix: TypeAlias = tuple[lines.Line | lines.Comment, ...]
+Appendix: TypeAlias = tuple[lines.OrderLine | lines.Comment, ...]
 
 _HEADING = re.compile(r"=+\s*annotations\s*=*", re.IGNORECASE)
 
@@ -48,7 +48,7 @@ def split(text: str) -> tuple[str, Appendix]:
         return text, ()
     found = lines.split(text)
     for line in found:
-        if isinstance(line, lines.Line) and _HEADING.fullmatch(line.text):
+        if isinstance(line, lines.OrderLine) and _HEADING.fullmatch(line.text):
             rows = re.split(r"\r\n?|\n", text, maxsplit=line.number)
             return "".join(f"{row}\n" for row in rows[: line.number - 1]), tuple(found)
     return text, ()
@@ -68,7 +68,7 @@ def add(
     return _Adding(change, archive.library, notebook, file).run(appendix, line)
 
 
-def problems(reading: Reading, library: Library, appendix: Appendix, file: str) -> list[Problem]:
+def problems(reading: ReadResult, library: Library, appendix: Appendix, file: str) -> list[Problem]:
     """What ``add`` would object to, for a game that is not to be stored."""
     if not appendix or reading.problems:
         return []
@@ -134,10 +134,10 @@ class _Adding:
 
     def _vary(self, block: Block, view: GameView) -> GameView:
         self._step_id(block.after, view)
-        if not block.length or not view.setting:
+        if not block.length or not view.setup:
             raise RefusedError("This variation has no orders. Give it some, or remove it.")
         label = Upload(self._file, io.BytesIO()).label
-        entries, unread = parsed(block.orders, label, view.setting, view.steps)
+        entries, unread = parse_orders(block.orders, label, view.setup, view.steps)
         name, author = notes.tidy_name(block.name), notes.tidy_name(block.author)
         # Notes find their steps by counting lines.
         orders = Counter(each.source.line for each in entries if not isinstance(each.order, Said))
@@ -148,7 +148,7 @@ class _Adding:
         if unread:
             raise OrdersError(unread)
         start = Position(view.line, block.after)
-        end = follow(self._change, view.setting, start, entries, author, extend=False)
+        end = follow(self._change, view.setup, start, entries, author, extend=False)
         view = self._view(end.line)
         line = view.game.lines[view.game.owner(end.step, end.line)]
         if (name or block.hidden) and line.kind == "variation" and not self._labelled(line.id):

@@ -8,12 +8,12 @@ from typing import Any, get_args, get_type_hints
 from msgspec.structs import replace
 
 from hexreplay.store.note_records import Acceptance, Glyph, Note, Shape
-from hexreplay_engine.game import StepId
-from hexreplay_engine.hexes import LABEL, Hex
-from hexreplay_engine.notation.lines import QUOTED, Comment, Line, unquote
-from hexreplay_engine.notation.transcript import MOST_PROBLEMS
-from hexreplay_engine.pieces import Point
-from hexreplay_engine.problems import Problem, UnreadableError, closest, quoted, unknown
+from hexreplay_engine.model.game import StepId
+from hexreplay_engine.model.hexes import LABEL, Hex
+from hexreplay_engine.model.pieces import Point
+from hexreplay_engine.notation.lines import QUOTED, Comment, OrderLine, unquote
+from hexreplay_engine.notation.merger import MOST_PROBLEMS
+from hexreplay_engine.problems import Problem, UnreadableError, closest, quoted, unknown_word
 
 _KEYWORD = re.compile(r"(step|note|draw|accept|variation|end)(?![^\W\d]|-\w)[\s:]*", re.IGNORECASE)
 _KEYWORDS = ("Step", "note", "draw", "accept", "Variation", "End")
@@ -54,7 +54,7 @@ class Block:
     name: str = ""
     author: str = ""
     hidden: bool = False
-    orders: list[Line | Comment] = field(default_factory=list)
+    orders: list[OrderLine | Comment] = field(default_factory=list)
     length: int = 0
     notes: list[Noted] = field(default_factory=list)
     accepted: list[Accepted] = field(default_factory=list)
@@ -63,7 +63,7 @@ class Block:
     """The step that the lines being read are about."""
 
 
-def read_blocks(lines: Sequence[Line | Comment], file: str) -> tuple[Block, list[Problem]]:
+def read_blocks(lines: Sequence[OrderLine | Comment], file: str) -> tuple[Block, list[Problem]]:
     reader, problems = _Reader(), []
     for line in lines:
         try:
@@ -85,7 +85,7 @@ class _Reader:
         """The note that a comment or a drawing would join."""
         self._after_order = False
 
-    def read(self, line: Line | Comment) -> None:
+    def read(self, line: OrderLine | Comment) -> None:
         if isinstance(line, Comment):
             self._comment(line)
             return
@@ -134,7 +134,7 @@ class _Reader:
             text = "\n\n".join(filter(None, (noted.note.text, comment.text)))
             noted.note = replace(noted.note, text=text)
 
-    def _order(self, line: Line) -> None:
+    def _order(self, line: OrderLine) -> None:
         block = self.open[-1]
         if len(self.open) == 1:
             close = closest(line.text.split()[0], _KEYWORDS)
@@ -240,9 +240,9 @@ def _shape(text: str) -> Shape:
     first, second = head[1].lower(), head[2].lower()
     kind, colour = (second, first) if first in _COLOURS else (first, second or "red")
     if kind not in _KINDS:
-        raise unknown("a kind of drawing", kind, _KINDS)
+        raise unknown_word("a kind of drawing", kind, _KINDS)
     if colour not in _COLOURS:
-        raise unknown("a colour", colour, _COLOURS)
+        raise unknown_word("a colour", colour, _COLOURS)
     places: list[Hex | Point] = []
     at = head.end()
     while found := _PLACE.match(text, at):

@@ -6,22 +6,22 @@ from collections.abc import Iterator
 
 from hexreplay.store.note_records import FindingAccepted, Note, Shape
 from hexreplay.store.notebooks import Notebook
-from hexreplay_engine import events as ev
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.game import Game, Line, LineId, StepId
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Game, Line, LineId, StepId
+from hexreplay_engine.model.pieces import PieceId, Point
 from hexreplay_engine.notation.lines import brace, quote
-from hexreplay_engine.notation.revision import written
-from hexreplay_engine.pieces import PieceId, Point
+from hexreplay_engine.notation.revision import orders_by_step
+from hexreplay_engine.titledata.titles import GameSetup
 
 HEADING = "== Annotations =="
 DEEPEST_INDENT = 10
 
 
 def write_appendix(
-    game: Game, line: LineId, last: int, setting: Setting, notebook: Notebook | None
+    game: Game, line: LineId, last: int, setup: GameSetup, notebook: Notebook | None
 ) -> str:
     """Empty if there is nothing to say of the line's steps up to the last."""
-    writer = _Writer(game, line, last, setting, notebook)
+    writer = _Writer(game, line, last, setup, notebook)
     rows: list[str] = []
     # Variations nest to any depth, so they are walked without recursion.
     stack = [writer.trunk()]
@@ -39,12 +39,12 @@ def write_appendix(
 
 class _Writer:
     def __init__(
-        self, game: Game, line: LineId, last: int, setting: Setting, notebook: Notebook | None
+        self, game: Game, line: LineId, last: int, setup: GameSetup, notebook: Notebook | None
     ) -> None:
         self._game = game
         self._line = line
         self._steps = game.steps(line)[: last + 1]
-        self._setting = setting
+        self._setup = setup
         self._notes: dict[StepId, list[Note]] = defaultdict(list)
         self._accepted: dict[StepId | None, list[FindingAccepted]] = defaultdict(list)
         self._variations: dict[StepId, list[Line]] = defaultdict(list)
@@ -60,14 +60,17 @@ class _Writer:
     def trunk(self) -> Iterator[str | Line]:
         if whole_game := self._accepted[None]:
             yield from ("", *map(_acceptance, whole_game))
-        orders, units = written(self._game.header, self._steps, self._setting), _units(self._steps)
+        orders, units = (
+            orders_by_step(self._game.header, self._steps, self._setup),
+            _units(self._steps),
+        )
         for number, order in enumerate(orders):
             if about := list(self._about(self._game.step_id(number, self._line), units)):
                 yield from ("", f"Step {number}   # {order if number else 'the set-up'}", *about)
 
     def variation(self, line: Line) -> Iterator[str | Line]:
         steps = self._game.steps(line.id)
-        orders, units = written(self._game.header, steps, self._setting), _units(steps)
+        orders, units = orders_by_step(self._game.header, steps, self._setup), _units(steps)
         name = line.name and quote(line.name)
         yield _joined("Variation", name, _by(line.author), "hidden" if line.hidden else "")
         for number in range(line.first_step, len(steps)):

@@ -10,16 +10,16 @@ from hexreplay.importers.mail import signs
 from hexreplay.importers.mail.messages import Message
 from hexreplay.importers.tables import read_table
 from hexreplay.importers.text import read_text
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.notation.manuscript import Passage, Written
+from hexreplay_engine.notation.log_text import LogLine, LogSection
 from hexreplay_engine.problems import Problem, UnreadableError
+from hexreplay_engine.titledata.library import Library
 
 _MEANT_AS_LOGS = (".vlog", ".vsav", ".txt", ".log", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
 @dataclass
 class Enclosures:
-    passages: list[Passage] = field(default_factory=list)
+    passages: list[LogSection] = field(default_factory=list)
     vassal: list[Upload] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
@@ -55,6 +55,6 @@ def enclosures(message: Message, file: str, library: Library, stack: ExitStack) 
     return found
 
 
-def _text(upload: Upload) -> Passage:
+def _text(upload: Upload) -> LogSection:
     lines = enumerate(read_text(upload.content).splitlines(), 1)
-    return Passage(upload.label, tuple(Written(number, text) for number, text in lines))
+    return LogSection(upload.label, tuple(LogLine(number, text) for number, text in lines))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from hexreplay.importers.mail import signs
 from hexreplay.importers.mail.layout import Line
-from hexreplay_engine.notation.manuscript import Written
+from hexreplay_engine.notation.log_text import LogLine
 
 _SERVER = re.compile(
     r"\b(?:dice\w*|\w*dieroll\w*|die roll\w*|roller|rolls?|acts|warhorsesim|triplea\w*|irony"
@@ -73,10 +73,10 @@ def description(line: str) -> str:
     return line[label.end() :] if label else line
 
 
-def written(lines: Sequence[Line]) -> Iterator[Written]:
+def written(lines: Sequence[Line]) -> Iterator[LogLine]:
     rolls = rolls_in([line.text for line in lines])
     for at, line in enumerate(lines):
         for count, roll in enumerate(rolls.get(at, ())):
-            yield Written(line.number, roll, "dice", "" if count else line.shown)
+            yield LogLine(line.number, roll, "dice", "" if count else line.shown)
         if not rolls.get(at):
-            yield Written(line.number, line.shown, "aside")
+            yield LogLine(line.number, line.shown, "aside")

@@ -11,8 +11,8 @@ from hexreplay.importers.mail.attachments import enclosures
 from hexreplay.importers.mail.boxes import Stored
 from hexreplay.importers.mail.layout import lay_out
 from hexreplay.importers.mail.messages import Message, Person, key_of
-from hexreplay_engine.data.library import Library
 from hexreplay_engine.notation.lines import squashed
+from hexreplay_engine.titledata.library import Library
 
 _PREFIXES = re.compile(r"(?i)^(?:\s*(?:(?:re|fwd?|aw|wg|sv|tr|rv|r|antw)(?:\[\d+\])?\s*:))+")
 _PASSING_WORDS = re.compile(

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from hexreplay.importers.mail import dice, signs
 from hexreplay_engine.notation.lines import squashed
-from hexreplay_engine.notation.manuscript import Passage, Written
+from hexreplay_engine.notation.log_text import LogLine, LogSection
 
 _SPARE = (
     "No attack was waiting for this roll, and there are more rolls than the next attacks need. "
@@ -17,13 +17,13 @@ _SPARE = (
 )
 
 
-def _rolls(passage: Passage) -> list[str]:
+def _rolls(passage: LogSection) -> list[str]:
     return [
         roll for line in passage.lines if line.role == "dice" for roll in signs.rolls(line.text)
     ]
 
 
-def _orders(passage: Passage) -> list[str]:
+def _orders(passage: LogSection) -> list[str]:
     return [line.text for line in passage.lines if line.role == "own" and signs.is_order(line.text)]
 
 
@@ -32,7 +32,7 @@ def _hexes(attack: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\d{3,4}", attack.partition(";")[0]))
 
 
-def _open_after(passage: Passage, waiting: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+def _open_after(passage: LogSection, waiting: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     """The attacks that have no roll yet."""
     for order in _orders(passage):
         if signs.is_heading(order):
@@ -49,11 +49,11 @@ def _key(order: str) -> tuple[str, ...]:
     return _hexes(order) if signs.is_attack(order) else (squashed(order),)
 
 
-def _with_orders(passage: Passage, known: set[tuple[str, ...]]) -> Passage:
+def _with_orders(passage: LogSection, known: set[tuple[str, ...]]) -> LogSection:
     """Orders that a player gave in his note to the server, and nowhere else, are read too."""
     notes = ((line, dice.description(line.text.strip())) for line in passage.lines)
     orders = {
-        line.line: Written(line.line, text, shown=line.text if text != line.text else "")
+        line.line: LogLine(line.line, text, shown=line.text if text != line.text else "")
         for line, text in notes
         if line.role == "aside" and _key(text) not in known
         if signs.weight(text) or signs.is_heading(text) or signs.is_plain_order(text)
@@ -63,12 +63,12 @@ def _with_orders(passage: Passage, known: set[tuple[str, ...]]) -> Passage:
     return replace(passage, lines=(*orders.values(), *rest))
 
 
-def _changed(passage: Passage, **fields: str) -> Passage:
+def _changed(passage: LogSection, **fields: str) -> LogSection:
     lines = (replace(line, **fields) if line.role == "dice" else line for line in passage.lines)
     return replace(passage, lines=tuple(lines))
 
 
-def _self_contained(passages: Sequence[Passage]) -> Iterator[Passage]:
+def _self_contained(passages: Sequence[LogSection]) -> Iterator[LogSection]:
     with_orders = [at for at, passage in enumerate(passages) if _orders(passage)]
     for at, passage in enumerate(passages):
         if _rolls(passage):
@@ -78,11 +78,11 @@ def _self_contained(passages: Sequence[Passage]) -> Iterator[Passage]:
         yield passage
 
 
-def with_dice_in_place(manuscript: Sequence[Passage]) -> Iterator[Passage]:
+def with_dice_in_place(manuscript: Sequence[LogSection]) -> Iterator[LogSection]:
     """A player may roll first and write afterwards, perhaps typing the server's rolls in."""
     passages = list(_self_contained(manuscript))
     waiting: list[tuple[str, ...]] = []
-    early: list[Passage] = []
+    early: list[LogSection] = []
     for at, passage in enumerate(passages):
         if not _orders(passage):
             if _rolls(passage) and (early or not waiting):
@@ -98,7 +98,9 @@ def with_dice_in_place(manuscript: Sequence[Passage]) -> Iterator[Passage]:
     yield from early
 
 
-def _around(passage: Passage, early: list[Passage], later: Iterable[Passage]) -> list[Passage]:
+def _around(
+    passage: LogSection, early: list[LogSection], later: Iterable[LogSection]
+) -> list[LogSection]:
     """Where rolls that no attack was waiting for go, now that the next orders are known."""
     typed = [roll for order in _orders(passage) for roll in signs.rolls(order)]
     rolled = [roll for each in early for roll in _rolls(each)]

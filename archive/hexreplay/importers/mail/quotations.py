@@ -17,7 +17,7 @@ from hexreplay.importers.mail import dice, signs
 from hexreplay.importers.mail.layout import Line
 from hexreplay.importers.mail.messages import key_of
 from hexreplay_engine.notation.lines import squashed
-from hexreplay_engine.notation.manuscript import Passage, Written
+from hexreplay_engine.notation.log_text import LogLine, LogSection
 
 RECENT = 3
 """A short quotation that is like a message further back than this is so by chance."""
@@ -58,18 +58,18 @@ class Thread:
         self._lines: set[str] = set()
         self._seen_quotations: set[str] = set()
         self._orders: list[str] = []
-        self.recovered: list[Passage] = []
+        self.recovered: list[LogSection] = []
 
     def read(
-        self, passage: Passage, lines: list[Line], ancestors: Sequence[str]
-    ) -> Iterator[Passage]:
+        self, passage: LogSection, lines: list[Line], ancestors: Sequence[str]
+    ) -> Iterator[LogSection]:
         """Any messages that survive only as quotations in this one, and then this one."""
         levels: dict[int, list[Line]] = defaultdict(list)
         self._gather_spills(lines)
         for line in lines:
             levels[line.level].append(line)
         own = {line.number for line in levels.pop(0, [])}
-        changed: dict[int, Written] = {}
+        changed: dict[int, LogLine] = {}
         for level in sorted(levels, reverse=True):
             quoted = levels[level]
             claimed = ancestors[-level] if level <= len(ancestors) else ""
@@ -84,7 +84,7 @@ class Thread:
             else:
                 key = claimed if claimed and claimed not in self._present else digest
                 yield from self._recover(
-                    Passage(passage.file, (), key, author, subject=passage.subject), quoted
+                    LogSection(passage.file, (), key, author, subject=passage.subject), quoted
                 )
         written = [changed.get(line.number) or _written(line, line.number in own) for line in lines]
         added = [line for line in lines if line.number in own or line.number in changed]
@@ -103,7 +103,7 @@ class Thread:
                     line.level, line.marks = above.level, above.marks
             above = line
 
-    def spoken(self, passage: Passage, lines: Sequence[Line] = ()) -> Passage:
+    def spoken(self, passage: LogSection, lines: Sequence[Line] = ()) -> LogSection:
         """Remembers a passage, and marks as quotation what only repeats the latest orders."""
         texts = [line.text for line in lines] or [line.shown or line.text for line in passage.lines]
         said = self._said.get(passage.message, _Said([], []))
@@ -166,7 +166,7 @@ class Thread:
         scattered = len(candidates) == len(self._said) and self._lines.issuperset(telling)
         return _Said(telling, []) if scattered else None
 
-    def _additions(self, quoted: list[Line], source: _Said) -> Iterator[tuple[int, Written]]:
+    def _additions(self, quoted: list[Line], source: _Said) -> Iterator[tuple[int, LogLine]]:
         """What the sender typed into a quotation."""
         for line in quoted:
             words = squashed(line.text)
@@ -175,13 +175,13 @@ class Thread:
             added = _after(line.text, source)
             order = signs.is_order(added or line.text)
             if added and (order or not line.marks):
-                yield line.number, Written(line.number, added, shown=line.shown)
+                yield line.number, LogLine(line.number, added, shown=line.shown)
             elif not line.marks and line.level == 1 and (order or words not in self._lines):
-                yield line.number, Written(line.number, line.text)
+                yield line.number, LogLine(line.number, line.text)
             elif order and words not in self._lines and line.level == 1:
-                yield line.number, Written(line.number, line.shown, problem=_ALTERED)
+                yield line.number, LogLine(line.number, line.shown, problem=_ALTERED)
 
-    def _recover(self, passage: Passage, quoted: list[Line]) -> Iterator[Passage]:
+    def _recover(self, passage: LogSection, quoted: list[Line]) -> Iterator[LogSection]:
         if dice.may_be_server(passage.author) and dice.rolls_in([line.text for line in quoted]):
             written = tuple(dice.written(quoted))
         elif any(signs.is_order(line.text) for line in quoted if not line.trimming):
@@ -206,12 +206,12 @@ def _is_header(text: str) -> bool:
     return signs.field(text)[0] not in ("", "result")
 
 
-def _written(line: Line, own: bool) -> Written:
+def _written(line: Line, own: bool) -> LogLine:
     if not own:
-        return Written(line.number, line.shown, "quotation")
+        return LogLine(line.number, line.shown, "quotation")
     if line.trimming:
-        return Written(line.number, line.shown, "aside")
-    return Written(line.number, line.text, shown=line.shown if line.marks else "")
+        return LogLine(line.number, line.shown, "aside")
+    return LogLine(line.number, line.text, shown=line.shown if line.marks else "")
 
 
 def _after(text: str, source: _Said) -> str:

@@ -4,13 +4,13 @@ import re
 from functools import cache, lru_cache
 
 from hexreplay import resources
-from hexreplay_engine.data.scenarios import CUSTOM
-from hexreplay_engine.game import Header
-from hexreplay_engine.hexes import LABEL
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.model.hexes import LABEL
 from hexreplay_engine.notation.lexicon import Lexicon
-from hexreplay_engine.notation.likeness import Judge, looks_like_order
-from hexreplay_engine.notation.lines import as_typed
-from hexreplay_engine.rules.registry import rulebook_of
+from hexreplay_engine.notation.lines import plain_punctuation
+from hexreplay_engine.notation.order_detection import OrderDetector, looks_like_order
+from hexreplay_engine.titledata.scenarios import CUSTOM
+from hexreplay_engine.titles.registry import rulebook_of
 
 _HEX = rf"(?<![\d:+(]){LABEL}(?![\d:])"
 _LINK = r"\s*(?:[-–—]*>|[-–—→]|to)\s*"
@@ -39,19 +39,19 @@ LONGEST = 400
 
 
 @cache
-def _judges() -> list[Judge]:
+def _judges() -> list[OrderDetector]:
     """One for each title that hexreplay comes with, and one for what all titles share."""
     library = resources.library()
-    settings = (library.setting(Header(title, CUSTOM)) for title in library.title_ids())
+    settings = (library.setup(Header(title, CUSTOM)) for title in library.title_ids())
     lexicons = (Lexicon(each, rulebook_of(each.title).vocabulary) for each in settings)
-    return [Judge(Lexicon()), *map(Judge, lexicons)]
+    return [OrderDetector(Lexicon()), *map(OrderDetector, lexicons)]
 
 
 @lru_cache(maxsize=4096)
 def _is_order(line: str) -> bool:
     if field(line)[0] or weight(line) or _POINTS.match(line) or looks_like_order(line):
         return True
-    words = as_typed(line).partition("{")[0].strip()
+    words = plain_punctuation(line).partition("{")[0].strip()
     return any(judge.likeness(words) for judge in _judges())
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hexreplay_engine.hexes import LABEL
+from hexreplay_engine.model.hexes import LABEL
 
 
 def labels_in(text: str) -> list[str]:

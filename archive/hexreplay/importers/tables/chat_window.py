@@ -8,14 +8,14 @@ from hexreplay.importers.privacy import without_addresses
 from hexreplay.importers.tables import cells
 from hexreplay.importers.tables.aftermath import Battles, labels_in
 from hexreplay.importers.vassal.chat import read_chat
-from hexreplay_engine import events as ev
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.game import Header
-from hexreplay_engine.hexes import LABEL
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.model.hexes import LABEL
 from hexreplay_engine.notation.header import find_scenario
 from hexreplay_engine.notation.lines import squashed
-from hexreplay_engine.notation.manuscript import Manuscript, Passage, Role, Written
+from hexreplay_engine.notation.log_text import LineRole, LogLine, LogSection, LogText
 from hexreplay_engine.problems import UnreadableError, quoted
+from hexreplay_engine.titledata.library import Library
 
 _MOVE = re.compile(r"(.{1,400}?) moves? (.{1,80}?) ?(?:->|→) ?(.{1,80})")
 _CREATED = re.compile(r"(.{1,400}?) created in (.{1,80})")
@@ -42,7 +42,7 @@ class _Entry:
     line: int
     shown: str
     text: str = ""
-    role: Role = "own"
+    role: LineRole = "own"
     author: str = ""
     problem: str = ""
     piece: str = ""
@@ -51,7 +51,7 @@ class _Entry:
 
 def read_chat_window(
     text: str, file: str, library: Library, title: str = "", scenario: str = ""
-) -> Manuscript:
+) -> LogText:
     """With the title and scenario, whose set-up tells the sides apart, phases are put in too."""
     entries: list[_Entry] = []
     for number, line in enumerate(without_addresses(text).splitlines(), 1):
@@ -63,10 +63,10 @@ def read_chat_window(
         *headings, order = phases.orders(entry)
         for at, each in enumerate([*headings, order or entry.shown]):
             shown = "" if at or each == entry.shown else entry.shown
-            written = Written(entry.line, each, entry.role, shown, problem=entry.problem)
+            written = LogLine(entry.line, each, entry.role, shown, problem=entry.problem)
             lines.append((entry.author, written))
     return tuple(
-        Passage(file, tuple(line for _, line in own), author=author)
+        LogSection(file, tuple(line for _, line in own), author=author)
         for author, own in groupby(lines, key=lambda pair: pair[0])
     )
 
@@ -152,7 +152,7 @@ def _set_up(library: Library, title: str, scenario: str) -> dict[str, str]:
                 chosen = scenario if scenario in known.scenarios else find_scenario(known, scenario)
             except UnreadableError:
                 break  # The reader of the manuscript says so.
-            roster = library.setting(Header(known.id, chosen)).roster.values()
+            roster = library.setup(Header(known.id, chosen)).roster.values()
             return {unit.hex: unit.counter.side for unit in roster if unit.hex}
     return {}
 

@@ -13,11 +13,11 @@ from hexreplay.importers.tables import cells
 from hexreplay.importers.tables.aftermath import labels_in
 from hexreplay.importers.tables.rows import Record
 from hexreplay.importers.tables.sheets import Row, Sheet, sheets_of
-from hexreplay_engine.data.library import Library
-from hexreplay_engine.hexes import LABEL
-from hexreplay_engine.notation.likeness import looks_like_order
-from hexreplay_engine.notation.manuscript import Manuscript, Passage, Written
-from hexreplay_engine.problems import UnreadableError, listed, quoted, unknown
+from hexreplay_engine.model.hexes import LABEL
+from hexreplay_engine.notation.log_text import LogLine, LogSection, LogText
+from hexreplay_engine.notation.order_detection import looks_like_order
+from hexreplay_engine.problems import UnreadableError, listed, quoted, unknown_word
+from hexreplay_engine.titledata.library import Library
 
 PREVIEW_ROWS = 8
 _HEADER_KEYS = ("title", "scenario", "name", "date", "tags", "options", "map", "pack", "machine")
@@ -75,9 +75,7 @@ def columns_of(upload: Upload) -> Columns:
     return Columns(table.headings, headings.guess(table.headings), rows)
 
 
-def read_table(
-    upload: Upload, library: Library, mapping: Sequence[str] | None = None
-) -> Manuscript:
+def read_table(upload: Upload, library: Library, mapping: Sequence[str] | None = None) -> LogText:
     """Sheets are read in order. A mapping holds for each that has the headings of the first."""
     main, tables = _tables(upload)
     if any(headings.READING_ONLY in row.cells for row in main.body[:2]):
@@ -100,7 +98,7 @@ def read_table(
         sheet = table.sheet.name if len(tables) > 1 else ""
         for author, own in groupby(lines, key=lambda pair: pair[0]):
             written = tuple(line for _, line in own)
-            passages.append(Passage(upload.label, written, author=author, sheet=sheet))
+            passages.append(LogSection(upload.label, written, author=author, sheet=sheet))
     subject = " ".join(titles)[:200] or re.sub(r"\.\w+$", "", upload.label)
     return (replace(passages[0], subject=subject), *passages[1:])
 
@@ -133,7 +131,7 @@ def _checked(mapping: Sequence[str], table: _Table) -> Sequence[str]:
     fields = _padded(tuple(mapping), len(table.headings))[: len(table.headings)]
     for field in filter(None, dict.fromkeys(fields)):
         if field not in headings.FIELDS:
-            raise unknown("something that a column can hold", field, headings.FIELDS)
+            raise unknown_word("something that a column can hold", field, headings.FIELDS)
         if fields.count(field) > 1 and field not in _JOINED_BY:
             twins = listed(_column(table, at) for at, each in enumerate(fields) if each == field)
             name = headings.FIELDS[field]
@@ -147,11 +145,11 @@ def _shown(row: Row) -> str:
     return " | ".join(" ".join(cell.split()) for cell in row.cells)
 
 
-def _title_row(row: Row, keys: Sequence[str], is_log: bool) -> Iterator[Written]:
+def _title_row(row: Row, keys: Sequence[str], is_log: bool) -> Iterator[LogLine]:
     """``Title: Mukden`` may be one cell or two, and several such may share a row."""
     filled = [" ".join(cell.split()) for cell in row.cells if cell]
     if is_log:
-        yield Written(row.number, filled[0])
+        yield LogLine(row.number, filled[0])
         return
     fields = []
     for cell, following in zip(filled, [*filled[1:], ""], strict=True):
@@ -160,12 +158,12 @@ def _title_row(row: Row, keys: Sequence[str], is_log: bool) -> Iterator[Written]
         if key.lower() in keys and (value or following):
             fields.append(f"{key}: {value or following}")
     for at, text in enumerate(fields):
-        yield Written(row.number, text, shown="" if at else _shown(row))
+        yield LogLine(row.number, text, shown="" if at else _shown(row))
     if not fields:
-        yield Written(row.number, _shown(row), "aside")
+        yield LogLine(row.number, _shown(row), "aside")
 
 
-def _body(table: _Table, fields: Sequence[str], record: Record) -> Iterator[tuple[str, Written]]:
+def _body(table: _Table, fields: Sequence[str], record: Record) -> Iterator[tuple[str, LogLine]]:
     """Each line, with its author."""
     names = [cell.casefold() for cell in table.headings if cell]
     for row in table.body:
@@ -179,13 +177,13 @@ def _body(table: _Table, fields: Sequence[str], record: Record) -> Iterator[tupl
         author, comment = given.pop("author", ""), given.pop("comment", "")
         unsaid = filled == [comment] or (not given and len(row.cells) > 1)
         lines = [] if unsaid or is_heading else list(_orders(row, given, record))
-        lines += [Written(row.number, comment, "comment")] if cells.plain(comment) else []
-        lines = lines or [Written(row.number, _shown(row), "aside")]
+        lines += [LogLine(row.number, comment, "comment")] if cells.plain(comment) else []
+        lines = lines or [LogLine(row.number, _shown(row), "aside")]
         lines[0] = replace(lines[0], shown=_shown(row))
         yield from ((author, line) for line in lines)
 
 
-def _orders(row: Row, given: dict[str, str], record: Record) -> Iterator[Written]:
+def _orders(row: Row, given: dict[str, str], record: Record) -> Iterator[LogLine]:
     first = " ".join(row.cells[0].split())
     only_a_rule = not any(map(str.isalnum, "".join(row.cells)))
     if only_a_rule or re.fullmatch(r"(?i)(grand |sub)?totals?:?", first):
@@ -194,9 +192,9 @@ def _orders(row: Row, given: dict[str, str], record: Record) -> Iterator[Written
     if len(row.cells) == 1 and (section := record.section(first)):
         given = section
     elif len(row.cells) == 1 and not first.isdecimal() and (" " in first or not given):
-        yield Written(row.number, first)
+        yield LogLine(row.number, first)
         return
     try:
-        yield from (Written(row.number, text) for text in record.orders(given))
+        yield from (LogLine(row.number, text) for text in record.orders(given))
     except UnreadableError as error:
-        yield Written(row.number, _shown(row), problem=str(error))
+        yield LogLine(row.number, _shown(row), problem=str(error))

@@ -7,12 +7,12 @@ from typing import TypeAlias
 
 from hexreplay.importers.tables import cells
 from hexreplay.importers.tables.aftermath import Battles, labels_in
-from hexreplay_engine.data.library import Library
 from hexreplay_engine.notation.lexicon import VERSUS
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.problems import UnreadableError, quoted
-from hexreplay_engine.rules.combat import AFTERMATH
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.referee.combat import AFTERMATH
+from hexreplay_engine.titledata.library import Library
+from hexreplay_engine.titles.registry import RULEBOOKS
 
 Fields: TypeAlias = defaultdict[str, str]
 

@@ -7,8 +7,8 @@ from itertools import groupby
 from hexreplay.importers.vassal.passwords import Passwords, owner_field
 from hexreplay.importers.vassal.sequences import split
 from hexreplay.importers.vassal.table import Table, Token
-from hexreplay_engine import events as ev
-from hexreplay_engine.pieces import WAITING, Concealment, Counter, Piece, Place
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import WAITING, Concealment, Counter, Piece, Place
 
 _HIDING: dict[str, Concealment] = {"hide": "invisible", "obs": "masked"}
 _Outer = tuple[tuple[str, ...], Concealment, str]

@@ -3,7 +3,7 @@
 import html
 import re
 
-from hexreplay_engine import events as ev
+from hexreplay_engine.model import events as ev
 
 _TYPED = re.compile(r"<([^<>]{1,100})> - (.*)", re.DOTALL)
 _DICE = re.compile(

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 from hexreplay.importers.vassal.lattice import Lattice, fit
 from hexreplay.importers.vassal.numbering import Numbering, deduce, reported_ends
-from hexreplay_engine import events as ev
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.problems import UnreadableError
 
 SheetKey: TypeAlias = tuple[str, tuple[ev.Panel, ...] | None]

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from hexreplay.importers.vassal.chat import read_chat
 from hexreplay.importers.vassal.parts import is_adjustment
-from hexreplay_engine import events as ev
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import Point
 
 _ECHO = "UNDO: "
 FURTHEST_BACK = 200

@@ -7,9 +7,9 @@ from itertools import chain, takewhile
 from typing import NamedTuple
 
 from hexreplay.importers.vassal.parts import Part, adjustment, deeds
-from hexreplay_engine import events as ev
 from hexreplay_engine import limits
-from hexreplay_engine.board import Board
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
 
 ROLLS_BEYOND_CHANCE = 3
 

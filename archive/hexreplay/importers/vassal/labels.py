@@ -8,11 +8,11 @@ from hexreplay.importers.vassal.module import Module
 from hexreplay.importers.vassal.settings import Settings
 from hexreplay.importers.vassal.traits import Face, face
 from hexreplay.importers.vassal.turns import read_turn
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.narration import Labels
-from hexreplay_engine.board import Board
-from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import Counter, Piece, PieceId, Place, Point, Status
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Counter, Piece, PieceId, Place, Point, Status
 
 TURN_TRACKER = "TurnTracker0"
 

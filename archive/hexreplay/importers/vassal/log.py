@@ -17,9 +17,9 @@ from hexreplay.importers.vassal.parts import Part
 from hexreplay.importers.vassal.passwords import Passwords, seeker
 from hexreplay.importers.vassal.sequences import ESCAPE, fields, flatten, split
 from hexreplay.importers.vassal.table import Table
-from hexreplay_engine import events as ev
 from hexreplay_engine import limits
-from hexreplay_engine.game import Header
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Header
 from hexreplay_engine.problems import UnreadableError, counted
 
 _LOG = "LOG\t"

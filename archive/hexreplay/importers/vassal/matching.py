@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexreplay.importers.vassal.labels import VassalLabels, face_of
-from hexreplay_engine import events as ev
-from hexreplay_engine.board import Board
-from hexreplay_engine.data.titles import Listed, Setting
-from hexreplay_engine.pieces import Piece, PieceId, Point
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece, PieceId, Point
+from hexreplay_engine.titledata.titles import GameSetup, RosterEntry
 
 
 class Candidate(NamedTuple):
@@ -49,28 +49,28 @@ def _shows(words: str, factors: str) -> bool:
     return bool(re.search(rf"(?<!\d)(?<!\d[-/]){pattern}(?![-/]?\d)", words))
 
 
-def propose(setting: Setting, pieces: dict[PieceId, Candidate]) -> dict[PieceId, PieceId]:
+def propose(setup: GameSetup, pieces: dict[PieceId, Candidate]) -> dict[PieceId, PieceId]:
     """Only what the evidence supports. The rest is left for the user to say."""
-    title = setting.title
+    title = setup.title
     matched: dict[PieceId, PieceId] = {}
     words = {name: _words(each.piece) for name, each in pieces.items()}
     everything = {factors for side in title.counters for factors in title.factors(side)} - {""}
     shown = {name: {f for f in everything if _shows(text, f)} for name, text in words.items()}
 
-    def evidence(name: PieceId, unit: Listed) -> tuple[bool, bool, int] | None:
+    def evidence(name: PieceId, unit: RosterEntry) -> tuple[bool, bool, int] | None:
         counter = unit.counter
         other_side = any(s != counter.side and s.casefold() in words[name] for s in title.sides)
         if other_side or (shown[name] and counter.factors not in shown[name]):
             return None
         label = pieces[name].hex
-        at_home = bool(unit.hex and label and setting.map.grid.find(label) == unit.hex)
+        at_home = bool(unit.hex and label and setup.map.grid.find(label) == unit.hex)
         named = sum(
             word in words[name] for word in f"{counter.side} {counter.type}".lower().split()
         )
         return at_home, bool(shown[name]), named
 
     for by_hex in (True, False):
-        for unit in setting.roster.values():
+        for unit in setup.roster.values():
             if unit.counter.id in matched.values():
                 continue
             scored = [

@@ -16,7 +16,7 @@ from hexreplay.importers.vassal import builds, container, grids
 from hexreplay.importers.vassal.log import board_picker
 from hexreplay.importers.vassal.pictures import IMAGES, Picture, Pictures
 from hexreplay_engine import limits
-from hexreplay_engine.events import Panel
+from hexreplay_engine.model.events import Panel
 from hexreplay_engine.problems import UnreadableError
 
 __all__ = ["LaidBoard", "Module", "Picture"]

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hexreplay_engine import events as ev
 from hexreplay_engine import limits
-from hexreplay_engine.board import Board
-from hexreplay_engine.game import Header
-from hexreplay_engine.pieces import Piece, Place
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.model.pieces import Piece, Place
 from hexreplay_engine.problems import counted
 
 ADJUST = "adjust"

@@ -3,8 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hexreplay_engine.game import Header
-from hexreplay_engine.pieces import PieceId, Point
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.model.pieces import PieceId, Point
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):

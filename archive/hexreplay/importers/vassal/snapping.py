@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element
 from hexreplay.importers.vassal.grids import descendants, kind, number
 from hexreplay.importers.vassal.lattice import Lattice
 from hexreplay.importers.vassal.module import Module
-from hexreplay_engine.events import Panel
-from hexreplay_engine.hexes import XY
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.events import Panel
+from hexreplay_engine.model.hexes import XY
+from hexreplay_engine.model.pieces import Point
 
 _GRIDS = ("HexGrid", "SquareGrid", "RegionGrid")
 

@@ -8,7 +8,7 @@ from typing import Literal
 from hexreplay.importers.privacy import without_addresses
 from hexreplay.importers.vassal.sequences import addition, fields, split, unchain
 from hexreplay_engine import limits
-from hexreplay_engine.pieces import Point
+from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.problems import UnreadableError
 
 

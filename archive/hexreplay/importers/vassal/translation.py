@@ -13,15 +13,15 @@ from msgspec.structs import replace
 from hexreplay.importers.vassal.flow import Flow
 from hexreplay.importers.vassal.labels import VassalLabels
 from hexreplay.importers.vassal.parts import is_adjustment
-from hexreplay_engine import events as ev
 from hexreplay_engine.analysis.review import Review, review
-from hexreplay_engine.board import Board
-from hexreplay_engine.data.titles import Setting
-from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import ELIMINATED, EXITED, WAITING, Piece, PieceId, Place
-from hexreplay_engine.provenance import Basis, Provenance
-from hexreplay_engine.rules.findings import Finding
-from hexreplay_engine.rules.registry import RULEBOOKS
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import ELIMINATED, EXITED, WAITING, Piece, PieceId, Place
+from hexreplay_engine.model.provenance import Basis, Provenance
+from hexreplay_engine.referee.findings import Finding
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.registry import RULEBOOKS
 
 LONGEST_RETREAT = 4
 UNJUDGED = "shift"
@@ -35,14 +35,14 @@ _ATTACKS = (
 
 class _Translator:
     def __init__(
-        self, setting: Setting, labels: VassalLabels, units: dict[PieceId, PieceId]
+        self, setup: GameSetup, labels: VassalLabels, units: dict[PieceId, PieceId]
     ) -> None:
-        self._setting = setting
-        self._grid = setting.map.grid
-        play = RULEBOOKS[setting.title.id].play(setting)
-        self._movements = {side: play.moves_in(side) for side in setting.title.sides}
+        self._setup = setup
+        self._grid = setup.map.grid
+        state = RULEBOOKS[setup.title.id].new_state(setup)
+        self._movements = {side: state.moves_in(side) for side in setup.title.sides}
         self._labels = labels
-        self._units = {piece: unit for piece, unit in units.items() if unit in setting.roster}
+        self._units = {piece: unit for piece, unit in units.items() if unit in setup.roster}
         self._table = Board()
         self._board = Board()
         self._paths: dict[PieceId, list[Place]] = {}
@@ -74,7 +74,7 @@ class _Translator:
         return tuple(told)
 
     def _set_up(self) -> Iterator[ev.Event]:
-        for unit, listed in self._setting.roster.items():
+        for unit, listed in self._setup.roster.items():
             place = self._paths.get(unit, [WAITING])[-1]
             yield ev.Placed(listed.counter, place, derived=Provenance.SUPPLIED)
 
@@ -90,7 +90,7 @@ class _Translator:
                 yield ev.Eliminated(unit)
                 continue
             hexes = [place for place in places if isinstance(place, str)]
-            force = self._setting.roster[unit].force
+            force = self._setup.roster[unit].force
             setting_up = not board.turn and not (force.turn or force.trigger) and not piece.hex
             inland = end == WAITING and not self._grid.edges([piece.hex, *hexes][-1])
             if is_adjustment(step) or setting_up or inland or piece.status == "eliminated":
@@ -145,7 +145,7 @@ class _Translator:
         board, turn = self._board, self._board.turn
         if phase == "Movement":
             self._moved.clear()
-            first = self._setting.scenario.first
+            first = self._setup.scenario.first
             turn += not turn or side == first or board.side == side
             turn = min(max(turn, self._labels.turn(self._table)[0]), 999)
         else:
@@ -154,18 +154,18 @@ class _Translator:
 
 
 def review_bound(
-    setting: Setting,
+    setup: GameSetup,
     steps: Sequence[ev.Step],
     flow: Flow,
     labels: VassalLabels,
     units: dict[PieceId, PieceId],
 ) -> Review:
     """The score, and doubts about what the moves alone show. Nothing inferred is ever a breach."""
-    translator = _Translator(setting, labels, units)
+    translator = _Translator(setup, labels, units)
     told = [translator.step(number, step, flow) for number, step in enumerate(steps)]
-    rulebook = RULEBOOKS[setting.title.id]
+    rulebook = RULEBOOKS[setup.title.id]
     rules = [rule for rule in rulebook.rules if rule.check in rulebook.shown_by_moves]
-    verdict = review(setting, told, copy_with(rulebook, rules=rules), assuming=_INFERENCE)
+    verdict = review(setup, told, copy_with(rulebook, rules=rules), assuming=_INFERENCE)
     findings = list(verdict.findings)
     for number, step in enumerate(told):
         if any(isinstance(event, ev.PhaseBegan) and event.phase == "Combat" for event in step):

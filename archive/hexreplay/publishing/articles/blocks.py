@@ -19,10 +19,10 @@ from msgspec import Struct
 
 from hexreplay.drawing.figures import Figure, Overlay
 from hexreplay.store.note_records import Shape
-from hexreplay_engine.game import StepId
-from hexreplay_engine.hexes import Hex
-from hexreplay_engine.pieces import Point
-from hexreplay_engine.problems import UnreadableError, quoted, unknown
+from hexreplay_engine.model.game import StepId
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Point
+from hexreplay_engine.problems import UnreadableError, quoted, unknown_word
 
 Kind: TypeAlias = Literal["figure", "excerpt", "combat", "score", "luck", "unit", "losses"]
 
@@ -105,7 +105,7 @@ def _crop(value: str) -> tuple[float, ...]:
 
 def _choice(kind: str, word: str, choices: tuple[str, ...]) -> str:
     if word.lower() not in choices:
-        raise unknown(kind, word, choices)
+        raise unknown_word(kind, word, choices)
     return word.lower()
 
 

@@ -17,8 +17,8 @@ from hexreplay.publishing.pictures import drawings_at
 from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
 from hexreplay.viewing.views import GameView
-from hexreplay_engine import events as ev
-from hexreplay_engine.game import StepId
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import StepId
 from hexreplay_engine.problems import counted, listed
 
 MOST_CHAPTERS = 60
@@ -121,7 +121,7 @@ class _Drafter:
         yield "## The reckoning"
         if view.line == view.game.main and view.summary.result:
             yield f"The result: {escaped(view.summary.result)}."
-        if view.setting and static_charts.score_svg(view):
+        if view.setup and static_charts.score_svg(view):
             yield self._block("score", end)
         if static_charts.luck_svg(view):
             yield self._block("luck", end)

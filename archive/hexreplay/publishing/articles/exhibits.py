@@ -21,10 +21,10 @@ from hexreplay.publishing.articles.parts import Span, Table
 from hexreplay.publishing.captions import cautions, date, dotted, happenings
 from hexreplay.publishing.pictures import step_of
 from hexreplay.viewing.views import GameView
-from hexreplay_engine.analysis.history import with_drags_joined
-from hexreplay_engine.game import Game
+from hexreplay_engine.analysis.unit_history import join_drags
+from hexreplay_engine.model.game import Game
 from hexreplay_engine.problems import counted, listed, quoted
-from hexreplay_engine.rules.combat import Combat
+from hexreplay_engine.referee.combat import Combat
 
 LONGEST_EXCERPT = 200
 
@@ -144,11 +144,11 @@ def _so_far(base: Exhibit, *further: str) -> str:
 
 def _score(base: Exhibit) -> Exhibit:
     view = _until(base.view, base.step)
-    if not view.setting or not (picture := static_charts.score_svg(view)):
+    if not view.setup or not (picture := static_charts.score_svg(view)):
         raise NotFoundError(
             "There is no score to chart: that needs a title’s rules, and some play."
         )
-    sides, standings = view.setting.title.sides, view.review.standings
+    sides, standings = view.setup.title.sides, view.review.standings
     estimated = any(each.estimated(side) for each in standings for side in sides)
     source = _so_far(base, "Includes estimates" * estimated)
     return replace(base, subject="The score.", source=source, picture=picture)
@@ -163,7 +163,7 @@ def _luck(base: Exhibit) -> Exhibit:
 def _unit(base: Exhibit) -> Exhibit:
     view = _until(base.view, base.step)
     piece = view.unit(base.block.unit)
-    moments = with_drags_joined(view.history(piece.id), view.flow.dragged_on)
+    moments = join_drags(view.history(piece.id), view.flow.dragged_on)
     rows = ((each.turn or None, each.step, each.what) for each in moments)
     name = f"{view.labels.side(piece)} {view.labels.name(piece)}".strip()
     return replace(
@@ -177,7 +177,7 @@ def _unit(base: Exhibit) -> Exhibit:
 
 def _losses(base: Exhibit) -> Exhibit:
     lost = insights.losses(view := _until(base.view, base.step))
-    sides = view.setting.title.sides if view.setting else sorted({each.side for each in lost})
+    sides = view.setup.title.sides if view.setup else sorted({each.side for each in lost})
     by_turn: dict[tuple[int, str], list[str]] = defaultdict(list)
     for each in lost:
         by_turn[each.turn, each.side].append(each.name)

@@ -11,7 +11,7 @@ from hexreplay.drawing.rasters import as_xml
 from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.blocks import WORDS, Block, BlockError, read_block
 from hexreplay.publishing.articles.parts import BREAK, Fault, Passage, Prose, Span, Text
-from hexreplay_engine.problems import unknown
+from hexreplay_engine.problems import unknown_word
 
 _MARKDOWN = MarkdownIt("js-default", {"typographer": True, "maxNesting": 24}).disable(
     "replacements"
@@ -95,7 +95,7 @@ def _prose(node: SyntaxTreeNode) -> Prose:
 
 def _block(node: SyntaxTreeNode, line: int, end: int) -> Block | Fault:
     if (kind := node.info.strip().lower()) not in WORDS:
-        return Fault(line, str(unknown("a kind of block", kind, WORDS)) if kind else _UNNAMED)
+        return Fault(line, str(unknown_word("a kind of block", kind, WORDS)) if kind else _UNNAMED)
     # An open block swallows what follows it, up to the end of the next block or of the text.
     if end - line == node.content.count("\n") or re.search(r"^\s*```", node.content, re.M):
         return Fault(line, "This block never ends. Put ``` on a line after it.")

@@ -1,0 +1,1 @@
+"""What several titles share: path searches, sets of hexes, and common checks."""

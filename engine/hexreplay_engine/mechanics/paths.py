@@ -1,0 +1,76 @@
+"""Searches across a grid: cheapest paths, supply lines and retreats."""
+
+import heapq
+import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeAlias
+
+from hexreplay_engine.model.hexes import Grid, Hex
+
+StepCosts: TypeAlias = Callable[[Hex], Iterable[tuple[Hex, float]]]
+"""From a hex, each hex that can be entered next and what that costs."""
+
+
+class Reach(NamedTuple):
+    costs: dict[Hex, float]
+    previous: dict[Hex, Hex]
+
+    def path(self, goal: Hex) -> list[Hex]:
+        """From the start to the goal, both included."""
+        path = [goal]
+        while path[-1] in self.previous:
+            path.append(self.previous[path[-1]])
+        return path[::-1]
+
+
+def reach(
+    starts: dict[Hex, float], steps: StepCosts, limit: float = math.inf, goal: Hex | None = None
+) -> Reach:
+    """The cheapest cost of every hex within a limit, stopping early once a goal is settled."""
+    costs = {label: cost for label, cost in starts.items() if cost <= limit}
+    previous: dict[Hex, Hex] = {}
+    queue = sorted((cost, label) for label, cost in costs.items())
+    while queue:
+        spent, here = heapq.heappop(queue)
+        if here == goal:
+            break
+        if spent > costs[here]:
+            continue
+        for there, cost in steps(here):
+            total = spent + cost
+            if total <= limit and total < costs.get(there, math.inf):
+                costs[there], previous[there] = total, here
+                heapq.heappush(queue, (total, there))
+    return Reach(costs, previous)
+
+
+def connected(starts: Iterable[Hex], onward: Callable[[Hex], Iterable[Hex]]) -> set[Hex]:
+    """Every hex that a line of any length can be traced to."""
+    found = set(starts)
+    frontier = list(found)
+    while frontier:
+        for there in onward(frontier.pop()):
+            if there not in found:
+                found.add(there)
+                frontier.append(there)
+    return found
+
+
+def retreats(
+    grid: Grid, trail: list[Hex], length: int, allowed: Callable[[Hex, Hex], bool]
+) -> Iterator[list[Hex]]:
+    """Every way of extending a trail, each hex further from its first, as far as it can go.
+
+    A retreat that reaches the full length has ``length + 1`` hexes; shorter ones are dead ends.
+    """
+    here = trail[-1]
+    gone = grid.distance(trail[0], here)
+    onward = [
+        there
+        for there in (grid.neighbours[here] if gone < length else ())
+        if grid.distance(trail[0], there) > gone and allowed(here, there)
+    ]
+    if not onward:
+        yield trail
+    for there in onward:
+        yield from retreats(grid, [*trail, there], length, allowed)

@@ -1,0 +1,1 @@
+"""The facts of a game, with no rules: hexes, pieces, events, boards and lines of play."""

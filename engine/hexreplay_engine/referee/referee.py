@@ -1,0 +1,84 @@
+"""Runs a title's rules over a line of play. The referee reports; it never refuses."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.provenance import Basis, doubtful
+from hexreplay_engine.model.result_text import says_unfinished
+from hexreplay_engine.problems import listed
+from hexreplay_engine.referee.findings import Fault, Finding, Level, MissingData, StepSource
+from hexreplay_engine.referee.rule import PhaseEnded, Rule, SetUpEnded
+from hexreplay_engine.referee.rulebook import Rulebook
+from hexreplay_engine.titledata.titles import GameSetup
+
+
+class Referee:
+    def __init__(self, rulebook: Rulebook, setup: GameSetup, assuming: Basis | None = None) -> None:
+        """``assuming`` is something that every verdict rests on, such as how a log was read."""
+        self._assumed = [assuming] if assuming else []
+        self.state = rulebook.new_state(setup)
+        self._rulebook = rulebook
+        self._findings: list[Finding] = []
+        self._missing: set[str] = set()
+        self._rules: dict[type, list[Rule]] = defaultdict(list)
+        for rule in rulebook.rules:
+            for moment in rule.on:
+                self._rules[moment].append(rule)
+
+    def follow(self, number: int, step: Iterable[ev.Event]) -> None:
+        state = self.state
+        state.step = number
+        for event in step:
+            mark = StepSource(number, event.source)
+            if isinstance(event, ev.GameEnded) and says_unfinished(event.result):
+                continue
+            if isinstance(event, ev.GameEnded) and state.board.turn and not event.conceded:
+                self._check(PhaseEnded(), mark)
+            self._check(event, mark)
+            if isinstance(event, ev.PhaseBegan):
+                for phase in state.phases_up_to(event):
+                    self._check(PhaseEnded() if state.board.turn else SetUpEnded(True), mark)
+                    state.apply(phase)
+            state.apply(event)
+
+    def finish(self) -> list[Finding]:
+        """Every finding, in the order of play."""
+        if not self.state.board.turn:
+            self._check(SetUpEnded(False), StepSource(0, ev.NOWHERE))
+        unique = dict.fromkeys(self._findings)
+        return sorted(unique, key=lambda finding: (finding.step, finding.source.line or 0))
+
+    def _check(self, moment: object, mark: StepSource) -> None:
+        state = self.state
+        for rule in self._rules.get(type(moment), ()):
+            for report in rule.check(state, moment):
+                if isinstance(report, Fault):
+                    level, message = self._weigh(report, rule, moment)
+                    self._add(level, report.rule or rule.numbers[0], report.at or mark, message)
+                elif report.missing not in self._missing:
+                    self._missing.add(report.missing)
+                    self._add("unchecked", report.rule or rule.numbers[0], mark, _explain(report))
+
+    def _add(self, level: Level, rule: str, mark: StepSource, message: str) -> None:
+        self._findings.append(Finding(level, self._rulebook.cite(rule), *mark, message))
+
+    def _weigh(self, fault: Fault, rule: Rule, moment: object) -> tuple[Level, str]:
+        unsure = doubtful([*fault.rests_on, *self._assumed])
+        stagger = self.state.ground.stagger
+        if not unsure and not stagger.provenance.trusted:
+            otherwise = rule.check(self.state.restaggered(), moment)
+            if not any(
+                isinstance(other, Fault)
+                and other.subject == fault.subject
+                and not doubtful(other.rests_on)
+                for other in otherwise
+            ):
+                unsure = [stagger]
+        if unsure:
+            return "doubt", f"{fault.message} This rests on {listed(map(str, unsure))}."
+        return "breach", fault.message
+
+
+def _explain(gap: MissingData) -> str:
+    return f"Not checked, for want of {gap.missing}. {gap.advice}"

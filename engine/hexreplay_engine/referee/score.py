@@ -1,0 +1,78 @@
+"""Victory points and progress, each traced to its rule."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+
+class Points(NamedTuple):
+    side: str
+    points: int
+    rule: str
+    reason: str
+    step: int | None = None
+    """When they were banked; None for points that only count if the game ends as it stands."""
+    estimated: bool = False
+
+
+class Goal(NamedTuple):
+    """Progress toward a victory that is a condition and not a sum of points."""
+
+    side: str
+    name: str
+    value: int
+    target: int
+    rule: str
+    estimated: bool
+    at_most: bool = False
+    """The value must come down to the target, not up to it."""
+
+    @property
+    def met(self) -> bool:
+        return self.value <= self.target if self.at_most else self.value >= self.target
+
+
+class Standing(NamedTuple):
+    """How the game would be judged if it ended now."""
+
+    points: tuple[Points, ...] = ()
+    goals: tuple[Goal, ...] = ()
+    verdict: str = ""
+    handicap: int = 0
+    """Added to the first side's lead before its level is read."""
+
+    def earned(self, side: str) -> int:
+        earned_points = (each for each in self.points if each.step is not None)
+        return sum(each.points for each in earned_points if each.side == side)
+
+    def if_ended(self, side: str) -> int:
+        return sum(each.points for each in self.points if each.side == side)
+
+    def estimated(self, side: str) -> bool:
+        figures: tuple[Points | Goal, ...] = (*self.points, *self.goals)
+        return any(each.estimated for each in figures if each.side == side)
+
+
+class VictoryLevel(NamedTuple):
+    """One level of victory."""
+
+    name: str
+    winner: str
+    """Empty for a draw."""
+
+
+class VictoryLevels(NamedTuple):
+    """How a scenario's points become a result. The verdict itself is the standing's."""
+
+    rule: str
+    measure: Literal["ratio", "lead", "total"]
+    """Of the first side's points: to the second's, over the second's, or alone."""
+    sides: tuple[str, str]
+    bands: tuple[VictoryLevel, ...]
+    """From the worst for the first side to the best."""
+    edges: tuple[float, ...]
+    """The measure between each band and the next."""
+    even: float
+    """The measure at which neither side is winning."""
+    names: Mapping[str, tuple[str, str]] = {}
+    """What the rulebook makes of a side's points earned, and of its total if the game ended. A
+    figure with an empty name means nothing, and is not drawn."""

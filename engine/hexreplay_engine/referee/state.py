@@ -1,0 +1,329 @@
+"""A game in progress as a title's rules see it: the board, plus what they must remember."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from copy import copy
+from typing import Any, NamedTuple, Self, TypeVar
+
+from msgspec.structs import replace
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Hex, Hexside, coordinates
+from hexreplay_engine.model.pieces import Piece, PieceId
+from hexreplay_engine.model.provenance import Basis, Provenance
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import StepSource
+from hexreplay_engine.referee.map_state import MapState
+from hexreplay_engine.referee.score import Points, Standing
+from hexreplay_engine.referee.vocabulary import Vocabulary
+from hexreplay_engine.titledata.scenarios import Area
+from hexreplay_engine.titledata.titles import GameSetup
+
+_ARRIVALS = (ev.Moved, ev.Placed)
+
+
+class SupplyStatus(NamedTuple):
+    name: str
+    """What the rulebook calls it, such as “supply”."""
+    hexes: frozenset[Hex]
+    cut_off: tuple[PieceId, ...]
+
+
+class MapSign(NamedTuple):
+    """Something that the rules put on the map, and that is no piece's place."""
+
+    where: Hex | Hexside
+    text: str = ""
+    side: str = ""
+    piece: PieceId = ""
+    """A unit that is off the map, and for the moment over this spot."""
+
+
+class GameState(ABC):
+    def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
+        self.setup = setup
+        self.scenario = setup.scenario
+        self.charts = setup.title.charts
+        self.board = Board()
+        title = setup.title
+        map_cache = title.map_cache if setup.map is title.map else None
+        self.ground = MapState(setup.map, title.terrain, map_cache)
+        self.step = 0
+        self.combats: dict[int, Combat] = {}
+        self.phase_combats: list[Combat] = []
+        self.earned_points: list[Points] = []
+        self.rollers: dict[int, str] = {}
+        """By step, who rolled, where that may not be the side whose phase it is."""
+        self.arrived: dict[PieceId, StepSource] = {}
+        """When each unit came to where it is."""
+        self.numbered: dict[tuple[str, str], int] = {}
+        """For each side and type, a number below which every unit's id is taken."""
+        self.struck: dict[PieceId, Provenance] = {}
+        """Units that something other than a combat result has destroyed, and that still stand."""
+        sides = sorted(setup.title.sides, key=lambda side: side != self.scenario.first)
+        self.sequence = list(vocabulary.sequence) or [
+            *(("", phase) for phase in vocabulary.opening_phases),
+            *((side, phase) for side in sides for phase in vocabulary.phases),
+        ]
+        self._shared_phase = vocabulary.shared_phase
+
+    # The sequence of play
+
+    @property
+    def movement_phases(self) -> tuple[str, ...]:
+        """Those that a side has in each turn."""
+        return ("Movement",)
+
+    @property
+    def first_player(self) -> str:
+        return self.scenario.first
+
+    def ordinal(self, turn: int, side: str, phase: str) -> int:
+        """How many phases come before this one."""
+        return (turn - 1) * len(self.sequence) + self.sequence.index((side, phase))
+
+    @property
+    def now(self) -> int:
+        board = self.board
+        return self.ordinal(board.turn, board.side, board.phase) if board.turn else -1
+
+    def phases_called(self, side: str, name: str) -> list[str]:
+        """A side's phase of some name; or if it has none, those whose names end in it."""
+        own = [phase for whose, phase in self.sequence if whose == side]
+        return [name] if name in own else [each for each in own if each.endswith(f" {name}")]
+
+    def moves_in(self, side: str) -> list[str]:
+        """The phases of a turn in which a side's units move."""
+        return [each for name in self.movement_phases for each in self.phases_called(side, name)]
+
+    def name_of_phase(self, side: str, phase: str) -> str:
+        return f"the {side} {phase} Phase" if side else f"the {phase} {self._shared_phase}"
+
+    def next_turn_with(self, side: str, phase: str) -> int:
+        turn = max(self.board.turn, 1)
+        return turn if self.ordinal(turn, side, phase) >= self.now else turn + 1
+
+    def phases_up_to(self, heading: ev.PhaseBegan) -> list[ev.PhaseBegan]:
+        """The phases that a heading begins: those that it skips, then its own, unless under way."""
+        target = self.ordinal(heading.turn, heading.side, heading.phase)
+        if target == self.now:
+            return []
+        if self.now < 0 and (self.setup.custom or self.scenario.begins):
+            return [heading]  # A custom position may be set at any moment of a game.
+        size = len(self.sequence)
+        # Nothing happens in skipped phases, so one turn of them tells as much as a hundred.
+        skipped = range(self.now + 1, min(target, self.now + 1 + size))
+        return [
+            ev.PhaseBegan(at // size + 1, *self.sequence[at % size], source=heading.source)
+            for at in skipped
+        ] + [heading]
+
+    # Following the game
+
+    def apply(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Placed):
+            event = replace(event, counter=self.setup.completed(event.counter))
+        elif isinstance(event, ev.PhaseBegan):
+            for phase in self.phases_up_to(event):
+                self.end_phase()
+                self.board.apply(phase)
+                self.phase_combats = []
+                self.begin_phase()
+        self._gather(event)
+        self.remember(event)
+        self.board.apply(event)
+
+    def _gather(self, event: ev.Event) -> None:
+        if isinstance(event, _ARRIVALS):
+            for unit in ev.pieces_in(event):
+                self.arrived[unit] = StepSource(self.step, event.source)
+            return
+        combat = self.combat_of(event)
+        match event:
+            case ev.Eliminated():
+                self.struck.pop(event.piece, None)
+            case ev.TerrainStated():
+                for where in event.where:
+                    self.ground.state(where, event.terrain)
+            case ev.PointsAwarded():
+                reason = event.reason or "Awarded by the players"
+                self.earned_points.append(Points(event.side, event.points, "", reason, self.step))
+            case ev.CombatDeclared() if event.combat is not None:
+                self.combats[event.combat] = self.declared(event)
+                self.phase_combats.append(self.combats[event.combat])
+            case ev.SupportGiven() if combat:
+                combat.support.append(event)
+                for unit in event.pieces:
+                    combat.start.setdefault(unit, self.unit(unit).hex)
+            case ev.Rolled() if combat and event.purpose:
+                combat.other_rolls.append(event)
+            case ev.Rolled() if combat:
+                combat.roll, combat.decided_at = event.total, self.step
+            case ev.CombatResolved() if combat:
+                combat.result, combat.decided_at = event.result, combat.decided_at or self.step
+                what = "the result read from the table"
+                combat.result_basis = (Basis(what, event.derived),) if event.derived else ()
+
+    def declared(self, event: ev.CombatDeclared) -> Combat:
+        if event.attackers:
+            side = self.unit(event.attackers[0]).side
+        elif event.defenders:
+            side = self.enemy(self.unit(event.defenders[0]).side)
+        else:
+            side = self.board.side
+        return Combat(
+            event.combat or 0,
+            event.kind,
+            StepSource(self.step, event.source),
+            side,
+            event.attackers,
+            event.defenders,
+            event.table,
+            {unit: self.unit(unit).hex for unit in ev.pieces_in(event)},
+            event.odds,
+            event.ground,
+        )
+
+    def restaggered(self) -> Self:
+        """The same game on the other stagger, for asking questions of. Apply nothing to it."""
+        other = copy(self)
+        other.ground = self.ground.restaggered()
+        return other
+
+    # Questions that rules and the log reader ask
+
+    def unit(self, piece: PieceId) -> Piece:
+        return self.board.pieces[piece]
+
+    def name(self, piece: PieceId) -> str:
+        return self.unit(piece).counter.name
+
+    def enemy(self, side: str) -> str:
+        sides = self.setup.title.sides
+        return sides[sides[0] == side]
+
+    def on_map(self, side: str) -> list[Piece]:
+        return [unit for unit in self.board.on_map() if unit.counter.side == side]
+
+    def combat_of(self, event: ev.Event) -> Combat | None:
+        return None if event.combat is None else self.combats.get(event.combat)
+
+    def decided_combats(self) -> list[Combat]:
+        """This phase's, in the order of their rolls, which need not be the order declared."""
+        decided = (combat for combat in self.phase_combats if combat.decided)
+        return sorted(decided, key=lambda combat: combat.decided_at)
+
+    @property
+    def phase_name(self) -> str:
+        return self.name_of_phase(self.board.side, self.board.phase)
+
+    def region(self, name: str) -> frozenset[Hex]:
+        return self.ground.regions[name]
+
+    def within(self, label: Hex, areas: Sequence[Area], regions: bool = True) -> bool:
+        """With ``regions`` off, whether the hex could be in the areas on some map."""
+        column, row = coordinates(label)
+        grid = self.ground.grid
+
+        def near(area: Area) -> bool:
+            centres = area.hexes.split()
+            return grid.nearest(label, centres) <= area.radius if area.radius else label in centres
+
+        return any(
+            (not area.hexes or near(area))
+            and (not area.columns or area.columns[0] <= column <= area.columns[1])
+            and (not area.rows or area.rows[0] <= row <= area.rows[1])
+            and (not area.edge or area.edge in grid.edges(label))
+            and (not area.region or not regions or label in self.region(area.region))
+            for area in areas
+        )
+
+    def verdict_rule(self) -> str:
+        return self.scenario.cites.get("victory", "")
+
+    def conditions(self) -> dict[PieceId, str]:
+        """A word for each unit that the rules hold to be in a special state."""
+        return {}
+
+    def tracks(self) -> dict[tuple[str, str], int | str]:
+        """What the replay shows beside the score, by side and name."""
+        return dict(self.board.tracks)
+
+    def signs(self) -> tuple[MapSign, ...]:
+        return ()
+
+    def zone(self, side: str) -> frozenset[Hex]:
+        """The hexes that a side controls."""
+        return frozenset()
+
+    def supply_status(self, side: str) -> SupplyStatus | None:
+        """Where a side could draw supply as things stand; None if it needs none."""
+        return None
+
+    # What each system supplies
+
+    @abstractmethod
+    def remember(self, event: ev.Event) -> None:
+        """Take note of an event, just before it reaches the board."""
+
+    @abstractmethod
+    def begin_phase(self) -> None: ...
+
+    @abstractmethod
+    def end_phase(self) -> None: ...
+
+    @abstractmethod
+    def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
+        """Whether a waiting unit is due by now, and whether this hex is a place for it."""
+
+    @abstractmethod
+    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
+        """What follows at once from a step. Each event is applied before the next is asked for."""
+
+    @abstractmethod
+    def forced(self, side: str | None) -> Iterator[ev.Event]:
+        """The losses that this phase's results force on a side, or on both, and that remain."""
+
+    @abstractmethod
+    def pending(self) -> list[str]:
+        """The choices that players have yet to make."""
+
+    @abstractmethod
+    def standing(self) -> Standing: ...
+
+
+BOTH = "both"
+
+_T = TypeVar("_T")
+
+
+class CachingGameState(GameState):
+    def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
+        super().__init__(setup, vocabulary)
+        self.known: dict[str, dict[Any, Any]] = {}
+        """What has been worked out from the ground (""), from a side's units, or from "both"."""
+        self.invalidate()
+
+    def invalidate(self, *sides: str) -> None:
+        for key in (*(sides or ("", *self.setup.title.sides)), BOTH):
+            self.known[key] = {}
+
+    def cached(self, whose: str, what: Hashable, work_out: Callable[[], _T]) -> _T:
+        known = self.known[whose]
+        if what not in known:
+            known[what] = work_out()
+        found: _T = known[what]
+        return found
+
+    def restaggered(self) -> Self:
+        other = super().restaggered()
+        other.known = {}
+        other.invalidate()
+        return other
+
+    def on_map(self, side: str) -> list[Piece]:
+        return self.cached(side, "units", lambda: GameState.on_map(self, side))
+
+    def friends_at(self, label: Hex, side: str) -> list[Piece]:
+        return [unit for unit in self.board.at(label) if unit.side == side]

@@ -1,0 +1,151 @@
+"""Surface-to-air missiles and their suppression: sections 13 and 14."""
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
+from hexreplay_engine.titles.chinese_farm.victory import sam_cell, sam_fire
+from hexreplay_engine.titles.modern_battles.attacks import combat_decided_by
+from hexreplay_engine.titles.modern_battles.movement import moving_units
+from hexreplay_engine.titles.modern_battles.support import range_to
+
+rules = Rules()
+
+
+@rules.check("13.11", on=(ev.CombatDeclared, ev.SupportGiven))
+def take_no_part_in_ground_combat(
+    state: ChineseFarmState, event: ev.CombatDeclared | ev.SupportGiven
+) -> Reports:
+    if event.kind in ("attack", "barrage"):
+        for unit in filter(state.is_sam, map(state.unit, ev.pieces_in(event))):
+            message = f"{unit.counter.name} is a SAM unit, and neither attacks nor is attacked."
+            yield Fault(message, unit.id)
+
+
+@rules.check("13.12", on=ev.Eliminated)
+def are_destroyed_by_being_overrun(state: ChineseFarmState, event: ev.Eliminated) -> Reports:
+    unit = state.unit(event.piece)
+    if not state.is_sam(unit) or event.derived or unit.id in state.struck:
+        return
+    if unit.id in state.maybe_overrun:
+        yield MissingData(
+            "the path of a move that overran a SAM",
+            "A SAM was eliminated after a move that is given only by its ends. Name the SAM's hex "
+            "in that move to have it checked.",
+        )
+    else:
+        yield Fault(
+            f"{unit.counter.name} was eliminated, but no unit entered {unit.hex}. A SAM is lost "
+            "only when an Israeli unit enters its hex, or a friendly one is forced back into it.",
+            unit.id,
+        )
+
+
+@rules.check("13.13", on=ev.Moved)
+def cannot_be_displaced(state: ChineseFarmState, event: ev.Moved) -> Reports:
+    for unit in filter(state.is_sam, map(state.unit, event.pieces)):
+        if event.how == "displace":
+            yield Fault(f"{unit.counter.name} was displaced. A SAM is destroyed instead.", unit.id)
+
+
+@rules.check("14.21 14.22 14.23", on=(ev.Moved, ev.SupportGiven))
+def do_nothing_while_suppressed(
+    state: ChineseFarmState, event: ev.Moved | ev.SupportGiven
+) -> Reports:
+    moving = isinstance(event, ev.Moved)
+    units = (
+        [u.id for u in moving_units(state, event)] if isinstance(event, ev.Moved) else event.pieces
+    )
+    for unit in filter(state.suppressed, units):
+        yield Fault(
+            f"{state.name(unit)} {'moved' if moving else 'fired'} while suppressed. It can do "
+            f"nothing until after turn {state.suppressed_until[unit]}.",
+            unit,
+        )
+
+
+@rules.check("13.21 13.22 14.12", on=ev.SupportGiven)
+def fire_once_and_within_range(state: ChineseFarmState, event: ev.SupportGiven) -> Reports:
+    if event.kind != "SAM" or not (combat := state.combat_of(event)):
+        return
+    fired = {unit for other in state.phase_combats for unit in other.units("SAM")}
+    for unit in map(state.unit, event.pieces):
+        name, reach = unit.counter.name, state.factors(unit).range
+        if not state.is_sam(unit):
+            yield Fault(f"{name} is not a SAM unit, and cannot fire at aircraft.", unit.id)
+        elif unit.id in fired:
+            rule = "13.22" if state.board.side else "14.12"
+            yield Fault(
+                f"{name} had already fired. A SAM fires once in a phase.", unit.id, (), rule
+            )
+        elif (distance := range_to(state, unit, combat)) > reach:
+            message = f"{name} fired from {counted(distance, 'hex')} away. Its range is {reach}."
+            yield Fault(message, unit.id)
+
+
+@rules.check("13.23 14.3", on=ev.SupportGiven)
+def fire_before_the_attack(state: ChineseFarmState, event: ev.SupportGiven) -> Reports:
+    if event.kind == "SAM" and (combat := state.combat_of(event)) and combat.decided:
+        yield Fault(
+            "SAMs fired after the attack was decided. Their fire comes before its roll.",
+            rule="14.3" if combat.kind == "suppress" else "",
+        )
+
+
+@rules.check("13.21 13.3", on=ev.Rolled, needs={"13.3": lambda title: title.charts["SAM"].complete})
+def fire_at_committed_aircraft(state: ChineseFarmState, event: ev.Rolled) -> Reports:
+    if event.purpose != "SAM roll":
+        return
+    combat = state.combat_of(event)
+    strength, air = sam_fire(state, combat) if combat else (0, 0)
+    if not strength or not air:
+        lacking = "no Israeli ground support is committed" if strength else "no SAM is named"
+        yield Fault(f"A SAM roll was made, but {lacking} in this combat.")
+    elif combat and combat.other_rolls:
+        yield Fault("A second SAM roll was made. All the SAMs that fire at a hex share one roll.")
+    elif sam_cell(state, strength, air) is None:
+        yield MissingData(
+            "the rest of the SAM Resolution Table",
+            "It is cut off in the rulebook, and stands on the game's chart sheet. Until it is "
+            "supplied, record any points scored with a line such as “vp Egyptian +2”.",
+            "13.3",
+        )
+
+
+@rules.check("13.21", on=PhaseEnded)
+def fire_is_rolled(state: ChineseFarmState, _moment: PhaseEnded) -> Reports:
+    for combat in state.phase_combats:
+        if combat.units("SAM") and not combat.other_rolls:
+            message = "SAMs fired in this combat, but it has no “SAM roll”."
+            yield Fault(message, str(combat.number), at=combat.mark)
+
+
+@rules.check("14.0", on=(ev.Rolled, ev.CombatResolved))
+def are_suppressed_by_aircraft(
+    state: ChineseFarmState, event: ev.Rolled | ev.CombatResolved
+) -> Reports:
+    combat = combat_decided_by(state, event)
+    if combat and combat.kind == "suppress":
+        if not combat.points("air"):
+            yield Fault("A suppression attack needs ground support points, and this has none.")
+        for unit in combat.units("barrage"):
+            yield Fault(f"{state.name(unit)} fired at a SAM. Only aircraft suppress SAMs.", unit)
+
+
+@rules.check("14.0 14.5", on=ev.CombatDeclared)
+def are_suppressed_before_the_turn(state: ChineseFarmState, event: ev.CombatDeclared) -> Reports:
+    if event.kind != "suppress":
+        return
+    if state.board.phase != "Special Weapons":
+        yield Fault(
+            f"A suppression attack was made during {state.phase_name}. "
+            "It belongs in the Special Weapons Interphase."
+        )
+    target = state.unit(event.defenders[0])
+    if not state.is_sam(target):
+        yield Fault(f"{target.counter.name} is not a SAM, and cannot be suppressed.", target.id)
+    elif any(c.kind == "suppress" and target.id in c.defenders for c in state.phase_combats):
+        message = f"{target.counter.name} had already been attacked in this phase."
+        advice = "All the points sent against one SAM are added up for a single roll."
+        yield Fault(f"{message} {advice}", target.id, rule="14.5")

@@ -1,0 +1,125 @@
+"""The Air Display: its boxes, maintenance, and the commitment to the Golan (18.1)."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.model.pieces import OffMap, Piece, PieceId
+from hexreplay_engine.referee.findings import MissingData
+from hexreplay_engine.titles.crisis import arrivals, calendar, losses, tables, terms
+from hexreplay_engine.titles.crisis.state_data import Action, PendingLoss
+from hexreplay_engine.titles.crisis.tables import TableResult
+from hexreplay_engine.titles.crisis.terms import ISRAELI, SIDES
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+_NO_MODIFIER = MissingData(
+    "the turn's Golan modifier", "State it, as in “track Golan modifier -4”."
+)
+
+
+def box_of(state: CrisisState, unit: Piece) -> str:
+    """An air unit that is placed as waiting is ready once it is due."""
+    if not isinstance(unit.place, OffMap) or unit.status != "waiting":
+        return ""
+    ready = (
+        unit.counter.type in terms.AIRCRAFT and (arrivals.due(state, unit) or 0) <= state.board.turn
+    )
+    return unit.place.box or (terms.READY_1 if ready else "")
+
+
+def air_force(state: CrisisState, side: str, *boxes: str) -> list[Piece]:
+    def find() -> list[Piece]:
+        pieces = state.board.pieces.values()
+        return [u for u in pieces if u.side == side and u.counter.type in terms.AIRCRAFT]
+
+    return [unit for unit in state.cached(side, "aircraft", find) if box_of(state, unit) in boxes]
+
+
+def ready_aircraft(state: CrisisState) -> None:
+    for side in SIDES:
+        fresh = air_force(state, side, terms.READY_1, terms.READY_2, terms.GOLAN)
+        state.send(
+            [u.id for u in fresh if u.place != OffMap("waiting", terms.READY_1)], terms.READY_1
+        )
+
+
+def take_off(state: CrisisState, planes: Sequence[Piece]) -> None:
+    """They are put at once in the box that they will come back to."""
+    for start, end in ((terms.READY_1, terms.READY_2), (terms.READY_2, terms.FLOWN)):
+        state.send([plane.id for plane in planes if box_of(state, plane) == start], end)
+
+
+def read_maintenance(state: CrisisState, action: Action) -> TableResult | MissingData:
+    return tables.read(state.charts["Maintenance"], action.total, action.side)
+
+
+def maintain(state: CrisisState, action: Action) -> None:
+    if action.outcome == "pass":
+        state.send([unit.id for unit in action.units], terms.READY_1)
+
+
+def must_double(state: CrisisState) -> bool:
+    return state.war.golan_halved == state.board.turn - 2
+
+
+def read_golan(state: CrisisState, action: Action) -> TableResult | MissingData:
+    if (modifier := state.scheduled("Golan modifier")) is None:
+        return _NO_MODIFIER
+    if action.detail == "halved":
+        modifier = int(modifier / 2)
+    elif must_double(state):
+        modifier *= 2
+    found = tables.read(state.charts["Golan"], action.total + modifier, "Share")
+    return tables.with_bases(found, state.calendar.rests_on)
+
+
+def commit(state: CrisisState, action: Action) -> None:
+    state.phase.golan_share = Fraction(action.outcome)
+    state.phase.golan_pool = air_force(state, ISRAELI, terms.READY_1)
+    if action.detail == "halved":
+        state.war.golan_halved = state.board.turn
+
+
+def golan_faults(state: CrisisState, sent: Collection[PieceId]) -> Iterator[str]:
+    """What is wrong with sending these units, of those that were ready (18.1.2)."""
+    share, pool = state.phase.golan_share or 0, state.phase.golan_pool
+    for name, kinds in (("combat", terms.WARPLANES), ("transport", terms.AIRLIFTERS)):
+        ready = [unit for unit in pool if unit.counter.type in kinds]
+        gone = sum(unit.id in sent for unit in ready)
+        if gone != (due := int(share * len(ready))):
+            yield f"{share} of {len(ready)} {name} air units is {due}, but {gone} were sent."
+    strikers = [unit for unit in pool if unit.counter.type in ("Phantom", "Skyhawk")]
+    spare = len(strikers)
+    for kind in dict.fromkeys(unit.counter.type for unit in pool):
+        whole = [unit.id in sent for unit in pool if unit.counter.type == kind and not unit.face]
+        damaged = any(u.id in sent for u in pool if u.counter.type == kind and u.face)
+        kept = kind in ("Phantom", "Skyhawk") and bool(whole)
+        spare -= kept
+        if kept and all(whole):
+            yield f"A full-strength {kind} must stay in the Ready 1 box."
+        if damaged and whole.count(False) > kept:
+            yield f"A damaged {kind} went to the Golan while an undamaged one could have."
+    total = sum(unit.id in sent for unit in pool if unit.counter.type in terms.WARPLANES)
+    least, got = min(math.ceil(2 * total / 3), spare), sum(u.id in sent for u in strikers)
+    if got < least:
+        yield f"{least} of the {total} combat units must be Phantoms or Skyhawks, and {got} are."
+
+
+def read_attrition(state: CrisisState, action: Action) -> TableResult | MissingData:
+    if state.half is None and 10 <= action.total < 12:
+        return calendar.UNDATED
+    least = 10 if state.half is not None and state.half < calendar.half_day_of(8) else 12
+    fate = "D" if action.total >= least else "miss"
+    return TableResult(fate, state.calendar.rests_on, f"On this date, a roll of {action.total}")
+
+
+def apply_attrition(state: CrisisState, action: Action) -> None:
+    for unit in action.units if action.outcome == "D" else ():
+        losses.add_loss(
+            state, PendingLoss("18.1.1", "the fighting on the Golan", action.mark, [unit.id], 1)
+        )

@@ -1,0 +1,162 @@
+"""Antitank fire (9.5), and commandos' ambushes (17.2)."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import MissingData
+from hexreplay_engine.titles.crisis import (
+    action_specs,
+    ground_combat,
+    losses,
+    odds,
+    supply,
+    tables,
+    terms,
+    unit_moves,
+)
+from hexreplay_engine.titles.crisis.state_data import Action, Ambush, PendingLoss
+from hexreplay_engine.titles.crisis.tables import TableResult
+from hexreplay_engine.titles.crisis.units import missing_value
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+COUNTERATTACK = 3
+"""What it costs a moving stack to attack its ambusher."""
+_SUCCEEDS = 2
+_COMBINED_ARMS = 2
+
+
+def targets(state: CrisisState, action: Action) -> list[Piece]:
+    """The tanks and mechanized infantry that are fired on."""
+    stack = state.friends_at(action.place, state.enemy(action.side))
+    if now := ground_combat.current(state):
+        stack = [unit for unit in stack if unit.id in now[0].attackers]
+    elif state.phase.last_move:
+        stack = [unit for unit in stack if unit.id in state.phase.last_move.pieces]
+    kinds = (*terms.TANKS, *terms.MECHANIZED)
+    return [
+        unit
+        for unit in stack
+        if unit_moves.vehicle(state, unit).counter.type in (*kinds, "APC", "halftrack")
+        and unit.counter.type not in terms.CARRIERS
+    ]
+
+
+def firers(state: CrisisState, action: Action) -> list[Piece]:
+    """Those that are named; or else every defender that can."""
+    if action.units or not action.place:
+        return action.units
+    if not (now := ground_combat.current(state)):
+        return [state.unit(state.phase.ambush.commando)] if state.phase.ambush else []
+    around = state.ground.grid.neighbours.get(action.place, ())
+    return [
+        unit
+        for unit in odds.fighters(state, now[1].defense)
+        if unit.hex in around and unit.id not in state.phase.antitank
+        if state.profile(unit).figure("antitank")
+    ]
+
+
+def open_fire(state: CrisisState, action: Action) -> None:
+    action.units = firers(state, action)
+    state.phase.antitank.update(unit.id for unit in action.units)
+    ambush = state.phase.ambush
+    if ambush and ambush.sprung and any(unit.id == ambush.commando for unit in action.units):
+        ambush.fired = "doubled" if action.detail == "doubled" else "single"
+
+
+def _factors(state: CrisisState, action: Action) -> int | None:
+    total = 0
+    for unit in action.units:
+        if (factor := state.profile(unit).figure("antitank")) is None:
+            return None
+        if action.detail == "doubled" and unit.counter.type == "commando":
+            factor *= 2
+        total += factor if supply.supplied(state, unit).holds else math.ceil(factor / 2)
+    return total
+
+
+def _screened(state: CrisisState, action: Action) -> bool:
+    """9.4.2. A stack that is ambushed on the move is not."""
+    if not (now := ground_combat.current(state)):
+        return False
+    no_tanks = all(unit.counter.type not in terms.TANKS for unit in targets(state, action))
+    return no_tanks or odds.stack_has_combined_arms(state, *now, action.place)
+
+
+def read_fire(state: CrisisState, action: Action) -> TableResult | MissingData:
+    chart = state.charts["Antitank"]
+    if not chart.rows:
+        return tables.missing(chart)
+    if not (factors := _factors(state, action)):
+        return missing_value("antitank factor")
+    covers = [state.costs.cover(unit.hex) for unit in action.units]
+    if not all(covers):
+        return tables.missing(state.charts["Terrain"])
+    best = max(filter(None, covers), key=lambda cover: int(cover.value))
+    roll = action.total - int(best.value) + _COMBINED_ARMS * _screened(state, action)
+    found = tables.with_bases(tables.read(chart, roll, factors), best.rests_on)
+    return (
+        found
+        if isinstance(found, MissingData)
+        else found._replace(value=action_specs.HITS[int(found.value)])
+    )
+
+
+def hit(state: CrisisState, action: Action) -> None:
+    now, victims = ground_combat.current(state), [unit.id for unit in targets(state, action)]
+    loss = PendingLoss("9.5", "antitank fire", action.mark, victims, action.hits, "antitank")
+    loss.combat = now[0].number if now else None
+    losses.add_loss(state, loss)
+    if now:
+        factors = _factors(state, action)
+        facts = [counted(factors, "factor")] if factors else []
+        facts += [f"rolled {action.total}"] * bool(action.roll)
+        facts += [f"+{_COMBINED_ARMS} for combined arms"] * _screened(state, action)
+        how = f" ({', '.join(facts)})" * bool(facts)
+        now[1].notes.append(f"Antitank fire on {action.place}{how}: {action.outcome}")
+
+
+def attempt(state: CrisisState, action: Action) -> None:
+    if action.units:
+        state.phase.ambush = Ambush(action.units[0].id, action.place)
+
+
+def read_attempt(state: CrisisState, action: Action) -> TableResult | MissingData:
+    chart = state.charts["Ambush"]
+    kinds = state.ground.terrain(action.units[0].hex) if action.units and not action.detail else ()
+    cells = [tables.look_up(chart, kind, "Modifier") for kind in kinds]
+    if not all(cells):
+        return tables.missing(chart, "State the modifier, as in “ambush +0”")
+    roll = action.total + min((int(cell.value) for cell in cells if cell), default=0)
+    bases = (state.ground.basis,) * bool(cells)
+    return TableResult(
+        "success" if roll <= _SUCCEEDS else "failure", bases, f"A modified roll of {roll}"
+    )
+
+
+def resolve_attempt(state: CrisisState, action: Action) -> None:
+    if state.phase.ambush and action.outcome == "success":
+        state.phase.ambush.sprung = True
+        state.phase.ambushers.add(state.phase.ambush.commando)
+
+
+def may_withdraw(state: CrisisState, unit: Piece) -> bool:
+    ambush = state.phase.ambush
+    return bool(ambush and ambush.commando == unit.id and ambush.fired == "single")
+
+
+def displace_commandos(state: CrisisState, combat: Combat) -> None:
+    """Commandos cannot stay in the hex of a stack that has fought them and stayed (17.2.2)."""
+    for label in {combat.start[unit] for unit in combat.attackers}.intersection(combat.targets):
+        for unit in state.friends_at(label, state.enemy(combat.side)):
+            if unit.id not in combat.start:
+                combat.defenders += (unit.id,)
+                combat.start[unit.id] = label
+            combat.must_retreat[unit.id] = 2

@@ -1,0 +1,114 @@
+"""Hits from artillery and from the air, and what they do (10.2, 18.7)."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.referee.findings import MissingData
+from hexreplay_engine.titles.crisis import action_specs, air_defences, losses, tables, zones
+from hexreplay_engine.titles.crisis.state_data import Action, PendingLoss
+from hexreplay_engine.titles.crisis.tables import TableResult
+from hexreplay_engine.titles.crisis.terms import ISRAELI
+from hexreplay_engine.titles.crisis.units import missing_value
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+DUG_IN = "dug in"
+_MOST_STRENGTH = 3
+_DUG_IN_MODIFIER = 2
+
+
+def is_divisional(state: CrisisState, gun: Piece) -> bool:
+    """For Israeli artillery: all but Southern Command's (10.2.1)."""
+    profile = state.profile(gun)
+    return gun.side == ISRAELI and bool(profile.hq) and "soc" not in (profile.hq, profile.name)
+
+
+def range_to(state: CrisisState, gun: Piece, where: str) -> float:
+    return state.ground.grid.nearest(gun.hex, where.split("/")) if gun.hex and where else 0
+
+
+def _row(state: CrisisState, side: str, target: str, where: str) -> str:
+    if "/" in where:
+        return "bridge"
+    if target not in ("", DUG_IN):
+        return {"site": "SAM site", "display": "display"}.get(target, "track")
+    stack = losses.can_be_hit(state.friends_at(where, state.enemy(side)))
+    sheltered = stack == [zones.in_strongpoint(state, where, state.enemy(side))]
+    return "strongpoint" if sheltered else "ground"
+
+
+def read_hits(
+    state: CrisisState, side: str, target: str, where: str, strength: int, roll: int
+) -> TableResult | MissingData:
+    column = tables.read(state.charts["Targets"], _row(state, side, target, where), strength)
+    if isinstance(column, MissingData):
+        return column
+    found = tables.read(
+        state.charts["Hits"], roll + _DUG_IN_MODIFIER * (target == DUG_IN), column.value
+    )
+    return (
+        found
+        if isinstance(found, MissingData)
+        else found._replace(value=action_specs.HITS[int(found.value)])
+    )
+
+
+def target_kind(action: Action) -> str:
+    return re.sub(r"\s*[-+]\d$", "", action.detail)
+
+
+def open_fire(state: CrisisState, action: Action) -> None:
+    state.turn.fired.update(gun.id for gun in action.units)
+
+
+def read_bombardment(state: CrisisState, action: Action) -> TableResult | MissingData:
+    factors = [
+        1
+        if is_divisional(state, gun) and range_to(state, gun, action.place) > 1
+        else state.profile(gun).combat
+        for gun in action.units
+    ]
+    if None in factors:
+        return missing_value("factors")
+    strength = min(sum(filter(None, factors)), _MOST_STRENGTH)
+    return read_hits(state, action.side, target_kind(action), action.place, strength, action.total)
+
+
+def bombard(state: CrisisState, action: Action) -> None:
+    if target_kind(action) != "site":
+        strike(state, action, target_kind(action), action.place, "10.2.3")
+    elif action.hits:
+        air_defences.destroy_sites(state, [action.place])
+
+
+def strike(
+    state: CrisisState,
+    action: Action,
+    target: str,
+    where: str,
+    rule: str,
+    loss: PendingLoss | None = None,
+) -> PendingLoss | None:
+    """On a bridge or a stack. The hits of one mission add up to one debt."""
+    if bridge := state.war.bridges.get(where):
+        bridge.turned += action.hits
+        return None
+    if not loss:
+        stack = losses.can_be_hit(state.friends_at(where, state.enemy(action.side)))
+        cause = "the bombardment" if action.verb == "bombard" else "the air strike"
+        loss = losses.add_loss(
+            state, PendingLoss(rule, cause, action.mark, [u.id for u in stack], 0, "hits")
+        )
+        loss.dug_in_first = target == DUG_IN
+    loss.steps = (loss.steps or 0) + action.hits
+    return loss
+
+
+def allocate(state: CrisisState, action: Action) -> None:
+    """On an odd die the attacker picks the odd hits, and on an even die the even ones."""
+    if loss := next((d for d in reversed(state.phase.pending_losses) if d.kind == "hits"), None):
+        loss.attacker_picks = action.total % 2

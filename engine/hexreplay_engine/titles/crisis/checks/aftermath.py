@@ -1,0 +1,256 @@
+"""Losses, retreats and advances (9.3, 14.2)."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.titles.crisis import (
+    ambushes,
+    ground_combat,
+    losses,
+    retreats,
+    tables,
+    terms,
+    unit_moves,
+    updates,
+    zones,
+)
+from hexreplay_engine.titles.crisis.checks.canal import crossing_fault
+from hexreplay_engine.titles.crisis.checks.decorators import for_actions
+from hexreplay_engine.titles.crisis.state import CrisisState
+from hexreplay_engine.titles.crisis.state_data import Action
+
+rules = Rules()
+
+
+def _excused(state: CrisisState, unit: Piece) -> bool:
+    """Whether a unit may be eliminated with no step owing."""
+    scattered = state.mission and unit.id in state.mission.cargo
+    unfinished = unit.counter.type == "Prefab" and unit.id in state.war.idle_until
+    retreating = (combat for combat in state.phase_combats if unit.id in combat.must_retreat)
+    return (
+        bool(scattered) or unfinished or any(retreats.trapped(state, c, unit) for c in retreating)
+    )
+
+
+@rules.check("9.3 2.2.5 6.3.2 10.2.3 18.4.4 18.7.2", on=(ev.Flipped, ev.Eliminated))
+def losses_are_called_for(state: CrisisState, event: ev.Flipped | ev.Eliminated) -> Reports:
+    unit, steps = state.unit(event.piece), losses.steps_in(state, event)
+    if steps == 0 or event.derived:
+        return
+    name, owing, flipped = (
+        unit.counter.name,
+        losses.owed_by(state, unit),
+        isinstance(event, ev.Flipped),
+    )
+    if flipped and state.profile(unit).steps == 1:
+        yield Fault(f"{name} has one step, so a loss eliminates it.", unit.id, rule="2.2.5")
+    if not state.board.turn or (not flipped and _excused(state, unit)):
+        return
+    if unstated(state):
+        yield MissingData(
+            "the results of some combats and rolls",
+            "State each, so that its losses can be checked.",
+        )
+    elif (steps or 1) > (owed := sum(loss.owed for loss in owing)):
+        combat = state.combat_of(event)
+        stuck = bool(combat and unit.id in combat.must_retreat)
+        bases = (*(combat.result_basis if combat else ()), *[state.ground.basis] * stuck)
+        message = (
+            f"{name} loses {counted(steps or 1, 'step')}, where {owed or 'none'} is called for."
+        )
+        yield Fault(
+            message + " It has a way to retreat." * stuck,
+            unit.id,
+            bases,
+            owing[0].rule if owing else "",
+        )
+    else:
+        allowed, why = losses.eligible_units(state, owing[0])
+        if unit not in allowed:
+            yield Fault(
+                f"{name} may not take this loss. {why}",
+                unit.id,
+                (state.ground.basis,) * owing[0].infantry_first,
+                owing[0].rule,
+            )
+
+
+def unstated(state: CrisisState) -> bool:
+    """Whether losses may be owed for something whose result is not known."""
+    deadly = (
+        e
+        for e in state.phase.title_actions
+        if e.verb in ("antitank", "bombard", "bomb", "fire", "SAM")
+    )
+    rolled = (combat for combat in state.phase_combats if combat.decided)
+    return any(not action.outcome for action in deadly) or any(
+        not combat.result for combat in rolled
+    )
+
+
+@rules.check(
+    "9.3 9.3.1 9.5 16.2 15.1.1 6.3.2 10.2.3 18.4.4 18.7.2",
+    on=PhaseEnded,
+    needs=tables.needs(Antitank="9.5"),
+)
+def results_are_carried_out(state: CrisisState, _moment: object) -> Reports:
+    for loss, message in losses.overdue(state):
+        yield Fault(message, loss.units[0], loss.rests_on, loss.rule, loss.mark)
+    for combat, message in retreats.outstanding(state):
+        yield Fault(message, message, combat.result_basis, "9.3.1", combat.mark)
+
+
+def _path_faults(state: CrisisState, event: ev.Moved, unit: Piece, path: Sequence[Hex]) -> Reports:
+    name, ground = unit.counter.name, (state.ground.basis,)
+    solid = zones.presence(state, state.enemy(unit.side)).solid
+    moves = unit_moves.movement_class(state, unit, retreating=event.how != "advance")
+    for here, there in pairwise(path):
+        if there not in state.ground.grid.neighbours[here] or there in solid:
+            yield Fault(
+                f"{name} cannot go from {here} to {there}, which is not an open hex beside it.",
+                unit.id,
+            )
+        elif not state.costs.price(here, there, moves):
+            yield Fault(
+                f"The ground from {here} to {there} is prohibited to {name}.", unit.id, ground
+            )
+
+
+def _crossing_faults(state: CrisisState, event: ev.Moved) -> Reports:
+    crosser = unit_moves.CrossingPlanner(state, event)
+    for unit in map(state.unit, event.pieces):
+        for crossing in crosser.crossings(unit, updates.path_of(state, event, unit)):
+            tank_ferry = crossing.ferry and unit.counter.type in terms.TANKS
+            if not crossing.means or tank_ferry:
+                yield crossing_fault(state, unit, crossing, "14.2")
+
+
+@rules.check("9.3.1 14.2", on=ev.Moved)
+def retreats_by_the_priorities(state: CrisisState, event: ev.Moved) -> Reports:
+    if event.how != "retreat":
+        return
+    combat, movers = state.combat_of(event), list(map(state.unit, event.pieces))
+    yield from _crossing_faults(state, event)
+    for unit in movers:
+        path, name = updates.path_of(state, event, unit), unit.counter.name
+        yield from _path_faults(state, event, unit, path)
+        hexes = retreats.owed(state, combat, unit) if combat else 0
+        hexes = 1 if ambushes.may_withdraw(state, unit) else hexes
+        bystander = (
+            combat and not state.profile(unit).attacks and unit.id not in combat.must_retreat
+        )
+        if unstated(state) or (not hexes and bystander and combat and combat.must_retreat):
+            continue
+        bases = combat.result_basis if combat else ()
+        if not hexes:
+            yield Fault(f"No result makes {name} retreat.", unit.id, bases)
+        else:
+            yield from _priority_faults(
+                state,
+                unit,
+                path,
+                hexes,
+                retreats.trail_of(combat, unit) if combat else path[:1],
+            )
+
+
+def _priority_faults(
+    state: CrisisState, unit: Piece, path: Sequence[Hex], hexes: int, trail: Sequence[Hex]
+) -> Reports:
+    name, side, ground = unit.counter.name, unit.side, (state.ground.basis,)
+    risky = [label for label in path[1:] if zones.in_enemy_zone(state, label, side)]
+    passing = bool(state.friends_at(path[-2], state.enemy(side))) if len(path) > 1 else False
+    if len(path) - 1 > hexes + len(risky) + passing:
+        yield Fault(
+            f"{name} retreats further than the {counted(hexes, 'hex')} that it owes.",
+            unit.id,
+            ground,
+        )
+    if risky and retreats.can_retreat(state, unit, trail, hexes, clear=True):
+        if any(retreats.costs_a_step(state, unit, label) for label in risky):
+            yield Fault(
+                f"{name} enters the enemy zone at {risky[0]}, though it has a clear way.",
+                unit.id,
+                ground,
+            )
+        return
+    for done, (here, there) in enumerate(pairwise(path), 1):
+        now = retreats.distance_from_enemy(state, here, side)
+        if retreats.distance_from_enemy(state, there, side) > now or done > hexes:
+            continue
+        for other in retreats.next_hexes(state, unit, here):
+            way = [*trail[:-1], *path[:done], other]
+            further = retreats.distance_from_enemy(state, other, side) > now
+            safe = not zones.in_enemy_zone(state, other, side) and other not in way[:-1]
+            if (
+                further
+                and safe
+                and retreats.can_retreat(state, unit, way, hexes - done, clear=True)
+            ):
+                yield Fault(
+                    f"{there} is no further from the enemy than {here}, and {other} is.",
+                    unit.id,
+                    ground,
+                )
+                return
+
+
+@rules.check("6.1 9.3.1", on=ev.Moved)
+def makes_room_by_one_hex(state: CrisisState, event: ev.Moved) -> Reports:
+    for unit in map(state.unit, event.pieces if event.how == "displace" else ()):
+        path = updates.path_of(state, event, unit)
+        yield from _path_faults(state, event, unit, path)
+        crowded = zones.overstacking(state, state.friends_at(unit.hex, unit.side))
+        if len(path) != 2 or not (crowded or any(retreats.outstanding(state))):
+            yield Fault(
+                f"{unit.counter.name} may step one hex aside only from a hex that is too full.",
+                unit.id,
+            )
+
+
+@rules.check("9.3.2 14.2 15.5", on=ev.Moved)
+def advances_into_the_hex_that_was_won(state: CrisisState, event: ev.Moved) -> Reports:
+    if event.how != "advance" or unstated(state):
+        return
+    combat = state.combat_of(event)
+    yield from _crossing_faults(state, event)
+    for unit in map(state.unit, event.pieces):
+        name, path = unit.counter.name, updates.path_of(state, event, unit)
+        if (
+            not combat
+            or unit.id not in (*combat.attackers, *combat.defenders)
+            or state.fights[combat.number].ambush
+        ):
+            yield Fault(f"{name} took no part in a combat that it can advance after.", unit.id)
+            continue
+        fight, attacking = state.fights[combat.number], unit.side == combat.side
+        won = fight.result.defender_retreat if attacking else combat.result.upper() == "ROUT"
+        vacated = {combat.start[foe] for foe in fight.party(state.enemy(unit.side)).units}
+        if not won:
+            yield Fault(
+                f"The result {combat.result or 'so far'} does not let {name} advance.",
+                unit.id,
+                combat.result_basis,
+            )
+        elif len(path) != 2 or path[1] not in vacated or unit.id in fight.advanced:
+            yield Fault(f"{name} may advance one hex, into one that the enemy has left.", unit.id)
+        elif unit.counter.type in (*terms.EQUIPMENT, "garrison"):
+            yield Fault(f"{name} never advances.", unit.id, rule="15.1.1")
+        else:
+            yield from _path_faults(state, event, unit, path)
+
+
+@rules.check("9.3.3", on=ev.Acted)
+@for_actions("breakthru")
+def one_stack_breaks_through(state: CrisisState, action: Action) -> Reports:
+    if (
+        not ground_combat.breakthru_for(state, action.units)
+        or len({unit.hex for unit in action.units}) > 1
+    ):
+        yield Fault("The marker goes to one stack of the units that have won a breakthrough.")

@@ -1,0 +1,124 @@
+"""Who may add to a ground combat: guns, commanders and headquarters (5.3, 9.1, 10.1)."""
+
+from collections.abc import Sequence
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.rule import Reports, Rules
+from hexreplay_engine.titles.crisis import bombardment, command, odds, supply, terms
+from hexreplay_engine.titles.crisis.state import CrisisState
+from hexreplay_engine.titles.crisis.state_data import CombatSide, CombatState
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN
+from hexreplay_engine.titles.crisis.units import missing_value
+
+rules = Rules()
+_MOST_GUNS = 3
+
+
+def _party(
+    state: CrisisState, event: ev.SupportGiven, unit: Piece
+) -> tuple[CombatState, CombatSide, list[Piece]]:
+    fight = state.fights[event.combat or 0]
+    party = fight.party(unit.side)
+    return fight, party, odds.fighters(state, party)
+
+
+@rules.check("10.1 17.1.4", on=ev.SupportGiven)
+def guns_may_support(state: CrisisState, event: ev.SupportGiven) -> Reports:
+    guns = list(map(state.unit, event.pieces if event.kind == terms.SUPPORT else ()))
+    for at, gun in enumerate(guns):
+        fight, party, friends = _party(state, event, gun)
+        earlier = [*party.guns, *(each.id for each in guns[:at] if each.side == gun.side)]
+        if sum(each not in party.units for each in (*earlier, gun.id)) > _MOST_GUNS:
+            yield Fault(
+                f"A side has the support of {_MOST_GUNS} artillery units at most.", gun.side
+            )
+        yield from gun_faults(state, gun, fight, friends)
+
+
+def gun_faults(
+    state: CrisisState, gun: Piece, fight: CombatState, friends: Sequence[Piece]
+) -> Reports:
+    name, profile = gun.counter.name, state.profile(gun)
+    if profile.kind not in terms.ARTILLERY or not gun.hex or gun.id in state.turn.fired:
+        yield Fault(f"{name} is not artillery that has yet to fire.", gun.id)
+        return
+    why, rests_on = supply.why_unable(state, gun)
+    in_the_line = any(unit.hex == gun.hex for unit in friends)
+    if why.startswith("in an enemy") and in_the_line:
+        fed, led = supply.supplied(state, gun), command.commanded(state, gun)
+        why = "" if fed.holds and led.holds else "out of supply or command"
+    if why:
+        yield Fault(f"{name} is {why}, and cannot give support.", gun.id, rests_on)
+    if (reach := profile.fixed("range")) is None:
+        yield missing_value("range")
+    elif state.ground.grid.nearest(gun.hex, (unit.hex for unit in friends)) > reach:
+        yield Fault(
+            f"No friend in the combat is within the {reach} hexes' range of {name}.", gun.id
+        )
+    if all(unit.counter.type == "commando" for unit in friends):
+        yield Fault("Commandos who fight alone have no artillery support.", gun.id, rule="17.1.4")
+    elif fight.ambush and not in_the_line:
+        yield Fault("A fight with an ambusher has no support from afar.", gun.id, rule="17.2.2")
+    if gun.side == EGYPTIAN and profile.dedicated:
+        if all(state.profile(unit).hq != profile.hq for unit in friends):
+            yield Fault(f"{name} supports only its own division.", gun.id)
+    elif bombardment.is_divisional(state, gun) and not any(
+        command.reaches(state, hq, unit.hex)
+        for hq in command.own_headquarters(state, gun)
+        for unit in friends
+    ):
+        yield Fault(f"{name} supports only units within the radius of its own division.", gun.id)
+
+
+@rules.check("5.3", on=ev.SupportGiven)
+def commanders_may_lead(state: CrisisState, event: ev.SupportGiven) -> Reports:
+    leaders = list(map(state.unit, event.pieces if event.kind == terms.LEADER else ()))
+    for at, leader in enumerate(leaders):
+        _, party, friends = _party(state, event, leader)
+        if party.leader or any(each.side == leader.side for each in leaders[:at]):
+            yield Fault("Only one commander of a side leads in a combat.", leader.id)
+        yield from leader_faults(state, leader, friends)
+
+
+def leader_faults(state: CrisisState, leader: Piece, friends: Sequence[Piece]) -> Reports:
+    name = leader.counter.name
+    if leader.counter.type != "commander" or leader.id in state.turn.committed:
+        yield Fault(f"{name} is not a commander who is free to lead.", leader.id)
+        return
+    own = (
+        command.own_headquarters(state, leader)
+        if state.profile(leader).hq or leader.id in state.war.commands
+        else []
+    )
+    afar = any(
+        hq.hex == leader.hex
+        and hq.counter.type in terms.HIGHER_HQS
+        and all(command.reaches(state, hq, unit.hex) for unit in friends)
+        for hq in own
+    )
+    if not afar and all(unit.hex != leader.hex for unit in friends):
+        rests_on = tuple(each for hq in own for each in command.basis(state, hq))
+        yield Fault(
+            f"{name} is neither with the units nor at a headquarters that reaches them.",
+            leader.id,
+            rests_on,
+        )
+    divisional = leader.side == EGYPTIAN and state.profile(leader).dedicated
+    if divisional and all(state.profile(u).hq != state.profile(leader).hq for u in friends):
+        yield Fault(f"{name} leads only where his own division fights.", leader.id)
+
+
+@rules.check("9.1.2", on=ev.SupportGiven)
+def headquarters_may_command(state: CrisisState, event: ev.SupportGiven) -> Reports:
+    for hq in map(state.unit, event.pieces if event.kind == terms.COMMAND else ()):
+        fight, party, _ = _party(state, event, hq)
+        others = (state.fights[combat.number] for combat in state.phase_combats)
+        if hq.id not in party.able_hqs:
+            message = f"{hq.counter.name} cannot command every {hq.side} unit in this combat."
+            yield Fault(message, hq.id, (*fight.rests_on, *command.basis(state, hq)))
+        elif command.commands_once(state, hq) and any(
+            each.party(hq.side).hq == hq.id for each in others
+        ):
+            yield Fault(f"{hq.counter.name} commands one combat in a phase.", hq.id)

@@ -1,0 +1,173 @@
+"""What the ground costs and bars, and which bank of the Canal a hex is on."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets
+from hexreplay_engine.model.hexes import Hex, Hexside, coordinates, hexside
+from hexreplay_engine.problems import listed
+from hexreplay_engine.referee.map_state import MapState
+from hexreplay_engine.titledata.charts import Chart
+from hexreplay_engine.titles.crisis import tables
+from hexreplay_engine.titles.crisis.tables import TableResult
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
+
+_WATER = frozenset({"lake", "sea"})
+_OBSTACLES = frozenset({"stream", "irrigation canal", "wadi", "cliff"})
+_ROUTES = frozenset({"road", "trail"})
+_SWIM = 4
+
+
+class StepCost(NamedTuple):
+    points: float
+    exact: bool = True
+
+
+class MovementCosts:
+    def __init__(self, ground: MapState, chart: Chart) -> None:
+        self.ground, self.grid, self._chart = ground, ground.grid, chart
+        self.sets = hex_sets(ground.grid)
+        self.canal = ground.having("canal")
+        self.banks = ground.beside("canal")
+        self.roads = ground.beside("road")
+        self.water = ground.having("lake") | ground.having("sea")
+        self._cells: dict[tuple[str, str], str] = {}
+        self._steps: dict[tuple[Hex, str], dict[Hex, StepCost]] = {}
+        self._zones: dict[tuple[Hex, bool], tuple[Hex, ...]] = {}
+
+    def _cell(self, kind: str, column: str) -> str:
+        if (kind, column) not in self._cells:
+            found = tables.look_up(self._chart, kind, column)
+            self._cells[kind, column] = found.value.lstrip("+") if found else ""
+        return self._cells[kind, column]
+
+    def _cost(self, kind: str, moves: str, least: float) -> StepCost | None:
+        cell = self._cell(kind, moves)
+        return (
+            None
+            if cell == "P"
+            else StepCost(float(Fraction(cell)))
+            if cell
+            else StepCost(least, False)
+        )
+
+    def price(self, here: Hex, there: Hex, moves: str) -> StepCost | None:
+        """None where a unit may not go. The Canal is left aside.
+
+        ``moves`` is a movement class, perhaps after “road” or “swimming”.
+        """
+        manner, _, moves = moves.rpartition(" ")
+        between = self.ground.between(here, there)
+        if manner == "road":
+            bridged = "canal" in between and there in self.roads
+            return self._cost("road", moves, 0) if "road" in between or bridged else None
+        if there in self.water:
+            return StepCost(_SWIM) if manner == "swimming" else None
+        routes = (self._cost(kind, moves, 0) for kind in between & _ROUTES)
+        ways = [*filter(None, routes)]
+        if "water" not in between or manner == "swimming":
+            # A hex costs at least one point (6.0), but nothing says how little a road does.
+            hexes = [self._cost(kind, moves, 1) for kind in self.ground.terrain(there)]
+            sides = [self._cost(kind, moves, 0) for kind in between & _OBSTACLES]
+            if all(hexes) and all(sides):
+                parts = [max(filter(None, hexes)), *filter(None, sides)]
+                ways.append(StepCost(sum(p.points for p in parts), all(p.exact for p in parts)))
+        return min(ways, default=None)
+
+    def steps(self, here: Hex, moves: str) -> dict[Hex, StepCost]:
+        if (here, moves) not in self._steps:
+            around = (h for h in self.grid.neighbours[here] if not self.over_canal(here, h))
+            priced = ((there, self.price(here, there, moves)) for there in around)
+            self._steps[here, moves] = {there: price for there, price in priced if price}
+        return self._steps[here, moves]
+
+    def over_canal(self, here: Hex, there: Hex) -> bool:
+        return here in self.banks and hexside(here, there) in self.canal
+
+    def far_bank(self, here: Hex) -> list[Hex]:
+        return [there for there in self.grid.neighbours[here] if self.over_canal(here, there)]
+
+    def zone_from(self, here: Hex, tank: bool) -> tuple[Hex, ...]:
+        if (here, tank) not in self._zones:
+            around = self.grid.neighbours[here]
+            self._zones[here, tank] = tuple(h for h in around if self._reaches(here, h, tank))
+        return self._zones[here, tank]
+
+    def _reaches(self, here: Hex, there: Hex, tank: bool) -> bool:
+        between, terrain = self.ground.between(here, there), self.ground.terrain(there)
+        if between & {"canal", "water"} or terrain & _WATER:
+            return False
+        if "mountain" in terrain:
+            return "road" in between
+        return not (tank and terrain & {"swamp", "cultivated"}) or bool(between & _ROUTES)
+
+    def halves_attack(self, here: Hex, there: Hex) -> str:
+        """The hexside that does, if there is one."""
+        between = self.ground.between(here, there)
+        return next(
+            (k for k in ("canal", "stream", "irrigation canal", "cliff") if k in between), ""
+        )
+
+    def cover(self, label: Hex) -> TableResult | None:
+        """The hex's Combat Modifier."""
+        kinds = self.ground.terrain(label)
+        cells = [tables.look_up(self._chart, kind, "Combat") for kind in sorted(kinds)]
+        if not all(cells):
+            return None
+        best = max(filter(None, cells), key=lambda cell: int(cell.value))
+        return TableResult(best.value, (*best.rests_on, self.ground.basis), listed(sorted(kinds)))
+
+    @cached_property
+    def supply_ways(self) -> StepMasks:
+        def passable(here: Hex, there: Hex) -> int:
+            return there in self.steps(here, "Motorized")
+
+        # Only a step that touches some feature can be barred.
+        special = {label for where in self.ground.features for label in where.split("/")}
+        return self.sets.priced(special, passable)[1]
+
+    @cached_property
+    def road_ways(self) -> StepMasks:
+        return self.ways_across(self.ground.having("road") - self.canal)
+
+    def ways_across(self, hexsides: Iterable[Hexside]) -> StepMasks:
+        ways = [0] * 6
+        for one, other in (side.split("/") for side in hexsides):
+            for here, there in ((one, other), (other, one)):
+                if there in (around := self.grid.around(here)):
+                    ways[around.index(there)] |= self.sets.bit[here]
+        return ways
+
+    @cached_property
+    def west(self) -> frozenset[Hex]:
+        """Where the map does not say, the nearest stretch of the Canal does."""
+        if drawn := self.ground.regions.get("west bank"):
+            return drawn
+        banks = [coordinates(min(side.split("/"))) for side in sorted(self.canal)]
+        last = {
+            row: min(banks, key=lambda bank: abs(bank[1] - row))[0] if banks else 0
+            for row in range(1, self.grid.rows + 1)
+        }
+        return frozenset(h for h in self.grid.hexes if coordinates(h)[0] <= last[coordinates(h)[1]])
+
+    @cached_property
+    def near_canal(self) -> frozenset[Hex]:
+        """West of the Canal and within five hexes of it, its bank being the first (6.5.1)."""
+        near = self.sets.of(self.banks & self.west)
+        for _ in range(4):
+            near |= self.sets.spread(near)
+        return self.west.intersection(self.sets.labels(near))
+
+    @cached_property
+    def sources(self) -> dict[str, HexSet]:
+        """Each side's roads off the map (7.1.2, 7.1.3)."""
+        found = dict.fromkeys(SIDES, 0)
+        for label in self.roads:
+            edges, west = self.grid.edges(label), label in self.west
+            if "west" in edges or ("south" in edges and west):
+                found[EGYPTIAN] |= self.sets.bit[label]
+            elif edges & {"east", "south"}:
+                found[ISRAELI] |= self.sets.bit[label]
+        return found

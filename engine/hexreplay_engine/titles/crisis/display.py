@@ -1,0 +1,164 @@
+"""What the replay shows of the rules' state: words on counters, signs on the map, and tracks."""
+
+from __future__ import annotations
+
+from collections import Counter as Tally
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.model.hexes import Hex, Hexside, hexside
+from hexreplay_engine.model.pieces import PieceId
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.map_state import MapOutline, MapState
+from hexreplay_engine.referee.state import MapSign
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.crisis import (
+    air_defences,
+    air_display,
+    bridges,
+    politics,
+    replacements,
+    supply,
+    terms,
+    victory,
+)
+from hexreplay_engine.titles.crisis.state_data import Mission
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, SIDES
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+_ROLES = {"strike": "strike", "cas": "support", "transport": "airlift"}
+
+
+def conditions(state: CrisisState) -> dict[PieceId, str]:
+    """One word to a counter, the later kinds winning. Supply is shown as each phase began."""
+    war, turn = state.war, state.turn
+    if state.shown_for != (state.now, len(war.bridges)):
+        state.shown_for = (state.now, len(war.bridges))
+        state.shown_cut_off = (
+            [u.id for side in SIDES for u in supply.cut_off(state, side)]
+            if state.board.turn
+            else []
+        )
+    kinds: dict[str, Iterable[PieceId]] = {
+        "aboard": war.riders,
+        "hasty": war.hasty,
+        "fired": turn.fired,
+        "committed": turn.committed,
+        "building": war.building,
+        "no supply": (
+            u for u in state.shown_cut_off if terms.UNSUPPLIED not in state.unit(u).markers
+        ),
+        "breakthru": turn.breakthru,
+    }
+    return {unit: word for word, group in kinds.items() for unit in group if state.unit(unit).hex}
+
+
+def _aloft(state: CrisisState, mission: Mission) -> Iterator[MapSign]:
+    if not (where := "".join(mission.where[:1]) or _stand_for(state, mission)):
+        return
+    roles = (
+        (mission.planes, _ROLES[mission.verb]),
+        (mission.escorts, "escort"),
+        (mission.interceptors, "intercept"),
+    )
+    for planes, role in roles:
+        for plane in planes:
+            gone = "shot down" if state.unit(plane).status == "eliminated" else "aborted"
+            yield MapSign(where, gone if plane in mission.out else role, piece=plane)
+
+
+def _stand_for(state: CrisisState, mission: Mission) -> Hex:
+    """A strike on a track or on airfields has no hex, so it is shown over a likely place."""
+    zone = next((zone for zone in terms.ZONES if mission.target.startswith(zone.lower())), "")
+    place = zone or ("El Tasa" if mission.side == EGYPTIAN else "Ismailia")
+    return state.setup.map.landmark(place)[0]
+
+
+def signs(state: CrisisState) -> tuple[MapSign, ...]:
+    war, found = state.war, list[MapSign]()
+    for where, bridge in war.bridges.items():
+        price = (
+            None
+            if bridges.contested(state, where, bridge.side)
+            else bridges.marker_cost(state, bridge, bridge.turned)
+        )
+        text = "blocked" if not price else f"+{price.points:g}" if price.exact else ""
+        found.append(MapSign(where, text, bridge.side))
+    found += [MapSign(label, "bridgehead", side) for label, (side, _) in war.bridgeheads.items()]
+    wrecks = Tally((wreck.hex, wreck.side) for wreck in war.wrecks)
+    found += [
+        MapSign(label, counted(count, "wreck"), side) for (label, side), count in wrecks.items()
+    ]
+    found += [MapSign(label, "destroyed") for label in sorted(war.ruined_sites)]
+    return (*found, *(_aloft(state, state.mission) if state.mission else ()))
+
+
+def _defence(state: CrisisState, name: str) -> str:
+    track = state.defences[name]
+    return track.box or (f"−{track.down}" if track.down else "full")
+
+
+def _of_side(state: CrisisState, side: str) -> dict[str, int | str]:
+    war, found = state.war, dict[str, int | str]()
+    for kind in ("radar", "SAM"):
+        names = [
+            name
+            for name in air_defences.NAMES
+            if name.endswith(kind) and air_defences.owner(name) == side
+        ]
+        found[kind] = " / ".join(_defence(state, name) for name in names)
+    boxes = (terms.READY_1, terms.READY_2, terms.FLOWN, terms.GOLAN)
+    parked = Tally(
+        air_display.box_of(state, unit) for unit in air_display.air_force(state, side, *boxes)
+    )
+    if parked:
+        counts = {
+            "ready": parked[terms.READY_1] + parked[terms.READY_2],
+            "flown": parked[terms.FLOWN],
+            "on the Golan": parked[terms.GOLAN],
+        }
+        found["aircraft"] = ", ".join(f"{n} {state}" for state, n in counts.items() if n)
+    if stocks := [f"{n} {kind}" for kind in replacements.GROUND if (n := war.stocks[side, kind])]:
+        found["replacements"] = ", ".join(stocks)
+    if side in war.met:
+        found["losses"] = (
+            f"{war.ground_losses[side]} VP, {counted(war.air_losses[side], 'air step')}"
+        )
+        found["sudden death"] = f"{len(war.met[side])} of 10"
+    return found
+
+
+def tracks(state: CrisisState) -> dict[tuple[str, str], int | str]:
+    found: dict[tuple[str, str], int | str] = {}
+    if row := state.calendar.row(state.board.turn):
+        found["", "October"] = row.replace(" ", ", ")
+    total = victory.total(state.earned_points)
+    found["", terms.VP_TOTAL] = f"{total:+}".replace("-", "−") if total else 0
+    if state.war.ceasefire or state.war.violations:
+        found["", "ceasefire after turn"] = politics.last_turn(state)
+    return found | {(s, name): value for s in SIDES for name, value in _of_side(state, s).items()}
+
+
+def outline(setup: GameSetup, ground: MapState) -> MapOutline:
+    regions, grid = ground.regions, ground.grid
+
+    def rim(inside: frozenset[Hex]) -> set[Hexside]:
+        return {
+            hexside(h, other) for h in inside for other in grid.neighbours[h] if other not in inside
+        }
+
+    drawn = {
+        "Bar Lev hex": regions["strongpoint"],
+        "SAM site": regions["SAM site"],
+        "airfields": regions["airbase"],
+        "Israeli entry": regions["Israeli entry"],
+        "Egyptian entry": regions["Egyptian entry"],
+    }
+    passes = [h for name in ("Giddi Pass", "Mitla Pass") for h in setup.map.landmark(name)]
+    limits = {"SAM belt": rim(regions["SAM belt"]), "radar boundary": rim(regions["Ismailia zone"])}
+    return MapOutline(
+        {name: sorted(hexes) for name, hexes in drawn.items() if hexes} | {"pass": passes},
+        limits={name: sorted(sides) for name, sides in limits.items() if sides},
+    )

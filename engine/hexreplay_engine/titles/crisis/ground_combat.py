@@ -1,0 +1,263 @@
+"""Follows a ground combat from its declaration to its result (9.2, 9.3)."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import MissingData
+from hexreplay_engine.titles.crisis import (
+    ambushes,
+    command,
+    losses,
+    odds,
+    supply,
+    tables,
+    terms,
+    unit_moves,
+    zones,
+)
+from hexreplay_engine.titles.crisis.state_data import Action, CombatSide, CombatState, PendingLoss
+from hexreplay_engine.titles.crisis.tables import TableResult
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, CombatResult, Snafu
+from hexreplay_engine.titles.crisis.units import missing_value
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+_CLOSE_TERRAIN = {"cultivated", "swamp", "town", "city"}
+
+
+def current(state: CrisisState) -> tuple[Combat, CombatState] | None:
+    """The attack that has been declared and not yet decided."""
+    combat = next((each for each in reversed(state.phase_combats) if not each.decided), None)
+    return (combat, state.fights[combat.number]) if combat else None
+
+
+def fight_of(state: CrisisState, combat: Combat) -> CombatState:
+    """As it would be if it were declared now. Units that cannot attack only stand by."""
+    attackers = [u for u in map(state.unit, combat.attackers) if state.profile(u).attacks and u.hex]
+    defenders = [u for u in map(state.unit, combat.defenders) if state.profile(u).armed and u.hex]
+    fight = CombatState(CombatSide(combat.side, []), CombatSide(state.enemy(combat.side), []))
+    fight.ambush = state.board.phase not in terms.FIGHTING and state.phase.ambush is not None
+    for party, group in ((fight.attack, attackers), (fight.defense, defenders)):
+        add_units(state, fight, party, group)
+    return fight
+
+
+def add_units(
+    state: CrisisState, fight: CombatState, party: CombatSide, group: Sequence[Piece]
+) -> None:
+    party.units += [unit.id for unit in group]
+    chain = command.command_status(state, group)
+    party.uncommanded |= chain.out
+    fight.rests_on += chain.rests_on
+    fight.gaps += chain.gaps
+    for unit in group:
+        fed = supply.supplied(state, unit)
+        party.unsupplied |= set() if fed.holds else {unit.id}
+        fight.rests_on += fed.rests_on
+        fight.gaps += filter(None, [fed.gap])
+    able = [] if party.uncommanded else command.able_to_command(state, odds.fighters(state, party))
+    party.able_hqs = [hq.id for hq in able]
+
+
+def declare(state: CrisisState, combat: Combat) -> None:
+    fight = state.fights[combat.number] = fight_of(state, combat)
+    for party in (fight.attack, fight.defense):
+        state.phase.favoured |= command.command_status(state, odds.fighters(state, party)).favours
+    state.turn.attacked_with.update(fight.attack.units)
+    for unit in map(state.unit, fight.attack.units if fight.ambush else ()):
+        if state.phase.last_move and state.phase.last_move.how in terms.MARCHES:
+            unit_moves.spend(state, unit, ambushes.COUNTERATTACK)
+    refresh(state, combat)
+    fight.declared_odds = fight.odds
+
+
+def refresh(state: CrisisState, combat: Combat) -> None:
+    fight = state.fights[combat.number]
+    combat.computed_odds = odds.compute_odds(state, combat, fight)
+    fight.odds = combat.computed_odds.heading.partition(",")[0]
+
+
+def support(state: CrisisState, combat: Combat, event: ev.SupportGiven) -> None:
+    fight = state.fights[combat.number]
+    for unit in map(state.unit, event.pieces):
+        party = fight.party(unit.side)
+        if event.kind == terms.SUPPORT and unit.counter.type in terms.ARTILLERY:
+            party.guns.append(unit.id)
+            state.turn.fired.add(unit.id)
+        elif event.kind == terms.LEADER and unit.counter.type == "commander":
+            party.leader = unit.id
+            state.turn.committed.add(unit.id)
+        elif event.kind == terms.COMMAND and unit.counter.type in terms.HQS:
+            party.hq = unit.id
+
+
+def join_reserves(state: CrisisState, event: ev.Moved, origin: Hex) -> None:
+    """Once they have moved. Those that reach an attacker's zone take part (8.1)."""
+    if not (now := current(state)):
+        return
+    (combat, fight), movers = now, list(map(state.unit, event.pieces))
+    fight.defense.reserves += event.pieces
+    senders = (u for u in state.board.at(origin) if u.counter.type in terms.HIGHER_HQS)
+    fight.reserve_hq = fight.reserve_hq or next((hq.id for hq in senders), "")
+    near = zones.exerting(state, movers[0].hex, movers[0].side) if movers[0].hex else []
+    if movers[0].hex in combat.targets or any(unit.id in combat.attackers for unit in near):
+        combat.defenders += event.pieces
+        combat.start |= {unit.id: unit.hex for unit in movers}
+        add_units(
+            state, fight, fight.defense, [unit for unit in movers if state.profile(unit).armed]
+        )
+        fight.notes.append(f"Combat reserve: {listed(unit.counter.name for unit in movers)}")
+
+
+def snafu_modifier(state: CrisisState, party: CombatSide) -> int | None:
+    rating = state.profile(state.unit(party.leader)).leadership if party.leader else 0
+    profiles = [state.profile(unit) for unit in odds.fighters(state, party)]
+    divisions = {each.hq for each in profiles if each.dedicated and party.side == EGYPTIAN}
+    if rating is None:
+        return None
+    return 2 * bool(party.uncommanded) + max(len(divisions) - 1, 0) - rating
+
+
+def read_snafu(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+    if not (now := current(state)):
+        return None
+    combat, fight = now
+    if (modifier := snafu_modifier(state, fight.party(action.side))) is None:
+        return missing_value("leadership rating")
+    column = f"{action.side} {'attack' if action.side == combat.side else 'defense'}"
+    found = tables.read(state.charts["Snafu"], action.total + modifier, column)
+    return tables.with_bases(found, fight.rests_on)
+
+
+def snafu(state: CrisisState, action: Action) -> None:
+    if now := current(state):
+        fight, found = now[1], Snafu.read(action.outcome)
+        party = fight.party(action.side)
+        party.snafu = found
+        modifier = snafu_modifier(state, party)
+        counts = f", counts as {action.total + modifier}" if modifier else ""
+        roll = f" (rolled {action.total}{counts})" * bool(action.roll)
+        effects = {
+            "poor coordination": found.coordination,
+            "fire support breakdown": found.fire_support,
+            "no combined arms": found.no_combined_arms,
+            "no reserves": found.no_reserves,
+            "supply failure": found.no_supply,
+        }
+        told = listed(name for name, applies in effects.items() if applies) or "none"
+        fight.notes.append(f"{action.side} snafu{roll}: {told}")
+
+
+def read_result(state: CrisisState, combat: Combat) -> TableResult | None:
+    sums, chart = combat.computed_odds, state.charts["Combat"]
+    if sums.column is None or not (
+        found := tables.look_up(chart, sums.row, chart.columns[sums.column])
+    ):
+        return None
+    return found._replace(rests_on=(*found.rests_on, *sums.rests_on))
+
+
+def decide(state: CrisisState, combat: Combat) -> None:
+    """A result that the log states may replace one that was read from the table."""
+    fight = state.fights[combat.number]
+    result = fight.result = CombatResult.read(combat.result)
+    earlier = [
+        d
+        for d in state.phase.pending_losses
+        if d.combat == combat.number and d.kind in ("attack", "defense")
+    ]
+    combat.must_retreat, sentences = {}, []
+    for party, kind, steps, hexes in (
+        (fight.attack, "attack", result.attacker, result.attacker_retreat),
+        (fight.defense, "defense", result.defender, result.defender_retreat),
+    ):
+        _charge(state, combat, party, steps, [loss for loss in earlier if loss.kind == kind])
+        _drive_back(state, combat, party, hexes)
+        fate = [f"loses {counted(steps, 'step')}{' from each unit' * result.each}"] * bool(steps)
+        fate += [f"retreats {counted(hexes, 'hex')}"] * bool(hexes)
+        who = "attacker" if kind == "attack" else "defender"
+        sentences += [f"The {who} {listed(fate)}."] * bool(fate)
+    if combat.result.upper() == "BKTH":
+        sentences.append("One attacking stack may exploit.")
+        state.turn.unclaimed.append(fight)
+        for party in (fight.attack, fight.defense):
+            state.turn.breakthru.update([party.hq] if party.hq else party.able_hqs)
+    combat.meaning = " ".join(sentences)
+    if fight.ambush and not combat.must_retreat:
+        ambushes.displace_commandos(state, combat)
+
+
+def _charge(
+    state: CrisisState, combat: Combat, party: CombatSide, steps: int, earlier: list[PendingLoss]
+) -> None:
+    attacking = party.side == combat.side
+    paid = sum(loss.paid for loss in earlier)
+    for loss in earlier:
+        loss.steps = loss.paid
+    each = state.fights[combat.number].result.each
+    laden = state.war.riders.values()
+    # A laden transport loses its steps with its riders (6.3.2).
+    groups = [[u] for u in party.units if u not in laden] if each else [party.units]
+    close = any(state.ground.terrain(label) & _CLOSE_TERRAIN for label in combat.targets)
+    for group in groups if steps else ():
+        loss = PendingLoss("9.3", f"the result {combat.result}", state.mark, list(group), steps)
+        loss.kind, loss.combat = "attack" if attacking else "defense", combat.number
+        loss.rests_on, loss.infantry_first = combat.result_basis, attacking and close
+        loss.paid = 0 if each else paid
+        losses.add_loss(state, loss)
+
+
+def _drive_back(state: CrisisState, combat: Combat, party: CombatSide, hexes: int) -> None:
+    present = combat.attackers if party.side == combat.side else combat.defenders
+    for unit in losses.survivors(state, present) if hexes else ():
+        kind = unit.counter.type
+        if kind == "garrison":
+            losses.require_elimination(
+                state, "16.2", "a retreat that it cannot make", [unit], *combat.result_basis
+            )
+        elif kind in terms.EQUIPMENT and party.side != combat.side:
+            losses.require_elimination(
+                state, "15.1.1", "a retreat that it cannot make", [unit], *combat.result_basis
+            )
+        elif unit.hex and (unit.id in party.units or party.side != combat.side):
+            combat.must_retreat[unit.id] = hexes
+
+
+def claim_breakthru(state: CrisisState, stack: Sequence[Piece]) -> None:
+    """The marker goes on all the attackers in one hex."""
+    if fight := breakthru_for(state, stack):
+        state.turn.unclaimed.remove(fight)
+        here = state.friends_at(stack[0].hex, stack[0].side)
+        state.turn.breakthru.update(
+            u.id
+            for u in here
+            if u.id in fight.attack.units or not state.profile(u).attacks
+            if u.counter.type not in terms.HQS
+        )
+
+
+def breakthru_for(state: CrisisState, stack: Sequence[Piece]) -> CombatState | None:
+    ids = {unit.id for unit in stack}
+    return next(
+        (each for each in state.turn.unclaimed if not ids.isdisjoint(each.attack.units)), None
+    )
+
+
+def obliged(state: CrisisState, side: str) -> list[Piece]:
+    """The units that must attack from where they stand (6.2.1, 14.3, 16.1)."""
+    return [
+        unit
+        for unit in state.on_map(side)
+        if zones.in_enemy_zone(state, unit.hex, side)
+        and state.profile(unit).attacks
+        and unit.hex not in state.war.bridgeheads
+        and zones.in_strongpoint(state, unit.hex, side) != unit
+    ]

@@ -1,0 +1,158 @@
+"""The machine's air war: maintenance, strikes, close support, and the enemy's answer to each."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.titles.crisis import air_defences, air_display, losses, missions, terms, zones
+from hexreplay_engine.titles.crisis.checks.air import shot_fault
+from hexreplay_engine.titles.crisis.machine.player import MachinePlayer, names
+from hexreplay_engine.titles.crisis.state_data import Mission
+from hexreplay_engine.titles.crisis.tables import TableResult
+from hexreplay_engine.titles.crisis.terms import SIDES
+
+
+def maintain(player: MachinePlayer) -> None:
+    state = player.state
+    for side in SIDES:
+        for plane in air_display.air_force(state, side, terms.FLOWN):
+            player.do("maintain", [plane])
+        for plane in air_display.air_force(state, side, terms.READY_1, terms.FLOWN):
+            if plane.face and state.war.stocks[side, plane.counter.type]:
+                player.writer.write(f"restore {names([plane])}")
+    for name in air_defences.NAMES:
+        player.do("repair", detail=name)
+        if state.war.stocks[air_defences.owner(name), "SAM"]:
+            player.do("replenish", detail=name)
+    _commit_to_the_golan(player)
+
+
+def _commit_to_the_golan(player: MachinePlayer) -> None:
+    state = player.state
+    player.do("Golan")
+    share, pool = state.phase.golan_share or 0, state.phase.golan_pool
+    groups = [
+        [u for u in pool if u.counter.type in kinds]
+        for kinds in (terms.WARPLANES, terms.AIRLIFTERS)
+    ]
+    lifters = groups[1][: int(share * len(groups[1]))]
+    choices = ([*each, *lifters] for each in combinations(groups[0], int(share * len(groups[0]))))
+    sent = min(
+        choices, key=lambda each: len(list(air_display.golan_faults(state, {u.id for u in each})))
+    )
+    if sent:
+        player.writer.write(f"send {names(sent)} to {terms.GOLAN}")
+    for plane in sent:
+        player.do("attrition", [plane])
+        player.take_losses()
+
+
+def _best(player: MachinePlayer, side: str, rating: str, most: int = 2) -> list[Piece]:
+    """From one box, those that are best at something."""
+    state = player.state
+
+    def figure(plane: Piece) -> float:
+        text = state.profile(plane).text(rating)
+        others = sum(float(state.profile(plane).text(each) or 0) for each in ("cas", "strike"))
+        # Bombers are kept for bombing.
+        return (
+            0 if text.startswith("(") or (rating == "combat" and others > 1) else float(text or 0)
+        )
+
+    for box in (terms.READY_1, terms.READY_2):
+        if able := sorted(
+            filter(figure, air_display.air_force(state, side, box)), key=figure, reverse=True
+        ):
+            return able[:most]
+    return []
+
+
+def fly(
+    player: MachinePlayer, verb: str, group: Sequence[Piece], where: str = "", detail: str = ""
+) -> Mission | None:
+    """Takes a mission as far as its target."""
+    state = player.state
+    if not group or not player.do(verb, group, where, detail) or not (mission := state.mission):
+        return None
+    if (
+        not state.night
+        and player.dice.random() < 0.5
+        and (escorts := _best(player, mission.side, "combat", 1))
+    ):
+        player.do("escort", escorts)
+    player.do("detect")
+    hunters = _best(player, state.enemy(mission.side), "combat")
+    if hunters and "I" in (mission.detection or "") and player.do("intercept", hunters):
+        _dogfight(player, mission)
+    for plane in mission.flying:
+        player.do("SAM", [state.unit(plane)])
+        player.take_losses()
+    return mission
+
+
+def _dogfight(player: MachinePlayer, mission: Mission) -> None:
+    hunters, escorts, planes = mission.interceptors, mission.escorts, mission.planes
+    fighters = sorted((*hunters, *escorts), key=lambda unit: -(mission.ratings[unit] or 0))
+    shots = [(one, other) for one in fighters for other in (escorts if one in hunters else hunters)]
+    shots += [(one, other) for one in hunters for other in planes]
+    shots += [(one, other) for one in planes for other in hunters]
+    for firer, target in shots:
+        gone = target in mission.out and mission.out[target] != firer and target in planes
+        if not (gone or shot_fault(mission, firer, target)) and losses.survivors(
+            player.state, [target]
+        ):
+            player.do("fire", [player.state.unit(firer), player.state.unit(target)])
+            player.take_losses()
+
+
+def strike(player: MachinePlayer, side: str) -> None:
+    """One strike a phase, which leaves most of the air force for close support."""
+    state, enemy = player.state, player.state.enemy(side)
+    stacks = sorted(h for h in zones.presence(state, enemy).solid if h not in state.costs.west)
+    exposed = [
+        h
+        for h in stacks
+        if any(not losses.dug_in(state, u) for u in losses.can_be_hit(state.board.at(h)))
+    ]
+    targets = [(label, "") for label in player.dice.sample(exposed, min(len(exposed), 3))]
+    targets += [(where, "") for where, bridge in state.war.bridges.items() if bridge.side == enemy][
+        :1
+    ]
+    targets += [("", name) for name in air_defences.NAMES if air_defences.owner(name) == enemy][-3:]
+    where, detail = player.dice.choice(targets)
+    if mission := fly(player, "strike", _best(player, side, "strike"), where, detail):
+        for plane in mission.flying:
+            player.do("bomb", [state.unit(plane)])
+        player.take_losses()
+
+
+def support(player: MachinePlayer, side: str) -> None:
+    if not player.state.night:
+        fly(player, "cas", _best(player, side, "cas"))
+
+
+def airlift(player: MachinePlayer, side: str) -> None:
+    """A commando is put down behind the enemy."""
+    state = player.state
+    raiders = [
+        u
+        for u in state.board.pieces.values()
+        if u.side == side and air_display.box_of(state, u) == terms.AIR_TRANSPORT
+    ]
+    sites = sorted(state.region("strongpoint") - state.costs.banks - state.board.stacks.keys())
+    if not (raiders and sites):
+        return
+    raider, aim = raiders[0], player.dice.choice(sites)
+    mission = fly(player, "transport", [*_best(player, side, "capacity", 1), raider], aim)
+    if not mission or not mission.flying or not losses.survivors(state, [raider.id]):
+        return
+    roll = player.roll(2)
+    found = missions.scatter(state, mission, aim, roll)
+    if (
+        isinstance(found, TableResult)
+        and found.value
+        and missions.may_land(state, mission, found.value)
+    ):
+        player.writer.write(f"{terms.LAND} {names([raider])} {found.value}; {player.spelled(roll)}")
+    else:
+        player.writer.write(f"eliminate {names([raider])}")

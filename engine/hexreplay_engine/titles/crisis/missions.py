@@ -1,0 +1,254 @@
+"""An air mission from take-off to its target: detection, air combat and SAM fire (18.4 to 18.9)."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece, PieceId
+from hexreplay_engine.referee.findings import MissingData
+from hexreplay_engine.titles.crisis import (
+    action_specs,
+    air_defences,
+    air_display,
+    bombardment,
+    ground_combat,
+    losses,
+    tables,
+    terms,
+)
+from hexreplay_engine.titles.crisis.state_data import Action, Mission, PendingLoss
+from hexreplay_engine.titles.crisis.tables import TableResult
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
+from hexreplay_engine.titles.crisis.units import missing_value
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+KINDS = ("strike", "cas", "transport")
+PARTS = ("escort", "detect", "intercept", "fire", "SAM", "bomb", "allocate")
+_CAS_FIRES_BACK = 2
+_DIRECTIONS = ("N", "NE", "SE", "S", "SW", "NW")
+_NO_TRACK = MissingData(
+    "the values of the Radar and SAM Tracks",
+    "State them, as in “track Ismailia SAM 6”, or enter the tracks in a pack.",
+)
+
+
+def planes_in(action: Action) -> list[Piece]:
+    return [unit for unit in action.units if unit.counter.type in terms.AIRCRAFT]
+
+
+def _launch(state: CrisisState, mission: Mission, action: Action) -> list[PieceId]:
+    planes = planes_in(action)
+    mission.ratings |= {plane.id: state.profile(plane).figure("combat") for plane in planes}
+    air_display.take_off(state, planes)
+    return [plane.id for plane in planes]
+
+
+def begin(state: CrisisState, action: Action) -> None:
+    cargo = [unit.id for unit in action.units if unit.counter.type not in terms.AIRCRAFT]
+    mission = Mission(action.verb, action.side, [], cargo, action.detail, action.where)
+    mission.planes = _launch(state, mission, action)
+    if action.verb == "cas" and (now := ground_combat.current(state)):
+        combat, fight = now
+        enemy = fight.party(state.enemy(action.side)).units
+        mission.where = action.where or tuple(combat.start[unit] for unit in enemy[:1])
+        fight.party(action.side).missions.append(mission)
+    state.mission = mission
+
+
+def join(state: CrisisState, action: Action) -> None:
+    if mission := state.mission:
+        group = mission.escorts if action.verb == "escort" else mission.interceptors
+        group += _launch(state, mission, action)
+
+
+def read_detection(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+    chart = state.charts["Radar"]
+    if not state.mission or not chart.rows:
+        return tables.missing(chart) if state.mission else None
+    if (value := air_defences.opposing_track(state, state.mission, "radar").value) is None:
+        return _NO_TRACK
+    found = tables.with_bases(tables.read(chart, action.total, value), [state.ground.basis])
+    if isinstance(found, MissingData):
+        return found
+    # A bold I is for the Israelis only; a bold S and the asterisk are for the Egyptians.
+    unread = r"S!|\*|!" if state.mission.side == EGYPTIAN else r"I!|!"
+    result = re.sub(unread, "", found.value)
+    return found._replace(value=result if result.strip("*") else f"none{result}")
+
+
+def detect(state: CrisisState, action: Action) -> None:
+    if state.mission:
+        state.mission.detection = action.outcome
+
+
+def _damage(state: CrisisState, action: Action, plane: Piece, by: PieceId, rule: str) -> None:
+    """18.4.4."""
+    mission, outcome, profile = state.mission, action.outcome, state.profile(plane)
+    if not mission or outcome == "miss":
+        return
+    if outcome.startswith("+"):
+        mission.penalties[plane.id] = mission.penalties.get(plane.id, 0) + int(outcome)
+        return
+    cause = "SAM fire" if action.verb == "SAM" else "air combat"
+    hurt = outcome in ("D", "DA", "pressed on")
+    lost = outcome == "X" or (hurt and profile.steps == 1)
+    if lost or hurt:
+        losses.add_loss(
+            state, PendingLoss(rule, cause, action.mark, [plane.id], None if lost else 1)
+        )
+    if (lost or hurt) and plane.id in mission.planes and mission.cargo:
+        load = sum(
+            state.profile(unit).steps or 1 for unit in losses.survivors(state, mission.cargo)
+        )
+        if len(mission.flying) > 1:
+            load = min(load, profile.figure("capacity") or load)
+        losses.add_loss(
+            state, PendingLoss(rule, cause, action.mark, mission.cargo, load if lost else load // 2)
+        )
+    if lost or outcome in ("A", "DA"):
+        mission.out[plane.id] = by
+        state.send([] if lost else [plane.id], terms.FLOWN)
+    if (
+        mission.verb == "cas"
+        and plane.id in mission.planes
+        and (now := ground_combat.current(state))
+    ):
+        fate = "shot down" if lost else action_specs.PHRASES[outcome]
+        now[1].notes.append(f"{plane.counter.name}, by {cause}: {fate}")
+
+
+def declare_shot(state: CrisisState, action: Action) -> None:
+    if state.mission and len(action.units) == 2:
+        state.mission.shots.append((action.units[0].id, action.units[1].id))
+
+
+def read_air_combat(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+    mission, chart = state.mission, state.charts["Dogfight"]
+    if not mission or len(action.units) != 2 or not chart.rows:
+        return tables.missing(chart) if mission else None
+    firer, target = action.units
+    # Interceptors and escorts of the same rating fire at once, so as they took off.
+    at_once = mission.ratings.get(firer.id) == mission.ratings.get(target.id)
+    own, other = (state.profile(unit).figure("combat") for unit in action.units)
+    if at_once and not {firer.id, target.id} & set(mission.planes):
+        own = other = mission.ratings.get(firer.id)
+    pilot = state.profile(firer).fixed("pilot")
+    if own is None or other is None or pilot is None:
+        return missing_value("air combat factor or pilot rating")
+    laden = _CAS_FIRES_BACK * (mission.verb == "cas" and firer.id in mission.planes)
+    return tables.read(chart, action.total + pilot + laden, own - other)
+
+
+def shoot(state: CrisisState, action: Action) -> None:
+    if len(action.units) == 2:
+        _damage(state, action, action.units[1], action.units[0].id, "18.6.2")
+
+
+def declare_sam_fire(state: CrisisState, action: Action) -> None:
+    if state.mission:
+        state.mission.fired_on.update(unit.id for unit in action.units)
+
+
+def in_sam_zone(state: CrisisState, mission: Mission) -> bool:
+    hexes = [label for where in mission.where for label in where.split("/")]
+    return not hexes or any(
+        air_defences.under_sams(state, h, state.enemy(mission.side)) for h in hexes
+    )
+
+
+def read_sam_fire(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+    mission, chart = state.mission, state.charts["SAM"]
+    if not mission or not chart.rows:
+        return tables.missing(chart) if mission else None
+    detection, track = mission.detection or "S", air_defences.opposing_track(state, mission, "SAM")
+    mobile = "*" in detection and mission.side == ISRAELI
+    if mobile and "S" not in detection:
+        return tables.read(chart, action.total, 1)
+    if track.value is None:
+        return _NO_TRACK
+    if not (column := tables.heading_for(chart.columns, track.value)):
+        return tables.missing(chart)
+    column = chart.columns[max(chart.columns.index(column) - track.shift, 0)]
+    return tables.with_bases(
+        tables.read(chart, action.total - mobile, column), [state.ground.basis]
+    )
+
+
+def sam_fire(state: CrisisState, action: Action) -> None:
+    for plane in action.units[:1]:
+        _damage(state, action, plane, "", "18.4.4")
+
+
+def declare_bombing(state: CrisisState, action: Action) -> None:
+    if mission := state.mission:
+        waiting = [plane for plane in mission.flying if plane not in mission.bombed]
+        action.units = action.units or list(map(state.unit, waiting[:1]))
+        mission.bombed.update(unit.id for unit in action.units)
+
+
+def read_bombing(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+    if not (mission := state.mission) or not action.units:
+        return None
+    plane = state.unit(action.units[0].id)
+    if (rating := state.profile(plane).figure("strike")) is None:
+        return missing_value("strike rating")
+    roll, where = action.total + mission.penalties.get(plane.id, 0), "".join(mission.where[:1])
+    return bombardment.read_hits(state, mission.side, mission.target, where, rating, roll)
+
+
+def bomb(state: CrisisState, action: Action) -> None:
+    if not (mission := state.mission):
+        return
+    if track := air_defences.named(mission.target):
+        state.defences[track].move(-action.hits)
+    elif mission.target == "display":
+        boxes = (terms.READY_1, terms.READY_2, terms.FLOWN)
+        parked = [
+            unit.id for unit in air_display.air_force(state, state.enemy(mission.side), *boxes)
+        ]
+        losses.add_loss(
+            state,
+            PendingLoss("18.7.2", "the strike on the airfields", action.mark, parked, action.hits),
+        )
+    elif mission.where:
+        action.side = mission.side
+        mission.loss = bombardment.strike(
+            state, action, mission.target, mission.where[0], "18.7.2", mission.loss
+        )
+
+
+def landing_hex(mission: Mission, unit: PieceId) -> Hex:
+    """Each unit that is carried has the hex in its own place in the list, or else the last."""
+    at = mission.cargo.index(unit) if unit in mission.cargo else 0
+    return mission.where[min(at, len(mission.where) - 1)] if mission.where else ""
+
+
+def may_land(state: CrisisState, mission: Mission, label: Hex) -> bool:
+    terrain = state.ground.terrain(label)
+    if state.friends_at(label, state.enemy(mission.side)) or label in state.costs.water:
+        return False
+    if any(state.unit(plane).counter.type == "helicopter" for plane in mission.planes):
+        return not terrain & {"city", "mountain"}
+    return terrain <= {"clear", "cultivated", "sand"}
+
+
+def scatter(
+    state: CrisisState, mission: Mission, aim: Hex, roll: ev.Rolled
+) -> TableResult | MissingData:
+    """Where a unit comes down: a hex, or nothing if that is off the map."""
+    penalty = max((mission.penalties.get(plane, 0) for plane in mission.flying), default=0)
+    far = tables.read(state.charts["Scatter"], roll.total + penalty, "Hexes")
+    if isinstance(far, MissingData) or far.value == "0":
+        return far if isinstance(far, MissingData) else far._replace(value=aim)
+    way = tables.look_up(state.charts["Diagram"], str(min(roll.dice, default=0)), "Direction")
+    if not way:
+        return tables.missing(state.charts["Diagram"], "Give each die, as in “roll 2+5”")
+    label: Hex | None = aim
+    for _ in range(int(far.value)):
+        label = label and state.ground.grid.around(label)[_DIRECTIONS.index(way.value)]
+    return TableResult(label or "", (*far.rests_on, *way.rests_on), far.why)

@@ -1,0 +1,171 @@
+"""Units that change shape: loading, conversion, breakdown and recombination (6.3, 11.0)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import OffMap, Piece
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.titledata.titles import unit_id
+from hexreplay_engine.titles.crisis import replacements, terms, unit_moves
+from hexreplay_engine.titles.crisis.state_data import Action
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+HANDLING = 3
+"""Movement points to load or unload; or for any but a leg unit to break down or recombine."""
+CONVERSIONS = {
+    ("halftrack", "motorized"): ["half-mech", "truck"],
+    ("APC", "motorized"): ["mech", "truck"],
+    ("APC", "half-mech"): ["mech", "halftrack"],
+    ("", "anti-tank"): ["TOW"],
+}
+_BATTALIONS = {
+    "infantry": "infantry 2-6",
+    "motorized": "motorized 2-15",
+    "mech": "half-mech 2-15",
+    "half-mech": "half-mech 2-15",
+}
+
+
+def carrier_in(group: Iterable[Piece]) -> Piece | None:
+    return next((unit for unit in group if unit.counter.type in terms.CARRIERS), None)
+
+
+def riders_of(state: CrisisState, carrier: Piece) -> list[Piece]:
+    return [state.unit(rider) for rider, each in state.war.riders.items() if each == carrier.id]
+
+
+def load(state: CrisisState, action: Action) -> None:
+    if carrier := carrier_in(action.units):
+        for rider in (unit for unit in action.units if unit != carrier):
+            unit_moves.spend(state, carrier, HANDLING * bool(state.board.turn))
+            state.war.riders[rider.id] = carrier.id
+            # From here on it goes as far as its transport can.
+            state.phase.progress[rider.id] = state.phase.progress[carrier.id]._replace(walked=False)
+
+
+def unloading(state: CrisisState, action: Action) -> list[Piece]:
+    """The riders that are named; or if none is, all those of the transport."""
+    carrier = carrier_in(action.units)
+    named = [unit for unit in action.units if unit.id in state.war.riders]
+    return named or (riders_of(state, carrier) if carrier else [])
+
+
+def unload(state: CrisisState, action: Action) -> None:
+    for rider in unloading(state, action):
+        unit_moves.spend(state, unit_moves.vehicle(state, rider), HANDLING)
+        del state.war.riders[rider.id]
+        unit_moves.halt(state, rider, "6.3.1")
+
+
+def conversion(action: Action) -> tuple[str, str]:
+    carrier = carrier_in(action.units)
+    others = [unit.counter.type for unit in action.units if unit != carrier]
+    return carrier.counter.type if carrier else "", others[0] if len(others) == 1 else ""
+
+
+def convert(state: CrisisState, action: Action) -> None:
+    """The log places the new counters, since only it knows their factors."""
+    if made := CONVERSIONS.get(conversion(action)):
+        state.phase.awaited, state.phase.awaited_at = list(made), action.units[0].hex
+        state.send([unit.id for unit in action.units], terms.SET_ASIDE)
+    for _ in range(state.profile(action.units[0]).steps or 1) if made == ["TOW"] else ():
+        replacements.use(state, action.side, "anti-tank")
+
+
+def parts_of(state: CrisisState, unit: Piece) -> list[str]:
+    """The counters that a unit breaks down into (11.1); none if it cannot."""
+    profile = state.profile(unit)
+    if unit.side == ISRAELI:
+        whole = profile.kind in terms.TANKS and profile.size == "battalion" and not profile.remnant
+        return ["tank 2-15", *["tank 1-15"] * ((profile.steps or 1) - 1)] if whole else []
+    if not profile.brigade or profile.full != 4:
+        return []
+    if profile.kind == "tank":
+        return ["tank 3-15", "tank 2-15", "tank 2-15", "mech 2-15"] * (profile.steps == 4)
+    if profile.kind not in _BATTALIONS or profile.steps == 1:
+        return []
+    infantry = [_BATTALIONS[profile.kind]] * min(profile.steps or 0, 3)
+    return ["tank 2-15"] * (profile.steps == 4) + infantry
+
+
+def listing(unit: Piece) -> str:
+    """As ``parts_of`` names it."""
+    kind = "tank" if unit.counter.type in terms.TANKS else unit.counter.type
+    return f"{kind} {unit.counter.factors}"
+
+
+def cost(state: CrisisState, unit: Piece) -> int:
+    return (1 if state.profile(unit).moves == "Leg" else HANDLING) * bool(state.board.turn)
+
+
+def break_down(state: CrisisState, action: Action) -> None:
+    taken = set(state.board.pieces)
+    for unit in action.units:
+        if not unit.hex or not (parts := parts_of(state, unit)):
+            continue
+        unit_moves.spend(state, unit, cost(state, unit))
+        state.send([unit.id], terms.BREAKDOWN)
+        for part in parts:
+            counter = state.setup.title.counter(unit.side, part, "")
+            assert counter, part
+            kind = unit.counter.type if unit.side == ISRAELI else counter.type
+            number = 1
+            while (name := unit_id(unit.side, kind, number)) in taken:
+                number += 1
+            taken.add(name)
+            size = ("size", "company" if unit.side == ISRAELI else "battalion")
+            counter = replace(
+                counter, id=name, type=kind, provenance=Provenance.PRINTED, values=(size,)
+            )
+            state.then(ev.Placed(counter, unit.hex))
+            allowance = int(counter.factors.partition("-")[2])
+            state.phase.progress[name] = state.phase.progress[unit.id]._replace(allowance=allowance)
+
+
+def parent_for(state: CrisisState, action: Action) -> Piece | None:
+    """The unit of the Breakdown box that the named ones make up, at full strength."""
+    box = OffMap("waiting", terms.BREAKDOWN)
+    parts = [unit for unit in action.units if unit.hex]
+    named = [unit for unit in action.units if unit.place == box]
+    shelved = named or [
+        u for u in state.board.pieces.values() if u.place == box and u.side == action.side
+    ]
+    kinds = {unit.counter.type for unit in parts}
+    return next(
+        (
+            unit
+            for unit in shelved
+            if parts
+            and sorted(parts_of(state, replace(unit, face=0))) == sorted(map(listing, parts))
+            and (unit.side == EGYPTIAN or kinds == {unit.counter.type})
+        ),
+        None,
+    )
+
+
+def recombine(state: CrisisState, action: Action) -> None:
+    if parent := parent_for(state, action):
+        parts = [unit for unit in action.units if unit.hex]
+        state.send([unit.id for unit in parts], terms.SET_ASIDE)
+        state.then(ev.Moved((parent.id,), (parts[0].hex,), "recombined"))
+        if parent.face:
+            state.then(ev.Flipped(parent.id, 0))
+        unit_moves.spend(state, parent, cost(state, parent))
+
+
+def absorb(state: CrisisState, action: Action) -> None:
+    """11.2.2, 14.1.3. The first unit that is named takes in the others."""
+    if len(action.units) > 1:
+        parent, *parts = action.units
+        state.send([unit.id for unit in parts], terms.SET_ASIDE)
+        if parent.face:
+            state.then(ev.Flipped(parent.id, max(parent.face - len(parts), 0)))
+        unit_moves.spend(state, parent, HANDLING * (parent.side == ISRAELI))

@@ -1,0 +1,96 @@
+"""The initiative, the airlifts and the United Nations ceasefire (3.6, 21.0)."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.referee.findings import MissingData
+from hexreplay_engine.titles.crisis import (
+    air_defences,
+    calendar,
+    replacements,
+    sudden_death,
+    supply,
+    tables,
+    victory,
+    zones,
+)
+from hexreplay_engine.titles.crisis.state_data import Action, Judgement
+from hexreplay_engine.titles.crisis.tables import TableResult
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+MOST_VIOLATIONS = 4
+_AIRLIFTS = {EGYPTIAN: calendar.half_day_of(10), ISRAELI: calendar.half_day_of(13)}
+_HISTORICAL_CEASEFIRE = calendar.half_day_of(22)
+_LOSSES_FOR_INITIATIVE = 175
+
+
+def airlift_began(state: CrisisState, side: str) -> int | None:
+    return state.war.airlifts.get(side) if state.special.variable else _AIRLIFTS[side]
+
+
+def read_airlift(state: CrisisState, action: Action) -> TableResult | MissingData:
+    return tables.read(
+        state.charts["Intervention"], action.total, replacements.SPONSORS[action.side]
+    )
+
+
+def begin_airlift(state: CrisisState, action: Action) -> None:
+    if action.outcome == "yes" and state.half is not None:
+        state.war.airlifts.setdefault(action.side, state.half)
+
+
+def read_vote(state: CrisisState, action: Action) -> TableResult | MissingData:
+    own, other = (
+        len(sudden_death.met(state, side)) for side in (action.side, state.enemy(action.side))
+    )
+    found = tables.read(state.charts[f"{action.side} ceasefire"], other, own)
+    if isinstance(found, MissingData):
+        return found
+    why = f"With {own} conditions met to {other}, the value is {found.value}, so {action.total}"
+    vote = "yes" if action.total >= int(found.value) else "no"
+    return TableResult(vote, (*found.rests_on, state.ground.basis), why)
+
+
+def vote(state: CrisisState, _action: Action) -> None:
+    ayes = {each.side for each in state.phase.done("vote") if each.outcome == "yes"}
+    if len(ayes) == len(SIDES) and not state.war.ceasefire:
+        state.war.ceasefire = state.board.turn + 2
+
+
+def last_turn(state: CrisisState) -> int:
+    """The turn after which a ceasefire ends the game; 0 if there is none."""
+    imposed, opening = state.war.ceasefire, state.calendar.opening
+    if state.special.campaign and not state.special.variable and opening is not None:
+        imposed = _HISTORICAL_CEASEFIRE - opening + state.calendar.first_turn
+    return imposed and imposed + state.war.violations
+
+
+def violate(state: CrisisState, action: Action) -> None:
+    state.war.violations += 1
+    victory.award(
+        state, state.enemy(action.side), 50, f"The {action.side}s violate the ceasefire", "19.1.1"
+    )
+
+
+def grounds_for_initiative(state: CrisisState, half: int | None) -> Judgement:
+    """3.6.1, but for the time of day."""
+    if state.war.ground_losses[EGYPTIAN] >= _LOSSES_FOR_INITIATIVE:
+        return Judgement(True)
+    if half is None or half < calendar.half_day_of(13):
+        return Judgement(False, state.calendar.rests_on)
+    outside = (
+        u for u in state.on_map(EGYPTIAN) if not air_defences.under_sams(state, u.hex, EGYPTIAN)
+    )
+    penned = not any(supply.supplied(state, unit).holds for unit in outside)
+    costs, enemy = state.costs, zones.presence(state, EGYPTIAN)
+    ours = (
+        h for h in costs.roads - enemy.zone - enemy.armed if zones.controller(state, h) == ISRAELI
+    )
+    clear = costs.sets.of(ours)
+    edge = costs.sets.of(h for h in costs.roads if "east" in costs.grid.edges(h))
+    road = costs.sets.flood(edge & clear, clear, costs.road_ways) & costs.sets.of(costs.banks)
+    return Judgement(penned or bool(road), (state.ground.basis,))

@@ -1,0 +1,148 @@
+"""Where a unit may retreat, and what it costs (9.3.1)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex, hexside
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.provenance import weakest
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.titles.crisis import bridges, losses, unit_moves, zones
+from hexreplay_engine.titles.crisis.state_data import PendingLoss
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+_MOST_ZONES = 3
+"""No unit has the steps to pass through more."""
+
+
+def trail_of(combat: Combat, unit: Piece) -> list[Hex]:
+    """Its retreat so far, ending where it now stands."""
+    return [*combat.trails.get(unit.id, [])[:-1], unit.hex]
+
+
+def owed(state: CrisisState, combat: Combat, unit: Piece) -> int:
+    """The hexes that a unit has yet to retreat."""
+    if not unit.hex or unit.id not in combat.must_retreat:
+        return 0
+    trail = trail_of(combat, unit)
+    left = combat.must_retreat[unit.id] - (len(trail) - 1)
+    # It may not stop among enemy commandos.
+    return max(left, len(trail) > 1 and _among_commandos(state, unit, trail[-1]))
+
+
+def _among_commandos(state: CrisisState, unit: Piece, label: Hex) -> bool:
+    return any(state.profile(u).armed for u in state.friends_at(label, state.enemy(unit.side)))
+
+
+def costs_a_step(state: CrisisState, unit: Piece, label: Hex) -> bool:
+    """Whether retreating into a hex costs a step."""
+    friends = (u for u in state.friends_at(label, unit.side) if u.counter.type != "commander")
+    return zones.in_enemy_zone(state, label, unit.side) and not any(
+        u.id != unit.id for u in friends
+    )
+
+
+def next_hexes(state: CrisisState, unit: Piece, here: Hex) -> list[Hex]:
+    costs, moves = state.costs, unit_moves.movement_class(state, unit, retreating=True)
+    bridged = (
+        there
+        for there in costs.far_bank(here)
+        if (bridge := state.war.bridges.get(hexside(here, there))) and bridge.side == unit.side
+        if bridges.crossing_cost(state, hexside(here, there), unit)
+        and costs.price(here, there, moves)
+    )
+    solid = zones.presence(state, state.enemy(unit.side)).solid
+    return [there for there in (*costs.steps(here, moves), *bridged) if there not in solid]
+
+
+def distance_from_enemy(state: CrisisState, label: Hex, side: str) -> float:
+    return state.ground.grid.nearest(label, zones.presence(state, state.enemy(side)).armed)
+
+
+def retreat_paths(
+    state: CrisisState,
+    unit: Piece,
+    trail: Sequence[Hex],
+    hexes: int,
+    zones_allowed: int = _MOST_ZONES,
+) -> Iterator[list[Hex]]:
+    """Every whole retreat that goes on from a trail, the furthest from the enemy first."""
+    here = trail[-1]
+    if hexes <= 0 and not _among_commandos(state, unit, here):
+        yield list(trail)
+        return
+    choices = (there for there in next_hexes(state, unit, here) if there not in trail)
+    for there in sorted(choices, key=lambda h: -distance_from_enemy(state, h, unit.side)):
+        zone = zones.in_enemy_zone(state, there, unit.side)
+        if zone <= zones_allowed:
+            yield from retreat_paths(
+                state, unit, [*trail, there], hexes - 1 + zone, zones_allowed - zone
+            )
+
+
+def can_retreat(
+    state: CrisisState, unit: Piece, trail: Sequence[Hex], hexes: int, clear: bool
+) -> bool:
+    """To a hex that has room; and with ``clear``, without entering an enemy zone."""
+    ways = retreat_paths(state, unit, trail, hexes, 0 if clear else _MOST_ZONES)
+    return any(
+        not zones.overstacking(state, (unit, *state.friends_at(way[-1], unit.side))) for way in ways
+    )
+
+
+def trapped(state: CrisisState, combat: Combat, unit: Piece) -> bool:
+    """Whether it cannot retreat, unless friends choose to make room."""
+    hexes = owed(state, combat, unit)
+    return bool(hexes) and not can_retreat(state, unit, trail_of(combat, unit), hexes, clear=False)
+
+
+def path_of(state: CrisisState, combat: Combat | None, event: ev.Moved, unit: Piece) -> list[Hex]:
+    """From the unit's hex. One that is given by its ends takes the best way that ends there."""
+    given = [unit.hex, *(place for place in event.path if isinstance(place, str))]
+    if not (event.by_ends and combat):
+        return given
+    hexes = owed(state, combat, unit)
+    ways = (
+        way
+        for most in (0, _MOST_ZONES)
+        for way in retreat_paths(state, unit, [unit.hex], hexes, most)
+    )
+    return next((way for way in ways if set(given) <= set(way) and way[-1] == given[-1]), given)
+
+
+def remember(state: CrisisState, combat: Combat, event: ev.Moved) -> None:
+    for unit in map(state.unit, event.pieces):
+        path = path_of(state, combat, event, unit)[1:]
+        if unit.id not in combat.must_retreat:
+            continue
+        combat.trails[unit.id] = [*trail_of(combat, unit), *path]
+        combat.must_retreat[unit.id] += sum(zones.in_enemy_zone(state, h, unit.side) for h in path)
+        exempt = unit.counter.type == "commander" or unit.id in state.war.riders.values()
+        if not exempt and (steps := sum(costs_a_step(state, unit, label) for label in path)):
+            loss = PendingLoss(
+                "9.3.1", "a retreat through an enemy zone", state.mark, [unit.id], steps
+            )
+            loss.combat, loss.rests_on = combat.number, (state.ground.basis,)
+            losses.add_loss(state, loss)
+
+
+def forced(state: CrisisState, side: str | None) -> Iterator[ev.Event]:
+    for combat in state.phase_combats:
+        for unit in map(state.unit, combat.must_retreat):
+            hexes = owed(state, combat, unit) if side in (None, unit.side) else 0
+            if hexes and not any(retreat_paths(state, unit, trail_of(combat, unit), hexes)):
+                derived = weakest([state.ground.basis, *combat.result_basis])
+                yield ev.Eliminated(unit.id, derived=derived, combat=combat.number)
+
+
+def outstanding(state: CrisisState) -> Iterator[tuple[Combat, str]]:
+    for combat in state.phase_combats:
+        for unit in map(state.unit, combat.must_retreat):
+            if hexes := owed(state, combat, unit):
+                yield combat, f"{unit.counter.name} must retreat {counted(hexes, 'more hex')}."

@@ -1,0 +1,257 @@
+"""A game of Crisis: Sinai 1973 in progress."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import OffMap, Piece, PieceId
+from hexreplay_engine.model.provenance import Provenance, weakest
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import StepSource
+from hexreplay_engine.referee.score import Standing
+from hexreplay_engine.referee.state import CachingGameState, MapSign, SupplyStatus
+from hexreplay_engine.referee.vocabulary import Vocabulary
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.crisis import (
+    actions,
+    air_defences,
+    arrivals,
+    calendar,
+    display,
+    ground_combat,
+    losses,
+    retreats,
+    supply,
+    tables,
+    terms,
+    units,
+    updates,
+    victory,
+    zones,
+)
+from hexreplay_engine.titles.crisis.calendar import Calendar
+from hexreplay_engine.titles.crisis.costs import MovementCosts
+from hexreplay_engine.titles.crisis.state_data import (
+    Action,
+    CombatState,
+    Mission,
+    PhaseState,
+    TurnState,
+    WarState,
+)
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN
+from hexreplay_engine.titles.crisis.units import UnitProfile
+
+
+class SpecialRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    campaign: bool = False
+    variable: bool = False
+    sudden_death: bool = False
+    opening: bool = False
+    """It begins with the war, so the Canal is its front line."""
+    front: str = ""
+    """The region that lies west of its front line."""
+    garrisons: int | None = None
+
+
+class CrisisState(CachingGameState):
+    def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
+        super().__init__(setup, vocabulary)
+        self.special = msgspec.convert(setup.scenario.special, SpecialRules)
+        self.calendar = Calendar.of(setup)
+        self.sequence = self.calendar.order(1)
+        self.phase, self.turn, self.war = PhaseState(), TurnState(), WarState()
+        self.fights: dict[int, CombatState] = {}
+        self.defences = air_defences.tracks_of(setup)
+        self.action: Action | None = None
+        self.mission: Mission | None = None
+        self.stated: dict[str, int] = {}
+        """Figures of this turn's space on the schedule that the log has given."""
+        self.mark = StepSource(0, ev.NOWHERE)
+        self.shown_for: tuple[int, int] | None = None
+        self.shown_cut_off: list[PieceId] = []
+        self._routine: list[ev.Event] = []
+        self._profiles: dict[tuple[PieceId, int], UnitProfile] = {}
+
+    # The sequence of play
+
+    @property
+    def movement_phases(self) -> tuple[str, ...]:
+        return terms.MOVING
+
+    @property
+    def first_player(self) -> str:
+        return self.calendar.first_in(self.board.turn) or EGYPTIAN
+
+    def name_of_phase(self, side: str, phase: str) -> str:
+        return super().name_of_phase(side, phase) if phase else "the set-up"
+
+    def ordinal(self, turn: int, side: str, phase: str) -> int:
+        order = self.calendar.order(turn, side, phase)
+        return (turn - 1) * len(order) + order.index((side, phase))
+
+    def phases_up_to(self, heading: ev.PhaseBegan) -> list[ev.PhaseBegan]:
+        """The Initiative Step only happens if the log names it."""
+        target, size = self.ordinal(heading.turn, heading.side, heading.phase), len(self.sequence)
+        if target == self.now:
+            return []
+        if self.now < 0 and (self.setup.custom or self.scenario.begins):
+            return [heading]
+        skipped = (divmod(at, size) for at in range(self.now + 1, min(target, self.now + 1 + size)))
+        stages = (
+            (turn + 1, *self.calendar.order(turn + 1, heading.side, heading.phase)[at])
+            for turn, at in skipped
+        )
+        kept = (stage for stage in stages if stage[2] != terms.INITIATIVE)
+        return [*(ev.PhaseBegan(*stage, source=heading.source) for stage in kept), heading]
+
+    @property
+    def half(self) -> int | None:
+        return self.calendar.half(self.board.turn)
+
+    @property
+    def night(self) -> bool:
+        """False if the date is not known."""
+        return bool((self.half or 0) % 2)
+
+    def scheduled(self, column: str) -> int | None:
+        if column in self.stated:
+            return self.stated[column]
+        return tables.number(self.charts["Schedule"], self.calendar.row(self.board.turn), column)
+
+    # Following the game
+
+    def begin_phase(self) -> None:
+        updates.begin_phase(self)
+
+    def end_phase(self) -> None:
+        updates.end_phase(self)
+
+    def then(self, event: ev.Event) -> None:
+        """Asks for an event that only carries out what has been done, such as a move to a box."""
+        self._routine.append(replace(event, derived=Provenance.PRINTED))
+
+    def send(self, pieces: Sequence[PieceId], box: str) -> None:
+        if pieces:
+            self.then(ev.Moved(tuple(pieces), (OffMap("waiting", box),), "send"))
+
+    def is_routine(self, event: ev.Event) -> bool:
+        """Any derived event but a loss is, whatever the rules of its day made of the game."""
+        loss = isinstance(event, ev.Flipped | ev.Eliminated)
+        return bool(event.derived) and (not loss or ev.unsourced(event) in self._routine)
+
+    def remember(self, event: ev.Event) -> None:
+        updates.before_event(self, event, self.is_routine(event))
+
+    def apply(self, event: ev.Event) -> None:
+        if self.step != self.mark.step:
+            self._routine.clear()
+        self.mark = StepSource(self.step, event.source)
+        if isinstance(event, ev.PhaseBegan):
+            self._keep_calendar(event)
+        named = ev.pieces_in(event)
+        first = self.board.pieces.get(named[0]) if named else None
+        super().apply(event)
+        if event.derived and (done := ev.unsourced(event)) in self._routine:
+            self._routine.remove(done)
+        if isinstance(event, ev.TerrainStated):
+            self.ground.cache.clear()  # The going depends on regions too.
+            self.invalidate()
+        elif isinstance(event, ev.Placed):
+            self._profiles.clear()
+        self.invalidate(*{self.unit(unit).side for unit in named} or ("",))
+        updates.after_event(self, event, first.hex if first else "")
+
+    def _keep_calendar(self, heading: ev.PhaseBegan) -> None:
+        dates = self.calendar
+        dates.first = dates.first or calendar.whose_turn(heading.side, heading.phase)
+        if not self.board.turn and self.setup.custom:
+            dates.first_turn = heading.turn
+
+    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
+        combat = self.combat_of(step[-1])
+        rolled = isinstance(step[-1], ev.Rolled | ev.SupportGiven)
+        if (
+            combat
+            and rolled
+            and not combat.result
+            and (found := ground_combat.read_result(self, combat))
+        ):
+            yield ev.CombatResolved(
+                found.value, combat=combat.number, derived=weakest(found.rests_on)
+            )
+        yield from actions.unstated_outcome(self)
+        # Each is struck off as it is applied, perhaps by a call that this one leads to.
+        yield from (event for event in list(self._routine) if event in self._routine)
+
+    def forced(self, side: str | None) -> Iterator[ev.Event]:
+        yield from losses.forced(self, side)
+        yield from retreats.forced(self, side)
+        yield from losses.forced(self, side)
+
+    def pending(self) -> list[str]:
+        owed = (*losses.overdue(self), *retreats.outstanding(self))
+        return [text for _, text in owed]
+
+    def declared(self, event: ev.CombatDeclared) -> Combat:
+        """A hex defends as a whole, whichever of its units the log names. An ambusher is alone."""
+        combat = super().declared(event)
+        for label in combat.targets if self.board.phase in terms.FIGHTING else ():
+            for unit in self.friends_at(label, self.enemy(combat.side)):
+                if unit.id not in combat.start:
+                    combat.defenders += (unit.id,)
+                    combat.start[unit.id] = label
+        return combat
+
+    # Questions
+
+    @property
+    def costs(self) -> MovementCosts:
+        cache = self.ground.cache
+        if "costs" not in cache:
+            cache["costs"] = MovementCosts(self.ground, self.charts["Terrain"])
+        found: MovementCosts = cache["costs"]
+        return found
+
+    def profile(self, unit: Piece) -> UnitProfile:
+        key = (unit.counter.id, unit.face)
+        if key not in self._profiles:
+            self._profiles[key] = units.profile_of(unit, self.setup.title)
+        return self._profiles[key]
+
+    def has_headquarters(self, side: str) -> bool:
+        """A log that never places any is not held to the rules of command."""
+
+        def find() -> bool:
+            return any(
+                u.side == side and u.counter.type in terms.HQS and u.status != "waiting"
+                for u in self.board.pieces.values()
+            )
+
+        return self.cached(side, "has headquarters", find)
+
+    def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
+        force = arrivals.force_of(self, unit)
+        fits = not force or not force.areas or self.within(label, force.areas)
+        return (arrivals.due(self, unit) or 0) <= self.board.turn, fits
+
+    def standing(self) -> Standing:
+        return victory.standing(self)
+
+    def conditions(self) -> dict[PieceId, str]:
+        return display.conditions(self)
+
+    def tracks(self) -> dict[tuple[str, str], int | str]:
+        return display.tracks(self)
+
+    def signs(self) -> tuple[MapSign, ...]:
+        return display.signs(self)
+
+    def zone(self, side: str) -> frozenset[Hex]:
+        return zones.presence(self, side).zone
+
+    def supply_status(self, side: str) -> SupplyStatus:
+        return supply.lifeline(self, side)

@@ -1,0 +1,150 @@
+"""Lines of supply (7.0)."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.model.hexes import Hex, Hexside, hexside
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.provenance import Basis
+from hexreplay_engine.referee.findings import MissingData
+from hexreplay_engine.referee.state import SupplyStatus
+from hexreplay_engine.titles.crisis import command, terms, zones
+from hexreplay_engine.titles.crisis.costs import MovementCosts
+from hexreplay_engine.titles.crisis.state_data import Judgement
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+_ISRAELI_REACH = 7
+_NO_ROADS = MissingData(
+    "the roads that supply runs along", "State them, or mark units “out of supply”.", "7.1"
+)
+
+
+class SupplyLines:
+    """Where one side can trace, as the units and bridges stand."""
+
+    def __init__(
+        self, costs: MovementCosts, side: str, clear: HexSet, spans: frozenset[Hexside]
+    ) -> None:
+        self._sets, self._clear = costs.sets, clear
+        bridged = costs.ways_across(spans)
+        self._ways = [way | more for way, more in zip(costs.supply_ways, bridged, strict=True)]
+        roads = [way | more for way, more in zip(costs.road_ways, bridged, strict=True)]
+        self.roads = costs.sets.flood(costs.sources[side] & clear, clear, roads)
+        self._grown: dict[tuple[HexSet, int | None], HexSet] = {}
+
+    def within(self, starts: HexSet, length: int | None) -> HexSet:
+        """The hexes that a line of some length, or of any, reaches."""
+        if (starts, length) not in self._grown:
+            found = starts
+            if length is None:
+                found = self._sets.flood(starts, self._clear, self._ways)
+            for _ in range(length or 0):
+                found |= self._sets.spread(found, self._ways) & self._clear
+            self._grown[starts, length] = found
+        return self._grown[starts, length]
+
+
+def lines(state: CrisisState, side: str) -> SupplyLines:
+    def trace() -> SupplyLines:
+        own, enemy = zones.presence(state, side), zones.presence(state, state.enemy(side))
+        barred = enemy.solid | (enemy.zone - own.armed)
+        spans = frozenset(where for where, each in state.war.bridges.items() if each.side == side)
+        # Most moves change no line, so the last answer is kept with the ground.
+        last = state.ground.cache.get(("lines", side))
+        if not last or last[0] != (barred, spans):
+            clear = state.costs.sets.every & ~state.costs.sets.of(barred)
+            last = ((barred, spans), SupplyLines(state.costs, side, clear, spans))
+            state.ground.cache["lines", side] = last
+        found: SupplyLines = last[1]
+        return found
+
+    return state.cached("both", ("lines", side), trace)
+
+
+def _traces(state: CrisisState, side: str, label: Hex, starts: HexSet, length: int | None) -> bool:
+    """The hex that a line is traced from need not be one that it could pass through."""
+    costs, bit = state.costs, state.costs.sets.bit
+    if bit[label] & starts:
+        return True
+    near = lines(state, side).within(starts, None if length is None else max(length - 1, 0))
+    for other in costs.grid.neighbours[label]:
+        if bit[other] & near:
+            bridge = state.war.bridges.get(hexside(label, other))
+            parted = state.ground.between(label, other) & {"canal", "water"}
+            held = state.war.bridgeheads.get(label) == (side, other)
+            if not parted or held or (bridge and bridge.side == side):
+                return True
+    return False
+
+
+def _on_the_roads(state: CrisisState, hq: Piece) -> bool:
+    return bool(state.costs.sets.bit[hq.hex] & lines(state, hq.side).roads)
+
+
+def _egyptian(state: CrisisState, unit: Piece) -> bool:
+    profile, bit = state.profile(unit), state.costs.sets.bit
+    if profile.kind in terms.HQS:
+        return _on_the_roads(state, unit)
+    if profile.dedicated:
+        return any(
+            _traces(state, EGYPTIAN, unit.hex, bit[hq.hex], state.profile(hq).fixed("radius"))
+            for hq in command.headquarters(state, EGYPTIAN, "division HQ")
+        )
+    return any(
+        command.reaches(state, hq, unit.hex)
+        and _on_the_roads(state, hq)
+        and _traces(state, EGYPTIAN, unit.hex, bit[hq.hex], None)
+        for hq in command.own_headquarters(state, unit)
+    )
+
+
+def supplied(state: CrisisState, unit: Piece) -> Judgement:
+    kind = unit.counter.type
+    if kind in ("commando", "garrison") or not unit.hex or unit.id in state.turn.airlanded:
+        return Judgement(True)
+    if terms.UNSUPPLIED in unit.markers:
+        return Judgement(False)
+    if not state.costs.sources[unit.side]:
+        return Judgement(True, gap=_NO_ROADS)
+    if unit.side == ISRAELI:
+        return Judgement(has_line(state, ISRAELI, unit.hex), (state.ground.basis,))
+    if not state.has_headquarters(EGYPTIAN):
+        return Judgement(True, gap=command.commanded(state, unit).gap)
+    return Judgement(_egyptian(state, unit), (state.ground.basis,))
+
+
+def has_line(state: CrisisState, side: str, label: Hex) -> bool:
+    """Whether a hex, whoever is in it, can be reached from a side's roads (19.1)."""
+    if not state.costs.sources[side]:
+        return True
+    length = _ISRAELI_REACH if side == ISRAELI else None
+    return _traces(state, side, label, lines(state, side).roads, length)
+
+
+def cut_off(state: CrisisState, side: str) -> list[Piece]:
+    return [unit for unit in state.on_map(side) if not supplied(state, unit).holds]
+
+
+def lifeline(state: CrisisState, side: str) -> SupplyStatus:
+    traced = lines(state, side)
+    hexes = traced.within(traced.roads, _ISRAELI_REACH if side == ISRAELI else None)
+    cut = tuple(unit.id for unit in cut_off(state, side))
+    return SupplyStatus("supply", frozenset(state.costs.sets.labels(hexes)), cut)
+
+
+def why_unable(
+    state: CrisisState, unit: Piece, in_command: bool = True
+) -> tuple[str, tuple[Basis, ...]]:
+    """Many acts need a unit that is in supply, in command and clear of the enemy. If not, why."""
+    if unit.hex and zones.in_enemy_zone(state, unit.hex, unit.side):
+        return "in an enemy zone of control", (state.ground.basis,)
+    if not (fed := supplied(state, unit)).holds:
+        return "out of supply", fed.rests_on
+    if in_command and not (led := command.commanded(state, unit)).holds:
+        return "out of command", led.rests_on
+    return "", ()

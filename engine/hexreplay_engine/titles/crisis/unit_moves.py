@@ -1,0 +1,256 @@
+"""Follows units along a path: what they may spend, what it costs, and how they cross the Canal."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter as Tally
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from hexreplay_engine.mechanics.paths import StepCosts, reach
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex, Hexside, hexside
+from hexreplay_engine.model.pieces import Piece, PieceId
+from hexreplay_engine.titles.crisis import bridges, command, supply, terms, zones
+from hexreplay_engine.titles.crisis.costs import StepCost
+from hexreplay_engine.titles.crisis.state_data import MoveProgress
+from hexreplay_engine.titles.crisis.units import missing_value
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+_SWIM_THE_CANAL = 3
+_TOWING = {"Prefab": 2, "Uniflote": 4}
+
+
+class Crossing(NamedTuple):
+    here: Hex
+    there: Hex
+    means: Literal["bridge", "swimming", "alone", "ferry", "escorted", ""]
+    """Empty if the unit has none."""
+    price: StepCost = StepCost(0)
+    ferry: PieceId = ""
+
+
+class UnitMove(NamedTuple):
+    unit: Piece
+    hexes: list[Hex]
+    """From where it began. A leg that is given by its ends is filled in by the cheapest way."""
+    before: MoveProgress
+    after: MoveProgress
+    limit: int | None
+    crossings: list[Crossing]
+    no_way: list[tuple[Hex, Hex]]
+    """Legs given by their ends, for which there is no way at all."""
+
+    @property
+    def legs(self) -> list[tuple[Hex, Hex]]:
+        return [leg for leg in pairwise(self.hexes) if leg not in self.no_way]
+
+    @property
+    def name(self) -> str:
+        return self.unit.counter.name
+
+
+def vehicle(state: CrisisState, unit: Piece) -> Piece:
+    """What a unit moves as: its transport, if it is aboard one."""
+    return state.unit(state.war.riders.get(unit.id, unit.id))
+
+
+def movement_class(state: CrisisState, unit: Piece, retreating: bool = False) -> str:
+    profile = state.profile(vehicle(state, unit))
+    if profile.kind in (*terms.EQUIPMENT, "bus"):
+        return f"road {profile.moves}"
+    swims = profile.kind in terms.AMPHIBIOUS and not retreating
+    return f"swimming {profile.moves}" if swims else profile.moves
+
+
+def _halved(points: int | None, times: int) -> int | None:
+    return None if points is None else math.ceil(points / 2**times)
+
+
+def is_rebuilt(unit: Piece) -> bool:
+    """For a unit that is about to move. A lost headquarters comes back by itself (4.1)."""
+    return unit.status == "eliminated" and unit.counter.type not in terms.HQS
+
+
+def progress_of(state: CrisisState, unit: Piece, company: Sequence[Piece] = ()) -> MoveProgress:
+    """Supply and command are judged at the instant that a unit begins to move."""
+    if unit.id in state.phase.progress:
+        return state.phase.progress[unit.id]
+    company, mover = company or [unit], vehicle(state, unit)
+    points = state.profile(mover).allowance
+    towed = [_TOWING[u.counter.type] for u in company if u.counter.type in _TOWING]
+    if towed and unit.counter.type in (*terms.TANKS, *_TOWING):
+        points = min(towed)
+    fed, chain = supply.supplied(state, unit), command.command_status(state, company)
+    halvings = (not fed.holds) + (unit.id in chain.out) + (state.board.phase == terms.INITIATIVE)
+    patron = next((hq for hq, stack in chain.favours.items() if unit.id in stack), "")
+    leaders = (u for u in company if u.counter.type == "commander" and u.id != unit.id)
+    leader = max(leaders, key=lambda u: state.profile(u).leadership or 0, default=None)
+    return MoveProgress(
+        allowance=_halved(points, halvings),
+        unaided=_halved(points, halvings + bool(patron)),
+        patron=patron,
+        rests_on=(*fed.rests_on, *chain.rests_on),
+        gaps=(
+            *filter(None, [fed.gap]),
+            *chain.gaps,
+            *[missing_value("factors")] * (points is None),
+        ),
+        leader=leader.id if leader else "",
+        spent=(points or 0) // 2 if is_rebuilt(unit) else 0,
+    )
+
+
+def spend(state: CrisisState, unit: Piece, points: float) -> None:
+    before = progress_of(state, unit)
+    state.phase.progress[unit.id] = before._replace(spent=before.spent + points)
+
+
+def halt(state: CrisisState, unit: Piece, rule: str) -> None:
+    state.phase.progress[unit.id] = progress_of(state, unit)._replace(done=rule)
+
+
+def ferries(state: CrisisState, unit: Piece, here: Hex, there: Hex) -> list[Piece]:
+    """Those at hand that could carry a unit of this kind, busy or not (14.1, 14.1.1)."""
+    profile = state.profile(unit)
+    light = profile.moves == "Leg" or profile.kind in (*terms.ANTITANK, "brigade HQ")
+    company = profile.kind in terms.TANKS and profile.size == "company"
+    if unit.id in state.war.riders or profile.steps == 4:
+        return []
+    kinds = ("engineer", "Gilowa") if light else ("Gilowa",) if company else ()
+    crossed = (
+        u for u in state.friends_at(there, unit.side) if state.phase.starts.get(u.id) == here
+    )
+    return [u for u in (*state.friends_at(here, unit.side), *crossed) if u.counter.type in kinds]
+
+
+class CrossingPlanner:
+    """Takes the units of one order over the Canal in turn, each finding what the last has left."""
+
+    def __init__(self, state: CrisisState, event: ev.Moved) -> None:
+        self._state, self._event = state, event
+        self._turned: Tally[Hexside] = Tally()
+        self._busy = set(state.turn.ferries)
+
+    def cross(self, unit: Piece, here: Hex, there: Hex) -> Crossing:
+        state, how, where = self._state, self._event.how, hexside(here, there)
+        kind, retreating = unit.counter.type, how in ("retreat", "displace")
+        toll = bridges.crossing_cost(state, where, unit, self._turned[where])
+        swims = kind in terms.AMPHIBIOUS and not retreating
+        if retreating and (bridge := state.war.bridges.get(where)) and bridge.side != unit.side:
+            toll = None
+        if toll and how != terms.FERRY and not (swims and toll.points > _SWIM_THE_CANAL):
+            self._turned[where] += bridges.weight(state, unit)
+            return Crossing(here, there, "bridge", toll)
+        if retreating:
+            return Crossing(here, there, "")
+        if swims:
+            return Crossing(here, there, "swimming", StepCost(_SWIM_THE_CANAL))
+        if kind in ("engineer", "commando"):
+            return Crossing(here, there, "alone")
+        if kind == "commander":
+            company = map(state.unit, self._event.pieces)
+            escorted = any(each.counter.type != "commander" for each in company)
+            return Crossing(here, there, "escorted" if escorted else "")
+        for ferry in ferries(state, unit, here, there):
+            if ferry.id not in self._busy:
+                self._busy.add(ferry.id)
+                return Crossing(here, there, "ferry", ferry=ferry.id)
+        return Crossing(here, there, "")
+
+    def crossings(self, unit: Piece, hexes: Sequence[Hex]) -> list[Crossing]:
+        legs = (leg for leg in pairwise(hexes) if self._state.costs.over_canal(*leg))
+        return [self.cross(unit, *leg) for leg in legs]
+
+
+def legal_steps(state: CrisisState, unit: Piece, start: Hex, ahead: int = 0) -> StepCosts:
+    costs, enemy = state.costs, zones.presence(state, state.enemy(unit.side))
+    moves, slips = movement_class(state, unit), state.profile(unit).slippery
+
+    def onward(here: Hex) -> Iterator[tuple[Hex, float]]:
+        yield from ((there, price.points) for there, price in costs.steps(here, moves).items())
+        for there in costs.far_bank(here) if here in costs.banks else ():
+            toll = bridges.crossing_cost(state, hexside(here, there), unit, ahead)
+            toll = StepCost(_SWIM_THE_CANAL) if moves.startswith("swimming") else toll
+            if toll and (price := costs.price(here, there, moves)):
+                yield there, price.points + toll.points
+
+    def steps(here: Hex) -> Iterator[tuple[Hex, float]]:
+        gripped = here in enemy.zone
+        if here == start or slips or not gripped:
+            for there, cost in onward(here):
+                through = gripped and there in enemy.zone
+                if there not in enemy.solid and (slips or not through):
+                    yield there, cost + through
+
+    return steps
+
+
+def route(
+    state: CrisisState, event: ev.Moved, unit: Piece
+) -> tuple[list[Hex], list[tuple[Hex, Hex]]]:
+    hexes, no_way = [unit.hex] if unit.hex else [], []
+    for at, place in enumerate(event.path):
+        if not isinstance(place, str):
+            break
+        if hexes and at in event.by_ends and not state.costs.over_canal(here := hexes[-1], place):
+            found = reach({here: 0}, legal_steps(state, unit, here), goal=place)
+            if place in found.costs:
+                hexes += found.path(place)[1:]
+                continue
+            no_way.append((here, place))
+        hexes.append(place)
+    return hexes, no_way
+
+
+def _trip(state: CrisisState, event: ev.Moved, unit: Piece, crosser: CrossingPlanner) -> UnitMove:
+    hexes, no_way = route(state, event, unit)
+    before = progress_of(state, unit, list(map(state.unit, event.pieces)))
+    crossings = crosser.crossings(unit, hexes)
+    whole = any(each.means in ("alone", "ferry") for each in crossings)
+    zone, moves = zones.presence(state, state.enemy(unit.side)).zone, movement_class(state, unit)
+    slips = state.profile(unit).slippery
+    prices = [state.costs.price(*leg, moves) or StepCost(0, False) for leg in pairwise(hexes)]
+    prices += [each.price for each in crossings]
+    prices += [StepCost(1) for here, there in pairwise(hexes) if slips and {here, there} <= zone]
+    leader = before.leader if before.leader in event.pieces else ""
+    after = before._replace(
+        leader=leader,
+        spent=before.spent + (0 if whole else sum(price.points for price in prices)),
+        exact=before.exact and (whole or all(price.exact for price in prices)),
+        hexes=before.hexes + len(hexes) - bool(unit.hex),
+        walked=before.walked or unit.id not in state.war.riders,
+        bridged=before.bridged or any(each.means == "bridge" for each in crossings),
+        halted=before.halted or not (slips or zone.isdisjoint(hexes[bool(unit.hex) :])),
+        done="14.1" if whole else before.done,
+    )
+    bonus = state.profile(state.unit(leader)).leadership if leader else 0
+    limit = None if before.allowance is None or bonus is None else before.allowance + bonus
+    return UnitMove(unit, hexes, before, after, limit, crossings, no_way)
+
+
+def moves_of(state: CrisisState, event: ev.Moved) -> list[UnitMove]:
+    """One for each unit of a move that is about to be made."""
+    known = state.known["both"]
+    if known.get("move") is not event:
+        crosser = CrossingPlanner(state, event)
+        known["unit_moves"] = [
+            _trip(state, event, state.unit(unit), crosser) for unit in event.pieces
+        ]
+        known["move"] = event
+    found: list[UnitMove] = known["unit_moves"]
+    return found
+
+
+def is_hasty(state: CrisisState, move: UnitMove) -> bool:
+    """9.1.1. Where costs are missing, it is hasty only if the least that it can have spent is."""
+    after = move.after
+    if move.limit is None or after.spent <= move.limit // 2:
+        return False
+    if after.hexes == 1 and not after.bridged:
+        return False
+    marching = move.unit.counter.type in terms.INFANTRY and not state.night
+    return marching or zones.in_enemy_zone(state, move.hexes[-1], move.unit.side)

@@ -1,0 +1,179 @@
+"""The schedule of victory points, kept on one signed track (19.1)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.provenance import doubtful
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.crisis import supply, tables, terms, zones
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+_DEAR = ("engineer", *terms.INFANTRY)
+_AIR_STEP = {ISRAELI: 5, EGYPTIAN: 3}
+_PASSES = ("Giddi Pass", "Mitla Pass")
+_PRAETORIANS = ("nasir", "pgrd")
+
+
+class Objective(NamedTuple):
+    name: str
+    hexes: tuple[Hex, ...]
+    points: int
+
+
+def award(
+    state: CrisisState, side: str, points: int, reason: str, rule: str = "", unsure: bool = False
+) -> None:
+    state.earned_points.append(
+        Points(side, points, rule or _rule_for(side), reason, state.step, unsure)
+    )
+
+
+def _rule_for(side: str) -> str:
+    return "19.1.2" if side == EGYPTIAN else "19.1.3"
+
+
+def count_loss(state: CrisisState, unit: Piece, steps: int | None) -> None:
+    kind, war, enemy = unit.counter.type, state.war, state.enemy(unit.side)
+    lost, rule = 1 if steps is None else steps, "19.1.1"
+    if kind in terms.AIRCRAFT:
+        points, rule = _AIR_STEP[unit.side] * lost, _rule_for(enemy)
+        war.air_losses[unit.side] += lost
+        war.warplane_losses[unit.side] += lost * (kind in terms.WARPLANES)
+    else:
+        dear = unit.side == ISRAELI and kind in _DEAR
+        points = lost * (5 if kind in terms.EQUIPMENT else 4 if dear else 2)
+        points *= kind not in ("garrison", "commander")
+        war.ground_losses[unit.side] += points
+        war.bridges_lost[unit.side] += kind in terms.EQUIPMENT
+    if points:
+        award(
+            state,
+            enemy,
+            points,
+            f"{unit.counter.name} loses {counted(lost, 'step')}",
+            rule,
+            steps is None,
+        )
+
+
+def count_arrival(state: CrisisState, unit: Piece) -> None:
+    profile = state.profile(unit)
+    named = profile.name.partition(" ")[0] in _PRAETORIANS or (
+        profile.brigade and profile.hq == "3"
+    )
+    if unit.side == EGYPTIAN and named:
+        award(state, ISRAELI, 5, f"{unit.counter.name} is brought into play")
+
+
+def count_unsupplied(state: CrisisState, side: str) -> None:
+    """As a side's player-turn ends."""
+    enemy = state.enemy(side)
+    for unit in supply.cut_off(state, enemy):
+        profile = state.profile(unit)
+        if profile.brigade if enemy == EGYPTIAN else profile.size == "battalion":
+            unsure = bool(doubtful(supply.supplied(state, unit).rests_on))
+            award(state, side, 5, f"{unit.counter.name} is out of supply", unsure=unsure)
+
+
+def objectives(state: CrisisState) -> list[Objective]:
+    def map_cache() -> Iterator[Objective]:
+        ground, landmarks = state.ground, state.setup.map.landmarks
+        names = {label: name for name, mark in landmarks.items() for label in mark.where.split()}
+        for kind, hexes, points in (
+            ("strongpoint", state.region("strongpoint"), 5),
+            ("town", ground.having("town"), 15),
+            ("city", ground.having("city"), 25),
+            ("Israeli entry hex", state.region("Israeli entry"), 25),
+            ("Egyptian entry hex", state.region("Egyptian entry"), 10),
+        ):
+            for label in sorted(hexes):
+                place = f"{names[label]} ({label})" if label in names else label
+                yield Objective(f"The {kind} at {place}", (label,), points)
+        for name in _PASSES:
+            yield Objective(name, tuple(state.setup.map.landmark(name)), 25)
+
+    if "objectives" not in state.ground.cache:
+        state.ground.cache["objectives"] = list(map_cache())
+    found: list[Objective] = state.ground.cache["objectives"]
+    return found
+
+
+def holds(state: CrisisState, side: str, label: Hex) -> bool:
+    return zones.controller(state, label) == side and supply.has_line(state, side, label)
+
+
+def set_initial_control(state: CrisisState) -> None:
+    """Who has what as play begins earns nothing. In mid-war, that is whoever is nearer."""
+    war, grid = state.war, state.ground.grid
+    war.last_in |= dict.fromkeys(state.region("Port Fuad"), EGYPTIAN)
+    front = state.region(state.special.front) if state.special.front else frozenset[Hex]()
+    held = {side: zones.presence(state, side).holding for side in SIDES}
+    for objective in objectives(state):
+        for label in objective.hexes if state.special.front else ():
+            nearer = grid.nearest(label, held[EGYPTIAN]) < grid.nearest(label, held[ISRAELI])
+            behind = label in front if front else nearer or label in state.costs.west
+            war.last_in.setdefault(label, EGYPTIAN if behind else ISRAELI)
+        sides = [
+            zones.controller(state, label) or war.last_in.get(label) for label in objective.hexes
+        ]
+        at_home = not any(sides) and objective.hexes[0] in state.costs.west
+        war.holders[objective.name] = EGYPTIAN if EGYPTIAN in sides or at_home else ISRAELI
+
+
+def _changes(state: CrisisState) -> Iterator[tuple[Objective, Points]]:
+    for objective in objectives(state):
+        taker = EGYPTIAN if state.war.holders.get(objective.name) == ISRAELI else ISRAELI
+        # The Egyptians need one hex of a pass, and the Israelis all.
+        enough = any if taker == EGYPTIAN else all
+        if enough(holds(state, taker, label) for label in objective.hexes):
+            unsure = not state.ground.basis.provenance.trusted
+            reason = f"{objective.name} taken"
+            yield objective, Points(taker, objective.points, _rule_for(taker), reason, None, unsure)
+
+
+def count_ground(state: CrisisState) -> None:
+    """As a phase ends, so that a zone that only sweeps over a hex counts for nothing."""
+    for objective, points in list(_changes(state)):
+        state.war.holders[objective.name] = points.side
+        state.earned_points.append(points._replace(step=state.step))
+
+
+def levels(setup: GameSetup) -> VictoryLevels:
+    """Without the Play Book's thresholds, the track only shows who is ahead."""
+    row, chart = setup.scenario.based_on or setup.scenario.id, setup.title.charts["Scenarios"]
+    low, high = (tables.number(chart, row, f"{side} win at") for side in SIDES)
+    sides = (ISRAELI, EGYPTIAN)
+    if low is None or high is None:
+        ahead = (VictoryLevel("Egyptians ahead", EGYPTIAN), VictoryLevel("Israelis ahead", ISRAELI))
+        return VictoryLevels("19.1", "lead", sides, ahead, (0,), 0)
+    bands = (
+        VictoryLevel("Egyptian Victory", EGYPTIAN),
+        VictoryLevel("Draw", ""),
+        VictoryLevel("Israeli Victory", ISRAELI),
+    )
+    return VictoryLevels("19.0", "lead", sides, bands, (low + 0.5, high - 0.5), (low + high) / 2)
+
+
+def total(points: Iterable[Points]) -> int:
+    return sum(each.points if each.side == ISRAELI else -each.points for each in points)
+
+
+def standing(state: CrisisState) -> Standing:
+    def pending() -> tuple[Points, ...]:
+        return tuple(points for _, points in _changes(state)) if state.board.turn else ()
+
+    points = (*state.earned_points, *state.cached("both", "pending points", pending))
+    if state.war.sudden_winner:
+        return Standing(points, verdict=f"{state.war.sudden_winner} Decisive Victory")
+    scale = state.cached("", "levels", lambda: levels(state.setup))
+    band = scale.bands[sum(total(points) > edge for edge in scale.edges)]
+    return Standing(points, verdict=band.name if scale.rule == "19.0" else "")

@@ -1,0 +1,97 @@
+"""Zones of control (6.2), and the control of hexes (1.1)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.titles.crisis import terms
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.crisis.state import CrisisState
+
+
+class Presence(NamedTuple):
+    solid: frozenset[Hex]
+    """Hexes that the enemy may not enter."""
+    armed: frozenset[Hex]
+    """Those with a unit whose Combat Factor is more than zero."""
+    holding: frozenset[Hex]
+    zone: frozenset[Hex]
+
+
+def zone_of(state: CrisisState, unit: Piece) -> tuple[Hex, ...]:
+    profile = state.profile(unit)
+    if profile.slippery or profile.kind in ("commander", "garrison") or not unit.hex:
+        return ()
+    return state.costs.zone_from(unit.hex, profile.kind in terms.TANKS)
+
+
+def presence(state: CrisisState, side: str) -> Presence:
+    def map_cache() -> Presence:
+        solid, armed, holding, zone = set(), set(), set(), set[Hex]()
+        for unit in state.on_map(side):
+            profile, label = state.profile(unit), unit.hex
+            zone.update(zone_of(state, unit))
+            if profile.armed:
+                armed.add(label)
+                if profile.kind != "commando":
+                    holding.add(label)
+                if not profile.slippery:
+                    solid.add(label)
+        return Presence(frozenset(solid), frozenset(armed), frozenset(holding), frozenset(zone))
+
+    return state.cached(side, "presence", map_cache)
+
+
+def in_enemy_zone(state: CrisisState, label: Hex, side: str) -> bool:
+    """Whether a hex is in the zone of a side's enemy."""
+    return label in presence(state, state.enemy(side)).zone
+
+
+def exerting(state: CrisisState, label: Hex, side: str) -> list[Piece]:
+    """The enemies whose zones reach a hex."""
+    around = state.ground.grid.neighbours[label]
+    near = (unit for other in around for unit in state.friends_at(other, state.enemy(side)))
+    return [unit for unit in near if label in zone_of(state, unit)]
+
+
+def controller(state: CrisisState, label: Hex) -> str:
+    """Empty for a hex that is disputed."""
+    egyptian, israeli = presence(state, EGYPTIAN), presence(state, ISRAELI)
+    if label in egyptian.holding or label in israeli.holding:
+        return EGYPTIAN if label in egyptian.holding else ISRAELI
+    if label in egyptian.zone:
+        return "" if label in israeli.zone else EGYPTIAN
+    if label in israeli.zone:
+        return ISRAELI
+    return state.war.last_in.get(label) or (EGYPTIAN if label in state.costs.west else ISRAELI)
+
+
+def in_strongpoint(state: CrisisState, label: Hex, side: str) -> Piece | None:
+    """The one step that a hex's strongpoint shelters (16.1). A garrison is always in one."""
+    fitting = [
+        unit
+        for unit in state.friends_at(label, side)
+        if state.profile(unit).kind in terms.INFANTRY and state.profile(unit).steps == 1
+    ]
+    garrison = next((unit for unit in fitting if unit.counter.type == "garrison"), None)
+    if garrison or label not in state.region("strongpoint"):
+        return garrison
+    return max(fitting, key=lambda unit: state.profile(unit).combat or 0, default=None)
+
+
+def overstacking(state: CrisisState, stack: Iterable[Piece]) -> str:
+    """Why some friends are too many for one hex (6.1); empty if they are not."""
+    free = (*terms.HQS, "commander")
+    counting = [u for u in stack if u.counter.type not in free and u.id not in state.war.riders]
+    if not counting:
+        return ""
+    side = counting[0].side
+    if len(counting) > (most := 4 if side == EGYPTIAN else 6):
+        return f"{len(counting)} units, and the {side} limit is {most}"
+    brigades = sum(state.profile(unit).brigade for unit in counting)
+    return f"{brigades} brigades, and the limit is 2" if side == EGYPTIAN and brigades > 2 else ""

@@ -1,0 +1,103 @@
+"""Stacking, borders, rigid zones, the reserves, and raiders that block a road."""
+
+import math
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.titles.heights_of_courage import terms, updates
+from hexreplay_engine.titles.heights_of_courage.state import HeightsState
+from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
+from hexreplay_engine.titles.standard_combat.checks import movement
+from hexreplay_engine.titles.standard_combat.terms import MOVEMENT, OVERRUN
+
+rules = Rules()
+
+rules.check("1.1 2.2a 2.3a 3.1", on=PhaseEnded)(movement.ends_within_the_stacking_limit)
+rules.check("1.3b", on=ev.Moved)(movement.stays_out_of_closed_ground)
+
+
+@rules.check("1.3d", on=ev.Moved)
+def stops_in_a_rigid_zone(state: HeightsState, event: ev.Moved) -> Reports:
+    for move in movement.paid_moves(state, event):
+        unit, sets = move.unit, state.costs.sets
+        rigid, name = state.rigid(state.enemy(unit.side)), unit.counter.name
+        entered = move.hexes[:-1] if move.before.halted else move.hexes[1:-1]
+        if stop := next((label for label in entered if sets.bit[label] & rigid), ""):
+            message = f"{name} went on from {stop}, where a rigid zone of control stops it."
+            yield Fault(message, unit.id, (state.ground.basis,))
+        elif (
+            len(move.hexes) > 1
+            and not move.before.hexes
+            and sets.bit[move.hexes[0]] & rigid
+            and state.in_enemy_zone(move.hexes[1], unit.side)
+        ):
+            message = f"{name} went from a rigid zone straight into a zone at {move.hexes[1]}."
+            yield Fault(message, unit.id, (state.ground.basis,))
+
+
+@rules.check("1.3d", on=ev.CombatDeclared)
+def does_not_overrun_from_a_rigid_zone(state: HeightsState, event: ev.CombatDeclared) -> Reports:
+    for unit in map(state.unit, event.attackers) if event.kind == OVERRUN else ():
+        if (done := state.phase.progress.get(unit.id)) and done.halted:
+            message = f"{unit.counter.name} overran, but a rigid zone had ended its move."
+            yield Fault(message, unit.id, (state.ground.basis,))
+
+
+def is_reserve(state: HeightsState, unit: Piece) -> bool:
+    return unit.side == SYRIAN and "Reserve" in state.lineage(unit)
+
+
+@rules.check("3.3", on=ev.Moved)
+def reserves_stay_before_damascus(state: HeightsState, event: ev.Moved) -> Reports:
+    area = state.region(terms.RESERVE_AREA)
+    for unit in (unit for unit in map(state.unit, event.pieces) if is_reserve(state, unit)):
+        hexes = updates.hexes_entered(state, event, unit)
+        if not area:
+            advice = "A pack's map can give them, or lines such as “terrain 05.30 Reserve Area”."
+            yield MissingData("the hexes of the Reserve Area", advice)
+        elif outside := next((label for label in hexes if label not in area), ""):
+            message = (
+                f"{unit.counter.name} is a reserve, and {outside} is outside the Reserve Area."
+            )
+            yield Fault(message, unit.id, (state.ground.basis,))
+
+
+def is_choke_point(state: HeightsState, label: Hex) -> bool:
+    """Whether a road here is the way over ground that is otherwise closed."""
+    costs = state.costs
+    return label in state.setup.map.landmark("way over the escarpment") or any(
+        costs.has_road(label, other)
+        and math.inf
+        in (costs.off_road(label, other, True, ""), costs.off_road(other, label, True, ""))
+        for other in state.ground.grid.neighbours[label]
+    )
+
+
+@rules.check("3.4", on=ev.Moved)
+def dislodges_only_a_stranded_raider(state: HeightsState, event: ev.Moved) -> Reports:
+    units = list(map(state.unit, event.pieces)) if event.how == terms.DISLODGE else []
+    for unit in units:
+        name, there, ground = unit.counter.name, str(event.path[-1]), (state.ground.basis,)
+        began = state.phase.starts.get(unit.id) == unit.hex
+        if (state.board.side, state.board.phase, unit.side) != (ISRAELI, MOVEMENT, SYRIAN):
+            yield Fault("Only a Syrian unit is dislodged, and in the Israeli Movement Phase.")
+        elif terms.is_raider(unit):
+            yield Fault(f"{name} was dislodged, but commandos and paratroops cannot be.", unit.id)
+        elif not state.is_unsupplied(unit):
+            yield Fault(f"{name} was dislodged, but it is in supply.", unit.id, ground)
+        elif not (began and is_choke_point(state, unit.hex)):
+            message = (
+                f"{name} was dislodged, but it did not begin the phase blocking a way through."
+            )
+            yield Fault(message, unit.id, ground)
+        elif len(event.path) > 1 or there not in state.ground.grid.neighbours[unit.hex]:
+            yield Fault(f"{name} was dislodged by more than one hex.", unit.id)
+        elif state.in_enemy_zone(there, SYRIAN):
+            yield Fault(f"{name} was dislodged into an Israeli zone at {there}.", unit.id, ground)
+        elif state.stack_fault([*state.friends_at(there, SYRIAN), *units]):
+            yield Fault(f"{name} was dislodged to {there}, which has no room for it.", unit.id)
+        else:
+            yield from movement.path_faults(state, unit, state.mover(unit), [(unit.hex, there)])

@@ -1,0 +1,262 @@
+"""A game of Heights of Courage in progress: the series' rules, with this title's answers."""
+
+from collections import Counter as Tally
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
+
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece, PieceId
+from hexreplay_engine.model.provenance import Basis
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.score import Standing
+from hexreplay_engine.referee.state import SupplyStatus
+from hexreplay_engine.referee.vocabulary import Vocabulary
+from hexreplay_engine.titledata.scenarios import Area, Force
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.heights_of_courage import (
+    stacking,
+    supply,
+    support,
+    terms,
+    updates,
+    victory,
+)
+from hexreplay_engine.titles.heights_of_courage.costs import FORTIFICATION, HeightsMovementCosts
+from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
+from hexreplay_engine.titles.standard_combat.costs import MovementCosts, Multiplier
+from hexreplay_engine.titles.standard_combat.state import StandardCombatState
+from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState
+from hexreplay_engine.titles.standard_combat.terms import SUPPLY, UNSUPPLIED
+from hexreplay_engine.titles.standard_combat.units import UnitProfile
+
+
+@dataclass
+class TurnState:
+    tempo: dict[str, str] = field(default_factory=dict)
+    """By side: as the log states it, or else as the side's deeds have shown it."""
+    stated: dict[tuple[str, str], int] = field(default_factory=dict)
+    """The turn track's numbers that the log gives, by side and track."""
+    spent: Tally[tuple[str, str]] = field(default_factory=Tally)
+    """Air and replacement points, by side and track."""
+    halftracks: list[tuple[PieceId, str]] = field(default_factory=list)
+    """Each unit that has used them, with the phase."""
+    flown: list[PieceId] = field(default_factory=list)
+    arrivals: set[PieceId] = field(default_factory=set)
+    """The units that entered the game for the first time."""
+    zvika_rolls: Tally[str] = field(default_factory=Tally)
+    """By the name of the phase."""
+    cease_fire_rolled: bool = False
+
+
+@dataclass
+class WarState:
+    fired: set[PieceId] = field(default_factory=set)
+    commitment: str = ""
+    """The cell of the Commitment Table, once it has been rolled for."""
+    crossed: int = 0
+    """The turn on which an Israeli unit first entered Syria."""
+    holders: dict[Hex, str] = field(default_factory=dict)
+    """The side that last had a unit in each star's hex that could trace supply."""
+    high_water: int = 0
+    cease_fire: int = 0
+    """The turn at the end of which it came."""
+    zvika_lost: bool = False
+
+
+_HALF = Fraction(1, 2)
+
+
+class TrackNumber(NamedTuple):
+    value: int
+    rests_on: tuple[Basis, ...] = ()
+
+
+class HeightsState(StandardCombatState):
+    marches = ("move", "enter", terms.REBUILD, terms.HALFTRACK)
+    closed_regions = ("Lebanon", "Jordan")
+
+    def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
+        super().__init__(setup, vocabulary)
+        self.war = WarState()
+        self._turns: dict[int, TurnState] = {}
+        self._rebuilt: list[Piece] = []
+
+    @property
+    def turn(self) -> TurnState:
+        number = self.board.turn or 1
+        return self._turns.get(number) or self._turns.setdefault(number, TurnState())
+
+    # Following the game
+
+    def begin_phase(self) -> None:
+        super().begin_phase()
+        side, phase = self.board.side, self.board.phase
+        if phase == terms.RECOVERY:
+            self.war.fired -= {u.id for u in self.on_map(side) if not self.is_unsupplied(u)}
+        elif phase == terms.CEASE_FIRE:
+            victory.end_turn(self)
+        elif self.in_supply_phase(side):
+            units = self.on_map(side)
+            cut_off = {unit.id for unit in units if supply.is_cut_off(self, unit)}
+            self.out_of_supply = self.out_of_supply - {unit.id for unit in units} | cut_off
+            self.war.fired |= cut_off
+
+    def remember(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Moved):
+            self._rebuilt = updates.replaced(self, event)
+        updates.remember(self, event)
+        super().remember(event)
+
+    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
+        yield from super().follows(step)
+        for unit in self._rebuilt if isinstance(step[0], ev.Moved) else ():
+            yield from updates.comes_back_with_one_step(self, unit)
+
+    # The turn
+
+    def in_supply_phase(self, side: str) -> bool:
+        board = self.board
+        skipped = board.phase in terms.FAST_ONLY and self.turn.tempo.get(side) == terms.SLOW
+        return board.side == side and board.phase.endswith(SUPPLY) and not skipped
+
+    def on_the_track(self, side: str, track: str) -> TrackNumber | None:
+        """This turn's number: as the log states it, or else from the Turn Record Track."""
+        if (side, track) in self.turn.stated:
+            return TrackNumber(self.turn.stated[side, track])
+        chart = self.charts["Turns"]
+        cell = chart.cell(self.board.turn, chart.columns.index(f"{side} {track}".strip()))
+        if not (cell and cell.value.isdecimal()):
+            return None
+        return TrackNumber(int(cell.value), (Basis(f"the {chart.name}", cell.provenance),))
+
+    # The ground
+
+    def read_ground(self, closed: frozenset[Hex]) -> MovementCosts:
+        return HeightsMovementCosts(
+            self.ground, self.charts, closed, self.setup.map.landmark("Kuneitra")
+        )
+
+    def region(self, name: str) -> frozenset[Hex]:
+        if name != "Golan":
+            return super().region(name)
+        if name not in self.ground.cache:
+            west = self.costs.sets.labels(self.home(ISRAELI) & ~self.costs.shut)
+            self.ground.cache[name] = frozenset(west if self.region("Syria") else ())
+        found: frozenset[Hex] = self.ground.cache[name]
+        return found
+
+    def home(self, side: str) -> HexSet:
+        """A side's own side of the ditch. A hex that the Purple Line runs through is on both."""
+        cache, sets = self.ground.cache, self.costs.sets
+        if ("home", side) not in cache:
+            syria = sets.of(self.region("Syria"))
+            own = syria if side == SYRIAN and syria else sets.every & ~syria
+            cache["home", side] = own | sets.of(self.region("Purple Line"))
+        found: HexSet = cache["home", side]
+        return found
+
+    def is_home(self, label: Hex, side: str) -> bool:
+        return bool(self.home(side) & self.costs.sets.bit[label])
+
+    def entry_hexes(self, side: str) -> list[Hex]:
+        return sorted(label for name in terms.ENTRY_AREAS[side] for label in self.region(name))
+
+    def rigid(self, side: str) -> HexSet:
+        known, costs = self.known[side], self.costs
+        if "rigid" not in known:
+            sets, units = costs.sets, self.exerting(side)
+            forts = units & sets.of(self.region(f"{side} flag"))
+            ditch = sets.spread(units, costs.across("ditch")) if side == ISRAELI else 0
+            known["rigid"] = ditch | sets.spread(forts, costs.across(FORTIFICATION))
+        found: HexSet = known["rigid"]
+        return found
+
+    # Units
+
+    def stack_fault(self, units: Sequence[Piece]) -> tuple[str, str] | None:
+        return stacking.stack_fault(self, units)
+
+    def rides(self, unit: Piece) -> bool:
+        return self.moving(unit.side) and (unit.id, self.board.phase) in self.turn.halftracks
+
+    def mover(self, unit: Piece, how: str = "") -> UnitProfile:
+        known = self.profile(unit)
+        if how != terms.HALFTRACK and not self.rides(unit):
+            return known
+        return known._replace(
+            allowance=terms.HALFTRACK_ALLOWANCE, mech=True, exploits=True, moves_basis=()
+        )
+
+    def pace(self, unit: Piece) -> float:
+        return float(_HALF) if self.is_unsupplied(unit) else 1
+
+    def scales(self, unit: Piece) -> list[Multiplier]:
+        halved = {
+            "out of supply": self.is_unsupplied(unit),
+            "Kuneitra": unit.hex in self.setup.map.landmark("Kuneitra"),
+        }
+        return [Multiplier(why, _HALF) for why, applies in halved.items() if applies]
+
+    def joins(self, combat: Combat, fight: CombatState) -> None:
+        support.join_headquarters(self, combat, fight)
+        support.apply_zvika_loss(self, combat, fight)
+
+    def support(self, combat: Combat) -> list[ColumnShift]:
+        return support.shifts(self, combat)
+
+    def holds_fast(self, unit: Piece) -> bool:
+        return terms.is_strongpoint(unit)
+
+    def escapes(self, unit: Piece) -> bool:
+        return terms.is_headquarters(unit)
+
+    # Reinforcements
+
+    def due(self, unit: Piece) -> int:
+        force, war = self.terms(unit), self.war
+        if not force or force.trigger != terms.COMMITMENT:
+            return super().due(unit)
+        in_part = war.commitment.endswith("restricted") and "vanguard" in force.groups
+        if in_part or war.commitment == "all":
+            return terms.COMMITMENT_TURN
+        return min(force.turn, war.crossed + force.delay) if war.crossed else force.turn
+
+    def areas(self, force: Force) -> tuple[Area, ...]:
+        taken = any(self.friends_at(h, SYRIAN) for h in self.setup.map.landmark("Nafakh"))
+        diverted = taken and "diverted from Nafakh" in force.groups
+        return (*force.areas, Area(region="Area B")) if diverted else force.areas
+
+    # What the replay shows
+
+    def standing(self) -> Standing:
+        return victory.standing(self)
+
+    def conditions(self) -> dict[PieceId, str]:
+        guns = (unit for unit in sorted(self.war.fired) if terms.is_artillery(self.unit(unit)))
+        cut_off = (u for u in sorted(self.out_of_supply) if UNSUPPLIED not in self.unit(u).markers)
+        return dict.fromkeys(guns, "fired") | dict.fromkeys(cut_off, "no supply")
+
+    def tracks(self) -> dict[tuple[str, str], int | str]:
+        found = dict[tuple[str, str], int | str]()
+        if cell := self.charts["Dates"].cell(self.board.turn, 0):
+            day, _, half = (
+                cell.value.replace("-AM", " morning").replace("-PM", " afternoon").partition(" ")
+            )
+            found["", "date"] = f"{day.replace('-', '–')} October{half and ', '}{half}"
+        for side in (SYRIAN, ISRAELI):
+            if air := self.on_the_track(side, terms.AIR):
+                found[side, "air points"] = max(air.value - self.turn.spent[side, terms.AIR], 0)
+            if tempo := self.turn.tempo.get(side):
+                found[side, terms.TEMPO] = tempo
+        return found
+
+    def supply_status(self, side: str) -> SupplyStatus | None:
+        if not supply.is_drawn(self, side):
+            return None
+        hexes = frozenset(self.costs.sets.labels(supply.supplied_hexes(self, side)))
+        cut_off = (unit.id for unit in self.on_map(side) if supply.is_cut_off(self, unit))
+        return SupplyStatus("supply", hexes, tuple(cut_off))

@@ -1,0 +1,143 @@
+"""Takes note of the events that the title's own rules must remember, and completes a rebuilding."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.provenance import Provenance, weakest
+from hexreplay_engine.titles.heights_of_courage import support, terms, victory
+from hexreplay_engine.titles.heights_of_courage.terms import FAST, ISRAELI, SLOW, SYRIAN
+from hexreplay_engine.titles.standard_combat import losses
+from hexreplay_engine.titles.standard_combat.terms import REINFORCEMENT, UNSUPPLIED
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.heights_of_courage.state import HeightsState
+
+
+def hexes_entered(state: HeightsState, event: ev.Moved, unit: Piece) -> list[Hex]:
+    if event.how in state.marches:
+        hexes = next(move.hexes for move in state.unit_moves(event) if move.unit.id == unit.id)
+        return hexes[1:] if unit.hex else hexes
+    if event.how in ("retreat", "advance"):
+        return losses.full_retreat_path(state, event, unit)[1:]
+    return [place for place in event.path[-1:] if isinstance(place, str)]
+
+
+def replaced(state: HeightsState, event: ev.Event) -> list[Piece]:
+    """The units that an event gives a step back to."""
+    if isinstance(event, ev.Moved) and event.how in ("enter", terms.REBUILD):
+        return [unit for unit in map(state.unit, event.pieces) if unit.status == "eliminated"]
+    if isinstance(event, ev.Flipped) and not event.derived:
+        return [unit := state.unit(event.piece)] * (unit.face - event.face)
+    return []
+
+
+def tempo_shown(state: HeightsState, event: ev.Event) -> tuple[str, str] | None:
+    """The side whose tempo an event states or gives away, and the tempo."""
+    board = state.board
+    if isinstance(event, ev.Acted) and event.action == terms.TEMPO and event.detail:
+        side, _, tempo = event.detail.rpartition(" ")
+        return side or board.side or SYRIAN, tempo
+    if board.turn < terms.TEMPO_FROM:
+        return None
+    if units := replaced(state, event):
+        return units[0].side, SLOW
+    if isinstance(event, ev.Moved) and event.how == terms.AIRLIFT:
+        return (ISRAELI, FAST) if state.unit(event.pieces[0]).side == ISRAELI else None
+    marches = isinstance(event, ev.Moved) and event.how in state.marches
+    acts = marches or isinstance(event, ev.CombatDeclared)
+    return (board.side, FAST) if acts and board.phase in terms.FAST_ONLY else None
+
+
+def purpose_of(state: HeightsState, event: ev.Rolled) -> str:
+    """A roll that stands alone is known by its phase."""
+    stated = event.purpose.lower().removesuffix(" roll").replace("-", "").replace(" ", "")
+    named = {
+        "zvika": terms.ZVIKA_ROLL,
+        terms.COMMITMENT: terms.COMMITMENT_ROLL,
+        "ceasefire": terms.CEASE_FIRE,
+    }
+    if stated or event.combat is not None:
+        return named.get(stated, "")
+    by_phase = {
+        (SYRIAN, REINFORCEMENT): terms.COMMITMENT_ROLL,
+        terms.SEQUENCE[-1]: terms.CEASE_FIRE,
+    }
+    return by_phase.get((state.board.side, state.board.phase), "")
+
+
+def remember(state: HeightsState, event: ev.Event) -> None:
+    turn = state.turn
+    if shown := tempo_shown(state, event):
+        turn.tempo.setdefault(*shown)
+    for unit in replaced(state, event):
+        turn.spent[unit.side, terms.REPLACEMENTS] += 1
+    match event:
+        case ev.Moved():
+            for unit in map(state.unit, event.pieces):
+                _moved(state, event, unit)
+        case ev.Rolled():
+            _rolled(state, event)
+        case ev.SupportGiven() if combat := state.combat_of(event):
+            state.war.fired.update(event.pieces)
+            turn.spent[support.supporting_side(state, combat, event.kind), terms.AIR] += (
+                event.points
+            )
+        case ev.TrackSet() if isinstance(event.value, int):
+            shared = event.track == terms.CEASE_FIRE_VALUE
+            for side in [""] if shared else [event.side] if event.side else [SYRIAN, ISRAELI]:
+                turn.stated[side, event.track] = event.value
+        case ev.Marked() if event.marker == UNSUPPLIED and not event.on:
+            state.out_of_supply.discard(event.piece)
+        case ev.Marked() if event.marker == UNSUPPLIED:
+            state.war.fired.add(event.piece)
+        case ev.Eliminated():
+            state.out_of_supply.discard(event.piece)
+            state.war.fired.discard(event.piece)
+
+
+def _moved(state: HeightsState, event: ev.Moved, unit: Piece) -> None:
+    turn, hexes = state.turn, hexes_entered(state, event, unit)
+    victory.note_presence(state, unit, [unit.hex, *hexes])
+    abroad = unit.side == ISRAELI and state.costs.sets.of(hexes) & ~state.home(ISRAELI)
+    if abroad and not state.war.crossed:
+        state.war.crossed = state.board.turn
+    if event.how == terms.HALFTRACK and not state.rides(unit):
+        turn.halftracks.append((unit.id, state.board.phase))
+    elif event.how == terms.AIRLIFT:
+        turn.flown.append(unit.id)
+    elif unit.status == "waiting":
+        turn.arrivals.add(unit.id)
+
+
+def _rolled(state: HeightsState, event: ev.Rolled) -> None:
+    war, purpose = state.war, purpose_of(state, event)
+    if purpose == terms.ZVIKA_ROLL:
+        state.turn.zvika_rolls[state.phase_name] += 1
+        if event.total <= terms.ZVIKA_LOST_ON:
+            war.zvika_lost = True
+            for unit in filter(terms.is_zvika, state.on_map(ISRAELI)):
+                state.struck[unit.id] = Provenance.PRINTED
+    elif purpose == terms.COMMITMENT_ROLL and not war.commitment:
+        cell = state.charts["Commitment"].cell(event.total, 0)
+        war.commitment = cell.value if cell and state.board.turn == terms.COMMITMENT_TURN else ""
+    elif purpose == terms.CEASE_FIRE and not state.turn.cease_fire_rolled:
+        state.turn.cease_fire_rolled = True
+        needed = state.on_the_track("", terms.CEASE_FIRE_VALUE)
+        if needed and event.total >= needed.value and not war.cease_fire:
+            war.cease_fire = state.board.turn
+
+
+def comes_back_with_one_step(state: HeightsState, unit: Piece) -> Iterator[ev.Event]:
+    """1.8b. A unit whose steps are not known is taken to have two."""
+    known = state.profile(unit)
+    face = max(unit.face, 1) if known.steps is None else known.steps + unit.face - 1
+    if face != unit.face:
+        sure = weakest(known.steps_basis) if known.steps else Provenance.INFERRED
+        yield ev.Flipped(unit.id, face, derived=sure)
+    if UNSUPPLIED in unit.markers:
+        yield ev.Marked(unit.id, UNSUPPLIED, False, derived=Provenance.PRINTED)

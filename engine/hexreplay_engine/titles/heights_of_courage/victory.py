@@ -1,0 +1,119 @@
+"""Control of the stars, and the Syrians' best count against the Israelis' last (1.11, 4.3)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
+from hexreplay_engine.titledata.titles import GameSetup, name_words
+from hexreplay_engine.titles.heights_of_courage import supply
+from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.heights_of_courage.state import HeightsState
+
+_BANDS = (
+    VictoryLevel("Israeli Victory", ISRAELI),
+    VictoryLevel("Draw", ""),
+    VictoryLevel("Syrian Victory", SYRIAN),
+)
+_NAMES = {
+    SYRIAN: ("Syrian high-water mark", "Syrian if the turn ended here"),
+    ISRAELI: ("", "Israeli count of stars"),
+}
+_BADHR_TOWNS = ("El Rom", "Nafakh", "El Al")
+
+
+def is_badhr(setup: GameSetup) -> bool:
+    return bool(setup.scenario.special.get("badhr"))
+
+
+def levels(setup: GameSetup) -> VictoryLevels:
+    if is_badhr(setup):
+        return VictoryLevels("4.3", "total", (SYRIAN, ISRAELI), _BANDS, (0.5, 1.5), 1)
+    return VictoryLevels("1.11", "lead", (SYRIAN, ISRAELI), _BANDS, (-0.5, 0.5), 0, _NAMES)
+
+
+def stars(state: HeightsState, side: str) -> frozenset[Hex]:
+    return state.region(f"{side} star")
+
+
+def _can_control(state: HeightsState, unit: Piece, label: Hex) -> bool:
+    exempt = unit.side == SYRIAN and name_words(unit.counter.designation)[:2] == ("82", "para")
+    return exempt or supply.traces(state, unit, label)
+
+
+def note_presence(state: HeightsState, unit: Piece, hexes: Iterable[Hex]) -> None:
+    """A unit that only passes through a hex is the last to have occupied it."""
+    for label in hexes:
+        starred = label in stars(state, SYRIAN) or label in stars(state, ISRAELI)
+        if (
+            starred
+            and state.war.holders.get(label) != unit.side
+            and _can_control(state, unit, label)
+        ):
+            state.war.holders[label] = unit.side
+
+
+def controller(state: HeightsState, label: Hex) -> str:
+    """Nobody, while the units in a hex cannot trace supply."""
+    if units := state.board.at(label):
+        return next((unit.side for unit in units if _can_control(state, unit, label)), "")
+    return state.war.holders.get(label, SYRIAN if label in state.region("Syria") else ISRAELI)
+
+
+def held(state: HeightsState, side: str) -> list[Hex]:
+    return sorted(label for label in stars(state, side) if controller(state, label) == side)
+
+
+def _is_estimate(state: HeightsState, hexes: Iterable[Hex]) -> bool:
+    units = (unit for label in hexes for unit in state.board.at(label))
+    return not state.ground.basis.provenance.trusted or any(
+        supply.missing_data(state, u) for u in units
+    )
+
+
+def _new_high(state: HeightsState) -> Points | None:
+    """What the Syrians would add to their record if the turn ended now."""
+    hexes, record = held(state, SYRIAN), state.war.high_water
+    if is_badhr(state.setup):
+        hexes = [label for label in hexes if label in state.ground.beside("river")][:1]
+        rule, reason = "4.3", f"A crossing of the Jordan held, at {listed(hexes)}"
+    else:
+        rule, reason = "1.11", f"A new high of {counted(len(hexes), 'star')}: {listed(hexes)}"
+    if len(hexes) <= record:
+        return None
+    return Points(SYRIAN, len(hexes) - record, rule, reason, None, _is_estimate(state, hexes))
+
+
+def end_turn(state: HeightsState) -> None:
+    for label in stars(state, SYRIAN) | stars(state, ISRAELI):
+        for unit in state.board.at(label):
+            note_presence(state, unit, [label])
+    if points := _new_high(state):
+        state.war.high_water += points.points
+        state.earned_points.append(points._replace(step=state.step))
+
+
+def _at_the_end(state: HeightsState) -> Iterable[Points]:
+    if not is_badhr(state.setup):
+        for label in held(state, ISRAELI):
+            estimated = _is_estimate(state, [label])
+            yield Points(ISRAELI, 1, "1.11", f"The star at {label}", None, estimated)
+        return
+    for town in _BADHR_TOWNS:
+        if any(state.friends_at(label, SYRIAN) for label in state.setup.map.landmark(town)):
+            yield Points(SYRIAN, 1, "4.3", f"{town} occupied")
+
+
+def standing(state: HeightsState) -> Standing:
+    found = Standing((*state.earned_points, *filter(None, [_new_high(state)]), *_at_the_end(state)))
+    if not stars(state, SYRIAN):
+        return found
+    scale = levels(state.setup)
+    measure = found.if_ended(SYRIAN) - found.if_ended(ISRAELI) * (scale.measure == "lead")
+    return found._replace(verdict=scale.bands[sum(measure > edge for edge in scale.edges)].name)

@@ -1,0 +1,284 @@
+"""What a combat result asks of each unit, and which retreats are open to it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+
+from hexreplay_engine.mechanics.paths import retreats
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece, PieceId
+from hexreplay_engine.model.provenance import Basis, weakest
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import Fault, StepSource, with_side
+from hexreplay_engine.titles.modern_battles.odds import defense_of
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
+
+
+class ResultEffect(NamedTuple):
+    retreat: int = 0
+    destroyed: bool = False
+
+
+UNHARMED = ResultEffect()
+DESTROYED = ResultEffect(destroyed=True)
+_ON_DEFENDER = {
+    **{f"D{hexes}": ResultEffect(hexes) for hexes in (1, 2, 3, 4)},
+    "Br": ResultEffect(1),
+    "Ax": ResultEffect(1),
+    "De": DESTROYED,
+    "Ex": DESTROYED,
+}
+_ON_ATTACKER = {"A1": ResultEffect(1), "Br": ResultEffect(1), "Ae": DESTROYED}
+_MEANINGS = {
+    **{f"D{n}": f"The defender retreats {counted(n, 'hex')}." for n in (1, 2, 3, 4)},
+    "De": "The defender is eliminated.",
+    "A1": "The attacker retreats 1 hex.",
+    "Ae": "The attacker is eliminated.",
+    "Br": "Both retreat 1 hex, the defender first.",
+    "Ax": "The defender retreats 1 hex, and the attacker loses at least the defender's strength.",
+    "Ex": "The defender is eliminated, and the attacker loses at least as much strength.",
+}
+_FELT_FROM_SUPPORT_ALONE = ("D2", "D3", "D4", "De")
+
+
+def engaged(state: ModernBattlesState, combat: Combat) -> tuple[PieceId, ...]:
+    grid = state.ground.grid
+    targets = [combat.start[unit] for unit in combat.defenders]
+    return tuple(
+        unit.id
+        for unit in state.participants(combat)
+        if not state.factors(unit).artillery or grid.nearest(combat.start[unit.id], targets) <= 1
+    )
+
+
+def note_result(state: ModernBattlesState, combat: Combat) -> None:
+    # A stated result may be replacing one that was read from the table.
+    combat.doomed, combat.must_retreat, combat.exchange = [], {}, 0
+    combat.engaged = engaged(state, combat)
+    on_defender = _ON_DEFENDER.get(combat.result, UNHARMED)
+    barrage = combat.kind == "attack" and state.only_support(combat)
+    combat.meaning = _MEANINGS.get(combat.result, "")
+    if barrage and combat.result not in _FELT_FROM_SUPPORT_ALONE:
+        on_defender = UNHARMED
+        combat.meaning = "Artillery and aircraft alone do the defender no harm with this result."
+    elif combat.kind != "attack":
+        combat.meaning = combat.meaning if combat.result.startswith("D") else ""
+    effects = dict.fromkeys(combat.defenders, on_defender)
+    effects |= dict.fromkeys(combat.engaged, _ON_ATTACKER.get(combat.result, UNHARMED))
+    for unit, ordinary in effects.items():
+        effect = state.effect_on(state.unit(unit), combat, ordinary)
+        if effect.destroyed:
+            combat.doomed.append(unit)
+        elif effect.retreat:
+            combat.must_retreat[unit] = effect.retreat
+    if combat.result in ("Ex", "Ax") and exchange_candidates(state, combat):
+        combat.exchange = defense_of(state, combat)
+
+
+def note_loss(state: ModernBattlesState, combat: Combat, unit: PieceId) -> None:
+    if still_owed(state, combat, unit):
+        combat.dead_ends += retreat_paths(state, combat, unit)
+    combat.lost.append(unit)
+
+
+def note_retreat(state: ModernBattlesState, combat: Combat, event: ev.Moved, unit: Piece) -> None:
+    mark, path = StepSource(state.step, event.source), route(state, event, unit.id)
+    combat.fallen_back_to.update(path)
+    combat.guessed.update(label for label in path if label not in event.path)
+    still_there = [entry for entry in combat.in_the_way if entry[0] != unit.id]
+    if event.how == "retreat":
+        combat.made_way = {}
+    elif still_there == combat.in_the_way:
+        combat.made_way.setdefault(unit.id, unit.hex)
+    combat.in_the_way = still_there
+    for label in path:
+        combat.in_the_way += [(each.id, label, mark) for each in friends_at(state, unit, label)]
+    if event.how == "displace":
+        combat.displaced.append((unit.id, unit.hex, mark))
+        if still_owed(state, combat, unit.id):
+            combat.trails[unit.id] = combat.trail(unit.id) + path
+    elif unit.id in combat.start:
+        if event.by_ends and unit.id in combat.must_retreat:
+            ways = retreat_paths(state, combat, unit.id, frozenset())
+            combat.other_ways += [way[:-1] for way in ways if way[-1] == path[-1]]
+        combat.trails[unit.id] = combat.trail(unit.id) + path
+        if unit.side == state.board.side:
+            state.shaken[unit.side].add(unit.id)
+
+
+def exchange_candidates(state: ModernBattlesState, combat: Combat) -> list[Piece]:
+    """The attackers that can be given up in an exchange."""
+    units = (state.unit(unit) for unit in combat.engaged)
+    return [unit for unit in units if state.effect_on(unit, combat, DESTROYED).destroyed]
+
+
+def printed_attack(unit: Piece) -> int:
+    return int(unit.counter.factors.partition("-")[0])
+
+
+def exchange_owed(state: ModernBattlesState, combat: Combat) -> int:
+    paid = sum(printed_attack(state.unit(unit)) for unit in combat.lost if unit in combat.engaged)
+    left = [unit for unit in exchange_candidates(state, combat) if unit.id not in combat.lost]
+    return max(0, combat.exchange - paid) if left else 0
+
+
+def still_owed(state: ModernBattlesState, combat: Combat, unit: PieceId) -> int:
+    """How many more hexes a unit has to retreat."""
+    if unit not in combat.must_retreat or unit in combat.lost or not state.unit(unit).hex:
+        return 0
+    gone = state.ground.grid.distance(combat.start[unit], combat.trail(unit)[-1])
+    return max(0, combat.must_retreat[unit] - gone)
+
+
+def defender_to_retreat(state: ModernBattlesState, combat: Combat) -> bool:
+    """Until the defenders have gone, it is not known which hexes are open to the attackers."""
+    return any(still_owed(state, combat, unit) for unit in combat.defenders)
+
+
+def obstacle(state: ModernBattlesState, unit: Piece, here: Hex, there: Hex) -> Fault | None:
+    """What forbids one step of a retreat or a displacement, friendly units aside."""
+    if enemies := state.blockers(there, unit.side):
+        message = (
+            f"{unit.counter.name} fell back into {there}, which {with_side(enemies[0])} holds."
+        )
+        return Fault(f"{message} No unit may enter an enemy's hex.", unit.id, rule="5.12")
+    if there in state.zone(state.enemy(unit.side)):
+        enemy = state.controllers(there, unit.side)[0]
+        message = (
+            f"{unit.counter.name} fell back into {there}, in the zone of control "
+            f"of {with_side(enemy)} at "
+            f"{enemy.hex}. A retreat may not enter an enemy zone."
+        )
+        return Fault(message, unit.id, (state.ground.basis,), "7.71")
+    return state.barrier(unit, here, there, "retreat")
+
+
+def _is_open(state: ModernBattlesState, unit: Piece, here: Hex, there: Hex) -> bool:
+    """That there is no ``obstacle``. A search asks often, and has no use for the words."""
+    if there in state.zone(state.enemy(unit.side)) or state.blockers(there, unit.side):
+        return False
+    return not state.barrier(unit, here, there, "retreat")
+
+
+def friends_at(state: ModernBattlesState, unit: Piece, label: Hex) -> list[Piece]:
+    return [each for each in state.board.at(label) if each.side == unit.side and each.id != unit.id]
+
+
+def displacements(
+    state: ModernBattlesState, unit: Piece, taken: Hex
+) -> list[tuple[Piece, Hex]] | None:
+    """The shortest chain of one-hex moves that clears a unit's hex; None if there is none."""
+    seen = {taken, unit.hex}
+    queue: deque[tuple[Piece, list[tuple[Piece, Hex]]]] = deque([(unit, [])])
+    while queue:
+        mover, chain = queue.popleft()
+        if not state.displaceable(mover):
+            return chain
+        for there in state.ground.grid.neighbours[mover.hex]:
+            if there not in seen and _is_open(state, mover, mover.hex, there):
+                seen.add(there)
+                if not (friends := friends_at(state, mover, there)):
+                    return [*chain, (mover, there)]
+                queue.append((friends[0], [*chain, (mover, there)]))
+    return None
+
+
+def retreat_paths(
+    state: ModernBattlesState, combat: Combat, piece: PieceId, avoid: frozenset[Hex] | None = None
+) -> list[list[Hex]]:
+    """The longest retreats open to a unit. With ``avoid``, only those through vacant hexes.
+
+    Where a unit that has just made way now stands was vacant when the choice was made.
+    """
+    unit = state.unit(piece)
+
+    def allowed(here: Hex, there: Hex) -> bool:
+        if not _is_open(state, unit, here, there):
+            return False
+        friends = friends_at(state, unit, there)
+        if avoid is not None:
+            gone = all(combat.made_way.get(friend.id) in avoid for friend in friends)
+            return gone and there not in avoid
+        return all(displacements(state, friend, here) is not None for friend in friends)
+
+    ways = list(
+        retreats(state.ground.grid, combat.trail(piece), combat.must_retreat[piece], allowed)
+    )
+    longest = max(map(len, ways))
+    return [way for way in ways if len(way) == longest]
+
+
+def is_full_retreat(
+    state: ModernBattlesState, combat: Combat, unit: PieceId, way: list[Hex]
+) -> bool:
+    return state.ground.grid.distance(way[0], way[-1]) >= combat.must_retreat[unit]
+
+
+def route(state: ModernBattlesState, event: ev.Moved, unit: PieceId) -> list[Hex]:
+    """The hexes that a retreat enters. One given by its ends takes the best way that is open."""
+    given = [place for place in event.path if isinstance(place, str)]
+    combat = state.combat_of(event)
+    if not event.by_ends or not combat or unit not in combat.must_retreat:
+        return given
+    gone = len(combat.trail(unit))
+    for way in (
+        *retreat_paths(state, combat, unit, frozenset()),
+        *retreat_paths(state, combat, unit),
+    ):
+        if set(given) <= set(way[gone:]):
+            return way[gone : way.index(given[-1]) + 1]
+    return given
+
+
+def forced(state: ModernBattlesState, combat: Combat, side: str | None) -> Iterator[ev.Event]:
+    def lose(unit: PieceId, *bases: Basis) -> ev.Event:
+        event = state.loss(state.unit(unit), combat)
+        own = [Basis("", event.derived)] if event.derived else []
+        return replace(event, derived=weakest((*combat.result_basis, *bases, *own)))
+
+    for unit in (*combat.defenders, *combat.engaged):
+        piece = state.unit(unit)
+        if unit in combat.lost or not piece.hex or side not in (None, piece.side):
+            continue
+        # A unit that the log has retreat instead is still in the game, and that is a finding.
+        if unit in combat.doomed and unit not in combat.trails:
+            yield lose(unit)
+        elif (
+            still_owed(state, combat, unit)
+            and piece.hex == combat.trail(unit)[-1]
+            and not (unit in combat.engaged and defender_to_retreat(state, combat))
+            and not is_full_retreat(state, combat, unit, retreat_paths(state, combat, unit)[0])
+        ):
+            yield lose(unit, state.ground.basis)
+    if side in (None, combat.side) and (owed := exchange_owed(state, combat)):
+        left = [
+            unit
+            for unit in exchange_candidates(state, combat)
+            if unit.id not in combat.lost and unit.hex
+        ]
+        strengths = [printed_attack(unit) for unit in left]
+        # The attacker has no choice only if he could not pay with any one unit held back.
+        if left and sum(strengths) - min(strengths) < owed:
+            for piece in left:
+                yield lose(piece.id)
+
+
+def pending(state: ModernBattlesState, combat: Combat) -> Iterator[str]:
+    target = combat.start[combat.defenders[0]]
+    if not combat.decided:
+        yield f"The attack on {target} has yet to be rolled."
+    elif not combat.result:
+        yield f"The result of the attack on {target} is not stated, and cannot be looked up."
+    for unit in combat.must_retreat:
+        if hexes := still_owed(state, combat, unit):
+            yield f"{state.name(unit)} has yet to retreat {counted(hexes, 'hex')}."
+    if owed := exchange_owed(state, combat):
+        yield f"The {combat.side} player has yet to give up {counted(owed, 'strength point')}."

@@ -1,0 +1,307 @@
+"""What the standard rules remember, and the questions that a title answers in its own way."""
+
+from collections import Counter as Tally
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece, PieceId
+from hexreplay_engine.model.provenance import Basis, weakest
+from hexreplay_engine.referee.combat import Combat, CombatOdds
+from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.state import GameState
+from hexreplay_engine.referee.vocabulary import Vocabulary
+from hexreplay_engine.titledata.scenarios import Force
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.modern_battles import aftermath, odds
+from hexreplay_engine.titles.modern_battles.factors import Factors, read_factors
+
+_OF_UNITS = (
+    ev.Moved,
+    ev.Placed,
+    ev.Eliminated,
+    ev.Marked,
+    ev.Flipped,
+    ev.Concealed,
+    ev.Stacked,
+    ev.TraitsChanged,
+)
+_OF_THE_GROUND = (ev.TerrainStated, ev.GroundMarked)
+
+
+@dataclass
+class PhaseState:
+    """What has happened in the phase under way."""
+
+    opening: Board
+    table: str = ""
+    moved: set[PieceId] = field(default_factory=set)
+    entered: Tally[Hex] = field(default_factory=Tally)
+    displaced: set[PieceId] = field(default_factory=set)
+    advanced: set[PieceId] = field(default_factory=set)
+
+
+class ModernBattlesState(GameState):
+    one_table_a_phase = True
+
+    def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
+        super().__init__(setup, vocabulary)
+        self.phase = PhaseState(self.board)
+        self.shaken: dict[str, set[PieceId]] = {side: set() for side in setup.title.sides}
+        """Units that were driven back in their own side's last combat phase."""
+        self.worked_out: dict[str, dict[Any, Any]] = {side: {} for side in setup.title.sides}
+
+    def restaggered(self) -> Self:
+        other = super().restaggered()
+        other.worked_out = {side: {} for side in self.worked_out}
+        # Which guns were adjacent, and so share in a result, hangs on the stagger too.
+        redone = {
+            combat.number: copy(combat)
+            for combat in self.phase_combats
+            if combat.result and aftermath.engaged(other, combat) != combat.engaged
+        }
+        for combat in redone.values():
+            aftermath.note_result(other, combat)
+        if redone:
+            other.combats = self.combats | redone
+            other.phase_combats = [other.combats[each.number] for each in self.phase_combats]
+        return other
+
+    def begin_phase(self) -> None:
+        self.phase = PhaseState(self.board.copy())
+        self.invalidate(*self.setup.title.sides)
+        if self.board.phase == "Combat":
+            self.shaken[self.board.side] = set()
+
+    def end_phase(self) -> None:
+        """Nothing in the standard rules happens as a phase ends."""
+
+    def remember(self, event: ev.Event) -> None:
+        combat = self.combat_of(event)
+        match event:
+            case ev.Moved():
+                self._remember_move(event, combat)
+            case ev.PhaseBegan():
+                self.phase.table = event.option or self.phase.table
+            case ev.Eliminated() | ev.Marked() if combat:
+                aftermath.note_loss(self, combat, event.piece)
+            case ev.CombatResolved() if combat:
+                aftermath.note_result(self, combat)
+            case ev.Rolled(purpose="") if combat and combat.mark.step == self.step:
+                pass  # It was reckoned a moment ago.
+            case ev.CombatDeclared() | ev.SupportGiven() | ev.Rolled() if combat:
+                if self.one_table_a_phase and not self.only_support(combat):
+                    self.phase.table = self.phase.table or combat.table
+                combat.computed_odds = self.compute_odds(combat)
+
+    def apply(self, event: ev.Event) -> None:
+        super().apply(event)
+        if isinstance(event, _OF_UNITS):
+            for unit in ev.pieces_in(event):
+                self.worked_out[self.board.pieces[unit].counter.side] = {}
+        elif isinstance(event, _OF_THE_GROUND):
+            self.invalidate(*self.setup.title.sides)
+
+    def invalidate(self, *sides: str) -> None:
+        """Drop what was worked out from where these sides' units stood."""
+        for side in sides:
+            self.worked_out[side] = {}
+
+    def _remember_move(self, event: ev.Moved, combat: Combat | None) -> None:
+        for unit in event.pieces:
+            if event.how in ("move", "enter", "exit"):
+                self.phase.moved.add(unit)
+            if event.how == "enter":
+                self.phase.entered[next(each for each in event.path if isinstance(each, str))] += 1
+            elif event.how == "advance":
+                self.phase.advanced.add(unit)
+            elif event.how == "displace":
+                self.phase.displaced.add(unit)
+            if combat and event.how in ("retreat", "displace"):
+                aftermath.note_retreat(self, combat, event, self.unit(unit))
+
+    # Units
+
+    def on_map(self, side: str) -> list[Piece]:
+        known = self.worked_out[side]
+        if "units" not in known:
+            known["units"] = super().on_map(side)
+        units: list[Piece] = known["units"]
+        return units
+
+    def factors(self, unit: Piece) -> Factors:
+        return read_factors(unit.counter.factors)
+
+    def exerts_zone(self, unit: Piece) -> bool:
+        return True
+
+    def zone(self, side: str) -> frozenset[Hex]:
+        known = self.worked_out[side]
+        if "zone" not in known:
+            units = filter(self.exerts_zone, self.on_map(side))
+            openings = self.ground.openings
+            known["zone"] = frozenset[Hex]().union(*[openings[unit.hex] for unit in units])
+        zone: frozenset[Hex] = known["zone"]
+        return zone
+
+    def controllers(self, label: Hex, side: str, board: Board | None = None) -> list[Piece]:
+        """The enemies of a side whose zones cover a hex."""
+        stacks = (board or self.board).stacks
+        return [
+            unit
+            for other in self.ground.grid.neighbours[label]
+            if other in stacks
+            for unit in (board or self.board).at(other)
+            if unit.side != side and self.exerts_zone(unit)
+            if label in self.ground.open_from(other)
+        ]
+
+    def holds_ground(self, unit: Piece) -> bool:
+        """Whether enemies are kept out of the unit's hex."""
+        return True
+
+    def blockers(self, label: Hex, side: str) -> list[Piece]:
+        if label not in self.board.stacks:
+            return []
+        return [u for u in self.board.at(label) if u.side != side and self.holds_ground(u)]
+
+    # Movement
+
+    def allowance(self, unit: Piece) -> tuple[int, str]:
+        """Movement points this phase, and the rule that reduced them, if any did."""
+        return self.factors(unit).movement, ""
+
+    def allowance_basis(self, unit: Piece) -> tuple[Basis, ...]:
+        """What a reduced allowance rests on, besides the map."""
+        return ()
+
+    def special_costs(self, unit: Piece) -> tuple[tuple[str, float], ...]:
+        """Kinds of terrain that cost this unit something other than the chart says."""
+        return ()
+
+    def tolls(self, side: str) -> dict[Hex, int]:
+        """Extra points that a side pays to enter certain hexes."""
+        return {}
+
+    def bridged(self, side: str) -> frozenset[str]:
+        """Hexsides that a side can cross as if by a bridge, beyond the map's own bridges."""
+        return frozenset()
+
+    def barrier(self, unit: Piece, here: Hex, there: Hex, how: str) -> Fault | None:
+        """What forbids a unit one step, other than enemies and their zones."""
+        if self.ground.prohibited(here, there):
+            message = f"{unit.counter.name} went from {here} to {there}, which no unit may do."
+            rule = "7.72" if how in ("retreat", "displace") else "5.4"
+            return Fault(message, unit.id, (self.ground.basis,), rule)
+        return None
+
+    def moves_overland(self, unit: Piece) -> bool:
+        return True
+
+    def due(self, force: Force) -> int | None:
+        """The turn from which a force may arrive; None if nothing has yet called for it."""
+        return force.turn
+
+    def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
+        if not (force := self.entry_terms(unit)):
+            return True, True
+        turn = self.due(force)
+        return turn is not None and turn <= max(self.board.turn, 1), self.within(label, force.areas)
+
+    def entry_terms(self, unit: Piece) -> Force | None:
+        listed = self.setup.roster.get(unit.id)
+        return listed.force if listed else None
+
+    # Combat
+
+    def must_attack(self, unit: Piece) -> bool:
+        """Whether standing in an enemy zone obliges the unit to fight."""
+        return True
+
+    def strength(self, unit: Piece, combat: Combat) -> tuple[int, list[str], list[Basis]]:
+        """What a unit adds to an attack, with what changed it and what that rests on."""
+        return self.factors(unit).attack, [], []
+
+    def has_cover(self, unit: Piece) -> bool:
+        return True
+
+    def tables(self, side: str) -> tuple[str, ...]:
+        """The combat tables that a side may ever use."""
+        return ("Active", "Mobile")
+
+    def participants(self, combat: Combat) -> list[Piece]:
+        return [self.unit(unit) for unit in (*combat.attackers, *combat.units("barrage"))]
+
+    def only_support(self, combat: Combat) -> bool:
+        """Whether artillery and aircraft make the attack with no other unit."""
+        return all(self.factors(unit).artillery for unit in self.participants(combat))
+
+    @property
+    def table_rule(self) -> str:
+        """Mukden's 15.0 takes the place of the standard rule on choosing a table."""
+        return "7.62" if self.one_table_a_phase else "15.0"
+
+    def compute_odds(self, combat: Combat) -> CombatOdds:
+        return odds.compute_odds(self, combat)
+
+    def read_result(self, combat: Combat) -> tuple[str, list[Basis]] | None:
+        """The result that the chart gives for the roll, if every table it could be agrees."""
+        sums = combat.computed_odds
+        if combat.roll is None or sums.column is None:
+            return None
+        cells = [self.charts[table].cell(combat.roll, sums.column) for table in sums.tables]
+        known = [cell for cell in cells if cell]
+        if not known or len(known) < len(cells) or len({cell.value for cell in known}) > 1:
+            return None
+        return known[0].value, [*sums.rests_on, *(Basis("", cell.provenance) for cell in known)]
+
+    def effect_on(
+        self, unit: Piece, combat: Combat, effect: aftermath.ResultEffect
+    ) -> aftermath.ResultEffect:
+        """What a result does to this unit, given what it would do to an ordinary one."""
+        return effect
+
+    def loss(self, unit: Piece, combat: Combat) -> ev.Event:
+        """What becomes of a unit that combat destroys."""
+        return ev.Eliminated(unit.id, combat=combat.number)
+
+    def displaceable(self, unit: Piece) -> bool:
+        """False for a unit that is destroyed where another would be pushed aside."""
+        return True
+
+    def attacks_at_once(self, event: ev.CombatDeclared) -> bool:
+        """Whether this attack is one that is made outside the combat phase."""
+        return False
+
+    def air_rule(self, combat: Combat, spent: int) -> str:
+        """The rule that spending too many points breaks, if it is not the standard one."""
+        return ""
+
+    def air_points(self, side: str) -> int | None:
+        """Ground support for each combat phase of this turn; None if there is no schedule."""
+        if self.setup.custom:
+            return None
+        schedule = self.scenario.air.get(side, ())
+        return schedule[self.board.turn - 1] if 0 < self.board.turn <= len(schedule) else 0
+
+    # What the log may leave out
+
+    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
+        combat = self.combat_of(step[-1])
+        if combat and not combat.result and (read := self.read_result(combat)):
+            yield ev.CombatResolved(read[0], combat=combat.number, derived=weakest(read[1]))
+
+    def forced(self, side: str | None) -> Iterator[ev.Event]:
+        for unit, provenance in list(self.struck.items()):
+            if side in (None, self.unit(unit).side):
+                yield ev.Eliminated(unit, derived=provenance)
+        for combat in self.phase_combats:
+            if combat.result:
+                yield from aftermath.forced(self, combat, side)
+
+    def pending(self) -> list[str]:
+        return [text for combat in self.phase_combats for text in aftermath.pending(self, combat)]

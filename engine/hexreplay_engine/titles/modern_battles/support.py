@@ -1,0 +1,166 @@
+"""Artillery and ground support: sections 8 and 9."""
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import Fault, MissingData, with_side
+from hexreplay_engine.referee.rule import Reports, Rules
+from hexreplay_engine.titles.modern_battles.attacks import (
+    Joining,
+    added_attackers,
+    attacks_so_far,
+    combat_decided_by,
+    were_attacked,
+)
+from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
+
+rules = Rules()
+
+
+def range_to(state: ModernBattlesState, unit: Piece, combat: Combat) -> float:
+    return state.ground.grid.nearest(unit.hex, (combat.start[each] for each in combat.defenders))
+
+
+def _fired_after_displacement(unit: Piece) -> Fault:
+    message = f"{unit.counter.name} fired after being displaced."
+    return Fault(f"{message} Displaced guns lose their fire for the phase.", unit.id, rule="7.82")
+
+
+@rules.check("8.11 8.0 8.12 8.22 8.32 7.82", on=(ev.CombatDeclared, ev.SupportGiven))
+def barrage_can_fire(state: ModernBattlesState, event: Joining) -> Reports:
+    if not (joined := added_attackers(state, event)):
+        return
+    combat, units = joined
+    for unit in units:
+        factors, name, distance = (
+            state.factors(unit),
+            unit.counter.name,
+            range_to(state, unit, combat),
+        )
+        if not factors.artillery:
+            continue
+        if distance > max(factors.range, 1):
+            message = (
+                f"{name} fired from {counted(distance, 'hex')} away. Its range is {factors.range}."
+            )
+            yield Fault(message, unit.id)
+        elif unit.id in state.phase.displaced:
+            yield _fired_after_displacement(unit)
+        elif distance > 1 and (
+            enemies := state.controllers(unit.hex, unit.side, state.phase.opening)
+        ):
+            yield Fault(
+                f"{name} fired at a distance with {with_side(enemies[0])} next to it. "
+                "Artillery in contact may attack only adjacent units.",
+                unit.id,
+                (state.ground.basis,),
+                "8.32",
+            )
+
+
+@rules.check("8.13 8.15 7.83", on=(ev.Rolled, ev.CombatResolved))
+def support_alone_is_limited(
+    state: ModernBattlesState, event: ev.Rolled | ev.CombatResolved
+) -> Reports:
+    combat = combat_decided_by(state, event)
+    if not combat or combat.kind != "attack" or not state.only_support(combat):
+        return
+    targets = {combat.start[unit] for unit in combat.defenders}
+    guns = (combat.start[unit.id] for unit in state.participants(combat))
+    if len(targets) > 1 and all(state.ground.grid.nearest(gun, targets) > 1 for gun in guns):
+        yield Fault(
+            f"A barrage with no adjacent attacker struck {len(targets)} hexes. It may strike one."
+        )
+    for unit in map(state.unit, combat.defenders):
+        if unit.id in state.phase.displaced and unit.hex != combat.start[unit.id]:
+            yield Fault(
+                f"The barrage on {combat.start[unit.id]} went ahead after {unit.counter.name} had "
+                "been displaced from it. Only a new attack, on its new hex, is allowed.",
+                unit.id,
+                rule="7.83",
+            )
+    if combat.table == "Active":
+        message = "Artillery and aircraft attacked alone on the Active table. They must use Mobile."
+        yield Fault(message, "table", rule="8.15")
+
+
+@rules.check("7.82", on=(ev.Rolled, ev.CombatResolved))
+def displaced_guns_drop_out(
+    state: ModernBattlesState, event: ev.Rolled | ev.CombatResolved
+) -> Reports:
+    """For an attack that was declared before its guns were displaced, and rolled after."""
+    if combat := combat_decided_by(state, event):
+        for unit in (*state.participants(combat), *map(state.unit, combat.units("FPF"))):
+            moved = unit.id in state.phase.displaced and unit.hex != combat.start[unit.id]
+            if moved and state.factors(unit).artillery:
+                yield _fired_after_displacement(unit)
+
+
+def fpf_fault(state: ModernBattlesState, unit: Piece, combat: Combat) -> Fault | None:
+    """Why a unit may not give final protective fire to a combat, if it may not."""
+    factors, distance = state.factors(unit), range_to(state, unit, combat)
+    fired = {each for other in attacks_so_far(state) for each in other.units("FPF")}
+    on_map = (state.ground.basis,)
+    reasons = (
+        (not factors.artillery, "is not artillery", "8.41", ()),
+        (unit.side == combat.side, "is on the attacker's side", "8.41", ()),
+        (unit.id in were_attacked(state), "had been attacked in this phase", "8.41", ()),
+        (unit.id in state.phase.displaced, "had been displaced in this phase", "8.41", ()),
+        (unit.id in state.shaken[unit.side], "fell back in its own last Combat Phase", "8.41", ()),
+        (unit.id in fired, "had already fired in this phase", "7.3", ()),
+        (
+            distance > factors.range,
+            f"is {counted(distance, 'hex')} from the defender, with a range of {factors.range}",
+            "8.42",
+            (),
+        ),
+        (bool(state.controllers(unit.hex, unit.side)), "is next to an enemy unit", "8.41", on_map),
+    )
+    for applies, reason, rule, rests_on in reasons:
+        if applies:
+            message = f"{unit.counter.name} gave final protective fire. It may not: it {reason}."
+            return Fault(message, unit.id, rests_on, rule)
+    return None
+
+
+@rules.check("8.41 8.42 8.45", on=ev.SupportGiven)
+def protective_fire_is_available(state: ModernBattlesState, event: ev.SupportGiven) -> Reports:
+    combat = state.combat_of(event)
+    if not combat or event.kind not in ("FPF", "FPF air"):
+        return
+    if state.only_support(combat):
+        yield Fault(
+            "Final protective fire was given against artillery and aircraft alone. "
+            "It is allowed only against an attack by other units.",
+            rule="8.45",
+        )
+    else:
+        yield from filter(None, (fpf_fault(state, state.unit(u), combat) for u in event.pieces))
+
+
+def air_spent(state: ModernBattlesState, side: str) -> int:
+    return sum(
+        combat.points("air" if combat.side == side else "FPF air") for combat in state.phase_combats
+    )
+
+
+@rules.check("9.12 9.0 9.11 9.14 9.15", on=ev.SupportGiven)
+def air_is_available(state: ModernBattlesState, event: ev.SupportGiven) -> Reports:
+    combat = state.combat_of(event)
+    if not combat or not event.points:
+        return
+    side = combat.side if event.kind == "air" else state.enemy(combat.side)
+    available, spent = state.air_points(side), air_spent(state, side) + event.points
+    if available is None:
+        yield MissingData(
+            "a schedule of ground support points",
+            "A custom position has none. Name one of the title's scenarios to have them counted.",
+        )
+    elif spent > available:
+        yield Fault(
+            f"The {side} player has used {counted(spent, 'ground support point')} in this phase, "
+            f"but has {f'only {available}' if available else 'none'} for it on turn "
+            f"{state.board.turn}.",
+            rule=state.air_rule(combat, spent) if state.scenario.air.get(side) else "",
+        )

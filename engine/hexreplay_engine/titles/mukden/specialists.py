@@ -1,0 +1,80 @@
+"""The gunboat and the anti-tank units: sections 18 and 19."""
+
+from collections.abc import Iterator
+
+from hexreplay_engine.mechanics.paths import reach
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex, Hexside, hexside
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.rule import Reports, Rules
+from hexreplay_engine.titles.modern_battles.attacks import Joining, added_attackers
+from hexreplay_engine.titles.modern_battles.movement import MARCHES, hexes
+from hexreplay_engine.titles.mukden.special import SOVIET, is_a
+from hexreplay_engine.titles.mukden.state import MukdenState
+
+rules = Rules()
+
+
+def _moorings(state: MukdenState, label: Hex) -> set[Hexside]:
+    sides = {hexside(label, other) for other in state.ground.grid.neighbours[label]}
+    return sides & state.ground.having("major river")
+
+
+def sailing_distance(state: MukdenState, stops: list[Hex]) -> float | None:
+    """River hexsides entered on the way past some hexes. The boat hugs whichever bank is safe."""
+    neighbours, river = state.ground.grid.neighbours, state.ground.having("major river")
+    covered = state.zone(SOVIET) | {unit.hex for unit in state.on_map(SOVIET)}
+
+    def steps(side: Hexside) -> Iterator[tuple[Hexside, float]]:
+        banks = side.split("/")
+        if not covered.issuperset(banks):
+            for corner in set(neighbours[banks[0]]) & set(neighbours[banks[1]]):
+                yield from ((each, 1) for bank in banks if (each := hexside(bank, corner)) in river)
+
+    costs: dict[Hexside, float] = dict.fromkeys(_moorings(state, stops[0]), 0)
+    for stop in stops[1:]:
+        reached = reach(costs, steps).costs
+        costs = {side: reached[side] for side in _moorings(state, stop) if side in reached}
+    return min(costs.values(), default=None)
+
+
+@rules.check("18.11 18.0", on=ev.Moved)
+def gunboat_keeps_to_the_river(state: MukdenState, event: ev.Moved) -> Reports:
+    for unit in map(state.unit, event.pieces):
+        if not is_a(unit, "gunboat") or event.how not in (*MARCHES, "advance"):
+            continue
+        stops = list(filter(None, (unit.hex, *hexes(event))))
+        distance, points = sailing_distance(state, stops), state.factors(unit).movement
+        if distance is None:
+            message = f"The gunboat has no open way to {stops[-1]} along major river hexsides."
+            yield Fault(message, unit.id, (state.ground.basis,))
+        elif distance > points:
+            message = (
+                f"The gunboat sailed along {counted(distance, 'river hexside')}. Each costs a "
+                f"movement point, and it has {points}."
+            )
+            yield Fault(message, unit.id, (state.ground.basis,))
+
+
+@rules.check("19.1", on=(ev.CombatDeclared, ev.SupportGiven))
+def anti_tank_guns_do_not_attack(state: MukdenState, event: Joining) -> Reports:
+    joined = added_attackers(state, event)
+    for unit in joined[1] if joined else ():
+        if is_a(unit, "anti-tank"):
+            message = f"{unit.counter.name} joined an attack. An anti-tank unit may only defend."
+            yield Fault(message, unit.id)
+
+
+@rules.check("19.2", on=ev.Moved)
+def anti_tank_guns_keep_their_distance(state: MukdenState, event: ev.Moved) -> Reports:
+    for unit in map(state.unit, event.pieces):
+        if is_a(unit, "anti-tank") and event.how in (*MARCHES, "advance"):
+            zone = state.zone(state.enemy(unit.side))
+            if label := next((label for label in hexes(event) if label in zone), None):
+                yield Fault(
+                    f"{unit.counter.name} entered {label}, in an enemy zone of control. "
+                    "An anti-tank unit may not do so by choice.",
+                    unit.id,
+                    (state.ground.basis,),
+                )

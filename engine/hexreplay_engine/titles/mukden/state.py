@@ -1,0 +1,263 @@
+"""What Mukden adds to the state of a Modern Battles game."""
+
+from collections import Counter as Tally
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+import msgspec
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Hex, Hexside
+from hexreplay_engine.model.pieces import Piece, PieceId
+from hexreplay_engine.model.provenance import Basis, weakest
+from hexreplay_engine.referee.combat import Combat, CombatOdds
+from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.score import Standing
+from hexreplay_engine.referee.state import SupplyStatus
+from hexreplay_engine.referee.vocabulary import Vocabulary
+from hexreplay_engine.titledata.scenarios import Force
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.modern_battles.aftermath import DESTROYED, UNHARMED, ResultEffect
+from hexreplay_engine.titles.modern_battles.factors import Factors
+from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
+from hexreplay_engine.titles.mukden import regions, victory
+from hexreplay_engine.titles.mukden.airdrop import Airdrop
+from hexreplay_engine.titles.mukden.nuclear_state import NuclearState
+from hexreplay_engine.titles.mukden.special import (
+    CHINESE,
+    GUERRILLA,
+    SOVIET,
+    SpecialRules,
+    can_turn_guerrilla,
+    is_a,
+    is_airborne,
+    is_guerrilla,
+    type_basis,
+)
+from hexreplay_engine.titles.mukden.supply import Supply
+
+GUERRILLA_FACTORS = Factors(attack=0, defense=2, movement=0)
+DELAY = 2
+ON_FOOT = 4
+FOOT_COSTS = (
+    ("woods", 1),
+    ("rough", 1),
+    ("grove", 1),
+    ("road", 1),
+    ("river", 2),
+    ("major river", 2),
+)
+SOVIET_UNSUPPLIED_ALLOWANCE = 6
+CHINESE_HEAVY = ("artillery", "anti-tank", "armor", "cavalry")
+
+
+def _needs_no_supply(unit: Piece) -> bool:
+    return is_guerrilla(unit) or is_a(unit, "gunboat") or is_airborne(unit)
+
+
+class MukdenState(ModernBattlesState):
+    one_table_a_phase = False
+
+    def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
+        super().__init__(setup, vocabulary)
+        self.special = msgspec.convert(setup.scenario.special, SpecialRules)
+        self.airdrop = Airdrop()
+        self.arsenal = NuclearState()
+        self.landings = self.airdrop.landings
+        self.plots = self.arsenal.plots
+        self.detonations = self.arsenal.detonations
+        self.tally = victory.VictoryTracker()
+        self._phase_supply: dict[str, Supply] = {}
+
+    def restaggered(self) -> Self:
+        other = super().restaggered()
+        other._phase_supply = {}
+        return other
+
+    def begin_phase(self) -> None:
+        super().begin_phase()
+        self._phase_supply = {}
+        self.tally.begin_phase(self)
+
+    def remember(self, event: ev.Event) -> None:
+        super().remember(event)
+        self.airdrop.note(self, event)
+        self.arsenal.note(self, event)
+        self.earned_points += self.tally.earned_points(self, event)
+        if isinstance(event, ev.GroundMarked):
+            self._demolish(event.where)
+
+    def _demolish(self, where: Hexside) -> None:
+        kinds = self.ground.between(*where.split("/"))
+        self.ground.remove(where, {"bridge", "road", "trail"})
+        if "bridge" in kinds and not kinds & {"river", "major river"}:
+            self.ground.state(where, "river")
+
+    def apply(self, event: ev.Event) -> None:
+        landing_roll = isinstance(event, ev.Rolled) and self.airdrop.awaiting(self, event)
+        super().apply(event)
+        if landing_roll or (isinstance(event, ev.Moved) and event.how == "scatter"):
+            self.struck.update(self.airdrop.casualties(self))
+
+    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
+        yield from super().follows(step)
+        yield from self.airdrop.scatter(self)
+
+    def stunned(self, unit: PieceId) -> bool:
+        return unit in self.arsenal.stunned(self.board.turn)
+
+    def conditions(self) -> dict[PieceId, str]:
+        units = self.arsenal.stunned(self.board.turn)
+        return {unit: "stunned" for unit in units if self.unit(unit).hex}
+
+    # Supply
+
+    def supply(self, side: str, board: Board) -> Supply:
+        no_zone = set(self.arsenal.stunned(self.board.turn))
+        return Supply(side, self.ground, self.setup.map, board, no_zone)
+
+    def supplied(self, unit: Piece) -> bool:
+        return _needs_no_supply(unit) or self._has_supply_line(unit)
+
+    def supply_status(self, side: str) -> SupplyStatus:
+        supply = self.supply(side, self.board)
+        needy = (unit for unit in self.on_map(side) if not _needs_no_supply(unit))
+        cut_off = tuple(unit.id for unit in needy if not supply.reaches(unit.hex))
+        return SupplyStatus("supply", frozenset(supply.open_hexes), cut_off)
+
+    def _has_supply_line(self, unit: Piece) -> bool:
+        """As the phase began. Reinforcements arrive in supply."""
+        before = self.phase.opening.pieces.get(unit.id)
+        if not before or not before.hex:
+            return True
+        if unit.side not in self._phase_supply:
+            self._phase_supply[unit.side] = self.supply(unit.side, self.phase.opening)
+        return self._phase_supply[unit.side].reaches(before.hex)
+
+    # Units and movement
+
+    def factors(self, unit: Piece) -> Factors:
+        return GUERRILLA_FACTORS if unit.markers and is_guerrilla(unit) else super().factors(unit)
+
+    def exerts_zone(self, unit: Piece) -> bool:
+        return not is_guerrilla(unit) and not self.stunned(unit.id)
+
+    def surrounded(self, unit: Piece) -> bool:
+        closed = self.zone(SOVIET) | {each.hex for each in self.on_map(SOVIET)}
+        return closed.issuperset(self.ground.open_from(unit.hex))
+
+    def allowance(self, unit: Piece) -> tuple[int, str]:
+        points = self.factors(unit).movement
+        if unit.side == SOVIET and not self.supplied(unit):
+            return min(points, SOVIET_UNSUPPLIED_ALLOWANCE), "16.23"
+        if unit.side == CHINESE and is_a(unit, *CHINESE_HEAVY) and not self.supplied(unit):
+            return points // 2, "16.33"
+        return points, ""
+
+    def allowance_basis(self, unit: Piece) -> tuple[Basis, ...]:
+        """What a reduced allowance rests on: 16.33 goes by the kind of unit."""
+        return (type_basis(unit),) if unit.side == CHINESE else ()
+
+    def special_costs(self, unit: Piece) -> tuple[tuple[str, float], ...]:
+        return FOOT_COSTS if self.factors(unit).movement <= ON_FOOT else ()
+
+    def tolls(self, side: str) -> dict[Hex, int]:
+        if side != SOVIET:
+            return {}
+        known = self.worked_out[CHINESE]
+        if "delay" not in known:
+            bands = filter(is_guerrilla, self.on_map(CHINESE))
+            zones = Tally(
+                label for unit in bands for label in self.ground.grid.neighbours[unit.hex]
+            )
+            known["delay"] = {label: DELAY * count for label, count in zones.items()}
+        delay: dict[Hex, int] = known["delay"]
+        return delay
+
+    def barrier(self, unit: Piece, here: Hex, there: Hex, how: str) -> Fault | None:
+        if how == "retreat" and there in self.tolls(unit.side):
+            message = f"{unit.counter.name} fell back into {there}, a guerrilla's zone of delay."
+            return Fault(f"{message} A Soviet retreat may not enter one.", unit.id, rule="14.22")
+        if how == "retreat" and is_a(unit, "gunboat"):
+            message = f"The gunboat fell back to {there}. Combat can sink it, but never moves it."
+            return Fault(message, unit.id, rule="18.2")
+        return super().barrier(unit, here, there, how)
+
+    def moves_overland(self, unit: Piece) -> bool:
+        return not is_a(unit, "gunboat")
+
+    # The gunboat is on the water, and has nothing of the hex that its counter sits in.
+    has_cover = moves_overland
+
+    def region(self, name: str) -> frozenset[Hex]:
+        described = regions.DESCRIBED.get(name)
+        return described(self) if described else super().region(name)
+
+    def entry_terms(self, unit: Piece) -> Force | None:
+        force = super().entry_terms(unit)
+        if not force or not force.turn or unit.side != CHINESE or not self.special.entry_by_turn:
+            return force
+        turn = max(self.board.turn, force.turn)
+        due = [each for each in self.scenario.forces if each.side == CHINESE and each.turn <= turn]
+        now = max(due, key=lambda each: each.turn)
+        return msgspec.structs.replace(force, areas=now.areas, where=now.where)
+
+    # Combat
+
+    def must_attack(self, unit: Piece) -> bool:
+        return self.exerts_zone(unit) and not is_a(unit, "anti-tank")
+
+    def strength(self, unit: Piece, combat: Combat) -> tuple[int, list[str], list[Basis]]:
+        strength, name = self.factors(unit).attack, unit.counter.name
+        notes, bases = [], []
+        if not self.supplied(unit):
+            halved = unit.side == SOVIET or is_a(unit, *CHINESE_HEAVY)
+            strength = strength // 2 if halved else max(0, strength - 1)
+            notes.append(f"{name} is out of supply: {strength}")
+            bases += [type_basis(unit)] if unit.side == CHINESE else []
+        elif is_airborne(unit) and not self._has_supply_line(unit):
+            bases.append(type_basis(unit))
+        targets = [combat.start[each] for each in combat.defenders]
+        guns = (each.hex for each in self.on_map(CHINESE) if is_a(each, "anti-tank"))
+        if unit.side == SOVIET and any(self.ground.grid.nearest(h, targets) <= 1 for h in guns):
+            bases.append(type_basis(unit))
+            if is_a(unit, "armor"):
+                strength //= 2
+                notes.append(f"{name} faces anti-tank guns: {strength}")
+        return strength, notes, bases
+
+    def compute_odds(self, combat: Combat) -> CombatOdds:
+        if combat.kind == "blast":
+            return self.arsenal.compute_odds(self, combat)
+        return super().compute_odds(combat)
+
+    def attacks_at_once(self, event: ev.CombatDeclared) -> bool:
+        return self.lands_on_the_enemy(self.declared(event))
+
+    def lands_on_the_enemy(self, combat: Combat) -> bool:
+        landed = self.airdrop.landed(self)
+        hexes = {combat.start[unit] for unit in (*combat.attackers, *combat.defenders)}
+        return bool(combat.attackers) and landed.issuperset(combat.attackers) and len(hexes) == 1
+
+    def effect_on(self, unit: Piece, combat: Combat, effect: ResultEffect) -> ResultEffect:
+        if is_a(unit, "gunboat"):
+            return effect if combat.result in ("Ae", "De", "Ex") else UNHARMED
+        if effect.retreat and is_guerrilla(unit):
+            # Surrounded, it has nowhere to go.
+            return DESTROYED if effect.retreat > 2 and self.surrounded(unit) else UNHARMED
+        if effect.retreat and unit.id in combat.attackers and self.lands_on_the_enemy(combat):
+            return DESTROYED
+        return effect
+
+    def loss(self, unit: Piece, combat: Combat) -> ev.Event:
+        if not can_turn_guerrilla(unit):
+            return super().loss(unit, combat)
+        if self.surrounded(unit):
+            derived = weakest((self.ground.basis,))
+            return ev.Eliminated(unit.id, combat=combat.number, derived=derived)
+        derived = weakest((type_basis(unit), self.ground.basis))
+        return ev.Marked(unit.id, GUERRILLA, combat=combat.number, derived=derived)
+
+    def standing(self) -> Standing:
+        return self.tally.standing(self)

@@ -1,0 +1,156 @@
+"""The three scenarios' victory conditions: 21.18, 21.28 and 21.38."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.referee.score import Goal, Points, Standing, VictoryLevel, VictoryLevels
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.mukden.regions import south_by, with_neighbours
+from hexreplay_engine.titles.mukden.special import (
+    CHINESE,
+    SOVIET,
+    Breakthrough,
+    RaidPoints,
+    is_airborne,
+)
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.mukden.state import MukdenState
+
+EXIT_ALLOWANCE = 12
+
+
+def level(soviet: int, chinese: int) -> str:
+    if soviet == chinese:
+        return "Draw"
+    high, low = max(soviet, chinese), min(soviet, chinese)
+    margin = "Overwhelming" if high >= 4 * low else "Substantive" if high >= 2 * low else "Marginal"
+    return f"{SOVIET if soviet > chinese else CHINESE} {margin}"
+
+
+def levels(setup: GameSetup) -> VictoryLevels | None:
+    margins = ("Marginal", "Substantive", "Overwhelming")
+    bands = (
+        *(VictoryLevel(f"{CHINESE} {margin}", CHINESE) for margin in reversed(margins)),
+        *(VictoryLevel(f"{SOVIET} {margin}", SOVIET) for margin in margins),
+    )
+    ratios = VictoryLevels("21.38", "ratio", (SOVIET, CHINESE), bands, (0.25, 0.5, 1, 2, 4), even=1)
+    return ratios if "raids" in setup.scenario.special else None
+
+
+class VictoryTracker:
+    def __init__(self) -> None:
+        self.visited: set[Hex] = set()
+        """Airfields, headquarters and bridges that have been scored."""
+        self._exits: list[Hex] = []
+        self._final_garrison: int | None = None
+
+    def begin_phase(self, state: MukdenState) -> None:
+        """The siege is judged as the last Soviet Combat Phase ends, even if the log skips it."""
+        last = state.scenario.turns
+        if (
+            last
+            and self._final_garrison is None
+            and state.now > state.ordinal(last, SOVIET, "Combat")
+        ):
+            self._final_garrison = self._garrison(state)
+
+    def earned_points(self, state: MukdenState, event: ev.Event) -> Iterator[Points]:
+        if isinstance(event, ev.Moved) and event.how == "exit":
+            for unit in map(state.unit, event.pieces):
+                if unit.side == SOVIET and state.factors(unit).movement == EXIT_ALLOWANCE:
+                    self._exits.append(str((unit.place, *event.path)[-2]))
+        if raids := state.special.raids:
+            unsure = bool(event.derived and not event.derived.trusted)
+            for side, points, reason in self._raided(state, raids, event):
+                yield Points(side, points, "21.38", reason, state.step, unsure)
+
+    def _raided(
+        self, state: MukdenState, raids: RaidPoints, event: ev.Event
+    ) -> Iterator[tuple[str, int, str]]:
+        match event:
+            case ev.Eliminated():
+                unit = state.unit(event.piece)
+                worth = raids.chinese_units.get(unit.counter.factors, 0)
+                points = raids.soviet_unit if unit.side == SOVIET else worth
+                yield state.enemy(unit.side), points, f"{unit.side} {unit.counter.name} destroyed"
+            case ev.GroundMarked() if event.where not in self.visited:
+                self.visited.add(event.where)
+                yield CHINESE, raids.bridge, f"Bridge at {event.where} destroyed"
+            case ev.Moved():
+                side = state.unit(event.pieces[0]).side
+                landmark, name, points = (
+                    ("airfields", "Airfield", raids.airfield)
+                    if side == CHINESE
+                    else ("guerrilla headquarters", "Headquarters", raids.headquarters)
+                )
+                for label in state.setup.map.landmark(landmark):
+                    if label in event.path and label not in self.visited:
+                        self.visited.add(label)
+                        yield side, points, f"{name} at {label} entered"
+
+    def standing(self, state: MukdenState) -> Standing:
+        special = state.special
+        unsure = not state.ground.basis.provenance.trusted
+        if special.raids:
+            now = Standing((*state.earned_points, *_interdiction(state, special.raids, unsure)))
+            return now._replace(verdict=level(now.if_ended(SOVIET), now.if_ended(CHINESE)))
+        if special.breakthrough:
+            goals = tuple(self._breakthrough(state, special.breakthrough, unsure))
+        elif special.garrison_at_most is not None:
+            held = self._garrison(state) if self._final_garrison is None else self._final_garrison
+            name, most = "Chinese units in Mukden", special.garrison_at_most
+            goals = (Goal(SOVIET, name, held, most, "21.28", unsure, at_most=True),)
+        else:
+            return Standing(tuple(state.earned_points))
+        winner = SOVIET if any(goal.met for goal in goals) else CHINESE
+        return Standing(tuple(state.earned_points), goals, f"{winner} victory")
+
+    def _garrison(self, state: MukdenState) -> int:
+        return sum(unit.hex in state.region("Mukden") for unit in state.on_map(CHINESE))
+
+    def _breakthrough(
+        self, state: MukdenState, needs: Breakthrough, unsure: bool
+    ) -> Iterator[Goal]:
+        more = sum(2 if weapon.size == "50kt" else 1 for weapon in state.detonations)
+        beyond = state.region("south of the Sha-Ho")
+        deep = south_by(state.ground, needs.depth)
+        units = [unit for unit in state.on_map(SOVIET) if unit.hex in beyond or unit.hex in deep]
+        exits = [label for label in self._exits if label in state.setup.map.landmark("south exits")]
+        if units or exits:
+            known = state.worked_out[CHINESE]
+            supply = known["supply"] = known.get("supply") or state.supply(SOVIET, state.board)
+            units = [unit for unit in units if is_airborne(unit) or supply.reaches(unit.hex)]
+            exits = [label for label in exits if label in supply.open_hexes]
+        counts = (
+            (
+                "In supply south of the Sha-Ho",
+                sum(u.hex in beyond for u in units),
+                needs.south_of_sha_ho,
+            ),
+            ("In supply far south of the Hun-Ho", sum(u.hex in deep for u in units), needs.deep),
+            ("Exited by a supplied road", len(exits), needs.exited),
+        )
+        for name, value, target in counts:
+            yield Goal(SOVIET, name, value, target + more, "21.18", unsure)
+
+
+def _interdiction(state: MukdenState, raids: RaidPoints, unsure: bool) -> Iterator[Points]:
+    roads = [route for route in state.setup.map.routes if route.name]
+    if "roadsides" not in state.ground.cache:
+        sides = [with_neighbours(state.ground, road.path.split()) for road in roads]
+        state.ground.cache["roadsides"] = sides
+    hexes = [unit.hex for unit in state.on_map(CHINESE)]
+    cut = [
+        road.name
+        for road, near in zip(roads, state.ground.cache["roadsides"], strict=True)
+        if sum(label in near for label in hexes) >= raids.road_needs
+    ]
+    for name in cut:
+        yield Points(CHINESE, raids.road, "21.38", f"Road from {name} interdicted", None, unsure)
+    if not cut:
+        yield Points(CHINESE, 0, "21.38", "No road interdicted", None, unsure or not roads)

@@ -1,0 +1,115 @@
+"""The ground that politics and fortifications close to a unit: 5.2, 13.2, 18.1.2 and 24.9."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.titles.sinai.costs import MovementClass, StepCost
+from hexreplay_engine.titles.sinai.special import ARAB, ARAB_COUNTRIES, ISRAEL, ISRAELI, JORDAN
+from hexreplay_engine.titles.sinai.units import is_sam
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.sinai.state import SinaiState
+
+_STRONGHOLD_RULES = {"settlement": "18.1.2", "city": "18.2", "Bar Lev hex": "24.12.3"}
+
+
+class Closure(NamedTuple):
+    hexes: HexSet
+    rule: str
+    why: str
+
+
+def neutrality_rule(state: SinaiState) -> str:
+    return {"staged": "24.8.2", "willing": "24.23"}.get(state.special.jordan, "13.2")
+
+
+def _to_israelis(state: SinaiState) -> Iterator[Closure]:
+    geography, special, jordan = state.geography, state.special, state.jordan
+    if special.canal_banks_closed:
+        yield Closure(geography.banks, "23.1", "Israeli units may not go beside the Suez Canal")
+    if not (jordan.at_war or jordan.unrolled):
+        yield Closure(geography.countries[JORDAN], neutrality_rule(state), "Jordan is not at war")
+    if special.trans_jordan_closed and not jordan.raided:
+        why = "Trans-Jordan is closed until Jordan attacks a settlement or a city but Jerusalem"
+        yield Closure(geography.region("Trans-Jordan"), "5.2.2", why)
+    if jordan.front is not None:
+        beyond = geography.countries[JORDAN] & ~geography.sets.of(jordan.front)
+        yield Closure(beyond, "24.23", "the front in Jordan was fixed when Amman was reached")
+
+
+def _to_arabs(state: SinaiState, home: str, start: str, retreating: bool) -> Iterator[Closure]:
+    countries, special = state.geography.countries, state.special
+    for country in () if special.cooperation else ARAB_COUNTRIES:
+        # In 1973 only Jordan keeps the other armies out, except in a retreat.
+        shut = not special.stack_apart or country == JORDAN or retreating
+        if shut and country not in (home, start):
+            why = f"units of {home} may not enter {country}"
+            yield Closure(countries[country], "24.9" if special.stack_apart else "5.2.3", why)
+    if start == JORDAN and not state.jordan_may_fight:
+        yield Closure(countries[ISRAEL], neutrality_rule(state), "Jordan is not at war")
+
+
+def closures(
+    state: SinaiState, home: str, start: str = "", retreating: bool = False
+) -> list[Closure]:
+    """For a unit of one country that stands in another."""
+    known, key = state.known[""], ("closures", home, start, retreating)
+    if key not in known:
+        geography, enemy = state.geography, ARAB if home == ISRAEL else ISRAELI
+        known[key] = [
+            Closure(geography.region("Lebanon"), "5.2.1", "no unit may enter Lebanon"),
+            Closure(geography.region(*state.special.closed), "23.1", "no unit may enter Syria"),
+            *(
+                Closure(state.strongholds(enemy, kind), rule, f"that is an intact {enemy} {kind}")
+                for kind, rule in _STRONGHOLD_RULES.items()
+            ),
+            *(_to_israelis(state) if home == ISRAEL else _to_arabs(state, home, start, retreating)),
+        ]
+    found: list[Closure] = known[key]
+    return found
+
+
+def closed_to(state: SinaiState, home: str, start: str = "") -> HexSet:
+    closed = 0
+    for closure in closures(state, home, start):
+        closed |= closure.hexes
+    return closed
+
+
+def crosses_canal(state: SinaiState, here: Hex, there: Hex) -> bool:
+    return not state.ground.between(here, there).isdisjoint(("canal", "crossing"))
+
+
+def step_for(
+    state: SinaiState,
+    unit: Piece,
+    mover: MovementClass,
+    here: Hex,
+    there: Hex,
+    retreating: bool = False,
+) -> StepCost:
+    """The cost of a step, or what forbids it, other than enemy units and their zones."""
+    geography = state.geography
+    bit = geography.sets.bit[there]
+    for hexes, rule, why in closures(
+        state, state.home(unit), geography.country.get(here, ""), retreating
+    ):
+        if hexes & bit:
+            return StepCost(1, rule, why)
+    step = state.costs.step(mover, here, there)
+    if not (is_sam(unit) and crosses_canal(state, here, there)):
+        return step
+    if state.special.sams_roam:
+        return step._replace(points=1)  # It could never pay for the crossing that 25.1 allows.
+    return StepCost(1, "24.11", "a SAM may not cross the Suez Canal")
+
+
+def forbidden(state: SinaiState, unit: Piece, here: Hex, there: Hex, step: StepCost) -> Fault:
+    message = f"{unit.counter.name} went from {here} to {there}, but {step.why}."
+    return Fault(message, unit.id, (state.ground.basis, *step.rests_on), step.rule)

@@ -1,0 +1,188 @@
+"""Moving, overrunning, stacking and crossing the Canal: sections 5, 6, 7 and 11, and 24.4."""
+
+from collections import Counter as Tally
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import hexside
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.problems import listed
+from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.titles.sinai import aftermath
+from hexreplay_engine.titles.sinai.checks.sequence import phase_rule
+from hexreplay_engine.titles.sinai.special import (
+    FLIGHTS,
+    ISRAELI,
+    JORDAN,
+    MARCHES,
+    MOVEMENT,
+    SECOND_MOVEMENT,
+    SYRIA,
+)
+from hexreplay_engine.titles.sinai.stacking import stack_fault
+from hexreplay_engine.titles.sinai.state import SinaiState
+from hexreplay_engine.titles.sinai.state_data import MoveProgress
+from hexreplay_engine.titles.sinai.units import SIZES, is_sam, is_supply, profile
+
+rules = Rules()
+CROSSINGS, CROSSINGS_AT_A_HEXSIDE = 6, 2
+JORDANIANS_SENT = ("armor", "armor", "mech")
+
+
+def is_paid_move(state: SinaiState, event: ev.Moved) -> bool:
+    driven_off = event.how == "exit" and aftermath.combat_owed_retreat(state, event.pieces[0])
+    return event.how in MARCHES and not (event.derived or driven_off)
+
+
+def _only_arrives(state: SinaiState, event: ev.Moved) -> bool:
+    """A phase that the first turn leaves out still brings its reinforcements (25.1)."""
+    board, side = state.board, state.unit(event.pieces[0]).side
+    placed = event.how == "enter" and len(event.path) == 1 and state.special.second_movement
+    return placed and board.side == side and board.phase in (MOVEMENT, SECOND_MOVEMENT)
+
+
+@rules.check("5.1.1 4.2 4.2.1.2 24.2 24.18.2 25.1", on=ev.Moved)
+def moves_in_its_own_phase(state: SinaiState, event: ev.Moved) -> Reports:
+    for unit in map(state.unit, event.pieces):
+        own_move = is_paid_move(state, event) or event.how in FLIGHTS
+        if own_move and not (state.moving(unit.side) or _only_arrives(state, event)):
+            absent = state.board.side == unit.side and state.board.phase.endswith(MOVEMENT)
+            why = "which is not played here" if absent else "which is not for its moves"
+            message = f"{unit.counter.name} moved in {state.phase_name}, {why}."
+            yield Fault(message, unit.id, rule=phase_rule(state) if absent else "")
+
+
+@rules.check("5.0 11.1.2 20.2 21.3 22.3.3 23.2 24.8.4 24.11", on=ev.Moved)
+def is_free_to_move(state: SinaiState, event: ev.Moved) -> Reports:
+    if not (is_paid_move(state, event) or event.how in FLIGHTS):
+        return
+    goes_on = set(event.pieces) <= set(state.phase.last_movers) and event.how not in FLIGHTS
+    for unit in map(state.unit, event.pieces):
+        name, arrives = unit.counter.name, not unit.hex and len(event.path) == 1
+        if (idle := state.idle(unit)) and not arrives:
+            unsure = () if idle[0] == "20.2" else (state.ground.basis,)
+            yield Fault(f"{name} moved, but {idle[1]}.", unit.id, unsure, idle[0])
+        elif unit.id == state.immobile:
+            yield Fault(f"{name} moved, but it is immobile.", unit.id, rule="23.2")
+        elif is_sam(unit) and state.board.phase == MOVEMENT and not arrives:
+            yield Fault(f"{name} moves only in the Second Movement Phase.", unit.id, rule="24.11")
+        elif state.phase.progress.get(unit.id, MoveProgress()).moved and not goes_on:
+            joined = len(event.pieces) > 1 and any(move.victims for move in state.unit_moves(event))
+            why = "Units overrun together only if they began the phase together." * joined
+            message = f"{name} had already moved in this phase. {why}".strip()
+            yield Fault(message, unit.id, rule="11.1.2" if joined else "")
+
+
+@rules.check(
+    "5.1.2 5.0 5.1.3 5.1.4 5.2.1 5.2.2 5.2.3 5.2.4 5.2.5 5.2.6 5.2.8 5.2.9 5.3.1 5.3.2 5.3.3 "
+    "6.1 6.2 6.5 6.6 4.2.1.1 "
+    "10.1.1 10.1.2 10.1.3 10.1.4 10.2.1 10.3 11.0 11.1.1 11.1.3 11.1.4 11.1.5 11.2 "
+    "12.1.2 13.2 13.3 15.1 15.2 16.2 17.3 18.1.2 18.2 22.3.1 22.3.2 23.1 23.3 24.1 24.3 24.4.4 "
+    "24.6.1 24.6.2 24.6.4 24.6.6 24.8.2 24.9 24.12.3 24.23 25.4",
+    on=ev.Moved,
+    needs={
+        "5.3.1": lambda title: title.charts["Terrain"].complete,
+        "15.1": lambda title: title.charts["Trucks"].complete,
+    },
+)
+def follows_a_legal_path(state: SinaiState, event: ev.Moved) -> Reports:
+    if is_paid_move(state, event):
+        yield from dict.fromkeys(each for move in state.unit_moves(event) for each in move.reports)
+
+
+@rules.check("24.3 14.2", on=ev.Moved)
+def leaves_by_an_edge(state: SinaiState, event: ev.Moved) -> Reports:
+    if event.how != "exit" or not is_paid_move(state, event):
+        return
+    for unit, move in zip(map(state.unit, event.pieces), state.unit_moves(event), strict=True):
+        last = [place for place in (unit.place, *event.path) if isinstance(place, str)][-1]
+        name = unit.counter.name
+        if not state.ground.grid.edges(last):
+            yield Fault(f"{name} left the map from {last}, which is not on its edge.", unit.id)
+        elif not (state.special.free_exit or unit.id in state.turn.leaderless):
+            message = f"{name} left the map. Before 1973, only a unit out of command does."
+            yield Fault(message, unit.id, rule="14.2")
+        elif move.progress.halted:
+            message = f"{name} left the map from {last}, where an enemy zone stops it."
+            yield Fault(message, unit.id, (state.ground.basis,), "6.2")
+
+
+@rules.check("24.4.1", on=ev.Moved)
+def keeps_to_the_canals_limits(state: SinaiState, event: ev.Moved) -> Reports:
+    if not (is_paid_move(state, event) and state.special.canal_open):
+        return
+    side, on_the_map = state.unit(event.pieces[0]).side, (state.ground.basis,)
+    crossings = [crossing for move in state.unit_moves(event) for crossing in move.crossings]
+    if crossings and state.turn.crossings[side] + len(crossings) > CROSSINGS:
+        message = f"More than {CROSSINGS} {side} units crossed the Canal in this turn."
+        yield Fault(message, rests_on=on_the_map)
+    for where, count in Tally(hexside(*each) for each in crossings if each).items():
+        if state.turn.crossings_at[side, where] + count > CROSSINGS_AT_A_HEXSIDE:
+            message = f"More than {CROSSINGS_AT_A_HEXSIDE} units crossed at {where} in this turn."
+            yield Fault(message, where, on_the_map)
+
+
+def _ends_in(state: SinaiState, event: ev.Moved, region: str) -> list[Piece]:
+    """The units that a move brings into a region."""
+    hexes = state.region(region)
+    units = map(state.unit, event.pieces)
+    return [unit for unit in units if event.path[-1] in hexes and unit.hex not in hexes]
+
+
+@rules.check("23.1", on=ev.Moved)
+def keeps_few_in_the_sinai(state: SinaiState, event: ev.Moved) -> Reports:
+    coming = [u for u in _ends_in(state, event, "Sinai") if u.side == ISRAELI and not is_supply(u)]
+    if not (coming and state.special.sinai_limit):
+        return
+    there = [
+        u for u in state.on_map(ISRAELI) if u.hex in state.region("Sinai") and not is_supply(u)
+    ]
+    for brigade, most in zip((True, False), state.special.sinai_limit, strict=True):
+        alike = [unit for unit in (*there, *coming) if profile(unit).brigade == brigade]
+        if len(alike) > most and alike[-1] in coming:
+            sizes = "brigades" if brigade else "battalions"
+            message = f"Israel has more than {most} {sizes} in the Sinai."
+            yield Fault(message, rests_on=(state.ground.basis, SIZES))
+
+
+@rules.check("24.8.1", on=ev.Moved)
+def sends_jordanians_as_rolled(state: SinaiState, event: ev.Moved) -> Reports:
+    jordan, country = state.jordan, state.geography.country
+    if state.special.jordan != "staged" or state.special.cooperation or state.jordan_may_fight:
+        return
+    allowed = list(JORDANIANS_SENT[: jordan.ones])
+    for name in jordan.sent:
+        if (arm := profile(state.unit(name)).arm) in allowed:
+            allowed.remove(arm)
+    enters = any(isinstance(place, str) and country.get(place) == SYRIA for place in event.path)
+    for unit in map(state.unit, event.pieces) if enters else ():
+        if state.home(unit) != JORDAN or unit.id in jordan.sent:
+            continue
+        if profile(unit).arm in allowed:
+            allowed.remove(profile(unit).arm)
+        else:
+            yield Fault(
+                f"{unit.counter.name} entered Syria. Jordan sends an armored unit for each of its "
+                "first two rolls of 1, and a mechanized one for the third.",
+                unit.id,
+                (state.ground.basis,),
+            )
+
+
+def overstacked(state: SinaiState, since: int = 0) -> Reports:
+    for label, stack in state.board.stacks.items():
+        latest = max(
+            (state.arrived[unit] for unit in stack),
+            key=lambda mark: (mark.step, mark.source.line or 0),
+        )
+        side = state.unit(stack[-1]).side
+        friends = [unit for unit in map(state.unit, stack) if unit.side == side]
+        if len(friends) > 1 and latest.step >= since and (found := stack_fault(state, friends)):
+            names = listed(unit.counter.name for unit in friends)
+            yield Fault(f"{names} share {label}. {found[1]}", str(label), (), found[0], latest)
+
+
+@rules.check("7.0 7.1.1 5.2.7 9.2", on=PhaseEnded)
+def ends_within_the_stacking_limit(state: SinaiState, _moment: PhaseEnded) -> Reports:
+    if state.phase.progress or state.phase_combats:
+        yield from overstacked(state, state.phase.first_step)

@@ -1,0 +1,159 @@
+"""Retreats, displacements and advances: 8.4 and section 9."""
+
+from itertools import pairwise
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.rule import Reports, Rules
+from hexreplay_engine.titles.sinai import aftermath, borders
+from hexreplay_engine.titles.sinai.retreat_paths import RetreatFinder
+from hexreplay_engine.titles.sinai.stacking import STACK, stack_size
+from hexreplay_engine.titles.sinai.state import SinaiState
+from hexreplay_engine.titles.sinai.units import is_sam, is_supply
+
+rules = Rules()
+
+
+def _each_step(state: SinaiState, unit: Piece, ways: RetreatFinder, path: list[Hex]) -> Reports:
+    name = unit.counter.name
+    for here, there in pairwise(path):
+        if there not in state.ground.grid.neighbours[here]:
+            yield Fault(
+                f"{name} went from {here} to {there}, which do not touch.", unit.id, rule="9.1"
+            )
+        elif (step := ways.step(here, there)).rule:
+            yield borders.forbidden(state, unit, here, there, step)
+        elif is_sam(unit) and there not in dict(ways.onward(here)):
+            message = (
+                f"{name} went from {here} to {there}, but a SAM makes for the nearest map edge."
+            )
+            yield Fault(message, unit.id, (state.ground.basis,), "24.10.3.1")
+
+
+def _priorities(
+    state: SinaiState, unit: Piece, ways: RetreatFinder, trail: list[Hex], begun: int
+) -> Reports:
+    taken, best = ways.rated(tuple(trail)), ways.best(tuple(trail[:begun]), len(trail) - 1)
+    if not best or best[:3] >= taken[:3] or is_sam(unit):
+        return
+    if best[:2] == taken[:2] and any(
+        ways.step(*p).missing for w in (best, taken) for p in pairwise(w.path)
+    ):
+        return
+    why = (
+        "displaces nobody"
+        if best.crowded < taken.crowded
+        else "ends the full distance away"
+        if best.short < taken.short
+        else f"costs {best.cost} movement points and not {taken.cost}"
+    )
+    message = f"{unit.counter.name} had a retreat that {why}: {'-'.join(best.path)}."
+    yield Fault(message, unit.id, (state.ground.basis,), "9.4")
+
+
+def _retreat(state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved) -> Reports:
+    name, length = unit.counter.name, combat.must_retreat.get(unit.id, 0)
+    ways = RetreatFinder(state, unit, combat, ahead=event.pieces.index(unit.id))
+    begun = len(combat.trail(unit.id))
+    if aftermath.takes_refuge(state, unit, combat, event):
+        return
+    if not (trail := aftermath.trail_after(state, unit, combat, event)):
+        far = state.ground.grid.distance(combat.start[unit.id], str(event.path[-1]))
+        yield Fault(
+            f"{name} has no legal retreat of {counted(length, 'hex')} that ends there.",
+            unit.id,
+            (state.ground.basis, *combat.result_basis) if far <= length else combat.result_basis,
+        )
+        return
+    leaves = event.how == "exit"
+    faults = (
+        []
+        if event.by_ends and not length
+        else list(_each_step(state, unit, ways, trail[begun - 1 :]))
+    )
+    if leaves and not (state.special.free_exit and state.ground.grid.edges(trail[-1])):
+        faults.append(Fault(f"{name} may not retreat off the map from {trail[-1]}.", unit.id))
+    if len(set(trail)) < len(trail):
+        faults.append(Fault(f"{name} entered one hex twice in its retreat.", unit.id, rule="9.5"))
+    if length and len(trail) - 1 + leaves > length:
+        message = f"{name} retreated {len(trail) - 1} hexes, and {combat.result} sends it {length}."
+        faults.append(Fault(message, unit.id, combat.result_basis))
+    yield from faults
+    if not (faults or leaves) and len(trail) - 1 == length:
+        yield from _priorities(state, unit, ways, trail, begun)
+
+
+def _falls_back(state: SinaiState, unit: Piece, event: ev.Moved) -> Reports:
+    """The supply unit goes back the way that it came."""
+    if state.supply_trail is not None and event.path[-1] not in state.supply_trail:
+        message = f"{unit.counter.name} fell back to a hex that it had never passed through."
+        yield Fault(message, unit.id, rule="10.1.5")
+
+
+@rules.check("9.1 6.4 9.4 22.4.2 24.4.2 24.5.2 24.7", on=ev.Moved)
+def retreats_as_the_result_says(state: SinaiState, event: ev.Moved) -> Reports:
+    driven_off = (
+        aftermath.combat_owed_retreat(state, event.pieces[0]) if event.how == "exit" else None
+    )
+    if event.how != "retreat" and not driven_off:
+        return
+    combat = driven_off or state.combat_of(event)
+    for unit in map(state.unit, event.pieces):
+        unknown = combat and combat.decided and not combat.result and unit.id in combat.defenders
+        if is_supply(unit):
+            yield from _falls_back(state, unit, event)
+        elif combat and (unknown or unit.id in combat.must_retreat):
+            yield from _retreat(state, unit, combat, event)
+        else:
+            message = f"{unit.counter.name} retreated, but no result tells it to."
+            yield Fault(message, unit.id, combat.result_basis if combat else ())
+
+
+@rules.check("9.2", on=ev.Moved)
+def displaces_only_from_a_full_hex(state: SinaiState, event: ev.Moved) -> Reports:
+    combat = state.combat_of(event)
+    for unit in map(state.unit, event.pieces if event.how == "displace" else ()):
+        name, path = unit.counter.name, [unit.hex, *map(str, event.path)]
+        if is_supply(unit):
+            yield from _falls_back(state, unit, event)
+            continue
+        owed = combat and any(aftermath.still_owed(state, combat, u) for u in combat.must_retreat)
+        crowd = stack_size(state, unit.hex, unit.side) + bool(owed)
+        leaving = combat and aftermath.still_owed(state, combat, unit.id)
+        if not combat or crowd <= STACK or leaving or len(path) > 2:
+            message = (
+                f"{name} was displaced. One unit moves one hex, to let a retreat into a full hex."
+            )
+            yield Fault(message, unit.id)
+        else:
+            yield from _each_step(state, unit, RetreatFinder(state, unit, combat), path)
+
+
+@rules.check("8.4", on=ev.Moved)
+def advances_into_the_vacated_hex(state: SinaiState, event: ev.Moved) -> Reports:
+    if event.how != "advance":
+        return
+    combat, phase, goal = state.combat_of(event), state.phase, str(event.path[-1])
+    for at, unit in enumerate(map(state.unit, event.pieces)):
+        name = unit.counter.name
+        if not combat or unit.id not in combat.attackers or unit.id in phase.advanced:
+            yield Fault(f"{name} advanced, but only an attacker may, and once.", unit.id)
+        elif len(event.path) > 1 or goal not in combat.targets:
+            yield Fault(f"{name} may advance only into a hex that it attacked.", unit.id)
+        elif not combat.decided or any(u.side != unit.side for u in state.board.at(goal)):
+            yield Fault(f"{name} advanced into {goal}, which had not been vacated.", unit.id)
+        elif sum(each is combat for each in phase.advanced.values()) + at >= STACK * len(
+            combat.targets
+        ):
+            yield Fault(f"{name} advanced, but only {STACK} units may.", unit.id)
+        elif (step := borders.step_for(state, unit, state.mover(unit), unit.hex, goal)).rule:
+            yield borders.forbidden(state, unit, unit.hex, goal, step)
+        elif borders.crosses_canal(state, unit.hex, goal) and (
+            at or (combat.number, "advance", goal) in phase.over_the_canal
+        ):
+            message = f"{name} advanced over the Canal, but only one unit may for each hex."
+            yield Fault(message, unit.id, (state.ground.basis,), "24.4.2")

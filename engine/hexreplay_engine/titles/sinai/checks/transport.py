@@ -1,0 +1,121 @@
+"""Trucks, the airmobile battalions and the paradrop: sections 15 and 17, 23.1 and 24.6.5."""
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.rule import Reports, Rules
+from hexreplay_engine.titles.sinai import borders, supply, unit_moves
+from hexreplay_engine.titles.sinai.special import ARAB, ENTRUCKED, FLIGHTS, ISRAEL
+from hexreplay_engine.titles.sinai.state import SinaiState
+from hexreplay_engine.titles.sinai.state_data import MoveProgress
+from hexreplay_engine.titles.sinai.units import profile
+
+rules = Rules()
+DETRUCKING = 2
+
+
+def trucks_of(state: SinaiState, home: str) -> int:
+    special = state.special
+    return special.trucks.get(home, 0) * (state.board.turn >= special.trucks_from.get(home, 0))
+
+
+@rules.check("15.0 15.4.1", on=ev.Acted)
+def entrucks_when_it_may(state: SinaiState, event: ev.Acted) -> Reports:
+    for at, unit in enumerate(map(state.unit, event.pieces if event.action == "entruck" else ())):
+        name, home, kind = unit.counter.name, state.home(unit), profile(unit)
+        riding = sum(
+            ENTRUCKED in u.markers and state.home(u) == home for u in state.on_map(unit.side)
+        )
+        if (
+            kind.mechanized
+            or kind.arm in ("SAM", "airmobile", "airborne")
+            or ENTRUCKED in unit.markers
+        ):
+            yield Fault(f"{name} is not a unit that can take to trucks.", unit.id)
+        elif (
+            not (state.moving(unit.side) and unit.hex)
+            or state.phase.progress.get(unit.id, MoveProgress()).moved
+        ):
+            yield Fault(f"{name} must give a whole Movement Phase to entrucking.", unit.id)
+        elif idle := state.idle(unit):
+            yield Fault(
+                f"{name} entrucked, but {idle[1]}.", unit.id, (state.ground.basis,), idle[0]
+            )
+        elif riding + at >= (most := trucks_of(state, home)):
+            message = f"{name} entrucked, but {home} has {counted(most, 'truck marker')} here."
+            yield Fault(message, unit.id, rule=state.scenario.cites.get("trucks", "15.4.1"))
+
+
+@rules.check("15.0", on=ev.Acted)
+def pays_to_detruck(state: SinaiState, event: ev.Acted) -> Reports:
+    for unit in map(state.unit, event.pieces if event.action == "detruck" else ()):
+        name, spent = unit.counter.name, state.phase.progress.get(unit.id, MoveProgress()).spent
+        if ENTRUCKED not in unit.markers or not (state.moving(unit.side) and unit.hex):
+            yield Fault(f"{name} can detruck only if it is entrucked, and as it moves.", unit.id)
+        elif (allowance := unit_moves.allowance(state, unit)) is None:
+            yield unit_moves.TRUCK_GAP
+        elif spent + DETRUCKING > allowance:
+            message = (
+                f"{name} needs {DETRUCKING} points to detruck, and has {allowance - spent} left."
+            )
+            yield Fault(message, unit.id, (state.ground.basis,))
+
+
+def _has_a_base(state: SinaiState, unit: Piece) -> bool:
+    """Whether a line free of enemies leads to a hex that can be supplied."""
+    geography, sets = state.geography, state.geography.sets
+    if not supply.has_israeli_cities(state):
+        return True
+    closed = geography.region("Trans-Jordan") & borders.closed_to(state, ISRAEL)
+    through = sets.every & ~(state.occupied(ARAB) | state.controlled(ARAB) | closed)
+    return bool(sets.flood(sets.bit[unit.hex], through) & supply.supplied_hexes(state, ISRAEL))
+
+
+def _objection(state: SinaiState, unit: Piece, goal: Hex, dropped: bool) -> tuple[str, str] | None:
+    """What the map has against a flight, and the rule."""
+    bit, rule = state.geography.sets.bit, "23.1" if dropped else "17.1"
+    hostile = state.occupied(ARAB) | state.controlled(ARAB)
+    landing = state.costs.entering(state.mover(unit), goal)
+    closure = next(
+        (each for each in borders.closures(state, ISRAEL) if each.hexes & bit[goal]), None
+    )
+    nearest = min(state.ground.grid.nearest(label, state.sams()) for label in (unit.hex, goal))
+    if (bit[unit.hex] | bit[goal]) & hostile:
+        return rule, "it may neither take off nor land among enemy units or in their zones"
+    if found := closure or (landing if landing.rule else None):
+        return found.rule, found.why
+    if nearest < len(state.special.umbrella):
+        return "24.10.2", "it may not fly under a SAM umbrella"
+    if dropped:
+        fed = bit[unit.hex] & supply.supplied_hexes(state, ISRAEL) or not supply.has_israeli_cities(
+            state
+        )
+        if state.costs.terrain(unit.hex) != "clear" or not fed:
+            return rule, "it must take off from a clear hex that has a supply line"
+    return None if _has_a_base(state, unit) else (rule, "it has no line to a supplied hex")
+
+
+@rules.check("17.0 17.1 17.2 24.6.5 24.10.2", on=ev.Moved)
+def flies_when_it_may(state: SinaiState, event: ev.Moved) -> Reports:
+    goal, dropped = event.path[-1], event.how == "paradrop"
+    for unit in map(state.unit, event.pieces if event.how in FLIGHTS else ()):
+        name, kind = unit.counter.name, profile(unit)
+        able = kind.arm == "airborne" if dropped else kind.arm == "airmobile"
+        if not able or not isinstance(goal, str):
+            yield Fault(f"{name} cannot move by {event.how}.", unit.id, rule="23.1" * dropped)
+        elif dropped and len(state.air.flights.get(unit.id, ())) >= state.special.paradrops:
+            message = f"{name} has {counted(state.special.paradrops, 'drop')} in this scenario."
+            yield Fault(message, unit.id, rule="23.1")
+        elif supply.has_just_flown(state, unit):
+            rule = "24.6.5" if state.special.second_movement else "17.1"
+            message = f"{name} flew again, without two Movement Phases on the ground."
+            yield Fault(message, unit.id, rule=rule)
+        elif not dropped and (far := state.ground.grid.distance(unit.hex, goal)) > (
+            kind.range or 15
+        ):
+            yield Fault(f"{name} flew {far} hexes, and its range is {kind.range or 15}.", unit.id)
+        elif found := _objection(state, unit, goal, dropped):
+            message = f"{name} flew from {unit.hex} to {goal}, but {found[1]}."
+            yield Fault(message, unit.id, (state.ground.basis,), found[0])

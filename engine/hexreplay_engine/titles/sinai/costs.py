@@ -1,0 +1,208 @@
+"""What the terrain costs each kind of unit, and what it closes: 5.2.4, 5.3, 24.3 and 24.4.4."""
+
+from collections.abc import Mapping
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from hexreplay_engine.mechanics.hexsets import StepMasks
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.provenance import Basis
+from hexreplay_engine.referee.findings import MissingData
+from hexreplay_engine.titledata.charts import Chart
+from hexreplay_engine.titles.sinai.geography import Geography
+from hexreplay_engine.titles.sinai.special import ISRAEL
+
+CANAL_COST = 4
+_ROUTES = {
+    # In 1956, 1967 and 1973.
+    "road": ("road", "road", "road"),
+    "later road": ("", "road", "road"),
+    "paved track": ("track", "road", "road"),
+    "new road": ("", "", "road"),
+    "track": ("track", "track", "track"),
+    "one-way track": ("track", "track", "track"),
+}
+
+
+@cache
+def routes_in(year: int) -> dict[str, str]:
+    era = (1956, 1967, 1973).index(year)
+    return {kind: eras[era] for kind, eras in _ROUTES.items()}
+
+
+class MovementClass(NamedTuple):
+    mechanized: bool
+    israeli: bool
+    entrucked: bool = False
+    bridges_down: bool = False
+    tracing: bool = False
+    """A supply line, which from 1973 ignores the Canal."""
+
+
+class StepCost(NamedTuple):
+    points: int = 1
+    rule: str = ""
+    """The rule that forbids the step, if one does."""
+    why: str = ""
+    rests_on: tuple[Basis, ...] = ()
+    missing: tuple[str, ...] = ()
+
+    def plus(self, other: "StepCost") -> "StepCost":
+        if self.rule or other.rule:
+            return self if self.rule else other
+        bases, missing = self.rests_on + other.rests_on, self.missing + other.missing
+        return StepCost(self.points + other.points, rests_on=bases, missing=missing)
+
+
+def missing_cost(what: str, rule: str) -> MissingData:
+    return MissingData(
+        what, "It is on the game's Terrain Effects Chart, and a pack can supply it.", rule
+    )
+
+
+class MovementCosts:
+    def __init__(self, geography: Geography, charts: Mapping[str, Chart]) -> None:
+        self._geography = geography
+        self._ground = geography.ground
+        self._special = geography.special
+        self._charts = charts
+        self._steps: dict[tuple[MovementClass, Hex, Hex], StepCost] = {}
+        self._cells: dict[tuple[MovementClass, str, int], StepCost] = {}
+        self._ways: dict[MovementClass, dict[int, StepMasks]] = {}
+
+    def terrain(self, label: Hex) -> str:
+        kinds = self._ground.terrain(label)
+        return next((kind for kind in ("sea", "rough", "swamp", "sand") if kind in kinds), "clear")
+
+    def route(self, here: Hex, there: Hex, mover: MovementClass | None = None) -> str:
+        """``road``, ``track`` or nothing. A bridge carries a road, even when it is down."""
+        kinds, routes = self._ground.between(here, there), routes_in(self._special.year)
+        if not kinds:
+            return ""
+        unusable = {"one-way track"} if mover and mover.entrucked else set()
+        found = {routes.get(kind) for kind in kinds - unusable}
+        return "road" if "road" in found or "bridge" in kinds else "track" * ("track" in found)
+
+    def best_route(self, label: Hex) -> str:
+        found = {self.route(label, other) for other in self._ground.grid.neighbours[label]}
+        return "road" if "road" in found else "track" * ("track" in found)
+
+    def _cell(self, mover: MovementClass, row: str, least: int = 1) -> StepCost:
+        key = (mover, row, least)
+        if key not in self._cells:
+            self._cells[key] = self._read(mover, row, least)
+        return self._cells[key]
+
+    def _read(self, mover: MovementClass, row: str, least: int) -> StepCost:
+        who = "mechanized" if mover.mechanized else "non-mechanized"
+        if not (cell := self._charts["Terrain"].cell(row, mover.mechanized)):
+            return StepCost(least, missing=(f"the cost of {row} to {who} units",))
+        basis: tuple[Basis, ...] = (Basis(f"the cost of {row}", cell.provenance),)
+        if cell.value == "P":
+            return StepCost(least, "5.2.4", f"{row} is closed to {who} units", basis)
+        if "(" in cell.value and self._special.parentheses and not mover.israeli:
+            note = self._charts["Parentheses"].cell("Before 1973", 0)
+            if note and row != "rough":  # That one is shown by the example in 12.1.3.
+                basis += (Basis("what the chart's parentheses mean", note.provenance),)
+            return StepCost(least, "5.2.4", f"{row} is closed to Arab {who} units", basis)
+        points = 0 if cell.value == "NA" else int(cell.value.strip("()"))
+        return StepCost(max(points, least), rests_on=basis)
+
+    def entering(self, mover: MovementClass, label: Hex, route: str = "") -> StepCost:
+        kind = self.terrain(label)
+        if kind == "sea":
+            return StepCost(1, "5.2.5", "that hex is all sea")
+        plain = self._cell(mover, kind)
+        no_tracks = mover.israeli and kind == "sand" and not self._special.sand_tracks
+        if kind == "clear" or not route or (route == "track" and no_tracks):
+            return plain
+        at_home = mover.israeli and self._geography.country.get(label) == ISRAEL
+        if (kind, route) == ("rough", "road") and self._special.year > 1967 and at_home:
+            return StepCost(1)
+        along = self._cell(mover, f"{kind}/{route}")
+        return plain if along.rule else along
+
+    def step(self, mover: MovementClass, here: Hex, there: Hex) -> StepCost:
+        key = (mover, here, there)
+        if (known := self._steps.get(key)) is None:
+            known = self._steps[key] = self._step(mover, here, there)
+        return known
+
+    def _step(self, mover: MovementClass, here: Hex, there: Hex) -> StepCost:
+        kinds, route = self._ground.between(here, there), self.route(here, there, mover)
+        if "water" in kinds:
+            return StepCost(1, "5.2.5", "that hexside is all sea")
+        if "canal" in kinds or "crossing" in kinds:
+            return self._over_the_canal(mover, there, "crossing" in kinds)
+        kind = self.terrain(here)
+        confined = kind not in ("clear", "sea") and self._cell(mover, kind).rule
+        if confined and self.entering(mover, here, route).rule and self.best_route(here):
+            bases = self._cell(mover, kind).rests_on
+            return StepCost(1, "5.3.2", f"it can leave {kind} only by the road or track", bases)
+        cost = self.entering(mover, there, route)
+        wet = "river" in kinds or "bridge" in kinds
+        if wet and ("bridge" not in kinds or mover.bridges_down):
+            cost = cost.plus(self._cell(mover, "river", 0))
+        return cost
+
+    def by_ferry(self, here: Hex, there: Hex) -> bool:
+        return self._special.ferries and "crossing" in self._ground.between(here, there)
+
+    def _over_the_canal(self, mover: MovementClass, there: Hex, crossing: bool) -> StepCost:
+        special, route = self._special, self.best_route(there)
+        if mover.israeli and not special.canal_open:
+            return StepCost(1, "5.2.2", "Israeli units may not cross the Suez Canal")
+        firm = self.terrain(there) == "sand" and route
+        landing = StepCost(1) if firm else self.entering(mover, there, route if crossing else "")
+        if mover.tracing and special.canal_open:
+            return landing
+        if crossing and special.ferries:
+            return landing.plus(self._cell(mover, "crossing", 0))
+        if not special.canal_open:
+            return StepCost(1, "5.3.3", "the Suez Canal is crossed only at its crossing points")
+        return landing.plus(StepCost(CANAL_COST - 1))
+
+    @cached_property
+    def _featured(self) -> set[Hex]:
+        return {label for where in self._ground.features for label in where.split("/")}
+
+    def ways(self, mover: MovementClass) -> dict[int, StepMasks]:
+        def price(here: Hex, there: Hex) -> int | None:
+            step = self._step(mover, here, there)
+            return None if step.rule else step.points
+
+        if mover not in self._ways:
+            sets, land = self._geography.sets, self._geography.land
+            dry = (label for label in self._featured if sets.bit[label] & land)
+            self._ways[mover] = sets.priced(dry, price)
+        return self._ways[mover]
+
+    def _lines(self, clear: bool, routes: tuple[str, ...]) -> StepMasks:
+        geography, sets = self._geography, self._geography.sets
+        kinds = [kind for kind, now in routes_in(self._special.year).items() if now in routes]
+        ferries = geography.across("crossing")
+        along = geography.across("bridge", *kinds)
+        rugged = sets.of(
+            h for kind in ("sand", "rough", "swamp") for h in self._ground.having(kind)
+        )
+        level = geography.land & ~rugged if clear else 0
+        ways = [way | more for way, more in zip(along, sets.between(level, level), strict=True)]
+        if self._special.canal_open:
+            # A road on either bank carries the line over.
+            firm = level | sets.spread(sets.every, along)
+            over = zip(geography.across("canal", "crossing"), sets.between(firm, firm), strict=True)
+            ferries = [canal & both for canal, both in over]
+        crossed = zip(ways, geography.short_of_the_canal, ferries, strict=True)
+        return tuple(way & dry | ferry for way, dry, ferry in crossed)
+
+    @cached_property
+    def roads(self) -> StepMasks:
+        return self._lines(False, ("road",))
+
+    @cached_property
+    def clear_and_roads(self) -> StepMasks:
+        return self._lines(True, ("road",))
+
+    @cached_property
+    def clear_roads_and_tracks(self) -> StepMasks:
+        return self._lines(True, ("road", "track"))

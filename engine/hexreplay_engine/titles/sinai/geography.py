@@ -1,0 +1,121 @@
+"""The countries and strongholds of the map, in the year of a scenario."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets, without
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.referee.map_state import MapState
+from hexreplay_engine.titles.sinai.special import (
+    ARAB,
+    ARAB_COUNTRIES,
+    EGYPT,
+    ISRAEL,
+    ISRAELI,
+    JORDAN,
+    SYRIA,
+    SpecialRules,
+)
+
+_COUNTRIES = {
+    EGYPT: ("Egypt", "Sinai"),
+    SYRIA: ("Syria", "Golan"),
+    JORDAN: ("Trans-Jordan", "West Bank", "Old Jerusalem", "Amman"),
+    ISRAEL: ("Israel",),
+}
+_CITIES = ("city", "Tel Aviv", "Haifa", "New Jerusalem", "Old Jerusalem", "Amman")
+
+
+class Stronghold(NamedTuple):
+    kind: str
+    """A settlement, a city or a Bar Lev hex."""
+    side: str
+
+
+class Geography:
+    def __init__(self, ground: MapState, special: SpecialRules) -> None:
+        self.ground = ground
+        self.special = special
+        self.sets = sets = hex_sets(ground.grid)
+        self.country: dict[Hex, str] = {}
+        for country, regions in (*_COUNTRIES.items(), (ISRAEL, special.occupied)):
+            for region in regions:
+                self.country |= dict.fromkeys(ground.regions[region], country)
+        self.countries = {
+            name: sets.of(label for label, own in self.country.items() if own == name)
+            for name in _COUNTRIES
+        }
+        self.land = sets.every & ~sets.of(ground.having("sea"))
+        self._regions: dict[str, HexSet] = {}
+
+    def region(self, *names: str) -> HexSet:
+        found = 0
+        for name in names:
+            if name not in self._regions:
+                self._regions[name] = self.sets.of(self.ground.regions[name])
+            found |= self._regions[name]
+        return found
+
+    def across(self, *kinds: str) -> StepMasks:
+        """The steps that cross some kinds of hexside."""
+        ways, grid = [0] * 6, self.ground.grid
+        for side in (side for kind in kinds for side in self.ground.having(kind)):
+            one, other = side.split("/")
+            for here, there in ((one, other), (other, one)):
+                if there in grid.neighbours[here]:
+                    ways[grid.around(here).index(there)] |= self.sets.bit[here]
+        return ways
+
+    @cached_property
+    def dry(self) -> StepMasks:
+        return tuple(without(self.sets.between(self.land, self.land), self.across("water")))
+
+    @cached_property
+    def short_of_the_border(self) -> StepMasks:
+        border = self.sets.between(self.countries[ISRAEL], self.countries[JORDAN])
+        return without(self.dry, border)
+
+    @cached_property
+    def short_of_the_canal(self) -> StepMasks:
+        return without(self.dry, self.across("canal", "crossing"))
+
+    @cached_property
+    def banks(self) -> HexSet:
+        return self.sets.of(self.ground.beside("canal") | self.ground.beside("crossing"))
+
+    def east_bank(self, *kinds: str) -> list[Hex]:
+        """The east end of each hexside. On a map with no countries, it has the higher number."""
+        sinai = self.ground.regions["Sinai"]
+        pairs = (side.split("/") for kind in kinds for side in self.ground.having(kind))
+        return sorted({max(pair, key=lambda label: (label in sinai, label)) for pair in pairs})
+
+    @cached_property
+    def strongholds(self) -> dict[Hex, Stronghold]:
+        regions, special = self.ground.regions, self.special
+        settled = regions["settlement"] | (
+            regions["new settlement"] if special.year > 1967 else set()
+        )
+        found = {
+            label: Stronghold("settlement", ISRAELI)
+            for label in sorted(settled)
+            if self.country.get(label) not in ARAB_COUNTRIES
+        }
+        for label in sorted(label for name in _CITIES for label in regions[name]):
+            side = ARAB if self.country.get(label) in ARAB_COUNTRIES else ISRAELI
+            found[label] = Stronghold("city", side)
+        line = sorted(regions["Bar Lev"]) if special.bar_lev else ()
+        return found | dict.fromkeys(line, Stronghold("Bar Lev hex", ISRAELI))
+
+    @cached_property
+    def home_edges(self) -> dict[str, HexSet]:
+        """Where a map gives no country, Egypt has its west edge and the others its east."""
+        grid, sets = self.ground.grid, self.sets
+
+        def edge(country: str) -> HexSet:
+            name = "west" if country == EGYPT else "east"
+            return sets.of(label for label in sets.labels(sets.rim) if name in grid.edges(label))
+
+        return {
+            country: self.countries[country] & sets.rim & self.land or edge(country)
+            for country in ARAB_COUNTRIES
+        }

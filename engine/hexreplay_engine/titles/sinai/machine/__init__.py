@@ -1,0 +1,69 @@
+"""The machine's way through a whole game."""
+
+from random import Random
+
+from hexreplay_engine.referee.rulebook import OrderWriter
+from hexreplay_engine.titles.sinai import updates
+from hexreplay_engine.titles.sinai.checks.sequence import FREE_TO_ASK_AFTER, may_ask
+from hexreplay_engine.titles.sinai.machine.attacks import fight
+from hexreplay_engine.titles.sinai.machine.deployment import arrive, set_up
+from hexreplay_engine.titles.sinai.machine.moves import MovePlanner
+from hexreplay_engine.titles.sinai.machine.player import MachinePlayer
+from hexreplay_engine.titles.sinai.special import (
+    ARAB,
+    CEASEFIRE,
+    COMBAT,
+    COMMAND,
+    ISRAELI,
+    PARTICIPATION,
+)
+from hexreplay_engine.titles.sinai.state import SinaiState
+
+TURNS_BEFORE_ASKING = 6
+
+
+class Machine:
+    def __init__(self, state: SinaiState, writer: OrderWriter, dice: Random) -> None:
+        self._state = state
+        self._player = MachinePlayer(state, writer, dice)
+        self._marching = MovePlanner(self._player)
+
+    def play_game(self) -> None:
+        state, player, turn = self._state, self._player, 1
+        set_up(player)
+        while turn <= (state.scenario.turns or turn) and not self._ceasefire(turn):
+            for side, phase in state.sequence:
+                self._phase(turn, side, phase)
+            turn += 1
+        player.writer.settle()
+        player.writer.write(f"Result: {state.standing().verdict}")
+
+    def _ceasefire(self, turn: int) -> bool:
+        state, player = self._state, self._player
+        if not state.special.ceasefire or turn <= TURNS_BEFORE_ASKING:
+            return False
+        player.writer.write(f"Turn {turn} {CEASEFIRE}")
+        awaited = turn < FREE_TO_ASK_AFTER and any(
+            unit.status == "waiting" and state.due(unit) for unit in state.board.pieces.values()
+        )
+        if not awaited and (side := next((s for s in (ARAB, ISRAELI) if may_ask(state, s)), "")):
+            player.writer.write(f"request {side}; roll {player.roll()}")
+        return state.ceasefire
+
+    def _phase(self, turn: int, side: str, phase: str) -> None:
+        state, player = self._state, self._player
+        heading = f"Turn {turn} {side} {phase}"
+        if phase in state.movement_phases:
+            player.writer.write(heading)
+            arrive(player, side)
+            if state.moving(side):
+                self._marching.phase(side)
+        elif phase == COMBAT and state.has_phase(side, phase):
+            player.writer.write(heading)
+            fight(player, side)
+        elif side == ARAB and (
+            (phase == COMMAND and 0 < state.special.command_from <= turn)
+            or (phase == PARTICIPATION and updates.jordan_rolls(state))
+        ):
+            player.writer.write(heading)
+            player.writer.write(f"roll {player.roll()}")

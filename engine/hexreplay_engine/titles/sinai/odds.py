@@ -1,0 +1,101 @@
+"""Adds up an attack, and reads its result."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.provenance import Basis, Provenance
+from hexreplay_engine.referee.combat import Combat, CombatOdds
+from hexreplay_engine.titles.sinai import strengths, supply
+from hexreplay_engine.titles.sinai.retreat_paths import RetreatFinder
+from hexreplay_engine.titles.sinai.special import DESTROYED, EGYPT, SYRIA
+from hexreplay_engine.titles.sinai.units import is_sam, is_supply
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.sinai.state import SinaiState
+
+TABLE = "Combat"
+LEAST_SUPERIORITY = -1
+TO_DESTROY = 4
+
+
+def from_the_air(combat: Combat) -> bool:
+    return not combat.attackers
+
+
+def is_siege(state: SinaiState, combat: Combat) -> bool:
+    """An attack on nothing but settlements and cities, which takes no roll."""
+    held = map(state.geography.strongholds.get, combat.ground)
+    lines = any(each and each.kind == "Bar Lev hex" for each in held)
+    return not (combat.defenders or lines or from_the_air(combat))
+
+
+def has_egyptians_or_syrians(state: SinaiState, combat: Combat) -> bool:
+    """Whether Egyptians or Syrians are in it (12.1.1)."""
+    units = map(state.unit, (*combat.attackers, *combat.defenders))
+    return any(state.home(unit) in (EGYPT, SYRIA) for unit in units)
+
+
+def compute_odds(state: SinaiState, combat: Combat) -> CombatOdds:
+    chart = state.charts[TABLE]
+    if from_the_air(combat):
+        points = combat.points("air")
+        terms = ((("Air strikes", points),), (("SAM", 1),))
+        return CombatOdds(points, 1, (TABLE,), chart.column_for(points - 1), (), (), (), *terms)
+    fearful = state.special.fear_doubles and has_egyptians_or_syrians(state, combat)
+
+    def cornered(unit: Piece) -> bool:
+        return (
+            fearful
+            and not is_supply(unit)
+            and not RetreatFinder(state, unit, combat).onward(unit.hex)
+        )
+
+    attackers = [unit for unit in map(state.unit, combat.attackers) if unit.hex]
+    hungry = {unit.id for unit in supply.unsupplied(state)}
+    attack, origins = strengths.attack(state, attackers, hungry), [unit.hex for unit in attackers]
+    sums = []
+    for label in combat.targets:
+        # A unit that has been driven into the hex adds nothing (9.3).
+        units = [
+            unit
+            for unit in map(state.unit, combat.defenders)
+            if unit.hex == label and unit.id not in state.phase.driven_back
+        ]
+        sums.append(strengths.defense(state, label, units, origins, hungry, cornered))
+    defense, gaps = sum(each.total for each in sums), [gap for each in sums for gap in each.gaps]
+    siege = is_siege(state, combat)
+    return CombatOdds(
+        attack.total,
+        defense,
+        () if siege else (TABLE,),
+        None if gaps or siege else chart.column_for(attack.total - defense),
+        tuple(dict.fromkeys(note for each in sums for note in each.notes)),
+        (state.ground.basis, *(basis for each in sums for basis in each.rests_on)),
+        tuple(gaps),
+        tuple(attack.terms),
+        tuple(term for each in sums for term in each.terms),
+    )
+
+
+def superiority(sums: CombatOdds) -> float:
+    return (sums.attack or 0) - (sums.defense or 0)
+
+
+def read_result(state: SinaiState, combat: Combat) -> tuple[str, list[Basis]] | None:
+    sums = combat.computed_odds
+    if is_siege(state, combat):
+        falls = superiority(sums) >= TO_DESTROY and any(map(state.stronghold, combat.ground))
+        unsure = [Basis("", Provenance.INFERRED)] if sums.gaps else []
+        return (DESTROYED, [*sums.rests_on, *unsure]) if falls else None
+    if combat.roll is None or sums.column is None:
+        return None
+    cell = state.charts[TABLE].cell(combat.roll, sums.column)
+    return (cell.value, [*sums.rests_on, Basis("", cell.provenance)]) if cell else None
+
+
+def victims(state: SinaiState, combat: Combat) -> list[Piece]:
+    """An attack from the air touches only the SAM (24.10.3.1)."""
+    units = map(state.unit, combat.defenders)
+    return [unit for unit in units if unit.hex and (is_sam(unit) or not from_the_air(combat))]

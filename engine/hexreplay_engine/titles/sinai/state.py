@@ -1,0 +1,313 @@
+"""A game of Sinai in progress: what its rules remember, and the questions that they ask."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import msgspec
+
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece, PieceId
+from hexreplay_engine.referee.score import Points, Standing
+from hexreplay_engine.referee.state import CachingGameState, SupplyStatus
+from hexreplay_engine.referee.vocabulary import Vocabulary
+from hexreplay_engine.titledata.scenarios import Force
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.sinai import aftermath, derivation, supply, updates, victory
+from hexreplay_engine.titles.sinai.costs import MovementClass, MovementCosts
+from hexreplay_engine.titles.sinai.geography import Geography, Stronghold
+from hexreplay_engine.titles.sinai.special import (
+    ARAB,
+    ARAB_COUNTRIES,
+    COMBAT,
+    DESTROYED,
+    EGYPT,
+    ENTRUCKED,
+    ISRAEL,
+    ISRAELI,
+    JORDAN,
+    MOVEMENT,
+    SECOND_MOVEMENT,
+    UNMOBILIZED,
+    SpecialRules,
+)
+from hexreplay_engine.titles.sinai.state_data import AirForce, JordanState, PhaseState, TurnState
+from hexreplay_engine.titles.sinai.unit_moves import UnitMove, move_of
+from hexreplay_engine.titles.sinai.units import FRONTS, is_sam, profile
+
+TURNS_WITHOUT_A_STRIKE = 10
+
+
+class SinaiState(CachingGameState):
+    def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
+        super().__init__(setup, vocabulary)
+        self.special = msgspec.convert(setup.scenario.special, SpecialRules)
+        self.phase, self.turn, self.air = PhaseState(), TurnState(), AirForce()
+        self.jordan = JordanState(at_war=self.special.jordan == "at war")
+        self.homes: dict[PieceId, str] = {}
+        self.starts: dict[PieceId, Hex] = {}
+        self.asleep: set[PieceId] = set()
+        """Units that have yet to be mobilized."""
+        self.immobile: PieceId = ""
+        self.supply_trail: set[Hex] | None = set()
+        """Where the supply unit has been; None once it has gone by a route that is not given."""
+        self.last_in: dict[Hex, str] = {}
+        self.raided: set[Hex] = set()
+        """Every hex that an Arab unit has entered."""
+        self.goals: dict[str, Points] = {}
+        """The points that were earned for each Israeli goal that still stands."""
+        self.sacked: set[Hex] = set()
+        self.egyptian_losses = 0
+        self.israeli_movements = 0
+        self.phases_over_the_canal = self.supplied_phases_over_the_canal = 0
+        self.reserve_called = self.ceasefire = False
+
+    # Following the game
+
+    def begin_phase(self) -> None:
+        updates.begin_phase(self)
+
+    def end_phase(self) -> None:
+        updates.end_phase(self)
+
+    def remember(self, event: ev.Event) -> None:
+        updates.remember(self, event)
+
+    def apply(self, event: ev.Event) -> None:
+        super().apply(event)
+        if isinstance(event, ev.TerrainStated | ev.GroundMarked):
+            self.invalidate()
+        elif isinstance(event, ev.Moved | ev.Placed | ev.Eliminated | ev.Marked):
+            for unit in ev.pieces_in(event):
+                self.invalidate(self.unit(unit).side)
+            if self.board.turn:
+                updates.update_control(self, event)
+
+    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
+        return derivation.follows(self, step)
+
+    def forced(self, side: str | None) -> Iterator[ev.Event]:
+        return derivation.forced(self, side)
+
+    def pending(self) -> list[str]:
+        return [text for combat in self.phase_combats for text in aftermath.pending(self, combat)]
+
+    def standing(self) -> Standing:
+        return victory.standing(self)
+
+    # The ground
+
+    @property
+    def geography(self) -> Geography:
+        cache = self.ground.cache
+        if "geography" not in cache:
+            cache["geography"] = Geography(self.ground, self.special)
+        found: Geography = cache["geography"]
+        return found
+
+    @property
+    def costs(self) -> MovementCosts:
+        cache = self.ground.cache
+        if "costs" not in cache:
+            cache["costs"] = MovementCosts(self.geography, self.charts)
+        found: MovementCosts = cache["costs"]
+        return found
+
+    def stronghold(self, label: Hex) -> Stronghold | None:
+        """One that is intact."""
+        found = self.geography.strongholds.get(label)
+        return None if (label, DESTROYED) in self.board.ground_markers else found
+
+    def strongholds(self, side: str, kind: str) -> HexSet:
+        known = self.known[""]
+        if (side, kind) not in known:
+            labels = (h for h in self.geography.strongholds if self.stronghold(h) == (kind, side))
+            known[side, kind] = self.geography.sets.of(labels)
+        found: HexSet = known[side, kind]
+        return found
+
+    @property
+    def bridges_down(self) -> bool:
+        return self.jordan.at_war and not self.special.bridges_stand
+
+    # Units
+
+    def terms(self, unit: Piece) -> Force | None:
+        """Its force: for a unit that the log adds, one that the rulebook leaves open."""
+        if listed := self.setup.roster.get(unit.id):
+            return listed.force
+        iraqi, waits = profile(unit).nation == "Iraqi", not self.starts.get(unit.id)
+        for force in self.scenario.wanting:
+            if "Iraqi" in force.groups:
+                if iraqi:
+                    return force
+            elif self.home(unit) in force.groups and not (iraqi or waits):
+                return force
+        return None
+
+    def home(self, unit: Piece) -> str:
+        """The country that it fights as."""
+        if unit.side == ISRAELI:
+            return ISRAEL
+        if unit.id not in self.homes:
+            listed, nation = self.setup.roster.get(unit.id), profile(unit).nation
+            groups = [g for g in listed.force.groups if g in ARAB_COUNTRIES] if listed else []
+            began = self.geography.country.get(self.starts.get(unit.id, ""))
+            adopted = began == JORDAN or (nation == "Iraqi" and self.special.year < 1973)
+            own = FRONTS.get(nation) or (began if began in ARAB_COUNTRIES else EGYPT)
+            self.homes[unit.id] = groups[0] if groups else JORDAN if adopted else own
+        return self.homes[unit.id]
+
+    def due(self, unit: Piece) -> tuple[int, str] | None:
+        """The turn and phase in which a reinforcement arrives."""
+        force = self.terms(unit)
+        if not force or not force.turn:
+            return None
+        turn, phase = force.turn, force.phase or MOVEMENT
+        if self.special.early_arabs and profile(unit).nation in ("Egyptian", "Syrian", "Jordanian"):
+            return (turn - 1, SECOND_MOVEMENT) if phase == MOVEMENT else (turn, MOVEMENT)
+        return turn, phase
+
+    def is_due(self, unit: Piece) -> bool:
+        if (force := self.terms(unit)) and force.trigger:
+            return self.reserve_called
+        due = self.due(unit)
+        return not due or self.ordinal(due[0], unit.side, due[1]) <= self.now
+
+    def in_areas(self, label: Hex, force: Force) -> bool:
+        """A region that the map does not give is no limit."""
+        drawn = any(self.region(area.region) for area in force.areas if area.region)
+        return not force.areas or self.within(label, force.areas, regions=drawn)
+
+    def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
+        force = self.terms(unit)
+        return self.is_due(unit), not force or self.in_areas(label, force)
+
+    def mover(self, unit: Piece, on_foot: bool = False) -> MovementClass:
+        trucked = ENTRUCKED in unit.markers and not on_foot
+        mechanized = trucked or (profile(unit).mechanized and not on_foot)
+        return MovementClass(mechanized, unit.side == ISRAELI, trucked, self.bridges_down)
+
+    def unit_moves(self, event: ev.Moved) -> list[UnitMove]:
+        """One for each unit of a move that is about to be made."""
+        known = self.known["both"]
+        if known.get("move") is not event:
+            known["unit_moves"] = [move_of(self, event, self.unit(unit)) for unit in event.pieces]
+            known["move"] = event
+        found: list[UnitMove] = known["unit_moves"]
+        return found
+
+    def idle(self, unit: Piece) -> tuple[str, str] | None:
+        """The rule by which a unit may neither move nor attack, and its reason."""
+        home = self.home(unit)
+        if unit.id in self.asleep:
+            return "20.2", "it has not been mobilized"
+        if home == JORDAN and self.jordan.stood_down:
+            return self.jordan.stood_down, "Jordan's army has stood down"
+        goal = {EGYPT: "A", JORDAN: "C"}.get(home, "")
+        if goal in self.goals and self.board.turn > self.special.fight_on_until:
+            return "21.3", f"{home} is out of the war, since Israel has achieved goal {goal}"
+        return None
+
+    @property
+    def jordan_mobilized(self) -> bool:
+        waiting = (unit for unit in self.board.pieces.values() if unit.status == "waiting")
+        return not any(self.home(unit) == JORDAN and not self.is_due(unit) for unit in waiting)
+
+    @property
+    def jordan_may_fight(self) -> bool:
+        willing = self.special.jordan == "willing" and self.jordan_mobilized
+        return self.jordan.at_war or self.jordan.unrolled or willing
+
+    def occupied(self, side: str) -> HexSet:
+        known = self.known[side]
+        if "occupied" not in known:
+            known["occupied"] = self.geography.sets.of(unit.hex for unit in self.on_map(side))
+        found: HexSet = known["occupied"]
+        return found
+
+    def sams(self) -> list[Hex]:
+        return [unit.hex for unit in self.on_map(ARAB) if is_sam(unit)]
+
+    def exerts_zone(self, unit: Piece) -> bool:
+        stood_down = self.jordan.stood_down and self.home(unit) == JORDAN
+        return not (
+            ENTRUCKED in unit.markers or unit.id in self.asleep or is_sam(unit) or stood_down
+        )
+
+    def zone_of(self, side: str, hexes: HexSet) -> HexSet:
+        """What units in some hexes would control."""
+        geography, enemy = self.geography, self.enemy(side)
+        ways = geography.dry if self.jordan.at_war else geography.short_of_the_border
+        walled = self.strongholds(enemy, "settlement") | self.strongholds(enemy, "city")
+        return geography.sets.spread(hexes, ways) & ~walled
+
+    def controlled(self, side: str, but: Collection[PieceId] = ()) -> HexSet:
+        known, key = self.known[side], ("zone", *but)
+        if key not in known:
+            sets = self.geography.sets
+            units = (u for u in self.on_map(side) if u.id not in but and self.exerts_zone(u))
+            line = self.strongholds(side, "Bar Lev hex")
+            known[key] = self.zone_of(side, sets.of(unit.hex for unit in units)) | (
+                line and sets.spread(line, self.geography.short_of_the_canal)
+            )
+        found: HexSet = known[key]
+        return found
+
+    # The sequence of play
+
+    @property
+    def movement_phases(self) -> tuple[str, ...]:
+        return (MOVEMENT, SECOND_MOVEMENT) if self.special.second_movement else (MOVEMENT,)
+
+    def has_phase(self, side: str, phase: str) -> bool:
+        """Whether a Movement or Combat Phase is played this turn."""
+        special, opening = self.special, self.special.opening if self.board.turn <= 1 else ""
+        if phase == SECOND_MOVEMENT and not special.second_movement:
+            return False
+        if opening == "surprise":
+            return (phase == COMBAT) == (side == ARAB)
+        return not (opening == "short" and (side, phase) == (self.scenario.first, SECOND_MOVEMENT))
+
+    def moving(self, side: str) -> bool:
+        phase = self.board.phase
+        playing = self.board.side == side and phase in (MOVEMENT, SECOND_MOVEMENT)
+        return playing and self.has_phase(side, phase)
+
+    @property
+    def air_strikes(self) -> int:
+        """The markers that are in the game this turn."""
+        turn = self.board.turn
+        lost = sum(turn <= each + TURNS_WITHOUT_A_STRIKE for each in self.air.lost.values())
+        return max(self.special.air_strikes - lost, 0) if turn >= self.special.air_from else 0
+
+    # What the replay shows
+
+    def zone(self, side: str) -> frozenset[Hex]:
+        return frozenset(self.geography.sets.labels(self.controlled(side)))
+
+    def supply_status(self, side: str) -> SupplyStatus | None:
+        if side == ISRAELI and not supply.israelis_need_lines(self):
+            return None
+        hexes = 0
+        for home in (ISRAEL,) if side == ISRAELI else ARAB_COUNTRIES:
+            hexes |= supply.supplied_hexes(self, home)
+        cut_off = tuple(unit.id for unit in supply.unsupplied(self) if unit.side == side)
+        return SupplyStatus("supply", frozenset(self.geography.sets.labels(hexes)), cut_off)
+
+    def conditions(self) -> dict[PieceId, str]:
+        asleep = (unit for unit in self.asleep if UNMOBILIZED not in self.unit(unit).markers)
+        return (
+            {unit.id: "no supply" for unit in supply.unsupplied(self)}
+            | dict.fromkeys(sorted(self.turn.leaderless), "no command")
+            | dict.fromkeys(sorted(asleep), UNMOBILIZED)
+        )
+
+    def tracks(self) -> dict[tuple[str, str], int | str]:
+        special, found = self.special, dict[tuple[str, str], int | str]()
+        if special.air_strikes:
+            found[ISRAELI, "air strikes"] = self.air_strikes
+        if special.jordan != "absent":
+            fighting = "at war" if self.jordan.at_war else "at peace"
+            found[ARAB, "Jordan"] = "stood down" if self.jordan.stood_down else fighting
+        return found

@@ -1,0 +1,58 @@
+"""What a counter's type and factors say."""
+
+from functools import cache
+from typing import NamedTuple
+
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.provenance import Basis, Provenance
+from hexreplay_engine.titles.sinai.special import EGYPT, JORDAN, SYRIA
+
+FRONTS = {
+    **dict.fromkeys(("Egyptian", "Palestinian", "Kuwaiti", "Libyan", "Tunisian", "Soviet"), EGYPT),
+    **dict.fromkeys(("Syrian", "Moroccan", "Saudi", "Iraqi"), SYRIA),
+    "Jordanian": JORDAN,
+}
+_MECHANIZED = ("armor", "mech", "mech paratroop", "recon", "supply", "marine")
+SIZES = Basis("taking an Israeli unit of 2 points or less for a battalion", Provenance.INFERRED)
+
+
+class UnitProfile(NamedTuple):
+    strength: int
+    allowance: int
+    range: int
+    """Of an airmobile unit."""
+    nation: str
+    arm: str
+
+    @property
+    def mechanized(self) -> bool:
+        return self.arm in _MECHANIZED
+
+    @property
+    def brigade(self) -> bool:
+        """Every Israeli size that is printed agrees with this."""
+        return self.strength > 2
+
+
+@cache
+def _read(kind: str, factors: str) -> UnitProfile:
+    first, _, rest = kind.partition(" ")
+    nation, arm = (first, rest) if first in FRONTS or first == "US" else ("", kind)
+    strength, *middle, allowance = map(int, factors.split("-"))
+    return UnitProfile(strength, allowance, middle[0] if middle else 0, nation, arm)
+
+
+def profile(unit: Piece) -> UnitProfile:
+    return _read(unit.counter.type, unit.counter.factors)
+
+
+def is_sam(unit: Piece) -> bool:
+    return profile(unit).arm == "SAM"
+
+
+def is_supply(unit: Piece) -> bool:
+    return profile(unit).arm == "supply"
+
+
+def halved(points: int) -> int:
+    return max(points // 2, 1)

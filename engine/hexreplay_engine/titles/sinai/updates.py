@@ -1,0 +1,274 @@
+"""Keeps a game's memory up to date, event by event."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex, hexside
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.titles.sinai import (
+    aftermath,
+    command_control,
+    odds,
+    supply,
+    territory,
+    victory,
+)
+from hexreplay_engine.titles.sinai.special import (
+    AIR_STRIKE,
+    ARAB,
+    CEASEFIRE,
+    COMBAT,
+    COMMAND,
+    EGYPT,
+    FLIGHTS,
+    ISRAEL,
+    ISRAELI,
+    JORDAN,
+    MARCHES,
+    PARTICIPATION,
+    SYRIA,
+    UNMOBILIZED,
+)
+from hexreplay_engine.titles.sinai.state_data import MoveProgress, PhaseState, TurnState
+from hexreplay_engine.titles.sinai.units import is_supply, profile
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.sinai.state import SinaiState
+
+LAST_TURN_TO_JOIN = HIGHEST_ROLL_TO_JOIN = ONES_TO_JOIN = 4
+PHASES_TO_CALL_THE_RESERVE = 2
+HIGHEST_ROLL_FOR_A_CEASEFIRE = 3
+
+
+def jordan_rolls(state: SinaiState) -> bool:
+    """Whether this turn has a Jordanian Participation Phase."""
+    mode, jordan = state.special.jordan, state.jordan
+    if jordan.at_war or jordan.stood_down:
+        return False
+    if mode == "staged":
+        return state.jordan_mobilized and not (state.board.turn == 1 and state.special.opening)
+    return mode == "rolled" and state.board.turn <= LAST_TURN_TO_JOIN
+
+
+def _jordan_joins(state: SinaiState) -> None:
+    state.jordan.at_war = True
+    state.invalidate()
+
+
+def begin_phase(state: SinaiState) -> None:
+    board, special = state.board, state.special
+    state.phase = PhaseState(state.step)
+    if board.phase == CEASEFIRE:
+        state.turn = TurnState()
+    if special.jordan_by and board.turn >= special.jordan_by:
+        state.jordan.at_war = True
+    if board.side == ISRAELI:
+        state.asleep -= {
+            name
+            for name in state.asleep
+            if state.due(unit := state.unit(name)) and state.is_due(unit)
+        }
+        state.israeli_movements += state.moving(ISRAELI)
+    state.invalidate()
+    if state.moving(board.side):
+        state.phase.unsupplied = frozenset(unit.id for unit in supply.unsupplied(state))
+        if board.side == ARAB:
+            units = map(state.unit, state.turn.leaderless)
+            state.phase.fleeing = {
+                unit.id for unit in units if command_control.must_go_on(state, unit)
+            }
+        elif special.garrisons:
+            state.phase.covered = frozenset(
+                state.geography.sets.labels(territory.rim_covered(state))
+            )
+
+
+def end_phase(state: SinaiState) -> None:
+    board = state.board
+    if (board.side, board.phase) == (ARAB, COMBAT):
+        state.air.strikes.clear()
+    elif (board.side, board.phase) == (ARAB, PARTICIPATION) and not state.phase.rolled:
+        state.jordan.unrolled |= jordan_rolls(state)
+    elif state.moving(ISRAELI) and state.special.ceasefire:
+        over = [unit for unit in state.on_map(ISRAELI) if unit.hex in state.region("Egypt")]
+        lodged = any(profile(unit).brigade and supply.in_supply(state, unit) for unit in over)
+        state.phases_over_the_canal = (state.phases_over_the_canal + 1) * bool(over)
+        state.supplied_phases_over_the_canal = (state.supplied_phases_over_the_canal + 1) * lodged
+        state.reserve_called |= state.phases_over_the_canal >= PHASES_TO_CALL_THE_RESERVE
+
+
+def remember(state: SinaiState, event: ev.Event) -> None:
+    combat = state.combat_of(event)
+    match event:
+        case ev.Placed():
+            _placed(state, event)
+        case ev.Moved():
+            _moved(state, event, combat)
+        case ev.Eliminated():
+            _eliminated(state, event, combat)
+        case ev.CombatDeclared() | ev.SupportGiven() | ev.Rolled() if combat:
+            if isinstance(event, ev.CombatDeclared):
+                _attacked(state, combat)
+            if not combat.result:
+                combat.computed_odds = odds.compute_odds(state, combat)
+        case ev.CombatResolved() if combat:
+            if combat.roll is None and not combat.meaning:
+                combat.computed_odds = odds.compute_odds(state, combat)
+            aftermath.note_result(state, combat)
+        case ev.Rolled():
+            _rolled(state, event)
+        case ev.Acted(action="request"):
+            state.phase.asked = True
+        case ev.Acted(action="entruck" | "detruck"):
+            for name in event.pieces:
+                rule = "15.0" if event.action == "entruck" else "15.1"
+                state.phase.progress[name] = state.phase.progress.get(
+                    name, MoveProgress()
+                )._replace(done=rule)
+        case ev.Marked(marker=marker) if marker == UNMOBILIZED:
+            (state.asleep.add if event.on else state.asleep.discard)(event.piece)
+        case ev.GroundMarked(marker=marker) if marker == AIR_STRIKE:
+            state.air.strikes[event.where] = (state.air.strikes[event.where] + 1) * event.on
+        case ev.GroundMarked():
+            state.earned_points += victory.for_destruction(state, event)
+
+
+def _placed(state: SinaiState, event: ev.Placed) -> None:
+    counter = event.counter
+    state.homes.pop(counter.id, None)
+    if isinstance(label := event.place, str):
+        state.starts[counter.id], state.last_in[label] = label, counter.side
+        if (label, counter.side) == (state.special.immobile, ARAB) and not state.step:
+            state.immobile = state.immobile or counter.id
+        if counter.type == "supply" and state.supply_trail is not None:
+            state.supply_trail.add(label)
+        if (listed := state.setup.roster.get(counter.id)) and listed.force.turn:
+            state.asleep |= {counter.id} if state.special.napping else set()
+
+
+def _opens_the_war(state: SinaiState, side: str, here: Hex, there: Hex) -> bool:
+    """Whether this crossing of the border is what brings Jordan in."""
+    crossing = tuple(map(state.geography.country.get, (here, there)))
+    if side == ISRAELI:
+        return crossing[1] == JORDAN and state.jordan.unrolled
+    return crossing == (JORDAN, ISRAEL) and state.jordan_may_fight
+
+
+def _moved(state: SinaiState, event: ev.Moved, combat: Combat | None) -> None:
+    units = [state.unit(name) for name in event.pieces]
+    hexes = [place for place in event.path if isinstance(place, str)]
+    lead, phase = units[0], state.phase
+    if combat := combat or (
+        aftermath.combat_owed_retreat(state, lead.id) if event.how == "exit" else None
+    ):
+        aftermath.note_move(state, combat, event)
+    elif event.how in FLIGHTS:
+        for unit in units:
+            state.air.flights.setdefault(unit.id, []).append(state.israeli_movements)
+            phase.progress[unit.id] = MoveProgress(moved=True, done="17.2")
+    elif event.how in MARCHES and not event.derived:
+        _marched(state, event, units)
+    if event.how == "exit":
+        state.earned_points += victory.for_exit(state, units, bool(combat))
+    if any(map(is_supply, units)) and state.supply_trail is not None:
+        state.supply_trail = None if event.by_ends else state.supply_trail | {*hexes}
+    state.last_in |= dict.fromkeys(hexes, lead.side)
+    steps = pairwise([lead.hex, *hexes])
+    if not state.jordan.at_war and any(_opens_the_war(state, lead.side, *each) for each in steps):
+        _jordan_joins(state)
+    if lead.side == ARAB:
+        state.raided.update(hexes)
+        _entered(state, units, hexes)
+
+
+def _marched(state: SinaiState, event: ev.Moved, units: list[Piece]) -> None:
+    phase = state.phase
+    for unit, move in zip(units, state.unit_moves(event), strict=True):
+        phase.progress[unit.id] = move.progress
+        sure = state.ground.basis.provenance if event.how != "overrun" else Provenance.PRINTED
+        state.struck |= dict.fromkeys(move.victims, sure)
+        for crossing in move.crossings:
+            state.turn.crossings[unit.side] += 1
+            if crossing:
+                state.turn.crossings_at[unit.side, hexside(*crossing)] += 1
+        if event.how == "enter" and isinstance(event.path[0], str):
+            phase.entries[unit.id] = event.path[0]
+    phase.last_movers = event.pieces
+
+
+def _entered(state: SinaiState, units: list[Piece], hexes: list[Hex]) -> None:
+    """What Arab units set off by where they go."""
+    country, jordan = state.geography.country, state.jordan
+    if any(country.get(label) == SYRIA for label in hexes) and not jordan.at_war:
+        jordan.sent += [u.id for u in units if state.home(u) == JORDAN and u.id not in jordan.sent]
+    invaded = [label for label in hexes if country.get(label, ISRAEL) == ISRAEL]
+    grid = state.ground.grid
+    if woken := {
+        u for u in state.asleep if grid.nearest(state.unit(u).hex or "0101", invaded) <= 1
+    }:
+        state.asleep -= woken
+        state.invalidate(ISRAELI)
+
+
+def _attacked(state: SinaiState, combat: Combat) -> None:
+    if state.asleep & {*combat.defenders}:
+        state.asleep -= {*combat.defenders}
+        state.invalidate(ISRAELI)
+    origins = [combat.start[unit] for unit in combat.attackers]
+    pairs = ((origin, target) for origin in origins for target in combat.targets)
+    if not state.jordan.at_war and any(_opens_the_war(state, combat.side, *each) for each in pairs):
+        _jordan_joins(state)
+    jerusalem = state.region("New Jerusalem") | state.region("Old Jerusalem")
+    raid = any(state.stronghold(label) and label not in jerusalem for label in combat.targets)
+    if raid and any(state.home(state.unit(unit)) == JORDAN for unit in combat.attackers):
+        state.jordan.raided = True
+        state.invalidate()
+
+
+def _eliminated(state: SinaiState, event: ev.Eliminated, combat: Combat | None) -> None:
+    unit = state.unit(event.piece)
+    state.earned_points += victory.for_loss(state, unit, event)
+    state.asleep.discard(unit.id)
+    if is_bar_lev_loss(state, unit):
+        state.phase.tolls_owed.pop(0)
+    if combat:
+        combat.lost.append(unit.id)
+    if state.home(unit) == EGYPT:
+        state.egyptian_losses += profile(unit).strength
+
+
+def is_bar_lev_loss(state: SinaiState, unit: Piece) -> bool:
+    return bool(state.phase.tolls_owed) and state.home(unit) == EGYPT
+
+
+def _rolled(state: SinaiState, event: ev.Rolled) -> None:
+    board, phase, jordan = state.board, state.phase, state.jordan
+    if phase.rolled or event.purpose:
+        return
+    if phase.asked:
+        state.ceasefire |= event.total <= HIGHEST_ROLL_FOR_A_CEASEFIRE
+    elif (board.side, board.phase) == (ARAB, COMMAND):
+        command_control.lose_command(state, event.total)
+    elif (board.side, board.phase) == (ARAB, PARTICIPATION) and jordan_rolls(state):
+        jordan.ones += event.total == 1
+        staged = state.special.jordan == "staged"
+        if jordan.ones >= ONES_TO_JOIN if staged else event.total <= HIGHEST_ROLL_TO_JOIN:
+            _jordan_joins(state)
+    phase.rolled = True
+
+
+def update_control(state: SinaiState, event: ev.Event) -> None:
+    """After units have moved or been lost."""
+    if isinstance(event, ev.Moved) and state.moving(ARAB):
+        for unit in map(state.unit, state.turn.leaderless.keys() & event.pieces):
+            fleeing = state.phase.fleeing
+            (fleeing.add if command_control.must_go_on(state, unit) else fleeing.discard)(unit.id)
+    if victory.by_goals(state):
+        victory.note_goals(state)
+    else:
+        territory.note_jordans_defeat(state)

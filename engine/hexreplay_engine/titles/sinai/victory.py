@@ -1,0 +1,191 @@
+"""Victory points and levels: 21, 22.7, 23.6, 24.17 and 25.9."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex, coordinates
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.sinai import supply, territory
+from hexreplay_engine.titles.sinai.special import ARAB, DESTROYED, ISRAELI, SpecialRules
+from hexreplay_engine.titles.sinai.units import is_sam, profile
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.sinai.state import SinaiState
+
+_GOALS = {
+    # Its points, and those for each turn in hand.
+    "A": (15, 5, "the Canal reached"),
+    "B": (5, 1, "Syria cleared"),
+    "C": (10, 2, "the West Bank cleared"),
+}
+_LAST_TURN = {"1956": 16, "1967": 12}
+_WITHOUT_JORDAN = 16
+_MARGINS = ("Marginal", "Substantive", "Decisive")
+_BANDS = (
+    *(VictoryLevel(f"{margin} {ARAB}", ARAB) for margin in reversed(_MARGINS)),
+    VictoryLevel("Draw", ""),
+    *(VictoryLevel(f"{margin} {ISRAELI}", ISRAELI) for margin in _MARGINS),
+)
+_LEAST_LEAD = {
+    # For each level but the lowest.
+    "1956": (35, 40, 45, 50, 55, 60),
+    "1967": (35, 45, 55, 65, 70, 75),
+    "1973": (-30, -15, 0, 15, 30, 50),
+    "race": (-20, -10, 0, 11, 21, 31),
+}
+_FOR_A_UNIT = {ISRAELI: 1, ARAB: 2}
+_FOR_A_HEX = {ISRAELI: 2, ARAB: 5}
+_ARAB_PRIZES = {"Old Jerusalem": 15, "New Jerusalem": 15, "Haifa": 10, "Tel Aviv": 15, "Eilat": 10}
+_LAST_ROW_OF_LOWER_EGYPT = 33
+
+
+def by_goals(state: SinaiState) -> bool:
+    return state.special.victory in _LAST_TURN
+
+
+def _unsure(state: SinaiState) -> bool:
+    return not state.ground.basis.provenance.trusted
+
+
+def for_loss(state: SinaiState, unit: Piece, event: ev.Eliminated) -> Iterator[Points]:
+    victor, reason = state.enemy(unit.side), f"{unit.side} {unit.counter.name} eliminated"
+    unsure = bool(event.derived and not event.derived.trusted)
+    if not by_goals(state):
+        yield Points(victor, _FOR_A_UNIT[victor], "24.17.1", reason, state.step, unsure)
+    elif victor == ARAB:
+        yield Points(ARAB, profile(unit).strength, "21.2", reason, state.step, unsure)
+
+
+def for_exit(state: SinaiState, units: list[Piece], driven: bool) -> Iterator[Points]:
+    for unit in filter(is_sam, units) if driven else ():
+        yield Points(ISRAELI, 1, "24.17.1", f"{unit.counter.name} driven off the map", state.step)
+
+
+def for_destruction(state: SinaiState, event: ev.GroundMarked) -> Iterator[Points]:
+    falls = event.marker == DESTROYED and event.on and by_goals(state)
+    if falls and state.stronghold(event.where) == ("settlement", ISRAELI):
+        reason = f"The settlement at {event.where} destroyed"
+        yield Points(ARAB, 2, "21.2", reason, state.step, _unsure(state))
+
+
+def _cleared(state: SinaiState, hexes: HexSet) -> bool:
+    return bool(hexes) and not hexes & state.occupied(ARAB)
+
+
+def _passed(state: SinaiState, labels: list[str]) -> bool:
+    return bool(labels) and all(state.last_in.get(label) == ISRAELI for label in labels)
+
+
+def canal_goals(state: SinaiState) -> list[Hex]:
+    """The hexes of goal A."""
+    if state.special.victory == "1956":
+        return state.setup.map.landmark("approaches to the Canal")
+    return state.geography.east_bank("crossing")
+
+
+def note_goals(state: SinaiState) -> None:
+    geography, early = state.geography, state.special.victory == "1956"
+    holds_out = early and state.immobile and state.unit(state.immobile).hex
+    met = {
+        "A": not holds_out and _passed(state, canal_goals(state)),
+        "B": not early and _cleared(state, geography.region("Syria", "Golan")),
+        "C": state.jordan.at_war and _cleared(state, geography.region("West Bank")),
+    }
+    for goal, is_met in met.items():
+        if is_met and goal not in state.goals:
+            state.goals[goal] = _for_goal(state, goal)
+            state.earned_points.append(state.goals[goal])
+        elif not is_met and (won := state.goals.pop(goal, None)):
+            reason = f"Goal {goal}, {_GOALS[goal][2]} at step {won.step}, lost again"
+            state.earned_points.append(
+                won._replace(points=-won.points, reason=reason, step=state.step)
+            )
+    watched = geography.sets.spread(state.occupied(ISRAELI))
+    for label, marker in sorted(state.board.ground_markers):
+        city = marker == DESTROYED and geography.strongholds.get(label) == ("city", ISRAELI)
+        taken = city and geography.sets.bit[label] & state.occupied(ARAB) & ~watched
+        if taken and label not in state.sacked:
+            state.sacked.add(label)
+            reason = f"The city at {label} destroyed and occupied"
+            state.earned_points.append(Points(ARAB, 10, "21.2", reason, state.step, _unsure(state)))
+
+
+def _for_goal(state: SinaiState, goal: str) -> Points:
+    points, bonus, what = _GOALS[goal]
+    early = max(_LAST_TURN[state.special.victory] - state.board.turn, 0)
+    reason = f"Goal {goal}, {what}, with {counted(early, 'turn')} in hand"
+    return Points(ISRAELI, points + bonus * early, "21.1", reason, state.step, _unsure(state))
+
+
+def _for_territory(state: SinaiState) -> Iterator[Points]:
+    isolated, captured = territory.holdings(state)
+    for side in (ISRAELI, ARAB):
+        figures = [(sum(unit.side != side for unit in isolated), _FOR_A_UNIT, "unit", "cut off")]
+        if state.special.victory == "1973":
+            figures.append((captured[side].bit_count(), _FOR_A_HEX, "hex", "captured"))
+        for count, worth, noun, fate in figures:
+            if count or fate == "captured":
+                reason = f"{counted(count, f'{state.enemy(side)} {noun}')} {fate}"
+                yield Points(side, count * worth[side], "24.17.1", reason, None, _unsure(state))
+    if state.jordan.front is not None and state.special.victory == "1973":
+        yield Points(ISRAELI, 10, "24.23", "Amman reached", None, _unsure(state))
+
+
+def _prizes(state: SinaiState) -> Iterator[tuple[str, int, str, bool]]:
+    geography, sets, region = state.geography, state.geography.sets, state.region
+    west_bank = sorted(
+        {*sets.labels(geography.banks)} - {*geography.east_bank("canal", "crossing")}
+    )
+    whole_bank = _passed(state, west_bank)
+    yield ISRAELI, 10, "The Bar Lev Line", _passed(state, sorted(region("Bar Lev")))
+    yield ISRAELI, 20, "The Canal's west side", whole_bank
+    for town in ("Port Said", "Suez"):
+        yield ISRAELI, 5, town, _passed(state, sorted(region(town))) and not whole_bank
+    gates = sets.labels(sets.spread(geography.region("Amman")))
+    yield ISRAELI, 10, "A hex beside Amman", any(_passed(state, [label]) for label in gates)
+    delta = sets.of(h for h in region("Egypt") if coordinates(h)[1] <= _LAST_ROW_OF_LOWER_EGYPT)
+    yield ISRAELI, 10, "The West Bank clear", _cleared(state, geography.region("West Bank"))
+    yield ISRAELI, 5, "Syria clear", _cleared(state, geography.region("Syria"))
+    yield ISRAELI, 15, "Egypt clear, from 0533 north", _cleared(state, delta)
+    for name, points in _ARAB_PRIZES.items():
+        yield ARAB, points, name, not state.raided.isdisjoint(region(name))
+    invaders = (unit for unit in state.on_map(ARAB) if unit.hex in region("Israel"))
+    yield ARAB, 5, "A supplied unit in Israel", any(supply.in_supply(state, u) for u in invaders)
+
+
+def _for_the_race(state: SinaiState) -> Iterator[Points]:
+    for side, points, what, won in _prizes(state):
+        if won:
+            rule = "25.9.1" if side == ISRAELI else "25.9.2"
+            yield Points(side, points, rule, what, None, _unsure(state))
+
+
+def standing(state: SinaiState) -> Standing:
+    special, points = state.special, list(state.earned_points)
+    points += () if by_goals(state) else _for_territory(state)
+    if special.victory == "race":
+        points += _for_the_race(state)
+    now = Standing(tuple(points))
+    handicap = _WITHOUT_JORDAN * (special.victory == "1967" and not state.jordan.at_war)
+    lead = now.if_ended(ISRAELI) - now.if_ended(ARAB) + handicap - special.shift
+    verdict = _BANDS[bisect_right(_LEAST_LEAD[special.victory], lead)].name
+    return now._replace(verdict=verdict, handicap=handicap)
+
+
+def levels(setup: GameSetup) -> VictoryLevels:
+    special = msgspec.convert(setup.scenario.special, SpecialRules)
+    edges = tuple(least + special.shift for least in _LEAST_LEAD[special.victory])
+    rule = setup.scenario.cites.get("victory", "21.4.2")
+    return VictoryLevels(
+        rule, "lead", (ISRAELI, ARAB), _BANDS, edges, even=(edges[2] + edges[3]) / 2
+    )

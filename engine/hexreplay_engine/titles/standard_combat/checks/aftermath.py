@@ -1,0 +1,182 @@
+"""Step losses, retreats and advances."""
+
+from itertools import pairwise
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.titles.standard_combat import losses
+from hexreplay_engine.titles.standard_combat.checks.movement import paid_moves, path_faults
+from hexreplay_engine.titles.standard_combat.state import StandardCombatState
+from hexreplay_engine.titles.standard_combat.state_data import SideLosses
+from hexreplay_engine.titles.standard_combat.terms import OVERRUN, SERIES
+
+rules = Rules()
+_LONG_ADVANCE = MissingData(
+    "the series' limit on an advance after combat",
+    "It is not in this game's rulebook, so an advance is taken on trust beyond its first hex.",
+    "SCS.advances",
+)
+
+
+@rules.check("SCS.losses", on=(ev.Eliminated, ev.Flipped))
+def loses_only_in_combat(state: StandardCombatState, event: ev.Eliminated | ev.Flipped) -> Reports:
+    unit, combat = state.unit(event.piece), state.combat_of(event)
+    name, flipped = unit.counter.name, isinstance(event, ev.Flipped)
+    if event.derived or (isinstance(event, ev.Flipped) and event.face < unit.face):
+        return
+    if flipped and state.profile(unit).steps == 1 and not state.escapes(unit):
+        message = f"{name} was reduced, but that was its last step. Eliminate it."
+        yield Fault(message, unit.id, state.profile(unit).steps_basis)
+    if not combat and (flipped or not losses.has_other_cause(state, None, unit)):
+        lost = "reduced" if flipped else "eliminated"
+        yield Fault(f"{name} was {lost}, but no combat of this phase calls for that.", unit.id)
+
+
+@rules.check("SCS.losses", on=(ev.Eliminated, ev.Flipped))
+def strongest_loses_first(state: StandardCombatState, event: ev.Eliminated | ev.Flipped) -> Reports:
+    """The order of the lines is no matter, so this is judged once the result is paid for."""
+    unit, combat = state.unit(event.piece), state.combat_of(event)
+    fight = state.fights[combat.number] if combat else None
+    account = fight and fight.account_of(unit.id)
+    if not (combat and fight and account) or event.derived or fight.weakened:
+        return
+    paying = 1 if isinstance(event, ev.Flipped) else state.profile(unit).steps or 1
+    if not account.least < account.owed <= account.least + paying:
+        return
+    if isinstance(event, ev.Eliminated) and losses.has_other_cause(state, combat, unit):
+        return
+
+    def strength(each: Piece) -> int | None:
+        known = state.profile(each)
+        return known.attack if account is fight.attacker else known.defense
+
+    units = [each for each in account.units if not state.escapes(each)]
+    hit = {*account.touched, unit.id}
+    if spared := [each for each in units if each.id not in hit]:
+        names = listed((each.counter.name for each in spared), "or")
+        strengths = {each.id: strength(each) or 0 for each in units}
+        known = all(strength(each) is not None for each in units)
+        if len(hit) < account.least + paying:
+            message = f"One unit lost a second step before {names} had lost any."
+            yield Fault(message, "order", (SERIES,))
+        elif known and max(strengths.get(each, 0) for each in hit) < max(strengths.values()):
+            message = f"{unit.counter.name} took the loss, but the strongest unit takes the first."
+            yield Fault(message, "order", (SERIES,))
+
+
+def _shortfall(state: StandardCombatState, combat: Combat, account: SideLosses) -> int:
+    """Hexes not retreated, for which the series may take steps."""
+    units = (unit for unit in account.units if unit.id in combat.must_retreat)
+    return max(
+        (account.retreat - losses.hexes_retreated(combat, unit) for unit in units), default=0
+    )
+
+
+@rules.check("SCS.losses SCS.retreats", on=PhaseEnded)
+def losses_are_the_results(state: StandardCombatState, _moment: PhaseEnded) -> Reports:
+    for combat in (each for each in state.phase_combats if each.result):
+        fight = state.fights[combat.number]
+        for account in (each for each in (fight.attacker, fight.defender) if each.units):
+            side, subject = account.units[0].side, f"{combat.number} {account is fight.attacker}"
+            zones = f", and its retreat entered {counted(len(account.zones), 'hex')} of enemy zone"
+            told = (
+                f"The {side} side lost {counted(account.least, 'step')} at {fight.target}. "
+                f"The combat costs it {account.owed}{zones if account.zones else ''}."
+            )
+            if losses.steps_owed(account) and losses.survivors(state, account):
+                by_zones = account.most >= account.owed
+                bases = (SERIES,) if by_zones else combat.result_basis
+                yield Fault(told, subject, bases, "SCS.retreats" * by_zones, combat.mark)
+            elif account.least > account.owed + len(account.zones) + _shortfall(
+                state, combat, account
+            ):
+                units = map(state.profile, account.units)
+                bases = (*combat.result_basis, *(b for each in units for b in each.steps_basis))
+                yield Fault(told, subject, bases, at=combat.mark)
+
+
+@rules.check("SCS.retreats", on=ev.Moved)
+def retreats_as_told(state: StandardCombatState, event: ev.Moved) -> Reports:
+    combat = state.combat_of(event)
+    for unit in map(state.unit, event.pieces) if event.how == "retreat" else ():
+        hexes, name = losses.full_retreat_path(state, event, unit), unit.counter.name
+        yield from path_faults(state, unit, state.mover(unit), pairwise(hexes))
+        if combat and combat.decided and not combat.result:
+            continue
+        if not combat or unit.id not in combat.must_retreat:
+            bases = combat.result_basis if combat else ()
+            yield Fault(f"{name} retreated, but no result tells it to.", f"{unit.id} why", bases)
+        elif (gone := losses.hexes_retreated(combat, unit) + len(hexes) - 1) > combat.must_retreat[
+            unit.id
+        ]:
+            yield Fault(
+                f"{name} retreated {counted(gone, 'hex')}, but {combat.result} sends it only "
+                f"{combat.must_retreat[unit.id]}.",
+                f"{unit.id} length",
+                combat.result_basis,
+            )
+
+
+def retreats_in_full_or_not_at_all(state: StandardCombatState, _moment: PhaseEnded) -> Reports:
+    for combat in state.phase_combats:
+        fight = state.fights[combat.number]
+        for account in (fight.attacker, fight.defender):
+            extra = account.least - account.owed - len(account.zones)
+            for unit in losses.survivors(state, account):
+                if (left := losses.hexes_owed(state, combat, account, unit)) > max(extra, 0):
+                    stood = not combat.trails
+                    yield Fault(
+                        f"{unit.counter.name} retreated {account.retreat - left} of the "
+                        f"{counted(account.retreat, 'hex')} that {combat.result} sends it."
+                        + (" Nothing there lets it ignore a retreat." if stood else ""),
+                        unit.id,
+                        (*combat.result_basis, *[state.ground.basis] * stood),
+                        at=combat.mark,
+                    )
+
+
+@rules.check("SCS.advances", on=ev.Moved)
+def advances_into_the_emptied_hex(state: StandardCombatState, event: ev.Moved) -> Reports:
+    combat = state.combat_of(event)
+    for unit in map(state.unit, event.pieces) if event.how == "advance" else ():
+        name, hexes = unit.counter.name, losses.full_retreat_path(state, event, unit)
+        if not combat or unit.id not in combat.engaged:
+            yield Fault(f"{name} advanced, but it has not attacked.", unit.id, (SERIES,))
+            continue
+        target = combat.targets[0]
+        if unit.id in combat.trails:
+            yield Fault(f"{name} advanced after it had retreated.", f"{unit.id} back", (SERIES,))
+        elif unit.hex == combat.start[unit.id] and 0 not in event.by_ends and hexes[1] != target:
+            message = f"{name} advanced to {hexes[1]}. An advance begins with {target}."
+            yield Fault(message, f"{unit.id} first", (SERIES,))
+        yield from path_faults(state, unit, state.mover(unit), pairwise(hexes))
+        if hexes[-1] != target:
+            yield _LONG_ADVANCE
+
+
+def _stayed_out(state: StandardCombatState, combat: Combat) -> list[Piece]:
+    """The units that emptied a hex by an overrun, and still stand outside it."""
+    fight = state.fights[combat.number]
+    if combat.kind != OVERRUN or not combat.result or fight.advanced or fight.attacker.retreat:
+        return []
+    if state.board.at(fight.target):
+        return []
+    units = losses.survivors(state, fight.attacker)
+    return [u for u in units if u.hex == combat.start[u.id] and u.id in combat.attackers]
+
+
+@rules.check("SCS.overrun", on=(ev.Moved, PhaseEnded))
+def enters_the_overrun_hex(state: StandardCombatState, moment: ev.Moved | PhaseEnded) -> Reports:
+    for combat in state.phase_combats:
+        target, units = combat.targets[0], _stayed_out(state, combat)
+        if units and isinstance(moment, ev.Moved):
+            leaving = {t.unit.id for t in paid_moves(state, moment) if target not in t.hexes[1:2]}
+            units = [unit for unit in units if unit.id in leaving]
+        if units:
+            names = listed(unit.counter.name for unit in units)
+            message = f"{names} emptied {target} by an overrun, and must enter it."
+            yield Fault(message, target, (SERIES,), at=combat.mark)

@@ -1,0 +1,178 @@
+"""Who may attack or overrun whom, at what odds, and with what result."""
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.provenance import Basis, Provenance
+from hexreplay_engine.problems import listed
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import DERIVE_AGAIN, Fault, with_side
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.titles.standard_combat import losses, odds, resolution
+from hexreplay_engine.titles.standard_combat.checks.movement import allowance_faults, pinned_faults
+from hexreplay_engine.titles.standard_combat.state import StandardCombatState
+from hexreplay_engine.titles.standard_combat.state_data import MoveProgress
+from hexreplay_engine.titles.standard_combat.terms import (
+    COMBAT,
+    OVERRUN,
+    SERIES,
+    TABLE,
+    CombatResult,
+)
+
+rules = Rules()
+_BEFORE_SHIFTS = Basis("reading the stated odds as those before shifts", Provenance.INFERRED)
+
+
+def attacks_in_its_own_phase(state: StandardCombatState, event: ev.CombatDeclared) -> Reports:
+    side, board = state.declared(event).side, state.board
+    if event.kind == OVERRUN and not state.moving(side):
+        yield Fault(
+            f"The {side} player overran in {state.phase_name}. Overruns are part of a move."
+        )
+    elif event.kind != OVERRUN and (board.side, board.phase) != (side, COMBAT):
+        advice = " For an overrun, begin the line with “overrun”." if state.moving(side) else ""
+        yield Fault(f"The {side} player attacked in {state.phase_name}.{advice}")
+
+
+@rules.check("SCS.combat chart.terrain", on=ev.CombatDeclared)
+def attacks_one_adjacent_hex(state: StandardCombatState, event: ev.CombatDeclared) -> Reports:
+    combat = state.declared(event)
+    target, attackers = combat.targets[0], list(map(state.unit, event.attackers))
+    if len(combat.targets) > 1:
+        message = f"{listed(combat.targets)} were attacked together. A combat is for one hex."
+        yield Fault(message, rests_on=(SERIES,))
+    for unit in map(state.unit, event.defenders):
+        if unit.side == combat.side:
+            yield Fault(f"{with_side(unit)} was attacked by its own side.", unit.id)
+    for unit in attackers:
+        name, mover = unit.counter.name, state.mover(unit)
+        if unit.side != combat.side:
+            yield Fault(f"{with_side(unit)} joined an attack by the other side.", unit.id)
+        elif state.ground.grid.nearest(unit.hex, combat.targets) != 1:
+            yield Fault(f"{name} at {unit.hex} is not next to {target}.", unit.id)
+        elif state.ground.grid.distance(unit.hex, target) == 1 and (
+            target not in state.costs.steps(unit.hex, mover.mech, unit.side)
+        ):
+            obstacle = state.costs.obstacle(unit.hex, target, mover.mech, unit.side)
+            on_foot = target in state.costs.steps(unit.hex, False, unit.side)
+            bases = (state.ground.basis, *(mover.moves_basis if on_foot else ()))
+            message = f"{name} attacked {target}, but the {obstacle} bars it except along a road."
+            yield Fault(message, unit.id, bases, "chart.terrain")
+    if all(state.profile(unit).attack == 0 for unit in attackers):
+        yield Fault(f"No unit in the attack on {target} has an attack strength.", "strength")
+
+
+@rules.check("SCS.combat", on=ev.CombatDeclared)
+def attacks_once(state: StandardCombatState, event: ev.CombatDeclared) -> Reports:
+    target, rule = state.declared(event).targets[0], "SCS.overrun" * (event.kind == OVERRUN)
+    earlier = [combat for combat in state.phase_combats if combat.kind == event.kind]
+    if any(combat.targets[0] == target for combat in earlier):
+        yield Fault(f"{target} has been attacked already in this phase.", target, (SERIES,), rule)
+    for unit in event.attackers:
+        if any(unit in combat.attackers for combat in earlier):
+            message = f"{state.name(unit)} has attacked already in this phase."
+            yield Fault(message, unit, (SERIES,), rule)
+
+
+@rules.check("SCS.overrun", on=ev.CombatDeclared)
+def overruns_only_where_it_can(state: StandardCombatState, event: ev.CombatDeclared) -> Reports:
+    if event.kind != OVERRUN:
+        return
+    target, units = state.declared(event).targets[0], list(map(state.unit, event.attackers))
+    if len({unit.hex for unit in units}) > 1:
+        yield Fault("An overrun is made by one stack, from one hex.", rests_on=(SERIES,))
+    elif found := state.stack_fault(state.friends_at(units[0].hex, units[0].side)):
+        message = f"The overrun is made from {units[0].hex}, which is overstacked. {found[1]}"
+        yield Fault(message, "stack", (SERIES,), found[0])
+    dearest, basis = state.figure("Dearest hex that can be overrun")
+    for unit in units:
+        mover, before = state.mover(unit), state.phase.progress.get(unit.id, MoveProgress())
+        cost = state.figure(resolution.OVERRUN_COST)[0]
+        after = before._replace(spent=before.spent + cost, tolls=before.tolls + cost, overran=True)
+        yield from pinned_faults(state, unit)
+        yield from allowance_faults(state, unit, mover, after)
+        if state.costs.off_road(unit.hex, target, bool(mover.mech), unit.side) > dearest:
+            message = (
+                f"{target} costs {unit.counter.name} more than {dearest}, so it cannot be overrun."
+            )
+            yield Fault(message, f"{unit.id} cost", (basis, state.ground.basis))
+
+
+def _deciding(state: StandardCombatState, event: ev.Rolled | ev.CombatResolved) -> Combat | None:
+    combat = state.combat_of(event)
+    other = isinstance(event, ev.Rolled) and event.purpose
+    return combat if combat and not combat.decided and not other else None
+
+
+def two_dice(event: ev.Rolled) -> Reports:
+    fits = len(event.dice) == 2 and all(1 <= die <= 6 for die in event.dice)
+    if not (fits if event.dice else 2 <= event.total <= 12):
+        roll = "+".join(map(str, event.dice or [event.total]))
+        yield Fault(f"The roll is given as {roll}, but it is made with two six-sided dice.")
+
+
+@rules.check("chart.combat", on=(ev.Rolled, ev.CombatResolved))
+def odds_are_as_stated(state: StandardCombatState, event: ev.Rolled | ev.CombatResolved) -> Reports:
+    if not (combat := _deciding(state, event)):
+        return
+    if isinstance(event, ev.Rolled):
+        yield from two_dice(event)
+    working = odds.compute_odds(state, combat, state.fights[combat.number])
+    sums = working.computed_odds
+    yield from sums.gaps
+    if combat.odds and not odds.read_odds(combat.odds):
+        message = f"The odds are given as {combat.odds}. Here they are a ratio, such as 3:1."
+        yield Fault(message, "odds", at=combat.mark)
+    elif working.contradicted is not None:
+        yield Fault(
+            f"The log gives the odds as {combat.odds}, but {sums.attack} against {sums.defense} "
+            f"is {state.charts[TABLE].columns[working.contradicted]}.",
+            "odds",
+            working.strengths_rest_on,
+            at=combat.mark,
+        )
+
+
+@rules.check("chart.combat chart.shifts", on=ev.CombatResolved)
+def result_is_the_tables(state: StandardCombatState, event: ev.CombatResolved) -> Reports:
+    if not (combat := state.combat_of(event)):
+        return
+    if event.derived:
+        if (read := resolution.read_result(state, combat)) and read[0] != event.result:
+            yield Fault(
+                f"The result was read from the table as {event.result}, but today's data gives "
+                f"{read[0]}. State the result that was played, or {DERIVE_AGAIN}.",
+                rests_on=(Basis("the data that it was first read from", event.derived),),
+            )
+        return
+    chart = state.charts[TABLE]
+    sums = odds.compute_odds(state, combat, state.fights[combat.number]).computed_odds
+    rows = chart.rows if combat.roll is None else (str(combat.roll),)
+    cells = ((at, chart.cell(row, at)) for row in rows for at in range(len(chart.columns)))
+    giving = {
+        at for at, c in cells if c and CombatResult.read(c.value) == CombatResult.read(event.result)
+    }
+    if rows[0] not in chart.rows or sums.column in giving or (giving and sums.column is None):
+        return
+    roll = "no roll" if combat.roll is None else f"a roll of {combat.roll}"
+    if sums.column is None or sums.unshifted is None:
+        gives = "gives that" if combat.roll is None else "gives that on no column"
+        yield Fault(f"The log gives {event.result}, but {roll} {gives}.")
+        return
+    cell = chart.cell(combat.roll or 0, sums.column)
+    shifts = sums.unshifted != sums.column
+    stated = shifts and combat.odds and sums.unshifted in giving and sums.attack is None
+    yield Fault(
+        f"The log gives {event.result}, but {roll} gives {cell.value if cell else 'that'} at "
+        f"{chart.columns[sums.column]}."
+        + (f" The odds are shifted from {chart.columns[sums.unshifted]}." if shifts else ""),
+        rests_on=(*sums.rests_on, *[_BEFORE_SHIFTS] * bool(stated)) if giving else (),
+        rule="chart.shifts" if shifts else "",
+    )
+
+
+@rules.check("chart.combat", on=PhaseEnded)
+def attack_is_decided(state: StandardCombatState, _moment: PhaseEnded) -> Reports:
+    for combat in state.phase_combats:
+        if not (combat.decided or losses.is_won_before_roll(state, combat)):
+            message = f"The attack on {combat.targets[0]} has no roll and no result."
+            yield Fault(message, str(combat.number), at=combat.mark)

@@ -1,0 +1,167 @@
+"""Paths, movement points, exploitation and stacking."""
+
+from collections.abc import Iterable
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.provenance import Basis, Provenance
+from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.titles.standard_combat import unit_moves
+from hexreplay_engine.titles.standard_combat.state import StandardCombatState
+from hexreplay_engine.titles.standard_combat.state_data import MoveProgress
+from hexreplay_engine.titles.standard_combat.terms import SERIES
+from hexreplay_engine.titles.standard_combat.units import UnitProfile, missing_value
+
+rules = Rules()
+_NO_MINIMUM = Basis("there being no minimum move of one hex", Provenance.INFERRED)
+_PINNED = Basis("the series' rule for units that begin in an enemy zone", Provenance.INFERRED)
+_NO_ALLOWANCE = missing_value("factors", 'place Israeli 4-3-12 "More/A" waiting', "SCS.movement")
+
+
+def paid_moves(state: StandardCombatState, event: ev.Moved) -> list[unit_moves.UnitMove]:
+    return state.unit_moves(event) if event.how in state.marches else []
+
+
+def path_faults(
+    state: StandardCombatState, unit: Piece, mover: UnitProfile, legs: Iterable[tuple[Hex, Hex]]
+) -> Reports:
+    """For a move, a retreat or an advance."""
+    name, costs = unit.counter.name, state.costs
+    for here, there in legs:
+        if there not in state.ground.grid.neighbours[here]:
+            message = f"{name} went from {here} to {there}, which do not touch."
+            yield Fault(message, unit.id, rule="SCS.movement")
+        elif state.friends_at(there, state.enemy(unit.side)):
+            message = f"{name} entered {there}, which the enemy holds."
+            yield Fault(message, unit.id, rule="SCS.movement")
+        elif there not in costs.steps(here, mover.mech, unit.side):
+            on_foot = there in costs.steps(here, False, unit.side)
+            yield Fault(
+                f"{name} went from {here} to {there}, but the "
+                f"{costs.obstacle(here, there, mover.mech, unit.side)} is closed to "
+                f"{'mech' if on_foot else 'all'} units except along a road.",
+                unit.id,
+                (state.ground.basis, *(mover.moves_basis if on_foot else ())),
+                "chart.terrain",
+            )
+        else:
+            continue
+        return
+
+
+@rules.check("SCS.movement chart.terrain", on=ev.Moved)
+def follows_a_legal_path(state: StandardCombatState, event: ev.Moved) -> Reports:
+    if event.how in ("exit", "displace"):
+        names = listed(map(state.name, event.pieces))
+        yield Fault(f"{names} cannot {event.how}: no rule provides for that.", rests_on=(SERIES,))
+    for move in paid_moves(state, event):
+        yield from path_faults(state, move.unit, move.mover, move.legs)
+        for here, there in move.no_way:
+            message = f"{move.unit.counter.name} has no open way from {here} to {there}."
+            yield Fault(message, move.unit.id, (state.ground.basis, *move.mover.moves_basis))
+
+
+def allowance_faults(
+    state: StandardCombatState, unit: Piece, mover: UnitProfile, done: MoveProgress
+) -> Reports:
+    if (most := unit_moves.allowance(state, unit, mover)) is None:
+        yield _NO_ALLOWANCE
+    elif done.spent > most:
+        printed, slowed = mover.allowance or 0, most != mover.allowance
+        bases = list(state.supply_basis(unit)) if slowed and done.spent <= printed else []
+        if done.hexes * state.costs.road <= printed:  # Else no map could make it legal.
+            bases += [state.ground.basis, *mover.moves_basis * done.by_class]
+        by_tolls = done.spent - done.tolls <= most
+        bases += [state.figure(unit_moves.ZONE_COST)[1]] * by_tolls
+        bases += [_NO_MINIMUM] * (done.hexes == 1 and not done.overran and printed > 0)
+        yield Fault(
+            f"{unit.counter.name} spent {counted(done.spent, 'movement point')}"
+            + (f", {done.tolls:g} of them on zones and overruns" if done.tolls else "")
+            + f", and has {most:g}{' while it is out of supply' if slowed else ''}.",
+            unit.id,
+            tuple(bases),
+            ("SCS.overrun" if done.overran else "SCS.zones") if by_tolls else "SCS.movement",
+        )
+
+
+@rules.check("SCS.movement SCS.zones", on=ev.Moved)
+def keeps_to_its_allowance(state: StandardCombatState, event: ev.Moved) -> Reports:
+    for move in paid_moves(state, event):
+        if len(move.hexes) > 1:
+            yield from allowance_faults(state, move.unit, move.mover, move.after)
+
+
+def may_exploit(state: StandardCombatState, unit: Piece, mover: UnitProfile) -> Reports:
+    name = unit.counter.name
+    if mover.exploits is None:
+        yield missing_value("exploit boxes", 'place Israeli "More/A" waiting; exploits yes')
+    elif not mover.exploits:
+        message = f"{name} acted in an Exploitation Phase, but it is not exploit-capable."
+        yield Fault(message, unit.id, (SERIES,))
+    if unit.id in state.phase.engaged:
+        message = f"{name} began the Exploitation Phase in an enemy zone, so it cannot exploit."
+        yield Fault(message, f"{unit.id} pinned", (_PINNED,))
+
+
+@rules.check("SCS.exploitation", on=(ev.Moved, ev.CombatDeclared))
+def only_the_capable_exploit(
+    state: StandardCombatState, event: ev.Moved | ev.CombatDeclared
+) -> Reports:
+    for unit, mover in exploiters(state, event):
+        yield from may_exploit(state, unit, mover)
+
+
+def exploiters(
+    state: StandardCombatState, event: ev.Moved | ev.CombatDeclared
+) -> list[tuple[Piece, UnitProfile]]:
+    """The units that first act in an Exploitation Phase with this event."""
+    if isinstance(event, ev.Moved):
+        acting = [(move.unit, move.mover) for move in paid_moves(state, event)]
+    else:
+        acting = [(unit, state.mover(unit)) for unit in map(state.unit, event.attackers)]
+    fresh = (each for each in acting if each[0].id not in state.phase.progress)
+    return [each for each in fresh if state.exploiting and state.moving(each[0].side)]
+
+
+def pinned_faults(state: StandardCombatState, unit: Piece) -> Reports:
+    if unit.id in state.phase.engaged and not state.exploiting:
+        message = f"{unit.counter.name} began the phase in an enemy zone, so it cannot overrun."
+        yield Fault(message, f"{unit.id} pinned", (_PINNED,))
+
+
+def moves_in_its_own_phase(state: StandardCombatState, event: ev.Moved) -> Reports:
+    unit = state.unit(event.pieces[0])
+    if any(len(move.hexes) > 1 for move in paid_moves(state, event)) and not state.moving(
+        unit.side
+    ):
+        yield Fault(f"{unit.side} {unit.counter.name} moved in {state.phase_name}.")
+
+
+def stays_out_of_closed_ground(state: StandardCombatState, event: ev.Moved) -> Reports:
+    for label in event.path:
+        if isinstance(label, str) and label in state.costs.closed:
+            where = next(name for name in state.closed_regions if label in state.region(name))
+            message = f"{listed(map(state.name, event.pieces))} crossed into {where} at {label}."
+            yield Fault(message, rests_on=(state.ground.basis,))
+            return
+
+
+def overstacked(state: StandardCombatState, side: str, since: int = 0) -> Iterable[Fault]:
+    """A stack is reported once, unless a unit has joined it since."""
+    for label in dict.fromkeys(unit.hex for unit in state.on_map(side)):
+        units = state.friends_at(label, side)
+        if len(units) > 1 and (found := state.stack_fault(units)):
+            marks = (state.arrived[unit.id] for unit in units)
+            latest = max(marks, key=lambda mark: (mark.step, mark.source.line or 0))
+            names = listed(unit.counter.name for unit in units)
+            if latest.step >= since:
+                yield Fault(f"{names} share {label}. {found[1]}", label, (), found[0], latest)
+
+
+def ends_within_the_stacking_limit(state: StandardCombatState, _moment: PhaseEnded) -> Reports:
+    side = state.board.side
+    if state.moving(side):
+        yield from overstacked(state, side, state.phase.first_step if state.exploiting else 0)

@@ -1,0 +1,167 @@
+"""What a result costs each side in steps and hexes, and how much of that has been paid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from hexreplay_engine.mechanics import paths
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.provenance import Provenance, weakest
+from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.titles.standard_combat.state_data import SideLosses
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.standard_combat.state import StandardCombatState
+
+
+def survivors(state: StandardCombatState, account: SideLosses) -> list[Piece]:
+    units = (state.unit(unit.id) for unit in account.units if unit.id not in account.gone)
+    return [unit for unit in units if unit.hex]
+
+
+def hexes_retreated(combat: Combat, unit: Piece) -> int:
+    return len(combat.trail(unit.id)) - 1
+
+
+def may_stand(state: StandardCombatState, account: SideLosses, unit: Piece) -> bool:
+    return account.may_stand or any(map(state.holds_fast, state.friends_at(unit.hex, unit.side)))
+
+
+def hexes_owed(state: StandardCombatState, combat: Combat, account: SideLosses, unit: Piece) -> int:
+    """A retreat that may be ignored is owed, in full, once any unit has begun it."""
+    left = combat.must_retreat.get(unit.id, 0) - hexes_retreated(combat, unit)
+    start = combat.start[unit.id]
+    begun = any(trail[0] == start for trail in combat.trails.values())
+    return max(left, 0) if left and (begun or not may_stand(state, account, unit)) else 0
+
+
+def retreat_paths(state: StandardCombatState, combat: Combat, unit: Piece) -> Iterator[list[Hex]]:
+    """The whole retreats that are open to a unit, from the hex that it fought in."""
+    costs, mech = state.costs, state.mover(unit).mech
+    held, length = state.occupied(state.enemy(unit.side)), combat.must_retreat.get(unit.id, 0)
+
+    def allowed(here: Hex, there: Hex) -> bool:
+        free = not costs.sets.bit[there] & held and there not in costs.closed
+        return free and there in costs.steps(here, mech, unit.side)
+
+    ways = paths.retreats(state.ground.grid, combat.trail(unit.id), length, allowed)
+    return (way for way in ways if len(way) > length)
+
+
+def has_other_cause(state: StandardCombatState, combat: Combat | None, unit: Piece) -> bool:
+    """Whether something besides a step loss would destroy a unit."""
+    if unit.id in state.struck or state.stack_fault(state.friends_at(unit.hex, unit.side)):
+        return True
+    if not combat or unit.id not in combat.must_retreat:
+        return False
+    return not any(retreat_paths(state, combat, unit))
+
+
+def remember(
+    state: StandardCombatState, combat: Combat, event: ev.Moved | ev.Flipped | ev.Eliminated
+) -> None:
+    fight = state.fights[combat.number]
+    for unit in map(state.unit, ev.pieces_in(event)):
+        if not (account := fight.account_of(unit.id)) or not unit.hex:
+            continue
+        match event:
+            case ev.Flipped() if event.face > unit.face:
+                account.pay(unit.id, event.face - unit.face)
+            case ev.Eliminated():
+                counts = not has_other_cause(state, combat, unit)
+                account.pay(unit.id, state.profile(unit).steps, counts)
+                combat.lost.append(unit.id)
+            case ev.Moved(how="retreat"):
+                _retreat(state, combat, account, event, unit)
+            case ev.Moved(how="advance"):
+                fight.advanced = True
+            case ev.Moved() if state.escapes(unit):
+                account.pay(unit.id, 1)
+                account.gone.add(unit.id)
+
+
+def full_retreat_path(state: StandardCombatState, event: ev.Moved, unit: Piece) -> list[Hex]:
+    """A retreat's hexes, from where the unit stands. Ends are joined by the safest short way."""
+    hexes, costs, mech = [unit.hex], state.costs, state.mover(unit).mech
+    held = state.occupied(state.enemy(unit.side))
+
+    def steps(here: Hex) -> Iterator[tuple[Hex, float]]:
+        for there in costs.steps(here, mech, unit.side):
+            if not costs.sets.bit[there] & held and there not in costs.closed:
+                yield there, 100 + state.in_enemy_zone(there, unit.side)
+
+    for at, place in enumerate(event.path):
+        if isinstance(place, str) and at in event.by_ends:
+            hexes += paths.reach({hexes[-1]: 0}, steps, goal=place).path(place)[1:] or [place]
+        elif isinstance(place, str):
+            hexes.append(place)
+    return hexes
+
+
+def _retreat(
+    state: StandardCombatState, combat: Combat, account: SideLosses, event: ev.Moved, unit: Piece
+) -> None:
+    hexes = full_retreat_path(state, event, unit)
+    combat.trails[unit.id] = [*combat.trail(unit.id), *hexes[1:]]
+    for _, there in pairwise(hexes):
+        if state.in_enemy_zone(there, unit.side):
+            account.zones.setdefault(there, bool(state.friends_at(there, unit.side)))
+    for left in state.friends_at(unit.hex, unit.side):
+        if state.holds_fast(left) and left.id not in event.pieces:
+            state.struck[left.id] = Provenance.PRINTED
+
+
+def forced(state: StandardCombatState, side: str | None) -> Iterator[ev.Event]:
+    """A step is only taken from the one unit that can lose it, and once the log has moved on."""
+    for combat in state.phase_combats:
+        fight = state.fights[combat.number]
+        for account in (fight.defender, fight.attacker):
+            if (left := int(max(account.owed - account.most, 0))) == 0:
+                continue
+            units = [unit for unit in survivors(state, account) if not state.escapes(unit)]
+            known = [state.profile(unit) for unit in units]
+            if not units or side not in (None, units[0].side) or not all(k.steps for k in known):
+                continue
+            bases = (*combat.result_basis, *(basis for k in known for basis in k.steps_basis))
+            if sum(each.steps or 0 for each in known) <= left:
+                for unit in units:
+                    yield ev.Eliminated(unit.id, combat=combat.number, derived=weakest(bases))
+            elif len(units) == 1 and side is None:
+                face = units[0].face + left
+                yield ev.Flipped(units[0].id, face, combat=combat.number, derived=weakest(bases))
+    for name, provenance in list(state.struck.items()):
+        # The loser's hex must be clear for an advance, but a winner may advance before it is lost.
+        if side in (None, state.unit(name).side):
+            yield ev.Eliminated(name, derived=provenance)
+
+
+def pending(state: StandardCombatState, combat: Combat) -> Iterator[str]:
+    fight = state.fights[combat.number]
+    if not combat.decided and not is_won_before_roll(state, combat):
+        yield f"The attack on {fight.target} is waiting for its roll."
+    elif not combat.result and combat.decided:
+        yield f"The attack on {fight.target} is waiting for its odds or its result."
+    for account in (fight.defender, fight.attacker):
+        units = survivors(state, account)
+        if units and (left := steps_owed(account)):
+            side = units[0].side
+            yield f"The {side} player has {counted(left, 'step')} to lose at {fight.target}."
+        if owing := [u.counter.name for u in units if hexes_owed(state, combat, account, u)]:
+            yield f"{listed(owing)} must retreat from the combat at {fight.target}."
+
+
+def steps_owed(account: SideLosses) -> int:
+    """It is not known whether a friend in the hex spares a retreat its loss, so that is free."""
+    zones = sum(not friend for friend in account.zones.values())
+    return int(max(account.owed + zones - account.most, 0))
+
+
+def is_won_before_roll(state: StandardCombatState, combat: Combat) -> bool:
+    """Whether a side was wiped out before the dice were rolled."""
+    fight = state.fights[combat.number]
+    return not (survivors(state, fight.attacker) and survivors(state, fight.defender))

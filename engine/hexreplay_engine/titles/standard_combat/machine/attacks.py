@@ -1,0 +1,146 @@
+"""The machine's attacks and overruns. It states every result, loss and retreat."""
+
+from collections.abc import Sequence
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.titles.standard_combat import losses, odds, resolution
+from hexreplay_engine.titles.standard_combat.machine.player import MachinePlayer
+from hexreplay_engine.titles.standard_combat.state_data import SideLosses
+from hexreplay_engine.titles.standard_combat.terms import OVERRUN, TABLE
+from hexreplay_engine.titles.standard_combat.units import nation
+
+_LEAST_ODDS = {"attack": "2:1", OVERRUN: "3:1"}
+_GOOD_ODDS = "4:1"
+
+
+def attack_all(player: MachinePlayer, side: str) -> None:
+    state = player.state
+    sets, enemy = state.costs.sets, state.enemy(side)
+    front = sets.labels(state.occupied(enemy) & sets.spread(state.occupied(side)))
+    for target in sorted(front, key=lambda label: len(state.board.at(label))):
+        spent = {unit for combat in state.phase_combats for unit in combat.attackers}
+        able = [
+            unit
+            for label in state.ground.grid.neighbours[target]
+            for unit in state.friends_at(label, side)
+            if unit.id not in spent
+            and state.profile(unit).attack
+            and target in state.costs.steps(label, state.mover(unit).mech, side)
+        ]
+        if able:
+            nations = list(map(nation, able))
+            leader = max(nations, key=nations.count)
+            _attack(player, [unit for unit in able if nation(unit) == leader], target, "attack")
+
+
+def overrun(player: MachinePlayer, units: Sequence[Piece]) -> None:
+    neighbours = player.state.ground.grid.neighbours[units[0].hex]
+    bounds = [bound for unit in units if (bound := player.may_enter(unit))]
+    targets = (label for label in neighbours if all(bound(label) for bound in bounds))
+    any(_attack(player, units, target, OVERRUN) for target in targets)
+
+
+def _attack(player: MachinePlayer, units: Sequence[Piece], target: Hex, kind: str) -> bool:
+    state, chart = player.state, player.state.charts[TABLE]
+    defenders = tuple(unit.id for unit in state.friends_at(target, state.enemy(units[0].side)))
+    event = ev.CombatDeclared(tuple(unit.id for unit in units), defenders, kind)
+    if not defenders or not player.allows(event):
+        return False
+    combat = state.declared(event)
+    fight = resolution.fight_of(state, combat)
+    if (column := odds.compute_odds(state, combat, fight).computed_odds.column) is None:
+        return False
+    combat.support = player.support(combat, chart.columns.index(_GOOD_ODDS) - column)
+    column = odds.compute_odds(state, combat, fight).computed_odds.column or 0
+    if column < chart.columns.index(_LEAST_ODDS[kind]):
+        return False
+
+    dice = player.roll()
+    cell = chart.cell(sum(dice), column)
+    assert cell
+    stacks = ([u for u in units if u.hex == h] for h in dict.fromkeys(u.hex for u in units))
+    parts = [
+        f"{kind * (kind == OVERRUN)} {', '.join(map(player.stack, stacks))} vs {target}".strip(),
+        *(
+            f"{given.kind} {given.points or player.names(map(state.unit, given.pieces))}"
+            for given in combat.support
+        ),
+        f"roll {dice[0]}+{dice[1]}",
+        cell.value,
+    ]
+    player.writer.write("; ".join(parts))
+    _aftermath(player, state.phase_combats[-1])
+    return True
+
+
+def _aftermath(player: MachinePlayer, combat: Combat) -> None:
+    state = player.state
+    fight = state.fights[combat.number]
+    for account in (fight.defender, fight.attacker):
+        _pay(player, account, account is fight.attacker)
+        _retreat(player, combat, account)
+        _pay(player, account, account is fight.attacker)
+    if not state.board.at(fight.target) and not fight.attacker.retreat:
+        _advance(player, combat, fight.attacker)
+    player.rolls_after(combat)
+    player.writer.settle()
+
+
+def _pay(player: MachinePlayer, account: SideLosses, attacking: bool) -> None:
+    state = player.state
+    known = {unit.id: state.profile(unit) for unit in account.units}
+
+    def order(unit: Piece) -> tuple[bool, int, int]:
+        strength = known[unit.id].attack if attacking else known[unit.id].defense
+        return state.escapes(unit), account.touched.count(unit.id), -(strength or 0)
+
+    while losses.steps_owed(account) and (units := losses.survivors(state, account)):
+        unit = min(units, key=order)
+        verb = "eliminate" if state.profile(unit).steps == 1 else "reduce"
+        player.writer.write(
+            player.refuge(unit) if state.escapes(unit) else f"{verb} {player.names([unit])}"
+        )
+
+
+def _retreat(player: MachinePlayer, combat: Combat, account: SideLosses) -> None:
+    """A retreat that may be ignored is."""
+    state = player.state
+    owing = [
+        u for u in losses.survivors(state, account) if losses.hexes_owed(state, combat, account, u)
+    ]
+    for party in player.parties(owing, lambda unit: unit.hex):
+        if not _fall_back(player, combat, party):
+            for unit in party:
+                if not _fall_back(player, combat, [unit]):
+                    player.writer.write(f"eliminate {player.names([unit])}")
+
+
+def _fall_back(player: MachinePlayer, combat: Combat, units: Sequence[Piece]) -> bool:
+    state, side = player.state, units[0].side
+    foes = [unit.hex for unit in state.on_map(state.enemy(side))]
+
+    def danger(way: list[Hex]) -> tuple[int, bool, float]:
+        zones = sum(state.in_enemy_zone(label, side) for label in way[1:])
+        return zones, not player.has_room(units, way[-1]), -state.ground.grid.nearest(way[-1], foes)
+
+    pieces = tuple(unit.id for unit in units)
+    for way in sorted(losses.retreat_paths(state, combat, units[0]), key=danger):
+        if player.allows(ev.Moved(pieces, tuple(way[1:]), "retreat", combat=combat.number)):
+            player.write_move(units, way[1:], "retreat")
+            return True
+    return False
+
+
+def _advance(player: MachinePlayer, combat: Combat, account: SideLosses) -> None:
+    state, target = player.state, combat.targets[0]
+    units = losses.survivors(state, account)
+    willing = (
+        u for u in units if combat.kind == OVERRUN or not (player.holds(u) or player.follows(u))
+    )
+    for party in player.parties((u for u in willing if u.id in combat.attackers), lambda u: u.hex):
+        event = ev.Moved(tuple(u.id for u in party), (target,), "advance", combat=combat.number)
+        if player.has_room(party, target) and player.allows(event):
+            player.write_move(party, [target], "advance")

@@ -1,0 +1,97 @@
+"""What the machine's parts share. It asks the referee's own rules before it gives an order."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from random import Random
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.rule import Rule, allows
+from hexreplay_engine.referee.rulebook import OrderWriter
+from hexreplay_engine.titles.standard_combat.state import StandardCombatState
+
+
+class MachinePlayer(ABC):
+    """A title subclasses it, to say what its sides are after and what support they have."""
+
+    def __init__(
+        self, state: StandardCombatState, writer: OrderWriter, dice: Random, rules: Sequence[Rule]
+    ) -> None:
+        self.state, self.writer, self.dice, self._rules = state, writer, dice, rules
+
+    def roll(self, dice: int = 2) -> list[int]:
+        return [self.dice.randint(1, 6) for _ in range(dice)]
+
+    def allows(self, event: ev.Event) -> bool:
+        return allows(self._rules, self.state, event)
+
+    def has_room(self, units: Sequence[Piece], label: Hex) -> bool:
+        friends = (u for u in self.state.friends_at(label, units[0].side) if u not in units)
+        return not self.state.stack_fault([*friends, *units])
+
+    def parties(
+        self, units: Iterable[Piece], alike: Callable[[Piece], Hashable]
+    ) -> Iterator[list[Piece]]:
+        """Units that are alike, in stacks that are within the limit."""
+        found: dict[Hashable, list[list[Piece]]] = {}
+        for unit in sorted(units, key=self.state.lineage):
+            parties = found.setdefault(alike(unit), [[]])
+            if self.state.stack_fault([*parties[-1], unit]):
+                parties.append([])
+            parties[-1].append(unit)
+        return (party for parties in found.values() for party in parties)
+
+    def names(self, units: Iterable[Piece]) -> str:
+        return ", ".join(unit.counter.designation or unit.id for unit in units)
+
+    def stack(self, units: Sequence[Piece]) -> str:
+        """Units of one hex, as the beginning of a path."""
+        label = units[0].hex
+        whole = len(units) == len(self.state.board.stacks[label])
+        return label if whole and len(units) > 1 else f"{self.names(units)} {label}"
+
+    def write_move(self, units: Sequence[Piece], path: Sequence[Hex], how: str = "move") -> None:
+        verb = "" if how == "move" else f"{how} "
+        self.writer.write(f"{verb}{'-'.join((self.stack(units), *path))}")
+
+    def go(self, units: Sequence[Piece], path: Sequence[Hex], how: str = "move") -> bool:
+        """Gives the order, if it is legal and ends in a hex that has room."""
+        event = ev.Moved(tuple(unit.id for unit in units), tuple(path), how)
+        if legal := self.has_room(units, path[-1]) and self.allows(event):
+            self.write_move(units, path, how)
+        return legal
+
+    @abstractmethod
+    def goals(self, side: str) -> Iterable[Hex]: ...
+
+    def holds(self, unit: Piece) -> bool:
+        """Whether a unit stays where it is."""
+        return False
+
+    def may_enter(self, unit: Piece) -> Callable[[Hex], bool] | None:
+        """None for a unit that may go anywhere."""
+        return None
+
+    def follows(self, unit: Piece) -> bool:
+        """Whether a unit keeps behind the front."""
+        return False
+
+    def drawback(self, unit: Piece) -> Callable[[Hex, int], float]:
+        """How bad a hex is for a unit to stop in, given its distance from a goal."""
+        return lambda _label, distance: distance
+
+    def transport(self, units: Sequence[Piece]) -> str:
+        return "move"
+
+    def support(self, combat: Combat, wanted: int) -> list[ev.SupportGiven]:
+        """The defender's, and up to so many columns for the attacker."""
+        return []
+
+    def rolls_after(self, combat: Combat) -> None:  # noqa: B027
+        """Any that the title's rules call for."""
+
+    def refuge(self, unit: Piece) -> str:
+        """The order by which a unit that escapes its loss does so."""
+        return f"eliminate {self.names([unit])}"

@@ -1,0 +1,141 @@
+"""Works out an attack's column: the strengths, their ratio, and then the shifts."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
+
+from hexreplay_engine.model.provenance import Basis
+from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.combat import Combat, CombatOdds
+from hexreplay_engine.referee.findings import MissingData
+from hexreplay_engine.titledata.charts import Chart
+from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState
+from hexreplay_engine.titles.standard_combat.terms import SERIES, TABLE
+
+if TYPE_CHECKING:
+    from hexreplay_engine.titles.standard_combat.state import StandardCombatState
+
+NO_ODDS = MissingData(
+    "the odds of some attacks",
+    "State them, as in “odds 3:1”, or supply the units' factors in a pack or with “place”.",
+    "chart.combat",
+)
+_HALF = Fraction(1, 2)
+
+
+class StrengthSum(NamedTuple):
+    total: Fraction | None
+    terms: tuple[tuple[str, float], ...] = ()
+    rests_on: tuple[Basis, ...] = ()
+
+
+def for_display(value: Fraction) -> float:
+    return int(value) if value.denominator == 1 else round(float(value), 2)
+
+
+def read_odds(text: str) -> tuple[Fraction, Fraction] | None:
+    one, colon, other = text.partition(":")
+    return (Fraction(one), Fraction(other)) if colon else None
+
+
+def column_of(chart: Chart, attack: Fraction, defense: Fraction, rounding: bool = True) -> int:
+    """Without rounding, a remainder goes to the defender."""
+    if not attack or not defense:
+        return len(chart.columns) - 1 if attack else 0
+    if not rounding:
+        ratio = attack / defense
+    elif attack >= defense:
+        ratio = Fraction(math.floor(attack / defense + _HALF))
+    else:
+        ratio = Fraction(1, math.floor(defense / attack + _HALF))
+    least = (Fraction(heading.replace(":", "/")) for heading in chart.columns)
+    return max(0, sum(ratio >= each for each in least) - 1)
+
+
+def strength(state: StandardCombatState, fight: CombatState, attacking: bool) -> StrengthSum:
+    costs, terms, bases = state.costs, [], [state.ground.basis]
+    for unit in (fight.attacker if attacking else fight.defender).units:
+        if fight.weakened and unit.id == fight.weakened.id:
+            if state.profile(unit).steps == 1:
+                continue
+            unit = replace(unit, face=unit.face + 1)
+        known = state.profile(unit)
+        if (printed := known.attack if attacking else known.defense) is None:
+            return StrengthSum(None)
+        if attacking:
+            mover = state.mover(unit)
+            ground = costs.attack_scale(unit.hex, fight.target, mover.mech, unit.side)
+            if ground != costs.attack_scale(unit.hex, fight.target, not mover.mech, unit.side):
+                bases += mover.moves_basis
+        else:
+            ground = costs.defense_scale(fight.target)
+        scales = [*fight.scales.get(unit.id, ()), *filter(None, [ground])]
+        words = "".join(f", {each.why} ×{each.by}" for each in scales)
+        name = unit.counter.designation or unit.counter.name
+        value = printed * math.prod((each.by for each in scales), start=Fraction(1))
+        terms.append((f"{name}{words and f' ({printed}{words})'}", value))
+    total = sum((value for _, value in terms), Fraction())
+    return StrengthSum(
+        total, tuple((name, for_display(value)) for name, value in terms), tuple(bases)
+    )
+
+
+def _net(state: StandardCombatState, shifts: Sequence[ColumnShift]) -> tuple[int, list[str]]:
+    notes = [
+        f"{each.why}: {counted(abs(each.columns), 'column')} "
+        + ("right" if each.columns > 0 else "left")
+        for each in shifts
+    ]
+    net, limit = sum(each.columns for each in shifts), state.charts["Limits"].cell("Net shift", 0)
+    if limit and abs(net) > (most := int(limit.value)):
+        return most if net > 0 else -most, [*notes, f"No more than {most} columns count"]
+    return net, notes
+
+
+def shifted(chart: Chart, column: int, by: int) -> int:
+    return min(max(column + by, 0), len(chart.columns) - 1)
+
+
+class OddsComparison(NamedTuple):
+    computed_odds: CombatOdds
+    contradicted: int | None = None
+    """The column that the strengths give, where the log states other odds."""
+    strengths_rest_on: tuple[Basis, ...] = ()
+
+
+def compute_odds(state: StandardCombatState, combat: Combat, fight: CombatState) -> OddsComparison:
+    """Odds that the log states are taken to be before shifts, and win over those worked out."""
+    chart = state.charts[TABLE]
+    attack, defense = strength(state, fight, True), strength(state, fight, False)
+    shifts = [*fight.shifts, *state.support(combat)]
+    net, notes = _net(state, shifts)
+    odds = read_odds(combat.odds)
+    stated = column_of(chart, *odds) if odds else None
+    worked, bases = None, [*attack.rests_on, *defense.rests_on]
+    if attack.total is not None and defense.total is not None:
+        worked = column_of(chart, attack.total, defense.total)
+        bases += [SERIES] * (worked != column_of(chart, attack.total, defense.total, False))
+    trusted = (
+        worked is not None and stated != worked and stated in (None, shifted(chart, worked, net))
+    )
+    unshifted = worked if trusted else stated
+    if odds and not trusted:
+        notes.insert(0, f"Odds of {combat.odds}, as the log states")
+    computed_odds = CombatOdds(
+        None if attack.total is None else for_display(attack.total),
+        None if defense.total is None else for_display(defense.total),
+        (TABLE,),
+        None if unshifted is None else shifted(chart, unshifted, net),
+        tuple(notes),
+        (*(bases if trusted else ()), *(basis for each in shifts for basis in each.rests_on)),
+        (NO_ODDS,) if unshifted is None else (),
+        attack.terms,
+        defense.terms,
+        unshifted,
+    )
+    return OddsComparison(computed_odds, worked if worked != unshifted else None, tuple(bases))

@@ -1,0 +1,239 @@
+"""A game of the series in progress. A title subclasses it to add what its own rules decide."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Counter, Piece, PieceId
+from hexreplay_engine.model.provenance import Basis
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.state import CachingGameState
+from hexreplay_engine.referee.vocabulary import Vocabulary
+from hexreplay_engine.titledata.scenarios import Area, Force
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.standard_combat import losses, resolution, unit_moves
+from hexreplay_engine.titles.standard_combat.costs import MovementCosts, Multiplier
+from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState, PhaseState
+from hexreplay_engine.titles.standard_combat.terms import EXPLOITATION, MOVEMENT, UNSUPPLIED
+from hexreplay_engine.titles.standard_combat.units import UnitProfile, profile_of
+
+
+class StandardCombatState(CachingGameState):
+    marches: ClassVar[tuple[str, ...]] = ("move", "enter")
+    """The kinds of move that go hex by hex and cost movement points."""
+    closed_regions: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
+        super().__init__(setup, vocabulary)
+        self.phase = PhaseState()
+        self.fights: dict[int, CombatState] = {}
+        self.out_of_supply: set[PieceId] = set()
+        """As the last Supply Phases found."""
+        self._profiles: dict[tuple[PieceId, int], UnitProfile] = {}
+        self._lineages: dict[Counter, tuple[str, ...]] = {}
+
+    # Following the game
+
+    def begin_phase(self) -> None:
+        starts = {unit.id: unit.hex for unit in self.board.on_map()}
+        movers = self.on_map(self.board.side) if self.moving(self.board.side) else ()
+        engaged = frozenset(unit.id for unit in movers if self.in_enemy_zone(unit.hex, unit.side))
+        self.phase = PhaseState(self.step, starts, engaged)
+
+    def end_phase(self) -> None:
+        """Nothing lapses but what the next phase replaces."""
+
+    def remember(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Moved) and event.how in self.marches:
+            for move in self.unit_moves(event):
+                self.phase.progress[move.unit.id] = move.after
+        elif isinstance(event, ev.Placed):
+            self._profiles.clear()
+        if combat := self.combat_of(event):
+            resolution.remember(self, combat, event)
+
+    def apply(self, event: ev.Event) -> None:
+        super().apply(event)
+        if isinstance(event, ev.TerrainStated):
+            self.ground.cache.clear()  # The going depends on regions too.
+            self.invalidate()
+        elif isinstance(event, ev.Moved | ev.Placed | ev.Eliminated | ev.Flipped | ev.Marked):
+            self.invalidate(*{self.unit(unit).side for unit in ev.pieces_in(event)})
+
+    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
+        return resolution.follows(self, step)
+
+    def forced(self, side: str | None) -> Iterator[ev.Event]:
+        return losses.forced(self, side)
+
+    def pending(self) -> list[str]:
+        return [text for combat in self.phase_combats for text in losses.pending(self, combat)]
+
+    def declared(self, event: ev.CombatDeclared) -> Combat:
+        """A hex defends as a whole, whichever of its units the log names."""
+        combat = super().declared(event)
+        for unit in self.board.at(combat.targets[0]):
+            if unit.side != combat.side and unit.id not in combat.start:
+                combat.defenders += (unit.id,)
+                combat.start[unit.id] = unit.hex
+        return combat
+
+    # The ground
+
+    @property
+    def costs(self) -> MovementCosts:
+        cache = self.ground.cache
+        if "costs" not in cache:
+            closed = frozenset(h for name in self.closed_regions for h in self.region(name))
+            cache["costs"] = self.read_ground(closed)
+        found: MovementCosts = cache["costs"]
+        return found
+
+    def figure(self, row: str) -> tuple[int, Basis]:
+        """One of the series' costs."""
+        cell = self.charts["Series"].cell(row, 0)
+        assert cell, row
+        return int(cell.value), Basis("the series' movement costs", cell.provenance)
+
+    # Units
+
+    def profile(self, unit: Piece) -> UnitProfile:
+        if (unit.id, unit.face) not in self._profiles:
+            self._profiles[unit.id, unit.face] = profile_of(unit, self.charts["Units"])
+        return self._profiles[unit.id, unit.face]
+
+    def lineage(self, unit: Piece) -> tuple[str, ...]:
+        if unit.counter not in self._lineages:
+            self._lineages[unit.counter] = self.setup.lineage(unit.counter)
+        return self._lineages[unit.counter]
+
+    def occupied(self, side: str) -> HexSet:
+        known = self.known[side]
+        if "occupied" not in known:
+            known["occupied"] = self.costs.sets.of(unit.hex for unit in self.on_map(side))
+        found: HexSet = known["occupied"]
+        return found
+
+    def exerting(self, side: str) -> HexSet:
+        """The hexes from which a side has a zone of control."""
+        known = self.known[side]
+        if "exerting" not in known:
+            units = (unit for unit in self.on_map(side) if self.profile(unit).zone)
+            known["exerting"] = self.costs.sets.of(unit.hex for unit in units)
+        found: HexSet = known["exerting"]
+        return found
+
+    def controlled(self, side: str) -> HexSet:
+        known = self.known[side]
+        if "controlled" not in known:
+            known["controlled"] = self.costs.sets.spread(self.exerting(side), self.costs.on_foot)
+        found: HexSet = known["controlled"]
+        return found
+
+    def in_enemy_zone(self, label: Hex, side: str) -> bool:
+        return bool(self.costs.sets.bit[label] & self.controlled(self.enemy(side)))
+
+    def zone(self, side: str) -> frozenset[Hex]:
+        return frozenset(self.costs.sets.labels(self.controlled(side)))
+
+    def is_unsupplied(self, unit: Piece) -> bool:
+        return unit.id in self.out_of_supply or UNSUPPLIED in unit.markers
+
+    def supply_basis(self, unit: Piece) -> tuple[Basis, ...]:
+        """What it rests on that a unit is out of supply, or is not."""
+        return () if UNSUPPLIED in unit.markers else (self.ground.basis,)
+
+    def unit_moves(self, event: ev.Moved) -> list[unit_moves.UnitMove]:
+        """One for each unit of a move that is about to be made."""
+        known = self.known["both"]
+        if known.get("move") is not event:
+            known["unit_moves"] = [
+                unit_moves.move_of(self, event, self.unit(u)) for u in event.pieces
+            ]
+            known["move"] = event
+        found: list[unit_moves.UnitMove] = known["unit_moves"]
+        return found
+
+    # The sequence of play
+
+    @property
+    def movement_phases(self) -> tuple[str, ...]:
+        return (MOVEMENT, EXPLOITATION)
+
+    def moving(self, side: str) -> bool:
+        return self.board.side == side and self.board.phase.endswith(self.movement_phases)
+
+    @property
+    def exploiting(self) -> bool:
+        return self.board.phase.endswith(EXPLOITATION)
+
+    # Reinforcements
+
+    def terms(self, unit: Piece) -> Force | None:
+        """Its force: for a unit that the log adds, the formation that the rulebook leaves open."""
+        if listed := self.setup.roster.get(unit.id):
+            return listed.force
+        forces = {f.name: f for f in self.scenario.forces if f.open and f.side == unit.side}
+        return next(filter(None, map(forces.get, reversed(self.lineage(unit)))), None)
+
+    def due(self, unit: Piece) -> int:
+        """The turn on which it arrives; 0 for one that is set up, or has no terms."""
+        force = self.terms(unit)
+        return force.turn if force else 0
+
+    def areas(self, force: Force) -> tuple[Area, ...]:
+        return force.areas
+
+    def is_drawn(self, force: Force) -> bool:
+        """A region that the map does not give is no limit."""
+        return all(self.region(area.region) for area in self.areas(force) if area.region)
+
+    def in_areas(self, label: Hex, force: Force) -> bool:
+        areas = self.areas(force)
+        return not areas or self.within(label, areas, regions=self.is_drawn(force))
+
+    def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
+        force = self.terms(unit)
+        return self.due(unit) <= self.board.turn, not force or self.in_areas(label, force)
+
+    # What a title decides
+
+    @abstractmethod
+    def stack_fault(self, units: Sequence[Piece]) -> tuple[str, str] | None:
+        """The rule by which some friends may not share a hex, and its reason."""
+
+    def read_ground(self, closed: frozenset[Hex]) -> MovementCosts:
+        return MovementCosts(self.ground, self.charts, closed)
+
+    def mover(self, unit: Piece, how: str = "") -> UnitProfile:
+        """What it moves as in this phase."""
+        return self.profile(unit)
+
+    def scales(self, unit: Piece) -> list[Multiplier]:
+        """What multiplies its combat strength, besides the terrain chart."""
+        return []
+
+    def pace(self, unit: Piece) -> float:
+        """The share of its movement allowance that it has."""
+        return 1
+
+    def rigid(self, side: str) -> HexSet:
+        """The part of a side's zone that ends an enemy's move."""
+        return 0
+
+    def joins(self, combat: Combat, fight: CombatState) -> None:
+        """Adds to a combat what the title's rules bring to it unasked."""
+
+    def support(self, combat: Combat) -> list[ColumnShift]:
+        return []
+
+    def holds_fast(self, unit: Piece) -> bool:
+        """Whether it lets its hex ignore a retreat, and is lost if the others go."""
+        return False
+
+    def escapes(self, unit: Piece) -> bool:
+        """Whether it takes its loss last, and by moving away."""
+        return False

@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
 
@@ -65,6 +66,16 @@ def test_a_title_imports_only_its_own_system_and_only_the_registry_imports_a_tit
         if name.split(".")[2] in games - {part, SYSTEMS.get(part)}
     ]
     assert strays == []
+
+
+def test_an_engine_class_shares_its_name_only_with_its_counterparts_in_other_titles():
+    homes = defaultdict(list)
+    for path, part in parts_of(ROOT / "engine" / "hexreplay_engine"):
+        for node in ast.parse(path.read_text(encoding="utf-8")).body:
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(part)
+    shared = [name for name, parts in homes.items() if parts[1:] and set(parts) != {"titles"}]
+    assert shared == []
 
 
 @pytest.mark.parametrize(

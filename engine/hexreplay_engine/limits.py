@@ -8,10 +8,13 @@ MEGABYTE = 1024 * 1024
 
 
 class Limit(NamedTuple):
+    """The most of something that is accepted, and its name for the error."""
+
     most: int
     name: str
 
     def check(self, amount: int) -> None:
+        """Raise ``UnreadableError`` if the amount is past the limit."""
         if amount > self.most:
             raise UnreadableError(f"This is past the limit of {self.name}.")
 

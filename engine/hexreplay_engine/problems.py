@@ -7,6 +7,8 @@ from msgspec import Struct
 
 
 class Problem(Struct, frozen=True):
+    """A place in the input that cannot be read, and why."""
+
     file: str
     line: int | None
     message: str
@@ -21,7 +23,7 @@ class UnreadableError(ValueError):
 
 
 def listed(words: Iterable[str], last: str = "and", most: int = 12) -> str:
-    """``a, b and c``."""
+    """Join words for a sentence: ``a, b and c``."""
     items = list(words)
     if len(items) > most:
         items[most - 1 :] = [f"{len(items) - most + 1} more"]
@@ -29,16 +31,18 @@ def listed(words: Iterable[str], last: str = "and", most: int = 12) -> str:
 
 
 def counted(number: float, noun: str) -> str:
-    """``1 hex``, ``2 hexes``."""
+    """Put a number before its noun: ``1 hex``, ``2 hexes``."""
     ending = "" if number == 1 else "es" if noun.endswith(("x", "ch")) else "s"
     return f"{number:,.10g} {noun}{ending}"
 
 
 def quoted(text: str) -> str:
+    """Put text in quotation marks for a message, cut short if it is long."""
     return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
+    """Return the choice that a word is probably a misspelling of, if any."""
     by_lower = {choice.lower(): choice for choice in choices}
     close = get_close_matches(word.lower()[:60], by_lower, n=1, cutoff=0.7)
     return by_lower[close[0]] if close else None

@@ -32,6 +32,7 @@ class _LogWriter:
 
 
 def simulate(library: Library, title_id: str, scenario_id: str, seed: int) -> str:
+    """Return the log of a whole game that the machine plays against itself."""
     title, rulebook = library.title(title_id), RULEBOOKS[title_id]
     header = Header(
         title_id,

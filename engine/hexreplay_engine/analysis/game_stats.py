@@ -19,6 +19,8 @@ StrengthFunction: TypeAlias = Callable[[Piece, Board], int]
 
 
 class UnitLoss(NamedTuple):
+    """A unit that was lost, with when and where."""
+
     step: int
     turn: int
     side: str
@@ -29,6 +31,8 @@ class UnitLoss(NamedTuple):
 
 @dataclass
 class UnitStats:
+    """How far one unit moved, how often it fought, and the losses that it dealt."""
+
     distance: int = 0
     by_ends: bool = False
     """Some moves were given only by their ends, so the distance is the least that it can be."""
@@ -39,6 +43,8 @@ class UnitStats:
 
 @dataclass
 class GameStats:
+    """Every unit's statistics, the losses, and each side's strength and the turn at each step."""
+
     careers: dict[PieceId, UnitStats] = field(default_factory=lambda: defaultdict(UnitStats))
     losses: list[UnitLoss] = field(default_factory=list)
     strengths: dict[int, dict[str, int]] = field(default_factory=dict)
@@ -51,6 +57,8 @@ class GameStats:
 
 
 class StatsCollector:
+    """Gathers a ``GameStats`` from the steps of a line."""
+
     def __init__(self, labels: Labels, ruler: DistanceFunction, scales: StrengthFunction) -> None:
         self._labels, self._ruler, self._scales = labels, ruler, scales
         self._board = Board()
@@ -62,7 +70,7 @@ class StatsCollector:
     def read(
         self, steps: Sequence[ev.Step], undone: Container[int] = (), turns: Sequence[int] = ()
     ) -> GameStats:
-        """``turns`` are the rules' own, for a log that does not count them."""
+        """Return the statistics. ``turns`` are the rules' own, for a log that counts none."""
         board, told, strength = self._board, self._told, None
         for number, step in enumerate(steps):
             fallen: list[Piece] = []

@@ -16,6 +16,8 @@ HexEntryKind: TypeAlias = Literal["arrival", "departure", "passage", "combat", "
 
 
 class HexHistoryEntry(NamedTuple):
+    """One thing that happened in a hex, in words."""
+
     step: int
     kind: HexEntryKind
     side: str
@@ -26,6 +28,8 @@ class HexHistoryEntry(NamedTuple):
 
 @dataclass
 class Occupation:
+    """One unit's time in a hex."""
+
     piece: Piece
     """As it arrived."""
     arrived: int
@@ -38,6 +42,8 @@ def _map_of(place: Place) -> str:
 
 
 class HexHistory:
+    """What happened in one hex, and who stood there, through a line of play."""
+
     def __init__(
         self,
         steps: Sequence[ev.Step],

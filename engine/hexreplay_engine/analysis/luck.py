@@ -53,6 +53,8 @@ class CombatLuck(NamedTuple):
 
 
 class ExcludedCombat(NamedTuple):
+    """A combat whose luck cannot be measured, and why."""
+
     step: int
     side: str
     reason: str
@@ -79,6 +81,7 @@ class SideLuck(NamedTuple):
 def combat_luck(
     combat: Combat, charts: Mapping[str, Chart], chance: Chance, board: Board
 ) -> CombatLuck | ExcludedCombat:
+    """Compare a combat's result with the others of its column, or say why that cannot be done."""
     step, sums = combat.decided_at or combat.mark.step, combat.computed_odds
 
     def left_out(reason: str) -> ExcludedCombat:
@@ -117,6 +120,7 @@ def combat_luck(
 
 
 def side_luck(side: str, combats: Sequence[CombatLuck]) -> SideLuck:
+    """Add up a side's luck over combats, whether it attacked or defended."""
     signed = [(1 if each.side == side else -1, each) for each in combats]
     draws = [each.odds(sign) for sign, each in signed]
     got = sum(sign * each.worth for sign, each in signed)

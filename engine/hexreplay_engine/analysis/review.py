@@ -18,6 +18,8 @@ from hexreplay_engine.titles.registry import rulebook_of
 
 @dataclass(frozen=True)
 class Review:
+    """A line's findings and combats, with the standing and the rules' state at each step."""
+
     findings: list[Finding] = field(default_factory=list)
     combats: dict[int, Combat] = field(default_factory=dict)
     pending: list[str] = field(default_factory=list)
@@ -40,6 +42,7 @@ def review(
     rulebook: Rulebook | None = None,
     assuming: Basis | None = None,
 ) -> Review:
+    """Referee and score a whole line of play."""
     referee = Referee(rulebook or rulebook_of(setup.title), setup, assuming)
     state = referee.state
     standings: list[Standing] = []

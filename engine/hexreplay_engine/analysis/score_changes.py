@@ -34,7 +34,10 @@ def _changes(before: Standing, after: Standing, step: int) -> Iterator[Points]:
 
 
 def held_point_changes(standings: Sequence[Standing]) -> list[Points]:
-    """With the points earned, these add up to each side's total at every step."""
+    """Return each change in the points that are held, but not yet earned.
+
+    With the points earned, these add up to each side's total at every step.
+    """
     pairs = enumerate(zip([Standing(), *standings], standings, strict=False))
     return [
         line for step, (old, new) in pairs if old is not new for line in _changes(old, new, step)
@@ -46,6 +49,8 @@ LULL = 10
 
 
 class Swing(NamedTuple):
+    """A net change over a run of steps, named by the step with the largest part in it."""
+
     first: int
     last: int
     step: int
@@ -55,7 +60,7 @@ class Swing(NamedTuple):
 
 
 def find_swings(changes: Mapping[int, float], told: GameStats) -> list[Swing]:
-    """The net change over each player's turn, largest first. What is soon undone is no swing."""
+    """Return the net change over each player's turn, largest first, less what is soon undone."""
     runs: list[list[int]] = []
     for step in sorted(changes):
         before = runs[-1][-1] if runs else None
@@ -84,7 +89,7 @@ def _progress(goals: Sequence[Goal], side: str) -> Iterator[float]:
 def advantage_measure(
     sides: Sequence[str], levels: VictoryLevels | None, final: Standing
 ) -> Callable[[Standing], float]:
-    """How well the first side stands, in the terms that decide the game."""
+    """Return a function for how well the first side stands, in the terms that decide the game."""
 
     def points(standing: Standing) -> tuple[float, float]:
         weights = {sides[0]: 1.0, sides[1]: 1.0}
@@ -109,6 +114,7 @@ def advantage_measure(
 def changes_by_step(
     standings: Sequence[Standing], measure: Callable[[Standing], float]
 ) -> dict[int, float]:
+    """Return how much a measure of the standing changed, for each step at which it did."""
     pairs = enumerate(pairwise(standings), 1)
     moved = ((step, measure(now) - measure(then)) for step, (then, now) in pairs if now is not then)
     return {step: change for step, change in moved if change}

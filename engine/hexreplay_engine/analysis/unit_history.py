@@ -11,6 +11,8 @@ from hexreplay_engine.model.pieces import OffMap, PieceId, Place
 
 
 class UnitHistoryEntry(NamedTuple):
+    """One thing that happened to a unit, in words, and where that left it."""
+
     step: int
     turn: int
     what: str
@@ -27,6 +29,7 @@ class UnitHistoryEntry(NamedTuple):
 def history_of(
     steps: Sequence[ev.Step], unit: PieceId, labels: Labels, undone: Container[int] = ()
 ) -> Iterator[UnitHistoryEntry]:
+    """Yield what happened to a unit, in the order of play."""
     board = Board()
     results = {
         event.combat: event.result
@@ -64,7 +67,7 @@ def history_of(
 def join_drags(
     moments: Iterable[UnitHistoryEntry], dragged_on: Container[int]
 ) -> list[UnitHistoryEntry]:
-    """A move that the next one carries further becomes part of it."""
+    """Return the entries, each move that the next one carries further being joined to it."""
     joined: list[UnitHistoryEntry] = []
     carried: int | None = None
     for moment in moments:

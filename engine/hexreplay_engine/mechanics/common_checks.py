@@ -54,6 +54,7 @@ def result_is_the_scenarios(state: GameState, event: ev.GameEnded) -> Reports:
 
 
 def one_die(event: ev.Rolled, rule: str = "") -> Reports:
+    """Report a roll that is not of one six-sided die."""
     if event.dice or not 1 <= event.total <= 6:
         roll = "+".join(map(str, event.dice or [event.total]))
         yield Fault(

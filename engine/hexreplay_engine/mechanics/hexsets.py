@@ -15,6 +15,8 @@ StepMasks: TypeAlias = Sequence[HexSet]
 
 
 class HexSets:
+    """Operations on one grid's sets of hexes, each set being the bits of an integer."""
+
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         # A spare row between columns keeps a shift from wrapping round.
@@ -68,6 +70,7 @@ class HexSets:
         return found
 
     def leading_to(self, hexes: HexSet, ways: StepMasks) -> HexSet:
+        """Return the hexes from which one step leads into a set."""
         found = 0
         for way, by in zip(ways, self._shifts, strict=True):
             found |= (hexes >> by if by > 0 else hexes << -by) & way
@@ -110,9 +113,11 @@ def _shifted(hexes: HexSet, by: int) -> HexSet:
 
 
 def without(ways: StepMasks, closed: StepMasks) -> StepMasks:
+    """Return the steps of ``ways`` that are not closed."""
     return [way & ~shut for way, shut in zip(ways, closed, strict=True)]
 
 
 @cache
 def hex_sets(grid: Grid) -> HexSets:
+    """Return a grid's ``HexSets``, which is built once."""
     return HexSets(grid)

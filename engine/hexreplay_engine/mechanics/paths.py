@@ -7,16 +7,18 @@ from typing import NamedTuple, TypeAlias
 
 from hexreplay_engine.model.hexes import Grid, Hex
 
-StepCosts: TypeAlias = Callable[[Hex], Iterable[tuple[Hex, float]]]
+NextSteps: TypeAlias = Callable[[Hex], Iterable[tuple[Hex, float]]]
 """From a hex, each hex that can be entered next and what that costs."""
 
 
 class Reach(NamedTuple):
+    """The result of a search: each hex's cheapest cost, and the hex before it."""
+
     costs: dict[Hex, float]
     previous: dict[Hex, Hex]
 
     def path(self, goal: Hex) -> list[Hex]:
-        """From the start to the goal, both included."""
+        """Return the path from the start to the goal, both included."""
         path = [goal]
         while path[-1] in self.previous:
             path.append(self.previous[path[-1]])
@@ -24,7 +26,7 @@ class Reach(NamedTuple):
 
 
 def reach(
-    starts: dict[Hex, float], steps: StepCosts, limit: float = math.inf, goal: Hex | None = None
+    starts: dict[Hex, float], steps: NextSteps, limit: float = math.inf, goal: Hex | None = None
 ) -> Reach:
     """The cheapest cost of every hex within a limit, stopping early once a goal is settled."""
     costs = {label: cost for label, cost in starts.items() if cost <= limit}

@@ -13,7 +13,10 @@ from hexreplay_engine.model.pieces import ELIMINATED, OffMap, Piece, PieceId, Pl
 
 @dataclass
 class Board:
-    """Every value in these dictionaries is immutable, so a shallow copy is a whole copy."""
+    """The position at one moment: pieces, markers, tracks and the phase.
+
+    Every value in these dictionaries is immutable, so a shallow copy is a whole copy.
+    """
 
     pieces: dict[PieceId, Piece] = field(default_factory=dict)
     stacks: dict[Place, tuple[PieceId, ...]] = field(default_factory=dict)

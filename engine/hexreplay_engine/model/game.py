@@ -15,6 +15,8 @@ LineKind: TypeAlias = Literal["played", "variation", "abandoned", "superseded"]
 
 
 class Header(Struct, frozen=True, omit_defaults=True):
+    """What a game is: its title, scenario, players and other details."""
+
     title: str = ""
     """A title's id; empty for a game that is bound to none."""
     scenario: str = ""
@@ -65,6 +67,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Game:
+    """A game's header and its tree of lines."""
+
     id: GameId
     header: Header
     lines: dict[LineId, Line]

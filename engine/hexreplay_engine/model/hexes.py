@@ -21,10 +21,12 @@ _HALF_HEIGHT = math.sqrt(3) / 2
 
 
 def hexside(one: Hex, other: Hex) -> Hexside:
+    """Return the name of the side between two hexes, the same in either order."""
     return f"{one}/{other}" if one < other else f"{other}/{one}"
 
 
 def coordinates(label: Hex) -> tuple[int, int]:
+    """Return the column and row of a hex's label."""
     return int(label[:2]), int(label[-2:])
 
 

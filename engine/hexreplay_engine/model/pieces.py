@@ -22,6 +22,8 @@ class Point(Struct, frozen=True, tag="point"):
 
 
 class OffMap(Struct, frozen=True, tag="off", omit_defaults=True):
+    """A place off the map: waiting, eliminated or exited, perhaps in a named box."""
+
     status: Literal["waiting", "eliminated", "exited"]
     box: str = ""
     """A named holding box, such as a reserve or an air display."""

@@ -32,9 +32,11 @@ class Basis(NamedTuple):
 
 
 def weakest(bases: Iterable[Basis]) -> Provenance:
+    """Return the least sure provenance among some bases."""
     ranking = list(Provenance)
     return max((basis.provenance for basis in bases), key=ranking.index, default=ranking[0])
 
 
 def doubtful(bases: Iterable[Basis]) -> list[Basis]:
+    """Return the bases that are not trusted, each once."""
     return [basis for basis in dict.fromkeys(bases) if not basis.provenance.trusted]

@@ -11,7 +11,10 @@ CHECKPOINT_INTERVAL = 100
 
 
 class Replay:
-    """Folds from the nearest checkpoint, laying checkpoints down as they are first passed."""
+    """Gives the board at any step, by folding from the nearest checkpoint.
+
+    Checkpoints are laid down as they are first passed.
+    """
 
     def __init__(self, steps: Sequence[Step], interval: int | None = None) -> None:
         self.steps = steps

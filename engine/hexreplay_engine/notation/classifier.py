@@ -56,6 +56,8 @@ def _spellings(text: str) -> Iterator[str]:
 
 
 class LineClassifier:
+    """Sorts lines into orders, comments and problems."""
+
     def __init__(self, setup: GameSetup, log: NumberedLog, *, prose: bool, continues: bool) -> None:
         self.items: list[LogItem] = []
         self.problems: list[tuple[int, UnreadableError]] = []
@@ -78,7 +80,7 @@ class LineClassifier:
         return OrderDetector(self.lexicon)
 
     def sort(self, lines: Sequence[OrderLine | Comment], known: Set[int]) -> None:
-        """What begins on a known row is passed over."""
+        """Classify lines into ``items`` and ``problems``, skipping what begins on a known row."""
         at = 0
         while at < len(lines) and len(self.problems) <= MOST_PROBLEMS:
             line, taken = lines[at], 1
@@ -98,7 +100,7 @@ class LineClassifier:
     # Reading one line
 
     def read(self, text: str) -> ParsedLine:
-        """Strictly if that can be done, and else once tidied. Raises the more helpful error."""
+        """Read a line strictly, or else once normalized. Raises the more helpful error."""
         limits.ORDER.check(len(text))
         strict = []
         for spelling in _spellings(text):
@@ -184,7 +186,7 @@ class LineClassifier:
     # Reading a line with those that may carry it on
 
     def _run(self, lines: Sequence[OrderLine | Comment], at: int) -> Iterator[OrderLine]:
-        """The lines straight below one, in the same passage."""
+        """The lines straight below one, in the same section."""
         log, row = self._log, lines[at].number
         section = log.section(row)
         if log.written(row).shown and not section.message:

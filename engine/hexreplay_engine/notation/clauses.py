@@ -32,6 +32,7 @@ def keyword_reader(words: Iterable[str]) -> Callable[[str], tuple[str, str]]:
 
 
 def one_of(text: str, kind: str, choices: Iterable[str]) -> str:
+    """Return the choice that a text spells, or raise ``UnreadableError``."""
     options = list(choices)
     for choice in options:
         if squashed(choice) == squashed(text):
@@ -40,6 +41,8 @@ def one_of(text: str, kind: str, choices: Iterable[str]) -> str:
 
 
 class ClauseParser:
+    """The base of the parsers: reads units, places, rolls and the parts of an attack."""
+
     def __init__(self, setup: GameSetup, words: Vocabulary) -> None:
         self._title = setup.title
         self._map = setup.map

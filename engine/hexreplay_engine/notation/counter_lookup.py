@@ -15,6 +15,7 @@ from hexreplay_engine.titledata.titles import name_words, unit_id
 
 
 def counter_of(state: GameState, order: Placement) -> Counter:
+    """Return the counter that a ``place`` order means."""
     counter = _listed(state, order) or _new_counter(state, order)
     if order.type:
         counter = replace(counter, type=order.type, type_provenance=Provenance.SUPPLIED)

@@ -14,6 +14,8 @@ from hexreplay_engine.titles.registry import rulebook_of
 
 
 class DragOrders(NamedTuple):
+    """The orders that a drag stands for, with notes for the player."""
+
     orders: list[str]
     notes: list[str]
 
@@ -21,6 +23,7 @@ class DragOrders(NamedTuple):
 def orders_for_drag(
     setup: GameSetup, steps: Sequence[ev.Step], piece: PieceId, to: Hex
 ) -> DragOrders:
+    """Return the orders that dragging a unit to a hex stands for, after the given steps."""
     state = rulebook_of(setup.title).new_state(setup)
     for state.step, step in enumerate(steps):
         for event in step:

@@ -26,13 +26,15 @@ ReportProblem: TypeAlias = Callable[[int, str], None]
 
 
 class HeaderField(NamedTuple):
+    """A ``Key: value`` line, with its row."""
+
     row: int
     key: str
     value: str
 
 
 def field_of(line: OrderLine) -> HeaderField | None:
-    """Any line of the form ``Key: value``. Prose and orders may have that form too."""
+    """Read a line of the form ``Key: value``. Prose and orders may have that form too."""
     if ":" not in line.text or not (match := _FIELD.fullmatch(line.text.lstrip("*• "))):
         return None
     return HeaderField(line.number, " ".join(match[1].split()).title(), unquote(match[2]).strip())
@@ -71,7 +73,10 @@ def title_named_in(texts: Iterable[str], library: Library) -> str:
 
 
 def scenario_named_in(texts: Iterable[str], title: Title) -> str:
-    """A number counts only after the word “scenario”, or straight after the title's name."""
+    """Return the scenario that a subject line mentions.
+
+    A number counts only after the word “scenario”, or straight after the title's name.
+    """
     patterns = {}
     for name, scenario in _scenarios(title).items():
         phrase = _phrase(name)
@@ -100,6 +105,7 @@ def _choose(
 def read_title(
     field: HeaderField | None, library: Library, complain: ReportProblem
 ) -> Title | None:
+    """Return the title that a header line names, or report a problem and return None."""
     ids = library.title_ids()
     titles = {library.title(title).name: title for title in ids} | {title: title for title in ids}
     titles |= {f"The {name}": title for name, title in titles.items()}
@@ -114,7 +120,10 @@ def read_header(
     base: Header,
     complain: ReportProblem,
 ) -> Header | None:
-    """None if the scenario or its options cannot be told, so that no order can be read either."""
+    """Build a header from its lines.
+
+    None if the scenario or its options cannot be told, so that no order can be read either.
+    """
 
     def choose(key: str, kind: str, choices: dict[str, str], default: str | None) -> str | None:
         field = given.get(key)
@@ -211,6 +220,8 @@ _OPENING_LINES = 3
 
 
 class HeaderFinder:
+    """Finds a log's header: in its own lines, or else in what came with it."""
+
     def __init__(
         self, log: NumberedLog, lines: Sequence[OrderLine | Comment], library: Library
     ) -> None:
@@ -231,7 +242,7 @@ class HeaderFinder:
         self.problems.append((row, UnreadableError(message)))
 
     def read(self, known: Header | None, title: str, scenario: str) -> Header | None:
-        """The text's own header comes first, then what was asked for, then the subject."""
+        """Return the header: the text's own first, then what was asked for, then the subject."""
         stated = next((each for each in self._fields if each.key == "Title" and each.value), None)
         hinted = "" if stated else title or title_named_in(self._hints, self._library)
         self.titled = bool(stated or hinted)

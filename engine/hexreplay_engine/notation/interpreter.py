@@ -17,6 +17,8 @@ def _latest(combats: list[Combat]) -> Combat | None:
 
 
 class Interpreter:
+    """Turns orders into events, against a game's current state."""
+
     def __init__(self, state: GameState, words: Vocabulary, origin: ev.RollOrigin) -> None:
         self._state = state
         self._words = words

@@ -61,7 +61,7 @@ def _forms(verb: str) -> tuple[str, ...]:
 
 
 class Lexicon:
-    """With no setting, it has only the words that every title shares."""
+    """The words that a title's orders may hold. With no setup, those that every title shares."""
 
     def __init__(self, setup: GameSetup | None = None, words: Vocabulary | None = None) -> None:
         self.grid: Grid = setup.map.grid if setup else Grid(99, 99)

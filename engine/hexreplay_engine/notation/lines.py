@@ -31,11 +31,15 @@ _BULLET = re.compile(
 
 
 class OrderLine(NamedTuple):
+    """A line that may be an order, less its comments, with its number."""
+
     number: int
     text: str
 
 
 class Comment(NamedTuple):
+    """A comment in braces, with the line that it begins on."""
+
     number: int
     text: str
     closed: bool = True
@@ -43,7 +47,7 @@ class Comment(NamedTuple):
 
 
 def split(text: str, first: int = 1) -> Iterator[OrderLine | Comment]:
-    """A comment comes after the order whose line it begins on."""
+    """Yield a log's lines and comments. A comment comes after the order whose line it begins on."""
     number = start = first
     order: list[str] = []
     comments: list[Comment] = []
@@ -67,6 +71,7 @@ def split(text: str, first: int = 1) -> Iterator[OrderLine | Comment]:
 
 
 def plain_punctuation(text: str) -> str:
+    """Replace typographic characters with those of a keyboard."""
     return text if text.isascii() else text.translate(_AS_TYPED)
 
 
@@ -92,10 +97,11 @@ def quote(text: str) -> str:
 
 
 def brace(text: str) -> str:
+    """Write text as a comment."""
     return "{ " + text.replace("}", "\\}") + " }"
 
 
 @lru_cache(maxsize=4096)
 def squashed(text: str) -> str:
-    """For comparing words where case, spacing and punctuation do not matter."""
+    """Return text without case, spacing or punctuation, for comparing words."""
     return re.sub(r"[\W_]+", "", text.lower())

@@ -13,6 +13,8 @@ dice: from a dice server, and holds the rolls as ``roll 3``."""
 
 
 class LogLine(Struct, frozen=True, omit_defaults=True):
+    """One line of a log as it was written, with its role. Its fields are stored."""
+
     line: int
     """Its number in the file, or its row in the table. In mail, it counts within the message."""
     text: str
@@ -41,7 +43,7 @@ class LogSection(Struct, frozen=True, omit_defaults=True):
 
 
 LogText: TypeAlias = tuple[LogSection, ...]
-"""The passages of one game, in order."""
+"""The sections of one game, in order."""
 
 
 def section_of(text: str, file: str) -> LogSection:
@@ -51,7 +53,7 @@ def section_of(text: str, file: str) -> LogSection:
 
 
 def first_rows(log_text: LogText, rows: int) -> LogText:
-    """The first so many lines, counted through all the passages."""
+    """The first so many lines, counted through all the sections."""
     kept = []
     for section in log_text:
         if rows > 0:

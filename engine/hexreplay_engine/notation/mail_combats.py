@@ -27,6 +27,8 @@ def last_server_rolls(steps: Sequence[Step]) -> list[int]:
 
 
 class MailCombatMerger:
+    """Joins the parts of each combat that come in different messages, and drops repeats."""
+
     def __init__(
         self, state: GameState, log: NumberedLog, words: Vocabulary, so_far: Sequence[Step]
     ) -> None:
@@ -39,9 +41,9 @@ class MailCombatMerger:
         self._roll_told = False
 
     def in_order(self, items: Iterable[LogItem]) -> Iterator[LogItem]:
-        """A server rolls for several attacks at once, but each is carried out before the next.
+        """Yield the items, each roll from a dice server just before the first order that needs it.
 
-        So its rolls are held back, and each is let in just before the first order that needs it.
+        A server rolls for several attacks at once, but each is carried out before the next.
         """
         for item in items:
             if isinstance(item.order, o.RollOrder) and item.order.served:

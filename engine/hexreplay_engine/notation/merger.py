@@ -1,4 +1,4 @@
-"""Runs a log's orders past the scribe, matching those that repeat a stored game's steps."""
+"""Builds steps from a log's orders, matching those that repeat a stored game's steps."""
 
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -37,6 +37,8 @@ class _DivergedError(Exception):
 
 
 class LogMerger:
+    """Plays a log's orders onto a stored game, matching those that repeat its steps."""
+
     def __init__(
         self, setup: GameSetup, header: Header, log: NumberedLog, stored: Sequence[ev.Step]
     ) -> None:
@@ -55,7 +57,7 @@ class LogMerger:
         return self._read_from(len(self._stored), items)
 
     def read(self, items: list[LogItem], from_the_start: bool) -> list[ev.Step]:
-        """A log may repeat the stored game from the start, or from a heading, or just go on."""
+        """Return the whole game. A log may repeat it from the start or a heading, or just go on."""
         end = len(self._stored)
         first = next((item.order for item in items if item.order), None)
         headings = {

@@ -65,6 +65,8 @@ def _number(text: str) -> int:
 
 
 class Normalizer:
+    """Rewrites loosely typed orders in the strict notation."""
+
     def __init__(self, lexicon: Lexicon, words: Vocabulary) -> None:
         self._lexicon = lexicon
         self._words = words

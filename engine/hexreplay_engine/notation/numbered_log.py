@@ -1,4 +1,4 @@
-"""A manuscript laid out as one run of rows, numbered from 1, and what was made of each."""
+"""A log's text laid out as one run of rows, numbered from 1, and what was made of each."""
 
 import re
 from collections import Counter
@@ -38,6 +38,8 @@ class Suggestion(NamedTuple):
 
 @dataclass(slots=True)
 class RowStatus:
+    """What one row was taken for, with any problem and the suggestions for it."""
+
     kind: RowKind = "aside"
     step: int | None = None
     """The step that the row's order made, or that its comment is on."""
@@ -50,6 +52,8 @@ class RowStatus:
 
 
 class NumberedLog:
+    """A log's sections as one run of rows, numbered from 1, with the status of each."""
+
     def __init__(self, log_text: LogText) -> None:
         self.log_text = log_text
         self._rows = [(section, written) for section in log_text for written in section.lines]
@@ -123,7 +127,7 @@ class NumberedLog:
 
 
 def section_name(section: LogSection) -> str:
-    """``Player A's message of 2026-03-02 14:05 UTC``."""
+    """Name a section for a sentence: ``Player A's message of 2026-03-02 14:05 UTC``."""
     if not section.message:
         return f"the sheet “{section.sheet}”"
     whose = f"{section.author}'s message" if section.author else "the message"

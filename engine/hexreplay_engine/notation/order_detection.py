@@ -43,6 +43,8 @@ _MOST_READ = 4000
 
 
 class OrderLikelihood(IntEnum):
+    """How much a line looks like an order."""
+
     PROSE = 0
     SOME = 1
     """An order, unless it only carries on a sentence from the line above."""
@@ -50,6 +52,8 @@ class OrderLikelihood(IntEnum):
 
 
 class OrderDetector:
+    """Rates how much lines look like orders, by a lexicon's words."""
+
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self._part = re.compile(rf"{words_pattern(lexicon.parts)}[\s:=]*\d", re.I)

@@ -21,6 +21,8 @@ class UnitName:
 
 @dataclass(frozen=True)
 class Support:
+    """An order's supporting units or points, of one kind."""
+
     kind: str
     units: tuple[UnitName, ...] = ()
     points: int = 0
@@ -28,6 +30,8 @@ class Support:
 
 @dataclass(frozen=True)
 class RollOrder:
+    """A roll of the dice, as a log states it."""
+
     dice: tuple[int, ...]
     purpose: str = ""
     served: bool = False
@@ -49,6 +53,8 @@ class AttackParts:
 
 @dataclass(frozen=True)
 class Attack:
+    """An order to attack, with any support, roll and result on its line."""
+
     kind: str
     attackers: tuple[UnitName, ...]
     defenders: tuple[UnitName, ...]
@@ -57,6 +63,8 @@ class Attack:
 
 @dataclass(frozen=True)
 class Move:
+    """An order to move, retreat, advance, enter or exit."""
+
     how: str
     units: tuple[UnitName, ...]
     path: tuple[Hex, ...]
@@ -66,6 +74,8 @@ class Move:
 
 @dataclass(frozen=True)
 class Placement:
+    """An order to place a counter."""
+
     side: str
     factors: str
     type: str
@@ -76,6 +86,8 @@ class Placement:
 
 @dataclass(frozen=True)
 class Heading:
+    """A line that begins a turn or a phase."""
+
     turn: int | None
     side: str
     phase: str
@@ -84,7 +96,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class UnitChange:
-    """eliminate, reduce, restore, or one of the title's markers."""
+    """An order to eliminate, reduce or restore units, or to set one of the title's markers."""
 
     verb: str
     units: tuple[UnitName, ...]
@@ -111,6 +123,7 @@ Order: TypeAlias = (
 
 
 def names_in(order: Order) -> tuple[UnitName, ...]:
+    """Return every name of a unit in an order."""
     match order:
         case Move() | UnitChange() | TitleAction():
             return order.units

@@ -19,6 +19,8 @@ from hexreplay_engine.titledata.titles import GameSetup
 
 
 class PlacementParser(ClauseParser):
+    """Reads a ``place`` line: a counter, where it goes, and what else is printed on it."""
+
     def read(self, _verb: str, text: str) -> o.Placement:
         head, *tail = self._clauses(text)
         factors_fit = re.compile(self._words.factors).fullmatch
@@ -76,6 +78,8 @@ _TURN = re.compile(r"turn\s*(\d+)[\s:,.-]*", re.IGNORECASE)
 
 
 class Parser(ClauseParser):
+    """Reads one line of the strict notation into an order."""
+
     def __init__(self, setup: GameSetup, words: Vocabulary) -> None:
         super().__init__(setup, words)
         markers = (*words.markers, *words.ground_markers, *words.hex_markers)
@@ -136,7 +140,7 @@ class Parser(ClauseParser):
         raise UnreadableError(f"{quoted(text)} is not an order. {advice}")
 
     def plain_move(self, text: str) -> o.Move | None:
-        """Most lines are only hexes and dashes, and need none of the work of the general case."""
+        """Read a line of only hexes and dashes, as most are, without the general case's work."""
         how, _, path = text.rpartition(" ")
         start, *rest = labels = path.split("-")
         known = not how or how in self._words.aftermath

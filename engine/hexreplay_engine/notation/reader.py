@@ -1,4 +1,4 @@
-"""Reads a whole manuscript: a new game, or more of a stored one."""
+"""Reads a whole log: a new game, or more of a stored one."""
 
 import re
 from collections.abc import Collection
@@ -37,7 +37,7 @@ class ReadResult:
     steps: list[ev.Step] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     marks: list[RowStatus] = field(default_factory=list, compare=False)
-    """What was made of each line of the manuscript, through all its passages."""
+    """What was made of each line of the log, through all its sections."""
     tentative: list[ev.Step] = field(default_factory=list, compare=False)
     """The steps that the marks count: all of them, as if the lines with problems were not there."""
 
@@ -45,6 +45,7 @@ class ReadResult:
 def read_log(
     text: str, file: str, library: Library, earlier: ReadResult | None = None
 ) -> ReadResult:
+    """Read a typed log from one file's text."""
     return read_log_text((section_of(text, file),), library, earlier)
 
 
@@ -81,7 +82,7 @@ def read_log_text(
 
 
 def _too_long(log_text: LogText) -> Problem | None:
-    """The scribe counts exactly, but would take a minute to get there."""
+    """The step builder counts exactly, but would take a minute to get there."""
     if sum(len(section.lines) for section in log_text) <= limits.STEPS.most:
         return None
     orders = (
@@ -94,7 +95,7 @@ def _too_long(log_text: LogText) -> Problem | None:
 
 
 def read_continuation(text: str, file: str, library: Library, earlier: ReadResult) -> ReadResult:
-    """Orders that go on from a position. None is taken for a repeat, and no line for prose."""
+    """Read orders that go on from a position. None is taken for a repeat, nor a line for prose."""
     log = NumberedLog((section_of(text, file),))
     return _read(log, list(log.lines()), earlier.header, library, earlier, None, set())
 

@@ -28,6 +28,8 @@ from hexreplay_engine.titles.registry import rulebook_of
 
 
 class TypedOrder(NamedTuple):
+    """A new order, with its source."""
+
     order: o.Order | ev.Said
     source: ev.Source
 
@@ -44,6 +46,8 @@ RevisionEntry: TypeAlias = TypedOrder | ReplayedStep
 
 @dataclass
 class Revision:
+    """The steps of a line that has been played on, and what became of each entry."""
+
     steps: list[ev.Step] = field(default_factory=list)
     landed: dict[int, int] = field(default_factory=dict)
     """For each entry that was read, by its index, the last step that it became."""
@@ -58,7 +62,7 @@ class Revision:
 def parse_orders(
     lines: Iterable[OrderLine | Comment], file: str, setup: GameSetup, steps: Sequence[ev.Step]
 ) -> tuple[list[TypedOrder], list[Problem]]:
-    """Untidy orders are taken, but no line passes for prose. The steps name the game's units."""
+    """Read lines as orders, untidy ones too, but none as prose. The steps name the game's units."""
     classifier = LineClassifier(
         setup, NumberedLog((section_of("", file),)), prose=False, continues=True
     )
@@ -91,6 +95,7 @@ def orders_by_step(header: Header, steps: Sequence[ev.Step], setup: GameSetup) -
 
 
 def same_orders(one: ev.Step, other: ev.Step) -> bool:
+    """Whether two steps state the same things."""
     return one is other or event_counts([tuple(stated_events(one))]) == event_counts(
         [tuple(stated_events(other))]
     )
@@ -106,6 +111,7 @@ def event_counts(steps: Iterable[ev.Step]) -> Tally[ev.Event]:
 
 
 def first_difference(one: Sequence[ev.Step], other: Sequence[ev.Step]) -> int:
+    """Return the first index at which two sequences differ, or else the shorter's length."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
 
@@ -163,7 +169,7 @@ class _Reader:
         revised: Revision,
     ) -> None:
         self.clock = 0
-        """Stands in for the line's number, by which the scribe tells earlier orders from later."""
+        """Stands in for the line's number, by which the builder tells earlier orders from later."""
         self._builder = builder
         self._was = old_board
         self._revised = revised

@@ -32,7 +32,10 @@ def _loss(event: ev.Event) -> DerivedLoss | None:
 
 
 class StepBuilder:
-    """Results and losses are derived as late as possible: the next line may yet state them."""
+    """Builds steps from orders, adding the results and losses that the rules force.
+
+    They are derived as late as possible: the next line may yet state them.
+    """
 
     def __init__(
         self,
@@ -76,7 +79,7 @@ class StepBuilder:
     def interpret(self, order: o.Order, source: ev.Source, row: int = 0) -> list[ev.Event]:
         """The events that an order states, once what must come before it has been derived.
 
-        ``row`` is its place in a log of several passages, where lines do not count on.
+        ``row`` is its place in a log of several sections, where lines do not count on.
         """
         self._line = row or source.line or 0
         aftermath = (isinstance(order, o.Move) and order.how in self._aftermath) or (
@@ -113,6 +116,7 @@ class StepBuilder:
         return len(self.steps) == 1 and isinstance(events[0], ev.Placed | ev.TerrainStated)
 
     def record(self, events: list[ev.Event]) -> None:
+        """Add an order's events as a step, with what follows from them at once."""
         if not self.in_set_up(events):
             self._open()
             first = events[0]
@@ -135,6 +139,7 @@ class StepBuilder:
         self.steps[-1].append(ev.Said(text, author, source=source))
 
     def settle(self, side: str | None = None) -> None:
+        """Derive the results and losses that are still unstated, for one side or both."""
         self._resolve()
         if not self._complete:
             self._derive(self.state.forced(side))

@@ -22,7 +22,7 @@ def stated_events(step: ev.Step) -> list[ev.Event]:
 
 
 def keep_stated_fields(new: ev.Event, old: ev.Event) -> ev.Event:
-    """An event that is read again keeps all that the board has no say in, such as who rolled."""
+    """Give an event that was read again all that the board has no say in, such as who rolled."""
     if type(new) is not type(old) or isinstance(new, ev.Placed):
         return replace(new, source=old.source)
     fields = (name for name in (*_READ_FROM_THE_BOARD, *_ROUTE) if hasattr(new, name))
@@ -30,7 +30,10 @@ def keep_stated_fields(new: ev.Event, old: ev.Event) -> ev.Event:
 
 
 class OrderRebuilder:
-    """``was`` is the board that the step was played on, and ``now`` the one it is to be read on."""
+    """Turns a step's events back into orders.
+
+    ``was`` is the board that the step was played on, and ``now`` the one it is to be read on.
+    """
 
     def __init__(self, was: Board, now: Board, grid: Grid, ids: Mapping[PieceId, PieceId]) -> None:
         self._was = was

@@ -1,4 +1,4 @@
-"""The one-click cures for a line with a problem."""
+"""Suggests rewritings of a line with a problem, for the user to take with one click."""
 
 import re
 from contextlib import suppress
@@ -16,6 +16,7 @@ _MOST_CHOICES = 24
 def suggestions_for(
     text: str, error: UnreadableError, classifier: LineClassifier | None
 ) -> tuple[Suggestion, ...]:
+    """Return the ways to rewrite a line that would cure its error."""
     if isinstance(error, SeveralUnitsError) and classifier:
         return _units(text, error, classifier)
     if not (match := _SUGGESTION.search(str(error))):

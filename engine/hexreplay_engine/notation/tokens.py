@@ -22,6 +22,8 @@ _TOKEN = re.compile(
 
 
 class Token(NamedTuple):
+    """A hex, factors, link or word of a line."""
+
     kind: str
     text: str
 
@@ -46,6 +48,7 @@ def tokenize(text: str, grid: Grid) -> list[Token]:
 
 
 def split_tokens(tokens: list[Token], kind: str) -> list[list[Token]]:
+    """Split tokens into groups, at each token of one kind."""
     groups: list[list[Token]] = [[]]
     for token in tokens:
         if token.kind == kind:

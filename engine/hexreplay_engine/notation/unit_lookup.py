@@ -13,12 +13,16 @@ Preference = Callable[[Piece], bool]
 
 
 class NoSuchUnitError(UnreadableError):
+    """A name fits no unit."""
+
     def __init__(self, message: str, name: UnitName) -> None:
         super().__init__(message)
         self.name = name
 
 
 class SeveralUnitsError(UnreadableError):
+    """A name fits several units, where one is wanted."""
+
     def __init__(self, message: str, name: UnitName, units: Iterable[Piece]) -> None:
         super().__init__(message)
         self.name = name
@@ -26,6 +30,7 @@ class SeveralUnitsError(UnreadableError):
 
 
 def fits(unit: Piece, name: UnitName, setup: GameSetup) -> bool:
+    """Whether a unit answers to a name."""
     if name.hex and name.hex != unit.place:
         return False
     counter, wanted = unit.counter, name_words(" ".join(name.words))
@@ -45,7 +50,7 @@ def _words_for(counter: Counter, factors: str, others: tuple[str, ...]) -> froze
 
 
 def narrow(units: list[Piece], *preferences: Preference) -> list[Piece]:
-    """Each preference in turn keeps the units that meet it, unless none does."""
+    """Keep the units that meet each preference in turn, unless none does."""
     for preference in preferences:
         if len(units) > 1:
             units = [unit for unit in units if preference(unit)] or units
@@ -55,7 +60,7 @@ def narrow(units: list[Piece], *preferences: Preference) -> list[Piece]:
 def on_map(
     name: UnitName, board: Board, setup: GameSetup, *preferences: Preference, stack: bool = True
 ) -> list[Piece]:
-    """One unit; or with ``stack``, every unit in a hex that is named alone."""
+    """Find the one unit on the map that a name means; with ``stack``, all in a hex named alone."""
     pool = board.at(name.hex) if name.hex else board.on_map()
     units = [unit for unit in pool if fits(unit, name, setup)] if name.words else pool
     if not units:
@@ -73,7 +78,7 @@ def on_map(
 
 
 def off_map(name: UnitName, board: Board, setup: GameSetup, taken: list[str]) -> Piece | None:
-    """One that is still in the game comes first. Like units in one place are taken in order."""
+    """Find a unit off the map: one still in the game first, and like units in order."""
     free = (unit for unit in board.pieces.values() if not unit.hex and unit.id not in taken)
     fitting = [unit for unit in free if name.words and fits(unit, name, setup)]
     units = narrow(fitting, lambda unit: unit.status == "waiting")
@@ -86,7 +91,7 @@ def off_map(name: UnitName, board: Board, setup: GameSetup, taken: list[str]) ->
 
 
 def waiting(name: UnitName, board: Board, setup: GameSetup, *preferences: Preference) -> Piece:
-    """Identical units are taken in order. One that has left the game comes only if none waits."""
+    """Find a unit to enter: like units in order, and one that has left only if none waits."""
     pool = [unit for unit in board.pieces.values() if unit.status == "waiting"]
     gone = [unit for unit in board.pieces.values() if unit.status in ("exited", "eliminated")]
     fitting = [unit for unit in pool if fits(unit, name, setup)] or [
@@ -121,6 +126,7 @@ def waiting(name: UnitName, board: Board, setup: GameSetup, *preferences: Prefer
 
 
 def describe_units(units: Iterable[Piece]) -> str:
+    """List units by id, factors and place, for a player to choose among."""
     where = ((unit, f"at {unit.hex}" if unit.hex else unit.status) for unit in units)
     return listed(
         f"{unit.id} ({unit.factors or unit.counter.designation or 'no factors'}, {place})"

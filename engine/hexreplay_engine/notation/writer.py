@@ -17,7 +17,7 @@ from hexreplay_engine.titles.registry import rulebook_of
 
 
 def write_log(header: Header, steps: Sequence[ev.Step], title: Title) -> str:
-    """Derived events become remarks: reading the log derives them again."""
+    """Write a game in the notation. Derived events become remarks: reading derives them again."""
     words = rulebook_of(title).vocabulary
     lines = [*write_header(header, title), ""]
     board = Board()
@@ -45,7 +45,7 @@ def write_log(header: Header, steps: Sequence[ev.Step], title: Title) -> str:
 
 
 def comment_with_author(said: ev.Said) -> str:
-    """A comment in braces has no author of its own, so it begins with the name."""
+    """Return a comment's text after its author's name, since braces have no place for one."""
     return f"{said.author}: {said.text}" if said.author else said.text
 
 

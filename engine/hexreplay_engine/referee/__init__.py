@@ -1,1 +1,1 @@
-"""The referee: what titles share, then a folder for each system or title."""
+"""The referee: a game's state, the running of its rules, findings and the score."""

@@ -30,9 +30,11 @@ class Dice(NamedTuple):
 
 @dataclass(frozen=True)
 class Chance:
+    """A title's dice, and the worth of its results, for the analysis of luck."""
+
     dice: Dice = field(default_factory=Dice)
     other_dice: dict[str, Dice] = field(default_factory=dict)
-    """Where they are not the usual ones: by a roll's purpose, or else its deed or its phase."""
+    """Where they are not the usual ones: by a roll's purpose, or else its action or its phase."""
     rolled_by: dict[str, str] = field(default_factory=dict)
     """By purpose, the side that makes a roll whoever's attack or phase it is."""
     row: Callable[[Combat, int], str] = lambda _combat, roll: str(roll)

@@ -40,6 +40,8 @@ class CombatOdds(NamedTuple):
 
 @dataclass
 class Combat:
+    """One combat: who fought, its odds and result, and how far that has been carried out."""
+
     number: int
     kind: str
     mark: StepSource
@@ -91,9 +93,11 @@ class Combat:
     lost: list[PieceId] = field(default_factory=list)
 
     def units(self, kind: str) -> tuple[PieceId, ...]:
+        """Return the units that gave one kind of support."""
         return tuple(unit for given in self.support if given.kind == kind for unit in given.pieces)
 
     def points(self, kind: str) -> int:
+        """Return the points given as one kind of support."""
         return sum(given.points for given in self.support if given.kind == kind)
 
     @property
@@ -101,6 +105,7 @@ class Combat:
         return list(dict.fromkeys((*(self.start[unit] for unit in self.defenders), *self.ground)))
 
     def trail(self, unit: PieceId) -> list[Hex]:
+        """Return a unit's retreat so far, beginning with the hex that it fought in."""
         return self.trails.get(unit) or [self.start[unit]]
 
     @property

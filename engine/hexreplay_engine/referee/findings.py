@@ -12,7 +12,7 @@ DERIVE_AGAIN = "derive it again as a correction"
 
 
 def with_side(unit: Piece) -> str:
-    """For a message that names units of both sides, since each side has an Armor 1."""
+    """Name a unit with its side, for a message that names both sides: each has an Armor 1."""
     return f"{unit.side} {unit.counter.name}"
 
 
@@ -45,6 +45,8 @@ class MissingData(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """A breach, a doubt or an unchecked rule, as the referee reports it."""
+
     level: Level
     rule: str
     step: int

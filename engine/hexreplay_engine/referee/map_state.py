@@ -26,6 +26,8 @@ class MapOutline(NamedTuple):
 
 
 class MapState:
+    """The map's terrain and regions as they stand in one game."""
+
     def __init__(
         self, game_map: Map, chart: dict[str, Terrain], map_cache: dict[Any, Any] | None = None
     ) -> None:
@@ -51,8 +53,11 @@ class MapState:
         return other
 
     def state(self, where: Hex | Hexside, kind: str) -> None:
-        """A hexside can have a river, a bridge and a road at once. What a log states of a hex
-        takes the place of the map's terrain."""
+        """Record terrain that a log states.
+
+        A hexside can have a river, a bridge and a road at once. What a log states of a hex takes
+        the place of the map's terrain.
+        """
         if kind in self.regions:
             self.regions[kind] |= {where}
         elif "/" in where:

@@ -14,6 +14,8 @@ from hexreplay_engine.titledata.titles import GameSetup
 
 
 class Referee:
+    """Applies steps to a game's state, running each rule and collecting the findings."""
+
     def __init__(self, rulebook: Rulebook, setup: GameSetup, assuming: Basis | None = None) -> None:
         """``assuming`` is something that every verdict rests on, such as how a log was read."""
         self._assumed = [assuming] if assuming else []
@@ -27,6 +29,7 @@ class Referee:
                 self._rules[moment].append(rule)
 
     def follow(self, number: int, step: Iterable[ev.Event]) -> None:
+        """Check and apply one step."""
         state = self.state
         state.step = number
         for event in step:

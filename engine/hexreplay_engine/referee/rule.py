@@ -19,12 +19,16 @@ class PhaseEnded:
 
 @dataclass(frozen=True)
 class SetUpEnded:
+    """A moment that is no event: the set-up is over."""
+
     play_follows: bool
     """False when the log stops here, so that more units may yet be placed."""
 
 
 @dataclass(frozen=True)
 class Rule:
+    """A check, with its rulebook numbers and the moments at which it runs."""
+
     numbers: tuple[str, ...]
     """The first is cited in findings. The others are cases that the same check enforces."""
     on: tuple[type, ...]
@@ -49,7 +53,7 @@ class Rules(list[Rule]):
         on: type | tuple[type, ...],
         needs: dict[str, Callable[[Title], bool]] | None = None,
     ) -> Callable[[_Check], _Check]:
-        """The function is called with the play and the event, before the event is applied."""
+        """Register a function as a rule. It gets the state, and the event before it applies."""
 
         def collect(check: _Check) -> _Check:
             moments = on if isinstance(on, tuple) else (on,)

@@ -29,6 +29,8 @@ class OrderWriter(Protocol):
 
 @dataclass(frozen=True)
 class Rulebook:
+    """All that a title gives the engine: its words, state, rules, scoring and machine player."""
+
     vocabulary: Vocabulary
     begin: Callable[[GameSetup, Vocabulary], GameState]
     rules: Sequence[Rule]
@@ -53,10 +55,12 @@ class Rulebook:
         return self.begin(setup, self.vocabulary)
 
     def cite(self, number: str) -> str:
+        """Return a rule's number as this title's book prints it."""
         section, _, case = number.partition(".")
         return f"{self.renumbered.get(section, section)}.{case}"
 
     def coverage(self, title: Title) -> dict[str, Coverage]:
+        """Return, for each numbered rule of a title, whether it is checked."""
         known: dict[str, Coverage] = {self.cite(each): "recorded" for each in self.recorded.split()}
         for rule in self.rules:
             for number in rule.numbers:

@@ -5,12 +5,14 @@ from typing import Literal, NamedTuple
 
 
 class Points(NamedTuple):
+    """Victory points for one side, with their rule and reason."""
+
     side: str
     points: int
     rule: str
     reason: str
     step: int | None = None
-    """When they were banked; None for points that only count if the game ends as it stands."""
+    """When they were earned; None for points that only count if the game ends as it stands."""
     estimated: bool = False
 
 

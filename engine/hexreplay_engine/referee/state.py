@@ -24,6 +24,8 @@ _ARRIVALS = (ev.Moved, ev.Placed)
 
 
 class SupplyStatus(NamedTuple):
+    """The hexes where a side can trace supply, and its units that cannot."""
+
     name: str
     """What the rulebook calls it, such as “supply”."""
     hexes: frozenset[Hex]
@@ -41,6 +43,8 @@ class MapSign(NamedTuple):
 
 
 class GameState(ABC):
+    """A game in progress: the board, plus what the rules remember. Each system subclasses it."""
+
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         self.setup = setup
         self.scenario = setup.scenario
@@ -72,7 +76,7 @@ class GameState(ABC):
 
     @property
     def movement_phases(self) -> tuple[str, ...]:
-        """Those that a side has in each turn."""
+        """The movement phases that a side has in each turn."""
         return ("Movement",)
 
     @property
@@ -85,6 +89,7 @@ class GameState(ABC):
 
     @property
     def now(self) -> int:
+        """The ordinal of the current phase; -1 during the set-up."""
         board = self.board
         return self.ordinal(board.turn, board.side, board.phase) if board.turn else -1
 
@@ -166,6 +171,7 @@ class GameState(ABC):
                 combat.result_basis = (Basis(what, event.derived),) if event.derived else ()
 
     def declared(self, event: ev.CombatDeclared) -> Combat:
+        """Build the combat that an event declares, without recording it."""
         if event.attackers:
             side = self.unit(event.attackers[0]).side
         elif event.defenders:
@@ -222,7 +228,7 @@ class GameState(ABC):
         return self.ground.regions[name]
 
     def within(self, label: Hex, areas: Sequence[Area], regions: bool = True) -> bool:
-        """With ``regions`` off, whether the hex could be in the areas on some map."""
+        """Whether a hex is in any of the areas. With ``regions`` off, whether it is on some map."""
         column, row = coordinates(label)
         grid = self.ground.grid
 
@@ -290,7 +296,8 @@ class GameState(ABC):
         """The choices that players have yet to make."""
 
     @abstractmethod
-    def standing(self) -> Standing: ...
+    def standing(self) -> Standing:
+        """How the game would be judged if it ended now."""
 
 
 BOTH = "both"
@@ -299,6 +306,8 @@ _T = TypeVar("_T")
 
 
 class CachingGameState(GameState):
+    """A state that caches what it works out from the units, until they change."""
+
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
         self.known: dict[str, dict[Any, Any]] = {}
@@ -306,10 +315,12 @@ class CachingGameState(GameState):
         self.invalidate()
 
     def invalidate(self, *sides: str) -> None:
+        """Drop what was worked out from these sides' units; with no side, everything."""
         for key in (*(sides or ("", *self.setup.title.sides)), BOTH):
             self.known[key] = {}
 
     def cached(self, whose: str, what: Hashable, work_out: Callable[[], _T]) -> _T:
+        """Return a value from one side's cache, working it out if it is not there."""
         known = self.known[whose]
         if what not in known:
             known[what] = work_out()

@@ -7,11 +7,13 @@ from hexreplay_engine.referee.combat import AFTERMATH
 from hexreplay_engine.titledata.entry_format import EntryFormat
 
 OUTCOME = "outcome"
-"""The action that records what came of a deed."""
+"""The action that records what came of one of a title's actions."""
 
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """A title's phases, results, markers and other words of the notation."""
+
     phases: tuple[str, ...]
     """The phases of each side's turn, in order."""
     opening_phases: tuple[str, ...]
@@ -56,9 +58,9 @@ class Vocabulary:
     """Lines such as ``build pontoon 1010 at 1010/1011; roll 3; S``, in which all but the verb may
     be left out. Each has a regular expression for the words that may come before its units."""
     outcomes: dict[str, EntryFormat] = field(default_factory=dict)
-    """What a deed can come to, where that is not one of the results of an attack."""
+    """What a title's action can come to, where that is not one of the results of an attack."""
     phrases: dict[str, str] = field(default_factory=dict)
-    """How a reader is told of a deed, an outcome or a way to move. ``{}`` stands for a unit."""
+    """How a reader is told of an action, an outcome or a way to move. ``{}`` stands for a unit."""
     tracks: tuple[str, ...] = ()
     """``track Israeli air 3``; with no side, the track is shared."""
     boxes: tuple[str, ...] = ()

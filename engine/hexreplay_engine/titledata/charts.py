@@ -11,6 +11,8 @@ NOT_GIVEN = "."
 
 
 class Cell(NamedTuple):
+    """A value from a chart, with its provenance."""
+
     value: str
     provenance: Provenance
 
@@ -24,6 +26,8 @@ class ChartLayer(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
 
 
 class Chart(Struct, frozen=True, forbid_unknown_fields=True):
+    """A printed table, whose cells come in layers of different provenance."""
+
     name: str
     rule: str
     columns: tuple[str, ...] = ()
@@ -49,7 +53,7 @@ class Chart(Struct, frozen=True, forbid_unknown_fields=True):
         return self.cells_in.get(column) or self.cells_in.get(row) or self.cells
 
     def column_for(self, value: float) -> int:
-        """Values beyond either end of the chart use its end column."""
+        """Return a value's column. Values beyond either end of the chart use its end column."""
         return max(0, sum(value >= least for least in self.thresholds) - 1)
 
     def cell(self, row: int | str, column: int) -> Cell | None:
@@ -61,7 +65,7 @@ class Chart(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def provenances(self) -> list[Provenance | None]:
-        """Of each cell; None for a missing one."""
+        """The provenance of each cell; None for a missing one."""
         cells = (self.cell(row, at) for row in self.rows for at in range(len(self.columns)))
         return [cell.provenance if cell else None for cell in cells]
 
@@ -71,13 +75,15 @@ class Chart(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class SourcedNumber(Struct, frozen=True, array_like=True):
-    """Written ``[3, "printed"]``. A cost of ``inf`` is prohibited ground."""
+    """A number with its provenance, written ``[3, "printed"]``. A cost of ``inf`` is prohibited."""
 
     value: float
     provenance: Provenance
 
 
 class Terrain(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One row of a terrain effects chart."""
+
     cost: SourcedNumber | None = None
     shift: SourcedNumber | None = None
     hexside: bool = False

@@ -15,7 +15,7 @@ from hexreplay_engine.titledata.titles import GameSetup
 
 
 def fit_to_game(setup: GameSetup, steps: Sequence[ev.Step]) -> GameSetup:
-    """For a typed game. One whose data still fits it gets its setting back as it is."""
+    """Return a typed game's setup, with any hexes and words that its stored steps need added."""
     events = [event for step in steps for event in step]
     if not steps:
         return setup

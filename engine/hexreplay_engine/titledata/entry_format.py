@@ -10,7 +10,7 @@ _MOST_LISTED = 24
 
 
 class EntryFormat(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """An entry is one of the choices, or fits the pattern. With neither, any one word will do."""
+    """What an owner may enter: one of the choices, a fit to the pattern, or else any one word."""
 
     choices: tuple[str, ...] = ()
     pattern: str = ""

@@ -77,7 +77,7 @@ class Library:
         return sorted(path.name for path in (self._packs / title_id).glob("*") if path.is_dir())
 
     def pack(self, title_id: str, name: str) -> Pack | None:
-        """A title of one's own is the pack that has no name."""
+        """Return a pack, or None. A title of one's own is the pack that has no name."""
         if name not in self.packs(title_id):
             return None
         paths = (self._packs / title_id / name).glob("*.toml")
@@ -88,11 +88,11 @@ class Library:
         raise LookupError(file)
 
     def revision(self, header: Header) -> int:
-        """Changes whenever the data that a game is played with does."""
+        """Return a number that changes whenever the data that a game is played with does."""
         return 0
 
     def title(self, title_id: str, pack: str = "") -> Title:
-        """A pack that is not to be had changes nothing."""
+        """Return a title with a pack applied. A pack that is not to be had changes nothing."""
         revision = self.revision(Header(title_id, pack=pack))
         made_at, title = self._titles.get((title_id, pack), (0, None))
         if not title or made_at != revision:
@@ -107,6 +107,7 @@ class Library:
         return title
 
     def setup(self, header: Header) -> GameSetup:
+        """Return the title, scenario and map that a game's header asks for."""
         title = self.title(header.title, header.pack)
         notices = []
         if title.own and title.id not in self.title_ids():

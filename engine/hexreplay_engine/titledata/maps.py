@@ -12,12 +12,16 @@ from hexreplay_engine.titledata.scans import Scan
 
 
 class Route(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A road, river or the like, as a path of hexes."""
+
     path: str
     kind: str = "road"
     name: str = ""
 
 
 class Caption(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A name that is drawn on the map."""
+
     text: str
     hex: Hex
     style: Literal["place", "water", "region"] = "place"
@@ -34,6 +38,8 @@ class Landmark(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
 
 
 class Map(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, dict=True):
+    """A title's grid, with its terrain, regions, routes and landmarks."""
+
     grid: Grid
     provenance: Provenance
     stagger_provenance: Provenance

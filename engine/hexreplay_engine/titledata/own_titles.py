@@ -33,7 +33,10 @@ _VALUES = dict.fromkeys(
 
 
 def own_title(title_id: str, pack: Pack) -> Title:
-    """With an empty pack, a stopgap for the games of a title that this archive does not have."""
+    """Build an owner's title from its pack.
+
+    With an empty pack, it is a stopgap for the games of a title that this archive does not have.
+    """
     part = pack.title
     sides = part.sides or ("First", "Second")
     types = (kind.type for kinds in part.counters.values() for kind in kinds.values() if kind.type)

@@ -17,6 +17,7 @@ from hexreplay_engine.titledata.titles import CounterKind, Title
 
 
 def apply_pack(title: Title, pack: Pack) -> Title:
+    """Return the title with a pack's counters, charts, map and scenarios merged in."""
     counters = {side: dict(title.counters.get(side, {})) for side in title.sides}
     for side in counters.keys() & pack.title.counters.keys():
         for key, kind in pack.title.counters[side].items():

@@ -23,7 +23,7 @@ _T = TypeVar("_T")
 
 
 class TitlePart(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """All but the counters are only for a title of one's own."""
+    """A pack's title file. All but the counters are only for a title of one's own."""
 
     name: str = ""
     sides: tuple[str, ...] = ()
@@ -35,6 +35,8 @@ class TitlePart(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=T
 
 
 class ChartPart(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """What a pack adds to one chart."""
+
     rows: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
     """Headings that follow the title's own."""
@@ -42,17 +44,22 @@ class ChartPart(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=T
 
 
 class ChartsPart(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A pack's charts file."""
+
     charts: dict[str, ChartPart] = {}
     terrain: dict[str, Terrain] = {}
 
 
 class PackFormatError(ValueError):
+    """A pack's file is not TOML of the right shape."""
+
     def __init__(self, file: str, cause: str) -> None:
         super().__init__(f"{file}: {cause}")
         self.file, self.cause = file, cause
 
 
 def decode_toml(file: str, text: str, shape: type[_T]) -> _T:
+    """Decode a file's text as a struct, or raise ``PackFormatError``."""
     try:
         return msgspec.toml.decode(text, type=shape)
     except (msgspec.MsgspecError, RecursionError, ValueError) as error:
@@ -61,6 +68,8 @@ def decode_toml(file: str, text: str, shape: type[_T]) -> _T:
 
 @dataclass(frozen=True)
 class Pack:
+    """An owner's additions to a title: counters, charts, a map and scenarios."""
+
     title: TitlePart = field(default_factory=TitlePart)
     charts: ChartsPart = field(default_factory=ChartsPart)
     map: Map | None = None
@@ -69,7 +78,7 @@ class Pack:
 
 
 def read_pack(files: Mapping[str, str]) -> Pack:
-    """Any file but the three with fixed names is a scenario."""
+    """Decode a pack's files. Any but the three with fixed names is a scenario."""
     others = sorted(files.keys() - {TITLE_FILE, CHARTS_FILE, MAP_FILE})
     return Pack(
         decode_toml(TITLE_FILE, files.get(TITLE_FILE, ""), TitlePart),

@@ -21,7 +21,7 @@ class Pin(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Affine(NamedTuple):
-    """In the order of SVG's ``matrix()``."""
+    """An affine transform, in the order of SVG's ``matrix()``."""
 
     a: float
     b: float
@@ -58,13 +58,15 @@ def affine_from_points(sources: list[XY], targets: list[XY]) -> Affine | None:
 
 
 class Scan(Struct, frozen=True, forbid_unknown_fields=True):
+    """A picture of the map, with the pins that tie it to the grid."""
+
     file: str
     width: int
     height: int
     pins: tuple[Pin, ...]
 
     def onto(self, grid: Grid) -> Affine:
-        """From the picture's pixels to the grid's own units."""
+        """Return the transform from the picture's pixels to the grid's own units."""
         labels = [pin.hex for pin in self.pins]
         if len(labels) != 3 or len(set(labels)) != 3:
             raise UnreadableError("A picture is calibrated by three different hexes. Mark three.")

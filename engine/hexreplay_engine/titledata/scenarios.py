@@ -78,6 +78,8 @@ class ScenarioPart(Struct, frozen=True, forbid_unknown_fields=True, omit_default
 
 
 class Scenario(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One scenario of a title: its length, forces, special rules and options."""
+
     id: str
     name: str
     first: str
@@ -114,6 +116,7 @@ class Scenario(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tr
 def apply_parts(
     scenario: Scenario, names: Iterable[str], parts: Mapping[str, ScenarioPart]
 ) -> Scenario:
+    """Return the scenario with the named parts added, and the parts that those name."""
     for part in (parts[name] for name in names):
         scenario = apply_parts(scenario, part.parts, parts)
         forces = scenario.forces
@@ -133,7 +136,10 @@ def apply_parts(
 def apply_options(
     scenario: Scenario, options: Iterable[str], parts: Mapping[str, ScenarioPart]
 ) -> Scenario:
-    """In the scenario's own order, so that units get the same ids however a log lists them."""
+    """Return the scenario with the parts of a game's options added.
+
+    They come in the scenario's own order, so that units get the same ids however a log lists them.
+    """
     chosen = set(options)
     return apply_parts(
         scenario, (part for name, part in scenario.options.items() if name in chosen), parts

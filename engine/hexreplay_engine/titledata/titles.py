@@ -22,7 +22,7 @@ OWN_PREFIX = "own-"
 
 
 class CounterKind(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Listed under its factors or, if it is one of a kind, under its designation.
+    """A kind of counter, listed under its factors or, if it is one of a kind, its designation.
 
     Where counters of several types have the same factors, the type comes first: ``mech 7-8``.
     """
@@ -44,6 +44,8 @@ class CounterKind(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults
 
 @dataclass(frozen=True)
 class Title:
+    """A published game's data: its sides, counters, charts, map and scenarios."""
+
     id: str
     name: str
     sides: tuple[str, ...]
@@ -81,7 +83,7 @@ class Title:
         return self.id.startswith(OWN_PREFIX)
 
     def scenario(self, scenario_id: str) -> Scenario:
-        """One that only some absent pack knows is played as a custom position."""
+        """Return a scenario. One that only an absent pack knows is played as a custom position."""
         if scenario_id in self.scenarios:
             return self.scenarios[scenario_id]
         name = scenario_id.replace("-", " ").capitalize()
@@ -114,7 +116,7 @@ class Title:
         return any(" " in key and kind.factors is None for key, kind in kinds.items())
 
     def factors(self, side: str) -> set[str]:
-        """Those of all a side's counters."""
+        """Return the factors of all a side's counters."""
         return {kind.factors_under(key) for key, kind in self.counters[side].items()}
 
     @property
@@ -142,11 +144,12 @@ def unit_id(side: str, unit_type: str, number: int) -> PieceId:
 
 @lru_cache(maxsize=4096)
 def name_words(designation: str) -> tuple[str, ...]:
-    """``Kahalani/A`` and ``kahalani a`` are the same name."""
+    """Split a designation into words, so that ``Kahalani/A`` and ``kahalani a`` are the same."""
     return tuple(designation.lower().replace("/", " ").split())
 
 
 def slug(words: str) -> str:
+    """Return words in lower case, joined by hyphens."""
     return "-".join(re.findall(r"[^\W_]+", words.lower()))
 
 
@@ -170,7 +173,7 @@ class GameSetup:
 
     @cached_property
     def roster(self) -> dict[PieceId, RosterEntry]:
-        """Units are numbered by side and type, in the order of the scenario's file."""
+        """The scenario's units by id, numbered by side and type in the order of its file."""
         roster = {}
         numbered: Tally[tuple[str, str]] = Tally()
         for force in self.scenario.forces:
@@ -202,7 +205,7 @@ class GameSetup:
         return tree.lineage(formation, counter.designation)
 
     def provenance_of_factors(self, counter: Counter) -> Provenance | None:
-        """A rulebook may list a unit and not give its factors."""
+        """Return how sure a counter's factors are; None if they are not known."""
         if not self.completed(counter).factors:
             return None
         listed = (self.title.shipped or self.title).kind_of(counter)

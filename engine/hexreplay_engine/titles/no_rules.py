@@ -16,6 +16,8 @@ from hexreplay_engine.titledata.titles import Title
 
 
 class NoRulesState(GameState):
+    """The state of a game whose title has no rules."""
+
     def ordinal(self, turn: int, side: str, phase: str) -> int:
         # A stored game may name a phase that its title has since dropped.
         place = self.sequence.index((side, phase)) if (side, phase) in self.sequence else 0
@@ -68,6 +70,7 @@ def _no_machine(state: GameState, writer: OrderWriter, dice: Random) -> None:
 
 
 def rulebook(title: Title) -> Rulebook:
+    """Build a rulebook that has an owner's title's words, and no checks."""
     vocabulary = Vocabulary(
         phases=title.phases,
         opening_phases=title.opening_phases,

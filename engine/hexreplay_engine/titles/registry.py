@@ -21,4 +21,5 @@ RULEBOOKS: dict[str, Rulebook] = {
 
 
 def rulebook_of(title: Title) -> Rulebook:
+    """Return a title's rulebook. An owner's own title gets one with no rules."""
     return no_rules.rulebook(title) if title.own else RULEBOOKS[title.id]

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 @dataclass
 class EngineerState:
+    """How long an Engineer has been beside the Canal, and whether it is disrupted."""
+
     beside_canal_since: int | None = None
     committed: bool = False
     """It came to the Canal by its own move, and so may not move again."""
@@ -29,6 +31,7 @@ def is_engineer(unit: Piece) -> bool:
 
 
 def engineer_basis(unit: Piece) -> Basis:
+    """Return what it rests on that this unit is the Engineer."""
     return Basis("which unit is the Engineer", unit.counter.type_provenance)
 
 
@@ -41,6 +44,8 @@ def _canal_beside(ground: MapState, label: Hex) -> frozenset[Hexside]:
 
 
 class Canal:
+    """Tracks the Engineers, and so where the Canal is bridged and who may cross."""
+
     def __init__(self) -> None:
         self.engineers: dict[PieceId, EngineerState] = {}
         self.first_emplaced: int | None = None

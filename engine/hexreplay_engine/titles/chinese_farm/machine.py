@@ -25,6 +25,8 @@ ACTIVE_TURNS = range(4, 7)
 
 
 class ChineseFarmMachine(Machine[ChineseFarmState]):
+    """The machine player's aims at Chinese Farm."""
+
     def objectives(self, unit: Piece) -> Sequence[Hex]:
         state, number = self.state, int(unit.counter.number)
         if unit.side == EGYPTIAN:

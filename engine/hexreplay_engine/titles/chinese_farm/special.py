@@ -7,6 +7,8 @@ EGYPTIAN = "Egyptian"
 
 
 class PointSchedule(Struct, frozen=True, forbid_unknown_fields=True):
+    """A scenario's victory points for each achievement."""
+
     for_kills: tuple[str, ...] = (ISRAELI, EGYPTIAN)
     """The sides that score for the units they eliminate."""
     armor_across: int = 0
@@ -18,6 +20,8 @@ class PointSchedule(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class SpecialRules(Struct, frozen=True, forbid_unknown_fields=True):
+    """A Chinese Farm scenario's special rules."""
+
     active_turns: dict[str, int] = {}
     """How many turns running a side may use the Active table; a side left out may always."""
     egyptians_cross_from: int = 1

@@ -28,6 +28,8 @@ ISMAILIA_ALARM = 4
 
 
 class ChineseFarmState(ModernBattlesState):
+    """A game of Chinese Farm in progress."""
+
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
         self.special = msgspec.convert(setup.scenario.special, SpecialRules)

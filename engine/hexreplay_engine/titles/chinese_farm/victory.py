@@ -33,6 +33,7 @@ def sam_fire(state: ChineseFarmState, combat: Combat) -> tuple[int, int]:
 
 
 def sam_cell(state: ChineseFarmState, strength: int, air: int) -> Cell | None:
+    """Return the SAM table's cell for so many points firing at so many air points."""
     chart = state.charts["SAM"]
     return chart.cell(strength, chart.column_for(air))
 
@@ -51,6 +52,7 @@ def _kill(
 
 
 def points_earned(state: ChineseFarmState, event: ev.Event) -> Iterator[Points]:
+    """Yield the victory points that an event earns at once."""
     schedule, combat = state.special.points, state.combat_of(event)
     match event:
         case ev.Eliminated():
@@ -146,6 +148,7 @@ def _territorial(state: ChineseFarmState, held: _GroundHeld) -> Iterator[Points]
 
 
 def level(israeli: int, egyptian: int) -> str:
+    """Return the level of victory for the two sides' points."""
     if israeli <= max(egyptian, 0):
         return "Egyptian Decisive"
     if israeli == 2 * egyptian:
@@ -162,6 +165,7 @@ def level(israeli: int, egyptian: int) -> str:
 
 
 def levels(setup: GameSetup) -> VictoryLevels | None:
+    """Return the levels of victory; None for a custom position."""
     margins = ("Marginal", "Substantive", "Decisive")
     bands = (
         *(VictoryLevel(f"{EGYPTIAN} {margin}", EGYPTIAN) for margin in reversed(margins)),
@@ -172,6 +176,7 @@ def levels(setup: GameSetup) -> VictoryLevels | None:
 
 
 def standing(state: ChineseFarmState) -> Standing:
+    """Return the points and the verdict, were the game to end now."""
     held = None if state.setup.custom else _holdings(state)
     if (basis := (held, len(state.earned_points))) != state.judged[0]:
         now = Standing((*state.earned_points, *(_territorial(state, held) if held else ())))

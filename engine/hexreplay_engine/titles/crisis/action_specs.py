@@ -20,6 +20,8 @@ _UPKEEP = (terms.MAINTENANCE,)
 
 
 class ActionSpec(NamedTuple):
+    """One kind of action: its rule, phases, dice and wording."""
+
     rule: str
     phrase: str
     phases: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""Gathers each deed from its events, and hands it to the part of the rules that it belongs to."""
+"""Gathers each action from its events, and hands it to the rules that it belongs to."""
 
 from __future__ import annotations
 
@@ -109,7 +109,7 @@ _DECIDED: dict[str, tuple[_Read, _Act]] = {
 
 
 def _side(state: CrisisState, action: Action) -> str:
-    """Whose deed it is: as it is stated, or by its units, or by what it is done to."""
+    """Whose action it is: as it is stated, or by its units, or by what it is done to."""
     verb = action.verb
     if stated := next((side for side in SIDES if side in (action.detail, verb.split()[0])), ""):
         return stated
@@ -140,6 +140,7 @@ def _roller(state: CrisisState, action: Action) -> str:
 
 
 def action_of(state: CrisisState, event: ev.Acted) -> Action:
+    """Build the action that an event states."""
     named = list(map(state.unit, event.pieces))
     action = Action(
         event.action, event.detail, named, event.where, StepSource(state.step, event.source), ""
@@ -149,7 +150,7 @@ def action_of(state: CrisisState, event: ev.Acted) -> Action:
 
 
 def awaiting_roll(state: CrisisState) -> Action | None:
-    """The last deed, if it is one that is rolled for and has not been."""
+    """The last action, if it is one that is rolled for and has not been."""
     action = state.action
     rolled = action and action.verb in _DECIDED.keys() | _ROLLED.keys()
     return action if action and rolled and not (action.roll or action.outcome) else None
@@ -158,13 +159,14 @@ def awaiting_roll(state: CrisisState) -> Action | None:
 def roll_result(
     state: CrisisState, action: Action, roll: ev.Rolled
 ) -> TableResult | MissingData | None:
-    """What the rules make of a roll for a deed, were it made now."""
+    """What the rules make of a roll for an action, were it made now."""
     if action.verb not in _DECIDED:
         return None
     return _DECIDED[action.verb][0](state, copy_with(action, roll=roll))
 
 
 def remember(state: CrisisState, event: ev.Acted | ev.Rolled) -> None:
+    """Update the state with an action, its roll or its outcome."""
     if isinstance(event, ev.Rolled):
         if action := awaiting_roll(state):
             action.roll, action.reading = event, roll_result(state, action, event)
@@ -185,6 +187,7 @@ def remember(state: CrisisState, event: ev.Acted | ev.Rolled) -> None:
 
 
 def unstated_outcome(state: CrisisState) -> Iterator[ev.Event]:
+    """Yield the table's outcome for the last action, if the log leaves it out."""
     action = state.action
     if action and isinstance(action.reading, TableResult) and not action.outcome:
         yield ev.Acted(OUTCOME, detail=action.reading.value, derived=weakest(action.rests_on))

@@ -22,6 +22,8 @@ _SITES_A_BOX = 2
 
 @dataclass
 class DefenceTrack:
+    """A Radar or SAM Track, and where its marker stands."""
+
     boxes: tuple[str, ...] = ()
     """From the top down; empty if they are not known."""
     down: int = 0
@@ -34,7 +36,7 @@ class DefenceTrack:
 
     @property
     def value(self) -> int | None:
-        """A box that has only a shift keeps the last figure above it."""
+        """The track's figure. A box that has only a shift keeps the last figure above it."""
         figures = [box for box in self.boxes[: self.down + 1] if box.isdecimal()]
         return int(figures[-1]) if figures else None
 
@@ -47,13 +49,15 @@ class DefenceTrack:
         self.down = min(max(self.down - up, self.ceiling), lowest)
 
     def set_to(self, value: int) -> None:
-        """A track that the data lacks is taken to run down by ones from its first stated value."""
+        """Move the marker to a stated value. A track that the data lacks runs down by ones."""
         if str(value) not in self.boxes:
             self.boxes = tuple(map(str, range(min(value, 99) + self.down, -1, -1)))
         self.down = self.boxes.index(str(value)) if str(value) in self.boxes else 0
 
 
 def tracks_of(setup: GameSetup) -> dict[str, DefenceTrack]:
+    """Build the Radar and SAM Tracks at their starting values."""
+
     def boxes(name: str) -> tuple[str, ...]:
         row = name if " " in name else f"{ISRAELI} {name}"
         found = tables.look_up(setup.title.charts["Tracks"], row, "Boxes")
@@ -63,14 +67,17 @@ def tracks_of(setup: GameSetup) -> dict[str, DefenceTrack]:
 
 
 def named(words: str) -> str:
+    """Return the name of the track that some words spell, or nothing."""
     return next((name for name in NAMES if name.lower() == words.lower()), "")
 
 
 def owner(name: str) -> str:
+    """Return the side that a track belongs to."""
     return EGYPTIAN if " " in name else ISRAELI
 
 
 def zone_of(state: CrisisState, label: Hex) -> str:
+    """Return the radar zone that a hex is in, if any."""
     return next((zone for zone in terms.ZONES if label in state.region(f"{zone} zone")), "")
 
 
@@ -108,12 +115,14 @@ def destroy_sites(state: CrisisState, hexes: Iterable[Hex]) -> None:
 
 
 def repair(state: CrisisState, action: Action) -> None:
+    """Raise a track by what a repair roll gives."""
     if name := named(action.detail):
         six = action.total == 6
         state.defences[name].move(six if name.endswith("SAM") else six + (action.total >= 3))
 
 
 def replenish(state: CrisisState, action: Action) -> None:
+    """Raise a track one box, for a SAM replacement."""
     if name := named(action.detail):
         state.defences[name].move(1)
         replacements.use(state, owner(name), "SAM")

@@ -23,7 +23,7 @@ _NO_MODIFIER = MissingData(
 
 
 def box_of(state: CrisisState, unit: Piece) -> str:
-    """An air unit that is placed as waiting is ready once it is due."""
+    """Return an air unit's box. One that is placed as waiting is ready once it is due."""
     if not isinstance(unit.place, OffMap) or unit.status != "waiting":
         return ""
     ready = (
@@ -33,6 +33,8 @@ def box_of(state: CrisisState, unit: Piece) -> str:
 
 
 def air_force(state: CrisisState, side: str, *boxes: str) -> list[Piece]:
+    """Return a side's air units in some boxes."""
+
     def find() -> list[Piece]:
         pieces = state.board.pieces.values()
         return [u for u in pieces if u.side == side and u.counter.type in terms.AIRCRAFT]
@@ -49,25 +51,29 @@ def ready_aircraft(state: CrisisState) -> None:
 
 
 def take_off(state: CrisisState, planes: Sequence[Piece]) -> None:
-    """They are put at once in the box that they will come back to."""
+    """Put aircraft at once in the box that they will come back to."""
     for start, end in ((terms.READY_1, terms.READY_2), (terms.READY_2, terms.FLOWN)):
         state.send([plane.id for plane in planes if box_of(state, plane) == start], end)
 
 
 def read_maintenance(state: CrisisState, action: Action) -> TableResult | MissingData:
+    """Read a maintenance roll."""
     return tables.read(state.charts["Maintenance"], action.total, action.side)
 
 
 def maintain(state: CrisisState, action: Action) -> None:
+    """Make ready the aircraft that have passed maintenance."""
     if action.outcome == "pass":
         state.send([unit.id for unit in action.units], terms.READY_1)
 
 
 def must_double(state: CrisisState) -> bool:
+    """Whether the Golan modifier is doubled now, for having been halved the day before."""
     return state.war.golan_halved == state.board.turn - 2
 
 
 def read_golan(state: CrisisState, action: Action) -> TableResult | MissingData:
+    """Read the roll for the share of aircraft that go to the Golan."""
     if (modifier := state.scheduled("Golan modifier")) is None:
         return _NO_MODIFIER
     if action.detail == "halved":
@@ -79,6 +85,7 @@ def read_golan(state: CrisisState, action: Action) -> TableResult | MissingData:
 
 
 def commit(state: CrisisState, action: Action) -> None:
+    """Record the share of aircraft that must go to the Golan."""
     state.phase.golan_share = Fraction(action.outcome)
     state.phase.golan_pool = air_force(state, ISRAELI, terms.READY_1)
     if action.detail == "halved":
@@ -111,6 +118,7 @@ def golan_faults(state: CrisisState, sent: Collection[PieceId]) -> Iterator[str]
 
 
 def read_attrition(state: CrisisState, action: Action) -> TableResult | MissingData:
+    """Read the roll for an aircraft's losses on the Golan."""
     if state.half is None and 10 <= action.total < 12:
         return calendar.UNDATED
     least = 10 if state.half is not None and state.half < calendar.half_day_of(8) else 12

@@ -49,7 +49,7 @@ def targets(state: CrisisState, action: Action) -> list[Piece]:
 
 
 def firers(state: CrisisState, action: Action) -> list[Piece]:
-    """Those that are named; or else every defender that can."""
+    """Return the antitank units that are named, or else every defender that can fire."""
     if action.units or not action.place:
         return action.units
     if not (now := ground_combat.current(state)):
@@ -64,6 +64,7 @@ def firers(state: CrisisState, action: Action) -> list[Piece]:
 
 
 def open_fire(state: CrisisState, action: Action) -> None:
+    """Record the declaration of antitank fire."""
     action.units = firers(state, action)
     state.phase.antitank.update(unit.id for unit in action.units)
     ambush = state.phase.ambush
@@ -91,6 +92,7 @@ def _screened(state: CrisisState, action: Action) -> bool:
 
 
 def read_fire(state: CrisisState, action: Action) -> TableResult | MissingData:
+    """Read a roll on the antitank table."""
     chart = state.charts["Antitank"]
     if not chart.rows:
         return tables.missing(chart)
@@ -110,6 +112,7 @@ def read_fire(state: CrisisState, action: Action) -> TableResult | MissingData:
 
 
 def hit(state: CrisisState, action: Action) -> None:
+    """Apply the hits of antitank fire."""
     now, victims = ground_combat.current(state), [unit.id for unit in targets(state, action)]
     loss = PendingLoss("9.5", "antitank fire", action.mark, victims, action.hits, "antitank")
     loss.combat = now[0].number if now else None
@@ -124,11 +127,13 @@ def hit(state: CrisisState, action: Action) -> None:
 
 
 def attempt(state: CrisisState, action: Action) -> None:
+    """Record a commando's attempt at an ambush."""
     if action.units:
         state.phase.ambush = Ambush(action.units[0].id, action.place)
 
 
 def read_attempt(state: CrisisState, action: Action) -> TableResult | MissingData:
+    """Read the roll for an ambush."""
     chart = state.charts["Ambush"]
     kinds = state.ground.terrain(action.units[0].hex) if action.units and not action.detail else ()
     cells = [tables.look_up(chart, kind, "Modifier") for kind in kinds]
@@ -142,18 +147,20 @@ def read_attempt(state: CrisisState, action: Action) -> TableResult | MissingDat
 
 
 def resolve_attempt(state: CrisisState, action: Action) -> None:
+    """Record an ambush that has succeeded."""
     if state.phase.ambush and action.outcome == "success":
         state.phase.ambush.sprung = True
         state.phase.ambushers.add(state.phase.ambush.commando)
 
 
 def may_withdraw(state: CrisisState, unit: Piece) -> bool:
+    """Whether a commando that has fired from ambush may leave."""
     ambush = state.phase.ambush
     return bool(ambush and ambush.commando == unit.id and ambush.fired == "single")
 
 
 def displace_commandos(state: CrisisState, combat: Combat) -> None:
-    """Commandos cannot stay in the hex of a stack that has fought them and stayed (17.2.2)."""
+    """Make commandos retreat from the hex of a stack that has fought them and stayed (17.2.2)."""
     for label in {combat.start[unit] for unit in combat.attackers}.intersection(combat.targets):
         for unit in state.friends_at(label, state.enemy(combat.side)):
             if unit.id not in combat.start:

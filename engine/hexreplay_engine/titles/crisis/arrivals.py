@@ -36,7 +36,7 @@ def due(state: CrisisState, unit: Piece) -> int | None:
 
 
 def reserve_box(state: CrisisState, unit: Piece) -> str:
-    """Empty for a unit that is not of the GHQ Reserve, and “?” if its box is not known."""
+    """Return a unit's box of the GHQ Reserve: empty if it has none, and “?” if it is not known."""
     force = force_of(state, unit)
     held = unit.place == OffMap("waiting", terms.GHQ_RESERVE) or bool(force and force.trigger)
     return state.profile(unit).values.get("box", "").lower() or "?" * held
@@ -50,10 +50,12 @@ def is_released(state: CrisisState, unit: Piece) -> bool:
 
 
 def israelis_west(state: CrisisState) -> list[Piece]:
+    """Return the Israeli units west of the Canal."""
     return [unit for unit in state.on_map(ISRAELI) if unit.hex in state.costs.west]
 
 
 def read_release(state: CrisisState, action: Action) -> TableResult | MissingData:
+    """Read the roll to release a box of the GHQ Reserve."""
     raiders = [unit for unit in israelis_west(state) if supply.supplied(state, unit).holds]
     gates = (h for h in state.region("Egyptian entry") if "west" in state.ground.grid.edges(h))
     roll, needed = action.total, state.scheduled("release value")
@@ -70,6 +72,7 @@ def read_release(state: CrisisState, action: Action) -> TableResult | MissingDat
 
 
 def release(state: CrisisState, action: Action) -> None:
+    """Record the release of a box of the GHQ Reserve."""
     if action.outcome == "released":
         state.war.released.add(action.detail)
         state.phase.released.append(action.detail)

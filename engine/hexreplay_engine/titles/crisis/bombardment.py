@@ -22,7 +22,7 @@ _DUG_IN_MODIFIER = 2
 
 
 def is_divisional(state: CrisisState, gun: Piece) -> bool:
-    """For Israeli artillery: all but Southern Command's (10.2.1)."""
+    """Whether a gun is Israeli, and not Southern Command's (10.2.1)."""
     profile = state.profile(gun)
     return gun.side == ISRAELI and bool(profile.hq) and "soc" not in (profile.hq, profile.name)
 
@@ -44,6 +44,7 @@ def _row(state: CrisisState, side: str, target: str, where: str) -> str:
 def read_hits(
     state: CrisisState, side: str, target: str, where: str, strength: int, roll: int
 ) -> TableResult | MissingData:
+    """Read the hits that a roll gives a strength against a target."""
     column = tables.read(state.charts["Targets"], _row(state, side, target, where), strength)
     if isinstance(column, MissingData):
         return column
@@ -62,10 +63,12 @@ def target_kind(action: Action) -> str:
 
 
 def open_fire(state: CrisisState, action: Action) -> None:
+    """Record that guns have fired in this player-turn."""
     state.turn.fired.update(gun.id for gun in action.units)
 
 
 def read_bombardment(state: CrisisState, action: Action) -> TableResult | MissingData:
+    """Read the roll of an artillery bombardment."""
     factors = [
         1
         if is_divisional(state, gun) and range_to(state, gun, action.place) > 1
@@ -79,6 +82,7 @@ def read_bombardment(state: CrisisState, action: Action) -> TableResult | Missin
 
 
 def bombard(state: CrisisState, action: Action) -> None:
+    """Apply the hits of an artillery bombardment."""
     if target_kind(action) != "site":
         strike(state, action, target_kind(action), action.place, "10.2.3")
     elif action.hits:
@@ -93,7 +97,7 @@ def strike(
     rule: str,
     loss: PendingLoss | None = None,
 ) -> PendingLoss | None:
-    """On a bridge or a stack. The hits of one mission add up to one debt."""
+    """Apply hits to a bridge or a stack. Those of one mission add up to one pending loss."""
     if bridge := state.war.bridges.get(where):
         bridge.turned += action.hits
         return None
@@ -109,6 +113,6 @@ def strike(
 
 
 def allocate(state: CrisisState, action: Action) -> None:
-    """On an odd die the attacker picks the odd hits, and on an even die the even ones."""
+    """Record who picks the hits: the attacker has the odd ones on an odd die, else the even."""
     if loss := next((d for d in reversed(state.phase.pending_losses) if d.kind == "hits"), None):
         loss.attacker_picks = action.total % 2

@@ -42,7 +42,7 @@ def marker_cost(state: CrisisState, bridge: Bridge, turned: int) -> StepCost | N
 def crossing_cost(
     state: CrisisState, where: Hexside, unit: Piece, ahead: int = 0
 ) -> StepCost | None:
-    """For a unit to cross, after ``ahead`` more rotations; None if it cannot."""
+    """Return a unit's cost to cross, after ``ahead`` more rotations; None if it cannot."""
     bridge = state.war.bridges.get(where)
     if not bridge or contested(state, where, unit.side):
         return None
@@ -59,7 +59,7 @@ def contested(state: CrisisState, where: Hexside, side: str) -> bool:
 
 
 def capture(state: CrisisState, side: str, reached: Collection[Hex]) -> None:
-    """By armed units that have reached some hexes (15.4, 15.5)."""
+    """Give a side the bridges that its armed units have reached (15.4, 15.5)."""
     for where, bridge in state.war.bridges.items():
         touched = any(end in reached for end in where.split("/"))
         if touched and bridge.side != side and not contested(state, where, side):
@@ -81,7 +81,7 @@ def _score(state: CrisisState, side: str, where: Hexside, reason: str) -> None:
 
 
 def equipment(state: CrisisState, action: Action) -> Piece | None:
-    """The one that is named, or else the one at the hexside."""
+    """Return the bridging unit that is named, or else the one at the hexside."""
     there = (unit for end in action.place.split("/") for unit in state.board.at(end))
     found = [unit for unit in action.units or there if unit.counter.type in terms.EQUIPMENT]
     found.sort(key=lambda unit: state.war.building.get(unit.id, ("",))[0] != action.place)
@@ -89,11 +89,13 @@ def equipment(state: CrisisState, action: Action) -> Piece | None:
 
 
 def begin(state: CrisisState, action: Action) -> None:
+    """Record that work on a bridge has begun."""
     if unit := equipment(state, action):
         state.war.building[unit.id] = (action.place, state.board.turn)
 
 
 def complete(state: CrisisState, action: Action) -> None:
+    """Put a finished bridge on the map."""
     if "/" not in action.place or not (unit := equipment(state, action)):
         return
     state.war.building.pop(unit.id, None)
@@ -110,6 +112,7 @@ def complete(state: CrisisState, action: Action) -> None:
 
 
 def dismantle(state: CrisisState, action: Action) -> None:
+    """Take up a bridge."""
     if not (bridge := state.war.bridges.pop(action.place, None)):
         return
     _lose(state, action.place, bridge, "taken up")
@@ -133,11 +136,13 @@ def demolish_unopposed(state: CrisisState, action: Action) -> None:
 
 
 def read_demolition(state: CrisisState, action: Action) -> TableResult:
+    """Read the roll to demolish a bridge."""
     fails = action.total > _DEMOLISHES and demolition_is_opposed(state, action)
     return TableResult("intact" if fails else "demolished", why=f"A roll of {action.total}")
 
 
 def demolish(state: CrisisState, action: Action) -> None:
+    """Destroy a bridge, if the attempt succeeded."""
     if action.outcome == "demolished":
         _destroy(state, action)
 
@@ -152,7 +157,7 @@ def _destroy(state: CrisisState, action: Action) -> None:
 
 
 def interrupt(state: CrisisState, movers: Iterable[Piece]) -> None:
-    """Work is lost when the equipment or its engineer leaves, or the engineer ferries (15.2.1)."""
+    """Cancel work whose equipment or engineer leaves, or whose engineer ferries (15.2.1)."""
     leaving = {unit.id for unit in movers}
     for kit in list(state.war.building):
         crew = state.friends_at(state.unit(kit).hex, state.unit(kit).side)

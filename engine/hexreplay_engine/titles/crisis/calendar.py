@@ -20,7 +20,7 @@ _FIRST_DAY = 6
 
 
 def half_day_of(day: int, night: bool = False) -> int:
-    """Turns are counted from the daylight of October 6."""
+    """Count the turns from the daylight of October 6 to a date."""
     return 2 * (day - _FIRST_DAY) + night
 
 
@@ -42,7 +42,7 @@ def _other(side: str) -> str:
 
 
 def whose_turn(side: str, phase: str) -> str:
-    """Reserves are withheld until the enemy's turn."""
+    """Return whose player-turn a phase is in. Reserves are withheld until the enemy's."""
     return _other(side) if phase == terms.WITHHELD else side
 
 
@@ -51,6 +51,8 @@ ORDER = {side: _order(side) for side in SIDES}
 
 @dataclass
 class Calendar:
+    """A scenario's date for each turn, and who goes first in it."""
+
     first: str = ""
     """Empty until the data or the log tells."""
     initiative: int = 0
@@ -79,14 +81,14 @@ class Calendar:
         return ISRAELI if 0 < self.initiative <= turn else self.first
 
     def order(self, turn: int, side: str = "", phase: str = "") -> list[Stage]:
-        """While nobody is known to be first, whoever is asked about is."""
+        """Return a turn's phases. While nobody is known to be first, whoever is asked about is."""
         return ORDER[self.first_in(turn) or whose_turn(side, phase) or EGYPTIAN]
 
     def half(self, turn: int) -> int | None:
         return None if self.opening is None else self.opening + max(turn - self.first_turn, 0)
 
     def row(self, turn: int) -> str:
-        """Such as ``7 night``; empty if the date is not known."""
+        """Return a turn's date, such as ``7 night``; empty if it is not known."""
         if (half := self.half(turn)) is None:
             return ""
         return f"{half // 2 + _FIRST_DAY} {'night' if half % 2 else 'day'}"

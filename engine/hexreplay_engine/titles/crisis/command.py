@@ -22,6 +22,8 @@ _BATTALIONS = 4
 
 
 class CommandStatus(NamedTuple):
+    """Which of some units are out of command, and what that rests on."""
+
     out: frozenset[PieceId]
     favours: dict[PieceId, frozenset[PieceId]]
     """The stacks that are in command only by a higher headquarters' one exception."""
@@ -37,7 +39,7 @@ def headquarters(state: CrisisState, side: str, *kinds: str) -> list[Piece]:
 
 
 def sector(state: CrisisState, label: Hex) -> str:
-    """Empty if the map has no radar zones and the log no boundaries."""
+    """Return a hex's Command Sector; empty if neither the map nor the log gives boundaries."""
     column, row = coordinates(label)
     for name, zone in zip(terms.SECTORS[:2], terms.ZONES, strict=False):
         if marks := sorted(map(coordinates, state.war.boundaries.get(name, ()))):
@@ -62,6 +64,7 @@ def reaches(state: CrisisState, hq: Piece, label: Hex) -> bool:
 
 
 def basis(state: CrisisState, hq: Piece) -> tuple[Basis, ...]:
+    """Return what it rests on that a headquarters reaches a hex."""
     sketched = hq.counter.type == "army HQ" and len(state.war.boundaries) < 2
     return (state.ground.basis,) if sketched else ()
 
@@ -73,7 +76,7 @@ def serves(state: CrisisState, hq: Piece, name: str) -> bool:
 
 
 def own_headquarters(state: CrisisState, unit: Piece) -> list[Piece]:
-    """Those on the map that a unit's colour or stripe ties it to."""
+    """Return the headquarters on the map that a unit's colour or stripe ties it to."""
     name = state.war.commands.get(unit.id) or state.profile(unit).hq
     if unit.side == EGYPTIAN and name in ("", "ghq", "ally"):
         return headquarters(state, EGYPTIAN, "army HQ")
@@ -115,7 +118,7 @@ def _patrons(state: CrisisState, side: str) -> list[Piece]:
 
 
 def command_status(state: CrisisState, group: Sequence[Piece]) -> CommandStatus:
-    """The standing of some friends that move or fight at one instant."""
+    """Return the command status of some friends that move or fight at one instant."""
     stated = frozenset(unit.id for unit in group if terms.UNCOMMANDED in unit.markers)
     group = [unit for unit in group if unit.hex and unit.id not in stated]
     if not group:
@@ -152,6 +155,7 @@ def command_status(state: CrisisState, group: Sequence[Piece]) -> CommandStatus:
 
 
 def commanded(state: CrisisState, unit: Piece) -> Judgement:
+    """Whether a unit is in command, with what that rests on."""
     found = command_status(state, [unit])
     return Judgement(unit.id not in found.out, found.rests_on, next(iter(found.gaps), None))
 
@@ -171,6 +175,7 @@ def able_to_command(state: CrisisState, fighters: Sequence[Piece]) -> list[Piece
 
 
 def commands_once(state: CrisisState, hq: Piece) -> bool:
+    """Whether a headquarters may command only one combat."""
     profile = state.profile(hq)
     if hq.side == ISRAELI:
         return profile.kind != "brigade HQ"

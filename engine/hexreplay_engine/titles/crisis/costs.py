@@ -21,11 +21,15 @@ _SWIM = 4
 
 
 class StepCost(NamedTuple):
+    """The cost of one step, and whether it is exact or only the least that it could be."""
+
     points: float
     exact: bool = True
 
 
 class MovementCosts:
+    """What terrain costs and bars, and how the hexes lie against the Canal."""
+
     def __init__(self, ground: MapState, chart: Chart) -> None:
         self.ground, self.grid, self._chart = ground, ground.grid, chart
         self.sets = hex_sets(ground.grid)
@@ -54,7 +58,7 @@ class MovementCosts:
         )
 
     def price(self, here: Hex, there: Hex, moves: str) -> StepCost | None:
-        """None where a unit may not go. The Canal is left aside.
+        """Return a step's cost, the Canal aside; None where a unit may not go.
 
         ``moves`` is a movement class, perhaps after “road” or “swimming”.
         """
@@ -104,7 +108,7 @@ class MovementCosts:
         return not (tank and terrain & {"swamp", "cultivated"}) or bool(between & _ROUTES)
 
     def halves_attack(self, here: Hex, there: Hex) -> str:
-        """The hexside that does, if there is one."""
+        """Return the kind of hexside that halves an attack between two hexes, if any."""
         between = self.ground.between(here, there)
         return next(
             (k for k in ("canal", "stream", "irrigation canal", "cliff") if k in between), ""
@@ -142,7 +146,7 @@ class MovementCosts:
 
     @cached_property
     def west(self) -> frozenset[Hex]:
-        """Where the map does not say, the nearest stretch of the Canal does."""
+        """The hexes west of the Canal. Where the map does not say, the nearest stretch does."""
         if drawn := self.ground.regions.get("west bank"):
             return drawn
         banks = [coordinates(min(side.split("/"))) for side in sorted(self.canal)]

@@ -32,7 +32,7 @@ _ROLES = {"strike": "strike", "cas": "support", "transport": "airlift"}
 
 
 def conditions(state: CrisisState) -> dict[PieceId, str]:
-    """One word to a counter, the later kinds winning. Supply is shown as each phase began."""
+    """Return one word for each counter, later kinds winning. Supply is as the phase began."""
     war, turn = state.war, state.turn
     if state.shown_for != (state.now, len(war.bridges)):
         state.shown_for = (state.now, len(war.bridges))
@@ -77,6 +77,7 @@ def _stand_for(state: CrisisState, mission: Mission) -> Hex:
 
 
 def signs(state: CrisisState) -> tuple[MapSign, ...]:
+    """Return the bridges, aircraft and other signs that are drawn on the map."""
     war, found = state.war, list[MapSign]()
     for where, bridge in war.bridges.items():
         price = (
@@ -131,6 +132,7 @@ def _of_side(state: CrisisState, side: str) -> dict[str, int | str]:
 
 
 def tracks(state: CrisisState) -> dict[tuple[str, str], int | str]:
+    """Return the date, stocks and tracks that are shown beside the score."""
     found: dict[tuple[str, str], int | str] = {}
     if row := state.calendar.row(state.board.turn):
         found["", "October"] = row.replace(" ", ", ")
@@ -142,6 +144,7 @@ def tracks(state: CrisisState) -> dict[tuple[str, str], int | str]:
 
 
 def outline(setup: GameSetup, ground: MapState) -> MapOutline:
+    """Return the sites and boundaries that are drawn on the map."""
     regions, grid = ground.regions, ground.grid
 
     def rim(inside: frozenset[Hex]) -> set[Hexside]:

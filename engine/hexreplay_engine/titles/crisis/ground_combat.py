@@ -40,7 +40,7 @@ def current(state: CrisisState) -> tuple[Combat, CombatState] | None:
 
 
 def fight_of(state: CrisisState, combat: Combat) -> CombatState:
-    """As it would be if it were declared now. Units that cannot attack only stand by."""
+    """Build a combat's state as if it were declared now. Units that cannot attack stand by."""
     attackers = [u for u in map(state.unit, combat.attackers) if state.profile(u).attacks and u.hex]
     defenders = [u for u in map(state.unit, combat.defenders) if state.profile(u).armed and u.hex]
     fight = CombatState(CombatSide(combat.side, []), CombatSide(state.enemy(combat.side), []))
@@ -53,6 +53,7 @@ def fight_of(state: CrisisState, combat: Combat) -> CombatState:
 def add_units(
     state: CrisisState, fight: CombatState, party: CombatSide, group: Sequence[Piece]
 ) -> None:
+    """Add units to one side of a combat, with their command and supply."""
     party.units += [unit.id for unit in group]
     chain = command.command_status(state, group)
     party.uncommanded |= chain.out
@@ -68,6 +69,7 @@ def add_units(
 
 
 def declare(state: CrisisState, combat: Combat) -> None:
+    """Record a combat's declaration."""
     fight = state.fights[combat.number] = fight_of(state, combat)
     for party in (fight.attack, fight.defense):
         state.phase.favoured |= command.command_status(state, odds.fighters(state, party)).favours
@@ -80,12 +82,14 @@ def declare(state: CrisisState, combat: Combat) -> None:
 
 
 def refresh(state: CrisisState, combat: Combat) -> None:
+    """Work out a combat's odds again."""
     fight = state.fights[combat.number]
     combat.computed_odds = odds.compute_odds(state, combat, fight)
     fight.odds = combat.computed_odds.heading.partition(",")[0]
 
 
 def support(state: CrisisState, combat: Combat, event: ev.SupportGiven) -> None:
+    """Add guns, a commander or a headquarters to a combat."""
     fight = state.fights[combat.number]
     for unit in map(state.unit, event.pieces):
         party = fight.party(unit.side)
@@ -100,7 +104,7 @@ def support(state: CrisisState, combat: Combat, event: ev.SupportGiven) -> None:
 
 
 def join_reserves(state: CrisisState, event: ev.Moved, origin: Hex) -> None:
-    """Once they have moved. Those that reach an attacker's zone take part (8.1)."""
+    """Add the reserves that have moved into an attacker's zone (8.1)."""
     if not (now := current(state)):
         return
     (combat, fight), movers = now, list(map(state.unit, event.pieces))
@@ -127,6 +131,7 @@ def snafu_modifier(state: CrisisState, party: CombatSide) -> int | None:
 
 
 def read_snafu(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+    """Read a roll on the Snafu table."""
     if not (now := current(state)):
         return None
     combat, fight = now
@@ -138,6 +143,7 @@ def read_snafu(state: CrisisState, action: Action) -> TableResult | MissingData 
 
 
 def snafu(state: CrisisState, action: Action) -> None:
+    """Apply a snafu check's outcome to its combat."""
     if now := current(state):
         fight, found = now[1], Snafu.read(action.outcome)
         party = fight.party(action.side)
@@ -157,6 +163,7 @@ def snafu(state: CrisisState, action: Action) -> None:
 
 
 def read_result(state: CrisisState, combat: Combat) -> TableResult | None:
+    """Read a combat's roll on the table, if its column is known."""
     sums, chart = combat.computed_odds, state.charts["Combat"]
     if sums.column is None or not (
         found := tables.look_up(chart, sums.row, chart.columns[sums.column])
@@ -166,7 +173,7 @@ def read_result(state: CrisisState, combat: Combat) -> TableResult | None:
 
 
 def decide(state: CrisisState, combat: Combat) -> None:
-    """A result that the log states may replace one that was read from the table."""
+    """Record what a result calls for. One that the log states may replace the table's."""
     fight = state.fights[combat.number]
     result = fight.result = CombatResult.read(combat.result)
     earlier = [
@@ -232,7 +239,7 @@ def _drive_back(state: CrisisState, combat: Combat, party: CombatSide, hexes: in
 
 
 def claim_breakthru(state: CrisisState, stack: Sequence[Piece]) -> None:
-    """The marker goes on all the attackers in one hex."""
+    """Put the Breakthru marker on all the attackers in one hex."""
     if fight := breakthru_for(state, stack):
         state.turn.unclaimed.remove(fight)
         here = state.friends_at(stack[0].hex, stack[0].side)
@@ -245,6 +252,7 @@ def claim_breakthru(state: CrisisState, stack: Sequence[Piece]) -> None:
 
 
 def breakthru_for(state: CrisisState, stack: Sequence[Piece]) -> CombatState | None:
+    """Return the combat whose Breakthru a stack could claim, if any."""
     ids = {unit.id for unit in stack}
     return next(
         (each for each in state.turn.unclaimed if not ids.isdisjoint(each.attack.units)), None

@@ -20,6 +20,7 @@ _NEVER_HIT = (*terms.HQS, *terms.EQUIPMENT, "engineer", "commander")
 
 
 def add_loss(state: CrisisState, loss: PendingLoss) -> PendingLoss:
+    """Record a loss that has yet to be taken."""
     state.phase.pending_losses.append(loss)
     return loss
 
@@ -27,6 +28,7 @@ def add_loss(state: CrisisState, loss: PendingLoss) -> PendingLoss:
 def require_elimination(
     state: CrisisState, rule: str, cause: str, doomed: Iterable[Piece], *bases: Basis
 ) -> None:
+    """Record that each of some units must be eliminated."""
     for unit in doomed:
         add_loss(state, PendingLoss(rule, cause, state.mark, [unit.id], None, rests_on=bases))
 
@@ -36,6 +38,7 @@ def survivors(state: CrisisState, ids: Iterable[PieceId]) -> list[Piece]:
 
 
 def is_open(state: CrisisState, loss: PendingLoss) -> bool:
+    """Whether a loss is still owed, and has a unit left to take it."""
     return loss.owed > 0 and bool(survivors(state, loss.units))
 
 
@@ -53,6 +56,7 @@ def _first(pool: list[Piece], test: Callable[[Piece], bool]) -> list[Piece]:
 
 
 def attacker_picks(loss: PendingLoss) -> bool:
+    """Whether the attacker chooses who takes the next hit."""
     return loss.kind == "hits" and loss.attacker_picks == (loss.paid + 1) % 2
 
 
@@ -91,13 +95,13 @@ def wasted_hits(state: CrisisState, loss: PendingLoss) -> float:
 
 
 def owed_by(state: CrisisState, unit: Piece) -> list[PendingLoss]:
-    """A loss that is the unit's own comes before one that it shares."""
+    """Return the losses that a unit can take: its own before those that it shares."""
     found = [loss for loss in state.phase.pending_losses if loss.owed > 0 and unit.id in loss.units]
     return sorted(found, key=lambda loss: (loss.optional, len(loss.units) > 1))
 
 
 def steps_in(state: CrisisState, event: ev.Flipped | ev.Eliminated) -> int | None:
-    """How many a unit is about to lose."""
+    """Return how many steps a unit is about to lose."""
     unit = state.unit(event.piece)
     if isinstance(event, ev.Flipped):
         return max(event.face - unit.face, 0)
@@ -105,7 +109,7 @@ def steps_in(state: CrisisState, event: ev.Flipped | ev.Eliminated) -> int | Non
 
 
 def take_loss(state: CrisisState, unit: Piece, steps: int | None) -> None:
-    """A unit whose steps are not known settles all that it could have been owing."""
+    """Count steps against what a unit owes. One whose steps are not known settles it all."""
     left = math.inf if steps is None else steps
     for loss in owed_by(state, unit):
         share = min(left, loss.owed) if loss.steps is not None else 0
@@ -137,6 +141,7 @@ def _inevitable(state: CrisisState, loss: PendingLoss) -> ev.Event | None:
 
 
 def forced(state: CrisisState, side: str | None) -> Iterator[ev.Event]:
+    """Yield the losses that leave no choice."""
     # A loss can bring another, so the list may grow on the way.
     for loss in state.phase.pending_losses:
         if loss.optional or not loss.units or side not in (None, state.unit(loss.units[0]).side):
@@ -147,6 +152,7 @@ def forced(state: CrisisState, side: str | None) -> Iterator[ev.Event]:
 
 
 def overdue(state: CrisisState) -> Iterator[tuple[PendingLoss, str]]:
+    """Yield each loss that is still owed, with a message."""
     for loss in state.phase.pending_losses:
         if not loss.optional and is_open(state, loss) and loss.owed > wasted_hits(state, loss):
             names = listed((unit.counter.name for unit in survivors(state, loss.units)), "or")

@@ -49,6 +49,7 @@ def _launch(state: CrisisState, mission: Mission, action: Action) -> list[PieceI
 
 
 def begin(state: CrisisState, action: Action) -> None:
+    """Start an air mission."""
     cargo = [unit.id for unit in action.units if unit.counter.type not in terms.AIRCRAFT]
     mission = Mission(action.verb, action.side, [], cargo, action.detail, action.where)
     mission.planes = _launch(state, mission, action)
@@ -61,12 +62,14 @@ def begin(state: CrisisState, action: Action) -> None:
 
 
 def join(state: CrisisState, action: Action) -> None:
+    """Add escorts or interceptors to the current mission."""
     if mission := state.mission:
         group = mission.escorts if action.verb == "escort" else mission.interceptors
         group += _launch(state, mission, action)
 
 
 def read_detection(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+    """Read a roll on the radar table."""
     chart = state.charts["Radar"]
     if not state.mission or not chart.rows:
         return tables.missing(chart) if state.mission else None
@@ -82,6 +85,7 @@ def read_detection(state: CrisisState, action: Action) -> TableResult | MissingD
 
 
 def detect(state: CrisisState, action: Action) -> None:
+    """Record how well the current mission was detected."""
     if state.mission:
         state.mission.detection = action.outcome
 
@@ -128,6 +132,7 @@ def declare_shot(state: CrisisState, action: Action) -> None:
 
 
 def read_air_combat(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+    """Read a roll on the dogfight table."""
     mission, chart = state.mission, state.charts["Dogfight"]
     if not mission or len(action.units) != 2 or not chart.rows:
         return tables.missing(chart) if mission else None
@@ -145,6 +150,7 @@ def read_air_combat(state: CrisisState, action: Action) -> TableResult | Missing
 
 
 def shoot(state: CrisisState, action: Action) -> None:
+    """Apply the outcome of a shot in air combat."""
     if len(action.units) == 2:
         _damage(state, action, action.units[1], action.units[0].id, "18.6.2")
 
@@ -162,6 +168,7 @@ def in_sam_zone(state: CrisisState, mission: Mission) -> bool:
 
 
 def read_sam_fire(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+    """Read a roll on the SAM table."""
     mission, chart = state.mission, state.charts["SAM"]
     if not mission or not chart.rows:
         return tables.missing(chart) if mission else None
@@ -180,6 +187,7 @@ def read_sam_fire(state: CrisisState, action: Action) -> TableResult | MissingDa
 
 
 def sam_fire(state: CrisisState, action: Action) -> None:
+    """Apply the outcome of SAM fire."""
     for plane in action.units[:1]:
         _damage(state, action, plane, "", "18.4.4")
 
@@ -192,6 +200,7 @@ def declare_bombing(state: CrisisState, action: Action) -> None:
 
 
 def read_bombing(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+    """Read one aircraft's bombing roll."""
     if not (mission := state.mission) or not action.units:
         return None
     plane = state.unit(action.units[0].id)
@@ -202,6 +211,7 @@ def read_bombing(state: CrisisState, action: Action) -> TableResult | MissingDat
 
 
 def bomb(state: CrisisState, action: Action) -> None:
+    """Apply the hits of a bombing to the mission's target."""
     if not (mission := state.mission):
         return
     if track := air_defences.named(mission.target):
@@ -223,7 +233,7 @@ def bomb(state: CrisisState, action: Action) -> None:
 
 
 def landing_hex(mission: Mission, unit: PieceId) -> Hex:
-    """Each unit that is carried has the hex in its own place in the list, or else the last."""
+    """Return a carried unit's target: the hex in its own place in the list, or else the last."""
     at = mission.cargo.index(unit) if unit in mission.cargo else 0
     return mission.where[min(at, len(mission.where) - 1)] if mission.where else ""
 

@@ -31,6 +31,7 @@ _NO_COVER = MissingData(
 
 
 def fighters(state: CrisisState, party: CombatSide) -> list[Piece]:
+    """Return one side's units in a combat that are not yet eliminated."""
     return losses.survivors(state, party.units)
 
 
@@ -97,13 +98,14 @@ def _total(
 
 
 def ratio(attack: float, defense: float) -> str:
-    """Rounded down, in the defender's favour."""
+    """Return the odds, rounded down in the defender's favour."""
     if attack >= defense:
         return f"{int(attack // max(defense, 1))}:1"
     return f"1:{math.ceil(defense / max(attack, 1))}"
 
 
 def value_of(odds: str) -> Fraction:
+    """Return odds such as ``3:1`` as a fraction."""
     one, _, other = odds.partition(":")
     return Fraction(one) / (Fraction(other or 1) or 1)
 
@@ -183,6 +185,7 @@ def _columns(shift: int) -> str:
 
 
 def compute_odds(state: CrisisState, combat: Combat, fight: CombatState) -> CombatOdds:
+    """Add up a combat's strengths, shifts and modifiers, and find its column."""
     chart, sums = state.charts["Combat"], _Sums(state, combat, fight)
     (attack, attack_terms), (defense, defense_terms) = (
         _total(state, combat, party) for party in (fight.attack, fight.defense)

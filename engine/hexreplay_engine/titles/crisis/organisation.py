@@ -43,6 +43,7 @@ def riders_of(state: CrisisState, carrier: Piece) -> list[Piece]:
 
 
 def load(state: CrisisState, action: Action) -> None:
+    """Put units aboard their transport."""
     if carrier := carrier_in(action.units):
         for rider in (unit for unit in action.units if unit != carrier):
             unit_moves.spend(state, carrier, HANDLING * bool(state.board.turn))
@@ -59,6 +60,7 @@ def unloading(state: CrisisState, action: Action) -> list[Piece]:
 
 
 def unload(state: CrisisState, action: Action) -> None:
+    """Take units off their transport."""
     for rider in unloading(state, action):
         unit_moves.spend(state, unit_moves.vehicle(state, rider), HANDLING)
         del state.war.riders[rider.id]
@@ -66,13 +68,14 @@ def unload(state: CrisisState, action: Action) -> None:
 
 
 def conversion(action: Action) -> tuple[str, str]:
+    """Return the types of the transport and the unit that an action would convert."""
     carrier = carrier_in(action.units)
     others = [unit.counter.type for unit in action.units if unit != carrier]
     return carrier.counter.type if carrier else "", others[0] if len(others) == 1 else ""
 
 
 def convert(state: CrisisState, action: Action) -> None:
-    """The log places the new counters, since only it knows their factors."""
+    """Begin a conversion. The log places the new counters, since only it knows their factors."""
     if made := CONVERSIONS.get(conversion(action)):
         state.phase.awaited, state.phase.awaited_at = list(made), action.units[0].hex
         state.send([unit.id for unit in action.units], terms.SET_ASIDE)
@@ -97,12 +100,13 @@ def parts_of(state: CrisisState, unit: Piece) -> list[str]:
 
 
 def listing(unit: Piece) -> str:
-    """As ``parts_of`` names it."""
+    """Name a unit as ``parts_of`` does."""
     kind = "tank" if unit.counter.type in terms.TANKS else unit.counter.type
     return f"{kind} {unit.counter.factors}"
 
 
 def cost(state: CrisisState, unit: Piece) -> int:
+    """Return the movement points that breaking down or recombining costs a unit."""
     return (1 if state.profile(unit).moves == "Leg" else HANDLING) * bool(state.board.turn)
 
 
@@ -162,7 +166,7 @@ def recombine(state: CrisisState, action: Action) -> None:
 
 
 def absorb(state: CrisisState, action: Action) -> None:
-    """11.2.2, 14.1.3. The first unit that is named takes in the others."""
+    """Have the first unit that is named take in the others (11.2.2, 14.1.3)."""
     if len(action.units) > 1:
         parent, *parts = action.units
         state.send([unit.id for unit in parts], terms.SET_ASIDE)

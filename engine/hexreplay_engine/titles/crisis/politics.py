@@ -29,10 +29,12 @@ _LOSSES_FOR_INITIATIVE = 175
 
 
 def airlift_began(state: CrisisState, side: str) -> int | None:
+    """Return the half-day on which a side's airlift began, if it has."""
     return state.war.airlifts.get(side) if state.special.variable else _AIRLIFTS[side]
 
 
 def read_airlift(state: CrisisState, action: Action) -> TableResult | MissingData:
+    """Read the roll for a superpower's airlift."""
     return tables.read(
         state.charts["Intervention"], action.total, replacements.SPONSORS[action.side]
     )
@@ -44,6 +46,7 @@ def begin_airlift(state: CrisisState, action: Action) -> None:
 
 
 def read_vote(state: CrisisState, action: Action) -> TableResult | MissingData:
+    """Read a side's roll for the ceasefire vote."""
     own, other = (
         len(sudden_death.met(state, side)) for side in (action.side, state.enemy(action.side))
     )
@@ -56,6 +59,7 @@ def read_vote(state: CrisisState, action: Action) -> TableResult | MissingData:
 
 
 def vote(state: CrisisState, _action: Action) -> None:
+    """Set the ceasefire's turn, once both sides have voted for it."""
     ayes = {each.side for each in state.phase.done("vote") if each.outcome == "yes"}
     if len(ayes) == len(SIDES) and not state.war.ceasefire:
         state.war.ceasefire = state.board.turn + 2
@@ -70,6 +74,7 @@ def last_turn(state: CrisisState) -> int:
 
 
 def violate(state: CrisisState, action: Action) -> None:
+    """Record and score a violation of the ceasefire."""
     state.war.violations += 1
     victory.award(
         state, state.enemy(action.side), 50, f"The {action.side}s violate the ceasefire", "19.1.1"
@@ -77,7 +82,7 @@ def violate(state: CrisisState, action: Action) -> None:
 
 
 def grounds_for_initiative(state: CrisisState, half: int | None) -> Judgement:
-    """3.6.1, but for the time of day."""
+    """Whether 3.6.1 gives the Israelis the initiative, the time of day aside."""
     if state.war.ground_losses[EGYPTIAN] >= _LOSSES_FOR_INITIATIVE:
         return Judgement(True)
     if half is None or half < calendar.half_day_of(13):

@@ -45,6 +45,7 @@ def kind_for(unit: Piece) -> str:
 
 
 def use(state: CrisisState, side: str, kind: str) -> None:
+    """Take one replacement from a side's stock."""
     state.war.stocks[side, kind] = max(state.war.stocks[side, kind] - 1, 0)
 
 
@@ -59,7 +60,7 @@ def _receive(
 
 
 def receive(state: CrisisState, side: str, kinds: Sequence[str]) -> None:
-    """What the schedule and the side's airlift bring this turn."""
+    """Add the replacements that the schedule and the side's airlift bring this turn."""
     row = state.calendar.row(state.board.turn)
     scheduled = tables.look_up(state.charts["Schedule"], row, f"{side} replacements")
     _receive(state, side, scheduled, [kind for kind in kinds if kind in (*GROUND, "SAM")])
@@ -72,6 +73,7 @@ def receive(state: CrisisState, side: str, kinds: Sequence[str]) -> None:
 
 
 def expire(state: CrisisState) -> None:
+    """Discard the replacements that cannot be saved."""
     for side in SIDES:
         for kind in PERISHABLE:
             if kind != "bridge":
@@ -80,6 +82,7 @@ def expire(state: CrisisState) -> None:
 
 
 def absorb(state: CrisisState, unit: Piece) -> None:
+    """Spend a replacement on a unit, and limit its movement."""
     use(state, unit.side, kind_for(unit))
     if unit.counter.type in terms.AIRCRAFT:
         return
@@ -92,7 +95,7 @@ def absorb(state: CrisisState, unit: Piece) -> None:
 
 
 def rebuild(state: CrisisState, unit: Piece) -> None:
-    """It comes back with one step."""
+    """Bring an eliminated unit back with one step."""
     absorb(state, unit)
     if unit.face != (face := (state.profile(unit).full or unit.face + 1) - 1):
         state.then(ev.Flipped(unit.id, face))
@@ -115,6 +118,7 @@ def recovery_number(state: CrisisState, wreck: Wreck) -> int:
 
 
 def read_recovery(state: CrisisState, action: Action) -> TableResult | None:
+    """Read the roll to recover a wreck."""
     if not (wreck := wreck_at(state, action)):
         return None
     most = recovery_number(state, wreck)
@@ -123,6 +127,7 @@ def read_recovery(state: CrisisState, action: Action) -> TableResult | None:
 
 
 def recover(state: CrisisState, action: Action) -> None:
+    """Remove a wreck, and add a replacement if it was recovered."""
     if wreck := wreck_at(state, action):
         state.war.wrecks.remove(wreck)
         state.war.stocks[wreck.side, wreck.kind] += action.outcome == "recovered"

@@ -22,7 +22,7 @@ _MOST_ZONES = 3
 
 
 def trail_of(combat: Combat, unit: Piece) -> list[Hex]:
-    """Its retreat so far, ending where it now stands."""
+    """Return a unit's retreat so far, ending where it now stands."""
     return [*combat.trails.get(unit.id, [])[:-1], unit.hex]
 
 
@@ -49,6 +49,7 @@ def costs_a_step(state: CrisisState, unit: Piece, label: Hex) -> bool:
 
 
 def next_hexes(state: CrisisState, unit: Piece, here: Hex) -> list[Hex]:
+    """Return the hexes that a retreat could step to."""
     costs, moves = state.costs, unit_moves.movement_class(state, unit, retreating=True)
     bridged = (
         there
@@ -89,7 +90,7 @@ def retreat_paths(
 def can_retreat(
     state: CrisisState, unit: Piece, trail: Sequence[Hex], hexes: int, clear: bool
 ) -> bool:
-    """To a hex that has room; and with ``clear``, without entering an enemy zone."""
+    """Whether a retreat can reach a hex with room; with ``clear``, outside all enemy zones."""
     ways = retreat_paths(state, unit, trail, hexes, 0 if clear else _MOST_ZONES)
     return any(
         not zones.overstacking(state, (unit, *state.friends_at(way[-1], unit.side))) for way in ways
@@ -103,7 +104,7 @@ def trapped(state: CrisisState, combat: Combat, unit: Piece) -> bool:
 
 
 def path_of(state: CrisisState, combat: Combat | None, event: ev.Moved, unit: Piece) -> list[Hex]:
-    """From the unit's hex. One that is given by its ends takes the best way that ends there."""
+    """Return a retreat's hexes, from the unit's own. One given by its ends takes the best way."""
     given = [unit.hex, *(place for place in event.path if isinstance(place, str))]
     if not (event.by_ends and combat):
         return given
@@ -117,6 +118,7 @@ def path_of(state: CrisisState, combat: Combat | None, event: ev.Moved, unit: Pi
 
 
 def remember(state: CrisisState, combat: Combat, event: ev.Moved) -> None:
+    """Record a retreat, and the steps that it costs."""
     for unit in map(state.unit, event.pieces):
         path = path_of(state, combat, event, unit)[1:]
         if unit.id not in combat.must_retreat:
@@ -133,6 +135,7 @@ def remember(state: CrisisState, combat: Combat, event: ev.Moved) -> None:
 
 
 def forced(state: CrisisState, side: str | None) -> Iterator[ev.Event]:
+    """Yield the elimination of each unit that cannot retreat."""
     for combat in state.phase_combats:
         for unit in map(state.unit, combat.must_retreat):
             hexes = owed(state, combat, unit) if side in (None, unit.side) else 0
@@ -142,6 +145,7 @@ def forced(state: CrisisState, side: str | None) -> Iterator[ev.Event]:
 
 
 def outstanding(state: CrisisState) -> Iterator[tuple[Combat, str]]:
+    """Yield each retreat that is still owed, with a message."""
     for combat in state.phase_combats:
         for unit in map(state.unit, combat.must_retreat):
             if hexes := owed(state, combat, unit):

@@ -47,6 +47,8 @@ from hexreplay_engine.titles.crisis.units import UnitProfile
 
 
 class SpecialRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A Crisis scenario's special rules."""
+
     campaign: bool = False
     variable: bool = False
     sudden_death: bool = False
@@ -58,6 +60,8 @@ class SpecialRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class CrisisState(CachingGameState):
+    """A game of Crisis: Sinai 1973 in progress."""
+
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
         self.special = msgspec.convert(setup.scenario.special, SpecialRules)
@@ -158,7 +162,7 @@ class CrisisState(CachingGameState):
         if event.derived and (done := ev.unsourced(event)) in self._routine:
             self._routine.remove(done)
         if isinstance(event, ev.TerrainStated):
-            self.ground.cache.clear()  # The going depends on regions too.
+            self.ground.cache.clear()  # Movement costs depend on regions too.
             self.invalidate()
         elif isinstance(event, ev.Placed):
             self._profiles.clear()
@@ -254,4 +258,4 @@ class CrisisState(CachingGameState):
         return zones.presence(self, side).zone
 
     def supply_status(self, side: str) -> SupplyStatus:
-        return supply.lifeline(self, side)
+        return supply.supply_status(self, side)

@@ -49,7 +49,7 @@ class MoveProgress(NamedTuple):
 
 @dataclass
 class Action:
-    """One of the title's deeds, gathered from its events."""
+    """One of the title's actions, gathered from its events."""
 
     verb: str
     detail: str
@@ -108,6 +108,8 @@ class PendingLoss:
 
 @dataclass
 class Mission:
+    """An air mission under way."""
+
     verb: str
     side: str
     planes: list[PieceId]
@@ -155,6 +157,8 @@ class CombatSide:
 
 @dataclass
 class CombatState:
+    """What the rules remember of one ground combat."""
+
     attack: CombatSide
     defense: CombatSide
     ambush: bool = False
@@ -176,6 +180,8 @@ class CombatState:
 
 @dataclass
 class Ambush:
+    """A commando's ambush, and how far it has got."""
+
     commando: PieceId
     hex: Hex
     sprung: bool = False
@@ -184,6 +190,8 @@ class Ambush:
 
 @dataclass
 class Bridge:
+    """A bridge over the Canal, and how far its marker has been turned."""
+
     equipment: PieceId
     kind: str
     builder: str
@@ -194,6 +202,8 @@ class Bridge:
 
 
 class Wreck(NamedTuple):
+    """A destroyed tank step that may be recovered."""
+
     hex: Hex
     side: str
     kind: str
@@ -201,6 +211,8 @@ class Wreck(NamedTuple):
 
 @dataclass
 class PhaseState:
+    """What has happened in the phase under way."""
+
     starts: dict[PieceId, Hex] = field(default_factory=dict)
     engaged: frozenset[PieceId] = frozenset()
     """Units that began it in an enemy zone."""
@@ -231,6 +243,8 @@ class PhaseState:
 
 @dataclass
 class TurnState:
+    """What has happened in the player-turn under way."""
+
     moved: set[PieceId] = field(default_factory=set)
     fired: set[PieceId] = field(default_factory=set)
     committed: set[PieceId] = field(default_factory=set)

@@ -66,12 +66,14 @@ def _egyptian(state: CrisisState) -> list[bool]:
 
 
 def met(state: CrisisState, side: str) -> frozenset[int]:
+    """Return the numbers of the conditions that a side has met."""
     now = _israeli(state) if side == ISRAELI else _egyptian(state)
     lasting = (number for whose, number in state.war.achieved if whose == side)
     return frozenset((*(number for number, holds in enumerate(now, 1) if holds), *lasting))
 
 
 def end_player_turn(state: CrisisState, side: str) -> None:
+    """Record the conditions that are judged as a side's player-turn ends."""
     war = state.war
     starved = _steps(state, supply.cut_off(state, state.enemy(side)))
     if side == ISRAELI:
@@ -92,6 +94,7 @@ def end_player_turn(state: CrisisState, side: str) -> None:
 
 
 def draw(state: CrisisState, action: Action) -> None:
+    """Record the chits that a side has drawn."""
     state.war.chits[action.side] = tuple(map(int, re.findall(r"\d+", action.detail)))
 
 
@@ -100,5 +103,6 @@ def demand_solidarity(state: CrisisState, _action: Action) -> None:
 
 
 def winner(state: CrisisState) -> str:
+    """Return the side that has met enough of its chits' conditions, if any."""
     chits = state.war.chits if state.special.sudden_death else {}
     return next((s for s in chits if len(met(state, s) & set(chits[s])) >= NEEDED), "")

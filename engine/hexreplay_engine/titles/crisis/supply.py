@@ -50,6 +50,8 @@ class SupplyLines:
 
 
 def lines(state: CrisisState, side: str) -> SupplyLines:
+    """Return where a side can trace supply, as the units and bridges stand."""
+
     def trace() -> SupplyLines:
         own, enemy = zones.presence(state, side), zones.presence(state, state.enemy(side))
         barred = enemy.solid | (enemy.zone - own.armed)
@@ -104,6 +106,7 @@ def _egyptian(state: CrisisState, unit: Piece) -> bool:
 
 
 def supplied(state: CrisisState, unit: Piece) -> Judgement:
+    """Whether a unit is in supply, with what that rests on."""
     kind = unit.counter.type
     if kind in ("commando", "garrison") or not unit.hex or unit.id in state.turn.airlanded:
         return Judgement(True)
@@ -127,10 +130,12 @@ def has_line(state: CrisisState, side: str, label: Hex) -> bool:
 
 
 def cut_off(state: CrisisState, side: str) -> list[Piece]:
+    """Return a side's units that are out of supply."""
     return [unit for unit in state.on_map(side) if not supplied(state, unit).holds]
 
 
-def lifeline(state: CrisisState, side: str) -> SupplyStatus:
+def supply_status(state: CrisisState, side: str) -> SupplyStatus:
+    """Return a side's supplied hexes and its units that are cut off, for the map."""
     traced = lines(state, side)
     hexes = traced.within(traced.roads, _ISRAELI_REACH if side == ISRAELI else None)
     cut = tuple(unit.id for unit in cut_off(state, side))
@@ -140,7 +145,7 @@ def lifeline(state: CrisisState, side: str) -> SupplyStatus:
 def why_unable(
     state: CrisisState, unit: Piece, in_command: bool = True
 ) -> tuple[str, tuple[Basis, ...]]:
-    """Many acts need a unit that is in supply, in command and clear of the enemy. If not, why."""
+    """Return why a unit is not in supply, in command and clear of the enemy, as many acts need."""
     if unit.hex and zones.in_enemy_zone(state, unit.hex, unit.side):
         return "in an enemy zone of control", (state.ground.basis,)
     if not (fed := supplied(state, unit)).holds:

@@ -10,6 +10,8 @@ from hexreplay_engine.titledata.titles import Title
 
 
 class TableResult(NamedTuple):
+    """A value from a chart, with what it rests on and how it was found."""
+
     value: str
     rests_on: tuple[Basis, ...] = ()
     why: str = ""
@@ -17,11 +19,12 @@ class TableResult(NamedTuple):
 
 
 def missing(chart: Chart, advice: str = "State the result") -> MissingData:
+    """Return the report that a chart is missing."""
     return MissingData(f"the {chart.name}", f"{advice}, or enter the table in a pack.")
 
 
 def needs(**charts: str) -> dict[str, Callable[[Title], bool]]:
-    """For the coverage of rules: each chart with the numbers of those that read it."""
+    """Return, by rule number, a test of whether a title has the chart that the rule reads."""
 
     def has(chart: str) -> Callable[[Title], bool]:
         return lambda title: title.charts[chart.replace("_", " ")].complete
@@ -37,12 +40,14 @@ def _covers(heading: str, value: int) -> bool:
 
 
 def heading_for(headings: Sequence[str], value: int | str) -> str:
+    """Return the heading that covers a value, or nothing."""
     if isinstance(value, str):
         return value if value in headings else ""
     return next((heading for heading in headings if _covers(heading, value)), "")
 
 
 def look_up(chart: Chart, row: int | str, column: int | str) -> TableResult | None:
+    """Return a cell by its row and column; None if it is missing."""
     across, down = heading_for(chart.rows, row), heading_for(chart.columns, column)
     if not (down and (cell := chart.cell(across, chart.columns.index(down)))):
         return None
@@ -51,10 +56,12 @@ def look_up(chart: Chart, row: int | str, column: int | str) -> TableResult | No
 
 
 def read(chart: Chart, row: int | str, column: int | str) -> TableResult | MissingData:
+    """Return a cell by its row and column, or the report that it is missing."""
     return look_up(chart, row, column) or missing(chart)
 
 
 def number(chart: Chart, row: int | str, column: int | str) -> int | None:
+    """Return a cell as a number; None if it is missing."""
     found = look_up(chart, row, column)
     return int(found.value) if found else None
 
@@ -62,6 +69,7 @@ def number(chart: Chart, row: int | str, column: int | str) -> int | None:
 def with_bases(
     found: TableResult | MissingData, bases: Iterable[Basis]
 ) -> TableResult | MissingData:
+    """Add to what a result rests on."""
     return (
         found
         if isinstance(found, MissingData)

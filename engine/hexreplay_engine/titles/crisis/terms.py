@@ -108,6 +108,8 @@ _NAMED = {
 
 
 class Snafu(NamedTuple):
+    """The effects of a snafu check on one side of a combat."""
+
     coordination: int = 0
     """Columns lost."""
     fire_support: int = 0

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from hexreplay_engine.mechanics.paths import StepCosts, reach
+from hexreplay_engine.mechanics.paths import NextSteps, reach
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece, PieceId
@@ -25,6 +25,8 @@ _TOWING = {"Prefab": 2, "Uniflote": 4}
 
 
 class Crossing(NamedTuple):
+    """One unit's crossing of the Canal: where, by what means and at what cost."""
+
     here: Hex
     there: Hex
     means: Literal["bridge", "swimming", "alone", "ferry", "escorted", ""]
@@ -34,6 +36,8 @@ class Crossing(NamedTuple):
 
 
 class UnitMove(NamedTuple):
+    """One unit's path in a move, with its progress before and after."""
+
     unit: Piece
     hexes: list[Hex]
     """From where it began. A leg that is given by its ends is filled in by the cheapest way."""
@@ -59,6 +63,7 @@ def vehicle(state: CrisisState, unit: Piece) -> Piece:
 
 
 def movement_class(state: CrisisState, unit: Piece, retreating: bool = False) -> str:
+    """Return the class that a unit moves as, perhaps after “road” or “swimming”."""
     profile = state.profile(vehicle(state, unit))
     if profile.kind in (*terms.EQUIPMENT, "bus"):
         return f"road {profile.moves}"
@@ -71,12 +76,12 @@ def _halved(points: int | None, times: int) -> int | None:
 
 
 def is_rebuilt(unit: Piece) -> bool:
-    """For a unit that is about to move. A lost headquarters comes back by itself (4.1)."""
+    """Whether a unit about to move is being rebuilt. A lost headquarters returns itself (4.1)."""
     return unit.status == "eliminated" and unit.counter.type not in terms.HQS
 
 
 def progress_of(state: CrisisState, unit: Piece, company: Sequence[Piece] = ()) -> MoveProgress:
-    """Supply and command are judged at the instant that a unit begins to move."""
+    """Return a unit's move so far. Supply and command are judged at the instant that it begins."""
     if unit.id in state.phase.progress:
         return state.phase.progress[unit.id]
     company, mover = company or [unit], vehicle(state, unit)
@@ -105,16 +110,18 @@ def progress_of(state: CrisisState, unit: Piece, company: Sequence[Piece] = ()) 
 
 
 def spend(state: CrisisState, unit: Piece, points: float) -> None:
+    """Charge a unit movement points."""
     before = progress_of(state, unit)
     state.phase.progress[unit.id] = before._replace(spent=before.spent + points)
 
 
 def halt(state: CrisisState, unit: Piece, rule: str) -> None:
+    """End a unit's move for this phase, under a rule."""
     state.phase.progress[unit.id] = progress_of(state, unit)._replace(done=rule)
 
 
 def ferries(state: CrisisState, unit: Piece, here: Hex, there: Hex) -> list[Piece]:
-    """Those at hand that could carry a unit of this kind, busy or not (14.1, 14.1.1)."""
+    """Return the ferries at hand that could carry a unit, busy or not (14.1, 14.1.1)."""
     profile = state.profile(unit)
     light = profile.moves == "Leg" or profile.kind in (*terms.ANTITANK, "brigade HQ")
     company = profile.kind in terms.TANKS and profile.size == "company"
@@ -166,7 +173,8 @@ class CrossingPlanner:
         return [self.cross(unit, *leg) for leg in legs]
 
 
-def legal_steps(state: CrisisState, unit: Piece, start: Hex, ahead: int = 0) -> StepCosts:
+def legal_steps(state: CrisisState, unit: Piece, start: Hex, ahead: int = 0) -> NextSteps:
+    """Return a function for the legal steps from a hex and their costs, for a path search."""
     costs, enemy = state.costs, zones.presence(state, state.enemy(unit.side))
     moves, slips = movement_class(state, unit), state.profile(unit).slippery
 
@@ -192,6 +200,7 @@ def legal_steps(state: CrisisState, unit: Piece, start: Hex, ahead: int = 0) -> 
 def route(
     state: CrisisState, event: ev.Moved, unit: Piece
 ) -> tuple[list[Hex], list[tuple[Hex, Hex]]]:
+    """Return a move's hexes with any gaps filled in, and the legs for which there is no way."""
     hexes, no_way = [unit.hex] if unit.hex else [], []
     for at, place in enumerate(event.path):
         if not isinstance(place, str):
@@ -233,7 +242,7 @@ def _trip(state: CrisisState, event: ev.Moved, unit: Piece, crosser: CrossingPla
 
 
 def moves_of(state: CrisisState, event: ev.Moved) -> list[UnitMove]:
-    """One for each unit of a move that is about to be made."""
+    """Return each unit's part in a move that is about to be made."""
     known = state.known["both"]
     if known.get("move") is not event:
         crosser = CrossingPlanner(state, event)
@@ -246,7 +255,7 @@ def moves_of(state: CrisisState, event: ev.Moved) -> list[UnitMove]:
 
 
 def is_hasty(state: CrisisState, move: UnitMove) -> bool:
-    """9.1.1. Where costs are missing, it is hasty only if the least that it can have spent is."""
+    """Whether a move makes a unit hasty (9.1.1), by the least that it can have spent."""
     after = move.after
     if move.limit is None or after.spent <= move.limit // 2:
         return False

@@ -18,7 +18,7 @@ _NO_SIZE = (*terms.HQS, *terms.EQUIPMENT, "garrison", "commander")
 
 
 def hq_key(name: str) -> str:
-    """“16”, “16 Div” and “16th Division HQ” are one headquarters. The 2nd Army is another."""
+    """Normalize a headquarters' name: “16”, “16 Div” and “16th Division HQ”, but not 2nd Army."""
     words = [word for word in re.findall(r"\w+", name.lower()) if word not in _MERE_WORDS]
     if words and (digits := re.match(r"\d+", words[0])):
         return digits[0] + " army" * ("army" in words)
@@ -27,6 +27,8 @@ def hq_key(name: str) -> str:
 
 @dataclass(frozen=True)
 class UnitProfile:
+    """A unit's factors and abilities, on the side that it now shows."""
+
     kind: str
     size: str
     full: int | None
@@ -48,7 +50,7 @@ class UnitProfile:
         return faces[self.face] if self.face < len(faces) else ""
 
     def figure(self, name: str) -> int | None:
-        """One that may be lower on the back of the counter."""
+        """Return a value that may be lower on the back of the counter."""
         return int(text.strip("()")) if (text := self.text(name)) else None
 
     def fixed(self, name: str) -> int | None:
@@ -141,6 +143,7 @@ def profile_of(unit: Piece, title: Title) -> UnitProfile:
 
 
 def missing_value(what: str) -> MissingData:
+    """Return the report that some units lack a value."""
     return MissingData(
         f"the {what} of some units", "State it where the unit is placed, or enter it in a pack."
     )

@@ -97,7 +97,10 @@ def end_phase(state: CrisisState) -> None:
 
 
 def before_event(state: CrisisState, event: ev.Event, routine: bool) -> None:
-    """``routine`` is for what only carries out a deed that has been noted already."""
+    """Update the state before an event reaches the board.
+
+    ``routine`` is for what only carries out an action that has been noted already.
+    """
     combat = state.combat_of(event)
     match event:
         case ev.Moved() if not routine:
@@ -125,7 +128,7 @@ def before_event(state: CrisisState, event: ev.Event, routine: bool) -> None:
 
 
 def after_event(state: CrisisState, event: ev.Event, origin: Hex) -> None:
-    """``origin`` is where the event's first unit stood."""
+    """Update the state after an event. ``origin`` is where its first unit stood."""
     war = state.war
     if isinstance(event, ev.Moved | ev.Eliminated | ev.Placed):
         changed = list(map(state.unit, ev.pieces_in(event)))
@@ -233,7 +236,7 @@ def _moved(state: CrisisState, event: ev.Moved) -> None:
 
 
 def path_of(state: CrisisState, event: ev.Moved, unit: Piece) -> list[Hex]:
-    """For a move that costs no points."""
+    """Return the hexes of a move that costs no points."""
     return list(filter(None, retreats.path_of(state, state.combat_of(event), event, unit)))
 
 

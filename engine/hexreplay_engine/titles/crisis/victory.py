@@ -24,6 +24,8 @@ _PRAETORIANS = ("nasir", "pgrd")
 
 
 class Objective(NamedTuple):
+    """Hexes that are worth victory points."""
+
     name: str
     hexes: tuple[Hex, ...]
     points: int
@@ -32,6 +34,7 @@ class Objective(NamedTuple):
 def award(
     state: CrisisState, side: str, points: int, reason: str, rule: str = "", unsure: bool = False
 ) -> None:
+    """Give a side victory points."""
     state.earned_points.append(
         Points(side, points, rule or _rule_for(side), reason, state.step, unsure)
     )
@@ -42,6 +45,7 @@ def _rule_for(side: str) -> str:
 
 
 def count_loss(state: CrisisState, unit: Piece, steps: int | None) -> None:
+    """Score the steps that a unit loses."""
     kind, war, enemy = unit.counter.type, state.war, state.enemy(unit.side)
     lost, rule = 1 if steps is None else steps, "19.1.1"
     if kind in terms.AIRCRAFT:
@@ -66,6 +70,7 @@ def count_loss(state: CrisisState, unit: Piece, steps: int | None) -> None:
 
 
 def count_arrival(state: CrisisState, unit: Piece) -> None:
+    """Score the arrival of a unit that the Egyptians pay for bringing into play."""
     profile = state.profile(unit)
     named = profile.name.partition(" ")[0] in _PRAETORIANS or (
         profile.brigade and profile.hq == "3"
@@ -75,7 +80,7 @@ def count_arrival(state: CrisisState, unit: Piece) -> None:
 
 
 def count_unsupplied(state: CrisisState, side: str) -> None:
-    """As a side's player-turn ends."""
+    """Score the enemy's units that are out of supply, as a side's player-turn ends."""
     enemy = state.enemy(side)
     for unit in supply.cut_off(state, enemy):
         profile = state.profile(unit)
@@ -108,11 +113,12 @@ def objectives(state: CrisisState) -> list[Objective]:
 
 
 def holds(state: CrisisState, side: str, label: Hex) -> bool:
+    """Whether a side controls a hex, and can trace supply to it."""
     return zones.controller(state, label) == side and supply.has_line(state, side, label)
 
 
 def set_initial_control(state: CrisisState) -> None:
-    """Who has what as play begins earns nothing. In mid-war, that is whoever is nearer."""
+    """Record who has what as play begins, for no points. In mid-war, it is whoever is nearer."""
     war, grid = state.war, state.ground.grid
     war.last_in |= dict.fromkeys(state.region("Port Fuad"), EGYPTIAN)
     front = state.region(state.special.front) if state.special.front else frozenset[Hex]()
@@ -141,14 +147,14 @@ def _changes(state: CrisisState) -> Iterator[tuple[Objective, Points]]:
 
 
 def count_ground(state: CrisisState) -> None:
-    """As a phase ends, so that a zone that only sweeps over a hex counts for nothing."""
+    """Score objectives as a phase ends, so that a zone that only sweeps over one counts nothing."""
     for objective, points in list(_changes(state)):
         state.war.holders[objective.name] = points.side
         state.earned_points.append(points._replace(step=state.step))
 
 
 def levels(setup: GameSetup) -> VictoryLevels:
-    """Without the Play Book's thresholds, the track only shows who is ahead."""
+    """Return the levels of victory. Without the Play Book's, they only show who is ahead."""
     row, chart = setup.scenario.based_on or setup.scenario.id, setup.title.charts["Scenarios"]
     low, high = (tables.number(chart, row, f"{side} win at") for side in SIDES)
     sides = (ISRAELI, EGYPTIAN)
@@ -164,10 +170,13 @@ def levels(setup: GameSetup) -> VictoryLevels:
 
 
 def total(points: Iterable[Points]) -> int:
+    """Return the signed total: Israeli points less Egyptian."""
     return sum(each.points if each.side == ISRAELI else -each.points for each in points)
 
 
 def standing(state: CrisisState) -> Standing:
+    """Return the points and the verdict, were the game to end now."""
+
     def pending() -> tuple[Points, ...]:
         return tuple(points for _, points in _changes(state)) if state.board.turn else ()
 

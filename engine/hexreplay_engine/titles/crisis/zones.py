@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class Presence(NamedTuple):
+    """The hexes that one side's units occupy, hold and control."""
+
     solid: frozenset[Hex]
     """Hexes that the enemy may not enter."""
     armed: frozenset[Hex]
@@ -24,6 +26,7 @@ class Presence(NamedTuple):
 
 
 def zone_of(state: CrisisState, unit: Piece) -> tuple[Hex, ...]:
+    """Return the hexes of a unit's zone of control."""
     profile = state.profile(unit)
     if profile.slippery or profile.kind in ("commander", "garrison") or not unit.hex:
         return ()
@@ -31,6 +34,8 @@ def zone_of(state: CrisisState, unit: Piece) -> tuple[Hex, ...]:
 
 
 def presence(state: CrisisState, side: str) -> Presence:
+    """Return what a side occupies and controls, as the units stand."""
+
     def map_cache() -> Presence:
         solid, armed, holding, zone = set(), set(), set(), set[Hex]()
         for unit in state.on_map(side):
@@ -60,7 +65,7 @@ def exerting(state: CrisisState, label: Hex, side: str) -> list[Piece]:
 
 
 def controller(state: CrisisState, label: Hex) -> str:
-    """Empty for a hex that is disputed."""
+    """Return the side that controls a hex; empty if it is disputed."""
     egyptian, israeli = presence(state, EGYPTIAN), presence(state, ISRAELI)
     if label in egyptian.holding or label in israeli.holding:
         return EGYPTIAN if label in egyptian.holding else ISRAELI

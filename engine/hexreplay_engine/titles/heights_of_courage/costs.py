@@ -13,6 +13,8 @@ _RISES_WITH_THE_NUMBERS = {"uphill south-east": True, "uphill north-west": False
 
 
 class HeightsMovementCosts(MovementCosts):
+    """The series' costs, with the Golan's slopes, fortifications and Kuneitra."""
+
     def __init__(
         self,
         ground: MapState,
@@ -44,4 +46,5 @@ class HeightsMovementCosts(MovementCosts):
 
 
 def flag_at(ground: MapState, label: Hex) -> str:
+    """Return the side whose flag is printed in a hex, if any."""
     return next((side for side in (SYRIAN, ISRAELI) if label in ground.regions[f"{side} flag"]), "")

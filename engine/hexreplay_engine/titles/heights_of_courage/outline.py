@@ -6,6 +6,7 @@ from hexreplay_engine.titles.heights_of_courage.terms import ENTRY_AREAS, ISRAEL
 
 
 def outline(_setup: GameSetup, ground: MapState) -> MapOutline:
+    """Return the countries and sites that are drawn on the map."""
     regions, sides = ground.regions, (SYRIAN, ISRAELI)
     named = [f"{side} {mark}" for mark in ("star", "flag") for side in sides]
     sites = {name: sorted(regions[name]) for name in named}

@@ -28,6 +28,7 @@ def _brigade(state: HeightsState, unit: Piece) -> str:
 
 
 def stack_fault(state: HeightsState, units: Sequence[Piece]) -> tuple[str, str] | None:
+    """Return the rule by which some units may not share a hex, and its reason."""
     if len(units) < 2:
         return None
     if len(nations := dict.fromkeys(map(nation, units))) > 1:

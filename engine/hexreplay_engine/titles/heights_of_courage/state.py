@@ -36,8 +36,10 @@ from hexreplay_engine.titles.standard_combat.units import UnitProfile
 
 @dataclass
 class TurnState:
+    """What the title's own rules remember of one turn."""
+
     tempo: dict[str, str] = field(default_factory=dict)
-    """By side: as the log states it, or else as the side's deeds have shown it."""
+    """By side: as the log states it, or else as the side's actions have shown it."""
     stated: dict[tuple[str, str], int] = field(default_factory=dict)
     """The turn track's numbers that the log gives, by side and track."""
     spent: Tally[tuple[str, str]] = field(default_factory=Tally)
@@ -54,6 +56,8 @@ class TurnState:
 
 @dataclass
 class WarState:
+    """What the title's own rules remember from turn to turn."""
+
     fired: set[PieceId] = field(default_factory=set)
     commitment: str = ""
     """The cell of the Commitment Table, once it has been rolled for."""
@@ -71,11 +75,15 @@ _HALF = Fraction(1, 2)
 
 
 class TrackNumber(NamedTuple):
+    """A figure from the turn track, with what it rests on."""
+
     value: int
     rests_on: tuple[Basis, ...] = ()
 
 
 class HeightsState(StandardCombatState):
+    """A game of Heights of Courage in progress."""
+
     marches = ("move", "enter", terms.REBUILD, terms.HALFTRACK)
     closed_regions = ("Lebanon", "Jordan")
 

@@ -37,6 +37,7 @@ class SupplyLines(NamedTuple):
 
 
 def is_drawn(state: HeightsState, side: str) -> bool:
+    """Whether the map has enough on it to trace a side's supply."""
     return bool(state.entry_hexes(side) and state.region("Syria"))
 
 
@@ -50,6 +51,7 @@ def _within(state: HeightsState, hexes: HexSet, steps: int | None, free: HexSet)
 
 
 def lines(state: HeightsState, side: str) -> SupplyLines:
+    """Return where a side can trace supply, as the units stand."""
     known = state.known["both"]
     if ("lines", side) not in known:
         known["lines", side] = _trace(state, side)
@@ -81,7 +83,7 @@ def division(state: HeightsState, unit: Piece) -> str:
 
 
 def serves(state: HeightsState, headquarters: Piece, unit: Piece) -> bool:
-    """A Syrian headquarters whose division the log does not give may be that of any."""
+    """Whether a headquarters can supply a unit. A Syrian one of no known division serves any."""
     if nation(unit) == "Iraqi":
         return nation(headquarters) == "Iraqi"
     if not (own := division(state, unit)):
@@ -119,6 +121,7 @@ def missing_data(state: HeightsState, unit: Piece) -> MissingData | None:
 
 
 def is_exempt(state: HeightsState, unit: Piece) -> bool:
+    """Whether a unit needs no supply."""
     garrisoned = any(map(terms.is_strongpoint, state.friends_at(unit.hex, unit.side)))
     return terms.is_raider(unit) or terms.is_zvika(unit) or garrisoned
 

@@ -21,7 +21,7 @@ def supporting_side(state: HeightsState, combat: Combat, kind: str) -> str:
 
 
 def shifts(state: HeightsState, combat: Combat) -> list[ColumnShift]:
-    """As the log gives them. Whether they were allowed is for the checks to say."""
+    """Return the column shifts of the support that the log gives, whether or not it is legal."""
     found = []
     for given in combat.support:
         way = 1 if supporting_side(state, combat, given.kind) == combat.side else -1
@@ -35,7 +35,7 @@ def shifts(state: HeightsState, combat: Combat) -> list[ColumnShift]:
 
 
 def join_headquarters(state: HeightsState, combat: Combat, fight: CombatState) -> None:
-    """1.5c. One that is stacked with the attackers takes part, whether or not the log names it."""
+    """Add any headquarters stacked with the attackers, whether or not the log names it (1.5c)."""
     attacker = fight.attacker
     for label in dict.fromkeys(unit.hex for unit in attacker.units):
         there = filter(terms.is_headquarters, state.friends_at(label, combat.side))
@@ -65,7 +65,7 @@ def has_zvika(fight: CombatState) -> bool:
 
 
 def strongest(state: HeightsState, fight: CombatState, account: SideLosses) -> list[Piece]:
-    """All a side's units, if their strengths are not all known."""
+    """Return a side's strongest units: all of them, if their strengths are not all known."""
     units = [unit for unit in account.units if not terms.is_headquarters(unit)] or account.units
     known = map(state.profile, units)
     values = [each.attack if account is fight.attacker else each.defense for each in known]
@@ -74,7 +74,7 @@ def strongest(state: HeightsState, fight: CombatState, account: SideLosses) -> l
 
 
 def apply_zvika_loss(state: HeightsState, combat: Combat, fight: CombatState) -> None:
-    """2.3b."""
+    """Take the step that Force Zvika costs the Syrians in a combat (2.3b)."""
     account = fight.attacker if combat.side == terms.SYRIAN else fight.defender
     if has_zvika(fight) and account.units:
         account.owed += 1

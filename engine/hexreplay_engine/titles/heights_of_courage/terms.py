@@ -58,7 +58,7 @@ def is_strongpoint(unit: Piece) -> bool:
 
 
 def is_raider(unit: Piece) -> bool:
-    """Commandos and paratroops, who need no supply."""
+    """Whether a unit is of commandos or paratroops, who need no supply."""
     return arm(unit) in ("commando", "airborne")
 
 

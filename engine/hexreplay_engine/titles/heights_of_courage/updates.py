@@ -54,7 +54,7 @@ def tempo_shown(state: HeightsState, event: ev.Event) -> tuple[str, str] | None:
 
 
 def purpose_of(state: HeightsState, event: ev.Rolled) -> str:
-    """A roll that stands alone is known by its phase."""
+    """Return what a roll is for. One that stands alone is known by its phase."""
     stated = event.purpose.lower().removesuffix(" roll").replace("-", "").replace(" ", "")
     named = {
         "zvika": terms.ZVIKA_ROLL,
@@ -71,6 +71,7 @@ def purpose_of(state: HeightsState, event: ev.Rolled) -> str:
 
 
 def remember(state: HeightsState, event: ev.Event) -> None:
+    """Update the title's own state with an event."""
     turn = state.turn
     if shown := tempo_shown(state, event):
         turn.tempo.setdefault(*shown)
@@ -133,7 +134,10 @@ def _rolled(state: HeightsState, event: ev.Rolled) -> None:
 
 
 def comes_back_with_one_step(state: HeightsState, unit: Piece) -> Iterator[ev.Event]:
-    """1.8b. A unit whose steps are not known is taken to have two."""
+    """Yield the events that leave a rebuilt unit with one step (1.8b).
+
+    A unit whose steps are not known is taken to have two.
+    """
     known = state.profile(unit)
     face = max(unit.face, 1) if known.steps is None else known.steps + unit.face - 1
     if face != unit.face:

@@ -33,12 +33,14 @@ def is_badhr(setup: GameSetup) -> bool:
 
 
 def levels(setup: GameSetup) -> VictoryLevels:
+    """Return the scenario's levels of victory."""
     if is_badhr(setup):
         return VictoryLevels("4.3", "total", (SYRIAN, ISRAELI), _BANDS, (0.5, 1.5), 1)
     return VictoryLevels("1.11", "lead", (SYRIAN, ISRAELI), _BANDS, (-0.5, 0.5), 0, _NAMES)
 
 
 def stars(state: HeightsState, side: str) -> frozenset[Hex]:
+    """Return the victory hexes that count for a side."""
     return state.region(f"{side} star")
 
 
@@ -48,7 +50,7 @@ def _can_control(state: HeightsState, unit: Piece, label: Hex) -> bool:
 
 
 def note_presence(state: HeightsState, unit: Piece, hexes: Iterable[Hex]) -> None:
-    """A unit that only passes through a hex is the last to have occupied it."""
+    """Record a unit as the last to occupy the stars that it enters, even in passing."""
     for label in hexes:
         starred = label in stars(state, SYRIAN) or label in stars(state, ISRAELI)
         if (
@@ -60,13 +62,14 @@ def note_presence(state: HeightsState, unit: Piece, hexes: Iterable[Hex]) -> Non
 
 
 def controller(state: HeightsState, label: Hex) -> str:
-    """Nobody, while the units in a hex cannot trace supply."""
+    """Return the side that controls a hex: nobody, while its units cannot trace supply."""
     if units := state.board.at(label):
         return next((unit.side for unit in units if _can_control(state, unit, label)), "")
     return state.war.holders.get(label, SYRIAN if label in state.region("Syria") else ISRAELI)
 
 
 def held(state: HeightsState, side: str) -> list[Hex]:
+    """Return a side's stars that it controls."""
     return sorted(label for label in stars(state, side) if controller(state, label) == side)
 
 
@@ -91,6 +94,7 @@ def _new_high(state: HeightsState) -> Points | None:
 
 
 def end_turn(state: HeightsState) -> None:
+    """Update who holds the stars, and score a new best count for the Syrians."""
     for label in stars(state, SYRIAN) | stars(state, ISRAELI):
         for unit in state.board.at(label):
             note_presence(state, unit, [label])
@@ -111,6 +115,7 @@ def _at_the_end(state: HeightsState) -> Iterable[Points]:
 
 
 def standing(state: HeightsState) -> Standing:
+    """Return the points and the verdict, were the game to end now."""
     found = Standing((*state.earned_points, *filter(None, [_new_high(state)]), *_at_the_end(state)))
     if not stars(state, SYRIAN):
         return found

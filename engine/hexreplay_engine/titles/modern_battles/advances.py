@@ -17,6 +17,7 @@ rules = Rules()
 
 
 def beaten(combat: Combat, unit: PieceId) -> bool:
+    """Whether a result makes a unit retreat, or destroys it."""
     return unit in combat.must_retreat or unit in combat.doomed
 
 

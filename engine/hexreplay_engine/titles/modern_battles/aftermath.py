@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 
 class ResultEffect(NamedTuple):
+    """What a result does to one unit: hexes of retreat, or destruction."""
+
     retreat: int = 0
     destroyed: bool = False
 
@@ -50,6 +52,7 @@ _FELT_FROM_SUPPORT_ALONE = ("D2", "D3", "D4", "De")
 
 
 def engaged(state: ModernBattlesState, combat: Combat) -> tuple[PieceId, ...]:
+    """Return the attackers that a result can touch: all but artillery firing from afar."""
     grid = state.ground.grid
     targets = [combat.start[unit] for unit in combat.defenders]
     return tuple(
@@ -60,6 +63,7 @@ def engaged(state: ModernBattlesState, combat: Combat) -> tuple[PieceId, ...]:
 
 
 def note_result(state: ModernBattlesState, combat: Combat) -> None:
+    """Record in a combat what its result asks of each unit."""
     # A stated result may be replacing one that was read from the table.
     combat.doomed, combat.must_retreat, combat.exchange = [], {}, 0
     combat.engaged = engaged(state, combat)
@@ -125,6 +129,7 @@ def printed_attack(unit: Piece) -> int:
 
 
 def exchange_owed(state: ModernBattlesState, combat: Combat) -> int:
+    """Return the attack strength that has yet to be given up in an exchange."""
     paid = sum(printed_attack(state.unit(unit)) for unit in combat.lost if unit in combat.engaged)
     left = [unit for unit in exchange_candidates(state, combat) if unit.id not in combat.lost]
     return max(0, combat.exchange - paid) if left else 0
@@ -139,7 +144,7 @@ def still_owed(state: ModernBattlesState, combat: Combat, unit: PieceId) -> int:
 
 
 def defender_to_retreat(state: ModernBattlesState, combat: Combat) -> bool:
-    """Until the defenders have gone, it is not known which hexes are open to the attackers."""
+    """Whether a defender has yet to retreat. Until then, the attackers' ways are not known."""
     return any(still_owed(state, combat, unit) for unit in combat.defenders)
 
 
@@ -239,6 +244,8 @@ def route(state: ModernBattlesState, event: ev.Moved, unit: PieceId) -> list[Hex
 
 
 def forced(state: ModernBattlesState, combat: Combat, side: str | None) -> Iterator[ev.Event]:
+    """Yield the losses that a combat's result leaves no choice about."""
+
     def lose(unit: PieceId, *bases: Basis) -> ev.Event:
         event = state.loss(state.unit(unit), combat)
         own = [Basis("", event.derived)] if event.derived else []
@@ -272,6 +279,7 @@ def forced(state: ModernBattlesState, combat: Combat, side: str | None) -> Itera
 
 
 def pending(state: ModernBattlesState, combat: Combat) -> Iterator[str]:
+    """Yield, in words, what players have yet to do about a combat."""
     target = combat.start[combat.defenders[0]]
     if not combat.decided:
         yield f"The attack on {target} has yet to be rolled."

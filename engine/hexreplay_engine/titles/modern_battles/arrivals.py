@@ -81,6 +81,7 @@ def arrives_on_time(state: ModernBattlesState, event: ev.Moved) -> Reports:
 
 
 def blocked(state: ModernBattlesState, label: Hex, side: str) -> bool:
+    """Whether an entry hex holds an enemy, or a friend in an enemy zone."""
     pinned_friend = bool(state.board.at(label)) and label in state.zone(state.enemy(side))
     return bool(state.blockers(label, side)) or pinned_friend
 

@@ -16,6 +16,8 @@ Hindrance: TypeAlias = Literal["zones", "barriers", "enemies", "unknown", "unsur
 
 
 class Cost(NamedTuple):
+    """Movement points, how many of them are sure, and what they rest on."""
+
     points: float = 0
     """With a missing value taken at the least that it could be."""
     sure: float = 0
@@ -116,7 +118,7 @@ class MovementCosts:
         goal: Hex | None = None,
         disregard: tuple[Hindrance, ...] = (),
     ) -> Reach:
-        """By legal steps. Whether the unit may leave the start or enter the goal is not asked."""
+        """Search by legal steps, not asking if the unit may leave the start or enter the goal."""
         state, unit = self._state, self._unit
         enemy = state.enemy(unit.side)
         stops = frozenset() if "zones" in disregard else state.zone(enemy) - {start}

@@ -11,6 +11,8 @@ from hexreplay_engine.referee.combat import Combat
 
 
 class Factors(NamedTuple):
+    """The numbers on a Modern Battles counter."""
+
     attack: int
     """For artillery, the barrage strength; for a SAM, its strength against aircraft."""
     defense: int
@@ -55,6 +57,7 @@ _HARM = {
 
 
 def result_worth(combat: Combat, result: str, board: Board) -> int | None:
+    """Return what a result is worth to the attacker; None if it is not a standard one."""
     if result not in _HARM:
         return None
     dealt, taken = _HARM[result]
@@ -68,6 +71,7 @@ def result_worth(combat: Combat, result: str, board: Board) -> int | None:
 
 
 def strength(unit: Piece) -> int:
+    """Return all a unit's combat strengths as one figure."""
     return read_factors(unit.counter.factors).worth
 
 

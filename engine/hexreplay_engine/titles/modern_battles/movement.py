@@ -28,14 +28,17 @@ def legs(unit: Piece, event: ev.Moved) -> list[tuple[Hex, Hex, bool]]:
 
 
 def hexes(event: ev.Moved) -> list[Hex]:
+    """Return the hexes of a move's path, without any place off the map."""
     return [place for place in event.path if isinstance(place, str)]
 
 
 def moving_units(state: ModernBattlesState, event: ev.Moved) -> list[Piece]:
+    """Return the units of a move that costs movement points."""
     return [state.unit(unit) for unit in event.pieces] if event.how in MARCHES else []
 
 
 def unknown_cost(state: ModernBattlesState, kind: str) -> MissingData:
+    """Return the report that a kind of terrain's cost is missing."""
     risk = "a move that is too long may pass unnoticed"
     if state.ground.chart[kind].maybe_prohibited:
         risk = "a unit is let into it, though the chart may forbid that"
@@ -48,7 +51,7 @@ def unknown_cost(state: ModernBattlesState, kind: str) -> MissingData:
 
 
 def unknown_terrain_costs(state: ModernBattlesState, path: Iterable[Hex]) -> Iterator[MissingData]:
-    """For movement after combat, which pays no costs but may not enter prohibited ground."""
+    """Report terrain that may be prohibited to movement after combat, which pays no costs."""
     for label in filter(state.ground.maybe_prohibited, path):
         yield from (unknown_cost(state, kind) for kind in sorted(state.ground.terrain(label)))
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 def compute_odds(state: ModernBattlesState, combat: Combat) -> CombatOdds:
+    """Add up a combat's strengths and shifts, and find its column."""
     notes: list[str] = []
     bases = [state.ground.basis]
     attacking, defending = [], []

@@ -46,6 +46,8 @@ class PhaseState:
 
 
 class ModernBattlesState(GameState):
+    """A Modern Battles game in progress. A title overrides what its own rules change."""
+
     one_table_a_phase = True
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
@@ -92,7 +94,7 @@ class ModernBattlesState(GameState):
             case ev.CombatResolved() if combat:
                 aftermath.note_result(self, combat)
             case ev.Rolled(purpose="") if combat and combat.mark.step == self.step:
-                pass  # It was reckoned a moment ago.
+                pass  # Its odds were worked out a moment ago.
             case ev.CombatDeclared() | ev.SupportGiven() | ev.Rolled() if combat:
                 if self.one_table_a_phase and not self.only_support(combat):
                     self.phase.table = self.phase.table or combat.table

@@ -140,6 +140,7 @@ def protective_fire_is_available(state: ModernBattlesState, event: ev.SupportGiv
 
 
 def air_spent(state: ModernBattlesState, side: str) -> int:
+    """Return the air points that a side has used in this phase."""
     return sum(
         combat.points("air" if combat.side == side else "FPF air") for combat in state.phase_combats
     )

@@ -17,6 +17,8 @@ NORTH_AND_SOUTH = (1, 4)
 
 @dataclass
 class Landing:
+    """One paratroop unit's drop, with its scatter rolls."""
+
     unit: PieceId
     target: Hex
     mark: StepSource
@@ -46,6 +48,8 @@ class Landing:
 
 
 class Airdrop:
+    """Tracks a game's paratroop drops."""
+
     def __init__(self) -> None:
         self.landings: list[Landing] = []
 

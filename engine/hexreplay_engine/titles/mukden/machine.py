@@ -21,6 +21,8 @@ NUCLEAR_TURNS = (2, 3)
 
 
 class MukdenMachine(Machine[MukdenState]):
+    """The machine player's aims at Mukden."""
+
     def _landmark(self, name: str) -> list[Hex]:
         return self.state.setup.map.landmark(name)
 

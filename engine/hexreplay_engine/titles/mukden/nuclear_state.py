@@ -21,6 +21,8 @@ def radius(chart: Chart, size: str, column: str) -> int:
 
 @dataclass
 class NuclearPlot:
+    """A weapon that has been plotted on a hex."""
+
     size: str
     target: Hex
     turn: int
@@ -29,6 +31,8 @@ class NuclearPlot:
 
 @dataclass
 class Detonation:
+    """A weapon that has gone off, and where the units stood."""
+
     size: str
     target: Hex
     turn: int
@@ -52,6 +56,8 @@ class Detonation:
 
 
 class NuclearState:
+    """Tracks plots, detonations and the units that they have stunned."""
+
     def __init__(self) -> None:
         self.plots: list[NuclearPlot] = []
         self.detonations: list[Detonation] = []

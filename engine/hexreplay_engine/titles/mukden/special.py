@@ -21,6 +21,8 @@ class Breakthrough(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class RaidPoints(Struct, frozen=True, forbid_unknown_fields=True):
+    """The Guerrilla scenario's victory points for each achievement."""
+
     soviet_unit: int
     airfield: int
     bridge: int
@@ -31,6 +33,8 @@ class RaidPoints(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class SpecialRules(Struct, frozen=True, forbid_unknown_fields=True):
+    """A Mukden scenario's special rules."""
+
     nuclear: bool = False
     demolition: bool = False
     entry_by_turn: bool = False
@@ -45,6 +49,7 @@ def is_guerrilla(unit: Piece) -> bool:
 
 
 def is_a(unit: Piece, *types: str) -> bool:
+    """Whether a unit is of one of some types, and has not turned guerrilla."""
     return unit.counter.type in types and not is_guerrilla(unit)
 
 
@@ -57,5 +62,6 @@ def can_turn_guerrilla(unit: Piece) -> bool:
 
 
 def type_basis(unit: Piece) -> Basis:
+    """Return what it rests on that a unit is of its type."""
     counter = unit.counter
     return Basis(f"{counter.factors} being {counter.type}", counter.type_provenance)

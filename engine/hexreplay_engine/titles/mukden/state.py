@@ -57,6 +57,8 @@ def _needs_no_supply(unit: Piece) -> bool:
 
 
 class MukdenState(ModernBattlesState):
+    """A game of Mukden in progress."""
+
     one_table_a_phase = False
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:

@@ -25,6 +25,7 @@ EXIT_ALLOWANCE = 12
 
 
 def level(soviet: int, chinese: int) -> str:
+    """Return the level of victory for the two sides' points."""
     if soviet == chinese:
         return "Draw"
     high, low = max(soviet, chinese), min(soviet, chinese)
@@ -33,6 +34,7 @@ def level(soviet: int, chinese: int) -> str:
 
 
 def levels(setup: GameSetup) -> VictoryLevels | None:
+    """Return the levels of victory; None for a scenario that is not decided by points."""
     margins = ("Marginal", "Substantive", "Overwhelming")
     bands = (
         *(VictoryLevel(f"{CHINESE} {margin}", CHINESE) for margin in reversed(margins)),
@@ -43,6 +45,8 @@ def levels(setup: GameSetup) -> VictoryLevels | None:
 
 
 class VictoryTracker:
+    """Follows each scenario's victory conditions through a game."""
+
     def __init__(self) -> None:
         self.visited: set[Hex] = set()
         """Airfields, headquarters and bridges that have been scored."""

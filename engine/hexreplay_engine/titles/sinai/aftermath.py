@@ -44,6 +44,7 @@ def destroyed_strongholds(state: SinaiState, combat: Combat) -> list[Hex]:
 
 
 def note_result(state: SinaiState, combat: Combat) -> None:
+    """Record in a combat what its result asks of each unit."""
     combat.engaged, combat.must_retreat, combat.doomed = combat.attackers, {}, []
     owed = state.phase.tolls_owed
     owed[:] = [each for each in owed if each is not combat]
@@ -70,6 +71,7 @@ def note_result(state: SinaiState, combat: Combat) -> None:
 
 
 def still_owed(state: SinaiState, combat: Combat, unit: PieceId) -> int:
+    """Return how many more hexes a unit has to retreat."""
     if unit not in combat.must_retreat or unit in combat.lost or not state.unit(unit).hex:
         return 0
     return max(combat.must_retreat[unit] + 1 - len(combat.trail(unit)), 0)
@@ -80,6 +82,7 @@ def combat_owed_retreat(state: SinaiState, unit: PieceId) -> Combat | None:
 
 
 def takes_refuge(state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved) -> bool:
+    """Whether a move is the walk into rough ground of a unit that has no retreat."""
     if len(event.path) > 1 or event.path[0] not in refuges(state, unit, combat):
         return False
     ways, length = RetreatFinder(state, unit, combat), combat.must_retreat.get(unit.id, 0)
@@ -89,7 +92,7 @@ def takes_refuge(state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved
 def trail_after(
     state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved
 ) -> list[Hex] | None:
-    """With any hexes that the log leaves out filled in. None if no legal retreat ends there."""
+    """Return a retreat's hexes, with any left out filled in. None if no legal one ends there."""
     hexes = [place for place in event.path if isinstance(place, str)]
     trail = combat.trail(unit.id) if unit.id in combat.start else [unit.hex]
     if not (event.by_ends and (length := combat.must_retreat.get(unit.id))):
@@ -100,6 +103,7 @@ def trail_after(
 
 
 def note_move(state: SinaiState, combat: Combat, event: ev.Moved) -> None:
+    """Record a retreat, displacement or advance in its combat."""
     phase, end = state.phase, event.path[-1]
     for at, unit in enumerate(map(state.unit, event.pieces)):
         trail = [unit.hex, *(place for place in event.path if isinstance(place, str))]
@@ -124,6 +128,7 @@ def note_move(state: SinaiState, combat: Combat, event: ev.Moved) -> None:
 
 
 def forced(state: SinaiState, combat: Combat, side: str | None) -> Iterator[ev.Event]:
+    """Yield the losses that a combat's result leaves no choice about."""
     for name in (*combat.doomed, *combat.must_retreat):
         unit = state.unit(name)
         if not unit.hex or side not in (None, unit.side):
@@ -136,6 +141,7 @@ def forced(state: SinaiState, combat: Combat, side: str | None) -> Iterator[ev.E
 
 
 def pending(state: SinaiState, combat: Combat) -> Iterator[str]:
+    """Yield, in words, what players have yet to do about a combat."""
     if not combat.result:
         wanted = "result" if combat.decided else "roll"
         yield f"The attack on {combat.targets[0]} awaits its {wanted}."

@@ -20,6 +20,8 @@ _STRONGHOLD_RULES = {"settlement": "18.1.2", "city": "18.2", "Bar Lev hex": "24.
 
 
 class Closure(NamedTuple):
+    """Hexes that are closed to a unit, with the rule and the reason."""
+
     hexes: HexSet
     rule: str
     why: str
@@ -58,7 +60,7 @@ def _to_arabs(state: SinaiState, home: str, start: str, retreating: bool) -> Ite
 def closures(
     state: SinaiState, home: str, start: str = "", retreating: bool = False
 ) -> list[Closure]:
-    """For a unit of one country that stands in another."""
+    """Return what is closed to a unit of one country that stands in another."""
     known, key = state.known[""], ("closures", home, start, retreating)
     if key not in known:
         geography, enemy = state.geography, ARAB if home == ISRAEL else ISRAELI
@@ -111,5 +113,6 @@ def step_for(
 
 
 def forbidden(state: SinaiState, unit: Piece, here: Hex, there: Hex, step: StepCost) -> Fault:
+    """Return the fault for a step that is not allowed."""
     message = f"{unit.counter.name} went from {here} to {there}, but {step.why}."
     return Fault(message, unit.id, (state.ground.basis, *step.rests_on), step.rule)

@@ -23,10 +23,12 @@ OFF_THE_MAP = "off the map"
 
 
 def applies(state: SinaiState) -> bool:
+    """Whether the command control rules are in force in this turn."""
     return 0 < state.special.command_from <= state.board.turn
 
 
 def lose_command(state: SinaiState, roll: int) -> None:
+    """Record the units that a roll puts out of command control."""
     if not applies(state):
         return
     thresholds = _AFTER_A_FIRST_STRIKE if state.special.first_strike else _LOSSES
@@ -60,7 +62,7 @@ def distances(state: SinaiState, unit: Piece) -> dict[Hex, int]:
 
 
 def comes_nearer(state: SinaiState, unit: Piece, start: Hex, end: Hex) -> bool:
-    """By road or as the crow flies."""
+    """Whether a move brings a unit nearer to supply, by road or as the crow flies."""
     far, grid = distances(state, unit), state.ground.grid
     sources = [label for label, points in far.items() if not points]
     by_road = far.get(end, 999) < far.get(start, 999)
@@ -87,6 +89,7 @@ def next_step(state: SinaiState, unit: Piece, here: Hex, spent: int) -> tuple[He
 
 
 def must_go_on(state: SinaiState, unit: Piece) -> bool:
+    """Whether a unit that is out of command could still step toward supply."""
     progress = state.phase.progress.get(unit.id, MoveProgress())
     if not unit.hex or state.idle(unit) or unit.id == state.immobile or progress.halted:
         return False

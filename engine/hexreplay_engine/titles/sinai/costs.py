@@ -26,11 +26,14 @@ _ROUTES = {
 
 @cache
 def routes_in(year: int) -> dict[str, str]:
+    """Return what each kind of route on the map counts as in a year."""
     era = (1956, 1967, 1973).index(year)
     return {kind: eras[era] for kind, eras in _ROUTES.items()}
 
 
 class MovementClass(NamedTuple):
+    """All about a unit that its movement costs depend on."""
+
     mechanized: bool
     israeli: bool
     entrucked: bool = False
@@ -40,6 +43,8 @@ class MovementClass(NamedTuple):
 
 
 class StepCost(NamedTuple):
+    """The cost of one step, or the rule that forbids it."""
+
     points: int = 1
     rule: str = ""
     """The rule that forbids the step, if one does."""
@@ -55,12 +60,15 @@ class StepCost(NamedTuple):
 
 
 def missing_cost(what: str, rule: str) -> MissingData:
+    """Return the report that a value of the Terrain Effects Chart is missing."""
     return MissingData(
         what, "It is on the game's Terrain Effects Chart, and a pack can supply it.", rule
     )
 
 
 class MovementCosts:
+    """What terrain costs each class of unit, and what it closes."""
+
     def __init__(self, geography: Geography, charts: Mapping[str, Chart]) -> None:
         self._geography = geography
         self._ground = geography.ground

@@ -27,6 +27,7 @@ _SURE = Provenance.PRINTED
 
 
 def follows(state: SinaiState, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
+    """Yield the events that follow at once from a step."""
     first, combat = step[0], state.combat_of(step[-1])
     match first:
         case ev.Acted(action="entruck" | "detruck"):
@@ -71,6 +72,7 @@ def _in_combat(state: SinaiState, combat: Combat, resolved: bool) -> Iterator[ev
 
 
 def forced(state: SinaiState, side: str | None) -> Iterator[ev.Event]:
+    """Yield the losses that the rules force on a side, or on both."""
     for unit, provenance in list(state.struck.items()):
         if side in (None, state.unit(unit).side):
             yield ev.Eliminated(unit, derived=provenance)

@@ -27,12 +27,16 @@ _CITIES = ("city", "Tel Aviv", "Haifa", "New Jerusalem", "Old Jerusalem", "Amman
 
 
 class Stronghold(NamedTuple):
+    """A settlement, city or fortification that defends itself, and whose it is."""
+
     kind: str
     """A settlement, a city or a Bar Lev hex."""
     side: str
 
 
 class Geography:
+    """The map's countries, borders, Canal and strongholds, in a scenario's year."""
+
     def __init__(self, ground: MapState, special: SpecialRules) -> None:
         self.ground = ground
         self.special = special

@@ -21,11 +21,12 @@ TO_DESTROY = 4
 
 
 def from_the_air(combat: Combat) -> bool:
+    """Whether a combat is an air strike, with no attacking units."""
     return not combat.attackers
 
 
 def is_siege(state: SinaiState, combat: Combat) -> bool:
-    """An attack on nothing but settlements and cities, which takes no roll."""
+    """Whether an attack is on nothing but settlements and cities, and so takes no roll."""
     held = map(state.geography.strongholds.get, combat.ground)
     lines = any(each and each.kind == "Bar Lev hex" for each in held)
     return not (combat.defenders or lines or from_the_air(combat))
@@ -38,6 +39,7 @@ def has_egyptians_or_syrians(state: SinaiState, combat: Combat) -> bool:
 
 
 def compute_odds(state: SinaiState, combat: Combat) -> CombatOdds:
+    """Add up a combat's strengths, and find its column."""
     chart = state.charts[TABLE]
     if from_the_air(combat):
         points = combat.points("air")
@@ -80,10 +82,12 @@ def compute_odds(state: SinaiState, combat: Combat) -> CombatOdds:
 
 
 def superiority(sums: CombatOdds) -> float:
+    """Return the attack strength less the defense strength."""
     return (sums.attack or 0) - (sums.defense or 0)
 
 
 def read_result(state: SinaiState, combat: Combat) -> tuple[str, list[Basis]] | None:
+    """Return the result that the rules give and what it rests on, if that is known."""
     sums = combat.computed_odds
     if is_siege(state, combat):
         falls = superiority(sums) >= TO_DESTROY and any(map(state.stronghold, combat.ground))
@@ -96,6 +100,6 @@ def read_result(state: SinaiState, combat: Combat) -> tuple[str, list[Basis]] | 
 
 
 def victims(state: SinaiState, combat: Combat) -> list[Piece]:
-    """An attack from the air touches only the SAM (24.10.3.1)."""
+    """Return the defenders that a result touches: from the air, only the SAM (24.10.3.1)."""
     units = map(state.unit, combat.defenders)
     return [unit for unit in units if unit.hex and (is_sam(unit) or not from_the_air(combat))]

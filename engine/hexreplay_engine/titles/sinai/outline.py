@@ -11,6 +11,7 @@ from hexreplay_engine.titles.sinai.special import SpecialRules
 
 
 def outline(setup: GameSetup, ground: MapState) -> MapOutline:
+    """Return the borders, strongholds and roads that are drawn on the map."""
     special = msgspec.convert(setup.scenario.special, SpecialRules)
     geography, sites = Geography(ground, special), dict[str, list[Hex]]()
     for label, stronghold in geography.strongholds.items():

@@ -22,7 +22,7 @@ _MOST_TRIES = 20_000
 
 
 class RetreatPath(NamedTuple):
-    """The lesser of two ways is the one that 9.4 prefers."""
+    """A path of retreat, with its rating. The lesser of two is the one that 9.4 prefers."""
 
     crowded: bool
     short: bool
@@ -32,6 +32,8 @@ class RetreatPath(NamedTuple):
 
 
 class RetreatFinder:
+    """Searches for one unit's legal retreats from a combat."""
+
     def __init__(
         self, state: SinaiState, unit: Piece, combat: Combat, on_foot: bool = False, ahead: int = 0
     ) -> None:
@@ -97,7 +99,10 @@ class RetreatFinder:
         return room and self._is_welcome(label)
 
     def room_around(self, label: Hex) -> list[Hex]:
-        """Not a hex under attack: its units are leaving, and with them its cover from zones."""
+        """Return the neighbours that have room.
+
+        Not a hex under attack: its units are leaving, and with them its cover from zones.
+        """
         around = (h for h, _ in self.onward(label) if h not in self._combat.targets)
         return [h for h in around if not self.full(h) and self._is_welcome(h)]
 

@@ -16,6 +16,8 @@ MARCHES = ("move", "enter", "exit", "overrun")
 
 
 class SpecialRules(Struct, frozen=True, forbid_unknown_fields=True):
+    """A Sinai scenario's special rules."""
+
     year: int = 1967
     """Which roads, forts and settlements are on the map."""
     occupied: tuple[str, ...] = ()

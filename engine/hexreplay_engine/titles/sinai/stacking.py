@@ -16,6 +16,7 @@ STACK = 3
 
 
 def stack_size(state: SinaiState, label: Hex, side: str, but: str = "") -> int:
+    """Count a side's combat units in a hex, perhaps leaving one out."""
     stack = state.board.at(label)
     return sum(u.side == side and u.id != but and not is_supply(u) for u in stack)
 
@@ -31,6 +32,7 @@ def mixing_fault(state: SinaiState, units: list[Piece]) -> tuple[str, str] | Non
 
 
 def stack_fault(state: SinaiState, units: list[Piece]) -> tuple[str, str] | None:
+    """Return the rule by which some units may not share a hex, and its reason."""
     if sum(not is_supply(unit) for unit in units) > STACK:
         return "7.0", f"A hex holds {STACK} combat units."
     return mixing_fault(state, units)

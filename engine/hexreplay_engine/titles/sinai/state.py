@@ -39,6 +39,8 @@ TURNS_WITHOUT_A_STRIKE = 10
 
 
 class SinaiState(CachingGameState):
+    """A game of Sinai in progress."""
+
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
         self.special = msgspec.convert(setup.scenario.special, SpecialRules)

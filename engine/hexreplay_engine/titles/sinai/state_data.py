@@ -26,6 +26,8 @@ class MoveProgress(NamedTuple):
 
 @dataclass
 class PhaseState:
+    """What has happened in the phase under way."""
+
     first_step: int = 0
     unsupplied: frozenset[PieceId] = frozenset()
     """As a Movement Phase began."""
@@ -49,6 +51,8 @@ class PhaseState:
 
 @dataclass
 class TurnState:
+    """What has happened in the turn under way."""
+
     leaderless: dict[PieceId, tuple[Basis, ...]] = field(default_factory=dict)
     """The units that are out of command, each with the data that says so."""
     crossings: Tally[str] = field(default_factory=Tally)
@@ -57,6 +61,8 @@ class TurnState:
 
 @dataclass
 class JordanState:
+    """How far Jordan has joined the war."""
+
     at_war: bool = False
     unrolled: bool = False
     """The log has left out a roll, so Jordan enters the war when it is seen to fight."""
@@ -72,6 +78,8 @@ class JordanState:
 
 @dataclass
 class AirForce:
+    """The Israeli air strikes, losses and airmobile flights."""
+
     strikes: Tally[Hex] = field(default_factory=Tally)
     lost: dict[int, int] = field(default_factory=dict)
     """Each combat that cost a marker, with its turn."""

@@ -23,6 +23,8 @@ _SURPRISED_BAR_LEV = 10
 
 @dataclass
 class StrengthSum:
+    """One side's combat strength, with the terms that it is the sum of."""
+
     terms: list[tuple[str, int]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     rests_on: list[Basis] = field(default_factory=list)
@@ -40,7 +42,7 @@ class StrengthSum:
 def attack(
     state: SinaiState, units: Sequence[Piece], unsupplied: Container[PieceId]
 ) -> StrengthSum:
-    """Those of one hex that are out of supply are halved together (10.3)."""
+    """Add up the attackers. Those of one hex that are out of supply are halved together (10.3)."""
     found, short = StrengthSum(), dict[Hex, list[Piece]]()
     for unit in units:
         found.terms.append((unit.counter.name, 0 if is_sam(unit) else profile(unit).strength))
@@ -106,6 +108,7 @@ def defense(
     unsupplied: Container[PieceId],
     cornered: Callable[[Piece], bool] = lambda _unit: False,
 ) -> StrengthSum:
+    """Add up one hex's defense, with its terrain and fortifications."""
     found, fighting = StrengthSum(), [unit for unit in units if not is_sam(unit)]
     if units and not fighting:
         found.add(units[0].counter.name, 1)

@@ -23,7 +23,7 @@ PHASES_AFTER_A_FLIGHT = 2
 
 @lru_cache(maxsize=128)
 def flood(sets: HexSets, starts: HexSet, through: HexSet, ways: StepMasks) -> HexSet:
-    """Most steps of a game leave most lines as they were."""
+    """Flood a map, with a cache: most steps of a game leave most lines as they were."""
     return sets.flood(starts, through, ways)
 
 

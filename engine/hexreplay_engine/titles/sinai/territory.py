@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 
 class Holdings(NamedTuple):
+    """The units that are out of communication, and the hexes that each side has captured."""
+
     isolated: list[Piece]
     """Units of either side that are out of communication."""
     captured: dict[str, HexSet]
@@ -62,6 +64,7 @@ def _captured(state: SinaiState, side: str, isolated: list[Piece]) -> HexSet:
 
 
 def holdings(state: SinaiState) -> Holdings:
+    """Work out who is isolated, and what each side has captured."""
     isolated = [*_isolated(state, ISRAELI), *_isolated(state, ARAB)]
     captured = {side: _captured(state, side, isolated) for side in (ISRAELI, ARAB)}
     if state.jordan.front is not None:
@@ -72,6 +75,7 @@ def holdings(state: SinaiState) -> Holdings:
 
 
 def before_amman(state: SinaiState) -> list[Piece]:
+    """Return the supplied Israeli units that are next to Amman."""
     sets = state.geography.sets
     around = sets.spread(state.geography.region("Amman"))
     near = state.on_map(ISRAELI) if around & state.occupied(ISRAELI) else []
@@ -102,6 +106,7 @@ def _is_syria_cleared(state: SinaiState) -> bool:
 
 
 def covered(state: SinaiState, units: list[Piece]) -> HexSet:
+    """Return the hexes that some Israeli units occupy or control."""
     hexes = state.geography.sets.of(unit.hex for unit in units)
     exerting = state.geography.sets.of(unit.hex for unit in units if state.exerts_zone(unit))
     return hexes | state.zone_of(ISRAELI, exerting)

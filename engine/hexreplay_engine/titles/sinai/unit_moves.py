@@ -31,7 +31,7 @@ TRUCK_GAP = MissingData(
 
 
 def full_allowance(state: SinaiState, unit: Piece) -> int | None:
-    """None for a truck whose marker is not known."""
+    """Return a unit's allowance in supply; None for a truck whose marker is not known."""
     if ENTRUCKED not in unit.markers:
         return profile(unit).allowance
     cell = state.charts["Trucks"].cell(state.home(unit), 0)
@@ -39,6 +39,7 @@ def full_allowance(state: SinaiState, unit: Piece) -> int | None:
 
 
 def allowance(state: SinaiState, unit: Piece) -> int | None:
+    """Return a unit's movement allowance in this phase; None if it is not known."""
     full = full_allowance(state, unit)
     if full is None or unit.id not in state.phase.unsupplied:
         return full
@@ -49,6 +50,8 @@ def allowance(state: SinaiState, unit: Piece) -> int | None:
 
 
 class UnitMove:
+    """One unit's move, followed hex by hex, with its faults and overruns."""
+
     def __init__(self, state: SinaiState, event: ev.Moved, unit: Piece, on_foot: bool) -> None:
         self.reports: list[Fault | MissingData] = []
         self.victims: list[PieceId] = []
@@ -229,7 +232,7 @@ class UnitMove:
 
 
 def move_of(state: SinaiState, event: ev.Moved, unit: Piece) -> UnitMove:
-    """A mechanized unit has gone on foot if only that makes its move legal (24.3)."""
+    """Follow one unit's move. A mechanized one goes on foot if only that is legal (24.3)."""
     before = state.phase.progress.get(unit.id, MoveProgress())
     move = UnitMove(state, event, unit, before.on_foot)
     may_walk = unit.side in state.special.as_infantry and profile(unit).mechanized

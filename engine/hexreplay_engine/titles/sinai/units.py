@@ -17,6 +17,8 @@ SIZES = Basis("taking an Israeli unit of 2 points or less for a battalion", Prov
 
 
 class UnitProfile(NamedTuple):
+    """What a counter's type and factors say of a unit."""
+
     strength: int
     allowance: int
     range: int
@@ -30,7 +32,7 @@ class UnitProfile(NamedTuple):
 
     @property
     def brigade(self) -> bool:
-        """Every Israeli size that is printed agrees with this."""
+        """Whether it is a brigade, by its strength. Every Israeli size that is printed agrees."""
         return self.strength > 2
 
 
@@ -55,4 +57,5 @@ def is_supply(unit: Piece) -> bool:
 
 
 def halved(points: int) -> int:
+    """Halve points, rounding down, but to no less than 1."""
     return max(points // 2, 1)

@@ -103,6 +103,7 @@ def end_phase(state: SinaiState) -> None:
 
 
 def remember(state: SinaiState, event: ev.Event) -> None:
+    """Update the state with an event, just before it reaches the board."""
     combat = state.combat_of(event)
     match event:
         case ev.Placed():
@@ -243,6 +244,7 @@ def _eliminated(state: SinaiState, event: ev.Eliminated, combat: Combat | None) 
 
 
 def is_bar_lev_loss(state: SinaiState, unit: Piece) -> bool:
+    """Whether a unit's loss pays for the taking of a Bar Lev hex."""
     return bool(state.phase.tolls_owed) and state.home(unit) == EGYPT
 
 
@@ -263,7 +265,7 @@ def _rolled(state: SinaiState, event: ev.Rolled) -> None:
 
 
 def update_control(state: SinaiState, event: ev.Event) -> None:
-    """After units have moved or been lost."""
+    """Update who holds what, after units have moved or been lost."""
     if isinstance(event, ev.Moved) and state.moving(ARAB):
         for unit in map(state.unit, state.turn.leaderless.keys() & event.pieces):
             fleeing = state.phase.fleeing

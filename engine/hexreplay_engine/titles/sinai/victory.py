@@ -50,6 +50,7 @@ _LAST_ROW_OF_LOWER_EGYPT = 33
 
 
 def by_goals(state: SinaiState) -> bool:
+    """Whether the scenario is scored by goals, and not by territory."""
     return state.special.victory in _LAST_TURN
 
 
@@ -58,6 +59,7 @@ def _unsure(state: SinaiState) -> bool:
 
 
 def for_loss(state: SinaiState, unit: Piece, event: ev.Eliminated) -> Iterator[Points]:
+    """Yield the victory points for a unit's elimination."""
     victor, reason = state.enemy(unit.side), f"{unit.side} {unit.counter.name} eliminated"
     unsure = bool(event.derived and not event.derived.trusted)
     if not by_goals(state):
@@ -67,11 +69,13 @@ def for_loss(state: SinaiState, unit: Piece, event: ev.Eliminated) -> Iterator[P
 
 
 def for_exit(state: SinaiState, units: list[Piece], driven: bool) -> Iterator[Points]:
+    """Yield the victory points for SAMs that are driven off the map."""
     for unit in filter(is_sam, units) if driven else ():
         yield Points(ISRAELI, 1, "24.17.1", f"{unit.counter.name} driven off the map", state.step)
 
 
 def for_destruction(state: SinaiState, event: ev.GroundMarked) -> Iterator[Points]:
+    """Yield the victory points for a destroyed settlement."""
     falls = event.marker == DESTROYED and event.on and by_goals(state)
     if falls and state.stronghold(event.where) == ("settlement", ISRAELI):
         reason = f"The settlement at {event.where} destroyed"
@@ -94,6 +98,7 @@ def canal_goals(state: SinaiState) -> list[Hex]:
 
 
 def note_goals(state: SinaiState) -> None:
+    """Record the goals that are now met, and score them."""
     geography, early = state.geography, state.special.victory == "1956"
     holds_out = early and state.immobile and state.unit(state.immobile).hex
     met = {
@@ -171,6 +176,7 @@ def _for_the_race(state: SinaiState) -> Iterator[Points]:
 
 
 def standing(state: SinaiState) -> Standing:
+    """Return the points and the verdict, were the game to end now."""
     special, points = state.special, list(state.earned_points)
     points += () if by_goals(state) else _for_territory(state)
     if special.victory == "race":
@@ -183,6 +189,7 @@ def standing(state: SinaiState) -> Standing:
 
 
 def levels(setup: GameSetup) -> VictoryLevels:
+    """Return the scenario's levels of victory."""
     special = msgspec.convert(setup.scenario.special, SpecialRules)
     edges = tuple(least + special.shift for least in _LEAST_LEAD[special.victory])
     rule = setup.scenario.cites.get("victory", "21.4.2")

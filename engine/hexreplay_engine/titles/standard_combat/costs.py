@@ -16,6 +16,8 @@ PROHIBITED = "P"
 
 
 class TerrainRow(NamedTuple):
+    """A row of the terrain chart, as it applies to one hex or hexside."""
+
     kind: str
     """What the map or the chart calls it."""
     friendly: bool = False
@@ -24,11 +26,15 @@ class TerrainRow(NamedTuple):
 
 
 class Multiplier(NamedTuple):
+    """A factor on a combat strength, and its reason."""
+
     why: str
     by: Fraction
 
 
 class MovementCosts:
+    """What terrain costs to cross, and what it does to an attack."""
+
     def __init__(
         self, ground: MapState, charts: Mapping[str, Chart], closed: frozenset[Hex]
     ) -> None:
@@ -64,7 +70,7 @@ class MovementCosts:
         return int(text.split("/")[-row.friendly])
 
     def off_road(self, here: Hex, there: Hex, mech: bool, side: str) -> float:
-        """Neither the kinds of terrain in a hex, nor those on a hexside, are added together."""
+        """Return a step's cost off a road: the hex's dearest terrain plus the hexside's."""
         entry = max((self._points(row, mech) for row in self.entered(there)), default=0)
         crossing = (self._points(row, mech) for row in self.crossed(here, there, side))
         return (entry or self._points(TerrainRow("clear"), mech)) + max(crossing, default=0)

@@ -29,11 +29,12 @@ def hexes_retreated(combat: Combat, unit: Piece) -> int:
 
 
 def may_stand(state: StandardCombatState, account: SideLosses, unit: Piece) -> bool:
+    """Whether a unit may ignore a retreat."""
     return account.may_stand or any(map(state.holds_fast, state.friends_at(unit.hex, unit.side)))
 
 
 def hexes_owed(state: StandardCombatState, combat: Combat, account: SideLosses, unit: Piece) -> int:
-    """A retreat that may be ignored is owed, in full, once any unit has begun it."""
+    """Return the hexes left to retreat. An optional retreat is owed once any unit has begun it."""
     left = combat.must_retreat.get(unit.id, 0) - hexes_retreated(combat, unit)
     start = combat.start[unit.id]
     begun = any(trail[0] == start for trail in combat.trails.values())
@@ -65,6 +66,7 @@ def has_other_cause(state: StandardCombatState, combat: Combat | None, unit: Pie
 def remember(
     state: StandardCombatState, combat: Combat, event: ev.Moved | ev.Flipped | ev.Eliminated
 ) -> None:
+    """Count a loss, retreat or advance against its combat's result."""
     fight = state.fights[combat.number]
     for unit in map(state.unit, ev.pieces_in(event)):
         if not (account := fight.account_of(unit.id)) or not unit.hex:
@@ -117,7 +119,7 @@ def _retreat(
 
 
 def forced(state: StandardCombatState, side: str | None) -> Iterator[ev.Event]:
-    """A step is only taken from the one unit that can lose it, and once the log has moved on."""
+    """Yield the step losses that only one unit can take, once the log has moved on."""
     for combat in state.phase_combats:
         fight = state.fights[combat.number]
         for account in (fight.defender, fight.attacker):
@@ -141,6 +143,7 @@ def forced(state: StandardCombatState, side: str | None) -> Iterator[ev.Event]:
 
 
 def pending(state: StandardCombatState, combat: Combat) -> Iterator[str]:
+    """Yield, in words, what players have yet to do about a combat."""
     fight = state.fights[combat.number]
     if not combat.decided and not is_won_before_roll(state, combat):
         yield f"The attack on {fight.target} is waiting for its roll."
@@ -156,7 +159,10 @@ def pending(state: StandardCombatState, combat: Combat) -> Iterator[str]:
 
 
 def steps_owed(account: SideLosses) -> int:
-    """It is not known whether a friend in the hex spares a retreat its loss, so that is free."""
+    """Return the steps that a side has yet to lose.
+
+    It is not known whether a friend in the hex spares a retreat its loss, so that is free.
+    """
     zones = sum(not friend for friend in account.zones.values())
     return int(max(account.owed + zones - account.most, 0))
 

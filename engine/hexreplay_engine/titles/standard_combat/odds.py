@@ -29,12 +29,15 @@ _HALF = Fraction(1, 2)
 
 
 class StrengthSum(NamedTuple):
+    """One side's combat strength, with the terms that it is the sum of."""
+
     total: Fraction | None
     terms: tuple[tuple[str, float], ...] = ()
     rests_on: tuple[Basis, ...] = ()
 
 
 def for_display(value: Fraction) -> float:
+    """Return a fraction as a whole number, or to two places."""
     return int(value) if value.denominator == 1 else round(float(value), 2)
 
 
@@ -44,7 +47,7 @@ def read_odds(text: str) -> tuple[Fraction, Fraction] | None:
 
 
 def column_of(chart: Chart, attack: Fraction, defense: Fraction, rounding: bool = True) -> int:
-    """Without rounding, a remainder goes to the defender."""
+    """Return the column for two strengths. Without rounding, a remainder goes to the defender."""
     if not attack or not defense:
         return len(chart.columns) - 1 if attack else 0
     if not rounding:
@@ -58,6 +61,7 @@ def column_of(chart: Chart, attack: Fraction, defense: Fraction, rounding: bool 
 
 
 def strength(state: StandardCombatState, fight: CombatState, attacking: bool) -> StrengthSum:
+    """Add up the attacker's or the defender's strength."""
     costs, terms, bases = state.costs, [], [state.ground.basis]
     for unit in (fight.attacker if attacking else fight.defender).units:
         if fight.weakened and unit.id == fight.weakened.id:
@@ -98,10 +102,13 @@ def _net(state: StandardCombatState, shifts: Sequence[ColumnShift]) -> tuple[int
 
 
 def shifted(chart: Chart, column: int, by: int) -> int:
+    """Return a column after a shift, stopping at the table's ends."""
     return min(max(column + by, 0), len(chart.columns) - 1)
 
 
 class OddsComparison(NamedTuple):
+    """A combat's odds, and the column worked out if the log states another."""
+
     computed_odds: CombatOdds
     contradicted: int | None = None
     """The column that the strengths give, where the log states other odds."""
@@ -109,7 +116,7 @@ class OddsComparison(NamedTuple):
 
 
 def compute_odds(state: StandardCombatState, combat: Combat, fight: CombatState) -> OddsComparison:
-    """Odds that the log states are taken to be before shifts, and win over those worked out."""
+    """Find a combat's column. Stated odds are taken to be before shifts, and win over ours."""
     chart = state.charts[TABLE]
     attack, defense = strength(state, fight, True), strength(state, fight, False)
     shifts = [*fight.shifts, *state.support(combat)]

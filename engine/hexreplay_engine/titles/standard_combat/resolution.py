@@ -20,7 +20,7 @@ OVERRUN_COST = "To overrun"
 
 
 def fight_of(state: StandardCombatState, combat: Combat) -> CombatState:
-    """As it would be if it were declared now. A unit that holds fast stays out of an attack."""
+    """Build a combat's state as if it were declared now. A unit that holds fast stays out."""
     attackers = [unit for unit in map(state.unit, combat.attackers) if not state.holds_fast(unit)]
     defenders = list(map(state.unit, combat.defenders))
     fight = CombatState(combat.targets[0], SideLosses(attackers), SideLosses(defenders))
@@ -31,6 +31,7 @@ def fight_of(state: StandardCombatState, combat: Combat) -> CombatState:
 
 
 def remember(state: StandardCombatState, combat: Combat, event: ev.Event) -> None:
+    """Update a combat with one of its events."""
     if isinstance(event, ev.CombatDeclared):
         _declare(state, combat)
     fight = state.fights[combat.number]
@@ -85,6 +86,7 @@ def _decide(state: StandardCombatState, combat: Combat, fight: CombatState) -> N
 
 
 def read_result(state: StandardCombatState, combat: Combat) -> tuple[str, list[Basis]] | None:
+    """Return the table's result for the roll and what it rests on, if that is known."""
     sums = combat.computed_odds
     if combat.roll is None or sums.column is None:
         return None
@@ -93,6 +95,7 @@ def read_result(state: StandardCombatState, combat: Combat) -> tuple[str, list[B
 
 
 def follows(state: StandardCombatState, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
+    """Yield the table's result for a roll, where the log leaves it out."""
     combat = state.combat_of(step[-1])
     rolled = isinstance(step[-1], ev.Rolled | ev.SupportGiven)
     if combat and rolled and not combat.result and (read := read_result(state, combat)):

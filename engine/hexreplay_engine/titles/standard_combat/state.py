@@ -22,6 +22,8 @@ from hexreplay_engine.titles.standard_combat.units import UnitProfile, profile_o
 
 
 class StandardCombatState(CachingGameState):
+    """A Standard Combat Series game in progress. A title overrides what its rules change."""
+
     marches: ClassVar[tuple[str, ...]] = ("move", "enter")
     """The kinds of move that go hex by hex and cost movement points."""
     closed_regions: ClassVar[tuple[str, ...]] = ()
@@ -58,7 +60,7 @@ class StandardCombatState(CachingGameState):
     def apply(self, event: ev.Event) -> None:
         super().apply(event)
         if isinstance(event, ev.TerrainStated):
-            self.ground.cache.clear()  # The going depends on regions too.
+            self.ground.cache.clear()  # Movement costs depend on regions too.
             self.invalidate()
         elif isinstance(event, ev.Moved | ev.Placed | ev.Eliminated | ev.Flipped | ev.Marked):
             self.invalidate(*{self.unit(unit).side for unit in ev.pieces_in(event)})
@@ -73,7 +75,7 @@ class StandardCombatState(CachingGameState):
         return [text for combat in self.phase_combats for text in losses.pending(self, combat)]
 
     def declared(self, event: ev.CombatDeclared) -> Combat:
-        """A hex defends as a whole, whichever of its units the log names."""
+        """Build a combat. A hex defends as a whole, whichever of its units the log names."""
         combat = super().declared(event)
         for unit in self.board.at(combat.targets[0]):
             if unit.side != combat.side and unit.id not in combat.start:
@@ -188,7 +190,7 @@ class StandardCombatState(CachingGameState):
         return force.areas
 
     def is_drawn(self, force: Force) -> bool:
-        """A region that the map does not give is no limit."""
+        """Whether the map gives all of a force's regions. One that it does not is no limit."""
         return all(self.region(area.region) for area in self.areas(force) if area.region)
 
     def in_areas(self, label: Hex, force: Force) -> bool:

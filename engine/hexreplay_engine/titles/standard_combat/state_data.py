@@ -27,6 +27,8 @@ class MoveProgress(NamedTuple):
 
 @dataclass
 class PhaseState:
+    """What has happened in the phase under way."""
+
     first_step: int = 0
     starts: dict[PieceId, Hex] = field(default_factory=dict)
     engaged: frozenset[PieceId] = frozenset()
@@ -35,6 +37,8 @@ class PhaseState:
 
 
 class ColumnShift(NamedTuple):
+    """A shift of the odds column, and its reason."""
+
     why: str
     columns: int
     """In the attacker's favour."""
@@ -59,7 +63,7 @@ class SideLosses:
     may_stand: bool = False
 
     def pay(self, unit: PieceId, steps: int | None, counts: bool = True) -> None:
-        """A loss that has another cause as well may or may not be meant as payment."""
+        """Count a loss. One that has another cause as well may or may not be meant as payment."""
         self.least += (steps or 1) if counts else 0
         self.most += steps or math.inf
         self.touched += [unit] * counts
@@ -67,6 +71,8 @@ class SideLosses:
 
 @dataclass
 class CombatState:
+    """What the series' rules remember of one combat."""
+
     target: Hex
     attacker: SideLosses
     defender: SideLosses

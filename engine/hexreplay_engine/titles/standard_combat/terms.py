@@ -17,7 +17,7 @@ RESULT = r"(?:A\d(?:D\d)?|D\d)(?:r\d)?"
 
 
 class CombatResult(NamedTuple):
-    """``A1D2r1``: the steps that each side loses, and a retreat for the last that is named."""
+    """A result such as ``A1D2r1``: each side's step losses, and a retreat for the last named."""
 
     attacker: int = 0
     defender: int = 0

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from hexreplay_engine.mechanics.paths import StepCosts, reach
+from hexreplay_engine.mechanics.paths import NextSteps, reach
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -20,6 +20,8 @@ ZONE_COST = "To enter an enemy zone"
 
 
 class UnitMove(NamedTuple):
+    """One unit's path in a move, with its progress before and after."""
+
     unit: Piece
     mover: UnitProfile
     hexes: list[Hex]
@@ -35,10 +37,12 @@ class UnitMove(NamedTuple):
 
 
 def allowance(state: StandardCombatState, unit: Piece, mover: UnitProfile) -> float | None:
+    """Return a unit's movement allowance now; None if it is not known."""
     return None if mover.allowance is None else mover.allowance * state.pace(unit)
 
 
-def legal_steps(state: StandardCombatState, side: str, mech: bool | None, start: Hex) -> StepCosts:
+def legal_steps(state: StandardCombatState, side: str, mech: bool | None, start: Hex) -> NextSteps:
+    """Return a function for the legal steps from a hex and their costs, for a path search."""
     costs, enemy = state.costs, state.enemy(side)
     bit, toll = costs.sets.bit, state.figure(ZONE_COST)[0]
     held, zone, rigid = state.occupied(enemy), state.controlled(enemy), state.rigid(enemy)
@@ -55,6 +59,7 @@ def legal_steps(state: StandardCombatState, side: str, mech: bool | None, start:
 
 
 def move_of(state: StandardCombatState, event: ev.Moved, unit: Piece) -> UnitMove:
+    """Follow one unit along a move that is about to be made."""
     costs, mover = state.costs, state.mover(unit, event.how)
     hexes, no_way = [unit.hex] if unit.hex else [], []
     for at, place in enumerate(event.path):

@@ -11,6 +11,8 @@ _ON_THE_COUNTER = "counter"
 
 
 class UnitProfile(NamedTuple):
+    """A unit's factors and abilities. None is for what is not known."""
+
     attack: int | None
     defense: int | None
     allowance: int | None
@@ -25,7 +27,7 @@ class UnitProfile(NamedTuple):
 
 
 def arm(unit: Piece) -> str:
-    """Its type, without the nation."""
+    """Return a unit's type, without the nation."""
     return unit.counter.type.rpartition(" ")[2]
 
 
@@ -34,6 +36,7 @@ def nation(unit: Piece) -> str:
 
 
 def missing_value(what: str, example: str, rule: str = "") -> MissingData:
+    """Return the report that some counters lack a value, with an example of giving it."""
     advice = f"A pack can supply them, or the units' “place” lines, as in “{example}”."
     return MissingData(f"the {what} of some counters", advice, rule)
 

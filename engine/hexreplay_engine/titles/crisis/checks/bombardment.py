@@ -14,7 +14,7 @@ _MOST_GUNS = 3
 
 
 def target_faults(state: CrisisState, action: Action, rule: str) -> Reports:
-    """For a bridge or a stack."""
+    """Report a bridge or a stack that cannot be bombarded."""
     where, enemy = action.place, state.enemy(action.side)
     if "/" in where and where not in state.war.bridges:
         yield Fault(f"There is no bridge at {where}.", rule=rule)

@@ -33,6 +33,7 @@ _STEPS_A_UNIT = 4
 def crossing_fault(
     state: CrisisState, unit: Piece, crossing: Crossing, rule: str = "14.1"
 ) -> Fault:
+    """Return the fault of a unit that has no way to cross the Canal."""
     where, name = hexside(crossing.here, crossing.there), unit.counter.name
     profile, ground = state.profile(unit), (state.ground.basis,)
     if where in state.war.bridges:

@@ -1,4 +1,4 @@
-"""Narrows a check to one of the title's deeds, or to the moves that cost points."""
+"""Narrows a check to one of the title's actions, or to the moves that cost points."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -12,6 +12,8 @@ from hexreplay_engine.titles.crisis.unit_moves import UnitMove
 
 
 def for_actions(*verbs: str) -> Callable[[Callable[[CrisisState, Action], Reports]], Check]:
+    """Make a check run only for actions with these verbs."""
+
     def narrow(check: Callable[[CrisisState, Action], Reports]) -> Check:
         @wraps(check)
         def narrowed(state: CrisisState, event: ev.Acted) -> Reports:
@@ -23,7 +25,7 @@ def for_actions(*verbs: str) -> Callable[[Callable[[CrisisState, Action], Report
 
 
 def for_each_mover(check: Callable[[CrisisState, ev.Moved, UnitMove], Reports]) -> Check:
-    """The check is made for each unit of the move."""
+    """Make a check run for each unit of a move that costs points."""
 
     @wraps(check)
     def narrowed(state: CrisisState, event: ev.Moved) -> Reports:

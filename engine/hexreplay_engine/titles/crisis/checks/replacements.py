@@ -24,6 +24,7 @@ _STOCKS = tables.needs(Schedule="12.2.1", Airlifts="12.2.2 21.1.2")
 
 
 def stock_faults(state: CrisisState, unit: Piece, wanted: int = 1, rule: str = "") -> Reports:
+    """Report a unit for which there are too few replacements of the right kind."""
     kind, war = replacements.kind_for(unit), state.war
     stock = (unit.side, kind)
     if not kind:

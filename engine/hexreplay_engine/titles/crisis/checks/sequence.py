@@ -1,4 +1,4 @@
-"""The order of play, the dice, the tables that deeds are read from, and the initiative."""
+"""The order of play, the dice, the tables that actions are read from, and the initiative."""
 
 from hexreplay_engine.mechanics import common_checks
 from hexreplay_engine.model import events as ev

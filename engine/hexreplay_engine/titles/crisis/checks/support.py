@@ -40,6 +40,7 @@ def guns_may_support(state: CrisisState, event: ev.SupportGiven) -> Reports:
 def gun_faults(
     state: CrisisState, gun: Piece, fight: CombatState, friends: Sequence[Piece]
 ) -> Reports:
+    """Report artillery that may not support a combat."""
     name, profile = gun.counter.name, state.profile(gun)
     if profile.kind not in terms.ARTILLERY or not gun.hex or gun.id in state.turn.fired:
         yield Fault(f"{name} is not artillery that has yet to fire.", gun.id)
@@ -83,6 +84,7 @@ def commanders_may_lead(state: CrisisState, event: ev.SupportGiven) -> Reports:
 
 
 def leader_faults(state: CrisisState, leader: Piece, friends: Sequence[Piece]) -> Reports:
+    """Report a commander who may not lead a combat."""
     name = leader.counter.name
     if leader.counter.type != "commander" or leader.id in state.turn.committed:
         yield Fault(f"{name} is not a commander who is free to lead.", leader.id)

@@ -24,6 +24,8 @@ from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 
 
 class Machine:
+    """Plays both sides of a whole game of Crisis: Sinai 1973."""
+
     def __init__(self, state: CrisisState, writer: OrderWriter, dice: Random) -> None:
         self._state, self._writer = state, writer
         self._player = MachinePlayer(state, writer, dice)

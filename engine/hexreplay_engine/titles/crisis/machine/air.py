@@ -13,6 +13,7 @@ from hexreplay_engine.titles.crisis.terms import SIDES
 
 
 def maintain(player: MachinePlayer) -> None:
+    """Play the Maintenance Step."""
     state = player.state
     for side in SIDES:
         for plane in air_display.air_force(state, side, terms.FLOWN):
@@ -106,7 +107,7 @@ def _dogfight(player: MachinePlayer, mission: Mission) -> None:
 
 
 def strike(player: MachinePlayer, side: str) -> None:
-    """One strike a phase, which leaves most of the air force for close support."""
+    """Fly one strike, which leaves most of the air force for close support."""
     state, enemy = player.state, player.state.enemy(side)
     stacks = sorted(h for h in zones.presence(state, enemy).solid if h not in state.costs.west)
     exposed = [
@@ -127,12 +128,13 @@ def strike(player: MachinePlayer, side: str) -> None:
 
 
 def support(player: MachinePlayer, side: str) -> None:
+    """Fly close support for the current combat, by day."""
     if not player.state.night:
         fly(player, "cas", _best(player, side, "cas"))
 
 
 def airlift(player: MachinePlayer, side: str) -> None:
-    """A commando is put down behind the enemy."""
+    """Put a commando down behind the enemy."""
     state = player.state
     raiders = [
         u

@@ -32,7 +32,7 @@ _WAYS_TRIED = 40
 
 
 def bombard(player: MachinePlayer, side: str) -> None:
-    """Guns fire now unless there is a fight to keep them for."""
+    """Fire a side's guns, unless there is a combat to keep them for."""
     state = player.state
     if ground_combat.obliged(state, side):
         return

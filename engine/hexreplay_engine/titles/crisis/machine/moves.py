@@ -58,7 +58,7 @@ def _distances(player: MachinePlayer, side: str, afloat: bool) -> dict[Hex, floa
 
 
 class MovePlanner:
-    """One side's moves in one phase."""
+    """Chooses one side's moves in one phase."""
 
     def __init__(self, player: MachinePlayer, side: str) -> None:
         self._player, self._state, self._side = player, player.state, side

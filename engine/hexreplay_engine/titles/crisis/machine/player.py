@@ -16,6 +16,7 @@ from hexreplay_engine.titles.crisis.terms import SIDES
 
 
 def names(group: Iterable[Piece]) -> str:
+    """Name units as an order does."""
     return ", ".join(unit.counter.designation or unit.id for unit in group)
 
 
@@ -24,6 +25,8 @@ def ids(group: Iterable[Piece]) -> tuple[PieceId, ...]:
 
 
 class MachinePlayer:
+    """Gives the machine's orders, once the referee's own rules allow them."""
+
     def __init__(self, state: CrisisState, writer: OrderWriter, dice: Random) -> None:
         self.state, self.writer, self.dice = state, writer, dice
 
@@ -39,7 +42,7 @@ class MachinePlayer:
         return allows(RULES, self.state, event)
 
     def do(self, verb: str, group: Sequence[Piece] = (), where: str = "", detail: str = "") -> bool:
-        """Does a deed if it is legal, with its roll and what the table makes of that."""
+        """Does an action if it is legal, with its roll and what the table makes of that."""
         event = ev.Acted(
             verb,
             ids(group),

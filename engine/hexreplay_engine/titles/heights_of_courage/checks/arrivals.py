@@ -49,6 +49,7 @@ def fortifications_have_flags(state: HeightsState, _moment: SetUpEnded) -> Repor
 
 
 def awaits_commitment(state: HeightsState) -> bool:
+    """Whether the scenario has a force that comes in only once it is committed."""
     return any(force.trigger == terms.COMMITMENT for force in state.scenario.forces)
 
 
@@ -102,6 +103,7 @@ def division_waits_until_it_is_released(state: HeightsState, event: ev.Moved) ->
 
 
 def is_restricted(state: HeightsState, unit: Piece) -> bool:
+    """Whether a unit is of the 15th Mechanized Brigade, while that is held back."""
     held_back = state.war.commitment == "restricted" and not state.war.crossed
     return held_back and unit.side == SYRIAN and "15 Mech Bde" in state.lineage(unit)
 

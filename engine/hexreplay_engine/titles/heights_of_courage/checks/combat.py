@@ -29,6 +29,7 @@ def nations_attack_apart(state: HeightsState, event: ev.CombatDeclared) -> Repor
 
 
 def gun_faults(state: HeightsState, combat: Combat, unit: Piece) -> Reports:
+    """Report artillery that may not support a combat."""
     name, target, reach = unit.counter.name, combat.targets[0], state.profile(unit).range
     fighting = {combat.start[each] for each in (*combat.attackers, *combat.defenders)}
     if state.is_unsupplied(unit):

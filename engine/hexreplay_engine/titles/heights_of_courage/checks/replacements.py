@@ -14,7 +14,7 @@ rules = Rules()
 
 
 def points_for(state: HeightsState, side: str) -> TrackNumber | None:
-    """From the turn when there is a choice of tempo, this is for the slow one."""
+    """Return a side's replacement points: once there is a choice of tempo, for the slow one."""
     if state.board.turn >= terms.TEMPO_FROM:
         return TrackNumber(terms.SLOW_REPLACEMENTS)
     return state.on_the_track(side, terms.REPLACEMENTS)

@@ -15,6 +15,8 @@ from hexreplay_engine.titles.standard_combat.terms import COMBAT, MOVEMENT, REIN
 
 
 class Machine:
+    """Plays both sides of a whole game of Heights of Courage."""
+
     def __init__(self, state: HeightsState, writer: OrderWriter, dice: Random) -> None:
         self._state = state
         self._player = HeightsPlayer(state, writer, dice)

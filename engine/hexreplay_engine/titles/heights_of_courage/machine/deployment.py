@@ -63,7 +63,7 @@ def _due(player: HeightsPlayer, side: str) -> list[Piece]:
 
 
 def arrive(player: HeightsPlayer, side: str) -> None:
-    """Units are only placed. They move with the rest."""
+    """Bring in the units that are due. They are only placed, and move with the rest."""
     state = player.state
     for party in player.parties(_due(player, side), lambda unit: id(state.terms(unit))):
         if force := state.terms(party[0]):

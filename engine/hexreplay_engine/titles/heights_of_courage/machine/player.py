@@ -25,6 +25,8 @@ _MOST_SHIFTS = 3
 
 
 class HeightsPlayer(MachinePlayer):
+    """The machine player's aims and support on the Golan."""
+
     state: HeightsState
 
     def __init__(self, state: HeightsState, writer: OrderWriter, dice: Random) -> None:

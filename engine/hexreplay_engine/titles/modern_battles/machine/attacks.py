@@ -21,6 +21,8 @@ AIR_PER_ATTACK = 6
 
 
 class AttackPlanner:
+    """Chooses and resolves the machine's attacks."""
+
     def __init__(self, plan: Strategy[Any]) -> None:
         self._plan = plan
         self._state: ModernBattlesState = plan.state

@@ -9,6 +9,8 @@ from hexreplay_engine.titles.modern_battles.machine.strategy import Strategy, Ti
 
 
 class Machine(Strategy[TitleState]):
+    """Plays both sides of a whole Modern Battles game."""
+
     def __init__(self, state: TitleState, writer: OrderWriter, dice: Random) -> None:
         super().__init__(state, writer, dice)
         self.marching = MovePlanner(self)

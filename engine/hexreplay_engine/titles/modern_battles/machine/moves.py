@@ -16,6 +16,8 @@ LIKELY_SUPPORT = 2
 
 
 class MovePlanner:
+    """Chooses the machine's set-up and moves."""
+
     def __init__(self, plan: Strategy[Any]) -> None:
         self._plan = plan
         self._state: ModernBattlesState = plan.state

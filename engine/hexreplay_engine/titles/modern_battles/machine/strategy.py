@@ -18,6 +18,8 @@ TitleState = TypeVar("TitleState", bound=ModernBattlesState)
 
 
 class Strategy(ABC, Generic[TitleState]):
+    """The machine's aims and preferences, which each title overrides."""
+
     def __init__(self, state: TitleState, writer: OrderWriter, dice: Random) -> None:
         self.state = state
         self.writer = writer

@@ -13,7 +13,7 @@ AGAINST_A_SAM = 3
 
 
 def strikes_left(state: SinaiState) -> int:
-    """Of this turn's markers, those that have neither attacked a SAM nor been placed."""
+    """Count this turn's air markers that have neither attacked a SAM nor been placed."""
     raids = [each for each in state.phase_combats if not each.attackers]
     lost = sum(each.number in state.air.lost for each in raids)
     return (

@@ -84,6 +84,7 @@ def arab_armies_attack_apart(state: SinaiState, event: ev.CombatDeclared) -> Rep
 
 
 def attack_fault(state: SinaiState, unit: Piece) -> Fault | None:
+    """Return why a unit may not attack now, if it may not."""
     name, on_the_map = unit.counter.name, (state.ground.basis,)
     if idle := state.idle(unit):
         return Fault(f"{name} attacked, but {idle[1]}.", unit.id, on_the_map, idle[0])

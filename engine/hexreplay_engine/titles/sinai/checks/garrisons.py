@@ -13,6 +13,7 @@ VALLEY_FROM = 3
 
 
 def watches_jordan(state: SinaiState) -> bool:
+    """Whether the Israelis must now keep a garrison on the West Bank."""
     held = "West Bank" in state.special.occupied
     return state.special.garrisons and held and not (state.jordan.at_war or state.jordan.stood_down)
 

@@ -170,6 +170,7 @@ def sends_jordanians_as_rolled(state: SinaiState, event: ev.Moved) -> Reports:
 
 
 def overstacked(state: SinaiState, since: int = 0) -> Reports:
+    """Report the hexes that break the stacking rules."""
     for label, stack in state.board.stacks.items():
         latest = max(
             (state.arrived[unit] for unit in stack),

@@ -31,6 +31,7 @@ rules.check(
 
 
 def phase_rule(state: SinaiState) -> str:
+    """Return the number of the rule that gives this turn's sequence of play."""
     if state.board.turn == 1 and state.special.opening:
         return "24.18.2" if state.special.opening == "surprise" else "25.1"
     return state.scenario.cites.get("phases", "4.2")
@@ -75,6 +76,7 @@ def israel_has_a_source(state: SinaiState, _moment: PhaseEnded) -> Reports:
 
 
 def may_ask(state: SinaiState, side: str) -> bool:
+    """Whether a side may ask for a ceasefire."""
     if state.board.turn > FREE_TO_ASK_AFTER:
         return True
     if side == ARAB:

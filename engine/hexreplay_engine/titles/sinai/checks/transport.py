@@ -17,6 +17,7 @@ DETRUCKING = 2
 
 
 def trucks_of(state: SinaiState, home: str) -> int:
+    """Return how many trucks a country has in this turn."""
     special = state.special
     return special.trucks.get(home, 0) * (state.board.turn >= special.trucks_from.get(home, 0))
 

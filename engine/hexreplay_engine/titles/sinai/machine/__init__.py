@@ -23,6 +23,8 @@ TURNS_BEFORE_ASKING = 6
 
 
 class Machine:
+    """Plays both sides of a whole game of Sinai."""
+
     def __init__(self, state: SinaiState, writer: OrderWriter, dice: Random) -> None:
         self._state = state
         self._player = MachinePlayer(state, writer, dice)

@@ -15,6 +15,7 @@ _ENOUGH = 8
 
 
 def fight(player: MachinePlayer, side: str) -> None:
+    """Play a side's Combat Phase."""
     state, sets = player.state, player.state.geography.sets
     if side == ISRAELI and state.sams() and player.dice.random() < 0.5:
         _raid(player)

@@ -71,7 +71,7 @@ def set_up(player: MachinePlayer) -> None:
 
 
 def arrive(player: MachinePlayer, side: str) -> None:
-    """Each unit is only placed. It moves with the rest."""
+    """Bring in the units that are due. They are only placed, and move with the rest."""
     state = player.state
     foes = [unit.hex for unit in state.on_map(state.enemy(side))]
     for unit in list(state.board.pieces.values()):

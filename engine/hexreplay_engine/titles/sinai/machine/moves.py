@@ -18,6 +18,8 @@ _ARAB_REACH = 6
 
 
 class MovePlanner:
+    """Chooses one side's moves in a Movement Phase."""
+
     def __init__(self, player: MachinePlayer) -> None:
         self._player, self._state = player, player.state
 

@@ -18,6 +18,8 @@ from hexreplay_engine.titles.sinai.state import SinaiState
 
 
 class MachinePlayer:
+    """Gives the machine's orders, once the referee's own rules allow them."""
+
     def __init__(self, state: SinaiState, writer: OrderWriter, dice: Random) -> None:
         self.state, self.writer, self.dice = state, writer, dice
         self.posts: dict[str, Hex] = {}

@@ -22,13 +22,14 @@ _NO_ALLOWANCE = missing_value("factors", 'place Israeli 4-3-12 "More/A" waiting'
 
 
 def paid_moves(state: StandardCombatState, event: ev.Moved) -> list[unit_moves.UnitMove]:
+    """Return each unit's move, if the event is one that costs movement points."""
     return state.unit_moves(event) if event.how in state.marches else []
 
 
 def path_faults(
     state: StandardCombatState, unit: Piece, mover: UnitProfile, legs: Iterable[tuple[Hex, Hex]]
 ) -> Reports:
-    """For a move, a retreat or an advance."""
+    """Report the illegal steps of a move, a retreat or an advance."""
     name, costs = unit.counter.name, state.costs
     for here, there in legs:
         if there not in state.ground.grid.neighbours[here]:
@@ -67,6 +68,7 @@ def follows_a_legal_path(state: StandardCombatState, event: ev.Moved) -> Reports
 def allowance_faults(
     state: StandardCombatState, unit: Piece, mover: UnitProfile, done: MoveProgress
 ) -> Reports:
+    """Report a unit that has spent more than its movement allowance."""
     if (most := unit_moves.allowance(state, unit, mover)) is None:
         yield _NO_ALLOWANCE
     elif done.spent > most:
@@ -95,6 +97,7 @@ def keeps_to_its_allowance(state: StandardCombatState, event: ev.Moved) -> Repor
 
 
 def may_exploit(state: StandardCombatState, unit: Piece, mover: UnitProfile) -> Reports:
+    """Report a unit that may not act in an Exploitation Phase."""
     name = unit.counter.name
     if mover.exploits is None:
         yield missing_value("exploit boxes", 'place Israeli "More/A" waiting; exploits yes')
@@ -127,6 +130,7 @@ def exploiters(
 
 
 def pinned_faults(state: StandardCombatState, unit: Piece) -> Reports:
+    """Report an overrun by a unit that began the phase in an enemy zone."""
     if unit.id in state.phase.engaged and not state.exploiting:
         message = f"{unit.counter.name} began the phase in an enemy zone, so it cannot overrun."
         yield Fault(message, f"{unit.id} pinned", (_PINNED,))
@@ -150,7 +154,7 @@ def stays_out_of_closed_ground(state: StandardCombatState, event: ev.Moved) -> R
 
 
 def overstacked(state: StandardCombatState, side: str, since: int = 0) -> Iterable[Fault]:
-    """A stack is reported once, unless a unit has joined it since."""
+    """Report a side's overstacked hexes: each once, unless a unit has joined it since."""
     for label in dict.fromkeys(unit.hex for unit in state.on_map(side)):
         units = state.friends_at(label, side)
         if len(units) > 1 and (found := state.stack_fault(units)):

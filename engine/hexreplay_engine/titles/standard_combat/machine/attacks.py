@@ -37,6 +37,7 @@ def attack_all(player: MachinePlayer, side: str) -> None:
 
 
 def overrun(player: MachinePlayer, units: Sequence[Piece]) -> None:
+    """Have a stack overrun a neighbouring hex, if there is one that it can."""
     neighbours = player.state.ground.grid.neighbours[units[0].hex]
     bounds = [bound for unit in units if (bound := player.may_enter(unit))]
     targets = (label for label in neighbours if all(bound(label) for bound in bounds))

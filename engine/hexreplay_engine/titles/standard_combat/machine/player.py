@@ -14,7 +14,7 @@ from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 
 
 class MachinePlayer(ABC):
-    """A title subclasses it, to say what its sides are after and what support they have."""
+    """Gives the machine's legal orders. A title subclasses it with its sides' aims and support."""
 
     def __init__(
         self, state: StandardCombatState, writer: OrderWriter, dice: Random, rules: Sequence[Rule]

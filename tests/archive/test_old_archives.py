@@ -94,5 +94,5 @@ def test_format_1_of_an_annotated_vassal_game(cli):
         for words in ("The scout went too far.", "Before the gun moves.", "The gun answers."):
             assert words in page
         assert page.count('<figure class="exhibit') == 2
-        picture = re.search(r"/modules/\w+/images/unit\.png", page)[0]
+        picture = re.search(r"/modules/\w+/atlases/0", page)[0]
         assert client.get(picture).mimetype == "image/png"

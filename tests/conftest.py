@@ -11,9 +11,9 @@ from hypothesis import settings
 from jinja2 import FileSystemBytecodeCache
 
 from hexreplay.archive import Archive
+from hexreplay.auth import accounts
 from hexreplay.cli import main
-from hexreplay.club import accounts
-from hexreplay.store.housing import Housing
+from hexreplay.store.config import StorageConfig
 from hexreplay.web import create_app
 from hexreplay_engine.titledata import library
 from tests import databases
@@ -61,13 +61,13 @@ class CommandLine:
         self.folder, self.database = folder, database
 
     @property
-    def housing(self):
-        return Housing(self.folder, self.database, self.folder / "read-models.sqlite")
+    def storage(self):
+        return StorageConfig(self.folder, self.database, self.folder / "read-models.sqlite")
 
     @property
     def options(self):
         names = ("--data", "--database", "--read-models")
-        return [f"{name}={value}" for name, value in zip(names, self.housing, strict=True)]
+        return [f"{name}={value}" for name, value in zip(names, self.storage, strict=True)]
 
     def run(self, *arguments, typing=None):
         words = [*self.options, *map(str, arguments)]
@@ -108,7 +108,7 @@ def cli(tmp_path, database):
 
 @pytest.fixture
 def archive(cli):
-    with closing(Archive(*cli.housing)) as opened:
+    with closing(Archive(*cli.storage)) as opened:
         yield opened
 
 

@@ -11,12 +11,12 @@ from psycopg.conninfo import make_conninfo
 SERVER = os.environ.get("HEXREPLAY_TEST_DATABASE")
 
 
-def sql(housing, *statements):
+def sql(storage, *statements):
     """Goes behind the archive's back. The table of events is written as ``{events}``."""
-    if housing.database:
-        connection, table = psycopg.connect(housing.database), "hexreplay_events"
+    if storage.database:
+        connection, table = psycopg.connect(storage.database), "hexreplay_events"
     else:
-        connection, table = sqlite3.connect(housing.folder / "events.sqlite"), "stored_events"
+        connection, table = sqlite3.connect(storage.folder / "events.sqlite"), "stored_events"
     with closing(connection), connection:
         for statement in statements:
             cursor = connection.execute(statement.replace("{events}", table))
@@ -24,14 +24,14 @@ def sql(housing, *statements):
 
 
 def everything(cli):
-    return sql(cli.housing, "SELECT * FROM {events} ORDER BY 1, 2")
+    return sql(cli.storage, "SELECT * FROM {events} ORDER BY 1, 2")
 
 
-def tamper(housing, *statements):
+def tamper(storage, *statements):
     guards = ["DROP TRIGGER events_no_update", "DROP TRIGGER events_no_delete"]
-    if housing.database:
+    if storage.database:
         guards = ["ALTER TABLE {events} DISABLE TRIGGER events_immutable"]
-    sql(housing, *guards, *statements)
+    sql(storage, *guards, *statements)
 
 
 @contextmanager

@@ -8,10 +8,10 @@ import pytest
 from waitress.server import BaseWSGIServer
 
 from hexreplay.cli import main
-from hexreplay.store.format import TOPICS
-from tests.archive.articles.writing import composed
-from tests.archive.club.members import PASSWORD
+from hexreplay.store.encoding import TOPICS
+from tests.archive.auth.members import PASSWORD
 from tests.archive.packs import making
+from tests.archive.publishing.writing import composed
 from tests.archive.vassal import writer as w
 from tests.support import OPENING, ROOT, refereed
 

@@ -11,16 +11,16 @@ from threading import Lock
 from typing import Literal, TypeAlias
 
 from hexreplay import resources
-from hexreplay.catalogue.catalogue import Catalogue
-from hexreplay.catalogue.selection import Entry
-from hexreplay.drawing.thumbnails import draw_thumbnail
 from hexreplay.errors import NotFoundError
-from hexreplay.library.shelf import Shelf
+from hexreplay.packs.repository import TitleRepository
+from hexreplay.projections.catalogue.catalogue import Catalogue
+from hexreplay.projections.catalogue.selection import CatalogueEntry
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.render.thumbnails import draw_thumbnail
 from hexreplay.store import games, grants, notebooks
+from hexreplay.store.config import StorageConfig
 from hexreplay.store.files import FileStore
-from hexreplay.store.housing import Housing
 from hexreplay.store.modules import ModuleStore
-from hexreplay.viewing.views import GameView
 from hexreplay_engine.model.game import GameId, LineId
 from hexreplay_engine.problems import quoted
 
@@ -36,12 +36,12 @@ class Archive:
 
     def __init__(self, folder: Path, database: str = "", read_models: Path | None = None) -> None:
         self.folder = folder
-        self.housing = Housing(folder, database, read_models)
-        self.log, own_file = self.housing.open()
-        self.library = Shelf(self.log, FileStore(folder / "files"))
+        self.storage = StorageConfig(folder, database, read_models)
+        self.log, own_file = self.storage.open()
+        self.library = TitleRepository(self.log, FileStore(folder / "files"))
         self.catalogue = Catalogue(own_file, self.log, self.view_of, self.library)
         self.modules = ModuleStore(folder / "modules")
-        self._views: OrderedDict[object, tuple[GameView, int]] = OrderedDict()
+        self._views: OrderedDict[object, tuple[InterpretedLine, int]] = OrderedDict()
         self._lock = Lock()
 
     def may(self, thing: grants.Thing, right: Right) -> bool:
@@ -71,9 +71,9 @@ class Archive:
 
     def view_of(
         self, stored: games.StoredGame, line: str | None = None, bare: bool = False
-    ) -> GameView:
+    ) -> InterpretedLine:
         """A ``bare`` view is without the archive's packs and titles."""
-        return GameView(
+        return InterpretedLine(
             stored.game,
             LineId(line) if line else None,
             self.modules.get(stored.module),
@@ -83,7 +83,7 @@ class Archive:
             resources.library() if bare else self.library,
         )
 
-    def view(self, game_id: str, line: str | None = None, bare: bool = False) -> GameView:
+    def view(self, game_id: str, line: str | None = None, bare: bool = False) -> InterpretedLine:
         key = self._key(game_id, line or None, bare)
         view = self._kept(key, lambda: self.view_of(self.stored(game_id), line, bare))
         return view.for_export() if self.exporting else view
@@ -94,13 +94,13 @@ class Archive:
         other.exporting = True
         return other
 
-    def opening(self, game_id: str, last: int, bare: bool = False) -> GameView | None:
+    def opening(self, game_id: str, last: int, bare: bool = False) -> InterpretedLine | None:
         """A game as far as a step, to show while the whole is refereed. None once it is."""
         whole, _ = self._views.get(self._key(game_id, None, bare), (None, 0))
         if (whole and whole.is_reviewed) or (entry := self.catalogue.entry(game_id)).hides:
             return None
 
-        def read() -> GameView:
+        def read() -> InterpretedLine:
             if not (stored := games.beginning(self.log, GameId(game_id), last)):
                 raise no_such_game(game_id)
             return self.view_of(stored, None, bare).as_opening_of(entry.summary)
@@ -111,7 +111,7 @@ class Archive:
         latest = self.log.last(games.game_stream(game_id))
         return game_id, latest and latest.originator_version, *kind
 
-    def _kept(self, key: object, make: Callable[[], GameView]) -> GameView:
+    def _kept(self, key: object, make: Callable[[], InterpretedLine]) -> InterpretedLine:
         """Recent views are kept, with their checkpoints and findings, until their game changes."""
         with self._lock:
             view, revision = self._views.get(key, (None, 0))
@@ -125,7 +125,7 @@ class Archive:
                 self._views.popitem(last=False)
         return view
 
-    def thumbnail(self, entry: Entry, opening: bool) -> bytes:
+    def thumbnail(self, entry: CatalogueEntry, opening: bool) -> bytes:
         """Of the last position or the first."""
 
         def draw() -> bytes:

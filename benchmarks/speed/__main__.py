@@ -15,7 +15,7 @@ from benchmarks.speed import (
     seeking,
     vassal,
 )
-from hexreplay.collecting import collect_rarely
+from hexreplay.gc_tuning import collect_rarely
 
 SUBJECTS = {
     "refereeing": refereeing.measure,

@@ -23,8 +23,8 @@ PRIMARY KEY (originator_id, originator_version))"""
 def measure() -> Iterator[Figure]:
     steps = read_log(marching(EVENTS - 202), "log.txt", resources.library()).steps
 
-    def change() -> games.Change:
-        made = games.Change(GameId("benchmarks"), None)
+    def change() -> games.GameChange:
+        made = games.GameChange(GameId("benchmarks"), None)
         made.make_main(steps)
         return made
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
-from hexreplay.importers.gathering import Upload
-from hexreplay.importing import import_logs
+from hexreplay.ingest import import_logs
+from hexreplay.ingest.unpacking import Upload
 from hexreplay.store import games, records
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import GameId
-from tests.archive.browsing.club import log, store
+from tests.archive.projections.games import log, store
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import large_module, pixel
 from tests.long_games import marching
@@ -89,7 +89,7 @@ def many_games(folder: Path, size: int) -> Archive:
             result=dice.choice(("Israeli Marginal", "Egyptian Decisive", "Draw", "")),
         )
         said = (ev.Said(f"The {' and the '.join(dice.sample(WORDS, 3))}.") for _ in range(3))
-        change = games.Change(GameId(games.short_id(str(number))), None)
+        change = games.GameChange(GameId(games.short_id(str(number))), None)
         change.record(records.GameDescribed(header))
         change.make_main([*steps[:-1], (*steps[-1], *said)])
         events += change.events

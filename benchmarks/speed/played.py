@@ -16,7 +16,7 @@ from playwright.sync_api import Browser
 from benchmarks.rig import SAMPLE, Hexreplay, ask, chromium, peak_of, scratch
 from benchmarks.speed.browser import PRESSES, STEPPING, WINDOW, first_view
 from benchmarks.speed.figures import Figure, medians, seconds
-from hexreplay.importers.vassal.container import commands_text
+from hexreplay.vassal.container import commands_text
 from tests.support import VASSAL_SAMPLES
 
 NORMANDY = VASSAL_SAMPLES / "normandy"

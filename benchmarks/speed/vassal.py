@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from benchmarks.rig import Hexreplay, peak_of, scratch
 from benchmarks.speed.figures import Figure, medians, seconds
 from benchmarks.speed.made_up import vassal_logs
-from hexreplay.importers.vassal.container import commands_text
+from hexreplay.vassal.container import commands_text
 from tests.archive.vassal.pbem import large_module
 
 

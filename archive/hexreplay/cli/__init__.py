@@ -8,25 +8,25 @@ import click
 from platformdirs import user_data_path
 
 from hexreplay.cli import (
-    arranging,
-    club,
     exporting,
     games,
+    importing,
     listing,
-    logs,
+    logs_order,
+    maintenance,
     packs,
     serving,
     settings,
     stats,
     titles,
-    upkeep,
+    users,
 )
-from hexreplay.collecting import collect_rarely
+from hexreplay.gc_tuning import collect_rarely
 
 _AREAS = (
-    *(logs, arranging, listing, games, stats, settings),
+    *(importing, logs_order, listing, games, stats, settings),
     *(exporting, packs, titles),
-    *(serving, club, upkeep),
+    *(serving, users, maintenance),
 )
 
 

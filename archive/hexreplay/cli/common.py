@@ -16,7 +16,7 @@ from hexreplay.errors import ArchiveError, disk_full
 
 if TYPE_CHECKING:
     from hexreplay.archive import Archive
-    from hexreplay.store.housing import Housing
+    from hexreplay.store.config import StorageConfig
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 step_option = click.option("--step", type=int, metavar="N", help="Default: the last.")
@@ -57,10 +57,10 @@ def write_file(path: Path, data: bytes) -> None:
         fail(f"{path} cannot be written: {error.strerror}.")
 
 
-def housing() -> Housing:
-    from hexreplay.store.housing import Housing
+def storage_config() -> StorageConfig:
+    from hexreplay.store.config import StorageConfig
 
-    return Housing(*click.get_current_context().obj)
+    return StorageConfig(*click.get_current_context().obj)
 
 
 @contextmanager
@@ -79,14 +79,14 @@ def explained(**fields_on_failure: Any) -> Iterator[None]:
 def opened_archive(**fields_on_failure: Any) -> Iterator[Archive]:
     from hexreplay.archive import Archive
 
-    with explained(**fields_on_failure), closing(Archive(*housing())) as archive:
+    with explained(**fields_on_failure), closing(Archive(*storage_config())) as archive:
         yield archive
 
 
 @contextmanager
 def existing_archive() -> Iterator[Archive]:
     """A mistyped folder must not pass for a sound, empty archive."""
-    if not (place := housing()).exists and not place.database:
+    if not (place := storage_config()).exists and not place.database:
         fail(f"There is no archive in {place.folder}.")
     with opened_archive() as archive:
         yield archive

@@ -88,7 +88,7 @@ def export(
                 )
             file = export_article(archive, article, form, reveal)
         else:
-            wanted = formats.Wanted(
+            wanted = formats.ExportOptions(
                 step, None, first, width, crop or (), overlays, on_map or "", plain, reveal
             )
             file = formats.export_game(archive, archive.view(game, branch), form, wanted)

@@ -20,10 +20,10 @@ from hexreplay.cli.common import (
 @json_option
 def show(game: str, step: int | None, branch: str | None, as_json: bool) -> None:
     """Show the board and the score at a step."""
-    from hexreplay import reports
+    from hexreplay.schemas import games
 
     with opened_archive() as archive:
-        board = reports.stored_position(archive.view(game, branch), step)
+        board = games.stored_position(archive.view(game, branch), step)
     if as_json:
         print_json(board)
         return
@@ -60,10 +60,10 @@ def show(game: str, step: int | None, branch: str | None, as_json: bool) -> None
 @json_option
 def history(game: str, unit: str, branch: str | None, as_json: bool) -> None:
     """Tell one unit's life. `show` lists the units' ids."""
-    from hexreplay import reports
+    from hexreplay.schemas import games
 
     with opened_archive() as archive:
-        moments = reports.unit_history(archive.view(game, branch), unit)
+        moments = games.unit_history(archive.view(game, branch), unit)
     if as_json:
         print_json(moments)
     else:

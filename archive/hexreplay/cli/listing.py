@@ -22,11 +22,11 @@ from hexreplay.cli.common import json_option, opened_archive, print_json, print_
 @json_option
 def list_(query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
     """List the games, or those that match every word of a query and every filter."""
-    from hexreplay.catalogue.selection import Selection
+    from hexreplay.projections.catalogue.selection import GameFilter
 
     given = {name: value for name, value in filters.items() if value}
     with opened_archive() as archive:
-        entries = archive.catalogue.entries(Selection(" ".join(query), **given))
+        entries = archive.catalogue.entries(GameFilter(" ".join(query), **given))
     if as_json:
         print_json([entry.as_json() for entry in entries])
     elif entries:
@@ -75,8 +75,8 @@ def details(
     **given: str | bool | None,
 ) -> None:
     """Show or change a game's name, players, date, tags and result; withdraw or restore it."""
-    from hexreplay.annotating.descriptions import Description
-    from hexreplay.annotating.detail_fields import FIELDS, LOGGED_FIELDS, in_words
+    from hexreplay.editing.detail_fields import FIELDS, LOGGED_FIELDS, in_words
+    from hexreplay.editing.details import DetailsEditor
 
     if any("=" not in each for each in player):
         raise click.UsageError('Write --player SIDE=NAME, such as --player "Israeli=Player A".')
@@ -87,12 +87,12 @@ def details(
         changes |= {"outcome": None, "winner": None}
     changes |= {k: [v] if k == "tags" else v for k, v in given.items() if v is not None}
     with opened_archive() as archive:
-        description = Description(archive, game)
+        description = DetailsEditor(archive, game)
         if player:
             known = (description.logged if "players" in changes else description.current)["players"]
             changes["players"] = _reseated(known, [each.partition("=")[::2] for each in player])
         description.edit(changes, withdrawn=withdrawn)
-        now = Description(archive, game).as_json()
+        now = DetailsEditor(archive, game).as_json()
     if as_json:
         print_json(now)
         return

@@ -23,7 +23,7 @@ def pack() -> None:
 @json_option
 def list_packs(as_json: bool) -> None:
     """List this archive's packs, and the titles of its owners' own."""
-    from hexreplay.packs.reports import listing
+    from hexreplay.packs.progress import listing
 
     with opened_archive() as archive:
         packs = listing(archive.library)
@@ -51,12 +51,12 @@ def export_pack(title: str, name: str, output: Path | None) -> None:
     """Write a pack as one file. A title of one's own takes no NAME."""
     import io
 
-    from hexreplay.packs import export_file
+    from hexreplay.packs.transfer import export_file
     from hexreplay_engine.titledata.titles import slug
 
     data = io.BytesIO()
     with opened_archive() as archive:
-        export_file(archive, title, name, data)
+        export_file(archive.library, title, name, data)
     output = output or Path(f"{slug(f'{title} {name}')}.zip")
     write_file(output, data.getvalue())
     say(f"Wrote {output}", err=True)
@@ -69,12 +69,12 @@ def export_pack(title: str, name: str, output: Path | None) -> None:
 @json_option
 def import_pack(file: Path, name: str, update: bool, as_json: bool) -> None:
     """Store a pack. A repeat adds nothing."""
-    from hexreplay.library.checking import BadPackError
-    from hexreplay.packs import import_file
+    from hexreplay.packs.transfer import import_file
+    from hexreplay.packs.validation.pack import BadPackError
 
     with opened_archive(pack=None) as archive:
         try:
-            done = import_file(archive, file, name, update, file.name)
+            done = import_file(archive.library, file, name, update, file.name)
         except BadPackError as error:
             if as_json:
                 print_json({"pack": None, "problems": error.problems})

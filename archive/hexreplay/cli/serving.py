@@ -44,9 +44,9 @@ def _log_requests(file: str) -> None:
 )
 def serve(host: str, port: int, url: str, log: str | None, rate: int | None) -> None:
     """Run the site. A new archive gets the sample games."""
-    from hexreplay.club.accounts import Accounts
+    from hexreplay.auth.accounts import Accounts
     from hexreplay.errors import RefusedError
-    from hexreplay.importing import add_samples
+    from hexreplay.ingest import add_samples
     from hexreplay.publishing.articles.samples import add_sample_articles
     from hexreplay.web import create_app
     from hexreplay.web.hosting import REQUESTS_A_MINUTE, Site

@@ -35,11 +35,11 @@ def settings(
     as_json: bool,
 ) -> None:
     """Show or change a VASSAL game's dead piles, hex numbers and title."""
-    from hexreplay import reports
-    from hexreplay.annotating.settings import Draft
+    from hexreplay.editing.settings import SettingsDraft
+    from hexreplay.schemas import games
 
     with opened_archive() as archive:
-        draft = Draft(archive, game)
+        draft = SettingsDraft(archive, game)
         try:
             if piles:
                 draft.count_as_dead(piles)
@@ -52,7 +52,7 @@ def settings(
         except UnreadableError as error:
             fail(str(error))
         draft.save()
-    now = reports.settings(draft.view)
+    now = games.settings(draft.view)
     if as_json:
         print_json(now)
         return

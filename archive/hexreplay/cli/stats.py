@@ -20,8 +20,8 @@ from hexreplay.cli.common import (
 @json_option
 def stats(game: str, branch: str | None, as_json: bool) -> None:
     """Give a game's dice, luck and losses."""
-    from hexreplay.analysis import luck
-    from hexreplay.analysis import reports as analysis_reports
+    from hexreplay.projections.analysis import luck
+    from hexreplay.schemas import analysis as analysis_reports
     from hexreplay_engine.problems import counted, listed
 
     with opened_archive() as archive:

@@ -2,7 +2,14 @@
 
 import click
 
-from hexreplay.cli.common import housing, json_option, opened_archive, print_json, print_table, say
+from hexreplay.cli.common import (
+    json_option,
+    opened_archive,
+    print_json,
+    print_table,
+    say,
+    storage_config,
+)
 from hexreplay_engine.problems import UnreadableError, unknown_word
 
 
@@ -10,14 +17,14 @@ from hexreplay_engine.problems import UnreadableError, unknown_word
 @json_option
 def titles(as_json: bool) -> None:
     """List the titles, their scenarios, and how each rule is covered."""
-    from hexreplay import reports
+    from hexreplay.schemas import games
 
     # Asking must not make an archive where there is none.
-    if housing().exists:
+    if storage_config().exists:
         with opened_archive() as archive:
-            found = reports.titles(archive.library)
+            found = games.titles(archive.library)
     else:
-        found = reports.titles()
+        found = games.titles()
     if as_json:
         print_json(found)
         return

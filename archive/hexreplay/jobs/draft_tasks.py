@@ -5,15 +5,15 @@ from typing import Any
 
 import msgspec
 
-from hexreplay.drawing.film import encoded
-from hexreplay.importing import drafts
-from hexreplay.importing.proofs import Proof
-from hexreplay.jobs.tasks import Bench
+from hexreplay.ingest import drafts
+from hexreplay.ingest.draft_preview import DraftPreview
+from hexreplay.jobs.tasks import JobContext
 from hexreplay.publishing.pictures import standalone
+from hexreplay.render.replay.frames import encoded
 
 
-def _proof(bench: Bench, draft: str) -> Proof:
-    return Proof(bench.archive, drafts.folder(bench.archive).get(draft))
+def _proof(context: JobContext, draft: str) -> DraftPreview:
+    return DraftPreview(context.archive, drafts.folder(context.archive).get(draft))
 
 
 @dataclass(frozen=True)
@@ -21,24 +21,24 @@ class DraftLines:
     """Writes a draft's lines as JSON, after making a change if it has one."""
 
     draft: str
-    change: drafts.Edit | None = None
+    change: drafts.DraftEdit | None = None
 
-    def run(self, bench: Bench) -> dict[str, Any]:
+    def run(self, context: JobContext) -> dict[str, Any]:
         if self.change:
-            drafts.edit(bench.archive, self.draft, self.change)
-        bench.output.write_bytes(encoded(_proof(bench, self.draft).report()))
+            drafts.edit(context.archive, self.draft, self.change)
+        context.output.write_bytes(encoded(_proof(context, self.draft).report()))
         return {}
 
 
 @dataclass(frozen=True)
-class DraftFilm:
+class DraftFrames:
     """Writes the frames around a step of a draft as JSON."""
 
     draft: str
     near: int
 
-    def run(self, bench: Bench) -> dict[str, Any]:
-        bench.output.write_bytes(encoded(_proof(bench, self.draft).film(self.near, standalone)))
+    def run(self, context: JobContext) -> dict[str, Any]:
+        context.output.write_bytes(encoded(_proof(context, self.draft).film(self.near, standalone)))
         return {}
 
 
@@ -48,7 +48,7 @@ class DraftImport:
     revision: int | None
     partial: bool
 
-    def run(self, bench: Bench) -> dict[str, Any]:
-        outcome = drafts.finish(bench.archive, self.draft, self.revision, self.partial)
-        bench.archive.catalogue.catch_up()  # Or the next reader would have to.
+    def run(self, context: JobContext) -> dict[str, Any]:
+        outcome = drafts.finish(context.archive, self.draft, self.revision, self.partial)
+        context.archive.catalogue.catch_up()  # Or the next reader would have to.
         return dict(msgspec.to_builtins(outcome))

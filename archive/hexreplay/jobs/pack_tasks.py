@@ -5,10 +5,11 @@ from typing import Any
 
 import msgspec
 
-from hexreplay.importers.vassal.module import Module
-from hexreplay.jobs.tasks import Bench
-from hexreplay.library.checking import BadPackError
-from hexreplay.packs import boards, import_file, pictures
+from hexreplay.jobs.tasks import JobContext
+from hexreplay.packs import module_boards, pictures
+from hexreplay.packs.transfer import import_file
+from hexreplay.packs.validation.pack import BadPackError
+from hexreplay.vassal.module import Module
 from hexreplay_engine.problems import Problem, UnreadableError
 
 
@@ -20,14 +21,16 @@ class PictureUpload:
     pack: str
     is_module: bool
 
-    def run(self, bench: Bench) -> dict[str, Any]:
-        library, (upload,) = bench.archive.library, bench.uploads
+    def run(self, context: JobContext) -> dict[str, Any]:
+        library, (upload,) = context.archive.library, context.uploads
         title = library.title(self.title, self.pack)
         try:
             if self.is_module:
-                taken = boards.take_board(Module(upload.content), title.map.grid, any_way=title.own)
+                taken = module_boards.take_board(
+                    Module(upload.content), title.map.grid, any_way=title.own
+                )
             else:
-                taken = boards.TakenBoard(pictures.rendition(upload.content))
+                taken = module_boards.TakenBoard(pictures.rendition(upload.content))
         except UnreadableError as error:
             return {"problems": [msgspec.to_builtins(Problem(upload.name, None, str(error)))]}
         picture = taken.picture
@@ -41,10 +44,12 @@ class PackImport:
     name: str
     update: bool
 
-    def run(self, bench: Bench) -> dict[str, Any]:
-        (upload,) = bench.uploads
+    def run(self, context: JobContext) -> dict[str, Any]:
+        (upload,) = context.uploads
         try:
-            done = import_file(bench.archive, upload.content, self.name, self.update, upload.name)
+            done = import_file(
+                context.archive.library, upload.content, self.name, self.update, upload.name
+            )
         except BadPackError as error:
             return {"problems": list(map(str, error.problems))}
         return done._asdict()

@@ -7,19 +7,19 @@ from typing import Any, NamedTuple, Protocol
 
 import msgspec
 
-from hexreplay import bundles
 from hexreplay.archive import Archive
-from hexreplay.importers.gathering import Upload
-from hexreplay.importers.outcome import Outcome
-from hexreplay.importing import import_logs
-from hexreplay.importing.papers import Wishes
+from hexreplay.ingest import import_logs
+from hexreplay.ingest.documents import ImportOptions
+from hexreplay.ingest.outcome import ImportOutcome
+from hexreplay.ingest.unpacking import Upload
 from hexreplay.progress import Progress
+from hexreplay.publishing import bundles
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.exporting import export_article
-from hexreplay.publishing.formats import File, Wanted, export_game
+from hexreplay.publishing.formats import ExportedFile, ExportOptions, export_game
 
 
-class Bench(NamedTuple):
+class JobContext(NamedTuple):
     """What a task works with."""
 
     archive: Archive
@@ -29,7 +29,7 @@ class Bench(NamedTuple):
 
 
 class Task(Protocol):
-    def run(self, bench: Bench) -> dict[str, Any]:
+    def run(self, context: JobContext) -> dict[str, Any]:
         """Its result, as JSON."""
 
 
@@ -38,25 +38,25 @@ class Import:
     logs: int
     """How many of the uploads are logs. The rest are modules."""
     into: str | None = None
-    wishes: Wishes = field(default_factory=Wishes)
+    wishes: ImportOptions = field(default_factory=ImportOptions)
     keep_drafts: bool = False
 
-    def run(self, bench: Bench) -> dict[str, Any]:
-        logs, modules = bench.uploads[: self.logs], bench.uploads[self.logs :]
-        about = (self.into, bench.progress, self.wishes, self.keep_drafts)
-        outcome = import_logs(bench.archive, logs, modules, *about)
-        bench.archive.catalogue.catch_up()  # Or the next reader would have to.
+    def run(self, context: JobContext) -> dict[str, Any]:
+        logs, modules = context.uploads[: self.logs], context.uploads[self.logs :]
+        about = (self.into, context.progress, self.wishes, self.keep_drafts)
+        outcome = import_logs(context.archive, logs, modules, *about)
+        context.archive.catalogue.catch_up()  # Or the next reader would have to.
         games = [game._asdict() for game in outcome.games]
         return dict(msgspec.to_builtins(outcome)) | {"games": games}
 
 
-def outcome_of(result: dict[str, Any]) -> Outcome:
+def outcome_of(result: dict[str, Any]) -> ImportOutcome:
     games = [list(game.values()) for game in result["games"]]
-    return msgspec.convert(result | {"games": games}, Outcome)
+    return msgspec.convert(result | {"games": games}, ImportOutcome)
 
 
-def _written(file: File, name: str, bench: Bench) -> dict[str, Any]:
-    bench.output.write_bytes(file.data)
+def _written(file: ExportedFile, name: str, context: JobContext) -> dict[str, Any]:
+    context.output.write_bytes(file.data)
     return {"name": name, "extension": file.extension, "media_type": file.media_type}
 
 
@@ -65,20 +65,20 @@ class GameExport:
     game: str
     line: str | None
     form: str
-    wanted: Wanted
+    wanted: ExportOptions
     name: str
 
-    def run(self, bench: Bench) -> dict[str, Any]:
-        view = bench.archive.view(self.game, self.line)
+    def run(self, context: JobContext) -> dict[str, Any]:
+        view = context.archive.view(self.game, self.line)
         if self.form == "bundle":  # A module may be too large to hold in memory.
-            bundles.write(bench.archive, self.game, bench.output)
+            bundles.write(context.archive, self.game, context.output)
             return {
                 "name": self.name,
                 "extension": bundles.EXTENSION,
                 "media_type": "application/zip",
             }
-        file = export_game(bench.archive, view, self.form, self.wanted, bench.progress)
-        return _written(file, self.name, bench)
+        file = export_game(context.archive, view, self.form, self.wanted, context.progress)
+        return _written(file, self.name, context)
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ class ArticleExport:
     revision: int
     form: str
 
-    def run(self, bench: Bench) -> dict[str, Any]:
-        article = editing.find(bench.archive, self.slug, self.revision)
-        file = export_article(bench.archive, article, self.form)
+    def run(self, context: JobContext) -> dict[str, Any]:
+        article = editing.find(context.archive, self.slug, self.revision)
+        file = export_article(context.archive, article, self.form)
         name = f"{self.slug} {self.form}" if file.extension == "zip" else self.slug
-        return _written(file, name, bench)
+        return _written(file, name, context)

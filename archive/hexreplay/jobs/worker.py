@@ -12,22 +12,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hexreplay.archive import Archive
-from hexreplay.club.accounts import Accounts
-from hexreplay.club.guarding import GuardedArchive
-from hexreplay.collecting import collect_rarely
+from hexreplay.auth.accounts import Accounts
+from hexreplay.auth.authorization import VisitorArchive
 from hexreplay.errors import ArchiveError, RefusedError, disk_full
-from hexreplay.importers.gathering import Upload
-from hexreplay.importers.spooling import Spool
-from hexreplay.jobs.tasks import Bench, Task
-from hexreplay.store.housing import Housing
+from hexreplay.gc_tuning import collect_rarely
+from hexreplay.ingest.unpacking import Upload
+from hexreplay.jobs.tasks import JobContext, Task
+from hexreplay.store.config import StorageConfig
+from hexreplay.store.spool import Spool
 from hexreplay_engine import limits
 
 CHUNK = 1024 * 1024
 
 
-class Order(NamedTuple):
+class JobRequest(NamedTuple):
     task: Task
-    housing: Housing
+    storage: StorageConfig
     account: str | None
     """Empty for a stranger, and None where there are no accounts."""
     keys: tuple[str, ...]
@@ -50,28 +50,28 @@ def _received(size: int) -> Iterator[bytes]:
         yield chunk
 
 
-def _work(order: Order) -> dict[str, Any]:
+def _work(order: JobRequest) -> dict[str, Any]:
     with ExitStack() as stack:
         spool = Spool(stack)
         uploads = [
             Upload(name, spool.add(_received(size), limits.UPLOAD), within)
             for name, within, size in order.uploads
         ]
-        archive = stack.enter_context(closing(Archive(*order.housing)))
+        archive = stack.enter_context(closing(Archive(*order.storage)))
         if order.account is not None:
-            archive = GuardedArchive(
+            archive = VisitorArchive(
                 archive, Accounts(archive.log).active(order.account), order.keys
             )
 
         def progress(done: int, total: int, doing: str) -> None:
             _tell(done=done, total=total, doing=doing)
 
-        return order.task.run(Bench(archive, uploads, order.output, progress))
+        return order.task.run(JobContext(archive, uploads, order.output, progress))
 
 
 def main() -> None:
     collect_rarely()
-    order: Order = pickle.load(sys.stdin.buffer)
+    order: JobRequest = pickle.load(sys.stdin.buffer)
     with suppress(ValueError, OSError):  # Not every system has this limit.
         resource.setrlimit(resource.RLIMIT_DATA, (order.memory.most, order.memory.most))
     try:
@@ -82,5 +82,5 @@ def main() -> None:
     except MemoryError:
         failure = RefusedError(f"This is past the limit of {order.memory.name}.")
     except OSError:
-        failure = disk_full(order.housing.folder)
+        failure = disk_full(order.storage.folder)
     _tell(error=type(failure).__name__, message=str(failure))

@@ -89,9 +89,9 @@ def _flattened(image: Image.Image) -> Image.Image:
     if not image.has_transparency_data:
         return image if image.mode == "RGB" else image.convert("RGB")
     coloured = image.convert("RGBA")
-    paper = Image.new("RGB", image.size, "white")
-    paper.paste(coloured, mask=coloured)
-    return paper
+    document = Image.new("RGB", image.size, "white")
+    document.paste(coloured, mask=coloured)
+    return document
 
 
 def fitted_size(size: tuple[int, int]) -> tuple[int, int]:

@@ -10,16 +10,15 @@ from typing import BinaryIO, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hexreplay.archive import Archive
 from hexreplay.errors import ConflictError
-from hexreplay.importers.text import read_text
-from hexreplay.importers.vassal import container
-from hexreplay.library.checking import BadPackError, misshapen, problems_of
-from hexreplay.library.shelf import Shelf
 from hexreplay.packs import pictures
-from hexreplay.packs.writing import as_files, as_toml
+from hexreplay.packs.repository import TitleRepository
+from hexreplay.packs.toml_files import as_files, as_toml
+from hexreplay.packs.validation.pack import BadPackError, problems_of, shape_problem
 from hexreplay.store.files import name_of
 from hexreplay.store.packs import StoredPack
+from hexreplay.text import read_text
+from hexreplay.vassal import container
 from hexreplay_engine.limits import MEGABYTE, Limit
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.problems import Problem, UnreadableError, quoted, unknown_word
@@ -32,34 +31,34 @@ PACK_TEXT = Limit(20 * MEGABYTE, "20 MB for the text of a pack")
 PACK_FILES = Limit(500, "500 files in a pack")
 
 
-class Manifest(Struct, frozen=True):
+class PackManifest(Struct, frozen=True):
     format: int
     title: str
     name: str = ""
     version: int = 1
 
 
-class Imported(NamedTuple):
+class ImportedPack(NamedTuple):
     title: str
     name: str
     version: int
     added: bool
 
 
-def needed_by(archive: "Archive", header: Header) -> tuple[str, str] | None:
+def needed_by(titles: TitleRepository, header: Header) -> tuple[str, str] | None:
     """The title and name of the pack that must travel with a game, if this archive has one."""
     name = "" if header.title.startswith(OWN_PREFIX) else header.pack
-    stored = archive.library.find(header.title, name)
+    stored = titles.find(header.title, name)
     return (stored.title, stored.name) if stored else None
 
 
-def export_file(archive: "Archive", title: str, name: str, file: BinaryIO | Path) -> None:
+def export_file(titles: TitleRepository, title: str, name: str, file: BinaryIO | Path) -> None:
     """The same pack always makes the same bytes."""
-    stored = archive.library.stored(title, name)
-    manifest = Manifest(FORMAT, stored.title, stored.name, stored.version)
+    stored = titles.stored(title, name)
+    manifest = PackManifest(FORMAT, stored.title, stored.name, stored.version)
     texts = {MANIFEST: as_toml(manifest), **dict(sorted(stored.files.items()))}
     scan = stored.data.map and stored.data.map.scan
-    picture = {scan.file: archive.library.picture(scan.file)[0]} if scan else {}
+    picture = {scan.file: titles.picture(scan.file)[0]} if scan else {}
     with zipfile.ZipFile(file, "w") as packed:
         for entry, content in ({n: text.encode() for n, text in texts.items()} | picture).items():
             info = zipfile.ZipInfo(entry)
@@ -68,22 +67,21 @@ def export_file(archive: "Archive", title: str, name: str, file: BinaryIO | Path
 
 
 def import_file(
-    archive: "Archive",
+    titles: TitleRepository,
     file: BinaryIO | Path,
     name: str = "",
     update: bool = False,
     label: str = "The pack",
-) -> Imported:
+) -> ImportedPack:
     """``name`` renames it. With ``update``, it becomes the next version of its namesake."""
-    shelf = archive.library
     try:
         with _opened(file) as packed:
-            manifest, files, picture = _unpacked(shelf, packed, name)
+            manifest, files, picture = _unpacked(titles, packed, name)
     except UnreadableError as error:
         raise BadPackError([Problem(label, None, str(error))]) from error
-    known = shelf.find(manifest.title, manifest.name)
+    known = titles.find(manifest.title, manifest.name)
     if known and (files == known.files or (not update and _has_been(known, files))):
-        return Imported(known.title, known.name, known.version, False)
+        return ImportedPack(known.title, known.name, known.version, False)
     if known and not update:
         what = f"pack called {quoted(known.name)}" if known.name else "title of that name"
         raise ConflictError(
@@ -91,13 +89,13 @@ def import_file(
             "update of that one."
         )
     if picture:
-        shelf.files.add(picture, pictures.SUFFIX)
+        titles.files.add(picture, pictures.SUFFIX)
     summary = f"Imported version {manifest.version} from a file"
     if known:
-        stored = shelf.replace(known, known.version, files, summary, manifest.version)
+        stored = titles.replace(known, known.version, files, summary, manifest.version)
     else:
-        stored = shelf.begin(manifest.title, manifest.name, files, summary, manifest.version)
-    return Imported(stored.title, stored.name, stored.version, True)
+        stored = titles.begin(manifest.title, manifest.name, files, summary, manifest.version)
+    return ImportedPack(stored.title, stored.name, stored.version, True)
 
 
 def _has_been(pack: StoredPack, files: dict[str, str]) -> bool:
@@ -144,16 +142,18 @@ def _texts(packed: zipfile.ZipFile, entries: dict[str, str]) -> dict[str, str]:
     return texts
 
 
-def _manifest(shelf: Shelf, text: str) -> Manifest:
+def _manifest(titles: TitleRepository, text: str) -> PackManifest:
     try:
-        manifest = packs.decode_toml(MANIFEST, text, Manifest)
+        manifest = packs.decode_toml(MANIFEST, text, PackManifest)
     except packs.PackFormatError as error:
-        raise BadPackError([misshapen(error, text)]) from error
+        raise BadPackError([shape_problem(error, text)]) from error
     own = manifest.title.startswith(OWN_PREFIX)
     if manifest.format > FORMAT:
         cause = "This pack comes from a newer hexreplay. Upgrade to import it."
-    elif not own and manifest.title not in shelf.title_ids():
-        cause = str(unknown_word("a title that hexreplay knows", manifest.title, shelf.title_ids()))
+    elif not own and manifest.title not in titles.title_ids():
+        cause = str(
+            unknown_word("a title that hexreplay knows", manifest.title, titles.title_ids())
+        )
     elif not 1 <= manifest.version < 10**9:
         cause = "Versions are counted from 1."
     else:
@@ -162,12 +162,12 @@ def _manifest(shelf: Shelf, text: str) -> Manifest:
 
 
 def _unpacked(
-    shelf: Shelf, packed: zipfile.ZipFile, name: str
-) -> tuple[Manifest, dict[str, str], bytes]:
+    titles: TitleRepository, packed: zipfile.ZipFile, name: str
+) -> tuple[PackManifest, dict[str, str], bytes]:
     entries = _entries(packed)
     texts = _texts(packed, entries)
-    manifest = _manifest(shelf, texts.pop(MANIFEST))
-    if problems := problems_of(shelf, manifest.title, texts):
+    manifest = _manifest(titles, texts.pop(MANIFEST))
+    if problems := problems_of(titles, manifest.title, texts):
         raise BadPackError(problems)
     pack, picture = packs.read_pack(texts), b""
     if name and manifest.title.startswith(OWN_PREFIX):

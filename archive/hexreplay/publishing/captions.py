@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
-from hexreplay.drawing.surfaces import Surface
-from hexreplay.viewing.successors import is_variation, successors_of
-from hexreplay.viewing.views import GameView
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.successors import is_variation, successors_of
+from hexreplay.render.surfaces import Surface
 from hexreplay_engine.analysis.narration import describe
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import LineId
 
 
-class Happening(NamedTuple):
+class StepCaption(NamedTuple):
     step: int
     words: str
 
@@ -19,19 +19,19 @@ def dotted(*phrases: str) -> str:
     return " · ".join(filter(None, phrases))
 
 
-def date(view: GameView, step: int) -> str:
+def date(view: InterpretedLine, step: int) -> str:
     turn, phase = view.calendar[step]
     words = ", ".join(filter(None, (f"Turn {turn}" if turn else "", phase)))
     return words if step else "Before play"
 
 
-def other_lines(view: GameView) -> list[LineId]:
+def other_lines(view: InterpretedLine) -> list[LineId]:
     """Those that no one has hidden."""
     is_hidden = successors_of(view).is_hidden
     return [each for each in view.game.lines if each != view.line and not is_hidden(each)]
 
 
-def line_name(view: GameView, line_id: LineId) -> str:
+def line_name(view: InterpretedLine, line_id: LineId) -> str:
     game, line = view.game, view.game.lines[line_id]
     if line.id == game.main:
         return "The main line"
@@ -42,7 +42,7 @@ def line_name(view: GameView, line_id: LineId) -> str:
     return f"After step {game.last_shared(line_id, game.main)}: {what}"
 
 
-def _whose(view: GameView) -> str:
+def _whose(view: InterpretedLine) -> str:
     if (line := view.game.lines[view.line]).id == view.game.main:
         return ""
     if is_variation(line):
@@ -55,7 +55,7 @@ def _whose(view: GameView) -> str:
     return "An abandoned ending, not what was played"
 
 
-def cautions(view: GameView, surface: Surface | None = None) -> list[str]:
+def cautions(view: InterpretedLine, surface: Surface | None = None) -> list[str]:
     """What a reader must know before taking a picture for the record of a real game."""
     found = (
         _whose(view),
@@ -67,7 +67,7 @@ def cautions(view: GameView, surface: Surface | None = None) -> list[str]:
     return list(filter(None, found))
 
 
-def happenings(view: GameView, first: int, last: int) -> list[Happening]:
+def step_captions(view: InterpretedLine, first: int, last: int) -> list[StepCaption]:
     """Each step that stands, in a line. An attack's line ends with its result."""
     board, found = view.board(max(first - 1, 0)), []
     for number in range(first, last + 1):
@@ -83,5 +83,5 @@ def happenings(view: GameView, first: int, last: int) -> list[Happening]:
         said = [event.text for event in view.steps[number] if isinstance(event, ev.Said)]
         lead = (stated or derived or said or ["No visible change"])[0] if number else "Before play"
         if view.flow.stands(number) or number == last:
-            found.append(Happening(number, ". ".join((lead, *results[:1]))))
+            found.append(StepCaption(number, ". ".join((lead, *results[:1]))))
     return found

@@ -1,29 +1,40 @@
-"""Every form in which a game can leave the archive, for the site and for ``export`` alike."""
+"""Every form in which a game can leave the archive, for the site and for the command line."""
 
 import io
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hexreplay import bundles
 from hexreplay.archive import Archive
-from hexreplay.drawing.diagram import step_of
-from hexreplay.drawing.figures import Figure
-from hexreplay.drawing.framing import on_the_action
-from hexreplay.errors import RefusedError
+from hexreplay.editing.appendix.writer import write_appendix
+from hexreplay.errors import ArchiveError, RefusedError
 from hexreplay.progress import Progress, silent
-from hexreplay.publishing import exports, offline, pictures, turn_record
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.publishing import bundles, offline, pictures, turn_record
+from hexreplay.render.cropping import on_the_action
+from hexreplay.render.diagram import step_of
+from hexreplay.render.figures import Figure
 from hexreplay.store.notebooks import Notebook
-from hexreplay.viewing.views import GameView
 from hexreplay_engine import limits
+from hexreplay_engine.notation.writer import write_log
 
 
-class File(NamedTuple):
+def as_log(view: InterpretedLine, step: int | None = None, notebook: Notebook | None = None) -> str:
+    """The game in the typed notation, up to a step, with its variations and any annotations."""
+    if not view.setup or not view.typed:
+        raise ArchiveError("A VASSAL game has no typed log: its moves are pixels, not orders.")
+    view.board(step)  # Refuses a step that the game does not have.
+    steps = view.steps if step is None else view.steps[: step + 1]
+    appendix = write_appendix(view.game, view.line, len(steps) - 1, view.setup, notebook)
+    return write_log(view.header, steps, view.setup.title) + appendix
+
+
+class ExportedFile(NamedTuple):
     data: bytes
     extension: str
     media_type: str
 
 
-class Wanted(NamedTuple):
+class ExportOptions(NamedTuple):
     step: int | None = None
     figure: Figure | None = None
     """For a picture, in place of the whole map at the step."""
@@ -43,15 +54,15 @@ class Wanted(NamedTuple):
     """The authors whose drawings it leaves out."""
 
 
-def _first_of_the_phase(view: GameView, last: int) -> int:
+def _first_of_the_phase(view: InterpretedLine, last: int) -> int:
     """So that an animation that is asked for with no first step is never past the limit."""
     start = max((each for each in view.phase_starts if each < last), default=0)
     return max(start, last - pictures.MOST_FRAMES + 1)
 
 
 def _picture(
-    view: GameView, notebook: Notebook, form: str, wanted: Wanted, progress: Progress
-) -> File:
+    view: InterpretedLine, notebook: Notebook, form: str, wanted: ExportOptions, progress: Progress
+) -> ExportedFile:
     figure = wanted.figure or pictures.adjusted(
         view,
         pictures.annotated(view, wanted.step, notebook),
@@ -60,9 +71,11 @@ def _picture(
         wanted.map,
     )
     if form == "svg":
-        return File(pictures.svg(view, figure, wanted.plain), "svg", "image/svg+xml")
+        return ExportedFile(pictures.svg(view, figure, wanted.plain), "svg", "image/svg+xml")
     if form == "png":
-        return File(pictures.png(view, figure, wanted.width, wanted.plain), "png", "image/png")
+        return ExportedFile(
+            pictures.png(view, figure, wanted.width, wanted.plain), "png", "image/png"
+        )
     last = step_of(view, figure.at)
     first = _first_of_the_phase(view, last) if wanted.first is None else wanted.first
     # At a GIF's size, a whole map cannot be read.
@@ -70,7 +83,7 @@ def _picture(
         pictures.check_range(first, last)
         figure = on_the_action(view, pictures.standalone(view), figure, first, last)
     drawn = notebook.without(wanted.without) if wanted.drawings else None
-    return File(
+    return ExportedFile(
         pictures.gif(view, figure, first, drawn, wanted.width, progress, wanted.plain),
         "gif",
         "image/gif",
@@ -82,7 +95,7 @@ def within(limit: limits.Limit, amount: int) -> None:
         raise RefusedError(f"This is past the limit of {limit.name}.")
 
 
-def refuse_early(view: GameView, form: str, wanted: Wanted) -> None:
+def refuse_early(view: InterpretedLine, form: str, wanted: ExportOptions) -> None:
     """What can be known to be too much before any of it is made."""
     whole = form == "bundle" or (form == "log" and view.typed)
     if whole and view.hides and not wanted.reveal:
@@ -97,8 +110,12 @@ def refuse_early(view: GameView, form: str, wanted: Wanted) -> None:
 
 
 def export_game(
-    archive: Archive, view: GameView, form: str, wanted: Wanted, progress: Progress = silent
-) -> File:
+    archive: Archive,
+    view: InterpretedLine,
+    form: str,
+    wanted: ExportOptions,
+    progress: Progress = silent,
+) -> ExportedFile:
     refuse_early(view, form, wanted)
     file = _exported(archive, view, form, wanted, progress)
     if form != "bundle":  # It has the limit of the module in it.
@@ -107,20 +124,20 @@ def export_game(
 
 
 def _exported(
-    archive: Archive, view: GameView, form: str, wanted: Wanted, progress: Progress
-) -> File:
+    archive: Archive, view: InterpretedLine, form: str, wanted: ExportOptions, progress: Progress
+) -> ExportedFile:
     notebook, step = archive.notebook(view.game.id), wanted.step
     if not (wanted.reveal or (wanted.figure and wanted.figure.seen_by)):
         view = view.for_export()
     match form:
         case "log":
-            return File(exports.as_log(view, step, notebook).encode(), "txt", "text/plain")
+            return ExportedFile(as_log(view, step, notebook).encode(), "txt", "text/plain")
         case "csv":
-            return File(turn_record.as_csv(view, step), "csv", "text/csv")
+            return ExportedFile(turn_record.as_csv(view, step), "csv", "text/csv")
         case "bundle":
             file = io.BytesIO()
             bundles.write(archive, view.game.id, file)
-            return File(file.getvalue(), "zip", "application/zip")
+            return ExportedFile(file.getvalue(), "zip", "application/zip")
         case "html":
-            return File(offline.replay(view, notebook, step).encode(), "html", "text/html")
+            return ExportedFile(offline.replay(view, notebook, step).encode(), "html", "text/html")
     return _picture(view, notebook, form, wanted, progress)

@@ -10,14 +10,14 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from hexreplay.drawing.film import encoded, film
-from hexreplay.drawing.plates import font_address
-from hexreplay.drawing.surfaces import Surface
+from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.captions import cautions
 from hexreplay.publishing.pictures import standalone
+from hexreplay.render.caption_strip import font_address
+from hexreplay.render.replay.frames import build_frames, encoded
+from hexreplay.render.surfaces import Surface
 from hexreplay.resources import folder
 from hexreplay.store.notebooks import Notebook
-from hexreplay.viewing.views import GameView
 from hexreplay_engine.problems import counted
 
 STYLES = ("site", "combat", "player", "article", "teasers", "standalone")
@@ -82,14 +82,16 @@ def page(template: str, shared_styles: str = "", **context: Any) -> str:
     )
 
 
-def reel(
-    view: GameView, surface: Surface, notebook: Notebook | None, first: int, last: int
+def offline_frames(
+    view: InterpretedLine, surface: Surface, notebook: Notebook | None, first: int, last: int
 ) -> Markup:
     """A film, to go inside a script element."""
-    return Markup(encoded(film(view, surface, notebook, first=first, last=last)).decode())
+    return Markup(encoded(build_frames(view, surface, notebook, first=first, last=last)).decode())
 
 
-def replay(view: GameView, notebook: Notebook, step: int | None = None, **context: Any) -> str:
+def replay(
+    view: InterpretedLine, notebook: Notebook, step: int | None = None, **context: Any
+) -> str:
     """A line of play up to a step, with its annotations."""
     view.board(step)  # Refuses a step that the game does not have.
     surface, last = standalone(view), view.last if step is None else step
@@ -97,6 +99,6 @@ def replay(view: GameView, notebook: Notebook, step: int | None = None, **contex
         "standalone/replay.html",
         game=view.summary,
         cautions=cautions(view, surface),
-        film=reel(view, surface, notebook, 0, last),
+        film=offline_frames(view, surface, notebook, 0, last),
         **context,
     )

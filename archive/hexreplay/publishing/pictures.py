@@ -9,21 +9,21 @@ from msgspec.structs import replace
 from PIL import Image
 
 from hexreplay.archive import Archive
-from hexreplay.drawing import rasters
-from hexreplay.drawing.animation import Cel, as_gif
-from hexreplay.drawing.choosing import surface_for
-from hexreplay.drawing.diagram import draw_diagram, settled, step_of
-from hexreplay.drawing.figures import Crop, Figure
-from hexreplay.drawing.framing import between, on_the_action, reshaped
-from hexreplay.drawing.overlays import available
-from hexreplay.drawing.plates import STRIP, WIDTH, plate, plate_height, with_font
-from hexreplay.drawing.surfaces import Surface
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.progress import Progress, silent
-from hexreplay.publishing.captions import cautions, date, dotted, happenings
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.publishing.captions import cautions, date, dotted, step_captions
+from hexreplay.render import rasters
+from hexreplay.render.animation import GifFrame, as_gif
+from hexreplay.render.caption_strip import STRIP, WIDTH, caption_height, with_caption, with_font
+from hexreplay.render.cropping import between, on_the_action, reshaped
+from hexreplay.render.diagram import draw_diagram, settled, step_of
+from hexreplay.render.figures import Crop, Figure
+from hexreplay.render.overlays import available
+from hexreplay.render.surface_factory import surface_for
+from hexreplay.render.surfaces import Surface
 from hexreplay.store.note_records import Shape
 from hexreplay.store.notebooks import Notebook
-from hexreplay.viewing.views import GameView
 from hexreplay_engine.model.pieces import WAITING
 from hexreplay_engine.problems import quoted, unknown_word
 
@@ -35,7 +35,7 @@ BEAT, PAUSE = 1100, 3000
 """In milliseconds: for a step, and for one that has drawings or is the last."""
 
 
-def located(archive: Archive, game: str, step_id: str) -> tuple[GameView, int]:
+def located(archive: Archive, game: str, step_id: str) -> tuple[InterpretedLine, int]:
     """A line that passes through a permanently named step, and the step's number."""
     main = archive.view(game)
     if not (found := main.game.locate(step_id)):
@@ -43,7 +43,7 @@ def located(archive: Archive, game: str, step_id: str) -> tuple[GameView, int]:
     return (main if found[0] == main.line else archive.view(game, found[0])), found[1]
 
 
-def standalone(view: GameView) -> Surface:
+def standalone(view: InterpretedLine) -> Surface:
     return surface_for(view)
 
 
@@ -52,7 +52,7 @@ def drawings_at(notebook: Notebook, step_id: str) -> tuple[Shape, ...]:
     return tuple(shape for note in notes for shape in note.shapes)
 
 
-def annotated(view: GameView, step: int | None, notebook: Notebook) -> Figure:
+def annotated(view: InterpretedLine, step: int | None, notebook: Notebook) -> Figure:
     """The whole map at a step, by default the last, with what has been drawn on it."""
     view.board(step)  # Refuses a step that the game does not have.
     at = view.game.step_id(view.last if step is None else step, view.line)
@@ -60,7 +60,7 @@ def annotated(view: GameView, step: int | None, notebook: Notebook) -> Figure:
 
 
 def adjusted(
-    view: GameView,
+    view: InterpretedLine,
     figure: Figure,
     corners: Sequence[str],
     overlays: Sequence[str],
@@ -75,28 +75,28 @@ def adjusted(
     figure = replace(figure, map=on_map, overlays=tuple(name for name in known if name in overlays))
     spots = []
     for label in corners:
-        if not (spot := surface.spot(view.gazetteer.place_of(label, on_map) or WAITING)):
+        if not (spot := surface.spot(view.names_index.place_of(label, on_map) or WAITING)):
             raise NotFoundError(f"This game has no hex {quoted(label)}.")
         spots.append(spot)
     return between(view, surface, figure, spots) if spots else figure
 
 
-def _source(view: GameView, surface: Surface, step: int) -> str:
+def _source(view: InterpretedLine, surface: Surface, step: int) -> str:
     when = (date(view, step), f"step {step}") if step else ()
     return dotted(*when, *cautions(view, surface), view.summary.name)
 
 
-def _plate(view: GameView, surface: Surface, figure: Figure, diagram: Markup) -> Markup:
+def _plate(view: InterpretedLine, surface: Surface, figure: Figure, diagram: Markup) -> Markup:
     step, seen = step_of(view, figure.at), view.seen_by(figure.seen_by)
-    words = happenings(seen, step, step)[0].words if figure.marks else date(view, step)
-    return plate(diagram, words, _source(seen, surface, step))
+    words = step_captions(seen, step, step)[0].words if figure.marks else date(view, step)
+    return with_caption(diagram, words, _source(seen, surface, step))
 
 
 def _bare(figure: Figure) -> Figure:
     return replace(figure, marks=False, shapes=())
 
 
-def svg(view: GameView, figure: Figure, plain: bool = False) -> bytes:
+def svg(view: InterpretedLine, figure: Figure, plain: bool = False) -> bytes:
     """A ``plain`` picture has no caption, arrows or highlights."""
     surface = standalone(view)
     drawing = draw_diagram(view, surface, _bare(figure) if plain else figure, width=SVG_WIDTH)
@@ -105,18 +105,24 @@ def svg(view: GameView, figure: Figure, plain: bool = False) -> bytes:
     ).encode()
 
 
-def png(view: GameView, figure: Figure, width: int | None = None, plain: bool = False) -> bytes:
+def png(
+    view: InterpretedLine, figure: Figure, width: int | None = None, plain: bool = False
+) -> bytes:
     surface = standalone(view)
     figure, crop = settled(view, surface, _bare(figure) if plain else figure)
     return _png(view, surface, figure, rasters.fitted(*_shape(crop, plain), width, PNG_SIDE), plain)
 
 
 def _shape(crop: Crop, plain: bool) -> tuple[float, float]:
-    return (crop[2], crop[3]) if plain else (WIDTH, plate_height(crop))
+    return (crop[2], crop[3]) if plain else (WIDTH, caption_height(crop))
 
 
 def _png(
-    view: GameView, surface: Surface, figure: Figure, size: tuple[int, int], plain: bool = False
+    view: InterpretedLine,
+    surface: Surface,
+    figure: Figure,
+    size: tuple[int, int],
+    plain: bool = False,
 ) -> bytes:
     """The map is made by Pillow, which is much the faster at it, while the rest is being drawn."""
     with ThreadPoolExecutor(1) as pool:
@@ -127,14 +133,14 @@ def _png(
 
 
 def _backdrop(
-    view: GameView, surface: Surface, figure: Figure, step: int, width: int
+    view: InterpretedLine, surface: Surface, figure: Figure, step: int, width: int
 ) -> Image.Image:
     assert figure.crop
     size = width, max(math.ceil(width * figure.crop[3] / figure.crop[2]), 1)
     return surface.backdrop(figure.map, view.board(step), figure.crop, size)
 
 
-def preview(view: GameView, figure: Figure) -> bytes:
+def preview(view: InterpretedLine, figure: Figure) -> bytes:
     """In the shape that sites give to the picture of a link."""
     surface = standalone(view)
     shape = WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP)
@@ -154,7 +160,7 @@ def check_range(first: int, last: int) -> None:
 
 
 def gif(
-    view: GameView,
+    view: InterpretedLine,
     figure: Figure,
     first: int,
     notebook: Notebook | None,
@@ -175,7 +181,7 @@ def gif(
             "of a GIF. Ask for fewer steps or a smaller width."
         )
 
-    def cels() -> Iterator[Cel]:
+    def cels() -> Iterator[GifFrame]:
         steps = range(first, last + 1)
         for done, cel in enumerate(_cels(view, surface, figure, steps, notebook, size[0], plain)):
             progress(done, last - first + 1, f"Drawing frame {done + 1}")
@@ -185,16 +191,16 @@ def gif(
 
 
 def _cels(
-    view: GameView,
+    view: InterpretedLine,
     surface: Surface,
     figure: Figure,
     steps: range,
     notebook: Notebook | None,
     width: int,
     plain: bool,
-) -> Iterator[Cel]:
+) -> Iterator[GifFrame]:
     seen, backdrops = view.seen_by(figure.seen_by), {}
-    for step, words in happenings(seen, steps[0], steps[-1]):
+    for step, words in step_captions(seen, steps[0], steps[-1]):
         if (laid := view.board(step).maps.get(figure.map)) not in backdrops:
             backdrops[laid] = _backdrop(view, surface, figure, step, width)
         at, is_last = view.game.step_id(step, view.line), step == steps[-1]
@@ -203,5 +209,7 @@ def _cels(
         shown = replace(figure, at=at, shapes=shapes)
         front = draw_diagram(view, surface, _bare(shown) if plain else shown, False, width)
         progress = (steps.index(step) + 1) / len(steps)
-        drawing = front if plain else plate(front, words, _source(seen, surface, step), progress)
-        yield Cel(backdrops[laid], drawing, PAUSE if shapes or is_last else BEAT)
+        drawing = (
+            front if plain else with_caption(front, words, _source(seen, surface, step), progress)
+        )
+        yield GifFrame(backdrops[laid], drawing, PAUSE if shapes or is_last else BEAT)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from hexreplay import spreadsheets as tables
-from hexreplay.importers.headings import FIELDS, READING_ONLY
-from hexreplay.publishing import exports
-from hexreplay.viewing.views import GameView
+from hexreplay.ingest.tables.headings import FIELDS, READING_ONLY
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.publishing import formats
 from hexreplay_engine.analysis.narration import describe
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
@@ -23,7 +23,7 @@ _HEADINGS = FIELDS | {"step": "Step", "told": "What happened"}
 Row = dict[str, object]
 
 
-def as_csv(view: GameView, step: int | None = None) -> bytes:
+def as_csv(view: InterpretedLine, step: int | None = None) -> bytes:
     """Up to a step. A typed game's record imports again; what was derived is only described."""
     view.board(step)  # Refuses a step that the game does not have.
     steps = view.steps if step is None else view.steps[: step + 1]
@@ -35,7 +35,7 @@ def as_csv(view: GameView, step: int | None = None) -> bytes:
     )
 
 
-def _told(view: GameView, step: ev.Step, board: Board) -> str:
+def _told(view: InterpretedLine, step: ev.Step, board: Board) -> str:
     """The step in words. The board is moved on past it."""
     sentences = []
     for event in step:
@@ -54,9 +54,9 @@ def _with_comments(row: Row, step: ev.Step) -> Iterator[Row]:
     yield from ({"step": row["step"], **comment} for comment in comments[1:])
 
 
-def _typed_rows(view: GameView, steps: Sequence[ev.Step]) -> Iterator[Row]:
+def _typed_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Row]:
     # The log has its header, a line for each order of the set-up, then one for each step.
-    log = split(exports.as_log(view, len(steps) - 1))
+    log = split(formats.as_log(view, len(steps) - 1))
     lines = [line.text for line in log if isinstance(line, OrderLine)]
     opening = len(lines) - sum(bool(ev.stated(step)) for step in steps[1:])
     *header, last = lines[:opening]
@@ -120,7 +120,7 @@ def _dice(roll: ev.Rolled) -> str:
     return "+".join(map(str, roll.dice or [roll.total]))
 
 
-def _vassal_rows(view: GameView, steps: Sequence[ev.Step]) -> Iterator[Row]:
+def _vassal_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Row]:
     labels, board = view.labels, Board().after(steps[0])
     yield from _with_comments({"step": 0, "told": READING_ONLY}, steps[0])
     for number, step in enumerate(steps[1:], 1):

@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hexreplay.archive import Archive
-from hexreplay.club.guarding import as_published
-from hexreplay.drawing.rasters import font_file
+from hexreplay.auth.authorization import as_published
 from hexreplay.errors import ArchiveError, RefusedError
+from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import offline, pictures
-from hexreplay.publishing.articles import editing, teasers
+from hexreplay.publishing.articles import editing, summaries
 from hexreplay.publishing.articles.documents import of_article
-from hexreplay.publishing.articles.html import Setter, on_the_web_only
+from hexreplay.publishing.articles.html import HtmlWriter, on_the_web_only
 from hexreplay.publishing.articles.parts import Mention
 from hexreplay.publishing.captions import line_name, other_lines
+from hexreplay.render.rasters import font_file
 from hexreplay.store import atomic
-from hexreplay.viewing.views import GameView
 from hexreplay_engine.problems import Problem
 
 MANIFEST = ".hexreplay-site"
@@ -29,7 +29,7 @@ class Published(NamedTuple):
     problems: list[Problem]
 
 
-def _page_of(view: GameView) -> str:
+def _page_of(view: InterpretedLine) -> str:
     side = "" if view.line == view.game.main else f"-{view.line}"
     return f"games/{view.game.id}{side}"
 
@@ -71,11 +71,11 @@ class _Builder:
     def _article(self, article: editing.Article) -> Iterator[tuple[str, str | bytes]]:
         document, name = of_article(self._archive, article), f"articles/{article.slug}"
         self.problems += [Problem(article.slug, f.line, f.message) for f in document.faults]
-        teaser = teasers.illustrated(self._archive, article)
+        teaser = summaries.illustrated(self._archive, article)
         if teaser.cover:
-            yield f"{name}.png", teasers.thumbnail(*teasers.cover(self._archive, article))
+            yield f"{name}.png", summaries.thumbnail(*summaries.cover(self._archive, article))
         context = self._shared(f"{name}.png" if teaser.cover else "")
-        setter = Setter(self._address)
+        setter = HtmlWriter(self._address)
         page = offline.page("standalone/article.html", document=document, setter=setter, **context)
         yield f"{name}.html", page
 
@@ -89,7 +89,7 @@ class _Builder:
         for article in self.articles:
             self._progress(article.content.title)
             yield from self._article(article)
-        listed = [teasers.illustrated(self._archive, each) for each in self.articles]
+        listed = [summaries.illustrated(self._archive, each) for each in self.articles]
         index = offline.page(
             "standalone/index.html", STYLE_SHEET, games=self.games, articles=listed
         )

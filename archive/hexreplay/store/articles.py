@@ -5,8 +5,8 @@ from typing import NamedTuple
 from hexreplay.errors import ConflictError
 from hexreplay.store import streams
 from hexreplay.store.article_records import ArticleListed, ArticleRevised
+from hexreplay.store.encoding import StreamHead, decode, head_after
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import Head, decode, head_after
 
 INDEX = "articles"
 
@@ -35,13 +35,13 @@ def slugs(log: EventLog) -> list[str]:
     return [record.slug for record in streams.read(log, INDEX)[1]]
 
 
-def head(log: EventLog, stream: str) -> Head:
-    return head_after(stored) if (stored := log.last(stream)) else Head(stream)
+def head(log: EventLog, stream: str) -> StreamHead:
+    return head_after(stored) if (stored := log.last(stream)) else StreamHead(stream)
 
 
-def begin(log: EventLog, index: Head, slug: str, content: ArticleRevised) -> Article:
+def begin(log: EventLog, index: StreamHead, slug: str, content: ArticleRevised) -> Article:
     """Refused if another article has been begun since ``index`` was read."""
-    first = streams.following(Head(article_stream(slug)), [content])
+    first = streams.following(StreamHead(article_stream(slug)), [content])
     log.append(first + streams.following(index, [ArticleListed(slug)]))
     return Article(slug, 1, content)
 

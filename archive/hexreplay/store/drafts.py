@@ -18,7 +18,7 @@ Cells = tuple[tuple[int, tuple[str, ...]], ...]
 """A sheet's rows, each with its number."""
 
 
-class Paper(Struct, frozen=True, omit_defaults=True):
+class SourceDocument(Struct, frozen=True, omit_defaults=True):
     """One game as it came: a file, a table or a mail thread. It holds no e-mail address."""
 
     label: str
@@ -35,9 +35,9 @@ class Paper(Struct, frozen=True, omit_defaults=True):
     """Why a table has no manuscript yet."""
 
 
-class Draft(Struct, frozen=True, omit_defaults=True):
+class ImportDraft(Struct, frozen=True, omit_defaults=True):
     id: str
-    paper: Paper
+    paper: SourceDocument
     into: str = ""
     revision: int = 1
     changed: str = ""
@@ -49,7 +49,7 @@ class _PassageHeading(Struct):
     subject: str = ""
 
 
-class _PaperHeading(Struct):
+class _DocumentHeading(Struct):
     label: str
     manuscript: tuple[_PassageHeading, ...]
 
@@ -58,7 +58,7 @@ class _DraftHeading(Struct):
     """What names a draft. Decoding it passes over the lines, which may be millions."""
 
     id: str
-    paper: _PaperHeading
+    paper: _DocumentHeading
     into: str = ""
     revision: int = 1
     changed: str = ""
@@ -81,14 +81,16 @@ class DraftFolder:
         except (OSError, msgspec.MsgspecError) as error:
             raise NotFoundError("This draft is damaged. Import its file again.") from error
 
-    def get(self, draft_id: str) -> Draft:
-        return self._read(draft_id, lambda path: msgspec.json.decode(path.read_bytes(), type=Draft))
+    def get(self, draft_id: str) -> ImportDraft:
+        return self._read(
+            draft_id, lambda path: msgspec.json.decode(path.read_bytes(), type=ImportDraft)
+        )
 
     def size(self, draft_id: str) -> int:
         """In bytes, as it is stored."""
         return self._read(draft_id, lambda path: path.stat().st_size)
 
-    def heading(self, draft_id: str) -> Draft:
+    def heading(self, draft_id: str) -> ImportDraft:
         """A draft without its lines."""
         found = self._read(
             draft_id, lambda path: msgspec.json.decode(path.read_bytes(), type=_DraftHeading)
@@ -97,10 +99,10 @@ class DraftFolder:
             LogSection(each.file, (), each.message, subject=each.subject)
             for each in found.paper.manuscript
         )
-        paper = Paper(found.paper.label, passages)
-        return Draft(found.id, paper, found.into, found.revision, found.changed)
+        document = SourceDocument(found.paper.label, passages)
+        return ImportDraft(found.id, document, found.into, found.revision, found.changed)
 
-    def all(self) -> list[Draft]:
+    def all(self) -> list[ImportDraft]:
         """Their headings, the latest to change first."""
         drafts = []
         for path in self._folder.glob("*.json"):
@@ -108,7 +110,7 @@ class DraftFolder:
                 drafts.append(self.heading(path.stem))
         return sorted(drafts, key=lambda draft: draft.changed, reverse=True)
 
-    def put(self, draft: Draft) -> None:
+    def put(self, draft: ImportDraft) -> None:
         """The file is replaced whole or not at all."""
         try:
             self._folder.mkdir(parents=True, exist_ok=True)

@@ -9,8 +9,8 @@ from eventsourcing.application import Application
 from eventsourcing.persistence import IntegrityError, Notification, PersistenceError, StoredEvent
 
 from hexreplay.errors import ArchiveError, ConflictError
-from hexreplay.store import receipts
-from hexreplay.store.format import FORMAT_VERSION
+from hexreplay.store import stream_heads
+from hexreplay.store.encoding import FORMAT_VERSION
 
 LOCK_SECONDS = 30
 PAGE = 1000
@@ -74,7 +74,7 @@ class EventLog:
         with self._explained():
             self.database.insert(events)
         if self._folder:
-            receipts.keep(self._folder, events)
+            stream_heads.keep(self._folder, events)
 
     def _select(self, name: str, most: int | None, backward: bool = False) -> Sequence[StoredEvent]:
         # The name may come from an address, and a database refuses some characters outright.

@@ -10,13 +10,13 @@ from typing import Any
 import msgspec
 from eventsourcing.persistence import StoredEvent
 
-from hexreplay.describing.details import Details
-from hexreplay.importers.vassal.joins import Arrangement, Join
-from hexreplay.importers.vassal.settings import Settings
 from hexreplay.store import line_records, records
+from hexreplay.store.details import Details
+from hexreplay.store.encoding import TOPIC_OF, StreamHead, chained, decode, encode, head_after
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import TOPIC_OF, Head, chained, decode, encode, head_after
 from hexreplay.store.streams import now
+from hexreplay.vassal.joins import Arrangement, Join
+from hexreplay.vassal.settings import VassalSettings
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Game, GameId, Header, Line, LineId
 
@@ -50,11 +50,11 @@ class StoredGame:
     game: Game
     module: str
     module_name: str
-    settings: Settings
+    settings: VassalSettings
     imports: tuple[records.LogImported, ...]
-    head: Head
+    head: StreamHead
     """Of the game's own stream. Every change to a game writes there, so it stands for them all."""
-    line_heads: dict[LineId, Head]
+    line_heads: dict[LineId, StreamHead]
     details: Details
     withdrawn: bool
     history: tuple[Any, ...] = ()
@@ -92,7 +92,7 @@ def assemble(stream: Callable[[str], Sequence[StoredEvent]], game_id: GameId) ->
     if not (stored := stream(game_stream(game_id))):
         return None
     history = tuple(decode(each)[1] for each in stored)
-    settings, module = Settings(), records.ModuleAttached("")
+    settings, module = VassalSettings(), records.ModuleAttached("")
     details, withdrawn = Details(), False
     imports, steps, heads = [], {}, {}
     for record in history:
@@ -100,7 +100,7 @@ def assemble(stream: Callable[[str], Sequence[StoredEvent]], game_id: GameId) ->
             case records.LineOpened(line=line):
                 events = stream(line_stream(line))
                 steps[line] = _steps(events, record.first_step)
-                heads[line] = head_after(events[-1]) if events else Head(line_stream(line))
+                heads[line] = head_after(events[-1]) if events else StreamHead(line_stream(line))
             case records.ModuleAttached():
                 module = record
             case records.SettingsChanged():
@@ -208,14 +208,14 @@ def _additions(step: ev.Step, known: ev.Step) -> Iterator[ev.Event]:
     yield from (event for event in step if isinstance(event, ev.Said) and event not in known)
 
 
-class Change:
+class GameChange:
     """Gathers what one import or edit adds to a game, to be appended in one transaction."""
 
     def __init__(self, game_id: GameId, stored: StoredGame | None) -> None:
         self.events: list[StoredEvent] = []
         self._id = game_id
         self.stored = stored
-        self._head = stored.head if stored else Head(game_stream(game_id))
+        self._head = stored.head if stored else StreamHead(game_stream(game_id))
         self._line_heads = dict(stored.line_heads) if stored else {}
         self._main = stored.game.main if stored else LineId("")
         self._main_steps: Sequence[ev.Step] = stored.game.steps() if stored else []
@@ -284,7 +284,7 @@ class Change:
 
     def _open(self, opened: records.LineOpened) -> None:
         self.record(opened)
-        self._line_heads[opened.line] = Head(line_stream(opened.line))
+        self._line_heads[opened.line] = StreamHead(line_stream(opened.line))
         self._line_steps[opened.line] = []
         self._first_steps[opened.line] = opened.first_step
 

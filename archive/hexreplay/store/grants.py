@@ -7,8 +7,8 @@ from eventsourcing.persistence import StoredEvent
 
 from hexreplay.store import packs, streams
 from hexreplay.store.access_records import Grant, Granted
+from hexreplay.store.encoding import StreamHead, decode, head_after
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import Head, decode, head_after
 
 Thing = NewType("Thing", str)
 """The name of a thing's stream of grants."""
@@ -26,12 +26,12 @@ def pack(title: str, name: str) -> Thing:
     return Thing("x:pack:{}/{}".format(*packs.key_of(title, name)))
 
 
-def load(log: EventLog, thing: Thing) -> tuple[Head, Grant]:
+def load(log: EventLog, thing: Thing) -> tuple[StreamHead, Grant]:
     last = log.last(thing)
-    return (head_after(last), decode(last)[1].grant) if last else (Head(thing), Grant())
+    return (head_after(last), decode(last)[1].grant) if last else (StreamHead(thing), Grant())
 
 
-def granting(head: Head, grant: Grant, by: str) -> list[StoredEvent]:
+def granting(head: StreamHead, grant: Grant, by: str) -> list[StoredEvent]:
     return streams.following(head, [Granted(grant, by, streams.now())])
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from hexreplay.store.encoding import TOPIC_OF, decode
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import TOPIC_OF, decode
 from hexreplay.store.records import MainLineChosen, Record
 from hexreplay_engine.model.game import LineId
 

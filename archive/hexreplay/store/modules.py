@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from hexreplay.errors import disk_full
-from hexreplay.importers.vassal.module import Module
+from hexreplay.vassal.module import Module
 
 
 class ModuleStore:

@@ -7,8 +7,8 @@ from typing import Any
 from weakref import WeakKeyDictionary, proxy
 
 from hexreplay.store import streams
+from hexreplay.store.encoding import StreamHead, decode, follows, head_after
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import Head, decode, follows, head_after
 from hexreplay.store.main_lines import with_main_lines
 from hexreplay.store.note_records import Acceptance, FindingAccepted, Note, NoteRemoved, NoteWritten
 from hexreplay_engine.model.game import LineId, StepId
@@ -23,7 +23,9 @@ def notes_stream(game: str) -> str:
 class Notebook:
     """Requests share one, so it never changes once it is made."""
 
-    def __init__(self, head: Head, records: Sequence[Any], log: EventLog | None = None) -> None:
+    def __init__(
+        self, head: StreamHead, records: Sequence[Any], log: EventLog | None = None
+    ) -> None:
         self.head = head
         self.records = records
         self.notes: dict[str, Note] = {}
@@ -49,7 +51,7 @@ class Notebook:
             case FindingAccepted():
                 self.accepted[record.rule, record.step] = record
 
-    def after(self, head: Head, record: object) -> "Notebook":
+    def after(self, head: StreamHead, record: object) -> "Notebook":
         """The notebook with one more record."""
         later = copy(self)
         later.head, later.records = head, [*self.records, record]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from hexreplay.store import streams
+from hexreplay.store.encoding import StreamHead
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import NAME
-from hexreplay.store.format import Head
 from hexreplay.store.pack_records import PackEdited, PackRemoved
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.titledata.packs import MAP_FILE, Pack, read_pack
@@ -57,7 +57,7 @@ class StoredPack:
         return folded(edit for edit in self.edits if edit.version <= version)
 
 
-def load(log: EventLog) -> tuple[Head, dict[tuple[str, str], StoredPack]]:
+def load(log: EventLog) -> tuple[StreamHead, dict[tuple[str, str], StoredPack]]:
     head, records = streams.read(log, STREAM)
     packs: dict[tuple[str, str], StoredPack] = {}
     for revision, record in enumerate(records, 1):

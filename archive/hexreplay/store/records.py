@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from hexreplay.describing.details import Details
-from hexreplay.importers.vassal.joins import Arrangement, Join
-from hexreplay.importers.vassal.settings import Settings
+from hexreplay.store.details import Details
+from hexreplay.vassal.joins import Arrangement, Join
+from hexreplay.vassal.settings import VassalSettings
 from hexreplay_engine.model.game import Header, LineId
 
 
@@ -37,7 +37,7 @@ class ModuleAttached(Record, frozen=True):
 
 
 class SettingsChanged(Record, frozen=True):
-    settings: Settings
+    settings: VassalSettings
 
 
 class DetailsEdited(Record, frozen=True):

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay.store import streams
+from hexreplay.store.encoding import StreamHead, head_after
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.format import Head, head_after
 from hexreplay.store.games import short_id
 from hexreplay.store.source_records import LogKept, SourceKept, ThreadBound
 from hexreplay_engine.model.game import GameId
@@ -29,7 +29,7 @@ def load(log: EventLog, game: str) -> list[SourceKept]:
 
 def keeping(log: EventLog, game: str, sources: Iterable[SourceKept | LogKept]) -> list[StoredEvent]:
     last = log.last(source_stream(game))
-    return streams.following(head_after(last) if last else Head(source_stream(game)), sources)
+    return streams.following(head_after(last) if last else StreamHead(source_stream(game)), sources)
 
 
 def games_of(log: EventLog, messages: Sequence[LogSection]) -> Iterator[GameId]:

@@ -7,9 +7,9 @@ from operator import attrgetter
 from flask import Flask
 
 from hexreplay.archive import Archive
-from hexreplay.club.accounts import Accounts
+from hexreplay.auth.accounts import Accounts
 from hexreplay.errors import RefusedError
-from hexreplay.jobs.office import Office
+from hexreplay.jobs.queue import JobQueue
 from hexreplay.resources import folder
 from hexreplay.web import (
     analysis,
@@ -17,13 +17,13 @@ from hexreplay.web import (
     articles,
     assets,
     compare,
+    cross_site,
     details,
     drafts,
     editor,
     embed,
     errors,
     games,
-    guards,
     home,
     hosting,
     jobs,
@@ -31,9 +31,9 @@ from hexreplay.web import (
     listing,
     logs,
     luck,
+    monitoring,
     notes,
     openapi,
-    operations,
     pack_editors,
     pack_games,
     packs,
@@ -47,15 +47,15 @@ from hexreplay.web import (
     units,
     uploads,
 )
-from hexreplay.web.club import access, account, doors, grants, throttles
+from hexreplay.web.auth import access, account, login, rate_limits, sharing
 from hexreplay_engine import limits
 from hexreplay_engine.problems import counted
 
 SIGNED_IN_FOR = timedelta(days=30)
 # In the order in which they see a request.
 AREAS = (
-    *(operations, guards, access, errors, assets, api, openapi),
-    *(doors, account, grants, jobs),
+    *(monitoring, cross_site, access, errors, assets, api, openapi),
+    *(login, account, sharing, jobs),
     *(home, listing, players, scenarios, compare),
     *(uploads, drafts, sources),
     *(games, units, score, luck, analysis, notes, lines, details, logs, settings),
@@ -84,8 +84,8 @@ def create_app(archive: Archive, site: hosting.Site | None = None) -> Flask:
         archive=archive,
         site=site,
         accounts=Accounts(archive.log),
-        office=Office(archive.folder),
-        limiter=throttles.new_limiter(),
+        office=JobQueue(archive.folder),
+        limiter=rate_limits.new_limiter(),
     )
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True

@@ -2,8 +2,8 @@
 
 from flask import Blueprint, Response, request
 
-from hexreplay.analysis import reports as analysis_reports
-from hexreplay.reports import Json
+from hexreplay.schemas import analysis as analysis_reports
+from hexreplay.schemas.games import Json
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.requests import game_view
 

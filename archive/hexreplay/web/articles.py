@@ -10,11 +10,11 @@ from flask.typing import ResponseReturnValue
 from hexreplay.errors import RefusedError
 from hexreplay.jobs.tasks import ArticleExport
 from hexreplay.publishing import pictures
-from hexreplay.publishing.articles import editing, teasers
-from hexreplay.publishing.articles.changes import differences
+from hexreplay.publishing.articles import editing, summaries
+from hexreplay.publishing.articles.diffs import differences
 from hexreplay.publishing.articles.documents import of_article
-from hexreplay.publishing.articles.editing import Article, Draft
-from hexreplay.publishing.articles.html import Setter
+from hexreplay.publishing.articles.editing import Article, ArticleDraft
+from hexreplay.publishing.articles.html import HtmlWriter
 from hexreplay.publishing.articles.parts import Mention
 from hexreplay.web import jobs
 from hexreplay.web.pages import surface_of
@@ -43,13 +43,13 @@ def with_text(article: Article) -> dict[str, object]:
 
 
 @blueprint.app_template_global()
-def recent_articles(most: int | None = None) -> list[teasers.Teaser]:
-    return [teasers.illustrated(archive(), each) for each in editing.listing(archive())[:most]]
+def recent_articles(most: int | None = None) -> list[summaries.ArticleSummary]:
+    return [summaries.illustrated(archive(), each) for each in editing.listing(archive())[:most]]
 
 
 @blueprint.get("/articles")
 def index() -> str:
-    withdrawn = map(teasers.teaser, editing.listing(archive(), withdrawn=True))
+    withdrawn = map(summaries.summarise_article, editing.listing(archive(), withdrawn=True))
     return render_template("articles/index.html", withdrawn=list(withdrawn))
 
 
@@ -61,15 +61,15 @@ def show(slug: str) -> Iterator[str]:
         "articles/show.html",
         article=article,
         latest=editing.find(archive(), slug),
-        teaser=teasers.illustrated(archive(), article),
+        teaser=summaries.illustrated(archive(), article),
         document=of_article(archive(), article, surface_of),
-        setter=Setter(address),
+        setter=HtmlWriter(address),
     )
 
 
 @blueprint.get("/articles/<slug>/cover.png")
 def cover(slug: str) -> Response:
-    picture = teasers.thumbnail(*teasers.cover(archive(), _asked_for(slug)))
+    picture = summaries.thumbnail(*summaries.cover(archive(), _asked_for(slug)))
     return Response(picture, mimetype="image/png")
 
 
@@ -111,7 +111,7 @@ def listing() -> list[dict[str, object]]:
 
 @blueprint.post("/api/v1/articles")
 def create() -> ResponseReturnValue:
-    return with_text(editing.create(archive(), body(Draft))), 201
+    return with_text(editing.create(archive(), body(ArticleDraft))), 201
 
 
 @blueprint.get("/api/v1/articles/<slug>")
@@ -121,4 +121,4 @@ def read(slug: str) -> dict[str, object]:
 
 @blueprint.put("/api/v1/articles/<slug>")
 def save(slug: str) -> dict[str, object]:
-    return with_text(editing.save(archive(), slug, body(Draft)))
+    return with_text(editing.save(archive(), slug, body(ArticleDraft)))

@@ -5,9 +5,9 @@ from importlib.resources import files
 import fontpkg
 from flask import Blueprint, Response, send_file
 
-from hexreplay.drawing.module_art import served
-from hexreplay.drawing.module_rasters import rasters_of
 from hexreplay.errors import NotFoundError
+from hexreplay.render.vassal.art import served
+from hexreplay.render.vassal.rasters import rasters_of
 from hexreplay.web.requests import archive
 
 blueprint = Blueprint("assets", __name__)

@@ -7,13 +7,14 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 from msgspec.structs import replace
 
-from hexreplay.analysis.course import EARNED, TurnEnd, series_name
-from hexreplay.browsing.comparing import Comparison, alike, offered
-from hexreplay.catalogue.selection import Selection
-from hexreplay.drawing.curves import Curve, curve_of, draw_curves
-from hexreplay.drawing.diagram import draw_diagram
-from hexreplay.drawing.figures import Figure
-from hexreplay.drawing.framing import on_the_armies
+from hexreplay.errors import RefusedError
+from hexreplay.projections.analysis.turn_summary import EARNED, TurnEnd, series_name
+from hexreplay.projections.catalogue.selection import GameFilter
+from hexreplay.projections.statistics.comparison import Comparison, alike, offered
+from hexreplay.render.charts.curves import Curve, curve_of, draw_curves
+from hexreplay.render.cropping import on_the_armies
+from hexreplay.render.diagram import draw_diagram
+from hexreplay.render.figures import Figure
 from hexreplay.web import listing
 from hexreplay.web.pages import surface_of
 from hexreplay.web.requests import archive
@@ -22,7 +23,9 @@ blueprint = Blueprint("compare", __name__)
 
 
 def _comparison() -> Comparison:
-    return Comparison(archive(), request.args.get("a", ""), request.args.get("b", ""))
+    if not (a := request.args.get("a")) or not (b := request.args.get("b")):
+        raise RefusedError("Name two games to compare, as a and b.")
+    return Comparison(archive().view(a), archive().view(b))
 
 
 def _table(both: Comparison) -> listing.Table:
@@ -69,7 +72,7 @@ def _curves(both: Comparison) -> list[Curve]:
 
 def _chooser(game: str) -> str:
     first = archive().view(game).summary if game else None
-    choices = offered(archive(), alike(first) if first else Selection())
+    choices = offered(archive().catalogue, alike(first) if first else GameFilter())
     return render_template("archive/choose.html", first=first, choices=choices)
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.annotating.descriptions import Description
-from hexreplay.annotating.detail_fields import FIELDS, OUTCOME_CHOICES, in_words
+from hexreplay.editing.detail_fields import FIELDS, OUTCOME_CHOICES, in_words
+from hexreplay.editing.details import DetailsEditor
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.web import listing
 from hexreplay.web.pages import game_page
@@ -16,7 +16,7 @@ blueprint = Blueprint("details", __name__)
 
 
 def _page(game: str, typed: dict[str, Any], error: str = "", revision: str = "") -> str:
-    description = Description(archive(), game)
+    description = DetailsEditor(archive(), game)
     values = description.current | typed
     seated = {side for side, _ in values["players"]}
     seats = [*values["players"], *((side, "") for side in description.sides if side not in seated)]
@@ -52,7 +52,7 @@ def _typed() -> dict[str, Any]:
 
 @blueprint.get("/games/<game>/details")
 def show(game: str) -> ResponseReturnValue:
-    edits = Description(archive(), game).history() if "csv" in request.args else []
+    edits = DetailsEditor(archive(), game).history() if "csv" in request.args else []
     rows = ((e.at, e.field, in_words(e.field, e.before), in_words(e.field, e.after)) for e in edits)
     tables = {"history": (("at", "field", "before", "after"), rows)}
     return listing.table_asked(game, tables) or _page(game, {})
@@ -60,14 +60,14 @@ def show(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/games/<game>/details")
 def save(game: str) -> ResponseReturnValue:
-    description, action = Description(archive(), game), request.form.get("action", "save")
+    description, action = DetailsEditor(archive(), game), request.form.get("action", "save")
     typed, revision = _typed(), request.form.get("revision", "")
     changes = dict.fromkeys(FIELDS) if action == "reset" else typed
     try:
         description.edit(changes, revision, {"withdraw": True, "restore": False}.get(action))
     except ConflictError as error:
         # The form comes back with the other editor's changes in it, so saving again keeps them.
-        merged, _ = Description(archive(), game).merged(typed, revision)
+        merged, _ = DetailsEditor(archive(), game).merged(typed, revision)
         return _page(game, merged, str(error)), 409
     except RefusedError as error:
         # The old revision stays, so that mending a slip cannot hide a conflict.
@@ -77,4 +77,4 @@ def save(game: str) -> ResponseReturnValue:
 
 @blueprint.get("/api/v1/games/<game>/details")
 def details(game: str) -> dict[str, Any]:
-    return Description(archive(), game).as_json()
+    return DetailsEditor(archive(), game).as_json()

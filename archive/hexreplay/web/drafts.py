@@ -6,13 +6,13 @@ import msgspec
 from flask import Blueprint, Response, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.drawing.film import encoded
-from hexreplay.importers.outcome import Outcome
-from hexreplay.importing import drafts
-from hexreplay.importing.proofs import Json, Proof, name_of
-from hexreplay.jobs.draft_tasks import DraftFilm, DraftImport, DraftLines
-from hexreplay.jobs.office import Office
+from hexreplay.ingest import drafts
+from hexreplay.ingest.draft_preview import DraftPreview, Json, name_of
+from hexreplay.ingest.outcome import ImportOutcome
+from hexreplay.jobs.draft_tasks import DraftFrames, DraftImport, DraftLines
+from hexreplay.jobs.queue import JobQueue
 from hexreplay.jobs.tasks import Task
+from hexreplay.render.replay.frames import encoded
 from hexreplay.web import jobs
 from hexreplay.web.pages import surface_of
 from hexreplay.web.requests import archive, body, whole_number
@@ -34,9 +34,9 @@ def _is_long(draft: str) -> bool:
 
 def _in_a_job(task: Task) -> tuple[Json, Path]:
     """Waits for a task's result, and the file that it wrote."""
-    office: Office = current_app.extensions["office"]
-    job = office.wait_for(jobs.begin(task, "A draft"), None)
-    return jobs.result_of(job), office.output(job)
+    queue: JobQueue = current_app.extensions["office"]
+    job = queue.wait_for(jobs.begin(task, "A draft"), None)
+    return jobs.result_of(job), queue.output(job)
 
 
 def _json_from(task: Task) -> Response:
@@ -45,15 +45,15 @@ def _json_from(task: Task) -> Response:
     return Response(data, mimetype="application/json")
 
 
-def _proof(draft_id: str) -> Proof:
+def _proof(draft_id: str) -> DraftPreview:
     """The page asks for the lines and then for the map, so the last reading is kept for both."""
     draft = drafts.folder(archive()).get(draft_id)
     key = (archive().account, draft.id, draft.revision, draft.changed, archive().log.end)
-    kept, proof = current_app.extensions.get("proof", (None, None))
-    if not isinstance(proof, Proof) or kept != key:
-        proof = Proof(archive(), draft)
-        current_app.extensions["proof"] = (key, proof)
-    return proof
+    kept, preview = current_app.extensions.get("proof", (None, None))
+    if not isinstance(preview, DraftPreview) or kept != key:
+        preview = DraftPreview(archive(), draft)
+        current_app.extensions["proof"] = (key, preview)
+    return preview
 
 
 @blueprint.get("")
@@ -75,7 +75,7 @@ def lines(draft: str) -> Json | Response:
 
 @blueprint.post("/lines.json")
 def edit(draft: str) -> Json | Response:
-    change = body(drafts.Edit)
+    change = body(drafts.DraftEdit)
     if _is_long(draft):
         with drafts.lock(draft):
             return _json_from(DraftLines(draft, change))
@@ -87,7 +87,7 @@ def edit(draft: str) -> Json | Response:
 def frames(draft: str) -> Response:
     near = whole_number("near") or 0
     if _is_long(draft):
-        return _json_from(DraftFilm(draft, near))
+        return _json_from(DraftFrames(draft, near))
     return Response(encoded(_proof(draft).film(near, surface_of)), mimetype="application/json")
 
 
@@ -96,7 +96,9 @@ def finish(draft: str) -> ResponseReturnValue:
     revision, partial = request.form.get("revision", type=int), "partial" in request.form
     if _is_long(draft):
         with drafts.lock(draft):
-            outcome = msgspec.convert(_in_a_job(DraftImport(draft, revision, partial))[0], Outcome)
+            outcome = msgspec.convert(
+                _in_a_job(DraftImport(draft, revision, partial))[0], ImportOutcome
+            )
     else:
         outcome = drafts.finish(archive(), draft, revision, partial)
     if outcome.problems:

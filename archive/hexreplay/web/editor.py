@@ -7,11 +7,11 @@ from typing import Any, Literal
 import msgspec
 from flask import Blueprint, render_template, request
 
-from hexreplay.publishing.articles import editing, picking, step_links
+from hexreplay.publishing.articles import block_choices, editing, step_links
 from hexreplay.publishing.articles.blocks import write_block
 from hexreplay.publishing.articles.documents import Document, Shown, compose
-from hexreplay.publishing.articles.editing import Draft
-from hexreplay.publishing.articles.html import Setter
+from hexreplay.publishing.articles.editing import ArticleDraft
+from hexreplay.publishing.articles.html import HtmlWriter
 from hexreplay.publishing.articles.parts import Fault
 from hexreplay.web.articles import address, with_text
 from hexreplay.web.pages import surface_of
@@ -23,18 +23,18 @@ PREVIEW_PART = 4_000_000
 """The characters of HTML after which an answer stops. The editor then asks for the rest."""
 
 
-class Typed(Draft, frozen=True):
+class Typed(ArticleDraft, frozen=True):
     have: tuple[str, ...] = ()
     """The keys of the sections that the preview already shows."""
     slug: str = ""
 
 
-class Settling(Draft, frozen=True):
+class Settling(ArticleDraft, frozen=True):
     prefer: Literal["mine", "theirs"] | None = None
     """Whose wording stands where edits clash. With it, the draft is saved."""
 
 
-def _composed(draft: Draft, slug: str = "") -> Document:
+def _composed(draft: ArticleDraft, slug: str = "") -> Document:
     saved = [editing.find(archive(), slug, draft.revision)] if slug else []
     earlier = (step_links.of_article(archive(), each) for each in saved)
     return compose(archive(), editing.cleaned(draft), datetime.now(UTC), surface_of, earlier)
@@ -52,7 +52,7 @@ def edit(slug: str) -> str:
 
 @blueprint.post("/editor/preview")
 def preview() -> dict[str, Any]:
-    typed, setter, sections = body(Typed), Setter(address), []
+    typed, setter, sections = body(Typed), HtmlWriter(address), []
     document, have = _composed(typed, typed.slug), set(typed.have)
     seen: Counter[int] = Counter()
     room = PREVIEW_PART
@@ -76,13 +76,13 @@ def preview() -> dict[str, Any]:
 
 @blueprint.post("/editor/block")
 def block() -> dict[str, Any]:
-    made = picking.chosen(archive(), body(picking.Choices))
+    made = block_choices.chosen(archive(), body(block_choices.Choices))
     text = write_block(made)
-    part = _composed(Draft(text=text)).sections[0].part
+    part = _composed(ArticleDraft(text=text)).sections[0].part
     return {
         "block": msgspec.to_builtins(made),
         "text": text,
-        "html": Setter(playable=False).part(part) if isinstance(part, Shown) else None,
+        "html": HtmlWriter(playable=False).part(part) if isinstance(part, Shown) else None,
         "fault": part.message if isinstance(part, Fault) else None,
     }
 
@@ -96,7 +96,7 @@ def games() -> list[tuple[str, str]]:
 @blueprint.get("/editor/games/<game>")
 def choices(game: str) -> dict[str, Any]:
     view, _ = game_and_step(game)
-    return picking.offered(view, surface_of(view)) | {"name": view.summary.name}
+    return block_choices.offered(view, surface_of(view)) | {"name": view.summary.name}
 
 
 @blueprint.post("/editor/changes/<slug>")

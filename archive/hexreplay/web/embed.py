@@ -4,7 +4,7 @@ from flask import Blueprint, Response, render_template
 
 from hexreplay.publishing import offline
 from hexreplay.publishing.captions import cautions
-from hexreplay.web.guards import POLICY
+from hexreplay.web.cross_site import POLICY
 from hexreplay.web.pages import surface_of
 from hexreplay.web.requests import archive, game_and_step
 
@@ -21,7 +21,7 @@ def show(game: str) -> Response:
         step=step or 0,
         at=view.game.step_id(step or 0, view.line),
         cautions=cautions(view, surface),
-        film=offline.reel(view, surface, archive().notebook(game), 0, view.last),
+        film=offline.offline_frames(view, surface, archive().notebook(game), 0, view.last),
     )
     policy = POLICY.replace("; frame-ancestors 'none'", "")
     return Response(page, headers={"Content-Security-Policy": policy})

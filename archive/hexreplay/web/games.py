@@ -5,15 +5,15 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from hexreplay import reports
-from hexreplay.drawing import reels
-from hexreplay.drawing.film import encoded, film
-from hexreplay.drawing.overlays import NAMES, draw_overlay
-from hexreplay.drawing.sketches import COLOURS
 from hexreplay.errors import NotFoundError
-from hexreplay.publishing import exports
-from hexreplay.publishing.formats import Wanted, refuse_early
-from hexreplay.viewing.views import GameView
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.publishing import formats
+from hexreplay.publishing.formats import ExportOptions, refuse_early
+from hexreplay.render.overlays import NAMES, draw_overlay
+from hexreplay.render.replay import frame_pages
+from hexreplay.render.replay.frames import build_frames, encoded
+from hexreplay.render.user_drawings import COLOURS
+from hexreplay.schemas import games
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, game_and_step, game_view, switched_on, whole_number
@@ -22,17 +22,17 @@ from hexreplay_engine.model.pieces import Point
 blueprint = Blueprint("games", __name__, url_prefix="/games/<game>")
 
 
-def _opening(game: str, step: int) -> GameView | None:
+def _opening(game: str, step: int) -> InterpretedLine | None:
     if request.args.get("branch") or request.args.get("seen_by"):
         return None
     length = archive().catalogue.entry(game).summary.steps
-    if length <= reels.SENT_WHOLE or step > length:
+    if length <= frame_pages.SENT_WHOLE or step > length:
         return None
     # More than is shown, since a step's findings and undos can come after it.
-    return archive().opening(game, step + 2 * reels.OPENING)
+    return archive().opening(game, step + 2 * frame_pages.OPENING)
 
 
-def _opening_and_step(game: str) -> tuple[GameView, int] | None:
+def _opening_and_step(game: str) -> tuple[InterpretedLine, int] | None:
     at = request.args.get("at")
     digits = at.rpartition("-")[2] if at else request.args.get("step") or "0"
     view = _opening(game, int(digits)) if re.fullmatch(r"[0-9]{1,9}", digits) else None
@@ -52,7 +52,7 @@ def frames(game: str) -> Response:
     view = _opening(game, near) if near is not None and "hasty" in request.args else None
     view = view or game_view(game).seen_by(request.args.get("seen_by", ""))
     about = (view, surface_of(view), None if "bare" in request.args else archive().notebook(game))
-    reel = film(*about) if near is None else reels.reel_at(*about, near)
+    reel = build_frames(*about) if near is None else frame_pages.frame_page_at(*about, near)
     return Response(encoded(reel), mimetype="application/json")
 
 
@@ -78,14 +78,14 @@ def hex_at(game: str) -> dict[str, str | None]:
 @blueprint.get("/findings")
 def findings(game: str) -> str:
     view = game_view(game)
-    return game_page("findings", view, rolls=reports.rolls(view))
+    return game_page("findings", view, rolls=games.rolls(view))
 
 
 @blueprint.get("/findings.csv")
 def findings_table(game: str) -> Response:
     view = game_view(game)
     columns = ("step", "level", "rule", "message", "accepted", "file", "line")
-    found = reports.findings(view, archive().notebook(game))
+    found = games.findings(view, archive().notebook(game))
     return csv_download(
         f"{view.summary.name} findings",
         columns,
@@ -98,8 +98,8 @@ def log(game: str) -> Response:
     view = game_view(game)
     if not view.typed:
         raise NotFoundError("A VASSAL game has no typed log.")
-    refuse_early(view, "log", Wanted(reveal=switched_on("reveal")))
+    refuse_early(view, "log", ExportOptions(reveal=switched_on("reveal")))
     headers = {"Content-Disposition": f"attachment; filename={view.game.id}.txt"}
     return Response(
-        exports.as_log(view, None, archive().notebook(game)), mimetype="text/plain", headers=headers
+        formats.as_log(view, None, archive().notebook(game)), mimetype="text/plain", headers=headers
     )

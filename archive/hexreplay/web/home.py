@@ -4,9 +4,9 @@ from flask import Blueprint, Response, render_template
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
-from hexreplay.catalogue.selection import Selection, label_key, player_key
-from hexreplay.describing.results import OUTCOME_NAMES
 from hexreplay.errors import RefusedError
+from hexreplay.projections.catalogue.selection import GameFilter, label_key, player_key
+from hexreplay.projections.results import OUTCOME_NAMES
 from hexreplay.web import listing
 from hexreplay.web.requests import archive
 
@@ -18,9 +18,9 @@ MOST_CHOICES = 200
 _FILTERS = ("title", "scenario", "player", "result", "tag")
 
 
-def _choices(selection: Selection) -> dict[str, dict[str, str]]:
+def _choices(selection: GameFilter) -> dict[str, dict[str, str]]:
     """What each filter offers. One more than the most tells that there are too many to list."""
-    among = Selection(withdrawn=selection.withdrawn)
+    among = GameFilter(withdrawn=selection.withdrawn)
     sums = archive().catalogue.sums(_FILTERS, among=among, limit=MOST_CHOICES + 1)
     choices = {name: {each.key: each.label for each in sums[name]} for name in _FILTERS}
     results = choices["result"]
@@ -32,7 +32,7 @@ def _choices(selection: Selection) -> dict[str, dict[str, str]]:
     return choices
 
 
-def _page(selection: Selection, number: int, error: str = "", **refused: str) -> str:
+def _page(selection: GameFilter, number: int, error: str = "", **refused: str) -> str:
     catalogue, kind = archive().catalogue, selection.played_by
     page = catalogue.page(replace(selection, played_by=kind or "people"), number, CARDS)
     beneath = not kind and number == 1
@@ -41,27 +41,27 @@ def _page(selection: Selection, number: int, error: str = "", **refused: str) ->
     return render_template(
         "home.html",
         selection=selection,
-        narrowed=replace(selection, sort="") != Selection(),
+        narrowed=replace(selection, sort="") != GameFilter(),
         page=page,
         machine=catalogue.page(machine, 1, MACHINE_CARDS) if beneath else None,
         choices=_choices(selection),
         chosen=chosen | {"player": player_key(selection.player)},
         most_choices=MOST_CHOICES,
-        withdrawn=catalogue.sums(["played_by"], among=Selection(withdrawn=True))["played_by"],
+        withdrawn=catalogue.sums(["played_by"], among=GameFilter(withdrawn=True))["played_by"],
         error=error,
         refused=refused,
     )
 
 
-def _usable_filters() -> tuple[Selection, dict[str, str]]:
+def _usable_filters() -> tuple[GameFilter, dict[str, str]]:
     """The filters that can be applied, and the text of those that cannot."""
     filters, refused = listing.filters_asked(), {}
     for name in list(filters):
         try:
-            Selection(**{name: filters[name]})
+            GameFilter(**{name: filters[name]})
         except RefusedError:
             refused[name] = filters.pop(name)
-    return Selection(**filters), refused
+    return GameFilter(**filters), refused
 
 
 @blueprint.get("/")

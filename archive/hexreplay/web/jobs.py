@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import FileStorage
 
 from hexreplay.errors import ConflictError
-from hexreplay.importers.gathering import Upload
-from hexreplay.jobs.office import Job, Office, no_such_job
+from hexreplay.ingest.unpacking import Upload
+from hexreplay.jobs.queue import Job, JobQueue, no_such_job
 from hexreplay.jobs.tasks import Task
 from hexreplay.web.downloads import download
 from hexreplay.web.requests import archive
@@ -19,9 +19,9 @@ PATIENCE = 4
 """The seconds that a browser waits before it is shown the job's page."""
 
 
-def _office() -> Office:
-    office: Office = current_app.extensions["office"]
-    return office
+def _office() -> JobQueue:
+    queue: JobQueue = current_app.extensions["office"]
+    return queue
 
 
 def begin(task: Task, label: str, uploads: Sequence[Upload] = ()) -> Job:

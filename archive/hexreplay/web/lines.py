@@ -7,8 +7,8 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from msgspec import Struct
 
-from hexreplay.annotating import branches, corrections, variations
-from hexreplay.annotating.branching import OrdersError
+from hexreplay.editing import corrections, line_tree, variations
+from hexreplay.editing.new_lines import OrdersError
 from hexreplay.errors import RefusedError
 from hexreplay.web.requests import archive
 from hexreplay_engine import limits
@@ -105,11 +105,11 @@ def label(game: str, line: str) -> Json:
 
 @blueprint.get("/api/v1/games/<game>/branches")
 def tree(game: str) -> list[Json]:
-    return branches.listed(archive().view(game))
+    return line_tree.listed(archive().view(game))
 
 
 @blueprint.get("/v/<line>")
 def short_link(line: str) -> ResponseReturnValue:
-    game, found = branches.find(archive(), line)
+    game, found = line_tree.find(archive(), line)
     step = min(found.first_order, found.last_step)
     return redirect(url_for("games.replay", game=game, branch=line, step=step))

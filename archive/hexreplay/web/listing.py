@@ -8,9 +8,14 @@ from urllib.parse import urlencode
 import msgspec
 from flask import Blueprint, Response, jsonify, request, url_for
 
-from hexreplay.catalogue.selection import Entry, Selection, kind_of, player_address
-from hexreplay.describing.summaries import Summary
 from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.projections.catalogue.selection import (
+    CatalogueEntry,
+    GameFilter,
+    kind_of,
+    player_address,
+)
+from hexreplay.projections.summaries import GameSummary
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.requests import archive
 from hexreplay_engine.problems import quoted, unknown_word
@@ -26,12 +31,12 @@ Table = tuple[Sequence[str], Iterable[Sequence[object]]]
 
 def filters_asked() -> dict[str, Any]:
     """The fields of a selection, not yet checked."""
-    texts = {name: request.args.get(name, "").strip() for name in Selection.__struct_fields__}
+    texts = {name: request.args.get(name, "").strip() for name in GameFilter.__struct_fields__}
     return texts | {"withdrawn": texts["withdrawn"].lower() not in ("", "0", "false", "no")}
 
 
-def selection_asked() -> Selection:
-    return Selection(**filters_asked())
+def selection_asked() -> GameFilter:
+    return GameFilter(**filters_asked())
 
 
 def number_asked(name: str, default: int = 1, most: int = 999_999) -> int:
@@ -73,7 +78,7 @@ def table_asked(name: str, tables: Mapping[str, Table]) -> Response | None:
     return csv_download(f"{name} {asked}", *tables[asked])
 
 
-def games_table(selection: Selection) -> Table:
+def games_table(selection: GameFilter) -> Table:
     def rows() -> Iterable[Sequence[object]]:
         for game, *_ in archive().catalogue.entries(selection):
             players = "; ".join(f"{side}: {name}" for side, name in game.players.items())
@@ -87,14 +92,14 @@ def games_table(selection: Selection) -> Table:
 
 
 @blueprint.app_template_global()
-def side_chips(game: Summary) -> dict[str, tuple[int, str]]:
+def side_chips(game: GameSummary) -> dict[str, tuple[int, str]]:
     """The place and the colour of each side that has one."""
     colours = archive().library.title(game.title).colours if game.title else {}
     return {side: (at, colours[side]) for at, side in enumerate(game.sides) if side in colours}
 
 
 @blueprint.app_template_global()
-def thumbnail_url(entry: Entry, opening: int | None = None) -> str:
+def thumbnail_url(entry: CatalogueEntry, opening: int | None = None) -> str:
     return url_for("listing.thumbnail", game=entry.summary.id, opening=opening, v=entry.stamp)
 
 

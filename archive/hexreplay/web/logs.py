@@ -6,10 +6,10 @@ import msgspec
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay import reports
 from hexreplay.errors import RefusedError
-from hexreplay.importers.vassal.joins import Rolls
-from hexreplay.importing import rejoining
+from hexreplay.ingest.vassal import main_line
+from hexreplay.schemas import games
+from hexreplay.vassal.joins import Rolls
 from hexreplay.web.pages import game_page
 from hexreplay.web.requests import archive, body
 
@@ -24,7 +24,7 @@ class Arranged(msgspec.Struct, forbid_unknown_fields=True):
 
 def _page(game: str, notes: list[str] | None = None, error: str = "") -> str:
     view = archive().view(game)
-    joins, chosen = rejoining.joins_of(archive(), game)
+    joins, chosen = main_line.joins_of(archive(), game)
     return game_page(
         "logs", view, joins=joins, by_hand=bool(chosen.order), notes=notes, error=error
     )
@@ -37,7 +37,7 @@ def show(game: str) -> str:
 
 @blueprint.post("/games/<game>/logs")
 def save(game: str) -> ResponseReturnValue:
-    form, (joins, _) = request.form, rejoining.joins_of(archive(), game)
+    form, (joins, _) = request.form, main_line.joins_of(archive(), game)
     order = form.getlist("order")
     if sorted(order) != sorted(each.file for each in joins):
         return _page(
@@ -51,7 +51,7 @@ def save(game: str) -> ResponseReturnValue:
     moved = order != [each.file for each in joins]
     chosen = [] if "auto" in form else order if moved else None
     try:
-        done = rejoining.arrange(archive(), game, chosen, form.getlist("left_out"), rolls)
+        done = main_line.arrange(archive(), game, chosen, form.getlist("left_out"), rolls)
     except RefusedError as error:
         return _page(game, error=str(error)), 422
     if done.notes:
@@ -61,10 +61,10 @@ def save(game: str) -> ResponseReturnValue:
 
 @blueprint.get("/api/v1/games/<game>/logs")
 def read(game: str) -> dict[str, Any]:
-    return {"logs": reports.logs(rejoining.joins_of(archive(), game)[0]), "notes": []}
+    return {"logs": games.logs(main_line.joins_of(archive(), game)[0]), "notes": []}
 
 
 @blueprint.put("/api/v1/games/<game>/logs")
 def write(game: str) -> dict[str, Any]:
-    done = rejoining.arrange(archive(), game, *msgspec.structs.astuple(body(Arranged)))
-    return {"logs": reports.logs(done.joins), "notes": done.notes}
+    done = main_line.arrange(archive(), game, *msgspec.structs.astuple(body(Arranged)))
+    return {"logs": games.logs(done.joins), "notes": done.notes}

@@ -2,9 +2,9 @@
 
 from flask import Blueprint
 
-from hexreplay import reports
-from hexreplay.analysis import luck
-from hexreplay.drawing import series
+from hexreplay.projections.analysis import luck
+from hexreplay.render.charts import series
+from hexreplay.schemas import games
 from hexreplay.web.pages import game_page
 from hexreplay.web.requests import game_view
 
@@ -13,7 +13,7 @@ blueprint = Blueprint("luck", __name__)
 
 @blueprint.get("/games/<game>/luck")
 def show(game: str) -> str:
-    from hexreplay.drawing.charts import figure  # plotly is slow to import.
+    from hexreplay.render.charts.plotly_figures import figure  # plotly is slow to import.
 
     view = game_view(game)
     return game_page(
@@ -21,7 +21,7 @@ def show(game: str) -> str:
         view,
         luck=luck.luck_of(view),
         words=luck,
-        undone=reports.rolls(view)["undone"],
+        undone=games.rolls(view)["undone"],
         combat_chart=figure(series.combat_luck_plot(view)),
         dice_chart=figure(series.dice_plot(view)),
     )

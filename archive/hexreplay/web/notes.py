@@ -8,18 +8,18 @@ from flask.typing import ResponseReturnValue
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from hexreplay.annotating import late_edits, notes, variations
-from hexreplay.annotating.branching import Position
-from hexreplay.club import sharing
-from hexreplay.drawing.film import encoded
-from hexreplay.drawing.marginalia import annotations, described
+from hexreplay.auth import sharing
+from hexreplay.editing import notes, stale_notes, variations
+from hexreplay.editing.new_lines import BranchPoint
 from hexreplay.errors import ConflictError
-from hexreplay.viewing import prose
-from hexreplay.viewing.placed_notes import uncarried
-from hexreplay.viewing.step_links import recounted, text_of_version, text_on
-from hexreplay.viewing.successors import is_variation, split, successors_of
-from hexreplay.viewing.views import GameView
-from hexreplay.viewing.wording import date_on, subject_of
+from hexreplay.projections import prose
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.line_names import date_on, subject_of
+from hexreplay.projections.placed_notes import uncarried
+from hexreplay.projections.step_links import recounted, text_of_version, text_on
+from hexreplay.projections.successors import is_variation, split, successors_of
+from hexreplay.render.replay.annotations import annotations, described
+from hexreplay.render.replay.frames import encoded
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, body, game_view
@@ -74,7 +74,9 @@ def _for_the_replay(
     if status == 200 and not sent.old_line and view.game.lines[view.line].kind == "superseded":
         line, step = successors.current_line(view.line), successors.current(at).step
         line = line if successors.is_on(step, line) else successors.home(step)
-        more["moved"] = variations.landing(view.game, Position(line, split(step)[1]), [])._asdict()
+        more["moved"] = variations.drop_target(
+            view.game, BranchPoint(line, split(step)[1]), []
+        )._asdict()
     now = annotations(view, surface_of(view), notebook, range(view.last + 1), since)
     return Response(encoded({"annotations": now, **more}), status, mimetype="application/json")
 
@@ -105,7 +107,7 @@ def follow_unsaved(game: str) -> dict[str, Any]:
     sent = body(_Unsaved)
     successors = successors_of(notes.view_at(archive(), game, sent.note.step)[0])
     line = archive().view(game, sent.line or successors.home(sent.note.step)).line
-    note, home = late_edits.on_current_step(archive(), game, sent.note, line)
+    note, home = stale_notes.on_current_step(archive(), game, sent.note, line)
     read = game_view(game).line
     to = read if successors.is_on(note.step, read) else home
     text, base = (recounted(each, line, to, successors) for each in (sent.note.text, sent.base))
@@ -131,7 +133,7 @@ def show_line(game: str, line: str) -> ResponseReturnValue:
     return redirect(url_for(".index", game=game), 303)
 
 
-def _in_sight(view: GameView, step: StepId) -> bool:
+def _in_sight(view: InterpretedLine, step: StepId) -> bool:
     if not view.game.locate(step):
         return False
     hidden = successors_of(view).is_hidden(split(step)[0])
@@ -171,7 +173,7 @@ def table(game: str) -> Response:
     return csv_download(f"{game_view(game).summary.name} notes", columns, rows)
 
 
-def _place(view: GameView, step: StepId) -> str:
+def _place(view: InterpretedLine, step: StepId) -> str:
     """A word for where a step lies, if not on the main line."""
     successors = successors_of(view)
     if (home := successors.home(step)) == view.game.main:

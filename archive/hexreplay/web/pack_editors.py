@@ -8,15 +8,16 @@ from flask.typing import ResponseReturnValue
 from msgspec import Struct
 from werkzeug.datastructures import FileStorage
 
-from hexreplay.drawing import terrain
 from hexreplay.errors import NotFoundError
-from hexreplay.importers.text import read_text
 from hexreplay.jobs.pack_tasks import PictureUpload
-from hexreplay.library.checking import BadPackError
-from hexreplay.packs import StoredPack, editing, maps, sheets
-from hexreplay.packs.chart_sheets import chart_sheets
-from hexreplay.packs.counter_sheet import counter_sheet
-from hexreplay.packs.scenario_sheets import force_rows, scenario_sheets
+from hexreplay.packs.editors import maps, saving, sheets
+from hexreplay.packs.editors.charts import chart_sheets
+from hexreplay.packs.editors.counters import counter_sheet
+from hexreplay.packs.editors.scenarios import force_rows, scenario_sheets
+from hexreplay.packs.validation.pack import BadPackError
+from hexreplay.render import terrain
+from hexreplay.store.packs import StoredPack
+from hexreplay.text import read_text
 from hexreplay.web import jobs
 from hexreplay.web.downloads import csv_download
 from hexreplay.web.pack_pages import pack_page, pack_route, pack_url
@@ -109,7 +110,7 @@ def scenarios(title: str, pack: str) -> str:
 def add_scenario(title: str, pack: str) -> ResponseReturnValue:
     stored, _ = _opened(title, pack)
     form = request.form
-    added = editing.add_scenario(
+    added = saving.add_scenario(
         archive().library, stored, form.get("name", ""), form.get("copy", "")
     )
     return redirect(pack_url("pack_editors.scenario", stored, scenario=added.id), 303)
@@ -134,19 +135,19 @@ def scenario(title: str, pack: str, scenario: str) -> str:
 @pack_route(blueprint, "/scenarios/<scenario>/remove", "POST")
 def remove_scenario(title: str, pack: str, scenario: str) -> ResponseReturnValue:
     stored, _ = _opened(title, pack)
-    editing.remove_scenario(archive().library, stored, scenario, stored.version)
+    saving.remove_scenario(archive().library, stored, scenario, stored.version)
     return redirect(pack_url("pack_editors.scenarios", stored), 303)
 
 
-def _sheet(title: str, pack: str) -> tuple[StoredPack, sheets.Sheet]:
+def _sheet(title: str, pack: str) -> tuple[StoredPack, sheets.EditorSheet]:
     stored, _ = _opened(title, pack)
-    return stored, editing.sheet_of(archive().library, stored, request.args.get("part", ""))
+    return stored, saving.sheet_of(archive().library, stored, request.args.get("part", ""))
 
 
 @pack_route(blueprint, "/table", "POST")
 def check_sheet(title: str, pack: str) -> dict[str, Any]:
     stored, sheet = _sheet(title, pack)
-    return {"refusals": msgspec.to_builtins(editing.refusals(sheet, stored, body(_SheetSent).rows))}
+    return {"refusals": msgspec.to_builtins(saving.refusals(sheet, stored, body(_SheetSent).rows))}
 
 
 @pack_route(blueprint, "/table", "PUT")
@@ -154,7 +155,7 @@ def save_sheet(title: str, pack: str) -> ResponseReturnValue:
     stored, sheet = _sheet(title, pack)
     sent = body(_SheetSent)
     try:
-        saved = editing.save_sheet(archive().library, stored, sheet, sent.version, sent.rows)
+        saved = saving.save_sheet(archive().library, stored, sheet, sent.version, sent.rows)
     except BadPackError as error:
         return _refused(error)
     return {"version": saved.version, "sheet": _sheet(title, pack)[1].json}

@@ -3,10 +3,10 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.club import sharing
+from hexreplay.auth import sharing
+from hexreplay.editing import packs
 from hexreplay.errors import RefusedError
-from hexreplay.packs import games
-from hexreplay.viewing.views import GameView
+from hexreplay.projections.line import InterpretedLine
 from hexreplay.web.pack_pages import form_number, pack_route, pack_url
 from hexreplay.web.pages import game_page
 from hexreplay.web.requests import archive, game_and_step, game_view
@@ -16,11 +16,11 @@ blueprint = Blueprint("pack_games", __name__)
 
 @blueprint.post("/games/<game>/pack")
 def choose(game: str) -> ResponseReturnValue:
-    games.choose_pack(archive(), game, request.form.get("pack", ""))
+    packs.choose_pack(archive(), game, request.form.get("pack", ""))
     return redirect(url_for("games.findings", game=game), 303)
 
 
-def _typed(view: GameView) -> GameView:
+def _typed(view: InterpretedLine) -> InterpretedLine:
     if not (view.typed and view.header.title):
         raise RefusedError("Only a position of a typed log can be kept as a scenario.")
     return view
@@ -34,10 +34,10 @@ def position(game: str) -> str:
     return game_page("position", view, step=view.last if step is None else step, packs=packs)
 
 
-def _saved(view: GameView, pack: str) -> ResponseReturnValue:
+def _saved(view: InterpretedLine, pack: str) -> ResponseReturnValue:
     stored = archive().library.stored(_typed(view).header.title, pack)
     step = form_number("step", 0, view.last) if request.form.get("step") else view.last
-    scenario = games.save_position(archive(), view, step, stored, request.form.get("name", ""))
+    scenario = packs.save_position(archive(), view, step, stored, request.form.get("name", ""))
     return redirect(pack_url("pack_editors.scenario", stored, scenario=scenario.id), 303)
 
 

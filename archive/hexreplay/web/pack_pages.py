@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from flask import Blueprint, render_template, request, url_for
 
 from hexreplay.errors import RefusedError
-from hexreplay.library import values
-from hexreplay.packs import StoredPack
+from hexreplay.packs import values
+from hexreplay.store.packs import StoredPack
 from hexreplay.web.requests import archive
 from hexreplay_engine.problems import UnreadableError
 

@@ -6,7 +6,8 @@ from typing import Any
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.packs import export_file, reports
+from hexreplay.packs import progress
+from hexreplay.packs.transfer import export_file
 from hexreplay.web.downloads import download
 from hexreplay.web.pack_pages import form_number, pack_page, pack_route, pack_url
 from hexreplay.web.requests import archive
@@ -17,7 +18,7 @@ GAMES_SHOWN = 12
 
 @blueprint.get("/api/v1/packs")
 def listing() -> list[dict[str, Any]]:
-    return reports.listing(archive().library)
+    return progress.listing(archive().library)
 
 
 @blueprint.get("/pictures/<file>")
@@ -35,13 +36,13 @@ def begin(title: str) -> ResponseReturnValue:
 
 @pack_route(blueprint, "")
 def show(title: str, pack: str) -> str:
-    shelf = archive().library
-    stored = shelf.stored(title, pack)
+    titles = archive().library
+    stored = titles.stored(title, pack)
     games = [game for game in archive().catalogue.search(title) if game.title == title]
     return pack_page(
         "overview",
         stored,
-        wants=reports.wants(shelf.title(title, stored.name)),
+        wants=progress.missing_data(titles.title(title, stored.name)),
         games=[(game, archive().view(game.id).header.pack) for game in games[:GAMES_SHOWN]],
         more_games=len(games) > GAMES_SHOWN,
     )
@@ -50,14 +51,14 @@ def show(title: str, pack: str) -> str:
 @pack_route(blueprint, "/export")
 def export(title: str, pack: str) -> Response:
     data = io.BytesIO()
-    export_file(archive(), title, pack, data)
+    export_file(archive().library, title, pack, data)
     return download(data.getvalue(), f"{title} {pack}", "zip", "application/zip")
 
 
 @pack_route(blueprint, "/restore", "POST")
 def restore(title: str, pack: str) -> ResponseReturnValue:
-    shelf = archive().library
-    stored = shelf.restore(shelf.stored(title, pack), form_number("version"), form_number("to"))
+    titles = archive().library
+    stored = titles.restore(titles.stored(title, pack), form_number("version"), form_number("to"))
     return redirect(pack_url("packs.show", stored, news="restored"), 303)
 
 

@@ -5,16 +5,16 @@ from typing import Any
 
 from flask import render_template, request, url_for
 
-from hexreplay import reports
-from hexreplay.club import sharing
-from hexreplay.drawing.choosing import surface_for
-from hexreplay.drawing.raster_cache import VERSION
-from hexreplay.drawing.surfaces import Surface
-from hexreplay.viewing.views import GameView
+from hexreplay.auth import sharing
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.render.surface_factory import surface_for
+from hexreplay.render.surfaces import Surface
+from hexreplay.render.vassal.raster_cache import VERSION
+from hexreplay.schemas import games
 from hexreplay.web.requests import archive
 
 
-def surface_of(view: GameView) -> Surface:
+def surface_of(view: InterpretedLine) -> Surface:
     def picture_url(name: str) -> str:
         if view.typed:
             return url_for("packs.picture", file=name)
@@ -24,7 +24,7 @@ def surface_of(view: GameView) -> Surface:
     return surface_for(view, picture_url, request.args.get("art", ""))
 
 
-def game_page(template: str, view: GameView, **context: Any) -> str:
+def game_page(template: str, view: InterpretedLine, **context: Any) -> str:
     branch = None if view.line == view.game.main else view.line
 
     def link(page: str, **values: Any) -> str:
@@ -32,7 +32,7 @@ def game_page(template: str, view: GameView, **context: Any) -> str:
             page if "." in page else f"games.{page}", game=view.game.id, branch=branch, **values
         )
 
-    findings = [] if view.provisional else reports.findings(view, archive().notebook(view.game.id))
+    findings = [] if view.provisional else games.findings(view, archive().notebook(view.game.id))
     levels = Counter(finding["level"] for finding in findings if not finding["accepted"])
     return render_template(
         f"game/{template}.html",

@@ -6,8 +6,8 @@ import msgspec
 from flask import Blueprint, Response, jsonify, render_template
 from flask.typing import ResponseReturnValue
 
-from hexreplay.browsing.players import COLUMNS, Named, player, players
-from hexreplay.catalogue.selection import Selection
+from hexreplay.projections.catalogue.selection import GameFilter
+from hexreplay.projections.statistics.players import COLUMNS, Named, player, players
 from hexreplay.web import listing
 from hexreplay.web.requests import archive
 
@@ -19,14 +19,14 @@ CARDS = 12
 
 def _some(number: int, size: int) -> tuple[list[Named], bool]:
     """A page of players, and whether another follows."""
-    found = players(archive(), size + 1, (number - 1) * size)
+    found = players(archive().catalogue, size + 1, (number - 1) * size)
     return found[:size], len(found) > size
 
 
 @blueprint.get("/players")
 def index() -> ResponseReturnValue:
     def rows() -> Iterator[tuple[object, ...]]:
-        yield from ((each.name, *each.record.values()) for each in players(archive()))
+        yield from ((each.name, *each.record.values()) for each in players(archive().catalogue))
 
     if table := listing.table_asked("hexreplay", {"players": (("player", *COLUMNS), rows())}):
         return table
@@ -36,8 +36,8 @@ def index() -> ResponseReturnValue:
 
 @blueprint.get("/players/<name>")
 def show(name: str) -> ResponseReturnValue:
-    found = player(archive(), name, listing.selection_asked().played_by)
-    selection = Selection(player=name, played_by=found.played_by)
+    found = player(archive().catalogue, name, listing.selection_asked().played_by)
+    selection = GameFilter(player=name, played_by=found.played_by)
     tables: dict[str, listing.Table] = {
         "sides": (
             ("played_with", "side", *COLUMNS),
@@ -65,5 +65,5 @@ def everyone() -> Response:
 @blueprint.get("/api/v1/players/<name>")
 def record(name: str) -> Response:
     return jsonify(
-        msgspec.to_builtins(player(archive(), name, listing.selection_asked().played_by))
+        msgspec.to_builtins(player(archive().catalogue, name, listing.selection_asked().played_by))
     )

@@ -4,14 +4,14 @@ import msgspec
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.drawing.figures import Figure
 from hexreplay.errors import RefusedError
 from hexreplay.jobs.tasks import GameExport
+from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import pictures
-from hexreplay.publishing.articles import drafting, editing, picking
+from hexreplay.publishing.articles import block_choices, drafting, editing
 from hexreplay.publishing.articles.blocks import Block
-from hexreplay.publishing.formats import Wanted, export_game, refuse_early
-from hexreplay.viewing.views import GameView
+from hexreplay.publishing.formats import ExportOptions, export_game, refuse_early
+from hexreplay.render.figures import Figure
 from hexreplay.web import jobs
 from hexreplay.web.downloads import download
 from hexreplay.web.pages import game_page, surface_of
@@ -35,12 +35,12 @@ class NewFigure(msgspec.Struct, frozen=True):
     article: str = ""
 
 
-def _wanted(game: str) -> tuple[GameView, Wanted]:
+def _wanted(game: str) -> tuple[InterpretedLine, ExportOptions]:
     sizes = whole_number("from"), whole_number("width")
     plain, reveal = switched_on("plain"), switched_on("reveal")
     if not (written := request.args.get("figure")):
         view, step = game_and_step(game)
-        return view, Wanted(
+        return view, ExportOptions(
             step, None, *sizes, map=request.args.get("map", ""), plain=plain, reveal=reveal
         )
     try:
@@ -50,12 +50,12 @@ def _wanted(game: str) -> tuple[GameView, Wanted]:
         raise RefusedError(f"The figure in this address cannot be read: {error}.") from error
     view, step = pictures.located(archive(), game, figure.at)
     drawings = request.args.get("drawings") != "no"
-    return view, Wanted(
+    return view, ExportOptions(
         step, figure, *sizes, plain=plain, reveal=reveal, drawings=drawings, without=without
     )
 
 
-def _name(view: GameView, step: int | None) -> str:
+def _name(view: InterpretedLine, step: int | None) -> str:
     return view.summary.name[:60] + ("" if step is None else f" step {step}")
 
 
@@ -96,7 +96,7 @@ def export(game: str, form: str) -> ResponseReturnValue:
 
 @blueprint.get("/bundle.zip")
 def bundle(game: str) -> ResponseReturnValue:
-    view, wanted = archive().view(game), Wanted(reveal=switched_on("reveal"))
+    view, wanted = archive().view(game), ExportOptions(reveal=switched_on("reveal"))
     refuse_early(view, "bundle", wanted)
     return jobs.exported(GameExport(game, None, "bundle", wanted, game), view.summary.name)
 
@@ -111,7 +111,7 @@ def preview(game: str) -> Response:
 @blueprint.post("/figures")
 def add_figure(game: str) -> dict[str, str]:
     new = body(NewFigure)
-    article = picking.add_block(
+    article = block_choices.add_block(
         archive(), Block("figure", game, new.figure, new.caption), new.article
     )
     url = url_for("editor.edit", slug=article.slug)

@@ -7,9 +7,9 @@ import msgspec
 from flask import current_app, g, request
 
 from hexreplay.archive import Archive
-from hexreplay.club.accounts import Account
+from hexreplay.auth.accounts import Account
 from hexreplay.errors import NotFoundError, RefusedError
-from hexreplay.viewing.views import GameView
+from hexreplay.projections.line import InterpretedLine
 from hexreplay_engine.problems import quoted
 
 LARGEST_BODY = 1024 * 1024
@@ -47,11 +47,11 @@ def switched_on(name: str) -> bool:
     return request.args.get(name, "") not in ("", "0", "false", "no")
 
 
-def game_view(game: str) -> GameView:
+def game_view(game: str) -> InterpretedLine:
     return archive().view(game, request.args.get("branch"))
 
 
-def game_and_step(game: str) -> tuple[GameView, int | None]:
+def game_and_step(game: str) -> tuple[InterpretedLine, int | None]:
     """``?at=ID`` names a step for good; ``?step=N`` counts along the main line or a branch."""
     view = game_view(game)
     if permanent := request.args.get("at"):

@@ -4,10 +4,14 @@ import msgspec
 from flask import Blueprint, Response, jsonify, render_template
 from flask.typing import ResponseReturnValue
 
-from hexreplay.analysis.course import series_name
-from hexreplay.browsing.scenarios import ScenarioFigures, scenario_figures, scenario_of
-from hexreplay.catalogue.selection import Selection
-from hexreplay.drawing.curves import Curve, curve_of, draw_curves, draw_heat
+from hexreplay.projections.analysis.turn_summary import series_name
+from hexreplay.projections.catalogue.selection import GameFilter
+from hexreplay.projections.statistics.scenarios import (
+    ScenarioFigures,
+    scenario_figures,
+    scenario_of,
+)
+from hexreplay.render.charts.curves import Curve, curve_of, draw_curves, draw_heat
 from hexreplay.web import listing
 from hexreplay.web.requests import archive
 from hexreplay_engine.titledata.titles import Title
@@ -46,9 +50,11 @@ def _curves(title: Title, figures: ScenarioFigures) -> list[Curve]:
 
 @blueprint.get("/titles/<title>/<scenario>")
 def show(title: str, scenario: str) -> ResponseReturnValue:
-    data, played = scenario_of(archive(), title, scenario)
-    figures = scenario_figures(archive(), data, played, listing.selection_asked().played_by)
-    selection = Selection(scenario=f"{data.id}/{played.id}", played_by=figures.played_by)
+    data, played = scenario_of(archive().catalogue, archive().library, title, scenario)
+    figures = scenario_figures(
+        archive().catalogue, data, played, listing.selection_asked().played_by
+    )
+    selection = GameFilter(scenario=f"{data.id}/{played.id}", played_by=figures.played_by)
     tables = _tables(figures) | {"games": listing.games_table(selection)}
     if table := listing.table_asked(f"{data.name} {played.name}", tables):
         return table
@@ -68,6 +74,8 @@ def show(title: str, scenario: str) -> ResponseReturnValue:
 
 @blueprint.get("/api/v1/titles/<title>/<scenario>")
 def sums(title: str, scenario: str) -> Response:
-    data, played = scenario_of(archive(), title, scenario)
-    figures = scenario_figures(archive(), data, played, listing.selection_asked().played_by)
+    data, played = scenario_of(archive().catalogue, archive().library, title, scenario)
+    figures = scenario_figures(
+        archive().catalogue, data, played, listing.selection_asked().played_by
+    )
     return jsonify(msgspec.to_builtins(figures))

@@ -15,7 +15,7 @@ from waitress.server import BaseWSGIServer, create_server
 from werkzeug.test import create_environ
 
 from hexreplay.errors import ArchiveError
-from hexreplay.web.club import access
+from hexreplay.web.auth import access
 from hexreplay.web.requests import LARGEST_BODY
 from hexreplay_engine import limits
 

@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.annotating.settings import Draft
+from hexreplay.editing.settings import SettingsDraft
 from hexreplay.errors import NotFoundError
 from hexreplay.resources import library
 from hexreplay.web.pages import game_page
@@ -14,13 +14,13 @@ from hexreplay_engine.titles.registry import RULEBOOKS
 blueprint = Blueprint("settings", __name__, url_prefix="/games/<game>/settings")
 
 
-def _draft(game: str) -> Draft:
+def _draft(game: str) -> SettingsDraft:
     if archive().view(game).typed:
         raise NotFoundError("Only a VASSAL game has settings.")
-    return Draft(archive(), game)
+    return SettingsDraft(archive(), game)
 
 
-def _page(draft: Draft, error: str = "") -> str:
+def _page(draft: SettingsDraft, error: str = "") -> str:
     titles = [library().title(title) for title in RULEBOOKS]
     pieces, piles = draft.pieces(), draft.piles()
     return game_page("settings", draft.view, titles=titles, pieces=pieces, piles=piles, error=error)

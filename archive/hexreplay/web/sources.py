@@ -3,7 +3,7 @@
 from flask import Blueprint, request
 
 from hexreplay.errors import NotFoundError
-from hexreplay.importing.origins import Origins
+from hexreplay.ingest.source_lines import SourceLines
 from hexreplay.web.pages import game_page
 from hexreplay.web.requests import archive, game_and_step
 
@@ -16,7 +16,7 @@ AROUND = 2_500
 def show(game: str) -> str:
     """``?at=`` or ``?step=`` lights a step's line; ``?part=N`` is the Nth file or message."""
     view, step = game_and_step(game)
-    origins = Origins(archive(), view)
+    origins = SourceLines(archive(), view)
     if step is not None:
         part = origins.part_of(step)
     elif 0 <= (part := request.args.get("part", 1, int) - 1) < len(origins.kept):

@@ -5,9 +5,9 @@ from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.jobs.pack_tasks import PackImport
-from hexreplay.library.checking import BadPackError
-from hexreplay.packs import own, reports
-from hexreplay.packs.counter_sheet import extra_values, values_in_use
+from hexreplay.packs import custom_titles, progress
+from hexreplay.packs.editors.counters import extra_values, values_in_use
+from hexreplay.packs.validation.pack import BadPackError
 from hexreplay.web import jobs
 from hexreplay.web.pack_pages import form_number, pack_page, pack_url
 from hexreplay.web.requests import archive
@@ -49,27 +49,29 @@ def import_pack() -> ResponseReturnValue:
 
 @blueprint.get("/titles/<title>")
 def show(title: str) -> str:
-    shelf = archive().library
-    shelf.known_title(title)
+    titles = archive().library
+    titles.known_title(title)
     pack = request.args.get("pack", "")
-    data = shelf.title(title, pack if pack in shelf.packs(title) else "")
+    data = titles.title(title, pack if pack in titles.packs(title) else "")
     return render_template(
         "title.html",
         title=data,
         pack=pack if data.shipped and not data.own else "",
-        packs=[each for each in shelf.listed_packs(title) if each.name],
-        wants=reports.wants(data),
+        packs=[each for each in titles.listed_packs(title) if each.name],
+        wants=progress.missing_data(data),
         extra_values=extra_values,
         values_in_use=values_in_use,
         coverage=rulebook_of(data).coverage(data),
     )
 
 
-def _outline() -> own.Outline:
+def _outline() -> custom_titles.TitleOutline:
     form = request.form
     sides = list(zip(form.getlist("side"), form.getlist("colour"), strict=False))
-    texts = {name: form.get(name, "") for name in own.Outline._fields if name != "sides"}
-    return own.Outline(sides=sides, **texts)
+    texts = {
+        name: form.get(name, "") for name in custom_titles.TitleOutline._fields if name != "sides"
+    }
+    return custom_titles.TitleOutline(sides=sides, **texts)
 
 
 def _reasons(error: Exception) -> list[str]:
@@ -83,7 +85,9 @@ def _reasons(error: Exception) -> list[str]:
 @blueprint.route("/titles/new", methods=["GET", "POST"])
 def new() -> ResponseReturnValue:
     if request.method != "POST":
-        return render_template("packs/new.html", outline=own.Outline(), colours=COLOURS)
+        return render_template(
+            "packs/new.html", outline=custom_titles.TitleOutline(), colours=COLOURS
+        )
     try:
         grid = Grid(
             form_number("columns", 2, 99),
@@ -91,7 +95,7 @@ def new() -> ResponseReturnValue:
             "odd" if request.form.get("stagger") == "odd" else "even",
             "dotted" if request.form.get("labels") == "dotted" else "plain",
         )
-        pack = own.begin_title(archive().library, _outline(), grid)
+        pack = custom_titles.begin_title(archive().library, _outline(), grid)
     except (ConflictError, RefusedError) as error:
         context = {"outline": _outline(), "colours": COLOURS, "problems": _reasons(error)}
         return render_template("packs/new.html", **context), 422
@@ -102,9 +106,11 @@ def new() -> ResponseReturnValue:
 def sides(title: str, pack: str) -> ResponseReturnValue:
     stored = archive().library.stored(title, pack)
     if request.method != "POST":
-        return pack_page("sides", stored, outline=own.outline_of(stored.data), colours=COLOURS)
+        return pack_page(
+            "sides", stored, outline=custom_titles.outline_of(stored.data), colours=COLOURS
+        )
     try:
-        own.change_title(archive().library, stored, form_number("version"), _outline())
+        custom_titles.change_title(archive().library, stored, form_number("version"), _outline())
     except (ConflictError, RefusedError) as error:
         context = {"outline": _outline(), "colours": COLOURS, "problems": _reasons(error)}
         return pack_page("sides", stored, **context), 409 if isinstance(

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from flask import Blueprint, request, url_for
 
-from hexreplay.analysis import formations, histories, measuring
-from hexreplay.annotating.notes import Note
-from hexreplay.drawing.tracks import draw_surroundings, draw_track
-from hexreplay.viewing import prose
-from hexreplay.viewing.step_links import text_on
-from hexreplay.viewing.successors import successors_of
-from hexreplay.viewing.views import GameView
+from hexreplay.editing.notes import Note
+from hexreplay.projections import prose
+from hexreplay.projections.analysis import formations, histories, measures
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.step_links import text_on
+from hexreplay.projections.successors import successors_of
+from hexreplay.render.unit_tracks import draw_surroundings, draw_track
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, game_view, whole_number
 
@@ -22,14 +22,14 @@ SHOWN_WHOLE, PAGE = 200, 100
 class Listing(NamedTuple):
     """One page of a long order of battle."""
 
-    records: list[histories.Record]
+    records: list[histories.UnitRecord]
     found: int
     number: int
     last: int
     order: str
 
 
-def _notes(view: GameView, unit: str = "", label: str = "") -> list[dict[str, object]]:
+def _notes(view: InterpretedLine, unit: str = "", label: str = "") -> list[dict[str, object]]:
     game, branch = view.game.id, request.args.get("branch")
 
     def href(to: prose.Reference) -> str:
@@ -75,7 +75,7 @@ def index(game: str) -> str:
         listing=listing,
         formations=by_formation,
         as_list=request.args.get("as") == "list",
-        measured=view.typed or measuring.chronicle(view).measured,
+        measured=view.typed or measures.chronicle(view).measured,
     )
 
 
@@ -95,9 +95,9 @@ def show(game: str, unit: str) -> str:
             for at, name in enumerate(lineage)
         },
         board=view.board(),
-        measured=view.typed or measuring.chronicle(view).measured,
+        measured=view.typed or measures.chronicle(view).measured,
         moments=moments,
-        turns=measuring.chronicle(view).turns,
+        turns=measures.chronicle(view).turns,
         track=draw_track(view, surface_of(view), unit, moments),
         notes=_notes(view, unit=unit),
     )
@@ -113,7 +113,7 @@ def show_hex(game: str, hex: str) -> str:
         "hex",
         view,
         told=told,
-        turns=measuring.chronicle(view).turns,
+        turns=measures.chronicle(view).turns,
         terrain=histories.terrain(view, told.label),
         shown_step=step,
         picture=place and draw_surroundings(view, surface_of(view), place, step),

@@ -7,19 +7,19 @@ from typing import Any, BinaryIO, cast
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay import reports
-from hexreplay.catalogue.selection import Selection
-from hexreplay.club import sharing
-from hexreplay.describing.summaries import Summary
+from hexreplay.auth import sharing
 from hexreplay.errors import NotFoundError, RefusedError
-from hexreplay.importers.gathering import Upload
-from hexreplay.importers.outcome import Outcome
-from hexreplay.importers.privacy import without_addresses
-from hexreplay.importing import drafts
-from hexreplay.importing.papers import Wishes
-from hexreplay.importing.proofs import name_of
-from hexreplay.jobs.office import Job
+from hexreplay.ingest import drafts
+from hexreplay.ingest.documents import ImportOptions
+from hexreplay.ingest.draft_preview import name_of
+from hexreplay.ingest.outcome import ImportOutcome
+from hexreplay.ingest.unpacking import Upload
+from hexreplay.jobs.queue import Job
 from hexreplay.jobs.tasks import Import, outcome_of
+from hexreplay.projections.catalogue.selection import GameFilter
+from hexreplay.projections.summaries import GameSummary
+from hexreplay.schemas import games
+from hexreplay.text import without_addresses
 from hexreplay.web import jobs
 from hexreplay.web.requests import archive
 from hexreplay_engine.problems import Problem, counted
@@ -53,18 +53,18 @@ def title_choices() -> list[dict[str, Any]]:
     ]
 
 
-def editable_games(wanted: str) -> list[Summary]:
+def editable_games(wanted: str) -> list[GameSummary]:
     """The latest to change, and the one that is wanted, however old."""
     catalogue = archive().catalogue
     found = {
-        each.summary.id: each.summary for each in catalogue.entries(Selection(), GAMES_OFFERED)
+        each.summary.id: each.summary for each in catalogue.entries(GameFilter(), GAMES_OFFERED)
     }
     with suppress(NotFoundError):
         found.setdefault(wanted, catalogue.entry(wanted).summary)
     return [game for game in found.values() if archive().may(sharing.game(game.id), "edit")]
 
 
-def _page(outcome: Outcome) -> str:
+def _page(outcome: ImportOutcome) -> str:
     return render_template(
         "importing/form.html",
         outcome=outcome,
@@ -75,7 +75,7 @@ def _page(outcome: Outcome) -> str:
     )
 
 
-def landing(outcome: Outcome) -> ResponseReturnValue:
+def landing(outcome: ImportOutcome) -> ResponseReturnValue:
     """Straight to the one game or draft, unless there is something to be told first."""
     if outcome.problems:
         return _page(outcome), 422
@@ -106,7 +106,7 @@ def _begun(keep_drafts: bool) -> Job | None:
     if into := request.form.get("into") or None:
         archive().require(sharing.game(into), "edit")
     title, _, scenario = without_addresses(request.form.get("scenario", "")).partition("/")
-    task = Import(len(logs), into, Wishes(title, scenario), keep_drafts)
+    task = Import(len(logs), into, ImportOptions(title, scenario), keep_drafts)
     label = without_addresses(logs[0].name) if len(logs) == 1 else counted(len(logs), "file")
     return jobs.begin(task, label, logs + _files("module"))
 
@@ -117,13 +117,13 @@ def _landed(job: Job) -> ResponseReturnValue:
 
 @blueprint.get("/import")
 def form() -> str:
-    return _page(Outcome())
+    return _page(ImportOutcome())
 
 
 @blueprint.post("/import")
 def receive() -> ResponseReturnValue:
     if not (job := _begun(keep_drafts=True)):
-        return _page(Outcome(problems=[Problem("", None, NOTHING_SENT)])), 400
+        return _page(ImportOutcome(problems=[Problem("", None, NOTHING_SENT)])), 400
     return jobs.answer(job, _landed)
 
 
@@ -138,9 +138,7 @@ def store() -> ResponseReturnValue:
     def told(job: Job) -> ResponseReturnValue:
         result = jobs.result_of(job)
         fields = {name: result[name] for name in ("games", "problems", "skipped", "notes")}
-        fields["logs"] = {
-            game: reports.logs(each) for game, each in outcome_of(result).logs.items()
-        }
+        fields["logs"] = {game: games.logs(each) for game, each in outcome_of(result).logs.items()}
         return fields, 422 if result["problems"] else 200
 
     if not (job := _begun(keep_drafts=False)):

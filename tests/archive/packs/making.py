@@ -6,7 +6,8 @@ import zipfile
 
 from PIL import Image, ImageDraw
 
-from hexreplay.packs import editing, export_file, maps
+from hexreplay.packs.editors import maps, saving
+from hexreplay.packs.transfer import export_file
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.titledata.maps import Map
 from hexreplay_engine.titledata.scans import Pin, Scan
@@ -71,16 +72,16 @@ def fill(archive, pack, part, cells=(), more=(), seen=None):
     """Types into some cells of a table, adds rows to it, and saves it."""
     shelf = archive.library
     pack = shelf.stored(pack.title, pack.name)
-    sheet = editing.sheet_of(shelf, pack, part)
+    sheet = saving.sheet_of(shelf, pack, part)
     rows = [[entry.text for entry in row] for row in sheet.rows]
     for (row, column), text in dict(cells).items():
         rows[row][column] = text
-    return editing.save_sheet(shelf, pack, sheet, seen or pack.version, [*rows, *more])
+    return saving.save_sheet(shelf, pack, sheet, seen or pack.version, [*rows, *more])
 
 
 def exported(archive, pack):
     data = io.BytesIO()
-    export_file(archive, pack.title, pack.name, data)
+    export_file(archive.library, pack.title, pack.name, data)
     return data.getvalue()
 
 

@@ -1,6 +1,6 @@
 """Every chart of Crisis: Sinai 1973 is missing, so its declared shapes must take a whole set."""
 
-from hexreplay.library.checking import problems_of
+from hexreplay.packs.validation.pack import problems_of
 from tests.support import LIBRARY, ROOT
 
 CRISIS = "crisis-sinai-1973"

@@ -6,10 +6,11 @@ import random
 import pytest
 from PIL import Image, ImageChops
 
-from hexreplay.packs import export_file, pictures
+from hexreplay.packs import pictures
+from hexreplay.packs.transfer import export_file
 from hexreplay_engine import limits
-from tests.archive.articles.writing import unzipped
 from tests.archive.packs import making
+from tests.archive.publishing.writing import unzipped
 from tests.archive.vassal import writer as w
 
 
@@ -22,7 +23,7 @@ def test_a_picture_is_decoded_within_a_jobs_memory(client, archive, monkeypatch,
         data = w.module_file(**{"images/field.png": data})
     elif way == "pack":
         pack = making.save_map(archive, pack, pictures.rendition(io.BytesIO(making.scan())))
-        export_file(archive, pack.title, pack.name, exported := io.BytesIO())
+        export_file(archive.library, pack.title, pack.name, exported := io.BytesIO())
         data = w.zipped(unzipped(exported.getvalue()) | {pack.data.map.scan.file: data})
     monkeypatch.setattr(limits, "JOB_MEMORY", limits.Limit(200 * limits.MEGABYTE, "the test"))
     form = {"file": (io.BytesIO(data), "vast"), "kind": way}

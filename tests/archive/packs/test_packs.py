@@ -6,10 +6,11 @@ from dataclasses import replace
 import pytest
 
 from hexreplay.archive import Archive
+from hexreplay.editing.packs import choose_pack, save_position
 from hexreplay.errors import ConflictError, RefusedError
-from hexreplay.packs import editing, own, reports
-from hexreplay.packs.games import choose_pack, save_position
-from hexreplay.upkeep.integrity import damage
+from hexreplay.packs import custom_titles, progress
+from hexreplay.packs.editors import saving
+from hexreplay.store.verify import find_damage
 from hexreplay.web import create_app
 from hexreplay_engine.model.hexes import Grid
 from tests.archive.packs import making as m
@@ -73,7 +74,7 @@ def test_a_corrected_type_changes_no_units_id(cli, archive):
     game = cli.store(OPENING)
     before = list(archive.view(game).setup.roster)
     pack = m.begin(archive)
-    rows = editing.sheet_of(archive.library, pack, "counters").csv_rows
+    rows = saving.sheet_of(archive.library, pack, "counters").csv_rows
     row = next(at for at, cells in enumerate(rows) if cells[2] == "'1-1-6")
     m.fill(archive, pack, "counters", {(row, 3): "mechanised"})
     choose_pack(archive, game, "My box")
@@ -100,7 +101,7 @@ def test_only_edits_of_the_same_part_conflict_and_any_version_can_come_back(cli,
         ("2", "supplied"),
         ("Ax", "secondary"),
     )
-    assert list(damage(archive.log, archive.folder)) == []
+    assert list(find_damage(archive.log, archive.folder)) == []
 
 
 @pytest.mark.parametrize("name", ["MY-BOX", "Stand in", "", "a/b", "..", "x" * 41])
@@ -143,7 +144,9 @@ def test_a_map_cannot_shed_what_the_rules_need(archive):
 
 def test_what_is_wanted_shrinks_as_it_is_supplied(archive):
     def wanted():
-        return [want.what for want in reports.wants(archive.library.title(m.FARM, "My box"))]
+        return [
+            want.what for want in progress.missing_data(archive.library.title(m.FARM, "My box"))
+        ]
 
     pack = m.begin(archive)
     assert {"28 cells of the SAM Resolution Table", "The map"} <= set(wanted())  # 48 less 20.
@@ -168,13 +171,13 @@ def test_a_saved_position_starts_a_new_game_with_the_same_units(cli, archive, fi
     assert units(archive.view(game).board()) == units(view.board(14))
     assert archive.view(game).setup.scenario.special == view.setup.scenario.special
     assert (m.verdicts(archive, game), opens(archive, game)) == ([], "")
-    editing.remove_scenario(archive.library, pack, scenario.id, 2)
+    saving.remove_scenario(archive.library, pack, scenario.id, 2)
     assert "taken as a custom position" in opens(archive, game)
 
 
 def test_a_scenario_is_typed_and_its_games_outlive_changes_to_it(cli, archive, file):
     pack = m.begin(archive)
-    editing.add_scenario(archive.library, pack, "Skirmish")
+    saving.add_scenario(archive.library, pack, "Skirmish")
     rows = [["IDF", "4-3-12", "", "902, 1003"], ["egypt", "1-2-8", "2", "South Edge", "2"]]
     m.fill(archive, pack, "forces-skirmish", more=rows)
     m.fill(archive, pack, "scenario-skirmish", {(4, 1): "2"})
@@ -193,7 +196,7 @@ def test_a_scenario_is_typed_and_its_games_outlive_changes_to_it(cli, archive, f
     assert "1 unit that this game was not set up with" in opens(archive, game)
 
 
-KINGS = own.Outline(
+KINGS = custom_titles.TitleOutline(
     "Three Kings",
     [("Red", "#aa0000"), ("Blue", "#0000aa"), ("Gold", "#ccaa00")],
     "Move, Fight",
@@ -221,7 +224,7 @@ vp Gold -1
 def test_a_title_of_ones_own_replays_and_scores_three_sides_whatever_becomes_of_it(
     cli, archive, file
 ):
-    pack = own.begin_title(archive.library, KINGS, Grid(5, 5))
+    pack = custom_titles.begin_title(archive.library, KINGS, Grid(5, 5))
     game = cli.store(file(WAR))
     shown = cli.json("show", game)
     assert {side: s["earned"] for side, s in shown["score"].items()} == {
@@ -239,7 +242,7 @@ def test_a_title_of_ones_own_replays_and_scores_three_sides_whatever_becomes_of_
 
     save_position(archive, archive.view(game), 0, pack, "Dawn")
     renamed = KINGS._replace(sides=[*KINGS.sides[:2], ("Silver", "#cccccc")], phases="March")
-    own.change_title(archive.library, pack, 2, renamed)
+    custom_titles.change_title(archive.library, pack, 2, renamed)
     assert list(archive.library.title(pack.title).counters["Silver"]) == ["Midas"]
     assert "names Gold" in opens(archive, game)
     archive.library.remove(pack)
@@ -259,5 +262,5 @@ def test_a_title_of_ones_own_replays_and_scores_three_sides_whatever_becomes_of_
 )
 def test_a_title_that_a_log_could_not_use_is_refused(archive, changes, cause):
     with pytest.raises(RefusedError, match=cause):
-        own.begin_title(archive.library, KINGS._replace(**changes), Grid(5, 5))
+        custom_titles.begin_title(archive.library, KINGS._replace(**changes), Grid(5, 5))
     assert archive.log.end == 0

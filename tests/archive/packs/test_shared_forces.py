@@ -2,8 +2,10 @@
 
 import pytest
 
+from hexreplay.editing import packs
 from hexreplay.errors import RefusedError
-from hexreplay.packs import editing, games, reports
+from hexreplay.packs import progress
+from hexreplay.packs.editors import saving
 from hexreplay_engine.model.game import Header
 from tests.archive.packs import making as m
 
@@ -32,7 +34,7 @@ def test_a_force_given_for_one_scenario_serves_the_others_on_their_terms(archive
 
 
 def test_a_missing_force_is_listed_once(archive):
-    wants = reports.wants(archive.library.title("sinai"))
+    wants = progress.missing_data(archive.library.title("sinai"))
     assert sum(want.what.count(ARMY) for want in wants) == 1
 
 
@@ -53,7 +55,7 @@ def test_a_supplied_row_of_the_combat_table_turns_a_gap_into_a_breach(cli, archi
 
 
 def test_a_scenario_with_no_set_length_can_be_copied(archive, pack):
-    editing.add_scenario(archive.library, pack, "Our October", "1973")
+    saving.add_scenario(archive.library, pack, "Our October", "1973")
     assert len(roster(archive, "our-october")) == len(roster(archive, "1973"))
 
 
@@ -61,6 +63,6 @@ def test_a_position_keeps_the_titles_counters_but_not_its_options(cli, archive, 
     log = "Title: Sinai\nScenario: 1967 Arab Fantasy\n"
     plain, jihad = (archive.view(cli.store(file(log + more))) for more in ("", "Options: Jihad"))
     with pytest.raises(RefusedError, match="options"):
-        games.save_position(archive, jihad, 0, pack, "Ours")
-    games.save_position(archive, plain, 0, pack, "Ours")
+        packs.save_position(archive, jihad, 0, pack, "Ours")
+    packs.save_position(archive, plain, 0, pack, "Ours")
     assert not any(archive.library.stored("sinai", "My box").data.title.counters.values())

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hexreplay import resources
-from hexreplay.packs import editing, reports, sheets
+from hexreplay.packs import progress
+from hexreplay.packs.editors import saving, sheets
 from hexreplay.spreadsheets import as_csv
 from hexreplay.web import create_app
 from hexreplay_engine.model.game import Header
@@ -81,18 +82,18 @@ def pack(archive, tmp_path, monkeypatch):
 
 
 def sheet_of(archive, pack, part):
-    return editing.sheet_of(archive.library, archive.library.stored(pack.title, pack.name), part)
+    return saving.sheet_of(archive.library, archive.library.stored(pack.title, pack.name), part)
 
 
 def load(archive, pack, part, text):
     sheet = sheet_of(archive, pack, part)
-    return editing.save_sheet(archive.library, pack, sheet, 99, sheets.merged(sheet, text))
+    return saving.save_sheet(archive.library, pack, sheet, 99, sheets.merged(sheet, text))
 
 
 def test_all_that_a_title_declares_missing_can_be_supplied(archive, pack):
     def missing():
         title = archive.library.title("gaps", "Mine")
-        return [want.what for want in reports.wants(title) if want.state == "missing"]
+        return [want.what for want in progress.missing_data(title) if want.state == "missing"]
 
     assert missing() == [
         "The whole Combat Table",
@@ -154,7 +155,7 @@ def test_all_that_a_title_declares_missing_can_be_supplied(archive, pack):
 )
 def test_what_is_invalid_is_refused_at_its_cell(archive, pack, part, text, refused):
     sheet = sheet_of(archive, pack, part)
-    found = editing.refusals(sheet, pack, sheets.merged(sheet, text + "\n"))
+    found = saving.refusals(sheet, pack, sheets.merged(sheet, text + "\n"))
     assert [(each.row, each.column) for each in found] == [each[:2] for each in refused]
     assert all(cause in each.message for each, (_, _, cause) in zip(found, refused, strict=True))
 
@@ -192,7 +193,7 @@ def test_every_table_reads_its_own_csv_back_unchanged(archive):
     pack = m.fill(
         archive, m.begin(archive), "counters", more=[["Israeli", "=Ace, 1", "9-9-9", "armor"]]
     )
-    editing.add_scenario(archive.library, pack, "Copy", "III")
+    saving.add_scenario(archive.library, pack, "Copy", "III")
     m.fill(archive, pack, "chart-SAM", more=[["7", "1"]])
     m.fill(archive, pack, "forces-copy")
     before = archive.library.title(m.FARM, "My box")

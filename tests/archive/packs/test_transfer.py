@@ -13,12 +13,14 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from hexreplay.archive import Archive
-from hexreplay.drawing.choosing import surface_for
+from hexreplay.editing.packs import choose_pack
 from hexreplay.errors import ConflictError
-from hexreplay.importers.vassal.module import Module
-from hexreplay.library.checking import BadPackError
-from hexreplay.packs import boards, editing, import_file, own, pictures
-from hexreplay.packs.games import choose_pack
+from hexreplay.packs import custom_titles, module_boards, pictures
+from hexreplay.packs.editors import saving
+from hexreplay.packs.transfer import import_file
+from hexreplay.packs.validation.pack import BadPackError
+from hexreplay.render.surface_factory import surface_for
+from hexreplay.vassal.module import Module
 from hexreplay.web import create_app
 from hexreplay_engine.model.hexes import Grid, coordinates
 from hexreplay_engine.problems import UnreadableError
@@ -47,7 +49,7 @@ def full_pack(archive):
     m.fill(archive, pack, "chart-SAM", {(4, 1): "2"})
     m.fill(archive, pack, "terrain", {(12, 1): "prohibited"})
     m.fill(archive, pack, "counters", more=[["Israeli", "Größe “1”", "9-9-9", "tank"]])
-    editing.add_scenario(archive.library, pack, "Again", "II")
+    saving.add_scenario(archive.library, pack, "Again", "II")
     return archive.library.stored(m.FARM, "My box")
 
 
@@ -76,22 +78,25 @@ def test_a_different_pack_of_the_same_name_is_never_merged(archive):
     pack = m.fill(archive, m.begin(archive, "Theirs"), "chart-SAM", {(4, 1): "2"})
     mine, theirs = m.exported(archive, pack), m.zipped({"charts.toml": LAYER + 'rows.5 = "3"'})
     with pytest.raises(ConflictError, match="different pack called “Theirs”"):
-        import_file(archive, io.BytesIO(theirs))
-    assert import_file(archive, io.BytesIO(theirs), name="Other").name == "Other"
-    assert import_file(archive, io.BytesIO(theirs), update=True).version == 3
-    assert not import_file(archive, io.BytesIO(mine)).added
+        import_file(archive.library, io.BytesIO(theirs))
+    assert import_file(archive.library, io.BytesIO(theirs), name="Other").name == "Other"
+    assert import_file(archive.library, io.BytesIO(theirs), update=True).version == 3
+    assert not import_file(archive.library, io.BytesIO(mine)).added
     sam = archive.library.title(m.FARM, "Theirs").charts["SAM"]
     assert (sam.cell(4, 0), sam.cell(5, 0)) == (None, ("3", "supplied"))
 
 
 def test_a_title_of_ones_own_travels_as_a_pack(archive, tmp_path):
-    outline = own.Outline("Mine", [("Red", "#aa0000"), ("Blue", "#0000aa")], hex_terrain="Bocage")
-    pack = own.begin_title(archive.library, outline, Grid(4, 4, labels="dotted"))
+    outline = custom_titles.TitleOutline(
+        "Mine", [("Red", "#aa0000"), ("Blue", "#0000aa")], hex_terrain="Bocage"
+    )
+    pack = custom_titles.begin_title(archive.library, outline, Grid(4, 4, labels="dotted"))
     with closing(Archive(tmp_path / "other")) as there:
-        import_file(there, io.BytesIO(m.exported(archive, pack)))
+        import_file(there.library, io.BytesIO(m.exported(archive, pack)))
         assert there.library.title("own-mine") == archive.library.title("own-mine")
         assert (
-            import_file(there, io.BytesIO(m.exported(archive, pack)), "Yours").title == "own-yours"
+            import_file(there.library, io.BytesIO(m.exported(archive, pack)), "Yours").title
+            == "own-yours"
         )
 
 
@@ -104,8 +109,8 @@ def test_a_pack_that_was_edited_by_hand_and_zipped_again_reads_the_same(archive)
         packed.writestr("box/charts.toml", (LAYER + 'rows.5 = "3"').encode("utf-16"))
         packed.writestr("box/map.png", m.scan())
         packed.writestr("__MACOSX/box/._map.toml", b"\0\5")
-    assert import_file(archive, data).added
-    assert not import_file(archive, data).added
+    assert import_file(archive.library, data).added
+    assert not import_file(archive.library, data).added
     title = archive.library.title(m.FARM, "Theirs")
     assert archive.library.picture(title.map.scan.file) == (PICTURE.data, "image/jpeg")
     assert title.charts["SAM"].cell(5, 0).value == "3"
@@ -265,7 +270,7 @@ def test_pictures_of_any_depth_keep_their_look(mode, colour, seen):
 
 def test_a_modules_grid_is_laid_where_vassal_puts_its_hexes():
     module = Module(io.BytesIO(w.module_file()))
-    picture, grid, pins = boards.take_board(module, Grid(2, 2))
+    picture, grid, pins = module_boards.take_board(module, Grid(2, 2))
     onto = Scan("", picture.width, picture.height, pins).onto(grid)
     for x, y in ((105, 95), (250, 215), (410, 330)):
         nearest = min(
@@ -276,7 +281,7 @@ def test_a_modules_grid_is_laid_where_vassal_puts_its_hexes():
         )
         assert coordinates(nearest) == coordinates(module.locate("Main", None, x, y).hex)
     with pytest.raises(UnreadableError, match="no map"):
-        boards.take_board(Module(io.BytesIO(b'<VASSAL.build.GameModule name="x"/>')), grid)
+        module_boards.take_board(Module(io.BytesIO(b'<VASSAL.build.GameModule name="x"/>')), grid)
 
 
 def test_the_viewer_chooses_the_scan_or_the_drawn_map_and_exports_carry_it(cli, archive, file):

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hexreplay.drawing.choosing import surface_for
-from hexreplay.drawing.film import film
-from hexreplay.importers.vassal.expressions import ExpressionError, evaluate
-from hexreplay.importers.vassal.faces import Text, own_face
+from hexreplay.render.replay.frames import build_frames
+from hexreplay.render.surface_factory import surface_for
+from hexreplay.vassal.expressions import ExpressionError, evaluate
+from hexreplay.vassal.faces import Text, own_face
 from tests.archive.vassal import writer as w
 
 KNOWN = {"S": "4", "Side": "Red", "On": "true", "Main\tVP": "7", "A B": "2"}
@@ -123,6 +123,6 @@ def test_a_property_is_the_pieces_then_its_zones_its_maps_and_the_modules(cli, a
     ]
     assert names == [["own", "zone", "map", "module"], ["own", "changed", "changed", "module"]]
     view = archive.view(game)
-    frames = film(view, surface_for(view, str))
+    frames = build_frames(view, surface_for(view, str))
     ((unit, _, now),) = frames["frames"][1]["changes"]
     assert (unit, frames["looks"][now.look].name) == ("2", "changed")

@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 from PIL import Image
 
-from hexreplay.analysis.luck import luck_of
-from hexreplay.drawing.choosing import surface_for
-from hexreplay.drawing.film import film
+from hexreplay.projections.analysis.luck import luck_of
+from hexreplay.render.replay.frames import build_frames
+from hexreplay.render.surface_factory import surface_for
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.chance import Dice
 from tests.support import FAULTS
@@ -40,7 +40,7 @@ def rolls(view):
 
 
 def words(view):
-    frames = film(view, surface_for(view, str))["frames"]
+    frames = build_frames(view, surface_for(view, str))["frames"]
     return [
         [frame.get("title"), *frame.get("lines", ()), *frame.get("notices", ())] for frame in frames
     ]

@@ -3,8 +3,8 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from hexreplay.importers.vassal.grids import Locator
-from hexreplay.importers.vassal.module import Module
+from hexreplay.vassal.grids import Locator
+from hexreplay.vassal.module import Module
 from hexreplay_engine.model.events import Panel
 from tests.archive.vassal.writer import BUILD_FILE, module_file
 

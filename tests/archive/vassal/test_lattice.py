@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hexreplay.importers.vassal.grids import Locator
-from hexreplay.importers.vassal.lattice import Lattice, fit
+from hexreplay.vassal.grids import Locator
+from hexreplay.vassal.lattice import Lattice, fit
 
 # Raw hex (0, 0) is at 30, 35; each column is 60 further right, and the odd ones are 35 lower.
 PLAIN = Lattice(60, 70, 30, 35, False)

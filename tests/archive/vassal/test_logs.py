@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hexreplay import reports
-from hexreplay.drawing.film import film
-from hexreplay.drawing.vassal_surface import ModuleSurface
-from hexreplay.importers.gathering import Upload
-from hexreplay.importers.vassal.dice import with_rolls
-from hexreplay.importers.vassal.joining import join
-from hexreplay.importers.vassal.log import read_vassal
-from hexreplay.importing import check_logs
+from hexreplay.ingest import check_logs
+from hexreplay.ingest.unpacking import Upload
+from hexreplay.ingest.vassal.joining import join
+from hexreplay.render.replay.frames import build_frames
+from hexreplay.render.vassal.surface import ModuleSurface
+from hexreplay.schemas import games
+from hexreplay.vassal.dice import with_rolls
+from hexreplay.vassal.log import read_vassal
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import ELIMINATED, WAITING, Point
@@ -251,8 +251,8 @@ def test_a_mangled_log_is_refused_or_can_be_shown(random):
     view, problems = check_logs([log], [Upload("module", io.BytesIO(MODULE))], ExitStack())
     if not problems:
         assert (
-            len(film(view, ModuleSurface(view, None))["frames"])
-            == reports.position(view)["steps"] + 1
+            len(build_frames(view, ModuleSurface(view, None))["frames"])
+            == games.position(view)["steps"] + 1
         )
 
 

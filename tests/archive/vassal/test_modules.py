@@ -4,8 +4,8 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from hexreplay.importers.vassal.module import Module
-from hexreplay.importers.vassal.sequences import split, unchain
+from hexreplay.vassal.module import Module
+from hexreplay.vassal.sequence_encoding import split, unchain
 from hexreplay_engine import limits
 from hexreplay_engine.model.events import Panel
 from hexreplay_engine.problems import UnreadableError

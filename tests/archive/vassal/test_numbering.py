@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hexreplay.importers.vassal import container
-from hexreplay.importers.vassal.chat import read_chat
-from hexreplay.importers.vassal.grids import Locator
-from hexreplay.importers.vassal.lattice import fit
-from hexreplay.importers.vassal.numbering import deduce, reported_ends
-from hexreplay.importers.vassal.sequences import ESCAPE, flatten, split
+from hexreplay.vassal import container
+from hexreplay.vassal.chat import read_chat
+from hexreplay.vassal.grid_numbering import deduce, reported_ends
+from hexreplay.vassal.grids import Locator
+from hexreplay.vassal.lattice import fit
+from hexreplay.vassal.sequence_encoding import ESCAPE, flatten, split
 from hexreplay_engine.problems import UnreadableError
 from tests.support import VASSAL_SAMPLES, needs_vassal_samples
 

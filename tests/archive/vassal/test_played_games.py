@@ -8,7 +8,7 @@ from random import Random
 import pytest
 from PIL import Image, ImageStat
 
-from hexreplay.analysis.luck import luck_of
+from hexreplay.projections.analysis.luck import luck_of
 from hexreplay_engine.referee.chance import Dice
 from tests.conftest import CommandLine
 from tests.support import VASSAL_SAMPLES, needs_vassal_samples

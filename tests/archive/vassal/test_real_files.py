@@ -8,7 +8,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from hexreplay.importers.vassal import grids
+from hexreplay.vassal import grids
 from hexreplay.web import create_app
 from hexreplay_engine.model import events as ev
 from tests.archive.vassal import writer as w

@@ -4,13 +4,13 @@ import zlib
 
 import pytest
 
-from hexreplay.importers.vassal.passwords import Secrets
 from hexreplay.publishing import website
 from hexreplay.publishing.articles import editing
 from hexreplay.store import games, records, streams
+from hexreplay.vassal.passwords import Secrets
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
-from tests.archive.articles.writing import block
+from tests.archive.publishing.writing import block
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import position, say
 from tests.support import FAULTS
@@ -88,7 +88,7 @@ def test_a_line_that_tells_a_password_is_known_though_the_password_is_not(line, 
 
 def test_a_stored_line_from_which_a_password_was_cut_is_shown_to_nobody(cli, archive, client):
     marked = "the [password removed] attacks"
-    change = games.Change("oldgameabc", None)
+    change = games.GameChange("oldgameabc", None)
     change.record(records.GameDescribed(Header(name=marked, vassal="")))
     change.make_main([(), (ev.Said(marked, "A"),), (ev.Said("well played", "B"),)])
     archive.log.append(change.events)
@@ -111,7 +111,7 @@ def test_no_default_export_holds_a_hidden_piece(cli, archive, tmp_path, log, mod
     cli.json("details", game, "--result", result)
     at = archive.view(game).game.step_id
     text = block("excerpt", game, f"from: {at(0)}", f"to: {at(1)}")
-    slug = editing.create(archive, editing.Draft("So far", text)).slug
+    slug = editing.create(archive, editing.ArticleDraft("So far", text)).slug
     website.publish(archive, site := tmp_path / "site")
     exports = [(game, "csv"), (game, "html"), (game, "svg"), (slug, "html")]
     sent = [cli.run("export", name, "--format", form).stdout_bytes for name, form in exports]

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hexreplay.importers.vassal import sequences
-from hexreplay.importers.vassal.sequences import flatten, split, unchain
+from hexreplay.vassal import sequence_encoding
+from hexreplay.vassal.sequence_encoding import flatten, split, unchain
 from hexreplay_engine.problems import UnreadableError
 from tests.archive.vassal.writer import chain, join
 
@@ -64,10 +64,10 @@ def test_unchain_agrees_with_its_definition(text):
 
 def test_the_usual_chain_is_not_split_level_by_level(monkeypatch):
     traits = [f"mark;it's {number}" for number in range(39)]
-    monkeypatch.delattr(sequences, "split")
+    monkeypatch.delattr(sequence_encoding, "split")
     assert unchain(chain(traits)) == traits
 
 
 @given(st.lists(st.text("a;'\\"), min_size=1, max_size=6))
 def test_join_is_undone_by_split(tokens):
-    assert split(sequences.join(tokens, ";"), ";") == tokens
+    assert split(sequence_encoding.join(tokens, ";"), ";") == tokens

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hexreplay.importers.vassal.turns import MOST_LEVELS, read_turn
+from hexreplay.vassal.turn_tracker import MOST_LEVELS, read_turn
 from tests.archive.vassal.writer import join
 
 TRACKER = fromstring(r"""<x.TurnTracker>

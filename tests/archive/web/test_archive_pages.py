@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from hexreplay.annotating.descriptions import Description
-from hexreplay.catalogue import catalogue
+from hexreplay.editing.details import DetailsEditor
+from hexreplay.projections.catalogue import catalogue
 from hexreplay.web import home
-from tests.archive.browsing.club import log, season, store
+from tests.archive.projections.games import log, season, store
 from tests.archive.web.checks import MARKUP, assert_sound
 
 SCENARIO = "/titles/chinese-farm/custom"
@@ -136,7 +136,7 @@ def test_every_page_is_sound(page, archive, ids):
     game = store(archive, log("Odd", points=(1,)) + f"\n{{ needle {MARKUP} }}")
     texts = dict.fromkeys(("name", "date", "result"), MARKUP)
     players = [("Israeli", MARKUP), ("Egyptian", "Player A")]
-    Description(archive, game).edit(texts | {"tags": [MARKUP], "players": players})
+    DetailsEditor(archive, game).edit(texts | {"tags": [MARKUP], "players": players})
     page.goto("/players")
     odd_player = page.get_by_role("link", name="planted").get_attribute("href")
     for path in (

@@ -1,11 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from hexreplay.annotating import notes, variations
+from hexreplay.editing import notes, variations
 from hexreplay.publishing.articles import editing
-from hexreplay.publishing.articles.editing import Draft
+from hexreplay.publishing.articles.editing import ArticleDraft
 from hexreplay.store.note_records import Note, Shape
-from tests.archive.articles.writing import block, every_block
+from tests.archive.publishing.writing import block, every_block
 from tests.archive.web.checks import MARKUP, assert_accessible, assert_sound
 from tests.support import OPENING
 
@@ -88,7 +88,7 @@ def test_an_article_is_written_with_buttons_and_replays_from_a_file(page, archiv
 
 
 def test_unsaved_text_survives_a_reload_and_clashes_with_no_one(page, archive):
-    editing.create(archive, Draft("A", "One."))
+    editing.create(archive, ArticleDraft("A", "One."))
     page.goto("/articles/a/edit")
     page.fill("#text", "Mine.\n\n```luck\ngame: lost\n```")
     page.reload()
@@ -100,7 +100,7 @@ def test_unsaved_text_survives_a_reload_and_clashes_with_no_one(page, archive):
     expect(page.locator("#status")).to_have_text("Saved")
     expect(page.locator("#text")).to_have_value("Mine.\n\nFrom the replay.\n")
 
-    editing.save(archive, "a", Draft("A", "Theirs.", revision=3))
+    editing.save(archive, "a", ArticleDraft("A", "Theirs.", revision=3))
     page.fill("#text", "Mine again.")
     press(page, "Save")
     expect(page.locator("#conflict .differences > *")).to_have_text(["Theirs.", "Mine again."])
@@ -139,8 +139,8 @@ def test_markup_stays_text_on_every_page_and_in_every_file(page, cli, archive, f
     notes.write(archive, game, Note("n", at(5), MARKUP[:70], MARKUP, shapes=(label,)))
     labelled = block("figure", game, f"at: {at(5)}", f"label: 1811 “{MARKUP}”")
     text = f"{MARKUP}\n\n{labelled}\n\n{every_block(archive, game, MARKUP)}"
-    slug = editing.create(archive, Draft(MARKUP, "", MARKUP)).slug
-    editing.save(archive, slug, Draft(MARKUP, text, MARKUP, 1))
+    slug = editing.create(archive, ArticleDraft(MARKUP, "", MARKUP)).slug
+    editing.save(archive, slug, ArticleDraft(MARKUP, text, MARKUP, 1))
     article = f"/articles/{slug}"
     for path in ("/articles", article, f"{article}/history", f"/games/{game}/publish"):
         assert_sound(page, path)

@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from hexreplay.annotating.descriptions import Description
-from tests.archive.browsing.club import log, season, store
-from tests.archive.club.test_hidden_pieces import FACE_DOWN
+from hexreplay.editing.details import DetailsEditor
+from tests.archive.auth.test_hidden_pieces import FACE_DOWN
+from tests.archive.projections.games import log, season, store
 from tests.support import OPENING, ROOT
 
 
@@ -25,7 +25,7 @@ def test_saving_after_a_conflict_keeps_the_other_editors_fields(page, archive, g
     page.goto(f"/games/{game}/details")
     players = [("Israeli", "Player A"), ("Egyptian", "Player D")]
     theirs = {"name": "Theirs", "date": "2024", "tags": ["ladder, final"], "players": players}
-    Description(archive, game).edit(theirs)
+    DetailsEditor(archive, game).edit(theirs)
     page.get_by_label("Name", exact=True).fill("Mine")
     page.get_by_label("Israeli player").fill("Player C")
     page.get_by_label("Tags").fill("teaching")

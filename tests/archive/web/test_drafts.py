@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.archive.mail.post import OPENING, B, letter, mbox
+from tests.archive.ingest.mail.mailboxes import OPENING, B, letter, mbox
 from tests.archive.web.checks import MARKUP, assert_sound
 from tests.archive.web.replays import HEXES
 

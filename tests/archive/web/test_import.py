@@ -2,10 +2,10 @@ from threading import Event
 
 from playwright.sync_api import expect
 
-from hexreplay.jobs.office import Office
+from hexreplay.jobs.queue import JobQueue
+from tests.archive.ingest.test_joining import FIRST
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position, roll
-from tests.archive.vassal.test_joining import FIRST
 from tests.archive.web.replays import art, assert_follows_show, at_step
 
 
@@ -30,13 +30,13 @@ def test_a_folder_is_imported_with_progress_and_its_side_line_can_be_visited(
     instead = w.log_file(position(a="0102", b="0501", c="0901"), [roll(3), drag("c", "0801")])
     for name, data in {"one": FIRST, "two": instead, "module": w.module_file()}.items():
         (folder / name).write_bytes(data)
-    seen, save = Event(), Office._save
+    seen, save = Event(), JobQueue._save
 
     def linger(office, job):
         save(office, job)
         assert "Reading" not in job.doing or seen.wait(20)
 
-    monkeypatch.setattr(Office, "_save", linger)
+    monkeypatch.setattr(JobQueue, "_save", linger)
     page.goto("/import")
     page.get_by_label("Or a whole folder").set_input_files(folder)
     page.get_by_role("button", name="Import", exact=True).click()

@@ -5,8 +5,8 @@ from threading import Event
 import pytest
 from playwright.sync_api import expect
 
-from hexreplay.drawing import reels
-from hexreplay.viewing import views
+from hexreplay.projections import line as views
+from hexreplay.render.replay import frame_pages
 from tests.archive.vassal import pbem
 from tests.archive.vassal import writer as w
 from tests.archive.web.replays import POINTS, at_step, open_replay, view_box
@@ -19,7 +19,7 @@ LOG = marching(450).replace("1708-1709\n", "1708-1709 { Halfway along. }\n", 1)
 @pytest.fixture(autouse=True)
 def _short_reels(monkeypatch):
     for name, steps in (("SENT_WHOLE", 100), ("REEL", 50), ("OPENING", 10)):
-        monkeypatch.setattr(reels, name, steps)
+        monkeypatch.setattr(frame_pages, name, steps)
 
 
 @pytest.fixture

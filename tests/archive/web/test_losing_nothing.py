@@ -5,16 +5,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from hexreplay.annotating import corrections, notes, variations
-from hexreplay.club import sharing
-from hexreplay.importing import proofs
+from hexreplay.auth import sharing
+from hexreplay.editing import corrections, notes, variations
+from hexreplay.ingest import draft_preview
 from hexreplay.publishing.articles import editing
-from hexreplay.publishing.articles.editing import Draft
+from hexreplay.publishing.articles.editing import ArticleDraft
 from hexreplay.store import streams
 from hexreplay.store.note_records import Note, NoteWritten, Shape
 from hexreplay.web import editor
-from tests.archive.articles.writing import block
-from tests.archive.club.members import PASSWORD, Club
+from tests.archive.auth.members import PASSWORD, Club
+from tests.archive.publishing.writing import block
 from tests.archive.web.replays import at_step, open_replay, stroke
 from tests.support import OPENING
 
@@ -131,10 +131,10 @@ def test_undo_takes_back_only_ones_own_stroke(page, archive, game, at):
 
 
 def test_taking_theirs_keeps_the_writers_other_edits_and_their_whole_text(page, archive):
-    editing.create(archive, Draft("A", "One.\n\nTwo.\n\nThree.\n"))
+    editing.create(archive, ArticleDraft("A", "One.\n\nTwo.\n\nThree.\n"))
     page.goto("/articles/a/edit")
     page.fill("#text", "Mine.\n\nTwo.\n\nThree, at length.\n")
-    editing.save(archive, "a", Draft("A", "Theirs.\n\nTwo.\n\nThree.\n", revision=1))
+    editing.save(archive, "a", ArticleDraft("A", "Theirs.\n\nTwo.\n\nThree.\n", revision=1))
     press(page, "Save")
     expect(page.locator("#conflict .differences > *")).to_have_text(["Theirs.", "Mine."])
     press(page, "Take theirs")
@@ -178,13 +178,13 @@ def test_each_member_of_one_browser_has_their_own_unsaved_text(page, archive):
 def test_the_editor_asks_for_the_rest_of_a_long_preview(page, archive, game, at, monkeypatch):
     monkeypatch.setattr(editor, "PREVIEW_PART", 1000)
     text = "\n\n".join(block("figure", game, f"at: {at(step)}") for step in (1, 2, 3))
-    editing.create(archive, Draft("A", text))
+    editing.create(archive, ArticleDraft("A", text))
     page.goto("/articles/a/edit")
     expect(page.locator("#preview figcaption b")).to_have_text([f"Figure {n}" for n in "123"])
 
 
 def test_a_drafts_map_follows_the_chosen_line_from_part_to_part(page, monkeypatch):
-    monkeypatch.setattr(proofs, "MOST_FRAMES", 4)
+    monkeypatch.setattr(draft_preview, "MOST_FRAMES", 4)
     page.goto("/import")
     page.get_by_label("Or paste the moves").fill(OPENING.read_text() + "9999-9998")
     press(page, "Import")

@@ -3,8 +3,9 @@ import io
 import pytest
 from playwright.sync_api import expect
 
-from hexreplay.packs import editing, own, pictures
-from hexreplay.packs.games import choose_pack
+from hexreplay.editing.packs import choose_pack
+from hexreplay.packs import custom_titles, pictures
+from hexreplay.packs.editors import saving
 from hexreplay_engine.model.hexes import Grid
 from tests.archive.packs import making as m
 from tests.archive.web.checks import MARKUP, assert_sound
@@ -248,11 +249,11 @@ def test_every_page_is_sound(page, cli, archive):
     pack = m.fill(
         archive, m.begin(archive), "counters", more=[["Israeli", MARKUP[:40], "9-9-9", "armor"]]
     )
-    editing.add_scenario(shelf, pack, MARKUP[:50], "I")
-    outline = own.Outline(
+    saving.add_scenario(shelf, pack, MARKUP[:50], "I")
+    outline = custom_titles.TitleOutline(
         MARKUP[:60], [("Red", "#aa0000"), ("Blue", "#0000aa")], hex_terrain=MARKUP[12:42]
     )
-    mine = own.begin_title(shelf, outline, Grid(4, 4)).title
+    mine = custom_titles.begin_title(shelf, outline, Grid(4, 4)).title
     game = cli.store(OPENING)
     choose_pack(archive, game, "My box")
     scenario = list(shelf.title(m.FARM, "My box").scenarios)[-1]

@@ -17,7 +17,7 @@ from typing import Any, Literal, TypeAlias, get_args, get_type_hints
 import msgspec
 from msgspec import Struct
 
-from hexreplay.drawing.figures import Figure, Overlay
+from hexreplay.render.figures import Figure, Overlay
 from hexreplay.store.note_records import Shape
 from hexreplay_engine.model.game import StepId
 from hexreplay_engine.model.hexes import Hex

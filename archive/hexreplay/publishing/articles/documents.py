@@ -9,24 +9,24 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hexreplay.archive import Archive
-from hexreplay.drawing.surfaces import Surface
 from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.projections import prose
+from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.articles import parts, step_links
 from hexreplay.publishing.articles.blocks import Block
-from hexreplay.publishing.articles.editing import Article, Draft
+from hexreplay.publishing.articles.editing import Article, ArticleDraft
 from hexreplay.publishing.articles.exhibits import Exhibit, exhibit
+from hexreplay.publishing.articles.parser import read, read_caption
 from hexreplay.publishing.articles.parts import Fault, Mention, Passage, Prose, Span, Text
-from hexreplay.publishing.articles.reading import read, read_caption
 from hexreplay.publishing.articles.step_links import Linked
-from hexreplay.publishing.articles.teasers import in_words
+from hexreplay.publishing.articles.summaries import in_words
 from hexreplay.publishing.captions import dotted
 from hexreplay.publishing.pictures import located, standalone
+from hexreplay.render.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
-from hexreplay.viewing import prose
-from hexreplay.viewing.views import GameView
 
 MOST_BLOCKS = 200
-SurfaceOf = Callable[[GameView], Surface]
+SurfaceOf = Callable[[InterpretedLine], Surface]
 
 
 @dataclass(frozen=True)
@@ -89,13 +89,13 @@ class Document(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def _surface(view: GameView, surface_of: SurfaceOf) -> Surface:
+def _surface(view: InterpretedLine, surface_of: SurfaceOf) -> Surface:
     return surface_of(view)
 
 
 # A view is replaced when its game changes, so one that is a key here is never stale.
 @lru_cache(maxsize=MOST_BLOCKS)
-def _drawn(block: Block, view: GameView, step: int, surface_of: SurfaceOf) -> Exhibit:
+def _drawn(block: Block, view: InterpretedLine, step: int, surface_of: SurfaceOf) -> Exhibit:
     return exhibit(block, view, _surface(view, surface_of), step)
 
 
@@ -111,12 +111,14 @@ def _exhibit(archive: Archive, block: Block, surface_of: SurfaceOf) -> Exhibit:
     return _drawn(block, view, view.last, surface_of)
 
 
-def _mention(view: GameView, surface: Surface, step: int, to: prose.Reference) -> Mention | str:
+def _mention(
+    view: InterpretedLine, surface: Surface, step: int, to: prose.Reference
+) -> Mention | str:
     game, at, target = view.game.id, view.game.step_id(step, view.line), to.targets[0]
     if to.kind == "at":
         return Mention(game, target)
     if to.kind == "hex":
-        return Mention(game, at, hex=target, spot=surface.spot(view.gazetteer.hexes[target]))
+        return Mention(game, at, hex=target, spot=surface.spot(view.names_index.hexes[target]))
     return Mention(game, at, unit=target) if len(to.targets) == 1 else ""
 
 
@@ -153,7 +155,7 @@ class _Linker:
         return part
 
 
-def _credit(view: GameView, surface: Surface) -> Credit:
+def _credit(view: InterpretedLine, surface: Surface) -> Credit:
     game = view.summary
     machine = "Machine-played by hexreplay, not by people" * game.machine_played
     stand_in = "Stand-in values fill the rulebook’s gaps" * (view.header.pack == "stand-in")
@@ -182,7 +184,7 @@ def _exhibits(
 
 def compose(
     archive: Archive,
-    draft: Draft,
+    draft: ArticleDraft,
     changed: datetime,
     surface_of: SurfaceOf = standalone,
     earlier: Iterable[Linked] = (),
@@ -224,5 +226,5 @@ def compose(
 
 def of_article(archive: Archive, article: Article, surface_of: SurfaceOf = standalone) -> Document:
     content, linked = article.content, step_links.of_article(archive, article)
-    draft = Draft(content.title, content.text, content.author)
+    draft = ArticleDraft(content.title, content.text, content.author)
     return compose(archive, draft, datetime.fromisoformat(content.at), surface_of, [linked])

@@ -5,23 +5,23 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from hexreplay.analysis import insights
-from hexreplay.drawing import static_charts
-from hexreplay.drawing.figures import Figure, Overlay
-from hexreplay.drawing.framing import on_the_action, on_the_armies
-from hexreplay.drawing.overlays import available
-from hexreplay.drawing.surfaces import Surface
+from hexreplay.projections.analysis import turning_points
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.placed_notes import ORIGINS, placed_notes
+from hexreplay.projections.step_links import comment_on, recounted
+from hexreplay.projections.successors import is_variation, successors_of
 from hexreplay.publishing.articles.blocks import Block, Kind, write_block
-from hexreplay.publishing.articles.editing import LONGEST_NAME, Draft
+from hexreplay.publishing.articles.editing import LONGEST_NAME, ArticleDraft
 from hexreplay.publishing.articles.exhibits import combats
 from hexreplay.publishing.articles.markdown import escaped
 from hexreplay.publishing.pictures import drawings_at
+from hexreplay.render.charts import svg_charts
+from hexreplay.render.cropping import on_the_action, on_the_armies
+from hexreplay.render.figures import Figure, Overlay
+from hexreplay.render.overlays import available
+from hexreplay.render.surfaces import Surface
 from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
-from hexreplay.viewing.placed_notes import ORIGINS, placed_notes
-from hexreplay.viewing.step_links import comment_on, recounted
-from hexreplay.viewing.successors import is_variation, successors_of
-from hexreplay.viewing.views import GameView
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import StepId
 from hexreplay_engine.problems import counted, listed
@@ -39,10 +39,10 @@ def _quotation(author: str, step: int, glyph: str, markdown: str) -> str:
 
 
 class _Drafter:
-    def __init__(self, view: GameView, surface: Surface, notebook: Notebook) -> None:
+    def __init__(self, view: InterpretedLine, surface: Surface, notebook: Notebook) -> None:
         self._view, self._surface, self._notebook = view, surface, notebook
-        self._points = insights.turning_points(view)
-        self._losses = insights.losses(view)
+        self._points = turning_points.turning_points(view)
+        self._losses = turning_points.losses(view)
         self._combats = combats(view)
         self._notes: dict[int, list[Note]] = defaultdict(list)
         for note, step, origin in placed_notes(view, notebook):
@@ -129,25 +129,25 @@ class _Drafter:
         yield "## The reckoning"
         if view.line == view.game.main and view.summary.result:
             yield f"The result: {escaped(view.summary.result)}."
-        if view.setup and static_charts.score_svg(view):
+        if view.setup and svg_charts.score_svg(view):
             yield self._block("score", end)
-        if static_charts.luck_svg(view):
+        if svg_charts.luck_svg(view):
             yield self._block("luck", end)
         if self._losses:
             yield self._block("losses", end)
 
 
-def _chapters(view: GameView) -> list[range]:
+def _chapters(view: InterpretedLine) -> list[range]:
     starts = sorted({1, *view.turn_starts})
     starts = starts[:: len(starts) // (MOST_CHAPTERS + 1) + 1]
     ends = [*starts[1:], view.last + 1]
     return [range(start, end) for start, end in zip(starts, ends, strict=True) if start < end]
 
 
-def draft(view: GameView, surface: Surface, notebook: Notebook) -> Draft:
+def draft(view: InterpretedLine, surface: Surface, notebook: Notebook) -> ArticleDraft:
     drafter = _Drafter(view, surface, notebook)
     middle = (part for steps in _chapters(view) for part in drafter.chapter(steps))
     text = "\n\n".join(filter(None, (*drafter.opening(), *middle, *drafter.closing())))
     if is_variation(view.game.lines[view.line]):  # An article's bare numbers are the game's.
         text = recounted(text, view.line, view.game.main, successors_of(view))
-    return Draft(view.summary.name[:LONGEST_NAME], text + "\n")
+    return ArticleDraft(view.summary.name[:LONGEST_NAME], text + "\n")

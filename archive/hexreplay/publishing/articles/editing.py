@@ -11,15 +11,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive, Right
-from hexreplay.drawing.rasters import as_xml
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
-from hexreplay.importers.privacy import without_addresses
-from hexreplay.publishing.articles import merging, reading, step_links
+from hexreplay.publishing.articles import merging, parser, step_links
 from hexreplay.publishing.articles.merging import Clash
+from hexreplay.render.rasters import as_xml
 from hexreplay.store import articles, grants
 from hexreplay.store.article_records import ArticleRevised
 from hexreplay.store.articles import Article as Article
 from hexreplay.store.games import game_stream, random_id
+from hexreplay.text import without_addresses
 from hexreplay_engine.problems import quoted
 
 LONGEST_TEXT = 500_000
@@ -36,7 +36,7 @@ class ClashError(ConflictError):
     """Two people have changed one passage, which no further attempt would mend."""
 
 
-class Draft(Struct, frozen=True):
+class ArticleDraft(Struct, frozen=True):
     """What a writer has typed."""
 
     title: str = ""
@@ -46,7 +46,7 @@ class Draft(Struct, frozen=True):
     """The revision that it was typed over."""
 
 
-def cleaned(draft: Draft) -> Draft:
+def cleaned(draft: ArticleDraft) -> ArticleDraft:
     if len(draft.text) > LONGEST_TEXT:
         raise RefusedError(
             f"This is past the limit of {LONGEST_TEXT:,} characters for an article. "
@@ -58,12 +58,12 @@ def cleaned(draft: Draft) -> Draft:
         without_addresses(as_xml(each)) for each in (draft.title, draft.author, draft.text)
     )
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    if reading.count_marks(text) > MOST_MARKS:
+    if parser.count_marks(text) > MOST_MARKS:
         raise RefusedError(
             f"This is past the limit of {MOST_MARKS:,} lines, numbers, table cells and marks such "
             "as * or [ for an article. Split it into parts."
         )
-    return Draft(" ".join(title.split()), text, " ".join(author.split()), draft.revision)
+    return ArticleDraft(" ".join(title.split()), text, " ".join(author.split()), draft.revision)
 
 
 def _now() -> str:
@@ -71,7 +71,7 @@ def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
-def _content(draft: Draft) -> ArticleRevised:
+def _content(draft: ArticleDraft) -> ArticleRevised:
     draft = cleaned(draft)
     if not draft.title:
         raise RefusedError("Give the article a title first.")
@@ -154,11 +154,11 @@ def _just_begun(archive: Archive, content: ArticleRevised) -> Article | None:
     return None
 
 
-def _words(version: Draft | ArticleRevised) -> tuple[str, str, str]:
+def _words(version: ArticleDraft | ArticleRevised) -> tuple[str, str, str]:
     return version.title, version.text, version.author
 
 
-def create(archive: Archive, draft: Draft) -> Article:
+def create(archive: Archive, draft: ArticleDraft) -> Article:
     """Its slug comes from its first title, and never changes."""
     content = _content(draft)
     content = replace(content, links=step_links.tied(archive, content.text))
@@ -177,8 +177,8 @@ class Merge(NamedTuple):
 
     base: Article
     current: Article
-    mine: Draft
-    theirs: Draft
+    mine: ArticleDraft
+    theirs: ArticleDraft
     """These two differ only where the edits clash."""
     clashes: list[Clash]
 
@@ -187,7 +187,7 @@ def _followed_by(text: str, addition: str) -> str:
     return f"{text.rstrip()}\n\n{addition.strip()}\n".lstrip("\n") if addition else text
 
 
-def merge(archive: Archive, slug: str, draft: Draft) -> Merge:
+def merge(archive: Archive, slug: str, draft: ArticleDraft) -> Merge:
     base, current = find(archive, slug, draft.revision), find(archive, slug)
     was, now, draft = base.content, current.content, cleaned(draft)
     text = merging.merged(was.text, draft.text, now.text)
@@ -200,10 +200,10 @@ def merge(archive: Archive, slug: str, draft: Draft) -> Merge:
     title = merging.chosen(was.title, draft.title, now.title)
     author = merging.chosen(was.author, draft.author, now.author)
 
-    def version(side: int) -> Draft:
+    def version(side: int) -> ArticleDraft:
         fields = ([title], text, [author])
         words = ("".join(e if isinstance(e, str) else e[side] for e in each) for each in fields)
-        return Draft(next(words), next(words), next(words), current.revision)
+        return ArticleDraft(next(words), next(words), next(words), current.revision)
 
     clashes = [each for each in (title, author, *text) if isinstance(each, Clash)]
     return Merge(base, current, version(0), version(1), clashes)
@@ -215,7 +215,10 @@ def _linked(archive: Archive, content: ArticleRevised, *earlier: Article) -> Art
 
 
 def save(
-    archive: Archive, slug: str, draft: Draft, prefer: Literal["mine", "theirs"] | None = None
+    archive: Archive,
+    slug: str,
+    draft: ArticleDraft,
+    prefer: Literal["mine", "theirs"] | None = None,
 ) -> Article:
     """Merges with what others have saved. Edits that clash are a conflict, unless one side is
     preferred. A draft that gives way is kept in the history."""
@@ -244,10 +247,10 @@ def save(
 def append(archive: Archive, slug: str, addition: str) -> Article:
     def write() -> Article:
         current = find(archive, slug)
-        now, added = current.content, cleaned(Draft(text=addition)).text.strip()
+        now, added = current.content, cleaned(ArticleDraft(text=addition)).text.strip()
         if now.change == "appended" and _is_recent(now) and now.text.endswith(f"\n{added}\n"):
             return current
-        text = cleaned(Draft(text=_followed_by(now.text, addition))).text
+        text = cleaned(ArticleDraft(text=_followed_by(now.text, addition))).text
         content = replace(now, text=text, at=_now(), change="appended")
         return articles.revise(archive.log, current, _linked(archive, content, current))
 

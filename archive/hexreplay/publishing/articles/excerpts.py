@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hexreplay.projections.line_names import subject_of
+from hexreplay.projections.placed_notes import ORIGINS, PlacedNote, placed_notes
+from hexreplay.projections.step_links import comment_on, rewritten
 from hexreplay.publishing.articles.exhibits import Exhibit
+from hexreplay.publishing.articles.parser import read_prose
 from hexreplay.publishing.articles.parts import BREAK, Paragraph, Prose, Quotation, Span
-from hexreplay.publishing.articles.reading import read_prose
 from hexreplay.store.note_records import Shape
 from hexreplay.store.notebooks import Notebook
-from hexreplay.viewing.placed_notes import ORIGINS, PlacedNote, placed_notes
-from hexreplay.viewing.step_links import comment_on, rewritten
-from hexreplay.viewing.wording import subject_of
 from hexreplay_engine.model import events as ev
 
 

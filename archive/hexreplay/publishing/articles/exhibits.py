@@ -7,20 +7,20 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from hexreplay import reports
-from hexreplay.analysis import insights
-from hexreplay.drawing import static_charts
-from hexreplay.drawing.cards import combat_card
-from hexreplay.drawing.diagram import draw_diagram, step_of
-from hexreplay.drawing.figures import Figure
-from hexreplay.drawing.framing import on_the_action
-from hexreplay.drawing.surfaces import Surface
-from hexreplay.drawing.tracks import draw_track
 from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.projections.analysis import turning_points
+from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.parts import Span, Table
-from hexreplay.publishing.captions import cautions, date, dotted, happenings
-from hexreplay.viewing.views import GameView
+from hexreplay.publishing.captions import cautions, date, dotted, step_captions
+from hexreplay.render.charts import svg_charts
+from hexreplay.render.combat_cards import combat_card
+from hexreplay.render.cropping import on_the_action
+from hexreplay.render.diagram import draw_diagram, step_of
+from hexreplay.render.figures import Figure
+from hexreplay.render.surfaces import Surface
+from hexreplay.render.unit_tracks import draw_track
+from hexreplay.schemas import games
 from hexreplay_engine.analysis.unit_history import join_drags
 from hexreplay_engine.model.game import Game
 from hexreplay_engine.problems import counted, listed, quoted
@@ -32,7 +32,7 @@ LONGEST_EXCERPT = 200
 @dataclass(frozen=True)
 class Exhibit:
     block: Block
-    view: GameView
+    view: InterpretedLine
     surface: Surface
     step: int
     subject: str = ""
@@ -63,14 +63,14 @@ def table(head: Iterable[str], rows: Iterable[Iterable[object]], *right: int) ->
     return Table(tuple((Span(word),) for word in head), tuple(cells), right)
 
 
-def _until(view: GameView, step: int) -> GameView:
+def _until(view: InterpretedLine, step: int) -> InterpretedLine:
     """The line as it stood at a step, so that later play does not change what was published."""
     if step == view.last:
         return view
     game, owner = view.game, view.game.lines[view.game.owner(step, view.line)]
     cut = replace(owner, steps=owner.steps[: step - owner.first_step + 1])
     earlier = Game(game.id, game.header, {**game.lines, owner.id: cut}, owner.id)
-    return GameView(
+    return InterpretedLine(
         earlier, None, view.module, view.module_id, view.settings, view.details, view.library
     )
 
@@ -78,7 +78,7 @@ def _until(view: GameView, step: int) -> GameView:
 def _drawn(base: Exhibit, figure: Figure, when: str) -> Exhibit:
     view = base.view
     for place in (place for shape in figure.shapes for place in shape.places):
-        if isinstance(place, str) and place not in view.gazetteer.hexes:
+        if isinstance(place, str) and place not in view.names_index.hexes:
             raise NotFoundError(f"A drawing uses {quoted(place)}, which is no hex of this game.")
     if figure.since:
         step_of(view, figure.since)
@@ -93,7 +93,7 @@ def _when(base: Exhibit) -> str:
 
 def _figure(base: Exhibit) -> Exhibit:
     figure, step = base.block.figure, base.step
-    words = happenings(base.view.seen_by(figure.seen_by), step, step)[0].words
+    words = step_captions(base.view.seen_by(figure.seen_by), step, step)[0].words
     subject = f"{words}." if figure.marks and step else "The position."
     return replace(_drawn(base, figure, _when(base)), subject=subject)
 
@@ -113,12 +113,12 @@ def _excerpt(base: Exhibit) -> Exhibit:
     return replace(
         _drawn(base, figure, dotted(date(view, first), f"steps {first} to {last}")),
         subject="The play, step by step.",
-        table=table(("Step", "What happens"), happenings(seen, first, last), 0),
+        table=table(("Step", "What happens"), step_captions(seen, first, last), 0),
         first=first,
     )
 
 
-def combats(view: GameView) -> dict[int, Combat]:
+def combats(view: InterpretedLine) -> dict[int, Combat]:
     """By the step that declares each."""
     return {each.mark.step: each for each in reversed(view.review.combats.values())}
 
@@ -127,7 +127,7 @@ def _combat(base: Exhibit) -> Exhibit:
     view, step = base.view, base.step
     if not (fought := combats(view).get(step)):
         raise NotFoundError(f"No attack that the referee knows of is declared at step {step}.")
-    board, sums = view.board(step), reports.combat(view, fought)
+    board, sums = view.board(step), games.combat(view, fought)
 
     def names(units: tuple[str, ...]) -> str:
         return listed(view.labels.name(board.pieces[unit]) for unit in units) or "None"
@@ -139,7 +139,7 @@ def _combat(base: Exhibit) -> Exhibit:
     drawn = _drawn(base, figure, _when(base))
     return replace(
         drawn,
-        subject=f"{happenings(view, step, step)[0].words}.",
+        subject=f"{step_captions(view, step, step)[0].words}.",
         source=dotted(drawn.source, "Result derived from the table" * sums["derived"]),
         table=table(head, [["?" if cell is None else cell for cell in row]]),
         card=combat_card(view, fought.number),
@@ -153,7 +153,7 @@ def _so_far(base: Exhibit, *further: str) -> str:
 
 def _score(base: Exhibit) -> Exhibit:
     view = _until(base.view, base.step)
-    if not view.setup or not (picture := static_charts.score_svg(view)):
+    if not view.setup or not (picture := svg_charts.score_svg(view)):
         raise NotFoundError(
             "There is no score to chart: that needs a title’s rules, and some play."
         )
@@ -164,7 +164,7 @@ def _score(base: Exhibit) -> Exhibit:
 
 
 def _luck(base: Exhibit) -> Exhibit:
-    if not (picture := static_charts.luck_svg(_until(base.view, base.step))):
+    if not (picture := svg_charts.luck_svg(_until(base.view, base.step))):
         raise NotFoundError("No die has been rolled by this step, so there is no luck to chart.")
     return replace(
         base, subject="The luck of the dice.", source=_so_far(base), packed=_packed(picture)
@@ -187,7 +187,7 @@ def _unit(base: Exhibit) -> Exhibit:
 
 
 def _losses(base: Exhibit) -> Exhibit:
-    lost = insights.losses(view := _until(base.view, base.step))
+    lost = turning_points.losses(view := _until(base.view, base.step))
     sides = view.setup.title.sides if view.setup else sorted({each.side for each in lost})
     by_turn: dict[tuple[int, str], list[str]] = defaultdict(list)
     for each in lost:
@@ -213,5 +213,5 @@ _MAKERS: dict[str, Callable[[Exhibit], Exhibit]] = {
 }
 
 
-def exhibit(block: Block, view: GameView, surface: Surface, step: int) -> Exhibit:
+def exhibit(block: Block, view: InterpretedLine, surface: Surface, step: int) -> Exhibit:
     return _MAKERS[block.kind](Exhibit(block, view, surface, step))

@@ -5,23 +5,25 @@ from collections.abc import Mapping
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from hexreplay.archive import Archive
-from hexreplay.drawing import rasters
 from hexreplay.errors import RefusedError
 from hexreplay.publishing import offline
 from hexreplay.publishing.articles import forum
 from hexreplay.publishing.articles.documents import of_article
 from hexreplay.publishing.articles.editing import Article
-from hexreplay.publishing.articles.flat import Flat, Picture, flattened
-from hexreplay.publishing.articles.html import Setter
+from hexreplay.publishing.articles.flattening import Flat, FlatPicture, flattened
+from hexreplay.publishing.articles.html import HtmlWriter
 from hexreplay.publishing.articles.markdown import as_markdown
-from hexreplay.publishing.formats import File, within
+from hexreplay.publishing.formats import ExportedFile, within
+from hexreplay.render import rasters
 from hexreplay_engine import limits
 
 WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
-def _zipped(texts: Mapping[str, str], flat: Flat) -> File:
-    images = {f"images/{each.name}": each.data for each in flat.parts if isinstance(each, Picture)}
+def _zipped(texts: Mapping[str, str], flat: Flat) -> ExportedFile:
+    images = {
+        f"images/{each.name}": each.data for each in flat.parts if isinstance(each, FlatPicture)
+    }
     contents = {name: rasters.as_xml(text).encode() for name, text in texts.items()} | images
     file = io.BytesIO()
     with ZipFile(file, "w") as packed:
@@ -31,23 +33,25 @@ def _zipped(texts: Mapping[str, str], flat: Flat) -> File:
                 0o100644 << 16
             )  # Or a web server could not read it, once unpacked.
             packed.writestr(entry, data, ZIP_DEFLATED)
-    return File(file.getvalue(), "zip", "application/zip")
+    return ExportedFile(file.getvalue(), "zip", "application/zip")
 
 
-def export_article(archive: Archive, article: Article, form: str, reveal: bool = False) -> File:
+def export_article(
+    archive: Archive, article: Article, form: str, reveal: bool = False
+) -> ExportedFile:
     """Games in play are shown as a spectator sees them, unless they are to be revealed."""
     file = _exported(archive if reveal else archive.for_export(), article, form)
     within(limits.EXPORT, len(file.data))
     return file
 
 
-def _exported(archive: Archive, article: Article, form: str) -> File:
+def _exported(archive: Archive, article: Article, form: str) -> ExportedFile:
     document = of_article(archive, article)
     if faults := document.faults:
         raise RefusedError(f"{faults[0]} Mend that in the editor, and export again.")
     if form == "html":
-        page = offline.page("standalone/article.html", document=document, setter=Setter())
-        return File(page.encode(), "html", "text/html")
+        page = offline.page("standalone/article.html", document=document, setter=HtmlWriter())
+        return ExportedFile(page.encode(), "html", "text/html")
     flat = flattened(document, for_print=form == "docx")
     if form == "markdown":
         return _zipped({f"{article.slug}.md": as_markdown(flat)}, flat)
@@ -56,4 +60,4 @@ def _exported(archive: Archive, article: Article, form: str) -> File:
         return _zipped(texts, flat)
     from hexreplay.publishing.articles.word import as_word  # python-docx is slow to import.
 
-    return File(as_word(flat), "docx", WORD)
+    return ExportedFile(as_word(flat), "docx", WORD)

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from textwrap import wrap
 
 from hexreplay.publishing.articles import parts
-from hexreplay.publishing.articles.flat import Flat, Picture
+from hexreplay.publishing.articles.flattening import Flat, FlatPicture
 from hexreplay.publishing.articles.parts import Prose, Span, Text, plain
 
 HEADING_SIZES = {1: 18, 2: 14, 3: 12, 4: 11}
@@ -69,9 +69,9 @@ def _table(table: parts.Table) -> str:
     return "[c]" + _inert("\n".join(lines)) + "[/c]"
 
 
-def _part(part: Prose | Picture) -> str:
+def _part(part: Prose | FlatPicture) -> str:
     match part:
-        case Picture():
+        case FlatPicture():
             return f"[ImageID={part.name} large]"
         case parts.Paragraph():
             return _inline(part.text)
@@ -93,7 +93,7 @@ def _part(part: Prose | Picture) -> str:
             return "[hr]"
 
 
-def _joined(run: Iterable[Prose | Picture]) -> str:
+def _joined(run: Iterable[Prose | FlatPicture]) -> str:
     return "\n\n".join(map(_part, run))
 
 

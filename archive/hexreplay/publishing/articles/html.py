@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 
 from markupsafe import Markup, escape
 
-from hexreplay.drawing.rasters import view_box
 from hexreplay.publishing import offline
 from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.documents import Shown
 from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, Fault, Mention, Prose, Span, Text
+from hexreplay.render.rasters import view_box
 
 Address = Callable[[Mention | str], str]
 """Where a link leads from the page that is being made. Empty if it can lead nowhere."""
@@ -43,7 +43,7 @@ def _with_own_ids(svg: Markup, prefix: str) -> Markup:
     return Markup(re.sub(r'( id="| href="#|="url\(#)', rf"\g<1>{prefix}-", str(svg)))
 
 
-class Setter:
+class HtmlWriter:
     def __init__(self, address: Address = on_the_web_only, playable: bool = True) -> None:
         self.address = address
         self._playable = playable
@@ -113,7 +113,9 @@ class Setter:
         film = None
         if self._playable and exhibit.first is not None and exhibit.figure:
             seen = view.seen_by(exhibit.figure.seen_by)
-            film = offline.reel(seen, exhibit.surface, shown.notebook, exhibit.first, exhibit.step)
+            film = offline.offline_frames(
+                seen, exhibit.surface, shown.notebook, exhibit.first, exhibit.step
+            )
         return offline.render(
             "articles/exhibit.html",
             shown=shown,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from hexreplay.publishing.articles import parts
-from hexreplay.publishing.articles.flat import Flat, Picture
+from hexreplay.publishing.articles.flattening import Flat, FlatPicture
 from hexreplay.publishing.articles.parts import BREAK, Prose, Span, Text
 
 _SPECIAL = re.compile(r"[\\`*_\[\]~|]")
@@ -65,9 +65,9 @@ def _table(table: parts.Table) -> str:
     return "\n".join((head, rule, *rows))
 
 
-def _part(part: Prose | Picture) -> str:
+def _part(part: Prose | FlatPicture) -> str:
     match part:
-        case Picture():
+        case FlatPicture():
             return f"![{escaped(part.description)}](images/{part.name})"
         case parts.Paragraph():
             return _OPENS_A_BLOCK.sub(_unblocked, inline(part.text))
@@ -91,7 +91,7 @@ def _part(part: Prose | Picture) -> str:
             return "***"
 
 
-def _joined(run: Iterable[Prose | Picture]) -> str:
+def _joined(run: Iterable[Prose | FlatPicture]) -> str:
     return "\n\n".join(map(_part, run))
 
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from hexreplay.drawing.surfaces import Spot
 from hexreplay.publishing.articles.blocks import Block
+from hexreplay.render.surfaces import Spot
 
 
 class Mention(NamedTuple):

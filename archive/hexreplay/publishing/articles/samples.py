@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 
 from hexreplay import resources
-from hexreplay.annotating import notes, variations
 from hexreplay.archive import Archive
+from hexreplay.editing import notes, variations
 from hexreplay.errors import ArchiveError, NotFoundError
 from hexreplay.publishing.articles import editing
 from hexreplay.store.note_records import Glyph, Note, Shape
@@ -61,7 +61,7 @@ def _add(archive: Archive, path: Path) -> None:
         lambda found: known.get(found[1]) or step_id(int(found[1])),
         path.with_suffix(".md").read_text(encoding="utf-8"),
     )
-    editing.create(archive, editing.Draft(sample.title, text, sample.author))
+    editing.create(archive, editing.ArticleDraft(sample.title, text, sample.author))
 
 
 def add_sample_articles(archive: Archive) -> list[Problem]:

@@ -10,14 +10,14 @@ from weakref import WeakKeyDictionary
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError
+from hexreplay.projections.successors import Successors, is_variation, split, successors_of
 from hexreplay.publishing.articles.blocks import Block
+from hexreplay.publishing.articles.parser import read
 from hexreplay.publishing.articles.parts import Heading, Passage
-from hexreplay.publishing.articles.reading import read
 from hexreplay.store.article_records import ArticleRevised, StepLink
 from hexreplay.store.articles import Article, article_stream
 from hexreplay.store.event_log import Database, EventLog
 from hexreplay.store.main_lines import with_main_lines
-from hexreplay.viewing.successors import Successors, is_variation, split, successors_of
 from hexreplay_engine.model.game import LineId
 
 _NUMBER = re.compile(r"(?<![\w#])#([0-9]{1,9})(?!\w)")

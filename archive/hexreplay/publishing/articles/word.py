@@ -13,10 +13,10 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 from PIL import Image
 
-from hexreplay.drawing.rasters import as_xml
 from hexreplay.publishing.articles import parts
-from hexreplay.publishing.articles.flat import Caption, Flat, Picture
+from hexreplay.publishing.articles.flattening import Caption, Flat, FlatPicture
 from hexreplay.publishing.articles.parts import Prose, Text, plain
+from hexreplay.render.rasters import as_xml
 
 FACE, TYPEWRITER = "Calibri", "Consolas"
 INK, GREEN, MUTED, RULE = "26221B", "1D3C34", "625A49", "CFC5AB"
@@ -105,7 +105,7 @@ class _Writer:
         paragraph.paragraph_format.left_indent = Cm(0.75 * depth) if depth else None
         return paragraph
 
-    def _picture(self, picture: Picture) -> None:
+    def _picture(self, picture: FlatPicture) -> None:
         across, down = Image.open(io.BytesIO(picture.data)).size
         width = min(TEXT_WIDTH, TALLEST_PICTURE * across // down)
         shape = self.paragraph((), "Picture").add_run().add_picture(io.BytesIO(picture.data), width)
@@ -159,9 +159,9 @@ class _Writer:
             for part in item[bool(lead) :]:
                 self.write(part, "List Paragraph", depth)
 
-    def write(self, part: Prose | Picture, style: str = "Normal", depth: int = 0) -> None:
+    def write(self, part: Prose | FlatPicture, style: str = "Normal", depth: int = 0) -> None:
         match part:
-            case Picture():
+            case FlatPicture():
                 self._picture(part)
             case Caption():
                 self.paragraph(part.text, "Caption")

@@ -1,0 +1,47 @@
+"""A game and its notes as a reader has them: without the hidden variations."""
+
+from collections.abc import Set
+from copy import copy
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.store.games import StoredGame
+from hexreplay.store.hidden_lines import line_of
+from hexreplay.store.notebooks import Notebook
+from hexreplay_engine.model.game import Game, LineId
+
+# Each lasts as long as the whole view does, so that readers share one refereeing.
+_READERS_VIEWS: WeakKeyDictionary[InterpretedLine, tuple[Set[LineId], InterpretedLine]] = (
+    WeakKeyDictionary()
+)
+
+
+def _game_without(game: Game, hidden: Set[LineId]) -> Game:
+    return replace(game, lines={k: line for k, line in game.lines.items() if k not in hidden})
+
+
+def stored_without(stored: StoredGame, hidden: Set[LineId]) -> StoredGame:
+    history = (each for each in stored.history if getattr(each, "line", None) not in hidden)
+    return replace(stored, game=_game_without(stored.game, hidden), history=tuple(history))
+
+
+def view_without(whole: InterpretedLine, hidden: Set[LineId]) -> InterpretedLine:
+    """A hidden line is not found, in the same words as one that never was."""
+    made_without, view = _READERS_VIEWS.get(whole, (None, whole))
+    if made_without != hidden:
+        about = (whole.module, whole.module_id, whole.settings, whole.details, whole.library)
+        view = InterpretedLine(_game_without(whole.game, hidden), whole.line, *about)
+        _READERS_VIEWS[whole] = (hidden, view)
+    return view
+
+
+def notebook_without(whole: Notebook, hidden: Set[LineId]) -> Notebook:
+    """It has no history either, which holds what was removed."""
+    shown = copy(whole)
+    shown.records = []
+    shown.notes = {k: note for k, note in whole.notes.items() if line_of(note.step) not in hidden}
+    shown.accepted = {
+        key: each for key, each in whole.accepted.items() if line_of(each.step or "") not in hidden
+    }
+    return shown

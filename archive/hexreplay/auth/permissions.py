@@ -1,0 +1,23 @@
+"""The one check of who may do what with a game, an article or a pack."""
+
+from hexreplay.archive import Right
+from hexreplay.auth.accounts import Account
+from hexreplay.store.access_records import Grant
+
+
+def allows(grant: Grant, account: Account | None, right: Right) -> bool:
+    """With no account, it is a stranger who asks."""
+    owns = bool(account and (account.admin or account.name == grant.owner))
+    edits = owns or bool(account and account.name in grant.editors)
+    plays = edits or bool(account and account.name in dict(grant.seats))
+    return {
+        "share": owns,
+        "edit": edits,
+        "list": plays or grant.visibility == "public",
+        "read": plays or grant.visibility != "private",
+    }[right]
+
+
+def sees_hidden_pieces(grant: Grant, account: Account | None) -> bool:
+    """The owner has the logs, which hold them. An administrator may well be his opponent."""
+    return bool(account and (account.name == grant.owner or (account.admin and not grant.owner)))

@@ -1,0 +1,175 @@
+"""Commands that read logs: import, check."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+import click
+
+from hexreplay.cli.common import json_option, opened_archive, print_json, say, storage_config
+from hexreplay.cli.logs_order import print_joins
+from hexreplay_engine.problems import Problem, UnreadableError, counted, listed
+
+if TYPE_CHECKING:
+    from hexreplay.ingest.unpacking import Upload
+    from hexreplay_engine.titledata.library import Library
+
+files_argument = click.argument("files", nargs=-1, required=True, metavar="FILE...")
+module_option = click.option(
+    "--module", "modules", multiple=True, metavar="FILE", help="The VASSAL module, or an extension."
+)
+title_option = click.option(
+    "--title", default="", metavar="TITLE", help="For a log that has no Title line."
+)
+scenario_option = click.option(
+    "--scenario", default="", metavar="SCENARIO", help="For a log that has no Scenario line."
+)
+
+
+def _open(names: Sequence[str], stack: ExitStack, problems: list[Problem]) -> list[Upload]:
+    from hexreplay.ingest.unpacking import from_path
+
+    uploads = []
+    for name in names:
+        try:
+            found = from_path(name, stack)
+            problems += [] if found else [Problem(name, None, "The folder is empty.")]
+            uploads += found
+        except OSError as error:
+            problems.append(Problem(name, None, f"The file cannot be opened: {error.strerror}."))
+        except UnreadableError as error:
+            problems.append(Problem(name, None, str(error)))
+    return uploads
+
+
+def _library(stack: ExitStack) -> Library | None:
+    """The archive's, with its packs and its owner's titles, if there is an archive."""
+    return stack.enter_context(opened_archive()).library if storage_config().exists else None
+
+
+def _print_progress(done: int, total: int, doing: str) -> None:
+    if total > 1:
+        say(f"[{min(done + 1, total)}/{total}] {doing}", err=True)
+
+
+def _print_problems(problems: Sequence[Problem]) -> None:
+    for problem in problems:
+        say(str(problem), err=True)
+
+
+@click.command("import")
+@files_argument
+@module_option
+@title_option
+@scenario_option
+@click.option("--into", metavar="GAME", help="Add logs, or a VASSAL module, to this game.")
+@click.option("--partial", is_flag=True, help="Store a log as far as its first problem.")
+@click.option("--owner", metavar="NAME", help="Import as this member.")
+@json_option
+def import_(
+    files: Sequence[str],
+    modules: Sequence[str],
+    title: str,
+    scenario: str,
+    into: str | None,
+    partial: bool,
+    owner: str | None,
+    as_json: bool,
+) -> None:
+    """Store games from typed logs, mail, tables or VASSAL logs. A repeat adds nothing."""
+    from hexreplay.ingest import import_logs
+    from hexreplay.ingest.documents import ImportOptions
+    from hexreplay.ingest.outcome import ImportOutcome
+    from hexreplay.schemas import games as reports
+
+    outcome = ImportOutcome()
+    stack = click.get_current_context().with_resource(ExitStack())
+    logs, given = (_open(names, stack, outcome.problems) for names in (files, modules))
+    if not outcome.problems:
+        with opened_archive(games=[]) as archive:
+            if owner:
+                from hexreplay.auth.accounts import Accounts
+                from hexreplay.auth.authorization import VisitorArchive
+
+                archive = VisitorArchive(archive, Accounts(archive.log).named(owner))
+            options = ImportOptions(title, scenario, partial)
+            outcome = import_logs(archive, logs, given, into, _print_progress, options)
+    if as_json:
+        games = [game._asdict() for game in outcome.games]
+        print_json(
+            {
+                "games": games,
+                "problems": outcome.problems,
+                "skipped": outcome.skipped,
+                "notes": outcome.notes,
+                "logs": {game: reports.logs(joins) for game, joins in outcome.logs.items()},
+            }
+        )
+    else:
+        for game in outcome.games:
+            say(f"{game.id}: {counted(game.steps, 'step')}, {game.added:,} of them new")
+            if len(outcome.logs.get(game.id, ())) > 1:
+                print_joins(outcome.logs[game.id])
+        for note in outcome.notes:
+            say(note, err=True)
+        if outcome.skipped:
+            say(f"Not logs, and so passed over: {listed(outcome.skipped)}", err=True)
+        _print_problems(outcome.problems)
+    raise SystemExit(1 if outcome.problems else 0)
+
+
+@click.command()
+@files_argument
+@module_option
+@title_option
+@scenario_option
+@click.option("--strict", is_flag=True, help="Exit 1 if a rule was broken.")
+@json_option
+def check(
+    files: Sequence[str],
+    modules: Sequence[str],
+    title: str,
+    scenario: str,
+    strict: bool,
+    as_json: bool,
+) -> None:
+    """Read and referee one game, storing nothing."""
+    from hexreplay.ingest import check_logs
+    from hexreplay.ingest.documents import ImportOptions
+    from hexreplay.schemas import games
+
+    problems: list[Problem] = []
+    stack = click.get_current_context().with_resource(ExitStack())
+    logs, module_files = (_open(names, stack, problems) for names in (files, modules))
+    view = None
+    if not problems:
+        library, options = _library(stack), ImportOptions(title, scenario)
+        view, problems = check_logs(logs, module_files, stack, _print_progress, library, options)
+    nothing: games.Json = {"findings": [], "combats": [], "pending": [], "rolls": None}
+    verdicts = games.verdicts(view) if view else nothing
+    # Findings name files as the archive would store them; here they can be as they were given.
+    given = {log.label: log.name for log in logs}
+    for finding in verdicts["findings"]:
+        finding["file"] = given.get(finding["file"], finding["file"])
+    levels = Counter(finding["level"] for finding in verdicts["findings"])
+    if as_json:
+        print_json({"problems": problems, **verdicts, "board": view and games.position(view)})
+    else:
+        for each in verdicts["findings"]:
+            say("{file}, line {line}: {level}, rule {rule}: {message}".format(**each))
+        _print_problems(problems)
+    if view and not (problems or as_json):
+        for choice in verdicts["pending"]:
+            say(f"Pending: {choice}")
+        for roll in verdicts["rolls"]["undone"]:
+            say(f"Step {roll['step']}: {roll['by'] or 'someone'} undid a roll of {roll['total']}.")
+        tally = [counted(levels[level], level) for level in ("breach", "doubt")]
+        verdict = ", ".join([*tally, f"{levels['unchecked']} unchecked"])
+        say(f"{counted(view.last, 'step')} read: {verdict if view.setup else 'not refereed'}.")
+    raise SystemExit(1 if problems or (strict and levels["breach"]) else 0)
+
+
+COMMANDS = (import_, check)

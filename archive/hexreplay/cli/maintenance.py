@@ -1,0 +1,98 @@
+"""Commands that look after an archive: rebuild, verify, backup, restore, move."""
+
+from pathlib import Path
+
+import click
+
+from hexreplay.cli.common import (
+    existing_archive,
+    explained,
+    json_option,
+    opened_archive,
+    print_json,
+    say,
+    storage_config,
+)
+from hexreplay_engine.problems import counted
+
+file_argument = click.argument("file", type=click.Path(path_type=Path))
+
+
+def _tell(as_json: bool, events: int, sentence: str) -> None:
+    if as_json:
+        print_json({"events": events})
+    else:
+        say(sentence.replace("{}", counted(events, "event"), 1))
+
+
+@click.command()
+@json_option
+def rebuild(as_json: bool) -> None:
+    """Build the read models again from the events."""
+    with opened_archive() as archive:
+        games = archive.catalogue.rebuild()
+    if as_json:
+        print_json({"games": games})
+    else:
+        say(f"Rebuilt the read models of {counted(games, 'game')}.")
+
+
+@click.command()
+@json_option
+def verify(as_json: bool) -> None:
+    """Check that no stored event or file has been altered or removed."""
+    from hexreplay.store.verify import find_damage
+
+    with existing_archive() as archive:
+        found = list(find_damage(archive.log, archive.folder))
+    if as_json:
+        print_json({"problems": found})
+    else:
+        for message in [each.message for each in found] or ["Every event and file is whole."]:
+            say(message)
+    raise SystemExit(1 if found else 0)
+
+
+@click.command()
+@file_argument
+@json_option
+def backup(file: Path, as_json: bool) -> None:
+    """Verify the archive, and copy it into one zip file. Its site may be running."""
+    from hexreplay.store.backup import back_up
+
+    with existing_archive() as archive:
+        _tell(as_json, back_up(archive.log, archive.folder, file), f"Backed up {{}} to {file}.")
+
+
+@click.command()
+@file_argument
+@json_option
+def restore(file: Path, as_json: bool) -> None:
+    """Verify a backup, and unpack it into a folder that has no archive."""
+    from hexreplay.store import backup
+
+    with explained():
+        _tell(
+            as_json,
+            backup.restore(storage_config(), file),
+            f"Restored {{}} to {storage_config().folder}.",
+        )
+
+
+@click.command()
+@click.argument("to", metavar="URL|sqlite")
+@json_option
+def move(to: str, as_json: bool) -> None:
+    """Move the events to PostgreSQL, or back to SQLite. Stop the site first."""
+    from hexreplay.store import transfer
+
+    address = "" if to.lower() == "sqlite" else to
+    with explained():
+        moved = transfer.move(
+            storage_config(), address, lambda count: say(f"{count:,} copied", err=True)
+        )
+    advice = "Set HEXREPLAY_DATABASE to that address" if address else "Unset HEXREPLAY_DATABASE"
+    _tell(as_json, moved, f"Moved {{}}. {advice} from now on.")
+
+
+COMMANDS = (rebuild, verify, backup, restore, move)

@@ -1,1 +1,0 @@
-"""What a game is called, when it was played, and who won."""

@@ -1,0 +1,252 @@
+"""Annotating a game. Every change is an event, and none overwrites what its author has not seen."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hexreplay.archive import Archive
+from hexreplay.editing import stale_notes
+from hexreplay.errors import ConflictError, NotFoundError, RefusedError
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.step_links import recounted, text_of_version
+from hexreplay.projections.successors import successors_of
+from hexreplay.store import streams
+from hexreplay.store.note_records import (
+    Acceptance,
+    FindingAccepted,
+    Note,
+    NoteRemoved,
+    NoteWritten,
+    Shape,
+)
+from hexreplay.store.notebooks import Notebook
+from hexreplay.store.records import Record
+from hexreplay.text import without_addresses
+from hexreplay_engine.model.game import LineId, StepId
+from hexreplay_engine.model.pieces import Point
+from hexreplay_engine.problems import quoted
+
+__all__ = ["Acceptance", "Note", "accept", "history", "restore", "write"]
+
+LONGEST_COMMENT = 20_000
+LONGEST_NAME = 80
+MOST_SHAPES = 200
+MOST_PLACES = 2_000
+FURTHEST_PIXEL = 1_000_000
+ATTEMPTS = 20
+
+
+class NoteEdit(NamedTuple):
+    """An entry in the history of a game's annotations."""
+
+    version: int
+    at: str
+    what: str
+    note: Note | None
+    """As this edit left it, or as it was when it was removed."""
+    current: bool
+    author: str
+    written: int = 0
+    """The version that wrote that note."""
+
+
+def _tidy(text: str, most: int, what: str) -> str:
+    if len(text) > most:
+        raise RefusedError(f"This is past the limit of {most:,} characters for {what}.")
+    typed = "\n".join(text.encode(errors="replace").decode().splitlines()).strip()
+    return without_addresses("".join(c for c in typed if c in "\n\t" or c >= " "))
+
+
+def tidy_name(text: str) -> str:
+    return " ".join(_tidy(text, LONGEST_NAME, "a name or a label").split())
+
+
+def view_at(archive: Archive, game: str, step: str) -> tuple[InterpretedLine, int]:
+    if not (found := archive.view(game).game.locate(step)):
+        raise NotFoundError(f"This game has no step {quoted(step)}.")
+    return archive.view(game, found[0]), found[1]
+
+
+def checked(note: Note, view: InterpretedLine) -> Note:
+    """The note as it is stored: tidied and scrubbed."""
+    if note.unit and note.unit not in view.board().pieces:
+        raise RefusedError(f"This game has no unit {quoted(note.unit)}.")
+    if len(note.shapes) > MOST_SHAPES or sum(len(s.places) for s in note.shapes) > MOST_PLACES:
+        raise RefusedError(
+            f"This is past the limit of {MOST_SHAPES} drawings, or {MOST_PLACES:,} points."
+        )
+    for place in (note.hex, *(place for shape in note.shapes for place in shape.places)):
+        if isinstance(place, Point):
+            if max(abs(place.x), abs(place.y)) > FURTHEST_PIXEL or len(place.map) > 200:
+                raise RefusedError("That drawing is off the map.")
+        elif place and place not in view.names_index.hexes:
+            raise RefusedError(f"This game has no hex {quoted(place)}.")
+    if not 0 < len(note.id) <= 40 or not (note.id.isascii() and note.id.replace("-", "").isalnum()):
+        raise RefusedError("A note's id is up to 40 letters, digits and dashes.")
+    text = _tidy(note.text, LONGEST_COMMENT, "a comment")
+    return replace(
+        note,
+        author=tidy_name(note.author),
+        text=text,
+        shapes=tuple(map(_checked_shape, note.shapes)),
+    )
+
+
+def _checked_shape(shape: Shape) -> Shape:
+    text = tidy_name(shape.text) if shape.kind == "label" else ""
+    if len(shape.places) < (2 if shape.kind in ("arrow", "front") else 1):
+        raise RefusedError(f"That {shape.kind} has too few points to be drawn.")
+    if shape.kind == "label" and not text:
+        raise RefusedError("A label needs some words.")
+    return replace(shape, text=text)
+
+
+def _commit(archive: Archive, game: str, decide: Callable[[Notebook], list[Record]]) -> Notebook:
+    """Edits of different notes never conflict: one that loses the race is decided again."""
+    for attempts_left in reversed(range(ATTEMPTS)):
+        notebook = archive.notebook(game)
+        if not (records := decide(notebook)):
+            return notebook
+        try:
+            archive.log.append(streams.following(notebook.head, records))
+            break
+        except ConflictError:
+            if not attempts_left:
+                raise
+    return archive.notebook(game)
+
+
+def _record(note: Note, line: LineId, carried: bool = False) -> Record:
+    if note.is_blank:
+        return NoteRemoved(note.id, streams.now())
+    return NoteWritten(note, streams.now(), line, carried)
+
+
+def _records(
+    archive: Archive, game: str, notebook: Notebook, note: Note, line: LineId, carry: bool
+) -> list[Record]:
+    """An edit and, if a correction has replaced its step, the same edit on the new step."""
+    if not (carry and (copy := stale_notes.carried(archive, game, notebook, note, line))):
+        return [_record(note, line)]
+    checked(copy.note, archive.view(game, copy.line))
+    nothing = copy.note.is_blank and copy.note.id not in notebook.notes
+    return [_record(note, line, True), *([] if nothing else [_record(*copy)])]
+
+
+def write(
+    archive: Archive,
+    game: str,
+    note: Note,
+    revision: int = 0,
+    line: str | None = None,
+    carry: bool = True,
+) -> Notebook:
+    """Stores a note, or removes one that is left blank.
+
+    ``revision`` is the one that the author last saw, or 0, and ``line`` the one that they were
+    reading. Without ``carry``, a note on a replaced step stays on that step alone.
+    """
+
+    def decide(notebook: Notebook) -> list[Record]:
+        view = view_at(archive, game, note.step)[0]
+        successors, new = successors_of(view), checked(note, view)
+        if line and line not in view.game.lines:
+            raise NotFoundError(f"This game has no line {quoted(line)}.")
+        home = successors.home(new.step)
+        new = replace(new, text=recounted(new.text, LineId(line or home), home, successors))
+        known = notebook.notes.get(new.id)
+        if known:
+            text = text_of_version(home, notebook.revisions[new.id], notebook, successors)
+            known = replace(known, text=text)
+        if known == new or (not known and new.is_blank):
+            return []
+        occupant = notebook.in_slot(new)
+        if (
+            (occupant and occupant.id != new.id)
+            or (known and notebook.revisions[new.id] != revision)
+            or (not known and revision not in (0, notebook.revisions.get(new.id)))
+        ):
+            raise ConflictError("Someone else has changed this note since you began.")
+        return _records(archive, game, notebook, new, home, carry)
+
+    return _commit(archive, game, decide)
+
+
+def restore(archive: Archive, game: str, version: int) -> Notebook:
+    """Puts a note back as an edit in its history left it. What it replaces stays in the history."""
+
+    def decide(notebook: Notebook) -> list[Record]:
+        edit = next((each for each in history(notebook) if each.version == version), None)
+        if not edit or not edit.note:
+            raise NotFoundError(f"The history has no note as its entry {version}.")
+        successors = successors_of(view_at(archive, game, edit.note.step)[0])
+        note, line = edit.note, successors.home(edit.note.step)
+        note = replace(note, text=text_of_version(line, edit.written, notebook, successors))
+        note, line = stale_notes.moved(archive, game, note, line) or (note, line)
+        # The author may have begun another note on the same thing since.
+        occupant = notebook.in_slot(note)
+        note = replace(note, id=occupant.id) if occupant else note
+        return [] if note == occupant else [_record(note, line)]
+
+    return _commit(archive, game, decide)
+
+
+def accept(
+    archive: Archive,
+    game: str,
+    rule: str,
+    step: StepId,
+    acceptance: Acceptance,
+    author: str = "",
+    whole_game: bool = False,
+    carry: bool = True,
+) -> Notebook:
+    """Marks the findings under a rule, at one step or everywhere. An empty acceptance unmarks."""
+    view, number = view_at(archive, game, step)
+    if acceptance and not any(
+        (each.rule, each.step) == (rule, number) for each in view.review.findings
+    ):
+        raise RefusedError(f"The referee has no finding under rule {quoted(rule)} at that step.")
+    now, struck_out = successors_of(view).current(step)
+    places = [None] if whole_game else {step, now if carry and not struck_out else step}
+
+    def decide(notebook: Notebook) -> list[Record]:
+        marked = {
+            at: known.acceptance for (of, at), known in notebook.accepted.items() if of == rule
+        }
+        return [
+            FindingAccepted(rule, where, acceptance, streams.now(), tidy_name(author))
+            for where in places
+            if marked.get(where, "") != acceptance
+        ]
+
+    return _commit(archive, game, decide)
+
+
+def history(notebook: Notebook) -> Iterator[NoteEdit]:
+    """From the first edit to the last."""
+    latest: dict[str, tuple[Note, int]] = {}
+    standing = {replace(note, id="") for note in notebook.notes.values()}
+
+    def edit(version: int, at: str, what: str, note: Note, written: int) -> NoteEdit:
+        return NoteEdit(
+            version, at, what, note, replace(note, id="") in standing, note.author, written
+        )
+
+    for version, record in enumerate(notebook.records, 1):
+        match record:
+            case NoteWritten(note=note):
+                what = "Edited" if note.id in latest else "Written"
+                latest[note.id] = note, version
+                yield edit(version, record.at, what, note, version)
+            case NoteRemoved() if record.id in latest:
+                yield edit(version, record.at, "Removed", *latest[record.id])
+            case FindingAccepted():
+                scope = "once" if record.step else "for the whole game"
+                what = (
+                    f"Rule {record.rule} marked as {record.acceptance}, {scope}"
+                    if record.acceptance
+                    else f"Rule {record.rule} no longer marked"
+                )
+                yield NoteEdit(version, record.at, what, None, False, record.author)

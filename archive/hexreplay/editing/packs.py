@@ -1,0 +1,115 @@
+"""What passes between games and packs: the choice of a pack, and a position kept as a scenario."""
+
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from hexreplay.archive import Archive
+from hexreplay.errors import RefusedError
+from hexreplay.packs.editors.saving import new_scenario, under_rules_of
+from hexreplay.packs.toml_files import as_toml, with_scenario
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.store import games, records
+from hexreplay.store.packs import StoredPack
+from hexreplay.store.streams import now
+from hexreplay_engine.model.pieces import Counter
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.problems import quoted
+from hexreplay_engine.titledata.library import STAND_IN_PACK
+from hexreplay_engine.titledata.packs import TITLE_FILE
+from hexreplay_engine.titledata.scenarios import Area, Force, Scenario
+from hexreplay_engine.titledata.titles import CounterKind, GameSetup, Title
+
+
+def choose_pack(archive: Archive, game: str, name: str) -> None:
+    """Only the game's description changes. An empty name is no pack at all."""
+    stored = archive.stored(game)
+    header = archive.view_of(stored).header
+    if name == header.pack:
+        return
+    if name == STAND_IN_PACK and not header.machine:
+        raise RefusedError(
+            "The stand-in pack holds invented values, and is only for machine games."
+        )
+    if name and not (header.title and name in archive.library.packs(header.title)):
+        raise RefusedError(f"This game's title has no pack {quoted(name)}. Choose another.")
+    change = games.GameChange(stored.game.id, stored)
+    change.record(records.DetailsEdited(replace(stored.details, pack=name), now()))
+    archive.log.append(change.events)
+
+
+class _Box:
+    """The counters of a pack, to which a position adds those that the title does not know."""
+
+    def __init__(self, title: Title, pack: StoredPack) -> None:
+        self._title = title
+        self.added = {side: dict(kinds) for side, kinds in pack.data.title.counters.items()}
+
+    def key(self, counter: Counter) -> str:
+        kinds = self._title.counters.get(counter.side, {}) | self.added.get(counter.side, {})
+        if not counter.designation and f"{counter.type} {counter.factors}" in kinds:
+            return f"{counter.type} {counter.factors}"
+        plain = counter.designation or counter.factors or counter.type.capitalize() or "Unit"
+        # Two counters may have the same factors, and be of different types.
+        for key in (plain, f"{plain} {counter.type}".strip(), f"{plain} {counter.factors}".strip()):
+            if key not in kinds:
+                factors = None if key == counter.factors else counter.factors
+                self.added.setdefault(counter.side, {})[key] = CounterKind(
+                    counter.type, Provenance.SUPPLIED, factors=factors, reduced=counter.reduced
+                )
+                return key
+            known = self._title.counter(counter.side, key, counter.id)
+            kind = known.type if known else kinds[key].type
+            if kind == counter.type or not counter.type_provenance.trusted:
+                return key
+        return plain
+
+
+def _forces(view: InterpretedLine, setup: GameSetup, step: int, box: _Box) -> tuple[Force, ...]:
+    placed: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    waiting: list[Force] = []
+    for piece in view.board(step).pieces.values():
+        if piece.status not in ("on_map", "waiting"):
+            continue
+        if piece.counter.provenance is Provenance.STAND_IN:
+            raise RefusedError("This game's units are invented, so they cannot go into a pack.")
+        key = box.key(setup.completed(piece.counter))
+        if piece.hex:
+            placed[piece.side][key].append(piece.hex)
+            continue
+        terms = Force(piece.side, turn=1, areas=(Area(),), where="anywhere")
+        if (unit := setup.roster.get(piece.id)) and unit.force.areas:
+            terms = replace(unit.force, units={}, name="", open=False, provenance=None)
+        if not waiting or replace(waiting[-1], units={}) != terms:
+            waiting.append(replace(terms, units={}))
+        waiting[-1].units[key] = int(waiting[-1].units.get(key, 0)) + 1
+    on_map = (
+        Force(side, units={key: " ".join(hexes) for key, hexes in units.items()})
+        for side, units in placed.items()
+    )
+    return (*on_map, *waiting)
+
+
+def save_position(
+    archive: Archive, view: InterpretedLine, step: int, pack: StoredPack, name: str
+) -> Scenario:
+    if not (view.typed and (setup := view.setup)):
+        raise RefusedError("Only a position of a typed log can be kept as a scenario.")
+    if setup.scenario.options.keys() & {*view.header.options}:
+        raise RefusedError("A scenario cannot hold this game's options, so it cannot be kept.")
+    title, board = archive.library.title(pack.title, pack.name), view.board(step)
+    box = _Box(title, pack)
+    scenario = replace(
+        under_rules_of(setup.title, new_scenario(title, name), setup.scenario),
+        summary=f"The position after step {step} of {view.summary.name}."[:400],
+        begins=" ".join(filter(None, (f"Turn {board.turn}", board.side, board.phase)))
+        if board.turn
+        else setup.scenario.begins,
+        forces=_forces(view, setup, step, box),
+    )
+    files = with_scenario(scenario) | {
+        TITLE_FILE: as_toml(replace(pack.data.title, counters=box.added))
+    }
+    summary = f"Saved a position as the scenario {scenario.name}"
+    archive.library.edit(pack, "counters", pack.version, summary, lambda _: files)
+    return scenario

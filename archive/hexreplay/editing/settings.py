@@ -1,0 +1,118 @@
+"""Changes what a VASSAL game is taken to mean: dead piles, hex numbers, and its title."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from hexreplay.archive import Archive
+from hexreplay.errors import ArchiveError
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.resources import library
+from hexreplay.store import games, records
+from hexreplay.vassal.labels import VassalLabels
+from hexreplay.vassal.settings import VassalSettings
+from hexreplay.vassal.unit_matching import Candidate, first_seen, propose
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import PieceId, Point
+from hexreplay_engine.notation.header import find_scenario
+from hexreplay_engine.problems import UnreadableError, quoted, unknown_word
+from hexreplay_engine.titles.registry import RULEBOOKS
+
+
+class SettingsDraft:
+    """Settings being edited: each change is checked at once, and stored only on saving."""
+
+    def __init__(self, archive: Archive, game: str) -> None:
+        self._archive = archive
+        self._stored = archive.stored(game)
+        self.view = archive.view(game)
+        if self.view.typed:
+            raise ArchiveError("Only a VASSAL game has settings: a typed log says all this itself.")
+
+    @property
+    def settings(self) -> VassalSettings:
+        return self.view.settings
+
+    @property
+    def _labels(self) -> VassalLabels:
+        assert isinstance(self.view.labels, VassalLabels)
+        return self.view.labels
+
+    def _change(self, **changes: object) -> None:
+        view = self.view
+        settings = replace(view.settings, **changes)
+        if settings != view.settings:
+            self.view = InterpretedLine(
+                view.game, None, view.module, view.module_id, settings, view.details, view.library
+            )
+
+    def pieces(self) -> dict[PieceId, Candidate]:
+        return first_seen(self.view.steps, self._labels)
+
+    def piles(self) -> list[str]:
+        """The maps and zones that pieces are ever put in."""
+        board, names = Board(), set()
+        for event in (event for step in self.view.steps for event in step):
+            board.apply(event)
+            if isinstance(event, ev.Moved | ev.Placed):
+                place = board.pieces[ev.pieces_in(event)[0]].place
+                if isinstance(place, Point):
+                    names |= {place.map, self._labels.locate(place, board).zone}
+        return sorted(names - {""})
+
+    def count_as_dead(self, names: Iterable[str]) -> None:
+        chosen, piles = tuple(dict.fromkeys(filter(None, names))), self.piles()
+        for name in chosen:
+            if name not in piles:
+                raise unknown_word("a map or zone that this game's pieces are put in", name, piles)
+        self._change(dead_piles=chosen)
+
+    def name_hexes(self, labels: Mapping[PieceId, str]) -> None:
+        """Each piece, with the number of the hex that it is first seen in."""
+        pieces = self.pieces()
+        points = [
+            (self._piece(name, pieces).piece.place, text.strip()) for name, text in labels.items()
+        ]
+        self._change(hexes=tuple(points))
+        self._labels.grids.check()
+
+    def bind(self, title: str, scenario: str) -> None:
+        """Choosing a scenario proposes its units afresh. An empty title unbinds the game."""
+        if not title:
+            self._change(title="", scenario="", units=())
+            return
+        if title not in RULEBOOKS:
+            raise unknown_word("a title", title, RULEBOOKS)
+        data = library().title(title)
+        if (scenario := find_scenario(data, scenario)) not in data.scenarios:
+            raise unknown_word("a scenario that has units", scenario, data.scenarios)
+        if (title, scenario) != (self.settings.title, self.settings.scenario):
+            self._change(title=title, scenario=scenario, units=())
+            assert self.view.setup
+            self._change(units=tuple(propose(self.view.setup, self.pieces()).items()))
+
+    def match(self, choices: Mapping[PieceId, PieceId]) -> None:
+        """Each unit with the piece that stands for it, or with nothing."""
+        roster, pieces = self.view.setup.roster if self.view.setup else {}, self.pieces()
+        given = [piece for piece in choices.values() if piece]
+        for unit, piece in choices.items():
+            if unit not in roster:
+                raise unknown_word("a unit of this game's scenario", unit, roster)
+            if piece and given.count(self._piece(piece, pieces).piece.id) > 1:
+                raise UnreadableError(f"Piece {piece} is chosen for two units. Choose it for one.")
+        kept = {
+            p: unit for p, unit in self.settings.units if unit not in choices and p not in given
+        }
+        self._change(units=tuple((kept | {p: u for u, p in choices.items() if p}).items()))
+
+    def _piece(self, name: str, pieces: dict[PieceId, Candidate]) -> Candidate:
+        if name not in pieces:
+            raise UnreadableError(f"No piece {quoted(name)} is ever on a map in this game.")
+        return pieces[name]
+
+    def save(self) -> None:
+        if self.settings != self._stored.settings:
+            change = games.GameChange(self._stored.game.id, self._stored)
+            change.record(records.SettingsChanged(self.settings))
+            self._archive.log.append(change.events)

@@ -1,0 +1,90 @@
+"""Takes a note that was begun before a correction to the step that has replaced its own."""
+
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from hexreplay.archive import Archive
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.placed_notes import uncarried
+from hexreplay.projections.step_links import copy_id, recounted, text_on
+from hexreplay.projections.successors import successors_of
+from hexreplay.store.note_records import Note
+from hexreplay.store.notebooks import Notebook
+from hexreplay_engine.model.game import LineId
+from hexreplay_engine.model.pieces import PieceId
+
+_T = TypeVar("_T")
+
+
+class NoteOnLine(NamedTuple):
+    note: Note
+    line: LineId
+    """The line along which its links count."""
+
+
+def same_unit(unit: PieceId, old: InterpretedLine, new: InterpretedLine) -> PieceId:
+    """A unit's id on another line, or none. A corrected set-up numbers its units anew."""
+    before, after = old.board(0).pieces, new.board(0).pieces
+    if not old.typed or unit not in before:
+        return unit if unit in new.board().pieces else ""
+    counter, place = replace(before[unit].counter, id=""), before[unit].place
+    alike = [each for each in after.values() if replace(each.counter, id="") == counter]
+    fitting = [each.id for each in alike if each.place == place] or [
+        each.id for each in alike if each.id == unit
+    ]
+    return unit if unit in fitting else next(iter(fitting), "")
+
+
+def on_current_step(archive: Archive, game: str, note: Note, line: LineId) -> NoteOnLine:
+    """The note on its step as that now is or, if it was struck out, on the one before."""
+    successors = successors_of(archive.view(game))
+    step = successors.current(note.step).step
+    home = successors.home(step)
+    unit = note.unit and same_unit(note.unit, archive.view(game, line), archive.view(game, home))
+    text = recounted(note.text, line, home, successors)
+    return NoteOnLine(replace(note, step=step, unit=unit, text=text), home)
+
+
+def moved(archive: Archive, game: str, note: Note, line: LineId) -> NoteOnLine | None:
+    """A copy for the step that has replaced the note's own. None if no step has."""
+    step, struck_out = successors_of(archive.view(game)).current(note.step)
+    if struck_out or step == note.step:
+        return None
+    return on_current_step(archive, game, replace(note, id=copy_id(note.id, step)), line)
+
+
+def carried(
+    archive: Archive, game: str, notebook: Notebook, note: Note, line: LineId
+) -> NoteOnLine | None:
+    """What an edit on a replaced step makes of the author's note on the new one.
+
+    If that has been changed too, both texts and all the drawings are kept.
+    """
+    if not (copy := moved(archive, game, note, line)):
+        return None
+    successors, (mine, home) = successors_of(archive.view(game)), copy
+    blank = replace(mine, text="", glyph="", bookmark=False, shapes=())
+
+    def as_read(each: Note | None) -> Note:
+        return replace(each, text=text_on(home, each, notebook, successors)) if each else blank
+
+    known, theirs = notebook.notes.get(note.id), as_read(notebook.in_slot(mine))
+    base = as_read(None if known and uncarried([known], notebook, successors) else known)
+    text = _changed(base.text, mine.text, theirs.text)
+    if len({base.text, mine.text, theirs.text}) == 3:
+        text = "\n\n".join(filter(None, (theirs.text, mine.text)))
+    kept = [each for each in theirs.shapes if each in mine.shapes or each not in base.shapes]
+    added = [each for each in mine.shapes if each not in (*base.shapes, *theirs.shapes)]
+    merged = replace(
+        theirs,
+        text=text,
+        glyph=_changed(base.glyph, mine.glyph, theirs.glyph),
+        bookmark=_changed(base.bookmark, mine.bookmark, theirs.bookmark),
+        shapes=(*kept, *added),
+    )
+    return NoteOnLine(merged, home)
+
+
+def _changed(base: _T, mine: _T, theirs: _T) -> _T:
+    return theirs if mine == base else mine

@@ -1,0 +1,229 @@
+"""“What if” from any step, by typing orders or dragging a counter."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hexreplay.archive import Archive
+from hexreplay.editing.new_lines import BranchPoint, OrdersError, add_variation, follow, open_lines
+from hexreplay.editing.notes import FURTHEST_PIXEL, tidy_name
+from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.successors import Successors, is_variation
+from hexreplay.render.surfaces import TitleSurface
+from hexreplay.store import games, line_records
+from hexreplay.store.streams import now
+from hexreplay.text import without_addresses
+from hexreplay.vassal.labels import VassalLabels
+from hexreplay.vassal.snapping import nearest_centre, snapped
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Game, LineId, StepId
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import PieceId, Place, Point
+from hexreplay_engine.notation.drags import orders_for_drag
+from hexreplay_engine.notation.lines import split
+from hexreplay_engine.notation.revision import TypedOrder, parse_orders
+from hexreplay_engine.problems import UnreadableError, quoted
+from hexreplay_engine.titledata.titles import GameSetup
+
+SOURCE = "Variation"
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+class DropTarget(NamedTuple):
+    """Where the replay should go, and what its user should be told."""
+
+    branch: LineId | None
+    """None for the main line."""
+    step: int
+    at: StepId
+    notes: list[str]
+
+
+def drop_target(game: Game, at: BranchPoint, notes: list[str]) -> DropTarget:
+    branch = None if at.line == game.main else at.line
+    return DropTarget(branch, at.step, game.step_id(at.step, at.line), notes)
+
+
+def scrubbed(text: str) -> str:
+    """As it would be read from a file, so that it can be written to one and read back."""
+    return without_addresses(unicodedata.normalize("NFC", _CONTROL.sub(" ", text)))
+
+
+def position(game: Game, at: str, branch: str | None = None) -> BranchPoint:
+    """A step, on the line being read if that passes through it."""
+    if not (found := game.locate(at)):
+        raise NotFoundError(f"This game has no step {quoted(at)}.")
+    line, step = found
+    if branch and (read := game.lines.get(LineId(branch))) is None:
+        raise NotFoundError(f"This game has no line {quoted(branch)}.")
+    if branch and read and step <= read.last_step and game.step_id(step, read.id) == at:
+        line = read.id
+    return BranchPoint(line, step)
+
+
+def typed_setup(view: InterpretedLine, refusal: str) -> GameSetup:
+    if not view.typed or not view.setup:
+        raise RefusedError(refusal)
+    return view.setup
+
+
+def read_orders(
+    text: str, file: str, setup: GameSetup, steps: Sequence[ev.Step]
+) -> list[TypedOrder]:
+    entries, problems = parse_orders(split(scrubbed(text)), file, setup, steps)
+    if problems:
+        raise OrdersError(problems)
+    return entries
+
+
+def play(
+    archive: Archive, game_id: str, at: str, branch: str | None, author: str, orders: str
+) -> DropTarget:
+    stored = archive.stored(game_id)
+    start = position(stored.game, at, branch)
+    refusal = "A VASSAL game has no typed orders. Drag a counter to make a variation."
+    setup = typed_setup(archive.view_of(stored, start.line), refusal)
+    if not (entries := read_orders(orders, SOURCE, setup, stored.game.steps(start.line))):
+        raise RefusedError("Type an order, such as “2311-2211”, or drag a counter.")
+    change = games.GameChange(stored.game.id, stored)
+    end = follow(change, setup, start, entries, tidy_name(author))
+    return _commit(archive, stored.game, change, end, [])
+
+
+def drag(
+    archive: Archive,
+    game_id: str,
+    at: str,
+    branch: str | None,
+    author: str,
+    unit: PieceId,
+    to: Hex | Point,
+) -> DropTarget:
+    stored = archive.stored(game_id)
+    game, author = stored.game, tidy_name(author)
+    start = position(game, at, branch)
+    view = archive.view_of(stored, start.line)
+    if unit not in view.board(start.step).pieces:
+        raise RefusedError(f"There is no unit {quoted(unit)} at this step.")
+    if isinstance(to, Point) and max(abs(to.x), abs(to.y)) > FURTHEST_PIXEL:
+        raise RefusedError(_OFF_THE_MAP)
+    kept = view.steps[: start.step + 1]
+    change = games.GameChange(game.id, stored)
+    notes: list[str] = []
+    if view.typed and view.setup:
+        label = _hex(view, view.setup, to)
+        if not (end := _already_dragged(game, start, unit, label)):
+            try:
+                orders, notes = orders_for_drag(view.setup, kept, unit, label)
+            except UnreadableError as error:
+                raise RefusedError(str(error)) from error
+            entries = read_orders("\n".join(orders), SOURCE, view.setup, kept)
+            end = follow(change, view.setup, start, entries, author)
+    else:
+        point = _point(view, start.step, unit, to)
+        moved = ev.Moved((unit,), (point,), source=ev.Source(SOURCE))
+        end = _already_dragged(game, start, unit, point) or add_variation(
+            change, start, [*kept, (moved,)], author
+        )
+    return _commit(archive, game, change, end, notes)
+
+
+_OFF_THE_MAP = "That is not on the map. Drop the counter on the map."
+
+
+def _hex(view: InterpretedLine, setup: GameSetup, to: Hex | Point) -> Hex:
+    grid = setup.map.grid
+    if isinstance(to, str):
+        if not (label := grid.find(to)):
+            raise RefusedError(f"Hex {quoted(to)} is not on the map. Check the number.")
+        return label
+    surface = TitleSurface(view, setup)
+    spots = {label: spot[1:] for label in grid.hexes if (spot := surface.spot(label))}
+    label = min(spots, key=lambda each: math.dist(spots[each], (to.x, to.y)))
+    reach = max(
+        (math.dist(spots[label], spots[each]) for each in grid.neighbours[label]), default=0
+    )
+    if to.map not in surface.maps or math.dist(spots[label], (to.x, to.y)) > reach:
+        raise RefusedError(_OFF_THE_MAP)
+    return label
+
+
+def _point(view: InterpretedLine, step: int, unit: PieceId, to: Hex | Point) -> Point:
+    board = view.board(step)
+    if isinstance(to, str):
+        raise RefusedError("A VASSAL piece moves to a point of a map, not to a hex's number.")
+    in_use = {place.map for place in board.stacks if isinstance(place, Point)}
+    if to.map not in in_use | board.maps.keys() or min(to.x, to.y) < 0:
+        raise RefusedError(_OFF_THE_MAP)
+    panels = board.maps.get(to.map)
+    if view.module:
+        to = snapped(view.module, panels, to)
+    elif isinstance(view.labels, VassalLabels) and (grid := view.labels.grids.of((to.map, panels))):
+        to = Point(to.map, *map(round, nearest_centre(grid.lattice, to.x, to.y)))
+    # VASSAL rounds a hex's centre in its own way, and the piece should join a stack that is there.
+    near = (
+        place
+        for place in board.stacks
+        if isinstance(place, Point) and place.map == to.map
+        if math.dist((place.x, place.y), (to.x, to.y)) <= 3
+    )
+    to, piece = next(near, to), board.pieces[unit]
+    if piece.status == "eliminated":
+        raise RefusedError("That piece has left the game. Go back to an earlier step.")
+    if piece.place == to:
+        raise RefusedError("The piece is there already. Drag it somewhere else.")
+    return to
+
+
+def _already_dragged(
+    game: Game, start: BranchPoint, unit: PieceId, to: Place
+) -> BranchPoint | None:
+    """The next step of any line that takes just this unit there, by whatever path."""
+
+    def does(step: Sequence[ev.Event]) -> bool:
+        moves = [(e.pieces, e.path[-1]) for e in step if isinstance(e, ev.Moved)]
+        return moves == [((unit,), to)]
+
+    lines = (line for line in open_lines(game, start) if does(game.steps(line)[start.step + 1]))
+    return next((BranchPoint(line, start.step + 1) for line in lines), None)
+
+
+def _commit(
+    archive: Archive, before: Game, change: games.GameChange, end: BranchPoint, notes: list[str]
+) -> DropTarget:
+    game = change.game
+    line = game.lines[game.owner(end.step, end.line)]
+    if line.hidden:
+        change.record(line_records.LineLabelled(line.id, now(), line.name))
+        notes.append("This variation was hidden, and is now shown again.")
+    elif line.id not in before.lines and line.repeats:
+        notes.append(f"With these orders, the losses at step {line.first_step} are different.")
+    elif not change.events and line.kind != "variation":
+        notes.append("That is what was played.")
+    if change.events:
+        archive.log.append(change.events)
+    return drop_target(game, end, notes)
+
+
+def label(
+    archive: Archive, game_id: str, line_id: str, name: str | None, hidden: bool | None
+) -> None:
+    """Name, hide or restore a line. None leaves a thing as it is."""
+    stored = archive.stored(game_id)
+    if not (line := stored.game.lines.get(LineId(line_id))):
+        raise NotFoundError(f"This game has no line {quoted(line_id)}.")
+    if not is_variation(line):
+        raise RefusedError("Only a variation can be named or hidden.")
+    # The copies that corrections have made are one variation to their reader.
+    copies = [stored.game.lines[each] for each in Successors(stored.game).copies_of(line.id)]
+    name = copies[0].name if name is None else tidy_name(name)
+    hidden = copies[0].hidden if hidden is None else hidden
+    change = games.GameChange(stored.game.id, stored)
+    for copy in copies:
+        if (name, hidden) != (copy.name, copy.hidden):
+            change.record(line_records.LineLabelled(copy.id, now(), name, hidden))
+    if change.events:
+        archive.log.append(change.events)

@@ -1,1 +1,0 @@
-"""Turns files into steps: one importer for each source."""

@@ -1,0 +1,75 @@
+"""Works out what a bundle adds to an archive's own copy of its game."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from eventsourcing.persistence import StoredEvent
+
+from hexreplay.store import line_records, records
+from hexreplay.store.bundle_format import Streams
+from hexreplay.store.encoding import decode, head_after
+from hexreplay.store.note_records import FindingAccepted, NoteRemoved, NoteWritten
+from hexreplay.store.streams import following
+from hexreplay_engine.problems import UnreadableError
+
+
+def additions(ours: Streams, theirs: Streams) -> list[StoredEvent]:
+    """Both copies may have grown, so long as they have not both changed one thing."""
+    return [e for name, events in theirs.items() for e in _added(name, ours.get(name, ()), events)]
+
+
+def _added(
+    name: str, ours: Sequence[StoredEvent], theirs: Sequence[StoredEvent]
+) -> Sequence[StoredEvent]:
+    shared = min(len(ours), len(theirs))
+    if not shared or head_after(ours[shared - 1]) == head_after(theirs[shared - 1]):
+        return theirs[shared:]
+    if name.startswith("l:"):
+        raise _diverged("the steps of a line")
+    here, there = ([decode(event)[1] for event in events] for events in (ours, theirs))
+    new = _lacking(here, there)
+    changed_here = {subject for record in _lacking(there, here) if (subject := _subject(record))}
+    for subject in filter(None, map(_subject, new)):
+        if subject in changed_here:
+            raise _diverged(subject[0])
+    return following(head_after(ours[-1]), new)
+
+
+def _lacking(known: Sequence[Any], offered: Sequence[Any]) -> list[Any]:
+    spare = Counter(map(repr, known))
+    missing = []
+    for record in offered:
+        spare[key := repr(record)] -= 1
+        missing += [record] if spare[key] < 0 else []
+    return missing
+
+
+def _subject(record: Any) -> tuple[str, Hashable] | None:
+    """What a record has the last word on. None for one that only adds."""
+    match record:
+        case NoteWritten():
+            return "the same note", record.note.id
+        case NoteRemoved():
+            return "the same note", record.id
+        case FindingAccepted():
+            return f"a finding under rule {record.rule}", record.step
+        case line_records.LineLabelled():
+            return "the name of a variation", record.line
+        case records.LineOpened():
+            return "the steps of a line", record.line
+        case records.MainLineChosen() | records.LogsJoined() | line_records.StepCorrected():
+            return "the main line", None
+        case records.GameDescribed() | records.DetailsEdited() | records.WithdrawalSet():
+            return "the game's details", type(record)
+        case records.ModuleAttached() | records.SettingsChanged():
+            return "the game's module or settings", type(record)
+    return None
+
+
+def _diverged(what: str) -> UnreadableError:
+    return UnreadableError(
+        f"This archive has its own copy of this game, and both copies have changed {what}. "
+        "Nothing was imported. Import the bundle into another archive, or exchange the game as a "
+        "text log, which adds its notes and variations to yours."
+    )

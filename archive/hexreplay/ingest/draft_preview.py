@@ -1,0 +1,117 @@
+"""A draft as its page shows it: each line with what was made of it, and the game that results."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from hexreplay.archive import Archive
+from hexreplay.errors import NotFoundError
+from hexreplay.ingest import documents, tables, typed_logs, unstored_view
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.render.replay.frames import build_frames
+from hexreplay.render.surfaces import Surface
+from hexreplay.store.drafts import ImportDraft
+from hexreplay_engine.notation.log_text import LogLine, LogSection
+from hexreplay_engine.notation.numbered_log import RowStatus
+
+Json = dict[str, Any]
+MOST_ROWS = 20_000
+"""A longer draft shows its first rows, and those around each problem."""
+_AROUND = 20
+MOST_FRAMES = 1500
+"""A longer draft's map is sent for the steps around the one that is wanted."""
+
+
+def name_of(draft: ImportDraft) -> str:
+    messages = (each for each in draft.paper.manuscript if each.message)
+    return next((each.subject for each in messages if each.subject), draft.paper.label)
+
+
+class DraftPreview:
+    def __init__(self, archive: Archive, draft: ImportDraft) -> None:
+        self.draft = draft
+        self._archive = archive
+        self._plan = typed_logs.plan(archive, draft.paper, draft.into or None)
+        self._reading = self._plan.reading
+
+    def film(self, near: int, surface_of: Callable[[InterpretedLine], Surface]) -> Json:
+        if not (steps := self._reading.tentative):
+            raise NotFoundError("There is no map to show until the title and scenario are known.")
+        length = len(steps) - 1
+        first = max(min(near - MOST_FRAMES // 2, length - MOST_FRAMES), 0)
+        shown = steps[: first + MOST_FRAMES + 1]
+        view = unstored_view(self._reading.header, shown, self._archive.library)
+        return build_frames(view, surface_of(view), first=first) | {"length": length}
+
+    def report(self) -> Json:
+        plan, reading, document = self._plan, self._reading, self.draft.paper
+        tally = Counter(mark.kind for mark in reading.marks)
+        stored = plan.stored and self._archive.view_of(plan.stored).summary
+        columns = documents.columns_of(document)._asdict() if document.sheets else None
+        return {
+            "revision": self.draft.revision,
+            "title": reading.header.title or document.title,
+            "scenario": reading.header.scenario,
+            "has_map": bool(reading.tentative),
+            "settled": bool(plan.stored or self._states_scenario()),
+            "into": self.draft.into,
+            "game": stored and {"id": stored.id, "name": stored.name},
+            "added": plan.added,
+            "counts": tally,
+            "problem": document.problem,
+            "notes": plan.notes,
+            "columns": columns and {**columns, "fields": tables.FIELDS},
+            "passages": list(self._passages()),
+        }
+
+    def _states_scenario(self) -> bool:
+        """The text's own header wins over any choice."""
+        lines = (line for passage in self._plan.paper.manuscript for line in passage.lines)
+        return bool(self._reading.tentative) and any(
+            mark.kind == "header" and "scenario" in line.text.lower().partition(":")[0]
+            for line, mark in zip(lines, self._reading.marks, strict=False)
+        )
+
+    def _passages(self) -> Iterator[Json]:
+        """Rows keep the draft's numbers, even where stored messages were read in their place."""
+        read, marks = {}, iter(self._reading.marks)
+        for passage in self._plan.paper.manuscript:
+            read[id(passage)] = [next(marks, RowStatus()) for _ in passage.lines]
+        manuscript = self.draft.paper.manuscript
+        flat = [
+            mark
+            for passage in manuscript
+            for mark in read.get(id(passage), [RowStatus("quotation")] * len(passage.lines))
+        ]
+        wanted = set([row for row, mark in enumerate(flat) if mark.kind != "quotation"][:MOST_ROWS])
+        for row in (row for row, mark in enumerate(flat) if mark.problem):
+            wanted.update(range(row - _AROUND, row + _AROUND))
+        first = 0
+        for passage in manuscript:
+            rows = [
+                _row(row, line, flat[row])
+                for row, line in enumerate(passage.lines, first)
+                if len(flat) <= MOST_ROWS or row in wanted
+            ]
+            first += len(passage.lines)
+            yield {**_about(passage), "stored": passage.message in self._plan.seen, "rows": rows}
+
+
+def _about(passage: LogSection) -> Json:
+    fields = ("file", "message", "author", "date", "subject", "sheet")
+    return {name: getattr(passage, name) for name in fields}
+
+
+def _row(row: int, line: LogLine, mark: RowStatus) -> Json:
+    given = {
+        "text": line.text,
+        "shown": line.shown,
+        "was": line.was,
+        "unread": line.role not in ("own", "dice") or None,
+        "step": mark.step,
+        "read_as": mark.read_as,
+        "problem": mark.problem,
+        "choices": mark.choices or None,
+    }
+    extras = {key: value for key, value in given.items() if value is not None and value != ""}
+    return {"row": row, "line": line.line, "kind": mark.kind, **extras}

@@ -1,0 +1,62 @@
+"""Opens the files that are attached to a message."""
+
+import io
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+from hexreplay.ingest.mail import line_patterns
+from hexreplay.ingest.mail.messages import Message
+from hexreplay.ingest.tables import read_table
+from hexreplay.ingest.unpacking import Upload, unpack
+from hexreplay.text import read_text
+from hexreplay_engine.notation.log_text import LogLine, LogSection
+from hexreplay_engine.problems import Problem, UnreadableError
+from hexreplay_engine.titledata.library import Library
+
+_MEANT_AS_LOGS = (".vlog", ".vsav", ".txt", ".log", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
+
+
+@dataclass
+class OpenedAttachments:
+    passages: list[LogSection] = field(default_factory=list)
+    vassal: list[Upload] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+    def texts(self) -> Iterator[str]:
+        return (line.text for passage in self.passages for line in passage.lines)
+
+
+def open_attachments(
+    message: Message, file: str, library: Library, stack: ExitStack
+) -> OpenedAttachments:
+    """Files that are plainly not logs, such as a map or the rules, are only named."""
+    found = OpenedAttachments()
+    uploads = [Upload(f"{file}/{name}", io.BytesIO(data)) for name, data in message.attachments]
+    files = unpack(uploads, stack)
+    found.vassal, failures = files.vassal, files.problems
+    for upload in (*files.typed, *files.tables):
+        try:
+            passages = read_table(upload, library) if upload in files.tables else [_text(upload)]
+        except UnreadableError as error:
+            failures.append(Problem(upload.name, None, str(error)))
+            continue
+        lines = [line.text for passage in passages for line in passage.lines]
+        orders = sum(map(line_patterns.is_order, lines[:2000]))
+        if any(map(line_patterns.weight, lines[:2000])) or 4 * orders > min(len(lines), 2000):
+            found.passages += passages
+        else:
+            found.skipped.append(upload.name)
+    for problem in failures:
+        if problem.file.lower().endswith(_MEANT_AS_LOGS):
+            found.problems.append(problem)
+        else:
+            found.skipped.append(problem.file)
+    found.skipped += [each.name for each in (*files.modules, *files.extensions, *files.mail)]
+    return found
+
+
+def _text(upload: Upload) -> LogSection:
+    lines = enumerate(read_text(upload.content).splitlines(), 1)
+    return LogSection(upload.label, tuple(LogLine(number, text) for number, text in lines))

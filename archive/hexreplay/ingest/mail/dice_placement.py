@@ -1,0 +1,121 @@
+"""Puts a dice server's message where its rolls belong: after the attacks that wait for them."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, takewhile
+
+from msgspec.structs import replace
+
+from hexreplay.ingest.mail import dice, line_patterns
+from hexreplay_engine.notation.lines import squashed
+from hexreplay_engine.notation.log_text import LogLine, LogSection
+
+_SPARE = (
+    "No attack was waiting for this roll, and there are more rolls than the next attacks need. "
+    "If it belongs to another game, mark it as a comment."
+)
+
+
+def _rolls(passage: LogSection) -> list[str]:
+    return [
+        roll
+        for line in passage.lines
+        if line.role == "dice"
+        for roll in line_patterns.rolls(line.text)
+    ]
+
+
+def _orders(passage: LogSection) -> list[str]:
+    return [
+        line.text
+        for line in passage.lines
+        if line.role == "own" and line_patterns.is_order(line.text)
+    ]
+
+
+def _hexes(attack: str) -> tuple[str, ...]:
+    """The attackers' and defenders', which tell one attack from another."""
+    return tuple(re.findall(r"\d{3,4}", attack.partition(";")[0]))
+
+
+def _open_after(passage: LogSection, waiting: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """The attacks that have no roll yet."""
+    for order in _orders(passage):
+        if line_patterns.is_heading(order):
+            waiting = []
+        elif line_patterns.is_attack(order):
+            waiting = [each for each in waiting if each != _hexes(order)]
+            waiting += [] if line_patterns.rolls(order) else [_hexes(order)]
+        elif line_patterns.rolls(order):
+            waiting = waiting[1:]
+    return waiting[len(_rolls(passage)) :]
+
+
+def _key(order: str) -> tuple[str, ...]:
+    return _hexes(order) if line_patterns.is_attack(order) else (squashed(order),)
+
+
+def _with_orders(passage: LogSection, known: set[tuple[str, ...]]) -> LogSection:
+    """Orders that a player gave in his note to the server, and nowhere else, are read too."""
+    notes = ((line, dice.description(line.text.strip())) for line in passage.lines)
+    orders = {
+        line.line: LogLine(line.line, text, shown=line.text if text != line.text else "")
+        for line, text in notes
+        if line.role == "aside" and _key(text) not in known
+        if line_patterns.weight(text)
+        or line_patterns.is_heading(text)
+        or line_patterns.is_plain_order(text)
+        if not text.lower().startswith(("roll", "di"))
+    }
+    rest = [line for line in passage.lines if line.line not in orders]
+    return replace(passage, lines=(*orders.values(), *rest))
+
+
+def _changed(passage: LogSection, **fields: str) -> LogSection:
+    lines = (replace(line, **fields) if line.role == "dice" else line for line in passage.lines)
+    return replace(passage, lines=tuple(lines))
+
+
+def _self_contained(passages: Sequence[LogSection]) -> Iterator[LogSection]:
+    with_orders = [at for at, passage in enumerate(passages) if _orders(passage)]
+    for at, passage in enumerate(passages):
+        if _rolls(passage):
+            after = bisect(with_orders, at)
+            near = (passages[each] for each in with_orders[max(after - 2, 0) : after + 1])
+            passage = _with_orders(passage, {_key(order) for p in near for order in _orders(p)})
+        yield passage
+
+
+def with_dice_in_place(manuscript: Sequence[LogSection]) -> Iterator[LogSection]:
+    """A player may roll first and write afterwards, perhaps typing the server's rolls in."""
+    passages = list(_self_contained(manuscript))
+    waiting: list[tuple[str, ...]] = []
+    early: list[LogSection] = []
+    for at, passage in enumerate(passages):
+        if not _orders(passage):
+            if _rolls(passage) and (early or not waiting):
+                early.append(passage)
+                continue
+            ordered = [passage]
+        else:
+            later = takewhile(lambda each: not _orders(each), islice(passages, at + 1, None))
+            ordered, early = _around(passage, early, later) if early else [passage], []
+        for each in ordered:
+            waiting = _open_after(each, waiting)
+            yield each
+    yield from early
+
+
+def _around(
+    passage: LogSection, early: list[LogSection], later: Iterable[LogSection]
+) -> list[LogSection]:
+    """Where rolls that no attack was waiting for go, now that the next orders are known."""
+    typed = [roll for order in _orders(passage) for roll in line_patterns.rolls(order)]
+    rolled = [roll for each in early for roll in _rolls(each)]
+    declared = len(_open_after(passage, []))
+    if typed[: len(rolled)] == rolled:
+        return [*(_changed(each, role="quotation") for each in early), passage]
+    if declared and declared < len(rolled) + sum(len(_rolls(each)) for each in later):
+        return [*(_changed(each, problem=_SPARE) for each in early), passage]
+    return [passage, *early] if declared else [*early, passage]

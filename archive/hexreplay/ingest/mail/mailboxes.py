@@ -1,0 +1,74 @@
+"""Finds the messages in a file, without holding more than one at a time."""
+
+import codecs
+import io
+import os
+import re
+from collections.abc import Iterator
+from typing import BinaryIO, NamedTuple
+
+from hexreplay.ingest.file_types import as_text
+from hexreplay.ingest.mail.messages import enough_for_text
+from hexreplay.ingest.unpacking import Upload
+from hexreplay_engine import limits
+
+# A line of prose that begins with From is not always escaped, but no header follows it.
+_SEPARATOR = re.compile(
+    rb"[\r\n]From [^\r\n]{0,300}\d:\d\d[^\r\n]{0,60}(?:\r\n|\r|\n)(?=[!-9;-~]{1,80}:)"
+    rb"|[\r\n]From \S{0,300} ?(?:\r\n|\r|\n)(?=[!-9;-~]{1,80}:)"
+)
+_OVERLAP = 600
+_LENGTH_LINE = re.compile(rb"(\d{1,10}) *\n")
+
+
+class MessageLocation(NamedTuple):
+    """Where a message lies."""
+
+    upload: Upload
+    number: int
+    """Its place in a mailbox, counted from 1; 0 for a file that is one message."""
+    start: int
+    size: int
+
+    def read(self) -> bytes:
+        """Of a message past the limit, only the beginning, which is where its text is."""
+        self.upload.content.seek(self.start)
+        too_large = self.size > limits.MESSAGE.most
+        data = self.upload.content.read(enough_for_text() if too_large else self.size)
+        if b"\n" not in data:
+            data = data.replace(b"\r", b"\n")
+        return re.sub(rb"(?m)^>(>*From )", rb"\1", data) if self.number else data
+
+
+def messages_in(upload: Upload) -> Iterator[MessageLocation]:
+    size = upload.content.seek(0, os.SEEK_END)
+    limits.MAILBOX.check(size)
+    upload.content.seek(0)
+    head = upload.content.read(4096)
+    if b"\0" in head[:4]:  # Saved again by an editor, as UTF-16.
+        limits.TEXT_FILE.check(size)
+        text = as_text(head + upload.content.read())
+        text = re.sub(r'(?i)charset="?[\w-]+"?', "charset=utf-8", text).replace("\0", "")
+        yield from messages_in(upload._replace(content=io.BytesIO(text.encode(errors="replace"))))
+        return
+    start = len(head) - len(head.removeprefix(codecs.BOM_UTF8).lstrip())
+    if length := _LENGTH_LINE.match(head):
+        yield MessageLocation(upload, 0, length.end(), min(int(length[1]), size))
+    elif not head.startswith(b"From ", start):
+        yield MessageLocation(upload, 0, start, size - start)
+    else:
+        for number, end in enumerate(_ends(upload.content, start, size), 1):
+            yield MessageLocation(upload, number, start, end - start)
+            start = end
+
+
+def _ends(content: BinaryIO, start: int, size: int) -> Iterator[int]:
+    last = start
+    for offset in range(start, size, limits.MEGABYTE):
+        content.seek(offset)
+        block = content.read(limits.MEGABYTE + _OVERLAP)
+        for found in re.finditer(rb"From ", block):
+            end = offset + found.start()
+            if end > last and found.start() and _SEPARATOR.match(block, found.start() - 1):
+                yield (last := end)
+    yield size

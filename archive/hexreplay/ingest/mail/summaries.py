@@ -1,0 +1,153 @@
+"""The little that is remembered of each message while a whole mailbox is sorted."""
+
+import re
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import datetime
+
+from hexreplay.ingest.mail import dice, line_patterns
+from hexreplay.ingest.mail.attachments import open_attachments
+from hexreplay.ingest.mail.layout import lay_out
+from hexreplay.ingest.mail.mailboxes import MessageLocation
+from hexreplay.ingest.mail.messages import Message, Person, key_of
+from hexreplay_engine.notation.lines import squashed
+from hexreplay_engine.titledata.library import Library
+
+_PREFIXES = re.compile(r"(?i)^(?:\s*(?:(?:re|fwd?|aw|wg|sv|tr|rv|r|antw)(?:\[\d+\])?\s*:))+")
+_PASSING_WORDS = re.compile(
+    r"(?i)\b(?:(?:game[- ]?turn|turn|gt|t)\s*\d+[a-z]?|movement|moves?|combat|phase|attacks?"
+    r"|retreats?|advances?|results?|set-?up|orders|turn|dice|die|rolls?)\b"
+)
+_TERSE = re.compile(r"(?=.{0,60}\d).{1,120}|\w\w")
+_DRAFT = re.compile(r"[:;!]2,[A-Z]*[DT][A-Za-z]*$|(?:^|[/\\])(?:\.?Drafts[/\\]|tmp[/\\]\d{9,}\.)")
+"""How a Maildir names drafts, deleted messages and those that have not yet arrived."""
+
+
+@dataclass(eq=False)
+class MessageSummary:
+    stored: MessageLocation
+    part: int
+    """0, or which of the messages attached to the stored one."""
+    key: str
+    ancestors: tuple[str, ...]
+    sender: Person
+    recipients: tuple[Person, ...]
+    sent: datetime | None
+    topic: str
+    """The subject, without what changes from turn to turn."""
+    digest: str
+    """Of its text, to know a copy by."""
+    unsent: bool
+    title: str = ""
+    scenario: str = ""
+    headed: bool = False
+    """It has a Title line of its own."""
+    weight: int = 0
+    """How surely it belongs to a game: 3 is sure."""
+    has_orders: bool = False
+    plainly_orders: bool = False
+    opening: tuple[str, ...] = ()
+    """Its first heading, and the orders that come next."""
+    turns: tuple[int, ...] = ()
+    ends: bool = False
+    hexes: frozenset[str] = frozenset()
+    is_dice: bool = False
+    other_dice: bool = False
+    has_logs: bool = False
+
+    @property
+    def people(self) -> frozenset[str]:
+        senders = () if self.is_dice else (self.sender,)
+        return frozenset(person.key for person in (*senders, *self.recipients) if person.key)
+
+
+def is_dice(message: Message) -> bool:
+    """A player who answers or forwards a server's message is not the server."""
+    server = dice.may_be_server(message.mailer, message.subject)
+    if not server or _PREFIXES.match(message.subject):
+        return False
+    about_dice = re.search(r"(?i)\b(?:dice|die|rolls?|rolled)\b", message.subject)
+    return bool(about_dice or dice.rolls_in(message.lines))
+
+
+class MessageSummarizer:
+    """Fills in envelopes, knowing the archive's titles and their sides."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        titles = [library.title(name) for name in library.title_ids()]
+        self._titles = {squashed(title.name): title.id for title in titles}
+        self._sides = {side.lower() for title in titles for side in title.sides}
+
+    def _title_in(self, texts: Iterable[str]) -> str:
+        named = (self._titles[n] for text in texts for n in self._titles if n in squashed(text))
+        return next(named, "")
+
+    def _topic(self, subject: str) -> str:
+        words = re.findall(r"\w+", _PASSING_WORDS.sub("", _PREFIXES.sub("", subject)).lower())
+        return " ".join(word for word in words if word.removesuffix("s") not in self._sides)
+
+    def envelope(self, stored: MessageLocation, part: int, message: Message) -> MessageSummary:
+        text = " ".join(message.lines)
+        files = b"".join(each.data[-2000:] for each in message.attachments)
+        envelope = MessageSummary(
+            stored,
+            part,
+            message.key,
+            message.ancestors,
+            message.sender,
+            message.recipients,
+            message.sent,
+            self._topic(message.subject),
+            key_of(squashed(text) + files.hex()),
+            message.unsent
+            or bool(_DRAFT.search(stored.upload.name.removeprefix(stored.upload.within))),
+            self._title_in([message.subject]),
+            is_dice=is_dice(message),
+        )
+        if envelope.is_dice:
+            envelope.title = envelope.title or self._title_in([text])
+            envelope.hexes = frozenset(re.findall(r"\b\d{4}\b", text))
+            envelope.other_dice = dice.has_other_dice(text)
+            # Each player's copy may greet him by name, or have its own link.
+            said = [
+                line for line in message.lines if line_patterns.is_order(dice.description(line))
+            ]
+            envelope.digest = key_of(f"{list(dice.rolls_in(message.lines).values())} {said}")
+        elif not envelope.unsent:
+            self._look_inside(envelope, message)
+        return envelope
+
+    def _look_inside(self, envelope: MessageSummary, message: Message) -> None:
+        lines = [line for line in lay_out(message.lines) if line.text and not line.trimming]
+        texts, own = [line.text for line in lines], [line.text for line in lines if not line.level]
+        if message.attachments:
+            with ExitStack() as stack:
+                attached = open_attachments(message, "", self._library, stack)
+            own, texts = [*own, *attached.texts()], [*texts, *attached.texts()]
+            damaged = any(p.file.lower().endswith((".vlog", ".vsav")) for p in attached.problems)
+            envelope.has_logs = bool(attached.vassal or damaged)
+        fields = dict(map(line_patterns.field, reversed(own)))
+        named = self._title_in([fields.get("title", "")])
+        envelope.title = named or envelope.title
+        envelope.headed = bool(named) or {"title", "scenario"} <= fields.keys()
+        envelope.scenario = squashed(fields.get("scenario", "")) if envelope.headed else ""
+        envelope.weight = sum(map(line_patterns.weight, texts)) + 3 * (
+            bool(named) or envelope.has_logs
+        )
+        # Most of a mailbox is about no game, and is not worth a closer look.
+        terse = [text for text in own if _TERSE.fullmatch(text)]
+        orders = list(
+            filter(line_patterns.is_order, own if envelope.weight or envelope.title else terse)
+        )
+        envelope.has_orders = bool(orders) or envelope.headed
+        envelope.plainly_orders = any(map(line_patterns.is_plain_order, orders))
+        envelope.turns = tuple(filter(None, map(line_patterns.turn_of, orders)))
+        begins = next(
+            (at for at, text in enumerate(orders) if line_patterns.turn_of(text)), len(orders)
+        )
+        envelope.opening = tuple(map(squashed, orders[begins : begins + 3]))
+        envelope.ends = len(fields.get("result", "")) > 4
+        attacks = " ".join(filter(line_patterns.is_attack, orders))
+        envelope.hexes = frozenset(re.findall(r"\b\d{4}\b", attacks))

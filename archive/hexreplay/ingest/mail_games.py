@@ -1,0 +1,202 @@
+"""Turns mailboxes and tables into manuscripts, one for each game."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from string import ascii_uppercase
+
+from msgspec.structs import replace
+
+from hexreplay.ingest.mail import dice, line_patterns, threads
+from hexreplay.ingest.mail.attachments import open_attachments
+from hexreplay.ingest.mail.dice_placement import with_dice_in_place
+from hexreplay.ingest.mail.layout import lay_out
+from hexreplay.ingest.mail.mailboxes import MessageLocation, messages_in
+from hexreplay.ingest.mail.messages import parse
+from hexreplay.ingest.mail.quotations import Thread
+from hexreplay.ingest.mail.summaries import MessageSummarizer, MessageSummary
+from hexreplay.ingest.tables import read_table
+from hexreplay.ingest.unpacking import CoverMessage, UnpackedFiles, Upload
+from hexreplay_engine import limits
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.notation.log_text import LogLine, LogSection, LogText
+from hexreplay_engine.problems import Problem, UnreadableError, counted, listed
+from hexreplay_engine.titledata.library import Library
+
+_NO_GAME = (
+    "No game was found in {}. A game's mail has orders such as “retreat 1811-1711”, "
+    "a line such as “Title: Chinese Farm”, or a VASSAL log attached."
+)
+_CUT_SHORT = "The message is too long, and was read only as far as here."
+_NO_ROLLS = (
+    "This seems to be from a dice server, but its rolls cannot be found. "
+    "Type them here, as in “roll 3”."
+)
+
+
+@dataclass
+class MailGames:
+    games: list[LogText] = field(default_factory=list)
+    vassal: list[Upload] = field(default_factory=list)
+    """The VASSAL logs that were attached, each with the words that came with it."""
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """Attachments that are not logs, and how much mail was about no game."""
+
+
+def read_mail_games(files: UnpackedFiles, library: Library, stack: ExitStack) -> MailGames:
+    """A mailbox is read twice, so that only the messages of one game are ever held."""
+    found = MailGames()
+    envelopes = list(_envelopes(files.mail, MessageSummarizer(library), found.problems))
+    kept = threads.without_copies(threads.in_order([e for e in envelopes if not e.unsent]))
+    games = threads.games_in(kept)
+    names = _names(kept)
+    for game in games:
+        _GameMail(found, library, stack, names).read(game.messages)
+    if envelopes and not games:
+        upload = envelopes[0].stored.upload
+        message = _NO_GAME.format(counted(len(envelopes), "message"))
+        found.problems.append(Problem(upload.within or upload.name, None, message))
+    elif unrelated := len(kept) - sum(len(game.messages) for game in games):
+        found.skipped.append(f"{counted(unrelated, 'message')} about no game")
+    for upload in files.tables:
+        try:
+            found.games.append(read_table(upload, library))
+        except UnreadableError as error:
+            found.problems.append(Problem(upload.name, None, str(error)))
+    return found
+
+
+def _envelopes(
+    mail: Sequence[Upload], sorter: MessageSummarizer, problems: list[Problem]
+) -> Iterator[MessageSummary]:
+    for upload in mail:
+        try:
+            for stored in messages_in(upload):
+                try:
+                    for part, message in enumerate(parse(stored.read())):
+                        yield sorter.envelope(stored, part, message)
+                except UnreadableError as error:
+                    problems.append(_about(stored, str(error)))
+        except UnreadableError as error:
+            problems.append(Problem(upload.name, None, str(error)))
+
+
+def _about(stored: MessageLocation, cause: str) -> Problem:
+    which = f"Message {stored.number} of the mailbox" if stored.number else "The message"
+    return Problem(stored.upload.name, None, f"{which} cannot be read whole. {cause}")
+
+
+def _names(envelopes: Iterable[MessageSummary]) -> dict[str, str]:
+    """What each person is most often called: by himself if he gives a name, or else by others."""
+    votes: Counter[tuple[bool, str, str]] = Counter()
+    for each in envelopes:
+        votes.update((person is each.sender, *person) for person in (each.sender, *each.recipients))
+    ranked = sorted(votes, key=lambda vote: (vote[0], votes[vote]))
+    return {key: name for _, key, name in ranked if name}
+
+
+class _GameMail:
+    """Reads the messages of one game."""
+
+    def __init__(
+        self, found: MailGames, library: Library, stack: ExitStack, names: dict[str, str]
+    ) -> None:
+        self._found, self._library, self._stack = found, library, stack
+        self._names = names
+        self._nameless: dict[str, str] = {}
+        self._passages: list[LogSection] = []
+        self._logs: list[Upload] = []
+
+    def read(self, envelopes: list[MessageSummary]) -> None:
+        thread = Thread({envelope.key for envelope in envelopes})
+        # Around a VASSAL log, players write of attacks and rolls that the log already holds.
+        logs = sum(each.has_logs for each in envelopes)
+        orders = sum(each.has_orders and not each.has_logs for each in envelopes)
+        typed = not logs or orders > 2 * logs or any(each.headed for each in envelopes)
+        talk: list[ev.Said] = []
+        for envelope in envelopes:
+            body, attached = self._read(envelope, thread)
+            talk += _words(body)
+            if attached:
+                self._add_logs(attached, envelope, talk)
+            elif self._logs and (last := self._logs[-1].covering):
+                covering = last._replace(replies=(*last.replies, *talk))
+                self._logs[-1] = self._logs[-1]._replace(covering=covering)
+            talk = [] if self._logs else talk
+        self._found.vassal += self._logs
+        if typed:
+            self._found.games.append(tuple(with_dice_in_place(self._passages)))
+            self._note(thread.recovered)
+
+    def _add_logs(self, logs: list[Upload], envelope: MessageSummary, words: list[ev.Said]) -> None:
+        sent = envelope.sent and envelope.sent.replace(tzinfo=None)
+        self._logs += [
+            log._replace(covering=CoverMessage(sent, () if at else tuple(words), ()))
+            for at, log in enumerate(logs)
+        ]
+
+    def _author(self, envelope: MessageSummary) -> str:
+        key, name = envelope.sender
+        if name := name or self._names.get(key, "Dice server" if envelope.is_dice else ""):
+            return name
+        letter = ascii_uppercase[len(self._nameless) % len(ascii_uppercase)]
+        return self._nameless.setdefault(key, f"Correspondent {letter}")
+
+    def _read(self, envelope: MessageSummary, thread: Thread) -> tuple[LogSection, list[Upload]]:
+        stored, found = envelope.stored, self._found
+        message = parse(stored.read())[envelope.part]
+        date = message.sent.isoformat() if message.sent else ""
+        author, lines = self._author(envelope), lay_out(message.lines)
+        body = LogSection(stored.upload.label, (), envelope.key, author, date, message.subject)
+        if stored.size > limits.MESSAGE.most:
+            found.problems.append(_about(stored, f"It is past the limit of {limits.MESSAGE.name}."))
+        elif message.too_long:
+            cause = f"This is past the limit of {limits.MESSAGE_TEXT.name}."
+            found.problems.append(_about(stored, cause))
+        elif message.problem:
+            found.problems.append(_about(stored, message.problem))
+        # A problem within the game, so that it is not stored with a gap in its orders.
+        rest = (LogLine(len(message.lines) + 1, "…", problem=_CUT_SHORT),) * message.too_long
+        if envelope.is_dice:
+            written = (*dice.written(lines), *rest)
+            if not any(line.role == "dice" for line in written):
+                first = LogLine(1, written[0].text or message.subject, problem=_NO_ROLLS)
+                written = (first, *written[1:])
+            self._passages.append(thread.spoken(replace(body, lines=written), lines))
+            return replace(body, lines=written), []
+        attached = open_attachments(message, stored.upload.name, self._library, self._stack)
+        found.problems += attached.problems
+        found.skipped += attached.skipped
+        *recovered, body = thread.read(body, lines, message.ancestors)
+        body = replace(body, lines=(*body.lines, *rest))
+        files = [
+            thread.spoken(replace(body, file=each.file, lines=each.lines, sheet=each.sheet))
+            for each in attached.passages
+        ]
+        # Words that only introduce a file are a comment on its moves.
+        has_orders = any(
+            line.role == "own" and line_patterns.is_order(line.text) for line in body.lines
+        )
+        self._passages += [*recovered, body, *files] if has_orders else [*recovered, *files, body]
+        return body, attached.vassal
+
+    def _note(self, recovered: list[LogSection]) -> None:
+        if recovered:
+            authors = listed(dict.fromkeys(each.author for each in recovered if each.author))
+            self._found.notes.append(
+                f"{counted(len(recovered), 'message')}{authors and f' from {authors}'} could be "
+                f"found only as quoted in other messages of {recovered[0].file}, so the orders "
+                "were read from the quotation. Check that nothing was trimmed from it."
+            )
+
+
+def _words(passage: LogSection) -> list[ev.Said]:
+    """A message as one comment."""
+    lines = (line.text for line in passage.lines if line.role in ("own", "dice"))
+    paragraphs = (" ".join(each.split()) for each in "\n".join(lines).split("\n\n"))
+    text = "\n\n".join(filter(None, paragraphs))
+    source = ev.Source(passage.file, message=passage.message)
+    return [ev.Said(text, passage.author, source=source)] if text else []

@@ -1,0 +1,46 @@
+"""What an import has to report."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from hexreplay.errors import ConflictError
+from hexreplay.vassal.joins import Join
+from hexreplay_engine.model.game import GameId
+from hexreplay_engine.problems import Problem
+
+ATTEMPTS = 3
+
+
+class ImportedGame(NamedTuple):
+    id: GameId
+    steps: int
+    added: int
+
+
+@dataclass
+class ImportOutcome:
+    games: list[ImportedGame] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """Files in a folder or a zip that are plainly not logs."""
+    drafts: list[str] = field(default_factory=list)
+    logs: dict[str, list[Join]] = field(default_factory=dict)
+    """Each VASSAL game's logs, in order."""
+
+
+def retried(store: Callable[[ImportOutcome], None], outcome: ImportOutcome) -> None:
+    """Storing is safe to repeat, so a lost race is run again on what the winner wrote."""
+    for attempts_left in reversed(range(ATTEMPTS)):
+        try:
+            store(attempt := ImportOutcome())
+            break
+        except ConflictError:
+            if not attempts_left:
+                raise
+    outcome.games += attempt.games
+    outcome.notes += attempt.notes
+    outcome.problems += attempt.problems
+    outcome.drafts += attempt.drafts
+    outcome.logs |= attempt.logs

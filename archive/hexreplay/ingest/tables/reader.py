@@ -1,0 +1,201 @@
+"""Finds a table's headings, and turns its rows into a manuscript."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hexreplay.ingest.tables import cells, headings
+from hexreplay.ingest.tables.combat_moves import labels_in
+from hexreplay.ingest.tables.rows import RowTranslator
+from hexreplay.ingest.tables.sheets import Row, Worksheet, sheets_of
+from hexreplay.ingest.unpacking import Upload
+from hexreplay_engine.model.hexes import LABEL
+from hexreplay_engine.notation.log_text import LogLine, LogSection, LogText
+from hexreplay_engine.notation.order_detection import looks_like_order
+from hexreplay_engine.problems import UnreadableError, listed, quoted, unknown_word
+from hexreplay_engine.titledata.library import Library
+
+PREVIEW_ROWS = 8
+_HEADER_KEYS = ("title", "scenario", "name", "date", "tags", "options", "map", "pack", "machine")
+_JOINED_BY = {"unit": " ", "comment": "\n", "support": "; "}
+"""The fields that several columns may share."""
+_HEXES = re.compile(rf"{LABEL}(?:\W+{LABEL})*")
+_RENAME = "Rename the columns, or say what each holds on the Import page."
+
+
+class Columns(NamedTuple):
+    headings: tuple[str, ...]
+    mapping: tuple[str, ...]
+    """For each column a key of ``FIELDS``, or nothing if it is not read."""
+    rows: list[tuple[str, ...]]
+    """The first few, each as wide as the headings."""
+
+
+class _Table(NamedTuple):
+    sheet: Worksheet
+    above: list[Row]
+    headings: tuple[str, ...]
+    body: list[Row]
+    """From the row of headings on."""
+    known: bool
+
+
+def _laid_out(sheet: Worksheet) -> _Table:
+    """With no headings that we know, the first row that is nearly full is taken for them."""
+    top = [row.cells for row in sheet.rows[: headings.FURTHEST_DOWN]]
+    found = next((at for at, row in enumerate(top) if headings.are_headings(row)), None)
+    filled = [sum(map(bool, row)) for row in top]
+    at = next(at for at, count in enumerate(filled) if count >= 0.7 * max(filled))
+    at = at if found is None else found
+    width = max(len(row.cells) for row in sheet.rows[at:])
+    names = () if found is None and labels_in(" ".join(top[at])) else top[at]
+    padded = _padded(names, width)
+    return _Table(sheet, sheet.rows[:at], padded, sheet.rows[at:], found is not None)
+
+
+def _padded(row: tuple[str, ...], width: int) -> tuple[str, ...]:
+    return row + ("",) * (width - len(row))
+
+
+def _tables(upload: Upload) -> tuple[_Table, list[_Table]]:
+    """The sheet that stands for the file, and all of them."""
+    tables = [_laid_out(sheet) for sheet in sheets_of(upload.content)]
+    longest = max(tables, key=lambda table: len(table.body))
+    return next((table for table in tables if table.known), longest), tables
+
+
+def columns_of(upload: Upload) -> Columns:
+    table, _ = _tables(upload)
+    body = table.body[any(table.headings) :][:PREVIEW_ROWS]
+    rows = [_padded(row.cells, len(table.headings)) for row in body]
+    return Columns(table.headings, headings.guess(table.headings), rows)
+
+
+def read_table(upload: Upload, library: Library, mapping: Sequence[str] | None = None) -> LogText:
+    """Sheets are read in order. A mapping holds for each that has the headings of the first."""
+    main, tables = _tables(upload)
+    if any(headings.READING_ONLY in row.cells for row in main.body[:2]):
+        raise UnreadableError(headings.READING_ONLY)
+    if main.known and not any(table.body[1:] for table in tables):
+        raise UnreadableError("The table has headings, and no rows under them.")
+    record, passages = RowTranslator(library), []
+    sides = [side.lower() for name in library.title_ids() for side in library.title(name).sides]
+    keys, titles = (*_HEADER_KEYS, *sides), []
+    for table in tables:
+        mapped = mapping is not None and table.headings == main.headings
+        is_log = table is main and len(table.headings) == 1
+        is_record = not is_log and (table is main or table.known or mapped)
+        above = table.above if is_record else table.sheet.rows
+        titles += [" ".join(filter(None, row.cells)) for row in above[:3]]
+        lines = [("", line) for row in above for line in _title_row(row, keys, is_log)]
+        if is_record:
+            fields = _checked(mapping, table) if mapping and mapped else _guessed(table)
+            lines += _body(table, fields, record)
+        sheet = table.sheet.name if len(tables) > 1 else ""
+        for author, own in groupby(lines, key=lambda pair: pair[0]):
+            written = tuple(line for _, line in own)
+            passages.append(LogSection(upload.label, written, author=author, sheet=sheet))
+    subject = " ".join(titles)[:200] or re.sub(r"\.\w+$", "", upload.label)
+    return (replace(passages[0], subject=subject), *passages[1:])
+
+
+def _column(table: _Table, at: int) -> str:
+    return quoted(table.headings[at]) if table.headings[at] else f"number {at + 1}"
+
+
+def _guessed(table: _Table) -> Sequence[str]:
+    """A column of hexes is never passed over without the user's word."""
+    fields = headings.guess(table.headings)
+    if not headings.holds_orders(fields):
+        raise UnreadableError(
+            "No row has the headings of a turn record, such as From and To, Path, "
+            f"or Attackers and Defenders. {_RENAME}"
+        )
+    for row in table.body[1:]:
+        for at, cell in enumerate(row.cells):
+            heading = table.headings[at]
+            unread = cell and not fields[at] and not headings.is_for_reading(heading)
+            if unread and len(row.cells) > 1 and (_HEXES.fullmatch(cell) or looks_like_order(cell)):
+                raise UnreadableError(
+                    f"Column {_column(table, at)} seems to hold hexes ({quoted(cell)} in row "
+                    f"{row.number}), and its heading is not one that hexreplay knows. {_RENAME}"
+                )
+    return _checked(fields, table)
+
+
+def _checked(mapping: Sequence[str], table: _Table) -> Sequence[str]:
+    fields = _padded(tuple(mapping), len(table.headings))[: len(table.headings)]
+    for field in filter(None, dict.fromkeys(fields)):
+        if field not in headings.FIELDS:
+            raise unknown_word("something that a column can hold", field, headings.FIELDS)
+        if fields.count(field) > 1 and field not in _JOINED_BY:
+            twins = listed(_column(table, at) for at, each in enumerate(fields) if each == field)
+            name = headings.FIELDS[field]
+            raise UnreadableError(f"Columns {twins} cannot both be read as {name}. {_RENAME}")
+    if not headings.holds_orders(fields):
+        raise UnreadableError("Say which columns hold the moves: From and To, Path, or Order.")
+    return fields
+
+
+def _shown(row: Row) -> str:
+    return " | ".join(" ".join(cell.split()) for cell in row.cells)
+
+
+def _title_row(row: Row, keys: Sequence[str], is_log: bool) -> Iterator[LogLine]:
+    """``Title: Mukden`` may be one cell or two, and several such may share a row."""
+    filled = [" ".join(cell.split()) for cell in row.cells if cell]
+    if is_log:
+        yield LogLine(row.number, filled[0])
+        return
+    fields = []
+    for cell, following in zip(filled, [*filled[1:], ""], strict=True):
+        key, _, value = (part.strip() for part in cell.partition(":"))
+        key = "Title" if key.lower() == "game" else key
+        if key.lower() in keys and (value or following):
+            fields.append(f"{key}: {value or following}")
+    for at, text in enumerate(fields):
+        yield LogLine(row.number, text, shown="" if at else _shown(row))
+    if not fields:
+        yield LogLine(row.number, _shown(row), "aside")
+
+
+def _body(
+    table: _Table, fields: Sequence[str], record: RowTranslator
+) -> Iterator[tuple[str, LogLine]]:
+    """Each line, with its author."""
+    names = [cell.casefold() for cell in table.headings if cell]
+    for row in table.body:
+        given: dict[str, str] = {}
+        filled = [cell for cell in row.cells if cell]
+        if not (is_heading := [cell.casefold() for cell in filled] == names):
+            for field, cell in zip(fields, row.cells, strict=False):
+                if field and cell:
+                    before = given[field] + _JOINED_BY[field] if field in given else ""
+                    given[field] = before + cell
+        author, comment = given.pop("author", ""), given.pop("comment", "")
+        unsaid = filled == [comment] or (not given and len(row.cells) > 1)
+        lines = [] if unsaid or is_heading else list(_orders(row, given, record))
+        lines += [LogLine(row.number, comment, "comment")] if cells.plain(comment) else []
+        lines = lines or [LogLine(row.number, _shown(row), "aside")]
+        lines[0] = replace(lines[0], shown=_shown(row))
+        yield from ((author, line) for line in lines)
+
+
+def _orders(row: Row, given: dict[str, str], record: RowTranslator) -> Iterator[LogLine]:
+    first = " ".join(row.cells[0].split())
+    only_a_rule = not any(map(str.isalnum, "".join(row.cells)))
+    if only_a_rule or re.fullmatch(r"(?i)(grand |sub)?totals?:?", first):
+        return
+    # A line across the table is a heading, or else is left to the reader of text.
+    if len(row.cells) == 1 and (section := record.section(first)):
+        given = section
+    elif len(row.cells) == 1 and not first.isdecimal() and (" " in first or not given):
+        yield LogLine(row.number, first)
+        return
+    try:
+        yield from (LogLine(row.number, text) for text in record.orders(given))
+    except UnreadableError as error:
+        yield LogLine(row.number, _shown(row), problem=str(error))

@@ -1,0 +1,249 @@
+"""Opens the folders and zips in which files arrive, and sorts the files by what they are."""
+
+import re
+import sys
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import IO, BinaryIO, NamedTuple
+
+from hexreplay.ingest.file_types import FileType, ForeignFileError, recognise
+from hexreplay.ingest.repacking import Member, is_unpacked, repacked
+from hexreplay.store.spool import Spool, chunks, on_demand, opener_of
+from hexreplay.text import without_addresses
+from hexreplay.vassal import container
+from hexreplay_engine import limits
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.problems import Problem, UnreadableError
+
+_MAILDIR_FOLDERS = ("cur", "new")
+
+
+class CoverMessage(NamedTuple):
+    """The mail that a VASSAL log came with."""
+
+    sent: datetime | None
+    words: tuple[ev.Said, ...]
+    replies: tuple[ev.Said, ...]
+    """What was written after it, and before the next log."""
+
+
+class Upload(NamedTuple):
+    name: str
+    content: BinaryIO
+    within: str = ""
+    """The outermost folder or zip that held this file; empty if it was given directly."""
+    covering: CoverMessage | None = None
+
+    @property
+    def label(self) -> str:
+        """The name as it is stored: with no folders, and no e-mail address."""
+        name = self.name.replace("\\", "/").rpartition("/")[2]
+        return without_addresses(name.encode(errors="replace").decode())
+
+
+@dataclass
+class UnpackedFiles:
+    typed: list[Upload] = field(default_factory=list)
+    vassal: list[Upload] = field(default_factory=list)
+    modules: list[Upload] = field(default_factory=list)
+    extensions: list[Upload] = field(default_factory=list)
+    mail: list[Upload] = field(default_factory=list)
+    tables: list[Upload] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """The names of files that came along with VASSAL logs or mail, and are plainly not logs."""
+    problems: list[Problem] = field(default_factory=list)
+
+
+def from_path(name: str, stack: ExitStack) -> list[Upload]:
+    """The files that a command-line argument stands for. They last as long as the stack."""
+    spool, path = Spool(stack), Path(name)
+    if name == "-":
+        piped = spool.add(chunks(sys.stdin.buffer), limits.STANDARD_INPUT)
+        return [Upload("standard input", piped)]
+    if not name:
+        raise UnreadableError("The file's name is empty.")
+    if path.is_file():
+        return [Upload(name, on_demand(path))]
+    if not path.is_dir():
+        with path.open("rb") as pipe:
+            return [Upload(name, spool.add(chunks(pipe), limits.STANDARD_INPUT))]
+    found = list(islice(_walk(path, whole_modules=True), limits.FILES.most + 1))
+    limits.FILES.check(len(found))
+    if not found:
+        raise UnreadableError("The folder holds no files, apart from any hidden ones and links.")
+    return [
+        Upload(str(each), _zipped(each, spool) if each.is_dir() else on_demand(each), name)
+        for each in found
+    ]
+
+
+def unpack(uploads: Sequence[Upload], stack: ExitStack) -> UnpackedFiles:
+    """Keeps the order given. Each file comes back rewound."""
+    unpacker = _Unpacker(Spool(stack))
+    for upload in uploads:
+        unpacker.take(upload, depth=0)
+    gathered = UnpackedFiles(problems=unpacker.problems)
+    places = {
+        FileType.VASSAL_LOG: gathered.vassal,
+        FileType.MODULE: gathered.modules,
+        FileType.EXTENSION: gathered.extensions,
+        FileType.MAIL: gathered.mail,
+        FileType.TABLE: gathered.tables,
+    }
+    with_logs = {
+        upload.within
+        for upload, kind in unpacker.found
+        if kind in (FileType.VASSAL_LOG, FileType.MAIL)
+    } - {""}
+    for upload, cause in unpacker.foreign:
+        if upload.within in with_logs and not upload.name.lower().endswith((".msg", ".pst")):
+            gathered.skipped.append(upload.name)
+        else:
+            gathered.problems.append(Problem(upload.name, None, cause))
+    for upload, kind in unpacker.found:
+        upload.content.seek(0)
+        if kind is FileType.OTHER and upload.within in with_logs:
+            gathered.skipped.append(upload.name)
+        else:
+            places.get(kind, gathered.typed).append(upload)
+    return gathered
+
+
+def _natural(name: str) -> tuple[list[str | tuple[int, str]], str]:
+    """Puts turn 2 before turn 10."""
+    parts = enumerate(re.split(r"([0-9]+)", name.casefold()))
+    # By length and then by digit, since int() refuses a very long run.
+    return [(len(p.lstrip("0")), p.lstrip("0")) if at % 2 else p for at, p in parts], name
+
+
+def _hidden(name: str) -> bool:
+    return name == "__MACOSX" or (name.startswith(".") and name not in (".", ".."))
+
+
+def _clutter(parts: Sequence[str]) -> bool:
+    """Whether a path is hidden. A Maildir keeps its sent mail in a folder such as ``.Sent``."""
+    in_maildir = len(parts) > 2 and parts[-2] in _MAILDIR_FOLDERS and "__MACOSX" not in parts
+    return any(map(_hidden, [*parts[:-3], parts[-1]] if in_maildir else parts))
+
+
+def _shown(path: Path) -> bool:
+    visible = not _hidden(path.name) or any((path / name).is_dir() for name in _MAILDIR_FOLDERS)
+    return visible and not path.is_symlink()
+
+
+def _walk(folder: Path, *, whole_modules: bool) -> Iterator[Path]:
+    """The files under a folder. If asked, an unpacked module counts as one file."""
+    waiting = [folder]
+    while waiting:
+        path = waiting.pop()
+        if path.is_file():
+            yield path
+        elif path.is_dir():
+            inside = list(filter(_shown, path.iterdir()))
+            if whole_modules and is_unpacked(p.name for p in inside if p.is_file()):
+                yield path
+            else:
+                waiting += sorted(inside, key=lambda p: _natural(p.name), reverse=True)
+
+
+def _zipped(folder: Path, spool: Spool) -> BinaryIO:
+    members = [
+        Member(path.relative_to(folder).as_posix(), path.stat().st_size, opener_of(path))
+        for path in _walk(folder, whole_modules=False)
+    ]
+    return spool.add(repacked(members), limits.MODULE_UNPACKED)
+
+
+def _contents(archive: zipfile.ZipFile) -> dict[str, Member | list[Member]]:
+    """Each file by its path, in natural order. An unpacked module is one list of files."""
+    members = []
+    for info in archive.infolist():
+        parts = info.filename.replace("\\", "/").split("/")
+        if parts[-1] and not _clutter(parts):
+            members.append(Member("/".join(parts), info.file_size, partial(_opened, archive, info)))
+    if len({each.path for each in members}) < len(members):
+        raise UnreadableError("The zip file holds two files of one name: unpack it and rename one.")
+    paths = (each.path.rpartition("/") for each in members)
+    folders = {folder + "/" for folder, _, name in paths if is_unpacked([name])}
+    limits.FILES.check(len(folders))
+    contents: dict[str, Member | list[Member]] = {}
+    unpacked: dict[str, list[Member]] = {}
+    # In this order a folder's files are together, straight after the folder itself.
+    by_path, holder = {each.path: each for each in members}, None
+    for path in sorted({*folders, *by_path}):
+        if holder and path.startswith(holder):
+            if path in by_path:
+                unpacked[holder].append(by_path[path]._replace(path=path.removeprefix(holder)))
+        elif path in folders:
+            holder = path
+            contents[path] = unpacked[path] = []
+        else:
+            contents[path] = by_path[path]
+    limits.FILES.check(len(contents))
+    return dict(sorted(contents.items(), key=lambda item: list(map(_natural, item[0].split("/")))))
+
+
+@contextmanager
+def _opened(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+    with container.undamaged(), archive.open(info) as file:
+        yield file
+
+
+def _read(member: Member) -> Iterator[bytes]:
+    with member.open() as file:
+        yield from chunks(file)
+
+
+class _Unpacker:
+    """Opens zips within zips, with one allowance of files and bytes for them all."""
+
+    def __init__(self, spool: Spool) -> None:
+        self.found: list[tuple[Upload, FileType]] = []
+        self.problems: list[Problem] = []
+        self.foreign: list[tuple[Upload, str]] = []
+        self._spool = spool
+        self._files = self._bytes = 0
+
+    @contextmanager
+    def _blaming(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except UnreadableError as error:
+            self.problems.append(Problem(name, None, str(error)))
+        except OSError as error:
+            cause = f"The file could not be read: {error.strerror or error}."
+            self.problems.append(Problem(name, None, cause))
+
+    def take(self, upload: Upload, depth: int) -> None:
+        with self._blaming(upload.name):
+            try:
+                kind = recognise(upload.name, upload.content)
+            except ForeignFileError as error:
+                self.foreign.append((upload, str(error)))
+                return
+            if kind is FileType.PLAIN_ZIP:
+                limits.ZIP_DEPTH.check(depth + 1)
+                with container.open_zip(upload.content) as archive:
+                    self._unpack(upload, archive, depth + 1)
+            else:
+                self.found.append((upload, kind))
+
+    def _unpack(self, upload: Upload, archive: zipfile.ZipFile, depth: int) -> None:
+        size = self._bytes + sum(info.file_size for info in archive.infolist())
+        limits.ZIP_UNPACKED.check(size)
+        if not (contents := _contents(archive)):
+            raise UnreadableError("The zip file holds no files, apart from any hidden ones.")
+        limits.FILES.check(self._files + len(contents))
+        self._files, self._bytes = self._files + len(contents), size
+        for path, held in contents.items():
+            name = f"{upload.name}/{path.strip('/')}"
+            with self._blaming(name):
+                parts = _read(held) if isinstance(held, Member) else repacked(held)
+                content = self._spool.add(parts, limits.ZIP_UNPACKED)
+                self.take(Upload(name, content, upload.within or upload.name), depth)

@@ -1,0 +1,1 @@
+"""Sorts VASSAL logs into games, and joins each game's logs into its main line."""

@@ -1,0 +1,182 @@
+"""Queues jobs, watches them, and keeps their state in files that every site process can read."""
+
+import json
+import pickle
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+from threading import Lock, Thread, Timer
+from typing import IO, Any, Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from hexreplay import errors
+from hexreplay.archive import Archive
+from hexreplay.auth.authorization import VisitorArchive
+from hexreplay.ingest.unpacking import Upload
+from hexreplay.jobs.tasks import Task
+from hexreplay.jobs.worker import JobRequest
+from hexreplay.text import without_addresses
+from hexreplay_engine import limits
+
+AT_ONCE = 2
+MOST_WAITING, MOST_EACH = 8, 3
+KEPT_SECONDS = 60 * 60
+KEPT_BYTES = 4096 * limits.MEGABYTE
+LONGEST_SECONDS = 60 * 60
+PULSE_SECONDS = 5
+_STOPPED = (
+    "This job was stopped before it finished. Nothing is half stored, so it can be made again."
+)
+
+
+class Job(msgspec.Struct, frozen=True):
+    id: str
+    account: str
+    kind: Literal["import", "export"]
+    label: str
+    state: Literal["queued", "running", "done", "failed"] = "queued"
+    done: int = 0
+    total: int = 0
+    doing: str = "Waiting for its turn"
+    result: dict[str, Any] | None = None
+    error: str = ""
+    message: str = ""
+
+    @property
+    def over(self) -> bool:
+        return self.state in ("done", "failed")
+
+    @property
+    def failure(self) -> errors.ArchiveError:
+        kind: type[errors.ArchiveError] = getattr(errors, self.error, errors.RefusedError)
+        return kind(self.message)
+
+
+def no_such_job() -> errors.NotFoundError:
+    return errors.NotFoundError("There is no such job. Each is kept for an hour at most.")
+
+
+class JobQueue:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder / "jobs"
+        self._pool = ThreadPoolExecutor(AT_ONCE, "job")
+        self._open: dict[str, tuple[str, Future[None]]] = {}
+        """This process's jobs that are not over, each with who asked for it."""
+        self._lock = Lock()
+
+    def output(self, job: Job) -> Path:
+        return self._folder / job.id / "output"
+
+    def find(self, job_id: str, account: str) -> Job:
+        """A stranger's job is kept from others by its id alone, which cannot be guessed."""
+        path = self._folder / job_id / "job.json"
+        with suppress(OSError, msgspec.DecodeError):
+            if re.fullmatch(r"[0-9a-f]{32}", job_id):
+                job = msgspec.json.decode(path.read_bytes(), type=Job)
+                silent = time.time() - path.stat().st_mtime > 12 * PULSE_SECONDS
+                if job.account == account:
+                    stopped = replace(job, state="failed", error="ArchiveError", message=_STOPPED)
+                    return stopped if silent and not job.over else job
+        raise no_such_job()
+
+    def wait_for(self, job: Job, seconds: float | None) -> Job:
+        if running := self._open.get(job.id):
+            wait([running[1]], seconds)
+        return self.find(job.id, job.account)
+
+    def begin(
+        self, archive: Archive, task: Task, label: str, asker: str, uploads: Sequence[Upload] = ()
+    ) -> Job:
+        """It closes the uploads. ``asker`` is whoever the limit on one person's jobs is for."""
+        job = Job(secrets.token_hex(16), archive.account, "import" if uploads else "export", label)
+        sizes = [(each.name, each.within, each.content.seek(0, 2)) for each in uploads]
+        guarded = archive if isinstance(archive, VisitorArchive) else None
+        account, keys = (guarded.account, tuple(guarded.keys)) if guarded else (None, ())
+        order = JobRequest(
+            task, archive.storage, account, keys, sizes, self.output(job), limits.JOB_MEMORY
+        )
+        with self._lock:
+            self._open = {name: each for name, each in self._open.items() if not each[1].done()}
+            own = Counter(who for who, _ in self._open.values())[asker]
+            if own >= MOST_EACH or len(self._open) >= MOST_WAITING:
+                raise errors.BusyError(
+                    f"This is past the limit of {MOST_EACH} imports and exports at once for each "
+                    f"person, and {MOST_WAITING} in all. Try again when one has finished."
+                )
+            self._sweep()
+            self._save(job)
+            future = self._pool.submit(self._run, job, order, uploads)
+            self._open[job.id] = (asker, future)
+        Thread(target=self._keep_alive, args=(job, future), daemon=True).start()
+        return job
+
+    def _keep_alive(self, job: Job, future: Future[None]) -> None:
+        """Once this stops, other processes know that the job has died with this one."""
+        while not wait([future], PULSE_SECONDS).done:
+            with suppress(OSError):
+                (self._folder / job.id / "job.json").touch()
+
+    def _save(self, job: Job) -> None:
+        folder = self._folder / job.id
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / "job.new").write_bytes(msgspec.json.encode(job))
+            (folder / "job.new").replace(folder / "job.json")
+        except OSError as error:
+            raise errors.disk_full(self._folder) from error
+
+    def _sweep(self) -> None:
+        """Delete old jobs, and the oldest exports once the later ones fill their room."""
+        found, room = [], KEPT_BYTES
+        for state in self._folder.glob("*/job.json"):
+            with suppress(OSError):
+                size = sum(each.stat().st_size for each in state.parent.glob("output"))
+                found.append((time.time() - state.stat().st_mtime, size, state.parent))
+        for age, size, folder in sorted(found):
+            room -= size
+            if age > KEPT_SECONDS or (size and room < 0 and folder.name not in self._open):
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def _run(self, job: Job, order: JobRequest, uploads: Sequence[Upload]) -> None:
+        job = replace(job, state="running", doing="Starting")
+        command = [sys.executable, "-P", "-m", "hexreplay.jobs"]
+        try:
+            with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
+                assert worker.stdin
+                assert worker.stdout
+                (alarm := Timer(LONGEST_SECONDS, worker.kill)).daemon = True
+                alarm.start()
+                self._save(job)
+                _hand_over(order, uploads, worker.stdin)
+                for line in worker.stdout:
+                    job = _after(job, json.loads(without_addresses(line.decode())))
+                    self._save(job)
+                alarm.cancel()
+        finally:
+            for upload in uploads:
+                upload.content.close()
+            if not job.over:
+                self._save(replace(job, state="failed", error="ArchiveError", message=_STOPPED))
+
+
+def _hand_over(order: JobRequest, uploads: Sequence[Upload], pipe: IO[bytes]) -> None:
+    with suppress(BrokenPipeError), pipe:  # A worker that gives up early says why.
+        pickle.dump(order, pipe)
+        for upload in uploads:
+            upload.content.seek(0)
+            shutil.copyfileobj(upload.content, pipe)
+
+
+def _after(job: Job, news: dict[str, Any]) -> Job:
+    state = "done" if "result" in news else "failed" if "error" in news else "running"
+    return replace(job, state=state, **news)

@@ -1,1 +1,0 @@
-"""An archive's titles and packs, and the checks that a pack must pass."""

@@ -1,0 +1,1 @@
+"""The sheets and the map that owners fill in."""

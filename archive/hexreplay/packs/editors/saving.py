@@ -1,0 +1,99 @@
+"""Saves what owners enter in the editors, each as one edit of a pack."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.packs.editors.charts import chart_sheets
+from hexreplay.packs.editors.counters import counter_sheet
+from hexreplay.packs.editors.scenarios import scenario_sheets
+from hexreplay.packs.editors.sheets import CellError, EditorSheet, SheetInput
+from hexreplay.packs.repository import TitleRepository
+from hexreplay.packs.toml_files import scenario_file, with_scenario
+from hexreplay.store.packs import StoredPack
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.problems import quoted
+from hexreplay_engine.titledata.scenarios import Scenario
+from hexreplay_engine.titledata.titles import Title, slug
+
+
+def sheet_of(titles: TitleRepository, pack: StoredPack, part: str) -> EditorSheet:
+    title = titles.title(pack.title, pack.name)
+    scenario = part.partition("-")[2]
+    sheets = [*chart_sheets(title), counter_sheet(title)]
+    if scenario in title.scenarios:
+        sheets += scenario_sheets(title, pack.data, scenario)
+    if not (sheet := next((each for each in sheets if each.part == part), None)):
+        raise NotFoundError(f"This pack has no table {quoted(part)}.")
+    return sheet
+
+
+def refusals(
+    sheet: EditorSheet, pack: StoredPack, rows: Sequence[Sequence[str]]
+) -> list[CellError]:
+    typed = SheetInput(rows)
+    sheet.changes(typed, pack.data)
+    return sorted(typed.refusals)
+
+
+def save_sheet(
+    titles: TitleRepository,
+    pack: StoredPack,
+    sheet: EditorSheet,
+    seen: int,
+    rows: Sequence[Sequence[str]],
+) -> StoredPack:
+    def change(now: StoredPack) -> dict[str, str]:
+        typed = SheetInput(rows)
+        files = dict(sheet.changes(typed, now.data))
+        for each in typed.refusals:
+            raise RefusedError(f"Row {each.row}, column {each.column + 1}: {each.message}")
+        return files
+
+    return titles.edit(pack, sheet.part, seen, sheet.name, change)
+
+
+def new_scenario(title: Title, name: str, first: str = "") -> Scenario:
+    name = " ".join(name.split())
+    if not slug(name):
+        raise RefusedError("Give the scenario a name.")
+    if slug(name) in map(slug, title.scenarios):
+        raise RefusedError(
+            f"There is already a scenario called {quoted(name)}. Choose another name."
+        )
+    return Scenario(slug(name), name, first or title.sides[0], provenance=Provenance.SUPPLIED)
+
+
+def under_rules_of(title: Title, scenario: Scenario, source: Scenario) -> Scenario:
+    printed = source.id in (title.shipped or title).scenarios
+    return replace(
+        scenario,
+        first=source.first,
+        turns=source.turns or None,
+        air=source.air,
+        based_on=source.id if printed else source.based_on,
+    )
+
+
+def add_scenario(
+    titles: TitleRepository, pack: StoredPack, name: str, copy_of: str = ""
+) -> Scenario:
+    title = titles.title(pack.title, pack.name)
+    scenario = new_scenario(title, name)
+    if source := title.scenarios.get(copy_of):
+        forces = (
+            replace(f, name="", open=False, provenance=None) for f in source.forces if f.units
+        )
+        scenario = replace(under_rules_of(title, scenario, source), forces=tuple(forces))
+    summary = f"Added the scenario {scenario.name}"
+    titles.edit(
+        pack, f"scenario-{scenario.id}", pack.version, summary, lambda _: with_scenario(scenario)
+    )
+    return scenario
+
+
+def remove_scenario(titles: TitleRepository, pack: StoredPack, scenario_id: str, seen: int) -> None:
+    name = titles.title(pack.title, pack.name).scenario(scenario_id).name
+    gone = {scenario_file(scenario_id): ""}
+    titles.edit(pack, f"forces-{scenario_id}", seen, f"Removed the scenario {name}", lambda _: gone)

@@ -1,0 +1,1 @@
+"""Checks a pack's files before they are stored."""

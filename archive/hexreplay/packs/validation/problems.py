@@ -1,0 +1,57 @@
+"""Gathers the problems of one file of a pack, each with the line that it is on."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.problems import Problem, UnreadableError, quoted, unknown_word
+
+MOST_PROBLEMS = 200
+
+
+class FileProblems:
+    """TOML readers keep no line numbers, so a problem is placed by words that it is ``near``."""
+
+    def __init__(self, file: str, text: str, found: list[Problem], start: int = 0) -> None:
+        self._file, self._text, self._found, self._start = file, text, found, start
+
+    def after(self, words: str) -> "FileProblems":
+        start = max(self._text.find(words, self._start), self._start)
+        return FileProblems(self._file, self._text, self._found, start)
+
+    def add(self, message: str, near: str = "") -> None:
+        if len(self._found) < MOST_PROBLEMS:
+            at = self._text.find(near, self._start) if near or self._start else -1
+            line = self._text.count("\n", 0, at) + 1 if at >= 0 else None
+            self._found.append(Problem(self._file, line, message))
+
+    def unless(self, holds: object, message: str, near: str = "") -> bool:
+        if not holds:
+            self.add(message, near)
+        return bool(holds)
+
+    def known(self, word: str, kind: str, choices: Collection[str], near: str = "") -> bool:
+        if word not in choices:
+            self.add(str(unknown_word(kind, word, choices)), near or word)
+        return word in choices
+
+    def supplied(self, provenance: Provenance | None) -> None:
+        message = f"What a pack gives is “supplied”. It cannot be {quoted(provenance or '')}."
+        self.unless(provenance in (None, Provenance.SUPPLIED), message, f'"{provenance}"')
+
+    @contextmanager
+    def at(self, near: str, prefix: str = "") -> Iterator[None]:
+        try:
+            yield
+        except UnreadableError as error:
+            self.add(f"{prefix}{error}", near)
+
+    @staticmethod
+    def same(given: str, spelling: str) -> None:
+        if given != spelling:
+            raise UnreadableError(f"Write {quoted(given)} as {quoted(spelling)}.")
+
+    @staticmethod
+    def as_printed(given: str, known: str, provenance: Provenance | None) -> None:
+        if provenance is Provenance.PRINTED and given != known:
+            raise UnreadableError(f"The rulebook prints {known} here, not {given}.")

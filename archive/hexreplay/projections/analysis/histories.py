@@ -1,0 +1,119 @@
+"""The order of battle, and what is told of one unit or one hex."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from hexreplay.errors import NotFoundError
+from hexreplay.projections.analysis import measures
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.placed_notes import uncarried
+from hexreplay.projections.successors import successors_of
+from hexreplay.store.note_records import Note
+from hexreplay.store.notebooks import Notebook
+from hexreplay_engine.analysis.game_stats import UnitLoss, UnitStats
+from hexreplay_engine.analysis.hex_history import HexHistory
+from hexreplay_engine.analysis.unit_history import UnitHistoryEntry, join_drags
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece, PieceId, Status
+from hexreplay_engine.problems import quoted
+from hexreplay_engine.referee.map_state import MapState
+
+
+class UnitRecord(NamedTuple):
+    """A unit as the game leaves it, and what it did."""
+
+    piece: Piece
+    name: str
+    side: str
+    status: Status
+    career: UnitStats
+    loss: UnitLoss | None
+
+
+@measures.kept_with_the_view
+def order_of_battle(view: InterpretedLine) -> dict[PieceId, UnitRecord]:
+    """Side by side, in the order of placing. Pieces of no side come last."""
+    told, board, labels = measures.chronicle(view), view.board(), view.labels
+    losses, order = {loss.unit: loss for loss in told.losses}, (*measures.sides(view), "")
+    records = {}
+    for piece in sorted(board.pieces.values(), key=lambda each: order.index(labels.side(each))):
+        status = labels.status(piece, board)
+        loss = losses.get(piece.id) if status == "eliminated" else None
+        career = told.careers[piece.id]
+        records[piece.id] = UnitRecord(
+            piece, labels.name(piece, board), labels.side(piece), status, career, loss
+        )
+    return records
+
+
+def search(view: InterpretedLine, records: Iterable[UnitRecord], text: str) -> list[UnitRecord]:
+    """The units whose side, name, place or fate holds every word of the text."""
+    board, words = view.board(), text.casefold().split()
+
+    def known(record: UnitRecord) -> str:
+        place = record.piece.place
+        where = view.labels.place(place, board) if record.status == "on_map" else "removed lost"
+        lost_at = record.loss.hex if record.loss else ""
+        return f"{record.side} {record.name} {where} {record.status} {lost_at or ''}".casefold()
+
+    return [each for each in records if not words or all(map(known(each).__contains__, words))]
+
+
+ORDERS: dict[str, Callable[[UnitRecord], Any]] = {
+    "moved": lambda each: -each.career.distance,
+    "name": lambda each: [
+        int(part) if at % 2 else part
+        for at, part in enumerate(re.split(r"([0-9]{1,9})", each.name.casefold()))
+    ],
+    "fate": lambda each: -each.loss.step if each.loss else 0,
+}
+"""The ways in which a long list of units can be sorted."""
+
+
+def story(view: InterpretedLine, unit: PieceId) -> list[UnitHistoryEntry]:
+    turns = measures.chronicle(view).turns
+    moments = join_drags(view.history(unit), view.flow.dragged_on)
+    return [each._replace(turn=turns[each.step]) for each in moments]
+
+
+def hex_history(view: InterpretedLine, label: str, on_map: str = "") -> HexHistory:
+    """A VASSAL map's labels are not listed anywhere, so one that no piece entered is just empty."""
+    if view.typed and view.setup:
+        grid = view.setup.map.grid
+        if not (found := grid.find(label)):
+            raise NotFoundError(
+                f"This map has no hex {quoted(label)}. "
+                f"Its hexes run from {grid.hexes[0]} to {grid.hexes[-1]}."
+            )
+        label, on_map = found, ""
+    return HexHistory(view.steps, label, view.labels, measures.passed_over(view), on_map)
+
+
+def terrain(view: InterpretedLine, label: Hex) -> list[str]:
+    if not view.setup or not view.typed:
+        return []
+    ground = MapState(view.setup.map, view.setup.title.terrain)
+    for event in view.steps[0]:
+        if isinstance(event, ev.TerrainStated) and label in event.where:
+            ground.state(label, event.terrain)
+    return sorted(ground.terrain(label))
+
+
+def notes_about(
+    view: InterpretedLine, notebook: Notebook, unit: PieceId = "", label: Hex = ""
+) -> list[tuple[int | None, Note]]:
+    """Each with its step. Those written on another line of play have none, and come last."""
+    found = []
+    left = {each.id for each in uncarried(notebook.notes.values(), notebook, successors_of(view))}
+    for note in notebook.notes.values():
+        if (note.unit == unit if unit else note.hex == label) and (
+            at := view.game.locate(note.step)
+        ):
+            step, line = view.number(note.step), view.game.lines[at[0]]
+            # A correction copies its notes, and leaves the originals on the line that it replaced.
+            copied = line.kind == "superseded" and note.id not in left
+            if step is not None or not (line.hidden or copied):
+                found.append((step, note))
+    return sorted(found, key=lambda each: view.last + 1 if each[0] is None else each[0])

@@ -1,0 +1,169 @@
+"""Was it the dice? A game's rolls and combats against fair dice, with the answer in words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hexreplay.projections.analysis import measures
+from hexreplay.projections.line import InterpretedLine
+from hexreplay_engine.analysis.dice import DiceTally, Roll, read_rolls, tallies
+from hexreplay_engine.analysis.luck import (
+    CombatLuck,
+    ExcludedCombat,
+    SideLuck,
+    combat_luck,
+    side_luck,
+)
+from hexreplay_engine.analysis.significance import FEWEST, how_often
+from hexreplay_engine.model.provenance import Basis
+from hexreplay_engine.problems import counted
+
+UNNAMED = "Unnamed"
+VERDICTS = {
+    "too_few": "Too few to judge",
+    "ordinary": "Nothing unusual",
+    "unusual": "Somewhat unusual",
+    "very_unusual": "Very unusual",
+}
+
+
+@dataclass(frozen=True)
+class Luck:
+    rolls: list[Roll]
+    tallies: list[DiceTally]
+    gambles: list[CombatLuck]
+    left_out: list[ExcludedCombat]
+    attacks: list[SideLuck]
+    """Each side's own attacks."""
+    net: SideLuck | None
+    """All the combats, as the luckier side sees them."""
+    convention: str
+    yardstick: str
+    sides: tuple[str, ...]
+
+    @property
+    def unread(self) -> int:
+        return sum(not roll.dice for roll in self.rolls)
+
+    @property
+    def oddest(self) -> DiceTally | None:
+        return max(self.tallies, key=lambda each: list(VERDICTS).index(each.verdict), default=None)
+
+    @property
+    def reasons(self) -> Counter[str]:
+        return Counter(each.reason for each in self.left_out)
+
+    @property
+    def rests_on(self) -> Counter[Basis]:
+        return Counter(basis for each in self.gambles for basis in each.rests_on)
+
+
+def _without_smaller_dice(rolls: list[Roll]) -> list[Roll]:
+    """A die that is only taken to have six sides, and runs oddly with no 6, may well have fewer."""
+    by_button: dict[str, list[Roll]] = defaultdict(list)
+    for roll in rolls:
+        if roll.assumed and roll.dice and roll.dice.number == 1:
+            by_button[roll.purpose].append(roll._replace(by=""))
+    doubted = {
+        button
+        for button, made in by_button.items()
+        for tally in tallies(made)
+        if _is_odd(tally) and not tally.counts[max(tally.counts)]
+    }
+    return [
+        roll._replace(dice=None, assumed=False) if roll.purpose in doubted else roll
+        for roll in rolls
+    ]
+
+
+@measures.kept_with_the_view
+def luck_of(view: InterpretedLine) -> Luck:
+    book, sides, combats = measures.rulebook(view), measures.sides(view), view.review.combats
+    chance = book.chance if book else None
+    rolls = read_rolls(
+        view.steps, measures.passed_over(view), combats, chance, view.review.rollers, view.dice
+    )
+    rolls = _without_smaller_dice(rolls)
+    weighed: list[CombatLuck | ExcludedCombat] = []
+    if view.setup and chance:
+        board, charts = view.board(), view.setup.title.charts
+        weighed = [combat_luck(combat, charts, chance, board) for combat in combats.values()]
+        weighed.sort(key=lambda each: each.step)
+    gambles = [each for each in weighed if isinstance(each, CombatLuck)]
+    attacks = [side_luck(side, [each for each in gambles if each.side == side]) for side in sides]
+    luckier = max(attacks, key=lambda each: each.luck) if gambles else None
+    order = list(dict.fromkeys((*sides, *(roll.by for roll in rolls))))
+    return Luck(
+        rolls,
+        sorted(tallies(rolls), key=lambda each: (each.dice, order.index(each.by))),
+        gambles,
+        [each for each in weighed if isinstance(each, ExcludedCombat)],
+        attacks if gambles else [],
+        side_luck(luckier.side, gambles) if luckier else None,
+        chance.convention if chance else "",
+        chance.yardstick if chance else "",
+        sides,
+    )
+
+
+def signed(value: float) -> str:
+    return f"{value:+.1f}" if round(value, 1) else "0.0"
+
+
+def dice_in_words(tally: DiceTally) -> str:
+    average = f"{counted(tally.rolls, 'roll')}, averaging {tally.mean:.2f}"
+    text = f"{average} against a fair {tally.dice.mean:g}."
+    if tally.verdict == "too_few":
+        return f"{text} It takes at least {FEWEST} rolls to say anything."
+    text += f" Fair dice are at least that far out {how_often(tally.chance)}"
+    if tally.uneven is None:
+        return f"{text}."
+    return f"{text}, and spread as unevenly {how_often(tally.uneven)}."
+
+
+def _is_odd(each: DiceTally | SideLuck) -> bool:
+    return each.verdict in ("unusual", "very_unusual")
+
+
+def _oddity(each: DiceTally | SideLuck, sides: Sequence[str]) -> str:
+    if isinstance(each, SideLuck):
+        what = f"the results of {each.side} attacks"
+    elif each.by in sides:
+        what = f"the {each.by} {each.dice} rolls"
+    else:
+        what = f"the rolls of {each.by}" if each.by else "the rolls"
+    return f"{what} were {VERDICTS[each.verdict].lower()}"
+
+
+def headline(luck: Luck) -> str:
+    """The answer in a line. It calls the dice ordinary only if every verdict beneath it does."""
+    net = luck.net
+    parts: list[DiceTally | SideLuck] = [*luck.tallies, *luck.attacks]
+    parts.sort(key=lambda each: each.verdict != "very_unusual")
+    odd = [_oddity(each, luck.sides) for each in parts if _is_odd(each)]
+    if net and _is_odd(net):
+        strongly = "strongly " * (net.verdict == "very_unusual")
+        return f"The dice {strongly}favoured the {net.side} side"
+    if odd and net and net.verdict == "ordinary":
+        return f"Neither side was clearly luckier in combat, but {odd[0]}"
+    if odd:
+        return odd[0][0].upper() + odd[0][1:]
+    if not (judged := net or luck.oddest):
+        return "There is no roll to judge by"
+    if judged.verdict == "too_few":
+        return f"Too few {'combats' if net else 'rolls'} to blame the dice"
+    return "The dice were within the ordinary"
+
+
+def fortune_in_words(net: SideLuck, yardstick: str) -> str:
+    text = f"Over {counted(net.combats, 'combat')}, "
+    if round(net.luck, 1):
+        text += f"the {net.side} side came out {net.luck:.1f} ahead of the odds"
+        text += f", where {yardstick}." if yardstick else "."
+    else:
+        text += "the results came to just what the odds promised."
+    if net.verdict == "too_few":
+        return f"{text} It takes at least {FEWEST} combats to say anything."
+    return (
+        f"{text} Fair dice favour one side or the other at least as much {how_often(net.chance)}."
+    )

@@ -1,0 +1,100 @@
+"""A game turn by turn: its score and losses, and where it was fought."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from hexreplay.projections.line import InterpretedLine
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.referee.score import Standing
+
+IF_ENDED, EARNED = "if_ended", "earned"
+
+
+class TurnScore(Struct, frozen=True):
+    side: str
+    measure: str
+    """``if_ended``, ``earned``, or the name of a goal."""
+    value: float
+    estimated: bool
+
+
+class TurnEnd(Struct, frozen=True):
+    turn: int
+    """0 for the set-up."""
+    step: int
+    scores: list[TurnScore]
+    losses: dict[str, int]
+    """The units that each side has lost so far. Pieces of no known side are under ``""``."""
+
+
+class Fighting(NamedTuple):
+    attacks: Counter[Hex]
+    losses: Counter[Hex]
+
+
+def series_name(side: str, measure: str) -> str:
+    return {IF_ENDED: f"{side} total", EARNED: f"{side} earned"}.get(measure, measure)
+
+
+def _scores(standing: Standing, sides: tuple[str, ...]) -> list[TurnScore]:
+    if standing.goals:
+        return [
+            TurnScore(goal.side, goal.name, goal.value, goal.estimated) for goal in standing.goals
+        ]
+    unsure = {each.side for each in standing.points if each.estimated and each.step is not None}
+    return [
+        *(TurnScore(s, IF_ENDED, standing.if_ended(s), standing.estimated(s)) for s in sides),
+        *(TurnScore(s, EARNED, standing.earned(s), s in unsure) for s in sides),
+    ]
+
+
+def _turns(view: InterpretedLine) -> list[int]:
+    """The turn of each step. Without rules, a module's turn tracker tells."""
+    if view.review.turns:
+        return view.review.turns
+    board, turns, turn = Board(), [], 0
+    for step in view.steps:
+        for event in step:
+            if isinstance(event, ev.TrackSet):
+                board.apply(event)
+                turn = view.labels.turn(board)[0]
+        turns.append(turn)
+    return turns
+
+
+def turn_ends(view: InterpretedLine) -> list[TurnEnd]:
+    """The set-up, and the last step of each turn. One with no rules or tracker has one turn."""
+    turns = _turns(view)
+    last_steps = {0: 0} | {turn: step for step, turn in enumerate(turns) if turn > 0 and step}
+    if len(last_steps) == 1 and view.last and not view.setup:
+        last_steps[1] = view.last
+    labels, standings, ends = view.labels, view.review.standings, []
+    for turn, step in sorted(last_steps.items()):
+        board = view.board(step)
+        lost = (p for p in board.pieces.values() if labels.status(p, board) == "eliminated")
+        scores = _scores(standings[step], view.summary.sides) if standings else []
+        ends.append(TurnEnd(turn, step, scores, dict(Counter(map(labels.side, lost)))))
+    return ends
+
+
+def fighting(view: InterpretedLine) -> Fighting:
+    """The hexes that were attacked, and those in which units were lost."""
+    found, labels, board = Fighting(Counter(), Counter()), view.labels, view.board(0)
+    for number, step in enumerate(view.steps[1:], 1):
+        for event in step:
+            counts = isinstance(event, ev.Moved | ev.Eliminated) and view.flow.stands(number)
+            before = [board.pieces[piece] for piece in ev.pieces_in(event)] if counts else []
+            if isinstance(event, ev.CombatDeclared):
+                hexes = {labels.hex(board.pieces[each].place, board) for each in event.defenders}
+                found.attacks.update(filter(None, (*hexes, *event.ground)))
+            board.apply(event)
+            for piece in before:
+                fates = (labels.status(piece, board), labels.status(board.pieces[piece.id], board))
+                fell = fates == ("on_map", "eliminated") and labels.side(piece)
+                if fell and (where := labels.hex(piece.place, board)):
+                    found.losses[where] += 1
+    return found

@@ -1,0 +1,115 @@
+"""Where a game was won and lost: its losses, and its turning points in words."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hexreplay.projections.analysis import measures
+from hexreplay.projections.line import InterpretedLine
+from hexreplay_engine.analysis.game_stats import UnitLoss
+from hexreplay_engine.analysis.narration import describe
+from hexreplay_engine.analysis.score_changes import (
+    Swing,
+    advantage_measure,
+    changes_by_step,
+    find_swings,
+)
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.referee.score import Standing
+
+__all__ = ["TurningPoint", "UnitLoss", "losses", "turning_points"]
+
+
+class TurningPoint(NamedTuple):
+    step: int
+    turn: int
+    """0 if the log does not count turns."""
+    side: str
+    """The side that it favoured; empty in a game that has no sides."""
+    text: str
+
+
+def losses(view: InterpretedLine) -> list[UnitLoss]:
+    """Every unit eliminated, in order. One that was taken back by an undo is not among them."""
+    return list(measures.chronicle(view).losses)
+
+
+def turning_points(view: InterpretedLine, most: int = 5) -> list[TurningPoint]:
+    """The largest swings of the score, then of losses if there is room, in the order of play."""
+    told, sides = measures.chronicle(view), measures.sides(view)
+    scored = []
+    if sides:
+        measure = advantage_measure(sides, measures.levels(view), view.review.standings[-1])
+        scored = find_swings(changes_by_step(view.review.standings, measure), told)[:most]
+    fallen: Counter[int] = Counter()
+    for loss in told.losses:
+        fallen[loss.step] += -1 if sides and loss.side == sides[0] else 1
+
+    def spell(swing: Swing) -> tuple[int, str]:
+        return told.turns[swing.step], told.phasing[swing.step]
+
+    taken = set(map(spell, scored))
+    bloody = [each for each in find_swings(fallen, told) if spell(each) not in taken]
+    points = [
+        TurningPoint(
+            swing.step,
+            told.turns[swing.step],
+            sides[swing.size < 0] if sides else "",
+            (_of_the_score if swing in scored else _of_losses)(view, swing),
+        )
+        for swing in [*scored, *bloody][:most]
+    ]
+    return sorted(points)
+
+
+def _what_happened(view: InterpretedLine, step: int) -> str:
+    if lost := [loss for loss in measures.chronicle(view).losses if loss.step == step]:
+        names = listed((f"{loss.side} {loss.name}".strip() for loss in lost), most=3)
+        places = {loss.hex for loss in lost}
+        where = f" at {lost[0].hex}" if len(places) == 1 and lost[0].hex else ""
+        verb = "lost" if view.setup else "removed"
+        return f"{names} {'is' if len(lost) == 1 else 'are'} {verb}{where}"
+    board, said = view.board(step - 1), []
+    for event in view.steps[step]:
+        if words := describe(event, board, view.labels):
+            moved = board.pieces[event.pieces[0]] if isinstance(event, ev.Moved) else None
+            said.append(f"{view.labels.side(moved)} {words}".strip() if moved else words)
+        board.apply(event)
+    return said[0] if said else f"Step {step}"
+
+
+def _differences(then: Standing, now: Standing, sides: Sequence[str]) -> Iterator[str]:
+    for old, new in zip(then.goals, now.goals, strict=False):
+        if (old.value, old.target) != (new.value, new.target):
+            raised = f" and its target to {new.target}" * (old.target != new.target)
+            yield f"“{new.name}” from {old.value} to {new.value}{raised}"
+    for side in () if now.goals else sides:
+        if change := now.if_ended(side) - then.if_ended(side):
+            yield f"the {side} score from {then.if_ended(side)} to {then.if_ended(side) + change}"
+
+
+def _of_the_score(view: InterpretedLine, swing: Swing) -> str:
+    standings, sides = view.review.standings, measures.sides(view)
+    before, after = standings[swing.step - 1], standings[swing.step]
+    opening, closing = standings[swing.first - 1], standings[swing.last]
+    text = _what_happened(view, swing.step)
+    text += f", taking {listed(_differences(before, after, sides))}"
+    text += " (estimated)." if any(map(after.estimated, sides)) else "."
+    if (opening, closing) != (before, after):
+        whole = listed(_differences(opening, closing, sides))
+        text += f" In all, steps {swing.first} to {swing.last} take {whole}."
+    if opening.verdict != closing.verdict:
+        text += f" {opening.verdict} becomes {closing.verdict}."
+    return text
+
+
+def _of_losses(view: InterpretedLine, swing: Swing) -> str:
+    text = f"{_what_happened(view, swing.step)}."
+    if swing.first == swing.last:
+        return text
+    spell = (each for each in losses(view) if swing.first <= each.step <= swing.last)
+    toll = Counter(f"{loss.side} unit" if loss.side else "piece" for loss in spell)
+    cost = listed(counted(number, noun) for noun, number in toll.items())
+    verb = "cost" if view.setup else "remove"
+    return f"{text} In all, steps {swing.first} to {swing.last} {verb} {cost}."

@@ -1,0 +1,180 @@
+"""The catalogue of games: lists, search and sums, from read models that catch up by themselves."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from pathlib import Path
+from threading import Lock
+from typing import TypeVar
+
+from sqlite_utils import Database
+
+from hexreplay.errors import DiskFullError, NotFoundError
+from hexreplay.projections.catalogue import queries, read_models
+from hexreplay.projections.catalogue.contributions import review_contributions
+from hexreplay.projections.catalogue.projector import Projector, add_contributions
+from hexreplay.projections.catalogue.selection import CatalogueEntry, CataloguePage, GameFilter, Sum
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.summaries import GameSummary
+from hexreplay.store import games
+from hexreplay.store.event_log import EventLog
+from hexreplay.store.games import StoredGame
+from hexreplay_engine.model.game import GameId
+from hexreplay_engine.problems import quoted
+from hexreplay_engine.titledata.library import Library
+
+COUNTED_AHEAD = 1000
+"""Counting stops this far past the page, so that its cost does not grow with the archive."""
+MEASURED_AT_ONCE = (50, 2000)
+"""The games, or the steps, after which ``measure`` leaves the rest for another time."""
+
+_T = TypeVar("_T")
+_EVERY_GAME = GameFilter()
+
+
+class Catalogue:
+    def __init__(
+        self,
+        path: Path,
+        log: EventLog,
+        view_of: Callable[[StoredGame], InterpretedLine],
+        library: Library,
+    ) -> None:
+        self._view_of = view_of
+        self._path = path
+        self._log = log
+        self._projector = Projector(log, view_of, library)
+        self._who: queries.Member = None
+        self._drawing = Lock()
+
+    def listing_for(self, who: queries.Member) -> "Catalogue":
+        other = copy(self)
+        other._who = who
+        return other
+
+    def search(self, query: str = "") -> list[GameSummary]:
+        """The games that hold every word of the query, the latest to change first."""
+        return [entry.summary for entry in self.entries(GameFilter(query))]
+
+    def entries(self, selection: GameFilter, limit: int = queries.ALL) -> list[CatalogueEntry]:
+        return self._read(lambda db: queries.entries(db, self._who, selection, limit))
+
+    def page(self, selection: GameFilter, number: int, size: int) -> CataloguePage:
+        def read(db: Database) -> CataloguePage:
+            offset = (number - 1) * size
+            most = offset + max(COUNTED_AHEAD, 2 * size)
+            total = queries.count(db, self._who, selection, most + 1)
+            found = (
+                queries.entries(db, self._who, selection, size, offset) if total > offset else []
+            )
+            return CataloguePage(found, number, size, min(total, most), total > most)
+
+        return self._read(read)
+
+    def entry(self, game: str) -> CatalogueEntry:
+        if not (found := self._read(lambda db: queries.entry(db, self._who, game))):
+            raise NotFoundError(f"There is no game {quoted(game)} in this archive.")
+        return found
+
+    def is_withdrawn(self, game: str) -> bool:
+        query = "SELECT 1 FROM games WHERE id = ? AND shelf = ?"
+        return bool(self._read(lambda db: db.execute(query, [game, queries.WITHDRAWN]).fetchone()))
+
+    def hides(self, game: str) -> bool:
+        query = "SELECT 1 FROM games WHERE id = ? AND hides"
+        return bool(self._read(lambda db: db.execute(query, [game]).fetchone()))
+
+    def sums(
+        self,
+        topics: Sequence[str],
+        subjects: Sequence[str] = ("",),
+        among: GameFilter = _EVERY_GAME,
+        limit: int = queries.ALL,
+        offset: int = 0,
+    ) -> dict[str, list[Sum]]:
+        """For each topic of ``browsing.shares``."""
+        return self._read(
+            lambda db: {
+                t: queries.sums(db, self._who, among, t, subjects, limit, offset) for t in topics
+            }
+        )
+
+    def measure(self, selection: GameFilter) -> None:
+        """Referee some of the games whose slow shares are not yet in the sums."""
+        most_games, steps = MEASURED_AT_ONCE
+        measured = []
+        for entry in self._read(
+            lambda db: queries.unmeasured(db, self._who, selection, most_games)
+        ):
+            if steps > 0:
+                measured.append((entry, list(review_contributions(self._view(entry)))))
+                steps -= entry.summary.steps
+
+        def keep(db: Database) -> None:
+            for entry, shares in measured:
+                game = entry.summary.id
+                claim = "UPDATE games SET measured = TRUE WHERE id = ? AND NOT measured"
+                # The game may have changed meanwhile, or been measured by another reader.
+                if (
+                    queries.entry(db, self._who, game) == entry
+                    and db.execute(claim, [game]).rowcount
+                ):
+                    add_contributions(db, game, shares, slow=True)
+
+        self._read(keep, writing=True)
+
+    def thumbnail(self, entry: CatalogueEntry, kind: str, draw: Callable[[], bytes]) -> bytes:
+        """Each kind is drawn once, and kept until the stamp changes."""
+        key = [entry.summary.id, kind, entry.stamp]
+        query = "SELECT picture FROM thumbnails WHERE game = ? AND kind = ? AND stamp = ?"
+        if kept := self._read(lambda db: db.execute(query, key).fetchone()):
+            return bytes(kept[0])
+        with self._drawing:  # A page asks for many at once, and a module's map can be vast.
+            picture = draw()
+        keep = "REPLACE INTO thumbnails VALUES (?, ?, ?, ?)"
+        self._read(lambda db: db.execute(keep, [*key, picture]), writing=True)
+        return picture
+
+    def games_with(self, fingerprint: str) -> list[GameId]:
+        """Withdrawn or not, and whoever's they are: each member may have a copy of one game."""
+        query = "SELECT game FROM fingerprints WHERE id = ? ORDER BY rowid"
+        return [
+            game for (game,) in self._read(lambda db: db.execute(query, [fingerprint]).fetchall())
+        ]
+
+    def has_module(self, module: str) -> bool:
+        """Whether a game that may be read was played with it."""
+        return self._read(lambda db: queries.has_module(db, self._who, module))
+
+    def module_named(self, name: str) -> str:
+        """The id of the stored module of that name that was used last; empty if there is none."""
+        query = "SELECT module FROM modules WHERE name = ? ORDER BY rowid DESC"
+        rows = self._read(lambda db: db.execute(query, [name.strip().casefold()]).fetchall())
+        return next((each for (each,) in rows if self._who is None or self.has_module(each)), "")
+
+    def catch_up(self) -> None:
+        self._read(lambda _db: None)
+
+    def rebuild(self) -> int:
+        def afresh(db: Database) -> int:
+            with read_models.transaction(db):
+                read_models.create_tables(db)
+            self._projector.catch_up(db)
+            return db.table("games").count
+
+        return read_models.use(self._path, afresh)
+
+    def _view(self, entry: CatalogueEntry) -> InterpretedLine:
+        if not (stored := games.load(self._log, GameId(entry.summary.id))):
+            raise NotFoundError("The read models are another archive's. Run: hexreplay rebuild")
+        return self._view_of(stored)
+
+    def _read(self, work: Callable[[Database], _T], writing: bool = False) -> _T:
+        def caught_up(db: Database) -> _T:
+            self._projector.catch_up(db)
+            with read_models.transaction(db, writing):
+                return work(db)
+
+        try:
+            return read_models.use(self._path, caught_up)
+        except DiskFullError:
+            return read_models.copy_in_memory(self._path, caught_up)

@@ -1,0 +1,93 @@
+"""What one game adds to the sums that the catalogue keeps, so that no page has to add up games."""
+
+import json
+from collections.abc import Iterator
+
+from hexreplay.projections.analysis.turn_summary import fighting, turn_ends
+from hexreplay.projections.catalogue.selection import (
+    Sum,
+    kind_of,
+    label_key,
+    player_address,
+    player_key,
+    scenario_key,
+    title_key,
+)
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.summaries import GameSummary
+from hexreplay_engine.model.game import Header
+
+BOTH_SIDES = "Both sides"
+
+
+def labels_of(view: InterpretedLine) -> set[Sum]:
+    """What the game can be filtered by. Their sums are the filters' choices."""
+    game = view.summary
+    title = view.library.title(game.title).name if game.title else game.played_with
+    labels = [
+        ("played_by", kind_of(game), ""),
+        ("title", title_key(game), title),
+        ("result", game.outcome, ""),
+        ("result", game.winner or "", game.winner or ""),
+        *(("player", player_key(name), player_address(name)) for _, name in view.header.players),
+        *(("tag", tag, tag) for tag in game.tags),
+    ]
+    if game.title:
+        labels.append(("scenario", scenario_key(game), _scenario_name(view)))
+    once = {(topic, label_key(key)): label for topic, key, label in reversed(labels)}
+    return {Sum(topic, "", key, label) for (topic, key), label in once.items() if key}
+
+
+def _scenario_name(view: InterpretedLine) -> str:
+    return view.summary.played_with.removesuffix(" (VASSAL)" if view.header.title else "")
+
+
+def _verdict(game: GameSummary, side: str) -> str:
+    if game.outcome != "won":
+        return game.outcome
+    return "won" if side == game.winner else "lost" if side in game.sides else "unclear"
+
+
+def _sides_played(header: Header) -> dict[str, tuple[str, str]]:
+    """Each player's name and side."""
+    played: dict[str, tuple[str, str]] = {}
+    for side, name in header.players:
+        first_name, first_side = played.get(key := player_key(name), (player_address(name), side))
+        played[key] = (first_name, side if side == first_side else BOTH_SIDES)
+    played.pop("", None)
+    return played
+
+
+def header_contributions(view: InterpretedLine) -> Iterator[Sum]:
+    """Those that the summary gives. They are added as soon as a game is stored."""
+    game = view.summary
+    yield from labels_of(view)
+    if game.title:
+        yield Sum("outcomes", scenario_key(game), json.dumps([game.outcome, game.winner]))
+    played = _sides_played(view.header)
+    for player, (own_name, side) in played.items():
+        verdict = _verdict(game, side)
+        where = json.dumps([game.title, game.scenario, _scenario_name(view), side, verdict])
+        yield Sum("verdicts", player, verdict, own_name)
+        yield Sum("sides", player, where)
+        for other, (name, other_side) in played.items():
+            if other_side != side:
+                yield Sum("opponents", player, json.dumps([other, verdict]), name)
+
+
+def review_contributions(view: InterpretedLine) -> Iterator[Sum]:
+    """Those that need the game to be refereed. They wait until its scenario's page is asked for."""
+    game, ends = view.summary, turn_ends(view)
+    scenario, finished = scenario_key(game), game.ended or game.outcome in ("won", "draw")
+    yield Sum("measured", scenario, "")
+    if finished:
+        yield Sum("lengths", scenario, str(ends[-1].turn), total=game.steps)
+    # An unfinished game's last turn may be half played.
+    for end in ends if finished else ends[:-1]:
+        for order, score in enumerate(end.scores):
+            key = json.dumps([end.turn, order, score.side, score.measure])
+            yield Sum("scores", scenario, key, total=int(score.value))
+            if score.estimated:
+                yield Sum("estimates", scenario, key)
+    for topic, hexes in fighting(view)._asdict().items():
+        yield from (Sum(topic, scenario, label, total=count) for label, count in hexes.items())

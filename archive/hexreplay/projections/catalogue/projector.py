@@ -1,0 +1,228 @@
+"""Writes what games and their annotations say into the read models."""
+
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import chain, islice
+
+import msgspec
+from markdown_it import MarkdownIt
+from sqlite_utils import Database
+
+from hexreplay.projections.catalogue import read_models
+from hexreplay.projections.catalogue.contributions import header_contributions, labels_of
+from hexreplay.projections.catalogue.queries import LISTED, OPEN_REMARKS, WITHDRAWN, label_token
+from hexreplay.projections.catalogue.search_text import words_of
+from hexreplay.projections.catalogue.selection import Sum, kind_of
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.summaries import played_with
+from hexreplay.store import games, grants, notebooks, streams
+from hexreplay.store.encoding import topics_of
+from hexreplay.store.event_log import EventLog
+from hexreplay.store.games import StoredGame
+from hexreplay.store.hidden_lines import hidden_lines, line_of
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Game, GameId, Header
+from hexreplay_engine.titledata.library import Library
+
+FOLLOWED = topics_of("game", "notes", "access")
+EVENTS_A_COMMIT = 5000
+"""Fewer would rewrite a large file's pages too often; more would hold up its readers."""
+
+_Remark = tuple[str, str, str]
+"""Its step's id, its author and its text."""
+
+
+class Projector:
+    def __init__(
+        self, log: EventLog, view_of: Callable[[StoredGame], InterpretedLine], library: Library
+    ) -> None:
+        self._log = log
+        self._view_of = view_of
+        self._library = library
+
+    def catch_up(self, db: Database) -> None:
+        """A page of events at a time, and one game in memory at a time."""
+        # What is written meanwhile is left to the next reader, or a busy log would never let go.
+        target = self._log.end
+        while not self._is_past(read_models.position(db), target):
+            with read_models.transaction(db):
+                # Read again under the lock: another process may have done the work meanwhile.
+                position, end = read_models.position(db), self._log.end
+                if self._is_past(position, target):
+                    return
+                if position is None or position > end:
+                    read_models.create_tables(db)
+                    position = 0
+                page = list(islice(self._log.events(FOLLOWED, after=position), EVENTS_A_COMMIT))
+                latest = {str(event.originator_id): event for event in page}
+                for stream, event in sorted(latest.items(), key=lambda each: each[1].id):
+                    if not self._comes_again(stream, event.originator_version):
+                        self._follow(db, stream, event.id)
+                self._follow_data(db)
+                reached = page[-1].id if page else max(position, end)
+                db.execute("REPLACE INTO progress VALUES (1, ?)", [reached])
+
+    def _is_past(self, position: int | None, target: int) -> bool:
+        return position == target or (position is not None and target < position <= self._log.end)
+
+    def _comes_again(self, stream: str, version: int) -> bool:
+        last = self._log.last(stream)
+        return bool(last and last.originator_version > version and last.topic in FOLLOWED)
+
+    def _follow(self, db: Database, stream: str, position: int) -> None:
+        game = stream.rpartition(":")[2]
+        if stream.startswith("x:") and stream != grants.game(game):
+            return
+        if stream == notebooks.notes_stream(game):
+            self._keep_notes(
+                db, game, hidden_lines(streams.read(self._log, games.game_stream(game))[1])
+            )
+            _index(db, game)
+        elif stored := games.load(self._log, GameId(game)):
+            self._project(db, stored, position)
+            prints = [(each.fingerprint, game) for each in stored.imports]
+            db.conn.executemany("INSERT OR IGNORE INTO fingerprints VALUES (?, ?)", prints)
+            if name := stored.module_name.strip().casefold():
+                db.execute("REPLACE INTO modules VALUES (?, ?)", [name, stored.module])
+
+    def _project(self, db: Database, stored: StoredGame, position: int) -> None:
+        view = self._view_of(stored)
+        game = view.summary
+        audience = grants.audience(grants.load(self._log, grants.game(game.id))[1])
+        _take_shares(db, game.id, slow=False)
+        _take_shares(db, game.id, slow=True)
+        db.execute(
+            "DELETE FROM words WHERE rowid = (SELECT position FROM games WHERE id = ?)", [game.id]
+        )
+        row = (
+            *(position, game.id, WITHDRAWN if stored.withdrawn else LISTED, kind_of(game)),
+            *(game.day, " ".join(words_of(game.name[:60])), self._basis(db, view.header)),
+            *(stored.head.hash[:10], audience, view.hides, stored.module),
+        )
+        db.execute("REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?, ?)", row)
+        tokens = [label_token(label.topic, label.key) for label in labels_of(view)]
+        tokens.append(label_token("scenario", game.scenario or ""))
+        words = " ".join([*words_of(game.words), *tokens])
+        card = (game.id, msgspec.json.encode(game), msgspec.json.encode(view.header), words)
+        db.execute("REPLACE INTO cards VALUES (?, ?, ?, ?)", card)
+        add_contributions(db, game.id, list(header_contributions(view)), slow=False)
+        hidden = hidden_lines(stored.history)
+        comments = (each for each in _comments(stored.game) if line_of(each[0]) not in hidden)
+        _keep_remarks(db, game.id, "log", comments)
+        if len(stored.game.lines) > 1:  # One may have been hidden, or shown again.
+            self._keep_notes(db, game.id, hidden)
+        _index(db, game.id)
+
+    def _keep_notes(self, db: Database, game: str, hidden: Container[str]) -> None:
+        notes = _annotations(notebooks.load(self._log, game))
+        _keep_remarks(db, game, "notes", (each for each in notes if line_of(each[0]) not in hidden))
+
+    def _basis(self, db: Database, header: Header) -> int:
+        data = Header(header.title, header.scenario, map=header.map, pack=header.pack)
+        key = msgspec.json.encode(data)
+        query = "SELECT id FROM bases WHERE header = ?"
+        if not db.execute(query, [key]).fetchone():
+            row = (key, self._library.revision(data), self._naming(data))
+            db.execute("INSERT INTO bases VALUES (NULL, ?, ?, ?)", row)
+        return int(db.execute(query, [key]).fetchone()[0])
+
+    def _naming(self, data: Header) -> str:
+        """What a summary takes from a title."""
+        sides = self._library.title(data.title).sides if data.title else ()
+        return " ".join((played_with(data, self._library), *sides))
+
+    def _follow_data(self, db: Database) -> None:
+        """An edited pack or title changes scores, pictures and names, though no game changed."""
+        for basis, header, known, named in db.execute("SELECT * FROM bases").fetchall():
+            data = msgspec.json.decode(header, type=Header)
+            if (revision := self._library.revision(data)) == known:
+                continue
+            query = "SELECT id, position FROM games WHERE basis = ?"
+            if not (affected := db.execute(query, [basis]).fetchall()):
+                db.execute("DELETE FROM bases WHERE id = ?", [basis])
+                continue
+            naming = self._naming(data)
+            db.execute("REPLACE INTO bases VALUES (?, ?, ?, ?)", [basis, header, revision, naming])
+            db.execute("UPDATE games SET measured = FALSE WHERE basis = ?", [basis])
+            for game, position in affected:
+                _take_shares(db, game, slow=True)
+                if naming != named and (stored := games.load(self._log, game)):
+                    self._project(db, stored, position)
+
+
+def add_contributions(db: Database, game: str, shares: list[Sum], slow: bool) -> None:
+    db.execute("INSERT INTO shares VALUES (?, ?, ?)", [game, slow, msgspec.json.encode(shares)])
+    _sum(db, game, shares, 1)
+
+
+def _take_shares(db: Database, game: str, slow: bool) -> None:
+    where = "FROM shares WHERE game = ? AND slow = ?"
+    if row := db.execute(f"SELECT shares {where}", [game, slow]).fetchone():
+        _sum(db, game, msgspec.json.decode(row[0], type=list[Sum]), -1)
+        db.execute(f"DELETE {where}", [game, slow])
+
+
+def _sum(db: Database, game: str, shares: list[Sum], sign: int) -> None:
+    query = "SELECT shelf, played_by, audience FROM games WHERE id = ?"
+    place = db.execute(query, [game]).fetchone()
+    rows = [(*share[:4], *place, sign * share.total, sign) for share in shares]
+    db.conn.executemany(
+        """INSERT INTO sums VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT
+        DO UPDATE SET total = total + excluded.total, games = games + excluded.games""",
+        rows,
+    )
+    if sign < 0:
+        db.conn.executemany(
+            """DELETE FROM sums WHERE games = 0
+            AND (topic, subject, key, label, shelf, played_by, audience) = (?, ?, ?, ?, ?, ?, ?)""",
+            [row[:7] for row in rows],
+        )
+
+
+def _comments(game: Game) -> Iterator[_Remark]:
+    """The main line's first. A correction repeats the comments of the line that it replaced."""
+    lines = [(None, 0, game.steps()), *((a.id, a.first_step, a.steps) for a in game.lines.values())]
+    seen = set()
+    for line, first, steps in lines:
+        for number, step in enumerate(steps, first):
+            for event in step:
+                if isinstance(event, ev.Said) and not event.report and event.text not in seen:
+                    seen.add(event.text)
+                    yield game.step_id(number, line), event.author, event.text
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    return MarkdownIt("js-default")
+
+
+@lru_cache(maxsize=4096)  # Each new note has all of its game's read again.
+def _plain(markdown: str) -> str:
+    runs = (
+        "".join(" " if "break" in part.type else part.content for part in block.children or [block])
+        for block in _markdown().parse(markdown)
+    )
+    return " ".join(filter(None, runs))
+
+
+def _annotations(notebook: notebooks.Notebook) -> Iterator[_Remark]:
+    for note in notebook.notes.values():
+        for text in filter(None, (_plain(note.text), *(shape.text for shape in note.shapes))):
+            yield note.step, note.author, text
+
+
+def _keep_remarks(db: Database, game: str, source: str, remarks: Iterable[_Remark]) -> None:
+    db.execute("DELETE FROM remarks WHERE game = ? AND source = ?", [game, source])
+    rows = (
+        (game, source, at, author, text, " ".join(["", *words_of(f"{author} {text}")]))
+        for at, author, text in remarks
+    )
+    db.conn.executemany("INSERT INTO remarks VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+
+def _index(db: Database, game: str) -> None:
+    query = "SELECT position, words FROM games JOIN cards USING (id) WHERE id = ?"
+    if card := db.execute(query, [game]).fetchone():
+        remarks = db.execute(f"SELECT words FROM {OPEN_REMARKS}", [game])
+        words = {word for (text,) in chain([card[1:]], remarks) for word in text.split()}
+        db.execute("REPLACE INTO words (rowid, text) VALUES (?, ?)", [card[0], " ".join(words)])

@@ -1,0 +1,171 @@
+"""Every question that a reader asks of the read models.
+
+Each game lies on one shelf and has one audience, and sums are kept for each pair. ``_visible``
+alone decides which are seen, and every query here that finds or counts games starts from it.
+"""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import msgspec
+from sqlite_utils import Database
+
+from hexreplay.projections.catalogue.search_text import has_prefix, snippet, words_of
+from hexreplay.projections.catalogue.selection import (
+    LABELS,
+    CatalogueEntry,
+    GameFilter,
+    SearchMatch,
+    Sum,
+    label_key,
+    player_key,
+)
+from hexreplay.projections.dates import sortable_date
+from hexreplay.projections.summaries import GameSummary
+from hexreplay_engine.model.game import Header
+
+LISTED, WITHDRAWN = "listed", "withdrawn"
+MOST_WORDS = 20
+ALL = -1
+OPEN_REMARKS = """remarks WHERE game = ? AND (source = 'log' OR NOT (
+    SELECT hides AND audience != '=private,' FROM games WHERE id = game))"""
+"""A note may speak of a hidden piece, so it is not searched while a shared game has any."""
+
+Member: TypeAlias = str | None
+"""Who asks: an account, nothing for a stranger, or None for someone who sees every game."""
+_Clause = tuple[str, list[Any]]
+_ORDERS = {"date": "day DESC, position DESC", "name": "name, position DESC"}
+
+
+def label_token(kind: str, value: str) -> str:
+    """Labels are indexed among a game's words, as words that no text can hold. One search of the
+    index then answers any mixture of filters, latest first, and stops when the page is full."""
+    key = player_key(value) if kind == "player" else label_key(value)
+    return "§" + hashlib.sha256(f"{kind} {key}".encode(errors="replace")).hexdigest()[:20]
+
+
+def _visible(who: Member, selection: GameFilter) -> _Clause:
+    where, values = "shelf = ?", [WITHDRAWN if selection.withdrawn else LISTED]
+    if who is not None:
+        public = "FALSE" if selection.withdrawn else "audience LIKE '=public,%'"
+        where, values = f"{where} AND ({public} OR instr(audience, ?))", [*values, f",{who},"]
+    if selection.played_by:
+        return f"{where} AND played_by = ?", [*values, selection.played_by]
+    return where, values
+
+
+def _sought(selection: GameFilter) -> list[str]:
+    return list(dict.fromkeys(words_of(selection.q)))[:MOST_WORDS]
+
+
+def _games(who: Member, selection: GameFilter) -> _Clause:
+    """The FROM, WHERE and ORDER BY of a selection."""
+    where, values = _visible(who, selection)
+    terms = [f'"{word}"*' for word in _sought(selection)]
+    if selection.q.strip() and not terms:
+        where += " AND FALSE"
+    terms += [f'"{label_token(k, value)}"' for k in LABELS if (value := getattr(selection, k))]
+    # A game that is dated only to a month or a year is taken if any of that time is.
+    if selection.since:
+        where += " AND day != '' AND day >= substr(?, 1, length(day))"
+        values.append(sortable_date(selection.since))
+    if selection.until:
+        where += " AND day != '' AND day <= ?"
+        values.append(sortable_date(selection.until) + "~")
+    source, latest = "games", "position DESC"
+    if terms:
+        source, latest = "words CROSS JOIN games ON position = words.rowid", "words.rowid DESC"
+        where += " AND words MATCH ?"
+        values.append(" ".join(terms))
+    return f"FROM {source} WHERE {where} ORDER BY {_ORDERS.get(selection.sort, latest)}", values
+
+
+def count(db: Database, who: Member, selection: GameFilter, most: int) -> int:
+    games, values = _games(who, msgspec.structs.replace(selection, sort=""))
+    query = f"SELECT count(*) FROM (SELECT 1 {games} LIMIT ?)"
+    return int(db.execute(query, [*values, most]).fetchone()[0])
+
+
+def entries(
+    db: Database, who: Member, selection: GameFilter, limit: int = ALL, offset: int = 0
+) -> list[CatalogueEntry]:
+    games, values = _games(who, selection)
+    found = db.execute(f"SELECT id {games} LIMIT ? OFFSET ?", [*values, limit, offset]).fetchall()
+    sought = _sought(selection)
+    return [_entry(db, game, sought) for (game,) in found]
+
+
+def unmeasured(
+    db: Database, who: Member, selection: GameFilter, limit: int
+) -> list[CatalogueEntry]:
+    games, values = _games(who, selection)
+    query = f"SELECT id FROM (SELECT id, measured {games}) WHERE NOT measured LIMIT ?"
+    return [_entry(db, game) for (game,) in db.execute(query, [*values, limit]).fetchall()]
+
+
+def _readable(who: Member) -> _Clause:
+    """For a game that is asked for by name, and so need not be listed."""
+    if who is None:
+        return "TRUE", []
+    return "(audience NOT LIKE '=private,%' OR instr(audience, ?))", [f",{who},"]
+
+
+def entry(db: Database, who: Member, game: str) -> CatalogueEntry | None:
+    """One game, withdrawn or not."""
+    where, values = _readable(who)
+    found = db.execute(f"SELECT 1 FROM games WHERE {where} AND id = ?", [*values, game]).fetchone()
+    return _entry(db, game) if found else None
+
+
+def has_module(db: Database, who: Member, module: str) -> bool:
+    where, values = _readable(who)
+    query = f"SELECT 1 FROM games WHERE {where} AND module = ? AND module != '' LIMIT 1"
+    return bool(db.execute(query, [*values, module]).fetchone())
+
+
+def _entry(db: Database, game: str, sought: Sequence[str] = ()) -> CatalogueEntry:
+    summary, header, words, stamp, hides = db.execute(
+        """SELECT summary, cards.header, words, head || '-' || revision, hides FROM games
+        JOIN cards USING (id) JOIN bases ON bases.id = basis WHERE games.id = ?""",
+        [game],
+    ).fetchone()
+    elsewhere = [word for word in sought if not has_prefix(words.split(), [word])]
+    return CatalogueEntry(
+        msgspec.json.decode(summary, type=GameSummary),
+        msgspec.json.decode(header, type=Header),
+        stamp,
+        _match(db, game, elsewhere, sought) if elsewhere else None,
+        bool(hides),
+    )
+
+
+def _match(
+    db: Database, game: str, missing: list[str], sought: Sequence[str]
+) -> SearchMatch | None:
+    """The comment that holds most of the words that the game's own description lacks."""
+    held = " + ".join(["(instr(words, ' ' || ?) > 0)"] * len(missing))
+    query = f"SELECT at, author, text FROM {OPEN_REMARKS} ORDER BY {held} DESC LIMIT 1"
+    row = db.execute(query, [game, *missing]).fetchone()
+    return SearchMatch(row[0], row[1], snippet(row[2], sought)) if row else None
+
+
+def sums(
+    db: Database,
+    who: Member,
+    among: GameFilter,
+    topic: str,
+    subjects: Sequence[str],
+    limit: int,
+    offset: int,
+) -> list[Sum]:
+    """In order of subject and key. Of ``among``, only the kind of game and the shelf count."""
+    where, values = _visible(who, among)
+    rows = db.execute(
+        f"""SELECT topic, subject, key, min(label), sum(total), sum(games) FROM sums
+        WHERE topic = ? AND subject IN (SELECT value FROM json_each(?)) AND {where}
+        GROUP BY subject, key ORDER BY subject, key LIMIT ? OFFSET ?""",
+        [topic, json.dumps(list(subjects)), *values, limit, offset],
+    )
+    return [Sum(*row) for row in rows]

@@ -1,0 +1,82 @@
+"""Which notes the reader of a line is shown, and at which of its steps."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.step_links import copy_id, text_on, wording
+from hexreplay.projections.successors import Successors, split, successors_of
+from hexreplay.store.note_records import Note
+from hexreplay.store.notebooks import Notebook
+
+ORIGINS = {"struck out": "On a step that was struck out", "replaced": "On an earlier record"}
+
+
+class PlacedNote(NamedTuple):
+    note: Note
+    """Its links count along the line that is being read."""
+    step: int
+    origin: Literal["", "struck out", "replaced"] = ""
+    """What became of its own step, if it is not this one."""
+
+
+def uncarried(notes: Iterable[Note], notebook: Notebook, successors: Successors) -> list[Note]:
+    """Those of the notes that are on a replaced step, and were never copied from there."""
+    left = [
+        note
+        for note in (notes if len(successors.mains) > 1 else ())
+        if successors.game.locate(note.step) and successors.is_replaced(note.step)
+        if not notebook.writing(notebook.revisions[note.id]).carried
+    ]
+    alike: dict[object, list[tuple[int, Note]]] = defaultdict(list)
+    for version, each in notebook.writings() if left else ():
+        alike[wording(each)].append((version, each))
+
+    def is_copied(note: Note) -> bool:
+        later = [each for at, each in alike[wording(note)] if at > notebook.revisions[note.id]]
+        return any(each.id == copy_id(note.id, each.step) for each in later) or any(
+            each.step in successors.versions(note.step) for each in later
+        )
+
+    return [note for note in left if not is_copied(note)]
+
+
+def rehomed(notebook: Notebook, successors: Successors) -> Iterator[Note]:
+    """Each note that a correction left behind, made into one for the step where it is shown."""
+    for note in uncarried(notebook.notes.values(), notebook, successors):
+        step, struck_out = successors.current(note.step)
+        text = text_on(successors.home(step), note, notebook, successors)
+        lead = " ".join(filter(None, (ORIGINS["struck out"], note.glyph and f"({note.glyph})")))
+        if struck_out:
+            yield replace(note, step=step, text=f"{lead}: {text}".strip(), glyph="")
+        else:
+            yield replace(note, step=step, text=text)
+
+
+def placed_notes(
+    view: InterpretedLine, notebook: Notebook, notes: Iterable[Note] | None = None
+) -> Iterator[PlacedNote]:
+    """A note that a correction left behind is shown where its step is now, or used to be."""
+    successors, elsewhere = successors_of(view), []
+
+    def shown(note: Note) -> Note:
+        if view.provisional:  # It has only the beginning of each line.
+            return note
+        return replace(note, text=text_on(view.line, note, notebook, successors))
+
+    for note in notebook.notes.values() if notes is None else notes:
+        if (number := view.number(note.step)) is not None:
+            yield PlacedNote(shown(note), number)
+        elif not view.provisional:
+            elsewhere.append(note)
+    for note in uncarried(elsewhere, notebook, successors):
+        step, struck_out = successors.current(note.step)
+        if successors.is_hidden(split(note.step)[0]) or (number := view.number(step)) is None:
+            continue
+        if struck_out:  # A judgement or an arrow would seem to be about the step before.
+            yield PlacedNote(replace(shown(note), glyph="", shapes=()), number, "struck out")
+        else:
+            yield PlacedNote(shown(note), number, "replaced")

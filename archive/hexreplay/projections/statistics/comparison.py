@@ -1,0 +1,84 @@
+"""Two games of one scenario, turn by turn."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.projections.analysis.turn_summary import EARNED, TurnEnd, series_name, turn_ends
+from hexreplay.projections.catalogue.catalogue import Catalogue
+from hexreplay.projections.catalogue.selection import KINDS, GameFilter, scenario_key, title_key
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.summaries import GameSummary
+from hexreplay_engine.problems import quoted
+
+MOST_OFFERED = 100
+
+
+class Pair(Struct, frozen=True):
+    """None for a game that never got to the turn."""
+
+    turn: int
+    a: TurnEnd | None
+    b: TurnEnd | None
+
+
+def alike(game: GameSummary) -> GameFilter:
+    """The games of the same scenario or, where there is none, of the same VASSAL module."""
+    return GameFilter(title=title_key(game), scenario=scenario_key(game))
+
+
+def offered(catalogue: Catalogue, among: GameFilter) -> dict[str, list[GameSummary]]:
+    """The latest games of each kind, to choose from."""
+    kinds = (msgspec.structs.replace(among, played_by=kind) for kind in KINDS)
+    found = {each.played_by: catalogue.entries(each, MOST_OFFERED) for each in kinds}
+    return {kind: [entry.summary for entry in entries] for kind, entries in found.items()}
+
+
+class Comparison:
+    def __init__(self, a: InterpretedLine, b: InterpretedLine) -> None:
+        self.views = (a, b)
+        one, other = (view.summary for view in self.views)
+        if alike(one) != alike(other):
+            raise RefusedError(
+                f"One of these games is {one.played_with}, and the other is {other.played_with}. "
+                "Choose two games of the same scenario."
+            )
+        self.courses = [{end.turn: end for end in turn_ends(view)} for view in self.views]
+        first, second = self.courses
+        self.pairs = [Pair(n, first.get(n), second.get(n)) for n in sorted(first | second)]
+        ends = [*first.values(), *second.values()]
+        named = {side for end in ends for side in end.losses}
+        self.sides = [*(one.sides if one.title else ()), *([""] if "" in named else ())]
+        """Those whose losses are told."""
+        self.measures = list(dict.fromkeys((s.side, s.measure) for e in ends for s in e.scores))
+
+    def turn(self, asked: str) -> int:
+        """By default, the last that both games got to."""
+        if not asked:
+            return max(pair.turn for pair in self.pairs if pair.a and pair.b)
+        if asked not in (str(pair.turn) for pair in self.pairs):
+            raise NotFoundError(f"Neither of these games has a turn {quoted(asked)}.")
+        return int(asked)
+
+    def shown(self, turn: int) -> list[TurnEnd]:
+        """Where each game stood then. One that had stopped stays as it was left."""
+        return [course[max(n for n in course if n <= turn)] for course in self.courses]
+
+    def columns(self, earned: bool = True) -> list[str]:
+        scores = [series_name(*each) for each in self.measures if earned or each[1] != EARNED]
+        return [*scores, *(f"{side} losses" if side else "Pieces removed" for side in self.sides)]
+
+    def cells(
+        self, end: TurnEnd | None, earned: bool = True
+    ) -> Iterator[tuple[float | None, bool]]:
+        """The figure under each column, and whether it is an estimate."""
+        scores = {(s.side, s.measure): (s.value, s.estimated) for s in end.scores} if end else {}
+        yield from (scores.get(m, (None, False)) for m in self.measures if earned or m[1] != EARNED)
+        yield from ((end.losses.get(side, 0) if end else None, False) for side in self.sides)
+
+    def as_json(self) -> dict[str, Any]:
+        a, b = (view.summary for view in self.views)
+        return dict(msgspec.to_builtins({"a": a, "b": b, "turns": self.pairs}))

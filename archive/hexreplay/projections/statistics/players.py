@@ -1,0 +1,86 @@
+"""Players' records. A player is a name, whatever its case."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from hexreplay.errors import NotFoundError
+from hexreplay.projections.catalogue.catalogue import Catalogue
+from hexreplay.projections.catalogue.selection import GameFilter, player_address, player_key
+from hexreplay.projections.statistics.scenarios import kind_shown
+from hexreplay_engine.problems import quoted
+
+COLUMNS = ("games", "won", "draw", "lost", "unclear", "unfinished")
+
+Record = dict[str, int]
+"""A count for each of the columns."""
+
+
+class Named(Struct, frozen=True):
+    name: str
+    record: Record
+
+
+class SidePlayed(Struct, frozen=True):
+    title: str | None
+    scenario: str | None
+    played_with: str
+    side: str
+    record: Record
+
+
+class Player(Struct, frozen=True):
+    name: str
+    played_by: str
+    games: dict[str, int]
+    """How many there are of each kind. All else is of one kind only."""
+    record: Record
+    sides: list[SidePlayed]
+    opponents: list[Named]
+    """With this player's record against each."""
+
+
+def _record(verdicts: Iterable[tuple[str, int]]) -> Record:
+    record = dict.fromkeys(COLUMNS, 0)
+    for verdict, games in verdicts:
+        record[verdict] += games
+        record["games"] += games
+    return record
+
+
+def players(catalogue: Catalogue, limit: int = -1, offset: int = 0) -> list[Named]:
+    """In alphabetical order, and without machine-played games."""
+    among = GameFilter(played_by="people")
+    names = catalogue.sums(["player"], among=among, limit=limit, offset=offset)["player"]
+    verdicts = defaultdict(list)
+    for each in catalogue.sums(["verdicts"], [name.key for name in names], among)["verdicts"]:
+        verdicts[each.subject].append((each.key, each.games))
+    return [Named(name.label, _record(verdicts[name.key])) for name in names]
+
+
+def player(catalogue: Catalogue, name: str, played_by: str = "") -> Player:
+    key = player_key(name)
+    kind, counts = kind_shown(catalogue, "verdicts", key, played_by)
+    if not any(counts.values()):
+        raise NotFoundError(f"No game in this archive has a player called {quoted(name)}.")
+    topics = ("verdicts", "sides", "opponents")
+    sums = catalogue.sums(topics, [key], GameFilter(played_by=kind))
+    sides, opponents, names = defaultdict(list), defaultdict(list), {}
+    for each in sums["sides"]:
+        title, scenario, played_with, side, verdict = json.loads(each.key)
+        sides[title, scenario, played_with, side].append((verdict, each.games))
+    for each in sums["opponents"]:
+        other, verdict = json.loads(each.key)
+        opponents[other].append((verdict, each.games))
+        names[other] = each.label
+    against = (Named(names[other], _record(verdicts)) for other, verdicts in opponents.items())
+    return Player(
+        min((each.label for each in sums["verdicts"]), default=player_address(name)),
+        kind,
+        counts,
+        _record((each.key, each.games) for each in sums["verdicts"]),
+        [SidePlayed(*where, _record(verdicts)) for where, verdicts in sides.items()],
+        sorted(against, key=lambda each: -each.record["games"]),
+    )

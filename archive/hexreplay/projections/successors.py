@@ -1,0 +1,227 @@
+"""Follows a step, or a variation, through the corrections and later logs that have replaced it."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import takewhile
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.once import once
+from hexreplay.store import games
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Game, Line, LineId, StepId
+
+VARIATION = "A variation: this was never played."
+"""The reason that is stored with every variation."""
+CORRECTION_SOURCE = "Correction"
+"""The file that a correction's orders are said to come from."""
+
+
+def is_variation(line: Line) -> bool:
+    """Whether a line is a what-if, even one that a correction has since copied."""
+    return line.kind == "variation" or line.reason == VARIATION
+
+
+def split(step: str) -> tuple[LineId, int]:
+    """The line and the number in a step's permanent id."""
+    line, _, number = step.rpartition("-")
+    return LineId(line), int(number)
+
+
+class Current(NamedTuple):
+    """Where a step is now."""
+
+    step: StepId
+    struck_out: bool
+    """If so, ``step`` is the one that it used to follow."""
+
+
+class Successors:
+    """Matches steps by what they hold, so it needs nothing but the game's lines."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        replaced = (
+            e for e in game.lines.values() if e.kind == "superseded" and not is_variation(e)
+        )
+        self.mains = [*(line.id for line in replaced), game.main]
+        """Every line that has been the main one, the earliest first."""
+        self._numbers: dict[int, dict[int, int]] = {}
+        self._copies = dict(self._copied_variations())
+        self._originals = {copy: line for line, copy in self._copies.items()}
+
+    def _copied_variations(self) -> Iterator[tuple[LineId, LineId]]:
+        """A correction opens its copies straight after its own line, in their originals' order."""
+        lines = list(self.game.lines.values())
+        waiting: list[Line] = []
+        for at, line in enumerate(lines):
+            if is_variation(line):
+                waiting += [line] if line.kind == "superseded" else []
+            elif line.id in self.mains:
+                copies, moved = takewhile(is_variation, lines[at + 1 :]), set[LineId]()
+                for each in waiting:
+                    owner = split(fork := self.game.fork(each))[0]
+                    replaced = owner in self.mains and not self.is_on(fork, line.id)
+                    if (replaced or owner in moved) and (copy := next(copies, None)):
+                        moved.add(each.id)
+                        yield each.id, copy.id
+                waiting = [each for each in waiting if each.id not in moved]
+
+    def is_on(self, step: StepId, line: LineId) -> bool:
+        number = split(step)[1]
+        return number <= self.game.lines[line].last_step and self.game.step_id(number, line) == step
+
+    def home(self, step: StepId) -> LineId:
+        """The last main line that passed through a step, or else the step's own line."""
+        return next((e for e in reversed(self.mains) if self.is_on(step, e)), split(step)[0])
+
+    def is_replaced(self, step: StepId) -> bool:
+        return self.game.lines[self.home(step)].kind == "superseded"
+
+    def current_line(self, line: LineId) -> LineId:
+        while line in self._copies:
+            line = self._copies[line]
+        return self.game.main if line in self.mains else line
+
+    def copies_of(self, line: LineId) -> list[LineId]:
+        """A variation with all its earlier and later copies."""
+        found = [self.current_line(line)]
+        while found[-1] in self._originals:
+            found.append(self._originals[found[-1]])
+        return found
+
+    def is_hidden(self, line: LineId) -> bool:
+        return any(self.game.lines[each].hidden for each in (line, self.current_line(line)))
+
+    def _renumbering(self, index: int) -> dict[int, int]:
+        """For the steps that one main line does not share with the next, their numbers there."""
+        if index not in self._numbers:
+            game, (old, new) = self.game, self.mains[index : index + 2]
+            first = game.last_shared(old, new) + 1
+            corrected = game.header.vassal is None and game.lines[new].reason != games.CORRECTION
+            match = _match_corrected if corrected else _match_by_content
+            pairs = match(game.steps(old)[first:], game.steps(new)[first:])
+            self._numbers[index] = {0: 0} | {first + was: first + now for was, now in pairs}
+        return self._numbers[index]
+
+    def _in_copy(self, number: int, line: LineId, other: LineId) -> StepId | None:
+        lines = self.game.lines
+        number += lines[other].first_order - lines[line].first_order
+        return self.game.step_id(number, other) if 0 <= number <= lines[other].last_step else None
+
+    def _next(self, step: StepId) -> StepId | None:
+        home, number = self.home(step), split(step)[1]
+        if home in self._copies:
+            return self._in_copy(number, home, self._copies[home])
+        if home not in self.mains[:-1]:
+            return None
+        index = self.mains.index(home)
+        now = self._renumbering(index).get(number)
+        return None if now is None else self.game.step_id(now, self.mains[index + 1])
+
+    def _previous(self, step: StepId) -> StepId | None:
+        owner, number = split(step)
+        if owner in self._originals:
+            return self._in_copy(number, owner, self._originals[owner])
+        if owner not in self.mains[1:]:
+            return None
+        index = self.mains.index(owner) - 1
+        was = next((was for was, now in self._renumbering(index).items() if now == number), None)
+        return None if was is None else self.game.step_id(was, self.mains[index])
+
+    def versions(self, step: StepId) -> list[StepId]:
+        """A step, and each that has taken its place in turn."""
+        return list(_chain(step, self._next))
+
+    def current(self, step: StepId) -> Current:
+        struck_out = False
+        while self.is_replaced(step := self.versions(step)[-1]) and (number := split(step)[1]):
+            step, struck_out = self.game.step_id(number - 1, self.home(step)), True
+        return Current(step, struck_out)
+
+    @once
+    def comment_lines(self) -> dict[str, LineId]:
+        """For each of the logs' own comments that may name a step, the first line to hold it."""
+        return {
+            event.text: line.id
+            for line in reversed(self.game.lines.values())
+            for step in line.steps
+            for event in step
+            if isinstance(event, ev.Said) and "#" in event.text
+        }
+
+    def stale_numbers(self, step: StepId) -> set[int]:
+        """What a struck-out step's number becomes, if it is taken for the next line's own."""
+        numbers, home = [split(step)[1]], self.home(step)
+        for index in (
+            range(self.mains.index(home), len(self.mains) - 1) if home in self.mains else ()
+        ):
+            numbers.append(self._renumbering(index).get(numbers[-1], numbers[-1]))
+        return set(numbers)
+
+    def number_on(self, step: StepId, line: LineId) -> int | None:
+        """The number that a step, or an earlier or later version of it, has on a line."""
+        found = (each for move in (self._next, self._previous) for each in _chain(step, move))
+        return next((split(each)[1] for each in found if self.is_on(each, line)), None)
+
+
+def _chain(step: StepId | None, move: Callable[[StepId], StepId | None]) -> Iterator[StepId]:
+    seen = set()  # A bundle's lines may be in any order, and must not lead round in a ring.
+    while step and step not in seen:
+        seen.add(step)
+        yield step
+        step = move(step)
+
+
+def _origin(step: ev.Step) -> tuple[ev.Source, type]:
+    """An order keeps its source and its kind when a correction reads it again."""
+    orders = (event for event in step if not event.derived and not isinstance(event, ev.Said))
+    first = next(orders, None)
+    return first.source if first else ev.NOWHERE, type(first)
+
+
+def _match_corrected(old: Sequence[ev.Step], new: Sequence[ev.Step]) -> Iterator[tuple[int, int]]:
+    """The corrected step becomes the last of those that were typed in its place."""
+    before, after = list(map(_origin, old)), list(map(_origin, new))
+    for change, start, end, to, until in SequenceMatcher(None, before, after).get_opcodes():
+        if change == "equal":
+            yield from zip(range(start, end), range(to, until), strict=True)
+        elif typed := list(takewhile(lambda e: e[0].file == CORRECTION_SOURCE, after[to:until])):
+            if change == "replace":
+                yield start, to + len(typed) - 1
+            elif start and _runs_on(before[start - 1][0], typed[0][0]):
+                yield start - 1, to + len(typed) - 1
+
+
+def _runs_on(source: ev.Source, following: ev.Source) -> bool:
+    """A step that is corrected twice may look like the first of the orders typed in its place."""
+    return source.file == following.file and (source.line or 0) < (following.line or 0)
+
+
+def _match_by_content(old: Sequence[ev.Step], new: Sequence[ev.Step]) -> Iterator[tuple[int, int]]:
+    """Later logs may bring the same steps in another order, or from files of other names."""
+    unmatched, free = dict(enumerate(old)), dict(enumerate(new))
+    keys: tuple[Callable[[ev.Step], Hashable], ...] = (
+        lambda step: (_origin(step), *ev.stated(step)),
+        lambda step: tuple(ev.stated(step)),
+    )
+    for key in keys:
+        alike: dict[Hashable, deque[int]] = defaultdict(deque)
+        for number, step in free.items():
+            alike[key(step)].append(number)
+        for was, step in list(unmatched.items()):
+            if candidates := alike.get(key(step)):
+                now = candidates.popleft()
+                del unmatched[was], free[now]
+                yield was, now
+
+
+_KEPT: WeakKeyDictionary[InterpretedLine, Successors] = WeakKeyDictionary()
+
+
+def successors_of(view: InterpretedLine) -> Successors:
+    if view not in _KEPT:
+        _KEPT[view] = Successors(view.game)
+    return _KEPT[view]

@@ -1,0 +1,80 @@
+"""What the editor's pickers offer, and the block that a writer's choices make."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hexreplay.archive import Archive
+from hexreplay.errors import RefusedError
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.publishing.articles import editing
+from hexreplay.publishing.articles.blocks import Block, write_block
+from hexreplay.publishing.articles.editing import LONGEST_NAME, Article, ArticleDraft
+from hexreplay.publishing.articles.exhibits import combats, exhibit
+from hexreplay.publishing.articles.parser import read
+from hexreplay.publishing.articles.parts import Fault
+from hexreplay.publishing.captions import date, line_name, other_lines, step_captions
+from hexreplay.publishing.pictures import drawings_at, located, standalone
+from hexreplay.render import overlays
+from hexreplay.render.cropping import on_the_action, on_the_armies
+from hexreplay.render.surfaces import Surface
+
+
+class Choices(Struct, frozen=True):
+    block: Block
+    framing: Literal["", "action", "armies"] = ""
+    """Empty keeps the block's own crop."""
+    drawings: bool = False
+    """Whether to copy in the drawings of the notes at its step."""
+
+
+def offered(view: InterpretedLine, surface: Surface) -> dict[str, Any]:
+    words, fought = dict(step_captions(view, 0, view.last)), combats(view)
+    labels = view.labels
+    return {
+        "line": view.line,
+        "lines": [(line, line_name(view, line)) for line in (view.line, *other_lines(view))],
+        "steps": [
+            {
+                "id": view.game.step_id(step, view.line),
+                "date": date(view, step),
+                "words": words.get(step, "Taken back"),
+                "combat": step in fought,
+            }
+            for step in range(view.last + 1)
+        ],
+        "units": [
+            (piece.id, f"{labels.side(piece)} {labels.name(piece)}".strip())
+            for piece in view.board().pieces.values()
+        ],
+        "overlays": [(name, overlays.NAMES[name]) for name in overlays.available(view, surface)],
+        "maps": surface.maps,
+        "viewers": view.viewers,
+    }
+
+
+def chosen(archive: Archive, choices: Choices) -> Block:
+    block, figure = choices.block, choices.block.figure
+    view, step = located(archive, block.game, figure.at)
+    view, surface = view.seen_by(figure.seen_by), standalone(view)
+    if choices.drawings:
+        figure = replace(figure, shapes=drawings_at(archive.notebook(block.game), figure.at))
+    if choices.framing == "armies":
+        figure = on_the_armies(view, surface, figure)
+    elif choices.framing == "action":
+        first = view.number(block.first) if block.first else None
+        figure = on_the_action(view, surface, figure, step if first is None else first, step)
+    return replace(block, figure=figure)
+
+
+def add_block(archive: Archive, block: Block, slug: str) -> Article:
+    """To the end of an article or, with no slug, to a new one. It must be one that can be drawn."""
+    view, step = located(archive, block.game, block.figure.at)
+    text = write_block(block)
+    if isinstance(stored := read(text)[0].part, Fault):
+        raise RefusedError(stored.message)
+    exhibit(block, view, standalone(view), step)
+    if slug:
+        return editing.append(archive, slug, text)
+    return editing.create(archive, ArticleDraft(view.summary.name[:LONGEST_NAME], text + "\n"))

@@ -1,0 +1,123 @@
+"""A document for formats that run no script: an exhibit is pictures, tables and a caption."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from hexreplay.publishing import pictures
+from hexreplay.publishing.articles import parts
+from hexreplay.publishing.articles.documents import Document, Shown
+from hexreplay.publishing.articles.excerpts import annotated_steps
+from hexreplay.publishing.articles.parts import BREAK, Fault, Paragraph, Prose, Span, Text
+from hexreplay.publishing.captions import dotted
+from hexreplay.render import rasters
+from hexreplay.render.cropping import on_the_action
+from hexreplay.render.diagram import draw_diagram
+from hexreplay.render.figures import Figure
+
+PRINT_SIDE, SCREEN_SIDE = 2000, 1400
+"""In pixels. The first gives over 300 to the inch across a page."""
+
+
+@dataclass(frozen=True)
+class FlatPicture:
+    name: str
+    data: bytes
+    description: str
+
+
+@dataclass(frozen=True)
+class Caption(Paragraph):
+    pass
+
+
+class Flat(NamedTuple):
+    title: str
+    author: str
+    changed: datetime
+    byline: Paragraph
+    parts: list[Prose | FlatPicture]
+
+
+def _unlinked_text(text: Iterable[Span]) -> Text:
+    """A link into this archive would lead nowhere from a file."""
+    return tuple(
+        span if str(span.link).lower().startswith("http") else span._replace(link="")
+        for span in text
+    )
+
+
+def _unlinked(part: Prose) -> Prose:
+    match part:
+        case parts.Paragraph() | parts.Heading():
+            return replace(part, text=_unlinked_text(part.text))
+        case parts.Quotation():
+            return replace(part, parts=tuple(map(_unlinked, part.parts)))
+        case parts.Listing():
+            return replace(part, items=tuple(tuple(map(_unlinked, item)) for item in part.items))
+        case parts.Table():
+            head, *rows = (tuple(map(_unlinked_text, row)) for row in (part.head, *part.rows))
+            return replace(part, head=head, rows=tuple(rows))
+    return part
+
+
+def _still(name: str, drawing: Markup, words: str, for_print: bool) -> FlatPicture:
+    size = rasters.pixels(drawing, None, PRINT_SIDE if for_print else SCREEN_SIDE)
+    return FlatPicture(f"{name}.png", rasters.as_png(drawing, size, "#ffffff"), words)
+
+
+def _annotations(shown: Shown, name: str, for_print: bool) -> Iterator[Prose | FlatPicture]:
+    """An excerpt's comments, and a picture of each step that is drawn on, framed to hold it all."""
+    view, surface, seen_by = (
+        shown.exhibit.view,
+        shown.exhibit.surface,
+        shown.exhibit.block.figure.seen_by,
+    )
+    for step, comments, shapes in annotated_steps(shown.exhibit, shown.notebook):
+        if shapes:
+            figure = Figure(view.game.step_id(step, view.line), seen_by=seen_by, shapes=shapes)
+            figure = on_the_action(view.seen_by(seen_by), surface, figure, step, step)
+            drawing, label = draw_diagram(view, surface, figure), f"{shown.label}, step {step}"
+            yield _still(f"{name}-step-{step}", drawing, f"{label}: its drawings", for_print)
+            yield Caption((Span(f"{label}.", bold=True), Span(" With its drawings.")))
+        yield from map(_unlinked, comments)
+
+
+def _shown(shown: Shown, for_print: bool) -> Iterator[Prose | FlatPicture]:
+    exhibit, name = shown.exhibit, shown.label.lower().replace(" ", "-")
+    words, table = f"{shown.label}: {parts.plain(shown.caption)}", exhibit.table
+    if exhibit.first is not None and exhibit.figure and not for_print:
+        moving = pictures.gif(exhibit.view, exhibit.figure, exhibit.first, shown.notebook)
+        yield FlatPicture(f"{name}.gif", moving, words)
+        table = None
+    elif drawing := exhibit.picture:
+        yield _still(name, drawing, words, for_print)
+    source = (BREAK, Span(shown.source, italic=True)) if shown.source else ()
+    lead = (Span(f"{shown.label}.", bold=True), Span(" "))
+    yield Caption((*lead, *_unlinked_text(shown.caption), *source))
+    if table:
+        yield table
+    yield from _annotations(shown, name, for_print)
+
+
+def flattened(document: Document, for_print: bool) -> Flat:
+    """On paper an excerpt is its last position and a list of its steps. On screen it is a GIF.
+
+    Its comments and drawings follow, in either case.
+    """
+    run: list[Prose | FlatPicture] = []
+    for _, _, part in document.sections:
+        if isinstance(part, Shown):
+            run += _shown(part, for_print)
+        elif not isinstance(part, Fault):
+            run.append(_unlinked(part))
+    if document.credits:
+        run.append(parts.Heading(3, (Span("Sources"),)))
+    for each in document.credits:
+        run.append(Paragraph((Span(each.name, bold=True), BREAK, Span(each.words))))
+    author = document.author and f"By {document.author}"
+    byline = Paragraph((Span(dotted(author, document.date, document.caution)),))
+    return Flat(document.title, document.author, document.changed, byline, run)

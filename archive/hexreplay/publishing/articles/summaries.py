@@ -1,0 +1,76 @@
+"""An article in a few words and one picture, for lists and for previews of its link."""
+
+from datetime import datetime
+from functools import lru_cache
+from textwrap import shorten
+from typing import NamedTuple
+
+from hexreplay.archive import Archive
+from hexreplay.errors import NotFoundError
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.publishing import pictures
+from hexreplay.publishing.articles.blocks import Block
+from hexreplay.publishing.articles.editing import Article
+from hexreplay.publishing.articles.parser import read
+from hexreplay.publishing.articles.parts import Paragraph, plain
+from hexreplay.render import rasters
+from hexreplay.render.cropping import reshaped
+from hexreplay.render.diagram import draw_diagram
+from hexreplay.render.figures import Figure
+from hexreplay.render.svg import PAPER
+
+THUMBNAIL = (720, 360)
+
+
+class ArticleSummary(NamedTuple):
+    slug: str
+    revision: int
+    title: str
+    author: str
+    date: str
+    opening: str
+    cover: Block | None
+    """Its first diagram."""
+
+
+def in_words(moment: datetime) -> str:
+    return f"{moment.day} {moment:%B %Y}"
+
+
+@lru_cache(maxsize=256)
+def summarise_article(article: Article) -> ArticleSummary:
+    content = article.content
+    found = [passage.part for passage in read(content.text)]
+    opening = next((plain(part.text) for part in found if isinstance(part, Paragraph)), "")
+    blocks = (part for part in found if isinstance(part, Block))
+    return ArticleSummary(
+        article.slug,
+        article.revision,
+        content.title,
+        content.author,
+        in_words(datetime.fromisoformat(content.at)),
+        shorten(opening, 190, placeholder="…"),
+        next((block for block in blocks if block.kind in ("figure", "excerpt", "combat")), None),
+    )
+
+
+def cover(archive: Archive, article: Article) -> tuple[InterpretedLine, Figure]:
+    if not (block := summarise_article(article).cover):
+        raise NotFoundError("This article has no diagram.")
+    return pictures.located(archive, block.game, block.figure.at)[0], block.figure
+
+
+def illustrated(archive: Archive, article: Article) -> ArticleSummary:
+    """Its teaser, with no cover if that is of a game or a step that this archive lacks."""
+    try:
+        cover(archive, article)
+    except NotFoundError:
+        return summarise_article(article)._replace(cover=None)
+    return summarise_article(article)
+
+
+@lru_cache(maxsize=32)
+def thumbnail(view: InterpretedLine, figure: Figure) -> bytes:
+    surface = pictures.standalone(view)
+    framed = reshaped(view, surface, figure, THUMBNAIL[0] / THUMBNAIL[1])
+    return rasters.as_png(draw_diagram(view, surface, framed), THUMBNAIL, PAPER)

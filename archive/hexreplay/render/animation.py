@@ -1,0 +1,43 @@
+"""Drawings as an animated GIF. Each backdrop is rendered once, and all share a palette."""
+
+import io
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from PIL import Image
+
+from hexreplay.render.rasters import as_png, laid_over
+
+SAMPLES = 8
+
+
+class GifFrame(NamedTuple):
+    backdrop: Image.Image
+    front: str
+    milliseconds: int
+
+
+def as_gif(cels: Iterable[GifFrame], size: tuple[int, int]) -> bytes:
+    # Fronts are kept packed: as pixels, those of a long animation would fill the memory.
+    fronts: list[tuple[Image.Image, bytes]] = []
+    durations = []
+    for cel in cels:
+        fronts.append((cel.backdrop, as_png(cel.front, size)))
+        durations.append(cel.milliseconds)
+
+    def frame(number: int) -> Image.Image:
+        return laid_over(*fronts[number])
+
+    sampled = sorted({n * (len(fronts) - 1) // (SAMPLES - 1) for n in range(SAMPLES)})
+    strip = Image.new("RGB", (size[0], size[1] * len(sampled)))
+    for row, number in enumerate(sampled):
+        strip.paste(frame(number), (0, row * size[1]))
+    # An octree keeps a rare colour, such as that of one arrow, which a median cut would lose.
+    palette = strip.quantize(255, Image.Quantize.FASTOCTREE)
+    frames = (
+        frame(number).quantize(palette=palette, dither=Image.Dither.NONE)
+        for number in range(len(fronts))
+    )
+    file = io.BytesIO()
+    next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
+    return file.getvalue()

@@ -1,0 +1,54 @@
+"""A diagram with a strip beneath it, so that it says what it is wherever it is pasted."""
+
+import base64
+from pathlib import Path
+
+from markupsafe import Markup
+
+from hexreplay.render.figures import Crop
+from hexreplay.render.rasters import FACE, font_file, view_box
+from hexreplay.render.svg import FONT, tag
+
+WIDTH = 1000
+STRIP = 62
+FELT, CREAM, FADED, GOLD = "#1d3c34", "#f7f3e8", "#c3d3c9", "#e9b949"
+
+
+def _line(text: str, size: float, y: float, colour: str, weight: int) -> Markup:
+    most = int(2.1 * (WIDTH - 32) / size)  # The face averages under half an em to the letter.
+    text = "".join(each if each.isprintable() else " " for each in text)
+    text = text if len(text) <= most else text[: most - 1].rstrip() + "…"
+    return tag("text", text, x=16, y=y, font_size=size, fill=colour, font_weight=weight)
+
+
+def caption_height(crop: Crop) -> int:
+    return round(WIDTH * crop[3] / crop[2]) + STRIP
+
+
+def with_caption(diagram: Markup, headline: str, source: str, progress: float = 0) -> Markup:
+    """``progress``, from 0 to 1, is how far an animation has run."""
+    across, height = view_box(diagram)[2], caption_height(view_box(diagram)) - STRIP
+    scale = f"scale({WIDTH / across:.5f})"
+    return tag(
+        "svg",
+        tag("g", diagram, transform=scale),
+        tag("rect", y=height, width=WIDTH, height=STRIP, fill=FELT),
+        tag("rect", y=height, width=WIDTH * progress, height=3, fill=GOLD) if progress else "",
+        _line(headline, 20, height + 28, CREAM, 600),
+        _line(source, 15, height + 50, FADED, 400),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {WIDTH} {height + STRIP}",
+        width=WIDTH,
+        height=height + STRIP,
+        font_family=FONT,
+    )
+
+
+def font_address(style: str = "normal") -> str:
+    return "data:font/ttf;base64," + base64.b64encode(Path(font_file(style)).read_bytes()).decode()
+
+
+def with_font(svg: Markup) -> str:
+    """So that it is lettered the same on a computer that lacks the font."""
+    face = f'@font-face{{font-family:"{FACE}";font-weight:200 900;src:url({font_address()})}}'
+    return f"{str(svg).removesuffix('</svg>')}<style>{face}</style></svg>"

@@ -1,0 +1,1 @@
+"""Charts: their data, and the two ways in which they are drawn."""

@@ -1,0 +1,265 @@
+"""What each chart shows, apart from how it is drawn: plotly and plain SVG both draw from this."""
+
+import math
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from hexreplay.projections.analysis import measures, turning_points
+from hexreplay.projections.analysis.luck import UNNAMED, luck_of
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.render.counters import ink_on
+from hexreplay.render.svg import INK
+from hexreplay_engine.analysis.significance import variance
+from hexreplay_engine.referee.score import Standing, VictoryLevels
+
+OTHER_COLOURS = ("#a52a22", "#2b5d9b", "#1d6b52", "#8a5a00", "#6b3fa0", "#4f5d6b")
+SHAPES = ("square", "circle", "diamond", "triangle-up", "triangle-down", "cross")
+MOST_TICKS = 16
+MARKERS = 12
+
+
+class Series(NamedTuple):
+    """A value at each of its chart's steps, which holds until the next."""
+
+    name: str
+    values: Sequence[float]
+    colour: str = INK
+    shape: str = ""
+    """Of its markers, so that colour is never all that tells two lines apart."""
+    weight: Literal["heavy", "light", "guide"] = "heavy"
+    estimated: bool = False
+    notes: Sequence[str] = ()
+    """What to say of each value, if not the figure itself."""
+
+    @property
+    def label(self) -> str:
+        return self.name + " (estimate)" * self.estimated
+
+    @property
+    def width(self) -> float:
+        return {"heavy": 2.8, "light": 1.6, "guide": 1.0}[self.weight]
+
+
+class Stripe(NamedTuple):
+    name: str
+    low: float
+    high: float
+    colour: str
+    opacity: float
+
+
+class Plot(NamedTuple):
+    title: str
+    steps: list[int]
+    series: list[Series]
+    turns: dict[int, int]
+    """The step at which each labelled turn begins."""
+    stripes: Sequence[Stripe] = ()
+    ticks: Sequence[tuple[float, str]] = ()
+    envelope: Series | None = None
+    """Shaded this far on either side of nought."""
+    flags: Sequence[int] = ()
+    """Steps to number along the top."""
+
+    @property
+    def names_on_the_right(self) -> bool:
+        """The stripes are named at whichever end the line crosses fewer of them."""
+        heights = list(zip(self.steps, map(int, self.series[0].values), strict=True))
+        left = {band for step, band in heights if step <= 0.4 * self.steps[-1]}
+        return len({band for step, band in heights if step >= 0.6 * self.steps[-1]}) < len(left)
+
+
+def line_colour(colour: str) -> str:
+    """A counter's colour, darkened if it is too pale to be a line on paper."""
+    share = 0.68 if ink_on(colour) == INK else 1
+    return "#" + "".join(f"{round(int(colour[at : at + 2], 16) * share):02x}" for at in (1, 3, 5))
+
+
+def looks(view: InterpretedLine, names: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """A colour and a shape for each side, or else for each player."""
+    colours = view.setup.title.colours if view.setup else {}
+    sides = measures.sides(view) if set(names) & set(colours) else ()
+    return {
+        name: (line_colour(colours.get(name) or OTHER_COLOURS[at % 6]), SHAPES[(at + at // 6) % 6])
+        for at, name in enumerate(dict.fromkeys((*sides, *names)))
+    }
+
+
+def _plot(view: InterpretedLine, title: str, steps: list[int], series: list[Series]) -> Plot:
+    starts: dict[int, int] = {}
+    for step, turn in enumerate(measures.chronicle(view).turns):
+        if turn:
+            starts.setdefault(turn, step)
+    ticks: dict[int, int] = {}
+    for turn, step in starts.items():
+        if not ticks or step - max(ticks) >= view.last / MOST_TICKS / 2:
+            ticks[step] = turn
+    return Plot(title, steps, series, ticks)
+
+
+def _flags(view: InterpretedLine) -> list[int]:
+    return [point.step for point in turning_points.turning_points(view)]
+
+
+def _standings(view: InterpretedLine) -> dict[int, Standing]:
+    every = view.review.standings
+    changed = (step for step, now in enumerate(every) if not step or now is not every[step - 1])
+    return {step: every[step] for step in (*changed, view.last)}
+
+
+def _points(view: InterpretedLine, standings: Sequence[Standing]) -> Iterator[Series]:
+    levels = measures.levels(view)
+    names = levels.names if levels else {}
+    for side, (colour, shape) in looks(view, measures.sides(view)).items():
+        earned = [each.earned(side) for each in standings]
+        total = [each.if_ended(side) for each in standings]
+        banked = (p for p in standings[-1].points if p.side == side and p.step is not None)
+        unsure = any(each.estimated for each in banked)
+        so_far, at_the_end = names.get(side, (f"{side} earned", f"{side} if it ended here"))
+        if drawn := bool(so_far) or any(earned):
+            yield Series(so_far or f"{side} earned", earned, colour, shape, "heavy", unsure)
+        if total != earned or not drawn:
+            unsure = any(each.estimated(side) for each in standings)
+            yield Series(at_the_end, total, colour, shape, "light" if drawn else "heavy", unsure)
+
+
+def _goals(standings: Sequence[Standing]) -> Iterator[Series]:
+    for at, goals in enumerate(zip(*(each.goals for each in standings), strict=True)):
+        goal, colour, shape = goals[-1], OTHER_COLOURS[at % 6], SHAPES[at % 6]
+        values, targets = [each.value for each in goals], [each.target for each in goals]
+        yield Series(goal.name, values, colour, shape, "heavy", goal.estimated)
+        yield Series(f"Target: {goal.name}", targets, colour, shape, "guide")
+
+
+def score_plot(view: InterpretedLine) -> Plot | None:
+    if not view.setup or not view.last:
+        return None
+    standings = _standings(view)
+    each = list(standings.values())
+    title, series = "Victory points", _points(view, each)
+    if each[-1].goals:
+        title, series = "Progress toward victory", _goals(each)
+    return _plot(view, title, list(standings), list(series))._replace(flags=_flags(view))
+
+
+def height_among(levels: VictoryLevels, first: int, second: int, verdict: str = "") -> float:
+    """Each band is 1 high, and the outer ones take in all that lies beyond them."""
+    if levels.measure == "ratio":
+        # As a share of all the points, even a ratio to nothing has a place.
+        first, second = max(first, 0), max(second, 0)
+        edges = [0, *(edge / (1 + edge) for edge in levels.edges), 1]
+        value = first / (first + second) if first + second else levels.even / (1 + levels.even)
+    else:
+        reach = (levels.edges[-1] - levels.edges[0]) or 10
+        edges = [levels.edges[0] - reach, *levels.edges, levels.edges[-1] + reach]
+        value = first - second * (levels.measure == "lead")
+    band = min(max(bisect_right(edges, value), 1), len(edges) - 1) - 1
+    height = band + (value - edges[band]) / (edges[band + 1] - edges[band])
+    # The rules have the last word, as on nothing to nothing.
+    named = [at for at, each in enumerate(levels.bands) if each.name == verdict]
+    if named and not named[0] - 1e-9 <= height <= named[0] + 1 + 1e-9:
+        height = named[0] + 0.5
+    return round(min(max(height, 0.06), len(levels.bands) - 0.06), 3)
+
+
+def _edge(levels: VictoryLevels, edge: float) -> str:
+    if levels.measure == "ratio":
+        return f"{edge:g}:1" if edge >= 1 else f"1:{1 / edge:g}"
+    return f"{edge:+g}" if levels.measure == "lead" else f"{edge:g}"
+
+
+def levels_plot(view: InterpretedLine) -> Plot | None:
+    if not (levels := measures.levels(view)) or not view.last:
+        return None
+    standings, (first, second) = _standings(view), levels.sides
+    scores = [(s.if_ended(first), s.if_ended(second), s.verdict) for s in standings.values()]
+    name = {
+        "ratio": f"{first} points to {second}",
+        "lead": f"{first} lead in points",
+        "total": f"{first} points",
+    }[levels.measure]
+    handicaps = [each.handicap for each in standings.values()]
+    line = Series(
+        name + (f", plus a handicap of {handicaps[-1]}" if handicaps[-1] else ""),
+        [
+            height_among(levels, ours + handicap, theirs, verdict)
+            for (ours, theirs, verdict), handicap in zip(scores, handicaps, strict=True)
+        ],
+        estimated=any(each.estimated(side) for each in standings.values() for side in levels.sides),
+        notes=["{} to {}: {}".format(*score) for score in scores],
+    )
+    colours, middle = looks(view, levels.sides), (len(levels.bands) - 1) / 2
+    stripes = [
+        Stripe(
+            band.name,
+            at,
+            at + 1,
+            colours[band.winner][0] if band.winner else INK,
+            0.04 + 0.24 * abs(at - middle) / max(middle, 1),
+        )
+        for at, band in enumerate(levels.bands)
+    ]
+    ticks = [(at, _edge(levels, edge)) for at, edge in enumerate(levels.edges, 1)]
+    plot = _plot(view, "Level of victory, if it ended here", list(standings), [line])
+    return plot._replace(stripes=stripes, ticks=ticks, flags=_flags(view))
+
+
+def strength_plot(view: InterpretedLine) -> Plot | None:
+    known, book = measures.chronicle(view).strengths, measures.rulebook(view)
+    if not view.last or not any(known.values()):
+        return None
+    known = known | {view.last: known[max(known)]}
+    series = [
+        Series(side or "Pieces", [each.get(side, 0) for each in known.values()], *look)
+        for side, look in looks(view, measures.sides(view) or [""]).items()
+    ]
+    title = "Strength" if book and book.strength else "Units" if book else "Pieces"
+    return _plot(view, f"{title} on the map", list(known), series)
+
+
+def _running(changes: Mapping[int, float], steps: Sequence[int]) -> list[float]:
+    total, totals = 0.0, []
+    for step in steps:
+        total += changes.get(step, 0)
+        totals.append(round(total, 2) + 0.0)
+    return totals
+
+
+def combat_luck_plot(view: InterpretedLine) -> Plot | None:
+    luck = luck_of(view)
+    if not luck.net:
+        return None
+    side, steps = luck.net.side, sorted({0, view.last, *(each.step for each in luck.gambles)})
+    gains: dict[int, float] = defaultdict(float)
+    spread: dict[int, float] = defaultdict(float)
+    for each in luck.gambles:
+        gains[each.step] += each.luck if each.side == side else -each.luck
+        spread[each.step] += variance(each.odds())
+    line = Series(
+        f"{side} luck, in attack and defence",
+        _running(gains, steps),
+        *looks(view, [side])[side],
+        estimated=bool(luck.rests_on),
+    )
+    usual = [round(2 * math.sqrt(each), 2) for each in _running(spread, steps)]
+    plot = _plot(view, "Luck in combat", steps, [line])
+    return plot._replace(envelope=Series("The usual range of fair dice", usual))
+
+
+def dice_plot(view: InterpretedLine) -> Plot | None:
+    pips: dict[str, dict[int, float]] = {}
+    for roll in luck_of(view).rolls:
+        if roll.dice:
+            own = pips.setdefault(roll.by, {})
+            own[roll.step] = own.get(roll.step, 0) + roll.total - roll.dice.mean
+    if not pips or not view.last:
+        return None
+    steps = sorted({0, view.last}.union(*pips.values()))
+    series = [
+        Series(by or UNNAMED, _running(pips[by], steps), *look)
+        for by, look in looks(view, list(pips)).items()
+        if by in pips
+    ]
+    return _plot(view, "Pips above or below average", steps, series)

@@ -1,0 +1,63 @@
+"""Where a title's hexes lie on the page: on its own sheet, or on a VASSAL module's map."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from statistics import StatisticsError, linear_regression, median
+from typing import NamedTuple
+
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.render import shapes
+from hexreplay.render.surfaces import Surface
+from hexreplay_engine.model.hexes import XY, Grid, Hex
+
+
+class Plane(NamedTuple):
+    map: str
+    grid: Grid
+    scale: XY = (1, 1)
+    origin: XY = (0, 0)
+
+    def laid(self, points: Iterable[XY]) -> list[XY]:
+        """From the coordinates of the title's own sheet."""
+        (across, down), (left, top) = self.scale, self.origin
+        return [(left + across * x, top + down * y) for x, y in points]
+
+    def centre(self, label: Hex) -> XY:
+        return self.laid([shapes.centre(self.grid, label)])[0]
+
+
+def plane_of(view: InterpretedLine, surface: Surface) -> Plane | None:
+    """A module's is fitted to the hexes that pieces have stood in. None if they do not fix it."""
+    if not view.setup:
+        return None
+    grid = view.setup.map.grid
+    if view.typed:
+        return Plane(surface.maps[0], grid)
+    spots = {
+        label: spot
+        for text, place in view.names_index.hexes.items()
+        if (label := grid.find(text)) and (spot := surface.spot(place))
+    }
+    if not spots:
+        return None
+    name = Counter(spot.map for spot in spots.values()).most_common(1)[0][0]
+    known = {label: (spot.x, spot.y) for label, spot in spots.items() if spot.map == name}
+
+    def error(plane: Plane) -> float:
+        return median(math.dist(plane.centre(label), point) for label, point in known.items())
+
+    try:
+        best = min((_fitted(name, each, known) for each in (grid, grid.restaggered())), key=error)
+    except StatisticsError:
+        return None
+    return best if error(best) < shapes.SIDE * abs(best.scale[0]) / 2 else None
+
+
+def _fitted(name: str, grid: Grid, known: dict[Hex, XY]) -> Plane:
+    centres = [shapes.centre(grid, label) for label in known]
+    across, down = (
+        linear_regression([each[axis] for each in centres], [each[axis] for each in known.values()])
+        for axis in (0, 1)
+    )
+    return Plane(name, grid, (across.slope, down.slope), (across.intercept, down.intercept))

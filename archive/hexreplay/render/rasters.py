@@ -1,0 +1,103 @@
+"""Turns a drawing into pixels, with the site's own font and no browser."""
+
+import base64
+import io
+import re
+from functools import cache
+from typing import Any
+
+import fontpkg
+from PIL import Image
+
+from hexreplay.errors import RefusedError
+from hexreplay.render import worker_pool, worker_process
+from hexreplay.render.figures import Crop
+
+FACE = "Source Sans 3"
+MODULE_FACE = "Arimo"
+"""It has the widths of Arial, which VASSAL uses on Windows and most modules are made for."""
+MOST_PIXELS = 40_000_000
+NARROWEST = 100
+
+
+@cache
+def font_file(style: str = "normal", face: str = FACE) -> str:
+    return str(fontpkg.path(face, style=style))
+
+
+def lettering(svg: str, face: str) -> dict[str, Any]:
+    """resvg's options for a drawing's text. A font that it does not have is given ``face``."""
+    faces = {face, *([MODULE_FACE] if MODULE_FACE in svg else [])} if "text" in svg else set()
+    styles = ("normal", "italic") if "italic" in svg or "oblique" in svg else ("normal",)
+    kinds = ("font", "serif", "sans_serif", "monospace", "cursive", "fantasy")
+    return {f"{kind}_family": face for kind in kinds} | {
+        "font_files": [font_file(style, each) for each in sorted(faces) for style in styles],
+        # The computer's own fonts are slow to list, and needed only for other scripts.
+        "skip_system_fonts": svg.isascii()
+        or not re.search("[\u0530-\u1cff\u2300-\U0010ffff]", svg),
+    }
+
+
+def view_box(svg: str) -> Crop:
+    found = re.search(r'viewBox="([^"]*)"', svg)
+    assert found, "Every drawing has a view box."
+    left, top, width, height = map(float, found[1].split())
+    return left, top, width, height
+
+
+def pixels(svg: str, width: int | None, longest: int) -> tuple[int, int]:
+    return fitted(*view_box(svg)[2:], width, longest)
+
+
+def fitted(across: float, down: float, width: int | None, longest: int) -> tuple[int, int]:
+    """The size that was asked for or, with no width, the size whose longer side is ``longest``."""
+    if width is None:
+        width = max(round(longest * across / max(across, down)), 1)
+    elif width < NARROWEST:
+        raise RefusedError(f"A picture must be at least {NARROWEST} pixels wide.")
+    if width > MOST_PIXELS or width * width * down / across > MOST_PIXELS:
+        raise RefusedError(
+            f"This is past the limit of {MOST_PIXELS // 10**6} megapixels for a picture. "
+            "Ask for a smaller width."
+        )
+    return width, max(round(width * down / across), 1)
+
+
+def as_xml(text: str) -> str:
+    """Without the characters that no XML may hold, which a user's name or label might."""
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "", text)
+
+
+def as_png(svg: str, size: tuple[int, int], background: str | None = None) -> bytes:
+    opening, _, rest = str(svg).partition(">")
+    opening = re.sub(r' (width|height|xmlns)="[^"]*"', "", opening).removeprefix("<svg")
+    sized = f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}"'
+    text = as_xml(f"{sized}{opening}>{rest}")
+    options = lettering(text, FACE) | {"background": background}
+    (made,) = worker_pool.run(worker_process.svgs_to_png, [(text, options)])
+    if isinstance(made, str):
+        raise RefusedError(f"This picture cannot be drawn: {made}.")
+    return made
+
+
+def as_image(svg: str, size: tuple[int, int], background: str | None = None) -> Image.Image:
+    return Image.open(io.BytesIO(as_png(svg, size, background))).convert("RGBA")
+
+
+def encoded(image: Image.Image, form: str = "PNG") -> bytes:
+    """Quickly: packing a map harder takes twice the time and saves little."""
+    file = io.BytesIO()
+    image.save(file, form, compress_level=1, quality=90)
+    return file.getvalue()
+
+
+def data_address(data: bytes, media_type: str = "image/png") -> str:
+    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
+
+
+def laid_over(backdrop: Image.Image, png: bytes) -> Image.Image:
+    """A transparent picture over a backdrop, which may be shorter than it."""
+    front = Image.open(io.BytesIO(png))
+    whole = backdrop.crop((0, 0, *front.size))
+    whole.paste(front, (0, 0), front.convert("RGBA"))
+    return whole

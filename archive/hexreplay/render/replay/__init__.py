@@ -1,0 +1,1 @@
+"""The replay's JSON: frames, their pages, and the text beside them."""

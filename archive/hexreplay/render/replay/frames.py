@@ -1,0 +1,267 @@
+"""A line of play as frames for the browser: small reversible changes, with words and drawings.
+
+The browser holds no rules and no fold. This is the viewer's own format, not part of the API.
+"""
+
+from collections import defaultdict
+from typing import Any
+
+import msgspec
+from markupsafe import Markup
+from msgspec.structs import replace
+
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.redaction import BOOKKEEPING
+from hexreplay.render.combat_cards import combat_card
+from hexreplay.render.overlays import available
+from hexreplay.render.replay import step_text
+from hexreplay.render.replay.annotations import annotations, described, forks
+from hexreplay.render.replay.focus import action_at
+from hexreplay.render.sprites import Sprite, Sprites
+from hexreplay.render.step_marks import MarkLayers, StepMarks
+from hexreplay.render.surfaces import MapSheet, Surface
+from hexreplay.render.svg import joined
+from hexreplay.schemas import games
+from hexreplay.store.notebooks import Notebook
+from hexreplay_engine.analysis.narration import describe
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.referee.findings import DERIVE_AGAIN
+
+Frame = dict[str, Any]
+Change = tuple[str, Sprite | None, Sprite | None]
+
+
+class FrameBuilder:
+    """Films the steps in order, beginning with the whole position at the first."""
+
+    def __init__(self, view: InterpretedLine, surface: Surface, first: int) -> None:
+        self.sprites = Sprites(view, surface)
+        self.sheets: list[MapSheet] = []
+        self._view = view
+        self._surface = surface
+        self._first = first
+        self._board = view.board(first - 1) if first else Board()
+        self._marks = StepMarks(surface, view, first)
+        self._sheet_of: dict[object, int] = {}
+        self._shown: dict[str, int] = {}
+        self._maps = surface.maps
+        self._map = self._maps[0]
+        self._conditions: dict[str, str] = {}
+        self._drag: tuple[ev.Moved, Board] | None = None
+        self._starts = dict.fromkeys(view.phase_starts, "phase") | dict.fromkeys(
+            view.turn_starts, "turn"
+        )
+        self._forks = forks(view)
+        self._findings = defaultdict(list)
+        for finding in games.findings(view):
+            self._findings[finding["step"]].append(
+                finding | {"stale": DERIVE_AGAIN in finding["message"]}
+            )
+
+    def frame(self, number: int) -> Frame:
+        view, board, step = self._view, self._board, self._view.steps[number]
+        lines: list[tuple[str, str | None]] = []
+        drawings: list[MarkLayers] = []
+        paths: dict[str, tuple[tuple[float, float], ...]] = {}
+        for event in step:
+            if number and event.source != BOOKKEEPING:
+                shown, before = self._whole_drag(number, event)
+                drawn = list(self._marks.draw(shown, before))
+                drawings += drawn
+                if isinstance(event, ev.Moved) and drawn:
+                    paths |= dict.fromkeys(event.pieces, tuple(spot[1:] for spot in drawn[0].spots))
+                if not (view.review.combats and step_text.on_the_combat_card(event, step)) and (
+                    text := describe(shown, before, view.labels)
+                ):
+                    lines.append((text, event.derived))
+            board.apply(event)
+            if number and isinstance(event, ev.MapLaid) and event.map in self._maps:
+                self._map = event.map
+        # Aircraft are on no map, so it is their target that must be in view.
+        overhead = (
+            sign.where.partition("/")[0] for sign in view.review.signs.get(number, ()) if sign.piece
+        )
+        drawings += [MarkLayers([s], Markup()) for s in map(self._surface.spot, overhead) if s]
+        turn, phase = view.calendar[number]
+        changes = self._changes(number)
+        frame = {
+            "id": view.game.step_id(number, view.line),
+            "kind": step_text.kind_of(step),
+            "turn": turn,
+            "phase": " · ".join(filter(None, (f"Turn {turn}" if turn else "", phase))),
+            "starts": self._starts.get(number),
+            "chapter": view.flow.chapters.get(number),
+            "aside": step_text.aside(view.flow, number, step),
+            "forks": self._forks.get(number),
+            "side": number and (self._side(step) or view.review.rollers.get(number)),
+            "source": step_text.source_of_step(step[0].source) if number else "",
+            "sourced": number
+            and view.typed
+            and view.game.lines[view.game.owner(number, view.line)].kind != "variation",
+            "findings": self._findings.get(number),
+            "changes": changes,
+            "paths": paths,
+            "losses": view.flow.stands(number) and self._losses(changes),
+            "sheets": self._sheet_changes(),
+            **step_text.words(view, number, lines, board),
+            **self._drawings(drawings, number),
+            **self._verdicts(number),
+        }
+        return {key: value for key, value in frame.items() if value}
+
+    def _whole_drag(self, number: int, event: ev.Event) -> tuple[ev.Event, Board]:
+        """A drag that carries a move further is shown from where that move began."""
+        board, flow = self._board, self._view.flow
+        if not isinstance(event, ev.Moved) or not flow.stands(number):
+            return event, board
+        if self._drag:
+            earlier, board = self._drag
+            event = replace(event, path=earlier.path + event.path)
+        else:
+            board = Board({unit: board.pieces[unit] for unit in event.pieces}, maps=board.maps)
+        self._drag = (event, board) if number in flow.dragged_on else None
+        return event, board
+
+    def _side(self, step: ev.Step) -> str:
+        units = (unit for event in step for unit in ev.pieces_in(event))
+        first = step[0]
+        if isinstance(first, ev.CombatDeclared) and first.combat in self._view.review.combats:
+            return self._view.review.combats[first.combat].side
+        return next((self._view.labels.side(self._board.pieces[unit]) for unit in units), "")
+
+    def _changes(self, number: int) -> list[Change]:
+        view, before, pieces = self._view, self._conditions, self._board.pieces
+        now = self._conditions = view.review.conditions[number] if view.review.conditions else {}
+        touched = [unit for event in view.steps[number] for unit in ev.pieces_in(event)]
+        touched += [unit for unit, _ in sorted(before.items() ^ now.items()) if unit in pieces]
+        signs = view.review.signs.get(number, ())
+        if number == self._first:
+            # Stacks first, in their own order, since the later lies over the earlier.
+            touched = [*(unit for stack in self._board.stacks.values() for unit in stack), *pieces]
+        return self.sprites.update(self._board, dict.fromkeys(touched), now, signs)
+
+    def _losses(self, changes: list[Change]) -> list[str]:
+        """The side of each piece that is lost."""
+        return [
+            self.sprites.looks[now.look].side
+            for _, before, now in changes
+            if before and now and now.tray == "eliminated" != before.tray
+        ]
+
+    def _sheet_changes(self) -> list[tuple[str, int | None, int]]:
+        changes = []
+        for name in self._maps:
+            key = (name, self._board.maps.get(name))
+            if key not in self._sheet_of:
+                self._sheet_of[key] = len(self.sheets)
+                self.sheets.append(self._surface.sheet(name, self._board))
+            if self._shown.get(name) != self._sheet_of[key]:
+                changes.append((name, self._shown.get(name), self._sheet_of[key]))
+                self._shown[name] = self._sheet_of[key]
+        return changes
+
+    def _drawings(self, drawings: list[MarkLayers], number: int) -> Frame:
+        drawings = [each for each in drawings if each.spots]
+        # A roll or a remark has no place of its own, so a link to it is given that of the action.
+        place = None if drawings or self._view.typed else action_at(self._view, number)
+        if near := self._surface.spot(place) if place else None:
+            self._map = near.map if number == self._first else self._map
+            return {"map": self._map, "near": near}
+        self._map = drawings[0].spots[-1].map if drawings else self._map
+        here = [each for each in drawings if each.spots[-1].map == self._map]
+        xs, ys = ([spot[axis] for each in here for spot in each.spots] for axis in (1, 2))
+        return {
+            "map": self._map,
+            "under": joined(each.svg for each in here if not each.over),
+            "over": joined(each.svg for each in here if each.over),
+            "focus": here and here[0].spots[-1][1:],
+            "box": here and (min(xs), min(ys), max(xs), max(ys)),
+        }
+
+    def _verdicts(self, number: int) -> Frame:
+        view = self._view
+        if not view.review.standings:
+            return {}
+        parts = (ev.CombatDeclared, ev.Rolled, ev.CombatResolved)
+        fights = (e.combat for e in view.steps[number] if isinstance(e, parts) and e.combat)
+        fought = view.review.combats.get(next(fights, 0))
+        standings = view.review.standings
+        changed = number == self._first or standings[number] is not standings[number - 1]
+        return {
+            "card": fought and combat_card(view, fought.number, number),
+            "result": fought and fought.decided_at == number and fought.result,
+            "score": changed and games.score(view, number),
+            "tracks": self._tracks(number),
+            "pending": number == view.last and view.review.pending,
+        }
+
+    def _tracks(self, number: int) -> list[tuple[str, str, int | str]]:
+        changes = self._view.review.tracks
+        at = max(n for n in changes if n <= number) if number == self._first else number
+        return [(*key, value) for key, value in changes.get(at, {}).items()]
+
+
+def build_frames(
+    view: InterpretedLine,
+    surface: Surface,
+    notebook: Notebook | None = None,
+    first: int = 0,
+    last: int | None = None,
+) -> dict[str, Any]:
+    """The frames of a range of steps, by default all. ``encoded`` turns it into JSON."""
+    steps = range(first, (view.last if last is None else last) + 1)
+    for end in (steps.start, steps.stop - 1):
+        view.board(end)  # Refuses a step that the game does not have.
+    surface.prepare(
+        (*view.board(first).pieces.values(), *view.board(steps[-1]).pieces.values()), Board()
+    )
+    builder = FrameBuilder(view, surface, first)
+    frames = [builder.frame(number) for number in steps]
+    title = view.setup.title if view.setup else None
+    line = view.game.lines[view.line]
+    return {
+        "first": first,
+        "last": steps[-1],
+        "length": view.summary.steps if view.provisional else view.last,
+        "branch": None if view.line == view.game.main else view.line,
+        "line": described(view, line),
+        "typed": view.typed,
+        "frames": frames,
+        "sheets": [sheet._asdict() for sheet in builder.sheets],
+        "looks": builder.sprites.looks,
+        "stations": builder.sprites.stations,
+        "hexes": _hexes(view, surface),
+        "maps": surface.maps,
+        "sides": [(side, title.colours[side]) for side in title.sides] if title else [],
+        "overlays": available(view, surface),
+        "viewers": view.viewers,
+        "note": surface.label,
+        "annotations": annotations(view, surface, notebook, steps),
+    }
+
+
+def _hexes(view: InterpretedLine, surface: Surface) -> list[tuple[str, str, float, float, str]]:
+    """Each hex that can be named, with where it lies and its terrain."""
+    terrain: dict[str, str] = {}
+    if view.typed and view.cursor:
+        with view.cursor.at(0) as state:
+            ground = state.ground
+            for label, around in ground.grid.neighbours.items():
+                edges = {kind for other in around for kind in ground.between(label, other)}
+                kinds = ", ".join([*sorted(ground.terrain(label)), *sorted(edges)])
+                terrain[label] = f"{kinds.capitalize()} ({ground.basis.provenance})"
+    return [
+        (label, *spot, terrain.get(label, ""))
+        for label, place in view.names_index.hexes.items()
+        if (spot := surface.spot(place))
+    ]
+
+
+def encoded(reel: object) -> bytes:
+    """As JSON that is also safe inside a script element."""
+    return (
+        msgspec.json.encode(reel, enc_hook=str.__str__)
+        .replace(b"</", b"<\\/")
+        .replace(b"<!", b"\\u003c!")
+    )

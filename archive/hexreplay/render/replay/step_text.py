@@ -1,0 +1,68 @@
+"""The words of a frame: what kind of step it is, what happened, and where that is written."""
+
+from typing import Any
+
+from hexreplay.projections import prose
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.vassal.game_log import is_adjustment
+from hexreplay.vassal.undo_history import UndoHistory
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.problems import counted
+
+MOST_LINES = 12
+_KINDS: tuple[tuple[type[ev.Event], str], ...] = (
+    (ev.CombatDeclared, "combat"),
+    (ev.Eliminated, "loss"),
+    (ev.Moved, "move"),
+    (ev.PhaseBegan, "phase"),
+    (ev.GameEnded, "phase"),
+    (ev.Rolled, "roll"),
+)
+
+
+def kind_of(step: ev.Step) -> str:
+    if is_adjustment(step):
+        return "gap"
+    return next((kind for shape, kind in _KINDS for e in step if isinstance(e, shape)), "other")
+
+
+def aside(flow: UndoHistory, number: int, step: ev.Step) -> str:
+    """Why a step is not part of the main reading, if it is not."""
+    if number in flow.undone:
+        return "undone roll" if any(isinstance(e, ev.Rolled) for e in step) else "undone"
+    return "undo" if number in flow.undos else "part of a move" if number in flow.dragged_on else ""
+
+
+def words(
+    view: InterpretedLine, number: int, lines: list[tuple[str, str | None]], board: Board
+) -> dict[str, Any]:
+    said = [event for event in view.steps[number] if isinstance(event, ev.Said)]
+    comments = [
+        (each.author, each.text, prose.plain(each.text, view)) for each in said if not each.report
+    ]
+    notices = view.labels.notices(
+        view.steps[number], bool(lines or comments or view.viewer) or not number
+    )
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES:] = [(f"and {counted(len(lines) - MOST_LINES, 'more change')}", None)]
+    if not number:
+        title = f"Before play: {counted(len(board.on_map()), 'piece')} on the map"
+    elif lines:
+        # A phase that the log left out is derived, and is not what the step is about.
+        title = lines.pop(next((at for at, line in enumerate(lines) if not line[1]), 0))[0]
+    else:
+        title = notices.pop(0) if notices else "" if comments else "No visible change"
+    return {"title": title, "lines": lines, "comments": comments, "notices": notices}
+
+
+def on_the_combat_card(event: ev.Event, step: ev.Step) -> bool:
+    """What an attack's card shows needs no line too, unless it has to be marked as derived."""
+    plain = event.combat and isinstance(event, ev.CombatResolved | ev.Rolled)
+    return bool(plain) and not event.derived and any(isinstance(e, ev.CombatDeclared) for e in step)
+
+
+def source_of_step(source: ev.Source) -> str:
+    if source.line:
+        return f"{source.file}, line {source.line}"
+    return f"{source.file}, step {source.log_step}" if source.log_step else source.file

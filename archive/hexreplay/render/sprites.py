@@ -1,0 +1,212 @@
+"""Each piece's place and look on the page, kept up to date one step at a time."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.redaction import UNSEEN
+from hexreplay.render.counters import tab
+from hexreplay.render.figures import Crop
+from hexreplay.render.surfaces import Spot, Surface
+from hexreplay.render.svg import at, tag
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import OffMap, Piece, PieceId, Place
+from hexreplay_engine.referee.state import MapSign
+
+_REACH = 100
+"""How far outside a picture an ordinary stack may stand and still show in it."""
+OVERHEAD = 99
+"""The level of what is drawn above every stack."""
+
+
+class Look(NamedTuple):
+    svg: Markup
+    size: float
+    name: str = ""
+    """Empty for a marker on the ground."""
+    side: str = ""
+    state: str = ""
+
+
+class StackPosition(NamedTuple):
+    """A place where pieces stand."""
+
+    name: str
+    map: str
+    x: float
+    y: float
+    hex: str | None
+
+
+class Sprite(NamedTuple):
+    map: str
+    """Empty for a piece that is on no map."""
+    x: float
+    y: float
+    look: int
+    """An index into the looks."""
+    level: int
+    """Its height in its stack, from 1; 0 for a piece that does not stack."""
+    station: int | None = None
+    tray: str = ""
+    """Where it is listed while it is out of play."""
+    layer: int = 0
+    """Higher layers lie over lower ones. Layer 0 lies beneath the arrows too."""
+
+
+class Sprites:
+    def __init__(self, view: InterpretedLine, surface: Surface) -> None:
+        self.current: dict[str, Sprite] = {}
+        self.looks: list[Look] = []
+        self.stations: list[StackPosition] = []
+        self._labels = view.labels
+        self._surface = surface
+        self._look_of: dict[object, int] = {}
+        self._station_of: dict[object, int] = {}
+        self._marked: frozenset[tuple[str, str]] = frozenset()
+        self._sign_of: dict[object, Sprite | None] = {}
+        self._signs: dict[str, Sprite] = {}
+        self._places: dict[PieceId, Place] = {}
+        self._dependent: dict[PieceId, object] = {}
+        """Pieces whose looks follow global properties, each with what it last took from them."""
+        self._tracks: Mapping[tuple[str, str], int | str] = {}
+
+    def _look(self, piece: Piece, condition: str, board: Board) -> int:
+        if (outside := self._surface.outside_look(piece, board)) is not None:
+            self._dependent[piece.id] = outside
+        key = (
+            piece.counter,
+            piece.face,
+            piece.markers,
+            piece.concealment,
+            piece.states,
+            condition,
+            outside,
+        )
+        if (found := self._look_of.get(key)) is None:
+            state = ", ".join(filter(None, (condition, *piece.markers, piece.concealment)))
+            drawn = (self._surface.look(piece, condition, board), self._surface.size(piece))
+            look = Look(*drawn, self._labels.name(piece, board), self._labels.side(piece), state)
+            found = self._look_of[key] = self._numbered(look)
+        return found
+
+    def _numbered(self, look: Look) -> int:
+        if look not in self._look_of:
+            self._look_of[look] = len(self.looks)
+            self.looks.append(look)
+        return self._look_of[look]
+
+    def station(self, place: Place, board: Board) -> int | None:
+        if not (spot := self._surface.spot(place)):
+            return None
+        key = (place, board.maps.get(spot.map))
+        if key not in self._station_of:
+            self._station_of[key] = len(self.stations)
+            name, label = self._labels.place(place, board), self._labels.hex(place, board)
+            self.stations.append(StackPosition(name, *spot, label))
+        return self._station_of[key]
+
+    def update(
+        self,
+        board: Board,
+        touched: Iterable[PieceId],
+        conditions: Mapping[PieceId, str],
+        signs: Sequence[MapSign] = (),
+    ) -> list[tuple[str, Sprite | None, Sprite | None]]:
+        """What changed, as a name with its sprite before and after, so that it can be undone."""
+        fresh: dict[str, Sprite | None] = {}
+        places: dict[Place, None] = {}
+        if self._dependent and board.tracks != self._tracks:
+            self._tracks, taken = dict(board.tracks), self._surface.outside_look
+            stale = (
+                a for a, was in self._dependent.items() if taken(board.pieces[a], board) != was
+            )
+            touched = [*touched, *stale]
+        for piece in (board.pieces[unit] for unit in touched):
+            fresh[piece.id], place = None, piece.place
+            if isinstance(place, OffMap) and place != UNSEEN:
+                fresh[piece.id] = Sprite(
+                    "", 0, 0, self._look(piece, "", board), 0, None, place.box or place.status
+                )
+            places |= dict.fromkeys((self._places.get(piece.id, place), place))
+            self._places[piece.id] = place
+        for place in places:
+            fresh |= self._stack(place, board, conditions)
+        if board.ground_markers != self._marked:
+            fresh |= {f"#{where} {marker}": None for where, marker in self._marked}
+            fresh |= self._ground_markers(board)
+            self._marked = board.ground_markers
+        fresh |= dict.fromkeys(self._signs)
+        self._signs = self._drawn_signs(signs, board)
+        fresh |= self._signs
+        changes = [(name, self.current.get(name), now) for name, now in fresh.items()]
+        for name, _, now in changes:
+            if now:
+                self.current[name] = now
+            else:
+                self.current.pop(name, None)
+        return [change for change in changes if change[1] != change[2]]
+
+    def _ground_markers(self, board: Board) -> dict[str, Sprite]:
+        """A hexside has its sign. A hex has a word along its foot, where a counter leaves room."""
+        sprites, words = {}, Counter[str]()
+        for where, marker in sorted(board.ground_markers):
+            if "/" in where:
+                spot, sign = self._surface.ground_marker(where) or (None, Markup())
+            else:
+                spot = self._surface.spot(where)
+                sign = tag("g", tab(marker), transform=at(0, 46 + 11 * words[where]))
+                words[where] += 1
+            if spot:
+                sprites[f"#{where} {marker}"] = Sprite(*spot, self._numbered(Look(sign, 20)), 0)
+        return sprites
+
+    def _drawn_signs(self, signs: Sequence[MapSign], board: Board) -> dict[str, Sprite]:
+        sprites, earlier = {}, Counter[tuple[str, bool]]()
+        for sign in signs:
+            piece, kind = board.pieces.get(sign.piece), (sign.where, bool(sign.piece))
+            key = (sign, earlier[kind], piece and piece.face)
+            earlier[kind] += 1
+            if key not in self._sign_of:
+                drawn = self._surface.sign(sign, key[1], piece)
+                level = OVERHEAD if sign.piece or "/" in sign.where else 0
+                self._sign_of[key] = drawn and Sprite(
+                    *drawn[0], self._numbered(Look(drawn[1], 20)), level, layer=int(bool(level))
+                )
+            if sprite := self._sign_of[key]:
+                sprites[f"#{sign.where} sign {sign.piece or key[1]}"] = sprite
+        return sprites
+
+    def _stack(
+        self, place: Place, board: Board, conditions: Mapping[PieceId, str]
+    ) -> dict[str, Sprite]:
+        if place not in board.stacks or not (spot := self._surface.spot(place)):
+            return {}
+        sprites, station, pieces = {}, self.station(place, board), board.at(place)
+        for piece, lies in zip(pieces, self._surface.arranged(pieces, board), strict=True):
+            look = self._look(piece, conditions.get(piece.id, ""), board)
+            x, y = round(spot.x + lies.x, 1), round(spot.y + lies.y, 1)
+            tray = "eliminated" if self._labels.status(piece, board) == "eliminated" else ""
+            sprites[piece.id] = Sprite(spot.map, x, y, look, lies.level, station, tray, lies.layer)
+        return sprites
+
+
+def placed_pieces(
+    surface: Surface, board: Board, name: str, crop: Crop
+) -> list[tuple[Piece, Spot, int]]:
+    """The pieces that a part of a map may show, in the order of drawing, each with its layer."""
+    left, top, width, height = crop
+    found = []
+    for place in board.stacks:
+        if (spot := surface.spot(place)) and spot.map == name:
+            pieces = board.at(place)
+            beyond = max(left - spot.x, spot.x - left - width, top - spot.y, spot.y - top - height)
+            if beyond < _REACH or (
+                beyond < 20 * _REACH and beyond < 2 * max(map(surface.size, pieces))
+            ):
+                for piece, lies in zip(pieces, surface.arranged(pieces, board), strict=True):
+                    found.append((piece, Spot(name, spot.x + lies.x, spot.y + lies.y), lies.layer))
+    return sorted(found, key=lambda each: each[2])

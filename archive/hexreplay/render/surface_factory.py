@@ -1,0 +1,28 @@
+"""Chooses the surface that a game is drawn on."""
+
+from collections.abc import Callable
+from functools import cache
+
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.render.rasters import data_address
+from hexreplay.render.surfaces import Surface, TitleSurface
+from hexreplay.render.vassal.art import EmbeddedArt, LinkedArt
+from hexreplay.render.vassal.rasters import rasters_of
+from hexreplay.render.vassal.surface import ModuleSurface
+
+
+def surface_for(
+    view: InterpretedLine, url: Callable[[str], str] | None = None, art: str = ""
+) -> Surface:
+    """``url`` gives the address of a module's picture, or of a pack's scan. Without it, a drawing
+    holds its pictures, and can stand alone.
+
+    A map that has a scan is shown with it, unless ``art`` is ``drawn``.
+    """
+    if view.typed and view.setup:
+        embedded = cache(lambda name: data_address(*view.library.picture(name)))
+        return TitleSurface(view, view.setup, None if art == "drawn" else url or embedded)
+    if not view.module:
+        return ModuleSurface(view, None)
+    pictures = rasters_of(view.module)
+    return ModuleSurface(view, LinkedArt(pictures, url) if url else EmbeddedArt(pictures))

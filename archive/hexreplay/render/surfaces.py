@@ -1,0 +1,213 @@
+"""Where pieces lie on the page and what they look like. One viewer shows every kind of game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+from msgspec.structs import replace
+from PIL import Image
+
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.once import once
+from hexreplay.render import counters, hexmap, rasters, rule_markers, shapes
+from hexreplay.render.figures import Crop
+from hexreplay.render.svg import FONT, INK, PAPER, tag, view_box_of
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece, Place
+from hexreplay_engine.referee.map_state import MapState
+from hexreplay_engine.referee.state import MapSign
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.registry import rulebook_of
+
+MAIN_MAP = "Map"
+DEEPEST_SHOWN = 4
+
+
+class Spot(NamedTuple):
+    map: str
+    x: float
+    y: float
+
+
+class MapSheet(NamedTuple):
+    """A map with no pieces on it."""
+
+    width: float
+    height: float
+    svg: Markup
+
+
+class Placing(NamedTuple):
+    """Where a piece is drawn, from the point of the place that it is at."""
+
+    x: float
+    y: float
+    level: int
+    """Its height in its stack, from 1; 0 for a piece that does not stack."""
+    layer: int = 1
+    """Higher layers lie over lower ones. Layer 0 lies beneath the arrows too."""
+
+
+class Surface(ABC):
+    has_scan = False
+    """Whether the viewer has a choice between a picture of the printed map and the drawn one."""
+    shows_scan = False
+
+    @property
+    def maps(self) -> list[str]:
+        return [MAIN_MAP]
+
+    @property
+    @abstractmethod
+    def label(self) -> str:
+        """In a few words, what a reader should know about where the map comes from."""
+
+    @property
+    @abstractmethod
+    def note(self) -> str:
+        """The same at length."""
+
+    @abstractmethod
+    def spot(self, place: Place) -> Spot | None: ...
+
+    @abstractmethod
+    def extent(self, name: str, board: Board) -> tuple[float, float]:
+        """A map's width and height."""
+
+    @abstractmethod
+    def sheet(self, name: str, board: Board, crop: Crop | None = None) -> MapSheet:
+        """What lies outside a crop may be left out."""
+
+    def backdrop(self, name: str, board: Board, crop: Crop, size: tuple[int, int]) -> Image.Image:
+        """Part of a map with no pieces on it, as pixels."""
+        sheet = self.sheet(name, board, crop).svg
+        drawing = tag(
+            "svg", sheet, viewBox=view_box_of(crop), font_family=FONT, preserveAspectRatio="none"
+        )
+        return rasters.as_image(drawing, size, PAPER).convert("RGB")
+
+    def at_scale(self, scale: float) -> "Surface":
+        """For a drawing that will have this many pixels to one of the map's units."""
+        return self
+
+    def prepare(self, pieces: Iterable[Piece], board: Board) -> None:  # noqa: B027
+        """Says which pieces are about to be drawn, since many are drawn faster together."""
+
+    @abstractmethod
+    def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
+        """The piece, drawn about the origin."""
+
+    def outside_look(self, piece: Piece, board: Board) -> object:
+        """What a piece's look takes from the rest of the board. None if it takes nothing."""
+        return None
+
+    def arranged(self, pieces: Sequence[Piece], board: Board) -> list[Placing]:
+        """How the pieces at one place lie, bottom first."""
+        shifts = (4.0 * min(level, DEEPEST_SHOWN) for level in range(len(pieces)))
+        return [Placing(shift, -shift, level) for level, shift in enumerate(shifts, 1)]
+
+    def size(self, piece: Piece) -> float:
+        return counters.SIZE
+
+    def lies_flat(self, piece: Piece) -> bool:
+        """Tiles and overlays go beneath the counters, and are not offset like a stack."""
+        return False
+
+    def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:
+        return None
+
+    def sign(self, sign: MapSign, earlier: int, piece: Piece | None) -> tuple[Spot, Markup] | None:
+        """``earlier`` counts the signs of its kind that are at the same place already."""
+        return None
+
+    def legend(self) -> list[tuple[str, Markup]]:
+        return []
+
+
+class TitleSurface(Surface):
+    def __init__(
+        self, view: InterpretedLine, setup: GameSetup, scan_url: Callable[[str], str] | None = None
+    ) -> None:
+        """The map's scan is shown if there is one, and ``scan_url`` gives its file an href."""
+        self._setup = setup
+        self._ground = MapState(setup.map, setup.title.terrain)
+        for event in view.steps[0]:
+            if isinstance(event, ev.TerrainStated):
+                for where in event.where:
+                    self._ground.state(where, event.terrain)
+        self._outline = rulebook_of(setup.title).outline(setup, self._ground)
+        self._scan_url = scan_url
+        self.has_scan = setup.map.scan is not None
+        self.shows_scan = self.has_scan and scan_url is not None
+
+    @property
+    def label(self) -> str:
+        return f"{'Scanned' if self.shows_scan else self._setup.map.provenance.capitalize()} map"
+
+    @property
+    def note(self) -> str:
+        scanned = "A picture that the archive's owner supplied."
+        return scanned if self.shows_scan else self._setup.map.note
+
+    def spot(self, place: Place) -> Spot | None:
+        if not isinstance(place, str):
+            return None
+        return Spot(MAIN_MAP, *shapes.centre(self._ground.grid, place))
+
+    def extent(self, name: str, board: Board) -> tuple[float, float]:
+        return shapes.sheet_size(self._ground.grid)
+
+    def sheet(self, name: str, board: Board, crop: Crop | None = None) -> MapSheet:
+        return self._sheet
+
+    @once
+    def _sheet(self) -> MapSheet:
+        grid, scan = self._ground.grid, self._setup.map.scan
+        if scan and self._scan_url:
+            art = hexmap.draw_scan(grid, scan, self._scan_url(scan.file))
+        else:
+            art = hexmap.draw_map(self._setup.map, self._ground, self._outline)
+        return MapSheet(*shapes.sheet_size(grid), art)
+
+    def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
+        title = self._setup.title
+        rounded = title.sides.index(piece.side) % 2 == 1
+        counter = self._setup.completed(piece.counter)
+        nation = counter.type.partition(" ")[0]
+        colour = title.colours.get(nation) or title.colours[piece.side]
+        name = counter.designation.removeprefix(f"{nation} " * (nation in title.colours))
+        piece = replace(piece, counter=replace(counter, designation=name))
+        unique = bool(name and {"formation", "hq"} & title.counter_values.keys())
+        return counters.draw_counter(piece, colour, condition, rounded, unique)
+
+    def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:
+        x, y, _ = hexmap.crossing(self._ground.grid, where)
+        cross = tag(
+            "path",
+            d="M-9 -9L9 9M-9 9L9 -9",
+            stroke="#b3261e",
+            stroke_width=4,
+            stroke_linecap="round",
+        )
+        return Spot(MAIN_MAP, x, y), cross
+
+    def sign(self, sign: MapSign, earlier: int, piece: Piece | None) -> tuple[Spot, Markup] | None:
+        grid, colour = self._ground.grid, self._setup.title.colours.get(sign.side, INK)
+        across = "/" in sign.where
+        x, y, angle = (
+            hexmap.crossing(grid, sign.where) if across else (*shapes.centre(grid, sign.where), 0)
+        )
+        if piece:
+            art = rule_markers.overhead(self.look(piece), earlier, sign.text)
+        elif across:
+            art = rule_markers.bridge(sign.text, colour, angle)
+        else:
+            art = rule_markers.label(sign.text, colour, earlier)
+        return Spot(MAIN_MAP, x, y), art
+
+    def legend(self) -> list[tuple[str, Markup]]:
+        return (
+            [] if self.shows_scan else hexmap.legend(self._setup.map, self._ground, self._outline)
+        )

@@ -1,0 +1,96 @@
+"""One unit's track across the map, or one hex among its neighbours, as a picture of its own."""
+
+from collections.abc import Sequence
+from statistics import median_low
+
+from markupsafe import Markup
+
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.render import step_marks
+from hexreplay.render.counters import SIZE
+from hexreplay.render.figures import Crop
+from hexreplay.render.sprites import placed_pieces
+from hexreplay.render.surfaces import Spot, Surface
+from hexreplay.render.svg import INK, at, tag, view_box_of
+from hexreplay_engine.analysis.unit_history import UnitHistoryEntry
+from hexreplay_engine.model.pieces import Piece, Place
+
+SMALLEST_VIEW = 520
+PADDING = 90
+RING = "#ffd54a"
+
+
+def draw_track(
+    view: InterpretedLine, surface: Surface, unit: str, moments: Sequence[UnitHistoryEntry]
+) -> Markup:
+    """On the map where the unit was last seen. Empty if it never was on one."""
+    seen = [(each, spot) for each in moments if (spot := surface.spot(each.place))]
+    if not seen:
+        return Markup()
+    last, end = seen[-1]
+    board = view.board(last.step)
+    piece: Piece = board.pieces[unit]
+    size = surface.size(piece)
+    paths = [
+        (each, [s for s in map(surface.spot, each.path) if s and s.map == end.map])
+        for each in moments
+    ]
+    spots = [end, *(spot for _, path in paths for spot in path)]
+    arrows = [
+        step_marks.arrow(
+            path, step_marks.colour_of(each.how), size, each.by_ends, 0.55 * (path[-1] == end)
+        )
+        for each, path in paths
+        if path
+    ]
+    start = [step_marks.frame(spots[1], size, step_marks.MOVE, dashed=True)] if arrows else []
+    if view.labels.status((final := view.board()).pieces[unit], final) == "eliminated":
+        counter = step_marks.loss(surface, piece, end)
+    else:
+        counter = tag("g", surface.look(piece, "", board), transform=at(end.x, end.y))
+    crop = _crop(spots, surface.extent(end.map, board))
+    return tag(
+        "svg",
+        surface.sheet(end.map, board, crop).svg,
+        tag("g", *start, *arrows, class_="track"),
+        counter,
+        viewBox=view_box_of(crop),
+        role="img",
+        aria_label=f"The track of {view.labels.name(piece)} across the map",
+    )
+
+
+def draw_surroundings(view: InterpretedLine, surface: Surface, place: Place, step: int) -> Markup:
+    """The map about a place, with the pieces as they stood after a step."""
+    if not (centre := surface.spot(place)):
+        return Markup()
+    board = view.board(step)
+    around = placed_pieces(surface, board, centre.map, (centre.x - 300, centre.y - 300, 600, 600))
+    size = median_low([surface.size(piece) for piece, _, _ in around] or [SIZE])
+    crop = _crop([centre], surface.extent(centre.map, board), 13 * size)
+    pieces = (
+        tag("g", surface.look(piece, "", board), transform=at(spot.x, spot.y))
+        for piece, spot, _ in placed_pieces(surface, board, centre.map, crop)
+    )
+    ring = {"cx": centre.x, "cy": centre.y, "r": size * 0.88, "fill": "none"}
+    return tag(
+        "svg",
+        surface.sheet(centre.map, board, crop).svg,
+        *pieces,
+        tag("circle", **ring, stroke=INK, stroke_width=size / 7),
+        tag("circle", **ring, stroke=RING, stroke_width=size / 11, class_="ring"),
+        viewBox=view_box_of(crop),
+        role="img",
+        aria_label=f"The map around {view.labels.place(place, board)}",
+    )
+
+
+def _crop(spots: list[Spot], extent: tuple[float, float], least: float = SMALLEST_VIEW) -> Crop:
+    xs, ys = [spot.x for spot in spots], [spot.y for spot in spots]
+    wide = max(max(xs) - min(xs) + 2 * PADDING, (max(ys) - min(ys) + 2 * PADDING) * 1.2, least)
+    box = []
+    for values, span, limit in zip((xs, ys), (wide, wide / 1.2), extent, strict=True):
+        span = min(span, limit)
+        box.append((min(max((min(values) + max(values) - span) / 2, 0), limit - span), span))
+    (left, across), (top, down) = box
+    return left, top, across, down

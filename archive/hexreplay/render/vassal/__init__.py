@@ -1,0 +1,1 @@
+"""Draws a VASSAL game with its module's art."""

@@ -1,0 +1,212 @@
+"""How a drawing refers to a module's pictures: by the site's addresses, or by holding them."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache
+
+from markupsafe import Markup
+
+from hexreplay.errors import NotFoundError
+from hexreplay.render import rasters
+from hexreplay.render.svg import tag
+from hexreplay.render.vassal import boards
+from hexreplay.render.vassal.rasters import ATLAS, SMALL, ModuleRasters, density
+from hexreplay.vassal.grids import descendants
+from hexreplay.vassal.maps import LaidBoard, Map
+from hexreplay.vassal.pictures import SVG, Picture
+from hexreplay.vassal.traits import Box, integer
+from hexreplay_engine.model.events import Panel
+
+_BARE_SIDES = [round(500 * 1.3**step) for step in range(15)]
+"""The sides that a board without its picture may be given. Each size is drawn and kept."""
+_SHARP_PIXELS = 8_000_000
+_LOSSLESS_PIXELS = 1_500_000
+
+
+def served(pictures: ModuleRasters, kind: str, name: str) -> tuple[bytes, str]:
+    """The file that one of ``LinkedArt``'s addresses names, and its media type."""
+    if kind == "boards":
+        return whole_board(pictures, *board_at(pictures, name))
+    if kind == "atlases":
+        return pictures.atlas(integer(name, -1)), "image/png"
+    if not (picture := pictures.module.picture(name)) or not picture.width:
+        raise NotFoundError("There is no such picture.")
+    return pictures.files([picture])[picture.name], _media_type(picture)
+
+
+def whole_board(pictures: ModuleRasters, game_map: Map, board: LaidBoard) -> tuple[bytes, str]:
+    """A board with its grids, and the file's media type."""
+    picture, area = board.picture, board.width * board.height
+    if picture and not boards.is_ruled(game_map, board):
+        return pictures.files([picture])[picture.name], _media_type(picture)
+    scale = min(2 if 4 * area <= _SHARP_PIXELS else 1, math.sqrt(rasters.MOST_PIXELS / area))
+    size = max(round(board.width * scale), 1), max(round(board.height * scale), 1)
+    form = "JPEG" if picture and picture.media_type == "image/jpeg" else "PNG"
+
+    def make() -> bytes:
+        box = (0, 0, board.width, board.height)
+        return rasters.encoded(boards.paint(pictures, game_map, board, box, size), form)
+
+    key = f"board {board_path(pictures, game_map, board)}"
+    return pictures.kept(key, make), f"image/{form.lower()}"
+
+
+def _media_type(picture: Picture) -> str:
+    return "image/png" if picture.media_type == SVG else picture.media_type
+
+
+def board_path(pictures: ModuleRasters, game_map: Map, board: LaidBoard) -> str:
+    """Names a board in an address: its map's number, its own, and its size."""
+    at = list(pictures.module.maps.values()).index(game_map)
+    own = list(descendants(game_map.element, "Board")).index(board.element)
+    return f"{at}-{own}-{board.width}-{board.height}"
+
+
+def board_at(pictures: ModuleRasters, path: str) -> tuple[Map, LaidBoard]:
+    try:
+        at, own, width, height = map(int, path.split("-"))
+        game_map = list(pictures.module.maps.values())[at]
+        name = list(descendants(game_map.element, "Board"))[own].get("name", "")
+    except (ValueError, IndexError) as error:
+        raise NotFoundError("There is no such board.") from error
+    (board,) = game_map.layout((Panel(name),))
+    return game_map, grown(board, width, height)
+
+
+def grown(board: LaidBoard, width: float, height: float) -> LaidBoard:
+    """A board that has lost its picture is made large enough, in steps, for what stands on it."""
+    if not board.is_missing:
+        return board
+    width, height = (
+        next((side for side in _BARE_SIDES if side >= max(wanted, least)), _BARE_SIDES[-1])
+        for wanted, least in ((width, board.width), (height, board.height))
+    )
+    return replace(board, width=width, height=height)
+
+
+class Art:
+    """Measures pictures, and shows none."""
+
+    def __init__(self, pictures: ModuleRasters) -> None:
+        self.pictures = pictures
+
+    def size(self, name: str) -> tuple[int, int] | None:
+        """None for a picture that the module does not have."""
+        picture = self.pictures.module.picture(name)
+        return (
+            (picture.width, picture.height)
+            if picture and picture.width and picture.height
+            else None
+        )
+
+    def prepare(self, names: Iterable[str]) -> None:
+        """Says which pictures are about to be asked for, since many are drawn faster together."""
+
+    def at_scale(self, scale: float) -> "Art":
+        """For a drawing that will have this many pixels to one of the map's."""
+        return self
+
+    def for_measuring(self) -> "Art":
+        return self
+
+    def image(self, name: str, box: Box) -> Markup:
+        return Markup()
+
+    def board(self, game_map: Map, board: LaidBoard, box: Box) -> Markup:
+        """At least the part of a board that is in a box of its own pixels."""
+        return Markup()
+
+
+def _image(href: str, box: Box) -> Markup:
+    size = {"width": float(box[2] - box[0]), "height": float(box[3] - box[1])}
+    return tag(
+        "image", href=href, x=float(box[0]), y=float(box[1]), **size, preserveAspectRatio="none"
+    )
+
+
+class LinkedArt(Art):
+    def __init__(self, pictures: ModuleRasters, url: Callable[[str], str]) -> None:
+        """``url`` is given ``atlases/N``, ``boards/PATH`` or ``images/NAME``."""
+        super().__init__(pictures)
+        self._url = url
+        self._atlas = cache(
+            lambda n: tag("image", href=url(f"atlases/{n}"), width=ATLAS, height=ATLAS)
+        )
+
+    def size(self, name: str) -> tuple[int, int] | None:
+        cell = self.pictures.cells.get(name)
+        return (cell.width, cell.height) if cell else super().size(name)
+
+    def image(self, name: str, box: Box) -> Markup:
+        cells, picture = self.pictures.cells, None
+        if not (cell := cells.get(name)):
+            picture = self.pictures.module.picture(name)
+            if not (cell := cells.get(picture.name if picture else "")):
+                return _image(self._url(f"images/{picture.name if picture else name}"), box)
+        left, top, right, bottom = box
+        width, height = cell.width * cell.density, cell.height * cell.density
+        # Written out, since a long game's opening has thousands of these.
+        return Markup(
+            f'<svg x="{left:g}" y="{top:g}" width="{right - left:g}" height="{bottom - top:g}" '
+            f'viewBox="{cell.x} {cell.y} {width} {height}">{self._atlas(cell.atlas)}</svg>'
+        )
+
+    def board(self, game_map: Map, board: LaidBoard, box: Box) -> Markup:
+        url = self._url(f"boards/{board_path(self.pictures, game_map, board)}")
+        return _image(url, (0, 0, board.width, board.height))
+
+
+class EmbeddedArt(Art):
+    def __init__(self, pictures: ModuleRasters, scale: float = math.inf) -> None:
+        super().__init__(pictures)
+        self._scale = scale
+        self._addresses: dict[str, str] = {}
+        self._scaled: dict[float, Art] = {}
+
+    def at_scale(self, scale: float) -> "Art":
+        if scale not in self._scaled:
+            self._scaled = {scale: EmbeddedArt(self.pictures, scale)}
+        return self._scaled[scale]
+
+    def for_measuring(self) -> "Art":
+        return Art(self.pictures)
+
+    def prepare(self, names: Iterable[str]) -> None:
+        found = {
+            name: self.pictures.module.picture(name) for name in set(names) - self._addresses.keys()
+        }
+        wanted = {name: picture for name, picture in found.items() if picture}
+        # resvg shrinks coarsely, so what is much too sharp is shrunk for it.
+        shrunk = {name for name, each in wanted.items() if density(each) > 1.5 * self._scale}
+        shrunk |= {
+            name
+            for name, each in wanted.items()
+            if each.media_type != SVG and max(each.width, each.height) <= SMALL
+        }
+        images = self.pictures.images((wanted[name] for name in shrunk), self._scale)
+        files = self.pictures.files(each for name, each in wanted.items() if name not in shrunk)
+        for name, picture in wanted.items():
+            if name in shrunk:
+                self._addresses[name] = rasters.data_address(rasters.encoded(images[picture.name]))
+            else:
+                self._addresses[name] = rasters.data_address(
+                    files[picture.name], _media_type(picture)
+                )
+
+    def image(self, name: str, box: Box) -> Markup:
+        if name not in self._addresses:
+            self.prepare([name])
+        return _image(self._addresses[name], box)
+
+    def board(self, game_map: Map, board: LaidBoard, box: Box) -> Markup:
+        if self._scale == math.inf:
+            whole = rasters.data_address(*whole_board(self.pictures, game_map, board))
+            return _image(whole, (0, 0, board.width, board.height))
+        scale = min(self._scale, 2)
+        size = max(round((box[2] - box[0]) * scale), 1), max(round((box[3] - box[1]) * scale), 1)
+        image = boards.paint(self.pictures, game_map, board, box, size)
+        form = "JPEG" if image.mode == "RGB" and size[0] * size[1] > _LOSSLESS_PIXELS else "PNG"
+        return _image(
+            rasters.data_address(rasters.encoded(image, form), f"image/{form.lower()}"), box
+        )

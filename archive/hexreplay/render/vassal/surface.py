@@ -1,0 +1,289 @@
+"""A VASSAL game on its module's art, or on plain paper where there is none."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+
+from markupsafe import Markup
+from PIL import Image
+
+from hexreplay.projections.analysis.measures import kept_with_the_view
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.redaction import BOOKKEEPING
+from hexreplay.render import counters
+from hexreplay.render.figures import Crop
+from hexreplay.render.surfaces import MAIN_MAP, MapSheet, Placing, Spot, Surface
+from hexreplay.render.svg import PAPER, at, joined, path_data, tag
+from hexreplay.render.vassal import boards
+from hexreplay.render.vassal.art import Art, grown
+from hexreplay.render.vassal.pieces import PieceDrawing, centred, css, draw_piece
+from hexreplay.render.vassal.rasters import rasters_of
+from hexreplay.vassal import traits
+from hexreplay.vassal.faces import Face
+from hexreplay.vassal.fitted_grids import FittedGrid
+from hexreplay.vassal.grids import CellGrid
+from hexreplay.vassal.labels import VassalLabels
+from hexreplay.vassal.maps import LaidBoard
+from hexreplay.vassal.traits import Box
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece, Place, Point
+from hexreplay_engine.problems import listed
+
+MARGIN = 120
+"""Beyond the furthest piece, on a map whose size is not known."""
+DEEPEST_IN_A_DECK = 10
+_WHITE = (255, 255, 255, 255)
+MOST_HEXES = 20_000
+
+
+@kept_with_the_view
+def _extents(view: InterpretedLine) -> dict[str, tuple[int, int]]:
+    """Each map, with how far its pieces ever get, for a map that has no boards."""
+    extents: dict[str, tuple[int, int]] = {}
+    for event in (event for step in view.steps for event in step):
+        if isinstance(event, ev.Moved | ev.Placed):
+            point = event.path[-1] if isinstance(event, ev.Moved) else event.place
+            if isinstance(point, Point):
+                right, bottom = extents.get(point.map, (0, 0))
+                if point.x >= right or point.y >= bottom:
+                    extents[point.map] = (max(right, point.x), max(bottom, point.y))
+        elif isinstance(event, ev.MapLaid) and event.panels:
+            extents.setdefault(event.map, (0, 0))
+    return extents
+
+
+@kept_with_the_view
+def _missing(view: InterpretedLine) -> list[str]:
+    """The pictures that the game's boards and pieces name, and the module does not have."""
+    if not (module := view.module):
+        return []
+    names, cells = set[str](), rasters_of(module).cells
+    for event in (event for step in view.steps for event in step):
+        if isinstance(event, ev.Placed) and event.source != BOOKKEEPING:
+            for _, trait in traits.read_traits(event.counter.traits):
+                if isinstance(trait, traits.Basic | traits.Layer):
+                    names.update(trait.images if isinstance(trait, traits.Layer) else [trait.image])
+        elif isinstance(event, ev.MapLaid):
+            names.update(
+                each.element.get("image", "") for each in module.layout(event.map, event.panels)
+            )
+    return sorted(
+        name for name in names - cells.keys() if name.strip() and not module.picture(name)
+    )
+
+
+class ModuleSurface(Surface):
+    def __init__(self, view: InterpretedLine, art: Art | None) -> None:
+        """There is no art without a module."""
+        assert isinstance(view.labels, VassalLabels)
+        self._view, self._labels, self._art = view, view.labels, art
+        self._maps = view.module.maps if view.module else {}
+        self._drawings: dict[Face, PieceDrawing] = {}
+        self._measured = self._drawings if not art or art.for_measuring() is art else {}
+
+    @property
+    def maps(self) -> list[str]:
+        return list(_extents(self._view)) or [MAIN_MAP]
+
+    def _lacking(self) -> list[str]:
+        # Which pictures have been drawn, and so found faulty, could tell of a hidden piece.
+        faults = self._art.pictures.faults if self._art and not self._view.viewer else []
+        return [*_missing(self._view), *faults]
+
+    @property
+    def label(self) -> str:
+        return "No module" if not self._art else "Some pictures missing" if self._lacking() else ""
+
+    @property
+    def note(self) -> str:
+        if not self._art:
+            return "Add this game's VASSAL module on its Logs tab, to see the map and counters."
+        return (
+            f"The module's {listed(self._lacking(), most=6)} cannot be drawn, so plain counters "
+            "and paper stand in. A whole copy of the module can be added on the Logs tab."
+        )
+
+    def at_scale(self, scale: float) -> Surface:
+        if not self._art or (art := self._art.at_scale(scale)) is self._art:
+            return self
+        other = copy(self)
+        other._art, other._drawings = art, {}
+        return other
+
+    def spot(self, place: Place) -> Spot | None:
+        return Spot(place.map, place.x, place.y) if isinstance(place, Point) else None
+
+    def _boards(self, name: str, board: Board) -> list[LaidBoard]:
+        laid = self._maps[name].layout(board.maps.get(name)) if name in self._maps else []
+        if len(laid) != 1 or not laid[0].is_missing:
+            return laid
+        right, bottom = _extents(self._view).get(name, (0, 0))
+        return [grown(laid[0], right + MARGIN - laid[0].x, bottom + MARGIN - laid[0].y)]
+
+    def extent(self, name: str, board: Board) -> tuple[int, int]:
+        if laid := self._boards(name, board):
+            across, down = self._maps[name].padding
+            return max(a.x + a.width for a in laid) + across, max(
+                a.y + a.height for a in laid
+            ) + down
+        right, bottom = _extents(self._view).get(name, (0, 0))
+        return max(right + MARGIN, 600), max(bottom + MARGIN, 400)
+
+    def _in_sight(self, name: str, board: Board, crop: Crop) -> Iterator[tuple[LaidBoard, Box]]:
+        """Each board that a crop shows, with that part of it, in the map's pixels."""
+        left, top, width, height = crop
+        for each in self._boards(name, board):
+            right, bottom = (
+                min(left + width, each.x + each.width),
+                min(top + height, each.y + each.height),
+            )
+            if right - max(left, each.x) >= 1 and bottom - max(top, each.y) >= 1:
+                yield each, (max(left, each.x), max(top, each.y), right, bottom)
+
+    def _is_numbered(self, name: str, board: Board) -> bool:
+        """Whether the module shows where the hexes are: by a picture, or by a grid of its own."""
+        laid = self._boards(name, board)
+        locators = (self._maps[name].locator(each) for each in laid)
+        grids = (g for each in locators for g in (each.background, *(z.grid for z in each.zones)))
+        ruled = any(grid and (not isinstance(grid, CellGrid) or grid.numbering) for grid in grids)
+        return ruled or not all(each.is_missing for each in laid)
+
+    def sheet(self, name: str, board: Board, crop: Crop | None = None) -> MapSheet:
+        width, height = self.extent(name, board)
+        if not self._art or not self._is_numbered(name, board):
+            grid = self._labels.grids.of((name, board.maps.get(name)))
+            document = tag("rect", width=width, height=height, rx=6, fill=PAPER)
+            return MapSheet(
+                width,
+                height,
+                joined([document, *(_fitted_lines(grid, width, height) if grid else ())]),
+            )
+        game_map = self._maps[name]
+        parts = [tag("rect", width=width, height=height, fill=css(game_map.background or _WHITE))]
+        for each, box in self._in_sight(name, board, crop or (0, 0, width, height)):
+            face = self._art.board(game_map, each, _on_the_board(each, box))
+            x, y = each.turned(0, 0)
+            parts.append(tag("g", face, transform=at(each.x + x, each.y + y, 180 * each.reversed)))
+        return MapSheet(width, height, joined(parts))
+
+    def backdrop(self, name: str, board: Board, crop: Crop, size: tuple[int, int]) -> Image.Image:
+        if not self._art or not self._is_numbered(name, board):
+            return super().backdrop(name, board, crop, size)
+        game_map = self._maps[name]
+        image = Image.new("RGB", size, (game_map.background or _WHITE)[:3])
+        for each, box in self._in_sight(name, board, crop):
+            left, top, right, bottom = (
+                round((side - crop[axis % 2]) * size[axis % 2] / crop[2 + axis % 2])
+                for axis, side in enumerate(box)
+            )
+            if right > left and bottom > top:
+                own = _on_the_board(each, box), (right - left, bottom - top)
+                part = boards.paint(self._art.pictures, game_map, each, *own)
+                part = part.rotate(180) if each.reversed else part
+                image.paste(part, (left, top), part if part.mode == "RGBA" else None)
+        return image
+
+    def prepare(self, pieces: Iterable[Piece], board: Board) -> None:
+        if self._art and self._measured is not self._drawings:
+            self._art.prepare(
+                name for piece in pieces for name in self._labels.face(piece, board).images
+            )
+
+    def outside_look(self, piece: Piece, board: Board) -> Face | None:
+        face = self._labels.face(piece, board)
+        return face if face.outside else None
+
+    def _measure(self, face: Face) -> PieceDrawing:
+        if (found := self._measured.get(face)) is None:
+            found = self._measured[face] = draw_piece(face, self._art and self._art.for_measuring())
+        return found
+
+    def size(self, piece: Piece) -> float:
+        return self._measure(self._labels.face(piece)).size
+
+    def lies_flat(self, piece: Piece) -> bool:
+        return not self._labels.face(piece).stacks
+
+    def arranged(self, pieces: Sequence[Piece], board: Board) -> list[Placing]:
+        """As VASSAL does: a stack for each layer, each piece offset from the corner of the last."""
+        place = pieces[0].place
+        game_map = self._maps.get(place.map) if isinstance(place, Point) else None
+        across, up = game_map.stack_offset if game_map else (2, 4)
+        placings, heights = [], Counter[int]()
+        corners: dict[int, tuple[float, float]] = {}
+        for index, piece in enumerate(pieces):
+            face = self._labels.face(piece, board)
+            layer = 2 * game_map.layer(face.layer) if game_map else 0
+            if place in board.decks:
+                shift = 2 * max(index - max(len(pieces) - DEEPEST_IN_A_DECK, 0), 0)
+                placings.append(
+                    Placing(shift, -shift, index + 1, 2 * game_map.layer("") + 1 if game_map else 1)
+                )
+            elif not face.stacks:
+                placings.append(Placing(0, 0, 0, layer))
+            else:
+                left, top, right, bottom = (
+                    self._measure(face).box if len(pieces) > 1 else (0, 0, 0, 0)
+                )
+                x = left if across > 0 else right if across < 0 else 0
+                y = bottom if up > 0 else top if up < 0 else 0
+                first_x, first_y = corners.setdefault(layer, (x, y))
+                steps = heights[layer] if not game_map or game_map.stacks else 0
+                heights[layer] += 1
+                shifts = (
+                    (first_x - x + steps * across, first_y - y - steps * up) if steps else (0, 0)
+                )
+                placings.append(Placing(shifts[0], shifts[1], heights[layer], layer + 1))
+        return placings
+
+    def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
+        face = self._labels.face(piece, board)
+        if (drawing := self._drawings.get(face)) is None:
+            drawing = self._drawings[face] = draw_piece(face, self._art)
+        if not (piece.concealment or condition):
+            return drawing.svg
+        parts, size = [drawing.svg], drawing.size
+        if piece.concealment == "masked" and self._art and (back := self._art.size(face.back)):
+            # A reviewer sees the face, with a corner of what the opponent saw laid over it.
+            corner = self._art.image(face.back, centred(back))
+            parts.append(tag("g", corner, transform=f"{at(size / 3, size / 3)} scale(.5)"))
+        if piece.concealment == "invisible":
+            parts = [tag("g", *parts, opacity="0.55")]
+        word = {"invisible": "hidden", "masked": "face down"}.get(piece.concealment, condition)
+        return joined(
+            [*parts, tag("g", counters.tab(word), transform=f"scale({size / counters.SIZE:.2f})")]
+        )
+
+
+def _on_the_board(board: LaidBoard, box: Box) -> Box:
+    """A box of the map's pixels, in those of a board's picture."""
+    left, top, right, bottom = (
+        box[0] - board.x,
+        box[1] - board.y,
+        box[2] - board.x,
+        box[3] - board.y,
+    )
+    if board.reversed:
+        return board.width - right, board.height - bottom, board.width - left, board.height - top
+    return left, top, right, bottom
+
+
+def _fitted_lines(grid: FittedGrid, width: int, height: int) -> list[Markup]:
+    """A grid that was fitted to the pieces, with its numbers where they are known."""
+    lattice = grid.lattice
+    stride = int(min(lattice.dx, lattice.dy) / 3)
+    if width * height > MOST_HEXES * lattice.dx * lattice.dy:
+        return []
+    probes = ((x, y) for x in range(0, width, stride) for y in range(0, height, stride))
+    cells = sorted({cell for probe in probes if (cell := lattice.cell(*probe))})
+    outlines = path_data((lattice.corners(*cell) for cell in cells), closed=True)
+    numbers = (
+        tag("text", grid.numbering.label(*cell), x=float(x), y=float(y - 0.3 * lattice.dy))
+        for cell in cells
+        for x, y in [lattice.centre(*cell)]
+        if grid.numbering
+    )
+    mesh = tag("path", d=outlines, fill="none", stroke="#cdc3a8")
+    style = {"font_size": lattice.dy / 6, "text_anchor": "middle", "fill": "#5f553f"}
+    return [tag("svg", mesh, tag("g", *numbers, **style), width=width, height=height)]

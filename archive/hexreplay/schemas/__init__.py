@@ -1,0 +1,1 @@
+"""The typed JSON of the command line, the API and OpenAPI."""

@@ -1,0 +1,167 @@
+"""A whole archive as one zip file: its log as SQLite, and its files."""
+
+import errno
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from hexreplay.errors import ArchiveError, DiskFullError, RefusedError, disk_full
+from hexreplay.store import atomic, stream_heads
+from hexreplay.store.config import (
+    ELSEWHERE_FILE,
+    EVENTS_FILE,
+    READ_MODELS_FILE,
+    StorageConfig,
+    postgres,
+)
+from hexreplay.store.event_log import EventLog
+from hexreplay.store.sqlite import SqliteDatabase, remove_log
+from hexreplay.store.transfer import copy_events
+from hexreplay.store.verify import find_damage
+
+FOLDERS = ("modules", "files", "drafts", "usage")
+_KEPT = re.compile(
+    rf"{re.escape(EVENTS_FILE)}|(modules|files)/[0-9a-f]{{32}}\.[a-z]{{3,4}}"
+    r"|drafts/([a-z0-9_-]+/)?[a-z0-9]{10}\.json|usage/[a-z0-9_-]+\.txt"
+)
+
+
+@contextmanager
+def _scratch(beside: Path) -> Iterator[Path]:
+    """On the same disk, so that what is made there can be put in place at a stroke."""
+    try:
+        with tempfile.TemporaryDirectory(dir=beside, prefix=".hexreplay-") as folder:
+            yield Path(folder)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise disk_full(beside) from error
+        raise ArchiveError(f"{beside} cannot be written: {error.strerror}.") from error
+
+
+def back_up(log: EventLog, folder: Path, file: Path) -> int:
+    """Write a verified backup, and return the number of its events.
+
+    The site may run meanwhile: files are stored before the events that name them, and so are
+    copied after; receipts are written after their events, and so are read before.
+    """
+    if file.exists() and not _is_backup(file):
+        raise RefusedError(f"{file} is not a backup, so it is not replaced. Choose another name.")
+    written = list(stream_heads.kept(folder))
+    with _scratch(file.resolve().parent) as scratch:
+        events = scratch / EVENTS_FILE
+        if isinstance(source := log.database, SqliteDatabase):
+            source.copy_to(events)
+        with closing(EventLog(SqliteDatabase(events))) as copy:
+            # A file's copy is checked; another database's is made only from sound events.
+            checked = copy if isinstance(source, SqliteDatabase) else log
+            if found := next(find_damage(checked, folder, written), None):
+                raise RefusedError(
+                    "The archive is damaged, so no backup was written or replaced. "
+                    f"{found.message} For all of the damage, run: hexreplay verify"
+                )
+            count = copy.end if checked is copy else copy_events(log, copy)
+            if file.exists():
+                _check_is_earlier(file, copy, scratch)
+        # It holds private games, and the hashes of passwords.
+        with atomic.replacing(file, private=True) as draft, zipfile.ZipFile(draft, "w") as packed:
+            packed.write(events, EVENTS_FILE, zipfile.ZIP_DEFLATED, 1)
+            for path in sorted(p for name in FOLDERS for p in (folder / name).rglob("*")):
+                if _KEPT.fullmatch(name := path.relative_to(folder).as_posix()):
+                    with suppress(FileNotFoundError):  # A draft may be imported meanwhile.
+                        packed.write(path, name)
+    return count
+
+
+def _holds_an_archive(packed: zipfile.ZipFile) -> bool:
+    names = packed.namelist()
+    return EVENTS_FILE in names and all(map(_KEPT.fullmatch, names))
+
+
+def _is_backup(file: Path) -> bool:
+    with suppress(OSError, zipfile.BadZipFile):
+        if file.is_file():
+            with zipfile.ZipFile(file) as packed:
+                return _holds_an_archive(packed)
+    return False
+
+
+def _check_is_earlier(file: Path, log: EventLog, scratch: Path) -> None:
+    """Refuse to replace a backup unless the log begins with all of its events."""
+    with _scratch(scratch) as folder:
+        try:
+            _unpack(file, folder, [EVENTS_FILE])
+            with closing(EventLog(SqliteDatabase(folder / EVENTS_FILE))) as old:
+                states = (event.state for event in log.events())
+                is_earlier = all(event.state == next(states, None) for event in old.events())
+        except DiskFullError:
+            raise
+        except ArchiveError as error:
+            raise RefusedError(
+                f"{file} is damaged, so what it holds cannot be told, and it is not replaced. "
+                "Delete it, or choose another name."
+            ) from error
+    if not is_earlier:
+        raise RefusedError(
+            f"{file} holds events that this archive does not, so it is not replaced. It is a "
+            "backup of another archive, or of a later state of this one. Choose another name."
+        )
+
+
+def restore(target: StorageConfig, file: Path) -> int:
+    """Into a folder with no archive. Nothing is put there unless the whole backup verifies."""
+    if target.exists:
+        raise RefusedError(
+            f"{target.folder} holds an archive. Restore into a new folder, with --data."
+        )
+    with suppress(OSError):  # Making the scratch folder says why.
+        target.folder.mkdir(parents=True, exist_ok=True)
+    with _scratch(target.folder) as scratch:
+        _unpack(file, scratch)
+        if not (scratch / EVENTS_FILE).stat().st_size:
+            raise RefusedError("This backup is damaged, and was not restored. Its log is blank.")
+        with closing(EventLog(SqliteDatabase(scratch / EVENTS_FILE))) as log:
+            if found := next(find_damage(log, scratch), None):
+                raise RefusedError(
+                    f"This backup is damaged, and was not restored. {found.message} "
+                    "To have the rest of it, unzip it into a new folder."
+                )
+            count = log.end
+            for name in (each for each in FOLDERS if (scratch / each).exists()):
+                shutil.copytree(
+                    scratch / name,
+                    target.folder / name,
+                    copy_function=shutil.move,
+                    dirs_exist_ok=True,
+                )
+            if target.database:
+                with closing(EventLog(postgres(target.database)[0])) as database:
+                    copy_events(log, database)
+            # Those of a log that was lost from this folder may reach past the backup.
+            (target.folder / stream_heads.RECEIPTS_FILE).unlink(missing_ok=True)
+            stream_heads.keep(target.folder, log.events())
+        (target.read_models or target.folder / READ_MODELS_FILE).unlink(missing_ok=True)
+        if target.database:
+            (target.folder / ELSEWHERE_FILE).touch()
+        else:
+            remove_log(
+                target.folder / EVENTS_FILE
+            )  # A lost log's -wal file would corrupt this one.
+            (scratch / EVENTS_FILE).replace(target.folder / EVENTS_FILE)
+    return count
+
+
+def _unpack(file: Path, folder: Path, only: list[str] | None = None) -> None:
+    try:
+        with zipfile.ZipFile(file) as packed:
+            if not _holds_an_archive(packed):
+                raise RefusedError(f"{file} is not a backup of an archive.")
+            packed.extractall(folder, only)
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise RefusedError(f"{file} cannot be opened: {error.strerror}.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise RefusedError(f"{file} is damaged, or is not a backup: {error}.") from error

@@ -1,0 +1,124 @@
+"""An event log in one SQLite file."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from eventsourcing.persistence import PersistenceError, StoredEvent
+from eventsourcing.sqlite import SQLiteAggregateRecorder
+
+from hexreplay.errors import ArchiveError, DiskFullError, disk_full
+from hexreplay.store.encoding import FORMAT_VERSION
+from hexreplay.store.event_log import LOCK_SECONDS, EventLog, Events, check_format
+from hexreplay.store.write_lock import write_lock
+
+# The third trigger also stops INSERT OR REPLACE, which the other two do not see.
+_TRIGGERS = """
+CREATE TRIGGER IF NOT EXISTS events_no_update BEFORE UPDATE ON stored_events
+BEGIN SELECT RAISE(ABORT, 'events are immutable'); END;
+CREATE TRIGGER IF NOT EXISTS events_no_delete BEFORE DELETE ON stored_events
+BEGIN SELECT RAISE(ABORT, 'events are immutable'); END;
+CREATE TRIGGER IF NOT EXISTS events_next_version BEFORE INSERT ON stored_events
+WHEN NEW.originator_version IS NOT 1 + COALESCE(
+  (SELECT MAX(originator_version) FROM stored_events WHERE originator_id = NEW.originator_id), 0)
+BEGIN SELECT RAISE(ABORT, 'not the next version'); END;
+"""
+
+
+def is_disk_trouble(error: BaseException | None) -> bool:
+    """A failed rollback can come on top of the error that caused it."""
+    if not error:
+        return False
+    told = "disk is full" in str(error) or "disk I/O error" in str(error)
+    return told or is_disk_trouble(error.__cause__ or error.__context__)
+
+
+def remove_log(path: Path) -> None:
+    for ending in ("", "-wal", "-shm", "-turn"):
+        Path(f"{path}{ending}").unlink(missing_ok=True)
+
+
+def create_log(path: Path) -> None:
+    """Make an empty log, if there is none. It appears whole, so a blank file is never a new log."""
+    with write_lock(path):
+        if not path.exists():
+            remove_log(draft := path.with_name(f"{path.name}.part"))
+            EventLog(SqliteDatabase(draft)).close()
+            draft.replace(path)
+
+
+class SqliteDatabase:
+    numbers_densely = True
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.name, self.read_only = path, str(path), False
+        try:
+            try:
+                self._open()
+            except (PersistenceError, sqlite3.Error) as error:
+                if not is_disk_trouble(error):
+                    raise
+                self.read_only = True
+                self._open()
+        except (PersistenceError, sqlite3.Error) as error:
+            raise (disk_full(path) if self.read_only else self.explain(error)) from error
+
+    @property
+    def _uri(self) -> str:
+        # Even a reader needs room for the -shm file, unless it is told to do without writing it.
+        return self.path.resolve().as_uri() + "?mode=ro&readonly_shm=1" * self.read_only
+
+    def _direct(self) -> closing[sqlite3.Connection]:
+        return closing(sqlite3.connect(self._uri, uri=True, timeout=LOCK_SECONDS))
+
+    def _open(self) -> None:
+        with self._direct() as database:
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+            check_format(version, self.path.parent)
+            self.writer = self._connect(create=not version)
+            if not version:
+                stamp = f"PRAGMA user_version = {FORMAT_VERSION};"
+                database.executescript(f"BEGIN IMMEDIATE; {_TRIGGERS} {stamp} COMMIT;")
+            self.reader = self._connect(create=False)
+
+    def _connect(self, create: bool) -> Events:
+        return Events.connect(
+            create,
+            PERSISTENCE_MODULE="eventsourcing.sqlite",
+            SQLITE_DBNAME=self._uri,
+            SQLITE_LOCK_TIMEOUT=LOCK_SECONDS,
+        )
+
+    def insert(self, events: Sequence[StoredEvent]) -> None:
+        if self.read_only:
+            raise DiskFullError(
+                f"The disk that holds {self.path} is full, or was when hexreplay started. Nothing "
+                "of this was stored. Make room, and start hexreplay again."
+            )
+        recorder = self.writer.recorder
+        assert isinstance(recorder, SQLiteAggregateRecorder)
+        with write_lock(self.path):
+            # The application's own recorder goes row by row, to learn each one's position.
+            SQLiteAggregateRecorder(recorder.datastore).insert_events(events)
+
+    def explain(self, error: Exception) -> ArchiveError:
+        if is_disk_trouble(error):
+            return disk_full(self.path)
+        return ArchiveError(f"The event log {self.path} cannot be used: {error}.")
+
+    def fault(self) -> str:
+        try:
+            with self._direct() as database:
+                (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
+        except sqlite3.Error as error:
+            return str(error)
+        return "" if verdict == "ok" else str(verdict).splitlines()[-1]
+
+    def copy_to(self, path: Path) -> None:
+        """As it stands at one instant, whoever is writing."""
+        try:
+            with self._direct() as source, closing(sqlite3.connect(path)) as target:
+                source.backup(target)
+        except sqlite3.Error as error:
+            raise disk_full(path) if is_disk_trouble(error) else self.explain(error) from error

@@ -1,0 +1,133 @@
+"""Walks the hash chains and the files, to find what has been altered or removed."""
+
+import hashlib
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from hexreplay.errors import ArchiveError
+from hexreplay.store import packs, records, stream_heads
+from hexreplay.store.config import EVENTS_FILE
+from hexreplay.store.encoding import TOPIC_OF, StreamHead, decode, follows, head_after
+from hexreplay.store.event_log import EventLog
+from hexreplay.store.files import name_of
+from hexreplay.store.games import SEALS, line_stream
+from hexreplay.store.spool import chunks
+from hexreplay_engine.problems import Problem
+
+
+def find_damage(
+    log: EventLog, folder: Path, written: Iterable[StreamHead] | None = None
+) -> Iterator[Problem]:
+    """Yield any damage to the database, each stream's first broken link, and each damaged file.
+
+    ``written`` stands in for the folder's receipts, which may run ahead of a copy of its log.
+    """
+    if fault := log.database.fault():
+        yield Problem(EVENTS_FILE, None, f"The event log's database is damaged: {fault}.")
+    try:
+        for message in _broken_chains(
+            log, stream_heads.kept(folder) if written is None else written
+        ):
+            yield Problem(EVENTS_FILE, None, message)
+        yield from _damaged_files(log, folder)
+    except ArchiveError:
+        if not fault:
+            raise
+
+
+def _records(log: EventLog, *shapes: type[records.Record]) -> Iterator[tuple[str, records.Record]]:
+    for stored in log.events([TOPIC_OF[shape] for shape in shapes]):
+        try:
+            yield str(stored.originator_id), decode(stored)[1]
+        except ArchiveError:
+            continue  # Its own chain reports it.
+
+
+def _awaited(log: EventLog, written: Iterable[StreamHead]) -> dict[str, dict[str, int | None]]:
+    """For each stream, hashes that it must hold, each with its event's number if that is known."""
+    hashes: dict[str, dict[str, int | None]] = defaultdict(dict)
+    for _, seal in _records(log, *SEALS):
+        assert isinstance(seal, SEALS)
+        if seal.head:
+            hashes[line_stream(seal.line)][seal.head] = None
+    for head in written:
+        hashes[head.stream][head.hash] = head.version
+    return hashes
+
+
+def _broken_chains(log: EventLog, written: Iterable[StreamHead]) -> Iterator[str]:
+    awaited = _awaited(log, written)
+    heads: dict[str, StreamHead] = {}
+    broken: set[str] = set()
+    skipped = position = 0
+    for stored in log.events():
+        skipped = skipped or (position + 1 if stored.id != position + 1 else 0)
+        position, stream = stored.id, str(stored.originator_id)
+        head = heads.get(stream, StreamHead(stream))
+        heads[stream] = head_after(stored)
+        if stream in awaited:
+            awaited[stream].pop(heads[stream].hash, None)
+        if stream not in broken and not follows(head, stored):
+            broken.add(stream)
+            fate = "is missing" if stored.originator_version > head.version + 1 else "was altered"
+            yield f"Event {head.version + 1} of stream {stream} {fate}."
+    for stream, hashes in awaited.items():
+        if hashes and stream not in broken:
+            broken.add(stream)
+            # Later events may have taken the places of those that were cut off.
+            first = min(
+                [heads.get(stream, StreamHead(stream)).version + 1, *filter(None, hashes.values())]
+            )
+            yield f"Event {first} of stream {stream} is missing."
+    # With no receipt, only its place in the log can show the loss of a stream's last event.
+    if skipped and not broken and log.database.numbers_densely:
+        yield f"The event at position {skipped} of the log is missing. It ended its stream."
+
+
+def _damaged_files(log: EventLog, folder: Path) -> Iterator[Problem]:
+    modules = {
+        record.module: stream.partition(":")[2]
+        for stream, record in _records(log, records.ModuleAttached)
+        if isinstance(record, records.ModuleAttached) and record.module
+    }
+    for module, game in modules.items():
+        name = f"modules/{module}.zip"
+        if fate := _fate(folder / name):
+            yield Problem(name, None, f"The module of game {game}, {name}, {fate}.")
+    try:
+        stored = packs.load(log)[1].values()
+    except ArchiveError:
+        return  # Its chain has reported it.
+    for pack in stored:
+        for name in (f"files/{picture}" for picture in sorted(pack.pictures)):
+            if fate := _fate(folder / name):
+                yield Problem(name, None, f"The scan of {pack.name or pack.title}, {name}, {fate}.")
+
+
+def _fate(path: Path) -> str:
+    try:
+        is_module = path.suffix == ".zip"
+        name = f"{_module_id(path)}.zip" if is_module else name_of(path.read_bytes(), path.suffix)
+    except FileNotFoundError:
+        return "is missing"
+    except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error):
+        return "was altered"
+    return "" if name == path.name else "was altered"
+
+
+def _module_id(path: Path) -> str:
+    """Return ``Module.id`` of a stored module, from its bytes as they lie.
+
+    Opening it as a module would scrub it again, and a later release may scrub more.
+    """
+    digest = hashlib.sha256()
+    with zipfile.ZipFile(path) as packed:
+        for name in sorted(packed.namelist()):  # The build file comes before images/.
+            digest.update(name.encode() if "/" in name else b"")
+            with packed.open(name) as entry:
+                for chunk in chunks(entry):
+                    digest.update(chunk)
+    return digest.hexdigest()[:32]

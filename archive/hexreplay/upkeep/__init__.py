@@ -1,1 +1,0 @@
-"""Looking after an archive: verifying it, backing it up, and moving it."""

@@ -1,0 +1,106 @@
+"""Hex grids fitted to where a game's pieces stand, for maps whose numbering is not known."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from hexreplay.vassal.grid_numbering import DeducedNumbering, deduce, reported_ends
+from hexreplay.vassal.lattice import Lattice, fit
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import Point
+from hexreplay_engine.problems import UnreadableError
+
+SheetKey: TypeAlias = tuple[str, tuple[ev.Panel, ...] | None]
+"""A map with the boards that it shows. A change of boards is a change of grid."""
+
+
+class FittedGrid(NamedTuple):
+    lattice: Lattice
+    numbering: DeducedNumbering | None
+
+    def label(self, x: int, y: int) -> str | None:
+        cell = self.lattice.cell(x, y)
+        return self.numbering.label(*cell) if cell and self.numbering else None
+
+
+class _Sightings(NamedTuple):
+    points: set[Point]
+    reported: dict[Point, str]
+
+
+class FittedGrids:
+    def __init__(self, steps: Sequence[ev.Step], named: Sequence[tuple[Point, str]]) -> None:
+        self._steps = steps
+        self._named = named
+        self._grids: dict[SheetKey, FittedGrid | None] = {}
+
+    @cached_property
+    def _sightings(self) -> dict[SheetKey, _Sightings]:
+        seen: dict[SheetKey, _Sightings] = defaultdict(lambda: _Sightings(set(), {}))
+        panels: dict[str, tuple[ev.Panel, ...]] = {}
+        where: dict[str, object] = {}
+        for step in self._steps:
+            reports = [e.text for e in step if isinstance(e, ev.Said) and e.report]
+            ends = [each for each in map(reported_ends, reports) if each]
+            alone = len(ends) == 1 and sum(isinstance(e, ev.Moved) for e in step) == 1
+            for event in step:
+                if isinstance(event, ev.MapLaid):
+                    panels[event.map] = event.panels
+                elif isinstance(event, ev.Moved | ev.Placed):
+                    pieces = ev.pieces_in(event)
+                    end = event.path[-1] if isinstance(event, ev.Moved) else event.place
+                    labels = ends[0] if alone and isinstance(event, ev.Moved) else ("", "")
+                    for point, label in zip((where.get(pieces[0]), end), labels, strict=True):
+                        if isinstance(point, Point) and (label or point is end):
+                            sheet = seen[point.map, panels.get(point.map)]
+                            sheet.points.add(point)
+                            sheet.reported.update({point: label} if label else {})
+                    where |= dict.fromkeys(pieces, end)
+        return seen
+
+    def named_on(self, sheet: SheetKey) -> list[tuple[Point, str]]:
+        return [each for each in self._named if each[0] in self._sightings[sheet].points]
+
+    def reported(self, sheet: SheetKey, point: Point) -> str:
+        """What a move's report called a place. Empty if none did."""
+        name = self._sightings[sheet].reported.get(point, "")
+        return "" if name == "offboard" else name
+
+    def label(self, sheet: SheetKey, x: int, y: int) -> str | None:
+        """Fitting takes a moment, so it is not tried where nothing could number the grid."""
+        grid = self.of(sheet) if self._sightings[sheet].reported or self.named_on(sheet) else None
+        return grid.label(x, y) if grid else None
+
+    def of(self, sheet: SheetKey) -> FittedGrid | None:
+        if sheet not in self._grids:
+            self._grids[sheet] = None
+            if lattice := self._lattice(sheet):
+                try:
+                    self._grids[sheet] = FittedGrid(lattice, self._numbering(sheet, lattice))
+                except UnreadableError:
+                    self._grids[sheet] = FittedGrid(lattice, None)
+        return self._grids[sheet]
+
+    def _lattice(self, sheet: SheetKey) -> Lattice | None:
+        return fit(sorted((point.x, point.y) for point in self._sightings[sheet].points))
+
+    def _numbering(self, sheet: SheetKey, lattice: Lattice) -> DeducedNumbering:
+        named = self.named_on(sheet)
+        given = named or list(self._sightings[sheet].reported.items())
+        known = [
+            (cell, label) for point, label in given if (cell := lattice.cell(point.x, point.y))
+        ]
+        if len(known) < len(named):
+            raise UnreadableError(
+                "One of those pieces is not in the middle of a hex. Name another."
+            )
+        return deduce(known, strict=bool(named))
+
+    def check(self) -> None:
+        """Raise, saying what to do, if the hexes that were named do not number their map."""
+        for sheet in list(self._sightings):
+            if self.named_on(sheet):
+                if not (lattice := self._lattice(sheet)):
+                    raise UnreadableError(f"The pieces on {sheet[0]} do not show a hex grid.")
+                self._numbering(sheet, lattice)

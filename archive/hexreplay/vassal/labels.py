@@ -1,0 +1,202 @@
+"""Names, hexes, sides and turns of a VASSAL game: projected from what it stores, never stored."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from hexreplay.vassal.dice import is_kept_by_a_button
+from hexreplay.vassal.faces import Face, Text, Turn, own_face, read_face
+from hexreplay.vassal.fitted_grids import FittedGrids
+from hexreplay.vassal.grid_numbering import reported_ends
+from hexreplay.vassal.grids import Location
+from hexreplay.vassal.module import Module
+from hexreplay.vassal.settings import VassalSettings
+from hexreplay.vassal.turn_tracker import read_turn, turn_properties
+from hexreplay_engine.analysis.narration import Labels
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Counter, Piece, PieceId, Place, Point, Status
+
+TURN_TRACKER = "TurnTracker0"
+OFF_BOARD = "offboard"
+"""VASSAL's name for a place that has none."""
+_NO_BOARD = Board()
+
+
+class VassalLabels(Labels):
+    def __init__(
+        self,
+        steps: Sequence[ev.Step],
+        module: Module | None,
+        settings: VassalSettings,
+        units: dict[PieceId, Counter],
+    ) -> None:
+        self.grids = FittedGrids(steps, settings.hexes)
+        self._module = module
+        self._dead_piles = frozenset(settings.dead_piles)
+        self._units = units
+        self._located: dict[object, Location] = {}
+        self._maps = module.maps if module else {}
+        self._faces: dict[object, list[tuple[list[str | None], Face]]] = {}
+        """For pieces that depend on outside properties: each face, with the values that gave it."""
+
+    def locate(self, place: Place, board: Board) -> Location:
+        if not isinstance(place, Point):
+            return Location()
+        sheet = (place.map, board.maps.get(place.map))
+        if (found := self._located.get((place, sheet))) is None:
+            found = self._module.locate(*sheet, place.x, place.y) if self._module else Location()
+            # The hexes that a user names correct the module's own numbering too.
+            wanted = not found.name or self.grids.named_on(sheet)
+            if wanted and (label := self.grids.label(sheet, place.x, place.y)):
+                found = found._replace(name=label, hex=label)
+            elif not found.name and not self._module:
+                found = Location(self.grids.reported(sheet, place))
+            self._located[place, sheet] = found
+        return found
+
+    def face(self, piece: Piece, board: Board | None = None) -> Face:
+        """Without a board, global properties have the values that the module begins with."""
+        game_map = self._maps.get(piece.place.map) if isinstance(piece.place, Point) else None
+        own = (piece.counter.traits, piece.states, game_map.layer_property if game_map else "")
+        if not (face := own_face(*own)).outside:
+            return face
+        outside = partial(self._property, piece, board or _NO_BOARD)
+        known = self._faces.setdefault(own, [])
+        for values, face in known:
+            if values == list(map(outside, face.outside)):
+                return face
+        face = read_face(*own, outside)
+        known[:] = [(list(map(outside, face.outside)), face), *known[:20]]
+        return face
+
+    def _property(self, piece: Piece, board: Board, name: str) -> str | None:
+        """One that the piece does not have: of its place, its zone, its map or the module."""
+        scope, is_scoped, name = name.rpartition("\t")
+        scopes = [scope, scope.rpartition(":")[0], ""] if is_scoped else [""]
+        if not is_scoped and isinstance(place := piece.place, Point):
+            if (value := self._of_the_place(piece, place, board, name)) is not None:
+                return value
+            scopes = [f"{place.map}:{self.locate(place, board).zone}", place.map, ""]
+        first = self._module.properties if self._module else {}
+        for each in scopes:
+            if (found := board.tracks.get((each, name), first.get((each, name)))) is not None:
+                return str(found)
+        trackers = self._module.turn_trackers if self._module else []
+        for at, tracker in enumerate(trackers):
+            state = board.tracks.get(("", tracker.get("name", "")))
+            state = board.tracks.get(("", f"TurnTracker{at}"), state or "")
+            if name in (levels := turn_properties(str(state), tracker)):
+                return levels[name]
+        return None
+
+    def _of_the_place(self, piece: Piece, place: Point, board: Board, name: str) -> str | None:
+        stack, in_deck = board.stacks.get(place, ()), place in board.decks
+        match name:
+            case "LocationName":
+                return self.location(place, board)
+            case "CurrentMap":
+                return place.map
+            case "CurrentBoard":
+                game_map = self._maps.get(place.map)
+                laid = game_map and game_map.board_at(board.maps.get(place.map), place.x, place.y)
+                return laid.element.get("name", "") if laid else ""
+            case "CurrentZone":
+                return self.locate(place, board).zone
+            case "DeckName":
+                return self.locate(place, board).name if in_deck else ""
+            case "CurrentX" | "CurrentY":
+                return str(place.x if name == "CurrentX" else place.y)
+            case "StackSize":
+                return str(len(stack) or 1)
+            case "StackPos" | "DeckPosition" if piece.id in stack:
+                counts = in_deck or name == "StackPos"
+                return str(len(stack) - stack.index(piece.id) if counts else 0)
+        return None
+
+    def name(self, piece: Piece, board: Board | None = None) -> str:
+        unit = self._units.get(piece.id)
+        return unit.name if unit else self.face(piece, board).name
+
+    def side(self, piece: Piece) -> str:
+        unit = self._units.get(piece.id)
+        return unit.side if unit else ""
+
+    def status(self, piece: Piece, board: Board) -> Status:
+        place, piles = piece.place, self._dead_piles
+        dead = (
+            piles
+            and isinstance(place, Point)
+            and piles & {place.map, self.locate(place, board).zone}
+        )
+        return "eliminated" if dead else piece.status
+
+    def hex(self, place: Place, board: Board) -> Hex | None:
+        return self.locate(place, board).hex
+
+    def place(self, place: Place, board: Board) -> str:
+        if isinstance(place, Point) and place.map in self._dead_piles:
+            return place.map
+        return self.locate(place, board).name or super().place(place, board)
+
+    def location(self, place: Place, board: Board) -> str | None:
+        if not isinstance(place, Point):
+            return None
+        if (name := self.locate(place, board).name) or not self._module:
+            return name or None
+        game_map = self._maps.get(place.map)
+        zoned = game_map and game_map.is_in_a_zone(board.maps.get(place.map), place.x, place.y)
+        return "" if zoned else OFF_BOARD
+
+    def turn(self, board: Board) -> tuple[int, str]:
+        state = board.tracks.get(("", TURN_TRACKER))
+        return (0, "") if state is None else self._turn(str(state))
+
+    def _turn(self, state: str) -> tuple[int, str]:
+        trackers = self._module.turn_trackers if self._module else []
+        return read_turn(state, trackers[0] if trackers else None)
+
+    def track(self, event: ev.TrackSet) -> str:
+        if event.track != TURN_TRACKER:
+            return ""
+        turn, phase = self._turn(str(event.value))
+        return ": ".join(filter(None, (f"Turn {turn}" if turn else "", phase)))
+
+    def change(self, before: Piece, after: Piece, board: Board) -> str:
+        old, new = self.face(before, board), self.face(after, board)
+        if old.name != new.name:
+            return f"becomes {new.name}"
+        if old.images != new.images:
+            return "changes its face"
+        for kind, words in ((Text, "changes its label"), (Turn, "turns")):
+            was, now = (
+                [part for part in each.parts if isinstance(part, kind)] for each in (old, new)
+            )
+            if was != now:
+                return words
+        return ""
+
+    def notices(self, step: ev.Step, told: bool) -> list[str]:
+        """The module's reports, but for those that only repeat a move or a placing.
+
+        Modules keep many properties for their own use, so a change of one is given only where
+        nothing else is ``told``.
+        """
+        placing = [event for event in step if isinstance(event, ev.Moved | ev.Placed)]
+        ends = (each.path[-1] if isinstance(each, ev.Moved) else each.place for each in placing)
+        maps = {
+            self._maps[end.map] for end in ends if isinstance(end, Point) and end.map in self._maps
+        }
+
+        def repeats(text: str) -> bool:
+            usual = bool(reported_ends(text)) or " created in " in text
+            return usual or any(each.fullmatch(text) for one in maps for each in one.move_reports)
+
+        reports = super().notices(step, told)
+        reports = [text for text in reports if not (placing and repeats(text))]
+        changed = (
+            f"{event.track}{event.scope and f' ({event.scope})'} is now {event.value or 'empty'}"
+            for event in step
+            if isinstance(event, ev.TrackSet) and not is_kept_by_a_button(event.track)
+        )
+        return reports if reports or told else list(changed)

@@ -1,0 +1,193 @@
+"""Reads a VASSAL log into steps: one for each press of its Step button."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
+from itertools import chain
+from typing import BinaryIO
+
+import msgspec
+from msgspec.structs import replace
+
+from hexreplay.text import without_addresses
+from hexreplay.vassal import container
+from hexreplay.vassal.chat import echoed, read_chat
+from hexreplay.vassal.expressions import whole
+from hexreplay.vassal.game_log import NOTHING, GameLog
+from hexreplay.vassal.maps import Map, board_picker
+from hexreplay.vassal.passwords import Passwords, Secrets
+from hexreplay.vassal.piece_commands import PieceTable
+from hexreplay.vassal.piece_events import PieceEventBuilder
+from hexreplay.vassal.sequence_encoding import ESCAPE, fields, flatten, split
+from hexreplay_engine import limits
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.problems import UnreadableError, counted
+
+_LOG = "LOG\t"
+_UNNAMED = "log"
+
+
+def read_vassal(
+    content: BinaryIO, file: str, maps_of: Callable[[str], Mapping[str, Map]] = lambda _: {}
+) -> GameLog:
+    """``maps_of`` gives the maps of the module that has some name, if that is to be had."""
+    content.seek(0)
+    with container.open_zip(content) as archive:
+        batches = _batches(container.commands_text(archive))
+        saved, module = (container.metadata(archive, name) for name in ("savedata", "moduledata"))
+        zipped = container.written_at(archive)
+    passwords, written = Passwords(list(chain.from_iterable(batches))), _written(saved)
+    header = _header(saved, module, batches[0], passwords)
+    header = replace(header, date=written.date().isoformat() if written else "")
+    table = PieceTable(maps_of(header.module))
+    changes = PieceEventBuilder(table, passwords)
+    steps, digest = [], hashlib.sha256()
+    for number, commands in enumerate(batches):
+        try:
+            events = _step(commands, table, changes, passwords)
+        except UnreadableError as error:
+            where = f"step {number}" if number else "its starting position"
+            raise UnreadableError(f"The log is damaged in {where}. {error}") from error
+        digest.update(msgspec.json.encode(events))
+        steps.append(tuple(events))
+    return GameLog(
+        file, header, steps, digest.hexdigest()[:32], written, zipped, secrets=passwords.known
+    )
+
+
+def scrub_across(parts: Sequence[GameLog]) -> None:
+    """One log may give a password away that only another shows to be one. Then forget them all."""
+    secrets = Secrets(each for part in parts for each in part.secrets)
+
+    def clean(step: ev.Step) -> ev.Step:
+        if not any(isinstance(event, ev.Said | ev.TrackSet) for event in step):
+            return step
+        kept = (_by_sentence(each, secrets) if each.source.file else each for each in step)
+        return tuple(event for event in kept if not _tells(event, secrets)) or NOTHING
+
+    for part in parts:
+        part.steps = list(map(clean, part.steps))
+        part.file = _UNNAMED if secrets.unmistakable.search(part.file) else part.file
+        part.header = replace(part.header, name=secrets.without_telling_lines(part.header.name))
+        part.secrets = []
+
+
+def _by_sentence(event: ev.Event, secrets: Secrets) -> ev.Event:
+    """A letter that came with a log loses only its sentences that tell a password."""
+    if not isinstance(event, ev.Said) or not secrets.are_told_in(event.text):
+        return event
+    sentences = re.split(r"(?<=[.!?])\s+", event.text)
+    text = " ".join(each for each in sentences if not secrets.are_told_in(each))
+    return replace(event, text=text) if text else event
+
+
+def _tells(event: ev.Event, secrets: Secrets) -> bool:
+    if isinstance(event, ev.TrackSet):
+        return bool(secrets.unmistakable.search(str(event.value)))
+    while echo := echoed(event):
+        event = echo
+    if isinstance(event, ev.Said) and event.report:
+        return bool(secrets.unmistakable.search(event.text))
+    return isinstance(event, ev.Said) and secrets.are_told_in(event.text)
+
+
+def _written(saved: dict[str, str]) -> datetime | None:
+    milliseconds = saved.get("dateSaved", "")
+    if not re.fullmatch(r"[0-9]{1,13}", milliseconds):
+        return None
+    return datetime.fromtimestamp(int(milliseconds) / 1000, UTC).replace(tzinfo=None)
+
+
+def _batches(text: str) -> list[list[str]]:
+    """The commands of the starting position, then those of each step."""
+    limits.STEPS.check(text.count(ESCAPE + _LOG) - text.count(f"\\{ESCAPE}{_LOG}"))
+    batches: list[list[str]] = [[]]
+    for token in split(text, ESCAPE):
+        commands = flatten(token)
+        if commands and commands[0].startswith(_LOG):
+            limits.STEPS.check(len(batches))
+            batches.append([each for line in commands for each in flatten(line.removeprefix(_LOG))])
+        else:
+            batches[-1] += commands
+    return batches
+
+
+def _step(
+    commands: list[str], table: PieceTable, changes: PieceEventBuilder, passwords: Passwords
+) -> list[ev.Event]:
+    others: list[ev.Event] = []
+    table.unknown = 0
+    for command in commands:
+        if command.startswith(("+/", "-/", "D/", "M/")):
+            table.run(command)
+        else:
+            others += _other(command, passwords)
+    if table.unknown:
+        notice = f"Ignored, as VASSAL does: {counted(table.unknown, 'command')} for unknown pieces."
+        others.append(ev.Said(notice, report=True))
+    boards = [event for event in others if isinstance(event, ev.MapLaid)]
+    rest = [event for event in others if not isinstance(event, ev.MapLaid)]
+    # A step is kept even if it changes nothing, so that steps count as they do in VASSAL.
+    return [*boards, *changes.report(), *rest] or [*NOTHING]
+
+
+def _other(command: str, passwords: Passwords) -> Iterator[ev.Event]:
+    """Commands that are not listed here are dropped, private notes among them."""
+    name, _, rest = command.partition("\t")
+    if command.startswith("CHAT"):
+        yield from _chat(without_addresses(command[4:]), passwords)
+    elif laid := board_picker(command):
+        yield laid
+    elif command == "UNDO\ttrue":
+        yield ev.Acted("undo")
+    elif name.startswith("TURN"):
+        yield ev.TrackSet(passwords.scrub(name.removeprefix("TURN")), passwords.scrub(rest))
+    elif name == "MutableProperty":
+        track, _, value, scope = fields(rest, "\t", 4)
+        yield _property(track, value, scope, passwords)
+    elif name == "GlobalProperty":
+        _, track, value, scope = fields(command, ";", 4)
+        yield _property(track, value, scope, passwords)
+    elif name == "SHOW_RESULTS":
+        button, *faces = split(rest, "\t")
+        yield ev.FacesShown(
+            passwords.scrub(button), tuple(whole(each) or 0 for each in faces[:100])
+        )
+    elif name in ("NOTES", "PNOTES"):
+        text = passwords.secrets.without_telling_lines("\n".join(split(rest, "|"))).strip()
+        yield from [ev.Said(without_addresses(text), report=True)] if text else []
+
+
+def _chat(line: str, passwords: Passwords) -> Iterator[ev.Event]:
+    if not (event := read_chat(line)):
+        return
+    if isinstance(event, ev.Said) and event.report and not echoed(event):
+        yield replace(event, text=passwords.scrub(event.text))
+    elif isinstance(event, ev.Rolled):
+        yield replace(event, by=passwords.scrub(event.by), purpose=passwords.scrub(event.purpose))
+    elif isinstance(event, ev.Said) and not _tells(event, passwords.secrets):
+        yield replace(event, text=passwords.scrub(event.text), author=passwords.scrub(event.author))
+
+
+def _property(track: str, value: str, scope: str, passwords: Passwords) -> ev.TrackSet:
+    scope = "" if scope == "Module" else passwords.scrub(scope)
+    return ev.TrackSet(passwords.scrub(track), passwords.scrub(value), scope=scope)
+
+
+def _header(
+    saved: dict[str, str], module: dict[str, str], start: list[str], passwords: Passwords
+) -> Header:
+    # Files from before 3.1 name their versions only in the checks that they begin with.
+    checks = " ".join(command for command in start if command.startswith("CHECK\t"))
+    engine = re.search(r"runningVassalVersion<([\w.-]+)", checks)
+    named = re.findall(r"Game saved using ([^|\t]+?) version", checks)
+    return Header(
+        name=without_addresses(
+            passwords.secrets.without_telling_lines(saved.get("description", ""))
+        ),
+        players=tuple(passwords.players),
+        module=passwords.scrub(module.get("name") or next((n for n in named if n != "VASSAL"), "")),
+        vassal=saved.get("VassalVersion") or (engine[1] if engine else ""),
+    )

@@ -1,0 +1,193 @@
+"""Keeps passwords out of what is stored. VASSAL calls one a player's id, and logs it in the clear.
+
+An id is replaced by its player's name wherever VASSAL writes it. Text that people typed is never
+marked, since a mark in place of an ordinary word would point at it: a line that tells a password
+is dropped whole, and any other is left alone.
+"""
+
+import html
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from hexreplay.text import without_addresses
+from hexreplay.vassal.build_file import disowned_trait
+from hexreplay.vassal.sequence_encoding import addition, fields, split, unchain
+from hexreplay_engine import limits
+
+OWNED_TRAITS = ("obs;", "hide;", "restrict;")
+NOBODY = "nobody"
+"""The owner of a card in a face-down deck."""
+_NO_OWNER = ("", "null")
+_OWNER_FIELD = {"PLAYER": 1, "PYREMOVE": 1, "PNOTE": 1, "SNOTE": 2}
+_SHORTEST_SOUGHT = 3
+
+_WORD = (
+    r"(?:pass ?-?(?:words?|phrase|code)|passwd|pwd?|p/w|pass?wort|kennwort|mot de passe|mdp|"
+    r"contraseña|senha|wachtwoord|hasło|lösenord|adgangskode|salasana|пароль)"
+)
+_NOT_A_SECRET = (
+    r"(?:again|and|or|but|so|if|that|which|when|to|in|on|for|at|of|with|from|by|as|because|i|you|"
+    r"please|here|there|now|too|yet|then|before|after|first|anyway|problems?|issues?|trouble|"
+    r"is|was|are|were|has|had|does|did|will|would|should|must|can|could|may|might|seems?|"
+    r"\w+n.t|not|no|the|a|an|my|your|his|her|still|wrong|right|correct|different|same|fine|ok|"
+    r"required|needed|missing|changed|reset|set|blank|empty|works?|worked|working|protected)\b"
+)
+_NAMES_IT = re.compile(rf"(?<!\w){_WORD}(?!\w)", re.IGNORECASE)
+_TELLS = re.compile(
+    "|".join(
+        (
+            rf"{_WORD}(?: \S+){{0,5}}? ?(?:[:=]|->| - | (?:is|was|be|ist|est|es)\b|.s\b)"
+            rf"(?: (?:now|still|just))? ?(?!{_NOT_A_SECRET})[^\s?.,!]",
+            rf"{_WORD},? (?!{_NOT_A_SECRET})[^\s?.,!]",
+            rf"(?:chang\w+|set|reset) (?:\S+ ){{0,2}}{_WORD} to \S",
+            rf"(?<!what)(?<!here) (?:as|is|was|for) (?:\S+ ){{0,2}}{_WORD}",
+            r"\b(?:[^\W\d_]{3,}[0-9]\w*|[0-9]+[^\W\d_]{3,}\w*|[0-9]{5,})\b",
+            r"[\"“«]\S+[\"”»]",
+        )
+    ),
+    re.IGNORECASE,
+)
+_CUE = (
+    r"(?:log(?:ged|s)? ?-?(?:in|on)|sign(?:ed)? ?-?in|unlock|\bid\b|secret|type in|"
+    r"(?:mine|yours|his|hers) (?:is|was))"
+)
+
+
+def is_ordinary(password: str) -> bool:
+    """Whether it could stand in a sentence by chance: a word, a number or a unit's designation."""
+    plain = r"[^\W\d_]+|[0-9]{1,4}|[0-9]{1,3}[^\W\d_]{1,2}|[^\W\d_]{1,2}[0-9]{1,3}"
+    return len(password) < _SHORTEST_SOUGHT or bool(re.fullmatch(plain, password))
+
+
+def _seeker(passwords: Iterable[str]) -> re.Pattern[str]:
+    forms = {form for each in passwords for form in (each, html.escape(each, quote=False))}
+    patterns = (
+        re.escape(form) if len(form) >= 8 else rf"(?<!\w){re.escape(form)}(?!\w)"
+        for form in sorted(forms, key=lambda form: (-len(form), form))
+    )
+    return re.compile("|".join(patterns) or "(?!)")
+
+
+class Secrets:
+    """The passwords that are known, and whether some text gives one away."""
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        known = set(known)
+        self.unmistakable = _seeker(each for each in known if not is_ordinary(each))
+        self._any = _seeker(known)
+
+    def are_told_in(self, typed: str) -> bool:
+        """Also true of a line that plainly tells a password which no log has shown."""
+        typed = " ".join(typed.split())
+        if self.unmistakable.search(typed):
+            return True
+        speaks_of_one = bool(_NAMES_IT.search(typed))
+        if self._any.search(typed):
+            rest = self._any.sub("", typed)
+            if speaks_of_one or re.search(_CUE, rest, re.IGNORECASE):
+                return True
+        return speaks_of_one and bool(_TELLS.search(typed[:2000]))
+
+    def without_telling_lines(self, text: str) -> str:
+        return "\n".join(line for line in text.split("\n") if not self.are_told_in(line))
+
+
+class Passwords:
+    """Learns every id in a log, then gives back what VASSAL wrote with names in their place."""
+
+    def __init__(self, commands: Sequence[str]) -> None:
+        self._names: dict[str, str] = {}
+        self._states: dict[tuple[str, str], str] = {}
+        self.players: list[tuple[str, str]] = []
+        """Each side with its player's name."""
+        seated = [fields(each, "\t", 4)[1:] for each in commands if each.startswith("PLAYER\t")]
+        mentioned = dict.fromkeys(_mentioned(commands))
+        self.known = [each for each in mentioned if each not in (*_NO_OWNER, NOBODY)]
+        self.secrets = Secrets(self.known)
+        for password, name, _ in seated:
+            if name and not self.secrets.unmistakable.search(name):
+                self._names[password] = without_addresses(name)
+        for password, name, side in seated:
+            player = (self.scrub(side), self.owner(password) or self.scrub(name))
+            if side not in ("", "<observer>") and player not in self.players:
+                self.players.append(player)
+
+    def owner(self, password: str) -> str:
+        """The name that a password stands for. It is made up if the log gives none."""
+        if password in (*_NO_OWNER, NOBODY):
+            return NOBODY if password == NOBODY else ""
+        return self._names.setdefault(password, f"Player {len(self._names) + 1}")
+
+    def scrub(self, text: str) -> str:
+        """For what a module wrote, which may have copied an id into a property or a report."""
+        return without_addresses(self.secrets.unmistakable.sub(self._owner_of, text))
+
+    def _owner_of(self, found: re.Match[str]) -> str:
+        return self.owner(found[0] if found[0] in self.known else html.unescape(found[0]))
+
+    def scrub_trait(self, trait: str) -> str:
+        return self.scrub(trait) if trait.startswith(("placemark;", "replace;")) else trait
+
+    def scrub_state(self, trait: str, state: str) -> str:
+        """Most states are the same from piece to piece, so each is scrubbed and kept once."""
+        if (trait, state) not in self._states:
+            self._states[trait, state] = sys.intern(self._scrubbed_state(trait, state))
+        return self._states[trait, state]
+
+    def _scrubbed_state(self, trait: str, state: str) -> str:
+        if trait.startswith("label;") and self.secrets.are_told_in(state):
+            return ""
+        if not trait.startswith(OWNED_TRAITS):
+            return self.scrub(state)
+        # All that follows a mask's owner is more ids: those of the players who may lift it.
+        password = owner_of(trait, state)
+        return self.owner(password).replace(";", ",") or password
+
+
+@lru_cache(maxsize=4 * limits.PIECES.most)
+def scrubbed_trait(trait: str) -> str:
+    """A trait that places a marker holds a whole other piece, its owner included."""
+    return sys.intern(without_addresses(disowned_trait(trait)))
+
+
+def owner_of(trait: str, state: str) -> str:
+    return split(state, ";")[0] if trait.startswith("obs") else state
+
+
+_Owned = list[tuple[int, str]]
+"""A piece's traits that have an owner, each with its place among them all."""
+
+
+def _owners(owned: _Owned, state: str) -> Iterable[str]:
+    chain = unchain(state)
+    for at, trait in (each for each in owned if each[0] < len(chain)):
+        yield owner_of(trait, chain[at])
+        if trait.startswith("obs"):
+            yield from split(fields(chain[at], ";", 2)[1], "|")[2:]
+
+
+@lru_cache(maxsize=limits.PIECES.most)
+def _owned(types: str) -> _Owned:
+    return [each for each in enumerate(unchain(types)) if each[1].startswith(OWNED_TRAITS)]
+
+
+def _mentioned(commands: Iterable[str]) -> Iterable[str]:
+    owned: dict[str, _Owned] = {}
+    for command in commands:
+        if command.startswith("+/"):
+            piece, types, state = addition(command)
+            if traits := _owned(types):
+                owned[piece] = traits
+                yield from _owners(traits, state)
+        elif command.startswith("M/"):
+            yield fields(command[2:], "/", 10)[9]
+        elif command.startswith("D/") and owned:
+            piece, *states = fields(command[2:], "/", 3)
+            for state in states if piece in owned else ():
+                yield from _owners(owned[piece], state)
+        elif command.startswith("UNMASK\t"):
+            yield from split(command, "\t")[1:]
+        elif position := _OWNER_FIELD.get(command.partition("\t")[0]):
+            yield fields(command, "\t", 3)[position]

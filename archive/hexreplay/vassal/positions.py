@@ -1,0 +1,139 @@
+"""Fingerprints of positions, by which logs are matched to each other.
+
+A piece counts by what it is, where it is and how it is turned up. Its id, and the way in which its
+traits are written, change with VASSAL's version and with Refresh Counters, and so do not count.
+"""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from hexreplay.vassal import traits as tr
+from hexreplay_engine import limits
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import Piece, PieceId, Place, Point
+
+_CLOCK_DIGITS = 12
+"""An id at least this long is the moment at which VASSAL made it, and so is unique."""
+
+
+def digest(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())
+
+
+def kind_of(traits: tuple[str, ...]) -> str:
+    """What tells a piece from others that are not its like."""
+    basic = tr.read_traits(traits)[-1][1]
+    assert isinstance(basic, tr.Basic)
+    return basic.name or basic.image
+
+
+@lru_cache(maxsize=2 * limits.PIECES.most)
+def condition(traits: tuple[str, ...], states: tuple[str, ...]) -> str:
+    """A piece's kind, and those of its states that last and are not the usual first ones."""
+    words = []
+    for at, trait in tr.read_traits(traits):
+        match trait:
+            case tr.Layer() if not trait.follows:
+                level = tr.integer(states[at].partition(";")[0], -1)
+                words += [f"{trait.name} {level}"] * (level > 0)
+            case tr.Dynamic() if states[at] not in ("", "0", "false"):
+                words.append(f"{trait.name}={states[at]}")
+            case tr.Label() if states[at].strip() and not {"$", "{"} & set(states[at]):
+                words.append(states[at].strip())
+            case tr.Rotator() if angle := tr.real(states[at], 0):
+                words.append(f"turned {angle}")
+    return "\t".join((kind_of(traits), *sorted(words)))
+
+
+@lru_cache(maxsize=4 * limits.PIECES.most)
+def _key(what: str, place: Place, concealment: str) -> int:
+    where = f"{place.map};{place.x};{place.y}" if isinstance(place, Point) else ""
+    return digest(f"{what}\n{where}\n{concealment}")
+
+
+def key_of(piece: Piece) -> int:
+    return _key(condition(piece.counter.traits, piece.states), piece.place, piece.concealment)
+
+
+def lasting_id(piece: PieceId, states: tuple[str, ...]) -> str:
+    """The id that a piece was made with, which VASSAL 3.7 keeps through Refresh Counters."""
+    kept = states and "UniqueID" in states[-1] and tr.basic_state(states[-1])[1].get("UniqueID")
+    return kept or piece
+
+
+class Positions(NamedTuple):
+    keys: list[int]
+    """Of the whole position after each step."""
+    start: frozenset[tuple[int, int]]
+    """Each piece's key, with a count that tells it from others that have the same."""
+    end: frozenset[tuple[int, int]]
+    pieces: frozenset[str]
+    """Their ids, and those that they were made with."""
+    inherited: frozenset[str]
+    """The unique ids of the pieces and stacks that it begins with."""
+    made: frozenset[str]
+    """Those that it makes itself. A log that begins with one of them is of the same game."""
+
+
+def _counted(keys: Iterable[int]) -> frozenset[tuple[int, int]]:
+    counts = Counter(keys)
+    more = ((key, at) for key, count in counts.items() if count > 1 for at in range(1, count))
+    return frozenset([*((key, 0) for key in counts), *more])
+
+
+def positions_of(steps: Sequence[ev.Step]) -> Positions:
+    """A fold that keeps no stacks, since their order is no part of a position."""
+    pieces: dict[PieceId, Piece] = {}
+    current: dict[PieceId, int] = {}
+    maps: dict[str, int] = {}
+    names: set[str] = set()
+    keys, total, stacks = [], 0, set[str]()
+    start, inherited = _counted(()), frozenset[str]()
+    for number, step in enumerate(steps):
+        for event in step:
+            if isinstance(event, ev.Stacked):
+                stacks.add(event.stack)
+                continue
+            if isinstance(event, ev.MapLaid):
+                maps[event.map] = digest(repr((event.map, event.panels))) if event.panels else 0
+            elif isinstance(event, ev.Eliminated):
+                total -= current.pop(event.piece, 0)
+            for piece in _changed(event, pieces):
+                name = piece.counter.id
+                if isinstance(event, ev.Placed):
+                    names.update((name, lasting_id(name, piece.states)))
+                elif name not in current:
+                    continue
+                pieces[name], key = piece, key_of(piece)
+                total += key - current.get(name, 0)
+                current[name] = key
+        keys.append(total + sum(maps.values()))
+        if not number:
+            start, inherited = _counted(current.values()), _unique(names | stacks)
+    made = _unique(names | stacks) - inherited
+    return Positions(keys, start, _counted(current.values()), frozenset(names), inherited, made)
+
+
+def _unique(ids: set[str]) -> frozenset[str]:
+    return frozenset([each for each in ids if len(each) >= _CLOCK_DIGITS])
+
+
+def _changed(event: ev.Event, pieces: dict[PieceId, Piece]) -> list[Piece]:
+    match event:
+        case ev.Placed():
+            return [Piece(event.counter, event.place, states=event.states)]
+        case ev.Moved():
+            return [replace(pieces[name], place=event.path[-1]) for name in event.pieces]
+        case ev.TraitsChanged():
+            return [pieces[event.piece].restated(event.states)]
+        case ev.Concealed():
+            return [replace(pieces[event.piece], concealment=event.concealment)]
+        case ev.Restated():
+            piece = pieces[event.piece]
+            return [replace(piece, counter=event.counter or piece.counter, states=event.states)]
+    return []

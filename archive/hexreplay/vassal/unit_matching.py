@@ -1,0 +1,85 @@
+"""Proposes which piece is which unit of a scenario: by set-up hex, then by factors and name."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hexreplay.vassal.faces import face_of
+from hexreplay.vassal.labels import VassalLabels
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece, PieceId, Point
+from hexreplay_engine.titledata.titles import GameSetup, RosterEntry
+
+
+class Candidate(NamedTuple):
+    """A piece as it was first seen."""
+
+    piece: Piece
+    step: int
+    hex: str | None
+    place: str
+
+    @property
+    def name(self) -> str:
+        return face_of(self.piece).name
+
+
+def first_seen(steps: Sequence[ev.Step], labels: VassalLabels) -> dict[PieceId, Candidate]:
+    """Each piece when it was first on a map."""
+    board, found = Board(), {}
+    for number, step in enumerate(steps):
+        for event in step:
+            board.apply(event)
+        for name in (name for event in step for name in ev.pieces_in(event)):
+            piece = board.pieces[name]
+            if name not in found and isinstance(piece.place, Point):
+                places = labels.hex(piece.place, board), labels.place(piece.place, board)
+                found[name] = Candidate(piece, number, *places)
+    return found
+
+
+def _words(piece: Piece) -> str:
+    shown = face_of(piece)
+    return " ".join([shown.name, *shown.images]).casefold()
+
+
+def _shows(words: str, factors: str) -> bool:
+    """Factors are written with any separators, and must not be part of a longer run of them."""
+    pattern = r"[-_/ ]".join(re.findall(r"\d+", factors))
+    return bool(re.search(rf"(?<!\d)(?<!\d[-/]){pattern}(?![-/]?\d)", words))
+
+
+def propose(setup: GameSetup, pieces: dict[PieceId, Candidate]) -> dict[PieceId, PieceId]:
+    """Only what the evidence supports. The rest is left for the user to say."""
+    title = setup.title
+    matched: dict[PieceId, PieceId] = {}
+    words = {name: _words(each.piece) for name, each in pieces.items()}
+    everything = {factors for side in title.counters for factors in title.factors(side)} - {""}
+    shown = {name: {f for f in everything if _shows(text, f)} for name, text in words.items()}
+
+    def evidence(name: PieceId, unit: RosterEntry) -> tuple[bool, bool, int] | None:
+        counter = unit.counter
+        other_side = any(s != counter.side and s.casefold() in words[name] for s in title.sides)
+        if other_side or (shown[name] and counter.factors not in shown[name]):
+            return None
+        label = pieces[name].hex
+        at_home = bool(unit.hex and label and setup.map.grid.find(label) == unit.hex)
+        named = sum(
+            word in words[name] for word in f"{counter.side} {counter.type}".lower().split()
+        )
+        return at_home, bool(shown[name]), named
+
+    for by_hex in (True, False):
+        for unit in setup.roster.values():
+            if unit.counter.id in matched.values():
+                continue
+            scored = [
+                (e, name) for name in pieces if name not in matched and (e := evidence(name, unit))
+            ]
+            best = max((score for score, _ in scored), default=(False, False, 0))
+            equals = [name for score, name in scored if score == best]
+            # Like counters are interchangeable, but two unknown pieces in one hex are not.
+            if best[0] == by_hex and (best[1] or (best[0] and len(equals) == 1)):
+                matched[equals[0]] = unit.counter.id
+    return matched

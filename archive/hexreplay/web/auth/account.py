@@ -1,0 +1,82 @@
+"""A member's own page: their password and API tokens, and an administrator's invitations."""
+
+from flask import Blueprint, abort, g, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from hexreplay.auth.accounts import INVITATION_DAYS, SHORTEST_PASSWORD
+from hexreplay.errors import ForbiddenError, RefusedError
+from hexreplay.web.auth import login, rate_limits
+from hexreplay.web.cross_site import accounts
+from hexreplay.web.requests import archive
+from hexreplay_engine.limits import MEGABYTE
+
+blueprint = Blueprint("account", __name__, url_prefix="/account")
+blueprint.before_request(login.only_with_accounts)
+
+
+@blueprint.before_request
+def _not_by_token() -> None:
+    """Or a token that leaked could make others, and outlive its revoking."""
+    if login.remembered() != g.visitor:
+        abort(403, "A token cannot change an account. Sign in with your password.")
+
+
+def _page(status: int = 200, **news: object) -> ResponseReturnValue:
+    page = render_template(
+        "club/account.html",
+        tokens=accounts().tokens(archive().account),
+        members=accounts().all() if g.visitor.admin else [],
+        shortest=SHORTEST_PASSWORD,
+        days=INVITATION_DAYS,
+        megabytes=-(-g.archive.quota.used // MEGABYTE),
+        **news,
+    )
+    return page, status, {"Cache-Control": "no-store"}
+
+
+def _done(**news: str) -> ResponseReturnValue:
+    """Tell the news once, on a page that can be reloaded without doing the thing again."""
+    session["done"] = news
+    return redirect(url_for(".show"), 303)
+
+
+@blueprint.errorhandler(RefusedError)
+def _refused(error: RefusedError) -> ResponseReturnValue:
+    return _page(422, error=error)
+
+
+@blueprint.get("")
+def show() -> ResponseReturnValue:
+    return _page(**session.pop("done", {}))
+
+
+@blueprint.post("/password")
+def change_password() -> ResponseReturnValue:
+    rate_limits.count_guess(name := archive().account)
+    if not accounts().sign_in(name, request.form.get("old", "")):
+        raise RefusedError("That is not your present password.")
+    rate_limits.forgive_guesses(name)
+    login.remember(accounts().set_password(name, login.new_password()))
+    return _done(news="Your password is changed, and you are signed out everywhere else.")
+
+
+@blueprint.post("/tokens")
+def issue_token() -> ResponseReturnValue:
+    token = accounts().issue_token(archive().account, request.form.get("label", ""))
+    return _done(secret=token, news="Copy your new token now. It is not shown again.")
+
+
+@blueprint.post("/tokens/revoke")
+def revoke_token() -> ResponseReturnValue:
+    accounts().revoke_token(archive().account, request.form.get("token", ""))
+    return _done(news="That token no longer works.")
+
+
+@blueprint.post("/invitations")
+def invite() -> ResponseReturnValue:
+    if not g.visitor.admin:
+        raise ForbiddenError("Only an administrator can invite.")
+    whose = request.form.get("account", "")
+    link = url_for("login.join", code=accounts().invite(archive().account, whose), _external=True)
+    to = f"{whose}, to choose a new password" if whose else "the new member"
+    return _done(secret=link, news=f"Send this link to {to}. It works once.")

@@ -1,0 +1,89 @@
+"""Signing in and out, and joining by invitation."""
+
+import re
+import secrets
+
+from flask import Blueprint, abort, g, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from hexreplay.auth.accounts import SHORTEST_PASSWORD, Account, tidy
+from hexreplay.errors import BusyError, RefusedError
+from hexreplay.web.auth import rate_limits
+from hexreplay.web.cross_site import accounts
+
+blueprint = Blueprint("login", __name__)
+
+
+def only_with_accounts() -> None:
+    if not g.get("hosted"):
+        abort(404)
+
+
+blueprint.before_request(only_with_accounts)
+
+
+def remembered() -> Account | None:
+    """Whose the cookie is, if it still holds."""
+    if "visit" not in session:
+        return None
+    return accounts().visiting(session["name"], session["stamp"], session["visit"])
+
+
+def remember(account: Account) -> None:
+    keys = session.get("keys", [])  # A link that was followed before signing in still holds.
+    session.clear()
+    session.update(
+        keys=keys, name=account.name, stamp=account.stamp, visit=secrets.token_urlsafe(16)
+    )
+    session.permanent = True
+
+
+def new_password() -> str:
+    if request.form.get("password") != request.form.get("again"):
+        raise RefusedError("The two passwords differ. Type the same one twice.")
+    return request.form.get("password", "")
+
+
+def _let_in(account: Account) -> ResponseReturnValue:
+    remember(account)
+    wanted = request.args.get("next", "")
+    is_here = wanted.isprintable() and re.fullmatch(r"/(?![/\\]).*", wanted)
+    return redirect(request.script_root + wanted if is_here else url_for("home.index"), 303)
+
+
+@blueprint.route("/login", methods=["GET", "POST"])
+def sign_in() -> ResponseReturnValue:
+    if request.method != "POST":
+        return render_template("club/sign-in.html")
+    name = tidy(request.form.get("name", ""))
+    try:
+        rate_limits.count_guess(name)
+    except BusyError as error:
+        return render_template("club/sign-in.html", error=error), 429, {"Retry-After": "900"}
+    if not (account := accounts().sign_in(name, request.form.get("password", ""))):
+        wrong = "That name and password do not go together."
+        return render_template("club/sign-in.html", error=wrong), 422
+    rate_limits.forgive_guesses(name)
+    return _let_in(account)
+
+
+@blueprint.post("/logout")
+def sign_out() -> ResponseReturnValue:
+    if remembered():
+        accounts().sign_out(session["visit"])
+    session.clear()
+    return redirect(url_for("home.index"), 303)
+
+
+@blueprint.route("/join/<code>", methods=["GET", "POST"])
+def join(code: str) -> ResponseReturnValue:
+    invitation = accounts().invitation(code)
+    context = {"invitation": invitation, "shortest": SHORTEST_PASSWORD}
+    if request.method != "POST":
+        return render_template("club/join.html", **context)
+    try:
+        if invitation.account:
+            return _let_in(accounts().set_password(invitation.account, new_password(), code))
+        return _let_in(accounts().open(request.form.get("name", ""), new_password(), code=code))
+    except RefusedError as error:
+        return render_template("club/join.html", error=error, **context), 422

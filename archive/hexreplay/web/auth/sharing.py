@@ -1,0 +1,96 @@
+"""The page on which an owner says who may see and edit a game, an article or a pack."""
+
+from typing import Any
+
+import msgspec
+from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hexreplay.auth.sharing import Sharing, SharingChange
+from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.web.auth import login
+from hexreplay.web.auth.access import thing_in
+from hexreplay.web.cross_site import accounts
+from hexreplay.web.pack_pages import pack_route
+from hexreplay.web.requests import archive, body, whole_archive, whole_number
+
+blueprint = Blueprint("grants", __name__)
+blueprint.before_request(login.only_with_accounts)
+_PAGES = {"game": "games.replay", "article": "articles.show", "pack": "packs.show"}
+
+
+def _sharing(named: dict[str, str]) -> Sharing:
+    thing = thing_in(named)
+    assert thing
+    return Sharing(whole_archive(), thing)
+
+
+def _name_of(game: str) -> str:
+    """Empty for a game that the visitor may not read."""
+    try:
+        return archive().catalogue.entry(game).summary.name
+    except NotFoundError:
+        return ""
+
+
+def _typed() -> SharingChange:
+    parts = {
+        name.removeprefix("part-"): part
+        for name, part in request.form.items()
+        if name.startswith("part-") and part
+    }
+    fields = {
+        "visibility": request.form.get("visibility"),
+        "owner": request.form.get("owner") or None,
+        "editors": [name for name, part in parts.items() if part == "editor"],
+        "seats": {name: part[5:] for name, part in parts.items() if part.startswith("seat:")},
+        "revision": whole_number("revision"),
+        "keep_owner": request.form.get("former-owner") != "none",
+    }
+    try:
+        return msgspec.convert(fields, SharingChange)
+    except msgspec.ValidationError as error:
+        raise RefusedError("Choose private, unlisted or public.") from error
+
+
+@blueprint.get("/games/<game>/access")
+@blueprint.get("/articles/<slug>/access")
+@pack_route(blueprint, "/access")
+def show(**named: str) -> str:
+    sharing = _sharing(named)
+    return render_template(
+        "club/access.html",
+        sharing=sharing,
+        named=named,
+        state=sharing.as_json(),
+        private_games={game: _name_of(game) for game in sharing.private_games()},
+        members=[each for each in accounts().all() if not each.disabled or sharing.has(each.name)],
+        address=url_for(_PAGES[sharing.kind], **named, _external=True),
+    )
+
+
+@blueprint.post("/games/<game>/access")
+@blueprint.post("/articles/<slug>/access")
+@pack_route(blueprint, "/access", "POST")
+def save(**named: Any) -> ResponseReturnValue:
+    sharing, account = _sharing(named), archive().account
+    sharing.change(_typed(), account)
+    g.archive.forget_grants()
+    if sharing.grant.owner != account and not accounts().named(account).admin:
+        page = url_for(_PAGES[sharing.kind], **named) if sharing.has(account) else None
+        return redirect(page or url_for("home.index"), 303)
+    return redirect(url_for(".show", **named, saved=1), 303)
+
+
+@blueprint.get("/api/v1/games/<game>/access")
+@blueprint.get("/api/v1/articles/<slug>/access")
+def read(**named: str) -> dict[str, Any]:
+    return _sharing(named).as_json()
+
+
+@blueprint.put("/api/v1/games/<game>/access")
+@blueprint.put("/api/v1/articles/<slug>/access")
+def change(**named: str) -> dict[str, Any]:
+    sharing = _sharing(named)
+    sharing.change(body(SharingChange), archive().account)
+    return sharing.as_json()

@@ -1,0 +1,48 @@
+"""For whoever runs the site: a health check, and a line of log for each request."""
+
+import logging
+import time
+from urllib.parse import quote
+
+from flask import Blueprint, Response, g, request
+from flask.typing import ResponseReturnValue
+
+from hexreplay.errors import ArchiveError
+from hexreplay.web.requests import visitor, whole_archive
+
+blueprint = Blueprint("operations", __name__)
+REQUESTS = logging.getLogger("hexreplay.requests")
+_SECRET = ("code", "job")
+
+
+@blueprint.get("/health")
+def health() -> ResponseReturnValue:
+    """Say whether the archive can be read and written, and nothing of what it holds."""
+    archive = whole_archive()
+    try:
+        archive.catalogue.catch_up()
+        archive.storage.check_room()
+        if archive.log.database.read_only:
+            raise ArchiveError("The disk was full when the site started. Start it again.")
+    except ArchiveError as error:
+        REQUESTS.error("%s", error)
+        return {"status": "failing"}, 503
+    return {"status": "ok"}
+
+
+@blueprint.before_app_request
+def start_the_clock() -> None:
+    g.began = time.perf_counter()
+
+
+@blueprint.after_app_request
+def write_line(response: Response) -> Response:
+    """Without the query, which holds what people search for, or a code that opens anything."""
+    path, account = request.script_root + request.path, visitor()
+    for secret in filter(None, map((request.view_args or {}).get, _SECRET)):
+        path = path.replace(secret, "-")
+    who = (request.remote_addr, account.name if account else "-")
+    taken = 1000 * (time.perf_counter() - g.began)
+    what = (quote(request.method), quote(path[:300]), response.status_code, taken)
+    REQUESTS.info("%s %s %s %s %d %.0fms", *who, *what)
+    return response

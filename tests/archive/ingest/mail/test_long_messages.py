@@ -1,0 +1,31 @@
+"""A message past the limit on its text is not read, and its game is not stored without it."""
+
+import pytest
+
+from tests.archive.ingest.mail.mailboxes import OPENING, correspondence, letter, texts
+
+PROSE = "Some words of prose go here, and on, and on.\n"
+MEGABYTE_OF_PROSE = PROSE * (2**20 // len(PROSE) + 1)
+
+
+def multipart(kind, *parts):
+    head = letter(1, "").partition(b"Content-Type")[0].rstrip()
+    body = "".join(f"--b\nContent-Type: text/{form}\n\n{text}\n" for form, text in parts)
+    return head + f"\nContent-Type: multipart/{kind}; boundary=b\n\n{body}--b--\n".encode()
+
+
+@pytest.mark.parametrize("parts", [1, 3])
+def test_only_the_beginning_is_read_and_nothing_is_stored(cli, file, parts):
+    text = MEGABYTE_OF_PROSE * (3 // parts)
+    message = multipart("mixed", ("plain", OPENING + text), *[("plain", text)] * (parts - 1))
+    ((passage,),) = correspondence({"a.eml": message}).games
+    assert len(passage.lines) < 1000
+    answer = cli.json("import", file(message, "a.eml"), status=1)
+    assert "2 MB for the text of one message" in answer["problems"][0]["message"]
+    assert answer["games"] == []
+
+
+def test_a_long_version_that_is_not_the_one_read_does_no_harm():
+    message = multipart("alternative", ("plain", OPENING), ("html", MEGABYTE_OF_PROSE * 3))
+    found = correspondence({"a.eml": message})
+    assert (found.problems, texts(found.games[0])) == ([], OPENING.splitlines())

@@ -76,3 +76,9 @@ def _decoded(data: bytes) -> str:
         return data.decode("cp1252")
     except UnicodeDecodeError as error:
         raise UnreadableError(_NOT_TEXT) from error
+
+
+def stored_file_name(path: str) -> str:
+    """Return a file's name as it is stored: with no folders, and no e-mail address."""
+    name = path.replace("\\", "/").rpartition("/")[2]
+    return without_addresses(name.encode(errors="replace").decode())

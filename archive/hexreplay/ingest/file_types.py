@@ -6,7 +6,7 @@ import zipfile
 from enum import Enum, auto
 from typing import BinaryIO
 
-from hexreplay.ingest.tables import headings
+from hexreplay.ingest import table_headings
 from hexreplay.vassal import build_file as builds
 from hexreplay.vassal import container
 from hexreplay_engine.problems import UnreadableError
@@ -73,7 +73,7 @@ def recognise(name: str, content: BinaryIO) -> FileType:
         return FileType.MAIL
     if binary or head.startswith(b"%PDF"):
         return FileType.OTHER
-    if headings.separator_of(text, name.lower().endswith((".csv", ".tsv"))):
+    if table_headings.separator_of(text, name.lower().endswith((".csv", ".tsv"))):
         return FileType.TABLE
     return FileType.TITLED_TEXT if _TITLE.search(text) else FileType.OTHER
 

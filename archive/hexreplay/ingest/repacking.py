@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from hexreplay.store.spool import Opener, chunks
+from hexreplay.spool import Opener, chunks
 from hexreplay.vassal.container import BUILD_FILES
 from hexreplay.vassal.pictures import IMAGES
 from hexreplay_engine import limits

@@ -14,8 +14,8 @@ from typing import IO, BinaryIO, NamedTuple
 
 from hexreplay.ingest.file_types import FileType, ForeignFileError, recognise
 from hexreplay.ingest.repacking import Member, is_unpacked, repacked
-from hexreplay.store.spool import Spool, chunks, on_demand, opener_of
-from hexreplay.text import without_addresses
+from hexreplay.spool import Spool, chunks, on_demand, opener_of
+from hexreplay.text import stored_file_name
 from hexreplay.vassal import container
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
@@ -42,9 +42,7 @@ class Upload(NamedTuple):
 
     @property
     def label(self) -> str:
-        """The name as it is stored: with no folders, and no e-mail address."""
-        name = self.name.replace("\\", "/").rpartition("/")[2]
-        return without_addresses(name.encode(errors="replace").decode())
+        return stored_file_name(self.name)
 
 
 @dataclass

@@ -18,8 +18,8 @@ from hexreplay.errors import ArchiveError, RefusedError, disk_full
 from hexreplay.gc_tuning import collect_rarely
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.jobs.tasks import JobContext, Task
+from hexreplay.spool import Spool
 from hexreplay.store.config import StorageConfig
-from hexreplay.store.spool import Spool
 from hexreplay_engine import limits
 
 CHUNK = 1024 * 1024

@@ -6,12 +6,12 @@ other word might reverse the meaning, so such a wording names no winner and does
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from hexreplay.projections.catalogue.search_text import words_of
+from hexreplay.projections.search_text import words_of
+from hexreplay.store.details import Outcome
 from hexreplay_engine.model.result_text import says_unfinished
 
-Outcome: TypeAlias = Literal["won", "draw", "unfinished", "unclear"]
 OUTCOME_NAMES = {"won": "Won", "draw": "Draw", "unfinished": "Unfinished", "unclear": "Unclear"}
 LONGEST = 300
 

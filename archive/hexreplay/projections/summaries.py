@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from hexreplay.projections.dates import sortable_date
-from hexreplay.projections.results import UNCLEAR, GameResult, Outcome, plain_wording, read_result
-from hexreplay.store.details import Details
+from hexreplay.projections.results import UNCLEAR, GameResult, plain_wording, read_result
+from hexreplay.store.details import Details, Outcome
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Game, Header
 from hexreplay_engine.titledata.library import Library

@@ -5,27 +5,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexreplay.archive import Archive
-from hexreplay.editing.appendix.writer import write_appendix
-from hexreplay.errors import ArchiveError, RefusedError
+from hexreplay.errors import RefusedError
 from hexreplay.progress import Progress, silent
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import bundles, offline, pictures, turn_record
+from hexreplay.publishing.typed_log import as_log
 from hexreplay.render.cropping import on_the_action
 from hexreplay.render.diagram import step_of
 from hexreplay.render.figures import Figure
 from hexreplay.store.notebooks import Notebook
 from hexreplay_engine import limits
-from hexreplay_engine.notation.writer import write_log
-
-
-def as_log(view: InterpretedLine, step: int | None = None, notebook: Notebook | None = None) -> str:
-    """The game in the typed notation, up to a step, with its variations and any annotations."""
-    if not view.setup or not view.typed:
-        raise ArchiveError("A VASSAL game has no typed log: its moves are pixels, not orders.")
-    view.board(step)  # Refuses a step that the game does not have.
-    steps = view.steps if step is None else view.steps[: step + 1]
-    appendix = write_appendix(view.game, view.line, len(steps) - 1, view.setup, notebook)
-    return write_log(view.header, steps, view.setup.title) + appendix
 
 
 class ExportedFile(NamedTuple):

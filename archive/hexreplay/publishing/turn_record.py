@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from hexreplay import spreadsheets as tables
-from hexreplay.ingest.tables.headings import FIELDS, READING_ONLY
+from hexreplay.ingest.table_headings import FIELDS, READING_ONLY
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.publishing import formats
+from hexreplay.publishing.typed_log import as_log
 from hexreplay_engine.analysis.narration import describe
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
@@ -56,7 +56,7 @@ def _with_comments(row: Row, step: ev.Step) -> Iterator[Row]:
 
 def _typed_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Row]:
     # The log has its header, a line for each order of the set-up, then one for each step.
-    log = split(formats.as_log(view, len(steps) - 1))
+    log = split(as_log(view, len(steps) - 1))
     lines = [line.text for line in log if isinstance(line, OrderLine)]
     opening = len(lines) - sum(bool(ev.stated(step)) for step in steps[1:])
     *header, last = lines[:opening]

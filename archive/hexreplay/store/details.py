@@ -1,11 +1,13 @@
 """What a user has changed of a game's description. It outlasts whatever later logs say."""
 
+from typing import Literal, TypeAlias
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hexreplay.projections.results import Outcome
 from hexreplay_engine.model.game import Header
 
+Outcome: TypeAlias = Literal["won", "draw", "unfinished", "unclear"]
 _OF_THE_HEADER = ("name", "players", "date", "tags", "result", "pack")
 
 

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hexreplay.errors import ArchiveError
+from hexreplay.spool import chunks
 from hexreplay.store import packs, records, stream_heads
 from hexreplay.store.config import EVENTS_FILE
 from hexreplay.store.encoding import TOPIC_OF, StreamHead, decode, follows, head_after
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import name_of
 from hexreplay.store.games import SEALS, line_stream
-from hexreplay.store.spool import chunks
 from hexreplay_engine.problems import Problem
 
 

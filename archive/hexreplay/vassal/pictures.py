@@ -11,7 +11,7 @@ from typing import IO
 
 from PIL import Image
 
-from hexreplay.store.spool import chunks
+from hexreplay.spool import chunks
 from hexreplay.vassal import container
 from hexreplay_engine import limits
 

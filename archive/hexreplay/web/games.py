@@ -7,8 +7,8 @@ from flask import Blueprint, Response, request
 
 from hexreplay.errors import NotFoundError
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.publishing import formats
 from hexreplay.publishing.formats import ExportOptions, refuse_early
+from hexreplay.publishing.typed_log import as_log
 from hexreplay.render.overlays import NAMES, draw_overlay
 from hexreplay.render.replay import frame_pages
 from hexreplay.render.replay.frames import build_frames, encoded
@@ -101,5 +101,5 @@ def log(game: str) -> Response:
     refuse_early(view, "log", ExportOptions(reveal=switched_on("reveal")))
     headers = {"Content-Disposition": f"attachment; filename={view.game.id}.txt"}
     return Response(
-        formats.as_log(view, None, archive().notebook(game)), mimetype="text/plain", headers=headers
+        as_log(view, None, archive().notebook(game)), mimetype="text/plain", headers=headers
     )

@@ -7,7 +7,7 @@ from hypothesis import Phase, given, settings
 from msgspec.structs import replace
 
 from hexreplay.editing import notes
-from hexreplay.publishing import formats
+from hexreplay.publishing.typed_log import as_log
 from hexreplay.store.note_records import Shape
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Point
@@ -25,7 +25,7 @@ FIRST_LINE = LOG.count("\n") + 2
 
 
 def exported(archive, game, line=None, step=None):
-    return formats.as_log(archive.view(game, line), step, archive.notebook(game))
+    return as_log(archive.view(game, line), step, archive.notebook(game))
 
 
 def outline(archive, game_id):

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hexreplay.projections.catalogue.search_text import snippet, words_of
 from hexreplay.projections.dates import sortable_date
 from hexreplay.projections.results import read_result
+from hexreplay.projections.search_text import snippet, words_of
 
 SIDES = ("Israeli", "Egyptian")
 

@@ -5,7 +5,6 @@ once the main line is in it. If there are problems it stores nothing; otherwise 
 events, which now include the appendix's, go to the event log in one transaction.
 """
 
-import io
 import re
 import unicodedata
 from collections import Counter
@@ -21,7 +20,6 @@ from hexreplay.editing.appendix.reader import Accepted, AppendixBlock, Noted, re
 from hexreplay.editing.appendix.writer import exported_notes
 from hexreplay.editing.new_lines import BranchPoint, OrdersError, follow
 from hexreplay.errors import RefusedError
-from hexreplay.ingest.unpacking import Upload
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.successors import Successors
 from hexreplay.render.surfaces import MAIN_MAP
@@ -29,6 +27,7 @@ from hexreplay.store import games, line_records, records, streams
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.note_records import FindingAccepted, Note, NoteRemoved, NoteWritten
 from hexreplay.store.notebooks import Notebook
+from hexreplay.text import stored_file_name
 from hexreplay_engine.model.events import Said
 from hexreplay_engine.model.game import GameId, LineId, StepId
 from hexreplay_engine.model.pieces import Point
@@ -136,7 +135,7 @@ class _Adding:
         self._step_id(block.after, view)
         if not block.length or not view.setup:
             raise RefusedError("This variation has no orders. Give it some, or remove it.")
-        label = Upload(self._file, io.BytesIO()).label
+        label = stored_file_name(self._file)
         entries, unread = parse_orders(block.orders, label, view.setup, view.steps)
         name, author = notes.tidy_name(block.name), notes.tidy_name(block.author)
         # Notes find their steps by counting lines.

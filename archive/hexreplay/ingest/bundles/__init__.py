@@ -18,9 +18,9 @@ from hexreplay.packs import transfer
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.replay.frames import build_frames
 from hexreplay.render.surface_factory import surface_for
+from hexreplay.spool import Spool, chunks
 from hexreplay.store import bundle_format, games, sources
 from hexreplay.store.bundle_format import MANIFEST, MODULE, PACK, damaged
-from hexreplay.store.spool import Spool, chunks
 from hexreplay.vassal import container
 from hexreplay.vassal.module import Module
 from hexreplay_engine import limits

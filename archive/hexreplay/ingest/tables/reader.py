@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hexreplay.ingest.tables import cells, headings
+from hexreplay.ingest import table_headings
+from hexreplay.ingest.tables import cells
 from hexreplay.ingest.tables.combat_moves import labels_in
 from hexreplay.ingest.tables.rows import RowTranslator
 from hexreplay.ingest.tables.sheets import Row, Worksheet, sheets_of
@@ -45,8 +46,8 @@ class _Table(NamedTuple):
 
 def _laid_out(sheet: Worksheet) -> _Table:
     """With no headings that we know, the first row that is nearly full is taken for them."""
-    top = [row.cells for row in sheet.rows[: headings.FURTHEST_DOWN]]
-    found = next((at for at, row in enumerate(top) if headings.are_headings(row)), None)
+    top = [row.cells for row in sheet.rows[: table_headings.FURTHEST_DOWN]]
+    found = next((at for at, row in enumerate(top) if table_headings.are_headings(row)), None)
     filled = [sum(map(bool, row)) for row in top]
     at = next(at for at, count in enumerate(filled) if count >= 0.7 * max(filled))
     at = at if found is None else found
@@ -71,14 +72,14 @@ def columns_of(upload: Upload) -> Columns:
     table, _ = _tables(upload)
     body = table.body[any(table.headings) :][:PREVIEW_ROWS]
     rows = [_padded(row.cells, len(table.headings)) for row in body]
-    return Columns(table.headings, headings.guess(table.headings), rows)
+    return Columns(table.headings, table_headings.guess(table.headings), rows)
 
 
 def read_table(upload: Upload, library: Library, mapping: Sequence[str] | None = None) -> LogText:
     """Sheets are read in order. A mapping holds for each that has the headings of the first."""
     main, tables = _tables(upload)
-    if any(headings.READING_ONLY in row.cells for row in main.body[:2]):
-        raise UnreadableError(headings.READING_ONLY)
+    if any(table_headings.READING_ONLY in row.cells for row in main.body[:2]):
+        raise UnreadableError(table_headings.READING_ONLY)
     if main.known and not any(table.body[1:] for table in tables):
         raise UnreadableError("The table has headings, and no rows under them.")
     record, passages = RowTranslator(library), []
@@ -108,8 +109,8 @@ def _column(table: _Table, at: int) -> str:
 
 def _guessed(table: _Table) -> Sequence[str]:
     """A column of hexes is never passed over without the user's word."""
-    fields = headings.guess(table.headings)
-    if not headings.holds_orders(fields):
+    fields = table_headings.guess(table.headings)
+    if not table_headings.holds_orders(fields):
         raise UnreadableError(
             "No row has the headings of a turn record, such as From and To, Path, "
             f"or Attackers and Defenders. {_RENAME}"
@@ -117,7 +118,7 @@ def _guessed(table: _Table) -> Sequence[str]:
     for row in table.body[1:]:
         for at, cell in enumerate(row.cells):
             heading = table.headings[at]
-            unread = cell and not fields[at] and not headings.is_for_reading(heading)
+            unread = cell and not fields[at] and not table_headings.is_for_reading(heading)
             if unread and len(row.cells) > 1 and (_HEXES.fullmatch(cell) or looks_like_order(cell)):
                 raise UnreadableError(
                     f"Column {_column(table, at)} seems to hold hexes ({quoted(cell)} in row "
@@ -129,13 +130,13 @@ def _guessed(table: _Table) -> Sequence[str]:
 def _checked(mapping: Sequence[str], table: _Table) -> Sequence[str]:
     fields = _padded(tuple(mapping), len(table.headings))[: len(table.headings)]
     for field in filter(None, dict.fromkeys(fields)):
-        if field not in headings.FIELDS:
-            raise unknown_word("something that a column can hold", field, headings.FIELDS)
+        if field not in table_headings.FIELDS:
+            raise unknown_word("something that a column can hold", field, table_headings.FIELDS)
         if fields.count(field) > 1 and field not in _JOINED_BY:
             twins = listed(_column(table, at) for at, each in enumerate(fields) if each == field)
-            name = headings.FIELDS[field]
+            name = table_headings.FIELDS[field]
             raise UnreadableError(f"Columns {twins} cannot both be read as {name}. {_RENAME}")
-    if not headings.holds_orders(fields):
+    if not table_headings.holds_orders(fields):
         raise UnreadableError("Say which columns hold the moves: From and To, Path, or Order.")
     return fields
 

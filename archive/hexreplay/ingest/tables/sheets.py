@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import BinaryIO, NamedTuple
 
-from hexreplay.ingest.tables import headings
+from hexreplay.ingest import table_headings
 from hexreplay.spreadsheets import FORMULA_STARTS
 from hexreplay.text import read_text, without_addresses
 from hexreplay.vassal import container
@@ -76,7 +76,7 @@ class _Budget:
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
     # A quotation mark that is never closed would swallow this last row too.
-    rows, number = headings.records(f"{text}\n.", separator), 0
+    rows, number = table_headings.records(f"{text}\n.", separator), 0
     last: list[str] = []
     try:
         for number, row in enumerate(rows):
@@ -91,7 +91,7 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def _delimited(text: str) -> Worksheet:
-    separator = headings.separator_of(text, named_as_table=True) or "\t"
+    separator = table_headings.separator_of(text, named_as_table=True) or "\t"
     rows = list(_Budget().rows(_records(text, separator)))
     # Excel's own hint, on the first line, of what separates the cells.
     return Worksheet(

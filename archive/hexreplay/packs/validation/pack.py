@@ -4,7 +4,6 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
-from typing import TYPE_CHECKING
 
 from hexreplay.errors import RefusedError
 from hexreplay.packs import values
@@ -17,12 +16,10 @@ from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.problems import Problem, counted, quoted
 from hexreplay_engine.titledata import packs
 from hexreplay_engine.titledata.charts import NOT_GIVEN, Chart, Terrain
+from hexreplay_engine.titledata.library import Library
 from hexreplay_engine.titledata.own_titles import COLOURS, own_title
 from hexreplay_engine.titledata.pack_merge import apply_pack
 from hexreplay_engine.titledata.titles import OWN_PREFIX, Title, slug
-
-if TYPE_CHECKING:
-    from hexreplay.packs.repository import TitleRepository
 
 MOST_HEADINGS = 100
 MOST_SHOWN = 20
@@ -39,9 +36,7 @@ class BadPackError(RefusedError):
         super().__init__(" ".join(map(str, self.problems)))
 
 
-def problems_of(
-    titles: "TitleRepository", title_id: str, files: Mapping[str, str]
-) -> list[Problem]:
+def problems_of(titles: Library, title_id: str, files: Mapping[str, str]) -> list[Problem]:
     try:
         pack = packs.read_pack(files)
     except packs.PackFormatError as error:
@@ -99,7 +94,7 @@ def _repeated(names: tuple[str, ...]) -> Iterator[str]:
 
 
 def _check_own(
-    objections: FileProblems, titles: "TitleRepository", title_id: str, part: packs.TitlePart
+    objections: FileProblems, titles: Library, title_id: str, part: packs.TitlePart
 ) -> None:
     with objections.at("name"):
         values.words(part.name, "the title a name")

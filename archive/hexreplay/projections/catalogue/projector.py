@@ -11,9 +11,9 @@ from sqlite_utils import Database
 from hexreplay.projections.catalogue import read_models
 from hexreplay.projections.catalogue.contributions import header_contributions, labels_of
 from hexreplay.projections.catalogue.queries import LISTED, OPEN_REMARKS, WITHDRAWN, label_token
-from hexreplay.projections.catalogue.search_text import words_of
 from hexreplay.projections.catalogue.selection import Sum, kind_of
 from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.search_text import words_of
 from hexreplay.projections.summaries import played_with
 from hexreplay.store import games, grants, notebooks, streams
 from hexreplay.store.encoding import topics_of

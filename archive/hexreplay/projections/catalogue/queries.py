@@ -12,7 +12,6 @@ from typing import Any, TypeAlias
 import msgspec
 from sqlite_utils import Database
 
-from hexreplay.projections.catalogue.search_text import has_prefix, snippet, words_of
 from hexreplay.projections.catalogue.selection import (
     LABELS,
     CatalogueEntry,
@@ -23,6 +22,7 @@ from hexreplay.projections.catalogue.selection import (
     player_key,
 )
 from hexreplay.projections.dates import sortable_date
+from hexreplay.projections.search_text import has_prefix, snippet, words_of
 from hexreplay.projections.summaries import GameSummary
 from hexreplay_engine.model.game import Header
 

@@ -157,13 +157,13 @@ def with_no_room(cli, *arguments, **how):
 # The archive is open by then, and the backup's disk is another.
 ROOM_FOR_THE_BACKUP = """
 import resource
-from hexreplay.upkeep import backups
-back_up = backups.back_up
-def elsewhere(archive, file):
-    assert archive.log.database.read_only
+from hexreplay.store import backup
+back_up = backup.back_up
+def elsewhere(log, folder, file):
+    assert log.database.read_only
     resource.setrlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-    return back_up(archive.log, archive.folder, file)
-backups.back_up = elsewhere
+    return back_up(log, folder, file)
+backup.back_up = elsewhere
 """
 
 

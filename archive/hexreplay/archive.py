@@ -1,54 +1,80 @@
-"""An archive: an event log, a folder of files, and what is built from them.
+"""An archive: an event log, a folder of files, and what is built from them."""
 
-This is the whole of it, as its keeper sees it. ``club.guarding`` narrows it for one visitor.
-"""
-
-from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from copy import copy
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from threading import Lock
-from typing import Literal, TypeAlias
 
 from hexreplay import resources
 from hexreplay.errors import NotFoundError
 from hexreplay.packs.repository import TitleRepository
+from hexreplay.projections import hidden_variations
 from hexreplay.projections.catalogue.catalogue import Catalogue
 from hexreplay.projections.catalogue.selection import CatalogueEntry
 from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.storage import ProjectionStore
 from hexreplay.render.thumbnails import draw_thumbnail
 from hexreplay.store import games, grants, notebooks
+from hexreplay.store.access import Access, Right
 from hexreplay.store.config import StorageConfig
+from hexreplay.store.encoding import StreamHead
+from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import FileStore
 from hexreplay.store.modules import ModuleStore
 from hexreplay_engine.model.game import GameId, LineId
 from hexreplay_engine.problems import quoted
 
-VIEWS_KEPT = 16
-
-Right: TypeAlias = Literal["list", "read", "edit", "share"]
+LINES_IN_MEMORY = 16
 
 
 class Archive:
-    account = ""
-    """Whose drafts and jobs these are, in an archive that has accounts."""
-    exporting = False
+    """The games, titles and modules that its ``access`` allows, which is all of them at first."""
 
     def __init__(self, folder: Path, database: str = "", read_models: Path | None = None) -> None:
         self.folder = folder
         self.storage = StorageConfig(folder, database, read_models)
         self.log, own_file = self.storage.open()
+        self.projections_file = own_file.with_name(f"{own_file.stem}-lines.sqlite")
         self.library = TitleRepository(self.log, FileStore(folder / "files"))
-        self.catalogue = Catalogue(own_file, self.log, self.view_of, self.library)
         self.modules = ModuleStore(folder / "modules")
-        self._views: OrderedDict[object, tuple[InterpretedLine, int]] = OrderedDict()
-        self._lock = Lock()
+        self.catalogue = Catalogue(own_file, self.log, self._interpret, self.library)
+        self.access = Access()
+        self.whole = self
+        """The archive with nothing kept back."""
+        self._exporting = False
+        self._load = lru_cache(LINES_IN_MEMORY)(self._load_line)
+
+    def narrowed(
+        self,
+        access: Access,
+        log: EventLog,
+        library: TitleRepository,
+        modules: ModuleStore,
+        catalogue: Catalogue,
+    ) -> "Archive":
+        """Return the same archive, as one visitor may read and write it."""
+        other = copy(self)
+        other.access, other.log, other.library = access, log, library
+        other.modules, other.catalogue = modules, catalogue
+        return other
+
+    def for_export(self) -> "Archive":
+        """Return the same archive, whose games in play show only what a spectator may see."""
+        other = copy(self)
+        other._exporting = True
+        return other
+
+    @property
+    def account(self) -> str:
+        """Whose drafts and jobs these are, in an archive that has accounts."""
+        return self.access.account
 
     def may(self, thing: grants.Thing, right: Right) -> bool:
-        return True
+        return self.access.may(thing, right)
 
     def require(self, thing: grants.Thing, right: Right) -> None:
-        """Raises an error that tells no more than the visitor may know."""
+        self.access.require(thing, right)
 
     def first_editable(self, known: Iterable[str]) -> GameId | None:
         return next((GameId(game) for game in known if self.may(grants.game(game), "edit")), None)
@@ -57,22 +83,62 @@ class Archive:
         return self.first_editable(self.catalogue.games_with(fingerprint))
 
     def new_game_id(self, seed: str) -> GameId:
-        """The same game gets the same id in every archive, so an import that is cut short and
-        made again cannot store it twice."""
-        return GameId(games.short_id(seed))
+        """Return the id for a game, which is the same each time, so that it is stored only once."""
+        return GameId(games.short_id(self.access.own_seed(seed)))
 
     def stored(self, game_id: str) -> games.StoredGame:
         if not (stored := games.load(self.log, GameId(game_id))):
             raise no_such_game(game_id)
-        return stored
+        self.access.note_opened(stored.header)
+        hidden = self.access.hidden_lines(game_id)
+        return hidden_variations.stored_without(stored, hidden) if hidden else stored
 
     def notebook(self, game_id: str) -> notebooks.Notebook:
-        return notebooks.load(self.log, game_id)
+        self.require(grants.game(game_id), "read")
+        if self.access.seat(game_id) is not None:
+            return notebooks.Notebook(StreamHead(notebooks.notes_stream(game_id)), ())
+        whole = notebooks.load(self.whole.log, game_id)
+        if self.may(grants.game(game_id), "edit"):
+            return whole
+        return hidden_variations.notebook_without(whole, self.access.hidden_lines(game_id))
 
-    def view_of(
-        self, stored: games.StoredGame, line: str | None = None, bare: bool = False
+    def view_of(self, stored: games.StoredGame, line: str | None = None) -> InterpretedLine:
+        """Return a line of a game that has been loaded already."""
+        return self.whole._interpret(stored, line, self.access.lacks_pack(stored.header))
+
+    def view(self, game_id: str, line: str | None = None) -> InterpretedLine:
+        """Return a line of a game, by default the main one, with as much as may be seen of it."""
+        if not self.may(grants.game(game_id), "read"):
+            raise no_such_game(game_id)
+        whole = self.whole
+        latest = whole.log.last(games.game_stream(game_id))
+        versions = (latest and latest.originator_version, whole.library.current()[0].version)
+        main = self._load(game_id, None, False, versions)
+        without_packs, seat = self.access.lacks_pack(main.header), self.access.seat(game_id)
+        line = None if line == main.game.main else line or None
+        if seat is not None:
+            if line:
+                raise NotFoundError(f"This game has no line {quoted(line)}.")
+            return self._load(game_id, None, without_packs, versions).restricted_to(seat)
+        view = self._load(game_id, line, without_packs, versions)
+        if hidden := self.access.hidden_lines(game_id):
+            view = hidden_variations.view_without(view, hidden)
+        return view.for_export() if self._exporting else view
+
+    def _load_line(
+        self, game_id: str, line: str | None, without_packs: bool, versions: object
     ) -> InterpretedLine:
-        """A ``bare`` view is without the archive's packs and titles."""
+        """``versions`` are those of the game and the packs: a change to either is a new key."""
+        if not line and not without_packs:
+            return self._interpret(self.stored(game_id))
+        main = self._load(game_id, None, False, versions)
+        view = replace(main, branch=LineId(line) if line else None)
+        return replace(view, library=resources.library(), store=None) if without_packs else view
+
+    def _interpret(
+        self, stored: games.StoredGame, line: str | None = None, without_packs: bool = False
+    ) -> InterpretedLine:
+        hashes = {name: head.hash for name, head in stored.line_heads.items()}
         return InterpretedLine(
             stored.game,
             LineId(line) if line else None,
@@ -80,62 +146,32 @@ class Archive:
             stored.module,
             stored.settings,
             stored.details,
-            resources.library() if bare else self.library,
+            resources.library() if without_packs else self.library,
+            None if without_packs else ProjectionStore(self.projections_file, hashes),
         )
 
-    def view(self, game_id: str, line: str | None = None, bare: bool = False) -> InterpretedLine:
-        key = self._key(game_id, line or None, bare)
-        view = self._kept(key, lambda: self.view_of(self.stored(game_id), line, bare))
-        return view.for_export() if self.exporting else view
-
-    def for_export(self) -> "Archive":
-        """The same archive, whose games in play show only what a spectator may see."""
-        other = copy(self)
-        other.exporting = True
-        return other
-
-    def opening(self, game_id: str, last: int, bare: bool = False) -> InterpretedLine | None:
-        """A game as far as a step, to show while the whole is refereed. None once it is."""
-        whole, _ = self._views.get(self._key(game_id, None, bare), (None, 0))
-        if (whole and whole.is_reviewed) or (entry := self.catalogue.entry(game_id)).hides:
-            return None
-
-        def read() -> InterpretedLine:
-            if not (stored := games.beginning(self.log, GameId(game_id), last)):
-                raise no_such_game(game_id)
-            return self.view_of(stored, None, bare).as_opening_of(entry.summary)
-
-        return self._kept(self._key(game_id, last, bare), read)
-
-    def _key(self, game_id: str, *kind: object) -> object:
-        latest = self.log.last(games.game_stream(game_id))
-        return game_id, latest and latest.originator_version, *kind
-
-    def _kept(self, key: object, make: Callable[[], InterpretedLine]) -> InterpretedLine:
-        """Recent views are kept, with their checkpoints and findings, until their game changes."""
-        with self._lock:
-            view, revision = self._views.get(key, (None, 0))
-        if not view or revision != self.library.revision(view.header):
-            view = make()
-            revision = self.library.revision(view.header)
-        with self._lock:
-            self._views[key] = (view, revision)
-            self._views.move_to_end(key)
-            if len(self._views) > VIEWS_KEPT:
-                self._views.popitem(last=False)
-        return view
-
     def thumbnail(self, entry: CatalogueEntry, opening: bool) -> bytes:
-        """Of the last position or the first."""
+        """Return a small PNG of a game's last position, or of its first if ``opening``.
+
+        Everyone gets the spectator's, so that there are few kinds to keep.
+        """
+        whole, without_packs = self.whole, self.access.lacks_pack(entry.header)
 
         def draw() -> bytes:
-            view = self.view_of(self.stored(entry.summary.id))
+            view = whole._interpret(whole.stored(entry.summary.id), None, without_packs)
             return draw_thumbnail(view.for_export(), 0 if opening else view.last)
 
-        return self.catalogue.thumbnail(entry, f"{opening}", draw)
+        return self.catalogue.thumbnail(entry, f"{opening} {without_packs} {entry.hides}", draw)
+
+    def rebuild(self) -> int:
+        """Delete the read models and build the catalogue again. Return the number of games."""
+        self.projections_file.unlink(missing_ok=True)
+        return self.catalogue.rebuild()
 
     def close(self) -> None:
-        self.log.close()
+        """Close the event log, unless this is a visitor's share of it."""
+        if self.whole is self:
+            self.log.close()
 
 
 def no_such_game(game_id: str) -> NotFoundError:

@@ -1,7 +1,7 @@
 """The one check of who may do what with a game, an article or a pack."""
 
-from hexreplay.archive import Right
 from hexreplay.auth.accounts import Account
+from hexreplay.store.access import Right
 from hexreplay.store.access_records import Grant
 
 

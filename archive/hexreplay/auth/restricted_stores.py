@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, BinaryIO, cast
 
 from eventsourcing.persistence import StoredEvent
 
-from hexreplay.auth.restricted_titles import header_of, pack_named_by
+from hexreplay.auth.visitor_access import VisitorAccess, pack_named_by
 from hexreplay.errors import ForbiddenError
+from hexreplay.projections.catalogue.catalogue import Catalogue
 from hexreplay.store import games, grants, packs
 from hexreplay.store.access_records import Grant
 from hexreplay.store.encoding import StreamHead, decode
@@ -23,7 +24,6 @@ from hexreplay_engine.model.game import GameId
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-    from hexreplay.auth.authorization import VisitorArchive
 
 NAME_TAKEN = "Another member has used that name for a pack or a title. Choose another."
 ROW_BYTES = 100
@@ -32,56 +32,54 @@ _OF_A_GAME = ("g", "n", "s")
 
 
 class RestrictedLog(EventLog):
-    def __init__(self, archive: VisitorArchive) -> None:
-        super().__init__(archive.whole.log.database, archive.folder)
-        self._archive = archive
+    def __init__(self, access: VisitorAccess) -> None:
+        super().__init__(access.whole.log.database, access.whole.folder)
+        self._access = access
 
     def stream(self, name: str, most: int | None = None) -> Sequence[StoredEvent]:
         kind, _, rest = name.partition(":")
         if kind in _OF_A_GAME and super().last(games.game_stream(rest)):
-            self._archive.require_whole(rest)
+            self._access.require_whole(rest)
         elif kind == "a" and super().last(name):
-            self._archive.require(grants.article(rest), "edit")
+            self._access.require(grants.article(rest), "edit")
         return super().stream(name, most)
 
     def last(self, name: str) -> StoredEvent | None:
         kind, _, rest = name.partition(":")
-        hidden = kind == "a" and not self._archive.may(grants.article(rest), "read")
+        hidden = kind == "a" and not self._access.may(grants.article(rest), "read")
         return None if hidden else super().last(name)
 
     def append(self, events: Sequence[StoredEvent]) -> None:
         """What is new becomes the visitor's own, and private, in the same transaction."""
-        archive, owning = self._archive, list[StoredEvent]()
-        quota = archive.quota
+        access, owning = self._access, list[StoredEvent]()
+        quota = access.quota
         for thing, is_new in self._touched(events).items():
             if is_new:
-                owning += grants.granting(
-                    StreamHead(thing), Grant(archive.account), archive.account
-                )
-            elif thing.startswith("x:pack:") and not archive.may(thing, "read"):
+                owning += grants.granting(StreamHead(thing), Grant(access.account), access.account)
+            elif thing.startswith("x:pack:") and not access.may(thing, "read"):
                 raise ForbiddenError(NAME_TAKEN)
             else:
-                archive.require(thing, "edit")
+                access.require(thing, "edit")
         for stream in {str(each.originator_id) for each in events}:
             if stream.startswith("g:"):
                 self._check_pack(GameId(stream.removeprefix("g:")), events)
         with quota.spending(sum(len(each.state) + ROW_BYTES for each in events)):
             super().append([*events, *owning])
-        archive.forget_grants()
+        access.forget_grants()
 
     def _check_pack(self, game: GameId, events: Sequence[StoredEvent]) -> None:
         """A game is shown with its unlisted pack, so it takes the pack's link to name one."""
         stream = games.game_stream(game)
-        before = self._archive.whole.log.stream(stream)
+        before = self._access.whole.log.stream(stream)
         after = [*before, *(each for each in events if each.originator_id == stream)]
         pack = _pack_of(game, after)
-        if pack and pack != _pack_of(game, before) and self._archive.lacks_key(pack):
+        if pack and pack != _pack_of(game, before) and self._access.lacks_key(pack):
             raise ForbiddenError(NAME_TAKEN)
 
     def _touched(self, events: Sequence[StoredEvent]) -> dict[grants.Thing, bool]:
         """Each thing that is written to, and whether this begins it."""
         touched: dict[grants.Thing, bool] = {}
-        whole = self._archive.whole
+        whole = self._access.whole
         for stream, event in {str(each.originator_id): each for each in events}.items():
             kind, _, rest = stream.partition(":")
             if kind in _OF_A_GAME:
@@ -103,16 +101,16 @@ class RestrictedLog(EventLog):
 
 def _pack_of(game: GameId, own_stream: Sequence[StoredEvent]) -> grants.Thing | None:
     stored = games.assemble(lambda name: own_stream if name.startswith("g:") else (), game)
-    return pack_named_by(header_of(stored)) if stored else None
+    return pack_named_by(stored.header) if stored else None
 
 
 class RestrictedModules(ModuleStore):
     """A module may be seen by whoever may read a game that was played with it."""
 
-    def __init__(self, archive: VisitorArchive) -> None:
-        super().__init__(archive.folder / "modules")
-        self._archive = archive
-        self._in_sight = cache(archive.catalogue.has_module)
+    def __init__(self, access: VisitorAccess, catalogue: Catalogue) -> None:
+        super().__init__(access.whole.folder / "modules")
+        self._access = access
+        self._in_sight = cache(catalogue.has_module)
 
     def get(self, module_id: str) -> Module | None:
         return super().get(module_id) if self._in_sight(module_id) else None
@@ -121,7 +119,7 @@ class RestrictedModules(ModuleStore):
         if self.file(module.id):
             return module.id
         module.write_essentials(cast(BinaryIO, measure := _Measure()))
-        with self._archive.quota.spending(measure.size):
+        with self._access.quota.spending(measure.size):
             return super().add(module)
 
 
@@ -136,10 +134,10 @@ class _Measure(io.RawIOBase):
 
 
 class RestrictedFiles(FileStore):
-    def __init__(self, archive: VisitorArchive) -> None:
-        super().__init__(archive.folder / "files")
-        self._archive = archive
+    def __init__(self, access: VisitorAccess) -> None:
+        super().__init__(access.whole.folder / "files")
+        self._access = access
 
     def add(self, data: bytes, suffix: str) -> str:
-        with self._archive.quota.spending(0 if self.path(name_of(data, suffix)) else len(data)):
+        with self._access.quota.spending(0 if self.path(name_of(data, suffix)) else len(data)):
             return super().add(data, suffix)

@@ -2,41 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from hexreplay import resources
-from hexreplay.archive import Right
+from hexreplay.auth.visitor_access import VisitorAccess
 from hexreplay.errors import NotFoundError
 from hexreplay.packs.repository import Packs, TitleRepository
 from hexreplay.store import grants
+from hexreplay.store.access import Right
+from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import FileStore
-from hexreplay.store.games import StoredGame
 from hexreplay.store.packs import StoredPack
-from hexreplay_engine.model.game import Header
 from hexreplay_engine.titledata.titles import OWN_PREFIX, Title
-
-if TYPE_CHECKING:
-    from hexreplay.auth.authorization import VisitorArchive
-
-
-def header_of(stored: StoredGame) -> Header:
-    return stored.details.applied_to(stored.settings.applied_to(stored.game.header))
-
-
-def pack_named_by(header: Header) -> grants.Thing:
-    return grants.pack(header.title, "" if header.title.startswith(OWN_PREFIX) else header.pack)
 
 
 class RestrictedTitles(TitleRepository):
-    def __init__(self, archive: VisitorArchive, files: FileStore) -> None:
-        super().__init__(archive.log, files)
-        self._archive, self._whole = archive, archive.whole.library
+    def __init__(self, access: VisitorAccess, log: EventLog, files: FileStore) -> None:
+        super().__init__(log, files)
+        self._access, self._whole = access, access.whole.library
 
     def current(self) -> Packs:
         return self._whole.current()
 
     def _allowed(self, pack: StoredPack, right: Right) -> bool:
-        return self._archive.may(grants.pack(pack.title, pack.name), right)
+        return self._access.may(grants.pack(pack.title, pack.name), right)
 
     def stored_packs(self, title_id: str = "") -> list[StoredPack]:
         return [pack for pack in super().stored_packs(title_id) if self._allowed(pack, "read")]
@@ -61,9 +48,9 @@ class RestrictedTitles(TitleRepository):
         holders = [pack for pack in self.current()[1].values() if file in pack.pictures]
         shown = (
             self._allowed(pack, "read")
-            or self._archive.lacks_key(grants.pack(pack.title, pack.name))
+            or self._access.lacks_key(grants.pack(pack.title, pack.name))
             for pack in holders
         )
-        if not (any(shown) if holders else self._archive.visitor):
+        if not (any(shown) if holders else self._access.visitor):
             raise NotFoundError("There is no such picture in this archive.")
         return super().picture(file)

@@ -92,9 +92,10 @@ def import_(
         with opened_archive(games=[]) as archive:
             if owner:
                 from hexreplay.auth.accounts import Accounts
-                from hexreplay.auth.authorization import VisitorArchive
+                from hexreplay.auth.authorization import for_visitor
+                from hexreplay.auth.visitor_access import VisitorAccess
 
-                archive = VisitorArchive(archive, Accounts(archive.log).named(owner))
+                archive = for_visitor(VisitorAccess(archive, Accounts(archive.log).named(owner)))
             options = ImportOptions(title, scenario, partial)
             outcome = import_logs(archive, logs, given, into, _print_progress, options)
     if as_json:

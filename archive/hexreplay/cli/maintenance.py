@@ -30,7 +30,7 @@ def _tell(as_json: bool, events: int, sentence: str) -> None:
 def rebuild(as_json: bool) -> None:
     """Build the read models again from the events."""
     with opened_archive() as archive:
-        games = archive.catalogue.rebuild()
+        games = archive.rebuild()
     if as_json:
         print_json({"games": games})
     else:

@@ -88,7 +88,7 @@ class DetailsEditor:
 
     def _summary(self, details: Details) -> GameSummary:
         header = details.applied_to(self._header)
-        return summarise(self._stored.game, header, self._archive.library, details)
+        return summarise(self._stored.game, header, self._archive.library, details, turn=0)
 
     def _worded(self, details: Details) -> GameResult:
         header = details.applied_to(self._header)

@@ -21,7 +21,7 @@ from msgspec.structs import replace
 
 from hexreplay import errors
 from hexreplay.archive import Archive
-from hexreplay.auth.authorization import VisitorArchive
+from hexreplay.auth.visitor_access import VisitorAccess
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.jobs.tasks import Task
 from hexreplay.jobs.worker import JobRequest
@@ -100,7 +100,7 @@ class JobQueue:
         """It closes the uploads. ``asker`` is whoever the limit on one person's jobs is for."""
         job = Job(secrets.token_hex(16), archive.account, "import" if uploads else "export", label)
         sizes = [(each.name, each.within, each.content.seek(0, 2)) for each in uploads]
-        guarded = archive if isinstance(archive, VisitorArchive) else None
+        guarded = archive.access if isinstance(archive.access, VisitorAccess) else None
         account, keys = (guarded.account, tuple(guarded.keys)) if guarded else (None, ())
         order = JobRequest(
             task, archive.storage, account, keys, sizes, self.output(job), limits.JOB_MEMORY

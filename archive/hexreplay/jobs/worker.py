@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 from hexreplay.archive import Archive
 from hexreplay.auth.accounts import Accounts
-from hexreplay.auth.authorization import VisitorArchive
+from hexreplay.auth.authorization import for_visitor
+from hexreplay.auth.visitor_access import VisitorAccess
 from hexreplay.errors import ArchiveError, RefusedError, disk_full
 from hexreplay.gc_tuning import collect_rarely
 from hexreplay.ingest.unpacking import Upload
@@ -59,9 +60,8 @@ def _work(order: JobRequest) -> dict[str, Any]:
         ]
         archive = stack.enter_context(closing(Archive(*order.storage)))
         if order.account is not None:
-            archive = VisitorArchive(
-                archive, Accounts(archive.log).active(order.account), order.keys
-            )
+            member = Accounts(archive.log).active(order.account)
+            archive = for_visitor(VisitorAccess(archive, member, order.keys))
 
         def progress(done: int, total: int, doing: str) -> None:
             _tell(done=done, total=total, doing=doing)

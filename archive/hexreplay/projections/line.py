@@ -1,118 +1,173 @@
-"""One line of one game, with everything that is projected from it."""
+"""The interpreted line: one line of play, in the same terms whatever its source."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
 
 from hexreplay import resources
 from hexreplay.errors import NotFoundError
 from hexreplay.projections import redaction
+from hexreplay.projections.interpreters import Interpreter, interpreter_for
 from hexreplay.projections.name_index import NameIndex
 from hexreplay.projections.once import once
+from hexreplay.projections.storage import ProjectionStore
 from hexreplay.projections.summaries import GameSummary, summarise
 from hexreplay.store.details import Details
-from hexreplay.vassal.binding import review_bound
-from hexreplay.vassal.dice import with_rolls
-from hexreplay.vassal.labels import VassalLabels
 from hexreplay.vassal.module import Module
 from hexreplay.vassal.settings import VassalSettings
-from hexreplay.vassal.undo_history import UndoHistory, read_undo_history
+from hexreplay.vassal.undo_history import UndoHistory
 from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.analysis.overlays import StateCursor
-from hexreplay_engine.analysis.review import Review, review
+from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry, history_of
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.game import Game, LineId
+from hexreplay_engine.model.game import Game, Header, LineId
+from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.replay import Replay
 from hexreplay_engine.problems import closest, quoted
 from hexreplay_engine.referee.vocabulary import Vocabulary
-from hexreplay_engine.titledata.compatibility import fit_to_game
 from hexreplay_engine.titledata.library import Library
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.registry import rulebook_of
 
-REFEREED_IN_HASTE = 1000
+_T = TypeVar("_T")
 
 
+class Viewpoint(NamedTuple):
+    """Whose a redacted line is, and the little that it takes from the whole one."""
+
+    viewer: str
+    restricted: bool
+    summary: GameSummary
+    secrets: redaction.Secrets
+    known: redaction.CommonKnowledge
+
+
+@dataclass(frozen=True, eq=False)
 class InterpretedLine:
-    def __init__(
-        self,
-        game: Game,
-        line: LineId | None = None,
-        module: Module | None = None,
-        module_id: str = "",
-        settings: VassalSettings | None = None,
-        details: Details | None = None,
-        library: Library | None = None,
-    ) -> None:
-        if line and line not in game.lines:
-            raise NotFoundError(f"This game has no line {quoted(line)}.")
-        self.game = game
-        self.settings = settings or VassalSettings()
-        self.details = details or Details()
-        self.library = library or resources.library()
-        self.header = self.details.applied_to(self.settings.applied_to(game.header))
-        self.typed = self.header.vassal is None
-        self.line = line or game.main
-        self.module = module
-        self.module_id = module_id
-        self.steps: Sequence[ev.Step] = game.steps(line)
-        self.flow = UndoHistory() if self.typed else read_undo_history(self.steps)
-        buttons = module.buttons if module else {}
-        self.dice = {name: button.dice for name, button in buttons.items()}
-        if not self.typed:
-            self.steps = with_rolls(self.steps, buttons, self.flow.undos)
-        self.last = len(self.steps) - 1
-        self.viewer = ""
-        self.restricted = False
-        """It was made for someone who may not see the truth, and holds none of it."""
-        self.provisional = False
-        """It is only the beginning of its game, and may differ from the whole in small things."""
-        self._replay = Replay(self.steps)
-        self._redactions: dict[tuple[str, bool], InterpretedLine] = {}
+    """Steps with their sides, turns, units, places, combats and points.
+
+    Each attribute is worked out when it is first read. A variant is made with ``replace``.
+    """
+
+    game: Game
+    branch: LineId | None = None
+    module: Module | None = None
+    module_id: str = ""
+    settings: VassalSettings = field(default_factory=VassalSettings)
+    details: Details = field(default_factory=Details)
+    library: Library = field(default_factory=resources.library)
+    store: ProjectionStore | None = None
+    """Where its slow projections are kept. None for a line that is not stored as it is."""
+    viewpoint: Viewpoint | None = None
+
+    def __post_init__(self) -> None:
+        if self.branch and self.branch not in self.game.lines:
+            raise NotFoundError(f"This game has no line {quoted(self.branch)}.")
+
+    @property
+    def line(self) -> LineId:
+        return self.branch or self.game.main
 
     @once
-    def summary(self) -> GameSummary:
-        return summarise(self.game, self.header, self.library, self.details)
+    def header(self) -> Header:
+        return self.details.applied_to(self.settings.applied_to(self.game.header))
 
     @once
+    def interpreter(self) -> Interpreter:
+        steps, known = self.game.steps(self.line), self.viewpoint and self.viewpoint.known
+        about = (self.library, self.module, self.settings)
+        return interpreter_for(self.header, steps, *about, self.stored, known)
+
+    @once
+    def steps(self) -> Sequence[ev.Step]:
+        return self.interpreter.steps
+
+    @once
+    def last(self) -> int:
+        return self.game.lines[self.line].last_step
+
+    @property
     def setup(self) -> GameSetup | None:
-        setup = self.library.setup(self.header) if self.header.title else None
-        return fit_to_game(setup, self.steps) if setup and self.typed else setup
+        """The title, scenario and map whose rules it is refereed by."""
+        return self.interpreter.setup
+
+    @property
+    def grid(self) -> Grid | None:
+        """The title's grid, if the line's places are its hexes. Such a line can take orders."""
+        return self.interpreter.grid
+
+    @property
+    def typed(self) -> bool:
+        return self.header.vassal is None
 
     @once
     def labels(self) -> Labels:
-        if self.typed:
-            return Labels(self.words.phrases if self.words else None)
-        roster = self.setup.roster if self.setup else {}
-        units = {p: roster[unit].counter for p, unit in self.settings.units if unit in roster}
-        return VassalLabels(self.steps, self.module, self.settings, units)
+        return self.interpreter.labels
+
+    @once
+    def flow(self) -> UndoHistory:
+        return self.interpreter.undo_history
 
     @once
     def review(self) -> Review:
-        if self.setup and isinstance(self.labels, VassalLabels):
-            units = dict(self.settings.units)
-            return review_bound(self.setup, self.steps, self.flow, self.labels, units)
-        return review(self.setup, self.steps) if self.setup else Review()
+        return self.interpreter.review
 
     @property
-    def is_reviewed(self) -> bool:
-        return "review" in self.__dict__
+    def sides(self) -> tuple[str, ...]:
+        return tuple(self.colours)
+
+    @once
+    def scorers(self) -> tuple[str, ...]:
+        """The sides, and any counter of points that is no side's. Empty if nothing is scored."""
+        last = self.review.standings[-1:]
+        others = (each.side for standing in last for each in standing.points)
+        return tuple(dict.fromkeys((*self.sides, *others) if self.setup else others))
+
+    @property
+    def colours(self) -> Mapping[str, str]:
+        """Each side's colour."""
+        return self.interpreter.colours
+
+    @property
+    def words(self) -> Vocabulary | None:
+        return rulebook_of(self.setup.title).vocabulary if self.setup else None
+
+    @once
+    def summary(self) -> GameSummary:
+        if self.viewpoint:
+            return self.viewpoint.summary
+        return summarise(self.game, self.header, self.library, self.details, self._last_turn())
+
+    def _last_turn(self) -> int:
+        if self.line != self.game.main:
+            return replace(self, branch=None)._last_turn()
+        events = (event for step in reversed(self.steps) for event in reversed(step))
+        return next((event.turn for event in events if isinstance(event, ev.PhaseBegan)), 0)
 
     @once
     def calendar(self) -> list[tuple[int, str]]:
-        """At each step, the turn (0 if it is not known) and the phase or chapter in words."""
-        board, chapter, dates = Board(), "", []
-        for number, step in enumerate(self.steps):
+        """At each step, the turn (0 before play) and the phase in words."""
+        now, dates = (0, ""), []
+        for step in self.steps:
             for event in step:
-                if isinstance(event, ev.PhaseBegan | ev.TrackSet):
-                    board.apply(event)
-            turn, phase = self.labels.turn(board)
-            chapter = self.flow.chapters.get(number, chapter)
-            dates.append(
-                (turn, " ".join(filter(None, (board.side, phase))) or ("" if turn else chapter))
-            )
+                if isinstance(event, ev.PhaseBegan):
+                    name = self.interpreter.turn_names.get(event.turn)
+                    phase = " ".join(filter(None, (event.side, event.phase)))
+                    now = (event.turn, " · ".join(filter(None, (name, phase))))
+            dates.append(now)
         return dates
+
+    def turn_title(self, turn: int) -> str:
+        """Return “Turn 2”, or “Turn 2, June 7” for a turn that has a name."""
+        name = self.interpreter.turn_names.get(turn)
+        return f"Turn {turn}, {name}" if name else f"Turn {turn}" if turn else "Before play"
 
     @once
     def phase_starts(self) -> list[int]:
@@ -121,25 +176,34 @@ class InterpretedLine:
 
     @once
     def turn_starts(self) -> list[int]:
-        """Where a game has no turns, each of its logs counts as one."""
         dates = self.calendar
-        turns = [n for n in self.phase_starts if dates[n][0] != dates[n - 1][0]]
-        return turns or self.phase_starts
+        return [n for n in self.phase_starts if dates[n][0] != dates[n - 1][0]]
 
     @once
     def cursor(self) -> StateCursor | None:
-        return StateCursor(self.setup, self.review.steps) if self.setup else None
+        """The rules' state at any step. A redacted line has none."""
+        ruled = self.setup and not self.viewpoint
+        return StateCursor(self.setup, self.review.steps) if self.setup and ruled else None
 
     @once
     def names_index(self) -> NameIndex:
-        grid = self.setup.map.grid if self.setup and self.typed else None
-        return NameIndex(self.steps, self.labels, grid, self.board())
+        return NameIndex(self.steps, self.labels, self.grid, self.board())
+
+    # Hidden pieces
 
     @once
     def secrets(self) -> redaction.Secrets:
-        if self.typed and self.setup and self.words:
-            return redaction.secrets_by_rule(self.steps, self.setup.title.sides, self.words)
-        return redaction.secrets_in_vassal(self.steps, self.header, self.module)
+        return self.viewpoint.secrets if self.viewpoint else self.interpreter.secrets()
+
+    @property
+    def viewer(self) -> str:
+        """The side or player for whom it was redacted; empty for the whole line."""
+        return self.viewpoint.viewer if self.viewpoint else ""
+
+    @property
+    def restricted(self) -> bool:
+        """Whether its reader may see no more than this."""
+        return bool(self.viewpoint and self.viewpoint.restricted)
 
     @property
     def viewers(self) -> list[str]:
@@ -151,19 +215,8 @@ class InterpretedLine:
         """Whether it matters who is looking: the game goes on, and not everyone sees all of it."""
         return not self.viewer and self.secrets.exist and not self.summary.open_to_all
 
-    @property
-    def words(self) -> Vocabulary | None:
-        return rulebook_of(self.setup.title).vocabulary if self.setup else None
-
-    def as_opening_of(self, whole: GameSummary) -> "InterpretedLine":
-        """Far into a game, even the referee is left for later: the steps then have no verdicts."""
-        self.__dict__.update(summary=whole, provisional=True)
-        if self.last > REFEREED_IN_HASTE:
-            self.__dict__.update(review=Review(steps=self.steps[:1]))
-        return self
-
     def seen_by(self, viewer: str) -> "InterpretedLine":
-        """The same line, with only what one side or player could see. No name gives everything."""
+        """Return the line as one side or player could see it. No name gives everything."""
         if not viewer or self.viewer:
             return self
         if viewer not in self.viewers:
@@ -171,33 +224,65 @@ class InterpretedLine:
         return self._redacted(viewer, False)
 
     def restricted_to(self, seat: str = "") -> "InterpretedLine":
-        """For someone who may see no more. One with no seat sees nothing that anyone hides."""
+        """Return all that a seat may see. With no seat, that is nothing which anyone hides."""
         return self._redacted(seat if seat in self.viewers else redaction.SPECTATOR, True)
 
     def for_export(self) -> "InterpretedLine":
-        """Whoever a file is sent to is a spectator, until the game is open to all."""
+        """Return what a file may hold: a spectator's view, until the game is open to all."""
         return self.restricted_to() if self.hides else self
 
     def _redacted(self, viewer: str, restricted: bool) -> "InterpretedLine":
-        """It is built from the redacted steps alone, so nothing made from it can tell more."""
-        if (viewer, restricted) not in self._redactions:
-            steps = redaction.redacted_steps(self.steps, self.secrets, viewer)
+        """It is interpreted from the redacted steps alone, so nothing in it can tell more."""
+
+        def redact() -> InterpretedLine:
+            steps = redaction.redacted_steps(self.interpreter.stated, self.secrets, viewer)
+            review = redaction.redacted_review(self.interpreter.rules_review, steps)
+            known = redaction.CommonKnowledge(self.setup, self.flow, review)
+            viewpoint = Viewpoint(viewer, restricted, self.summary, self.secrets, known)
             game = redaction.redacted_game(self.game, self.line, steps)
-            about = (self.module, self.module_id, self.settings, self.details, self.library)
-            view = InterpretedLine(game, self.line, *about)
-            view.viewer, view.restricted, view.flow = viewer, restricted, self.flow
-            view.__dict__.update(
-                summary=self.summary,
-                setup=self.setup,
-                secrets=self.secrets,
-                review=redaction.redacted_review(self.review, steps),
-                cursor=None,
-            )
-            self._redactions[viewer, restricted] = view
-        return self._redactions[viewer, restricted]
+            return replace(self, game=game, branch=self.line, store=None, viewpoint=viewpoint)
+
+        return self.remembered(("redacted", viewer, restricted), redact)
+
+    # Projections
+
+    @once
+    def _remembered(self) -> dict[object, Any]:
+        return {}
+
+    def remembered(self, key: object, compute: Callable[[], _T]) -> _T:
+        """Return something that is computed once, and lasts as long as this line."""
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        value: _T = self._remembered[key]
+        return value
+
+    def stored(self, kind: str, compute: Callable[[], _T], also: object = ()) -> _T:
+        """Return a projection from the read models, computing and storing it if it is stale.
+
+        ``also`` is whatever it depends on besides the line's steps, settings, module and pack.
+        """
+        if not self.store:
+            return compute()
+        inputs = (self.header, self.settings, self.module_id, self.library.revision(self.header))
+        key = hashlib.sha256(msgspec.msgpack.encode((inputs, also))).hexdigest()
+        return self.store.get(self.game, self.line, kind, key, compute)
+
+    # Steps and pieces
+
+    @once
+    def _replay(self) -> Replay:
+        return Replay(self.steps)
+
+    def board(self, step: int | None = None) -> Board:
+        """Return the position after a step, by default the last."""
+        try:
+            return self._replay.board(self.last if step is None else step)
+        except IndexError as error:
+            raise NotFoundError(str(error)) from error
 
     def number(self, step_id: str) -> int | None:
-        """Where a permanently named step comes in this line, if the line passes through it."""
+        """Return where a permanently named step comes in this line, if it passes through it."""
         found = self.game.locate(step_id)
         on_it = (
             found and found[1] <= self.last and self.game.step_id(found[1], self.line) == step_id
@@ -207,34 +292,25 @@ class InterpretedLine:
     def history(self, unit: PieceId) -> list[UnitHistoryEntry]:
         return list(history_of(self.steps, unit, self.labels, self.flow.undone | self.flow.undos))
 
-    def board(self, step: int | None = None) -> Board:
-        try:
-            return self._replay.board(self.last if step is None else step)
-        except IndexError as error:
-            raise NotFoundError(str(error)) from error
-
     def unit(self, name: str) -> Piece:
-        """By its id, by a later one that VASSAL gave it, or by that of a stack it had to itself."""
+        """Return a piece by its id, or by any other that its source has had for it."""
         pieces = self.board().pieces
         if name in pieces:
             return pieces[name]
-        stacked = {
-            piece
-            for step in self.steps
-            for event in step
-            if isinstance(event, ev.Stacked) and event.stack == name
-            for piece in event.pieces
-        }
-        stacked |= {
-            event.piece
-            for step in self.steps
-            for event in step
-            if isinstance(event, ev.Restated)
-            and event.counter
-            and event.counter.value("id") == name
-        }
-        if len(stacked) == 1:
-            return pieces[stacked.pop()]
-        close = min(stacked, default=None) or closest(name, pieces)
+        found = self.interpreter.also_called(name)
+        if len(found) == 1:
+            return pieces[found.pop()]
+        close = min(found, default=None) or closest(name, pieces)
         advice = f" Did you mean {close}?" if close else ""
         raise NotFoundError(f"This game has no unit {quoted(name)}.{advice}")
+
+
+def projection(compute: Callable[[InterpretedLine], _T]) -> Callable[[InterpretedLine], _T]:
+    """Make a function of a line run once for each line."""
+    return wraps(compute)(lambda line: line.remembered(compute, lambda: compute(line)))
+
+
+def stored_projection(compute: Callable[[InterpretedLine], _T]) -> Callable[[InterpretedLine], _T]:
+    """Make a function of a line run once, and keep its result in the read models."""
+    name = compute.__name__
+    return projection(wraps(compute)(lambda line: line.stored(name, lambda: compute(line))))

@@ -23,11 +23,9 @@ def date_on(view: InterpretedLine, line: LineId, step: int) -> tuple[int, str]:
     """The turn and phase at a step of any line, without the cost of that line's own view."""
     shared = _last_in_common(view, line, step)
     own = (event for each in view.game.steps(line)[shared + 1 : step + 1] for event in each)
-    if not (dates := [event for event in own if isinstance(event, ev.PhaseBegan | ev.TrackSet)]):
+    if not (dates := [event for event in own if isinstance(event, ev.PhaseBegan)]):
         return view.calendar[max(shared, 0)]
-    board = (view.board(shared) if shared >= 0 else Board()).after(dates)
-    turn, phase = view.labels.turn(board)
-    return turn, " ".join(filter(None, (board.side, phase)))
+    return dates[-1].turn, " ".join(filter(None, (dates[-1].side, dates[-1].phase)))
 
 
 def first_order(view: InterpretedLine, line: Line) -> str:

@@ -63,14 +63,12 @@ def placed_notes(
     successors, elsewhere = successors_of(view), []
 
     def shown(note: Note) -> Note:
-        if view.provisional:  # It has only the beginning of each line.
-            return note
         return replace(note, text=text_on(view.line, note, notebook, successors))
 
     for note in notebook.notes.values() if notes is None else notes:
         if (number := view.number(note.step)) is not None:
             yield PlacedNote(shown(note), number)
-        elif not view.provisional:
+        else:
             elsewhere.append(note)
     for note in uncarried(elsewhere, notebook, successors):
         step, struck_out = successors.current(note.step)

@@ -8,19 +8,21 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as copy_with
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from hexreplay.vassal.faces import face_of
 from hexreplay.vassal.module import Module
 from hexreplay.vassal.passwords import NOBODY
+from hexreplay.vassal.undo_history import UndoHistory
 from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.game import Game, Header, Line, LineId
 from hexreplay_engine.model.pieces import Concealment, Counter, OffMap, Piece, PieceId, Point
 from hexreplay_engine.referee.vocabulary import Vocabulary
+from hexreplay_engine.titledata.titles import GameSetup
 
 SPECTATOR = "a spectator"
 BOOKKEEPING = ev.Source("what was hidden")
@@ -42,6 +44,14 @@ class Secrets:
     covered_stacks: bool = False
     private_maps: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Each hand or private window, with the players who may look at it."""
+
+
+class CommonKnowledge(NamedTuple):
+    """What a redacted line takes from the whole one, since it cannot be worked out from less."""
+
+    setup: GameSetup | None
+    undo_history: UndoHistory
+    review: Review
 
 
 def secrets_by_rule(steps: Sequence[ev.Step], sides: Sequence[str], words: Vocabulary) -> Secrets:
@@ -264,7 +274,7 @@ def redacted_review(review: Review, steps: Sequence[ev.Step]) -> Review:
         standings=[plain[id(standing)] for standing in review.standings],
         turns=review.turns,
         conditions=[{}] * len(steps),
-        steps=steps,
+        steps=[tuple(e for e in step if isinstance(e, ev.PhaseBegan)) for step in review.steps],
         tracks=review.tracks,
         signs=review.signs,
     )

@@ -52,7 +52,7 @@ def recounted(text: str, source: LineId, to: LineId, successors: Successors) -> 
 
 def comment_on(view: InterpretedLine, text: str) -> str:
     """A log's own comment, which counts along the line that it came with, for a view's reader."""
-    if "#" not in text or len(view.game.lines) == 1 or view.provisional or view.viewer:
+    if "#" not in text or len(view.game.lines) == 1 or view.viewer:
         return text
     successors = successors_of(view)
     return recounted(text, successors.comment_lines.get(text, view.line), view.line, successors)

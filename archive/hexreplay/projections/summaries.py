@@ -91,11 +91,9 @@ def _as_chosen(outcome: Outcome, winner: str | None, sides: tuple[str, ...]) -> 
 
 
 def summarise(
-    game: Game, header: Header, library: Library, details: Details | None = None
+    game: Game, header: Header, library: Library, details: Details, turn: int
 ) -> GameSummary:
-    """``header`` has the details applied to it already."""
-    steps, details = game.steps(), details or Details()
-    events = [event for step in steps for event in step]
+    """Return a game's summary. ``header`` has the details applied to it already."""
     players: dict[str, str] = {}
     for side, player in header.players:
         players[side] = f"{players[side]}, {player}" if side in players else player
@@ -111,14 +109,14 @@ def summarise(
         name=header.name or played_with(header, library),
         title=header.title or None,
         scenario=header.scenario or None,
-        steps=len(steps) - 1,
+        steps=game.lines[game.main].last_step,
         played_with=played_with(header, library),
         players=players,
         date=header.date,
         tags=header.tags,
         module=None if header.vassal is None else header.module,
         machine_played=bool(header.machine),
-        turn=next((e.turn for e in reversed(events) if isinstance(e, ev.PhaseBegan)), 0),
+        turn=turn,
         result=wording,
         sides=sides,
         outcome=result.outcome,

@@ -132,7 +132,7 @@ def _vassal_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Ro
             row["from"], row["to"] = (labels.place(at, board) for at in (start, move.path[-1]))
         row["roll"] = ", ".join(_dice(event) for event in step if isinstance(event, ev.Rolled))
         told = _told(view, step, board)
-        turn, row["phase"] = labels.turn(board)
+        turn, row["phase"] = board.turn, board.phase
         row["turn"] = turn or ""
         row["told"] = f"Undone: {told}" if number in view.flow.undone else told
         yield from _with_comments(row, step)

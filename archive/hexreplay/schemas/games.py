@@ -66,7 +66,7 @@ def position(view: InterpretedLine, step: int | None = None) -> Json:
     board = view.board(step)
     step = view.last if step is None else step
     standings = view.review.standings
-    turn, phase = view.labels.turn(board)
+    turn, phase = board.turn, board.phase
     return {
         "step": step,
         "steps": view.last,

@@ -60,31 +60,14 @@ class StoredGame:
     history: tuple[Any, ...] = ()
     """Every record of the game's own stream."""
 
+    @property
+    def header(self) -> Header:
+        """The game's header, with the user's settings and details applied."""
+        return self.details.applied_to(self.settings.applied_to(self.game.header))
+
 
 def load(log: EventLog, game_id: GameId) -> StoredGame | None:
     return assemble(log.stream, game_id)
-
-
-def beginning(log: EventLog, game_id: GameId, last: int) -> StoredGame | None:
-    """The main line as far as a step, read without the rest. It is for showing, not adding to."""
-
-    def early(name: str) -> Sequence[StoredEvent]:
-        if name == game_stream(game_id):
-            return log.stream(name)
-        most = 2 * last
-        while len(events := log.stream(name, most)) == most and decode(events[-1])[0] <= last:
-            most *= 4
-        return events
-
-    if not (stored := assemble(early, game_id)):
-        return None
-    whole, lines = stored.game, {}
-    name: LineId | None = (main := whole.owner(last))
-    while name:
-        line = whole.lines[name]
-        lines[name] = replace(line, steps=line.steps[: max(last + 1 - line.first_step, 0)])
-        name = line.parent
-    return replace(stored, game=replace(whole, lines=lines, main=main))
 
 
 def assemble(stream: Callable[[str], Sequence[StoredEvent]], game_id: GameId) -> StoredGame | None:

@@ -147,7 +147,7 @@ class _Translator:
             self._moved.clear()
             first = self._setup.scenario.first
             turn += not turn or side == first or board.side == side
-            turn = min(max(turn, self._labels.turn(self._table)[0]), 999)
+            turn = min(max(turn, self._labels.tracked_turn(self._table)[0]), 999)
         else:
             self._engaged = {piece.id for piece in board.on_map() if self._in_contact(piece)}
         return ev.PhaseBegan(turn, side, phase)

@@ -8,6 +8,8 @@ from functools import cached_property
 from heapq import nlargest, nsmallest
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from hexreplay.vassal.positions import Positions, digest, positions_of
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
@@ -114,6 +116,8 @@ def deeds(step: ev.Step) -> list[ev.Event]:
         # Which pieces were placed or changed, and not how: that is written in each log's own way.
         if isinstance(event, ev.TraitsChanged | ev.Placed):
             done.append(ev.Acted("change", ev.pieces_in(event)))
+        elif isinstance(event, ev.Moved):
+            done.append(replace(event, source=ev.NOWHERE, by=""))
         elif not isinstance(event, ev.Said | ev.Stacked | ev.Concealed | ev.Restated):
             done.append(ev.unsourced(event))
     if not done and any(isinstance(event, ev.Stacked) for event in step):

@@ -1,6 +1,7 @@
 """Names, hexes, sides and turns of a VASSAL game: projected from what it stores, never stored."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from functools import partial
 
 from hexreplay.vassal.dice import is_kept_by_a_button
@@ -12,15 +13,17 @@ from hexreplay.vassal.module import Module
 from hexreplay.vassal.settings import VassalSettings
 from hexreplay.vassal.turn_tracker import read_turn, turn_properties
 from hexreplay_engine.analysis.narration import Labels
+from hexreplay_engine.inference.sides import Role
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import Counter, Piece, PieceId, Place, Point, Status
+from hexreplay_engine.model.pieces import Counter, Kind, Piece, PieceId, Place, Point, Status
 
 TURN_TRACKER = "TurnTracker0"
 OFF_BOARD = "offboard"
 """VASSAL's name for a place that has none."""
 _NO_BOARD = Board()
+_UNKNOWN = Role("unit", "", (), "", "")
 
 
 class VassalLabels(Labels):
@@ -33,12 +36,21 @@ class VassalLabels(Labels):
     ) -> None:
         self.grids = FittedGrids(steps, settings.hexes)
         self._module = module
-        self._dead_piles = frozenset(settings.dead_piles)
+        self._dead_piles = frozenset[str]()
+        self._roles: Mapping[PieceId, Role] = {}
         self._units = units
         self._located: dict[object, Location] = {}
         self._maps = module.maps if module else {}
         self._faces: dict[object, list[tuple[list[str | None], Face]]] = {}
         """For pieces that depend on outside properties: each face, with the values that gave it."""
+
+    def with_roles(
+        self, roles: Mapping[PieceId, Role], dead_piles: Iterable[str]
+    ) -> "VassalLabels":
+        """Return these labels, knowing also what each piece is and where the dead ones lie."""
+        other = copy(self)
+        other._roles, other._dead_piles = roles, frozenset(dead_piles)
+        return other
 
     def locate(self, place: Place, board: Board) -> Location:
         if not isinstance(place, Point):
@@ -119,8 +131,16 @@ class VassalLabels(Labels):
         return unit.name if unit else self.face(piece, board).name
 
     def side(self, piece: Piece) -> str:
-        unit = self._units.get(piece.id)
-        return unit.side if unit else ""
+        return self._roles.get(piece.id, _UNKNOWN).side
+
+    def kind(self, piece: Piece) -> Kind:
+        return self._roles.get(piece.id, _UNKNOWN).kind
+
+    def formation(self, piece: Piece) -> tuple[str, ...]:
+        return self._roles.get(piece.id, _UNKNOWN).formation
+
+    def loss(self, piece: Piece) -> str:
+        return "eliminated" if self.side(piece) else "removed"
 
     def status(self, piece: Piece, board: Board) -> Status:
         place, piles = piece.place, self._dead_piles
@@ -148,7 +168,8 @@ class VassalLabels(Labels):
         zoned = game_map and game_map.is_in_a_zone(board.maps.get(place.map), place.x, place.y)
         return "" if zoned else OFF_BOARD
 
-    def turn(self, board: Board) -> tuple[int, str]:
+    def tracked_turn(self, board: Board) -> tuple[int, str]:
+        """Return the turn and phase that the turn tracker shows; turn 0 if there is none."""
         state = board.tracks.get(("", TURN_TRACKER))
         return (0, "") if state is None else self._turn(str(state))
 

@@ -52,6 +52,16 @@ class Lattice:
     def centre(self, column: int, row: int) -> tuple[float, float]:
         return self._turned(self.u0 + column * self.dx, self.v0 + (row + column % 2 / 2) * self.dy)
 
+    def offset(self, across: float, down: float) -> Cell:
+        """Return so many pixels as whole hexes along two axes, at 60 degrees to each other."""
+        u, v = self._turned(across, down)
+        columns = round(u / self.dx)
+        return columns, round(v / self.dy - columns / 2)
+
+    def pixels(self, columns: float, rows: float) -> tuple[float, float]:
+        """Return the pixels of an ``offset``."""
+        return self._turned(columns * self.dx, (rows + columns / 2) * self.dy)
+
     def corners(self, column: int, row: int) -> list[tuple[float, float]]:
         u, v = self._turned(*self.centre(column, row))
         outline = ((2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1), (1, -1))

@@ -13,6 +13,7 @@ from xml.etree.ElementTree import Element
 from hexreplay.vassal import build_file, container, grids
 from hexreplay.vassal.dice import Button, read_buttons
 from hexreplay.vassal.maps import LaidBoard, Map, Panels
+from hexreplay.vassal.palette import Palette
 from hexreplay.vassal.pictures import IMAGES, SVG, Picture, Pictures
 from hexreplay_engine import limits
 from hexreplay_engine.problems import UnreadableError
@@ -46,6 +47,10 @@ class Module:
     @cached_property
     def buttons(self) -> dict[str, Button]:
         return read_buttons(self.root)
+
+    @cached_property
+    def palette(self) -> Palette:
+        return Palette(self.root)
 
     @cached_property
     def properties(self) -> dict[tuple[str, str], str]:

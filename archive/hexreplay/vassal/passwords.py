@@ -109,6 +109,7 @@ class Passwords:
         for password, name, _ in seated:
             if name and not self.secrets.unmistakable.search(name):
                 self._names[password] = without_addresses(name)
+        self._seated = dict(self._names)
         for password, name, side in seated:
             player = (self.scrub(side), self.owner(password) or self.scrub(name))
             if side not in ("", "<observer>") and player not in self.players:
@@ -119,6 +120,10 @@ class Passwords:
         if password in (*_NO_OWNER, NOBODY):
             return NOBODY if password == NOBODY else ""
         return self._names.setdefault(password, f"Player {len(self._names) + 1}")
+
+    def name_of(self, password: str) -> str:
+        """Return the name that the log gives for a password; empty if it gives none."""
+        return self._seated.get(password, "")
 
     def scrub(self, text: str) -> str:
         """For what a module wrote, which may have copied an id into a property or a report."""

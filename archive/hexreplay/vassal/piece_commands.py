@@ -91,6 +91,8 @@ class PieceTable:
         """For each piece touched since the last report, the places that it has been."""
         self.shuffled: dict[str, Container] = {}
         self.unknown = 0
+        self.mover = ""
+        """The id of the player who last dragged something, since the last report."""
         self._containers: dict[str, Container] = {}
         self._piles: dict[Point | None, list[Container]] = {}
 
@@ -106,6 +108,7 @@ class PieceTable:
                 self._change(*fields(rest, "/", 3))
             case _:
                 name, map_name, x, y, under, *_, player = fields(rest, "/", 10)
+                self.mover = player
                 self._move(name, _point(map_name, x, y), under, player)
 
     def _touch(self, *pieces: str) -> None:

@@ -52,7 +52,8 @@ class PieceEventBuilder:
                 (before.concealment, before.owner) if before else ("", "")
             ):
                 later.append(ev.Concealed(name, now.concealment, now.owner))
-        yield from (ev.Moved(tuple(pieces), path) for (_, path), pieces in moves.items())
+        by, table.mover = self._passwords.name_of(table.mover), ""
+        yield from (ev.Moved(tuple(pieces), path, by=by) for (_, path), pieces in moves.items())
         yield from later
         for container in table.shuffled.values():
             order = ev.Stacked(tuple(container.members), container.id, container.deck)

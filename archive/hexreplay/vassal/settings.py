@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hexreplay_engine.inference.corrections import Corrections
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.model.pieces import PieceId, Point
 
@@ -16,6 +17,7 @@ class VassalSettings(Struct, frozen=True, omit_defaults=True):
     scenario: str = ""
     units: tuple[tuple[PieceId, PieceId], ...] = ()
     """Each piece that stands for a unit of the scenario, with that unit's id."""
+    corrections: Corrections = Corrections()
 
     def applied_to(self, header: Header) -> Header:
         return replace(header, title=self.title, scenario=self.scenario) if self.title else header

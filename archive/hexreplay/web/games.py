@@ -1,12 +1,10 @@
 """A game's pages: the replay and the referee's report."""
 
-import re
 from typing import Any
 
 from flask import Blueprint, Response, request
 
 from hexreplay.errors import NotFoundError
-from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.formats import ExportOptions, refuse_early
 from hexreplay.publishing.typed_log import as_log
 from hexreplay.render.overlays import NAMES, draw_overlay
@@ -22,26 +20,9 @@ from hexreplay_engine.model.pieces import Point
 blueprint = Blueprint("games", __name__, url_prefix="/games/<game>")
 
 
-def _opening(game: str, step: int) -> InterpretedLine | None:
-    if request.args.get("branch") or request.args.get("seen_by"):
-        return None
-    length = archive().catalogue.entry(game).summary.steps
-    if length <= frame_pages.SENT_WHOLE or step > length:
-        return None
-    # More than is shown, since a step's findings and undos can come after it.
-    return archive().opening(game, step + 2 * frame_pages.OPENING)
-
-
-def _opening_and_step(game: str) -> tuple[InterpretedLine, int] | None:
-    at = request.args.get("at")
-    digits = at.rpartition("-")[2] if at else request.args.get("step") or "0"
-    view = _opening(game, int(digits)) if re.fullmatch(r"[0-9]{1,9}", digits) else None
-    return (view, int(digits)) if view and at in (None, view.game.step_id(int(digits))) else None
-
-
 @blueprint.get("")
 def replay(game: str) -> str:
-    view, step = _opening_and_step(game) or game_and_step(game)
+    view, step = game_and_step(game)
     return game_page("replay", view, step=step or 0, overlays=NAMES, colours=COLOURS)
 
 
@@ -49,8 +30,7 @@ def replay(game: str) -> str:
 def frames(game: str) -> Response:
     """All of it, or with ``near``, the reel that holds that step."""
     near = whole_number("near")
-    view = _opening(game, near) if near is not None and "hasty" in request.args else None
-    view = view or game_view(game).seen_by(request.args.get("seen_by", ""))
+    view = game_view(game).seen_by(request.args.get("seen_by", ""))
     about = (view, surface_of(view), None if "bare" in request.args else archive().notebook(game))
     reel = build_frames(*about) if near is None else frame_pages.frame_page_at(*about, near)
     return Response(encoded(reel), mimetype="application/json")

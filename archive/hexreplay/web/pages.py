@@ -32,7 +32,7 @@ def game_page(template: str, view: InterpretedLine, **context: Any) -> str:
             page if "." in page else f"games.{page}", game=view.game.id, branch=branch, **values
         )
 
-    findings = [] if view.provisional else games.findings(view, archive().notebook(view.game.id))
+    findings = games.findings(view, archive().notebook(view.game.id))
     levels = Counter(finding["level"] for finding in findings if not finding["accepted"])
     return render_template(
         f"game/{template}.html",

@@ -67,10 +67,7 @@ class StatsCollector:
         self._strength: Counter[str] = Counter()
         self._fighting: dict[int | None, set[PieceId]] = defaultdict(set)
 
-    def read(
-        self, steps: Sequence[ev.Step], undone: Container[int] = (), turns: Sequence[int] = ()
-    ) -> GameStats:
-        """Return the statistics. ``turns`` are the rules' own, for a log that counts none."""
+    def read(self, steps: Sequence[ev.Step], undone: Container[int] = ()) -> GameStats:
         board, told, strength = self._board, self._told, None
         for number, step in enumerate(steps):
             fallen: list[Piece] = []
@@ -82,7 +79,7 @@ class StatsCollector:
                     fallen += self._follow(event, before)
                 for unit in units:
                     self._reweigh(board.pieces[unit])
-            told.turns.append(turns[number] if turns else self._labels.turn(board)[0])
+            told.turns.append(board.turn)
             told.phasing.append(board.side)
             told.losses += (self._loss(number, piece) for piece in fallen)
             if number not in undone and self._strength != strength:

@@ -1,11 +1,11 @@
 """Events in plain words."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import OffMap, Piece, PieceId, Place, Status
+from hexreplay_engine.model.pieces import Counter, Kind, OffMap, Piece, PieceId, Place, Status
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee import vocabulary
 
@@ -35,8 +35,12 @@ class Labels:
 
     phrases: Mapping[str, str] = {}
 
-    def __init__(self, phrases: Mapping[str, str] | None = None) -> None:
-        self.phrases = phrases or {}
+    def __init__(
+        self,
+        phrases: Mapping[str, str] | None = None,
+        lineage: Callable[[Counter], tuple[str, ...]] | None = None,
+    ) -> None:
+        self.phrases, self._lineage = phrases or {}, lineage
 
     def name(self, piece: Piece, board: Board | None = None) -> str:
         """A name may depend on where the piece is, or on the rest of the game."""
@@ -48,9 +52,16 @@ class Labels:
     def status(self, piece: Piece, board: Board) -> Status:
         return piece.status
 
-    def turn(self, board: Board) -> tuple[int, str]:
-        """The turn, 0 if it is not known, and the phase."""
-        return board.turn, board.phase
+    def kind(self, piece: Piece) -> Kind:
+        return "unit"
+
+    def formation(self, piece: Piece) -> tuple[str, ...]:
+        """Return the formations that a piece belongs to, from the largest."""
+        return self._lineage(piece.counter) if self._lineage else ()
+
+    def loss(self, piece: Piece) -> str:
+        """Return the word for a piece's leaving the game."""
+        return "eliminated"
 
     def location(self, place: Place, board: Board) -> str | None:
         """A place's name as the source itself has it. None for one that it has no name for."""
@@ -100,8 +111,7 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
                 return f"{name} is placed in {place.box}" if place.box else f"{name} waits to enter"
             return f"{name} is placed at {labels.place(event.place, board)}"
         case ev.Eliminated():
-            removed = board.pieces[event.piece].counter.traits
-            return f"{names((event.piece,))} is {'removed' if removed else 'eliminated'}"
+            return f"{names((event.piece,))} is {labels.loss(board.pieces[event.piece])}"
         case ev.Flipped():
             lost = event.face > board.pieces[event.piece].face
             return f"{names((event.piece,))} {'loses' if lost else 'regains'} a step"
@@ -116,9 +126,14 @@ def describe(event: ev.Event, board: Board, labels: Labels) -> str:
             return change and f"{labels.name(before, board)} {change}"
         case ev.PhaseBegan():
             phase = " ".join(filter(None, (event.side, event.phase)))
-            return f"Turn {event.turn}: {phase}" + (event.option and f" ({event.option})")
+            return f"Turn {event.turn}{phase and ': '}{phase}" + (
+                event.option and f" ({event.option})"
+            )
         case ev.CombatDeclared():
             targets = listed(filter(None, (names(event.defenders, located=True), *event.ground)))
+            if not targets:
+                by = f" by {names(event.attackers)}" if event.attackers else ""
+                return f"Attack{by}{event.odds and ' at '}{event.odds}"
             if not event.attackers:
                 return f"{_COMBATS.get(event.kind, f'{event.kind.capitalize()} on')} {targets}"
             verb = "attacks" if len(event.attackers) == 1 else "attack"

@@ -42,7 +42,7 @@ def history_of(
         for event in step:
             if isinstance(event, ev.CombatDeclared):
                 attacked = (*(board.pieces[each].place for each in event.defenders), *event.ground)
-                targets[event.combat] = labels.place(attacked[0], board)
+                targets[event.combat] = labels.place(attacked[0], board) if attacked else ""
             concerned = unit in ev.pieces_in(event) and number not in undone
             concerned = concerned and not _superseded(event, step, number)
             what = describe(event, board, labels) if concerned else ""
@@ -58,7 +58,7 @@ def history_of(
             places = (*(path or [before.place] if before else ()), board.pieces[unit].place)
             place = next((p for p in reversed(places) if not isinstance(p, OffMap)), places[-1])
             label, derived = labels.hex(place, board), bool(event.derived and number)
-            moment = UnitHistoryEntry(number, labels.turn(board)[0], what, place, label, derived)
+            moment = UnitHistoryEntry(number, board.turn, what, place, label, derived)
             if isinstance(event, ev.Moved):
                 moment = moment._replace(path=path, how=event.how, by_ends=bool(event.by_ends))
             yield moment

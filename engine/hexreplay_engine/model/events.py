@@ -52,6 +52,8 @@ class Moved(Event, frozen=True):
     """move, enter, exit, retreat, displace, advance, or a title's own word."""
     by_ends: tuple[int, ...] = ()
     """Indices into the path of places that were reached by a route which the log does not give."""
+    by: str = ""
+    """The player who moved them, where the source says."""
 
 
 class Stacked(Event, frozen=True):

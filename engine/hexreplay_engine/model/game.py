@@ -74,7 +74,8 @@ class Game:
     lines: dict[LineId, Line]
     main: LineId
 
-    def _ancestry(self, line_id: LineId | None) -> list[Line]:
+    def ancestry(self, line_id: LineId | None) -> list[Line]:
+        """Return a line, its parent, and so on to the first."""
         lines = [self.lines[line_id or self.main]]
         while parent := lines[-1].parent:
             lines.append(self.lines[parent])
@@ -83,13 +84,13 @@ class Game:
     def steps(self, line: LineId | None = None) -> list[Step]:
         """Every step from the set-up to the end of a line, by default the main one."""
         steps: list[Step] = []
-        for part in reversed(self._ancestry(line)):
+        for part in reversed(self.ancestry(line)):
             steps[part.first_step :] = part.steps
         return steps
 
     def owner(self, step: int, line: LineId | None = None) -> LineId:
         """The line that holds a step, which may be an ancestor of the line being read."""
-        return next(part.id for part in self._ancestry(line) if part.first_step <= step)
+        return next(part.id for part in self.ancestry(line) if part.first_step <= step)
 
     def last_shared(self, one: LineId, other: LineId) -> int:
         """The step after which two lines part; 0 if they have not even the set-up in common."""

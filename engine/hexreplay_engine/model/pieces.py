@@ -10,6 +10,7 @@ from hexreplay_engine.model.provenance import Provenance
 
 PieceId: TypeAlias = str
 Status: TypeAlias = Literal["on_map", "waiting", "eliminated", "exited"]
+Kind: TypeAlias = Literal["unit", "marker"]
 Concealment: TypeAlias = Literal["", "masked", "invisible"]
 
 

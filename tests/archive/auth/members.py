@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from hexreplay.auth import sharing
 from hexreplay.auth.accounts import Accounts
-from hexreplay.auth.authorization import VisitorArchive
+from hexreplay.auth.authorization import for_visitor
+from hexreplay.auth.visitor_access import VisitorAccess
 from hexreplay.editing import notes, variations
 from hexreplay.ingest import import_logs
 from hexreplay.ingest.unpacking import Upload
@@ -52,7 +53,7 @@ class Club:
         return client
 
     def seen_by(self, name):
-        return VisitorArchive(self.archive, name and self.accounts.named(name))
+        return for_visitor(VisitorAccess(self.archive, name and self.accounts.named(name)))
 
     def store(self, name, content, module=None):
         logs = [

@@ -48,7 +48,7 @@ def test_modules_and_scans_count_and_are_not_stored_past_the_share(club):
     with pytest.raises(RefusedError, match="share of the disk"):
         club.seen_by("member").library.files.add(noise + b"!", ".jpg")
     assert [*club.archive.folder.glob("modules/*"), *club.archive.folder.glob("files/*")] == []
-    assert club.seen_by("member").quota.used == 0
+    assert club.seen_by("member").access.quota.used == 0
 
 
 def test_drafts_count_until_they_are_discarded(club):

@@ -24,6 +24,7 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.successors import Successors
 from hexreplay.render.surfaces import MAIN_MAP
 from hexreplay.store import games, line_records, records, streams
+from hexreplay.store.details import Details
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.note_records import FindingAccepted, Note, NoteRemoved, NoteWritten
 from hexreplay.store.notebooks import Notebook
@@ -122,7 +123,7 @@ class _Adding:
             self._problems.append(Problem(self._file, line, str(error)))
 
     def _view(self, line: LineId | None) -> InterpretedLine:
-        details = self._change.stored.details if self._change.stored else None
+        details = self._change.stored.details if self._change.stored else Details()
         return InterpretedLine(self._change.game, line, details=details, library=self._library)
 
     @staticmethod

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from hexreplay.errors import NotFoundError
 from hexreplay.projections.analysis import measures
-from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay.projections.placed_notes import uncarried
 from hexreplay.projections.successors import successors_of
 from hexreplay.store.note_records import Note
@@ -32,7 +32,7 @@ class UnitRecord(NamedTuple):
     loss: UnitLoss | None
 
 
-@measures.kept_with_the_view
+@projection
 def order_of_battle(view: InterpretedLine) -> dict[PieceId, UnitRecord]:
     """Side by side, in the order of placing. Pieces of no side come last."""
     told, board, labels = measures.chronicle(view), view.board(), view.labels

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hexreplay.projections.analysis import measures
-from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay_engine.analysis.dice import DiceTally, Roll, read_rolls, tallies
 from hexreplay_engine.analysis.luck import (
     CombatLuck,
@@ -76,12 +76,17 @@ def _without_smaller_dice(rolls: list[Roll]) -> list[Roll]:
     ]
 
 
-@measures.kept_with_the_view
+@projection
 def luck_of(view: InterpretedLine) -> Luck:
     book, sides, combats = measures.rulebook(view), measures.sides(view), view.review.combats
     chance = book.chance if book else None
     rolls = read_rolls(
-        view.steps, measures.passed_over(view), combats, chance, view.review.rollers, view.dice
+        view.steps,
+        measures.passed_over(view),
+        combats,
+        chance,
+        view.review.rollers,
+        view.interpreter.dice,
     )
     rolls = _without_smaller_dice(rolls)
     weighed: list[CombatLuck | ExcludedCombat] = []

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.score import Standing
 
@@ -52,32 +52,15 @@ def _scores(standing: Standing, sides: tuple[str, ...]) -> list[TurnScore]:
     ]
 
 
-def _turns(view: InterpretedLine) -> list[int]:
-    """The turn of each step. Without rules, a module's turn tracker tells."""
-    if view.review.turns:
-        return view.review.turns
-    board, turns, turn = Board(), [], 0
-    for step in view.steps:
-        for event in step:
-            if isinstance(event, ev.TrackSet):
-                board.apply(event)
-                turn = view.labels.turn(board)[0]
-        turns.append(turn)
-    return turns
-
-
 def turn_ends(view: InterpretedLine) -> list[TurnEnd]:
-    """The set-up, and the last step of each turn. One with no rules or tracker has one turn."""
-    turns = _turns(view)
-    last_steps = {0: 0} | {turn: step for step, turn in enumerate(turns) if turn > 0 and step}
-    if len(last_steps) == 1 and view.last and not view.setup:
-        last_steps[1] = view.last
-    labels, standings, ends = view.labels, view.review.standings, []
+    """Return how the game stood at the set-up, and at the last step of each turn."""
+    dates = enumerate(view.calendar)
+    last_steps = {0: 0} | {turn: step for step, (turn, _) in dates if turn > 0 and step}
+    lost, standings, ends = measures.chronicle(view).losses, view.review.standings, []
     for turn, step in sorted(last_steps.items()):
-        board = view.board(step)
-        lost = (p for p in board.pieces.values() if labels.status(p, board) == "eliminated")
-        scores = _scores(standings[step], view.summary.sides) if standings else []
-        ends.append(TurnEnd(turn, step, scores, dict(Counter(map(labels.side, lost)))))
+        scores = _scores(standings[step], view.scorers) if standings else []
+        toll = Counter(loss.side for loss in lost if loss.step <= step)
+        ends.append(TurnEnd(turn, step, scores, dict(toll)))
     return ends
 
 

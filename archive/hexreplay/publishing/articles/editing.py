@@ -10,12 +10,13 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hexreplay.archive import Archive, Right
+from hexreplay.archive import Archive
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.publishing.articles import merging, parser, step_links
 from hexreplay.publishing.articles.merging import Clash
 from hexreplay.render.rasters import as_xml
 from hexreplay.store import articles, grants
+from hexreplay.store.access import Right
 from hexreplay.store.article_records import ArticleRevised
 from hexreplay.store.articles import Article as Article
 from hexreplay.store.games import game_stream, random_id

@@ -3,8 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 
-from hexreplay.projections.analysis.measures import kept_with_the_view
-from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay.vassal.game_log import is_adjustment
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import OffMap, PieceId, Place, Point
@@ -13,7 +12,7 @@ AFTERMATH = 8
 """How many steps after a roll or a remark its effect may come."""
 
 
-@kept_with_the_view
+@projection
 def _happenings(view: InterpretedLine) -> list[tuple[int, Place, bool]]:
     """Each step that changes a piece, with its place, and whether that is on the busiest map."""
     places: dict[PieceId, Place] = {}

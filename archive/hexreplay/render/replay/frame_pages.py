@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from hexreplay.projections.analysis import measures
-from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay.render.replay import step_text
 from hexreplay.render.replay.annotations import annotations
 from hexreplay.render.replay.frames import build_frames
@@ -26,9 +26,6 @@ def frame_page_at(
     With a notebook it has all that is the same for every reel: the notes, and the outline.
     """
     step = min(step, view.last)
-    if view.provisional:
-        around = (max(step - OPENING, 0), min(step + OPENING, view.last))
-        return build_frames(view, surface, notebook, *around) | {"provisional": True}
     notes = {"annotations": annotations(view, surface, notebook, range(view.last + 1))}
     if view.last <= SENT_WHOLE:
         return _filmed(view, surface, 0, view.last) | notes
@@ -37,7 +34,7 @@ def frame_page_at(
     return reel | {"outline": _outline(view)} if notebook else reel
 
 
-@measures.kept_with_the_view
+@projection
 def _latest(_view: InterpretedLine) -> dict[object, dict[str, Any]]:
     return {}
 
@@ -52,7 +49,7 @@ def _filmed(view: InterpretedLine, surface: Surface, first: int, last: int) -> d
     return reel
 
 
-@measures.kept_with_the_view
+@projection
 def _outline(view: InterpretedLine) -> dict[str, list[Any]]:
     """The steps that can be jumped to, each with what the timeline shows of it."""
     marks: dict[str, list[Any]] = defaultdict(list)

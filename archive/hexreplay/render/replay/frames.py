@@ -223,7 +223,7 @@ def build_frames(
     return {
         "first": first,
         "last": steps[-1],
-        "length": view.summary.steps if view.provisional else view.last,
+        "length": view.last,
         "branch": None if view.line == view.game.main else view.line,
         "line": described(view, line),
         "typed": view.typed,

@@ -7,8 +7,7 @@ from copy import copy
 from markupsafe import Markup
 from PIL import Image
 
-from hexreplay.projections.analysis.measures import kept_with_the_view
-from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay.projections.redaction import BOOKKEEPING
 from hexreplay.render import counters
 from hexreplay.render.figures import Crop
@@ -37,7 +36,7 @@ _WHITE = (255, 255, 255, 255)
 MOST_HEXES = 20_000
 
 
-@kept_with_the_view
+@projection
 def _extents(view: InterpretedLine) -> dict[str, tuple[int, int]]:
     """Each map, with how far its pieces ever get, for a map that has no boards."""
     extents: dict[str, tuple[int, int]] = {}
@@ -53,7 +52,7 @@ def _extents(view: InterpretedLine) -> dict[str, tuple[int, int]]:
     return extents
 
 
-@kept_with_the_view
+@projection
 def _missing(view: InterpretedLine) -> list[str]:
     """The pictures that the game's boards and pieces name, and the module does not have."""
     if not (module := view.module):

@@ -11,10 +11,11 @@ from flask import Blueprint, abort, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Unauthorized
 
-from hexreplay.archive import Right
 from hexreplay.auth import link_keys, sharing
 from hexreplay.auth.accounts import Account
-from hexreplay.auth.authorization import VisitorArchive
+from hexreplay.auth.authorization import for_visitor
+from hexreplay.auth.visitor_access import VisitorAccess
+from hexreplay.store.access import Right
 from hexreplay.web.auth import login, rate_limits
 from hexreplay.web.cross_site import READING, accounts, site
 from hexreplay.web.requests import archive, visitor, wants_json, whole_archive
@@ -76,9 +77,9 @@ def _keys() -> list[str]:
 @blueprint.app_url_defaults
 def _add_key(endpoint: str, values: dict[str, Any]) -> None:
     """So that the address of an unlisted thing's own page can be passed on as it stands."""
-    current = g.get("archive")
+    current = g.get("access")
     thing = thing_in(values) if endpoint in CARRY_A_KEY else None
-    if not (thing and isinstance(current, VisitorArchive)):
+    if not (thing and current):
         return
     if current.grant(thing).visibility == "unlisted" and not current.lacks_key(thing):
         values["key"] = link_keys.key_of(current.whole.log, thing) or None
@@ -116,7 +117,8 @@ def admit() -> ResponseReturnValue | None:
         return None
     g.hosted = True
     g.visitor = _identified()
-    g.archive = guarded = VisitorArchive(whole_archive(), visitor(), _keys())
+    g.access = guarded = VisitorAccess(whole_archive(), visitor(), _keys())
+    g.archive = for_visitor(guarded)
     rate_limits.count_request()
     if not visitor():
         request.max_content_length = STRANGERS_FORM
@@ -145,8 +147,8 @@ def may(right: Right, **named: str) -> bool:
 @blueprint.app_template_global()
 def visibility(**named: str) -> str:
     """Empty where there are no accounts, and so nothing to choose."""
-    current, thing = archive(), thing_in(named)
-    if not (thing and isinstance(current, VisitorArchive)):
+    current, thing = archive().access, thing_in(named)
+    if not (thing and isinstance(current, VisitorAccess)):
         return ""
     return current.grant(thing).visibility
 

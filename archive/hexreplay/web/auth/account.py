@@ -28,7 +28,7 @@ def _page(status: int = 200, **news: object) -> ResponseReturnValue:
         members=accounts().all() if g.visitor.admin else [],
         shortest=SHORTEST_PASSWORD,
         days=INVITATION_DAYS,
-        megabytes=-(-g.archive.quota.used // MEGABYTE),
+        megabytes=-(-g.access.quota.used // MEGABYTE),
         **news,
     )
     return page, status, {"Cache-Control": "no-store"}

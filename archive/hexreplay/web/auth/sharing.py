@@ -75,7 +75,7 @@ def show(**named: str) -> str:
 def save(**named: Any) -> ResponseReturnValue:
     sharing, account = _sharing(named), archive().account
     sharing.change(_typed(), account)
-    g.archive.forget_grants()
+    g.access.forget_grants()
     if sharing.grant.owner != account and not accounts().named(account).admin:
         page = url_for(_PAGES[sharing.kind], **named) if sharing.has(account) else None
         return redirect(page or url_for("home.index"), 303)

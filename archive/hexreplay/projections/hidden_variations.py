@@ -3,18 +3,12 @@
 from collections.abc import Set
 from copy import copy
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.store.games import StoredGame
 from hexreplay.store.hidden_lines import line_of
 from hexreplay.store.notebooks import Notebook
 from hexreplay_engine.model.game import Game, LineId
-
-# Each lasts as long as the whole view does, so that readers share one refereeing.
-_READERS_VIEWS: WeakKeyDictionary[InterpretedLine, tuple[Set[LineId], InterpretedLine]] = (
-    WeakKeyDictionary()
-)
 
 
 def _game_without(game: Game, hidden: Set[LineId]) -> Game:
@@ -26,14 +20,9 @@ def stored_without(stored: StoredGame, hidden: Set[LineId]) -> StoredGame:
     return replace(stored, game=_game_without(stored.game, hidden), history=tuple(history))
 
 
-def view_without(whole: InterpretedLine, hidden: Set[LineId]) -> InterpretedLine:
-    """A hidden line is not found, in the same words as one that never was."""
-    made_without, view = _READERS_VIEWS.get(whole, (None, whole))
-    if made_without != hidden:
-        about = (whole.module, whole.module_id, whole.settings, whole.details, whole.library)
-        view = InterpretedLine(_game_without(whole.game, hidden), whole.line, *about)
-        _READERS_VIEWS[whole] = (hidden, view)
-    return view
+def view_without(whole: InterpretedLine, hidden: frozenset[LineId]) -> InterpretedLine:
+    """Return the line without the hidden ones, which are then not found, as if they never were."""
+    return whole.remembered(hidden, lambda: replace(whole, game=_game_without(whole.game, hidden)))
 
 
 def notebook_without(whole: Notebook, hidden: Set[LineId]) -> Notebook:

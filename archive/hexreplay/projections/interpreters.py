@@ -1,0 +1,278 @@
+"""Turns each source's steps into the terms of the interpreted line.
+
+This is the last place that asks where a game came from.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
+from typing import Protocol, TypeVar
+
+import msgspec
+
+from hexreplay.projections import redaction
+from hexreplay.projections.once import once
+from hexreplay.vassal.binding import review_bound
+from hexreplay.vassal.dice import with_rolls
+from hexreplay.vassal.distances import PixelRuler
+from hexreplay.vassal.evidence import evidence_of
+from hexreplay.vassal.labels import VassalLabels
+from hexreplay.vassal.module import Module
+from hexreplay.vassal.settings import VassalSettings
+from hexreplay.vassal.undo_history import UndoHistory, read_undo_history
+from hexreplay_engine.analysis.narration import Labels
+from hexreplay_engine.analysis.review import Review, review
+from hexreplay_engine.inference.evidence import Evidence
+from hexreplay_engine.inference.interpretation import Inference, infer
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Header
+from hexreplay_engine.model.hexes import Grid
+from hexreplay_engine.model.pieces import Counter, Piece, PieceId, Place
+from hexreplay_engine.referee.chance import Dice
+from hexreplay_engine.titledata.compatibility import fit_to_game
+from hexreplay_engine.titledata.library import Library
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.registry import rulebook_of
+
+SIDE_COLOURS = ("#3f72b0", "#b8523a", "#5b8c4a", "#b08a2e", "#7a5aa6", "#3d8f8f")
+"""For sides that no title gives a colour."""
+
+_T = TypeVar("_T")
+
+
+class _Stored(Protocol):
+    def __call__(self, kind: str, compute: Callable[[], _T]) -> _T: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Interpreter:
+    """Interprets a typed log, which states all that it means."""
+
+    header: Header
+    logged: Sequence[ev.Step]
+    library: Library
+    module: Module | None
+    settings: VassalSettings
+    stored: _Stored
+    known: redaction.CommonKnowledge | None
+    """For redacted steps, what is taken from the whole line."""
+
+    @once
+    def stated(self) -> Sequence[ev.Step]:
+        """The steps with nothing inferred in them."""
+        return self.logged
+
+    @once
+    def steps(self) -> Sequence[ev.Step]:
+        return self.stated
+
+    @once
+    def inference(self) -> Inference | None:
+        """What had to be inferred, with its evidence."""
+        return None
+
+    @once
+    def setup(self) -> GameSetup | None:
+        if self.known:
+            return self.known.setup
+        return self._fitted(self.library.setup(self.header)) if self.header.title else None
+
+    def _fitted(self, setup: GameSetup) -> GameSetup:
+        return fit_to_game(setup, self.stated)
+
+    @property
+    def grid(self) -> Grid | None:
+        return self.setup.map.grid if self.setup else None
+
+    @once
+    def undo_history(self) -> UndoHistory:
+        return UndoHistory()
+
+    @once
+    def labels(self) -> Labels:
+        if not self.setup:
+            return Labels()
+        return Labels(rulebook_of(self.setup.title).vocabulary.phrases, self.setup.lineage)
+
+    @once
+    def colours(self) -> Mapping[str, str]:
+        title = self.setup.title if self.setup else None
+        return {side: title.colours[side] for side in title.sides} if title else {}
+
+    @property
+    def turn_names(self) -> Mapping[int, str]:
+        return self.inference.turn_names if self.inference else {}
+
+    @property
+    def dice(self) -> Mapping[str, Dice | None]:
+        """The dice of each button that the module describes."""
+        buttons = self.module.buttons if self.module else {}
+        return {name: button.dice for name, button in buttons.items()}
+
+    @once
+    def rules_review(self) -> Review:
+        """What the title's rules make of the line."""
+        if self.known:
+            return self.known.review
+        return self._refereed(self.setup) if self.setup else Review()
+
+    def _refereed(self, setup: GameSetup) -> Review:
+        found = self.stored("review", lambda: replace(review(setup, self.stated), steps=()))
+        return replace(found, steps=self.stated)
+
+    @once
+    def review(self) -> Review:
+        return self.rules_review
+
+    def secrets(self) -> redaction.Secrets:
+        if not self.setup:
+            return redaction.Secrets()
+        words = rulebook_of(self.setup.title).vocabulary
+        return redaction.secrets_by_rule(self.stated, self.setup.title.sides, words)
+
+    def is_loss(self, piece: PieceId, step: int) -> bool:
+        """Return whether a piece's elimination at a step counts among the losses."""
+        return True
+
+    def distance(self, here: Place, there: Place, board: Board) -> int | None:
+        """Return the hexes between two places; None unless both are on one hex grid."""
+        if self.grid and isinstance(here, str) and isinstance(there, str):
+            return self.grid.distance(here, there)
+        return None
+
+    def strength(self, piece: Piece, board: Board) -> int:
+        """Return what a piece adds to its side's forces on the map."""
+        weigh = rulebook_of(self.setup.title).strength if self.setup else None
+        return 0 if piece.status != "on_map" else weigh(piece) if weigh else 1
+
+    def also_called(self, name: str) -> set[PieceId]:
+        """Return the pieces that the source has known by a name which is not their id."""
+        return set()
+
+
+class VassalInterpreter(Interpreter):
+    """Interprets drags, dice and chat, by inference and with the user's corrections."""
+
+    @once
+    def undo_history(self) -> UndoHistory:
+        return self.known.undo_history if self.known else read_undo_history(self.logged)
+
+    @once
+    def stated(self) -> Sequence[ev.Step]:
+        buttons = self.module.buttons if self.module else {}
+        return with_rolls(self.logged, buttons, self.undo_history.undos)
+
+    def _fitted(self, setup: GameSetup) -> GameSetup:
+        return setup
+
+    @property
+    def grid(self) -> None:
+        return None
+
+    @once
+    def _units(self) -> dict[PieceId, Counter]:
+        """The title's counter for each piece that is bound to one."""
+        roster = self.setup.roster if self.setup else {}
+        return {p: roster[unit].counter for p, unit in self.settings.units if unit in roster}
+
+    @once
+    def _plain_labels(self) -> VassalLabels:
+        return VassalLabels(self.stated, self.module, self.settings, self._units)
+
+    @once
+    def ruler(self) -> PixelRuler:
+        return PixelRuler(self._plain_labels, self.module)
+
+    @once
+    def evidence(self) -> Evidence:
+        sides = self.setup.title.sides if self.setup else ()
+        about = (self._plain_labels, self.ruler, self.module, self.header)
+        return evidence_of(self.stated, self.undo_history, *about, sides, self._units)
+
+    @once
+    def inference(self) -> Inference:
+        chosen = (self.settings.corrections, self.settings.dead_piles)
+        return self.stored("inference", lambda: infer(self.evidence, *chosen))
+
+    @once
+    def labels(self) -> VassalLabels:
+        return self._plain_labels.with_roles(self.inference.roles, self.inference.dead_piles)
+
+    @once
+    def colours(self) -> Mapping[str, str]:
+        given = self.setup.title.colours if self.setup else {}
+        pairs = zip(self.inference.sides, cycle(SIDE_COLOURS), strict=False)
+        return {side: given.get(side, colour) for side, colour in pairs}
+
+    def _refereed(self, setup: GameSetup) -> Review:
+        about = (self.stated, self.undo_history, self.labels, dict(self.settings.units))
+        return self.stored("review", lambda: review_bound(setup, *about))
+
+    @once
+    def _phases(self) -> Mapping[int, ev.PhaseBegan]:
+        """A title's rules know its sequence of play better than any general method."""
+        ruled = {
+            number: event
+            for number, step in enumerate(self.rules_review.steps)
+            for event in step
+            if isinstance(event, ev.PhaseBegan)
+        }
+        return ruled or self.inference.phases
+
+    @once
+    def steps(self) -> Sequence[ev.Step]:
+        return self.inference.applied_to(self.stated, self._phases)
+
+    @once
+    def review(self) -> Review:
+        ruled, combats = self.rules_review, self.inference.combats(self.stated)
+        if self.setup:
+            return replace(ruled, combats=combats)
+        standings = self.inference.standings(len(self.stated))
+        return Review(combats=combats, standings=standings, steps=self.steps)
+
+    def secrets(self) -> redaction.Secrets:
+        return redaction.secrets_in_vassal(self.stated, self.header, self.module)
+
+    def is_loss(self, piece: PieceId, step: int) -> bool:
+        counted = not self.setup or bool(self.inference.roles[piece].side)
+        return counted and self.inference.lost.get(piece) == step
+
+    def distance(self, here: Place, there: Place, board: Board) -> int | None:
+        return self.ruler.distance(here, there, board)
+
+    def strength(self, piece: Piece, board: Board) -> int:
+        # VASSAL's trays are maps too, so a unit is in play only on the maps that are fought on.
+        if self.labels.kind(piece) != "unit" or not self.inference.is_in_play(piece.place):
+            return 0
+        if self.labels.status(piece, board) != "on_map":
+            return 0
+        if not self.setup:
+            return 1
+        unit = self._units.get(piece.id)
+        if not unit or not self.labels.hex(piece.place, board):
+            return 0
+        return super().strength(msgspec.structs.replace(piece, counter=unit), board)
+
+    def also_called(self, name: str) -> set[PieceId]:
+        found: set[PieceId] = set()
+        for event in (event for step in self.stated for event in step):
+            if isinstance(event, ev.Stacked) and event.stack == name:
+                found.update(event.pieces)
+            elif isinstance(event, ev.Restated) and event.counter:
+                found.update([event.piece] if event.counter.value("id") == name else [])
+        return found
+
+
+def interpreter_for(
+    header: Header,
+    steps: Sequence[ev.Step],
+    library: Library,
+    module: Module | None,
+    settings: VassalSettings,
+    stored: _Stored,
+    known: redaction.CommonKnowledge | None,
+) -> Interpreter:
+    kind = Interpreter if header.vassal is None else VassalInterpreter
+    return kind(header, steps, library, module, settings, stored, known)

@@ -1,0 +1,96 @@
+"""What a log and its module show of a game, in terms that belong to no file format."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import takewhile
+from operator import eq
+from typing import NamedTuple
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Piece, PieceId, Place
+
+_WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+
+
+class PieceEvidence(NamedTuple):
+    """What the module says of one piece."""
+
+    name: str
+    palette: tuple[str, ...] = ()
+    """The headings under which the module lists it."""
+    hints: tuple[str, ...] = ()
+    """Texts that may name its side, the surest first."""
+    has_moved_flag: bool = False
+    side: str = ""
+    """Set if it is known to be one of a title's units."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A line's steps, and the means to read them."""
+
+    steps: Sequence[ev.Step]
+    played: Sequence[int]
+    """The steps that players made and did not undo."""
+    pieces: Mapping[PieceId, PieceEvidence]
+    sides: tuple[str, ...]
+    players: Mapping[str, str]
+    """Each seated player's side."""
+    regions: Mapping[str, str]
+    """The name of each map, zone and deck, with that of its map."""
+    locate: Callable[[Place, Board], tuple[str, str | None, str]]
+    """A place's own name, its hex and its zone."""
+    spacing: Callable[[Place, Board], float]
+    """The pixels from a place's hex to the next, or 0 if it is in no hex."""
+    tracker: Callable[[Board], tuple[int, str]]
+    """The turn and phase that the module's turn tracker shows; turn 0 if it has none."""
+    flips: Callable[[Piece, Piece], bool]
+    """Whether a piece shows another face than it did."""
+    figures: Callable[[Piece], Mapping[str, int]]
+    """A piece's numeric properties and labels, by their names."""
+
+    def replayed(self) -> Iterator[tuple[int, ev.Event, Board]]:
+        """Yield each event of the played steps, with the board before it."""
+        board, played = Board(), set(self.played)
+        for number, step in enumerate(self.steps):
+            for event in step:
+                if number in played:
+                    yield number, event, board
+                board.apply(event)
+
+
+def typed_line(event: ev.Event) -> ev.Said | None:
+    """Return an event if it is something that a player typed."""
+    return event if isinstance(event, ev.Said) and not event.report else None
+
+
+@lru_cache(maxsize=20_000)
+def words_in(text: str) -> tuple[str, ...]:
+    """Return a text's words in lower case, ``GermanInf_2`` being two."""
+    return tuple(word.casefold() for word in _WORD.findall(text))
+
+
+def _alike(word: str, other: str) -> bool:
+    """Whether two words differ only in their endings, as “Allies” and “Allied” do."""
+    shared, lengths = sum(takewhile(bool, map(eq, word, other))), (len(word), len(other))
+    return word == other or (shared >= max(4, min(lengths) - 1) and max(lengths) - shared <= 3)
+
+
+@lru_cache(maxsize=20_000)
+def side_named(text: str, sides: tuple[str, ...]) -> str:
+    """Return the side that a text names; empty if it names none, or several."""
+    found = []
+    for side in sides:
+        others = {word for other in sides if other != side for word in words_in(other)}
+        own = [word for word in words_in(side) if word not in others and len(word) > 1]
+        whole = re.search(rf"(?<![^\W_]){re.escape(side)}(?![^\W_])", text, re.IGNORECASE)
+        if whole or any(_alike(word, other) for word in own for other in words_in(text)):
+            found.append(side)
+    return found[0] if len(found) == 1 else ""
+
+
+def first_side_named(texts: Iterable[str], sides: tuple[str, ...]) -> str:
+    return next(filter(None, (side_named(text, sides) for text in texts)), "")

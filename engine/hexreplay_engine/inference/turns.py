@@ -1,0 +1,246 @@
+"""Finds turns and phases: from a tracker, a turn marker, the chat, or a change of mover."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from hexreplay_engine.inference import chat
+from hexreplay_engine.inference.corrections import TurnCorrection
+from hexreplay_engine.inference.evidence import Evidence, side_named, typed_line, words_in
+from hexreplay_engine.inference.sides import Sides
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import PieceId, Place, Point
+
+SAME_MOMENT = 12
+"""A turn marker that is dragged again within so many steps is only being adjusted."""
+MOVES_OF_A_PHASE = 3
+"""So many ordinary moves in a row show that it is a side's phase."""
+_TURN_WORDS = {"turn", "gt", "gameturn", "tour", "runde", "turno"}
+_TURN_PROPERTY = re.compile(r"(?:game|current)?[ _]?turn[ _]?(?:number|num|no)?", re.IGNORECASE)
+
+
+class TurnStart(NamedTuple):
+    step: int
+    name: str
+    why: str
+    number: int = 0
+    """As the source gives it; 0 if it does not."""
+
+
+class Turns(NamedTuple):
+    starts: list[TurnStart]
+    """Numbered, and beginning with the first step of play."""
+    phases: dict[int, ev.PhaseBegan]
+    marker: PieceId
+
+
+def marker_candidates(evidence: Evidence, sides: Sides) -> list[PieceId]:
+    """Return the pieces that are named like a turn marker, the most often moved first."""
+    moves = Counter(
+        piece
+        for number in evidence.played
+        for event in evidence.steps[number]
+        if isinstance(event, ev.Moved)
+        for piece in event.pieces
+    )
+    named = (
+        name
+        for name, piece in evidence.pieces.items()
+        if _TURN_WORDS.intersection(words_in(piece.name)) and not piece.side
+    )
+    return sorted(named, key=lambda name: (sides.roles[name].kind != "marker", -moves[name]))
+
+
+def _tracked(evidence: Evidence) -> tuple[list[TurnStart], dict[int, str]]:
+    """Return the turns, and the phases by step, that a tracker or a property counts."""
+    board, starts, phases, last = Board(), list[TurnStart](), {}, (0, "")
+    for number in (0, *evidence.played):
+        counted = 0
+        for event in (each for each in evidence.steps[number] if isinstance(each, ev.TrackSet)):
+            board.apply(event)
+            if _TURN_PROPERTY.fullmatch(event.track) and re.fullmatch(
+                "[0-9]{1,3}", str(event.value)
+            ):
+                counted = int(event.value)
+        if board.tracks:
+            turn, phase = evidence.tracker(board)
+            now = (turn or counted or last[0], phase)
+            if now[0] != last[0]:
+                starts.append(TurnStart(number, "", "The module's turn tracker shows it", now[0]))
+            if now != last:
+                phases[number], last = phase, now
+    return starts, phases
+
+
+def _advanced(evidence: Evidence, marker: PieceId) -> list[TurnStart]:
+    """Return the steps at which the turn marker comes to rest somewhere new."""
+    stops: list[tuple[int, Place, str]] = []
+    for number, event, board in evidence.replayed() if marker else ():
+        if isinstance(event, ev.Moved) and marker in event.pieces:
+            if not stops:
+                first = board.pieces[marker].place
+                stops.append((0, first, evidence.locate(first, board)[0]))
+            if len(stops) > 1 and number - stops[-1][0] <= SAME_MOMENT:
+                between = evidence.steps[stops[-1][0] + 1 : number]
+                if not any(isinstance(e, ev.Moved | ev.Rolled) for step in between for e in step):
+                    number = stops.pop()[0]
+            stops.append((number, event.path[-1], evidence.locate(event.path[-1], board)[0]))
+    kept: list[tuple[int, Place, str]] = []
+    for stop in stops:
+        here = stop[1]
+        if earlier := [at for at, each in enumerate(kept) if _same_box(each[1], here)]:
+            del kept[earlier[0] + 1 :]
+        elif kept and getattr(kept[-1][1], "map", None) != getattr(here, "map", None):
+            kept = [(0, *stop[1:])] if isinstance(here, Point) else kept  # Fetched from a tray.
+        else:
+            kept.append(stop)
+    named = len({name for *_, name in kept}) == len(kept)
+    why = f"The marker “{evidence.pieces[marker].name}” is moved on" if marker else ""
+    starts = []
+    for step, _, place in kept if len(kept) > 1 else ():
+        figure = re.fullmatch(r"(?i)\W*(?:(?:game ?)?turn\w*|gt|t)?\W*([0-9]{1,2})", place)
+        name = place if named and not figure and re.search(r"[^\W\d_]{3}", place) else ""
+        starts.append(TurnStart(step, name, why, int(figure[1]) if figure and named else 0))
+    return starts
+
+
+def _same_box(one: Place, other: Place) -> bool:
+    if not isinstance(one, Point) or not isinstance(other, Point) or one.map != other.map:
+        return False
+    return abs(one.x - other.x) + abs(one.y - other.y) < 15
+
+
+def _announced(evidence: Evidence) -> Iterator[TurnStart]:
+    """Yield each turn that the chat announces, the first time that it does."""
+    highest, names = 0, set()
+    for number in evidence.played:
+        for said in filter(None, map(typed_line, evidence.steps[number])):
+            turn, name = chat.read_turn(said.text) or (0, "")
+            follows = turn > highest and (turn <= highest + 2 or not highest)
+            if follows or (not turn and name and name not in names):
+                highest = max(highest, turn)
+                names.add(name)
+                yield TurnStart(number, name, f"{said.author or 'A player'} announces it", turn)
+
+
+def _merged(
+    counted: list[TurnStart], announced: list[TurnStart], moves: list[int]
+) -> list[TurnStart]:
+    """An announcement with little play between it and a counted turn is that turn's name."""
+    starts = list(counted)
+    for each in announced:
+        play = [
+            sum(min(start.step, each.step) < move < max(start.step, each.step) for move in moves)
+            for start in starts
+        ]
+        numbered = [at for at, start in enumerate(starts) if start.number == each.number != 0]
+        if numbered or (play and min(play) <= max(SAME_MOMENT, len(moves) / len(starts) / 10)):
+            at = numbered[0] if numbered else play.index(min(play))
+            known = starts[at]
+            if known in counted or not known.name or not each.name:
+                starts[at] = known._replace(
+                    name=known.name or each.name, number=known.number or each.number
+                )
+                continue
+        if not counted or not counted[0].number or each.step > counted[-1].step:
+            starts.append(each)
+    return sorted(starts)
+
+
+def _movers(evidence: Evidence, sides: Sides, effects: Collection[int]) -> dict[int, str]:
+    """Return, by step, the side of each ordinary move and each attack's aftermath left out."""
+    found = {}
+    for number, event, board in evidence.replayed():
+        if isinstance(event, ev.Moved) and number not in effects:
+            side = next(filter(None, (sides.roles[each].side for each in event.pieces)), "")
+            mover = sides.players.get(event.by, side)
+            if side and mover == side and evidence.spacing(event.path[-1], board):
+                found[number] = side
+    return found
+
+
+def _changes_of_mover(movers: Mapping[int, str]) -> Iterator[tuple[int, str]]:
+    steps, last = list(movers), ""
+    for at, number in enumerate(steps):
+        run = {movers[each] for each in steps[at : at + MOVES_OF_A_PHASE]}
+        if len(run) == 1 and (side := run.pop()) != last:
+            yield number, (last := side)
+
+
+def _phases_in_chat(evidence: Evidence, sides: Sides) -> Iterator[tuple[int, str, str]]:
+    for number in evidence.played:
+        for said in filter(None, map(typed_line, evidence.steps[number])):
+            if phase := chat.read_phase(said.text):
+                yield number, *_split(phase, sides.sides, sides.players.get(said.author, ""))
+
+
+def _split(phase: str, sides: tuple[str, ...], otherwise: str) -> tuple[str, str]:
+    """Return the side that a phase's name holds, and the rest of the name."""
+    side = side_named(phase, sides)
+    rest = (word for word in phase.split() if not side or side_named(word, sides) != side)
+    return side or otherwise, " ".join(rest)
+
+
+def infer_turns(
+    evidence: Evidence,
+    sides: Sides,
+    effects: Collection[int],
+    marker: PieceId | None,
+    corrections: Mapping[int, TurnCorrection],
+) -> Turns:
+    """Return the turns and phases. ``effects`` are the steps that carry out attacks' results."""
+    tracked, tracked_phases = _tracked(evidence)
+    chosen = bool(marker)
+    if marker is None or (marker and marker not in evidence.pieces):
+        marker = next(iter(marker_candidates(evidence, sides)), "")
+    advanced = _advanced(evidence, marker)
+    # Many modules have a tracker that the players never touch.
+    by_tracker = len(tracked_phases) > 1 and not chosen
+    counted = tracked if by_tracker or not advanced else advanced
+    movers = _movers(evidence, sides, effects)
+    changes = dict(_changes_of_mover(movers))
+    starts = _merged(counted, list(_announced(evidence)), list(movers))
+    if not any(start.step for start in starts) and not by_tracker and changes:
+        opener = next(iter(changes.values()))
+        again = [number for number, side in changes.items() if side == opener][1:]
+        starts += (TurnStart(number, "", f"{opener} move again", 0) for number in again)
+    first_move = min(movers, default=0)
+    if not starts or (starts[0].step > first_move and starts[0].number != 1 and starts[0].step > 1):
+        number = max(starts[0].number - 1, 0) if starts else 0
+        starts.insert(0, TurnStart(0, "", "Play begins", number))
+    starts[0] = starts[0]._replace(step=0)
+    by_step = {max(start.step, 1): start for start in starts}
+    for step, given in corrections.items():
+        if given.struck and step > 1:
+            by_step.pop(step, None)
+        elif not given.struck:
+            by_step[step] = TurnStart(
+                step, given.name, "You began it here", 0 if step > 1 else by_step[1].number
+            )
+    numbered: list[TurnStart] = []
+    for step, start in sorted(by_step.items()):
+        least = numbered[-1].number + 1 if numbered else 1
+        exact = by_tracker and start.number and not corrections
+        numbered.append(
+            start._replace(step=step, number=start.number if exact else max(start.number, least))
+        )
+    if len(numbered) > 2 and not numbered[0].name:
+        numbered[0] = numbered[0]._replace(name=chat.day_before(numbered[1].name, numbered[2].name))
+
+    named = {number: (side, phase) for number, side, phase in _phases_in_chat(evidence, sides)}
+    if by_tracker and any(tracked_phases.values()):
+        named = {max(n, 1): _split(phase, sides.sides, "") for n, phase in tracked_phases.items()}
+        changes = {} if any(side for side, _ in named.values()) else changes
+    turns, phases, now = {each.step: each.number for each in numbered}, {}, ev.PhaseBegan(0, "", "")
+    for number in sorted({*turns, *named, *changes}):
+        side, phase = ("", "") if number in turns else (now.side, now.phase)
+        if number in named:
+            side, phase = named[number]
+        elif (mover := changes.get(number, side)) != side:
+            side, phase = mover, phase if by_tracker else ""
+        if (begun := ev.PhaseBegan(turns.get(number, now.turn), side, phase)) != now:
+            phases[number] = now = begun
+    phases = {number: each for number, each in phases.items() if number < len(evidence.steps)}
+    return Turns(numbered, phases, "" if by_tracker or not advanced else marker)

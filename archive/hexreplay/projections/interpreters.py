@@ -15,8 +15,9 @@ from hexreplay.projections.once import once
 from hexreplay.vassal.binding import review_bound
 from hexreplay.vassal.dice import with_rolls
 from hexreplay.vassal.distances import PixelRuler
-from hexreplay.vassal.evidence import evidence_of
+from hexreplay.vassal.evidence import evidence_of, has_moved_flag
 from hexreplay.vassal.labels import VassalLabels
+from hexreplay.vassal.lattice import Lattice
 from hexreplay.vassal.module import Module
 from hexreplay.vassal.settings import VassalSettings
 from hexreplay.vassal.undo_history import UndoHistory, read_undo_history
@@ -105,6 +106,10 @@ class Interpreter:
         return self.inference.turn_names if self.inference else {}
 
     @property
+    def player_sides(self) -> Mapping[str, str]:
+        return self.inference.players if self.inference else {}
+
+    @property
     def dice(self) -> Mapping[str, Dice | None]:
         """The dice of each button that the module describes."""
         buttons = self.module.buttons if self.module else {}
@@ -145,6 +150,18 @@ class Interpreter:
         """Return what a piece adds to its side's forces on the map."""
         weigh = rulebook_of(self.setup.title).strength if self.setup else None
         return 0 if piece.status != "on_map" else weigh(piece) if weigh else 1
+
+    def is_in_play(self, piece: Piece, board: Board) -> bool:
+        """Return whether a piece is a unit on a map that is fought on."""
+        return piece.status == "on_map"
+
+    def holds_ground(self, piece: Piece, board: Board) -> bool:
+        """Return whether a piece counts toward the front line."""
+        return self.is_in_play(piece, board)
+
+    def lattice_at(self, place: Place, board: Board) -> Lattice | None:
+        """Return the spacing of a module's hexes at a place."""
+        return None
 
     def also_called(self, name: str) -> set[PieceId]:
         """Return the pieces that the source has known by a name which is not their id."""
@@ -242,11 +259,27 @@ class VassalInterpreter(Interpreter):
     def distance(self, here: Place, there: Place, board: Board) -> int | None:
         return self.ruler.distance(here, there, board)
 
+    def is_in_play(self, piece: Piece, board: Board) -> bool:
+        # VASSAL's trays and charts are maps too.
+        placed = self.labels.kind(piece) == "unit" and self.inference.is_in_play(piece.place)
+        return placed and self.labels.status(piece, board) == "on_map"
+
+    @once
+    def _uses_moved_flags(self) -> bool:
+        placed = (e for e in self.stated[0] if isinstance(e, ev.Placed))
+        flags = [has_moved_flag(each.counter) for each in placed]
+        return 2 * sum(flags) > len(flags)
+
+    def holds_ground(self, piece: Piece, board: Board) -> bool:
+        # Where most pieces have a “moved” flag, the rest are aircraft, ships and the like.
+        grounded = has_moved_flag(piece.counter) or not self._uses_moved_flags
+        return grounded and self.is_in_play(piece, board)
+
+    def lattice_at(self, place: Place, board: Board) -> Lattice | None:
+        return self.ruler.lattice_at(place, board)
+
     def strength(self, piece: Piece, board: Board) -> int:
-        # VASSAL's trays are maps too, so a unit is in play only on the maps that are fought on.
-        if self.labels.kind(piece) != "unit" or not self.inference.is_in_play(piece.place):
-            return 0
-        if self.labels.status(piece, board) != "on_map":
+        if not self.is_in_play(piece, board):
             return 0
         if not self.setup:
             return 1

@@ -84,7 +84,7 @@ def on_the_action(
 ) -> Figure:
     """The figure, cropped to what happens from one step to another, and to its own drawings."""
     spots = list(filter(None, map(surface.spot, _places(view, first, last))))
-    if not spots and not view.typed and (place := action_at(view, last)):
+    if not spots and not view.grid and (place := action_at(view, last)):
         spots = list(filter(None, [surface.spot(place)]))
     if not spots and not figure.shapes:
         return on_the_armies(view, surface, figure, shape)
@@ -94,8 +94,24 @@ def on_the_action(
 def on_the_armies(
     view: InterpretedLine, surface: Surface, figure: Figure, shape: float = SHAPE
 ) -> Figure:
-    pieces = view.board(view.number(figure.at)).on_map()
-    return _framed(view, surface, figure, (surface.spot(each.place) for each in pieces), shape)
+    """Return the figure, cropped to the units that are in play."""
+    board = view.board(view.number(figure.at))
+    pieces = [each for each in board.on_map() if view.interpreter.holds_ground(each, board)]
+    spots = (surface.spot(each.place) for each in pieces or board.on_map())
+    return _framed(view, surface, figure, spots, shape)
+
+
+def on_the_fighting(
+    view: InterpretedLine, surface: Surface, figure: Figure, steps: range, shape: float = SHAPE
+) -> Figure:
+    """Return the figure, cropped to the attacks of some steps, or else to the armies."""
+    spots: list[Spot | None] = []
+    for combat in (each for each in view.review.combats.values() if each.mark.step in steps):
+        pieces = view.board(max(combat.mark.step - 1, 0)).pieces
+        spots += (surface.spot(pieces[unit].place) for unit in combat.defenders if unit in pieces)
+    if not any(spots):
+        return on_the_armies(view, surface, figure, shape)
+    return _framed(view, surface, figure, spots, shape)
 
 
 def reshaped(view: InterpretedLine, surface: Surface, figure: Figure, shape: float) -> Figure:

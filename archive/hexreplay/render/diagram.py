@@ -114,7 +114,7 @@ def _counters(
     surface.prepare(pieces, board)
     sprites, conditions = (
         Sprites(view, surface),
-        view.review.conditions[step] if view.setup else {},
+        view.review.conditions[step] if view.review.conditions else {},
     )
     sprites.update(board, [each.id for each in pieces], conditions, view.review.signs.get(step, ()))
     order = {piece.id: at for at, piece in enumerate(pieces)}

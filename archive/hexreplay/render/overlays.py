@@ -1,24 +1,26 @@
 """Overlays: zones, supply, the front, a phase's moves, the fighting, and what has changed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
+from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render import shapes, step_marks
 from hexreplay.render.counters import SIZE, ink_on
 from hexreplay.render.figures import Overlay
+from hexreplay.render.front_line import front_lines
 from hexreplay.render.planes import Plane, plane_of
 from hexreplay.render.surfaces import Spot, Surface
 from hexreplay.render.svg import INK, at, caption, joined, path_data, tag
 from hexreplay.render.user_drawings import haloed
-from hexreplay_engine.analysis.overlays import front_line
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.pieces import ELIMINATED, Piece
 from hexreplay_engine.problems import counted, listed
 
 NAMES: dict[Overlay, str] = {
@@ -29,7 +31,7 @@ NAMES: dict[Overlay, str] = {
     "heat": "Where the fighting was",
     "difference": "Changes since a step",
 }
-_NEED_RULES = ("zones", "supply", "front")
+_NEED_RULES = ("zones", "supply")
 _HEAT = "#e0350f"
 
 
@@ -43,7 +45,9 @@ class OverlayLayers(NamedTuple):
 
 def available(view: InterpretedLine, surface: Surface) -> list[Overlay]:
     has_plane = view.cursor and plane_of(view, surface)
-    return [name for name in NAMES if has_plane or name not in _NEED_RULES]
+    lacking = () if has_plane else _NEED_RULES
+    has_front = len(view.sides) > 1 and not view.viewer
+    return [name for name in NAMES if name not in lacking and (has_front or name != "front")]
 
 
 def draw_overlay(
@@ -55,23 +59,18 @@ def draw_overlay(
     since: int | None = None,
 ) -> OverlayLayers:
     painter = _Painter(view, surface, step, map_name)
-    if name not in _NEED_RULES:
-        free = {"moves": painter.moves, "heat": painter.heat}
-        return free[name]() if name in free else painter.difference(since)
-    if view.viewer:
+    if view.viewer and name in (*_NEED_RULES, "front"):
         return OverlayLayers(Markup(), Markup(), "This would give hidden pieces away.")
+    if name not in _NEED_RULES:
+        free = {"moves": painter.moves, "heat": painter.heat, "front": painter.front}
+        return free[name]() if name in free else painter.difference(since)
     plane = plane_of(view, surface)
     if not plane or plane.map != map_name:
         return OverlayLayers(Markup(), Markup(), "This map has no hexes that the rules know.")
-    ruled: dict[str, Callable[[Plane], OverlayLayers]] = {
-        "zones": painter.zones,
-        "supply": painter.supply,
-        "front": painter.front,
-    }
-    laid = ruled[name](plane)
+    laid = painter.zones(plane) if name == "zones" else painter.supply(plane)
     assert view.setup
     source = view.setup.map.provenance
-    doubt = "" if source.trusted or name == "front" else f" Traced on the {source} map."
+    doubt = "" if source.trusted else f" Traced on the {source} map."
     return laid._replace(key=laid.key + doubt)
 
 
@@ -86,10 +85,10 @@ class _Painter:
         self._surface = surface
         self._step = step
         self._map = map_name
-        self._sides = view.setup.title.sides if view.setup else ()
+        self._sides = view.sides
 
     def _colour(self, side: str) -> str:
-        colours = self._view.setup.title.colours if self._view.setup else {}
+        colours = self._view.colours
         return _deepened(colours[side]) if side in colours else step_marks.MOVE
 
     def _area(self, plane: Plane, side: str, hexes: Iterable[Hex], depth: str) -> Markup:
@@ -143,15 +142,10 @@ class _Painter:
             joined(areas), joined(rings), " ".join(keys) or "This game has no supply rules."
         )
 
-    def front(self, plane: Plane) -> OverlayLayers:
-        assert self._view.cursor
-        with self._view.cursor.at(self._step) as state:
-            units = [unit for unit in state.board.on_map() if unit.hex]
-        sides = front_line(plane.grid, units)
-        lines = shapes.chains(shapes.along(plane.grid, side) for side in sides)
-        outline = path_data(plane.laid(shapes.eased(line)) for line in lines)
-        key = "Where the two sides' presence balances." if sides else "The sides are far apart."
-        return OverlayLayers(haloed(outline, "#7a1c46", 5), Markup(), key)
+    def front(self) -> OverlayLayers:
+        lines, scale = front_lines(self._view, self._step, self._map)
+        key = "Where the two sides' presence balances." if lines else "The sides are far apart."
+        return OverlayLayers(haloed(path_data(lines), "#7a1c46", 5 * scale), Markup(), key)
 
     def _events(self, first: int) -> Iterator[tuple[ev.Event, Board]]:
         """Each event that stands, from a step to this one, with the board before it."""
@@ -191,23 +185,26 @@ class _Painter:
         )
 
     def heat(self) -> OverlayLayers:
-        labels, heat = self._view.labels, Counter[Spot | None]()
+        """Shade the hexes attacked or, in a game with no known attacks, those of its losses."""
+        view, heat = self._view, Counter[Spot | None]()
+        lost = (
+            set()
+            if view.review.combats
+            else {each.unit for each in measures.chronicle(view).losses}
+        )
         for event, board in self._events(0):
-            units = [board.pieces[u] for u in ev.pieces_in(event) if u in board.pieces]
             if isinstance(event, ev.CombatDeclared):
                 heat.update({self._here(board.pieces[unit]) for unit in event.defenders})
                 heat.update(map(self._surface.spot, event.ground))
-            elif isinstance(event, ev.Eliminated | ev.Moved) and not self._view.typed:
-                for piece in (each for each in units if labels.status(each, board) == "on_map"):
-                    after = Board({piece.id: piece}, {piece.place: (piece.id,)}, maps=board.maps)
-                    after.apply(
-                        event
-                        if isinstance(event, ev.Eliminated)
-                        else ev.Moved((piece.id,), event.path)
+            elif lost and isinstance(event, ev.Eliminated | ev.Moved):
+                for piece in (board.pieces[unit] for unit in ev.pieces_in(event) if unit in lost):
+                    end = event.path[-1] if isinstance(event, ev.Moved) else ELIMINATED
+                    fates = (
+                        view.labels.status(each, board)
+                        for each in (piece, replace(piece, place=end))
                     )
-                    if labels.status(after.pieces[piece.id], after) == "eliminated":
-                        heat[self._here(piece)] += 1
-        hot = {spot: count for spot, count in heat.items() if spot}
+                    heat[self._here(piece)] += tuple(fates) == ("on_map", "eliminated")
+        hot = {spot: count for spot, count in heat.items() if spot and count}
         most = max(hot.values(), default=1)
         stops = (tag("stop", offset=n, stop_color=_HEAT, stop_opacity=1 - n) for n in (0, 1))
         glows = (
@@ -221,7 +218,7 @@ class _Painter:
             )
             for spot, count in hot.items()
         )
-        what = "hex attacked" if self._view.typed else "piece lost"
+        what = "unit lost" if lost else "hex attacked"
         total = sum(hot.values())
         key = f"Each {what} so far: {total} in all" + (
             f", {most} in the worst place." if hot else "."

@@ -32,7 +32,7 @@ def plane_of(view: InterpretedLine, surface: Surface) -> Plane | None:
     if not view.setup:
         return None
     grid = view.setup.map.grid
-    if view.typed:
+    if view.grid:
         return Plane(surface.maps[0], grid)
     spots = {
         label: spot

@@ -17,6 +17,7 @@ from hexreplay_engine.model.pieces import Piece
 
 MOVE, ATTACK, RETREAT, SUPPORT = "#1d3c34", "#c4271b", "#b45309", "#6b3fa0"
 _COLOURS = {"retreat": RETREAT, "displace": RETREAT, "advance": ATTACK}
+LONGEST_BADGE = 10
 _HALO = "#fffdf6"
 
 
@@ -137,9 +138,12 @@ class StepMarks:
                 targets = [*self._spots(board, event.defenders), *empty]
                 self._targets[event.combat] = targets
                 attackers = self._spots(board, event.attackers)
-                frames = [frame(target, SIZE, ATTACK) for target in targets]
+                size = max((surface.size(board.pieces[u]) for u in event.defenders), default=SIZE)
+                targets = list(dict.fromkeys(targets))
+                frames = [frame(target, size, ATTACK) for target in targets]
                 yield MarkLayers([*attackers, *targets], joined(frames))
-                thrusts = (_thrust(start, target) for start in attackers for target in targets)
+                starts = dict.fromkeys(attackers)
+                thrusts = (_thrust(start, target, size) for start in starts for target in targets)
                 yield MarkLayers(targets, joined(thrusts), over=True)
             case ev.SupportGiven() if targets:
                 guns = self._spots(board, event.pieces)
@@ -149,7 +153,7 @@ class StepMarks:
                 yield MarkLayers(
                     [*guns, *targets], joined([*shots, *(frame(g, SIZE, SUPPORT) for g in guns)])
                 )
-            case ev.CombatResolved() if targets:
+            case ev.CombatResolved() if targets and len(event.result) <= LONGEST_BADGE:
                 yield MarkLayers(targets, _result(targets[0], event.result), over=True)
             case ev.Eliminated():
                 for spot in self._spots(board, [event.piece]):
@@ -189,15 +193,16 @@ class StepMarks:
                 yield MarkLayers([marker[0]], Markup())
 
 
-def _thrust(start: Spot, target: Spot) -> Markup:
+def _thrust(start: Spot, target: Spot, size: float) -> Markup:
     """A wedge across the hexside, which leaves both counters readable."""
     length = math.dist(start[1:], target[1:])
-    if length > 1.5 * SIZE:
-        return arrow([start, target], ATTACK, SIZE)
+    if length > 1.6 * size:
+        return arrow([start, target], ATTACK, size)
     angle = math.degrees(math.atan2(target.y - start.y, target.x - start.x))
     middle = ((start.x + target.x) / 2, (start.y + target.y) / 2)
     wedge = {"fill": ATTACK, "stroke": _HALO, "stroke_width": 3, "paint_order": "stroke"}
-    return tag("path", d="M8 0L-5 -8L-2 0L-5 8Z", transform=at(*middle, angle), **wedge)
+    scaled = f"{at(*middle, angle)} scale({size / SIZE:.2f})"
+    return tag("path", d="M8 0L-5 -8L-2 0L-5 8Z", transform=scaled, **wedge)
 
 
 def _result(target: Spot, result: str) -> Markup:

@@ -19,7 +19,7 @@ def surface_for(
 
     A map that has a scan is shown with it, unless ``art`` is ``drawn``.
     """
-    if view.typed and view.setup:
+    if view.grid and view.setup:
         embedded = cache(lambda name: data_address(*view.library.picture(name)))
         return TitleSurface(view, view.setup, None if art == "drawn" else url or embedded)
     if not view.module:

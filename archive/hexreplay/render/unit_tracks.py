@@ -1,5 +1,6 @@
-"""One unit's track across the map, or one hex among its neighbours, as a picture of its own."""
+"""A unit's or a formation's track, or one hex among its neighbours, as a picture of its own."""
 
+from collections import Counter
 from collections.abc import Sequence
 from statistics import median_low
 
@@ -13,6 +14,8 @@ from hexreplay.render.sprites import placed_pieces
 from hexreplay.render.surfaces import Spot, Surface
 from hexreplay.render.svg import INK, at, tag, view_box_of
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Piece, Place
 
 SMALLEST_VIEW = 520
@@ -57,6 +60,43 @@ def draw_track(
         viewBox=view_box_of(crop),
         role="img",
         aria_label=f"The track of {view.labels.name(piece)} across the map",
+    )
+
+
+def draw_formation(view: InterpretedLine, surface: Surface, units: Sequence[str]) -> Markup:
+    """Return where some units stood as each phase began, and where they ended or were lost."""
+    stops: dict[str, list[Spot]] = {unit: [] for unit in units}
+    last_seen: dict[str, Piece] = {}
+    board, starts = Board(), {0, view.last, *(step - 1 for step in view.phase_starts)}
+    for number, step in enumerate(view.steps):
+        for event in step:
+            board.apply(event)
+            for unit in (each for each in ev.pieces_in(event) if each in stops):
+                if view.interpreter.is_in_play(piece := board.pieces[unit], board):
+                    last_seen[unit] = piece
+        for unit, piece in last_seen.items() if number in starts else ():
+            stops[unit] += filter(None, [surface.spot(piece.place)])
+    if not (maps := Counter(spots[-1].map for spots in stops.values() if spots)):
+        return Markup()
+    name, arrows, counters = maps.most_common(1)[0][0], [], list[Markup]()
+    paths = {unit: [spot for spot in spots if spot.map == name] for unit, spots in stops.items()}
+    surface.prepare(last_seen.values(), board)
+    for unit, path in ((unit, path) for unit, path in paths.items() if path):
+        piece, end = last_seen[unit], path[-1]
+        arrows.append(step_marks.arrow(path, step_marks.MOVE, surface.size(piece) * 0.8))
+        if view.labels.status(board.pieces[unit], board) == "eliminated":
+            counters.insert(0, step_marks.loss(surface, piece, end))
+        else:
+            counters.append(tag("g", surface.look(piece, "", board), transform=at(end.x, end.y)))
+    crop = _crop([spot for path in paths.values() for spot in path], surface.extent(name, board))
+    return tag(
+        "svg",
+        surface.sheet(name, board, crop).svg,
+        *arrows,
+        *counters,
+        viewBox=view_box_of(crop),
+        role="img",
+        aria_label="The formation's tracks across the map",
     )
 
 

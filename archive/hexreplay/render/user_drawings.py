@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from markupsafe import Markup
 
@@ -80,7 +81,15 @@ def draw_sketch(shape: Shape, view: InterpretedLine, surface: Surface, map_name:
             return caption(shape.text, 22, HALO, x=x, y=y + 7, fill=colour, font_weight=700)
     shading = {"fill": colour, "fill_opacity": "0.25", "stroke": colour, "stroke_width": 2}
     hexes = {place for place in shape.places if isinstance(place, str)}
-    if view.typed and view.setup and hexes and hexes <= view.names_index.hexes.keys():
-        outline = path_data(shapes.outlines(view.setup.map.grid, hexes), closed=True)
+    if view.grid and hexes and hexes <= view.names_index.hexes.keys():
+        outline = path_data(shapes.outlines(view.grid, hexes), closed=True)
         return tag("path", d=outline, fill_rule="evenodd", stroke_linejoin="round", **shading)
-    return joined(tag("circle", cx=x, cy=y, r=0.75 * SIZE, **shading) for x, y in points)
+    board, drawn = view.board(0), []
+    for x, y in points:
+        if lattice := view.interpreter.lattice_at(Point(map_name, round(x), round(y)), board):
+            centred = replace(lattice, u0=0, v0=0).corners(0, 0)
+            outline = path_data([[(x + across, y + down) for across, down in centred]], closed=True)
+            drawn.append(tag("path", d=outline, stroke_linejoin="round", **shading))
+        else:
+            drawn.append(tag("circle", cx=x, cy=y, r=0.75 * SIZE, **shading))
+    return joined(drawn)

@@ -52,6 +52,10 @@ def _hints(piece: Piece, slot: Slot, name: str) -> Iterator[str]:
     yield from [piece.place.map] if isinstance(piece.place, Point) else []
 
 
+def has_moved_flag(counter: Counter) -> bool:
+    return any(each.startswith("markmoved;") for each in counter.traits)
+
+
 def _figures(piece: Piece) -> dict[str, int]:
     found = {}
     for at, trait in traits.read_traits(piece.counter.traits):
@@ -61,13 +65,14 @@ def _figures(piece: Piece) -> dict[str, int]:
     return found
 
 
-def _regions(module: Module | None, pieces: Sequence[ev.Step]) -> dict[str, str]:
-    ends = (e.path[-1] for step in pieces for e in step if isinstance(e, ev.Moved))
-    found = {end.map: end.map for end in ends if isinstance(end, Point)}
-    for name, each in module.maps.items() if module else ():
+def _regions(module: Module | None, steps: Sequence[ev.Step]) -> list[str]:
+    events = (event for step in steps for event in step if isinstance(event, ev.Moved | ev.Placed))
+    ends = (each.path[-1] if isinstance(each, ev.Moved) else each.place for each in events)
+    found = {end.map for end in ends if isinstance(end, Point)}
+    for each in module.maps.values() if module else ():
         within = grids.descendants(each.element, "Zone", "DrawPile")
-        found |= {name: name} | {region.get("name", ""): name for region in within}
-    return {name: found[name] for name in found if name}
+        found |= {region.get("name", "") for region in within}
+    return sorted(found - {""})
 
 
 def evidence_of(
@@ -87,7 +92,7 @@ def evidence_of(
             piece = Piece(event.counter, event.place, states=event.states)
             slot = (module and module.palette.slot_of(piece)) or Slot((), ())
             called = labels.name(piece)
-            flagged = any(each.startswith("markmoved;") for each in event.counter.traits)
+            flagged = has_moved_flag(event.counter)
             hints = tuple(_hints(piece, slot, called))
             side = units[name].side if name in units else ""
             pieces[name] = PieceEvidence(called, slot.headings, hints, flagged, side)

@@ -1,12 +1,14 @@
 """What can be laid over a position: the rules' own state at a step, and the front line."""
 
 from collections import Counter as Tally
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from threading import Lock
+from typing import TypeVar
 
 from hexreplay_engine.model.events import Step
-from hexreplay_engine.model.hexes import Grid, Hex, Hexside, hexside
+from hexreplay_engine.model.hexes import Grid, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.state import GameState
 from hexreplay_engine.titledata.titles import GameSetup
@@ -14,6 +16,8 @@ from hexreplay_engine.titles.registry import rulebook_of
 
 REACH = 5
 """How many hexes away a unit still counts toward holding ground."""
+
+_Cell = TypeVar("_Cell", bound=Hashable)
 
 
 class StateCursor:
@@ -39,21 +43,32 @@ class StateCursor:
             yield state
 
 
-def front_line(grid: Grid, units: Sequence[Piece]) -> set[Hexside]:
-    """The hexsides between ground that different sides hold. A unit's hold fades with distance."""
-    holds: dict[Hex, Tally[str]] = {}
-    for unit in units:
-        ring, seen = {unit.hex}, {unit.hex}
+def contested_edges(
+    neighbours: Callable[[_Cell], Iterable[_Cell]], units: Sequence[tuple[_Cell, str]]
+) -> set[tuple[_Cell, _Cell]]:
+    """Return the pairs of cells that different sides hold, from each unit's cell and side.
+
+    A unit's hold fades with distance.
+    """
+    holds: dict[_Cell, Tally[str]] = defaultdict(Tally)
+    for (start, side), count in Tally(units).items():
+        ring, seen = {start}, {start}
         for distance in range(REACH + 1):
-            for label in ring:
-                holds.setdefault(label, Tally())[unit.side] += 3 ** (REACH - distance)
-            ring = {other for label in ring for other in grid.neighbours[label]} - seen
+            for cell in ring:
+                holds[cell][side] += count * 3 ** (REACH - distance)
+            ring = {other for cell in ring for other in neighbours(cell)} - seen
             seen |= ring
-    holder = {label: max(sorted(sides), key=sides.__getitem__) for label, sides in holds.items()}
-    holder |= {unit.hex: unit.side for unit in units}
+    holder = {cell: max(sorted(sides), key=sides.__getitem__) for cell, sides in holds.items()}
+    holder |= dict(units)
     return {
-        hexside(label, other)
-        for label, side in holder.items()
-        for other in grid.neighbours[label]
-        if holder.get(other, side) != side
+        (cell, other)
+        for cell, side in holder.items()
+        for other in neighbours(cell)
+        if holder.get(other, side) > side
     }
+
+
+def front_line(grid: Grid, units: Sequence[Piece]) -> set[Hexside]:
+    """Return the hexsides between ground that different sides hold."""
+    edges = contested_edges(grid.neighbours.__getitem__, [(unit.hex, unit.side) for unit in units])
+    return {hexside(*edge) for edge in edges}

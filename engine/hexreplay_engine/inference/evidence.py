@@ -39,8 +39,8 @@ class Evidence:
     sides: tuple[str, ...]
     players: Mapping[str, str]
     """Each seated player's side."""
-    regions: Mapping[str, str]
-    """The name of each map, zone and deck, with that of its map."""
+    regions: Sequence[str]
+    """The name of each map, zone and deck."""
     locate: Callable[[Place, Board], tuple[str, str | None, str]]
     """A place's own name, its hex and its zone."""
     spacing: Callable[[Place, Board], float]

@@ -37,6 +37,8 @@ class Inference:
     players: Mapping[str, str]
     roles: Mapping[PieceId, Role]
     dead_piles: tuple[str, ...]
+    regions: tuple[str, ...]
+    """Every map, zone and deck that could be a dead pile."""
     battle_maps: frozenset[str]
     lost: Mapping[PieceId, int]
     """The step at which each unit is lost for good."""
@@ -148,6 +150,7 @@ def infer(evidence: Evidence, given: Corrections, chosen_piles: tuple[str, ...])
         players=sides.players,
         roles=sides.roles,
         dead_piles=piles,
+        regions=tuple(evidence.regions),
         battle_maps=maps,
         lost=lost,
         turns=turns.starts,

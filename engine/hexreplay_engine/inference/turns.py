@@ -211,13 +211,16 @@ def infer_turns(
         number = max(starts[0].number - 1, 0) if starts else 0
         starts.insert(0, TurnStart(0, "", "Play begins", number))
     starts[0] = starts[0]._replace(step=0)
-    by_step = {max(start.step, 1): start for start in starts}
+    # A tracker shows the turn in the set-up too.
+    first = 0 if counted is tracked and tracked and not tracked[0].step else 1
+    by_step = {max(start.step, first): start for start in starts}
     for step, given in corrections.items():
         if given.struck and step > 1:
             by_step.pop(step, None)
         elif not given.struck:
+            known = by_step.get(step)
             by_step[step] = TurnStart(
-                step, given.name, "You began it here", 0 if step > 1 else by_step[1].number
+                step, given.name, "You began it here", known.number if known else 0
             )
     numbered: list[TurnStart] = []
     for step, start in sorted(by_step.items()):
@@ -231,7 +234,9 @@ def infer_turns(
 
     named = {number: (side, phase) for number, side, phase in _phases_in_chat(evidence, sides)}
     if by_tracker and any(tracked_phases.values()):
-        named = {max(n, 1): _split(phase, sides.sides, "") for n, phase in tracked_phases.items()}
+        named = {
+            max(n, first): _split(phase, sides.sides, "") for n, phase in tracked_phases.items()
+        }
         changes = {} if any(side for side, _ in named.values()) else changes
     turns, phases, now = {each.step: each.number for each in numbered}, {}, ev.PhaseBegan(0, "", "")
     for number in sorted({*turns, *named, *changes}):

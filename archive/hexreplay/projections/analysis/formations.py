@@ -1,10 +1,15 @@
-"""A game's units, grouped by the tree of formations that their title has."""
+"""A game's units, grouped by their formations, and each formation's story."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hexreplay.projections.analysis.histories import UnitRecord
+from hexreplay.errors import NotFoundError
+from hexreplay.projections.analysis.histories import UnitRecord, order_of_battle
 from hexreplay.projections.line import InterpretedLine
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.problems import counted, listed, quoted
 from hexreplay_engine.titledata.titles import slug
 
 
@@ -20,32 +25,123 @@ class Formation(NamedTuple):
     def anchor(self) -> str:
         return anchor(self.side, self.lineage)
 
+    @property
+    def name(self) -> str:
+        return self.lineage[-1] if self.lineage else f"Other {self.side} units"
+
+
+class FormationEvent(NamedTuple):
+    """One line of a formation's story."""
+
+    step: int
+    kind: str
+    """``arrival``, ``combat`` or ``loss``."""
+    side: str
+    what: str
+    derived: bool = False
+
 
 def anchor(side: str, lineage: Iterable[str]) -> str:
     return slug(" ".join((side, *lineage)))
 
 
 def lineage(view: InterpretedLine, record: UnitRecord) -> tuple[str, ...]:
-    return view.setup.lineage(record.piece.counter) if view.setup and view.typed else ()
+    return view.labels.formation(record.piece)
+
+
+def _number_in(name: str) -> int:
+    """Return the number that a name begins with, so that the 2nd comes before the 101st."""
+    found = re.match(r"[0-9]{1,9}", name)
+    return int(found[0]) if found else 10**9
 
 
 def grouped(view: InterpretedLine, records: Iterable[UnitRecord]) -> list[Formation]:
     """Each formation comes before its parts, in the rulebook's order. Empty if no unit has one."""
     found: dict[tuple[str, tuple[str, ...]], Formation] = {}
-    for record in records:
+    for record in (each for each in records if each.side):
         line = lineage(view, record)
         for above in [line[: depth + 1] for depth in range(len(line))] or [()]:
             formation = Formation(record.side, above, [], [])
             found.setdefault((record.side, above), formation).every.append(record)
         found[record.side, line].own.append(record)
-    if not (view.setup and any(line for _, line in found)):
+    if not any(line for _, line in found):
         return []
-    title = view.setup.title
+    trees = view.setup.title.formations if view.setup else {}
 
     def order(formation: Formation) -> tuple[int, bool, list[tuple[int, int, str]]]:
-        tree = title.formations.get(formation.side)
+        tree = trees.get(formation.side)
         places = {name: at for at, name in enumerate(tree.names if tree else ())}
-        path = [(places.get(name, len(places)), len(name), name) for name in formation.lineage]
-        return title.sides.index(formation.side), not path, path
+        path = [
+            (places.get(name, len(places)), _number_in(name), name) for name in formation.lineage
+        ]
+        return view.sides.index(formation.side), not path, path
 
     return sorted(found.values(), key=order)
+
+
+def find(view: InterpretedLine, name: str) -> Formation:
+    """Return a formation by its anchor, or by its name if no other has that."""
+    every = grouped(view, order_of_battle(view).values())
+    found = [each for each in every if each.anchor == slug(name)]
+    found = found or [each for each in every if slug(each.name) == slug(name)]
+    if len(found) != 1:
+        advice = f" Say which: {listed(each.anchor for each in found)}." if found else ""
+        raise NotFoundError(f"This game has no one formation {quoted(name)}.{advice}")
+    return found[0]
+
+
+def _arrivals(view: InterpretedLine, formation: Formation) -> Iterator[FormationEvent]:
+    """Yield a line for each phase in which some of its units come into play."""
+    waiting, board = {each.piece.id: each.name for each in formation.every}, Board()
+    by_phase: dict[tuple[int, str], list[tuple[int, str, str]]] = {}
+    for number, step in enumerate(view.steps):
+        for event in step:
+            board.apply(event)
+            if isinstance(event, ev.Moved | ev.Placed) and view.flow.stands(number):
+                for piece in (
+                    board.pieces[unit] for unit in ev.pieces_in(event) if unit in waiting
+                ):
+                    if view.interpreter.is_in_play(piece, board):
+                        arrival = (
+                            number,
+                            waiting.pop(piece.id),
+                            view.labels.place(piece.place, board),
+                        )
+                        by_phase.setdefault(view.calendar[number], []).append(arrival)
+    for arrivals in by_phase.values():
+        (step, *_), names, places = zip(*arrivals, strict=True)
+        who = listed(names) if len(names) <= 3 else counted(len(names), "unit")
+        verb = (
+            ("come into play" if step else "begin")
+            if len(names) > 1
+            else "comes into play"
+            if step
+            else "begins"
+        )
+        where = listed(dict.fromkeys(places), most=4)
+        yield FormationEvent(step, "arrival", formation.side, f"{who} {verb} at {where}")
+
+
+def story(view: InterpretedLine, formation: Formation) -> list[FormationEvent]:
+    """Return a formation's arrivals, fights and losses, in the order of play."""
+    own, units = {each.piece.id for each in formation.every}, order_of_battle(view)
+    told = list(_arrivals(view, formation))
+    for combat in view.review.combats.values():
+        if own.isdisjoint((*combat.attackers, *combat.defenders)):
+            continue
+        attackers, defenders = (
+            listed((units[unit].name for unit in each), most=4)
+            for each in (combat.attackers, combat.defenders)
+        )
+        verb = "attacks" if len(combat.attackers) == 1 else "attack"
+        what = f"{attackers} {verb} {defenders}".strip() if attackers else f"Attack on {defenders}"
+        what += f" in {listed(combat.targets)}" * any(combat.targets) + f" at {combat.odds}" * bool(
+            combat.odds
+        )
+        what += f". Result: {combat.result}" * bool(combat.result)
+        told.append(FormationEvent(combat.mark.step, "combat", combat.side, what))
+    for record in formation.every:
+        if loss := record.loss:
+            what = f"{record.name} is lost" + f" at {loss.hex}" * bool(loss.hex)
+            told.append(FormationEvent(loss.step, "loss", record.side, what))
+    return sorted(told, key=lambda each: each.step)

@@ -41,6 +41,12 @@ def order_of_battle(view: InterpretedLine) -> dict[PieceId, UnitRecord]:
     for piece in sorted(board.pieces.values(), key=lambda each: order.index(labels.side(each))):
         status = labels.status(piece, board)
         loss = losses.get(piece.id) if status == "eliminated" else None
+        if (
+            status == "on_map"
+            and labels.side(piece)
+            and not view.interpreter.is_in_play(piece, board)
+        ):
+            status = "waiting"
         career = told.careers[piece.id]
         records[piece.id] = UnitRecord(
             piece, labels.name(piece, board), labels.side(piece), status, career, loss
@@ -54,9 +60,11 @@ def search(view: InterpretedLine, records: Iterable[UnitRecord], text: str) -> l
 
     def known(record: UnitRecord) -> str:
         place = record.piece.place
-        where = view.labels.place(place, board) if record.status == "on_map" else "removed lost"
+        where = view.labels.place(place, board) if record.status != "eliminated" else "removed lost"
         lost_at = record.loss.hex if record.loss else ""
-        return f"{record.side} {record.name} {where} {record.status} {lost_at or ''}".casefold()
+        formation = " ".join(view.labels.formation(record.piece))
+        words = (record.side, formation, record.name, where, record.status, lost_at or "")
+        return " ".join(words).casefold()
 
     return [each for each in records if not words or all(map(known(each).__contains__, words))]
 
@@ -80,8 +88,7 @@ def story(view: InterpretedLine, unit: PieceId) -> list[UnitHistoryEntry]:
 
 def hex_history(view: InterpretedLine, label: str, on_map: str = "") -> HexHistory:
     """A VASSAL map's labels are not listed anywhere, so one that no piece entered is just empty."""
-    if view.typed and view.setup:
-        grid = view.setup.map.grid
+    if grid := view.grid:
         if not (found := grid.find(label)):
             raise NotFoundError(
                 f"This map has no hex {quoted(label)}. "
@@ -92,7 +99,7 @@ def hex_history(view: InterpretedLine, label: str, on_map: str = "") -> HexHisto
 
 
 def terrain(view: InterpretedLine, label: Hex) -> list[str]:
-    if not view.setup or not view.typed:
+    if not view.setup or not view.grid:
         return []
     ground = MapState(view.setup.map, view.setup.title.terrain)
     for event in view.steps[0]:

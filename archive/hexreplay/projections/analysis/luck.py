@@ -1,8 +1,10 @@
 """Was it the dice? A game's rolls and combats against fair dice, with the answer in words."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine, projection
@@ -27,6 +29,25 @@ VERDICTS = {
 }
 
 
+class SideDice(NamedTuple):
+    """One side's rolls for its attacks, or for everything else."""
+
+    in_attacks: bool
+    tally: DiceTally
+
+
+class OddsRolls(NamedTuple):
+    """What one side rolled in its attacks at some odds."""
+
+    side: str
+    odds: str
+    rolls: list[Roll]
+
+    @property
+    def mean(self) -> float:
+        return sum(roll.total for roll in self.rolls) / len(self.rolls)
+
+
 @dataclass(frozen=True)
 class Luck:
     rolls: list[Roll]
@@ -40,6 +61,8 @@ class Luck:
     convention: str
     yardstick: str
     sides: tuple[str, ...]
+    by_side: list[SideDice]
+    by_odds: list[OddsRolls]
 
     @property
     def unread(self) -> int:
@@ -76,6 +99,36 @@ def _without_smaller_dice(rolls: list[Roll]) -> list[Roll]:
     ]
 
 
+def _ratio(odds: str) -> float:
+    figures = [float(each) for each in re.findall(r"(?:^[+-])?[0-9]+(?:\.[0-9]+)?", odds)]
+    return figures[0] / (figures[1:] or [1])[0] if figures and all(figures[1:]) else 0
+
+
+def _by_side(view: InterpretedLine, rolls: list[Roll]) -> tuple[list[SideDice], list[OddsRolls]]:
+    """Return each side's attack dice apart from its others, and those by their stated odds."""
+    fought = {
+        each.decided_at: each for each in view.review.combats.values() if each.roll is not None
+    }
+    players = view.interpreter.player_sides
+    in_attacks, others = list[Roll](), list[Roll]()
+    by_odds: dict[tuple[str, str], list[Roll]] = defaultdict(list)
+    for roll in rolls:
+        if (combat := fought.get(roll.step)) and combat.side and combat.roll == roll.total:
+            in_attacks.append(roll._replace(by=combat.side))
+            if combat.odds:
+                by_odds[combat.side, re.sub(r"(?<=[0-9]) ?(?:-|to|:) ?", ":", combat.odds)].append(
+                    roll
+                )
+        elif (side := players.get(roll.by, roll.by)) in view.sides:
+            others.append(roll._replace(by=side))
+    dice = [SideDice(made is in_attacks, t) for made in (in_attacks, others) for t in tallies(made)]
+    rows = (OddsRolls(*key, made) for key, made in by_odds.items())
+    return (
+        sorted(dice, key=lambda each: (not each.in_attacks, view.sides.index(each.tally.by))),
+        sorted(rows, key=lambda each: (view.sides.index(each.side), _ratio(each.odds))),
+    )
+
+
 @projection
 def luck_of(view: InterpretedLine) -> Luck:
     book, sides, combats = measures.rulebook(view), measures.sides(view), view.review.combats
@@ -108,6 +161,7 @@ def luck_of(view: InterpretedLine) -> Luck:
         chance.convention if chance else "",
         chance.yardstick if chance else "",
         sides,
+        *_by_side(view, rolls),
     )
 
 

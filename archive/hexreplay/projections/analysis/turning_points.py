@@ -39,12 +39,12 @@ def turning_points(view: InterpretedLine, most: int = 5) -> list[TurningPoint]:
     """The largest swings of the score, then of losses if there is room, in the order of play."""
     told, sides = measures.chronicle(view), measures.sides(view)
     scored = []
-    if sides:
+    if len(sides) > 1 and view.review.standings:
         measure = advantage_measure(sides, measures.levels(view), view.review.standings[-1])
         scored = find_swings(changes_by_step(view.review.standings, measure), told)[:most]
     fallen: Counter[int] = Counter()
     for loss in told.losses:
-        fallen[loss.step] += -1 if sides and loss.side == sides[0] else 1
+        fallen[loss.step] += -1 if len(sides) > 1 and loss.side == sides[0] else 1
 
     def spell(swing: Swing) -> tuple[int, str]:
         return told.turns[swing.step], told.phasing[swing.step]
@@ -55,7 +55,7 @@ def turning_points(view: InterpretedLine, most: int = 5) -> list[TurningPoint]:
         TurningPoint(
             swing.step,
             told.turns[swing.step],
-            sides[swing.size < 0] if sides else "",
+            sides[swing.size < 0] if len(sides) > 1 else "",
             (_of_the_score if swing in scored else _of_losses)(view, swing),
         )
         for swing in [*scored, *bloody][:most]
@@ -68,7 +68,7 @@ def _what_happened(view: InterpretedLine, step: int) -> str:
         names = listed((f"{loss.side} {loss.name}".strip() for loss in lost), most=3)
         places = {loss.hex for loss in lost}
         where = f" at {lost[0].hex}" if len(places) == 1 and lost[0].hex else ""
-        verb = "lost" if view.setup else "removed"
+        verb = "lost" if view.sides else "removed"
         return f"{names} {'is' if len(lost) == 1 else 'are'} {verb}{where}"
     board, said = view.board(step - 1), []
     for event in view.steps[step]:
@@ -111,5 +111,5 @@ def _of_losses(view: InterpretedLine, swing: Swing) -> str:
     spell = (each for each in losses(view) if swing.first <= each.step <= swing.last)
     toll = Counter(f"{loss.side} unit" if loss.side else "piece" for loss in spell)
     cost = listed(counted(number, noun) for noun, number in toll.items())
-    verb = "cost" if view.setup else "remove"
+    verb = "cost" if view.sides else "remove"
     return f"{text} In all, steps {swing.first} to {swing.last} {verb} {cost}."

@@ -1,0 +1,35 @@
+"""Searches what was said in one game: its logs' comments, and its notes."""
+
+from typing import NamedTuple
+
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.placed_notes import placed_notes
+from hexreplay.projections.search_text import words_of
+from hexreplay.store.notebooks import Notebook
+from hexreplay_engine.model import events as ev
+
+
+class Remark(NamedTuple):
+    step: int
+    author: str
+    text: str
+    is_note: bool = False
+
+
+def search_talk(view: InterpretedLine, notebook: Notebook, query: str = "") -> list[Remark]:
+    """Return, in order, the remarks that have a word beginning with each word of a query."""
+    remarks = [
+        Remark(number, event.author, event.text)
+        for number, step in enumerate(view.steps)
+        for event in step
+        if isinstance(event, ev.Said) and not event.report and view.flow.stands(number)
+    ]
+    placed = placed_notes(view, notebook)
+    remarks += (Remark(step, note.author, note.text, True) for note, step, _ in placed if note.text)
+    wanted = [f" {word}" for word in words_of(query)]
+
+    def matches(remark: Remark) -> bool:
+        words = " ".join(["", *words_of(f"{remark.author} {remark.text}")])
+        return all(each in words for each in wanted)
+
+    return sorted(filter(matches, remarks) if wanted else remarks, key=lambda each: each.step)

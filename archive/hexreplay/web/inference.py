@@ -1,0 +1,142 @@
+"""The pages that show what was inferred of a game, and let its user put that right."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from flask import Blueprint, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hexreplay.editing.inference import InferenceEditor
+from hexreplay.errors import RefusedError
+from hexreplay.projections import understanding
+from hexreplay.projections.analysis import measures
+from hexreplay.render.replay.focus import action_at
+from hexreplay.render.unit_tracks import draw_surroundings
+from hexreplay.web.pages import game_page, surface_of
+from hexreplay.web.requests import archive
+from hexreplay_engine.inference.corrections import MARKERS, log_step_of
+from hexreplay_engine.problems import quoted
+
+blueprint = Blueprint("inference", __name__, url_prefix="/games/<game>")
+MOST_GROUPS = 150
+
+
+def _points(text: str) -> int:
+    if not re.fullmatch(r"[-+]?[0-9]{0,9}", text := text.strip().replace("−", "-")):
+        raise RefusedError(f"{quoted(text)} is not a whole number of points.")
+    return int(text) if text.strip("+-") else 0
+
+
+def _objectives(text: str) -> dict[str, int]:
+    found = {}
+    for entry in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
+        if not (match := re.fullmatch(r"(.+?)\s*[=: ]\s*(\S+)", entry)):
+            raise RefusedError(f"Give {quoted(entry)} its points, as in 3231 = 5.")
+        found[match[1]] = _points(match[2])
+    return found
+
+
+def _saved(
+    game: str, edit: Callable[[InferenceEditor], None], page: Callable[..., str], then: str
+) -> ResponseReturnValue:
+    editor = InferenceEditor(archive(), game)
+    try:
+        edit(editor)
+    except RefusedError as error:
+        return page(error=str(error)), 422
+    editor.save()
+    return redirect(then, 303)
+
+
+@blueprint.get("/understood")
+def show(game: str, error: str = "") -> str:
+    view = archive().view(game)
+    return game_page(
+        "understood",
+        view,
+        inference=understanding.inference_of(view),
+        groups=understanding.groups(view)[:MOST_GROUPS],
+        markers=understanding.turn_markers(view),
+        losses=measures.chronicle(view).losses,
+        board=view.board(),
+        MARKERS=MARKERS,
+        error=error,
+    )
+
+
+def _confirm(editor: InferenceEditor) -> None:
+    form, shown = request.form, {each.name: each for each in understanding.groups(editor.view)}
+    rows = list(zip(*map(form.getlist, ("group", "side", "value")), strict=False))
+    # What is left as it was shown stays inferred, and so gains from later logs.
+    unchanged = {name: "" if each.mixed else each.side for name, each in shown.items()}
+    editor.set_sides({name: side for name, side, _ in rows if side != unchanged.get(name)})
+    editor.set_unit_values({name: _points(value) for name, _, value in rows})
+    editor.set_turn_marker(form.get("turn_marker", ""))
+    editor.set_dead_piles(form.getlist("pile"))
+    sources = zip(form.getlist("source"), form.getlist("scorer"), strict=False)
+    editor.set_score_sources({key: side for key, side in sources if side})
+    editor.set_objectives(_objectives(form.get("objectives", "")))
+    editor.confirm()
+
+
+@blueprint.post("/understood")
+def save(game: str) -> ResponseReturnValue:
+    return _saved(game, _confirm, partial(show, game), url_for(".show", game=game, saved=1))
+
+
+@blueprint.get("/steps/<int:number>")
+def step(game: str, number: int, error: str = "") -> str:
+    """Show the evidence for what is inferred at a step, with forms to change it."""
+    view = archive().view(game)
+    inference, before = understanding.inference_of(view), view.board(max(number - 1, 0))
+    view.board(number)  # Refuses a step that the game does not have.
+    attack = next((each for each in inference.attacks if each.step == number), None)
+    target = before.pieces[attack.defenders[0]].place if attack and attack.defenders else None
+    label = request.args.get("hex", "").strip()
+    place = view.names_index.place_of(label) or target or action_at(view, number)
+    at, given = log_step_of(view.steps[number]), view.settings.corrections
+    return game_page(
+        "step",
+        view,
+        number=number,
+        attack=attack,
+        turn=next((each for each in inference.turns if each.step == number), None),
+        near=understanding.units_near(view, number, place),
+        board=before,
+        picture=place and draw_surroundings(view, surface_of(view), place, max(number - 1, 0)),
+        unknown_hex=label if label and not view.names_index.place_of(label) else "",
+        correctable=bool(at and number),
+        entries=[each for each in given.points if each.at == at],
+        corrected=any(each.at == at for each in (*given.attacks, *given.turns, *given.points)),
+        error=error,
+    )
+
+
+def _correct(number: int, editor: InferenceEditor) -> None:
+    form = request.form
+    match form.get("do"):
+        case "attack":
+            roles = {key[5:]: role for key, role in form.items() if key.startswith("unit:")}
+            units = ([u for u in roles if roles[u] == role] for role in ("attacks", "defends"))
+            editor.set_attack(
+                number, next(units), next(units), form.get("odds", ""), form.get("result", "")
+            )
+        case "strike attack":
+            editor.strike_attack(number)
+        case "turn" | "strike turn" as asked:
+            editor.set_turn(number, form.get("name", ""), asked == "strike turn")
+        case "points":
+            if not (points := _points(form.get("points", ""))):
+                raise RefusedError("Say how many points. A loss of points has a minus sign.")
+            editor.add_points(number, form.get("side", ""), points, form.get("reason", ""))
+        case "reset":
+            editor.reset(number)
+        case _:
+            raise RefusedError("Press one of the page's buttons.")
+
+
+@blueprint.post("/steps/<int:number>")
+def correct(game: str, number: int) -> ResponseReturnValue:
+    replay = url_for("games.replay", game=game, step=number)
+    return _saved(game, partial(_correct, number), partial(step, game, number), replay)

@@ -13,6 +13,7 @@ import click
 import msgspec
 
 from hexreplay.errors import ArchiveError, disk_full
+from hexreplay.schemas.refusals import refusal
 
 if TYPE_CHECKING:
     from hexreplay.archive import Archive
@@ -41,7 +42,7 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
 
 def fail(message: str, **other_fields: Any) -> NoReturn:
     if click.get_current_context().params.get("as_json"):
-        print_json({**other_fields, "problems": [{"file": None, "line": None, "message": message}]})
+        print_json(other_fields | msgspec.structs.asdict(refusal(message)))
     else:
         say(message, err=True)
     raise SystemExit(1)

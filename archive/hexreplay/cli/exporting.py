@@ -100,11 +100,12 @@ def export(
 def articles(as_json: bool) -> None:
     """List the articles, the latest to change first."""
     from hexreplay.publishing.articles import editing
+    from hexreplay.schemas.archive import listed_article
 
     with opened_archive() as archive:
         found = editing.listing(archive)
     if as_json:
-        print_json([editing.as_json(each) for each in found])
+        print_json(list(map(listed_article, found)))
     elif found:
         print_table((e.slug, e.content.at[:10], e.content.title, e.content.author) for e in found)
     else:
@@ -118,13 +119,14 @@ def articles(as_json: bool) -> None:
 def publish(folder: Path, url: str, as_json: bool) -> None:
     """Write the whole archive as a static site, for any web host."""
     from hexreplay.publishing import website
+    from hexreplay.schemas.results import PublishResult
 
     if url and not url.startswith(("http://", "https://")):
         raise click.UsageError("Give --url whole, as in https://example.org/wargames.")
     with opened_archive(games=0, articles=0) as archive:
         done = website.publish(archive, folder, url, lambda name: say(f"Writing {name}", err=True))
     if as_json:
-        print_json(done._asdict())
+        print_json(PublishResult(*done))
     else:
         for problem in done.problems:
             say(str(problem), err=True)

@@ -27,29 +27,18 @@ def show(game: str, step: int | None, branch: str | None, as_json: bool) -> None
     if as_json:
         print_json(board)
         return
-    phase = " ".join(filter(None, (board["side"], board["phase"])))
-    say(
-        f"Step {board['step']} of {board['steps']}" + (phase and f": turn {board['turn']}, {phase}")
-    )
-    for side, score in board["score"].items():
-        estimate = " (estimated)" if score["estimated"] else ""
-        say(
-            f"{side}: {score['earned']} earned, {score['if_ended']} if the game ended now{estimate}"
-        )
-        for goal in score["progress"]:
-            say(f"  {goal['goal']}: {goal['value']}, target {goal['target']}")
-    rows = [("ID", "SIDE", "UNIT", "WHERE")]
-    for unit in board["units"]:
-        point = unit["at"] and "{map} ({x}, {y})".format(**unit["at"])
-        named = unit["place"] if unit["at"] and unit["place"] != "offboard" else None
-        rows.append(
-            (
-                unit["id"],
-                unit["side"],
-                unit["name"],
-                unit["hex"] or named or point or unit["status"],
-            )
-        )
+    phase = " ".join(filter(None, (board.side, board.phase)))
+    say(f"Step {board.step} of {board.steps}" + (phase and f": turn {board.turn}, {phase}"))
+    for side, score in board.score.items():
+        estimate = " (estimated)" if score.estimated else ""
+        say(f"{side}: {score.earned} earned, {score.if_ended} if the game ended now{estimate}")
+        for goal in score.progress:
+            say(f"  {goal.goal}: {goal.value}, target {goal.target}")
+    rows: list[tuple[str | None, ...]] = [("ID", "SIDE", "UNIT", "WHERE")]
+    for unit in board.units:
+        point = unit.at and f"{unit.at.map} ({unit.at.x}, {unit.at.y})"
+        named = unit.place if unit.at and unit.place != "offboard" else None
+        rows.append((unit.id, unit.side, unit.name, unit.hex or named or point or unit.status))
     print_table(rows)
 
 
@@ -67,7 +56,7 @@ def history(game: str, unit: str, branch: str | None, as_json: bool) -> None:
     if as_json:
         print_json(moments)
     else:
-        rows = [(each["step"], each["turn"], each["hex"], each["what"]) for each in moments]
+        rows = [(each.step, each.turn, each.hex, each.what) for each in moments]
         print_table([("STEP", "TURN", "HEX", "WHAT"), *rows])
 
 

@@ -23,12 +23,13 @@ from hexreplay.cli.common import json_option, opened_archive, print_json, print_
 def list_(query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
     """List the games, or those that match every word of a query and every filter."""
     from hexreplay.projections.catalogue.selection import GameFilter
+    from hexreplay.schemas.archive import listed_game
 
     given = {name: value for name, value in filters.items() if value}
     with opened_archive() as archive:
         entries = archive.catalogue.entries(GameFilter(" ".join(query), **given))
     if as_json:
-        print_json([entry.as_json() for entry in entries])
+        print_json(list(map(listed_game, entries)))
     elif entries:
         games = (entry.summary for entry in entries)
         rows = [
@@ -96,12 +97,14 @@ def details(
     if as_json:
         print_json(now)
         return
-    rows = [(f"{field.capitalize()}:", in_words(field, now[field])) for field in LOGGED_FIELDS]
-    counted = f"Won by {now['winner']}" if now["winner"] else now["outcome"].capitalize()
+    rows = [
+        (f"{field.capitalize()}:", in_words(field, getattr(now, field))) for field in LOGGED_FIELDS
+    ]
+    counted = f"Won by {now.winner}" if now.winner else now.outcome.capitalize()
     rows += [
-        ("Outcome:", counted + " (from the wording)" * (not now["outcome_chosen"])),
-        ("Hidden pieces:", "Open to all" if now["open_to_all"] else "Concealed"),
-        ("State:", in_words("withdrawn", now["withdrawn"])),
+        ("Outcome:", counted + " (from the wording)" * (not now.outcome_chosen)),
+        ("Hidden pieces:", "Open to all" if now.open_to_all else "Concealed"),
+        ("State:", in_words("withdrawn", now.withdrawn)),
     ]
     print_table(rows)
 

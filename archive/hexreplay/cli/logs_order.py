@@ -74,7 +74,7 @@ def logs(
             chosen = order if moves else [] if auto else None
             _, joins, notes = main_line.arrange(archive, game, chosen, [*left, *out], rolls)
     if as_json:
-        print_json({"logs": games.logs(joins), "notes": notes})
+        print_json(games.JoinedLogs(games.logs(joins), notes))
         return
     print_joins(joins)
     for note in (

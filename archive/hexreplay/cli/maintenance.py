@@ -19,8 +19,10 @@ file_argument = click.argument("file", type=click.Path(path_type=Path))
 
 
 def _tell(as_json: bool, events: int, sentence: str) -> None:
+    from hexreplay.schemas.results import CopyResult
+
     if as_json:
-        print_json({"events": events})
+        print_json(CopyResult(events))
     else:
         say(sentence.replace("{}", counted(events, "event"), 1))
 
@@ -29,10 +31,12 @@ def _tell(as_json: bool, events: int, sentence: str) -> None:
 @json_option
 def rebuild(as_json: bool) -> None:
     """Build the read models again from the events."""
+    from hexreplay.schemas.results import RebuildResult
+
     with opened_archive() as archive:
         games = archive.catalogue.rebuild()
     if as_json:
-        print_json({"games": games})
+        print_json(RebuildResult(games))
     else:
         say(f"Rebuilt the read models of {counted(games, 'game')}.")
 
@@ -41,12 +45,13 @@ def rebuild(as_json: bool) -> None:
 @json_option
 def verify(as_json: bool) -> None:
     """Check that no stored event or file has been altered or removed."""
+    from hexreplay.schemas.results import VerifyResult
     from hexreplay.store.verify import find_damage
 
     with existing_archive() as archive:
         found = list(find_damage(archive.log, archive.folder))
     if as_json:
-        print_json({"problems": found})
+        print_json(VerifyResult(found))
     else:
         for message in [each.message for each in found] or ["Every event and file is whole."]:
             say(message)

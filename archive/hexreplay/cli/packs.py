@@ -23,16 +23,15 @@ def pack() -> None:
 @json_option
 def list_packs(as_json: bool) -> None:
     """List this archive's packs, and the titles of its owners' own."""
-    from hexreplay.packs.progress import listing
+    from hexreplay.schemas.archive import listed_pack
 
     with opened_archive() as archive:
-        packs = listing(archive.library)
+        packs = list(map(listed_pack, archive.library.listed_packs()))
     if as_json:
         print_json(packs)
     elif packs:
         print_table(
-            (each["title"], each["name"], f"version {each['version']}", each["edited"][:10])
-            for each in packs
+            (each.title, each.name, f"version {each.version}", each.edited[:10]) for each in packs
         )
     else:
         say("This archive has no packs. Begin one on a title's page.")
@@ -71,18 +70,19 @@ def import_pack(file: Path, name: str, update: bool, as_json: bool) -> None:
     """Store a pack. A repeat adds nothing."""
     from hexreplay.packs.transfer import import_file
     from hexreplay.packs.validation.pack import BadPackError
+    from hexreplay.schemas.results import PackImportResult, PackVersion
 
     with opened_archive(pack=None) as archive:
         try:
             done = import_file(archive.library, file, name, update, file.name)
         except BadPackError as error:
             if as_json:
-                print_json({"pack": None, "problems": error.problems})
+                print_json(PackImportResult(None, list(error.problems)))
             for problem in [] if as_json else error.problems:
                 say(str(problem), err=True)
             raise SystemExit(1) from error
     if as_json:
-        print_json({"pack": done._asdict(), "problems": []})
+        print_json(PackImportResult(PackVersion(*done), []))
     else:
         fate = "Imported" if done.added else "Already here:"
         say(f"{fate} {' '.join(filter(None, (done.title, done.name)))}, version {done.version}")

@@ -56,11 +56,11 @@ def settings(
     if as_json:
         print_json(now)
         return
-    say(f"Dead piles: {listed(now['dead_piles']) or 'none'}")
-    say(f"Hexes named: {listed(each['hex'] for each in now['hexes']) or 'none'}")
+    say(f"Dead piles: {listed(now.dead_piles) or 'none'}")
+    say(f"Hexes named: {listed(each.hex for each in now.hexes) or 'none'}")
     say(f"Played as: {draft.view.summary.played_with}")
-    if now["title"]:
-        say(f"Units matched: {len(now['units'])}. Unmatched: {listed(now['unmatched']) or 'none'}")
+    if now.title:
+        say(f"Units matched: {len(now.units)}. Unmatched: {listed(now.unmatched) or 'none'}")
 
 
 COMMANDS = (settings,)

@@ -21,18 +21,18 @@ from hexreplay.cli.common import (
 def stats(game: str, branch: str | None, as_json: bool) -> None:
     """Give a game's dice, luck and losses."""
     from hexreplay.projections.analysis import luck
-    from hexreplay.schemas import analysis as analysis_reports
+    from hexreplay.schemas import analysis
     from hexreplay_engine.problems import counted, listed
 
     with opened_archive() as archive:
         view = archive.view(game, branch)
-        report, found = analysis_reports.stats(view), luck.luck_of(view)
+        report, found = analysis.stats(view), luck.luck_of(view)
     if as_json:
         print_json(report)
         return
     say(
-        f"Rolls: {report['rolls']}"
-        + f", besides {report['rolls_undone']} undone" * bool(report["rolls_undone"])
+        f"Rolls: {report.rolls}"
+        + f", besides {report.rolls_undone} undone" * bool(report.rolls_undone)
         + f". Left out, as their dice are not known: {found.unread}" * bool(found.unread)
     )
     for tally in found.tallies:
@@ -53,7 +53,7 @@ def stats(game: str, branch: str | None, as_json: bool) -> None:
             say(f"This rests on {listed(map(str, found.rests_on))}.")
     for reason, number in found.reasons.items():
         say(f"Left out: {counted(number, 'combat')} where {reason}.")
-    lost = Counter(loss["side"] or "pieces" for loss in report["losses"])
+    lost = Counter(loss.side or "pieces" for loss in report.losses)
     say("")
     say(f"Losses: {listed(f'{number} {side}' for side, number in lost.items()) or 'none'}")
 

@@ -1,5 +1,7 @@
 """Commands about the titles themselves: titles, simulate."""
 
+from contextlib import nullcontext
+
 import click
 
 from hexreplay.cli.common import (
@@ -17,23 +19,21 @@ from hexreplay_engine.problems import UnreadableError, unknown_word
 @json_option
 def titles(as_json: bool) -> None:
     """List the titles, their scenarios, and how each rule is covered."""
-    from hexreplay.schemas import games
+    from hexreplay.resources import library
+    from hexreplay.schemas.archive import listed_title
 
     # Asking must not make an archive where there is none.
-    if storage_config().exists:
-        with opened_archive() as archive:
-            found = games.titles(archive.library)
-    else:
-        found = games.titles()
+    with opened_archive() if storage_config().exists else nullcontext() as archive:
+        found = list(map(listed_title, (archive.library if archive else library()).listed_titles()))
     if as_json:
         print_json(found)
         return
     for title in found:
-        say(f"{title['name']} ({title['id']})")
-        print_table(("", each["id"], each["name"]) for each in title["scenarios"])
+        say(f"{title.name} ({title.id})")
+        print_table(("", each.id, each.name) for each in title.scenarios)
         by_status: dict[str, list[str]] = {}
-        for rule in title["rules"]:
-            by_status.setdefault(rule["status"], []).append(rule["rule"])
+        for rule in title.rules:
+            by_status.setdefault(rule.status, []).append(rule.rule)
         for status, rules in sorted(by_status.items()):
             text = f"{status} ({len(rules)}): {' '.join(rules)}"
             click.echo(click.wrap_text(text, 96, initial_indent="  ", subsequent_indent="    "))

@@ -54,10 +54,12 @@ def add(name: str, admin: bool) -> None:
 @json_option
 def list_users(as_json: bool) -> None:
     """List the accounts."""
+    from hexreplay.schemas.results import ListedAccount
+
     with _accounts() as accounts:
         found = accounts.all()
     if as_json:
-        print_json([{"name": a.name, "admin": a.admin, "disabled": a.disabled} for a in found])
+        print_json([ListedAccount(a.name, a.admin, a.disabled) for a in found])
     elif found:
         print_table((a.name, "administrator" * a.admin, "disabled" * a.disabled) for a in found)
     else:
@@ -144,9 +146,7 @@ def share(
         shared = sharing.Sharing(archive, named)
         shared.change(change, "")
         state = shared.as_json()
-        needed = {
-            game: archive.catalogue.entry(game).summary.name for game in state["private_games"]
-        }
+        needed = {game: archive.catalogue.entry(game).summary.name for game in state.private_games}
     if as_json:
         print_json(state)
         return
@@ -156,8 +156,8 @@ def share(
         f"{grant.owner or 'the administrators'}."
     )
     print_table([*((name, "co-editor") for name in grant.editors), *grant.seats])
-    if state["key"]:
-        say(f"Its link must end in ?key={state['key']}")
+    if state.key:
+        say(f"Its link must end in ?key={state.key}")
     for game, name in needed.items():
         say(f"Its readers will not see its figures of the private game {name} ({game}).")
 

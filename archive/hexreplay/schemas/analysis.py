@@ -1,247 +1,310 @@
-"""The analysis as JSON, and as tables for CSV. Add fields freely; rename none."""
+"""A game's analysis as JSON: its units' records, hex histories, course and luck."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from msgspec import Struct, field
+from msgspec.structs import asdict
 
-from hexreplay.errors import NotFoundError
 from hexreplay.projections.analysis import formations, histories, luck, measures, turning_points
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.schemas import games
-from hexreplay.schemas.games import Json
 from hexreplay_engine.analysis.dice import DiceTally
+from hexreplay_engine.analysis.hex_history import HexEntryKind
 from hexreplay_engine.analysis.luck import CombatLuck, SideLuck
 from hexreplay_engine.analysis.score_changes import held_point_changes
-from hexreplay_engine.problems import listed, quoted
+from hexreplay_engine.analysis.significance import Verdict
 
 
 def _rounded(value: float) -> float:
     return round(value, 4) + 0.0  # Adding nought turns -0.0 into 0.0.
 
 
-def _chance(value: float | None) -> float | None:
-    return None if value is None else float(f"{value:.4g}")
+def _chance(value: float) -> float:
+    return float(f"{value:.4g}")
 
 
-def _turn(view: InterpretedLine, step: int) -> int | None:
+def turn_at(view: InterpretedLine, step: int) -> int | None:
     return measures.chronicle(view).turns[step] or None
 
 
-def units(view: InterpretedLine) -> list[Json]:
-    """What a log cannot show is null: distance without a grid, and combats in VASSAL."""
+class UnitReport(games.Unit):
+    """A unit as the game leaves it, and what it did. What its log cannot show is null."""
+
+    distance: int | None
+    distance_is_least: bool
+    combats: int | None
+    losses_dealt: int | None
+    lost_at_step: int | None
+    formation: str | None
+
+
+def units(view: InterpretedLine) -> list[UnitReport]:
     board, measured = view.board(), view.typed or measures.chronicle(view).measured
     return [
-        games.unit(view, each.piece, board)
-        | {
-            "distance": each.career.distance if measured else None,
-            "distance_is_least": each.career.by_ends,
-            "combats": len(each.career.combats) if view.typed else None,
-            "losses_dealt": each.career.dealt if view.typed else None,
-            "lost_at_step": each.loss.step if each.loss else None,
-            "formation": " > ".join(formations.lineage(view, each)) or None,
-        }
+        UnitReport(
+            **asdict(games.unit(view, each.piece, board)),
+            distance=each.career.distance if measured else None,
+            distance_is_least=each.career.by_ends,
+            combats=len(each.career.combats) if view.typed else None,
+            losses_dealt=each.career.dealt if view.typed else None,
+            lost_at_step=each.loss.step if each.loss else None,
+            formation=" > ".join(formations.lineage(view, each)) or None,
+        )
         for each in histories.order_of_battle(view).values()
     ]
 
 
-def hex_history(view: InterpretedLine, label: str, on_map: str = "") -> Json:
-    told, labels = histories.hex_history(view, label, on_map), view.labels
-    return {
-        "hex": told.label,
-        "map": told.map or None,
-        "terrain": histories.terrain(view, told.label),
-        "stays": [
-            {
-                "unit": stay.piece.id,
-                "name": labels.name(stay.piece),
-                "side": labels.side(stay.piece) or None,
-                "arrived": stay.arrived,
-                "left": stay.left,
-                "lost": stay.lost,
-            }
-            for stay in told.stays
-        ],
-        "history": [
-            each._asdict() | {"turn": _turn(view, each.step), "side": each.side or None}
-            for each in told.happenings
-        ],
-    }
+class Stay(Struct):
+    """One unit's time in a hex, from the step at which it arrived to that at which it left."""
+
+    unit: str
+    name: str
+    side: str | None
+    arrived: int
+    left: int | None
+    lost: bool
 
 
-def _with_nulls(
-    rows: Iterable[turning_points.UnitLoss | turning_points.TurningPoint],
-) -> list[Json]:
-    return [row._asdict() | {"turn": row.turn or None, "side": row.side or None} for row in rows]
+class HexEvent(Struct):
+    step: int
+    turn: int | None
+    kind: HexEntryKind
+    side: str | None
+    what: str
+    derived: bool
 
 
-def course(view: InterpretedLine) -> Json:
-    """What the score page shows besides the points."""
-    levels, standings = measures.levels(view), view.review.standings
-    report: Json | None = None
-    if levels:
+class HexReport(Struct):
+    hex: str
+    map: str | None
+    terrain: list[str]
+    stays: list[Stay]
+    history: list[HexEvent]
+
+
+def hex_history(view: InterpretedLine, label: str, on_map: str = "") -> HexReport:
+    found = histories.hex_history(view, label, on_map)
+    name, side = view.labels.name, view.labels.side
+    stays = [
+        Stay(s.piece.id, name(s.piece), side(s.piece) or None, s.arrived, s.left, s.lost)
+        for s in found.stays
+    ]
+    events = [
+        HexEvent(e.step, turn_at(view, e.step), e.kind, e.side or None, e.what, e.derived)
+        for e in found.happenings
+    ]
+    terrain = histories.terrain(view, found.label)
+    return HexReport(found.label, found.map or None, terrain, stays, events)
+
+
+class _OfSideAtStep(Struct):
+    step: int
+    turn: int | None
+    side: str | None
+
+
+class TurningPointReport(_OfSideAtStep):
+    text: str
+
+
+class SideStrength(_OfSideAtStep):
+    strength: int
+
+
+class LossReport(_OfSideAtStep):
+    unit: str
+    name: str
+    hex: str | None
+
+
+def losses(view: InterpretedLine) -> list[LossReport]:
+    return [
+        LossReport(each.step, each.turn or None, each.side or None, each.unit, each.name, each.hex)
+        for each in turning_points.losses(view)
+    ]
+
+
+class VictoryBand(Struct):
+    """A level of victory, and the values of the measure that give it. Null is no limit."""
+
+    name: str
+    low: float | None = field(name="from")
+    high: float | None = field(name="to")
+
+
+class VictoryScale(Struct):
+    """How a scenario turns the two sides' points into a level of victory."""
+
+    rule: str
+    measure: str
+    sides: tuple[str, str]
+    bands: list[VictoryBand]
+
+
+class VerdictChange(Struct):
+    step: int
+    verdict: str
+
+
+class Course(Struct):
+    """How a game went, besides its points."""
+
+    turning_points: list[TurningPointReport]
+    levels: VictoryScale | None
+    verdicts: list[VerdictChange]
+    held_points: list[games.LedgerEntry]
+    strength: list[SideStrength]
+    losses: list[LossReport]
+
+
+def course(view: InterpretedLine) -> Course:
+    scale, standings = None, view.review.standings
+    if levels := measures.levels(view):
         limits = zip(levels.bands, (None, *levels.edges), (*levels.edges, None), strict=True)
-        bands = [{"name": band.name, "from": low, "to": high} for band, low, high in limits]
-        report = {"rule": levels.rule, "measure": levels.measure, "sides": levels.sides}
-        report |= {"bands": bands}
-    return {
-        "turning_points": _with_nulls(turning_points.turning_points(view)),
-        "levels": report,
-        "verdicts": [
-            {"step": step, "verdict": now.verdict}
+        bands = [VictoryBand(band.name, low, high) for band, low, high in limits]
+        scale = VictoryScale(levels.rule, levels.measure, levels.sides, bands)
+    return Course(
+        turning_points=[
+            TurningPointReport(each.step, each.turn or None, each.side or None, each.text)
+            for each in turning_points.turning_points(view)
+        ],
+        levels=scale,
+        verdicts=[
+            VerdictChange(step, now.verdict)
             for step, now in enumerate(standings)
             if now.verdict and (not step or now.verdict != standings[step - 1].verdict)
         ],
-        "held_points": [each._asdict() for each in held_point_changes(standings)],
-        "strength": [
-            {"step": step, "turn": _turn(view, step), "side": side or None}
-            | {"strength": strengths.get(side, 0)}
+        held_points=[games.LedgerEntry(*each) for each in held_point_changes(standings)],
+        strength=[
+            SideStrength(step, turn_at(view, step), side or None, strengths.get(side, 0))
             for step, strengths in measures.chronicle(view).strengths.items()
             for side in measures.sides(view) or ("",)
         ],
-        "losses": _with_nulls(turning_points.losses(view)),
-    }
+        losses=losses(view),
+    )
 
 
-def _tally(tally: DiceTally) -> Json:
-    return {
-        "by": tally.by or None,
-        "dice": str(tally.dice),
-        "assumed": tally.assumed,
-        "rolls": tally.rolls,
-        "mean": _rounded(tally.mean),
-        "fair_mean": tally.dice.mean,
-        "totals": [
-            {"total": total, "count": tally.counts[total], "expected": _rounded(expected)}
-            for total, expected in tally.expected.items()
-        ],
-        "p_mean": _chance(tally.chance),
-        "p_spread": _chance(tally.uneven),
-        "verdict": tally.verdict,
-    }
+class TotalCount(Struct):
+    """How often a total was rolled, and how often fair dice would roll it."""
+
+    total: int
+    count: int
+    expected: float
 
 
-def _fortune(fortune: SideLuck) -> Json:
-    return {
-        "side": fortune.side,
-        "combats": fortune.combats,
-        "expected": _rounded(fortune.expected),
-        "worth": fortune.got,
-        "luck": _rounded(fortune.luck),
-        "p": _chance(fortune.chance),
-        "verdict": fortune.verdict,
-    }
+class DiceReport(Struct):
+    """One player's rolls of one kind of dice, set against fair dice."""
+
+    by: str | None
+    dice: str
+    assumed: bool
+    rolls: int
+    mean: float
+    fair_mean: float
+    totals: list[TotalCount]
+    p_mean: float
+    p_spread: float | None
+    verdict: Verdict
 
 
-def _gamble(view: InterpretedLine, gamble: CombatLuck) -> Json:
-    plain = ("side", "hex", "table", "column", "roll", "result", "worth")
-    return {
-        "step": gamble.step,
-        "turn": _turn(view, gamble.step),
-        **{name: getattr(gamble, name) for name in plain},
-        "offered": [offer.result for offer in gamble.offers],
-        "expected": _rounded(gamble.expected),
-        "luck": _rounded(gamble.luck),
-        "rests_on": list(map(str, gamble.rests_on)),
-    }
+def _dice(tally: DiceTally) -> DiceReport:
+    return DiceReport(
+        by=tally.by or None,
+        dice=str(tally.dice),
+        assumed=tally.assumed,
+        rolls=tally.rolls,
+        mean=_rounded(tally.mean),
+        fair_mean=tally.dice.mean,
+        totals=[TotalCount(n, tally.counts[n], _rounded(e)) for n, e in tally.expected.items()],
+        p_mean=_chance(tally.chance),
+        p_spread=None if tally.uneven is None else _chance(tally.uneven),
+        verdict=tally.verdict,
+    )
 
 
-def stats(view: InterpretedLine) -> Json:
+class SideLuckReport(Struct):
+    """What a side's results were worth, against what the tables led it to expect."""
+
+    side: str
+    combats: int
+    expected: float
+    worth: int
+    luck: float
+    p: float
+    verdict: Verdict
+
+
+def _side_luck(of: SideLuck) -> SideLuckReport:
+    figures = (_rounded(of.expected), of.got, _rounded(of.luck), _chance(of.chance))
+    return SideLuckReport(of.side, of.combats, *figures, of.verdict)
+
+
+class CombatLuckReport(Struct):
+    """What a combat's result was worth, against the results that its column offered."""
+
+    step: int
+    turn: int | None
+    side: str
+    hex: str
+    table: str
+    column: str
+    roll: int | None
+    result: str
+    worth: int
+    offered: list[str]
+    expected: float
+    luck: float
+    rests_on: list[str]
+
+
+def _combat_luck(view: InterpretedLine, of: CombatLuck) -> CombatLuckReport:
+    return CombatLuckReport(
+        step=of.step,
+        turn=turn_at(view, of.step),
+        side=of.side,
+        hex=of.hex,
+        table=of.table,
+        column=of.column,
+        roll=of.roll,
+        result=of.result,
+        worth=of.worth,
+        offered=[offer.result for offer in of.offers],
+        expected=_rounded(of.expected),
+        luck=_rounded(of.luck),
+        rests_on=list(map(str, of.rests_on)),
+    )
+
+
+class CombatLeftOut(Struct):
+    step: int
+    side: str
+    reason: str
+
+
+class LuckReport(Struct):
+    """A game's dice, luck and losses."""
+
+    rolls: int
+    rolls_undone: int
+    rolls_left_out: int
+    dice: list[DiceReport]
+    luck: SideLuckReport | None
+    attacks: list[SideLuckReport]
+    combats: list[CombatLuckReport]
+    combats_left_out: list[CombatLeftOut]
+    convention: str | None
+    losses: list[LossReport]
+
+
+def stats(view: InterpretedLine) -> LuckReport:
     found = luck.luck_of(view)
-    return {
-        "rolls": len(found.rolls),
-        "rolls_undone": len(games.rolls(view)["undone"]),
-        "rolls_left_out": found.unread,
-        "dice": list(map(_tally, found.tallies)),
-        "luck": _fortune(found.net) if found.net else None,
-        "attacks": list(map(_fortune, found.attacks)),
-        "combats": [_gamble(view, each) for each in found.gambles],
-        "combats_left_out": [each._asdict() for each in found.left_out],
-        "convention": found.convention or None,
-        "losses": _with_nulls(turning_points.losses(view)),
-    }
-
-
-class Subject(NamedTuple):
-    """What a table is about, where that is less than the whole game."""
-
-    unit: str = ""
-    hex: str = ""
-    map: str = ""
-
-
-def _rolls(view: InterpretedLine) -> Iterable[Json]:
-    for roll in luck.luck_of(view).rolls:
-        dice = roll.dice and str(roll.dice)
-        yield roll._asdict() | {"turn": _turn(view, roll.step), "dice": dice}
-
-
-def _scores(view: InterpretedLine) -> Iterable[Json]:
-    for moment in games.timeline(view)["timeline"]:
-        step = moment["step"]
-        when: Json = {"step": step, "turn": _turn(view, step)}
-        when |= {"verdict": view.review.standings[step].verdict}
-        yield from (when | {"side": side} | score for side, score in moment["score"].items())
-
-
-_TABLES: dict[str, tuple[str, Callable[[InterpretedLine, Subject], Iterable[Json]]]] = {
-    "units": (
-        "id name side type factors status hex distance distance_is_least combats losses_dealt "
-        "lost_at_step",
-        lambda view, _: units(view),
-    ),
-    "unit": (
-        "step turn what hex",
-        lambda view, of: (m._asdict() for m in histories.story(view, view.unit(of.unit).id)),
-    ),
-    "hex": (
-        "step turn kind side what",
-        lambda view, of: hex_history(view, of.hex, of.map)["history"],
-    ),
-    "stays": (
-        "unit name side arrived left lost",
-        lambda view, of: hex_history(view, of.hex, of.map)["stays"],
-    ),
-    "score": ("step turn side earned if_ended estimated verdict", lambda view, _: _scores(view)),
-    "goals": (
-        "step turn side goal value target met rule estimated",
-        lambda view, _: (row | goal for row in _scores(view) for goal in row["progress"]),
-    ),
-    "ledger": (
-        "side step reason rule points estimated",
-        lambda view, _: games.timeline(view)["ledger"],
-    ),
-    "held-points": (
-        "side step reason rule points estimated",
-        lambda view, _: course(view)["held_points"],
-    ),
-    "turning-points": ("step turn side text", lambda view, _: course(view)["turning_points"]),
-    "strength": ("step turn side strength", lambda view, _: course(view)["strength"]),
-    "losses": ("step turn side unit name hex", lambda view, _: course(view)["losses"]),
-    "rolls": ("step turn by purpose dice total", lambda view, _: _rolls(view)),
-    "dice": (
-        "by dice total count expected",
-        lambda view, _: (each | row for each in stats(view)["dice"] for row in each["totals"]),
-    ),
-    "attacks": (
-        "side combats expected worth luck p verdict",
-        lambda view, _: stats(view)["attacks"],
-    ),
-    "combats": (
-        "step turn side hex table column offered roll result worth expected luck rests_on",
-        lambda view, _: stats(view)["combats"],
-    ),
-}
-
-
-def table(
-    view: InterpretedLine, name: str, of: Subject
-) -> tuple[list[str], list[Sequence[object]]]:
-    """A table's columns and rows."""
-    if name not in _TABLES:
-        names = listed(_TABLES, "or", len(_TABLES))
-        raise NotFoundError(f"There is no table {quoted(name)}. Ask for {names}.")
-    heading, rows = _TABLES[name]
-    columns = heading.split()
-    return columns, [
-        ["; ".join(cell) if isinstance(cell, list) else cell for cell in map(row.get, columns)]
-        for row in rows(view, of)
-    ]
+    return LuckReport(
+        rolls=len(found.rolls),
+        rolls_undone=len(games.rolls(view).undone),
+        rolls_left_out=found.unread,
+        dice=list(map(_dice, found.tallies)),
+        luck=_side_luck(found.net) if found.net else None,
+        attacks=list(map(_side_luck, found.attacks)),
+        combats=[_combat_luck(view, each) for each in found.gambles],
+        combats_left_out=[CombatLeftOut(*each) for each in found.left_out],
+        convention=found.convention or None,
+        losses=losses(view),
+    )

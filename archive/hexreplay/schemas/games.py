@@ -1,208 +1,363 @@
-"""The JSON that the command line and the site's API share. Add fields freely; rename none."""
+"""One line of a game as JSON: its board, score, findings and notes."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
 
-import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
 
-from hexreplay import resources
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.redaction import UNSEEN
+from hexreplay.store.note_records import Acceptance, Glyph, Shape
 from hexreplay.store.notebooks import Notebook
-from hexreplay.vassal.joins import Join
+from hexreplay.vassal.joins import Join, Kind, Rolls
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.pieces import Piece, Point
+from hexreplay_engine.model.pieces import Piece, Point, Status
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.titledata.library import Library
-from hexreplay_engine.titles.registry import rulebook_of
-
-Json: TypeAlias = dict[str, Any]
+from hexreplay_engine.referee.findings import Level
 
 
-def unit(view: InterpretedLine, piece: Piece, board: Board) -> Json:
+class MapPoint(Struct, gc=False):
+    """A pixel of a named VASSAL map."""
+
+    map: str
+    x: int
+    y: int
+
+
+class Unit(Struct, gc=False):
+    """A piece at one step. Its place is VASSAL's own name for the hex, region or zone."""
+
+    id: str
+    name: str
+    side: str | None
+    status: Status
+    hex: str | None
+    place: str | None
+    at: MapPoint | None
+    type: str | None
+    factors: str | None
+    markers: tuple[str, ...]
+    vassal_id: str | None
+
+
+def unit(view: InterpretedLine, piece: Piece, board: Board) -> Unit:
     place = piece.place
-    return {
-        "id": piece.id,
-        "name": view.labels.name(piece, board),
-        "side": view.labels.side(piece) or None,
-        "status": view.labels.status(piece, board),
-        "hex": view.labels.hex(place, board),
-        "place": view.labels.location(place, board),
-        "at": msgspec.structs.asdict(place) if isinstance(place, Point) else None,
-        "type": piece.counter.type or None,
-        "factors": piece.factors or None,
-        "markers": list(piece.markers),
-        "vassal_id": None if view.typed else piece.counter.value("id") or piece.id,
-    }
+    return Unit(
+        id=piece.id,
+        name=view.labels.name(piece, board),
+        side=view.labels.side(piece) or None,
+        status=view.labels.status(piece, board),
+        hex=view.labels.hex(place, board),
+        place=view.labels.location(place, board),
+        at=MapPoint(place.map, place.x, place.y) if isinstance(place, Point) else None,
+        type=piece.counter.type or None,
+        factors=piece.factors or None,
+        markers=piece.markers,
+        vassal_id=None if view.typed else piece.counter.value("id") or piece.id,
+    )
 
 
-def score(view: InterpretedLine, step: int) -> Json:
+class GoalProgress(Struct):
+    goal: str
+    value: int
+    target: int
+    met: bool
+    rule: str
+
+
+class SideScore(Struct):
+    """The points that a side has earned, and those it would have if the game ended now."""
+
+    earned: int
+    if_ended: int
+    estimated: bool
+    progress: list[GoalProgress]
+
+
+def score(view: InterpretedLine, step: int) -> dict[str, SideScore]:
+    """Return each side's score at a step. A game with no scenario has none."""
     if not view.setup:
         return {}
-    standing = view.review.standings[step]
-    return {
-        side: {
-            "earned": standing.earned(side),
-            "if_ended": standing.if_ended(side),
-            "estimated": standing.estimated(side),
-            "progress": [
-                {
-                    "goal": goal.name,
-                    "value": goal.value,
-                    "target": goal.target,
-                    "met": goal.met,
-                    "rule": goal.rule,
-                }
-                for goal in standing.goals
-                if goal.side == side
-            ],
-        }
-        for side in view.setup.title.sides
-    }
+    now, scores = view.review.standings[step], {}
+    for side in view.setup.title.sides:
+        goals = (goal for goal in now.goals if goal.side == side)
+        progress = [GoalProgress(g.name, g.value, g.target, g.met, g.rule) for g in goals]
+        scores[side] = SideScore(
+            now.earned(side), now.if_ended(side), now.estimated(side), progress
+        )
+    return scores
 
 
-def position(view: InterpretedLine, step: int | None = None) -> Json:
+class Position(Struct):
+    """The board and the score at a step."""
+
+    step: int
+    steps: int
+    turn: int | None
+    side: str | None
+    phase: str | None
+    units: list[Unit]
+    score: dict[str, SideScore]
+    verdict: str | None
+
+
+class StoredPosition(Position):
+    """A position of a stored game, with the permanent ids of its step and its line."""
+
+    id: str
+    branch: str
+
+
+def position(view: InterpretedLine, step: int | None = None) -> Position:
+    """Return the position at a step, by default the last."""
     board = view.board(step)
     step = view.last if step is None else step
     standings = view.review.standings
     turn, phase = view.labels.turn(board)
-    return {
-        "step": step,
-        "steps": view.last,
-        "turn": turn or None,
-        "side": board.side or None,
-        "phase": phase or None,
-        "units": [
-            unit(view, piece, board) for piece in board.pieces.values() if piece.place != UNSEEN
-        ],
-        "score": score(view, step),
-        "verdict": (standings[step].verdict or None) if standings else None,
-    }
+    return Position(
+        step=step,
+        steps=view.last,
+        turn=turn or None,
+        side=board.side or None,
+        phase=phase or None,
+        units=[unit(view, each, board) for each in board.pieces.values() if each.place != UNSEEN],
+        score=score(view, step),
+        verdict=(standings[step].verdict or None) if standings else None,
+    )
 
 
-def stored_position(view: InterpretedLine, step: int | None = None) -> Json:
-    """A position with the permanent names that only a stored game has."""
-    report = position(view, step)
-    return report | {"id": view.game.step_id(report["step"], view.line), "branch": view.line}
+def stored_position(view: InterpretedLine, step: int | None = None) -> StoredPosition:
+    found = position(view, step)
+    step_id = view.game.step_id(found.step, view.line)
+    return StoredPosition(**asdict(found), id=step_id, branch=view.line)
 
 
-def unit_history(view: InterpretedLine, name: str) -> list[Json]:
-    return [
-        {"step": each.step, "turn": each.turn or None, "what": each.what, "hex": each.hex}
-        for each in view.history(view.unit(name).id)
-    ]
+class UnitEvent(Struct):
+    """One thing that happened to a unit, in words."""
+
+    step: int
+    turn: int | None
+    what: str
+    hex: str | None
 
 
-def findings(view: InterpretedLine, notebook: Notebook | None = None) -> list[Json]:
-    return [
-        {
-            "level": finding.level,
-            "rule": finding.rule,
-            "step": finding.step,
-            "file": finding.source.file,
-            "line": finding.source.line,
-            "message": finding.message,
-            "accepted": (
-                notebook
-                and notebook.acceptance(finding.rule, view.game.step_id(finding.step, view.line))
-            )
-            or None,
-        }
-        for finding in view.review.findings
-    ]
+def unit_history(view: InterpretedLine, name: str) -> list[UnitEvent]:
+    entries = view.history(view.unit(name).id)
+    return [UnitEvent(each.step, each.turn or None, each.what, each.hex) for each in entries]
 
 
-def combat(view: InterpretedLine, fought: Combat) -> Json:
-    sums = fought.computed_odds
+class FindingReport(Struct):
+    """A finding of the referee's, with its source line and whether the players accepted it."""
+
+    level: Level
+    rule: str
+    step: int
+    file: str
+    line: int | None
+    message: str
+    accepted: Acceptance | None
+
+
+def findings(view: InterpretedLine, notebook: Notebook | None = None) -> list[FindingReport]:
+    reports = []
+    for each in view.review.findings:
+        accepted = notebook and notebook.acceptance(
+            each.rule, view.game.step_id(each.step, view.line)
+        )
+        where = (each.step, each.source.file, each.source.line)
+        reports.append(FindingReport(each.level, each.rule, *where, each.message, accepted or None))
+    return reports
+
+
+class CombatReport(Struct):
+    """A combat as the referee worked it out. Its column is as printed, after shifts."""
+
+    step: int
+    line: int | None
+    kind: str
+    attack: float | None
+    defense: float | None
+    table: str | None
+    column: str | None
+    roll: int | None
+    result: str | None
+    derived: bool
+
+
+def combat(view: InterpretedLine, fought: Combat) -> CombatReport:
+    odds = fought.computed_odds
     charts = view.setup.title.charts if view.setup else {}
-    return {
-        "step": fought.mark.step,
-        "line": fought.mark.source.line,
-        "kind": fought.kind,
-        "attack": sums.attack,
-        "defense": sums.defense,
-        "table": sums.tables[0] if len(sums.tables) == 1 else None,
-        "column": None if sums.column is None else charts[sums.tables[0]].columns[sums.column],
-        "roll": fought.roll,
-        "result": fought.result or None,
-        "derived": bool(fought.result_basis),
-    }
+    return CombatReport(
+        step=fought.mark.step,
+        line=fought.mark.source.line,
+        kind=fought.kind,
+        attack=odds.attack,
+        defense=odds.defense,
+        table=odds.tables[0] if len(odds.tables) == 1 else None,
+        column=None if odds.column is None else charts[odds.tables[0]].columns[odds.column],
+        roll=fought.roll,
+        result=fought.result or None,
+        derived=bool(fought.result_basis),
+    )
 
 
-def verdicts(view: InterpretedLine, notebook: Notebook | None = None) -> Json:
-    return {
-        "findings": findings(view, notebook),
-        "combats": [combat(view, fought) for fought in view.review.combats.values()],
-        "pending": view.review.pending,
-        "rolls": rolls(view),
-    }
+class UndoneRoll(Struct):
+    step: int
+    by: str | None
+    total: int
+    purpose: str
 
 
-def rolls(view: InterpretedLine) -> Json:
+class RollCount(Struct):
     """How many rolls stand, and each one that was taken back."""
+
+    standing: int
+    undone: list[UndoneRoll]
+
+
+def rolls(view: InterpretedLine) -> RollCount:
     made = [(n, e) for n, step in enumerate(view.steps) for e in step if isinstance(e, ev.Rolled)]
     undone = [
-        {"step": step, "by": roll.by or None, "total": roll.total, "purpose": roll.purpose}
+        UndoneRoll(step, roll.by or None, roll.total, roll.purpose)
         for step, roll in made
         if not view.flow.stands(step)
     ]
-    return {"standing": len(made) - len(undone), "undone": undone}
+    return RollCount(len(made) - len(undone), undone)
 
 
-def settings(view: InterpretedLine) -> Json:
-    chosen = view.settings
-    units = {unit: piece for piece, unit in chosen.units}
-    return {
-        "dead_piles": list(chosen.dead_piles),
-        "hexes": [{"at": msgspec.structs.asdict(at), "hex": label} for at, label in chosen.hexes],
-        "title": chosen.title or None,
-        "scenario": chosen.scenario or None,
-        "units": units,
-        "unmatched": [u for u in view.setup.roster if u not in units] if view.setup else [],
-    }
+class RefereeReport(Struct):
+    """The referee's findings and combats, and the choices that the log has yet to make."""
+
+    findings: list[FindingReport]
+    combats: list[CombatReport]
+    pending: list[str]
+    rolls: RollCount
 
 
-def logs(joins: Sequence[Join]) -> list[Json]:
-    """A VASSAL game's logs in order, each with how it meets those before it."""
-    return [
-        {
-            "file": each.file,
-            "date": each.date or None,
-            "steps": each.steps,
-            "step": each.step,
-            "join": each.kind,
-            "size": each.size,
-            "refreshed": each.refreshed,
-            "like_rolls": each.like_rolls,
-            "rolls": each.rolls or None,
-            "warning": each.warning or None,
-        }
-        for each in joins
-    ]
+def verdicts(view: InterpretedLine, notebook: Notebook | None = None) -> RefereeReport:
+    combats = [combat(view, fought) for fought in view.review.combats.values()]
+    return RefereeReport(findings(view, notebook), combats, view.review.pending, rolls(view))
 
 
-def timeline(view: InterpretedLine) -> Json:
+class ScoreAtStep(Struct):
+    step: int
+    score: dict[str, SideScore]
+
+
+class LedgerEntry(Struct):
+    """Points that a side has under one rule."""
+
+    side: str
+    points: int
+    rule: str
+    reason: str
+    step: int | None
+    estimated: bool
+
+
+class ScoreTimeline(Struct):
     """The score at each step where it changes, and every point as the game ends."""
+
+    timeline: list[ScoreAtStep]
+    ledger: list[LedgerEntry]
+
+
+def timeline(view: InterpretedLine) -> ScoreTimeline:
     standings = view.review.standings
     changes = [n for n, now in enumerate(standings) if not n or now != standings[n - 1]]
-    return {
-        "timeline": [{"step": step, "score": score(view, step)} for step in changes],
-        "ledger": [points._asdict() for standing in standings[-1:] for points in standing.points],
-    }
+    ledger = [LedgerEntry(*points) for standing in standings[-1:] for points in standing.points]
+    return ScoreTimeline([ScoreAtStep(step, score(view, step)) for step in changes], ledger)
 
 
-def titles(library: Library | None = None) -> list[Json]:
-    library = library or resources.library()
+class Annotation(Struct):
+    """A comment, bookmark or drawing, at the step that has the permanent id in at."""
+
+    id: str
+    at: str
+    branch: str
+    step: int
+    author: str | None
+    text: str | None
+    unit: str | None
+    hex: str | None
+    glyph: Glyph | None
+    bookmark: bool
+    drawings: tuple[Shape, ...]
+
+
+class NamedHex(Struct):
+    at: MapPoint
+    hex: str
+
+
+class VassalSettings(Struct):
+    """What a VASSAL game means. Units maps each of the scenario's units to its piece."""
+
+    dead_piles: list[str]
+    hexes: list[NamedHex]
+    title: str | None
+    scenario: str | None
+    units: dict[str, str]
+    unmatched: list[str]
+
+
+def settings(view: InterpretedLine) -> VassalSettings:
+    chosen = view.settings
+    units = {unit: piece for piece, unit in chosen.units}
+    return VassalSettings(
+        dead_piles=list(chosen.dead_piles),
+        hexes=[NamedHex(MapPoint(at.map, at.x, at.y), label) for at, label in chosen.hexes],
+        title=chosen.title or None,
+        scenario=chosen.scenario or None,
+        units=units,
+        unmatched=[u for u in view.setup.roster if u not in units] if view.setup else [],
+    )
+
+
+class JoinedLog(Struct):
+    """A VASSAL log, and how it meets those before it."""
+
+    file: str
+    date: str | None
+    steps: int
+    step: int | None
+    join: Kind
+    size: int
+    refreshed: bool
+    like_rolls: int
+    rolls: Rolls | None
+    warning: str | None
+
+
+class JoinedLogs(Struct):
+    """A VASSAL game's logs in order, and what a change to them had to say."""
+
+    logs: list[JoinedLog]
+    notes: list[str]
+
+
+class LogArrangement(Struct, forbid_unknown_fields=True):
+    """A new way to join logs, named by their files. What is left out stays as it is."""
+
+    order: list[str] | None = None
+    left_out: list[str] | None = None
+    rolls: dict[str, Rolls] | None = None
+
+
+def logs(joins: Sequence[Join]) -> list[JoinedLog]:
     return [
-        {
-            "id": title.id,
-            "name": title.name,
-            "scenarios": [{"id": each.id, "name": each.name} for each in title.scenarios.values()],
-            "rules": [
-                {"rule": rule, "status": status}
-                for rule, status in rulebook_of(title).coverage(title).items()
-            ],
-        }
-        for title in library.listed_titles()
+        JoinedLog(
+            file=each.file,
+            date=each.date or None,
+            steps=each.steps,
+            step=each.step,
+            join=each.kind,
+            size=each.size,
+            refreshed=each.refreshed,
+            like_rolls=each.like_rolls,
+            rolls=each.rolls or None,
+            warning=each.warning or None,
+        )
+        for each in joins
     ]

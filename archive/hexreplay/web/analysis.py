@@ -1,38 +1,56 @@
-"""The data behind the units, score and luck pages, as JSON and as CSV."""
+"""The pages of a game's score and luck, and its analysis as CSV."""
 
 from flask import Blueprint, Response, request
 
-from hexreplay.schemas import analysis as analysis_reports
-from hexreplay.schemas.games import Json
-from hexreplay.web.downloads import csv_download
+from hexreplay.projections.analysis import luck, measures, turning_points
+from hexreplay.render.charts import series
+from hexreplay.schemas import games, tables
+from hexreplay.web.pages import game_page
 from hexreplay.web.requests import game_view
+from hexreplay.web.responses import csv_download
+from hexreplay_engine.analysis.score_changes import held_point_changes
 
 blueprint = Blueprint("analysis", __name__)
 
 
-@blueprint.get("/api/v1/games/<game>/units")
-def units(game: str) -> list[Json]:
-    return analysis_reports.units(game_view(game))
+@blueprint.get("/games/<game>/score")
+def show_score(game: str) -> str:
+    from hexreplay.render.charts.plotly_figures import figure  # plotly is slow to import.
+
+    view = game_view(game)
+    return game_page(
+        "score",
+        view,
+        standing=view.review.standings[-1] if view.setup else None,
+        held=held_point_changes(view.review.standings),
+        victory=measures.levels(view),
+        turning_points=turning_points.turning_points(view),
+        turns=measures.chronicle(view).turns,
+        score_chart=figure(series.score_plot(view)),
+        levels_chart=figure(series.levels_plot(view)),
+        strength_chart=figure(series.strength_plot(view)),
+    )
 
 
-@blueprint.get("/api/v1/games/<game>/hexes/<path:hex>")
-def hex_history(game: str, hex: str) -> Json:
-    return analysis_reports.hex_history(game_view(game), hex, request.args.get("map", ""))
+@blueprint.get("/games/<game>/luck")
+def show_luck(game: str) -> str:
+    from hexreplay.render.charts.plotly_figures import figure  # plotly is slow to import.
 
-
-@blueprint.get("/api/v1/games/<game>/course")
-def course(game: str) -> Json:
-    return analysis_reports.course(game_view(game))
-
-
-@blueprint.get("/api/v1/games/<game>/luck")
-def luck(game: str) -> Json:
-    return analysis_reports.stats(game_view(game))
+    view = game_view(game)
+    return game_page(
+        "luck",
+        view,
+        luck=luck.luck_of(view),
+        words=luck,
+        undone=games.rolls(view).undone,
+        combat_chart=figure(series.combat_luck_plot(view)),
+        dice_chart=figure(series.dice_plot(view)),
+    )
 
 
 @blueprint.get("/games/<game>/tables/<table>.csv")
 def table(game: str, table: str) -> Response:
     view = game_view(game)
-    subject = analysis_reports.Subject(*(request.args.get(k, "") for k in ("unit", "hex", "map")))
+    subject = tables.Subject(*(request.args.get(name, "") for name in tables.Subject._fields))
     name = f"{view.summary.name[:40]} {table} {subject.unit or subject.hex}"
-    return csv_download(name, *analysis_reports.table(view, table, subject))
+    return csv_download(name, tables.table(view, table, subject))

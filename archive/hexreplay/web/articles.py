@@ -16,7 +16,9 @@ from hexreplay.publishing.articles.documents import of_article
 from hexreplay.publishing.articles.editing import Article, ArticleDraft
 from hexreplay.publishing.articles.html import HtmlWriter
 from hexreplay.publishing.articles.parts import Mention
+from hexreplay.schemas.archive import ArticleText, ListedArticle, article_text, listed_article
 from hexreplay.web import jobs
+from hexreplay.web.openapi import operation
 from hexreplay.web.pages import surface_of
 from hexreplay.web.requests import archive, body, whole_number
 
@@ -36,10 +38,6 @@ def address(link: Mention | str) -> str:
 
 def _asked_for(slug: str) -> Article:
     return editing.find(archive(), slug, whole_number("revision"))
-
-
-def with_text(article: Article) -> dict[str, object]:
-    return editing.as_json(article) | {"text": article.content.text}
 
 
 @blueprint.app_template_global()
@@ -105,20 +103,28 @@ def withdraw(slug: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/api/v1/articles")
-def listing() -> list[dict[str, object]]:
-    return [editing.as_json(each) for each in editing.listing(archive())]
+@operation()
+def listing() -> list[ListedArticle]:
+    """List the articles."""
+    return list(map(listed_article, editing.listing(archive())))
 
 
 @blueprint.post("/api/v1/articles")
-def create() -> ResponseReturnValue:
-    return with_text(editing.create(archive(), body(ArticleDraft))), 201
+@operation(takes=ArticleDraft, status=201)
+def create() -> ArticleText:
+    """Begin an article."""
+    return article_text(editing.create(archive(), body(ArticleDraft)))
 
 
 @blueprint.get("/api/v1/articles/<slug>")
-def read(slug: str) -> dict[str, object]:
-    return with_text(_asked_for(slug))
+@operation({"revision": int})
+def read(slug: str) -> ArticleText:
+    """Get an article, by default its latest revision."""
+    return article_text(_asked_for(slug))
 
 
 @blueprint.put("/api/v1/articles/<slug>")
-def save(slug: str) -> dict[str, object]:
-    return with_text(editing.save(archive(), slug, body(ArticleDraft)))
+@operation(takes=ArticleDraft)
+def save(slug: str) -> ArticleText:
+    """Save an article, merged with what others have saved since its revision."""
+    return article_text(editing.save(archive(), slug, body(ArticleDraft)))

@@ -9,6 +9,7 @@ from hexreplay.errors import NotFoundError
 from hexreplay.render.vassal.art import served
 from hexreplay.render.vassal.rasters import rasters_of
 from hexreplay.web.requests import archive
+from hexreplay.web.responses import CACHE_FOREVER
 
 blueprint = Blueprint("assets", __name__)
 DAY = 24 * 60 * 60
@@ -31,5 +32,4 @@ def picture(module: str, kind: str, name: str) -> Response:
     if not (stored := archive().modules.get(module)):
         raise NotFoundError("There is no such picture.")
     data, media_type = served(rasters_of(stored), kind, name)
-    headers = {"Cache-Control": f"private, max-age={365 * DAY}, immutable"}
-    return Response(data, mimetype=media_type, headers=headers)
+    return Response(data, mimetype=media_type, headers=CACHE_FOREVER)

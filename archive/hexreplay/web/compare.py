@@ -1,7 +1,5 @@
 """Two games side by side."""
 
-from typing import Any
-
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
@@ -15,9 +13,12 @@ from hexreplay.render.charts.curves import Curve, curve_of, draw_curves
 from hexreplay.render.cropping import on_the_armies
 from hexreplay.render.diagram import draw_diagram
 from hexreplay.render.figures import Figure
-from hexreplay.web import listing
+from hexreplay.schemas.archive import ComparedGames
+from hexreplay.schemas.tables import Table
+from hexreplay.web.openapi import operation
 from hexreplay.web.pages import surface_of
 from hexreplay.web.requests import archive
+from hexreplay.web.responses import requested_csv
 
 blueprint = Blueprint("compare", __name__)
 
@@ -28,7 +29,7 @@ def _comparison() -> Comparison:
     return Comparison(archive().view(a), archive().view(b))
 
 
-def _table(both: Comparison) -> listing.Table:
+def _table(both: Comparison) -> Table:
     rows = []
     for pair in both.pairs:
         for view, end in zip(both.views, (pair.a, pair.b), strict=True):
@@ -82,7 +83,7 @@ def show() -> ResponseReturnValue:
     if not a or not b:
         return _chooser(a or b)
     both = _comparison()
-    if table := listing.table_asked("comparison", {"turns": _table(both)}):
+    if table := requested_csv("comparison", {"turns": _table(both)}):
         return table
     turn, curves = both.turn(request.args.get("turn", "")), _curves(both)
     return render_template(
@@ -97,5 +98,8 @@ def show() -> ResponseReturnValue:
 
 
 @blueprint.get("/api/v1/compare")
-def turns() -> dict[str, Any]:
-    return _comparison().as_json()
+@operation({"a": str, "b": str})
+def turns() -> ComparedGames:
+    """Compare two games of one scenario, turn by turn."""
+    both = _comparison()
+    return ComparedGames(both.views[0].summary, both.views[1].summary, both.pairs)

@@ -8,9 +8,11 @@ from flask.typing import ResponseReturnValue
 from hexreplay.editing.detail_fields import FIELDS, OUTCOME_CHOICES, in_words
 from hexreplay.editing.details import DetailsEditor
 from hexreplay.errors import ConflictError, RefusedError
-from hexreplay.web import listing
+from hexreplay.schemas.archive import GameDetails
+from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page
 from hexreplay.web.requests import archive
+from hexreplay.web.responses import requested_csv
 
 blueprint = Blueprint("details", __name__)
 
@@ -55,7 +57,7 @@ def show(game: str) -> ResponseReturnValue:
     edits = DetailsEditor(archive(), game).history() if "csv" in request.args else []
     rows = ((e.at, e.field, in_words(e.field, e.before), in_words(e.field, e.after)) for e in edits)
     tables = {"history": (("at", "field", "before", "after"), rows)}
-    return listing.table_asked(game, tables) or _page(game, {})
+    return requested_csv(game, tables) or _page(game, {})
 
 
 @blueprint.post("/games/<game>/details")
@@ -76,5 +78,7 @@ def save(game: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/api/v1/games/<game>/details")
-def details(game: str) -> dict[str, Any]:
+@operation()
+def read(game: str) -> GameDetails:
+    """Get a game's details, and their edits."""
     return DetailsEditor(archive(), game).as_json()

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 
 import msgspec
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, render_template, request
 
 from hexreplay.publishing.articles import block_choices, editing, step_links
 from hexreplay.publishing.articles.blocks import write_block
@@ -13,9 +13,11 @@ from hexreplay.publishing.articles.documents import Document, Shown, compose
 from hexreplay.publishing.articles.editing import ArticleDraft
 from hexreplay.publishing.articles.html import HtmlWriter
 from hexreplay.publishing.articles.parts import Fault
-from hexreplay.web.articles import address, with_text
+from hexreplay.schemas.archive import article_text
+from hexreplay.web.articles import address
 from hexreplay.web.pages import surface_of
 from hexreplay.web.requests import archive, body, game_and_step
+from hexreplay.web.responses import json_response
 
 blueprint = Blueprint("editor", __name__)
 GAMES_OFFERED = 100
@@ -100,14 +102,12 @@ def choices(game: str) -> dict[str, Any]:
 
 
 @blueprint.post("/editor/changes/<slug>")
-def changes(slug: str) -> dict[str, Any]:
+def changes(slug: str) -> Response:
     """The writer's text merged with what has been saved since, and the passages that clash."""
     draft = body(Settling)
     if draft.prefer:
-        return {"article": with_text(editing.save(archive(), slug, draft, draft.prefer))}
+        saved = editing.save(archive(), slug, draft, draft.prefer)
+        return json_response({"article": article_text(saved)})
     merge = editing.merge(archive(), slug, draft)
-    return {
-        "article": with_text(merge.current),
-        "merged": msgspec.to_builtins(merge.mine),
-        "clashes": merge.clashes,
-    }
+    current = article_text(merge.current)
+    return json_response({"article": current, "merged": merge.mine, "clashes": merge.clashes})

@@ -1,9 +1,11 @@
 """Errors as a page that says what to do next or, under the API, as JSON."""
 
 from flask import Blueprint, Response, g, jsonify, make_response, render_template
+from msgspec import to_builtins
 from werkzeug.exceptions import HTTPException
 
 from hexreplay import errors
+from hexreplay.schemas.refusals import refusal
 from hexreplay.web.requests import visitor, wants_json
 from hexreplay_engine import limits
 
@@ -27,7 +29,7 @@ _MESSAGES = {
 
 def _answer(message: str, status: int) -> Response:
     if wants_json():
-        response = jsonify(problems=[{"file": None, "line": None, "message": message}])
+        response = jsonify(to_builtins(refusal(message)))
     else:
         response = make_response(render_template("error.html", message=message, status=status))
     response.status_code = status

@@ -14,9 +14,10 @@ from hexreplay.render.replay import frame_pages
 from hexreplay.render.replay.frames import build_frames, encoded
 from hexreplay.render.user_drawings import COLOURS
 from hexreplay.schemas import games
-from hexreplay.web.downloads import csv_download
+from hexreplay.schemas.tables import tabulate
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, game_and_step, game_view, switched_on, whole_number
+from hexreplay.web.responses import csv_download
 from hexreplay_engine.model.pieces import Point
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<game>")
@@ -84,13 +85,9 @@ def findings(game: str) -> str:
 @blueprint.get("/findings.csv")
 def findings_table(game: str) -> Response:
     view = game_view(game)
-    columns = ("step", "level", "rule", "message", "accepted", "file", "line")
     found = games.findings(view, archive().notebook(game))
-    return csv_download(
-        f"{view.summary.name} findings",
-        columns,
-        ([each[name] for name in columns] for each in found),
-    )
+    table = tabulate("step level rule message accepted file line", found)
+    return csv_download(f"{view.summary.name} findings", table)
 
 
 @blueprint.get("/log.txt")

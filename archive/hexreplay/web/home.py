@@ -1,14 +1,23 @@
 """The front door: the games, to search and filter."""
 
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
 from hexreplay.errors import RefusedError
 from hexreplay.projections.catalogue.selection import GameFilter, label_key, player_key
 from hexreplay.projections.results import OUTCOME_NAMES
+from hexreplay.schemas.archive import ListedGame, listed_game
 from hexreplay.web import listing
-from hexreplay.web.requests import archive
+from hexreplay.web.openapi import GAME_FILTERS, PAGING, operation
+from hexreplay.web.requests import (
+    archive,
+    filter_arguments,
+    game_filter,
+    page_and_size,
+    page_number,
+)
+from hexreplay.web.responses import add_page_links, requested_csv
 
 blueprint = Blueprint("home", __name__)
 
@@ -55,7 +64,7 @@ def _page(selection: GameFilter, number: int, error: str = "", **refused: str) -
 
 def _usable_filters() -> tuple[GameFilter, dict[str, str]]:
     """The filters that can be applied, and the text of those that cannot."""
-    filters, refused = listing.filters_asked(), {}
+    filters, refused = filter_arguments(), {}
     for name in list(filters):
         try:
             GameFilter(**{name: filters[name]})
@@ -67,16 +76,18 @@ def _usable_filters() -> tuple[GameFilter, dict[str, str]]:
 @blueprint.get("/")
 def index() -> ResponseReturnValue:
     try:
-        selection, number = listing.selection_asked(), listing.number_asked("page")
+        selection, number = game_filter(), page_number()
     except RefusedError as error:
         selection, refused = _usable_filters()
         return _page(selection, 1, str(error), **refused), 422
     tables = {"games": listing.games_table(selection)}
-    return listing.table_asked("hexreplay", tables) or _page(selection, number)
+    return requested_csv("hexreplay", tables) or _page(selection, number)
 
 
 @blueprint.get("/api/v1/games")
-def games() -> Response:
-    page = archive().catalogue.page(listing.selection_asked(), *listing.api_page_asked())
-    found = [entry.as_json() for entry in page.entries]
-    return listing.paged_json(found, page.number, page.number < page.last)
+@operation(GAME_FILTERS | PAGING)
+def games() -> list[ListedGame]:
+    """Find games."""
+    page = archive().catalogue.page(game_filter(), *page_and_size())
+    add_page_links(page.number, page.number < page.last)
+    return list(map(listed_game, page.entries))

@@ -11,8 +11,10 @@ from hexreplay.errors import ConflictError
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.jobs.queue import Job, JobQueue, no_such_job
 from hexreplay.jobs.tasks import Task
-from hexreplay.web.downloads import download
+from hexreplay.schemas.results import JobStatus
+from hexreplay.web.openapi import operation
 from hexreplay.web.requests import archive
+from hexreplay.web.responses import download, json_response
 
 blueprint = Blueprint("jobs", __name__)
 PATIENCE = 4
@@ -52,22 +54,21 @@ def _page_url(job: Job) -> str:
     return url_for("uploads.follow" if job.kind == "import" else "jobs.follow", job=job.id)
 
 
-def _as_json(job: Job) -> dict[str, Any]:
+def _status(job: Job) -> JobStatus:
     has_file = job.kind == "export" and job.state == "done"
-    return {
-        **{name: getattr(job, name) for name in ("id", "kind", "state", "done", "total", "doing")},
-        "result": job.result,
-        "message": job.message or None,
-        "url": url_for("jobs.state", job=job.id),
-        "page": _page_url(job),
-        "file": url_for("jobs.file", job=job.id) if has_file else None,
-    }
+    return JobStatus(
+        *(job.id, job.kind, job.state, job.done, job.total, job.doing, job.result),
+        message=job.message or None,
+        url=url_for("jobs.state", job=job.id),
+        page=_page_url(job),
+        file=url_for("jobs.file", job=job.id) if has_file else None,
+    )
 
 
 def answer(job: Job, finished: Callable[[Job], ResponseReturnValue]) -> ResponseReturnValue:
     """A script waits for the end, unless it says that it would rather ask."""
     if "respond-async" in request.headers.get("Prefer", ""):
-        return _as_json(job), 202, {"Location": url_for("jobs.state", job=job.id)}
+        return json_response(_status(job), 202), {"Location": url_for("jobs.state", job=job.id)}
     is_browser = "text/html" in request.headers.get("Accept", "")
     job = _office().wait_for(job, PATIENCE if is_browser else None)
     return finished(job) if job.over else redirect(_page_url(job), 303)
@@ -100,5 +101,7 @@ def file(job: str) -> Response:
 
 
 @blueprint.get("/api/v1/jobs/<job>")
-def state(job: str) -> dict[str, Any]:
-    return _as_json(find(job))
+@operation()
+def state(job: str) -> JobStatus:
+    """Follow an import or an export."""
+    return _status(find(job))

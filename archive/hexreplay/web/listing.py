@@ -1,14 +1,9 @@
-"""What the pages that list games share: their arguments, paging, tables and cards."""
+"""What the pages that list games share: their cards, thumbnails and CSV."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
-from urllib.parse import urlencode
+from collections.abc import Iterable, Sequence
 
-import msgspec
-from flask import Blueprint, Response, jsonify, request, url_for
+from flask import Blueprint, Response, request, url_for
 
-from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.projections.catalogue.selection import (
     CatalogueEntry,
     GameFilter,
@@ -16,69 +11,18 @@ from hexreplay.projections.catalogue.selection import (
     player_address,
 )
 from hexreplay.projections.summaries import GameSummary
-from hexreplay.web.downloads import csv_download
+from hexreplay.schemas.tables import Table
 from hexreplay.web.requests import archive
-from hexreplay_engine.problems import quoted, unknown_word
+from hexreplay.web.responses import CACHE_FOREVER, this_page
 
 blueprint = Blueprint("listing", __name__)
 blueprint.add_app_template_filter(player_address)
-
-YEAR = 365 * 24 * 60 * 60
-API_PAGE, LARGEST_API_PAGE = 100, 1000
-
-Table = tuple[Sequence[str], Iterable[Sequence[object]]]
-
-
-def filters_asked() -> dict[str, Any]:
-    """The fields of a selection, not yet checked."""
-    texts = {name: request.args.get(name, "").strip() for name in GameFilter.__struct_fields__}
-    return texts | {"withdrawn": texts["withdrawn"].lower() not in ("", "0", "false", "no")}
-
-
-def selection_asked() -> GameFilter:
-    return GameFilter(**filters_asked())
-
-
-def number_asked(name: str, default: int = 1, most: int = 999_999) -> int:
-    text = request.args.get(name) or str(default)
-    if not re.fullmatch(r"[0-9]{1,6}", text) or not 1 <= int(text) <= most:
-        raise RefusedError(
-            f"{quoted(text)} will not do as {name}. Give a number from 1 to {most:,}."
-        )
-    return int(text)
-
-
-def api_page_asked() -> tuple[int, int]:
-    return number_asked("page"), number_asked("per_page", API_PAGE, LARGEST_API_PAGE)
-
-
-@blueprint.app_template_global()
-def this_page(**changes: object) -> str:
-    """The address that was asked for, with other arguments. It starts again from page 1."""
-    arguments = request.args.to_dict() | {"page": None} | changes
-    path = url_for(request.endpoint or "", **(request.view_args or {}))
-    query = urlencode({name: value for name, value in arguments.items() if value not in (None, "")})
-    return f"{path}?{query}" if query else path
-
-
-def paged_json(items: object, number: int, has_next: bool) -> Response:
-    response = jsonify(msgspec.to_builtins(items))
-    pages = {"prev": number - 1, "next": has_next and number + 1}
-    if links := [f'<{this_page(page=page)}>; rel="{rel}"' for rel, page in pages.items() if page]:
-        response.headers["Link"] = ", ".join(links)
-    return response
-
-
-def table_asked(name: str, tables: Mapping[str, Table]) -> Response | None:
-    """``?csv=TABLE`` turns a page into one of its tables."""
-    if (asked := request.args.get("csv")) is None:
-        return None
-    if asked not in tables:
-        raise NotFoundError(str(unknown_word("a table of this page", asked, tables)))
-    return csv_download(f"{name} {asked}", *tables[asked])
+blueprint.add_app_template_global(this_page)
 
 
 def games_table(selection: GameFilter) -> Table:
+    """Return the matching games as a table, which is read only if it is downloaded."""
+
     def rows() -> Iterable[Sequence[object]]:
         for game, *_ in archive().catalogue.entries(selection):
             players = "; ".join(f"{side}: {name}" for side, name in game.players.items())
@@ -93,7 +37,7 @@ def games_table(selection: GameFilter) -> Table:
 
 @blueprint.app_template_global()
 def side_chips(game: GameSummary) -> dict[str, tuple[int, str]]:
-    """The place and the colour of each side that has one."""
+    """Return the place in the title's order, and the colour, of each side that has one."""
     colours = archive().library.title(game.title).colours if game.title else {}
     return {side: (at, colours[side]) for at, side in enumerate(game.sides) if side in colours}
 
@@ -108,8 +52,8 @@ def thumbnail(game: str) -> Response:
     entry = archive().catalogue.entry(game)
     picture = archive().thumbnail(entry, "opening" in request.args)
     response = Response(picture, mimetype="image/webp")
-    lasts = f"max-age={YEAR}, immutable" if request.args.get("v") == entry.stamp else "no-cache"
-    response.headers["Cache-Control"] = f"private, {lasts}"
+    if request.args.get("v") == entry.stamp:
+        response.headers.update(CACHE_FOREVER)
     response.set_etag(entry.stamp)
     response.make_conditional(request)
     return response

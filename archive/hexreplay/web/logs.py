@@ -1,8 +1,5 @@
 """A VASSAL game's logs: how they were joined, changing that, and giving the game its module."""
 
-from typing import Any
-
-import msgspec
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -10,16 +7,11 @@ from hexreplay.errors import RefusedError
 from hexreplay.ingest.vassal import main_line
 from hexreplay.schemas import games
 from hexreplay.vassal.joins import Rolls
+from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page
 from hexreplay.web.requests import archive, body
 
 blueprint = Blueprint("logs", __name__)
-
-
-class Arranged(msgspec.Struct, forbid_unknown_fields=True):
-    order: list[str] | None = None
-    left_out: list[str] | None = None
-    rolls: dict[str, Rolls] | None = None
 
 
 def _page(game: str, notes: list[str] | None = None, error: str = "") -> str:
@@ -60,11 +52,16 @@ def save(game: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/api/v1/games/<game>/logs")
-def read(game: str) -> dict[str, Any]:
-    return {"logs": games.logs(main_line.joins_of(archive(), game)[0]), "notes": []}
+@operation()
+def read(game: str) -> games.JoinedLogs:
+    """Get how a VASSAL game's logs are joined."""
+    return games.JoinedLogs(games.logs(main_line.joins_of(archive(), game)[0]), [])
 
 
 @blueprint.put("/api/v1/games/<game>/logs")
-def write(game: str) -> dict[str, Any]:
-    done = main_line.arrange(archive(), game, *msgspec.structs.astuple(body(Arranged)))
-    return {"logs": games.logs(done.joins), "notes": done.notes}
+@operation(takes=games.LogArrangement)
+def rearrange(game: str) -> games.JoinedLogs:
+    """Join a VASSAL game's logs anew."""
+    sent = body(games.LogArrangement)
+    done = main_line.arrange(archive(), game, sent.order, sent.left_out, sent.rolls)
+    return games.JoinedLogs(games.logs(done.joins), done.notes)

@@ -20,9 +20,12 @@ from hexreplay.projections.step_links import recounted, text_of_version, text_on
 from hexreplay.projections.successors import is_variation, split, successors_of
 from hexreplay.render.replay.annotations import annotations, described
 from hexreplay.render.replay.frames import encoded
-from hexreplay.web.downloads import csv_download
+from hexreplay.schemas.games import Annotation
+from hexreplay.schemas.tables import tabulate
+from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, body, game_view
+from hexreplay.web.responses import csv_download
 from hexreplay_engine.model.game import LineId, StepId
 
 blueprint = Blueprint("notes", __name__)
@@ -140,37 +143,40 @@ def _in_sight(view: InterpretedLine, step: StepId) -> bool:
     return not hidden or archive().may(sharing.game(view.game.id), "edit")
 
 
-def _listed(game: str) -> list[dict[str, Any]]:
-    """Every note of the game: the main line's first, and each line's in order."""
+def _listed(game: str) -> list[Annotation]:
     view, notebook, rows = game_view(game), archive().notebook(game), []
     successors = successors_of(view)
     for note in (each for each in notebook.notes.values() if _in_sight(view, each.step)):
         line = successors.home(note.step)
-        shown = replace(note, text=text_on(line, note, notebook, successors))
-        fields = {"id": note.id, "at": note.step, "branch": line, "step": split(note.step)[1]}
-        told = {
-            name: getattr(shown, name) or None
-            for name in ("author", "text", "unit", "hex", "glyph")
-        }
         rows.append(
-            fields
-            | told
-            | {"bookmark": note.bookmark, "drawings": msgspec.to_builtins(note.shapes)}
+            Annotation(
+                id=note.id,
+                at=note.step,
+                branch=line,
+                step=split(note.step)[1],
+                author=note.author or None,
+                text=text_on(line, note, notebook, successors) or None,
+                unit=note.unit or None,
+                hex=note.hex or None,
+                glyph=note.glyph or None,
+                bookmark=note.bookmark,
+                drawings=note.shapes,
+            )
         )
-    main = view.game.main
-    return sorted(rows, key=lambda row: (row["branch"] != main, row["branch"], row["step"]))
+    return sorted(rows, key=lambda row: (row.branch != view.game.main, row.branch, row.step))
 
 
 @blueprint.get("/api/v1/games/<game>/notes")
-def data(game: str) -> list[dict[str, Any]]:
+@operation()
+def listing(game: str) -> list[Annotation]:
+    """List a game's annotations: the main line's first, and each line's in order."""
     return _listed(game)
 
 
 @blueprint.get("/games/<game>/notes.csv")
 def table(game: str) -> Response:
-    columns = ("branch", "step", "author", "unit", "hex", "glyph", "bookmark", "text")
-    rows = ([row[name] for name in columns] for row in _listed(game))
-    return csv_download(f"{game_view(game).summary.name} notes", columns, rows)
+    found = tabulate("branch step author unit hex glyph bookmark text", _listed(game))
+    return csv_download(f"{game_view(game).summary.name} notes", found)
 
 
 def _place(view: InterpretedLine, step: StepId) -> str:
@@ -209,7 +215,7 @@ def index(game: str) -> str:
             "html": prose.render(text, view, href, line),
         }
 
-    every = [notebook.notes[row["id"]] for row in _listed(game)]
+    every = [notebook.notes[row.id] for row in _listed(game)]
     left = {note.id for note in uncarried(every, notebook, successors)}
     current = [
         shown(note, notebook.revisions[note.id])

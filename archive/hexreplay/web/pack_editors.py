@@ -16,12 +16,13 @@ from hexreplay.packs.editors.counters import counter_sheet
 from hexreplay.packs.editors.scenarios import force_rows, scenario_sheets
 from hexreplay.packs.validation.pack import BadPackError
 from hexreplay.render import terrain
+from hexreplay.schemas.refusals import refusal
 from hexreplay.store.packs import StoredPack
 from hexreplay.text import read_text
 from hexreplay.web import jobs
-from hexreplay.web.downloads import csv_download
 from hexreplay.web.pack_pages import pack_page, pack_route, pack_url
 from hexreplay.web.requests import archive, body
+from hexreplay.web.responses import csv_download, json_response
 from hexreplay_engine.problems import Problem, UnreadableError, quoted
 from hexreplay_engine.titledata.maps import Map
 from hexreplay_engine.titledata.titles import Title
@@ -74,9 +75,7 @@ def save_map(title: str, pack: str) -> ResponseReturnValue:
 
 def _refused(error: BadPackError) -> ResponseReturnValue:
     """The editor's user has never seen the files, so their names would only confuse."""
-    return {
-        "problems": [{"file": None, "line": None, "message": p.message} for p in error.problems]
-    }, 422
+    return json_response(refusal(*(each.message for each in error.problems)), 422)
 
 
 @pack_route(blueprint, "/picture", "POST")
@@ -165,7 +164,7 @@ def save_sheet(title: str, pack: str) -> ResponseReturnValue:
 def sheet_csv(title: str, pack: str) -> Response:
     sheet = _sheet(title, pack)[1]
     headings, *rows = sheet.csv_rows
-    return csv_download(f"{title} {sheet.name}", headings, rows)
+    return csv_download(f"{title} {sheet.name}", (headings, rows))
 
 
 @pack_route(blueprint, "/table.csv", "POST")

@@ -1,31 +1,33 @@
 """A pack as a whole: its progress, its games, its history and its file."""
 
 import io
-from typing import Any
 
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.packs import progress
 from hexreplay.packs.transfer import export_file
-from hexreplay.web.downloads import download
+from hexreplay.schemas.archive import ListedPack, listed_pack
+from hexreplay.web.openapi import operation
 from hexreplay.web.pack_pages import form_number, pack_page, pack_route, pack_url
 from hexreplay.web.requests import archive
+from hexreplay.web.responses import CACHE_FOREVER, download
 
 blueprint = Blueprint("packs", __name__)
 GAMES_SHOWN = 12
 
 
 @blueprint.get("/api/v1/packs")
-def listing() -> list[dict[str, Any]]:
-    return progress.listing(archive().library)
+@operation()
+def listing() -> list[ListedPack]:
+    """List the packs."""
+    return list(map(listed_pack, archive().library.listed_packs()))
 
 
 @blueprint.get("/pictures/<file>")
 def picture(file: str) -> Response:
     data, media_type = archive().library.picture(file)
-    forever = {"Cache-Control": "private, max-age=31536000, immutable"}
-    return Response(data, mimetype=media_type, headers=forever)
+    return Response(data, mimetype=media_type, headers=CACHE_FOREVER)
 
 
 @blueprint.post("/titles/<title>/packs")

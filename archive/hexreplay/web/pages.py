@@ -33,7 +33,7 @@ def game_page(template: str, view: InterpretedLine, **context: Any) -> str:
         )
 
     findings = [] if view.provisional else games.findings(view, archive().notebook(view.game.id))
-    levels = Counter(finding["level"] for finding in findings if not finding["accepted"])
+    levels = Counter(finding.level for finding in findings if not finding.accepted)
     return render_template(
         f"game/{template}.html",
         view=view,

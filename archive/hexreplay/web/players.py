@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-import msgspec
-from flask import Blueprint, Response, jsonify, render_template
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from hexreplay.projections.catalogue.selection import GameFilter
-from hexreplay.projections.statistics.players import COLUMNS, Named, player, players
+from hexreplay.projections.statistics.players import COLUMNS, Named, Player, player, players
+from hexreplay.schemas.tables import Table
 from hexreplay.web import listing
-from hexreplay.web.requests import archive
+from hexreplay.web.openapi import PAGING, PLAYED_BY, operation
+from hexreplay.web.requests import archive, game_filter, page_and_size, page_number
+from hexreplay.web.responses import add_page_links, requested_csv
 
 blueprint = Blueprint("players", __name__)
 
@@ -28,17 +30,17 @@ def index() -> ResponseReturnValue:
     def rows() -> Iterator[tuple[object, ...]]:
         yield from ((each.name, *each.record.values()) for each in players(archive().catalogue))
 
-    if table := listing.table_asked("hexreplay", {"players": (("player", *COLUMNS), rows())}):
+    if table := requested_csv("hexreplay", {"players": (("player", *COLUMNS), rows())}):
         return table
-    found, has_next = _some(number := listing.number_asked("page"), ROWS)
+    found, has_next = _some(number := page_number(), ROWS)
     return render_template("archive/players.html", players=found, number=number, has_next=has_next)
 
 
 @blueprint.get("/players/<name>")
 def show(name: str) -> ResponseReturnValue:
-    found = player(archive().catalogue, name, listing.selection_asked().played_by)
+    found = player(archive().catalogue, name, game_filter().played_by)
     selection = GameFilter(player=name, played_by=found.played_by)
-    tables: dict[str, listing.Table] = {
+    tables: dict[str, Table] = {
         "sides": (
             ("played_with", "side", *COLUMNS),
             ((each.played_with, each.side, *each.record.values()) for each in found.sides),
@@ -49,21 +51,24 @@ def show(name: str) -> ResponseReturnValue:
         ),
         "games": listing.games_table(selection),
     }
-    if table := listing.table_asked(found.name, tables):
+    if table := requested_csv(found.name, tables):
         return table
-    page = archive().catalogue.page(selection, listing.number_asked("page"), CARDS)
+    page = archive().catalogue.page(selection, page_number(), CARDS)
     return render_template("archive/player.html", player=found, page=page)
 
 
 @blueprint.get("/api/v1/players")
-def everyone() -> Response:
-    number, size = listing.api_page_asked()
+@operation(PAGING)
+def list_players() -> list[Named]:
+    """List the players."""
+    number, size = page_and_size()
     found, has_next = _some(number, size)
-    return listing.paged_json(found, number, has_next)
+    add_page_links(number, has_next)
+    return found
 
 
 @blueprint.get("/api/v1/players/<name>")
-def record(name: str) -> Response:
-    return jsonify(
-        msgspec.to_builtins(player(archive().catalogue, name, listing.selection_asked().played_by))
-    )
+@operation(PLAYED_BY)
+def record(name: str) -> Player:
+    """Get a player's record."""
+    return player(archive().catalogue, name, game_filter().played_by)

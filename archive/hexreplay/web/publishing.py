@@ -13,7 +13,6 @@ from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.formats import ExportOptions, export_game, refuse_early
 from hexreplay.render.figures import Figure
 from hexreplay.web import jobs
-from hexreplay.web.downloads import download
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import (
     archive,
@@ -23,6 +22,7 @@ from hexreplay.web.requests import (
     switched_on,
     whole_number,
 )
+from hexreplay.web.responses import download
 
 blueprint = Blueprint("publishing", __name__, url_prefix="/games/<game>")
 # A drawing that is opened by itself runs no script, and fetches nothing.

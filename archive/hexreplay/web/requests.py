@@ -1,7 +1,7 @@
 """What a request is asking about."""
 
 import re
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from flask import current_app, g, request
@@ -9,10 +9,12 @@ from flask import current_app, g, request
 from hexreplay.archive import Archive
 from hexreplay.auth.accounts import Account
 from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.projections.catalogue.selection import GameFilter
 from hexreplay.projections.line import InterpretedLine
 from hexreplay_engine.problems import quoted
 
 LARGEST_BODY = 1024 * 1024
+API_PAGE, LARGEST_API_PAGE = 100, 1000
 _T = TypeVar("_T")
 
 
@@ -44,7 +46,30 @@ def whole_number(name: str) -> int | None:
 
 
 def switched_on(name: str) -> bool:
-    return request.args.get(name, "") not in ("", "0", "false", "no")
+    return request.args.get(name, "").strip().lower() not in ("", "0", "false", "no")
+
+
+def page_number(name: str = "page", default: int = 1, most: int = 999_999) -> int:
+    text = request.args.get(name) or str(default)
+    if not re.fullmatch(r"[0-9]{1,6}", text) or not 1 <= int(text) <= most:
+        raise RefusedError(
+            f"{quoted(text)} will not do as {name}. Give a number from 1 to {most:,}."
+        )
+    return int(text)
+
+
+def page_and_size() -> tuple[int, int]:
+    return page_number(), page_number("per_page", API_PAGE, LARGEST_API_PAGE)
+
+
+def filter_arguments() -> dict[str, Any]:
+    """Return the query's values for a ``GameFilter``, not yet checked."""
+    texts = {name: request.args.get(name, "").strip() for name in GameFilter.__struct_fields__}
+    return texts | {"withdrawn": switched_on("withdrawn")}
+
+
+def game_filter() -> GameFilter:
+    return GameFilter(**filter_arguments())
 
 
 def game_view(game: str) -> InterpretedLine:
@@ -68,10 +93,14 @@ def game_and_step(game: str) -> tuple[InterpretedLine, int | None]:
 
 
 def body(shape: type[_T]) -> _T:
-    """The request's JSON, in a given shape."""
+    """Decode the request's JSON as a given type, refusing more than one edit needs."""
     if (request.content_length or 0) > LARGEST_BODY:
         raise RefusedError("This is past the limit of 1 MB for one edit.")
+    return decode_body(shape)
+
+
+def decode_body(shape: type[_T]) -> _T:
     try:
         return msgspec.json.decode(request.get_data(), type=shape)
-    except (msgspec.MsgspecError, UnicodeDecodeError) as error:
+    except (msgspec.MsgspecError, UnicodeError) as error:
         raise RefusedError(f"The request cannot be read: {error}.") from error

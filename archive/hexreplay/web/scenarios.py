@@ -1,7 +1,7 @@
 """A scenario's page: how its games have gone."""
 
 import msgspec
-from flask import Blueprint, Response, jsonify, render_template
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from hexreplay.projections.analysis.turn_summary import series_name
@@ -12,8 +12,11 @@ from hexreplay.projections.statistics.scenarios import (
     scenario_of,
 )
 from hexreplay.render.charts.curves import Curve, curve_of, draw_curves, draw_heat
+from hexreplay.schemas.tables import Table
 from hexreplay.web import listing
-from hexreplay.web.requests import archive
+from hexreplay.web.openapi import PLAYED_BY, operation
+from hexreplay.web.requests import archive, game_filter, page_number
+from hexreplay.web.responses import requested_csv
 from hexreplay_engine.titledata.titles import Title
 
 blueprint = Blueprint("scenarios", __name__)
@@ -21,7 +24,7 @@ blueprint = Blueprint("scenarios", __name__)
 CARDS = 12
 
 
-def _tables(figures: ScenarioFigures) -> dict[str, listing.Table]:
+def _tables(figures: ScenarioFigures) -> dict[str, Table]:
     scores = (
         (turn.turn, turn.games, *msgspec.structs.astuple(score))
         for turn in figures.turns
@@ -51,12 +54,10 @@ def _curves(title: Title, figures: ScenarioFigures) -> list[Curve]:
 @blueprint.get("/titles/<title>/<scenario>")
 def show(title: str, scenario: str) -> ResponseReturnValue:
     data, played = scenario_of(archive().catalogue, archive().library, title, scenario)
-    figures = scenario_figures(
-        archive().catalogue, data, played, listing.selection_asked().played_by
-    )
+    figures = scenario_figures(archive().catalogue, data, played, game_filter().played_by)
     selection = GameFilter(scenario=f"{data.id}/{played.id}", played_by=figures.played_by)
     tables = _tables(figures) | {"games": listing.games_table(selection)}
-    if table := listing.table_asked(f"{data.name} {played.name}", tables):
+    if table := requested_csv(f"{data.name} {played.name}", tables):
         return table
     curves = _curves(data, figures)
     heat = {spot.hex: spot.attacks + spot.losses for spot in figures.fighting}
@@ -65,7 +66,7 @@ def show(title: str, scenario: str) -> ResponseReturnValue:
         title=data,
         scenario=played,
         figures=figures,
-        page=archive().catalogue.page(selection, listing.number_asked("page"), CARDS),
+        page=archive().catalogue.page(selection, page_number(), CARDS),
         curves=curves,
         chart=draw_curves(curves, "The average score at the end of each turn"),
         heat=heat and draw_heat(data, played, heat, "The map, shaded where the fighting has been"),
@@ -73,9 +74,8 @@ def show(title: str, scenario: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/api/v1/titles/<title>/<scenario>")
-def sums(title: str, scenario: str) -> Response:
+@operation(PLAYED_BY)
+def sums(title: str, scenario: str) -> ScenarioFigures:
+    """Get how a scenario's games have gone."""
     data, played = scenario_of(archive().catalogue, archive().library, title, scenario)
-    figures = scenario_figures(
-        archive().catalogue, data, played, listing.selection_asked().played_by
-    )
-    return jsonify(msgspec.to_builtins(figures))
+    return scenario_figures(archive().catalogue, data, played, game_filter().played_by)

@@ -8,7 +8,9 @@ from hexreplay.jobs.pack_tasks import PackImport
 from hexreplay.packs import custom_titles, progress
 from hexreplay.packs.editors.counters import extra_values, values_in_use
 from hexreplay.packs.validation.pack import BadPackError
+from hexreplay.schemas.archive import ListedTitle, listed_title
 from hexreplay.web import jobs
+from hexreplay.web.openapi import operation
 from hexreplay.web.pack_pages import form_number, pack_page, pack_url
 from hexreplay.web.requests import archive
 from hexreplay_engine.model.hexes import Grid
@@ -29,6 +31,13 @@ def _index(problems: list[str], clash: bool = False) -> str:
 @blueprint.get("/titles")
 def index() -> str:
     return _index([])
+
+
+@blueprint.get("/api/v1/titles")
+@operation()
+def listing() -> list[ListedTitle]:
+    """List the titles, their scenarios, and how each rule is covered."""
+    return list(map(listed_title, archive().library.listed_titles()))
 
 
 @blueprint.post("/titles")

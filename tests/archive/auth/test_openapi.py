@@ -55,3 +55,29 @@ def test_every_answer_has_the_shape_that_is_described(club):
                 jsonschema.validate(
                     answer.json, shape["schema"] | {"components": description["components"]}
                 )
+
+
+def test_it_describes_every_documented_field(client):
+    shapes = client.get("/api/v1/openapi.json").json["components"]["schemas"]
+    manual = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    structs = {
+        "game": "ListedGame",
+        "board": "StoredPosition",
+        "unit": "Unit",
+        "article": "ListedArticle",
+        "access": "Access",
+        "job": "JobStatus",
+        "log": "JoinedLog",
+        "problem": "Problem",
+        "finding": "FindingReport",
+        "combat": "CombatReport",
+    }
+    for name, struct in structs.items():
+        fields = re.search(rf"^\| {name} \| `(.+?)`", manual, re.MULTILINE)[1].split(", ")
+        assert set(fields) <= set(shapes[struct]["required"]), name
+    assert shapes["VictoryBand"]["required"] == ["name", "from", "to"]
+
+
+def test_every_operation_has_a_summary(client):
+    paths = client.get("/api/v1/openapi.json").json["paths"]
+    assert all(each["summary"] for item in paths.values() for each in item.values())

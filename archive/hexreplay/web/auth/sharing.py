@@ -8,9 +8,11 @@ from flask.typing import ResponseReturnValue
 
 from hexreplay.auth.sharing import Sharing, SharingChange
 from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.schemas.archive import Access
 from hexreplay.web.auth import login
 from hexreplay.web.auth.access import thing_in
 from hexreplay.web.cross_site import accounts
+from hexreplay.web.openapi import operation
 from hexreplay.web.pack_pages import pack_route
 from hexreplay.web.requests import archive, body, whole_archive, whole_number
 
@@ -84,13 +86,17 @@ def save(**named: Any) -> ResponseReturnValue:
 
 @blueprint.get("/api/v1/games/<game>/access")
 @blueprint.get("/api/v1/articles/<slug>/access")
-def read(**named: str) -> dict[str, Any]:
+@operation()
+def read(**named: str) -> Access:
+    """Get who can see and edit it."""
     return _sharing(named).as_json()
 
 
 @blueprint.put("/api/v1/games/<game>/access")
 @blueprint.put("/api/v1/articles/<slug>/access")
-def change(**named: str) -> dict[str, Any]:
+@operation(takes=SharingChange)
+def change(**named: str) -> Access:
+    """Change who can see and edit it."""
     sharing = _sharing(named)
     sharing.change(body(SharingChange), archive().account)
     return sharing.as_json()

@@ -1,0 +1,88 @@
+"""The JSON of a game's lines, and of the requests that add variations and corrections."""
+
+from msgspec import Struct
+
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.line_names import first_order
+from hexreplay_engine.model.game import LineKind
+
+
+class Branch(Struct):
+    """A line of play, with its first order in words."""
+
+    id: str
+    parent: str | None
+    first_step: int
+    last_step: int
+    kind: LineKind
+    name: str
+    author: str
+    hidden: bool
+    first_order: str
+
+
+def branches(view: InterpretedLine) -> list[Branch]:
+    """List a game's lines in the order of opening, so that each comes after its parent."""
+    return [
+        Branch(
+            id=line.id,
+            parent=line.parent,
+            first_step=line.first_order,
+            last_step=line.last_step,
+            kind=line.kind,
+            name=line.name,
+            author=line.author,
+            hidden=line.hidden,
+            first_order=first_order(view, line),
+        )
+        for line in view.game.lines.values()
+    ]
+
+
+class DropPoint(Struct):
+    map: str
+    x: float
+    y: float
+
+
+class Drag(Struct):
+    unit: str
+    to: str | DropPoint
+
+
+class VariationRequest(Struct):
+    """Orders, or a drag, to be played after a step."""
+
+    at: str
+    branch: str | None = None
+    author: str = ""
+    orders: str | None = None
+    drag: Drag | None = None
+
+
+class CorrectionRequest(Struct):
+    """Orders to put in a step's place, or a request to derive it again."""
+
+    at: str
+    author: str = ""
+    orders: str | None = None
+    derive: bool = False
+    drop: bool = False
+
+
+class LabelRequest(Struct):
+    name: str | None = None
+    hidden: bool | None = None
+
+
+class StepOrder(Struct):
+    order: str
+
+
+class NewStep(Struct):
+    """Where a variation or a correction leads, and sentences for the user."""
+
+    branch: str | None
+    step: int
+    at: str
+    notes: list[str]

@@ -1,7 +1,7 @@
 """Says who owns a game, an article or a pack, who edits it, and who else may see it."""
 
 import re
-from typing import Any, get_args
+from typing import get_args
 
 from msgspec import Struct
 
@@ -9,6 +9,7 @@ from hexreplay.archive import Archive
 from hexreplay.auth import link_keys
 from hexreplay.auth.accounts import Accounts
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
+from hexreplay.schemas.archive import Access
 from hexreplay.store import articles, grants
 from hexreplay.store.access_records import Grant, Visibility
 from hexreplay.store.games import game_stream
@@ -76,17 +77,17 @@ class Sharing:
             and grants.load(self._whole.log, game(word))[1].visibility == "private"
         ]
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> Access:
         grant = self.grant
-        return {
-            "visibility": grant.visibility,
-            "owner": grant.owner or None,
-            "editors": list(grant.editors),
-            "seats": dict(grant.seats),
-            "revision": self._head.version,
-            "key": self.key or None,
-            "private_games": self.private_games(),
-        }
+        return Access(
+            visibility=grant.visibility,
+            owner=grant.owner or None,
+            editors=list(grant.editors),
+            seats=dict(grant.seats),
+            revision=self._head.version,
+            key=self.key or None,
+            private_games=self.private_games(),
+        )
 
     def change(self, change: SharingChange, by: str) -> None:
         if change.revision not in (None, self._head.version):

@@ -83,7 +83,6 @@ def import_(
     from hexreplay.ingest import import_logs
     from hexreplay.ingest.documents import ImportOptions
     from hexreplay.ingest.outcome import ImportOutcome
-    from hexreplay.schemas import games as reports
 
     outcome = ImportOutcome()
     stack = click.get_current_context().with_resource(ExitStack())
@@ -98,16 +97,7 @@ def import_(
             options = ImportOptions(title, scenario, partial)
             outcome = import_logs(archive, logs, given, into, _print_progress, options)
     if as_json:
-        games = [game._asdict() for game in outcome.games]
-        print_json(
-            {
-                "games": games,
-                "problems": outcome.problems,
-                "skipped": outcome.skipped,
-                "notes": outcome.notes,
-                "logs": {game: reports.logs(joins) for game, joins in outcome.logs.items()},
-            }
-        )
+        print_json(outcome.as_json())
     else:
         for game in outcome.games:
             say(f"{game.id}: {counted(game.steps, 'step')}, {game.added:,} of them new")
@@ -140,6 +130,7 @@ def check(
     from hexreplay.ingest import check_logs
     from hexreplay.ingest.documents import ImportOptions
     from hexreplay.schemas import games
+    from hexreplay.schemas.results import CheckResult
 
     problems: list[Problem] = []
     stack = click.get_current_context().with_resource(ExitStack())
@@ -148,24 +139,24 @@ def check(
     if not problems:
         library, options = _library(stack), ImportOptions(title, scenario)
         view, problems = check_logs(logs, module_files, stack, _print_progress, library, options)
-    nothing: games.Json = {"findings": [], "combats": [], "pending": [], "rolls": None}
-    verdicts = games.verdicts(view) if view else nothing
+    verdicts = games.verdicts(view) if view else CheckResult(problems, [], [], [], None, None)
     # Findings name files as the archive would store them; here they can be as they were given.
     given = {log.label: log.name for log in logs}
-    for finding in verdicts["findings"]:
-        finding["file"] = given.get(finding["file"], finding["file"])
-    levels = Counter(finding["level"] for finding in verdicts["findings"])
+    for finding in verdicts.findings:
+        finding.file = given.get(finding.file, finding.file)
+    levels = Counter(finding.level for finding in verdicts.findings)
     if as_json:
-        print_json({"problems": problems, **verdicts, "board": view and games.position(view)})
+        report = (verdicts.findings, verdicts.combats, verdicts.pending, verdicts.rolls)
+        print_json(CheckResult(problems, *report, games.position(view) if view else None))
     else:
-        for each in verdicts["findings"]:
-            say("{file}, line {line}: {level}, rule {rule}: {message}".format(**each))
+        for each in verdicts.findings:
+            say(f"{each.file}, line {each.line}: {each.level}, rule {each.rule}: {each.message}")
         _print_problems(problems)
     if view and not (problems or as_json):
-        for choice in verdicts["pending"]:
+        for choice in verdicts.pending:
             say(f"Pending: {choice}")
-        for roll in verdicts["rolls"]["undone"]:
-            say(f"Step {roll['step']}: {roll['by'] or 'someone'} undid a roll of {roll['total']}.")
+        for roll in games.rolls(view).undone:
+            say(f"Step {roll.step}: {roll.by or 'someone'} undid a roll of {roll.total}.")
         tally = [counted(levels[level], level) for level in ("breach", "doubt")]
         verdict = ", ".join([*tally, f"{levels['unchecked']} unchecked"])
         say(f"{counted(view.last, 'step')} read: {verdict if view.setup else 'not refereed'}.")

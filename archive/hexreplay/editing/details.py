@@ -19,17 +19,10 @@ from hexreplay.editing.detail_fields import (
 from hexreplay.errors import ConflictError, ForbiddenError, RefusedError
 from hexreplay.projections.results import UNCLEAR, GameResult
 from hexreplay.projections.summaries import GameSummary, as_worded, result_of, summarise
+from hexreplay.schemas.archive import DetailsEdit, GameDetails, LoggedDetails
 from hexreplay.store import games, grants, records, streams
 from hexreplay.store.details import Details
 from hexreplay_engine.problems import listed, unknown_word
-
-
-class DetailsEdit(Struct, frozen=True):
-    at: str
-    field: str
-    """One of the fields, ``revealed`` or ``withdrawn``."""
-    before: Any
-    after: Any
 
 
 class _Shown(Struct, frozen=True):
@@ -219,10 +212,10 @@ class DetailsEditor:
                 before = after
         return edits[::-1]
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> GameDetails:
         """Its outcome and winner are as the game is counted, whether chosen or read."""
         game = self.summary
-        answer = {
+        answer: dict[str, Any] = {
             "id": game.id,
             **self.current,
             "outcome": game.outcome,
@@ -231,7 +224,7 @@ class DetailsEditor:
             "ended": game.ended,
             "open_to_all": game.open_to_all,
             "withdrawn": self.withdrawn,
-            "logged": self.logged,
+            "logged": LoggedDetails(**self.logged),
             "history": self.history(),
         }
-        return dict(msgspec.to_builtins(answer))
+        return GameDetails(**answer)

@@ -1,32 +1,10 @@
-"""A game's tree of lines, as a reader is told of it."""
-
-from typing import Any
+"""Finds the line that a short link names."""
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError
-from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.line_names import first_order
 from hexreplay.store import games, grants
 from hexreplay_engine.model.game import GameId, Line, LineId
 from hexreplay_engine.problems import quoted
-
-
-def listed(view: InterpretedLine) -> list[dict[str, Any]]:
-    """In the order of opening, so each line comes after its parent."""
-    return [
-        {
-            "id": line.id,
-            "parent": line.parent,
-            "first_step": line.first_order,
-            "last_step": line.last_step,
-            "kind": line.kind,
-            "name": line.name,
-            "author": line.author,
-            "hidden": line.hidden,
-            "first_order": first_order(view, line),
-        }
-        for line in view.game.lines.values()
-    ]
 
 
 def find(archive: Archive, line_id: str) -> tuple[GameId, Line]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hexreplay.errors import ConflictError
+from hexreplay.schemas.games import logs
+from hexreplay.schemas.results import ImportResult, StoredGameSteps
 from hexreplay.vassal.joins import Join
 from hexreplay_engine.model.game import GameId
 from hexreplay_engine.problems import Problem
@@ -28,6 +30,11 @@ class ImportOutcome:
     drafts: list[str] = field(default_factory=list)
     logs: dict[str, list[Join]] = field(default_factory=dict)
     """Each VASSAL game's logs, in order."""
+
+    def as_json(self) -> ImportResult:
+        games = [StoredGameSteps(*each) for each in self.games]
+        joined = {game: logs(joins) for game, joins in self.logs.items()}
+        return ImportResult(games, self.problems, self.skipped, self.notes, joined)
 
 
 def retried(store: Callable[[ImportOutcome], None], outcome: ImportOutcome) -> None:

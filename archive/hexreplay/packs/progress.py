@@ -1,9 +1,8 @@
-"""What an archive's packs are, and what a title still lacks."""
+"""What a title still lacks."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from hexreplay.packs.repository import TitleRepository
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.titledata.charts import Chart
 from hexreplay_engine.titledata.titles import Title
@@ -17,13 +16,6 @@ class MissingData(NamedTuple):
     """``missing``, or the provenance that makes it unsure."""
     what: str
     holds_up: str
-
-
-def listing(titles: TitleRepository) -> list[dict[str, Any]]:
-    return [
-        {"title": p.title, "name": p.name, "version": p.version, "edited": p.edits[-1].at}
-        for p in titles.listed_packs()
-    ]
 
 
 def missing_data(title: Title) -> list[MissingData]:

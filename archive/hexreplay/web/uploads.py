@@ -18,10 +18,12 @@ from hexreplay.jobs.queue import Job
 from hexreplay.jobs.tasks import Import, outcome_of
 from hexreplay.projections.catalogue.selection import GameFilter
 from hexreplay.projections.summaries import GameSummary
-from hexreplay.schemas import games
+from hexreplay.schemas.results import ImportResult
 from hexreplay.text import without_addresses
 from hexreplay.web import jobs
+from hexreplay.web.openapi import ImportForm, operation
 from hexreplay.web.requests import archive
+from hexreplay.web.responses import json_response
 from hexreplay_engine.problems import Problem, counted
 from hexreplay_engine.titledata.scenarios import CUSTOM
 
@@ -134,12 +136,13 @@ def follow(job: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/api/v1/games")
+@operation(takes=ImportForm, gives=ImportResult)
 def store() -> ResponseReturnValue:
+    """Import logs."""
+
     def told(job: Job) -> ResponseReturnValue:
-        result = jobs.result_of(job)
-        fields = {name: result[name] for name in ("games", "problems", "skipped", "notes")}
-        fields["logs"] = {game: games.logs(each) for game, each in outcome_of(result).logs.items()}
-        return fields, 422 if result["problems"] else 200
+        result = outcome_of(jobs.result_of(job)).as_json()
+        return json_response(result, 422 if result.problems else 200)
 
     if not (job := _begun(keep_drafts=False)):
         raise RefusedError(f"{NOTHING_SENT} Send a form with “logs” or “text”.")

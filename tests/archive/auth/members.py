@@ -68,7 +68,7 @@ class Club:
 
     def key(self, thing):
         """What the link to an unlisted thing carries, if anything."""
-        return sharing.Sharing(self.archive, thing).as_json()["key"]
+        return sharing.Sharing(self.archive, thing).as_json().key
 
     def furnish(self, visibility):
         word, own = f"zq{visibility}", self.seen_by("owner")

@@ -31,7 +31,9 @@ def view_of(cli, archive, file):
 
 
 def careers(view, *fields):
-    return {unit["id"]: tuple(unit[field] for field in fields) for unit in reports.units(view)}
+    return {
+        unit.id: tuple(getattr(unit, field) for field in fields) for unit in reports.units(view)
+    }
 
 
 def test_the_order_of_battle_counts_hexes_combats_and_losses_dealt(view_of):
@@ -52,8 +54,8 @@ def test_the_order_of_battle_counts_hexes_combats_and_losses_dealt(view_of):
 
 def test_strength_on_the_map_falls_with_each_loss(view_of):
     # Three 4-3 tanks; three 1-2 infantry, and a 4-2 tank that is lost at step 12.
-    rows = reports.course(view_of(BY_HAND))["strength"]
-    assert [(each["step"], each["side"], each["strength"]) for each in rows] == [
+    rows = reports.course(view_of(BY_HAND)).strength
+    assert [(each.step, each.side, each.strength) for each in rows] == [
         (0, "Israeli", 21),
         (0, "Egyptian", 15),
         (12, "Israeli", 21),
@@ -64,16 +66,16 @@ def test_strength_on_the_map_falls_with_each_loss(view_of):
 def test_a_hex_tells_who_stood_there_and_what_was_fought_over_it(view_of):
     view = view_of(OPENING.read_bytes())
     told = reports.hex_history(view, "18.11")
-    assert [(s["unit"], s["arrived"], s["left"], s["lost"]) for s in told["stays"]] == [
+    assert [(s.unit, s.arrived, s.left, s.lost) for s in told.stays] == [
         ("egyptian-infantry-6", 0, 6, False),
         ("israeli-armor-7", 7, 13, True),
     ]
     kinds = "arrival combat departure arrival combat loss"
-    assert [each["kind"] for each in told["history"]] == kinds.split()
-    assert told["history"][1]["what"].endswith("Result: D3")
+    assert [each.kind for each in told.history] == kinds.split()
+    assert told.history[1].what.endswith("Result: D3")
     passed = reports.hex_history(view, "2111")
-    assert (passed["stays"], [each["kind"] for each in passed["history"]]) == ([], ["passage"])
-    assert reports.hex_history(view_of(BY_HAND), "2020")["terrain"] == ["city"]
+    assert (passed.stays, [each.kind for each in passed.history]) == ([], ["passage"])
+    assert reports.hex_history(view_of(BY_HAND), "2020").terrain == ["city"]
 
 
 def test_one_swing_is_one_turning_point_and_what_is_undone_is_none(view_of):
@@ -121,7 +123,7 @@ def test_with_no_score_the_losses_are_the_turning_points(view_of):
         (16, "D is removed at 0401."),
     ]
     assert series.strength_plot(view).series[0].values == [4, 3, 2, 1]
-    assert [each["lost"] for each in reports.hex_history(view, "0301")["stays"]] == [False]
+    assert [each.lost for each in reports.hex_history(view, "0301").stays] == [False]
 
 
 @pytest.mark.parametrize("module", [w.module_file(), None], ids=["its own grid", "a fitted grid"])
@@ -147,7 +149,7 @@ def test_a_bound_vassal_game_has_losses_strength_and_turning_points(view_of):
     assert (
         "Israeli Armor 7 (4-3-12) is lost at 1811" in turning_points.turning_points(view)[-1].text
     )
-    assert [each["by"] for each in reports.stats(view)["dice"]] == ["A", "B"]
+    assert [each.by for each in reports.stats(view).dice] == ["A", "B"]
 
 
 @pytest.mark.parametrize(

@@ -252,7 +252,7 @@ def test_a_mangled_log_is_refused_or_can_be_shown(random):
     if not problems:
         assert (
             len(build_frames(view, ModuleSurface(view, None))["frames"])
-            == games.position(view)["steps"] + 1
+            == games.position(view).steps + 1
         )
 
 

@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
 
 from hexreplay.errors import RefusedError
@@ -71,9 +70,6 @@ class CatalogueEntry(NamedTuple):
     match: SearchMatch | None = None
     hides: bool = False
     """It is unfinished, and has pieces that are hidden from someone."""
-
-    def as_json(self) -> dict[str, Any]:
-        return {**msgspec.to_builtins(self.summary), "match": msgspec.to_builtins(self.match)}
 
 
 class CataloguePage(NamedTuple):

@@ -1,7 +1,6 @@
 """Two games of one scenario, turn by turn."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -78,7 +77,3 @@ class Comparison:
         scores = {(s.side, s.measure): (s.value, s.estimated) for s in end.scores} if end else {}
         yield from (scores.get(m, (None, False)) for m in self.measures if earned or m[1] != EARNED)
         yield from ((end.losses.get(side, 0) if end else None, False) for side in self.sides)
-
-    def as_json(self) -> dict[str, Any]:
-        a, b = (view.summary for view in self.views)
-        return dict(msgspec.to_builtins({"a": a, "b": b, "turns": self.pairs}))

@@ -277,15 +277,3 @@ def set_withdrawn(archive: Archive, slug: str, withdrawn: bool) -> Article:
     change = "withdrawn" if withdrawn else "reinstated"
     content = replace(current.content, at=_now(), withdrawn=withdrawn, change=change)
     return articles.revise(archive.log, current, content)
-
-
-def as_json(article: Article) -> dict[str, object]:
-    content = article.content
-    return {
-        "slug": article.slug,
-        "title": content.title,
-        "author": content.author or None,
-        "revision": article.revision,
-        "changed": content.at,
-        "withdrawn": content.withdrawn,
-    }

@@ -132,7 +132,7 @@ def _combat(base: Exhibit) -> Exhibit:
     def names(units: tuple[str, ...]) -> str:
         return listed(view.labels.name(board.pieces[unit]) for unit in units) or "None"
 
-    figures = (sums[key] for key in ("attack", "defense", "column", "roll", "result"))
+    figures = (sums.attack, sums.defense, sums.column, sums.roll, sums.result)
     row = (names(fought.attackers), names(fought.defenders), *figures)
     head = ("Attackers", "Defenders", "Attack", "Defense", "Column", "Roll", "Result")
     figure = on_the_action(view, base.surface, base.block.figure, step, step)
@@ -140,7 +140,7 @@ def _combat(base: Exhibit) -> Exhibit:
     return replace(
         drawn,
         subject=f"{step_captions(view, step, step)[0].words}.",
-        source=dotted(drawn.source, "Result derived from the table" * sums["derived"]),
+        source=dotted(drawn.source, "Result derived from the table" * sums.derived),
         table=table(head, [["?" if cell is None else cell for cell in row]]),
         card=combat_card(view, fought.number),
     )

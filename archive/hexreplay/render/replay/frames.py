@@ -55,8 +55,8 @@ class FrameBuilder:
         self._forks = forks(view)
         self._findings = defaultdict(list)
         for finding in games.findings(view):
-            self._findings[finding["step"]].append(
-                finding | {"stale": DERIVE_AGAIN in finding["message"]}
+            self._findings[finding.step].append(
+                msgspec.structs.asdict(finding) | {"stale": DERIVE_AGAIN in finding.message}
             )
 
     def frame(self, number: int) -> Frame:

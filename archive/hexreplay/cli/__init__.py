@@ -12,21 +12,26 @@ from hexreplay.cli import (
     games,
     importing,
     listing,
-    logs_order,
     maintenance,
     packs,
     serving,
-    settings,
-    stats,
     titles,
     users,
+    vassal,
 )
 from hexreplay.gc_tuning import collect_rarely
 
-_AREAS = (
-    *(importing, logs_order, listing, games, stats, settings),
-    *(exporting, packs, titles),
-    *(serving, users, maintenance),
+_MODULES = (
+    importing,
+    listing,
+    games,
+    vassal,
+    exporting,
+    packs,
+    titles,
+    serving,
+    users,
+    maintenance,
 )
 
 
@@ -65,6 +70,6 @@ def main(
     context.obj = (data or user_data_path("hexreplay", appauthor=False), database, read_models)
 
 
-for _area in _AREAS:
-    for _command in _area.COMMANDS:
+for _module in _MODULES:
+    for _command in _module.COMMANDS:
         main.add_command(_command)

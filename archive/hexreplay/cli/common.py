@@ -29,7 +29,7 @@ def print_json(value: Any) -> None:
 
 
 def say(text: str, err: bool = False) -> None:
-    """A log's own text must not be able to drive the terminal."""
+    """Print a line without its control characters, so that no log can drive the terminal."""
     click.echo("".join(c if c.isprintable() else " " for c in text).rstrip(), err=err)
 
 
@@ -41,6 +41,7 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
 
 
 def fail(message: str, **other_fields: Any) -> NoReturn:
+    """Print a problem, as JSON with the other fields if that was asked for, and exit with 1."""
     if click.get_current_context().params.get("as_json"):
         print_json(other_fields | msgspec.structs.asdict(refusal(message)))
     else:
@@ -65,7 +66,8 @@ def storage_config() -> StorageConfig:
 
 
 @contextmanager
-def explained(**fields_on_failure: Any) -> Iterator[None]:
+def reporting_errors(**fields_on_failure: Any) -> Iterator[None]:
+    """Turn an archive's error, or a full disk, into a sentence and an exit status."""
     try:
         yield
     except ArchiveError as error:
@@ -78,15 +80,16 @@ def explained(**fields_on_failure: Any) -> Iterator[None]:
 
 @contextmanager
 def opened_archive(**fields_on_failure: Any) -> Iterator[Archive]:
+    """Open the archive, making it if there is none, and report its errors."""
     from hexreplay.archive import Archive
 
-    with explained(**fields_on_failure), closing(Archive(*storage_config())) as archive:
+    with reporting_errors(**fields_on_failure), closing(Archive(*storage_config())) as archive:
         yield archive
 
 
 @contextmanager
 def existing_archive() -> Iterator[Archive]:
-    """A mistyped folder must not pass for a sound, empty archive."""
+    """Open the archive only if it exists, so that a mistyped folder is not taken for empty."""
     if not (place := storage_config()).exists and not place.database:
         fail(f"There is no archive in {place.folder}.")
     with opened_archive() as archive:

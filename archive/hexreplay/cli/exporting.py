@@ -19,11 +19,12 @@ from hexreplay_engine.problems import counted
 
 GAME_FORMATS = ("log", "bundle", "csv", "svg", "png", "gif", "html")
 ARTICLE_FORMATS = ("html", "markdown", "forum", "docx")
-NOT_TEXT = ("bundle", "png", "gif", "markdown", "forum", "docx")
+BINARY_FORMATS = ("bundle", "png", "gif", "markdown", "forum", "docx")
 PICTURES = ("svg", "png", "gif")
 
 
-def _only_for(form: str, options: dict[str, tuple[object, tuple[str, ...]]]) -> None:
+def _check_options(form: str, options: dict[str, tuple[object, tuple[str, ...]]]) -> None:
+    """Refuse each option that is given, unless the format is among those it applies to."""
     for name, (value, forms) in options.items():
         if value not in (None, ()) and form not in forms:
             raise click.UsageError(f"{name} does not apply to --format {form}.")
@@ -73,11 +74,11 @@ def export(
     from hexreplay.publishing.articles.exporting import export_article
 
     of_one_line = tuple(each for each in GAME_FORMATS if each != "bundle")
-    _only_for(form, {"--step": (step, of_one_line), "--branch": (branch, of_one_line)})
-    _only_for(form, {"--crop": (crop, PICTURES), "--overlay": (overlays, PICTURES)})
-    _only_for(form, {"--map": (on_map, PICTURES), "--plain": (plain or None, PICTURES)})
-    _only_for(form, {"--from": (first, ("gif",)), "--width": (width, ("png", "gif"))})
-    if form in NOT_TEXT and not output and sys.stdout.isatty():
+    _check_options(form, {"--step": (step, of_one_line), "--branch": (branch, of_one_line)})
+    _check_options(form, {"--crop": (crop, PICTURES), "--overlay": (overlays, PICTURES)})
+    _check_options(form, {"--map": (on_map, PICTURES), "--plain": (plain or None, PICTURES)})
+    _check_options(form, {"--from": (first, ("gif",)), "--width": (width, ("png", "gif"))})
+    if form in BINARY_FORMATS and not output and sys.stdout.isatty():
         raise click.UsageError(f"--format {form} is not text. Name a file with -o.")
     with opened_archive() as archive:
         if form not in GAME_FORMATS or editing.is_slug(archive, game):
@@ -88,10 +89,10 @@ def export(
                 )
             file = export_article(archive, article, form, reveal)
         else:
-            wanted = formats.ExportOptions(
+            options = formats.ExportOptions(
                 step, None, first, width, crop or (), overlays, on_map or "", plain, reveal
             )
-            file = formats.export_game(archive, archive.view(game, branch), form, wanted)
+            file = formats.export_game(archive, archive.view(game, branch), form, options)
     _write(file.data, output)
 
 

@@ -1,4 +1,6 @@
-"""Commands that look at stored games: show, history."""
+"""Commands that look at stored games: show, history, stats."""
+
+from collections import Counter
 
 import click
 
@@ -60,4 +62,48 @@ def history(game: str, unit: str, branch: str | None, as_json: bool) -> None:
         print_table([("STEP", "TURN", "HEX", "WHAT"), *rows])
 
 
-COMMANDS = (show, history)
+@click.command()
+@click.argument("game")
+@branch_option
+@json_option
+def stats(game: str, branch: str | None, as_json: bool) -> None:
+    """Give a game's dice, luck and losses."""
+    from hexreplay.projections.analysis import luck
+    from hexreplay.schemas import analysis
+    from hexreplay_engine.problems import counted, listed
+
+    with opened_archive() as archive:
+        view = archive.view(game, branch)
+        report, found = analysis.stats(view), luck.luck_of(view)
+    if as_json:
+        print_json(report)
+        return
+    say(
+        f"Rolls: {report.rolls}"
+        + f", besides {report.rolls_undone} undone" * bool(report.rolls_undone)
+        + f". Left out, as their dice are not known: {found.unread}" * bool(found.unread)
+    )
+    for tally in found.tallies:
+        dice = f"{tally.dice}{' (assumed)' * tally.assumed}"
+        say(f"{tally.by or luck.UNNAMED}, {dice}: {luck.VERDICTS[tally.verdict].lower()}")
+        say(f"  {luck.dice_in_words(tally)}")
+        print_table([("  Roll", *tally.counts), ("  Times", *tally.counts.values())])
+    if found.net:
+        say("")
+        say(f"{luck.headline(found)}. {luck.fortune_in_words(found.net, found.yardstick)}")
+        rows = [
+            (each.side, each.combats, luck.signed(each.expected), each.got, luck.signed(each.luck))
+            for each in found.attacks
+        ]
+        print_table([("ATTACKER", "COMBATS", "EXPECTED", "GOT", "LUCK"), *rows])
+        say(f"Results are valued by hexreplay's own convention. {found.convention}")
+        if found.rests_on:
+            say(f"This rests on {listed(map(str, found.rests_on))}.")
+    for reason, number in found.reasons.items():
+        say(f"Left out: {counted(number, 'combat')} where {reason}.")
+    lost = Counter(loss.side or "pieces" for loss in report.losses)
+    say("")
+    say(f"Losses: {listed(f'{number} {side}' for side, number in lost.items()) or 'none'}")
+
+
+COMMANDS = (show, history, stats)

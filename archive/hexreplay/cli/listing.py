@@ -20,7 +20,7 @@ from hexreplay.cli.common import json_option, opened_archive, print_json, print_
 @click.option("--withdrawn", is_flag=True, help="The withdrawn games instead.")
 @click.option("--sort", type=click.Choice(["changed", "date", "name"]))
 @json_option
-def list_(query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
+def list_games(query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
     """List the games, or those that match every word of a query and every filter."""
     from hexreplay.projections.catalogue.selection import GameFilter
     from hexreplay.schemas.archive import listed_game
@@ -88,11 +88,13 @@ def details(
         changes |= {"outcome": None, "winner": None}
     changes |= {k: [v] if k == "tags" else v for k, v in given.items() if v is not None}
     with opened_archive() as archive:
-        description = DetailsEditor(archive, game)
+        editor = DetailsEditor(archive, game)
         if player:
-            known = (description.logged if "players" in changes else description.current)["players"]
-            changes["players"] = _reseated(known, [each.partition("=")[::2] for each in player])
-        description.edit(changes, withdrawn=withdrawn)
+            known = (editor.logged if "players" in changes else editor.current)["players"]
+            changes["players"] = _replace_players(
+                known, [each.partition("=")[::2] for each in player]
+            )
+        editor.edit(changes, withdrawn=withdrawn)
         now = DetailsEditor(archive, game).as_json()
     if as_json:
         print_json(now)
@@ -109,12 +111,14 @@ def details(
     print_table(rows)
 
 
-def _reseated(known: list[tuple[str, str]], given: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """The sides that are named get new players. The others keep theirs, and all their order."""
+def _replace_players(
+    known: list[tuple[str, str]], given: list[tuple[str, str]]
+) -> list[tuple[str, str]]:
+    """Give the named sides new players. The others keep theirs, and all their order."""
     named = {side.strip().casefold() for side, _ in given}
     order = {side.casefold(): at for at, (side, _) in enumerate(known)}
     players = [pair for pair in known if pair[0].casefold() not in named] + given
     return sorted(players, key=lambda pair: order.get(pair[0].strip().casefold(), len(known)))
 
 
-COMMANDS = (list_, details)
+COMMANDS = (list_games, details)

@@ -6,10 +6,10 @@ import click
 
 from hexreplay.cli.common import (
     existing_archive,
-    explained,
     json_option,
     opened_archive,
     print_json,
+    reporting_errors,
     say,
     storage_config,
 )
@@ -18,7 +18,7 @@ from hexreplay_engine.problems import counted
 file_argument = click.argument("file", type=click.Path(path_type=Path))
 
 
-def _tell(as_json: bool, events: int, sentence: str) -> None:
+def _report_copy(as_json: bool, events: int, sentence: str) -> None:
     from hexreplay.schemas.results import CopyResult
 
     if as_json:
@@ -66,7 +66,9 @@ def backup(file: Path, as_json: bool) -> None:
     from hexreplay.store.backup import back_up
 
     with existing_archive() as archive:
-        _tell(as_json, back_up(archive.log, archive.folder, file), f"Backed up {{}} to {file}.")
+        _report_copy(
+            as_json, back_up(archive.log, archive.folder, file), f"Backed up {{}} to {file}."
+        )
 
 
 @click.command()
@@ -76,12 +78,9 @@ def restore(file: Path, as_json: bool) -> None:
     """Verify a backup, and unpack it into a folder that has no archive."""
     from hexreplay.store import backup
 
-    with explained():
-        _tell(
-            as_json,
-            backup.restore(storage_config(), file),
-            f"Restored {{}} to {storage_config().folder}.",
-        )
+    with reporting_errors():
+        events = backup.restore(storage_config(), file)
+    _report_copy(as_json, events, f"Restored {{}} to {storage_config().folder}.")
 
 
 @click.command()
@@ -92,12 +91,12 @@ def move(to: str, as_json: bool) -> None:
     from hexreplay.store import transfer
 
     address = "" if to.lower() == "sqlite" else to
-    with explained():
+    with reporting_errors():
         moved = transfer.move(
             storage_config(), address, lambda count: say(f"{count:,} copied", err=True)
         )
     advice = "Set HEXREPLAY_DATABASE to that address" if address else "Unset HEXREPLAY_DATABASE"
-    _tell(as_json, moved, f"Moved {{}}. {advice} from now on.")
+    _report_copy(as_json, moved, f"Moved {{}}. {advice} from now on.")
 
 
 COMMANDS = (rebuild, verify, backup, restore, move)

@@ -26,8 +26,8 @@ def _accounts() -> Iterator[Accounts]:
         yield Accounts(archive.log)
 
 
-def _password() -> str:
-    """Never an argument, which others on the machine could read."""
+def _read_password() -> str:
+    """Ask for a password. It is never an argument, which others on the machine could read."""
     if sys.stdin.isatty():
         return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
     return sys.stdin.readline().rstrip("\r\n")
@@ -44,7 +44,7 @@ def user() -> None:
 def add(name: str, admin: bool) -> None:
     """Open an account. The password is asked for, or read from standard input."""
     with _accounts() as accounts:
-        first, account = not accounts.exist(), accounts.open(name, _password(), admin)
+        first, account = not accounts.exist(), accounts.open(name, _read_password(), admin)
     say(f"{account.name} is now {'an administrator' if account.admin else 'a member'}.")
     if first:
         say("Everything in the archive is now private, until an administrator shares it.")
@@ -80,7 +80,7 @@ def invite(reset: str, url: str) -> None:
 def password(name: str) -> None:
     """Set a member's password, which signs them out everywhere."""
     with _accounts() as accounts:
-        say(f"{accounts.set_password(name, _password()).name} has a new password.")
+        say(f"{accounts.set_password(name, _read_password()).name} has a new password.")
 
 
 @user.command("set")
@@ -90,7 +90,7 @@ def password(name: str) -> None:
 @click.option(
     "--quota", type=click.IntRange(0, 10**9), metavar="MB", help="Their share of the disk."
 )
-def set_standing(name: str, admin: bool | None, disabled: bool | None, quota: int | None) -> None:
+def change_account(name: str, admin: bool | None, disabled: bool | None, quota: int | None) -> None:
     """Change what an account is."""
     if admin is None and disabled is None and quota is None:
         raise click.UsageError("Give --admin, --member, --disabled, --enabled or --quota.")

@@ -49,9 +49,9 @@ from hexreplay.web.auth import access, account, login, rate_limits, sharing
 from hexreplay_engine import limits
 from hexreplay_engine.problems import counted
 
-SIGNED_IN_FOR = timedelta(days=30)
+SESSION_LIFETIME = timedelta(days=30)
 # In the order in which they see a request.
-AREAS = (
+_BLUEPRINT_MODULES = (
     *(monitoring, cross_site, access, errors, assets, api, openapi),
     *(login, account, sharing, jobs),
     *(home, listing, players, scenarios, compare),
@@ -63,6 +63,7 @@ AREAS = (
 
 
 def create_app(archive: Archive, site: hosting.Site | None = None) -> Flask:
+    """Build the site of an archive. ``site`` is its public address, if it is behind a proxy."""
     site = site or hosting.Site()
     templates = folder("templates")
     app = Flask(__name__, template_folder=templates, static_folder=templates / "static")
@@ -71,7 +72,7 @@ def create_app(archive: Archive, site: hosting.Site | None = None) -> Flask:
         MAX_FORM_MEMORY_SIZE=limits.TEXT_FILE.most,
         MAX_FORM_PARTS=errors.MOST_FILES + 10,
         SECRET_KEY=hosting.secret_key(archive.folder),
-        PERMANENT_SESSION_LIFETIME=SIGNED_IN_FOR,
+        PERMANENT_SESSION_LIFETIME=SESSION_LIFETIME,
         SESSION_REFRESH_EACH_REQUEST=False,
         SESSION_COOKIE_NAME="hexreplay",
         SESSION_COOKIE_PATH=site.prefix or "/",
@@ -90,8 +91,8 @@ def create_app(archive: Archive, site: hosting.Site | None = None) -> Flask:
     app.add_template_filter(counted)
     # Jinja's own groupby sorts, and a turn tracker can be turned back.
     app.add_template_filter(lambda moments: groupby(moments, attrgetter("turn")), "in_runs")
-    for area in AREAS:
-        app.register_blueprint(area.blueprint)
+    for module in _BLUEPRINT_MODULES:
+        app.register_blueprint(module.blueprint)
     if site.host:
         _put_behind_proxy(app, site)
     return app

@@ -25,7 +25,8 @@ from hexreplay.web.requests import archive, body, whole_number
 blueprint = Blueprint("articles", __name__)
 
 
-def address(link: Mention | str) -> str:
+def link_url(link: Mention | str) -> str:
+    """Return the address on this site of an article's link, or of its mention of a game."""
     if isinstance(link, str):
         within = link.startswith("/") and not link.startswith(("//", f"{request.script_root}/"))
         return request.script_root + link if within else link
@@ -36,7 +37,7 @@ def address(link: Mention | str) -> str:
     return url_for("games.replay", game=link.game, at=link.at, find=link.hex or None)
 
 
-def _asked_for(slug: str) -> Article:
+def _requested_article(slug: str) -> Article:
     return editing.find(archive(), slug, whole_number("revision"))
 
 
@@ -53,28 +54,28 @@ def index() -> str:
 
 @blueprint.get("/articles/<slug>")
 def show(slug: str) -> Iterator[str]:
-    """Sent as it is made, since many maps come to more than should be held at once."""
-    article = _asked_for(slug)
+    """Stream an article, since its many maps come to more than should be held at once."""
+    article = _requested_article(slug)
     return stream_template(
         "articles/show.html",
         article=article,
         latest=editing.find(archive(), slug),
         teaser=summaries.illustrated(archive(), article),
         document=of_article(archive(), article, surface_of),
-        setter=HtmlWriter(address),
+        setter=HtmlWriter(link_url),
     )
 
 
 @blueprint.get("/articles/<slug>/cover.png")
 def cover(slug: str) -> Response:
-    picture = summaries.thumbnail(*summaries.cover(archive(), _asked_for(slug)))
+    picture = summaries.thumbnail(*summaries.cover(archive(), _requested_article(slug)))
     return Response(picture, mimetype="image/png")
 
 
 @blueprint.get("/articles/<slug>/export/<any(html, markdown, forum, docx):form>")
 def export(slug: str, form: str) -> ResponseReturnValue:
-    article = _asked_for(slug)
-    return jobs.exported(ArticleExport(slug, article.revision, form), article.content.title)
+    article = _requested_article(slug)
+    return jobs.export(ArticleExport(slug, article.revision, form), article.content.title)
 
 
 @blueprint.get("/articles/<slug>/history")
@@ -120,7 +121,7 @@ def create() -> ArticleText:
 @operation({"revision": int})
 def read(slug: str) -> ArticleText:
     """Get an article, by default its latest revision."""
-    return article_text(_asked_for(slug))
+    return article_text(_requested_article(slug))
 
 
 @blueprint.put("/api/v1/articles/<slug>")

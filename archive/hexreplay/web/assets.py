@@ -28,7 +28,7 @@ def font(style: str) -> Response:
 
 @blueprint.get("/modules/<module>/<any(images, atlases, boards):kind>/<path:name>")
 def picture(module: str, kind: str, name: str) -> Response:
-    """Always pixels, so that no module's SVG ever reaches a browser."""
+    """Serve a module's picture, always as pixels, so that its SVG never reaches a browser."""
     if not (stored := archive().modules.get(module)):
         raise NotFoundError("There is no such picture.")
     data, media_type = served(rasters_of(stored), kind, name)

@@ -29,20 +29,20 @@ def _comparison() -> Comparison:
     return Comparison(archive().view(a), archive().view(b))
 
 
-def _table(both: Comparison) -> Table:
+def _table(games: Comparison) -> Table:
     rows = []
-    for pair in both.pairs:
-        for view, end in zip(both.views, (pair.a, pair.b), strict=True):
+    for pair in games.pairs:
+        for view, end in zip(games.views, (pair.a, pair.b), strict=True):
             if end:
                 where = (pair.turn, view.game.id, view.summary.name, end.step)
-                figures = (value for value, _ in both.cells(end))
+                figures = (value for value, _ in games.cells(end))
                 rows.append((*where, *figures, any(score.estimated for score in end.scores)))
-    return ("turn", "game", "name", "step", *both.columns(), "estimated"), rows
+    return ("turn", "game", "name", "step", *games.columns(), "estimated"), rows
 
 
-def _positions(both: Comparison, ends: list[TurnEnd]) -> list[Markup]:
-    """Cropped alike, so that a hex is in the same place in each."""
-    drawn = [(view, surface_of(view)) for view in both.views]
+def _positions(games: Comparison, ends: list[TurnEnd]) -> list[Markup]:
+    """Draw the two positions, cropped alike, so that a hex is in the same place in each."""
+    drawn = [(view, surface_of(view)) for view in games.views]
     figures = [
         on_the_armies(view, surface, Figure(view.game.step_id(end.step), marks=False))
         for (view, surface), end in zip(drawn, ends, strict=True)
@@ -56,10 +56,10 @@ def _positions(both: Comparison, ends: list[TurnEnd]) -> list[Markup]:
     return [draw_diagram(*each, figure) for each, figure in zip(drawn, figures, strict=True)]
 
 
-def _curves(both: Comparison) -> list[Curve]:
-    """The first game's are solid, and the second's dashed."""
+def _curves(games: Comparison) -> list[Curve]:
+    """Return the score curves: solid for the first game, and dashed for the second."""
     curves: dict[str, Curve] = {}
-    for letter, view, course in zip("AB", both.views, both.courses, strict=True):
+    for letter, view, course in zip("AB", games.views, games.courses, strict=True):
         second = letter == "B"
         for end in course.values():
             for order, score in enumerate(end.scores):
@@ -71,7 +71,7 @@ def _curves(both: Comparison) -> list[Curve]:
     return list(curves.values())
 
 
-def _chooser(game: str) -> str:
+def _choice_page(game: str) -> str:
     first = archive().view(game).summary if game else None
     choices = offered(archive().catalogue, alike(first) if first else GameFilter())
     return render_template("archive/choose.html", first=first, choices=choices)
@@ -81,17 +81,17 @@ def _chooser(game: str) -> str:
 def show() -> ResponseReturnValue:
     a, b = request.args.get("a", ""), request.args.get("b", "")
     if not a or not b:
-        return _chooser(a or b)
-    both = _comparison()
-    if table := requested_csv("comparison", {"turns": _table(both)}):
+        return _choice_page(a or b)
+    games = _comparison()
+    if table := requested_csv("comparison", {"turns": _table(games)}):
         return table
-    turn, curves = both.turn(request.args.get("turn", "")), _curves(both)
+    turn, curves = games.turn(request.args.get("turn", "")), _curves(games)
     return render_template(
         "archive/compare.html",
-        both=both,
+        both=games,
         turn=turn,
-        ends=both.shown(turn),
-        positions=_positions(both, both.shown(turn)),
+        ends=games.shown(turn),
+        positions=_positions(games, games.shown(turn)),
         curves=curves,
         chart=draw_curves(curves, "Each game's score at the end of each turn", turn),
     )
@@ -101,5 +101,5 @@ def show() -> ResponseReturnValue:
 @operation({"a": str, "b": str})
 def turns() -> ComparedGames:
     """Compare two games of one scenario, turn by turn."""
-    both = _comparison()
-    return ComparedGames(both.views[0].summary, both.views[1].summary, both.pairs)
+    games = _comparison()
+    return ComparedGames(games.views[0].summary, games.views[1].summary, games.pairs)

@@ -1,42 +1,32 @@
 """Keeps other sites out, whether or not the archive has accounts."""
 
-from flask import Blueprint, Response, abort, current_app, g, request
+from flask import Blueprint, Response, abort, g, request
 
-from hexreplay.auth.accounts import Accounts
-from hexreplay.web.hosting import LOCAL_NAMES, Site, as_address, name_in
+from hexreplay.web.hosting import LOCAL_NAMES, hostname_of, parse_ip
+from hexreplay.web.requests import accounts, site
 
-blueprint = Blueprint("guards", __name__)
+blueprint = Blueprint("cross_site", __name__)
 
-READING = ("GET", "HEAD", "OPTIONS")
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 # Plotly writes styles into the page, but no script is ever inline.
-POLICY = (
+CONTENT_POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' data: blob:; font-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'"
 )
 _FORWARDED = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
-_NAME_IT = "Its keeper must give its address to “hexreplay serve”, with --url."
-
-
-def site() -> Site:
-    current: Site = current_app.extensions["site"]
-    return current
-
-
-def accounts() -> Accounts:
-    current: Accounts = current_app.extensions["accounts"]
-    return current
+_URL_ADVICE = "Its keeper must give its address to “hexreplay serve”, with --url."
 
 
 def _is_own_host() -> bool:
     """Another site can point a name of its own at this one, but not a bare address."""
-    name = name_in(request.host)
+    name = hostname_of(request.host)
     if name in LOCAL_NAMES or (site().host and request.host == site().host):
         return True
-    return bool(as_address(name)) and accounts().exist()
+    return bool(parse_ip(name)) and accounts().exist()
 
 
-def _is_from_elsewhere() -> bool:
+def _is_cross_site() -> bool:
     """Every browser says where a request comes from. A script says nothing, and has no victim."""
     own = request.host_url
     if request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
@@ -48,20 +38,21 @@ def _is_from_elsewhere() -> bool:
 
 @blueprint.before_app_request
 def refuse_other_sites() -> None:
-    if request.endpoint == "operations.health":  # A monitor may know the machine by any name.
+    """Refuse an unknown host name, an unannounced proxy, and a write from another site."""
+    if request.endpoint == "monitoring.health":  # A monitor may know the machine by any name.
         return
     if not _is_own_host():
-        abort(400, f"This archive does not answer to that name. {_NAME_IT}")
+        abort(400, f"This archive does not answer to that name. {_URL_ADVICE}")
     if not site().host and any(name in request.headers for name in _FORWARDED):
-        abort(400, f"This archive has not been told that it is behind a proxy. {_NAME_IT}")
-    if request.method not in READING and _is_from_elsewhere():
+        abort(400, f"This archive has not been told that it is behind a proxy. {_URL_ADVICE}")
+    if request.method not in SAFE_METHODS and _is_cross_site():
         abort(403, "Another site cannot change this archive.")
 
 
 @blueprint.after_app_request
-def add_policy(response: Response) -> Response:
+def add_security_headers(response: Response) -> Response:
     headers = response.headers
-    headers.setdefault("Content-Security-Policy", POLICY)
+    headers.setdefault("Content-Security-Policy", CONTENT_POLICY)
     # Or Back would show a member's page, with their unsaved text, to whoever signs in next.
     is_personal = g.get("visitor") and response.mimetype == "text/html"
     headers.setdefault("Cache-Control", "private, no-store" if is_personal else "private, no-cache")

@@ -17,39 +17,39 @@ from hexreplay.web.responses import requested_csv
 blueprint = Blueprint("details", __name__)
 
 
-def _page(game: str, typed: dict[str, Any], error: str = "", revision: str = "") -> str:
-    description = DetailsEditor(archive(), game)
-    values = description.current | typed
+def _page(game: str, submitted: dict[str, Any], error: str = "", revision: str = "") -> str:
+    editor = DetailsEditor(archive(), game)
+    values = editor.current | submitted
     seated = {side for side, _ in values["players"]}
-    seats = [*values["players"], *((side, "") for side in description.sides if side not in seated)]
+    seats = [*values["players"], *((side, "") for side in editor.sides if side not in seated)]
     return game_page(
         "details",
         archive().view(game),
-        description=description,
+        description=editor,
         shelf=archive().library,
         values=values,
         seats=seats,
-        revision=revision or description.revision,
-        history=description.history(),
+        revision=revision or editor.revision,
+        history=editor.history(),
         in_words=in_words,
         outcomes=OUTCOME_CHOICES,
         error=error,
     )
 
 
-def _typed() -> dict[str, Any]:
+def _submitted() -> dict[str, Any]:
     form = request.form
-    typed: dict[str, Any] = {
+    submitted: dict[str, Any] = {
         name: form[name] for name in ("name", "date", "result", "outcome", "winner") if name in form
     }
     if "revealed" in form:  # A hidden field comes before the box, which is sent only if ticked.
-        typed["revealed"] = form.getlist("revealed")[-1] == "yes"
+        submitted["revealed"] = form.getlist("revealed")[-1] == "yes"
     if "tags" in form:
-        typed["tags"] = [form["tags"]]
+        submitted["tags"] = [form["tags"]]
     if "player" in form:
         seats = zip(form.getlist("side"), form.getlist("player"), strict=False)
-        typed["players"] = [(side, name) for side, name in seats if name.strip()]
-    return typed
+        submitted["players"] = [(side, name) for side, name in seats if name.strip()]
+    return submitted
 
 
 @blueprint.get("/games/<game>/details")
@@ -62,18 +62,18 @@ def show(game: str) -> ResponseReturnValue:
 
 @blueprint.post("/games/<game>/details")
 def save(game: str) -> ResponseReturnValue:
-    description, action = DetailsEditor(archive(), game), request.form.get("action", "save")
-    typed, revision = _typed(), request.form.get("revision", "")
-    changes = dict.fromkeys(FIELDS) if action == "reset" else typed
+    editor, action = DetailsEditor(archive(), game), request.form.get("action", "save")
+    submitted, revision = _submitted(), request.form.get("revision", "")
+    changes = dict.fromkeys(FIELDS) if action == "reset" else submitted
     try:
-        description.edit(changes, revision, {"withdraw": True, "restore": False}.get(action))
+        editor.edit(changes, revision, {"withdraw": True, "restore": False}.get(action))
     except ConflictError as error:
         # The form comes back with the other editor's changes in it, so saving again keeps them.
-        merged, _ = DetailsEditor(archive(), game).merged(typed, revision)
+        merged, _ = DetailsEditor(archive(), game).merged(submitted, revision)
         return _page(game, merged, str(error)), 409
     except RefusedError as error:
         # The old revision stays, so that mending a slip cannot hide a conflict.
-        return _page(game, typed, str(error), revision), 422
+        return _page(game, submitted, str(error), revision), 422
     return redirect(url_for(".show", game=game, done=action), 303)
 
 

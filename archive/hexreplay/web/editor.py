@@ -14,7 +14,7 @@ from hexreplay.publishing.articles.editing import ArticleDraft
 from hexreplay.publishing.articles.html import HtmlWriter
 from hexreplay.publishing.articles.parts import Fault
 from hexreplay.schemas.archive import article_text
-from hexreplay.web.articles import address
+from hexreplay.web.articles import link_url
 from hexreplay.web.pages import surface_of
 from hexreplay.web.requests import archive, body, game_and_step
 from hexreplay.web.responses import json_response
@@ -25,18 +25,18 @@ PREVIEW_PART = 4_000_000
 """The characters of HTML after which an answer stops. The editor then asks for the rest."""
 
 
-class Typed(ArticleDraft, frozen=True):
+class PreviewRequest(ArticleDraft, frozen=True):
     have: tuple[str, ...] = ()
     """The keys of the sections that the preview already shows."""
     slug: str = ""
 
 
-class Settling(ArticleDraft, frozen=True):
+class MergeRequest(ArticleDraft, frozen=True):
     prefer: Literal["mine", "theirs"] | None = None
     """Whose wording stands where edits clash. With it, the draft is saved."""
 
 
-def _composed(draft: ArticleDraft, slug: str = "") -> Document:
+def _document(draft: ArticleDraft, slug: str = "") -> Document:
     saved = [editing.find(archive(), slug, draft.revision)] if slug else []
     earlier = (step_links.of_article(archive(), each) for each in saved)
     return compose(archive(), editing.cleaned(draft), datetime.now(UTC), surface_of, earlier)
@@ -54,8 +54,9 @@ def edit(slug: str) -> str:
 
 @blueprint.post("/editor/preview")
 def preview() -> dict[str, Any]:
-    typed, setter, sections = body(Typed), HtmlWriter(address), []
-    document, have = _composed(typed, typed.slug), set(typed.have)
+    """Render the sections of a draft that the editor does not have yet."""
+    draft, writer, sections = body(PreviewRequest), HtmlWriter(link_url), []
+    document, have = _document(draft, draft.slug), set(draft.have)
     seen: Counter[int] = Counter()
     room = PREVIEW_PART
     for line, end, part in document.sections:
@@ -65,22 +66,23 @@ def preview() -> dict[str, Any]:
         block = msgspec.to_builtins(part.exhibit.block) if isinstance(part, Shown) else None
         if key not in have and room < 0:
             continue
-        html = None if key in have else setter.part(part)
+        html = None if key in have else writer.part(part)
         room -= len(html or "")
         sections.append({"key": key, "line": line, "end": end, "html": html, "block": block})
     return {
         "sections": sections,
         "whole": len(sections) == len(document.sections),
         "head": render_template("articles/head.html", document=document),
-        "foot": render_template("articles/foot.html", document=document, setter=setter),
+        "foot": render_template("articles/foot.html", document=document, setter=writer),
     }
 
 
 @blueprint.post("/editor/block")
 def block() -> dict[str, Any]:
+    """Turn the choices in the editor's dialog into a block, with its text and its preview."""
     made = block_choices.chosen(archive(), body(block_choices.Choices))
     text = write_block(made)
-    part = _composed(ArticleDraft(text=text)).sections[0].part
+    part = _document(ArticleDraft(text=text)).sections[0].part
     return {
         "block": msgspec.to_builtins(made),
         "text": text,
@@ -97,14 +99,15 @@ def games() -> list[tuple[str, str]]:
 
 @blueprint.get("/editor/games/<game>")
 def choices(game: str) -> dict[str, Any]:
+    """List what a block can show of a game."""
     view, _ = game_and_step(game)
     return block_choices.offered(view, surface_of(view)) | {"name": view.summary.name}
 
 
 @blueprint.post("/editor/changes/<slug>")
 def changes(slug: str) -> Response:
-    """The writer's text merged with what has been saved since, and the passages that clash."""
-    draft = body(Settling)
+    """Merge the writer's text with what has been saved since, and list the passages that clash."""
+    draft = body(MergeRequest)
     if draft.prefer:
         saved = editing.save(archive(), slug, draft, draft.prefer)
         return json_response({"article": article_text(saved)})

@@ -4,7 +4,7 @@ from flask import Blueprint, Response, render_template
 
 from hexreplay.publishing import offline
 from hexreplay.publishing.captions import cautions
-from hexreplay.web.cross_site import POLICY
+from hexreplay.web.cross_site import CONTENT_POLICY
 from hexreplay.web.pages import surface_of
 from hexreplay.web.requests import archive, game_and_step
 
@@ -23,5 +23,5 @@ def show(game: str) -> Response:
         cautions=cautions(view, surface),
         film=offline.offline_frames(view, surface, archive().notebook(game), 0, view.last),
     )
-    policy = POLICY.replace("; frame-ancestors 'none'", "")
+    policy = CONTENT_POLICY.replace("; frame-ancestors 'none'", "")
     return Response(page, headers={"Content-Security-Policy": policy})

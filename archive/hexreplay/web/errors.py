@@ -27,7 +27,11 @@ _MESSAGES = {
 }
 
 
-def _answer(message: str, status: int) -> Response:
+def status_of(error: errors.ArchiveError) -> int:
+    return next((each for kind, each in _STATUS.items() if isinstance(error, kind)), 503)
+
+
+def _error_response(message: str, status: int) -> Response:
     if wants_json():
         response = jsonify(to_builtins(refusal(message)))
     else:
@@ -42,8 +46,7 @@ def _answer(message: str, status: int) -> Response:
 
 @blueprint.app_errorhandler(errors.ArchiveError)
 def archive_error(error: errors.ArchiveError) -> Response:
-    status = next((each for kind, each in _STATUS.items() if isinstance(error, kind)), 503)
-    return _answer(str(error), status)
+    return _error_response(str(error), status_of(error))
 
 
 @blueprint.app_errorhandler(HTTPException)
@@ -52,6 +55,6 @@ def http_error(error: HTTPException) -> Response:
     message = _MESSAGES.get(status, error.description or "")
     if status == 413 and g.get("hosted") and not visitor():
         message = "That is more than this page takes from someone who has not signed in."
-    response = _answer(message, status)
+    response = _error_response(message, status)
     response.headers.extend(each for each in error.get_headers() if each[0] != "Content-Type")
     return response

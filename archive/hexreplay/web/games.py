@@ -70,7 +70,7 @@ def overlays(game: str) -> dict[str, Any]:
 
 @blueprint.get("/hex.json")
 def hex_at(game: str) -> dict[str, str | None]:
-    """A module's grid is not sent to the browser, which asks about ground where no piece stood."""
+    """Name the hex at a pixel, since a module's grid is not sent to the browser."""
     view, step = game_and_step(game)
     x, y = (max(-(2**31), min(request.args.get(axis, 0, int), 2**31)) for axis in "xy")
     return {"hex": view.labels.hex(Point(request.args.get("map", ""), x, y), view.board(step))}

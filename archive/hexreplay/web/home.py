@@ -1,4 +1,4 @@
-"""The front door: the games, to search and filter."""
+"""The home page: the games, to search and filter."""
 
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
@@ -28,7 +28,7 @@ _FILTERS = ("title", "scenario", "player", "result", "tag")
 
 
 def _choices(selection: GameFilter) -> dict[str, dict[str, str]]:
-    """What each filter offers. One more than the most tells that there are too many to list."""
+    """List each filter's values. One more than the most tells that there are too many."""
     among = GameFilter(withdrawn=selection.withdrawn)
     sums = archive().catalogue.sums(_FILTERS, among=among, limit=MOST_CHOICES + 1)
     choices = {name: {each.key: each.label for each in sums[name]} for name in _FILTERS}
@@ -63,7 +63,7 @@ def _page(selection: GameFilter, number: int, error: str = "", **refused: str) -
 
 
 def _usable_filters() -> tuple[GameFilter, dict[str, str]]:
-    """The filters that can be applied, and the text of those that cannot."""
+    """Return the filters that can be applied, and the text of those that cannot."""
     filters, refused = filter_arguments(), {}
     for name in list(filters):
         try:

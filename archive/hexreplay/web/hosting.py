@@ -21,6 +21,8 @@ _PORTS = {"http": 80, "https": 443}
 
 
 class Site(NamedTuple):
+    """The site's public address, and how many requests a minute it allows a visitor."""
+
     scheme: str = "http"
     host: str = ""
     """With its port. Empty for a site that is reached directly."""
@@ -29,6 +31,7 @@ class Site(NamedTuple):
 
     @classmethod
     def at(cls, url: str, rate: int = REQUESTS_A_MINUTE) -> "Site":
+        """Parse a public address. An empty one is a site that is reached directly."""
         if not url:
             return cls(rate=rate)
         shape = r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(?::(\d{1,5}))?((?:/\w[\w.~-]*)*)/?"
@@ -39,14 +42,14 @@ class Site(NamedTuple):
         return cls(scheme, host, found[4], rate)
 
 
-def name_in(host: str) -> str:
+def hostname_of(host: str) -> str:
     try:
         return urlsplit(f"//{host}").hostname or ""
     except ValueError:
         return ""
 
 
-def as_address(text: str) -> IPv4Address | IPv6Address | None:
+def parse_ip(text: str) -> IPv4Address | IPv6Address | None:
     try:
         return ip_address(text.strip())
     except ValueError:
@@ -54,18 +57,18 @@ def as_address(text: str) -> IPv4Address | IPv6Address | None:
 
 
 def behind_proxy(app: WSGIApplication, site: Site) -> WSGIApplication:
-    """Links are made from the site's address, and never from headers that anyone could send."""
+    """Wrap an app so that its links use the site's address, and never a visitor's headers."""
 
     def proxied(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         path = environ.get("PATH_INFO", "")
         if f"{path}/".startswith(f"{site.prefix}/"):  # Some proxies take it off, and some do not.
             environ["PATH_INFO"] = path.removeprefix(site.prefix) or "/"
         environ.update({"SCRIPT_NAME": site.prefix, "wsgi.url_scheme": site.scheme})
-        if name_in(environ.get("HTTP_HOST", "")) in (*LOCAL_NAMES, name_in(site.host)):
+        if hostname_of(environ.get("HTTP_HOST", "")) in (*LOCAL_NAMES, hostname_of(site.host)):
             environ["HTTP_HOST"] = site.host
         # The last address is the one that the proxy saw. A visitor can invent those before it.
-        peer = as_address(environ.get("REMOTE_ADDR", ""))
-        client = as_address(environ.get("HTTP_X_FORWARDED_FOR", "").rpartition(",")[2])
+        peer = parse_ip(environ.get("REMOTE_ADDR", ""))
+        client = parse_ip(environ.get("HTTP_X_FORWARDED_FOR", "").rpartition(",")[2])
         if peer and peer.is_private and client:
             environ["REMOTE_ADDR"] = str(client)
         return app(environ, start)
@@ -74,7 +77,7 @@ def behind_proxy(app: WSGIApplication, site: Site) -> WSGIApplication:
 
 
 def secret_key(folder: Path) -> str:
-    """Made once, and shared by every site process of the archive."""
+    """Return the key that signs cookies. It is made once, and shared by the archive's sites."""
     path = folder / KEY_FILE
     try:
         if not path.exists():

@@ -21,33 +21,36 @@ PATIENCE = 4
 """The seconds that a browser waits before it is shown the job's page."""
 
 
-def _office() -> JobQueue:
+def _queue() -> JobQueue:
     queue: JobQueue = current_app.extensions["office"]
     return queue
 
 
 def begin(task: Task, label: str, uploads: Sequence[Upload] = ()) -> Job:
-    asker = archive().account or request.remote_addr or ""
-    return _office().begin(archive(), task, label, asker, uploads)
+    """Queue a task as the visitor's job."""
+    requester = archive().account or request.remote_addr or ""
+    return _queue().begin(archive(), task, label, requester, uploads)
 
 
 def find(job: str, kind: str | None = None) -> Job:
-    found = _office().find(job, archive().account)
+    """Return one of the visitor's jobs, of the given kind if there is one."""
+    found = _queue().find(job, archive().account)
     if kind not in (None, found.kind):
         raise no_such_job()
     return found
 
 
 def result_of(job: Job) -> dict[str, Any]:
+    """Return a job's result, or raise its failure."""
     if job.result is None:
         raise job.failure if job.over else ConflictError("This job has not finished.")
     return job.result
 
 
-def run_on(task: Task, file: FileStorage) -> dict[str, Any]:
+def run_with_file(task: Task, file: FileStorage) -> dict[str, Any]:
     """Give an uploaded file to a job, and wait for its result."""
     upload = Upload(file.filename or "", cast(BinaryIO, file.stream))
-    return result_of(_office().wait_for(begin(task, "A file", [upload]), None))
+    return result_of(_queue().wait_for(begin(task, "A file", [upload]), None))
 
 
 def _page_url(job: Job) -> str:
@@ -66,21 +69,25 @@ def _status(job: Job) -> JobStatus:
 
 
 def answer(job: Job, finished: Callable[[Job], ResponseReturnValue]) -> ResponseReturnValue:
-    """A script waits for the end, unless it says that it would rather ask."""
+    """Respond with ``finished(job)`` once it ends. A browser is sent to its page if it is slow.
+
+    With ``Prefer: respond-async``, respond at once with its status.
+    """
     if "respond-async" in request.headers.get("Prefer", ""):
         return json_response(_status(job), 202), {"Location": url_for("jobs.state", job=job.id)}
     is_browser = "text/html" in request.headers.get("Accept", "")
-    job = _office().wait_for(job, PATIENCE if is_browser else None)
+    job = _queue().wait_for(job, PATIENCE if is_browser else None)
     return finished(job) if job.over else redirect(_page_url(job), 303)
 
 
-def _saved(job: Job) -> Response:
+def _download(job: Job) -> Response:
     made = result_of(job)
-    return download(_office().output(job), made["name"], made["extension"], made["media_type"])
+    return download(_queue().output(job), made["name"], made["extension"], made["media_type"])
 
 
-def exported(task: Task, label: str) -> ResponseReturnValue:
-    return answer(begin(task, label), _saved)
+def export(task: Task, label: str) -> ResponseReturnValue:
+    """Run an export as a job, and respond with its file."""
+    return answer(begin(task, label), _download)
 
 
 def waiting_page(job: Job) -> str:
@@ -97,7 +104,7 @@ def follow(job: str) -> str:
 
 @blueprint.get("/jobs/<job>/file")
 def file(job: str) -> Response:
-    return _saved(find(job, "export"))
+    return _download(find(job, "export"))
 
 
 @blueprint.get("/api/v1/jobs/<job>")

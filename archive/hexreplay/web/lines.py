@@ -1,4 +1,4 @@
-"""Variations and corrections, as the replay asks for them."""
+"""The routes that add, label and list a game's variations and corrections."""
 
 from typing import TypeVar
 
@@ -28,7 +28,7 @@ def _long_body(shape: type[_T]) -> _T:
 
 
 @blueprint.errorhandler(OrdersError)
-def unreadable(error: OrdersError) -> ResponseReturnValue:
+def refuse_orders(error: OrdersError) -> ResponseReturnValue:
     can_drop = isinstance(error, corrections.LaterStepsError)
     return {"problems": msgspec.to_builtins(error.problems), "can_drop": can_drop}, 422
 
@@ -48,6 +48,7 @@ def add_variation(game: str) -> Response:
 
 @blueprint.get("/games/<game>/order")
 def order(game: str) -> Response:
+    """Give a step in the notation, for its correction to begin from."""
     at, branch = request.args.get("at", ""), request.args.get("branch")
     return json_response(shapes.StepOrder(corrections.order_at(archive(), game, at, branch)))
 

@@ -10,9 +10,9 @@ from flask.typing import ResponseReturnValue
 from hexreplay.errors import ArchiveError
 from hexreplay.web.requests import visitor, whole_archive
 
-blueprint = Blueprint("operations", __name__)
-REQUESTS = logging.getLogger("hexreplay.requests")
-_SECRET = ("code", "job")
+blueprint = Blueprint("monitoring", __name__)
+_LOGGER = logging.getLogger("hexreplay.requests")
+_SECRET_ARGUMENTS = ("code", "job")
 
 
 @blueprint.get("/health")
@@ -25,24 +25,24 @@ def health() -> ResponseReturnValue:
         if archive.log.database.read_only:
             raise ArchiveError("The disk was full when the site started. Start it again.")
     except ArchiveError as error:
-        REQUESTS.error("%s", error)
+        _LOGGER.error("%s", error)
         return {"status": "failing"}, 503
     return {"status": "ok"}
 
 
 @blueprint.before_app_request
-def start_the_clock() -> None:
+def start_timer() -> None:
     g.began = time.perf_counter()
 
 
 @blueprint.after_app_request
-def write_line(response: Response) -> Response:
-    """Without the query, which holds what people search for, or a code that opens anything."""
+def log_request(response: Response) -> Response:
+    """Log a request, without its query, which holds searches, or any code that opens something."""
     path, account = request.script_root + request.path, visitor()
-    for secret in filter(None, map((request.view_args or {}).get, _SECRET)):
+    for secret in filter(None, map((request.view_args or {}).get, _SECRET_ARGUMENTS)):
         path = path.replace(secret, "-")
     who = (request.remote_addr, account.name if account else "-")
     taken = 1000 * (time.perf_counter() - g.began)
     what = (quote(request.method), quote(path[:300]), response.status_code, taken)
-    REQUESTS.info("%s %s %s %s %d %.0fms", *who, *what)
+    _LOGGER.info("%s %s %s %s %d %.0fms", *who, *what)
     return response

@@ -43,12 +43,12 @@ class _Edit(Struct, kw_only=True):
     """The version of the annotations that the page has."""
 
 
-class _Writing(_Edit):
+class _NoteEdit(_Edit):
     note: notes.Note
     revision: int = 0
 
 
-class _Accepting(_Edit):
+class _AcceptanceEdit(_Edit):
     rule: str
     at: StepId
     acceptance: notes.Acceptance
@@ -56,7 +56,7 @@ class _Accepting(_Edit):
     author: str = ""
 
 
-class _Unsaved(Struct):
+class _UnsavedNote(Struct):
     """A comment that the browser has kept, with the saved text that it began from."""
 
     note: notes.Note
@@ -64,14 +64,14 @@ class _Unsaved(Struct):
     line: LineId | None = None
 
 
-def _since(game: str, sent: _Edit) -> int:
+def _known_version(game: str, sent: _Edit) -> int:
     return archive().notebook(game).head.version if sent.since is None else sent.since
 
 
-def _for_the_replay(
+def _annotations_response(
     game: str, sent: _Edit, at: StepId, since: int, status: int = 200, **more: object
 ) -> Response:
-    """What has changed and, for a page that a correction has left behind, where it should go."""
+    """Send what has changed and, to a page that a correction has outdated, where to go."""
     view = archive().view(game, sent.line or request.args.get("branch"))
     successors, notebook = successors_of(view), archive().notebook(game)
     if status == 200 and not sent.old_line and view.game.lines[view.line].kind == "superseded":
@@ -86,28 +86,29 @@ def _for_the_replay(
 
 @blueprint.post("/games/<game>/notes")
 def write(game: str) -> Response:
-    sent = body(_Writing)
-    edit = (game, sent, sent.note.step, _since(game, sent))
+    sent = body(_NoteEdit)
+    edit = (game, sent, sent.note.step, _known_version(game, sent))
     line = sent.line or request.args.get("branch")
     try:
         notes.write(archive(), game, sent.note, sent.revision, line, not sent.old_line)
     except ConflictError as error:
-        return _for_the_replay(*edit, 409, problems=[{"message": str(error)}])
-    return _for_the_replay(*edit)
+        return _annotations_response(*edit, 409, problems=[{"message": str(error)}])
+    return _annotations_response(*edit)
 
 
 @blueprint.post("/games/<game>/acceptances")
 def accept(game: str) -> Response:
-    sent = body(_Accepting)
-    since, finding = _since(game, sent), (sent.rule, sent.at, sent.acceptance, sent.author)
+    """Mark a finding as agreed or as a house rule, or take that back."""
+    sent = body(_AcceptanceEdit)
+    since, finding = _known_version(game, sent), (sent.rule, sent.at, sent.acceptance, sent.author)
     notes.accept(archive(), game, *finding, sent.whole_game, not sent.old_line)
-    return _for_the_replay(game, sent, sent.at, since)
+    return _annotations_response(game, sent, sent.at, since)
 
 
 @blueprint.post("/games/<game>/notes/unsaved")
 def follow_unsaved(game: str) -> dict[str, Any]:
-    """Where an unsaved comment belongs after any corrections. Nothing is stored."""
-    sent = body(_Unsaved)
+    """Say where an unsaved comment belongs after any corrections. Nothing is stored."""
+    sent = body(_UnsavedNote)
     successors = successors_of(notes.view_at(archive(), game, sent.note.step)[0])
     line = archive().view(game, sent.line or successors.home(sent.note.step)).line
     note, home = stale_notes.on_current_step(archive(), game, sent.note, line)
@@ -132,21 +133,22 @@ def restore(game: str, version: int) -> ResponseReturnValue:
 
 @blueprint.post("/games/<game>/notes/lines/<line>")
 def show_line(game: str, line: str) -> ResponseReturnValue:
+    """Stop hiding a variation."""
     variations.label(archive(), game, line, None, False)
     return redirect(url_for(".index", game=game), 303)
 
 
-def _in_sight(view: InterpretedLine, step: StepId) -> bool:
+def _is_visible(view: InterpretedLine, step: StepId) -> bool:
     if not view.game.locate(step):
         return False
     hidden = successors_of(view).is_hidden(split(step)[0])
     return not hidden or archive().may(sharing.game(view.game.id), "edit")
 
 
-def _listed(game: str) -> list[Annotation]:
+def _annotations(game: str) -> list[Annotation]:
     view, notebook, rows = game_view(game), archive().notebook(game), []
     successors = successors_of(view)
-    for note in (each for each in notebook.notes.values() if _in_sight(view, each.step)):
+    for note in (each for each in notebook.notes.values() if _is_visible(view, each.step)):
         line = successors.home(note.step)
         rows.append(
             Annotation(
@@ -170,17 +172,17 @@ def _listed(game: str) -> list[Annotation]:
 @operation()
 def listing(game: str) -> list[Annotation]:
     """List a game's annotations: the main line's first, and each line's in order."""
-    return _listed(game)
+    return _annotations(game)
 
 
 @blueprint.get("/games/<game>/notes.csv")
 def table(game: str) -> Response:
-    found = tabulate("branch step author unit hex glyph bookmark text", _listed(game))
+    found = tabulate("branch step author unit hex glyph bookmark text", _annotations(game))
     return csv_download(f"{game_view(game).summary.name} notes", found)
 
 
-def _place(view: InterpretedLine, step: StepId) -> str:
-    """A word for where a step lies, if not on the main line."""
+def _line_label(view: InterpretedLine, step: StepId) -> str:
+    """Say in a word where a step lies, if not on the main line."""
     successors = successors_of(view)
     if (home := successors.home(step)) == view.game.main:
         return ""
@@ -191,7 +193,7 @@ def _place(view: InterpretedLine, step: StepId) -> str:
 
 @blueprint.get("/games/<game>/notes")
 def index(game: str) -> str:
-    """One view serves for every line's notes: a view of each would cost the whole game again."""
+    """Show every line's notes. One view serves for all, since each would cost a whole game."""
     view, notebook = archive().view(game), archive().notebook(game)
     successors = successors_of(view)
 
@@ -209,13 +211,13 @@ def index(game: str) -> str:
         return {
             "note": note,
             "step": step,
-            "place": _place(view, note.step),
+            "place": _line_label(view, note.step),
             "when": " · ".join(filter(None, (f"Turn {turn}" if turn else "", phase))),
             "subject": subject_of(note, view),
             "html": prose.render(text, view, href, line),
         }
 
-    every = [notebook.notes[row.id] for row in _listed(game)]
+    every = [notebook.notes[row.id] for row in _annotations(game)]
     left = {note.id for note in uncarried(every, notebook, successors)}
     current = [
         shown(note, notebook.revisions[note.id])
@@ -226,7 +228,7 @@ def index(game: str) -> str:
     earlier = [
         edit
         for edit in notes.history(notebook)
-        if edit.version < before and (not edit.note or _in_sight(view, edit.note.step))
+        if edit.version < before and (not edit.note or _is_visible(view, edit.note.step))
     ]
     latest = earlier[: -HISTORY_PAGE - 1 : -1]
     edits = [(edit, edit.note and shown(edit.note, edit.written)) for edit in latest]

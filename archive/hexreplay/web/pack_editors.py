@@ -30,17 +30,17 @@ from hexreplay_engine.titledata.titles import Title
 blueprint = Blueprint("pack_editors", __name__)
 
 
-class _MapSent(Struct):
+class _MapEdit(Struct):
     version: int
     map: Map
 
 
-class _SheetSent(Struct):
+class _SheetEdit(Struct):
     version: int
     rows: list[list[str]]
 
 
-def _opened(title: str, pack: str) -> tuple[StoredPack, Title]:
+def _pack_and_title(title: str, pack: str) -> tuple[StoredPack, Title]:
     stored = archive().library.stored(title, pack)
     return stored, archive().library.title(title, stored.name)
 
@@ -59,14 +59,14 @@ def bad_upload(error: UnreadableError) -> ResponseReturnValue:
 
 @pack_route(blueprint, "/map")
 def map_page(title: str, pack: str) -> str:
-    stored, data = _opened(title, pack)
+    stored, data = _pack_and_title(title, pack)
     return pack_page("map", stored, editor=maps.for_editor(data), terrain=terrain)
 
 
 @pack_route(blueprint, "/map", "PUT")
 def save_map(title: str, pack: str) -> ResponseReturnValue:
-    stored, _ = _opened(title, pack)
-    sent = body(_MapSent)
+    stored = archive().library.stored(title, pack)
+    sent = body(_MapEdit)
     try:
         return {"version": maps.save_map(archive().library, stored, sent.version, sent.map).version}
     except BadPackError as error:
@@ -74,40 +74,40 @@ def save_map(title: str, pack: str) -> ResponseReturnValue:
 
 
 def _refused(error: BadPackError) -> ResponseReturnValue:
-    """The editor's user has never seen the files, so their names would only confuse."""
+    """Refuse a pack without naming its files, which the editor's user has never seen."""
     return json_response(refusal(*(each.message for each in error.problems)), 422)
 
 
 @pack_route(blueprint, "/picture", "POST")
 def upload_picture(title: str, pack: str) -> ResponseReturnValue:
-    stored, _ = _opened(title, pack)
+    stored = archive().library.stored(title, pack)
     task = PictureUpload(title, stored.name, request.form.get("kind") == "module")
-    result = jobs.run_on(task, _upload())
+    result = jobs.run_with_file(task, _upload())
     return result, 422 if "problems" in result else 200
 
 
 @pack_route(blueprint, "/charts")
 def charts(title: str, pack: str) -> str:
-    stored, data = _opened(title, pack)
+    stored, data = _pack_and_title(title, pack)
     return pack_page("charts", stored, sheets=chart_sheets(data))
 
 
 @pack_route(blueprint, "/counters")
 def counters(title: str, pack: str) -> str:
-    stored, data = _opened(title, pack)
+    stored, data = _pack_and_title(title, pack)
     return pack_page("counters", stored, sheets=[counter_sheet(data)])
 
 
 @pack_route(blueprint, "/scenarios")
 def scenarios(title: str, pack: str) -> str:
-    stored, _ = _opened(title, pack)
+    stored = archive().library.stored(title, pack)
     games = [g for g in archive().catalogue.search(title) if g.title == title and g.module is None]
     return pack_page("scenarios", stored, games=games[:200])
 
 
 @pack_route(blueprint, "/scenarios", "POST")
 def add_scenario(title: str, pack: str) -> ResponseReturnValue:
-    stored, _ = _opened(title, pack)
+    stored = archive().library.stored(title, pack)
     form = request.form
     added = saving.add_scenario(
         archive().library, stored, form.get("name", ""), form.get("copy", "")
@@ -117,7 +117,7 @@ def add_scenario(title: str, pack: str) -> ResponseReturnValue:
 
 @pack_route(blueprint, "/scenarios/<scenario>")
 def scenario(title: str, pack: str, scenario: str) -> str:
-    stored, data = _opened(title, pack)
+    stored, data = _pack_and_title(title, pack)
     if scenario not in data.scenarios:
         raise NotFoundError(f"There is no scenario {quoted(scenario)} here.")
     printed = (data.shipped or data).scenarios.get(scenario)
@@ -133,26 +133,27 @@ def scenario(title: str, pack: str, scenario: str) -> str:
 
 @pack_route(blueprint, "/scenarios/<scenario>/remove", "POST")
 def remove_scenario(title: str, pack: str, scenario: str) -> ResponseReturnValue:
-    stored, _ = _opened(title, pack)
+    stored = archive().library.stored(title, pack)
     saving.remove_scenario(archive().library, stored, scenario, stored.version)
     return redirect(pack_url("pack_editors.scenarios", stored), 303)
 
 
 def _sheet(title: str, pack: str) -> tuple[StoredPack, sheets.EditorSheet]:
-    stored, _ = _opened(title, pack)
+    stored = archive().library.stored(title, pack)
     return stored, saving.sheet_of(archive().library, stored, request.args.get("part", ""))
 
 
 @pack_route(blueprint, "/table", "POST")
 def check_sheet(title: str, pack: str) -> dict[str, Any]:
+    """List the cells that saving would refuse."""
     stored, sheet = _sheet(title, pack)
-    return {"refusals": msgspec.to_builtins(saving.refusals(sheet, stored, body(_SheetSent).rows))}
+    return {"refusals": msgspec.to_builtins(saving.refusals(sheet, stored, body(_SheetEdit).rows))}
 
 
 @pack_route(blueprint, "/table", "PUT")
 def save_sheet(title: str, pack: str) -> ResponseReturnValue:
     stored, sheet = _sheet(title, pack)
-    sent = body(_SheetSent)
+    sent = body(_SheetEdit)
     try:
         saved = saving.save_sheet(archive().library, stored, sheet, sent.version, sent.rows)
     except BadPackError as error:
@@ -169,7 +170,7 @@ def sheet_csv(title: str, pack: str) -> Response:
 
 @pack_route(blueprint, "/table.csv", "POST")
 def read_csv(title: str, pack: str) -> dict[str, Any]:
-    """Nothing is stored: the cells go back to the page, to be looked over."""
+    """Merge a CSV file into a sheet's cells, to be looked over. Nothing is stored."""
     return {
         "rows": sheets.merged(_sheet(title, pack)[1], read_text(cast(BinaryIO, _upload().stream)))
     }

@@ -7,9 +7,9 @@ from hexreplay.auth import sharing
 from hexreplay.editing import packs
 from hexreplay.errors import RefusedError
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.web.pack_pages import form_number, pack_route, pack_url
+from hexreplay.web.pack_pages import pack_route, pack_url
 from hexreplay.web.pages import game_page
-from hexreplay.web.requests import archive, game_and_step, game_view
+from hexreplay.web.requests import archive, form_number, game_and_step, game_view
 
 blueprint = Blueprint("pack_games", __name__)
 
@@ -28,13 +28,14 @@ def _typed(view: InterpretedLine) -> InterpretedLine:
 
 @blueprint.get("/games/<game>/scenario")
 def position(game: str) -> str:
+    """Show the form that keeps a game's position as a scenario."""
     view, step = game_and_step(game)
     known = archive().library.stored_packs(_typed(view).header.title)
     packs = [each for each in known if archive().may(sharing.pack(each.title, each.name), "edit")]
     return game_page("position", view, step=view.last if step is None else step, packs=packs)
 
 
-def _saved(view: InterpretedLine, pack: str) -> ResponseReturnValue:
+def _save_as_scenario(view: InterpretedLine, pack: str) -> ResponseReturnValue:
     stored = archive().library.stored(_typed(view).header.title, pack)
     step = form_number("step", 0, view.last) if request.form.get("step") else view.last
     scenario = packs.save_position(archive(), view, step, stored, request.form.get("name", ""))
@@ -43,12 +44,13 @@ def _saved(view: InterpretedLine, pack: str) -> ResponseReturnValue:
 
 @blueprint.post("/games/<game>/scenario")
 def save_position(game: str) -> ResponseReturnValue:
-    return _saved(game_view(game), request.form.get("pack", ""))
+    return _save_as_scenario(game_view(game), request.form.get("pack", ""))
 
 
 @pack_route(blueprint, "/positions", "POST")
 def take_position(title: str, pack: str) -> ResponseReturnValue:
+    """Keep a game's position as a scenario, from the pack's own page."""
     view = archive().view(request.form.get("game", ""))
     if view.header.title != title:
         raise RefusedError("That game is of another title. Choose one of this title's.")
-    return _saved(view, pack)
+    return _save_as_scenario(view, pack)

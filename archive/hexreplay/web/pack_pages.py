@@ -3,19 +3,16 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from flask import Blueprint, render_template, request, url_for
+from flask import Blueprint, render_template, url_for
 
-from hexreplay.errors import RefusedError
-from hexreplay.packs import values
 from hexreplay.store.packs import StoredPack
 from hexreplay.web.requests import archive
-from hexreplay_engine.problems import UnreadableError
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 
 
 def pack_route(blueprint: Blueprint, path: str, method: str = "GET") -> Callable[[_View], _View]:
-    """A title of one's own is edited on the same pages, as its pack with no name."""
+    """Route a view both under a pack, and under a custom title, whose pack has no name."""
 
     def register(view: _View) -> _View:
         own = f"/titles/<title>/edit{path}"
@@ -31,6 +28,7 @@ def pack_url(page: str, pack: StoredPack, **more: Any) -> str:
 
 
 def pack_page(template: str, pack: StoredPack, **context: Any) -> str:
+    """Render one of a pack's pages. Its ``here(endpoint)`` links to another of them."""
     return render_template(
         f"packs/{template}.html",
         pack=pack,
@@ -38,10 +36,3 @@ def pack_page(template: str, pack: StoredPack, **context: Any) -> str:
         here=lambda page, **more: pack_url(page, pack, **more),
         **context,
     )
-
-
-def form_number(name: str, least: int = 0, most: int = 999_999) -> int:
-    try:
-        return values.whole(request.form.get(name, "").strip(), least, most)
-    except UnreadableError as error:
-        raise RefusedError(f"{name.capitalize()}: {error}") from error

@@ -15,6 +15,8 @@ from hexreplay.web.requests import archive
 
 
 def surface_of(view: InterpretedLine) -> Surface:
+    """Return the surface that a line is drawn on, with its pictures served by this site."""
+
     def picture_url(name: str) -> str:
         if view.typed:
             return url_for("packs.picture", file=name)
@@ -25,6 +27,7 @@ def surface_of(view: InterpretedLine) -> Surface:
 
 
 def game_page(template: str, view: InterpretedLine, **context: Any) -> str:
+    """Render one of a game's pages. Its ``link(endpoint)`` keeps to the same game and line."""
     branch = None if view.line == view.game.main else view.line
 
     def link(page: str, **values: Any) -> str:

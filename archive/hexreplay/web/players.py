@@ -19,8 +19,8 @@ ROWS = 100
 CARDS = 12
 
 
-def _some(number: int, size: int) -> tuple[list[Named], bool]:
-    """A page of players, and whether another follows."""
+def _page_of_players(number: int, size: int) -> tuple[list[Named], bool]:
+    """Return a page of players, and whether another follows."""
     found = players(archive().catalogue, size + 1, (number - 1) * size)
     return found[:size], len(found) > size
 
@@ -32,7 +32,7 @@ def index() -> ResponseReturnValue:
 
     if table := requested_csv("hexreplay", {"players": (("player", *COLUMNS), rows())}):
         return table
-    found, has_next = _some(number := page_number(), ROWS)
+    found, has_next = _page_of_players(number := page_number(), ROWS)
     return render_template("archive/players.html", players=found, number=number, has_next=has_next)
 
 
@@ -62,7 +62,7 @@ def show(name: str) -> ResponseReturnValue:
 def list_players() -> list[Named]:
     """List the players."""
     number, size = page_and_size()
-    found, has_next = _some(number, size)
+    found, has_next = _page_of_players(number, size)
     add_page_links(number, has_next)
     return found
 

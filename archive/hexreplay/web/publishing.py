@@ -35,7 +35,7 @@ class NewFigure(msgspec.Struct, frozen=True):
     article: str = ""
 
 
-def _wanted(game: str) -> tuple[InterpretedLine, ExportOptions]:
+def _export_options(game: str) -> tuple[InterpretedLine, ExportOptions]:
     sizes = whole_number("from"), whole_number("width")
     plain, reveal = switched_on("plain"), switched_on("reveal")
     if not (written := request.args.get("figure")):
@@ -55,15 +55,15 @@ def _wanted(game: str) -> tuple[InterpretedLine, ExportOptions]:
     )
 
 
-def _name(view: InterpretedLine, step: int | None) -> str:
+def _file_name(view: InterpretedLine, step: int | None) -> str:
     return view.summary.name[:60] + ("" if step is None else f" step {step}")
 
 
 @blueprint.get("/publish")
 def show(game: str) -> str:
-    view, wanted = _wanted(game)
-    step = view.last if wanted.step is None else wanted.step
-    figure = wanted.figure or Figure(view.game.step_id(step, view.line))
+    view, options = _export_options(game)
+    step = view.last if options.step is None else options.step
+    figure = options.figure or Figure(view.game.step_id(step, view.line))
     return game_page(
         "publish",
         view,
@@ -76,9 +76,9 @@ def show(game: str) -> str:
 
 @blueprint.get("/diagram.<any(svg, png):extension>")
 def diagram(game: str, extension: str) -> Response:
-    view, wanted = _wanted(game)
-    file = export_game(archive(), view, extension, wanted)
-    response = download(file.data, _name(view, wanted.step), extension, file.media_type)
+    view, options = _export_options(game)
+    file = export_game(archive(), view, extension, options)
+    response = download(file.data, _file_name(view, options.step), extension, file.media_type)
     # Shown where it is linked to, and named if it is saved.
     disposition = response.headers["Content-Disposition"].replace("attachment", "inline", 1)
     response.headers["Content-Disposition"] = disposition
@@ -88,21 +88,22 @@ def diagram(game: str, extension: str) -> Response:
 
 @blueprint.get("/export/<any(csv, gif, html):form>")
 def export(game: str, form: str) -> ResponseReturnValue:
-    view, wanted = _wanted(game)
-    refuse_early(view, form, wanted)
-    name = _name(view, wanted.step)
-    return jobs.exported(GameExport(game, view.line, form, wanted, name), name)
+    view, options = _export_options(game)
+    refuse_early(view, form, options)
+    name = _file_name(view, options.step)
+    return jobs.export(GameExport(game, view.line, form, options, name), name)
 
 
 @blueprint.get("/bundle.zip")
 def bundle(game: str) -> ResponseReturnValue:
-    view, wanted = archive().view(game), ExportOptions(reveal=switched_on("reveal"))
-    refuse_early(view, "bundle", wanted)
-    return jobs.exported(GameExport(game, None, "bundle", wanted, game), view.summary.name)
+    view, options = archive().view(game), ExportOptions(reveal=switched_on("reveal"))
+    refuse_early(view, "bundle", options)
+    return jobs.export(GameExport(game, None, "bundle", options, game), view.summary.name)
 
 
 @blueprint.get("/preview.png")
 def preview(game: str) -> Response:
+    """Draw the picture that other sites show for a link to the game."""
     view, step = game_and_step(game)
     figure = pictures.annotated(view, step, archive().notebook(game))
     return Response(pictures.preview(view.for_export(), figure), mimetype="image/png")
@@ -110,6 +111,7 @@ def preview(game: str) -> Response:
 
 @blueprint.post("/figures")
 def add_figure(game: str) -> dict[str, str]:
+    """Add a figure to an article, or begin an article with it."""
     new = body(NewFigure)
     article = block_choices.add_block(
         archive(), Block("figure", game, new.figure, new.caption), new.article
@@ -120,6 +122,7 @@ def add_figure(game: str) -> dict[str, str]:
 
 @blueprint.post("/draft")
 def draft(game: str) -> ResponseReturnValue:
+    """Begin an article from a game's turns and notes."""
     view = game_view(game)
     laid_out = drafting.draft(view, surface_of(view), archive().notebook(game))
     return redirect(url_for("editor.edit", slug=editing.create(archive(), laid_out).slug), 303)

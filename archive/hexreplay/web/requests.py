@@ -1,4 +1,4 @@
-"""What a request is asking about."""
+"""What a view reads from its request: the archive, the visitor, arguments and the body."""
 
 import re
 from typing import Any, TypeVar
@@ -7,30 +7,43 @@ import msgspec
 from flask import current_app, g, request
 
 from hexreplay.archive import Archive
-from hexreplay.auth.accounts import Account
+from hexreplay.auth.accounts import Account, Accounts
 from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.packs import values
 from hexreplay.projections.catalogue.selection import GameFilter
 from hexreplay.projections.line import InterpretedLine
-from hexreplay_engine.problems import quoted
+from hexreplay.web.hosting import Site
+from hexreplay_engine.problems import UnreadableError, quoted
 
 LARGEST_BODY = 1024 * 1024
 API_PAGE, LARGEST_API_PAGE = 100, 1000
 _T = TypeVar("_T")
 
 
+def site() -> Site:
+    current: Site = current_app.extensions["site"]
+    return current
+
+
+def accounts() -> Accounts:
+    current: Accounts = current_app.extensions["accounts"]
+    return current
+
+
 def whole_archive() -> Archive:
-    """With nothing kept back. Only what decides on access may use it."""
+    """Return the archive with nothing kept back. Only what decides on access may use it."""
     whole: Archive = current_app.extensions["archive"]
     return whole
 
 
 def archive() -> Archive:
-    """As the visitor has it."""
+    """Return the archive as the visitor may see and change it."""
     current: Archive = g.archive
     return current
 
 
 def visitor() -> Account | None:
+    """Return the account that is signed in, if any."""
     account: Account | None = g.get("visitor")
     return account
 
@@ -40,9 +53,18 @@ def wants_json() -> bool:
 
 
 def whole_number(name: str) -> int | None:
+    """Read an optional number from the query or the form."""
     if (value := request.values.get(name, "")) and not re.fullmatch(r"[0-9]{1,9}", value):
         raise RefusedError(f"“{name}” must be a whole number, not {quoted(value)}.")
     return int(value) if value else None
+
+
+def form_number(name: str, least: int = 0, most: int = 999_999) -> int:
+    """Read a required number from the form."""
+    try:
+        return values.whole(request.form.get(name, "").strip(), least, most)
+    except UnreadableError as error:
+        raise RefusedError(f"{name.capitalize()}: {error}") from error
 
 
 def switched_on(name: str) -> bool:
@@ -73,11 +95,12 @@ def game_filter() -> GameFilter:
 
 
 def game_view(game: str) -> InterpretedLine:
+    """Return the line that ``?branch=`` names, by default the main one."""
     return archive().view(game, request.args.get("branch"))
 
 
 def game_and_step(game: str) -> tuple[InterpretedLine, int | None]:
-    """``?at=ID`` names a step for good; ``?step=N`` counts along the main line or a branch."""
+    """Return the line and step that ``?at=ID``, or ``?branch=`` and ``?step=N``, name."""
     view = game_view(game)
     if permanent := request.args.get("at"):
         if not (found := view.game.locate(permanent)):

@@ -1,8 +1,8 @@
 """A scenario's page: how its games have gone."""
 
-import msgspec
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
+from msgspec.structs import astuple
 
 from hexreplay.projections.analysis.turn_summary import series_name
 from hexreplay.projections.catalogue.selection import GameFilter
@@ -26,16 +26,13 @@ CARDS = 12
 
 def _tables(figures: ScenarioFigures) -> dict[str, Table]:
     scores = (
-        (turn.turn, turn.games, *msgspec.structs.astuple(score))
-        for turn in figures.turns
-        for score in turn.scores
+        (turn.turn, turn.games, *astuple(score)) for turn in figures.turns for score in turn.scores
     )
-    as_row = msgspec.structs.astuple
     return {
-        "results": (("outcome", "winner", "games"), map(as_row, figures.results)),
-        "lengths": (("turns", "games", "average_steps"), map(as_row, figures.lengths)),
+        "results": (("outcome", "winner", "games"), map(astuple, figures.results)),
+        "lengths": (("turns", "games", "average_steps"), map(astuple, figures.lengths)),
         "scores": (("turn", "games", "side", "measure", "average", "estimated"), scores),
-        "fighting": (("hex", "attacks", "losses"), map(as_row, figures.fighting)),
+        "fighting": (("hex", "attacks", "losses"), map(astuple, figures.fighting)),
     }
 
 

@@ -35,6 +35,8 @@ def _is_member(app: Flask, headers: Mapping[str, str]) -> bool:
 
 
 def make_server(app: Flask, listener: socket.socket) -> BaseWSGIServer:
+    """Build the server of an app, on a socket that is already listening."""
+
     class Parser(HTTPRequestParser):
         admitted = False
 

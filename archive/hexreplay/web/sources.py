@@ -8,13 +8,13 @@ from hexreplay.web.pages import game_page
 from hexreplay.web.requests import archive, game_and_step
 
 blueprint = Blueprint("sources", __name__)
-AROUND = 2_500
+CONTEXT_LINES = 2_500
 """How many lines are shown to either side of the one that is asked for."""
 
 
 @blueprint.get("/games/<game>/source")
 def show(game: str) -> str:
-    """``?at=`` or ``?step=`` lights a step's line; ``?part=N`` is the Nth file or message."""
+    """Show the line that ``?at=`` or ``?step=`` was read from, or the ``?part=N``th file."""
     view, step = game_and_step(game)
     origins = SourceLines(archive(), view)
     if step is not None:
@@ -29,7 +29,7 @@ def show(game: str) -> str:
     lines = [] if part is None else list(origins.lines(part))
     lit = source.line if step is not None else None
     middle = next((at for at, each in enumerate(lines) if each.written.line == lit), 0)
-    shown = lines[max(middle - AROUND, 0) : middle + AROUND]
+    shown = lines[max(middle - CONTEXT_LINES, 0) : middle + CONTEXT_LINES]
     return game_page(
         "source",
         view,

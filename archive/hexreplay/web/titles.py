@@ -10,9 +10,10 @@ from hexreplay.packs.editors.counters import extra_values, values_in_use
 from hexreplay.packs.validation.pack import BadPackError
 from hexreplay.schemas.archive import ListedTitle, listed_title
 from hexreplay.web import jobs
+from hexreplay.web.errors import status_of
 from hexreplay.web.openapi import operation
-from hexreplay.web.pack_pages import form_number, pack_page, pack_url
-from hexreplay.web.requests import archive
+from hexreplay.web.pack_pages import pack_page, pack_url
+from hexreplay.web.requests import archive, form_number
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.titledata.own_titles import COLOURS
 from hexreplay_engine.titles.registry import rulebook_of
@@ -21,11 +22,9 @@ blueprint = Blueprint("titles", __name__)
 
 
 def _index(problems: list[str], clash: bool = False) -> str:
-    shelf = archive().library
-    titles = shelf.listed_titles()
-    return render_template(
-        "packs/titles.html", titles=titles, shelf=shelf, problems=problems, clash=clash
-    )
+    library = archive().library
+    context = {"titles": library.listed_titles(), "problems": problems, "clash": clash}
+    return render_template("packs/titles.html", shelf=library, **context)
 
 
 @blueprint.get("/titles")
@@ -47,9 +46,9 @@ def import_pack() -> ResponseReturnValue:
         return _index(["Choose a pack's zip file."]), 422
     name, update = request.form.get("name", "").strip(), "update" in request.form
     try:
-        done = jobs.run_on(PackImport(name, update), upload)
+        done = jobs.run_with_file(PackImport(name, update), upload)
     except (ConflictError, RefusedError) as error:
-        return _index([str(error)], clash=True), 409 if isinstance(error, ConflictError) else 422
+        return _index([str(error)], clash=True), status_of(error)
     if "problems" in done:
         return _index(done["problems"]), 422
     news = "imported" if done["added"] else "repeat"
@@ -83,16 +82,17 @@ def _outline() -> custom_titles.TitleOutline:
     return custom_titles.TitleOutline(sides=sides, **texts)
 
 
-def _reasons(error: Exception) -> list[str]:
-    return (
-        [each.message for each in error.problems]
-        if isinstance(error, BadPackError)
-        else [str(error)]
+def _refused_form(error: Exception) -> dict[str, object]:
+    """Return the context that shows a title's form again, as it was sent, with its problems."""
+    problems = (
+        [p.message for p in error.problems] if isinstance(error, BadPackError) else [str(error)]
     )
+    return {"outline": _outline(), "colours": COLOURS, "problems": problems}
 
 
 @blueprint.route("/titles/new", methods=["GET", "POST"])
 def new() -> ResponseReturnValue:
+    """Show and take the form that begins a custom title."""
     if request.method != "POST":
         return render_template(
             "packs/new.html", outline=custom_titles.TitleOutline(), colours=COLOURS
@@ -106,13 +106,13 @@ def new() -> ResponseReturnValue:
         )
         pack = custom_titles.begin_title(archive().library, _outline(), grid)
     except (ConflictError, RefusedError) as error:
-        context = {"outline": _outline(), "colours": COLOURS, "problems": _reasons(error)}
-        return render_template("packs/new.html", **context), 422
+        return render_template("packs/new.html", **_refused_form(error)), 422
     return redirect(pack_url("packs.show", pack), 303)
 
 
 @blueprint.route("/titles/<title>/edit/sides", methods=["GET", "POST"], defaults={"pack": ""})
 def sides(title: str, pack: str) -> ResponseReturnValue:
+    """Show and take the form for a custom title's name and sides."""
     stored = archive().library.stored(title, pack)
     if request.method != "POST":
         return pack_page(
@@ -121,8 +121,5 @@ def sides(title: str, pack: str) -> ResponseReturnValue:
     try:
         custom_titles.change_title(archive().library, stored, form_number("version"), _outline())
     except (ConflictError, RefusedError) as error:
-        context = {"outline": _outline(), "colours": COLOURS, "problems": _reasons(error)}
-        return pack_page("sides", stored, **context), 409 if isinstance(
-            error, ConflictError
-        ) else 422
+        return pack_page("sides", stored, **_refused_form(error)), status_of(error)
     return redirect(pack_url("packs.show", stored, news="saved"), 303)

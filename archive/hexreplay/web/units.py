@@ -19,7 +19,7 @@ blueprint = Blueprint("units", __name__)
 SHOWN_WHOLE, PAGE = 200, 100
 
 
-class Listing(NamedTuple):
+class UnitPage(NamedTuple):
     """One page of a long order of battle."""
 
     records: list[histories.UnitRecord]
@@ -64,7 +64,7 @@ def index(game: str) -> str:
         found = sorted((a for a in found if side in ("", a.side)), key=histories.ORDERS[order])
         last = max(math.ceil(len(found) / PAGE), 1)
         number = min(max(whole_number("page") or 1, 1), last)
-        listing = Listing(
+        listing = UnitPage(
             found[(number - 1) * PAGE : number * PAGE], len(found), number, last, order
         )
     return game_page(

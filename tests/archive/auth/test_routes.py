@@ -7,6 +7,7 @@ import pytest
 
 from hexreplay.auth import sharing
 from hexreplay.packs.editors import saving as pack_editing
+from hexreplay.web.auth import access, rate_limits
 from tests.archive.auth.members import text_of
 
 PACKS = ("/titles/<title>/edit", "/titles/<title>/packs/<pack>")
@@ -105,15 +106,32 @@ def test_each_visitor_gets_what_is_theirs_and_no_more(club, visibility):
             before, path = club.archive.log.end, address(route)
             answer = client.open(path, method=method)
             status, said = answer.status_code, text_of(answer.data)
-            at_the_door = status == 401 or (answer.location or "").startswith("/login")
+            sent_to_sign_in = status == 401 or (answer.location or "").startswith("/login")
             if allowed:
                 sound = status < 400 if method == "GET" else status != 403 and status < 500
-                sound = sound and not at_the_door
+                sound = sound and not sent_to_sign_in
             else:
-                sound = (at_the_door or status in (403, 404)) and club.archive.log.end == before
+                sound = (sent_to_sign_in or status in (403, 404)) and club.archive.log.end == before
             # An address that holds the word has told it already.
             listed = admitted("those it is listed for", who, visibility)
             may_know = listed or (allowed and level not in ("anyone", "a member"))
             if not sound or (things.word in said and things.word not in path and not may_know):
                 wrong.append((who, method, route, status))
     assert wrong == []
+
+
+def test_every_endpoint_that_a_permission_or_a_limit_names_exists(client):
+    """A view that was renamed would otherwise lose its check without a sign."""
+    endpoints = client.application.view_functions
+    whole = {
+        *(*access.UNCHECKED, *access.FOR_ANYONE, *access.WRITE_ELSEWHERE, *access.LINKED_WITH_KEY),
+        *(*access.WITH_HIDDEN_PIECES, *rate_limits.COSTLY, *rate_limits.PICTURES),
+    }
+    assert whole - endpoints.keys() == set()
+    for start in (*access.FOR_MEMBERS, *access.FOR_OWNERS, *access.FOR_EDITORS, *access.NEED_QUOTA):
+        assert any(each.startswith(start) for each in endpoints), start
+
+
+def test_the_sign_in_link_on_the_sign_in_page_keeps_the_page_to_return_to(club):
+    page = club.client(None).get("/login?next=/import").text
+    assert 'href="/login?next=/import"' in page

@@ -16,14 +16,14 @@ from hexreplay.auth import link_keys, sharing
 from hexreplay.auth.accounts import Account
 from hexreplay.auth.authorization import VisitorArchive
 from hexreplay.web.auth import login, rate_limits
-from hexreplay.web.cross_site import READING, accounts, site
-from hexreplay.web.requests import archive, visitor, wants_json, whole_archive
+from hexreplay.web.cross_site import SAFE_METHODS
+from hexreplay.web.requests import accounts, archive, site, visitor, wants_json, whole_archive
 
 blueprint = Blueprint("access", __name__)
 
-STRANGERS_FORM = 16 * 1024
-NOT_OF_THE_ARCHIVE = {"static", "assets.font", "assets.plotly", "operations.health"}
-FOR_STRANGERS = {"login.sign_in", "login.sign_out", "login.join"}
+LARGEST_ANONYMOUS_BODY = 16 * 1024
+UNCHECKED = {"static", "assets.font", "assets.plotly", "monitoring.health"}
+FOR_ANYONE = {"login.sign_in", "login.sign_out", "login.join"}
 FOR_MEMBERS = ("account.", "drafts.", "editor.", "uploads.", "titles.new", "pack_games.")
 FOR_OWNERS = ("grants.",)
 # What was there before an edit, and the mail that a game came in, are not published with it.
@@ -31,42 +31,38 @@ FOR_EDITORS = (
     *("sources.", "details.", "logs.", "settings.", "pack_editors.", "titles.sides", "lines.order"),
     *("publishing.bundle", "articles.history", "editor.edit"),
 )
+# These read the game that they name, and write to an article or a pack.
 WRITE_ELSEWHERE = {"publishing.add_figure", "publishing.draft", "pack_games.save_position"}
 # These store drafts, which are plain files that no store counts.
-TAKE_ROOM = ("uploads.", "drafts.")
-CARRY_A_KEY = {"articles.show", "articles.cover", "packs.show"}
+NEED_QUOTA = ("uploads.", "drafts.")
+LINKED_WITH_KEY = {"articles.show", "articles.cover", "packs.show"}
 KEYS_KEPT = 50
+# These can leave out hidden pieces. Any other route takes the right to see the whole game.
 WITH_HIDDEN_PIECES = {
-    *("games.replay", "games.frames", "games.overlays", "games.hex_at"),
-    *(
-        "embed.show",
-        "api.position",
-        "listing.thumbnail",
-        "publishing.diagram",
-        "publishing.preview",
-    ),
+    *("games.replay", "games.frames", "games.overlays", "games.hex_at", "embed.show"),
+    *("api.position", "listing.thumbnail", "publishing.diagram", "publishing.preview"),
 }
 
 
-def _identified() -> Account | None:
+def _authenticate() -> Account | None:
     if request.authorization and request.authorization.type == "bearer":
         account = accounts().bearing(request.authorization.token or "")
         return account or abort(401, "That token is not known, or has been revoked.")
-    return login.remembered()
+    return login.session_account()
 
 
 def is_member() -> bool:
     """Whether the request is from someone who may write, by its headers alone."""
     try:
-        return not accounts().exist() or bool(_identified())
+        return not accounts().exist() or bool(_authenticate())
     except Unauthorized:
         return False
 
 
-def _keys() -> list[str]:
-    """The keys of the links that the visitor has followed. The cookie keeps the latest."""
+def _link_keys() -> list[str]:
+    """Return the keys of the links that the visitor has followed. The cookie keeps the latest."""
     keys: list[str] = session.get("keys", [])
-    key, thing = request.args.get("key"), thing_in(request.view_args or {})
+    key, thing = request.args.get("key"), resource_named_by(request.view_args or {})
     if key and thing and key not in keys and key == link_keys.key_of(whole_archive().log, thing):
         session["keys"] = keys = [*keys, key][-KEYS_KEPT:]
         session.permanent = True
@@ -75,16 +71,17 @@ def _keys() -> list[str]:
 
 @blueprint.app_url_defaults
 def _add_key(endpoint: str, values: dict[str, Any]) -> None:
-    """So that the address of an unlisted thing's own page can be passed on as it stands."""
+    """Put its key in an unlisted thing's address, so that the address can be passed on."""
     current = g.get("archive")
-    thing = thing_in(values) if endpoint in CARRY_A_KEY else None
+    thing = resource_named_by(values) if endpoint in LINKED_WITH_KEY else None
     if not (thing and isinstance(current, VisitorArchive)):
         return
     if current.grant(thing).visibility == "unlisted" and not current.lacks_key(thing):
         values["key"] = link_keys.key_of(current.whole.log, thing) or None
 
 
-def thing_in(named: Mapping[str, Any]) -> sharing.Thing | None:
+def resource_named_by(named: Mapping[str, Any]) -> sharing.Thing | None:
+    """Return the game, article or pack that a route's arguments name."""
     if "game" in named:
         return sharing.game(named["game"])
     if "slug" in named:
@@ -95,19 +92,20 @@ def thing_in(named: Mapping[str, Any]) -> sharing.Thing | None:
 def _right_needed(endpoint: str) -> Right:
     if endpoint.startswith(FOR_OWNERS):
         return "share"
-    writes = request.method not in READING and endpoint not in WRITE_ELSEWHERE
+    writes = request.method not in SAFE_METHODS and endpoint not in WRITE_ELSEWHERE
     return "edit" if writes or endpoint.startswith(FOR_EDITORS) else "read"
 
 
-def _to_the_door() -> ResponseReturnValue:
-    if wants_json() or request.method not in READING:
+def _require_sign_in() -> ResponseReturnValue:
+    if wants_json() or request.method not in SAFE_METHODS:
         abort(401, "Sign in to do that. A script sends an API token.")
     return redirect(url_for("login.sign_in", next=request.full_path.rstrip("?")))
 
 
 @blueprint.before_app_request
-def admit() -> ResponseReturnValue | None:
-    if (endpoint := request.endpoint or "") in NOT_OF_THE_ARCHIVE:
+def authorize_request() -> ResponseReturnValue | None:
+    """Give the request its visitor and their archive, or refuse it."""
+    if (endpoint := request.endpoint or "") in UNCHECKED:
         return None
     if not accounts().exist():
         g.archive = whole_archive()
@@ -115,20 +113,24 @@ def admit() -> ResponseReturnValue | None:
             rate_limits.count_request()
         return None
     g.hosted = True
-    g.visitor = _identified()
-    g.archive = guarded = VisitorArchive(whole_archive(), visitor(), _keys())
+    g.visitor = _authenticate()
+    g.archive = guarded = VisitorArchive(whole_archive(), visitor(), _link_keys())
     rate_limits.count_request()
     if not visitor():
-        request.max_content_length = STRANGERS_FORM
-    if not endpoint or endpoint in FOR_STRANGERS:
+        request.max_content_length = LARGEST_ANONYMOUS_BODY
+    if not endpoint or endpoint in FOR_ANYONE:
         return None
     right = _right_needed(endpoint)
-    takes_account = request.method not in READING or endpoint.startswith(FOR_MEMBERS)
+    takes_account = request.method not in SAFE_METHODS or endpoint.startswith(FOR_MEMBERS)
     if not visitor() and (takes_account or right != "read"):
-        return _to_the_door()
-    if request.method == "POST" and endpoint.startswith(TAKE_ROOM) and endpoint != "drafts.discard":
+        return _require_sign_in()
+    if (
+        request.method == "POST"
+        and endpoint.startswith(NEED_QUOTA)
+        and endpoint != "drafts.discard"
+    ):
         guarded.quota.check()
-    if thing := thing_in(named := request.view_args or {}):
+    if thing := resource_named_by(named := request.view_args or {}):
         guarded.require(thing, right)
         if "game" in named and right == "read" and endpoint not in WITH_HIDDEN_PIECES:
             guarded.require_whole(named["game"])
@@ -137,21 +139,21 @@ def admit() -> ResponseReturnValue | None:
 
 @blueprint.app_template_global()
 def may(right: Right, **named: str) -> bool:
-    """For leaving out of a page what would only be refused."""
-    thing = thing_in(named)
+    """Whether the visitor has a right, so that a page can leave out what would be refused."""
+    thing = resource_named_by(named)
     return bool(thing and archive().may(thing, right))
 
 
 @blueprint.app_template_global()
 def visibility(**named: str) -> str:
-    """Empty where there are no accounts, and so nothing to choose."""
-    current, thing = archive(), thing_in(named)
+    """Return who can see something, or nothing where there are no accounts."""
+    current, thing = archive(), resource_named_by(named)
     if not (thing and isinstance(current, VisitorArchive)):
         return ""
     return current.grant(thing).visibility
 
 
 @blueprint.app_context_processor
-def _who() -> dict[str, Any]:
+def _visitor_context() -> dict[str, Any]:
     hosted = g.get("hosted", False)
     return {"hosted": hosted, "visitor": visitor(), "stranger": hosted and not visitor()}

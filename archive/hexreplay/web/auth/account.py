@@ -6,18 +6,17 @@ from flask.typing import ResponseReturnValue
 from hexreplay.auth.accounts import INVITATION_DAYS, SHORTEST_PASSWORD
 from hexreplay.errors import ForbiddenError, RefusedError
 from hexreplay.web.auth import login, rate_limits
-from hexreplay.web.cross_site import accounts
-from hexreplay.web.requests import archive
+from hexreplay.web.requests import accounts, archive
 from hexreplay_engine.limits import MEGABYTE
 
 blueprint = Blueprint("account", __name__, url_prefix="/account")
-blueprint.before_request(login.only_with_accounts)
+blueprint.before_request(login.require_accounts)
 
 
 @blueprint.before_request
-def _not_by_token() -> None:
-    """Or a token that leaked could make others, and outlive its revoking."""
-    if login.remembered() != g.visitor:
+def _refuse_tokens() -> None:
+    """Refuse API tokens, or one that leaked could make others, and outlive its revoking."""
+    if login.session_account() != g.visitor:
         abort(403, "A token cannot change an account. Sign in with your password.")
 
 
@@ -34,7 +33,7 @@ def _page(status: int = 200, **news: object) -> ResponseReturnValue:
     return page, status, {"Cache-Control": "no-store"}
 
 
-def _done(**news: str) -> ResponseReturnValue:
+def _redirect_with(**news: str) -> ResponseReturnValue:
     """Tell the news once, on a page that can be reloaded without doing the thing again."""
     session["done"] = news
     return redirect(url_for(".show"), 303)
@@ -52,24 +51,24 @@ def show() -> ResponseReturnValue:
 
 @blueprint.post("/password")
 def change_password() -> ResponseReturnValue:
-    rate_limits.count_guess(name := archive().account)
+    rate_limits.count_password_attempt(name := archive().account)
     if not accounts().sign_in(name, request.form.get("old", "")):
         raise RefusedError("That is not your present password.")
-    rate_limits.forgive_guesses(name)
-    login.remember(accounts().set_password(name, login.new_password()))
-    return _done(news="Your password is changed, and you are signed out everywhere else.")
+    rate_limits.clear_password_attempts(name)
+    login.start_session(accounts().set_password(name, login.new_password()))
+    return _redirect_with(news="Your password is changed, and you are signed out everywhere else.")
 
 
 @blueprint.post("/tokens")
 def issue_token() -> ResponseReturnValue:
     token = accounts().issue_token(archive().account, request.form.get("label", ""))
-    return _done(secret=token, news="Copy your new token now. It is not shown again.")
+    return _redirect_with(secret=token, news="Copy your new token now. It is not shown again.")
 
 
 @blueprint.post("/tokens/revoke")
 def revoke_token() -> ResponseReturnValue:
     accounts().revoke_token(archive().account, request.form.get("token", ""))
-    return _done(news="That token no longer works.")
+    return _redirect_with(news="That token no longer works.")
 
 
 @blueprint.post("/invitations")
@@ -79,4 +78,4 @@ def invite() -> ResponseReturnValue:
     whose = request.form.get("account", "")
     link = url_for("login.join", code=accounts().invite(archive().account, whose), _external=True)
     to = f"{whose}, to choose a new password" if whose else "the new member"
-    return _done(secret=link, news=f"Send this link to {to}. It works once.")
+    return _redirect_with(secret=link, news=f"Send this link to {to}. It works once.")

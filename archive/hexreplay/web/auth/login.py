@@ -9,27 +9,28 @@ from flask.typing import ResponseReturnValue
 from hexreplay.auth.accounts import SHORTEST_PASSWORD, Account, tidy
 from hexreplay.errors import BusyError, RefusedError
 from hexreplay.web.auth import rate_limits
-from hexreplay.web.cross_site import accounts
+from hexreplay.web.requests import accounts
 
 blueprint = Blueprint("login", __name__)
 
 
-def only_with_accounts() -> None:
+def require_accounts() -> None:
+    """Answer 404 in an archive that has no accounts."""
     if not g.get("hosted"):
         abort(404)
 
 
-blueprint.before_request(only_with_accounts)
+blueprint.before_request(require_accounts)
 
 
-def remembered() -> Account | None:
-    """Whose the cookie is, if it still holds."""
+def session_account() -> Account | None:
+    """Return the account of the session's cookie, if it still holds."""
     if "visit" not in session:
         return None
     return accounts().visiting(session["name"], session["stamp"], session["visit"])
 
 
-def remember(account: Account) -> None:
+def start_session(account: Account) -> None:
     keys = session.get("keys", [])  # A link that was followed before signing in still holds.
     session.clear()
     session.update(
@@ -39,13 +40,14 @@ def remember(account: Account) -> None:
 
 
 def new_password() -> str:
+    """Read a password that the form asks for twice."""
     if request.form.get("password") != request.form.get("again"):
         raise RefusedError("The two passwords differ. Type the same one twice.")
     return request.form.get("password", "")
 
 
-def _let_in(account: Account) -> ResponseReturnValue:
-    remember(account)
+def _sign_in_and_return(account: Account) -> ResponseReturnValue:
+    start_session(account)
     wanted = request.args.get("next", "")
     is_here = wanted.isprintable() and re.fullmatch(r"/(?![/\\]).*", wanted)
     return redirect(request.script_root + wanted if is_here else url_for("home.index"), 303)
@@ -57,19 +59,19 @@ def sign_in() -> ResponseReturnValue:
         return render_template("club/sign-in.html")
     name = tidy(request.form.get("name", ""))
     try:
-        rate_limits.count_guess(name)
+        rate_limits.count_password_attempt(name)
     except BusyError as error:
         return render_template("club/sign-in.html", error=error), 429, {"Retry-After": "900"}
     if not (account := accounts().sign_in(name, request.form.get("password", ""))):
         wrong = "That name and password do not go together."
         return render_template("club/sign-in.html", error=wrong), 422
-    rate_limits.forgive_guesses(name)
-    return _let_in(account)
+    rate_limits.clear_password_attempts(name)
+    return _sign_in_and_return(account)
 
 
 @blueprint.post("/logout")
 def sign_out() -> ResponseReturnValue:
-    if remembered():
+    if session_account():
         accounts().sign_out(session["visit"])
     session.clear()
     return redirect(url_for("home.index"), 303)
@@ -83,7 +85,11 @@ def join(code: str) -> ResponseReturnValue:
         return render_template("club/join.html", **context)
     try:
         if invitation.account:
-            return _let_in(accounts().set_password(invitation.account, new_password(), code))
-        return _let_in(accounts().open(request.form.get("name", ""), new_password(), code=code))
+            return _sign_in_and_return(
+                accounts().set_password(invitation.account, new_password(), code)
+            )
+        return _sign_in_and_return(
+            accounts().open(request.form.get("name", ""), new_password(), code=code)
+        )
     except RefusedError as error:
         return render_template("club/join.html", error=error, **context), 422

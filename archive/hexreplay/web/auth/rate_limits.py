@@ -8,13 +8,12 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from hexreplay.errors import BusyError
-from hexreplay.web.cross_site import site
-from hexreplay.web.hosting import as_address
-from hexreplay.web.requests import visitor
+from hexreplay.web.hosting import parse_ip
+from hexreplay.web.requests import site, visitor
 
-GUESSES = RateLimitItemPerMinute(5, 15)
-GUESSES_FROM_ONE_PLACE = RateLimitItemPerMinute(30, 15)
-GUESSES_AT_ONE_NAME = RateLimitItemPerHour(100)
+ATTEMPTS = RateLimitItemPerMinute(5, 15)
+ATTEMPTS_FROM_ONE_CLIENT = RateLimitItemPerMinute(30, 15)
+ATTEMPTS_AT_ONE_NAME = RateLimitItemPerHour(100)
 """High, since anyone can use it to keep a member from signing in."""
 COSTLY = {
     *("publishing.diagram", "publishing.preview", "publishing.export", "publishing.bundle"),
@@ -36,31 +35,32 @@ def _limiter() -> FixedWindowRateLimiter:
     return limiter
 
 
-def _place() -> str:
-    """A home has a whole block of IPv6 addresses."""
-    address = as_address(request.remote_addr or "")
+def _client() -> str:
+    """Return the client's address or, for IPv6, its block, since a home has a whole one."""
+    address = parse_ip(request.remote_addr or "")
     wide = address and address.version == 6 and address.is_global
     return str(ip_network(f"{address}/64", strict=False) if wide else address)
 
 
 def count_request() -> None:
+    """Count a request against the visitor's limit for its kind, and refuse it if past that."""
     account, most, what = visitor(), site().rate, "requests"
     if request.endpoint in COSTLY:
         most, what = max(most // COSTLY_SHARE, 1), "imports, exports and drawings"
     elif request.endpoint in PICTURES:
         most, what = most * PICTURES_SHARE, "pictures"
     if not _limiter().hit(
-        RateLimitItemPerMinute(most), what, account.name if account else _place()
+        RateLimitItemPerMinute(most), what, account.name if account else _client()
     ):
         raise BusyError(f"This is past the limit of {most:,} {what} a minute. Wait a minute.")
 
 
-def count_guess(name: str) -> None:
-    """Before the password is looked at, so that guesses made at once are all counted."""
+def count_password_attempt(name: str) -> None:
+    """Count an attempt before its password is checked, so that those made at once all count."""
     counts: list[tuple[RateLimitItem, tuple[str, ...]]] = [
-        (GUESSES_FROM_ONE_PLACE, (_place(),)),
-        (GUESSES, (_place(), name[:40])),
-        (GUESSES_AT_ONE_NAME, (name[:40],)),
+        (ATTEMPTS_FROM_ONE_CLIENT, (_client(),)),
+        (ATTEMPTS, (_client(), name[:40])),
+        (ATTEMPTS_AT_ONE_NAME, (name[:40],)),
     ]
     for limit, keys in counts:
         if not _limiter().hit(limit, "guess", *keys):
@@ -71,5 +71,5 @@ def count_guess(name: str) -> None:
             )
 
 
-def forgive_guesses(name: str) -> None:
-    _limiter().clear(GUESSES, "guess", _place(), name[:40])
+def clear_password_attempts(name: str) -> None:
+    _limiter().clear(ATTEMPTS, "guess", _client(), name[:40])

@@ -10,32 +10,31 @@ from hexreplay.auth.sharing import Sharing, SharingChange
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.schemas.archive import Access
 from hexreplay.web.auth import login
-from hexreplay.web.auth.access import thing_in
-from hexreplay.web.cross_site import accounts
+from hexreplay.web.auth.access import resource_named_by
 from hexreplay.web.openapi import operation
 from hexreplay.web.pack_pages import pack_route
-from hexreplay.web.requests import archive, body, whole_archive, whole_number
+from hexreplay.web.requests import accounts, archive, body, whole_archive, whole_number
 
 blueprint = Blueprint("grants", __name__)
-blueprint.before_request(login.only_with_accounts)
+blueprint.before_request(login.require_accounts)
 _PAGES = {"game": "games.replay", "article": "articles.show", "pack": "packs.show"}
 
 
 def _sharing(named: dict[str, str]) -> Sharing:
-    thing = thing_in(named)
+    thing = resource_named_by(named)
     assert thing
     return Sharing(whole_archive(), thing)
 
 
 def _name_of(game: str) -> str:
-    """Empty for a game that the visitor may not read."""
+    """Return a game's name, or nothing if the visitor may not read it."""
     try:
         return archive().catalogue.entry(game).summary.name
     except NotFoundError:
         return ""
 
 
-def _typed() -> SharingChange:
+def _submitted() -> SharingChange:
     parts = {
         name.removeprefix("part-"): part
         for name, part in request.form.items()
@@ -76,7 +75,7 @@ def show(**named: str) -> str:
 @pack_route(blueprint, "/access", "POST")
 def save(**named: Any) -> ResponseReturnValue:
     sharing, account = _sharing(named), archive().account
-    sharing.change(_typed(), account)
+    sharing.change(_submitted(), account)
     g.archive.forget_grants()
     if sharing.grant.owner != account and not accounts().named(account).admin:
         page = url_for(_PAGES[sharing.kind], **named) if sharing.has(account) else None

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hexreplay.cli.common import json_option, opened_archive, print_json, say, storage_config
-from hexreplay.cli.logs_order import print_joins
+from hexreplay.cli.vassal import print_joins
 from hexreplay_engine.problems import Problem, UnreadableError, counted, listed
 
 if TYPE_CHECKING:

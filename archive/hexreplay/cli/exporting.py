@@ -19,11 +19,12 @@ from hexreplay_engine.problems import counted
 
 GAME_FORMATS = ("log", "bundle", "csv", "svg", "png", "gif", "html")
 ARTICLE_FORMATS = ("html", "markdown", "forum", "docx")
-NOT_TEXT = ("bundle", "png", "gif", "markdown", "forum", "docx")
+BINARY_FORMATS = ("bundle", "png", "gif", "markdown", "forum", "docx")
 PICTURES = ("svg", "png", "gif")
 
 
-def _only_for(form: str, options: dict[str, tuple[object, tuple[str, ...]]]) -> None:
+def _check_options(form: str, options: dict[str, tuple[object, tuple[str, ...]]]) -> None:
+    """Refuse each option that is given, unless the format is among those it applies to."""
     for name, (value, forms) in options.items():
         if value not in (None, ()) and form not in forms:
             raise click.UsageError(f"{name} does not apply to --format {form}.")
@@ -73,11 +74,11 @@ def export(
     from hexreplay.publishing.articles.exporting import export_article
 
     of_one_line = tuple(each for each in GAME_FORMATS if each != "bundle")
-    _only_for(form, {"--step": (step, of_one_line), "--branch": (branch, of_one_line)})
-    _only_for(form, {"--crop": (crop, PICTURES), "--overlay": (overlays, PICTURES)})
-    _only_for(form, {"--map": (on_map, PICTURES), "--plain": (plain or None, PICTURES)})
-    _only_for(form, {"--from": (first, ("gif",)), "--width": (width, ("png", "gif"))})
-    if form in NOT_TEXT and not output and sys.stdout.isatty():
+    _check_options(form, {"--step": (step, of_one_line), "--branch": (branch, of_one_line)})
+    _check_options(form, {"--crop": (crop, PICTURES), "--overlay": (overlays, PICTURES)})
+    _check_options(form, {"--map": (on_map, PICTURES), "--plain": (plain or None, PICTURES)})
+    _check_options(form, {"--from": (first, ("gif",)), "--width": (width, ("png", "gif"))})
+    if form in BINARY_FORMATS and not output and sys.stdout.isatty():
         raise click.UsageError(f"--format {form} is not text. Name a file with -o.")
     with opened_archive() as archive:
         if form not in GAME_FORMATS or editing.is_slug(archive, game):
@@ -88,10 +89,10 @@ def export(
                 )
             file = export_article(archive, article, form, reveal)
         else:
-            wanted = formats.ExportOptions(
+            options = formats.ExportOptions(
                 step, None, first, width, crop or (), overlays, on_map or "", plain, reveal
             )
-            file = formats.export_game(archive, archive.view(game, branch), form, wanted)
+            file = formats.export_game(archive, archive.view(game, branch), form, options)
     _write(file.data, output)
 
 
@@ -100,11 +101,12 @@ def export(
 def articles(as_json: bool) -> None:
     """List the articles, the latest to change first."""
     from hexreplay.publishing.articles import editing
+    from hexreplay.schemas.archive import listed_article
 
     with opened_archive() as archive:
         found = editing.listing(archive)
     if as_json:
-        print_json([editing.as_json(each) for each in found])
+        print_json(list(map(listed_article, found)))
     elif found:
         print_table((e.slug, e.content.at[:10], e.content.title, e.content.author) for e in found)
     else:
@@ -118,13 +120,14 @@ def articles(as_json: bool) -> None:
 def publish(folder: Path, url: str, as_json: bool) -> None:
     """Write the whole archive as a static site, for any web host."""
     from hexreplay.publishing import website
+    from hexreplay.schemas.results import PublishResult
 
     if url and not url.startswith(("http://", "https://")):
         raise click.UsageError("Give --url whole, as in https://example.org/wargames.")
     with opened_archive(games=0, articles=0) as archive:
         done = website.publish(archive, folder, url, lambda name: say(f"Writing {name}", err=True))
     if as_json:
-        print_json(done._asdict())
+        print_json(PublishResult(*done))
     else:
         for problem in done.problems:
             say(str(problem), err=True)

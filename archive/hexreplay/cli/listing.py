@@ -20,15 +20,16 @@ from hexreplay.cli.common import json_option, opened_archive, print_json, print_
 @click.option("--withdrawn", is_flag=True, help="The withdrawn games instead.")
 @click.option("--sort", type=click.Choice(["changed", "date", "name"]))
 @json_option
-def list_(query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
+def list_games(query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
     """List the games, or those that match every word of a query and every filter."""
     from hexreplay.projections.catalogue.selection import GameFilter
+    from hexreplay.schemas.archive import listed_game
 
     given = {name: value for name, value in filters.items() if value}
     with opened_archive() as archive:
         entries = archive.catalogue.entries(GameFilter(" ".join(query), **given))
     if as_json:
-        print_json([entry.as_json() for entry in entries])
+        print_json(list(map(listed_game, entries)))
     elif entries:
         games = (entry.summary for entry in entries)
         rows = [
@@ -87,31 +88,37 @@ def details(
         changes |= {"outcome": None, "winner": None}
     changes |= {k: [v] if k == "tags" else v for k, v in given.items() if v is not None}
     with opened_archive() as archive:
-        description = DetailsEditor(archive, game)
+        editor = DetailsEditor(archive, game)
         if player:
-            known = (description.logged if "players" in changes else description.current)["players"]
-            changes["players"] = _reseated(known, [each.partition("=")[::2] for each in player])
-        description.edit(changes, withdrawn=withdrawn)
+            known = (editor.logged if "players" in changes else editor.current)["players"]
+            changes["players"] = _replace_players(
+                known, [each.partition("=")[::2] for each in player]
+            )
+        editor.edit(changes, withdrawn=withdrawn)
         now = DetailsEditor(archive, game).as_json()
     if as_json:
         print_json(now)
         return
-    rows = [(f"{field.capitalize()}:", in_words(field, now[field])) for field in LOGGED_FIELDS]
-    counted = f"Won by {now['winner']}" if now["winner"] else now["outcome"].capitalize()
+    rows = [
+        (f"{field.capitalize()}:", in_words(field, getattr(now, field))) for field in LOGGED_FIELDS
+    ]
+    counted = f"Won by {now.winner}" if now.winner else now.outcome.capitalize()
     rows += [
-        ("Outcome:", counted + " (from the wording)" * (not now["outcome_chosen"])),
-        ("Hidden pieces:", "Open to all" if now["open_to_all"] else "Concealed"),
-        ("State:", in_words("withdrawn", now["withdrawn"])),
+        ("Outcome:", counted + " (from the wording)" * (not now.outcome_chosen)),
+        ("Hidden pieces:", "Open to all" if now.open_to_all else "Concealed"),
+        ("State:", in_words("withdrawn", now.withdrawn)),
     ]
     print_table(rows)
 
 
-def _reseated(known: list[tuple[str, str]], given: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """The sides that are named get new players. The others keep theirs, and all their order."""
+def _replace_players(
+    known: list[tuple[str, str]], given: list[tuple[str, str]]
+) -> list[tuple[str, str]]:
+    """Give the named sides new players. The others keep theirs, and all their order."""
     named = {side.strip().casefold() for side, _ in given}
     order = {side.casefold(): at for at, (side, _) in enumerate(known)}
     players = [pair for pair in known if pair[0].casefold() not in named] + given
     return sorted(players, key=lambda pair: order.get(pair[0].strip().casefold(), len(known)))
 
 
-COMMANDS = (list_, details)
+COMMANDS = (list_games, details)

@@ -6,10 +6,10 @@ import click
 
 from hexreplay.cli.common import (
     existing_archive,
-    explained,
     json_option,
     opened_archive,
     print_json,
+    reporting_errors,
     say,
     storage_config,
 )
@@ -18,9 +18,11 @@ from hexreplay_engine.problems import counted
 file_argument = click.argument("file", type=click.Path(path_type=Path))
 
 
-def _tell(as_json: bool, events: int, sentence: str) -> None:
+def _report_copy(as_json: bool, events: int, sentence: str) -> None:
+    from hexreplay.schemas.results import CopyResult
+
     if as_json:
-        print_json({"events": events})
+        print_json(CopyResult(events))
     else:
         say(sentence.replace("{}", counted(events, "event"), 1))
 
@@ -29,10 +31,12 @@ def _tell(as_json: bool, events: int, sentence: str) -> None:
 @json_option
 def rebuild(as_json: bool) -> None:
     """Build the read models again from the events."""
+    from hexreplay.schemas.results import RebuildResult
+
     with opened_archive() as archive:
         games = archive.rebuild()
     if as_json:
-        print_json({"games": games})
+        print_json(RebuildResult(games))
     else:
         say(f"Rebuilt the read models of {counted(games, 'game')}.")
 
@@ -41,12 +45,13 @@ def rebuild(as_json: bool) -> None:
 @json_option
 def verify(as_json: bool) -> None:
     """Check that no stored event or file has been altered or removed."""
+    from hexreplay.schemas.results import VerifyResult
     from hexreplay.store.verify import find_damage
 
     with existing_archive() as archive:
         found = list(find_damage(archive.log, archive.folder))
     if as_json:
-        print_json({"problems": found})
+        print_json(VerifyResult(found))
     else:
         for message in [each.message for each in found] or ["Every event and file is whole."]:
             say(message)
@@ -61,7 +66,9 @@ def backup(file: Path, as_json: bool) -> None:
     from hexreplay.store.backup import back_up
 
     with existing_archive() as archive:
-        _tell(as_json, back_up(archive.log, archive.folder, file), f"Backed up {{}} to {file}.")
+        _report_copy(
+            as_json, back_up(archive.log, archive.folder, file), f"Backed up {{}} to {file}."
+        )
 
 
 @click.command()
@@ -71,12 +78,9 @@ def restore(file: Path, as_json: bool) -> None:
     """Verify a backup, and unpack it into a folder that has no archive."""
     from hexreplay.store import backup
 
-    with explained():
-        _tell(
-            as_json,
-            backup.restore(storage_config(), file),
-            f"Restored {{}} to {storage_config().folder}.",
-        )
+    with reporting_errors():
+        events = backup.restore(storage_config(), file)
+    _report_copy(as_json, events, f"Restored {{}} to {storage_config().folder}.")
 
 
 @click.command()
@@ -87,12 +91,12 @@ def move(to: str, as_json: bool) -> None:
     from hexreplay.store import transfer
 
     address = "" if to.lower() == "sqlite" else to
-    with explained():
+    with reporting_errors():
         moved = transfer.move(
             storage_config(), address, lambda count: say(f"{count:,} copied", err=True)
         )
     advice = "Set HEXREPLAY_DATABASE to that address" if address else "Unset HEXREPLAY_DATABASE"
-    _tell(as_json, moved, f"Moved {{}}. {advice} from now on.")
+    _report_copy(as_json, moved, f"Moved {{}}. {advice} from now on.")
 
 
 COMMANDS = (rebuild, verify, backup, restore, move)

@@ -26,8 +26,8 @@ def _accounts() -> Iterator[Accounts]:
         yield Accounts(archive.log)
 
 
-def _password() -> str:
-    """Never an argument, which others on the machine could read."""
+def _read_password() -> str:
+    """Ask for a password. It is never an argument, which others on the machine could read."""
     if sys.stdin.isatty():
         return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
     return sys.stdin.readline().rstrip("\r\n")
@@ -44,7 +44,7 @@ def user() -> None:
 def add(name: str, admin: bool) -> None:
     """Open an account. The password is asked for, or read from standard input."""
     with _accounts() as accounts:
-        first, account = not accounts.exist(), accounts.open(name, _password(), admin)
+        first, account = not accounts.exist(), accounts.open(name, _read_password(), admin)
     say(f"{account.name} is now {'an administrator' if account.admin else 'a member'}.")
     if first:
         say("Everything in the archive is now private, until an administrator shares it.")
@@ -54,10 +54,12 @@ def add(name: str, admin: bool) -> None:
 @json_option
 def list_users(as_json: bool) -> None:
     """List the accounts."""
+    from hexreplay.schemas.results import ListedAccount
+
     with _accounts() as accounts:
         found = accounts.all()
     if as_json:
-        print_json([{"name": a.name, "admin": a.admin, "disabled": a.disabled} for a in found])
+        print_json([ListedAccount(a.name, a.admin, a.disabled) for a in found])
     elif found:
         print_table((a.name, "administrator" * a.admin, "disabled" * a.disabled) for a in found)
     else:
@@ -78,7 +80,7 @@ def invite(reset: str, url: str) -> None:
 def password(name: str) -> None:
     """Set a member's password, which signs them out everywhere."""
     with _accounts() as accounts:
-        say(f"{accounts.set_password(name, _password()).name} has a new password.")
+        say(f"{accounts.set_password(name, _read_password()).name} has a new password.")
 
 
 @user.command("set")
@@ -88,7 +90,7 @@ def password(name: str) -> None:
 @click.option(
     "--quota", type=click.IntRange(0, 10**9), metavar="MB", help="Their share of the disk."
 )
-def set_standing(name: str, admin: bool | None, disabled: bool | None, quota: int | None) -> None:
+def change_account(name: str, admin: bool | None, disabled: bool | None, quota: int | None) -> None:
     """Change what an account is."""
     if admin is None and disabled is None and quota is None:
         raise click.UsageError("Give --admin, --member, --disabled, --enabled or --quota.")
@@ -144,9 +146,7 @@ def share(
         shared = sharing.Sharing(archive, named)
         shared.change(change, "")
         state = shared.as_json()
-        needed = {
-            game: archive.catalogue.entry(game).summary.name for game in state["private_games"]
-        }
+        needed = {game: archive.catalogue.entry(game).summary.name for game in state.private_games}
     if as_json:
         print_json(state)
         return
@@ -156,8 +156,8 @@ def share(
         f"{grant.owner or 'the administrators'}."
     )
     print_table([*((name, "co-editor") for name in grant.editors), *grant.seats])
-    if state["key"]:
-        say(f"Its link must end in ?key={state['key']}")
+    if state.key:
+        say(f"Its link must end in ?key={state.key}")
     for game, name in needed.items():
         say(f"Its readers will not see its figures of the private game {name} ({game}).")
 

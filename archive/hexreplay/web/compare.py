@@ -1,7 +1,5 @@
 """Two games side by side."""
 
-from typing import Any
-
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
@@ -15,9 +13,12 @@ from hexreplay.render.charts.curves import Curve, curve_of, draw_curves
 from hexreplay.render.cropping import on_the_armies
 from hexreplay.render.diagram import draw_diagram
 from hexreplay.render.figures import Figure
-from hexreplay.web import listing
+from hexreplay.schemas.archive import ComparedGames
+from hexreplay.schemas.tables import Table
+from hexreplay.web.openapi import operation
 from hexreplay.web.pages import surface_of
 from hexreplay.web.requests import archive
+from hexreplay.web.responses import requested_csv
 
 blueprint = Blueprint("compare", __name__)
 
@@ -28,20 +29,20 @@ def _comparison() -> Comparison:
     return Comparison(archive().view(a), archive().view(b))
 
 
-def _table(both: Comparison) -> listing.Table:
+def _table(games: Comparison) -> Table:
     rows = []
-    for pair in both.pairs:
-        for view, end in zip(both.views, (pair.a, pair.b), strict=True):
+    for pair in games.pairs:
+        for view, end in zip(games.views, (pair.a, pair.b), strict=True):
             if end:
                 where = (pair.turn, view.game.id, view.summary.name, end.step)
-                figures = (value for value, _ in both.cells(end))
+                figures = (value for value, _ in games.cells(end))
                 rows.append((*where, *figures, any(score.estimated for score in end.scores)))
-    return ("turn", "game", "name", "step", *both.columns(), "estimated"), rows
+    return ("turn", "game", "name", "step", *games.columns(), "estimated"), rows
 
 
-def _positions(both: Comparison, ends: list[TurnEnd]) -> list[Markup]:
-    """Cropped alike, so that a hex is in the same place in each."""
-    drawn = [(view, surface_of(view)) for view in both.views]
+def _positions(games: Comparison, ends: list[TurnEnd]) -> list[Markup]:
+    """Draw the two positions, cropped alike, so that a hex is in the same place in each."""
+    drawn = [(view, surface_of(view)) for view in games.views]
     figures = [
         on_the_armies(view, surface, Figure(view.game.step_id(end.step), marks=False))
         for (view, surface), end in zip(drawn, ends, strict=True)
@@ -55,10 +56,10 @@ def _positions(both: Comparison, ends: list[TurnEnd]) -> list[Markup]:
     return [draw_diagram(*each, figure) for each, figure in zip(drawn, figures, strict=True)]
 
 
-def _curves(both: Comparison) -> list[Curve]:
-    """The first game's are solid, and the second's dashed."""
+def _curves(games: Comparison) -> list[Curve]:
+    """Return the score curves: solid for the first game, and dashed for the second."""
     curves: dict[str, Curve] = {}
-    for letter, view, course in zip("AB", both.views, both.courses, strict=True):
+    for letter, view, course in zip("AB", games.views, games.courses, strict=True):
         second = letter == "B"
         for end in course.values():
             for order, score in enumerate(end.scores):
@@ -70,7 +71,7 @@ def _curves(both: Comparison) -> list[Curve]:
     return list(curves.values())
 
 
-def _chooser(game: str) -> str:
+def _choice_page(game: str) -> str:
     first = archive().view(game).summary if game else None
     choices = offered(archive().catalogue, alike(first) if first else GameFilter())
     return render_template("archive/choose.html", first=first, choices=choices)
@@ -80,22 +81,25 @@ def _chooser(game: str) -> str:
 def show() -> ResponseReturnValue:
     a, b = request.args.get("a", ""), request.args.get("b", "")
     if not a or not b:
-        return _chooser(a or b)
-    both = _comparison()
-    if table := listing.table_asked("comparison", {"turns": _table(both)}):
+        return _choice_page(a or b)
+    games = _comparison()
+    if table := requested_csv("comparison", {"turns": _table(games)}):
         return table
-    turn, curves = both.turn(request.args.get("turn", "")), _curves(both)
+    turn, curves = games.turn(request.args.get("turn", "")), _curves(games)
     return render_template(
         "archive/compare.html",
-        both=both,
+        both=games,
         turn=turn,
-        ends=both.shown(turn),
-        positions=_positions(both, both.shown(turn)),
+        ends=games.shown(turn),
+        positions=_positions(games, games.shown(turn)),
         curves=curves,
         chart=draw_curves(curves, "Each game's score at the end of each turn", turn),
     )
 
 
 @blueprint.get("/api/v1/compare")
-def turns() -> dict[str, Any]:
-    return _comparison().as_json()
+@operation({"a": str, "b": str})
+def turns() -> ComparedGames:
+    """Compare two games of one scenario, turn by turn."""
+    games = _comparison()
+    return ComparedGames(games.views[0].summary, games.views[1].summary, games.pairs)

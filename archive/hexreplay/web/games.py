@@ -12,9 +12,10 @@ from hexreplay.render.replay import frame_pages
 from hexreplay.render.replay.frames import build_frames, encoded
 from hexreplay.render.user_drawings import COLOURS
 from hexreplay.schemas import games
-from hexreplay.web.downloads import csv_download
+from hexreplay.schemas.tables import tabulate
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, game_and_step, game_view, switched_on, whole_number
+from hexreplay.web.responses import csv_download
 from hexreplay_engine.model.pieces import Point
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<game>")
@@ -49,7 +50,7 @@ def overlays(game: str) -> dict[str, Any]:
 
 @blueprint.get("/hex.json")
 def hex_at(game: str) -> dict[str, str | None]:
-    """A module's grid is not sent to the browser, which asks about ground where no piece stood."""
+    """Name the hex at a pixel, since a module's grid is not sent to the browser."""
     view, step = game_and_step(game)
     x, y = (max(-(2**31), min(request.args.get(axis, 0, int), 2**31)) for axis in "xy")
     return {"hex": view.labels.hex(Point(request.args.get("map", ""), x, y), view.board(step))}
@@ -64,13 +65,9 @@ def findings(game: str) -> str:
 @blueprint.get("/findings.csv")
 def findings_table(game: str) -> Response:
     view = game_view(game)
-    columns = ("step", "level", "rule", "message", "accepted", "file", "line")
     found = games.findings(view, archive().notebook(game))
-    return csv_download(
-        f"{view.summary.name} findings",
-        columns,
-        ([each[name] for name in columns] for each in found),
-    )
+    table = tabulate("step level rule message accepted file line", found)
+    return csv_download(f"{view.summary.name} findings", table)
 
 
 @blueprint.get("/log.txt")

@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 from msgspec.structs import asdict
 
-from hexreplay.projections.analysis import formations, histories, luck, measures, turning_points
+from hexreplay.projections.analysis import histories, luck, measures, turning_points
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.schemas import games
 from hexreplay_engine.analysis.dice import DiceTally
@@ -30,23 +30,21 @@ class UnitReport(games.Unit):
 
     distance: int | None
     distance_is_least: bool
-    combats: int | None
-    losses_dealt: int | None
+    combats: int
+    losses_dealt: int
     lost_at_step: int | None
-    formation: str | None
 
 
 def units(view: InterpretedLine) -> list[UnitReport]:
-    board, measured = view.board(), view.typed or measures.chronicle(view).measured
+    board, measured = view.board(), measures.has_distances(view)
     return [
         UnitReport(
             **asdict(games.unit(view, each.piece, board)),
             distance=each.career.distance if measured else None,
             distance_is_least=each.career.by_ends,
-            combats=len(each.career.combats) if view.typed else None,
-            losses_dealt=each.career.dealt if view.typed else None,
+            combats=len(each.career.combats),
+            losses_dealt=each.career.dealt,
             lost_at_step=each.loss.step if each.loss else None,
-            formation=" > ".join(formations.lineage(view, each)) or None,
         )
         for each in histories.order_of_battle(view).values()
     ]
@@ -279,6 +277,14 @@ class CombatLeftOut(Struct):
     reason: str
 
 
+class OddsReport(Struct):
+    """What one side rolled in its attacks at some odds."""
+
+    side: str
+    odds: str
+    rolls: list[int]
+
+
 class LuckReport(Struct):
     """A game's dice, luck and losses."""
 
@@ -292,6 +298,9 @@ class LuckReport(Struct):
     combats_left_out: list[CombatLeftOut]
     convention: str | None
     losses: list[LossReport]
+    attack_dice: list[DiceReport]
+    other_dice: list[DiceReport]
+    rolls_by_odds: list[OddsReport]
 
 
 def stats(view: InterpretedLine) -> LuckReport:
@@ -306,5 +315,11 @@ def stats(view: InterpretedLine) -> LuckReport:
         combats=[_combat_luck(view, each) for each in found.gambles],
         combats_left_out=[CombatLeftOut(*each) for each in found.left_out],
         convention=found.convention or None,
+        attack_dice=[_dice(each.tally) for each in found.by_side if each.in_attacks],
+        other_dice=[_dice(each.tally) for each in found.by_side if not each.in_attacks],
+        rolls_by_odds=[
+            OddsReport(side, odds, [roll.total for roll in made])
+            for side, odds, made in found.by_odds
+        ],
         losses=losses(view),
     )

@@ -12,7 +12,9 @@ from hexreplay.store.notebooks import Notebook
 from hexreplay.vassal.joins import Join, Kind, Rolls
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Kind as PieceKind
 from hexreplay_engine.model.pieces import Piece, Point, Status
+from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Level
 
@@ -39,6 +41,8 @@ class Unit(Struct, gc=False):
     factors: str | None
     markers: tuple[str, ...]
     vassal_id: str | None
+    kind: PieceKind
+    formation: str | None
 
 
 def unit(view: InterpretedLine, piece: Piece, board: Board) -> Unit:
@@ -54,7 +58,9 @@ def unit(view: InterpretedLine, piece: Piece, board: Board) -> Unit:
         type=piece.counter.type or None,
         factors=piece.factors or None,
         markers=piece.markers,
-        vassal_id=None if view.typed else piece.counter.value("id") or piece.id,
+        vassal_id=(piece.counter.value("id") or piece.id) if piece.counter.traits else None,
+        kind=view.labels.kind(piece),
+        formation=" > ".join(view.labels.formation(piece)) or None,
     )
 
 
@@ -76,11 +82,11 @@ class SideScore(Struct):
 
 
 def score(view: InterpretedLine, step: int) -> dict[str, SideScore]:
-    """Return each side's score at a step. A game with no scenario has none."""
-    if not view.setup:
+    """Return each side's score at a step. A game in which nothing is scored has none."""
+    if not view.review.standings:
         return {}
     now, scores = view.review.standings[step], {}
-    for side in view.setup.title.sides:
+    for side in view.scorers:
         goals = (goal for goal in now.goals if goal.side == side)
         progress = [GoalProgress(g.name, g.value, g.target, g.met, g.rule) for g in goals]
         scores[side] = SideScore(
@@ -169,8 +175,15 @@ def findings(view: InterpretedLine, notebook: Notebook | None = None) -> list[Fi
     return reports
 
 
+class CombatSource(Struct):
+    """The file, and the step of a VASSAL log, that has a combat's first roll."""
+
+    file: str
+    log_step: int | None
+
+
 class CombatReport(Struct):
-    """A combat as the referee worked it out. Its column is as printed, after shifts."""
+    """A combat. Its column is as printed, after shifts, and its odds are as the log states them."""
 
     step: int
     line: int | None
@@ -182,10 +195,18 @@ class CombatReport(Struct):
     roll: int | None
     result: str | None
     derived: bool
+    source: CombatSource
+    odds: str | None
+    side: str | None
+    attackers: tuple[str, ...]
+    defenders: tuple[str, ...]
+    inferred: bool
 
 
 def combat(view: InterpretedLine, fought: Combat) -> CombatReport:
-    odds = fought.computed_odds
+    odds, declaration = fought.computed_odds, view.steps[fought.mark.step]
+    rolls = (e for e in view.steps[fought.decided_at] if isinstance(e, ev.Rolled))
+    source = next((e.source for e in rolls if e.combat == fought.number), fought.mark.source)
     charts = view.setup.title.charts if view.setup else {}
     return CombatReport(
         step=fought.mark.step,
@@ -198,6 +219,15 @@ def combat(view: InterpretedLine, fought: Combat) -> CombatReport:
         roll=fought.roll,
         result=fought.result or None,
         derived=bool(fought.result_basis),
+        source=CombatSource(source.file, source.log_step),
+        odds=fought.odds or None,
+        side=fought.side or None,
+        attackers=fought.attackers,
+        defenders=fought.defenders,
+        inferred=any(
+            isinstance(event, ev.CombatDeclared) and event.derived == Provenance.INFERRED
+            for event in declaration
+        ),
     )
 
 
@@ -302,10 +332,10 @@ class VassalSettings(Struct):
 
 
 def settings(view: InterpretedLine) -> VassalSettings:
-    chosen = view.settings
+    chosen, inference = view.settings, view.interpreter.inference
     units = {unit: piece for piece, unit in chosen.units}
     return VassalSettings(
-        dead_piles=list(chosen.dead_piles),
+        dead_piles=list(inference.dead_piles if inference else ()),
         hexes=[NamedHex(MapPoint(at.map, at.x, at.y), label) for at, label in chosen.hexes],
         title=chosen.title or None,
         scenario=chosen.scenario or None,

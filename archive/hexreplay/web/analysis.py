@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, request
 
 from hexreplay.projections.analysis import luck, measures, turning_points
+from hexreplay.projections.analysis.turn_summary import turn_ends
 from hexreplay.render.charts import series
 from hexreplay.schemas import games, tables
 from hexreplay.web.pages import game_page
@@ -21,13 +22,15 @@ def show_score(game: str) -> str:
     return game_page(
         "score",
         view,
-        standing=view.review.standings[-1] if view.setup else None,
+        standing=view.review.standings[-1] if view.review.standings else None,
         held=held_point_changes(view.review.standings),
         victory=measures.levels(view),
         turning_points=turning_points.turning_points(view),
         turns=measures.chronicle(view).turns,
         score_chart=figure(series.score_plot(view)),
         levels_chart=figure(series.levels_plot(view)),
+        losses_chart=figure(None if view.review.standings else series.losses_plot(view)),
+        ends=turn_ends(view),
         strength_chart=figure(series.strength_plot(view)),
     )
 

@@ -73,7 +73,7 @@ def findings_table(game: str) -> Response:
 @blueprint.get("/log.txt")
 def log(game: str) -> Response:
     view = game_view(game)
-    if not view.typed:
+    if not view.grid:
         raise NotFoundError("A VASSAL game has no typed log.")
     refuse_early(view, "log", ExportOptions(reveal=switched_on("reveal")))
     headers = {"Content-Disposition": f"attachment; filename={view.game.id}.txt"}

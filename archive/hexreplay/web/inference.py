@@ -108,7 +108,7 @@ def step(game: str, number: int, error: str = "") -> str:
         unknown_hex=label if label and not view.names_index.place_of(label) else "",
         correctable=bool(at and number),
         entries=[each for each in given.points if each.at == at],
-        corrected=any(each.at == at for each in (*given.attacks, *given.turns, *given.points)),
+        corrected=given.has_any_at(at),
         error=error,
     )
 

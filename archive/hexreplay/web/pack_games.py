@@ -21,7 +21,7 @@ def choose(game: str) -> ResponseReturnValue:
 
 
 def _typed(view: InterpretedLine) -> InterpretedLine:
-    if not (view.typed and view.header.title):
+    if not (view.grid and view.header.title):
         raise RefusedError("Only a position of a typed log can be kept as a scenario.")
     return view
 

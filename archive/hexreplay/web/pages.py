@@ -18,7 +18,7 @@ def surface_of(view: InterpretedLine) -> Surface:
     """Return the surface that a line is drawn on, with its pictures served by this site."""
 
     def picture_url(name: str) -> str:
-        if view.typed:
+        if not view.module:
             return url_for("packs.picture", file=name)
         kind, _, name = name.partition("/")
         return url_for("assets.picture", module=view.module_id, kind=kind, name=name, v=VERSION)

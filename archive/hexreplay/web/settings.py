@@ -15,7 +15,7 @@ blueprint = Blueprint("settings", __name__, url_prefix="/games/<game>/settings")
 
 
 def _draft(game: str) -> SettingsDraft:
-    if archive().view(game).typed:
+    if not archive().view(game).interpreter.inference:
         raise NotFoundError("Only a VASSAL game has settings.")
     return SettingsDraft(archive(), game)
 

@@ -11,7 +11,7 @@ from hexreplay.projections.analysis import formations, histories, measures
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.step_links import text_on
 from hexreplay.projections.successors import successors_of
-from hexreplay.render.unit_tracks import draw_surroundings, draw_track
+from hexreplay.render.unit_tracks import draw_formation, draw_surroundings, draw_track
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.requests import archive, game_view, whole_number
 
@@ -57,7 +57,7 @@ def index(game: str) -> str:
     view = game_view(game)
     records = list(histories.order_of_battle(view).values())
     by_formation, listing = formations.grouped(view, records), None
-    if len(records) > SHOWN_WHOLE and not by_formation:
+    if len(records) > (SHOWN_WHOLE * 3 if by_formation else SHOWN_WHOLE):
         order = sort if (sort := request.args.get("sort", "")) in histories.ORDERS else "moved"
         side = request.args.get("side", "")
         found = histories.search(view, records, request.args.get("q", "")[:200])
@@ -75,7 +75,7 @@ def index(game: str) -> str:
         listing=listing,
         formations=by_formation,
         as_list=request.args.get("as") == "list",
-        measured=view.typed or measures.chronicle(view).measured,
+        measured=measures.has_distances(view),
     )
 
 
@@ -95,11 +95,29 @@ def show(game: str, unit: str) -> str:
             for at, name in enumerate(lineage)
         },
         board=view.board(),
-        measured=view.typed or measures.chronicle(view).measured,
+        measured=measures.has_distances(view),
         moments=moments,
         turns=measures.chronicle(view).turns,
         track=draw_track(view, surface_of(view), unit, moments),
         notes=_notes(view, unit=unit),
+    )
+
+
+@blueprint.get("/games/<game>/formations/<formation>", endpoint="formation")
+def show_formation(game: str, formation: str) -> str:
+    view = game_view(game)
+    found = formations.find(view, formation)
+    larger = (found.lineage[:depth] for depth in range(1, len(found.lineage)))
+    return game_page(
+        "formation",
+        view,
+        formation=found,
+        above={each[-1]: formations.anchor(found.side, each) for each in larger},
+        board=view.board(),
+        moments=formations.story(view, found),
+        turns=measures.chronicle(view).turns,
+        track=draw_formation(view, surface_of(view), [each.piece.id for each in found.every]),
+        most=SHOWN_WHOLE,
     )
 
 
@@ -108,7 +126,7 @@ def show_hex(game: str, hex: str) -> str:
     view = game_view(game)
     told = histories.hex_history(view, hex, request.args.get("map", ""))
     step = view.last if told.climax is None else told.climax
-    place = told.label if view.typed else told.places.get(told.map)
+    place = told.label if view.grid else told.places.get(told.map)
     return game_page(
         "hex",
         view,

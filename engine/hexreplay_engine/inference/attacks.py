@@ -113,7 +113,12 @@ def _squashed(text: str) -> str:
 class _Finder:
     def __init__(self, evidence: Evidence, sides: Sides, dead_piles: frozenset[str]) -> None:
         self._evidence, self._sides, self._dead_piles = evidence, sides, dead_piles
-        self._side = {name: role.side for name, role in sides.roles.items() if role.kind == "unit"}
+        self._side = {
+            name: "" if role.guessed else role.side
+            for name, role in sides.roles.items()
+            if role.kind == "unit"
+        }
+        """Each unit's. One whose side is not known may turn out to be a defender."""
         self._named: dict[str, list[PieceId]] = defaultdict(list)
         self._begins: dict[str, list[PieceId]] = defaultdict(list)
         for unit in self._side:
@@ -156,9 +161,7 @@ class _Finder:
 
     def _enemies(self, unit: PieceId) -> list[PieceId]:
         side = self._side[unit]
-        return [
-            each for each in self._around(self._place(unit)) if self._side[each] not in ("", side)
-        ]
+        return [each for each in self._around(self._place(unit)) if self._side[each] != side]
 
     def _mentioned(self, text: str) -> dict[PieceId, float]:
         """Return the units that a text may name, or whose hexes it names, with how surely."""
@@ -249,7 +252,7 @@ class _Finder:
         reasons: dict[Place, Counter[str]] = defaultdict(Counter)
 
         def add(units: Iterable[PieceId], reason: str, weight: float) -> None:
-            for unit in (each for each in units if self._side[each] not in ("", side)):
+            for unit in (each for each in units if self._side[each] != side):
                 known = reasons[self._place(unit)]
                 known[reason] = max(known[reason], round(10 * weight))
 
@@ -265,7 +268,7 @@ class _Finder:
             fading = 0.75**rank
             if self._side[change.unit] != side:
                 near = bool(self._enemies(change.unit))
-                add([change.unit], "the defender suffers next", (2.5 if near else 2) * fading)
+                add([change.unit], "the defender suffers next", (2.5 if near else 1.5) * fading)
             elif (
                 change.to
                 and (entered := self._around(change.to, 0.4))
@@ -300,7 +303,7 @@ class _Finder:
         )
         roller = self._sides.players.get(line.author if line else roll.by) or self.phasing
         side = self._attacking_side(roller, before, after)
-        targets = self._targets(number, side, before, after, effects)
+        targets = self._targets(number, side, before, after, effects) if side or said else {}
         target = max(targets, key=lambda place: targets[place].total(), default=None)
         reasons = targets[target] if target else Counter()
         if line and said:
@@ -422,3 +425,15 @@ def infer_attacks(
                 finder.follow(event)
             board.apply(event)
     return attacks
+
+
+def with_defenders(sides: Sides, attacks: Iterable[Attack]) -> Sides:
+    """Return the sides, where a unit of no sure side that one of two attacks is the other's."""
+    roles = dict(sides.roles)
+    for attack in (each for each in attacks if each.side and len(sides.sides) == 2):
+        other = sides.sides[attack.side == sides.sides[0]]
+        for unit in (
+            each for each in attack.defenders if roles[each].guessed or not roles[each].side
+        ):
+            roles[unit] = roles[unit]._replace(side=other, why="The other side attacks it")
+    return sides._replace(roles=roles)

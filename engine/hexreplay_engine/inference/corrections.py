@@ -60,3 +60,7 @@ class Corrections(Struct, frozen=True, omit_defaults=True):
     turns: tuple[TurnCorrection, ...] = ()
     attacks: tuple[AttackCorrection, ...] = ()
     points: tuple[PointsEntry, ...] = ()
+
+    def has_any_at(self, at: LogStep | None) -> bool:
+        kinds = (self.attacks, self.turns, self.points)
+        return any(each.at == at for kind in kinds for each in kind)

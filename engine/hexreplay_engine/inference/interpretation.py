@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from hexreplay_engine.inference import losses, points
-from hexreplay_engine.inference.attacks import Attack, infer_attacks
+from hexreplay_engine.inference.attacks import Attack, infer_attacks, with_defenders
 from hexreplay_engine.inference.corrections import (
     AttackCorrection,
     Corrections,
@@ -138,6 +138,7 @@ def infer(evidence: Evidence, given: Corrections, chosen_piles: tuple[str, ...])
     lost = losses.lost_units(evidence, sides.roles, frozenset(piles), maps)
     stated = {at: each[-1] for at, each in _by_step(evidence, given.attacks).items()}
     attacks = infer_attacks(evidence, sides, frozenset(piles), stated)
+    sides = with_defenders(sides, attacks)
     effects = {step for attack in attacks for step, _ in attack.effects}
     begun = {at: each[-1] for at, each in _by_step(evidence, given.turns).items()}
     turns = infer_turns(evidence, sides, effects, given.turn_marker, begun)

@@ -40,6 +40,8 @@ class Role(NamedTuple):
     group: str
     """The heading of the pieces that are confirmed or changed together with it."""
     why: str
+    guessed: bool = False
+    """Its side rests only on where it is set up."""
 
 
 class Sides(NamedTuple):
@@ -177,13 +179,15 @@ def infer_sides(evidence: Evidence, chosen: Mapping[str, str]) -> Sides:
     # With few pieces of a known side, the nearest of them says nothing.
     for unit in strays if len(strays) <= len(sided) and len({*dict(sided).values()}) > 1 else ():
         if side := _nearest_side(start[unit], sided):
-            roles[unit] = roles[unit]._replace(side=side, why="It is set up among that side's")
+            roles[unit] = roles[unit]._replace(
+                side=side, why="It is set up among that side's", guessed=True
+            )
     for name, inferred in roles.items():
         if name in chosen or inferred.group in chosen:
             side = chosen[name if name in chosen else inferred.group]
             kind: Kind = "marker" if side == MARKERS else "unit"
             side = "" if side == MARKERS else pieces[name].side or side
-            roles[name] = inferred._replace(kind=kind, side=side, why="You chose it")
+            roles[name] = inferred._replace(kind=kind, side=side, why="You chose it", guessed=False)
     used = {each.side for each in roles.values()} | set(evidence.players.values())
     listed = dict.fromkeys((*sides, *(each.side for each in roles.values() if each.side)))
     bound = any(each.side for each in pieces.values())

@@ -24,6 +24,11 @@ def passed_over(view: InterpretedLine) -> set[int]:
     return view.flow.undone | view.flow.undos
 
 
+def has_distances(view: InterpretedLine) -> bool:
+    """Return whether moves can be counted in hexes."""
+    return bool(view.grid) or chronicle(view).measured
+
+
 @stored_projection
 def chronicle(view: InterpretedLine) -> GameStats:
     """Return every unit's statistics, the losses, and each side's strength through the game."""

@@ -30,7 +30,7 @@ FOR_OWNERS = ("grants.",)
 # What was there before an edit, and the mail that a game came in, are not published with it.
 FOR_EDITORS = (
     *("sources.", "details.", "logs.", "settings.", "pack_editors.", "titles.sides", "lines.order"),
-    *("publishing.bundle", "articles.history", "editor.edit"),
+    *("publishing.bundle", "articles.history", "editor.edit", "inference.show"),
 )
 # These read the game that they name, and write to an article or a pack.
 WRITE_ELSEWHERE = {"publishing.add_figure", "publishing.draft", "pack_games.save_position"}

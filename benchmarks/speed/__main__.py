@@ -23,6 +23,7 @@ SUBJECTS = {
     "seeking": seeking.measure,
     "vassal": vassal.measure,
     "played": played.measure,
+    "inference": inference.measure,
     "stepping": browser.measure_stepping,
     "first-view": browser.measure_first_view,
     "listing": listing.measure,

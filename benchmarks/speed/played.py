@@ -1,13 +1,11 @@
 """A game that people played: importing it, drawing it and opening its pages."""
 
-import io
 import json
 import shutil
 import statistics
 import subprocess
 import sys
 import time
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,11 +14,17 @@ from playwright.sync_api import Browser
 from benchmarks.rig import SAMPLE, Hexreplay, ask, chromium, peak_of, scratch
 from benchmarks.speed.browser import PRESSES, STEPPING, WINDOW, first_view
 from benchmarks.speed.figures import Figure, medians, seconds
-from hexreplay.vassal.container import commands_text
 from tests.support import VASSAL_SAMPLES
 
 NORMANDY = VASSAL_SAMPLES / "normandy"
 MODULE, WIDTH = NORMANDY / "normandy.vmod", 3000
+UNMASK = """
+import sys, zipfile
+for log in sys.argv[1:]:
+    data = zipfile.ZipFile(log).read("savedGame")
+    masked = bytes.fromhex(data[5:].decode())
+    masked[1:].translate(bytes(byte ^ masked[0] for byte in range(256))).decode()
+"""
 BARE_BOARD = f"""
 import sys, zipfile
 from PIL import Image
@@ -39,11 +43,7 @@ def _imported(place: Path) -> tuple[str, float, float]:
 
 
 def _importing() -> Iterator[Figure]:
-    logs, peaks = [path.read_bytes() for path in (NORMANDY / "logs").iterdir()], []
-
-    def unmask() -> None:
-        for log in logs:
-            commands_text(zipfile.ZipFile(io.BytesIO(log)))
+    peaks, unmask = [], [sys.executable, "-c", UNMASK, *map(str, (NORMANDY / "logs").iterdir())]
 
     def ours() -> float:
         with scratch() as place:
@@ -51,7 +51,7 @@ def _importing() -> Iterator[Figure]:
         peaks.append(peak)
         return taken
 
-    taken = medians(5, ours, lambda: statistics.mean(seconds(unmask) for _ in range(5)))
+    taken = medians(5, ours, lambda: seconds(lambda: subprocess.run(unmask, check=True)))
     yield Figure("Import Normandy, against unzipping and unmasking", *taken, "s", at_most=20)
     yield Figure("Its peak memory, against the limit", max(peaks), 500, "MB", at_most=1)
 

@@ -2,9 +2,11 @@
 
 import math
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from hexreplay_engine.inference import chat
@@ -23,6 +25,7 @@ ADJACENT, LONGEST_RETREAT, LONGEST_RANGE = 1.3, 6.5, 20
 _TOKEN = re.compile(r"[^\W_]+(?:[/&][^\W_]+)*")
 _HEX = re.compile(r"(?<![\w/])(?:[A-Z]{0,2}[0-9]{2}\.?[0-9]{2}|[A-Z]{1,2}-?[0-9]{1,2})(?![\w/])")
 _ALL_ADJACENT = re.compile(r"\b(?:adjacent|everyone|everything|all units)\b", re.IGNORECASE)
+_across = attrgetter("x")
 _RANGED = re.compile(r"\b(?:fir(?:e|es|ing)|art(?:y|illery)|bombard\w*|barrag\w*)\b", re.IGNORECASE)
 _ATTACK_MARKER = {"attack", "combat", "odds", "battle", "assault", "target"}
 
@@ -128,6 +131,8 @@ class _Finder:
                 self._begins[name[: slash.start()]].append(unit)
         self._order = {number: at for at, number in enumerate(evidence.played)}
         self._board = Board()
+        self._columns: dict[str, list[Point]] = {}
+        """Each map's occupied places, from left to right."""
         self.phasing = ""
         self.attacked: set[Place] = set()
         """The places attacked since the phasing side last changed."""
@@ -146,13 +151,19 @@ class _Finder:
     def _around(self, place: Place, hexes: float = ADJACENT) -> list[PieceId]:
         if not isinstance(place, Point):
             return []
+        if place.map not in self._columns:
+            points = (p for p in self._board.stacks if isinstance(p, Point) and p.map == place.map)
+            self._columns[place.map] = sorted(points, key=_across)
         reach = hexes * self._evidence.spacing(place, self._board) or 400
+        points_of_map = self._columns[place.map]
+        first, last = (
+            bisect(points_of_map, place.x + by, key=_across) for by in (-reach - 1, reach)
+        )
         return [
             unit
-            for other, stack in self._board.stacks.items()
-            if isinstance(other, Point) and abs(other.x - place.x) <= reach
+            for other in points_of_map[first:last]
             if abs(other.y - place.y) <= reach and self._hexes(place, other) <= hexes
-            for unit in stack
+            for unit in self._board.stacks[other]
             if unit in self._side
         ]
 
@@ -293,7 +304,7 @@ class _Finder:
 
     def find(self, number: int, board: Board, roll: ev.Rolled, line: _Line | None) -> Attack | None:
         """Return the attack that a roll decides, if it was declared or has an attack's effects."""
-        self._board, attack = board, Attack(number)
+        self._board, self._columns, attack = board, {}, Attack(number)
         effects = list(self._effects(self._aftermath(number, attack)))
         said = line.declaration if line else None
         before, after = (
@@ -381,7 +392,7 @@ class _Finder:
 
     def stated(self, number: int, board: Board, given: AttackCorrection) -> Attack:
         """Return an attack as the user gives it, with those of its units that are on the board."""
-        self._board, attack = board, Attack(number, by_user=True)
+        self._board, self._columns, attack = board, {}, Attack(number, by_user=True)
         effects = list(self._effects(self._aftermath(number, attack)))
         attack.attackers, attack.defenders = (
             tuple(u for u in units if u in board.pieces and u in self._side and self._in_play(u))

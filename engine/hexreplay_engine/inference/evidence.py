@@ -1,16 +1,16 @@
 """What a log and its module show of a game, in terms that belong to no file format."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.pieces import Piece, PieceId, Place
+from hexreplay_engine.model.pieces import ELIMINATED, WAITING, Piece, PieceId, Place
 
 _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 
@@ -26,6 +26,18 @@ class PieceEvidence(NamedTuple):
     has_moved_flag: bool = False
     side: str = ""
     """Set if it is known to be one of a title's units."""
+
+
+class Shift(NamedTuple):
+    """One piece's change of place."""
+
+    step: int
+    event: ev.Event
+    piece: PieceId
+    start: Place
+    end: Place
+    maps: Board
+    """A board with no pieces, whose maps are laid as they were then."""
 
 
 @dataclass(frozen=True)
@@ -52,14 +64,29 @@ class Evidence:
     figures: Callable[[Piece], Mapping[str, int]]
     """A piece's numeric properties and labels, by their names."""
 
-    def replayed(self) -> Iterator[tuple[int, ev.Event, Board]]:
-        """Yield each event of the played steps, with the board before it."""
-        board, played = Board(), set(self.played)
+    @cached_property
+    def shifts(self) -> list[Shift]:
+        """Each placing, move and removal of a piece, without the cost of whole boards."""
+        found, places, boards = [], dict[PieceId, Place](), Board()
         for number, step in enumerate(self.steps):
             for event in step:
-                if number in played:
-                    yield number, event, board
-                board.apply(event)
+                if isinstance(event, ev.MapLaid):
+                    boards = boards.after([event])
+                elif isinstance(event, ev.Moved | ev.Placed | ev.Eliminated):
+                    end = getattr(event, "place", ELIMINATED)
+                    end = event.path[-1] if isinstance(event, ev.Moved) else end
+                    for piece in ev.pieces_in(event):
+                        found.append(
+                            Shift(number, event, piece, places.get(piece, WAITING), end, boards)
+                        )
+                        places[piece] = end
+        return found
+
+    @cached_property
+    def drags(self) -> list[Shift]:
+        """The moves that players made and did not undo."""
+        played = set(self.played)
+        return [s for s in self.shifts if isinstance(s.event, ev.Moved) and s.step in played]
 
 
 def typed_line(event: ev.Event) -> ev.Said | None:

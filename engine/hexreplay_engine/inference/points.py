@@ -105,20 +105,14 @@ def _counted(source: ScoreSource, side: str) -> Iterator[Points]:
 def _held(evidence: Evidence, sides: Sides, objectives: Mapping[str, int]) -> Iterator[Points]:
     """An objective is held by the last side to have had a unit in it."""
     holders: dict[str, str] = {}
-    board, played = Board(), {0, *evidence.played}
-    for number, step in enumerate(evidence.steps if objectives else ()):
-        for event in step:
-            board.apply(event)
-            if number in played and isinstance(event, ev.Moved | ev.Placed):
-                for name in ev.pieces_in(event):
-                    place, side = board.pieces[name].place, sides.roles[name].side
-                    label = evidence.locate(place, board)[1] or ""
-                    if label in objectives and side and (before := holders.get(label)) != side:
-                        holders[label], worth = side, objectives[label]
-                        yield from (
-                            [Points(before, -worth, "", f"Lost {label}", number)] if before else []
-                        )
-                        yield Points(side, worth, "", f"Holds {label}", number)
+    played = {0, *evidence.played}
+    for number, _, piece, _, end, maps in evidence.shifts if objectives else ():
+        label, side = evidence.locate(end, maps)[1] or "", sides.roles[piece].side
+        if number in played and label in objectives and side and holders.get(label) != side:
+            if before := holders.get(label):
+                yield Points(before, -objectives[label], "", f"Lost {label}", number)
+            yield Points(side, objectives[label], "", f"Holds {label}", number)
+            holders[label] = side
 
 
 def ledger(

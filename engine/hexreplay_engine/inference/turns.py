@@ -77,16 +77,14 @@ def _tracked(evidence: Evidence) -> tuple[list[TurnStart], dict[int, str]]:
 def _advanced(evidence: Evidence, marker: PieceId) -> list[TurnStart]:
     """Return the steps at which the turn marker comes to rest somewhere new."""
     stops: list[tuple[int, Place, str]] = []
-    for number, event, board in evidence.replayed() if marker else ():
-        if isinstance(event, ev.Moved) and marker in event.pieces:
-            if not stops:
-                first = board.pieces[marker].place
-                stops.append((0, first, evidence.locate(first, board)[0]))
-            if len(stops) > 1 and number - stops[-1][0] <= SAME_MOMENT:
-                between = evidence.steps[stops[-1][0] + 1 : number]
-                if not any(isinstance(e, ev.Moved | ev.Rolled) for step in between for e in step):
-                    number = stops.pop()[0]
-            stops.append((number, event.path[-1], evidence.locate(event.path[-1], board)[0]))
+    for number, _, _, start, end, maps in (each for each in evidence.drags if each.piece == marker):
+        if not stops:
+            stops.append((0, start, evidence.locate(start, maps)[0]))
+        if len(stops) > 1 and number - stops[-1][0] <= SAME_MOMENT:
+            between = evidence.steps[stops[-1][0] + 1 : number]
+            if not any(isinstance(e, ev.Moved | ev.Rolled) for step in between for e in step):
+                number = stops.pop()[0]
+        stops.append((number, end, evidence.locate(end, maps)[0]))
     kept: list[tuple[int, Place, str]] = []
     for stop in stops:
         here = stop[1]
@@ -150,14 +148,13 @@ def _merged(
 
 
 def _movers(evidence: Evidence, sides: Sides, effects: Collection[int]) -> dict[int, str]:
-    """Return, by step, the side of each ordinary move and each attack's aftermath left out."""
+    """Return, by step, the side of each move that is no retreat or advance."""
     found = {}
-    for number, event, board in evidence.replayed():
-        if isinstance(event, ev.Moved) and number not in effects:
-            side = next(filter(None, (sides.roles[each].side for each in event.pieces)), "")
-            mover = sides.players.get(event.by, side)
-            if side and mover == side and evidence.spacing(event.path[-1], board):
-                found[number] = side
+    for number, event, piece, _, end, maps in evidence.drags:
+        side, by = sides.roles[piece].side, event.by if isinstance(event, ev.Moved) else ""
+        own = side and sides.players.get(by, side) == side
+        if own and number not in effects and evidence.spacing(end, maps):
+            found[number] = side
     return found
 
 

@@ -9,6 +9,7 @@ from benchmarks.speed import (
     appending,
     browser,
     growth,
+    inference,
     listing,
     played,
     refereeing,

@@ -171,17 +171,12 @@ class VassalLabels(Labels):
     def tracked_turn(self, board: Board) -> tuple[int, str]:
         """Return the turn and phase that the turn tracker shows; turn 0 if there is none."""
         state = board.tracks.get(("", TURN_TRACKER))
-        return (0, "") if state is None else self._turn(str(state))
-
-    def _turn(self, state: str) -> tuple[int, str]:
         trackers = self._module.turn_trackers if self._module else []
-        return read_turn(state, trackers[0] if trackers else None)
+        tracker = trackers[0] if trackers else None
+        return (0, "") if state is None else read_turn(str(state), tracker)
 
     def track(self, event: ev.TrackSet) -> str:
-        if event.track != TURN_TRACKER:
-            return ""
-        turn, phase = self._turn(str(event.value))
-        return ": ".join(filter(None, (f"Turn {turn}" if turn else "", phase)))
+        return ""
 
     def change(self, before: Piece, after: Piece, board: Board) -> str:
         old, new = self.face(before, board), self.face(after, board)

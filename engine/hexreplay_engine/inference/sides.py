@@ -148,6 +148,12 @@ def infer_sides(evidence: Evidence, chosen: Mapping[str, str]) -> Sides:
     players |= {player: side for player, side in evidence.players.items() if side in sides}
     players |= {player: side for player, votes in moved.items() if (side := _agreed(votes))}
 
+    # Of two players, the one who has no seat is on the side that the other is not.
+    unseated = set(movers.values()) - players.keys()
+    taken = {side for player, side in players.items() if player not in sides}
+    if len(sides) == 2 and len(unseated) == len(taken) == 1:
+        players[unseated.pop()] = sides[sides[0] in taken]
+
     votes: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     for unit in units:
         if side := named[unit] or players.get(movers.get(unit, ""), ""):
@@ -190,5 +196,4 @@ def infer_sides(evidence: Evidence, chosen: Mapping[str, str]) -> Sides:
             roles[name] = inferred._replace(kind=kind, side=side, why="You chose it", guessed=False)
     used = {each.side for each in roles.values()} | set(evidence.players.values())
     listed = dict.fromkeys((*sides, *(each.side for each in roles.values() if each.side)))
-    bound = any(each.side for each in pieces.values())
-    return Sides(tuple(side for side in listed if bound or side in used), roles, players)
+    return Sides(tuple(side for side in listed if side in used or len(sides) == 2), roles, players)

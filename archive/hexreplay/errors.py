@@ -13,6 +13,10 @@ class ConflictError(ArchiveError):
     """Someone else wrote to the same thing first."""
 
 
+class EditConflictError(ConflictError):
+    """Two people have changed the same text, so trying again would fail again."""
+
+
 class RefusedError(ArchiveError):
     """What was asked for makes no sense, or is past a limit. Nothing was stored."""
 

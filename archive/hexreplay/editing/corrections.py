@@ -30,7 +30,6 @@ from hexreplay_engine.notation.revision import (
 from hexreplay_engine.problems import Problem, listed
 from hexreplay_engine.titledata.titles import GameSetup
 
-SOURCE = CORRECTION_SOURCE
 _VASSAL = "A VASSAL game has no typed orders to correct. Drag a counter to make a variation."
 
 
@@ -102,7 +101,7 @@ class _Correction:
         )
         # The corrected game's own log must be known for a repeat, as any imported log is.
         whole = fingerprint(ReadResult(self.game.header, steps))
-        change.close(SOURCE, whole, whole)
+        change.close(CORRECTION_SOURCE, whole, whole)
         self.archive.log.append([*change.events, *annotations])
         notes = [f"Step {each} is left out. {why}" for each, why in dropped.items()]
         notes += [*self._knock_ons(revised, numbers), *transfer.notes]
@@ -111,7 +110,11 @@ class _Correction:
     def _problems(self, dropped: dict[int, str]) -> list[Problem]:
         orders = orders_by_step(self.game.header, self.old, self.setup)
         return [
-            Problem(SOURCE, None, f"Step {at}, “{orders[at]}”, could then not be played. {why}")
+            Problem(
+                CORRECTION_SOURCE,
+                None,
+                f"Step {at}, “{orders[at]}”, could then not be played. {why}",
+            )
             for at, why in dropped.items()
         ]
 
@@ -143,7 +146,7 @@ def correct(
 ) -> DropTarget:
     """With ``drop``, later steps that can no longer be read are left out, instead of refusing."""
     work = _Correction(archive, game_id, at)
-    typed = variations.read_orders(orders, SOURCE, work.setup, work.old)
+    typed = variations.read_orders(orders, CORRECTION_SOURCE, work.setup, work.old)
     revised = work.revise(typed)
     failed = [(typed[at].source, why) for at, why in revised.failed.items() if at < len(typed)]
     if failed:

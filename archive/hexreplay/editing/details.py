@@ -19,7 +19,7 @@ from hexreplay.editing.detail_fields import (
 from hexreplay.errors import ConflictError, ForbiddenError, RefusedError
 from hexreplay.projections.results import UNCLEAR, GameResult
 from hexreplay.projections.summaries import GameSummary, as_worded, result_of, summarise
-from hexreplay.store import games, grants, records, streams
+from hexreplay.store import grants, records, streams
 from hexreplay.store.details import Details
 from hexreplay_engine.problems import listed, unknown_word
 
@@ -205,7 +205,7 @@ class DetailsEditor:
     def history(self) -> list[DetailsEdit]:
         """The latest first."""
         edits, before = [], self._unedited
-        for record in streams.read(self._archive.log, games.game_stream(self._stored.game.id))[1]:
+        for record in self._stored.history:
             if isinstance(record, records.WithdrawalSet):
                 edits.append(
                     DetailsEdit(record.at, "withdrawn", not record.withdrawn, record.withdrawn)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.editing import stale_notes
-from hexreplay.errors import ConflictError, NotFoundError, RefusedError
+from hexreplay.errors import EditConflictError, NotFoundError, RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.step_links import recounted, text_of_version
 from hexreplay.projections.successors import successors_of
@@ -104,17 +104,15 @@ def _checked_shape(shape: Shape) -> Shape:
 
 def _commit(archive: Archive, game: str, decide: Callable[[Notebook], list[Record]]) -> Notebook:
     """Edits of different notes never conflict: one that loses the race is decided again."""
-    for attempts_left in reversed(range(ATTEMPTS)):
+
+    def attempt() -> Notebook:
         notebook = archive.notebook(game)
         if not (records := decide(notebook)):
             return notebook
-        try:
-            archive.log.append(streams.following(notebook.head, records))
-            break
-        except ConflictError:
-            if not attempts_left:
-                raise
-    return archive.notebook(game)
+        archive.log.append(streams.following(notebook.head, records))
+        return archive.notebook(game)
+
+    return streams.retry_on_conflict(attempt, ATTEMPTS)
 
 
 def _record(note: Note, line: LineId, carried: bool = False) -> Record:
@@ -167,7 +165,7 @@ def write(
             or (known and notebook.revisions[new.id] != revision)
             or (not known and revision not in (0, notebook.revisions.get(new.id)))
         ):
-            raise ConflictError("Someone else has changed this note since you began.")
+            raise EditConflictError("Someone else has changed this note since you began.")
         return _records(archive, game, notebook, new, home, carry)
 
     return _commit(archive, game, decide)

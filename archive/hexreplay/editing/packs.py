@@ -9,9 +9,10 @@ from hexreplay.errors import RefusedError
 from hexreplay.packs.editors.saving import new_scenario, under_rules_of
 from hexreplay.packs.toml_files import as_toml, with_scenario
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.store import games, records
+from hexreplay.store import records
 from hexreplay.store.packs import StoredPack
-from hexreplay.store.streams import now
+from hexreplay.store.streams import following, now
+from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Counter
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.problems import quoted
@@ -33,9 +34,8 @@ def choose_pack(archive: Archive, game: str, name: str) -> None:
         )
     if name and not (header.title and name in archive.library.packs(header.title)):
         raise RefusedError(f"This game's title has no pack {quoted(name)}. Choose another.")
-    change = games.GameChange(stored.game.id, stored)
-    change.record(records.DetailsEdited(replace(stored.details, pack=name), now()))
-    archive.log.append(change.events)
+    edited = records.DetailsEdited(replace(stored.details, pack=name), now())
+    archive.log.append(following(stored.head, [edited]))
 
 
 class _Box:
@@ -65,10 +65,10 @@ class _Box:
         return plain
 
 
-def _forces(view: InterpretedLine, setup: GameSetup, step: int, box: _Box) -> tuple[Force, ...]:
+def _forces(board: Board, setup: GameSetup, box: _Box) -> tuple[Force, ...]:
     placed: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     waiting: list[Force] = []
-    for piece in view.board(step).pieces.values():
+    for piece in board.pieces.values():
         if piece.status not in ("on_map", "waiting"):
             continue
         if piece.counter.provenance is Provenance.STAND_IN:
@@ -105,7 +105,7 @@ def save_position(
         begins=" ".join(filter(None, (f"Turn {board.turn}", board.side, board.phase)))
         if board.turn
         else setup.scenario.begins,
-        forces=_forces(view, setup, step, box),
+        forces=_forces(board, setup, box),
     )
     files = with_scenario(scenario) | {
         TITLE_FILE: as_toml(replace(pack.data.title, counters=box.added))

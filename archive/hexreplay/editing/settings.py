@@ -8,7 +8,7 @@ from hexreplay.archive import Archive
 from hexreplay.errors import ArchiveError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.resources import library
-from hexreplay.store import games, records
+from hexreplay.store import records, streams
 from hexreplay.vassal.labels import VassalLabels
 from hexreplay.vassal.settings import VassalSettings
 from hexreplay.vassal.unit_matching import Candidate, first_seen, propose
@@ -113,6 +113,5 @@ class SettingsDraft:
 
     def save(self) -> None:
         if self.settings != self._stored.settings:
-            change = games.GameChange(self._stored.game.id, self._stored)
-            change.record(records.SettingsChanged(self.settings))
-            self._archive.log.append(change.events)
+            changed = records.SettingsChanged(self.settings)
+            self._archive.log.append(streams.following(self._stored.head, [changed]))

@@ -14,6 +14,7 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.successors import Successors, is_variation
 from hexreplay.render.surfaces import TitleSurface
 from hexreplay.store import games, line_records
+from hexreplay.store.event_log import EventLog
 from hexreplay.store.streams import now
 from hexreplay.text import without_addresses
 from hexreplay.vassal.labels import VassalLabels
@@ -90,7 +91,7 @@ def play(
         raise RefusedError("Type an order, such as “2311-2211”, or drag a counter.")
     change = games.GameChange(stored.game.id, stored)
     end = follow(change, setup, start, entries, tidy_name(author))
-    return _commit(archive, stored.game, change, end, [])
+    return _commit(archive.log, stored.game, change, end, [])
 
 
 def drag(
@@ -128,7 +129,7 @@ def drag(
         end = _already_dragged(game, start, unit, point) or add_variation(
             change, start, [*kept, (moved,)], author
         )
-    return _commit(archive, game, change, end, notes)
+    return _commit(archive.log, game, change, end, notes)
 
 
 _OFF_THE_MAP = "That is not on the map. Drop the counter on the map."
@@ -192,7 +193,7 @@ def _already_dragged(
 
 
 def _commit(
-    archive: Archive, before: Game, change: games.GameChange, end: BranchPoint, notes: list[str]
+    log: EventLog, before: Game, change: games.GameChange, end: BranchPoint, notes: list[str]
 ) -> DropTarget:
     game = change.game
     line = game.lines[game.owner(end.step, end.line)]
@@ -204,7 +205,7 @@ def _commit(
     elif not change.events and line.kind != "variation":
         notes.append("That is what was played.")
     if change.events:
-        archive.log.append(change.events)
+        log.append(change.events)
     return drop_target(game, end, notes)
 
 

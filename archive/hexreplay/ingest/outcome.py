@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hexreplay.errors import ConflictError
+from hexreplay.store.streams import retry_on_conflict
 from hexreplay.vassal.joins import Join
 from hexreplay_engine.model.game import GameId
 from hexreplay_engine.problems import Problem
@@ -32,13 +32,12 @@ class ImportOutcome:
 
 def retried(store: Callable[[ImportOutcome], None], outcome: ImportOutcome) -> None:
     """Storing is safe to repeat, so a lost race is run again on what the winner wrote."""
-    for attempts_left in reversed(range(ATTEMPTS)):
-        try:
-            store(attempt := ImportOutcome())
-            break
-        except ConflictError:
-            if not attempts_left:
-                raise
+
+    def run() -> ImportOutcome:
+        store(fresh := ImportOutcome())
+        return fresh
+
+    attempt = retry_on_conflict(run, ATTEMPTS)
     outcome.games += attempt.games
     outcome.notes += attempt.notes
     outcome.problems += attempt.problems

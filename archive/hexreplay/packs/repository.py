@@ -58,8 +58,7 @@ class TitleRepository(Library):
         return resources.library().title(title_id)
 
     def revision(self, header: Header) -> int:
-        name = "" if header.title.startswith(OWN_PREFIX) else header.pack
-        stored = self.current()[1].get(key_of(header.title, name))
+        stored = self.current()[1].get(key_of(header.title, packs.name_in(header)))
         return stored.revision if stored else 0
 
     def picture(self, file: str) -> tuple[bytes, str]:

@@ -16,7 +16,7 @@ from hexreplay.packs.repository import TitleRepository
 from hexreplay.packs.toml_files import as_files, as_toml
 from hexreplay.packs.validation.pack import BadPackError, problems_of, shape_problem
 from hexreplay.store.files import name_of
-from hexreplay.store.packs import StoredPack
+from hexreplay.store.packs import StoredPack, name_in
 from hexreplay.text import read_text
 from hexreplay.vassal import container
 from hexreplay_engine.limits import MEGABYTE, Limit
@@ -47,8 +47,7 @@ class ImportedPack(NamedTuple):
 
 def needed_by(titles: TitleRepository, header: Header) -> tuple[str, str] | None:
     """The title and name of the pack that must travel with a game, if this archive has one."""
-    name = "" if header.title.startswith(OWN_PREFIX) else header.pack
-    stored = titles.find(header.title, name)
+    stored = titles.find(header.title, name_in(header))
     return (stored.title, stored.name) if stored else None
 
 

@@ -13,7 +13,6 @@ from hexreplay_engine.titledata.titles import Title
 
 _PROHIBITED = ("prohibited", "p", "no", "inf", "impassable")
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d{4}|\d{4}-\d\d-\d\d|\d+-[A-Za-z]{3}(-\d+)?|[A-Za-z]{3}-\d+")
-CORE_VALUES = ("factors", "reduced", "formation")
 
 
 def one_of(text: str, kind: str, choices: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from hexreplay.projections.successors import is_variation, successors_of
 from hexreplay.render.surfaces import Surface
 from hexreplay_engine.analysis.narration import describe
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.game import LineId
+from hexreplay_engine.model.game import Game, LineId
 
 
 class StepCaption(NamedTuple):
@@ -31,8 +31,8 @@ def other_lines(view: InterpretedLine) -> list[LineId]:
     return [each for each in view.game.lines if each != view.line and not is_hidden(each)]
 
 
-def line_name(view: InterpretedLine, line_id: LineId) -> str:
-    game, line = view.game, view.game.lines[line_id]
+def line_name(game: Game, line_id: LineId) -> str:
+    line = game.lines[line_id]
     if line.id == game.main:
         return "The main line"
     if is_variation(line):

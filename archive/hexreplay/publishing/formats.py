@@ -43,9 +43,9 @@ class ExportOptions(NamedTuple):
     """The authors whose drawings it leaves out."""
 
 
-def _first_of_the_phase(view: InterpretedLine, last: int) -> int:
+def _first_of_the_phase(phase_starts: Sequence[int], last: int) -> int:
     """So that an animation that is asked for with no first step is never past the limit."""
-    start = max((each for each in view.phase_starts if each < last), default=0)
+    start = max((each for each in phase_starts if each < last), default=0)
     return max(start, last - pictures.MOST_FRAMES + 1)
 
 
@@ -66,7 +66,7 @@ def _picture(
             pictures.png(view, figure, wanted.width, wanted.plain), "png", "image/png"
         )
     last = step_of(view, figure.at)
-    first = _first_of_the_phase(view, last) if wanted.first is None else wanted.first
+    first = _first_of_the_phase(view.phase_starts, last) if wanted.first is None else wanted.first
     # At a GIF's size, a whole map cannot be read.
     if not (wanted.figure or wanted.corners or wanted.map):
         pictures.check_range(first, last)

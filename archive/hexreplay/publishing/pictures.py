@@ -24,6 +24,8 @@ from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.note_records import Shape
 from hexreplay.store.notebooks import Notebook
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import StepId
 from hexreplay_engine.model.pieces import WAITING
 from hexreplay_engine.problems import quoted, unknown_word
 
@@ -48,8 +50,7 @@ def standalone(view: InterpretedLine) -> Surface:
 
 
 def drawings_at(notebook: Notebook, step_id: str) -> tuple[Shape, ...]:
-    notes = (note for note in notebook.notes.values() if note.step == step_id)
-    return tuple(shape for note in notes for shape in note.shapes)
+    return tuple(shape for note in notebook.at(StepId(step_id)) for shape in note.shapes)
 
 
 def annotated(view: InterpretedLine, step: int | None, notebook: Notebook) -> Figure:
@@ -125,19 +126,18 @@ def _png(
     plain: bool = False,
 ) -> bytes:
     """The map is made by Pillow, which is much the faster at it, while the rest is being drawn."""
+    board = view.board(step_of(view, figure.at))
     with ThreadPoolExecutor(1) as pool:
-        backdrop = pool.submit(_backdrop, view, surface, figure, step_of(view, figure.at), size[0])
+        backdrop = pool.submit(_backdrop, surface, figure, board, size[0])
         front = draw_diagram(view, surface, figure, False, size[0])
         made = rasters.as_png(front if plain else _plate(view, surface, figure, front), size)
         return rasters.encoded(rasters.laid_over(backdrop.result(), made))
 
 
-def _backdrop(
-    view: InterpretedLine, surface: Surface, figure: Figure, step: int, width: int
-) -> Image.Image:
+def _backdrop(surface: Surface, figure: Figure, board: Board, width: int) -> Image.Image:
     assert figure.crop
     size = width, max(math.ceil(width * figure.crop[3] / figure.crop[2]), 1)
-    return surface.backdrop(figure.map, view.board(step), figure.crop, size)
+    return surface.backdrop(figure.map, board, figure.crop, size)
 
 
 def preview(view: InterpretedLine, figure: Figure) -> bytes:
@@ -202,7 +202,7 @@ def _cels(
     seen, backdrops = view.seen_by(figure.seen_by), {}
     for step, words in step_captions(seen, steps[0], steps[-1]):
         if (laid := view.board(step).maps.get(figure.map)) not in backdrops:
-            backdrops[laid] = _backdrop(view, surface, figure, step, width)
+            backdrops[laid] = _backdrop(surface, figure, view.board(step), width)
         at, is_last = view.game.step_id(step, view.line), step == steps[-1]
         noted = drawings_at(notebook, at) if notebook else ()
         shapes = tuple(dict.fromkeys((*noted, *(figure.shapes if is_last else ()))))

@@ -6,7 +6,7 @@ from hexreplay import spreadsheets as tables
 from hexreplay.ingest.table_headings import FIELDS, READING_ONLY
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.typed_log import as_log
-from hexreplay_engine.analysis.narration import describe
+from hexreplay_engine.analysis.narration import Labels, describe
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import WAITING, PieceId
@@ -35,12 +35,12 @@ def as_csv(view: InterpretedLine, step: int | None = None) -> bytes:
     )
 
 
-def _told(view: InterpretedLine, step: ev.Step, board: Board) -> str:
+def _told(labels: Labels, step: ev.Step, board: Board) -> str:
     """The step in words. The board is moved on past it."""
     sentences = []
     for event in step:
         reported = event.text if isinstance(event, ev.Said) and event.report else ""
-        if sentence := reported or describe(event, board, view.labels):
+        if sentence := reported or describe(event, board, labels):
             sentences.append(f"{sentence} (derived)" if event.derived else sentence)
         board.apply(event)
     return ". ".join(sentences)
@@ -70,7 +70,7 @@ def _typed_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Row
         if stated and isinstance(began := stated[0], ev.PhaseBegan):
             name = f"{began.phase} ({began.option})" if began.option else began.phase
             phase = {"turn": began.turn, "side": began.side, "phase": name}
-        told = _told(view, step, board)
+        told = _told(view.labels, step, board)
         yield from _with_comments({"step": number, **phase, **cells, "told": told}, step)
 
 
@@ -131,7 +131,7 @@ def _vassal_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Ro
             row["unit"] = ", ".join(map(labels.name, pieces))
             row["from"], row["to"] = (labels.place(at, board) for at in (start, move.path[-1]))
         row["roll"] = ", ".join(_dice(event) for event in step if isinstance(event, ev.Rolled))
-        told = _told(view, step, board)
+        told = _told(view.labels, step, board)
         turn, row["phase"] = labels.turn(board)
         row["turn"] = turn or ""
         row["told"] = f"Undone: {told}" if number in view.flow.undone else told

@@ -11,8 +11,8 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import offline, pictures
 from hexreplay.publishing.articles import editing, summaries
 from hexreplay.publishing.articles.documents import of_article
-from hexreplay.publishing.articles.html import HtmlWriter, on_the_web_only
-from hexreplay.publishing.articles.parts import Mention
+from hexreplay.publishing.articles.html import HtmlWriter
+from hexreplay.publishing.articles.parts import Mention, web_url
 from hexreplay.publishing.captions import line_name, other_lines
 from hexreplay.render.rasters import font_file
 from hexreplay.store import atomic
@@ -50,7 +50,7 @@ class _Builder:
         if isinstance(link, str):
             slug = link.removeprefix("/articles/")
             known = any(slug == each.slug for each in self.articles)
-            return f"{slug}.html" if known else on_the_web_only(link)
+            return f"{slug}.html" if known else web_url(link)
         if link.game not in self._ids:
             return ""
         view, step = pictures.located(self._archive, link.game, link.at)
@@ -62,7 +62,7 @@ class _Builder:
         if picture:
             yield picture, pictures.preview(main, pictures.annotated(main, None, notebook))
         views = [main, *(self._archive.view(game, n) for n in other_lines(main))]
-        lines = [(f"../{_page_of(v)}.html", line_name(main, v.line), v) for v in views]
+        lines = [(f"../{_page_of(v)}.html", line_name(main.game, v.line), v) for v in views]
         for view in views:
             others = [(href, name) for href, name, other in lines if other is not view]
             page = offline.replay(view, notebook, None, lines=others, **self._shared(picture))

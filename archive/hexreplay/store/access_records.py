@@ -68,14 +68,3 @@ class SignedOut(Record, frozen=True):
     digest: str
     """Of the secret in the cookie, which a copy of it has too."""
     at: str
-
-
-TOPICS: dict[str, type[Record]] = {
-    "access.granted.1": Granted,
-    "accounts.account-opened.1": AccountOpened,
-    "accounts.account-changed.1": AccountChanged,
-    "accounts.invitation-made.1": InvitationMade,
-    "accounts.token-issued.1": TokenIssued,
-    "accounts.token-revoked.1": TokenRevoked,
-    "accounts.signed-out.1": SignedOut,
-}

@@ -37,9 +37,3 @@ class ArticleRevised(Record, frozen=True):
 
 class ArticleListed(Record, frozen=True):
     slug: str
-
-
-TOPICS: dict[str, type[Record]] = {
-    "article.article-revised.1": ArticleRevised,
-    "article.article-listed.1": ArticleListed,
-}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hexreplay.errors import ConflictError
 from hexreplay.store import streams
 from hexreplay.store.article_records import ArticleListed, ArticleRevised
-from hexreplay.store.encoding import StreamHead, decode, head_after
+from hexreplay.store.encoding import StreamHead, decode
 from hexreplay.store.event_log import EventLog
 
 INDEX = "articles"
@@ -35,10 +35,6 @@ def slugs(log: EventLog) -> list[str]:
     return [record.slug for record in streams.read(log, INDEX)[1]]
 
 
-def head(log: EventLog, stream: str) -> StreamHead:
-    return head_after(stored) if (stored := log.last(stream)) else StreamHead(stream)
-
-
 def begin(log: EventLog, index: StreamHead, slug: str, content: ArticleRevised) -> Article:
     """Refused if another article has been begun since ``index`` was read."""
     first = streams.following(StreamHead(article_stream(slug)), [content])
@@ -47,7 +43,7 @@ def begin(log: EventLog, index: StreamHead, slug: str, content: ArticleRevised) 
 
 
 def revise(log: EventLog, before: Article, *contents: ArticleRevised) -> Article:
-    end = head(log, article_stream(before.slug))
+    end = streams.head_of(log, article_stream(before.slug))
     if end.version != before.revision:
         raise ConflictError("Someone else changed this article at the same moment. Try again.")
     log.append(streams.following(end, contents))

@@ -148,9 +148,8 @@ def restore(target: StorageConfig, file: Path) -> int:
         if target.database:
             (target.folder / ELSEWHERE_FILE).touch()
         else:
-            remove_log(
-                target.folder / EVENTS_FILE
-            )  # A lost log's -wal file would corrupt this one.
+            # A lost log's -wal file would corrupt this one.
+            remove_log(target.folder / EVENTS_FILE)
             (scratch / EVENTS_FILE).replace(target.folder / EVENTS_FILE)
     return count
 

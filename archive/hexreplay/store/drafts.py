@@ -1,7 +1,6 @@
 """Imports that are waiting to be looked over. They are not history, so each is a plain file."""
 
 import re
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from hexreplay.errors import NotFoundError, disk_full
+from hexreplay.store import atomic
 from hexreplay_engine.notation.log_text import LogSection, LogText
 
 _T = TypeVar("_T")
@@ -114,9 +114,7 @@ class DraftFolder:
         """The file is replaced whole or not at all."""
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
-                (new := Path(scratch, "draft")).write_bytes(msgspec.json.encode(draft))
-                new.replace(self._path(draft.id))
+            atomic.write_bytes(self._path(draft.id), msgspec.json.encode(draft))
         except OSError as error:
             raise disk_full(self._folder) from error
 

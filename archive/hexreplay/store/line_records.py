@@ -41,11 +41,3 @@ class LineLabelled(Record, frozen=True):
     at: str
     name: str = ""
     hidden: bool = False
-
-
-TOPICS: dict[str, type[Record]] = {
-    "line.begun.1": LineBegun,
-    "game.variation-played.1": VariationPlayed,
-    "game.step-corrected.1": StepCorrected,
-    "game.line-labelled.1": LineLabelled,
-}

@@ -1,12 +1,11 @@
 """VASSAL modules on disk, each under the hash of its contents."""
 
-import os
 import re
-import tempfile
 from functools import lru_cache
 from pathlib import Path
 
 from hexreplay.errors import disk_full
+from hexreplay.store import atomic
 from hexreplay.vassal.module import Module
 
 
@@ -24,13 +23,8 @@ class ModuleStore:
             return module.id
         try:
             self._folder.mkdir(exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
-                draft = Path(scratch, path.name)
-                with draft.open("wb") as file:
-                    module.write_essentials(file)
-                    file.flush()
-                    os.fsync(file.fileno())
-                draft.replace(path)
+            with atomic.replacing(path) as file:
+                module.write_essentials(file)
         except OSError as error:
             raise disk_full(self._folder) from error
         return module.id

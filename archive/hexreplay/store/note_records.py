@@ -72,10 +72,3 @@ class FindingAccepted(Record, frozen=True):
     """Empty takes an earlier acceptance back."""
     at: str
     author: str = ""
-
-
-TOPICS: dict[str, type[Record]] = {
-    "notes.note-written.1": NoteWritten,
-    "notes.note-removed.1": NoteRemoved,
-    "notes.finding-accepted.1": FindingAccepted,
-}

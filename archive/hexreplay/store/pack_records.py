@@ -23,9 +23,3 @@ class PackRemoved(Record, frozen=True):
     title: str
     pack: str
     at: str
-
-
-TOPICS: dict[str, type[Record]] = {
-    "packs.pack-edited.1": PackEdited,
-    "packs.pack-removed.1": PackRemoved,
-}

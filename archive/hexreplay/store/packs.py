@@ -10,8 +10,10 @@ from hexreplay.store.encoding import StreamHead
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import NAME
 from hexreplay.store.pack_records import PackEdited, PackRemoved
+from hexreplay_engine.model.game import Header
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.titledata.packs import MAP_FILE, Pack, read_pack
+from hexreplay_engine.titledata.titles import OWN_PREFIX
 
 STREAM = "packs"
 
@@ -19,6 +21,11 @@ STREAM = "packs"
 def key_of(title: str, name: str) -> tuple[str, str]:
     """Names that a log could not tell apart are the same name."""
     return title, squashed(name)
+
+
+def name_in(header: Header) -> str:
+    """Return the name of the pack that a game uses. That of a title of one's own has none."""
+    return "" if header.title.startswith(OWN_PREFIX) else header.pack
 
 
 def folded(edits: Iterable[PackEdited]) -> dict[str, str]:

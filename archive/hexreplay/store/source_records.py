@@ -38,10 +38,3 @@ class ThreadBound(Record, frozen=True):
     """Alone in a stream that is named for the first message of a game's mail."""
 
     game: GameId
-
-
-TOPICS: dict[str, type[Record]] = {
-    "source.kept.1": SourceKept,
-    "source.log-kept.1": LogKept,
-    "source.thread-bound.1": ThreadBound,
-}

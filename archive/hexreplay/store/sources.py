@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay.store import streams
-from hexreplay.store.encoding import StreamHead, head_after
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.games import short_id
 from hexreplay.store.source_records import LogKept, SourceKept, ThreadBound
@@ -28,8 +27,7 @@ def load(log: EventLog, game: str) -> list[SourceKept]:
 
 
 def keeping(log: EventLog, game: str, sources: Iterable[SourceKept | LogKept]) -> list[StoredEvent]:
-    last = log.last(source_stream(game))
-    return streams.following(head_after(last) if last else StreamHead(source_stream(game)), sources)
+    return streams.following(streams.head_of(log, source_stream(game)), sources)
 
 
 def games_of(log: EventLog, messages: Sequence[LogSection]) -> Iterator[GameId]:

@@ -1,28 +1,46 @@
 """Streams of things that people edit. Each is folded from its records, and so has a history."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from eventsourcing.persistence import StoredEvent
 
+from hexreplay.errors import ConflictError, EditConflictError
 from hexreplay.store.encoding import StreamHead, chained, decode, head_after
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.records import Record
+
+_T = TypeVar("_T")
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+def head_of(log: EventLog, stream: str) -> StreamHead:
+    return head_after(last) if (last := log.last(stream)) else StreamHead(stream)
+
+
 def read(log: EventLog, stream: str) -> tuple[StreamHead, list[Any]]:
     """The end of a stream, and its records. The first is version 1."""
     stored = log.stream(stream)
-    return head_after(stored[-1]) if stored else StreamHead(stream), [
-        decode(each)[1] for each in stored
-    ]
+    head = head_after(stored[-1]) if stored else StreamHead(stream)
+    return head, [decode(each)[1] for each in stored]
 
 
 def following(head: StreamHead, records: Iterable[Record]) -> list[StoredEvent]:
     """Records made ready for the log, which refuses them if the stream has moved on since."""
     return list(chained(head, ((0, record) for record in records)))
+
+
+def retry_on_conflict(write: Callable[[], _T], attempts: int) -> _T:
+    """Call ``write`` again if another writer got in first. It must reread what it builds on."""
+    for _ in range(attempts - 1):
+        try:
+            return write()
+        except EditConflictError:
+            raise
+        except ConflictError:
+            continue
+    return write()

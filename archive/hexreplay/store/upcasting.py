@@ -1,7 +1,7 @@
 """Reads events of a topic that has been superseded, which stay stored as they were written.
 
 To change an event in a way that a default cannot cover, give it the next version of its topic in
-``format.TOPICS``, and add the old topic here with a function from its fields to the new ones.
+``TOPICS``, and add the old topic here with a function from its fields to the new ones.
 """
 
 from collections.abc import Callable

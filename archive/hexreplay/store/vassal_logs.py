@@ -45,9 +45,8 @@ def _unpacked(kept: LogKept) -> GameLog:
         part = GameLog(
             kept.file, kept.header, steps, kept.digest, kept.saved, kept.zipped, kept.recovered
         )
-        _ = (
-            part.marks
-        )  # It may have come in a bundle, so it is folded once where a fault is caught.
+        # It may have come in a bundle, so it is folded once where a fault is caught.
+        _ = part.marks
     except (zlib.error, msgspec.DecodeError, LookupError) as error:
         raise ArchiveError(f"The stored copy of {kept.file} is damaged.") from error
     return part

@@ -21,6 +21,7 @@ from hexreplay.render.surface_factory import surface_for
 from hexreplay.spool import Spool, chunks
 from hexreplay.store import bundle_format, games, sources
 from hexreplay.store.bundle_format import MANIFEST, MODULE, PACK, damaged
+from hexreplay.store.event_log import EventLog
 from hexreplay.vassal import container
 from hexreplay.vassal.module import Module
 from hexreplay_engine import limits
@@ -96,9 +97,11 @@ def _store(
             else:
                 stored = before if before and not added else trial.stored(game_id)
                 header = trial.view_of(offered).header
-                renaming = pack_conflicts.import_renamed(archive, pack, header, stored, notes)
+                renaming = pack_conflicts.import_renamed(
+                    archive.library, pack, header, stored, notes
+                )
     if added or renaming:
-        archive.log.append([*added, *renaming, *_thread(archive, trial, game_id)])
+        archive.log.append([*added, *renaming, *_thread(archive.log, trial.log, game_id)])
     steps = len(archive.stored(game_id).game.steps()) - 1
     return ImportedGame(
         game_id, steps, max(steps - (len(before.game.steps()) - 1 if before else 0), 0)
@@ -123,11 +126,11 @@ def _check_reveals_nothing(ours: InterpretedLine, merged: InterpretedLine) -> No
         )
 
 
-def _thread(archive: Archive, trial: Archive, game_id: GameId) -> list[StoredEvent]:
+def _thread(log: EventLog, trial: EventLog, game_id: GameId) -> list[StoredEvent]:
     """A later copy of the game's mail should find the game here too."""
-    passages = (each for kept in sources.load(trial.log, game_id) for each in kept.passages)
+    passages = (each for kept in sources.load(trial, game_id) for each in kept.passages)
     first = next((each for each in passages if each.message), None)
-    return sources.binding(archive.log, first, game_id) if first else []
+    return sources.binding(log, first, game_id) if first else []
 
 
 def _unpacked(packed: zipfile.ZipFile, name: str, stack: ExitStack) -> BinaryIO | None:

@@ -7,8 +7,8 @@ from typing import BinaryIO
 from eventsourcing.persistence import StoredEvent
 from msgspec.structs import replace
 
-from hexreplay.archive import Archive
 from hexreplay.packs import transfer
+from hexreplay.packs.repository import TitleRepository
 from hexreplay.store import games, records, streams
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.problems import quoted
@@ -18,7 +18,11 @@ LONGEST_STEM = 30
 
 
 def import_renamed(
-    archive: Archive, pack: BinaryIO, offered: Header, stored: games.StoredGame, notes: list[str]
+    titles: TitleRepository,
+    pack: BinaryIO,
+    offered: Header,
+    stored: games.StoredGame,
+    notes: list[str],
 ) -> list[StoredEvent]:
     """Imports a pack, or a title of one's own, under a new name. Returns the events that make
     the game use it. The same pack always gets the same name, so a repeat adds nothing."""
@@ -27,7 +31,7 @@ def import_renamed(
     is_title = offered.title.startswith(OWN_PREFIX)
     stem = offered.title.removeprefix(OWN_PREFIX) if is_title else offered.pack
     name = f"{stem[:LONGEST_STEM]} bundled {mark}"
-    made = transfer.import_file(archive.library, pack, name)
+    made = transfer.import_file(titles, pack, name)
     change = games.GameChange(stored.game.id, stored)
     if is_title and made.title != stored.game.header.title:
         change.record(records.GameDescribed(replace(stored.game.header, title=made.title)))

@@ -30,11 +30,11 @@ class Choices(Struct, frozen=True):
 
 
 def offered(view: InterpretedLine, surface: Surface) -> dict[str, Any]:
-    words, fought = dict(step_captions(view, 0, view.last)), combats(view)
+    words, fought = dict(step_captions(view, 0, view.last)), combats(view.review)
     labels = view.labels
     return {
         "line": view.line,
-        "lines": [(line, line_name(view, line)) for line in (view.line, *other_lines(view))],
+        "lines": [(line, line_name(view.game, line)) for line in (view.line, *other_lines(view))],
         "steps": [
             {
                 "id": view.game.step_id(step, view.line),

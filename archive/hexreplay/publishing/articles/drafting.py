@@ -43,7 +43,7 @@ class _Drafter:
         self._view, self._surface, self._notebook = view, surface, notebook
         self._points = turning_points.turning_points(view)
         self._losses = turning_points.losses(view)
-        self._combats = combats(view)
+        self._combats = combats(view.review)
         self._notes: dict[int, list[Note]] = defaultdict(list)
         for note, step, origin in placed_notes(view, notebook):
             lead = f"*{ORIGINS[origin]}.*\n\n" if origin and note.text else ""
@@ -137,16 +137,18 @@ class _Drafter:
             yield self._block("losses", end)
 
 
-def _chapters(view: InterpretedLine) -> list[range]:
-    starts = sorted({1, *view.turn_starts})
+def _chapters(turn_starts: list[int], last: int) -> list[range]:
+    starts = sorted({1, *turn_starts})
     starts = starts[:: len(starts) // (MOST_CHAPTERS + 1) + 1]
-    ends = [*starts[1:], view.last + 1]
+    ends = [*starts[1:], last + 1]
     return [range(start, end) for start, end in zip(starts, ends, strict=True) if start < end]
 
 
 def draft(view: InterpretedLine, surface: Surface, notebook: Notebook) -> ArticleDraft:
     drafter = _Drafter(view, surface, notebook)
-    middle = (part for steps in _chapters(view) for part in drafter.chapter(steps))
+    middle = (
+        part for steps in _chapters(view.turn_starts, view.last) for part in drafter.chapter(steps)
+    )
     text = "\n\n".join(filter(None, (*drafter.opening(), *middle, *drafter.closing())))
     if is_variation(view.game.lines[view.line]):  # An article's bare numbers are the game's.
         text = recounted(text, view.line, view.game.main, successors_of(view))

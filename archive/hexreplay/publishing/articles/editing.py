@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Literal, NamedTuple
@@ -11,13 +10,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive, Right
-from hexreplay.errors import ConflictError, NotFoundError, RefusedError
+from hexreplay.errors import EditConflictError, NotFoundError, RefusedError
 from hexreplay.publishing.articles import merging, parser, step_links
 from hexreplay.publishing.articles.merging import Clash
 from hexreplay.render.rasters import as_xml
-from hexreplay.store import articles, grants
+from hexreplay.store import articles, grants, streams
 from hexreplay.store.article_records import ArticleRevised
 from hexreplay.store.articles import Article as Article
+from hexreplay.store.event_log import EventLog
 from hexreplay.store.games import game_stream, random_id
 from hexreplay.text import without_addresses
 from hexreplay_engine.problems import quoted
@@ -30,10 +30,6 @@ ATTEMPTS = 10
 RESERVED = ("new",)
 DOUBLE_CLICK = timedelta(seconds=10)
 """The same request within this time is taken for one that was sent twice."""
-
-
-class ClashError(ConflictError):
-    """Two people have changed one passage, which no further attempt would mend."""
 
 
 class ArticleDraft(Struct, frozen=True):
@@ -78,18 +74,6 @@ def _content(draft: ArticleDraft) -> ArticleRevised:
     return ArticleRevised(draft.title, draft.text, _now(), draft.author)
 
 
-def _retried(write: Callable[[], Article]) -> Article:
-    """For a change that reads what it builds on, and so can simply be made again."""
-    for _ in range(ATTEMPTS - 1):
-        try:
-            return write()
-        except ClashError:
-            raise
-        except ConflictError:
-            continue
-    return write()
-
-
 def find(archive: Archive, slug: str, revision: int | None = None) -> Article:
     if not (article := articles.latest(archive.log, slug)):
         raise NotFoundError(f"There is no article {quoted(slug)} in this archive.")
@@ -122,15 +106,15 @@ def listing(archive: Archive, withdrawn: bool = False) -> list[Article]:
     return sorted(chosen, key=lambda each: each.content.at, reverse=True)
 
 
-def _free_slug(archive: Archive, title: str) -> str:
+def _free_slug(log: EventLog, account: str, title: str) -> str:
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
     stem = "-".join(re.findall(r"[a-z0-9]+", plain.replace("'", "")))[:LONGEST_SLUG].strip("-")
     stem = stem or "article"
-    if archive.account:
+    if account:
         # An unlisted article must not be found by its title, nor a private one betrayed by a "-2".
         return f"{stem}-{random_id()}"
-    taken = {*articles.slugs(archive.log), *RESERVED}
-    if archive.log.last(game_stream(stem)):  # ``export`` takes either, and must tell them apart.
+    taken = {*articles.slugs(log), *RESERVED}
+    if log.last(game_stream(stem)):  # ``export`` takes either, and must tell them apart.
         taken.add(stem)
     candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     return next(slug for slug in candidates if slug not in taken)
@@ -140,15 +124,15 @@ def _is_recent(content: ArticleRevised) -> bool:
     return datetime.now(UTC) - datetime.fromisoformat(content.at) < DOUBLE_CLICK
 
 
-def _just_begun(archive: Archive, content: ArticleRevised) -> Article | None:
+def _just_begun(log: EventLog, account: str, content: ArticleRevised) -> Article | None:
     """The same article, if the same person has begun it a moment ago."""
-    for slug in articles.slugs(archive.log)[-ATTEMPTS:]:
-        found = articles.latest(archive.log, slug)
+    for slug in articles.slugs(log)[-ATTEMPTS:]:
+        found = articles.latest(log, slug)
         if (
             found
             and (found.revision, _is_recent(found.content)) == (1, True)
             and _words(found.content) == _words(content)
-            and grants.load(archive.log, grants.article(slug))[1].owner == archive.account
+            and grants.load(log, grants.article(slug))[1].owner == account
         ):
             return found
     return None
@@ -164,12 +148,13 @@ def create(archive: Archive, draft: ArticleDraft) -> Article:
     content = replace(content, links=step_links.tied(archive, content.text))
 
     def write() -> Article:
-        index = articles.head(archive.log, articles.INDEX)
-        return _just_begun(archive, content) or articles.begin(
-            archive.log, index, _free_slug(archive, content.title), replace(content, at=_now())
+        log, account = archive.log, archive.account
+        index = streams.head_of(log, articles.INDEX)
+        return _just_begun(log, account, content) or articles.begin(
+            log, index, _free_slug(log, account, content.title), replace(content, at=_now())
         )
 
-    return _retried(write)
+    return streams.retry_on_conflict(write, ATTEMPTS)
 
 
 class Merge(NamedTuple):
@@ -227,7 +212,7 @@ def save(
     def write() -> Article:
         base, current, mine, theirs, clashes = merge(archive, slug, draft)
         if clashes and not prefer:
-            raise ClashError(
+            raise EditConflictError(
                 "Someone else has changed the same passage since you opened this article, so "
                 "yours was not saved. Compare the two, and choose."
             )
@@ -241,7 +226,7 @@ def save(
             archive.log, current, *kept, _linked(archive, content, current, base)
         )
 
-    return _retried(write)
+    return streams.retry_on_conflict(write, ATTEMPTS)
 
 
 def append(archive: Archive, slug: str, addition: str) -> Article:
@@ -254,7 +239,7 @@ def append(archive: Archive, slug: str, addition: str) -> Article:
         content = replace(now, text=text, at=_now(), change="appended")
         return articles.revise(archive.log, current, _linked(archive, content, current))
 
-    return _retried(write)
+    return streams.retry_on_conflict(write, ATTEMPTS)
 
 
 def restore(archive: Archive, slug: str, revision: int) -> Article:

@@ -21,6 +21,7 @@ from hexreplay.render.figures import Figure
 from hexreplay.render.surfaces import Surface
 from hexreplay.render.unit_tracks import draw_track
 from hexreplay.schemas import games
+from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.analysis.unit_history import join_drags
 from hexreplay_engine.model.game import Game
 from hexreplay_engine.problems import counted, listed, quoted
@@ -118,14 +119,14 @@ def _excerpt(base: Exhibit) -> Exhibit:
     )
 
 
-def combats(view: InterpretedLine) -> dict[int, Combat]:
+def combats(review: Review) -> dict[int, Combat]:
     """By the step that declares each."""
-    return {each.mark.step: each for each in reversed(view.review.combats.values())}
+    return {each.mark.step: each for each in reversed(review.combats.values())}
 
 
 def _combat(base: Exhibit) -> Exhibit:
     view, step = base.view, base.step
-    if not (fought := combats(view).get(step)):
+    if not (fought := combats(view.review).get(step)):
         raise NotFoundError(f"No attack that the referee knows of is declared at step {step}.")
     board, sums = view.board(step), games.combat(view, fought)
 

@@ -29,9 +29,7 @@ def _zipped(texts: Mapping[str, str], flat: Flat) -> ExportedFile:
     with ZipFile(file, "w") as packed:
         for name, data in contents.items():
             entry = ZipInfo(name, flat.changed.timetuple()[:6])
-            entry.external_attr = (
-                0o100644 << 16
-            )  # Or a web server could not read it, once unpacked.
+            entry.external_attr = 0o100644 << 16  # So that a web server can read it.
             packed.writestr(entry, data, ZIP_DEFLATED)
     return ExportedFile(file.getvalue(), "zip", "application/zip")
 

@@ -1,7 +1,7 @@
 """A document for formats that run no script: an exhibit is pictures, tables and a caption."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from hexreplay.publishing import pictures
 from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.documents import Document, Shown
 from hexreplay.publishing.articles.excerpts import annotated_steps
-from hexreplay.publishing.articles.parts import BREAK, Fault, Paragraph, Prose, Span, Text
+from hexreplay.publishing.articles.parts import BREAK, Fault, Paragraph, Prose, Span
 from hexreplay.publishing.captions import dotted
 from hexreplay.render import rasters
 from hexreplay.render.cropping import on_the_action
@@ -42,28 +42,6 @@ class Flat(NamedTuple):
     parts: list[Prose | FlatPicture]
 
 
-def _unlinked_text(text: Iterable[Span]) -> Text:
-    """A link into this archive would lead nowhere from a file."""
-    return tuple(
-        span if str(span.link).lower().startswith("http") else span._replace(link="")
-        for span in text
-    )
-
-
-def _unlinked(part: Prose) -> Prose:
-    match part:
-        case parts.Paragraph() | parts.Heading():
-            return replace(part, text=_unlinked_text(part.text))
-        case parts.Quotation():
-            return replace(part, parts=tuple(map(_unlinked, part.parts)))
-        case parts.Listing():
-            return replace(part, items=tuple(tuple(map(_unlinked, item)) for item in part.items))
-        case parts.Table():
-            head, *rows = (tuple(map(_unlinked_text, row)) for row in (part.head, *part.rows))
-            return replace(part, head=head, rows=tuple(rows))
-    return part
-
-
 def _still(name: str, drawing: Markup, words: str, for_print: bool) -> FlatPicture:
     size = rasters.pixels(drawing, None, PRINT_SIDE if for_print else SCREEN_SIDE)
     return FlatPicture(f"{name}.png", rasters.as_png(drawing, size, "#ffffff"), words)
@@ -71,19 +49,16 @@ def _still(name: str, drawing: Markup, words: str, for_print: bool) -> FlatPictu
 
 def _annotations(shown: Shown, name: str, for_print: bool) -> Iterator[Prose | FlatPicture]:
     """An excerpt's comments, and a picture of each step that is drawn on, framed to hold it all."""
-    view, surface, seen_by = (
-        shown.exhibit.view,
-        shown.exhibit.surface,
-        shown.exhibit.block.figure.seen_by,
-    )
-    for step, comments, shapes in annotated_steps(shown.exhibit, shown.notebook):
+    exhibit = shown.exhibit
+    view, surface, seen_by = exhibit.view, exhibit.surface, exhibit.block.figure.seen_by
+    for step, comments, shapes in annotated_steps(exhibit, shown.notebook):
         if shapes:
             figure = Figure(view.game.step_id(step, view.line), seen_by=seen_by, shapes=shapes)
             figure = on_the_action(view.seen_by(seen_by), surface, figure, step, step)
             drawing, label = draw_diagram(view, surface, figure), f"{shown.label}, step {step}"
             yield _still(f"{name}-step-{step}", drawing, f"{label}: its drawings", for_print)
             yield Caption((Span(f"{label}.", bold=True), Span(" With its drawings.")))
-        yield from map(_unlinked, comments)
+        yield from comments
 
 
 def _shown(shown: Shown, for_print: bool) -> Iterator[Prose | FlatPicture]:
@@ -97,7 +72,7 @@ def _shown(shown: Shown, for_print: bool) -> Iterator[Prose | FlatPicture]:
         yield _still(name, drawing, words, for_print)
     source = (BREAK, Span(shown.source, italic=True)) if shown.source else ()
     lead = (Span(f"{shown.label}.", bold=True), Span(" "))
-    yield Caption((*lead, *_unlinked_text(shown.caption), *source))
+    yield Caption((*lead, *shown.caption, *source))
     if table:
         yield table
     yield from _annotations(shown, name, for_print)
@@ -113,7 +88,7 @@ def flattened(document: Document, for_print: bool) -> Flat:
         if isinstance(part, Shown):
             run += _shown(part, for_print)
         elif not isinstance(part, Fault):
-            run.append(_unlinked(part))
+            run.append(part)
     if document.credits:
         run.append(parts.Heading(3, (Span("Sources"),)))
     for each in document.credits:

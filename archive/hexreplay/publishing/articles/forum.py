@@ -38,8 +38,8 @@ def _styled(span: Span) -> str:
     text = _inert(span.text)
     for name, used in (("c", span.code), ("b", span.bold), ("i", span.italic), ("-", span.struck)):
         text = f"[{name}]{text}[/{name}]" if used else text
-    if isinstance(span.link, str) and span.link:
-        return f"[url={span.link.replace('[', '%5B').replace(']', '%5D')}]{text}[/url]"
+    if span.url:
+        return f"[url={span.url.replace('[', '%5B').replace(']', '%5D')}]{text}[/url]"
     return text
 
 

@@ -17,10 +17,6 @@ Address = Callable[[Mention | str], str]
 _FACTORS = re.compile(r"(\(\d[\d/-]{2,14}\))")
 
 
-def on_the_web_only(link: Mention | str) -> str:
-    return link if isinstance(link, str) and link.lower().startswith("http") else ""
-
-
 def _element(name: str, inside: object, **attributes: object) -> Markup:
     written = "".join(
         f' {key.strip("_").replace("_", "-")}="{escape(value)}"'
@@ -44,7 +40,7 @@ def _with_own_ids(svg: Markup, prefix: str) -> Markup:
 
 
 class HtmlWriter:
-    def __init__(self, address: Address = on_the_web_only, playable: bool = True) -> None:
+    def __init__(self, address: Address = parts.web_url, playable: bool = True) -> None:
         self.address = address
         self._playable = playable
 

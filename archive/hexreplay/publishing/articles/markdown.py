@@ -35,13 +35,15 @@ def _styled(span: Span) -> str:
         core = escaped(core)
     marks = "~~" * span.struck + "**" * span.bold + "*" * span.italic
     core = f"{marks}{core}{marks[::-1]}"
-    if isinstance(span.link, str) and span.link:
-        core = f"[{core}]({span.link.replace('(', '%28').replace(')', '%29')})"
+    if span.url:
+        core = f"[{core}]({span.url.replace('(', '%28').replace(')', '%29')})"
     return f"{before}{core}{after}"
 
 
 def inline(text: Text) -> str:
-    runs = groupby(text, lambda span: span if span == BREAK else span._replace(text=""))
+    runs = groupby(
+        text, lambda span: span if span == BREAK else span._replace(text="", link=span.url)
+    )
     written = "".join(_styled(style._replace(text=parts.plain(tuple(run)))) for style, run in runs)
     return re.sub(r"!(?=\[)", r"\\!", written)  # Or the link that follows would be a picture.
 

@@ -28,6 +28,15 @@ class Span(NamedTuple):
     code: bool = False
     link: str | Mention = ""
 
+    @property
+    def url(self) -> str:
+        """Its link, if that is to the web. One into this archive would lead nowhere from a file."""
+        return web_url(self.link)
+
+
+def web_url(link: str | Mention) -> str:
+    return link if isinstance(link, str) and link.lower().startswith("http") else ""
+
 
 Text: TypeAlias = tuple[Span, ...]
 BREAK = Span("\n")

@@ -92,9 +92,9 @@ class _Writer:
             run.font.strike = span.struck or None
             if span.code:
                 run.font.name = TYPEWRITER
-            if isinstance(span.link, str) and span.link:
+            if span.url:
                 link = _element("hyperlink", run._r)
-                target = paragraph.part.relate_to(span.link, RELATIONSHIP_TYPE.HYPERLINK, True)
+                target = paragraph.part.relate_to(span.url, RELATIONSHIP_TYPE.HYPERLINK, True)
                 link.set(qn("r:id"), target)
                 paragraph._p.append(link)
                 run.underline = True

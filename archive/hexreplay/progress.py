@@ -1,4 +1,4 @@
-"""How long work tells how far it has got."""
+"""The callback through which long work reports its progress."""
 
 from collections.abc import Callable
 from typing import TypeAlias

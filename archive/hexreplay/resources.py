@@ -7,10 +7,12 @@ from hexreplay_engine.titledata.library import Library
 
 
 def folder(name: str) -> Path:
+    """Return a folder of shipped data, such as ``templates``."""
     packed = Path(__file__).parent / name
     return packed if packed.is_dir() else Path(__file__).parents[2] / name
 
 
 @cache
 def library() -> Library:
+    """Return the shipped titles and stand-in packs, without any archive's own."""
     return Library(folder("scenarios"), folder("seeds") / "packs")

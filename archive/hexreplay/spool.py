@@ -61,7 +61,7 @@ def opener_of(path: Path) -> Opener:
 
 
 def on_demand(path: Path) -> BinaryIO:
-    """Raises OSError now, rather than at the first read, if the file cannot be opened."""
+    """Open a file without holding a handle. If it cannot be opened, raise OSError at once."""
     with path.open("rb") as file:
         size = file.seek(0, os.SEEK_END)
     return io.BufferedReader(_Stretch(opener_of(path), 0, size))
@@ -82,6 +82,7 @@ class Spool:
         return self._stack.enter_context(tempfile.TemporaryFile())
 
     def add(self, parts: Iterator[bytes], limit: limits.Limit) -> BinaryIO:
+        """Copy chunks to the spool, within a limit, and return them as a seekable file."""
         start, size = self._file.seek(0, os.SEEK_END), 0
         for part in parts:
             limit.check(size + len(part))

@@ -37,10 +37,12 @@ class _Home(NamedTuple):
 Replayed: TypeAlias = tuple[Sequence[Step], Mapping[int, int]] | str
 """A whole line, with where each of a variation's own steps is in it; or why there can be none."""
 Replay: TypeAlias = Callable[[Sequence[Step], Sequence[Step], Sequence[Step]], Replayed]
-"""Is given the steps that a variation is to follow, those that it did follow, and its own."""
+"""Replays a variation, given the steps that it is to follow, those it did, and its own."""
 
 
 def by_the_rules(setup: GameSetup, header: Header, ids: Mapping[PieceId, PieceId]) -> Replay:
+    """Return a function that replays a variation's orders under its title's rules."""
+
     def replay(kept: Sequence[Step], before: Sequence[Step], own: Sequence[Step]) -> Replayed:
         revised = play_on(setup, header, kept, [ReplayedStep(step) for step in own], before, ids)
         return next(iter(revised.failed.values()), None) or (revised.steps, revised.landed)
@@ -49,7 +51,10 @@ def by_the_rules(setup: GameSetup, header: Header, ids: Mapping[PieceId, PieceId
 
 
 class AnnotationTransfer:
-    """``numbers`` gives the new number of each step of the old main line that still stands."""
+    """Copies variations and notes to a new main line.
+
+    ``numbers`` gives the new number of each step of the old main line that still stands.
+    """
 
     def __init__(
         self,
@@ -78,7 +83,7 @@ class AnnotationTransfer:
             self._homes[self._old.step_id(number, old)] = _Home(home, old, numbers)
 
     def variations(self, replay: Replay) -> None:
-        """Parents were opened before their children, and so are carried first."""
+        """Copy the variations. Parents were opened before their children, and so go first."""
         for line in (each for each in self._old.lines.values() if each.kind == "variation"):
             fork = self._old.fork(line)
             if fork in self._left:
@@ -113,6 +118,7 @@ class AnnotationTransfer:
         )
 
     def annotations(self, notebook: Notebook) -> Iterator[Record]:
+        """Yield the records that copy notes and accepted findings to their new steps."""
         game, at, before = self._change.game, now(), Successors(self._old)
         steps = {old: game.step_id(to.step, to.line) for old, (to, _, _) in self._homes.items()}
         links: dict[LineId, Mapping[int, int | StepId]] = {}

@@ -38,6 +38,7 @@ class LaterStepsError(OrdersError):
 
 
 def order_at(archive: Archive, game_id: str, at: str, branch: str | None = None) -> str:
+    """Return a step's order in the typed notation."""
     view = archive.view(game_id)
     line, step = variations.position(view.game, at, branch)
     setup = variations.typed_setup(archive.view(game_id, line), _VASSAL)
@@ -59,7 +60,7 @@ class _Correction:
         self.old = self.game.steps()
 
     def revise(self, typed: Sequence[TypedOrder] | None) -> Revision:
-        """With None, the step keeps its orders."""
+        """Replay the game with new orders at the step or, given None, with its own."""
         old, number = self.old, self.number
         entries: list[RevisionEntry] = [
             *(typed or ()),
@@ -71,7 +72,7 @@ class _Correction:
     def store(
         self, revised: Revision, typed: int, reason: str, author: str, drop: bool
     ) -> DropTarget:
-        """``typed`` is the number of entries that come before the old step's."""
+        """Store the new main line. ``typed`` entries come before the old step's."""
         old, number, steps = self.old, self.number, revised.steps
         dropped = {number + at - typed: why for at, why in revised.failed.items()}
         if dropped and not drop:
@@ -144,7 +145,10 @@ def _steps(numbers: Sequence[int]) -> str:
 def correct(
     archive: Archive, game_id: str, at: str, author: str, orders: str, drop: bool = False
 ) -> DropTarget:
-    """With ``drop``, later steps that can no longer be read are left out, instead of refusing."""
+    """Replace the orders of a step of the main line.
+
+    With ``drop``, later steps that can no longer be read are left out, instead of refusing.
+    """
     work = _Correction(archive, game_id, at)
     typed = variations.read_orders(orders, CORRECTION_SOURCE, work.setup, work.old)
     revised = work.revise(typed)
@@ -174,6 +178,8 @@ def _alike(one: Sequence[ev.Step], other: Sequence[ev.Step]) -> bool:
 
 
 class Reconciled(NamedTuple):
+    """A later log as read on top of a corrected game, with what to tell the user."""
+
     reading: ReadResult
     notes: list[str]
     line: LineId | None
@@ -183,8 +189,10 @@ class Reconciled(NamedTuple):
 def reconciled(
     archive: Archive, stored: games.StoredGame, read: Callable[[ReadResult], ReadResult]
 ) -> Reconciled:
-    """A log read on top of a stored game. If it still holds mistakes that have been corrected
-    here, it is corrected in the same way. ``read`` reads it on top of any line."""
+    """Read a log on top of a stored game, repeating any corrections that it still needs.
+
+    ``read`` reads it on top of any line.
+    """
     game = stored.game
     main = game.steps()
     direct = read(ReadResult(game.header, list(main)))

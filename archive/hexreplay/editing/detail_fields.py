@@ -18,7 +18,7 @@ def _value(shown: _T, mine: _T, theirs: _T) -> tuple[_T, bool]:
 
 
 def _players(shown: _Players, mine: _Players, theirs: _Players) -> tuple[_Players, bool]:
-    """Side by side, so that each of two editors can name a player."""
+    """Merge players side by side, so that each of two editors can name one."""
     seats = [
         _value(*(tuple(p for p in each if p[0] == side) for each in (shown, mine, theirs)))
         for side in dict.fromkeys(side for side, _ in (*mine, *theirs, *shown))
@@ -27,7 +27,7 @@ def _players(shown: _Players, mine: _Players, theirs: _Players) -> tuple[_Player
 
 
 def merge_field(field: str, shown: Any, mine: Any, theirs: Any) -> tuple[Any, bool]:
-    """The field's merged value, and whether both changed the same thing. Mine is kept if so."""
+    """Return a field's merged value, and whether both changed the same thing. Mine wins if so."""
     value, clash = _value(shown, mine, theirs)
     if clash and field == "players":
         return _players(shown, mine, theirs)
@@ -53,7 +53,7 @@ _FLAGS = {"withdrawn": ("Listed", "Withdrawn"), "revealed": ("Concealed", "Revea
 
 
 def in_words(field: str, value: Any) -> str:
-    """A field's value, as a reader would write it."""
+    """Return a field's value, as a reader would write it."""
     if field in _FLAGS:
         return _FLAGS[field][value]
     if isinstance(value, str):
@@ -68,6 +68,7 @@ def _line(text: str) -> str:
 
 
 def tidied(field: str, value: Any) -> Any:
+    """Return a field's value as it is stored: on one line, with no repeats or e-mail addresses."""
     if field == "players":
         pairs = ((_line(side), _line(name)) for side, name in value)
         return tuple(dict.fromkeys(pair for pair in pairs if pair[1]))

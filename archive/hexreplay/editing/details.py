@@ -25,6 +25,8 @@ from hexreplay_engine.problems import listed, unknown_word
 
 
 class DetailsEdit(Struct, frozen=True):
+    """One change of one field, for the history."""
+
     at: str
     field: str
     """One of the fields, ``revealed`` or ``withdrawn``."""
@@ -46,8 +48,8 @@ class _Shown(Struct, frozen=True):
 
 
 def is_owner(archive: Archive, game: str) -> bool:
-    """With no accounts, anyone is. An administrator, who may be the opponent, is only if no
-    member is."""
+    """Whether the user owns a game. With no accounts, anyone does. An administrator, who may be the
+    opponent, does only if no member does."""
     thing = grants.game(game)
     owner = grants.load(archive.log, thing)[1].owner
     return archive.may(thing, "share") and (not archive.account or owner in ("", archive.account))
@@ -62,7 +64,7 @@ def _spelt_as(sides: Sequence[str], side: str) -> str:
 
 
 class DetailsEditor:
-    """A game's details as they stand, and as its logs gave them."""
+    """Edits a game's details, and shows them as they stand and as its logs gave them."""
 
     def __init__(self, archive: Archive, game: str) -> None:
         self._archive = archive
@@ -100,7 +102,7 @@ class DetailsEditor:
         return msgspec.json.encode(self.current).decode()
 
     def merged(self, changes: dict[str, Any], revision: str) -> tuple[dict[str, Any], list[str]]:
-        """A form's changes on top of any made since, and the fields in which the two clash."""
+        """Return a form's changes on top of any made since, and the fields in which the two clash."""
         try:
             shown = asdict(msgspec.json.decode(revision, type=_Shown))
         except msgspec.DecodeError:
@@ -116,7 +118,7 @@ class DetailsEditor:
     def edit(
         self, changes: dict[str, Any], revision: str | None = None, withdrawn: bool | None = None
     ) -> None:
-        """None gives a field back to the log. So does a name or a result that is left empty."""
+        """Store changes. None gives a field back to the log, as does an empty name or result."""
         if revision is not None:
             changes, clashes = self.merged(changes, revision)
             if clashes:
@@ -203,7 +205,7 @@ class DetailsEditor:
         return replace(details, outcome="won", winner=side)
 
     def history(self) -> list[DetailsEdit]:
-        """The latest first."""
+        """Return every change of a field, the latest first."""
         edits, before = [], self._unedited
         for record in self._stored.history:
             if isinstance(record, records.WithdrawalSet):
@@ -220,7 +222,7 @@ class DetailsEditor:
         return edits[::-1]
 
     def as_json(self) -> dict[str, Any]:
-        """Its outcome and winner are as the game is counted, whether chosen or read."""
+        """Return the details, with the outcome and winner as counted, whether chosen or read."""
         game = self.summary
         answer = {
             "id": game.id,

@@ -12,7 +12,7 @@ from hexreplay_engine.problems import quoted
 
 
 def listed(view: InterpretedLine) -> list[dict[str, Any]]:
-    """In the order of opening, so each line comes after its parent."""
+    """Return a game's lines as JSON, in the order of opening, so each comes after its parent."""
     return [
         {
             "id": line.id,
@@ -30,7 +30,7 @@ def listed(view: InterpretedLine) -> list[dict[str, Any]]:
 
 
 def find(archive: Archive, line_id: str) -> tuple[GameId, Line]:
-    """The variation or correction that a short link names."""
+    """Return the variation or correction that a short link names."""
     game = games.game_of(archive.log, line_id)
     lines = archive.view(game).game.lines if game and archive.may(grants.game(game), "read") else {}
     if not game or line_id not in lines:

@@ -25,6 +25,8 @@ class OrdersError(RefusedError):
 
 
 class BranchPoint(NamedTuple):
+    """A step of a line, by its number."""
+
     line: LineId
     step: int
 
@@ -85,8 +87,8 @@ def add_variation(
 
 
 def open_lines(game: Game, start: BranchPoint) -> list[LineId]:
-    """The lines that go on from a position, the one being read first. What has been superseded
-    is left out, unless it is being read."""
+    """Return the lines that go on from a position, the one being read first. What has been
+    superseded is left out, unless it is being read."""
     here = game.step_id(start.step, start.line)
     variations = [line for line in game.lines.values() if line.kind == "variation"]
     owner = game.owner(start.step, start.line)
@@ -115,7 +117,7 @@ def _furthest(game: Game, start: BranchPoint, steps: Sequence[ev.Step]) -> Branc
 
 
 def _add_comments(change: GameChange, at: BranchPoint, step: ev.Step, author: str) -> None:
-    """The comments of a played step are its players' own, so only a variation takes more."""
+    """Add comments to a variation's step. Those of a played step are its players' alone."""
     if not (comments := [event for event in step if isinstance(event, ev.Said)]):
         return
     game = change.game

@@ -63,13 +63,14 @@ def tidy_name(text: str) -> str:
 
 
 def view_at(archive: Archive, game: str, step: str) -> tuple[InterpretedLine, int]:
+    """Return a line that passes through a step, and the step's number."""
     if not (found := archive.view(game).game.locate(step)):
         raise NotFoundError(f"This game has no step {quoted(step)}.")
     return archive.view(game, found[0]), found[1]
 
 
 def checked(note: Note, view: InterpretedLine) -> Note:
-    """The note as it is stored: tidied and scrubbed."""
+    """Check a note against its game and the limits, and return it tidied and scrubbed."""
     if note.unit and note.unit not in view.board().pieces:
         raise RefusedError(f"This game has no unit {quoted(note.unit)}.")
     if len(note.shapes) > MOST_SHAPES or sum(len(s.places) for s in note.shapes) > MOST_PLACES:
@@ -103,7 +104,7 @@ def _checked_shape(shape: Shape) -> Shape:
 
 
 def _commit(archive: Archive, game: str, decide: Callable[[Notebook], list[Record]]) -> Notebook:
-    """Edits of different notes never conflict: one that loses the race is decided again."""
+    """Append what ``decide`` returns, again if it loses a race, so different notes never conflict."""
 
     def attempt() -> Notebook:
         notebook = archive.notebook(game)
@@ -140,7 +141,7 @@ def write(
     line: str | None = None,
     carry: bool = True,
 ) -> Notebook:
-    """Stores a note, or removes one that is left blank.
+    """Store a note, or remove one that is left blank.
 
     ``revision`` is the one that the author last saw, or 0, and ``line`` the one that they were
     reading. Without ``carry``, a note on a replaced step stays on that step alone.
@@ -172,7 +173,7 @@ def write(
 
 
 def restore(archive: Archive, game: str, version: int) -> Notebook:
-    """Puts a note back as an edit in its history left it. What it replaces stays in the history."""
+    """Put a note back as an edit in its history left it. What it replaces stays in the history."""
 
     def decide(notebook: Notebook) -> list[Record]:
         edit = next((each for each in history(notebook) if each.version == version), None)
@@ -200,7 +201,7 @@ def accept(
     whole_game: bool = False,
     carry: bool = True,
 ) -> Notebook:
-    """Marks the findings under a rule, at one step or everywhere. An empty acceptance unmarks."""
+    """Mark the findings under a rule, at one step or everywhere. An empty acceptance unmarks."""
     view, number = view_at(archive, game, step)
     if acceptance and not any(
         (each.rule, each.step) == (rule, number) for each in view.review.findings
@@ -223,7 +224,7 @@ def accept(
 
 
 def history(notebook: Notebook) -> Iterator[NoteEdit]:
-    """From the first edit to the last."""
+    """Yield the edits of a game's annotations, from the first to the last."""
     latest: dict[str, tuple[Note, int]] = {}
     standing = {replace(note, id="") for note in notebook.notes.values()}
 

@@ -23,7 +23,7 @@ from hexreplay_engine.titledata.titles import CounterKind, GameSetup, Title
 
 
 def choose_pack(archive: Archive, game: str, name: str) -> None:
-    """Only the game's description changes. An empty name is no pack at all."""
+    """Set the pack that a game is played with. No step changes. An empty name is no pack."""
     stored = archive.stored(game)
     header = archive.view_of(stored).header
     if name == header.pack:
@@ -93,6 +93,7 @@ def _forces(board: Board, setup: GameSetup, box: _Box) -> tuple[Force, ...]:
 def save_position(
     archive: Archive, view: InterpretedLine, step: int, pack: StoredPack, name: str
 ) -> Scenario:
+    """Add the position after a step to a pack, as a scenario."""
     if not (view.typed and (setup := view.setup)):
         raise RefusedError("Only a position of a typed log can be kept as a scenario.")
     if setup.scenario.options.keys() & {*view.header.options}:

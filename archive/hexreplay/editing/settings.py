@@ -51,7 +51,7 @@ class SettingsDraft:
         return first_seen(self.view.steps, self._labels)
 
     def piles(self) -> list[str]:
-        """The maps and zones that pieces are ever put in."""
+        """Return the maps and zones that pieces are ever put in."""
         board, names = Board(), set()
         for event in (event for step in self.view.steps for event in step):
             board.apply(event)
@@ -69,7 +69,7 @@ class SettingsDraft:
         self._change(dead_piles=chosen)
 
     def name_hexes(self, labels: Mapping[PieceId, str]) -> None:
-        """Each piece, with the number of the hex that it is first seen in."""
+        """Number a map, given some pieces, each with the hex that it is first seen in."""
         pieces = self.pieces()
         points = [
             (self._piece(name, pieces).piece.place, text.strip()) for name, text in labels.items()
@@ -78,7 +78,7 @@ class SettingsDraft:
         self._labels.grids.check()
 
     def bind(self, title: str, scenario: str) -> None:
-        """Choosing a scenario proposes its units afresh. An empty title unbinds the game."""
+        """Set the title and scenario, and propose its units afresh. An empty title unbinds."""
         if not title:
             self._change(title="", scenario="", units=())
             return
@@ -93,7 +93,7 @@ class SettingsDraft:
             self._change(units=tuple(propose(self.view.setup, self.pieces()).items()))
 
     def match(self, choices: Mapping[PieceId, PieceId]) -> None:
-        """Each unit with the piece that stands for it, or with nothing."""
+        """Set the piece that stands for each unit. An empty id leaves a unit with none."""
         roster, pieces = self.view.setup.roster if self.view.setup else {}, self.pieces()
         given = [piece for piece in choices.values() if piece]
         for unit, piece in choices.items():

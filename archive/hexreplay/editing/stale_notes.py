@@ -24,7 +24,7 @@ class NoteOnLine(NamedTuple):
 
 
 def same_unit(unit: PieceId, old: InterpretedLine, new: InterpretedLine) -> PieceId:
-    """A unit's id on another line, or none. A corrected set-up numbers its units anew."""
+    """Return a unit's id on another line, or nothing. A corrected set-up renumbers its units."""
     before, after = old.board(0).pieces, new.board(0).pieces
     if not old.typed or unit not in before:
         return unit if unit in new.board().pieces else ""
@@ -37,7 +37,7 @@ def same_unit(unit: PieceId, old: InterpretedLine, new: InterpretedLine) -> Piec
 
 
 def on_current_step(archive: Archive, game: str, note: Note, line: LineId) -> NoteOnLine:
-    """The note on its step as that now is or, if it was struck out, on the one before."""
+    """Return the note on its step as that now is or, if it was struck out, on the one before."""
     successors = successors_of(archive.view(game))
     step = successors.current(note.step).step
     home = successors.home(step)
@@ -47,7 +47,7 @@ def on_current_step(archive: Archive, game: str, note: Note, line: LineId) -> No
 
 
 def moved(archive: Archive, game: str, note: Note, line: LineId) -> NoteOnLine | None:
-    """A copy for the step that has replaced the note's own. None if no step has."""
+    """Return a copy for the step that has replaced the note's own. None if no step has."""
     step, struck_out = successors_of(archive.view(game)).current(note.step)
     if struck_out or step == note.step:
         return None
@@ -57,7 +57,7 @@ def moved(archive: Archive, game: str, note: Note, line: LineId) -> NoteOnLine |
 def carried(
     archive: Archive, game: str, notebook: Notebook, note: Note, line: LineId
 ) -> NoteOnLine | None:
-    """What an edit on a replaced step makes of the author's note on the new one.
+    """Return what an edit on a replaced step makes of the author's note on the new one.
 
     If that has been changed too, both texts and all the drawings are kept.
     """

@@ -44,17 +44,18 @@ class DropTarget(NamedTuple):
 
 
 def drop_target(game: Game, at: BranchPoint, notes: list[str]) -> DropTarget:
+    """Return where the replay should go after an edit that ends at a step."""
     branch = None if at.line == game.main else at.line
     return DropTarget(branch, at.step, game.step_id(at.step, at.line), notes)
 
 
 def scrubbed(text: str) -> str:
-    """As it would be read from a file, so that it can be written to one and read back."""
+    """Return text as it would be read from a file, so that it survives an export and import."""
     return without_addresses(unicodedata.normalize("NFC", _CONTROL.sub(" ", text)))
 
 
 def position(game: Game, at: str, branch: str | None = None) -> BranchPoint:
-    """A step, on the line being read if that passes through it."""
+    """Find a step by its id, on the line being read if that passes through it."""
     if not (found := game.locate(at)):
         raise NotFoundError(f"This game has no step {quoted(at)}.")
     line, step = found
@@ -83,6 +84,7 @@ def read_orders(
 def play(
     archive: Archive, game_id: str, at: str, branch: str | None, author: str, orders: str
 ) -> DropTarget:
+    """Play typed orders on from a step, as a variation unless a line has them already."""
     stored = archive.stored(game_id)
     start = position(stored.game, at, branch)
     refusal = "A VASSAL game has no typed orders. Drag a counter to make a variation."
@@ -103,6 +105,7 @@ def drag(
     unit: PieceId,
     to: Hex | Point,
 ) -> DropTarget:
+    """Move a counter at a step, as a variation unless a line has that move already."""
     stored = archive.stored(game_id)
     game, author = stored.game, tidy_name(author)
     start = position(game, at, branch)

@@ -13,6 +13,8 @@ ATTEMPTS = 3
 
 
 class ImportedGame(NamedTuple):
+    """A game that an import touched: how many steps it has, and how many are new."""
+
     id: GameId
     steps: int
     added: int
@@ -31,7 +33,7 @@ class ImportOutcome:
 
 
 def retried(store: Callable[[ImportOutcome], None], outcome: ImportOutcome) -> None:
-    """Storing is safe to repeat, so a lost race is run again on what the winner wrote."""
+    """Run ``store``, again if it loses a race, and add what it reports to the outcome."""
 
     def run() -> ImportOutcome:
         store(fresh := ImportOutcome())

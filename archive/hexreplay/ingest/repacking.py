@@ -30,7 +30,7 @@ def is_unpacked(file_names: Iterable[str]) -> bool:
 
 
 def repacked(members: Sequence[Member]) -> Iterator[bytes]:
-    """The bytes of a zip of the members that are ever read."""
+    """Yield the bytes of a zip of those members that are ever read."""
     kept = [each for each in members if each.path in _KEPT or each.path.startswith(IMAGES)]
     limits.MODULE_UNPACKED.check(sum(each.size for each in kept))
     with tempfile.TemporaryFile() as file:

@@ -34,6 +34,8 @@ class CoverMessage(NamedTuple):
 
 
 class Upload(NamedTuple):
+    """A file to import, whether it was given directly or found in a folder, a zip or mail."""
+
     name: str
     content: BinaryIO
     within: str = ""
@@ -47,6 +49,8 @@ class Upload(NamedTuple):
 
 @dataclass
 class UnpackedFiles:
+    """The files of an import, sorted by type."""
+
     typed: list[Upload] = field(default_factory=list)
     vassal: list[Upload] = field(default_factory=list)
     modules: list[Upload] = field(default_factory=list)
@@ -59,7 +63,7 @@ class UnpackedFiles:
 
 
 def from_path(name: str, stack: ExitStack) -> list[Upload]:
-    """The files that a command-line argument stands for. They last as long as the stack."""
+    """Return the files that a command-line argument stands for. They last as long as the stack."""
     spool, path = Spool(stack), Path(name)
     if name == "-":
         piped = spool.add(chunks(sys.stdin.buffer), limits.STANDARD_INPUT)
@@ -82,7 +86,7 @@ def from_path(name: str, stack: ExitStack) -> list[Upload]:
 
 
 def unpack(uploads: Sequence[Upload], stack: ExitStack) -> UnpackedFiles:
-    """Keeps the order given. Each file comes back rewound."""
+    """Open zips and sort the files by type, in the order given. Each comes back rewound."""
     unpacker = _Unpacker(Spool(stack))
     for upload in uploads:
         unpacker.take(upload, depth=0)

@@ -44,6 +44,8 @@ class DraftFrames:
 
 @dataclass(frozen=True)
 class DraftImport:
+    """Imports a draft into the archive."""
+
     draft: str
     revision: int | None
     partial: bool

@@ -41,6 +41,8 @@ class PictureUpload:
 
 @dataclass(frozen=True)
 class PackImport:
+    """Imports a pack's file, under a new name or as an update if asked."""
+
     name: str
     update: bool
 

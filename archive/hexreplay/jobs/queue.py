@@ -40,6 +40,8 @@ _STOPPED = (
 
 
 class Job(msgspec.Struct, frozen=True):
+    """A job's state and progress, as stored in its ``job.json``."""
+
     id: str
     account: str
     kind: Literal["import", "export"]
@@ -67,6 +69,8 @@ def no_such_job() -> errors.NotFoundError:
 
 
 class JobQueue:
+    """Runs each job in a worker process, a few at a time."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "jobs"
         self._pool = ThreadPoolExecutor(AT_ONCE, "job")
@@ -78,7 +82,7 @@ class JobQueue:
         return self._folder / job.id / "output"
 
     def find(self, job_id: str, account: str) -> Job:
-        """A stranger's job is kept from others by its id alone, which cannot be guessed."""
+        """Return one of an account's jobs. A stranger's is guarded by its unguessable id alone."""
         path = self._folder / job_id / "job.json"
         with suppress(OSError, msgspec.DecodeError):
             if re.fullmatch(r"[0-9a-f]{32}", job_id):
@@ -97,7 +101,7 @@ class JobQueue:
     def begin(
         self, archive: Archive, task: Task, label: str, asker: str, uploads: Sequence[Upload] = ()
     ) -> Job:
-        """It closes the uploads. ``asker`` is whoever the limit on one person's jobs is for."""
+        """Queue a task, and close its uploads after. The limit on jobs counts by ``asker``."""
         job = Job(secrets.token_hex(16), archive.account, "import" if uploads else "export", label)
         sizes = [(each.name, each.within, each.content.seek(0, 2)) for each in uploads]
         guarded = archive if isinstance(archive, VisitorArchive) else None
@@ -121,7 +125,7 @@ class JobQueue:
         return job
 
     def _keep_alive(self, job: Job, future: Future[None]) -> None:
-        """Once this stops, other processes know that the job has died with this one."""
+        """Touch the job's file until it ends, so that other processes can tell if this one dies."""
         while not wait([future], PULSE_SECONDS).done:
             with suppress(OSError):
                 (self._folder / job.id / "job.json").touch()

@@ -1,4 +1,4 @@
-"""What a job can be. Each is plain data, so that it can be handed to another process."""
+"""The tasks that a job can run. Each is plain data, so that another process can be given it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -30,11 +30,13 @@ class JobContext(NamedTuple):
 
 class Task(Protocol):
     def run(self, context: JobContext) -> dict[str, Any]:
-        """Its result, as JSON."""
+        """Do the work, and return its result as JSON."""
 
 
 @dataclass(frozen=True)
 class Import:
+    """Imports uploaded logs and modules."""
+
     logs: int
     """How many of the uploads are logs. The rest are modules."""
     into: str | None = None
@@ -51,6 +53,7 @@ class Import:
 
 
 def outcome_of(result: dict[str, Any]) -> ImportOutcome:
+    """Decode the result of an import job."""
     games = [list(game.values()) for game in result["games"]]
     return msgspec.convert(result | {"games": games}, ImportOutcome)
 

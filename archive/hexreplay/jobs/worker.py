@@ -1,6 +1,6 @@
 """The process that does one job. It reads the job and its files from standard input, since an
-upload may hold passwords and must not be stored, and writes a line of JSON for each piece of news.
-"""
+upload may hold passwords and must not be stored, and writes a line of JSON for each change of
+state."""
 
 import json
 import pickle
@@ -26,12 +26,14 @@ CHUNK = 1024 * 1024
 
 
 class JobRequest(NamedTuple):
+    """All that a worker process is sent, ahead of the uploads' bytes."""
+
     task: Task
     storage: StorageConfig
     account: str | None
-    """Empty for a stranger, and None where there are no accounts."""
+    """Who asked: empty for a stranger, and None where there are no accounts."""
     keys: tuple[str, ...]
-    """Of the links to unlisted things that the visitor has followed."""
+    """The keys of the links to unlisted things that the visitor has followed."""
     uploads: list[tuple[str, str, int]]
     """Each file's name, what it was within, and how many of the bytes that follow are its own."""
     output: Path

@@ -20,7 +20,7 @@ from hexreplay_engine.titledata.titles import OWN_PREFIX, slug
 
 
 class TitleOutline(NamedTuple):
-    """As it is typed: each list has commas between its words."""
+    """The form for a title of one's own, as typed: each list has commas between its words."""
 
     name: str = ""
     sides: Sequence[tuple[str, str]] = ()
@@ -89,7 +89,7 @@ def begin_title(titles: TitleRepository, outline: TitleOutline, grid: Grid) -> S
 def change_title(
     titles: TitleRepository, pack: StoredPack, seen: int, outline: TitleOutline
 ) -> StoredPack:
-    """A side that is given a new name keeps its counters and its forces."""
+    """Save a title's outline. A side that is renamed keeps its counters and its forces."""
 
     def change(now: StoredPack) -> dict[str, str]:
         was = now.data

@@ -25,6 +25,8 @@ MOST_STRAY = 0.3
 
 
 class TakenBoard(NamedTuple):
+    """A map's picture, with its grid and the pins that align the two, if those are known."""
+
     picture: pictures.Rendition
     grid: Grid | None = None
     """None if the module does not number its hexes with two pairs of digits."""
@@ -32,7 +34,7 @@ class TakenBoard(NamedTuple):
 
 
 def take_board(module: Module, like: Grid, any_way: bool = False) -> TakenBoard:
-    """The module's largest map. Its numbers must run as in ``like``, unless ``any_way``."""
+    """Extract a module's largest map. Its numbers must run as in ``like``, unless ``any_way``."""
     layouts = {
         name: [b for b in module.layout(name, None) if _drawn(b)] for name in module.map_names
     }
@@ -104,7 +106,7 @@ def _calibrated(
 
 
 def _fitted(grid: Grid, middles: dict[Hex, XY]) -> Affine | None:
-    """From the grid to pixels, if this grid is the module's.
+    """Return the transform from the grid to pixels, if this grid is the module's.
 
     An affine transform keeps averages, so three large groups of hexes give three very exact pins.
     """

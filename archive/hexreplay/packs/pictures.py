@@ -25,6 +25,8 @@ _NOT_A_PICTURE = "This is not a picture that can be read. Save the map as a JPEG
 
 
 class Rendition(NamedTuple):
+    """A map's picture as it is stored: an upright JPEG with no metadata."""
+
     data: bytes
     width: int
     height: int
@@ -32,7 +34,7 @@ class Rendition(NamedTuple):
 
 @contextmanager
 def opened(file: BinaryIO) -> Iterator[Image.Image]:
-    """Measured before it is decoded. Damage found while it is in use is explained too."""
+    """Open a picture, checking its size before it is decoded. Damage found later is explained too."""
     size = file.seek(0, os.SEEK_END)
     PICTURE_FILE.check(size)
     if not size:
@@ -55,7 +57,7 @@ def opened(file: BinaryIO) -> Iterator[Image.Image]:
 
 
 def rendition(file: BinaryIO) -> Rendition:
-    """One that is already a rendition comes back as it is, so that copies lose nothing."""
+    """Convert a picture for storing. One that is converted already is unchanged, and loses nothing."""
     with opened(file) as image:
         if min(image.size) < SHORTEST_SIDE:
             raise UnreadableError(
@@ -100,7 +102,7 @@ def fitted_size(size: tuple[int, int]) -> tuple[int, int]:
 
 
 def shrunk(image: Image.Image, size: tuple[int, int]) -> Image.Image:
-    """Return it on white paper, at a size. A band is done at a time, so no whole copy is made."""
+    """Resize a picture, on white. A band is done at a time, so no whole copy is made."""
     small, scale = Image.new("RGB", size), image.height / size[1]
     rows = max(int(BAND_PIXELS / (image.width * scale)), 1)
     margin = math.ceil(3 * scale) + 1  # The filter reads this far past a band's edges.

@@ -10,6 +10,8 @@ from hexreplay_engine.titledata.titles import Title
 
 
 class MissingData(NamedTuple):
+    """Something that a title lacks, and the checks that it holds up."""
+
     page: str
     """The editor that can meet it."""
     anchor: str
@@ -27,7 +29,7 @@ def listing(titles: TitleRepository) -> list[dict[str, Any]]:
 
 
 def missing_data(title: Title) -> list[MissingData]:
-    """What is missing first, then what is known but not for certain."""
+    """Return what a title lacks, and then what is known but not for certain."""
     found = [*_of_map(title), *_of_charts(title), *_of_terrain(title), *_of_units(title)]
     return [] if title.own else sorted(found, key=lambda want: want.state != "missing")
 

@@ -1,4 +1,4 @@
-"""An archive's library: the titles that ship, with its owners' packs and titles beside them."""
+"""The titles that ship, with the packs and titles that an archive's owners have added."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -25,6 +25,8 @@ Packs = tuple[StreamHead, dict[tuple[str, str], StoredPack]]
 
 
 class TitleRepository(Library):
+    """Reads titles as a ``Library`` does, and stores every edit of a pack as an event."""
+
     def __init__(self, log: EventLog, files: FileStore) -> None:
         super().__init__(resources.folder("scenarios"), resources.folder("seeds") / "packs")
         self.files = files
@@ -32,7 +34,7 @@ class TitleRepository(Library):
         self._known: Packs = (StreamHead(packs.STREAM), {})
 
     def current(self) -> Packs:
-        """Another process may have written since the last look."""
+        """Return all packs, read again if another process has written since the last look."""
         last = self._log.last(packs.STREAM)
         if last and last.originator_version != self._known[0].version:
             self._known = packs.load(self._log)
@@ -58,6 +60,7 @@ class TitleRepository(Library):
         return resources.library().title(title_id)
 
     def revision(self, header: Header) -> int:
+        """Return a number that changes whenever the pack that a game uses does."""
         stored = self.current()[1].get(key_of(header.title, packs.name_in(header)))
         return stored.revision if stored else 0
 
@@ -74,7 +77,7 @@ class TitleRepository(Library):
         return [pack for pack in found if not pack.removed]
 
     def listed_packs(self, title_id: str = "") -> list[StoredPack]:
-        """For lists, which leave out what can only be reached by its name."""
+        """Return the packs for lists, which leave out what can only be reached by its name."""
         return self.stored_packs(title_id)
 
     def listed_names(self, title_id: str) -> list[str]:
@@ -93,11 +96,13 @@ class TitleRepository(Library):
         return None if not stored or stored.removed else stored
 
     def known_title(self, title_id: str) -> Title:
+        """Return a title without any pack, or raise ``NotFoundError``."""
         if title_id not in self.title_ids():
             raise NotFoundError(f"There is no title {quoted(title_id)} in this archive.")
         return self.title(title_id)
 
     def stored(self, title_id: str, name: str) -> StoredPack:
+        """Return a pack, or raise ``NotFoundError``."""
         title = self.known_title(title_id)
         if not (stored := self.find(title_id, name)):
             raise NotFoundError(f"{title.name} has no pack {quoted(name)} in this archive.")
@@ -106,6 +111,7 @@ class TitleRepository(Library):
     def begin(
         self, title_id: str, name: str, files: Files, summary: str, version: int = 1
     ) -> StoredPack:
+        """Create a pack, or a title of one's own."""
         head, known = self.current()
         name = " ".join(name.split())
         if not title_id.startswith(OWN_PREFIX):
@@ -131,7 +137,10 @@ class TitleRepository(Library):
         change: Callable[[StoredPack], Files],
         version: int = 0,
     ) -> StoredPack:
-        """``seen`` is the version that the editor began from. Other parts may have moved on."""
+        """Store the files that ``change`` returns as the pack's next version.
+
+        ``seen`` is the version that the editor began from. Other parts may have moved on.
+        """
         head, _ = self.current()
         pack = self.stored(pack.title, pack.name)
         for later in pack.edits:
@@ -153,6 +162,7 @@ class TitleRepository(Library):
     def replace(
         self, pack: StoredPack, seen: int, files: Files, summary: str, version: int = 0
     ) -> StoredPack:
+        """Store a version that has only these files."""
         return self.edit(
             pack, "", seen, summary, lambda now: dict.fromkeys(now.files, "") | dict(files), version
         )
@@ -164,7 +174,7 @@ class TitleRepository(Library):
         return self.replace(pack, seen, pack.files_at(version), f"Went back to version {version}")
 
     def remove(self, pack: StoredPack) -> None:
-        """Its history stays, and comes back with any pack that takes its name."""
+        """Remove a pack. Its history stays, and comes back with any pack that takes its name."""
         record = PackRemoved(pack.title, pack.name, streams.now())
         self._log.append(streams.following(self.current()[0], [record]))
 

@@ -34,6 +34,7 @@ def scenario_file(scenario_id: str) -> str:
 
 
 def with_scenario(scenario: Scenario) -> dict[str, str]:
+    """Return a scenario's file, by its name."""
     return {scenario_file(scenario.id): as_toml(scenario)}
 
 

@@ -46,13 +46,13 @@ class ImportedPack(NamedTuple):
 
 
 def needed_by(titles: TitleRepository, header: Header) -> tuple[str, str] | None:
-    """The title and name of the pack that must travel with a game, if this archive has one."""
+    """Return the title and name of the pack that must travel with a game, if this archive has one."""
     stored = titles.find(header.title, name_in(header))
     return (stored.title, stored.name) if stored else None
 
 
 def export_file(titles: TitleRepository, title: str, name: str, file: BinaryIO | Path) -> None:
-    """The same pack always makes the same bytes."""
+    """Write a pack's zip file. The same pack always makes the same bytes."""
     stored = titles.stored(title, name)
     manifest = PackManifest(FORMAT, stored.title, stored.name, stored.version)
     texts = {MANIFEST: as_toml(manifest), **dict(sorted(stored.files.items()))}
@@ -72,7 +72,7 @@ def import_file(
     update: bool = False,
     label: str = "The pack",
 ) -> ImportedPack:
-    """``name`` renames it. With ``update``, it becomes the next version of its namesake."""
+    """Import a pack's file. ``name`` renames it; ``update`` makes it its namesake's next version."""
     try:
         with _opened(file) as packed:
             manifest, files, picture = _unpacked(titles, packed, name)
@@ -114,7 +114,7 @@ def _opened(file: BinaryIO | Path) -> zipfile.ZipFile:
 
 
 def _entries(packed: zipfile.ZipFile) -> dict[str, str]:
-    """By their own names: a pack that was unzipped and zipped again lies in a folder."""
+    """Return the entries by base name: a pack that was unzipped and zipped again lies in a folder."""
     PACK_FILES.check(len(packed.infolist()))
     entries: dict[str, str] = {}
     for entry in packed.namelist():

@@ -55,7 +55,7 @@ def spelt(figure: float) -> str:
 
 
 def one_word(valid: EntryFormat, text: str) -> str:
-    """A chart's cells are kept with spaces between them, so none can hold a space."""
+    """Parse a chart's cell. Cells are stored with spaces between them, so none can hold a space."""
     word = valid.read(text if valid.pattern in ("", r"\S+") else text.replace(" ", ""))
     if word == NOT_GIVEN or len(word.split()) != 1:
         raise UnreadableError(f"{quoted(text)} cannot stand here. Give one word, with no spaces.")

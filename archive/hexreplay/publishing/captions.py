@@ -20,13 +20,14 @@ def dotted(*phrases: str) -> str:
 
 
 def date(view: InterpretedLine, step: int) -> str:
+    """Return the turn and phase at a step, in words."""
     turn, phase = view.calendar[step]
     words = ", ".join(filter(None, (f"Turn {turn}" if turn else "", phase)))
     return words if step else "Before play"
 
 
 def other_lines(view: InterpretedLine) -> list[LineId]:
-    """Those that no one has hidden."""
+    """Return the game's other lines, but for hidden ones."""
     is_hidden = successors_of(view).is_hidden
     return [each for each in view.game.lines if each != view.line and not is_hidden(each)]
 
@@ -56,7 +57,7 @@ def _whose(view: InterpretedLine) -> str:
 
 
 def cautions(view: InterpretedLine, surface: Surface | None = None) -> list[str]:
-    """What a reader must know before taking a picture for the record of a real game."""
+    """Return what a reader must know before taking a picture for the record of a real game."""
     found = (
         _whose(view),
         f"As seen by {view.viewer}" if view.viewer else "",
@@ -68,7 +69,7 @@ def cautions(view: InterpretedLine, surface: Surface | None = None) -> list[str]
 
 
 def step_captions(view: InterpretedLine, first: int, last: int) -> list[StepCaption]:
-    """Each step that stands, in a line. An attack's line ends with its result."""
+    """Describe each step that was not undone, in a line. An attack's ends with its result."""
     board, found = view.board(max(first - 1, 0)), []
     for number in range(first, last + 1):
         stated: list[str] = []

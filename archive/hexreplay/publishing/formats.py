@@ -44,7 +44,7 @@ class ExportOptions(NamedTuple):
 
 
 def _first_of_the_phase(phase_starts: Sequence[int], last: int) -> int:
-    """So that an animation that is asked for with no first step is never past the limit."""
+    """Return an animation's default first step: the start of the phase, if within the limit."""
     start = max((each for each in phase_starts if each < last), default=0)
     return max(start, last - pictures.MOST_FRAMES + 1)
 
@@ -85,7 +85,7 @@ def within(limit: limits.Limit, amount: int) -> None:
 
 
 def refuse_early(view: InterpretedLine, form: str, wanted: ExportOptions) -> None:
-    """What can be known to be too much before any of it is made."""
+    """Refuse an export that can be known to be forbidden or too large before any of it is made."""
     whole = form == "bundle" or (form == "log" and view.typed)
     if whole and view.hides and not wanted.reveal:
         raise RefusedError(

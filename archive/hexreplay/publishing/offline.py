@@ -47,7 +47,7 @@ def _base64(data: bytes) -> str:
 
 
 def _import_map() -> str:
-    """A module in a ``data:`` address has no folder, so each is given a bare name."""
+    """Embed the scripts. A module in a ``data:`` address has no folder, so each gets a bare name."""
     modules, waiting = {}, [ENTRY]
     while waiting:
         if (name := waiting.pop()) not in modules:
@@ -63,7 +63,10 @@ def style_sheet() -> str:
 
 
 def page(template: str, shared_styles: str = "", **context: Any) -> str:
-    """``shared_styles`` is the address of a style sheet, for pages that are published together."""
+    """Render a page with its scripts, styles and font inside it.
+
+    ``shared_styles`` is the address of a style sheet, for pages that are published together.
+    """
     scripts = (_import_map(), f'import "{ENTRY}";')
     hashes = " ".join(f"'sha256-{_base64(hashlib.sha256(s.encode()).digest())}'" for s in scripts)
     local = "'self' file:" * bool(shared_styles)
@@ -85,14 +88,14 @@ def page(template: str, shared_styles: str = "", **context: Any) -> str:
 def offline_frames(
     view: InterpretedLine, surface: Surface, notebook: Notebook | None, first: int, last: int
 ) -> Markup:
-    """A film, to go inside a script element."""
+    """Return the frames of a range of steps as JSON, to go inside a script element."""
     return Markup(encoded(build_frames(view, surface, notebook, first=first, last=last)).decode())
 
 
 def replay(
     view: InterpretedLine, notebook: Notebook, step: int | None = None, **context: Any
 ) -> str:
-    """A line of play up to a step, with its annotations."""
+    """Return the page that replays a line up to a step, with its annotations."""
     view.board(step)  # Refuses a step that the game does not have.
     surface, last = standalone(view), view.last if step is None else step
     return page(

@@ -38,7 +38,7 @@ BEAT, PAUSE = 1100, 3000
 
 
 def located(archive: Archive, game: str, step_id: str) -> tuple[InterpretedLine, int]:
-    """A line that passes through a permanently named step, and the step's number."""
+    """Return a line that passes through a permanently named step, and the step's number."""
     main = archive.view(game)
     if not (found := main.game.locate(step_id)):
         raise NotFoundError(f"{quoted(main.summary.name)} has no step {quoted(step_id)}.")
@@ -54,7 +54,7 @@ def drawings_at(notebook: Notebook, step_id: str) -> tuple[Shape, ...]:
 
 
 def annotated(view: InterpretedLine, step: int | None, notebook: Notebook) -> Figure:
-    """The whole map at a step, by default the last, with what has been drawn on it."""
+    """Return the whole map at a step, by default the last, with what has been drawn on it."""
     view.board(step)  # Refuses a step that the game does not have.
     at = view.game.step_id(view.last if step is None else step, view.line)
     return Figure(at, shapes=drawings_at(notebook, at))
@@ -67,7 +67,7 @@ def adjusted(
     overlays: Sequence[str],
     on_map: str = "",
 ) -> Figure:
-    """With overlays by name, on a map by name, and cropped to take in some hexes."""
+    """Return a figure with overlays by name, on a map by name, and cropped to take in some hexes."""
     surface = standalone(view)
     known = [name for name in available(view, surface) if name != "difference"]
     for name in overlays:
@@ -98,7 +98,7 @@ def _bare(figure: Figure) -> Figure:
 
 
 def svg(view: InterpretedLine, figure: Figure, plain: bool = False) -> bytes:
-    """A ``plain`` picture has no caption, arrows or highlights."""
+    """Draw a figure as SVG. A ``plain`` picture has no caption, arrows or highlights."""
     surface = standalone(view)
     drawing = draw_diagram(view, surface, _bare(figure) if plain else figure, width=SVG_WIDTH)
     return rasters.as_xml(
@@ -125,7 +125,7 @@ def _png(
     size: tuple[int, int],
     plain: bool = False,
 ) -> bytes:
-    """The map is made by Pillow, which is much the faster at it, while the rest is being drawn."""
+    """Draw a PNG. Pillow, which is much the faster at it, makes the map while the rest is drawn."""
     board = view.board(step_of(view, figure.at))
     with ThreadPoolExecutor(1) as pool:
         backdrop = pool.submit(_backdrop, surface, figure, board, size[0])
@@ -141,7 +141,7 @@ def _backdrop(surface: Surface, figure: Figure, board: Board, width: int) -> Ima
 
 
 def preview(view: InterpretedLine, figure: Figure) -> bytes:
-    """In the shape that sites give to the picture of a link."""
+    """Draw a figure in the shape that sites give to the picture of a link."""
     surface = standalone(view)
     shape = WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP)
     return _png(
@@ -168,7 +168,7 @@ def gif(
     progress: Progress = silent,
     plain: bool = False,
 ) -> bytes:
-    """From a step to the figure's own. Its crop and overlays hold throughout."""
+    """Animate from a step to the figure's own. Its crop and overlays hold throughout."""
     last, surface = step_of(view, figure.at), standalone(view)
     check_range(first, last)
     name = on_the_action(view, surface, figure, first, last).map or figure.map or surface.maps[0]

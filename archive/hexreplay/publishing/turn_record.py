@@ -24,7 +24,7 @@ Row = dict[str, object]
 
 
 def as_csv(view: InterpretedLine, step: int | None = None) -> bytes:
-    """Up to a step. A typed game's record imports again; what was derived is only described."""
+    """Write a row for each step, up to one. A typed game's imports again, without what was derived."""
     view.board(step)  # Refuses a step that the game does not have.
     steps = view.steps if step is None else view.steps[: step + 1]
     columns = _TYPED if view.typed else _VASSAL
@@ -75,7 +75,7 @@ def _typed_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Row
 
 
 def _cells(stated: list[ev.Event], order: str, board: Board) -> Row:
-    """An order that has no columns of its own stays in the notation."""
+    """Split an order into columns. One that has none of its own stays in the notation."""
 
     def named(units: Sequence[PieceId]) -> str:
         return ", ".join(f"{unit} {board.pieces[unit].hex}".strip() for unit in units)

@@ -24,6 +24,8 @@ STYLE_SHEET = "static/css/site.css"
 
 
 class Published(NamedTuple):
+    """How many games and articles were written, and the faults in the articles."""
+
     games: int
     articles: int
     problems: list[Problem]
@@ -99,7 +101,7 @@ class _Builder:
 def publish(
     archive: Archive, folder: Path, url: str = "", progress: Callable[[str], None] = lambda _: None
 ) -> Published:
-    """``url`` is where it will be served from. Previews of links need to know."""
+    """Write the static site to a folder. ``url`` is where it will be served, for links' previews."""
     builder, manifest = _Builder(as_published(archive), url, progress), folder / MANIFEST
     try:
         if not manifest.exists() and folder.exists() and any(folder.iterdir()):

@@ -10,6 +10,8 @@ Visibility: TypeAlias = Literal["private", "unlisted", "public"]
 
 
 class Grant(Struct, frozen=True, omit_defaults=True):
+    """Who owns a game, an article or a pack, who edits it, and who may see it."""
+
     owner: str = ""
     """Empty for what was made with no account, which is the administrators'."""
     editors: tuple[str, ...] = ()
@@ -66,5 +68,5 @@ class TokenRevoked(Record, frozen=True):
 
 class SignedOut(Record, frozen=True):
     digest: str
-    """Of the secret in the cookie, which a copy of it has too."""
+    """The hash of the secret in the cookie, which a copy of the cookie has too."""
     at: str

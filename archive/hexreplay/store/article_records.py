@@ -36,4 +36,6 @@ class ArticleRevised(Record, frozen=True):
 
 
 class ArticleListed(Record, frozen=True):
+    """Adds an article to the stream that lists them all."""
+
     slug: str

@@ -16,6 +16,8 @@ def article_stream(slug: str) -> str:
 
 
 class Article(NamedTuple):
+    """One revision of an article."""
+
     slug: str
     revision: int
     content: ArticleRevised
@@ -36,13 +38,14 @@ def slugs(log: EventLog) -> list[str]:
 
 
 def begin(log: EventLog, index: StreamHead, slug: str, content: ArticleRevised) -> Article:
-    """Refused if another article has been begun since ``index`` was read."""
+    """Store a new article, unless another has been added since ``index`` was read."""
     first = streams.following(StreamHead(article_stream(slug)), [content])
     log.append(first + streams.following(index, [ArticleListed(slug)]))
     return Article(slug, 1, content)
 
 
 def revise(log: EventLog, before: Article, *contents: ArticleRevised) -> Article:
+    """Append revisions, unless ``before`` is no longer the latest."""
     end = streams.head_of(log, article_stream(before.slug))
     if end.version != before.revision:
         raise ConflictError("Someone else changed this article at the same moment. Try again.")

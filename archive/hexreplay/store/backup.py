@@ -33,7 +33,7 @@ _KEPT = re.compile(
 
 @contextmanager
 def _scratch(beside: Path) -> Iterator[Path]:
-    """On the same disk, so that what is made there can be put in place at a stroke."""
+    """Make a temporary folder on the same disk, so that its files can be moved atomically."""
     try:
         with tempfile.TemporaryDirectory(dir=beside, prefix=".hexreplay-") as folder:
             yield Path(folder)
@@ -46,8 +46,8 @@ def _scratch(beside: Path) -> Iterator[Path]:
 def back_up(log: EventLog, folder: Path, file: Path) -> int:
     """Write a verified backup, and return the number of its events.
 
-    The site may run meanwhile: files are stored before the events that name them, and so are
-    copied after; receipts are written after their events, and so are read before.
+    The site may run meanwhile: files are stored before the events that name them, and so are copied
+    after; stream heads are written after their events, and so are read before.
     """
     if file.exists() and not _is_backup(file):
         raise RefusedError(f"{file} is not a backup, so it is not replaced. Choose another name.")
@@ -113,7 +113,7 @@ def _check_is_earlier(file: Path, log: EventLog, scratch: Path) -> None:
 
 
 def restore(target: StorageConfig, file: Path) -> int:
-    """Into a folder with no archive. Nothing is put there unless the whole backup verifies."""
+    """Restore a backup into a folder with no archive, if all of it verifies. Count its events."""
     if target.exists:
         raise RefusedError(
             f"{target.folder} holds an archive. Restore into a new folder, with --data."

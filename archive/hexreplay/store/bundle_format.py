@@ -1,4 +1,4 @@
-"""The zip file itself: its entries, and the text in which it holds a game's streams."""
+"""A bundle's zip file: its entries, and the text in which it holds a game's streams."""
 
 import re
 import zipfile
@@ -64,7 +64,7 @@ def damaged(cause: str) -> UnreadableError:
 
 
 def own_streams(game: str) -> list[str]:
-    """Besides those of its lines."""
+    """Return the names of a game's streams, besides those of its lines."""
     return [f"{kind}:{game}" for kind in "gns"]
 
 
@@ -74,6 +74,7 @@ def manifest_of(game: GameId, streams: Streams) -> bytes:
 
 
 def rows(streams: Streams) -> Iterator[bytes]:
+    """Yield the lines of ``events.txt``: each event's stream, topic and state."""
     for name, events in streams.items():
         yield from (b"%s %s %s\n" % (name.encode(), e.topic.encode(), e.state) for e in events)
 
@@ -97,7 +98,7 @@ def read_manifest(packed: zipfile.ZipFile) -> BundleManifest:
 
 
 def read_streams(packed: zipfile.ZipFile, manifest: BundleManifest) -> Streams:
-    """Each event has a topic that belongs in its stream, and follows the one before it."""
+    """Read the events, checking that each belongs in its stream and follows the one before."""
     if EVENTS not in packed.namelist():
         raise damaged(f"it has no {EVENTS}")
     EVENTS_SIZE.check(packed.getinfo(EVENTS).file_size)

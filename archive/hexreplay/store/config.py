@@ -33,7 +33,7 @@ class StorageConfig(NamedTuple):
         return any((self.folder / name).exists() for name in (EVENTS_FILE, ELSEWHERE_FILE))
 
     def open(self) -> tuple[EventLog, Path]:
-        """The log, and the file for its read models."""
+        """Return the event log, created if the archive is new, and the read models' path."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             # Looked at before the log, since another process may be writing its first event.
@@ -94,6 +94,7 @@ class StorageConfig(NamedTuple):
 
 
 def postgres(address: str) -> tuple[Database, str]:
+    """Return the database at an address, and an id that no other log there will have."""
     try:
         from hexreplay.store.postgres import PostgresDatabase
     except ImportError as error:

@@ -12,7 +12,7 @@ _OF_THE_HEADER = ("name", "players", "date", "tags", "result", "pack")
 
 
 class Details(Struct, frozen=True, omit_defaults=True):
-    """None leaves a field as the log gives it."""
+    """A user's overrides of a game's description. None leaves a field as the log gives it."""
 
     name: str | None = None
     players: tuple[tuple[str, str], ...] | None = None

@@ -32,10 +32,12 @@ class SourceDocument(Struct, frozen=True, omit_defaults=True):
     chat: str = ""
     """VASSAL's chat window, which reads better once the scenario is known."""
     problem: str = ""
-    """Why a table has no manuscript yet."""
+    """Why a table could not be turned into a log's text."""
 
 
 class ImportDraft(Struct, frozen=True, omit_defaults=True):
+    """An import that awaits review, and the game that it will be added to, if any."""
+
     id: str
     paper: SourceDocument
     into: str = ""
@@ -65,6 +67,8 @@ class _DraftHeading(Struct):
 
 
 class DraftFolder:
+    """One account's import drafts, each a JSON file."""
+
     def __init__(self, archive_folder: Path, account: str = "") -> None:
         self._folder = archive_folder / "drafts" / account
 
@@ -87,11 +91,11 @@ class DraftFolder:
         )
 
     def size(self, draft_id: str) -> int:
-        """In bytes, as it is stored."""
+        """Return the size of a draft's file, in bytes."""
         return self._read(draft_id, lambda path: path.stat().st_size)
 
     def heading(self, draft_id: str) -> ImportDraft:
-        """A draft without its lines."""
+        """Return a draft without its lines."""
         found = self._read(
             draft_id, lambda path: msgspec.json.decode(path.read_bytes(), type=_DraftHeading)
         )
@@ -103,7 +107,7 @@ class DraftFolder:
         return ImportDraft(found.id, document, found.into, found.revision, found.changed)
 
     def all(self) -> list[ImportDraft]:
-        """Their headings, the latest to change first."""
+        """Return every draft without its lines, the latest to change first."""
         drafts = []
         for path in self._folder.glob("*.json"):
             with suppress(NotFoundError):
@@ -111,7 +115,7 @@ class DraftFolder:
         return sorted(drafts, key=lambda draft: draft.changed, reverse=True)
 
     def put(self, draft: ImportDraft) -> None:
-        """The file is replaced whole or not at all."""
+        """Write a draft's file, whole or not at all."""
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             atomic.write_bytes(self._path(draft.id), msgspec.json.encode(draft))

@@ -103,7 +103,7 @@ class StreamHead(NamedTuple):
 
 
 def topics_of(*families: str) -> list[str]:
-    """Today's and earlier ones, of families such as ``game``."""
+    """Return the current and superseded topics of families such as ``game``."""
     return [topic for topic in (*TOPICS, *UPCASTS) if topic.partition(".")[0] in families]
 
 
@@ -115,7 +115,7 @@ def _digest(stream: str, version: int, topic: str, body: bytes) -> str:
 def chained(
     head: StreamHead, numbered: Iterable[tuple[int, ev.Event | records.Record]]
 ) -> Iterator[StoredEvent]:
-    """Events, each with the number of its step, as the next of a stream."""
+    """Encode events, each with the number of its step, as the next of a stream."""
     stream, version, digest = head.stream, head.version, head.hash.encode()
     for step, event in numbered:
         topic, version = TOPIC_OF[type(event)], version + 1
@@ -142,7 +142,7 @@ def follows(head: StreamHead, stored: StoredEvent) -> bool:
 
 
 def decode(stored: StoredEvent) -> tuple[int, Any]:
-    """The number of the event's step, and the event."""
+    """Return the number of the event's step, and the event."""
     decoder = _DECODERS.get(stored.topic)
     if not decoder and stored.topic not in UPCASTS:
         raise ArchiveError(

@@ -17,6 +17,8 @@ PAGE = 1000
 
 
 class Events(Application[str]):
+    """An eventsourcing application, used only for its recorder."""
+
     name = "hexreplay"
 
     @classmethod
@@ -27,6 +29,8 @@ class Events(Application[str]):
 
 
 class Database(Protocol):
+    """What the event log needs of SQLite or PostgreSQL."""
+
     name: str
     """Where it is, in words that hold no password."""
     writer: Events
@@ -39,7 +43,8 @@ class Database(Protocol):
 
     def insert(self, events: Sequence[StoredEvent]) -> None: ...
 
-    def explain(self, error: Exception) -> ArchiveError: ...
+    def explain(self, error: Exception) -> ArchiveError:
+        """Turn a driver's error into one that a user can act on."""
 
     def fault(self) -> str:
         """Return what is wrong with the database's own tables and indexes, if anything."""
@@ -54,8 +59,10 @@ def check_format(version: int, where: object) -> None:
 
 
 class EventLog:
+    """All of an archive's streams of events, in the order in which they were written."""
+
     def __init__(self, database: Database, folder: Path | None = None) -> None:
-        """``folder`` takes the receipts. A copy that is being made has none."""
+        """Stream heads are noted in ``folder``. A copy that is being made has none."""
         self.database, self._folder = database, folder
 
     @contextmanager
@@ -70,7 +77,7 @@ class EventLog:
             raise self.database.explain(error) from error
 
     def append(self, events: Sequence[StoredEvent]) -> None:
-        """All of them or none."""
+        """Store all of the events, or none."""
         with self._explained():
             self.database.insert(events)
         if self._folder:
@@ -91,7 +98,7 @@ class EventLog:
         return next(iter(self._select(name, 1, backward=True)), None)
 
     def page_after(self, position: int, topics: Sequence[str] = ()) -> Sequence[Notification]:
-        """The next events of all streams, in the order in which they were written."""
+        """Return the next events of all streams, in the order in which they were written."""
         with self._explained():
             recorder = self.database.reader.recorder
             return recorder.select_notifications(position + 1, PAGE, topics=topics)
@@ -103,6 +110,7 @@ class EventLog:
 
     @property
     def end(self) -> int:
+        """The position of the last event, or 0."""
         with self._explained():
             return self.database.reader.recorder.max_notification_id() or 0
 

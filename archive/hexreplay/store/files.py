@@ -19,7 +19,7 @@ class FileStore:
         self._folder = folder
 
     def add(self, data: bytes, suffix: str) -> str:
-        """The file appears whole or not at all, and before any event names it."""
+        """Store a file atomically and return its name. Call it before any event names the file."""
         name = name_of(data, suffix)
         try:
             self._folder.mkdir(exist_ok=True)

@@ -9,7 +9,7 @@ from hexreplay_engine.notation.reader import ReadResult
 
 
 def fingerprint(reading: ReadResult) -> str:
-    """Equal for two logs of the same game with the same orders, however they are written."""
+    """Return a hash of a game's header and orders, however its log writes them."""
     header = reading.header
     about = (header.title, header.scenario, header.map, header.pack, *sorted(header.options))
     who = (header.name, header.players, header.date)

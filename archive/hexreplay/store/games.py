@@ -30,6 +30,7 @@ SEALS = (records.LogImported, records.LogsJoined, line_records.VariationPlayed)
 
 
 def short_id(seed: str) -> str:
+    """Return ten letters and digits that depend only on the seed."""
     return base64.b32encode(hashlib.sha256(seed.encode()).digest()).decode()[:10].lower()
 
 
@@ -47,13 +48,15 @@ def line_stream(line: str) -> str:
 
 @dataclass(frozen=True)
 class StoredGame:
+    """A game's tree of lines, with all else that its streams hold."""
+
     game: Game
     module: str
     module_name: str
     settings: VassalSettings
     imports: tuple[records.LogImported, ...]
     head: StreamHead
-    """Of the game's own stream. Every change to a game writes there, so it stands for them all."""
+    """The end of the game's own stream. Every change writes there, so it stands for them all."""
     line_heads: dict[LineId, StreamHead]
     details: Details
     withdrawn: bool
@@ -88,7 +91,7 @@ def beginning(log: EventLog, game_id: GameId, last: int) -> StoredGame | None:
 
 
 def assemble(stream: Callable[[str], Sequence[StoredEvent]], game_id: GameId) -> StoredGame | None:
-    """A game from its streams, wherever they are kept."""
+    """Build a game from its streams, which ``stream`` reads by name. None if it has none."""
     if not (stored := stream(game_stream(game_id))):
         return None
     history = tuple(decode(each)[1] for each in stored)
@@ -126,7 +129,7 @@ def assemble(stream: Callable[[str], Sequence[StoredEvent]], game_id: GameId) ->
 
 
 def game_of(log: EventLog, line: str) -> GameId | None:
-    """The game that a variation or a correction belongs to."""
+    """Return the game that a variation or a correction belongs to."""
     first = log.stream(line_stream(line))[:1]
     begun = first and first[0].topic == TOPIC_OF[line_records.LineBegun]
     return decode(first[0])[1].game if begun else None
@@ -167,7 +170,7 @@ def _tree(
 
 
 def _steps(stored: Iterable[StoredEvent], first: int) -> tuple[ev.Step, ...]:
-    """Each event names its step, so that a late comment can join an earlier one."""
+    """Group events into steps. Each names its step, so a late comment can join an earlier one."""
     steps: list[list[ev.Event]] = [] if first else [[]]  # An empty board has no events.
     for each in stored:
         number, event = decode(each)
@@ -179,7 +182,7 @@ def _steps(stored: Iterable[StoredEvent], first: int) -> tuple[ev.Step, ...]:
 
 
 def _unmarked(event: ev.Event) -> ev.Event:
-    """A line from which a password was cut points at it, so it is read as if never written."""
+    """Blank a line from which a password was cut, since the mark would point at the password."""
     is_text = isinstance(event, ev.Said | ev.TrackSet)
     return ev.Acted("nothing", source=event.source) if is_text else event
 
@@ -230,6 +233,7 @@ class GameChange:
         return _tree(self._id, self._history, self._line_steps)
 
     def record(self, record: records.Record) -> None:
+        """Add a record to the game's own stream."""
         self.events.append(encode(self._head, record))
         self._head = head_after(self.events[-1])
         self._history.append(record)
@@ -246,7 +250,7 @@ class GameChange:
             self._line_heads[line] = head_after(added[-1])
 
     def make_main(self, steps: Sequence[ev.Step]) -> None:
-        """Have the main line read like this.
+        """Make these steps the main line.
 
         Steps are appended where they can be. If a stored step would have to change, a new line
         forks there and becomes the main one, and the old line stays as it was.
@@ -264,7 +268,7 @@ class GameChange:
         self._main_steps = steps
 
     def keep_aside(self, steps: Sequence[ev.Step]) -> None:
-        """Keep a line beside the main one, unless the game has it already."""
+        """Add an abandoned line beside the main one, unless the game has it already."""
         game = self.stored.game if self.stored else None
         lines = [self._main_steps, *(map(game.steps, game.lines) if game else ())]
         if all(_in_common(steps, line) < len(steps) for line in lines):
@@ -272,7 +276,7 @@ class GameChange:
             self._append(self._fork(shared, ABANDONED), steps, shared)
 
     def _append(self, line: LineId, steps: Sequence[ev.Step], first: int) -> None:
-        """``first`` is the step after the line's last."""
+        """Add steps to a line from number ``first``, which is the one after its last."""
         new = steps[first:]
         self._put(line, ((n, event) for n, step in enumerate(new, first) for event in step))
         self._line_steps[line] += new
@@ -314,11 +318,13 @@ class GameChange:
         return self._main
 
     def close(self, file: str, digest: str, fingerprint: str) -> None:
+        """End an import, recording its file and the hash with which the main line now ends."""
         head = self._line_heads[self._main].hash
         self.record(records.LogImported(file, now(), digest, fingerprint, self._main, head))
 
     def note_joins(
         self, joins: Sequence[Join], chosen: Arrangement, carried: Sequence[LineId]
     ) -> None:
+        """End a joining of VASSAL logs, recording how each was joined."""
         seal = (now(), self._main, self._line_heads[self._main].hash)
         self.record(records.LogsJoined(tuple(joins), chosen, *seal, tuple(carried)))

@@ -32,10 +32,11 @@ def load(log: EventLog, thing: Thing) -> tuple[StreamHead, Grant]:
 
 
 def granting(head: StreamHead, grant: Grant, by: str) -> list[StoredEvent]:
+    """Return the events that replace a grant."""
     return streams.following(head, [Granted(grant, by, streams.now())])
 
 
 def audience(grant: Grant) -> str:
-    """As the read models hold it: the visibility, then each account that has a part in it."""
+    """Return a grant as the read models hold it: its visibility, then each account in it."""
     names = sorted({grant.owner, *grant.editors, *dict(grant.seats)} - {""})
     return ",".join((f"={grant.visibility}", *names, ""))

@@ -38,5 +38,5 @@ def hidden_lines(history: Iterable[Any]) -> frozenset[LineId]:
 
 
 def line_of(step_id: str) -> str:
-    """Return the line that holds a step."""
+    """Return the id of the line that holds a step."""
     return step_id.rpartition("-")[0]

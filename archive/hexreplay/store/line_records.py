@@ -22,7 +22,7 @@ class VariationPlayed(Record, frozen=True):
 
 
 class StepCorrected(Record, frozen=True):
-    """Enough to make the same correction to a later log that still holds the mistake."""
+    """A correction, in enough detail to repeat it on a later log that has the same mistake."""
 
     line: LineId
     replaces: LineId
@@ -37,6 +37,8 @@ class StepCorrected(Record, frozen=True):
 
 
 class LineLabelled(Record, frozen=True):
+    """Names a variation, and hides or shows it."""
+
     line: LineId
     at: str
     name: str = ""

@@ -12,9 +12,9 @@ from hexreplay_engine.model.game import LineId
 def with_main_lines(
     log: EventLog, stream: str, kind: type[Record]
 ) -> Iterator[tuple[int, Any, dict[str, LineId]]]:
-    """Each record of a kind in a stream, with its version and every game's main line at the time.
+    """Yield a stream's records of one kind, each with its version and the main lines of its time.
 
-    This reads through the whole log, so keep the answer.
+    This reads through the whole log, so cache the answer.
     """
     mains: dict[str, LineId] = {}
     for event in log.events([TOPIC_OF[MainLineChosen], TOPIC_OF[kind]]):

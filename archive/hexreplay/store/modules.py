@@ -17,7 +17,7 @@ class ModuleStore:
         return self._folder / f"{module_id}.zip"
 
     def add(self, module: Module) -> str:
-        """The file appears whole or not at all, and before any event names it."""
+        """Store a module atomically and return its id. Call it before any event names the module."""
         path = self._path(module.id)
         if path.exists():
             return module.id

@@ -65,6 +65,8 @@ class NoteRemoved(Record, frozen=True):
 
 
 class FindingAccepted(Record, frozen=True):
+    """Marks the referee's findings under a rule as agreed, or as a house rule."""
+
     rule: str
     step: StepId | None
     """None for every finding under the rule, in the whole game."""

@@ -21,7 +21,7 @@ def notes_stream(game: str) -> str:
 
 
 class Notebook:
-    """Requests share one, so it never changes once it is made."""
+    """A game's notes and accepted findings. Requests share one, so it never changes."""
 
     def __init__(
         self, head: StreamHead, records: Sequence[Any], log: EventLog | None = None
@@ -52,7 +52,7 @@ class Notebook:
                 self.accepted[record.rule, record.step] = record
 
     def after(self, head: StreamHead, record: object) -> "Notebook":
-        """The notebook with one more record."""
+        """Return the notebook with one more record."""
         later = copy(self)
         later.head, later.records = head, [*self.records, record]
         later._every_record = later.records
@@ -64,32 +64,32 @@ class Notebook:
         return later
 
     def without(self, authors: Collection[str]) -> "Notebook":
-        """The notebook with some voices left out."""
+        """Return the notebook without some authors' notes."""
         fewer = copy(self)
         fewer.notes = {name: n for name, n in self.notes.items() if n.author not in authors}
         return fewer
 
     def changed_since(self, version: int) -> list[str]:
-        """The ids of the notes that have been written or removed after a version."""
+        """Return the ids of the notes that have been written or removed after a version."""
         records = (each for each in self.records[version:] if not isinstance(each, FindingAccepted))
         return list(dict.fromkeys(getattr(each, "note", each).id for each in records))
 
     def writing(self, version: int) -> NoteWritten:
-        """The record of a version that wrote a note."""
+        """Return the record of a version that wrote a note."""
         record: NoteWritten = self._every_record[version - 1]
         return record
 
     def writings(self) -> list[tuple[int, Note]]:
-        """Every note as it has ever been written, with its version."""
+        """Return every note as it has ever been written, with its version."""
         numbered = enumerate(self._every_record, 1)
         return [(version, each.note) for version, each in numbered if isinstance(each, NoteWritten)]
 
     def main_line_at(self, version: int) -> LineId | None:
-        """The game's main line when a note was written."""
+        """Return the game's main line when a note was written."""
         return self._main_lines().get(version)
 
     def in_slot(self, note: Note) -> Note | None:
-        """The note itself if it is here, or else its author's other note on the same thing."""
+        """Return the note itself if it is here, or else its author's other note on the same thing."""
         found = [each for each in self.at(note.step) if each.slot == note.slot]
         return next((each for each in found if each.id == note.id), found[0] if found else None)
 
@@ -110,7 +110,7 @@ _KEPT: WeakKeyDictionary[EventLog, dict[str, Notebook]] = WeakKeyDictionary()
 
 
 def load(log: EventLog, game: str) -> Notebook:
-    """Recent notebooks are kept, so that one more note does not mean reading them all again."""
+    """Return a game's notebook. Recent ones are cached, so a new note is all that is read."""
     kept, stream = _KEPT.setdefault(log, {}), notes_stream(game)
     notebook, last = kept.pop(game, None), log.last(stream)
     if notebook and last and follows(notebook.head, last):

@@ -4,7 +4,7 @@ from hexreplay.store.records import Record
 
 
 class PackEdited(Record, frozen=True):
-    """The first begins a pack."""
+    """One new version of a pack. The first creates it."""
 
     title: str
     pack: str

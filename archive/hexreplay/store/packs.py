@@ -19,7 +19,7 @@ STREAM = "packs"
 
 
 def key_of(title: str, name: str) -> tuple[str, str]:
-    """Names that a log could not tell apart are the same name."""
+    """Return what identifies a pack. Names that a log could not tell apart are the same name."""
     return title, squashed(name)
 
 
@@ -29,12 +29,15 @@ def name_in(header: Header) -> str:
 
 
 def folded(edits: Iterable[PackEdited]) -> dict[str, str]:
+    """Return the files that a run of edits leaves."""
     files = {name: text for edit in edits for name, text in edit.files.items()}
     return {name: text for name, text in files.items() if text}
 
 
 @dataclass
 class StoredPack:
+    """A pack with all of its edits."""
+
     title: str
     name: str
     edits: list[PackEdited] = field(default_factory=list)
@@ -65,6 +68,7 @@ class StoredPack:
 
 
 def load(log: EventLog) -> tuple[StreamHead, dict[tuple[str, str], StoredPack]]:
+    """Return the end of the packs' stream, and every pack by its key, removed ones included."""
     head, records = streams.read(log, STREAM)
     packs: dict[tuple[str, str], StoredPack] = {}
     for revision, record in enumerate(records, 1):

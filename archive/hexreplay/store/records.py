@@ -9,7 +9,7 @@ from hexreplay_engine.model.game import Header, LineId
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
-    pass
+    """A stored event that is not part of play."""
 
 
 class GameDescribed(Record, frozen=True):
@@ -19,6 +19,8 @@ class GameDescribed(Record, frozen=True):
 
 
 class LineOpened(Record, frozen=True):
+    """Adds a line, which forks from its parent at ``first_step``."""
+
     line: LineId
     parent: LineId | None = None
     first_step: int = 0
@@ -56,7 +58,7 @@ class LogImported(Record, frozen=True):
     file: str
     at: str
     digest: str
-    """Of the file's contents, once scrubbed."""
+    """The hash of the file's contents, once scrubbed."""
     fingerprint: str
     """What a repeat is known by: a typed game's stated orders as they then stood, or the digest."""
     line: LineId

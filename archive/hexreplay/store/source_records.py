@@ -35,6 +35,6 @@ class LogKept(Record, frozen=True):
 
 
 class ThreadBound(Record, frozen=True):
-    """Alone in a stream that is named for the first message of a game's mail."""
+    """Ties a mail thread to a game. Its stream is named for the thread's first message."""
 
     game: GameId

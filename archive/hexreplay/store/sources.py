@@ -27,15 +27,17 @@ def load(log: EventLog, game: str) -> list[SourceKept]:
 
 
 def keeping(log: EventLog, game: str, sources: Iterable[SourceKept | LogKept]) -> list[StoredEvent]:
+    """Return the events that add texts or VASSAL logs to a game's sources."""
     return streams.following(streams.head_of(log, source_stream(game)), sources)
 
 
 def games_of(log: EventLog, messages: Sequence[LogSection]) -> Iterator[GameId]:
-    """The games whose mail began with one of these messages. Each player may keep his own."""
+    """Yield the games whose mail began with one of these messages. Each player may have one."""
     for message in messages:
         yield from (bound.game for bound in streams.read(log, _thread_stream(message))[1])
 
 
 def binding(log: EventLog, first: LogSection, game: GameId) -> list[StoredEvent]:
+    """Return the events that tie a mail thread to a game, unless it is tied already."""
     head, bound = streams.read(log, _thread_stream(first))
     return [] if ThreadBound(game) in bound else streams.following(head, [ThreadBound(game)])

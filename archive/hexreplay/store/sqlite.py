@@ -27,7 +27,7 @@ BEGIN SELECT RAISE(ABORT, 'not the next version'); END;
 
 
 def is_disk_trouble(error: BaseException | None) -> bool:
-    """A failed rollback can come on top of the error that caused it."""
+    """Whether a full or failing disk caused an error, or the one that a failed rollback hides."""
     if not error:
         return False
     told = "disk is full" in str(error) or "disk I/O error" in str(error)
@@ -35,6 +35,7 @@ def is_disk_trouble(error: BaseException | None) -> bool:
 
 
 def remove_log(path: Path) -> None:
+    """Delete a database with its journal and lock files."""
     for ending in ("", "-wal", "-shm", "-turn"):
         Path(f"{path}{ending}").unlink(missing_ok=True)
 
@@ -116,7 +117,7 @@ class SqliteDatabase:
         return "" if verdict == "ok" else str(verdict).splitlines()[-1]
 
     def copy_to(self, path: Path) -> None:
-        """As it stands at one instant, whoever is writing."""
+        """Copy the database as it stands at one instant, whoever is writing."""
         try:
             with self._direct() as source, closing(sqlite3.connect(path)) as target:
                 source.backup(target)

@@ -1,4 +1,4 @@
-"""A note, kept outside the log, of where each write left its streams.
+"""A list, kept outside the log, of where each write left its streams.
 
 No chain runs on from a stream's last event, so the log alone cannot show that it was cut off.
 """
@@ -17,7 +17,8 @@ RECEIPTS_FILE = "receipts.jsonl"
 
 
 def keep(folder: Path, events: Iterable[StoredEvent]) -> None:
-    """After their commit, so that a crash can lose a receipt but never leave a false one."""
+    """Note where events left their streams. Call it after their commit, so that a crash can lose a
+    head but never leave a false one."""
     lasts = {event.originator_id: event for event in events}.values()
     # Each begins its own line, in case a full disk has cut the one before it short.
     lines = b"".join(b"\n" + msgspec.json.encode(head_after(last)) for last in lasts)
@@ -32,6 +33,7 @@ def exist(folder: Path) -> bool:
 
 
 def kept(folder: Path) -> Iterator[StreamHead]:
+    """Yield every head that was noted, skipping damaged lines."""
     try:
         with (folder / RECEIPTS_FILE).open("rb") as file:
             for line in file:

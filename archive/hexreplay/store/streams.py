@@ -23,14 +23,14 @@ def head_of(log: EventLog, stream: str) -> StreamHead:
 
 
 def read(log: EventLog, stream: str) -> tuple[StreamHead, list[Any]]:
-    """The end of a stream, and its records. The first is version 1."""
+    """Return the end of a stream, and its records. The first is version 1."""
     stored = log.stream(stream)
     head = head_after(stored[-1]) if stored else StreamHead(stream)
     return head, [decode(each)[1] for each in stored]
 
 
 def following(head: StreamHead, records: Iterable[Record]) -> list[StoredEvent]:
-    """Records made ready for the log, which refuses them if the stream has moved on since."""
+    """Encode records as a stream's next events. The log refuses them if it has moved on since."""
     return list(chained(head, ((0, record) for record in records)))
 
 

@@ -18,7 +18,7 @@ LEFT_BEHIND = "events-before-the-move.sqlite"
 def copy_events(
     source: EventLog, target: EventLog, progress: Callable[[int], None] = lambda _count: None
 ) -> int:
-    """Those that the source has now. A target that holds the first of them is only added to."""
+    """Copy the source's events, and count them. A target with the first of them is added to."""
     end = source.end
     events = (
         StoredEvent(each.originator_id, each.originator_version, each.topic, each.state)
@@ -38,7 +38,7 @@ def copy_events(
 
 
 def move(archive: StorageConfig, address: str, progress: Callable[[int], None]) -> int:
-    """To a PostgreSQL address, or with none, to SQLite. Until it is done, the old log is in use."""
+    """Move the log to a PostgreSQL address or, with none, to SQLite. Until then the old one holds."""
     if not archive.exists:
         raise RefusedError(f"There is no archive in {archive.folder}.")
     if bool(address) == bool(archive.database):

@@ -14,7 +14,7 @@ UPCASTS: dict[str, Callable[[Fields], Fields]] = {}
 
 
 def upcast(topic: str, fields: Fields) -> tuple[str, Fields]:
-    """Through every version between, to today's."""
+    """Convert an event's fields through every version between, to today's topic."""
     while topic in UPCASTS:
         name, _, version = topic.rpartition(".")
         topic, fields = f"{name}.{int(version) + 1}", UPCASTS[topic](fields)

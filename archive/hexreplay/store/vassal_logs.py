@@ -29,6 +29,7 @@ _EVENTS = {
 
 
 def packed(part: GameLog, replaces: str = "") -> LogKept:
+    """Return a log as it is stored. ``replaces`` is the digest of an earlier reading of it."""
     steps = [[(TOPIC_OF[type(event)], event) for event in step] for step in part.steps]
     data = zlib.compress(msgspec.json.encode(steps), 1)
     about = (part.saved, part.zipped, part.recovered, replaces)
@@ -53,17 +54,18 @@ def _unpacked(kept: LogKept) -> GameLog:
 
 
 def last_joining(history: Sequence[object]) -> LogsJoined | None:
-    """None for a game that was stored without its logs."""
+    """Return the record of the latest joining. None for a game stored without its logs."""
     return next((each for each in reversed(history) if isinstance(each, LogsJoined)), None)
 
 
 def marks_of(log: EventLog, game: str) -> set[str] | None:
-    """What finds a game, read without its steps."""
+    """Return the keys that match a new log to a game, without reading the game's steps."""
     joining = last_joining(streams.read(log, game_stream(game))[1])
     return {mark for join in joining.joins for mark in join.marks} if joining else None
 
 
 def load(log: EventLog, stored: StoredGame) -> list[GameLog]:
+    """Return the latest reading of each of a game's logs."""
     kept: dict[str, LogKept] = {}
     for record in streams.read(log, source_stream(stored.game.id))[1]:
         if isinstance(record, LogKept):
@@ -73,7 +75,7 @@ def load(log: EventLog, stored: StoredGame) -> list[GameLog]:
 
 
 def _recovered(stored: StoredGame) -> list[GameLog]:
-    """For a game that was stored without its logs: its main line, cut where each log begins."""
+    """Rebuild the logs of a game stored without them, by cutting its main line where each begins."""
     header, (first, *steps) = stored.game.header, stored.game.steps()
     digests = {each.file: each.digest for each in stored.imports}
     runs = [(file, list(run)) for file, run in groupby(steps, lambda step: step[0].source.file)]

@@ -23,7 +23,7 @@ def find_damage(
 ) -> Iterator[Problem]:
     """Yield any damage to the database, each stream's first broken link, and each damaged file.
 
-    ``written`` stands in for the folder's receipts, which may run ahead of a copy of its log.
+    ``written`` stands in for the folder's stream heads, which may run ahead of a copy of its log.
     """
     if fault := log.database.fault():
         yield Problem(EVENTS_FILE, None, f"The event log's database is damaged: {fault}.")

@@ -1,4 +1,4 @@
-"""Writers of one SQLite file take turns.
+"""A lock that makes the writers of one SQLite file queue.
 
 SQLite's own lock has no queue: a writer that finds it taken sleeps, and a busy site would take it
 again each time before a command-line import had woken.

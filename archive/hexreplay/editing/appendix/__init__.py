@@ -1,8 +1,8 @@
 """The end of a typed log, which holds its notes, drawings, accepted findings and variations.
 
-An import calls ``split`` on a file's text, reads the log, and gives its ``Change`` to ``add``
-once the main line is in it. If there are problems it stores nothing; otherwise the change's
-events, which now include the appendix's, go to the event log in one transaction.
+An import calls ``split`` on a file's text, reads the log, and gives its ``GameChange`` to ``add``
+once the main line is in it. If there are problems it stores nothing; otherwise the change's events,
+which now include the appendix's, go to the event log in one transaction.
 """
 
 import re
@@ -44,7 +44,7 @@ _HEADING = re.compile(r"=+\s*annotations\s*=*", re.IGNORECASE)
 
 
 def split(text: str) -> tuple[str, Appendix]:
-    """The log, and the lines after its appendix's heading, numbered as in the whole text."""
+    """Return the log, and the lines after its appendix's heading, numbered as in the whole text."""
     if "annotations" not in text.lower():
         return text, ()
     found = lines.split(text)
@@ -62,7 +62,10 @@ def add(
     file: str,
     line: LineId | None = None,
 ) -> list[Problem]:
-    """``line`` is the one whose steps the appendix counts, if not the main line."""
+    """Add an appendix's notes and variations to a change, or return its problems.
+
+    ``line`` is the one whose steps the appendix counts, if not the main line.
+    """
     if not appendix:
         return []
     notebook = archive.notebook(change.game.id)
@@ -70,7 +73,7 @@ def add(
 
 
 def problems(reading: ReadResult, library: Library, appendix: Appendix, file: str) -> list[Problem]:
-    """What ``add`` would object to, for a game that is not to be stored."""
+    """Return what ``add`` would object to, for a game that is not to be stored."""
     if not appendix or reading.problems:
         return []
     change = games.GameChange(GameId(""), None)

@@ -31,6 +31,8 @@ _ACCEPTANCES: dict[str, Acceptance] = {"agreed": "agreed", "house": "house rule"
 
 @dataclass
 class Noted:
+    """A note, with the line of text that it begins on and the number of its step."""
+
     line: int
     step: int
     note: Note
@@ -38,6 +40,8 @@ class Noted:
 
 @dataclass
 class Accepted:
+    """An ``accept`` line. With no step, it holds for the whole game."""
+
     line: int
     step: int | None
     rule: str
@@ -66,6 +70,7 @@ class AppendixBlock:
 def read_blocks(
     lines: Sequence[OrderLine | Comment], file: str
 ) -> tuple[AppendixBlock, list[Problem]]:
+    """Parse an appendix into the game's block, with its variations nested in it."""
     reader, problems = _Reader(), []
     for line in lines:
         try:
@@ -189,7 +194,8 @@ class _Reader:
         self.open[-1].accepted.append(Accepted(line, step, rule, acceptance, author))
 
     def _variation(self, line: int, text: str) -> None:
-        """The block is opened whatever is wrong, so that its lines bring no further problems."""
+        """Open a variation's block. The block is opened whatever is wrong, so that its lines bring
+        no further problems."""
         parent, block, words = self.open[-1], AppendixBlock(line), _Words(text)
         parent.variations.append(block)
         self.open.append(block)

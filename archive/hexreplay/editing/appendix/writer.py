@@ -25,7 +25,7 @@ DEEPEST_INDENT = 10
 def write_appendix(
     game: Game, line: LineId, last: int, setup: GameSetup, notebook: Notebook | None
 ) -> str:
-    """Empty if there is nothing to say of the line's steps up to the last."""
+    """Return the appendix for a line's steps up to ``last``. Empty if they have no annotations."""
     writer = _Writer(game, line, last, setup, notebook)
     rows: list[str] = []
     # Variations nest to any depth, so they are walked without recursion.
@@ -43,7 +43,7 @@ def write_appendix(
 
 
 def exported_notes(notebook: Notebook, successors: Successors) -> Iterator[Note]:
-    """The notes as a log has them. A log has no replaced line, so none is left on one."""
+    """Yield the notes as a log has them. A log has no replaced line, so none is left on one."""
     for note in (each for each in notebook.notes.values() if successors.game.locate(each.step)):
         yield replace(note, text=text_on(successors.home(note.step), note, notebook, successors))
     yield from rehomed(notebook, successors)

@@ -44,7 +44,7 @@ def is_bundle(upload: Upload) -> bool:
 
 
 def store(archive: Archive, upload: Upload, outcome: ImportOutcome) -> None:
-    """Nothing is stored until the whole bundle has been tried in an archive of its own."""
+    """Import a bundle. Nothing is stored until all of it has been tried in a scratch archive."""
     try:
         with ExitStack() as stack:
             packed = stack.enter_context(container.open_zip(upload.content))
@@ -115,7 +115,7 @@ _OTHER_PACK = (
 
 
 def _check_reveals_nothing(ours: InterpretedLine, merged: InterpretedLine) -> None:
-    """In an archive of their own, a co-editor can record what only the owner may record here."""
+    """Refuse details that only the owner may set, which a co-editor could set in another archive."""
     opens = merged.summary.open_to_all and not ours.summary.open_to_all
     if merged.details.revealed != ours.details.revealed or (
         opens and merged.details != ours.details
@@ -127,7 +127,7 @@ def _check_reveals_nothing(ours: InterpretedLine, merged: InterpretedLine) -> No
 
 
 def _thread(log: EventLog, trial: EventLog, game_id: GameId) -> list[StoredEvent]:
-    """A later copy of the game's mail should find the game here too."""
+    """Return the events that let a later copy of the game's mail find the game here too."""
     passages = (each for kept in sources.load(trial, game_id) for each in kept.passages)
     first = next((each for each in passages if each.message), None)
     return sources.binding(log, first, game_id) if first else []

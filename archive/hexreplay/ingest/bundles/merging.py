@@ -15,7 +15,7 @@ from hexreplay_engine.problems import UnreadableError
 
 
 def additions(ours: Streams, theirs: Streams) -> list[StoredEvent]:
-    """Both copies may have grown, so long as they have not both changed one thing."""
+    """Return the events that a bundle adds. Both copies may have grown, but not in one place."""
     return [e for name, events in theirs.items() for e in _added(name, ours.get(name, ()), events)]
 
 

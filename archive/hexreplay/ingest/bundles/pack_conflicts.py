@@ -24,8 +24,8 @@ def import_renamed(
     stored: games.StoredGame,
     notes: list[str],
 ) -> list[StoredEvent]:
-    """Imports a pack, or a title of one's own, under a new name. Returns the events that make
-    the game use it. The same pack always gets the same name, so a repeat adds nothing."""
+    """Import a pack, or a title of one's own, under a new name, and return the events that make the
+    game use it. The same pack always gets the same name, so a repeat adds nothing."""
     pack.seek(0)
     mark = hashlib.sha256(pack.read()).hexdigest()[:6]
     is_title = offered.title.startswith(OWN_PREFIX)
@@ -46,4 +46,5 @@ def import_renamed(
 
 
 def uses_renamed(header: Header) -> bool:
+    """Whether a game's pack or title got its name from ``import_renamed``."""
     return any(re.search(r"bundled[ -][0-9a-f]{6}$", each) for each in (header.title, header.pack))

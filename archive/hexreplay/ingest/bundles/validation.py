@@ -1,4 +1,4 @@
-"""Hashes show that a bundle is as its maker left it. These checks show that it is a game."""
+"""Checks that a bundle's events make a game. Its hashes show only that it is unaltered."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -30,7 +30,7 @@ LARGEST_NUMBER = 2**31
 
 
 def check_tree(game: GameId, streams: Streams) -> list[LineId]:
-    """The game's lines, which are shown to form a tree before anything walks it."""
+    """Check that a game's lines form a tree, before anything walks it, and return them."""
     history = [decode(event)[1] for event in streams.get(game_stream(game), ())]
     if not history or not isinstance(history[0], records.GameDescribed):
         raise damaged("it does not describe its game")
@@ -92,8 +92,11 @@ def _check_variation(opened: records.LineOpened, repeats: int, ends: dict[LineId
 
 
 def check_scrubbed(streams: Streams) -> None:
-    """Events are stored as they are, so an address cannot be removed. A VASSAL piece's traits
-    are passed over: what looks like an address there is the name of a picture."""
+    """Refuse an e-mail address: events are stored as they are, so it cannot be removed.
+
+    A VASSAL piece's traits are passed over: what looks like an address there is the name of a
+    picture.
+    """
     for event in (each for events in streams.values() for each in events):
         if b"@" in event.state or b"\\u0040" in event.state:
             record = decode(event)[1]
@@ -195,7 +198,7 @@ def check_notes(notebook: Notebook, view: InterpretedLine) -> None:
 
 
 def _check_note(note: Note, view: InterpretedLine) -> None:
-    """Which hexes and units there are may have changed since the note was written."""
+    """Check a note's form. Which hexes and units exist may have changed since it was written."""
     places = (note.hex, *(place for shape in note.shapes for place in shape.places))
     if view.typed and not all(_is_hex(each) for each in places if each and isinstance(each, str)):
         raise damaged("a note names a hex that is on no map")

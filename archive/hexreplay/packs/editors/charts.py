@@ -15,7 +15,7 @@ from hexreplay_engine.titledata.titles import Title
 
 
 def chart_sheets(title: Title) -> list[EditorSheet]:
-    """``title`` has the pack laid over it."""
+    """Return a sheet for each chart of a title, which has the pack laid over it."""
     sheets = [_chart_sheet(title, name) for name in title.charts]
     return sheets if title.terrain_chart or title.own else [*sheets, _terrain_sheet(title)]
 

@@ -21,12 +21,13 @@ def _extras(title: Title) -> list[str]:
 
 
 def extra_values(title: Title, kind: CounterKind) -> dict[str, str]:
-    """What a counter carries besides its factors, in the order of the title's columns."""
+    """Return what a counter carries besides its factors, in the order of the title's columns."""
     carried = kind.values | {"reduced": ", ".join(kind.reduced), "formation": kind.formation}
     return {name: carried.get(name, "") for name in _extras(title)}
 
 
 def values_in_use(title: Title) -> list[str]:
+    """Return the names of the values, besides factors, that some counter has."""
     kinds = [kind for counters in title.counters.values() for kind in counters.values()]
     return [name for name in _extras(title) if any(extra_values(title, k)[name] for k in kinds)]
 
@@ -37,7 +38,7 @@ def _texts(title: Title, side: str, key: str, kind: CounterKind) -> list[str]:
 
 
 def _row(title: Title, side: str, key: str, was: CounterKind) -> list[SheetCell]:
-    """For a counter that the title lists."""
+    """Return the row of a counter that the title lists."""
     kind = title.counters[side][key]
     now, before = _texts(title, side, key, kind), _texts(title, side, key, was)
     row = [

@@ -19,6 +19,8 @@ DRAFT = "The archive's owner is still working on this map, and has not vouched f
 
 
 def for_editor(title: Title) -> dict[str, Any]:
+    """Return the map editor's JSON: the map, the shipped sketch, and a brush for each terrain."""
+
     def brush(kind: str) -> dict[str, Any]:
         effect, fill = title.terrain[kind], terrain.fill_of(kind)
         shape = "route" if effect.route else "hexside" if effect.hexside else "hex"

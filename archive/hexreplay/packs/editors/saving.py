@@ -32,6 +32,7 @@ def sheet_of(titles: TitleRepository, pack: StoredPack, part: str) -> EditorShee
 def refusals(
     sheet: EditorSheet, pack: StoredPack, rows: Sequence[Sequence[str]]
 ) -> list[CellError]:
+    """Return what is wrong with the cells typed into a sheet, without saving it."""
     typed = SheetInput(rows)
     sheet.changes(typed, pack.data)
     return sorted(typed.refusals)
@@ -66,6 +67,7 @@ def new_scenario(title: Title, name: str, first: str = "") -> Scenario:
 
 
 def under_rules_of(title: Title, scenario: Scenario, source: Scenario) -> Scenario:
+    """Return a scenario with the first player, length, air points and special rules of another."""
     printed = source.id in (title.shipped or title).scenarios
     return replace(
         scenario,

@@ -22,14 +22,14 @@ SIDE, COUNTER, COUNT, WHERE, TURN, PART = range(6)
 
 
 def supplied_scenario(title: Title, pack: Pack, scenario_id: str) -> Scenario:
-    """The pack's own file for a scenario, or an empty one to add to a printed scenario."""
+    """Return the pack's own file for a scenario, or an empty one to add to a printed scenario."""
     given = next((each for each in pack.scenarios.values() if each.id == scenario_id), None)
     known = title.scenario(scenario_id)
     return given or Scenario(known.id, known.name, known.first, provenance=Provenance.SUPPLIED)
 
 
 def scenario_sheets(title: Title, pack: Pack, scenario_id: str) -> list[EditorSheet]:
-    """Of a printed scenario, only what the rulebook leaves open can be edited."""
+    """Return a scenario's sheets. Of a printed one, only what the rulebook leaves open is there."""
     printed = (title.shipped or title).scenarios.get(scenario_id)
     given = supplied_scenario(title, pack, scenario_id)
     sheets = []
@@ -85,7 +85,7 @@ def _where(force: Force) -> str:
 
 
 def force_rows(force: Force) -> list[tuple[list[str], Force]]:
-    """A row for each of a force's counters, with the force cut down to that counter."""
+    """Return a row for each of a force's counters, with the force cut down to that counter."""
     rows = []
     for key, given in force.units.items():
         count, where = ("", given) if isinstance(given, str) else (str(given), _where(force))

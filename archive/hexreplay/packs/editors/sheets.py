@@ -35,10 +35,12 @@ class SheetCell(Struct, frozen=True, omit_defaults=True):
 
 
 def heading(text: str) -> SheetCell:
+    """Return a locked cell that names a row or a column."""
     return SheetCell(known=text, locked=True)
 
 
 def entry(supplied: str, known: str, provenance: Provenance | None) -> SheetCell:
+    """Return a cell for a value, which is locked if the rulebook prints it."""
     if provenance is Provenance.PRINTED:
         return SheetCell(known=known, provenance=provenance, locked=True)
     return SheetCell(supplied, known, provenance or "missing")
@@ -64,6 +66,7 @@ class SheetInput:
         return cells[column] if column < len(cells) else ""
 
     def filled(self, first: int) -> list[int]:
+        """Return the numbers of the rows, from ``first`` on, that are not blank."""
         return [at for at in range(first, len(self.rows)) if any(self.rows[at])]
 
     def refuse(self, row: int, column: int, message: str) -> None:
@@ -72,7 +75,7 @@ class SheetInput:
     def read(
         self, row: int, column: int, reader: Callable[[str], _T], needed: bool = False
     ) -> _T | None:
-        """None for a cell that is empty or refused."""
+        """Parse a cell. None if it is empty, or is refused."""
         text = self.text(row, column)
         try:
             return reader(text) if text or needed else None
@@ -83,6 +86,8 @@ class SheetInput:
 
 @dataclass(frozen=True)
 class EditorSheet:
+    """A table in an editor, with the function that turns its cells into a pack's files."""
+
     part: str
     name: str
     rows: list[list[SheetCell]]
@@ -104,18 +109,18 @@ class EditorSheet:
 
     @property
     def csv_rows(self) -> list[list[str]]:
-        """Unsure values are left out, or reading the file back would confirm them all unseen."""
+        """The cells for a CSV file, less unsure ones, which reading it back would confirm unseen."""
         return [[_kept_as_text(each.text) for each in row] for row in self.rows]
 
 
 def _kept_as_text(text: str) -> str:
-    """A spreadsheet makes a date of 4-3-12, a time of 3:1, and 902 of 0902."""
+    """Quote what a spreadsheet would change: 4-3-12 to a date, 3:1 to a time, 0902 to 902."""
     plain = text.isdecimal() and text == str(int(text))
     return f"'{text}" if text[:1].isdecimal() and not plain else text
 
 
 def _key(text: str) -> str:
-    """Spreadsheets drop the sign of +1, and may give 1 as 1.0."""
+    """Normalise a heading. Spreadsheets drop the sign of +1, and may give 1 as 1.0."""
     return "".join(text.casefold().translate(_DASHES).split()).removeprefix("+").removesuffix(".0")
 
 
@@ -149,7 +154,7 @@ def _parsed(text: str, is_heading: Callable[[str], bool] | None) -> list[tuple[i
 
 
 def merged(sheet: EditorSheet, text: str) -> list[list[str]]:
-    """The sheet's cells with a CSV file's laid over them. Rows and columns are found by name."""
+    """Return a sheet's cells with a CSV file's laid over them, matching rows and columns by name."""
     cells = [[each.text for each in row] for row in sheet.rows]
     keys = set(map(_key, cells[0]))
     rows = _parsed(text, lambda name: _key(name) in keys)

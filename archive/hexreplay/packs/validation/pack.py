@@ -71,6 +71,7 @@ def problems_of(titles: Library, title_id: str, files: Mapping[str, str]) -> lis
 
 
 def shape_problem(error: packs.PackFormatError, text: str) -> Problem:
+    """Turn an error in a file's syntax or types into a problem with a line number."""
     if match := re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", error.cause, re.DOTALL):
         return Problem(error.file, int(match[2]), f"{match[1]}, at column {match[3]}.")
     named = re.search(r"(?:unknown field `|value ')([^`']+)|\.(\w+)[^.]*`$", error.cause)

@@ -10,12 +10,14 @@ MOST_PROBLEMS = 200
 
 
 class FileProblems:
-    """TOML readers keep no line numbers, so a problem is placed by words that it is ``near``."""
+    """Collects one file's problems. TOML readers keep no line numbers, so each is placed by words
+    that it is ``near``."""
 
     def __init__(self, file: str, text: str, found: list[Problem], start: int = 0) -> None:
         self._file, self._text, self._found, self._start = file, text, found, start
 
     def after(self, words: str) -> "FileProblems":
+        """Return a collector that places problems after some words."""
         start = max(self._text.find(words, self._start), self._start)
         return FileProblems(self._file, self._text, self._found, start)
 
@@ -26,21 +28,25 @@ class FileProblems:
             self._found.append(Problem(self._file, line, message))
 
     def unless(self, holds: object, message: str, near: str = "") -> bool:
+        """Add a problem unless a condition holds, and return whether it does."""
         if not holds:
             self.add(message, near)
         return bool(holds)
 
     def known(self, word: str, kind: str, choices: Collection[str], near: str = "") -> bool:
+        """Check that a word is one of the choices."""
         if word not in choices:
             self.add(str(unknown_word(kind, word, choices)), near or word)
         return word in choices
 
     def supplied(self, provenance: Provenance | None) -> None:
+        """Check that a value claims no provenance but ``supplied``."""
         message = f"What a pack gives is “supplied”. It cannot be {quoted(provenance or '')}."
         self.unless(provenance in (None, Provenance.SUPPLIED), message, f'"{provenance}"')
 
     @contextmanager
     def at(self, near: str, prefix: str = "") -> Iterator[None]:
+        """Turn an ``UnreadableError`` in the block into a problem."""
         try:
             yield
         except UnreadableError as error:
@@ -48,10 +54,12 @@ class FileProblems:
 
     @staticmethod
     def same(given: str, spelling: str) -> None:
+        """Raise unless a value has its standard spelling."""
         if given != spelling:
             raise UnreadableError(f"Write {quoted(given)} as {quoted(spelling)}.")
 
     @staticmethod
     def as_printed(given: str, known: str, provenance: Provenance | None) -> None:
+        """Raise if a value contradicts one that the rulebook prints."""
         if provenance is Provenance.PRINTED and given != known:
             raise UnreadableError(f"The rulebook prints {known} here, not {given}.")

@@ -47,7 +47,7 @@ def _check_counter(title: Title, key: str, kind: CounterKind, known: CounterKind
 def check_scenario(
     objections: FileProblems, title: Title, scenario: Scenario, others: list[Scenario]
 ) -> None:
-    """``title`` has the pack laid over it, and ``others`` are the pack's earlier scenarios."""
+    """Check a scenario. ``title`` has the pack laid over it; ``others`` are its earlier scenarios."""
     printed = (title.shipped or title).scenarios
     objections.supplied(scenario.provenance)
     objections.unless(
@@ -100,7 +100,7 @@ def _check_new(
 
 
 def regions_of(title: Title) -> list[str]:
-    """Those of the map, and those that the title's rules work out."""
+    """Return the regions of the map, and those that the title's rules work out."""
     forces = (f for each in (title.shipped or title).scenarios.values() for f in each.forces)
     described = (area.region for force in forces for area in force.areas if area.region)
     return list(dict.fromkeys((*title.map.regions, *described)))

@@ -22,6 +22,8 @@ from hexreplay.render.surfaces import Surface
 
 
 class Choices(Struct, frozen=True):
+    """What a writer has chosen in the editor's picker."""
+
     block: Block
     framing: Literal["", "action", "armies"] = ""
     """Empty keeps the block's own crop."""
@@ -30,6 +32,7 @@ class Choices(Struct, frozen=True):
 
 
 def offered(view: InterpretedLine, surface: Surface) -> dict[str, Any]:
+    """Return the lines, steps, units, overlays and maps that the picker offers for a game."""
     words, fought = dict(step_captions(view, 0, view.last)), combats(view.review)
     labels = view.labels
     return {
@@ -55,6 +58,7 @@ def offered(view: InterpretedLine, surface: Surface) -> dict[str, Any]:
 
 
 def chosen(archive: Archive, choices: Choices) -> Block:
+    """Return the block that a writer's choices make, cropped and with drawings if asked."""
     block, figure = choices.block, choices.block.figure
     view, step = located(archive, block.game, figure.at)
     view, surface = view.seen_by(figure.seen_by), standalone(view)
@@ -69,7 +73,7 @@ def chosen(archive: Archive, choices: Choices) -> Block:
 
 
 def add_block(archive: Archive, block: Block, slug: str) -> Article:
-    """To the end of an article or, with no slug, to a new one. It must be one that can be drawn."""
+    """Add a block that can be drawn to the end of an article or, with no slug, to a new one."""
     view, step = located(archive, block.game, block.figure.at)
     text = write_block(block)
     if isinstance(stored := read(text)[0].part, Fault):

@@ -49,6 +49,8 @@ _TOKEN = re.compile(
 
 
 class Block(Struct, frozen=True, omit_defaults=True):
+    """A fenced block of an article: a figure, an excerpt, a chart or a table from a game."""
+
     kind: Kind
     game: str
     figure: Figure

@@ -1,4 +1,4 @@
-"""An article made ready to be set: its prose linked to its games, and its blocks drawn."""
+"""An article made ready for output: its prose linked to its games, and its blocks drawn."""
 
 import re
 from collections import Counter, defaultdict
@@ -31,7 +31,7 @@ SurfaceOf = Callable[[InterpretedLine], Surface]
 
 @dataclass(frozen=True)
 class Shown:
-    """An exhibit in its place in an article."""
+    """A rendered block with its number and caption in an article."""
 
     exhibit: Exhibit
     label: str
@@ -41,13 +41,15 @@ class Shown:
 
     @property
     def looks(self) -> object:
-        """Differs wherever the page would."""
+        """A key that differs wherever the page would."""
         made, notes = self.exhibit, self.notebook and self.notebook.head
         drawn = (made.block, made.packed, made.table, made.card)
         return (*drawn, self.label, self.caption, self.source, notes)
 
 
 class Section(NamedTuple):
+    """A part of a document, with the first and last lines that it was typed on."""
+
     line: int
     end: int
     part: Prose | Shown | Fault
@@ -83,6 +85,7 @@ class Document(NamedTuple):
 
     @property
     def caution(self) -> str:
+        """A warning for the byline, if any of its games is machine-played."""
         played = [each.machine_played for each in self.credits]
         whole = "Machine-played game" + "s" * (len(played) > 1)
         return "" if not any(played) else whole if all(played) else "Includes machine-played games"
@@ -123,7 +126,7 @@ def _mention(
 
 
 class _Linker:
-    """Hexes and units are those of a nearby exhibit. Steps are those tied to the passage."""
+    """Links a passage's hexes and units to a nearby block's game, and its steps to their ids."""
 
     def __init__(self, near: Exhibit, steps: Mapping[int, Mention]) -> None:
         self._near, self._steps = near, steps
@@ -189,7 +192,7 @@ def compose(
     surface_of: SurfaceOf = standalone,
     earlier: Iterable[Linked] = (),
 ) -> Document:
-    """``earlier`` is the saved text that the draft began from, whose links it keeps."""
+    """Build a draft's document. ``earlier`` is the saved text that it began from, for its links."""
     passages = read(draft.text)
     found = list(_exhibits(archive, passages, surface_of))
     games = {each.block.game: each for each in found if isinstance(each, Exhibit)}

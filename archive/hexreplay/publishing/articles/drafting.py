@@ -145,6 +145,7 @@ def _chapters(turn_starts: list[int], last: int) -> list[range]:
 
 
 def draft(view: InterpretedLine, surface: Surface, notebook: Notebook) -> ArticleDraft:
+    """Write a first draft of an article about a line of play."""
     drafter = _Drafter(view, surface, notebook)
     middle = (
         part for steps in _chapters(view.turn_starts, view.last) for part in drafter.chapter(steps)

@@ -43,6 +43,7 @@ class ArticleDraft(Struct, frozen=True):
 
 
 def cleaned(draft: ArticleDraft) -> ArticleDraft:
+    """Check a draft against the limits, and return it without addresses or control characters."""
     if len(draft.text) > LONGEST_TEXT:
         raise RefusedError(
             f"This is past the limit of {LONGEST_TEXT:,} characters for an article. "
@@ -75,6 +76,7 @@ def _content(draft: ArticleDraft) -> ArticleRevised:
 
 
 def find(archive: Archive, slug: str, revision: int | None = None) -> Article:
+    """Return a revision of an article, by default the latest. Only its editors may see others."""
     if not (article := articles.latest(archive.log, slug)):
         raise NotFoundError(f"There is no article {quoted(slug)} in this archive.")
     if revision is None or revision == article.revision:
@@ -96,7 +98,7 @@ def history(archive: Archive, slug: str) -> list[Article]:
 
 
 def listing(archive: Archive, withdrawn: bool = False) -> list[Article]:
-    """The latest to change first."""
+    """Return the published articles, or the withdrawn ones, the latest to change first."""
     right: Right = "edit" if withdrawn else "list"
     slugs = (
         each for each in articles.slugs(archive.log) if archive.may(grants.article(each), right)
@@ -143,7 +145,7 @@ def _words(version: ArticleDraft | ArticleRevised) -> tuple[str, str, str]:
 
 
 def create(archive: Archive, draft: ArticleDraft) -> Article:
-    """Its slug comes from its first title, and never changes."""
+    """Store a new article. Its slug comes from its first title, and never changes."""
     content = _content(draft)
     content = replace(content, links=step_links.tied(archive, content.text))
 
@@ -205,8 +207,8 @@ def save(
     draft: ArticleDraft,
     prefer: Literal["mine", "theirs"] | None = None,
 ) -> Article:
-    """Merges with what others have saved. Edits that clash are a conflict, unless one side is
-    preferred. A draft that gives way is kept in the history."""
+    """Store a draft, merged with what others have saved. Edits that clash are a conflict, unless
+    one side is preferred. A draft that gives way is kept in the history."""
     typed = _content(draft)
 
     def write() -> Article:
@@ -230,6 +232,8 @@ def save(
 
 
 def append(archive: Archive, slug: str, addition: str) -> Article:
+    """Add text to the end of an article, once even if the request is sent twice."""
+
     def write() -> Article:
         current = find(archive, slug)
         now, added = current.content, cleaned(ArticleDraft(text=addition)).text.strip()
@@ -243,7 +247,7 @@ def append(archive: Archive, slug: str, addition: str) -> Article:
 
 
 def restore(archive: Archive, slug: str, revision: int) -> Article:
-    """An old revision becomes the newest. Those between stay in the history."""
+    """Make an old revision the newest. Those between stay in the history."""
     current, old = find(archive, slug), find(archive, slug, revision)
     content = replace(
         old.content,

@@ -38,7 +38,7 @@ def _in_words(link: str) -> str:
 
 
 def annotated_steps(exhibit: Exhibit, notebook: Notebook | None) -> Iterator[AnnotatedStep]:
-    """The steps that have a comment or a drawing. A log's own comments need no notebook."""
+    """Yield the steps that have a comment or a drawing. A log's own comments need no notebook."""
     if exhibit.first is None:
         return
     view = exhibit.view.seen_by(exhibit.block.figure.seen_by)

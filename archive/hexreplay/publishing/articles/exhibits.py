@@ -32,6 +32,8 @@ LONGEST_EXCERPT = 200
 
 @dataclass(frozen=True)
 class Exhibit:
+    """A block rendered as a picture, a table, a card, or several of them."""
+
     block: Block
     view: InterpretedLine
     surface: Surface
@@ -60,6 +62,7 @@ def _packed(picture: Markup | None) -> bytes:
 
 
 def table(head: Iterable[str], rows: Iterable[Iterable[object]], *right: int) -> Table:
+    """Build a table of plain text. ``right`` numbers the columns that are set flush right."""
     cells = (tuple((Span("" if c is None else str(c)),) for c in row) for row in rows)
     return Table(tuple((Span(word),) for word in head), tuple(cells), right)
 
@@ -120,7 +123,7 @@ def _excerpt(base: Exhibit) -> Exhibit:
 
 
 def combats(review: Review) -> dict[int, Combat]:
-    """By the step that declares each."""
+    """Return the combats by the step that declares each."""
     return {each.mark.step: each for each in reversed(review.combats.values())}
 
 

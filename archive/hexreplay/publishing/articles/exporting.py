@@ -37,7 +37,7 @@ def _zipped(texts: Mapping[str, str], flat: Flat) -> ExportedFile:
 def export_article(
     archive: Archive, article: Article, form: str, reveal: bool = False
 ) -> ExportedFile:
-    """Games in play are shown as a spectator sees them, unless they are to be revealed."""
+    """Export an article. Games in play are shown as a spectator sees them, unless revealed."""
     file = _exported(archive if reveal else archive.for_export(), article, form)
     within(limits.EXPORT, len(file.data))
     return file

@@ -1,4 +1,4 @@
-"""A document for formats that run no script: an exhibit is pictures, tables and a caption."""
+"""A document for formats that run no script: each block is pictures, tables and a caption."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -79,9 +79,10 @@ def _shown(shown: Shown, for_print: bool) -> Iterator[Prose | FlatPicture]:
 
 
 def flattened(document: Document, for_print: bool) -> Flat:
-    """On paper an excerpt is its last position and a list of its steps. On screen it is a GIF.
+    """Turn a document's blocks into pictures and tables.
 
-    Its comments and drawings follow, in either case.
+    In print an excerpt is its last position and a list of its steps. On screen it is a GIF. Its
+    comments and drawings follow, in either case.
     """
     run: list[Prose | FlatPicture] = []
     for _, _, part in document.sections:

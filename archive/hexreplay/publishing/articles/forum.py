@@ -25,12 +25,12 @@ On a forum that takes [img] tags, put each picture's address between [img] and [
 
 
 def _inert(text: str) -> str:
-    """The markup has no escape. An invisible joiner keeps a writer's bracket from being a tag."""
+    """Put an invisible joiner after a bracket, so that it is no tag. The markup has no escape."""
     return re.sub(r"\[(?=[\w/*!-])", "[\u2060", text)
 
 
 def _spaced(text: str) -> str:
-    """BoardGameGeek drops the rest of a post from any ``<`` that has no space after it."""
+    """Put a space after each ``<``, or BoardGameGeek drops the rest of the post."""
     return re.sub(r"<(?! )", "< ", text)
 
 
@@ -52,7 +52,7 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 
 def _table(table: parts.Table) -> str:
-    """There is no tag for a table, so its columns are lined up in a typewriter's face."""
+    """Line up a table's columns in a monospaced font, since there is no tag for a table."""
     rows = [[_spaced(plain(cell)) for cell in row] for row in (table.head, *table.rows)]
     widths = [max(*map(len, column), 1) for column in zip(*rows, strict=True)]
     while sum(widths) + 2 * len(widths) > COLUMNS and max(widths) > NARROWEST:

@@ -27,7 +27,7 @@ def _element(name: str, inside: object, **attributes: object) -> Markup:
 
 
 def _with_factors_whole(text: str) -> Markup:
-    """A line must not break inside a counter's figures."""
+    """Wrap each counter's factors in a span, so that no line breaks inside them."""
     return Markup().join(
         _element("span", piece, class_="factors") if n % 2 else piece
         for n, piece in enumerate(_FACTORS.split(text))
@@ -35,11 +35,13 @@ def _with_factors_whole(text: str) -> Markup:
 
 
 def _with_own_ids(svg: Markup, prefix: str) -> Markup:
-    """Maps share the names of their patterns, and one that is hidden would blank the others'."""
+    """Prefix a picture's ids. Maps share their patterns' names, and a hidden one blanks the others."""
     return Markup(re.sub(r'( id="| href="#|="url\(#)', rf"\g<1>{prefix}-", str(svg)))
 
 
 class HtmlWriter:
+    """Writes a document's parts as HTML. Unless ``playable``, excerpts have no player."""
+
     def __init__(self, address: Address = parts.web_url, playable: bool = True) -> None:
         self.address = address
         self._playable = playable

@@ -13,7 +13,7 @@ _OPENS_A_BLOCK = re.compile(r"^(\s*\d*)([#+=.)-])", re.M)
 
 
 def escaped(text: str) -> str:
-    """Entities and not backslashes for markup, because not every reader knows ``\\<``."""
+    """Escape text for Markdown. Tags get entities, since not every reader knows a backslash there."""
     text = re.sub(r"&(?=#?\w+;)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
     return _SPECIAL.sub(r"\\\g<0>", text)
 

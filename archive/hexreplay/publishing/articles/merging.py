@@ -59,7 +59,7 @@ def _regions(
 
 
 def chosen(base: str, mine: str, theirs: str) -> str | Clash:
-    """Whichever has changed, if only one has."""
+    """Return whichever side has changed, or a clash if both have."""
     if mine in (base, theirs):
         return theirs
     return mine if theirs == base else Clash(mine, theirs)
@@ -75,7 +75,7 @@ def _by_words(*texts: str) -> str | Clash:
 
 
 def merged(base: str, mine: str, theirs: str) -> list[str | Clash]:
-    """The text in pieces. Where edits clash, the piece has both wordings of the whole lines."""
+    """Return the merged text in pieces. A clash has both wordings of its whole lines."""
     if isinstance(whole := chosen(base, mine, theirs), str):
         return [whole]
     lines = (re.findall(r".*\n", text.rstrip() + "\n") for text in (base, mine, theirs))

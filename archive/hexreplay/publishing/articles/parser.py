@@ -129,7 +129,7 @@ def _passages(node: SyntaxTreeNode) -> Iterator[Passage]:
 
 
 def count_marks(text: str) -> int:
-    """The lines, numbers, marks of Markdown and table cells in a text: what makes it costly."""
+    """Count the lines, numbers, marks of Markdown and table cells in a text: what makes it costly."""
     # A table's short rows are filled out with cells that nobody typed.
     cells = sum(
         max((rule.count("|") for rule in _TABLE_RULE.findall(run)), default=0) * run.count("\n")
@@ -140,7 +140,7 @@ def count_marks(text: str) -> int:
 
 
 def read_prose(text: str) -> tuple[Prose, ...]:
-    """Markdown that has no blocks, such as a comment's."""
+    """Parse markdown that has no blocks, such as a comment's."""
     try:
         return tuple(map(_prose, SyntaxTreeNode(_MARKDOWN.parse(text)).children))
     except RecursionError:
@@ -164,7 +164,7 @@ def _nodes(text: str) -> Iterator[SyntaxTreeNode]:
 
 @lru_cache(maxsize=4)
 def read(text: str) -> Sequence[Passage]:
-    """The last few are kept, since one save or preview reads its text for several purposes."""
+    """Parse an article. The last few are cached, since one save or preview needs it several times."""
     try:
         return tuple(each for node in _nodes(text.rstrip() + "\n") for each in _passages(node))
     except RecursionError:

@@ -93,7 +93,7 @@ Prose: TypeAlias = Paragraph | Heading | Quotation | Listing | Verbatim | Rule |
 
 @dataclass(frozen=True)
 class Fault:
-    """Stands where a block cannot be read or drawn."""
+    """The message that stands where a block cannot be read or drawn."""
 
     line: int
     message: str

@@ -65,7 +65,7 @@ def _add(archive: Archive, path: Path) -> None:
 
 
 def add_sample_articles(archive: Archive) -> list[Problem]:
-    """After the sample games. An article that is there already is left as it is."""
+    """Add the sample articles that are not there yet. The sample games must come first."""
     problems = []
     for path in sorted((resources.folder("seeds") / "articles").glob("*.toml")):
         try:

@@ -33,7 +33,8 @@ class Linked(NamedTuple):
 
 
 def nearest(found: Sequence[object], kind: type[_T]) -> list[_T | None]:
-    """For each part, the next of a kind under its heading; else the last before, or the first."""
+    """Return for each part the next of a kind under its heading; else the last before, or the
+    first."""
     ahead: list[_T | None] = []
     following = None
     for part in reversed(found):
@@ -93,11 +94,11 @@ def tied(
     earlier: Iterable[Linked] = (),
     mains: Mapping[str, LineId] | None = None,
 ) -> tuple[StepLink, ...]:
-    """The links of a text. A new one counts along the line of the nearest block or, if that is a
-    variation, of the game's first block.
+    """Resolve each ``#127`` of a text to a permanent step.
 
-    With ``mains``, the text is from a time when those were the main lines, and when every link
-    counted along the first block's line.
+    A new one counts along the line of the nearest block or, if that is a variation, of the game's
+    first block. With ``mains``, the text is from a time when those were the main lines, and when
+    every link counted along the first block's line.
     """
     if not _NUMBER.search(text):
         return ()
@@ -143,7 +144,7 @@ def _periods(log: EventLog, article: Article, games: Sequence[str]) -> list[_Per
 
 
 def of_article(archive: Archive, article: Article) -> Linked:
-    """A revision with its links: as recorded or, failing that, as they were when first written."""
+    """Return a revision's links: as recorded or, failing that, as they were when first written."""
     text, links = article.content.text, article.content.links
     if links is not None or not _NUMBER.search(text):
         return Linked(text, links or ())

@@ -55,13 +55,14 @@ def summarise_article(article: Article) -> ArticleSummary:
 
 
 def cover(archive: Archive, article: Article) -> tuple[InterpretedLine, Figure]:
+    """Return an article's first diagram, with the line that it is drawn from."""
     if not (block := summarise_article(article).cover):
         raise NotFoundError("This article has no diagram.")
     return pictures.located(archive, block.game, block.figure.at)[0], block.figure
 
 
 def illustrated(archive: Archive, article: Article) -> ArticleSummary:
-    """Its teaser, with no cover if that is of a game or a step that this archive lacks."""
+    """Return an article's summary, with no cover if this archive lacks its game or step."""
     try:
         cover(archive, article)
     except NotFoundError:

@@ -46,7 +46,7 @@ def _element(name: str, *children: Any, **attributes: str) -> Any:
 
 
 def _widths(rows: Sequence[Sequence[Text]]) -> list[int]:
-    """Each column has room for its longest word. What is left goes to those with more to say."""
+    """Size columns: each fits its longest word, and what is left goes to those with most text."""
     columns = [[plain(cell) for cell in column] for column in zip(*rows, strict=True)]
     words = [max(map(len, " ".join(column).split()), default=0) for column in columns]
     least = [Cm(0.5 + 0.22 * min(word, 14)) for word in words]

@@ -6,7 +6,8 @@ from functools import partial
 
 from hexreplay import resources
 from hexreplay.archive import Archive
-from hexreplay.ingest import bundles, drafts, typed_logs
+from hexreplay.ingest import drafts, typed_logs
+from hexreplay.ingest.bundles import importer as bundles
 from hexreplay.ingest.documents import ImportOptions, documents_in
 from hexreplay.ingest.outcome import ImportOutcome, retried
 from hexreplay.ingest.unpacking import UnpackedFiles, Upload, unpack

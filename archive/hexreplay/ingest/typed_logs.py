@@ -7,7 +7,8 @@ from itertools import groupby, islice
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
-from hexreplay.editing import appendix, corrections
+from hexreplay.editing import corrections
+from hexreplay.editing.appendix import importer as appendix
 from hexreplay.ingest import mail_updates
 from hexreplay.ingest.documents import digest
 from hexreplay.ingest.outcome import ImportedGame, ImportOutcome

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
-class _Stretch(io.RawIOBase):
+class _FileSlice(io.RawIOBase):
     """Part of a file, which is opened only for the length of each read."""
 
     def __init__(self, opener: Opener, start: int, size: int) -> None:
@@ -56,15 +56,15 @@ class _Stretch(io.RawIOBase):
         return data
 
 
-def opener_of(path: Path) -> Opener:
+def path_opener(path: Path) -> Opener:
     return lambda: path.open("rb")
 
 
-def on_demand(path: Path) -> BinaryIO:
+def open_lazily(path: Path) -> BinaryIO:
     """Open a file without holding a handle. If it cannot be opened, raise OSError at once."""
     with path.open("rb") as file:
         size = file.seek(0, os.SEEK_END)
-    return io.BufferedReader(_Stretch(opener_of(path), 0, size))
+    return io.BufferedReader(_FileSlice(path_opener(path), 0, size))
 
 
 def chunks(file: IO[bytes]) -> Iterator[bytes]:
@@ -89,4 +89,4 @@ class Spool:
             # The parts may be coming from an earlier stretch of this same file.
             self._file.seek(start + size)
             size += self._file.write(part)
-        return io.BufferedReader(_Stretch(lambda: nullcontext(self._file), start, size))
+        return io.BufferedReader(_FileSlice(lambda: nullcontext(self._file), start, size))

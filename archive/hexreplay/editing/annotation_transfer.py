@@ -22,11 +22,11 @@ from hexreplay_engine.problems import counted, quoted
 from hexreplay_engine.titledata.titles import GameSetup
 
 
-def renumbered(text: str, numbers: Mapping[int, int | StepId]) -> str:
+def renumber_links(text: str, numbers: Mapping[int, int | StepId]) -> str:
     return rewritten(text, lambda old: numbers.get(int(old), old) if old.isdecimal() else old)
 
 
-class _Home(NamedTuple):
+class _NewPosition(NamedTuple):
     """Where an old step is now, and how the line that it was read on is numbered anew."""
 
     position: BranchPoint
@@ -36,11 +36,13 @@ class _Home(NamedTuple):
 
 Replayed: TypeAlias = tuple[Sequence[Step], Mapping[int, int]] | str
 """A whole line, with where each of a variation's own steps is in it; or why there can be none."""
-Replay: TypeAlias = Callable[[Sequence[Step], Sequence[Step], Sequence[Step]], Replayed]
+VariationReplayer: TypeAlias = Callable[[Sequence[Step], Sequence[Step], Sequence[Step]], Replayed]
 """Replays a variation, given the steps that it is to follow, those it did, and its own."""
 
 
-def by_the_rules(setup: GameSetup, header: Header, ids: Mapping[PieceId, PieceId]) -> Replay:
+def rules_replayer(
+    setup: GameSetup, header: Header, ids: Mapping[PieceId, PieceId]
+) -> VariationReplayer:
     """Return a function that replays a variation's orders under its title's rules."""
 
     def replay(kept: Sequence[Step], before: Sequence[Step], own: Sequence[Step]) -> Replayed:
@@ -69,32 +71,32 @@ class AnnotationTransfer:
         self._old = old
         self._change = change
         self._ids = ids
-        self._homes: dict[StepId, _Home] = {}
+        self._new_positions: dict[StepId, _NewPosition] = {}
         self._left = {
             old.step_id(number): number
             for number in range(len(old.steps()))
             if number not in numbers
         }
-        self._settle(old.main, change.game.main, numbers, 0)
+        self._map_steps(old.main, change.game.main, numbers, 0)
 
-    def _settle(self, old: LineId, new: LineId, numbers: Mapping[int, int], first: int) -> None:
+    def _map_steps(self, old: LineId, new: LineId, numbers: Mapping[int, int], first: int) -> None:
         for number in (each for each in numbers if each >= first):
             home = BranchPoint(new, numbers[number])
-            self._homes[self._old.step_id(number, old)] = _Home(home, old, numbers)
+            self._new_positions[self._old.step_id(number, old)] = _NewPosition(home, old, numbers)
 
-    def variations(self, replay: Replay) -> None:
+    def variations(self, replay: VariationReplayer) -> None:
         """Copy the variations. Parents were opened before their children, and so go first."""
         for line in (each for each in self._old.lines.values() if each.kind == "variation"):
             fork = self._old.fork(line)
             if fork in self._left:
                 self._leave(line, "the step that it answers is gone")
-            elif fork in self._homes:
-                start, _, numbers = self._homes[fork]
+            elif fork in self._new_positions:
+                start, _, numbers = self._new_positions[fork]
                 if self._change.game.step_id(start.step, start.line) != fork:
-                    self._carry(line, start, numbers, replay)
+                    self._copy_variation(line, start, numbers, replay)
 
-    def _carry(
-        self, line: Line, start: BranchPoint, numbers: Mapping[int, int], replay: Replay
+    def _copy_variation(
+        self, line: Line, start: BranchPoint, numbers: Mapping[int, int], replay: VariationReplayer
     ) -> None:
         game, steps, first = self._change.game, self._old.steps(line.id), line.first_order
         kept = game.steps(start.line)[: start.step + 1]
@@ -107,7 +109,7 @@ class AnnotationTransfer:
             self._change.record(line_records.LineLabelled(copy, now(), line.name, line.hidden))
         own = {first + at: number for at, number in landed.items()}
         earlier = {old: new for old, new in numbers.items() if old < first}
-        self._settle(line.id, copy, earlier | own, line.first_step)
+        self._map_steps(line.id, copy, earlier | own, line.first_step)
         self.carried.append(line.id)
 
     def _leave(self, line: Line, why: str, detail: str = "") -> None:
@@ -120,14 +122,16 @@ class AnnotationTransfer:
     def annotations(self, notebook: Notebook) -> Iterator[Record]:
         """Yield the records that copy notes and accepted findings to their new steps."""
         game, at, before = self._change.game, now(), Successors(self._old)
-        steps = {old: game.step_id(to.step, to.line) for old, (to, _, _) in self._homes.items()}
+        steps = {
+            old: game.step_id(to.step, to.line) for old, (to, _, _) in self._new_positions.items()
+        }
         links: dict[LineId, Mapping[int, int | StepId]] = {}
         for note in (each for each in notebook.notes.values() if each.step in steps):
-            step, (position, line, numbers) = steps[note.step], self._homes[note.step]
+            step, (position, line, numbers) = steps[note.step], self._new_positions[note.step]
             if line not in links:  # A link to a step that is gone leads to the old line.
                 gone = {n: each for each, n in self._left.items() if before.is_on(each, line)}
                 links[line] = {**gone, **numbers}
-            text = renumbered(text_on(line, note, notebook, before), links[line])
+            text = renumber_links(text_on(line, note, notebook, before), links[line])
             moved = replace(note, step=step, text=text)
             if step != note.step:
                 unit = self._ids.get(note.unit, note.unit)

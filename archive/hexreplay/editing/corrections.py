@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from hexreplay.archive import Archive
 from hexreplay.editing import variations
-from hexreplay.editing.annotation_transfer import AnnotationTransfer, by_the_rules
+from hexreplay.editing.annotation_transfer import AnnotationTransfer, rules_replayer
 from hexreplay.editing.new_lines import BranchPoint, OrdersError, problem_at
-from hexreplay.editing.notes import tidy_name
-from hexreplay.editing.variations import DropTarget
+from hexreplay.editing.notes import normalize_name
+from hexreplay.editing.variations import ReplayTarget
 from hexreplay.errors import RefusedError
 from hexreplay.projections.successors import CORRECTION_SOURCE
 from hexreplay.store import games, line_records, streams
@@ -71,7 +71,7 @@ class _Correction:
 
     def store(
         self, revised: Revision, typed: int, reason: str, author: str, drop: bool
-    ) -> DropTarget:
+    ) -> ReplayTarget:
         """Store the new main line. ``typed`` entries come before the old step's."""
         old, number, steps = self.old, self.number, revised.steps
         dropped = {number + at - typed: why for at, why in revised.failed.items()}
@@ -86,7 +86,7 @@ class _Correction:
         change = games.GameChange(self.game.id, self.stored)
         line = change.supersede(steps, min(first_difference(steps, old), number), reason, author)
         transfer = AnnotationTransfer(self.game, change, numbers, revised.ids)
-        transfer.variations(by_the_rules(self.setup, change.game.header, revised.ids))
+        transfer.variations(rules_replayer(self.setup, change.game.header, revised.ids))
         notebook = self.archive.notebook(self.game.id)
         annotations = streams.following(notebook.head, transfer.annotations(notebook))
         change.record(
@@ -105,7 +105,7 @@ class _Correction:
         change.close(CORRECTION_SOURCE, whole, whole)
         self.archive.log.append([*change.events, *annotations])
         notes = [f"Step {each} is left out. {why}" for each, why in dropped.items()]
-        notes += [*self._knock_ons(revised, numbers), *transfer.notes]
+        notes += [*self._side_effects(revised, numbers), *transfer.notes]
         return variations.drop_target(change.game, BranchPoint(line, number + inserted - 1), notes)
 
     def _problems(self, dropped: dict[int, str]) -> list[Problem]:
@@ -119,7 +119,7 @@ class _Correction:
             for at, why in dropped.items()
         ]
 
-    def _knock_ons(self, revised: Revision, numbers: dict[int, int]) -> list[str]:
+    def _side_effects(self, revised: Revision, numbers: dict[int, int]) -> list[str]:
         def derived(step: ev.Step) -> object:
             return event_counts([tuple(event for event in step if event.derived)])
 
@@ -144,7 +144,7 @@ def _steps(numbers: Sequence[int]) -> str:
 
 def correct(
     archive: Archive, game_id: str, at: str, author: str, orders: str, drop: bool = False
-) -> DropTarget:
+) -> ReplayTarget:
     """Replace the orders of a step of the main line.
 
     With ``drop``, later steps that can no longer be read are left out, instead of refusing.
@@ -155,29 +155,29 @@ def correct(
     failed = [(typed[at].source, why) for at, why in revised.failed.items() if at < len(typed)]
     if failed:
         raise OrdersError([problem_at(*each) for each in failed])
-    if not revised.failed and _alike(revised.steps, work.old):
+    if not revised.failed and _same_steps(revised.steps, work.old):
         raise RefusedError("That is what the step says already, so there is nothing to correct.")
     reason = f"Step {work.number} was corrected."
-    return work.store(revised, len(typed), reason, tidy_name(author), drop)
+    return work.store(revised, len(typed), reason, normalize_name(author), drop)
 
 
 def derive_again(
     archive: Archive, game_id: str, at: str, author: str, drop: bool = False
-) -> DropTarget:
+) -> ReplayTarget:
     """Read a step's orders, and those after it, with the data that the game has today."""
     work = _Correction(archive, game_id, at)
     revised = work.revise(None)
     if not revised.failed and event_counts(revised.steps) == event_counts(work.old):
         raise RefusedError("Today's data gives the same results, so there is nothing to correct.")
     reason = f"Step {work.number} was derived again from better data."
-    return work.store(revised, 0, reason, tidy_name(author), drop)
+    return work.store(revised, 0, reason, normalize_name(author), drop)
 
 
-def _alike(one: Sequence[ev.Step], other: Sequence[ev.Step]) -> bool:
+def _same_steps(one: Sequence[ev.Step], other: Sequence[ev.Step]) -> bool:
     return len(one) == len(other) and all(map(same_orders, one, other))
 
 
-class Reconciled(NamedTuple):
+class ReconciledLog(NamedTuple):
     """A later log as read on top of a corrected game, with what to tell the user."""
 
     reading: ReadResult
@@ -188,7 +188,7 @@ class Reconciled(NamedTuple):
 
 def reconciled(
     archive: Archive, stored: games.StoredGame, read: Callable[[ReadResult], ReadResult]
-) -> Reconciled:
+) -> ReconciledLog:
     """Read a log on top of a stored game, repeating any corrections that it still needs.
 
     ``read`` reads it on top of any line.
@@ -201,7 +201,7 @@ def reconciled(
         old = game.steps(fixes[at].replaces)
         # A log can bring back a step that was deleted from the end, and read as if it went on.
         through = slice(fixes[at].step + 1)
-        undoes = _alike(direct.steps[through], old[through]) and not _alike(
+        undoes = _same_steps(direct.steps[through], old[through]) and not _same_steps(
             main[through], old[through]
         )
         if not (direct.problems or undoes):
@@ -209,16 +209,16 @@ def reconciled(
         if (reading := read(ReadResult(game.header, old))).problems:
             continue
         setup = variations.typed_setup(archive.view_of(stored), _VASSAL)
-        if steps := _mended(stored, setup, reading.steps, fixes[at:]):
+        if steps := _apply_corrections(stored, setup, reading.steps, fixes[at:]):
             note = (
                 f"This log still has the mistake that was corrected at step {fixes[at].step}. "
                 "The correction stands."
             )
-            return Reconciled(ReadResult(reading.header, steps), [note], fixes[at].replaces)
-    return Reconciled(direct, [], None)
+            return ReconciledLog(ReadResult(reading.header, steps), [note], fixes[at].replaces)
+    return ReconciledLog(direct, [], None)
 
 
-def _mended(
+def _apply_corrections(
     stored: games.StoredGame,
     setup: GameSetup,
     steps: list[ev.Step],
@@ -228,7 +228,7 @@ def _mended(
     game = stored.game
     for fix in fixes:
         old, after = game.steps(fix.replaces), fix.step + 1
-        if not _alike(steps[:after], old[:after]) or _alike(old, game.steps(fix.line)):
+        if not _same_steps(steps[:after], old[:after]) or _same_steps(old, game.steps(fix.line)):
             continue
         kept = game.steps(fix.line)[: fix.step + fix.inserted]
         kept[: fix.step] = map(_with_comments, kept[: fix.step], steps)
@@ -249,7 +249,7 @@ def _mended(
         had, has = (event_counts([tuple(ev.stated(step))]) for step in (main[-1], steps[known - 1]))
         known -= had <= has
         main = main[:known]
-    if not _alike(steps[:known], main[:known]):
+    if not _same_steps(steps[:known], main[:known]):
         return None
     main[:known] = map(_with_comments, main[:known], steps)
     if len(steps) == known:

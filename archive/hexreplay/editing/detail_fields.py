@@ -11,16 +11,16 @@ _T = TypeVar("_T")
 _Players = tuple[tuple[str, str], ...]
 
 
-def _value(shown: _T, mine: _T, theirs: _T) -> tuple[_T, bool]:
+def _merge_value(shown: _T, mine: _T, theirs: _T) -> tuple[_T, bool]:
     if mine == shown:
         return theirs, False
     return mine, theirs not in (shown, mine)
 
 
-def _players(shown: _Players, mine: _Players, theirs: _Players) -> tuple[_Players, bool]:
+def _merge_players(shown: _Players, mine: _Players, theirs: _Players) -> tuple[_Players, bool]:
     """Merge players side by side, so that each of two editors can name one."""
     seats = [
-        _value(*(tuple(p for p in each if p[0] == side) for each in (shown, mine, theirs)))
+        _merge_value(*(tuple(p for p in each if p[0] == side) for each in (shown, mine, theirs)))
         for side in dict.fromkeys(side for side, _ in (*mine, *theirs, *shown))
     ]
     return tuple(p for pairs, _ in seats for p in pairs), any(clash for _, clash in seats)
@@ -28,9 +28,9 @@ def _players(shown: _Players, mine: _Players, theirs: _Players) -> tuple[_Player
 
 def merge_field(field: str, shown: Any, mine: Any, theirs: Any) -> tuple[Any, bool]:
     """Return a field's merged value, and whether both changed the same thing. Mine wins if so."""
-    value, clash = _value(shown, mine, theirs)
+    value, clash = _merge_value(shown, mine, theirs)
     if clash and field == "players":
-        return _players(shown, mine, theirs)
+        return _merge_players(shown, mine, theirs)
     if clash and field == "tags":
         kept = (tag for tag in theirs if tag in mine or tag not in shown)
         return tuple(dict.fromkeys((*kept, *(tag for tag in mine if tag not in shown)))), False
@@ -67,7 +67,7 @@ def _line(text: str) -> str:
     )
 
 
-def tidied(field: str, value: Any) -> Any:
+def normalize_field(field: str, value: Any) -> Any:
     """Return a field's value as it is stored: on one line, with no repeats or e-mail addresses."""
     if field == "players":
         pairs = ((_line(side), _line(name)) for side, name in value)

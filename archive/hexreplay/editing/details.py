@@ -14,7 +14,7 @@ from hexreplay.editing.detail_fields import (
     OUTCOME_CHOICES,
     check_size,
     merge_field,
-    tidied,
+    normalize_field,
 )
 from hexreplay.errors import ConflictError, ForbiddenError, RefusedError
 from hexreplay.projections.results import UNCLEAR, GameResult
@@ -34,7 +34,7 @@ class DetailsEdit(Struct, frozen=True):
     after: Any
 
 
-class _Shown(Struct, frozen=True):
+class _FormValues(Struct, frozen=True):
     """The values that a form began with."""
 
     name: str
@@ -102,15 +102,17 @@ class DetailsEditor:
         return msgspec.json.encode(self.current).decode()
 
     def merged(self, changes: dict[str, Any], revision: str) -> tuple[dict[str, Any], list[str]]:
-        """Return a form's changes on top of any made since, and the fields in which the two clash."""
+        """Return a form's changes on top of any made since, and the fields that clash."""
         try:
-            shown = asdict(msgspec.json.decode(revision, type=_Shown))
+            shown = asdict(msgspec.json.decode(revision, type=_FormValues))
         except msgspec.DecodeError:
             return changes, list(changes)
         merged, clashes = {}, []
         for field, value in changes.items():
             mine = self._unedited[field] if value is None else value
-            three = (tidied(field, each) for each in (shown[field], mine, self.current[field]))
+            three = (
+                normalize_field(field, each) for each in (shown[field], mine, self.current[field])
+            )
             merged[field], clash = merge_field(field, *three)
             clashes += [field] * clash
         return merged, clashes
@@ -142,7 +144,7 @@ class DetailsEditor:
     def _edited(self, changes: dict[str, Any]) -> Details:
         before = self._stored.details
         texts = {k: self._override(k, value) for k, value in changes.items() if k in LOGGED_FIELDS}
-        details = self._with_outcome(self._keeping_the_winner(replace(before, **texts)), changes)
+        details = self._with_outcome(self._preserve_winner(replace(before, **texts)), changes)
         revealed = bool(changes.get("revealed", before.revealed))
         if revealed != before.revealed and not self.is_owner:
             raise ForbiddenError("Only its owner can reveal or conceal a game's hidden pieces.")
@@ -157,17 +159,17 @@ class DetailsEditor:
     def _override(self, field: str, value: Any) -> Any:
         if value is None:
             return None
-        value = tidied(field, value)
+        value = normalize_field(field, value)
         if field == "players":
-            value = tuple(dict.fromkeys(self._sided(value)))
-        if value == tidied(field, self.logged[field]) or (
+            value = tuple(dict.fromkeys(self._normalize_sides(value)))
+        if value == normalize_field(field, self.logged[field]) or (
             not value and field in ("name", "result")
         ):
             return None
         check_size(field, value)
         return value
 
-    def _sided(self, players: Iterable[tuple[str, str]]) -> Iterable[tuple[str, str]]:
+    def _normalize_sides(self, players: Iterable[tuple[str, str]]) -> Iterable[tuple[str, str]]:
         known = {side.casefold() for side in self.sides}
         for side, name in players:
             is_free = self.any_side and side.casefold() not in known
@@ -180,7 +182,7 @@ class DetailsEditor:
         names = {name for each, name in self.current["players"] if each == side}
         return next((new for new, name in self._with(details)["players"] if name in names), side)
 
-    def _keeping_the_winner(self, details: Details) -> Details:
+    def _preserve_winner(self, details: Details) -> Details:
         wording, winner = self.current["result"], self.worded.winner
         details = replace(details, kept_winner=None)
         is_same = self._with(details)["result"] == wording
@@ -190,7 +192,7 @@ class DetailsEditor:
 
     def _with_outcome(self, details: Details, changes: dict[str, Any]) -> Details:
         outcome = changes.get("outcome", details.outcome)
-        winner = tidied("winner", changes.get("winner") or "")
+        winner = normalize_field("winner", changes.get("winner") or "")
         if winner and not changes.get("outcome"):
             outcome = "won"
         if outcome and outcome not in OUTCOME_CHOICES:

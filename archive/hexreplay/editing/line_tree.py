@@ -31,7 +31,7 @@ def listed(view: InterpretedLine) -> list[dict[str, Any]]:
 
 def find(archive: Archive, line_id: str) -> tuple[GameId, Line]:
     """Return the variation or correction that a short link names."""
-    game = games.game_of(archive.log, line_id)
+    game = games.game_of_line(archive.log, line_id)
     lines = archive.view(game).game.lines if game and archive.may(grants.game(game), "read") else {}
     if not game or line_id not in lines:
         raise NotFoundError(f"There is no variation {quoted(line_id)} in this archive.")

@@ -35,7 +35,7 @@ def problem_at(source: ev.Source, message: str) -> Problem:
     return Problem(source.file, source.line, message)
 
 
-def follow(
+def play_orders(
     change: GameChange,
     setup: GameSetup,
     start: BranchPoint,
@@ -61,7 +61,7 @@ def follow(
     for number in range(start.step + 1, reached.step + 1):
         _add_comments(change, BranchPoint(reached.line, number), revised.steps[number], author)
     rest = [entry for at, entry in enumerate(entries) if revised.landed[at] > reached.step]
-    return follow(change, setup, reached, rest, author) if rest else reached
+    return play_orders(change, setup, reached, rest, author) if rest else reached
 
 
 _NO_ORDER = "A comment belongs to the order before it. Put an order first."
@@ -82,11 +82,11 @@ def add_variation(
     line, repeats = parent.id, start.step + 1 - first
     if repeats or not extend or (parent.kind, parent.last_step) != ("variation", start.step):
         line = change.branch(parent.id, first, VARIATION, author)
-    change.vary(line, steps, author, repeats)
+    change.extend_variation(line, steps, author, repeats)
     return BranchPoint(line, len(steps) - 1)
 
 
-def open_lines(game: Game, start: BranchPoint) -> list[LineId]:
+def continuations(game: Game, start: BranchPoint) -> list[LineId]:
     """Return the lines that go on from a position, the one being read first. What has been
     superseded is left out, unless it is being read."""
     here = game.step_id(start.step, start.line)
@@ -108,7 +108,7 @@ def open_lines(game: Game, start: BranchPoint) -> list[LineId]:
 
 def _furthest(game: Game, start: BranchPoint, steps: Sequence[ev.Step]) -> BranchPoint:
     for number in range(start.step + 1, len(steps)):
-        lines = open_lines(game, start)
+        lines = continuations(game, start)
         same = (line for line in lines if same_orders(game.steps(line)[number], steps[number]))
         if not (line := next(same, None)):
             break
@@ -124,4 +124,4 @@ def _add_comments(change: GameChange, at: BranchPoint, step: ev.Step, author: st
     owner = game.lines[game.owner(at.step, at.line)]
     known = {e.text for e in game.steps(at.line)[at.step] if isinstance(e, ev.Said)}
     if owner.kind == "variation" and (new := [e for e in comments if e.text not in known]):
-        change.remark(owner.id, at.step, new, author)
+        change.add_comments(owner.id, at.step, new, author)

@@ -51,15 +51,15 @@ class NoteEdit(NamedTuple):
     """The version that wrote that note."""
 
 
-def _tidy(text: str, most: int, what: str) -> str:
+def _normalize(text: str, most: int, what: str) -> str:
     if len(text) > most:
         raise RefusedError(f"This is past the limit of {most:,} characters for {what}.")
     typed = "\n".join(text.encode(errors="replace").decode().splitlines()).strip()
     return without_addresses("".join(c for c in typed if c in "\n\t" or c >= " "))
 
 
-def tidy_name(text: str) -> str:
-    return " ".join(_tidy(text, LONGEST_NAME, "a name or a label").split())
+def normalize_name(text: str) -> str:
+    return " ".join(_normalize(text, LONGEST_NAME, "a name or a label").split())
 
 
 def view_at(archive: Archive, game: str, step: str) -> tuple[InterpretedLine, int]:
@@ -69,7 +69,7 @@ def view_at(archive: Archive, game: str, step: str) -> tuple[InterpretedLine, in
     return archive.view(game, found[0]), found[1]
 
 
-def checked(note: Note, view: InterpretedLine) -> Note:
+def validate_note(note: Note, view: InterpretedLine) -> Note:
     """Check a note against its game and the limits, and return it tidied and scrubbed."""
     if note.unit and note.unit not in view.board().pieces:
         raise RefusedError(f"This game has no unit {quoted(note.unit)}.")
@@ -85,17 +85,17 @@ def checked(note: Note, view: InterpretedLine) -> Note:
             raise RefusedError(f"This game has no hex {quoted(place)}.")
     if not 0 < len(note.id) <= 40 or not (note.id.isascii() and note.id.replace("-", "").isalnum()):
         raise RefusedError("A note's id is up to 40 letters, digits and dashes.")
-    text = _tidy(note.text, LONGEST_COMMENT, "a comment")
+    text = _normalize(note.text, LONGEST_COMMENT, "a comment")
     return replace(
         note,
-        author=tidy_name(note.author),
+        author=normalize_name(note.author),
         text=text,
         shapes=tuple(map(_checked_shape, note.shapes)),
     )
 
 
 def _checked_shape(shape: Shape) -> Shape:
-    text = tidy_name(shape.text) if shape.kind == "label" else ""
+    text = normalize_name(shape.text) if shape.kind == "label" else ""
     if len(shape.places) < (2 if shape.kind in ("arrow", "front") else 1):
         raise RefusedError(f"That {shape.kind} has too few points to be drawn.")
     if shape.kind == "label" and not text:
@@ -104,7 +104,7 @@ def _checked_shape(shape: Shape) -> Shape:
 
 
 def _commit(archive: Archive, game: str, decide: Callable[[Notebook], list[Record]]) -> Notebook:
-    """Append what ``decide`` returns, again if it loses a race, so different notes never conflict."""
+    """Append what ``decide`` returns, again if it loses a race with another note."""
 
     def attempt() -> Notebook:
         notebook = archive.notebook(game)
@@ -126,9 +126,11 @@ def _records(
     archive: Archive, game: str, notebook: Notebook, note: Note, line: LineId, carry: bool
 ) -> list[Record]:
     """An edit and, if a correction has replaced its step, the same edit on the new step."""
-    if not (carry and (copy := stale_notes.carried(archive, game, notebook, note, line))):
+    if not (
+        carry and (copy := stale_notes.merge_into_successor(archive, game, notebook, note, line))
+    ):
         return [_record(note, line)]
-    checked(copy.note, archive.view(game, copy.line))
+    validate_note(copy.note, archive.view(game, copy.line))
     nothing = copy.note.is_blank and copy.note.id not in notebook.notes
     return [_record(note, line, True), *([] if nothing else [_record(*copy)])]
 
@@ -149,7 +151,7 @@ def write(
 
     def decide(notebook: Notebook) -> list[Record]:
         view = view_at(archive, game, note.step)[0]
-        successors, new = successors_of(view), checked(note, view)
+        successors, new = successors_of(view), validate_note(note, view)
         if line and line not in view.game.lines:
             raise NotFoundError(f"This game has no line {quoted(line)}.")
         home = successors.home(new.step)
@@ -160,7 +162,7 @@ def write(
             known = replace(known, text=text)
         if known == new or (not known and new.is_blank):
             return []
-        occupant = notebook.in_slot(new)
+        occupant = notebook.find_in_slot(new)
         if (
             (occupant and occupant.id != new.id)
             or (known and notebook.revisions[new.id] != revision)
@@ -184,7 +186,7 @@ def restore(archive: Archive, game: str, version: int) -> Notebook:
         note = replace(note, text=text_of_version(line, edit.written, notebook, successors))
         note, line = stale_notes.moved(archive, game, note, line) or (note, line)
         # The author may have begun another note on the same thing since.
-        occupant = notebook.in_slot(note)
+        occupant = notebook.find_in_slot(note)
         note = replace(note, id=occupant.id) if occupant else note
         return [] if note == occupant else [_record(note, line)]
 
@@ -215,7 +217,7 @@ def accept(
             at: known.acceptance for (of, at), known in notebook.accepted.items() if of == rule
         }
         return [
-            FindingAccepted(rule, where, acceptance, streams.now(), tidy_name(author))
+            FindingAccepted(rule, where, acceptance, streams.now(), normalize_name(author))
             for where in places
             if marked.get(where, "") != acceptance
         ]

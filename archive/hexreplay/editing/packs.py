@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
-from hexreplay.packs.editors.saving import new_scenario, under_rules_of
-from hexreplay.packs.toml_files import as_toml, with_scenario
+from hexreplay.packs.editors.saving import inherit_rules, new_scenario
+from hexreplay.packs.toml_files import scenario_files, to_toml
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.store import records
 from hexreplay.store.packs import StoredPack
@@ -38,7 +38,7 @@ def choose_pack(archive: Archive, game: str, name: str) -> None:
     archive.log.append(following(stored.head, [edited]))
 
 
-class _Box:
+class _CounterPool:
     """The counters of a pack, to which a position adds those that the title does not know."""
 
     def __init__(self, title: Title, pack: StoredPack) -> None:
@@ -65,7 +65,7 @@ class _Box:
         return plain
 
 
-def _forces(board: Board, setup: GameSetup, box: _Box) -> tuple[Force, ...]:
+def _forces(board: Board, setup: GameSetup, pool: _CounterPool) -> tuple[Force, ...]:
     placed: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     waiting: list[Force] = []
     for piece in board.pieces.values():
@@ -73,7 +73,7 @@ def _forces(board: Board, setup: GameSetup, box: _Box) -> tuple[Force, ...]:
             continue
         if piece.counter.provenance is Provenance.STAND_IN:
             raise RefusedError("This game's units are invented, so they cannot go into a pack.")
-        key = box.key(setup.completed(piece.counter))
+        key = pool.key(setup.completed(piece.counter))
         if piece.hex:
             placed[piece.side][key].append(piece.hex)
             continue
@@ -99,17 +99,17 @@ def save_position(
     if setup.scenario.options.keys() & {*view.header.options}:
         raise RefusedError("A scenario cannot hold this game's options, so it cannot be kept.")
     title, board = archive.library.title(pack.title, pack.name), view.board(step)
-    box = _Box(title, pack)
+    pool = _CounterPool(title, pack)
     scenario = replace(
-        under_rules_of(setup.title, new_scenario(title, name), setup.scenario),
+        inherit_rules(setup.title, new_scenario(title, name), setup.scenario),
         summary=f"The position after step {step} of {view.summary.name}."[:400],
         begins=" ".join(filter(None, (f"Turn {board.turn}", board.side, board.phase)))
         if board.turn
         else setup.scenario.begins,
-        forces=_forces(board, setup, box),
+        forces=_forces(board, setup, pool),
     )
-    files = with_scenario(scenario) | {
-        TITLE_FILE: as_toml(replace(pack.data.title, counters=box.added))
+    files = scenario_files(scenario) | {
+        TITLE_FILE: to_toml(replace(pack.data.title, counters=pool.added))
     }
     summary = f"Saved a position as the scenario {scenario.name}"
     archive.library.edit(pack, "counters", pack.version, summary, lambda _: files)

@@ -23,7 +23,7 @@ class NoteOnLine(NamedTuple):
     """The line along which its links count."""
 
 
-def same_unit(unit: PieceId, old: InterpretedLine, new: InterpretedLine) -> PieceId:
+def match_unit(unit: PieceId, old: InterpretedLine, new: InterpretedLine) -> PieceId:
     """Return a unit's id on another line, or nothing. A corrected set-up renumbers its units."""
     before, after = old.board(0).pieces, new.board(0).pieces
     if not old.typed or unit not in before:
@@ -41,7 +41,7 @@ def on_current_step(archive: Archive, game: str, note: Note, line: LineId) -> No
     successors = successors_of(archive.view(game))
     step = successors.current(note.step).step
     home = successors.home(step)
-    unit = note.unit and same_unit(note.unit, archive.view(game, line), archive.view(game, home))
+    unit = note.unit and match_unit(note.unit, archive.view(game, line), archive.view(game, home))
     text = recounted(note.text, line, home, successors)
     return NoteOnLine(replace(note, step=step, unit=unit, text=text), home)
 
@@ -54,7 +54,7 @@ def moved(archive: Archive, game: str, note: Note, line: LineId) -> NoteOnLine |
     return on_current_step(archive, game, replace(note, id=copy_id(note.id, step)), line)
 
 
-def carried(
+def merge_into_successor(
     archive: Archive, game: str, notebook: Notebook, note: Note, line: LineId
 ) -> NoteOnLine | None:
     """Return what an edit on a replaced step makes of the author's note on the new one.
@@ -69,7 +69,7 @@ def carried(
     def as_read(each: Note | None) -> Note:
         return replace(each, text=text_on(home, each, notebook, successors)) if each else blank
 
-    known, theirs = notebook.notes.get(note.id), as_read(notebook.in_slot(mine))
+    known, theirs = notebook.notes.get(note.id), as_read(notebook.find_in_slot(mine))
     base = as_read(None if known and uncarried([known], notebook, successors) else known)
     text = _changed(base.text, mine.text, theirs.text)
     if len({base.text, mine.text, theirs.text}) == 3:

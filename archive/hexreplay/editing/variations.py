@@ -7,8 +7,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexreplay.archive import Archive
-from hexreplay.editing.new_lines import BranchPoint, OrdersError, add_variation, follow, open_lines
-from hexreplay.editing.notes import FURTHEST_PIXEL, tidy_name
+from hexreplay.editing.new_lines import (
+    BranchPoint,
+    OrdersError,
+    add_variation,
+    continuations,
+    play_orders,
+)
+from hexreplay.editing.notes import FURTHEST_PIXEL, normalize_name
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.successors import Successors, is_variation
@@ -33,7 +39,7 @@ SOURCE = "Variation"
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
-class DropTarget(NamedTuple):
+class ReplayTarget(NamedTuple):
     """Where the replay should go, and what its user should be told."""
 
     branch: LineId | None
@@ -43,13 +49,13 @@ class DropTarget(NamedTuple):
     notes: list[str]
 
 
-def drop_target(game: Game, at: BranchPoint, notes: list[str]) -> DropTarget:
+def drop_target(game: Game, at: BranchPoint, notes: list[str]) -> ReplayTarget:
     """Return where the replay should go after an edit that ends at a step."""
     branch = None if at.line == game.main else at.line
-    return DropTarget(branch, at.step, game.step_id(at.step, at.line), notes)
+    return ReplayTarget(branch, at.step, game.step_id(at.step, at.line), notes)
 
 
-def scrubbed(text: str) -> str:
+def normalize_orders(text: str) -> str:
     """Return text as it would be read from a file, so that it survives an export and import."""
     return without_addresses(unicodedata.normalize("NFC", _CONTROL.sub(" ", text)))
 
@@ -75,7 +81,7 @@ def typed_setup(view: InterpretedLine, refusal: str) -> GameSetup:
 def read_orders(
     text: str, file: str, setup: GameSetup, steps: Sequence[ev.Step]
 ) -> list[TypedOrder]:
-    entries, problems = parse_orders(split(scrubbed(text)), file, setup, steps)
+    entries, problems = parse_orders(split(normalize_orders(text)), file, setup, steps)
     if problems:
         raise OrdersError(problems)
     return entries
@@ -83,7 +89,7 @@ def read_orders(
 
 def play(
     archive: Archive, game_id: str, at: str, branch: str | None, author: str, orders: str
-) -> DropTarget:
+) -> ReplayTarget:
     """Play typed orders on from a step, as a variation unless a line has them already."""
     stored = archive.stored(game_id)
     start = position(stored.game, at, branch)
@@ -92,7 +98,7 @@ def play(
     if not (entries := read_orders(orders, SOURCE, setup, stored.game.steps(start.line))):
         raise RefusedError("Type an order, such as “2311-2211”, or drag a counter.")
     change = games.GameChange(stored.game.id, stored)
-    end = follow(change, setup, start, entries, tidy_name(author))
+    end = play_orders(change, setup, start, entries, normalize_name(author))
     return _commit(archive.log, stored.game, change, end, [])
 
 
@@ -104,10 +110,10 @@ def drag(
     author: str,
     unit: PieceId,
     to: Hex | Point,
-) -> DropTarget:
+) -> ReplayTarget:
     """Move a counter at a step, as a variation unless a line has that move already."""
     stored = archive.stored(game_id)
-    game, author = stored.game, tidy_name(author)
+    game, author = stored.game, normalize_name(author)
     start = position(game, at, branch)
     view = archive.view_of(stored, start.line)
     if unit not in view.board(start.step).pieces:
@@ -125,7 +131,7 @@ def drag(
             except UnreadableError as error:
                 raise RefusedError(str(error)) from error
             entries = read_orders("\n".join(orders), SOURCE, view.setup, kept)
-            end = follow(change, view.setup, start, entries, author)
+            end = play_orders(change, view.setup, start, entries, author)
     else:
         point = _point(view, start.step, unit, to)
         moved = ev.Moved((unit,), (point,), source=ev.Source(SOURCE))
@@ -191,13 +197,13 @@ def _already_dragged(
         moves = [(e.pieces, e.path[-1]) for e in step if isinstance(e, ev.Moved)]
         return moves == [((unit,), to)]
 
-    lines = (line for line in open_lines(game, start) if does(game.steps(line)[start.step + 1]))
+    lines = (line for line in continuations(game, start) if does(game.steps(line)[start.step + 1]))
     return next((BranchPoint(line, start.step + 1) for line in lines), None)
 
 
 def _commit(
     log: EventLog, before: Game, change: games.GameChange, end: BranchPoint, notes: list[str]
-) -> DropTarget:
+) -> ReplayTarget:
     game = change.game
     line = game.lines[game.owner(end.step, end.line)]
     if line.hidden:
@@ -223,7 +229,7 @@ def label(
         raise RefusedError("Only a variation can be named or hidden.")
     # The copies that corrections have made are one variation to their reader.
     copies = [stored.game.lines[each] for each in Successors(stored.game).copies_of(line.id)]
-    name = copies[0].name if name is None else tidy_name(name)
+    name = copies[0].name if name is None else normalize_name(name)
     hidden = copies[0].hidden if hidden is None else hidden
     change = games.GameChange(stored.game.id, stored)
     for copy in copies:

@@ -1,9 +1,14 @@
-"""Opens the folders and zips in which files arrive, and sorts the files by what they are."""
+"""Opens the folders and zips in which files arrive, and sorts the files by what they are.
+
+A VASSAL module, extension or log that someone has unpacked is zipped up again.
+"""
 
 import re
+import shutil
 import sys
+import tempfile
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -13,13 +18,51 @@ from pathlib import Path
 from typing import IO, BinaryIO, NamedTuple
 
 from hexreplay.ingest.file_types import FileType, ForeignFileError, recognise
-from hexreplay.ingest.repacking import Member, is_unpacked, repacked
-from hexreplay.spool import Spool, chunks, on_demand, opener_of
+from hexreplay.spool import Opener, Spool, chunks, open_lazily, path_opener
 from hexreplay.text import stored_file_name
 from hexreplay.vassal import container
+from hexreplay.vassal.container import BUILD_FILES
+from hexreplay.vassal.pictures import IMAGES
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.problems import Problem, UnreadableError
+
+_MAIN_ENTRIES = (*BUILD_FILES, "savedGame")
+_REPACKED_ENTRIES = (*_MAIN_ENTRIES, "moduledata", "extensiondata", "savedata")
+_COMPRESSED = (".png", ".gif", ".jpg", ".jpeg")
+
+
+class ArchiveMember(NamedTuple):
+    """A file in a folder or a zip."""
+
+    path: str
+    size: int
+    open: Opener
+
+
+def is_unpacked(file_names: Iterable[str]) -> bool:
+    """Whether a folder with these files directly in it was once a VASSAL file."""
+    return any(name in _MAIN_ENTRIES for name in file_names)
+
+
+def repack(members: Sequence[ArchiveMember]) -> Iterator[bytes]:
+    """Yield the bytes of a zip of those members that are ever read."""
+    kept = [
+        each for each in members if each.path in _REPACKED_ENTRIES or each.path.startswith(IMAGES)
+    ]
+    limits.MODULE_UNPACKED.check(sum(each.size for each in kept))
+    with tempfile.TemporaryFile() as file:
+        with zipfile.ZipFile(file, "w") as archive:
+            for member in {each.path: each for each in kept}.values():
+                info = zipfile.ZipInfo(member.path.encode(errors="replace").decode())
+                info.file_size = member.size
+                if not member.path.lower().endswith(_COMPRESSED):
+                    info.compress_type = zipfile.ZIP_DEFLATED
+                with member.open() as source, archive.open(info, "w") as target:
+                    shutil.copyfileobj(source, target)
+        file.seek(0)
+        yield from chunks(file)
+
 
 _MAILDIR_FOLDERS = ("cur", "new")
 
@@ -71,7 +114,7 @@ def from_path(name: str, stack: ExitStack) -> list[Upload]:
     if not name:
         raise UnreadableError("The file's name is empty.")
     if path.is_file():
-        return [Upload(name, on_demand(path))]
+        return [Upload(name, open_lazily(path))]
     if not path.is_dir():
         with path.open("rb") as pipe:
             return [Upload(name, spool.add(chunks(pipe), limits.STANDARD_INPUT))]
@@ -80,7 +123,7 @@ def from_path(name: str, stack: ExitStack) -> list[Upload]:
     if not found:
         raise UnreadableError("The folder holds no files, apart from any hidden ones and links.")
     return [
-        Upload(str(each), _zipped(each, spool) if each.is_dir() else on_demand(each), name)
+        Upload(str(each), _zipped(each, spool) if each.is_dir() else open_lazily(each), name)
         for each in found
     ]
 
@@ -117,25 +160,25 @@ def unpack(uploads: Sequence[Upload], stack: ExitStack) -> UnpackedFiles:
     return gathered
 
 
-def _natural(name: str) -> tuple[list[str | tuple[int, str]], str]:
+def _natural_key(name: str) -> tuple[list[str | tuple[int, str]], str]:
     """Puts turn 2 before turn 10."""
     parts = enumerate(re.split(r"([0-9]+)", name.casefold()))
     # By length and then by digit, since int() refuses a very long run.
     return [(len(p.lstrip("0")), p.lstrip("0")) if at % 2 else p for at, p in parts], name
 
 
-def _hidden(name: str) -> bool:
+def _is_hidden(name: str) -> bool:
     return name == "__MACOSX" or (name.startswith(".") and name not in (".", ".."))
 
 
-def _clutter(parts: Sequence[str]) -> bool:
+def _is_hidden_path(parts: Sequence[str]) -> bool:
     """Whether a path is hidden. A Maildir keeps its sent mail in a folder such as ``.Sent``."""
     in_maildir = len(parts) > 2 and parts[-2] in _MAILDIR_FOLDERS and "__MACOSX" not in parts
-    return any(map(_hidden, [*parts[:-3], parts[-1]] if in_maildir else parts))
+    return any(map(_is_hidden, [*parts[:-3], parts[-1]] if in_maildir else parts))
 
 
 def _shown(path: Path) -> bool:
-    visible = not _hidden(path.name) or any((path / name).is_dir() for name in _MAILDIR_FOLDERS)
+    visible = not _is_hidden(path.name) or any((path / name).is_dir() for name in _MAILDIR_FOLDERS)
     return visible and not path.is_symlink()
 
 
@@ -151,31 +194,33 @@ def _walk(folder: Path, *, whole_modules: bool) -> Iterator[Path]:
             if whole_modules and is_unpacked(p.name for p in inside if p.is_file()):
                 yield path
             else:
-                waiting += sorted(inside, key=lambda p: _natural(p.name), reverse=True)
+                waiting += sorted(inside, key=lambda p: _natural_key(p.name), reverse=True)
 
 
 def _zipped(folder: Path, spool: Spool) -> BinaryIO:
     members = [
-        Member(path.relative_to(folder).as_posix(), path.stat().st_size, opener_of(path))
+        ArchiveMember(path.relative_to(folder).as_posix(), path.stat().st_size, path_opener(path))
         for path in _walk(folder, whole_modules=False)
     ]
-    return spool.add(repacked(members), limits.MODULE_UNPACKED)
+    return spool.add(repack(members), limits.MODULE_UNPACKED)
 
 
-def _contents(archive: zipfile.ZipFile) -> dict[str, Member | list[Member]]:
+def _contents(archive: zipfile.ZipFile) -> dict[str, ArchiveMember | list[ArchiveMember]]:
     """Each file by its path, in natural order. An unpacked module is one list of files."""
     members = []
     for info in archive.infolist():
         parts = info.filename.replace("\\", "/").split("/")
-        if parts[-1] and not _clutter(parts):
-            members.append(Member("/".join(parts), info.file_size, partial(_opened, archive, info)))
+        if parts[-1] and not _is_hidden_path(parts):
+            members.append(
+                ArchiveMember("/".join(parts), info.file_size, partial(_opened, archive, info))
+            )
     if len({each.path for each in members}) < len(members):
         raise UnreadableError("The zip file holds two files of one name: unpack it and rename one.")
     paths = (each.path.rpartition("/") for each in members)
     folders = {folder + "/" for folder, _, name in paths if is_unpacked([name])}
     limits.FILES.check(len(folders))
-    contents: dict[str, Member | list[Member]] = {}
-    unpacked: dict[str, list[Member]] = {}
+    contents: dict[str, ArchiveMember | list[ArchiveMember]] = {}
+    unpacked: dict[str, list[ArchiveMember]] = {}
     # In this order a folder's files are together, straight after the folder itself.
     by_path, holder = {each.path: each for each in members}, None
     for path in sorted({*folders, *by_path}):
@@ -188,7 +233,9 @@ def _contents(archive: zipfile.ZipFile) -> dict[str, Member | list[Member]]:
         else:
             contents[path] = by_path[path]
     limits.FILES.check(len(contents))
-    return dict(sorted(contents.items(), key=lambda item: list(map(_natural, item[0].split("/")))))
+    return dict(
+        sorted(contents.items(), key=lambda item: list(map(_natural_key, item[0].split("/"))))
+    )
 
 
 @contextmanager
@@ -197,7 +244,7 @@ def _opened(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[IO[byte
         yield file
 
 
-def _read(member: Member) -> Iterator[bytes]:
+def _read(member: ArchiveMember) -> Iterator[bytes]:
     with member.open() as file:
         yield from chunks(file)
 
@@ -213,7 +260,7 @@ class _Unpacker:
         self._files = self._bytes = 0
 
     @contextmanager
-    def _blaming(self, name: str) -> Iterator[None]:
+    def _collect_problems(self, name: str) -> Iterator[None]:
         try:
             yield
         except UnreadableError as error:
@@ -223,7 +270,7 @@ class _Unpacker:
             self.problems.append(Problem(name, None, cause))
 
     def take(self, upload: Upload, depth: int) -> None:
-        with self._blaming(upload.name):
+        with self._collect_problems(upload.name):
             try:
                 kind = recognise(upload.name, upload.content)
             except ForeignFileError as error:
@@ -245,7 +292,7 @@ class _Unpacker:
         self._files, self._bytes = self._files + len(contents), size
         for path, held in contents.items():
             name = f"{upload.name}/{path.strip('/')}"
-            with self._blaming(name):
-                parts = _read(held) if isinstance(held, Member) else repacked(held)
+            with self._collect_problems(name):
+                parts = _read(held) if isinstance(held, ArchiveMember) else repack(held)
                 content = self._spool.add(parts, limits.ZIP_UNPACKED)
                 self.take(Upload(name, content, upload.within or upload.name), depth)

@@ -8,8 +8,8 @@ import msgspec
 from hexreplay.ingest import drafts
 from hexreplay.ingest.draft_preview import DraftPreview
 from hexreplay.jobs.tasks import JobContext
-from hexreplay.publishing.pictures import standalone
 from hexreplay.render.replay.frames import encoded
+from hexreplay.render.surface_factory import surface_for
 
 
 def _proof(context: JobContext, draft: str) -> DraftPreview:
@@ -38,7 +38,9 @@ class DraftFrames:
     near: int
 
     def run(self, context: JobContext) -> dict[str, Any]:
-        context.output.write_bytes(encoded(_proof(context, self.draft).film(self.near, standalone)))
+        context.output.write_bytes(
+            encoded(_proof(context, self.draft).film(self.near, surface_for))
+        )
         return {}
 
 

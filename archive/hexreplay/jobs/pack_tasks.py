@@ -26,11 +26,11 @@ class PictureUpload:
         title = library.title(self.title, self.pack)
         try:
             if self.is_module:
-                taken = module_boards.take_board(
+                taken = module_boards.extract_board(
                     Module(upload.content), title.map.grid, any_way=title.own
                 )
             else:
-                taken = module_boards.TakenBoard(pictures.rendition(upload.content))
+                taken = module_boards.ModuleBoard(pictures.rendition(upload.content))
         except UnreadableError as error:
             return {"problems": [msgspec.to_builtins(Problem(upload.name, None, str(error)))]}
         picture = taken.picture

@@ -28,12 +28,12 @@ from hexreplay.jobs.worker import JobRequest
 from hexreplay.text import without_addresses
 from hexreplay_engine import limits
 
-AT_ONCE = 2
-MOST_WAITING, MOST_EACH = 8, 3
-KEPT_SECONDS = 60 * 60
+MAX_WORKERS = 2
+MOST_WAITING, MOST_PER_USER = 8, 3
+RETENTION_SECONDS = 60 * 60
 KEPT_BYTES = 4096 * limits.MEGABYTE
-LONGEST_SECONDS = 60 * 60
-PULSE_SECONDS = 5
+TIMEOUT_SECONDS = 60 * 60
+HEARTBEAT_SECONDS = 5
 _STOPPED = (
     "This job was stopped before it finished. Nothing is half stored, so it can be made again."
 )
@@ -73,7 +73,7 @@ class JobQueue:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "jobs"
-        self._pool = ThreadPoolExecutor(AT_ONCE, "job")
+        self._pool = ThreadPoolExecutor(MAX_WORKERS, "job")
         self._open: dict[str, tuple[str, Future[None]]] = {}
         """This process's jobs that are not over, each with who asked for it."""
         self._lock = Lock()
@@ -87,7 +87,7 @@ class JobQueue:
         with suppress(OSError, msgspec.DecodeError):
             if re.fullmatch(r"[0-9a-f]{32}", job_id):
                 job = msgspec.json.decode(path.read_bytes(), type=Job)
-                silent = time.time() - path.stat().st_mtime > 12 * PULSE_SECONDS
+                silent = time.time() - path.stat().st_mtime > 12 * HEARTBEAT_SECONDS
                 if job.account == account:
                     stopped = replace(job, state="failed", error="ArchiveError", message=_STOPPED)
                     return stopped if silent and not job.over else job
@@ -106,27 +106,27 @@ class JobQueue:
         sizes = [(each.name, each.within, each.content.seek(0, 2)) for each in uploads]
         guarded = archive if isinstance(archive, VisitorArchive) else None
         account, keys = (guarded.account, tuple(guarded.keys)) if guarded else (None, ())
-        order = JobRequest(
+        request = JobRequest(
             task, archive.storage, account, keys, sizes, self.output(job), limits.JOB_MEMORY
         )
         with self._lock:
             self._open = {name: each for name, each in self._open.items() if not each[1].done()}
             own = Counter(who for who, _ in self._open.values())[asker]
-            if own >= MOST_EACH or len(self._open) >= MOST_WAITING:
+            if own >= MOST_PER_USER or len(self._open) >= MOST_WAITING:
                 raise errors.BusyError(
-                    f"This is past the limit of {MOST_EACH} imports and exports at once for each "
-                    f"person, and {MOST_WAITING} in all. Try again when one has finished."
+                    f"This is past the limit of {MOST_PER_USER} imports and exports at once for "
+                    f"each person, and {MOST_WAITING} in all. Try again when one has finished."
                 )
-            self._sweep()
+            self._delete_old()
             self._save(job)
-            future = self._pool.submit(self._run, job, order, uploads)
+            future = self._pool.submit(self._run, job, request, uploads)
             self._open[job.id] = (asker, future)
         Thread(target=self._keep_alive, args=(job, future), daemon=True).start()
         return job
 
     def _keep_alive(self, job: Job, future: Future[None]) -> None:
         """Touch the job's file until it ends, so that other processes can tell if this one dies."""
-        while not wait([future], PULSE_SECONDS).done:
+        while not wait([future], HEARTBEAT_SECONDS).done:
             with suppress(OSError):
                 (self._folder / job.id / "job.json").touch()
 
@@ -139,7 +139,7 @@ class JobQueue:
         except OSError as error:
             raise errors.disk_full(self._folder) from error
 
-    def _sweep(self) -> None:
+    def _delete_old(self) -> None:
         """Delete old jobs, and the oldest exports once the later ones fill their room."""
         found, room = [], KEPT_BYTES
         for state in self._folder.glob("*/job.json"):
@@ -148,24 +148,24 @@ class JobQueue:
                 found.append((time.time() - state.stat().st_mtime, size, state.parent))
         for age, size, folder in sorted(found):
             room -= size
-            if age > KEPT_SECONDS or (size and room < 0 and folder.name not in self._open):
+            if age > RETENTION_SECONDS or (size and room < 0 and folder.name not in self._open):
                 shutil.rmtree(folder, ignore_errors=True)
 
-    def _run(self, job: Job, order: JobRequest, uploads: Sequence[Upload]) -> None:
+    def _run(self, job: Job, request: JobRequest, uploads: Sequence[Upload]) -> None:
         job = replace(job, state="running", doing="Starting")
         command = [sys.executable, "-P", "-m", "hexreplay.jobs"]
         try:
             with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
                 assert worker.stdin
                 assert worker.stdout
-                (alarm := Timer(LONGEST_SECONDS, worker.kill)).daemon = True
-                alarm.start()
+                (timer := Timer(TIMEOUT_SECONDS, worker.kill)).daemon = True
+                timer.start()
                 self._save(job)
-                _hand_over(order, uploads, worker.stdin)
+                _send_request(request, uploads, worker.stdin)
                 for line in worker.stdout:
-                    job = _after(job, json.loads(without_addresses(line.decode())))
+                    job = _apply_update(job, json.loads(without_addresses(line.decode())))
                     self._save(job)
-                alarm.cancel()
+                timer.cancel()
         finally:
             for upload in uploads:
                 upload.content.close()
@@ -173,14 +173,14 @@ class JobQueue:
                 self._save(replace(job, state="failed", error="ArchiveError", message=_STOPPED))
 
 
-def _hand_over(order: JobRequest, uploads: Sequence[Upload], pipe: IO[bytes]) -> None:
+def _send_request(request: JobRequest, uploads: Sequence[Upload], pipe: IO[bytes]) -> None:
     with suppress(BrokenPipeError), pipe:  # A worker that gives up early says why.
-        pickle.dump(order, pipe)
+        pickle.dump(request, pipe)
         for upload in uploads:
             upload.content.seek(0)
             shutil.copyfileobj(upload.content, pipe)
 
 
-def _after(job: Job, news: dict[str, Any]) -> Job:
-    state = "done" if "result" in news else "failed" if "error" in news else "running"
-    return replace(job, state=state, **news)
+def _apply_update(job: Job, update: dict[str, Any]) -> Job:
+    state = "done" if "result" in update else "failed" if "error" in update else "running"
+    return replace(job, state=state, **update)

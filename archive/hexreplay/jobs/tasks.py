@@ -58,7 +58,7 @@ def outcome_of(result: dict[str, Any]) -> ImportOutcome:
     return msgspec.convert(result | {"games": games}, ImportOutcome)
 
 
-def _written(file: ExportedFile, name: str, context: JobContext) -> dict[str, Any]:
+def _write_output(file: ExportedFile, name: str, context: JobContext) -> dict[str, Any]:
     context.output.write_bytes(file.data)
     return {"name": name, "extension": file.extension, "media_type": file.media_type}
 
@@ -81,7 +81,7 @@ class GameExport:
                 "media_type": "application/zip",
             }
         file = export_game(context.archive, view, self.form, self.wanted, context.progress)
-        return _written(file, self.name, context)
+        return _write_output(file, self.name, context)
 
 
 @dataclass(frozen=True)
@@ -94,4 +94,4 @@ class ArticleExport:
         article = editing.find(context.archive, self.slug, self.revision)
         file = export_article(context.archive, article, self.form)
         name = f"{self.slug} {self.form}" if file.extension == "zip" else self.slug
-        return _written(file, name, context)
+        return _write_output(file, name, context)

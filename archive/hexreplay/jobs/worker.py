@@ -40,11 +40,11 @@ class JobRequest(NamedTuple):
     memory: limits.Limit
 
 
-def _tell(**news: Any) -> None:
-    print(json.dumps(news), flush=True)
+def _report(**update: Any) -> None:
+    print(json.dumps(update), flush=True)
 
 
-def _received(size: int) -> Iterator[bytes]:
+def _read_upload(size: int) -> Iterator[bytes]:
     while size > 0:
         if not (chunk := sys.stdin.buffer.read(min(size, CHUNK))):
             raise SystemExit(1)  # The site has gone, and half a file must not be imported.
@@ -52,37 +52,37 @@ def _received(size: int) -> Iterator[bytes]:
         yield chunk
 
 
-def _work(order: JobRequest) -> dict[str, Any]:
+def _run_request(request: JobRequest) -> dict[str, Any]:
     with ExitStack() as stack:
         spool = Spool(stack)
         uploads = [
-            Upload(name, spool.add(_received(size), limits.UPLOAD), within)
-            for name, within, size in order.uploads
+            Upload(name, spool.add(_read_upload(size), limits.UPLOAD), within)
+            for name, within, size in request.uploads
         ]
-        archive = stack.enter_context(closing(Archive(*order.storage)))
-        if order.account is not None:
+        archive = stack.enter_context(closing(Archive(*request.storage)))
+        if request.account is not None:
             archive = VisitorArchive(
-                archive, Accounts(archive.log).active(order.account), order.keys
+                archive, Accounts(archive.log).active(request.account), request.keys
             )
 
         def progress(done: int, total: int, doing: str) -> None:
-            _tell(done=done, total=total, doing=doing)
+            _report(done=done, total=total, doing=doing)
 
-        return order.task.run(JobContext(archive, uploads, order.output, progress))
+        return request.task.run(JobContext(archive, uploads, request.output, progress))
 
 
 def main() -> None:
     collect_rarely()
-    order: JobRequest = pickle.load(sys.stdin.buffer)
+    request: JobRequest = pickle.load(sys.stdin.buffer)
     with suppress(ValueError, OSError):  # Not every system has this limit.
-        resource.setrlimit(resource.RLIMIT_DATA, (order.memory.most, order.memory.most))
+        resource.setrlimit(resource.RLIMIT_DATA, (request.memory.most, request.memory.most))
     try:
-        _tell(result=_work(order))
+        _report(result=_run_request(request))
         return
     except ArchiveError as error:
         failure = error
     except MemoryError:
-        failure = RefusedError(f"This is past the limit of {order.memory.name}.")
+        failure = RefusedError(f"This is past the limit of {request.memory.name}.")
     except OSError:
-        failure = disk_full(order.storage.folder)
-    _tell(error=type(failure).__name__, message=str(failure))
+        failure = disk_full(request.storage.folder)
+    _report(error=type(failure).__name__, message=str(failure))

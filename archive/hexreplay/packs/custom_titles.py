@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hexreplay.errors import RefusedError
 from hexreplay.packs.repository import TitleRepository
-from hexreplay.packs.toml_files import as_files
+from hexreplay.packs.toml_files import to_files
 from hexreplay.store.packs import StoredPack
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.model.provenance import Provenance
@@ -82,7 +82,7 @@ def begin_title(titles: TitleRepository, outline: TitleOutline, grid: Grid) -> S
     if not slug(outline.name):
         raise RefusedError("Give the title a name.")
     game_map = Map(grid, Provenance.SUPPLIED, Provenance.SUPPLIED)
-    files = as_files(Pack(*_parts(outline, Pack()), game_map))
+    files = to_files(Pack(*_parts(outline, Pack()), game_map))
     return titles.begin(OWN_PREFIX + slug(outline.name), "", files, "Began the title")
 
 
@@ -112,7 +112,7 @@ def change_title(
             )
             for file, each in was.scenarios.items()
         }
-        files = as_files(Pack(replace(title, counters=counters), charts, None, scenarios))
+        files = to_files(Pack(replace(title, counters=counters), charts, None, scenarios))
         return dict.fromkeys(now.files.keys() - {MAP_FILE}, "") | files
 
     return titles.edit(pack, "title", seen, "Sides, phases and terrain", change)

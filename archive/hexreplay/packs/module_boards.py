@@ -24,16 +24,16 @@ MOST_STRAY = 0.3
 """How far from its place on the grid a hex may lie on average, in hexsides."""
 
 
-class TakenBoard(NamedTuple):
+class ModuleBoard(NamedTuple):
     """A map's picture, with its grid and the pins that align the two, if those are known."""
 
-    picture: pictures.Rendition
+    picture: pictures.MapPicture
     grid: Grid | None = None
     """None if the module does not number its hexes with two pairs of digits."""
     pins: tuple[Pin, ...] = ()
 
 
-def take_board(module: Module, like: Grid, any_way: bool = False) -> TakenBoard:
+def extract_board(module: Module, like: Grid, any_way: bool = False) -> ModuleBoard:
     """Extract a module's largest map. Its numbers must run as in ``like``, unless ``any_way``."""
     layouts = {
         name: [b for b in module.layout(name, None) if _drawn(b)] for name in module.map_names
@@ -57,9 +57,11 @@ def take_board(module: Module, like: Grid, any_way: bool = False) -> TakenBoard:
         corner = on_sheet(board.x, board.y)
         far = on_sheet(board.x + board.width, board.y + board.height)
         with pictures.opened(io.BytesIO(module.picture_data(board.picture))) as image:
-            small = pictures.shrunk(image, (max(far[0] - corner[0], 1), max(far[1] - corner[1], 1)))
+            small = pictures.resize_picture(
+                image, (max(far[0] - corner[0], 1), max(far[1] - corner[1], 1))
+            )
         sheet.paste(small.rotate(180) if board.reversed else small, corner)
-    picture = pictures.encoded(sheet)
+    picture = pictures.encode_jpeg(sheet)
     pace = max(1, round(math.sqrt(width * height / SAMPLES)))
     seen: dict[Hex, list[XY]] = defaultdict(list)
     scale = picture.width / width
@@ -67,15 +69,15 @@ def take_board(module: Module, like: Grid, any_way: bool = False) -> TakenBoard:
         label = module.locate(name, None, left + x, top + y).hex or ""
         if re.fullmatch(LABEL, label, re.ASCII) and all(coordinates(label)):
             seen[label].append((x * scale, y * scale))
-    return TakenBoard(picture, *_calibrated(seen, picture, like, any_way))
+    return ModuleBoard(picture, *_calibrate(seen, picture, like, any_way))
 
 
 def _drawn(board: LaidBoard) -> bool:
     return board.picture is not None and board.picture.media_type != "image/svg+xml"
 
 
-def _calibrated(
-    seen: dict[Hex, list[XY]], picture: pictures.Rendition, like: Grid, any_way: bool
+def _calibrate(
+    seen: dict[Hex, list[XY]], picture: pictures.MapPicture, like: Grid, any_way: bool
 ) -> tuple[Grid | None, tuple[Pin, ...]]:
     if len(seen) < 9:
         return None, ()
@@ -92,7 +94,7 @@ def _calibrated(
     ways = ("west-east", "north-south") if any_way else (like.first_number,)
     for stagger, way in product(("even", "odd"), ways):
         grid = replace(base, stagger=stagger, first_number=way)  # type: ignore[arg-type]
-        if not (matrix := _fitted(grid, middles)):
+        if not (matrix := _fit_transform(grid, middles)):
             continue
         inside = [
             Pin(label, round(x, 1), round(y, 1))
@@ -105,7 +107,7 @@ def _calibrated(
     return None, ()
 
 
-def _fitted(grid: Grid, middles: dict[Hex, XY]) -> Affine | None:
+def _fit_transform(grid: Grid, middles: dict[Hex, XY]) -> Affine | None:
     """Return the transform from the grid to pixels, if this grid is the module's.
 
     An affine transform keeps averages, so three large groups of hexes give three very exact pins.

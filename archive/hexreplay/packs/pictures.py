@@ -24,7 +24,7 @@ _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "TIFF", "BMP")
 _NOT_A_PICTURE = "This is not a picture that can be read. Save the map as a JPEG or PNG file."
 
 
-class Rendition(NamedTuple):
+class MapPicture(NamedTuple):
     """A map's picture as it is stored: an upright JPEG with no metadata."""
 
     data: bytes
@@ -34,7 +34,7 @@ class Rendition(NamedTuple):
 
 @contextmanager
 def opened(file: BinaryIO) -> Iterator[Image.Image]:
-    """Open a picture, checking its size before it is decoded. Damage found later is explained too."""
+    """Open a picture, checking its size before decoding. Later damage is explained too."""
     size = file.seek(0, os.SEEK_END)
     PICTURE_FILE.check(size)
     if not size:
@@ -56,30 +56,30 @@ def opened(file: BinaryIO) -> Iterator[Image.Image]:
         raise UnreadableError("The picture is damaged or cut short. Save it again.") from error
 
 
-def rendition(file: BinaryIO) -> Rendition:
-    """Convert a picture for storing. One that is converted already is unchanged, and loses nothing."""
+def rendition(file: BinaryIO) -> MapPicture:
+    """Convert a picture for storing. One that is converted already is left as it is."""
     with opened(file) as image:
         if min(image.size) < SHORTEST_SIDE:
             raise UnreadableError(
                 f"The picture is only {image.width} by {image.height} pixels: too small for a map."
             )
-        if _bare(image):
+        if _is_plain_jpeg(image):
             image.load()
             file.seek(0)
             data = file.read()
             if data.find(b"\xff\xd9") == len(data) - 2 and data.count(b"\xff\xda") == 1:
-                return Rendition(data, *image.size)
+                return MapPicture(data, *image.size)
         image.draft("RGB", fitted_size(image.size))
         image.load()  # A TIFF is turned upright as it is decoded, and a PNG's notes may come last.
-        small = shrunk(image, fitted_size(image.size))
+        small = resize_picture(image, fitted_size(image.size))
         small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(
             ExifTags.Base.Orientation, 1
         )
         ImageOps.exif_transpose(small, in_place=True)
-        return encoded(small)
+        return encode_jpeg(small)
 
 
-def _bare(image: Image.Image) -> bool:
+def _is_plain_jpeg(image: Image.Image) -> bool:
     """A JPEG that holds nothing but its pixels."""
     segments = [(name, len(data)) for name, data in getattr(image, "applist", ())]
     return segments == [("APP0", 14)] and image.mode == "RGB" and max(image.size) <= LONGEST_SIDE
@@ -91,9 +91,9 @@ def _flattened(image: Image.Image) -> Image.Image:
     if not image.has_transparency_data:
         return image if image.mode == "RGB" else image.convert("RGB")
     coloured = image.convert("RGBA")
-    document = Image.new("RGB", image.size, "white")
-    document.paste(coloured, mask=coloured)
-    return document
+    background = Image.new("RGB", image.size, "white")
+    background.paste(coloured, mask=coloured)
+    return background
 
 
 def fitted_size(size: tuple[int, int]) -> tuple[int, int]:
@@ -101,7 +101,7 @@ def fitted_size(size: tuple[int, int]) -> tuple[int, int]:
     return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 
 
-def shrunk(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+def resize_picture(image: Image.Image, size: tuple[int, int]) -> Image.Image:
     """Resize a picture, on white. A band is done at a time, so no whole copy is made."""
     small, scale = Image.new("RGB", size), image.height / size[1]
     rows = max(int(BAND_PIXELS / (image.width * scale)), 1)
@@ -116,8 +116,8 @@ def shrunk(image: Image.Image, size: tuple[int, int]) -> Image.Image:
     return small
 
 
-def encoded(image: Image.Image) -> Rendition:
+def encode_jpeg(image: Image.Image) -> MapPicture:
     image.info = {}  # Cameras note the place, and the owner's name.
     data = io.BytesIO()
     image.save(data, "JPEG", quality=85)
-    return Rendition(data.getvalue(), *image.size)
+    return MapPicture(data.getvalue(), *image.size)

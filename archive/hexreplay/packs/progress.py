@@ -9,7 +9,7 @@ from hexreplay_engine.titledata.charts import Chart
 from hexreplay_engine.titledata.titles import Title
 
 
-class MissingData(NamedTuple):
+class DataGap(NamedTuple):
     """Something that a title lacks, and the checks that it holds up."""
 
     page: str
@@ -28,24 +28,24 @@ def listing(titles: TitleRepository) -> list[dict[str, Any]]:
     ]
 
 
-def missing_data(title: Title) -> list[MissingData]:
+def missing_data(title: Title) -> list[DataGap]:
     """Return what a title lacks, and then what is known but not for certain."""
     found = [*_of_map(title), *_of_charts(title), *_of_terrain(title), *_of_units(title)]
     return [] if title.own else sorted(found, key=lambda want: want.state != "missing")
 
 
-def _of_map(title: Title) -> Iterator[MissingData]:
+def _of_map(title: Title) -> Iterator[DataGap]:
     game_map = title.map
     if not game_map.provenance.trusted:
         what = "The map: nobody has vouched for it yet" if game_map.checked else "The map"
         doubts = "Whatever hangs on terrain, roads or regions is a doubt, and scores are estimates."
-        yield MissingData("map", "", game_map.provenance, what, doubts)
+        yield DataGap("map", "", game_map.provenance, what, doubts)
     if not game_map.stagger_provenance.trusted:
         doubts = "A verdict that the other stagger would reverse is a doubt."
-        yield MissingData("map", "", game_map.stagger_provenance, "Which columns sit lower", doubts)
+        yield DataGap("map", "", game_map.stagger_provenance, "Which columns sit lower", doubts)
     if lacking := [name for name, mark in game_map.landmarks.items() if not mark.where]:
         unchecked = "Rules that name these places go unchecked."
-        yield MissingData("map", "", "missing", f"The hexes of {listed(lacking)}", unchecked)
+        yield DataGap("map", "", "missing", f"The hexes of {listed(lacking)}", unchecked)
 
 
 def _checks(chart: Chart) -> str:
@@ -54,23 +54,21 @@ def _checks(chart: Chart) -> str:
     return f"{chart.needed_for or 'what is read from it'} ({cited})"
 
 
-def _of_charts(title: Title) -> Iterator[MissingData]:
+def _of_charts(title: Title) -> Iterator[DataGap]:
     for name, chart in title.charts.items():
         cells = chart.provenances
         if not chart.complete:
             part = f"{counted(cells.count(None), 'cell')} of the" if any(cells) else "The whole"
             unchecked = f"Unchecked: {_checks(chart)}."
-            yield MissingData(
-                "charts", f"chart-{name}", "missing", f"{part} {chart.name}", unchecked
-            )
+            yield DataGap("charts", f"chart-{name}", "missing", f"{part} {chart.name}", unchecked)
         if unsure := [each for each in cells if each and not each.trusted]:
             what = f"{counted(len(unsure), 'cell')} of the {chart.name}"
-            yield MissingData(
+            yield DataGap(
                 "charts", f"chart-{name}", unsure[0], what, f"Only doubts: {_checks(chart)}."
             )
 
 
-def _of_terrain(title: Title) -> Iterator[MissingData]:
+def _of_terrain(title: Title) -> Iterator[DataGap]:
     for field, name, checks in (
         ("cost", "cost", "what a move there costs"),
         ("shift", "combat effect", "the column of an attack there"),
@@ -79,26 +77,22 @@ def _of_terrain(title: Title) -> Iterator[MissingData]:
         figures = {} if title.terrain_chart else figures
         if lacking := [kind for kind, figure in figures.items() if not figure]:
             what = f"The {name} of {listed(lacking)}"
-            yield MissingData("charts", "terrain", "missing", what, f"Unchecked: {checks}.")
+            yield DataGap("charts", "terrain", "missing", what, f"Unchecked: {checks}.")
         if unsure := {
             k: f.provenance for k, f in figures.items() if f and not f.provenance.trusted
         }:
             what, state = f"The {name} of {listed(unsure)}", next(iter(unsure.values()))
-            yield MissingData("charts", "terrain", state, what, f"Only doubts: {checks}.")
+            yield DataGap("charts", "terrain", state, what, f"Only doubts: {checks}.")
 
 
-def _of_units(title: Title) -> Iterator[MissingData]:
+def _of_units(title: Title) -> Iterator[DataGap]:
     kinds = [kind for each in title.counters.values() for kind in each.values()]
     if lacking := sum(kind.factors == "" for kind in kinds):
         what = f"The factors of {counted(lacking, 'counter')}"
-        yield MissingData(
-            "counters", "", "missing", what, "Unchecked: their movement and their odds."
-        )
+        yield DataGap("counters", "", "missing", what, "Unchecked: their movement and their odds.")
     if unsure := [kind.provenance for kind in kinds if not kind.provenance.trusted]:
         what = f"The types of {counted(len(unsure), 'counter')}"
-        yield MissingData(
-            "counters", "", unsure[0], what, "Only doubts: rules for one type of unit."
-        )
+        yield DataGap("counters", "", unsure[0], what, "Only doubts: rules for one type of unit.")
     shared = title.shared_forces
     named = set[str]()
     for scenario in title.scenarios.values():
@@ -108,7 +102,7 @@ def _of_units(title: Title) -> Iterator[MissingData]:
             scenario.turns is None and not _added(title, scenario.id)
         ):
             what = f"{scenario.name}: {listed(parts, most=4)}"
-            yield MissingData(
+            yield DataGap(
                 "scenarios", "", "missing", what, "Unchecked: set-ups, arrivals and the end."
             )
 

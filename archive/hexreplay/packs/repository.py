@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 
 from hexreplay import resources
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
-from hexreplay.packs.validation.pack import BadPackError, problems_of
+from hexreplay.packs.validation.pack import BadPackError, validate_pack
 from hexreplay.store import packs, streams
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import FileStore
 from hexreplay.store.pack_records import PackEdited, PackRemoved
-from hexreplay.store.packs import StoredPack, key_of
+from hexreplay.store.packs import StoredPack, pack_key
 from hexreplay.text import without_addresses
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.notation.lines import squashed
@@ -61,7 +61,7 @@ class TitleRepository(Library):
 
     def revision(self, header: Header) -> int:
         """Return a number that changes whenever the pack that a game uses does."""
-        stored = self.current()[1].get(key_of(header.title, packs.name_in(header)))
+        stored = self.current()[1].get(pack_key(header.title, packs.pack_name(header)))
         return stored.revision if stored else 0
 
     def picture(self, file: str) -> tuple[bytes, str]:
@@ -89,10 +89,10 @@ class TitleRepository(Library):
         return list(map(self.title, (*resources.library().title_ids(), *own)))
 
     def ever_had(self, title_id: str, name: str) -> bool:
-        return key_of(title_id, name) in self.current()[1]
+        return pack_key(title_id, name) in self.current()[1]
 
     def find(self, title_id: str, name: str) -> StoredPack | None:
-        stored = self.current()[1].get(key_of(title_id, name))
+        stored = self.current()[1].get(pack_key(title_id, name))
         return None if not stored or stored.removed else stored
 
     def known_title(self, title_id: str) -> Title:
@@ -117,7 +117,7 @@ class TitleRepository(Library):
         if not title_id.startswith(OWN_PREFIX):
             self.known_title(title_id)
             _check_name(name)
-        earlier = known.get(key_of(title_id, name))
+        earlier = known.get(pack_key(title_id, name))
         if earlier and not earlier.removed:
             what = f"a pack called {quoted(earlier.name)}" if name else "a title of that name"
             raise ConflictError(f"There is already {what}. Choose another name.")
@@ -185,9 +185,11 @@ class TitleRepository(Library):
         after = {name: text for name, text in {**before, **files}.items() if text}
         # An upgrade may have made some old value wrong. That must not block every other edit.
         old = (
-            {problem.message for problem in problems_of(self, edit.title, before)} if before else ()
+            {problem.message for problem in validate_pack(self, edit.title, before)}
+            if before
+            else ()
         )
-        if new := [p for p in problems_of(self, edit.title, after) if p.message not in old]:
+        if new := [p for p in validate_pack(self, edit.title, after) if p.message not in old]:
             raise BadPackError(new)
         self._log.append(streams.following(head, [edit]))
         return self.stored(edit.title, edit.pack)

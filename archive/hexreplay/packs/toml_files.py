@@ -25,25 +25,25 @@ def _tidied(value: Any, hexes: bool = False) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def as_toml(part: Struct) -> str:
+def to_toml(part: Struct) -> str:
     return tomli_w.dumps(_tidied(msgspec.to_builtins(part)), multiline_strings=True, indent=2)
 
 
-def scenario_file(scenario_id: str) -> str:
+def scenario_file_name(scenario_id: str) -> str:
     return f"scenario-{slug(scenario_id)}.toml"
 
 
-def with_scenario(scenario: Scenario) -> dict[str, str]:
+def scenario_files(scenario: Scenario) -> dict[str, str]:
     """Return a scenario's file, by its name."""
-    return {scenario_file(scenario.id): as_toml(scenario)}
+    return {scenario_file_name(scenario.id): to_toml(scenario)}
 
 
-def as_files(pack: packs.Pack) -> dict[str, str]:
+def to_files(pack: packs.Pack) -> dict[str, str]:
     files = {
-        packs.TITLE_FILE: as_toml(pack.title),
-        packs.CHARTS_FILE: as_toml(pack.charts),
-        packs.MAP_FILE: as_toml(pack.map) if pack.map else "",
+        packs.TITLE_FILE: to_toml(pack.title),
+        packs.CHARTS_FILE: to_toml(pack.charts),
+        packs.MAP_FILE: to_toml(pack.map) if pack.map else "",
     }
     for scenario in pack.scenarios.values():
-        files |= with_scenario(scenario)
+        files |= scenario_files(scenario)
     return {name: text for name, text in files.items() if text}

@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from hexreplay.errors import ConflictError
 from hexreplay.packs import pictures
 from hexreplay.packs.repository import TitleRepository
-from hexreplay.packs.toml_files import as_files, as_toml
-from hexreplay.packs.validation.pack import BadPackError, problems_of, shape_problem
+from hexreplay.packs.toml_files import to_files, to_toml
+from hexreplay.packs.validation.pack import BadPackError, format_problem, validate_pack
 from hexreplay.store.files import name_of
-from hexreplay.store.packs import StoredPack, name_in
+from hexreplay.store.packs import StoredPack, pack_name
 from hexreplay.text import read_text
 from hexreplay.vassal import container
 from hexreplay_engine.limits import MEGABYTE, Limit
@@ -45,9 +45,9 @@ class ImportedPack(NamedTuple):
     added: bool
 
 
-def needed_by(titles: TitleRepository, header: Header) -> tuple[str, str] | None:
-    """Return the title and name of the pack that must travel with a game, if this archive has one."""
-    stored = titles.find(header.title, name_in(header))
+def pack_of_game(titles: TitleRepository, header: Header) -> tuple[str, str] | None:
+    """Return the title and name of the pack that must travel with a game, if there is one."""
+    stored = titles.find(header.title, pack_name(header))
     return (stored.title, stored.name) if stored else None
 
 
@@ -55,7 +55,7 @@ def export_file(titles: TitleRepository, title: str, name: str, file: BinaryIO |
     """Write a pack's zip file. The same pack always makes the same bytes."""
     stored = titles.stored(title, name)
     manifest = PackManifest(FORMAT, stored.title, stored.name, stored.version)
-    texts = {MANIFEST: as_toml(manifest), **dict(sorted(stored.files.items()))}
+    texts = {MANIFEST: to_toml(manifest), **dict(sorted(stored.files.items()))}
     scan = stored.data.map and stored.data.map.scan
     picture = {scan.file: titles.picture(scan.file)[0]} if scan else {}
     with zipfile.ZipFile(file, "w") as packed:
@@ -72,7 +72,7 @@ def import_file(
     update: bool = False,
     label: str = "The pack",
 ) -> ImportedPack:
-    """Import a pack's file. ``name`` renames it; ``update`` makes it its namesake's next version."""
+    """Import a pack's file. ``name`` renames it; ``update`` replaces its namesake."""
     try:
         with _opened(file) as packed:
             manifest, files, picture = _unpacked(titles, packed, name)
@@ -114,7 +114,7 @@ def _opened(file: BinaryIO | Path) -> zipfile.ZipFile:
 
 
 def _entries(packed: zipfile.ZipFile) -> dict[str, str]:
-    """Return the entries by base name: a pack that was unzipped and zipped again lies in a folder."""
+    """Return the entries by base name: a pack that was zipped again lies in a folder."""
     PACK_FILES.check(len(packed.infolist()))
     entries: dict[str, str] = {}
     for entry in packed.namelist():
@@ -145,7 +145,7 @@ def _manifest(titles: TitleRepository, text: str) -> PackManifest:
     try:
         manifest = packs.decode_toml(MANIFEST, text, PackManifest)
     except packs.PackFormatError as error:
-        raise BadPackError([shape_problem(error, text)]) from error
+        raise BadPackError([format_problem(error, text)]) from error
     own = manifest.title.startswith(OWN_PREFIX)
     if manifest.format > FORMAT:
         cause = "This pack comes from a newer hexreplay. Upgrade to import it."
@@ -166,7 +166,7 @@ def _unpacked(
     entries = _entries(packed)
     texts = _texts(packed, entries)
     manifest = _manifest(titles, texts.pop(MANIFEST))
-    if problems := problems_of(titles, manifest.title, texts):
+    if problems := validate_pack(titles, manifest.title, texts):
         raise BadPackError(problems)
     pack, picture = packs.read_pack(texts), b""
     if name and manifest.title.startswith(OWN_PREFIX):
@@ -185,4 +185,4 @@ def _unpacked(
             raise BadPackError([Problem(scan.file, None, str(error))]) from error
         scan = replace(scan, file=name_of(picture, pictures.SUFFIX))
         pack = copy_with(pack, map=replace(pack.map, scan=scan))
-    return manifest, as_files(pack), picture
+    return manifest, to_files(pack), picture

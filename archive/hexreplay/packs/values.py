@@ -15,7 +15,7 @@ _PROHIBITED = ("prohibited", "p", "no", "inf", "impassable")
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d{4}|\d{4}-\d\d-\d\d|\d+-[A-Za-z]{3}(-\d+)?|[A-Za-z]{3}-\d+")
 
 
-def one_of(text: str, kind: str, choices: Iterable[str]) -> str:
+def parse_choice(text: str, kind: str, choices: Iterable[str]) -> str:
     options = list(choices)
     found = [each for each in options if each == text] or [
         each for each in options if squashed(each) == squashed(text)
@@ -33,13 +33,13 @@ def whole(text: str, least: int, most: int) -> int:
     return int(match[1])
 
 
-def words(text: str, what: str, most: int = 60) -> str:
+def parse_text(text: str, what: str, most: int = 60) -> str:
     if not (squashed(text) and len(text) <= most and text.isprintable()):
         raise UnreadableError(f"Give {what}, in up to {most} letters on one line.")
     return text
 
 
-def cost(text: str) -> float:
+def parse_cost(text: str) -> float:
     if text.lower() in _PROHIBITED:
         return math.inf
     plain = text.replace("½", ".5").replace("1/2", ".5").replace(",", ".").replace(" ", "")
@@ -50,11 +50,11 @@ def cost(text: str) -> float:
     return float(plain)
 
 
-def spelt(figure: float) -> str:
+def format_number(figure: float) -> str:
     return "prohibited" if figure == math.inf else f"{figure:g}"
 
 
-def one_word(valid: EntryFormat, text: str) -> str:
+def parse_word(valid: EntryFormat, text: str) -> str:
     """Parse a chart's cell. Cells are stored with spaces between them, so none can hold a space."""
     word = valid.read(text if valid.pattern in ("", r"\S+") else text.replace(" ", ""))
     if word == NOT_GIVEN or len(word.split()) != 1:
@@ -62,27 +62,27 @@ def one_word(valid: EntryFormat, text: str) -> str:
     return word
 
 
-def cell(chart: Chart, row: str, column: str, text: str) -> str:
-    return one_word(chart.valid(row, column), text)
+def parse_cell(chart: Chart, row: str, column: str, text: str) -> str:
+    return parse_word(chart.valid(row, column), text)
 
 
-def side(title: Title, text: str) -> str:
+def parse_side(title: Title, text: str) -> str:
     others = {
         squashed(word): each for each in title.sides for word in title.side_words.get(each, ())
     }
-    return others.get(squashed(text)) or one_of(text, "a side", title.sides)
+    return others.get(squashed(text)) or parse_choice(text, "a side", title.sides)
 
 
-def unit_type(title: Title, text: str) -> str:
+def parse_unit_type(title: Title, text: str) -> str:
     kinds = {word: kind for kind, others in title.unit_types.items() for word in (kind, *others)}
     if title.own and squashed(text) not in map(squashed, kinds):
-        if not re.fullmatch(r"[^\W\d_]+([ -][^\W\d_]+){0,3}", words(text, "a type", 30)):
+        if not re.fullmatch(r"[^\W\d_]+([ -][^\W\d_]+){0,3}", parse_text(text, "a type", 30)):
             raise UnreadableError(f"{quoted(text)} is not a type. Give a word, such as infantry.")
         return text.lower()
-    return kinds[one_of(text, "a type of unit", kinds)]
+    return kinds[parse_choice(text, "a type of unit", kinds)]
 
 
-def counter_value(title: Title, name: str, text: str) -> str:
+def parse_counter_value(title: Title, name: str, text: str) -> str:
     if name not in title.counter_values:
         raise unknown_word(
             f"a value that counters of {title.name} carry", name, title.counter_values
@@ -95,7 +95,7 @@ def counter_value(title: Title, name: str, text: str) -> str:
     return title.counter_values[name].read(re.sub(r" ?([-/]) ?", r"\1", text))
 
 
-def hex_on(grid: Grid, text: str) -> Hex:
+def parse_hex(grid: Grid, text: str) -> Hex:
     # A spreadsheet takes 0902 for a number, and drops the zero.
     if not (label := grid.find(text.zfill(4) if len(text) == 3 else text)):
         raise UnreadableError(

@@ -17,7 +17,7 @@ EXTENSION = "hexreplay.zip"
 
 def write(archive: Archive, game_id: str, file: BinaryIO | Path) -> None:
     view = archive.view(game_id)
-    streams = bundle_format.streams_of(archive.log, game_id)
+    streams = bundle_format.load_streams(archive.log, game_id)
     mark = games.PASSWORD_MARK.encode()
     if any(mark in event.state for events in streams.values() for event in events):
         raise RefusedError(
@@ -32,13 +32,13 @@ def write(archive: Archive, game_id: str, file: BinaryIO | Path) -> None:
             return packed.open(info, "w")
 
         with entry(MANIFEST) as target:
-            target.write(bundle_format.manifest_of(view.game.id, streams))
+            target.write(bundle_format.encode_manifest(view.game.id, streams))
         with entry(EVENTS) as target:
-            target.writelines(bundle_format.rows(streams))
+            target.writelines(bundle_format.encode_events(streams))
         if path := archive.modules.file(view.module_id):
             with path.open("rb") as source, entry(MODULE, zipfile.ZIP_STORED) as target:
                 shutil.copyfileobj(source, target)
-        if needed := transfer.needed_by(archive.library, view.header):
+        if needed := transfer.pack_of_game(archive.library, view.header):
             with tempfile.TemporaryFile() as pack, entry(PACK, zipfile.ZIP_STORED) as target:
                 transfer.export_file(archive.library, *needed, pack)
                 pack.seek(0)

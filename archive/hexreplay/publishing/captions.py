@@ -15,11 +15,11 @@ class StepCaption(NamedTuple):
     words: str
 
 
-def dotted(*phrases: str) -> str:
+def join_with_dots(*phrases: str) -> str:
     return " · ".join(filter(None, phrases))
 
 
-def date(view: InterpretedLine, step: int) -> str:
+def turn_and_phase(view: InterpretedLine, step: int) -> str:
     """Return the turn and phase at a step, in words."""
     turn, phase = view.calendar[step]
     words = ", ".join(filter(None, (f"Turn {turn}" if turn else "", phase)))
@@ -43,7 +43,7 @@ def line_name(game: Game, line_id: LineId) -> str:
     return f"After step {game.last_shared(line_id, game.main)}: {what}"
 
 
-def _whose(view: InterpretedLine) -> str:
+def _line_caveat(view: InterpretedLine) -> str:
     if (line := view.game.lines[view.line]).id == view.game.main:
         return ""
     if is_variation(line):
@@ -59,7 +59,7 @@ def _whose(view: InterpretedLine) -> str:
 def cautions(view: InterpretedLine, surface: Surface | None = None) -> list[str]:
     """Return what a reader must know before taking a picture for the record of a real game."""
     found = (
-        _whose(view),
+        _line_caveat(view),
         f"As seen by {view.viewer}" if view.viewer else "",
         "Machine-played" if view.header.machine else "",
         "Stand-in values" if view.header.pack == "stand-in" else "",

@@ -13,6 +13,7 @@ from hexreplay.publishing.typed_log import as_log
 from hexreplay.render.cropping import on_the_action
 from hexreplay.render.diagram import step_of
 from hexreplay.render.figures import Figure
+from hexreplay.render.surface_factory import surface_for
 from hexreplay.store.notebooks import Notebook
 from hexreplay_engine import limits
 
@@ -52,7 +53,7 @@ def _first_of_the_phase(phase_starts: Sequence[int], last: int) -> int:
 def _picture(
     view: InterpretedLine, notebook: Notebook, form: str, wanted: ExportOptions, progress: Progress
 ) -> ExportedFile:
-    figure = wanted.figure or pictures.adjusted(
+    figure = wanted.figure or pictures.adjust_figure(
         view,
         pictures.annotated(view, wanted.step, notebook),
         wanted.corners,
@@ -70,7 +71,7 @@ def _picture(
     # At a GIF's size, a whole map cannot be read.
     if not (wanted.figure or wanted.corners or wanted.map):
         pictures.check_range(first, last)
-        figure = on_the_action(view, pictures.standalone(view), figure, first, last)
+        figure = on_the_action(view, surface_for(view), figure, first, last)
     drawn = notebook.without(wanted.without) if wanted.drawings else None
     return ExportedFile(
         pictures.gif(view, figure, first, drawn, wanted.width, progress, wanted.plain),
@@ -79,7 +80,7 @@ def _picture(
     )
 
 
-def within(limit: limits.Limit, amount: int) -> None:
+def check_limit(limit: limits.Limit, amount: int) -> None:
     if amount > limit.most:
         raise RefusedError(f"This is past the limit of {limit.name}.")
 
@@ -93,7 +94,7 @@ def refuse_early(view: InterpretedLine, form: str, wanted: ExportOptions) -> Non
             "them on its Details tab, or for this file alone on its Publish tab or with --reveal."
         )
     if form == "html":
-        within(limits.EXPORTED_STEPS, view.last)
+        check_limit(limits.EXPORTED_STEPS, view.last)
     elif form == "gif" and wanted.first is not None:
         pictures.check_range(wanted.first, view.last if wanted.step is None else wanted.step)
 
@@ -108,7 +109,7 @@ def export_game(
     refuse_early(view, form, wanted)
     file = _exported(archive, view, form, wanted, progress)
     if form != "bundle":  # It has the limit of the module in it.
-        within(limits.EXPORT, len(file.data))
+        check_limit(limits.EXPORT, len(file.data))
     return file
 
 

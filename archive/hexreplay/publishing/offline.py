@@ -12,9 +12,9 @@ from markupsafe import Markup
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.captions import cautions
-from hexreplay.publishing.pictures import standalone
 from hexreplay.render.caption_strip import font_address
 from hexreplay.render.replay.frames import build_frames, encoded
+from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 from hexreplay.resources import folder
 from hexreplay.store.notebooks import Notebook
@@ -34,7 +34,7 @@ def _templates() -> Environment:
     return templates
 
 
-def render(template: str, **context: Any) -> Markup:
+def render_template(template: str, **context: Any) -> Markup:
     return Markup(_templates().get_template(template).render(context))
 
 
@@ -47,7 +47,7 @@ def _base64(data: bytes) -> str:
 
 
 def _import_map() -> str:
-    """Embed the scripts. A module in a ``data:`` address has no folder, so each gets a bare name."""
+    """Embed the scripts. A module in a ``data:`` URL has no folder, so each gets a bare name."""
     modules, waiting = {}, [ENTRY]
     while waiting:
         if (name := waiting.pop()) not in modules:
@@ -72,7 +72,7 @@ def page(template: str, shared_styles: str = "", **context: Any) -> str:
     local = "'self' file:" * bool(shared_styles)
     inline = "" if shared_styles else _FONT.sub(lambda m: font_address(m[1]), style_sheet())
     return str(
-        render(
+        render_template(
             template,
             policy=f"default-src 'none'; script-src data: {hashes}; base-uri 'none'; "
             f"style-src 'unsafe-inline' {local}; font-src data: {local}; img-src data: {local}",
@@ -97,7 +97,7 @@ def replay(
 ) -> str:
     """Return the page that replays a line up to a step, with its annotations."""
     view.board(step)  # Refuses a step that the game does not have.
-    surface, last = standalone(view), view.last if step is None else step
+    surface, last = surface_for(view), view.last if step is None else step
     return page(
         "standalone/replay.html",
         game=view.summary,

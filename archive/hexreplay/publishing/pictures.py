@@ -12,7 +12,7 @@ from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.progress import Progress, silent
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.publishing.captions import cautions, date, dotted, step_captions
+from hexreplay.publishing.captions import cautions, join_with_dots, step_captions, turn_and_phase
 from hexreplay.render import rasters
 from hexreplay.render.animation import GifFrame, as_gif
 from hexreplay.render.caption_strip import STRIP, WIDTH, caption_height, with_caption, with_font
@@ -33,7 +33,7 @@ PNG_SIDE, GIF_SIDE, SVG_WIDTH = 3000, 900, 6000
 PREVIEW = (1200, 630)
 MOST_FRAMES = 200
 MOST_GIF_PIXELS = 250_000_000
-BEAT, PAUSE = 1100, 3000
+STEP_MILLISECONDS, PAUSE_MILLISECONDS = 1100, 3000
 """In milliseconds: for a step, and for one that has drawings or is the last."""
 
 
@@ -43,10 +43,6 @@ def located(archive: Archive, game: str, step_id: str) -> tuple[InterpretedLine,
     if not (found := main.game.locate(step_id)):
         raise NotFoundError(f"{quoted(main.summary.name)} has no step {quoted(step_id)}.")
     return (main if found[0] == main.line else archive.view(game, found[0])), found[1]
-
-
-def standalone(view: InterpretedLine) -> Surface:
-    return surface_for(view)
 
 
 def drawings_at(notebook: Notebook, step_id: str) -> tuple[Shape, ...]:
@@ -60,15 +56,15 @@ def annotated(view: InterpretedLine, step: int | None, notebook: Notebook) -> Fi
     return Figure(at, shapes=drawings_at(notebook, at))
 
 
-def adjusted(
+def adjust_figure(
     view: InterpretedLine,
     figure: Figure,
     corners: Sequence[str],
     overlays: Sequence[str],
     on_map: str = "",
 ) -> Figure:
-    """Return a figure with overlays by name, on a map by name, and cropped to take in some hexes."""
-    surface = standalone(view)
+    """Return a figure with overlays by name, on a map by name, and cropped to some hexes."""
+    surface = surface_for(view)
     known = [name for name in available(view, surface) if name != "difference"]
     for name in overlays:
         if name not in known:
@@ -83,13 +79,15 @@ def adjusted(
 
 
 def _source(view: InterpretedLine, surface: Surface, step: int) -> str:
-    when = (date(view, step), f"step {step}") if step else ()
-    return dotted(*when, *cautions(view, surface), view.summary.name)
+    when = (turn_and_phase(view, step), f"step {step}") if step else ()
+    return join_with_dots(*when, *cautions(view, surface), view.summary.name)
 
 
-def _plate(view: InterpretedLine, surface: Surface, figure: Figure, diagram: Markup) -> Markup:
+def _add_caption(
+    view: InterpretedLine, surface: Surface, figure: Figure, diagram: Markup
+) -> Markup:
     step, seen = step_of(view, figure.at), view.seen_by(figure.seen_by)
-    words = step_captions(seen, step, step)[0].words if figure.marks else date(view, step)
+    words = step_captions(seen, step, step)[0].words if figure.marks else turn_and_phase(view, step)
     return with_caption(diagram, words, _source(seen, surface, step))
 
 
@@ -99,17 +97,17 @@ def _bare(figure: Figure) -> Figure:
 
 def svg(view: InterpretedLine, figure: Figure, plain: bool = False) -> bytes:
     """Draw a figure as SVG. A ``plain`` picture has no caption, arrows or highlights."""
-    surface = standalone(view)
+    surface = surface_for(view)
     drawing = draw_diagram(view, surface, _bare(figure) if plain else figure, width=SVG_WIDTH)
     return rasters.as_xml(
-        with_font(drawing if plain else _plate(view, surface, figure, drawing))
+        with_font(drawing if plain else _add_caption(view, surface, figure, drawing))
     ).encode()
 
 
 def png(
     view: InterpretedLine, figure: Figure, width: int | None = None, plain: bool = False
 ) -> bytes:
-    surface = standalone(view)
+    surface = surface_for(view)
     figure, crop = settled(view, surface, _bare(figure) if plain else figure)
     return _png(view, surface, figure, rasters.fitted(*_shape(crop, plain), width, PNG_SIDE), plain)
 
@@ -130,7 +128,7 @@ def _png(
     with ThreadPoolExecutor(1) as pool:
         backdrop = pool.submit(_backdrop, surface, figure, board, size[0])
         front = draw_diagram(view, surface, figure, False, size[0])
-        made = rasters.as_png(front if plain else _plate(view, surface, figure, front), size)
+        made = rasters.as_png(front if plain else _add_caption(view, surface, figure, front), size)
         return rasters.encoded(rasters.laid_over(backdrop.result(), made))
 
 
@@ -142,7 +140,7 @@ def _backdrop(surface: Surface, figure: Figure, board: Board, width: int) -> Ima
 
 def preview(view: InterpretedLine, figure: Figure) -> bytes:
     """Draw a figure in the shape that sites give to the picture of a link."""
-    surface = standalone(view)
+    surface = surface_for(view)
     shape = WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP)
     return _png(
         view, surface, settled(view, surface, reshaped(view, surface, figure, shape))[0], PREVIEW
@@ -169,7 +167,7 @@ def gif(
     plain: bool = False,
 ) -> bytes:
     """Animate from a step to the figure's own. Its crop and overlays hold throughout."""
-    last, surface = step_of(view, figure.at), standalone(view)
+    last, surface = step_of(view, figure.at), surface_for(view)
     check_range(first, last)
     name = on_the_action(view, surface, figure, first, last).map or figure.map or surface.maps[0]
     # Fixed, so that every frame has one size even if the map is laid afresh on the way.
@@ -181,16 +179,18 @@ def gif(
             "of a GIF. Ask for fewer steps or a smaller width."
         )
 
-    def cels() -> Iterator[GifFrame]:
+    def frames() -> Iterator[GifFrame]:
         steps = range(first, last + 1)
-        for done, cel in enumerate(_cels(view, surface, figure, steps, notebook, size[0], plain)):
+        for done, frame in enumerate(
+            _gif_frames(view, surface, figure, steps, notebook, size[0], plain)
+        ):
             progress(done, last - first + 1, f"Drawing frame {done + 1}")
-            yield cel
+            yield frame
 
-    return as_gif(cels(), size)
+    return as_gif(frames(), size)
 
 
-def _cels(
+def _gif_frames(
     view: InterpretedLine,
     surface: Surface,
     figure: Figure,
@@ -212,4 +212,6 @@ def _cels(
         drawing = (
             front if plain else with_caption(front, words, _source(seen, surface, step), progress)
         )
-        yield GifFrame(backdrops[laid], drawing, PAUSE if shapes or is_last else BEAT)
+        yield GifFrame(
+            backdrops[laid], drawing, PAUSE_MILLISECONDS if shapes or is_last else STEP_MILLISECONDS
+        )

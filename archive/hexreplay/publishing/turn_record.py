@@ -24,7 +24,7 @@ Row = dict[str, object]
 
 
 def as_csv(view: InterpretedLine, step: int | None = None) -> bytes:
-    """Write a row for each step, up to one. A typed game's imports again, without what was derived."""
+    """Write a row for each step, up to one. A typed game's stated orders import again."""
     view.board(step)  # Refuses a step that the game does not have.
     steps = view.steps if step is None else view.steps[: step + 1]
     columns = _TYPED if view.typed else _VASSAL
@@ -35,7 +35,7 @@ def as_csv(view: InterpretedLine, step: int | None = None) -> bytes:
     )
 
 
-def _told(labels: Labels, step: ev.Step, board: Board) -> str:
+def _describe_step(labels: Labels, step: ev.Step, board: Board) -> str:
     """The step in words. The board is moved on past it."""
     sentences = []
     for event in step:
@@ -70,7 +70,7 @@ def _typed_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Row
         if stated and isinstance(began := stated[0], ev.PhaseBegan):
             name = f"{began.phase} ({began.option})" if began.option else began.phase
             phase = {"turn": began.turn, "side": began.side, "phase": name}
-        told = _told(view.labels, step, board)
+        told = _describe_step(view.labels, step, board)
         yield from _with_comments({"step": number, **phase, **cells, "told": told}, step)
 
 
@@ -131,7 +131,7 @@ def _vassal_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Ro
             row["unit"] = ", ".join(map(labels.name, pieces))
             row["from"], row["to"] = (labels.place(at, board) for at in (start, move.path[-1]))
         row["roll"] = ", ".join(_dice(event) for event in step if isinstance(event, ev.Rolled))
-        told = _told(view.labels, step, board)
+        told = _describe_step(view.labels, step, board)
         turn, row["phase"] = labels.turn(board)
         row["turn"] = turn or ""
         row["told"] = f"Undone: {told}" if number in view.flow.undone else told

@@ -23,7 +23,7 @@ MANIFEST = ".hexreplay-site"
 STYLE_SHEET = "static/css/site.css"
 
 
-class Published(NamedTuple):
+class PublishResult(NamedTuple):
     """How many games and articles were written, and the faults in the articles."""
 
     games: int
@@ -73,10 +73,10 @@ class _Builder:
     def _article(self, article: editing.Article) -> Iterator[tuple[str, str | bytes]]:
         document, name = of_article(self._archive, article), f"articles/{article.slug}"
         self.problems += [Problem(article.slug, f.line, f.message) for f in document.faults]
-        teaser = summaries.illustrated(self._archive, article)
-        if teaser.cover:
+        summary = summaries.illustrated(self._archive, article)
+        if summary.cover:
             yield f"{name}.png", summaries.thumbnail(*summaries.cover(self._archive, article))
-        context = self._shared(f"{name}.png" if teaser.cover else "")
+        context = self._shared(f"{name}.png" if summary.cover else "")
         setter = HtmlWriter(self._address)
         page = offline.page("standalone/article.html", document=document, setter=setter, **context)
         yield f"{name}.html", page
@@ -100,8 +100,8 @@ class _Builder:
 
 def publish(
     archive: Archive, folder: Path, url: str = "", progress: Callable[[str], None] = lambda _: None
-) -> Published:
-    """Write the static site to a folder. ``url`` is where it will be served, for links' previews."""
+) -> PublishResult:
+    """Write the static site to a folder. ``url`` is where it will be served, for previews."""
     builder, manifest = _Builder(as_published(archive), url, progress), folder / MANIFEST
     try:
         if not manifest.exists() and folder.exists() and any(folder.iterdir()):
@@ -123,4 +123,4 @@ def publish(
         atomic.write_bytes(manifest, "".join(f"{name}\n" for name in written).encode())
     except OSError as error:
         raise ArchiveError(f"{folder} cannot be written: {error.strerror}.") from error
-    return Published(len(builder.games), len(builder.articles), builder.problems)
+    return PublishResult(len(builder.games), len(builder.articles), builder.problems)

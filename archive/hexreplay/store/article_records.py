@@ -7,7 +7,7 @@ from msgspec import Struct
 from hexreplay.store.records import Record
 from hexreplay_engine.model.game import StepId
 
-Change: TypeAlias = Literal[
+ArticleChange: TypeAlias = Literal[
     "edited", "appended", "restored", "withdrawn", "reinstated", "set aside"
 ]
 
@@ -30,7 +30,7 @@ class ArticleRevised(Record, frozen=True):
     at: str
     author: str = ""
     withdrawn: bool = False
-    change: Change = "edited"
+    change: ArticleChange = "edited"
     links: tuple[StepLink, ...] | None = None
     """None if they were not recorded, and have to be worked out."""
 

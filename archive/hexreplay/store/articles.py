@@ -28,16 +28,16 @@ def latest(log: EventLog, slug: str) -> Article | None:
     return Article(slug, stored.originator_version, decode(stored)[1]) if stored else None
 
 
-def revisions(log: EventLog, slug: str) -> list[Article]:
+def load_revisions(log: EventLog, slug: str) -> list[Article]:
     _, records = streams.read(log, article_stream(slug))
     return [Article(slug, number, record) for number, record in enumerate(records, 1)]
 
 
-def slugs(log: EventLog) -> list[str]:
+def list_slugs(log: EventLog) -> list[str]:
     return [record.slug for record in streams.read(log, INDEX)[1]]
 
 
-def begin(log: EventLog, index: StreamHead, slug: str, content: ArticleRevised) -> Article:
+def create(log: EventLog, index: StreamHead, slug: str, content: ArticleRevised) -> Article:
     """Store a new article, unless another has been added since ``index`` was read."""
     first = streams.following(StreamHead(article_stream(slug)), [content])
     log.append(first + streams.following(index, [ArticleListed(slug)]))

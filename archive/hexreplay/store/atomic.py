@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 
 @contextmanager
-def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
+def open_for_writing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
     """Open a new file beside ``path``, and rename it to ``path`` once it is whole.
 
     A link is followed, and a pipe or a device is simply written to. The new file has the old
@@ -38,7 +38,7 @@ def replacing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    with replacing(path) as file:
+    with open_for_writing(path) as file:
         file.write(data)
 
 

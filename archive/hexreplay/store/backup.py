@@ -13,8 +13,8 @@ from pathlib import Path
 from hexreplay.errors import ArchiveError, DiskFullError, RefusedError, disk_full
 from hexreplay.store import atomic, stream_heads
 from hexreplay.store.config import (
-    ELSEWHERE_FILE,
     EVENTS_FILE,
+    POSTGRES_MARKER_FILE,
     READ_MODELS_FILE,
     StorageConfig,
     postgres,
@@ -25,14 +25,14 @@ from hexreplay.store.transfer import copy_events
 from hexreplay.store.verify import find_damage
 
 FOLDERS = ("modules", "files", "drafts", "usage")
-_KEPT = re.compile(
+_BACKED_UP_NAME = re.compile(
     rf"{re.escape(EVENTS_FILE)}|(modules|files)/[0-9a-f]{{32}}\.[a-z]{{3,4}}"
     r"|drafts/([a-z0-9_-]+/)?[a-z0-9]{10}\.json|usage/[a-z0-9_-]+\.txt"
 )
 
 
 @contextmanager
-def _scratch(beside: Path) -> Iterator[Path]:
+def _scratch_folder(beside: Path) -> Iterator[Path]:
     """Make a temporary folder on the same disk, so that its files can be moved atomically."""
     try:
         with tempfile.TemporaryDirectory(dir=beside, prefix=".hexreplay-") as folder:
@@ -51,8 +51,8 @@ def back_up(log: EventLog, folder: Path, file: Path) -> int:
     """
     if file.exists() and not _is_backup(file):
         raise RefusedError(f"{file} is not a backup, so it is not replaced. Choose another name.")
-    written = list(stream_heads.kept(folder))
-    with _scratch(file.resolve().parent) as scratch:
+    written = list(stream_heads.read(folder))
+    with _scratch_folder(file.resolve().parent) as scratch:
         events = scratch / EVENTS_FILE
         if isinstance(source := log.database, SqliteDatabase):
             source.copy_to(events)
@@ -68,10 +68,13 @@ def back_up(log: EventLog, folder: Path, file: Path) -> int:
             if file.exists():
                 _check_is_earlier(file, copy, scratch)
         # It holds private games, and the hashes of passwords.
-        with atomic.replacing(file, private=True) as draft, zipfile.ZipFile(draft, "w") as packed:
+        with (
+            atomic.open_for_writing(file, private=True) as draft,
+            zipfile.ZipFile(draft, "w") as packed,
+        ):
             packed.write(events, EVENTS_FILE, zipfile.ZIP_DEFLATED, 1)
             for path in sorted(p for name in FOLDERS for p in (folder / name).rglob("*")):
-                if _KEPT.fullmatch(name := path.relative_to(folder).as_posix()):
+                if _BACKED_UP_NAME.fullmatch(name := path.relative_to(folder).as_posix()):
                     with suppress(FileNotFoundError):  # A draft may be imported meanwhile.
                         packed.write(path, name)
     return count
@@ -79,7 +82,7 @@ def back_up(log: EventLog, folder: Path, file: Path) -> int:
 
 def _holds_an_archive(packed: zipfile.ZipFile) -> bool:
     names = packed.namelist()
-    return EVENTS_FILE in names and all(map(_KEPT.fullmatch, names))
+    return EVENTS_FILE in names and all(map(_BACKED_UP_NAME.fullmatch, names))
 
 
 def _is_backup(file: Path) -> bool:
@@ -92,7 +95,7 @@ def _is_backup(file: Path) -> bool:
 
 def _check_is_earlier(file: Path, log: EventLog, scratch: Path) -> None:
     """Refuse to replace a backup unless the log begins with all of its events."""
-    with _scratch(scratch) as folder:
+    with _scratch_folder(scratch) as folder:
         try:
             _unpack(file, folder, [EVENTS_FILE])
             with closing(EventLog(SqliteDatabase(folder / EVENTS_FILE))) as old:
@@ -120,7 +123,7 @@ def restore(target: StorageConfig, file: Path) -> int:
         )
     with suppress(OSError):  # Making the scratch folder says why.
         target.folder.mkdir(parents=True, exist_ok=True)
-    with _scratch(target.folder) as scratch:
+    with _scratch_folder(target.folder) as scratch:
         _unpack(file, scratch)
         if not (scratch / EVENTS_FILE).stat().st_size:
             raise RefusedError("This backup is damaged, and was not restored. Its log is blank.")
@@ -142,11 +145,11 @@ def restore(target: StorageConfig, file: Path) -> int:
                 with closing(EventLog(postgres(target.database)[0])) as database:
                     copy_events(log, database)
             # Those of a log that was lost from this folder may reach past the backup.
-            (target.folder / stream_heads.RECEIPTS_FILE).unlink(missing_ok=True)
-            stream_heads.keep(target.folder, log.events())
+            (target.folder / stream_heads.HEADS_FILE).unlink(missing_ok=True)
+            stream_heads.append(target.folder, log.events())
         (target.read_models or target.folder / READ_MODELS_FILE).unlink(missing_ok=True)
         if target.database:
-            (target.folder / ELSEWHERE_FILE).touch()
+            (target.folder / POSTGRES_MARKER_FILE).touch()
         else:
             # A lost log's -wal file would corrupt this one.
             remove_log(target.folder / EVENTS_FILE)

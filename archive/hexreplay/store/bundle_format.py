@@ -14,14 +14,14 @@ from hexreplay.store import games, source_records
 from hexreplay.store.encoding import (
     TOPIC_OF,
     TOPICS,
+    UPCASTS,
     StreamHead,
     decode,
-    follows,
     head_after,
+    is_next_event,
     topics_of,
 )
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.upcasting import UPCASTS
 from hexreplay.vassal import container
 from hexreplay_engine.limits import MEGABYTE, Limit
 from hexreplay_engine.model.game import GameId
@@ -59,21 +59,21 @@ class BundleManifest(_Versioned):
     """The hash of each stream's last event."""
 
 
-def damaged(cause: str) -> UnreadableError:
+def damaged_error(cause: str) -> UnreadableError:
     return UnreadableError(f"This bundle is damaged: {cause}. Ask for it to be exported again.")
 
 
-def own_streams(game: str) -> list[str]:
+def game_stream_names(game: str) -> list[str]:
     """Return the names of a game's streams, besides those of its lines."""
     return [f"{kind}:{game}" for kind in "gns"]
 
 
-def manifest_of(game: GameId, streams: Streams) -> bytes:
+def encode_manifest(game: GameId, streams: Streams) -> bytes:
     heads = {name: head_after(events[-1]).hash for name, events in streams.items()}
     return msgspec.json.format(msgspec.json.encode(BundleManifest(FORMAT, game, heads)))
 
 
-def rows(streams: Streams) -> Iterator[bytes]:
+def encode_events(streams: Streams) -> Iterator[bytes]:
     """Yield the lines of ``events.txt``: each event's stream, topic and state."""
     for name, events in streams.items():
         yield from (b"%s %s %s\n" % (name.encode(), e.topic.encode(), e.state) for e in events)
@@ -86,21 +86,21 @@ def read_manifest(packed: zipfile.ZipFile) -> BundleManifest:
             raise UnreadableError(_NEWER)
         manifest = msgspec.json.decode(data, type=BundleManifest)
     except (msgspec.MsgspecError, RecursionError, UnicodeError) as error:
-        raise damaged(f"{MANIFEST} cannot be read") from error
-    LINES.check(len(manifest.heads) - len(own_streams("")))
+        raise damaged_error(f"{MANIFEST} cannot be read") from error
+    LINES.check(len(manifest.heads) - len(game_stream_names("")))
     if not ID.fullmatch(manifest.game):
-        raise damaged("it does not name a game")
+        raise damaged_error("it does not name a game")
     for name in manifest.heads:
         is_line = name.startswith("l:") and ID.fullmatch(name[2:])
-        if not is_line and name not in own_streams(manifest.game):
-            raise damaged(f"{quoted(name)} is not a stream of its game")
+        if not is_line and name not in game_stream_names(manifest.game):
+            raise damaged_error(f"{quoted(name)} is not a stream of its game")
     return manifest
 
 
 def read_streams(packed: zipfile.ZipFile, manifest: BundleManifest) -> Streams:
     """Read the events, checking that each belongs in its stream and follows the one before."""
     if EVENTS not in packed.namelist():
-        raise damaged(f"it has no {EVENTS}")
+        raise damaged_error(f"it has no {EVENTS}")
     EVENTS_SIZE.check(packed.getinfo(EVENTS).file_size)
     streams: dict[str, list[StoredEvent]] = {name: [] for name in manifest.heads}
     heads = {name: StreamHead(name) for name in streams}
@@ -110,19 +110,19 @@ def read_streams(packed: zipfile.ZipFile, manifest: BundleManifest) -> Streams:
             *names, state = row.rstrip(b"\r\n").split(b" ", 2)
             name, topic, *_ = (*(each.decode(errors="replace") for each in names), "", "")
             if name not in streams:
-                raise damaged(f"{where} is not of a stream that it lists")
+                raise damaged_error(f"{where} is not of a stream that it lists")
             event = StoredEvent(name, heads[name].version + 1, topic, state)
-            if not follows(heads[name], event):
-                raise damaged(f"{where} has been altered, or one before it is missing")
+            if not is_next_event(heads[name], event):
+                raise damaged_error(f"{where} has been altered, or one before it is missing")
             if topic not in TOPICS and topic not in UPCASTS:
                 raise UnreadableError(_NEWER)
             if topic not in _TOPICS_OF[name[0]] or not _decodes(event):
-                raise damaged(f"{where} is not an event of its stream")
+                raise damaged_error(f"{where} is not an event of its stream")
             streams[name].append(event)
             heads[name] = head_after(event)
     for name, head in heads.items():
         if not head.version or head.hash != manifest.heads[name]:
-            raise damaged(f"the end of stream {name} is missing")
+            raise damaged_error(f"the end of stream {name} is missing")
     return streams
 
 
@@ -134,13 +134,13 @@ def _decodes(event: StoredEvent) -> bool:
     return True
 
 
-def streams_of(log: EventLog, game_id: str) -> Streams:
+def load_streams(log: EventLog, game_id: str) -> Streams:
     """Return all of a game's streams.
 
     They are read so that an edit made meanwhile cannot leave one stream speaking of what
     another lacks: the annotations first, and the lines last.
     """
-    game, *others = own_streams(game_id)
+    game, *others = game_stream_names(game_id)
     found = {name: log.stream(name) for name in (*others, game)}
 
     def read(name: str) -> Sequence[StoredEvent]:

@@ -14,7 +14,7 @@ from hexreplay.store.sqlite import SqliteDatabase, create_log
 
 EVENTS_FILE = "events.sqlite"
 READ_MODELS_FILE = "read-models.sqlite"
-ELSEWHERE_FILE = "events-are-in-postgresql"
+POSTGRES_MARKER_FILE = "events-are-in-postgresql"
 """Keeps a command that lacks the setting from beginning a second, empty log."""
 SMALLEST_LOG = 512
 """The bytes in one of SQLite's smallest pages."""
@@ -30,7 +30,7 @@ class StorageConfig(NamedTuple):
 
     @property
     def exists(self) -> bool:
-        return any((self.folder / name).exists() for name in (EVENTS_FILE, ELSEWHERE_FILE))
+        return any((self.folder / name).exists() for name in (EVENTS_FILE, POSTGRES_MARKER_FILE))
 
     def open(self) -> tuple[EventLog, Path]:
         """Return the event log, created if the archive is new, and the read models' path."""
@@ -63,7 +63,7 @@ class StorageConfig(NamedTuple):
         )
 
     def _in_sqlite(self, had_events: bool) -> tuple[EventLog, Path]:
-        if (self.folder / ELSEWHERE_FILE).exists():
+        if (self.folder / POSTGRES_MARKER_FILE).exists():
             raise ArchiveError(
                 f"The events of {self.folder} are in PostgreSQL. Set HEXREPLAY_DATABASE to its "
                 "address."
@@ -79,7 +79,7 @@ class StorageConfig(NamedTuple):
         return log, self.read_models or self.folder / READ_MODELS_FILE
 
     def _in_postgres(self) -> tuple[EventLog, Path]:
-        marker = self.folder / ELSEWHERE_FILE
+        marker = self.folder / POSTGRES_MARKER_FILE
         if (self.folder / EVENTS_FILE).exists() and not marker.exists():
             raise ArchiveError(
                 f"The events of {self.folder} are in SQLite. Unset HEXREPLAY_DATABASE, and then, "

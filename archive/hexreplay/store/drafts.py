@@ -14,7 +14,7 @@ from hexreplay.store import atomic
 from hexreplay_engine.notation.log_text import LogSection, LogText
 
 _T = TypeVar("_T")
-Cells = tuple[tuple[int, tuple[str, ...]], ...]
+SheetRows = tuple[tuple[int, tuple[str, ...]], ...]
 """A sheet's rows, each with its number."""
 
 
@@ -26,7 +26,7 @@ class SourceDocument(Struct, frozen=True, omit_defaults=True):
     title: str = ""
     scenario: str = ""
     """These two serve where the text has no header."""
-    sheets: tuple[tuple[str, Cells], ...] = ()
+    sheets: tuple[tuple[str, SheetRows], ...] = ()
     """A table's cells, so that its columns can be read otherwise."""
     mapping: tuple[str, ...] | None = None
     chat: str = ""
@@ -45,7 +45,7 @@ class ImportDraft(Struct, frozen=True, omit_defaults=True):
     changed: str = ""
 
 
-class _PassageHeading(Struct):
+class _SectionHeading(Struct):
     file: str
     message: str = ""
     subject: str = ""
@@ -53,7 +53,7 @@ class _PassageHeading(Struct):
 
 class _DocumentHeading(Struct):
     label: str
-    manuscript: tuple[_PassageHeading, ...]
+    manuscript: tuple[_SectionHeading, ...]
 
 
 class _DraftHeading(Struct):

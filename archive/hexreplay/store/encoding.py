@@ -3,11 +3,15 @@
     {"hash":"…","prev":"…","step":12,"event":{…}}
 
 ``hash`` covers the stream, the version, the topic, and every byte from ``"prev"`` on.
+
+Events stay stored as they were written. To change one in a way that a default cannot cover, give it
+the next version of its topic in ``TOPICS``, and add the old topic to ``UPCASTS`` with a function
+from its fields to the new ones.
 """
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 from eventsourcing.persistence import StoredEvent
@@ -22,8 +26,21 @@ from hexreplay.store import (
     records,
     source_records,
 )
-from hexreplay.store.upcasting import UPCASTS, upcast
 from hexreplay_engine.model import events as ev
+
+Fields: TypeAlias = dict[str, Any]
+
+UPCASTS: dict[str, Callable[[Fields], Fields]] = {}
+"""No topic has been superseded yet."""
+
+
+def upcast(topic: str, fields: Fields) -> tuple[str, Fields]:
+    """Convert an event's fields through every version between, to today's topic."""
+    while topic in UPCASTS:
+        name, _, version = topic.rpartition(".")
+        topic, fields = f"{name}.{int(version) + 1}", UPCASTS[topic](fields)
+    return topic, fields
+
 
 FORMAT_VERSION = 1
 
@@ -112,7 +129,7 @@ def _digest(stream: str, version: int, topic: str, body: bytes) -> str:
     return hashlib.sha256(prefix + body).hexdigest()[:_HASH_LENGTH]
 
 
-def chained(
+def encode_all(
     head: StreamHead, numbered: Iterable[tuple[int, ev.Event | records.Record]]
 ) -> Iterator[StoredEvent]:
     """Encode events, each with the number of its step, as the next of a stream."""
@@ -125,7 +142,7 @@ def chained(
 
 
 def encode(head: StreamHead, event: ev.Event | records.Record, step: int = 0) -> StoredEvent:
-    return next(chained(head, [(step, event)]))
+    return next(encode_all(head, [(step, event)]))
 
 
 def head_after(stored: StoredEvent) -> StreamHead:
@@ -133,7 +150,7 @@ def head_after(stored: StoredEvent) -> StreamHead:
     return StreamHead(str(stored.originator_id), stored.originator_version, digest)
 
 
-def follows(head: StreamHead, stored: StoredEvent) -> bool:
+def is_next_event(head: StreamHead, stored: StoredEvent) -> bool:
     """Whether an event is unaltered, and is the one that was written next in its stream."""
     body = stored.state[_BODY_START:]
     digest = _digest(head.stream, head.version + 1, stored.topic, body)

@@ -16,13 +16,13 @@ LOCK_SECONDS = 30
 PAGE = 1000
 
 
-class Events(Application[str]):
+class EventApplication(Application[str]):
     """An eventsourcing application, used only for its recorder."""
 
     name = "hexreplay"
 
     @classmethod
-    def connect(cls, create: bool, **settings: object) -> "Events":
+    def connect(cls, create: bool, **settings: object) -> "EventApplication":
         settings |= {"ORIGINATOR_ID_TYPE": "text", "CREATE_TABLE": "yes" if create else "no"}
         # Prefixed keys, because they beat any setting that happens to be in the environment.
         return cls({f"HEXREPLAY_{key}": str(value) for key, value in settings.items()})
@@ -33,10 +33,10 @@ class Database(Protocol):
 
     name: str
     """Where it is, in words that hold no password."""
-    writer: Events
-    reader: Events
+    writer: EventApplication
+    reader: EventApplication
     """Writers that queue for the lock would hold up readers of the same connection pool."""
-    numbers_densely: bool
+    has_dense_positions: bool
     """Whether no position is ever skipped, so that a gap means a loss."""
     read_only: bool
     """Whether its disk was too full for it to be opened for writing."""
@@ -46,7 +46,7 @@ class Database(Protocol):
     def explain(self, error: Exception) -> ArchiveError:
         """Turn a driver's error into one that a user can act on."""
 
-    def fault(self) -> str:
+    def integrity_error(self) -> str:
         """Return what is wrong with the database's own tables and indexes, if anything."""
 
 
@@ -81,7 +81,7 @@ class EventLog:
         with self._explained():
             self.database.insert(events)
         if self._folder:
-            stream_heads.keep(self._folder, events)
+            stream_heads.append(self._folder, events)
 
     def _select(self, name: str, most: int | None, backward: bool = False) -> Sequence[StoredEvent]:
         # The name may come from an address, and a database refuses some characters outright.

@@ -7,7 +7,7 @@ from pathlib import Path
 from hexreplay.errors import ArchiveError
 from hexreplay.store import atomic
 
-NAME = r"[0-9a-f]{32}\.[a-z]{3,4}"
+NAME_PATTERN = r"[0-9a-f]{32}\.[a-z]{3,4}"
 
 
 def name_of(data: bytes, suffix: str) -> str:
@@ -29,5 +29,5 @@ class FileStore:
         return name
 
     def path(self, name: str) -> Path | None:
-        known = re.fullmatch(NAME, name) and (self._folder / name).is_file()
+        known = re.fullmatch(NAME_PATTERN, name) and (self._folder / name).is_file()
         return self._folder / name if known else None

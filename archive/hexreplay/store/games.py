@@ -12,7 +12,7 @@ from eventsourcing.persistence import StoredEvent
 
 from hexreplay.store import line_records, records
 from hexreplay.store.details import Details
-from hexreplay.store.encoding import TOPIC_OF, StreamHead, chained, decode, encode, head_after
+from hexreplay.store.encoding import TOPIC_OF, StreamHead, decode, encode, encode_all, head_after
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.streams import now
 from hexreplay.vassal.joins import Arrangement, Join
@@ -25,7 +25,7 @@ ABANDONED = "A log went on from here, and the players did not follow it."
 PASSWORD_MARK = "[password removed]"
 """What format 1 could hold in place of a password in chat."""
 _MARK = PASSWORD_MARK.encode()
-SEALS = (records.LogImported, records.LogsJoined, line_records.VariationPlayed)
+RECORDS_WITH_HEAD = (records.LogImported, records.LogsJoined, line_records.VariationPlayed)
 """Records that hold the hash with which a line then ended."""
 
 
@@ -115,7 +115,7 @@ def assemble(stream: Callable[[str], Sequence[StoredEvent]], game_id: GameId) ->
             case records.LogImported():
                 imports.append(record)
     return StoredGame(
-        _tree(game_id, history, steps),
+        _build_game(game_id, history, steps),
         module.module,
         module.name,
         settings,
@@ -128,14 +128,14 @@ def assemble(stream: Callable[[str], Sequence[StoredEvent]], game_id: GameId) ->
     )
 
 
-def game_of(log: EventLog, line: str) -> GameId | None:
+def game_of_line(log: EventLog, line: str) -> GameId | None:
     """Return the game that a variation or a correction belongs to."""
     first = log.stream(line_stream(line))[:1]
     begun = first and first[0].topic == TOPIC_OF[line_records.LineBegun]
     return decode(first[0])[1].game if begun else None
 
 
-def _tree(
+def _build_game(
     game_id: GameId, history: Iterable[Any], steps: Mapping[LineId, Sequence[ev.Step]]
 ) -> Game:
     header, main = Header(), LineId("")
@@ -177,11 +177,13 @@ def _steps(stored: Iterable[StoredEvent], first: int) -> tuple[ev.Step, ...]:
         if isinstance(event, ev.Event):
             while len(steps) <= number - first:
                 steps.append([])
-            steps[number - first].append(_unmarked(event) if _MARK in each.state else event)
+            steps[number - first].append(
+                _without_password_mark(event) if _MARK in each.state else event
+            )
     return tuple(map(tuple, steps))
 
 
-def _unmarked(event: ev.Event) -> ev.Event:
+def _without_password_mark(event: ev.Event) -> ev.Event:
     """Blank a line from which a password was cut, since the mark would point at the password."""
     is_text = isinstance(event, ev.Said | ev.TrackSet)
     return ev.Acted("nothing", source=event.source) if is_text else event
@@ -196,7 +198,7 @@ def _begins_with(step: ev.Step, known: ev.Step) -> bool:
     return [ev.unsourced(event) for event in _facts(step)[: len(old)]] == old
 
 
-def _in_common(steps: Sequence[ev.Step], known: Sequence[ev.Step]) -> int:
+def _count_shared_steps(steps: Sequence[ev.Step], known: Sequence[ev.Step]) -> int:
     """How many steps two lines share. The last known step may since have grown."""
     for number, (step, old) in enumerate(zip(steps, known, strict=False)):
         if step != old:
@@ -230,7 +232,7 @@ class GameChange:
     @property
     def game(self) -> Game:
         """The game as it will be."""
-        return _tree(self._id, self._history, self._line_steps)
+        return _build_game(self._id, self._history, self._line_steps)
 
     def record(self, record: records.Record) -> None:
         """Add a record to the game's own stream."""
@@ -245,7 +247,7 @@ class GameChange:
         steps[at] += added
 
     def _put(self, line: LineId, numbered: Iterable[tuple[int, ev.Event | records.Record]]) -> None:
-        if added := list(chained(self._line_heads[line], numbered)):
+        if added := list(encode_all(self._line_heads[line], numbered)):
             self.events += added
             self._line_heads[line] = head_after(added[-1])
 
@@ -256,7 +258,7 @@ class GameChange:
         forks there and becomes the main one, and the old line stays as it was.
         """
         known = self._main_steps
-        shared = _in_common(steps, known)
+        shared = _count_shared_steps(steps, known)
         for number in range(shared):
             if self.stored and steps[number] != known[number]:
                 owner = self.stored.game.owner(number)
@@ -271,8 +273,8 @@ class GameChange:
         """Add an abandoned line beside the main one, unless the game has it already."""
         game = self.stored.game if self.stored else None
         lines = [self._main_steps, *(map(game.steps, game.lines) if game else ())]
-        if all(_in_common(steps, line) < len(steps) for line in lines):
-            shared = _in_common(steps, self._main_steps)
+        if all(_count_shared_steps(steps, line) < len(steps) for line in lines):
+            shared = _count_shared_steps(steps, self._main_steps)
             self._append(self._fork(shared, ABANDONED), steps, shared)
 
     def _append(self, line: LineId, steps: Sequence[ev.Step], first: int) -> None:
@@ -299,16 +301,20 @@ class GameChange:
         self._put(line, [(0, line_records.LineBegun(self._id))])
         return line
 
-    def vary(self, line: LineId, steps: Sequence[ev.Step], author: str, repeats: int = 0) -> None:
+    def extend_variation(
+        self, line: LineId, steps: Sequence[ev.Step], author: str, repeats: int = 0
+    ) -> None:
         """Add to a variation those of the steps that lie past its end."""
         self._append(line, steps, self._first_steps[line] + len(self._line_steps[line]))
         head = self._line_heads[line].hash
         self.record(line_records.VariationPlayed(line, head, now(), author, repeats))
 
-    def remark(self, line: LineId, step: int, comments: Sequence[ev.Said], author: str) -> None:
+    def add_comments(
+        self, line: LineId, step: int, comments: Sequence[ev.Said], author: str
+    ) -> None:
         """Add comments to a step of a variation."""
         self._write(line, step, comments)
-        self.vary(line, (), author)
+        self.extend_variation(line, (), author)
 
     def supersede(self, steps: Sequence[ev.Step], first: int, reason: str, author: str) -> LineId:
         """Make a new main line, which differs from the old one from a step on."""
@@ -326,5 +332,5 @@ class GameChange:
         self, joins: Sequence[Join], chosen: Arrangement, carried: Sequence[LineId]
     ) -> None:
         """End a joining of VASSAL logs, recording how each was joined."""
-        seal = (now(), self._main, self._line_heads[self._main].hash)
-        self.record(records.LogsJoined(tuple(joins), chosen, *seal, tuple(carried)))
+        end = (now(), self._main, self._line_heads[self._main].hash)
+        self.record(records.LogsJoined(tuple(joins), chosen, *end, tuple(carried)))

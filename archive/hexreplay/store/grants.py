@@ -23,7 +23,7 @@ def article(slug: str) -> Thing:
 
 
 def pack(title: str, name: str) -> Thing:
-    return Thing("x:pack:{}/{}".format(*packs.key_of(title, name)))
+    return Thing("x:pack:{}/{}".format(*packs.pack_key(title, name)))
 
 
 def load(log: EventLog, thing: Thing) -> tuple[StreamHead, Grant]:

@@ -17,13 +17,13 @@ class ModuleStore:
         return self._folder / f"{module_id}.zip"
 
     def add(self, module: Module) -> str:
-        """Store a module atomically and return its id. Call it before any event names the module."""
+        """Store a module atomically and return its id. Call it before any event names it."""
         path = self._path(module.id)
         if path.exists():
             return module.id
         try:
             self._folder.mkdir(exist_ok=True)
-            with atomic.replacing(path) as file:
+            with atomic.open_for_writing(path) as file:
                 module.write_essentials(file)
         except OSError as error:
             raise disk_full(self._folder) from error
@@ -34,11 +34,11 @@ class ModuleStore:
         return self._path(module_id) if known else None
 
     def get(self, module_id: str) -> Module | None:
-        return _opened(path) if (path := self.file(module_id)) else None
+        return _open_module(path) if (path := self.file(module_id)) else None
 
 
 @lru_cache(maxsize=8)
-def _opened(path: Path) -> Module:
+def _open_module(path: Path) -> Module:
     module = Module(path)
     module.raster_cache = path.parents[1] / "cache" / f"{path.stem}.sqlite"
     return module

@@ -7,13 +7,13 @@ from typing import Any
 from weakref import WeakKeyDictionary, proxy
 
 from hexreplay.store import streams
-from hexreplay.store.encoding import StreamHead, decode, follows, head_after
+from hexreplay.store.encoding import StreamHead, decode, head_after, is_next_event
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.main_lines import with_main_lines
 from hexreplay.store.note_records import Acceptance, FindingAccepted, Note, NoteRemoved, NoteWritten
+from hexreplay.store.streams import read_with_main_lines
 from hexreplay_engine.model.game import LineId, StepId
 
-NOTEBOOKS_KEPT = 16
+CACHE_SIZE = 16
 
 
 def notes_stream(game: str) -> str:
@@ -88,8 +88,8 @@ class Notebook:
         """Return the game's main line when a note was written."""
         return self._main_lines().get(version)
 
-    def in_slot(self, note: Note) -> Note | None:
-        """Return the note itself if it is here, or else its author's other note on the same thing."""
+    def find_in_slot(self, note: Note) -> Note | None:
+        """Return the note if it is here, or else its author's other note on the same thing."""
         found = [each for each in self.at(note.step) if each.slot == note.slot]
         return next((each for each in found if each.id == note.id), found[0] if found else None)
 
@@ -102,22 +102,22 @@ class Notebook:
 
 
 def _main_lines(log: EventLog | None, stream: str) -> dict[int, LineId | None]:
-    written = with_main_lines(log, stream, NoteWritten) if log else ()
+    written = read_with_main_lines(log, stream, NoteWritten) if log else ()
     return {version: mains.get(stream.partition(":")[2]) for version, _, mains in written}
 
 
-_KEPT: WeakKeyDictionary[EventLog, dict[str, Notebook]] = WeakKeyDictionary()
+_CACHE: WeakKeyDictionary[EventLog, dict[str, Notebook]] = WeakKeyDictionary()
 
 
 def load(log: EventLog, game: str) -> Notebook:
     """Return a game's notebook. Recent ones are cached, so a new note is all that is read."""
-    kept, stream = _KEPT.setdefault(log, {}), notes_stream(game)
+    kept, stream = _CACHE.setdefault(log, {}), notes_stream(game)
     notebook, last = kept.pop(game, None), log.last(stream)
-    if notebook and last and follows(notebook.head, last):
+    if notebook and last and is_next_event(notebook.head, last):
         notebook = notebook.after(head_after(last), decode(last)[1])
     elif not (notebook and last and notebook.head == head_after(last)):
         notebook = Notebook(*streams.read(log, stream), proxy(log))
     kept[game] = notebook
-    for old in list(kept)[:-NOTEBOOKS_KEPT]:
+    for old in list(kept)[:-CACHE_SIZE]:
         kept.pop(old, None)
     return notebook

@@ -8,7 +8,7 @@ from functools import cached_property
 from hexreplay.store import streams
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.files import NAME
+from hexreplay.store.files import NAME_PATTERN
 from hexreplay.store.pack_records import PackEdited, PackRemoved
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.notation.lines import squashed
@@ -18,17 +18,17 @@ from hexreplay_engine.titledata.titles import OWN_PREFIX
 STREAM = "packs"
 
 
-def key_of(title: str, name: str) -> tuple[str, str]:
+def pack_key(title: str, name: str) -> tuple[str, str]:
     """Return what identifies a pack. Names that a log could not tell apart are the same name."""
     return title, squashed(name)
 
 
-def name_in(header: Header) -> str:
+def pack_name(header: Header) -> str:
     """Return the name of the pack that a game uses. That of a title of one's own has none."""
     return "" if header.title.startswith(OWN_PREFIX) else header.pack
 
 
-def folded(edits: Iterable[PackEdited]) -> dict[str, str]:
+def fold_files(edits: Iterable[PackEdited]) -> dict[str, str]:
     """Return the files that a run of edits leaves."""
     files = {name: text for edit in edits for name, text in edit.files.items()}
     return {name: text for name, text in files.items() if text}
@@ -51,7 +51,7 @@ class StoredPack:
 
     @cached_property
     def files(self) -> dict[str, str]:
-        return folded(self.edits)
+        return fold_files(self.edits)
 
     @cached_property
     def data(self) -> Pack:
@@ -61,10 +61,10 @@ class StoredPack:
     def pictures(self) -> frozenset[str]:
         """The scans that any version of it names."""
         maps = (edit.files.get(MAP_FILE, "") for edit in self.edits)
-        return frozenset(name for text in maps for name in re.findall(NAME, text))
+        return frozenset(name for text in maps for name in re.findall(NAME_PATTERN, text))
 
     def files_at(self, version: int) -> dict[str, str]:
-        return folded(edit for edit in self.edits if edit.version <= version)
+        return fold_files(edit for edit in self.edits if edit.version <= version)
 
 
 def load(log: EventLog) -> tuple[StreamHead, dict[tuple[str, str], StoredPack]]:
@@ -72,7 +72,7 @@ def load(log: EventLog) -> tuple[StreamHead, dict[tuple[str, str], StoredPack]]:
     head, records = streams.read(log, STREAM)
     packs: dict[tuple[str, str], StoredPack] = {}
     for revision, record in enumerate(records, 1):
-        pack = packs.setdefault(key_of(record.title, record.pack), StoredPack(record.title, ""))
+        pack = packs.setdefault(pack_key(record.title, record.pack), StoredPack(record.title, ""))
         pack.name, pack.revision = record.pack, revision
         pack.removed = isinstance(record, PackRemoved)
         if isinstance(record, PackEdited):

@@ -11,7 +11,7 @@ from psycopg.sql import SQL, Identifier
 
 from hexreplay.errors import ArchiveError, disk_full
 from hexreplay.store.encoding import FORMAT_VERSION
-from hexreplay.store.event_log import LOCK_SECONDS, Events, check_format
+from hexreplay.store.event_log import LOCK_SECONDS, EventApplication, check_format
 
 CONNECT_SECONDS = 10
 _ONE_AT_A_TIME = "SELECT pg_advisory_lock(hashtext('hexreplay set-up'))"
@@ -58,7 +58,7 @@ logging.getLogger("psycopg.pool").setLevel(logging.ERROR)
 
 
 class PostgresDatabase:
-    numbers_densely = False
+    has_dense_positions = False
     read_only = False
 
     def __init__(self, url: str) -> None:
@@ -115,8 +115,8 @@ class PostgresDatabase:
         """Tells this log from any other that is ever kept at the same address."""
         self.writer, self.reader = self._connect(create=False), self._connect(create=False)
 
-    def _connect(self, create: bool) -> Events:
-        return Events.connect(
+    def _connect(self, create: bool) -> EventApplication:
+        return EventApplication.connect(
             create,
             PERSISTENCE_MODULE="eventsourcing.postgres",
             POSTGRES_LOCK_TIMEOUT=LOCK_SECONDS,
@@ -130,7 +130,7 @@ class PostgresDatabase:
     def insert(self, events: Sequence[StoredEvent]) -> None:
         self.writer.recorder.insert_events(events)
 
-    def fault(self) -> str:
+    def integrity_error(self) -> str:
         query = SQL(_COUNTED_BY_EACH_INDEX).format(Identifier(self._schema, "hexreplay_events"))
         try:
             with self._direct() as database:

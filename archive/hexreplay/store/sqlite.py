@@ -10,7 +10,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder
 
 from hexreplay.errors import ArchiveError, DiskFullError, disk_full
 from hexreplay.store.encoding import FORMAT_VERSION
-from hexreplay.store.event_log import LOCK_SECONDS, EventLog, Events, check_format
+from hexreplay.store.event_log import LOCK_SECONDS, EventApplication, EventLog, check_format
 from hexreplay.store.write_lock import write_lock
 
 # The third trigger also stops INSERT OR REPLACE, which the other two do not see.
@@ -50,7 +50,7 @@ def create_log(path: Path) -> None:
 
 
 class SqliteDatabase:
-    numbers_densely = True
+    has_dense_positions = True
 
     def __init__(self, path: Path) -> None:
         self.path, self.name, self.read_only = path, str(path), False
@@ -83,8 +83,8 @@ class SqliteDatabase:
                 database.executescript(f"BEGIN IMMEDIATE; {_TRIGGERS} {stamp} COMMIT;")
             self.reader = self._connect(create=False)
 
-    def _connect(self, create: bool) -> Events:
-        return Events.connect(
+    def _connect(self, create: bool) -> EventApplication:
+        return EventApplication.connect(
             create,
             PERSISTENCE_MODULE="eventsourcing.sqlite",
             SQLITE_DBNAME=self._uri,
@@ -108,7 +108,7 @@ class SqliteDatabase:
             return disk_full(self.path)
         return ArchiveError(f"The event log {self.path} cannot be used: {error}.")
 
-    def fault(self) -> str:
+    def integrity_error(self) -> str:
         try:
             with self._direct() as database:
                 (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()

@@ -13,33 +13,33 @@ from eventsourcing.persistence import StoredEvent
 from hexreplay.errors import ArchiveError
 from hexreplay.store.encoding import StreamHead, head_after
 
-RECEIPTS_FILE = "receipts.jsonl"
+HEADS_FILE = "receipts.jsonl"
 
 
-def keep(folder: Path, events: Iterable[StoredEvent]) -> None:
+def append(folder: Path, events: Iterable[StoredEvent]) -> None:
     """Note where events left their streams. Call it after their commit, so that a crash can lose a
     head but never leave a false one."""
     lasts = {event.originator_id: event for event in events}.values()
     # Each begins its own line, in case a full disk has cut the one before it short.
     lines = b"".join(b"\n" + msgspec.json.encode(head_after(last)) for last in lasts)
     # The events are stored, so their writer must not be told that anything failed.
-    with suppress(OSError), (folder / RECEIPTS_FILE).open("ab", buffering=0) as file:
+    with suppress(OSError), (folder / HEADS_FILE).open("ab", buffering=0) as file:
         file.write(lines)
 
 
 def exist(folder: Path) -> bool:
     """Whether any event has ever been written."""
-    return (path := folder / RECEIPTS_FILE).is_file() and path.stat().st_size > 0
+    return (path := folder / HEADS_FILE).is_file() and path.stat().st_size > 0
 
 
-def kept(folder: Path) -> Iterator[StreamHead]:
+def read(folder: Path) -> Iterator[StreamHead]:
     """Yield every head that was noted, skipping damaged lines."""
     try:
-        with (folder / RECEIPTS_FILE).open("rb") as file:
+        with (folder / HEADS_FILE).open("rb") as file:
             for line in file:
                 with suppress(msgspec.DecodeError, UnicodeDecodeError):
                     yield msgspec.json.decode(line, type=StreamHead)
     except FileNotFoundError:
         return
     except OSError as error:
-        raise ArchiveError(f"{folder / RECEIPTS_FILE} cannot be read: {error.strerror}.") from error
+        raise ArchiveError(f"{folder / HEADS_FILE} cannot be read: {error.strerror}.") from error

@@ -8,11 +8,16 @@ from eventsourcing.persistence import StoredEvent
 
 from hexreplay.errors import ArchiveError, RefusedError
 from hexreplay.store import config
-from hexreplay.store.config import ELSEWHERE_FILE, EVENTS_FILE, READ_MODELS_FILE, StorageConfig
+from hexreplay.store.config import (
+    EVENTS_FILE,
+    POSTGRES_MARKER_FILE,
+    READ_MODELS_FILE,
+    StorageConfig,
+)
 from hexreplay.store.event_log import PAGE, EventLog
 from hexreplay.store.sqlite import SqliteDatabase, remove_log
 
-LEFT_BEHIND = "events-before-the-move.sqlite"
+OLD_LOG_FILE = "events-before-the-move.sqlite"
 
 
 def copy_events(
@@ -38,7 +43,7 @@ def copy_events(
 
 
 def move(archive: StorageConfig, address: str, progress: Callable[[int], None]) -> int:
-    """Move the log to a PostgreSQL address or, with none, to SQLite. Until then the old one holds."""
+    """Move the log to a PostgreSQL address, or with none to SQLite. The old serves till then."""
     if not archive.exists:
         raise RefusedError(f"There is no archive in {archive.folder}.")
     if bool(address) == bool(archive.database):
@@ -53,13 +58,13 @@ def move(archive: StorageConfig, address: str, progress: Callable[[int], None]) 
         if source.end != end:
             raise ArchiveError("The archive changed meanwhile. Stop its site, and move it again.")
         if isinstance(source.database, SqliteDatabase):
-            source.database.copy_to(folder / LEFT_BEHIND)
+            source.database.copy_to(folder / OLD_LOG_FILE)
     # Positions differ from one log to another, and the read models count by them.
     (archive.read_models or folder / READ_MODELS_FILE).unlink(missing_ok=True)
     if address:
-        (folder / ELSEWHERE_FILE).touch()
+        (folder / POSTGRES_MARKER_FILE).touch()
     remove_log(folder / EVENTS_FILE)
     if not address:
         draft.replace(folder / EVENTS_FILE)
-        (folder / ELSEWHERE_FILE).unlink()
+        (folder / POSTGRES_MARKER_FILE).unlink()
     return count

@@ -36,7 +36,7 @@ def packed(part: GameLog, replaces: str = "") -> LogKept:
     return LogKept(part.digest, part.file, part.header, data, *about)
 
 
-def _unpacked(kept: LogKept) -> GameLog:
+def _from_record(kept: LogKept) -> GameLog:
     try:
         data = zlib.decompressobj().decompress(kept.steps, 2 * limits.VASSAL_LOG.most)
         steps = [
@@ -71,11 +71,11 @@ def load(log: EventLog, stored: StoredGame) -> list[GameLog]:
         if isinstance(record, LogKept):
             kept.pop(record.replaces, None)
             kept[record.digest] = record
-    return list(map(_unpacked, kept.values())) or _recovered(stored)
+    return list(map(_from_record, kept.values())) or _recover_logs(stored)
 
 
-def _recovered(stored: StoredGame) -> list[GameLog]:
-    """Rebuild the logs of a game stored without them, by cutting its main line where each begins."""
+def _recover_logs(stored: StoredGame) -> list[GameLog]:
+    """Rebuild the logs of a game stored without them, by cutting up its main line."""
     header, (first, *steps) = stored.game.header, stored.game.steps()
     digests = {each.file: each.digest for each in stored.imports}
     runs = [(file, list(run)) for file, run in groupby(steps, lambda step: step[0].source.file)]

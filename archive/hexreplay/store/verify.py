@@ -11,10 +11,10 @@ from hexreplay.errors import ArchiveError
 from hexreplay.spool import chunks
 from hexreplay.store import packs, records, stream_heads
 from hexreplay.store.config import EVENTS_FILE
-from hexreplay.store.encoding import TOPIC_OF, StreamHead, decode, follows, head_after
+from hexreplay.store.encoding import TOPIC_OF, StreamHead, decode, head_after, is_next_event
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import name_of
-from hexreplay.store.games import SEALS, line_stream
+from hexreplay.store.games import RECORDS_WITH_HEAD, line_stream
 from hexreplay_engine.problems import Problem
 
 
@@ -25,16 +25,16 @@ def find_damage(
 
     ``written`` stands in for the folder's stream heads, which may run ahead of a copy of its log.
     """
-    if fault := log.database.fault():
-        yield Problem(EVENTS_FILE, None, f"The event log's database is damaged: {fault}.")
+    if integrity_error := log.database.integrity_error():
+        yield Problem(EVENTS_FILE, None, f"The event log's database is damaged: {integrity_error}.")
     try:
         for message in _broken_chains(
-            log, stream_heads.kept(folder) if written is None else written
+            log, stream_heads.read(folder) if written is None else written
         ):
             yield Problem(EVENTS_FILE, None, message)
         yield from _damaged_files(log, folder)
     except ArchiveError:
-        if not fault:
+        if not integrity_error:
             raise
 
 
@@ -46,20 +46,22 @@ def _records(log: EventLog, *shapes: type[records.Record]) -> Iterator[tuple[str
             continue  # Its own chain reports it.
 
 
-def _awaited(log: EventLog, written: Iterable[StreamHead]) -> dict[str, dict[str, int | None]]:
+def _expected_hashes(
+    log: EventLog, written: Iterable[StreamHead]
+) -> dict[str, dict[str, int | None]]:
     """For each stream, hashes that it must hold, each with its event's number if that is known."""
     hashes: dict[str, dict[str, int | None]] = defaultdict(dict)
-    for _, seal in _records(log, *SEALS):
-        assert isinstance(seal, SEALS)
-        if seal.head:
-            hashes[line_stream(seal.line)][seal.head] = None
+    for _, record in _records(log, *RECORDS_WITH_HEAD):
+        assert isinstance(record, RECORDS_WITH_HEAD)
+        if record.head:
+            hashes[line_stream(record.line)][record.head] = None
     for head in written:
         hashes[head.stream][head.hash] = head.version
     return hashes
 
 
 def _broken_chains(log: EventLog, written: Iterable[StreamHead]) -> Iterator[str]:
-    awaited = _awaited(log, written)
+    expected = _expected_hashes(log, written)
     heads: dict[str, StreamHead] = {}
     broken: set[str] = set()
     skipped = position = 0
@@ -68,13 +70,13 @@ def _broken_chains(log: EventLog, written: Iterable[StreamHead]) -> Iterator[str
         position, stream = stored.id, str(stored.originator_id)
         head = heads.get(stream, StreamHead(stream))
         heads[stream] = head_after(stored)
-        if stream in awaited:
-            awaited[stream].pop(heads[stream].hash, None)
-        if stream not in broken and not follows(head, stored):
+        if stream in expected:
+            expected[stream].pop(heads[stream].hash, None)
+        if stream not in broken and not is_next_event(head, stored):
             broken.add(stream)
-            fate = "is missing" if stored.originator_version > head.version + 1 else "was altered"
-            yield f"Event {head.version + 1} of stream {stream} {fate}."
-    for stream, hashes in awaited.items():
+            damage = "is missing" if stored.originator_version > head.version + 1 else "was altered"
+            yield f"Event {head.version + 1} of stream {stream} {damage}."
+    for stream, hashes in expected.items():
         if hashes and stream not in broken:
             broken.add(stream)
             # Later events may have taken the places of those that were cut off.
@@ -82,8 +84,8 @@ def _broken_chains(log: EventLog, written: Iterable[StreamHead]) -> Iterator[str
                 [heads.get(stream, StreamHead(stream)).version + 1, *filter(None, hashes.values())]
             )
             yield f"Event {first} of stream {stream} is missing."
-    # With no receipt, only its place in the log can show the loss of a stream's last event.
-    if skipped and not broken and log.database.numbers_densely:
+    # With no head noted, only its place in the log can show the loss of a stream's last event.
+    if skipped and not broken and log.database.has_dense_positions:
         yield f"The event at position {skipped} of the log is missing. It ended its stream."
 
 
@@ -95,19 +97,21 @@ def _damaged_files(log: EventLog, folder: Path) -> Iterator[Problem]:
     }
     for module, game in modules.items():
         name = f"modules/{module}.zip"
-        if fate := _fate(folder / name):
-            yield Problem(name, None, f"The module of game {game}, {name}, {fate}.")
+        if damage := _file_damage(folder / name):
+            yield Problem(name, None, f"The module of game {game}, {name}, {damage}.")
     try:
         stored = packs.load(log)[1].values()
     except ArchiveError:
         return  # Its chain has reported it.
     for pack in stored:
         for name in (f"files/{picture}" for picture in sorted(pack.pictures)):
-            if fate := _fate(folder / name):
-                yield Problem(name, None, f"The scan of {pack.name or pack.title}, {name}, {fate}.")
+            if damage := _file_damage(folder / name):
+                yield Problem(
+                    name, None, f"The scan of {pack.name or pack.title}, {name}, {damage}."
+                )
 
 
-def _fate(path: Path) -> str:
+def _file_damage(path: Path) -> str:
     try:
         is_module = path.suffix == ".zip"
         name = f"{_module_id(path)}.zip" if is_module else name_of(path.read_bytes(), path.suffix)

@@ -1,7 +1,7 @@
 import pytest
 
 from hexreplay.web import create_app
-from tests.archive.editing.studies import Study
+from tests.archive.editing.annotated_game import Study
 from tests.support import OPENING
 
 

@@ -12,8 +12,8 @@ from hexreplay.store.note_records import Shape
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.notation.revision import event_counts
-from tests.archive.editing.edits import bring, edits, new_archive, worked_on
-from tests.archive.editing.studies import DUEL
+from tests.archive.editing.annotated_game import DUEL
+from tests.archive.editing.random_edits import bring, edits, new_archive, worked_on
 from tests.support import OPENING, ROOT
 
 LOG = OPENING.read_text(encoding="utf-8")

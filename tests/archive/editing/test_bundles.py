@@ -17,8 +17,8 @@ from hexreplay.store.verify import find_damage
 from hexreplay.web import create_app
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
-from tests.archive.editing.edits import bring, edits, new_archive, worked_on
-from tests.archive.editing.studies import DUEL, pack_giving
+from tests.archive.editing.annotated_game import DUEL, pack_giving
+from tests.archive.editing.random_edits import bring, edits, new_archive, worked_on
 from tests.archive.vassal import writer as w
 from tests.support import OPENING
 
@@ -200,8 +200,8 @@ def forged(history, steps, annotations=(), game="forged"):
             streams.setdefault(name, []).append(stored := encode(head, event, step))
             head = head_after(stored)
     parts = {
-        bundle_format.MANIFEST: bundle_format.manifest_of(game, streams),
-        "events.txt": b"".join(bundle_format.rows(streams)),
+        bundle_format.MANIFEST: bundle_format.encode_manifest(game, streams),
+        "events.txt": b"".join(bundle_format.encode_events(streams)),
     }
     return w.zipped(parts)
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from hexreplay.editing.annotation_transfer import renumbered
+from hexreplay.editing.annotation_transfer import renumber_links
 from hexreplay.store import games, records
 from hexreplay.store.details import Details
-from tests.archive.editing.edits import bring
-from tests.archive.editing.studies import DUEL, pack_giving, said
+from tests.archive.editing.annotated_game import DUEL, pack_giving, said
+from tests.archive.editing.random_edits import bring
 from tests.support import OPENING, ROOT
 
 MARCH = DUEL.replace("Combat (Active)", "Movement") + (
@@ -137,7 +137,7 @@ def test_a_whole_game_reads_again_as_it_was(study, name):
 
 def test_only_references_to_steps_are_renumbered():
     text = "#3 (#3) `#3` [a](#3) page#3 &#3; #30 #3rd"
-    assert renumbered(text, {3: 4}) == "#4 (#4) `#3` [a](#3) page#3 &#3; #30 #3rd"
+    assert renumber_links(text, {3: 4}) == "#4 (#4) `#3` [a](#3) page#3 &#3; #30 #3rd"
 
 
 def test_the_corrected_log_is_a_repeat(opening, cli, file):

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from hexreplay.publishing.pictures import standalone
+from hexreplay.render.surface_factory import surface_for
 from hexreplay_engine.model.pieces import Point
-from tests.archive.editing.studies import DUEL, said
+from tests.archive.editing.annotated_game import DUEL, said
 from tests.archive.vassal import writer as w
 
 
@@ -136,7 +136,7 @@ def test_a_drag_to_where_the_unit_went_follows_the_game(opening):
 
 
 def test_a_drag_in_a_typed_game_may_give_a_point(opening):
-    name, x, y = standalone(opening.archive.view(opening.id)).spot("2111")
+    name, x, y = surface_for(opening.archive.view(opening.id)).spot("2111")
     answer = opening.drag(1, "2311", {"map": name, "x": x + 9, "y": y - 9})
     assert opening.order(2, answer["branch"]) == "2311 -> 2111"
 

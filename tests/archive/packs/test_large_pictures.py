@@ -35,7 +35,7 @@ def test_shrinking_in_bands_leaves_no_seam(monkeypatch):
     noise = Image.frombytes("RGB", (301, 503), random.Random(1).randbytes(3 * 301 * 503))
     monkeypatch.setattr(pictures, "BAND_PIXELS", 5000)
     whole = noise.resize((120, 201), Image.Resampling.LANCZOS)
-    difference = ImageChops.difference(pictures.shrunk(noise, (120, 201)), whole)
+    difference = ImageChops.difference(pictures.resize_picture(noise, (120, 201)), whole)
     assert max(most for _, most in difference.getextrema()) <= 1
 
 

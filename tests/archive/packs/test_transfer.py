@@ -202,7 +202,9 @@ def test_a_mangled_pack_is_refused_or_else_can_be_played_with(cli, archive, file
     picture = {shelf.title(m.FARM, "My box").map.scan.file: PICTURE.data}
     try:
         import_file(
-            archive.library, io.BytesIO(m.zipped(files | picture | {name: "\n".join(lines)})), update=True
+            archive.library,
+            io.BytesIO(m.zipped(files | picture | {name: "\n".join(lines)})),
+            update=True,
         )
     except BadPackError as error:
         problems = error.problems
@@ -270,7 +272,7 @@ def test_pictures_of_any_depth_keep_their_look(mode, colour, seen):
 
 def test_a_modules_grid_is_laid_where_vassal_puts_its_hexes():
     module = Module(io.BytesIO(w.module_file()))
-    picture, grid, pins = module_boards.take_board(module, Grid(2, 2))
+    picture, grid, pins = module_boards.extract_board(module, Grid(2, 2))
     onto = Scan("", picture.width, picture.height, pins).onto(grid)
     for x, y in ((105, 95), (250, 215), (410, 330)):
         nearest = min(
@@ -281,7 +283,9 @@ def test_a_modules_grid_is_laid_where_vassal_puts_its_hexes():
         )
         assert coordinates(nearest) == coordinates(module.locate("Main", None, x, y).hex)
     with pytest.raises(UnreadableError, match="no map"):
-        module_boards.take_board(Module(io.BytesIO(b'<VASSAL.build.GameModule name="x"/>')), grid)
+        module_boards.extract_board(
+            Module(io.BytesIO(b'<VASSAL.build.GameModule name="x"/>')), grid
+        )
 
 
 def test_the_viewer_chooses_the_scan_or_the_drawn_map_and_exports_carry_it(cli, archive, file):

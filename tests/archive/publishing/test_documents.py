@@ -7,9 +7,9 @@ from hexreplay.publishing.articles.blocks import COLOURS, Block, write_block
 from hexreplay.publishing.articles.drafting import draft
 from hexreplay.publishing.articles.html import HtmlWriter
 from hexreplay.publishing.articles.parser import read
-from hexreplay.publishing.articles.parts import Mention, plain
-from hexreplay.publishing.pictures import standalone
+from hexreplay.publishing.articles.parts import Mention, plain_text
 from hexreplay.render.figures import Figure
+from hexreplay.render.surface_factory import surface_for
 from hexreplay.store.note_records import Note, Shape
 from hexreplay_engine.model.pieces import Point
 from tests.archive.publishing.writing import block, composed, every_block
@@ -90,7 +90,7 @@ def test_a_fault_names_its_line_and_cause(archive, game, at, text, fault):
 
 
 def cells(shown):
-    return [[plain(cell) for cell in row] for row in shown.exhibit.table.rows]
+    return [[plain_text(cell) for cell in row] for row in shown.exhibit.table.rows]
 
 
 def test_blocks_show_what_the_log_says(archive, game, at):
@@ -148,7 +148,7 @@ def test_only_pages_can_be_linked_to(archive, link):
 
 def drafted(archive, game):
     view = archive.view(game)
-    return draft(view, standalone(view), archive.notebook(game)).text
+    return draft(view, surface_for(view), archive.notebook(game)).text
 
 
 def test_a_draft_has_the_turns_the_turning_points_and_the_comments(archive, game, at):
@@ -180,4 +180,4 @@ def test_a_vassal_game_and_an_unplayed_one_can_be_drafted(cli, archive, file):
     ):
         document = composed(archive, drafted(archive, game))
         assert document.faults == []
-        assert plain(document.shown[0].caption) == "The position before play."
+        assert plain_text(document.shown[0].caption) == "The position before play."

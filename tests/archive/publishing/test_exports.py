@@ -11,10 +11,10 @@ from PIL import Image
 
 from hexreplay.publishing.articles import editing, flattening, parts
 from hexreplay.publishing.articles.editing import ArticleDraft
-from hexreplay.publishing.articles.forum import as_forum_post
-from hexreplay.publishing.articles.markdown import as_markdown
+from hexreplay.publishing.articles.forum import write_forum_post
+from hexreplay.publishing.articles.markdown import write_markdown
 from hexreplay.publishing.articles.parser import read
-from hexreplay.publishing.articles.word import as_word
+from hexreplay.publishing.articles.word import write_docx
 from tests.archive.publishing.writing import block, every_block, unzipped
 from tests.support import OPENING
 
@@ -44,7 +44,9 @@ def small_pictures(monkeypatch):
 
 
 def flat_of(run):
-    return flattening.Flat("T", "", datetime.now(UTC), parts.Paragraph((parts.Span("By A"),)), run)
+    return flattening.FlatDocument(
+        "T", "", datetime.now(UTC), parts.Paragraph((parts.Span("By A"),)), run
+    )
 
 
 def prose():
@@ -52,19 +54,19 @@ def prose():
 
 
 def test_markdown_reads_back_as_the_same_document():
-    assert [passage.part for passage in read(as_markdown(prose()))][2:] == prose().parts
+    assert [passage.part for passage in read(write_markdown(prose()))][2:] == prose().parts
 
 
 @given(st.text("<>&;#*_`[]()!\\|~=+-.1a ", min_size=1).filter(lambda text: text == text.strip()))
 def test_text_stays_text_in_any_reader_of_markdown(text):
-    written = as_markdown(flat_of([parts.Paragraph((parts.Span(text),))])).split("\n\n", 2)[2]
+    written = write_markdown(flat_of([parts.Paragraph((parts.Span(text),))])).split("\n\n", 2)[2]
     opening, inline, _ = MarkdownIt("commonmark").enable("strikethrough").parse(written)
     assert opening.type == "paragraph_open"
     assert [(token.type, token.content) for token in inline.children] == [("text", text)]
 
 
 def test_forum_markup():
-    assert as_forum_post(prose()).split("\n\n")[2:] == [
+    assert write_forum_post(prose()).split("\n\n")[2:] == [
         "[size=14][b]A [i]heading[/i][/b][/size]",
         "Plain, [b]bold[/b], [-]struck[/-], [c]code[/c] and "
         "[url=https://example.org/a]a link[/url].\nA second line.",
@@ -75,7 +77,7 @@ def test_forum_markup():
 
 
 def test_word_uses_named_styles():
-    document = docx.Document(io.BytesIO(as_word(prose())))
+    document = docx.Document(io.BytesIO(write_docx(prose())))
     assert [(each.style.name, each.text) for each in document.paragraphs if each.text] == [
         ("Title", "T"),
         ("Subtitle", "By A"),

@@ -4,7 +4,7 @@ from collections import Counter
 
 from hexreplay.projections.analysis import turning_points
 from hexreplay.publishing.articles import editing
-from hexreplay.publishing.articles.blocks import WORDS
+from hexreplay.publishing.articles.blocks import KEYWORDS
 from hexreplay.publishing.articles.documents import of_article
 from hexreplay.publishing.articles.samples import add_sample_articles
 from hexreplay.render.charts.series import combat_luck_plot
@@ -24,7 +24,7 @@ def test_the_sample_shows_every_block_and_is_true_to_its_game(cli, archive):
     (article,) = editing.listing(archive)
     document, view = of_article(archive, article), archive.view(game)
     assert (document.faults, document.caution) == ([], "Machine-played game")
-    assert {each.exhibit.block.kind for each in document.shown} == set(WORDS)
+    assert {each.exhibit.block.kind for each in document.shown} == set(KEYWORDS)
     (variation,) = {each.exhibit.view for each in document.shown} - {view}
     assert variation.board().pieces["israeli-armor-10"].hex == "0801"
     assert [each for each in variation.review.findings if each.level == "breach"] == []

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 
 from hexreplay.errors import ArchiveError
+from hexreplay.store import encoding, records
 from hexreplay.store import encoding as stored_format
-from hexreplay.store import records, upcasting
 from hexreplay_engine.model import events as ev
 from tests.strategies import BY_KIND, events
 from tests.support import OPENING
@@ -23,8 +23,8 @@ def test_any_event_is_stored_and_read_back_unchanged(event):
     head = stored_format.StreamHead("l:test", 4, "ab" * 16)
     stored = stored_format.encode(head, event, 7)
     assert stored_format.decode(stored) == (7, event)
-    assert stored_format.follows(head, stored)
-    assert not stored_format.follows(head._replace(hash="cd" * 16), stored)
+    assert stored_format.is_next_event(head, stored)
+    assert not stored_format.is_next_event(head._replace(hash="cd" * 16), stored)
 
 
 class Remarked(msgspec.Struct):
@@ -44,8 +44,8 @@ def test_an_old_event_is_upcast_through_every_version_and_stays_as_written(
     with pytest.raises(ArchiveError, match="newer hexreplay"):
         archive.stored(game)
 
-    monkeypatch.setitem(upcasting.UPCASTS, "play.said.-1", lambda f: {"line": " ".join(f["words"])})
-    monkeypatch.setitem(upcasting.UPCASTS, "play.said.0", lambda f: {"text": f["line"]})
+    monkeypatch.setitem(encoding.UPCASTS, "play.said.-1", lambda f: {"line": " ".join(f["words"])})
+    monkeypatch.setitem(encoding.UPCASTS, "play.said.0", lambda f: {"text": f["line"]})
     assert archive.stored(game).game.steps()[16][-1] == ev.Said("Long ago")
     assert archive.log.last(old.originator_id).state == old.state
     assert cli.json("verify") == {"problems": []}

@@ -1,8 +1,8 @@
 """Adds what an appendix holds to a game that is being imported.
 
-An import calls ``split`` on a file's text, reads the log, and gives its ``GameChange`` to ``add``
-once the main line is in it. If there are problems it stores nothing; otherwise the change's events,
-which now include the appendix's, go to the event log in one transaction.
+An import calls ``split`` on a file's text, reads the log, and gives its change to
+``add`` once the main line is in it. If there are problems it stores nothing; otherwise the
+change's events, which now include the appendix's, go to the event log in one transaction.
 """
 
 import re
@@ -16,9 +16,14 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.editing import notes
-from hexreplay.editing.appendix.reader import Accepted, AppendixBlock, Noted, read_blocks
+from hexreplay.editing.appendix.reader import (
+    AppendixBlock,
+    ParsedAcceptance,
+    ParsedNote,
+    read_blocks,
+)
 from hexreplay.editing.appendix.writer import exported_notes
-from hexreplay.editing.new_lines import BranchPoint, OrdersError, follow
+from hexreplay.editing.new_lines import BranchPoint, OrdersError, play_orders
 from hexreplay.errors import RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.successors import Successors
@@ -69,7 +74,7 @@ def add(
     if not appendix:
         return []
     notebook = archive.notebook(change.game.id)
-    return _Adding(change, archive.library, notebook, file).run(appendix, line)
+    return _AppendixImporter(change, archive.library, notebook, file).run(appendix, line)
 
 
 def problems(reading: ReadResult, library: Library, appendix: Appendix, file: str) -> list[Problem]:
@@ -79,16 +84,18 @@ def problems(reading: ReadResult, library: Library, appendix: Appendix, file: st
     change = games.GameChange(GameId(""), None)
     change.record(records.GameDescribed(reading.header))
     change.make_main(reading.steps)
-    return _Adding(change, library, Notebook(StreamHead(""), []), file).run(appendix, None)
+    return _AppendixImporter(change, library, Notebook(StreamHead(""), []), file).run(
+        appendix, None
+    )
 
 
-def _content(note: Note) -> str:
+def _content_id(note: Note) -> str:
     """An id that only a note with the same words, drawings and step has."""
     # Not its JSON, which leaves a default out only if it is the very same object.
     return games.short_id(unicodedata.normalize("NFC", repr(replace(note, id=""))))
 
 
-class _Adding:
+class _AppendixImporter:
     def __init__(
         self, change: games.GameChange, library: Library, notebook: Notebook, file: str
     ) -> None:
@@ -108,7 +115,7 @@ class _Adding:
         while waiting and len(self._problems) < MOST_PROBLEMS:
             block, view = waiting.pop()
             with self._at(block.line):
-                view = view if block is trunk else self._vary(block, view)
+                view = view if block is trunk else self._add_variation(block, view)
                 self._annotate(block, view)
                 waiting += [(each, view) for each in reversed(block.variations)]
         if not self._problems:
@@ -134,13 +141,13 @@ class _Adding:
             raise RefusedError(f"There is no step {number}: the steps run from 0 to {view.last}.")
         return view.game.step_id(number, view.line)
 
-    def _vary(self, block: AppendixBlock, view: InterpretedLine) -> InterpretedLine:
+    def _add_variation(self, block: AppendixBlock, view: InterpretedLine) -> InterpretedLine:
         self._step_id(block.after, view)
         if not block.length or not view.setup:
             raise RefusedError("This variation has no orders. Give it some, or remove it.")
         label = stored_file_name(self._file)
         entries, unread = parse_orders(block.orders, label, view.setup, view.steps)
-        name, author = notes.tidy_name(block.name), notes.tidy_name(block.author)
+        name, author = notes.normalize_name(block.name), notes.normalize_name(block.author)
         # Notes find their steps by counting lines.
         orders = Counter(each.source.line for each in entries if not isinstance(each.order, Said))
         crowded = (line for line, count in orders.items() if count > 1)
@@ -150,7 +157,7 @@ class _Adding:
         if unread:
             raise OrdersError(unread)
         start = BranchPoint(view.line, block.after)
-        end = follow(self._change, view.setup, start, entries, author, extend=False)
+        end = play_orders(self._change, view.setup, start, entries, author, extend=False)
         view = self._view(end.line)
         line = view.game.lines[view.game.owner(end.step, end.line)]
         if (name or block.hidden) and line.kind == "variation" and not self._labelled(line.id):
@@ -172,36 +179,36 @@ class _Adding:
             with self._at(accepted.line):
                 self._accept(accepted, view)
 
-    def _note(self, noted: Noted, view: InterpretedLine) -> None:
+    def _note(self, noted: ParsedNote, view: InterpretedLine) -> None:
         draft = replace(noted.note, id="draft", step=self._step_id(noted.step, view))
         maps = {p.map for shape in draft.shapes for p in shape.places if isinstance(p, Point)}
         if others := maps - {MAIN_MAP}:
             raise RefusedError(f"This game has no map {quoted(min(others))}. Use “{MAIN_MAP}”.")
-        if (note := notes.checked(draft, view)).is_blank:
+        if (note := notes.validate_note(draft, view)).is_blank:
             raise RefusedError("This note is empty. Put its text after it, in { braces }.")
-        self._notes[_content(note)] = replace(note, id=_content(note))
-        self._lines[_content(note)] = view.line
+        self._notes[_content_id(note)] = replace(note, id=_content_id(note))
+        self._lines[_content_id(note)] = view.line
 
-    def _accept(self, accepted: Accepted, view: InterpretedLine) -> None:
+    def _accept(self, accepted: ParsedAcceptance, view: InterpretedLine) -> None:
         step = None if accepted.step is None else self._step_id(accepted.step, view)
         self._accepted[accepted.rule, step] = FindingAccepted(
             accepted.rule,
             step,
             accepted.acceptance,
             streams.now(),
-            notes.tidy_name(accepted.author),
+            notes.normalize_name(accepted.author),
         )
 
     def _records(self) -> Iterator[records.Record]:
         """Whatever the archive has once held is not added again, even if it is gone now."""
         history, now = self._notebook.records, streams.now()
-        held = {_content(each.note) for each in history if isinstance(each, NoteWritten)}
-        held |= set(map(_content, exported_notes(self._notebook, Successors(self._change.game))))
+        held = {_content_id(each.note) for each in history if isinstance(each, NoteWritten)}
+        held |= set(map(_content_id, exported_notes(self._notebook, Successors(self._change.game))))
         new = [note for note in self._notes.values() if note.id not in held]
         slots = {note.slot for note in new}
         for note in self._notebook.notes.values():
             # An author's newer text replaces the one that an earlier log brought, if untouched.
-            if note.slot in slots and note.id == _content(note) and note.id not in self._notes:
+            if note.slot in slots and note.id == _content_id(note) and note.id not in self._notes:
                 yield NoteRemoved(note.id, now)
         yield from (NoteWritten(note, now, self._lines[note.id]) for note in new)
         decided = {(each.rule, each.step) for each in history if isinstance(each, FindingAccepted)}

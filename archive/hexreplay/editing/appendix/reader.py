@@ -30,7 +30,7 @@ _ACCEPTANCES: dict[str, Acceptance] = {"agreed": "agreed", "house": "house rule"
 
 
 @dataclass
-class Noted:
+class ParsedNote:
     """A note, with the line of text that it begins on and the number of its step."""
 
     line: int
@@ -39,7 +39,7 @@ class Noted:
 
 
 @dataclass
-class Accepted:
+class ParsedAcceptance:
     """An ``accept`` line. With no step, it holds for the whole game."""
 
     line: int
@@ -60,8 +60,8 @@ class AppendixBlock:
     hidden: bool = False
     orders: list[OrderLine | Comment] = field(default_factory=list)
     length: int = 0
-    notes: list[Noted] = field(default_factory=list)
-    accepted: list[Accepted] = field(default_factory=list)
+    notes: list[ParsedNote] = field(default_factory=list)
+    accepted: list[ParsedAcceptance] = field(default_factory=list)
     variations: list["AppendixBlock"] = field(default_factory=list)
     step: int | None = None
     """The step that the lines being read are about."""
@@ -88,7 +88,7 @@ def read_blocks(
 class _Reader:
     def __init__(self) -> None:
         self.open = [AppendixBlock()]
-        self._noted: Noted | None = None
+        self._noted: ParsedNote | None = None
         """The note that a comment or a drawing would join."""
         self._after_order = False
 
@@ -125,9 +125,9 @@ class _Reader:
             raise UnreadableError("Say which step this is about, with a line such as “Step 12”.")
         return step
 
-    def _current(self, line: int) -> Noted:
+    def _current(self, line: int) -> ParsedNote:
         if not self._noted:
-            self._noted = Noted(line, self._step(), Note("", StepId("")))
+            self._noted = ParsedNote(line, self._step(), Note("", StepId("")))
             self.open[-1].notes.append(self._noted)
         return self._noted
 
@@ -191,7 +191,7 @@ class _Reader:
         if not acceptance or not re.fullmatch(r"[0-9][\w.]{0,19}", rule):
             raise UnreadableError(_HOW_TO_ACCEPT)
         step = None if whole_game else self._step()
-        self.open[-1].accepted.append(Accepted(line, step, rule, acceptance, author))
+        self.open[-1].accepted.append(ParsedAcceptance(line, step, rule, acceptance, author))
 
     def _variation(self, line: int, text: str) -> None:
         """Open a variation's block. The block is opened whatever is wrong, so that its lines bring

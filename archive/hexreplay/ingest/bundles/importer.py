@@ -20,7 +20,7 @@ from hexreplay.render.replay.frames import build_frames
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.spool import Spool, chunks
 from hexreplay.store import bundle_format, games, sources
-from hexreplay.store.bundle_format import MANIFEST, MODULE, PACK, damaged
+from hexreplay.store.bundle_format import MANIFEST, MODULE, PACK, damaged_error
 from hexreplay.store.event_log import EventLog
 from hexreplay.vassal import container
 from hexreplay.vassal.module import Module
@@ -62,26 +62,29 @@ def _store(
         raise UnreadableError("This archive has this game already, as someone else's.")
     lines = map(games.line_stream, validation.check_tree(game_id, theirs))
     validation.check_scrubbed(theirs)
-    ours, before = bundle_format.streams_of(archive.log, game_id), games.load(archive.log, game_id)
+    ours, before = (
+        bundle_format.load_streams(archive.log, game_id),
+        games.load(archive.log, game_id),
+    )
     if any(name not in ours and archive.log.last(name) for name in lines):
-        raise damaged("it holds a line of another game")
-    added = merging.additions(ours, theirs)
+        raise damaged_error("it holds a line of another game")
+    added = merging.new_events(ours, theirs)
 
-    module_file, pack = (_unpacked(packed, name, stack) for name in (MODULE, PACK))
+    module_file, pack = (_extract(packed, name, stack) for name in (MODULE, PACK))
     module = Module(module_file) if module_file else None
     offered = games.assemble(lambda name: theirs.get(name, ()), game_id)
     assert offered  # Its tree has been checked.
     if module and module.id != offered.module:
-        raise damaged("its module is not the one that its game names")
+        raise damaged_error("its module is not the one that its game names")
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     trial = stack.enter_context(closing(Archive(folder)))
     if pack:
         brought = transfer.import_file(trial.library, pack, label=PACK)
-        if transfer.needed_by(trial.library, trial.view_of(offered).header) != brought[:2]:
-            raise damaged("its pack is not the one that its game names")
+        if transfer.pack_of_game(trial.library, trial.view_of(offered).header) != brought[:2]:
+            raise damaged_error("its pack is not the one that its game names")
     if added:
         trial.log.append([*(event for events in ours.values() for event in events), *added])
-        _try(trial, game_id, module, {str(event.originator_id) for event in added})
+        _try_rendering(trial, game_id, module, {str(event.originator_id) for event in added})
         if before and not is_owner(archive, game_id):
             _check_reveals_nothing(archive.view_of(before), trial.view(game_id))
 
@@ -92,7 +95,7 @@ def _store(
         try:
             transfer.import_file(archive.library, pack, label=PACK)
         except ConflictError:
-            if before and not pack_conflicts.uses_renamed(archive.view_of(before).header):
+            if before and not pack_conflicts.uses_renamed_pack(archive.view_of(before).header):
                 notes.append(_OTHER_PACK)
             else:
                 stored = before if before and not added else trial.stored(game_id)
@@ -101,7 +104,7 @@ def _store(
                     archive.library, pack, header, stored, notes
                 )
     if added or renaming:
-        archive.log.append([*added, *renaming, *_thread(archive.log, trial.log, game_id)])
+        archive.log.append([*added, *renaming, *_thread_events(archive.log, trial.log, game_id)])
     steps = len(archive.stored(game_id).game.steps()) - 1
     return ImportedGame(
         game_id, steps, max(steps - (len(before.game.steps()) - 1 if before else 0), 0)
@@ -115,7 +118,7 @@ _OTHER_PACK = (
 
 
 def _check_reveals_nothing(ours: InterpretedLine, merged: InterpretedLine) -> None:
-    """Refuse details that only the owner may set, which a co-editor could set in another archive."""
+    """Refuse details that only the owner may set: a co-editor can set them in another archive."""
     opens = merged.summary.open_to_all and not ours.summary.open_to_all
     if merged.details.revealed != ours.details.revealed or (
         opens and merged.details != ours.details
@@ -126,14 +129,14 @@ def _check_reveals_nothing(ours: InterpretedLine, merged: InterpretedLine) -> No
         )
 
 
-def _thread(log: EventLog, trial: EventLog, game_id: GameId) -> list[StoredEvent]:
+def _thread_events(log: EventLog, trial: EventLog, game_id: GameId) -> list[StoredEvent]:
     """Return the events that let a later copy of the game's mail find the game here too."""
     passages = (each for kept in sources.load(trial, game_id) for each in kept.passages)
     first = next((each for each in passages if each.message), None)
     return sources.binding(log, first, game_id) if first else []
 
 
-def _unpacked(packed: zipfile.ZipFile, name: str, stack: ExitStack) -> BinaryIO | None:
+def _extract(packed: zipfile.ZipFile, name: str, stack: ExitStack) -> BinaryIO | None:
     if name not in packed.namelist():
         return None
     limits.MODULE.check(packed.getinfo(name).file_size)
@@ -141,13 +144,13 @@ def _unpacked(packed: zipfile.ZipFile, name: str, stack: ExitStack) -> BinaryIO 
         return Spool(stack).add(chunks(file), limits.MODULE)
 
 
-def _try(trial: Archive, game_id: GameId, module: Module | None, grown: set[str]) -> None:
+def _try_rendering(trial: Archive, game_id: GameId, module: Module | None, grown: set[str]) -> None:
     """Fold, referee and draw each line that has grown, and list the game."""
-    validation.check_tree(game_id, bundle_format.streams_of(trial.log, game_id))
+    validation.check_tree(game_id, bundle_format.load_streams(trial.log, game_id))
     stored = trial.stored(game_id)
     game, header = stored.game, trial.view_of(stored).header
     if not header.title and header.vassal is None:
-        raise damaged("its game has no title")
+        raise damaged_error("its game has no title")
     if header.title not in ("", *trial.library.title_ids()) and not header.title.startswith(
         OWN_PREFIX
     ):
@@ -170,4 +173,4 @@ def _try(trial: Archive, game_id: GameId, module: Module | None, grown: set[str]
         raise
     except Exception as error:
         # The rules and the drawing trust their events, so wrong ones can fail in any way.
-        raise damaged("its events do not make a game that can be shown") from error
+        raise damaged_error("its events do not make a game that can be shown") from error

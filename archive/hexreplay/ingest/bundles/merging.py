@@ -14,7 +14,7 @@ from hexreplay.store.streams import following
 from hexreplay_engine.problems import UnreadableError
 
 
-def additions(ours: Streams, theirs: Streams) -> list[StoredEvent]:
+def new_events(ours: Streams, theirs: Streams) -> list[StoredEvent]:
     """Return the events that a bundle adds. Both copies may have grown, but not in one place."""
     return [e for name, events in theirs.items() for e in _added(name, ours.get(name, ()), events)]
 
@@ -26,13 +26,13 @@ def _added(
     if not shared or head_after(ours[shared - 1]) == head_after(theirs[shared - 1]):
         return theirs[shared:]
     if name.startswith("l:"):
-        raise _diverged("the steps of a line")
+        raise _diverged_error("the steps of a line")
     here, there = ([decode(event)[1] for event in events] for events in (ours, theirs))
     new = _lacking(here, there)
     changed_here = {subject for record in _lacking(there, here) if (subject := _subject(record))}
     for subject in filter(None, map(_subject, new)):
         if subject in changed_here:
-            raise _diverged(subject[0])
+            raise _diverged_error(subject[0])
     return following(head_after(ours[-1]), new)
 
 
@@ -67,7 +67,7 @@ def _subject(record: Any) -> tuple[str, Hashable] | None:
     return None
 
 
-def _diverged(what: str) -> UnreadableError:
+def _diverged_error(what: str) -> UnreadableError:
     return UnreadableError(
         f"This archive has its own copy of this game, and both copies have changed {what}. "
         "Nothing was imported. Import the bundle into another archive, or exchange the game as a "

@@ -45,6 +45,6 @@ def import_renamed(
     return change.events
 
 
-def uses_renamed(header: Header) -> bool:
+def uses_renamed_pack(header: Header) -> bool:
     """Whether a game's pack or title got its name from ``import_renamed``."""
     return any(re.search(r"bundled[ -][0-9a-f]{6}$", each) for each in (header.title, header.pack))

@@ -11,9 +11,9 @@ from hexreplay.editing import notes
 from hexreplay.errors import RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.store import line_records, records
-from hexreplay.store.bundle_format import ID, LINES, Streams, damaged, own_streams
+from hexreplay.store.bundle_format import ID, LINES, Streams, damaged_error, game_stream_names
 from hexreplay.store.encoding import decode, head_after
-from hexreplay.store.games import SEALS, game_stream, line_stream
+from hexreplay.store.games import RECORDS_WITH_HEAD, game_stream, line_stream
 from hexreplay.store.note_records import FindingAccepted, Note, NoteWritten
 from hexreplay.store.notebooks import Notebook
 from hexreplay.text import without_addresses
@@ -33,7 +33,7 @@ def check_tree(game: GameId, streams: Streams) -> list[LineId]:
     """Check that a game's lines form a tree, before anything walks it, and return them."""
     history = [decode(event)[1] for event in streams.get(game_stream(game), ())]
     if not history or not isinstance(history[0], records.GameDescribed):
-        raise damaged("it does not describe its game")
+        raise damaged_error("it does not describe its game")
     opened: dict[LineId, records.LineOpened] = {}
     ends: dict[LineId, int] = {}
     hashes = {name: {"", *(head_after(e).hash for e in events)} for name, events in streams.items()}
@@ -41,26 +41,26 @@ def check_tree(game: GameId, streams: Streams) -> list[LineId]:
         if isinstance(record, records.LineOpened):
             room = ends.get(record.parent, -2) + 1 if record.parent else 0
             if record.line in opened or not ID.fullmatch(record.line):
-                raise damaged(f"{quoted(record.line)} cannot name a line")
+                raise damaged_error(f"{quoted(record.line)} cannot name a line")
             if not 0 <= record.first_step <= room:
-                raise damaged(f"line {record.line} forks from no step")
+                raise damaged_error(f"line {record.line} forks from no step")
             LINES.check(len(opened) + 1)
             opened[record.line], ends[record.line] = record, _last_step(game, record, streams)
         elif not set(_lines_named(record)) <= opened.keys():
-            raise damaged("it speaks of a line that it does not have")
-        elif isinstance(record, SEALS):
+            raise damaged_error("it speaks of a line that it does not have")
+        elif isinstance(record, RECORDS_WITH_HEAD):
             if record.head not in hashes.get(line_stream(record.line), {""}):
-                raise damaged(f"the end of line {record.line} is missing")
+                raise damaged_error(f"the end of line {record.line} is missing")
             if isinstance(record, line_records.VariationPlayed):
                 _check_variation(opened[record.line], record.repeats, ends)
         elif isinstance(record, line_records.StepCorrected) and not (
             0 <= record.step <= ends[record.replaces] and record.inserted >= (not record.step)
         ):
-            raise damaged("it corrects a step that it does not have")
+            raise damaged_error("it corrects a step that it does not have")
     if not any(isinstance(record, records.MainLineChosen) for record in history):
-        raise damaged("it has no main line")
-    if streams.keys() - {*own_streams(game), *map(line_stream, opened)}:
-        raise damaged("it holds a line that is not its game's")
+        raise damaged_error("it has no main line")
+    if streams.keys() - {*game_stream_names(game), *map(line_stream, opened)}:
+        raise damaged_error("it holds a line that is not its game's")
     return list(opened)
 
 
@@ -75,11 +75,11 @@ def _last_step(game: GameId, opened: records.LineOpened, streams: Streams) -> in
     for at, (step, event) in enumerate(map(decode, streams.get(line_stream(opened.line), ()))):
         if isinstance(event, line_records.LineBegun):
             if at or event.game != game:
-                raise damaged("it holds a line that is not its game's")
+                raise damaged_error("it holds a line that is not its game's")
         elif first <= step <= last + 1:
             last = max(last, step)
         else:
-            raise damaged(f"line {opened.line} skips a step")
+            raise damaged_error(f"line {opened.line} skips a step")
     limits.STEPS.check(last)
     return last
 
@@ -88,7 +88,7 @@ def _check_variation(opened: records.LineOpened, repeats: int, ends: dict[LineId
     own = opened.first_step + repeats
     parent_end = ends[opened.parent] if opened.parent else -1
     if repeats < 0 or not 0 < own <= min(ends[opened.line], parent_end + 1):
-        raise damaged(f"variation {opened.line} answers no step")
+        raise damaged_error(f"variation {opened.line} answers no step")
 
 
 def check_scrubbed(streams: Streams) -> None:
@@ -124,7 +124,7 @@ def check_steps(view: InterpretedLine) -> None:
     for number, step in enumerate(view.steps):
         for event in step:
             if cause := _fault(event, board, view.typed):
-                raise damaged(f"step {number} of line {view.line} {cause}")
+                raise damaged_error(f"step {number} of line {view.line} {cause}")
             board.apply(event)
         limits.PIECES.check(len(board.pieces))
 
@@ -194,20 +194,20 @@ def check_notes(notebook: Notebook, view: InterpretedLine) -> None:
             step = record.note.step
             _check_note(record.note, view)
         if step is not None and not view.game.locate(step):
-            raise damaged("it annotates a step that it does not have")
+            raise damaged_error("it annotates a step that it does not have")
 
 
 def _check_note(note: Note, view: InterpretedLine) -> None:
     """Check a note's form. Which hexes and units exist may have changed since it was written."""
     places = (note.hex, *(place for shape in note.shapes for place in shape.places))
     if view.typed and not all(_is_hex(each) for each in places if each and isinstance(each, str)):
-        raise damaged("a note names a hex that is on no map")
+        raise damaged_error("a note names a hex that is on no map")
     anywhere = Point("", 0, 0)
     shapes = tuple(
         replace(shape, places=tuple(p if isinstance(p, Point) else anywhere for p in shape.places))
         for shape in note.shapes
     )
     try:
-        notes.checked(replace(note, unit="", hex="", shapes=shapes), view)
+        notes.validate_note(replace(note, unit="", hex="", shapes=shapes), view)
     except RefusedError as error:
         raise UnreadableError(f"A note in this bundle cannot be stored. {error}") from error

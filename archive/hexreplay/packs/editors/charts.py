@@ -5,8 +5,14 @@ from functools import partial
 from msgspec.structs import replace
 
 from hexreplay.packs import values
-from hexreplay.packs.editors.sheets import EditorSheet, SheetCell, SheetInput, entry, heading
-from hexreplay.packs.toml_files import as_toml
+from hexreplay.packs.editors.sheets import (
+    EditorSheet,
+    SheetCell,
+    SheetInput,
+    heading_cell,
+    value_cell,
+)
+from hexreplay.packs.toml_files import to_toml
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.titledata.charts import NOT_GIVEN, Chart, ChartLayer, SourcedNumber, Terrain
 from hexreplay_engine.titledata.entry_format import EntryFormat
@@ -24,14 +30,16 @@ def _chart_sheet(title: Title, name: str) -> EditorSheet:
     chart, bare = title.charts[name], (title.shipped or title).charts[name]
 
     def head(text: str, printed: tuple[str, ...]) -> SheetCell:
-        return heading(text) if text in printed else SheetCell(text)
+        return heading_cell(text) if text in printed else SheetCell(text)
 
     def cell(row: str, column: int) -> SheetCell:
         now, was = chart.cell(row, column), bare.cell(row, column)
         supplied = now.value if now and now.provenance is Provenance.SUPPLIED else ""
-        return entry(supplied, *(was or ("", None)))
+        return value_cell(supplied, *(was or ("", None)))
 
-    rows = [[heading(chart.row_heading), *(head(each, bare.columns) for each in chart.columns)]]
+    rows = [
+        [heading_cell(chart.row_heading), *(head(each, bare.columns) for each in chart.columns)]
+    ]
     rows += [
         [head(row, bare.rows), *(cell(row, at) for at in range(len(chart.columns)))]
         for row in chart.rows
@@ -78,7 +86,7 @@ def _chart_changes(name: str, bare: Chart, typed: SheetInput, pack: Pack) -> dic
         for across, column in columns.items():
             was = bare.cell(row, across - 1)
             printed = was and was.provenance is Provenance.PRINTED
-            reader = partial(values.cell, bare, row, column)
+            reader = partial(values.parse_cell, bare, row, column)
             cells.append(None if printed else typed.read(down, across, reader))
         if any(cells):
             given[row] = " ".join(cell or NOT_GIVEN for cell in cells)
@@ -90,19 +98,23 @@ def _chart_changes(name: str, bare: Chart, typed: SheetInput, pack: Pack) -> dic
     charts = {
         n: each for n, each in (pack.charts.charts | {name: part}).items() if each != ChartPart()
     }
-    return {CHARTS_FILE: as_toml(replace(pack.charts, charts=charts))}
+    return {CHARTS_FILE: to_toml(replace(pack.charts, charts=charts))}
 
 
 def _figure_entry(now: SourcedNumber | None, was: SourcedNumber | None) -> SheetCell:
-    supplied = values.spelt(now.value) if now and now.provenance is Provenance.SUPPLIED else ""
-    return entry(supplied, values.spelt(was.value) if was else "", was.provenance if was else None)
+    supplied = (
+        values.format_number(now.value) if now and now.provenance is Provenance.SUPPLIED else ""
+    )
+    return value_cell(
+        supplied, values.format_number(was.value) if was else "", was.provenance if was else None
+    )
 
 
 def _terrain_sheet(title: Title) -> EditorSheet:
     bare = (title.shipped or title).terrain
-    rows = [list(map(heading, ("Terrain", "Movement points", "Column shifts")))] + [
+    rows = [list(map(heading_cell, ("Terrain", "Movement points", "Column shifts")))] + [
         [
-            heading(kind.capitalize()),
+            heading_cell(kind.capitalize()),
             _figure_entry(now.cost, bare[kind].cost),
             _figure_entry(now.shift, bare[kind].shift),
         ]
@@ -115,7 +127,7 @@ def _terrain_sheet(title: Title) -> EditorSheet:
             figures = (
                 None if rows[row][column].locked else typed.read(row, column, reader)
                 for column, reader in (
-                    (1, values.cost),
+                    (1, values.parse_cost),
                     (2, lambda text: values.whole(text, 0, 20)),
                 )
             )
@@ -124,7 +136,7 @@ def _terrain_sheet(title: Title) -> EditorSheet:
             )
             if cost or shift:
                 terrain[kind] = Terrain(cost, shift)
-        return {CHARTS_FILE: as_toml(replace(pack.charts, terrain=terrain))}
+        return {CHARTS_FILE: to_toml(replace(pack.charts, terrain=terrain))}
 
     advice = (
         "A hexside's points are added to the hex's. Type “prohibited” where no unit may go. "

@@ -6,8 +6,14 @@ from functools import partial
 from msgspec.structs import replace
 
 from hexreplay.packs import values
-from hexreplay.packs.editors.sheets import EditorSheet, SheetCell, SheetInput, entry, heading
-from hexreplay.packs.toml_files import as_toml
+from hexreplay.packs.editors.sheets import (
+    EditorSheet,
+    SheetCell,
+    SheetInput,
+    heading_cell,
+    value_cell,
+)
+from hexreplay.packs.toml_files import to_toml
 from hexreplay.packs.validation.units import may_lack_factors
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.titledata.packs import TITLE_FILE, Pack
@@ -42,14 +48,14 @@ def _row(title: Title, side: str, key: str, was: CounterKind) -> list[SheetCell]
     kind = title.counters[side][key]
     now, before = _texts(title, side, key, kind), _texts(title, side, key, was)
     row = [
-        entry(text, known, Provenance.PRINTED) if known else SheetCell(text)
+        value_cell(text, known, Provenance.PRINTED) if known else SheetCell(text)
         for text, known in zip(now, before, strict=True)
     ]
-    row[SIDE], row[NAME] = heading(side), heading(before[NAME])
+    row[SIDE], row[NAME] = heading_cell(side), heading_cell(before[NAME])
     if not before[FACTORS]:
-        row[FACTORS] = entry(now[FACTORS], "", None)
+        row[FACTORS] = value_cell(now[FACTORS], "", None)
     supplied = kind.type if kind.provenance is Provenance.SUPPLIED else ""
-    row[TYPE] = entry(supplied, was.type, was.provenance if was.type else None)
+    row[TYPE] = value_cell(supplied, was.type, was.provenance if was.type else None)
     return row
 
 
@@ -57,7 +63,7 @@ def counter_sheet(title: Title) -> EditorSheet:
     bare = title.shipped or title
     listed = [(side, key) for side, kinds in bare.counters.items() for key in kinds]
     headings = ("Side", "Name", "Factors", "Type", *map(str.capitalize, _extras(title)))
-    rows = [list(map(heading, headings))]
+    rows = [list(map(heading_cell, headings))]
     rows += [_row(title, side, key, bare.counters[side][key]) for side, key in listed]
     rows += [
         list(map(SheetCell, _texts(title, side, key, kind)))
@@ -83,7 +89,7 @@ def counter_sheet(title: Title) -> EditorSheet:
                     message = f"There is already a {side} {key}. Give this one a name of its own."
                     typed.refuse(at, NAME, message)
                 counters.setdefault(side, {})[key] = kind
-        return {TITLE_FILE: as_toml(replace(pack.title, counters=counters))}
+        return {TITLE_FILE: to_toml(replace(pack.title, counters=counters))}
 
     # A counter that is one of a kind is known by its name, whatever factors it is given.
     named = any(
@@ -115,7 +121,9 @@ def _kind(
     extras = {name: value(column, name) for column, name in enumerate(_extras(title), TYPE + 1)}
     kind = None
     if not (shown and shown[TYPE].locked):
-        kind = typed.read(row, TYPE, partial(values.unit_type, title), not (shown or title.own))
+        kind = typed.read(
+            row, TYPE, partial(values.parse_unit_type, title), not (shown or title.own)
+        )
     return CounterKind(
         kind or "",
         Provenance.SUPPLIED,
@@ -128,12 +136,12 @@ def _kind(
 
 def _value(title: Title, name: str, text: str) -> str:
     parts = re.split(r"\s*[,;]\s*", text) if name == "reduced" else [text]
-    return ", ".join(values.counter_value(title, name, part) for part in parts)
+    return ", ".join(values.parse_counter_value(title, name, part) for part in parts)
 
 
 def _added(title: Title, typed: SheetInput, row: int) -> tuple[str, str, CounterKind] | None:
-    side = typed.read(row, SIDE, partial(values.side, title), needed=True)
-    name = typed.read(row, NAME, lambda text: values.words(text, "the counter a name", 40))
+    side = typed.read(row, SIDE, partial(values.parse_side, title), needed=True)
+    name = typed.read(row, NAME, lambda text: values.parse_text(text, "the counter a name", 40))
     kind = _kind(title, typed, row)
     if not typed.text(row, FACTORS) and not (typed.text(row, NAME) and may_lack_factors(title)):
         either = ", or its name" if may_lack_factors(title) else ""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hexreplay.errors import RefusedError
 from hexreplay.packs.repository import TitleRepository
-from hexreplay.packs.toml_files import as_toml
+from hexreplay.packs.toml_files import to_toml
 from hexreplay.render import terrain
 from hexreplay.store.packs import StoredPack
 from hexreplay_engine.titledata.maps import Map
@@ -48,4 +48,4 @@ def save_map(titles: TitleRepository, pack: StoredPack, seen: int, given: Map) -
     game_map = replace(given, note="" if title.own else VOUCHED if vouched else DRAFT)
     summary = "Map" if vouched == title.map.provenance.trusted else "Map, no longer vouched for"
     summary = "Map, vouched for" if vouched and summary != "Map" else summary
-    return titles.edit(pack, "map", seen, summary, lambda _: {MAP_FILE: as_toml(game_map)})
+    return titles.edit(pack, "map", seen, summary, lambda _: {MAP_FILE: to_toml(game_map)})

@@ -10,7 +10,7 @@ from hexreplay.packs.editors.counters import counter_sheet
 from hexreplay.packs.editors.scenarios import scenario_sheets
 from hexreplay.packs.editors.sheets import CellError, EditorSheet, SheetInput
 from hexreplay.packs.repository import TitleRepository
-from hexreplay.packs.toml_files import scenario_file, with_scenario
+from hexreplay.packs.toml_files import scenario_file_name, scenario_files
 from hexreplay.store.packs import StoredPack
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.problems import quoted
@@ -66,7 +66,7 @@ def new_scenario(title: Title, name: str, first: str = "") -> Scenario:
     return Scenario(slug(name), name, first or title.sides[0], provenance=Provenance.SUPPLIED)
 
 
-def under_rules_of(title: Title, scenario: Scenario, source: Scenario) -> Scenario:
+def inherit_rules(title: Title, scenario: Scenario, source: Scenario) -> Scenario:
     """Return a scenario with the first player, length, air points and special rules of another."""
     printed = source.id in (title.shipped or title).scenarios
     return replace(
@@ -87,15 +87,15 @@ def add_scenario(
         forces = (
             replace(f, name="", open=False, provenance=None) for f in source.forces if f.units
         )
-        scenario = replace(under_rules_of(title, scenario, source), forces=tuple(forces))
+        scenario = replace(inherit_rules(title, scenario, source), forces=tuple(forces))
     summary = f"Added the scenario {scenario.name}"
     titles.edit(
-        pack, f"scenario-{scenario.id}", pack.version, summary, lambda _: with_scenario(scenario)
+        pack, f"scenario-{scenario.id}", pack.version, summary, lambda _: scenario_files(scenario)
     )
     return scenario
 
 
 def remove_scenario(titles: TitleRepository, pack: StoredPack, scenario_id: str, seen: int) -> None:
     name = titles.title(pack.title, pack.name).scenario(scenario_id).name
-    gone = {scenario_file(scenario_id): ""}
+    gone = {scenario_file_name(scenario_id): ""}
     titles.edit(pack, f"forces-{scenario_id}", seen, f"Removed the scenario {name}", lambda _: gone)

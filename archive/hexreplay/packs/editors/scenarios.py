@@ -7,8 +7,14 @@ from typing import get_args
 from msgspec.structs import replace
 
 from hexreplay.packs import values
-from hexreplay.packs.editors.sheets import EditorSheet, SheetCell, SheetInput, entry, heading
-from hexreplay.packs.toml_files import with_scenario
+from hexreplay.packs.editors.sheets import (
+    EditorSheet,
+    SheetCell,
+    SheetInput,
+    heading_cell,
+    value_cell,
+)
+from hexreplay.packs.toml_files import scenario_files
 from hexreplay.packs.validation.units import LAST_TURN, regions_of
 from hexreplay_engine import limits
 from hexreplay_engine.model.hexes import Edge
@@ -50,7 +56,8 @@ def _particulars(title: Title, given: Scenario, printed: Scenario | None) -> Edi
     first = scenario.first if scenario.first_is_known else "See the charts"
     texts = {"Name": scenario.name, "Summary": scenario.summary, "Moves first": first}
     cells = {
-        k: entry("", v, Provenance.PRINTED) if printed else SheetCell(v) for k, v in texts.items()
+        k: value_cell("", v, Provenance.PRINTED) if printed else SheetCell(v)
+        for k, v in texts.items()
     }
     cells["Turns"] = SheetCell(str(given.turns or ""), provenance="missing" if printed else "")
     for side in flying:
@@ -64,14 +71,18 @@ def _particulars(title: Title, given: Scenario, printed: Scenario | None) -> Edi
         if not printed:
             now = replace(
                 now,
-                name=typed.read(1, 1, lambda text: values.words(text, "a name"), True) or "",
-                summary=typed.read(2, 1, lambda text: values.words(text, "a summary", 400)) or "",
-                first=typed.read(3, 1, partial(values.side, title), True) or "",
+                name=typed.read(1, 1, lambda text: values.parse_text(text, "a name"), True) or "",
+                summary=typed.read(2, 1, lambda text: values.parse_text(text, "a summary", 400))
+                or "",
+                first=typed.read(3, 1, partial(values.parse_side, title), True) or "",
                 air={side: typed.read(at, 1, _points) or () for at, side in enumerate(flying, 5)},
             )
-        return with_scenario(now)
+        return scenario_files(now)
 
-    rows = [[heading("Item"), heading("Value")], *([heading(k), v] for k, v in cells.items())]
+    rows = [
+        [heading_cell("Item"), heading_cell("Value")],
+        *([heading_cell(k), v] for k, v in cells.items()),
+    ]
     return EditorSheet(f"scenario-{given.id}", f"Particulars of {scenario.name}", rows, changes)
 
 
@@ -108,13 +119,13 @@ def _forces(title: Title, given: Scenario, printed: Scenario | None) -> EditorSh
             kept = next((force for texts, force in earlier if texts == cells), None)
             forces.append(kept or _force(title, typed, at, parts))
         now = supplied_scenario(title, pack, given.id)
-        return with_scenario(replace(now, forces=tuple(filter(None, forces))))
+        return scenario_files(replace(now, forces=tuple(filter(None, forces))))
 
     keys = dict.fromkeys(key for kinds in title.counters.values() for key in kinds)
     return EditorSheet(
         f"forces-{given.id}",
         f"Forces of {title.scenarios[given.id].name}",
-        [list(map(heading, headings)), *(list(map(SheetCell, cells)) for cells, _ in earlier)],
+        [list(map(heading_cell, headings)), *(list(map(SheetCell, cells)) for cells, _ in earlier)],
         changes,
         keys=0,
         more_rows=True,
@@ -128,10 +139,10 @@ def _forces(title: Title, given: Scenario, printed: Scenario | None) -> EditorSh
 def _area(title: Title, text: str) -> Area:
     if text[:1].isdecimal():
         labels = re.split(r"[\s,;]+", text.strip(",; "))
-        return Area(hexes=" ".join(values.hex_on(title.map.grid, label) for label in labels))
+        return Area(hexes=" ".join(values.parse_hex(title.map.grid, label) for label in labels))
     edges = {f"{edge} edge": Area(edge=edge) for edge in get_args(Edge)}
     areas = edges | {name: Area(region=name) for name in regions_of(title)}
-    return areas[values.one_of(text, "a hex, a region or an edge", areas)]
+    return areas[values.parse_choice(text, "a hex, a region or an edge", areas)]
 
 
 def _counter(title: Title, side: str, text: str) -> str:
@@ -146,7 +157,7 @@ def _counter(title: Title, side: str, text: str) -> str:
 
 
 def _force(title: Title, typed: SheetInput, row: int, parts: dict[str, Force]) -> Force | None:
-    if not (side := typed.read(row, SIDE, partial(values.side, title), needed=True)):
+    if not (side := typed.read(row, SIDE, partial(values.parse_side, title), needed=True)):
         return None
     key = typed.read(row, COUNTER, partial(_counter, title, side), needed=True)
     count = typed.read(row, COUNT, lambda text: values.whole(text, 1, limits.PIECES.most))
@@ -157,7 +168,11 @@ def _force(title: Title, typed: SheetInput, row: int, parts: dict[str, Force]) -
         theirs = [each for each, force in parts.items() if force.side == side]
         name = theirs[0] if len(theirs) == 1 and not typed.text(row, PART) else ""
         kind = f"a {side} force that the rulebook leaves open"
-        name = name or typed.read(row, PART, lambda t: values.one_of(t, kind, theirs), True) or ""
+        name = (
+            name
+            or typed.read(row, PART, lambda t: values.parse_choice(t, kind, theirs), True)
+            or ""
+        )
     if not key:
         return None
     hexes = area.hexes.split()

@@ -34,12 +34,12 @@ class SheetCell(Struct, frozen=True, omit_defaults=True):
         return self.known if self.locked else self.value
 
 
-def heading(text: str) -> SheetCell:
+def heading_cell(text: str) -> SheetCell:
     """Return a locked cell that names a row or a column."""
     return SheetCell(known=text, locked=True)
 
 
-def entry(supplied: str, known: str, provenance: Provenance | None) -> SheetCell:
+def value_cell(supplied: str, known: str, provenance: Provenance | None) -> SheetCell:
     """Return a cell for a value, which is locked if the rulebook prints it."""
     if provenance is Provenance.PRINTED:
         return SheetCell(known=known, provenance=provenance, locked=True)
@@ -109,7 +109,7 @@ class EditorSheet:
 
     @property
     def csv_rows(self) -> list[list[str]]:
-        """The cells for a CSV file, less unsure ones, which reading it back would confirm unseen."""
+        """The cells for a CSV file, less unsure ones: reading it back would confirm them."""
         return [[_kept_as_text(each.text) for each in row] for row in self.rows]
 
 
@@ -124,7 +124,7 @@ def _key(text: str) -> str:
     return "".join(text.casefold().translate(_DASHES).split()).removeprefix("+").removesuffix(".0")
 
 
-def _parsed(text: str, is_heading: Callable[[str], bool] | None) -> list[tuple[int, list[str]]]:
+def _parse_csv(text: str, is_heading: Callable[[str], bool] | None) -> list[tuple[int, list[str]]]:
     """From the row of headings on, each row with its line, by whichever separator fits best."""
     best: tuple[int, list[tuple[int, list[str]]]] = (0, [])
     for separator in ",;\t|":
@@ -154,13 +154,13 @@ def _parsed(text: str, is_heading: Callable[[str], bool] | None) -> list[tuple[i
 
 
 def merged(sheet: EditorSheet, text: str) -> list[list[str]]:
-    """Return a sheet's cells with a CSV file's laid over them, matching rows and columns by name."""
+    """Return a sheet's cells with a CSV file's laid over them. Rows and columns go by name."""
     cells = [[each.text for each in row] for row in sheet.rows]
     keys = set(map(_key, cells[0]))
-    rows = _parsed(text, lambda name: _key(name) in keys)
+    rows = _parse_csv(text, lambda name: _key(name) in keys)
     # Where all the headings are the owner's to give, they are the first row of several cells.
     if sheet.more_columns and not (rows and len(keys) > 1):
-        rows = _parsed(text, None)
+        rows = _parse_csv(text, None)
     if not rows:
         names = listed(filter(None, cells[0]))
         raise UnreadableError(f"The file needs a row of headings{names and ': '}{names}.")

@@ -16,62 +16,62 @@ from hexreplay_engine.titledata.titles import Title
 MOST_NAMES = 1000
 
 
-def check_hexes(objections: FileProblems, grid: Grid, labels: str) -> bool:
+def check_hexes(problems: FileProblems, grid: Grid, labels: str) -> bool:
     strays = [label for label in labels.split() if label not in grid.neighbours]
     for label in strays[:3]:
-        with objections.at(label):
-            objections.same(label, values.hex_on(grid, label))
+        with problems.at(label):
+            problems.same(label, values.parse_hex(grid, label))
     return not strays
 
 
-def _check_touching(objections: FileProblems, grid: Grid, labels: list[Hex], near: str) -> None:
-    if check_hexes(objections, grid, " ".join(labels)):
+def _check_touching(problems: FileProblems, grid: Grid, labels: list[Hex], near: str) -> None:
+    if check_hexes(problems, grid, " ".join(labels)):
         for one, other in pairwise(labels):
             message = f"{one} does not touch {other} on this grid."
-            objections.unless(other in grid.neighbours[one], message, near or other)
+            problems.require(other in grid.neighbours[one], message, near or other)
 
 
-def check_map(objections: FileProblems, title: Title, given: Map) -> None:
+def check_map(problems: FileProblems, title: Title, given: Map) -> None:
     grid = given.grid
     for key, provenance, other in (
         ("provenance", given.provenance, Provenance.SCHEMATIC),
         ("stagger_provenance", given.stagger_provenance, Provenance.INFERRED),
     ):
-        objections.known(provenance, f"a {key} for a pack's map", (Provenance.SUPPLIED, other), key)
+        problems.known(provenance, f"a {key} for a pack's map", (Provenance.SUPPLIED, other), key)
     if not title.own:
-        _check_against_title(objections, title, given)
-    _check_terrain(objections, title, given)
+        _check_against_title(problems, title, given)
+    _check_terrain(problems, title, given)
     routes = [kind for kind, effect in title.terrain.items() if effect.route]
     for route in given.routes:
-        objections.known(route.kind, "a kind of route", routes)
-        _check_touching(objections.after("routes"), grid, route.path.split(), "")
+        problems.known(route.kind, "a kind of route", routes)
+        _check_touching(problems.after("routes"), grid, route.path.split(), "")
     for name, count in Counter(route.name for route in given.routes if route.name).items():
-        objections.unless(count == 1, f"The road {quoted(name)} must be all in one piece.", name)
+        problems.require(count == 1, f"The road {quoted(name)} must be all in one piece.", name)
     named = [
         *given.regions.items(),
         *((name, mark.where.replace("/", " ")) for name, mark in given.landmarks.items()),
         *((caption.text, caption.hex or "?") for caption in given.captions),
     ]
-    objections.unless(len(named) <= MOST_NAMES, f"A map can bear up to {MOST_NAMES:,} names.")
+    problems.require(len(named) <= MOST_NAMES, f"A map can bear up to {MOST_NAMES:,} names.")
     for name, labels in named[:MOST_NAMES]:
-        with objections.at(name):
-            values.words(name, "each place a name")
-        check_hexes(objections.after(name), grid, labels)
+        with problems.at(name):
+            values.parse_text(name, "each place a name")
+        check_hexes(problems.after(name), grid, labels)
     for name in given.regions:
-        objections.unless(name not in title.terrain, f"{name} is terrain, not a region.", name)
+        problems.require(name not in title.terrain, f"{name} is terrain, not a region.", name)
     for caption in given.captions:
-        objections.unless(" " not in caption.hex, "A name is put in one hex.", caption.hex)
-    check_hexes(objections.after("checked"), grid, given.checked)
+        problems.require(" " not in caption.hex, "A name is put in one hex.", caption.hex)
+    check_hexes(problems.after("checked"), grid, given.checked)
     if given.scan:
-        _check_scan(objections.after("scan"), grid, given.scan)
+        _check_scan(problems.after("scan"), grid, given.scan)
 
 
-def _check_terrain(objections: FileProblems, title: Title, given: Map) -> None:
+def _check_terrain(problems: FileProblems, title: Title, given: Map) -> None:
     painted: dict[Hex, str] = {}
     for kind, places in given.terrain.items():
-        if not objections.known(kind, f"a kind of terrain in {title.name}", title.terrain):
+        if not problems.known(kind, f"a kind of terrain in {title.name}", title.terrain):
             continue
-        here, hexside = objections.after(kind), title.terrain[kind].hexside
+        here, hexside = problems.after(kind), title.terrain[kind].hexside
         for where in places.split():
             labels = where.split("/")
             if len(labels) != 1 + hexside or not all(labels):
@@ -93,12 +93,12 @@ def _named_hexes(title: Title) -> Iterator[Hex]:
         yield from " ".join((*starts, *(area.hexes for area in force.areas))).split()
 
 
-def _check_against_title(objections: FileProblems, title: Title, given: Map) -> None:
+def _check_against_title(problems: FileProblems, title: Title, given: Map) -> None:
     grid, known = given.grid, title.map
     if (grid.labels, grid.first_number) != (known.grid.labels, known.grid.first_number):
-        objections.add(f"The hexes of {title.name} are not numbered in that way.", "grid")
+        problems.add(f"The hexes of {title.name} are not numbered in that way.", "grid")
     elif beyond := sorted(set(_named_hexes(title)) - set(grid.hexes)):
-        objections.add(
+        problems.add(
             f"The map cannot end at {grid.hexes[-1]}: the rulebook names {listed(beyond, most=4)}.",
             "columns",
         )
@@ -106,21 +106,19 @@ def _check_against_title(objections: FileProblems, title: Title, given: Map) -> 
         roads = {route.name for route in given.routes}
         lacking = [name for name in known.regions if not given.regions.get(name, "").split()]
         lacking += [f"the road {r.name}" for r in known.routes if r.name and r.name not in roads]
-        objections.unless(
+        problems.require(
             not lacking,
             f"The rules need to know {listed(lacking)}. Paint that before you vouch for the map.",
             "provenance",
         )
 
 
-def _check_scan(objections: FileProblems, grid: Grid, scan: Scan) -> None:
-    if not check_hexes(
-        objections, grid, " ".join("".join(p.hex.split()) or "?" for p in scan.pins)
-    ):
+def _check_scan(problems: FileProblems, grid: Grid, scan: Scan) -> None:
+    if not check_hexes(problems, grid, " ".join("".join(p.hex.split()) or "?" for p in scan.pins)):
         return
-    with objections.at("pins"):
+    with problems.at("pins"):
         for pin in scan.pins:
-            objections.same(pin.hex, values.hex_on(grid, pin.hex))
+            problems.same(pin.hex, values.parse_hex(grid, pin.hex))
             if not (0 <= pin.x <= scan.width < 10**6 and 0 <= pin.y <= scan.height < 10**6):
                 raise UnreadableError(f"{pin.hex} is marked outside the picture.")
         scan.onto(grid)

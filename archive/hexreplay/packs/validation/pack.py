@@ -24,7 +24,7 @@ from hexreplay_engine.titledata.titles import OWN_PREFIX, Title, slug
 MOST_HEADINGS = 100
 MOST_SHOWN = 20
 # A line that began with one of these would be taken for a header or an order.
-_KEPT_WORDS = """
+_RESERVED_WORDS = """
     title scenario name date tags options map pack machine result turn place terrain vp enter exit
     retreat displace advance eliminate reduce restore roll waiting air barrage support to vs
 """.split()  # noqa: SIM905
@@ -36,11 +36,11 @@ class BadPackError(RefusedError):
         super().__init__(" ".join(map(str, self.problems)))
 
 
-def problems_of(titles: Library, title_id: str, files: Mapping[str, str]) -> list[Problem]:
+def validate_pack(titles: Library, title_id: str, files: Mapping[str, str]) -> list[Problem]:
     try:
         pack = packs.read_pack(files)
     except packs.PackFormatError as error:
-        return [shape_problem(error, files[error.file])]
+        return [format_problem(error, files[error.file])]
     found: list[Problem] = []
 
     def about(file: str) -> FileProblems:
@@ -49,7 +49,7 @@ def problems_of(titles: Library, title_id: str, files: Mapping[str, str]) -> lis
     own = title_id.startswith(OWN_PREFIX)
     if own:
         _check_own(about(packs.TITLE_FILE), titles, title_id, pack.title)
-        about(packs.MAP_FILE).unless(pack.map, "A title of one's own needs a map.")
+        about(packs.MAP_FILE).require(pack.map, "A title of one's own needs a map.")
     elif pack.title != packs.TitlePart(counters=pack.title.counters):
         about(packs.TITLE_FILE).add("A pack can give counters here, and nothing else of its title.")
     if pack.map:
@@ -70,7 +70,7 @@ def problems_of(titles: Library, title_id: str, files: Mapping[str, str]) -> lis
     return found
 
 
-def shape_problem(error: packs.PackFormatError, text: str) -> Problem:
+def format_problem(error: packs.PackFormatError, text: str) -> Problem:
     """Turn an error in a file's syntax or types into a problem with a line number."""
     if match := re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", error.cause, re.DOTALL):
         return Problem(error.file, int(match[2]), f"{match[1]}, at column {match[3]}.")
@@ -81,12 +81,12 @@ def shape_problem(error: packs.PackFormatError, text: str) -> Problem:
     return found[0]
 
 
-def _check_grid(objections: FileProblems, grid: Grid, text: str) -> None:
+def _check_grid(problems: FileProblems, grid: Grid, text: str) -> None:
     for key in tomllib.loads(text)["grid"]:
-        with objections.at(key):
-            values.one_of(key, "a setting of the grid", (each.name for each in fields(Grid)))
+        with problems.at(key):
+            values.parse_choice(key, "a setting of the grid", (each.name for each in fields(Grid)))
     for key, count in (("columns", grid.columns), ("rows", grid.rows)):
-        objections.unless(2 <= count <= 99, f"A map has from 2 to 99 {key}, not {count}.", key)
+        problems.require(2 <= count <= 99, f"A map has from 2 to 99 {key}, not {count}.", key)
 
 
 def _repeated(names: tuple[str, ...]) -> Iterator[str]:
@@ -95,23 +95,23 @@ def _repeated(names: tuple[str, ...]) -> Iterator[str]:
 
 
 def _check_own(
-    objections: FileProblems, titles: Library, title_id: str, part: packs.TitlePart
+    problems: FileProblems, titles: Library, title_id: str, part: packs.TitlePart
 ) -> None:
-    with objections.at("name"):
-        values.words(part.name, "the title a name")
+    with problems.at("name"):
+        values.parse_text(part.name, "the title a name")
     others = [titles.title(each).name for each in titles.title_ids() if each != title_id]
-    objections.unless(
+    problems.require(
         title_id in titles.title_ids() or squashed(part.name) not in map(squashed, others),
         f"There is already a title called {quoted(part.name)}. Choose another name.",
         "name",
     )
-    objections.unless(
+    problems.require(
         title_id == OWN_PREFIX + slug(part.name), "The name is not that of the title's id.", "name"
     )
-    objections.unless(2 <= len(part.sides) <= len(COLOURS), "Give from 2 to 8 sides.", "sides")
-    objections.unless(1 <= len(part.phases) <= 30, "Give from 1 to 30 phases.", "phases")
-    objections.unless(len(part.opening_phases) <= 30, "Give up to 30 opening phases.", "opening")
-    objections.unless(len(part.results) <= 100, "Give up to 100 combat results.", "results")
+    problems.require(2 <= len(part.sides) <= len(COLOURS), "Give from 2 to 8 sides.", "sides")
+    problems.require(1 <= len(part.phases) <= 30, "Give from 1 to 30 phases.", "phases")
+    problems.require(len(part.opening_phases) <= 30, "Give up to 30 opening phases.", "opening")
+    problems.require(len(part.results) <= 100, "Give up to 100 combat results.", "results")
     word = r"[^\W\d_][^\W_]*"
     shapes = (
         (part.sides, rf"{word}(-{word})*", "a side: give one word, such as Anglo-Allied"),
@@ -122,73 +122,73 @@ def _check_own(
     for names, pattern, what in shapes:
         for name in names[:100]:
             fits = len(name) <= 30 and re.fullmatch(pattern, name)
-            objections.unless(fits, f"{quoted(name)} cannot be {what}.", name)
+            problems.require(fits, f"{quoted(name)} cannot be {what}.", name)
         for name in _repeated(names[:100]):
-            objections.add(f"{quoted(name)} is given twice.", name)
+            problems.add(f"{quoted(name)} is given twice.", name)
     for name in (*part.sides, *part.opening_phases, *part.results):
         message = f"{quoted(name)} means something else in a log. Choose another word."
-        objections.unless(name.lower().partition(" ")[0] not in _KEPT_WORDS, message, name)
+        problems.require(name.lower().partition(" ")[0] not in _RESERVED_WORDS, message, name)
     for side, colour in part.colours.items():
         message = f"{quoted(colour)} is not a colour for {side}. Write one like #2b5d9b."
-        objections.unless(re.fullmatch(r"#[0-9a-fA-F]{6}", colour), message, colour)
+        problems.require(re.fullmatch(r"#[0-9a-fA-F]{6}", colour), message, colour)
 
 
-def _check_charts(objections: FileProblems, title: Title, part: packs.ChartsPart) -> None:
+def _check_charts(problems: FileProblems, title: Title, part: packs.ChartsPart) -> None:
     for name, given in part.charts.items():
-        if objections.known(name, f"a chart of {title.name}", title.charts):
-            _check_chart(objections.after(name), title.charts[name], given)
+        if problems.known(name, f"a chart of {title.name}", title.charts):
+            _check_chart(problems.after(name), title.charts[name], given)
     for kind, effect in part.terrain.items():
-        if objections.known(kind, f"a kind of terrain in {title.name}", title.terrain):
-            _check_terrain(objections.after(kind), title, kind, effect)
+        if problems.known(kind, f"a kind of terrain in {title.name}", title.terrain):
+            _check_terrain(problems.after(kind), title, kind, effect)
 
 
-def _check_chart(objections: FileProblems, chart: Chart, given: packs.ChartPart) -> None:
+def _check_chart(problems: FileProblems, chart: Chart, given: packs.ChartPart) -> None:
     rows, columns = (*chart.rows, *given.rows), (*chart.columns, *given.columns)
     for what, added, every, valid in (
         ("row", given.rows, rows, chart.more_rows),
         ("column", given.columns, columns, chart.more_columns),
     ):
-        objections.unless(len(added) <= MOST_HEADINGS, f"Give up to {MOST_HEADINGS} {what}s.")
+        problems.require(len(added) <= MOST_HEADINGS, f"Give up to {MOST_HEADINGS} {what}s.")
         for heading in added[:MOST_HEADINGS]:
-            objections.unless(valid, f"The {chart.name} can have no further {what}s.", heading)
-            objections.unless(
+            problems.require(valid, f"The {chart.name} can have no further {what}s.", heading)
+            problems.require(
                 every.count(heading) == 1, f"The {what} {heading} comes twice.", heading
             )
-            with objections.at(heading):
-                objections.same(heading, valid.read(heading) if valid else heading)
+            with problems.at(heading):
+                problems.same(heading, valid.read(heading) if valid else heading)
     for layer in given.layers:
-        objections.supplied(layer.provenance)
+        problems.supplied(layer.provenance)
         for row, text in layer.rows.items():
             cells = text.split()
-            if not objections.known(row, f"a row of the {chart.name}", rows, text):
+            if not problems.known(row, f"a row of the {chart.name}", rows, text):
                 continue
             if len(cells) > len(columns):
-                objections.add(
+                problems.add(
                     f"Row {row} of the {chart.name} has {counted(len(cells), 'cell')}, and the "
                     f"table has {counted(len(columns), 'column')}.",
                     text,
                 )
             for at, (column, value) in enumerate(zip(columns, cells, strict=False)):
-                with objections.at(text, f"{chart.name}, row {row}, column {column}: "):
+                with problems.at(text, f"{chart.name}, row {row}, column {column}: "):
                     if value != NOT_GIVEN:
-                        objections.same(value, values.cell(chart, row, column, value))
-                        objections.as_printed(value, *(chart.cell(row, at) or ("", None)))
+                        problems.same(value, values.parse_cell(chart, row, column, value))
+                        problems.check_printed(value, *(chart.cell(row, at) or ("", None)))
 
 
-def _check_terrain(objections: FileProblems, title: Title, kind: str, given: Terrain) -> None:
+def _check_terrain(problems: FileProblems, title: Title, kind: str, given: Terrain) -> None:
     known = title.terrain[kind]
-    with objections.at(kind):
-        values.words(kind, "each kind of terrain a name", 30)
-    objections.unless(given.hexside or not given.route, f"{kind} is a route, so it needs hexside.")
+    with problems.at(kind):
+        values.parse_text(kind, "each kind of terrain a name", 30)
+    problems.require(given.hexside or not given.route, f"{kind} is a route, so it needs hexside.")
     for name, figure, was in (
         ("cost", given.cost, known.cost),
         ("shift", given.shift, known.shift),
     ):
         if not figure:
             continue
-        objections.supplied(figure.provenance)
-        text = values.spelt(figure.value)
-        with objections.at(name, f"The {name} of {kind}: "):
-            values.cost(text) if name == "cost" else values.whole(text, 0, 20)
+        problems.supplied(figure.provenance)
+        text = values.format_number(figure.value)
+        with problems.at(name, f"The {name} of {kind}: "):
+            values.parse_cost(text) if name == "cost" else values.whole(text, 0, 20)
             if was and was.provenance is Provenance.PRINTED:
-                objections.as_printed(text, values.spelt(was.value), was.provenance)
+                problems.check_printed(text, values.format_number(was.value), was.provenance)

@@ -27,7 +27,7 @@ class FileProblems:
             line = self._text.count("\n", 0, at) + 1 if at >= 0 else None
             self._found.append(Problem(self._file, line, message))
 
-    def unless(self, holds: object, message: str, near: str = "") -> bool:
+    def require(self, holds: object, message: str, near: str = "") -> bool:
         """Add a problem unless a condition holds, and return whether it does."""
         if not holds:
             self.add(message, near)
@@ -42,7 +42,7 @@ class FileProblems:
     def supplied(self, provenance: Provenance | None) -> None:
         """Check that a value claims no provenance but ``supplied``."""
         message = f"What a pack gives is “supplied”. It cannot be {quoted(provenance or '')}."
-        self.unless(provenance in (None, Provenance.SUPPLIED), message, f'"{provenance}"')
+        self.require(provenance in (None, Provenance.SUPPLIED), message, f'"{provenance}"')
 
     @contextmanager
     def at(self, near: str, prefix: str = "") -> Iterator[None]:
@@ -59,7 +59,7 @@ class FileProblems:
             raise UnreadableError(f"Write {quoted(given)} as {quoted(spelling)}.")
 
     @staticmethod
-    def as_printed(given: str, known: str, provenance: Provenance | None) -> None:
+    def check_printed(given: str, known: str, provenance: Provenance | None) -> None:
         """Raise if a value contradicts one that the rulebook prints."""
         if provenance is Provenance.PRINTED and given != known:
             raise UnreadableError(f"The rulebook prints {known} here, not {given}.")

@@ -20,83 +20,83 @@ def may_lack_factors(title: Title) -> bool:
     return bool(re.fullmatch(rulebook_of(title).vocabulary.factors, ""))
 
 
-def check_counters(objections: FileProblems, title: Title, part: TitlePart) -> None:
+def check_counters(problems: FileProblems, title: Title, part: TitlePart) -> None:
     for side, kinds in part.counters.items():
-        if objections.known(side, "a side", title.sides):
+        if problems.known(side, "a side", title.sides):
             for key, kind in kinds.items():
-                objections.supplied(kind.provenance)
-                with objections.at(key, f"{side} {key}: "):
+                problems.supplied(kind.provenance)
+                with problems.at(key, f"{side} {key}: "):
                     _check_counter(title, key, kind, title.counters[side].get(key))
 
 
 def _check_counter(title: Title, key: str, kind: CounterKind, known: CounterKind | None) -> None:
-    values.words(key, "the counter a name", 40)
+    values.parse_text(key, "the counter a name", 40)
     if kind.type or not (known or title.own):
-        FileProblems.same(kind.type, values.unit_type(title, kind.type))
+        FileProblems.same(kind.type, values.parse_unit_type(title, kind.type))
     if known and known.type and kind.type:
-        FileProblems.as_printed(kind.type, known.type, known.provenance)
+        FileProblems.check_printed(kind.type, known.type, known.provenance)
     factors = kind.factors if known else kind.factors_under(key)
     if not (factors or known or may_lack_factors(title)):
         raise UnreadableError("Give its factors.")
     given = [("factors", factors), ("formation", kind.formation), *kind.values.items()]
     for name, text in (*given, *(("reduced", face) for face in kind.reduced)):
         if text:
-            FileProblems.same(text, values.counter_value(title, name, text))
+            FileProblems.same(text, values.parse_counter_value(title, name, text))
 
 
 def check_scenario(
-    objections: FileProblems, title: Title, scenario: Scenario, others: list[Scenario]
+    problems: FileProblems, title: Title, scenario: Scenario, others: list[Scenario]
 ) -> None:
-    """Check a scenario. ``title`` has the pack laid over it; ``others`` are its earlier scenarios."""
+    """Check a scenario. ``title`` has the pack laid over it; ``others`` are its earlier ones."""
     printed = (title.shipped or title).scenarios
-    objections.supplied(scenario.provenance)
-    objections.unless(
+    problems.supplied(scenario.provenance)
+    problems.require(
         not (scenario.special or scenario.cites),
         "A pack cannot write special rules. Name a scenario that has them, with based_on.",
         "special" if scenario.special else "cites",
     )
-    objections.known(scenario.first, "a side", title.sides)
+    problems.known(scenario.first, "a side", title.sides)
     if scenario.turns is not None:
-        with objections.at("turns", "The number of turns: "):
+        with problems.at("turns", "The number of turns: "):
             values.whole(str(scenario.turns), 1, LAST_TURN)
     if known := printed.get(scenario.id):
         wanted = [force.name for force in known.forces if force.open]
         for force in scenario.forces:
-            objections.known(force.name, f"a force that {known.name} leaves open", wanted, "forces")
-        objections.unless(all(e.id != known.id for e in others), f"{known.name} comes twice.", "id")
+            problems.known(force.name, f"a force that {known.name} leaves open", wanted, "forces")
+        problems.require(all(e.id != known.id for e in others), f"{known.name} comes twice.", "id")
     else:
-        _check_new(objections, printed, scenario, others)
+        _check_new(problems, printed, scenario, others)
     for side, schedule in scenario.air.items():
-        objections.known(side, "a side", title.sides)
-        objections.unless(
+        problems.known(side, "a side", title.sides)
+        problems.require(
             all(0 <= n <= 999 for n in schedule), "Air points run from 0 to 999.", "air"
         )
     for force in scenario.forces:
-        _check_force(objections, title, force, placed_freely=not known)
-    with objections.at("units"):
+        _check_force(problems, title, force, placed_freely=not known)
+    with problems.at("units"):
         counts = (given for force in scenario.forces for given in force.units.values())
         limits.PIECES.check(sum(n if isinstance(n, int) else len(n.split()) for n in counts))
 
 
 def _check_new(
-    objections: FileProblems,
+    problems: FileProblems,
     printed: dict[str, Scenario],
     scenario: Scenario,
     others: list[Scenario],
 ) -> None:
-    with objections.at("name"):
-        values.words(scenario.name, "the scenario a name")
-    with objections.at("id"):
-        objections.same(scenario.id, slug(values.words(scenario.id, "the scenario an id")))
+    with problems.at("name"):
+        values.parse_text(scenario.name, "the scenario a name")
+    with problems.at("id"):
+        problems.same(scenario.id, slug(values.parse_text(scenario.id, "the scenario an id")))
 
     def names(each: Scenario) -> set[str]:
         return {squashed(n).removeprefix("scenario") for n in (each.id, each.name, *each.aliases)}
 
     taken = {CUSTOM}.union(*map(names, (*printed.values(), *others)))
     message = f"There is already a scenario called {quoted(scenario.name)}. Choose another name."
-    objections.unless(not names(scenario) & taken, message, "name")
+    problems.require(not names(scenario) & taken, message, "name")
     if scenario.based_on:
-        objections.known(scenario.based_on, "a scenario of the rulebook", printed, "based_on")
+        problems.known(scenario.based_on, "a scenario of the rulebook", printed, "based_on")
 
 
 def regions_of(title: Title) -> list[str]:
@@ -106,23 +106,23 @@ def regions_of(title: Title) -> list[str]:
     return list(dict.fromkeys((*title.map.regions, *described)))
 
 
-def _check_force(objections: FileProblems, title: Title, force: Force, placed_freely: bool) -> None:
-    if not objections.known(force.side, "a side", title.sides):
+def _check_force(problems: FileProblems, title: Title, force: Force, placed_freely: bool) -> None:
+    if not problems.known(force.side, "a side", title.sides):
         return
     grid = title.map.grid
-    objections.supplied(force.provenance)
+    problems.supplied(force.provenance)
     for number in (force.turn, force.delay):
-        with objections.at("turn", "A force's turn: "):
+        with problems.at("turn", "A force's turn: "):
             values.whole(str(number), 0, LAST_TURN)
     for key, given in force.units.items():
-        objections.known(key, f"one of the {force.side} counters", title.counters[force.side])
+        problems.known(key, f"one of the {force.side} counters", title.counters[force.side])
         if isinstance(given, str):
-            check_hexes(objections.after(key), grid, given)
+            check_hexes(problems.after(key), grid, given)
         else:
-            objections.unless(given > 0, f"There must be at least one {key}.", key)
+            problems.require(given > 0, f"There must be at least one {key}.", key)
             message = f"Say where {key} comes in, with areas. One that is empty, {{}}, is anywhere."
-            objections.unless(force.areas or not placed_freely, message, key)
+            problems.require(force.areas or not placed_freely, message, key)
     for area in force.areas:
-        check_hexes(objections, grid, area.hexes)
+        check_hexes(problems, grid, area.hexes)
         if area.region:
-            objections.known(area.region, "a region", regions_of(title))
+            problems.known(area.region, "a region", regions_of(title))

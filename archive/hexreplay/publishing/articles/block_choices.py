@@ -9,15 +9,16 @@ from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.articles import editing
+from hexreplay.publishing.articles.block_rendering import combats_by_step, render_block
 from hexreplay.publishing.articles.blocks import Block, write_block
 from hexreplay.publishing.articles.editing import LONGEST_NAME, Article, ArticleDraft
-from hexreplay.publishing.articles.exhibits import combats, exhibit
 from hexreplay.publishing.articles.parser import read
 from hexreplay.publishing.articles.parts import Fault
-from hexreplay.publishing.captions import date, line_name, other_lines, step_captions
-from hexreplay.publishing.pictures import drawings_at, located, standalone
+from hexreplay.publishing.captions import line_name, other_lines, step_captions, turn_and_phase
+from hexreplay.publishing.pictures import drawings_at, located
 from hexreplay.render import overlays
 from hexreplay.render.cropping import on_the_action, on_the_armies
+from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 
 
@@ -33,7 +34,7 @@ class Choices(Struct, frozen=True):
 
 def offered(view: InterpretedLine, surface: Surface) -> dict[str, Any]:
     """Return the lines, steps, units, overlays and maps that the picker offers for a game."""
-    words, fought = dict(step_captions(view, 0, view.last)), combats(view.review)
+    words, fought = dict(step_captions(view, 0, view.last)), combats_by_step(view.review)
     labels = view.labels
     return {
         "line": view.line,
@@ -41,7 +42,7 @@ def offered(view: InterpretedLine, surface: Surface) -> dict[str, Any]:
         "steps": [
             {
                 "id": view.game.step_id(step, view.line),
-                "date": date(view, step),
+                "date": turn_and_phase(view, step),
                 "words": words.get(step, "Taken back"),
                 "combat": step in fought,
             }
@@ -61,7 +62,7 @@ def chosen(archive: Archive, choices: Choices) -> Block:
     """Return the block that a writer's choices make, cropped and with drawings if asked."""
     block, figure = choices.block, choices.block.figure
     view, step = located(archive, block.game, figure.at)
-    view, surface = view.seen_by(figure.seen_by), standalone(view)
+    view, surface = view.seen_by(figure.seen_by), surface_for(view)
     if choices.drawings:
         figure = replace(figure, shapes=drawings_at(archive.notebook(block.game), figure.at))
     if choices.framing == "armies":
@@ -78,7 +79,7 @@ def add_block(archive: Archive, block: Block, slug: str) -> Article:
     text = write_block(block)
     if isinstance(stored := read(text)[0].part, Fault):
         raise RefusedError(stored.message)
-    exhibit(block, view, standalone(view), step)
+    render_block(block, view, surface_for(view), step)
     if slug:
         return editing.append(archive, slug, text)
     return editing.create(archive, ArticleDraft(view.summary.name[:LONGEST_NAME], text + "\n"))

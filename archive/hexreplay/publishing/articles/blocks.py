@@ -24,14 +24,14 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.problems import UnreadableError, quoted, unknown_word
 
-Kind: TypeAlias = Literal["figure", "excerpt", "combat", "score", "luck", "unit", "losses"]
+BlockKind: TypeAlias = Literal["figure", "excerpt", "combat", "score", "luck", "unit", "losses"]
 
 SHAPES: tuple[str, ...] = get_args(get_type_hints(Shape)["kind"])
 COLOURS: tuple[str, ...] = get_args(get_type_hints(Shape)["colour"])
 FEWEST_PLACES = {"arrow": 2, "front": 2}
 _ALWAYS = ("game", "at", "caption")
 _VIEW = ("map", "crop", "overlays", "since", "seen by", "marks", *SHAPES)
-WORDS: dict[str, tuple[str, ...]] = {
+KEYWORDS: dict[str, tuple[str, ...]] = {
     "figure": (*_ALWAYS, *_VIEW),
     "excerpt": ("game", "from", "to", "caption", "notes", "map", "crop", "seen by"),
     "combat": _ALWAYS,
@@ -40,7 +40,12 @@ WORDS: dict[str, tuple[str, ...]] = {
     "unit": (*_ALWAYS, "unit"),
     "losses": _ALWAYS,
 }
-NEEDED = {"figure": ("at",), "excerpt": ("from", "to"), "combat": ("at",), "unit": ("unit",)}
+REQUIRED_KEYWORDS = {
+    "figure": ("at",),
+    "excerpt": ("from", "to"),
+    "combat": ("at",),
+    "unit": ("unit",),
+}
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _TOKEN = re.compile(
@@ -51,7 +56,7 @@ _TOKEN = re.compile(
 class Block(Struct, frozen=True, omit_defaults=True):
     """A fenced block of an article: a figure, an excerpt, a chart or a table from a game."""
 
-    kind: Kind
+    kind: BlockKind
     game: str
     figure: Figure
     """Its step is an excerpt's last. A chart or a table runs up to it or, with none, to the end."""
@@ -132,7 +137,7 @@ def read_block(kind: Any, body: str) -> Block:
         try:
             if not colon:
                 raise UnreadableError("Each line of a block is a word, a colon and a value.")
-            word = _choice(f"a line of this {kind} block", " ".join(name.split()), WORDS[kind])
+            word = _choice(f"a line of this {kind} block", " ".join(name.split()), KEYWORDS[kind])
             if word in SHAPES:
                 shapes.append(_shape(word, value))
             elif word in said:
@@ -141,7 +146,7 @@ def read_block(kind: Any, body: str) -> Block:
                 said[word] = _value(word, value)
         except UnreadableError as error:
             raise BlockError(number, str(error)) from error
-    for word in ("game", *NEEDED.get(kind, ())):
+    for word in ("game", *REQUIRED_KEYWORDS.get(kind, ())):
         if word not in said:
             raise BlockError(0, f"This {kind} block needs its “{word}:” line.")
     figure = Figure(
@@ -192,6 +197,6 @@ def write_block(block: Block) -> str:
     lines = (
         re.sub(r"[\r\n]", " ", f"{word}: {value}")
         for word, value in _lines(block)
-        if value and word in WORDS[block.kind]
+        if value and word in KEYWORDS[block.kind]
     )
     return "\n".join((f"```{block.kind}", *lines, "```"))

@@ -13,15 +13,16 @@ from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.projections import prose
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.articles import parts, step_links
+from hexreplay.publishing.articles.block_rendering import RenderedBlock, render_block
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.editing import Article, ArticleDraft
-from hexreplay.publishing.articles.exhibits import Exhibit, exhibit
-from hexreplay.publishing.articles.parser import read, read_caption
+from hexreplay.publishing.articles.parser import parse_caption, read
 from hexreplay.publishing.articles.parts import Fault, Mention, Passage, Prose, Span, Text
-from hexreplay.publishing.articles.step_links import Linked
-from hexreplay.publishing.articles.summaries import in_words
-from hexreplay.publishing.captions import dotted
-from hexreplay.publishing.pictures import located, standalone
+from hexreplay.publishing.articles.step_links import LinkedText
+from hexreplay.publishing.articles.summaries import format_date
+from hexreplay.publishing.captions import join_with_dots
+from hexreplay.publishing.pictures import located
+from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
 
@@ -33,7 +34,7 @@ SurfaceOf = Callable[[InterpretedLine], Surface]
 class Shown:
     """A rendered block with its number and caption in an article."""
 
-    exhibit: Exhibit
+    exhibit: RenderedBlock
     label: str
     caption: Text
     source: str
@@ -55,7 +56,7 @@ class Section(NamedTuple):
     part: Prose | Shown | Fault
 
 
-class Credit(NamedTuple):
+class GameCredit(NamedTuple):
     """A game that the article draws on."""
 
     start: Mention
@@ -69,7 +70,7 @@ class Document(NamedTuple):
     author: str
     changed: datetime
     sections: list[Section]
-    credits: list[Credit]
+    credits: list[GameCredit]
 
     @property
     def faults(self) -> list[Fault]:
@@ -81,7 +82,7 @@ class Document(NamedTuple):
 
     @property
     def date(self) -> str:
-        return in_words(self.changed)
+        return format_date(self.changed)
 
     @property
     def caution(self) -> str:
@@ -98,20 +99,22 @@ def _surface(view: InterpretedLine, surface_of: SurfaceOf) -> Surface:
 
 # A view is replaced when its game changes, so one that is a key here is never stale.
 @lru_cache(maxsize=MOST_BLOCKS)
-def _drawn(block: Block, view: InterpretedLine, step: int, surface_of: SurfaceOf) -> Exhibit:
-    return exhibit(block, view, _surface(view, surface_of), step)
+def _render_cached(
+    block: Block, view: InterpretedLine, step: int, surface_of: SurfaceOf
+) -> RenderedBlock:
+    return render_block(block, view, _surface(view, surface_of), step)
 
 
-def _exhibit(archive: Archive, block: Block, surface_of: SurfaceOf) -> Exhibit:
+def _render_block(archive: Archive, block: Block, surface_of: SurfaceOf) -> RenderedBlock:
     if block.figure.at:
         view, step = located(archive, block.game, block.figure.at)
         # The step that it is compared with may be a later one, which a correction has replaced.
         if (since := block.figure.since) and view.number(since) is None and view.game.locate(since):
             other = located(archive, block.game, since)[0]
             view = view if other.number(block.figure.at) is None else other
-        return _drawn(block, view, step, surface_of)
+        return _render_cached(block, view, step, surface_of)
     view = archive.view(block.game)
-    return _drawn(block, view, view.last, surface_of)
+    return _render_cached(block, view, view.last, surface_of)
 
 
 def _mention(
@@ -128,7 +131,7 @@ def _mention(
 class _Linker:
     """Links a passage's hexes and units to a nearby block's game, and its steps to their ids."""
 
-    def __init__(self, near: Exhibit, steps: Mapping[int, Mention]) -> None:
+    def __init__(self, near: RenderedBlock, steps: Mapping[int, Mention]) -> None:
         self._near, self._steps = near, steps
 
     def _mention(self, words: str, reference: prose.Reference | None) -> Mention | str:
@@ -153,12 +156,12 @@ class _Linker:
                 return replace(part, text=self.text(part.text))
             case parts.Quotation():
                 return replace(part, parts=tuple(map(self.prose, part.parts)))
-            case parts.Listing():
+            case parts.ItemList():
                 return replace(part, items=tuple(tuple(map(self.prose, i)) for i in part.items))
         return part
 
 
-def _credit(view: InterpretedLine, surface: Surface) -> Credit:
+def _credit(view: InterpretedLine, surface: Surface) -> GameCredit:
     game = view.summary
     machine = "Machine-played by hexreplay, not by people" * game.machine_played
     stand_in = "Stand-in values fill the rulebook’s gaps" * (view.header.pack == "stand-in")
@@ -166,12 +169,12 @@ def _credit(view: InterpretedLine, surface: Surface) -> Credit:
     facts = (game.played_with, *players, game.date, machine, stand_in)
     sentences = (*facts, ": ".join(filter(None, (surface.label, surface.note))))
     words = " ".join(f"{each.rstrip('.')}." for each in sentences if each)
-    return Credit(Mention(game.id, view.game.step_id(0)), game.name, words, game.machine_played)
+    return GameCredit(Mention(game.id, view.game.step_id(0)), game.name, words, game.machine_played)
 
 
-def _exhibits(
+def _render_blocks(
     archive: Archive, passages: Iterable[Passage], surface_of: SurfaceOf
-) -> Iterator[Prose | Exhibit | Fault]:
+) -> Iterator[Prose | RenderedBlock | Fault]:
     blocks = 0
     for line, _, part in passages:
         if not isinstance(part, Block):
@@ -180,7 +183,7 @@ def _exhibits(
             yield Fault(line, f"This is past the limit of {MOST_BLOCKS} blocks.")
         else:
             try:
-                yield _exhibit(archive, part, surface_of)
+                yield _render_block(archive, part, surface_of)
             except (NotFoundError, RefusedError) as error:
                 yield Fault(line, str(error))
 
@@ -189,45 +192,45 @@ def compose(
     archive: Archive,
     draft: ArticleDraft,
     changed: datetime,
-    surface_of: SurfaceOf = standalone,
-    earlier: Iterable[Linked] = (),
+    surface_of: SurfaceOf = surface_for,
+    earlier: Iterable[LinkedText] = (),
 ) -> Document:
     """Build a draft's document. ``earlier`` is the saved text that it began from, for its links."""
     passages = read(draft.text)
-    found = list(_exhibits(archive, passages, surface_of))
-    games = {each.block.game: each for each in found if isinstance(each, Exhibit)}
+    found = list(_render_blocks(archive, passages, surface_of))
+    games = {each.block.game: each for each in found if isinstance(each, RenderedBlock)}
     steps: dict[int, dict[int, Mention]] = defaultdict(dict)
-    for link in step_links.tied(archive, draft.text, earlier):
+    for link in step_links.resolve_links(archive, draft.text, earlier):
         if link.game in games and games[link.game].view.game.locate(link.at):
             steps[link.line][link.number] = Mention(link.game, link.at)
     counts: Counter[str] = Counter()
 
     def placed(
-        line: int, part: Prose | Exhibit | Fault, near: Exhibit | None
+        line: int, part: Prose | RenderedBlock | Fault, near: RenderedBlock | None
     ) -> Prose | Shown | Fault:
         if isinstance(part, Fault):
             return part
-        if not isinstance(part, Exhibit):
+        if not isinstance(part, RenderedBlock):
             return _Linker(near, steps.get(line, {})).prose(part) if near else part
         block, kind = part.block, "Figure" if part.packed else "Table"
         counts[kind] += 1
-        words = read_caption(block.caption) or (Span(part.subject),)
+        words = parse_caption(block.caption) or (Span(part.subject),)
         caption = _Linker(part, steps.get(line, {})).text(words)
-        source = dotted(part.view.summary.name * (len(games) > 1), part.source)
+        source = join_with_dots(part.view.summary.name * (len(games) > 1), part.source)
         notebook = archive.notebook(block.game) if block.first and block.notes else None
         return Shown(part, f"{kind} {counts[kind]}", caption, source, notebook)
 
     sections = [
         Section(each.line, each.end, placed(each.line, part, near))
         for each, part, near in zip(
-            passages, found, step_links.nearest(found, Exhibit), strict=True
+            passages, found, step_links.nearest_parts(found, RenderedBlock), strict=True
         )
     ]
     credits = [_credit(each.view, each.surface) for each in games.values()]
     return Document(draft.title, draft.author, changed, sections, credits)
 
 
-def of_article(archive: Archive, article: Article, surface_of: SurfaceOf = standalone) -> Document:
+def of_article(archive: Archive, article: Article, surface_of: SurfaceOf = surface_for) -> Document:
     content, linked = article.content, step_links.of_article(archive, article)
     draft = ArticleDraft(content.title, content.text, content.author)
     return compose(archive, draft, datetime.fromisoformat(content.at), surface_of, [linked])

@@ -10,10 +10,10 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.placed_notes import ORIGINS, placed_notes
 from hexreplay.projections.step_links import comment_on, recounted
 from hexreplay.projections.successors import is_variation, successors_of
-from hexreplay.publishing.articles.blocks import Block, Kind, write_block
+from hexreplay.publishing.articles.block_rendering import combats_by_step
+from hexreplay.publishing.articles.blocks import Block, BlockKind, write_block
 from hexreplay.publishing.articles.editing import LONGEST_NAME, ArticleDraft
-from hexreplay.publishing.articles.exhibits import combats
-from hexreplay.publishing.articles.markdown import escaped
+from hexreplay.publishing.articles.markdown import escape_markdown
 from hexreplay.publishing.pictures import drawings_at
 from hexreplay.render.charts import svg_charts
 from hexreplay.render.cropping import on_the_action, on_the_armies
@@ -33,7 +33,7 @@ LEAD_IN = 3
 
 
 def _quotation(author: str, step: int, glyph: str, markdown: str) -> str:
-    name = f"**{escaped(author)}** at" if author else "At"
+    name = f"**{escape_markdown(author)}** at" if author else "At"
     lines = (f"{name} #{step}{f' ({glyph})' if glyph else ''}:", *markdown.split("\n"))
     return "\n".join(f"> {line}".rstrip() for line in lines)
 
@@ -43,7 +43,7 @@ class _Drafter:
         self._view, self._surface, self._notebook = view, surface, notebook
         self._points = turning_points.turning_points(view)
         self._losses = turning_points.losses(view)
-        self._combats = combats(view.review)
+        self._combats = combats_by_step(view.review)
         self._notes: dict[int, list[Note]] = defaultdict(list)
         for note, step, origin in placed_notes(view, notebook):
             lead = f"*{ORIGINS[origin]}.*\n\n" if origin and note.text else ""
@@ -55,10 +55,10 @@ class _Drafter:
         return self._view.game.step_id(step, self._view.line)
 
     def _block(
-        self, kind: Kind, figure: Figure, caption: str = "", first: int | None = None
+        self, kind: BlockKind, figure: Figure, caption: str = "", first: int | None = None
     ) -> str:
         start = None if first is None else self._id(first)
-        return write_block(Block(kind, self._view.game.id, figure, escaped(caption), start))
+        return write_block(Block(kind, self._view.game.id, figure, escape_markdown(caption), start))
 
     def _position(self, step: int, caption: str) -> str:
         front: tuple[Overlay, ...] = (
@@ -72,7 +72,7 @@ class _Drafter:
         game = self._view.summary
         players = listed(f"{player} ({side})" for side, player in game.players.items())
         length = counted(game.turn, "turn") if game.turn else counted(self._view.last, "step")
-        yield escaped(
+        yield escape_markdown(
             f"A game of {game.played_with}{f', between {players}' * bool(players)}, over {length}."
             + " It was machine-played by hexreplay, not by people." * game.machine_played
         )
@@ -83,7 +83,7 @@ class _Drafter:
         for event in self._view.steps[step]:
             if isinstance(event, ev.Said) and not event.report:
                 yield _quotation(
-                    event.author, step, "", escaped(comment_on(self._view, event.text))
+                    event.author, step, "", escape_markdown(comment_on(self._view, event.text))
                 )
         for note in self._notes.get(step, ()):
             if note.text:
@@ -95,7 +95,7 @@ class _Drafter:
         fought = listed(counted(n, f"{side} attack") for side, n in attacks.items())
         fell = listed(counted(n, f"{side} unit" if side else "piece") for side, n in lost.items())
         fighting = f"This turn sees {fought}." if fought else ""
-        return escaped(" ".join(filter(None, (fighting, fell and f"Lost: {fell}."))))
+        return escape_markdown(" ".join(filter(None, (fighting, fell and f"Lost: {fell}."))))
 
     def _turning_point(self, step: int) -> str:
         begun = [n for n, each in self._combats.items() if n <= step <= each.decided_at + LEAD_IN]
@@ -108,12 +108,12 @@ class _Drafter:
         view = self._view
         (turn, phase), (ending, _) = view.calendar[steps[0]], view.calendar[steps[-1]]
         name = f"Turns {turn} to {ending}" if turn != ending else f"Turn {turn}"
-        yield f"## {name if turn else escaped(phase) or 'The game'}"
+        yield f"## {name if turn else escape_markdown(phase) or 'The game'}"
         yield self._tally(steps)
         for step in steps:
             for point in self._points:
                 if point.step == step:
-                    yield f"**A turning point, at #{step}.** {escaped(point.text)}"
+                    yield f"**A turning point, at #{step}.** {escape_markdown(point.text)}"
                     yield self._turning_point(step)
             yield from self._said(step)
             if step in self._sketched:
@@ -128,7 +128,7 @@ class _Drafter:
         view, end = self._view, Figure(self._id(self._view.last))
         yield "## The reckoning"
         if view.line == view.game.main and view.summary.result:
-            yield f"The result: {escaped(view.summary.result)}."
+            yield f"The result: {escape_markdown(view.summary.result)}."
         if view.setup and svg_charts.score_svg(view):
             yield self._block("score", end)
         if svg_charts.luck_svg(view):

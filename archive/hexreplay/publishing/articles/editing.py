@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive, Right
 from hexreplay.errors import EditConflictError, NotFoundError, RefusedError
-from hexreplay.publishing.articles import merging, parser, step_links
-from hexreplay.publishing.articles.merging import Clash
+from hexreplay.publishing.articles import diffs, parser, step_links
+from hexreplay.publishing.articles.diffs import MergeConflict
 from hexreplay.render.rasters import as_xml
 from hexreplay.store import articles, grants, streams
 from hexreplay.store.article_records import ArticleRevised
@@ -86,7 +86,7 @@ def find(archive: Archive, slug: str, revision: int | None = None) -> Article:
         raise NotFoundError(
             f"There is no revision {revision}: this article's run from 1 to {article.revision}."
         )
-    return articles.revisions(archive.log, slug)[revision - 1]
+    return articles.load_revisions(archive.log, slug)[revision - 1]
 
 
 def is_slug(archive: Archive, name: str) -> bool:
@@ -94,14 +94,16 @@ def is_slug(archive: Archive, name: str) -> bool:
 
 
 def history(archive: Archive, slug: str) -> list[Article]:
-    return articles.revisions(archive.log, find(archive, slug).slug)
+    return articles.load_revisions(archive.log, find(archive, slug).slug)
 
 
 def listing(archive: Archive, withdrawn: bool = False) -> list[Article]:
     """Return the published articles, or the withdrawn ones, the latest to change first."""
     right: Right = "edit" if withdrawn else "list"
     slugs = (
-        each for each in articles.slugs(archive.log) if archive.may(grants.article(each), right)
+        each
+        for each in articles.list_slugs(archive.log)
+        if archive.may(grants.article(each), right)
     )
     found = (find(archive, slug) for slug in slugs)
     chosen = [each for each in found if each.content.withdrawn == withdrawn]
@@ -115,7 +117,7 @@ def _free_slug(log: EventLog, account: str, title: str) -> str:
     if account:
         # An unlisted article must not be found by its title, nor a private one betrayed by a "-2".
         return f"{stem}-{random_id()}"
-    taken = {*articles.slugs(log), *RESERVED}
+    taken = {*articles.list_slugs(log), *RESERVED}
     if log.last(game_stream(stem)):  # ``export`` takes either, and must tell them apart.
         taken.add(stem)
     candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
@@ -126,9 +128,9 @@ def _is_recent(content: ArticleRevised) -> bool:
     return datetime.now(UTC) - datetime.fromisoformat(content.at) < DOUBLE_CLICK
 
 
-def _just_begun(log: EventLog, account: str, content: ArticleRevised) -> Article | None:
+def _just_created(log: EventLog, account: str, content: ArticleRevised) -> Article | None:
     """The same article, if the same person has begun it a moment ago."""
-    for slug in articles.slugs(log)[-ATTEMPTS:]:
+    for slug in articles.list_slugs(log)[-ATTEMPTS:]:
         found = articles.latest(log, slug)
         if (
             found
@@ -147,19 +149,19 @@ def _words(version: ArticleDraft | ArticleRevised) -> tuple[str, str, str]:
 def create(archive: Archive, draft: ArticleDraft) -> Article:
     """Store a new article. Its slug comes from its first title, and never changes."""
     content = _content(draft)
-    content = replace(content, links=step_links.tied(archive, content.text))
+    content = replace(content, links=step_links.resolve_links(archive, content.text))
 
     def write() -> Article:
         log, account = archive.log, archive.account
         index = streams.head_of(log, articles.INDEX)
-        return _just_begun(log, account, content) or articles.begin(
+        return _just_created(log, account, content) or articles.create(
             log, index, _free_slug(log, account, content.title), replace(content, at=_now())
         )
 
     return streams.retry_on_conflict(write, ATTEMPTS)
 
 
-class Merge(NamedTuple):
+class MergeResult(NamedTuple):
     """A draft together with all that has been saved since its revision."""
 
     base: Article
@@ -167,38 +169,38 @@ class Merge(NamedTuple):
     mine: ArticleDraft
     theirs: ArticleDraft
     """These two differ only where the edits clash."""
-    clashes: list[Clash]
+    clashes: list[MergeConflict]
 
 
 def _followed_by(text: str, addition: str) -> str:
     return f"{text.rstrip()}\n\n{addition.strip()}\n".lstrip("\n") if addition else text
 
 
-def merge(archive: Archive, slug: str, draft: ArticleDraft) -> Merge:
+def merge(archive: Archive, slug: str, draft: ArticleDraft) -> MergeResult:
     base, current = find(archive, slug, draft.revision), find(archive, slug)
     was, now, draft = base.content, current.content, cleaned(draft)
-    text = merging.merged(was.text, draft.text, now.text)
+    text = diffs.merge_text(was.text, draft.text, now.text)
     # Figures from the replay go to the end, after whatever has been typed there.
-    if any(isinstance(piece, Clash) for piece in text) and all(
+    if any(isinstance(piece, MergeConflict) for piece in text) and all(
         each.content.change not in ("edited", "restored")
         for each in history(archive, slug)[draft.revision : current.revision]
     ):
         text = [_followed_by(draft.text, now.text.removeprefix(was.text.rstrip()).strip())]
-    title = merging.chosen(was.title, draft.title, now.title)
-    author = merging.chosen(was.author, draft.author, now.author)
+    title = diffs.merge_value(was.title, draft.title, now.title)
+    author = diffs.merge_value(was.author, draft.author, now.author)
 
     def version(side: int) -> ArticleDraft:
         fields = ([title], text, [author])
         words = ("".join(e if isinstance(e, str) else e[side] for e in each) for each in fields)
         return ArticleDraft(next(words), next(words), next(words), current.revision)
 
-    clashes = [each for each in (title, author, *text) if isinstance(each, Clash)]
-    return Merge(base, current, version(0), version(1), clashes)
+    clashes = [each for each in (title, author, *text) if isinstance(each, MergeConflict)]
+    return MergeResult(base, current, version(0), version(1), clashes)
 
 
 def _linked(archive: Archive, content: ArticleRevised, *earlier: Article) -> ArticleRevised:
     known = (step_links.of_article(archive, each) for each in dict.fromkeys(earlier))
-    return replace(content, links=step_links.tied(archive, content.text, known))
+    return replace(content, links=step_links.resolve_links(archive, content.text, known))
 
 
 def save(

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from hexreplay.projections.line_names import subject_of
 from hexreplay.projections.placed_notes import ORIGINS, PlacedNote, placed_notes
 from hexreplay.projections.step_links import comment_on, rewritten
-from hexreplay.publishing.articles.exhibits import Exhibit
-from hexreplay.publishing.articles.parser import read_prose
+from hexreplay.publishing.articles.block_rendering import RenderedBlock
+from hexreplay.publishing.articles.parser import parse_prose
 from hexreplay.publishing.articles.parts import BREAK, Paragraph, Prose, Quotation, Span
 from hexreplay.store.note_records import Shape
 from hexreplay.store.notebooks import Notebook
@@ -37,7 +37,7 @@ def _in_words(link: str) -> str:
     return link if link.isdecimal() else f"{link.rpartition('-')[2]} of another line"
 
 
-def annotated_steps(exhibit: Exhibit, notebook: Notebook | None) -> Iterator[AnnotatedStep]:
+def annotated_steps(exhibit: RenderedBlock, notebook: Notebook | None) -> Iterator[AnnotatedStep]:
     """Yield the steps that have a comment or a drawing. A log's own comments need no notebook."""
     if exhibit.first is None:
         return
@@ -56,7 +56,7 @@ def annotated_steps(exhibit: Exhibit, notebook: Notebook | None) -> Iterator[Ann
             asides = (subject and f"on {subject}", ORIGINS.get(origin, "").lower())
             about = "".join(f", {each}" for each in asides if each)
             about += f" ({note.glyph})" * bool(note.glyph)
-            text = read_prose(rewritten(note.text, _in_words))
+            text = parse_prose(rewritten(note.text, _in_words))
             comments.append(_quotation(step, note.author, about, text))
         shapes = tuple(shape for each in notes[step] for shape in each.note.shapes)
         if comments or shapes:

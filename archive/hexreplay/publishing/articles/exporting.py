@@ -10,17 +10,17 @@ from hexreplay.publishing import offline
 from hexreplay.publishing.articles import forum
 from hexreplay.publishing.articles.documents import of_article
 from hexreplay.publishing.articles.editing import Article
-from hexreplay.publishing.articles.flattening import Flat, FlatPicture, flattened
+from hexreplay.publishing.articles.flattening import FlatDocument, FlatPicture, flatten
 from hexreplay.publishing.articles.html import HtmlWriter
-from hexreplay.publishing.articles.markdown import as_markdown
-from hexreplay.publishing.formats import ExportedFile, within
+from hexreplay.publishing.articles.markdown import write_markdown
+from hexreplay.publishing.formats import ExportedFile, check_limit
 from hexreplay.render import rasters
 from hexreplay_engine import limits
 
 WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 
-def _zipped(texts: Mapping[str, str], flat: Flat) -> ExportedFile:
+def _zipped(texts: Mapping[str, str], flat: FlatDocument) -> ExportedFile:
     images = {
         f"images/{each.name}": each.data for each in flat.parts if isinstance(each, FlatPicture)
     }
@@ -39,7 +39,7 @@ def export_article(
 ) -> ExportedFile:
     """Export an article. Games in play are shown as a spectator sees them, unless revealed."""
     file = _exported(archive if reveal else archive.for_export(), article, form)
-    within(limits.EXPORT, len(file.data))
+    check_limit(limits.EXPORT, len(file.data))
     return file
 
 
@@ -50,12 +50,12 @@ def _exported(archive: Archive, article: Article, form: str) -> ExportedFile:
     if form == "html":
         page = offline.page("standalone/article.html", document=document, setter=HtmlWriter())
         return ExportedFile(page.encode(), "html", "text/html")
-    flat = flattened(document, for_print=form == "docx")
+    flat = flatten(document, for_print=form == "docx")
     if form == "markdown":
-        return _zipped({f"{article.slug}.md": as_markdown(flat)}, flat)
+        return _zipped({f"{article.slug}.md": write_markdown(flat)}, flat)
     if form == "forum":
-        texts = {"post.txt": forum.as_forum_post(flat), "how-to-post.txt": forum.INSTRUCTIONS}
+        texts = {"post.txt": forum.write_forum_post(flat), "how-to-post.txt": forum.INSTRUCTIONS}
         return _zipped(texts, flat)
-    from hexreplay.publishing.articles.word import as_word  # python-docx is slow to import.
+    from hexreplay.publishing.articles.word import write_docx  # python-docx is slow to import.
 
-    return ExportedFile(as_word(flat), "docx", WORD)
+    return ExportedFile(write_docx(flat), "docx", WORD)

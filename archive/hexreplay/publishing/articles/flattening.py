@@ -12,7 +12,7 @@ from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.documents import Document, Shown
 from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, Fault, Paragraph, Prose, Span
-from hexreplay.publishing.captions import dotted
+from hexreplay.publishing.captions import join_with_dots
 from hexreplay.render import rasters
 from hexreplay.render.cropping import on_the_action
 from hexreplay.render.diagram import draw_diagram
@@ -34,7 +34,7 @@ class Caption(Paragraph):
     pass
 
 
-class Flat(NamedTuple):
+class FlatDocument(NamedTuple):
     title: str
     author: str
     changed: datetime
@@ -61,9 +61,9 @@ def _annotations(shown: Shown, name: str, for_print: bool) -> Iterator[Prose | F
         yield from comments
 
 
-def _shown(shown: Shown, for_print: bool) -> Iterator[Prose | FlatPicture]:
+def _flatten_block(shown: Shown, for_print: bool) -> Iterator[Prose | FlatPicture]:
     exhibit, name = shown.exhibit, shown.label.lower().replace(" ", "-")
-    words, table = f"{shown.label}: {parts.plain(shown.caption)}", exhibit.table
+    words, table = f"{shown.label}: {parts.plain_text(shown.caption)}", exhibit.table
     if exhibit.first is not None and exhibit.figure and not for_print:
         moving = pictures.gif(exhibit.view, exhibit.figure, exhibit.first, shown.notebook)
         yield FlatPicture(f"{name}.gif", moving, words)
@@ -78,7 +78,7 @@ def _shown(shown: Shown, for_print: bool) -> Iterator[Prose | FlatPicture]:
     yield from _annotations(shown, name, for_print)
 
 
-def flattened(document: Document, for_print: bool) -> Flat:
+def flatten(document: Document, for_print: bool) -> FlatDocument:
     """Turn a document's blocks into pictures and tables.
 
     In print an excerpt is its last position and a list of its steps. On screen it is a GIF. Its
@@ -87,7 +87,7 @@ def flattened(document: Document, for_print: bool) -> Flat:
     run: list[Prose | FlatPicture] = []
     for _, _, part in document.sections:
         if isinstance(part, Shown):
-            run += _shown(part, for_print)
+            run += _flatten_block(part, for_print)
         elif not isinstance(part, Fault):
             run.append(part)
     if document.credits:
@@ -95,5 +95,5 @@ def flattened(document: Document, for_print: bool) -> Flat:
     for each in document.credits:
         run.append(Paragraph((Span(each.name, bold=True), BREAK, Span(each.words))))
     author = document.author and f"By {document.author}"
-    byline = Paragraph((Span(dotted(author, document.date, document.caution)),))
-    return Flat(document.title, document.author, document.changed, byline, run)
+    byline = Paragraph((Span(join_with_dots(author, document.date, document.caution)),))
+    return FlatDocument(document.title, document.author, document.changed, byline, run)

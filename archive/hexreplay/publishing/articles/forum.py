@@ -6,8 +6,8 @@ from itertools import zip_longest
 from textwrap import wrap
 
 from hexreplay.publishing.articles import parts
-from hexreplay.publishing.articles.flattening import Flat, FlatPicture
-from hexreplay.publishing.articles.parts import Prose, Span, Text, plain
+from hexreplay.publishing.articles.flattening import FlatDocument, FlatPicture
+from hexreplay.publishing.articles.parts import Prose, Span, Text, plain_text
 
 HEADING_SIZES = {1: 18, 2: 14, 3: 12, 4: 11}
 COLUMNS, NARROWEST = 80, 12
@@ -53,7 +53,7 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 def _table(table: parts.Table) -> str:
     """Line up a table's columns in a monospaced font, since there is no tag for a table."""
-    rows = [[_spaced(plain(cell)) for cell in row] for row in (table.head, *table.rows)]
+    rows = [[_spaced(plain_text(cell)) for cell in row] for row in (table.head, *table.rows)]
     widths = [max(*map(len, column), 1) for column in zip(*rows, strict=True)]
     while sum(widths) + 2 * len(widths) > COLUMNS and max(widths) > NARROWEST:
         widths[widths.index(max(widths))] -= 1
@@ -79,17 +79,17 @@ def _part(part: Prose | FlatPicture) -> str:
             return f"[size={HEADING_SIZES[part.level]}][b]{_inline(part.text)}[/b][/size]"
         case parts.Quotation():
             return f"[q]{_joined(part.parts)}[/q]"
-        case parts.Listing():
+        case parts.ItemList():
             return "\n".join(
                 ("• " if part.start is None else f"{part.start + n}. ")
                 + "\n    ".join(_joined(item).replace("\n\n", "\n").split("\n"))
                 for n, item in enumerate(part.items)
             )
-        case parts.Verbatim():
+        case parts.CodeBlock():
             return f"[c]{_inert(part.text)}[/c]"
         case parts.Table():
             return _table(part)
-        case parts.Rule():
+        case parts.HorizontalRule():
             return "[hr]"
 
 
@@ -97,6 +97,6 @@ def _joined(run: Iterable[Prose | FlatPicture]) -> str:
     return "\n\n".join(map(_part, run))
 
 
-def as_forum_post(flat: Flat) -> str:
+def write_forum_post(flat: FlatDocument) -> str:
     title = parts.Heading(1, (Span(flat.title),))
     return _spaced(_joined((title, flat.byline, *flat.parts))) + "\n"

@@ -35,7 +35,7 @@ def _with_factors_whole(text: str) -> Markup:
 
 
 def _with_own_ids(svg: Markup, prefix: str) -> Markup:
-    """Prefix a picture's ids. Maps share their patterns' names, and a hidden one blanks the others."""
+    """Prefix a picture's ids. Maps share their patterns' ids, and a hidden map blanks the rest."""
     return Markup(re.sub(r'( id="| href="#|="url\(#)', rf"\g<1>{prefix}-", str(svg)))
 
 
@@ -87,14 +87,14 @@ class HtmlWriter:
                 return _element(f"h{part.level}", self.text(part.text))
             case parts.Quotation():
                 return _element("blockquote", self._joined(part.parts))
-            case parts.Listing():
+            case parts.ItemList():
                 items = Markup().join(_element("li", self._joined(item)) for item in part.items)
                 return _element("ul" if part.start is None else "ol", items, start=part.start)
-            case parts.Verbatim():
+            case parts.CodeBlock():
                 return _element("pre", part.text, tabindex=0)
             case parts.Table():
                 return self._table(part)
-            case parts.Rule():
+            case parts.HorizontalRule():
                 return Markup("<hr>")
             case Fault():
                 return _element("p", str(part), class_="notice bad fault", data_line=part.line)
@@ -114,7 +114,7 @@ class HtmlWriter:
             film = offline.offline_frames(
                 seen, exhibit.surface, shown.notebook, exhibit.first, exhibit.step
             )
-        return offline.render(
+        return offline.render_template(
             "articles/exhibit.html",
             shown=shown,
             exhibit=exhibit,

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from hexreplay.publishing.articles import parts
-from hexreplay.publishing.articles.flattening import Flat, FlatPicture
+from hexreplay.publishing.articles.flattening import FlatDocument, FlatPicture
 from hexreplay.publishing.articles.parts import BREAK, Prose, Span, Text
 
 _SPECIAL = re.compile(r"[\\`*_\[\]~|]")
 _OPENS_A_BLOCK = re.compile(r"^(\s*\d*)([#+=.)-])", re.M)
 
 
-def escaped(text: str) -> str:
-    """Escape text for Markdown. Tags get entities, since not every reader knows a backslash there."""
+def escape_markdown(text: str) -> str:
+    """Escape text for Markdown. Tags get entities, since some readers know no backslash there."""
     text = re.sub(r"&(?=#?\w+;)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
     return _SPECIAL.sub(r"\\\g<0>", text)
 
@@ -32,7 +32,7 @@ def _styled(span: Span) -> str:
         fence, pad = _fence(core, 1), " " * ("`" in core)
         core = f"{fence}{pad}{core}{pad}{fence}"
     else:
-        core = escaped(core)
+        core = escape_markdown(core)
     marks = "~~" * span.struck + "**" * span.bold + "*" * span.italic
     core = f"{marks}{core}{marks[::-1]}"
     if span.url:
@@ -40,11 +40,13 @@ def _styled(span: Span) -> str:
     return f"{before}{core}{after}"
 
 
-def inline(text: Text) -> str:
+def write_inline(text: Text) -> str:
     runs = groupby(
         text, lambda span: span if span == BREAK else span._replace(text="", link=span.url)
     )
-    written = "".join(_styled(style._replace(text=parts.plain(tuple(run)))) for style, run in runs)
+    written = "".join(
+        _styled(style._replace(text=parts.plain_text(tuple(run)))) for style, run in runs
+    )
     return re.sub(r"!(?=\[)", r"\\!", written)  # Or the link that follows would be a picture.
 
 
@@ -63,33 +65,33 @@ def _table(table: parts.Table) -> str:
         return "| " + " | ".join(re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in cells) + " |"
 
     rule = row("--:" if n in table.right else "---" for n in range(len(table.head)))
-    head, *rows = (row(map(inline, cells)) for cells in (table.head, *table.rows))
+    head, *rows = (row(map(write_inline, cells)) for cells in (table.head, *table.rows))
     return "\n".join((head, rule, *rows))
 
 
 def _part(part: Prose | FlatPicture) -> str:
     match part:
         case FlatPicture():
-            return f"![{escaped(part.description)}](images/{part.name})"
+            return f"![{escape_markdown(part.description)}](images/{part.name})"
         case parts.Paragraph():
-            return _OPENS_A_BLOCK.sub(_unblocked, inline(part.text))
+            return _OPENS_A_BLOCK.sub(_unblocked, write_inline(part.text))
         case parts.Heading():
-            words = inline(part.text).replace("  \n", " ").replace("#", "\\#")
+            words = write_inline(part.text).replace("  \n", " ").replace("#", "\\#")
             return f"{'#' * part.level} {words}"
         case parts.Quotation():
             return _indented(_joined(part.parts), "> ", "> ")
-        case parts.Listing():
+        case parts.ItemList():
             start = part.start
             marks = ("- " if start is None else f"{start + n}. " for n in range(len(part.items)))
             return "\n".join(
                 _indented(_joined(item), mark, " " * len(mark))
                 for mark, item in zip(marks, part.items, strict=True)
             )
-        case parts.Verbatim():
+        case parts.CodeBlock():
             return f"{_fence(part.text, 3)}\n{part.text}\n{_fence(part.text, 3)}"
         case parts.Table():
             return _table(part)
-        case parts.Rule():
+        case parts.HorizontalRule():
             return "***"
 
 
@@ -97,5 +99,5 @@ def _joined(run: Iterable[Prose | FlatPicture]) -> str:
     return "\n\n".join(map(_part, run))
 
 
-def as_markdown(flat: Flat) -> str:
+def write_markdown(flat: FlatDocument) -> str:
     return _joined((parts.Heading(1, (Span(flat.title),)), flat.byline, *flat.parts)) + "\n"

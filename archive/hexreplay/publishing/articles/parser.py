@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from hexreplay.publishing.articles import parts
-from hexreplay.publishing.articles.blocks import WORDS, Block, BlockError, read_block
+from hexreplay.publishing.articles.blocks import KEYWORDS, Block, BlockError, read_block
 from hexreplay.publishing.articles.parts import BREAK, Fault, Passage, Prose, Span, Text
 from hexreplay.render.rasters import as_xml
 from hexreplay_engine.problems import unknown_word
@@ -65,14 +65,16 @@ def _text(node: SyntaxTreeNode) -> Text:
     return tuple(_spans(node, _PLAIN))
 
 
-def read_caption(text: str) -> Text:
+def parse_caption(text: str) -> Text:
     return _text(SyntaxTreeNode(_MARKDOWN.parseInline(text)))
 
 
 def _is_block(node: SyntaxTreeNode) -> bool:
     if node.type != "fence":
         return False
-    return node.info.strip().lower() in WORDS or bool(re.match(r"\s*game\s*:", node.content, re.I))
+    return node.info.strip().lower() in KEYWORDS or bool(
+        re.match(r"\s*game\s*:", node.content, re.I)
+    )
 
 
 def _table(node: SyntaxTreeNode) -> parts.Table:
@@ -91,19 +93,21 @@ def _prose(node: SyntaxTreeNode) -> Prose:
         case "bullet_list" | "ordered_list":
             items = tuple(tuple(map(_prose, item.children)) for item in node.children)
             start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
-            return parts.Listing(items, start)
+            return parts.ItemList(items, start)
         case "fence" | "code_block":
-            return parts.Verbatim(node.content.rstrip("\n"))
+            return parts.CodeBlock(node.content.rstrip("\n"))
         case "hr":
-            return parts.Rule()
+            return parts.HorizontalRule()
         case "table":
             return _table(node)
     return parts.Paragraph(_text(node))
 
 
 def _block(node: SyntaxTreeNode, line: int, end: int) -> Block | Fault:
-    if (kind := node.info.strip().lower()) not in WORDS:
-        return Fault(line, str(unknown_word("a kind of block", kind, WORDS)) if kind else _UNNAMED)
+    if (kind := node.info.strip().lower()) not in KEYWORDS:
+        return Fault(
+            line, str(unknown_word("a kind of block", kind, KEYWORDS)) if kind else _UNNAMED
+        )
     # An open block swallows what follows it, up to the end of the next block or of the text.
     if end - line == node.content.count("\n") or re.search(r"^\s*```", node.content, re.M):
         return Fault(line, "This block never ends. Put ``` on a line after it.")
@@ -129,7 +133,7 @@ def _passages(node: SyntaxTreeNode) -> Iterator[Passage]:
 
 
 def count_marks(text: str) -> int:
-    """Count the lines, numbers, marks of Markdown and table cells in a text: what makes it costly."""
+    """Count the lines, numbers, marks of Markdown and table cells that make a text costly."""
     # A table's short rows are filled out with cells that nobody typed.
     cells = sum(
         max((rule.count("|") for rule in _TABLE_RULE.findall(run)), default=0) * run.count("\n")
@@ -139,7 +143,7 @@ def count_marks(text: str) -> int:
     return _MARK.subn("", text)[1] + max(cells - text.count("|"), 0)
 
 
-def read_prose(text: str) -> tuple[Prose, ...]:
+def parse_prose(text: str) -> tuple[Prose, ...]:
     """Parse markdown that has no blocks, such as a comment's."""
     try:
         return tuple(map(_prose, SyntaxTreeNode(_MARKDOWN.parse(text)).children))
@@ -164,7 +168,7 @@ def _nodes(text: str) -> Iterator[SyntaxTreeNode]:
 
 @lru_cache(maxsize=4)
 def read(text: str) -> Sequence[Passage]:
-    """Parse an article. The last few are cached, since one save or preview needs it several times."""
+    """Parse an article. The last few are cached, since one save needs it several times."""
     try:
         return tuple(each for node in _nodes(text.rstrip() + "\n") for each in _passages(node))
     except RecursionError:

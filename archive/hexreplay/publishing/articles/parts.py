@@ -42,7 +42,7 @@ Text: TypeAlias = tuple[Span, ...]
 BREAK = Span("\n")
 
 
-def plain(text: Text) -> str:
+def plain_text(text: Text) -> str:
     return "".join(span.text for span in text)
 
 
@@ -64,19 +64,19 @@ class Quotation:
 
 
 @dataclass(frozen=True)
-class Listing:
+class ItemList:
     items: tuple[tuple["Prose", ...], ...]
     start: int | None = None
     """None for bullets."""
 
 
 @dataclass(frozen=True)
-class Verbatim:
+class CodeBlock:
     text: str
 
 
 @dataclass(frozen=True)
-class Rule:
+class HorizontalRule:
     pass
 
 
@@ -88,7 +88,7 @@ class Table:
     """The columns that are set flush right."""
 
 
-Prose: TypeAlias = Paragraph | Heading | Quotation | Listing | Verbatim | Rule | Table
+Prose: TypeAlias = Paragraph | Heading | Quotation | ItemList | CodeBlock | HorizontalRule | Table
 
 
 @dataclass(frozen=True)

@@ -47,15 +47,15 @@ def _add(archive: Archive, path: Path) -> None:
     if not (game := next(wanted, None)):
         raise NotFoundError(f"There is no game {quoted(sample.game)} of {sample.steps} steps.")
     step_id, what_if = archive.view(game).game.step_id, sample.variation
-    landing = variations.play(
+    target = variations.play(
         archive, game, step_id(what_if.after), None, sample.author, what_if.orders
     )
-    variations.label(archive, game, landing.branch or "", what_if.name, None)
+    variations.label(archive, game, target.branch or "", what_if.name, None)
     for each in sample.notes:
         note = Note(f"sample-{each.step}", step_id(each.step), sample.author, each.text)
         marked = {"glyph": each.glyph, "bookmark": each.bookmark, "shapes": each.shapes}
         notes.write(archive, game, msgspec.structs.replace(note, **marked))
-    known = {"game": game, "variation": landing.at}
+    known = {"game": game, "variation": target.at}
     text = re.sub(
         r"\{(game|variation|\d+)\}",
         lambda found: known.get(found[1]) or step_id(int(found[1])),

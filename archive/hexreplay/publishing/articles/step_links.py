@@ -17,7 +17,7 @@ from hexreplay.publishing.articles.parts import Heading, Passage
 from hexreplay.store.article_records import ArticleRevised, StepLink
 from hexreplay.store.articles import Article, article_stream
 from hexreplay.store.event_log import Database, EventLog
-from hexreplay.store.main_lines import with_main_lines
+from hexreplay.store.streams import read_with_main_lines
 from hexreplay_engine.model.game import LineId
 
 _NUMBER = re.compile(r"(?<![\w#])#([0-9]{1,9})(?!\w)")
@@ -25,14 +25,14 @@ _T = TypeVar("_T")
 _Period: TypeAlias = tuple[str, dict[str, LineId]]
 
 
-class Linked(NamedTuple):
+class LinkedText(NamedTuple):
     """A text, with the steps that its links mean."""
 
     text: str
     links: Sequence[StepLink]
 
 
-def nearest(found: Sequence[object], kind: type[_T]) -> list[_T | None]:
+def nearest_parts(found: Sequence[object], kind: type[_T]) -> list[_T | None]:
     """Return for each part the next of a kind under its heading; else the last before, or the
     first."""
     ahead: list[_T | None] = []
@@ -58,7 +58,7 @@ def _sources(text: str, passages: Sequence[Passage]) -> dict[int, str]:
 class _Earlier:
     """The links of earlier texts. A passage keeps its own, through a move or a rewording."""
 
-    def __init__(self, texts: Iterable[Linked], sources: Iterable[str]) -> None:
+    def __init__(self, texts: Iterable[LinkedText], sources: Iterable[str]) -> None:
         self._unchanged: dict[tuple[str, int], StepLink] = {}
         self._reworded: dict[tuple[str, int], StepLink] = {}
         standing = set(sources)
@@ -88,10 +88,10 @@ def _line_of(block: Block, successors: Successors, main: LineId) -> LineId:
     return split(at)[0] if elsewhere else main
 
 
-def tied(
+def resolve_links(
     archive: Archive,
     text: str,
-    earlier: Iterable[Linked] = (),
+    earlier: Iterable[LinkedText] = (),
     mains: Mapping[str, LineId] | None = None,
 ) -> tuple[StepLink, ...]:
     """Resolve each ``#127`` of a text to a permanent step.
@@ -122,7 +122,9 @@ def tied(
                 if number <= game.lines[along].last_step:
                     yield StepLink(line, number, near.game, game.step_id(number, along))
 
-    blocks = {each.line: near for each, near in zip(passages, nearest(found, Block), strict=True)}
+    blocks = {
+        each.line: near for each, near in zip(passages, nearest_parts(found, Block), strict=True)
+    }
     return tuple(link for line in sources if (near := blocks[line]) for link in links(line, near))
 
 
@@ -133,7 +135,7 @@ def _periods(log: EventLog, article: Article, games: Sequence[str]) -> list[_Per
     """An article's last text before each change of its games' main lines, and its present one."""
     kept, key = _PERIODS.setdefault(log.database, {}), (article.slug, article.revision)
     if key not in kept:
-        saved = with_main_lines(log, article_stream(article.slug), ArticleRevised)
+        saved = read_with_main_lines(log, article_stream(article.slug), ArticleRevised)
         texts = (
             (content.text, {game: mains[game] for game in games if game in mains})
             for version, content, mains in saved
@@ -143,16 +145,16 @@ def _periods(log: EventLog, article: Article, games: Sequence[str]) -> list[_Per
     return kept[key]
 
 
-def of_article(archive: Archive, article: Article) -> Linked:
+def of_article(archive: Archive, article: Article) -> LinkedText:
     """Return a revision's links: as recorded or, failing that, as they were when first written."""
     text, links = article.content.text, article.content.links
     if links is not None or not _NUMBER.search(text):
-        return Linked(text, links or ())
+        return LinkedText(text, links or ())
     games = sorted({each.part.game for each in read(text) if isinstance(each.part, Block)})
     trees = (_successors(archive, game) for game in games)
     if not any(tree and len(tree.mains) > 1 for tree in trees):
-        return Linked(text, tied(archive, text, (), {}))
-    linked = Linked(text, ())
+        return LinkedText(text, resolve_links(archive, text, (), {}))
+    linked = LinkedText(text, ())
     for earlier, mains in _periods(archive.log, article, games):
-        linked = Linked(earlier, tied(archive, earlier, [linked], mains))
+        linked = LinkedText(earlier, resolve_links(archive, earlier, [linked], mains))
     return linked

@@ -12,11 +12,12 @@ from hexreplay.publishing import pictures
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.editing import Article
 from hexreplay.publishing.articles.parser import read
-from hexreplay.publishing.articles.parts import Paragraph, plain
+from hexreplay.publishing.articles.parts import Paragraph, plain_text
 from hexreplay.render import rasters
 from hexreplay.render.cropping import reshaped
 from hexreplay.render.diagram import draw_diagram
 from hexreplay.render.figures import Figure
+from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.svg import PAPER
 
 THUMBNAIL = (720, 360)
@@ -33,7 +34,7 @@ class ArticleSummary(NamedTuple):
     """Its first diagram."""
 
 
-def in_words(moment: datetime) -> str:
+def format_date(moment: datetime) -> str:
     return f"{moment.day} {moment:%B %Y}"
 
 
@@ -41,14 +42,14 @@ def in_words(moment: datetime) -> str:
 def summarise_article(article: Article) -> ArticleSummary:
     content = article.content
     found = [passage.part for passage in read(content.text)]
-    opening = next((plain(part.text) for part in found if isinstance(part, Paragraph)), "")
+    opening = next((plain_text(part.text) for part in found if isinstance(part, Paragraph)), "")
     blocks = (part for part in found if isinstance(part, Block))
     return ArticleSummary(
         article.slug,
         article.revision,
         content.title,
         content.author,
-        in_words(datetime.fromisoformat(content.at)),
+        format_date(datetime.fromisoformat(content.at)),
         shorten(opening, 190, placeholder="…"),
         next((block for block in blocks if block.kind in ("figure", "excerpt", "combat")), None),
     )
@@ -72,6 +73,6 @@ def illustrated(archive: Archive, article: Article) -> ArticleSummary:
 
 @lru_cache(maxsize=32)
 def thumbnail(view: InterpretedLine, figure: Figure) -> bytes:
-    surface = pictures.standalone(view)
+    surface = surface_for(view)
     framed = reshaped(view, surface, figure, THUMBNAIL[0] / THUMBNAIL[1])
     return rasters.as_png(draw_diagram(view, surface, framed), THUMBNAIL, PAPER)

@@ -14,11 +14,11 @@ from docx.shared import Cm, Pt, RGBColor
 from PIL import Image
 
 from hexreplay.publishing.articles import parts
-from hexreplay.publishing.articles.flattening import Caption, Flat, FlatPicture
-from hexreplay.publishing.articles.parts import Prose, Text, plain
+from hexreplay.publishing.articles.flattening import Caption, FlatDocument, FlatPicture
+from hexreplay.publishing.articles.parts import Prose, Text, plain_text
 from hexreplay.render.rasters import as_xml
 
-FACE, TYPEWRITER = "Calibri", "Consolas"
+FONT, MONOSPACE_FONT = "Calibri", "Consolas"
 INK, GREEN, MUTED, RULE = "26221B", "1D3C34", "625A49", "CFC5AB"
 TEXT_WIDTH, TALLEST_PICTURE = Cm(16), Cm(11.5)
 # Size, colour, bold, and the space before and after, in points.
@@ -47,7 +47,7 @@ def _element(name: str, *children: Any, **attributes: str) -> Any:
 
 def _widths(rows: Sequence[Sequence[Text]]) -> list[int]:
     """Size columns: each fits its longest word, and what is left goes to those with most text."""
-    columns = [[plain(cell) for cell in column] for column in zip(*rows, strict=True)]
+    columns = [[plain_text(cell) for cell in column] for column in zip(*rows, strict=True)]
     words = [max(map(len, " ".join(column).split()), default=0) for column in columns]
     least = [Cm(0.5 + 0.22 * min(word, 14)) for word in words]
     if (spare := TEXT_WIDTH - sum(least)) < 0:
@@ -70,7 +70,7 @@ class _Writer:
             for stale in style.element.xpath("w:rPr | w:pPr/w:pBdr"):
                 stale.getparent().remove(stale)
             font, spacing = style.font, style.paragraph_format
-            font.name = TYPEWRITER if name == "Log" else FACE
+            font.name = MONOSPACE_FONT if name == "Log" else FONT
             font.size, font.bold, font.color.rgb = Pt(size), bold, RGBColor.from_string(colour)
             spacing.space_before, spacing.space_after = Pt(before), Pt(after)
             spacing.line_spacing = 1.12 if size == 11 else 1
@@ -91,7 +91,7 @@ class _Writer:
             run.bold, run.italic = span.bold or None, span.italic or None
             run.font.strike = span.struck or None
             if span.code:
-                run.font.name = TYPEWRITER
+                run.font.name = MONOSPACE_FONT
             if span.url:
                 link = _element("hyperlink", run._r)
                 target = paragraph.part.relate_to(span.url, RELATIONSHIP_TYPE.HYPERLINK, True)
@@ -137,7 +137,7 @@ class _Writer:
                     paragraph, text if number else tuple(s._replace(bold=True) for s in text)
                 )
 
-    def _listing(self, listing: parts.Listing, depth: int) -> None:
+    def _listing(self, listing: parts.ItemList, depth: int) -> None:
         # Each list has a numbering of its own, or Word would count on from the last one.
         numbering = self.document.part.numbering_part.element
         scheme = 100 + len(numbering)
@@ -172,17 +172,17 @@ class _Writer:
             case parts.Quotation():
                 for inner in part.parts:
                     self.write(inner, "Quote", depth + 1)
-            case parts.Listing():
+            case parts.ItemList():
                 self._listing(part, depth + 1)
-            case parts.Verbatim():
+            case parts.CodeBlock():
                 self.paragraph((parts.Span(part.text),), "Log", depth)
             case parts.Table():
                 self._table(part)
-            case parts.Rule():
+            case parts.HorizontalRule():
                 self.paragraph((parts.Span("* * *"),), "Picture")
 
 
-def as_word(flat: Flat) -> bytes:
+def write_docx(flat: FlatDocument) -> bytes:
     writer = _Writer()
     writer.paragraph((parts.Span(flat.title),), "Title")
     writer.paragraph(flat.byline.text, "Subtitle")

@@ -1,6 +1,6 @@
 """Every chart of Crisis: Sinai 1973 is missing, so its declared shapes must take a whole set."""
 
-from hexreplay.packs.validation.pack import problems_of
+from hexreplay.packs.validation.pack import validate_pack
 from tests.support import LIBRARY, ROOT
 
 CRISIS = "crisis-sinai-1973"
@@ -12,6 +12,6 @@ def test_an_owner_could_enter_all_that_the_machine_plays_with(archive):
         path.name: path.read_text(encoding="utf-8").replace('"stand-in"', '"supplied"')
         for path in folder.glob("*.toml")
     }
-    assert problems_of(archive.library, CRISIS, files) == []
+    assert validate_pack(archive.library, CRISIS, files) == []
     charts = LIBRARY.title(CRISIS, "stand-in").charts
     assert [name for name, chart in charts.items() if not chart.complete] == []

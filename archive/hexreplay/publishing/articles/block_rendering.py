@@ -12,7 +12,7 @@ from hexreplay.projections.analysis import turning_points
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.parts import Span, Table
-from hexreplay.publishing.captions import cautions, date, dotted, step_captions
+from hexreplay.publishing.captions import cautions, join_with_dots, step_captions, turn_and_phase
 from hexreplay.render.charts import svg_charts
 from hexreplay.render.combat_cards import combat_card
 from hexreplay.render.cropping import on_the_action
@@ -31,7 +31,7 @@ LONGEST_EXCERPT = 200
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class RenderedBlock:
     """A block rendered as a picture, a table, a card, or several of them."""
 
     block: Block
@@ -61,7 +61,7 @@ def _packed(picture: Markup | None) -> bytes:
     return zlib.compress(picture.encode(), 1) if picture else b""
 
 
-def table(head: Iterable[str], rows: Iterable[Iterable[object]], *right: int) -> Table:
+def text_table(head: Iterable[str], rows: Iterable[Iterable[object]], *right: int) -> Table:
     """Build a table of plain text. ``right`` numbers the columns that are set flush right."""
     cells = (tuple((Span("" if c is None else str(c)),) for c in row) for row in rows)
     return Table(tuple((Span(word),) for word in head), tuple(cells), right)
@@ -79,30 +79,32 @@ def _until(view: InterpretedLine, step: int) -> InterpretedLine:
     )
 
 
-def _drawn(base: Exhibit, figure: Figure, when: str) -> Exhibit:
+def _drawn(base: RenderedBlock, figure: Figure, when: str) -> RenderedBlock:
     view = base.view
     for place in (place for shape in figure.shapes for place in shape.places):
         if isinstance(place, str) and place not in view.names_index.hexes:
             raise NotFoundError(f"A drawing uses {quoted(place)}, which is no hex of this game.")
     if figure.since:
         step_of(view, figure.since)
-    source = dotted(when, *cautions(view.seen_by(figure.seen_by), base.surface))
+    source = join_with_dots(when, *cautions(view.seen_by(figure.seen_by), base.surface))
     picture = draw_diagram(view, base.surface, figure)
     return replace(base, source=source, packed=_packed(picture), figure=figure)
 
 
-def _when(base: Exhibit) -> str:
-    return dotted(date(base.view, base.step), f"step {base.step}" if base.step else "")
+def _when(base: RenderedBlock) -> str:
+    return join_with_dots(
+        turn_and_phase(base.view, base.step), f"step {base.step}" if base.step else ""
+    )
 
 
-def _figure(base: Exhibit) -> Exhibit:
+def _figure(base: RenderedBlock) -> RenderedBlock:
     figure, step = base.block.figure, base.step
     words = step_captions(base.view.seen_by(figure.seen_by), step, step)[0].words
     subject = f"{words}." if figure.marks and step else "The position."
     return replace(_drawn(base, figure, _when(base)), subject=subject)
 
 
-def _excerpt(base: Exhibit) -> Exhibit:
+def _excerpt(base: RenderedBlock) -> RenderedBlock:
     view, figure, last = base.view, base.block.figure, base.step
     first = step_of(view, base.block.first or "")
     if first >= last:
@@ -115,21 +117,23 @@ def _excerpt(base: Exhibit) -> Exhibit:
     if not figure.crop:
         figure = on_the_action(seen, base.surface, figure, first, last)
     return replace(
-        _drawn(base, figure, dotted(date(view, first), f"steps {first} to {last}")),
+        _drawn(
+            base, figure, join_with_dots(turn_and_phase(view, first), f"steps {first} to {last}")
+        ),
         subject="The play, step by step.",
-        table=table(("Step", "What happens"), step_captions(seen, first, last), 0),
+        table=text_table(("Step", "What happens"), step_captions(seen, first, last), 0),
         first=first,
     )
 
 
-def combats(review: Review) -> dict[int, Combat]:
+def combats_by_step(review: Review) -> dict[int, Combat]:
     """Return the combats by the step that declares each."""
     return {each.mark.step: each for each in reversed(review.combats.values())}
 
 
-def _combat(base: Exhibit) -> Exhibit:
+def _combat(base: RenderedBlock) -> RenderedBlock:
     view, step = base.view, base.step
-    if not (fought := combats(view.review).get(step)):
+    if not (fought := combats_by_step(view.review).get(step)):
         raise NotFoundError(f"No attack that the referee knows of is declared at step {step}.")
     board, sums = view.board(step), games.combat(view, fought)
 
@@ -144,18 +148,18 @@ def _combat(base: Exhibit) -> Exhibit:
     return replace(
         drawn,
         subject=f"{step_captions(view, step, step)[0].words}.",
-        source=dotted(drawn.source, "Result derived from the table" * sums["derived"]),
-        table=table(head, [["?" if cell is None else cell for cell in row]]),
+        source=join_with_dots(drawn.source, "Result derived from the table" * sums["derived"]),
+        table=text_table(head, [["?" if cell is None else cell for cell in row]]),
         card=combat_card(view, fought.number),
     )
 
 
-def _so_far(base: Exhibit, *further: str) -> str:
+def _so_far(base: RenderedBlock, *further: str) -> str:
     ending = "" if base.step == base.view.last else f"Up to step {base.step}"
-    return dotted(ending, *cautions(base.view), *further)
+    return join_with_dots(ending, *cautions(base.view), *further)
 
 
-def _score(base: Exhibit) -> Exhibit:
+def _score(base: RenderedBlock) -> RenderedBlock:
     view = _until(base.view, base.step)
     if not view.setup or not (picture := svg_charts.score_svg(view)):
         raise NotFoundError(
@@ -167,7 +171,7 @@ def _score(base: Exhibit) -> Exhibit:
     return replace(base, subject="The score.", source=source, packed=_packed(picture))
 
 
-def _luck(base: Exhibit) -> Exhibit:
+def _luck(base: RenderedBlock) -> RenderedBlock:
     if not (picture := svg_charts.luck_svg(_until(base.view, base.step))):
         raise NotFoundError("No die has been rolled by this step, so there is no luck to chart.")
     return replace(
@@ -175,7 +179,7 @@ def _luck(base: Exhibit) -> Exhibit:
     )
 
 
-def _unit(base: Exhibit) -> Exhibit:
+def _unit(base: RenderedBlock) -> RenderedBlock:
     view = _until(base.view, base.step)
     piece = view.unit(base.block.unit)
     moments = join_drags(view.history(piece.id), view.flow.dragged_on)
@@ -186,11 +190,11 @@ def _unit(base: Exhibit) -> Exhibit:
         subject=f"The story of {name}.",
         source=_so_far(base, base.surface.label),
         packed=_packed(draw_track(view, base.surface, piece.id, moments)),
-        table=table(("Turn", "Step", "What happens"), rows, 0, 1),
+        table=text_table(("Turn", "Step", "What happens"), rows, 0, 1),
     )
 
 
-def _losses(base: Exhibit) -> Exhibit:
+def _losses(base: RenderedBlock) -> RenderedBlock:
     lost = turning_points.losses(view := _until(base.view, base.step))
     sides = view.setup.title.sides if view.setup else sorted({each.side for each in lost})
     by_turn: dict[tuple[int, str], list[str]] = defaultdict(list)
@@ -202,11 +206,11 @@ def _losses(base: Exhibit) -> Exhibit:
     ]
     totals = (counted(sum(each.side == side for each in lost), "unit") for side in sides or [""])
     head = ("Turn", *(f"{side} losses" if side else "Pieces removed" for side in sides or [""]))
-    whole = table(head, [*rows, ("All", *totals)])
+    whole = text_table(head, [*rows, ("All", *totals)])
     return replace(base, subject="Losses, turn by turn.", source=_so_far(base), table=whole)
 
 
-_MAKERS: dict[str, Callable[[Exhibit], Exhibit]] = {
+_RENDERERS: dict[str, Callable[[RenderedBlock], RenderedBlock]] = {
     "figure": _figure,
     "excerpt": _excerpt,
     "combat": _combat,
@@ -217,5 +221,5 @@ _MAKERS: dict[str, Callable[[Exhibit], Exhibit]] = {
 }
 
 
-def exhibit(block: Block, view: InterpretedLine, surface: Surface, step: int) -> Exhibit:
-    return _MAKERS[block.kind](Exhibit(block, view, surface, step))
+def render_block(block: Block, view: InterpretedLine, surface: Surface, step: int) -> RenderedBlock:
+    return _RENDERERS[block.kind](RenderedBlock(block, view, surface, step))

@@ -9,8 +9,8 @@ from hexreplay.editing import notes
 from hexreplay.projections import prose
 from hexreplay.store import games, notebooks, streams
 from hexreplay.store.note_records import Note, NoteWritten, Shape
-from tests.archive.editing.edits import bring
-from tests.archive.editing.studies import DUEL
+from tests.archive.editing.annotated_game import DUEL
+from tests.archive.editing.random_edits import bring
 from tests.support import OPENING
 
 TWO_MORE = "2510 -> 1912\n2907-2906\n2906-2907"

@@ -97,7 +97,7 @@ def _edit(archive, game, line, step, at, kind, first, *more):
     elif kind == "label":
         variations.label(archive, game, line, first, *more)
     elif kind == "accept":
-        where, author = None if more[0] else at, notes.tidy_name(first)
+        where, author = None if more[0] else at, notes.normalize_name(first)
         accepted = FindingAccepted("5.14", where, "house rule", streams.now(), author)
         archive.log.append(streams.following(archive.notebook(game).head, [accepted]))
     else:

@@ -14,7 +14,7 @@ from hexreplay.editing.detail_fields import (
     OUTCOME_CHOICES,
     check_size,
     merge_field,
-    tidied,
+    normalize_field,
 )
 from hexreplay.errors import ConflictError, ForbiddenError, RefusedError
 from hexreplay.projections.results import UNCLEAR, GameResult
@@ -25,7 +25,7 @@ from hexreplay.store.details import Details
 from hexreplay_engine.problems import listed, unknown_word
 
 
-class _Shown(Struct, frozen=True):
+class _FormValues(Struct, frozen=True):
     """The values that a form began with."""
 
     name: str
@@ -39,8 +39,8 @@ class _Shown(Struct, frozen=True):
 
 
 def is_owner(archive: Archive, game: str) -> bool:
-    """With no accounts, anyone is. An administrator, who may be the opponent, is only if no
-    member is."""
+    """Whether the user owns a game. With no accounts, anyone does. An administrator, who may be the
+    opponent, does only if no member does."""
     thing = grants.game(game)
     owner = grants.load(archive.log, thing)[1].owner
     return archive.may(thing, "share") and (not archive.account or owner in ("", archive.account))
@@ -55,7 +55,7 @@ def _spelt_as(sides: Sequence[str], side: str) -> str:
 
 
 class DetailsEditor:
-    """A game's details as they stand, and as its logs gave them."""
+    """Edits a game's details, and shows them as they stand and as its logs gave them."""
 
     def __init__(self, archive: Archive, game: str) -> None:
         self._archive = archive
@@ -93,15 +93,17 @@ class DetailsEditor:
         return msgspec.json.encode(self.current).decode()
 
     def merged(self, changes: dict[str, Any], revision: str) -> tuple[dict[str, Any], list[str]]:
-        """A form's changes on top of any made since, and the fields in which the two clash."""
+        """Return a form's changes on top of any made since, and the fields that clash."""
         try:
-            shown = asdict(msgspec.json.decode(revision, type=_Shown))
+            shown = asdict(msgspec.json.decode(revision, type=_FormValues))
         except msgspec.DecodeError:
             return changes, list(changes)
         merged, clashes = {}, []
         for field, value in changes.items():
             mine = self._unedited[field] if value is None else value
-            three = (tidied(field, each) for each in (shown[field], mine, self.current[field]))
+            three = (
+                normalize_field(field, each) for each in (shown[field], mine, self.current[field])
+            )
             merged[field], clash = merge_field(field, *three)
             clashes += [field] * clash
         return merged, clashes
@@ -109,7 +111,7 @@ class DetailsEditor:
     def edit(
         self, changes: dict[str, Any], revision: str | None = None, withdrawn: bool | None = None
     ) -> None:
-        """None gives a field back to the log. So does a name or a result that is left empty."""
+        """Store changes. None gives a field back to the log, as does an empty name or result."""
         if revision is not None:
             changes, clashes = self.merged(changes, revision)
             if clashes:
@@ -133,7 +135,7 @@ class DetailsEditor:
     def _edited(self, changes: dict[str, Any]) -> Details:
         before = self._stored.details
         texts = {k: self._override(k, value) for k, value in changes.items() if k in LOGGED_FIELDS}
-        details = self._with_outcome(self._keeping_the_winner(replace(before, **texts)), changes)
+        details = self._with_outcome(self._preserve_winner(replace(before, **texts)), changes)
         revealed = bool(changes.get("revealed", before.revealed))
         if revealed != before.revealed and not self.is_owner:
             raise ForbiddenError("Only its owner can reveal or conceal a game's hidden pieces.")
@@ -148,17 +150,17 @@ class DetailsEditor:
     def _override(self, field: str, value: Any) -> Any:
         if value is None:
             return None
-        value = tidied(field, value)
+        value = normalize_field(field, value)
         if field == "players":
-            value = tuple(dict.fromkeys(self._sided(value)))
-        if value == tidied(field, self.logged[field]) or (
+            value = tuple(dict.fromkeys(self._normalize_sides(value)))
+        if value == normalize_field(field, self.logged[field]) or (
             not value and field in ("name", "result")
         ):
             return None
         check_size(field, value)
         return value
 
-    def _sided(self, players: Iterable[tuple[str, str]]) -> Iterable[tuple[str, str]]:
+    def _normalize_sides(self, players: Iterable[tuple[str, str]]) -> Iterable[tuple[str, str]]:
         known = {side.casefold() for side in self.sides}
         for side, name in players:
             is_free = self.any_side and side.casefold() not in known
@@ -171,7 +173,7 @@ class DetailsEditor:
         names = {name for each, name in self.current["players"] if each == side}
         return next((new for new, name in self._with(details)["players"] if name in names), side)
 
-    def _keeping_the_winner(self, details: Details) -> Details:
+    def _preserve_winner(self, details: Details) -> Details:
         wording, winner = self.current["result"], self.worded.winner
         details = replace(details, kept_winner=None)
         is_same = self._with(details)["result"] == wording
@@ -181,7 +183,7 @@ class DetailsEditor:
 
     def _with_outcome(self, details: Details, changes: dict[str, Any]) -> Details:
         outcome = changes.get("outcome", details.outcome)
-        winner = tidied("winner", changes.get("winner") or "")
+        winner = normalize_field("winner", changes.get("winner") or "")
         if winner and not changes.get("outcome"):
             outcome = "won"
         if outcome and outcome not in OUTCOME_CHOICES:
@@ -196,9 +198,9 @@ class DetailsEditor:
         return replace(details, outcome="won", winner=side)
 
     def history(self) -> list[DetailsEdit]:
-        """The latest first."""
+        """Return every change of a field, the latest first."""
         edits, before = [], self._unedited
-        for record in streams.read(self._archive.log, games.game_stream(self._stored.game.id))[1]:
+        for record in self._stored.history:
             if isinstance(record, records.WithdrawalSet):
                 edits.append(
                     DetailsEdit(record.at, "withdrawn", not record.withdrawn, record.withdrawn)

@@ -25,6 +25,8 @@ class OrdersError(RefusedError):
 
 
 class BranchPoint(NamedTuple):
+    """A step of a line, by its number."""
+
     line: LineId
     step: int
 
@@ -33,7 +35,7 @@ def problem_at(source: ev.Source, message: str) -> Problem:
     return Problem(source.file, source.line, message)
 
 
-def follow(
+def play_orders(
     change: GameChange,
     setup: GameSetup,
     start: BranchPoint,
@@ -59,7 +61,7 @@ def follow(
     for number in range(start.step + 1, reached.step + 1):
         _add_comments(change, BranchPoint(reached.line, number), revised.steps[number], author)
     rest = [entry for at, entry in enumerate(entries) if revised.landed[at] > reached.step]
-    return follow(change, setup, reached, rest, author) if rest else reached
+    return play_orders(change, setup, reached, rest, author) if rest else reached
 
 
 _NO_ORDER = "A comment belongs to the order before it. Put an order first."
@@ -80,13 +82,13 @@ def add_variation(
     line, repeats = parent.id, start.step + 1 - first
     if repeats or not extend or (parent.kind, parent.last_step) != ("variation", start.step):
         line = change.branch(parent.id, first, VARIATION, author)
-    change.vary(line, steps, author, repeats)
+    change.extend_variation(line, steps, author, repeats)
     return BranchPoint(line, len(steps) - 1)
 
 
-def open_lines(game: Game, start: BranchPoint) -> list[LineId]:
-    """The lines that go on from a position, the one being read first. What has been superseded
-    is left out, unless it is being read."""
+def continuations(game: Game, start: BranchPoint) -> list[LineId]:
+    """Return the lines that go on from a position, the one being read first. What has been
+    superseded is left out, unless it is being read."""
     here = game.step_id(start.step, start.line)
     variations = [line for line in game.lines.values() if line.kind == "variation"]
     owner = game.owner(start.step, start.line)
@@ -106,7 +108,7 @@ def open_lines(game: Game, start: BranchPoint) -> list[LineId]:
 
 def _furthest(game: Game, start: BranchPoint, steps: Sequence[ev.Step]) -> BranchPoint:
     for number in range(start.step + 1, len(steps)):
-        lines = open_lines(game, start)
+        lines = continuations(game, start)
         same = (line for line in lines if same_orders(game.steps(line)[number], steps[number]))
         if not (line := next(same, None)):
             break
@@ -115,11 +117,11 @@ def _furthest(game: Game, start: BranchPoint, steps: Sequence[ev.Step]) -> Branc
 
 
 def _add_comments(change: GameChange, at: BranchPoint, step: ev.Step, author: str) -> None:
-    """The comments of a played step are its players' own, so only a variation takes more."""
+    """Add comments to a variation's step. Those of a played step are its players' alone."""
     if not (comments := [event for event in step if isinstance(event, ev.Said)]):
         return
     game = change.game
     owner = game.lines[game.owner(at.step, at.line)]
     known = {e.text for e in game.steps(at.line)[at.step] if isinstance(e, ev.Said)}
     if owner.kind == "variation" and (new := [e for e in comments if e.text not in known]):
-        change.remark(owner.id, at.step, new, author)
+        change.add_comments(owner.id, at.step, new, author)

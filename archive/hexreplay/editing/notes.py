@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.editing import stale_notes
-from hexreplay.errors import ConflictError, NotFoundError, RefusedError
+from hexreplay.errors import EditConflictError, NotFoundError, RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.step_links import recounted, text_of_version
 from hexreplay.projections.successors import successors_of
@@ -51,25 +51,26 @@ class NoteEdit(NamedTuple):
     """The version that wrote that note."""
 
 
-def _tidy(text: str, most: int, what: str) -> str:
+def _normalize(text: str, most: int, what: str) -> str:
     if len(text) > most:
         raise RefusedError(f"This is past the limit of {most:,} characters for {what}.")
     typed = "\n".join(text.encode(errors="replace").decode().splitlines()).strip()
     return without_addresses("".join(c for c in typed if c in "\n\t" or c >= " "))
 
 
-def tidy_name(text: str) -> str:
-    return " ".join(_tidy(text, LONGEST_NAME, "a name or a label").split())
+def normalize_name(text: str) -> str:
+    return " ".join(_normalize(text, LONGEST_NAME, "a name or a label").split())
 
 
 def view_at(archive: Archive, game: str, step: str) -> tuple[InterpretedLine, int]:
+    """Return a line that passes through a step, and the step's number."""
     if not (found := archive.view(game).game.locate(step)):
         raise NotFoundError(f"This game has no step {quoted(step)}.")
     return archive.view(game, found[0]), found[1]
 
 
-def checked(note: Note, view: InterpretedLine) -> Note:
-    """The note as it is stored: tidied and scrubbed."""
+def validate_note(note: Note, view: InterpretedLine) -> Note:
+    """Check a note against its game and the limits, and return it tidied and scrubbed."""
     if note.unit and note.unit not in view.board().pieces:
         raise RefusedError(f"This game has no unit {quoted(note.unit)}.")
     if len(note.shapes) > MOST_SHAPES or sum(len(s.places) for s in note.shapes) > MOST_PLACES:
@@ -84,17 +85,17 @@ def checked(note: Note, view: InterpretedLine) -> Note:
             raise RefusedError(f"This game has no hex {quoted(place)}.")
     if not 0 < len(note.id) <= 40 or not (note.id.isascii() and note.id.replace("-", "").isalnum()):
         raise RefusedError("A note's id is up to 40 letters, digits and dashes.")
-    text = _tidy(note.text, LONGEST_COMMENT, "a comment")
+    text = _normalize(note.text, LONGEST_COMMENT, "a comment")
     return replace(
         note,
-        author=tidy_name(note.author),
+        author=normalize_name(note.author),
         text=text,
         shapes=tuple(map(_checked_shape, note.shapes)),
     )
 
 
 def _checked_shape(shape: Shape) -> Shape:
-    text = tidy_name(shape.text) if shape.kind == "label" else ""
+    text = normalize_name(shape.text) if shape.kind == "label" else ""
     if len(shape.places) < (2 if shape.kind in ("arrow", "front") else 1):
         raise RefusedError(f"That {shape.kind} has too few points to be drawn.")
     if shape.kind == "label" and not text:
@@ -103,18 +104,16 @@ def _checked_shape(shape: Shape) -> Shape:
 
 
 def _commit(archive: Archive, game: str, decide: Callable[[Notebook], list[Record]]) -> Notebook:
-    """Edits of different notes never conflict: one that loses the race is decided again."""
-    for attempts_left in reversed(range(ATTEMPTS)):
+    """Append what ``decide`` returns, again if it loses a race with another note."""
+
+    def attempt() -> Notebook:
         notebook = archive.notebook(game)
         if not (records := decide(notebook)):
             return notebook
-        try:
-            archive.log.append(streams.following(notebook.head, records))
-            break
-        except ConflictError:
-            if not attempts_left:
-                raise
-    return archive.notebook(game)
+        archive.log.append(streams.following(notebook.head, records))
+        return archive.notebook(game)
+
+    return streams.retry_on_conflict(attempt, ATTEMPTS)
 
 
 def _record(note: Note, line: LineId, carried: bool = False) -> Record:
@@ -127,9 +126,11 @@ def _records(
     archive: Archive, game: str, notebook: Notebook, note: Note, line: LineId, carry: bool
 ) -> list[Record]:
     """An edit and, if a correction has replaced its step, the same edit on the new step."""
-    if not (carry and (copy := stale_notes.carried(archive, game, notebook, note, line))):
+    if not (
+        carry and (copy := stale_notes.merge_into_successor(archive, game, notebook, note, line))
+    ):
         return [_record(note, line)]
-    checked(copy.note, archive.view(game, copy.line))
+    validate_note(copy.note, archive.view(game, copy.line))
     nothing = copy.note.is_blank and copy.note.id not in notebook.notes
     return [_record(note, line, True), *([] if nothing else [_record(*copy)])]
 
@@ -142,7 +143,7 @@ def write(
     line: str | None = None,
     carry: bool = True,
 ) -> Notebook:
-    """Stores a note, or removes one that is left blank.
+    """Store a note, or remove one that is left blank.
 
     ``revision`` is the one that the author last saw, or 0, and ``line`` the one that they were
     reading. Without ``carry``, a note on a replaced step stays on that step alone.
@@ -150,7 +151,7 @@ def write(
 
     def decide(notebook: Notebook) -> list[Record]:
         view = view_at(archive, game, note.step)[0]
-        successors, new = successors_of(view), checked(note, view)
+        successors, new = successors_of(view), validate_note(note, view)
         if line and line not in view.game.lines:
             raise NotFoundError(f"This game has no line {quoted(line)}.")
         home = successors.home(new.step)
@@ -161,20 +162,20 @@ def write(
             known = replace(known, text=text)
         if known == new or (not known and new.is_blank):
             return []
-        occupant = notebook.in_slot(new)
+        occupant = notebook.find_in_slot(new)
         if (
             (occupant and occupant.id != new.id)
             or (known and notebook.revisions[new.id] != revision)
             or (not known and revision not in (0, notebook.revisions.get(new.id)))
         ):
-            raise ConflictError("Someone else has changed this note since you began.")
+            raise EditConflictError("Someone else has changed this note since you began.")
         return _records(archive, game, notebook, new, home, carry)
 
     return _commit(archive, game, decide)
 
 
 def restore(archive: Archive, game: str, version: int) -> Notebook:
-    """Puts a note back as an edit in its history left it. What it replaces stays in the history."""
+    """Put a note back as an edit in its history left it. What it replaces stays in the history."""
 
     def decide(notebook: Notebook) -> list[Record]:
         edit = next((each for each in history(notebook) if each.version == version), None)
@@ -185,7 +186,7 @@ def restore(archive: Archive, game: str, version: int) -> Notebook:
         note = replace(note, text=text_of_version(line, edit.written, notebook, successors))
         note, line = stale_notes.moved(archive, game, note, line) or (note, line)
         # The author may have begun another note on the same thing since.
-        occupant = notebook.in_slot(note)
+        occupant = notebook.find_in_slot(note)
         note = replace(note, id=occupant.id) if occupant else note
         return [] if note == occupant else [_record(note, line)]
 
@@ -202,7 +203,7 @@ def accept(
     whole_game: bool = False,
     carry: bool = True,
 ) -> Notebook:
-    """Marks the findings under a rule, at one step or everywhere. An empty acceptance unmarks."""
+    """Mark the findings under a rule, at one step or everywhere. An empty acceptance unmarks."""
     view, number = view_at(archive, game, step)
     if acceptance and not any(
         (each.rule, each.step) == (rule, number) for each in view.review.findings
@@ -216,7 +217,7 @@ def accept(
             at: known.acceptance for (of, at), known in notebook.accepted.items() if of == rule
         }
         return [
-            FindingAccepted(rule, where, acceptance, streams.now(), tidy_name(author))
+            FindingAccepted(rule, where, acceptance, streams.now(), normalize_name(author))
             for where in places
             if marked.get(where, "") != acceptance
         ]
@@ -225,7 +226,7 @@ def accept(
 
 
 def history(notebook: Notebook) -> Iterator[NoteEdit]:
-    """From the first edit to the last."""
+    """Yield the edits of a game's annotations, from the first to the last."""
     latest: dict[str, tuple[Note, int]] = {}
     standing = {replace(note, id="") for note in notebook.notes.values()}
 

@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
-from hexreplay.packs.editors.saving import new_scenario, under_rules_of
-from hexreplay.packs.toml_files import as_toml, with_scenario
+from hexreplay.packs.editors.saving import inherit_rules, new_scenario
+from hexreplay.packs.toml_files import scenario_files, to_toml
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.store import games, records
+from hexreplay.store import records
 from hexreplay.store.packs import StoredPack
-from hexreplay.store.streams import now
+from hexreplay.store.streams import following, now
+from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Counter
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.problems import quoted
@@ -22,7 +23,7 @@ from hexreplay_engine.titledata.titles import CounterKind, GameSetup, Title
 
 
 def choose_pack(archive: Archive, game: str, name: str) -> None:
-    """Only the game's description changes. An empty name is no pack at all."""
+    """Set the pack that a game is played with. No step changes. An empty name is no pack."""
     stored = archive.stored(game)
     header = archive.view_of(stored).header
     if name == header.pack:
@@ -33,12 +34,11 @@ def choose_pack(archive: Archive, game: str, name: str) -> None:
         )
     if name and not (header.title and name in archive.library.packs(header.title)):
         raise RefusedError(f"This game's title has no pack {quoted(name)}. Choose another.")
-    change = games.GameChange(stored.game.id, stored)
-    change.record(records.DetailsEdited(replace(stored.details, pack=name), now()))
-    archive.log.append(change.events)
+    edited = records.DetailsEdited(replace(stored.details, pack=name), now())
+    archive.log.append(following(stored.head, [edited]))
 
 
-class _Box:
+class _CounterPool:
     """The counters of a pack, to which a position adds those that the title does not know."""
 
     def __init__(self, title: Title, pack: StoredPack) -> None:
@@ -65,15 +65,15 @@ class _Box:
         return plain
 
 
-def _forces(view: InterpretedLine, setup: GameSetup, step: int, box: _Box) -> tuple[Force, ...]:
+def _forces(board: Board, setup: GameSetup, pool: _CounterPool) -> tuple[Force, ...]:
     placed: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     waiting: list[Force] = []
-    for piece in view.board(step).pieces.values():
+    for piece in board.pieces.values():
         if piece.status not in ("on_map", "waiting"):
             continue
         if piece.counter.provenance is Provenance.STAND_IN:
             raise RefusedError("This game's units are invented, so they cannot go into a pack.")
-        key = box.key(setup.completed(piece.counter))
+        key = pool.key(setup.completed(piece.counter))
         if piece.hex:
             placed[piece.side][key].append(piece.hex)
             continue
@@ -93,22 +93,23 @@ def _forces(view: InterpretedLine, setup: GameSetup, step: int, box: _Box) -> tu
 def save_position(
     archive: Archive, view: InterpretedLine, step: int, pack: StoredPack, name: str
 ) -> Scenario:
+    """Add the position after a step to a pack, as a scenario."""
     if not (view.typed and (setup := view.setup)):
         raise RefusedError("Only a position of a typed log can be kept as a scenario.")
     if setup.scenario.options.keys() & {*view.header.options}:
         raise RefusedError("A scenario cannot hold this game's options, so it cannot be kept.")
     title, board = archive.library.title(pack.title, pack.name), view.board(step)
-    box = _Box(title, pack)
+    pool = _CounterPool(title, pack)
     scenario = replace(
-        under_rules_of(setup.title, new_scenario(title, name), setup.scenario),
+        inherit_rules(setup.title, new_scenario(title, name), setup.scenario),
         summary=f"The position after step {step} of {view.summary.name}."[:400],
         begins=" ".join(filter(None, (f"Turn {board.turn}", board.side, board.phase)))
         if board.turn
         else setup.scenario.begins,
-        forces=_forces(view, setup, step, box),
+        forces=_forces(board, setup, pool),
     )
-    files = with_scenario(scenario) | {
-        TITLE_FILE: as_toml(replace(pack.data.title, counters=box.added))
+    files = scenario_files(scenario) | {
+        TITLE_FILE: to_toml(replace(pack.data.title, counters=pool.added))
     }
     summary = f"Saved a position as the scenario {scenario.name}"
     archive.library.edit(pack, "counters", pack.version, summary, lambda _: files)

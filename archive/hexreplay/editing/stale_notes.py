@@ -23,8 +23,8 @@ class NoteOnLine(NamedTuple):
     """The line along which its links count."""
 
 
-def same_unit(unit: PieceId, old: InterpretedLine, new: InterpretedLine) -> PieceId:
-    """A unit's id on another line, or none. A corrected set-up numbers its units anew."""
+def match_unit(unit: PieceId, old: InterpretedLine, new: InterpretedLine) -> PieceId:
+    """Return a unit's id on another line, or nothing. A corrected set-up renumbers its units."""
     before, after = old.board(0).pieces, new.board(0).pieces
     if not old.typed or unit not in before:
         return unit if unit in new.board().pieces else ""
@@ -37,27 +37,27 @@ def same_unit(unit: PieceId, old: InterpretedLine, new: InterpretedLine) -> Piec
 
 
 def on_current_step(archive: Archive, game: str, note: Note, line: LineId) -> NoteOnLine:
-    """The note on its step as that now is or, if it was struck out, on the one before."""
+    """Return the note on its step as that now is or, if it was struck out, on the one before."""
     successors = successors_of(archive.view(game))
     step = successors.current(note.step).step
     home = successors.home(step)
-    unit = note.unit and same_unit(note.unit, archive.view(game, line), archive.view(game, home))
+    unit = note.unit and match_unit(note.unit, archive.view(game, line), archive.view(game, home))
     text = recounted(note.text, line, home, successors)
     return NoteOnLine(replace(note, step=step, unit=unit, text=text), home)
 
 
 def moved(archive: Archive, game: str, note: Note, line: LineId) -> NoteOnLine | None:
-    """A copy for the step that has replaced the note's own. None if no step has."""
+    """Return a copy for the step that has replaced the note's own. None if no step has."""
     step, struck_out = successors_of(archive.view(game)).current(note.step)
     if struck_out or step == note.step:
         return None
     return on_current_step(archive, game, replace(note, id=copy_id(note.id, step)), line)
 
 
-def carried(
+def merge_into_successor(
     archive: Archive, game: str, notebook: Notebook, note: Note, line: LineId
 ) -> NoteOnLine | None:
-    """What an edit on a replaced step makes of the author's note on the new one.
+    """Return what an edit on a replaced step makes of the author's note on the new one.
 
     If that has been changed too, both texts and all the drawings are kept.
     """
@@ -69,7 +69,7 @@ def carried(
     def as_read(each: Note | None) -> Note:
         return replace(each, text=text_on(home, each, notebook, successors)) if each else blank
 
-    known, theirs = notebook.notes.get(note.id), as_read(notebook.in_slot(mine))
+    known, theirs = notebook.notes.get(note.id), as_read(notebook.find_in_slot(mine))
     base = as_read(None if known and uncarried([known], notebook, successors) else known)
     text = _changed(base.text, mine.text, theirs.text)
     if len({base.text, mine.text, theirs.text}) == 3:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hexreplay.errors import ConflictError
+from hexreplay.store.streams import retry_on_conflict
 from hexreplay.schemas.games import logs
 from hexreplay.schemas.results import ImportResult, StoredGameSteps
 from hexreplay.vassal.joins import Join
@@ -15,6 +15,8 @@ ATTEMPTS = 3
 
 
 class ImportedGame(NamedTuple):
+    """A game that an import touched: how many steps it has, and how many are new."""
+
     id: GameId
     steps: int
     added: int
@@ -38,14 +40,13 @@ class ImportOutcome:
 
 
 def retried(store: Callable[[ImportOutcome], None], outcome: ImportOutcome) -> None:
-    """Storing is safe to repeat, so a lost race is run again on what the winner wrote."""
-    for attempts_left in reversed(range(ATTEMPTS)):
-        try:
-            store(attempt := ImportOutcome())
-            break
-        except ConflictError:
-            if not attempts_left:
-                raise
+    """Run ``store``, again if it loses a race, and add what it reports to the outcome."""
+
+    def run() -> ImportOutcome:
+        store(fresh := ImportOutcome())
+        return fresh
+
+    attempt = retry_on_conflict(run, ATTEMPTS)
     outcome.games += attempt.games
     outcome.notes += attempt.notes
     outcome.problems += attempt.problems

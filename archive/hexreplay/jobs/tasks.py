@@ -1,4 +1,4 @@
-"""What a job can be. Each is plain data, so that it can be handed to another process."""
+"""The tasks that a job can run. Each is plain data, so that another process can be given it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -30,11 +30,13 @@ class JobContext(NamedTuple):
 
 class Task(Protocol):
     def run(self, context: JobContext) -> dict[str, Any]:
-        """Its result, as JSON."""
+        """Do the work, and return its result as JSON."""
 
 
 @dataclass(frozen=True)
 class Import:
+    """Imports uploaded logs and modules."""
+
     logs: int
     """How many of the uploads are logs. The rest are modules."""
     into: str | None = None
@@ -51,11 +53,12 @@ class Import:
 
 
 def outcome_of(result: dict[str, Any]) -> ImportOutcome:
+    """Decode the result of an import job."""
     games = [list(game.values()) for game in result["games"]]
     return msgspec.convert(result | {"games": games}, ImportOutcome)
 
 
-def _written(file: ExportedFile, name: str, context: JobContext) -> dict[str, Any]:
+def _write_output(file: ExportedFile, name: str, context: JobContext) -> dict[str, Any]:
     context.output.write_bytes(file.data)
     return {"name": name, "extension": file.extension, "media_type": file.media_type}
 
@@ -78,7 +81,7 @@ class GameExport:
                 "media_type": "application/zip",
             }
         file = export_game(context.archive, view, self.form, self.wanted, context.progress)
-        return _written(file, self.name, context)
+        return _write_output(file, self.name, context)
 
 
 @dataclass(frozen=True)
@@ -91,4 +94,4 @@ class ArticleExport:
         article = editing.find(context.archive, self.slug, self.revision)
         file = export_article(context.archive, article, self.form)
         name = f"{self.slug} {self.form}" if file.extension == "zip" else self.slug
-        return _written(file, name, context)
+        return _write_output(file, name, context)

@@ -1,6 +1,6 @@
 """The process that does one job. It reads the job and its files from standard input, since an
-upload may hold passwords and must not be stored, and writes a line of JSON for each piece of news.
-"""
+upload may hold passwords and must not be stored, and writes a line of JSON for each change of
+state."""
 
 import json
 import pickle
@@ -27,23 +27,25 @@ CHUNK = 1024 * 1024
 
 
 class JobRequest(NamedTuple):
+    """All that a worker process is sent, ahead of the uploads' bytes."""
+
     task: Task
     storage: StorageConfig
     account: str | None
-    """Empty for a stranger, and None where there are no accounts."""
+    """Who asked: empty for a stranger, and None where there are no accounts."""
     keys: tuple[str, ...]
-    """Of the links to unlisted things that the visitor has followed."""
+    """The keys of the links to unlisted things that the visitor has followed."""
     uploads: list[tuple[str, str, int]]
     """Each file's name, what it was within, and how many of the bytes that follow are its own."""
     output: Path
     memory: limits.Limit
 
 
-def _tell(**news: Any) -> None:
-    print(json.dumps(news), flush=True)
+def _report(**update: Any) -> None:
+    print(json.dumps(update), flush=True)
 
 
-def _received(size: int) -> Iterator[bytes]:
+def _read_upload(size: int) -> Iterator[bytes]:
     while size > 0:
         if not (chunk := sys.stdin.buffer.read(min(size, CHUNK))):
             raise SystemExit(1)  # The site has gone, and half a file must not be imported.
@@ -51,36 +53,36 @@ def _received(size: int) -> Iterator[bytes]:
         yield chunk
 
 
-def _work(order: JobRequest) -> dict[str, Any]:
+def _run_request(request: JobRequest) -> dict[str, Any]:
     with ExitStack() as stack:
         spool = Spool(stack)
         uploads = [
-            Upload(name, spool.add(_received(size), limits.UPLOAD), within)
-            for name, within, size in order.uploads
+            Upload(name, spool.add(_read_upload(size), limits.UPLOAD), within)
+            for name, within, size in request.uploads
         ]
-        archive = stack.enter_context(closing(Archive(*order.storage)))
-        if order.account is not None:
-            member = Accounts(archive.log).active(order.account)
-            archive = for_visitor(VisitorAccess(archive, member, order.keys))
+        archive = stack.enter_context(closing(Archive(*request.storage)))
+        if request.account is not None:
+            member = Accounts(archive.log).active(request.account)
+            archive = for_visitor(VisitorAccess(archive, member, request.keys))
 
         def progress(done: int, total: int, doing: str) -> None:
-            _tell(done=done, total=total, doing=doing)
+            _report(done=done, total=total, doing=doing)
 
-        return order.task.run(JobContext(archive, uploads, order.output, progress))
+        return request.task.run(JobContext(archive, uploads, request.output, progress))
 
 
 def main() -> None:
     collect_rarely()
-    order: JobRequest = pickle.load(sys.stdin.buffer)
+    request: JobRequest = pickle.load(sys.stdin.buffer)
     with suppress(ValueError, OSError):  # Not every system has this limit.
-        resource.setrlimit(resource.RLIMIT_DATA, (order.memory.most, order.memory.most))
+        resource.setrlimit(resource.RLIMIT_DATA, (request.memory.most, request.memory.most))
     try:
-        _tell(result=_work(order))
+        _report(result=_run_request(request))
         return
     except ArchiveError as error:
         failure = error
     except MemoryError:
-        failure = RefusedError(f"This is past the limit of {order.memory.name}.")
+        failure = RefusedError(f"This is past the limit of {request.memory.name}.")
     except OSError:
-        failure = disk_full(order.storage.folder)
-    _tell(error=type(failure).__name__, message=str(failure))
+        failure = disk_full(request.storage.folder)
+    _report(error=type(failure).__name__, message=str(failure))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hexreplay.errors import RefusedError
 from hexreplay.packs.repository import TitleRepository
-from hexreplay.packs.toml_files import as_files
+from hexreplay.packs.toml_files import to_files
 from hexreplay.store.packs import StoredPack
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.model.provenance import Provenance
@@ -20,7 +20,7 @@ from hexreplay_engine.titledata.titles import OWN_PREFIX, slug
 
 
 class TitleOutline(NamedTuple):
-    """As it is typed: each list has commas between its words."""
+    """The form for a title of one's own, as typed: each list has commas between its words."""
 
     name: str = ""
     sides: Sequence[tuple[str, str]] = ()
@@ -82,14 +82,14 @@ def begin_title(titles: TitleRepository, outline: TitleOutline, grid: Grid) -> S
     if not slug(outline.name):
         raise RefusedError("Give the title a name.")
     game_map = Map(grid, Provenance.SUPPLIED, Provenance.SUPPLIED)
-    files = as_files(Pack(*_parts(outline, Pack()), game_map))
+    files = to_files(Pack(*_parts(outline, Pack()), game_map))
     return titles.begin(OWN_PREFIX + slug(outline.name), "", files, "Began the title")
 
 
 def change_title(
     titles: TitleRepository, pack: StoredPack, seen: int, outline: TitleOutline
 ) -> StoredPack:
-    """A side that is given a new name keeps its counters and its forces."""
+    """Save a title's outline. A side that is renamed keeps its counters and its forces."""
 
     def change(now: StoredPack) -> dict[str, str]:
         was = now.data
@@ -112,7 +112,7 @@ def change_title(
             )
             for file, each in was.scenarios.items()
         }
-        files = as_files(Pack(replace(title, counters=counters), charts, None, scenarios))
+        files = to_files(Pack(replace(title, counters=counters), charts, None, scenarios))
         return dict.fromkeys(now.files.keys() - {MAP_FILE}, "") | files
 
     return titles.edit(pack, "title", seen, "Sides, phases and terrain", change)

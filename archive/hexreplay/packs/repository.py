@@ -1,17 +1,17 @@
-"""An archive's library: the titles that ship, with its owners' packs and titles beside them."""
+"""The titles that ship, with the packs and titles that an archive's owners have added."""
 
 import re
 from collections.abc import Callable, Mapping
 
 from hexreplay import resources
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
-from hexreplay.packs.validation.pack import BadPackError, problems_of
+from hexreplay.packs.validation.pack import BadPackError, validate_pack
 from hexreplay.store import packs, streams
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import FileStore
 from hexreplay.store.pack_records import PackEdited, PackRemoved
-from hexreplay.store.packs import StoredPack, key_of
+from hexreplay.store.packs import StoredPack, pack_key
 from hexreplay.text import without_addresses
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.notation.lines import squashed
@@ -25,6 +25,8 @@ Packs = tuple[StreamHead, dict[tuple[str, str], StoredPack]]
 
 
 class TitleRepository(Library):
+    """Reads titles as a ``Library`` does, and stores every edit of a pack as an event."""
+
     def __init__(self, log: EventLog, files: FileStore) -> None:
         super().__init__(resources.folder("scenarios"), resources.folder("seeds") / "packs")
         self.files = files
@@ -32,7 +34,7 @@ class TitleRepository(Library):
         self._known: Packs = (StreamHead(packs.STREAM), {})
 
     def current(self) -> Packs:
-        """Another process may have written since the last look."""
+        """Return all packs, read again if another process has written since the last look."""
         last = self._log.last(packs.STREAM)
         if last and last.originator_version != self._known[0].version:
             self._known = packs.load(self._log)
@@ -58,8 +60,8 @@ class TitleRepository(Library):
         return resources.library().title(title_id)
 
     def revision(self, header: Header) -> int:
-        name = "" if header.title.startswith(OWN_PREFIX) else header.pack
-        stored = self.current()[1].get(key_of(header.title, name))
+        """Return a number that changes whenever the pack that a game uses does."""
+        stored = self.current()[1].get(pack_key(header.title, packs.pack_name(header)))
         return stored.revision if stored else 0
 
     def picture(self, file: str) -> tuple[bytes, str]:
@@ -75,7 +77,7 @@ class TitleRepository(Library):
         return [pack for pack in found if not pack.removed]
 
     def listed_packs(self, title_id: str = "") -> list[StoredPack]:
-        """For lists, which leave out what can only be reached by its name."""
+        """Return the packs for lists, which leave out what can only be reached by its name."""
         return self.stored_packs(title_id)
 
     def listed_names(self, title_id: str) -> list[str]:
@@ -87,18 +89,20 @@ class TitleRepository(Library):
         return list(map(self.title, (*resources.library().title_ids(), *own)))
 
     def ever_had(self, title_id: str, name: str) -> bool:
-        return key_of(title_id, name) in self.current()[1]
+        return pack_key(title_id, name) in self.current()[1]
 
     def find(self, title_id: str, name: str) -> StoredPack | None:
-        stored = self.current()[1].get(key_of(title_id, name))
+        stored = self.current()[1].get(pack_key(title_id, name))
         return None if not stored or stored.removed else stored
 
     def known_title(self, title_id: str) -> Title:
+        """Return a title without any pack, or raise ``NotFoundError``."""
         if title_id not in self.title_ids():
             raise NotFoundError(f"There is no title {quoted(title_id)} in this archive.")
         return self.title(title_id)
 
     def stored(self, title_id: str, name: str) -> StoredPack:
+        """Return a pack, or raise ``NotFoundError``."""
         title = self.known_title(title_id)
         if not (stored := self.find(title_id, name)):
             raise NotFoundError(f"{title.name} has no pack {quoted(name)} in this archive.")
@@ -107,12 +111,13 @@ class TitleRepository(Library):
     def begin(
         self, title_id: str, name: str, files: Files, summary: str, version: int = 1
     ) -> StoredPack:
+        """Create a pack, or a title of one's own."""
         head, known = self.current()
         name = " ".join(name.split())
         if not title_id.startswith(OWN_PREFIX):
             self.known_title(title_id)
             _check_name(name)
-        earlier = known.get(key_of(title_id, name))
+        earlier = known.get(pack_key(title_id, name))
         if earlier and not earlier.removed:
             what = f"a pack called {quoted(earlier.name)}" if name else "a title of that name"
             raise ConflictError(f"There is already {what}. Choose another name.")
@@ -132,7 +137,10 @@ class TitleRepository(Library):
         change: Callable[[StoredPack], Files],
         version: int = 0,
     ) -> StoredPack:
-        """``seen`` is the version that the editor began from. Other parts may have moved on."""
+        """Store the files that ``change`` returns as the pack's next version.
+
+        ``seen`` is the version that the editor began from. Other parts may have moved on.
+        """
         head, _ = self.current()
         pack = self.stored(pack.title, pack.name)
         for later in pack.edits:
@@ -154,6 +162,7 @@ class TitleRepository(Library):
     def replace(
         self, pack: StoredPack, seen: int, files: Files, summary: str, version: int = 0
     ) -> StoredPack:
+        """Store a version that has only these files."""
         return self.edit(
             pack, "", seen, summary, lambda now: dict.fromkeys(now.files, "") | dict(files), version
         )
@@ -165,7 +174,7 @@ class TitleRepository(Library):
         return self.replace(pack, seen, pack.files_at(version), f"Went back to version {version}")
 
     def remove(self, pack: StoredPack) -> None:
-        """Its history stays, and comes back with any pack that takes its name."""
+        """Remove a pack. Its history stays, and comes back with any pack that takes its name."""
         record = PackRemoved(pack.title, pack.name, streams.now())
         self._log.append(streams.following(self.current()[0], [record]))
 
@@ -176,9 +185,11 @@ class TitleRepository(Library):
         after = {name: text for name, text in {**before, **files}.items() if text}
         # An upgrade may have made some old value wrong. That must not block every other edit.
         old = (
-            {problem.message for problem in problems_of(self, edit.title, before)} if before else ()
+            {problem.message for problem in validate_pack(self, edit.title, before)}
+            if before
+            else ()
         )
-        if new := [p for p in problems_of(self, edit.title, after) if p.message not in old]:
+        if new := [p for p in validate_pack(self, edit.title, after) if p.message not in old]:
             raise BadPackError(new)
         self._log.append(streams.following(head, [edit]))
         return self.stored(edit.title, edit.pack)

@@ -7,7 +7,7 @@ from hexreplay.projections.successors import is_variation, successors_of
 from hexreplay.render.surfaces import Surface
 from hexreplay_engine.analysis.narration import describe
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.game import LineId
+from hexreplay_engine.model.game import Game, LineId
 
 
 class StepCaption(NamedTuple):
@@ -15,24 +15,25 @@ class StepCaption(NamedTuple):
     words: str
 
 
-def dotted(*phrases: str) -> str:
+def join_with_dots(*phrases: str) -> str:
     return " · ".join(filter(None, phrases))
 
 
-def date(view: InterpretedLine, step: int) -> str:
+def turn_and_phase(view: InterpretedLine, step: int) -> str:
+    """Return the turn and phase at a step, in words."""
     turn, phase = view.calendar[step]
     words = ", ".join(filter(None, (f"Turn {turn}" if turn else "", phase)))
     return words if step else "Before play"
 
 
 def other_lines(view: InterpretedLine) -> list[LineId]:
-    """Those that no one has hidden."""
+    """Return the game's other lines, but for hidden ones."""
     is_hidden = successors_of(view).is_hidden
     return [each for each in view.game.lines if each != view.line and not is_hidden(each)]
 
 
-def line_name(view: InterpretedLine, line_id: LineId) -> str:
-    game, line = view.game, view.game.lines[line_id]
+def line_name(game: Game, line_id: LineId) -> str:
+    line = game.lines[line_id]
     if line.id == game.main:
         return "The main line"
     if is_variation(line):
@@ -42,7 +43,7 @@ def line_name(view: InterpretedLine, line_id: LineId) -> str:
     return f"After step {game.last_shared(line_id, game.main)}: {what}"
 
 
-def _whose(view: InterpretedLine) -> str:
+def _line_caveat(view: InterpretedLine) -> str:
     if (line := view.game.lines[view.line]).id == view.game.main:
         return ""
     if is_variation(line):
@@ -56,9 +57,9 @@ def _whose(view: InterpretedLine) -> str:
 
 
 def cautions(view: InterpretedLine, surface: Surface | None = None) -> list[str]:
-    """What a reader must know before taking a picture for the record of a real game."""
+    """Return what a reader must know before taking a picture for the record of a real game."""
     found = (
-        _whose(view),
+        _line_caveat(view),
         f"As seen by {view.viewer}" if view.viewer else "",
         "Machine-played" if view.header.machine else "",
         "Stand-in values" if view.header.pack == "stand-in" else "",
@@ -68,7 +69,7 @@ def cautions(view: InterpretedLine, surface: Surface | None = None) -> list[str]
 
 
 def step_captions(view: InterpretedLine, first: int, last: int) -> list[StepCaption]:
-    """Each step that stands, in a line. An attack's line ends with its result."""
+    """Describe each step that was not undone, in a line. An attack's ends with its result."""
     board, found = view.board(max(first - 1, 0)), []
     for number in range(first, last + 1):
         stated: list[str] = []

@@ -12,9 +12,9 @@ from markupsafe import Markup
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.captions import cautions
-from hexreplay.publishing.pictures import standalone
 from hexreplay.render.caption_strip import font_address
 from hexreplay.render.replay.frames import build_frames, encoded
+from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 from hexreplay.resources import folder
 from hexreplay.store.notebooks import Notebook
@@ -34,7 +34,7 @@ def _templates() -> Environment:
     return templates
 
 
-def render(template: str, **context: Any) -> Markup:
+def render_template(template: str, **context: Any) -> Markup:
     return Markup(_templates().get_template(template).render(context))
 
 
@@ -47,7 +47,7 @@ def _base64(data: bytes) -> str:
 
 
 def _import_map() -> str:
-    """A module in a ``data:`` address has no folder, so each is given a bare name."""
+    """Embed the scripts. A module in a ``data:`` URL has no folder, so each gets a bare name."""
     modules, waiting = {}, [ENTRY]
     while waiting:
         if (name := waiting.pop()) not in modules:
@@ -63,13 +63,16 @@ def style_sheet() -> str:
 
 
 def page(template: str, shared_styles: str = "", **context: Any) -> str:
-    """``shared_styles`` is the address of a style sheet, for pages that are published together."""
+    """Render a page with its scripts, styles and font inside it.
+
+    ``shared_styles`` is the address of a style sheet, for pages that are published together.
+    """
     scripts = (_import_map(), f'import "{ENTRY}";')
     hashes = " ".join(f"'sha256-{_base64(hashlib.sha256(s.encode()).digest())}'" for s in scripts)
     local = "'self' file:" * bool(shared_styles)
     inline = "" if shared_styles else _FONT.sub(lambda m: font_address(m[1]), style_sheet())
     return str(
-        render(
+        render_template(
             template,
             policy=f"default-src 'none'; script-src data: {hashes}; base-uri 'none'; "
             f"style-src 'unsafe-inline' {local}; font-src data: {local}; img-src data: {local}",
@@ -85,16 +88,16 @@ def page(template: str, shared_styles: str = "", **context: Any) -> str:
 def offline_frames(
     view: InterpretedLine, surface: Surface, notebook: Notebook | None, first: int, last: int
 ) -> Markup:
-    """A film, to go inside a script element."""
+    """Return the frames of a range of steps as JSON, to go inside a script element."""
     return Markup(encoded(build_frames(view, surface, notebook, first=first, last=last)).decode())
 
 
 def replay(
     view: InterpretedLine, notebook: Notebook, step: int | None = None, **context: Any
 ) -> str:
-    """A line of play up to a step, with its annotations."""
+    """Return the page that replays a line up to a step, with its annotations."""
     view.board(step)  # Refuses a step that the game does not have.
-    surface, last = standalone(view), view.last if step is None else step
+    surface, last = surface_for(view), view.last if step is None else step
     return page(
         "standalone/replay.html",
         game=view.summary,

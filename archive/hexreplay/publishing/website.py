@@ -11,8 +11,8 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import offline, pictures
 from hexreplay.publishing.articles import editing, summaries
 from hexreplay.publishing.articles.documents import of_article
-from hexreplay.publishing.articles.html import HtmlWriter, on_the_web_only
-from hexreplay.publishing.articles.parts import Mention
+from hexreplay.publishing.articles.html import HtmlWriter
+from hexreplay.publishing.articles.parts import Mention, web_url
 from hexreplay.publishing.captions import line_name, other_lines
 from hexreplay.render.rasters import font_file
 from hexreplay.store import atomic
@@ -23,7 +23,9 @@ MANIFEST = ".hexreplay-site"
 STYLE_SHEET = "static/css/site.css"
 
 
-class Published(NamedTuple):
+class PublishResult(NamedTuple):
+    """How many games and articles were written, and the faults in the articles."""
+
     games: int
     articles: int
     problems: list[Problem]
@@ -50,7 +52,7 @@ class _Builder:
         if isinstance(link, str):
             slug = link.removeprefix("/articles/")
             known = any(slug == each.slug for each in self.articles)
-            return f"{slug}.html" if known else on_the_web_only(link)
+            return f"{slug}.html" if known else web_url(link)
         if link.game not in self._ids:
             return ""
         view, step = pictures.located(self._archive, link.game, link.at)
@@ -62,7 +64,7 @@ class _Builder:
         if picture:
             yield picture, pictures.preview(main, pictures.annotated(main, None, notebook))
         views = [main, *(self._archive.view(game, n) for n in other_lines(main))]
-        lines = [(f"../{_page_of(v)}.html", line_name(main, v.line), v) for v in views]
+        lines = [(f"../{_page_of(v)}.html", line_name(main.game, v.line), v) for v in views]
         for view in views:
             others = [(href, name) for href, name, other in lines if other is not view]
             page = offline.replay(view, notebook, None, lines=others, **self._shared(picture))
@@ -71,10 +73,10 @@ class _Builder:
     def _article(self, article: editing.Article) -> Iterator[tuple[str, str | bytes]]:
         document, name = of_article(self._archive, article), f"articles/{article.slug}"
         self.problems += [Problem(article.slug, f.line, f.message) for f in document.faults]
-        teaser = summaries.illustrated(self._archive, article)
-        if teaser.cover:
+        summary = summaries.illustrated(self._archive, article)
+        if summary.cover:
             yield f"{name}.png", summaries.thumbnail(*summaries.cover(self._archive, article))
-        context = self._shared(f"{name}.png" if teaser.cover else "")
+        context = self._shared(f"{name}.png" if summary.cover else "")
         setter = HtmlWriter(self._address)
         page = offline.page("standalone/article.html", document=document, setter=setter, **context)
         yield f"{name}.html", page
@@ -98,8 +100,8 @@ class _Builder:
 
 def publish(
     archive: Archive, folder: Path, url: str = "", progress: Callable[[str], None] = lambda _: None
-) -> Published:
-    """``url`` is where it will be served from. Previews of links need to know."""
+) -> PublishResult:
+    """Write the static site to a folder. ``url`` is where it will be served, for previews."""
     builder, manifest = _Builder(as_published(archive), url, progress), folder / MANIFEST
     try:
         if not manifest.exists() and folder.exists() and any(folder.iterdir()):
@@ -121,4 +123,4 @@ def publish(
         atomic.write_bytes(manifest, "".join(f"{name}\n" for name in written).encode())
     except OSError as error:
         raise ArchiveError(f"{folder} cannot be written: {error.strerror}.") from error
-    return Published(len(builder.games), len(builder.articles), builder.problems)
+    return PublishResult(len(builder.games), len(builder.articles), builder.problems)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hexreplay.errors import ConflictError
 from hexreplay.store import streams
 from hexreplay.store.article_records import ArticleListed, ArticleRevised
-from hexreplay.store.encoding import StreamHead, decode, head_after
+from hexreplay.store.encoding import StreamHead, decode
 from hexreplay.store.event_log import EventLog
 
 INDEX = "articles"
@@ -16,6 +16,8 @@ def article_stream(slug: str) -> str:
 
 
 class Article(NamedTuple):
+    """One revision of an article."""
+
     slug: str
     revision: int
     content: ArticleRevised
@@ -26,28 +28,25 @@ def latest(log: EventLog, slug: str) -> Article | None:
     return Article(slug, stored.originator_version, decode(stored)[1]) if stored else None
 
 
-def revisions(log: EventLog, slug: str) -> list[Article]:
+def load_revisions(log: EventLog, slug: str) -> list[Article]:
     _, records = streams.read(log, article_stream(slug))
     return [Article(slug, number, record) for number, record in enumerate(records, 1)]
 
 
-def slugs(log: EventLog) -> list[str]:
+def list_slugs(log: EventLog) -> list[str]:
     return [record.slug for record in streams.read(log, INDEX)[1]]
 
 
-def head(log: EventLog, stream: str) -> StreamHead:
-    return head_after(stored) if (stored := log.last(stream)) else StreamHead(stream)
-
-
-def begin(log: EventLog, index: StreamHead, slug: str, content: ArticleRevised) -> Article:
-    """Refused if another article has been begun since ``index`` was read."""
+def create(log: EventLog, index: StreamHead, slug: str, content: ArticleRevised) -> Article:
+    """Store a new article, unless another has been added since ``index`` was read."""
     first = streams.following(StreamHead(article_stream(slug)), [content])
     log.append(first + streams.following(index, [ArticleListed(slug)]))
     return Article(slug, 1, content)
 
 
 def revise(log: EventLog, before: Article, *contents: ArticleRevised) -> Article:
-    end = head(log, article_stream(before.slug))
+    """Append revisions, unless ``before`` is no longer the latest."""
+    end = streams.head_of(log, article_stream(before.slug))
     if end.version != before.revision:
         raise ConflictError("Someone else changed this article at the same moment. Try again.")
     log.append(streams.following(end, contents))

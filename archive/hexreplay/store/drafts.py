@@ -1,7 +1,6 @@
 """Imports that are waiting to be looked over. They are not history, so each is a plain file."""
 
 import re
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -11,10 +10,11 @@ import msgspec
 from msgspec import Struct
 
 from hexreplay.errors import NotFoundError, disk_full
+from hexreplay.store import atomic
 from hexreplay_engine.notation.log_text import LogSection, LogText
 
 _T = TypeVar("_T")
-Cells = tuple[tuple[int, tuple[str, ...]], ...]
+SheetRows = tuple[tuple[int, tuple[str, ...]], ...]
 """A sheet's rows, each with its number."""
 
 
@@ -26,16 +26,18 @@ class SourceDocument(Struct, frozen=True, omit_defaults=True):
     title: str = ""
     scenario: str = ""
     """These two serve where the text has no header."""
-    sheets: tuple[tuple[str, Cells], ...] = ()
+    sheets: tuple[tuple[str, SheetRows], ...] = ()
     """A table's cells, so that its columns can be read otherwise."""
     mapping: tuple[str, ...] | None = None
     chat: str = ""
     """VASSAL's chat window, which reads better once the scenario is known."""
     problem: str = ""
-    """Why a table has no manuscript yet."""
+    """Why a table could not be turned into a log's text."""
 
 
 class ImportDraft(Struct, frozen=True, omit_defaults=True):
+    """An import that awaits review, and the game that it will be added to, if any."""
+
     id: str
     paper: SourceDocument
     into: str = ""
@@ -43,7 +45,7 @@ class ImportDraft(Struct, frozen=True, omit_defaults=True):
     changed: str = ""
 
 
-class _PassageHeading(Struct):
+class _SectionHeading(Struct):
     file: str
     message: str = ""
     subject: str = ""
@@ -51,7 +53,7 @@ class _PassageHeading(Struct):
 
 class _DocumentHeading(Struct):
     label: str
-    manuscript: tuple[_PassageHeading, ...]
+    manuscript: tuple[_SectionHeading, ...]
 
 
 class _DraftHeading(Struct):
@@ -65,6 +67,8 @@ class _DraftHeading(Struct):
 
 
 class DraftFolder:
+    """One account's import drafts, each a JSON file."""
+
     def __init__(self, archive_folder: Path, account: str = "") -> None:
         self._folder = archive_folder / "drafts" / account
 
@@ -87,11 +91,11 @@ class DraftFolder:
         )
 
     def size(self, draft_id: str) -> int:
-        """In bytes, as it is stored."""
+        """Return the size of a draft's file, in bytes."""
         return self._read(draft_id, lambda path: path.stat().st_size)
 
     def heading(self, draft_id: str) -> ImportDraft:
-        """A draft without its lines."""
+        """Return a draft without its lines."""
         found = self._read(
             draft_id, lambda path: msgspec.json.decode(path.read_bytes(), type=_DraftHeading)
         )
@@ -103,7 +107,7 @@ class DraftFolder:
         return ImportDraft(found.id, document, found.into, found.revision, found.changed)
 
     def all(self) -> list[ImportDraft]:
-        """Their headings, the latest to change first."""
+        """Return every draft without its lines, the latest to change first."""
         drafts = []
         for path in self._folder.glob("*.json"):
             with suppress(NotFoundError):
@@ -111,12 +115,10 @@ class DraftFolder:
         return sorted(drafts, key=lambda draft: draft.changed, reverse=True)
 
     def put(self, draft: ImportDraft) -> None:
-        """The file is replaced whole or not at all."""
+        """Write a draft's file, whole or not at all."""
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
-                (new := Path(scratch, "draft")).write_bytes(msgspec.json.encode(draft))
-                new.replace(self._path(draft.id))
+            atomic.write_bytes(self._path(draft.id), msgspec.json.encode(draft))
         except OSError as error:
             raise disk_full(self._folder) from error
 

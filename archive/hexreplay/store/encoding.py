@@ -3,11 +3,15 @@
     {"hash":"…","prev":"…","step":12,"event":{…}}
 
 ``hash`` covers the stream, the version, the topic, and every byte from ``"prev"`` on.
+
+Events stay stored as they were written. To change one in a way that a default cannot cover, give it
+the next version of its topic in ``TOPICS``, and add the old topic to ``UPCASTS`` with a function
+from its fields to the new ones.
 """
 
 import hashlib
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 from eventsourcing.persistence import StoredEvent
@@ -22,8 +26,21 @@ from hexreplay.store import (
     records,
     source_records,
 )
-from hexreplay.store.upcasting import UPCASTS, upcast
 from hexreplay_engine.model import events as ev
+
+Fields: TypeAlias = dict[str, Any]
+
+UPCASTS: dict[str, Callable[[Fields], Fields]] = {}
+"""No topic has been superseded yet."""
+
+
+def upcast(topic: str, fields: Fields) -> tuple[str, Fields]:
+    """Convert an event's fields through every version between, to today's topic."""
+    while topic in UPCASTS:
+        name, _, version = topic.rpartition(".")
+        topic, fields = f"{name}.{int(version) + 1}", UPCASTS[topic](fields)
+    return topic, fields
+
 
 FORMAT_VERSION = 1
 
@@ -61,12 +78,27 @@ TOPICS: dict[str, type[ev.Event | records.Record]] = {
     "play.points-awarded.1": ev.PointsAwarded,
     "play.said.1": ev.Said,
     "play.game-ended.1": ev.GameEnded,
-    **line_records.TOPICS,
-    **note_records.TOPICS,
-    **article_records.TOPICS,
-    **pack_records.TOPICS,
-    **source_records.TOPICS,
-    **access_records.TOPICS,
+    "line.begun.1": line_records.LineBegun,
+    "game.variation-played.1": line_records.VariationPlayed,
+    "game.step-corrected.1": line_records.StepCorrected,
+    "game.line-labelled.1": line_records.LineLabelled,
+    "notes.note-written.1": note_records.NoteWritten,
+    "notes.note-removed.1": note_records.NoteRemoved,
+    "notes.finding-accepted.1": note_records.FindingAccepted,
+    "article.article-revised.1": article_records.ArticleRevised,
+    "article.article-listed.1": article_records.ArticleListed,
+    "packs.pack-edited.1": pack_records.PackEdited,
+    "packs.pack-removed.1": pack_records.PackRemoved,
+    "source.kept.1": source_records.SourceKept,
+    "source.log-kept.1": source_records.LogKept,
+    "source.thread-bound.1": source_records.ThreadBound,
+    "access.granted.1": access_records.Granted,
+    "accounts.account-opened.1": access_records.AccountOpened,
+    "accounts.account-changed.1": access_records.AccountChanged,
+    "accounts.invitation-made.1": access_records.InvitationMade,
+    "accounts.token-issued.1": access_records.TokenIssued,
+    "accounts.token-revoked.1": access_records.TokenRevoked,
+    "accounts.signed-out.1": access_records.SignedOut,
 }
 TOPIC_OF = {shape: topic for topic, shape in TOPICS.items()}
 
@@ -88,7 +120,7 @@ class StreamHead(NamedTuple):
 
 
 def topics_of(*families: str) -> list[str]:
-    """Today's and earlier ones, of families such as ``game``."""
+    """Return the current and superseded topics of families such as ``game``."""
     return [topic for topic in (*TOPICS, *UPCASTS) if topic.partition(".")[0] in families]
 
 
@@ -97,10 +129,10 @@ def _digest(stream: str, version: int, topic: str, body: bytes) -> str:
     return hashlib.sha256(prefix + body).hexdigest()[:_HASH_LENGTH]
 
 
-def chained(
+def encode_all(
     head: StreamHead, numbered: Iterable[tuple[int, ev.Event | records.Record]]
 ) -> Iterator[StoredEvent]:
-    """Events, each with the number of its step, as the next of a stream."""
+    """Encode events, each with the number of its step, as the next of a stream."""
     stream, version, digest = head.stream, head.version, head.hash.encode()
     for step, event in numbered:
         topic, version = TOPIC_OF[type(event)], version + 1
@@ -110,7 +142,7 @@ def chained(
 
 
 def encode(head: StreamHead, event: ev.Event | records.Record, step: int = 0) -> StoredEvent:
-    return next(chained(head, [(step, event)]))
+    return next(encode_all(head, [(step, event)]))
 
 
 def head_after(stored: StoredEvent) -> StreamHead:
@@ -118,7 +150,7 @@ def head_after(stored: StoredEvent) -> StreamHead:
     return StreamHead(str(stored.originator_id), stored.originator_version, digest)
 
 
-def follows(head: StreamHead, stored: StoredEvent) -> bool:
+def is_next_event(head: StreamHead, stored: StoredEvent) -> bool:
     """Whether an event is unaltered, and is the one that was written next in its stream."""
     body = stored.state[_BODY_START:]
     digest = _digest(head.stream, head.version + 1, stored.topic, body)
@@ -127,7 +159,7 @@ def follows(head: StreamHead, stored: StoredEvent) -> bool:
 
 
 def decode(stored: StoredEvent) -> tuple[int, Any]:
-    """The number of the event's step, and the event."""
+    """Return the number of the event's step, and the event."""
     decoder = _DECODERS.get(stored.topic)
     if not decoder and stored.topic not in UPCASTS:
         raise ArchiveError(

@@ -16,32 +16,37 @@ LOCK_SECONDS = 30
 PAGE = 1000
 
 
-class Events(Application[str]):
+class EventApplication(Application[str]):
+    """An eventsourcing application, used only for its recorder."""
+
     name = "hexreplay"
 
     @classmethod
-    def connect(cls, create: bool, **settings: object) -> "Events":
+    def connect(cls, create: bool, **settings: object) -> "EventApplication":
         settings |= {"ORIGINATOR_ID_TYPE": "text", "CREATE_TABLE": "yes" if create else "no"}
         # Prefixed keys, because they beat any setting that happens to be in the environment.
         return cls({f"HEXREPLAY_{key}": str(value) for key, value in settings.items()})
 
 
 class Database(Protocol):
+    """What the event log needs of SQLite or PostgreSQL."""
+
     name: str
     """Where it is, in words that hold no password."""
-    writer: Events
-    reader: Events
+    writer: EventApplication
+    reader: EventApplication
     """Writers that queue for the lock would hold up readers of the same connection pool."""
-    numbers_densely: bool
+    has_dense_positions: bool
     """Whether no position is ever skipped, so that a gap means a loss."""
     read_only: bool
     """Whether its disk was too full for it to be opened for writing."""
 
     def insert(self, events: Sequence[StoredEvent]) -> None: ...
 
-    def explain(self, error: Exception) -> ArchiveError: ...
+    def explain(self, error: Exception) -> ArchiveError:
+        """Turn a driver's error into one that a user can act on."""
 
-    def fault(self) -> str:
+    def integrity_error(self) -> str:
         """Return what is wrong with the database's own tables and indexes, if anything."""
 
 
@@ -54,8 +59,10 @@ def check_format(version: int, where: object) -> None:
 
 
 class EventLog:
+    """All of an archive's streams of events, in the order in which they were written."""
+
     def __init__(self, database: Database, folder: Path | None = None) -> None:
-        """``folder`` takes the receipts. A copy that is being made has none."""
+        """Stream heads are noted in ``folder``. A copy that is being made has none."""
         self.database, self._folder = database, folder
 
     @contextmanager
@@ -70,11 +77,11 @@ class EventLog:
             raise self.database.explain(error) from error
 
     def append(self, events: Sequence[StoredEvent]) -> None:
-        """All of them or none."""
+        """Store all of the events, or none."""
         with self._explained():
             self.database.insert(events)
         if self._folder:
-            stream_heads.keep(self._folder, events)
+            stream_heads.append(self._folder, events)
 
     def _select(self, name: str, most: int | None, backward: bool = False) -> Sequence[StoredEvent]:
         # The name may come from an address, and a database refuses some characters outright.
@@ -91,7 +98,7 @@ class EventLog:
         return next(iter(self._select(name, 1, backward=True)), None)
 
     def page_after(self, position: int, topics: Sequence[str] = ()) -> Sequence[Notification]:
-        """The next events of all streams, in the order in which they were written."""
+        """Return the next events of all streams, in the order in which they were written."""
         with self._explained():
             recorder = self.database.reader.recorder
             return recorder.select_notifications(position + 1, PAGE, topics=topics)
@@ -103,6 +110,7 @@ class EventLog:
 
     @property
     def end(self) -> int:
+        """The position of the last event, or 0."""
         with self._explained():
             return self.database.reader.recorder.max_notification_id() or 0
 

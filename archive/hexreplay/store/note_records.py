@@ -65,6 +65,8 @@ class NoteRemoved(Record, frozen=True):
 
 
 class FindingAccepted(Record, frozen=True):
+    """Marks the referee's findings under a rule as agreed, or as a house rule."""
+
     rule: str
     step: StepId | None
     """None for every finding under the rule, in the whole game."""
@@ -72,10 +74,3 @@ class FindingAccepted(Record, frozen=True):
     """Empty takes an earlier acceptance back."""
     at: str
     author: str = ""
-
-
-TOPICS: dict[str, type[Record]] = {
-    "notes.note-written.1": NoteWritten,
-    "notes.note-removed.1": NoteRemoved,
-    "notes.finding-accepted.1": FindingAccepted,
-}

@@ -7,13 +7,13 @@ from typing import Any
 from weakref import WeakKeyDictionary, proxy
 
 from hexreplay.store import streams
-from hexreplay.store.encoding import StreamHead, decode, follows, head_after
+from hexreplay.store.encoding import StreamHead, decode, head_after, is_next_event
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.main_lines import with_main_lines
 from hexreplay.store.note_records import Acceptance, FindingAccepted, Note, NoteRemoved, NoteWritten
+from hexreplay.store.streams import read_with_main_lines
 from hexreplay_engine.model.game import LineId, StepId
 
-NOTEBOOKS_KEPT = 16
+CACHE_SIZE = 16
 
 
 def notes_stream(game: str) -> str:
@@ -21,7 +21,7 @@ def notes_stream(game: str) -> str:
 
 
 class Notebook:
-    """Requests share one, so it never changes once it is made."""
+    """A game's notes and accepted findings. Requests share one, so it never changes."""
 
     def __init__(
         self, head: StreamHead, records: Sequence[Any], log: EventLog | None = None
@@ -52,7 +52,7 @@ class Notebook:
                 self.accepted[record.rule, record.step] = record
 
     def after(self, head: StreamHead, record: object) -> "Notebook":
-        """The notebook with one more record."""
+        """Return the notebook with one more record."""
         later = copy(self)
         later.head, later.records = head, [*self.records, record]
         later._every_record = later.records
@@ -64,32 +64,32 @@ class Notebook:
         return later
 
     def without(self, authors: Collection[str]) -> "Notebook":
-        """The notebook with some voices left out."""
+        """Return the notebook without some authors' notes."""
         fewer = copy(self)
         fewer.notes = {name: n for name, n in self.notes.items() if n.author not in authors}
         return fewer
 
     def changed_since(self, version: int) -> list[str]:
-        """The ids of the notes that have been written or removed after a version."""
+        """Return the ids of the notes that have been written or removed after a version."""
         records = (each for each in self.records[version:] if not isinstance(each, FindingAccepted))
         return list(dict.fromkeys(getattr(each, "note", each).id for each in records))
 
     def writing(self, version: int) -> NoteWritten:
-        """The record of a version that wrote a note."""
+        """Return the record of a version that wrote a note."""
         record: NoteWritten = self._every_record[version - 1]
         return record
 
     def writings(self) -> list[tuple[int, Note]]:
-        """Every note as it has ever been written, with its version."""
+        """Return every note as it has ever been written, with its version."""
         numbered = enumerate(self._every_record, 1)
         return [(version, each.note) for version, each in numbered if isinstance(each, NoteWritten)]
 
     def main_line_at(self, version: int) -> LineId | None:
-        """The game's main line when a note was written."""
+        """Return the game's main line when a note was written."""
         return self._main_lines().get(version)
 
-    def in_slot(self, note: Note) -> Note | None:
-        """The note itself if it is here, or else its author's other note on the same thing."""
+    def find_in_slot(self, note: Note) -> Note | None:
+        """Return the note if it is here, or else its author's other note on the same thing."""
         found = [each for each in self.at(note.step) if each.slot == note.slot]
         return next((each for each in found if each.id == note.id), found[0] if found else None)
 
@@ -102,22 +102,22 @@ class Notebook:
 
 
 def _main_lines(log: EventLog | None, stream: str) -> dict[int, LineId | None]:
-    written = with_main_lines(log, stream, NoteWritten) if log else ()
+    written = read_with_main_lines(log, stream, NoteWritten) if log else ()
     return {version: mains.get(stream.partition(":")[2]) for version, _, mains in written}
 
 
-_KEPT: WeakKeyDictionary[EventLog, dict[str, Notebook]] = WeakKeyDictionary()
+_CACHE: WeakKeyDictionary[EventLog, dict[str, Notebook]] = WeakKeyDictionary()
 
 
 def load(log: EventLog, game: str) -> Notebook:
-    """Recent notebooks are kept, so that one more note does not mean reading them all again."""
-    kept, stream = _KEPT.setdefault(log, {}), notes_stream(game)
+    """Return a game's notebook. Recent ones are cached, so a new note is all that is read."""
+    kept, stream = _CACHE.setdefault(log, {}), notes_stream(game)
     notebook, last = kept.pop(game, None), log.last(stream)
-    if notebook and last and follows(notebook.head, last):
+    if notebook and last and is_next_event(notebook.head, last):
         notebook = notebook.after(head_after(last), decode(last)[1])
     elif not (notebook and last and notebook.head == head_after(last)):
         notebook = Notebook(*streams.read(log, stream), proxy(log))
     kept[game] = notebook
-    for old in list(kept)[:-NOTEBOOKS_KEPT]:
+    for old in list(kept)[:-CACHE_SIZE]:
         kept.pop(old, None)
     return notebook

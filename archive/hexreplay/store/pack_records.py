@@ -4,7 +4,7 @@ from hexreplay.store.records import Record
 
 
 class PackEdited(Record, frozen=True):
-    """The first begins a pack."""
+    """One new version of a pack. The first creates it."""
 
     title: str
     pack: str
@@ -23,9 +23,3 @@ class PackRemoved(Record, frozen=True):
     title: str
     pack: str
     at: str
-
-
-TOPICS: dict[str, type[Record]] = {
-    "packs.pack-edited.1": PackEdited,
-    "packs.pack-removed.1": PackRemoved,
-}

@@ -10,7 +10,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder
 
 from hexreplay.errors import ArchiveError, DiskFullError, disk_full
 from hexreplay.store.encoding import FORMAT_VERSION
-from hexreplay.store.event_log import LOCK_SECONDS, EventLog, Events, check_format
+from hexreplay.store.event_log import LOCK_SECONDS, EventApplication, EventLog, check_format
 from hexreplay.store.write_lock import write_lock
 
 # The third trigger also stops INSERT OR REPLACE, which the other two do not see.
@@ -27,7 +27,7 @@ BEGIN SELECT RAISE(ABORT, 'not the next version'); END;
 
 
 def is_disk_trouble(error: BaseException | None) -> bool:
-    """A failed rollback can come on top of the error that caused it."""
+    """Whether a full or failing disk caused an error, or the one that a failed rollback hides."""
     if not error:
         return False
     told = "disk is full" in str(error) or "disk I/O error" in str(error)
@@ -35,6 +35,7 @@ def is_disk_trouble(error: BaseException | None) -> bool:
 
 
 def remove_log(path: Path) -> None:
+    """Delete a database with its journal and lock files."""
     for ending in ("", "-wal", "-shm", "-turn"):
         Path(f"{path}{ending}").unlink(missing_ok=True)
 
@@ -49,7 +50,7 @@ def create_log(path: Path) -> None:
 
 
 class SqliteDatabase:
-    numbers_densely = True
+    has_dense_positions = True
 
     def __init__(self, path: Path) -> None:
         self.path, self.name, self.read_only = path, str(path), False
@@ -82,8 +83,8 @@ class SqliteDatabase:
                 database.executescript(f"BEGIN IMMEDIATE; {_TRIGGERS} {stamp} COMMIT;")
             self.reader = self._connect(create=False)
 
-    def _connect(self, create: bool) -> Events:
-        return Events.connect(
+    def _connect(self, create: bool) -> EventApplication:
+        return EventApplication.connect(
             create,
             PERSISTENCE_MODULE="eventsourcing.sqlite",
             SQLITE_DBNAME=self._uri,
@@ -107,7 +108,7 @@ class SqliteDatabase:
             return disk_full(self.path)
         return ArchiveError(f"The event log {self.path} cannot be used: {error}.")
 
-    def fault(self) -> str:
+    def integrity_error(self) -> str:
         try:
             with self._direct() as database:
                 (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
@@ -116,7 +117,7 @@ class SqliteDatabase:
         return "" if verdict == "ok" else str(verdict).splitlines()[-1]
 
     def copy_to(self, path: Path) -> None:
-        """As it stands at one instant, whoever is writing."""
+        """Copy the database as it stands at one instant, whoever is writing."""
         try:
             with self._direct() as source, closing(sqlite3.connect(path)) as target:
                 source.backup(target)

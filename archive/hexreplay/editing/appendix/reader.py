@@ -30,14 +30,18 @@ _ACCEPTANCES: dict[str, Acceptance] = {"agreed": "agreed", "house": "house rule"
 
 
 @dataclass
-class Noted:
+class ParsedNote:
+    """A note, with the line of text that it begins on and the number of its step."""
+
     line: int
     step: int
     note: Note
 
 
 @dataclass
-class Accepted:
+class ParsedAcceptance:
+    """An ``accept`` line. With no step, it holds for the whole game."""
+
     line: int
     step: int | None
     rule: str
@@ -56,8 +60,8 @@ class AppendixBlock:
     hidden: bool = False
     orders: list[OrderLine | Comment] = field(default_factory=list)
     length: int = 0
-    notes: list[Noted] = field(default_factory=list)
-    accepted: list[Accepted] = field(default_factory=list)
+    notes: list[ParsedNote] = field(default_factory=list)
+    accepted: list[ParsedAcceptance] = field(default_factory=list)
     variations: list["AppendixBlock"] = field(default_factory=list)
     step: int | None = None
     """The step that the lines being read are about."""
@@ -66,6 +70,7 @@ class AppendixBlock:
 def read_blocks(
     lines: Sequence[OrderLine | Comment], file: str
 ) -> tuple[AppendixBlock, list[Problem]]:
+    """Parse an appendix into the game's block, with its variations nested in it."""
     reader, problems = _Reader(), []
     for line in lines:
         try:
@@ -83,7 +88,7 @@ def read_blocks(
 class _Reader:
     def __init__(self) -> None:
         self.open = [AppendixBlock()]
-        self._noted: Noted | None = None
+        self._noted: ParsedNote | None = None
         """The note that a comment or a drawing would join."""
         self._after_order = False
 
@@ -120,9 +125,9 @@ class _Reader:
             raise UnreadableError("Say which step this is about, with a line such as “Step 12”.")
         return step
 
-    def _current(self, line: int) -> Noted:
+    def _current(self, line: int) -> ParsedNote:
         if not self._noted:
-            self._noted = Noted(line, self._step(), Note("", StepId("")))
+            self._noted = ParsedNote(line, self._step(), Note("", StepId("")))
             self.open[-1].notes.append(self._noted)
         return self._noted
 
@@ -186,10 +191,11 @@ class _Reader:
         if not acceptance or not re.fullmatch(r"[0-9][\w.]{0,19}", rule):
             raise UnreadableError(_HOW_TO_ACCEPT)
         step = None if whole_game else self._step()
-        self.open[-1].accepted.append(Accepted(line, step, rule, acceptance, author))
+        self.open[-1].accepted.append(ParsedAcceptance(line, step, rule, acceptance, author))
 
     def _variation(self, line: int, text: str) -> None:
-        """The block is opened whatever is wrong, so that its lines bring no further problems."""
+        """Open a variation's block. The block is opened whatever is wrong, so that its lines bring
+        no further problems."""
         parent, block, words = self.open[-1], AppendixBlock(line), _Words(text)
         parent.variations.append(block)
         self.open.append(block)

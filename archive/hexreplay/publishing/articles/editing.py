@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Literal, NamedTuple
@@ -11,14 +10,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
-from hexreplay.errors import ConflictError, NotFoundError, RefusedError
-from hexreplay.publishing.articles import merging, parser, step_links
-from hexreplay.publishing.articles.merging import Clash
-from hexreplay.render.rasters import as_xml
-from hexreplay.store import articles, grants
 from hexreplay.store.access import Right
+from hexreplay.errors import EditConflictError, NotFoundError, RefusedError
+from hexreplay.publishing.articles import diffs, parser, step_links
+from hexreplay.publishing.articles.diffs import MergeConflict
+from hexreplay.render.rasters import as_xml
+from hexreplay.store import articles, grants, streams
 from hexreplay.store.article_records import ArticleRevised
 from hexreplay.store.articles import Article as Article
+from hexreplay.store.event_log import EventLog
 from hexreplay.store.games import game_stream, random_id
 from hexreplay.text import without_addresses
 from hexreplay_engine.problems import quoted
@@ -33,10 +33,6 @@ DOUBLE_CLICK = timedelta(seconds=10)
 """The same request within this time is taken for one that was sent twice."""
 
 
-class ClashError(ConflictError):
-    """Two people have changed one passage, which no further attempt would mend."""
-
-
 class ArticleDraft(Struct, frozen=True):
     """What a writer has typed."""
 
@@ -48,6 +44,7 @@ class ArticleDraft(Struct, frozen=True):
 
 
 def cleaned(draft: ArticleDraft) -> ArticleDraft:
+    """Check a draft against the limits, and return it without addresses or control characters."""
     if len(draft.text) > LONGEST_TEXT:
         raise RefusedError(
             f"This is past the limit of {LONGEST_TEXT:,} characters for an article. "
@@ -79,19 +76,8 @@ def _content(draft: ArticleDraft) -> ArticleRevised:
     return ArticleRevised(draft.title, draft.text, _now(), draft.author)
 
 
-def _retried(write: Callable[[], Article]) -> Article:
-    """For a change that reads what it builds on, and so can simply be made again."""
-    for _ in range(ATTEMPTS - 1):
-        try:
-            return write()
-        except ClashError:
-            raise
-        except ConflictError:
-            continue
-    return write()
-
-
 def find(archive: Archive, slug: str, revision: int | None = None) -> Article:
+    """Return a revision of an article, by default the latest. Only its editors may see others."""
     if not (article := articles.latest(archive.log, slug)):
         raise NotFoundError(f"There is no article {quoted(slug)} in this archive.")
     if revision is None or revision == article.revision:
@@ -101,7 +87,7 @@ def find(archive: Archive, slug: str, revision: int | None = None) -> Article:
         raise NotFoundError(
             f"There is no revision {revision}: this article's run from 1 to {article.revision}."
         )
-    return articles.revisions(archive.log, slug)[revision - 1]
+    return articles.load_revisions(archive.log, slug)[revision - 1]
 
 
 def is_slug(archive: Archive, name: str) -> bool:
@@ -109,29 +95,31 @@ def is_slug(archive: Archive, name: str) -> bool:
 
 
 def history(archive: Archive, slug: str) -> list[Article]:
-    return articles.revisions(archive.log, find(archive, slug).slug)
+    return articles.load_revisions(archive.log, find(archive, slug).slug)
 
 
 def listing(archive: Archive, withdrawn: bool = False) -> list[Article]:
-    """The latest to change first."""
+    """Return the published articles, or the withdrawn ones, the latest to change first."""
     right: Right = "edit" if withdrawn else "list"
     slugs = (
-        each for each in articles.slugs(archive.log) if archive.may(grants.article(each), right)
+        each
+        for each in articles.list_slugs(archive.log)
+        if archive.may(grants.article(each), right)
     )
     found = (find(archive, slug) for slug in slugs)
     chosen = [each for each in found if each.content.withdrawn == withdrawn]
     return sorted(chosen, key=lambda each: each.content.at, reverse=True)
 
 
-def _free_slug(archive: Archive, title: str) -> str:
+def _free_slug(log: EventLog, account: str, title: str) -> str:
     plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
     stem = "-".join(re.findall(r"[a-z0-9]+", plain.replace("'", "")))[:LONGEST_SLUG].strip("-")
     stem = stem or "article"
-    if archive.account:
+    if account:
         # An unlisted article must not be found by its title, nor a private one betrayed by a "-2".
         return f"{stem}-{random_id()}"
-    taken = {*articles.slugs(archive.log), *RESERVED}
-    if archive.log.last(game_stream(stem)):  # ``export`` takes either, and must tell them apart.
+    taken = {*articles.list_slugs(log), *RESERVED}
+    if log.last(game_stream(stem)):  # ``export`` takes either, and must tell them apart.
         taken.add(stem)
     candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     return next(slug for slug in candidates if slug not in taken)
@@ -141,15 +129,15 @@ def _is_recent(content: ArticleRevised) -> bool:
     return datetime.now(UTC) - datetime.fromisoformat(content.at) < DOUBLE_CLICK
 
 
-def _just_begun(archive: Archive, content: ArticleRevised) -> Article | None:
+def _just_created(log: EventLog, account: str, content: ArticleRevised) -> Article | None:
     """The same article, if the same person has begun it a moment ago."""
-    for slug in articles.slugs(archive.log)[-ATTEMPTS:]:
-        found = articles.latest(archive.log, slug)
+    for slug in articles.list_slugs(log)[-ATTEMPTS:]:
+        found = articles.latest(log, slug)
         if (
             found
             and (found.revision, _is_recent(found.content)) == (1, True)
             and _words(found.content) == _words(content)
-            and grants.load(archive.log, grants.article(slug))[1].owner == archive.account
+            and grants.load(log, grants.article(slug))[1].owner == account
         ):
             return found
     return None
@@ -160,20 +148,21 @@ def _words(version: ArticleDraft | ArticleRevised) -> tuple[str, str, str]:
 
 
 def create(archive: Archive, draft: ArticleDraft) -> Article:
-    """Its slug comes from its first title, and never changes."""
+    """Store a new article. Its slug comes from its first title, and never changes."""
     content = _content(draft)
-    content = replace(content, links=step_links.tied(archive, content.text))
+    content = replace(content, links=step_links.resolve_links(archive, content.text))
 
     def write() -> Article:
-        index = articles.head(archive.log, articles.INDEX)
-        return _just_begun(archive, content) or articles.begin(
-            archive.log, index, _free_slug(archive, content.title), replace(content, at=_now())
+        log, account = archive.log, archive.account
+        index = streams.head_of(log, articles.INDEX)
+        return _just_created(log, account, content) or articles.create(
+            log, index, _free_slug(log, account, content.title), replace(content, at=_now())
         )
 
-    return _retried(write)
+    return streams.retry_on_conflict(write, ATTEMPTS)
 
 
-class Merge(NamedTuple):
+class MergeResult(NamedTuple):
     """A draft together with all that has been saved since its revision."""
 
     base: Article
@@ -181,38 +170,38 @@ class Merge(NamedTuple):
     mine: ArticleDraft
     theirs: ArticleDraft
     """These two differ only where the edits clash."""
-    clashes: list[Clash]
+    clashes: list[MergeConflict]
 
 
 def _followed_by(text: str, addition: str) -> str:
     return f"{text.rstrip()}\n\n{addition.strip()}\n".lstrip("\n") if addition else text
 
 
-def merge(archive: Archive, slug: str, draft: ArticleDraft) -> Merge:
+def merge(archive: Archive, slug: str, draft: ArticleDraft) -> MergeResult:
     base, current = find(archive, slug, draft.revision), find(archive, slug)
     was, now, draft = base.content, current.content, cleaned(draft)
-    text = merging.merged(was.text, draft.text, now.text)
+    text = diffs.merge_text(was.text, draft.text, now.text)
     # Figures from the replay go to the end, after whatever has been typed there.
-    if any(isinstance(piece, Clash) for piece in text) and all(
+    if any(isinstance(piece, MergeConflict) for piece in text) and all(
         each.content.change not in ("edited", "restored")
         for each in history(archive, slug)[draft.revision : current.revision]
     ):
         text = [_followed_by(draft.text, now.text.removeprefix(was.text.rstrip()).strip())]
-    title = merging.chosen(was.title, draft.title, now.title)
-    author = merging.chosen(was.author, draft.author, now.author)
+    title = diffs.merge_value(was.title, draft.title, now.title)
+    author = diffs.merge_value(was.author, draft.author, now.author)
 
     def version(side: int) -> ArticleDraft:
         fields = ([title], text, [author])
         words = ("".join(e if isinstance(e, str) else e[side] for e in each) for each in fields)
         return ArticleDraft(next(words), next(words), next(words), current.revision)
 
-    clashes = [each for each in (title, author, *text) if isinstance(each, Clash)]
-    return Merge(base, current, version(0), version(1), clashes)
+    clashes = [each for each in (title, author, *text) if isinstance(each, MergeConflict)]
+    return MergeResult(base, current, version(0), version(1), clashes)
 
 
 def _linked(archive: Archive, content: ArticleRevised, *earlier: Article) -> ArticleRevised:
     known = (step_links.of_article(archive, each) for each in dict.fromkeys(earlier))
-    return replace(content, links=step_links.tied(archive, content.text, known))
+    return replace(content, links=step_links.resolve_links(archive, content.text, known))
 
 
 def save(
@@ -221,14 +210,14 @@ def save(
     draft: ArticleDraft,
     prefer: Literal["mine", "theirs"] | None = None,
 ) -> Article:
-    """Merges with what others have saved. Edits that clash are a conflict, unless one side is
-    preferred. A draft that gives way is kept in the history."""
+    """Store a draft, merged with what others have saved. Edits that clash are a conflict, unless
+    one side is preferred. A draft that gives way is kept in the history."""
     typed = _content(draft)
 
     def write() -> Article:
         base, current, mine, theirs, clashes = merge(archive, slug, draft)
         if clashes and not prefer:
-            raise ClashError(
+            raise EditConflictError(
                 "Someone else has changed the same passage since you opened this article, so "
                 "yours was not saved. Compare the two, and choose."
             )
@@ -242,10 +231,12 @@ def save(
             archive.log, current, *kept, _linked(archive, content, current, base)
         )
 
-    return _retried(write)
+    return streams.retry_on_conflict(write, ATTEMPTS)
 
 
 def append(archive: Archive, slug: str, addition: str) -> Article:
+    """Add text to the end of an article, once even if the request is sent twice."""
+
     def write() -> Article:
         current = find(archive, slug)
         now, added = current.content, cleaned(ArticleDraft(text=addition)).text.strip()
@@ -255,11 +246,11 @@ def append(archive: Archive, slug: str, addition: str) -> Article:
         content = replace(now, text=text, at=_now(), change="appended")
         return articles.revise(archive.log, current, _linked(archive, content, current))
 
-    return _retried(write)
+    return streams.retry_on_conflict(write, ATTEMPTS)
 
 
 def restore(archive: Archive, slug: str, revision: int) -> Article:
-    """An old revision becomes the newest. Those between stay in the history."""
+    """Make an old revision the newest. Those between stay in the history."""
     current, old = find(archive, slug), find(archive, slug, revision)
     content = replace(
         old.content,

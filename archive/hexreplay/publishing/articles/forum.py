@@ -6,8 +6,8 @@ from itertools import zip_longest
 from textwrap import wrap
 
 from hexreplay.publishing.articles import parts
-from hexreplay.publishing.articles.flattening import Flat, FlatPicture
-from hexreplay.publishing.articles.parts import Prose, Span, Text, plain
+from hexreplay.publishing.articles.flattening import FlatDocument, FlatPicture
+from hexreplay.publishing.articles.parts import Prose, Span, Text, plain_text
 
 HEADING_SIZES = {1: 18, 2: 14, 3: 12, 4: 11}
 COLUMNS, NARROWEST = 80, 12
@@ -25,12 +25,12 @@ On a forum that takes [img] tags, put each picture's address between [img] and [
 
 
 def _inert(text: str) -> str:
-    """The markup has no escape. An invisible joiner keeps a writer's bracket from being a tag."""
+    """Put an invisible joiner after a bracket, so that it is no tag. The markup has no escape."""
     return re.sub(r"\[(?=[\w/*!-])", "[\u2060", text)
 
 
 def _spaced(text: str) -> str:
-    """BoardGameGeek drops the rest of a post from any ``<`` that has no space after it."""
+    """Put a space after each ``<``, or BoardGameGeek drops the rest of the post."""
     return re.sub(r"<(?! )", "< ", text)
 
 
@@ -38,8 +38,8 @@ def _styled(span: Span) -> str:
     text = _inert(span.text)
     for name, used in (("c", span.code), ("b", span.bold), ("i", span.italic), ("-", span.struck)):
         text = f"[{name}]{text}[/{name}]" if used else text
-    if isinstance(span.link, str) and span.link:
-        return f"[url={span.link.replace('[', '%5B').replace(']', '%5D')}]{text}[/url]"
+    if span.url:
+        return f"[url={span.url.replace('[', '%5B').replace(']', '%5D')}]{text}[/url]"
     return text
 
 
@@ -52,8 +52,8 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 
 def _table(table: parts.Table) -> str:
-    """There is no tag for a table, so its columns are lined up in a typewriter's face."""
-    rows = [[_spaced(plain(cell)) for cell in row] for row in (table.head, *table.rows)]
+    """Line up a table's columns in a monospaced font, since there is no tag for a table."""
+    rows = [[_spaced(plain_text(cell)) for cell in row] for row in (table.head, *table.rows)]
     widths = [max(*map(len, column), 1) for column in zip(*rows, strict=True)]
     while sum(widths) + 2 * len(widths) > COLUMNS and max(widths) > NARROWEST:
         widths[widths.index(max(widths))] -= 1
@@ -79,17 +79,17 @@ def _part(part: Prose | FlatPicture) -> str:
             return f"[size={HEADING_SIZES[part.level]}][b]{_inline(part.text)}[/b][/size]"
         case parts.Quotation():
             return f"[q]{_joined(part.parts)}[/q]"
-        case parts.Listing():
+        case parts.ItemList():
             return "\n".join(
                 ("• " if part.start is None else f"{part.start + n}. ")
                 + "\n    ".join(_joined(item).replace("\n\n", "\n").split("\n"))
                 for n, item in enumerate(part.items)
             )
-        case parts.Verbatim():
+        case parts.CodeBlock():
             return f"[c]{_inert(part.text)}[/c]"
         case parts.Table():
             return _table(part)
-        case parts.Rule():
+        case parts.HorizontalRule():
             return "[hr]"
 
 
@@ -97,6 +97,6 @@ def _joined(run: Iterable[Prose | FlatPicture]) -> str:
     return "\n\n".join(map(_part, run))
 
 
-def as_forum_post(flat: Flat) -> str:
+def write_forum_post(flat: FlatDocument) -> str:
     title = parts.Heading(1, (Span(flat.title),))
     return _spaced(_joined((title, flat.byline, *flat.parts))) + "\n"

@@ -17,10 +17,6 @@ Address = Callable[[Mention | str], str]
 _FACTORS = re.compile(r"(\(\d[\d/-]{2,14}\))")
 
 
-def on_the_web_only(link: Mention | str) -> str:
-    return link if isinstance(link, str) and link.lower().startswith("http") else ""
-
-
 def _element(name: str, inside: object, **attributes: object) -> Markup:
     written = "".join(
         f' {key.strip("_").replace("_", "-")}="{escape(value)}"'
@@ -31,7 +27,7 @@ def _element(name: str, inside: object, **attributes: object) -> Markup:
 
 
 def _with_factors_whole(text: str) -> Markup:
-    """A line must not break inside a counter's figures."""
+    """Wrap each counter's factors in a span, so that no line breaks inside them."""
     return Markup().join(
         _element("span", piece, class_="factors") if n % 2 else piece
         for n, piece in enumerate(_FACTORS.split(text))
@@ -39,12 +35,14 @@ def _with_factors_whole(text: str) -> Markup:
 
 
 def _with_own_ids(svg: Markup, prefix: str) -> Markup:
-    """Maps share the names of their patterns, and one that is hidden would blank the others'."""
+    """Prefix a picture's ids. Maps share their patterns' ids, and a hidden map blanks the rest."""
     return Markup(re.sub(r'( id="| href="#|="url\(#)', rf"\g<1>{prefix}-", str(svg)))
 
 
 class HtmlWriter:
-    def __init__(self, address: Address = on_the_web_only, playable: bool = True) -> None:
+    """Writes a document's parts as HTML. Unless ``playable``, excerpts have no player."""
+
+    def __init__(self, address: Address = parts.web_url, playable: bool = True) -> None:
         self.address = address
         self._playable = playable
 
@@ -89,14 +87,14 @@ class HtmlWriter:
                 return _element(f"h{part.level}", self.text(part.text))
             case parts.Quotation():
                 return _element("blockquote", self._joined(part.parts))
-            case parts.Listing():
+            case parts.ItemList():
                 items = Markup().join(_element("li", self._joined(item)) for item in part.items)
                 return _element("ul" if part.start is None else "ol", items, start=part.start)
-            case parts.Verbatim():
+            case parts.CodeBlock():
                 return _element("pre", part.text, tabindex=0)
             case parts.Table():
                 return self._table(part)
-            case parts.Rule():
+            case parts.HorizontalRule():
                 return Markup("<hr>")
             case Fault():
                 return _element("p", str(part), class_="notice bad fault", data_line=part.line)
@@ -116,7 +114,7 @@ class HtmlWriter:
             film = offline.offline_frames(
                 seen, exhibit.surface, shown.notebook, exhibit.first, exhibit.step
             )
-        return offline.render(
+        return offline.render_template(
             "articles/exhibit.html",
             shown=shown,
             exhibit=exhibit,

@@ -28,12 +28,21 @@ class Span(NamedTuple):
     code: bool = False
     link: str | Mention = ""
 
+    @property
+    def url(self) -> str:
+        """Its link, if that is to the web. One into this archive would lead nowhere from a file."""
+        return web_url(self.link)
+
+
+def web_url(link: str | Mention) -> str:
+    return link if isinstance(link, str) and link.lower().startswith("http") else ""
+
 
 Text: TypeAlias = tuple[Span, ...]
 BREAK = Span("\n")
 
 
-def plain(text: Text) -> str:
+def plain_text(text: Text) -> str:
     return "".join(span.text for span in text)
 
 
@@ -55,19 +64,19 @@ class Quotation:
 
 
 @dataclass(frozen=True)
-class Listing:
+class ItemList:
     items: tuple[tuple["Prose", ...], ...]
     start: int | None = None
     """None for bullets."""
 
 
 @dataclass(frozen=True)
-class Verbatim:
+class CodeBlock:
     text: str
 
 
 @dataclass(frozen=True)
-class Rule:
+class HorizontalRule:
     pass
 
 
@@ -79,12 +88,12 @@ class Table:
     """The columns that are set flush right."""
 
 
-Prose: TypeAlias = Paragraph | Heading | Quotation | Listing | Verbatim | Rule | Table
+Prose: TypeAlias = Paragraph | Heading | Quotation | ItemList | CodeBlock | HorizontalRule | Table
 
 
 @dataclass(frozen=True)
 class Fault:
-    """Stands where a block cannot be read or drawn."""
+    """The message that stands where a block cannot be read or drawn."""
 
     line: int
     message: str

@@ -20,7 +20,7 @@ from hexreplay.errors import ConflictError, ForbiddenError, RefusedError
 from hexreplay.projections.results import UNCLEAR, GameResult
 from hexreplay.projections.summaries import GameSummary, as_worded, result_of, summarise
 from hexreplay.schemas.archive import DetailsEdit, GameDetails, LoggedDetails
-from hexreplay.store import games, grants, records, streams
+from hexreplay.store import grants, records, streams
 from hexreplay.store.details import Details
 from hexreplay_engine.problems import listed, unknown_word
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hexreplay.store.streams import retry_on_conflict
 from hexreplay.schemas.games import logs
 from hexreplay.schemas.results import ImportResult, StoredGameSteps
+from hexreplay.store.streams import retry_on_conflict
 from hexreplay.vassal.joins import Join
 from hexreplay_engine.model.game import GameId
 from hexreplay_engine.problems import Problem

@@ -29,10 +29,10 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.successors import Successors
 from hexreplay.render.surfaces import MAIN_MAP
 from hexreplay.store import games, line_records, records, streams
+from hexreplay.store.details import Details
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.note_records import FindingAccepted, Note, NoteRemoved, NoteWritten
 from hexreplay.store.notebooks import Notebook
-from hexreplay.store.details import Details
 from hexreplay.text import stored_file_name
 from hexreplay_engine.model.events import Said
 from hexreplay_engine.model.game import GameId, LineId, StepId

@@ -10,12 +10,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
-from hexreplay.store.access import Right
 from hexreplay.errors import EditConflictError, NotFoundError, RefusedError
 from hexreplay.publishing.articles import diffs, parser, step_links
 from hexreplay.publishing.articles.diffs import MergeConflict
 from hexreplay.render.rasters import as_xml
 from hexreplay.store import articles, grants, streams
+from hexreplay.store.access import Right
 from hexreplay.store.article_records import ArticleRevised
 from hexreplay.store.articles import Article as Article
 from hexreplay.store.event_log import EventLog

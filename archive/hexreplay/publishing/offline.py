@@ -4,10 +4,8 @@ import base64
 import hashlib
 import json
 import re
-from functools import cache
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from hexreplay.projections.line import InterpretedLine
@@ -16,26 +14,14 @@ from hexreplay.publishing.pictures import standalone
 from hexreplay.render.caption_strip import font_address
 from hexreplay.render.replay.frames import build_frames, encoded
 from hexreplay.render.surfaces import Surface
+from hexreplay.render.templates import render
 from hexreplay.resources import folder
 from hexreplay.store.notebooks import Notebook
-from hexreplay_engine.problems import counted
 
 STYLES = ("site", "combat", "player", "article", "teasers", "standalone")
 ENTRY = "article.js"
 _IMPORT = re.compile(r"""((?:\bfrom|\bimport)\s*\(?\s*["'])\./([\w-]+\.js)""")
 _FONT = re.compile(r"\.\./\.\./assets/source-sans-(\w+)\.ttf")
-
-
-@cache
-def _templates() -> Environment:
-    loader = FileSystemLoader(folder("templates"))
-    templates = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    templates.filters["counted"] = counted
-    return templates
-
-
-def render(template: str, **context: Any) -> Markup:
-    return Markup(_templates().get_template(template).render(context))
 
 
 def static_text(name: str) -> str:

@@ -11,6 +11,7 @@ from hexreplay.publishing.articles.documents import Shown
 from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, Fault, Mention, Prose, Span, Text
 from hexreplay.render.rasters import view_box
+from hexreplay.render.templates import render
 
 Address = Callable[[Mention | str], str]
 """Where a link leads from the page that is being made. Empty if it can lead nowhere."""
@@ -116,7 +117,7 @@ class HtmlWriter:
             film = offline.offline_frames(
                 seen, exhibit.surface, shown.notebook, exhibit.first, exhibit.step
             )
-        return offline.render(
+        return render(
             "articles/exhibit.html",
             shown=shown,
             exhibit=exhibit,

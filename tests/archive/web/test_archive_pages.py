@@ -150,3 +150,25 @@ def test_every_page_is_sound(page, archive, ids):
         f"/games/{game}/details",
     ):
         assert_sound(page, path)
+
+
+def lines_drawn(page):
+    expect(page.locator(".plot .scatterlayer .trace").first).to_be_visible()
+    return page.locator(".plot").evaluate(
+        "plot => Object.fromEntries(plot.data.map(({ name, y }) => [name, y]))"
+    )
+
+
+def test_a_scenario_plots_its_average_score_by_turn(page, ids):
+    page.goto(SCENARIO)
+    # A 1-2-8 is worth 3 (17.11). Turn 1: 13, 33, 20 and 40. Turn 2: 33 and 43. Turn 3: 48.
+    assert lines_drawn(page)["Israeli earned"] == [0, 26.5, 38, 48]
+    expect(page.locator(".plot .xtick")).to_have_text(["Start", "1", "2", "3"])
+    expect(page.locator(".chart-key")).to_contain_text("Israeli earned")
+
+
+def test_the_shorter_games_line_ends_where_the_game_did(page, ids):
+    page.goto(f"/compare?a={ids['Spring']}&b={ids['Summer']}")
+    lines = lines_drawn(page)
+    assert lines["A: Israeli total"][1:] == [13, 33, None]
+    assert lines["B: Israeli total"][1:] == [33, 43, 48]

@@ -14,14 +14,16 @@ from hexreplay.render.svg import INK
 
 CLEAR = "rgba(0,0,0,0)"
 FLAG_WIDTH = 0.07
-"""As a share of a phone's chart."""
+"""The width of a numbered flag, as a share of a phone's chart."""
 FLAG_HEIGHT = 22
 
 
 class PlotlyFigure(NamedTuple):
+    """What a page needs to show a plot."""
+
     plot: Plot
     json: str
-    """Safe inside a script element."""
+    """The figure for plotly.js, safe inside a script element."""
     variables: str
     """Defines the colours that the figure names, as a style attribute."""
     key: list[tuple[Markup, str]]
@@ -33,7 +35,7 @@ def _variable(colour: str) -> str:
 
 
 def _definition(colour: str) -> str:
-    """On a dark page, a line is its colour made paler."""
+    """Return the CSS that defines a colour's variable, paler on a dark page."""
     channels = (int(colour[at : at + 2], 16) for at in (1, 3, 5))
     pale = "".join(f"{min(255, round(each * 1.1 + 60)):02x}" for each in channels)
     return f"--line-{colour[1:]}: light-dark({colour}, #{pale})"
@@ -49,9 +51,9 @@ def _line(plot: Plot, line: Series) -> Any:
         mode="lines+markers" if line.shape else "lines",
         line={
             "color": colour,
-            "dash": "5px,3px" if line.estimated else "solid",
+            "dash": "5px,3px" if line.estimated or line.dashed else "solid",
             "width": line.width,
-            "shape": "hv",
+            "shape": "linear" if plot.by_turn else "hv",
         },
         marker={
             "symbol": line.shape or None,
@@ -61,6 +63,7 @@ def _line(plot: Plot, line: Series) -> Any:
             "line": {"color": colour, "width": 1.2},
         },
         cliponaxis=False,
+        connectgaps=True,
         text=[escape(note, quote=False) for note in line.notes] or None,
         hovertemplate="%{text}<extra></extra>" if line.notes else "%{y}",
     )
@@ -86,6 +89,10 @@ def _shapes(plot: Plot) -> Iterator[dict[str, Any]]:
         span = {"xref": "paper", "x0": 0, "x1": 1, "y0": stripe.low, "y1": stripe.high}
         paint = {"fillcolor": _variable(stripe.colour), "opacity": stripe.opacity}
         yield {"type": "rect", "layer": "below", "line": {"width": 0}, **span, **paint}
+    if plot.marked is not None:
+        span = {"yref": "paper", "x0": plot.marked - 0.25, "x1": plot.marked + 0.25}
+        paint = {"fillcolor": "var(--gold)", "opacity": 0.25, "y0": 0, "y1": 1}
+        yield {"type": "rect", "layer": "below", "line": {"width": 0}, **span, **paint}
     for step in plot.flags:
         pen = {"color": "var(--muted)", "width": 1, "dash": "2px,3px"}
         span = {"yref": "paper", "x0": step, "x1": step, "y0": 0, "y1": 1}
@@ -93,7 +100,7 @@ def _shapes(plot: Plot) -> Iterator[dict[str, Any]]:
 
 
 def _flag_rows(plot: Plot) -> list[int]:
-    """A number that would cover another on a phone goes a row higher, so that each can be hit."""
+    """Return each flag's row. One that would cover another on a phone goes a row higher."""
     rows: list[int] = []
     for step in plot.flags:
         near = zip(plot.flags, rows, strict=False)
@@ -107,8 +114,8 @@ def _annotations(plot: Plot) -> Iterator[dict[str, Any]]:
     for stripe in plot.stripes:
         middle = (stripe.low + stripe.high) / 2
         place = {"xref": "paper", "x": x, "xanchor": anchor, "xshift": shift, "y": middle}
-        plate = {"font": {"size": 12}, "bgcolor": "var(--card)", "opacity": 0.85}
-        yield {"text": escape(stripe.name), **plate, **place}
+        label = {"font": {"size": 12}, "bgcolor": "var(--card)", "opacity": 0.85}
+        yield {"text": escape(stripe.name), **label, **place}
     for number, (step, row) in enumerate(zip(plot.flags, _flag_rows(plot), strict=True), 1):
         place = {"x": step, "yref": "paper", "y": 1, "yanchor": "bottom", "width": 14}
         font = {"size": 13, "color": "var(--on-gold)", "weight": 700}
@@ -117,10 +124,11 @@ def _annotations(plot: Plot) -> Iterator[dict[str, Any]]:
 
 
 def figure(plot: Plot | None) -> PlotlyFigure | None:
+    """Return a plot as a plotly figure with its key, or None if there is no plot."""
     if not plot:
         return None
     axis = {"gridcolor": "var(--rule)", "fixedrange": True, "ticklabelstandoff": 6}
-    across = {
+    across: dict[str, object] = {
         "title": {"text": "Turn" if plot.turns else "Step", "standoff": 8},
         "range": [0, plot.steps[-1]],
         "tickvals": list(plot.turns) or None,
@@ -131,6 +139,13 @@ def figure(plot: Plot | None) -> PlotlyFigure | None:
         "spikethickness": 1,
         "zeroline": False,
     }
+    if plot.by_turn:
+        across |= {
+            "title": {"text": "End of turn", "standoff": 8},
+            "range": [-0.3, plot.steps[-1] + 0.3],
+            "ticktext": [str(turn or "Start") for turn in plot.turns],
+            "unifiedhovertitle": {"text": "Turn %{x:d}"},
+        }
     up = {
         "rangemode": "tozero",
         "range": [plot.stripes[0].low, plot.stripes[-1].high] if plot.stripes else None,

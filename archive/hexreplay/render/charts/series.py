@@ -1,4 +1,4 @@
-"""What each chart shows, apart from how it is drawn: plotly and plain SVG both draw from this."""
+"""The data of a game's charts, which plotly draws on pages and ``svg_charts`` in exports."""
 
 import math
 from bisect import bisect_right
@@ -21,17 +21,19 @@ MARKERS = 12
 
 
 class Series(NamedTuple):
-    """A value at each of its chart's steps, which holds until the next."""
+    """A line of a chart: a value at each of its steps, which holds until the next."""
 
     name: str
     values: Sequence[float]
     colour: str = INK
     shape: str = ""
-    """Of its markers, so that colour is never all that tells two lines apart."""
+    """The shape of its markers, so that colour is never all that tells two lines apart."""
     weight: Literal["heavy", "light", "guide"] = "heavy"
     estimated: bool = False
     notes: Sequence[str] = ()
     """What to say of each value, if not the figure itself."""
+    dashed: bool = False
+    """An estimate is dashed in any case."""
 
     @property
     def label(self) -> str:
@@ -43,6 +45,8 @@ class Series(NamedTuple):
 
 
 class Stripe(NamedTuple):
+    """A named, shaded band across a chart, such as a level of victory."""
+
     name: str
     low: float
     high: float
@@ -51,6 +55,8 @@ class Stripe(NamedTuple):
 
 
 class Plot(NamedTuple):
+    """Everything that one chart shows."""
+
     title: str
     steps: list[int]
     series: list[Series]
@@ -62,23 +68,29 @@ class Plot(NamedTuple):
     """Shaded this far on either side of nought."""
     flags: Sequence[int] = ()
     """Steps to number along the top."""
+    by_turn: bool = False
+    """If so, ``steps`` are ends of turns, joined by straight lines, and NaN is a missing value."""
+    marked: int | None = None
+    """A turn to shade."""
 
     @property
     def names_on_the_right(self) -> bool:
-        """The stripes are named at whichever end the line crosses fewer of them."""
+        """Whether to name the stripes at the right, because the line crosses fewer there."""
+        if not self.stripes:
+            return False
         heights = list(zip(self.steps, map(int, self.series[0].values), strict=True))
         left = {band for step, band in heights if step <= 0.4 * self.steps[-1]}
         return len({band for step, band in heights if step >= 0.6 * self.steps[-1]}) < len(left)
 
 
 def line_colour(colour: str) -> str:
-    """A counter's colour, darkened if it is too pale to be a line on paper."""
+    """Return a counter's colour, darkened if it is too pale to be a line on paper."""
     share = 0.68 if ink_on(colour) == INK else 1
     return "#" + "".join(f"{round(int(colour[at : at + 2], 16) * share):02x}" for at in (1, 3, 5))
 
 
-def looks(view: InterpretedLine, names: Sequence[str]) -> dict[str, tuple[str, str]]:
-    """A colour and a shape for each side, or else for each player."""
+def line_styles(view: InterpretedLine, names: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """Return a colour and a marker shape for each side, or else for each player."""
     colours = view.setup.title.colours if view.setup else {}
     sides = measures.sides(view) if set(names) & set(colours) else ()
     return {
@@ -112,7 +124,7 @@ def _standings(view: InterpretedLine) -> dict[int, Standing]:
 def _points(view: InterpretedLine, standings: Sequence[Standing]) -> Iterator[Series]:
     levels = measures.levels(view)
     names = levels.names if levels else {}
-    for side, (colour, shape) in looks(view, measures.sides(view)).items():
+    for side, (colour, shape) in line_styles(view, measures.sides(view)).items():
         earned = [each.earned(side) for each in standings]
         total = [each.if_ended(side) for each in standings]
         banked = (p for p in standings[-1].points if p.side == side and p.step is not None)
@@ -134,6 +146,7 @@ def _goals(standings: Sequence[Standing]) -> Iterator[Series]:
 
 
 def score_plot(view: InterpretedLine) -> Plot | None:
+    """Return the plot of each side's points, or of its progress toward its goals."""
     if not view.setup or not view.last:
         return None
     standings = _standings(view)
@@ -145,7 +158,10 @@ def score_plot(view: InterpretedLine) -> Plot | None:
 
 
 def height_among(levels: VictoryLevels, first: int, second: int, verdict: str = "") -> float:
-    """Each band is 1 high, and the outer ones take in all that lies beyond them."""
+    """Return a score's height among the levels of victory.
+
+    Each band is 1 high, and the outer ones take in all that lies beyond them.
+    """
     if levels.measure == "ratio":
         # As a share of all the points, even a ratio to nothing has a place.
         first, second = max(first, 0), max(second, 0)
@@ -171,6 +187,7 @@ def _edge(levels: VictoryLevels, edge: float) -> str:
 
 
 def levels_plot(view: InterpretedLine) -> Plot | None:
+    """Return the plot of the level of victory that each step's score would give."""
     if not (levels := measures.levels(view)) or not view.last:
         return None
     standings, (first, second) = _standings(view), levels.sides
@@ -190,7 +207,7 @@ def levels_plot(view: InterpretedLine) -> Plot | None:
         estimated=any(each.estimated(side) for each in standings.values() for side in levels.sides),
         notes=["{} to {}: {}".format(*score) for score in scores],
     )
-    colours, middle = looks(view, levels.sides), (len(levels.bands) - 1) / 2
+    colours, middle = line_styles(view, levels.sides), (len(levels.bands) - 1) / 2
     stripes = [
         Stripe(
             band.name,
@@ -207,13 +224,14 @@ def levels_plot(view: InterpretedLine) -> Plot | None:
 
 
 def strength_plot(view: InterpretedLine) -> Plot | None:
+    """Return the plot of what each side has on the map."""
     known, book = measures.chronicle(view).strengths, measures.rulebook(view)
     if not view.last or not any(known.values()):
         return None
     known = known | {view.last: known[max(known)]}
     series = [
-        Series(side or "Pieces", [each.get(side, 0) for each in known.values()], *look)
-        for side, look in looks(view, measures.sides(view) or [""]).items()
+        Series(side or "Pieces", [each.get(side, 0) for each in known.values()], *style)
+        for side, style in line_styles(view, measures.sides(view) or [""]).items()
     ]
     title = "Strength" if book and book.strength else "Units" if book else "Pieces"
     return _plot(view, f"{title} on the map", list(known), series)
@@ -228,6 +246,7 @@ def _running(changes: Mapping[int, float], steps: Sequence[int]) -> list[float]:
 
 
 def combat_luck_plot(view: InterpretedLine) -> Plot | None:
+    """Return the plot of one side's running luck in combat."""
     luck = luck_of(view)
     if not luck.net:
         return None
@@ -240,7 +259,7 @@ def combat_luck_plot(view: InterpretedLine) -> Plot | None:
     line = Series(
         f"{side} luck, in attack and defence",
         _running(gains, steps),
-        *looks(view, [side])[side],
+        *line_styles(view, [side])[side],
         estimated=bool(luck.rests_on),
     )
     usual = [round(2 * math.sqrt(each), 2) for each in _running(spread, steps)]
@@ -249,6 +268,7 @@ def combat_luck_plot(view: InterpretedLine) -> Plot | None:
 
 
 def dice_plot(view: InterpretedLine) -> Plot | None:
+    """Return the plot of each roller's running pips above average."""
     pips: dict[str, dict[int, float]] = {}
     for roll in luck_of(view).rolls:
         if roll.dice:
@@ -258,8 +278,8 @@ def dice_plot(view: InterpretedLine) -> Plot | None:
         return None
     steps = sorted({0, view.last}.union(*pips.values()))
     series = [
-        Series(by or UNNAMED, _running(pips[by], steps), *look)
-        for by, look in looks(view, list(pips)).items()
+        Series(by or UNNAMED, _running(pips[by], steps), *style)
+        for by, style in line_styles(view, list(pips)).items()
         if by in pips
     ]
     return _plot(view, "Pips above or below average", steps, series)

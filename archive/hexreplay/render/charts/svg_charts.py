@@ -27,18 +27,18 @@ _MARKERS = {
 
 
 def score_svg(view: InterpretedLine) -> Markup:
-    """The points or the goals, and under them the level of victory. Empty if there is no score."""
+    """Draw the points or the goals above the level of victory. Empty if there is no score."""
     plots = (series.score_plot(view), series.levels_plot(view))
-    return _sheet([plot._replace(flags=()) for plot in plots if plot])
+    return _stacked([plot._replace(flags=()) for plot in plots if plot])
 
 
 def luck_svg(view: InterpretedLine) -> Markup:
-    """Luck in combat, or the dice alone where no table is known. Empty if nothing was rolled."""
+    """Draw luck in combat, or the dice alone if no table is known. Empty if nothing was rolled."""
     plot = series.combat_luck_plot(view) or series.dice_plot(view)
-    return _sheet([plot] if plot else [])
+    return _stacked([plot] if plot else [])
 
 
-def _sheet(plots: Sequence[Plot]) -> Markup:
+def _stacked(plots: Sequence[Plot]) -> Markup:
     if not plots:
         return Markup()
     parts, height = [], 0
@@ -62,8 +62,8 @@ def _sheet(plots: Sequence[Plot]) -> Markup:
     )
 
 
-def _round_figures(low: float, high: float) -> list[int]:
-    """Whole numbers at even intervals, from no more than ``low`` to no less than ``high``."""
+def _tick_values(low: float, high: float) -> list[int]:
+    """Return evenly spaced whole numbers that span ``low`` to ``high``."""
     least = max((high - low) / 6, 1)
     power = 10 ** math.floor(math.log10(least))
     stride = next(power * each for each in (1, 2, 5, 10) if power * each >= least)
@@ -78,20 +78,20 @@ def _stroke(line: Series, points: Sequence[XY]) -> Markup:
         fill="none",
         stroke=line.colour,
         stroke_width=line.width,
-        stroke_dasharray="5 3" if line.estimated else None,
+        stroke_dasharray="5 3" if line.estimated or line.dashed else None,
     )
 
 
-def _marker(line: Series, point: XY, document: str = PAPER) -> Markup:
+def _marker(line: Series, point: XY, background: str = PAPER) -> Markup:
     if not line.shape:
         return Markup()
-    fill = line.colour if line.weight == "heavy" else document
+    fill = line.colour if line.weight == "heavy" else background
     return tag("path", d=_MARKERS[line.shape], fill=fill, stroke=line.colour, transform=at(*point))
 
 
-def swatch(line: Series, document: str = PAPER, **attributes: object) -> Markup:
-    """A short length of a line, for a key."""
-    sample = _stroke(line, [(0, 6), (32, 6)]) + _marker(line, (16, 6), document)
+def swatch(line: Series, background: str = PAPER, **attributes: object) -> Markup:
+    """Draw a short length of a line, for a key."""
+    sample = _stroke(line, [(0, 6), (32, 6)]) + _marker(line, (16, 6), background)
     return tag("svg", sample, width=32, height=12, aria_hidden="true", **attributes)
 
 
@@ -103,7 +103,7 @@ class _Panel:
         self.bottom = self._top + PLOT_HEIGHT
         reach = plot.envelope.values[-1] if plot.envelope else 0
         values = [-reach, reach, *(value for line in plot.series for value in line.values)]
-        figures = _round_figures(min(values), max(values))
+        figures = _tick_values(min(values), max(values))
         self._ticks = plot.ticks or [(each, str(each)) for each in figures]
         self._low: float = plot.stripes[0].low if plot.stripes else figures[0]
         self._high: float = plot.stripes[-1].high if plot.stripes else figures[-1]
@@ -159,7 +159,7 @@ class _Panel:
 
     def _axes(self) -> Iterator[Markup]:
         plot = self._plot
-        steps = (each for each in _round_figures(0, plot.steps[-1]) if each <= plot.steps[-1])
+        steps = (each for each in _tick_values(0, plot.steps[-1]) if each <= plot.steps[-1])
         marks = plot.turns or {step: step for step in steps}
         rules: list[list[XY]] = []
         for step, label in marks.items():

@@ -8,10 +8,11 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from hexreplay.errors import RefusedError
-from hexreplay.projections.analysis.turn_summary import EARNED, TurnEnd, series_name
+from hexreplay.projections.analysis.turn_summary import TurnEnd
 from hexreplay.projections.catalogue.selection import GameFilter
 from hexreplay.projections.statistics.comparison import Comparison, alike, offered
-from hexreplay.render.charts.curves import Curve, curve_of, draw_curves
+from hexreplay.render.charts import plotly_figures
+from hexreplay.render.charts.turn_plots import comparison_plot
 from hexreplay.render.cropping import on_the_armies
 from hexreplay.render.diagram import draw_diagram
 from hexreplay.render.figures import Figure
@@ -55,21 +56,6 @@ def _positions(both: Comparison, ends: list[TurnEnd]) -> list[Markup]:
     return [draw_diagram(*each, figure) for each, figure in zip(drawn, figures, strict=True)]
 
 
-def _curves(both: Comparison) -> list[Curve]:
-    """The first game's are solid, and the second's dashed."""
-    curves: dict[str, Curve] = {}
-    for letter, view, course in zip("AB", both.views, both.courses, strict=True):
-        second = letter == "B"
-        for end in course.values():
-            for order, score in enumerate(end.scores):
-                if view.setup and score.measure != EARNED:
-                    name = f"{letter}: {series_name(score.side, score.measure)}"
-                    curve = curve_of(view.setup.title, score.side, score.measure, order, name, {})
-                    curve = curves.setdefault(name, curve._replace(dashed=second, hollow=second))
-                    curve.values[end.turn] = score.value
-    return list(curves.values())
-
-
 def _chooser(game: str) -> str:
     first = archive().view(game).summary if game else None
     choices = offered(archive().catalogue, alike(first) if first else GameFilter())
@@ -84,15 +70,14 @@ def show() -> ResponseReturnValue:
     both = _comparison()
     if table := listing.table_asked("comparison", {"turns": _table(both)}):
         return table
-    turn, curves = both.turn(request.args.get("turn", "")), _curves(both)
+    turn = both.turn(request.args.get("turn", ""))
     return render_template(
         "archive/compare.html",
         both=both,
         turn=turn,
         ends=both.shown(turn),
         positions=_positions(both, both.shown(turn)),
-        curves=curves,
-        chart=draw_curves(curves, "Each game's score at the end of each turn", turn),
+        chart=plotly_figures.figure(comparison_plot(both, turn)),
     )
 
 

@@ -4,17 +4,17 @@ import msgspec
 from flask import Blueprint, Response, jsonify, render_template
 from flask.typing import ResponseReturnValue
 
-from hexreplay.projections.analysis.turn_summary import series_name
 from hexreplay.projections.catalogue.selection import GameFilter
 from hexreplay.projections.statistics.scenarios import (
     ScenarioFigures,
     scenario_figures,
     scenario_of,
 )
-from hexreplay.render.charts.curves import Curve, curve_of, draw_curves, draw_heat
+from hexreplay.render.charts import plotly_figures
+from hexreplay.render.charts.turn_plots import average_score_plot
+from hexreplay.render.heat_map import draw_heat
 from hexreplay.web import listing
 from hexreplay.web.requests import archive
-from hexreplay_engine.titledata.titles import Title
 
 blueprint = Blueprint("scenarios", __name__)
 
@@ -36,18 +36,6 @@ def _tables(figures: ScenarioFigures) -> dict[str, listing.Table]:
     }
 
 
-def _curves(title: Title, figures: ScenarioFigures) -> list[Curve]:
-    curves: dict[str, Curve] = {}
-    for turn in figures.turns:
-        for order, score in enumerate(turn.scores):
-            name = series_name(score.side, score.measure)
-            curves.setdefault(name, curve_of(title, score.side, score.measure, order, name, {}))
-            curves[name].values[turn.turn] = score.value
-            if score.estimated:
-                curves[name] = curves[name]._replace(dashed=True)
-    return list(curves.values())
-
-
 @blueprint.get("/titles/<title>/<scenario>")
 def show(title: str, scenario: str) -> ResponseReturnValue:
     data, played = scenario_of(archive().catalogue, archive().library, title, scenario)
@@ -58,7 +46,6 @@ def show(title: str, scenario: str) -> ResponseReturnValue:
     tables = _tables(figures) | {"games": listing.games_table(selection)}
     if table := listing.table_asked(f"{data.name} {played.name}", tables):
         return table
-    curves = _curves(data, figures)
     heat = {spot.hex: spot.attacks + spot.losses for spot in figures.fighting}
     return render_template(
         "archive/scenario.html",
@@ -66,8 +53,7 @@ def show(title: str, scenario: str) -> ResponseReturnValue:
         scenario=played,
         figures=figures,
         page=archive().catalogue.page(selection, listing.number_asked("page"), CARDS),
-        curves=curves,
-        chart=draw_curves(curves, "The average score at the end of each turn"),
+        chart=plotly_figures.figure(average_score_plot(data, figures)),
         heat=heat and draw_heat(data, played, heat, "The map, shaded where the fighting has been"),
     )
 

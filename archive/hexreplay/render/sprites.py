@@ -1,10 +1,11 @@
-"""Each piece's place and look on the page, kept up to date one step at a time."""
+"""Tracks each piece's place and look on the page, one step at a time."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
+from msgspec import Struct
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.redaction import UNSEEN
@@ -22,7 +23,9 @@ OVERHEAD = 99
 """The level of what is drawn above every stack."""
 
 
-class Look(NamedTuple):
+class Look(Struct, frozen=True):
+    """How a piece is drawn and described. Many sprites share one."""
+
     svg: Markup
     size: float
     name: str = ""
@@ -31,7 +34,7 @@ class Look(NamedTuple):
     state: str = ""
 
 
-class StackPosition(NamedTuple):
+class StackPosition(Struct, frozen=True):
     """A place where pieces stand."""
 
     name: str
@@ -42,6 +45,8 @@ class StackPosition(NamedTuple):
 
 
 class Sprite(NamedTuple):
+    """A piece or marker as it is shown. Its JSON is an array, since a long game has very many."""
+
     map: str
     """Empty for a piece that is on no map."""
     x: float
@@ -50,7 +55,8 @@ class Sprite(NamedTuple):
     """An index into the looks."""
     level: int
     """Its height in its stack, from 1; 0 for a piece that does not stack."""
-    station: int | None = None
+    stack: int | None = None
+    """An index into the stacks."""
     tray: str = ""
     """Where it is listed while it is out of play."""
     layer: int = 0
@@ -58,14 +64,16 @@ class Sprite(NamedTuple):
 
 
 class Sprites:
+    """The sprites of a board, with the looks and stack positions that they refer to."""
+
     def __init__(self, view: InterpretedLine, surface: Surface) -> None:
         self.current: dict[str, Sprite] = {}
         self.looks: list[Look] = []
-        self.stations: list[StackPosition] = []
+        self.stacks: list[StackPosition] = []
         self._labels = view.labels
         self._surface = surface
         self._look_of: dict[object, int] = {}
-        self._station_of: dict[object, int] = {}
+        self._stack_of: dict[object, int] = {}
         self._marked: frozenset[tuple[str, str]] = frozenset()
         self._sign_of: dict[object, Sprite | None] = {}
         self._signs: dict[str, Sprite] = {}
@@ -99,15 +107,15 @@ class Sprites:
             self.looks.append(look)
         return self._look_of[look]
 
-    def station(self, place: Place, board: Board) -> int | None:
+    def _stack_number(self, place: Place, board: Board) -> int | None:
         if not (spot := self._surface.spot(place)):
             return None
         key = (place, board.maps.get(spot.map))
-        if key not in self._station_of:
-            self._station_of[key] = len(self.stations)
+        if key not in self._stack_of:
+            self._stack_of[key] = len(self.stacks)
             name, label = self._labels.place(place, board), self._labels.hex(place, board)
-            self.stations.append(StackPosition(name, *spot, label))
-        return self._station_of[key]
+            self.stacks.append(StackPosition(name, *spot, label))
+        return self._stack_of[key]
 
     def update(
         self,
@@ -116,7 +124,7 @@ class Sprites:
         conditions: Mapping[PieceId, str],
         signs: Sequence[MapSign] = (),
     ) -> list[tuple[str, Sprite | None, Sprite | None]]:
-        """What changed, as a name with its sprite before and after, so that it can be undone."""
+        """Bring the sprites up to date, and return each change as (name, before, after)."""
         fresh: dict[str, Sprite | None] = {}
         places: dict[Place, None] = {}
         if self._dependent and board.tracks != self._tracks:
@@ -151,7 +159,7 @@ class Sprites:
         return [change for change in changes if change[1] != change[2]]
 
     def _ground_markers(self, board: Board) -> dict[str, Sprite]:
-        """A hexside has its sign. A hex has a word along its foot, where a counter leaves room."""
+        """Return a sign for each marked hexside, and a word along the foot of each marked hex."""
         sprites, words = {}, Counter[str]()
         for where, marker in sorted(board.ground_markers):
             if "/" in where:
@@ -185,19 +193,19 @@ class Sprites:
     ) -> dict[str, Sprite]:
         if place not in board.stacks or not (spot := self._surface.spot(place)):
             return {}
-        sprites, station, pieces = {}, self.station(place, board), board.at(place)
+        sprites, stack, pieces = {}, self._stack_number(place, board), board.at(place)
         for piece, lies in zip(pieces, self._surface.arranged(pieces, board), strict=True):
             look = self._look(piece, conditions.get(piece.id, ""), board)
             x, y = round(spot.x + lies.x, 1), round(spot.y + lies.y, 1)
             tray = "eliminated" if self._labels.status(piece, board) == "eliminated" else ""
-            sprites[piece.id] = Sprite(spot.map, x, y, look, lies.level, station, tray, lies.layer)
+            sprites[piece.id] = Sprite(spot.map, x, y, look, lies.level, stack, tray, lies.layer)
         return sprites
 
 
 def placed_pieces(
     surface: Surface, board: Board, name: str, crop: Crop
 ) -> list[tuple[Piece, Spot, int]]:
-    """The pieces that a part of a map may show, in the order of drawing, each with its layer."""
+    """Return the pieces that part of a map may show, in drawing order, each with its layer."""
     left, top, width, height = crop
     found = []
     for place in board.stacks:

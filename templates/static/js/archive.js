@@ -1,9 +1,11 @@
 // Small helps for the archive's pages, each of which also works as plain forms and links.
 
 import { byId } from "./dom.js";
+import { orNull } from "./requests.js";
 
+/** @param {HTMLFormElement} form */
 function filters(form) {
-  const panel = document.querySelector(".filters");
+  const panel = document.querySelector("details.filters");
   if (panel && !panel.querySelector("[aria-invalid]") && matchMedia("(max-width: 820px)").matches) panel.open = false;
   form.addEventListener("formdata", ({ formData }) => {
     for (const [name, value] of [...formData]) if (!value) formData.delete(name);
@@ -18,10 +20,13 @@ function filters(form) {
   });
 }
 
-// Each request has the server work through some more of the scenario's games.
-async function finishSums(notice) {
+/**
+ * Reloads once the statistics are whole. Each request has the server work through some more of the scenario's games.
+ * @param {HTMLElement} notice
+ */
+async function finishStatistics(notice) {
   for (;;) {
-    const answer = await fetch(notice.dataset.source).catch(() => null);
+    const answer = await orNull(fetch(notice.dataset.source));
     if (!answer?.ok) {
       notice.append(" Reload the page to go on.");
       return;
@@ -33,13 +38,14 @@ async function finishSums(notice) {
   location.reload();
 }
 
+/** @param {HTMLElement} turns */
 function turnKeys(turns) {
   addEventListener("keydown", (event) => {
     const taken = event.altKey || event.ctrlKey || event.metaKey || event.target.closest(".scroller");
-    if (!taken) [...turns.children].find((link) => link.dataset.key === event.key)?.click();
+    if (!taken) [...turns.querySelectorAll("a")].find((link) => link.dataset.key === event.key)?.click();
   });
 }
 
-for (const [id, start] of Object.entries({ finder: filters, pending: finishSums, turns: turnKeys })) {
-  if (byId(id)) start(byId(id));
-}
+if (byId("finder")) filters(byId("finder"));
+if (byId("pending")) finishStatistics(byId("pending"));
+if (byId("turns")) turnKeys(byId("turns"));

@@ -7,14 +7,16 @@ const { outcome, winner } = form.elements;
 
 byId("add-seat").addEventListener("click", () => {
   byId("seats").append(byId("seat").content.cloneNode(true));
-  byId("seats").lastElementChild.firstElementChild.focus();
+  byId("seats").querySelector(":scope > :last-child > *").focus();
 });
 
 // A VASSAL game that is bound to no title has whichever sides its players are given.
 if ("anySide" in winner.dataset) {
   byId("seats").addEventListener("input", () => {
     const chosen = winner.value;
-    const sides = new Set([...new FormData(form).getAll("side").map((side) => side.trim()), chosen].filter(Boolean));
+    const sides = new Set(
+      [...new FormData(form).getAll("side").map((side) => String(side).trim()), chosen].filter(Boolean),
+    );
     winner.replaceChildren(winner.options[0], ...[...sides].map((side) => new Option(side)));
     winner.value = chosen;
   });
@@ -27,7 +29,7 @@ winner.addEventListener("change", () => {
   if (winner.value || outcome.value === "won") outcome.value = winner.value && "won";
 });
 
-const values = () => String(new URLSearchParams(new FormData(form)));
+const values = () => JSON.stringify([...new FormData(form)]);
 let saved = "unsaved" in form.dataset ? null : values();
 form.addEventListener("submit", () => (saved = values()));
 addEventListener("beforeunload", (event) => {

@@ -1,29 +1,39 @@
 // A draft's page. Every change goes to the server, which reads the whole draft again.
 
-import "./confirming.js";
-import { inTurn } from "./asking.js";
+import "./confirm-forms.js";
 import { byId, element } from "./dom.js";
 import { columnsPanel } from "./draft-columns.js";
 import { Lines } from "./draft-lines.js";
 import { mountPlayer } from "./player.js";
+import { oneAtATime, orNull } from "./requests.js";
 
 const root = byId("draft");
 const lines = new Lines(byId("lines"), (step) => seek(step), change);
-let [report, player, film, seeking] = [null, null, null, false];
+/** @type {DraftReport} */
+let report = null;
+/** @type {ReturnType<typeof mountPlayer>} */
+let player = null;
+/** @type {FramePageData & { revision: number }} */
+let pageData = null;
+let seeking = false;
 
+/** @param {number} number @param {string} noun */
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-const holds = (step) => step >= film.first && Math.min(step, film.length) <= film.last;
+/** @param {number} step */
+const holds = (step) => step >= pageData.first && Math.min(step, pageData.length) <= pageData.last;
 
+/** @param {number} step @returns {void} */
 function seek(step) {
   if (seeking) return;
   // A long draft's map comes a part at a time.
-  if (film && !holds(step)) return void showMap().catch((error) => warn(error.message));
+  if (pageData && !holds(step)) return void showMap().catch((error) => warn(error.message));
   seeking = true;
   player?.show(step, true);
   seeking = false;
 }
 
+/** @param {number} step */
 function follow(step) {
   if (seeking) return;
   seeking = true;
@@ -31,66 +41,86 @@ function follow(step) {
   seeking = false;
 }
 
-async function ask(url, body) {
-  const options = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const answer = await fetch(url, options).catch(() => null);
-  const json = await answer?.json().catch(() => null);
+/** @template [Answer=unknown] @param {string} url @param {object} [body] @returns {Promise<Answer>} */
+async function requestDraft(url, body) {
+  const options = body && {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  const answer = await orNull(fetch(url, options));
+  const json = await orNull(answer?.json());
   if (answer?.ok && json) return json;
   throw new Error(json?.problems?.[0]?.message ?? "The draft could not be reached. Reload the page.");
 }
 
+/** @param {string} message */
 function warn(message) {
   Object.assign(byId("trouble"), { textContent: message, hidden: !message });
 }
 
-function showTally() {
+function showCounts() {
   const { counts, added, game } = report;
-  const problems = lines.problems.length + Boolean(report.problem);
+  const problems = lines.problems.length + (report.problem ? 1 : 0);
   const target = game && element("a", { href: root.dataset.games.replace(/-$/, game.id) }, game.name);
   byId("tally").replaceChildren(
-    element("strong", { class: problems ? "to-mend" : "all-read" }, problems ? `${counted(problems, "problem")} to mend` : "Every line is understood"),
-    ...[["order", "line of orders", "lines of orders"], ["comment", "line of comment", "lines of comment"], ["quotation", "quoted line", "quoted lines"]]
+    element(
+      "strong",
+      { class: problems ? "to-mend" : "all-read" },
+      problems ? `${counted(problems, "problem")} to mend` : "Every line is understood",
+    ),
+    ...[
+      ["order", "line of orders", "lines of orders"],
+      ["comment", "line of comment", "lines of comment"],
+      ["quotation", "quoted line", "quoted lines"],
+    ]
       .filter(([kind]) => counts[kind])
-      .map(([kind, one, many]) => element("span", {}, `${counts[kind].toLocaleString("en")} ${counts[kind] === 1 ? one : many}`)),
+      .map(([kind, one, many]) =>
+        element("span", {}, `${counts[kind].toLocaleString("en")} ${counts[kind] === 1 ? one : many}`),
+      ),
     ...(target ? [element("span", {}, `Adds ${counted(added, "step")} to `, target)] : []),
-    ...report.notes.map((note) => element("span", {}, note)));
+    ...report.notes.map((note) => element("span", {}, note)),
+  );
   byId("whole").hidden = problems > 0;
   byId("next-problem").hidden = !lines.problems.length;
   byId("partial").hidden = !(lines.problems.length && added);
   byId("finish").elements.revision.value = report.revision;
 }
 
-const showMap = inTurn(async () => {
+const showMap = oneAtATime(async () => {
   const { revision, has_map: known } = report;
-  if (film?.revision === revision && holds(lines.board)) return seek(lines.board);
-  const fetched = known && (await ask(`${root.dataset.film}?near=${lines.board}`));
+  if (pageData?.revision === revision && holds(lines.board)) return seek(lines.board);
+  /** @type {FramePageData} */
+  const fetched = known && (await requestDraft(`${root.dataset.frames}?near=${lines.board}`));
   if (revision !== report.revision) return;
-  film = fetched && { ...fetched, revision };
+  pageData = fetched && { ...fetched, revision };
   const stage = element("div", { id: "player" });
   byId("player").replaceWith(stage);
-  stage.hidden = !film;
-  byId("no-map").hidden = Boolean(film);
+  stage.hidden = !pageData;
+  byId("no-map").hidden = Boolean(pageData);
   seeking = true;
-  player = film ? mountPlayer(stage, film, { step: lines.board, onStep: follow }) : null;
+  player = pageData ? mountPlayer(stage, pageData, { step: lines.board, onStep: follow }) : null;
   seeking = false;
-  if (film && !holds(lines.board)) showMap();
+  if (pageData && !holds(lines.board)) showMap();
 });
 
+/** @param {DraftEdit} [edit] */
 async function load(edit) {
   if (edit && root.ariaBusy === "true") return;
   root.ariaBusy = "true";
   try {
     const scrolled = byId("scroll").scrollTop;
-    report = await ask(root.dataset.lines, edit && { revision: report.revision, ...edit });
+    report = await requestDraft(root.dataset.lines, edit && { revision: report.revision, ...edit });
     warn(report.problem);
     lines.show(report.passages);
     byId("scroll").scrollTop = scrolled;
     byId("scenario").value = report.scenario ? `${report.title}/${report.scenario}` : "";
     byId("scenario").disabled = report.settled;
     byId("into").value = report.into;
-    const panel = report.columns && columnsPanel(report.columns, Boolean(report.problem), (mapping) => change({ mapping }));
+    const panel =
+      report.columns && columnsPanel(report.columns, Boolean(report.problem), (mapping) => change({ mapping }));
     byId("columns").replaceChildren(...(panel ? [panel] : []));
-    showTally();
+    showCounts();
     lines.moveTo(edit?.row ?? lines.problems[0] ?? lines.first, edit?.row !== undefined);
     root.ariaBusy = "false";
     await showMap();
@@ -100,6 +130,7 @@ async function load(edit) {
   }
 }
 
+/** @param {DraftEdit} edit */
 function change(edit) {
   load(edit);
 }

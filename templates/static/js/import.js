@@ -1,9 +1,10 @@
 // Sends the import form in the background, so that a long import can show how far it has got.
 
-import "./confirming.js";
+import "./confirm-forms.js";
 import { byId, element } from "./dom.js";
-import { follow, IN_THE_BACKGROUND, showProgress } from "./following.js";
+import { follow, IN_THE_BACKGROUND, showProgress } from "./job-progress.js";
 
+/** @param {HTMLFormElement} form @param {(event: ProgressEvent) => void} onUpload */
 function send(form, onUpload) {
   const request = new XMLHttpRequest();
   request.upload.addEventListener("progress", onUpload);
@@ -16,7 +17,10 @@ function send(form, onUpload) {
   });
 }
 
-// The page that tells how it went: a refusal's, or the job's once that is over.
+/**
+ * Returns the page that tells how it went: a refusal's, or the job's once that is over.
+ * @param {XMLHttpRequest} request
+ */
 async function outcomeOf(request) {
   if (request.status !== 202) return { text: request.responseText };
   const { page } = await follow(JSON.parse(request.responseText).url, showProgress);
@@ -31,7 +35,9 @@ form.addEventListener("submit", async (event) => {
   button.disabled = true;
   byId("progress").hidden = false;
   try {
-    const sent = await send(form, ({ loaded, total }) => showProgress({ done: loaded, total, doing: "Sending the files" }));
+    const sent = await send(form, ({ loaded, total }) =>
+      showProgress({ done: loaded, total, doing: "Sending the files" }),
+    );
     const { elsewhere, text } = await outcomeOf(sent);
     if (elsewhere) return location.assign(elsewhere);
     const answer = new DOMParser().parseFromString(text, "text/html");
@@ -49,8 +55,12 @@ form.addEventListener("submit", async (event) => {
   }
 });
 
-// Files may be dropped anywhere on the page, but the other two file fields keep their own drops.
-const isForLogs = (event) => event.dataTransfer.types.includes("Files") && !event.target.matches?.("[name=module], [name=folder]");
+/**
+ * Files may be dropped anywhere on the page, but the other two file fields keep their own drops.
+ * @param {DragEvent} event
+ */
+const isForLogs = (event) =>
+  event.dataTransfer.types.includes("Files") && !event.target.matches?.("[name=module], [name=folder]");
 document.addEventListener("dragover", (event) => {
   form.classList.toggle("dropping", isForLogs(event));
   if (isForLogs(event)) event.preventDefault();
@@ -62,6 +72,9 @@ document.addEventListener("drop", (event) => {
   event.preventDefault();
   const isFolder = [...event.dataTransfer.items].some((item) => item.webkitGetAsEntry?.()?.isDirectory);
   form.elements[isFolder ? "folder" : "logs"].focus();
-  if (isFolder) byId("outcome").replaceChildren(element("p", { class: "notice bad", role: "alert" }, "For a folder, use “Or a whole folder”."));
+  if (isFolder)
+    byId("outcome").replaceChildren(
+      element("p", { class: "notice bad", role: "alert" }, "For a folder, use “Or a whole folder”."),
+    );
   else form.elements.logs.files = event.dataTransfer.files;
 });

@@ -4,30 +4,35 @@ import { byId } from "./dom.js";
 
 const { compare } = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
-const entries = (body) => [...body.querySelectorAll(":scope > tr:not(.formation)")];
+/** @param {HTMLTableSectionElement} body */
+const entries = (body) => [...body.rows].filter((row) => !row.matches(".formation"));
 
+/** @param {HTMLTableCellElement} heading */
 function sort(heading) {
   const table = heading.closest("table");
   const numeric = heading.classList.contains("figure");
   // Figures are wanted largest first, and words from A.
   const descending = heading.ariaSort ? heading.ariaSort === "ascending" : numeric;
-  for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
+  for (const other of heading.parentElement.children) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
+  /** @param {HTMLTableRowElement} row */
   const value = (row) => row.cells[heading.cellIndex].dataset.value ?? row.cells[heading.cellIndex].textContent.trim();
-  const order = numeric ? (a, b) => value(a) - value(b) : (a, b) => compare(value(a), value(b));
+  /** @type {(a: HTMLTableRowElement, b: HTMLTableRowElement) => number} */
+  const order = numeric ? (a, b) => Number(value(a)) - Number(value(b)) : (a, b) => compare(value(a), value(b));
   for (const body of table.tBodies) {
     body.append(...entries(body).sort((a, b) => (descending ? order(b, a) : order(a, b))));
   }
 }
 
 for (const button of document.querySelectorAll("th > .sort")) {
-  button.addEventListener("click", () => sort(button.parentElement));
+  button.addEventListener("click", () => sort(button.closest("th")));
 }
 
-const sieve = byId("sieve");
-function narrow() {
-  const words = sieve.elements.words.value.toLowerCase().split(/\s+/);
-  const side = sieve.elements.side?.value;
+const unitFilter = byId("unit-filter");
+function filterRows() {
+  /** @type {string[]} */
+  const words = unitFilter.elements.words.value.toLowerCase().split(/\s+/);
+  const side = unitFilter.elements.side?.value;
   const bodies = [...byId("order-of-battle").tBodies];
   const rows = bodies.flatMap(entries);
   for (const row of rows) {
@@ -43,8 +48,8 @@ function narrow() {
   byId("shown").textContent =
     shown === rows.length ? "" : shown ? `${shown} of ${rows.length}` : "Nothing matches. Try fewer words.";
 }
-if (sieve) {
-  sieve.addEventListener("input", narrow);
-  sieve.addEventListener("submit", (event) => event.preventDefault());
-  addEventListener("pageshow", narrow); // The back button refills the form.
+if (unitFilter) {
+  unitFilter.addEventListener("input", filterRows);
+  unitFilter.addEventListener("submit", (event) => event.preventDefault());
+  addEventListener("pageshow", filterRows); // The back button refills the form.
 }

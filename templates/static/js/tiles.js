@@ -1,58 +1,87 @@
 // Keeps counters in their layers. On a crowded map they are also grouped by area, and the browser
 // is spared those out of sight.
 
-import { drawing } from "./dom.js";
+import { svgElement } from "./dom.js";
 
-const CROWD = 300;
+const MANY_COUNTERS = 300;
 const SIDE = 250;
 
 export class Tiles {
+  /** @type {SVGElement} */
   #root;
+  /** @type {Map<number, SVGElement>} */
   #layers = new Map();
+  /** @type {Map<string, Tile>} */
   #tiles = new Map();
+  /** @type {number} */
   #margin;
-  #sight = null;
+  /** @type {number[]} */
+  #visibleArea = null;
 
-  constructor(root, reel) {
+  /** @param {SVGElement} root @param {FramePage} framePage */
+  constructor(root, framePage) {
     this.#root = root;
-    this.crowded = (reel.frame(reel.first).changes?.length ?? 0) > CROWD;
-    this.#margin = reel.looks.reduce((most, { size }) => Math.max(most, size), 0);
+    this.crowded = (framePage.frame(framePage.first).changes?.length ?? 0) > MANY_COUNTERS;
+    this.#margin = framePage.looks.reduce((most, { size }) => Math.max(most, size), 0);
   }
 
-  // With so many drawn, sliding one costs more than a frame, and each is too small to follow.
-  get thronged() {
-    return this.crowded && [...this.#tiles.values()].reduce((sum, { shown, group }) => sum + shown * group.childElementCount, 0) > 2 * CROWD;
+  // Whether too many counters are drawn to slide any.
+  // Sliding one would cost more than a frame.
+  get tooManyToAnimate() {
+    return (
+      this.crowded &&
+      [...this.#tiles.values()].reduce((sum, { shown, group }) => sum + (shown ? group.childElementCount : 0), 0) >
+        2 * MANY_COUNTERS
+    );
   }
 
+  /** @param {number} number */
   #layer(number) {
     if (!this.#layers.has(number)) {
       const above = Math.min(...[...this.#layers.keys()].filter((each) => each > number));
-      this.#layers.set(number, this.#root.insertBefore(drawing("g"), this.#layers.get(above) ?? null));
+      this.#layers.set(number, this.#root.insertBefore(svgElement("g"), this.#layers.get(above) ?? null));
     }
     return this.#layers.get(number);
   }
 
-  // Where the counters of a station belong.
+  /**
+   * Returns where the counters of a stack belong.
+   * @param {Point} point
+   * @param {number} number
+   */
   groupAt({ x, y }, number) {
     const layer = this.#layer(number);
     if (!this.crowded) return layer;
     const [left, top] = [x, y].map((each) => Math.floor(each / SIDE) * SIDE);
     const key = `${number} ${left} ${top}`;
     if (!this.#tiles.has(key)) {
-      this.#tiles.set(key, { left, top, layer, shown: true, group: layer.appendChild(drawing("g")) });
+      this.#tiles.set(key, {
+        left,
+        top,
+        layer,
+        shown: true,
+        group: layer.appendChild(svgElement("g")),
+      });
       this.#cull(this.#tiles.get(key));
     }
     return this.#tiles.get(key).group;
   }
 
-  look(sight) {
-    this.#sight = sight;
+  /** @param {number[]} visibleArea */
+  setVisibleArea(visibleArea) {
+    this.#visibleArea = visibleArea;
     for (const tile of this.#tiles.values()) this.#cull(tile);
   }
 
+  /** @param {Tile} tile */
   #cull(tile) {
-    if (!this.#sight) return;
-    const [left, top, width, height] = this.#sight;
+    if (!this.#visibleArea) return;
+    const [left, top, width, height] = this.#visibleArea;
+    /**
+     * @param {number} start
+     * @param {number} from
+     * @param {number} span
+     */
     const meets = (start, from, span) => start + SIDE + this.#margin > from && start - this.#margin < from + span;
     const shown = meets(tile.left, left, width) && meets(tile.top, top, height);
     // Chromium lays out a group even when it is not displayed, so it has to leave the page.

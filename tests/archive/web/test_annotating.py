@@ -40,7 +40,7 @@ def test_a_comments_references_light_the_map_and_lead_to_steps(page, game):
     expect(card.locator(".ref")).to_have_text(["Israeli Armor 7", "1809", "#13"])
     for name, label in (("Israeli Armor 7", "1911"), ("1809", "1809")):
         card.get_by_role("link", name=name).click()
-        ring = page.locator("#lights circle").bounding_box()
+        ring = page.locator("#highlights circle").bounding_box()
         centre = (ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2)
         assert centre == pytest.approx(spot(page, label), abs=5)
     card.get_by_role("link", name="#13").click()

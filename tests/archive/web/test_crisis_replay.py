@@ -52,6 +52,6 @@ def test_the_replay_shows_bridges_aircraft_tracks_and_every_modifier(page, cli, 
 
 def test_the_enemy_sees_only_the_strongest_unit_of_a_stack(client, cli, file):
     game = cli.store(file(LOG.partition("bridge at")[0]))
-    film = client.get(f"/games/{game}/film.json?seen_by=Israeli").text
-    assert ("Strongest" in film, "Sappers" in film) == (True, False)
-    assert "Sappers" in client.get(f"/games/{game}/film.json?seen_by=Egyptian").text
+    frames = client.get(f"/games/{game}/frames.json?seen_by=Israeli").text
+    assert ("Strongest" in frames, "Sappers" in frames) == (True, False)
+    assert "Sappers" in client.get(f"/games/{game}/frames.json?seen_by=Egyptian").text

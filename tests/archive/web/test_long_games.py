@@ -1,4 +1,4 @@
-"""A long game comes a reel at a time, and a crowded map is drawn only where it is looked at."""
+"""A long game comes a page at a time, and a crowded map is drawn only where it is looked at."""
 
 from threading import Event
 
@@ -17,8 +17,8 @@ LOG = marching(450).replace("1708-1709\n", "1708-1709 { Halfway along. }\n", 1)
 
 
 @pytest.fixture(autouse=True)
-def _short_reels(monkeypatch):
-    for name, steps in (("SENT_WHOLE", 100), ("REEL", 50), ("OPENING", 10)):
+def _short_pages(monkeypatch):
+    for name, steps in (("SENT_WHOLE", 100), ("PAGE_STEPS", 50), ("OPENING", 10)):
         monkeypatch.setattr(frame_pages, name, steps)
 
 
@@ -28,12 +28,12 @@ def game(cli, file):
 
 
 def hexes_shown(page, client, game):
-    film = client.get(f"/games/{game}/film.json?near=0").json
-    labels = {(round(x), round(y)): label for label, _, x, y, _ in film["hexes"]}
+    frames = client.get(f"/games/{game}/frames.json?near=0").json
+    labels = {(round(at["x"]), round(at["y"])): at["hex"] for at in frames["hexes"]}
     return {unit: labels[round(x), round(y)] for unit, (x, y) in page.evaluate(POINTS).items()}
 
 
-def test_steps_and_jumps_cross_from_reel_to_reel(page, cli, client, game):
+def test_steps_and_jumps_cross_from_page_to_page(page, cli, client, game):
     def assert_at(step):
         at_step(page, step)
         units = cli.json("show", game, "--step", step)["units"]
@@ -54,7 +54,7 @@ def test_steps_and_jumps_cross_from_reel_to_reel(page, cli, client, game):
     assert_at(405)
 
 
-def test_a_note_stays_when_its_reel_is_left_and_come_back_to(page, game):
+def test_a_note_stays_when_its_page_is_left_and_come_back_to(page, game):
     open_replay(page, game, "?step=300")
     page.keyboard.press("a")
     page.fill("#comment", "Worth a look.")

@@ -48,7 +48,7 @@ def test_a_new_archives_samples_all_show(archive, client):
     assert "Machine-played games" in client.get("/").text
     for game in archive.catalogue.search():
         unit = next(iter(archive.view(game.id).board().pieces))
-        for page in ("", "/film.json", "/units", f"/units/{unit}", "/score", "/findings"):
+        for page in ("", "/frames.json", "/units", f"/units/{unit}", "/score", "/findings"):
             assert client.get(f"/games/{game.id}{page}").status_code == 200
         assert (
             "with stand-in values" in client.get(f"/games/{game.id}").text
@@ -64,7 +64,7 @@ def test_a_bare_game_has_every_page(cli, client, file, log):
     game = cli.store(file(log))
     for page in (
         "/",
-        *(f"/games/{game}{end}" for end in ("", "/film.json", "/units", "/score", "/findings")),
+        *(f"/games/{game}{end}" for end in ("", "/frames.json", "/units", "/score", "/findings")),
     ):
         assert client.get(page).status_code == 200
 

@@ -160,7 +160,7 @@ def test_a_stack_fans_out_and_a_modules_empty_hex_is_named(page, cli, file):
 def test_a_unit_or_a_hex_is_found_by_typing(page, game):
     open_replay(page, game, "?step=13&find=0132")
     assert view_box(page)[0] == 0
-    expect(page.locator("#lights circle")).to_have_count(1)
+    expect(page.locator("#highlights circle")).to_have_count(1)
     for typed, first in (
         ("701", "Hex 0701"),
         ("isr armor 7", "Israeli Armor 7 (4-3-12)eliminated"),
@@ -207,10 +207,10 @@ def test_overlays_are_drawn_explained_and_kept_in_the_address(page, game):
     expect(page).to_have_url(re.compile("since=12"))
     page.reload()
     expect(keys).to_contain_text("From step 12: 1 lost and 1 moved")
-    expect(page.locator("#wash > *").first).to_be_attached()
+    expect(page.locator("#underlay > *").first).to_be_attached()
     for key in "123456":
         page.keyboard.press(key)
-    expect(page.locator("#wash > *, #keys p")).to_have_count(0)
+    expect(page.locator("#underlay > *, #keys p")).to_have_count(0)
 
 
 def test_a_player_sees_the_backs_of_masked_pieces_until_they_are_turned_up(page, cli, file):

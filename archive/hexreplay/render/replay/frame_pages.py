@@ -1,4 +1,4 @@
-"""A long line's film, sent a reel at a time, with an outline of the whole for the timeline."""
+"""Splits a long line's frames into pages, with an outline of the whole for the timeline."""
 
 from collections import defaultdict
 from typing import Any
@@ -13,7 +13,7 @@ from hexreplay.store.notebooks import Notebook
 from hexreplay_engine.model import events as ev
 
 SENT_WHOLE = 1500
-REEL = 500
+PAGE_STEPS = 500
 OPENING = 100
 """How many steps to either side are sent while a long game is still being read."""
 
@@ -21,9 +21,10 @@ OPENING = 100
 def frame_page_at(
     view: InterpretedLine, surface: Surface, notebook: Notebook | None, step: int
 ) -> dict[str, Any]:
-    """The reel that holds a step. Each begins with the last step of the one before.
+    """Return the page of frames that holds a step.
 
-    With a notebook it has all that is the same for every reel: the notes, and the outline.
+    Each page begins with the last step of the one before. With a notebook it also has what is
+    the same for every page: the notes, and the outline.
     """
     step = min(step, view.last)
     if view.provisional:
@@ -31,10 +32,14 @@ def frame_page_at(
         return build_frames(view, surface, notebook, *around) | {"provisional": True}
     notes = {"annotations": annotations(view, surface, notebook, range(view.last + 1))}
     if view.last <= SENT_WHOLE:
-        return _filmed(view, surface, 0, view.last) | notes
-    first = max(step - 1, 0) // REEL * REEL
-    reel = _filmed(view, surface, first, min(first + REEL, view.last)) | notes | {"span": REEL}
-    return reel | {"outline": _outline(view)} if notebook else reel
+        return _page(view, surface, 0, view.last) | notes
+    first = max(step - 1, 0) // PAGE_STEPS * PAGE_STEPS
+    page = (
+        _page(view, surface, first, min(first + PAGE_STEPS, view.last))
+        | notes
+        | {"span": PAGE_STEPS}
+    )
+    return page | {"outline": _outline(view)} if notebook else page
 
 
 @measures.kept_with_the_view
@@ -42,19 +47,19 @@ def _latest(_view: InterpretedLine) -> dict[object, dict[str, Any]]:
     return {}
 
 
-def _filmed(view: InterpretedLine, surface: Surface, first: int, last: int) -> dict[str, Any]:
-    """A view keeps the last reel that was made of it, for whoever opens the same link."""
+def _page(view: InterpretedLine, surface: Surface, first: int, last: int) -> dict[str, Any]:
+    """Return a page of frames. A view keeps its latest, for whoever opens the same link."""
     kept, key = _latest(view), (surface.label, first, last)
-    if not (reel := kept.get(key)):
-        reel = build_frames(view, surface, None, first, last)
+    if not (page := kept.get(key)):
+        page = build_frames(view, surface, None, first, last)
         kept.clear()
-        kept[key] = reel
-    return reel
+        kept[key] = page
+    return page
 
 
 @measures.kept_with_the_view
 def _outline(view: InterpretedLine) -> dict[str, list[Any]]:
-    """The steps that can be jumped to, each with what the timeline shows of it."""
+    """Return the steps that can be jumped to, each with what the timeline shows of it."""
     marks: dict[str, list[Any]] = defaultdict(list)
     for number, step in enumerate(view.steps):
         kind, aside = step_text.kind_of(step), step_text.aside(view.flow, number, step)
@@ -63,12 +68,16 @@ def _outline(view: InterpretedLine) -> dict[str, list[Any]]:
         if aside == "undone roll":
             marks["undone"].append(number)
         talk = {event.author for event in step if isinstance(event, ev.Said) and not event.report}
-        marks["comments"] += [(number, author) for author in sorted(talk)]
+        marks["comments"] += [{"step": number, "author": author} for author in sorted(talk)]
     marks["phases"] = sorted({*view.phase_starts, *view.flow.chapters})
-    marks["turns"] = [(number, view.calendar[number][0]) for number in view.turn_starts]
-    marks["losses"] = [(loss.step, loss.side) for loss in measures.chronicle(view).losses]
+    marks["turns"] = [
+        {"step": number, "turn": view.calendar[number][0]} for number in view.turn_starts
+    ]
+    marks["losses"] = [
+        {"step": loss.step, "side": loss.side} for loss in measures.chronicle(view).losses
+    ]
     marks["findings"] = [
-        (each.step, view.game.step_id(each.step, view.line), each.rule)
+        {"step": each.step, "id": view.game.step_id(each.step, view.line), "rule": each.rule}
         for each in view.review.findings
     ]
     return marks

@@ -1,6 +1,7 @@
 """A line of play as frames for the browser: small reversible changes, with words and drawings.
 
 The browser holds no rules and no fold. This is the viewer's own format, not part of the API.
+Its types are in ``templates/static/js/types/frames.d.ts``.
 """
 
 from collections import defaultdict
@@ -28,12 +29,12 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.referee.findings import DERIVE_AGAIN
 
-Frame = dict[str, Any]
+Json = dict[str, Any]
 Change = tuple[str, Sprite | None, Sprite | None]
 
 
 class FrameBuilder:
-    """Films the steps in order, beginning with the whole position at the first."""
+    """Builds the frames of steps in order, beginning with the whole position at the first."""
 
     def __init__(self, view: InterpretedLine, surface: Surface, first: int) -> None:
         self.sprites = Sprites(view, surface)
@@ -59,7 +60,8 @@ class FrameBuilder:
                 finding | {"stale": DERIVE_AGAIN in finding["message"]}
             )
 
-    def frame(self, number: int) -> Frame:
+    def frame(self, number: int) -> Json:
+        """Return the next step's frame, without its empty fields."""
         view, board, step = self._view, self._board, self._view.steps[number]
         lines: list[tuple[str, str | None]] = []
         drawings: list[MarkLayers] = []
@@ -106,12 +108,12 @@ class FrameBuilder:
             "sheets": self._sheet_changes(),
             **step_text.words(view, number, lines, board),
             **self._drawings(drawings, number),
-            **self._verdicts(number),
+            **self._review_fields(number),
         }
         return {key: value for key, value in frame.items() if value}
 
     def _whole_drag(self, number: int, event: ev.Event) -> tuple[ev.Event, Board]:
-        """A drag that carries a move further is shown from where that move began."""
+        """Return an event and its board, joining a drag to the move that it carries further."""
         board, flow = self._board, self._view.flow
         if not isinstance(event, ev.Moved) or not flow.stands(number):
             return event, board
@@ -142,14 +144,14 @@ class FrameBuilder:
         return self.sprites.update(self._board, dict.fromkeys(touched), now, signs)
 
     def _losses(self, changes: list[Change]) -> list[str]:
-        """The side of each piece that is lost."""
+        """Return the side of each piece that is lost."""
         return [
             self.sprites.looks[now.look].side
             for _, before, now in changes
             if before and now and now.tray == "eliminated" != before.tray
         ]
 
-    def _sheet_changes(self) -> list[tuple[str, int | None, int]]:
+    def _sheet_changes(self) -> list[Json]:
         changes = []
         for name in self._maps:
             key = (name, self._board.maps.get(name))
@@ -157,17 +159,17 @@ class FrameBuilder:
                 self._sheet_of[key] = len(self.sheets)
                 self.sheets.append(self._surface.sheet(name, self._board))
             if self._shown.get(name) != self._sheet_of[key]:
-                changes.append((name, self._shown.get(name), self._sheet_of[key]))
-                self._shown[name] = self._sheet_of[key]
+                before, self._shown[name] = self._shown.get(name), self._sheet_of[key]
+                changes.append({"map": name, "before": before, "after": self._shown[name]})
         return changes
 
-    def _drawings(self, drawings: list[MarkLayers], number: int) -> Frame:
+    def _drawings(self, drawings: list[MarkLayers], number: int) -> Json:
         drawings = [each for each in drawings if each.spots]
         # A roll or a remark has no place of its own, so a link to it is given that of the action.
         place = None if drawings or self._view.typed else action_at(self._view, number)
         if near := self._surface.spot(place) if place else None:
             self._map = near.map if number == self._first else self._map
-            return {"map": self._map, "near": near}
+            return {"map": self._map, "near": near._asdict()}
         self._map = drawings[0].spots[-1].map if drawings else self._map
         here = [each for each in drawings if each.spots[-1].map == self._map]
         xs, ys = ([spot[axis] for each in here for spot in each.spots] for axis in (1, 2))
@@ -179,7 +181,7 @@ class FrameBuilder:
             "box": here and (min(xs), min(ys), max(xs), max(ys)),
         }
 
-    def _verdicts(self, number: int) -> Frame:
+    def _review_fields(self, number: int) -> Json:
         view = self._view
         if not view.review.standings:
             return {}
@@ -196,10 +198,13 @@ class FrameBuilder:
             "pending": number == view.last and view.review.pending,
         }
 
-    def _tracks(self, number: int) -> list[tuple[str, str, int | str]]:
+    def _tracks(self, number: int) -> list[Json]:
         changes = self._view.review.tracks
         at = max(n for n in changes if n <= number) if number == self._first else number
-        return [(*key, value) for key, value in changes.get(at, {}).items()]
+        return [
+            {"side": side, "name": name, "value": value}
+            for (side, name), value in changes.get(at, {}).items()
+        ]
 
 
 def build_frames(
@@ -208,8 +213,8 @@ def build_frames(
     notebook: Notebook | None = None,
     first: int = 0,
     last: int | None = None,
-) -> dict[str, Any]:
-    """The frames of a range of steps, by default all. ``encoded`` turns it into JSON."""
+) -> Json:
+    """Return the frames of a range of steps, by default all. ``encoded`` turns it into JSON."""
     steps = range(first, (view.last if last is None else last) + 1)
     for end in (steps.start, steps.stop - 1):
         view.board(end)  # Refuses a step that the game does not have.
@@ -230,10 +235,12 @@ def build_frames(
         "frames": frames,
         "sheets": [sheet._asdict() for sheet in builder.sheets],
         "looks": builder.sprites.looks,
-        "stations": builder.sprites.stations,
+        "stacks": builder.sprites.stacks,
         "hexes": _hexes(view, surface),
         "maps": surface.maps,
-        "sides": [(side, title.colours[side]) for side in title.sides] if title else [],
+        "sides": [{"name": side, "colour": title.colours[side]} for side in title.sides]
+        if title
+        else [],
         "overlays": available(view, surface),
         "viewers": view.viewers,
         "note": surface.label,
@@ -241,8 +248,8 @@ def build_frames(
     }
 
 
-def _hexes(view: InterpretedLine, surface: Surface) -> list[tuple[str, str, float, float, str]]:
-    """Each hex that can be named, with where it lies and its terrain."""
+def _hexes(view: InterpretedLine, surface: Surface) -> list[Json]:
+    """Return each hex that can be named, with where it lies and its terrain."""
     terrain: dict[str, str] = {}
     if view.typed and view.cursor:
         with view.cursor.at(0) as state:
@@ -252,16 +259,16 @@ def _hexes(view: InterpretedLine, surface: Surface) -> list[tuple[str, str, floa
                 kinds = ", ".join([*sorted(ground.terrain(label)), *sorted(edges)])
                 terrain[label] = f"{kinds.capitalize()} ({ground.basis.provenance})"
     return [
-        (label, *spot, terrain.get(label, ""))
+        {"hex": label, **spot._asdict(), "terrain": terrain.get(label, "")}
         for label, place in view.names_index.hexes.items()
         if (spot := surface.spot(place))
     ]
 
 
-def encoded(reel: object) -> bytes:
-    """As JSON that is also safe inside a script element."""
+def encoded(page: object) -> bytes:
+    """Return JSON that is also safe inside a script element."""
     return (
-        msgspec.json.encode(reel, enc_hook=str.__str__)
+        msgspec.json.encode(page, enc_hook=str.__str__)
         .replace(b"</", b"<\\/")
         .replace(b"<!", b"\\u003c!")
     )

@@ -1,22 +1,24 @@
 // The map editor: its steps, its pointer and keys, and saving.
 
 import { byId } from "../dom.js";
-import { Calibration } from "./calibrating.js";
+import { Calibration } from "./calibration.js";
 import { Draft } from "./draft.js";
-import { Easel } from "./easel.js";
+import { MapCanvas } from "./map-canvas.js";
 import { Painting } from "./painting.js";
-import { counted, send, showSaved, tell, warnIfUnsaved } from "./sending.js";
+import { counted, send, showSaved, showStatus, warnIfUnsaved } from "./requests.js";
 
+/** @type {MapEditorData} */
 const { map, sketch, brushes } = JSON.parse(byId("editor").textContent);
-const settings = byId("studio").dataset;
+const settings = byId("map-editor").dataset;
 const shapes = Object.fromEntries(brushes.map(({ kind, shape }) => [kind, shape]));
 const draft = new Draft(map, shapes);
-const easel = new Easel(draft, Object.fromEntries(brushes.map((brush) => [brush.kind, brush])), settings.pictures);
-const calibration = new Calibration(draft, easel, !sketch);
-const painting = new Painting(draft, easel, sketch, shapes);
-const { svg, viewport } = easel;
+const canvas = new MapCanvas(draft, Object.fromEntries(brushes.map((brush) => [brush.kind, brush])), settings.pictures);
+const calibration = new Calibration(draft, canvas, !sketch);
+const painting = new Painting(draft, canvas, sketch, shapes);
+const { svg, viewport } = canvas;
 let version = Number(settings.version);
 let step = "picture";
+/** @type {{ drag(point: number[]): void, release?(): void }} */
 let holder = null; // The step that has the pointer that is down.
 let spaceHeld = false;
 
@@ -36,35 +38,42 @@ function refresh() {
   painting.refresh();
 }
 
+/** @param {string} name */
 function go(name) {
   step = name;
-  easel.calibrating = step === "picture";
+  canvas.calibrating = step === "picture";
   for (const node of document.querySelectorAll("[data-step]")) node.ariaPressed = String(node.dataset.step === step);
   for (const node of document.querySelectorAll("[data-pane]")) node.hidden = node.dataset.pane !== step;
   painting.hover(null);
   refresh();
-  easel.drawNow();
+  canvas.drawNow();
 }
 
 async function save() {
-  if (calibration.trouble) {
+  if (calibration.problem) {
     go("picture");
-    return tell(byId("status"), `Not saved. ${calibration.trouble}`, "bad");
+    return showStatus(byId("status"), `Not saved. ${calibration.problem}`, "bad");
   }
   if (byId("save").disabled) return;
   byId("save").disabled = true;
   try {
     const sent = structuredClone(draft.map);
-    ({ version } = await send(settings.save, "PUT", { version, map: sent }));
+    /** @type {{ version: number }} */
+    const saved = await send(settings.save, "PUT", { version, map: sent });
+    version = saved.version;
     draft.markSaved(sent);
     showSaved(byId("status"), version);
-    if (sketch) byId("status").append(draft.state.vouched ? " The referee now trusts this map." : " It is a sketch until you vouch for it.");
+    if (sketch)
+      byId("status").append(
+        draft.state.vouched ? " The referee now trusts this map." : " It is a sketch until you vouch for it.",
+      );
   } catch (error) {
-    tell(byId("status"), error.message, "bad");
+    showStatus(byId("status"), error.message, "bad");
   }
   byId("save").disabled = false;
 }
 
+/** @param {PointerEvent} event */
 function pointOf(event) {
   const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
   return [x, y];
@@ -72,7 +81,7 @@ function pointOf(event) {
 
 function release() {
   holder?.release?.();
-  [holder, viewport.taken] = [null, false];
+  [holder, viewport.captured] = [null, false];
 }
 
 svg.addEventListener("pointerdown", (event) => {
@@ -83,21 +92,25 @@ svg.addEventListener("pointerdown", (event) => {
   if (event.button || !event.isPrimary || spaceHeld) return;
   const tool = { picture: calibration, paint: painting }[step];
   holder = tool?.press(pointOf(event)) ? tool : null;
-  viewport.taken = Boolean(holder);
+  viewport.captured = Boolean(holder);
 });
 svg.addEventListener("pointerup", (event) => {
-  if (step === "picture" && !holder && !event.button && event.isPrimary && !viewport.dragged) calibration.click(pointOf(event));
+  if (step === "picture" && !holder && !event.button && event.isPrimary && !viewport.dragged)
+    calibration.click(pointOf(event));
 });
 window.addEventListener("pointermove", (event) => {
   holder?.drag(pointOf(event));
-  if (step !== "picture") painting.hover(event.target === svg ? pointOf(event) : null);
+  if (step !== "picture") painting.hover(event.composedPath()[0] === svg ? pointOf(event) : null);
   svg.classList.toggle("moving", spaceHeld || step === "vouch" || (step === "paint" && painting.moving));
 });
 for (const type of ["pointerup", "pointercancel"]) window.addEventListener(type, release);
 
 window.addEventListener("keydown", (event) => {
   const typing = event.target.matches("input[type=text], input[type=number]");
-  const keys = typing ? { s: save } : { s: save, z: () => (event.shiftKey ? draft.redo() : draft.undo()), y: () => draft.redo() };
+  /** @type {Record<string, () => unknown>} */
+  const keys = typing
+    ? { s: save }
+    : { s: save, z: () => (event.shiftKey ? draft.redo() : draft.undo()), y: () => draft.redo() };
   const action = (event.ctrlKey || event.metaKey) && keys[event.key.toLowerCase()];
   if (event.key === " " && !typing && svg.matches(":hover")) spaceHeld = true;
   if (action || spaceHeld) event.preventDefault();
@@ -105,12 +118,20 @@ window.addEventListener("keydown", (event) => {
 });
 for (const type of ["keyup", "blur"]) window.addEventListener(type, () => (spaceHeld = false));
 
-const actions = { save, undo: () => draft.undo(), redo: () => draft.redo(), closer: () => viewport.zoom(1.5), farther: () => viewport.zoom(1 / 1.5), whole: () => viewport.fit() };
+const actions = {
+  save,
+  undo: () => draft.undo(),
+  redo: () => draft.redo(),
+  closer: () => viewport.zoom(1.5),
+  farther: () => viewport.zoom(1 / 1.5),
+  whole: () => viewport.fit(),
+};
 for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
-for (const node of document.querySelectorAll("[data-step], [data-go]")) node.addEventListener("click", () => go(node.dataset.step ?? node.dataset.go));
+for (const node of document.querySelectorAll("[data-step], [data-go]"))
+  node.addEventListener("click", () => go(node.dataset.step ?? node.dataset.go));
 byId("vouched").addEventListener("change", (event) => draft.change((state) => (state.vouched = event.target.checked)));
 draft.addEventListener("change", () => {
-  tell(byId("status"), "Not saved yet.");
+  showStatus(byId("status"), "Not saved yet.");
   refresh();
 });
 warnIfUnsaved(() => draft.unsaved);

@@ -2,11 +2,17 @@
 
 import { followReferences } from "../board.js";
 import { button, byId, element, isPlainClick } from "../dom.js";
-import { announcement, scoreboard, stepCard } from "../story.js";
-import { ask, report, toast } from "./server.js";
+import { announcement, scoreboard, stepCard } from "../step-card.js";
+import { request, showError, toast } from "./requests.js";
 
 const HINT = "Press play, or step with the arrow keys. Point at a counter to learn about it. Press ? for every key.";
-const KINDS = { variation: "What if", abandoned: "An abandoned ending", superseded: "Before a correction", played: "The game" };
+const KINDS = {
+  variation: "What if",
+  abandoned: "An abandoned ending",
+  superseded: "Before a correction",
+  played: "The game",
+};
+/** @type {[acceptance: string, wholeGame: boolean, label: string][]} */
 const MARKS = [
   ["agreed", false, "Agreed by the players, this once"],
   ["agreed", true, "Agreed, for the whole game"],
@@ -14,72 +20,125 @@ const MARKS = [
   ["house rule", true, "A house rule, for the whole game"],
 ];
 
+/** @param {LineInfo} line */
 export function lineName({ kind, name, author, copy }) {
-  return [KINDS[kind] + (name ? `: ${name}` : ""), author && `by ${author}`, copy && "from before a correction"].filter(Boolean).join(", ");
+  return [KINDS[kind] + (name ? `: ${name}` : ""), author && `by ${author}`, copy && "from before a correction"]
+    .filter(Boolean)
+    .join(", ");
 }
 
+/** @param {ReplayParts} parts */
 export function setUpCard({ playback, notes, panels }) {
   const card = byId("card");
-  const act = (label, action) => button(label, () => Promise.resolve(action()).catch(report), { class: "link edits" });
+  /** @param {string} label @param {() => unknown} action */
+  const act = (label, action) =>
+    button(label, () => Promise.resolve(action()).catch(showError), { class: "link edits" });
 
   async function deriveAgain() {
-    const answer = await ask(playback.url("/corrections"), { at: playback.frame.id, author: notes.author, derive: true });
+    /** @type {LineAnswer} */
+    const answer = await request(playback.url("/corrections"), {
+      at: playback.frame.id,
+      author: notes.author,
+      derive: true,
+    });
     await playback.change({ branch: answer.branch }, answer.step);
     toast(["Derived again, as a correction.", ...answer.notes].join(" "));
   }
 
+  /** @param {Finding} finding */
   function findingControls(finding) {
-    const mark = playback.reel.acceptance(finding, playback.step);
-    if (mark) return element("p", { class: "links" }, element("span", { class: "muted" }, finding.message), act("Take that back", () => notes.accept(finding.rule, "", !mark.step)));
-    const choice = element("select", { "aria-label": `Mark the finding under rule ${finding.rule}` },
-      new Option("Mark as…", ""), MARKS.map(([, , label], at) => new Option(label, at)));
-    choice.addEventListener("change", () => notes.accept(finding.rule, ...MARKS[choice.value].slice(0, 2)).catch(report));
-    const stale = finding.stale && !playback.reel.branch;
-    return finding.level !== "unchecked" && element("p", { class: "links edits" }, choice, stale && act("Derive it again", deriveAgain));
+    const mark = playback.framePage.acceptance(finding, playback.step);
+    if (mark)
+      return element(
+        "p",
+        { class: "links" },
+        element("span", { class: "muted" }, finding.message),
+        act("Take that back", () => notes.accept(finding.rule, "", !mark.step)),
+      );
+    const choice = element(
+      "select",
+      { "aria-label": `Mark the finding under rule ${finding.rule}` },
+      new Option("Mark as…", ""),
+      MARKS.map(([, , label], at) => new Option(label, String(at))),
+    );
+    choice.addEventListener("change", () => {
+      const [acceptance, wholeGame] = MARKS[Number(choice.value)];
+      notes.accept(finding.rule, acceptance, wholeGame).catch(showError);
+    });
+    const stale = finding.stale && !playback.framePage.branch;
+    return (
+      finding.level !== "unchecked" &&
+      element("p", { class: "links edits" }, choice, stale && act("Derive it again", deriveAgain))
+    );
   }
 
+  /** @param {LineInfo} line */
   function fork(line) {
     const step = playback.step + 1;
     const link = element("a", { href: playback.url("", { step }, { branch: line.id }) }, lineName(line));
     link.addEventListener("click", (event) => {
       if (!isPlainClick(event)) return;
       event.preventDefault();
-      playback.change({ branch: line.id }, step, true).catch(report);
+      playback.change({ branch: line.id }, step, true).catch(showError);
     });
     return element("p", { class: "fork" }, link, line.opens && element("span", { class: "muted" }, ` ${line.opens}`));
   }
 
   function origin() {
-    const { frame, reel, view } = playback;
+    const { frame, framePage, view } = playback;
     const source = byId("replay").dataset.source;
-    const written = frame.source && (source && frame.sourced ? element("a", { href: `${source}?at=${frame.id}` }, frame.source) : frame.source);
-    return element("p", { class: "origin" }, written,
+    const written =
+      frame.source &&
+      (source && frame.sourced ? element("a", { href: `${source}?at=${frame.id}` }, frame.source) : frame.source);
+    return element(
+      "p",
+      { class: "origin" },
+      written,
       element("a", { href: playback.url("", { at: frame.id }, { seen_by: view.seen_by }) }, "Permanent link"),
-      reel.typed && !reel.branch && playback.step > 0 && button("Correct this step", () => panels.open("correct"), { class: "link edits" }));
+      framePage.typed &&
+        !framePage.branch &&
+        playback.step > 0 &&
+        button("Correct this step", () => panels.open("correct"), { class: "link edits" }),
+    );
   }
 
   function draw() {
-    const { reel, step, frame } = playback;
-    const story = stepCard(reel, step, {
+    const { framePage, step, frame } = playback;
+    const story = stepCard(framePage, step, {
       finding: findingControls,
-      note: ({ note, subject, origin: left }) => (left ? element("a", { class: "link", "data-at": note.step }, "See it there")
-        : act("Edit", () => panels.open("comment", { ...note, author: note.author ?? "", subject: subject || undefined }))),
+      note: ({ note, subject, origin: left }) =>
+        left
+          ? element("a", { class: "link", "data-at": note.step }, "See it there")
+          : act("Edit", () =>
+              panels.open("comment", {
+                ...note,
+                author: note.author ?? "",
+                subject: subject || undefined,
+              }),
+            ),
     });
-    for (const link of story.querySelectorAll("[data-at]")) link.href = playback.url("", { at: link.dataset.at }, { seen_by: playback.view.seen_by });
+    for (const link of story.querySelectorAll("a[data-at]"))
+      link.href = playback.url("", { at: link.dataset.at }, { seen_by: playback.view.seen_by }).href;
     story.append(...(frame.forks ?? []).map(fork), step ? "" : element("p", { class: "muted" }, HINT), origin());
     card.replaceChildren(story);
   }
 
+  /** @type {unknown[]} */
   let scored = [];
   playback.on("notes", draw);
   playback.on("step", () => {
-    const { reel, step } = playback;
+    const { framePage, step } = playback;
     draw();
     card.scrollTop = 0;
-    byId("spoken").textContent = announcement(reel, step);
-    const now = [reel.score(step), reel.tracks(step)];
-    if (now.some((each, at) => each !== scored[at])) byId("score").replaceChildren(...scoreboard(reel, step));
+    byId("spoken").textContent = announcement(framePage, step);
+    const now = [framePage.score(step), framePage.tracks(step)];
+    if (now.some((each, at) => each !== scored[at])) byId("score").replaceChildren(...scoreboard(framePage, step));
     scored = now;
   });
-  followReferences(card, playback.board, () => playback.reel, (step) => playback.jump(step));
+  followReferences(
+    card,
+    playback.board,
+    () => playback.framePage,
+    (step) => playback.jump(step),
+  );
 }

@@ -1,19 +1,26 @@
 // Writing a comment, and marking a step with a glyph or a bookmark.
 
 import { byId, element } from "../dom.js";
-import { report, toast } from "./server.js";
-import { UnsavedComments } from "./unsaved.js";
+import { showError, toast } from "./requests.js";
+import { UnsavedComments } from "./unsaved-comments.js";
 
+/** @param {ReplayParts} parts */
 export function setUpComments({ playback, notes, panels }) {
-  const [form, text, trouble] = [byId("comment-panel"), byId("comment"), byId("comment-trouble")];
+  const [form, text, errorBox] = [byId("comment-panel"), byId("comment"), byId("comment-trouble")];
   const unsaved = new UnsavedComments(playback, notes);
   const saved = () => notes.find(slot)?.note.text ?? "";
-  let slot, subject;
+  /** @type {NoteSlot} */
+  let slot;
+  /** @type {string} */
+  let subject;
+  /** @type {string} */
   let base; // The saved text that the writer began from: what tells an edit from an overwrite.
+  /** @type {boolean} */
   let isOwn; // Editing another's comment leaves it theirs, and leaves the signature alone.
 
   const keep = () => unsaved.keep(slot, { text: text.value, base, subject });
 
+  /** @param {PanelDetail} about */
   function begin(about = {}) {
     [slot, subject] = [notes.slot(about), about.subject];
     isOwn = slot.author === notes.author;
@@ -22,17 +29,20 @@ export function setUpComments({ playback, notes, panels }) {
     const whose = isOwn ? "Your" : slot.author ? `${slot.author}’s` : "An unsigned";
     byId("comment-about").textContent = `${whose} comment on ${subject ?? `step ${playback.step}`}`;
     byId("comment-delete").hidden = !saved();
-    trouble.replaceChildren();
+    errorBox.replaceChildren();
   }
 
   function showConflict() {
     base = saved();
     keep();
-    trouble.replaceChildren(element("strong", {}, "Someone else has changed this comment. "),
+    errorBox.replaceChildren(
+      element("strong", {}, "Someone else has changed this comment. "),
       base ? element("span", {}, "It now reads: ", element("q", {}, base)) : "They removed it.",
-      " Yours is kept here: save again to replace theirs.");
+      " Yours is kept here: save again to replace theirs.",
+    );
   }
 
+  /** @param {string} words */
   async function save(words) {
     const [mine, from] = [slot, base];
     for (const _ of ["once", "again"]) {
@@ -44,7 +54,7 @@ export function setUpComments({ playback, notes, panels }) {
         return;
       } catch (error) {
         // A change to the note's glyph or drawings alone is no obstacle to its text.
-        if (error.status !== 409 || slot !== mine) return trouble.replaceChildren(error.message);
+        if (error.status !== 409 || slot !== mine) return errorBox.replaceChildren(error.message);
       }
     }
     showConflict();
@@ -55,7 +65,10 @@ export function setUpComments({ playback, notes, panels }) {
     if (!about.quietly) text.focus();
   });
   text.addEventListener("input", () => (text.value === saved() ? unsaved.keep(slot, undefined) : keep()));
-  text.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit());
+  text.addEventListener(
+    "keydown",
+    (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit(),
+  );
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     save(text.value);
@@ -76,23 +89,33 @@ export function setUpComments({ playback, notes, panels }) {
 
   function showUnsaved() {
     const draft = unsaved.at(playback.frame.id);
-    if (draft && [null, "comment"].includes(panels.current)) panels.open("comment", { ...draft.slot, subject: draft.subject, quietly: true });
+    if (draft && [null, "comment"].includes(panels.current))
+      panels.open("comment", { ...draft.slot, subject: draft.subject, quietly: true });
     else if (panels.current === "comment") begin();
   }
   playback.on("step", () => (panels.current === "comment" && slot.at === playback.frame.id) || showUnsaved());
-  playback.on("reel", async () => {
+  playback.on("load", async () => {
     if ("readOnly" in byId("replay").dataset) return;
     const places = await unsaved.follow();
     if (places.some(({ at }) => at === playback.frame.id)) return showUnsaved();
-    const { step } = places.find((each) => each.moved && playback.reel.frame(each.step).id === each.at) ?? {};
-    if (step !== undefined) toast("After a correction, your unsaved comment is at ", element("a", { href: playback.url("", { step }) }, `step ${step}`), ".");
+    const { step } = places.find((each) => each.moved && playback.framePage.frame(each.step).id === each.at) ?? {};
+    if (step !== undefined)
+      toast(
+        "After a correction, your unsaved comment is at ",
+        element("a", { href: playback.url("", { step }) }, `step ${step}`),
+        ".",
+      );
   });
 
-  byId("glyph").addEventListener("change", ({ target: { value } }) => notes.amend(notes.slot(), () => ({ glyph: value })).catch(report));
-  byId("bookmark").addEventListener("click", () => notes.edit(notes.slot(), (note) => ({ bookmark: !note.bookmark })).catch(report));
+  byId("glyph").addEventListener("change", ({ target: { value } }) =>
+    notes.amend(notes.slot(), () => ({ glyph: /** @type {Glyph} */ (value) })).catch(showError),
+  );
+  byId("bookmark").addEventListener("click", () =>
+    notes.edit(notes.slot(), (note) => ({ bookmark: !note.bookmark })).catch(showError),
+  );
   playback.on("step notes author", () => {
     const { glyph = "", bookmark = false } = notes.find(notes.slot())?.note ?? {};
     byId("glyph").value = glyph;
-    byId("bookmark").ariaPressed = bookmark;
+    byId("bookmark").ariaPressed = String(bookmark);
   });
 }

@@ -4,6 +4,7 @@ import { byId } from "../dom.js";
 import { setUpCard } from "./card.js";
 import { setUpComments } from "./comments.js";
 import { setUpControls } from "./controls.js";
+import { setUpDrawingTools } from "./drawing-tools.js";
 import { setUpFigures } from "./figures.js";
 import { setUpFinder } from "./finder.js";
 import { setUpInspector } from "./inspector.js";
@@ -13,7 +14,6 @@ import { setUpOptions } from "./options.js";
 import { Overlays } from "./overlays.js";
 import { Panels } from "./panels.js";
 import { Playback } from "./playback.js";
-import { setUpSketching } from "./sketching.js";
 import { StepList } from "./steps.js";
 import { setUpTimeline } from "./timeline.js";
 import { setUpTrays } from "./trays.js";
@@ -22,10 +22,28 @@ import { setUpVariations } from "./variations.js";
 const page = byId("replay");
 try {
   const playback = await Playback.open(page);
-  const parts = { playback, notes: new Notes(playback), panels: new Panels(), overlays: new Overlays(playback) };
+  const parts = {
+    playback,
+    notes: new Notes(playback),
+    panels: new Panels(),
+    overlays: new Overlays(playback),
+  };
   new StepList(playback);
-  for (const setUp of [setUpControls, setUpTimeline, setUpOptions, setUpFinder, setUpTrays, setUpInspector, setUpCard,
-    setUpComments, setUpSketching, setUpVariations, setUpFigures, setUpKeys]) setUp(parts);
+  for (const setUp of [
+    setUpControls,
+    setUpTimeline,
+    setUpOptions,
+    setUpFinder,
+    setUpTrays,
+    setUpInspector,
+    setUpCard,
+    setUpComments,
+    setUpDrawingTools,
+    setUpVariations,
+    setUpFigures,
+    setUpKeys,
+  ])
+    setUp(parts);
   playback.begin();
   byId("loading").remove();
   page.removeAttribute("aria-busy");

@@ -1,37 +1,57 @@
 // Which line and step are shown, with an address for each and a history to go back through.
-// Events: "reel" when another film is loaded, "step", and "notes" when the annotations change.
+// Events: "load" when other frames are loaded, "step", and "notes" when the annotations change.
 
 import { Board } from "../board.js";
 import { byId } from "../dom.js";
-import { Reel } from "../reel.js";
-import { ask, kept, report } from "./server.js";
-import { Spool } from "./spool.js";
+import { FramePage } from "../frame-page.js";
+import { FramePageCache } from "./frame-page-cache.js";
+import { preferences, request, showError } from "./requests.js";
 
-const VIEW = ["branch", "seen_by", "art"]; // What a film depends on.
+const VIEW = /** @type {const} */ (["branch", "seen_by", "art"]); // What the frames depend on.
 const PAUSE = 350; // Browsers limit how often the address may change.
 
 export class Playback extends EventTarget {
+  /** @type {HTMLElement} */
   #page;
   #written = 0;
+  /** @type {number} */
   #rewrite = null;
   #loads = 0;
-  #spool = null;
-  #settled = null; // Resolves when a long game's provisional opening has been replaced.
-  #wanted = null; // A step of another reel, which is on its way.
+  /** @type {FramePageCache} */
+  #cache = null;
+  /** @type {Promise<void>} */
+  #replaced = null; // Resolves when a long game's provisional opening has been replaced.
+  /** @type {number} */
+  #wanted = null; // A step of another page, which is on its way.
   #fetching = false;
+  step = 0;
+  /** @type {ReplayView} */
+  view;
+  /** @type {URLSearchParams} */
+  given;
+  /** @type {FramePage} */
+  framePage;
+  /** @type {Board} */
+  board;
+  /** @type {QueryValues} */
   extras = {}; // What other parts keep in the address.
 
+  /** @param {HTMLElement} page */
   static async open(page) {
     const playback = new Playback();
     const given = new URLSearchParams(location.search);
     playback.#page = page;
     playback.given = given;
-    playback.view = { branch: page.dataset.branch, seen_by: given.get("seen_by"), art: given.get("art") ?? kept.get("art", "") };
+    playback.view = {
+      branch: page.dataset.branch,
+      seen_by: given.get("seen_by"),
+      art: given.get("art") ?? preferences.get("art", ""),
+    };
     playback.step = Number(page.dataset.step);
-    playback.#take(await ask(playback.url("/film.json", { near: playback.step, hasty: 1 })));
-    playback.board = new Board(byId("board"), playback.reel);
+    playback.#startLine(await playback.#requestFrames({ near: playback.step, hasty: 1 }));
+    playback.board = new Board(byId("board"), playback.framePage);
     for (const [name, layer] of Object.entries(playback.board.layers)) layer.id = name;
-    addEventListener("popstate", ({ state }) => state && playback.#return(state));
+    addEventListener("popstate", ({ state }) => state && playback.#restore(state));
     return playback;
   }
 
@@ -40,147 +60,190 @@ export class Playback extends EventTarget {
   }
 
   get frame() {
-    return this.reel.frame(this.step);
+    return this.framePage.frame(this.step);
   }
 
-  // An address under this game's, for the line and view that are shown.
+  /**
+   * Returns an address under this game's, for the line and view that are shown.
+   * @param {string} path
+   * @param {QueryValues} values
+   * @param {ReplayView} view
+   */
   url(path, values = {}, view = this.view) {
-    const url = new URL(this.#page.dataset.page + path, location);
-    for (const [key, value] of Object.entries({ ...view, ...values })) {
-      for (const each of [value].flat()) if (each || each === 0) url.searchParams.append(key, each);
+    const url = new URL(this.#page.dataset.page + path, location.href);
+    for (const [key, value] of Object.entries(/** @type {QueryValues} */ ({ ...view, ...values }))) {
+      for (const each of [value].flat()) if (each || each === 0) url.searchParams.append(key, String(each));
     }
     return url;
   }
 
+  /** @param {string} types @param {(event: Event) => unknown} listener */
   on(types, listener) {
     for (const type of types.split(" ")) this.addEventListener(type, listener);
   }
 
-  tell(type) {
+  /** @param {string} type */
+  emit(type) {
     this.dispatchEvent(new Event(type));
   }
 
-  begin() {
-    this.tell("reel");
-    this.#show(this.step);
-    history.replaceState(this.#state, "");
-    this.tell("ready");
-    if (this.reel.provisional) this.#settled = this.#settle().catch(report);
+  /**
+   * @param {QueryValues} values
+   * @param {ReplayView} view
+   * @returns {Promise<FramePageData>}
+   */
+  #requestFrames(values, view = this.view) {
+    return request(this.url("/frames.json", values, view));
   }
 
-  async #settle() {
-    for (const { view } = this; ;) {
-      const { annotations } = this.reel;
-      const film = await ask(this.url("/film.json", { near: this.step }));
+  begin() {
+    this.emit("load");
+    this.#show(this.step);
+    history.replaceState(this.#state, "");
+    this.emit("ready");
+    if (this.framePage.provisional) this.#replaced = this.#replaceProvisional().catch(showError);
+  }
+
+  async #replaceProvisional() {
+    for (const { view } = this; ; ) {
+      const { annotations } = this.framePage;
+      const pageData = await this.#requestFrames({ near: this.step });
       if (view !== this.view) return;
-      if (annotations !== this.reel.annotations) continue; // A note was saved meanwhile.
-      if (this.step >= film.first && this.step <= film.last) return this.#load(view, film, this.step);
+      if (annotations !== this.framePage.annotations) continue; // A note was saved meanwhile.
+      if (this.step >= pageData.first && this.step <= pageData.last) return this.#load(view, pageData, this.step);
     }
   }
 
-  // A step to a neighbour rewrites the address. A jump is a new entry, which Back undoes.
+  /**
+   * Steps to a neighbour, which rewrites the address. A jump is a new entry, which Back undoes.
+   * @param {number} direction
+   */
   walk(direction) {
-    const step = this.reel.neighbour(this.step, direction);
+    const step = this.framePage.neighbour(this.step, direction);
     if (step !== this.step) this.#show(step, true);
-    else if (step + direction >= 0 && step + direction <= this.reel.length) this.#show(step + direction, true);
+    else if (step + direction >= 0 && step + direction <= this.framePage.length) this.#show(step + direction, true);
     this.remember();
   }
 
+  /** @param {number} step */
   scrub(step) {
     this.#show(step);
     this.remember();
   }
 
+  /** @param {number} step */
   jump(step) {
-    this.tell("jump");
+    this.emit("jump");
     if (step === this.step) return;
     this.mark();
     this.#show(step);
     this.#write();
   }
 
-  // Leaves the present position behind in the history.
+  /** Leaves the present position behind in the history. */
   mark() {
     this.#write();
     history.pushState(this.#state, "");
   }
 
+  /**
+   * @param {ReplayView} view
+   * @param {number} step
+   * @param {boolean} slide
+   */
   async change(view, step = this.step, slide = false) {
-    this.tell("jump");
+    this.emit("jump");
     const wanted = { ...this.view, ...view };
     const loads = ++this.#loads;
-    const film = await ask(this.url("/film.json", { near: step }, wanted));
+    const pageData = await this.#requestFrames({ near: step }, wanted);
     if (loads !== this.#loads) return;
     this.mark();
-    this.#load(wanted, film, step, slide);
+    this.#load(wanted, pageData, step, slide);
     this.#write();
   }
 
-  #take(film) {
+  /** @param {FramePageData} pageData */
+  #startLine(pageData) {
     const { view } = this;
-    this.#spool = film.span ? new Spool((near) => ask(this.url("/film.json", { near, bare: 1 }, view)), film) : null;
-    this.#thread(film);
+    this.#cache = pageData.span
+      ? new FramePageCache((near) => this.#requestFrames({ near, bare: 1 }, view), pageData)
+      : null;
+    this.#setPage(pageData);
   }
 
-  #thread(film) {
-    const { hiddenVoices = new Set(), everyStep = false } = this.reel ?? {};
-    this.reel = Object.assign(new Reel(film), { hiddenVoices, everyStep });
-    this.board?.load(this.reel);
+  /** @param {FramePageData} pageData @param {Map<number, Frame>} [outlineFrames] */
+  #setPage(pageData, outlineFrames) {
+    const { hiddenAuthors = new Set(), everyStep = false } = this.framePage ?? {};
+    this.framePage = Object.assign(new FramePage(pageData, outlineFrames), { hiddenAuthors, everyStep });
+    this.board?.load(this.framePage);
   }
 
-  #load(view, film, step, slide = false) {
+  /**
+   * @param {ReplayView} view
+   * @param {FramePageData} pageData
+   * @param {number} step
+   * @param {boolean} slide
+   */
+  #load(view, pageData, step, slide = false) {
     const wanted = view === this.view ? this.#wanted : null;
-    this.view = { ...view, branch: film.branch };
-    this.#take(film);
-    this.step = Math.min(step, this.reel.last);
-    this.tell("reel");
-    if (slide && this.reel.holds(this.step - 1)) this.board.goTo(this.step - 1);
+    this.view = { ...view, branch: pageData.branch };
+    this.#startLine(pageData);
+    this.step = Math.min(step, this.framePage.last);
+    this.emit("load");
+    if (slide && this.framePage.holds(this.step - 1)) this.board.goTo(this.step - 1);
     this.#show(this.step, slide);
     this.#wanted = wanted;
   }
 
-  // One reel is asked for at a time, so a drag of the slider fetches only where it comes to rest.
-  async #reach(slide) {
+  /**
+   * Fetches and shows the wanted step.
+   * One page is asked for at a time, so a drag of the slider fetches only where it comes to rest.
+   * @param {boolean} slide
+   */
+  async #fetchWanted(slide) {
     if (this.#fetching) return;
-    this.#page.ariaBusy = this.#fetching = true;
+    [this.#page.ariaBusy, this.#fetching] = ["true", true];
     try {
-      await this.#settled;
-      while (this.#wanted !== null && this.#spool) {
-        const spool = this.#spool;
-        const film = await spool.filmAt(this.#wanted);
+      await this.#replaced;
+      while (this.#wanted !== null && this.#cache) {
+        const cache = this.#cache;
+        const pageData = await cache.pageAt(this.#wanted);
         const [from, step] = [this.step, this.#wanted];
-        if (spool !== this.#spool || step === null || step < film.first || step > film.last) continue;
-        this.#thread({ ...film, annotations: this.reel.annotations, stubs: this.reel.stubs });
+        if (cache !== this.#cache || step === null || step < pageData.first || step > pageData.last) continue;
+        this.#setPage({ ...pageData, annotations: this.framePage.annotations }, this.framePage.outlineFrames);
         this.step = step;
-        this.tell("reel");
-        if (slide && this.reel.holds(from)) this.board.goTo(from);
-        this.#show(step, slide && this.reel.holds(from));
+        this.emit("load");
+        if (slide && this.framePage.holds(from)) this.board.goTo(from);
+        this.#show(step, slide && this.framePage.holds(from));
         this.remember();
       }
     } catch (error) {
-      report(error);
+      showError(error);
     } finally {
       [this.#page.ariaBusy, this.#fetching] = [null, false];
     }
   }
 
-  async #return({ view, step }) {
+  /** @param {{ view: ReplayView, step: number }} state */
+  async #restore({ view, step }) {
     clearTimeout(this.#rewrite);
-    this.tell("jump");
+    this.emit("jump");
     const loads = ++this.#loads;
     if (VIEW.every((key) => (view[key] || "") === (this.view[key] || ""))) return this.#show(step);
-    const film = await ask(this.url("/film.json", { near: step }, view)).catch(report);
-    if (film && loads === this.#loads) this.#load(view, film, step);
+    const pageData = await this.#requestFrames({ near: step }, view).catch(showError);
+    if (pageData && loads === this.#loads) this.#load(view, pageData, step);
   }
 
+  /** @param {number} step @param {boolean} slide @returns {void} */
   #show(step, slide = false) {
-    step = Math.min(Math.max(step, 0), this.reel.length);
-    this.#wanted = this.reel.holds(step) ? null : step;
-    if (this.#wanted !== null) return void this.#reach(slide);
-    this.step = this.#page.dataset.step = step;
+    step = Math.min(Math.max(step, 0), this.framePage.length);
+    this.#wanted = this.framePage.holds(step) ? null : step;
+    if (this.#wanted !== null) return void this.#fetchWanted(slide);
+    this.step = step;
+    this.#page.dataset.step = String(step);
     this.board.goTo(step, slide);
-    this.tell("step");
-    this.#spool?.lookAhead(this.reel, step);
+    this.emit("step");
+    this.#cache?.lookAhead(this.framePage, step);
   }
 
   get #state() {

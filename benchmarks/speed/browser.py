@@ -78,7 +78,7 @@ def measure_first_view() -> Iterator[Figure]:
 
         def in_a_new_site(game: str, query: str) -> tuple[float, float, float]:
             with Hexreplay(place).serving() as site:
-                for path in ("", "/film.json"):  # Templates are compiled, and the title loaded.
+                for path in ("", "/frames.json"):  # Templates are compiled, and the title loaded.
                     ask(f"{site}/games/{other}{path}")
                 cold = first_view(browser, f"{site}/games/{game}{query}")
                 return *cold, first_view(browser, f"{site}/games/{game}?step=2900")[0]

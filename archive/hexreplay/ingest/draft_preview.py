@@ -34,7 +34,7 @@ class DraftPreview:
         self._plan = typed_logs.plan(archive, draft.paper, draft.into or None)
         self._reading = self._plan.reading
 
-    def film(self, near: int, surface_of: Callable[[InterpretedLine], Surface]) -> Json:
+    def frames(self, near: int, surface_of: Callable[[InterpretedLine], Surface]) -> Json:
         if not (steps := self._reading.tentative):
             raise NotFoundError("There is no map to show until the title and scenario are known.")
         length = len(steps) - 1

@@ -38,7 +38,9 @@ class DraftFrames:
     near: int
 
     def run(self, context: JobContext) -> dict[str, Any]:
-        context.output.write_bytes(encoded(_proof(context, self.draft).film(self.near, standalone)))
+        context.output.write_bytes(
+            encoded(_proof(context, self.draft).frames(self.near, standalone))
+        )
         return {}
 
 

@@ -71,7 +71,7 @@ def page(template: str, shared_styles: str = "", **context: Any) -> str:
 def offline_frames(
     view: InterpretedLine, surface: Surface, notebook: Notebook | None, first: int, last: int
 ) -> Markup:
-    """A film, to go inside a script element."""
+    """Return the JSON of a range of frames, to go inside a script element."""
     return Markup(encoded(build_frames(view, surface, notebook, first=first, last=last)).decode())
 
 
@@ -85,6 +85,6 @@ def replay(
         "standalone/replay.html",
         game=view.summary,
         cautions=cautions(view, surface),
-        film=offline_frames(view, surface, notebook, 0, last),
+        frames=offline_frames(view, surface, notebook, 0, last),
         **context,
     )

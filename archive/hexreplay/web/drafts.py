@@ -83,12 +83,12 @@ def edit(draft: str) -> Json | Response:
     return lines(draft)
 
 
-@blueprint.get("/film.json")
+@blueprint.get("/frames.json")
 def frames(draft: str) -> Response:
     near = whole_number("near") or 0
     if _is_long(draft):
         return _json_from(DraftFrames(draft, near))
-    return Response(encoded(_proof(draft).film(near, surface_of)), mimetype="application/json")
+    return Response(encoded(_proof(draft).frames(near, surface_of)), mimetype="application/json")
 
 
 @blueprint.post("/import")

@@ -21,7 +21,7 @@ def show(game: str) -> Response:
         step=step or 0,
         at=view.game.step_id(step or 0, view.line),
         cautions=cautions(view, surface),
-        film=offline.offline_frames(view, surface, archive().notebook(game), 0, view.last),
+        frames=offline.offline_frames(view, surface, archive().notebook(game), 0, view.last),
     )
     policy = POLICY.replace("; frame-ancestors 'none'", "")
     return Response(page, headers={"Content-Security-Policy": policy})

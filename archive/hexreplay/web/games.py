@@ -45,15 +45,15 @@ def replay(game: str) -> str:
     return game_page("replay", view, step=step or 0, overlays=NAMES, colours=COLOURS)
 
 
-@blueprint.get("/film.json")
+@blueprint.get("/frames.json")
 def frames(game: str) -> Response:
-    """All of it, or with ``near``, the reel that holds that step."""
+    """Return every frame or, with ``near``, the page that holds that step."""
     near = whole_number("near")
     view = _opening(game, near) if near is not None and "hasty" in request.args else None
     view = view or game_view(game).seen_by(request.args.get("seen_by", ""))
     about = (view, surface_of(view), None if "bare" in request.args else archive().notebook(game))
-    reel = build_frames(*about) if near is None else frame_pages.frame_page_at(*about, near)
-    return Response(encoded(reel), mimetype="application/json")
+    page = build_frames(*about) if near is None else frame_pages.frame_page_at(*about, near)
+    return Response(encoded(page), mimetype="application/json")
 
 
 @blueprint.get("/overlays.json")

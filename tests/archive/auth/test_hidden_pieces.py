@@ -56,8 +56,8 @@ def test_no_route_sends_them_until_the_game_is_over(club, cli, tmp_path, log, si
     at = club.archive.view(game).game.step_id(1)
     notes.write(club.seen_by("owner"), game, notes.Note("n", at, text="Zqsappers wait."), 0)
     club.share(sharing.game(game), visibility="public", editors=["editor"], seats={"member": side})
-    assert "zqsappers" in text_of(club.client("owner").get(f"/games/{game}/film.json").data)
-    assert "zqsappers" in text_of(club.client("member").get(f"/games/{game}/film.json").data)
+    assert "zqsappers" in text_of(club.client("owner").get(f"/games/{game}/frames.json").data)
+    assert "zqsappers" in text_of(club.client("member").get(f"/games/{game}/frames.json").data)
     for who in (None, "editor", "admin"):
         assert club.client(who).get(f"/games/{game}").status_code == 200
         sent = everything_sent(club, who, game, side)
@@ -68,7 +68,7 @@ def test_no_route_sends_them_until_the_game_is_over(club, cli, tmp_path, log, si
     assert "zqsappers" not in text_of((site / "games" / f"{game}.html").read_bytes())
 
     cli.json("details", game, "--result", "Draw")
-    assert "zqsappers" in text_of(club.client().get(f"/games/{game}/film.json").data)
+    assert "zqsappers" in text_of(club.client().get(f"/games/{game}/frames.json").data)
     assert club.client().get(f"/games/{game}/units").status_code == 200
 
 
@@ -89,7 +89,7 @@ def test_a_variation_of_a_game_in_play_is_its_owners_alone(club):
     line = owner.post(f"/games/{game}/variations", json=sent).json["branch"]
     for path in (
         f"/v/{line}",
-        f"/games/{game}/film.json?branch={line}",
+        f"/games/{game}/frames.json?branch={line}",
         f"/games/{game}?at={line}-2",
     ):
         assert owner.get(path, follow_redirects=True).status_code == 200

@@ -41,7 +41,7 @@ def test_a_member_needs_the_link_to_play_with_an_unlisted_pack(club):
     member.post("/login", data={"name": "member", "password": PASSWORD})
     (game,) = member.post("/api/v1/games", data=log).json["games"]
     elsewhere = club.client("member")
-    assert things.scan in elsewhere.get(f"/games/{game['id']}/film.json").text
+    assert things.scan in elsewhere.get(f"/games/{game['id']}/frames.json").text
     assert elsewhere.get(f"/pictures/{things.scan}").status_code == 200
 
 

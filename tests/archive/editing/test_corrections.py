@@ -83,7 +83,7 @@ def test_deleting_a_step_says_what_stays_behind(opening):
 
 def test_the_last_step_can_be_deleted(opening):
     assert opening.correct(16, "")["step"] == 15
-    assert opening.client.get(f"/games/{opening.id}/film.json").json["frames"][-1][
+    assert opening.client.get(f"/games/{opening.id}/frames.json").json["frames"][-1][
         "id"
     ] == opening.at(15)
     assert len(opening.branches()) == 2

@@ -25,7 +25,7 @@ def write(game, at, text, id="n", revision=0, **fields):
 
 def shown(game, branch=None):
     """The notes in the replay: each one's step and HTML."""
-    film = game.client.get(f"/games/{game.id}/film.json", query_string={"branch": branch}).json
+    film = game.client.get(f"/games/{game.id}/frames.json", query_string={"branch": branch}).json
     return [(each["step"], each["html"]) for each in film["annotations"]["notes"]]
 
 
@@ -164,8 +164,8 @@ def test_an_old_lines_links_keep_their_steps(opening):
 def test_a_logs_own_comment_keeps_its_link(study):
     game = study(OPENING.read_text().replace("open flanks.", "open flanks: see #12."))
     game.correct(3, TWO_MORE)
-    frames = game.client.get(f"/games/{game.id}/film.json").json["frames"]
-    assert 'data-step="14">#14<' in frames[9]["comments"][0][2]
+    frames = game.client.get(f"/games/{game.id}/frames.json").json["frames"]
+    assert 'data-step="14">#14<' in frames[9]["comments"][0]["html"]
 
 
 def test_a_link_to_a_struck_out_step_does_not_pass_to_the_next(opening):
@@ -213,7 +213,7 @@ def test_a_what_if_keeps_its_name_and_is_hidden_with_its_copy(opening):
     opening.post(f"variations/{old}", name="North")
     opening.correct(3, TWO_MORE)
     copy = opening.branches()[-1]["id"]
-    line = opening.client.get(f"/games/{opening.id}/film.json?branch={old}").json["line"]
+    line = opening.client.get(f"/games/{opening.id}/frames.json?branch={old}").json["line"]
     assert (line["kind"], line["name"], line["copy"]) == ("variation", "North", copy)
     assert listed(opening).count("North") == 1
     opening.post(f"variations/{old}", hidden=True)

@@ -28,7 +28,7 @@ def test_orders_fork_a_line_then_extend_it_and_leave_the_game_alone(opening):
         (nested, line, 3, "variation"),
     ]
     assert opening.branches()[1]["first_order"].endswith("moves 2311 → 2211")
-    assert opening.client.get(f"/games/{opening.id}/film.json?branch={nested}").status_code == 200
+    assert opening.client.get(f"/games/{opening.id}/frames.json?branch={nested}").status_code == 200
 
 
 def test_orders_after_the_last_played_step_do_not_lengthen_the_game(opening):
@@ -163,7 +163,8 @@ def test_a_vassal_piece_is_dragged_to_the_middle_of_a_hex(study, file):
     assert game.branches()[1]["first_order"] == "Tank moves 0101 → 0302"
     assert game.drag(0, "1", {"map": "Main", "x": 95, "y": 60})["branch"] is None
     assert (
-        game.client.get(f"/games/{game.id}/film.json?branch={answer['branch']}").status_code == 200
+        game.client.get(f"/games/{game.id}/frames.json?branch={answer['branch']}").status_code
+        == 200
     )
     assert "Drag a counter" in said(game.vary(0, "0101-0102", status=422))
     assert "Drag a counter" in said(game.correct(1, "", status=422))

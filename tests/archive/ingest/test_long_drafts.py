@@ -16,7 +16,7 @@ def test_a_long_import_draft_is_read_in_jobs_and_filmed_in_parts(client, archive
     draft = client.post("/import", data={"text": LONG}).location
     monkeypatch.setattr(typed_logs, "plan", lambda *_: pytest.fail("The site read it."))
     assert "pasted text" in client.get(draft).text
-    film = client.get(f"{draft}/film.json?near=3000").json
+    film = client.get(f"{draft}/frames.json?near=3000").json
     assert (film["first"], film["last"], film["length"]) == (2250, 3750, 6016)
     mending = {"revision": 1, "row": 27, "role": "comment"}
     assert "problem" not in client.post(f"{draft}/lines.json", json=mending).json["counts"]

@@ -124,7 +124,7 @@ def test_a_picture_is_drawn_once_and_many_come_in_one_file(cli, client, file, mo
         return run(work, *arguments)
 
     monkeypatch.setattr(worker_pool, "run", counting)
-    looks = "".join(svg for svg, *_ in client.get(f"/games/{game}/film.json").json["looks"])
+    looks = "".join(look["svg"] for look in client.get(f"/games/{game}/frames.json").json["looks"])
     (atlas,) = set(re.findall(r'href="([^"]+)"', looks))
     for path in (atlas, f"/games/{game}/preview.png", f"/games/{game}/diagram.png?width=300"):
         assert client.get(path).status_code == 200

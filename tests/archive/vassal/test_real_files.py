@@ -66,8 +66,11 @@ def test_every_place_that_the_tour_reports_is_named_as_vassal_named_it(cli, arch
 def test_a_game_on_each_real_module_is_drawn_from_its_pictures(cli, archive, file, name):
     game = cli.store(file(log_for(name)), "--module", VASSAL_SAMPLES / name)
     client = create_app(archive).test_client()
-    film = client.get(f"/games/{game}/film.json").json
-    for drawn in ([sheet["svg"] for sheet in film["sheets"]], [svg for svg, *_ in film["looks"]]):
+    film = client.get(f"/games/{game}/frames.json").json
+    for drawn in (
+        [sheet["svg"] for sheet in film["sheets"]],
+        [look["svg"] for look in film["looks"]],
+    ):
         pictures = re.findall(r'href="([^"]+)"', "".join(drawn))
         assert pictures
         assert {client.get(html.unescape(url)).status_code for url in pictures} == {200}

@@ -95,7 +95,7 @@ def test_a_stored_line_from_which_a_password_was_cut_is_shown_to_nobody(cli, arc
     pages = (
         "/?q=attacks",
         "/",
-        *(f"/games/oldgameabc{end}" for end in ("", "/film.json", "/notes")),
+        *(f"/games/oldgameabc{end}" for end in ("", "/frames.json", "/notes")),
     )
     assert [page for page in pages if "password removed" in client.get(page).text] == []
     assert talk(archive, "oldgameabc") == ["well played"]

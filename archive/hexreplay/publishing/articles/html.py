@@ -111,10 +111,10 @@ class HtmlWriter:
         picture = exhibit.picture
         across, down = view_box(picture)[2:] if picture else (1, 1)
         prefix = shown.label.replace(" ", "-") if self._playable else "picked"
-        film = None
+        frames = None
         if self._playable and exhibit.first is not None and exhibit.figure:
             seen = view.seen_by(exhibit.figure.seen_by)
-            film = offline.offline_frames(
+            frames = offline.offline_frames(
                 seen, exhibit.surface, shown.notebook, exhibit.first, exhibit.step
             )
         return render(
@@ -124,7 +124,7 @@ class HtmlWriter:
             setter=self,
             href=self.address(place),
             picture=picture and _with_own_ids(picture, prefix),
-            film=film,
+            frames=frames,
             comments=[
                 e for step in annotated_steps(exhibit, shown.notebook) for e in step.comments
             ],

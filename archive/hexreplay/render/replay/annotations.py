@@ -28,9 +28,9 @@ def annotations(
     if not notebook:
         return {"notes": [], "accepted": [], "version": 0}
 
-    def drawn(shape: Shape) -> tuple[str, str]:
+    def drawn(shape: Shape) -> dict[str, str]:
         name = next((spot.map for spot in spots_of(shape, view, surface)), "")
-        return name, draw_sketch(shape, view, surface, name)
+        return {"map": name, "svg": draw_sketch(shape, view, surface, name)}
 
     def html(placed: PlacedNote) -> Markup:
         origin = ORIGINS.get(placed.origin)

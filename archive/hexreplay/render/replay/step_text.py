@@ -39,7 +39,9 @@ def words(
 ) -> dict[str, Any]:
     said = [event for event in view.steps[number] if isinstance(event, ev.Said)]
     comments = [
-        (each.author, each.text, prose.plain(each.text, view)) for each in said if not each.report
+        {"author": each.author, "text": each.text, "html": prose.plain(each.text, view)}
+        for each in said
+        if not each.report
     ]
     notices = view.labels.notices(
         view.steps[number], bool(lines or comments or view.viewer) or not number
@@ -53,7 +55,8 @@ def words(
         title = lines.pop(next((at for at, line in enumerate(lines) if not line[1]), 0))[0]
     else:
         title = notices.pop(0) if notices else "" if comments else "No visible change"
-    return {"title": title, "lines": lines, "comments": comments, "notices": notices}
+    named = [{"text": text} | ({"derived": by} if by else {}) for text, by in lines]
+    return {"title": title, "lines": named, "comments": comments, "notices": notices}
 
 
 def on_the_combat_card(event: ev.Event, step: ev.Step) -> bool:

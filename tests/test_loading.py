@@ -21,4 +21,4 @@ def test_only_pages_with_a_chart_load_plotly(cli, client):
     answers = {path: client.get(path) for path in (*pages, *(game + tab for tab in tabs))}
     assert {each.status_code for each in answers.values()} == {200}
     loading = [path for path, each in answers.items() if "plotly" in each.text]
-    assert loading == [f"{game}/score", f"{game}/luck"]
+    assert loading == ["/titles/chinese-farm/I", f"{game}/score", f"{game}/luck"]

@@ -78,3 +78,13 @@ def test_a_link_to_a_roll_or_a_remark_opens_where_the_action_is(page, crowded, s
     left, top, width, height = map(float, page.locator("#board").get_attribute("viewBox").split())
     x, y = pixel("7050")
     assert (left < x < left + width, top < y < top + height, width < 2000) == (True, True, True)
+
+
+def test_what_is_typed_while_the_replay_loads_is_searched_for(page, crowded):
+    held = []
+    page.route("**/frames.json*", lambda route: held.append(route))
+    with page.expect_request("**/frames.json*"):
+        page.goto(f"/games/{crowded}?step=17")
+    page.get_by_label("Find a unit or a hex").fill("502")
+    held[0].continue_()
+    expect(page.locator("#found button", has_text="1/502")).to_be_visible()

@@ -64,14 +64,17 @@ export function setUpFinder({ playback }) {
     if (!playback.board.highlight([spot])) toast(`${label}: ${detail}.`);
   }
 
-  field.addEventListener("input", () => {
+  function search() {
     const found = matches(field.value.trim());
     results.replaceChildren(...found.slice(0, MOST).map(offer));
     if (found.length > MOST)
       results.append(element("p", { class: "muted" }, `${found.length - MOST} more. Type more of the name.`));
     if (field.value.trim() && !found.length)
       results.append(element("p", { class: "muted" }, "No unit or hex is called that."));
-  });
+  }
+
+  field.addEventListener("input", search);
+  playback.on("ready", search); // Something may have been typed while the frames were loading.
   field.form.addEventListener("submit", (event) => {
     event.preventDefault();
     results.querySelector("button")?.click();

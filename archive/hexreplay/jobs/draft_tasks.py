@@ -39,7 +39,7 @@ class DraftFrames:
 
     def run(self, context: JobContext) -> dict[str, Any]:
         context.output.write_bytes(
-            encoded(_proof(context, self.draft).film(self.near, surface_for))
+            encoded(_proof(context, self.draft).frames(self.near, surface_for))
         )
         return {}
 

@@ -4,10 +4,8 @@ import base64
 import hashlib
 import json
 import re
-from functools import cache
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from hexreplay.projections.line import InterpretedLine
@@ -18,24 +16,11 @@ from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 from hexreplay.resources import folder
 from hexreplay.store.notebooks import Notebook
-from hexreplay_engine.problems import counted
 
 STYLES = ("site", "combat", "player", "article", "teasers", "standalone")
 ENTRY = "article.js"
 _IMPORT = re.compile(r"""((?:\bfrom|\bimport)\s*\(?\s*["'])\./([\w-]+\.js)""")
 _FONT = re.compile(r"\.\./\.\./assets/source-sans-(\w+)\.ttf")
-
-
-@cache
-def _templates() -> Environment:
-    loader = FileSystemLoader(folder("templates"))
-    templates = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    templates.filters["counted"] = counted
-    return templates
-
-
-def render_template(template: str, **context: Any) -> Markup:
-    return Markup(_templates().get_template(template).render(context))
 
 
 def static_text(name: str) -> str:
@@ -88,7 +73,7 @@ def page(template: str, shared_styles: str = "", **context: Any) -> str:
 def offline_frames(
     view: InterpretedLine, surface: Surface, notebook: Notebook | None, first: int, last: int
 ) -> Markup:
-    """Return the frames of a range of steps as JSON, to go inside a script element."""
+    """Return the JSON of a range of frames, to go inside a script element."""
     return Markup(encoded(build_frames(view, surface, notebook, first=first, last=last)).decode())
 
 
@@ -102,6 +87,6 @@ def replay(
         "standalone/replay.html",
         game=view.summary,
         cautions=cautions(view, surface),
-        film=offline_frames(view, surface, notebook, 0, last),
+        frames=offline_frames(view, surface, notebook, 0, last),
         **context,
     )

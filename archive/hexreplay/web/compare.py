@@ -6,10 +6,11 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from hexreplay.errors import RefusedError
-from hexreplay.projections.analysis.turn_summary import EARNED, TurnEnd, series_name
+from hexreplay.projections.analysis.turn_summary import TurnEnd
 from hexreplay.projections.catalogue.selection import GameFilter
 from hexreplay.projections.statistics.comparison import Comparison, alike, offered
-from hexreplay.render.charts.curves import Curve, curve_of, draw_curves
+from hexreplay.render.charts import plotly_figures
+from hexreplay.render.charts.turn_plots import comparison_plot
 from hexreplay.render.cropping import on_the_armies
 from hexreplay.render.diagram import draw_diagram
 from hexreplay.render.figures import Figure
@@ -56,21 +57,6 @@ def _positions(games: Comparison, ends: list[TurnEnd]) -> list[Markup]:
     return [draw_diagram(*each, figure) for each, figure in zip(drawn, figures, strict=True)]
 
 
-def _curves(games: Comparison) -> list[Curve]:
-    """Return the score curves: solid for the first game, and dashed for the second."""
-    curves: dict[str, Curve] = {}
-    for letter, view, course in zip("AB", games.views, games.courses, strict=True):
-        second = letter == "B"
-        for end in course.values():
-            for order, score in enumerate(end.scores):
-                if view.setup and score.measure != EARNED:
-                    name = f"{letter}: {series_name(score.side, score.measure)}"
-                    curve = curve_of(view.setup.title, score.side, score.measure, order, name, {})
-                    curve = curves.setdefault(name, curve._replace(dashed=second, hollow=second))
-                    curve.values[end.turn] = score.value
-    return list(curves.values())
-
-
 def _choice_page(game: str) -> str:
     first = archive().view(game).summary if game else None
     choices = offered(archive().catalogue, alike(first) if first else GameFilter())
@@ -85,15 +71,14 @@ def show() -> ResponseReturnValue:
     games = _comparison()
     if table := requested_csv("comparison", {"turns": _table(games)}):
         return table
-    turn, curves = games.turn(request.args.get("turn", "")), _curves(games)
+    turn = games.turn(request.args.get("turn", ""))
     return render_template(
         "archive/compare.html",
         both=games,
         turn=turn,
         ends=games.shown(turn),
         positions=_positions(games, games.shown(turn)),
-        curves=curves,
-        chart=draw_curves(curves, "Each game's score at the end of each turn", turn),
+        chart=plotly_figures.figure(comparison_plot(games, turn)),
     )
 
 

@@ -11,6 +11,7 @@ from hexreplay.publishing.articles.documents import Shown
 from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, Fault, Mention, Prose, Span, Text
 from hexreplay.render.rasters import view_box
+from hexreplay.render.templates import render
 
 Address = Callable[[Mention | str], str]
 """Where a link leads from the page that is being made. Empty if it can lead nowhere."""
@@ -108,20 +109,20 @@ class HtmlWriter:
         picture = exhibit.picture
         across, down = view_box(picture)[2:] if picture else (1, 1)
         prefix = shown.label.replace(" ", "-") if self._playable else "picked"
-        film = None
+        frames = None
         if self._playable and exhibit.first is not None and exhibit.figure:
             seen = view.seen_by(exhibit.figure.seen_by)
-            film = offline.offline_frames(
+            frames = offline.offline_frames(
                 seen, exhibit.surface, shown.notebook, exhibit.first, exhibit.step
             )
-        return offline.render_template(
+        return render(
             "articles/exhibit.html",
             shown=shown,
             exhibit=exhibit,
             setter=self,
             href=self.address(place),
             picture=picture and _with_own_ids(picture, prefix),
-            film=film,
+            frames=frames,
             comments=[
                 e for step in annotated_steps(exhibit, shown.notebook) for e in step.comments
             ],

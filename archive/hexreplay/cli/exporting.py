@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -45,6 +46,11 @@ def _write(data: bytes, output: Path | None) -> None:
 @step_option
 @branch_option
 @click.option("--from", "first", type=int, metavar="N", help="A GIF's first step.")
+@click.option(
+    "--time-lapse",
+    type=click.Choice(["turn", "phase"]),
+    help="A GIF of the whole game, with a frame for each.",
+)
 @click.option("--crop", nargs=2, metavar="HEX HEX", help="Two opposite corners of a picture.")
 @click.option("--overlay", "overlays", multiple=True, metavar="NAME", help="Such as front.")
 @click.option(
@@ -60,6 +66,7 @@ def export(
     step: int | None,
     branch: str | None,
     first: int | None,
+    time_lapse: Literal["turn", "phase"] | None,
     crop: tuple[str, str] | None,
     overlays: tuple[str, ...],
     on_map: str | None,
@@ -78,6 +85,9 @@ def export(
     _check_options(form, {"--crop": (crop, PICTURES), "--overlay": (overlays, PICTURES)})
     _check_options(form, {"--map": (on_map, PICTURES), "--plain": (plain or None, PICTURES)})
     _check_options(form, {"--from": (first, ("gif",)), "--width": (width, ("png", "gif"))})
+    _check_options(form, {"--time-lapse": (time_lapse, ("gif",))})
+    if time_lapse and first is not None:
+        raise click.UsageError("A time-lapse begins before play. Leave out --from.")
     if form in BINARY_FORMATS and not output and sys.stdout.isatty():
         raise click.UsageError(f"--format {form} is not text. Name a file with -o.")
     with opened_archive() as archive:
@@ -91,7 +101,7 @@ def export(
         else:
             options = formats.ExportOptions(
                 step, None, first, width, crop or (), overlays, on_map or "", plain, reveal
-            )
+            )._replace(time_lapse=time_lapse)
             file = formats.export_game(archive, archive.view(game, branch), form, options)
     _write(file.data, output)
 

@@ -94,7 +94,7 @@ def save_position(
     archive: Archive, view: InterpretedLine, step: int, pack: StoredPack, name: str
 ) -> Scenario:
     """Add the position after a step to a pack, as a scenario."""
-    if not (view.typed and (setup := view.setup)):
+    if not (view.grid and (setup := view.setup)):
         raise RefusedError("Only a position of a typed log can be kept as a scenario.")
     if setup.scenario.options.keys() & {*view.header.options}:
         raise RefusedError("A scenario cannot hold this game's options, so it cannot be kept.")

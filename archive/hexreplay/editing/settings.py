@@ -1,12 +1,12 @@
 """Changes what a VASSAL game is taken to mean: dead piles, hex numbers, and its title."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.errors import ArchiveError
-from hexreplay.projections.line import InterpretedLine
 from hexreplay.resources import library
 from hexreplay.store import records, streams
 from hexreplay.vassal.labels import VassalLabels
@@ -27,7 +27,7 @@ class SettingsDraft:
         self._archive = archive
         self._stored = archive.stored(game)
         self.view = archive.view(game)
-        if self.view.typed:
+        if not self.view.interpreter.inference:
             raise ArchiveError("Only a VASSAL game has settings: a typed log says all this itself.")
 
     @property
@@ -43,9 +43,7 @@ class SettingsDraft:
         view = self.view
         settings = replace(view.settings, **changes)
         if settings != view.settings:
-            self.view = InterpretedLine(
-                view.game, None, view.module, view.module_id, settings, view.details, view.library
-            )
+            self.view = dataclasses.replace(view, settings=settings, store=None)
 
     def pieces(self) -> dict[PieceId, Candidate]:
         return first_seen(self.view.steps, self._labels)
@@ -66,7 +64,8 @@ class SettingsDraft:
         for name in chosen:
             if name not in piles:
                 raise unknown_word("a map or zone that this game's pieces are put in", name, piles)
-        self._change(dead_piles=chosen)
+        corrections = replace(self.settings.corrections, no_dead_piles=not chosen)
+        self._change(dead_piles=chosen, corrections=corrections)
 
     def name_hexes(self, labels: Mapping[PieceId, str]) -> None:
         """Number a map, given some pieces, each with the hex that it is first seen in."""

@@ -26,7 +26,7 @@ class NoteOnLine(NamedTuple):
 def match_unit(unit: PieceId, old: InterpretedLine, new: InterpretedLine) -> PieceId:
     """Return a unit's id on another line, or nothing. A corrected set-up renumbers its units."""
     before, after = old.board(0).pieces, new.board(0).pieces
-    if not old.typed or unit not in before:
+    if not old.grid or unit not in before:
         return unit if unit in new.board().pieces else ""
     counter, place = replace(before[unit].counter, id=""), before[unit].place
     alike = [each for each in after.values() if replace(each.counter, id="") == counter]

@@ -73,7 +73,7 @@ def position(game: Game, at: str, branch: str | None = None) -> BranchPoint:
 
 
 def typed_setup(view: InterpretedLine, refusal: str) -> GameSetup:
-    if not view.typed or not view.setup:
+    if not view.grid or not view.setup:
         raise RefusedError(refusal)
     return view.setup
 
@@ -123,7 +123,7 @@ def drag(
     kept = view.steps[: start.step + 1]
     change = games.GameChange(game.id, stored)
     notes: list[str] = []
-    if view.typed and view.setup:
+    if view.grid and view.setup:
         label = _hex(view, view.setup, to)
         if not (end := _already_dragged(game, start, unit, label)):
             try:

@@ -16,6 +16,7 @@ from hexreplay.ingest.vassal.joining import join
 from hexreplay.ingest.vassal.main_line import header_of
 from hexreplay.progress import Progress, silent
 from hexreplay.projections.line import InterpretedLine
+from hexreplay.render.replay.frame_pages import fill_projections
 from hexreplay.store import grants
 from hexreplay.store.drafts import SourceDocument
 from hexreplay.text import read_text
@@ -129,6 +130,8 @@ def import_logs(
         elif into and opened and not (documents or outcome.problems):
             given = (opened[0], files.modules[0].name)
             retried(partial(importer.attach, archive, into, *given), outcome)
+    for game in (each for each in outcome.games if each.added and each.id not in outcome.logs):
+        fill_projections(archive.view(game.id))
     return outcome
 
 

@@ -103,10 +103,6 @@ class InterpretedLine:
         """The title's grid, if the line's places are its hexes. Such a line can take orders."""
         return self.interpreter.grid
 
-    @property
-    def typed(self) -> bool:
-        return self.header.vassal is None
-
     @once
     def labels(self) -> Labels:
         return self.interpreter.labels

@@ -20,7 +20,11 @@ from hexreplay import resources
 from hexreplay_engine.model.game import Game, LineId
 
 _T = TypeVar("_T")
-_CONTAINERS = {("collections", "Counter"), ("collections", "defaultdict"), ("markupsafe", "Markup")}
+_CONTAINERS = {
+    *(("builtins", name) for name in ("dict", "int", "list", "set")),
+    *(("collections", name) for name in ("Counter", "defaultdict")),
+    ("msgspec._utils", "rebuild"),  # It calls a class that was allowed, with its fields.
+}
 _WAIT_SECONDS = 2
 
 
@@ -46,7 +50,7 @@ class _PlainData(pickle.Unpickler):
     """Loads only the engine's own classes, so a file from elsewhere can run nothing."""
 
     def find_class(self, module: str, name: str) -> Any:
-        if (module, name) in _CONTAINERS or (module, name) == ("msgspec._core", "_rebuild"):
+        if (module, name) in _CONTAINERS:
             return super().find_class(module, name)
         if module.startswith("hexreplay_engine.") and "." not in name:
             found = super().find_class(module, name)

@@ -82,6 +82,10 @@ def step_captions(view: InterpretedLine, first: int, last: int) -> list[StepCapt
                 (derived if event.derived else stated).append(words)
             board.apply(event)
         said = [event.text for event in view.steps[number] if isinstance(event, ev.Said)]
+        if fought := next(
+            (e for e in view.steps[number] if isinstance(e, ev.CombatDeclared)), None
+        ):
+            stated = derived[:1] if fought.derived and not view.grid else stated
         lead = (stated or derived or said or ["No visible change"])[0] if number else "Before play"
         if view.flow.stands(number) or number == last:
             found.append(StepCaption(number, ". ".join((lead, *results[:1]))))

@@ -9,6 +9,7 @@ from hexreplay.errors import RefusedError
 from hexreplay.progress import Progress, silent
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import bundles, offline, pictures, turn_record
+from hexreplay.publishing.time_lapse import Interval, time_lapse
 from hexreplay.publishing.typed_log import as_log
 from hexreplay.render.cropping import on_the_action
 from hexreplay.render.diagram import step_of
@@ -42,6 +43,8 @@ class ExportOptions(NamedTuple):
     """Whether an animation has the notes' drawings, besides its figure's own."""
     without: Sequence[str] = ()
     """The authors whose drawings it leaves out."""
+    time_lapse: Interval | None = None
+    """For an animation of the whole game, what each frame ends."""
 
 
 def _first_of_the_phase(phase_starts: Sequence[int], last: int) -> int:
@@ -66,6 +69,9 @@ def _picture(
         return ExportedFile(
             pictures.png(view, figure, wanted.width, wanted.plain), "png", "image/png"
         )
+    if wanted.time_lapse:
+        made = time_lapse(view, figure, wanted.time_lapse, wanted.width, progress, wanted.plain)
+        return ExportedFile(made, "gif", "image/gif")
     last = step_of(view, figure.at)
     first = _first_of_the_phase(view.phase_starts, last) if wanted.first is None else wanted.first
     # At a GIF's size, a whole map cannot be read.
@@ -87,7 +93,7 @@ def check_limit(limit: limits.Limit, amount: int) -> None:
 
 def refuse_early(view: InterpretedLine, form: str, wanted: ExportOptions) -> None:
     """Refuse an export that can be known to be forbidden or too large before any of it is made."""
-    whole = form == "bundle" or (form == "log" and view.typed)
+    whole = form == "bundle" or (form == "log" and view.grid)
     if whole and view.hides and not wanted.reveal:
         raise RefusedError(
             f"This game has hidden pieces and is not over, and a {form} holds all of them. Reveal "

@@ -14,6 +14,7 @@ from hexreplay.render.caption_strip import font_address
 from hexreplay.render.replay.frames import build_frames, encoded
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
+from hexreplay.render.templates import render
 from hexreplay.resources import folder
 from hexreplay.store.notebooks import Notebook
 
@@ -57,7 +58,7 @@ def page(template: str, shared_styles: str = "", **context: Any) -> str:
     local = "'self' file:" * bool(shared_styles)
     inline = "" if shared_styles else _FONT.sub(lambda m: font_address(m[1]), style_sheet())
     return str(
-        render_template(
+        render(
             template,
             policy=f"default-src 'none'; script-src data: {hashes}; base-uri 'none'; "
             f"style-src 'unsafe-inline' {local}; font-src data: {local}; img-src data: {local}",

@@ -12,7 +12,13 @@ from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.progress import Progress, silent
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.publishing.captions import cautions, join_with_dots, step_captions, turn_and_phase
+from hexreplay.publishing.captions import (
+    StepCaption,
+    cautions,
+    join_with_dots,
+    step_captions,
+    turn_and_phase,
+)
 from hexreplay.render import rasters
 from hexreplay.render.animation import GifFrame, as_gif
 from hexreplay.render.caption_strip import STRIP, WIDTH, caption_height, with_caption, with_font
@@ -170,21 +176,34 @@ def gif(
     last, surface = step_of(view, figure.at), surface_for(view)
     check_range(first, last)
     name = on_the_action(view, surface, figure, first, last).map or figure.map or surface.maps[0]
+    steps = step_captions(view.seen_by(figure.seen_by), first, last)
+    return animate(view, replace(figure, map=name), steps, notebook, width, progress, plain)
+
+
+def animate(
+    view: InterpretedLine,
+    figure: Figure,
+    steps: Sequence[StepCaption],
+    notebook: Notebook | None,
+    width: int | None,
+    progress: Progress,
+    plain: bool,
+) -> bytes:
+    """Return a GIF with a frame for each of some steps."""
+    surface = surface_for(view)
     # Fixed, so that every frame has one size even if the map is laid afresh on the way.
-    figure, crop = settled(view, surface, replace(figure, map=name))
+    figure, crop = settled(view, surface, figure)
     size = rasters.fitted(*_shape(crop, plain), width, GIF_SIDE)
-    if (last - first + 1) * size[0] * size[1] > MOST_GIF_PIXELS:
+    if len(steps) * size[0] * size[1] > MOST_GIF_PIXELS:
         raise RefusedError(
             f"This is past the limit of {MOST_GIF_PIXELS // 10**6} megapixels for all the frames "
             "of a GIF. Ask for fewer steps or a smaller width."
         )
 
     def frames() -> Iterator[GifFrame]:
-        steps = range(first, last + 1)
-        for done, frame in enumerate(
-            _gif_frames(view, surface, figure, steps, notebook, size[0], plain)
-        ):
-            progress(done, last - first + 1, f"Drawing frame {done + 1}")
+        made = _gif_frames(view, surface, figure, steps, notebook, size[0], plain)
+        for done, frame in enumerate(made):
+            progress(done, len(steps), f"Drawing frame {done + 1}")
             yield frame
 
     return as_gif(frames(), size)
@@ -194,21 +213,21 @@ def _gif_frames(
     view: InterpretedLine,
     surface: Surface,
     figure: Figure,
-    steps: range,
+    steps: Sequence[StepCaption],
     notebook: Notebook | None,
     width: int,
     plain: bool,
 ) -> Iterator[GifFrame]:
     seen, backdrops = view.seen_by(figure.seen_by), {}
-    for step, words in step_captions(seen, steps[0], steps[-1]):
+    for done, (step, words) in enumerate(steps, 1):
         if (laid := view.board(step).maps.get(figure.map)) not in backdrops:
             backdrops[laid] = _backdrop(surface, figure, view.board(step), width)
-        at, is_last = view.game.step_id(step, view.line), step == steps[-1]
+        at, is_last = view.game.step_id(step, view.line), done == len(steps)
         noted = drawings_at(notebook, at) if notebook else ()
         shapes = tuple(dict.fromkeys((*noted, *(figure.shapes if is_last else ()))))
         shown = replace(figure, at=at, shapes=shapes)
         front = draw_diagram(view, surface, _bare(shown) if plain else shown, False, width)
-        progress = (steps.index(step) + 1) / len(steps)
+        progress = done / len(steps)
         drawing = (
             front if plain else with_caption(front, words, _source(seen, surface, step), progress)
         )

@@ -27,8 +27,8 @@ def as_csv(view: InterpretedLine, step: int | None = None) -> bytes:
     """Write a row for each step, up to one. A typed game's stated orders import again."""
     view.board(step)  # Refuses a step that the game does not have.
     steps = view.steps if step is None else view.steps[: step + 1]
-    columns = _TYPED if view.typed else _VASSAL
-    rows = _typed_rows(view, steps) if view.typed else _vassal_rows(view, steps)
+    columns = _TYPED if view.grid else _VASSAL
+    rows = _typed_rows(view, steps) if view.grid else _vassal_rows(view, steps)
     return tables.as_csv(
         [_HEADINGS[column] for column in columns],
         ([row.get(column, "") for column in columns] for row in rows),

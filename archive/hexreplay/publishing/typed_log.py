@@ -9,7 +9,7 @@ from hexreplay_engine.notation.writer import write_log
 
 def as_log(view: InterpretedLine, step: int | None = None, notebook: Notebook | None = None) -> str:
     """Write the game in the typed notation, up to a step, with its variations and notes."""
-    if not view.setup or not view.typed:
+    if not view.setup or not view.grid:
         raise ArchiveError("A VASSAL game has no typed log: its moves are pixels, not orders.")
     view.board(step)  # Refuses a step that the game does not have.
     steps = view.steps if step is None else view.steps[: step + 1]

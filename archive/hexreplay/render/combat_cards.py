@@ -1,6 +1,7 @@
 """Fills in a combat's card, whose HTML is the macros of ``templates/combat_card.html``."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from markupsafe import Markup
@@ -8,6 +9,7 @@ from markupsafe import Markup
 from hexreplay.errors import NotFoundError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.templates import macros
+from hexreplay_engine.inference.attacks import Attack
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import doubtful
 from hexreplay_engine.problems import listed
@@ -19,21 +21,39 @@ _BETWEEN_TAGS = re.compile(r">\s+<")
 
 def combat_card(view: InterpretedLine, combat_number: int, step: int | None = None) -> Markup:
     """Return the HTML of a combat as it stood at a step or, by default, as it ended."""
-    if not view.setup or not (combat := view.review.combats.get(combat_number)):
+    if not (combat := view.review.combats.get(combat_number)):
         raise NotFoundError(f"This game has no combat {combat_number}.")
     odds = combat.computed_odds
     decided = combat.decided and (step is None or combat.decided_at <= step)
-    charts = [view.setup.title.charts[name] for name in odds.tables]
+    charts = [view.setup.title.charts[name] for name in odds.tables] if view.setup else []
     dice, row = (_dice(view, combat), odds.row or str(combat.roll)) if decided else ((), "")
     sources = list(_sources(combat, charts, row))
-    html = macros("combat_card.html").card(combat, charts, decided, dice, row, sources)
+    inference, effects, modifier = view.interpreter.inference, [], ""
+    if inference:
+        attack = inference.attacks[combat_number - 1]
+        sources = ["Entered by hand." if attack.by_user else "Inferred from the log."]
+        # In the replay, what follows from a roll is still to come.
+        effects, modifier = _effects(view, attack) if step is None else [], attack.modifier
+    shown = (decided, dice, row, sources, modifier, effects)
+    html = macros("combat_card.html").card(combat, charts, *shown)
     # A replay carries hundreds of cards, so the template's indentation is not sent.
     return Markup(_BETWEEN_TAGS.sub("><", html).strip())
 
 
+def _effects(view: InterpretedLine, attack: Attack) -> list[str]:
+    """Return what an inferred attack did to its units, in sentences."""
+    board, names = view.board(attack.step), defaultdict[str, dict[str, str]](dict)
+    for (_, unit), effect in attack.effects.items():
+        names[effect][unit] = view.labels.name(board.pieces[unit], board)
+    words = {"loss": "Lost", "flip": "Flipped", "retreat": "Retreated", "advance": "Advanced"}
+    return [f"{words[kind]}: {listed(names[kind].values())}." for kind in words if kind in names]
+
+
 def _dice(view: InterpretedLine, combat: Combat) -> tuple[int, ...]:
     rolls = (e for e in view.steps[combat.decided_at] if isinstance(e, ev.Rolled))
-    roll = next((e for e in rolls if e.combat == combat.number and not e.purpose), None)
+    roll = next(
+        (e for e in rolls if e.combat == combat.number and e not in combat.other_rolls), None
+    )
     return (roll.dice or (roll.total,)) if roll else ()
 
 

@@ -33,7 +33,11 @@ def frames(game: str) -> Response:
     near = whole_number("near")
     view = game_view(game).seen_by(request.args.get("seen_by", ""))
     about = (view, surface_of(view), None if "bare" in request.args else archive().notebook(game))
-    page = build_frames(*about) if near is None else frame_pages.frame_page_at(*about, near)
+    page = (
+        build_frames(*about)
+        if near is None
+        else frame_pages.frame_page_at(*about, near, request.script_root)
+    )
     return Response(encoded(page), mimetype="application/json")
 
 

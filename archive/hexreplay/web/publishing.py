@@ -1,5 +1,7 @@
 """Publishing a game: its pictures, its files, and the articles that are made from it."""
 
+from typing import cast, get_args
+
 import msgspec
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
@@ -11,6 +13,7 @@ from hexreplay.publishing import pictures
 from hexreplay.publishing.articles import block_choices, drafting, editing
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.formats import ExportOptions, export_game, refuse_early
+from hexreplay.publishing.time_lapse import Interval
 from hexreplay.render.figures import Figure
 from hexreplay.web import jobs
 from hexreplay.web.pages import game_page, surface_of
@@ -89,6 +92,10 @@ def diagram(game: str, extension: str) -> Response:
 @blueprint.get("/export/<any(csv, gif, html):form>")
 def export(game: str, form: str) -> ResponseReturnValue:
     view, options = _export_options(game)
+    if interval := request.args.get("time_lapse"):
+        if interval not in get_args(Interval):
+            raise RefusedError("A time-lapse has a frame for each turn, or for each phase.")
+        options = options._replace(time_lapse=cast(Interval, interval))
     refuse_early(view, form, options)
     name = _file_name(view, options.step)
     return jobs.export(GameExport(game, view.line, form, options, name), name)

@@ -22,8 +22,7 @@ def _draft(game: str) -> SettingsDraft:
 
 def _page(draft: SettingsDraft, error: str = "") -> str:
     titles = [library().title(title) for title in RULEBOOKS]
-    pieces, piles = draft.pieces(), draft.piles()
-    return game_page("settings", draft.view, titles=titles, pieces=pieces, piles=piles, error=error)
+    return game_page("settings", draft.view, titles=titles, pieces=draft.pieces(), error=error)
 
 
 @blueprint.get("")
@@ -36,9 +35,7 @@ def save(game: str) -> ResponseReturnValue:
     draft, form = _draft(game), request.form
     part = form.get("part", "")
     try:
-        if part == "piles":
-            draft.count_as_dead(form.getlist("pile"))
-        elif part == "hexes":
+        if part == "hexes":
             named = zip(form.getlist("piece"), form.getlist("hex"), strict=False)
             draft.name_hexes({piece: text for piece, text in named if piece and text.strip()})
         elif part == "title":

@@ -421,13 +421,16 @@ def infer_attacks(
     # Players who declare their attacks roll for other things in silence.
     by_effects = len(declared) < 0.1 * len(rolls)
     finder, attacks, board = _Finder(evidence, sides, dead_piles), list[Attack](), Board()
-    played, effects = set(evidence.played), set[int]()
+    played, effects, in_a_run = set(evidence.played), set[int](), False
     for number, step in enumerate(evidence.steps):
         attack = None
         if given := corrections.get(number):
             attack = None if given.struck else finder.stated(number, board, given)
-        elif number in rolls and (number in declared or by_effects):
+        elif number in rolls and (number in declared or by_effects or in_a_run):
             attack = finder.find(number, board, rolls[number], declared.get(number))
+        # A silent roll that comes straight after an attack may be the next one.
+        moves_on = any(isinstance(e, ev.Moved | ev.Rolled) or typed_line(e) for e in step)
+        in_a_run = bool(attack) or (in_a_run and (number in effects or not moves_on))
         if attack:
             attacks.append(attack)
             effects = {at for at, _ in attack.effects}

@@ -63,7 +63,8 @@ export class FramePage {
     this.branch = pageData.branch;
     this.line = pageData.line;
     this.typed = pageData.typed;
-    this.provisional = pageData.provisional;
+    this.inferred = pageData.inferred;
+    this.rollsAreCombats = pageData.rollsAreCombats;
     this.frames = pageData.frames;
     this.sheets = pageData.sheets;
     this.looks = pageData.looks;
@@ -177,7 +178,7 @@ export class FramePage {
     const frame = this.frame(step);
     switch (kind) {
       case "combat":
-        return frame.kind === "combat" || (!this.typed && frame.kind === "roll" && !frame.aside);
+        return frame.kind === "combat" || (this.rollsAreCombats && frame.kind === "roll" && !frame.aside);
       case "phase":
         return Boolean(frame.starts || frame.chapter);
       case "turn":

@@ -6,7 +6,7 @@ import { oneAtATime, requestJson } from "./requests.js";
 const SEARCH_FROM = 20;
 const SMALLEST_CROP = 40;
 const EXCERPT = 8;
-const TO_THE_END = ["score", "luck", "unit", "losses"];
+const TO_THE_END = ["score", "luck", "unit", "formation", "losses"];
 
 /**
  * @param {HTMLSelectElement} select
@@ -106,7 +106,7 @@ export class Picker extends EventTarget {
    * @param {Record<string, string>} where
    * @param {Block} [block]
    */
-  async #load(id, where, { figure = {}, first, unit, near } = {}) {
+  async #load(id, where, { figure = {}, first, unit, formation, near } = {}) {
     const { fields } = this;
     /** @type {GameChoices} */
     const choices = await requestJson(`${this.root.dataset.service}/${id}?${new URLSearchParams(where)}`);
@@ -127,6 +127,7 @@ export class Picker extends EventTarget {
     const attacks = game.steps.flatMap((each, at) => (each.combat ? [[at, `${at}. ${each.date}: ${each.words}`]] : []));
     fill(fields.line, game.lines, game.line);
     fill(fields.unit, game.units, unit);
+    fill(fields.formation, game.formations, formation);
     fill(fields.combat, attacks, attacks.find(([at]) => Number(at) >= step)?.[0]);
     fill(fields.map, game.maps.length > 1 ? named("Where the step happens", game.maps) : [], figure.map);
     fill(fields.viewer, named("Everyone", game.viewers), figure.seen_by);
@@ -239,6 +240,7 @@ export class Picker extends EventTarget {
     }
     if (kind === "excerpt") Object.assign(block, { first: id("first"), notes: fields.notes.checked });
     if (kind === "unit") block.unit = fields.unit.value;
+    if (kind === "formation") block.formation = fields.formation.value;
     this.preview.ariaBusy = "true";
     /** @type {MadeBlock} */
     const made = await requestJson(this.root.dataset.maker, {

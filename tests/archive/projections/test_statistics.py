@@ -151,9 +151,9 @@ def test_vassal_games_take_part_as_far_as_their_data_allows(cli, client, file):
     bound = cli.store(file(farm_log(FARM_STEPS)), "--module", file(FARM_MODULE))
     cli.json("settings", bound, "--dead-pile", "Dead", "--bind", "chinese-farm", "I")
     typed = cli.store(OPENING)
-    # Each game loses a unit at 1811, which the typed one attacks once from each side.
+    # Each game loses a unit at 1811, and attacks it once from each side.
     worst = client.get("/api/v1/titles/chinese-farm/I").json["fighting"][0]
-    assert worst == {"hex": "1811", "attacks": 2, "losses": 2}
+    assert worst == {"hex": "1811", "attacks": 4, "losses": 2}
     assert client.get(f"/compare?a={bound}&b={typed}").status_code == 200
     one = cli.store(file(w.log_file(w.START, w.STEPS, module="Other")))
     other = cli.store(file(w.log_file([w.add("a")], [drag("a", "0102")], module="Other")))

@@ -53,7 +53,7 @@ def test_two_versions_of_vassal_need_no_adjustment(cli, archive, stored):
         ("2.vlog", "exact"),
         ("3.vlog", "exact"),
     ]
-    assert [[type(event) for event in step] for step in archive.view(game).steps[1:]] == [
+    assert [[type(event) for event in step] for step in archive.stored(game).game.steps()[1:]] == [
         [ev.Moved]
     ] * 3
 
@@ -173,8 +173,8 @@ def test_dice_are_the_modules_and_are_told_once(archive, stored):
     made = luck_of(view).rolls
     assert Counter(roll.dice for roll in made) == {Dice(1, 10): 40, Dice(2, 6): 40, None: 1}
     assert made[-1].total == -1
-    assert words(view)[1] == ["Ann rolls 3 (Attack)"]
-    assert all(len(told) == 1 for told in words(view)[1:])
+    assert words(view)[1] == ["Ann rolls 3 (Attack)", ("Turn 1", "inferred")]
+    assert all(len(told) == 1 for told in words(view)[2:])
 
 
 @pytest.mark.parametrize(

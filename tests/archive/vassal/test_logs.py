@@ -48,7 +48,9 @@ def test_a_log_with_its_module_from_import_to_history(cli, file):
 
 def test_events_keep_pixels_dice_chat_and_their_step():
     steps = join([read(w.log_file(START, STEPS))]).main
-    assert steps[1][0] == ev.Moved(("1",), (THERE,), source=ev.Source("game.vlog", log_step=1))
+    assert steps[1][0] == ev.Moved(
+        ("1",), (THERE,), by="Player A", source=ev.Source("game.vlog", log_step=1)
+    )
     assert ev.unsourced(steps[1][1]) == ev.Said("Tank moves 0101 → 0201", report=True)
     assert ev.unsourced(steps[3][1]) == ev.Concealed("1", "masked", "Player A")
     assert [ev.unsourced(event) for event in steps[4]] == [

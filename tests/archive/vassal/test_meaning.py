@@ -132,12 +132,14 @@ def test_two_named_hexes_number_the_rest_and_change_no_event(cli, archive, file,
     assert archive.view(game).steps == events
 
 
-def test_a_dead_pile_counts_as_eliminated_once_it_is_named(cli, file):
+def test_a_dead_pile_counts_as_eliminated_unless_the_user_says_otherwise(cli, file):
     game = cli.store(file(w.log_file(SET_UP, [drag("a", "Dead;5;5")])))
 
     def statuses():
         return [unit["status"] for unit in cli.json("show", game)["units"]]
 
+    assert statuses() == ["eliminated", "on_map"]
+    cli.json("settings", game, "--dead-pile", "")
     assert statuses() == ["on_map", "on_map"]
     assert "Did you mean “Dead”?" in cli.run("settings", game, "--dead-pile", "Daed").stderr
     assert cli.json("settings", game, "--dead-pile", "Dead")["dead_piles"] == ["Dead"]

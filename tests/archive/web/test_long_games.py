@@ -1,11 +1,8 @@
 """A long game comes a page at a time, and a crowded map is drawn only where it is looked at."""
 
-from threading import Event
-
 import pytest
 from playwright.sync_api import expect
 
-from hexreplay.projections import line as views
 from hexreplay.render.replay import frame_pages
 from tests.archive.vassal import pbem
 from tests.archive.vassal import writer as w
@@ -18,7 +15,7 @@ LOG = marching(450).replace("1708-1709\n", "1708-1709 { Halfway along. }\n", 1)
 
 @pytest.fixture(autouse=True)
 def _short_pages(monkeypatch):
-    for name, steps in (("SENT_WHOLE", 100), ("PAGE_STEPS", 50), ("OPENING", 10)):
+    for name, steps in (("SENT_WHOLE", 100), ("PAGE_STEPS", 50)):
         monkeypatch.setattr(frame_pages, name, steps)
 
 
@@ -64,36 +61,6 @@ def test_a_note_stays_when_its_page_is_left_and_come_back_to(page, game):
         page.keyboard.press(key)
         at_step(page, step)
     expect(page.locator("#card")).to_contain_text("Worth a look.")
-
-
-@pytest.mark.parametrize("step", [0, 300])
-def test_it_can_be_stepped_through_before_it_is_refereed(page, cli, game, monkeypatch, step):
-    monkeypatch.setattr(views, "REFEREED_IN_HASTE", 100)
-    released, review, line = Event(), views.review, cli.json("show", game)["branch"]
-
-    def slow_if_whole(setup, steps):
-        assert len(steps) < 100 or released.wait(30)
-        return review(setup, steps)
-
-    monkeypatch.setattr(views, "review", slow_if_whole)
-    open_replay(page, game, f"?at={line}-{step}")
-    expect(page.locator("#length")).to_have_text("450")
-    page.keyboard.press("ArrowRight")
-    at_step(page, step + 1)
-    page.keyboard.press("End")
-    released.set()
-    at_step(page, 450)
-    expect(page.locator("#marks .turn")).to_have_count(3)
-
-
-def test_the_opening_of_a_corrected_game_has_the_same_frames_as_the_whole(client, archive, game):
-    for step, order in ((200, "2725-2625"), (5, "0311-0211")):
-        at = archive.view(game).game.step_id(step)
-        sent = {"at": at, "orders": order, "drop": True}
-        assert client.post(f"/games/{game}/corrections", json=sent).status_code == 200
-        other = type(archive)(archive.folder).opening(game, 20)
-        assert other.steps == archive.view(game).steps[:21]
-        assert other.game.step_id(20) == archive.view(game).game.step_id(20)
 
 
 def test_on_a_crowded_map_every_counter_in_sight_is_drawn_and_few_others(page, cli, file):

@@ -123,7 +123,7 @@ def check_steps(view: InterpretedLine) -> None:
     board = Board()
     for number, step in enumerate(view.steps):
         for event in step:
-            if cause := _fault(event, board, view.typed):
+            if cause := _fault(event, board, view.header.vassal is None):
                 raise damaged_error(f"step {number} of line {view.line} {cause}")
             board.apply(event)
         limits.PIECES.check(len(board.pieces))
@@ -200,7 +200,7 @@ def check_notes(notebook: Notebook, view: InterpretedLine) -> None:
 def _check_note(note: Note, view: InterpretedLine) -> None:
     """Check a note's form. Which hexes and units exist may have changed since it was written."""
     places = (note.hex, *(place for shape in note.shapes for place in shape.places))
-    if view.typed and not all(_is_hex(each) for each in places if each and isinstance(each, str)):
+    if view.grid and not all(_is_hex(each) for each in places if each and isinstance(each, str)):
         raise damaged_error("a note names a hex that is on no map")
     anywhere = Point("", 0, 0)
     shapes = tuple(

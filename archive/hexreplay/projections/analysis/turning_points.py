@@ -63,9 +63,17 @@ def turning_points(view: InterpretedLine, most: int = 5) -> list[TurningPoint]:
     return sorted(points)
 
 
+def of_a_side(number: int, side: str, noun: str) -> str:
+    """Return “2 Israeli units” or, where the side's name is a plural, “2 units of the Allies”."""
+    if side.endswith("s") and not side.endswith(("is", "ss")) and not side.isupper():
+        return f"{counted(number, noun)} of the {side}"
+    return counted(number, f"{side} {noun}".strip())
+
+
 def _what_happened(view: InterpretedLine, step: int) -> str:
     if lost := [loss for loss in measures.chronicle(view).losses if loss.step == step]:
-        names = listed((f"{loss.side} {loss.name}".strip() for loss in lost), most=3)
+        called = (f"{loss.side * bool(view.setup)} {loss.name}".strip() for loss in lost)
+        names = listed(called, most=3)
         places = {loss.hex for loss in lost}
         where = f" at {lost[0].hex}" if len(places) == 1 and lost[0].hex else ""
         verb = "lost" if view.sides else "removed"
@@ -109,7 +117,7 @@ def _of_losses(view: InterpretedLine, swing: Swing) -> str:
     if swing.first == swing.last:
         return text
     spell = (each for each in losses(view) if swing.first <= each.step <= swing.last)
-    toll = Counter(f"{loss.side} unit" if loss.side else "piece" for loss in spell)
-    cost = listed(counted(number, noun) for noun, number in toll.items())
+    toll = Counter(loss.side for loss in spell)
+    cost = listed(of_a_side(n, side, "unit" if side else "piece") for side, n in toll.items())
     verb = "cost" if view.sides else "remove"
     return f"{text} In all, steps {swing.first} to {swing.last} {verb} {cost}."

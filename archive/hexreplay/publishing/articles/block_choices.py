@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
+from hexreplay.projections.analysis import formations, histories
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.block_rendering import combats_by_step, render_block
@@ -51,6 +52,11 @@ def offered(view: InterpretedLine, surface: Surface) -> dict[str, Any]:
         "units": [
             (piece.id, f"{labels.side(piece)} {labels.name(piece)}".strip())
             for piece in view.board().pieces.values()
+        ],
+        "formations": [
+            (each.anchor, " › ".join((each.side, *each.lineage)))
+            for each in formations.grouped(view, histories.order_of_battle(view).values())
+            if each.lineage
         ],
         "overlays": [(name, overlays.NAMES[name]) for name in overlays.available(view, surface)],
         "maps": surface.maps,

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from markupsafe import Markup
 
 from hexreplay.errors import NotFoundError, RefusedError
-from hexreplay.projections.analysis import turning_points
+from hexreplay.projections.analysis import formations, turning_points
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.parts import Span, Table
@@ -19,7 +19,7 @@ from hexreplay.render.cropping import on_the_action
 from hexreplay.render.diagram import draw_diagram, step_of
 from hexreplay.render.figures import Figure
 from hexreplay.render.surfaces import Surface
-from hexreplay.render.unit_tracks import draw_track
+from hexreplay.render.unit_tracks import draw_formation, draw_track
 from hexreplay.schemas import games
 from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.analysis.unit_history import join_drags
@@ -74,9 +74,7 @@ def _until(view: InterpretedLine, step: int) -> InterpretedLine:
     game, owner = view.game, view.game.lines[view.game.owner(step, view.line)]
     cut = replace(owner, steps=owner.steps[: step - owner.first_step + 1])
     earlier = Game(game.id, game.header, {**game.lines, owner.id: cut}, owner.id)
-    return InterpretedLine(
-        earlier, None, view.module, view.module_id, view.settings, view.details, view.library
-    )
+    return replace(view, game=earlier, branch=None, store=None, viewpoint=None)
 
 
 def _drawn(base: RenderedBlock, figure: Figure, when: str) -> RenderedBlock:
@@ -134,21 +132,32 @@ def combats_by_step(review: Review) -> dict[int, Combat]:
 def _combat(base: RenderedBlock) -> RenderedBlock:
     view, step = base.view, base.step
     if not (fought := combats_by_step(view.review).get(step)):
-        raise NotFoundError(f"No attack that the referee knows of is declared at step {step}.")
+        raise NotFoundError(f"No known attack is declared at step {step}.")
     board, sums = view.board(step), games.combat(view, fought)
 
     def names(units: tuple[str, ...]) -> str:
         return listed(view.labels.name(board.pieces[unit]) for unit in units) or "None"
 
-    figures = (sums.attack, sums.defense, sums.column, sums.roll, sums.result)
+    figures: tuple[object, ...] = (sums.attack, sums.defense, sums.column, sums.roll, sums.result)
     row = (names(fought.attackers), names(fought.defenders), *figures)
-    head = ("Attackers", "Defenders", "Attack", "Defense", "Column", "Roll", "Result")
+    head: tuple[str, ...] = (
+        "Attackers",
+        "Defenders",
+        "Attack",
+        "Defense",
+        "Column",
+        "Roll",
+        "Result",
+    )
+    if not fought.computed_odds.tables and sums.attack is None:
+        head, row = (*head[:2], "Odds", *head[-2:]), (*row[:2], sums.odds, *row[-2:])
     figure = on_the_action(view, base.surface, base.block.figure, step, step)
     drawn = _drawn(base, figure, _when(base))
+    doubts = ("Result derived from the table" * sums.derived, "Attack inferred" * sums.inferred)
     return replace(
         drawn,
         subject=f"{step_captions(view, step, step)[0].words}.",
-        source=join_with_dots(drawn.source, "Result derived from the table" * sums.derived),
+        source=join_with_dots(drawn.source, *doubts),
         table=text_table(head, [["?" if cell is None else cell for cell in row]]),
         card=combat_card(view, fought.number),
     )
@@ -161,14 +170,13 @@ def _so_far(base: RenderedBlock, *further: str) -> str:
 
 def _score(base: RenderedBlock) -> RenderedBlock:
     view = _until(base.view, base.step)
-    if not view.setup or not (picture := svg_charts.score_svg(view)):
-        raise NotFoundError(
-            "There is no score to chart: that needs a title’s rules, and some play."
-        )
-    sides, standings = view.setup.title.sides, view.review.standings
+    if not (picture := svg_charts.score_svg(view)):
+        raise NotFoundError("There is no score to chart: that needs some play.")
+    sides, standings = view.scorers, view.review.standings
     estimated = any(each.estimated(side) for each in standings for side in sides)
     source = _so_far(base, "Includes estimates" * estimated)
-    return replace(base, subject="The score.", source=source, packed=_packed(picture))
+    subject = "The score." if standings else "Losses and forces. This game keeps no score."
+    return replace(base, subject=subject, source=source, packed=_packed(picture))
 
 
 def _luck(base: RenderedBlock) -> RenderedBlock:
@@ -194,14 +202,33 @@ def _unit(base: RenderedBlock) -> RenderedBlock:
     )
 
 
+def _formation(base: RenderedBlock) -> RenderedBlock:
+    view = _until(base.view, base.step)
+    found = formations.find(view, base.block.formation)
+    rows = (
+        (view.calendar[each.step][0] or None, each.step, each.what)
+        for each in formations.story(view, found)
+    )
+    return replace(
+        base,
+        subject=f"The story of {found.name}.",
+        source=_so_far(base, base.surface.label),
+        packed=_packed(draw_formation(view, base.surface, [each.piece.id for each in found.every])),
+        table=text_table(("Turn", "Step", "What happens"), rows, 0, 1),
+    )
+
+
 def _losses(base: RenderedBlock) -> RenderedBlock:
     lost = turning_points.losses(view := _until(base.view, base.step))
-    sides = view.setup.title.sides if view.setup else sorted({each.side for each in lost})
+    sides = list(dict.fromkeys((*view.sides, *(each.side for each in lost))))
     by_turn: dict[tuple[int, str], list[str]] = defaultdict(list)
     for each in lost:
         by_turn[each.turn, each.side].append(each.name)
     rows: list[tuple[object, ...]] = [
-        (turn or None, *(", ".join(by_turn[turn, side]) or "–" for side in sides))
+        (
+            view.interpreter.turn_names.get(turn, turn or None),
+            *(", ".join(by_turn[turn, side]) or "–" for side in sides),
+        )
         for turn in dict.fromkeys(each.turn for each in lost)
     ]
     totals = (counted(sum(each.side == side for each in lost), "unit") for side in sides or [""])
@@ -217,6 +244,7 @@ _RENDERERS: dict[str, Callable[[RenderedBlock], RenderedBlock]] = {
     "score": _score,
     "luck": _luck,
     "unit": _unit,
+    "formation": _formation,
     "losses": _losses,
 }
 

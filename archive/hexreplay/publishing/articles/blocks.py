@@ -24,7 +24,9 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.problems import UnreadableError, quoted, unknown_word
 
-BlockKind: TypeAlias = Literal["figure", "excerpt", "combat", "score", "luck", "unit", "losses"]
+BlockKind: TypeAlias = Literal[
+    "figure", "excerpt", "combat", "score", "luck", "unit", "formation", "losses"
+]
 
 SHAPES: tuple[str, ...] = get_args(get_type_hints(Shape)["kind"])
 COLOURS: tuple[str, ...] = get_args(get_type_hints(Shape)["colour"])
@@ -38,6 +40,7 @@ KEYWORDS: dict[str, tuple[str, ...]] = {
     "score": _ALWAYS,
     "luck": _ALWAYS,
     "unit": (*_ALWAYS, "unit"),
+    "formation": (*_ALWAYS, "formation"),
     "losses": _ALWAYS,
 }
 REQUIRED_KEYWORDS = {
@@ -45,6 +48,7 @@ REQUIRED_KEYWORDS = {
     "excerpt": ("from", "to"),
     "combat": ("at",),
     "unit": ("unit",),
+    "formation": ("formation",),
 }
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
@@ -65,6 +69,7 @@ class Block(Struct, frozen=True, omit_defaults=True):
     unit: str = ""
     notes: bool = True
     """Whether an excerpt shows the game's annotations."""
+    formation: str = ""
 
 
 class BlockError(UnreadableError):
@@ -124,7 +129,7 @@ def _value(word: str, value: str) -> object:
         return tuple(_choice("an overlay", name, get_args(Overlay)) for name in names)
     if word in ("marks", "notes"):
         return _choice("an answer", value, ("yes", "no")) == "yes"
-    return _string(value) if word in ("map", "unit", "seen by") else value
+    return _string(value) if word in ("map", "unit", "formation", "seen by") else value
 
 
 def read_block(kind: Any, body: str) -> Block:
@@ -160,7 +165,16 @@ def read_block(kind: Any, body: str) -> Block:
         shapes=tuple(shapes),
     )
     caption, unit, notes = said.get("caption", ""), said.get("unit", ""), said.get("notes", True)
-    return Block(kind, said["game"], figure, caption, said.get("from"), unit, notes)
+    return Block(
+        kind,
+        said["game"],
+        figure,
+        caption,
+        said.get("from"),
+        unit,
+        notes,
+        said.get("formation", ""),
+    )
 
 
 def _in_quotes(text: str) -> str:
@@ -183,6 +197,7 @@ def _lines(block: Block) -> Iterator[tuple[str, str]]:
     yield from (("game", block.game), ("from", block.first or ""))
     yield from (("to", figure.at), ("at", figure.at))
     yield from (("unit", _word(block.unit)), ("map", _word(figure.map)))
+    yield "formation", _word(block.formation)
     yield "crop", " ".join(f"{round(each, 1):.10g}" for each in figure.crop or ())
     yield from (("overlays", ", ".join(figure.overlays)), ("since", figure.since or ""))
     yield "seen by", _word(figure.seen_by)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from hexreplay.projections.analysis import turning_points
+from hexreplay.projections.analysis.turning_points import of_a_side
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.placed_notes import ORIGINS, placed_notes
 from hexreplay.projections.step_links import comment_on, recounted
@@ -16,7 +17,7 @@ from hexreplay.publishing.articles.editing import LONGEST_NAME, ArticleDraft
 from hexreplay.publishing.articles.markdown import escape_markdown
 from hexreplay.publishing.pictures import drawings_at
 from hexreplay.render.charts import svg_charts
-from hexreplay.render.cropping import on_the_action, on_the_armies
+from hexreplay.render.cropping import on_the_action, on_the_armies, on_the_fighting
 from hexreplay.render.figures import Figure, Overlay
 from hexreplay.render.overlays import available
 from hexreplay.render.surfaces import Surface
@@ -30,6 +31,9 @@ MOST_CHAPTERS = 60
 MOST_SKETCHES = 100
 """Together these keep a draft within an article's limit of blocks."""
 LEAD_IN = 3
+MOST_QUOTED = 150
+"""A log with more remarks than this is table talk, and none of it is quoted."""
+ATTACKS_A_CHAPTER, ATTACKS_IN_ALL = 3, 24
 
 
 def _quotation(author: str, step: int, glyph: str, markdown: str) -> str:
@@ -44,6 +48,8 @@ class _Drafter:
         self._points = turning_points.turning_points(view)
         self._losses = turning_points.losses(view)
         self._combats = combats_by_step(view.review)
+        said = (e for step in view.steps for e in step if isinstance(e, ev.Said) and not e.report)
+        self._quotes_talk = sum(1 for _ in said) <= MOST_QUOTED
         self._notes: dict[int, list[Note]] = defaultdict(list)
         for note, step, origin in placed_notes(view, notebook):
             lead = f"*{ORIGINS[origin]}.*\n\n" if origin and note.text else ""
@@ -60,13 +66,16 @@ class _Drafter:
         start = None if first is None else self._id(first)
         return write_block(Block(kind, self._view.game.id, figure, escape_markdown(caption), start))
 
-    def _position(self, step: int, caption: str) -> str:
+    def _position(self, step: int, caption: str, steps: range | None = None) -> str:
         front: tuple[Overlay, ...] = (
             ("front",) if "front" in available(self._view, self._surface) else ()
         )
         shapes = () if step else drawings_at(self._notebook, self._id(0))
         figure = Figure(self._id(step), overlays=front if step else (), marks=False, shapes=shapes)
-        return self._block("figure", on_the_armies(self._view, self._surface, figure), caption)
+        view, surface = self._view, self._surface
+        if steps and not view.grid:  # A module's map may be vast, and its fighting in one corner.
+            return self._block("figure", on_the_fighting(view, surface, figure, steps), caption)
+        return self._block("figure", on_the_armies(view, surface, figure), caption)
 
     def opening(self) -> Iterator[str]:
         game = self._view.summary
@@ -80,7 +89,7 @@ class _Drafter:
         yield from self._said(0)
 
     def _said(self, step: int) -> Iterator[str]:
-        for event in self._view.steps[step]:
+        for event in self._view.steps[step] if self._quotes_talk else ():
             if isinstance(event, ev.Said) and not event.report:
                 yield _quotation(
                     event.author, step, "", escape_markdown(comment_on(self._view, event.text))
@@ -92,25 +101,51 @@ class _Drafter:
     def _tally(self, steps: range) -> str:
         attacks = Counter(self._combats[step].side for step in steps if step in self._combats)
         lost = Counter(each.side for each in self._losses if each.step in steps)
-        fought = listed(counted(n, f"{side} attack") for side, n in attacks.items())
-        fell = listed(counted(n, f"{side} unit" if side else "piece") for side, n in lost.items())
+        fought = listed(of_a_side(n, side, "attack") for side, n in attacks.items())
+        fell = listed(of_a_side(n, side, "unit" if side else "piece") for side, n in lost.items())
         fighting = f"This turn sees {fought}." if fought else ""
         return escape_markdown(" ".join(filter(None, (fighting, fell and f"Lost: {fell}."))))
 
+    def _attack_of(self, step: int) -> int | None:
+        """Return the step of the attack that a step belongs to or closely follows."""
+        own = {event.combat for event in self._view.steps[step]}
+        begun = [
+            number
+            for number, each in self._combats.items()
+            if number <= step and (step <= each.decided_at + LEAD_IN or each.number in own)
+        ]
+        same_phase = begun and self._view.calendar[max(begun)] == self._view.calendar[step]
+        return max(begun) if same_phase else None
+
     def _turning_point(self, step: int) -> str:
-        begun = [n for n, each in self._combats.items() if n <= step <= each.decided_at + LEAD_IN]
-        if begun and self._view.calendar[max(begun)] == self._view.calendar[step]:
-            return self._block("combat", Figure(self._id(max(begun))))
+        if (attack := self._attack_of(step)) is not None:
+            return self._block("combat", Figure(self._id(attack)))
         first, last = max(step - LEAD_IN, 0), min(step + 1, self._view.last)
         return self._block("excerpt", Figure(self._id(last)), first=first)
 
-    def chapter(self, steps: range) -> Iterator[str]:
+    def _weightiest(self, steps: range, most: int) -> set[int]:
+        """Return the steps of the attacks that cost most, but for those of the turning points."""
+        told = {self._attack_of(point.step) for point in self._points}
+        costly = [
+            n for n, each in self._combats.items() if n in steps and each.lost and n not in told
+        ]
+
+        def weight(step: int) -> tuple[int, int, int]:
+            combat = self._combats[step]
+            return -len(combat.lost), -len(combat.attackers) - len(combat.defenders), step
+
+        return set(sorted(costly, key=weight)[:most])
+
+    def chapter(self, steps: range, attacks: int) -> Iterator[str]:
         view = self._view
-        (turn, phase), (ending, _) = view.calendar[steps[0]], view.calendar[steps[-1]]
-        name = f"Turns {turn} to {ending}" if turn != ending else f"Turn {turn}"
-        yield f"## {name if turn else escape_markdown(phase) or 'The game'}"
+        (turn, _), (ending, _) = view.calendar[steps[0]], view.calendar[steps[-2:][0]]
+        name = f"Turns {turn} to {ending}" if turn != ending else view.turn_title(turn)
+        yield f"## {escape_markdown(name) if turn else 'The game'}"
         yield self._tally(steps)
+        weightiest = self._weightiest(steps, attacks)
         for step in steps:
+            if step in weightiest:
+                yield self._block("combat", Figure(self._id(step)))
             for point in self._points:
                 if point.step == step:
                     yield f"**A turning point, at #{step}.** {escape_markdown(point.text)}"
@@ -119,17 +154,17 @@ class _Drafter:
             if step in self._sketched:
                 figure = Figure(self._id(step), shapes=drawings_at(self._notebook, self._id(step)))
                 yield self._block("figure", on_the_action(view, self._surface, figure, step, step))
-        when = f"at the end of turn {ending}" if ending else f"after step {steps[-1]}"
-        yield self._position(
-            steps[-1], "The last position." if view.last in steps else f"The position {when}."
-        )
+        called = view.interpreter.turn_names.get(ending, f"turn {ending}")
+        when = f"at the end of {called}" if ending else f"after step {steps[-1]}"
+        caption = "The last position." if view.last in steps else f"The position {when}."
+        yield self._position(steps[-1], caption, steps)
 
     def closing(self) -> Iterator[str]:
         view, end = self._view, Figure(self._id(self._view.last))
         yield "## The reckoning"
-        if view.line == view.game.main and view.summary.result:
+        if view.line == view.game.main and view.summary.outcome != "unfinished":
             yield f"The result: {escape_markdown(view.summary.result)}."
-        if view.setup and svg_charts.score_svg(view):
+        if (view.setup or view.sides) and svg_charts.score_svg(view):
             yield self._block("score", end)
         if svg_charts.luck_svg(view):
             yield self._block("luck", end)
@@ -147,9 +182,10 @@ def _chapters(turn_starts: list[int], last: int) -> list[range]:
 def draft(view: InterpretedLine, surface: Surface, notebook: Notebook) -> ArticleDraft:
     """Write a first draft of an article about a line of play."""
     drafter = _Drafter(view, surface, notebook)
-    middle = (
-        part for steps in _chapters(view.turn_starts, view.last) for part in drafter.chapter(steps)
-    )
+    # A turn that has only just begun belongs with the one before.
+    chapters = _chapters([each for each in view.turn_starts if each < view.last], view.last)
+    attacks = min(ATTACKS_A_CHAPTER, ATTACKS_IN_ALL // max(len(chapters), 1))
+    middle = (part for steps in chapters for part in drafter.chapter(steps, attacks))
     text = "\n\n".join(filter(None, (*drafter.opening(), *middle, *drafter.closing())))
     if is_variation(view.game.lines[view.line]):  # An article's bare numbers are the game's.
         text = recounted(text, view.line, view.game.main, successors_of(view))

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -91,7 +91,7 @@ def line_colour(colour: str) -> str:
 
 def line_styles(view: InterpretedLine, names: Sequence[str]) -> dict[str, tuple[str, str]]:
     """Return a colour and a marker shape for each side, or else for each player."""
-    colours = view.setup.title.colours if view.setup else {}
+    colours = view.colours
     sides = measures.sides(view) if set(names) & set(colours) else ()
     return {
         name: (line_colour(colours.get(name) or OTHER_COLOURS[at % 6]), SHAPES[(at + at // 6) % 6])
@@ -124,7 +124,9 @@ def _standings(view: InterpretedLine) -> dict[int, Standing]:
 def _points(view: InterpretedLine, standings: Sequence[Standing]) -> Iterator[Series]:
     levels = measures.levels(view)
     names = levels.names if levels else {}
-    for side, (colour, shape) in line_styles(view, measures.sides(view)).items():
+    for side, (colour, shape) in line_styles(view, view.scorers).items():
+        if side not in view.scorers:
+            continue
         earned = [each.earned(side) for each in standings]
         total = [each.if_ended(side) for each in standings]
         banked = (p for p in standings[-1].points if p.side == side and p.step is not None)
@@ -147,7 +149,7 @@ def _goals(standings: Sequence[Standing]) -> Iterator[Series]:
 
 def score_plot(view: InterpretedLine) -> Plot | None:
     """Return the plot of each side's points, or of its progress toward its goals."""
-    if not view.setup or not view.last:
+    if not view.review.standings or not view.last:
         return None
     standings = _standings(view)
     each = list(standings.values())
@@ -233,8 +235,27 @@ def strength_plot(view: InterpretedLine) -> Plot | None:
         Series(side or "Pieces", [each.get(side, 0) for each in known.values()], *style)
         for side, style in line_styles(view, measures.sides(view) or [""]).items()
     ]
-    title = "Strength" if book and book.strength else "Units" if book else "Pieces"
+    title = "Strength" if book and book.strength else "Units" if view.sides else "Pieces"
     return _plot(view, f"{title} on the map", list(known), series)
+
+
+def losses_plot(view: InterpretedLine) -> Plot | None:
+    """Return the plot of the units that each side has lost so far."""
+    if not (lost := turning_points.losses(view)):
+        return None
+    steps, sides = (
+        sorted({0, view.last, *(each.step for each in lost)}),
+        [each.side for each in lost],
+    )
+    series = [
+        Series(
+            side or "Pieces",
+            _running(Counter(a.step for a in lost if a.side == side), steps),
+            *style,
+        )
+        for side, style in line_styles(view, [*view.sides, *sides]).items()
+    ]
+    return _plot(view, "Units lost", steps, series)._replace(flags=_flags(view))
 
 
 def _running(changes: Mapping[int, float], steps: Sequence[int]) -> list[float]:

@@ -27,8 +27,10 @@ _MARKERS = {
 
 
 def score_svg(view: InterpretedLine) -> Markup:
-    """Draw the points or the goals above the level of victory. Empty if there is no score."""
+    """Draw the points above the level of victory or, with no score, the losses and forces."""
     plots = (series.score_plot(view), series.levels_plot(view))
+    if not view.review.standings:
+        plots = (series.losses_plot(view), series.strength_plot(view))
     return _stacked([plot._replace(flags=()) for plot in plots if plot])
 
 

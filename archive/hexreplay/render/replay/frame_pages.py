@@ -1,66 +1,58 @@
 """Splits a long line's frames into pages, with an outline of the whole for the timeline."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
+from msgspec import Raw
+
 from hexreplay.projections.analysis import measures
-from hexreplay.projections.line import InterpretedLine, projection
+from hexreplay.projections.line import InterpretedLine, stored_projection
 from hexreplay.render.replay import step_text
 from hexreplay.render.replay.annotations import annotations
-from hexreplay.render.replay.frames import build_frames
+from hexreplay.render.replay.frames import build_frames, encoded, rolls_are_combats
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
 from hexreplay_engine.model import events as ev
 
 SENT_WHOLE = 1500
 PAGE_STEPS = 500
-OPENING = 100
-"""How many steps to either side are sent while a long game is still being read."""
 
 
 def frame_page_at(
-    view: InterpretedLine, surface: Surface, notebook: Notebook | None, step: int
+    view: InterpretedLine, surface: Surface, notebook: Notebook | None, step: int, root: str = ""
 ) -> dict[str, Any]:
-    """Return the page of frames that holds a step.
+    """Return the page of frames that holds a step. ``root`` is where the site's pictures are.
 
     Each page begins with the last step of the one before. With a notebook it also has what is
     the same for every page: the notes, and the outline.
     """
-    step = min(step, view.last)
-    notes = {"annotations": annotations(view, surface, notebook, range(view.last + 1))}
-    if view.last <= SENT_WHOLE:
-        return _page(view, surface, 0, view.last) | notes
-    first = max(step - 1, 0) // PAGE_STEPS * PAGE_STEPS
-    page = (
-        _page(view, surface, first, min(first + PAGE_STEPS, view.last))
-        | notes
-        | {"span": PAGE_STEPS}
-    )
-    return page | {"outline": _outline(view)} if notebook else page
+    step, whole = min(step, view.last), view.last <= SENT_WHOLE
+    first = 0 if whole else max(step - 1, 0) // PAGE_STEPS * PAGE_STEPS
+    last = view.last if whole else min(first + PAGE_STEPS, view.last)
 
+    def encode() -> dict[str, bytes]:
+        built = build_frames(view, surface, None, first, last)
+        return {name: encoded(value) for name, value in built.items()}
 
-@projection
-def _latest(_view: InterpretedLine) -> dict[object, dict[str, Any]]:
-    return {}
-
-
-def _page(view: InterpretedLine, surface: Surface, first: int, last: int) -> dict[str, Any]:
-    """Return a page of frames. A view keeps its latest, for whoever opens the same link."""
-    kept, key = _latest(view), (surface.label, first, last)
-    if not (page := kept.get(key)):
-        page = build_frames(view, surface, None, first, last)
-        kept.clear()
-        kept[key] = page
+    # Frames also name the lines that fork from theirs.
+    tree = [(replace(each, steps=()), each.last_step) for each in view.game.lines.values()]
+    inputs = (last, root, surface.label, surface.shows_scan, view.game.main, tree)
+    stored = view.stored(f"frames {first}", encode, inputs)
+    page: dict[str, Any] = {name: Raw(value) for name, value in stored.items()}
+    page["annotations"] = annotations(view, surface, notebook, range(view.last + 1))
+    if not whole:
+        page |= {"span": PAGE_STEPS} | ({"outline": outline(view)} if notebook else {})
     return page
 
 
-@projection
-def _outline(view: InterpretedLine) -> dict[str, list[Any]]:
+@stored_projection
+def outline(view: InterpretedLine) -> dict[str, list[Any]]:
     """Return the steps that can be jumped to, each with what the timeline shows of it."""
     marks: dict[str, list[Any]] = defaultdict(list)
     for number, step in enumerate(view.steps):
         kind, aside = step_text.kind_of(step), step_text.aside(view.flow, number, step)
-        if kind == "combat" or (kind == "roll" and not view.typed and not aside):
+        if kind == "combat" or (kind == "roll" and rolls_are_combats(view) and not aside):
             marks["combats"].append(number)
         if aside == "undone roll":
             marks["undone"].append(number)
@@ -78,3 +70,8 @@ def _outline(view: InterpretedLine) -> dict[str, list[Any]]:
         for each in view.review.findings
     ]
     return marks
+
+
+def fill_projections(view: InterpretedLine) -> None:
+    """Compute and store what every reader of a line will need, so that the first need not wait."""
+    outline(view)

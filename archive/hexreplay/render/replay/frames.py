@@ -11,6 +11,7 @@ import msgspec
 from markupsafe import Markup
 from msgspec.structs import replace
 
+from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.redaction import BOOKKEEPING
 from hexreplay.render.combat_cards import combat_card
@@ -54,6 +55,9 @@ class FrameBuilder:
             view.turn_starts, "turn"
         )
         self._forks = forks(view)
+        self._losses = defaultdict(list)
+        for loss in measures.chronicle(view).losses:
+            self._losses[loss.step].append(loss.side)
         self._findings = defaultdict(list)
         for finding in games.findings(view):
             self._findings[finding.step].append(
@@ -99,12 +103,12 @@ class FrameBuilder:
             "side": number and (self._side(step) or view.review.rollers.get(number)),
             "source": step_text.source_of_step(step[0].source) if number else "",
             "sourced": number
-            and view.typed
+            and bool(step[0].source.line and view.grid)
             and view.game.lines[view.game.owner(number, view.line)].kind != "variation",
             "findings": self._findings.get(number),
             "changes": changes,
             "paths": paths,
-            "losses": view.flow.stands(number) and self._losses(changes),
+            "losses": self._losses.get(number),
             "sheets": self._sheet_changes(),
             **step_text.words(view, number, lines, board),
             **self._drawings(drawings, number),
@@ -143,14 +147,6 @@ class FrameBuilder:
             touched = [*(unit for stack in self._board.stacks.values() for unit in stack), *pieces]
         return self.sprites.update(self._board, dict.fromkeys(touched), now, signs)
 
-    def _losses(self, changes: list[Change]) -> list[str]:
-        """Return the side of each piece that is lost."""
-        return [
-            self.sprites.looks[now.look].side
-            for _, before, now in changes
-            if before and now and now.tray == "eliminated" != before.tray
-        ]
-
     def _sheet_changes(self) -> list[Json]:
         changes = []
         for name in self._maps:
@@ -166,7 +162,7 @@ class FrameBuilder:
     def _drawings(self, drawings: list[MarkLayers], number: int) -> Json:
         drawings = [each for each in drawings if each.spots]
         # A roll or a remark has no place of its own, so a link to it is given that of the action.
-        place = None if drawings or self._view.typed else action_at(self._view, number)
+        place = None if drawings or self._view.grid else action_at(self._view, number)
         if near := self._surface.spot(place) if place else None:
             self._map = near.map if number == self._first else self._map
             return {"map": self._map, "near": near._asdict()}
@@ -183,13 +179,13 @@ class FrameBuilder:
 
     def _review_fields(self, number: int) -> Json:
         view = self._view
-        if not view.review.standings:
-            return {}
         parts = (ev.CombatDeclared, ev.Rolled, ev.CombatResolved)
         fights = (e.combat for e in view.steps[number] if isinstance(e, parts) and e.combat)
         fought = view.review.combats.get(next(fights, 0))
         standings = view.review.standings
-        changed = number == self._first or standings[number] is not standings[number - 1]
+        changed = standings and (
+            number == self._first or standings[number] is not standings[number - 1]
+        )
         return {
             "card": fought and combat_card(view, fought.number, number),
             "result": fought and fought.decided_at == number and fought.result,
@@ -200,11 +196,18 @@ class FrameBuilder:
 
     def _tracks(self, number: int) -> list[Json]:
         changes = self._view.review.tracks
-        at = max(n for n in changes if n <= number) if number == self._first else number
+        at = (
+            max((n for n in changes if n <= number), default=0) if number == self._first else number
+        )
         return [
             {"side": side, "name": name, "value": value}
             for (side, name), value in changes.get(at, {}).items()
         ]
+
+
+def rolls_are_combats(view: InterpretedLine) -> bool:
+    """Return whether a jump to a combat goes to any roll, since no attack is known."""
+    return not view.grid and not view.review.combats
 
 
 def build_frames(
@@ -223,7 +226,6 @@ def build_frames(
     )
     builder = FrameBuilder(view, surface, first)
     frames = [builder.frame(number) for number in steps]
-    title = view.setup.title if view.setup else None
     line = view.game.lines[view.line]
     return {
         "first": first,
@@ -231,16 +233,16 @@ def build_frames(
         "length": view.last,
         "branch": None if view.line == view.game.main else view.line,
         "line": described(view, line),
-        "typed": view.typed,
+        "typed": bool(view.grid),
+        "inferred": bool(view.interpreter.inference) and not view.viewer,
+        "rollsAreCombats": rolls_are_combats(view),
         "frames": frames,
         "sheets": [sheet._asdict() for sheet in builder.sheets],
         "looks": builder.sprites.looks,
         "stacks": builder.sprites.stacks,
         "hexes": _hexes(view, surface),
         "maps": surface.maps,
-        "sides": [{"name": side, "colour": title.colours[side]} for side in title.sides]
-        if title
-        else [],
+        "sides": [{"name": side, "colour": view.colours[side]} for side in view.sides],
         "overlays": available(view, surface),
         "viewers": view.viewers,
         "note": surface.label,
@@ -251,7 +253,7 @@ def build_frames(
 def _hexes(view: InterpretedLine, surface: Surface) -> list[Json]:
     """Return each hex that can be named, with where it lies and its terrain."""
     terrain: dict[str, str] = {}
-    if view.typed and view.cursor:
+    if view.grid and view.cursor:
         with view.cursor.at(0) as state:
             ground = state.ground
             for label, around in ground.grid.neighbours.items():

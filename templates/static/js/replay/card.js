@@ -95,6 +95,15 @@ export function setUpCard({ playback, notes, panels }) {
       { class: "origin" },
       written,
       element("a", { href: playback.url("", { at: frame.id }, { seen_by: view.seen_by }) }, "Permanent link"),
+      framePage.inferred &&
+        !framePage.branch &&
+        playback.step > 0 &&
+        (frame.card || frame.starts === "turn" || source) &&
+        element(
+          "a",
+          { href: playback.url(`/steps/${playback.step}`, {}, {}) },
+          frame.card || frame.starts === "turn" ? `Evidence${source ? " and corrections" : ""}` : "Correct",
+        ),
       framePage.typed &&
         !framePage.branch &&
         playback.step > 0 &&

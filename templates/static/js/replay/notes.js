@@ -24,15 +24,10 @@ export class Notes {
     return byId("author").value.trim().replace(/\s+/g, " ");
   }
 
-  /** The line that edits are made on. The opening of a long game does not yet know its name. */
+  /** The line that edits are made on. */
   get where() {
-    const { line, branch, provisional } = this.#playback.framePage;
-    return provisional
-      ? {}
-      : {
-          line: line.id,
-          old_line: Boolean(branch) && (line.kind === "superseded" || Boolean(line.copy)),
-        };
+    const { line, branch } = this.#playback.framePage;
+    return { line: line.id, old_line: Boolean(branch) && (line.kind === "superseded" || Boolean(line.copy)) };
   }
 
   /**

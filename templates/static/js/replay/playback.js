@@ -19,8 +19,6 @@ export class Playback extends EventTarget {
   #loads = 0;
   /** @type {FramePageCache} */
   #cache = null;
-  /** @type {Promise<void>} */
-  #replaced = null; // Resolves when a long game's provisional opening has been replaced.
   /** @type {number} */
   #wanted = null; // A step of another page, which is on its way.
   #fetching = false;
@@ -48,7 +46,7 @@ export class Playback extends EventTarget {
       art: given.get("art") ?? preferences.get("art", ""),
     };
     playback.step = Number(page.dataset.step);
-    playback.#startLine(await playback.#requestFrames({ near: playback.step, hasty: 1 }));
+    playback.#startLine(await playback.#requestFrames({ near: playback.step }));
     playback.board = new Board(byId("board"), playback.framePage);
     for (const [name, layer] of Object.entries(playback.board.layers)) layer.id = name;
     addEventListener("popstate", ({ state }) => state && playback.#restore(state));
@@ -101,17 +99,6 @@ export class Playback extends EventTarget {
     this.#show(this.step);
     history.replaceState(this.#state, "");
     this.emit("ready");
-    if (this.framePage.provisional) this.#replaced = this.#replaceProvisional().catch(showError);
-  }
-
-  async #replaceProvisional() {
-    for (const { view } = this; ; ) {
-      const { annotations } = this.framePage;
-      const pageData = await this.#requestFrames({ near: this.step });
-      if (view !== this.view) return;
-      if (annotations !== this.framePage.annotations) continue; // A note was saved meanwhile.
-      if (this.step >= pageData.first && this.step <= pageData.last) return this.#load(view, pageData, this.step);
-    }
   }
 
   /**
@@ -185,14 +172,12 @@ export class Playback extends EventTarget {
    * @param {boolean} slide
    */
   #load(view, pageData, step, slide = false) {
-    const wanted = view === this.view ? this.#wanted : null;
     this.view = { ...view, branch: pageData.branch };
     this.#startLine(pageData);
     this.step = Math.min(step, this.framePage.last);
     this.emit("load");
     if (slide && this.framePage.holds(this.step - 1)) this.board.goTo(this.step - 1);
     this.#show(this.step, slide);
-    this.#wanted = wanted;
   }
 
   /**
@@ -204,7 +189,6 @@ export class Playback extends EventTarget {
     if (this.#fetching) return;
     [this.#page.ariaBusy, this.#fetching] = ["true", true];
     try {
-      await this.#replaced;
       while (this.#wanted !== null && this.#cache) {
         const cache = this.#cache;
         const pageData = await cache.pageAt(this.#wanted);

@@ -215,6 +215,9 @@ interface FramePageData {
   branch: string | null;
   line: LineInfo;
   typed: boolean;
+  /** Its sides, turns and attacks are inferred, and each step has a page of evidence. */
+  inferred: boolean;
+  rollsAreCombats: boolean;
   frames: Frame[];
   sheets: MapSheet[];
   looks: Look[];
@@ -229,5 +232,4 @@ interface FramePageData {
   /** How many steps a page holds, if the line has more than one. */
   span?: number;
   outline?: Outline;
-  provisional?: boolean;
 }

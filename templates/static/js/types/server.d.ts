@@ -61,6 +61,7 @@ interface Block {
   caption?: string;
   first?: string;
   unit?: string;
+  formation?: string;
   notes?: boolean;
   /** For a new block, the step of the one before it. */
   near?: string;
@@ -78,6 +79,7 @@ interface GameChoices {
   steps: { id: string; date: string; words: string; combat?: number }[];
   lines: Choice[];
   units: Choice[];
+  formations: Choice[];
   overlays: [name: string, label: string][];
   maps: string[];
   viewers: string[];

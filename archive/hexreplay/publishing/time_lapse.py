@@ -1,0 +1,59 @@
+"""A whole game as an animation, with a frame for each turn or phase, and the front line."""
+
+from typing import Literal, TypeAlias
+
+from msgspec.structs import replace
+
+from hexreplay.progress import Progress, silent
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.publishing import pictures
+from hexreplay.publishing.captions import StepCaption, turn_and_phase
+from hexreplay.render.cropping import on_the_armies, on_the_fighting
+from hexreplay.render.diagram import step_of
+from hexreplay.render.figures import Figure
+from hexreplay.render.overlays import available
+from hexreplay.render.surface_factory import surface_for
+
+Interval: TypeAlias = Literal["turn", "phase"]
+
+
+def _moments(view: InterpretedLine, interval: Interval, last: int) -> list[StepCaption]:
+    """Return the set-up, and the last step of each turn or phase. Too many are thinned out."""
+    starts = view.turn_starts if interval == "turn" else view.phase_starts
+    ends = sorted({start - 1 for start in starts if 1 < start <= last} | {last} - {0})
+    ends = ends[:: -(len(ends) // pictures.MOST_FRAMES + 1)][::-1]
+
+    def words(step: int) -> str:
+        whole_turn = interval == "turn" and step != last
+        return (
+            f"End of {view.turn_title(view.calendar[step][0])}"
+            if whole_turn
+            else turn_and_phase(view, step)
+        )
+
+    return [StepCaption(0, "Before play"), *(StepCaption(step, words(step)) for step in ends)]
+
+
+def time_lapse(
+    view: InterpretedLine,
+    figure: Figure,
+    interval: Interval,
+    width: int | None = None,
+    progress: Progress = silent,
+    plain: bool = False,
+) -> bytes:
+    """Return a GIF of a game up to a figure's step, framed on its fighting unless it is cropped."""
+    last, surface = step_of(view, figure.at), surface_for(view)
+    if "front" in available(view, surface) and "front" not in figure.overlays:
+        figure = replace(figure, overlays=(*figure.overlays, "front"))
+    if not figure.crop and not figure.map:
+        whole_map = view.grid is not None
+        figure = (
+            on_the_armies(view, surface, figure)
+            if whole_map
+            else on_the_fighting(view, surface, figure, range(last + 1))
+        )
+    shown = replace(figure, marks=False, shapes=())
+    return pictures.animate(
+        view, shown, _moments(view, interval, last), None, width, progress, plain
+    )

@@ -1,0 +1,76 @@
+"""A user puts the inference right, on the Understood page and at single steps."""
+
+import pytest
+
+from hexreplay.editing.inference import InferenceEditor
+from hexreplay.errors import RefusedError
+from tests.conftest import CommandLine
+
+
+def combats(client, game):
+    found = client.get(f"/api/v1/games/{game}/findings").json["combats"]
+    return [
+        (each["step"], each["attackers"], each["defenders"], each["inferred"]) for each in found
+    ]
+
+
+def score(cli, game, step):
+    return {
+        side: each["earned"]
+        for side, each in cli.json("show", game, "--step", step)["score"].items()
+    }
+
+
+def test_an_attack_is_changed_struck_out_added_and_given_back(client, game):
+    def post(step, **form):
+        assert client.post(f"/games/{game}/steps/{step}", data=form).status_code == 303
+
+    inferred = combats(client, game)
+    post(8, do="attack", odds="2-1", **{"unit:a": "attacks", "unit:b": "", "unit:x": "defends"})
+    post(17, do="strike attack")
+    post(6, do="attack", **{"unit:b": "attacks", "unit:x": "defends"})
+    assert combats(client, game) == [(6, ["b"], ["x"], False), (8, ["a"], ["x"], False)]
+    for step in (6, 8, 17):
+        post(step, do="reset")
+    assert combats(client, game) == inferred
+
+
+def test_a_turn_is_begun_and_struck_out(cli, client, archive, game):
+    client.post(f"/games/{game}/steps/5", data={"do": "turn", "name": "Night"})
+    assert [cli.json("show", game, "--step", step)["turn"] for step in (4, 5, 13)] == [1, 2, 3]
+    assert archive.view(game).turn_title(2) == "Turn 2, Night"
+    client.post(f"/games/{game}/steps/13", data={"do": "strike turn"})
+    assert cli.json("show", game)["turn"] == 2
+
+
+def test_values_objectives_and_entered_points_make_a_score_that_a_bundle_keeps(
+    cli, archive, game, tmp_path
+):
+    editor = InferenceEditor(archive, game)
+    editor.set_unit_values({"German": 3})
+    editor.set_objectives({"0403": 5})
+    editor.add_points(15, "Germans", 2, "The bridge is blown")
+    editor.save()
+    # The Germans hold 0403 until step 11, and lose a unit at step 10.
+    assert [score(cli, game, step) for step in (0, 10, 11, 15)] == [
+        {"Allies": ours, "Germans": theirs} for ours, theirs in ((0, 5), (3, 5), (8, 0), (8, 2))
+    ]
+    cli.run("export", game, "--format", "bundle", "-o", bundle := tmp_path / "game.zip")
+    (elsewhere := CommandLine(tmp_path / "elsewhere")).store(bundle)
+    assert score(elsewhere, game, 15) == {"Allies": 8, "Germans": 2}
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda e: e.set_attack(8, ["a"], []), "needs a defender"),
+        (lambda e: e.set_attack(12, ["a"], ["x"]), "No unit “x” is on the map at step 12"),
+        (lambda e: e.set_objectives({"9999": 1}), "hex “9999”"),
+        (lambda e: e.set_sides({"Germn": "Allies"}), "Did you mean “German”"),
+        (lambda e: e.add_points(3, "Axis", 1), "a side of this game"),
+        (lambda e: e.set_turn(0), "no step of a log"),
+    ],
+)
+def test_an_impossible_correction_says_why(archive, game, edit, cause):
+    with pytest.raises(RefusedError, match=cause):
+        edit(InferenceEditor(archive, game))

@@ -114,9 +114,13 @@ class LossReport(_OfSideAtStep):
 
 
 def losses(view: InterpretedLine) -> list[LossReport]:
+    return _loss_reports(turning_points.losses(view))
+
+
+def _loss_reports(lost: list[turning_points.UnitLoss]) -> list[LossReport]:
     return [
         LossReport(each.step, each.turn or None, each.side or None, each.unit, each.name, each.hex)
-        for each in turning_points.losses(view)
+        for each in lost
     ]
 
 
@@ -298,6 +302,7 @@ class LuckReport(Struct):
     combats_left_out: list[CombatLeftOut]
     convention: str | None
     losses: list[LossReport]
+    steps_lost: list[LossReport]
     attack_dice: list[DiceReport]
     other_dice: list[DiceReport]
     rolls_by_odds: list[OddsReport]
@@ -315,6 +320,7 @@ def stats(view: InterpretedLine) -> LuckReport:
         combats=[_combat_luck(view, each) for each in found.gambles],
         combats_left_out=[CombatLeftOut(*each) for each in found.left_out],
         convention=found.convention or None,
+        steps_lost=_loss_reports(measures.chronicle(view).reductions),
         attack_dice=[_dice(each.tally) for each in found.by_side if each.in_attacks],
         other_dice=[_dice(each.tally) for each in found.by_side if not each.in_attacks],
         rolls_by_odds=[

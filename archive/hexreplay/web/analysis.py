@@ -31,6 +31,7 @@ def show_score(game: str) -> str:
         levels_chart=figure(series.levels_plot(view)),
         losses_chart=figure(None if view.review.standings else series.losses_plot(view)),
         ends=turn_ends(view),
+        reductions=measures.chronicle(view).reductions,
         strength_chart=figure(series.strength_plot(view)),
     )
 

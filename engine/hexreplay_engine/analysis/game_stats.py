@@ -47,6 +47,8 @@ class GameStats:
 
     careers: dict[PieceId, UnitStats] = field(default_factory=lambda: defaultdict(UnitStats))
     losses: list[UnitLoss] = field(default_factory=list)
+    reductions: list[UnitLoss] = field(default_factory=list)
+    """Each step of strength that a unit lost by being flipped."""
     strengths: dict[int, dict[str, int]] = field(default_factory=dict)
     """Each side's strength on the map, at step 0 and each step that changes it."""
     turns: list[int] = field(default_factory=list)
@@ -54,6 +56,12 @@ class GameStats:
     """For each step, the side whose phase it is, if that is known."""
     measured: bool = False
     """Whether any move was made on a hex grid."""
+
+
+def _reduces(event: ev.Event, before: list[Piece]) -> bool:
+    if isinstance(event, ev.Flipped):
+        return event.face > before[0].face
+    return isinstance(event, ev.TraitsChanged) and event.combat is not None
 
 
 class StatsCollector:
@@ -70,18 +78,20 @@ class StatsCollector:
     def read(self, steps: Sequence[ev.Step], undone: Container[int] = ()) -> GameStats:
         board, told, strength = self._board, self._told, None
         for number, step in enumerate(steps):
-            fallen: list[Piece] = []
+            fallen, reduced = list[Piece](), list[Piece]()
             for event in step:
                 units = ev.pieces_in(event)
                 before = [board.pieces[unit] for unit in units if unit in board.pieces]
                 board.apply(event)
                 if number and number not in undone:
                     fallen += self._follow(event, before)
+                    reduced += before if _reduces(event, before) else ()
                 for unit in units:
                     self._reweigh(board.pieces[unit])
             told.turns.append(board.turn)
             told.phasing.append(board.side)
             told.losses += (self._loss(number, piece) for piece in fallen)
+            told.reductions += (self._loss(number, piece) for piece in reduced)
             if number not in undone and self._strength != strength:
                 strength = self._strength.copy()
                 told.strengths[number] = dict(strength)

@@ -15,7 +15,7 @@ from hexreplay_engine.inference.evidence import Evidence, typed_line, words_in
 from hexreplay_engine.inference.sides import Sides
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.pieces import ELIMINATED, PieceId, Place, Point
+from hexreplay_engine.model.pieces import ELIMINATED, Piece, PieceId, Place, Point
 
 LINES_BACK, STEPS_BACK = 3, 25
 """How far before its roll an attack may be declared."""
@@ -422,6 +422,7 @@ def infer_attacks(
     by_effects = len(declared) < 0.1 * len(rolls)
     finder, attacks, board = _Finder(evidence, sides, dead_piles), list[Attack](), Board()
     played, effects, in_a_run = set(evidence.played), set[int](), False
+    flipped: list[tuple[Attack, tuple[int, PieceId], Piece]] = []
     for number, step in enumerate(evidence.steps):
         attack = None
         if given := corrections.get(number):
@@ -430,14 +431,25 @@ def infer_attacks(
             attack = finder.find(number, board, rolls[number], declared.get(number))
         # A silent roll that comes straight after an attack may be the next one.
         moves_on = any(isinstance(e, ev.Moved | ev.Rolled) or typed_line(e) for e in step)
-        in_a_run = bool(attack) or (in_a_run and (number in effects or not moves_on))
+        in_a_run = bool(attack and attack.effects) or (
+            in_a_run and (number in effects or not moves_on)
+        )
         if attack:
             attacks.append(attack)
+            flipped += (
+                (attack, key, board.pieces[key[1]])
+                for key in attack.effects
+                if attack.effects[key] == "flip"
+            )
             effects = {at for at, _ in attack.effects}
         for event in step:
             if isinstance(event, ev.Moved) and number in played and number not in effects:
                 finder.follow(event)
             board.apply(event)
+    # A face that is turned back again, such as “fired”, was no step lost.
+    for attack, key, before in flipped:
+        if not evidence.flips(before, board.pieces[before.id]):
+            del attack.effects[key]
     return attacks
 
 

@@ -101,7 +101,8 @@ class Inference:
 
 
 def _as_effect(event: ev.Event, unit: PieceId, effect: str, number: int) -> ev.Event:
-    if unit not in ev.pieces_in(event) or isinstance(event, ev.Stacked):
+    kinds = (ev.TraitsChanged,) if effect == "flip" else (ev.Moved, ev.Eliminated)
+    if unit not in ev.pieces_in(event) or not isinstance(event, kinds):
         return event
     if isinstance(event, ev.Moved) and effect in ("retreat", "advance"):
         return replace(event, how=effect, combat=number)

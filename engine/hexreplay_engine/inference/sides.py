@@ -173,7 +173,7 @@ def infer_sides(evidence: Evidence, chosen: Mapping[str, str]) -> Sides:
         if named[name]:
             return Role("unit", named[name], formation, group, "The module names its side")
         if usual and (palette or not mover):
-            return Role("unit", usual, formation, group, "The others of its group are that side's")
+            return Role("unit", usual, formation, group, "It is listed with that side's pieces")
         why = f"{movers[name]} moves it" if mover else "Nothing shows its side"
         return Role("unit", mover, formation, group, why)
 

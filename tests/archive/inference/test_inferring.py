@@ -66,6 +66,17 @@ def test_losses_leave_out_markers_and_units_that_are_put_back(cli, game):
     assert [(each["by"], each["mean"]) for each in stats["other_dice"]] == [("Allies", 6)]
 
 
+def test_a_flip_after_an_attack_is_a_step_lost_unless_it_is_turned_back(cli, file):
+    def flip(piece, old, new):
+        return [w.change(piece, w.state("null;0;0", level=new), w.state("null;0;0", level=old))]
+
+    steps = [*list(skirmish.STEPS.values())[:8], flip("x", 1, 2), flip("a", 1, 2), flip("a", 2, 1)]
+    game = cli.store(file(w.log_file(skirmish.START, steps)), "--module", file(skirmish.MODULE))
+    assert [(a["unit"], a["side"]) for a in cli.json("stats", game)["steps_lost"]] == [
+        ("x", "Germans")
+    ]
+
+
 def test_no_score_is_invented(cli, client, game):
     assert cli.json("show", game)["score"] == {}
     page = client.get(f"/games/{game}/score").text

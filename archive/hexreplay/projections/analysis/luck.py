@@ -198,6 +198,8 @@ def headline(luck: Luck) -> str:
     """The answer in a line. It calls the dice ordinary only if every verdict beneath it does."""
     net = luck.net
     parts: list[DiceTally | SideLuck] = [*luck.tallies, *luck.attacks]
+    shown_by_side = not net and any(each.in_attacks for each in luck.by_side)
+    parts += (each.tally for each in luck.by_side if shown_by_side)
     parts.sort(key=lambda each: each.verdict != "very_unusual")
     odd = [_oddity(each, luck.sides) for each in parts if _is_odd(each)]
     if net and _is_odd(net):

@@ -115,27 +115,34 @@ def png(
 ) -> bytes:
     surface = surface_for(view)
     figure, crop = settled(view, surface, _bare(figure) if plain else figure)
-    return _png(view, surface, figure, rasters.fitted(*_shape(crop, plain), width, PNG_SIDE), plain)
+    size = rasters.fitted(*_shape(crop, plain), width, PNG_SIDE)
+    return rasters.encoded(_image(view, surface, figure, size, plain))
 
 
 def _shape(crop: Crop, plain: bool) -> tuple[float, float]:
     return (crop[2], crop[3]) if plain else (WIDTH, caption_height(crop))
 
 
-def _png(
+def uncaptioned(view: InterpretedLine, surface: Surface, figure: Figure, side: int) -> Image.Image:
+    """Draw a figure with no caption, ``side`` pixels along its longer side."""
+    figure, crop = settled(view, surface, figure)
+    return _image(view, surface, figure, rasters.fitted(crop[2], crop[3], None, side), True)
+
+
+def _image(
     view: InterpretedLine,
     surface: Surface,
     figure: Figure,
     size: tuple[int, int],
     plain: bool = False,
-) -> bytes:
-    """Draw a PNG. Pillow, which is much the faster at it, makes the map while the rest is drawn."""
+) -> Image.Image:
+    """Pillow, which is much the faster at it, makes the map while the rest is drawn."""
     board = view.board(step_of(view, figure.at))
     with ThreadPoolExecutor(1) as pool:
         backdrop = pool.submit(_backdrop, surface, figure, board, size[0])
         front = draw_diagram(view, surface, figure, False, size[0])
         made = rasters.as_png(front if plain else _add_caption(view, surface, figure, front), size)
-        return rasters.encoded(rasters.laid_over(backdrop.result(), made))
+        return rasters.laid_over(backdrop.result(), made)
 
 
 def _backdrop(surface: Surface, figure: Figure, board: Board, width: int) -> Image.Image:
@@ -148,9 +155,8 @@ def preview(view: InterpretedLine, figure: Figure) -> bytes:
     """Draw a figure in the shape that sites give to the picture of a link."""
     surface = surface_for(view)
     shape = WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP)
-    return _png(
-        view, surface, settled(view, surface, reshaped(view, surface, figure, shape))[0], PREVIEW
-    )
+    figure, _ = settled(view, surface, reshaped(view, surface, figure, shape))
+    return rasters.encoded(_image(view, surface, figure, PREVIEW))
 
 
 def check_range(first: int, last: int) -> None:

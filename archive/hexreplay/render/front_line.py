@@ -14,7 +14,7 @@ _AROUND = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
 
 
 def front_lines(view: InterpretedLine, step: int, map_name: str) -> tuple[list[list[XY]], float]:
-    """Return each stretch of the front, and the size of the map's hexes against a title's."""
+    """Return each stretch of the front, and how much thicker than usual to draw it."""
     board = view.board(step)
     if grid := view.grid:
         sides = sorted(front_line(grid, [unit for unit in board.on_map() if unit.hex]))
@@ -22,7 +22,8 @@ def front_lines(view: InterpretedLine, step: int, map_name: str) -> tuple[list[l
     else:
         edges = list(_module_edges(view, board, map_name))
         lines = shapes.chains(edge for edge, _ in edges)
-        scale = max(edges[0][1] / (shapes.SIDE * 3**0.5), 1) if edges else 1.0
+        # A module's map is busier than a title's, and is mostly seen from further away.
+        scale = 2.5 * edges[0][1] / (shapes.SIDE * 3**0.5) if edges else 1.0
     return [shapes.eased(line) for line in lines], scale
 
 

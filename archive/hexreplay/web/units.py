@@ -58,7 +58,8 @@ def index(game: str) -> str:
     records = list(histories.order_of_battle(view).values())
     by_formation, listing = formations.grouped(view, records), None
     if len(records) > (SHOWN_WHOLE * 3 if by_formation else SHOWN_WHOLE):
-        order = sort if (sort := request.args.get("sort", "")) in histories.ORDERS else "moved"
+        usual = "fought" if view.review.combats else "moved"
+        order = sort if (sort := request.args.get("sort", "")) in histories.ORDERS else usual
         side = request.args.get("side", "")
         found = histories.search(view, records, request.args.get("q", "")[:200])
         found = sorted((a for a in found if side in ("", a.side)), key=histories.ORDERS[order])

@@ -70,6 +70,7 @@ def search(view: InterpretedLine, records: Iterable[UnitRecord], text: str) -> l
 
 
 ORDERS: dict[str, Callable[[UnitRecord], Any]] = {
+    "fought": lambda each: (-len(each.career.combats), not each.side, -each.career.distance),
     "moved": lambda each: -each.career.distance,
     "name": lambda each: [
         int(part) if at % 2 else part

@@ -9,13 +9,13 @@ from markupsafe import Markup
 
 from hexreplay.publishing import pictures
 from hexreplay.publishing.articles import parts
+from hexreplay.publishing.articles.block_rendering import RenderedBlock
 from hexreplay.publishing.articles.documents import Document, Shown
 from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, Fault, Paragraph, Prose, Span
 from hexreplay.publishing.captions import join_with_dots
 from hexreplay.render import rasters
 from hexreplay.render.cropping import on_the_action
-from hexreplay.render.diagram import draw_diagram
 from hexreplay.render.figures import Figure
 
 PRINT_SIDE, SCREEN_SIDE = 2000, 1400
@@ -47,6 +47,16 @@ def _still(name: str, drawing: Markup, words: str, for_print: bool) -> FlatPictu
     return FlatPicture(f"{name}.png", rasters.as_png(drawing, size, "#ffffff"), words)
 
 
+def _diagram(
+    name: str, exhibit: RenderedBlock, figure: Figure, words: str, for_print: bool
+) -> FlatPicture:
+    """A module's map is a photograph or as busy as one, and as a PNG ten times the size."""
+    side = PRINT_SIDE if for_print else SCREEN_SIDE
+    image = pictures.uncaptioned(exhibit.view, exhibit.surface, figure, side)
+    extension, form = ("jpg", "JPEG") if exhibit.view.module else ("png", "PNG")
+    return FlatPicture(f"{name}.{extension}", rasters.encoded(image, form), words)
+
+
 def _annotations(shown: Shown, name: str, for_print: bool) -> Iterator[Prose | FlatPicture]:
     """An excerpt's comments, and a picture of each step that is drawn on, framed to hold it all."""
     exhibit = shown.exhibit
@@ -55,8 +65,9 @@ def _annotations(shown: Shown, name: str, for_print: bool) -> Iterator[Prose | F
         if shapes:
             figure = Figure(view.game.step_id(step, view.line), seen_by=seen_by, shapes=shapes)
             figure = on_the_action(view.seen_by(seen_by), surface, figure, step, step)
-            drawing, label = draw_diagram(view, surface, figure), f"{shown.label}, step {step}"
-            yield _still(f"{name}-step-{step}", drawing, f"{label}: its drawings", for_print)
+            label = f"{shown.label}, step {step}"
+            words = f"{label}: its drawings"
+            yield _diagram(f"{name}-step-{step}", exhibit, figure, words, for_print)
             yield Caption((Span(f"{label}.", bold=True), Span(" With its drawings.")))
         yield from comments
 
@@ -68,6 +79,8 @@ def _flatten_block(shown: Shown, for_print: bool) -> Iterator[Prose | FlatPictur
         moving = pictures.gif(exhibit.view, exhibit.figure, exhibit.first, shown.notebook)
         yield FlatPicture(f"{name}.gif", moving, words)
         table = None
+    elif exhibit.figure:
+        yield _diagram(name, exhibit, exhibit.figure, words, for_print)
     elif drawing := exhibit.picture:
         yield _still(name, drawing, words, for_print)
     source = (BREAK, Span(shown.source, italic=True)) if shown.source else ()

@@ -5,19 +5,33 @@ from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, tee
 from typing import NamedTuple
 
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.notation import orders as o
+from hexreplay_engine.notation.hedges import Hedge, hedge_in, retracts
 from hexreplay_engine.notation.lexicon import ENDING, HEX, UNIT_ID, Lexicon
-from hexreplay_engine.notation.lines import Comment, OrderLine, squashed, strip_decoration
+from hexreplay_engine.notation.lines import (
+    Comment,
+    OrderLine,
+    squashed,
+    strip_decoration,
+)
 from hexreplay_engine.notation.merger import MOST_PROBLEMS
 from hexreplay_engine.notation.normalizer import Normalizer
-from hexreplay_engine.notation.numbered_log import LogItem, NumberedLog, RowKind
+from hexreplay_engine.notation.numbered_log import (
+    LogItem,
+    NumberedLog,
+    QuestionError,
+    RowKind,
+    Sentence,
+    Suggestion,
+)
 from hexreplay_engine.notation.order_detection import OrderDetector, OrderLikelihood
 from hexreplay_engine.notation.parser import Parser
+from hexreplay_engine.notation.sentence_parser import SentenceParser
 from hexreplay_engine.problems import UnreadableError, closest, quoted
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.registry import rulebook_of
@@ -32,6 +46,9 @@ _BEGINS_OPEN = re.compile(
 _TRAILING = re.compile(r"\s\(|\s-+\s|\s//|[.!,]\s")
 _SIGN_OFF = re.compile(r"br,", re.I)
 """Best regards, which is spelt like a combat result."""
+_HEADING_WORD = re.compile(r"\b(?:turn|gt|mov|combat|attack|phase)", re.I)
+_MISTYPED = re.compile(r"(?<![\w.])(?=(?:[OolI.]*\d){2})[\dOolI]{2}\.?[\dOolI]{2}(?!\w)")
+_AS_DIGITS = str.maketrans("OolI", "0011")
 _MOST_ROWS = 30
 """That one order may be wrapped over."""
 _MOST_MISSES = 4
@@ -61,9 +78,9 @@ class LineClassifier:
     def __init__(self, setup: GameSetup, log: NumberedLog, *, prose: bool, continues: bool) -> None:
         self.items: list[LogItem] = []
         self.problems: list[tuple[int, UnreadableError]] = []
-        self._words = rulebook_of(setup.title).vocabulary
-        self.lexicon = Lexicon(setup, self._words)
-        self._parser = Parser(setup, self._words)
+        self.words = rulebook_of(setup.title).vocabulary
+        self.lexicon = Lexicon(setup, self.words)
+        self._parser = Parser(setup, self.words)
         self._log = log
         self._prose = prose
         self._continues = continues
@@ -72,12 +89,22 @@ class LineClassifier:
         self._seen: set[str] = set()
 
     @cached_property
-    def _normalizer(self) -> Normalizer:
-        return Normalizer(self.lexicon, self._words)
+    def normalizer(self) -> Normalizer:
+        return Normalizer(self.lexicon, self.words)
 
     @cached_property
-    def _detector(self) -> OrderDetector:
+    def detector(self) -> OrderDetector:
         return OrderDetector(self.lexicon)
+
+    @cached_property
+    def sentences(self) -> SentenceParser:
+        return SentenceParser(self.lexicon, self.words)
+
+    def may_hold_heading(self, text: str) -> bool:
+        """Return whether a text has a word that headings have."""
+        lower = text.lower()
+        named = any(phase.lower() in lower for phase in self.lexicon.phases)
+        return named or bool(_HEADING_WORD.search(text))
 
     def sort(self, lines: Sequence[OrderLine | Comment], known: Set[int]) -> None:
         """Classify lines into ``items`` and ``problems``, skipping what begins on a known row."""
@@ -130,7 +157,7 @@ class LineClassifier:
         return None
 
     def _tidied(self, text: str) -> list[tuple[str, o.Order]]:
-        read = [(each, self._parser.parse(each)) for each in self._normalizer.normalize(text)]
+        read = [(each, self._parser.parse(each)) for each in self.normalizer.normalize(text)]
         for each, order in read:
             if isinstance(order, ev.GameEnded) and not self._is_ending(order, text):
                 raise UnreadableError(
@@ -167,7 +194,7 @@ class LineClassifier:
         first = re.split(r"\W", order.result.lower())[0]
         if '"' in text or first in self.lexicon.sides:
             return True
-        if any(map(self._words.result, (first, order.result))) or re.fullmatch(r"[a-z]\d", first):
+        if any(map(self.words.result, (first, order.result))) or re.fullmatch(r"[a-z]\d", first):
             return False
         after_attack = isinstance(self._last_order, o.Attack | o.AttackParts | o.RollOrder)
         return ":" in text and (bool(ENDING.search(order.result)) or not after_attack)
@@ -177,8 +204,13 @@ class LineClassifier:
         lexicon, words = self.lexicon, re.findall(r"[^\W\d]+", text)
         if re.fullmatch(r"[\d.½]+\s*MPs?", text, re.I):
             return True
+        coded = (word for word in re.findall(r"\w+", text) if not word.islower())
+        if any(map(self.words.result, coded)):
+            return False
+        if retracts(text) or re.search(r"(?i)\b(?:if|unless|turn|combat|attacks)\b", text):
+            return False
         terms = (*lexicon.tables, *lexicon.parts, *lexicon.phases, *lexicon.verbs.values())
-        if not self._detector.strangers(text) or (len(words) < 3 and closest(words[0], terms)):
+        if not self.detector.strangers(text) or (len(words) < 3 and closest(words[0], terms)):
             return False
         orders = not lexicon.verbs.keys().isdisjoint(map(str.lower, words))
         return not (orders or re.search(r"\d|\b(?:not?|cancel\w*|ignore|instead)\b", text, re.I))
@@ -210,18 +242,31 @@ class LineClassifier:
         hexes = list(filter(None, map(self.lexicon.hex, ends)))
         return len(hexes) == 2 and self.lexicon.grid.distance(*hexes) == 1
 
-    def _attempt(self, text: str) -> ParsedLine | None:
+    def attempt(self, text: str) -> ParsedLine | None:
+        """Read a line if it is plainly an order, with no word that the title does not know."""
         if move := self._parser.plain_move(text):
             return ParsedLine([(text, move)])
+        if self._is_wordy(text):
+            return None
         with suppress(UnreadableError):
             read = self.read(text)
             return None if any(self._strange(order) for _, order in read.orders) else read
         return None
 
+    def _is_wordy(self, text: str) -> bool:
+        """Return whether a line begins with too many strange words to be worth parsing."""
+        head = _TRAILING.split(strip_decoration(text[:200]), maxsplit=1)[0]
+        first = re.split(r"\W", head.lower(), maxsplit=1)[0]
+        if first == "result" or first in self.lexicon.verbs or '"' in head:
+            return False
+        strangers = self.detector.strangers(head) if head.count(" ") > 2 else []
+        return len(strangers) > 3 and not re.search(r"(?i)roll|turn|threw", head)
+
     def _line(self, first: OrderLine, below: Iterator[OrderLine]) -> int:
         """Takes the longest run of lines that reads as one order, and returns its length."""
         run, taken, misses = [first], 1, 0
-        best = None if _SIGN_OFF.fullmatch(first.text) else self._attempt(first.text)
+        best = None if _SIGN_OFF.fullmatch(first.text) else self.attempt(first.text)
+        below, again = tee(below)
         for line in below if best or self._may_go_on(first.text) else ():
             is_open = self._is_open(run[-1].text, line.text, first.text)
             whole = best and taken == len(run) and not self._lacks_phase(best, first, line)
@@ -231,14 +276,28 @@ class LineClassifier:
             run.append(line)
             if read := self._joined(run, is_open):
                 best, taken, misses = read, len(run), 0
-        if best:
-            self._take(run[:taken], best)
+        if not best:
+            return self._doubtful(first, again)
+        if self._is_mused(first):
+            question = QuestionError.about([text for text, _ in best.orders], "", "", offer=False)
+            played = Suggestion("It was played", f"\n{self._log.written(first.number).text}")
+            self._refuse(first, QuestionError(str(question), (played,)))
         else:
-            self._doubtful(first)
+            self._take(run[:taken], best)
         return taken
 
+    def _is_mused(self, line: OrderLine) -> bool:
+        """Return whether a line only ends a sentence above, such as “I thought about going”."""
+        if not self._last_prose == line.number - 1 > 0 or not re.search(HEX, line.text):
+            return False
+        above = re.split(r"[.!?](?:\s|$)|\s-\s", self.items[-1].text)[-1]
+        dangles = re.search(r"(?i)(?:ing|\b(?:to|move|go|from|about|of|at|in|with))$", above)
+        return hedge_in(above) >= (Hedge.UNSURE if dangles else Hedge.UNREAL) and (
+            bool(dangles) or above[-1] in ":," or (len(above) > 50 and not re.search(HEX, above))
+        )
+
     def _may_go_on(self, text: str) -> bool:
-        return len(self._detector.strangers(text)) < (2 if re.search(r"\d", text) else 1)
+        return len(self.detector.strangers(text)) < (2 if re.search(r"\d", text) else 1)
 
     def _lacks_phase(self, read: ParsedLine, line: OrderLine, below: OrderLine) -> bool:
         """As with “Turn 3 Israeli” above “Movement”."""
@@ -247,17 +306,17 @@ class LineClassifier:
             return False
         named = squashed(order.phase)[:3] in squashed(line.text)
         return not named and squashed(below.text).startswith(
-            tuple(map(squashed, self._words.phases))
+            tuple(map(squashed, self.words.phases))
         )
 
     def _joined(self, run: list[OrderLine], open_ended: bool) -> ParsedLine | None:
         texts = [line.text for line in run]
         # A mailer may cut even a hex's number in two.
         cut = len(texts) == 2 and re.search(r"\d[-,]\d{1,3}$", texts[0]) and texts[1][0].isdigit()
-        if not (read := self._attempt("".join(texts)) if cut else None):
+        if not (read := self.attempt("".join(texts)) if cut else None):
             # A broken order must not borrow from a whole one below it.
             ended = not open_ended and texts[-2][-1].isdigit() and re.search(HEX, texts[-2])
-            read = None if ended and self._attempt(texts[-1]) else self._attempt(" ".join(texts))
+            read = None if ended and self.attempt(texts[-1]) else self.attempt(" ".join(texts))
         return read if read and len(read.orders) == 1 and not read.remark else None
 
     # Recording what a line is
@@ -281,44 +340,113 @@ class LineClassifier:
         if read.remark:
             self.items.append(LogItem(row, read.remark, comment=True))
 
-    def _doubtful(self, line: OrderLine) -> None:
-        """A line that cannot be read, or that names a unit in words which nothing has."""
+    def _doubtful(self, line: OrderLine, below: Iterator[OrderLine]) -> int:
+        """Record a line that is not plainly an order, and return how many lines it takes."""
         row, text = line
         raw = self._log.written(row).text.strip()
         if not any(map(str.isalnum, text)):
-            return
-        carries_on = self._last_prose == row - 1 > 0
-        likeness = self._detector.likeness(text.lstrip("> "))
+            return 1
         if self._prose and text.startswith(">"):
-            if likeness and not self._continues and text.lstrip("> ") not in self._seen:
+            bare = text.lstrip("> ")
+            if self.detector.likeness(bare) and not self._continues and bare not in self._seen:
                 self._refuse(line, UnreadableError(_UNSAID))
             self._mark(row, "quotation")
             self._log.mark(row).judged = True
-            return
-        above = self.items[-1].text if carries_on else ""
+            return 1
+        if error := self._mistyped(raw) or self._retraction(line):
+            self._refuse(line, error)
+            return 1
+        continues = self._last_prose == row - 1 > 0
+        above = self.items[-1].text if continues else ""
         mid_sentence = (
             len(above) > 40 and above[-1] not in ".!?:" and text == strip_decoration(text)
         )
         ended = re.match(r"result\s*:", strip_decoration(text), re.I)
-        if self._prose and not ended and likeness <= (OrderLikelihood.SOME if mid_sentence else 0):
-            self._say(row, text if "{" in raw or "}" in raw else raw)
-            return
-        try:
-            self._take([line], self.read(text))
-        except UnreadableError as error:
-            self._refuse(line, error)
-
-    def _say(self, row: int, text: str) -> None:
-        """A paragraph is one comment, within reason."""
-        if self._last_prose == row - 1 > 0:
-            earlier = self.items.pop()
-            self.items.append(earlier._replace(text=f"{earlier.text} {text}"))
-        else:
-            self.items.append(LogItem(row, text, comment=True))
-        goes_on = self._log.section(row + 1) is self._log.section(row)
-        self._last_prose = row if goes_on and len(self.items[-1].text) < limits.ORDER.most else 0
-        self._mark(row, "comment")
+        allowed = OrderLikelihood.SOME if mid_sentence else OrderLikelihood.PROSE
+        if not self._prose or ended or self.detector.likeness(text) > allowed:
+            try:
+                read = self.read(text)
+                if not self._prose or ended or not self._names_a_hex(text):
+                    self._take([line], read)
+                    return 1
+                words = " ".join(w for _, order in read.orders for w in self._strange(order))
+                error = UnreadableError(f"No unit fits {quoted(words)}. Name it by its hex.")
+            except UnreadableError as unread:
+                error = unread
+            if not self._prose or ended or self._is_botched(text, error):
+                self._refuse(line, error)
+                return 1
+        text, rows = text if "{" in raw or "}" in raw else raw, 1
+        sentence = None
+        if error or re.search(r"\d|roll", text) or self.may_hold_heading(text):
+            text, rows = self._unwrapped(text, below)
+            sentence = Sentence(rows, error)
+        self.items.append(LogItem(row, text, None, not sentence, sentence, continues))
+        last = row + rows - 1
+        self._last_prose = last if self._log.section(last + 1) is self._log.section(row) else 0
+        self._mark(row, "comment", rows)
         self._log.mark(row).judged = True
+        return rows
+
+    def _is_botched(self, text: str, error: UnreadableError) -> bool:
+        """Return whether a line is the notation with a slip in it, rather than a sentence."""
+        text, lexicon = strip_decoration(text), self.lexicon
+        words = re.findall(r"[^\W\d]+", text.lower())
+        strangers = self.detector.strangers(text)
+        if len(text) > limits.ORDER.most:
+            return True
+        if len(strangers) == 1 and "Did you mean" in str(error):
+            meant = re.findall(r"Did you mean “(\w)", str(error))
+            return meant[0].lower() == strangers[0][0].lower() if meant else False
+        if words and words[0] in (*self.words.title_actions, *self.words.actions, "place"):
+            return not strangers
+        terse = {"vs", "roll", "odds", *lexicon.verbs.values(), *map(str.lower, lexicon.parts)}
+        return terse.issuperset(words) and not re.search(r"[.?](?:\s|$)|\d, .*\d-", text)
+
+    def _names_a_hex(self, text: str) -> bool:
+        return any(map(self.lexicon.hex, re.findall(HEX, text)))
+
+    def _unwrapped(self, text: str, below: Iterator[OrderLine]) -> tuple[str, int]:
+        """Return a sentence with the lines that it runs on into, and the number of its lines."""
+        rows, last = 1, text
+        for line in islice(below, 3):
+            cut = _ENDS_OPEN.search(last[-9:]) or re.search(r"\b(?:at|in|from|into|the)$", last)
+            runs_on = len(last) > 50 and line.text[0].islower()
+            runs_on &= not (last[-1].isdigit() and re.search(HEX, line.text))
+            if last[-1] in ".!?:" or not (cut or runs_on or line.text.startswith("to ")):
+                break
+            if self.attempt(line.text) or "{" in self._log.written(line.number).text:
+                break
+            text, rows, last = f"{text} {line.text}", rows + 1, line.text
+        return text, rows
+
+    def _mistyped(self, line: str) -> UnreadableError | None:
+        """Return the error for a hex that has a letter in place of a digit, if the line has one."""
+
+        def as_hex(found: re.Match[str]) -> str:
+            digits = found[0].translate(_AS_DIGITS)
+            return digits if self.lexicon.hex(digits) else found[0]
+
+        if (mended := _MISTYPED.sub(as_hex, line)) == line:
+            return None
+        message = f"A hex here has a letter in place of a digit. Did you mean {quoted(mended)}?"
+        return QuestionError(message, (Suggestion(mended, mended),))
+
+    def _retraction(self, line: OrderLine) -> UnreadableError | None:
+        """Return the error for words that take back the order on the line above, if they do."""
+        above = self.items[-1] if self.items else None
+        if above and above.row == line.number - 1 and self._names_a_hex(above.text):
+            takes_back = retracts(" ".join(line.text.split()[:5])) and not hedge_in(above.text)
+            if (
+                self._prose
+                and takes_back
+                and not ("decided" in line.text and self._names_a_hex(line.text))
+            ):
+                return UnreadableError(
+                    "This seems to take back the order above. Remove that order if it was not "
+                    "played, and put this line in { braces }."
+                )
+        return None
 
     def _refuse(self, line: OrderLine | Comment, error: UnreadableError) -> None:
         self.problems.append((line.number, error))

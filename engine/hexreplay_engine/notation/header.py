@@ -44,7 +44,7 @@ def keys_of(title: Title) -> dict[str, str]:
     """Each way to begin a header line, with the key that it stands for."""
     keys = {key.title(): key for key in (*BINDING, *title.sides, *_PLAIN, *_LISTS)}
     for side in title.sides:
-        for word in (side, *title.side_words.get(side, ())):
+        for word in (side, side.replace("-", " "), *title.side_words.get(side, ())):
             keys |= {form.title(): side for form in (word, f"{word}s", f"{word} player")}
     return keys
 

@@ -94,7 +94,7 @@ class Lexicon:
     def _take_names(self, setup: GameSetup) -> None:
         title = setup.title
         for side in title.sides:
-            for word in (side, *title.side_words.get(side, ())):
+            for word in (side, side.replace("-", " "), *title.side_words.get(side, ())):
                 self.sides |= {word.lower(): side, f"{word.lower()}s": side}
             self.learn(side)
             kinds = title.counters.get(side, {}).items()

@@ -19,7 +19,9 @@ _PIECES = re.compile(
 # What word processors and mail programs put in place of the keys that were typed.
 _AS_TYPED = str.maketrans(
     dict.fromkeys("‐‑‒–—−", "-")
-    | dict.fromkeys("\u200b\ufeff\u00ad", "")
+    | dict.fromkeys("\u00ad\u034f\u061c\ufe0e\ufe0f\ufeff", "")
+    | dict.fromkeys(map(chr, (*range(0x200B, 0x2010), *range(0x202A, 0x202F))), "")
+    | dict.fromkeys(map(chr, range(0x2060, 0x206A)), "")
     | dict.fromkeys("\u00a0\u202f\u2009", " ")
     | dict.fromkeys("→⇒⟶➔➜➝", "->")
 )
@@ -54,7 +56,9 @@ def split(text: str, first: int = 1) -> Iterator[OrderLine | Comment]:
     for match in _PIECES.finditer(re.sub(r"\r\n?", "\n", text)):
         if (comment := match["comment"]) is not None:
             said, rows = comment.replace("\\}", "}").strip(), comment.count("\n") + 1
-            comments.append(Comment(number, said, bool(match["closed"]), rows))
+            closed = bool(match["closed"]) and not _runs_into_another(comment)
+            said = said.replace("\\{", "{") if "\n" in said else said
+            comments.append(Comment(number, said, closed, rows))
             number += rows - 1
             order.append(" ")
         elif match["quoted"]:
@@ -68,6 +72,12 @@ def split(text: str, first: int = 1) -> Iterator[OrderLine | Comment]:
             yield from comments
             order, comments = [], []
             number = start = number + (match["end"] is not None)
+
+
+def _runs_into_another(comment: str) -> bool:
+    """Return whether a comment has swallowed a hex, and ends only at the next one's brace."""
+    swallowed, *opened = re.split(r"(?<!\\)\{", comment.partition("\n")[2], maxsplit=1)
+    return bool(opened and re.search(r"\d\d\.?\d\d", swallowed))
 
 
 def plain_punctuation(text: str) -> str:
@@ -98,6 +108,7 @@ def quote(text: str) -> str:
 
 def brace(text: str) -> str:
     """Write text as a comment."""
+    text = text.replace("{", "\\{") if "\n" in text.strip() else text
     return "{ " + text.replace("}", "\\}") + " }"
 
 

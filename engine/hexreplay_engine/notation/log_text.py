@@ -40,6 +40,10 @@ class LogSection(Struct, frozen=True, omit_defaults=True):
     subject: str = ""
     sheet: str = ""
     """Names one sheet of a workbook that has several."""
+    addressee: str = ""
+    """Whom a game's first message was written to, if to one person."""
+    answers: tuple[str, ...] = ()
+    """The messages that a game's first message answers, which may be stored already."""
 
 
 LogText: TypeAlias = tuple[LogSection, ...]

@@ -1,7 +1,8 @@
 """Builds steps from a log's orders, matching those that repeat a stored game's steps."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -18,6 +19,11 @@ from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.registry import rulebook_of
 
 MOST_PROBLEMS = 200
+
+SpellOut: TypeAlias = Callable[
+    [StepBuilder, list[LogItem], list[tuple[int, UnreadableError]]], Iterable[LogItem]
+]
+"""Yields items with their sentences read, as the builder plays them, and adds to the problems."""
 
 
 def comparable_events(step: Iterable[ev.Event]) -> list[ev.Event]:
@@ -40,7 +46,12 @@ class LogMerger:
     """Plays a log's orders onto a stored game, matching those that repeat its steps."""
 
     def __init__(
-        self, setup: GameSetup, header: Header, log: NumberedLog, stored: Sequence[ev.Step]
+        self,
+        setup: GameSetup,
+        header: Header,
+        log: NumberedLog,
+        stored: Sequence[ev.Step],
+        spell_out: SpellOut,
     ) -> None:
         self.problems: list[tuple[int, UnreadableError]] = []
         self.step_at: dict[int, int] = {}
@@ -51,6 +62,7 @@ class LogMerger:
         self._header = header
         self._log = log
         self._stored = stored
+        self._spell_out = spell_out
         self._row = 1
 
     def read_onward(self, items: list[LogItem]) -> list[ev.Step]:
@@ -113,7 +125,7 @@ class LogMerger:
 
         words = rulebook_of(self._setup.title).vocabulary
         exchanges = MailCombatMerger(builder.state, self._log, words, stored[:begins])
-        for item in exchanges.in_order(items):
+        for item in exchanges.in_order(self._spell_out(builder, items, self.problems)):
             self._row = item.row
             self._furthest = max(self._furthest, item.row)
             if item.comment:

@@ -124,7 +124,7 @@ class Normalizer:
             return [heading]
         orders = []
         before, colon, after = text.partition(":")
-        if colon and (heading := self.heading(before)) and before.lower() not in ("move", "combat"):
+        if colon and (heading := self.heading(before)) and before.lower() != "move":
             orders, text = [heading], after.strip()
         elif colon and before.strip() in self._lexicon.sides.values():
             text = after.strip()
@@ -167,6 +167,7 @@ class Normalizer:
         text = re.sub(
             r"(?<=\d)(?=(?:to|vs?)\.?\d)|(?:(?<=\dto)|(?<=\dv)|(?<=\dvs))(?=\d)", " ", text
         )
+        text = re.sub(rf"(?i)(\b{VERSUS}.*)\[(\d\d?(?:\+\d)?)\]", r"\1 roll \2", text)
         text = self._roll.sub(self._as_roll, self._padded(text))
         text = re.sub(r"^(?:attack|combat|battle)\s*:\s*", "", text, flags=re.I)
         verb, text = self._lead(text)

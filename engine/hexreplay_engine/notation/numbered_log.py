@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from hexreplay_engine.model.events import Source, Step
-from hexreplay_engine.notation.lines import Comment, OrderLine, split
+from hexreplay_engine.notation.lines import Comment, OrderLine, brace, split
 from hexreplay_engine.notation.log_text import LogLine, LogSection, LogText
 from hexreplay_engine.notation.orders import Order
-from hexreplay_engine.problems import Problem
+from hexreplay_engine.problems import Problem, UnreadableError
 
 RowKind: TypeAlias = Literal["aside", "header", "order", "comment", "quotation", "problem"]
 
@@ -20,6 +20,14 @@ _NUMBERED = re.compile(
 )
 
 
+class Sentence(NamedTuple):
+    """A line, or a few wrapped ones, that only the position can tell from talk."""
+
+    rows: int
+    error: UnreadableError | None
+    """What is wrong with it if it holds no order, where it looks too much like one to be talk."""
+
+
 class LogItem(NamedTuple):
     """An order, a comment, or with neither a line that could not be read."""
 
@@ -27,6 +35,9 @@ class LogItem(NamedTuple):
     text: str
     order: Order | None = None
     comment: bool = False
+    sentence: Sentence | None = None
+    continues: bool = False
+    """As talk, it would carry on the paragraph above."""
 
 
 class Suggestion(NamedTuple):
@@ -34,6 +45,26 @@ class Suggestion(NamedTuple):
 
     label: str
     text: str
+
+
+class QuestionError(UnreadableError):
+    """A line may be an order, and the user is offered it as one."""
+
+    def __init__(self, message: str, choices: tuple[Suggestion, ...]) -> None:
+        super().__init__(message)
+        self.choices = choices
+
+    @classmethod
+    def about(cls, orders: list[str], talk: str, line: str, offer: bool) -> "QuestionError":
+        """Ask whether a line means some orders. The offer keeps the line's talk and comments."""
+        label, talk = ", then ".join(orders), talk.strip(" ,;:-()")
+        comments = [brace(talk)] * (len(talk) > 3) + re.findall(r"\{[^{}]*\}", line)
+        choice = Suggestion(f"Play {label}", " ".join(("\n".join(orders), *comments)))
+        return cls(
+            f"Is this an order? It could be read as “{label}”. Write that if it was played, "
+            "or put the line in { braces } if it is only talk.",
+            (choice,) if offer else (),
+        )
 
 
 @dataclass(slots=True)
@@ -49,6 +80,8 @@ class RowStatus:
     """The strict notation does not say what this line is, so its author may want to look."""
     problem: str = ""
     choices: tuple[Suggestion, ...] = ()
+    note: str = ""
+    """Something that its author should be told, which does not stop the import."""
 
 
 class NumberedLog:

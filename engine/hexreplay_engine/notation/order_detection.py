@@ -4,7 +4,9 @@ A doubtful line counts as an order: a needless problem costs a click, and a lost
 """
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum
+from functools import lru_cache
 
 from hexreplay_engine.notation.lexicon import (
     HEX,
@@ -16,11 +18,13 @@ from hexreplay_engine.notation.lexicon import (
     words_pattern,
 )
 from hexreplay_engine.notation.lines import plain_punctuation, strip_decoration
-from hexreplay_engine.problems import closest
+from hexreplay_engine.problems import closest as _closest
 
-_NO_HEXES = re.compile(
+NOT_HEXES = re.compile(
     r"https?://\S+|(?<![\d-])(?:19|20)\d\d-\d\d-\d\d(?![\d-])"
     r"|(?<![\d/.-])\d\d?([/.])\d\d?\1\d{4}\b|\b\d\d?:\d\d\b"
+    r"|(?i:\b(?:tel|phone|fax|cell)\W{1,3}\d[\d ().-]{6,20})|\+\d{1,3} \d{3}[- ]\d{4}\b"
+    r"|(?:\(\d{3}\) ?|\b\d{3}[-. ])\d{3}[-. ]\d{4}(?![\d-])"
 )
 _FACTORS = r"(?<![\w.-])\d\d?(?:[-/]\d\d?){1,4}(?!\w)"
 _LINK = rf"\s*(?:-+\s*>?|=?>+|{VERSUS})\s*"
@@ -40,6 +44,14 @@ _MUSING = re.compile(
 )
 _GLUE = {"a", "and", "at", "in", "my", "of", "on", "the", "your", "for", "about"}
 _MOST_READ = 4000
+
+
+_cached_closest = lru_cache(maxsize=16384)(_closest)
+
+
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    """Return the choice that a word may be a misspelling of. Prose asks of few words, often."""
+    return _cached_closest(word.lower(), frozenset(choices))
 
 
 class OrderLikelihood(IntEnum):
@@ -68,9 +80,11 @@ class OrderDetector:
         return [word for word in words if not (knows(word) or knows(word.rstrip("0123456789")))]
 
     def likeness(self, line: str) -> OrderLikelihood:
-        text = _NO_HEXES.sub(" ", strip_decoration(line[:_MOST_READ])).strip()
+        text = NOT_HEXES.sub(" ", strip_decoration(line[:_MOST_READ])).strip()
         text = text[_SUBJECT.match(text).end() :]  # type: ignore[union-attr]
         strangers = len(self.strangers(text))
+        if strangers > 5 and not re.search(r"\d|roll|threw", text, re.I):
+            return OrderLikelihood.PROSE
         if self._has_path(text, strangers) or self._is_heading(text):
             return OrderLikelihood.PLAIN
         if self._is_part(text) or self._acts(text, strangers):
@@ -101,8 +115,8 @@ class OrderDetector:
     def _is_heading(self, text: str) -> bool:
         rest, turns = re.subn(TURN, " ", text, count=1, flags=re.I)
         words = [word for word in _WORD.findall(rest) if word.lower() not in ("phase", "player")]
-        near = [bool(closest(word, self._heading_words)) for word in words[:3]]
         if turns and re.match(TURN, text, re.I):
+            near = [bool(closest(word, self._heading_words)) for word in words[:3]]
             return all(near[:2]) or (len(words) == 2 and near[1])
         sides, phases = self.lexicon.sides, self.lexicon.phases
         begins = len(words) > 1 and closest(words[0], sides) and closest(words[1], phases)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import partial
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
@@ -13,6 +14,7 @@ from hexreplay_engine.notation.log_text import LogText, section_of
 from hexreplay_engine.notation.merger import MOST_PROBLEMS, LogMerger
 from hexreplay_engine.notation.numbered_log import NumberedLog, RowStatus
 from hexreplay_engine.notation.order_detection import looks_like_order
+from hexreplay_engine.notation.sentences import spell_out
 from hexreplay_engine.notation.suggestions import suggestions_for
 from hexreplay_engine.problems import Problem, UnreadableError
 from hexreplay_engine.titledata.compatibility import fit_to_game
@@ -99,7 +101,7 @@ def _read(
     classifier.lexicon.learn(*(event.counter.designation for event in placed))
     # Stored lines are sorted too, or the end of a wrapped order would be taken for a new one.
     classifier.sort(lines, known)
-    merger = LogMerger(setup, header, log, stored)
+    merger = LogMerger(setup, header, log, stored, partial(spell_out, classifier, log))
     if opening and not known:
         steps = merger.read(classifier.items, from_the_start=opening.titled)
     else:

@@ -138,6 +138,10 @@ class StepBuilder:
     def comment(self, text: str, source: ev.Source, author: str = "") -> None:
         self.steps[-1].append(ev.Said(text, author, source=source))
 
+    def read_result(self) -> None:
+        """Derive the last attack's result, if the log has left it out, but none of its losses."""
+        self._resolve()
+
     def settle(self, side: str | None = None) -> None:
         """Derive the results and losses that are still unstated, for one side or both."""
         self._resolve()

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from hexreplay_engine.notation import orders as o
 from hexreplay_engine.notation.classifier import LineClassifier
-from hexreplay_engine.notation.numbered_log import Suggestion
+from hexreplay_engine.notation.numbered_log import QuestionError, Suggestion
 from hexreplay_engine.notation.unit_lookup import SeveralUnitsError, describe_units
 from hexreplay_engine.problems import UnreadableError, closest
 
@@ -17,6 +17,8 @@ def suggestions_for(
     text: str, error: UnreadableError, classifier: LineClassifier | None
 ) -> tuple[Suggestion, ...]:
     """Return the ways to rewrite a line that would cure its error."""
+    if isinstance(error, QuestionError):
+        return error.choices
     if isinstance(error, SeveralUnitsError) and classifier:
         return _units(text, error, classifier)
     if not (match := _SUGGESTION.search(str(error))):

@@ -12,9 +12,11 @@ from typing import NamedTuple
 from PIL import Image
 
 from hexreplay.packs import pictures
-from hexreplay.vassal.maps import LaidBoard
+from hexreplay.vassal.grids import descendants
+from hexreplay.vassal.maps import LaidBoard, Panels
 from hexreplay.vassal.module import Module
 from hexreplay_engine import limits
+from hexreplay_engine.model.events import Panel
 from hexreplay_engine.model.hexes import LABEL, XY, Grid, Hex, coordinates
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.titledata.scans import MOST_DISTORTION, Affine, Pin, affine_from_points
@@ -34,10 +36,14 @@ class TakenBoard(NamedTuple):
 def take_board(module: Module, like: Grid, any_way: bool = False) -> TakenBoard:
     """The module's largest map. Its numbers must run as in ``like``, unless ``any_way``."""
     layouts = {
-        name: [b for b in module.layout(name, None) if _drawn(b)] for name in module.map_names
+        (name, panels): [b for b in module.layout(name, panels) if _drawn(b)]
+        for name in module.map_names
+        for panels in _board_choices(module, name)
     }
-    name = max(layouts, key=lambda n: sum(b.width * b.height for b in layouts[n]), default="")
-    if not (boards := layouts.get(name)):
+    name, panels = max(
+        layouts, key=lambda n: sum(b.width * b.height for b in layouts[n]), default=("", None)
+    )
+    if not (boards := layouts.get((name, panels))):
         raise UnreadableError(
             "This module has no map that is a PNG, JPEG or GIF picture. Upload a scan instead."
         )
@@ -62,10 +68,18 @@ def take_board(module: Module, like: Grid, any_way: bool = False) -> TakenBoard:
     seen: dict[Hex, list[XY]] = defaultdict(list)
     scale = picture.width / width
     for x, y in product(range(0, width, pace), range(0, height, pace)):
-        label = module.locate(name, None, left + x, top + y).hex or ""
+        label = module.locate(name, panels, left + x, top + y).hex or ""
         if re.fullmatch(LABEL, label, re.ASCII) and all(coordinates(label)):
             seen[label].append((x * scale, y * scale))
     return TakenBoard(picture, *_calibrated(seen, picture, like, any_way))
+
+
+def _board_choices(module: Module, name: str) -> list[Panels]:
+    """Return the module's own choice of boards; or, where it lets players choose, each board."""
+    if module.layout(name, None):
+        return [None]
+    boards = descendants(module.maps[name].element, "Board")
+    return [(Panel(board.get("name", "")),) for board in boards]
 
 
 def _drawn(board: LaidBoard) -> bool:

@@ -28,6 +28,7 @@ from hexreplay_engine.titledata.scans import Scan
 from tests.archive.packs import making as m
 from tests.archive.vassal import writer as w
 from tests.conftest import CommandLine
+from tests.support import VASSAL_SAMPLES, needs_vassal_samples
 
 PICTURE = pictures.rendition(io.BytesIO(m.scan()))
 MAP = """provenance = "schematic"
@@ -295,3 +296,10 @@ def test_the_viewer_chooses_the_scan_or_the_drawn_map_and_exports_carry_it(cli, 
     assert scanned[:2] == drawn[:2]
     assert ("data:image/jpeg" in scanned.svg, "<image" in drawn.svg) == (True, False)
     assert "url(#terrain-rough)" in drawn.svg
+
+
+@needs_vassal_samples
+def test_the_largest_board_is_taken_where_a_module_lets_players_choose():
+    with (VASSAL_SAMPLES / "hastings-1066.vmod").open("rb") as file:
+        taken = module_boards.take_board(Module(file), Grid(2, 2), any_way=True)
+    assert min(taken.picture.width, taken.picture.height) > 500

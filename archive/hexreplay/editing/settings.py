@@ -16,6 +16,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import PieceId, Point
 from hexreplay_engine.notation.header import find_scenario
+from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.problems import UnreadableError, quoted, unknown_word
 from hexreplay_engine.titles.registry import RULEBOOKS
 
@@ -82,6 +83,10 @@ class SettingsDraft:
         if not title:
             self._change(title="", scenario="", units=())
             return
+        named = (
+            each for each in RULEBOOKS if squashed(library().title(each).name) == squashed(title)
+        )
+        title = next(named, title)
         if title not in RULEBOOKS:
             raise unknown_word("a title", title, RULEBOOKS)
         data = library().title(title)

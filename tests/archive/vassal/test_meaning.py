@@ -177,7 +177,7 @@ def test_a_bound_game_of_1973_has_two_movement_phases(cli, archive, file):
     steps = [drag("tank", label) for label in ("1726", "1128", "1726")]
     log = w.log_file(start, [steps[0], say("Again"), roll(1), steps[1], say("More"), steps[2]])
     game = cli.store(file(log), "--module", file(FARM_MODULE))
-    cli.json("settings", game, "--bind", "sinai", "1973")
+    cli.json("settings", game, "--bind", "Sinai", "1973")
     findings = [(each.level, each.rule, each.step) for each in archive.view(game).review.findings]
     assert findings == [("unchecked", "8.0", 3), ("doubt", "5.1.2", 6)]
 

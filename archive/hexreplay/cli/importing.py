@@ -66,6 +66,7 @@ def _print_problems(problems: Sequence[Problem]) -> None:
 @title_option
 @scenario_option
 @click.option("--into", metavar="GAME", help="Add logs, or a VASSAL module, to this game.")
+@click.option("--new", is_flag=True, help="Keep a log apart from any game that it would continue.")
 @click.option("--partial", is_flag=True, help="Store a log as far as its first problem.")
 @click.option("--owner", metavar="NAME", help="Import as this member.")
 @json_option
@@ -75,16 +76,21 @@ def import_(
     title: str,
     scenario: str,
     into: str | None,
+    new: bool,
     partial: bool,
     owner: str | None,
     as_json: bool,
 ) -> None:
     """Store games from typed logs, mail, tables or VASSAL logs. A repeat adds nothing."""
     from hexreplay.ingest import import_logs
+    from hexreplay.ingest.continuing import NEW_GAME
     from hexreplay.ingest.documents import ImportOptions
     from hexreplay.ingest.outcome import ImportOutcome
     from hexreplay.schemas import games as reports
 
+    if new and into:
+        raise click.UsageError("Give --new or --into, not both.")
+    into = NEW_GAME if new else into
     outcome = ImportOutcome()
     stack = click.get_current_context().with_resource(ExitStack())
     logs, given = (_open(names, stack, outcome.problems) for names in (files, modules))

@@ -7,6 +7,7 @@ from functools import partial
 from hexreplay import resources
 from hexreplay.archive import Archive
 from hexreplay.ingest import bundles, drafts, typed_logs
+from hexreplay.ingest.continuing import NEW_GAME
 from hexreplay.ingest.documents import ImportOptions, documents_in
 from hexreplay.ingest.outcome import ImportOutcome, retried
 from hexreplay.ingest.unpacking import UnpackedFiles, Upload, unpack
@@ -29,7 +30,7 @@ from hexreplay_engine.titledata.library import Library
 _MIXED = "A typed log and a VASSAL log cannot be parts of one game."
 _SEVERAL = "This mail holds {} games, and {} is for one. Give only that game's messages."
 _WHOLE = "This is a bundle, which holds a whole game as it was stored. Import it by itself."
-_NO_WISHES = ImportOptions()
+_NO_OPTIONS = ImportOptions()
 
 
 def _sorted(
@@ -76,14 +77,15 @@ def import_logs(
     modules: Sequence[Upload] = (),
     into: str | None = None,
     progress: Progress = silent,
-    options: ImportOptions = _NO_WISHES,
+    options: ImportOptions = _NO_OPTIONS,
     keep_drafts: bool = False,
 ) -> ImportOutcome:
-    """Each game is stored whole or not at all, unless its beginning was asked for.
+    """Import files. Each game is stored whole or not at all, unless its beginning was asked for.
 
     With ``keep_drafts``, what has problems or had to be interpreted is kept as a draft instead.
     """
-    outcome = ImportOutcome()
+    outcome, wanted = ImportOutcome(), into
+    into = None if into == NEW_GAME else into
     if into:
         archive.require(grants.game(into), "edit")
     logs, bundled = _without_bundles(logs)
@@ -94,7 +96,7 @@ def import_logs(
             retried(partial(bundles.store, archive, upload), outcome)
     with ExitStack() as stack:
         files, opened = _sorted(logs, modules, stack, outcome, bool(into))
-        documents = documents_in(files, archive.library, stack, options, outcome)
+        documents = documents_in(files, archive.library, stack, options, outcome, bool(into))
         if into and archive.stored(into).game.header.vassal is None:
             outcome.problems += [Problem(log.name, None, _MIXED) for log in files.vassal]
             outcome.problems += _one_thread(documents, "adding to a game")
@@ -109,10 +111,10 @@ def import_logs(
             progress(done, len(documents), f"Reading {document.label}")
             before = len(outcome.problems)
             if keep_drafts:
-                retried(partial(drafts.store_or_keep, archive, document, into), outcome)
+                retried(partial(drafts.store_or_keep, archive, document, wanted), outcome)
             else:
                 retried(
-                    partial(typed_logs.store, archive, document, into, partial=options.partial),
+                    partial(typed_logs.store, archive, document, wanted, partial=options.partial),
                     outcome,
                 )
             outcome.problems[before:] = typed_logs.as_given(
@@ -137,7 +139,7 @@ def check_logs(
     stack: ExitStack,
     progress: Progress = silent,
     library: Library | None = None,
-    options: ImportOptions = _NO_WISHES,
+    options: ImportOptions = _NO_OPTIONS,
 ) -> tuple[InterpretedLine | None, list[Problem]]:
     """Read the parts of one game, storing nothing. A typed game ends before its first problem."""
     outcome, library = ImportOutcome(), library or resources.library()
@@ -176,12 +178,14 @@ def check_logs(
 def unstored_view(
     header: Header, steps: Sequence[Step], library: Library, module: Module | None = None
 ) -> InterpretedLine:
+    """Return the interpreted line of a game that is not in an archive."""
     line = Line(LineId("unstored"), None, 0, tuple(steps))
     game = Game(GameId(""), header, {line.id: line}, line.id)
     return InterpretedLine(game, module=module, library=library)
 
 
 def add_samples(archive: Archive) -> ImportOutcome:
+    """Import the sample games."""
     outcome = ImportOutcome()
     for path in sorted(resources.folder("seeds").glob("*.txt"), reverse=True):
         with path.open("rb") as file:

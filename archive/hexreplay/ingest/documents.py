@@ -1,4 +1,4 @@
-"""Turns texts, tables and mail into papers: one manuscript for each game, ready to be read."""
+"""Turns texts, tables and mail into documents, one for each game, ready to be read."""
 
 import hashlib
 from contextlib import ExitStack
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hexreplay.ingest import tables
+from hexreplay.ingest.mail import pasted
 from hexreplay.ingest.mail_games import read_mail_games
 from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay.ingest.tables.sheets import sheets_of
@@ -33,16 +34,28 @@ def documents_in(
     stack: ExitStack,
     options: ImportOptions,
     outcome: ImportOutcome,
+    continues: bool = False,
 ) -> list[tuple[SourceDocument, str]]:
-    """Each with its file's name as it was given. VASSAL logs from mail join ``files``."""
+    """Return each game's document, with its file's name as it was given.
+
+    VASSAL logs from mail join ``files``. A pasted reply gives the game that it quotes, unless it
+    ``continues`` a stored one.
+    """
     documents = []
     kinds = [(each, False) for each in files.typed] + [(each, True) for each in files.tables]
     for upload, is_table in kinds:
         blank = SourceDocument(upload.label, (), options.title, options.scenario)
         try:
             upload.content.seek(0)
-            read = _table if is_table else _text
-            documents.append((read(blank, upload, library), upload.name))
+            notes: list[str] = []
+            document = (_table if is_table else _text)(blank, upload, library, notes)
+            outcome.notes += [f"{upload.label}: {note}" for note in notes]
+            if not (is_table or document.chat) and pasted.is_reply(text := document.manuscript[0]):
+                if not continues:
+                    files.mail.append(upload._replace(content=BytesIO(pasted.as_message(text))))
+                    continue
+                document = replace(document, manuscript=(pasted.without_quotations(text),))
+            documents.append((document, upload.name))
         except UnreadableError as error:
             outcome.problems.append(Problem(upload.name, None, str(error)))
     if files.mail:
@@ -60,8 +73,10 @@ def documents_in(
     return documents
 
 
-def _text(document: SourceDocument, upload: Upload, library: Library) -> SourceDocument:
-    text = read_text(upload.content)
+def _text(
+    document: SourceDocument, upload: Upload, library: Library, notes: list[str]
+) -> SourceDocument:
+    text = read_text(upload.content, notes)
     if tables.is_chat_window(text):
         return with_title(replace(document, chat=text), library, document.title, document.scenario)
     return replace(document, manuscript=(section_of(text, document.label),))
@@ -77,14 +92,18 @@ def with_title(
     return replace(document, manuscript=manuscript)
 
 
-def _table(document: SourceDocument, upload: Upload, library: Library) -> SourceDocument:
+def _table(
+    document: SourceDocument, upload: Upload, library: Library, notes: list[str]
+) -> SourceDocument:
     sheets = tuple((sheet.name, tuple(sheet.rows)) for sheet in sheets_of(upload.content))
-    return _mapped(replace(document, sheets=sheets), upload, library)
+    return _mapped(replace(document, sheets=sheets), upload, library, notes)
 
 
-def _mapped(document: SourceDocument, upload: Upload, library: Library) -> SourceDocument:
+def _mapped(
+    document: SourceDocument, upload: Upload, library: Library, notes: list[str] | None = None
+) -> SourceDocument:
     try:
-        manuscript = tables.read_table(upload, library, document.mapping)
+        manuscript = tables.read_table(upload, library, document.mapping, notes)
     except UnreadableError as error:
         return replace(document, manuscript=(), problem=str(error))
     return replace(document, manuscript=manuscript, problem="")
@@ -102,7 +121,7 @@ def columns_of(document: SourceDocument) -> tables.Columns:
 
 
 def _workbook(document: SourceDocument) -> Upload:
-    """The file itself is never kept, for it may hold addresses. This has its scrubbed cells."""
+    """Return a workbook of a document's cells. Its own file may hold addresses, and is not kept."""
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
@@ -119,7 +138,7 @@ def _workbook(document: SourceDocument) -> Upload:
 
 
 def digest(document: SourceDocument) -> str:
-    """Equal for two copies of one text, however they are spaced."""
+    """Return a hash that is equal for two copies of one text, however they are spaced."""
     words = []
     for passage in document.manuscript:
         words += passage.message.split()

@@ -1,4 +1,4 @@
-"""A draft: a paper that is kept, mended line by line, and read again until it is imported."""
+"""A draft: a document that is kept, mended line by line, and read again until it is imported."""
 
 import re
 from threading import Lock
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from hexreplay.archive import Archive
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.ingest import documents, typed_logs
+from hexreplay.ingest.continuing import NEW_GAME
 from hexreplay.ingest.outcome import ImportOutcome, retried
 from hexreplay.store import grants, streams
 from hexreplay.store.drafts import DraftFolder, ImportDraft, SourceDocument
@@ -47,12 +48,12 @@ def lock(draft_id: str) -> Lock:
 def store_or_keep(
     archive: Archive, document: SourceDocument, into: str | None, outcome: ImportOutcome
 ) -> None:
-    """A log in the strict notation goes straight in. Its owner sees anything else first."""
+    """Store a log that is in the strict notation. Keep any other as a draft, to be looked over."""
     plan = typed_logs.plan(archive, document, into)
     plain = len(document.manuscript) == 1 and not (
         document.sheets or document.chat or document.manuscript[0].message
     )
-    tidy = plain and not any(mark.judged for mark in plan.reading.marks)
+    tidy = plain and not plan.inferred and not any(mark.judged for mark in plan.reading.marks)
     if not plan.reading.problems and (tidy or (plan.stored and not plan.added)):
         typed_logs.apply_plan(archive, plan, outcome)
         return
@@ -87,10 +88,10 @@ def edit(archive: Archive, draft_id: str, change: DraftEdit) -> ImportDraft:
             document = documents.with_mapping(
                 document, library, tuple(map(without_addresses, change.mapping))
             )
-        if change.into:
+        if change.into and change.into != NEW_GAME:
             archive.require(grants.game(change.into), "edit")
-        if change.into and archive.stored(change.into).game.header.vassal is not None:
-            raise RefusedError("That is a VASSAL game, which a typed log cannot be part of.")
+            if archive.stored(change.into).game.header.vassal is not None:
+                raise RefusedError("That is a VASSAL game, which a typed log cannot be part of.")
         into = draft.into if change.into is None else change.into
         draft = ImportDraft(draft.id, document, into, draft.revision + 1, streams.now())
         folder(archive).put(draft)

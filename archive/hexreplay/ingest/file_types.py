@@ -1,12 +1,12 @@
 """Tells what a file is from its contents."""
 
-import codecs
 import re
 import zipfile
 from enum import Enum, auto
 from typing import BinaryIO
 
 from hexreplay.ingest import table_headings
+from hexreplay.text import decode
 from hexreplay.vassal import build_file as builds
 from hexreplay.vassal import container
 from hexreplay_engine.problems import UnreadableError
@@ -27,6 +27,7 @@ _MAIL_START = re.compile(r"(?:From \S[^\r\n]*[\r\n]+|\d{1,10} *\n)?(?=[!-9;-~]{1
 _MAIL_FIELD = re.compile(r"^([!-9;-~]{1,80}):[ \t]*(.*)", re.MULTILINE)
 _ONLY_IN_MAIL = {"message-id", "received", "mime-version", "return-path", "delivered-to"}
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+TNEF_MARK = b"\x78\x9f\x3e\x22"
 _SAVE_TABLE = "This is {}, which hexreplay cannot read: save it as .xlsx or CSV."
 _SAVE_MAIL = (
     "This is {}, which hexreplay cannot read: save the game's messages as .eml files, "
@@ -50,16 +51,18 @@ class FileType(Enum):
 
 
 def recognise(name: str, content: BinaryIO) -> FileType:
-    """Refuses a damaged zip, and the files of other wargame programs."""
+    """Return what a file is. Refuse a damaged zip, and the files of other wargame programs."""
     content.seek(0)
     head = content.read(_HEAD)
     if head.startswith(container.ZIP_MARKS):
         with container.open_zip(content) as archive:
             return _of_zip(archive)
+    if is_outlook_message(name, head):
+        return FileType.MAIL
     _refuse_office_file(name, head)
     text = as_text(head)
     binary = len(_CONTROL.findall(text)) > len(text) // 50
-    marked = head.startswith(_CYBERBOARD_MARKS) and _CONTROL.search(text[4:16])
+    marked = head.startswith(_CYBERBOARD_MARKS) and _CONTROL.search(head[4:16].decode("latin-1"))
     if marked or (binary and name.lower().endswith(_CYBERBOARD_ENDINGS)):
         raise UnreadableError(_FOREIGN.format("CyberBoard"))
     root = builds.root_kind(text)
@@ -92,6 +95,12 @@ def _is_mail(text: str) -> bool:
     return start[0].startswith("From ") or bool(fields.keys() & {"subject", "to", "date"})
 
 
+def is_outlook_message(name: str, head: bytes) -> bool:
+    """Return whether a file is an Outlook ``.msg`` or a ``winmail.dat``."""
+    named = name.lower().endswith(".msg") or "__substg1.0_".encode("utf-16-le") in head
+    return head.startswith(TNEF_MARK) or (head.startswith(_COMPOUND_FILE) and named)
+
+
 def _refuse_office_file(name: str, head: bytes) -> None:
     if head.startswith(b"!BDN"):
         raise ForeignFileError(_SAVE_MAIL.format("an Outlook data file"))
@@ -101,8 +110,6 @@ def _refuse_office_file(name: str, head: bytes) -> None:
     def holds(stream: str) -> bool:
         return stream.encode("utf-16-le") in head
 
-    if holds("__substg1.0_") or name.lower().endswith(".msg"):
-        raise ForeignFileError(_SAVE_MAIL.format("an Outlook .msg file"))
     if holds("EncryptedPackage") or name.lower().endswith(".xlsx"):
         raise ForeignFileError("This file has a password, or is an old .xls: save it as CSV.")
     if holds("Workbook") or name.lower().endswith(".xls"):
@@ -133,12 +140,7 @@ def _of_zip(archive: zipfile.ZipFile) -> FileType:
 
 
 def as_text(head: bytes) -> str:
-    """Good enough to find plain English words in, whatever the encoding."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return head.decode("utf-32", "replace")
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return head.decode("utf-16", "replace")
-    for offset, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if not any(head[offset:16:2]) and all(head[1 - offset : 16 : 2]):
-            return head.decode(encoding, "replace")
-    return head.decode("utf-8-sig", "replace")
+    """Return the beginning of a file as text, or byte for byte if it is not text."""
+    if len(head) == _HEAD and (end := head.rfind(b"\n")) > 0:
+        head = head[: end + end % 2]  # It may have been cut in the middle of a letter.
+    return decode(head)[0].removeprefix("\ufeff") or head.decode("latin-1")

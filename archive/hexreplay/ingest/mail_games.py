@@ -1,4 +1,4 @@
-"""Turns mailboxes and tables into manuscripts, one for each game."""
+"""Turns mailboxes into logs, one for each game."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +16,6 @@ from hexreplay.ingest.mail.mailboxes import MessageLocation, messages_in
 from hexreplay.ingest.mail.messages import parse
 from hexreplay.ingest.mail.quotations import Thread
 from hexreplay.ingest.mail.summaries import MessageSummarizer, MessageSummary
-from hexreplay.ingest.tables import read_table
 from hexreplay.ingest.unpacking import CoverMessage, UnpackedFiles, Upload
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
@@ -28,6 +27,7 @@ _NO_GAME = (
     "No game was found in {}. A game's mail has orders such as “retreat 1811-1711”, "
     "a line such as “Title: Chinese Farm”, or a VASSAL log attached."
 )
+_ONLY_UNSENT = "This is deleted, unsent or automatic mail, which is passed over."
 _CUT_SHORT = "The message is too long, and was read only as far as here."
 _NO_ROLLS = (
     "This seems to be from a dice server, but its rolls cannot be found. "
@@ -47,7 +47,7 @@ class MailGames:
 
 
 def read_mail_games(files: UnpackedFiles, library: Library, stack: ExitStack) -> MailGames:
-    """A mailbox is read twice, so that only the messages of one game are ever held."""
+    """Return the games in some mail. It is read twice, so that only one game's is ever held."""
     found = MailGames()
     envelopes = list(_envelopes(files.mail, MessageSummarizer(library), found.problems))
     kept = threads.without_copies(threads.in_order([e for e in envelopes if not e.unsent]))
@@ -55,17 +55,15 @@ def read_mail_games(files: UnpackedFiles, library: Library, stack: ExitStack) ->
     names = _names(kept)
     for game in games:
         _GameMail(found, library, stack, names).read(game.messages)
+    if unsent := sum(each.unsent for each in envelopes):
+        found.skipped.append(f"{counted(unsent, 'message')} deleted, unsent or automatic")
     if envelopes and not games:
         upload = envelopes[0].stored.upload
         message = _NO_GAME.format(counted(len(envelopes), "message"))
+        message = message if kept else _ONLY_UNSENT
         found.problems.append(Problem(upload.within or upload.name, None, message))
     elif unrelated := len(kept) - sum(len(game.messages) for game in games):
         found.skipped.append(f"{counted(unrelated, 'message')} about no game")
-    for upload in files.tables:
-        try:
-            found.games.append(read_table(upload, library))
-        except UnreadableError as error:
-            found.problems.append(Problem(upload.name, None, str(error)))
     return found
 
 
@@ -77,7 +75,7 @@ def _envelopes(
             for stored in messages_in(upload):
                 try:
                     for part, message in enumerate(parse(stored.read())):
-                        yield sorter.envelope(stored, part, message)
+                        yield sorter.summarize(stored, part, message)
                 except UnreadableError as error:
                     problems.append(_about(stored, str(error)))
         except UnreadableError as error:
@@ -128,8 +126,17 @@ class _GameMail:
             talk = [] if self._logs else talk
         self._found.vassal += self._logs
         if typed:
-            self._found.games.append(tuple(with_dice_in_place(self._passages)))
+            self._found.games.append(self._addressed(envelopes))
             self._note(thread.recovered)
+
+    def _addressed(self, envelopes: list[MessageSummary]) -> LogText:
+        """Return the game's text, with whom and what its first message was an answer to."""
+        sections = tuple(with_dice_in_place(self._passages))
+        first = next((each for each in envelopes if not each.is_dice), envelopes[0])
+        others = {person.key for person in first.recipients} - {first.sender.key}
+        addressee = self._names.get(others.pop(), "") if len(others) == 1 else ""
+        opening = replace(sections[0], addressee=addressee, answers=first.ancestors)
+        return (opening, *sections[1:])
 
     def _add_logs(self, logs: list[Upload], envelope: MessageSummary, words: list[ev.Said]) -> None:
         sent = envelope.sent and envelope.sent.replace(tzinfo=None)
@@ -149,7 +156,7 @@ class _GameMail:
         stored, found = envelope.stored, self._found
         message = parse(stored.read())[envelope.part]
         date = message.sent.isoformat() if message.sent else ""
-        author, lines = self._author(envelope), lay_out(message.lines)
+        author, lines = self._author(envelope), lay_out(message.lines, message.coloured)
         body = LogSection(stored.upload.label, (), envelope.key, author, date, message.subject)
         if stored.size > limits.MESSAGE.most:
             found.problems.append(_about(stored, f"It is past the limit of {limits.MESSAGE.name}."))
@@ -170,6 +177,7 @@ class _GameMail:
         attached = open_attachments(message, stored.upload.name, self._library, self._stack)
         found.problems += attached.problems
         found.skipped += attached.skipped
+        found.notes += attached.notes
         *recovered, body = thread.read(body, lines, message.ancestors)
         body = replace(body, lines=(*body.lines, *rest))
         files = [

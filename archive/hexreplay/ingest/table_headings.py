@@ -55,13 +55,13 @@ _OTHER_HEADINGS = {
     "fpf": "final protective fire",
     "table": "crt",
     "odds": "differential, diff, ratio",
-    "roll": "die, dice, dr, die roll, dice roll, d6, 1d6, 2d6, rolled",
-    "result": "outcome, combat result, crt result",
+    "roll": "die, dice, dr, die roll, dice roll, d6, 1d6, 2d6, rolled, throw, thrown",
+    "result": "outcome, combat result, crt result, effect",
     "eliminated": "losses, loss, elim",
     "retreat": "retreat path, retreat to, retreats to",
     "advance": "advance path, advance to, advances to, advance after combat",
     "order": "move, notation",
-    "comment": "note, remark, commentary",
+    "comment": "note, remark, commentary, thought, narrative",
     "author": "comment by",
 }
 _FOR_READING = "step, no, row, date, time, mp, mp used, mp spent, cost, terrain, what happened"

@@ -1,5 +1,6 @@
-"""Stores one paper: as a new game, as a repeat, or as more of a stored game."""
+"""Stores one document: as a new game, as a repeat, or as more of a stored game."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, islice
@@ -8,19 +9,28 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.editing import appendix, corrections
-from hexreplay.ingest import mail_updates
+from hexreplay.ingest import continuing, mail_updates
 from hexreplay.ingest.documents import digest
 from hexreplay.ingest.outcome import ImportedGame, ImportOutcome
 from hexreplay.store import games, records, sources
 from hexreplay.store.drafts import SourceDocument
 from hexreplay.store.fingerprints import fingerprint
 from hexreplay.store.source_records import SourceKept
+from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import LineId
+from hexreplay_engine.notation.lexicon import TURN
 from hexreplay_engine.notation.log_text import LogText, first_rows
 from hexreplay_engine.notation.numbered_log import RowStatus
 from hexreplay_engine.notation.reader import ReadResult, read_log_text
 from hexreplay_engine.problems import Problem
 from hexreplay_engine.titledata.library import Library
+
+_SHORT = 12
+"""The most lines of a text that may be sent twice in one game, and be meant twice."""
+_SAME_AS_LAST = (
+    "This is the text that was added last, so it was taken for a repeat. If it happened again, "
+    "add a remark to it, such as “# again”."
+)
 
 
 def _parts(document: SourceDocument) -> tuple[LogText, appendix.Appendix]:
@@ -40,12 +50,16 @@ def read_document(
     earlier: ReadResult | None = None,
     seen: Collection[str] = (),
 ) -> ReadResult:
+    """Read a document, by itself or as more of an ``earlier`` game."""
     if document.problem:
         return ReadResult(problems=[Problem(document.label, None, document.problem)])
     log, extra = _parts(document)
     reading = read_log_text(
         log, library, earlier, title=document.title, scenario=document.scenario, seen=seen
     )
+    if reading.steps:
+        sides = library.title(reading.header.title).sides
+        reading.header = continuing.with_mail_details(reading, log, sides)
     marks = reading.marks
     marks += [RowStatus() for _ in range(_rows(document) - len(marks))]
     for problem in appendix.problems(reading, library, extra, document.label):
@@ -59,13 +73,13 @@ def _rows(document: SourceDocument) -> int:
 
 
 def as_given(problems: list[Problem], document: SourceDocument, name: str) -> list[Problem]:
-    """Problems name a file as the user did, folders and all."""
+    """Return problems that name a file as the user did, folders and all."""
     return [replace(p, file=name) if name and p.file == document.label else p for p in problems]
 
 
 @dataclass
 class ImportPlan:
-    """What importing a paper would do."""
+    """What importing a document would do."""
 
     paper: SourceDocument
     reading: ReadResult
@@ -74,9 +88,11 @@ class ImportPlan:
     """The messages that are stored already."""
     notes: list[str] = field(default_factory=list)
     line: LineId | None = None
-    """The superseded line that the paper repeats, if it still holds a corrected mistake."""
+    """The superseded line that the document repeats, if it still holds a corrected mistake."""
     repeat: bool = False
     """This very text has been imported into the game before."""
+    inferred: bool = False
+    """The user did not name the game that it continues."""
 
     @property
     def added(self) -> int:
@@ -85,12 +101,30 @@ class ImportPlan:
 
 
 def plan(archive: Archive, document: SourceDocument, into: str | None) -> ImportPlan:
+    """Return what importing a document would do. ``into`` is a game, ``NEW_GAME`` or nothing."""
+    found = _plan(archive, document, into)
+    found.notes += [mark.note for mark in found.reading.marks if mark.note]
+    if found.stored and found.added and not into:
+        found.inferred = True
+        found.notes.append(
+            f"{document.label} continues “{archive.view_of(found.stored).summary.name}” "
+            f"(game {found.stored.game.id}). To keep it apart, import it with “A new game” under "
+            "Add to, or with --new."
+        )
+    return found
+
+
+def _plan(archive: Archive, document: SourceDocument, into: str | None) -> ImportPlan:
     messages = [passage for passage in document.manuscript if passage.message]
-    if known := into or archive.first_editable(sources.games_of(archive.log, messages)):
+    apart = into == continuing.NEW_GAME
+    if not apart and (
+        known := into or archive.first_editable(sources.games_of(archive.log, messages))
+    ):
         return _onto(archive, document, archive.stored(known))
     reading = read_document(document, archive.library)
     if reading.problems or not (known := archive.game_with(fingerprint(reading))):
-        return ImportPlan(document, reading)
+        continued = None if apart else _continued(archive, document, reading)
+        return continued or ImportPlan(document, reading)
     # A repeat adds no step, but it may bring new comments.
     stored = archive.stored(known)
     again = _onto(archive, document, stored)
@@ -101,13 +135,50 @@ def plan(archive: Archive, document: SourceDocument, into: str | None) -> Import
     return again
 
 
+def _continued(archive: Archive, document: SourceDocument, alone: ReadResult) -> ImportPlan | None:
+    """Return the plan for the stored game that a document goes on with, given its own reading."""
+    phases = (event for step in alone.steps for event in step if isinstance(event, ev.PhaseBegan))
+    first = next(phases, None)
+    opens = first is not None and first.turn == 1 and not first.derived and not alone.problems
+    for game in continuing.games_in_thread(archive, document.manuscript):
+        onto = _onto(archive, document, archive.stored(game))
+        if not (onto.reading.problems and opens):  # That would be another turn 1.
+            return onto
+    if alone.problems:
+        return None
+    for game in continuing.games_of_players(archive, alone.header):
+        stored = archive.stored(game)
+        was, now = stored.game.header, alone.header
+        if any(a and b and a != b for a, b in ((was.name, now.name), (was.date, now.date))):
+            continue
+        onto = _onto(archive, document, stored)
+        if onto.added and not onto.reading.problems and len(onto.reading.steps) == len(alone.steps):
+            return onto
+    return None
+
+
+def _is_due(document: SourceDocument, stored: games.StoredGame, library: Library) -> bool:
+    """Return whether a text is a few bare orders that the game is ready for, such as a roll."""
+    steps = stored.game.steps()
+    if _rows(document) > _SHORT or document.manuscript[0].message:
+        return False
+    reading = read_document(document, library, ReadResult(stored.game.header, steps))
+    events = [event for step in reading.steps[len(steps) :] for event in ev.stated(step)]
+    idle = any(isinstance(event, ev.Rolled) and event.combat is None for event in events)
+    dated = any(re.search(TURN, line.text, re.I) for line in document.manuscript[0].lines)
+    return bool(events) and not (reading.problems or idle or dated)
+
+
 def _onto(archive: Archive, document: SourceDocument, stored: games.StoredGame) -> ImportPlan:
     header, library = stored.game.header, archive.library
-    if any(digest(document) == earlier.digest for earlier in stored.imports):
+    text = digest(document)
+    digests = [each.digest for each in stored.imports]
+    due = text in digests and _is_due(document, stored, library)
+    if text in digests and (text == digests[-1] or not due):
         steps, marks = stored.game.steps(), [RowStatus("quotation") for _ in range(_rows(document))]
-        return ImportPlan(
-            document, ReadResult(header, steps, [], marks, steps), stored, repeat=True
-        )
+        same = ReadResult(header, steps, [], marks, steps)
+        notes = [f"{document.label}: {_SAME_AS_LAST}"] if due else []
+        return ImportPlan(document, same, stored, notes=notes, repeat=True)
     thread = mail_updates.compared(archive, stored, document.manuscript)
     if thread.afresh:
         document = replace(document, manuscript=thread.afresh, title=header.title)
@@ -153,6 +224,7 @@ def store(
     outcome: ImportOutcome,
     partial: bool = False,
 ) -> None:
+    """Import a document; with ``partial``, as far as its first problem."""
     whole = plan(archive, document, into)
     outcome.problems += whole.reading.problems
     if not whole.reading.problems:
@@ -170,6 +242,7 @@ def store(
 def apply_plan(
     archive: Archive, plan: ImportPlan, outcome: ImportOutcome, cut_short: bool = False
 ) -> None:
+    """Store what a plan adds, in one transaction."""
     reading, stored, whole = plan.reading, plan.stored, fingerprint(plan.reading)
     game_id = stored.game.id if stored else archive.new_game_id(whole)
     change = games.GameChange(game_id, stored)
@@ -184,8 +257,7 @@ def apply_plan(
     if change.events:
         change.close(plan.paper.label, digest(plan.paper), whole)
         events = sources.keeping(archive.log, game_id, _kept(plan, cut_short)) + change.events
-    if first := next((each for each in plan.paper.manuscript if each.message), None):
-        events += sources.binding(archive.log, first, game_id)
+    events += continuing.thread_bindings(archive, plan.paper.manuscript, game_id)
     if events:
         archive.log.append(events)
     outcome.games.append(ImportedGame(game_id, len(reading.steps) - 1, plan.added))

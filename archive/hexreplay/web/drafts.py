@@ -45,14 +45,14 @@ def _json_from(task: Task) -> Response:
     return Response(data, mimetype="application/json")
 
 
-def _proof(draft_id: str) -> DraftPreview:
-    """The page asks for the lines and then for the map, so the last reading is kept for both."""
+def _preview(draft_id: str) -> DraftPreview:
+    """Return a draft's preview. The last is kept, since the page asks for lines and then a map."""
     draft = drafts.folder(archive()).get(draft_id)
     key = (archive().account, draft.id, draft.revision, draft.changed, archive().log.end)
-    kept, preview = current_app.extensions.get("proof", (None, None))
+    kept, preview = current_app.extensions.get("draft_preview", (None, None))
     if not isinstance(preview, DraftPreview) or kept != key:
         preview = DraftPreview(archive(), draft)
-        current_app.extensions["proof"] = (key, preview)
+        current_app.extensions["draft_preview"] = (key, preview)
     return preview
 
 
@@ -63,6 +63,7 @@ def show(draft: str) -> str:
         "importing/draft.html",
         draft=kept,
         name=name_of(kept),
+        stored=whole_number("stored"),
         titles=title_choices(),
         games=editable_games(kept.into),
     )
@@ -70,7 +71,7 @@ def show(draft: str) -> str:
 
 @blueprint.get("/lines.json")
 def lines(draft: str) -> Json | Response:
-    return _json_from(DraftLines(draft)) if _is_long(draft) else _proof(draft).report()
+    return _json_from(DraftLines(draft)) if _is_long(draft) else _preview(draft).report()
 
 
 @blueprint.post("/lines.json")
@@ -88,7 +89,7 @@ def frames(draft: str) -> Response:
     near = whole_number("near") or 0
     if _is_long(draft):
         return _json_from(DraftFrames(draft, near))
-    return Response(encoded(_proof(draft).film(near, surface_of)), mimetype="application/json")
+    return Response(encoded(_preview(draft).film(near, surface_of)), mimetype="application/json")
 
 
 @blueprint.post("/import")
@@ -102,7 +103,7 @@ def finish(draft: str) -> ResponseReturnValue:
     else:
         outcome = drafts.finish(archive(), draft, revision, partial)
     if outcome.problems:
-        return redirect(url_for("drafts.show", draft=draft), 303)
+        return redirect(url_for("drafts.show", draft=draft, stored=outcome.games[0].steps), 303)
     return landing(outcome)
 
 

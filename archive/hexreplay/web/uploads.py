@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from hexreplay.auth import sharing
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.ingest import drafts
+from hexreplay.ingest.continuing import NEW_GAME
 from hexreplay.ingest.documents import ImportOptions
 from hexreplay.ingest.draft_preview import name_of
 from hexreplay.ingest.outcome import ImportOutcome
@@ -42,6 +43,7 @@ def _files(field: str) -> list[Upload]:
 
 
 def title_choices() -> list[dict[str, Any]]:
+    """Return each title with its scenarios, for a menu."""
     return [
         {
             "id": title.id,
@@ -54,11 +56,9 @@ def title_choices() -> list[dict[str, Any]]:
 
 
 def editable_games(wanted: str) -> list[GameSummary]:
-    """The latest to change, and the one that is wanted, however old."""
-    catalogue = archive().catalogue
-    found = {
-        each.summary.id: each.summary for each in catalogue.entries(GameFilter(), GAMES_OFFERED)
-    }
+    """Return the latest games that fit the request's ``find``, and the one that is wanted."""
+    catalogue, sought = archive().catalogue, GameFilter(q=request.args.get("find", ""))
+    found = {each.summary.id: each.summary for each in catalogue.entries(sought, GAMES_OFFERED)}
     with suppress(NotFoundError):
         found.setdefault(wanted, catalogue.entry(wanted).summary)
     return [game for game in found.values() if archive().may(sharing.game(game.id), "edit")]
@@ -76,7 +76,7 @@ def _page(outcome: ImportOutcome) -> str:
 
 
 def landing(outcome: ImportOutcome) -> ResponseReturnValue:
-    """Straight to the one game or draft, unless there is something to be told first."""
+    """Answer an import with its one game or draft, unless there is something to be told first."""
     if outcome.problems:
         return _page(outcome), 422
     alone = len(outcome.games) + len(outcome.drafts) == 1
@@ -103,7 +103,7 @@ def _begun(keep_drafts: bool) -> Job | None:
         logs.append(Upload(PASTED, BytesIO(text.encode())))
     if not logs:
         return None
-    if into := request.form.get("into") or None:
+    if (into := request.form.get("into") or None) and into != NEW_GAME:
         archive().require(sharing.game(into), "edit")
     title, _, scenario = without_addresses(request.form.get("scenario", "")).partition("/")
     task = Import(len(logs), into, ImportOptions(title, scenario), keep_drafts)

@@ -19,10 +19,13 @@ _MEANT_AS_LOGS = (".vlog", ".vsav", ".txt", ".log", ".csv", ".tsv", ".xlsx", ".x
 
 @dataclass
 class OpenedAttachments:
+    """What a message's attachments hold."""
+
     passages: list[LogSection] = field(default_factory=list)
     vassal: list[Upload] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def texts(self) -> Iterator[str]:
         return (line.text for passage in self.passages for line in passage.lines)
@@ -31,14 +34,18 @@ class OpenedAttachments:
 def open_attachments(
     message: Message, file: str, library: Library, stack: ExitStack
 ) -> OpenedAttachments:
-    """Files that are plainly not logs, such as a map or the rules, are only named."""
+    """Return the logs attached to a message. Other files, such as a map, are only named."""
     found = OpenedAttachments()
     uploads = [Upload(f"{file}/{name}", io.BytesIO(data)) for name, data in message.attachments]
     files = unpack(uploads, stack)
     found.vassal, failures = files.vassal, files.problems
     for upload in (*files.typed, *files.tables):
+        notes: list[str] = []
         try:
-            passages = read_table(upload, library) if upload in files.tables else [_text(upload)]
+            if upload in files.tables:
+                passages = read_table(upload, library, notes=notes)
+            else:
+                passages = (_text(upload, notes),)
         except UnreadableError as error:
             failures.append(Problem(upload.name, None, str(error)))
             continue
@@ -46,6 +53,7 @@ def open_attachments(
         orders = sum(map(line_patterns.is_order, lines[:2000]))
         if any(map(line_patterns.weight, lines[:2000])) or 4 * orders > min(len(lines), 2000):
             found.passages += passages
+            found.notes += [f"{upload.label}: {note}" for note in notes]
         else:
             found.skipped.append(upload.name)
     for problem in failures:
@@ -57,6 +65,6 @@ def open_attachments(
     return found
 
 
-def _text(upload: Upload) -> LogSection:
-    lines = enumerate(read_text(upload.content).splitlines(), 1)
+def _text(upload: Upload, notes: list[str]) -> LogSection:
+    lines = enumerate(read_text(upload.content, notes).splitlines(), 1)
     return LogSection(upload.label, tuple(LogLine(number, text) for number, text in lines))

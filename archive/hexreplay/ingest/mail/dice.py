@@ -34,7 +34,29 @@ _DESCRIPTION = re.compile(
 )
 
 
+_BRACKETED = re.compile(r"\s*\[\s*(\d\d?(?:\s*[,+]\s*\d\d?)*)\s*\]\s*$")
+_MECHANICAL = re.compile(
+    r"(?i)\b(?:dice (?:server|roller)|die roller|automatically|do not reply|rolls? (?:was|were) "
+    r"requested|requested by)\b"
+)
+
+
+def sounds_like_server(lines: Sequence[str], to_both: bool) -> bool:
+    """Return whether a message, whoever sent it, words its rolls as only a dice server does."""
+    if to_both and any(map(_bracketed, lines)):
+        return True
+    own = [line for line in lines if not line.startswith(">")]
+    says = any(map(_MECHANICAL.search, own)) or (to_both and any(map(_ANNOUNCES.search, lines)))
+    return says and bool(rolls_in(lines)) and not any(map(line_patterns.weight, own))
+
+
+def _bracketed(line: str) -> re.Match[str] | None:
+    """Return the roll that a server has written after an attack."""
+    return _BRACKETED.search(line) if "]" in line and line_patterns.is_attack(line) else None
+
+
 def may_be_server(sender: str, subject: str = "") -> bool:
+    """Return whether a sender's name or address is like a dice server's."""
     robot = _ROBOT.search(sender.lower()) and _ABOUT_DICE.search(subject)
     return bool(_SERVER.search(sender.lower()) or robot)
 
@@ -51,6 +73,12 @@ def rolls_in(lines: Sequence[str]) -> dict[int, list[str]]:
     for at, line in enumerate(text.strip()[: line_patterns.LONGEST] for text in lines):
         if not line:
             continue
+        if line.startswith(">"):  # What a reply quotes may announce its rolls, but holds none.
+            announced |= bool(_ANNOUNCES.search(line))
+            continue
+        if after_attack := _bracketed(line):
+            found[at] = ["roll " + "+".join(re.findall(r"\d+", after_attack[1]))]
+            continue
         numbered = _NUMBERED.match(line)
         match = numbered or _LISTED.search(line) or (_BARE.match(line) if announced else None)
         if match and not (
@@ -64,6 +92,10 @@ def rolls_in(lines: Sequence[str]) -> dict[int, list[str]]:
             ]
         elif not _BARE.match(line):
             announced = bool(_ANNOUNCES.search(line)) or (announced and not re.search(r"\w", line))
+    if not found and len(lines) < 10:  # A server may send nothing but the numbers.
+        bare = {at: _BARE.fullmatch(line.strip()) for at, line in enumerate(lines)}
+        dice_of = {at: re.findall(r"\d+", each["dice"]) for at, each in bare.items() if each}
+        found = {at: [f"roll {die}" for die in dice] for at, dice in dice_of.items()}
     return found
 
 
@@ -73,9 +105,18 @@ def description(line: str) -> str:
     return line[label.end() :] if label else line
 
 
+def marked(lines: Sequence[MailLine]) -> list[str]:
+    """Return some lines' texts, with ``>`` before whatever they quote, however it was quoted."""
+    least = min((line.level for line in lines), default=0)
+    return [f"> {line.text}" if line.level > least else line.text for line in lines]
+
+
 def written(lines: Sequence[MailLine]) -> Iterator[LogLine]:
-    rolls = rolls_in([line.text for line in lines])
+    """Yield a server's message as lines of a log: its rolls, and the rest set aside."""
+    rolls = rolls_in(marked(lines))
     for at, line in enumerate(lines):
+        if rolls.get(at) and _bracketed(line.text):
+            yield LogLine(line.number, _BRACKETED.sub("", line.text), "aside")
         for count, roll in enumerate(rolls.get(at, ())):
             yield LogLine(line.number, roll, "dice", "" if count else line.shown)
         if not rolls.get(at):

@@ -68,7 +68,7 @@ def _with_orders(passage: LogSection, known: set[tuple[str, ...]]) -> LogSection
         or line_patterns.is_plain_order(text)
         if not text.lower().startswith(("roll", "di"))
     }
-    rest = [line for line in passage.lines if line.line not in orders]
+    rest = [line for line in passage.lines if line.line not in orders or line.role == "dice"]
     return replace(passage, lines=(*orders.values(), *rest))
 
 

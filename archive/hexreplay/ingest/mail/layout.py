@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from hexreplay.ingest.mail import line_patterns
 from hexreplay.ingest.mail.messages import display_name
+from hexreplay_engine.notation.lines import squashed
 
 _MARKS = re.compile(r"(?:[ \t]{0,3}>)*")
 _WROTE = re.compile(
@@ -25,6 +27,9 @@ _HEADER = re.compile(
     r"(?i)\*?(?:sent|date|to|cc|subject|reply-to|importance|gesendet|datum|an|betreff|envoyé|à"
     r"|objet|enviado(?: el)?|para|asunto|inviato|a|oggetto|verzonden|aan|onderwerp) ?:"
 )
+_FIELD = re.compile(r"\*?[^\W\d][\w -]{0,20}[:：]")
+_MOMENT = re.compile(r"\d[:.]\d\d\b|\b20\d\d")
+_ADDRESS = "[address removed]"
 _RULE = re.compile(r"[-_=*~]{4,}$")
 _SIGNATURE = re.compile(
     r"(?i)--$|_{10,}$|sent (?:from|with|via) (?:my|mail|outlook|yahoo|proton)|get outlook for "
@@ -41,6 +46,8 @@ LONGEST_SIGN_OFF = 4
 
 @dataclass
 class MailLine:
+    """One line of a message, with what its layout shows."""
+
     number: int
     shown: str
     text: str
@@ -52,14 +59,17 @@ class MailLine:
     """A greeting, a signature, or what a mailer puts above a quotation."""
     introduces: str | None = None
     """For a line above a quotation: whom it names as the author, if anyone."""
+    coloured: bool = False
 
 
-def lay_out(body: Sequence[str]) -> list[MailLine]:
+def lay_out(body: Sequence[str], coloured: Container[str] = ()) -> list[MailLine]:
+    """Return a message's lines, each with its depth of quotation, and its trimmings marked."""
     lines = []
     for number, shown in enumerate(body, 1):
         marks = _MARKS.match(shown)
         prefix = marks[0] if marks else ""
         lines.append(MailLine(number, shown, shown[len(prefix) :].strip(), prefix.count(">")))
+        lines[-1].coloured = bool(prefix and coloured) and squashed(shown) in coloured
     # Outlook marks nothing: all that follows its block of headers is one reply further back.
     blocks: list[int] = []
     for at, line in enumerate(lines):
@@ -90,12 +100,18 @@ def _opens_unmarked(lines: list[MailLine], at: int) -> bool:
     if _FROM.match(text) and (name := _headers([line, *after])) is not None:
         line.introduces = name
         return not inside
+    if _ADDRESS in text and (name := _foreign_headers([line, *after])) is not None:
+        line.introduces = name
+        return not inside
     wrapped = after and _DATED.match(text) and not _WROTE.search(text) and len(after[0].text) < 80
     if wrapped and after[0].number == line.number + 1 and _WROTE.search(after[0].text):
         after[0].trimming = True
         text = f"{text} {after.pop(0).text}"
     marked = bool(after) and after[0].marks > line.marks
-    if not _WROTE.search(text) or not (marked or _DATED.match(text) or "[address" in text):
+    # In any language, such a line has the author's address and the time, and leads on.
+    stamped = _ADDRESS in text and _MOMENT.search(text) and text.endswith((":", "：", "--"))
+    wrote = _WROTE.search(text) and (marked or _DATED.match(text) or _ADDRESS in text)
+    if not (wrote or stamped):
         return False
     line.trimming, line.introduces = True, _name_in(text)
     return not (marked or inside)
@@ -115,6 +131,19 @@ def _headers(lines: list[MailLine]) -> str | None:
     for line in block:
         line.trimming = True
     return display_name(senders[0])
+
+
+def _foreign_headers(lines: list[MailLine]) -> str | None:
+    """Mark a block of quoted headers in any language, and return its sender's name, or None."""
+    block = list(takewhile(lambda line: _FIELD.match(line.text), lines[:6]))
+    block = [line for at, line in enumerate(block) if line.number == block[0].number + at]
+    if len(block) < 3 or not any(_MOMENT.search(line.text) for line in block[1:]):
+        return None
+    if any(line_patterns.field(line.text)[0] for line in block):
+        return None
+    for line in block:
+        line.trimming = True
+    return display_name(_FIELD.sub("", block[0].text, count=1))
 
 
 def _name_in(attribution: str) -> str:
@@ -140,6 +169,7 @@ def _mark_trimmings(lines: list[MailLine]) -> None:
             _RULE.match(text)
             or (first and _GREETING.match(text))
             or (room and line_patterns.is_contact(text))
+            or line_patterns.is_telephone(text)
         ):
             line.trimming = True
         elif room:

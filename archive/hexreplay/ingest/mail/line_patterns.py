@@ -34,12 +34,16 @@ _CONTACT = re.compile(
     r"\W*[+(]?\d[\d ().-]{6}"
     r"|\+\d\d?[ (-]+\d|\(\d{3,5}\)|\b\d{3}[-. ]\d{3}[-. ]\d{4}\b|\d{5}|https?:|www\."
 )
+_TELEPHONE = re.compile(
+    r"(?i)(?:[☎📞📱✆]\W*|(?:tel|(?:tele)?phone|fax|mob(?:ile)?|cell)\b\W*|\+(?=\d{1,3}[ (-])"
+    r"|\(\d{3,5}\) ?)\d[\d ().-]{6,20}|\d{3}[-. ]\d{3}[-. ]\d{4}"
+)
 LONGEST = 400
 """No more of a line is looked at, which keeps every search here quick."""
 
 
 @cache
-def _judges() -> list[OrderDetector]:
+def _detectors() -> list[OrderDetector]:
     """One for each title that hexreplay comes with, and one for what all titles share."""
     library = resources.library()
     settings = (library.setup(Header(title, CUSTOM)) for title in library.title_ids())
@@ -49,10 +53,14 @@ def _judges() -> list[OrderDetector]:
 
 @lru_cache(maxsize=4096)
 def _is_order(line: str) -> bool:
+    if not re.search(r"\d", line) and line.count(" ") > 8:
+        return bool(field(line)[0])
     if field(line)[0] or weight(line) or _POINTS.match(line) or looks_like_order(line):
         return True
     words = plain_punctuation(line).partition("{")[0].strip()
-    return any(judge.likeness(words) for judge in _judges())
+    # A title's own words can make an order only of a line that is terse.
+    detectors = _detectors() if line.count(" ") < 9 else _detectors()[:1]
+    return any(detector.likeness(words) for detector in detectors)
 
 
 def is_order(line: str) -> bool:
@@ -68,6 +76,11 @@ def is_plain_order(line: str) -> bool:
 def is_contact(line: str) -> bool:
     """A telephone number or a postal code, which can look much like a move."""
     return bool(_CONTACT.search(line[:LONGEST])) and not weight(line)
+
+
+def is_telephone(line: str) -> bool:
+    """Return whether a line is only a telephone number, which is marked as one."""
+    return bool(_TELEPHONE.fullmatch(line[:LONGEST]))
 
 
 def weight(line: str) -> int:

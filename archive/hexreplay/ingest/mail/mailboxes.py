@@ -5,9 +5,11 @@ import io
 import os
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import BinaryIO, NamedTuple
 
-from hexreplay.ingest.file_types import as_text
+from hexreplay.ingest.file_types import as_text, is_outlook_message
+from hexreplay.ingest.mail import outlook, pasted
 from hexreplay.ingest.mail.messages import enough_for_text
 from hexreplay.ingest.unpacking import Upload
 from hexreplay_engine import limits
@@ -29,9 +31,11 @@ class MessageLocation(NamedTuple):
     """Its place in a mailbox, counted from 1; 0 for a file that is one message."""
     start: int
     size: int
+    pasted: bool = False
+    """It was pasted in with others, which are then all of one thread."""
 
     def read(self) -> bytes:
-        """Of a message past the limit, only the beginning, which is where its text is."""
+        """Return the message; or, if it is past the limit, its beginning, where its text is."""
         self.upload.content.seek(self.start)
         too_large = self.size > limits.MESSAGE.most
         data = self.upload.content.read(enough_for_text() if too_large else self.size)
@@ -41,10 +45,18 @@ class MessageLocation(NamedTuple):
 
 
 def messages_in(upload: Upload) -> Iterator[MessageLocation]:
+    """Yield where each message of a file lies."""
     size = upload.content.seek(0, os.SEEK_END)
     limits.MAILBOX.check(size)
     upload.content.seek(0)
     head = upload.content.read(4096)
+    if is_outlook_message(upload.name, head + upload.content.read(limits.MEGABYTE)):
+        limits.MESSAGE.check(size)
+        upload.content.seek(0)
+        data = outlook.as_mime(upload.content.read())
+        yield MessageLocation(upload._replace(content=io.BytesIO(data)), 0, 0, len(data))
+        return
+    upload.content.seek(len(head))
     if b"\0" in head[:4]:  # Saved again by an editor, as UTF-16.
         limits.TEXT_FILE.check(size)
         text = as_text(head + upload.content.read())
@@ -55,7 +67,12 @@ def messages_in(upload: Upload) -> Iterator[MessageLocation]:
     if length := _LENGTH_LINE.match(head):
         yield MessageLocation(upload, 0, length.end(), min(int(length[1]), size))
     elif not head.startswith(b"From ", start):
-        yield MessageLocation(upload, 0, start, size - start)
+        starts = [start]
+        if pasted.is_pasted(head) and size <= limits.TEXT_FILE.most:
+            starts = pasted.message_starts(head + upload.content.read(), start)
+        for number, (begins, end) in enumerate(pairwise([*starts, size]), 1):
+            several = len(starts) > 1
+            yield MessageLocation(upload, number * several, begins, end - begins, several)
     else:
         for number, end in enumerate(_ends(upload.content, start, size), 1):
             yield MessageLocation(upload, number, start, end - start)

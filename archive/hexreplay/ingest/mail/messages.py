@@ -1,9 +1,7 @@
 """Takes a message apart: its headers, its text and its attachments."""
 
-import codecs
 import hashlib
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,12 +14,22 @@ from email.parser import BytesHeaderParser
 from email.utils import getaddresses, parsedate_to_datetime
 from typing import NamedTuple
 
+import webencodings
+
+from hexreplay.ingest.file_types import TNEF_MARK
+from hexreplay.ingest.mail import outlook
 from hexreplay.ingest.mail.html_text import text_of
-from hexreplay.text import without_addresses
+from hexreplay.text import cleaned, decode
 from hexreplay_engine import limits
+from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.problems import UnreadableError
 
-_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+    r"\ud800-\udfff]"
+)
+_COLOUR_CODE = re.compile(r"(?i)\[/?colou?r(?:=[#\w]{1,20})?\]|\x1b\[[\d;]{0,20}m")
+_REACTION = re.compile(r"\A\s*\S{0,12}\s*[^\n]{1,80} reacted (?:to your message|via Gmail)")
 _NEVER_LOGS = ("image", "audio", "video", "font")
 LONGEST_HEADER = 20_000
 BEGINNING = 20_000
@@ -38,6 +46,9 @@ class _Text(NamedTuple):
     words: str
     size: int
     """In bytes, of the whole: ``words`` may be only the beginning."""
+    spare: bool = False
+    """It is from a ``winmail.dat``, and repeats the message's own text if there is any."""
+    coloured: tuple[str, ...] = ()
 
 
 class Attachment(NamedTuple):
@@ -47,7 +58,7 @@ class Attachment(NamedTuple):
 
 @dataclass(frozen=True)
 class Message:
-    """It holds no address, except perhaps inside an attachment."""
+    """One message, taken apart. It holds no address, except perhaps inside an attachment."""
 
     key: str
     ancestors: tuple[str, ...]
@@ -61,10 +72,12 @@ class Message:
     lines: tuple[str, ...]
     attachments: tuple[Attachment, ...]
     unsent: bool
-    """A draft, a deleted copy, a bounce or an automatic answer."""
+    """A draft, a deleted copy, a bounce, a reaction or an automatic answer."""
     problem: str
     too_long: bool
     """Its text is past the limit, and ``lines`` is only the beginning."""
+    coloured: frozenset[str]
+    """The lines that are in colour, squashed. That is how many people answer inside a quotation."""
 
 
 def key_of(text: str) -> str:
@@ -72,7 +85,7 @@ def key_of(text: str) -> str:
 
 
 def parse(data: bytes) -> list[Message]:
-    """The message, and then any that are attached to it."""
+    """Return the message, and then any that are attached to it."""
     try:
         mime = message_from_bytes(_needed(data))
         enclosed = [
@@ -106,20 +119,15 @@ def _is_text(part: Mime) -> bool:
 
 
 def _decoded(data: bytes, charset: str | None) -> str:
-    """Mailers often declare ASCII or Latin-1 for what is really UTF-8 or Windows-1252."""
-    try:
-        declared = codecs.lookup(charset or "ascii").name
-    except (LookupError, ValueError):
-        declared = "ascii"
-    trusted = [] if declared in ("ascii", "iso8859-1", "cp1252", "punycode") else [declared]
-    for encoding in (*trusted, "utf-8"):
-        with suppress(ValueError, LookupError):
-            return data.decode(encoding)
-    return data.decode("cp1252", "replace")
+    """Return text in its declared charset. ASCII and Latin-1 are often claimed for anything."""
+    declared = webencodings.lookup(charset or "")
+    if declared and declared.name != "windows-1252":
+        return webencodings.decode(data, declared)[0]
+    return data.decode() if data.isascii() else decode(data)[0] or data.decode(errors="replace")
 
 
 def _clean(text: str) -> str:
-    return without_addresses(_INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
+    return cleaned(_INVISIBLE.sub("", text))
 
 
 def _raw(mime: Mime, name: str) -> str:
@@ -131,18 +139,18 @@ def _raw(mime: Mime, name: str) -> str:
 def _words(header: str) -> str:
     """With its encoded words decoded."""
 
-    def decode(found: re.Match[str]) -> str:
+    def decoded(found: re.Match[str]) -> str:
         with suppress(HeaderParseError, ValueError):
             parts = decode_header(found[0])
             return "".join(_decoded(p, code) if isinstance(p, bytes) else p for p, code in parts)
         return found[0]
 
     word = r"=\?[^?\s]+\?[bqBQ]\?[^?]*\?="
-    return " ".join(re.sub(rf"{word}(?: ?{word})*", decode, header).split())
+    return " ".join(re.sub(rf"{word}(?: ?{word})*", decoded, header).split())
 
 
 def display_name(name: str) -> str:
-    """Empty if it is only an address."""
+    """Return a person's name as it is shown; nothing if it is only an address."""
     name = re.sub(r"\S*@\S*|\[address removed\]|\bmailto:|[<>\[\]]", "", name[:300])
     name = _clean(re.sub(r" via .*|\(\s*\)", "", name)).strip(" '\",:")
     surname, comma, given = name.partition(", ")
@@ -164,6 +172,12 @@ def _people(header: str) -> list[Person]:
 
 
 def read_date(text: str) -> datetime | None:
+    """Return the moment that a header gives, also as a mail program displays it."""
+    text = re.sub(
+        r"(?i)(?:at )?\b(\d\d?)(:\d\d(?::\d\d)?)\s?([ap])m\b",
+        lambda time: f"{int(time[1]) % 12 + 12 * (time[3] in 'pP')}{time[2]}",
+        text,
+    ).replace(" at ", " ")
     for read in (parsedate_to_datetime, datetime.fromisoformat):
         with suppress(ValueError, OverflowError, IndexError):
             moment = read(text.strip())
@@ -184,7 +198,12 @@ def _is_unsent(mime: Mime) -> bool:
         mime.get_content_type() == "multipart/report"
         or _raw(mime, "auto-submitted").lower().startswith("auto-replied")
         or _raw(mime, "x-unsent") == "1"
-        or re.search(r"\bDrafts?\b", _raw(mime, "x-gmail-labels"))
+        or re.search(r"(?:^|,) ?(?:Drafts?|Trash|Bin)(?:,|$)", _raw(mime, "x-gmail-labels"))
+        or "D" in _raw(mime, "x-status")
+        or _raw(mime, "x-failed-recipients")
+        or _raw(mime, "x-autoreply")
+        or re.search(r"(?i)\b(?:mailer-daemon|postmaster)@", _raw(mime, "from"))
+        or any("email-reaction" in part.get_content_type() for part in mime.walk())
         or re.fullmatch(r"[0-9a-f]{3}[89a-f]", status)
     )
 
@@ -213,18 +232,24 @@ def _unflowed(text: str, delete_space: bool) -> str:
     return "\n".join(map("".join, lines))
 
 
-def _text(part: Mime, data: bytes) -> str:
+def _text(part: Mime) -> _Text:
+    size = len(data := _data(part))
+    data = data[:BEGINNING] if size > limits.MESSAGE_TEXT.most else data
     text = re.sub(r"\r*\n|[\r\u2028]", "\n", _decoded(data, part.get_content_charset()))
     if part.get_content_subtype() == "html":
-        return text_of(text)
+        text, coloured = text_of(text)
+        return _Text(text, size, coloured=tuple(coloured))
     if str(part.get_param("format", "")).lower() == "flowed":
-        return _unflowed(text, str(part.get_param("delsp", "")).lower() == "yes")
-    return text
+        text = _unflowed(text, str(part.get_param("delsp", "")).lower() == "yes")
+    return _Text(_COLOUR_CODE.sub("", text), size)
 
 
 def _joined(contents: Iterable[object], between: str) -> _Text:
     texts = [each for each in contents if isinstance(each, _Text)]
-    return _Text(between.join(each.words for each in texts), sum(each.size for each in texts))
+    if any(each.words.strip() and not each.spare for each in texts):
+        texts = [each for each in texts if not each.spare]
+    words, size = between.join(each.words for each in texts), sum(each.size for each in texts)
+    return _Text(words, size, coloured=tuple(line for each in texts for line in each.coloured))
 
 
 def _contents(part: Mime) -> Iterator[_Text | Attachment | UnreadableError]:
@@ -233,7 +258,8 @@ def _contents(part: Mime) -> Iterator[_Text | Attachment | UnreadableError]:
         # The plain version is the first, unless it only says to look at the other.
         versions = [list(_contents(child)) for child in _children(part)]
         texts = [_joined(version, " ") for version in versions]
-        yield max(texts, key=lambda t: (bool(re.search(r"\d", t.words)), bool(t.words.strip())))
+        best = max(texts, key=lambda t: (bool(re.search(r"\d", t.words)), bool(t.words.strip())))
+        yield best._replace(coloured=_joined(texts, "").coloured)
         yield from (p for version in versions for p in version if not isinstance(p, _Text))
     elif kind == "multipart" and part.is_multipart():
         for child in _children(part):
@@ -241,17 +267,25 @@ def _contents(part: Mime) -> Iterator[_Text | Attachment | UnreadableError]:
     elif kind == "multipart":
         yield UnreadableError("It is damaged: the parts that it announces cannot be found.")
     elif _is_text(part):
-        size = len(data := _data(part))
-        yield _Text(
-            _text(part, data[:BEGINNING] if size > limits.MESSAGE_TEXT.most else data), size
-        )
+        yield _text(part)
     elif kind not in (*_NEVER_LOGS, "message"):
-        yield Attachment(_clean(_words(name or "attachment"))[:200], _data(part))
+        if (data := _data(part)).startswith(TNEF_MARK):
+            yield from _in_winmail(data)
+        else:
+            yield Attachment(_clean(_words(name or "attachment"))[:200], data)
+
+
+def _in_winmail(data: bytes) -> Iterator[_Text | Attachment | UnreadableError]:
+    try:
+        for each in _contents(message_from_bytes(outlook.as_mime(data))):
+            yield each._replace(spare=True) if isinstance(each, _Text) else each
+    except UnreadableError:
+        yield UnreadableError("Its winmail.dat is damaged.")
 
 
 def _message(mime: Mime) -> Message:
     contents = list(_contents(mime))
-    text, size = _joined(contents, "\n")
+    text, size, _, coloured = _joined(contents, "\n")
     if too_long := size > limits.MESSAGE_TEXT.most:
         text = text[:BEGINNING].rpartition("\n")[0]
     lines = tuple(line.rstrip() for line in _clean(text).replace("\xa0", " ").rstrip().split("\n"))
@@ -271,7 +305,8 @@ def _message(mime: Mime) -> Message:
         subject=subject,
         lines=lines,
         attachments=tuple(each for each in contents if isinstance(each, Attachment)),
-        unsent=_is_unsent(mime),
+        unsent=_is_unsent(mime) or bool(_REACTION.match(text[:200])),
         problem=next((str(each) for each in contents if isinstance(each, UnreadableError)), ""),
         too_long=too_long,
+        coloured=frozenset(map(squashed, coloured)),
     )

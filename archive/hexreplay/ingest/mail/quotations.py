@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 
 from msgspec.structs import replace
 
@@ -24,6 +24,7 @@ RECENT = 3
 BEYOND_CHANCE = 3
 SHORTEST_TELLING = 8
 """Fewer letters and digits than this may agree by chance."""
+_INTRODUCES = re.compile(r"\[address removed\]|\d:\d\d|^\w{1,12} ?: |[:：]$|^-{2,}.*-{2,}$")
 _ALTERED = (
     "This is marked as a quotation, but the message that it quotes does not have it. "
     "If it is an order, remove the > marks; if not, mark it as a comment."
@@ -58,6 +59,8 @@ class Thread:
         self._lines: set[str] = set()
         self._seen_quotations: set[str] = set()
         self._orders: list[str] = []
+        self._bodies: dict[str, str] = {}
+        """The words of each message, with all that it quotes."""
         self.recovered: list[LogSection] = []
 
     def read(
@@ -68,7 +71,11 @@ class Thread:
         self._gather_spills(lines)
         for line in lines:
             levels[line.level].append(line)
-        own = {line.number for line in levels.pop(0, [])}
+        unmarked = levels.pop(0, [])
+        answered = self._bodies.get(ancestors[-1] if ancestors else "")
+        earlier = answered or next(reversed(self._bodies.values()), "")
+        own = {line.number for line in unmarked} - _copied(unmarked, earlier)
+        self._bodies[passage.message] = "".join(squashed(line.text) for line in lines)
         changed: dict[int, LogLine] = {}
         for level in sorted(levels, reverse=True):
             quoted = levels[level]
@@ -176,9 +183,10 @@ class Thread:
                 continue
             added = _after(line.text, source)
             order = line_patterns.is_order(added or line.text)
-            if added and (order or not line.marks):
+            typed = not line.marks or line.coloured
+            if added and (order or typed):
                 yield line.number, LogLine(line.number, added, shown=line.shown)
-            elif not line.marks and line.level == 1 and (order or words not in self._lines):
+            elif typed and line.level == 1 and (order or words not in self._lines):
                 yield line.number, LogLine(line.number, line.text)
             elif order and words not in self._lines and line.level == 1:
                 yield line.number, LogLine(line.number, line.shown, problem=_ALTERED)
@@ -197,6 +205,24 @@ class Thread:
         ):
             self.recovered.append(passage)
             yield passage
+
+
+def _copied(lines: list[MailLine], earlier: str) -> set[int]:
+    """Return the lines that are an earlier message word for word, and any that introduce them."""
+    lines = [line for line in lines if squashed(line.text)]
+    words = [squashed(line.text) for line in lines]
+    # A short message, such as a roll, may well be sent twice.
+    if len(earlier) < 2 * SHORTEST_TELLING or (start := "".join(words).find(earlier)) < 0:
+        return set()
+    offsets = [0, *accumulate(map(len, words))]
+    if start not in offsets or start + len(earlier) not in offsets:
+        return set()
+    first, end = offsets.index(start), offsets.index(start + len(earlier))
+    while first and _INTRODUCES.search(text := lines[first - 1].text):
+        if line_patterns.is_plain_order(text) or line_patterns.field(text)[0]:
+            break
+        first -= 1
+    return {line.number for line in lines[first:end]}
 
 
 def _author_of(quoted: list[MailLine], lines: list[MailLine]) -> str:

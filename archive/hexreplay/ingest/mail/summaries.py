@@ -20,7 +20,10 @@ _PASSING_WORDS = re.compile(
     r"|retreats?|advances?|results?|set-?up|orders|turn|dice|die|rolls?)\b"
 )
 _TERSE = re.compile(r"(?=.{0,60}\d).{1,120}|\w\w")
-_DRAFT = re.compile(r"[:;!]2,[A-Z]*[DT][A-Za-z]*$|(?:^|[/\\])(?:\.?Drafts[/\\]|tmp[/\\]\d{9,}\.)")
+_DRAFT = re.compile(
+    r"[:;!]2,[A-Z]*[DT][A-Za-z]*$"
+    r"|(?:^|[/\\])(?:\.?(?:Drafts|Trash|Deleted (?:Items|Messages))[/\\]|tmp[/\\]\d{9,}\.)"
+)
 """How a Maildir names drafts, deleted messages and those that have not yet arrived."""
 
 
@@ -63,16 +66,20 @@ class MessageSummary:
 
 
 def is_dice(message: Message) -> bool:
-    """A player who answers or forwards a server's message is not the server."""
-    server = dice.may_be_server(message.mailer, message.subject)
-    if not server or _PREFIXES.match(message.subject):
-        return False
-    about_dice = re.search(r"(?i)\b(?:dice|die|rolls?|rolled)\b", message.subject)
-    return bool(about_dice or dice.rolls_in(message.lines))
+    """Return whether a message is a dice server's, by its sender or by what it says."""
+    subject = message.subject
+    if not dice.may_be_server(message.mailer, subject):
+        if len(message.lines) > 200 or message.attachments or not dice.rolls_in(message.lines):
+            return False
+        lines = dice.marked(lay_out(message.lines))
+        return dice.sounds_like_server(lines, to_both=len(message.recipients) > 1)
+    # A player whose name is like a server's may answer one, and quote its rolls.
+    about_dice = re.search(r"(?i)\b(?:dice|die|rolls?|rolled)\b", subject)
+    return bool((about_dice and not _PREFIXES.match(subject)) or dice.rolls_in(message.lines))
 
 
 class MessageSummarizer:
-    """Fills in envelopes, knowing the archive's titles and their sides."""
+    """Summarizes messages, knowing the archive's titles and their sides."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
@@ -88,7 +95,7 @@ class MessageSummarizer:
         words = re.findall(r"\w+", _PASSING_WORDS.sub("", _PREFIXES.sub("", subject)).lower())
         return " ".join(word for word in words if word.removesuffix("s") not in self._sides)
 
-    def envelope(self, stored: MessageLocation, part: int, message: Message) -> MessageSummary:
+    def summarize(self, stored: MessageLocation, part: int, message: Message) -> MessageSummary:
         text = " ".join(message.lines)
         files = b"".join(each.data[-2000:] for each in message.attachments)
         envelope = MessageSummary(

@@ -77,6 +77,8 @@ def _threads(envelopes: Sequence[MessageSummary]) -> dict[MessageSummary, str]:
         subject = [f"{envelope.topic} {sorted(envelope.people)}"] * (not envelope.is_dice)
         for key in envelope.ancestors or subject:
             leaders[leader(envelope.key)] = leader(key)
+        if envelope.stored.pasted:
+            leaders[leader(envelope.key)] = leader(f"pasted {envelope.stored.upload.name}")
         if envelope.ancestors and subject:
             leaders.setdefault(subject[0], envelope.key)
     return {envelope: leader(envelope.key) for envelope in envelopes}

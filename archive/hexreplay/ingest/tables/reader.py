@@ -61,9 +61,9 @@ def _padded(row: tuple[str, ...], width: int) -> tuple[str, ...]:
     return row + ("",) * (width - len(row))
 
 
-def _tables(upload: Upload) -> tuple[_Table, list[_Table]]:
+def _tables(upload: Upload, notes: list[str] | None = None) -> tuple[_Table, list[_Table]]:
     """The sheet that stands for the file, and all of them."""
-    tables = [_laid_out(sheet) for sheet in sheets_of(upload.content)]
+    tables = [_laid_out(sheet) for sheet in sheets_of(upload.content, notes)]
     longest = max(tables, key=lambda table: len(table.body))
     return next((table for table in tables if table.known), longest), tables
 
@@ -75,9 +75,17 @@ def columns_of(upload: Upload) -> Columns:
     return Columns(table.headings, table_headings.guess(table.headings), rows)
 
 
-def read_table(upload: Upload, library: Library, mapping: Sequence[str] | None = None) -> LogText:
-    """Sheets are read in order. A mapping holds for each that has the headings of the first."""
-    main, tables = _tables(upload)
+def read_table(
+    upload: Upload,
+    library: Library,
+    mapping: Sequence[str] | None = None,
+    notes: list[str] | None = None,
+) -> LogText:
+    """Return a table's sheets as a log. A mapping holds for each with the headings of the first.
+
+    What the user should know of how it was read joins ``notes``.
+    """
+    main, tables = _tables(upload, notes)
     if any(table_headings.READING_ONLY in row.cells for row in main.body[:2]):
         raise UnreadableError(table_headings.READING_ONLY)
     if main.known and not any(table.body[1:] for table in tables):
@@ -95,6 +103,9 @@ def read_table(upload: Upload, library: Library, mapping: Sequence[str] | None =
         if is_record:
             fields = _checked(mapping, table) if mapping and mapped else _guessed(table)
             lines += _body(table, fields, record)
+            if notes is not None and (unread := _unread(table, fields)):
+                names = listed(_column(table, at) for at in unread)
+                notes.append(f"Not read, for want of a known heading: column {names}. {_RENAME}")
         sheet = table.sheet.name if len(tables) > 1 else ""
         for author, own in groupby(lines, key=lambda pair: pair[0]):
             written = tuple(line for _, line in own)
@@ -107,8 +118,19 @@ def _column(table: _Table, at: int) -> str:
     return quoted(table.headings[at]) if table.headings[at] else f"number {at + 1}"
 
 
+def _unread(table: _Table, fields: Sequence[str]) -> dict[int, list[str]]:
+    """Return the cells of each column that is not read, unless it is known to be only for show."""
+    rows = [row.cells for row in table.body[1:] if len(row.cells) > 1]
+    columns = {
+        at: [row[at] for row in rows if at < len(row) and row[at] not in ("", heading)]
+        for at, heading in enumerate(table.headings)
+        if not fields[at] and not table_headings.is_for_reading(heading)
+    }
+    return {at: filled for at, filled in columns.items() if filled}
+
+
 def _guessed(table: _Table) -> Sequence[str]:
-    """A column of hexes is never passed over without the user's word."""
+    """Return each column's field. Hexes, rolls and results are never passed over unasked."""
     fields = table_headings.guess(table.headings)
     if not table_headings.holds_orders(fields):
         raise UnreadableError(
@@ -123,6 +145,13 @@ def _guessed(table: _Table) -> Sequence[str]:
                 raise UnreadableError(
                     f"Column {_column(table, at)} seems to hold hexes ({quoted(cell)} in row "
                     f"{row.number}), and its heading is not one that hexreplay knows. {_RENAME}"
+                )
+    for at, filled in _unread(table, fields).items() if "defenders" in fields else ():
+        for field, pattern in (("roll", r"[1-9]|1[0-2]"), ("result", r"[A-Z][A-Za-z\d](?:\w*\d)?")):
+            if field not in fields and all(re.fullmatch(pattern, cell) for cell in filled):
+                raise UnreadableError(
+                    f"Column {_column(table, at)} may hold each attack's {field}, and its heading "
+                    f"is not one that hexreplay knows. {_RENAME}"
                 )
     return _checked(fields, table)
 

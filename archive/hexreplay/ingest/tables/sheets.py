@@ -3,13 +3,14 @@
 import csv
 import io
 import os
+import re
 import shutil
 import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from hexreplay.ingest import table_headings
 from hexreplay.spreadsheets import FORMULA_STARTS
@@ -17,6 +18,9 @@ from hexreplay.text import read_text, without_addresses
 from hexreplay.vassal import container
 from hexreplay_engine import limits
 from hexreplay_engine.problems import UnreadableError
+
+if TYPE_CHECKING:
+    from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
 
 class Row(NamedTuple):
@@ -30,12 +34,13 @@ class Worksheet(NamedTuple):
     """Those that hold anything."""
 
 
-def sheets_of(content: BinaryIO) -> list[Worksheet]:
+def sheets_of(content: BinaryIO, notes: list[str] | None = None) -> list[Worksheet]:
+    """Return the sheets of a CSV, TSV or xlsx file that hold anything."""
     limits.TABLE.check(content.seek(0, os.SEEK_END))
     content.seek(0)
     zipped = content.read(4).startswith(container.ZIP_MARKS)
     content.seek(0)
-    sheets = _workbook(content) if zipped else [_delimited(read_text(content))]
+    sheets = _workbook(content) if zipped else [_delimited(read_text(content, notes))]
     if not (filled := [sheet for sheet in sheets if sheet.rows]):
         raise UnreadableError("The table is empty.")
     return filled
@@ -82,12 +87,26 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
         for number, row in enumerate(rows):
             yield from [last] if number else []
             last = row
+            if _swallows_rows(row, separator):
+                raise UnreadableError(
+                    f"Row {number + 1} opens a quotation mark that is not closed until a later "
+                    "row. Close it, or remove it."
+                )
     except csv.Error as error:
         raise UnreadableError(
             f"Row {number + 2} has a cell that is far too long: look for a stray quotation mark."
         ) from error
     if last != ["."]:
         raise UnreadableError(f"Row {number + 1} opens a quotation mark and never closes it.")
+
+
+def _swallows_rows(row: list[str], separator: str) -> bool:
+    """Return whether a cell has a further line that is itself a row of the table, with a hex."""
+    lines = (line for cell in row if "\n" in cell for line in cell.split("\n")[1:])
+    cell = re.compile(rf"(?:^|[{separator}])\d\d\.?\d\d?(?:[{separator}-]|$)")
+    return any(
+        line.count(separator) >= max(len(row) - 2, 1) and cell.search(line) for line in lines
+    )
 
 
 def _delimited(text: str) -> Worksheet:
@@ -108,7 +127,33 @@ def _unpacked(content: BinaryIO) -> BinaryIO:
         for name, info in parts.items():
             with container.undamaged(), archive.open(info) as old, plain.open(name, "w") as new:
                 shutil.copyfileobj(old, new)
+        with container.undamaged(), archive.open("xl/workbook.xml") as workbook:
+            if b"purl.oclc.org/ooxml" in workbook.read(4096):
+                raise UnreadableError(
+                    "This workbook is saved as Strict Open XML, which hexreplay cannot read: "
+                    "save it as an ordinary Excel workbook, or as CSV."
+                )
     return copy
+
+
+def _values(saved: "ReadOnlyWorksheet", written: "ReadOnlyWorksheet") -> Iterator[list[object]]:
+    """Yield each row's values, given the sheet as it was last worked out and as it was written."""
+    from openpyxl.utils import get_column_letter
+    from openpyxl.utils.escape import unescape
+
+    saved.reset_dimensions()
+    written.reset_dimensions()
+    rows = zip(saved.iter_rows(), written.iter_rows(), strict=True)
+    for number, (row, formulas) in enumerate(rows, 1):
+        for column, (cell, formula) in enumerate(zip(row, formulas, strict=True), 1):
+            # A formula that came to empty text has the type of text.
+            if formula.data_type == "f" and cell.value is None and cell.data_type == "n":
+                raise UnreadableError(
+                    f"Cell {get_column_letter(column)}{number} of "
+                    f"“{without_addresses(saved.title)}” holds a "
+                    "formula with no saved value. Open the file in a spreadsheet, and save it."
+                )
+        yield [unescape(c.value) if isinstance(c.value, str) else c.value for c in row]
 
 
 def _workbook(content: BinaryIO) -> list[Worksheet]:
@@ -118,10 +163,10 @@ def _workbook(content: BinaryIO) -> list[Worksheet]:
     try:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(unpacked, read_only=True, data_only=True)
-            for sheet in book.worksheets:
+            formulas = openpyxl.load_workbook(unpacked, read_only=True)
+            for sheet, written in zip(book.worksheets, formulas.worksheets, strict=True):
                 if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()
-                    rows = list(budget.rows(sheet.iter_rows(values_only=True)))
+                    rows = list(budget.rows(_values(sheet, written)))
                     sheets.append(Worksheet(without_addresses(sheet.title), rows))
     except UnreadableError:
         raise

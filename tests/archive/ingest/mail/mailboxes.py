@@ -15,7 +15,9 @@ import openpyxl
 
 from hexreplay import resources
 from hexreplay.ingest.mail_games import read_mail_games
+from hexreplay.ingest.tables import read_table
 from hexreplay.ingest.unpacking import Upload, unpack
+from hexreplay_engine.problems import Problem, UnreadableError
 
 A = "Player A <first.address@example.org>"
 B = "Jöhn Player B <second.address@example.org>"
@@ -81,6 +83,11 @@ def correspondence(files):
     with ExitStack() as stack:
         gathered = unpack([Upload(name, io.BytesIO(data)) for name, data in files.items()], stack)
         found = read_mail_games(gathered, resources.library(), stack)
+        for upload in gathered.tables:
+            try:
+                found.games.append(read_table(upload, resources.library()))
+            except UnreadableError as error:
+                found.problems.append(Problem(upload.name, None, str(error)))
     found.problems += gathered.problems
     return found
 

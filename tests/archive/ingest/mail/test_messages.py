@@ -83,11 +83,10 @@ def test_a_typed_log_is_neither_mail_nor_a_table(log):
     ("name", "data", "advice"),
     [
         ("a.pst", b"!BDN" + bytes(600), ".mbox"),
-        ("a", COMPOUND + "__substg1.0_".encode("utf-16-le"), ".eml"),
         ("a.xls", COMPOUND, ".xlsx or CSV"),
         ("a", zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}), ".xlsx"),
     ],
-    ids=["pst", "msg", "xls", "ods"],
+    ids=["pst", "xls", "ods"],
 )
 def test_other_programs_files_get_advice(name, data, advice):
     (problem,) = sort(name, data).problems

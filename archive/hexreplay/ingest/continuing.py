@@ -1,0 +1,81 @@
+"""Finds the stored games that a log may continue, and the players of a game that came by mail."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from eventsourcing.persistence import StoredEvent
+from msgspec.structs import replace
+
+from hexreplay.archive import Archive
+from hexreplay.projections.catalogue.selection import GameFilter
+from hexreplay.store import grants, sources
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.game import GameId, Header
+from hexreplay_engine.notation.lines import squashed
+from hexreplay_engine.notation.log_text import LogSection, LogText
+from hexreplay_engine.notation.reader import ReadResult
+
+NEW_GAME = "new"
+"""In place of a game to add to: the log continues none."""
+_MOST_CANDIDATES = 50
+
+
+def _undated(message: str) -> LogSection:
+    """Stand for a message as a reply knows it, which is by its id alone."""
+    return LogSection("", (), message)
+
+
+def thread_bindings(archive: Archive, log_text: LogText, game: GameId) -> list[StoredEvent]:
+    """Return the events by which this mail, and any answer to it, leads to a game."""
+    messages = [section for section in log_text if section.message]
+    keys = dict.fromkeys([*((m.message, m.date) for m in messages[:1])])
+    keys |= dict.fromkeys((each.message, "") for each in messages)
+    sections = (LogSection("", (), message, date=date) for message, date in keys)
+    return [event for each in sections for event in sources.binding(archive.log, each, game)]
+
+
+def games_in_thread(archive: Archive, log_text: LogText) -> Iterator[GameId]:
+    """Yield the games that hold a message of this mail, or one that it answers."""
+    keys = [key for each in log_text for key in (*each.answers[::-1], each.message) if key]
+    found = dict.fromkeys(sources.games_of(archive.log, list(map(_undated, keys))))
+    return (game for game in found if archive.may(grants.game(game), "edit"))
+
+
+def games_of_players(archive: Archive, header: Header) -> Iterator[GameId]:
+    """Yield the latest games of a header's scenario that have its players on the same sides."""
+    players = {side: squashed(name) for side, name in header.players}
+    if not players or header.machine:
+        return
+    wanted = GameFilter(title=header.title, scenario=header.scenario, player=header.players[0][1])
+    for entry in archive.catalogue.entries(wanted, _MOST_CANDIDATES):
+        game = entry.summary
+        same = {side: squashed(name) for side, name in game.players.items()} == players
+        if same and game.module is None and archive.may(grants.game(game.id), "edit"):
+            yield GameId(game.id)
+
+
+def with_mail_details(reading: ReadResult, log_text: LogText, sides: Sequence[str]) -> Header:
+    """Return a game's header, with the players and the date that only its mail gives."""
+    header = reading.header
+    authors = {each.message: each.author for each in log_text if each.message}
+    if not authors or header.machine:
+        return header
+    moves: Counter[tuple[str, str]] = Counter()
+    side = ""
+    for event in (event for step in reading.steps for event in step):
+        if isinstance(event, ev.PhaseBegan):
+            side = event.side
+        elif isinstance(event, ev.Moved) and event.how in ("move", "enter") and side:
+            moves[side, authors.get(event.source.message, "")] += 1
+    found = {side: author for (side, author), _ in reversed(moves.most_common())}
+    if len(sides) == 2 and len(found) == 1:
+        found = dict.fromkeys(sides, log_text[0].addressee) | found
+    # One sender for both sides has only passed the game on, and a nameless one names no player.
+    if len(set(found.values())) < len(found):
+        found = {}
+    found = {side: name for side, name in found.items() if not name.startswith("Correspondent ")}
+    players = found | dict(header.players)
+    named = tuple((side, players[side]) for side in sides if players.get(side))
+    first = reading.steps[1][0].source.message if len(reading.steps) > 1 else ""
+    sent = next((each.date[:10] for each in log_text if each.message == first), "")
+    return replace(header, players=named, date=header.date or sent)

@@ -85,6 +85,7 @@ def _text(
 def with_title(
     document: SourceDocument, library: Library, title: str, scenario: str
 ) -> SourceDocument:
+    """Return a document with a title and scenario chosen for it."""
     document = replace(document, title=title, scenario=scenario)
     if not document.chat:
         return document
@@ -112,10 +113,12 @@ def _mapped(
 def with_mapping(
     document: SourceDocument, library: Library, mapping: tuple[str, ...]
 ) -> SourceDocument:
+    """Return a table's document, read again with the user's choice of columns."""
     return _mapped(replace(document, mapping=mapping), _workbook(document), library)
 
 
 def columns_of(document: SourceDocument) -> tables.Columns:
+    """Return a table's columns, with what each is read as."""
     columns = tables.columns_of(_workbook(document))
     return columns._replace(mapping=document.mapping or columns.mapping)
 

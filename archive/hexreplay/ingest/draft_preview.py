@@ -23,11 +23,14 @@ MOST_FRAMES = 1500
 
 
 def name_of(draft: ImportDraft) -> str:
+    """Return a draft's name: its mail's subject, or its file's name."""
     messages = (each for each in draft.paper.manuscript if each.message)
     return next((each.subject for each in messages if each.subject), draft.paper.label)
 
 
 class DraftPreview:
+    """A draft, read once for both its lines and its map."""
+
     def __init__(self, archive: Archive, draft: ImportDraft) -> None:
         self.draft = draft
         self._archive = archive
@@ -35,6 +38,7 @@ class DraftPreview:
         self._reading = self._plan.reading
 
     def film(self, near: int, surface_of: Callable[[InterpretedLine], Surface]) -> Json:
+        """Return the replay's frames for the steps around one."""
         if not (steps := self._reading.tentative):
             raise NotFoundError("There is no map to show until the title and scenario are known.")
         length = len(steps) - 1
@@ -44,6 +48,7 @@ class DraftPreview:
         return build_frames(view, surface_of(view), first=first) | {"length": length}
 
     def report(self) -> Json:
+        """Return what the page shows beside the map."""
         plan, reading, document = self._plan, self._reading, self.draft.paper
         tally = Counter(mark.kind for mark in reading.marks)
         stored = plan.stored and self._archive.view_of(plan.stored).summary

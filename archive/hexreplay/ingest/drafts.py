@@ -37,11 +37,12 @@ class DraftEdit(Struct, forbid_unknown_fields=True):
 
 
 def folder(archive: Archive) -> DraftFolder:
+    """Return the folder of this account's drafts."""
     return DraftFolder(archive.folder, archive.account)
 
 
 def lock(draft_id: str) -> Lock:
-    """Held for each change to a draft, so that two windows cannot both change one revision."""
+    """Return the lock for a draft, so that two windows cannot both change one revision."""
     return _LOCKS[hash(draft_id) % len(_LOCKS)]
 
 
@@ -74,6 +75,7 @@ def _current(archive: Archive, draft_id: str, revision: int | None) -> ImportDra
 
 
 def edit(archive: Archive, draft_id: str, change: DraftEdit) -> ImportDraft:
+    """Make one change to a draft, and return its next revision."""
     with lock(draft_id):
         draft = _current(archive, draft_id, change.revision)
         document, library = draft.paper, archive.library

@@ -40,6 +40,8 @@ class ForeignFileError(UnreadableError):
 
 
 class FileType(Enum):
+    """What a file is."""
+
     VASSAL_LOG = auto()
     MODULE = auto()
     EXTENSION = auto()

@@ -37,6 +37,8 @@ _NO_ROLLS = (
 
 @dataclass
 class MailGames:
+    """All that was found in some mail."""
+
     games: list[LogText] = field(default_factory=list)
     vassal: list[Upload] = field(default_factory=list)
     """The VASSAL logs that were attached, each with the words that came with it."""

@@ -9,12 +9,15 @@ from hexreplay_engine.notation.mail_combats import last_server_rolls
 
 
 class ThreadComparison(NamedTuple):
+    """How a game's mail differs from its stored messages."""
+
     seen: frozenset[str] = frozenset()
     afresh: LogText = ()
     """The whole thread, where its new messages cannot simply be added at the end."""
 
 
 def compared(archive: Archive, stored: games.StoredGame, manuscript: LogText) -> ThreadComparison:
+    """Compare a game's mail with its stored messages."""
     messages = list(dict.fromkeys(each.message for each in manuscript if each.message))
     if not messages:
         return ThreadComparison()

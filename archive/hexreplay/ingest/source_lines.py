@@ -12,12 +12,16 @@ from hexreplay_engine.notation.log_text import LogLine, LogSection
 
 
 class SourceLine(NamedTuple):
+    """A line of a source, with what it was taken for and the step that it made."""
+
     written: LogLine
     kind: str
     step: int | None
 
 
 class SourceLines:
+    """The stored sources of one game."""
+
     def __init__(self, archive: Archive, view: InterpretedLine) -> None:
         self._view = view
         self.kept = sources.load(archive.log, view.game.id)
@@ -27,13 +31,13 @@ class SourceLines:
             self._named[first.file, first.message or first.sheet].append(part)
 
     def source_of(self, step: int) -> ev.Source:
-        """For the set-up, that of the first order which the log gives for it."""
+        """Return a step's source; for the set-up, that of the first order given for it."""
         events = self._view.steps[step]
         stated = (each for each in events if not (each.derived or isinstance(each, ev.Said)))
         return next((each.source for each in (*stated, *events)), ev.NOWHERE)
 
     def part_of(self, step: int) -> int | None:
-        """Of several files of one name, the one whose import added the step."""
+        """Return a step's file or message. Of several of one name, the one that added it."""
         source = self.source_of(step)
         parts = self._named.get((source.file, source.message), [])
         added = [p for p in parts if self.kept[p].steps[0] <= step <= self.kept[p].steps[1]]
@@ -43,7 +47,7 @@ class SourceLines:
         return self.kept[part].passages[0]
 
     def lines(self, part: int) -> Iterator[SourceLine]:
-        """One row of a table may give several steps, which go to its orders in turn."""
+        """Yield a source's lines. A table's row may give several steps, one to each order."""
         steps: dict[int | None, list[int]] = defaultdict(list)
         for number, step in enumerate(self._view.steps):
             if self.part_of(number) == part:

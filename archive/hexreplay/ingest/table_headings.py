@@ -87,7 +87,7 @@ _IGNORED = {_key(heading) for heading in _FOR_READING.split(",")}
 
 
 def guess(headings: Sequence[str]) -> tuple[str, ...]:
-    """A field for each column; empty where the heading is not known."""
+    """Return a field for each column; empty where the heading is not known."""
     fields = [_BY_HEADING.get(_key(heading), "") for heading in headings]
     # Beside a Side column, a Player column names a person.
     if fields.count("side") > 1:
@@ -128,7 +128,7 @@ def _first_rows(text: str, separator: str) -> list[list[str]]:
 
 
 def separator_of(text: str, named_as_table: bool) -> str | None:
-    """None if the text is not a table."""
+    """Return what separates a table's cells; None if the text is not a table."""
     tried = {separator: _first_rows(text, separator) for separator in SEPARATORS}
     for separator, rows in tried.items():
         if any(map(are_headings, rows)):

@@ -204,7 +204,7 @@ def _onto(archive: Archive, document: SourceDocument, stored: games.StoredGame) 
 
 
 def readable_part(archive: Archive, whole: ImportPlan, into: str | None) -> ImportPlan | None:
-    """The plan for all that comes before the first problem; None if that holds no step."""
+    """Return the plan for all that comes before the first problem; None if that holds no step."""
     part = whole
     while part.reading.problems:
         kinds = [mark.kind for mark in part.reading.marks]

@@ -259,8 +259,11 @@ class LineClassifier:
         first = re.split(r"\W", head.lower(), maxsplit=1)[0]
         if first == "result" or first in self.lexicon.verbs or '"' in head:
             return False
-        strangers = self.detector.strangers(head) if head.count(" ") > 2 else []
-        return len(strangers) > 3 and not re.search(r"(?i)roll|turn|threw", head)
+        if head.count(" ") < 3 and re.match(r"\d", head):
+            return False
+        # Orders have room for a few words that the normalizer drops, as in “finally I rolled one”.
+        most = 3 if re.search(r"(?i)\d|roll|threw|\b(?:die|dice|dr|turn|gt)\b", head) else 1
+        return len(self.detector.strangers(head)) > most
 
     def _line(self, first: OrderLine, below: Iterator[OrderLine]) -> int:
         """Takes the longest run of lines that reads as one order, and returns its length."""
@@ -437,11 +440,8 @@ class LineClassifier:
         above = self.items[-1] if self.items else None
         if above and above.row == line.number - 1 and self._names_a_hex(above.text):
             takes_back = retracts(" ".join(line.text.split()[:5])) and not hedge_in(above.text)
-            if (
-                self._prose
-                and takes_back
-                and not ("decided" in line.text and self._names_a_hex(line.text))
-            ):
+            of_another = "decided" in line.text and self._names_a_hex(line.text)
+            if self._prose and (above.order or above.sentence) and takes_back and not of_another:
                 return UnreadableError(
                     "This seems to take back the order above. Remove that order if it was not "
                     "played, and put this line in { braces }."

@@ -8,7 +8,8 @@ _UNREAL = re.compile(
       | wish(?:ed)?(?!\ (?:me|you|us)\ (?:luck|well))
       | wonder\w* | imagine | nearly | almost | (?:expect|hop|fear|plann)(?:ed|ing)
       | (?:would|could|should|might|[a-z]+'d)(?:n't|\ not|\ never)?(?:\ have|'ve)
-      | (?:was|were)\ (?:going|about)\ to | decided\ (?:against|not) | (?:meant|wanted)\ to
+      | would\ be | (?:was|were)\ (?:going|about)\ to | decided\ (?:against|not)
+      | (?:meant|wanted)\ to
       | (?:next|last|previous)\ (?:turn|game|time) | one\ day | some\ ?day
       | (?:won't|can't|cannot|couldn't|don't|doesn't|didn't|wouldn't|never)
         (?!\ (?:resist|help|wait|mind|forget|worry|tell|care))
@@ -26,13 +27,15 @@ _UNSURE = re.compile(
     )\b""",
     re.I | re.X,
 )
+_TRAPPED = re.compile(r"\b(?:can't|cannot|can not|no|must) retreat", re.I)
+"""This states a fact of the combat."""
 _REQUEST = re.compile(r"\bplease\b|\b(?:can|could|would|will) you\b|\bdon't mind\b", re.I)
 _RETRACTION = re.compile(
     r"""\b(?: cancel\w* | ignore | disregard | undo | (?:scratch|strike|forget|make)\ that
       | no\W+wait | wait\W+no | decided\ (?:against|not) | second\ thoughts? | changed?\ my\ mind
       | take\ (?:that|it)\ back | (?:just|only)\ (?:kidding|joking) | i\ meant? | correction
       | thought\ better | never\ mind | or\ (?:maybe|perhaps|not) | would\ have\ been
-      | but\ (?:i\ )?(?:didn't|did\ not|won't)
+      | but\ (?:i\ )?(?:didn't|did\ not|won't|that\ was)
     )\b | ^\W*(?:maybe|perhaps|possibly|next\ turn|last\ turn|not\ really)\W*$""",
     re.I | re.X,
 )
@@ -48,7 +51,7 @@ class Hedge(IntEnum):
 
 def hedge_in(text: str) -> Hedge:
     """Return how strongly a clause is hedged. A request may be an order, however it is put."""
-    text = text.replace("’", "'")
+    text = _TRAPPED.sub("", text.replace("’", "'"))
     if _REQUEST.search(text):
         return Hedge.UNSURE
     if _UNREAL.search(text):

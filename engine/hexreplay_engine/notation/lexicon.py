@@ -109,9 +109,8 @@ class Lexicon:
 
     def knows(self, word: str) -> bool:
         word = word.lower()
-        return any(word in known for known in (self._others, self.names, self.sides)) or (
-            word.removesuffix("s") in self.names
-        )
+        named = word in self.names or word.removesuffix("s") in self.names
+        return named or word in self._others or word in self.sides
 
     def hex(self, text: str) -> Hex | None:
         """The hex that a number means, if it can mean only one."""

@@ -75,7 +75,7 @@ class OrderDetector:
 
     def strangers(self, text: str) -> list[str]:
         """The words that no order would hold."""
-        words = _WORD.findall(re.sub(UNIT_ID, " ", text))
+        words = _WORD.findall(re.sub(UNIT_ID, " ", text) if "-" in text else text)
         knows = self.lexicon.knows
         return [word for word in words if not (knows(word) or knows(word.rstrip("0123456789")))]
 
@@ -83,7 +83,7 @@ class OrderDetector:
         text = NOT_HEXES.sub(" ", strip_decoration(line[:_MOST_READ])).strip()
         text = text[_SUBJECT.match(text).end() :]  # type: ignore[union-attr]
         strangers = len(self.strangers(text))
-        if strangers > 5 and not re.search(r"\d|roll|threw", text, re.I):
+        if strangers > 3 and not re.search(r"\d|roll|threw|turn", text, re.I):
             return OrderLikelihood.PROSE
         if self._has_path(text, strangers) or self._is_heading(text):
             return OrderLikelihood.PLAIN

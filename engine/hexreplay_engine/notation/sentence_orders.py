@@ -74,6 +74,8 @@ class OrderFinder:
         self._distance = state.setup.map.grid.distance
         self._resolve = resolve
         """Reads the last attack's result from the table, if the log has left it out."""
+        self.last_reached: Hex = ""
+        """Where the last move ended, which is what “it” may mean."""
 
     def read(self, clause: Clause) -> Reading | None:
         """Return what a clause says; None if it names nothing that an order could be made of."""
@@ -343,7 +345,10 @@ class OrderFinder:
             return UNCLEAR if means and not clause.hedge and "you" not in clause.words else None
         orders: list[str] = []
         sure = not clause.parts
-        for label, units, names in groups:
+        paired = len(groups) == len(stops) > 1 and "and" in stops[-1].words
+        sure &= not paired or "respectively" in clause.words
+        ways = [[stop._replace(link="to")] for stop in stops] if paired else [stops] * len(groups)
+        for (label, units, names), stops in zip(groups, ways, strict=True):
             kind = self.kind_of_move(units, stops[0].hex if stops else "")
             stated = next((each for each in ("displace", *AFTERMATH) if each in cues), "")
             if stated and self._state.phase_combats and (not kind or stated == "displace"):
@@ -389,13 +394,17 @@ class OrderFinder:
         legs = pairwise((start, *(stop.hex for stop in stops)))
         near = all(self._distance(*leg) <= _FARTHEST for leg in legs)
         # As in “the road from 2311 to 2111”, or “I work from 0901 to 1701”.
-        before = clause.mentions[0].words
+        before = next((m.words for m in clause.mentions if m.hex == start), ())
         route = between == "to" and before[-1:] == ("from",) and len(before) > 1
         route = route and not self._fitting(before, self._state.board.at(start))
         route = route and _UNIT_NOUNS.isdisjoint(before)
         if (led or listed) and near and not (route or _OBJECT.search(between)):
             return None
-        return UNCLEAR if led or (stops[0].link != "list" and not clause.hedge) else TALK
+        return (
+            UNCLEAR
+            if led or ((stops[0].link != "list" or before[-1:] == ("from",)) and not clause.hedge)
+            else TALK
+        )
 
     def _implied(self, clause: Clause, first: Mention) -> list[Piece]:
         """Return the units that a move with no starting hex can be for."""
@@ -405,5 +414,7 @@ class OrderFinder:
             near = [unit for unit in owing if self._distance(unit.hex, first.hex) <= 4]
             if units := self._victors(first.hex) or ([] if "advance" in clause.cues else near):
                 return self._fitting(first.words, units) or units
+        if {"it", "they", "them"} & {*first.words} and self._is_moving:
+            return board.at(self.last_reached)
         named = self._fitting(first.words, board.on_map())
         return narrow(named, lambda unit: unit.side == self._side)

@@ -30,7 +30,7 @@ _CUES = {
     "enter": r"enter\w*|arriv\w+|reinforcements?|(?:comes?|coming|came|brings?) (?:on|in)"
     r"|appears?|(?:show|turn)s? up",
     "exit": r"exit\w*|(?:off|leaves?) the (?:map|board)",
-    "eliminate": r"elim\w*|destroyed|killed|dies|wiped out|removed?"
+    "eliminate": r"elim\w*|destroyed|killed|dies|dead|wiped out|removed?"
     r"|los[et]s?(?! (?:a|one|1) step)",
     "reduce": r"reduced?|flip(?:s|ped)?|los[et]s? (?:a|one|1) step",
     "move": r"mov\w+|go(?:es|ing)?|went|send\w*|sent|bring\w*|tak(?:es?|ing)"
@@ -168,6 +168,7 @@ class SentenceParser:
             spelt = not found[0].islower() or not found[0].isalpha()
             return take(found[0]) if spelt and self._words.result(found[0]) else found[0]
 
+        text = re.sub(r"(?i)\b(\d\d?) on the di(?:c?e)\b", r"roll \1", text)
         text = self._roll.sub(roll, text)
         text = self._points.sub(lambda m: take(f"{m[1] or m[4]} {m[2] or m[3]}"), text)
         text = self._named.sub(lambda found: take(found[0]), text)

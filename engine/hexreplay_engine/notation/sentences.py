@@ -8,6 +8,7 @@ from hexreplay_engine import limits
 from hexreplay_engine.notation import orders as o
 from hexreplay_engine.notation.classifier import LineClassifier
 from hexreplay_engine.notation.hedges import Hedge, hedge_in, retracts
+from hexreplay_engine.notation.lexicon import TURN
 from hexreplay_engine.notation.lines import plain_punctuation, strip_decoration
 from hexreplay_engine.notation.numbered_log import LogItem, NumberedLog, QuestionError
 from hexreplay_engine.notation.sentence_orders import (
@@ -58,6 +59,8 @@ class SentenceReader:
     ) -> None:
         self._state, self._classifier, self._log = builder.state, classifier, log
         self._problems = problems
+        self._hint: LogItem | None = None
+        """A heading that the last talk held, which counts if that side then moves."""
         self._finder = OrderFinder(
             builder.state, classifier.lexicon, classifier.words, builder.read_result
         )
@@ -74,9 +77,33 @@ class SentenceReader:
                     yield talk
                 talk = item if item.comment else None
                 if not talk and (placed := self._by_position(item)):
-                    yield placed
+                    yield from self._with_hinted_heading(placed)
         if talk:
             yield talk
+
+    def _with_hinted_heading(self, item: LogItem) -> Iterator[LogItem]:
+        """Yield an order, after any heading that talk gave and that the order bears out."""
+        hint, self._hint = self._hint, None
+        if isinstance(order := item.order, o.Move):
+            sides = {unit.side for unit in self._state.board.at(order.units[0].hex)}
+            heading = hint and hint.order
+            side = heading.side if isinstance(heading, o.Heading) and order.how == "move" else ""
+            if hint and sides == {side} and side != self._state.board.side:
+                mark = self._log.mark(hint.row)
+                mark.kind, mark.read_as = "order", hint.text
+                yield hint
+            self._finder.last_reached = order.path[-1] if order.path else ""
+        yield item
+
+    def _note_hint(self, row: int, talk: str) -> None:
+        """Remember the heading that some talk may hold: a side, and perhaps a turn."""
+        classifier, turn = self._classifier, re.search(TURN, talk, re.I)
+        words = re.findall(r"\w+", talk.lower())
+        sides = {classifier.lexicon.sides[w] for w in words if w in classifier.lexicon.sides}
+        if len(sides) == 1 and classifier.may_hold_heading(talk):
+            text = classifier.normalizer.heading(f"{turn[0] if turn else 'turn'} {sides.pop()}")
+            if parsed := classifier.attempt(text):
+                self._hint = LogItem(row, *parsed.orders[0])
 
     def _by_position(self, item: LogItem) -> LogItem | None:
         """Return a loosely typed order as the position explains it; None if it says nothing new."""
@@ -107,7 +134,7 @@ class SentenceReader:
         """Yield a line's orders. From the first doubt on they are only offered."""
         text = strip_decoration(plain_punctuation(item.text))
         orders: list[str] = []
-        talk, sure, explained = "", True, False
+        talk, sure, whole, explained = "", True, True, False
         phrases = list(self._classifier.sentences.phrases(text))
         taken_back = any(retracts(phrase.text) for phrase in phrases)
         for said, reading in self._readings(phrases):
@@ -117,17 +144,19 @@ class SentenceReader:
                 continue
             parsed = [self._classifier.attempt(order) for order in reading.orders]
             sure &= reading.sure and all(parsed) and not taken_back
-            orders += reading.orders if all(parsed) else ()
+            whole &= bool(parsed) and all(parsed)
+            orders += reading.orders
             if sure:
                 self._mark(item, " | ".join(orders))
                 yield from (LogItem(item.row, *each) for p in parsed if p for each in p.orders)
         error = item.sentence and item.sentence.error
         if sure and not orders and (explained or not error):
+            self._note_hint(item.row, text)
             yield item._replace(comment=True)
         elif not sure or not orders:
             terse = sure and len(self._classifier.detector.strangers(text)) < 2
             self._problems.append(
-                (item.row, error if error and terse else self._question(item, orders, talk))
+                (item.row, error if error and terse else self._question(item, orders * whole, talk))
             )
             yield LogItem(item.row, item.text)
         elif len(talk := talk.strip(" ,;:-()")) > 3:
@@ -172,6 +201,10 @@ class SentenceReader:
         if not clause.mentions and clause.parts and self._awaits(clause):
             plain = not clause.hedge and "you" not in clause.words
             return Reading(("; ".join(clause.parts),), plain)
+        number = re.search(r"(?i)(?:^|\ban? )([1-9]|1[0-2])\W*$", text)
+        unrolled = number and any(not combat.decided for combat in self._state.phase_combats)
+        if number and unrolled and not (clause.mentions or clause.hedge):
+            return Reading((f"roll {number[1]}",), sure=False)
         if found := self._finder.read(clause):
             if found.sure or clause.hedge or not (strict := self._classifier.attempt(text)):
                 return found

@@ -203,7 +203,9 @@ def test_a_mangled_pack_is_refused_or_else_can_be_played_with(cli, archive, file
     picture = {shelf.title(m.FARM, "My box").map.scan.file: PICTURE.data}
     try:
         import_file(
-            archive.library, io.BytesIO(m.zipped(files | picture | {name: "\n".join(lines)})), update=True
+            archive.library,
+            io.BytesIO(m.zipped(files | picture | {name: "\n".join(lines)})),
+            update=True,
         )
     except BadPackError as error:
         problems = error.problems

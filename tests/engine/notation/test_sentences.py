@@ -53,6 +53,11 @@ ORDERS = r"""
     moving | My engineers wander over to 2704. | 2904 -> 2704
     moving | The tank in 2407 drives up\nto 1910 to help out. | 2407 -> 1910
     moving | Tank at 2309 advances to 2209 | 2309-2209
+    moving | 2309 moves to 2109. It carries on to 2009. | 2309 -> 2109\n2109-2009
+    moving | Dave here, for Egyptian turn 1.\n0902-1002 | Turn 1 Egyptian Movement\n0902-1002
+    moving | 2309 and 2306 go to 2109 and 2106 respectively. | 2309 -> 2109\n2306 -> 2106
+    fighting | 1911 hits 1811 - a 2 on the die | 1911 vs 1811; roll 2
+    beaten | 1811 can't retreat and is eliminated. | eliminate 1811
     moving | Nice try. Now for the combat: | Israeli Combat
     moving | 2311 -> 1911\nCombat: 1911 vs 1811 | 2311 -> 1911\nIsraeli Combat\n1911 vs 1811
     fighting | Combat: 1911 vs 1811 | 1911 vs 1811
@@ -88,6 +93,8 @@ QUESTIONS = r"""
     moving | 2309 is now in 2109. | 2309 -> 2109
     moving | 2309 to 2109, maybe | 2309 -> 2109
     moving | I'm away from 2309 to 2310. | 2309-2310
+    moving | 2109 gets the tank from 2309. | 2309 -> 2109
+    fighting | 1911 vs 1811\nIt's a 3. | 1911 vs 1811\nroll 3
     moving | 23O9-22O9 | 2309-2209
     moving | 0902 goes down to 1004 | Egyptian Movement\n0902 -> 1004
     moving | I thought about going\n2309 to 2109 | 2309 -> 2109

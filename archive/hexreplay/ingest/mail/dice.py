@@ -62,13 +62,13 @@ def may_be_server(sender: str, subject: str = "") -> bool:
 
 
 def has_other_dice(text: str) -> bool:
-    """Whether the dice are not six-sided, as those of some other game."""
+    """Return whether the dice are not six-sided, as those of some other game."""
     sizes = re.findall(r"(?i)\b\d{0,2}d(\d{1,3}) ?[:=→]|\b\d\d?d(\d{1,3})\b|\b(\d+)-sided", text)
     return bool(sizes) and "6" not in map("".join, sizes)
 
 
 def rolls_in(lines: Sequence[str]) -> dict[int, list[str]]:
-    """The rolls on each line that has any, in the notation, by the line's index."""
+    """Return the rolls on each line that has any, in the notation, by the line's index."""
     found, announced = {}, False
     for at, line in enumerate(text.strip()[: line_patterns.LONGEST] for text in lines):
         if not line:
@@ -100,7 +100,7 @@ def rolls_in(lines: Sequence[str]) -> dict[int, list[str]]:
 
 
 def description(line: str) -> str:
-    """What the player told the server, without the server's label for it."""
+    """Return what the player told the server, without the server's label for it."""
     label = _DESCRIPTION.match(line)
     return line[label.end() :] if label else line
 

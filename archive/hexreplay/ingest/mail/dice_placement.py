@@ -88,7 +88,7 @@ def _self_contained(passages: Sequence[LogSection]) -> Iterator[LogSection]:
 
 
 def with_dice_in_place(manuscript: Sequence[LogSection]) -> Iterator[LogSection]:
-    """A player may roll first and write afterwards, perhaps typing the server's rolls in."""
+    """Yield sections with rolls after their attacks, though a player may have rolled first."""
     passages = list(_self_contained(manuscript))
     waiting: list[tuple[str, ...]] = []
     early: list[LogSection] = []

@@ -53,7 +53,7 @@ def _detectors() -> list[OrderDetector]:
 
 @lru_cache(maxsize=4096)
 def _is_order(line: str) -> bool:
-    if not re.search(r"\d", line) and line.count(" ") > 8:
+    if not re.search(r"\d", line) and line.count(" ") > 6:
         return bool(field(line)[0])
     if field(line)[0] or weight(line) or _POINTS.match(line) or looks_like_order(line):
         return True
@@ -64,17 +64,17 @@ def _is_order(line: str) -> bool:
 
 
 def is_order(line: str) -> bool:
-    """Whether a line in a game's mail may be meant as an order, readable or not."""
+    """Return whether a line in a game's mail may be meant as an order, readable or not."""
     return _is_order(line[:LONGEST])
 
 
 def is_plain_order(line: str) -> bool:
-    """Whether a line is an order even in mail that may be about anything."""
+    """Return whether a line is an order even in mail that may be about anything."""
     return looks_like_order(line[:LONGEST]) and not is_contact(line)
 
 
 def is_contact(line: str) -> bool:
-    """A telephone number or a postal code, which can look much like a move."""
+    """Return whether a line has a telephone number or a postal code, which are like moves."""
     return bool(_CONTACT.search(line[:LONGEST])) and not weight(line)
 
 
@@ -84,7 +84,7 @@ def is_telephone(line: str) -> bool:
 
 
 def weight(line: str) -> int:
-    """How surely only a game would have this line: 0, 1 (perhaps years or hours) or 3."""
+    """Return how surely only a game would have this line: 0, 1 (perhaps years or hours) or 3."""
     line = line.strip()[:LONGEST]
     if not re.search(r"\d", line):
         return 0
@@ -99,12 +99,12 @@ def is_attack(line: str) -> bool:
 
 
 def rolls(line: str) -> list[str]:
-    """The line's rolls for the result of an attack."""
+    """Return the line's rolls for the result of an attack."""
     return _ROLL.findall(line[:LONGEST])
 
 
 def turn_of(line: str) -> int:
-    """The turn that a heading names, or 0."""
+    """Return the turn that a heading names, or 0."""
     turn = _TURN.match(line[:LONGEST])
     if not turn or not (_PHASE.search(turn[2]) or len(turn[2].split()) < 2):
         return 0
@@ -116,6 +116,6 @@ def is_heading(line: str) -> bool:
 
 
 def field(line: str) -> tuple[str, str]:
-    """The name and value of a Result line, or of a header line that play depends on."""
+    """Return the name and value of a Result line, or of a header line that play depends on."""
     found = _FIELD.match(line[:LONGEST])
     return (found[1].lower(), found[2].strip()) if found else ("", "")

@@ -37,6 +37,8 @@ BEGINNING = 20_000
 
 
 class Person(NamedTuple):
+    """A sender or a recipient."""
+
     key: str
     """Stands for the address, which is not kept."""
     name: str
@@ -52,6 +54,8 @@ class _Text(NamedTuple):
 
 
 class Attachment(NamedTuple):
+    """A file that came with a message."""
+
     name: str
     data: bytes
 
@@ -81,6 +85,7 @@ class Message:
 
 
 def key_of(text: str) -> str:
+    """Return a short hash, to stand for an address or a message's id."""
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
@@ -101,7 +106,7 @@ def parse(data: bytes) -> list[Message]:
 
 
 def enough_for_text() -> int:
-    """The bytes that hold a message's headers and, in any encoding, more text than is allowed."""
+    """Return how many bytes hold the headers and, in any encoding, more text than is allowed."""
     return limits.MEGABYTE + 4 * limits.MESSAGE_TEXT.most
 
 

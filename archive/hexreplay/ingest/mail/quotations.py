@@ -51,7 +51,7 @@ def _telling(lines: Sequence[MailLine]) -> list[str]:
 
 
 class Thread:
-    """Takes a game's messages in order."""
+    """Reads a game's messages in order, remembering what each said."""
 
     def __init__(self, present: set[str]) -> None:
         self._present = present
@@ -66,7 +66,7 @@ class Thread:
     def read(
         self, passage: LogSection, lines: list[MailLine], ancestors: Sequence[str]
     ) -> Iterator[LogSection]:
-        """Any messages that survive only as quotations in this one, and then this one."""
+        """Yield any messages that survive only as quotations in this one, and then this one."""
         levels: dict[int, list[MailLine]] = defaultdict(list)
         self._gather_spills(lines)
         for line in lines:
@@ -111,7 +111,7 @@ class Thread:
             above = line
 
     def spoken(self, passage: LogSection, lines: Sequence[MailLine] = ()) -> LogSection:
-        """Remembers a passage, and marks as quotation what only repeats the latest orders."""
+        """Remember a section, and mark as quotation what only repeats the latest orders."""
         texts = [line.text for line in lines] or [line.shown or line.text for line in passage.lines]
         said = self._said.get(passage.message, _Said([], []))
         words = list(filter(None, map(squashed, texts)))

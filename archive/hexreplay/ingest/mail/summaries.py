@@ -29,6 +29,8 @@ _DRAFT = re.compile(
 
 @dataclass(eq=False)
 class MessageSummary:
+    """What is needed of one message to find its game."""
+
     stored: MessageLocation
     part: int
     """0, or which of the messages attached to the stored one."""

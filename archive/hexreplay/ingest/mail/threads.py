@@ -13,7 +13,7 @@ _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 def in_order(envelopes: Sequence[MessageSummary]) -> list[MessageSummary]:
-    """By date, but a reply comes after what it answers, whatever its sender's clock says."""
+    """Sort by date, but put a reply after what it answers, whatever its sender's clock says."""
     dates, previous = {}, _NEVER
     for envelope in envelopes:
         dates[envelope] = previous = envelope.sent or previous
@@ -35,7 +35,7 @@ def in_order(envelopes: Sequence[MessageSummary]) -> list[MessageSummary]:
 
 
 def without_copies(envelopes: Iterable[MessageSummary]) -> list[MessageSummary]:
-    """A copy has the same Message-ID, or the same text at much the same time."""
+    """Drop copies: those with the same Message-ID, or the same text at much the same time."""
     kept = []
     alike: dict[tuple[str, ...], MessageSummary] = {}
     for envelope in envelopes:
@@ -86,6 +86,8 @@ def _threads(envelopes: Sequence[MessageSummary]) -> dict[MessageSummary, str]:
 
 @dataclass(eq=False)
 class MailGame:
+    """The messages of one game, with what tells it from other games."""
+
     messages: list[MessageSummary] = field(default_factory=list)
     keys: set[str] = field(default_factory=set)
     threads: set[str] = field(default_factory=set)
@@ -137,7 +139,7 @@ class MailGame:
 
 
 def games_in(envelopes: Sequence[MessageSummary]) -> list[MailGame]:
-    """The envelopes are in order. Those that are in no game are unrelated mail."""
+    """Sort messages, which are in order, into games. Those in none are unrelated mail."""
     threads = _threads(envelopes)
     weights: dict[str, int] = defaultdict(int)
     # Someone who gives a single thread means it, however little it holds.

@@ -23,7 +23,7 @@ _HIGHEST_FACTOR = 15
 
 
 def plain(cell: str) -> str:
-    """On one line, and empty if it only says that there is nothing."""
+    """Return a cell on one line; empty if it only says that there is nothing."""
     text = " ".join(unicodedata.normalize("NFKC", cell).split()).removeprefix("'")
     text = f"{float(text):.12g}" if _EXPONENT.fullmatch(text) else text
     return "" if _BLANK.fullmatch(text) else text
@@ -34,7 +34,7 @@ def number(cell: str) -> str:
 
 
 def hexes(cell: str) -> str:
-    """``701`` is hex 0701, and ``25.1`` is hex 25.10."""
+    """Return a cell's hexes: ``701`` is hex 0701, and ``25.1`` is hex 25.10."""
     if parts := _THOUSANDS.fullmatch(cell):
         return parts[1] + parts[2]
     cell = number(cell)
@@ -50,7 +50,7 @@ def hexes(cell: str) -> str:
 
 
 def turn(cell: str) -> str:
-    """Its number, in digits or words, from such as ``GT03`` or ``3 (night)``."""
+    """Return a turn's number, in digits or words, from such as ``GT03`` or ``3 (night)``."""
     bare = re.sub(r"(?i)^(?:game[- ]?turn|turn|gt|t(?=\d))\W*| \([^()]*\)$", "", cell)
     bare = number(bare).lstrip("0")
     if bare and not re.fullmatch(TURN, f"Turn {bare}", re.IGNORECASE):
@@ -59,13 +59,13 @@ def turn(cell: str) -> str:
 
 
 def odds(cell: str) -> str:
-    """A spreadsheet takes ``3:1`` for a time of day."""
+    """Return a cell's odds. A spreadsheet takes ``3:1`` for a time of day."""
     time = re.fullmatch(r"0?(\d\d?):0(\d)(?::00)?(?: AM)?", cell)
     return f"{time[1]}:{time[2]}" if time else number(cell)
 
 
 def factors(cell: str, known: Collection[str]) -> str:
-    """A spreadsheet turns ``4-3-12`` into a date, and forgets which came first of day and month."""
+    """Return a cell's factors. A spreadsheet turns ``4-3-12`` into a date, either way round."""
     if parts := _DATE.fullmatch(cell):
         first, second, year = map(int, parts.group(1, 3, 4))
         whole, short = f"{first}-{second}-{year}", f"{first}-{second}"

@@ -52,7 +52,7 @@ class _Entry:
 def read_chat_window(
     text: str, file: str, library: Library, title: str = "", scenario: str = ""
 ) -> LogText:
-    """With the title and scenario, whose set-up tells the sides apart, phases are put in too."""
+    """Return the window as a log; with phases, if a scenario's set-up tells the sides apart."""
     entries: list[_Entry] = []
     for number, line in enumerate(without_addresses(text).splitlines(), 1):
         if line := line.strip():

@@ -28,6 +28,8 @@ _RENAME = "Rename the columns, or say what each holds on the Import page."
 
 
 class Columns(NamedTuple):
+    """A table's headings and first rows, for the user to say what each column holds."""
+
     headings: tuple[str, ...]
     mapping: tuple[str, ...]
     """For each column a key of ``FIELDS``, or nothing if it is not read."""

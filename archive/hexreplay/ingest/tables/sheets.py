@@ -24,11 +24,15 @@ if TYPE_CHECKING:
 
 
 class Row(NamedTuple):
+    """A row's cells, with its number."""
+
     number: int
     cells: tuple[str, ...]
 
 
 class Worksheet(NamedTuple):
+    """One sheet of a workbook, or a whole CSV file."""
+
     name: str
     rows: list[Row]
     """Those that hold anything."""

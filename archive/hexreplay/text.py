@@ -25,6 +25,7 @@ def without_addresses(text: str) -> str:
 
 # A telephone takes a path for a number to ring, and a mailer then writes the link out.
 _TELEPHONE_LINK = re.compile(r" ?[<(\[]tel:[^\s<>()\[\]]{1,200}[>)\]]")
+TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _NARROW = ["utf_8", "cp1252"]
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _NOT_UNICODE = (
@@ -56,7 +57,7 @@ def read_text(content: BinaryIO, notes: list[str] | None = None) -> str:
     if data and not (text or is_unicode):
         raise UnreadableError(_NOT_TEXT)
     # Old editors end a file with Ctrl-Z.
-    text = text.removeprefix("\ufeff").rstrip().removesuffix("\x1a")
+    text = TERMINAL_COLOUR.sub("", text).removeprefix("\ufeff").rstrip().removesuffix("\x1a")
     if not text.strip():
         raise UnreadableError("The file is empty.")
     strays = list(islice(_CONTROL.finditer(text), len(text) // 50 + 1))

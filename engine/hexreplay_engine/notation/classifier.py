@@ -49,6 +49,7 @@ _SIGN_OFF = re.compile(r"br,", re.I)
 _HEADING_WORD = re.compile(r"\b(?:turn|gt|mov|combat|attack|phase)", re.I)
 _MISTYPED = re.compile(r"(?<![\w.])(?=(?:[OolI.]*\d){2})[\dOolI]{2}\.?[\dOolI]{2}(?!\w)")
 _AS_DIGITS = str.maketrans("OolI", "0011")
+_SENTENCE_VERBS = ("enter", "exit", "retreat", "advance", "displace", "eliminate", "reduce")
 _MOST_ROWS = 30
 """That one order may be wrapped over."""
 _MOST_MISSES = 4
@@ -401,8 +402,8 @@ class LineClassifier:
         if len(strangers) == 1 and "Did you mean" in str(error):
             meant = re.findall(r"Did you mean “(\w)", str(error))
             return meant[0].lower() == strangers[0][0].lower() if meant else False
-        if words and words[0] in (*self.words.title_actions, *self.words.actions, "place"):
-            return not strangers
+        if words and lexicon.verbs.get(words[0]) == words[0] and words[0] not in _SENTENCE_VERBS:
+            return len(strangers) < 3
         terse = {"vs", "roll", "odds", *lexicon.verbs.values(), *map(str.lower, lexicon.parts)}
         return terse.issuperset(words) and not re.search(r"[.?](?:\s|$)|\d, .*\d-", text)
 

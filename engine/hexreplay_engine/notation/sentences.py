@@ -154,7 +154,7 @@ class SentenceReader:
             self._note_hint(item.row, text)
             yield item._replace(comment=True)
         elif not sure or not orders:
-            terse = sure and len(self._classifier.detector.strangers(text)) < 2
+            terse = not (orders and whole) and len(self._classifier.detector.strangers(text)) < 2
             self._problems.append(
                 (item.row, error if error and terse else self._question(item, orders * whole, talk))
             )

@@ -277,3 +277,9 @@ def test_a_title_of_ones_own_reads_its_sides_as_entered_and_offers_losses(archiv
     units = cli.json("show", mended["games"][0]["id"])["units"]
     assert [unit["side"] for unit in units if unit["hex"]] == ["Red-Army"]
     assert not any("on the map" in note for note in mended["notes"])
+
+
+@pytest.mark.parametrize("name", ["mail/zoho/1.eml", "text/prose-move.txt"])
+def test_a_terminals_colour_codes_change_nothing(cli, file, events, name):
+    data = (FAULTS / name).read_bytes().replace(b"2311-2211", b"\x1b[31m2311\x1b[0m-2211")
+    assert events(cli.json("import", file(data)), ev.Moved)[0].path[-1] == "1911"

@@ -11,7 +11,7 @@ UNTIDY = f"""GT1 Israeli Movement
 That ought to worry you. {MARKUP}
 4-3-12 to 2411
 2306-22O6
-1911 attacks soon, if the dice allow: 1811 vs 1711 too
+2303 might go to 2103, if the dice allow
 """
 
 

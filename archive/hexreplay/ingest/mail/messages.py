@@ -19,7 +19,7 @@ import webencodings
 from hexreplay.ingest.file_types import TNEF_MARK
 from hexreplay.ingest.mail import outlook
 from hexreplay.ingest.mail.html_text import text_of
-from hexreplay.text import cleaned, decode
+from hexreplay.text import TERMINAL_COLOUR, cleaned, decode
 from hexreplay_engine import limits
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.problems import UnreadableError
@@ -28,7 +28,6 @@ _INVISIBLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
     r"\ud800-\udfff]"
 )
-_COLOUR_CODE = re.compile(r"(?i)\[/?colou?r(?:=[#\w]{1,20})?\]|\x1b\[[\d;]{0,20}m")
 _REACTION = re.compile(r"\A\s*\S{0,12}\s*[^\n]{1,80} reacted (?:to your message|via Gmail)")
 _NEVER_LOGS = ("image", "audio", "video", "font")
 LONGEST_HEADER = 20_000
@@ -246,7 +245,7 @@ def _text(part: Mime) -> _Text:
         return _Text(text, size, coloured=tuple(coloured))
     if str(part.get_param("format", "")).lower() == "flowed":
         text = _unflowed(text, str(part.get_param("delsp", "")).lower() == "yes")
-    return _Text(_COLOUR_CODE.sub("", text), size)
+    return _Text(TERMINAL_COLOUR.sub("", text), size)
 
 
 def _joined(contents: Iterable[object], between: str) -> _Text:

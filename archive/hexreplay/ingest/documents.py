@@ -89,8 +89,8 @@ def with_title(
     document = replace(document, title=title, scenario=scenario)
     if not document.chat:
         return document
-    manuscript = tables.read_chat_window(document.chat, document.label, library, title, scenario)
-    return replace(document, manuscript=manuscript)
+    log_text = tables.read_chat_window(document.chat, document.label, library, title, scenario)
+    return replace(document, manuscript=log_text)
 
 
 def _table(
@@ -104,10 +104,10 @@ def _mapped(
     document: SourceDocument, upload: Upload, library: Library, notes: list[str] | None = None
 ) -> SourceDocument:
     try:
-        manuscript = tables.read_table(upload, library, document.mapping, notes)
+        log_text = tables.read_table(upload, library, document.mapping, notes)
     except UnreadableError as error:
         return replace(document, manuscript=(), problem=str(error))
-    return replace(document, manuscript=manuscript, problem="")
+    return replace(document, manuscript=log_text, problem="")
 
 
 def with_mapping(
@@ -143,8 +143,8 @@ def _workbook(document: SourceDocument) -> Upload:
 def digest(document: SourceDocument) -> str:
     """Return a hash that is equal for two copies of one text, however they are spaced."""
     words = []
-    for passage in document.manuscript:
-        words += passage.message.split()
-        for line in passage.lines:
+    for section in document.manuscript:
+        words += section.message.split()
+        for line in section.lines:
             words += line.text.split() if line.role == "own" else [line.role, line.text]
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:32]

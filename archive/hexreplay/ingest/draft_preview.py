@@ -66,45 +66,45 @@ class DraftPreview:
             "problem": document.problem,
             "notes": plan.notes,
             "columns": columns and {**columns, "fields": tables.FIELDS},
-            "passages": list(self._passages()),
+            "passages": list(self._sections()),
         }
 
     def _states_scenario(self) -> bool:
         """The text's own header wins over any choice."""
-        lines = (line for passage in self._plan.paper.manuscript for line in passage.lines)
+        lines = (line for section in self._plan.paper.manuscript for line in section.lines)
         return bool(self._reading.tentative) and any(
             mark.kind == "header" and "scenario" in line.text.lower().partition(":")[0]
             for line, mark in zip(lines, self._reading.marks, strict=False)
         )
 
-    def _passages(self) -> Iterator[Json]:
+    def _sections(self) -> Iterator[Json]:
         """Rows keep the draft's numbers, even where stored messages were read in their place."""
         read, marks = {}, iter(self._reading.marks)
-        for passage in self._plan.paper.manuscript:
-            read[id(passage)] = [next(marks, RowStatus()) for _ in passage.lines]
-        manuscript = self.draft.paper.manuscript
+        for section in self._plan.paper.manuscript:
+            read[id(section)] = [next(marks, RowStatus()) for _ in section.lines]
+        log_text = self.draft.paper.manuscript
         flat = [
             mark
-            for passage in manuscript
-            for mark in read.get(id(passage), [RowStatus("quotation")] * len(passage.lines))
+            for section in log_text
+            for mark in read.get(id(section), [RowStatus("quotation")] * len(section.lines))
         ]
         wanted = set([row for row, mark in enumerate(flat) if mark.kind != "quotation"][:MOST_ROWS])
         for row in (row for row, mark in enumerate(flat) if mark.problem):
             wanted.update(range(row - _AROUND, row + _AROUND))
         first = 0
-        for passage in manuscript:
+        for section in log_text:
             rows = [
                 _row(row, line, flat[row])
-                for row, line in enumerate(passage.lines, first)
+                for row, line in enumerate(section.lines, first)
                 if len(flat) <= MOST_ROWS or row in wanted
             ]
-            first += len(passage.lines)
-            yield {**_about(passage), "stored": passage.message in self._plan.seen, "rows": rows}
+            first += len(section.lines)
+            yield {**_about(section), "stored": section.message in self._plan.seen, "rows": rows}
 
 
-def _about(passage: LogSection) -> Json:
+def _about(section: LogSection) -> Json:
     fields = ("file", "message", "author", "date", "subject", "sheet")
-    return {name: getattr(passage, name) for name in fields}
+    return {name: getattr(section, name) for name in fields}
 
 
 def _row(row: int, line: LogLine, mark: RowStatus) -> Json:

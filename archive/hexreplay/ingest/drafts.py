@@ -27,7 +27,7 @@ class DraftEdit(Struct, forbid_unknown_fields=True):
 
     revision: int
     row: int | None = None
-    """Counted from 0, through all the passages."""
+    """Counted from 0, through all the sections."""
     text: str | None = None
     role: Literal["own", "comment", "aside"] | None = None
     title: str | None = None
@@ -100,11 +100,11 @@ def edit(archive: Archive, draft_id: str, change: DraftEdit) -> ImportDraft:
     return draft
 
 
-def _edited(manuscript: LogText, row: int, change: DraftEdit) -> LogText:
-    for at, passage in enumerate(manuscript):
-        if 0 <= row < len(lines := passage.lines):
+def _edited(log_text: LogText, row: int, change: DraftEdit) -> LogText:
+    for at, section in enumerate(log_text):
+        if 0 <= row < len(lines := section.lines):
             lines = (*lines[:row], *_rewritten(lines[row], change), *lines[row + 1 :])
-            return (*manuscript[:at], replace(passage, lines=lines), *manuscript[at + 1 :])
+            return (*log_text[:at], replace(section, lines=lines), *log_text[at + 1 :])
         row -= len(lines)
     raise RefusedError("The draft has no such line. Reload the page.")
 

@@ -51,17 +51,17 @@ class MailGames:
 def read_mail_games(files: UnpackedFiles, library: Library, stack: ExitStack) -> MailGames:
     """Return the games in some mail. It is read twice, so that only one game's is ever held."""
     found = MailGames()
-    envelopes = list(_envelopes(files.mail, MessageSummarizer(library), found.problems))
-    kept = threads.without_copies(threads.in_order([e for e in envelopes if not e.unsent]))
+    summaries = list(_summarized(files.mail, MessageSummarizer(library), found.problems))
+    kept = threads.without_copies(threads.in_order([e for e in summaries if not e.unsent]))
     games = threads.games_in(kept)
     names = _names(kept)
     for game in games:
-        _GameMail(found, library, stack, names).read(game.messages)
-    if unsent := sum(each.unsent for each in envelopes):
+        _GameReader(found, library, stack, names).read(game.messages)
+    if unsent := sum(each.unsent for each in summaries):
         found.skipped.append(f"{counted(unsent, 'message')} deleted, unsent or automatic")
-    if envelopes and not games:
-        upload = envelopes[0].stored.upload
-        message = _NO_GAME.format(counted(len(envelopes), "message"))
+    if summaries and not games:
+        upload = summaries[0].stored.upload
+        message = _NO_GAME.format(counted(len(summaries), "message"))
         message = message if kept else _ONLY_UNSENT
         found.problems.append(Problem(upload.within or upload.name, None, message))
     elif unrelated := len(kept) - sum(len(game.messages) for game in games):
@@ -69,15 +69,15 @@ def read_mail_games(files: UnpackedFiles, library: Library, stack: ExitStack) ->
     return found
 
 
-def _envelopes(
-    mail: Sequence[Upload], sorter: MessageSummarizer, problems: list[Problem]
+def _summarized(
+    mail: Sequence[Upload], summarizer: MessageSummarizer, problems: list[Problem]
 ) -> Iterator[MessageSummary]:
     for upload in mail:
         try:
             for stored in messages_in(upload):
                 try:
                     for part, message in enumerate(parse(stored.read())):
-                        yield sorter.summarize(stored, part, message)
+                        yield summarizer.summarize(stored, part, message)
                 except UnreadableError as error:
                     problems.append(_about(stored, str(error)))
         except UnreadableError as error:
@@ -89,16 +89,16 @@ def _about(stored: MessageLocation, cause: str) -> Problem:
     return Problem(stored.upload.name, None, f"{which} cannot be read whole. {cause}")
 
 
-def _names(envelopes: Iterable[MessageSummary]) -> dict[str, str]:
+def _names(summaries: Iterable[MessageSummary]) -> dict[str, str]:
     """What each person is most often called: by himself if he gives a name, or else by others."""
     votes: Counter[tuple[bool, str, str]] = Counter()
-    for each in envelopes:
+    for each in summaries:
         votes.update((person is each.sender, *person) for person in (each.sender, *each.recipients))
     ranked = sorted(votes, key=lambda vote: (vote[0], votes[vote]))
     return {key: name for _, key, name in ranked if name}
 
 
-class _GameMail:
+class _GameReader:
     """Reads the messages of one game."""
 
     def __init__(
@@ -107,59 +107,59 @@ class _GameMail:
         self._found, self._library, self._stack = found, library, stack
         self._names = names
         self._nameless: dict[str, str] = {}
-        self._passages: list[LogSection] = []
+        self._sections: list[LogSection] = []
         self._logs: list[Upload] = []
 
-    def read(self, envelopes: list[MessageSummary]) -> None:
-        thread = Thread({envelope.key for envelope in envelopes})
+    def read(self, summaries: list[MessageSummary]) -> None:
+        thread = Thread({summary.key for summary in summaries})
         # Around a VASSAL log, players write of attacks and rolls that the log already holds.
-        logs = sum(each.has_logs for each in envelopes)
-        orders = sum(each.has_orders and not each.has_logs for each in envelopes)
-        typed = not logs or orders > 2 * logs or any(each.headed for each in envelopes)
+        logs = sum(each.has_logs for each in summaries)
+        orders = sum(each.has_orders and not each.has_logs for each in summaries)
+        typed = not logs or orders > 2 * logs or any(each.headed for each in summaries)
         talk: list[ev.Said] = []
-        for envelope in envelopes:
-            body, attached = self._read(envelope, thread)
+        for summary in summaries:
+            body, attached = self._read(summary, thread)
             talk += _words(body)
             if attached:
-                self._add_logs(attached, envelope, talk)
+                self._add_logs(attached, summary, talk)
             elif self._logs and (last := self._logs[-1].covering):
                 covering = last._replace(replies=(*last.replies, *talk))
                 self._logs[-1] = self._logs[-1]._replace(covering=covering)
             talk = [] if self._logs else talk
         self._found.vassal += self._logs
         if typed:
-            self._found.games.append(self._addressed(envelopes))
+            self._found.games.append(self._addressed(summaries))
             self._note(thread.recovered)
 
-    def _addressed(self, envelopes: list[MessageSummary]) -> LogText:
+    def _addressed(self, summaries: list[MessageSummary]) -> LogText:
         """Return the game's text, with whom and what its first message was an answer to."""
-        sections = tuple(with_dice_in_place(self._passages))
-        first = next((each for each in envelopes if not each.is_dice), envelopes[0])
+        sections = tuple(with_dice_in_place(self._sections))
+        first = next((each for each in summaries if not each.is_dice), summaries[0])
         others = {person.key for person in first.recipients} - {first.sender.key}
         addressee = self._names.get(others.pop(), "") if len(others) == 1 else ""
         opening = replace(sections[0], addressee=addressee, answers=first.ancestors)
         return (opening, *sections[1:])
 
-    def _add_logs(self, logs: list[Upload], envelope: MessageSummary, words: list[ev.Said]) -> None:
-        sent = envelope.sent and envelope.sent.replace(tzinfo=None)
+    def _add_logs(self, logs: list[Upload], summary: MessageSummary, words: list[ev.Said]) -> None:
+        sent = summary.sent and summary.sent.replace(tzinfo=None)
         self._logs += [
             log._replace(covering=CoverMessage(sent, () if at else tuple(words), ()))
             for at, log in enumerate(logs)
         ]
 
-    def _author(self, envelope: MessageSummary) -> str:
-        key, name = envelope.sender
-        if name := name or self._names.get(key, "Dice server" if envelope.is_dice else ""):
+    def _author(self, summary: MessageSummary) -> str:
+        key, name = summary.sender
+        if name := name or self._names.get(key, "Dice server" if summary.is_dice else ""):
             return name
         letter = ascii_uppercase[len(self._nameless) % len(ascii_uppercase)]
         return self._nameless.setdefault(key, f"Correspondent {letter}")
 
-    def _read(self, envelope: MessageSummary, thread: Thread) -> tuple[LogSection, list[Upload]]:
-        stored, found = envelope.stored, self._found
-        message = parse(stored.read())[envelope.part]
+    def _read(self, summary: MessageSummary, thread: Thread) -> tuple[LogSection, list[Upload]]:
+        stored, found = summary.stored, self._found
+        message = parse(stored.read())[summary.part]
         date = message.sent.isoformat() if message.sent else ""
-        author, lines = self._author(envelope), lay_out(message.lines, message.coloured)
-        body = LogSection(stored.upload.label, (), envelope.key, author, date, message.subject)
+        author, lines = self._author(summary), lay_out(message.lines, message.coloured)
+        body = LogSection(stored.upload.label, (), summary.key, author, date, message.subject)
         if stored.size > limits.MESSAGE.most:
             found.problems.append(_about(stored, f"It is past the limit of {limits.MESSAGE.name}."))
         elif message.too_long:
@@ -169,12 +169,12 @@ class _GameMail:
             found.problems.append(_about(stored, message.problem))
         # A problem within the game, so that it is not stored with a gap in its orders.
         rest = (LogLine(len(message.lines) + 1, "…", problem=_CUT_SHORT),) * message.too_long
-        if envelope.is_dice:
+        if summary.is_dice:
             written = (*dice.written(lines), *rest)
             if not any(line.role == "dice" for line in written):
                 first = LogLine(1, written[0].text or message.subject, problem=_NO_ROLLS)
                 written = (first, *written[1:])
-            self._passages.append(thread.spoken(replace(body, lines=written), lines))
+            self._sections.append(thread.spoken(replace(body, lines=written), lines))
             return replace(body, lines=written), []
         attached = open_attachments(message, stored.upload.name, self._library, self._stack)
         found.problems += attached.problems
@@ -190,7 +190,7 @@ class _GameMail:
         has_orders = any(
             line.role == "own" and line_patterns.is_order(line.text) for line in body.lines
         )
-        self._passages += [*recovered, body, *files] if has_orders else [*recovered, *files, body]
+        self._sections += [*recovered, body, *files] if has_orders else [*recovered, *files, body]
         return body, attached.vassal
 
     def _note(self, recovered: list[LogSection]) -> None:
@@ -203,10 +203,10 @@ class _GameMail:
             )
 
 
-def _words(passage: LogSection) -> list[ev.Said]:
+def _words(section: LogSection) -> list[ev.Said]:
     """A message as one comment."""
-    lines = (line.text for line in passage.lines if line.role in ("own", "dice"))
+    lines = (line.text for line in section.lines if line.role in ("own", "dice"))
     paragraphs = (" ".join(each.split()) for each in "\n".join(lines).split("\n\n"))
     text = "\n\n".join(filter(None, paragraphs))
-    source = ev.Source(passage.file, message=passage.message)
-    return [ev.Said(text, passage.author, source=source)] if text else []
+    source = ev.Source(section.file, message=section.message)
+    return [ev.Said(text, section.author, source=source)] if text else []

@@ -16,9 +16,9 @@ class ThreadComparison(NamedTuple):
     """The whole thread, where its new messages cannot simply be added at the end."""
 
 
-def compared(archive: Archive, stored: games.StoredGame, manuscript: LogText) -> ThreadComparison:
+def compared(archive: Archive, stored: games.StoredGame, log_text: LogText) -> ThreadComparison:
     """Compare a game's mail with its stored messages."""
-    messages = list(dict.fromkeys(each.message for each in manuscript if each.message))
+    messages = list(dict.fromkeys(each.message for each in log_text if each.message))
     if not messages:
         return ThreadComparison()
     kept: dict[str, list[LogSection]] = {}
@@ -34,5 +34,5 @@ def compared(archive: Archive, stored: games.StoredGame, manuscript: LogText) ->
     if corrected or not (kept and kept.keys() <= set(messages)) or not (late or rolled_ahead):
         return ThreadComparison(seen)
     # The stored copies hold whatever was mended on the Import page.
-    fresh = {m: [each for each in manuscript if each.message == m] for m in messages}
+    fresh = {m: [each for each in log_text if each.message == m] for m in messages}
     return ThreadComparison(seen, tuple(each for m in messages for each in kept.get(m, fresh[m])))

@@ -55,7 +55,7 @@ class SourceLines:
                 for row in dict.fromkeys(source.line for source in own):
                     steps[row].append(number)
         source = self.kept[part]
-        written = [line for passage in source.passages for line in passage.lines]
+        written = [line for section in source.passages for line in section.lines]
         for line, kind in zip(written, source.kinds, strict=False):
             waiting = steps[line.line] if kind == "order" else []
             yield SourceLine(line, kind, waiting.pop(0) if waiting else None)

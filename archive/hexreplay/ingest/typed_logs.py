@@ -115,7 +115,7 @@ def plan(archive: Archive, document: SourceDocument, into: str | None) -> Import
 
 
 def _plan(archive: Archive, document: SourceDocument, into: str | None) -> ImportPlan:
-    messages = [passage for passage in document.manuscript if passage.message]
+    messages = [section for section in document.manuscript if section.message]
     apart = into == continuing.NEW_GAME
     if not apart and (
         known := into or archive.first_editable(sources.games_of(archive.log, messages))
@@ -267,11 +267,11 @@ def apply_plan(
 
 
 def _kept(plan: ImportPlan, cut_short: bool) -> Iterator[SourceKept]:
-    manuscript, kinds = plan.paper.manuscript, (mark.kind for mark in plan.reading.marks)
+    log_text, kinds = plan.paper.manuscript, (mark.kind for mark in plan.reading.marks)
     last = len(plan.reading.steps) - 1
     steps = (last - plan.added + 1 if plan.stored else 0, last)
-    for _, group in groupby(manuscript, lambda each: (each.file, each.message, each.sheet)):
-        passages = tuple(group)
-        own = tuple(islice(kinds, sum(len(each.lines) for each in passages)))
-        if (message := passages[0].message) not in plan.seen:
-            yield SourceKept(passages, own, steps, cut_short and message == manuscript[-1].message)
+    for _, group in groupby(log_text, lambda each: (each.file, each.message, each.sheet)):
+        sections = tuple(group)
+        own = tuple(islice(kinds, sum(len(each.lines) for each in sections)))
+        if (message := sections[0].message) not in plan.seen:
+            yield SourceKept(sections, own, steps, cut_short and message == log_text[-1].message)

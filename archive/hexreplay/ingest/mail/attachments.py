@@ -28,7 +28,7 @@ class OpenedAttachments:
     notes: list[str] = field(default_factory=list)
 
     def texts(self) -> Iterator[str]:
-        return (line.text for passage in self.passages for line in passage.lines)
+        return (line.text for section in self.passages for line in section.lines)
 
 
 def open_attachments(
@@ -43,16 +43,16 @@ def open_attachments(
         notes: list[str] = []
         try:
             if upload in files.tables:
-                passages = read_table(upload, library, notes=notes)
+                sections = read_table(upload, library, notes=notes)
             else:
-                passages = (_text(upload, notes),)
+                sections = (_text(upload, notes),)
         except UnreadableError as error:
             failures.append(Problem(upload.name, None, str(error)))
             continue
-        lines = [line.text for passage in passages for line in passage.lines]
+        lines = [line.text for section in sections for line in section.lines]
         orders = sum(map(line_patterns.is_order, lines[:2000]))
         if any(map(line_patterns.weight, lines[:2000])) or 4 * orders > min(len(lines), 2000):
-            found.passages += passages
+            found.passages += sections
             found.notes += [f"{upload.label}: {note}" for note in notes]
         else:
             found.skipped.append(upload.name)

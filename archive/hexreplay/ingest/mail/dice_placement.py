@@ -17,19 +17,19 @@ _SPARE = (
 )
 
 
-def _rolls(passage: LogSection) -> list[str]:
+def _rolls(section: LogSection) -> list[str]:
     return [
         roll
-        for line in passage.lines
+        for line in section.lines
         if line.role == "dice"
         for roll in line_patterns.rolls(line.text)
     ]
 
 
-def _orders(passage: LogSection) -> list[str]:
+def _orders(section: LogSection) -> list[str]:
     return [
         line.text
-        for line in passage.lines
+        for line in section.lines
         if line.role == "own" and line_patterns.is_order(line.text)
     ]
 
@@ -39,9 +39,9 @@ def _hexes(attack: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\d{3,4}", attack.partition(";")[0]))
 
 
-def _open_after(passage: LogSection, waiting: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+def _open_after(section: LogSection, waiting: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     """The attacks that have no roll yet."""
-    for order in _orders(passage):
+    for order in _orders(section):
         if line_patterns.is_heading(order):
             waiting = []
         elif line_patterns.is_attack(order):
@@ -49,16 +49,16 @@ def _open_after(passage: LogSection, waiting: list[tuple[str, ...]]) -> list[tup
             waiting += [] if line_patterns.rolls(order) else [_hexes(order)]
         elif line_patterns.rolls(order):
             waiting = waiting[1:]
-    return waiting[len(_rolls(passage)) :]
+    return waiting[len(_rolls(section)) :]
 
 
 def _key(order: str) -> tuple[str, ...]:
     return _hexes(order) if line_patterns.is_attack(order) else (squashed(order),)
 
 
-def _with_orders(passage: LogSection, known: set[tuple[str, ...]]) -> LogSection:
+def _with_orders(section: LogSection, known: set[tuple[str, ...]]) -> LogSection:
     """Orders that a player gave in his note to the server, and nowhere else, are read too."""
-    notes = ((line, dice.description(line.text.strip())) for line in passage.lines)
+    notes = ((line, dice.description(line.text.strip())) for line in section.lines)
     orders = {
         line.line: LogLine(line.line, text, shown=line.text if text != line.text else "")
         for line, text in notes
@@ -68,39 +68,39 @@ def _with_orders(passage: LogSection, known: set[tuple[str, ...]]) -> LogSection
         or line_patterns.is_plain_order(text)
         if not text.lower().startswith(("roll", "di"))
     }
-    rest = [line for line in passage.lines if line.line not in orders or line.role == "dice"]
-    return replace(passage, lines=(*orders.values(), *rest))
+    rest = [line for line in section.lines if line.line not in orders or line.role == "dice"]
+    return replace(section, lines=(*orders.values(), *rest))
 
 
-def _changed(passage: LogSection, **fields: str) -> LogSection:
-    lines = (replace(line, **fields) if line.role == "dice" else line for line in passage.lines)
-    return replace(passage, lines=tuple(lines))
+def _changed(section: LogSection, **fields: str) -> LogSection:
+    lines = (replace(line, **fields) if line.role == "dice" else line for line in section.lines)
+    return replace(section, lines=tuple(lines))
 
 
-def _self_contained(passages: Sequence[LogSection]) -> Iterator[LogSection]:
-    with_orders = [at for at, passage in enumerate(passages) if _orders(passage)]
-    for at, passage in enumerate(passages):
-        if _rolls(passage):
+def _self_contained(sections: Sequence[LogSection]) -> Iterator[LogSection]:
+    with_orders = [at for at, section in enumerate(sections) if _orders(section)]
+    for at, section in enumerate(sections):
+        if _rolls(section):
             after = bisect(with_orders, at)
-            near = (passages[each] for each in with_orders[max(after - 2, 0) : after + 1])
-            passage = _with_orders(passage, {_key(order) for p in near for order in _orders(p)})
-        yield passage
+            near = (sections[each] for each in with_orders[max(after - 2, 0) : after + 1])
+            section = _with_orders(section, {_key(order) for p in near for order in _orders(p)})
+        yield section
 
 
-def with_dice_in_place(manuscript: Sequence[LogSection]) -> Iterator[LogSection]:
+def with_dice_in_place(log_text: Sequence[LogSection]) -> Iterator[LogSection]:
     """Yield sections with rolls after their attacks, though a player may have rolled first."""
-    passages = list(_self_contained(manuscript))
+    sections = list(_self_contained(log_text))
     waiting: list[tuple[str, ...]] = []
     early: list[LogSection] = []
-    for at, passage in enumerate(passages):
-        if not _orders(passage):
-            if _rolls(passage) and (early or not waiting):
-                early.append(passage)
+    for at, section in enumerate(sections):
+        if not _orders(section):
+            if _rolls(section) and (early or not waiting):
+                early.append(section)
                 continue
-            ordered = [passage]
+            ordered = [section]
         else:
-            later = takewhile(lambda each: not _orders(each), islice(passages, at + 1, None))
-            ordered, early = _around(passage, early, later) if early else [passage], []
+            later = takewhile(lambda each: not _orders(each), islice(sections, at + 1, None))
+            ordered, early = _around(section, early, later) if early else [section], []
         for each in ordered:
             waiting = _open_after(each, waiting)
             yield each
@@ -108,14 +108,14 @@ def with_dice_in_place(manuscript: Sequence[LogSection]) -> Iterator[LogSection]
 
 
 def _around(
-    passage: LogSection, early: list[LogSection], later: Iterable[LogSection]
+    section: LogSection, early: list[LogSection], later: Iterable[LogSection]
 ) -> list[LogSection]:
     """Where rolls that no attack was waiting for go, now that the next orders are known."""
-    typed = [roll for order in _orders(passage) for roll in line_patterns.rolls(order)]
+    typed = [roll for order in _orders(section) for roll in line_patterns.rolls(order)]
     rolled = [roll for each in early for roll in _rolls(each)]
-    declared = len(_open_after(passage, []))
+    declared = len(_open_after(section, []))
     if typed[: len(rolled)] == rolled:
-        return [*(_changed(each, role="quotation") for each in early), passage]
+        return [*(_changed(each, role="quotation") for each in early), section]
     if declared and declared < len(rolled) + sum(len(_rolls(each)) for each in later):
-        return [*(_changed(each, problem=_SPARE) for each in early), passage]
-    return [passage, *early] if declared else [*early, passage]
+        return [*(_changed(each, problem=_SPARE) for each in early), section]
+    return [section, *early] if declared else [*early, section]

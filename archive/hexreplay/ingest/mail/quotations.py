@@ -64,7 +64,7 @@ class Thread:
         self.recovered: list[LogSection] = []
 
     def read(
-        self, passage: LogSection, lines: list[MailLine], ancestors: Sequence[str]
+        self, section: LogSection, lines: list[MailLine], ancestors: Sequence[str]
     ) -> Iterator[LogSection]:
         """Yield any messages that survive only as quotations in this one, and then this one."""
         levels: dict[int, list[MailLine]] = defaultdict(list)
@@ -75,7 +75,7 @@ class Thread:
         answered = self._bodies.get(ancestors[-1] if ancestors else "")
         earlier = answered or next(reversed(self._bodies.values()), "")
         own = {line.number for line in unmarked} - _copied(unmarked, earlier)
-        self._bodies[passage.message] = "".join(squashed(line.text) for line in lines)
+        self._bodies[section.message] = "".join(squashed(line.text) for line in lines)
         changed: dict[int, LogLine] = {}
         for level in sorted(levels, reverse=True):
             quoted = levels[level]
@@ -91,11 +91,11 @@ class Thread:
             else:
                 key = claimed if claimed and claimed not in self._present else digest
                 yield from self._recover(
-                    LogSection(passage.file, (), key, author, subject=passage.subject), quoted
+                    LogSection(section.file, (), key, author, subject=section.subject), quoted
                 )
         written = [changed.get(line.number) or _written(line, line.number in own) for line in lines]
         added = [line for line in lines if line.number in own or line.number in changed]
-        yield self.spoken(replace(passage, lines=tuple(written)), added)
+        yield self.spoken(replace(section, lines=tuple(written)), added)
 
     def _gather_spills(self, lines: list[MailLine]) -> None:
         """A mailer that wraps a quoted line may give the rest of it fewer marks, or none."""
@@ -110,17 +110,17 @@ class Thread:
                     line.level, line.marks = above.level, above.marks
             above = line
 
-    def spoken(self, passage: LogSection, lines: Sequence[MailLine] = ()) -> LogSection:
+    def spoken(self, section: LogSection, lines: Sequence[MailLine] = ()) -> LogSection:
         """Remember a section, and mark as quotation what only repeats the latest orders."""
-        texts = [line.text for line in lines] or [line.shown or line.text for line in passage.lines]
-        said = self._said.get(passage.message, _Said([], []))
+        texts = [line.text for line in lines] or [line.shown or line.text for line in section.lines]
+        said = self._said.get(section.message, _Said([], []))
         words = list(filter(None, map(squashed, texts)))
-        self._said[passage.message] = _Said(said.lines + words, said.orders + _telling(lines))
+        self._said[section.message] = _Said(said.lines + words, said.orders + _telling(lines))
         self._lines.update(words)
-        self._present.add(passage.message)
+        self._present.add(section.message)
         orders = [
             (at, squashed(line.text))
-            for at, line in enumerate(passage.lines)
+            for at, line in enumerate(section.lines)
             if line.role == "own"
             and line_patterns.is_order(line.text)
             and not _is_header(line.text)
@@ -128,13 +128,13 @@ class Thread:
         repeated = self._repeated([order for _, order in orders])
         self._orders += [order for _, order in orders[repeated:]]
         if not repeated:
-            return passage
+            return section
         # New words above the repeated log are the author's own.
         first, last = orders[0][0], orders[repeated - 1][0]
         old = {
             word
             for key, each in self._said.items()
-            if key != passage.message
+            if key != section.message
             for word in each.lines
         }
         marked = (
@@ -143,9 +143,9 @@ class Thread:
             and at <= last
             and (squashed(line.text) in old or (at >= first and line_patterns.is_order(line.text)))
             else line
-            for at, line in enumerate(passage.lines)
+            for at, line in enumerate(section.lines)
         )
-        return replace(passage, lines=tuple(marked))
+        return replace(section, lines=tuple(marked))
 
     def _repeated(self, orders: list[str]) -> int:
         """How many of these orders say again the game's last ones, as a log sent whole does."""
@@ -191,20 +191,20 @@ class Thread:
             elif order and words not in self._lines and line.level == 1:
                 yield line.number, LogLine(line.number, line.shown, problem=_ALTERED)
 
-    def _recover(self, passage: LogSection, quoted: list[MailLine]) -> Iterator[LogSection]:
-        if dice.may_be_server(passage.author) and dice.rolls_in([line.text for line in quoted]):
+    def _recover(self, section: LogSection, quoted: list[MailLine]) -> Iterator[LogSection]:
+        if dice.may_be_server(section.author) and dice.rolls_in([line.text for line in quoted]):
             written = tuple(dice.written(quoted))
         elif any(line_patterns.is_order(line.text) for line in quoted if not line.trimming):
             written = tuple(_written(line, own=True) for line in quoted)
         else:
             return
-        passage = self.spoken(replace(passage, lines=written), quoted)
+        section = self.spoken(replace(section, lines=written), quoted)
         if any(
             line.role in ("own", "dice") and line_patterns.is_order(line.text)
-            for line in passage.lines
+            for line in section.lines
         ):
-            self.recovered.append(passage)
-            yield passage
+            self.recovered.append(section)
+            yield section
 
 
 def _copied(lines: list[MailLine], earlier: str) -> set[int]:

@@ -100,7 +100,7 @@ class MessageSummarizer:
     def summarize(self, stored: MessageLocation, part: int, message: Message) -> MessageSummary:
         text = " ".join(message.lines)
         files = b"".join(each.data[-2000:] for each in message.attachments)
-        envelope = MessageSummary(
+        summary = MessageSummary(
             stored,
             part,
             message.key,
@@ -115,20 +115,20 @@ class MessageSummarizer:
             self._title_in([message.subject]),
             is_dice=is_dice(message),
         )
-        if envelope.is_dice:
-            envelope.title = envelope.title or self._title_in([text])
-            envelope.hexes = frozenset(re.findall(r"\b\d{4}\b", text))
-            envelope.other_dice = dice.has_other_dice(text)
+        if summary.is_dice:
+            summary.title = summary.title or self._title_in([text])
+            summary.hexes = frozenset(re.findall(r"\b\d{4}\b", text))
+            summary.other_dice = dice.has_other_dice(text)
             # Each player's copy may greet him by name, or have its own link.
             said = [
                 line for line in message.lines if line_patterns.is_order(dice.description(line))
             ]
-            envelope.digest = key_of(f"{list(dice.rolls_in(message.lines).values())} {said}")
-        elif not envelope.unsent:
-            self._look_inside(envelope, message)
-        return envelope
+            summary.digest = key_of(f"{list(dice.rolls_in(message.lines).values())} {said}")
+        elif not summary.unsent:
+            self._look_inside(summary, message)
+        return summary
 
-    def _look_inside(self, envelope: MessageSummary, message: Message) -> None:
+    def _look_inside(self, summary: MessageSummary, message: Message) -> None:
         lines = [line for line in lay_out(message.lines) if line.text and not line.trimming]
         texts, own = [line.text for line in lines], [line.text for line in lines if not line.level]
         if message.attachments:
@@ -136,27 +136,27 @@ class MessageSummarizer:
                 attached = open_attachments(message, "", self._library, stack)
             own, texts = [*own, *attached.texts()], [*texts, *attached.texts()]
             damaged = any(p.file.lower().endswith((".vlog", ".vsav")) for p in attached.problems)
-            envelope.has_logs = bool(attached.vassal or damaged)
+            summary.has_logs = bool(attached.vassal or damaged)
         fields = dict(map(line_patterns.field, reversed(own)))
         named = self._title_in([fields.get("title", "")])
-        envelope.title = named or envelope.title
-        envelope.headed = bool(named) or {"title", "scenario"} <= fields.keys()
-        envelope.scenario = squashed(fields.get("scenario", "")) if envelope.headed else ""
-        envelope.weight = sum(map(line_patterns.weight, texts)) + 3 * (
-            bool(named) or envelope.has_logs
+        summary.title = named or summary.title
+        summary.headed = bool(named) or {"title", "scenario"} <= fields.keys()
+        summary.scenario = squashed(fields.get("scenario", "")) if summary.headed else ""
+        summary.weight = sum(map(line_patterns.weight, texts)) + 3 * (
+            bool(named) or summary.has_logs
         )
         # Most of a mailbox is about no game, and is not worth a closer look.
         terse = [text for text in own if _TERSE.fullmatch(text)]
         orders = list(
-            filter(line_patterns.is_order, own if envelope.weight or envelope.title else terse)
+            filter(line_patterns.is_order, own if summary.weight or summary.title else terse)
         )
-        envelope.has_orders = bool(orders) or envelope.headed
-        envelope.plainly_orders = any(map(line_patterns.is_plain_order, orders))
-        envelope.turns = tuple(filter(None, map(line_patterns.turn_of, orders)))
+        summary.has_orders = bool(orders) or summary.headed
+        summary.plainly_orders = any(map(line_patterns.is_plain_order, orders))
+        summary.turns = tuple(filter(None, map(line_patterns.turn_of, orders)))
         begins = next(
             (at for at, text in enumerate(orders) if line_patterns.turn_of(text)), len(orders)
         )
-        envelope.opening = tuple(map(squashed, orders[begins : begins + 3]))
-        envelope.ends = len(fields.get("result", "")) > 4
+        summary.opening = tuple(map(squashed, orders[begins : begins + 3]))
+        summary.ends = len(fields.get("result", "")) > 4
         attacks = " ".join(filter(line_patterns.is_attack, orders))
-        envelope.hexes = frozenset(re.findall(r"\b\d{4}\b", attacks))
+        summary.hexes = frozenset(re.findall(r"\b\d{4}\b", attacks))

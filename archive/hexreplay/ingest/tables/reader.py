@@ -1,4 +1,4 @@
-"""Finds a table's headings, and turns its rows into a manuscript."""
+"""Finds a table's headings, and turns its rows into a log."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -92,7 +92,7 @@ def read_table(
         raise UnreadableError(table_headings.READING_ONLY)
     if main.known and not any(table.body[1:] for table in tables):
         raise UnreadableError("The table has headings, and no rows under them.")
-    record, passages = RowTranslator(library), []
+    record, sections = RowTranslator(library), []
     sides = [side.lower() for name in library.title_ids() for side in library.title(name).sides]
     keys, titles = (*_HEADER_KEYS, *sides), []
     for table in tables:
@@ -111,9 +111,9 @@ def read_table(
         sheet = table.sheet.name if len(tables) > 1 else ""
         for author, own in groupby(lines, key=lambda pair: pair[0]):
             written = tuple(line for _, line in own)
-            passages.append(LogSection(upload.label, written, author=author, sheet=sheet))
+            sections.append(LogSection(upload.label, written, author=author, sheet=sheet))
     subject = " ".join(titles)[:200] or re.sub(r"\.\w+$", "", upload.label)
-    return (replace(passages[0], subject=subject), *passages[1:])
+    return (replace(sections[0], subject=subject), *sections[1:])
 
 
 def _column(table: _Table, at: int) -> str:

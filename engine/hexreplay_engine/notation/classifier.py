@@ -400,8 +400,8 @@ class LineClassifier:
         if len(text) > limits.ORDER.most:
             return True
         if len(strangers) == 1 and "Did you mean" in str(error):
-            meant = re.findall(r"Did you mean “(\w)", str(error))
-            return meant[0].lower() == strangers[0][0].lower() if meant else False
+            meant = str(error).partition("Did you mean")[2]
+            return bool(re.search(rf"[“ ]{strangers[0][0]}", meant.partition("”")[0], re.I))
         if words and lexicon.verbs.get(words[0]) == words[0] and words[0] not in _SENTENCE_VERBS:
             return len(strangers) < 3
         terse = {"vs", "roll", "odds", *lexicon.verbs.values(), *map(str.lower, lexicon.parts)}

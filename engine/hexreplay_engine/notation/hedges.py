@@ -4,13 +4,13 @@ import re
 from enum import IntEnum
 
 _UNREAL = re.compile(
-    r"""\b(?: th(?:ought|inking)\ (?:\w+\ )?(?:about|of) | consider(?:ed|ing) | toyed | tempt\w+
+    r"""\b(?: th(?:ought|inking)\ (?:\w+\ )?(?:about|of) | consider\w* | toyed | tempt\w+
       | wish(?:ed)?(?!\ (?:me|you|us)\ (?:luck|well))
       | wonder\w* | imagine | nearly | almost | (?:expect|hop|fear|plann)(?:ed|ing)
       | (?:would|could|should|might|[a-z]+'d)(?:n't|\ not|\ never)?(?:\ have|'ve)
       | would\ be | (?:was|were)\ (?:going|about)\ to | decided\ (?:against|not)
       | (?:meant|wanted)\ to
-      | (?:next|last|previous)\ (?:turn|game|time) | one\ day | some\ ?day
+      | (?:next|last|previous)\ (?:turn|game|time) | one\ day | how\ (?:many|much|far) | some\ ?day
       | (?:won't|can't|cannot|couldn't|don't|doesn't|didn't|wouldn't|never)
         (?!\ (?:resist|help|wait|mind|forget|worry|tell|care))
       | (?:will|do|does|did|am|'m|is|are)\ not(?!\ (?:sure|happy))
@@ -22,7 +22,8 @@ _UNSURE = re.compile(
     r"""\?|n't\b|'d\b|\b(?: would | could | should | might | may | can | must | maybe | perhaps
       | probably | possibly | think | thought | guess | suppose | assume | expect | bet | hope
       | wants? | needs? | plans? | intends? | aims? | threat\w* | ready | able | either | or | if
-      | unless | whether | not | no | later | soon | eventually | earlier | already | tomorrow
+      | unless | whether | not(?!\ least) | no | later | soon | eventually | earlier | already
+      | tomorrow
       | option | idea | instead | rather | why | how | what | said | says
     )\b""",
     re.I | re.X,

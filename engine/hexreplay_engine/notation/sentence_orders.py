@@ -10,7 +10,7 @@ from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.notation.hedges import Hedge, hedge_in
 from hexreplay_engine.notation.lexicon import HEX, UNIT_ID, Lexicon
 from hexreplay_engine.notation.orders import Move, UnitName
-from hexreplay_engine.notation.sentence_parser import Mention, Phrase
+from hexreplay_engine.notation.sentence_parser import Mention, Phrase, link_of
 from hexreplay_engine.notation.unit_lookup import fits, narrow
 from hexreplay_engine.referee.combat import AFTERMATH
 from hexreplay_engine.referee.state import GameState
@@ -27,7 +27,7 @@ _OBJECT = re.compile(
     r"[a-z]+ (?:the|a|an|your|my|his|its)\b"
 )
 """As in “covers the road to 2109”, where it is not the unit that goes there."""
-_UNIT_NOUNS = frozenset({"unit", "units", "stack", "counter", "piece", "battalion", "brigade"})
+_UNIT_NOUNS = frozenset({"unit", "units", "stack", "counter", "piece", "guns", "battalion"})
 _PLAIN_WORDS = frozenset({"a", "i", "at", "in", "on", "of", "the", "to", "and", "my"})
 """These may be in a designation too, but in a sentence they name no unit."""
 _FIRE = frozenset({"artillery", "arty", "guns", "support", "supported", "supporting", "supports"})
@@ -54,7 +54,9 @@ class Clause:
         carried: tuple[str, ...] = ()
         for phrase in phrases:
             for mention in phrase.mentions:
-                self.mentions.append(mention._replace(words=(*carried, *mention.words)))
+                words = (*carried, *mention.words)
+                link = link_of(words) if carried and not mention.words else mention.link
+                self.mentions.append(Mention(mention.hex, link, words))
                 carried = ()
             carried += phrase.tail
         main = [phrase for phrase in phrases if phrase.mentions or not phrase.parts]
@@ -96,7 +98,7 @@ class OrderFinder:
     def _unexplained(self, clause: Clause) -> Reading | None:
         """Return a doubt about a plain statement that names a unit exactly, or gives it fire."""
         kinds = [kind for kind in self._words.unit_support if kind.lower() in clause.words]
-        held = [mention.hex for mention in clause.mentions if self._holds(mention.hex, own=True)]
+        held = [mention.hex for mention in clause.mentions if self.holds(mention.hex, own=True)]
         fires = kinds or _FIRE & {*clause.words} - {"artillery", "arty", "guns"}
         if fires and held and self._state.phase_combats:
             kind = next(iter((*kinds, *self._words.unit_support)), "")
@@ -131,7 +133,8 @@ class OrderFinder:
         board = self._state.board
         return not board.turn or board.phase in self._state.moves_in(board.side)
 
-    def _holds(self, label: Hex, own: bool) -> bool:
+    def holds(self, label: Hex, own: bool) -> bool:
+        """Return whether a hex holds a unit of the side whose phase it is, or of another."""
         return any((unit.side == self._side) == own for unit in self._state.board.at(label))
 
     def _owing(self) -> list[Piece]:
@@ -212,9 +215,9 @@ class OrderFinder:
         support: dict[str, list[str]] = {}
         kinds = {kind.lower(): kind for kind in self._words.unit_support}
         kind, sure, near = "", True, True
-        enemies = [m.hex for m in clause.mentions if self._holds(m.hex, own=False)]
+        enemies = [m.hex for m in clause.mentions if self.holds(m.hex, own=False)]
         for label, link, words in clause.mentions:
-            own = self._holds(label, own=True)
+            own = self.holds(label, own=True)
             kind = next((kinds[w] for w in words if w in kinds), kind if link == "list" else "")
             touches = self._state.setup.map.grid.nearest(label, enemies) <= 1 if enemies else False
             if not kind and own and not touches and _FIRE & {*clause.words} and "barrage" in kinds:
@@ -398,7 +401,9 @@ class OrderFinder:
         route = between == "to" and before[-1:] == ("from",) and len(before) > 1
         route = route and not self._fitting(before, self._state.board.at(start))
         route = route and _UNIT_NOUNS.isdisjoint(before)
-        if (led or listed) and near and not (route or _OBJECT.search(between)):
+        # As in “I rejected 2311 to 2111”.
+        past = re.search(r"\b(?:i|we) (?:did\b|\w+ed$)", " ".join(before))
+        if (led or listed) and near and not (route or past or _OBJECT.search(between)):
             return None
         return (
             UNCLEAR

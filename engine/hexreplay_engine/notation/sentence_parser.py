@@ -1,7 +1,7 @@
 """Cuts a sentence into phrases, and lists what each names. It never asks the board."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -48,6 +48,7 @@ _LINK_WORDS: dict[Link, str] = {
     "beside": r"(?:next|adjacent|close|closer|near|due|thanks|compared|threat|support) to"
     r"|beside|behind|near|facing|opposite|towards?|(?<!out )(?<!way )of",
     "to": r"to|into|onto|>|as far as|reach\w*|(?:heads?|heading|makes?) for"
+    r"|(?:in|on)?to the(?: (?!from)\w+){1,3}"
     r"|(?:end|stop|halt|finish)\w*(?: up| its move)? (?:at|in|on)",
     "via": r"via|through|thru|by way of|along|over|across",
     "from": r"from|out of|leaves?|leaving",
@@ -78,6 +79,8 @@ class Phrase:
     text: str
     opens: bool
     """It begins a sentence."""
+    aside: bool = False
+    """It begins with a word such as “which”, and so adds nothing to an order that is whole."""
     mentions: list[Mention] = field(default_factory=list)
     tail: tuple[str, ...] = ()
     """The words after its last hex."""
@@ -92,6 +95,12 @@ class Phrase:
         return [*(word for mention in self.mentions for word in mention.words), *self.tail]
 
 
+def link_of(words: Sequence[str]) -> Link:
+    """Return how some words lead up to the hex that follows them."""
+    before = " ".join(word for word in words[-6:] if word not in ("hex", "hexes"))
+    return next((link for link, pattern in _LINKS.items() if pattern.search(before)), "word")
+
+
 def _number(word: str) -> str:
     return word if word.isdecimal() else str(NUMBERS.index(word.lower()) + 1)
 
@@ -103,7 +112,7 @@ class SentenceParser:
         self._lexicon, self._words = lexicon, words
         self._roll = re.compile(
             rf"\b(?:({words_pattern(words.rolls)})\W*(?:(?:is|of|an?) )*"
-            rf"|{ROLL}(?:(?:came|comes|up|gives|shows|me|an?|another|\w+y) )*"
+            rf"|{ROLL}(?:(?:came|comes|up|gives|shows|says|reads|me|an?|another|\w+y) )*"
             rf"|(?:got|gets?|throws?) an? ){_DIE}",
             re.I | re.A,
         )
@@ -130,8 +139,7 @@ class SentenceParser:
     def _phrase(self, text: str, opens: bool) -> Phrase:
         phrase = Phrase(text, opens)
         core = self._without_parts(NOT_HEXES.sub(" ", text.replace("’", "'")), phrase.parts)
-        if _ASIDE.match(core) and not _CUE.search(core) and not phrase.parts:
-            return phrase
+        phrase.aside = bool(_ASIDE.match(core))
         place = re.search(rf"(?:to|>|-)\s*(?:hex )?{HEX}", core)
         if place and (purpose := _PURPOSE.search(core, place.end())):
             core = core[: purpose.start()]
@@ -139,9 +147,7 @@ class SentenceParser:
         words: list[str] = []
         for token in _TOKEN.finditer(core):
             if token["hex"] and (label := self._hex(token[0], words)):
-                before = " ".join(word for word in words[-5:] if word not in ("hex", "hexes"))
-                links = (link for link, pattern in _LINKS.items() if pattern.search(before))
-                phrase.mentions.append(Mention(label, next(links, "word"), tuple(words)))
+                phrase.mentions.append(Mention(label, link_of(words), tuple(words)))
                 words = []
             else:
                 words.append(">" if token["arrow"] else token[0].lower())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from hexreplay_engine import limits
 from hexreplay_engine.notation import orders as o
@@ -29,9 +30,10 @@ _LONGEST_HEADING = 4
 """In phrases."""
 _BEFORE_HEADING = re.compile(
     r"\b(?:ok(?:ay)?|right|so|well|anyway|and|then|now|here(?:['’]s| is| are| comes?| goes)?"
-    r"|it['’]s|this is|on ?to|time for|for|my|our|begins?|starts?|follows?|orders)\b",
+    r"|we go|with|it['’]s|this is|on ?to|time for|for|my|our|begins?|starts?|follows?|orders)\b",
     re.I,
 )
+_LOOSE_ROLL = re.compile(r"(?i)(?:^|\ban? |\b(?:di(?:c?e)|roll|thr[eo]w)\D*)([1-9]|1[0-2])\W*$")
 _NEW_SUBJECT = re.compile(r"\b(?:mine|yours|his|your|my|the \w+ (?:\w+s|to)|he|they)\b", re.I)
 
 
@@ -199,13 +201,13 @@ class SentenceReader:
     def _reading(self, clause: Clause) -> Reading | None:
         text = re.sub(r"(?i)^\W*(?:(?:and|then|so|but)\s+)*", "", clause.text).strip(" .,;:!-()")
         if not clause.mentions and clause.parts and self._awaits(clause):
-            plain = not clause.hedge and "you" not in clause.words
+            plain = not clause.hedge and {"you", "that", "last"}.isdisjoint(clause.words)
             return Reading(("; ".join(clause.parts),), plain)
-        number = re.search(r"(?i)(?:^|\ban? )([1-9]|1[0-2])\W*$", text)
+        number = _LOOSE_ROLL.search(text)
         unrolled = number and any(not combat.decided for combat in self._state.phase_combats)
         if number and unrolled and not (clause.mentions or clause.hedge):
             return Reading((f"roll {number[1]}",), sure=False)
-        if found := self._finder.read(clause):
+        if found := self._finder.read(clause) or self._near_heading(clause):
             if found.sure or clause.hedge or not (strict := self._classifier.attempt(text)):
                 return found
             return Reading(tuple(each for each, _ in strict.orders))
@@ -216,6 +218,21 @@ class SentenceReader:
             return Reading(tuple(each for each, _ in strict.orders))
         acts = clause.mentions[1:] or (clause.mentions and clause.cues & _ACTIONS)
         return UNCLEAR if acts and "state" not in clause.cues else None
+
+    def _near_heading(self, clause: Clause) -> Reading | None:
+        """Return a doubt about words that are a later turn's heading but for one of them."""
+        if clause.mentions or clause.hedge or "state" in clause.cues or "your" in clause.words:
+            return None
+        if not (turn := re.search(TURN, clause.text, re.I)):
+            return None
+        classifier = self._classifier
+        sides = [word for word in clause.words if word in classifier.lexicon.sides]
+        strangers = classifier.detector.strangers(_BEFORE_HEADING.sub(" ", clause.text))
+        if len(sides) != 1 or (len(strangers) > 1 and not clause.text.rstrip().endswith(":")):
+            return None
+        heading, board = classifier.normalizer.heading(f"{turn[0]} {sides[0]}"), self._state.board
+        is_new = not heading.startswith(f"Turn {board.turn} {board.side} ")
+        return Reading((heading,), sure=False) if heading and is_new else None
 
     def _awaits(self, clause: Clause) -> bool:
         """Return whether an attack is waiting for the roll or the result that a clause gives."""
@@ -253,7 +270,14 @@ class SentenceReader:
                 continue
             only_parts = bool(phrase.parts) and not phrase.mentions
             supports = "attack" in cues and not phrase.cues & (_ACTIONS - {"move"})
-            if only_parts and (hexes > 1 or first.parts) and not (led and "attack" not in cues):
+            named = (mention.hex for each in phrases[start:end] for mention in each.mentions)
+            fights = "attack" in cues or not led or (not cues and self._meets_enemy(named))
+            if only_parts and (hexes > 1 or first.parts) and fights:
+                continue
+            if phrase.aside and (hexes > 1 or led):
+                return end
+            waits = hexes == 1 and not (led or phrase.opens or cues & {"state", "stay"})
+            if waits and not phrase.mentions and self._leads_on(phrases[end + 1 : end + 4]):
                 continue
             if not hexes and not (
                 cues & _ACTIONS and not phrases[end - 1].opens and phrase.mentions
@@ -271,6 +295,14 @@ class SentenceReader:
             hexes, cues = hexes + len(phrase.mentions), cues | phrase.cues
             led |= any(mention.link == "to" for mention in phrase.mentions)
         return len(phrases)
+
+    def _leads_on(self, phrases: list[Phrase]) -> bool:
+        """Return whether the next hex in this sentence is one that something goes to."""
+        rest = takewhile(lambda phrase: not phrase.opens, phrases)
+        return next((p.mentions[0].link for p in rest if p.mentions), "") in ("to", "via")
+
+    def _meets_enemy(self, hexes: Iterable[str]) -> bool:
+        return any(self._finder.holds(label, own=False) for label in list(hexes)[1:])
 
     def _is_support(self, phrase: Phrase) -> bool:
         return any(kind.lower() in phrase.words for kind in self._classifier.words.unit_support)

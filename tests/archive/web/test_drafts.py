@@ -100,3 +100,21 @@ def test_a_tables_columns_are_mapped_on_the_page(page, cli):
     press(page, "Import")
     page.wait_for_url("**/games/*")
     assert page.request.get(page.url.split("?")[0] + "/log.txt").text().endswith("2311 -> 1911\n")
+
+
+def test_add_to_is_searched_and_a_stored_beginning_is_confirmed(page, cli, file):
+    log = "Title: Chinese Farm\nScenario: I\nIsraeli: {}\nDate: 2026-03-02\n2311-2211"
+    for player in ("Ann Ash", "Cy Cole"):
+        cli.store(file(log.format(player)))
+    page.goto("/import")
+    page.get_by_label("Find a game").fill("Cole")
+    games = page.locator("#into option", has_text="Chinese Farm")
+    expect(games).to_have_count(1)
+    expect(games).to_contain_text(["Cy Cole"])
+    expect(games).to_contain_text(["2026-03-02"])
+
+    paste(page, "GT1 Israeli Movement\n2309-2209\nI might try 2306 to 2106", "chinese-farm/I")
+    press(page, "Import the beginning")
+    expect(page.locator(".notice.good")).to_contain_text("up to step 2")
+    press(page, "Play 2306 -> 2106")
+    expect(page.locator("#tally")).to_contain_text("Every line is understood")

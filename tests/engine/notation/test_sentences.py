@@ -1,6 +1,7 @@
 """Sentences are read by what they name and by the position. The readings are model-labelled."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -54,10 +55,11 @@ ORDERS = r"""
     moving | The tank in 2407 drives up\nto 1910 to help out. | 2407 -> 1910
     moving | Tank at 2309 advances to 2209 | 2309-2209
     moving | 2309 moves to 2109. It carries on to 2009. | 2309 -> 2109\n2109-2009
-    moving | Dave here, for Egyptian turn 1.\n0902-1002 | Turn 1 Egyptian Movement\n0902-1002
+    moving | Back at last to do the Egyptian move.\n0902-1002 | Egyptian Movement\n0902-1002
     moving | 2309 and 2306 go to 2109 and 2106 respectively. | 2309 -> 2109\n2306 -> 2106
     fighting | 1911 hits 1811 - a 2 on the die | 1911 vs 1811; roll 2
     beaten | 1811 can't retreat and is eliminated. | eliminate 1811
+    moving | 2309 moves to 2109, which blocks the road to 2009. | 2309 -> 2109
     moving | Nice try. Now for the combat: | Israeli Combat
     moving | 2311 -> 1911\nCombat: 1911 vs 1811 | 2311 -> 1911\nIsraeli Combat\n1911 vs 1811
     fighting | Combat: 1911 vs 1811 | 1911 vs 1811
@@ -153,3 +155,24 @@ def test_a_machine_game_in_sentences_gives_its_boards_or_a_problem_at_the_line(n
     answered = (b if re.search(DOUBTFUL, a) else a for a, b in zip(typed, strict, strict=True))
     assert boards(read("\n".join(answered))) == expected
     assert changed > 50
+
+
+def outcome(position, typed, meant):
+    before = POSITIONS[position]
+    reading = read_log(before + typed, "log.txt", LIBRARY)
+    if reading.problems:
+        return "asked"
+    right = read(before + ("" if meant == "talk" else meant.replace("\\n", "\n")))
+    return "right" if meaning(reading) == meaning(right) else "misread"
+
+
+def fresh_outcomes(name):
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return {line: outcome(*line.split(" | ")) for line in lines if not line.startswith("#")}
+
+
+@pytest.mark.parametrize("name", ["fresh-lines.txt", "fresh-lines-2.txt"])
+def test_a_hundred_lines_have_no_misread_and_few_questions(name):
+    outcomes = fresh_outcomes(name)
+    assert [line for line, found in outcomes.items() if found == "misread"] == []
+    assert sum(found == "right" for found in outcomes.values()) >= 87

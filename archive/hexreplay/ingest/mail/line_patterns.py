@@ -51,7 +51,7 @@ def _detectors() -> list[OrderDetector]:
     return [OrderDetector(Lexicon()), *map(OrderDetector, lexicons)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _is_order(line: str) -> bool:
     if not re.search(r"\d", line) and line.count(" ") > 6:
         return bool(field(line)[0])

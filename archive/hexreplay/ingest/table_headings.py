@@ -55,13 +55,13 @@ _OTHER_HEADINGS = {
     "fpf": "final protective fire",
     "table": "crt",
     "odds": "differential, diff, ratio",
-    "roll": "die, dice, dr, die roll, dice roll, d6, 1d6, 2d6, rolled",
-    "result": "outcome, combat result, crt result",
+    "roll": "die, dice, dr, die roll, dice roll, d6, 1d6, 2d6, rolled, throw, thrown",
+    "result": "outcome, combat result, crt result, effect",
     "eliminated": "losses, loss, elim",
     "retreat": "retreat path, retreat to, retreats to",
     "advance": "advance path, advance to, advances to, advance after combat",
     "order": "move, notation",
-    "comment": "note, remark, commentary",
+    "comment": "note, remark, commentary, thought, narrative",
     "author": "comment by",
 }
 _FOR_READING = "step, no, row, date, time, mp, mp used, mp spent, cost, terrain, what happened"
@@ -87,7 +87,7 @@ _IGNORED = {_key(heading) for heading in _FOR_READING.split(",")}
 
 
 def guess(headings: Sequence[str]) -> tuple[str, ...]:
-    """A field for each column; empty where the heading is not known."""
+    """Return a field for each column; empty where the heading is not known."""
     fields = [_BY_HEADING.get(_key(heading), "") for heading in headings]
     # Beside a Side column, a Player column names a person.
     if fields.count("side") > 1:
@@ -128,7 +128,7 @@ def _first_rows(text: str, separator: str) -> list[list[str]]:
 
 
 def separator_of(text: str, named_as_table: bool) -> str | None:
-    """None if the text is not a table."""
+    """Return what separates a table's cells; None if the text is not a table."""
     tried = {separator: _first_rows(text, separator) for separator in SEPARATORS}
     for separator, rows in tried.items():
         if any(map(are_headings, rows)):

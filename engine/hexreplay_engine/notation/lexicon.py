@@ -94,7 +94,7 @@ class Lexicon:
     def _take_names(self, setup: GameSetup) -> None:
         title = setup.title
         for side in title.sides:
-            for word in (side, *title.side_words.get(side, ())):
+            for word in (side, side.replace("-", " "), *title.side_words.get(side, ())):
                 self.sides |= {word.lower(): side, f"{word.lower()}s": side}
             self.learn(side)
             kinds = title.counters.get(side, {}).items()
@@ -109,9 +109,8 @@ class Lexicon:
 
     def knows(self, word: str) -> bool:
         word = word.lower()
-        return any(word in known for known in (self._others, self.names, self.sides)) or (
-            word.removesuffix("s") in self.names
-        )
+        named = word in self.names or word.removesuffix("s") in self.names
+        return named or word in self._others or word in self.sides
 
     def hex(self, text: str) -> Hex | None:
         """The hex that a number means, if it can mean only one."""

@@ -34,12 +34,16 @@ _CONTACT = re.compile(
     r"\W*[+(]?\d[\d ().-]{6}"
     r"|\+\d\d?[ (-]+\d|\(\d{3,5}\)|\b\d{3}[-. ]\d{3}[-. ]\d{4}\b|\d{5}|https?:|www\."
 )
+_TELEPHONE = re.compile(
+    r"(?i)(?:[☎📞📱✆]\W*|(?:tel|(?:tele)?phone|fax|mob(?:ile)?|cell)\b\W*|\+(?=\d{1,3}[ (-])"
+    r"|\(\d{3,5}\) ?)\d[\d ().-]{6,20}|\d{3}[-. ]\d{3}[-. ]\d{4}"
+)
 LONGEST = 400
 """No more of a line is looked at, which keeps every search here quick."""
 
 
 @cache
-def _judges() -> list[OrderDetector]:
+def _detectors() -> list[OrderDetector]:
     """One for each title that hexreplay comes with, and one for what all titles share."""
     library = resources.library()
     settings = (library.setup(Header(title, CUSTOM)) for title in library.title_ids())
@@ -47,31 +51,40 @@ def _judges() -> list[OrderDetector]:
     return [OrderDetector(Lexicon()), *map(OrderDetector, lexicons)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _is_order(line: str) -> bool:
+    if not re.search(r"\d", line) and line.count(" ") > 6:
+        return bool(field(line)[0])
     if field(line)[0] or weight(line) or _POINTS.match(line) or looks_like_order(line):
         return True
     words = plain_punctuation(line).partition("{")[0].strip()
-    return any(judge.likeness(words) for judge in _judges())
+    # A title's own words can make an order only of a line that is terse.
+    detectors = _detectors() if line.count(" ") < 9 else _detectors()[:1]
+    return any(detector.likeness(words) for detector in detectors)
 
 
 def is_order(line: str) -> bool:
-    """Whether a line in a game's mail may be meant as an order, readable or not."""
+    """Return whether a line in a game's mail may be meant as an order, readable or not."""
     return _is_order(line[:LONGEST])
 
 
 def is_plain_order(line: str) -> bool:
-    """Whether a line is an order even in mail that may be about anything."""
+    """Return whether a line is an order even in mail that may be about anything."""
     return looks_like_order(line[:LONGEST]) and not is_contact(line)
 
 
 def is_contact(line: str) -> bool:
-    """A telephone number or a postal code, which can look much like a move."""
+    """Return whether a line has a telephone number or a postal code, which are like moves."""
     return bool(_CONTACT.search(line[:LONGEST])) and not weight(line)
 
 
+def is_telephone(line: str) -> bool:
+    """Return whether a line is only a telephone number, which is marked as one."""
+    return bool(_TELEPHONE.fullmatch(line[:LONGEST]))
+
+
 def weight(line: str) -> int:
-    """How surely only a game would have this line: 0, 1 (perhaps years or hours) or 3."""
+    """Return how surely only a game would have this line: 0, 1 (perhaps years or hours) or 3."""
     line = line.strip()[:LONGEST]
     if not re.search(r"\d", line):
         return 0
@@ -86,12 +99,12 @@ def is_attack(line: str) -> bool:
 
 
 def rolls(line: str) -> list[str]:
-    """The line's rolls for the result of an attack."""
+    """Return the line's rolls for the result of an attack."""
     return _ROLL.findall(line[:LONGEST])
 
 
 def turn_of(line: str) -> int:
-    """The turn that a heading names, or 0."""
+    """Return the turn that a heading names, or 0."""
     turn = _TURN.match(line[:LONGEST])
     if not turn or not (_PHASE.search(turn[2]) or len(turn[2].split()) < 2):
         return 0
@@ -103,6 +116,6 @@ def is_heading(line: str) -> bool:
 
 
 def field(line: str) -> tuple[str, str]:
-    """The name and value of a Result line, or of a header line that play depends on."""
+    """Return the name and value of a Result line, or of a header line that play depends on."""
     found = _FIELD.match(line[:LONGEST])
     return (found[1].lower(), found[2].strip()) if found else ("", "")

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 
 from msgspec.structs import replace
 
@@ -24,6 +24,7 @@ RECENT = 3
 BEYOND_CHANCE = 3
 SHORTEST_TELLING = 8
 """Fewer letters and digits than this may agree by chance."""
+_INTRODUCES = re.compile(r"\[address removed\]|\d:\d\d|^\w{1,12} ?: |[:：]$|^-{2,}.*-{2,}$")
 _ALTERED = (
     "This is marked as a quotation, but the message that it quotes does not have it. "
     "If it is an order, remove the > marks; if not, mark it as a comment."
@@ -50,7 +51,7 @@ def _telling(lines: Sequence[MailLine]) -> list[str]:
 
 
 class Thread:
-    """Takes a game's messages in order."""
+    """Reads a game's messages in order, remembering what each said."""
 
     def __init__(self, present: set[str]) -> None:
         self._present = present
@@ -58,17 +59,23 @@ class Thread:
         self._lines: set[str] = set()
         self._seen_quotations: set[str] = set()
         self._orders: list[str] = []
+        self._bodies: dict[str, str] = {}
+        """The words of each message, with all that it quotes."""
         self.recovered: list[LogSection] = []
 
     def read(
-        self, passage: LogSection, lines: list[MailLine], ancestors: Sequence[str]
+        self, section: LogSection, lines: list[MailLine], ancestors: Sequence[str]
     ) -> Iterator[LogSection]:
-        """Any messages that survive only as quotations in this one, and then this one."""
+        """Yield any messages that survive only as quotations in this one, and then this one."""
         levels: dict[int, list[MailLine]] = defaultdict(list)
         self._gather_spills(lines)
         for line in lines:
             levels[line.level].append(line)
-        own = {line.number for line in levels.pop(0, [])}
+        unmarked = levels.pop(0, [])
+        answered = self._bodies.get(ancestors[-1] if ancestors else "")
+        earlier = answered or next(reversed(self._bodies.values()), "")
+        own = {line.number for line in unmarked} - _copied(unmarked, earlier)
+        self._bodies[section.message] = "".join(squashed(line.text) for line in lines)
         changed: dict[int, LogLine] = {}
         for level in sorted(levels, reverse=True):
             quoted = levels[level]
@@ -84,11 +91,11 @@ class Thread:
             else:
                 key = claimed if claimed and claimed not in self._present else digest
                 yield from self._recover(
-                    LogSection(passage.file, (), key, author, subject=passage.subject), quoted
+                    LogSection(section.file, (), key, author, subject=section.subject), quoted
                 )
         written = [changed.get(line.number) or _written(line, line.number in own) for line in lines]
         added = [line for line in lines if line.number in own or line.number in changed]
-        yield self.spoken(replace(passage, lines=tuple(written)), added)
+        yield self.spoken(replace(section, lines=tuple(written)), added)
 
     def _gather_spills(self, lines: list[MailLine]) -> None:
         """A mailer that wraps a quoted line may give the rest of it fewer marks, or none."""
@@ -103,17 +110,17 @@ class Thread:
                     line.level, line.marks = above.level, above.marks
             above = line
 
-    def spoken(self, passage: LogSection, lines: Sequence[MailLine] = ()) -> LogSection:
-        """Remembers a passage, and marks as quotation what only repeats the latest orders."""
-        texts = [line.text for line in lines] or [line.shown or line.text for line in passage.lines]
-        said = self._said.get(passage.message, _Said([], []))
+    def spoken(self, section: LogSection, lines: Sequence[MailLine] = ()) -> LogSection:
+        """Remember a section, and mark as quotation what only repeats the latest orders."""
+        texts = [line.text for line in lines] or [line.shown or line.text for line in section.lines]
+        said = self._said.get(section.message, _Said([], []))
         words = list(filter(None, map(squashed, texts)))
-        self._said[passage.message] = _Said(said.lines + words, said.orders + _telling(lines))
+        self._said[section.message] = _Said(said.lines + words, said.orders + _telling(lines))
         self._lines.update(words)
-        self._present.add(passage.message)
+        self._present.add(section.message)
         orders = [
             (at, squashed(line.text))
-            for at, line in enumerate(passage.lines)
+            for at, line in enumerate(section.lines)
             if line.role == "own"
             and line_patterns.is_order(line.text)
             and not _is_header(line.text)
@@ -121,13 +128,13 @@ class Thread:
         repeated = self._repeated([order for _, order in orders])
         self._orders += [order for _, order in orders[repeated:]]
         if not repeated:
-            return passage
+            return section
         # New words above the repeated log are the author's own.
         first, last = orders[0][0], orders[repeated - 1][0]
         old = {
             word
             for key, each in self._said.items()
-            if key != passage.message
+            if key != section.message
             for word in each.lines
         }
         marked = (
@@ -136,9 +143,9 @@ class Thread:
             and at <= last
             and (squashed(line.text) in old or (at >= first and line_patterns.is_order(line.text)))
             else line
-            for at, line in enumerate(passage.lines)
+            for at, line in enumerate(section.lines)
         )
-        return replace(passage, lines=tuple(marked))
+        return replace(section, lines=tuple(marked))
 
     def _repeated(self, orders: list[str]) -> int:
         """How many of these orders say again the game's last ones, as a log sent whole does."""
@@ -176,27 +183,46 @@ class Thread:
                 continue
             added = _after(line.text, source)
             order = line_patterns.is_order(added or line.text)
-            if added and (order or not line.marks):
+            typed = not line.marks or line.coloured
+            if added and (order or typed):
                 yield line.number, LogLine(line.number, added, shown=line.shown)
-            elif not line.marks and line.level == 1 and (order or words not in self._lines):
+            elif typed and line.level == 1 and (order or words not in self._lines):
                 yield line.number, LogLine(line.number, line.text)
             elif order and words not in self._lines and line.level == 1:
                 yield line.number, LogLine(line.number, line.shown, problem=_ALTERED)
 
-    def _recover(self, passage: LogSection, quoted: list[MailLine]) -> Iterator[LogSection]:
-        if dice.may_be_server(passage.author) and dice.rolls_in([line.text for line in quoted]):
+    def _recover(self, section: LogSection, quoted: list[MailLine]) -> Iterator[LogSection]:
+        if dice.may_be_server(section.author) and dice.rolls_in([line.text for line in quoted]):
             written = tuple(dice.written(quoted))
         elif any(line_patterns.is_order(line.text) for line in quoted if not line.trimming):
             written = tuple(_written(line, own=True) for line in quoted)
         else:
             return
-        passage = self.spoken(replace(passage, lines=written), quoted)
+        section = self.spoken(replace(section, lines=written), quoted)
         if any(
             line.role in ("own", "dice") and line_patterns.is_order(line.text)
-            for line in passage.lines
+            for line in section.lines
         ):
-            self.recovered.append(passage)
-            yield passage
+            self.recovered.append(section)
+            yield section
+
+
+def _copied(lines: list[MailLine], earlier: str) -> set[int]:
+    """Return the lines that are an earlier message word for word, and any that introduce them."""
+    lines = [line for line in lines if squashed(line.text)]
+    words = [squashed(line.text) for line in lines]
+    # A short message, such as a roll, may well be sent twice.
+    if len(earlier) < 2 * SHORTEST_TELLING or (start := "".join(words).find(earlier)) < 0:
+        return set()
+    offsets = [0, *accumulate(map(len, words))]
+    if start not in offsets or start + len(earlier) not in offsets:
+        return set()
+    first, end = offsets.index(start), offsets.index(start + len(earlier))
+    while first and _INTRODUCES.search(text := lines[first - 1].text):
+        if line_patterns.is_plain_order(text) or line_patterns.field(text)[0]:
+            break
+        first -= 1
+    return {line.number for line in lines[first:end]}
 
 
 def _author_of(quoted: list[MailLine], lines: list[MailLine]) -> str:

@@ -305,5 +305,5 @@ def test_the_viewer_chooses_the_scan_or_the_drawn_map_and_exports_carry_it(cli, 
 @needs_vassal_samples
 def test_the_largest_board_is_taken_where_a_module_lets_players_choose():
     with (VASSAL_SAMPLES / "hastings-1066.vmod").open("rb") as file:
-        taken = module_boards.take_board(Module(file), Grid(2, 2), any_way=True)
+        taken = module_boards.extract_board(Module(file), Grid(2, 2), any_way=True)
     assert min(taken.picture.width, taken.picture.height) > 500

@@ -1,6 +1,7 @@
 """A document for formats that run no script: each block is pictures, tables and a caption."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from hexreplay.publishing.articles.documents import Document, Shown
 from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, Fault, Paragraph, Prose, Span
 from hexreplay.publishing.captions import join_with_dots
-from hexreplay.render import rasters
+from hexreplay.render import rasters, worker_pool
 from hexreplay.render.cropping import on_the_action
 from hexreplay.render.figures import Figure
 
@@ -98,9 +99,12 @@ def flatten(document: Document, for_print: bool) -> FlatDocument:
     comments and drawings follow, in either case.
     """
     run: list[Prose | FlatPicture] = []
+    blocks = (part for _, _, part in document.sections if isinstance(part, Shown))
+    with ThreadPoolExecutor(worker_pool.AT_ONCE) as pool:
+        drawn = pool.map(lambda block: list(_flatten_block(block, for_print)), blocks)
     for _, _, part in document.sections:
         if isinstance(part, Shown):
-            run += _flatten_block(part, for_print)
+            run += next(drawn)
         elif not isinstance(part, Fault):
             run.append(part)
     if document.credits:

@@ -165,9 +165,9 @@ class EmbeddedArt(Art):
         self._scaled: dict[float, Art] = {}
 
     def at_scale(self, scale: float) -> "Art":
-        if scale not in self._scaled:
-            self._scaled = {scale: EmbeddedArt(self.pictures, scale)}
-        return self._scaled[scale]
+        art = self._scaled.get(scale) or EmbeddedArt(self.pictures, scale)
+        self._scaled = {scale: art}
+        return art
 
     def for_measuring(self) -> "Art":
         return Art(self.pictures)

@@ -80,6 +80,7 @@ interface ElementsById {
   text: HTMLTextAreaElement;
   title: HTMLInputElement;
   typed: HTMLInputElement;
+  into: HTMLSelectElement;
   typing: HTMLFormElement;
   undo: HTMLButtonElement;
   "unit-filter": HTMLFormElement;

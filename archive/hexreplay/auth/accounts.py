@@ -89,7 +89,7 @@ class _AccountState:
 
 
 def _digest(secret: str) -> str:
-    """Enough for a secret that is random. A password needs a slow hash."""
+    """Hash a random secret. A password needs a slow hash instead."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
@@ -112,13 +112,15 @@ def tidy(name: str) -> str:
 
 
 class Accounts:
+    """An archive's accounts, read from their stream and changed by appending to it."""
+
     def __init__(self, log: EventLog) -> None:
         self._log = log
         self._known = _AccountState(StreamHead(STREAM))
 
     @property
     def _roll(self) -> _AccountState:
-        """Another process may have written since the last look."""
+        """The accounts, read again if another process has written since the last look."""
         last = self._log.last(STREAM)
         if last and last.originator_version != self._known.head.version:
             head, records = streams.read(self._log, STREAM)
@@ -154,15 +156,17 @@ class Accounts:
         return sorted(self._roll.accounts.values(), key=lambda account: account.name)
 
     def named(self, name: str) -> Account:
+        """Return an account, or raise ``NotFoundError``."""
         if not (account := self._roll.accounts.get(tidy(name))):
             raise NotFoundError(f"There is no member called {quoted(name)}.")
         return account
 
     def active(self, name: str) -> Account | None:
+        """Return an account, unless there is none or it is disabled."""
         return self._roll.active(name)
 
     def sign_in(self, name: str, password: str) -> Account | None:
-        """It takes as long whether or not there is such an account."""
+        """Check a password. It takes as long whether or not there is such an account."""
         account = self.active(tidy(name))
         known = account.password if account else _nobodys_password()
         return account if check_password_hash(known, password[:LONGEST_PASSWORD]) else None
@@ -171,7 +175,7 @@ class Accounts:
         self._write(lambda _roll: stored.SignedOut(_digest(visit), streams.now()))
 
     def visiting(self, name: str, stamp: str, visit: str) -> Account | None:
-        """The account of a sign-in that nothing has ended since."""
+        """Return the account of a sign-in that nothing has ended since."""
         roll = self._roll
         if _digest(visit) in roll.signed_out:
             return None
@@ -181,7 +185,7 @@ class Accounts:
     def open(
         self, name: str, password: str, admin: bool = False, code: str | None = None
     ) -> Account:
-        """The first account is an administrator's. ``code`` is that of an invitation."""
+        """Create an account. The first is an administrator's. ``code`` is an invitation's."""
         if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{1,29}", name := tidy(name)):
             raise RefusedError("A name is 2 to 30 letters, digits, dashes or underscores.")
         hashed = _hashed(password, name)
@@ -221,7 +225,8 @@ class Accounts:
         self._write(lambda _roll: record)
 
     def invite(self, by: str, account: str = "") -> str:
-        """The code of a link that works once: to join, or to choose an account's new password."""
+        """Return the code of a link that works once: to join, or to choose an account's new
+        password."""
         if not self.exist():
             raise RefusedError("Open the administrator's account first: hexreplay user add NAME")
         code, expires = secrets.token_urlsafe(24), datetime.now(UTC) + timedelta(INVITATION_DAYS)
@@ -253,5 +258,6 @@ class Accounts:
         self._write(lambda _roll: stored.TokenRevoked(digest, streams.now()))
 
     def bearing(self, token: str) -> Account | None:
+        """Return the active account that an API token belongs to."""
         issued = self._roll.tokens.get(_digest(token))
         return self.active(issued.account) if issued else None

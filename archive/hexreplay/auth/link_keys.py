@@ -20,7 +20,8 @@ def key_of(log: EventLog, thing: grants.Thing) -> str:
 
 
 def _is_named_for_its_title(log: EventLog, slug: str) -> bool:
-    """A member's article ends in ten random characters; an older one may end in ten letters."""
+    """Whether a slug can be guessed. A member's ends in ten random characters, but an older one may
+    end in ten letters of its title."""
     if not (ending := re.search(r"-([a-z2-7]{10})$", slug)):
         return True
     titles = (decode(first)[1].title for first in log.stream(articles.article_stream(slug), 1))

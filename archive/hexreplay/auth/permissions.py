@@ -6,7 +6,7 @@ from hexreplay.store.access_records import Grant
 
 
 def allows(grant: Grant, account: Account | None, right: Right) -> bool:
-    """With no account, it is a stranger who asks."""
+    """Whether a grant gives an account a right. With no account, it is a stranger who asks."""
     owns = bool(account and (account.admin or account.name == grant.owner))
     edits = owns or bool(account and account.name in grant.editors)
     plays = edits or bool(account and account.name in dict(grant.seats))
@@ -19,5 +19,5 @@ def allows(grant: Grant, account: Account | None, right: Right) -> bool:
 
 
 def sees_hidden_pieces(grant: Grant, account: Account | None) -> bool:
-    """The owner has the logs, which hold them. An administrator may well be his opponent."""
+    """Whether an account is the owner, who has the logs. An administrator may be his opponent."""
     return bool(account and (account.name == grant.owner or (account.admin and not grant.owner)))

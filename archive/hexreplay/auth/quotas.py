@@ -12,6 +12,8 @@ from hexreplay_engine.limits import MEGABYTE
 
 
 class Quota:
+    """Counts the bytes that a member stores, and refuses more than their share."""
+
     def __init__(self, folder: Path, account: Account) -> None:
         self._account = account
         self._file = folder / "usage" / f"{account.name}.txt"

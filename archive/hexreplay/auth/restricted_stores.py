@@ -32,6 +32,8 @@ _OF_A_GAME = ("g", "n", "s")
 
 
 class RestrictedLog(EventLog):
+    """The event log, checking a visitor's rights at every read and write."""
+
     def __init__(self, access: VisitorAccess) -> None:
         super().__init__(access.whole.log.database, access.whole.folder)
         self._access = access
@@ -50,7 +52,7 @@ class RestrictedLog(EventLog):
         return None if hidden else super().last(name)
 
     def append(self, events: Sequence[StoredEvent]) -> None:
-        """What is new becomes the visitor's own, and private, in the same transaction."""
+        """Store events. What is new becomes the visitor's, and private, in the same transaction."""
         access, owning = self._access, list[StoredEvent]()
         quota = access.quota
         for thing, is_new in self._touched(events).items():
@@ -105,7 +107,7 @@ def _pack_of(game: GameId, own_stream: Sequence[StoredEvent]) -> grants.Thing | 
 
 
 class RestrictedModules(ModuleStore):
-    """A module may be seen by whoever may read a game that was played with it."""
+    """The modules of the games that a visitor may read."""
 
     def __init__(self, access: VisitorAccess, catalogue: Catalogue) -> None:
         super().__init__(access.whole.folder / "modules")
@@ -134,6 +136,8 @@ class _Measure(io.RawIOBase):
 
 
 class RestrictedFiles(FileStore):
+    """The stored pictures, counting new ones against a visitor's quota."""
+
     def __init__(self, access: VisitorAccess) -> None:
         super().__init__(access.whole.folder / "files")
         self._access = access

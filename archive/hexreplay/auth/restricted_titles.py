@@ -41,9 +41,10 @@ class RestrictedTitles(TitleRepository):
         return (resources.library() if kept_back else self._whole).title(title_id, pack)
 
     def picture(self, file: str) -> tuple[bytes, str]:
-        """One that no pack has yet is shown in the editor that has just uploaded it.
+        """Return a scan, if the visitor may see a pack that has it.
 
-        Its name is its hash, so an unlisted pack's needs no key.
+        One that no pack has yet is shown in the editor that has just uploaded it. Its name is its
+        hash, so an unlisted pack's needs no key.
         """
         holders = [pack for pack in self.current()[1].values() if file in pack.pictures]
         shown = (

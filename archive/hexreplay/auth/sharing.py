@@ -23,7 +23,7 @@ VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
 
 
 class SharingChange(Struct, forbid_unknown_fields=True):
-    """What is left out stays as it is."""
+    """A request to change who may see or edit something. What is left out stays as it is."""
 
     visibility: Visibility | None = None
     owner: str | None = None
@@ -39,8 +39,10 @@ class SharingChange(Struct, forbid_unknown_fields=True):
 
 
 class Sharing:
+    """Shows and changes the grant of one game, article or pack."""
+
     def __init__(self, whole: Archive, thing: Thing) -> None:
-        """It checks nobody's right to ask: the site does that first, and the keeper needs none."""
+        """It checks nobody's right to ask: the site does that first, and a command needs none."""
         self._whole, self._thing = whole, thing
         _, self.kind, name = thing.split(":", 2)
         self.viewers: list[str] = []
@@ -58,6 +60,7 @@ class Sharing:
         self._head, self.grant = grants.load(whole.log, thing)
 
     def has(self, account: str) -> bool:
+        """Whether an account is its owner, a co-editor or a player."""
         return account in (self.grant.owner, *self.grant.editors, *dict(self.grant.seats))
 
     @property
@@ -67,7 +70,7 @@ class Sharing:
         return link_keys.key_of(self._whole.log, self._thing) if unlisted else ""
 
     def private_games(self) -> list[str]:
-        """The private games that an article draws on, which its readers will not be shown."""
+        """Return the private games that an article draws on, which its readers cannot see."""
         if self.kind != "article":
             return []
         return [

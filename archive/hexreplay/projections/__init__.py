@@ -1,1 +1,1 @@
-"""A line of play as it is read: its view, its names, and what each side could see of it."""
+"""What is worked out from stored games: the interpreted line, analysis, search and statistics."""

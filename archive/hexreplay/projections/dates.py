@@ -30,7 +30,7 @@ _FORMS = [
 
 
 def sortable_date(text: str) -> str:
-    """``1975-10-06``, ``1975-10``, ``1975``, or nothing. Of several dates, the first is read."""
+    """Return ``1975-10-06``, ``1975-10``, ``1975``, or nothing. Of several, the first."""
     text = " ".join(text.lower().split())
     if not (matches := [found for form in _FORMS if (found := form.search(text))]):
         return ""

@@ -20,7 +20,7 @@ def _last_in_common(view: InterpretedLine, line: LineId, step: int) -> int:
 
 
 def date_on(view: InterpretedLine, line: LineId, step: int) -> tuple[int, str]:
-    """The turn and phase at a step of any line, without the cost of that line's own view."""
+    """Return the turn and phase at a step of any line, without the cost of that line's own view."""
     shared = _last_in_common(view, line, step)
     own = (event for each in view.game.steps(line)[shared + 1 : step + 1] for event in each)
     if not (dates := [event for event in own if isinstance(event, ev.PhaseBegan)]):
@@ -29,7 +29,7 @@ def date_on(view: InterpretedLine, line: LineId, step: int) -> tuple[int, str]:
 
 
 def first_order(view: InterpretedLine, line: Line) -> str:
-    """In words. A heading stands only if nothing follows it."""
+    """Describe a line's first order. A phase's heading serves only if nothing follows it."""
     number, steps = max(line.first_order, 1), view.game.steps(line.id)
     shared = _last_in_common(view, line.id, number - 1)
     board = view.board(shared) if shared >= 0 else Board()
@@ -46,6 +46,7 @@ def first_order(view: InterpretedLine, line: Line) -> str:
 
 
 def subject_of(note: Note, view: InterpretedLine) -> str:
+    """Return the name of the unit or hex that a note is about, if any."""
     piece = view.board().pieces.get(note.unit) if note.unit else None
     unit = f"{view.labels.side(piece)} {view.labels.name(piece)}".strip() if piece else note.unit
     return unit or (note.hex and f"Hex {note.hex}")

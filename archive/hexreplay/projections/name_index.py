@@ -36,7 +36,7 @@ class NameIndex:
                 seen.add(place)
 
     def place_of(self, label: Hex, on_map: str = "") -> Place | None:
-        """Several maps may have a hex of one label."""
+        """Return where a hex is. Several maps may have a hex of one label."""
         return (
             self._on_maps.get((label, on_map))
             if on_map and not self._typed
@@ -45,7 +45,7 @@ class NameIndex:
 
     @cached_property
     def units(self) -> dict[str, list[PieceId]]:
-        """By each thing that they may be called, in lower case."""
+        """The units by each thing that they may be called, in lower case."""
         units: dict[str, list[PieceId]] = {}
         for piece in self._last.pieces.values():
             for name in self._names(piece):

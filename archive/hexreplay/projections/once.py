@@ -8,8 +8,11 @@ _T = TypeVar("_T")
 
 
 class once(Generic[_T]):
-    """Python 3.11's ``cached_property`` has one lock for all instances, so that refereeing a long
-    game would hold up the readers of every other."""
+    """A cached property with a lock for each instance.
+
+    Python 3.11's ``cached_property`` has one lock for all instances, so that refereeing a long game
+    would hold up the readers of every other.
+    """
 
     def __init__(self, work: Callable[[Any], _T]) -> None:
         self._work = work

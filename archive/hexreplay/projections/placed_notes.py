@@ -16,6 +16,8 @@ ORIGINS = {"struck out": "On a step that was struck out", "replaced": "On an ear
 
 
 class PlacedNote(NamedTuple):
+    """A note, with the step at which a line shows it."""
+
     note: Note
     """Its links count along the line that is being read."""
     step: int
@@ -24,7 +26,7 @@ class PlacedNote(NamedTuple):
 
 
 def uncarried(notes: Iterable[Note], notebook: Notebook, successors: Successors) -> list[Note]:
-    """Those of the notes that are on a replaced step, and were never copied from there."""
+    """Return those of the notes that are on a replaced step, and were never copied from there."""
     left = [
         note
         for note in (notes if len(successors.mains) > 1 else ())
@@ -45,7 +47,7 @@ def uncarried(notes: Iterable[Note], notebook: Notebook, successors: Successors)
 
 
 def rehomed(notebook: Notebook, successors: Successors) -> Iterator[Note]:
-    """Each note that a correction left behind, made into one for the step where it is shown."""
+    """Yield each note that a correction left behind, moved to the step where it is shown."""
     for note in uncarried(notebook.notes.values(), notebook, successors):
         step, struck_out = successors.current(note.step)
         text = text_on(successors.home(step), note, notebook, successors)
@@ -59,7 +61,7 @@ def rehomed(notebook: Notebook, successors: Successors) -> Iterator[Note]:
 def placed_notes(
     view: InterpretedLine, notebook: Notebook, notes: Iterable[Note] | None = None
 ) -> Iterator[PlacedNote]:
-    """A note that a correction left behind is shown where its step is now, or used to be."""
+    """Yield a line's notes. One that a correction left behind goes where its step is, or was."""
     successors, elsewhere = successors_of(view), []
 
     def shown(note: Note) -> Note:

@@ -27,6 +27,8 @@ _ATTRIBUTES = {
 
 
 class Reference(NamedTuple):
+    """A hex, a unit or a step that some words of a comment name."""
+
     kind: Literal["hex", "units", "step", "at"]
     """A ``step`` is a number along the line; ``at`` is the permanent id of a step."""
     targets: tuple[str, ...]
@@ -54,7 +56,7 @@ def _pattern(known: NameIndex) -> re.Pattern[str]:
 def references(
     text: str, view: InterpretedLine, line: LineId | None = None
 ) -> Iterator[tuple[str, Reference | None]]:
-    """Plain text in pieces, each with what it refers to. Steps count along the line, if given."""
+    """Split text into pieces, each with what it refers to. Steps count along the line, if given."""
     known, last = view.names_index, view.game.lines[line].last_step if line else view.last
     for at, part in enumerate(_pattern(known).split(text)):
         step = part[1:] if at % 2 and part.startswith("#") else ""
@@ -106,7 +108,7 @@ def render(
     href: Callable[[Reference], str] | None = None,
     line: LineId | None = None,
 ) -> Markup:
-    """HTML typed into the text stays text, and no picture is fetched from anywhere."""
+    """Render Markdown. HTML typed into it stays text, and no picture is fetched from anywhere."""
     tokens = _MARKDOWN.parse(text)
     for token in tokens:
         if token.type.startswith("heading"):
@@ -118,7 +120,7 @@ def render(
 
 
 def plain(text: str, view: InterpretedLine) -> Markup:
-    """Text that is not Markdown, such as a log's own comment, with its references as links."""
+    """Render text that is not Markdown, such as a log's comment, with references as links."""
     link = Markup('<a class="ref" href="#" data-{}="{}">{}</a>')
     return Markup("").join(
         link.format(found.kind, "\n".join(found.targets), part)

@@ -55,6 +55,7 @@ class CommonKnowledge(NamedTuple):
 
 
 def secrets_by_rule(steps: Sequence[ev.Step], sides: Sequence[str], words: Vocabulary) -> Secrets:
+    """Return what a title's rules keep from each side in a game."""
     exist = words.covered_stacks or any(
         isinstance(event, ev.Concealed)
         or (isinstance(event, ev.Acted) and event.action in words.secrets)
@@ -65,6 +66,7 @@ def secrets_by_rule(steps: Sequence[ev.Step], sides: Sequence[str], words: Vocab
 
 
 def secrets_in_vassal(steps: Sequence[ev.Step], header: Header, module: Module | None) -> Secrets:
+    """Return what a VASSAL game's masks, decks and private windows keep from each player."""
     owners, talkers, maps, decks = dict[str, None](), dict[str, None](), set[str](), False
     for event in (event for step in steps for event in step):
         if isinstance(event, ev.Placed | ev.Moved):
@@ -243,11 +245,12 @@ def _back(piece: Piece, name: PieceId) -> Counter:
 
 
 def redacted_steps(steps: Sequence[ev.Step], secrets: Secrets, viewer: str) -> list[ev.Step]:
+    """Return the steps as one viewer saw them."""
     return list(map(_Redactor(secrets, viewer).step, steps))
 
 
 def redacted_game(game: Game, line: LineId, steps: Sequence[ev.Step]) -> Game:
-    """Only the lines that one line runs through, so that its steps keep their permanent ids."""
+    """Return the game with only one line and its ancestors, so that its steps keep their ids."""
     lines: dict[LineId, Line] = {}
     end, name = len(steps), line
     while end or not lines:
@@ -263,7 +266,7 @@ def redacted_game(game: Game, line: LineId, steps: Sequence[ev.Step]) -> Game:
 
 
 def redacted_review(review: Review, steps: Sequence[ev.Step]) -> Review:
-    """Only the score is left: findings, combats and the reasons for points all name units."""
+    """Return only a review's score: findings, combats and the reasons for points all name units."""
     plain = {
         id(standing): standing._replace(
             points=tuple(each._replace(reason="") for each in standing.points)

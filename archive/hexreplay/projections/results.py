@@ -152,7 +152,7 @@ def _certain(text: str, sides: Sequence[str]) -> GameResult | None:
 def read_result(
     result: str, sides: Sequence[str], other_names: Sequence[tuple[str, str]] = ()
 ) -> GameResult:
-    """What a wording says for certain. A side's other names include its players'."""
+    """Return what a result's wording says for certain. ``other_names`` include players'."""
     if len(result) > LONGEST:
         return UNCLEAR
     # Before names are looked for, since a player who is not yet known may be listed as "TBD".
@@ -163,7 +163,7 @@ def read_result(
 
 
 def plain_wording(result: GameResult) -> str:
-    """Words for a result that was chosen from the lists. An unfinished game has none."""
+    """Return words for a result that was chosen from the lists. An unfinished game has none."""
     if result.winner:
         return f"{result.winner} victory"
     return "Draw" if result.outcome == "draw" else "Ended with no winner" * result.ended

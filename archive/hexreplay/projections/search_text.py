@@ -26,7 +26,7 @@ def has_prefix(words: Sequence[str], prefixes: Sequence[str]) -> bool:
 
 
 def snippet(text: str, prefixes: Sequence[str]) -> list[str]:
-    """The passage round the first match, in parts: the second, fourth and so on are matches."""
+    """Return the passage round the first match, in parts: every second one is a match."""
     text = " ".join(text.split())
     found = [m.span() for m in _WORD.finditer(text) if has_prefix(words_of(m[0]), prefixes)]
     first = found[0][0] if found else 0

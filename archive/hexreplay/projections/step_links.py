@@ -20,13 +20,14 @@ _LINK = re.compile(rf"`[^`]*`|\]\([^)\s]*\)|(?<![\w&/#])#({TARGET})(?!\w|[.,]\d)
 
 
 def rewritten(text: str, change: Callable[[str], object]) -> str:
-    """The text with what follows each link's ``#`` changed."""
+    """Return the text with what follows each link's ``#`` changed."""
     if "#" not in text:
         return text
     return _LINK.sub(lambda found: f"#{change(found[1])}" if found[1] else found[0], text)
 
 
 def targets(text: str) -> list[str]:
+    """Return what follows the ``#`` of each link in a text."""
     return list(filter(None, _LINK.findall(text)))
 
 
@@ -39,7 +40,7 @@ def _step(target: str, line: LineId, successors: Successors) -> StepId | None:
 
 
 def recounted(text: str, source: LineId, to: LineId, successors: Successors) -> str:
-    """A text whose numbers count along one line, as it reads on another."""
+    """Renumber a text's links, which count along one line, so that they count along another."""
 
     def change(target: str) -> object:
         if (source == to and target.isdecimal()) or not (step := _step(target, source, successors)):
@@ -51,7 +52,7 @@ def recounted(text: str, source: LineId, to: LineId, successors: Successors) -> 
 
 
 def comment_on(view: InterpretedLine, text: str) -> str:
-    """A log's own comment, which counts along the line that it came with, for a view's reader."""
+    """Renumber the links of a log's own comment, from the line that it came with to this one."""
     if "#" not in text or len(view.game.lines) == 1 or view.viewer:
         return text
     successors = successors_of(view)
@@ -59,12 +60,12 @@ def comment_on(view: InterpretedLine, text: str) -> str:
 
 
 def text_on(line: LineId, note: Note, notebook: Notebook, successors: Successors) -> str:
-    """The text of a note as it now stands, for a reader of a line."""
+    """Return the text of a note as it now stands, for a reader of a line."""
     return text_of_version(line, notebook.revisions[note.id], notebook, successors)
 
 
 def text_of_version(line: LineId, version: int, notebook: Notebook, successors: Successors) -> str:
-    """The text that an entry of the history wrote, for a reader of a line."""
+    """Return the text that an entry of the history wrote, for a reader of a line."""
     record = notebook.writing(version)
     text = record.note.text
     if "#" not in text:
@@ -84,13 +85,13 @@ def _line_at_the_time(version: int, notebook: Notebook, successors: Successors) 
 
 
 def wording(note: Note) -> tuple[object, ...]:
-    """What a note and a correction's copy of it have in common."""
+    """Return what a note and a correction's copy of it have in common."""
     text = rewritten(note.text, lambda _: "")
     return note.author, text, note.hex, note.glyph, note.bookmark, note.shapes
 
 
 def copy_id(note: str, step: StepId) -> str:
-    """The id that a note's copy gets on another step."""
+    """Return the id that a note's copy gets on another step."""
     return short_id(f"{note} {step}")
 
 

@@ -25,7 +25,7 @@ def is_variation(line: Line) -> bool:
 
 
 def split(step: str) -> tuple[LineId, int]:
-    """The line and the number in a step's permanent id."""
+    """Return the line and the number in a step's permanent id."""
     line, _, number = step.rpartition("-")
     return LineId(line), int(number)
 
@@ -39,7 +39,7 @@ class Current(NamedTuple):
 
 
 class Successors:
-    """Matches steps by what they hold, so it needs nothing but the game's lines."""
+    """Maps steps between a game's lines. It matches them by content, so needs nothing else."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -70,23 +70,25 @@ class Successors:
                 waiting = [each for each in waiting if each.id not in moved]
 
     def is_on(self, step: StepId, line: LineId) -> bool:
+        """Whether a line passes through a step."""
         number = split(step)[1]
         return number <= self.game.lines[line].last_step and self.game.step_id(number, line) == step
 
     def home(self, step: StepId) -> LineId:
-        """The last main line that passed through a step, or else the step's own line."""
+        """Return the last main line that passed through a step, or else the step's own line."""
         return next((e for e in reversed(self.mains) if self.is_on(step, e)), split(step)[0])
 
     def is_replaced(self, step: StepId) -> bool:
         return self.game.lines[self.home(step)].kind == "superseded"
 
     def current_line(self, line: LineId) -> LineId:
+        """Return the line that has taken a line's place, or the line itself."""
         while line in self._copies:
             line = self._copies[line]
         return self.game.main if line in self.mains else line
 
     def copies_of(self, line: LineId) -> list[LineId]:
-        """A variation with all its earlier and later copies."""
+        """Return a variation with all its earlier and later copies."""
         found = [self.current_line(line)]
         while found[-1] in self._originals:
             found.append(self._originals[found[-1]])
@@ -132,10 +134,11 @@ class Successors:
         return None if was is None else self.game.step_id(was, self.mains[index])
 
     def versions(self, step: StepId) -> list[StepId]:
-        """A step, and each that has taken its place in turn."""
+        """Return a step, and each that has taken its place in turn."""
         return list(_chain(step, self._next))
 
     def current(self, step: StepId) -> Current:
+        """Return the step that has taken a step's place or, if none has, the one before it."""
         struck_out = False
         while self.is_replaced(step := self.versions(step)[-1]) and (number := split(step)[1]):
             step, struck_out = self.game.step_id(number - 1, self.home(step)), True
@@ -153,7 +156,7 @@ class Successors:
         }
 
     def stale_numbers(self, step: StepId) -> set[int]:
-        """What a struck-out step's number becomes, if it is taken for the next line's own."""
+        """Return what a struck-out step's number becomes, if taken for the next line's own."""
         numbers, home = [split(step)[1]], self.home(step)
         for index in (
             range(self.mains.index(home), len(self.mains) - 1) if home in self.mains else ()
@@ -162,7 +165,7 @@ class Successors:
         return set(numbers)
 
     def number_on(self, step: StepId, line: LineId) -> int | None:
-        """The number that a step, or an earlier or later version of it, has on a line."""
+        """Return the number that a step, or an earlier or later version of it, has on a line."""
         found = (each for move in (self._next, self._previous) for each in _chain(step, move))
         return next((split(each)[1] for each in found if self.is_on(each, line)), None)
 
@@ -176,14 +179,14 @@ def _chain(step: StepId | None, move: Callable[[StepId], StepId | None]) -> Iter
 
 
 def _origin(step: ev.Step) -> tuple[ev.Source, type]:
-    """An order keeps its source and its kind when a correction reads it again."""
+    """Return an order's source and kind, which it keeps when a correction reads it again."""
     orders = (event for event in step if not event.derived and not isinstance(event, ev.Said))
     first = next(orders, None)
     return first.source if first else ev.NOWHERE, type(first)
 
 
 def _match_corrected(old: Sequence[ev.Step], new: Sequence[ev.Step]) -> Iterator[tuple[int, int]]:
-    """The corrected step becomes the last of those that were typed in its place."""
+    """Pair old steps with new. The corrected one becomes the last of those typed in its place."""
     before, after = list(map(_origin, old)), list(map(_origin, new))
     for change, start, end, to, until in SequenceMatcher(None, before, after).get_opcodes():
         if change == "equal":
@@ -201,7 +204,7 @@ def _runs_on(source: ev.Source, following: ev.Source) -> bool:
 
 
 def _match_by_content(old: Sequence[ev.Step], new: Sequence[ev.Step]) -> Iterator[tuple[int, int]]:
-    """Later logs may bring the same steps in another order, or from files of other names."""
+    """Pair equal steps, which later logs may bring in another order or from other files."""
     unmatched, free = dict(enumerate(old)), dict(enumerate(new))
     keys: tuple[Callable[[ev.Step], Hashable], ...] = (
         lambda step: (_origin(step), *ev.stated(step)),

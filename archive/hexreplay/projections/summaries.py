@@ -39,11 +39,13 @@ class GameSummary(Struct, frozen=True):
 
     @property
     def words(self) -> str:
+        """The text by which a search finds the game."""
         parts = (self.id, self.name, self.title or "", self.played_with, self.date, self.result)
         return " ".join((*parts, *self.players.values(), *self.tags))
 
 
 def played_with(header: Header, library: Library) -> str:
+    """Return a game's title and scenario, or its VASSAL module, in words."""
     if not header.title:
         return f"VASSAL: {header.module}" if header.module else "VASSAL"
     title = library.title(header.title, header.pack)
@@ -52,6 +54,7 @@ def played_with(header: Header, library: Library) -> str:
 
 
 def result_of(game: Game, header: Header) -> str:
+    """Return the wording of a game's result, from its header or else its last steps."""
     events = (event for step in reversed(game.steps()) for event in reversed(step))
     return header.result or next((e.result for e in events if isinstance(e, ev.GameEnded)), "")
 
@@ -69,7 +72,8 @@ def _sides(header: Header, library: Library) -> tuple[str, ...]:
 
 
 def as_worded(game: Game, header: Header, details: Details, library: Library) -> GameResult:
-    """What the result's wording says, though the players that it names may have been renamed."""
+    """Return what the result's wording says, though the players that it names may have been
+    renamed."""
     wording, sides = result_of(game, header), _sides(header, library)
     words = library.title(header.title, header.pack).side_words if header.title else {}
     others = [(side, word) for side in words for word in words[side]]

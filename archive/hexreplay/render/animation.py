@@ -12,6 +12,8 @@ SAMPLES = 8
 
 
 class GifFrame(NamedTuple):
+    """One frame: the map as pixels, the SVG that is laid over it, and how long it is shown."""
+
     backdrop: Image.Image
     front: str
     milliseconds: int

@@ -22,11 +22,12 @@ def _line(text: str, size: float, y: float, colour: str, weight: int) -> Markup:
 
 
 def caption_height(crop: Crop) -> int:
+    """Return the height of a diagram with its strip, at the strip's width."""
     return round(WIDTH * crop[3] / crop[2]) + STRIP
 
 
 def with_caption(diagram: Markup, headline: str, source: str, progress: float = 0) -> Markup:
-    """``progress``, from 0 to 1, is how far an animation has run."""
+    """Add a caption beneath a diagram. ``progress``, from 0 to 1, is an animation's."""
     across, height = view_box(diagram)[2], caption_height(view_box(diagram)) - STRIP
     scale = f"scale({WIDTH / across:.5f})"
     return tag(
@@ -49,6 +50,6 @@ def font_address(style: str = "normal") -> str:
 
 
 def with_font(svg: Markup) -> str:
-    """So that it is lettered the same on a computer that lacks the font."""
+    """Embed the font in an SVG, so that it is lettered the same on a computer that lacks it."""
     face = f'@font-face{{font-family:"{FACE}";font-weight:200 900;src:url({font_address()})}}'
     return f"{str(svg).removesuffix('</svg>')}<style>{face}</style></svg>"

@@ -59,12 +59,12 @@ _BY_TYPE = SYMBOLS | {
 
 
 def _symbol(kind: str) -> str:
-    """A type may begin with its nation, or with some other word that narrows it."""
+    """Return a type's symbol. It may begin with its nation, or another word that narrows it."""
     return _BY_TYPE.get(kind) or _BY_TYPE.get(kind.partition(" ")[2], "")
 
 
 def _shortened(name: str) -> str:
-    """What follows a slash is what tells a unit from its fellows."""
+    """Shorten a name, keeping what follows a slash, which tells a unit from its fellows."""
     if len(name) <= 11:
         return name
     whole, slash, part = name.rpartition("/")
@@ -72,6 +72,7 @@ def _shortened(name: str) -> str:
 
 
 def ink_on(colour: str) -> str:
+    """Return the dark or the light text colour, whichever shows on a background."""
     red, green, blue = (int(colour[at : at + 2], 16) for at in (1, 3, 5))
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#fffdf6"
 
@@ -97,7 +98,7 @@ def blank(colour: str, size: float = SIZE, rounded: bool = False) -> Markup:
 
 
 def tab(text: str, colour: str = INK) -> Markup:
-    """A word across a counter's top edge, for a state that it is in."""
+    """Draw a word across a counter's top edge, for a state that it is in."""
     width = 4.3 * len(text) + 7
     return joined(
         [
@@ -118,9 +119,10 @@ def tab(text: str, colour: str = INK) -> Markup:
 def draw_counter(
     piece: Piece, colour: str, condition: str = "", rounded: bool = False, unique: bool = False
 ) -> Markup:
-    """One side's corners are ``rounded``, so that sides differ by more than colour.
+    """Draw a counter with its symbol, factors and markers.
 
-    A ``unique`` counter is known by its designation, and needs no number.
+    One side's corners are ``rounded``, so that sides differ by more than colour. A ``unique``
+    counter is known by its designation, and needs no number.
     """
     # A marker that has a symbol of its own is the counter turned over.
     back = next((marker for marker in piece.markers if marker in SYMBOLS), "")
@@ -174,7 +176,7 @@ def draw_counter(
 
 
 def plain_counter(name: str) -> Markup:
-    """For a piece whose picture is not to be had."""
+    """Draw a counter with only a name, for a piece whose picture is not to be had."""
     words = name.split()
     rows = [" ".join(words[:1]), " ".join(words[1:2]), " ".join(words[2:])][: len(words)]
     size = 16 if max(map(len, rows), default=0) <= 5 and len(rows) == 1 else 9.5

@@ -24,7 +24,7 @@ MARGIN = 1.8
 
 
 def _places(view: InterpretedLine, first: int, last: int) -> Iterator[Place]:
-    """Support may come from far away, and is left out."""
+    """Yield where some steps happen. Support may come from far away, and is left out."""
     board = view.board(max(first - 1, 0))
     for event in (e for step in view.steps[max(first, 1) : last + 1] for e in step):
         units = () if isinstance(event, ev.SupportGiven) else ev.pieces_in(event)
@@ -42,6 +42,7 @@ def _counter_size(surface: Surface, board: Board) -> float:
 def between(
     view: InterpretedLine, surface: Surface, figure: Figure, corners: Sequence[Spot]
 ) -> Figure:
+    """Crop a figure to hold some points, with a counter's width around them."""
     rim = _counter_size(surface, view.board(view.number(figure.at)))
     names, xs, ys = zip(*corners, strict=True)
     size = (max(xs) - min(xs) + 2 * rim, max(ys) - min(ys) + 2 * rim)
@@ -82,7 +83,7 @@ def on_the_action(
     last: int,
     shape: float = SHAPE,
 ) -> Figure:
-    """The figure, cropped to what happens from one step to another, and to its own drawings."""
+    """Crop a figure to what happens from one step to another, and to its own drawings."""
     spots = list(filter(None, map(surface.spot, _places(view, first, last))))
     if not spots and not view.grid and (place := action_at(view, last)):
         spots = list(filter(None, [surface.spot(place)]))
@@ -115,7 +116,7 @@ def on_the_fighting(
 
 
 def reshaped(view: InterpretedLine, surface: Surface, figure: Figure, shape: float) -> Figure:
-    """Its crop, or else the action, in a frame that is ``shape`` times as wide as it is high."""
+    """Crop a figure, or else its action, to be ``shape`` times as wide as it is high."""
     step = view.number(figure.at) or 0
     if not figure.crop:
         figure = on_the_action(view, surface, figure, step, step, shape)

@@ -25,6 +25,7 @@ USUAL_SIDE = 2000
 
 
 def step_of(view: InterpretedLine, step_id: str) -> int:
+    """Return a step's number on a line, or raise ``NotFoundError``."""
     if (step := view.number(step_id)) is None:
         raise NotFoundError(f"This line of play has no step {quoted(step_id)}.")
     return step
@@ -40,7 +41,7 @@ def _marks(view: InterpretedLine, surface: Surface, step: int) -> Iterator[MarkL
 
 
 def settled(view: InterpretedLine, surface: Surface, figure: Figure) -> tuple[Figure, Crop]:
-    """The figure with its map named, and the part of that map which it shows."""
+    """Return the figure with its map named, and the part of that map which it shows."""
     view = view.seen_by(figure.seen_by)
     step = step_of(view, figure.at)
     name = figure.map or next((each.spots[-1].map for each in _marks(view, surface, step)), "")
@@ -60,7 +61,7 @@ def draw_diagram(
     with_map: bool = True,
     width: int | None = None,
 ) -> Markup:
-    """The view's line must pass through the figure's step. ``width`` is in pixels.
+    """Draw a figure, whose step the line must pass through. ``width`` is in pixels.
 
     Without the map, what is left can be laid over a picture of it that was made once.
     """

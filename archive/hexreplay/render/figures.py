@@ -13,6 +13,8 @@ Crop: TypeAlias = tuple[float, float, float, float]
 
 
 class Figure(Struct, frozen=True, omit_defaults=True):
+    """What a diagram shows: a step, a part of a map, overlays and drawings."""
+
     at: StepId
     map: str = ""
     """Empty for the map where the step happens."""

@@ -60,7 +60,7 @@ def draw_map(game_map: Map, ground: MapState, outline: MapOutline) -> Markup:
 
 
 def draw_scan(grid: Grid, scan: Scan, href: str) -> Markup:
-    """The picture is laid into the drawn grid's coordinates, so that all else is drawn alike."""
+    """Draw a scan in the drawn grid's coordinates, so that all else is drawn alike."""
     width, height = shapes.sheet_size(grid)
     *turn, left, top = (number * shapes.SIDE for number in scan.onto(grid))
     matrix = " ".join(f"{n:.6f}" for n in (*turn, left + shapes.MARGIN, top + shapes.MARGIN))
@@ -80,7 +80,7 @@ def draw_scan(grid: Grid, scan: Scan, href: str) -> Markup:
 
 
 def _borders(ground: MapState, outline: MapOutline) -> Markup:
-    """A canal or a ditch is line enough."""
+    """Draw the borders between countries, but not where a canal or a ditch marks one."""
     grid, country = ground.grid, outline.countries
     sides = {
         hexside(label, other)
@@ -198,7 +198,7 @@ def _off_the_sheet(grid: Grid, point: XY) -> XY:
 
 
 def crossing(grid: Grid, side: str) -> tuple[float, float, float]:
-    """The middle of a hexside, and the direction across it."""
+    """Return the middle of a hexside, and the direction across it."""
     (x1, y1), (x2, y2) = shapes.across(grid, side)
     return (x1 + x2) / 2, (y1 + y2) / 2, math.degrees(math.atan2(y2 - y1, x2 - x1))
 

@@ -44,6 +44,7 @@ class OverlayLayers(NamedTuple):
 
 
 def available(view: InterpretedLine, surface: Surface) -> list[Overlay]:
+    """Return the overlays that a game can have. Some need rules, and a known grid."""
     has_plane = view.cursor and plane_of(view, surface)
     lacking = () if has_plane else _NEED_RULES
     has_front = len(view.sides) > 1 and not view.viewer

@@ -13,13 +13,15 @@ from hexreplay_engine.model.hexes import XY, Grid, Hex
 
 
 class Plane(NamedTuple):
+    """A title's hex grid, with the scale and offset that lay it on a map."""
+
     map: str
     grid: Grid
     scale: XY = (1, 1)
     origin: XY = (0, 0)
 
     def laid(self, points: Iterable[XY]) -> list[XY]:
-        """From the coordinates of the title's own sheet."""
+        """Convert points from the coordinates of the title's own sheet to the map's."""
         (across, down), (left, top) = self.scale, self.origin
         return [(left + across * x, top + down * y) for x, y in points]
 
@@ -28,7 +30,8 @@ class Plane(NamedTuple):
 
 
 def plane_of(view: InterpretedLine, surface: Surface) -> Plane | None:
-    """A module's is fitted to the hexes that pieces have stood in. None if they do not fix it."""
+    """Return where a title's hexes lie. On a module's map they are fitted to the hexes that pieces
+    have stood in: None if those do not fix it."""
     if not view.setup:
         return None
     grid = view.setup.map.grid

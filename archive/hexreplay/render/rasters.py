@@ -26,7 +26,7 @@ def font_file(style: str = "normal", face: str = FACE) -> str:
 
 
 def lettering(svg: str, face: str) -> dict[str, Any]:
-    """resvg's options for a drawing's text. A font that it does not have is given ``face``."""
+    """Return resvg's options for a drawing's text. A font that it lacks is given ``face``."""
     faces = {face, *([MODULE_FACE] if MODULE_FACE in svg else [])} if "text" in svg else set()
     styles = ("normal", "italic") if "italic" in svg or "oblique" in svg else ("normal",)
     kinds = ("font", "serif", "sans_serif", "monospace", "cursive", "fantasy")
@@ -46,11 +46,13 @@ def view_box(svg: str) -> Crop:
 
 
 def pixels(svg: str, width: int | None, longest: int) -> tuple[int, int]:
+    """Return the size in pixels at which to render an SVG."""
     return fitted(*view_box(svg)[2:], width, longest)
 
 
 def fitted(across: float, down: float, width: int | None, longest: int) -> tuple[int, int]:
-    """The size that was asked for or, with no width, the size whose longer side is ``longest``."""
+    """Return the size that was asked for or, with no width, the size whose longer side is
+    ``longest``."""
     if width is None:
         width = max(round(longest * across / max(across, down)), 1)
     elif width < NARROWEST:
@@ -64,7 +66,7 @@ def fitted(across: float, down: float, width: int | None, longest: int) -> tuple
 
 
 def as_xml(text: str) -> str:
-    """Without the characters that no XML may hold, which a user's name or label might."""
+    """Remove the characters that no XML may hold, which a user's name or label might."""
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "", text)
 
 
@@ -85,7 +87,7 @@ def as_image(svg: str, size: tuple[int, int], background: str | None = None) -> 
 
 
 def encoded(image: Image.Image, form: str = "PNG") -> bytes:
-    """Quickly: packing a map harder takes twice the time and saves little."""
+    """Encode a picture quickly: packing a map harder takes twice the time and saves little."""
     file = io.BytesIO()
     image.save(file, form, compress_level=1, quality=90)
     return file.getvalue()
@@ -96,7 +98,7 @@ def data_address(data: bytes, media_type: str = "image/png") -> str:
 
 
 def laid_over(backdrop: Image.Image, png: bytes) -> Image.Image:
-    """A transparent picture over a backdrop, which may be shorter than it."""
+    """Paste a transparent picture over a backdrop, which may be shorter than it."""
     front = Image.open(io.BytesIO(png))
     whole = backdrop.crop((0, 0, *front.size))
     whole.paste(front, (0, 0), front.convert("RGBA"))

@@ -13,7 +13,7 @@ _BEARINGS = (-110, -70, -150, -30, 110, 70)
 
 
 def bridge(text: str, colour: str, angle: float) -> Markup:
-    """A short text, such as its toll, is written on its deck. Any other means that it is shut."""
+    """Draw a bridge with a short text, such as its toll. A longer text means that it is shut."""
     deck = tag("rect", x=-11, y=-9, width=22, height=18, fill=colour)
     rails = tag(
         "path", d="M-14 -12l3 3h22l3-3M-14 12l3-3h22l3 3", fill="none", stroke=INK, stroke_width=2.2
@@ -26,10 +26,12 @@ def bridge(text: str, colour: str, angle: float) -> Markup:
 
 
 def label(text: str, colour: str, earlier: int) -> Markup:
+    """Draw a word under a hex, below the ``earlier`` ones that are there."""
     return tag("g", tab(text, colour), transform=at(0, 46 + 11 * earlier))
 
 
 def overhead(look: Markup, earlier: int, role: str) -> Markup:
+    """Draw an aircraft beside its target hex, with its role."""
     bearing = math.radians(_BEARINGS[earlier % len(_BEARINGS)])
     x, y = _ORBIT * math.cos(bearing), _ORBIT * math.sin(bearing)
     tether = tag(

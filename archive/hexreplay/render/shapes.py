@@ -38,18 +38,20 @@ def sides(grid: Grid, label: Hex) -> tuple[Segment, ...]:
 
 
 def along(grid: Grid, side: Hexside) -> Segment:
+    """Return the two ends of a hexside."""
     one, other = side.split("/")
     (shared,) = set(sides(grid, one)) & set(sides(grid, other))
     return shared
 
 
 def across(grid: Grid, side: Hexside) -> Segment:
+    """Return the centres of the hexes on either side of a hexside."""
     one, other = side.split("/")
     return centre(grid, one), centre(grid, other)
 
 
 def chains(segments: Iterable[Segment]) -> list[list[XY]]:
-    """Segments joined end to end, broken at junctions. A loop ends where it began."""
+    """Join segments end to end, breaking at junctions. A loop ends where it began."""
     links: dict[XY, list[XY]] = defaultdict(list)
     for one, other in sorted(segments):
         links[one].append(other)
@@ -68,18 +70,19 @@ def chains(segments: Iterable[Segment]) -> list[list[XY]]:
 
 
 def outlines(grid: Grid, hexes: Iterable[Hex]) -> list[list[XY]]:
+    """Return the closed lines that bound a set of hexes."""
     counts = Counter(side for label in hexes for side in sides(grid, label))
     return chains(side for side, count in counts.items() if count == 1)
 
 
 @lru_cache(maxsize=16)
 def rim(grid: Grid) -> frozenset[XY]:
-    """The corners on the edge of the map."""
+    """Return the corners on the edge of the map."""
     return frozenset(corner for outline in outlines(grid, grid.hexes) for corner in outline)
 
 
 def smoothed(line: list[XY], rounds: int = 2) -> list[XY]:
-    """Chaikin's corner cutting. An open line keeps its ends."""
+    """Smooth a line by Chaikin's corner cutting. An open line keeps its ends."""
     for _ in range(rounds):
         cut = [
             (x1 + (x2 - x1) * share, y1 + (y2 - y1) * share)
@@ -91,7 +94,7 @@ def smoothed(line: list[XY], rounds: int = 2) -> list[XY]:
 
 
 def eased(line: list[XY]) -> list[XY]:
-    """Through the middles of a line's segments, which takes out the zigzag of a hex grid."""
+    """Smooth a line through the middles of its segments, which takes out a hex grid's zigzag."""
     middles = [((x1 + x2) / 2, (y1 + y2) / 2) for (x1, y1), (x2, y2) in pairwise(line)]
     return smoothed(
         [*middles, middles[0]] if line[0] == line[-1] else [line[0], *middles, line[-1]]

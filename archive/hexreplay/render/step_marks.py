@@ -22,6 +22,8 @@ _HALO = "#fffdf6"
 
 
 class MarkLayers(NamedTuple):
+    """The drawing for one event, and the points that it is about."""
+
     spots: Sequence[Spot]
     """What must be in view for the drawing to be understood. All are on one map."""
     svg: Markup
@@ -36,7 +38,7 @@ def colour_of(how: str) -> str:
 def arrow(
     spots: Sequence[Spot], colour: str, size: float, dashed: bool = False, gap: float = 0.55
 ) -> Markup:
-    """Through the spots, stopping ``gap`` counters short of the last so that its head shows."""
+    """Draw an arrow through spots, stopping ``gap`` counters short so that its head shows."""
     points = [(spot.x, spot.y) for spot in spots]
     points = [points[0], *(there for here, there in pairwise(points) if here != there)]
     if len(points) < 2:
@@ -74,6 +76,7 @@ def arrow(
 
 
 def frame(spot: Spot, size: float, colour: str, dashed: bool = False) -> Markup:
+    """Draw a square around a counter."""
     half = size / 2 + (0 if dashed else 3.5)
     return tag(
         "rect",
@@ -90,6 +93,7 @@ def frame(spot: Spot, size: float, colour: str, dashed: bool = False) -> Markup:
 
 
 def loss(surface: Surface, piece: Piece, spot: Spot) -> Markup:
+    """Draw a counter faded and crossed out."""
     half = surface.size(piece) / 2.6
     cross = path_data([[(-half, -half), (half, half)], [(-half, half), (half, -half)]])
     return tag(
@@ -101,6 +105,7 @@ def loss(surface: Surface, piece: Piece, spot: Spot) -> Markup:
 
 
 def route(surface: Surface, piece: Piece, event: ev.Moved) -> MarkLayers | None:
+    """Draw a move: its path, and a square at each end. None if it is on no map."""
     spots = [spot for spot in map(surface.spot, (piece.place, *event.path)) if spot]
     if not spots:
         return None
@@ -113,7 +118,7 @@ def route(surface: Surface, piece: Piece, event: ev.Moved) -> MarkLayers | None:
 
 
 class StepMarks:
-    """Remembers each combat's target, since a combat's parts may come in later steps."""
+    """Draws events. It remembers each combat's target, since its parts may come in later steps."""
 
     def __init__(self, surface: Surface, view: InterpretedLine, first_step: int = 0) -> None:
         self._surface = surface
@@ -127,7 +132,7 @@ class StepMarks:
         return [s for unit in units if (s := self._surface.spot(board.pieces[unit].place))]
 
     def draw(self, event: ev.Event, board: Board) -> Iterator[MarkLayers]:
-        """The board is the one before the event."""
+        """Yield the drawings for an event, given the board before it."""
         surface = self._surface
         targets = self._targets.get(event.combat, [])
         match event:

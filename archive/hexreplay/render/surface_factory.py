@@ -14,10 +14,11 @@ from hexreplay.render.vassal.surface import ModuleSurface
 def surface_for(
     view: InterpretedLine, url: Callable[[str], str] | None = None, art: str = ""
 ) -> Surface:
-    """``url`` gives the address of a module's picture, or of a pack's scan. Without it, a drawing
-    holds its pictures, and can stand alone.
+    """Return the surface that a game is drawn on: its title's map, or its module's.
 
-    A map that has a scan is shown with it, unless ``art`` is ``drawn``.
+    ``url`` gives the address of a module's picture, or of a pack's scan. Without it, a drawing
+    holds its pictures, and can stand alone. A map that has a scan is shown with it, unless ``art``
+    is ``drawn``.
     """
     if view.grid and view.setup:
         embedded = cache(lambda name: data_address(*view.library.picture(name)))

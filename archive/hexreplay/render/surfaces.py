@@ -26,6 +26,8 @@ DEEPEST_SHOWN = 4
 
 
 class Spot(NamedTuple):
+    """A point on a named map, in the drawing's units."""
+
     map: str
     x: float
     y: float
@@ -51,6 +53,8 @@ class Placing(NamedTuple):
 
 
 class Surface(ABC):
+    """Draws one game's maps and pieces, and says where each place lies."""
+
     has_scan = False
     """Whether the viewer has a choice between a picture of the printed map and the drawn one."""
     shows_scan = False
@@ -70,18 +74,19 @@ class Surface(ABC):
         """The same at length."""
 
     @abstractmethod
-    def spot(self, place: Place) -> Spot | None: ...
+    def spot(self, place: Place) -> Spot | None:
+        """Return where a place is drawn, or None if it is on no map."""
 
     @abstractmethod
     def extent(self, name: str, board: Board) -> tuple[float, float]:
-        """A map's width and height."""
+        """Return a map's width and height."""
 
     @abstractmethod
     def sheet(self, name: str, board: Board, crop: Crop | None = None) -> MapSheet:
-        """What lies outside a crop may be left out."""
+        """Draw a map with no pieces on it. What lies outside a crop may be left out."""
 
     def backdrop(self, name: str, board: Board, crop: Crop, size: tuple[int, int]) -> Image.Image:
-        """Part of a map with no pieces on it, as pixels."""
+        """Render part of a map with no pieces on it, as pixels."""
         sheet = self.sheet(name, board, crop).svg
         drawing = tag(
             "svg", sheet, viewBox=view_box_of(crop), font_family=FONT, preserveAspectRatio="none"
@@ -89,22 +94,22 @@ class Surface(ABC):
         return rasters.as_image(drawing, size, PAPER).convert("RGB")
 
     def at_scale(self, scale: float) -> "Surface":
-        """For a drawing that will have this many pixels to one of the map's units."""
+        """Return the surface for a drawing with this many pixels to one of the map's units."""
         return self
 
     def prepare(self, pieces: Iterable[Piece], board: Board) -> None:  # noqa: B027
-        """Says which pieces are about to be drawn, since many are drawn faster together."""
+        """Say which pieces are about to be drawn, since many are drawn faster together."""
 
     @abstractmethod
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
-        """The piece, drawn about the origin."""
+        """Draw a piece about the origin."""
 
     def outside_look(self, piece: Piece, board: Board) -> object:
-        """What a piece's look takes from the rest of the board. None if it takes nothing."""
+        """Return what a piece's look takes from the rest of the board. None if it takes nothing."""
         return None
 
     def arranged(self, pieces: Sequence[Piece], board: Board) -> list[Placing]:
-        """How the pieces at one place lie, bottom first."""
+        """Return how the pieces at one place lie, bottom first."""
         shifts = (4.0 * min(level, DEEPEST_SHOWN) for level in range(len(pieces)))
         return [Placing(shift, -shift, level) for level, shift in enumerate(shifts, 1)]
 
@@ -112,14 +117,15 @@ class Surface(ABC):
         return counters.SIZE
 
     def lies_flat(self, piece: Piece) -> bool:
-        """Tiles and overlays go beneath the counters, and are not offset like a stack."""
+        """Whether a piece is a tile or an overlay: beneath the counters, and not offset."""
         return False
 
     def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:
+        """Draw the cross that marks a hexside, and say where it goes."""
         return None
 
     def sign(self, sign: MapSign, earlier: int, piece: Piece | None) -> tuple[Spot, Markup] | None:
-        """``earlier`` counts the signs of its kind that are at the same place already."""
+        """Draw a rule's marker. ``earlier`` counts those of its kind at the same place already."""
         return None
 
     def legend(self) -> list[tuple[str, Markup]]:
@@ -127,6 +133,8 @@ class Surface(ABC):
 
 
 class TitleSurface(Surface):
+    """A title's own map, drawn or scanned, with counters drawn from its data."""
+
     def __init__(
         self, view: InterpretedLine, setup: GameSetup, scan_url: Callable[[str], str] | None = None
     ) -> None:

@@ -16,7 +16,8 @@ def _value(value: object) -> str:
 
 
 def tag(name: str, /, *children: object, **attributes: object) -> Markup:
-    """``stroke_width`` becomes ``stroke-width``, ``class_`` ``class``. None is left out."""
+    """Write an element. ``stroke_width`` is ``stroke-width``, ``class_`` ``class``; None is left
+    out."""
     written = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{_value(value)}"'
         for key, value in attributes.items()
@@ -38,12 +39,13 @@ def path_data(lines: Iterable[Iterable[XY]], closed: bool = False) -> str:
 
 
 def at(x: float, y: float, angle: float = 0) -> str:
+    """Return a transform that moves to a point, and turns by an angle in degrees."""
     turn = f" rotate({_value(float(angle))})" if angle else ""
     return f"translate({_value(float(x))} {_value(float(y))}){turn}"
 
 
 def caption(text: str, size: float, halo: str = PAPER, **attributes: object) -> Markup:
-    """Centred text with an outline, so that it can be read over anything."""
+    """Draw centred text with an outline, so that it can be read over anything."""
     style = {"fill": INK, "stroke": halo, "stroke_width": size / 4, "paint_order": "stroke"}
     centred = {"font_size": size, "text_anchor": "middle", "stroke_linejoin": "round"}
     return tag("text", text, **(style | centred | attributes))

@@ -13,6 +13,8 @@ SHORE = "#5c93b0"
 
 
 class Fill(NamedTuple):
+    """The colour and texture of a kind of terrain."""
+
     colour: str
     texture: str = ""
     """Path data for a tile of 20 by 20."""
@@ -21,6 +23,8 @@ class Fill(NamedTuple):
 
 
 class Landmark(NamedTuple):
+    """The symbol for a kind of place, such as an airfield."""
+
     name: str
     path: str
     colour: str = "#7d3a2a"
@@ -136,6 +140,7 @@ def strokes_of(kind: str) -> tuple[tuple[str, float, str | None], ...]:
 
 
 def patterns() -> Markup:
+    """Return the definitions of the terrain's textures."""
     return joined(
         tag(
             "pattern",
@@ -174,6 +179,7 @@ def line(kind: str, data: str) -> Markup:
 
 
 def span(kind: str, x: float, y: float, angle: float) -> Markup:
+    """Draw what lies across a hexside, such as a bridge."""
     ink, place = _SPAN_INKS.get(kind, INK), at(x, y, angle)
     return tag("path", d=SPANS[kind], fill="none", stroke=ink, stroke_width=1.8, transform=place)
 
@@ -195,7 +201,7 @@ def landmark(kind: str, x: float, y: float) -> Markup:
 
 
 def swatch(kind: str, effect: Terrain | None = None) -> Markup:
-    """With no ``effect``, the kind is a landmark's name."""
+    """Draw a sample for the legend. With no ``effect``, the kind is a landmark's name."""
     if effect is None:
         sample = landmark(kind, 20, 13)
     elif kind in SPANS:

@@ -25,7 +25,7 @@ _Placed = tuple[Spot, list[Piece]]
 
 
 def draw_thumbnail(view: InterpretedLine, step: int) -> bytes:
-    """As WebP."""
+    """Return a small WebP of the busiest part of the position at a step."""
     surface, board = surface_for(view), view.board(step)
     name, stacks = _busiest_map(view, surface, board)
     crop = _crop(surface, stacks, *surface.extent(name, board))

@@ -26,7 +26,7 @@ RING = "#ffd54a"
 def draw_track(
     view: InterpretedLine, surface: Surface, unit: str, moments: Sequence[UnitHistoryEntry]
 ) -> Markup:
-    """On the map where the unit was last seen. Empty if it never was on one."""
+    """Draw a unit's moves, on the map where it was last seen. Empty if it never was on one."""
     seen = [(each, spot) for each in moments if (spot := surface.spot(each.place))]
     if not seen:
         return Markup()
@@ -101,7 +101,7 @@ def draw_formation(view: InterpretedLine, surface: Surface, units: Sequence[str]
 
 
 def draw_surroundings(view: InterpretedLine, surface: Surface, place: Place, step: int) -> Markup:
-    """The map about a place, with the pieces as they stood after a step."""
+    """Draw the map about a place, with the pieces as they stood after a step."""
     if not (centre := surface.spot(place)):
         return Markup()
     board = view.board(step)

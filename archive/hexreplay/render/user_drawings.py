@@ -27,7 +27,7 @@ ROUND = {"fill": "none", "stroke_linejoin": "round", "stroke_linecap": "round"}
 
 
 def haloed(outline: str, colour: str, width: float, dashes: str | None = None) -> Markup:
-    """A line that can be followed over any ground."""
+    """Draw a line that can be followed over any ground."""
     halo = tag("path", d=outline, stroke=HALO, stroke_width=width + 4, opacity="0.7", **ROUND)
     line = tag(
         "path", d=outline, stroke=colour, stroke_width=width, stroke_dasharray=dashes, **ROUND
@@ -48,7 +48,7 @@ def spots_of(shape: Shape, view: InterpretedLine, surface: Surface) -> list[Spot
 def draw_sketches(
     drawn: Iterable[Shape], view: InterpretedLine, surface: Surface, map_name: str
 ) -> Markup:
-    """Those that lie on one map. Shading goes beneath lines, and lines beneath words."""
+    """Draw the shapes that lie on one map. Shading goes beneath lines, and lines beneath words."""
     order = ("hexes", "front", "circle", "arrow", "label")
     return joined(
         draw_sketch(shape, view, surface, map_name)

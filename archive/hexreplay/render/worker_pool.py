@@ -27,7 +27,7 @@ class DrawingError(RefusedError):
 
 
 def _started() -> "subprocess.Popen[bytes]":
-    """It ends by itself when its input is closed, as it is when this process ends."""
+    """Start a worker. It ends when its input is closed, as it is when this process ends."""
     pipe = subprocess.PIPE
     command = [sys.executable, "-P", worker_process.__file__]
     return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)

@@ -16,7 +16,7 @@ _STRIP = 1024
 
 
 def svgs_to_png(drawings: list[tuple[str, dict[str, Any]]]) -> list[bytes | str]:
-    """Each drawing with resvg's options for it. Text in place of a PNG says why there is none."""
+    """Render each SVG with its resvg options. Text in place of a PNG says why there is none."""
     import resvg_py
 
     made: list[bytes | str] = []
@@ -34,7 +34,7 @@ def region(
     box: tuple[float, float, float, float],
     size: tuple[int, int],
 ) -> tuple[str, bytes] | None:
-    """The mode and pixels of part of a picture, resized. None if the picture is damaged.
+    """Return the mode and pixels of part of a picture, resized. None if the picture is damaged.
 
     The box is measured as if the picture had the size ``whole``.
     """

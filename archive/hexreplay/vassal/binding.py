@@ -160,7 +160,10 @@ def review_bound(
     labels: VassalLabels,
     units: dict[PieceId, PieceId],
 ) -> Review:
-    """The score, and doubts about what the moves alone show. Nothing inferred is ever a breach."""
+    """Review a VASSAL game that has a title: its score, and doubts about what its moves show.
+
+    Nothing inferred is ever a breach.
+    """
     translator = _Translator(setup, labels, units)
     told = [translator.step(number, step, flow) for number, step in enumerate(steps)]
     rulebook = RULEBOOKS[setup.title.id]

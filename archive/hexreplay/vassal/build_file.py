@@ -28,7 +28,7 @@ _MOST_COMPARISONS = 5_000_000
 
 
 def root_kind(start: str) -> str:
-    """The kind of the first element, if this is the start of an XML file."""
+    """Return the kind of the first element, if this is the start of an XML file."""
     if not start.lstrip().startswith("<"):
         return ""
     tag = re.search(r"<([A-Za-z][\w.-]*)", re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", start))
@@ -36,7 +36,7 @@ def root_kind(start: str) -> str:
 
 
 def maps(root: Element) -> Iterator[Element]:
-    """In file order. A module's own class of map is known by its board picker."""
+    """Yield the maps in file order. A module's own class of map is known by its board picker."""
     return (
         each
         for each in root.iter()
@@ -45,7 +45,10 @@ def maps(root: Element) -> Iterator[Element]:
 
 
 def combined(build: bytes, extensions: Sequence[bytes]) -> tuple[bytes, Element]:
-    """One build file that is safe to store, and its tree. Combining it again changes nothing."""
+    """Merge extensions into a build file, scrubbed for storing, and return it with its tree.
+
+    Doing so again changes nothing.
+    """
     # Latin-1 carries every byte through unchanged, whatever the file's real encoding.
     build = without_addresses(build.decode("latin-1")).encode("latin-1")
     root = container.parse_xml(build, "module's build file")
@@ -95,7 +98,7 @@ def _extend(root: Element, extension: Element) -> None:
 
 
 def _component(parent: Element, step: str) -> Element | None:
-    """A step is a Java class, then a colon and the component's name if it has one."""
+    """Find a child by its Java class, then a colon and its name if it has one."""
     java, name = fields(step, ":", 2)
     alike = [each for each in parent if kind(each) == java.rpartition(".")[2]]
     names = [e.get("mapName") or e.get("name") or e.get("entryName") or "" for e in alike]
@@ -110,7 +113,7 @@ def _depth(element: Element) -> int:
 
 
 def _scrub(root: Element) -> bool:
-    """Whether there was anything to remove."""
+    """Remove owners and addresses, and return whether there were any."""
     changed = False
     for element in root.iter():
         before = (element.text, element.tail, element.attrib)
@@ -122,7 +125,7 @@ def _scrub(root: Element) -> bool:
 
 
 def disowned_trait(trait: str, depth: int = 0) -> str:
-    """A trait that places a marker carries the marker's whole definition, its owner included."""
+    """Remove the owner from the marker's definition that a trait which places one carries."""
     if "+/" not in trait or not _OWNED.search(trait):
         return trait
     parts = split(trait, ";")

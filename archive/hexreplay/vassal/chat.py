@@ -23,12 +23,13 @@ _MOST_BLANKS = 5
 
 
 def _without_markup(line: str) -> str:
-    """Old logs put names in angle brackets too, so a tag counts only if the line closes it."""
+    """Strip HTML. Old logs put names in angle brackets, so a tag counts only if it is closed."""
     tags = {"br", "img", *re.findall(r"</([a-z][a-z0-9]*)>", line.lower())}
     return html.unescape(_TAG.sub(lambda tag: "" if tag[1].lower() in tags else tag[0], line))
 
 
 def read_chat(line: str) -> ev.Event | None:
+    """Parse a line of chat as a remark, a roll or a report. None if it is blank."""
     if typed := _TYPED.match(line):
         return ev.Said(typed[2].strip(), typed[1])
     text = _without_markup(line)
@@ -42,18 +43,18 @@ def read_chat(line: str) -> ev.Event | None:
 
 
 def _unwrapped(report: str) -> str:
-    """A report is wrapped in stars, and may begin with a colour code."""
+    """Strip the stars that wrap a report, and any colour code."""
     return re.sub(r"^\*+ ?[|!?~`](?=\S)", "", report).strip("* \t\n")
 
 
 def echoed(event: ev.Event) -> ev.Event | None:
-    """The line of chat that a report repeats, if it is the report of an undo."""
+    """Return the line of chat that a report repeats, if it is the report of an undo."""
     found = isinstance(event, ev.Said) and event.report and _UNDONE.match(event.text)
     return read_chat(found[1]) if found else None
 
 
 def report_pattern(template: str, **patterns: str) -> re.Pattern[str] | None:
-    """Matches what a module's format reports. The player's name is the group ``player``."""
+    """Compile a module's report format to a pattern. The player's name is the group ``player``."""
     parts = _unwrapped(_without_markup(f"*{template}")).split("$")
     if template.startswith("{") or not "".join(parts) or len(parts) % 2 == 0:
         return None

@@ -28,6 +28,7 @@ _DAMAGED = "The file is damaged or cut short: ask for it to be sent again."
 
 @contextmanager
 def undamaged() -> Iterator[None]:
+    """Turn any error from reading a zip into one that says the file is damaged."""
     try:
         yield
     except UnreadableError:
@@ -48,6 +49,7 @@ def undamaged() -> Iterator[None]:
 
 @contextmanager
 def in_extension(index: int) -> Iterator[None]:
+    """Say in any error from the block which extension it is about."""
     try:
         yield
     except UnreadableError as error:
@@ -55,7 +57,7 @@ def in_extension(index: int) -> Iterator[None]:
 
 
 def _index_size(file: BinaryIO) -> int:
-    """From the records that end a zip, since zipfile loads the whole index on opening."""
+    """Read the index's size from a zip's last records, since zipfile loads it all on opening."""
     file.seek(max(file.seek(0, os.SEEK_END) - 66_000, 0))
     tail = file.read()
     end = tail.rfind(b"PK\x05\x06", 0, len(tail) - 18)
@@ -67,6 +69,7 @@ def _index_size(file: BinaryIO) -> int:
 
 
 def open_zip(source: BinaryIO | Path) -> zipfile.ZipFile:
+    """Open a zip, refusing a vast index, a password or an unusual compression."""
     with undamaged():
         with source.open("rb") if isinstance(source, Path) else nullcontext(source) as file:
             limits.ZIP_INDEX.check(_index_size(file))
@@ -83,6 +86,7 @@ def open_zip(source: BinaryIO | Path) -> zipfile.ZipFile:
 
 
 def entry(archive: zipfile.ZipFile, name: str, limit: Limit) -> bytes:
+    """Read a zip's entry, within a limit on its size."""
     size = archive.getinfo(name).file_size
     limit.check(size)
     # Asked for everything, zipfile would unpack it all before cutting it to the declared size.
@@ -111,6 +115,7 @@ class _BoundedTree(TreeBuilder):
 
 
 def parse_xml(data: bytes, what: str) -> Element:
+    """Parse untrusted XML, within limits. ``what`` names it in an error."""
     parser = ElementTree.XMLParser(target=_BoundedTree())
     # A default that a DTD declares would be copied to every element, as an entity is.
     parser.parser.specified_attributes = True
@@ -125,7 +130,7 @@ def parse_xml(data: bytes, what: str) -> Element:
 
 
 def metadata(archive: zipfile.ZipFile, name: str) -> dict[str, str]:
-    """The fields of ``savedata`` or ``moduledata``, which older files do not have."""
+    """Return the fields of ``savedata`` or ``moduledata``, which older files do not have."""
     if name not in archive.namelist():
         return {}
     root = parse_xml(entry(archive, name, limits.TEXT_FILE), f"entry “{name}”")
@@ -150,6 +155,7 @@ def _expanded(data: bytes, *, xz: bool) -> bytes:
 
 
 def commands_text(archive: zipfile.ZipFile) -> str:
+    """Return a log's commands, unmasked and unpacked."""
     names = archive.namelist()
     if "savedGame" not in names:
         if any(name in names for name in BUILD_FILES):
@@ -175,7 +181,7 @@ def commands_text(archive: zipfile.ZipFile) -> str:
 
 
 def written_at(archive: zipfile.ZipFile) -> datetime | None:
-    """When the log was saved, by its writer's own clock, whose time zone is not recorded."""
+    """Return when the log was saved, by its writer's own clock, whose time zone is not recorded."""
     try:
         written = datetime(*archive.getinfo("savedGame").date_time)
     except (KeyError, ValueError):

@@ -18,6 +18,8 @@ _ROLLER = re.compile(r"<([^<>]{1,100})>")
 
 
 class Button(NamedTuple):
+    """One of a module's dice buttons."""
+
     name: str
     dice: Dice | None
     """None unless they are alike, evenly numbered, and all count."""
@@ -60,7 +62,7 @@ def _symbolic(button: Element) -> Button:
 
 
 def read_buttons(module: Element) -> dict[str, Button]:
-    """By name. Buttons that share a name cannot be told apart, unless they roll the same dice."""
+    """Return the dice buttons by name. Namesakes are unknown, unless they roll the same dice."""
     buttons: dict[str, Button] = {}
     for element in descendants(module, "DiceButton", "InternetDiceButton", "SpecialDiceButton"):
         button = (_symbolic if kind(element) == "SpecialDiceButton" else _numbered)(element)
@@ -71,13 +73,14 @@ def read_buttons(module: Element) -> dict[str, Button]:
 
 
 def is_kept_by_a_button(track: str) -> bool:
+    """Whether a global property is one in which a dice button stores its last roll."""
     return track.endswith(_KEPT_BY_A_BUTTON)
 
 
 def with_rolls(
     steps: Sequence[ev.Step], buttons: Mapping[str, Button], undos: Container[int]
 ) -> list[ev.Step]:
-    """The steps with each roll as one event, however the module reported it.
+    """Return the steps with each roll as one event, however the module reported it.
 
     A button's last result is restored at the start and by an undo, and neither is a roll.
     """

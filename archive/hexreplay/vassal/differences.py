@@ -22,7 +22,7 @@ def _in_play(board: Board) -> dict[PieceId, Piece]:
 
 
 def identities(old: Board, new: Board) -> dict[PieceId, PieceId]:
-    """The game's own id for each piece that a log has under another.
+    """Return the game's own id for each piece that a log has under another.
 
     Refresh Counters gives every piece a new id. A piece that was only replaced by a like one
     between two logs, while the others kept their ids, is another piece.
@@ -80,7 +80,7 @@ def _pairs(arrived: list[Piece], gone: list[Piece]) -> Iterator[tuple[PieceId, P
 
 
 def renamed(event: ev.Event, ids: Mapping[PieceId, PieceId]) -> ev.Event:
-    """The event with the game's own ids. A counter remembers the one that its log used."""
+    """Return an event with the game's own piece ids. A counter remembers its log's id."""
     if isinstance(event, ev.Placed) and (name := event.counter.id) in ids:
         return replace(event, counter=replace(event.counter, id=ids[name], values=(("id", name),)))
     if isinstance(event, ev.Moved | ev.Stacked):
@@ -91,6 +91,8 @@ def renamed(event: ev.Event, ids: Mapping[PieceId, PieceId]) -> ev.Event:
 
 
 class Differences(NamedTuple):
+    """The changes from one position to another."""
+
     events: list[ev.Event]
     """What takes the one position to the other."""
     pieces: int
@@ -98,6 +100,7 @@ class Differences(NamedTuple):
 
     @property
     def matter(self) -> bool:
+        """Whether a piece or a board has really changed, and not only how it is written."""
         return bool(self.pieces) or any(isinstance(event, ev.MapLaid) for event in self.events)
 
 

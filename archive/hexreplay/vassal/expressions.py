@@ -52,10 +52,12 @@ class ExpressionError(Exception):
 
 
 def whole(text: str | None) -> int | None:
+    """Parse an integer, or return None."""
     return int(text) if text and _INTEGER.fullmatch(text) else None
 
 
 def is_script(template: str) -> bool:
+    """Whether a template is a ``{…}`` expression, and not a ``$name$`` format."""
     text = template.strip()
     return text.startswith("{") and text.endswith("}")
 
@@ -102,7 +104,7 @@ def _parsed(script: str) -> "Tree[Any] | None":
 
 
 def _typed(text: str | None) -> Value:
-    """A property is text, which VASSAL takes for a number or a truth where it can."""
+    """Convert a property's text to a number or a truth where it can be, as VASSAL does."""
     if text in ("true", "false"):
         return text == "true"
     return (text or "") if (number := whole(text)) is None else number
@@ -187,7 +189,7 @@ def _binary(sign: str, left: Value, right: Value) -> Value:
 
 
 def _matches(pattern: str, text: str) -> bool:
-    """Only patterns that cannot take long: few repeats, and none of a group."""
+    """Match a pattern that cannot take long: one with few repeats, and none of a group."""
     repeats = len(re.findall(r"[*+?{(]", pattern))
     if repeats > 4 or len(text) > 60 or re.search(r"\)[*+{]", pattern):
         raise ExpressionError
@@ -230,7 +232,7 @@ _METHODS: dict[str, Callable[..., Value]] = {
 
 
 def scoped(scope: str, name: str) -> str:
-    """The name under which a lookup finds a property of one map, or of ``map:zone``."""
+    """Return the name under which a lookup finds a property of one map, or of ``map:zone``."""
     return f"{scope}\t{name}"
 
 

@@ -38,6 +38,8 @@ Part: TypeAlias = Image | Text | Turn | tr.MovedFlag | tr.Outline | tr.Border
 
 
 class Face(NamedTuple):
+    """What a piece shows and is called."""
+
     name: str
     parts: tuple[Part, ...]
     """In the order in which they are drawn."""
@@ -225,7 +227,7 @@ def _clockwise(rotator: tr.Rotator, state: str) -> float:
 def read_face(
     traits: tuple[str, ...], states: tuple[str, ...], layer_property: str, outside: Lookup
 ) -> Face:
-    """``outside`` gives the properties of the piece's place, its zone, its map and its module."""
+    """Work out a piece's face. ``outside`` gives its place's, zone's and module's properties."""
     own = _Properties(traits, states, outside)
     parts = tuple(own.parts())
     try:
@@ -245,7 +247,7 @@ def read_face(
 
 @lru_cache(maxsize=2 * limits.PIECES.most)
 def own_face(traits: tuple[str, ...], states: tuple[str, ...], layer_property: str = "") -> Face:
-    """The face with no property from outside the piece, which for most pieces is the face."""
+    """Return the face with no property from outside the piece. Most pieces need none."""
     return read_face(traits, states, layer_property, lambda _: None)
 
 

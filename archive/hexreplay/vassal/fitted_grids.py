@@ -30,6 +30,8 @@ class _Sightings(NamedTuple):
 
 
 class FittedGrids:
+    """The grid of each of a game's maps, fitted when it is first asked for."""
+
     def __init__(self, steps: Sequence[ev.Step], named: Sequence[tuple[Point, str]]) -> None:
         self._steps = steps
         self._named = named
@@ -60,19 +62,21 @@ class FittedGrids:
         return seen
 
     def named_on(self, sheet: SheetKey) -> list[tuple[Point, str]]:
+        """Return the hexes that the user has numbered on a map."""
         return [each for each in self._named if each[0] in self._sightings[sheet].points]
 
     def reported(self, sheet: SheetKey, point: Point) -> str:
-        """What a move's report called a place. Empty if none did."""
+        """Return what a move's report called a place. Empty if none did."""
         name = self._sightings[sheet].reported.get(point, "")
         return "" if name == "offboard" else name
 
     def label(self, sheet: SheetKey, x: int, y: int) -> str | None:
-        """Fitting takes a moment, so it is not tried where nothing could number the grid."""
+        """Return a pixel's hex. Fitting is slow, so it is not tried where no number is known."""
         grid = self.of(sheet) if self._sightings[sheet].reported or self.named_on(sheet) else None
         return grid.label(x, y) if grid else None
 
     def of(self, sheet: SheetKey) -> FittedGrid | None:
+        """Return a map's grid, or None if its pieces show none."""
         if sheet not in self._grids:
             self._grids[sheet] = None
             if lattice := self._lattice(sheet):

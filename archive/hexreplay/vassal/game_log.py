@@ -1,4 +1,4 @@
-"""A part of a game: one log, which begins with a whole position."""
+"""One VASSAL log of a game. It begins with a whole position."""
 
 import re
 from collections.abc import Sequence
@@ -21,6 +21,8 @@ _MARKS = 8
 
 @dataclass(eq=False)
 class GameLog:
+    """A VASSAL log as steps, with the means to tell how it meets the game's other logs."""
+
     file: str
     header: Header
     steps: Sequence[ev.Step]
@@ -37,13 +39,13 @@ class GameLog:
 
     @cached_property
     def numbered_name(self) -> list[tuple[int, str]]:
-        """So that ``turn 9`` comes before ``turn 10``."""
+        """The file's name as a sort key, so that ``turn 9`` comes before ``turn 10``."""
         pairs = re.findall(r"([0-9]{1,18})|([^0-9]+)", self.file.casefold())
         return [(int(digits or -1), text) for digits, text in pairs]
 
     @property
     def rank(self) -> tuple[datetime, list[tuple[int, str]], str]:
-        """Earlier parts first, as far as dates and names tell."""
+        """A sort key that puts earlier logs first, as far as dates and names tell."""
         return self.saved or self.zipped or datetime.min, self.numbered_name, self.digest
 
     @cached_property
@@ -52,6 +54,7 @@ class GameLog:
 
     @cached_property
     def passes(self) -> frozenset[int]:
+        """The keys of every position that it is ever in."""
         return frozenset(self.positions.keys)
 
     def reaches(self, other: "GameLog") -> bool:
@@ -67,6 +70,7 @@ class GameLog:
         return not self.positions.made.isdisjoint(other.positions.inherited)
 
     def comes_before(self, other: "GameLog") -> bool:
+        """Whether the other's first position or pieces show that it was played later."""
         return self.leads_to(other) or self.hands_on_to(other)
 
     @cached_property
@@ -85,7 +89,7 @@ class GameLog:
         return self.positions.end - self.positions.start
 
     def gap_to(self, other: "GameLog") -> int:
-        """How many pieces differ between this part's end and the other's start."""
+        """Count the pieces that differ between this log's end and the other's start."""
         end, start = self.positions.end, other.positions.start
         return max(len(end), len(start)) - len(end & start)
 
@@ -108,7 +112,7 @@ class GameLog:
 
 
 def deeds(step: ev.Step) -> list[ev.Event]:
-    """What a step did, for telling a repeat. Empty for a step that is only talk."""
+    """Return what a step did, for telling a repeat. Empty for a step that is only talk."""
     if is_adjustment(step):
         return [step[0]]
     done: list[ev.Event] = []
@@ -126,4 +130,5 @@ def deeds(step: ev.Step) -> list[ev.Event]:
 
 
 def is_adjustment(step: ev.Step) -> bool:
+    """Whether a step was added to bridge a gap between two logs."""
     return bool(step) and isinstance(step[0], ev.Acted) and step[0].action == ADJUST

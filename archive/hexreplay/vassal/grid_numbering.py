@@ -35,6 +35,8 @@ class _Axis(NamedTuple):
 
 @dataclass(frozen=True)
 class DeducedNumbering:
+    """A rule that labels every hex of a grid."""
+
     columns: _Axis
     rows: _Axis
     staggered: bool
@@ -51,7 +53,8 @@ class DeducedNumbering:
 
 
 def deduce(known: Sequence[Known], strict: bool) -> DeducedNumbering:
-    """The one numbering that fits all of the known hexes if strict, and otherwise most of them."""
+    """Return the one numbering that fits all of the known hexes if strict, and otherwise most of
+    them."""
     hexes = list(dict.fromkeys((cell, label.strip().upper()) for cell, label in known))
     support: defaultdict[DeducedNumbering, list[Known]] = defaultdict(list)
     zones = set()
@@ -81,7 +84,7 @@ def deduce(known: Sequence[Known], strict: bool) -> DeducedNumbering:
 
 
 def reported_ends(report: str) -> tuple[str, str] | None:
-    """Where a move report says that its pieces came from and went to."""
+    """Return where a move report says that its pieces came from and went to."""
     before, _, end = report.replace(" → ", " -> ").rpartition(" -> ")
     _, moves, start = before.rpartition(" moves ")
     return (start.strip(), end.strip()) if moves and start.strip() and end.strip() else None

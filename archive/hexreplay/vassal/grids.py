@@ -18,6 +18,8 @@ Size: TypeAlias = tuple[float, float] | None
 
 
 class Location(NamedTuple):
+    """What VASSAL calls a point of a map."""
+
     name: str = ""
     """As VASSAL reports it."""
     hex: str | None = None
@@ -26,7 +28,7 @@ class Location(NamedTuple):
 
 
 def kind(element: Element) -> str:
-    """Elements are named after Java classes."""
+    """Return an element's Java class, without its package."""
     return element.tag.rpartition(".")[2]
 
 
@@ -104,19 +106,20 @@ class CellGrid:
         raise NotImplementedError
 
     def edges(self, column: int, row: int) -> list[XY]:
-        """The half of a cell's outline that it draws. Its neighbours draw the rest."""
+        """Return the half of a cell's outline that it draws. Its neighbours draw the rest."""
         raise NotImplementedError
 
     def numbered(self, numbering: Numbering, column: int, row: int) -> tuple[int, int]:
-        """A cell's column and row as the numbering counts them."""
+        """Return a cell's column and row as the numbering counts them."""
         raise NotImplementedError
 
     def cells(self, box: Box) -> tuple[range, range]:
-        """The columns and rows that cover a box."""
+        """Return the columns and rows that cover a box."""
         (left, top), (right, bottom) = self.cell(*box[:2]), self.cell(*box[2:])
         return range(left - 1, right + 2), range(top - 1, bottom + 2)
 
     def snapped(self, x: float, y: float) -> XY:
+        """Return the centre of the nearest cell."""
         column, row = self.cell(x, y)
         around = (self.centre(column + i, row + j) for i in (-1, 0, 1) for j in (-1, 0, 1))
         return min(around, key=lambda centre: math.dist(centre, (x, y)))
@@ -138,7 +141,7 @@ class HexGrid(CellGrid):
         self.lattice = Lattice(self.dx, self.dy, *origin, flag(element, "sideways"))
 
     def cell(self, x: float, y: float) -> tuple[int, int]:
-        """VASSAL cuts the plane into rectangles here, not hexagons."""
+        """Return a pixel's cell. VASSAL cuts the plane into rectangles here, not hexagons."""
         u, v = (y, x) if self.lattice.sideways else (x, y)
         column = _nearest((u - self.lattice.u0) / self.dx)
         return column, _nearest((v - self.lattice.v0 - column % 2 * self.dy / 2) / self.dy)
@@ -189,6 +192,8 @@ class SquareGrid(CellGrid):
 
 
 class RegionGrid:
+    """Named points, to the nearest of which a piece snaps."""
+
     def __init__(self, element: Element) -> None:
         self.element = element
         self.regions = {
@@ -224,7 +229,7 @@ def _corners(zone: Element) -> list[tuple[int, int]]:
 
 
 def landmarks(board: Element) -> list[tuple[int, int]]:
-    """The corners of a board's zones, and its regions."""
+    """Return the corners of a board's zones, and its regions."""
     regions = (
         spot for each in descendants(board, "RegionGrid") for spot in RegionGrid(each).regions
     )
@@ -233,6 +238,8 @@ def landmarks(board: Element) -> list[tuple[int, int]]:
 
 
 class Zone:
+    """A named polygon of a board, which may have a grid of its own."""
+
     def __init__(self, element: Element, background: Grid | None) -> None:
         self.corners = corners = _corners(element)
         self._edges = list(zip(corners, corners[1:] + corners[:1], strict=True))
@@ -243,6 +250,7 @@ class Zone:
         self.name, self._template = element.get("name", ""), element.get("locationFormat", "$name$")
 
     def may_reach(self, column: int, row: int) -> bool:
+        """Whether the zone's bounding box touches a square of the lookup grid."""
         left, top, right, bottom = (side // _PATCH for side in self.box)
         return left <= column <= right and top <= row <= bottom
 

@@ -11,7 +11,7 @@ Rolls: TypeAlias = Literal["", "new", "repeated"]
 
 
 class Arrangement(Struct, frozen=True, omit_defaults=True):
-    """What a user has chosen. Logs are named by their digests."""
+    """A user's choices of how to join a game's logs, which are named by their digests."""
 
     order: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
@@ -42,6 +42,7 @@ class Join(Struct, frozen=True, omit_defaults=True):
 
     @property
     def words(self) -> str:
+        """How the log follows the one before, for a reader."""
         words = {
             "first": "Begins the game",
             "exact": "Follows exactly",
@@ -55,6 +56,7 @@ class Join(Struct, frozen=True, omit_defaults=True):
 
     @property
     def assumption(self) -> str:
+        """What its first rolls were taken for, if they may be a repeat."""
         if not self.like_rolls:
             return ""
         one = self.like_rolls == 1

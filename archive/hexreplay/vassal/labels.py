@@ -27,6 +27,8 @@ _UNKNOWN = Role("unit", "", (), "", "")
 
 
 class VassalLabels(Labels):
+    """Names a VASSAL game's pieces, places and turns, from its module and settings."""
+
     def __init__(
         self,
         steps: Sequence[ev.Step],
@@ -53,6 +55,7 @@ class VassalLabels(Labels):
         return other
 
     def locate(self, place: Place, board: Board) -> Location:
+        """Return a place's name, hex and zone, from the module or else from a fitted grid."""
         if not isinstance(place, Point):
             return Location()
         sheet = (place.map, board.maps.get(place.map))
@@ -68,7 +71,7 @@ class VassalLabels(Labels):
         return found
 
     def face(self, piece: Piece, board: Board | None = None) -> Face:
-        """Without a board, global properties have the values that the module begins with."""
+        """Return a piece's face. Without a board, global properties have their first values."""
         game_map = self._maps.get(piece.place.map) if isinstance(piece.place, Point) else None
         own = (piece.counter.traits, piece.states, game_map.layer_property if game_map else "")
         if not (face := own_face(*own)).outside:
@@ -83,7 +86,7 @@ class VassalLabels(Labels):
         return face
 
     def _property(self, piece: Piece, board: Board, name: str) -> str | None:
-        """One that the piece does not have: of its place, its zone, its map or the module."""
+        """Look up a property that the piece lacks: in its place, zone, map or module."""
         scope, is_scoped, name = name.rpartition("\t")
         scopes = [scope, scope.rpartition(":")[0], ""] if is_scoped else [""]
         if not is_scoped and isinstance(place := piece.place, Point):
@@ -193,7 +196,7 @@ class VassalLabels(Labels):
         return ""
 
     def notices(self, step: ev.Step, told: bool) -> list[str]:
-        """The module's reports, but for those that only repeat a move or a placing.
+        """Return the module's reports, but for those that only repeat a move or a placing.
 
         Modules keep many properties for their own use, so a change of one is given only where
         nothing else is ``told``.

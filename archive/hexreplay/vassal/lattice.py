@@ -33,7 +33,7 @@ _CLEAR_LEAD = math.log(20)
 
 @dataclass(frozen=True)
 class Lattice:
-    """As VASSAL's HexGrid: u is x and v is y, or the other way round if sideways."""
+    """A hex grid, as VASSAL's HexGrid has it: u is x and v is y, or the reverse if sideways."""
 
     dx: float
     dy: float
@@ -42,7 +42,7 @@ class Lattice:
     sideways: bool
 
     def cell(self, x: float, y: float) -> Cell | None:
-        """The raw column and row, if the pixel is within a third of a hex of a centre."""
+        """Return the raw column and row, if the pixel is within a third of a hex of a centre."""
         u, v = self._turned(x, y)
         column = math.floor((u - self.u0) / self.dx + 0.5)
         row = math.floor((v - self.v0) / self.dy - column % 2 / 2 + 0.5)
@@ -131,7 +131,7 @@ class _Grid(NamedTuple):
 
 
 def fit(points: Collection[Pixel]) -> Lattice | None:
-    """None unless most points are on one hex grid, and neither chance nor a rival explains it."""
+    """Fit a hex grid to points. None unless most are on one, and no chance or rival explains it."""
     upright = _within_one_map(sorted(set(points)))
     if len(upright) < FEWEST_HEXES:
         return None
@@ -161,7 +161,7 @@ def _swapped(points: Sequence[Pixel]) -> list[Pixel]:
 
 
 def _within_one_map(points: list[Pixel]) -> list[Pixel]:
-    """The search takes time in proportion to the spread, so wild points must go."""
+    """Drop outlying points, since the search takes time in proportion to the spread."""
     if not points:
         return []
     mid_x, mid_y = median_low(x for x, _ in points), median_low(y for _, y in points)
@@ -193,7 +193,7 @@ def _peaks(values: Sequence[int]) -> Iterator[_Rhythm]:
 
 
 def _settled(rhythm: _Rhythm, values: Sequence[int]) -> _Rhythm:
-    """Strays pull a peak aside, so it is fitted again to the values that suit it best."""
+    """Fit a spacing again to the values that suit it best, since strays pull a peak aside."""
     kept = math.ceil(_SNAPPED_SHARE * len(values))
     for _ in range(4):
         misses = rhythm.misses(values)
@@ -248,7 +248,7 @@ def _evidence(grid: _Grid, points: Sequence[Pixel], reach: float) -> float:
 
 
 def _skips_lines(cells: Sequence[Cell]) -> bool:
-    """A square grid fits inside a finer hex grid, but uses only every so many of its lines."""
+    """Whether the cells use only every so many lines, as a square grid inside a hex grid does."""
     return any(
         max(Counter(line % every for line in lines).values()) > 0.9 * len(cells)
         for lines in zip(*cells, strict=True)
@@ -257,7 +257,7 @@ def _skips_lines(cells: Sequence[Cell]) -> bool:
 
 
 def _in_one_line(cells: Sequence[Cell]) -> bool:
-    """A printed track is evenly spaced too, and a stray or two beside it prove nothing."""
+    """Whether the cells lie along a line, as on a printed track, but for a stray or two."""
     few = random.Random(0).sample(cells, min(len(cells), 30))
     return any(
         sum((c2 - c1) * (r - r1) != (r2 - r1) * (c - c1) for c, r in few) < 3

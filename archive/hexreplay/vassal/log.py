@@ -32,7 +32,7 @@ _UNNAMED = "log"
 def read_vassal(
     content: BinaryIO, file: str, maps_of: Callable[[str], Mapping[str, Map]] = lambda _: {}
 ) -> GameLog:
-    """``maps_of`` gives the maps of the module that has some name, if that is to be had."""
+    """Read a log or a saved game. ``maps_of`` gives a module's maps by its name, if it is known."""
     content.seek(0)
     with container.open_zip(content) as archive:
         batches = _batches(container.commands_text(archive))
@@ -58,7 +58,7 @@ def read_vassal(
 
 
 def scrub_across(parts: Sequence[GameLog]) -> None:
-    """One log may give a password away that only another shows to be one. Then forget them all."""
+    """Scrub each log of the passwords that any of them shows, and then forget the passwords."""
     secrets = Secrets(each for part in parts for each in part.secrets)
 
     def clean(step: ev.Step) -> ev.Step:
@@ -134,7 +134,7 @@ def _step(
 
 
 def _other(command: str, passwords: Passwords) -> Iterator[ev.Event]:
-    """Commands that are not listed here are dropped, private notes among them."""
+    """Read a command that is not about pieces. Unlisted ones, as private notes, are dropped."""
     name, _, rest = command.partition("\t")
     if command.startswith("CHAT"):
         yield from _chat(without_addresses(command[4:]), passwords)

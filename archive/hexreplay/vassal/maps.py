@@ -22,6 +22,8 @@ Panels = tuple[ev.Panel, ...] | None
 
 @dataclass(frozen=True)
 class LaidBoard:
+    """A board, with its place and size on its map."""
+
     element: Element
     picture: Picture | None
     x: int
@@ -36,11 +38,12 @@ class LaidBoard:
         return bool(self.element.get("image")) and not self.picture
 
     def turned(self, x: int, y: int) -> tuple[int, int]:
-        """From a pixel of the board as it lies to one of its picture, or back."""
+        """Convert a pixel of the board as it lies to one of its picture, or back."""
         return (self.width - x, self.height - y) if self.reversed else (x, y)
 
 
 def board_picker(command: str) -> ev.MapLaid | None:
+    """Parse the command that chooses a map's boards. None for any other command."""
     if not command.partition("\t")[0].endswith(_PICKER):
         return None
     name, *rest = split(command, "\t")
@@ -76,7 +79,7 @@ class Map:
         return next(grids.descendants(self.element, kind), Element(kind))
 
     def layer(self, name: str) -> int:
-        """From 0 at the bottom. A piece that names no layer lies over all of them."""
+        """Return a layer's height, from 0. A piece that names no layer lies over all of them."""
         return self._layers.index(name) if name in self._layers else len(self._layers)
 
     @cached_property
@@ -151,7 +154,7 @@ class Map:
         return self.locator(board).locate(*board.turned(x - board.x, y - board.y))
 
     def is_in_a_zone(self, panels: Panels, x: int, y: int) -> bool:
-        """A zone may name a place with nothing at all."""
+        """Whether a pixel is in a zone, which may name a place with nothing at all."""
         board = self.board_at(panels, x, y)
         return bool(board and self.locator(board).zone_at(*board.turned(x - board.x, y - board.y)))
 
@@ -168,7 +171,7 @@ class Map:
 
 
 def _size(board: Element) -> tuple[int, int]:
-    """Of a board with no picture. One that has lost it is at least as large as its zones."""
+    """Return the size of a board with no picture. One that has lost it at least holds its zones."""
     width, height = (int(grids.number(board, side, 500)) for side in ("width", "height"))
     corners = grids.landmarks(board) if board.get("image") else []
     xs, ys = zip((width, height), (1, 1), *corners, strict=True)

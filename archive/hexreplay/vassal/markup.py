@@ -30,7 +30,7 @@ def is_html(text: str) -> bool:
 
 
 def lines_of(label: str) -> tuple[str, ...]:
-    """A label's lines as they are seen. Only one that begins with ``<html>`` is HTML."""
+    """Return a label's lines as they are seen. Only one that begins with ``<html>`` is HTML."""
     if not is_html(label):
         return (label,) if label.strip() else ()
     words = _Words()

@@ -69,6 +69,7 @@ class Module:
 
     @cached_property
     def id(self) -> str:
+        """A hash of the build file and the pictures."""
         digest = hashlib.sha256(self._build)
         for picture in self.pictures:
             digest.update((IMAGES + picture.name).encode())
@@ -81,7 +82,7 @@ class Module:
         _ = self.id
 
     def write_essentials(self, file: BinaryIO) -> None:
-        """The build file and pictures only, extensions merged in: saved games hold passwords."""
+        """Write the build file and pictures, with extensions: saved games hold passwords."""
         with zipfile.ZipFile(file, "w") as copy:
             copy.writestr(container.BUILD_FILES[0], self._build, zipfile.ZIP_DEFLATED)
             for picture in self.pictures:
@@ -99,7 +100,7 @@ class Module:
         return b"".join(self.pictures.data(picture))
 
     def layout(self, map_name: str, panels: Panels) -> list[LaidBoard]:
-        """Where each board lies. With no panels, the module's own choice is taken."""
+        """Return where each board lies. With no panels, the module's own choice is taken."""
         return self.maps[map_name].layout(panels) if map_name in self.maps else []
 
     def locate(self, map_name: str, panels: Panels, x: int, y: int) -> grids.Location:

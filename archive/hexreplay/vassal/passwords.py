@@ -79,7 +79,7 @@ class Secrets:
         self._any = _seeker(known)
 
     def are_told_in(self, typed: str) -> bool:
-        """Also true of a line that plainly tells a password which no log has shown."""
+        """Whether a line gives a password away, even one that no log has shown."""
         typed = " ".join(typed.split())
         if self.unmistakable.search(typed):
             return True
@@ -116,7 +116,7 @@ class Passwords:
                 self.players.append(player)
 
     def owner(self, password: str) -> str:
-        """The name that a password stands for. It is made up if the log gives none."""
+        """Return the name that a password stands for. It is made up if the log gives none."""
         if password in (*_NO_OWNER, NOBODY):
             return NOBODY if password == NOBODY else ""
         return self._names.setdefault(password, f"Player {len(self._names) + 1}")
@@ -126,7 +126,7 @@ class Passwords:
         return self._seated.get(password, "")
 
     def scrub(self, text: str) -> str:
-        """For what a module wrote, which may have copied an id into a property or a report."""
+        """Replace ids with names in what a module wrote, such as a property or a report."""
         return without_addresses(self.secrets.unmistakable.sub(self._owner_of, text))
 
     def _owner_of(self, found: re.Match[str]) -> str:
@@ -136,7 +136,7 @@ class Passwords:
         return self.scrub(trait) if trait.startswith(("placemark;", "replace;")) else trait
 
     def scrub_state(self, trait: str, state: str) -> str:
-        """Most states are the same from piece to piece, so each is scrubbed and kept once."""
+        """Scrub a trait's state. Most are the same from piece to piece, so each is cached."""
         if (trait, state) not in self._states:
             self._states[trait, state] = sys.intern(self._scrubbed_state(trait, state))
         return self._states[trait, state]
@@ -153,11 +153,12 @@ class Passwords:
 
 @lru_cache(maxsize=4 * limits.PIECES.most)
 def scrubbed_trait(trait: str) -> str:
-    """A trait that places a marker holds a whole other piece, its owner included."""
+    """Scrub a trait. One that places a marker holds a whole other piece, with its owner."""
     return sys.intern(without_addresses(disowned_trait(trait)))
 
 
 def owner_of(trait: str, state: str) -> str:
+    """Return the password in the state of a trait that has an owner."""
     return split(state, ";")[0] if trait.startswith("obs") else state
 
 

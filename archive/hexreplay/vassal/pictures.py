@@ -49,7 +49,7 @@ class Pictures:
                     self._holders.setdefault(entry.removeprefix(IMAGES), archive)
 
     def __iter__(self) -> Iterator[Picture]:
-        """In order of name, leaving out whatever else lies among the pictures."""
+        """Yield the pictures by name, leaving out whatever else lies among them."""
         return filter(None, map(self._named, sorted(self._holders)))
 
     def find(self, name: str) -> Picture | None:
@@ -58,6 +58,7 @@ class Pictures:
         return next(filter(None, map(self._named, forms)), None)
 
     def size(self, picture: Picture) -> int:
+        """Return the size of a picture's file, in bytes."""
         return self._holders[picture.name].getinfo(IMAGES + picture.name).file_size
 
     def data(self, picture: Picture) -> Iterator[bytes]:
@@ -98,7 +99,7 @@ def _measure_bitmap(name: str, file: IO[bytes]) -> Picture | None:
 
 
 def _measure_svg(picture: str, text: str) -> Picture | None:
-    """By pattern, since many SVG files have a DTD that a safe XML parser refuses.
+    """Measure an SVG by pattern, since many SVG files have a DTD that a safe XML parser refuses.
 
     One that only holds symbols for others may have no size.
     """

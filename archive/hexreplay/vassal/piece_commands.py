@@ -83,6 +83,8 @@ def _contents(state: str, is_deck: bool) -> tuple[list[str], str, list[str]]:
 
 
 class PieceTable:
+    """Every piece, stack and deck of a game, as VASSAL holds them."""
+
     def __init__(self, maps: Mapping[str, Map]) -> None:
         """``maps`` are the module's, if it is known."""
         self._maps = maps
@@ -97,6 +99,7 @@ class PieceTable:
         self._piles: dict[Point | None, list[Container]] = {}
 
     def run(self, command: str) -> None:
+        """Apply a command that adds, removes, changes or moves a piece."""
         if command[0] == "+":
             self._add(*addition(command))
             return

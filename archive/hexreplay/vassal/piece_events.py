@@ -26,7 +26,7 @@ class PieceEventBuilder:
         self._orders: dict[str, ev.Stacked] = {}
 
     def report(self) -> Iterator[ev.Event]:
-        """The net effect since the last report. VASSAL takes several commands for one action."""
+        """Yield the net effect since the last call. VASSAL takes several commands for an action."""
         table = self._table
         moves: dict[tuple[Place, tuple[Place, ...]], list[str]] = {}
         later: list[ev.Event] = []

@@ -26,7 +26,7 @@ def digest(text: str) -> int:
 
 
 def kind_of(traits: tuple[str, ...]) -> str:
-    """What tells a piece from others that are not its like."""
+    """Return a piece's basic name or picture, which tells it from pieces of other kinds."""
     basic = tr.read_traits(traits)[-1][1]
     assert isinstance(basic, tr.Basic)
     return basic.name or basic.image
@@ -34,7 +34,7 @@ def kind_of(traits: tuple[str, ...]) -> str:
 
 @lru_cache(maxsize=2 * limits.PIECES.most)
 def condition(traits: tuple[str, ...], states: tuple[str, ...]) -> str:
-    """A piece's kind, and those of its states that last and are not the usual first ones."""
+    """Return a piece's kind, and those of its states that last and are not the usual first ones."""
     words = []
     for at, trait in tr.read_traits(traits):
         match trait:
@@ -57,16 +57,19 @@ def _key(what: str, place: Place, concealment: str) -> int:
 
 
 def key_of(piece: Piece) -> int:
+    """Return a hash of what a piece is, where it is and how it is turned up."""
     return _key(condition(piece.counter.traits, piece.states), piece.place, piece.concealment)
 
 
 def lasting_id(piece: PieceId, states: tuple[str, ...]) -> str:
-    """The id that a piece was made with, which VASSAL 3.7 keeps through Refresh Counters."""
+    """Return the id that a piece was made with, which VASSAL 3.7 keeps through Refresh Counters."""
     kept = states and "UniqueID" in states[-1] and tr.basic_state(states[-1])[1].get("UniqueID")
     return kept or piece
 
 
 class Positions(NamedTuple):
+    """The fingerprints of the positions that a log goes through."""
+
     keys: list[int]
     """Of the whole position after each step."""
     start: frozenset[tuple[int, int]]
@@ -87,7 +90,7 @@ def _counted(keys: Iterable[int]) -> frozenset[tuple[int, int]]:
 
 
 def positions_of(steps: Sequence[ev.Step]) -> Positions:
-    """A fold that keeps no stacks, since their order is no part of a position."""
+    """Fingerprint a log's positions. The order of a stack is no part of one."""
     pieces: dict[PieceId, Piece] = {}
     current: dict[PieceId, int] = {}
     maps: dict[str, int] = {}

@@ -19,7 +19,7 @@ def _unescaped(delimiter: str) -> re.Pattern[str]:
 
 
 def split(text: str, delimiter: str) -> list[str]:
-    """A backslash escapes the delimiter and nothing else, not even a backslash."""
+    """Split text at a delimiter. A backslash escapes only that, not even a backslash."""
     escaped = "\\" + delimiter
     if escaped not in text:
         tokens = text.split(delimiter)
@@ -34,7 +34,7 @@ def split(text: str, delimiter: str) -> list[str]:
 
 
 def join(tokens: Iterable[str], delimiter: str) -> str:
-    """What ``split`` reads back as these tokens."""
+    """Return what ``split`` reads back as these tokens."""
     escaped = (token.replace(delimiter, "\\" + delimiter) for token in tokens)
     return delimiter.join(
         f"'{each}'" if each.endswith("\\") or each[:1] == each[-1:] == "'" else each
@@ -43,18 +43,18 @@ def join(tokens: Iterable[str], delimiter: str) -> str:
 
 
 def fields(text: str, delimiter: str, count: int) -> list[str]:
-    """Exactly so many: later versions add fields, and earlier ones lack some."""
+    """Split into exactly so many fields: later versions add some, and earlier ones lack some."""
     return (split(text, delimiter) + [""] * count)[:count]
 
 
 @lru_cache(maxsize=2 * limits.PIECES.most)
 def addition(command: str) -> list[str]:
-    """The id, type and state of a ``+/`` command. Each log of a game repeats most of them."""
+    """Return the id, type and state of a ``+/`` command. A game's logs repeat most of them."""
     return fields(command[2:], "/", 3)
 
 
 def flatten(text: str) -> list[str]:
-    """The commands of a tree, in the order in which they run."""
+    """Return the commands of a tree, in the order in which they run."""
     # Each level of nesting reads its text again, so the work is bounded, not the depth.
     budget = 200 * len(text) + 10_000_000
     waiting, commands = [text], []
@@ -71,7 +71,7 @@ def flatten(text: str) -> list[str]:
 
 
 def unchain(text: str) -> list[str]:
-    """A piece's traits, or their states, from the outermost to the basic piece."""
+    """Return a piece's traits, or their states, from the outermost to the basic piece."""
     if text.count("\t") > MOST_TRAITS:
         raise UnreadableError(f"A piece is past the limit of {MOST_TRAITS:,} traits.")
     outer, tab, basic = text.rpartition("\t")

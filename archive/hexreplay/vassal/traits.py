@@ -18,6 +18,8 @@ Box: TypeAlias = tuple[float, float, float, float]
 
 
 class Basic(NamedTuple):
+    """The innermost trait, with the piece's own picture and name."""
+
     image: str
     name: str
 
@@ -27,6 +29,8 @@ class BasicName(NamedTuple):
 
 
 class Layer(NamedTuple):
+    """A trait that shows one of several pictures."""
+
     images: tuple[str, ...]
     names: tuple[str, ...]
     x: int
@@ -61,12 +65,16 @@ class Label(NamedTuple):
 
 
 class Marker(NamedTuple):
+    """A trait that holds fixed properties."""
+
     names: tuple[str, ...]
     delimiter: str = ","
     """Between the values in its state."""
 
 
 class Dynamic(NamedTuple):
+    """A trait that holds a property which play can change."""
+
     name: str
 
 
@@ -137,7 +145,7 @@ def real(text: str, default: float) -> float:
 
 
 def colour(text: str) -> Colour | None:
-    """From ``red,green,blue``, and perhaps an opacity."""
+    """Parse ``red,green,blue``, and perhaps an opacity."""
     if not re.fullmatch(r"[0-9]{1,3}(,[0-9]{1,3}){2,3}", text):
         return None
     red, green, blue, opacity, *_ = (min(int(each), 255) for each in f"{text},255".split(","))
@@ -202,7 +210,7 @@ def _outline(text: str) -> Outline | None:
 
 @lru_cache(maxsize=4 * limits.PIECES.most)
 def read_trait(text: str) -> Trait | None:
-    """None for a trait that changes nothing that is shown."""
+    """Parse a trait. None for one that changes nothing that is shown."""
     match text.partition(";")[0]:
         case "piece":
             return Basic(*fields(text, ";", 5)[3:])
@@ -241,7 +249,7 @@ def read_trait(text: str) -> Trait | None:
 
 @lru_cache(maxsize=limits.PIECES.most)
 def read_traits(texts: tuple[str, ...]) -> tuple[tuple[int, Trait], ...]:
-    """Each trait that matters with its position, outermost first. The last is the basic piece."""
+    """Parse the traits that matter, each with its position, outermost first."""
     *outer, last = texts or ("",)
     found = [(at, trait) for at, text in enumerate(outer) if (trait := read_trait(text))]
     # A module's own class of piece, such as VASL's, has the basic piece's fields.
@@ -254,6 +262,6 @@ def same_traits(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
 
 
 def basic_state(state: str) -> tuple[str, dict[str, str]]:
-    """The palette slot and the lasting properties, as they are stored for a basic piece."""
+    """Return the palette slot and the lasting properties, as they are stored for a basic piece."""
     slot, *pairs = split(state, ";")
     return slot, dict(zip(pairs[::2], pairs[1::2], strict=False))

@@ -21,7 +21,8 @@ class _Level(NamedTuple):
 
 
 def read_turn(state: str, tracker: Element | None) -> tuple[int, str]:
-    """The turn, or 0 if there is none, and the levels below it, such as ``Israeli Movement``."""
+    """Return the turn, or 0 if there is none, and the levels below it, such as ``Israeli
+    Movement``."""
     levels = list(_active_levels(state, tracker))
     if not levels:
         return 0, ""
@@ -34,7 +35,7 @@ def read_turn(state: str, tracker: Element | None) -> tuple[int, str]:
 
 
 def turn_properties(state: str, tracker: Element) -> dict[str, str]:
-    """The global properties in which a tracker gives the value of each active level."""
+    """Return the global properties in which a tracker gives the value of each active level."""
     levels = _active_levels(state, tracker)
     return {
         each.element.get("property", ""): _value(each)

@@ -14,6 +14,8 @@ FURTHEST_BACK = 200
 
 @dataclass
 class UndoHistory:
+    """Which steps were undone, which drags make one move, and where each log begins."""
+
     undone: set[int] = field(default_factory=set)
     undos: set[int] = field(default_factory=set)
     dragged_on: set[int] = field(default_factory=set)
@@ -22,6 +24,7 @@ class UndoHistory:
     """The first step of each log, with its file's name. Empty for a game of one log."""
 
     def stands(self, step: int) -> bool:
+        """Whether a step counts: it is no undo, and was not undone."""
         return step not in self.undone and step not in self.undos
 
 

@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
 
 
 def first_seen(steps: Sequence[ev.Step], labels: VassalLabels) -> dict[PieceId, Candidate]:
-    """Each piece when it was first on a map."""
+    """Return each piece when it was first on a map."""
     board, found = Board(), {}
     for number, step in enumerate(steps):
         for event in step:
@@ -51,7 +51,7 @@ def _shows(words: str, factors: str) -> bool:
 
 
 def propose(setup: GameSetup, pieces: dict[PieceId, Candidate]) -> dict[PieceId, PieceId]:
-    """Only what the evidence supports. The rest is left for the user to say."""
+    """Match pieces to a scenario's units where the evidence supports it. The user does the rest."""
     title = setup.title
     matched: dict[PieceId, PieceId] = {}
     words = {name: _words(each.piece) for name, each in pieces.items()}

@@ -11,7 +11,7 @@ _NEAR = 0.25
 
 
 def related(one: GameLog, other: GameLog) -> bool:
-    """The same module, and for the most part the same pieces."""
+    """Whether two logs have the same module, and for the most part the same pieces."""
     ours, theirs = one.positions.pieces, other.positions.pieces
     shared = len(ours & theirs)
     return _same_module(one, other) and 2 * shared >= min(len(ours), len(theirs)) and shared > 0
@@ -34,7 +34,7 @@ def _other_players(one: GameLog, other: GameLog) -> bool:
 
 
 def _rivals(one: GameLog, other: GameLog, parts: Sequence[GameLog]) -> bool:
-    """Two games of one set-up begin in the same position, and part at once or for good."""
+    """Whether two logs are different games of one set-up, which part at once or for good."""
     ours, theirs = one.course, other.course
     if ours[0] != theirs[0] or ours[-1] in other.passes or theirs[-1] in one.passes:
         return False

@@ -42,7 +42,7 @@ def open_modules(files: UnpackedFiles, problems: list[Problem]) -> list[Module]:
 def maps_of(
     modules: Sequence[Module], archive: Archive | None = None
 ) -> Callable[[str], Mapping[str, Map]]:
-    """Finds the maps of a module by its name, among those given and then those stored."""
+    """Return a function that finds a module's maps by name, among those given and then stored."""
 
     @cache
     def find(name: str) -> Mapping[str, Map]:
@@ -60,7 +60,7 @@ def read_parts(
     problems: list[Problem],
     progress: Progress,
 ) -> list[GameLog]:
-    """A damaged log is a problem of its own, and the others are read all the same."""
+    """Read VASSAL logs. A damaged one is a problem of its own, and the others are still read."""
     parts: dict[str, GameLog] = {}
     for done, log in enumerate(logs):
         progress(done, len(logs), f"Reading {log.label}")
@@ -86,12 +86,13 @@ def _add_mail(part: GameLog, mail: CoverMessage) -> None:
 
 
 def module_for(name: str, modules: Sequence[Module]) -> Module | None:
-    """A log too old to name its module takes the one that came with it."""
+    """Find a module by its name. A log too old to name one takes the one that came with it."""
     wanted = name.casefold()
     return next((each for each in modules if wanted in ("", each.name.strip().casefold())), None)
 
 
 def wrong_module(parts: Sequence[GameLog], modules: Sequence[Module]) -> list[Problem]:
+    """Return a problem if none of the modules given is one that the logs were played with."""
     if not modules or not parts or any(module_for(part.header.module, modules) for part in parts):
         return []
     wanted, given = parts[0].header.module, modules[0].name
@@ -106,6 +107,7 @@ def store(
     into: str | None,
     outcome: ImportOutcome,
 ) -> None:
+    """Add logs to the games that they belong to, or to new ones, or all to the game ``into``."""
     stored = {
         name: archive.stored(name) for name in ([into] if into else _candidates(archive, parts))
     }

@@ -24,6 +24,8 @@ LARGE_GAP = 0.1
 
 
 class Joined(NamedTuple):
+    """The lines that a game's logs make, and how each log was joined."""
+
     main: list[ev.Step]
     abandoned: list[list[ev.Step]]
     """Whole lines, from step 0, whose endings were left behind."""
@@ -49,7 +51,7 @@ class _Line:
 
 
 class _Log:
-    """A part as it is written into a line: with the game's own ids, and with its sources."""
+    """A log as it is written into a line: with the game's own ids, and with its sources."""
 
     def __init__(self, part: GameLog, reached: Board | None = None) -> None:
         self.part, self.keys = part, part.positions.keys
@@ -78,6 +80,7 @@ def _from(source: ev.Source, events: Iterable[ev.Event]) -> ev.Step:
 
 
 def join(parts: Sequence[GameLog], chosen: Arrangement | None = None) -> Joined:
+    """Join a game's logs into its main line, in the order that its user chose, if any."""
     chosen = chosen or Arrangement()
     order = in_order(parts, chosen.order)
     first, *rest = [part for part in order if part.digest not in chosen.left_out] or order
@@ -133,7 +136,7 @@ def _join(part: GameLog, kind: Kind) -> Join:
 
 
 def _bridge(line: _Line, part: GameLog, earlier: list[GameLog]) -> Join:
-    """A gap is one visible step, and the later log's start wins."""
+    """Join a log across a gap. That is one visible step, and the later log's start wins."""
     reached = line.board(len(line.steps) - 1)
     log, pieces = _Log(part, reached), len(reached.pieces)
     size = _carry_on(line, log, 0)

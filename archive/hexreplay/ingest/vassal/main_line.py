@@ -28,6 +28,7 @@ class JoinOutcome(NamedTuple):
 
 
 def header_of(joined: Joined, parts: Sequence[GameLog]) -> Header:
+    """Return a game's header, with the players and module of all of its logs."""
     by_digest, header = {part.digest: part for part in parts}, joined.first.header
     headers = [by_digest[each.digest].header for each in joined.joins]
     players = dict.fromkeys(player for each in headers for player in each.players)
@@ -40,7 +41,7 @@ def header_of(joined: Joined, parts: Sequence[GameLog]) -> Header:
 
 
 def earlier_reading(part: GameLog, kept: Sequence[GameLog]) -> GameLog | None:
-    """The kept log that is this one, perhaps as another version of hexreplay read it."""
+    """Return the stored log that is this one, perhaps as another version of hexreplay read it."""
 
     def is_it(old: GameLog) -> bool:
         if old.recovered:
@@ -75,7 +76,7 @@ def _retells(part: GameLog, old: GameLog) -> bool:
 
 
 class MainLineBuilder:
-    """One change to one game, new or stored. Nothing is written until it is saved."""
+    """Adds logs to one game, new or stored. Nothing is written until it is saved."""
 
     def __init__(
         self, archive: Archive, stored: games.StoredGame | None, kept: Sequence[GameLog]
@@ -119,6 +120,7 @@ class MainLineBuilder:
         self.chosen = Arrangement(order, left_out, rolls)
 
     def save(self, module: Module | None = None) -> JoinOutcome:
+        """Join the logs again, and store what has changed, carrying notes and variations."""
         archive, stored = self._archive, self._stored
         change = games.GameChange(stored.game.id, stored) if stored else None
         if change and self._last and not self._unsaved and self.chosen == self._last.chosen:
@@ -211,7 +213,7 @@ def _replayed(
 
 
 def joins_of(archive: Archive, game: str) -> tuple[Sequence[Join], Arrangement]:
-    """A game's logs in order, and what its user has chosen."""
+    """Return a game's logs in order, and what its user has chosen."""
     if last := vassal_logs.last_joining(streams.read(archive.log, games.game_stream(game))[1]):
         return last.joins, last.chosen
     parts = vassal_logs.load(archive.log, _stored(archive, game))

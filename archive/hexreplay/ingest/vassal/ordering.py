@@ -108,7 +108,8 @@ def _after_their_hosts(order: list[int], parts: Sequence[GameLog]) -> list[int]:
 
 
 def in_order(parts: Sequence[GameLog], fixed: Sequence[str] = ()) -> list[GameLog]:
-    """Logs whose digests are ``fixed`` keep that order, and the others are fitted among them."""
+    """Sort logs into the order of play. Those in ``fixed`` keep its order, with the others among
+    them."""
     parts = sorted(parts, key=lambda part: part.rank)
     count = range(len(parts))
     costs = [[0 if a is b else _position_cost(a, b) for b in parts] for a in parts]

@@ -14,6 +14,8 @@ from hexreplay_engine.titledata.titles import slug
 
 
 class Formation(NamedTuple):
+    """A formation of one side, with its units."""
+
     side: str
     lineage: tuple[str, ...]
     """From the highest down. Empty for the units that belong to none."""
@@ -42,10 +44,12 @@ class FormationEvent(NamedTuple):
 
 
 def anchor(side: str, lineage: Iterable[str]) -> str:
+    """Return the id of a formation's heading on the units page."""
     return slug(" ".join((side, *lineage)))
 
 
 def lineage(view: InterpretedLine, record: UnitRecord) -> tuple[str, ...]:
+    """Return the formations that a unit belongs to, from the highest down."""
     return view.labels.formation(record.piece)
 
 
@@ -56,7 +60,8 @@ def _number_in(name: str) -> int:
 
 
 def grouped(view: InterpretedLine, records: Iterable[UnitRecord]) -> list[Formation]:
-    """Each formation comes before its parts, in the rulebook's order. Empty if no unit has one."""
+    """Group units by formation, each before its parts, in the rulebook's order. Empty if none has
+    one."""
     found: dict[tuple[str, tuple[str, ...]], Formation] = {}
     for record in (each for each in records if each.side):
         line = lineage(view, record)

@@ -34,7 +34,7 @@ class UnitRecord(NamedTuple):
 
 @projection
 def order_of_battle(view: InterpretedLine) -> dict[PieceId, UnitRecord]:
-    """Side by side, in the order of placing. Pieces of no side come last."""
+    """Return every unit's record, side by side, in order of placing, with no side last."""
     told, board, labels = measures.chronicle(view), view.board(), view.labels
     losses, order = {loss.unit: loss for loss in told.losses}, (*measures.sides(view), "")
     records = {}
@@ -55,7 +55,7 @@ def order_of_battle(view: InterpretedLine) -> dict[PieceId, UnitRecord]:
 
 
 def search(view: InterpretedLine, records: Iterable[UnitRecord], text: str) -> list[UnitRecord]:
-    """The units whose side, name, place or fate holds every word of the text."""
+    """Return the units whose side, name, place or fate holds every word of the text."""
     board, words = view.board(), text.casefold().split()
 
     def known(record: UnitRecord) -> str:
@@ -82,13 +82,14 @@ ORDERS: dict[str, Callable[[UnitRecord], Any]] = {
 
 
 def story(view: InterpretedLine, unit: PieceId) -> list[UnitHistoryEntry]:
+    """Return all that happens to a unit, with a run of drags as one move."""
     turns = measures.chronicle(view).turns
     moments = join_drags(view.history(unit), view.flow.dragged_on)
     return [each._replace(turn=turns[each.step]) for each in moments]
 
 
 def hex_history(view: InterpretedLine, label: str, on_map: str = "") -> HexHistory:
-    """A VASSAL map's labels are not listed anywhere, so one that no piece entered is just empty."""
+    """Return what happened in a hex. VASSAL lists no hexes, so an unknown one is just empty."""
     if grid := view.grid:
         if not (found := grid.find(label)):
             raise NotFoundError(
@@ -100,6 +101,7 @@ def hex_history(view: InterpretedLine, label: str, on_map: str = "") -> HexHisto
 
 
 def terrain(view: InterpretedLine, label: Hex) -> list[str]:
+    """Return the kinds of terrain in a hex at the start of the game."""
     if not view.setup or not view.grid:
         return []
     ground = MapState(view.setup.map, view.setup.title.terrain)
@@ -112,7 +114,8 @@ def terrain(view: InterpretedLine, label: Hex) -> list[str]:
 def notes_about(
     view: InterpretedLine, notebook: Notebook, unit: PieceId = "", label: Hex = ""
 ) -> list[tuple[int | None, Note]]:
-    """Each with its step. Those written on another line of play have none, and come last."""
+    """Return the notes on a unit or a hex, each with its step. Other lines' have none, and are
+    last."""
     found = []
     left = {each.id for each in uncarried(notebook.notes.values(), notebook, successors_of(view))}
     for note in notebook.notes.values():

@@ -50,6 +50,8 @@ class OddsRolls(NamedTuple):
 
 @dataclass(frozen=True)
 class Luck:
+    """A game's rolls and combat results, measured against fair dice."""
+
     rolls: list[Roll]
     tallies: list[DiceTally]
     gambles: list[CombatLuck]
@@ -66,23 +68,28 @@ class Luck:
 
     @property
     def unread(self) -> int:
+        """How many rolls were made with dice that are not known."""
         return sum(not roll.dice for roll in self.rolls)
 
     @property
     def oddest(self) -> DiceTally | None:
+        """The tally that fair dice explain least well."""
         return max(self.tallies, key=lambda each: list(VERDICTS).index(each.verdict), default=None)
 
     @property
     def reasons(self) -> Counter[str]:
+        """How many combats were left out, for each reason."""
         return Counter(each.reason for each in self.left_out)
 
     @property
     def rests_on(self) -> Counter[Basis]:
+        """How many combats rest on each piece of uncertain data."""
         return Counter(basis for each in self.gambles for basis in each.rests_on)
 
 
 def _without_smaller_dice(rolls: list[Roll]) -> list[Roll]:
-    """A die that is only taken to have six sides, and runs oddly with no 6, may well have fewer."""
+    """Leave out a die that is only taken to have six sides and runs oddly with no 6: it may have
+    fewer."""
     by_button: dict[str, list[Roll]] = defaultdict(list)
     for roll in rolls:
         if roll.assumed and roll.dice and roll.dice.number == 1:
@@ -195,7 +202,7 @@ def _oddity(each: DiceTally | SideLuck, sides: Sequence[str]) -> str:
 
 
 def headline(luck: Luck) -> str:
-    """The answer in a line. It calls the dice ordinary only if every verdict beneath it does."""
+    """Sum up the luck in a line. It calls the dice ordinary only if every verdict does."""
     net = luck.net
     parts: list[DiceTally | SideLuck] = [*luck.tallies, *luck.attacks]
     shown_by_side = not net and any(each.in_attacks for each in luck.by_side)

@@ -15,6 +15,8 @@ IF_ENDED, EARNED = "if_ended", "earned"
 
 
 class TurnScore(Struct, frozen=True):
+    """One figure of a side's score at the end of a turn."""
+
     side: str
     measure: str
     """``if_ended``, ``earned``, or the name of a goal."""
@@ -23,6 +25,8 @@ class TurnScore(Struct, frozen=True):
 
 
 class TurnEnd(Struct, frozen=True):
+    """The scores and losses at the end of a turn."""
+
     turn: int
     """0 for the set-up."""
     step: int
@@ -32,6 +36,8 @@ class TurnEnd(Struct, frozen=True):
 
 
 class Fighting(NamedTuple):
+    """How many attacks and losses each hex saw."""
+
     attacks: Counter[Hex]
     losses: Counter[Hex]
 
@@ -65,7 +71,7 @@ def turn_ends(view: InterpretedLine) -> list[TurnEnd]:
 
 
 def fighting(view: InterpretedLine) -> Fighting:
-    """The hexes that were attacked, and those in which units were lost."""
+    """Count the attacks on each hex, and the units lost in each."""
     found, labels, board = Fighting(Counter(), Counter()), view.labels, view.board(0)
     for number, step in enumerate(view.steps[1:], 1):
         for event in step:

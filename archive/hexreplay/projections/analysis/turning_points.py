@@ -31,12 +31,13 @@ class TurningPoint(NamedTuple):
 
 
 def losses(view: InterpretedLine) -> list[UnitLoss]:
-    """Every unit eliminated, in order. One that was taken back by an undo is not among them."""
+    """Return every unit eliminated, in order. A loss that was undone is left out."""
     return list(measures.chronicle(view).losses)
 
 
 def turning_points(view: InterpretedLine, most: int = 5) -> list[TurningPoint]:
-    """The largest swings of the score, then of losses if there is room, in the order of play."""
+    """Return the largest swings of the score, then of losses if there is room, in the order of
+    play."""
     told, sides = measures.chronicle(view), measures.sides(view)
     scored = []
     if len(sides) > 1 and view.review.standings:

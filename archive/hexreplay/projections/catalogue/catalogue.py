@@ -32,6 +32,8 @@ _EVERY_GAME = GameFilter()
 
 
 class Catalogue:
+    """Lists, searches and sums an archive's games. Each query first catches up with the log."""
+
     def __init__(
         self,
         path: Path,
@@ -47,12 +49,13 @@ class Catalogue:
         self._drawing = Lock()
 
     def listing_for(self, who: queries.Member) -> "Catalogue":
+        """Return a catalogue of only the games that a member may see."""
         other = copy(self)
         other._who = who
         return other
 
     def search(self, query: str = "") -> list[GameSummary]:
-        """The games that hold every word of the query, the latest to change first."""
+        """Return the games that hold every word of the query, the latest to change first."""
         return [entry.summary for entry in self.entries(GameFilter(query))]
 
     def entries(self, selection: GameFilter, limit: int = queries.ALL) -> list[CatalogueEntry]:
@@ -80,6 +83,7 @@ class Catalogue:
         return bool(self._read(lambda db: db.execute(query, [game, queries.WITHDRAWN]).fetchone()))
 
     def hides(self, game: str) -> bool:
+        """Whether a game is unfinished and has pieces that are hidden from someone."""
         query = "SELECT 1 FROM games WHERE id = ? AND hides"
         return bool(self._read(lambda db: db.execute(query, [game]).fetchone()))
 
@@ -91,7 +95,7 @@ class Catalogue:
         limit: int = queries.ALL,
         offset: int = 0,
     ) -> dict[str, list[Sum]]:
-        """For each topic of ``browsing.shares``."""
+        """Return the sums under each topic. ``contributions`` says what the topics are."""
         return self._read(
             lambda db: {
                 t: queries.sums(db, self._who, among, t, subjects, limit, offset) for t in topics
@@ -99,7 +103,7 @@ class Catalogue:
         )
 
     def measure(self, selection: GameFilter) -> None:
-        """Referee some of the games whose slow shares are not yet in the sums."""
+        """Referee some of the games whose reviews are not yet in the sums."""
         most_games, steps = MEASURED_AT_ONCE
         measured = []
         for entry in self._read(
@@ -123,7 +127,7 @@ class Catalogue:
         self._read(keep, writing=True)
 
     def thumbnail(self, entry: CatalogueEntry, kind: str, draw: Callable[[], bytes]) -> bytes:
-        """Each kind is drawn once, and kept until the stamp changes."""
+        """Return a game's thumbnail of one kind, drawn once and stored until the game changes."""
         key = [entry.summary.id, kind, entry.stamp]
         query = "SELECT picture FROM thumbnails WHERE game = ? AND kind = ? AND stamp = ?"
         if kept := self._read(lambda db: db.execute(query, key).fetchone()):
@@ -135,7 +139,8 @@ class Catalogue:
         return picture
 
     def games_with(self, fingerprint: str) -> list[GameId]:
-        """Withdrawn or not, and whoever's they are: each member may have a copy of one game."""
+        """Return the games with a fingerprint, withdrawn or not. Each member may have a copy of
+        one."""
         query = "SELECT game FROM fingerprints WHERE id = ? ORDER BY rowid"
         return [
             game for (game,) in self._read(lambda db: db.execute(query, [fingerprint]).fetchall())
@@ -146,7 +151,8 @@ class Catalogue:
         return self._read(lambda db: queries.has_module(db, self._who, module))
 
     def module_named(self, name: str) -> str:
-        """The id of the stored module of that name that was used last; empty if there is none."""
+        """Return the id of the stored module of that name that was used last; empty if there is
+        none."""
         query = "SELECT module FROM modules WHERE name = ? ORDER BY rowid DESC"
         rows = self._read(lambda db: db.execute(query, [name.strip().casefold()]).fetchall())
         return next((each for (each,) in rows if self._who is None or self.has_module(each)), "")
@@ -155,6 +161,8 @@ class Catalogue:
         self._read(lambda _db: None)
 
     def rebuild(self) -> int:
+        """Build the read models afresh from the log, and return the number of games."""
+
         def afresh(db: Database) -> int:
             with read_models.transaction(db):
                 read_models.create_tables(db)

@@ -21,7 +21,7 @@ BOTH_SIDES = "Both sides"
 
 
 def labels_of(view: InterpretedLine) -> set[Sum]:
-    """What the game can be filtered by. Their sums are the filters' choices."""
+    """Return what a game can be filtered by. Their sums are the filters' choices."""
     game = view.summary
     title = view.library.title(game.title).name if game.title else game.played_with
     labels = [
@@ -59,7 +59,7 @@ def _sides_played(header: Header) -> dict[str, tuple[str, str]]:
 
 
 def header_contributions(view: InterpretedLine) -> Iterator[Sum]:
-    """Those that the summary gives. They are added as soon as a game is stored."""
+    """Yield the sums that a game's summary gives. They are added as soon as it is stored."""
     game = view.summary
     yield from labels_of(view)
     if game.title:
@@ -76,7 +76,7 @@ def header_contributions(view: InterpretedLine) -> Iterator[Sum]:
 
 
 def review_contributions(view: InterpretedLine) -> Iterator[Sum]:
-    """Those that need the game to be refereed. They wait until its scenario's page is asked for."""
+    """Yield the sums that need a game to be refereed. They wait for its scenario's page."""
     game, ends = view.summary, turn_ends(view)
     scenario, finished = scenario_key(game), game.ended or game.outcome in ("won", "draw")
     yield Sum("measured", scenario, "")

@@ -41,7 +41,7 @@ class Projector:
         self._library = library
 
     def catch_up(self, db: Database) -> None:
-        """A page of events at a time, and one game in memory at a time."""
+        """Project new events: a page of them at a time, with one game in memory at a time."""
         # What is written meanwhile is left to the next reader, or a busy log would never let go.
         target = self._log.end
         while not self._is_past(read_models.position(db), target):
@@ -132,7 +132,8 @@ class Projector:
         return " ".join((played_with(data, self._library), *sides))
 
     def _follow_data(self, db: Database) -> None:
-        """An edited pack or title changes scores, pictures and names, though no game changed."""
+        """Update the games whose pack or title was edited, which changes scores, pictures and
+        names."""
         for basis, header, known, named in db.execute("SELECT * FROM bases").fetchall():
             data = msgspec.json.decode(header, type=Header)
             if (revision := self._library.revision(data)) == known:
@@ -151,6 +152,7 @@ class Projector:
 
 
 def add_contributions(db: Database, game: str, shares: list[Sum], slow: bool) -> None:
+    """Add a game's figures to the sums, and store them so that they can be taken out again."""
     db.execute("INSERT INTO shares VALUES (?, ?, ?)", [game, slow, msgspec.json.encode(shares)])
     _sum(db, game, shares, 1)
 

@@ -1,6 +1,6 @@
 """Every question that a reader asks of the read models.
 
-Each game lies on one shelf and has one audience, and sums are kept for each pair. ``_visible``
+Each game is listed or withdrawn and has one audience, and sums are kept for each pair. ``_visible``
 alone decides which are seen, and every query here that finds or counts games starts from it.
 """
 
@@ -40,8 +40,11 @@ _ORDERS = {"date": "day DESC, position DESC", "name": "name, position DESC"}
 
 
 def label_token(kind: str, value: str) -> str:
-    """Labels are indexed among a game's words, as words that no text can hold. One search of the
-    index then answers any mixture of filters, latest first, and stops when the page is full."""
+    """Return a label as a word that no text can hold, to be indexed among a game's words.
+
+    One search of the index then answers any mixture of filters, latest first, and stops when the
+    page is full.
+    """
     key = player_key(value) if kind == "player" else label_key(value)
     return "§" + hashlib.sha256(f"{kind} {key}".encode(errors="replace")).hexdigest()[:20]
 
@@ -83,6 +86,7 @@ def _games(who: Member, selection: GameFilter) -> _Clause:
 
 
 def count(db: Database, who: Member, selection: GameFilter, most: int) -> int:
+    """Count the games that match, up to ``most``."""
     games, values = _games(who, msgspec.structs.replace(selection, sort=""))
     query = f"SELECT count(*) FROM (SELECT 1 {games} LIMIT ?)"
     return int(db.execute(query, [*values, most]).fetchone()[0])
@@ -100,20 +104,21 @@ def entries(
 def unmeasured(
     db: Database, who: Member, selection: GameFilter, limit: int
 ) -> list[CatalogueEntry]:
+    """Return the games whose reviews are not yet in the sums."""
     games, values = _games(who, selection)
     query = f"SELECT id FROM (SELECT id, measured {games}) WHERE NOT measured LIMIT ?"
     return [_entry(db, game) for (game,) in db.execute(query, [*values, limit]).fetchall()]
 
 
 def _readable(who: Member) -> _Clause:
-    """For a game that is asked for by name, and so need not be listed."""
+    """Return the condition for a game that is asked for by name, and so need not be listed."""
     if who is None:
         return "TRUE", []
     return "(audience NOT LIKE '=private,%' OR instr(audience, ?))", [f",{who},"]
 
 
 def entry(db: Database, who: Member, game: str) -> CatalogueEntry | None:
-    """One game, withdrawn or not."""
+    """Return one game, withdrawn or not."""
     where, values = _readable(who)
     found = db.execute(f"SELECT 1 FROM games WHERE {where} AND id = ?", [*values, game]).fetchone()
     return _entry(db, game) if found else None
@@ -160,7 +165,8 @@ def sums(
     limit: int,
     offset: int,
 ) -> list[Sum]:
-    """In order of subject and key. Of ``among``, only the kind of game and the shelf count."""
+    """Return a topic's sums by subject and key. Of ``among``, only ``played_by`` and ``withdrawn``
+    count."""
     where, values = _visible(who, among)
     rows = db.execute(
         f"""SELECT topic, subject, key, min(label), sum(total), sum(games) FROM sums

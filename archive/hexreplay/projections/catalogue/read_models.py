@@ -21,6 +21,7 @@ _ONE_AT_A_TIME = Lock()
 
 
 def copy_in_memory(path: Path, work: Callable[[Database], _T]) -> _T:
+    """Run ``work`` on a copy of the read models in memory, for when the disk is full."""
     with _ONE_AT_A_TIME:
         return work(Database(_copy_of(path)))
 
@@ -65,6 +66,7 @@ _SCHEMA = (
 
 
 def use(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
+    """Run ``work`` on the read models. A damaged file is deleted, and the work tried again."""
     # A connection for each use: it belongs to one thread, and the file may have been deleted.
     try:
         with closing(sqlite3.connect(path, timeout=LOCK_SECONDS)) as connection:
@@ -80,7 +82,7 @@ def use(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
 
 
 def _file_of(db: Database) -> str:
-    """Empty for read models that are in memory."""
+    """Return the database's path, which is empty for one in memory."""
     return str(db.execute("PRAGMA database_list").fetchone()[2])
 
 
@@ -98,13 +100,14 @@ def transaction(db: Database, writing: bool = True) -> Iterator[None]:
 
 
 def position(db: Database) -> int | None:
-    """How much of the log has been projected; None if the tables are not this version's."""
+    """Return how much of the log has been projected; None if the tables are not this version's."""
     if db.execute("PRAGMA user_version").fetchone()[0] != SCHEMA_VERSION:
         return None
     return int(db.execute("SELECT coalesce(max(position), 0) FROM progress").fetchone()[0])
 
 
 def create_tables(db: Database) -> None:
+    """Drop every table, and create this version's."""
     # By name, so that a full-text table goes before those that hold its index, and takes them.
     for name in sorted(db.table_names()):
         db.table(name).drop(ignore=True)

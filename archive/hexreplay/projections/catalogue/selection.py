@@ -19,7 +19,7 @@ LABELS = ("title", "scenario", "player", "result", "tag", "played_by")
 
 
 class GameFilter(Struct, frozen=True, omit_defaults=True):
-    """An empty field leaves nothing out. The names are the site's query arguments."""
+    """Which games to list. An empty field leaves nothing out. The names are the site's too."""
 
     q: str = ""
     title: str = ""
@@ -101,7 +101,7 @@ def label_key(text: str) -> str:
 
 
 def player_address(name: str) -> str:
-    """A name as the last part of its page's address; empty if nothing is left to know it by."""
+    """Return a name as the last part of its page's URL; empty if nothing is left to know it by."""
     plain = re.sub(r"[<(]?\[address removed\][>)]?|[/\\]", " ", name)
     return " ".join(plain.split()) if plain.strip(". ") else ""
 
@@ -119,4 +119,5 @@ def scenario_key(game: GameSummary) -> str:
 
 
 def kind_of(game: GameSummary) -> str:
+    """Return who played a game: ``people`` or ``machine``."""
     return "machine" if game.machine_played else "people"

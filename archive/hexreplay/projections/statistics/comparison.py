@@ -17,7 +17,7 @@ MOST_OFFERED = 100
 
 
 class Pair(Struct, frozen=True):
-    """None for a game that never got to the turn."""
+    """The end of one turn in both games. None for a game that never got to the turn."""
 
     turn: int
     a: TurnEnd | None
@@ -25,18 +25,20 @@ class Pair(Struct, frozen=True):
 
 
 def alike(game: GameSummary) -> GameFilter:
-    """The games of the same scenario or, where there is none, of the same VASSAL module."""
+    """Return a filter for the same scenario or, where there is none, the same VASSAL module."""
     return GameFilter(title=title_key(game), scenario=scenario_key(game))
 
 
 def offered(catalogue: Catalogue, among: GameFilter) -> dict[str, list[GameSummary]]:
-    """The latest games of each kind, to choose from."""
+    """Return the latest games of each kind, to choose from."""
     kinds = (msgspec.structs.replace(among, played_by=kind) for kind in KINDS)
     found = {each.played_by: catalogue.entries(each, MOST_OFFERED) for each in kinds}
     return {kind: [entry.summary for entry in entries] for kind, entries in found.items()}
 
 
 class Comparison:
+    """The scores and losses of two games of one scenario, turn by turn."""
+
     def __init__(self, a: InterpretedLine, b: InterpretedLine) -> None:
         self.views = (a, b)
         one, other = (view.summary for view in self.views)
@@ -55,7 +57,7 @@ class Comparison:
         self.measures = list(dict.fromkeys((s.side, s.measure) for e in ends for s in e.scores))
 
     def turn(self, asked: str) -> int:
-        """By default, the last that both games got to."""
+        """Parse the turn that was asked for. By default it is the last that both games got to."""
         if not asked:
             return max(pair.turn for pair in self.pairs if pair.a and pair.b)
         if asked not in (str(pair.turn) for pair in self.pairs):
@@ -63,7 +65,7 @@ class Comparison:
         return int(asked)
 
     def shown(self, turn: int) -> list[TurnEnd]:
-        """Where each game stood then. One that had stopped stays as it was left."""
+        """Return where each game stood at a turn. One that had stopped stays as it was left."""
         return [course[max(n for n in course if n <= turn)] for course in self.courses]
 
     def columns(self, earned: bool = True) -> list[str]:
@@ -73,7 +75,7 @@ class Comparison:
     def cells(
         self, end: TurnEnd | None, earned: bool = True
     ) -> Iterator[tuple[float | None, bool]]:
-        """The figure under each column, and whether it is an estimate."""
+        """Yield the figure under each column, and whether it is an estimate."""
         scores = {(s.side, s.measure): (s.value, s.estimated) for s in end.scores} if end else {}
         yield from (scores.get(m, (None, False)) for m in self.measures if earned or m[1] != EARNED)
         yield from ((end.losses.get(side, 0) if end else None, False) for side in self.sides)

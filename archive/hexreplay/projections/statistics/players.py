@@ -19,11 +19,15 @@ Record = dict[str, int]
 
 
 class Named(Struct, frozen=True):
+    """A player's name, with a count of wins, draws and losses."""
+
     name: str
     record: Record
 
 
 class SidePlayed(Struct, frozen=True):
+    """A player's results with one side of one scenario."""
+
     title: str | None
     scenario: str | None
     played_with: str
@@ -32,6 +36,8 @@ class SidePlayed(Struct, frozen=True):
 
 
 class Player(Struct, frozen=True):
+    """A player's results: in all, by side, and against each opponent."""
+
     name: str
     played_by: str
     games: dict[str, int]
@@ -51,7 +57,7 @@ def _record(verdicts: Iterable[tuple[str, int]]) -> Record:
 
 
 def players(catalogue: Catalogue, limit: int = -1, offset: int = 0) -> list[Named]:
-    """In alphabetical order, and without machine-played games."""
+    """Return the players in alphabetical order, leaving out machine-played games."""
     among = GameFilter(played_by="people")
     names = catalogue.sums(["player"], among=among, limit=limit, offset=offset)["player"]
     verdicts = defaultdict(list)

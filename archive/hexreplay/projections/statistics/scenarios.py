@@ -25,6 +25,8 @@ class ResultCount(Struct, frozen=True):
 
 
 class Length(Struct, frozen=True):
+    """How many finished games lasted a number of turns."""
+
     turns: int
     games: int
     steps: float
@@ -39,6 +41,8 @@ class AverageTurn(Struct, frozen=True):
 
 
 class Hotspot(Struct, frozen=True):
+    """The attacks and losses in one hex, over all the games."""
+
     hex: str
     attacks: int
     losses: int
@@ -61,7 +65,7 @@ class ScenarioFigures(Struct, frozen=True):
 def scenario_of(
     catalogue: Catalogue, library: Library, title_id: str, scenario_id: str
 ) -> tuple[Title, Scenario]:
-    """One of the title's own, or a pack's, or one that is known only from its games."""
+    """Find a scenario: one of the title's own, a pack's, or one known only from its games."""
     known = title_id in library.title_ids()
     for pack in ("", *library.packs(title_id)) if known else ():
         title = library.title(title_id, pack)
@@ -80,7 +84,8 @@ def scenario_of(
 def kind_shown(
     catalogue: Catalogue, topic: str, subject: str, asked: str
 ) -> tuple[str, dict[str, int]]:
-    """The kind that was asked for, or else people's games if there are any; and both counts."""
+    """Return the kind of game that was asked for, or else people's if there are any; and both
+    counts."""
     counts = {}
     for kind in KINDS:
         sums = catalogue.sums([topic], [subject], GameFilter(played_by=kind))

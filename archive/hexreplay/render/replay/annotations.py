@@ -24,7 +24,8 @@ def annotations(
     steps: range,
     since: int | None = None,
 ) -> dict[str, Any]:
-    """With ``since``, only the notes that have changed after that version of the notebook."""
+    """Return the notes on some steps, as JSON. With ``since``, only those changed after that
+    version."""
     if not notebook:
         return {"notes": [], "accepted": [], "version": 0}
 
@@ -60,6 +61,7 @@ def annotations(
 
 
 def described(view: InterpretedLine, line: Line) -> dict[str, Any]:
+    """Return a line's name, kind and first order, as the replay's JSON."""
     game, copied = view.game, is_variation(line) and line.kind == "superseded"
     return {
         "id": line.id,
@@ -75,7 +77,7 @@ def described(view: InterpretedLine, line: Line) -> dict[str, Any]:
 
 
 def forks(view: InterpretedLine) -> dict[int, list[dict[str, Any]]]:
-    """The lines that go another way, by the step of this line that they leave after."""
+    """Return the lines that go another way, by the step of this line that they leave after."""
     game, found = view.game, defaultdict(list)
     for line in game.lines.values():
         if line.id == view.line or successors_of(view).is_hidden(line.id):

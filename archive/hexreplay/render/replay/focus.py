@@ -39,7 +39,8 @@ def _map_of(place: Place) -> str:
 
 
 def action_at(view: InterpretedLine, step: int) -> Place | None:
-    """What a roll leads to comes just after it. Failing that, the last thing before it will do."""
+    """Return where play is at a step: where the next change happens, as a roll leads to one, or
+    else where the last did."""
     found = _happenings(view)
     at = bisect_left(found, step, key=lambda each: each[0])
     soon = [each for each in found[at : at + AFTERMATH] if each[0] <= step + AFTERMATH or not at]

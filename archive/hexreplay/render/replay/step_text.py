@@ -28,7 +28,7 @@ def kind_of(step: ev.Step) -> str:
 
 
 def aside(flow: UndoHistory, number: int, step: ev.Step) -> str:
-    """Why a step is not part of the main reading, if it is not."""
+    """Return why a step is not part of the main reading, if it is not."""
     if number in flow.undone:
         return "undone roll" if any(isinstance(e, ev.Rolled) for e in step) else "undone"
     return "undo" if number in flow.undos else "part of a move" if number in flow.dragged_on else ""
@@ -37,6 +37,7 @@ def aside(flow: UndoHistory, number: int, step: ev.Step) -> str:
 def words(
     view: InterpretedLine, number: int, lines: list[tuple[str, str | None]], board: Board
 ) -> dict[str, Any]:
+    """Return a frame's title, further lines, comments and notices."""
     said = [event for event in view.steps[number] if isinstance(event, ev.Said)]
     comments = [
         {"author": each.author, "text": each.text, "html": prose.plain(each.text, view)}
@@ -60,7 +61,7 @@ def words(
 
 
 def on_the_combat_card(event: ev.Event, step: ev.Step) -> bool:
-    """What an attack's card shows needs no line too, unless it has to be marked as derived."""
+    """Whether an attack's card shows an event, which then needs no line. A derived one does."""
     plain = event.combat and isinstance(event, ev.CombatResolved | ev.Rolled)
     return bool(plain) and not event.derived and any(isinstance(e, ev.CombatDeclared) for e in step)
 

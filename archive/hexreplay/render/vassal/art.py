@@ -25,7 +25,7 @@ _LOSSLESS_PIXELS = 1_500_000
 
 
 def served(pictures: ModuleRasters, kind: str, name: str) -> tuple[bytes, str]:
-    """The file that one of ``LinkedArt``'s addresses names, and its media type."""
+    """Return the file that one of ``LinkedArt``'s addresses names, and its media type."""
     if kind == "boards":
         return whole_board(pictures, *board_at(pictures, name))
     if kind == "atlases":
@@ -36,7 +36,7 @@ def served(pictures: ModuleRasters, kind: str, name: str) -> tuple[bytes, str]:
 
 
 def whole_board(pictures: ModuleRasters, game_map: Map, board: LaidBoard) -> tuple[bytes, str]:
-    """A board with its grids, and the file's media type."""
+    """Return a board with its grids, and the file's media type."""
     picture, area = board.picture, board.width * board.height
     if picture and not boards.is_ruled(game_map, board):
         return pictures.files([picture])[picture.name], _media_type(picture)
@@ -57,13 +57,14 @@ def _media_type(picture: Picture) -> str:
 
 
 def board_path(pictures: ModuleRasters, game_map: Map, board: LaidBoard) -> str:
-    """Names a board in an address: its map's number, its own, and its size."""
+    """Return a board's name in an address: its map's number, its own, and its size."""
     at = list(pictures.module.maps.values()).index(game_map)
     own = list(descendants(game_map.element, "Board")).index(board.element)
     return f"{at}-{own}-{board.width}-{board.height}"
 
 
 def board_at(pictures: ModuleRasters, path: str) -> tuple[Map, LaidBoard]:
+    """Return the map and the board that ``board_path`` named."""
     try:
         at, own, width, height = map(int, path.split("-"))
         game_map = list(pictures.module.maps.values())[at]
@@ -75,7 +76,7 @@ def board_at(pictures: ModuleRasters, path: str) -> tuple[Map, LaidBoard]:
 
 
 def grown(board: LaidBoard, width: float, height: float) -> LaidBoard:
-    """A board that has lost its picture is made large enough, in steps, for what stands on it."""
+    """Enlarge a board that has lost its picture, in steps, to hold what stands on it."""
     if not board.is_missing:
         return board
     width, height = (
@@ -92,7 +93,7 @@ class Art:
         self.pictures = pictures
 
     def size(self, name: str) -> tuple[int, int] | None:
-        """None for a picture that the module does not have."""
+        """Return a picture's width and height, or None if the module does not have it."""
         picture = self.pictures.module.picture(name)
         return (
             (picture.width, picture.height)
@@ -101,10 +102,10 @@ class Art:
         )
 
     def prepare(self, names: Iterable[str]) -> None:
-        """Says which pictures are about to be asked for, since many are drawn faster together."""
+        """Say which pictures are about to be asked for, since many are drawn faster together."""
 
     def at_scale(self, scale: float) -> "Art":
-        """For a drawing that will have this many pixels to one of the map's."""
+        """Return the art for a drawing with this many pixels to one of the map's."""
         return self
 
     def for_measuring(self) -> "Art":
@@ -114,7 +115,7 @@ class Art:
         return Markup()
 
     def board(self, game_map: Map, board: LaidBoard, box: Box) -> Markup:
-        """At least the part of a board that is in a box of its own pixels."""
+        """Draw at least the part of a board that is in a box of its own pixels."""
         return Markup()
 
 
@@ -126,6 +127,8 @@ def _image(href: str, box: Box) -> Markup:
 
 
 class LinkedArt(Art):
+    """Refers to pictures by the site's addresses, with small ones in atlases."""
+
     def __init__(self, pictures: ModuleRasters, url: Callable[[str], str]) -> None:
         """``url`` is given ``atlases/N``, ``boards/PATH`` or ``images/NAME``."""
         super().__init__(pictures)
@@ -158,6 +161,8 @@ class LinkedArt(Art):
 
 
 class EmbeddedArt(Art):
+    """Holds pictures in the drawing itself, as data URLs."""
+
     def __init__(self, pictures: ModuleRasters, scale: float = math.inf) -> None:
         super().__init__(pictures)
         self._scale = scale

@@ -48,13 +48,14 @@ def _grids(game_map: Map, board: LaidBoard) -> Iterator[tuple[Grid, Zone | None]
 
 
 def is_ruled(game_map: Map, board: LaidBoard) -> bool:
+    """Whether VASSAL draws any grid, dots or numbers over a board."""
     return any(_grids(game_map, board))
 
 
 def paint(
     pictures: ModuleRasters, game_map: Map, board: LaidBoard, box: Box, size: tuple[int, int]
 ) -> Image.Image:
-    """Part of a board, as its picture has it, whether or not the board lies reversed."""
+    """Render part of a board, as its picture has it, whether or not the board lies reversed."""
     image = board.picture and pictures.region(board.picture, box, size)
     image = image or Image.new("RGB", size, background(board)[:3])
     locator = game_map.locator(board)

@@ -61,6 +61,7 @@ def _rect(box: Box, **style: object) -> Markup:
 
 
 def centred(size: tuple[int, int], x: int = 0, y: int = 0, scale: float = 1) -> Box:
+    """Return the box of a picture that is centred on a point, rounded as VASSAL rounds it."""
     left, top = (int(scale * -(side // 2)) for side in size)
     return x + left, y + top, x + left + int(scale * size[0]), y + top + int(scale * size[1])
 
@@ -118,7 +119,7 @@ def _moved(x: int, y: int) -> Markup:
 
 @lru_cache(maxsize=4096)
 def _label(text: Text, inner: Box) -> tuple[Markup, Box]:
-    """It is placed against the outline of what lies beneath it."""
+    """Draw a label, placed against the outline of what lies beneath it."""
     style, lines = text.style, [line[:_LONGEST_LINE] for line in text.lines[:_MOST_LINES]]
     weight = 700 if style.bold else 400
     widths = [font(100, weight).getlength(line) * style.size / 100 for line in lines]

@@ -14,7 +14,7 @@ _TABLE = f"rasters_{VERSION}"
 
 
 class RasterCache:
-    """A cache that cannot be read or written, as on a full disk, only costs time."""
+    """Drawn pictures by key. If it cannot be read or written, that only costs time."""
 
     def __init__(self, path: Path | None) -> None:
         self._path = path

@@ -42,7 +42,7 @@ class Cell(NamedTuple):
 
 
 def density(picture: Picture) -> float:
-    """Raster pixels to one of the map's. A drawing gets more, so that it is sharp when zoomed."""
+    """Return raster pixels to one of the map's. An SVG gets more, to be sharp when zoomed."""
     if picture.media_type != SVG:
         return 1
     area = max(picture.width * picture.height, 1)
@@ -57,6 +57,8 @@ def _raster_size(picture: Picture) -> tuple[int, int]:
 
 
 class ModuleRasters:
+    """Renders a module's pictures, singly or in atlases, and caches them."""
+
     def __init__(self, module: Module) -> None:
         self.module = module
         self._cache = RasterCache(module.raster_cache)
@@ -64,7 +66,7 @@ class ModuleRasters:
         self._locks: dict[str, Lock] = {}
 
     def kept(self, key: str, make: Callable[[], bytes]) -> bytes:
-        """What ``make`` gives, made only once however many requests ask at the same time."""
+        """Return what ``make`` gives, made only once however many requests ask at a time."""
         with self._locks.setdefault(key, Lock()):
             if (data := self._cache.get([key]).get(key)) is None:
                 self._cache.put({key: (data := make())})
@@ -81,7 +83,7 @@ class ModuleRasters:
                 self._cache.put({_FAULTS: msgspec.json.encode(sorted({*self.faults, *new}))})
 
     def files(self, pictures: Iterable[Picture]) -> dict[str, bytes]:
-        """Each as a PNG, GIF or JPEG file, by its name."""
+        """Return each picture as a PNG, GIF or JPEG file, by its name."""
         wanted = {each.name: each for each in pictures}
         drawings = [name for name, each in wanted.items() if each.media_type == SVG]
         found = {
@@ -140,7 +142,7 @@ class ModuleRasters:
     def images(
         self, pictures: Iterable[Picture], scale: float = math.inf
     ) -> dict[str, Image.Image]:
-        """Decoded, with at most ``scale`` pixels to one of the map's."""
+        """Decode pictures, with at most ``scale`` pixels to one of the map's."""
         wanted, images = {each.name: each for each in pictures}, {}
         for name, data in self.files(wanted.values()).items():
             picture = wanted[name]
@@ -158,7 +160,7 @@ class ModuleRasters:
         return images
 
     def region(self, picture: Picture, box: Box, size: tuple[int, int]) -> Image.Image | None:
-        """Part of a picture of any size, resized. None if the picture cannot be drawn."""
+        """Return part of a picture of any size, resized. None if the picture cannot be drawn."""
         image = self._region(picture, self.files([picture])[picture.name], box, size)
         self._note([] if image else [picture.name])
         return image
@@ -176,12 +178,12 @@ class ModuleRasters:
 
     @cached_property
     def cells(self) -> dict[str, Cell]:
-        """Measuring every picture takes a moment, so the atlases' layout is kept too."""
+        """Where each small picture lies in the atlases. Measuring is slow, so it is cached."""
         packed = self.kept("cells", lambda: msgspec.json.encode(_laid_out(self.module.pictures)))
         return msgspec.json.decode(packed, type=dict[str, Cell])
 
     def atlas(self, number: int) -> bytes:
-        """Some hundred small pictures in one PNG."""
+        """Return some hundred small pictures in one PNG."""
         if not (cells := {name: each for name, each in self.cells.items() if each.atlas == number}):
             raise NotFoundError("There is no such picture.")
 

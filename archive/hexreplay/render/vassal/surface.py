@@ -205,7 +205,7 @@ class ModuleSurface(Surface):
         return not self._labels.face(piece).stacks
 
     def arranged(self, pieces: Sequence[Piece], board: Board) -> list[Placing]:
-        """As VASSAL does: a stack for each layer, each piece offset from the corner of the last."""
+        """Lay pieces out as VASSAL does: a stack for each layer, each offset from the last."""
         place = pieces[0].place
         game_map = self._maps.get(place.map) if isinstance(place, Point) else None
         across, up = game_map.stack_offset if game_map else (2, 4)

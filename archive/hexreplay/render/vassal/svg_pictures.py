@@ -57,11 +57,12 @@ class SvgInliner:
         return self._module.picture_data(picture) if fits else b""
 
     def find(self, beside: str, reference: str) -> Picture | None:
+        """Return the picture that a relative reference in another picture names."""
         path = posixpath.join(posixpath.dirname(beside), unquote(reference))
         return self._module.picture(posixpath.normpath(f"images/{path}").removeprefix("images/"))
 
     def symbols(self, picture: Picture) -> tuple[dict[str, _Element], str]:
-        """A file's elements by id, and its style sheets. Thousands of counters may share one."""
+        """Return a file's elements by id, and its styles. Thousands of counters may share one."""
         if picture.name not in self._symbols:
             root = _parsed(self.data(picture))
             elements = [] if root is None else list(root.iter(etree.Element))
@@ -72,7 +73,7 @@ class SvgInliner:
         return self._symbols[picture.name]
 
     def seal(self, name: str, data: bytes, depth: int = 0) -> InlinedSvg | None:
-        """None if it is not readable SVG."""
+        """Return an SVG with all that it refers to copied in. None if it is not readable."""
         if (root := _parsed(data)) is None:
             return None
         document = _Document(self, name, root, depth)
@@ -131,7 +132,7 @@ class _Document:
         return f"#{self._ids[picture.name, name]}"
 
     def _image(self, file: str, reference: str) -> str:
-        """Never a path, since resvg would open it."""
+        """Return an image as a data URL: never a path, since resvg would open it."""
         reference = reference.strip()
         if _BITMAP.match(reference):
             return reference

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
-from hexreplay.ingest import import_logs
+from hexreplay.ingest.importing import import_logs
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.store import games, records
 from hexreplay_engine.model import events as ev

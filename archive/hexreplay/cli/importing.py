@@ -82,9 +82,9 @@ def import_(
     as_json: bool,
 ) -> None:
     """Store games from typed logs, mail, tables or VASSAL logs. A repeat adds nothing."""
-    from hexreplay.ingest import import_logs
     from hexreplay.ingest.continuing import NEW_GAME
     from hexreplay.ingest.documents import ImportOptions
+    from hexreplay.ingest.importing import import_logs
     from hexreplay.ingest.outcome import ImportOutcome
 
     if new and into:
@@ -134,8 +134,8 @@ def check(
     as_json: bool,
 ) -> None:
     """Read and referee one game, storing nothing."""
-    from hexreplay.ingest import check_logs
     from hexreplay.ingest.documents import ImportOptions
+    from hexreplay.ingest.importing import check_logs
     from hexreplay.schemas import games
     from hexreplay.schemas.results import CheckResult
 

@@ -46,7 +46,7 @@ def serve(host: str, port: int, url: str, log: str | None, rate: int | None) -> 
     """Run the site. A new archive gets the sample games."""
     from hexreplay.auth.accounts import Accounts
     from hexreplay.errors import RefusedError
-    from hexreplay.ingest import add_samples
+    from hexreplay.ingest.importing import add_samples
     from hexreplay.publishing.articles.samples import add_sample_articles
     from hexreplay.web import create_app
     from hexreplay.web.hosting import REQUESTS_A_MINUTE, Site

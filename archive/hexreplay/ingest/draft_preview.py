@@ -6,7 +6,8 @@ from typing import Any
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError
-from hexreplay.ingest import documents, tables, typed_logs, unstored_view
+from hexreplay.ingest import documents, tables, typed_logs
+from hexreplay.ingest.importing import unstored_view
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.replay.frames import build_frames
 from hexreplay.render.surfaces import Surface

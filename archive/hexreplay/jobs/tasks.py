@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Protocol
 import msgspec
 
 from hexreplay.archive import Archive
-from hexreplay.ingest import import_logs
 from hexreplay.ingest.documents import ImportOptions
+from hexreplay.ingest.importing import import_logs
 from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.progress import Progress

@@ -9,7 +9,7 @@ from hexreplay.auth.accounts import Accounts
 from hexreplay.auth.authorization import for_visitor
 from hexreplay.auth.visitor_access import VisitorAccess
 from hexreplay.editing import notes, variations
-from hexreplay.ingest import import_logs
+from hexreplay.ingest.importing import import_logs
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.packs import pictures
 from hexreplay.publishing.articles import editing

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from hexreplay.archive import Archive
 from hexreplay.editing import corrections, notes, variations
 from hexreplay.errors import ConflictError, RefusedError
-from hexreplay.ingest import import_logs
+from hexreplay.ingest.importing import import_logs
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.store import streams
 from hexreplay.store.note_records import FindingAccepted, Note, Shape

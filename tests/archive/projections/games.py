@@ -2,7 +2,7 @@
 
 import io
 
-from hexreplay.ingest import import_logs
+from hexreplay.ingest.importing import import_logs
 from hexreplay.ingest.unpacking import Upload
 
 

@@ -9,7 +9,7 @@ from hexreplay.archive import Archive
 from hexreplay.auth import sharing
 from hexreplay.editing.details import DetailsEditor
 from hexreplay.errors import ForbiddenError
-from hexreplay.ingest import import_logs
+from hexreplay.ingest.importing import import_logs
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.publishing import bundles
 from tests.archive.auth.members import Club

@@ -9,7 +9,7 @@ import pytest
 
 from hexreplay.archive import Archive
 from hexreplay.errors import ArchiveError, ConflictError
-from hexreplay.ingest import import_logs
+from hexreplay.ingest.importing import import_logs
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.store import games, records
 from hexreplay_engine.model import events as ev

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hexreplay.ingest import check_logs
+from hexreplay.ingest.importing import check_logs
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.ingest.vassal.joining import join
 from hexreplay.render.replay.frames import build_frames

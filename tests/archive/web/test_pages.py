@@ -1,6 +1,6 @@
 import pytest
 
-from hexreplay.ingest import add_samples
+from hexreplay.ingest.importing import add_samples
 from tests.archive.vassal import writer as w
 from tests.support import OPENING
 

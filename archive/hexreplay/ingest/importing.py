@@ -1,0 +1,198 @@
+"""Brings logs into an archive, or just reads them."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
+
+from hexreplay import resources
+from hexreplay.archive import Archive
+from hexreplay.ingest import drafts, typed_logs
+from hexreplay.ingest.bundles import importer as bundles
+from hexreplay.ingest.continuing import NEW_GAME
+from hexreplay.ingest.documents import ImportOptions, documents_in
+from hexreplay.ingest.outcome import ImportOutcome, retried
+from hexreplay.ingest.unpacking import UnpackedFiles, Upload, unpack
+from hexreplay.ingest.vassal import importer
+from hexreplay.ingest.vassal.joining import join
+from hexreplay.ingest.vassal.main_line import header_of
+from hexreplay.progress import Progress, silent
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.render.replay.frame_pages import fill_projections
+from hexreplay.store import grants
+from hexreplay.store.drafts import SourceDocument
+from hexreplay.text import read_text
+from hexreplay.vassal.module import Module
+from hexreplay_engine.model.events import Step
+from hexreplay_engine.model.game import Game, GameId, Header, Line, LineId
+from hexreplay_engine.notation.log_text import section_of
+from hexreplay_engine.notation.reader import ReadResult
+from hexreplay_engine.problems import Problem, UnreadableError
+from hexreplay_engine.titledata.library import Library
+
+_MIXED = "A typed log and a VASSAL log cannot be parts of one game."
+_SEVERAL = "This mail holds {} games, and {} is for one. Give only that game's messages."
+_WHOLE = "This is a bundle, which holds a whole game as it was stored. Import it by itself."
+_NO_OPTIONS = ImportOptions()
+
+
+def _sorted(
+    logs: Sequence[Upload],
+    modules: Sequence[Upload],
+    stack: ExitStack,
+    outcome: ImportOutcome,
+    module_will_do: bool = False,
+) -> tuple[UnpackedFiles, list[Module] | None]:
+    """The files by kind, and the modules: None if one that was given cannot be used."""
+    files, given = unpack(logs, stack), unpack(modules, stack)
+    files.modules += given.modules
+    files.extensions += given.extensions
+    message = "This is not a VASSAL module: choose the game's .vmod file."
+    misplaced = given.typed + given.vassal + given.mail + given.tables
+    unusable = given.problems + [Problem(file.name, None, message) for file in misplaced]
+    opened = importer.open_modules(files, unusable)
+    outcome.problems += files.problems + unusable
+    outcome.skipped += files.skipped
+    found = files.typed or files.vassal or files.mail or files.tables or (module_will_do and opened)
+    if logs and not (found or outcome.problems):
+        advice = "give its logs too, or add it to a stored game"
+        what = f"This is a VASSAL module, not a log: {advice}." if files.modules else ""
+        outcome.problems.append(Problem(logs[0].name, None, what or "There is no log here."))
+    return files, None if unusable else opened
+
+
+def _without_bundles(logs: Sequence[Upload]) -> tuple[list[Upload], list[Upload]]:
+    """A bundle is a zip, and must not be unpacked as one."""
+    bundled = list(filter(bundles.is_bundle, logs))
+    return [log for log in logs if log not in bundled], bundled
+
+
+def _one_thread(documents: list[tuple[SourceDocument, str]], what: str) -> list[Problem]:
+    names = [
+        name for document, name in documents if any(each.message for each in document.manuscript)
+    ]
+    return [Problem(names[0], None, _SEVERAL.format(len(names), what))] if len(names) > 1 else []
+
+
+def import_logs(
+    archive: Archive,
+    logs: Sequence[Upload],
+    modules: Sequence[Upload] = (),
+    into: str | None = None,
+    progress: Progress = silent,
+    options: ImportOptions = _NO_OPTIONS,
+    keep_drafts: bool = False,
+) -> ImportOutcome:
+    """Import files. Each game is stored whole or not at all, unless its beginning was asked for.
+
+    With ``keep_drafts``, what has problems or had to be interpreted is kept as a draft instead.
+    """
+    outcome, wanted = ImportOutcome(), into
+    into = None if into == NEW_GAME else into
+    if into:
+        archive.require(grants.game(into), "edit")
+    logs, bundled = _without_bundles(logs)
+    for upload in bundled:
+        if into:
+            outcome.problems.append(Problem(upload.name, None, _WHOLE))
+        else:
+            retried(partial(bundles.store, archive, upload), outcome)
+    with ExitStack() as stack:
+        files, opened = _sorted(logs, modules, stack, outcome, bool(into))
+        documents = documents_in(files, archive.library, stack, options, outcome, bool(into))
+        if into and archive.stored(into).game.header.vassal is None:
+            outcome.problems += [Problem(log.name, None, _MIXED) for log in files.vassal]
+            outcome.problems += _one_thread(documents, "adding to a game")
+            files.vassal.clear()
+        elif into:
+            outcome.problems += [Problem(name, None, _MIXED) for _, name in documents]
+        if opened is None:
+            return outcome
+        for done, (document, name) in enumerate(documents):
+            if into and outcome.problems:
+                break
+            progress(done, len(documents), f"Reading {document.label}")
+            before = len(outcome.problems)
+            if keep_drafts:
+                retried(partial(drafts.store_or_keep, archive, document, wanted), outcome)
+            else:
+                retried(
+                    partial(typed_logs.store, archive, document, wanted, partial=options.partial),
+                    outcome,
+                )
+            outcome.problems[before:] = typed_logs.as_given(
+                outcome.problems[before:], document, name
+            )
+        if files.vassal:
+            maps = importer.maps_of(opened, archive)
+            parts = importer.read_parts(files.vassal, maps, outcome.problems, progress)
+            if mismatch := importer.wrong_module(parts, opened):
+                outcome.problems += mismatch
+            elif parts:
+                retried(partial(importer.store, archive, parts, opened, into), outcome)
+        elif into and opened and not (documents or outcome.problems):
+            given = (opened[0], files.modules[0].name)
+            retried(partial(importer.attach, archive, into, *given), outcome)
+    for game in (each for each in outcome.games if each.added and each.id not in outcome.logs):
+        fill_projections(archive.view(game.id))
+    return outcome
+
+
+def check_logs(
+    logs: Sequence[Upload],
+    modules: Sequence[Upload],
+    stack: ExitStack,
+    progress: Progress = silent,
+    library: Library | None = None,
+    options: ImportOptions = _NO_OPTIONS,
+) -> tuple[InterpretedLine | None, list[Problem]]:
+    """Read the parts of one game, storing nothing. A typed game ends before its first problem."""
+    outcome, library = ImportOutcome(), library or resources.library()
+    logs, bundled = _without_bundles(logs)
+    outcome.problems += [Problem(upload.name, None, _WHOLE) for upload in bundled]
+    files, opened = _sorted(logs, modules, stack, outcome)
+    unopened = len(outcome.problems)
+    documents = documents_in(files, library, stack, options, outcome)
+    problems, reading = outcome.problems, None
+    refusals = _one_thread(documents, "a check")
+    if documents and files.vassal:
+        refusals.append(Problem(documents[0][1], None, _MIXED))
+    # One bad message does not spoil the rest of its mailbox.
+    spoilt = refusals or unopened or (problems and not files.mail)
+    problems += refusals
+    for document, name in () if spoilt else documents:
+        part = typed_logs.read_document(document, library, reading)
+        problems += typed_logs.as_given(part.problems, document, name)
+        reading = part if part.steps else reading
+        if part.problems:
+            break
+    maps = importer.maps_of(opened or [])
+    if files.vassal and (parts := importer.read_parts(files.vassal, maps, problems, progress)):
+        problems += importer.wrong_module(parts, opened or [])
+        try:
+            joined = join(parts)
+            reading = ReadResult(header_of(joined, parts), joined.main)
+        except UnreadableError as error:
+            problems.append(Problem(files.vassal[-1].name, None, str(error)))
+    if not reading:
+        return None, problems
+    module = importer.module_for(reading.header.module, opened or [])
+    return unstored_view(reading.header, reading.steps, library, module), problems
+
+
+def unstored_view(
+    header: Header, steps: Sequence[Step], library: Library, module: Module | None = None
+) -> InterpretedLine:
+    """Return the interpreted line of a game that is not in an archive."""
+    line = Line(LineId("unstored"), None, 0, tuple(steps))
+    game = Game(GameId(""), header, {line.id: line}, line.id)
+    return InterpretedLine(game, module=module, library=library)
+
+
+def add_samples(archive: Archive) -> ImportOutcome:
+    """Import the sample games."""
+    outcome = ImportOutcome()
+    for path in sorted(resources.folder("seeds").glob("*.txt"), reverse=True):
+        with path.open("rb") as file:
+            document = SourceDocument(path.name, (section_of(read_text(file), path.name),))
+        typed_logs.store(archive, document, None, outcome)
+    return outcome

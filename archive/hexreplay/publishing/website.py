@@ -78,7 +78,7 @@ class _Builder:
             yield f"{name}.png", summaries.thumbnail(*summaries.cover(self._archive, article))
         context = self._shared(f"{name}.png" if summary.cover else "")
         setter = HtmlWriter(self._address)
-        page = offline.page("standalone/article.html", document=document, setter=setter, **context)
+        page = offline.page("standalone/article.html", document=document, writer=setter, **context)
         yield f"{name}.html", page
 
     def files(self) -> Iterator[tuple[str, str | bytes]]:

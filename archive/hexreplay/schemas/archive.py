@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from hexreplay.projections.catalogue.selection import CatalogueEntry, SearchMatch
-from hexreplay.projections.statistics.comparison import Pair
+from hexreplay.projections.statistics.comparison import ComparedTurn
 from hexreplay.projections.summaries import GameSummary
 from hexreplay.store.access_records import Visibility
 from hexreplay.store.articles import Article
@@ -30,7 +30,7 @@ def listed_game(entry: CatalogueEntry) -> ListedGame:
 class ComparedGames(Struct):
     a: GameSummary
     b: GameSummary
-    turns: list[Pair]
+    turns: list[ComparedTurn]
 
 
 class LoggedDetails(Struct):

@@ -85,7 +85,7 @@ def create_app(archive: Archive, site: hosting.Site | None = None) -> Flask:
         archive=archive,
         site=site,
         accounts=Accounts(archive.log),
-        office=JobQueue(archive.folder),
+        job_queue=JobQueue(archive.folder),
         limiter=rate_limits.new_limiter(),
     )
     app.json.sort_keys = False  # type: ignore[attr-defined]

@@ -6,8 +6,8 @@ from hexreplay.projections.analysis import luck, measures, turning_points
 from hexreplay.projections.analysis.turn_summary import turn_ends
 from hexreplay.render.charts import series
 from hexreplay.schemas import games, tables
+from hexreplay.web.context import game_view
 from hexreplay.web.pages import game_page
-from hexreplay.web.requests import game_view
 from hexreplay.web.responses import csv_download
 from hexreplay_engine.analysis.score_changes import held_point_changes
 

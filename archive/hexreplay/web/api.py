@@ -3,8 +3,8 @@
 from flask import Blueprint, request
 
 from hexreplay.schemas import analysis, games
+from hexreplay.web.context import archive, game_and_step, game_view
 from hexreplay.web.openapi import BRANCH, STEP, operation
-from hexreplay.web.requests import archive, game_and_step, game_view
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1/games/<game>")
 

@@ -18,9 +18,9 @@ from hexreplay.publishing.articles.html import HtmlWriter
 from hexreplay.publishing.articles.parts import Mention
 from hexreplay.schemas.archive import ArticleText, ListedArticle, article_text, listed_article
 from hexreplay.web import jobs
+from hexreplay.web.context import archive, body, whole_number
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import surface_of
-from hexreplay.web.requests import archive, body, whole_number
 
 blueprint = Blueprint("articles", __name__)
 
@@ -62,7 +62,7 @@ def show(slug: str) -> Iterator[str]:
         latest=editing.find(archive(), slug),
         teaser=summaries.illustrated(archive(), article),
         document=of_article(archive(), article, surface_of),
-        setter=HtmlWriter(link_url),
+        writer=HtmlWriter(link_url),
     )
 
 

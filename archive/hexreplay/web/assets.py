@@ -8,7 +8,7 @@ from flask import Blueprint, Response, send_file
 from hexreplay.errors import NotFoundError
 from hexreplay.render.vassal.art import served
 from hexreplay.render.vassal.rasters import rasters_of
-from hexreplay.web.requests import archive
+from hexreplay.web.context import archive
 from hexreplay.web.responses import CACHE_FOREVER
 
 blueprint = Blueprint("assets", __name__)

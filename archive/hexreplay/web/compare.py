@@ -16,9 +16,9 @@ from hexreplay.render.diagram import draw_diagram
 from hexreplay.render.figures import Figure
 from hexreplay.schemas.archive import ComparedGames
 from hexreplay.schemas.tables import Table
+from hexreplay.web.context import archive
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import surface_of
-from hexreplay.web.requests import archive
 from hexreplay.web.responses import requested_csv
 
 blueprint = Blueprint("compare", __name__)

@@ -2,8 +2,8 @@
 
 from flask import Blueprint, Response, abort, g, request
 
+from hexreplay.web.context import accounts, site
 from hexreplay.web.hosting import LOCAL_NAMES, hostname_of, parse_ip
-from hexreplay.web.requests import accounts, site
 
 blueprint = Blueprint("cross_site", __name__)
 

@@ -9,9 +9,9 @@ from hexreplay.editing.detail_fields import FIELDS, OUTCOME_CHOICES, in_words
 from hexreplay.editing.details import DetailsEditor
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.schemas.archive import GameDetails
+from hexreplay.web.context import archive
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page
-from hexreplay.web.requests import archive
 from hexreplay.web.responses import requested_csv
 
 blueprint = Blueprint("details", __name__)
@@ -26,7 +26,7 @@ def _page(game: str, submitted: dict[str, Any], error: str = "", revision: str =
         "details",
         archive().view(game),
         description=editor,
-        shelf=archive().library,
+        library=archive().library,
         values=values,
         seats=seats,
         revision=revision or editor.revision,

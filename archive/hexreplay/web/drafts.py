@@ -14,8 +14,8 @@ from hexreplay.jobs.queue import JobQueue
 from hexreplay.jobs.tasks import Task
 from hexreplay.render.replay.frames import encoded
 from hexreplay.web import jobs
+from hexreplay.web.context import archive, body, whole_number
 from hexreplay.web.pages import surface_of
-from hexreplay.web.requests import archive, body, whole_number
 from hexreplay.web.uploads import editable_games, landing, title_choices
 
 blueprint = Blueprint("drafts", __name__, url_prefix="/import/drafts/<draft>")
@@ -34,7 +34,7 @@ def _is_long(draft: str) -> bool:
 
 def _in_a_job(task: Task) -> tuple[Json, Path]:
     """Waits for a task's result, and the file that it wrote."""
-    queue: JobQueue = current_app.extensions["office"]
+    queue: JobQueue = current_app.extensions["job_queue"]
     job = queue.wait_for(jobs.begin(task, "A draft"), None)
     return jobs.result_of(job), queue.output(job)
 

@@ -15,8 +15,8 @@ from hexreplay.publishing.articles.html import HtmlWriter
 from hexreplay.publishing.articles.parts import Fault
 from hexreplay.schemas.archive import article_text
 from hexreplay.web.articles import link_url
+from hexreplay.web.context import archive, body, game_and_step
 from hexreplay.web.pages import surface_of
-from hexreplay.web.requests import archive, body, game_and_step
 from hexreplay.web.responses import json_response
 
 blueprint = Blueprint("editor", __name__)
@@ -73,7 +73,7 @@ def preview() -> dict[str, Any]:
         "sections": sections,
         "whole": len(sections) == len(document.sections),
         "head": render_template("articles/head.html", document=document),
-        "foot": render_template("articles/foot.html", document=document, setter=writer),
+        "foot": render_template("articles/foot.html", document=document, writer=writer),
     }
 
 

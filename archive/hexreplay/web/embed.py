@@ -4,9 +4,9 @@ from flask import Blueprint, Response, render_template
 
 from hexreplay.publishing import offline
 from hexreplay.publishing.captions import cautions
+from hexreplay.web.context import archive, game_and_step
 from hexreplay.web.cross_site import CONTENT_POLICY
 from hexreplay.web.pages import surface_of
-from hexreplay.web.requests import archive, game_and_step
 
 blueprint = Blueprint("embed", __name__)
 

@@ -6,7 +6,7 @@ from werkzeug.exceptions import HTTPException
 
 from hexreplay import errors
 from hexreplay.schemas.refusals import refusal
-from hexreplay.web.requests import visitor, wants_json
+from hexreplay.web.context import visitor, wants_json
 from hexreplay_engine import limits
 
 blueprint = Blueprint("errors", __name__)

@@ -13,8 +13,8 @@ from hexreplay.render.replay.frames import build_frames, encoded
 from hexreplay.render.user_drawings import COLOURS
 from hexreplay.schemas import games
 from hexreplay.schemas.tables import tabulate
+from hexreplay.web.context import archive, game_and_step, game_view, switched_on, whole_number
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.requests import archive, game_and_step, game_view, switched_on, whole_number
 from hexreplay.web.responses import csv_download
 from hexreplay_engine.model.pieces import Point
 

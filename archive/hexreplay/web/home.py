@@ -9,14 +9,8 @@ from hexreplay.projections.catalogue.selection import GameFilter, label_key, pla
 from hexreplay.projections.results import OUTCOME_NAMES
 from hexreplay.schemas.archive import ListedGame, listed_game
 from hexreplay.web import listing
+from hexreplay.web.context import archive, filter_arguments, game_filter, page_and_size, page_number
 from hexreplay.web.openapi import GAME_FILTERS, PAGING, operation
-from hexreplay.web.requests import (
-    archive,
-    filter_arguments,
-    game_filter,
-    page_and_size,
-    page_number,
-)
 from hexreplay.web.responses import add_page_links, requested_csv
 
 blueprint = Blueprint("home", __name__)

@@ -13,8 +13,8 @@ from hexreplay.projections import understanding
 from hexreplay.projections.analysis import measures
 from hexreplay.render.replay.focus import action_at
 from hexreplay.render.unit_tracks import draw_surroundings
+from hexreplay.web.context import archive
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.requests import archive
 from hexreplay_engine.inference.corrections import MARKERS, log_step_of
 from hexreplay_engine.problems import quoted
 

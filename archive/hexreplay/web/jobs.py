@@ -12,17 +12,17 @@ from hexreplay.ingest.unpacking import Upload
 from hexreplay.jobs.queue import Job, JobQueue, no_such_job
 from hexreplay.jobs.tasks import Task
 from hexreplay.schemas.results import JobStatus
+from hexreplay.web.context import archive
 from hexreplay.web.openapi import operation
-from hexreplay.web.requests import archive
 from hexreplay.web.responses import download, json_response
 
 blueprint = Blueprint("jobs", __name__)
-PATIENCE = 4
+BROWSER_WAIT_SECONDS = 4
 """The seconds that a browser waits before it is shown the job's page."""
 
 
 def _queue() -> JobQueue:
-    queue: JobQueue = current_app.extensions["office"]
+    queue: JobQueue = current_app.extensions["job_queue"]
     return queue
 
 
@@ -68,7 +68,7 @@ def _status(job: Job) -> JobStatus:
     )
 
 
-def answer(job: Job, finished: Callable[[Job], ResponseReturnValue]) -> ResponseReturnValue:
+def respond(job: Job, finished: Callable[[Job], ResponseReturnValue]) -> ResponseReturnValue:
     """Respond with ``finished(job)`` once it ends. A browser is sent to its page if it is slow.
 
     With ``Prefer: respond-async``, respond at once with its status.
@@ -76,7 +76,7 @@ def answer(job: Job, finished: Callable[[Job], ResponseReturnValue]) -> Response
     if "respond-async" in request.headers.get("Prefer", ""):
         return json_response(_status(job), 202), {"Location": url_for("jobs.state", job=job.id)}
     is_browser = "text/html" in request.headers.get("Accept", "")
-    job = _queue().wait_for(job, PATIENCE if is_browser else None)
+    job = _queue().wait_for(job, BROWSER_WAIT_SECONDS if is_browser else None)
     return finished(job) if job.over else redirect(_page_url(job), 303)
 
 
@@ -87,10 +87,10 @@ def _download(job: Job) -> Response:
 
 def export(task: Task, label: str) -> ResponseReturnValue:
     """Run an export as a job, and respond with its file."""
-    return answer(begin(task, label), _download)
+    return respond(begin(task, label), _download)
 
 
-def waiting_page(job: Job) -> str:
+def progress_page(job: Job) -> str:
     return render_template("job.html", job=job)
 
 
@@ -99,7 +99,7 @@ def follow(job: str) -> str:
     found = find(job, "export")
     if found.state == "failed":
         raise found.failure
-    return waiting_page(found)
+    return progress_page(found)
 
 
 @blueprint.get("/jobs/<job>/file")

@@ -10,8 +10,8 @@ from hexreplay.editing import corrections, line_tree, variations
 from hexreplay.editing.new_lines import OrdersError
 from hexreplay.errors import RefusedError
 from hexreplay.schemas import variations as shapes
+from hexreplay.web.context import archive, decode_body
 from hexreplay.web.openapi import operation
-from hexreplay.web.requests import archive, decode_body
 from hexreplay.web.responses import json_response
 from hexreplay_engine import limits
 from hexreplay_engine.model.pieces import Point

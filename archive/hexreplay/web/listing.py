@@ -12,7 +12,7 @@ from hexreplay.projections.catalogue.selection import (
 )
 from hexreplay.projections.summaries import GameSummary
 from hexreplay.schemas.tables import Table
-from hexreplay.web.requests import archive
+from hexreplay.web.context import archive
 from hexreplay.web.responses import CACHE_FOREVER, this_page
 
 blueprint = Blueprint("listing", __name__)

@@ -7,9 +7,9 @@ from hexreplay.errors import RefusedError
 from hexreplay.ingest.vassal import main_line
 from hexreplay.schemas import games
 from hexreplay.vassal.joins import Rolls
+from hexreplay.web.context import archive, body
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page
-from hexreplay.web.requests import archive, body
 
 blueprint = Blueprint("logs", __name__)
 

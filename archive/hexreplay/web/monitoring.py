@@ -8,7 +8,7 @@ from flask import Blueprint, Response, g, request
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import ArchiveError
-from hexreplay.web.requests import visitor, whole_archive
+from hexreplay.web.context import visitor, whole_archive
 
 blueprint = Blueprint("monitoring", __name__)
 _LOGGER = logging.getLogger("hexreplay.requests")

@@ -22,9 +22,9 @@ from hexreplay.render.replay.annotations import annotations, described
 from hexreplay.render.replay.frames import encoded
 from hexreplay.schemas.games import Annotation
 from hexreplay.schemas.tables import tabulate
+from hexreplay.web.context import archive, body, game_view
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.requests import archive, body, game_view
 from hexreplay.web.responses import csv_download
 from hexreplay_engine.model.game import LineId, StepId
 

@@ -14,7 +14,7 @@ from msgspec.json import schema, schema_components
 
 from hexreplay.schemas.refusals import Refusal
 from hexreplay.schemas.results import JobStatus
-from hexreplay.web.requests import LARGEST_API_PAGE
+from hexreplay.web.context import LARGEST_API_PAGE
 from hexreplay.web.responses import json_response
 
 blueprint = Blueprint("openapi", __name__)

@@ -20,8 +20,8 @@ from hexreplay.schemas.refusals import refusal
 from hexreplay.store.packs import StoredPack
 from hexreplay.text import read_text
 from hexreplay.web import jobs
+from hexreplay.web.context import archive, body
 from hexreplay.web.pack_pages import pack_page, pack_route, pack_url
-from hexreplay.web.requests import archive, body
 from hexreplay.web.responses import csv_download, json_response
 from hexreplay_engine.problems import Problem, UnreadableError, quoted
 from hexreplay_engine.titledata.maps import Map

@@ -7,9 +7,9 @@ from hexreplay.auth import sharing
 from hexreplay.editing import packs
 from hexreplay.errors import RefusedError
 from hexreplay.projections.line import InterpretedLine
+from hexreplay.web.context import archive, form_number, game_and_step, game_view
 from hexreplay.web.pack_pages import pack_route, pack_url
 from hexreplay.web.pages import game_page
-from hexreplay.web.requests import archive, form_number, game_and_step, game_view
 
 blueprint = Blueprint("pack_games", __name__)
 

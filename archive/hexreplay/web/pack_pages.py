@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from flask import Blueprint, render_template, url_for
 
 from hexreplay.store.packs import StoredPack
-from hexreplay.web.requests import archive
+from hexreplay.web.context import archive
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 

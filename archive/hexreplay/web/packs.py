@@ -8,9 +8,9 @@ from flask.typing import ResponseReturnValue
 from hexreplay.packs import progress
 from hexreplay.packs.transfer import export_file
 from hexreplay.schemas.archive import ListedPack, listed_pack
+from hexreplay.web.context import archive, form_number
 from hexreplay.web.openapi import operation
 from hexreplay.web.pack_pages import pack_page, pack_route, pack_url
-from hexreplay.web.requests import archive, form_number
 from hexreplay.web.responses import CACHE_FOREVER, download
 
 blueprint = Blueprint("packs", __name__)

@@ -11,7 +11,7 @@ from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 from hexreplay.render.vassal.raster_cache import VERSION
 from hexreplay.schemas import games
-from hexreplay.web.requests import archive
+from hexreplay.web.context import archive
 
 
 def surface_of(view: InterpretedLine) -> Surface:

@@ -6,11 +6,17 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from hexreplay.projections.catalogue.selection import GameFilter
-from hexreplay.projections.statistics.players import COLUMNS, Named, Player, player, players
+from hexreplay.projections.statistics.players import (
+    COLUMNS,
+    ListedPlayer,
+    PlayerRecord,
+    player,
+    players,
+)
 from hexreplay.schemas.tables import Table
 from hexreplay.web import listing
+from hexreplay.web.context import archive, game_filter, page_and_size, page_number
 from hexreplay.web.openapi import PAGING, PLAYED_BY, operation
-from hexreplay.web.requests import archive, game_filter, page_and_size, page_number
 from hexreplay.web.responses import add_page_links, requested_csv
 
 blueprint = Blueprint("players", __name__)
@@ -19,7 +25,7 @@ ROWS = 100
 CARDS = 12
 
 
-def _page_of_players(number: int, size: int) -> tuple[list[Named], bool]:
+def _page_of_players(number: int, size: int) -> tuple[list[ListedPlayer], bool]:
     """Return a page of players, and whether another follows."""
     found = players(archive().catalogue, size + 1, (number - 1) * size)
     return found[:size], len(found) > size
@@ -59,7 +65,7 @@ def show(name: str) -> ResponseReturnValue:
 
 @blueprint.get("/api/v1/players")
 @operation(PAGING)
-def list_players() -> list[Named]:
+def list_players() -> list[ListedPlayer]:
     """List the players."""
     number, size = page_and_size()
     found, has_next = _page_of_players(number, size)
@@ -69,6 +75,6 @@ def list_players() -> list[Named]:
 
 @blueprint.get("/api/v1/players/<name>")
 @operation(PLAYED_BY)
-def record(name: str) -> Player:
+def record(name: str) -> PlayerRecord:
     """Get a player's record."""
     return player(archive().catalogue, name, game_filter().played_by)

@@ -16,15 +16,8 @@ from hexreplay.publishing.formats import ExportOptions, export_game, refuse_earl
 from hexreplay.publishing.time_lapse import Interval
 from hexreplay.render.figures import Figure
 from hexreplay.web import jobs
+from hexreplay.web.context import archive, body, game_and_step, game_view, switched_on, whole_number
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.requests import (
-    archive,
-    body,
-    game_and_step,
-    game_view,
-    switched_on,
-    whole_number,
-)
 from hexreplay.web.responses import download
 
 blueprint = Blueprint("publishing", __name__, url_prefix="/games/<game>")

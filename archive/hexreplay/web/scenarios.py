@@ -15,8 +15,8 @@ from hexreplay.render.charts.turn_plots import average_score_plot
 from hexreplay.render.heat_map import draw_heat
 from hexreplay.schemas.tables import Table
 from hexreplay.web import listing
+from hexreplay.web.context import archive, game_filter, page_number
 from hexreplay.web.openapi import PLAYED_BY, operation
-from hexreplay.web.requests import archive, game_filter, page_number
 from hexreplay.web.responses import requested_csv
 
 blueprint = Blueprint("scenarios", __name__)

@@ -16,7 +16,7 @@ from werkzeug.test import create_environ
 
 from hexreplay.errors import ArchiveError
 from hexreplay.web.auth import access
-from hexreplay.web.requests import LARGEST_BODY
+from hexreplay.web.context import LARGEST_BODY
 from hexreplay_engine import limits
 
 THREADS = 24

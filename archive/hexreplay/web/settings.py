@@ -6,8 +6,8 @@ from flask.typing import ResponseReturnValue
 from hexreplay.editing.settings import SettingsDraft
 from hexreplay.errors import NotFoundError
 from hexreplay.resources import library
+from hexreplay.web.context import archive
 from hexreplay.web.pages import game_page
-from hexreplay.web.requests import archive
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.titles.registry import RULEBOOKS
 

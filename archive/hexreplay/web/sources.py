@@ -4,8 +4,8 @@ from flask import Blueprint, request
 
 from hexreplay.errors import NotFoundError
 from hexreplay.ingest.source_lines import SourceLines
+from hexreplay.web.context import archive, game_and_step
 from hexreplay.web.pages import game_page
-from hexreplay.web.requests import archive, game_and_step
 
 blueprint = Blueprint("sources", __name__)
 CONTEXT_LINES = 2_500

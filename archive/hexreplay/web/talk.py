@@ -5,8 +5,8 @@ import math
 from flask import Blueprint, request
 
 from hexreplay.projections.talk import search_talk
+from hexreplay.web.context import archive, game_view, whole_number
 from hexreplay.web.pages import game_page
-from hexreplay.web.requests import archive, game_view, whole_number
 
 blueprint = Blueprint("talk", __name__)
 PAGE = 200

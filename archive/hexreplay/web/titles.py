@@ -10,10 +10,10 @@ from hexreplay.packs.editors.counters import extra_values, values_in_use
 from hexreplay.packs.validation.pack import BadPackError
 from hexreplay.schemas.archive import ListedTitle, listed_title
 from hexreplay.web import jobs
+from hexreplay.web.context import archive, form_number
 from hexreplay.web.errors import status_of
 from hexreplay.web.openapi import operation
 from hexreplay.web.pack_pages import pack_page, pack_url
-from hexreplay.web.requests import archive, form_number
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.titledata.own_titles import COLOURS
 from hexreplay_engine.titles.registry import rulebook_of
@@ -24,7 +24,7 @@ blueprint = Blueprint("titles", __name__)
 def _index(problems: list[str], clash: bool = False) -> str:
     library = archive().library
     context = {"titles": library.listed_titles(), "problems": problems, "clash": clash}
-    return render_template("packs/titles.html", shelf=library, **context)
+    return render_template("packs/titles.html", library=library, **context)
 
 
 @blueprint.get("/titles")

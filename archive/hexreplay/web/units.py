@@ -12,8 +12,8 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.step_links import text_on
 from hexreplay.projections.successors import successors_of
 from hexreplay.render.unit_tracks import draw_formation, draw_surroundings, draw_track
+from hexreplay.web.context import archive, game_view, whole_number
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.requests import archive, game_view, whole_number
 
 blueprint = Blueprint("units", __name__)
 SHOWN_WHOLE, PAGE = 200, 100

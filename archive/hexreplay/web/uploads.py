@@ -22,8 +22,8 @@ from hexreplay.projections.summaries import GameSummary
 from hexreplay.schemas.results import ImportResult
 from hexreplay.text import without_addresses
 from hexreplay.web import jobs
+from hexreplay.web.context import archive
 from hexreplay.web.openapi import ImportForm, operation
-from hexreplay.web.requests import archive
 from hexreplay.web.responses import json_response
 from hexreplay_engine.problems import Problem, counted
 from hexreplay_engine.titledata.scenarios import CUSTOM
@@ -126,13 +126,13 @@ def form() -> str:
 def receive() -> ResponseReturnValue:
     if not (job := _begun(keep_drafts=True)):
         return _page(ImportOutcome(problems=[Problem("", None, NOTHING_SENT)])), 400
-    return jobs.answer(job, _landed)
+    return jobs.respond(job, _landed)
 
 
 @blueprint.get("/import/jobs/<job>")
 def follow(job: str) -> ResponseReturnValue:
     found = jobs.find(job, "import")
-    return _landed(found) if found.over else jobs.waiting_page(found)
+    return _landed(found) if found.over else jobs.progress_page(found)
 
 
 @blueprint.post("/api/v1/games")
@@ -146,4 +146,4 @@ def store() -> ResponseReturnValue:
 
     if not (job := _begun(keep_drafts=False)):
         raise RefusedError(f"{NOTHING_SENT} Send a form with “logs” or “text”.")
-    return jobs.answer(job, told)
+    return jobs.respond(job, told)

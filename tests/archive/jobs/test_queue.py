@@ -26,7 +26,7 @@ def held(monkeypatch):
 
 
 def finished(client, job):
-    desk = client.application.extensions["office"]
+    desk = client.application.extensions["job_queue"]
     desk.wait_for(desk.find(job["id"], ""), None)
     return client.get(job["url"]).json
 
@@ -48,7 +48,7 @@ def test_the_site_answers_while_an_import_waits_and_then_has_its_game(client, he
 def test_a_slow_export_gets_a_page_with_its_progress_and_then_its_file(
     cli, client, held, monkeypatch
 ):
-    monkeypatch.setattr(jobs, "PATIENCE", 0)
+    monkeypatch.setattr(jobs, "BROWSER_WAIT_SECONDS", 0)
     page = client.get(f"/games/{cli.store(OPENING)}/export/gif?from=14", headers=BROWSER).location
     assert "Waiting for its turn" in client.get(page).text
     assert client.get(f"{page}/file").status_code == 409

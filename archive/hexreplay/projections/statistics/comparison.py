@@ -16,7 +16,7 @@ from hexreplay_engine.problems import quoted
 MOST_OFFERED = 100
 
 
-class Pair(Struct, frozen=True):
+class ComparedTurn(Struct, frozen=True):
     """The end of one turn in both games. None for a game that never got to the turn."""
 
     turn: int
@@ -49,7 +49,7 @@ class Comparison:
             )
         self.courses = [{end.turn: end for end in turn_ends(view)} for view in self.views]
         first, second = self.courses
-        self.pairs = [Pair(n, first.get(n), second.get(n)) for n in sorted(first | second)]
+        self.pairs = [ComparedTurn(n, first.get(n), second.get(n)) for n in sorted(first | second)]
         ends = [*first.values(), *second.values()]
         named = {side for end in ends for side in end.losses}
         self.sides = [*(one.sides if one.title else ()), *([""] if "" in named else ())]

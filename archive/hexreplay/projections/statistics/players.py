@@ -18,7 +18,7 @@ Record = dict[str, int]
 """A count for each of the columns."""
 
 
-class Named(Struct, frozen=True):
+class ListedPlayer(Struct, frozen=True):
     """A player's name, with a count of wins, draws and losses."""
 
     name: str
@@ -35,7 +35,7 @@ class SidePlayed(Struct, frozen=True):
     record: Record
 
 
-class Player(Struct, frozen=True):
+class PlayerRecord(Struct, frozen=True):
     """A player's results: in all, by side, and against each opponent."""
 
     name: str
@@ -44,7 +44,7 @@ class Player(Struct, frozen=True):
     """How many there are of each kind. All else is of one kind only."""
     record: Record
     sides: list[SidePlayed]
-    opponents: list[Named]
+    opponents: list[ListedPlayer]
     """With this player's record against each."""
 
 
@@ -56,17 +56,17 @@ def _record(verdicts: Iterable[tuple[str, int]]) -> Record:
     return record
 
 
-def players(catalogue: Catalogue, limit: int = -1, offset: int = 0) -> list[Named]:
+def players(catalogue: Catalogue, limit: int = -1, offset: int = 0) -> list[ListedPlayer]:
     """Return the players in alphabetical order, leaving out machine-played games."""
     among = GameFilter(played_by="people")
     names = catalogue.sums(["player"], among=among, limit=limit, offset=offset)["player"]
     verdicts = defaultdict(list)
     for each in catalogue.sums(["verdicts"], [name.key for name in names], among)["verdicts"]:
         verdicts[each.subject].append((each.key, each.games))
-    return [Named(name.label, _record(verdicts[name.key])) for name in names]
+    return [ListedPlayer(name.label, _record(verdicts[name.key])) for name in names]
 
 
-def player(catalogue: Catalogue, name: str, played_by: str = "") -> Player:
+def player(catalogue: Catalogue, name: str, played_by: str = "") -> PlayerRecord:
     key = player_key(name)
     kind, counts = kind_shown(catalogue, "verdicts", key, played_by)
     if not any(counts.values()):
@@ -81,8 +81,10 @@ def player(catalogue: Catalogue, name: str, played_by: str = "") -> Player:
         other, verdict = json.loads(each.key)
         opponents[other].append((verdict, each.games))
         names[other] = each.label
-    against = (Named(names[other], _record(verdicts)) for other, verdicts in opponents.items())
-    return Player(
+    against = (
+        ListedPlayer(names[other], _record(verdicts)) for other, verdicts in opponents.items()
+    )
+    return PlayerRecord(
         min((each.label for each in sums["verdicts"]), default=player_address(name)),
         kind,
         counts,

@@ -48,7 +48,7 @@ def _exported(archive: Archive, article: Article, form: str) -> ExportedFile:
     if faults := document.faults:
         raise RefusedError(f"{faults[0]} Mend that in the editor, and export again.")
     if form == "html":
-        page = offline.page("standalone/article.html", document=document, setter=HtmlWriter())
+        page = offline.page("standalone/article.html", document=document, writer=HtmlWriter())
         return ExportedFile(page.encode(), "html", "text/html")
     flat = flatten(document, for_print=form == "docx")
     if form == "markdown":

@@ -119,7 +119,7 @@ class HtmlWriter:
             "articles/exhibit.html",
             shown=shown,
             exhibit=exhibit,
-            setter=self,
+            writer=self,
             href=self.address(place),
             picture=picture and _with_own_ids(picture, prefix),
             frames=frames,

@@ -17,8 +17,8 @@ from hexreplay.auth.authorization import for_visitor
 from hexreplay.auth.visitor_access import VisitorAccess
 from hexreplay.store.access import Right
 from hexreplay.web.auth import login, rate_limits
+from hexreplay.web.context import accounts, archive, site, visitor, wants_json, whole_archive
 from hexreplay.web.cross_site import SAFE_METHODS
-from hexreplay.web.requests import accounts, archive, site, visitor, wants_json, whole_archive
 
 blueprint = Blueprint("access", __name__)
 
@@ -26,7 +26,7 @@ LARGEST_ANONYMOUS_BODY = 16 * 1024
 UNCHECKED = {"static", "assets.font", "assets.plotly", "monitoring.health"}
 FOR_ANYONE = {"login.sign_in", "login.sign_out", "login.join"}
 FOR_MEMBERS = ("account.", "drafts.", "editor.", "uploads.", "titles.new", "pack_games.")
-FOR_OWNERS = ("grants.",)
+FOR_OWNERS = ("sharing.",)
 # What was there before an edit, and the mail that a game came in, are not published with it.
 FOR_EDITORS = (
     *("sources.", "details.", "logs.", "settings.", "pack_editors.", "titles.sides", "lines.order"),

@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from hexreplay.auth.accounts import INVITATION_DAYS, SHORTEST_PASSWORD
 from hexreplay.errors import ForbiddenError, RefusedError
 from hexreplay.web.auth import login, rate_limits
-from hexreplay.web.requests import accounts, archive
+from hexreplay.web.context import accounts, archive
 from hexreplay_engine.limits import MEGABYTE
 
 blueprint = Blueprint("account", __name__, url_prefix="/account")

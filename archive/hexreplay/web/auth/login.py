@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from hexreplay.auth.accounts import SHORTEST_PASSWORD, Account, tidy
 from hexreplay.errors import BusyError, RefusedError
 from hexreplay.web.auth import rate_limits
-from hexreplay.web.requests import accounts
+from hexreplay.web.context import accounts
 
 blueprint = Blueprint("login", __name__)
 

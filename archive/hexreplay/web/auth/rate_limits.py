@@ -8,8 +8,8 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from hexreplay.errors import BusyError
+from hexreplay.web.context import site, visitor
 from hexreplay.web.hosting import parse_ip
-from hexreplay.web.requests import site, visitor
 
 ATTEMPTS = RateLimitItemPerMinute(5, 15)
 ATTEMPTS_FROM_ONE_CLIENT = RateLimitItemPerMinute(30, 15)

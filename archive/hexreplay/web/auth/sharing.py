@@ -11,11 +11,11 @@ from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.schemas.archive import Access
 from hexreplay.web.auth import login
 from hexreplay.web.auth.access import resource_named_by
+from hexreplay.web.context import accounts, archive, body, whole_archive, whole_number
 from hexreplay.web.openapi import operation
 from hexreplay.web.pack_pages import pack_route
-from hexreplay.web.requests import accounts, archive, body, whole_archive, whole_number
 
-blueprint = Blueprint("grants", __name__)
+blueprint = Blueprint("sharing", __name__)
 blueprint.before_request(login.require_accounts)
 _PAGES = {"game": "games.replay", "article": "articles.show", "pack": "packs.show"}
 

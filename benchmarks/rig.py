@@ -16,10 +16,10 @@ from typing import Any
 
 from playwright.sync_api import Browser, sync_playwright
 
-from hexreplay.resources import folder
+from hexreplay.resources import data_folder
 
 PASSWORD = "a few plain words"
-SAMPLE = folder("seeds") / "chinese-farm-i.txt"
+SAMPLE = data_folder("seeds") / "chinese-farm-i.txt"
 _open = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
 

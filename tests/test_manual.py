@@ -10,8 +10,8 @@ from waitress.server import BaseWSGIServer
 from hexreplay.cli import main
 from hexreplay.store.encoding import TOPICS
 from tests.archive.auth.members import PASSWORD
-from tests.archive.packs import making
-from tests.archive.publishing.writing import composed
+from tests.archive.packs import builders
+from tests.archive.publishing.builders import composed
 from tests.archive.vassal import writer as w
 from tests.support import OPENING, ROOT, refereed
 
@@ -41,7 +41,7 @@ def test_every_command_runs(page, cli, archive, tmp_path, monkeypatch, request):
     Path("game.vmod").write_bytes(w.module_file())
     Path("our-logs").mkdir()
     Path("our-logs/one.vlog").write_bytes(w.log_file(w.START, w.STEPS))
-    making.begin(archive, "Our map")
+    builders.begin(archive, "Our map")
     archive.close()
     values = {"GAME": cli.store(OPENING)}
     if DATABASE in page.read_text(encoding="utf-8"):

@@ -11,7 +11,7 @@ from hexreplay.errors import NotFoundError
 from hexreplay.packs.repository import TitleRepository
 from hexreplay.projections import hidden_variations
 from hexreplay.projections.catalogue.catalogue import Catalogue
-from hexreplay.projections.catalogue.selection import CatalogueEntry
+from hexreplay.projections.catalogue.types import CatalogueEntry
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.storage import ProjectionStore
 from hexreplay.render.thumbnails import draw_thumbnail
@@ -20,8 +20,7 @@ from hexreplay.store.access import Access, Right
 from hexreplay.store.config import StorageConfig
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.files import FileStore
-from hexreplay.store.modules import ModuleStore
+from hexreplay.store.files import FileStore, ModuleStore
 from hexreplay_engine.model.game import GameId, LineId
 from hexreplay_engine.problems import quoted
 
@@ -70,10 +69,10 @@ class Archive:
         """Whose drafts and jobs these are, in an archive that has accounts."""
         return self.access.account
 
-    def may(self, thing: grants.Thing, right: Right) -> bool:
+    def may(self, thing: grants.Resource, right: Right) -> bool:
         return self.access.may(thing, right)
 
-    def require(self, thing: grants.Thing, right: Right) -> None:
+    def require(self, thing: grants.Resource, right: Right) -> None:
         self.access.require(thing, right)
 
     def first_editable(self, known: Iterable[str]) -> GameId | None:
@@ -133,7 +132,11 @@ class Archive:
             return self._interpret(self.stored(game_id))
         main = self._load(game_id, None, False, versions)
         view = replace(main, branch=LineId(line) if line else None)
-        return replace(view, library=resources.library(), store=None) if without_packs else view
+        return (
+            replace(view, library=resources.shipped_library(), store=None)
+            if without_packs
+            else view
+        )
 
     def _interpret(
         self, stored: games.StoredGame, line: str | None = None, without_packs: bool = False
@@ -146,7 +149,7 @@ class Archive:
             stored.module,
             stored.settings,
             stored.details,
-            resources.library() if without_packs else self.library,
+            resources.shipped_library() if without_packs else self.library,
             None if without_packs else ProjectionStore(self.projections_file, hashes),
         )
 

@@ -33,7 +33,7 @@ class DiskFullError(ArchiveError):
     """There is no room to write. What is stored can still be read."""
 
 
-def disk_full(where: object) -> DiskFullError:
+def disk_full_error(where: object) -> DiskFullError:
     return DiskFullError(
         f"The disk that holds {where} is full, or cannot be written. Nothing of this was stored, "
         "and what was there is unharmed. Make room, and try again."

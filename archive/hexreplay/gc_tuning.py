@@ -4,7 +4,7 @@ import atexit
 import gc
 
 
-def collect_rarely() -> None:
+def tune_gc() -> None:
     """Raise the collector's thresholds.
 
     A game is a million small objects with no cycles. By default they are walked again and again as

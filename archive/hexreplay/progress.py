@@ -7,5 +7,5 @@ Progress: TypeAlias = Callable[[int, int, str], None]
 """Told how many parts are done, of how many, and what is being done now."""
 
 
-def silent(_done: int, _total: int, _doing: str) -> None:
+def no_progress(_done: int, _total: int, _doing: str) -> None:
     pass

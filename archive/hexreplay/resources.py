@@ -6,13 +6,13 @@ from pathlib import Path
 from hexreplay_engine.titledata.library import Library
 
 
-def folder(name: str) -> Path:
+def data_folder(name: str) -> Path:
     """Return a folder of shipped data, such as ``templates``."""
     packed = Path(__file__).parent / name
     return packed if packed.is_dir() else Path(__file__).parents[2] / name
 
 
 @cache
-def library() -> Library:
+def shipped_library() -> Library:
     """Return the shipped titles and stand-in packs, without any archive's own."""
-    return Library(folder("scenarios"), folder("seeds") / "packs")
+    return Library(data_folder("scenarios"), data_folder("seeds") / "packs")

@@ -67,7 +67,7 @@ def open_lazily(path: Path) -> BinaryIO:
     return io.BufferedReader(_FileSlice(path_opener(path), 0, size))
 
 
-def chunks(file: IO[bytes]) -> Iterator[bytes]:
+def read_chunks(file: IO[bytes]) -> Iterator[bytes]:
     return iter(partial(file.read, limits.MEGABYTE), b"")
 
 

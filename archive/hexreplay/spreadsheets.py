@@ -12,7 +12,7 @@ def _cell(value: object) -> object:
     return f"'{value}" if risky else value
 
 
-def as_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([_cell(value) for value in row] for row in (columns, *rows))
     return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after its mark.

@@ -16,7 +16,7 @@ from benchmarks.speed import (
     seeking,
     vassal,
 )
-from hexreplay.gc_tuning import collect_rarely
+from hexreplay.gc_tuning import tune_gc
 
 SUBJECTS = {
     "refereeing": refereeing.measure,
@@ -33,7 +33,7 @@ SUBJECTS = {
 
 if unknown := set(sys.argv[1:]) - set(SUBJECTS):
     sys.exit(f"There is no subject {min(unknown)}. There are: {', '.join(SUBJECTS)}.")
-collect_rarely()  # As the command does. The baselines gain by it too.
+tune_gc()  # As the command does. The baselines gain by it too.
 print(
     f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
     f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}\n"

@@ -21,11 +21,11 @@ PRIMARY KEY (originator_id, originator_version))"""
 
 
 def measure() -> Iterator[Figure]:
-    steps = read_log(marching(EVENTS - 202), "log.txt", resources.library()).steps
+    steps = read_log(marching(EVENTS - 202), "log.txt", resources.shipped_library()).steps
 
     def change() -> games.GameChange:
         made = games.GameChange(GameId("benchmarks"), None)
-        made.make_main(steps)
+        made.set_main_line(steps)
         return made
 
     rows = [(e.originator_id, e.originator_version, e.topic, e.state) for e in change().events]

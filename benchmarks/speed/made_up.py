@@ -91,7 +91,7 @@ def many_games(folder: Path, size: int) -> Archive:
         said = (ev.Said(f"The {' and the '.join(dice.sample(WORDS, 3))}.") for _ in range(3))
         change = games.GameChange(GameId(games.short_id(str(number))), None)
         change.record(records.GameDescribed(header))
-        change.make_main([*steps[:-1], (*steps[-1], *said)])
+        change.set_main_line([*steps[:-1], (*steps[-1], *said)])
         events += change.events
     archive.log.append(events)
     return archive

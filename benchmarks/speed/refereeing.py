@@ -26,8 +26,8 @@ def _pgn(seed: int) -> tuple[str, int]:
 
 
 def measure() -> Iterator[Figure]:
-    library = resources.library()
-    paths = sorted(resources.folder("seeds").glob("chinese-farm-*.txt"))
+    library = resources.shipped_library()
+    paths = sorted(resources.data_folder("seeds").glob("chinese-farm-*.txt"))
     logs = [path.read_text(encoding="utf-8") for path in paths]
     pgns, plies = zip(*map(_pgn, range(GAMES)), strict=True)
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from benchmarks.rig import Hexreplay, peak_of, scratch
 from benchmarks.speed.figures import Figure, medians, seconds
 from benchmarks.speed.made_up import vassal_logs
-from hexreplay.vassal.container import commands_text
+from hexreplay.vassal.container import read_commands
 from tests.archive.vassal.pbem import large_module
 
 
@@ -18,7 +18,7 @@ def measure() -> Iterator[Figure]:
 
     def unmask() -> None:
         for log in logs:
-            commands_text(zipfile.ZipFile(io.BytesIO(log)))
+            read_commands(zipfile.ZipFile(io.BytesIO(log)))
 
     def ours() -> float:
         with scratch() as place:

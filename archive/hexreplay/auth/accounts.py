@@ -12,7 +12,7 @@ from functools import cache
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
-from hexreplay.store import access_records as stored
+from hexreplay.store import records as stored
 from hexreplay.store import streams
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.event_log import EventLog
@@ -103,11 +103,11 @@ def _hashed(password: str, name: str) -> str:
 
 
 @cache
-def _nobodys_password() -> str:
+def _dummy_password_hash() -> str:
     return generate_password_hash(secrets.token_hex())
 
 
-def tidy(name: str) -> str:
+def normalize_account_name(name: str) -> str:
     return name.strip().lower()
 
 
@@ -119,30 +119,30 @@ class Accounts:
         self._known = _AccountState(StreamHead(STREAM))
 
     @property
-    def _roll(self) -> _AccountState:
+    def _state(self) -> _AccountState:
         """The accounts, read again if another process has written since the last look."""
         last = self._log.last(STREAM)
         if last and last.originator_version != self._known.head.version:
             head, records = streams.read(self._log, STREAM)
-            roll = _AccountState(head)
+            state = _AccountState(head)
             for record in records:
-                roll.apply(record)
-            self._known = roll
+                state.apply(record)
+            self._known = state
         return self._known
 
     def _write(self, decide: Callable[[_AccountState], Record]) -> None:
         for attempts_left in reversed(range(ATTEMPTS)):
-            roll = self._roll
-            record = decide(roll)
+            state = self._state
+            record = decide(state)
             try:
-                self._log.append(streams.following(roll.head, [record]))
+                self._log.append(streams.encode_records(state.head, [record]))
                 return
             except ConflictError:
                 if not attempts_left:
                     raise
 
     def exist(self) -> bool:
-        return bool(self._known.accounts or self._roll.accounts)
+        return bool(self._known.accounts or self._state.accounts)
 
     def signature(self, text: str) -> str:
         """Return a digest that only this archive can make, and that a restored backup makes too.
@@ -153,49 +153,49 @@ class Accounts:
         return hmac.new(secret, text.encode(errors="replace"), "sha256").hexdigest()
 
     def all(self) -> list[Account]:
-        return sorted(self._roll.accounts.values(), key=lambda account: account.name)
+        return sorted(self._state.accounts.values(), key=lambda account: account.name)
 
     def named(self, name: str) -> Account:
         """Return an account, or raise ``NotFoundError``."""
-        if not (account := self._roll.accounts.get(tidy(name))):
+        if not (account := self._state.accounts.get(normalize_account_name(name))):
             raise NotFoundError(f"There is no member called {quoted(name)}.")
         return account
 
     def active(self, name: str) -> Account | None:
         """Return an account, unless there is none or it is disabled."""
-        return self._roll.active(name)
+        return self._state.active(name)
 
     def sign_in(self, name: str, password: str) -> Account | None:
         """Check a password. It takes as long whether or not there is such an account."""
-        account = self.active(tidy(name))
-        known = account.password if account else _nobodys_password()
+        account = self.active(normalize_account_name(name))
+        known = account.password if account else _dummy_password_hash()
         return account if check_password_hash(known, password[:LONGEST_PASSWORD]) else None
 
     def sign_out(self, visit: str) -> None:
-        self._write(lambda _roll: stored.SignedOut(_digest(visit), streams.now()))
+        self._write(lambda _state: stored.SignedOut(_digest(visit), streams.now()))
 
-    def visiting(self, name: str, stamp: str, visit: str) -> Account | None:
+    def for_session(self, name: str, stamp: str, visit: str) -> Account | None:
         """Return the account of a sign-in that nothing has ended since."""
-        roll = self._roll
-        if _digest(visit) in roll.signed_out:
+        state = self._state
+        if _digest(visit) in state.signed_out:
             return None
-        account = roll.active(name)
+        account = state.active(name)
         return account if account and account.stamp == stamp else None
 
     def open(
         self, name: str, password: str, admin: bool = False, code: str | None = None
     ) -> Account:
         """Create an account. The first is an administrator's. ``code`` is an invitation's."""
-        if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{1,29}", name := tidy(name)):
+        if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{1,29}", name := normalize_account_name(name)):
             raise RefusedError("A name is 2 to 30 letters, digits, dashes or underscores.")
         hashed = _hashed(password, name)
 
-        def decide(roll: _AccountState) -> Record:
+        def decide(state: _AccountState) -> Record:
             used = "" if code is None else self.invitation(code).digest
-            if name in roll.accounts:
+            if name in state.accounts:
                 raise RefusedError(f"The name {quoted(name)} is taken. Choose another.")
             return stored.AccountOpened(
-                name, hashed, streams.now(), admin or not roll.accounts, used
+                name, hashed, streams.now(), admin or not state.accounts, used
             )
 
         self._write(decide)
@@ -205,7 +205,7 @@ class Accounts:
         name = self.named(name).name
         hashed = _hashed(password, name)
 
-        def decide(_roll: _AccountState) -> Record:
+        def decide(_state: _AccountState) -> Record:
             used = "" if code is None else self.invitation(code).digest
             return stored.AccountChanged(name, streams.now(), hashed, invitation=used)
 
@@ -222,7 +222,7 @@ class Accounts:
         record = stored.AccountChanged(
             self.named(name).name, streams.now(), None, admin, disabled, quota=quota
         )
-        self._write(lambda _roll: record)
+        self._write(lambda _state: record)
 
     def invite(self, by: str, account: str = "") -> str:
         """Return the code of a link that works once: to join, or to choose an account's new
@@ -232,32 +232,32 @@ class Accounts:
         code, expires = secrets.token_urlsafe(24), datetime.now(UTC) + timedelta(INVITATION_DAYS)
         whose = account and self.named(account).name
         when = expires.isoformat(timespec="seconds")
-        self._write(lambda _roll: stored.InvitationMade(_digest(code), when, by, whose))
+        self._write(lambda _state: stored.InvitationMade(_digest(code), when, by, whose))
         return code
 
     def invitation(self, code: str) -> stored.InvitationMade:
-        found = self._roll.invitations.get(_digest(code))
+        found = self._state.invitations.get(_digest(code))
         if not found or found.expires < streams.now():
             raise NotFoundError("This link has been used, or has run out. Ask for another.")
         return found
 
     def tokens(self, name: str) -> list[stored.TokenIssued]:
-        return [token for token in self._roll.tokens.values() if token.account == name]
+        return [token for token in self._state.tokens.values() if token.account == name]
 
     def issue_token(self, name: str, label: str) -> str:
         name, label = self.named(name).name, " ".join(without_addresses(label[:60]).split())
         if len(self.tokens(name)) >= MOST_TOKENS:
             raise RefusedError(f"This is past the limit of {MOST_TOKENS} tokens. Revoke one first.")
         token = TOKEN_PREFIX + secrets.token_urlsafe(32)
-        self._write(lambda _roll: stored.TokenIssued(_digest(token), name, label, streams.now()))
+        self._write(lambda _state: stored.TokenIssued(_digest(token), name, label, streams.now()))
         return token
 
     def revoke_token(self, name: str, digest: str) -> None:
         if all(token.digest != digest for token in self.tokens(name)):
             raise NotFoundError("You have no such token.")
-        self._write(lambda _roll: stored.TokenRevoked(digest, streams.now()))
+        self._write(lambda _state: stored.TokenRevoked(digest, streams.now()))
 
-    def bearing(self, token: str) -> Account | None:
+    def for_token(self, token: str) -> Account | None:
         """Return the active account that an API token belongs to."""
-        issued = self._roll.tokens.get(_digest(token))
+        issued = self._state.tokens.get(_digest(token))
         return self.active(issued.account) if issued else None

@@ -14,7 +14,7 @@ from hexreplay.auth.visitor_access import PublicAccess, VisitorAccess
 def for_visitor(access: VisitorAccess) -> Archive:
     """Return the archive as a member or a stranger has it."""
     whole, visitor = access.whole, access.visitor
-    catalogue = whole.catalogue.listing_for(None if visitor and visitor.admin else access.account)
+    catalogue = whole.catalogue.visible_to(None if visitor and visitor.admin else access.account)
     modules = RestrictedModules(access, catalogue)
     return whole.narrowed(access, *_log_and_titles(access), modules, catalogue)
 

@@ -11,7 +11,7 @@ from hexreplay.store.event_log import EventLog
 KEY_LENGTH = 20
 
 
-def key_of(log: EventLog, thing: grants.Thing) -> str:
+def link_key(log: EventLog, thing: grants.Resource) -> str:
     """Return the key, or nothing if the address cannot be guessed as it is."""
     _, kind, name = thing.split(":", 2)
     if kind == "pack" or (kind == "article" and _is_named_for_its_title(log, name)):

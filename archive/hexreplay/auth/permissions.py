@@ -2,7 +2,7 @@
 
 from hexreplay.auth.accounts import Account
 from hexreplay.store.access import Right
-from hexreplay.store.access_records import Grant
+from hexreplay.store.records import Grant
 
 
 def allows(grant: Grant, account: Account | None, right: Right) -> bool:

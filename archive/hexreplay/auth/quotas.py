@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hexreplay.auth.accounts import Account
-from hexreplay.errors import RefusedError, disk_full
+from hexreplay.errors import RefusedError, disk_full_error
 from hexreplay.store import atomic
 from hexreplay.store.write_lock import write_lock
 from hexreplay_engine.limits import MEGABYTE
@@ -60,4 +60,4 @@ class Quota:
                     self.check(size)
                 atomic.write_bytes(self._file, b"%d\n" % (self._counted() + size))
         except OSError as error:
-            raise disk_full(self._file) from error
+            raise disk_full_error(self._file) from error

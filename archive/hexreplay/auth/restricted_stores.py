@@ -13,11 +13,10 @@ from hexreplay.auth.visitor_access import VisitorAccess, pack_named_by
 from hexreplay.errors import ForbiddenError
 from hexreplay.projections.catalogue.catalogue import Catalogue
 from hexreplay.store import games, grants, packs
-from hexreplay.store.access_records import Grant
 from hexreplay.store.encoding import StreamHead, decode
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.files import FileStore, name_of
-from hexreplay.store.modules import ModuleStore
+from hexreplay.store.files import FileStore, ModuleStore, content_name
+from hexreplay.store.records import Grant
 from hexreplay.vassal.module import Module
 from hexreplay_engine.model.game import GameId
 
@@ -57,7 +56,9 @@ class RestrictedLog(EventLog):
         quota = access.quota
         for thing, is_new in self._touched(events).items():
             if is_new:
-                owning += grants.granting(StreamHead(thing), Grant(access.account), access.account)
+                owning += grants.grant_events(
+                    StreamHead(thing), Grant(access.account), access.account
+                )
             elif thing.startswith("x:pack:") and not access.may(thing, "read"):
                 raise ForbiddenError(NAME_TAKEN)
             else:
@@ -78,9 +79,9 @@ class RestrictedLog(EventLog):
         if pack and pack != _pack_of(game, before) and self._access.lacks_key(pack):
             raise ForbiddenError(NAME_TAKEN)
 
-    def _touched(self, events: Sequence[StoredEvent]) -> dict[grants.Thing, bool]:
+    def _touched(self, events: Sequence[StoredEvent]) -> dict[grants.Resource, bool]:
         """Each thing that is written to, and whether this begins it."""
-        touched: dict[grants.Thing, bool] = {}
+        touched: dict[grants.Resource, bool] = {}
         whole = self._access.whole
         for stream, event in {str(each.originator_id): each for each in events}.items():
             kind, _, rest = stream.partition(":")
@@ -90,7 +91,7 @@ class RestrictedLog(EventLog):
                 touched[grants.article(rest)] = not whole.log.last(stream)
             elif stream == packs.STREAM:
                 record = decode(event)[1]
-                known = whole.library.ever_had(record.title, record.pack)
+                known = whole.library.ever_existed(record.title, record.pack)
                 touched[grants.pack(record.title, record.pack)] = not known
             elif kind not in (
                 "l",
@@ -101,8 +102,8 @@ class RestrictedLog(EventLog):
         return touched
 
 
-def _pack_of(game: GameId, own_stream: Sequence[StoredEvent]) -> grants.Thing | None:
-    stored = games.assemble(lambda name: own_stream if name.startswith("g:") else (), game)
+def _pack_of(game: GameId, own_stream: Sequence[StoredEvent]) -> grants.Resource | None:
+    stored = games.from_streams(lambda name: own_stream if name.startswith("g:") else (), game)
     return pack_named_by(stored.header) if stored else None
 
 
@@ -120,12 +121,12 @@ class RestrictedModules(ModuleStore):
     def add(self, module: Module) -> str:
         if self.file(module.id):
             return module.id
-        module.write_essentials(cast(BinaryIO, measure := _Measure()))
+        module.write_stripped(cast(BinaryIO, measure := _ByteCounter()))
         with self._access.quota.spending(measure.size):
             return super().add(module)
 
 
-class _Measure(io.RawIOBase):
+class _ByteCounter(io.RawIOBase):
     """A file that keeps nothing but its size."""
 
     size = 0
@@ -143,5 +144,5 @@ class RestrictedFiles(FileStore):
         self._access = access
 
     def add(self, data: bytes, suffix: str) -> str:
-        with self._access.quota.spending(0 if self.path(name_of(data, suffix)) else len(data)):
+        with self._access.quota.spending(0 if self.path(content_name(data, suffix)) else len(data)):
             return super().add(data, suffix)

@@ -38,7 +38,7 @@ class RestrictedTitles(TitleRepository):
     def title(self, title_id: str, pack: str = "") -> Title:
         name = "" if title_id.startswith(OWN_PREFIX) else pack
         kept_back = self._whole.find(title_id, name) and not self.find(title_id, name)
-        return (resources.library() if kept_back else self._whole).title(title_id, pack)
+        return (resources.shipped_library() if kept_back else self._whole).title(title_id, pack)
 
     def picture(self, file: str) -> tuple[bytes, str]:
         """Return a scan, if the visitor may see a pack that has it.

@@ -11,12 +11,12 @@ from hexreplay.auth.accounts import Accounts
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.schemas.archive import Access
 from hexreplay.store import articles, grants
-from hexreplay.store.access_records import Grant, Visibility
 from hexreplay.store.games import game_stream
-from hexreplay.store.grants import Thing as Thing
+from hexreplay.store.grants import Resource as Resource
 from hexreplay.store.grants import article as article
 from hexreplay.store.grants import game as game
 from hexreplay.store.grants import pack as pack
+from hexreplay.store.records import Grant, Visibility
 from hexreplay_engine.problems import quoted, unknown_word
 
 VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
@@ -41,7 +41,7 @@ class SharingChange(Struct, forbid_unknown_fields=True):
 class Sharing:
     """Shows and changes the grant of one game, article or pack."""
 
-    def __init__(self, whole: Archive, thing: Thing) -> None:
+    def __init__(self, whole: Archive, thing: Resource) -> None:
         """It checks nobody's right to ask: the site does that first, and a command needs none."""
         self._whole, self._thing = whole, thing
         _, self.kind, name = thing.split(":", 2)
@@ -51,7 +51,7 @@ class Sharing:
             view = whole.view(name)
             self.name, self.viewers, self.hides = view.summary.name, view.viewers, view.hides
         elif self.kind == "article":
-            if not (latest := articles.latest(whole.log, name)):
+            if not (latest := articles.load_latest(whole.log, name)):
                 raise NotFoundError(f"There is no article {quoted(name)} in this archive.")
             self.name, self._text = latest.content.title, latest.content.text
         else:
@@ -67,7 +67,7 @@ class Sharing:
     def key(self) -> str:
         """What its link must carry, if it is unlisted and its address could be guessed."""
         unlisted = self.grant.visibility == "unlisted"
-        return link_keys.key_of(self._whole.log, self._thing) if unlisted else ""
+        return link_keys.link_key(self._whole.log, self._thing) if unlisted else ""
 
     def private_games(self) -> list[str]:
         """Return the private games that an article draws on, which its readers cannot see."""
@@ -120,5 +120,5 @@ class Sharing:
             tuple(sorted((member(name), side) for name, side in seats.items())),
         )
         if grant != was:
-            self._whole.log.append(grants.granting(self._head, grant, by))
+            self._whole.log.append(grants.grant_events(self._head, grant, by))
             self._head, self.grant = grants.load(self._whole.log, self._thing)

@@ -9,8 +9,8 @@ from hexreplay.auth.quotas import Quota
 from hexreplay.errors import ForbiddenError, NotFoundError
 from hexreplay.store import articles, games, grants, streams
 from hexreplay.store.access import Access, Right
-from hexreplay.store.access_records import Grant
-from hexreplay.store.hidden_lines import hidden_lines
+from hexreplay.store.games import find_hidden_lines
+from hexreplay.store.records import Grant
 from hexreplay_engine.model.game import Header, LineId
 from hexreplay_engine.problems import quoted
 from hexreplay_engine.titledata.titles import OWN_PREFIX
@@ -21,7 +21,7 @@ STILL_HIDDEN = (
 )
 
 
-def pack_named_by(header: Header) -> grants.Thing:
+def pack_named_by(header: Header) -> grants.Resource:
     return grants.pack(header.title, _pack_name(header))
 
 
@@ -36,10 +36,10 @@ class VisitorAccess(Access):
         """``keys`` are those of the links to unlisted things that the visitor has followed."""
         self.whole, self.visitor, self.keys = whole, visitor, keys
         self.account = visitor.name if visitor else ""
-        self._grants: dict[grants.Thing, Grant] = {}
+        self._grants: dict[grants.Resource, Grant] = {}
         self._hides: dict[str, bool] = {}
         self._hidden_lines: dict[str, frozenset[LineId]] = {}
-        self._packs_in_use: set[grants.Thing] = set()
+        self._packs_in_use: set[grants.Resource] = set()
 
     @property
     def quota(self) -> Quota:
@@ -47,7 +47,7 @@ class VisitorAccess(Access):
             raise ForbiddenError("Sign in to change this archive.")
         return Quota(self.whole.folder, self.visitor)
 
-    def grant(self, thing: grants.Thing) -> Grant:
+    def grant(self, thing: grants.Resource) -> Grant:
         if thing not in self._grants:
             self._grants[thing] = grants.load(self.whole.log, thing)[1]
         return self._grants[thing]
@@ -56,7 +56,7 @@ class VisitorAccess(Access):
         self._grants.clear()
         self._hides.clear()
 
-    def may(self, thing: grants.Thing, right: Right) -> bool:
+    def may(self, thing: grants.Resource, right: Right) -> bool:
         if not permissions.allows(self.grant(thing), self.visitor, right):
             return False
         _, kind, name = thing.split(":", 2)
@@ -64,27 +64,27 @@ class VisitorAccess(Access):
             return not self._is_restricted(name)
         if right in ("edit", "share"):
             return True
-        article = articles.latest(self.whole.log, name) if kind == "article" else None
+        article = articles.load_latest(self.whole.log, name) if kind == "article" else None
         if article and article.content.withdrawn:
             return self.may(thing, "edit")
         return thing in self._packs_in_use or not self.lacks_key(thing)
 
-    def lacks_key(self, thing: grants.Thing) -> bool:
+    def lacks_key(self, thing: grants.Resource) -> bool:
         """Whether the thing is unlisted, and the visitor has its name but not its link."""
         grant = self.grant(thing)
         if grant.visibility != "unlisted" or permissions.allows(grant, self.visitor, "list"):
             return False
-        return link_keys.key_of(self.whole.log, thing) not in ("", *self.keys)
+        return link_keys.link_key(self.whole.log, thing) not in ("", *self.keys)
 
     def hidden_lines(self, game_id: str) -> frozenset[LineId]:
         if self.may(grants.game(game_id), "edit"):
             return frozenset()
         if game_id not in self._hidden_lines:
             _, history = streams.read(self.whole.log, games.game_stream(game_id))
-            self._hidden_lines[game_id] = hidden_lines(history)
+            self._hidden_lines[game_id] = find_hidden_lines(history)
         return self._hidden_lines[game_id]
 
-    def require(self, thing: grants.Thing, right: Right) -> None:
+    def require(self, thing: grants.Resource, right: Right) -> None:
         _, kind, name = thing.split(":", 2)
         if not self.may(thing, "read"):
             raise NotFoundError(f"There is no {kind} {quoted(name)} in this archive.")
@@ -128,5 +128,5 @@ class VisitorAccess(Access):
 class PublicAccess(VisitorAccess):
     """A stranger's rights in an archive with no accounts, as if everything in it were public."""
 
-    def grant(self, thing: grants.Thing) -> Grant:
+    def grant(self, thing: grants.Resource) -> Grant:
         return Grant(visibility="public")

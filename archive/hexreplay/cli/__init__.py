@@ -19,7 +19,7 @@ from hexreplay.cli import (
     users,
     vassal,
 )
-from hexreplay.gc_tuning import collect_rarely
+from hexreplay.gc_tuning import tune_gc
 
 _MODULES = (
     importing,
@@ -66,7 +66,7 @@ def main(
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # Not every console can show → or a curly quote.
-    collect_rarely()
+    tune_gc()
     context.obj = (data or user_data_path("hexreplay", appauthor=False), database, read_models)
 
 

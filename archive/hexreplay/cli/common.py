@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 import msgspec
 
-from hexreplay.errors import ArchiveError, disk_full
+from hexreplay.errors import ArchiveError, disk_full_error
 from hexreplay.schemas.refusals import refusal
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def reporting_errors(**fields_on_failure: Any) -> Iterator[None]:
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
-        fail(str(disk_full(error.filename or "the temporary files")), **fields_on_failure)
+        fail(str(disk_full_error(error.filename or "the temporary files")), **fields_on_failure)
 
 
 @contextmanager

@@ -114,7 +114,7 @@ def articles(as_json: bool) -> None:
     from hexreplay.schemas.archive import listed_article
 
     with opened_archive() as archive:
-        found = editing.listing(archive)
+        found = editing.list_articles(archive)
     if as_json:
         print_json(list(map(listed_article, found)))
     elif found:

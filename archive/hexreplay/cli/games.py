@@ -86,13 +86,19 @@ def stats(game: str, branch: str | None, as_json: bool) -> None:
     for tally in found.tallies:
         dice = f"{tally.dice}{' (assumed)' * tally.assumed}"
         say(f"{tally.by or luck.UNNAMED}, {dice}: {luck.VERDICTS[tally.verdict].lower()}")
-        say(f"  {luck.dice_in_words(tally)}")
+        say(f"  {luck.describe_dice(tally)}")
         print_table([("  Roll", *tally.counts), ("  Times", *tally.counts.values())])
     if found.net:
         say("")
-        say(f"{luck.headline(found)}. {luck.fortune_in_words(found.net, found.yardstick)}")
+        say(f"{luck.headline(found)}. {luck.describe_combat_luck(found.net, found.yardstick)}")
         rows = [
-            (each.side, each.combats, luck.signed(each.expected), each.got, luck.signed(each.luck))
+            (
+                each.side,
+                each.combats,
+                luck.format_signed(each.expected),
+                each.got,
+                luck.format_signed(each.luck),
+            )
             for each in found.attacks
         ]
         print_table([("ATTACKER", "COMBATS", "EXPECTED", "GOT", "LUCK"), *rows])

@@ -30,12 +30,12 @@ scenario_option = click.option(
 
 
 def _open(names: Sequence[str], stack: ExitStack, problems: list[Problem]) -> list[Upload]:
-    from hexreplay.ingest.unpacking import from_path
+    from hexreplay.ingest.unpacking import uploads_from_path
 
     uploads = []
     for name in names:
         try:
-            found = from_path(name, stack)
+            found = uploads_from_path(name, stack)
             problems += [] if found else [Problem(name, None, "The folder is empty.")]
             uploads += found
         except OSError as error:

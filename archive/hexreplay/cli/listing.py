@@ -22,7 +22,7 @@ from hexreplay.cli.common import json_option, opened_archive, print_json, print_
 @json_option
 def list_games(query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
     """List the games, or those that match every word of a query and every filter."""
-    from hexreplay.projections.catalogue.selection import GameFilter
+    from hexreplay.projections.catalogue.types import GameFilter
     from hexreplay.schemas.archive import listed_game
 
     given = {name: value for name, value in filters.items() if value}
@@ -76,7 +76,7 @@ def details(
     **given: str | bool | None,
 ) -> None:
     """Show or change a game's name, players, date, tags and result; withdraw or restore it."""
-    from hexreplay.editing.detail_fields import FIELDS, LOGGED_FIELDS, in_words
+    from hexreplay.editing.detail_fields import FIELDS, LOGGED_FIELDS, format_field
     from hexreplay.editing.details import DetailsEditor
 
     if any("=" not in each for each in player):
@@ -100,13 +100,14 @@ def details(
         print_json(now)
         return
     rows = [
-        (f"{field.capitalize()}:", in_words(field, getattr(now, field))) for field in LOGGED_FIELDS
+        (f"{field.capitalize()}:", format_field(field, getattr(now, field)))
+        for field in LOGGED_FIELDS
     ]
     counted = f"Won by {now.winner}" if now.winner else now.outcome.capitalize()
     rows += [
         ("Outcome:", counted + " (from the wording)" * (not now.outcome_chosen)),
         ("Hidden pieces:", "Open to all" if now.open_to_all else "Concealed"),
-        ("State:", in_words("withdrawn", now.withdrawn)),
+        ("State:", format_field("withdrawn", now.withdrawn)),
     ]
     print_table(rows)
 

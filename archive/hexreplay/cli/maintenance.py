@@ -88,11 +88,11 @@ def restore(file: Path, as_json: bool) -> None:
 @json_option
 def move(to: str, as_json: bool) -> None:
     """Move the events to PostgreSQL, or back to SQLite. Stop the site first."""
-    from hexreplay.store import transfer
+    from hexreplay.store import backup
 
     address = "" if to.lower() == "sqlite" else to
     with reporting_errors():
-        moved = transfer.move(
+        moved = backup.move_events(
             storage_config(), address, lambda count: say(f"{count:,} copied", err=True)
         )
     advice = "Set HEXREPLAY_DATABASE to that address" if address else "Unset HEXREPLAY_DATABASE"

@@ -50,12 +50,12 @@ def export_pack(title: str, name: str, output: Path | None) -> None:
     """Write a pack as one file. A title of one's own takes no NAME."""
     import io
 
-    from hexreplay.packs.transfer import export_file
+    from hexreplay.packs.transfer import export_pack
     from hexreplay_engine.titledata.titles import slug
 
     data = io.BytesIO()
     with opened_archive() as archive:
-        export_file(archive.library, title, name, data)
+        export_pack(archive.library, title, name, data)
     output = output or Path(f"{slug(f'{title} {name}')}.zip")
     write_file(output, data.getvalue())
     say(f"Wrote {output}", err=True)
@@ -68,14 +68,14 @@ def export_pack(title: str, name: str, output: Path | None) -> None:
 @json_option
 def import_pack(file: Path, name: str, update: bool, as_json: bool) -> None:
     """Store a pack. A repeat adds nothing."""
-    from hexreplay.packs.transfer import import_file
-    from hexreplay.packs.validation.pack import BadPackError
+    from hexreplay.packs.transfer import import_pack
+    from hexreplay.packs.validation.pack import InvalidPackError
     from hexreplay.schemas.results import PackImportResult, PackVersion
 
     with opened_archive(pack=None) as archive:
         try:
-            done = import_file(archive.library, file, name, update, file.name)
-        except BadPackError as error:
+            done = import_pack(archive.library, file, name, update, file.name)
+        except InvalidPackError as error:
             if as_json:
                 print_json(PackImportResult(None, list(error.problems)))
             for problem in [] if as_json else error.problems:

@@ -19,12 +19,14 @@ from hexreplay_engine.problems import UnreadableError, unknown_word
 @json_option
 def titles(as_json: bool) -> None:
     """List the titles, their scenarios, and how each rule is covered."""
-    from hexreplay.resources import library
+    from hexreplay.resources import shipped_library
     from hexreplay.schemas.archive import listed_title
 
     # Asking must not make an archive where there is none.
     with opened_archive() if storage_config().exists else nullcontext() as archive:
-        found = list(map(listed_title, (archive.library if archive else library()).listed_titles()))
+        found = list(
+            map(listed_title, (archive.library if archive else shipped_library()).listed_titles())
+        )
     if as_json:
         print_json(found)
         return
@@ -48,7 +50,7 @@ def titles(as_json: bool) -> None:
 )
 def simulate(title: str, scenario: str, seed: int) -> None:
     """Print a whole machine-played game as a log."""
-    from hexreplay.resources import library
+    from hexreplay.resources import shipped_library
     from hexreplay_engine import simulation
     from hexreplay_engine.notation.header import find_scenario
     from hexreplay_engine.titles.registry import RULEBOOKS
@@ -56,12 +58,12 @@ def simulate(title: str, scenario: str, seed: int) -> None:
     try:
         if (title_id := title.lower().replace(" ", "-")) not in RULEBOOKS:
             raise unknown_word("a title", title, RULEBOOKS)
-        data = library().title(title_id)
+        data = shipped_library().title(title_id)
         if (scenario_id := find_scenario(data, scenario)) not in data.scenarios:
             raise unknown_word("a scenario that has forces to play with", scenario, data.scenarios)
     except UnreadableError as error:
         raise click.UsageError(str(error)) from error
-    click.echo(simulation.simulate(library(), title_id, scenario_id, seed), nl=False)
+    click.echo(simulation.simulate(shipped_library(), title_id, scenario_id, seed), nl=False)
 
 
 COMMANDS = (titles, simulate)

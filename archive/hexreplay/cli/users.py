@@ -13,7 +13,7 @@ from hexreplay.cli.common import json_option, opened_archive, print_json, print_
 
 if TYPE_CHECKING:
     from hexreplay.auth.accounts import Accounts
-    from hexreplay.store.access_records import Visibility
+    from hexreplay.store.records import Visibility
 
 name_argument = click.argument("name")
 

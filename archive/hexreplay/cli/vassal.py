@@ -72,7 +72,7 @@ def logs(
             rolls: dict[str, Rolls] = dict.fromkeys(new, "new")
             rolls |= dict.fromkeys(repeated, "repeated")
             chosen = order if moves else [] if auto else None
-            _, joins, notes = main_line.arrange(archive, game, chosen, [*left, *out], rolls)
+            _, joins, notes = main_line.rejoin_logs(archive, game, chosen, [*left, *out], rolls)
     if as_json:
         print_json(games.JoinedLogs(games.logs(joins), notes))
         return
@@ -118,9 +118,9 @@ def settings(
         draft = SettingsDraft(archive, game)
         try:
             if piles:
-                draft.count_as_dead(piles)
+                draft.set_dead_piles(piles)
             if hexes:
-                draft.name_hexes(_pairs(hexes))
+                draft.number_hexes(_pairs(hexes))
             if bind:
                 draft.bind(*bind)
             if units:

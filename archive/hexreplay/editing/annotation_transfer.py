@@ -5,14 +5,13 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from hexreplay.editing.new_lines import BranchPoint, add_variation
-from hexreplay.projections.step_links import copy_id, rewritten, text_on
+from hexreplay.editing.branching import BranchPoint, add_variation
+from hexreplay.projections.step_links import copy_id, note_text_on, rewrite_links
 from hexreplay.projections.successors import Successors
-from hexreplay.store import line_records
+from hexreplay.store import records
 from hexreplay.store.games import GameChange
-from hexreplay.store.note_records import NoteWritten
 from hexreplay.store.notebooks import Notebook
-from hexreplay.store.records import Record
+from hexreplay.store.records import NoteWritten, Record
 from hexreplay.store.streams import now
 from hexreplay_engine.model.events import Step
 from hexreplay_engine.model.game import Game, Header, Line, LineId, StepId
@@ -23,7 +22,7 @@ from hexreplay_engine.titledata.titles import GameSetup
 
 
 def renumber_links(text: str, numbers: Mapping[int, int | StepId]) -> str:
-    return rewritten(text, lambda old: numbers.get(int(old), old) if old.isdecimal() else old)
+    return rewrite_links(text, lambda old: numbers.get(int(old), old) if old.isdecimal() else old)
 
 
 class _NewPosition(NamedTuple):
@@ -34,9 +33,11 @@ class _NewPosition(NamedTuple):
     numbers: Mapping[int, int]
 
 
-Replayed: TypeAlias = tuple[Sequence[Step], Mapping[int, int]] | str
+ReplayResult: TypeAlias = tuple[Sequence[Step], Mapping[int, int]] | str
 """A whole line, with where each of a variation's own steps is in it; or why there can be none."""
-VariationReplayer: TypeAlias = Callable[[Sequence[Step], Sequence[Step], Sequence[Step]], Replayed]
+VariationReplayer: TypeAlias = Callable[
+    [Sequence[Step], Sequence[Step], Sequence[Step]], ReplayResult
+]
 """Replays a variation, given the steps that it is to follow, those it did, and its own."""
 
 
@@ -45,7 +46,7 @@ def rules_replayer(
 ) -> VariationReplayer:
     """Return a function that replays a variation's orders under its title's rules."""
 
-    def replay(kept: Sequence[Step], before: Sequence[Step], own: Sequence[Step]) -> Replayed:
+    def replay(kept: Sequence[Step], before: Sequence[Step], own: Sequence[Step]) -> ReplayResult:
         revised = play_on(setup, header, kept, [ReplayedStep(step) for step in own], before, ids)
         return next(iter(revised.failed.values()), None) or (revised.steps, revised.landed)
 
@@ -106,7 +107,7 @@ class AnnotationTransfer:
         revised, landed = replayed
         copy = add_variation(self._change, start, revised, line.author, extend=False).line
         if line.name or line.hidden:
-            self._change.record(line_records.LineLabelled(copy, now(), line.name, line.hidden))
+            self._change.record(records.LineLabelled(copy, now(), line.name, line.hidden))
         own = {first + at: number for at, number in landed.items()}
         earlier = {old: new for old, new in numbers.items() if old < first}
         self._map_steps(line.id, copy, earlier | own, line.first_step)
@@ -131,7 +132,7 @@ class AnnotationTransfer:
             if line not in links:  # A link to a step that is gone leads to the old line.
                 gone = {n: each for each, n in self._left.items() if before.is_on(each, line)}
                 links[line] = {**gone, **numbers}
-            text = renumber_links(text_on(line, note, notebook, before), links[line])
+            text = renumber_links(note_text_on(line, note, notebook, before), links[line])
             moved = replace(note, step=step, text=text)
             if step != note.step:
                 unit = self._ids.get(note.unit, note.unit)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from hexreplay.archive import Archive
 from hexreplay.editing import variations
 from hexreplay.editing.annotation_transfer import AnnotationTransfer, rules_replayer
-from hexreplay.editing.new_lines import BranchPoint, OrdersError, problem_at
+from hexreplay.editing.branching import BranchPoint, OrdersError, problem_at
 from hexreplay.editing.notes import normalize_name
 from hexreplay.editing.variations import ReplayTarget
 from hexreplay.errors import RefusedError
 from hexreplay.projections.successors import CORRECTION_SOURCE
-from hexreplay.store import games, line_records, streams
-from hexreplay.store.fingerprints import fingerprint
+from hexreplay.store import games, records, streams
+from hexreplay.store.sources import fingerprint
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import LineId
 from hexreplay_engine.notation.reader import ReadResult
@@ -40,7 +40,7 @@ class LaterStepsError(OrdersError):
 def order_at(archive: Archive, game_id: str, at: str, branch: str | None = None) -> str:
     """Return a step's order in the typed notation."""
     view = archive.view(game_id)
-    line, step = variations.position(view.game, at, branch)
+    line, step = variations.find_step(view.game, at, branch)
     setup = variations.typed_setup(archive.view(game_id, line), _VASSAL)
     return orders_by_step(view.header, view.game.steps(line)[: step + 1], setup)[step]
 
@@ -51,7 +51,7 @@ class _Correction:
         self.stored = archive.stored(game_id)
         self.game = self.stored.game
         self.setup = variations.typed_setup(archive.view_of(self.stored), _VASSAL)
-        line, self.number = variations.position(self.game, at)
+        line, self.number = variations.find_step(self.game, at)
         if line != self.game.main:
             raise RefusedError(
                 "Only a step of the main line can be corrected, and this one is not on it. "
@@ -88,9 +88,9 @@ class _Correction:
         transfer = AnnotationTransfer(self.game, change, numbers, revised.ids)
         transfer.variations(rules_replayer(self.setup, change.game.header, revised.ids))
         notebook = self.archive.notebook(self.game.id)
-        annotations = streams.following(notebook.head, transfer.annotations(notebook))
+        annotations = streams.encode_records(notebook.head, transfer.annotations(notebook))
         change.record(
-            line_records.StepCorrected(
+            records.StepCorrected(
                 line,
                 self.game.main,
                 number,
@@ -102,11 +102,13 @@ class _Correction:
         )
         # The corrected game's own log must be known for a repeat, as any imported log is.
         whole = fingerprint(ReadResult(self.game.header, steps))
-        change.close(CORRECTION_SOURCE, whole, whole)
+        change.record_import(CORRECTION_SOURCE, whole, whole)
         self.archive.log.append([*change.events, *annotations])
         notes = [f"Step {each} is left out. {why}" for each, why in dropped.items()]
         notes += [*self._side_effects(revised, numbers), *transfer.notes]
-        return variations.drop_target(change.game, BranchPoint(line, number + inserted - 1), notes)
+        return variations.replay_target(
+            change.game, BranchPoint(line, number + inserted - 1), notes
+        )
 
     def _problems(self, dropped: dict[int, str]) -> list[Problem]:
         orders = orders_by_step(self.game.header, self.old, self.setup)
@@ -161,7 +163,7 @@ def correct(
     return work.store(revised, len(typed), reason, normalize_name(author), drop)
 
 
-def derive_again(
+def rederive(
     archive: Archive, game_id: str, at: str, author: str, drop: bool = False
 ) -> ReplayTarget:
     """Read a step's orders, and those after it, with the data that the game has today."""
@@ -186,7 +188,7 @@ class ReconciledLog(NamedTuple):
     """The superseded line whose steps the log repeats; None if it goes by the main line."""
 
 
-def reconciled(
+def reconcile(
     archive: Archive, stored: games.StoredGame, read: Callable[[ReadResult], ReadResult]
 ) -> ReconciledLog:
     """Read a log on top of a stored game, repeating any corrections that it still needs.
@@ -196,7 +198,7 @@ def reconciled(
     game = stored.game
     main = game.steps()
     direct = read(ReadResult(game.header, list(main)))
-    fixes = [each for each in stored.history if isinstance(each, line_records.StepCorrected)]
+    fixes = [each for each in stored.history if isinstance(each, records.StepCorrected)]
     for at in reversed(range(len(fixes))):
         old = game.steps(fixes[at].replaces)
         # A log can bring back a step that was deleted from the end, and read as if it went on.
@@ -222,7 +224,7 @@ def _apply_corrections(
     stored: games.StoredGame,
     setup: GameSetup,
     steps: list[ev.Step],
-    fixes: Sequence[line_records.StepCorrected],
+    fixes: Sequence[records.StepCorrected],
 ) -> list[ev.Step] | None:
     """The main line with what the steps add to it, once corrected; None if they do not fit it."""
     game = stored.game

@@ -52,7 +52,7 @@ MOST_ITEMS = 30
 _FLAGS = {"withdrawn": ("Listed", "Withdrawn"), "revealed": ("Concealed", "Revealed")}
 
 
-def in_words(field: str, value: Any) -> str:
+def format_field(field: str, value: Any) -> str:
     """Return a field's value, as a reader would write it."""
     if field in _FLAGS:
         return _FLAGS[field][value]
@@ -84,6 +84,6 @@ def check_size(field: str, value: Any) -> None:
     items = [value] if isinstance(value, str) else value
     if len(items) > MOST_ITEMS:
         raise RefusedError(f"A game can have at most {MOST_ITEMS} {field}. Leave some out.")
-    for text in (in_words(field, [item]) for item in items):
+    for text in (format_field(field, [item]) for item in items):
         if len(text) > LONGEST:
             raise RefusedError(f"{quoted(text)} is longer than {LONGEST} characters. Shorten it.")

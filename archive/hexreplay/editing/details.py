@@ -18,10 +18,15 @@ from hexreplay.editing.detail_fields import (
 )
 from hexreplay.errors import ConflictError, ForbiddenError, RefusedError
 from hexreplay.projections.results import UNCLEAR, GameResult
-from hexreplay.projections.summaries import GameSummary, as_worded, result_of, summarise
+from hexreplay.projections.summaries import (
+    GameSummary,
+    result_from_wording,
+    result_wording,
+    summarise,
+)
 from hexreplay.schemas.archive import DetailsEdit, GameDetails, LoggedDetails
 from hexreplay.store import grants, records, streams
-from hexreplay.store.details import Details
+from hexreplay.store.records import Details
 from hexreplay_engine.problems import listed, unknown_word
 
 
@@ -62,7 +67,7 @@ class DetailsEditor:
         self._stored = stored = archive.stored(game)
         self._header = header = stored.settings.applied_to(stored.game.header)
         self.logged: dict[str, Any] = {field: getattr(header, field) for field in LOGGED_FIELDS}
-        self.logged["result"] = result_of(stored.game, header)
+        self.logged["result"] = result_wording(stored.game, header)
         self._unedited = self.logged | {"outcome": "", "winner": "", "revealed": False}
         self.current = self._with(stored.details)
         """Its outcome and winner are empty unless they were chosen."""
@@ -85,7 +90,7 @@ class DetailsEditor:
 
     def _worded(self, details: Details) -> GameResult:
         header = details.applied_to(self._header)
-        return as_worded(self._stored.game, header, details, self._archive.library)
+        return result_from_wording(self._stored.game, header, details, self._archive.library)
 
     @property
     def revision(self) -> str:
@@ -127,7 +132,7 @@ class DetailsEditor:
         if withdrawn not in (None, self.withdrawn):
             added.append(records.WithdrawalSet(not self.withdrawn, now))
         if added:
-            self._archive.log.append(streams.following(self._stored.head, added))
+            self._archive.log.append(streams.encode_records(self._stored.head, added))
 
     def set_withdrawn(self, withdrawn: bool) -> None:
         self.edit({}, withdrawn=withdrawn)

@@ -9,19 +9,19 @@ from hexreplay.archive import Archive
 from hexreplay.editing import stale_notes
 from hexreplay.errors import EditConflictError, NotFoundError, RefusedError
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.step_links import recounted, text_of_version
+from hexreplay.projections.step_links import renumber_for_line, text_of_version
 from hexreplay.projections.successors import successors_of
 from hexreplay.store import streams
-from hexreplay.store.note_records import (
+from hexreplay.store.notebooks import Notebook
+from hexreplay.store.records import (
     Acceptance,
     FindingAccepted,
     Note,
     NoteRemoved,
     NoteWritten,
+    Record,
     Shape,
 )
-from hexreplay.store.notebooks import Notebook
-from hexreplay.store.records import Record
 from hexreplay.text import without_addresses
 from hexreplay_engine.model.game import LineId, StepId
 from hexreplay_engine.model.pieces import Point
@@ -62,7 +62,7 @@ def normalize_name(text: str) -> str:
     return " ".join(_normalize(text, LONGEST_NAME, "a name or a label").split())
 
 
-def view_at(archive: Archive, game: str, step: str) -> tuple[InterpretedLine, int]:
+def line_at_step(archive: Archive, game: str, step: str) -> tuple[InterpretedLine, int]:
     """Return a line that passes through a step, and the step's number."""
     if not (found := archive.view(game).game.locate(step)):
         raise NotFoundError(f"This game has no step {quoted(step)}.")
@@ -110,7 +110,7 @@ def _commit(archive: Archive, game: str, decide: Callable[[Notebook], list[Recor
         notebook = archive.notebook(game)
         if not (records := decide(notebook)):
             return notebook
-        archive.log.append(streams.following(notebook.head, records))
+        archive.log.append(streams.encode_records(notebook.head, records))
         return archive.notebook(game)
 
     return streams.retry_on_conflict(attempt, ATTEMPTS)
@@ -150,12 +150,12 @@ def write(
     """
 
     def decide(notebook: Notebook) -> list[Record]:
-        view = view_at(archive, game, note.step)[0]
+        view = line_at_step(archive, game, note.step)[0]
         successors, new = successors_of(view), validate_note(note, view)
         if line and line not in view.game.lines:
             raise NotFoundError(f"This game has no line {quoted(line)}.")
         home = successors.home(new.step)
-        new = replace(new, text=recounted(new.text, LineId(line or home), home, successors))
+        new = replace(new, text=renumber_for_line(new.text, LineId(line or home), home, successors))
         known = notebook.notes.get(new.id)
         if known:
             text = text_of_version(home, notebook.revisions[new.id], notebook, successors)
@@ -181,10 +181,10 @@ def restore(archive: Archive, game: str, version: int) -> Notebook:
         edit = next((each for each in history(notebook) if each.version == version), None)
         if not edit or not edit.note:
             raise NotFoundError(f"The history has no note as its entry {version}.")
-        successors = successors_of(view_at(archive, game, edit.note.step)[0])
+        successors = successors_of(line_at_step(archive, game, edit.note.step)[0])
         note, line = edit.note, successors.home(edit.note.step)
         note = replace(note, text=text_of_version(line, edit.written, notebook, successors))
-        note, line = stale_notes.moved(archive, game, note, line) or (note, line)
+        note, line = stale_notes.copy_to_successor(archive, game, note, line) or (note, line)
         # The author may have begun another note on the same thing since.
         occupant = notebook.find_in_slot(note)
         note = replace(note, id=occupant.id) if occupant else note
@@ -204,7 +204,7 @@ def accept(
     carry: bool = True,
 ) -> Notebook:
     """Mark the findings under a rule, at one step or everywhere. An empty acceptance unmarks."""
-    view, number = view_at(archive, game, step)
+    view, number = line_at_step(archive, game, step)
     if acceptance and not any(
         (each.rule, each.step) == (rule, number) for each in view.review.findings
     ):

@@ -11,7 +11,7 @@ from hexreplay.packs.toml_files import scenario_files, to_toml
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.store import records
 from hexreplay.store.packs import StoredPack
-from hexreplay.store.streams import following, now
+from hexreplay.store.streams import encode_records, now
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Counter
 from hexreplay_engine.model.provenance import Provenance
@@ -35,7 +35,7 @@ def choose_pack(archive: Archive, game: str, name: str) -> None:
     if name and not (header.title and name in archive.library.packs(header.title)):
         raise RefusedError(f"This game's title has no pack {quoted(name)}. Choose another.")
     edited = records.DetailsEdited(replace(stored.details, pack=name), now())
-    archive.log.append(following(stored.head, [edited]))
+    archive.log.append(encode_records(stored.head, [edited]))
 
 
 class _CounterPool:

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.errors import ArchiveError
-from hexreplay.resources import library
+from hexreplay.resources import shipped_library
 from hexreplay.store import records, streams
 from hexreplay.vassal.labels import VassalLabels
 from hexreplay.vassal.settings import VassalSettings
-from hexreplay.vassal.unit_matching import Candidate, first_seen, propose
+from hexreplay.vassal.unit_matching import PieceSighting, first_seen, propose_matches
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import PieceId, Point
@@ -46,7 +46,7 @@ class SettingsDraft:
         if settings != view.settings:
             self.view = dataclasses.replace(view, settings=settings, store=None)
 
-    def pieces(self) -> dict[PieceId, Candidate]:
+    def pieces(self) -> dict[PieceId, PieceSighting]:
         return first_seen(self.view.steps, self._labels)
 
     def piles(self) -> list[str]:
@@ -60,7 +60,7 @@ class SettingsDraft:
                     names |= {place.map, self._labels.locate(place, board).zone}
         return sorted(names - {""})
 
-    def count_as_dead(self, names: Iterable[str]) -> None:
+    def set_dead_piles(self, names: Iterable[str]) -> None:
         chosen, piles = tuple(dict.fromkeys(filter(None, names))), self.piles()
         for name in chosen:
             if name not in piles:
@@ -68,7 +68,7 @@ class SettingsDraft:
         corrections = replace(self.settings.corrections, no_dead_piles=not chosen)
         self._change(dead_piles=chosen, corrections=corrections)
 
-    def name_hexes(self, labels: Mapping[PieceId, str]) -> None:
+    def number_hexes(self, labels: Mapping[PieceId, str]) -> None:
         """Number a map, given some pieces, each with the hex that it is first seen in."""
         pieces = self.pieces()
         points = [
@@ -83,18 +83,20 @@ class SettingsDraft:
             self._change(title="", scenario="", units=())
             return
         named = (
-            each for each in RULEBOOKS if squashed(library().title(each).name) == squashed(title)
+            each
+            for each in RULEBOOKS
+            if squashed(shipped_library().title(each).name) == squashed(title)
         )
         title = next(named, title)
         if title not in RULEBOOKS:
             raise unknown_word("a title", title, RULEBOOKS)
-        data = library().title(title)
+        data = shipped_library().title(title)
         if (scenario := find_scenario(data, scenario)) not in data.scenarios:
             raise unknown_word("a scenario that has units", scenario, data.scenarios)
         if (title, scenario) != (self.settings.title, self.settings.scenario):
             self._change(title=title, scenario=scenario, units=())
             assert self.view.setup
-            self._change(units=tuple(propose(self.view.setup, self.pieces()).items()))
+            self._change(units=tuple(propose_matches(self.view.setup, self.pieces()).items()))
 
     def match(self, choices: Mapping[PieceId, PieceId]) -> None:
         """Set the piece that stands for each unit. An empty id leaves a unit with none."""
@@ -110,7 +112,7 @@ class SettingsDraft:
         }
         self._change(units=tuple((kept | {p: u for u, p in choices.items() if p}).items()))
 
-    def _piece(self, name: str, pieces: dict[PieceId, Candidate]) -> Candidate:
+    def _piece(self, name: str, pieces: dict[PieceId, PieceSighting]) -> PieceSighting:
         if name not in pieces:
             raise UnreadableError(f"No piece {quoted(name)} is ever on a map in this game.")
         return pieces[name]
@@ -118,4 +120,4 @@ class SettingsDraft:
     def save(self) -> None:
         if self.settings != self._stored.settings:
             changed = records.SettingsChanged(self.settings)
-            self._archive.log.append(streams.following(self._stored.head, [changed]))
+            self._archive.log.append(streams.encode_records(self._stored.head, [changed]))

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.placed_notes import uncarried
-from hexreplay.projections.step_links import copy_id, recounted, text_on
+from hexreplay.projections.placed_notes import uncopied_notes
+from hexreplay.projections.step_links import copy_id, note_text_on, renumber_for_line
 from hexreplay.projections.successors import successors_of
-from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
+from hexreplay.store.records import Note
 from hexreplay_engine.model.game import LineId
 from hexreplay_engine.model.pieces import PieceId
 
@@ -36,22 +36,22 @@ def match_unit(unit: PieceId, old: InterpretedLine, new: InterpretedLine) -> Pie
     return unit if unit in fitting else next(iter(fitting), "")
 
 
-def on_current_step(archive: Archive, game: str, note: Note, line: LineId) -> NoteOnLine:
+def move_to_current_step(archive: Archive, game: str, note: Note, line: LineId) -> NoteOnLine:
     """Return the note on its step as that now is or, if it was struck out, on the one before."""
     successors = successors_of(archive.view(game))
     step = successors.current(note.step).step
     home = successors.home(step)
     unit = note.unit and match_unit(note.unit, archive.view(game, line), archive.view(game, home))
-    text = recounted(note.text, line, home, successors)
+    text = renumber_for_line(note.text, line, home, successors)
     return NoteOnLine(replace(note, step=step, unit=unit, text=text), home)
 
 
-def moved(archive: Archive, game: str, note: Note, line: LineId) -> NoteOnLine | None:
+def copy_to_successor(archive: Archive, game: str, note: Note, line: LineId) -> NoteOnLine | None:
     """Return a copy for the step that has replaced the note's own. None if no step has."""
     step, struck_out = successors_of(archive.view(game)).current(note.step)
     if struck_out or step == note.step:
         return None
-    return on_current_step(archive, game, replace(note, id=copy_id(note.id, step)), line)
+    return move_to_current_step(archive, game, replace(note, id=copy_id(note.id, step)), line)
 
 
 def merge_into_successor(
@@ -61,16 +61,16 @@ def merge_into_successor(
 
     If that has been changed too, both texts and all the drawings are kept.
     """
-    if not (copy := moved(archive, game, note, line)):
+    if not (copy := copy_to_successor(archive, game, note, line)):
         return None
     successors, (mine, home) = successors_of(archive.view(game)), copy
     blank = replace(mine, text="", glyph="", bookmark=False, shapes=())
 
     def as_read(each: Note | None) -> Note:
-        return replace(each, text=text_on(home, each, notebook, successors)) if each else blank
+        return replace(each, text=note_text_on(home, each, notebook, successors)) if each else blank
 
     known, theirs = notebook.notes.get(note.id), as_read(notebook.find_in_slot(mine))
-    base = as_read(None if known and uncarried([known], notebook, successors) else known)
+    base = as_read(None if known and uncopied_notes([known], notebook, successors) else known)
     text = _changed(base.text, mine.text, theirs.text)
     if len({base.text, mine.text, theirs.text}) == 3:
         text = "\n\n".join(filter(None, (theirs.text, mine.text)))

@@ -1,4 +1,4 @@
-"""“What if” from any step, by typing orders or dragging a counter."""
+"""Makes variations from any step, by typed orders or a drag, and names, lists and finds them."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexreplay.archive import Archive
-from hexreplay.editing.new_lines import (
+from hexreplay.editing.branching import (
     BranchPoint,
     OrdersError,
     add_variation,
@@ -19,14 +19,14 @@ from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.successors import Successors, is_variation
 from hexreplay.render.surfaces import TitleSurface
-from hexreplay.store import games, line_records
+from hexreplay.store import games, grants, records
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.streams import now
 from hexreplay.text import without_addresses
 from hexreplay.vassal.labels import VassalLabels
-from hexreplay.vassal.snapping import nearest_centre, snapped
+from hexreplay.vassal.snapping import nearest_centre, snap_point
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.game import Game, LineId, StepId
+from hexreplay_engine.model.game import Game, GameId, Line, LineId, StepId
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import PieceId, Place, Point
 from hexreplay_engine.notation.drags import orders_for_drag
@@ -49,7 +49,7 @@ class ReplayTarget(NamedTuple):
     notes: list[str]
 
 
-def drop_target(game: Game, at: BranchPoint, notes: list[str]) -> ReplayTarget:
+def replay_target(game: Game, at: BranchPoint, notes: list[str]) -> ReplayTarget:
     """Return where the replay should go after an edit that ends at a step."""
     branch = None if at.line == game.main else at.line
     return ReplayTarget(branch, at.step, game.step_id(at.step, at.line), notes)
@@ -60,7 +60,7 @@ def normalize_orders(text: str) -> str:
     return without_addresses(unicodedata.normalize("NFC", _CONTROL.sub(" ", text)))
 
 
-def position(game: Game, at: str, branch: str | None = None) -> BranchPoint:
+def find_step(game: Game, at: str, branch: str | None = None) -> BranchPoint:
     """Find a step by its id, on the line being read if that passes through it."""
     if not (found := game.locate(at)):
         raise NotFoundError(f"This game has no step {quoted(at)}.")
@@ -92,7 +92,7 @@ def play(
 ) -> ReplayTarget:
     """Play typed orders on from a step, as a variation unless a line has them already."""
     stored = archive.stored(game_id)
-    start = position(stored.game, at, branch)
+    start = find_step(stored.game, at, branch)
     refusal = "A VASSAL game has no typed orders. Drag a counter to make a variation."
     setup = typed_setup(archive.view_of(stored, start.line), refusal)
     if not (entries := read_orders(orders, SOURCE, setup, stored.game.steps(start.line))):
@@ -114,7 +114,7 @@ def drag(
     """Move a counter at a step, as a variation unless a line has that move already."""
     stored = archive.stored(game_id)
     game, author = stored.game, normalize_name(author)
-    start = position(game, at, branch)
+    start = find_step(game, at, branch)
     view = archive.view_of(stored, start.line)
     if unit not in view.board(start.step).pieces:
         raise RefusedError(f"There is no unit {quoted(unit)} at this step.")
@@ -170,7 +170,7 @@ def _point(view: InterpretedLine, step: int, unit: PieceId, to: Hex | Point) -> 
         raise RefusedError(_OFF_THE_MAP)
     panels = board.maps.get(to.map)
     if view.module:
-        to = snapped(view.module, panels, to)
+        to = snap_point(view.module, panels, to)
     elif isinstance(view.labels, VassalLabels) and (grid := view.labels.grids.of((to.map, panels))):
         to = Point(to.map, *map(round, nearest_centre(grid.lattice, to.x, to.y)))
     # VASSAL rounds a hex's centre in its own way, and the piece should join a stack that is there.
@@ -207,7 +207,7 @@ def _commit(
     game = change.game
     line = game.lines[game.owner(end.step, end.line)]
     if line.hidden:
-        change.record(line_records.LineLabelled(line.id, now(), line.name))
+        change.record(records.LineLabelled(line.id, now(), line.name))
         notes.append("This variation was hidden, and is now shown again.")
     elif line.id not in before.lines and line.repeats:
         notes.append(f"With these orders, the losses at step {line.first_step} are different.")
@@ -215,10 +215,10 @@ def _commit(
         notes.append("That is what was played.")
     if change.events:
         log.append(change.events)
-    return drop_target(game, end, notes)
+    return replay_target(game, end, notes)
 
 
-def label(
+def label_line(
     archive: Archive, game_id: str, line_id: str, name: str | None, hidden: bool | None
 ) -> None:
     """Name, hide or restore a line. None leaves a thing as it is."""
@@ -234,6 +234,15 @@ def label(
     change = games.GameChange(stored.game.id, stored)
     for copy in copies:
         if (name, hidden) != (copy.name, copy.hidden):
-            change.record(line_records.LineLabelled(copy.id, now(), name, hidden))
+            change.record(records.LineLabelled(copy.id, now(), name, hidden))
     if change.events:
         archive.log.append(change.events)
+
+
+def find_line(archive: Archive, line_id: str) -> tuple[GameId, Line]:
+    """Return the variation or correction that a short link names."""
+    game = games.game_of_line(archive.log, line_id)
+    lines = archive.view(game).game.lines if game and archive.may(grants.game(game), "read") else {}
+    if not game or line_id not in lines:
+        raise NotFoundError(f"There is no variation {quoted(line_id)} in this archive.")
+    return game, lines[LineId(line_id)]

@@ -7,7 +7,7 @@ from eventsourcing.persistence import StoredEvent
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
-from hexreplay.projections.catalogue.selection import GameFilter
+from hexreplay.projections.catalogue.types import GameFilter
 from hexreplay.store import grants, sources
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import GameId, Header
@@ -31,13 +31,13 @@ def thread_bindings(archive: Archive, log_text: LogText, game: GameId) -> list[S
     keys = dict.fromkeys([*((m.message, m.date) for m in messages[:1])])
     keys |= dict.fromkeys((each.message, "") for each in messages)
     sections = (LogSection("", (), message, date=date) for message, date in keys)
-    return [event for each in sections for event in sources.binding(archive.log, each, game)]
+    return [event for each in sections for event in sources.thread_events(archive.log, each, game)]
 
 
 def games_in_thread(archive: Archive, log_text: LogText) -> Iterator[GameId]:
     """Yield the games that hold a message of this mail, or one that it answers."""
     keys = [key for each in log_text for key in (*each.answers[::-1], each.message) if key]
-    found = dict.fromkeys(sources.games_of(archive.log, list(map(_undated, keys))))
+    found = dict.fromkeys(sources.games_of_messages(archive.log, list(map(_undated, keys))))
     return (game for game in found if archive.may(grants.game(game), "edit"))
 
 

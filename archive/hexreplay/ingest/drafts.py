@@ -12,7 +12,7 @@ from hexreplay.archive import Archive
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.ingest import documents, typed_logs
 from hexreplay.ingest.continuing import NEW_GAME
-from hexreplay.ingest.outcome import ImportOutcome, retried
+from hexreplay.ingest.outcome import ImportOutcome, store_with_retry
 from hexreplay.store import grants, streams
 from hexreplay.store.drafts import DraftFolder, ImportDraft, SourceDocument
 from hexreplay.store.games import short_id
@@ -129,7 +129,7 @@ def finish(archive: Archive, draft_id: str, revision: int | None, partial: bool)
     with lock(draft_id):
         draft = _current(archive, draft_id, revision)
         into = draft.into or None
-        retried(
+        store_with_retry(
             lambda attempt: typed_logs.store(archive, draft.paper, into, attempt, partial), outcome
         )
         if not outcome.games:

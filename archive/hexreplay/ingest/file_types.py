@@ -124,7 +124,7 @@ def _of_zip(archive: zipfile.ZipFile) -> FileType:
         return FileType.VASSAL_LOG
     if build_file := container.build_file_name(archive):
         # Old extensions have no extensiondata.
-        with container.undamaged(), archive.open(build_file) as file:
+        with container.reporting_damage(), archive.open(build_file) as file:
             root = builds.root_kind(as_text(file.read(_HEAD)))
         extends = "extensiondata" in names or root == builds.EXTENSION_ROOT
         return FileType.EXTENSION if extends else FileType.MODULE
@@ -135,7 +135,7 @@ def _of_zip(archive: zipfile.ZipFile) -> FileType:
     if names & {"xl/workbook.bin", "Index/Document.iwa"}:
         raise ForeignFileError(_SAVE_TABLE.format("a binary Excel or Numbers workbook"))
     if "mimetype" in names:
-        with container.undamaged(), archive.open("mimetype") as file:
+        with container.reporting_damage(), archive.open("mimetype") as file:
             if b"opendocument.spreadsheet" in file.read(100):
                 raise ForeignFileError(_SAVE_TABLE.format("an OpenDocument spreadsheet"))
     return FileType.OTHER if names & _DOCUMENT_ENTRIES else FileType.PLAIN_ZIP

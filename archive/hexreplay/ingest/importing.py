@@ -10,12 +10,12 @@ from hexreplay.ingest import drafts, typed_logs
 from hexreplay.ingest.bundles import importer as bundles
 from hexreplay.ingest.continuing import NEW_GAME
 from hexreplay.ingest.documents import ImportOptions, documents_in
-from hexreplay.ingest.outcome import ImportOutcome, retried
+from hexreplay.ingest.outcome import ImportOutcome, store_with_retry
 from hexreplay.ingest.unpacking import UnpackedFiles, Upload, unpack
 from hexreplay.ingest.vassal import importer
-from hexreplay.ingest.vassal.joining import join
+from hexreplay.ingest.vassal.joining import join_logs
 from hexreplay.ingest.vassal.main_line import header_of
-from hexreplay.progress import Progress, silent
+from hexreplay.progress import Progress, no_progress
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.replay.frame_pages import fill_projections
 from hexreplay.store import grants
@@ -78,7 +78,7 @@ def import_logs(
     logs: Sequence[Upload],
     modules: Sequence[Upload] = (),
     into: str | None = None,
-    progress: Progress = silent,
+    progress: Progress = no_progress,
     options: ImportOptions = _NO_OPTIONS,
     keep_drafts: bool = False,
 ) -> ImportOutcome:
@@ -95,7 +95,7 @@ def import_logs(
         if into:
             outcome.problems.append(Problem(upload.name, None, _WHOLE))
         else:
-            retried(partial(bundles.store, archive, upload), outcome)
+            store_with_retry(partial(bundles.import_bundle, archive, upload), outcome)
     with ExitStack() as stack:
         files, opened = _sorted(logs, modules, stack, outcome, bool(into))
         documents = documents_in(files, archive.library, stack, options, outcome, bool(into))
@@ -113,9 +113,9 @@ def import_logs(
             progress(done, len(documents), f"Reading {document.label}")
             before = len(outcome.problems)
             if keep_drafts:
-                retried(partial(drafts.store_or_keep, archive, document, wanted), outcome)
+                store_with_retry(partial(drafts.store_or_keep, archive, document, wanted), outcome)
             else:
-                retried(
+                store_with_retry(
                     partial(typed_logs.store, archive, document, wanted, partial=options.partial),
                     outcome,
                 )
@@ -123,15 +123,17 @@ def import_logs(
                 outcome.problems[before:], document, name
             )
         if files.vassal:
-            maps = importer.maps_of(opened, archive)
-            parts = importer.read_parts(files.vassal, maps, outcome.problems, progress)
-            if mismatch := importer.wrong_module(parts, opened):
+            maps = importer.map_finder(opened, archive)
+            parts = importer.read_logs(files.vassal, maps, outcome.problems, progress)
+            if mismatch := importer.check_modules(parts, opened):
                 outcome.problems += mismatch
             elif parts:
-                retried(partial(importer.store, archive, parts, opened, into), outcome)
+                store_with_retry(
+                    partial(importer.store_logs, archive, parts, opened, into), outcome
+                )
         elif into and opened and not (documents or outcome.problems):
             given = (opened[0], files.modules[0].name)
-            retried(partial(importer.attach, archive, into, *given), outcome)
+            store_with_retry(partial(importer.attach_module, archive, into, *given), outcome)
     for game in (each for each in outcome.games if each.added and each.id not in outcome.logs):
         fill_projections(archive.view(game.id))
     return outcome
@@ -141,12 +143,12 @@ def check_logs(
     logs: Sequence[Upload],
     modules: Sequence[Upload],
     stack: ExitStack,
-    progress: Progress = silent,
+    progress: Progress = no_progress,
     library: Library | None = None,
     options: ImportOptions = _NO_OPTIONS,
 ) -> tuple[InterpretedLine | None, list[Problem]]:
     """Read the parts of one game, storing nothing. A typed game ends before its first problem."""
-    outcome, library = ImportOutcome(), library or resources.library()
+    outcome, library = ImportOutcome(), library or resources.shipped_library()
     logs, bundled = _without_bundles(logs)
     outcome.problems += [Problem(upload.name, None, _WHOLE) for upload in bundled]
     files, opened = _sorted(logs, modules, stack, outcome)
@@ -165,11 +167,11 @@ def check_logs(
         reading = part if part.steps else reading
         if part.problems:
             break
-    maps = importer.maps_of(opened or [])
-    if files.vassal and (parts := importer.read_parts(files.vassal, maps, problems, progress)):
-        problems += importer.wrong_module(parts, opened or [])
+    maps = importer.map_finder(opened or [])
+    if files.vassal and (parts := importer.read_logs(files.vassal, maps, problems, progress)):
+        problems += importer.check_modules(parts, opened or [])
         try:
-            joined = join(parts)
+            joined = join_logs(parts)
             reading = ReadResult(header_of(joined, parts), joined.main)
         except UnreadableError as error:
             problems.append(Problem(files.vassal[-1].name, None, str(error)))
@@ -191,7 +193,7 @@ def unstored_view(
 def add_samples(archive: Archive) -> ImportOutcome:
     """Import the sample games."""
     outcome = ImportOutcome()
-    for path in sorted(resources.folder("seeds").glob("*.txt"), reverse=True):
+    for path in sorted(resources.data_folder("seeds").glob("*.txt"), reverse=True):
         with path.open("rb") as file:
             document = SourceDocument(path.name, (section_of(read_text(file), path.name),))
         typed_logs.store(archive, document, None, outcome)

@@ -122,9 +122,9 @@ class _GameReader:
             talk += _words(body)
             if attached:
                 self._add_logs(attached, summary, talk)
-            elif self._logs and (last := self._logs[-1].covering):
-                covering = last._replace(replies=(*last.replies, *talk))
-                self._logs[-1] = self._logs[-1]._replace(covering=covering)
+            elif self._logs and (last := self._logs[-1].cover_message):
+                cover_message = last._replace(replies=(*last.replies, *talk))
+                self._logs[-1] = self._logs[-1]._replace(cover_message=cover_message)
             talk = [] if self._logs else talk
         self._found.vassal += self._logs
         if typed:
@@ -143,7 +143,7 @@ class _GameReader:
     def _add_logs(self, logs: list[Upload], summary: MessageSummary, words: list[ev.Said]) -> None:
         sent = summary.sent and summary.sent.replace(tzinfo=None)
         self._logs += [
-            log._replace(covering=CoverMessage(sent, () if at else tuple(words), ()))
+            log._replace(cover_message=CoverMessage(sent, () if at else tuple(words), ()))
             for at, log in enumerate(logs)
         ]
 

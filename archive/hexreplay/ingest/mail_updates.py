@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hexreplay.archive import Archive
-from hexreplay.store import games, line_records, sources
+from hexreplay.store import games, records, sources
 from hexreplay_engine.notation.log_text import LogSection, LogText
 from hexreplay_engine.notation.mail_combats import last_server_rolls
 
@@ -30,7 +30,7 @@ def compared(archive: Archive, stored: games.StoredGame, log_text: LogText) -> T
     # A message has turned up late, or rolls were stored before their attacks were carried out.
     late = is_new != sorted(is_new)
     rolled_ahead = any(is_new) and len(last_server_rolls(stored.game.steps())) > 1
-    corrected = any(isinstance(each, line_records.StepCorrected) for each in stored.history)
+    corrected = any(isinstance(each, records.StepCorrected) for each in stored.history)
     if corrected or not (kept and kept.keys() <= set(messages)) or not (late or rolled_ahead):
         return ThreadComparison(seen)
     # The stored copies hold whatever was mended on the Import page.

@@ -39,7 +39,7 @@ class ImportOutcome:
         return ImportResult(games, self.problems, self.skipped, self.notes, joined)
 
 
-def retried(store: Callable[[ImportOutcome], None], outcome: ImportOutcome) -> None:
+def store_with_retry(store: Callable[[ImportOutcome], None], outcome: ImportOutcome) -> None:
     """Run ``store``, again if it loses a race, and add what it reports to the outcome."""
 
     def run() -> ImportOutcome:

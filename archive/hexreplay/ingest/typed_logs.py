@@ -15,8 +15,8 @@ from hexreplay.ingest.documents import digest
 from hexreplay.ingest.outcome import ImportedGame, ImportOutcome
 from hexreplay.store import games, records, sources
 from hexreplay.store.drafts import SourceDocument
-from hexreplay.store.fingerprints import fingerprint
-from hexreplay.store.source_records import SourceKept
+from hexreplay.store.records import SourceKept
+from hexreplay.store.sources import fingerprint
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import LineId
 from hexreplay_engine.notation.lexicon import TURN
@@ -39,7 +39,7 @@ def _parts(document: SourceDocument) -> tuple[LogText, appendix.Appendix]:
     if len(document.manuscript) == 1:
         lines = document.manuscript[0].lines
         text = "\n".join(each.text.replace("\n", " ") * (each.role == "own") for each in lines)
-        log, extra = appendix.split(text)
+        log, extra = appendix.split_appendix(text)
         if log != text:
             return first_rows(document.manuscript, log.count("\n")), extra
     return document.manuscript, ()
@@ -63,7 +63,7 @@ def read_document(
         reading.header = continuing.with_mail_details(reading, log, sides)
     marks = reading.marks
     marks += [RowStatus() for _ in range(_rows(document) - len(marks))]
-    for problem in appendix.problems(reading, library, extra, document.label):
+    for problem in appendix.check_appendix(reading, library, extra, document.label):
         reading.problems.append(problem)
         marks[(problem.line or len(marks)) - 1] = RowStatus("problem", problem=problem.message)
     return reading
@@ -119,7 +119,7 @@ def _plan(archive: Archive, document: SourceDocument, into: str | None) -> Impor
     messages = [section for section in document.manuscript if section.message]
     apart = into == continuing.NEW_GAME
     if not apart and (
-        known := into or archive.first_editable(sources.games_of(archive.log, messages))
+        known := into or archive.first_editable(sources.games_of_messages(archive.log, messages))
     ):
         return _onto(archive, document, archive.stored(known))
     reading = read_document(document, archive.library)
@@ -198,7 +198,7 @@ def _onto(archive: Archive, document: SourceDocument, stored: games.StoredGame) 
         readings.append(reading)
         return reading
 
-    reading, notes, line = corrections.reconciled(archive, stored, read)
+    reading, notes, line = corrections.reconcile(archive, stored, read)
     if line:
         reading.marks, reading.tentative = readings[-1].marks, readings[-1].tentative
     return ImportPlan(document, reading, stored, thread.seen, notes, line)
@@ -249,15 +249,15 @@ def apply_plan(
     change = games.GameChange(game_id, stored)
     if not stored or reading.header != stored.game.header:
         change.record(records.GameDescribed(reading.header))
-    change.make_main(reading.steps)
+    change.set_main_line(reading.steps)
     extra = () if plan.repeat else _parts(plan.paper)[1]
-    if problems := appendix.add(archive, change, extra, plan.paper.label, plan.line):
+    if problems := appendix.add_appendix(archive, change, extra, plan.paper.label, plan.line):
         outcome.problems += problems
         return
     events = []
     if change.events:
-        change.close(plan.paper.label, digest(plan.paper), whole)
-        events = sources.keeping(archive.log, game_id, _kept(plan, cut_short)) + change.events
+        change.record_import(plan.paper.label, digest(plan.paper), whole)
+        events = sources.source_events(archive.log, game_id, _kept(plan, cut_short)) + change.events
     events += continuing.thread_bindings(archive, plan.paper.manuscript, game_id)
     if events:
         archive.log.append(events)

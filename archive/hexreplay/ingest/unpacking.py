@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import IO, BinaryIO, NamedTuple
 
 from hexreplay.ingest.file_types import FileType, ForeignFileError, recognise
-from hexreplay.spool import Opener, Spool, chunks, open_lazily, path_opener
+from hexreplay.spool import Opener, Spool, open_lazily, path_opener, read_chunks
 from hexreplay.text import stored_file_name
 from hexreplay.vassal import container
 from hexreplay.vassal.container import BUILD_FILES
@@ -61,7 +61,7 @@ def repack(members: Sequence[ArchiveMember]) -> Iterator[bytes]:
                 with member.open() as source, archive.open(info, "w") as target:
                     shutil.copyfileobj(source, target)
         file.seek(0)
-        yield from chunks(file)
+        yield from read_chunks(file)
 
 
 _MAILDIR_FOLDERS = ("cur", "new")
@@ -83,7 +83,7 @@ class Upload(NamedTuple):
     content: BinaryIO
     within: str = ""
     """The outermost folder or zip that held this file; empty if it was given directly."""
-    covering: CoverMessage | None = None
+    cover_message: CoverMessage | None = None
 
     @property
     def label(self) -> str:
@@ -105,11 +105,11 @@ class UnpackedFiles:
     problems: list[Problem] = field(default_factory=list)
 
 
-def from_path(name: str, stack: ExitStack) -> list[Upload]:
+def uploads_from_path(name: str, stack: ExitStack) -> list[Upload]:
     """Return the files that a command-line argument stands for. They last as long as the stack."""
     spool, path = Spool(stack), Path(name)
     if name == "-":
-        piped = spool.add(chunks(sys.stdin.buffer), limits.STANDARD_INPUT)
+        piped = spool.add(read_chunks(sys.stdin.buffer), limits.STANDARD_INPUT)
         return [Upload("standard input", piped)]
     if not name:
         raise UnreadableError("The file's name is empty.")
@@ -117,7 +117,7 @@ def from_path(name: str, stack: ExitStack) -> list[Upload]:
         return [Upload(name, open_lazily(path))]
     if not path.is_dir():
         with path.open("rb") as pipe:
-            return [Upload(name, spool.add(chunks(pipe), limits.STANDARD_INPUT))]
+            return [Upload(name, spool.add(read_chunks(pipe), limits.STANDARD_INPUT))]
     found = list(islice(_walk(path, whole_modules=True), limits.FILES.most + 1))
     limits.FILES.check(len(found))
     if not found:
@@ -177,7 +177,7 @@ def _is_hidden_path(parts: Sequence[str]) -> bool:
     return any(map(_is_hidden, [*parts[:-3], parts[-1]] if in_maildir else parts))
 
 
-def _shown(path: Path) -> bool:
+def _is_visible(path: Path) -> bool:
     visible = not _is_hidden(path.name) or any((path / name).is_dir() for name in _MAILDIR_FOLDERS)
     return visible and not path.is_symlink()
 
@@ -190,7 +190,7 @@ def _walk(folder: Path, *, whole_modules: bool) -> Iterator[Path]:
         if path.is_file():
             yield path
         elif path.is_dir():
-            inside = list(filter(_shown, path.iterdir()))
+            inside = list(filter(_is_visible, path.iterdir()))
             if whole_modules and is_unpacked(p.name for p in inside if p.is_file()):
                 yield path
             else:
@@ -240,13 +240,13 @@ def _contents(archive: zipfile.ZipFile) -> dict[str, ArchiveMember | list[Archiv
 
 @contextmanager
 def _opened(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
-    with container.undamaged(), archive.open(info) as file:
+    with container.reporting_damage(), archive.open(info) as file:
         yield file
 
 
 def _read(member: ArchiveMember) -> Iterator[bytes]:
     with member.open() as file:
-        yield from chunks(file)
+        yield from read_chunks(file)
 
 
 class _Unpacker:

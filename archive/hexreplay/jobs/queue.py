@@ -31,7 +31,7 @@ from hexreplay_engine import limits
 MAX_WORKERS = 2
 MOST_WAITING, MOST_PER_USER = 8, 3
 RETENTION_SECONDS = 60 * 60
-KEPT_BYTES = 4096 * limits.MEGABYTE
+RETENTION_BYTES = 4096 * limits.MEGABYTE
 TIMEOUT_SECONDS = 60 * 60
 HEARTBEAT_SECONDS = 5
 _STOPPED = (
@@ -137,11 +137,11 @@ class JobQueue:
             (folder / "job.new").write_bytes(msgspec.json.encode(job))
             (folder / "job.new").replace(folder / "job.json")
         except OSError as error:
-            raise errors.disk_full(self._folder) from error
+            raise errors.disk_full_error(self._folder) from error
 
     def _delete_old(self) -> None:
         """Delete old jobs, and the oldest exports once the later ones fill their room."""
-        found, room = [], KEPT_BYTES
+        found, room = [], RETENTION_BYTES
         for state in self._folder.glob("*/job.json"):
             with suppress(OSError):
                 size = sum(each.stat().st_size for each in state.parent.glob("output"))

@@ -1,4 +1,8 @@
-"""The tasks that a job can run. Each is plain data, so that another process can be given it."""
+"""The tasks that a job can run. Each is plain data, so that another process can be given it.
+
+Besides imports and exports, they are the work on a long draft, which is too much for the site's own
+process, and the decoding of a pack's picture, which can take far more memory than its file.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,15 +12,24 @@ from typing import Any, NamedTuple, Protocol
 import msgspec
 
 from hexreplay.archive import Archive
+from hexreplay.ingest import drafts
 from hexreplay.ingest.documents import ImportOptions
+from hexreplay.ingest.draft_preview import DraftPreview
 from hexreplay.ingest.importing import import_logs
 from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay.ingest.unpacking import Upload
+from hexreplay.packs import module_boards, pictures
+from hexreplay.packs.transfer import import_pack
+from hexreplay.packs.validation.pack import InvalidPackError
 from hexreplay.progress import Progress
 from hexreplay.publishing import bundles
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.exporting import export_article
 from hexreplay.publishing.formats import ExportedFile, ExportOptions, export_game
+from hexreplay.render.replay.frames import encode_json
+from hexreplay.render.surface_factory import surface_for
+from hexreplay.vassal.module import Module
+from hexreplay_engine.problems import Problem, UnreadableError
 
 
 class JobContext(NamedTuple):
@@ -34,25 +47,25 @@ class Task(Protocol):
 
 
 @dataclass(frozen=True)
-class Import:
+class ImportTask:
     """Imports uploaded logs and modules."""
 
     logs: int
     """How many of the uploads are logs. The rest are modules."""
     into: str | None = None
-    wishes: ImportOptions = field(default_factory=ImportOptions)
+    options: ImportOptions = field(default_factory=ImportOptions)
     keep_drafts: bool = False
 
     def run(self, context: JobContext) -> dict[str, Any]:
         logs, modules = context.uploads[: self.logs], context.uploads[self.logs :]
-        about = (self.into, context.progress, self.wishes, self.keep_drafts)
+        about = (self.into, context.progress, self.options, self.keep_drafts)
         outcome = import_logs(context.archive, logs, modules, *about)
         context.archive.catalogue.catch_up()  # Or the next reader would have to.
         games = [game._asdict() for game in outcome.games]
         return dict(msgspec.to_builtins(outcome)) | {"games": games}
 
 
-def outcome_of(result: dict[str, Any]) -> ImportOutcome:
+def decode_outcome(result: dict[str, Any]) -> ImportOutcome:
     """Decode the result of an import job."""
     games = [list(game.values()) for game in result["games"]]
     return msgspec.convert(result | {"games": games}, ImportOutcome)
@@ -64,7 +77,7 @@ def _write_output(file: ExportedFile, name: str, context: JobContext) -> dict[st
 
 
 @dataclass(frozen=True)
-class GameExport:
+class GameExportTask:
     game: str
     line: str | None
     form: str
@@ -85,7 +98,7 @@ class GameExport:
 
 
 @dataclass(frozen=True)
-class ArticleExport:
+class ArticleExportTask:
     slug: str
     revision: int
     form: str
@@ -95,3 +108,93 @@ class ArticleExport:
         file = export_article(context.archive, article, self.form)
         name = f"{self.slug} {self.form}" if file.extension == "zip" else self.slug
         return _write_output(file, name, context)
+
+
+def _preview(context: JobContext, draft: str) -> DraftPreview:
+    return DraftPreview(context.archive, drafts.folder(context.archive).get(draft))
+
+
+@dataclass(frozen=True)
+class DraftLinesTask:
+    """Writes a draft's lines as JSON, after making a change if it has one."""
+
+    draft: str
+    change: drafts.DraftEdit | None = None
+
+    def run(self, context: JobContext) -> dict[str, Any]:
+        if self.change:
+            drafts.edit(context.archive, self.draft, self.change)
+        context.output.write_bytes(encode_json(_preview(context, self.draft).report()))
+        return {}
+
+
+@dataclass(frozen=True)
+class DraftFramesTask:
+    """Writes the frames around a step of a draft as JSON."""
+
+    draft: str
+    near: int
+
+    def run(self, context: JobContext) -> dict[str, Any]:
+        context.output.write_bytes(
+            encode_json(_preview(context, self.draft).frames(self.near, surface_for))
+        )
+        return {}
+
+
+@dataclass(frozen=True)
+class DraftImportTask:
+    """Imports a draft into the archive."""
+
+    draft: str
+    revision: int | None
+    partial: bool
+
+    def run(self, context: JobContext) -> dict[str, Any]:
+        outcome = drafts.finish(context.archive, self.draft, self.revision, self.partial)
+        context.archive.catalogue.catch_up()  # Or the next reader would have to.
+        return dict(msgspec.to_builtins(outcome))
+
+
+@dataclass(frozen=True)
+class PictureUploadTask:
+    """Stores a scan, or a module's board. It joins the pack when the map is next saved."""
+
+    title: str
+    pack: str
+    is_module: bool
+
+    def run(self, context: JobContext) -> dict[str, Any]:
+        library, (upload,) = context.archive.library, context.uploads
+        title = library.title(self.title, self.pack)
+        try:
+            if self.is_module:
+                taken = module_boards.extract_board(
+                    Module(upload.content), title.map.grid, any_way=title.own
+                )
+            else:
+                taken = module_boards.ModuleBoard(pictures.convert_picture(upload.content))
+        except UnreadableError as error:
+            return {"problems": [msgspec.to_builtins(Problem(upload.name, None, str(error)))]}
+        picture = taken.picture
+        file = library.files.add(picture.data, pictures.SUFFIX)
+        scan = {"file": file, "width": picture.width, "height": picture.height, "pins": taken.pins}
+        return {"scan": msgspec.to_builtins(scan), "grid": msgspec.to_builtins(taken.grid)}
+
+
+@dataclass(frozen=True)
+class PackImportTask:
+    """Imports a pack's file, under a new name or as an update if asked."""
+
+    name: str
+    update: bool
+
+    def run(self, context: JobContext) -> dict[str, Any]:
+        (upload,) = context.uploads
+        try:
+            done = import_pack(
+                context.archive.library, upload.content, self.name, self.update, upload.name
+            )
+        except InvalidPackError as error:
+            return {"problems": list(map(str, error.problems))}
+        return done._asdict()

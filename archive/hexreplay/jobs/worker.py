@@ -15,8 +15,8 @@ from hexreplay.archive import Archive
 from hexreplay.auth.accounts import Accounts
 from hexreplay.auth.authorization import for_visitor
 from hexreplay.auth.visitor_access import VisitorAccess
-from hexreplay.errors import ArchiveError, RefusedError, disk_full
-from hexreplay.gc_tuning import collect_rarely
+from hexreplay.errors import ArchiveError, RefusedError, disk_full_error
+from hexreplay.gc_tuning import tune_gc
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.jobs.tasks import JobContext, Task
 from hexreplay.spool import Spool
@@ -72,7 +72,7 @@ def _run_request(request: JobRequest) -> dict[str, Any]:
 
 
 def main() -> None:
-    collect_rarely()
+    tune_gc()
     request: JobRequest = pickle.load(sys.stdin.buffer)
     with suppress(ValueError, OSError):  # Not every system has this limit.
         resource.setrlimit(resource.RLIMIT_DATA, (request.memory.most, request.memory.most))
@@ -84,5 +84,5 @@ def main() -> None:
     except MemoryError:
         failure = RefusedError(f"This is past the limit of {request.memory.name}.")
     except OSError:
-        failure = disk_full(request.storage.folder)
+        failure = disk_full_error(request.storage.folder)
     _report(error=type(failure).__name__, message=str(failure))

@@ -78,7 +78,7 @@ def _parts(outline: TitleOutline, was: Pack) -> tuple[TitlePart, ChartsPart]:
     return title, ChartsPart(terrain=terrain)
 
 
-def begin_title(titles: TitleRepository, outline: TitleOutline, grid: Grid) -> StoredPack:
+def create_title(titles: TitleRepository, outline: TitleOutline, grid: Grid) -> StoredPack:
     if not slug(outline.name):
         raise RefusedError("Give the title a name.")
     game_map = Map(grid, Provenance.SUPPLIED, Provenance.SUPPLIED)

@@ -62,7 +62,7 @@ def extract_board(module: Module, like: Grid, any_way: bool = False) -> ModuleBo
         assert board.picture
         corner = on_sheet(board.x, board.y)
         far = on_sheet(board.x + board.width, board.y + board.height)
-        with pictures.opened(io.BytesIO(module.picture_data(board.picture))) as image:
+        with pictures.open_picture(io.BytesIO(module.picture_data(board.picture))) as image:
             small = pictures.resize_picture(
                 image, (max(far[0] - corner[0], 1), max(far[1] - corner[1], 1))
             )

@@ -33,7 +33,7 @@ class MapPicture(NamedTuple):
 
 
 @contextmanager
-def opened(file: BinaryIO) -> Iterator[Image.Image]:
+def open_picture(file: BinaryIO) -> Iterator[Image.Image]:
     """Open a picture, checking its size before decoding. Later damage is explained too."""
     size = file.seek(0, os.SEEK_END)
     PICTURE_FILE.check(size)
@@ -56,9 +56,9 @@ def opened(file: BinaryIO) -> Iterator[Image.Image]:
         raise UnreadableError("The picture is damaged or cut short. Save it again.") from error
 
 
-def rendition(file: BinaryIO) -> MapPicture:
+def convert_picture(file: BinaryIO) -> MapPicture:
     """Convert a picture for storing. One that is converted already is left as it is."""
-    with opened(file) as image:
+    with open_picture(file) as image:
         if min(image.size) < SHORTEST_SIDE:
             raise UnreadableError(
                 f"The picture is only {image.width} by {image.height} pixels: too small for a map."

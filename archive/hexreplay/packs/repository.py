@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 
 from hexreplay import resources
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
-from hexreplay.packs.validation.pack import BadPackError, validate_pack
+from hexreplay.packs.validation.pack import InvalidPackError, validate_pack
 from hexreplay.store import packs, streams
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import FileStore
-from hexreplay.store.pack_records import PackEdited, PackRemoved
 from hexreplay.store.packs import StoredPack, pack_key
+from hexreplay.store.records import PackEdited, PackRemoved
 from hexreplay.text import without_addresses
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.notation.lines import squashed
@@ -28,7 +28,9 @@ class TitleRepository(Library):
     """Reads titles as a ``Library`` does, and stores every edit of a pack as an event."""
 
     def __init__(self, log: EventLog, files: FileStore) -> None:
-        super().__init__(resources.folder("scenarios"), resources.folder("seeds") / "packs")
+        super().__init__(
+            resources.data_folder("scenarios"), resources.data_folder("seeds") / "packs"
+        )
         self.files = files
         self._log = log
         self._known: Packs = (StreamHead(packs.STREAM), {})
@@ -44,7 +46,7 @@ class TitleRepository(Library):
 
     def title_ids(self) -> list[str]:
         own = (pack.title for pack in self.stored_packs() if not pack.name)
-        return [*resources.library().title_ids(), *own]
+        return [*resources.shipped_library().title_ids(), *own]
 
     def packs(self, title_id: str) -> list[str]:
         supplied = (pack.name for pack in self.stored_packs(title_id) if pack.name)
@@ -57,7 +59,7 @@ class TitleRepository(Library):
     def title(self, title_id: str, pack: str = "") -> Title:
         if pack or title_id.startswith(OWN_PREFIX):
             return super().title(title_id, pack)
-        return resources.library().title(title_id)
+        return resources.shipped_library().title(title_id)
 
     def revision(self, header: Header) -> int:
         """Return a number that changes whenever the pack that a game uses does."""
@@ -82,20 +84,20 @@ class TitleRepository(Library):
 
     def listed_names(self, title_id: str) -> list[str]:
         supplied = (pack.name for pack in self.listed_packs(title_id) if pack.name)
-        return [*supplied, *resources.library().packs(title_id)]
+        return [*supplied, *resources.shipped_library().packs(title_id)]
 
     def listed_titles(self) -> list[Title]:
         own = (pack.title for pack in self.listed_packs() if not pack.name)
-        return list(map(self.title, (*resources.library().title_ids(), *own)))
+        return list(map(self.title, (*resources.shipped_library().title_ids(), *own)))
 
-    def ever_had(self, title_id: str, name: str) -> bool:
+    def ever_existed(self, title_id: str, name: str) -> bool:
         return pack_key(title_id, name) in self.current()[1]
 
     def find(self, title_id: str, name: str) -> StoredPack | None:
         stored = self.current()[1].get(pack_key(title_id, name))
         return None if not stored or stored.removed else stored
 
-    def known_title(self, title_id: str) -> Title:
+    def require_title(self, title_id: str) -> Title:
         """Return a title without any pack, or raise ``NotFoundError``."""
         if title_id not in self.title_ids():
             raise NotFoundError(f"There is no title {quoted(title_id)} in this archive.")
@@ -103,7 +105,7 @@ class TitleRepository(Library):
 
     def stored(self, title_id: str, name: str) -> StoredPack:
         """Return a pack, or raise ``NotFoundError``."""
-        title = self.known_title(title_id)
+        title = self.require_title(title_id)
         if not (stored := self.find(title_id, name)):
             raise NotFoundError(f"{title.name} has no pack {quoted(name)} in this archive.")
         return stored
@@ -115,7 +117,7 @@ class TitleRepository(Library):
         head, known = self.current()
         name = " ".join(name.split())
         if not title_id.startswith(OWN_PREFIX):
-            self.known_title(title_id)
+            self.require_title(title_id)
             _check_name(name)
         earlier = known.get(pack_key(title_id, name))
         if earlier and not earlier.removed:
@@ -176,7 +178,7 @@ class TitleRepository(Library):
     def remove(self, pack: StoredPack) -> None:
         """Remove a pack. Its history stays, and comes back with any pack that takes its name."""
         record = PackRemoved(pack.title, pack.name, streams.now())
-        self._log.append(streams.following(self.current()[0], [record]))
+        self._log.append(streams.encode_records(self.current()[0], [record]))
 
     def _write(self, head: StreamHead, edit: PackEdited, before: Files) -> StoredPack:
         files = {name: without_addresses(text) for name, text in edit.files.items()}
@@ -190,8 +192,8 @@ class TitleRepository(Library):
             else ()
         )
         if new := [p for p in validate_pack(self, edit.title, after) if p.message not in old]:
-            raise BadPackError(new)
-        self._log.append(streams.following(head, [edit]))
+            raise InvalidPackError(new)
+        self._log.append(streams.encode_records(head, [edit]))
         return self.stored(edit.title, edit.pack)
 
 

@@ -14,8 +14,8 @@ from hexreplay.errors import ConflictError
 from hexreplay.packs import pictures
 from hexreplay.packs.repository import TitleRepository
 from hexreplay.packs.toml_files import to_files, to_toml
-from hexreplay.packs.validation.pack import BadPackError, format_problem, validate_pack
-from hexreplay.store.files import name_of
+from hexreplay.packs.validation.pack import InvalidPackError, format_problem, validate_pack
+from hexreplay.store.files import content_name
 from hexreplay.store.packs import StoredPack, pack_name
 from hexreplay.text import read_text
 from hexreplay.vassal import container
@@ -51,7 +51,7 @@ def pack_of_game(titles: TitleRepository, header: Header) -> tuple[str, str] | N
     return (stored.title, stored.name) if stored else None
 
 
-def export_file(titles: TitleRepository, title: str, name: str, file: BinaryIO | Path) -> None:
+def export_pack(titles: TitleRepository, title: str, name: str, file: BinaryIO | Path) -> None:
     """Write a pack's zip file. The same pack always makes the same bytes."""
     stored = titles.stored(title, name)
     manifest = PackManifest(FORMAT, stored.title, stored.name, stored.version)
@@ -65,7 +65,7 @@ def export_file(titles: TitleRepository, title: str, name: str, file: BinaryIO |
             packed.writestr(info, content, zipfile.ZIP_DEFLATED)
 
 
-def import_file(
+def import_pack(
     titles: TitleRepository,
     file: BinaryIO | Path,
     name: str = "",
@@ -77,7 +77,7 @@ def import_file(
         with _opened(file) as packed:
             manifest, files, picture = _unpacked(titles, packed, name)
     except UnreadableError as error:
-        raise BadPackError([Problem(label, None, str(error))]) from error
+        raise InvalidPackError([Problem(label, None, str(error))]) from error
     known = titles.find(manifest.title, manifest.name)
     if known and (files == known.files or (not update and _has_been(known, files))):
         return ImportedPack(known.title, known.name, known.version, False)
@@ -134,10 +134,10 @@ def _texts(packed: zipfile.ZipFile, entries: dict[str, str]) -> dict[str, str]:
     texts = {}
     for name, entry in wanted.items():
         try:
-            data = container.entry(packed, entry, PACK_TEXT)
+            data = container.read_entry(packed, entry, PACK_TEXT)
             texts[name] = read_text(io.BytesIO(data)) if data.strip() else ""
         except UnreadableError as error:
-            raise BadPackError([Problem(name, None, str(error))]) from error
+            raise InvalidPackError([Problem(name, None, str(error))]) from error
     return texts
 
 
@@ -145,7 +145,7 @@ def _manifest(titles: TitleRepository, text: str) -> PackManifest:
     try:
         manifest = packs.decode_toml(MANIFEST, text, PackManifest)
     except packs.PackFormatError as error:
-        raise BadPackError([format_problem(error, text)]) from error
+        raise InvalidPackError([format_problem(error, text)]) from error
     own = manifest.title.startswith(OWN_PREFIX)
     if manifest.format > FORMAT:
         cause = "This pack comes from a newer hexreplay. Upgrade to import it."
@@ -157,7 +157,7 @@ def _manifest(titles: TitleRepository, text: str) -> PackManifest:
         cause = "Versions are counted from 1."
     else:
         return replace(manifest, name="") if own else manifest
-    raise BadPackError([Problem(MANIFEST, None, cause)])
+    raise InvalidPackError([Problem(MANIFEST, None, cause)])
 
 
 def _unpacked(
@@ -167,7 +167,7 @@ def _unpacked(
     texts = _texts(packed, entries)
     manifest = _manifest(titles, texts.pop(MANIFEST))
     if problems := validate_pack(titles, manifest.title, texts):
-        raise BadPackError(problems)
+        raise InvalidPackError(problems)
     pack, picture = packs.read_pack(texts), b""
     if name and manifest.title.startswith(OWN_PREFIX):
         manifest = replace(manifest, title=OWN_PREFIX + slug(name))
@@ -177,12 +177,12 @@ def _unpacked(
     if pack.map and (scan := pack.map.scan):
         if scan.file not in entries:
             cause = f"Its picture, {quoted(scan.file)}, is not in the pack."
-            raise BadPackError([Problem(packs.MAP_FILE, None, cause)])
+            raise InvalidPackError([Problem(packs.MAP_FILE, None, cause)])
         try:
-            data = container.entry(packed, entries[scan.file], pictures.PICTURE_FILE)
-            picture = pictures.rendition(io.BytesIO(data)).data
+            data = container.read_entry(packed, entries[scan.file], pictures.PICTURE_FILE)
+            picture = pictures.convert_picture(io.BytesIO(data)).data
         except UnreadableError as error:
-            raise BadPackError([Problem(scan.file, None, str(error))]) from error
-        scan = replace(scan, file=name_of(picture, pictures.SUFFIX))
+            raise InvalidPackError([Problem(scan.file, None, str(error))]) from error
+        scan = replace(scan, file=content_name(picture, pictures.SUFFIX))
         pack = copy_with(pack, map=replace(pack.map, scan=scan))
     return manifest, to_files(pack), picture

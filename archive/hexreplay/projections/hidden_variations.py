@@ -5,8 +5,7 @@ from copy import copy
 from dataclasses import replace
 
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.store.games import StoredGame
-from hexreplay.store.hidden_lines import line_of
+from hexreplay.store.games import StoredGame, line_of_step
 from hexreplay.store.notebooks import Notebook
 from hexreplay_engine.model.game import Game, LineId
 
@@ -29,8 +28,12 @@ def notebook_without(whole: Notebook, hidden: Set[LineId]) -> Notebook:
     """It has no history either, which holds what was removed."""
     shown = copy(whole)
     shown.records = []
-    shown.notes = {k: note for k, note in whole.notes.items() if line_of(note.step) not in hidden}
+    shown.notes = {
+        k: note for k, note in whole.notes.items() if line_of_step(note.step) not in hidden
+    }
     shown.accepted = {
-        key: each for key, each in whole.accepted.items() if line_of(each.step or "") not in hidden
+        key: each
+        for key, each in whole.accepted.items()
+        if line_of_step(each.step or "") not in hidden
     }
     return shown

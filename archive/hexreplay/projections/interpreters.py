@@ -11,9 +11,9 @@ from typing import Protocol, TypeVar
 import msgspec
 
 from hexreplay.projections import redaction
-from hexreplay.projections.once import once
+from hexreplay.projections.caching import locked_cached_property
 from hexreplay.vassal.binding import review_bound
-from hexreplay.vassal.dice import with_rolls
+from hexreplay.vassal.dice import normalize_rolls
 from hexreplay.vassal.distances import PixelRuler
 from hexreplay.vassal.evidence import evidence_of, has_moved_flag
 from hexreplay.vassal.labels import VassalLabels
@@ -59,21 +59,21 @@ class Interpreter:
     known: redaction.CommonKnowledge | None
     """For redacted steps, what is taken from the whole line."""
 
-    @once
+    @locked_cached_property
     def stated(self) -> Sequence[ev.Step]:
         """The steps with nothing inferred in them."""
         return self.logged
 
-    @once
+    @locked_cached_property
     def steps(self) -> Sequence[ev.Step]:
         return self.stated
 
-    @once
+    @locked_cached_property
     def inference(self) -> Inference | None:
         """What had to be inferred, with its evidence."""
         return None
 
-    @once
+    @locked_cached_property
     def setup(self) -> GameSetup | None:
         if self.known:
             return self.known.setup
@@ -86,17 +86,17 @@ class Interpreter:
     def grid(self) -> Grid | None:
         return self.setup.map.grid if self.setup else None
 
-    @once
+    @locked_cached_property
     def undo_history(self) -> UndoHistory:
         return UndoHistory()
 
-    @once
+    @locked_cached_property
     def labels(self) -> Labels:
         if not self.setup:
             return Labels()
         return Labels(rulebook_of(self.setup.title).vocabulary.phrases, self.setup.lineage)
 
-    @once
+    @locked_cached_property
     def colours(self) -> Mapping[str, str]:
         title = self.setup.title if self.setup else None
         return {side: title.colours[side] for side in title.sides} if title else {}
@@ -115,7 +115,7 @@ class Interpreter:
         buttons = self.module.buttons if self.module else {}
         return {name: button.dice for name, button in buttons.items()}
 
-    @once
+    @locked_cached_property
     def rules_review(self) -> Review:
         """What the title's rules make of the line."""
         if self.known:
@@ -126,7 +126,7 @@ class Interpreter:
         found = self.stored("review", lambda: replace(review(setup, self.stated), steps=()))
         return replace(found, steps=self.stated)
 
-    @once
+    @locked_cached_property
     def review(self) -> Review:
         return self.rules_review
 
@@ -171,14 +171,14 @@ class Interpreter:
 class VassalInterpreter(Interpreter):
     """Interprets drags, dice and chat, by inference and with the user's corrections."""
 
-    @once
+    @locked_cached_property
     def undo_history(self) -> UndoHistory:
         return self.known.undo_history if self.known else read_undo_history(self.logged)
 
-    @once
+    @locked_cached_property
     def stated(self) -> Sequence[ev.Step]:
         buttons = self.module.buttons if self.module else {}
-        return with_rolls(self.logged, buttons, self.undo_history.undos)
+        return normalize_rolls(self.logged, buttons, self.undo_history.undos)
 
     def _fitted(self, setup: GameSetup) -> GameSetup:
         return setup
@@ -187,36 +187,36 @@ class VassalInterpreter(Interpreter):
     def grid(self) -> None:
         return None
 
-    @once
+    @locked_cached_property
     def _units(self) -> dict[PieceId, Counter]:
         """The title's counter for each piece that is bound to one."""
         roster = self.setup.roster if self.setup else {}
         return {p: roster[unit].counter for p, unit in self.settings.units if unit in roster}
 
-    @once
+    @locked_cached_property
     def _plain_labels(self) -> VassalLabels:
         return VassalLabels(self.stated, self.module, self.settings, self._units)
 
-    @once
+    @locked_cached_property
     def ruler(self) -> PixelRuler:
         return PixelRuler(self._plain_labels, self.module)
 
-    @once
+    @locked_cached_property
     def evidence(self) -> Evidence:
         sides = self.setup.title.sides if self.setup else ()
         about = (self._plain_labels, self.ruler, self.module, self.header)
         return evidence_of(self.stated, self.undo_history, *about, sides, self._units)
 
-    @once
+    @locked_cached_property
     def inference(self) -> Inference:
         chosen = (self.settings.corrections, self.settings.dead_piles)
         return self.stored("inference", lambda: infer(self.evidence, *chosen))
 
-    @once
+    @locked_cached_property
     def labels(self) -> VassalLabels:
         return self._plain_labels.with_roles(self.inference.roles, self.inference.dead_piles)
 
-    @once
+    @locked_cached_property
     def colours(self) -> Mapping[str, str]:
         given = self.setup.title.colours if self.setup else {}
         pairs = zip(self.inference.sides, cycle(SIDE_COLOURS), strict=False)
@@ -226,7 +226,7 @@ class VassalInterpreter(Interpreter):
         about = (self.stated, self.undo_history, self.labels, dict(self.settings.units))
         return self.stored("review", lambda: review_bound(setup, *about))
 
-    @once
+    @locked_cached_property
     def _phases(self) -> Mapping[int, ev.PhaseBegan]:
         """A title's rules know its sequence of play better than any general method."""
         ruled = {
@@ -237,11 +237,11 @@ class VassalInterpreter(Interpreter):
         }
         return ruled or self.inference.phases
 
-    @once
+    @locked_cached_property
     def steps(self) -> Sequence[ev.Step]:
         return self.inference.applied_to(self.stated, self._phases)
 
-    @once
+    @locked_cached_property
     def review(self) -> Review:
         ruled, combats = self.rules_review, self.inference.combats(self.stated)
         if self.setup:
@@ -264,7 +264,7 @@ class VassalInterpreter(Interpreter):
         placed = self.labels.kind(piece) == "unit" and self.inference.is_in_play(piece.place)
         return placed and self.labels.status(piece, board) == "on_map"
 
-    @once
+    @locked_cached_property
     def _uses_moved_flags(self) -> bool:
         placed = (e for e in self.stated[0] if isinstance(e, ev.Placed))
         flags = [has_moved_flag(each.counter) for each in placed]

@@ -11,12 +11,12 @@ import msgspec
 from hexreplay import resources
 from hexreplay.errors import NotFoundError
 from hexreplay.projections import redaction
+from hexreplay.projections.caching import locked_cached_property
 from hexreplay.projections.interpreters import Interpreter, interpreter_for
 from hexreplay.projections.name_index import NameIndex
-from hexreplay.projections.once import once
 from hexreplay.projections.storage import ProjectionStore
 from hexreplay.projections.summaries import GameSummary, summarise
-from hexreplay.store.details import Details
+from hexreplay.store.records import Details
 from hexreplay.vassal.module import Module
 from hexreplay.vassal.settings import VassalSettings
 from hexreplay.vassal.undo_history import UndoHistory
@@ -62,7 +62,7 @@ class InterpretedLine:
     module_id: str = ""
     settings: VassalSettings = field(default_factory=VassalSettings)
     details: Details = field(default_factory=Details)
-    library: Library = field(default_factory=resources.library)
+    library: Library = field(default_factory=resources.shipped_library)
     store: ProjectionStore | None = None
     """Where its slow projections are kept. None for a line that is not stored as it is."""
     viewpoint: Viewpoint | None = None
@@ -75,21 +75,21 @@ class InterpretedLine:
     def line(self) -> LineId:
         return self.branch or self.game.main
 
-    @once
+    @locked_cached_property
     def header(self) -> Header:
         return self.details.applied_to(self.settings.applied_to(self.game.header))
 
-    @once
+    @locked_cached_property
     def interpreter(self) -> Interpreter:
         steps, known = self.game.steps(self.line), self.viewpoint and self.viewpoint.known
         about = (self.library, self.module, self.settings)
         return interpreter_for(self.header, steps, *about, self.stored, known)
 
-    @once
+    @locked_cached_property
     def steps(self) -> Sequence[ev.Step]:
         return self.interpreter.steps
 
-    @once
+    @locked_cached_property
     def last(self) -> int:
         return self.game.lines[self.line].last_step
 
@@ -103,15 +103,15 @@ class InterpretedLine:
         """The title's grid, if the line's places are its hexes. Such a line can take orders."""
         return self.interpreter.grid
 
-    @once
+    @locked_cached_property
     def labels(self) -> Labels:
         return self.interpreter.labels
 
-    @once
+    @locked_cached_property
     def flow(self) -> UndoHistory:
         return self.interpreter.undo_history
 
-    @once
+    @locked_cached_property
     def review(self) -> Review:
         return self.interpreter.review
 
@@ -119,7 +119,7 @@ class InterpretedLine:
     def sides(self) -> tuple[str, ...]:
         return tuple(self.colours)
 
-    @once
+    @locked_cached_property
     def scorers(self) -> tuple[str, ...]:
         """The sides, and any counter of points that is no side's. Empty if nothing is scored."""
         last = self.review.standings[-1:]
@@ -135,7 +135,7 @@ class InterpretedLine:
     def words(self) -> Vocabulary | None:
         return rulebook_of(self.setup.title).vocabulary if self.setup else None
 
-    @once
+    @locked_cached_property
     def summary(self) -> GameSummary:
         if self.viewpoint:
             return self.viewpoint.summary
@@ -147,7 +147,7 @@ class InterpretedLine:
         events = (event for step in reversed(self.steps) for event in reversed(step))
         return next((event.turn for event in events if isinstance(event, ev.PhaseBegan)), 0)
 
-    @once
+    @locked_cached_property
     def calendar(self) -> list[tuple[int, str]]:
         """At each step, the turn (0 before play) and the phase in words."""
         now, dates = (0, ""), []
@@ -165,29 +165,29 @@ class InterpretedLine:
         name = self.interpreter.turn_names.get(turn)
         return f"Turn {turn}, {name}" if name else f"Turn {turn}" if turn else "Before play"
 
-    @once
+    @locked_cached_property
     def phase_starts(self) -> list[int]:
         dates = self.calendar
         return [n for n in range(1, len(dates)) if dates[n] != dates[n - 1]]
 
-    @once
+    @locked_cached_property
     def turn_starts(self) -> list[int]:
         dates = self.calendar
         return [n for n in self.phase_starts if dates[n][0] != dates[n - 1][0]]
 
-    @once
+    @locked_cached_property
     def cursor(self) -> StateCursor | None:
         """The rules' state at any step. A redacted line has none."""
         ruled = self.setup and not self.viewpoint
         return StateCursor(self.setup, self.review.steps) if self.setup and ruled else None
 
-    @once
+    @locked_cached_property
     def names_index(self) -> NameIndex:
         return NameIndex(self.steps, self.labels, self.grid, self.board())
 
     # Hidden pieces
 
-    @once
+    @locked_cached_property
     def secrets(self) -> redaction.Secrets:
         return self.viewpoint.secrets if self.viewpoint else self.interpreter.secrets()
 
@@ -206,7 +206,7 @@ class InterpretedLine:
         """Those whose views of the game the reader may choose among."""
         return [] if self.restricted else list(self.secrets.viewers)
 
-    @once
+    @locked_cached_property
     def hides(self) -> bool:
         """Whether it matters who is looking: the game goes on, and not everyone sees all of it."""
         return not self.viewer and self.secrets.exist and not self.summary.open_to_all
@@ -242,7 +242,7 @@ class InterpretedLine:
 
     # Projections
 
-    @once
+    @locked_cached_property
     def _remembered(self) -> dict[object, Any]:
         return {}
 
@@ -266,7 +266,7 @@ class InterpretedLine:
 
     # Steps and pieces
 
-    @once
+    @locked_cached_property
     def _replay(self) -> Replay:
         return Replay(self.steps)
 

@@ -1,7 +1,7 @@
 """What a line of play, a moment in it, and the subject of a note are called."""
 
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.store.note_records import Note
+from hexreplay.store.records import Note
 from hexreplay_engine.analysis.narration import describe
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
@@ -19,7 +19,7 @@ def _last_in_common(view: InterpretedLine, line: LineId, step: int) -> int:
     return step
 
 
-def date_on(view: InterpretedLine, line: LineId, step: int) -> tuple[int, str]:
+def turn_and_phase_on(view: InterpretedLine, line: LineId, step: int) -> tuple[int, str]:
     """Return the turn and phase at a step of any line, without the cost of that line's own view."""
     shared = _last_in_common(view, line, step)
     own = (event for each in view.game.steps(line)[shared + 1 : step + 1] for event in each)
@@ -28,7 +28,7 @@ def date_on(view: InterpretedLine, line: LineId, step: int) -> tuple[int, str]:
     return dates[-1].turn, " ".join(filter(None, (dates[-1].side, dates[-1].phase)))
 
 
-def first_order(view: InterpretedLine, line: Line) -> str:
+def describe_first_order(view: InterpretedLine, line: Line) -> str:
     """Describe a line's first order. A phase's heading serves only if nothing follows it."""
     number, steps = max(line.first_order, 1), view.game.steps(line.id)
     shared = _last_in_common(view, line.id, number - 1)
@@ -45,7 +45,7 @@ def first_order(view: InterpretedLine, line: Line) -> str:
     return heading
 
 
-def subject_of(note: Note, view: InterpretedLine) -> str:
+def note_subject(note: Note, view: InterpretedLine) -> str:
     """Return the name of the unit or hex that a note is about, if any."""
     piece = view.board().pieces.get(note.unit) if note.unit else None
     unit = f"{view.labels.side(piece)} {view.labels.name(piece)}".strip() if piece else note.unit

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hexreplay.projections.search_text import words_of
-from hexreplay.store.details import Outcome
+from hexreplay.projections.search_text import tokenize
+from hexreplay.store.records import Outcome
 from hexreplay_engine.model.result_text import says_unfinished
 
 OUTCOME_NAMES = {"won": "Won", "draw": "Draw", "unfinished": "Unfinished", "unclear": "Unclear"}
@@ -97,8 +97,8 @@ _PUNCTUATION = re.compile(r"[,;:.!()\[\]–—]|\s-+|-+\s")
 _SIGN = re.compile(r"[^\w\s,;:.!()\[\]–—'’\"“”\u0300-\u036f\u0591-\u05bd-]")
 
 
-def _spelt(text: str) -> str:
-    clauses = (words_of(each) for each in _PUNCTUATION.split(_SIGN.sub(" sign ", text)))
+def _normalize(text: str) -> str:
+    clauses = (tokenize(each) for each in _PUNCTUATION.split(_SIGN.sub(" sign ", text)))
     return ", ".join("".join(f"{word} " for word in words) for words in clauses if words)
 
 
@@ -106,7 +106,7 @@ def _with_sides(text: str, sides: Sequence[str], other_names: Sequence[tuple[str
     """The text with each side's names replaced by its number. One that two share is left."""
     meanings: dict[str, set[int]] = {}
     for side, name in (*((side, side) for side in sides), *other_names):
-        if side in sides and (spelling := _spelt(name).strip()) and spelling in text:
+        if side in sides and (spelling := _normalize(name).strip()) and spelling in text:
             meanings.setdefault(spelling, set()).add(sides.index(side))
     known = {name: min(meant) for name, meant in meanings.items() if len(meant) == 1}
     if known:
@@ -130,7 +130,7 @@ def _clauses(text: str) -> Iterator[tuple[str, dict[str, str | None]]]:
         at = found.end()
 
 
-def _certain(text: str, sides: Sequence[str]) -> GameResult | None:
+def _parse_result(text: str, sides: Sequence[str]) -> GameResult | None:
     if alone := re.fullmatch(_W, text):
         return GameResult("won", sides[int(alone["winner"])], ended=True)
     clauses = list(_clauses(text))
@@ -158,8 +158,12 @@ def read_result(
     # Before names are looked for, since a player who is not yet known may be listed as "TBD".
     if says_unfinished(result.lower().replace("abandoned", "unfinished")):
         return UNFINISHED
-    text = _spelt(result)
-    return _certain(text, ()) or _certain(_with_sides(text, sides, other_names), sides) or UNCLEAR
+    text = _normalize(result)
+    return (
+        _parse_result(text, ())
+        or _parse_result(_with_sides(text, sides, other_names), sides)
+        or UNCLEAR
+    )
 
 
 def plain_wording(result: GameResult) -> str:

@@ -14,7 +14,7 @@ _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0591-\u
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
-def words_of(text: str) -> list[str]:
+def tokenize(text: str) -> list[str]:
     if not text.isascii():
         apart = unicodedata.normalize("NFKD", text).casefold().translate(_LETTERS)
         text = "".join(each for each in apart if unicodedata.category(each) != "Mn")
@@ -28,7 +28,7 @@ def has_prefix(words: Sequence[str], prefixes: Sequence[str]) -> bool:
 def snippet(text: str, prefixes: Sequence[str]) -> list[str]:
     """Return the passage round the first match, in parts: every second one is a match."""
     text = " ".join(text.split())
-    found = [m.span() for m in _WORD.finditer(text) if has_prefix(words_of(m[0]), prefixes)]
+    found = [m.span() for m in _WORD.finditer(text) if has_prefix(tokenize(m[0]), prefixes)]
     first = found[0][0] if found else 0
     start = text.find(" ", first - LEAD_IN, first) + 1 or first if first > LEAD_IN else 0
     end = start + SNIPPET_LENGTH

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.successors import Successors, successors_of
 from hexreplay.store.games import short_id
-from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
+from hexreplay.store.records import Note
 from hexreplay_engine.model.game import LineId, StepId
 
 TARGET = r"(?:[a-z0-9]{10}-)?[0-9]{1,9}"
@@ -19,14 +19,14 @@ TARGET = r"(?:[a-z0-9]{10}-)?[0-9]{1,9}"
 _LINK = re.compile(rf"`[^`]*`|\]\([^)\s]*\)|(?<![\w&/#])#({TARGET})(?!\w|[.,]\d)")
 
 
-def rewritten(text: str, change: Callable[[str], object]) -> str:
+def rewrite_links(text: str, change: Callable[[str], object]) -> str:
     """Return the text with what follows each link's ``#`` changed."""
     if "#" not in text:
         return text
     return _LINK.sub(lambda found: f"#{change(found[1])}" if found[1] else found[0], text)
 
 
-def targets(text: str) -> list[str]:
+def link_targets(text: str) -> list[str]:
     """Return what follows the ``#`` of each link in a text."""
     return list(filter(None, _LINK.findall(text)))
 
@@ -39,7 +39,7 @@ def _step(target: str, line: LineId, successors: Successors) -> StepId | None:
     return game.step_id(int(target), line) if known else None
 
 
-def recounted(text: str, source: LineId, to: LineId, successors: Successors) -> str:
+def renumber_for_line(text: str, source: LineId, to: LineId, successors: Successors) -> str:
     """Renumber a text's links, which count along one line, so that they count along another."""
 
     def change(target: str) -> object:
@@ -48,45 +48,49 @@ def recounted(text: str, source: LineId, to: LineId, successors: Successors) -> 
         number = successors.number_on(step, to)
         return successors.versions(step)[-1] if number is None else number
 
-    return rewritten(text, change)
+    return rewrite_links(text, change)
 
 
-def comment_on(view: InterpretedLine, text: str) -> str:
+def comment_text_on(view: InterpretedLine, text: str) -> str:
     """Renumber the links of a log's own comment, from the line that it came with to this one."""
     if "#" not in text or len(view.game.lines) == 1 or view.viewer:
         return text
     successors = successors_of(view)
-    return recounted(text, successors.comment_lines.get(text, view.line), view.line, successors)
+    return renumber_for_line(
+        text, successors.comment_lines.get(text, view.line), view.line, successors
+    )
 
 
-def text_on(line: LineId, note: Note, notebook: Notebook, successors: Successors) -> str:
+def note_text_on(line: LineId, note: Note, notebook: Notebook, successors: Successors) -> str:
     """Return the text of a note as it now stands, for a reader of a line."""
     return text_of_version(line, notebook.revisions[note.id], notebook, successors)
 
 
 def text_of_version(line: LineId, version: int, notebook: Notebook, successors: Successors) -> str:
     """Return the text that an entry of the history wrote, for a reader of a line."""
-    record = notebook.writing(version)
+    record = notebook.note_record(version)
     text = record.note.text
     if "#" not in text:
         return text
     if record.line:
-        return recounted(text, record.line, line, successors)
+        return renumber_for_line(text, record.line, line, successors)
     source = _line_at_the_time(version, notebook, successors)
-    return recounted(_with_struck_steps(version, notebook, successors), source, line, successors)
+    return renumber_for_line(
+        _with_struck_steps(version, notebook, successors), source, line, successors
+    )
 
 
 def _line_at_the_time(version: int, notebook: Notebook, successors: Successors) -> LineId:
     """For a record that names no line: the main line of its day, if its step is on that."""
-    step = notebook.writing(version).note.step
+    step = notebook.note_record(version).note.step
     main = notebook.main_line_at(version) if len(successors.mains) > 1 else None
     known = main in successors.game.lines
     return main if main and known and successors.is_on(step, main) else successors.home(step)
 
 
-def wording(note: Note) -> tuple[object, ...]:
+def note_content(note: Note) -> tuple[object, ...]:
     """Return what a note and a correction's copy of it have in common."""
-    text = rewritten(note.text, lambda _: "")
+    text = rewrite_links(note.text, lambda _: "")
     return note.author, text, note.hex, note.glyph, note.bookmark, note.shapes
 
 
@@ -103,19 +107,19 @@ def _is_made_from(note: Note, earlier: Note) -> bool:
 
 def _with_struck_steps(version: int, notebook: Notebook, successors: Successors) -> str:
     """A record that names no line may be a copy, in which a struck-out step kept its old number."""
-    note = first = notebook.writing(version).note
+    note = first = notebook.note_record(version).note
     if len(successors.mains) == 1:
         return note.text
     written = version
-    for earlier, each in reversed(notebook.writings()):
+    for earlier, each in reversed(notebook.note_versions()):
         if earlier < version and each.author == note.author and _is_made_from(first, each):
-            if wording(each) != wording(note):
+            if note_content(each) != note_content(note):
                 break
             first, written = each, earlier
     if written == version or not successors.game.locate(first.step):
         return note.text
     source = _line_at_the_time(written, notebook, successors)
-    meant = iter(targets(first.text))
+    meant = iter(link_targets(first.text))
 
     def change(target: str) -> str:
         if not (step := _step(next(meant, target), source, successors)):
@@ -124,4 +128,4 @@ def _with_struck_steps(version: int, notebook: Notebook, successors: Successors)
         stale = successors.stale_numbers(last) if successors.is_replaced(last) else ()
         return last if target in map(str, stale) else target
 
-    return rewritten(note.text, change)
+    return rewrite_links(note.text, change)

@@ -34,7 +34,7 @@ def code_version() -> str:
     folders = (
         Path(hexreplay_engine.__file__).parent,
         Path(resources.__file__).parent,
-        *map(resources.folder, ("scenarios", "seeds", "templates")),
+        *map(resources.data_folder, ("scenarios", "seeds", "templates")),
     )
     stamps = sorted(
         (name, (stat := Path(folder, name).stat()).st_size, stat.st_mtime_ns)

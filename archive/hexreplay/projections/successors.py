@@ -7,8 +7,8 @@ from itertools import takewhile
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from hexreplay.projections.caching import locked_cached_property
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.once import once
 from hexreplay.store import games
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Game, Line, LineId, StepId
@@ -24,13 +24,13 @@ def is_variation(line: Line) -> bool:
     return line.kind == "variation" or line.reason == VARIATION
 
 
-def split(step: str) -> tuple[LineId, int]:
+def split_step_id(step: str) -> tuple[LineId, int]:
     """Return the line and the number in a step's permanent id."""
     line, _, number = step.rpartition("-")
     return LineId(line), int(number)
 
 
-class Current(NamedTuple):
+class CurrentStep(NamedTuple):
     """Where a step is now."""
 
     step: StepId
@@ -62,7 +62,7 @@ class Successors:
             elif line.id in self.mains:
                 copies, moved = takewhile(is_variation, lines[at + 1 :]), set[LineId]()
                 for each in waiting:
-                    owner = split(fork := self.game.fork(each))[0]
+                    owner = split_step_id(fork := self.game.fork(each))[0]
                     replaced = owner in self.mains and not self.is_on(fork, line.id)
                     if (replaced or owner in moved) and (copy := next(copies, None)):
                         moved.add(each.id)
@@ -71,12 +71,14 @@ class Successors:
 
     def is_on(self, step: StepId, line: LineId) -> bool:
         """Whether a line passes through a step."""
-        number = split(step)[1]
+        number = split_step_id(step)[1]
         return number <= self.game.lines[line].last_step and self.game.step_id(number, line) == step
 
     def home(self, step: StepId) -> LineId:
         """Return the last main line that passed through a step, or else the step's own line."""
-        return next((e for e in reversed(self.mains) if self.is_on(step, e)), split(step)[0])
+        return next(
+            (e for e in reversed(self.mains) if self.is_on(step, e)), split_step_id(step)[0]
+        )
 
     def is_replaced(self, step: StepId) -> bool:
         return self.game.lines[self.home(step)].kind == "superseded"
@@ -114,7 +116,7 @@ class Successors:
         return self.game.step_id(number, other) if 0 <= number <= lines[other].last_step else None
 
     def _next(self, step: StepId) -> StepId | None:
-        home, number = self.home(step), split(step)[1]
+        home, number = self.home(step), split_step_id(step)[1]
         if home in self._copies:
             return self._in_copy(number, home, self._copies[home])
         if home not in self.mains[:-1]:
@@ -124,7 +126,7 @@ class Successors:
         return None if now is None else self.game.step_id(now, self.mains[index + 1])
 
     def _previous(self, step: StepId) -> StepId | None:
-        owner, number = split(step)
+        owner, number = split_step_id(step)
         if owner in self._originals:
             return self._in_copy(number, owner, self._originals[owner])
         if owner not in self.mains[1:]:
@@ -137,14 +139,16 @@ class Successors:
         """Return a step, and each that has taken its place in turn."""
         return list(_chain(step, self._next))
 
-    def current(self, step: StepId) -> Current:
+    def current(self, step: StepId) -> CurrentStep:
         """Return the step that has taken a step's place or, if none has, the one before it."""
         struck_out = False
-        while self.is_replaced(step := self.versions(step)[-1]) and (number := split(step)[1]):
+        while self.is_replaced(step := self.versions(step)[-1]) and (
+            number := split_step_id(step)[1]
+        ):
             step, struck_out = self.game.step_id(number - 1, self.home(step)), True
-        return Current(step, struck_out)
+        return CurrentStep(step, struck_out)
 
-    @once
+    @locked_cached_property
     def comment_lines(self) -> dict[str, LineId]:
         """For each of the logs' own comments that may name a step, the first line to hold it."""
         return {
@@ -157,7 +161,7 @@ class Successors:
 
     def stale_numbers(self, step: StepId) -> set[int]:
         """Return what a struck-out step's number becomes, if taken for the next line's own."""
-        numbers, home = [split(step)[1]], self.home(step)
+        numbers, home = [split_step_id(step)[1]], self.home(step)
         for index in (
             range(self.mains.index(home), len(self.mains) - 1) if home in self.mains else ()
         ):
@@ -167,7 +171,7 @@ class Successors:
     def number_on(self, step: StepId, line: LineId) -> int | None:
         """Return the number that a step, or an earlier or later version of it, has on a line."""
         found = (each for move in (self._next, self._previous) for each in _chain(step, move))
-        return next((split(each)[1] for each in found if self.is_on(each, line)), None)
+        return next((split_step_id(each)[1] for each in found if self.is_on(each, line)), None)
 
 
 def _chain(step: StepId | None, move: Callable[[StepId], StepId | None]) -> Iterator[StepId]:
@@ -221,10 +225,10 @@ def _match_by_content(old: Sequence[ev.Step], new: Sequence[ev.Step]) -> Iterato
                 yield was, now
 
 
-_KEPT: WeakKeyDictionary[InterpretedLine, Successors] = WeakKeyDictionary()
+_CACHE: WeakKeyDictionary[InterpretedLine, Successors] = WeakKeyDictionary()
 
 
 def successors_of(view: InterpretedLine) -> Successors:
-    if view not in _KEPT:
-        _KEPT[view] = Successors(view.game)
-    return _KEPT[view]
+    if view not in _CACHE:
+        _CACHE[view] = Successors(view.game)
+    return _CACHE[view]

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from hexreplay.projections.dates import sortable_date
 from hexreplay.projections.results import UNCLEAR, GameResult, plain_wording, read_result
-from hexreplay.store.details import Details, Outcome
+from hexreplay.store.records import Details, Outcome
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Game, Header
 from hexreplay_engine.titledata.library import Library
@@ -53,7 +53,7 @@ def played_with(header: Header, library: Library) -> str:
     return f"{title.name}, {title.scenario(header.scenario).name}{through}"
 
 
-def result_of(game: Game, header: Header) -> str:
+def result_wording(game: Game, header: Header) -> str:
     """Return the wording of a game's result, from its header or else its last steps."""
     events = (event for step in reversed(game.steps()) for event in reversed(step))
     return header.result or next((e.result for e in events if isinstance(e, ev.GameEnded)), "")
@@ -71,10 +71,12 @@ def _sides(header: Header, library: Library) -> tuple[str, ...]:
     return tuple(dict.fromkeys(side for side, _ in header.players if side))
 
 
-def as_worded(game: Game, header: Header, details: Details, library: Library) -> GameResult:
+def result_from_wording(
+    game: Game, header: Header, details: Details, library: Library
+) -> GameResult:
     """Return what the result's wording says, though the players that it names may have been
     renamed."""
-    wording, sides = result_of(game, header), _sides(header, library)
+    wording, sides = result_wording(game, header), _sides(header, library)
     words = library.title(header.title, header.pack).side_words if header.title else {}
     others = [(side, word) for side in words for word in words[side]]
     result = read_result(wording, sides, [*others, *header.players])
@@ -101,8 +103,8 @@ def summarise(
     players: dict[str, str] = {}
     for side, player in header.players:
         players[side] = f"{players[side]}, {player}" if side in players else player
-    sides, wording = _sides(header, library), result_of(game, header)
-    result = worded = as_worded(game, header, details, library)
+    sides, wording = _sides(header, library), result_wording(game, header)
+    result = worded = result_from_wording(game, header, details, library)
     if details.outcome:
         result = _as_chosen(details.outcome, details.winner, sides)
         # No list may show a game under words that say the opposite of how it is counted.

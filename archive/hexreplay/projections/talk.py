@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.placed_notes import placed_notes
-from hexreplay.projections.search_text import words_of
+from hexreplay.projections.placed_notes import place_notes
+from hexreplay.projections.search_text import tokenize
 from hexreplay.store.notebooks import Notebook
 from hexreplay_engine.model import events as ev
 
@@ -24,12 +24,12 @@ def search_talk(view: InterpretedLine, notebook: Notebook, query: str = "") -> l
         for event in step
         if isinstance(event, ev.Said) and not event.report and view.flow.stands(number)
     ]
-    placed = placed_notes(view, notebook)
+    placed = place_notes(view, notebook)
     remarks += (Remark(step, note.author, note.text, True) for note, step, _ in placed if note.text)
-    wanted = [f" {word}" for word in words_of(query)]
+    wanted = [f" {word}" for word in tokenize(query)]
 
     def matches(remark: Remark) -> bool:
-        words = " ".join(["", *words_of(f"{remark.author} {remark.text}")])
+        words = " ".join(["", *tokenize(f"{remark.author} {remark.text}")])
         return all(each in words for each in wanted)
 
     return sorted(filter(matches, remarks) if wanted else remarks, key=lambda each: each.step)

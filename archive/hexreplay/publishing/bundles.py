@@ -40,6 +40,6 @@ def write(archive: Archive, game_id: str, file: BinaryIO | Path) -> None:
                 shutil.copyfileobj(source, target)
         if needed := transfer.pack_of_game(archive.library, view.header):
             with tempfile.TemporaryFile() as pack, entry(PACK, zipfile.ZIP_STORED) as target:
-                transfer.export_file(archive.library, *needed, pack)
+                transfer.export_pack(archive.library, *needed, pack)
                 pack.seek(0)
                 shutil.copyfileobj(pack, target)

@@ -56,7 +56,7 @@ def _line_caveat(view: InterpretedLine) -> str:
     return "An abandoned ending, not what was played"
 
 
-def cautions(view: InterpretedLine, surface: Surface | None = None) -> list[str]:
+def caveats(view: InterpretedLine, surface: Surface | None = None) -> list[str]:
     """Return what a reader must know before taking a picture for the record of a real game."""
     found = (
         _line_caveat(view),

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
-from hexreplay.progress import Progress, silent
+from hexreplay.progress import Progress, no_progress
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.publishing import bundles, offline, pictures, turn_record
+from hexreplay.publishing import bundles, offline, pictures, text_formats
+from hexreplay.publishing.text_formats import export_log
 from hexreplay.publishing.time_lapse import Interval, time_lapse
-from hexreplay.publishing.typed_log import as_log
-from hexreplay.render.cropping import on_the_action
-from hexreplay.render.diagram import step_of
+from hexreplay.render.cropping import crop_to_action
+from hexreplay.render.diagram import step_number
 from hexreplay.render.figures import Figure
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.store.notebooks import Notebook
@@ -58,29 +58,29 @@ def _picture(
 ) -> ExportedFile:
     figure = wanted.figure or pictures.adjust_figure(
         view,
-        pictures.annotated(view, wanted.step, notebook),
+        pictures.annotated_figure(view, wanted.step, notebook),
         wanted.corners,
         wanted.overlays,
         wanted.map,
     )
     if form == "svg":
-        return ExportedFile(pictures.svg(view, figure, wanted.plain), "svg", "image/svg+xml")
+        return ExportedFile(pictures.render_svg(view, figure, wanted.plain), "svg", "image/svg+xml")
     if form == "png":
         return ExportedFile(
-            pictures.png(view, figure, wanted.width, wanted.plain), "png", "image/png"
+            pictures.render_png(view, figure, wanted.width, wanted.plain), "png", "image/png"
         )
     if wanted.time_lapse:
         made = time_lapse(view, figure, wanted.time_lapse, wanted.width, progress, wanted.plain)
         return ExportedFile(made, "gif", "image/gif")
-    last = step_of(view, figure.at)
+    last = step_number(view, figure.at)
     first = _first_of_the_phase(view.phase_starts, last) if wanted.first is None else wanted.first
     # At a GIF's size, a whole map cannot be read.
     if not (wanted.figure or wanted.corners or wanted.map):
         pictures.check_range(first, last)
-        figure = on_the_action(view, surface_for(view), figure, first, last)
+        figure = crop_to_action(view, surface_for(view), figure, first, last)
     drawn = notebook.without(wanted.without) if wanted.drawings else None
     return ExportedFile(
-        pictures.gif(view, figure, first, drawn, wanted.width, progress, wanted.plain),
+        pictures.render_gif(view, figure, first, drawn, wanted.width, progress, wanted.plain),
         "gif",
         "image/gif",
     )
@@ -91,7 +91,7 @@ def check_limit(limit: limits.Limit, amount: int) -> None:
         raise RefusedError(f"This is past the limit of {limit.name}.")
 
 
-def refuse_early(view: InterpretedLine, form: str, wanted: ExportOptions) -> None:
+def check_export(view: InterpretedLine, form: str, wanted: ExportOptions) -> None:
     """Refuse an export that can be known to be forbidden or too large before any of it is made."""
     whole = form == "bundle" or (form == "log" and view.grid)
     if whole and view.hides and not wanted.reveal:
@@ -110,9 +110,9 @@ def export_game(
     view: InterpretedLine,
     form: str,
     wanted: ExportOptions,
-    progress: Progress = silent,
+    progress: Progress = no_progress,
 ) -> ExportedFile:
-    refuse_early(view, form, wanted)
+    check_export(view, form, wanted)
     file = _exported(archive, view, form, wanted, progress)
     if form != "bundle":  # It has the limit of the module in it.
         check_limit(limits.EXPORT, len(file.data))
@@ -127,13 +127,15 @@ def _exported(
         view = view.for_export()
     match form:
         case "log":
-            return ExportedFile(as_log(view, step, notebook).encode(), "txt", "text/plain")
+            return ExportedFile(export_log(view, step, notebook).encode(), "txt", "text/plain")
         case "csv":
-            return ExportedFile(turn_record.as_csv(view, step), "csv", "text/csv")
+            return ExportedFile(text_formats.export_csv(view, step), "csv", "text/csv")
         case "bundle":
             file = io.BytesIO()
             bundles.write(archive, view.game.id, file)
             return ExportedFile(file.getvalue(), "zip", "application/zip")
         case "html":
-            return ExportedFile(offline.replay(view, notebook, step).encode(), "html", "text/html")
+            return ExportedFile(
+                offline.replay_page(view, notebook, step).encode(), "html", "text/html"
+            )
     return _picture(view, notebook, form, wanted, progress)

@@ -9,13 +9,13 @@ from typing import Any
 from markupsafe import Markup
 
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.publishing.captions import cautions
-from hexreplay.render.caption_strip import font_address
-from hexreplay.render.replay.frames import build_frames, encoded
+from hexreplay.publishing.captions import caveats
+from hexreplay.render.caption_strip import font_data_url
+from hexreplay.render.replay.frames import build_frames, encode_json
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 from hexreplay.render.templates import render
-from hexreplay.resources import folder
+from hexreplay.resources import data_folder
 from hexreplay.store.notebooks import Notebook
 
 STYLES = ("site", "combat", "player", "article", "teasers", "standalone")
@@ -25,7 +25,7 @@ _FONT = re.compile(r"\.\./\.\./assets/source-sans-(\w+)\.ttf")
 
 
 def static_text(name: str) -> str:
-    return (folder("templates") / "static" / name).read_text(encoding="utf-8")
+    return (data_folder("templates") / "static" / name).read_text(encoding="utf-8")
 
 
 def _base64(data: bytes) -> str:
@@ -48,7 +48,7 @@ def style_sheet() -> str:
     return "\n".join(static_text(f"css/{name}.css") for name in STYLES)
 
 
-def page(template: str, shared_styles: str = "", **context: Any) -> str:
+def render_page(template: str, shared_styles: str = "", **context: Any) -> str:
     """Render a page with its scripts, styles and font inside it.
 
     ``shared_styles`` is the address of a style sheet, for pages that are published together.
@@ -56,7 +56,7 @@ def page(template: str, shared_styles: str = "", **context: Any) -> str:
     scripts = (_import_map(), f'import "{ENTRY}";')
     hashes = " ".join(f"'sha256-{_base64(hashlib.sha256(s.encode()).digest())}'" for s in scripts)
     local = "'self' file:" * bool(shared_styles)
-    inline = "" if shared_styles else _FONT.sub(lambda m: font_address(m[1]), style_sheet())
+    inline = "" if shared_styles else _FONT.sub(lambda m: font_data_url(m[1]), style_sheet())
     return str(
         render(
             template,
@@ -71,23 +71,25 @@ def page(template: str, shared_styles: str = "", **context: Any) -> str:
     )
 
 
-def offline_frames(
+def frames_json(
     view: InterpretedLine, surface: Surface, notebook: Notebook | None, first: int, last: int
 ) -> Markup:
     """Return the JSON of a range of frames, to go inside a script element."""
-    return Markup(encoded(build_frames(view, surface, notebook, first=first, last=last)).decode())
+    return Markup(
+        encode_json(build_frames(view, surface, notebook, first=first, last=last)).decode()
+    )
 
 
-def replay(
+def replay_page(
     view: InterpretedLine, notebook: Notebook, step: int | None = None, **context: Any
 ) -> str:
     """Return the page that replays a line up to a step, with its annotations."""
     view.board(step)  # Refuses a step that the game does not have.
     surface, last = surface_for(view), view.last if step is None else step
-    return page(
+    return render_page(
         "standalone/replay.html",
         game=view.summary,
-        cautions=cautions(view, surface),
-        frames=offline_frames(view, surface, notebook, 0, last),
+        cautions=caveats(view, surface),
+        frames=frames_json(view, surface, notebook, 0, last),
         **context,
     )

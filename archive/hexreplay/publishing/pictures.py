@@ -10,26 +10,32 @@ from PIL import Image
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError, RefusedError
-from hexreplay.progress import Progress, silent
+from hexreplay.progress import Progress, no_progress
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.captions import (
     StepCaption,
-    cautions,
+    caveats,
     join_with_dots,
     step_captions,
     turn_and_phase,
 )
 from hexreplay.render import rasters
-from hexreplay.render.animation import GifFrame, as_gif
-from hexreplay.render.caption_strip import STRIP, WIDTH, caption_height, with_caption, with_font
-from hexreplay.render.cropping import between, on_the_action, reshaped
-from hexreplay.render.diagram import draw_diagram, settled, step_of
+from hexreplay.render.animation import GifFrame, encode_gif
+from hexreplay.render.caption_strip import (
+    STRIP_HEIGHT,
+    WIDTH,
+    add_caption,
+    caption_height,
+    embed_font,
+)
+from hexreplay.render.cropping import crop_to_action, crop_to_aspect, crop_to_points
+from hexreplay.render.diagram import draw_diagram, resolve_figure, step_number
 from hexreplay.render.figures import Crop, Figure
-from hexreplay.render.overlays import available
+from hexreplay.render.overlays import available_overlays
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
-from hexreplay.store.note_records import Shape
 from hexreplay.store.notebooks import Notebook
+from hexreplay.store.records import Shape
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.game import StepId
 from hexreplay_engine.model.pieces import WAITING
@@ -43,7 +49,7 @@ STEP_MILLISECONDS, PAUSE_MILLISECONDS = 1100, 3000
 """In milliseconds: for a step, and for one that has drawings or is the last."""
 
 
-def located(archive: Archive, game: str, step_id: str) -> tuple[InterpretedLine, int]:
+def locate_step(archive: Archive, game: str, step_id: str) -> tuple[InterpretedLine, int]:
     """Return a line that passes through a permanently named step, and the step's number."""
     main = archive.view(game)
     if not (found := main.game.locate(step_id)):
@@ -55,7 +61,7 @@ def drawings_at(notebook: Notebook, step_id: str) -> tuple[Shape, ...]:
     return tuple(shape for note in notebook.at(StepId(step_id)) for shape in note.shapes)
 
 
-def annotated(view: InterpretedLine, step: int | None, notebook: Notebook) -> Figure:
+def annotated_figure(view: InterpretedLine, step: int | None, notebook: Notebook) -> Figure:
     """Return the whole map at a step, by default the last, with what has been drawn on it."""
     view.board(step)  # Refuses a step that the game does not have.
     at = view.game.step_id(view.last if step is None else step, view.line)
@@ -71,7 +77,7 @@ def adjust_figure(
 ) -> Figure:
     """Return a figure with overlays by name, on a map by name, and cropped to some hexes."""
     surface = surface_for(view)
-    known = [name for name in available(view, surface) if name != "difference"]
+    known = [name for name in available_overlays(view, surface) if name != "difference"]
     for name in overlays:
         if name not in known:
             raise RefusedError(str(unknown_word("an overlay of this game", name, known)))
@@ -81,42 +87,42 @@ def adjust_figure(
         if not (spot := surface.spot(view.names_index.place_of(label, on_map) or WAITING)):
             raise NotFoundError(f"This game has no hex {quoted(label)}.")
         spots.append(spot)
-    return between(view, surface, figure, spots) if spots else figure
+    return crop_to_points(view, surface, figure, spots) if spots else figure
 
 
 def _source(view: InterpretedLine, surface: Surface, step: int) -> str:
     when = (turn_and_phase(view, step), f"step {step}") if step else ()
-    return join_with_dots(*when, *cautions(view, surface), view.summary.name)
+    return join_with_dots(*when, *caveats(view, surface), view.summary.name)
 
 
 def _add_caption(
     view: InterpretedLine, surface: Surface, figure: Figure, diagram: Markup
 ) -> Markup:
-    step, seen = step_of(view, figure.at), view.seen_by(figure.seen_by)
+    step, seen = step_number(view, figure.at), view.seen_by(figure.seen_by)
     words = step_captions(seen, step, step)[0].words if figure.marks else turn_and_phase(view, step)
-    return with_caption(diagram, words, _source(seen, surface, step))
+    return add_caption(diagram, words, _source(seen, surface, step))
 
 
 def _bare(figure: Figure) -> Figure:
     return replace(figure, marks=False, shapes=())
 
 
-def svg(view: InterpretedLine, figure: Figure, plain: bool = False) -> bytes:
+def render_svg(view: InterpretedLine, figure: Figure, plain: bool = False) -> bytes:
     """Draw a figure as SVG. A ``plain`` picture has no caption, arrows or highlights."""
     surface = surface_for(view)
     drawing = draw_diagram(view, surface, _bare(figure) if plain else figure, width=SVG_WIDTH)
-    return rasters.as_xml(
-        with_font(drawing if plain else _add_caption(view, surface, figure, drawing))
+    return rasters.strip_invalid_xml(
+        embed_font(drawing if plain else _add_caption(view, surface, figure, drawing))
     ).encode()
 
 
-def png(
+def render_png(
     view: InterpretedLine, figure: Figure, width: int | None = None, plain: bool = False
 ) -> bytes:
     surface = surface_for(view)
-    figure, crop = settled(view, surface, _bare(figure) if plain else figure)
-    size = rasters.fitted(*_shape(crop, plain), width, PNG_SIDE)
-    return rasters.encoded(_image(view, surface, figure, size, plain))
+    figure, crop = resolve_figure(view, surface, _bare(figure) if plain else figure)
+    size = rasters.pixel_size(*_shape(crop, plain), width, PNG_SIDE)
+    return rasters.encode_image(_image(view, surface, figure, size, plain))
 
 
 def _shape(crop: Crop, plain: bool) -> tuple[float, float]:
@@ -125,8 +131,8 @@ def _shape(crop: Crop, plain: bool) -> tuple[float, float]:
 
 def uncaptioned(view: InterpretedLine, surface: Surface, figure: Figure, side: int) -> Image.Image:
     """Draw a figure with no caption, ``side`` pixels along its longer side."""
-    figure, crop = settled(view, surface, figure)
-    return _image(view, surface, figure, rasters.fitted(crop[2], crop[3], None, side), True)
+    figure, crop = resolve_figure(view, surface, figure)
+    return _image(view, surface, figure, rasters.pixel_size(crop[2], crop[3], None, side), True)
 
 
 def _image(
@@ -137,12 +143,14 @@ def _image(
     plain: bool = False,
 ) -> Image.Image:
     """Pillow, which is much the faster at it, makes the map while the rest is drawn."""
-    board = view.board(step_of(view, figure.at))
+    board = view.board(step_number(view, figure.at))
     with ThreadPoolExecutor(1) as pool:
         backdrop = pool.submit(_backdrop, surface, figure, board, size[0])
         front = draw_diagram(view, surface, figure, False, size[0])
-        made = rasters.as_png(front if plain else _add_caption(view, surface, figure, front), size)
-        return rasters.laid_over(backdrop.result(), made)
+        made = rasters.svg_to_png(
+            front if plain else _add_caption(view, surface, figure, front), size
+        )
+        return rasters.composite(backdrop.result(), made)
 
 
 def _backdrop(surface: Surface, figure: Figure, board: Board, width: int) -> Image.Image:
@@ -151,12 +159,12 @@ def _backdrop(surface: Surface, figure: Figure, board: Board, width: int) -> Ima
     return surface.backdrop(figure.map, board, figure.crop, size)
 
 
-def preview(view: InterpretedLine, figure: Figure) -> bytes:
+def render_preview(view: InterpretedLine, figure: Figure) -> bytes:
     """Draw a figure in the shape that sites give to the picture of a link."""
     surface = surface_for(view)
-    shape = WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP)
-    figure, _ = settled(view, surface, reshaped(view, surface, figure, shape))
-    return rasters.encoded(_image(view, surface, figure, PREVIEW))
+    shape = WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP_HEIGHT)
+    figure, _ = resolve_figure(view, surface, crop_to_aspect(view, surface, figure, shape))
+    return rasters.encode_image(_image(view, surface, figure, PREVIEW))
 
 
 def check_range(first: int, last: int) -> None:
@@ -169,19 +177,19 @@ def check_range(first: int, last: int) -> None:
         )
 
 
-def gif(
+def render_gif(
     view: InterpretedLine,
     figure: Figure,
     first: int,
     notebook: Notebook | None,
     width: int | None = None,
-    progress: Progress = silent,
+    progress: Progress = no_progress,
     plain: bool = False,
 ) -> bytes:
     """Animate from a step to the figure's own. Its crop and overlays hold throughout."""
-    last, surface = step_of(view, figure.at), surface_for(view)
+    last, surface = step_number(view, figure.at), surface_for(view)
     check_range(first, last)
-    name = on_the_action(view, surface, figure, first, last).map or figure.map or surface.maps[0]
+    name = crop_to_action(view, surface, figure, first, last).map or figure.map or surface.maps[0]
     steps = step_captions(view.seen_by(figure.seen_by), first, last)
     return animate(view, replace(figure, map=name), steps, notebook, width, progress, plain)
 
@@ -198,8 +206,8 @@ def animate(
     """Return a GIF with a frame for each of some steps."""
     surface = surface_for(view)
     # Fixed, so that every frame has one size even if the map is laid afresh on the way.
-    figure, crop = settled(view, surface, figure)
-    size = rasters.fitted(*_shape(crop, plain), width, GIF_SIDE)
+    figure, crop = resolve_figure(view, surface, figure)
+    size = rasters.pixel_size(*_shape(crop, plain), width, GIF_SIDE)
     if len(steps) * size[0] * size[1] > MOST_GIF_PIXELS:
         raise RefusedError(
             f"This is past the limit of {MOST_GIF_PIXELS // 10**6} megapixels for all the frames "
@@ -212,7 +220,7 @@ def animate(
             progress(done, len(steps), f"Drawing frame {done + 1}")
             yield frame
 
-    return as_gif(frames(), size)
+    return encode_gif(frames(), size)
 
 
 def _gif_frames(
@@ -235,7 +243,7 @@ def _gif_frames(
         front = draw_diagram(view, surface, _bare(shown) if plain else shown, False, width)
         progress = done / len(steps)
         drawing = (
-            front if plain else with_caption(front, words, _source(seen, surface, step), progress)
+            front if plain else add_caption(front, words, _source(seen, surface, step), progress)
         )
         yield GifFrame(
             backdrops[laid], drawing, PAUSE_MILLISECONDS if shapes or is_last else STEP_MILLISECONDS

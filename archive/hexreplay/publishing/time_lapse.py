@@ -4,14 +4,14 @@ from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from hexreplay.progress import Progress, silent
+from hexreplay.progress import Progress, no_progress
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import pictures
 from hexreplay.publishing.captions import StepCaption, turn_and_phase
-from hexreplay.render.cropping import on_the_armies, on_the_fighting
-from hexreplay.render.diagram import step_of
+from hexreplay.render.cropping import crop_to_armies, on_the_fighting
+from hexreplay.render.diagram import step_number
 from hexreplay.render.figures import Figure
-from hexreplay.render.overlays import available
+from hexreplay.render.overlays import available_overlays
 from hexreplay.render.surface_factory import surface_for
 
 Interval: TypeAlias = Literal["turn", "phase"]
@@ -39,17 +39,17 @@ def time_lapse(
     figure: Figure,
     interval: Interval,
     width: int | None = None,
-    progress: Progress = silent,
+    progress: Progress = no_progress,
     plain: bool = False,
 ) -> bytes:
     """Return a GIF of a game up to a figure's step, framed on its fighting unless it is cropped."""
-    last, surface = step_of(view, figure.at), surface_for(view)
-    if "front" in available(view, surface) and "front" not in figure.overlays:
+    last, surface = step_number(view, figure.at), surface_for(view)
+    if "front" in available_overlays(view, surface) and "front" not in figure.overlays:
         figure = replace(figure, overlays=(*figure.overlays, "front"))
     if not figure.crop and not figure.map:
         whole_map = view.grid is not None
         figure = (
-            on_the_armies(view, surface, figure)
+            crop_to_armies(view, surface, figure)
             if whole_map
             else on_the_fighting(view, surface, figure, range(last + 1))
         )

@@ -10,9 +10,9 @@ from hexreplay.errors import ArchiveError, RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import offline, pictures
 from hexreplay.publishing.articles import editing, summaries
-from hexreplay.publishing.articles.documents import of_article
+from hexreplay.publishing.articles.documents import compose_article
 from hexreplay.publishing.articles.html import HtmlWriter
-from hexreplay.publishing.articles.parts import Mention, web_url
+from hexreplay.publishing.articles.parts import GameLink, web_url
 from hexreplay.publishing.captions import line_name, other_lines
 from hexreplay.render.rasters import font_file
 from hexreplay.store import atomic
@@ -40,7 +40,7 @@ class _Builder:
     def __init__(self, archive: Archive, url: str, progress: Callable[[str], None]) -> None:
         self._archive, self._url, self._progress = archive, url.rstrip("/"), progress
         self.games = archive.catalogue.search("")
-        self.articles = editing.listing(archive)
+        self.articles = editing.list_articles(archive)
         self.problems: list[Problem] = []
         self._ids = {game.id for game in self.games}
 
@@ -48,37 +48,42 @@ class _Builder:
         preview = self._url and picture and f"{self._url}/{picture}"
         return {"shared_styles": f"../{STYLE_SHEET}", "home": "../index.html", "preview": preview}
 
-    def _address(self, link: Mention | str) -> str:
+    def _address(self, link: GameLink | str) -> str:
         if isinstance(link, str):
             slug = link.removeprefix("/articles/")
             known = any(slug == each.slug for each in self.articles)
             return f"{slug}.html" if known else web_url(link)
         if link.game not in self._ids:
             return ""
-        view, step = pictures.located(self._archive, link.game, link.at)
+        view, step = pictures.locate_step(self._archive, link.game, link.at)
         return f"../{_page_of(view)}.html?step={step}"
 
     def _game(self, game: str) -> Iterator[tuple[str, str | bytes]]:
         main, notebook = self._archive.view(game), self._archive.notebook(game)
         picture = f"{_page_of(main)}.png" if self._url else ""
         if picture:
-            yield picture, pictures.preview(main, pictures.annotated(main, None, notebook))
+            yield (
+                picture,
+                pictures.render_preview(main, pictures.annotated_figure(main, None, notebook)),
+            )
         views = [main, *(self._archive.view(game, n) for n in other_lines(main))]
         lines = [(f"../{_page_of(v)}.html", line_name(main.game, v.line), v) for v in views]
         for view in views:
             others = [(href, name) for href, name, other in lines if other is not view]
-            page = offline.replay(view, notebook, None, lines=others, **self._shared(picture))
+            page = offline.replay_page(view, notebook, None, lines=others, **self._shared(picture))
             yield f"{_page_of(view)}.html", page
 
     def _article(self, article: editing.Article) -> Iterator[tuple[str, str | bytes]]:
-        document, name = of_article(self._archive, article), f"articles/{article.slug}"
+        document, name = compose_article(self._archive, article), f"articles/{article.slug}"
         self.problems += [Problem(article.slug, f.line, f.message) for f in document.faults]
-        summary = summaries.illustrated(self._archive, article)
+        summary = summaries.summary_with_cover(self._archive, article)
         if summary.cover:
-            yield f"{name}.png", summaries.thumbnail(*summaries.cover(self._archive, article))
+            yield f"{name}.png", summaries.thumbnail(*summaries.find_cover(self._archive, article))
         context = self._shared(f"{name}.png" if summary.cover else "")
-        setter = HtmlWriter(self._address)
-        page = offline.page("standalone/article.html", document=document, writer=setter, **context)
+        writer = HtmlWriter(self._address)
+        page = offline.render_page(
+            "standalone/article.html", document=document, writer=writer, **context
+        )
         yield f"{name}.html", page
 
     def files(self) -> Iterator[tuple[str, str | bytes]]:
@@ -91,8 +96,8 @@ class _Builder:
         for article in self.articles:
             self._progress(article.content.title)
             yield from self._article(article)
-        listed = [summaries.illustrated(self._archive, each) for each in self.articles]
-        index = offline.page(
+        listed = [summaries.summary_with_cover(self._archive, each) for each in self.articles]
+        index = offline.render_page(
             "standalone/index.html", STYLE_SHEET, games=self.games, articles=listed
         )
         yield "index.html", index

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from hexreplay.render.rasters import as_png, laid_over
+from hexreplay.render.rasters import composite, svg_to_png
 
 SAMPLES = 8
 
@@ -19,16 +19,16 @@ class GifFrame(NamedTuple):
     milliseconds: int
 
 
-def as_gif(cels: Iterable[GifFrame], size: tuple[int, int]) -> bytes:
+def encode_gif(gif_frames: Iterable[GifFrame], size: tuple[int, int]) -> bytes:
     # Fronts are kept packed: as pixels, those of a long animation would fill the memory.
     fronts: list[tuple[Image.Image, bytes]] = []
     durations = []
-    for cel in cels:
-        fronts.append((cel.backdrop, as_png(cel.front, size)))
-        durations.append(cel.milliseconds)
+    for gif_frame in gif_frames:
+        fronts.append((gif_frame.backdrop, svg_to_png(gif_frame.front, size)))
+        durations.append(gif_frame.milliseconds)
 
     def frame(number: int) -> Image.Image:
-        return laid_over(*fronts[number])
+        return composite(*fronts[number])
 
     sampled = sorted({n * (len(fronts) - 1) // (SAMPLES - 1) for n in range(SAMPLES)})
     strip = Image.new("RGB", (size[0], size[1] * len(sampled)))

@@ -6,12 +6,12 @@ from pathlib import Path
 from markupsafe import Markup
 
 from hexreplay.render.figures import Crop
-from hexreplay.render.rasters import FACE, font_file, view_box
+from hexreplay.render.rasters import FONT_FAMILY, font_file, view_box
 from hexreplay.render.svg import FONT, tag
 
 WIDTH = 1000
-STRIP = 62
-FELT, CREAM, FADED, GOLD = "#1d3c34", "#f7f3e8", "#c3d3c9", "#e9b949"
+STRIP_HEIGHT = 62
+BACKGROUND, CREAM, FADED, GOLD = "#1d3c34", "#f7f3e8", "#c3d3c9", "#e9b949"
 
 
 def _line(text: str, size: float, y: float, colour: str, weight: int) -> Markup:
@@ -23,33 +23,35 @@ def _line(text: str, size: float, y: float, colour: str, weight: int) -> Markup:
 
 def caption_height(crop: Crop) -> int:
     """Return the height of a diagram with its strip, at the strip's width."""
-    return round(WIDTH * crop[3] / crop[2]) + STRIP
+    return round(WIDTH * crop[3] / crop[2]) + STRIP_HEIGHT
 
 
-def with_caption(diagram: Markup, headline: str, source: str, progress: float = 0) -> Markup:
+def add_caption(diagram: Markup, headline: str, source: str, progress: float = 0) -> Markup:
     """Add a caption beneath a diagram. ``progress``, from 0 to 1, is an animation's."""
-    across, height = view_box(diagram)[2], caption_height(view_box(diagram)) - STRIP
+    across, height = view_box(diagram)[2], caption_height(view_box(diagram)) - STRIP_HEIGHT
     scale = f"scale({WIDTH / across:.5f})"
     return tag(
         "svg",
         tag("g", diagram, transform=scale),
-        tag("rect", y=height, width=WIDTH, height=STRIP, fill=FELT),
+        tag("rect", y=height, width=WIDTH, height=STRIP_HEIGHT, fill=BACKGROUND),
         tag("rect", y=height, width=WIDTH * progress, height=3, fill=GOLD) if progress else "",
         _line(headline, 20, height + 28, CREAM, 600),
         _line(source, 15, height + 50, FADED, 400),
         xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {WIDTH} {height + STRIP}",
+        viewBox=f"0 0 {WIDTH} {height + STRIP_HEIGHT}",
         width=WIDTH,
-        height=height + STRIP,
+        height=height + STRIP_HEIGHT,
         font_family=FONT,
     )
 
 
-def font_address(style: str = "normal") -> str:
+def font_data_url(style: str = "normal") -> str:
     return "data:font/ttf;base64," + base64.b64encode(Path(font_file(style)).read_bytes()).decode()
 
 
-def with_font(svg: Markup) -> str:
+def embed_font(svg: Markup) -> str:
     """Embed the font in an SVG, so that it is lettered the same on a computer that lacks it."""
-    face = f'@font-face{{font-family:"{FACE}";font-weight:200 900;src:url({font_address()})}}'
+    face = (
+        f'@font-face{{font-family:"{FONT_FAMILY}";font-weight:200 900;src:url({font_data_url()})}}'
+    )
     return f"{str(svg).removesuffix('</svg>')}<style>{face}</style></svg>"

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from hexreplay.render.svg import INK, caption, joined, tag
+from hexreplay.render.svg import INK, concat, outlined_text, tag
 from hexreplay_engine.model.pieces import Piece
 
 SIZE = 40
@@ -71,16 +71,16 @@ def _shortened(name: str) -> str:
     return f"{whole[: 9 - len(part)]}./{part}" if slash and len(part) <= 6 else name[:10] + "…"
 
 
-def ink_on(colour: str) -> str:
+def text_colour_on(colour: str) -> str:
     """Return the dark or the light text colour, whichever shows on a background."""
     red, green, blue = (int(colour[at : at + 2], 16) for at in (1, 3, 5))
     return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#fffdf6"
 
 
-def blank(colour: str, size: float = SIZE, rounded: bool = False) -> Markup:
+def draw_blank(colour: str, size: float = SIZE, rounded: bool = False) -> Markup:
     half = size / 2
     square = {"width": size, "height": size, "rx": size / (4 if rounded else 20)}
-    return joined(
+    return concat(
         [
             tag("rect", x=1.2 - half, y=1.8 - half, fill="#000", opacity="0.35", **square),
             tag(
@@ -97,10 +97,10 @@ def blank(colour: str, size: float = SIZE, rounded: bool = False) -> Markup:
     )
 
 
-def tab(text: str, colour: str = INK) -> Markup:
+def draw_tab(text: str, colour: str = INK) -> Markup:
     """Draw a word across a counter's top edge, for a state that it is in."""
     width = 4.3 * len(text) + 7
-    return joined(
+    return concat(
         [
             tag("rect", x=-width / 2, y=-27, width=width, height=10.5, rx=5, fill=colour),
             tag(
@@ -110,7 +110,7 @@ def tab(text: str, colour: str = INK) -> Markup:
                 font_size=8,
                 font_weight=600,
                 text_anchor="middle",
-                fill="#fff" if colour == INK else ink_on(colour),
+                fill="#fff" if colour == INK else text_colour_on(colour),
             ),
         ]
     )
@@ -126,7 +126,7 @@ def draw_counter(
     """
     # A marker that has a symbol of its own is the counter turned over.
     back = next((marker for marker in piece.markers if marker in SYMBOLS), "")
-    ink = ink_on(colour)
+    ink = text_colour_on(colour)
     rows = [back] if back else piece.factors.split("/", 1)
     kind = piece.counter.type
     if kind in _BY_TYPE.keys() - SYMBOLS and not (rows[0] or kind in piece.counter.designation):
@@ -162,26 +162,26 @@ def draw_counter(
     notes = [condition, *(marker for marker in piece.markers if marker != back)]
     notes += [f"−{piece.face}"] if piece.face else []
     words = " ".join(filter(None, notes))
-    return joined(
+    return concat(
         [
-            blank("#fbf7ea" if back else colour, rounded=rounded),
+            draw_blank("#fbf7ea" if back else colour, rounded=rounded),
             tag("rect", x=-17, y=-17, width=34, height=34, rx=7 if rounded else 1, fill=colour)
             if back
             else Markup(),
             symbol,
             tag("g", *factors, Markup() if unique else number, fill=ink, text_anchor="middle"),
-            tab(words) if words else Markup(),
+            draw_tab(words) if words else Markup(),
         ]
     )
 
 
-def plain_counter(name: str) -> Markup:
+def draw_plain_counter(name: str) -> Markup:
     """Draw a counter with only a name, for a piece whose picture is not to be had."""
     words = name.split()
     rows = [" ".join(words[:1]), " ".join(words[1:2]), " ".join(words[2:])][: len(words)]
     size = 16 if max(map(len, rows), default=0) <= 5 and len(rows) == 1 else 9.5
     lines = (
-        caption(
+        outlined_text(
             row if len(row) <= 10 else row[:9] + "…",
             size,
             "none",
@@ -189,4 +189,4 @@ def plain_counter(name: str) -> Markup:
         )
         for at, row in enumerate(rows)
     )
-    return joined([blank(PLAIN, 48), *lines])
+    return concat([draw_blank(PLAIN, 48), *lines])

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.counters import SIZE
-from hexreplay.render.diagram import settled
+from hexreplay.render.diagram import resolve_figure
 from hexreplay.render.figures import Figure
 from hexreplay.render.replay.focus import action_at
 from hexreplay.render.surfaces import Spot, Surface
@@ -17,7 +17,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Place
 
-SHAPE = 3 / 2
+ASPECT_RATIO = 3 / 2
 FEWEST_ACROSS = 13
 MARGIN = 1.8
 """Both are in widths of a counter."""
@@ -39,7 +39,7 @@ def _counter_size(surface: Surface, board: Board) -> float:
     return median([surface.size(piece) for piece in pieces[:: len(pieces) // 100 + 1]] or [SIZE])
 
 
-def between(
+def crop_to_points(
     view: InterpretedLine, surface: Surface, figure: Figure, corners: Sequence[Spot]
 ) -> Figure:
     """Crop a figure to hold some points, with a counter's width around them."""
@@ -49,7 +49,7 @@ def between(
     return replace(figure, map=names[0], crop=(min(xs) - rim, min(ys) - rim, *size))
 
 
-def _framed(
+def _crop_to_spots(
     view: InterpretedLine,
     surface: Surface,
     figure: Figure,
@@ -75,35 +75,39 @@ def _framed(
     return replace(figure, map=name * (len(surface.maps) > 1), crop=(left, top, width, height))
 
 
-def on_the_action(
+def crop_to_action(
     view: InterpretedLine,
     surface: Surface,
     figure: Figure,
     first: int,
     last: int,
-    shape: float = SHAPE,
+    shape: float = ASPECT_RATIO,
 ) -> Figure:
     """Crop a figure to what happens from one step to another, and to its own drawings."""
     spots = list(filter(None, map(surface.spot, _places(view, first, last))))
     if not spots and not view.grid and (place := action_at(view, last)):
         spots = list(filter(None, [surface.spot(place)]))
     if not spots and not figure.shapes:
-        return on_the_armies(view, surface, figure, shape)
-    return _framed(view, surface, figure, spots, shape)
+        return crop_to_armies(view, surface, figure, shape)
+    return _crop_to_spots(view, surface, figure, spots, shape)
 
 
-def on_the_armies(
-    view: InterpretedLine, surface: Surface, figure: Figure, shape: float = SHAPE
+def crop_to_armies(
+    view: InterpretedLine, surface: Surface, figure: Figure, shape: float = ASPECT_RATIO
 ) -> Figure:
     """Return the figure, cropped to the units that are in play."""
     board = view.board(view.number(figure.at))
     pieces = [each for each in board.on_map() if view.interpreter.holds_ground(each, board)]
     spots = (surface.spot(each.place) for each in pieces or board.on_map())
-    return _framed(view, surface, figure, spots, shape)
+    return _crop_to_spots(view, surface, figure, spots, shape)
 
 
 def on_the_fighting(
-    view: InterpretedLine, surface: Surface, figure: Figure, steps: range, shape: float = SHAPE
+    view: InterpretedLine,
+    surface: Surface,
+    figure: Figure,
+    steps: range,
+    shape: float = ASPECT_RATIO,
 ) -> Figure:
     """Return the figure, cropped to the attacks of some steps, or else to the armies."""
     spots: list[Spot | None] = []
@@ -111,16 +115,16 @@ def on_the_fighting(
         pieces = view.board(max(combat.mark.step - 1, 0)).pieces
         spots += (surface.spot(pieces[unit].place) for unit in combat.defenders if unit in pieces)
     if not any(spots):
-        return on_the_armies(view, surface, figure, shape)
-    return _framed(view, surface, figure, spots, shape)
+        return crop_to_armies(view, surface, figure, shape)
+    return _crop_to_spots(view, surface, figure, spots, shape)
 
 
-def reshaped(view: InterpretedLine, surface: Surface, figure: Figure, shape: float) -> Figure:
+def crop_to_aspect(view: InterpretedLine, surface: Surface, figure: Figure, shape: float) -> Figure:
     """Crop a figure, or else its action, to be ``shape`` times as wide as it is high."""
     step = view.number(figure.at) or 0
     if not figure.crop:
-        figure = on_the_action(view, surface, figure, step, step, shape)
-    left, top, width, height = settled(view, surface, figure)[1]
+        figure = crop_to_action(view, surface, figure, step, step, shape)
+    left, top, width, height = resolve_figure(view, surface, figure)[1]
     across, down = min(width, height * shape), min(height, width / shape)
     return replace(
         figure, crop=(left + (width - across) / 2, top + (height - down) / 2, across, down)

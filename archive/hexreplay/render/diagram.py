@@ -15,8 +15,8 @@ from hexreplay.render.replay.focus import action_at
 from hexreplay.render.sprites import Sprites, placed_pieces
 from hexreplay.render.step_marks import MarkLayers, StepMarks
 from hexreplay.render.surfaces import Surface
-from hexreplay.render.svg import FONT, PAPER, at, joined, tag, view_box_of
-from hexreplay.render.user_drawings import draw_sketches
+from hexreplay.render.svg import FONT, PAPER, concat, format_view_box, tag, translate
+from hexreplay.render.user_drawings import draw_shapes
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.problems import quoted, unknown_word
 
@@ -24,7 +24,7 @@ USUAL_SIDE = 2000
 """The pixels along a diagram's longer side that its pictures are made for, unless it is told."""
 
 
-def step_of(view: InterpretedLine, step_id: str) -> int:
+def step_number(view: InterpretedLine, step_id: str) -> int:
     """Return a step's number on a line, or raise ``NotFoundError``."""
     if (step := view.number(step_id)) is None:
         raise NotFoundError(f"This line of play has no step {quoted(step_id)}.")
@@ -40,10 +40,10 @@ def _marks(view: InterpretedLine, surface: Surface, step: int) -> Iterator[MarkL
         board.apply(event)
 
 
-def settled(view: InterpretedLine, surface: Surface, figure: Figure) -> tuple[Figure, Crop]:
+def resolve_figure(view: InterpretedLine, surface: Surface, figure: Figure) -> tuple[Figure, Crop]:
     """Return the figure with its map named, and the part of that map which it shows."""
     view = view.seen_by(figure.seen_by)
-    step = step_of(view, figure.at)
+    step = step_number(view, figure.at)
     name = figure.map or next((each.spots[-1].map for each in _marks(view, surface, step)), "")
     if not name:
         spot = (place := action_at(view, step)) and surface.spot(place)
@@ -65,11 +65,11 @@ def draw_diagram(
 
     Without the map, what is left can be laid over a picture of it that was made once.
     """
-    figure, crop = settled(view, surface, figure)
+    figure, crop = resolve_figure(view, surface, figure)
     view, name = view.seen_by(figure.seen_by), figure.map
-    step = step_of(view, figure.at)
+    step = step_number(view, figure.at)
     board = view.board(step)
-    surface = surface.at_scale(width / crop[2] if width else USUAL_SIDE / max(crop[2:]))
+    surface = surface.scaled(width / crop[2] if width else USUAL_SIDE / max(crop[2:]))
     drawn = _marks(view, surface, step) if figure.marks else ()
     shown = [each for each in drawn if each.spots[-1].map == name]
     since = view.number(figure.since) if figure.since else None
@@ -85,9 +85,9 @@ def draw_diagram(
         standing,
         *(each.over for each in overlays),
         *(each.svg for each in shown if each.over),
-        draw_sketches(figure.shapes, view, surface, name),
+        draw_shapes(figure.shapes, view, surface, name),
         xmlns="http://www.w3.org/2000/svg",
-        viewBox=view_box_of(crop),
+        viewBox=format_view_box(crop),
         width=round(crop[2]),
         height=round(crop[3]),
         font_family=FONT,
@@ -128,6 +128,6 @@ def _counters(
         key = "look-" + hashlib.sha256(svg.encode()).hexdigest()[:12]
         looks[key] = tag("g", svg, id=key)
         layers[bool(sprite.layer)].append(
-            tag("use", href=f"#{key}", transform=at(sprite.x, sprite.y))
+            tag("use", href=f"#{key}", transform=translate(sprite.x, sprite.y))
         )
-    return joined(layers[0]), joined(layers[1]), tag("defs", *looks.values())
+    return concat(layers[0]), concat(layers[1]), tag("defs", *looks.values())

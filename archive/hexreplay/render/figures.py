@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from hexreplay.store.note_records import Shape
+from hexreplay.store.records import Shape
 from hexreplay_engine.model.game import StepId
 
 Overlay: TypeAlias = Literal["zones", "supply", "front", "moves", "heat", "difference"]

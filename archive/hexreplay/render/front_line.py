@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.render import shapes
+from hexreplay.render import hex_geometry
 from hexreplay.vassal.lattice import Cell
 from hexreplay_engine.analysis.overlays import contested_edges, front_line
 from hexreplay_engine.model.board import Board
@@ -18,13 +18,16 @@ def front_lines(view: InterpretedLine, step: int, map_name: str) -> tuple[list[l
     board = view.board(step)
     if grid := view.grid:
         sides = sorted(front_line(grid, [unit for unit in board.on_map() if unit.hex]))
-        lines, scale = shapes.chains(shapes.along(grid, side) for side in sides), 1.0
+        lines, scale = (
+            hex_geometry.join_segments(hex_geometry.hexside_segment(grid, side) for side in sides),
+            1.0,
+        )
     else:
         edges = list(_module_edges(view, board, map_name))
-        lines = shapes.chains(edge for edge, _ in edges)
+        lines = hex_geometry.join_segments(edge for edge, _ in edges)
         # A module's map is busier than a title's, and is mostly seen from further away.
-        scale = 2.5 * edges[0][1] / (shapes.SIDE * 3**0.5) if edges else 1.0
-    return [shapes.eased(line) for line in lines], scale
+        scale = 2.5 * edges[0][1] / (hex_geometry.SIDE * 3**0.5) if edges else 1.0
+    return [hex_geometry.smooth_midpoints(line) for line in lines], scale
 
 
 def _neighbours(cell: Cell) -> list[Cell]:

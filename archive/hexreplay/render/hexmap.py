@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from hexreplay.render import shapes, terrain
-from hexreplay.render.svg import INK, PAPER, at, caption, joined, path_data, tag
+from hexreplay.render import hex_geometry, terrain
+from hexreplay.render.svg import INK, PAPER, concat, outlined_text, path_data, tag, translate
 from hexreplay_engine.model.hexes import XY, Grid, Hex, hexside
 from hexreplay_engine.referee.map_state import MapOutline, MapState
 from hexreplay_engine.titledata.charts import Terrain
@@ -17,16 +17,16 @@ from hexreplay_engine.titledata.scans import Scan
 
 def draw_map(game_map: Map, ground: MapState, outline: MapOutline) -> Markup:
     grid = ground.grid
-    width, height = shapes.sheet_size(grid)
-    mesh = {side for label in grid.hexes for side in shapes.sides(grid, label)}
+    width, height = hex_geometry.sheet_size(grid)
+    mesh = {side for label in grid.hexes for side in hex_geometry.sides(grid, label)}
     # A hex that stands on its point is too narrow at the top for its number.
     rise = 17 if grid.first_number == "west-east" else 13
     numbers = (
         tag("text", label, x=x, y=y - rise)
         for label in grid.hexes
-        for x, y in [shapes.centre(grid, label)]
+        for x, y in [hex_geometry.centre(grid, label)]
     )
-    return joined(
+    return concat(
         [
             tag("defs", terrain.patterns()),
             tag("rect", width=width, height=height, rx=6, fill=PAPER),
@@ -44,7 +44,7 @@ def draw_map(game_map: Map, ground: MapState, outline: MapOutline) -> Markup:
             *(
                 mark
                 for label, kinds in _landmarks_by_hex(game_map, outline).items()
-                for mark in _side_by_side(kinds, *shapes.centre(grid, label))
+                for mark in _side_by_side(kinds, *hex_geometry.centre(grid, label))
             ),
             tag(
                 "g",
@@ -61,12 +61,14 @@ def draw_map(game_map: Map, ground: MapState, outline: MapOutline) -> Markup:
 
 def draw_scan(grid: Grid, scan: Scan, href: str) -> Markup:
     """Draw a scan in the drawn grid's coordinates, so that all else is drawn alike."""
-    width, height = shapes.sheet_size(grid)
-    *turn, left, top = (number * shapes.SIDE for number in scan.onto(grid))
-    matrix = " ".join(f"{n:.6f}" for n in (*turn, left + shapes.MARGIN, top + shapes.MARGIN))
+    width, height = hex_geometry.sheet_size(grid)
+    *turn, left, top = (number * hex_geometry.SIDE for number in scan.onto(grid))
+    matrix = " ".join(
+        f"{n:.6f}" for n in (*turn, left + hex_geometry.MARGIN, top + hex_geometry.MARGIN)
+    )
     size = {"width": scan.width, "height": scan.height, "preserveAspectRatio": "none"}
     clip = f"sheet-{width}-{height}"
-    return joined(
+    return concat(
         [
             tag("clipPath", tag("rect", width=width, height=height, rx=6), id=clip),
             tag("rect", width=width, height=height, rx=6, fill=PAPER),
@@ -92,8 +94,10 @@ def _borders(ground: MapState, outline: MapOutline) -> Markup:
 
 
 def _limit(grid: Grid, kind: str, sides: Sequence[str]) -> Markup:
-    lines = shapes.chains(shapes.along(grid, side) for side in sides)
-    return terrain.line(kind, path_data(map(shapes.smoothed, lines))) if sides else Markup()
+    lines = hex_geometry.join_segments(hex_geometry.hexside_segment(grid, side) for side in sides)
+    return (
+        terrain.draw_line(kind, path_data(map(hex_geometry.smooth, lines))) if sides else Markup()
+    )
 
 
 def _landmarks(game_map: Map, outline: MapOutline) -> dict[str, Sequence[Hex]]:
@@ -115,7 +119,7 @@ def _landmarks_by_hex(game_map: Map, outline: MapOutline) -> dict[Hex, list[str]
 
 def _side_by_side(kinds: Sequence[str], x: float, y: float) -> Iterator[Markup]:
     for place, kind in enumerate(kinds):
-        yield terrain.landmark(kind, x + 21 * (place - (len(kinds) - 1) / 2), y + 3)
+        yield terrain.draw_landmark(kind, x + 21 * (place - (len(kinds) - 1) / 2), y + 3)
 
 
 def _kinds(ground: MapState, outline: MapOutline) -> dict[str, frozenset[str]]:
@@ -129,11 +133,13 @@ def _kinds(ground: MapState, outline: MapOutline) -> dict[str, frozenset[str]]:
 
 
 def legend(game_map: Map, ground: MapState, outline: MapOutline) -> list[tuple[str, Markup]]:
-    kinds = [(kind, terrain.swatch(kind, ground.chart[kind])) for kind in _kinds(ground, outline)]
+    kinds = [
+        (kind, terrain.draw_swatch(kind, ground.chart[kind])) for kind in _kinds(ground, outline)
+    ]
     lines = [*["border"] * (len(set(outline.countries.values())) > 1), *outline.limits]
-    kinds += [(kind, terrain.swatch(kind, Terrain(hexside=True))) for kind in lines]
+    kinds += [(kind, terrain.draw_swatch(kind, Terrain(hexside=True))) for kind in lines]
     marks = [
-        (terrain.landmark_of(name).name, terrain.swatch(name))
+        (terrain.landmark_of(name).name, terrain.draw_swatch(name))
         for name in _landmarks(game_map, outline)
     ]
     return [(name[:1].upper() + name[1:], swatch) for name, swatch in (*kinds, *marks)]
@@ -148,42 +154,52 @@ def _features(ground: MapState, outline: MapOutline) -> Iterator[Markup]:
             yield draw(ground, kind, kinds[kind])
     for kind in terrain.SPANS:
         for side in sorted(ground.having(kind)):
-            yield terrain.span(kind, *crossing(ground.grid, side))
+            yield terrain.draw_span(kind, *hexside_crossing(ground.grid, side))
 
 
 def _area(ground: MapState, kind: str, hexes: frozenset[str]) -> Markup:
-    shape = shapes.eased if len(hexes) > 3 else shapes.smoothed
-    return terrain.area(kind, path_data(map(shape, shapes.outlines(ground.grid, hexes)), True))
+    shape = hex_geometry.smooth_midpoints if len(hexes) > 3 else hex_geometry.smooth
+    return terrain.draw_area(
+        kind, path_data(map(shape, hex_geometry.outlines(ground.grid, hexes)), True)
+    )
 
 
 def _route(ground: MapState, kind: str, hexsides: frozenset[str]) -> Markup:
     grid = ground.grid
-    lines = shapes.chains(shapes.across(grid, side) for side in hexsides)
+    lines = hex_geometry.join_segments(
+        hex_geometry.crossing_segment(grid, side) for side in hexsides
+    )
     ends = Counter(label for side in hexsides for label in side.split("/"))
     beyond = {
-        shapes.centre(grid, label): _off_the_sheet(grid, shapes.centre(grid, label))
+        hex_geometry.centre(grid, label): _off_the_sheet(grid, hex_geometry.centre(grid, label))
         for label, count in ends.items()
         if count == 1 and grid.edges(label)
     }
-    return terrain.line(kind, path_data(shapes.eased(_led_on(line, beyond)) for line in lines))
+    return terrain.draw_line(
+        kind, path_data(hex_geometry.smooth_midpoints(_led_on(line, beyond)) for line in lines)
+    )
 
 
 def _river(ground: MapState, kind: str, hexsides: frozenset[str]) -> Markup:
     grid = ground.grid
-    lines = shapes.chains(shapes.along(grid, side) for side in hexsides)
+    lines = hex_geometry.join_segments(
+        hex_geometry.hexside_segment(grid, side) for side in hexsides
+    )
     ends = {end for line in lines for end in (line[0], line[-1])}
     shore = {
-        c: shapes.centre(grid, h)
+        c: hex_geometry.centre(grid, h)
         for h in sorted(ground.having("lake"))
-        for c in shapes.corners(grid, h)
+        for c in hex_geometry.corners(grid, h)
     }
-    rim = shapes.rim(grid)
+    rim = hex_geometry.edge_corners(grid)
     beyond = {
         end: shore.get(end) or _off_the_sheet(grid, end)
         for end in ends
         if end in shore or end in rim
     }
-    return terrain.line(kind, path_data(shapes.smoothed(_led_on(line, beyond)) for line in lines))
+    return terrain.draw_line(
+        kind, path_data(hex_geometry.smooth(_led_on(line, beyond)) for line in lines)
+    )
 
 
 def _led_on(line: list[XY], beyond: dict[XY, XY]) -> list[XY]:
@@ -192,25 +208,25 @@ def _led_on(line: list[XY], beyond: dict[XY, XY]) -> list[XY]:
 
 
 def _off_the_sheet(grid: Grid, point: XY) -> XY:
-    (x, y), (width, height) = point, shapes.sheet_size(grid)
+    (x, y), (width, height) = point, hex_geometry.sheet_size(grid)
     borders = ((x, 3.0), (x, height - 3), (3.0, y), (width - 3, y))
     return min(borders, key=lambda border: math.dist(border, point))
 
 
-def crossing(grid: Grid, side: str) -> tuple[float, float, float]:
+def hexside_crossing(grid: Grid, side: str) -> tuple[float, float, float]:
     """Return the middle of a hexside, and the direction across it."""
-    (x1, y1), (x2, y2) = shapes.across(grid, side)
+    (x1, y1), (x2, y2) = hex_geometry.crossing_segment(grid, side)
     return (x1 + x2) / 2, (y1 + y2) / 2, math.degrees(math.atan2(y2 - y1, x2 - x1))
 
 
 def _caption(grid: Grid, each: Caption) -> Markup:
-    point: XY = shapes.centre(grid, each.hex)
-    place = at(point[0], point[1] + 8, each.angle)
+    point: XY = hex_geometry.centre(grid, each.hex)
+    place = translate(point[0], point[1] + 8, each.angle)
     if each.style == "region":
         spaced = {"letter_spacing": 14, "font_weight": 300, "fill": "#7d7258"}
-        return caption(each.text.upper(), 30, "none", transform=place, **spaced)
+        return outlined_text(each.text.upper(), 30, "none", transform=place, **spaced)
     if each.style == "water":
-        return caption(
+        return outlined_text(
             each.text,
             17,
             "none",
@@ -219,4 +235,4 @@ def _caption(grid: Grid, each: Caption) -> Markup:
             font_style="italic",
             letter_spacing=1.5,
         )
-    return caption(each.text, 18, transform=place, font_weight=700)
+    return outlined_text(each.text, 18, transform=place, font_weight=700)

@@ -9,14 +9,14 @@ from msgspec.structs import replace
 
 from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.render import shapes, step_marks
-from hexreplay.render.counters import SIZE, ink_on
+from hexreplay.render import hex_geometry, step_marks
+from hexreplay.render.counters import SIZE, text_colour_on
 from hexreplay.render.figures import Overlay
 from hexreplay.render.front_line import front_lines
-from hexreplay.render.planes import Plane, plane_of
+from hexreplay.render.grid_placement import GridPlacement, place_grid
 from hexreplay.render.surfaces import Spot, Surface
-from hexreplay.render.svg import INK, at, caption, joined, path_data, tag
-from hexreplay.render.user_drawings import haloed
+from hexreplay.render.svg import INK, concat, outlined_text, path_data, tag, translate
+from hexreplay.render.user_drawings import draw_haloed_line
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
@@ -43,9 +43,9 @@ class OverlayLayers(NamedTuple):
     key: str
 
 
-def available(view: InterpretedLine, surface: Surface) -> list[Overlay]:
+def available_overlays(view: InterpretedLine, surface: Surface) -> list[Overlay]:
     """Return the overlays that a game can have. Some need rules, and a known grid."""
-    has_plane = view.cursor and plane_of(view, surface)
+    has_plane = view.cursor and place_grid(view, surface)
     lacking = () if has_plane else _NEED_RULES
     has_front = len(view.sides) > 1 and not view.viewer
     return [name for name in NAMES if name not in lacking and (has_front or name != "front")]
@@ -65,7 +65,7 @@ def draw_overlay(
     if name not in _NEED_RULES:
         free = {"moves": painter.moves, "heat": painter.heat, "front": painter.front}
         return free[name]() if name in free else painter.difference(since)
-    plane = plane_of(view, surface)
+    plane = place_grid(view, surface)
     if not plane or plane.map != map_name:
         return OverlayLayers(Markup(), Markup(), "This map has no hexes that the rules know.")
     laid = painter.zones(plane) if name == "zones" else painter.supply(plane)
@@ -76,7 +76,7 @@ def draw_overlay(
 
 
 def _deepened(colour: str) -> str:
-    share = 0.66 if ink_on(colour) == INK else 1
+    share = 0.66 if text_colour_on(colour) == INK else 1
     return "#" + "".join(f"{round(int(colour[n : n + 2], 16) * share):02x}" for n in (1, 3, 5))
 
 
@@ -92,8 +92,8 @@ class _Painter:
         colours = self._view.colours
         return _deepened(colours[side]) if side in colours else step_marks.MOVE
 
-    def _area(self, plane: Plane, side: str, hexes: Iterable[Hex], depth: str) -> Markup:
-        outline = path_data(map(plane.laid, shapes.outlines(plane.grid, hexes)), closed=True)
+    def _area(self, plane: GridPlacement, side: str, hexes: Iterable[Hex], depth: str) -> Markup:
+        outline = path_data(map(plane.laid, hex_geometry.outlines(plane.grid, hexes)), closed=True)
         colour, dashes = self._colour(side), "7 5" if self._sides.index(side) else None
         edge = {"stroke": colour, "stroke_width": 2.5, "stroke_dasharray": dashes}
         return tag("path", d=outline, fill=colour, fill_opacity=depth, fill_rule="evenodd", **edge)
@@ -101,7 +101,7 @@ class _Painter:
     def _edge(self, side: str) -> str:
         return f"{'dashed' if self._sides.index(side) else 'solid'} edge"
 
-    def zones(self, plane: Plane) -> OverlayLayers:
+    def zones(self, plane: GridPlacement) -> OverlayLayers:
         assert self._view.cursor
         with self._view.cursor.at(self._step) as state:
             zones = {
@@ -110,13 +110,13 @@ class _Painter:
                 for side in self._sides
                 if (zone := state.zone(side))
             }
-        areas = joined(self._area(plane, side, zone, "0.22") for side, zone in zones.items())
+        areas = concat(self._area(plane, side, zone, "0.22") for side, zone in zones.items())
         keys = (f"{side} ({self._edge(side)})" for side in zones)
         return OverlayLayers(
             areas, Markup(), f"{listed(keys)}." if zones else "No unit has a zone here."
         )
 
-    def supply(self, plane: Plane) -> OverlayLayers:
+    def supply(self, plane: GridPlacement) -> OverlayLayers:
         assert self._view.cursor
         areas, rings, keys = [], [], []
         with self._view.cursor.at(self._step) as state:
@@ -125,10 +125,12 @@ class _Painter:
                     areas.append(self._area(plane, side, line.hexes, "0.13"))
                     for x, y in (plane.centre(state.unit(unit).hex) for unit in line.cut_off):
                         rings.append(
-                            step_marks.frame(Spot(plane.map, x, y), SIZE * plane.scale[0], _HEAT)
+                            step_marks.draw_highlight(
+                                Spot(plane.map, x, y), SIZE * plane.scale[0], _HEAT
+                            )
                         )
                         rings.append(
-                            caption(
+                            outlined_text(
                                 "cut off",
                                 12,
                                 x=x,
@@ -140,13 +142,15 @@ class _Painter:
                     cut = counted(len(line.cut_off), "unit")
                     keys.append(f"{side} {line.name} ({self._edge(side)}): {cut} cut off.")
         return OverlayLayers(
-            joined(areas), joined(rings), " ".join(keys) or "This game has no supply rules."
+            concat(areas), concat(rings), " ".join(keys) or "This game has no supply rules."
         )
 
     def front(self) -> OverlayLayers:
         lines, scale = front_lines(self._view, self._step, self._map)
         key = "Where the two sides' presence balances." if lines else "The sides are far apart."
-        return OverlayLayers(haloed(path_data(lines), "#7a1c46", 5 * scale), Markup(), key)
+        return OverlayLayers(
+            draw_haloed_line(path_data(lines), "#7a1c46", 5 * scale), Markup(), key
+        )
 
     def _events(self, first: int) -> Iterator[tuple[ev.Event, Board]]:
         """Each event that stands, from a step to this one, with the board before it."""
@@ -177,12 +181,12 @@ class _Painter:
                         else step_marks.colour_of(event.how)
                     )
                     drawn.append(
-                        step_marks.arrow(
+                        step_marks.draw_arrow(
                             path, colour, self._surface.size(piece), bool(event.by_ends)
                         )
                     )
         return OverlayLayers(
-            joined(drawn), Markup(), f"{counted(len(drawn), 'move')} since step {first}."
+            concat(drawn), Markup(), f"{counted(len(drawn), 'move')} since step {first}."
         )
 
     def heat(self) -> OverlayLayers:
@@ -191,7 +195,7 @@ class _Painter:
         lost = (
             set()
             if view.review.combats
-            else {each.unit for each in measures.chronicle(view).losses}
+            else {each.unit for each in measures.game_stats(view).losses}
         )
         for event, board in self._events(0):
             if isinstance(event, ev.CombatDeclared):
@@ -225,7 +229,7 @@ class _Painter:
             f", {most} in the worst place." if hot else "."
         )
         return OverlayLayers(
-            tag("defs", tag("radialGradient", *stops, id="heat")) + joined(glows), Markup(), key
+            tag("defs", tag("radialGradient", *stops, id="heat")) + concat(glows), Markup(), key
         )
 
     def difference(self, since: int | None) -> OverlayLayers:
@@ -244,19 +248,21 @@ class _Painter:
                 and view.labels.status(new, now) == "eliminated" != view.labels.status(old, then)
             )
             if old and start and (lost or not end):
-                ghost = tag("g", surface.look(old), opacity="0.4", transform=at(start.x, start.y))
-                under.append(step_marks.loss(surface, old, start) if lost else ghost)
+                ghost = tag(
+                    "g", surface.look(old), opacity="0.4", transform=translate(start.x, start.y)
+                )
+                under.append(step_marks.draw_loss(surface, old, start) if lost else ghost)
                 tally["lost" if lost else "gone"] += 1
             elif start and end and start != end:
                 under += [
-                    step_marks.frame(start, size, colour, dashed=True),
-                    step_marks.arrow([start, end], colour, size),
+                    step_marks.draw_highlight(start, size, colour, dashed=True),
+                    step_marks.draw_arrow([start, end], colour, size),
                 ]
                 tally["moved"] += 1
             elif end and old != new:
-                over.append(step_marks.frame(end, size, colour))
+                over.append(step_marks.draw_highlight(end, size, colour))
                 tally["changed" if start else "arrived"] += 1
         counts = (
             listed(f"{count} {what}" for what, count in tally.most_common()) or "nothing changed"
         )
-        return OverlayLayers(joined(under), joined(over), f"From step {since}: {counts}.")
+        return OverlayLayers(concat(under), concat(over), f"From step {since}: {counts}.")

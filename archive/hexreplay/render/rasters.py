@@ -13,21 +13,25 @@ from hexreplay.errors import RefusedError
 from hexreplay.render import worker_pool, worker_process
 from hexreplay.render.figures import Crop
 
-FACE = "Source Sans 3"
-MODULE_FACE = "Arimo"
+FONT_FAMILY = "Source Sans 3"
+MODULE_FONT_FAMILY = "Arimo"
 """It has the widths of Arial, which VASSAL uses on Windows and most modules are made for."""
 MOST_PIXELS = 40_000_000
 NARROWEST = 100
 
 
 @cache
-def font_file(style: str = "normal", face: str = FACE) -> str:
+def font_file(style: str = "normal", face: str = FONT_FAMILY) -> str:
     return str(fontpkg.path(face, style=style))
 
 
-def lettering(svg: str, face: str) -> dict[str, Any]:
+def font_options(svg: str, face: str) -> dict[str, Any]:
     """Return resvg's options for a drawing's text. A font that it lacks is given ``face``."""
-    faces = {face, *([MODULE_FACE] if MODULE_FACE in svg else [])} if "text" in svg else set()
+    faces = (
+        {face, *([MODULE_FONT_FAMILY] if MODULE_FONT_FAMILY in svg else [])}
+        if "text" in svg
+        else set()
+    )
     styles = ("normal", "italic") if "italic" in svg or "oblique" in svg else ("normal",)
     kinds = ("font", "serif", "sans_serif", "monospace", "cursive", "fantasy")
     return {f"{kind}_family": face for kind in kinds} | {
@@ -45,12 +49,12 @@ def view_box(svg: str) -> Crop:
     return left, top, width, height
 
 
-def pixels(svg: str, width: int | None, longest: int) -> tuple[int, int]:
+def svg_pixel_size(svg: str, width: int | None, longest: int) -> tuple[int, int]:
     """Return the size in pixels at which to render an SVG."""
-    return fitted(*view_box(svg)[2:], width, longest)
+    return pixel_size(*view_box(svg)[2:], width, longest)
 
 
-def fitted(across: float, down: float, width: int | None, longest: int) -> tuple[int, int]:
+def pixel_size(across: float, down: float, width: int | None, longest: int) -> tuple[int, int]:
     """Return the size that was asked for or, with no width, the size whose longer side is
     ``longest``."""
     if width is None:
@@ -65,39 +69,39 @@ def fitted(across: float, down: float, width: int | None, longest: int) -> tuple
     return width, max(round(width * down / across), 1)
 
 
-def as_xml(text: str) -> str:
+def strip_invalid_xml(text: str) -> str:
     """Remove the characters that no XML may hold, which a user's name or label might."""
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "", text)
 
 
-def as_png(svg: str, size: tuple[int, int], background: str | None = None) -> bytes:
+def svg_to_png(svg: str, size: tuple[int, int], background: str | None = None) -> bytes:
     opening, _, rest = str(svg).partition(">")
     opening = re.sub(r' (width|height|xmlns)="[^"]*"', "", opening).removeprefix("<svg")
     sized = f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}"'
-    text = as_xml(f"{sized}{opening}>{rest}")
-    options = lettering(text, FACE) | {"background": background}
+    text = strip_invalid_xml(f"{sized}{opening}>{rest}")
+    options = font_options(text, FONT_FAMILY) | {"background": background}
     (made,) = worker_pool.run(worker_process.svgs_to_png, [(text, options)])
     if isinstance(made, str):
         raise RefusedError(f"This picture cannot be drawn: {made}.")
     return made
 
 
-def as_image(svg: str, size: tuple[int, int], background: str | None = None) -> Image.Image:
-    return Image.open(io.BytesIO(as_png(svg, size, background))).convert("RGBA")
+def svg_to_image(svg: str, size: tuple[int, int], background: str | None = None) -> Image.Image:
+    return Image.open(io.BytesIO(svg_to_png(svg, size, background))).convert("RGBA")
 
 
-def encoded(image: Image.Image, form: str = "PNG") -> bytes:
+def encode_image(image: Image.Image, form: str = "PNG") -> bytes:
     """Encode a picture quickly: packing a map harder takes twice the time and saves little."""
     file = io.BytesIO()
     image.save(file, form, compress_level=1, quality=90)
     return file.getvalue()
 
 
-def data_address(data: bytes, media_type: str = "image/png") -> str:
+def data_url(data: bytes, media_type: str = "image/png") -> str:
     return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
 
 
-def laid_over(backdrop: Image.Image, png: bytes) -> Image.Image:
+def composite(backdrop: Image.Image, png: bytes) -> Image.Image:
     """Paste a transparent picture over a backdrop, which may be shorter than it."""
     front = Image.open(io.BytesIO(png))
     whole = backdrop.crop((0, 0, *front.size))

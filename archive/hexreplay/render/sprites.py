@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.redaction import UNSEEN
-from hexreplay.render.counters import tab
+from hexreplay.render.counters import draw_tab
 from hexreplay.render.figures import Crop
 from hexreplay.render.surfaces import Spot, Surface
-from hexreplay.render.svg import at, tag
+from hexreplay.render.svg import tag, translate
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import OffMap, Piece, PieceId, Place
 from hexreplay_engine.referee.state import MapSign
@@ -23,7 +23,7 @@ OVERHEAD = 99
 """The level of what is drawn above every stack."""
 
 
-class Look(Struct, frozen=True):
+class SpriteImage(Struct, frozen=True):
     """How a piece is drawn and described. Many sprites share one."""
 
     svg: Markup
@@ -68,7 +68,7 @@ class Sprites:
 
     def __init__(self, view: InterpretedLine, surface: Surface) -> None:
         self.current: dict[str, Sprite] = {}
-        self.looks: list[Look] = []
+        self.looks: list[SpriteImage] = []
         self.stacks: list[StackPosition] = []
         self._labels = view.labels
         self._surface = surface
@@ -83,7 +83,7 @@ class Sprites:
         self._tracks: Mapping[tuple[str, str], int | str] = {}
 
     def _look(self, piece: Piece, condition: str, board: Board) -> int:
-        if (outside := self._surface.outside_look(piece, board)) is not None:
+        if (outside := self._surface.external_state(piece, board)) is not None:
             self._dependent[piece.id] = outside
         key = (
             piece.counter,
@@ -97,11 +97,13 @@ class Sprites:
         if (found := self._look_of.get(key)) is None:
             state = ", ".join(filter(None, (condition, *piece.markers, piece.concealment)))
             drawn = (self._surface.look(piece, condition, board), self._surface.size(piece))
-            look = Look(*drawn, self._labels.name(piece, board), self._labels.side(piece), state)
+            look = SpriteImage(
+                *drawn, self._labels.name(piece, board), self._labels.side(piece), state
+            )
             found = self._look_of[key] = self._numbered(look)
         return found
 
-    def _numbered(self, look: Look) -> int:
+    def _numbered(self, look: SpriteImage) -> int:
         if look not in self._look_of:
             self._look_of[look] = len(self.looks)
             self.looks.append(look)
@@ -128,7 +130,7 @@ class Sprites:
         fresh: dict[str, Sprite | None] = {}
         places: dict[Place, None] = {}
         if self._dependent and board.tracks != self._tracks:
-            self._tracks, taken = dict(board.tracks), self._surface.outside_look
+            self._tracks, taken = dict(board.tracks), self._surface.external_state
             stale = (
                 a for a, was in self._dependent.items() if taken(board.pieces[a], board) != was
             )
@@ -166,10 +168,12 @@ class Sprites:
                 spot, sign = self._surface.ground_marker(where) or (None, Markup())
             else:
                 spot = self._surface.spot(where)
-                sign = tag("g", tab(marker), transform=at(0, 46 + 11 * words[where]))
+                sign = tag("g", draw_tab(marker), transform=translate(0, 46 + 11 * words[where]))
                 words[where] += 1
             if spot:
-                sprites[f"#{where} {marker}"] = Sprite(*spot, self._numbered(Look(sign, 20)), 0)
+                sprites[f"#{where} {marker}"] = Sprite(
+                    *spot, self._numbered(SpriteImage(sign, 20)), 0
+                )
         return sprites
 
     def _drawn_signs(self, signs: Sequence[MapSign], board: Board) -> dict[str, Sprite]:
@@ -182,7 +186,10 @@ class Sprites:
                 drawn = self._surface.sign(sign, key[1], piece)
                 level = OVERHEAD if sign.piece or "/" in sign.where else 0
                 self._sign_of[key] = drawn and Sprite(
-                    *drawn[0], self._numbered(Look(drawn[1], 20)), level, layer=int(bool(level))
+                    *drawn[0],
+                    self._numbered(SpriteImage(drawn[1], 20)),
+                    level,
+                    layer=int(bool(level)),
                 )
             if sprite := self._sign_of[key]:
                 sprites[f"#{sign.where} sign {sign.piece or key[1]}"] = sprite

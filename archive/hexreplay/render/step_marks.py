@@ -10,7 +10,7 @@ from markupsafe import Markup
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.counters import SIZE
 from hexreplay.render.surfaces import Spot, Surface
-from hexreplay.render.svg import at, caption, joined, path_data, tag
+from hexreplay.render.svg import concat, outlined_text, path_data, tag, translate
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Piece
@@ -35,7 +35,7 @@ def colour_of(how: str) -> str:
     return _COLOURS.get(how, MOVE)
 
 
-def arrow(
+def draw_arrow(
     spots: Sequence[Spot], colour: str, size: float, dashed: bool = False, gap: float = 0.55
 ) -> Markup:
     """Draw an arrow through spots, stopping ``gap`` counters short so that its head shows."""
@@ -58,7 +58,7 @@ def arrow(
         "stroke_linecap": "round",
     }
     dashes = f"{2 * scale:.1f} {7 * scale:.1f}" if dashed else None
-    return joined(
+    return concat(
         [
             tag("path", stroke=_HALO, stroke_width=7.5 * scale, opacity="0.75", **shaft),
             tag("path", stroke=colour, stroke_width=4 * scale, stroke_dasharray=dashes, **shaft),
@@ -69,13 +69,13 @@ def arrow(
                 stroke=_HALO,
                 stroke_width=2,
                 paint_order="stroke",
-                transform=f"{at(*tip, math.degrees(angle))} scale({scale:.2f})",
+                transform=f"{translate(*tip, math.degrees(angle))} scale({scale:.2f})",
             ),
         ]
     )
 
 
-def frame(spot: Spot, size: float, colour: str, dashed: bool = False) -> Markup:
+def draw_highlight(spot: Spot, size: float, colour: str, dashed: bool = False) -> Markup:
     """Draw a square around a counter."""
     half = size / 2 + (0 if dashed else 3.5)
     return tag(
@@ -92,7 +92,7 @@ def frame(spot: Spot, size: float, colour: str, dashed: bool = False) -> Markup:
     )
 
 
-def loss(surface: Surface, piece: Piece, spot: Spot) -> Markup:
+def draw_loss(surface: Surface, piece: Piece, spot: Spot) -> Markup:
     """Draw a counter faded and crossed out."""
     half = surface.size(piece) / 2.6
     cross = path_data([[(-half, -half), (half, half)], [(-half, half), (half, -half)]])
@@ -100,21 +100,24 @@ def loss(surface: Surface, piece: Piece, spot: Spot) -> Markup:
         "g",
         tag("g", surface.look(piece), opacity="0.5"),
         tag("path", d=cross, stroke=ATTACK, stroke_width=4.5, stroke_linecap="round"),
-        transform=at(spot.x, spot.y),
+        transform=translate(spot.x, spot.y),
     )
 
 
-def route(surface: Surface, piece: Piece, event: ev.Moved) -> MarkLayers | None:
+def draw_move(surface: Surface, piece: Piece, event: ev.Moved) -> MarkLayers | None:
     """Draw a move: its path, and a square at each end. None if it is on no map."""
     spots = [spot for spot in map(surface.spot, (piece.place, *event.path)) if spot]
     if not spots:
         return None
     spots = [spot for spot in spots if spot.map == spots[-1].map]
     colour, size = colour_of(event.how), surface.size(piece)
-    parts = [arrow(spots, colour, size, bool(event.by_ends)), frame(spots[-1], size, colour)]
+    parts = [
+        draw_arrow(spots, colour, size, bool(event.by_ends)),
+        draw_highlight(spots[-1], size, colour),
+    ]
     if len(spots) > 1 and piece.status == "on_map":
-        parts.insert(0, frame(spots[0], size, colour, dashed=True))
-    return MarkLayers(spots, joined(parts))
+        parts.insert(0, draw_highlight(spots[0], size, colour, dashed=True))
+    return MarkLayers(spots, concat(parts))
 
 
 class StepMarks:
@@ -136,7 +139,7 @@ class StepMarks:
         surface = self._surface
         targets = self._targets.get(event.combat, [])
         match event:
-            case ev.Moved() if drawn := route(surface, board.pieces[event.pieces[0]], event):
+            case ev.Moved() if drawn := draw_move(surface, board.pieces[event.pieces[0]], event):
                 yield drawn
             case ev.CombatDeclared():
                 empty = filter(None, map(surface.spot, event.ground))
@@ -145,40 +148,44 @@ class StepMarks:
                 attackers = self._spots(board, event.attackers)
                 size = max((surface.size(board.pieces[u]) for u in event.defenders), default=SIZE)
                 targets = list(dict.fromkeys(targets))
-                frames = [frame(target, size, ATTACK) for target in targets]
-                yield MarkLayers([*attackers, *targets], joined(frames))
+                frames = [draw_highlight(target, size, ATTACK) for target in targets]
+                yield MarkLayers([*attackers, *targets], concat(frames))
                 starts = dict.fromkeys(attackers)
-                thrusts = (_thrust(start, target, size) for start in starts for target in targets)
-                yield MarkLayers(targets, joined(thrusts), over=True)
+                thrusts = (
+                    _draw_attack(start, target, size) for start in starts for target in targets
+                )
+                yield MarkLayers(targets, concat(thrusts), over=True)
             case ev.SupportGiven() if targets:
                 guns = self._spots(board, event.pieces)
                 shots = (
-                    arrow([gun, targets[0]], SUPPORT, SIZE, dashed=True, gap=0.7) for gun in guns
+                    draw_arrow([gun, targets[0]], SUPPORT, SIZE, dashed=True, gap=0.7)
+                    for gun in guns
                 )
                 yield MarkLayers(
-                    [*guns, *targets], joined([*shots, *(frame(g, SIZE, SUPPORT) for g in guns)])
+                    [*guns, *targets],
+                    concat([*shots, *(draw_highlight(g, SIZE, SUPPORT) for g in guns)]),
                 )
             case ev.CombatResolved() if targets and len(event.result) <= LONGEST_BADGE:
                 yield MarkLayers(targets, _result(targets[0], event.result), over=True)
             case ev.Eliminated():
                 for spot in self._spots(board, [event.piece]):
-                    yield MarkLayers([spot], loss(surface, board.pieces[event.piece], spot))
+                    yield MarkLayers([spot], draw_loss(surface, board.pieces[event.piece], spot))
             case ev.Placed() if spot_placed := surface.spot(event.place):
                 piece = Piece(event.counter, event.place, states=event.states)
                 outline = (
                     Markup()
                     if surface.lies_flat(piece)
-                    else frame(spot_placed, surface.size(piece), MOVE)
+                    else draw_highlight(spot_placed, surface.size(piece), MOVE)
                 )
                 yield MarkLayers([spot_placed], outline)
             case ev.Flipped() | ev.Marked() | ev.TraitsChanged() | ev.Concealed():
                 for spot in self._spots(board, [event.piece]):
                     yield MarkLayers(
-                        [spot], frame(spot, surface.size(board.pieces[event.piece]), MOVE)
+                        [spot], draw_highlight(spot, surface.size(board.pieces[event.piece]), MOVE)
                     )
             case ev.Acted():
                 for spot in self._spots(board, event.pieces):
-                    yield MarkLayers([spot], frame(spot, SIZE, SUPPORT))
+                    yield MarkLayers([spot], draw_highlight(spot, SIZE, SUPPORT))
                 hexes = (label for where in event.where for label in where.split("/"))
                 for spot in filter(None, map(surface.spot, hexes)):
                     ring = tag(
@@ -198,15 +205,15 @@ class StepMarks:
                 yield MarkLayers([marker[0]], Markup())
 
 
-def _thrust(start: Spot, target: Spot, size: float) -> Markup:
+def _draw_attack(start: Spot, target: Spot, size: float) -> Markup:
     """A wedge across the hexside, which leaves both counters readable."""
     length = math.dist(start[1:], target[1:])
     if length > 1.6 * size:
-        return arrow([start, target], ATTACK, size)
+        return draw_arrow([start, target], ATTACK, size)
     angle = math.degrees(math.atan2(target.y - start.y, target.x - start.x))
     middle = ((start.x + target.x) / 2, (start.y + target.y) / 2)
     wedge = {"fill": ATTACK, "stroke": _HALO, "stroke_width": 3, "paint_order": "stroke"}
-    scaled = f"{at(*middle, angle)} scale({size / SIZE:.2f})"
+    scaled = f"{translate(*middle, angle)} scale({size / SIZE:.2f})"
     return tag("path", d="M8 0L-5 -8L-2 0L-5 8Z", transform=scaled, **wedge)
 
 
@@ -225,6 +232,6 @@ def _result(target: Spot, result: str) -> Markup:
             stroke=_HALO,
             stroke_width=1.5,
         ),
-        caption(result, 13, "none", y=4, fill="#fff", font_weight=700),
-        transform=at(target.x - 20, target.y - 24),
+        outlined_text(result, 13, "none", y=4, fill="#fff", font_weight=700),
+        transform=translate(target.x - 20, target.y - 24),
     )

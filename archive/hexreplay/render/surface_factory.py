@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.render.rasters import data_address
+from hexreplay.render.rasters import data_url
 from hexreplay.render.surfaces import Surface, TitleSurface
 from hexreplay.render.vassal.art import EmbeddedArt, LinkedArt
 from hexreplay.render.vassal.rasters import rasters_of
@@ -21,7 +21,7 @@ def surface_for(
     is ``drawn``.
     """
     if view.grid and view.setup:
-        embedded = cache(lambda name: data_address(*view.library.picture(name)))
+        embedded = cache(lambda name: data_url(*view.library.picture(name)))
         return TitleSurface(view, view.setup, None if art == "drawn" else url or embedded)
     if not view.module:
         return ModuleSurface(view, None)

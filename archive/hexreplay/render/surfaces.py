@@ -8,11 +8,11 @@ from markupsafe import Markup
 from msgspec.structs import replace
 from PIL import Image
 
+from hexreplay.projections.caching import locked_cached_property
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.once import once
-from hexreplay.render import counters, hexmap, rasters, rule_markers, shapes
+from hexreplay.render import counters, hex_geometry, hexmap, rasters, rule_markers
 from hexreplay.render.figures import Crop
-from hexreplay.render.svg import FONT, INK, PAPER, tag, view_box_of
+from hexreplay.render.svg import FONT, INK, PAPER, format_view_box, tag
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Piece, Place
@@ -41,7 +41,7 @@ class MapSheet(NamedTuple):
     svg: Markup
 
 
-class Placing(NamedTuple):
+class PieceOffset(NamedTuple):
     """Where a piece is drawn, from the point of the place that it is at."""
 
     x: float
@@ -89,11 +89,15 @@ class Surface(ABC):
         """Render part of a map with no pieces on it, as pixels."""
         sheet = self.sheet(name, board, crop).svg
         drawing = tag(
-            "svg", sheet, viewBox=view_box_of(crop), font_family=FONT, preserveAspectRatio="none"
+            "svg",
+            sheet,
+            viewBox=format_view_box(crop),
+            font_family=FONT,
+            preserveAspectRatio="none",
         )
-        return rasters.as_image(drawing, size, PAPER).convert("RGB")
+        return rasters.svg_to_image(drawing, size, PAPER).convert("RGB")
 
-    def at_scale(self, scale: float) -> "Surface":
+    def scaled(self, scale: float) -> "Surface":
         """Return the surface for a drawing with this many pixels to one of the map's units."""
         return self
 
@@ -104,14 +108,14 @@ class Surface(ABC):
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
         """Draw a piece about the origin."""
 
-    def outside_look(self, piece: Piece, board: Board) -> object:
+    def external_state(self, piece: Piece, board: Board) -> object:
         """Return what a piece's look takes from the rest of the board. None if it takes nothing."""
         return None
 
-    def arranged(self, pieces: Sequence[Piece], board: Board) -> list[Placing]:
+    def arranged(self, pieces: Sequence[Piece], board: Board) -> list[PieceOffset]:
         """Return how the pieces at one place lie, bottom first."""
         shifts = (4.0 * min(level, DEEPEST_SHOWN) for level in range(len(pieces)))
-        return [Placing(shift, -shift, level) for level, shift in enumerate(shifts, 1)]
+        return [PieceOffset(shift, -shift, level) for level, shift in enumerate(shifts, 1)]
 
     def size(self, piece: Piece) -> float:
         return counters.SIZE
@@ -162,22 +166,22 @@ class TitleSurface(Surface):
     def spot(self, place: Place) -> Spot | None:
         if not isinstance(place, str):
             return None
-        return Spot(MAIN_MAP, *shapes.centre(self._ground.grid, place))
+        return Spot(MAIN_MAP, *hex_geometry.centre(self._ground.grid, place))
 
     def extent(self, name: str, board: Board) -> tuple[float, float]:
-        return shapes.sheet_size(self._ground.grid)
+        return hex_geometry.sheet_size(self._ground.grid)
 
     def sheet(self, name: str, board: Board, crop: Crop | None = None) -> MapSheet:
         return self._sheet
 
-    @once
+    @locked_cached_property
     def _sheet(self) -> MapSheet:
         grid, scan = self._ground.grid, self._setup.map.scan
         if scan and self._scan_url:
             art = hexmap.draw_scan(grid, scan, self._scan_url(scan.file))
         else:
             art = hexmap.draw_map(self._setup.map, self._ground, self._outline)
-        return MapSheet(*shapes.sheet_size(grid), art)
+        return MapSheet(*hex_geometry.sheet_size(grid), art)
 
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
         title = self._setup.title
@@ -191,7 +195,7 @@ class TitleSurface(Surface):
         return counters.draw_counter(piece, colour, condition, rounded, unique)
 
     def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:
-        x, y, _ = hexmap.crossing(self._ground.grid, where)
+        x, y, _ = hexmap.hexside_crossing(self._ground.grid, where)
         cross = tag(
             "path",
             d="M-9 -9L9 9M-9 9L9 -9",
@@ -205,14 +209,16 @@ class TitleSurface(Surface):
         grid, colour = self._ground.grid, self._setup.title.colours.get(sign.side, INK)
         across = "/" in sign.where
         x, y, angle = (
-            hexmap.crossing(grid, sign.where) if across else (*shapes.centre(grid, sign.where), 0)
+            hexmap.hexside_crossing(grid, sign.where)
+            if across
+            else (*hex_geometry.centre(grid, sign.where), 0)
         )
         if piece:
-            art = rule_markers.overhead(self.look(piece), earlier, sign.text)
+            art = rule_markers.draw_aircraft(self.look(piece), earlier, sign.text)
         elif across:
-            art = rule_markers.bridge(sign.text, colour, angle)
+            art = rule_markers.draw_bridge(sign.text, colour, angle)
         else:
-            art = rule_markers.label(sign.text, colour, earlier)
+            art = rule_markers.draw_label(sign.text, colour, earlier)
         return Spot(MAIN_MAP, x, y), art
 
     def legend(self) -> list[tuple[str, Markup]]:

@@ -27,7 +27,7 @@ def tag(name: str, /, *children: object, **attributes: object) -> Markup:
     return Markup(f"<{name}{written}>{inside}</{name}>" if inside else f"<{name}{written}/>")
 
 
-def joined(parts: Iterable[Markup]) -> Markup:
+def concat(parts: Iterable[Markup]) -> Markup:
     return Markup("").join(parts)
 
 
@@ -38,18 +38,18 @@ def path_data(lines: Iterable[Iterable[XY]], closed: bool = False) -> str:
     )
 
 
-def at(x: float, y: float, angle: float = 0) -> str:
+def translate(x: float, y: float, angle: float = 0) -> str:
     """Return a transform that moves to a point, and turns by an angle in degrees."""
     turn = f" rotate({_value(float(angle))})" if angle else ""
     return f"translate({_value(float(x))} {_value(float(y))}){turn}"
 
 
-def caption(text: str, size: float, halo: str = PAPER, **attributes: object) -> Markup:
+def outlined_text(text: str, size: float, halo: str = PAPER, **attributes: object) -> Markup:
     """Draw centred text with an outline, so that it can be read over anything."""
     style = {"fill": INK, "stroke": halo, "stroke_width": size / 4, "paint_order": "stroke"}
     centred = {"font_size": size, "text_anchor": "middle", "stroke_linejoin": "round"}
     return tag("text", text, **(style | centred | attributes))
 
 
-def view_box_of(crop: Iterable[float]) -> str:
+def format_view_box(crop: Iterable[float]) -> str:
     return " ".join(f"{side:.0f}" for side in crop)

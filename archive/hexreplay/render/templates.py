@@ -6,13 +6,13 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from hexreplay.resources import folder
+from hexreplay.resources import data_folder
 from hexreplay_engine.problems import counted
 
 
 @cache
 def environment() -> Environment:
-    loader = FileSystemLoader(folder("templates"))
+    loader = FileSystemLoader(data_folder("templates"))
     templates = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     templates.filters["counted"] = counted
     return templates

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from hexreplay.render.svg import INK, PAPER, at, joined, tag
+from hexreplay.render.svg import INK, PAPER, concat, tag, translate
 from hexreplay_engine.titledata.charts import Terrain
 
 WATER = "#a9cfe0"
@@ -141,7 +141,7 @@ def strokes_of(kind: str) -> tuple[tuple[str, float, str | None], ...]:
 
 def patterns() -> Markup:
     """Return the definitions of the terrain's textures."""
-    return joined(
+    return concat(
         tag(
             "pattern",
             tag("rect", width=20, height=20, fill=fill.colour),
@@ -163,14 +163,14 @@ def patterns() -> Markup:
     )
 
 
-def area(kind: str, data: str) -> Markup:
+def draw_area(kind: str, data: str) -> Markup:
     fill = fill_of(kind)
     paint = f"url(#terrain-{kind})" if fill.texture else fill.colour
     shore = SHORE if fill.colour == WATER else None
     return tag("path", d=data, fill=paint, fill_rule="evenodd", stroke=shore, stroke_width=1.5)
 
 
-def line(kind: str, data: str) -> Markup:
+def draw_line(kind: str, data: str) -> Markup:
     strokes = (
         tag("path", d=data, stroke=colour, stroke_width=width, stroke_dasharray=dashes)
         for colour, width, dashes in strokes_of(kind)
@@ -178,9 +178,9 @@ def line(kind: str, data: str) -> Markup:
     return tag("g", *strokes, fill="none", stroke_linecap="round", stroke_linejoin="round")
 
 
-def span(kind: str, x: float, y: float, angle: float) -> Markup:
+def draw_span(kind: str, x: float, y: float, angle: float) -> Markup:
     """Draw what lies across a hexside, such as a bridge."""
-    ink, place = _SPAN_INKS.get(kind, INK), at(x, y, angle)
+    ink, place = _SPAN_INKS.get(kind, INK), translate(x, y, angle)
     return tag("path", d=SPANS[kind], fill="none", stroke=ink, stroke_width=1.8, transform=place)
 
 
@@ -188,7 +188,7 @@ def landmark_of(kind: str) -> Landmark:
     return LANDMARKS.get(kind) or Landmark(kind, _STAR, solid=True)
 
 
-def landmark(kind: str, x: float, y: float) -> Markup:
+def draw_landmark(kind: str, x: float, y: float) -> Markup:
     mark = landmark_of(kind)
     paint = {"fill": mark.colour} if mark.solid else {"fill": "none", "stroke_width": "2"}
     return tag(
@@ -196,17 +196,19 @@ def landmark(kind: str, x: float, y: float) -> Markup:
         tag("circle", r=11, fill=PAPER, stroke_width=1.2),
         tag("path", d=mark.path, **paint, stroke_linejoin="round"),
         stroke=mark.colour,
-        transform=at(x, y),
+        transform=translate(x, y),
     )
 
 
-def swatch(kind: str, effect: Terrain | None = None) -> Markup:
+def draw_swatch(kind: str, effect: Terrain | None = None) -> Markup:
     """Draw a sample for the legend. With no ``effect``, the kind is a landmark's name."""
     if effect is None:
-        sample = landmark(kind, 20, 13)
+        sample = draw_landmark(kind, 20, 13)
     elif kind in SPANS:
-        sample = span(kind, 20, 13, 0)
+        sample = draw_span(kind, 20, 13, 0)
     else:
-        sample = line(kind, "M0 13H40") if effect.hexside else area(kind, "M0 0h40v26h-40z")
+        sample = (
+            draw_line(kind, "M0 13H40") if effect.hexside else draw_area(kind, "M0 0h40v26h-40z")
+        )
     document = tag("rect", width=40, height=26, fill=PAPER)
     return tag("svg", document, sample, viewBox="0 0 40 26", aria_hidden="true")

@@ -9,11 +9,11 @@ from markupsafe import Markup
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render import counters
 from hexreplay.render.figures import Crop
-from hexreplay.render.rasters import as_image
+from hexreplay.render.rasters import svg_to_image
 from hexreplay.render.sprites import placed_pieces
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Spot, Surface
-from hexreplay.render.svg import FONT, PAPER, at, tag, view_box_of
+from hexreplay.render.svg import FONT, PAPER, format_view_box, tag, translate
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Piece
 
@@ -29,7 +29,7 @@ def draw_thumbnail(view: InterpretedLine, step: int) -> bytes:
     surface, board = surface_for(view), view.board(step)
     name, stacks = _busiest_map(view, surface, board)
     crop = _crop(surface, stacks, *surface.extent(name, board))
-    surface = surface.at_scale(WIDTH / crop[2])
+    surface = surface.scaled(WIDTH / crop[2])
     placed = [
         each
         for each in placed_pieces(surface, board, name, crop)
@@ -40,19 +40,21 @@ def draw_thumbnail(view: InterpretedLine, step: int) -> bytes:
 
     def look(piece: Piece) -> Markup:
         if piece.concealment:
-            return counters.blank(colours.get(piece.side, "#b9b09a"), surface.size(piece))
+            return counters.draw_blank(colours.get(piece.side, "#b9b09a"), surface.size(piece))
         return surface.look(piece, "", board)
 
     svg = tag(
         "svg",
         tag("style", ".hex-numbers{display:none}"),
         surface.sheet(name, board, crop).svg,
-        *(tag("g", look(piece), transform=at(spot.x, spot.y)) for piece, spot, _ in placed),
-        viewBox=view_box_of(crop),
+        *(tag("g", look(piece), transform=translate(spot.x, spot.y)) for piece, spot, _ in placed),
+        viewBox=format_view_box(crop),
         font_family=FONT,
     )
     output = io.BytesIO()
-    as_image(svg, (WIDTH, HEIGHT), PAPER).convert("RGB").save(output, "WEBP", quality=78, method=2)
+    svg_to_image(svg, (WIDTH, HEIGHT), PAPER).convert("RGB").save(
+        output, "WEBP", quality=78, method=2
+    )
     return output.getvalue()
 
 

@@ -12,7 +12,7 @@ from hexreplay.render.counters import SIZE
 from hexreplay.render.figures import Crop
 from hexreplay.render.sprites import placed_pieces
 from hexreplay.render.surfaces import Spot, Surface
-from hexreplay.render.svg import INK, at, tag, view_box_of
+from hexreplay.render.svg import INK, format_view_box, tag, translate
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
@@ -40,24 +40,26 @@ def draw_track(
     ]
     spots = [end, *(spot for _, path in paths for spot in path)]
     arrows = [
-        step_marks.arrow(
+        step_marks.draw_arrow(
             path, step_marks.colour_of(each.how), size, each.by_ends, 0.55 * (path[-1] == end)
         )
         for each, path in paths
         if path
     ]
-    start = [step_marks.frame(spots[1], size, step_marks.MOVE, dashed=True)] if arrows else []
+    start = (
+        [step_marks.draw_highlight(spots[1], size, step_marks.MOVE, dashed=True)] if arrows else []
+    )
     if view.labels.status((final := view.board()).pieces[unit], final) == "eliminated":
-        counter = step_marks.loss(surface, piece, end)
+        counter = step_marks.draw_loss(surface, piece, end)
     else:
-        counter = tag("g", surface.look(piece, "", board), transform=at(end.x, end.y))
+        counter = tag("g", surface.look(piece, "", board), transform=translate(end.x, end.y))
     crop = _crop(spots, surface.extent(end.map, board))
     return tag(
         "svg",
         surface.sheet(end.map, board, crop).svg,
         tag("g", *start, *arrows, class_="track"),
         counter,
-        viewBox=view_box_of(crop),
+        viewBox=format_view_box(crop),
         role="img",
         aria_label=f"The track of {view.labels.name(piece)} across the map",
     )
@@ -83,18 +85,20 @@ def draw_formation(view: InterpretedLine, surface: Surface, units: Sequence[str]
     surface.prepare(last_seen.values(), board)
     for unit, path in ((unit, path) for unit, path in paths.items() if path):
         piece, end = last_seen[unit], path[-1]
-        arrows.append(step_marks.arrow(path, step_marks.MOVE, surface.size(piece) * 0.8))
+        arrows.append(step_marks.draw_arrow(path, step_marks.MOVE, surface.size(piece) * 0.8))
         if view.labels.status(board.pieces[unit], board) == "eliminated":
-            counters.insert(0, step_marks.loss(surface, piece, end))
+            counters.insert(0, step_marks.draw_loss(surface, piece, end))
         else:
-            counters.append(tag("g", surface.look(piece, "", board), transform=at(end.x, end.y)))
+            counters.append(
+                tag("g", surface.look(piece, "", board), transform=translate(end.x, end.y))
+            )
     crop = _crop([spot for path in paths.values() for spot in path], surface.extent(name, board))
     return tag(
         "svg",
         surface.sheet(name, board, crop).svg,
         *arrows,
         *counters,
-        viewBox=view_box_of(crop),
+        viewBox=format_view_box(crop),
         role="img",
         aria_label="The formation's tracks across the map",
     )
@@ -109,7 +113,7 @@ def draw_surroundings(view: InterpretedLine, surface: Surface, place: Place, ste
     size = median_low([surface.size(piece) for piece, _, _ in around] or [SIZE])
     crop = _crop([centre], surface.extent(centre.map, board), 13 * size)
     pieces = (
-        tag("g", surface.look(piece, "", board), transform=at(spot.x, spot.y))
+        tag("g", surface.look(piece, "", board), transform=translate(spot.x, spot.y))
         for piece, spot, _ in placed_pieces(surface, board, centre.map, crop)
     )
     ring = {"cx": centre.x, "cy": centre.y, "r": size * 0.88, "fill": "none"}
@@ -119,7 +123,7 @@ def draw_surroundings(view: InterpretedLine, surface: Surface, place: Place, ste
         *pieces,
         tag("circle", **ring, stroke=INK, stroke_width=size / 7),
         tag("circle", **ring, stroke=RING, stroke_width=size / 11, class_="ring"),
-        viewBox=view_box_of(crop),
+        viewBox=format_view_box(crop),
         role="img",
         aria_label=f"The map around {view.labels.place(place, board)}",
     )

@@ -13,12 +13,12 @@ from typing import ParamSpec, TypeVar
 from hexreplay.errors import RefusedError
 from hexreplay.render import worker_process
 
-AT_ONCE = min(max(os.cpu_count() or 2, 2), 4)
-LONGEST_SECONDS = 60
+MAX_WORKERS = min(max(os.cpu_count() or 2, 2), 4)
+TIMEOUT_SECONDS = 60
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
-_places = BoundedSemaphore(AT_ONCE)
+_places = BoundedSemaphore(MAX_WORKERS)
 _idle: list["subprocess.Popen[bytes]"] = []
 
 
@@ -26,7 +26,7 @@ class DrawingError(RefusedError):
     """The process that was drawing took too long, or died."""
 
 
-def _started() -> "subprocess.Popen[bytes]":
+def _start_worker() -> "subprocess.Popen[bytes]":
     """Start a worker. It ends when its input is closed, as it is when this process ends."""
     pipe = subprocess.PIPE
     command = [sys.executable, "-P", worker_process.__file__]
@@ -51,10 +51,10 @@ def run(work: Callable[_P, _T], *arguments: _P.args, **_: _P.kwargs) -> _T:
         try:
             worker = _idle.pop()
         except IndexError:
-            worker = _started()
+            worker = _start_worker()
         assert worker.stdin
         assert worker.stdout
-        (alarm := Timer(LONGEST_SECONDS, worker.kill)).daemon = True
+        (alarm := Timer(TIMEOUT_SECONDS, worker.kill)).daemon = True
         alarm.start()
         try:
             pickle.dump((work.__name__, arguments), worker.stdin, pickle.HIGHEST_PROTOCOL)

@@ -22,7 +22,7 @@ def _chance(value: float) -> float:
 
 
 def turn_at(view: InterpretedLine, step: int) -> int | None:
-    return measures.chronicle(view).turns[step] or None
+    return measures.game_stats(view).turns[step] or None
 
 
 class UnitReport(games.Unit):
@@ -177,7 +177,7 @@ def course(view: InterpretedLine) -> Course:
         held_points=[games.LedgerEntry(*each) for each in held_point_changes(standings)],
         strength=[
             SideStrength(step, turn_at(view, step), side or None, strengths.get(side, 0))
-            for step, strengths in measures.chronicle(view).strengths.items()
+            for step, strengths in measures.game_stats(view).strengths.items()
             for side in measures.sides(view) or ("",)
         ],
         losses=losses(view),
@@ -317,10 +317,10 @@ def stats(view: InterpretedLine) -> LuckReport:
         dice=list(map(_dice, found.tallies)),
         luck=_side_luck(found.net) if found.net else None,
         attacks=list(map(_side_luck, found.attacks)),
-        combats=[_combat_luck(view, each) for each in found.gambles],
+        combats=[_combat_luck(view, each) for each in found.combat_results],
         combats_left_out=[CombatLeftOut(*each) for each in found.left_out],
         convention=found.convention or None,
-        steps_lost=_loss_reports(measures.chronicle(view).reductions),
+        steps_lost=_loss_reports(measures.game_stats(view).reductions),
         attack_dice=[_dice(each.tally) for each in found.by_side if each.in_attacks],
         other_dice=[_dice(each.tally) for each in found.by_side if not each.in_attacks],
         rolls_by_odds=[

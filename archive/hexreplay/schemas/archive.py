@@ -5,13 +5,12 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from hexreplay.projections.catalogue.selection import CatalogueEntry, SearchMatch
+from hexreplay.projections.catalogue.types import CatalogueEntry, SearchMatch
 from hexreplay.projections.statistics.comparison import ComparedTurn
 from hexreplay.projections.summaries import GameSummary
-from hexreplay.store.access_records import Visibility
 from hexreplay.store.articles import Article
-from hexreplay.store.details import Outcome
 from hexreplay.store.packs import StoredPack
+from hexreplay.store.records import Outcome, Visibility
 from hexreplay_engine.referee.rulebook import Coverage
 from hexreplay_engine.titledata.titles import Title
 from hexreplay_engine.titles.registry import rulebook_of

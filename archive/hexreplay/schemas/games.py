@@ -7,9 +7,9 @@ from msgspec.structs import asdict
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.redaction import UNSEEN
-from hexreplay.store.note_records import Acceptance, Glyph, Shape
 from hexreplay.store.notebooks import Notebook
-from hexreplay.vassal.joins import Join, Kind, Rolls
+from hexreplay.store.records import Acceptance, Glyph, Shape
+from hexreplay.vassal.joins import Join, JoinKind, Rolls
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Kind as PieceKind
@@ -351,7 +351,7 @@ class JoinedLog(Struct):
     date: str | None
     steps: int
     step: int | None
-    join: Kind
+    join: JoinKind
     size: int
     refreshed: bool
     like_rolls: int

@@ -54,7 +54,7 @@ _TABLES: dict[str, tuple[str, Callable[[InterpretedLine, Subject], Iterable[obje
     ),
     "unit": (
         "step turn what hex",
-        lambda view, of: (m._asdict() for m in histories.story(view, view.unit(of.unit).id)),
+        lambda view, of: (m._asdict() for m in histories.unit_history(view, view.unit(of.unit).id)),
     ),
     "hex": ("step turn kind side what", lambda view, of: hex_history(view, of.hex, of.map).history),
     "stays": (

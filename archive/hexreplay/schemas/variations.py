@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.line_names import first_order
+from hexreplay.projections.line_names import describe_first_order
 from hexreplay_engine.model.game import LineKind
 
 
@@ -33,7 +33,7 @@ def branches(view: InterpretedLine) -> list[Branch]:
             name=line.name,
             author=line.author,
             hidden=line.hidden,
-            first_order=first_order(view, line),
+            first_order=describe_first_order(view, line),
         )
         for line in view.game.lines.values()
     ]

@@ -13,10 +13,10 @@ class Access:
 
     account = ""
 
-    def may(self, thing: grants.Thing, right: Right) -> bool:
+    def may(self, thing: grants.Resource, right: Right) -> bool:
         return True
 
-    def require(self, thing: grants.Thing, right: Right) -> None:
+    def require(self, thing: grants.Resource, right: Right) -> None:
         """Raise, unless it is allowed, an error that tells no more than the visitor may know."""
 
     def seat(self, game_id: str) -> str | None:

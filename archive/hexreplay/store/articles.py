@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from hexreplay.errors import ConflictError
 from hexreplay.store import streams
-from hexreplay.store.article_records import ArticleListed, ArticleRevised
 from hexreplay.store.encoding import StreamHead, decode
 from hexreplay.store.event_log import EventLog
+from hexreplay.store.records import ArticleListed, ArticleRevised
 
 INDEX = "articles"
 
@@ -23,7 +23,7 @@ class Article(NamedTuple):
     content: ArticleRevised
 
 
-def latest(log: EventLog, slug: str) -> Article | None:
+def load_latest(log: EventLog, slug: str) -> Article | None:
     stored = log.last(article_stream(slug))
     return Article(slug, stored.originator_version, decode(stored)[1]) if stored else None
 
@@ -39,8 +39,8 @@ def list_slugs(log: EventLog) -> list[str]:
 
 def create(log: EventLog, index: StreamHead, slug: str, content: ArticleRevised) -> Article:
     """Store a new article, unless another has been added since ``index`` was read."""
-    first = streams.following(StreamHead(article_stream(slug)), [content])
-    log.append(first + streams.following(index, [ArticleListed(slug)]))
+    first = streams.encode_records(StreamHead(article_stream(slug)), [content])
+    log.append(first + streams.encode_records(index, [ArticleListed(slug)]))
     return Article(slug, 1, content)
 
 
@@ -49,5 +49,5 @@ def revise(log: EventLog, before: Article, *contents: ArticleRevised) -> Article
     end = streams.head_of(log, article_stream(before.slug))
     if end.version != before.revision:
         raise ConflictError("Someone else changed this article at the same moment. Try again.")
-    log.append(streams.following(end, contents))
+    log.append(streams.encode_records(end, contents))
     return Article(before.slug, before.revision + len(contents), contents[-1])

@@ -1,4 +1,4 @@
-"""A whole archive as one zip file: its log as SQLite, and its files."""
+"""Copies a whole archive: to a zip file, back from one, or between SQLite and PostgreSQL."""
 
 import errno
 import re
@@ -6,22 +6,24 @@ import shutil
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import islice, takewhile
 from pathlib import Path
 
-from hexreplay.errors import ArchiveError, DiskFullError, RefusedError, disk_full
-from hexreplay.store import atomic, stream_heads
+from eventsourcing.persistence import StoredEvent
+
+from hexreplay.errors import ArchiveError, DiskFullError, RefusedError, disk_full_error
+from hexreplay.store import atomic, config, stream_heads
 from hexreplay.store.config import (
     EVENTS_FILE,
     POSTGRES_MARKER_FILE,
     READ_MODELS_FILE,
     StorageConfig,
-    postgres,
+    connect_postgres,
 )
-from hexreplay.store.event_log import EventLog
+from hexreplay.store.event_log import PAGE_SIZE, EventLog
 from hexreplay.store.sqlite import SqliteDatabase, remove_log
-from hexreplay.store.transfer import copy_events
 from hexreplay.store.verify import find_damage
 
 FOLDERS = ("modules", "files", "drafts", "usage")
@@ -39,7 +41,7 @@ def _scratch_folder(beside: Path) -> Iterator[Path]:
             yield Path(folder)
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise disk_full(beside) from error
+            raise disk_full_error(beside) from error
         raise ArchiveError(f"{beside} cannot be written: {error.strerror}.") from error
 
 
@@ -142,7 +144,7 @@ def restore(target: StorageConfig, file: Path) -> int:
                     dirs_exist_ok=True,
                 )
             if target.database:
-                with closing(EventLog(postgres(target.database)[0])) as database:
+                with closing(EventLog(connect_postgres(target.database)[0])) as database:
                     copy_events(log, database)
             # Those of a log that was lost from this folder may reach past the backup.
             (target.folder / stream_heads.HEADS_FILE).unlink(missing_ok=True)
@@ -167,3 +169,56 @@ def _unpack(file: Path, folder: Path, only: list[str] | None = None) -> None:
         raise RefusedError(f"{file} cannot be opened: {error.strerror}.") from error
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise RefusedError(f"{file} is damaged, or is not a backup: {error}.") from error
+
+
+OLD_LOG_FILE = "events-before-the-move.sqlite"
+
+
+def copy_events(
+    source: EventLog, target: EventLog, progress: Callable[[int], None] = lambda _count: None
+) -> int:
+    """Copy the source's events, and count them. A target with the first of them is added to."""
+    end = source.end
+    events = (
+        StoredEvent(each.originator_id, each.originator_version, each.topic, each.state)
+        for each in takewhile(lambda each: each.id <= end, source.events())
+    )
+    count = 0
+    for count, held in enumerate(target.events(), 1):
+        if not (expected := next(events, None)) or expected.state != held.state:
+            raise RefusedError(
+                f"{target.database.name} holds other events, from its number {count} on. "
+                "Give an empty database."
+            )
+    while page := list(islice(events, 10 * PAGE_SIZE)):
+        target.append(page)
+        progress(count := count + len(page))
+    return count
+
+
+def move_events(archive: StorageConfig, address: str, progress: Callable[[int], None]) -> int:
+    """Move the log to a PostgreSQL address, or with none to SQLite. The old serves till then."""
+    if not archive.exists:
+        raise RefusedError(f"There is no archive in {archive.folder}.")
+    if bool(address) == bool(archive.database):
+        raise RefusedError(f"The events are in {'PostgreSQL' if address else 'SQLite'} already.")
+    folder, draft = archive.folder, archive.folder / f"{EVENTS_FILE}.part"
+    remove_log(draft)
+    with closing(archive.open()[0]) as source:
+        database = config.connect_postgres(address)[0] if address else SqliteDatabase(draft)
+        end = source.end
+        with closing(EventLog(database)) as target:
+            count = copy_events(source, target, progress)
+        if source.end != end:
+            raise ArchiveError("The archive changed meanwhile. Stop its site, and move it again.")
+        if isinstance(source.database, SqliteDatabase):
+            source.database.copy_to(folder / OLD_LOG_FILE)
+    # Positions differ from one log to another, and the read models count by them.
+    (archive.read_models or folder / READ_MODELS_FILE).unlink(missing_ok=True)
+    if address:
+        (folder / POSTGRES_MARKER_FILE).touch()
+    remove_log(folder / EVENTS_FILE)
+    if not address:
+        draft.replace(folder / EVENTS_FILE)
+        (folder / POSTGRES_MARKER_FILE).unlink()
+    return count

@@ -10,7 +10,7 @@ from eventsourcing.persistence import StoredEvent
 from msgspec import Struct
 
 from hexreplay.errors import ArchiveError
-from hexreplay.store import games, source_records
+from hexreplay.store import games, records
 from hexreplay.store.encoding import (
     TOPIC_OF,
     TOPICS,
@@ -44,7 +44,7 @@ _TOPICS_OF = {
     "g": set(topics_of("game")),
     "l": set(topics_of("play", "line")),
     "n": set(topics_of("notes")),
-    "s": {TOPIC_OF[source_records.SourceKept], TOPIC_OF[source_records.LogKept]},
+    "s": {TOPIC_OF[records.SourceKept], TOPIC_OF[records.LogKept]},
 }
 _NEWER = "This bundle comes from a newer hexreplay. Upgrade to import it."
 
@@ -80,7 +80,7 @@ def encode_events(streams: Streams) -> Iterator[bytes]:
 
 
 def read_manifest(packed: zipfile.ZipFile) -> BundleManifest:
-    data = container.entry(packed, MANIFEST, MANIFEST_SIZE)
+    data = container.read_entry(packed, MANIFEST, MANIFEST_SIZE)
     try:
         if msgspec.json.decode(data, type=_Versioned).format > FORMAT:
             raise UnreadableError(_NEWER)
@@ -104,7 +104,7 @@ def read_streams(packed: zipfile.ZipFile, manifest: BundleManifest) -> Streams:
     EVENTS_SIZE.check(packed.getinfo(EVENTS).file_size)
     streams: dict[str, list[StoredEvent]] = {name: [] for name in manifest.heads}
     heads = {name: StreamHead(name) for name in streams}
-    with container.undamaged(), packed.open(EVENTS) as file:
+    with container.reporting_damage(), packed.open(EVENTS) as file:
         for number, row in enumerate(file, 1):
             where = f"line {number} of {EVENTS}"
             *names, state = row.rstrip(b"\r\n").split(b" ", 2)
@@ -146,5 +146,5 @@ def load_streams(log: EventLog, game_id: str) -> Streams:
     def read(name: str) -> Sequence[StoredEvent]:
         return found[name] if name in found else found.setdefault(name, log.stream(name))
 
-    games.assemble(read, GameId(game_id))
+    games.from_streams(read, GameId(game_id))
     return {name: events for name, events in sorted(found.items()) if events}

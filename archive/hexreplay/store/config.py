@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
-from hexreplay.errors import ArchiveError, disk_full
+from hexreplay.errors import ArchiveError, disk_full_error
 from hexreplay.store import stream_heads
 from hexreplay.store.event_log import Database, EventLog
 from hexreplay.store.sqlite import SqliteDatabase, create_log
@@ -48,13 +48,13 @@ class StorageConfig(NamedTuple):
             raise self._lost(f"The event log in {log.database.name} has no events")
         return log, read_models
 
-    def check_room(self) -> None:
+    def check_disk_space(self) -> None:
         """Raise an error unless the folder can be written to."""
         try:
             with tempfile.TemporaryFile(dir=self.folder) as probe:
                 probe.write(os.urandom(SPARE_BYTES))  # Zeros take no room on some disks.
         except OSError as error:
-            raise disk_full(self.folder) from error
+            raise disk_full_error(self.folder) from error
 
     def _lost(self, what: str) -> ArchiveError:
         return ArchiveError(
@@ -85,7 +85,7 @@ class StorageConfig(NamedTuple):
                 f"The events of {self.folder} are in SQLite. Unset HEXREPLAY_DATABASE, and then, "
                 "if they should be in PostgreSQL, run: hexreplay move ADDRESS"
             )
-        database, identity = postgres(self.database)
+        database, identity = connect_postgres(self.database)
         marker.touch()
         # The folder may be on a network, where SQLite's locks cannot be trusted.
         own = self.read_models or user_cache_path("hexreplay", False) / f"{identity}.sqlite"
@@ -93,7 +93,7 @@ class StorageConfig(NamedTuple):
         return EventLog(database, self.folder), own
 
 
-def postgres(address: str) -> tuple[Database, str]:
+def connect_postgres(address: str) -> tuple[Database, str]:
     """Return the database at an address, and an id that no other log there will have."""
     try:
         from hexreplay.store.postgres import PostgresDatabase

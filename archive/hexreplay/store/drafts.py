@@ -9,7 +9,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from hexreplay.errors import NotFoundError, disk_full
+from hexreplay.errors import NotFoundError, disk_full_error
 from hexreplay.store import atomic
 from hexreplay_engine.notation.log_text import LogSection, LogText
 
@@ -120,7 +120,7 @@ class DraftFolder:
             self._folder.mkdir(parents=True, exist_ok=True)
             atomic.write_bytes(self._path(draft.id), msgspec.json.encode(draft))
         except OSError as error:
-            raise disk_full(self._folder) from error
+            raise disk_full_error(self._folder) from error
 
     def remove(self, draft_id: str) -> None:
         self._path(draft_id).unlink(missing_ok=True)

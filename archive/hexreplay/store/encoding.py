@@ -17,15 +17,7 @@ import msgspec
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay.errors import ArchiveError
-from hexreplay.store import (
-    access_records,
-    article_records,
-    line_records,
-    note_records,
-    pack_records,
-    records,
-    source_records,
-)
+from hexreplay.store import records
 from hexreplay_engine.model import events as ev
 
 Fields: TypeAlias = dict[str, Any]
@@ -78,27 +70,27 @@ TOPICS: dict[str, type[ev.Event | records.Record]] = {
     "play.points-awarded.1": ev.PointsAwarded,
     "play.said.1": ev.Said,
     "play.game-ended.1": ev.GameEnded,
-    "line.begun.1": line_records.LineBegun,
-    "game.variation-played.1": line_records.VariationPlayed,
-    "game.step-corrected.1": line_records.StepCorrected,
-    "game.line-labelled.1": line_records.LineLabelled,
-    "notes.note-written.1": note_records.NoteWritten,
-    "notes.note-removed.1": note_records.NoteRemoved,
-    "notes.finding-accepted.1": note_records.FindingAccepted,
-    "article.article-revised.1": article_records.ArticleRevised,
-    "article.article-listed.1": article_records.ArticleListed,
-    "packs.pack-edited.1": pack_records.PackEdited,
-    "packs.pack-removed.1": pack_records.PackRemoved,
-    "source.kept.1": source_records.SourceKept,
-    "source.log-kept.1": source_records.LogKept,
-    "source.thread-bound.1": source_records.ThreadBound,
-    "access.granted.1": access_records.Granted,
-    "accounts.account-opened.1": access_records.AccountOpened,
-    "accounts.account-changed.1": access_records.AccountChanged,
-    "accounts.invitation-made.1": access_records.InvitationMade,
-    "accounts.token-issued.1": access_records.TokenIssued,
-    "accounts.token-revoked.1": access_records.TokenRevoked,
-    "accounts.signed-out.1": access_records.SignedOut,
+    "line.begun.1": records.LineBegun,
+    "game.variation-played.1": records.VariationPlayed,
+    "game.step-corrected.1": records.StepCorrected,
+    "game.line-labelled.1": records.LineLabelled,
+    "notes.note-written.1": records.NoteWritten,
+    "notes.note-removed.1": records.NoteRemoved,
+    "notes.finding-accepted.1": records.FindingAccepted,
+    "article.article-revised.1": records.ArticleRevised,
+    "article.article-listed.1": records.ArticleListed,
+    "packs.pack-edited.1": records.PackEdited,
+    "packs.pack-removed.1": records.PackRemoved,
+    "source.kept.1": records.SourceKept,
+    "source.log-kept.1": records.LogKept,
+    "source.thread-bound.1": records.ThreadBound,
+    "access.granted.1": records.Granted,
+    "accounts.account-opened.1": records.AccountOpened,
+    "accounts.account-changed.1": records.AccountChanged,
+    "accounts.invitation-made.1": records.InvitationMade,
+    "accounts.token-issued.1": records.TokenIssued,
+    "accounts.token-revoked.1": records.TokenRevoked,
+    "accounts.signed-out.1": records.SignedOut,
 }
 TOPIC_OF = {shape: topic for topic, shape in TOPICS.items()}
 

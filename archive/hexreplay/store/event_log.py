@@ -13,7 +13,7 @@ from hexreplay.store import stream_heads
 from hexreplay.store.encoding import FORMAT_VERSION
 
 LOCK_SECONDS = 30
-PAGE = 1000
+PAGE_SIZE = 1000
 
 
 class EventApplication(Application[str]):
@@ -101,7 +101,7 @@ class EventLog:
         """Return the next events of all streams, in the order in which they were written."""
         with self._explained():
             recorder = self.database.reader.recorder
-            return recorder.select_notifications(position + 1, PAGE, topics=topics)
+            return recorder.select_notifications(position + 1, PAGE_SIZE, topics=topics)
 
     def events(self, topics: Sequence[str] = (), after: int = 0) -> Iterator[Notification]:
         while page := self.page_after(after, topics):

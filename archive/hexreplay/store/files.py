@@ -1,16 +1,18 @@
-"""Pictures on disk, each under the hash of its contents."""
+"""Pictures and VASSAL modules on disk, each under the hash of its contents."""
 
 import hashlib
 import re
+from functools import lru_cache
 from pathlib import Path
 
-from hexreplay.errors import ArchiveError
+from hexreplay.errors import ArchiveError, disk_full_error
 from hexreplay.store import atomic
+from hexreplay.vassal.module import Module
 
 NAME_PATTERN = r"[0-9a-f]{32}\.[a-z]{3,4}"
 
 
-def name_of(data: bytes, suffix: str) -> str:
+def content_name(data: bytes, suffix: str) -> str:
     return hashlib.sha256(data).hexdigest()[:32] + suffix
 
 
@@ -20,7 +22,7 @@ class FileStore:
 
     def add(self, data: bytes, suffix: str) -> str:
         """Store a file atomically and return its name. Call it before any event names the file."""
-        name = name_of(data, suffix)
+        name = content_name(data, suffix)
         try:
             self._folder.mkdir(exist_ok=True)
             atomic.write_bytes(self._folder / name, data)
@@ -31,3 +33,38 @@ class FileStore:
     def path(self, name: str) -> Path | None:
         known = re.fullmatch(NAME_PATTERN, name) and (self._folder / name).is_file()
         return self._folder / name if known else None
+
+
+class ModuleStore:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def _path(self, module_id: str) -> Path:
+        return self._folder / f"{module_id}.zip"
+
+    def add(self, module: Module) -> str:
+        """Store a module atomically and return its id. Call it before any event names it."""
+        path = self._path(module.id)
+        if path.exists():
+            return module.id
+        try:
+            self._folder.mkdir(exist_ok=True)
+            with atomic.open_for_writing(path) as file:
+                module.write_stripped(file)
+        except OSError as error:
+            raise disk_full_error(self._folder) from error
+        return module.id
+
+    def file(self, module_id: str) -> Path | None:
+        known = re.fullmatch(r"[0-9a-f]{32}", module_id) and self._path(module_id).is_file()
+        return self._path(module_id) if known else None
+
+    def get(self, module_id: str) -> Module | None:
+        return _open_module(path) if (path := self.file(module_id)) else None
+
+
+@lru_cache(maxsize=8)
+def _open_module(path: Path) -> Module:
+    module = Module(path)
+    module.raster_cache = path.parents[1] / "cache" / f"{path.stem}.sqlite"
+    return module

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import secrets
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,12 +11,12 @@ from typing import Any
 import msgspec
 from eventsourcing.persistence import StoredEvent
 
-from hexreplay.store import line_records, records
-from hexreplay.store.details import Details
+from hexreplay.store import records
 from hexreplay.store.encoding import TOPIC_OF, StreamHead, decode, encode, encode_all, head_after
 from hexreplay.store.event_log import EventLog
+from hexreplay.store.records import Details, LineLabelled, LineOpened, StepCorrected
 from hexreplay.store.streams import now
-from hexreplay.vassal.joins import Arrangement, Join
+from hexreplay.vassal.joins import Join, JoinChoices
 from hexreplay.vassal.settings import VassalSettings
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Game, GameId, Header, Line, LineId
@@ -25,7 +26,7 @@ ABANDONED = "A log went on from here, and the players did not follow it."
 PASSWORD_MARK = "[password removed]"
 """What format 1 could hold in place of a password in chat."""
 _MARK = PASSWORD_MARK.encode()
-RECORDS_WITH_HEAD = (records.LogImported, records.LogsJoined, line_records.VariationPlayed)
+RECORDS_WITH_HEAD = (records.LogImported, records.LogsJoined, records.VariationPlayed)
 """Records that hold the hash with which a line then ended."""
 
 
@@ -70,10 +71,12 @@ class StoredGame:
 
 
 def load(log: EventLog, game_id: GameId) -> StoredGame | None:
-    return assemble(log.stream, game_id)
+    return from_streams(log.stream, game_id)
 
 
-def assemble(stream: Callable[[str], Sequence[StoredEvent]], game_id: GameId) -> StoredGame | None:
+def from_streams(
+    stream: Callable[[str], Sequence[StoredEvent]], game_id: GameId
+) -> StoredGame | None:
     """Build a game from its streams, which ``stream`` reads by name. None if it has none."""
     if not (stored := stream(game_stream(game_id))):
         return None
@@ -114,7 +117,7 @@ def assemble(stream: Callable[[str], Sequence[StoredEvent]], game_id: GameId) ->
 def game_of_line(log: EventLog, line: str) -> GameId | None:
     """Return the game that a variation or a correction belongs to."""
     first = log.stream(line_stream(line))[:1]
-    begun = first and first[0].topic == TOPIC_OF[line_records.LineBegun]
+    begun = first and first[0].topic == TOPIC_OF[records.LineBegun]
     return decode(first[0])[1].game if begun else None
 
 
@@ -142,12 +145,12 @@ def _build_game(
                 if main:
                     amend(main, kind="superseded")
                 amend(main := record.line, kind="played")
-            case line_records.VariationPlayed() if lines[record.line].kind == "abandoned":
+            case records.VariationPlayed() if lines[record.line].kind == "abandoned":
                 amend(record.line, kind="variation", repeats=record.repeats)
-            case line_records.StepCorrected() | records.LogsJoined():
+            case records.StepCorrected() | records.LogsJoined():
                 for line in record.carried:
                     amend(line, kind="superseded")
-            case line_records.LineLabelled():
+            case records.LineLabelled():
                 amend(record.line, name=record.name, hidden=record.hidden)
     return Game(game_id, header, lines, main)
 
@@ -234,7 +237,7 @@ class GameChange:
             self.events += added
             self._line_heads[line] = head_after(added[-1])
 
-    def make_main(self, steps: Sequence[ev.Step]) -> None:
+    def set_main_line(self, steps: Sequence[ev.Step]) -> None:
         """Make these steps the main line.
 
         Steps are appended where they can be. If a stored step would have to change, a new line
@@ -252,7 +255,7 @@ class GameChange:
         self._append(self._main, steps, shared)
         self._main_steps = steps
 
-    def keep_aside(self, steps: Sequence[ev.Step]) -> None:
+    def add_abandoned_line(self, steps: Sequence[ev.Step]) -> None:
         """Add an abandoned line beside the main one, unless the game has it already."""
         game = self.stored.game if self.stored else None
         lines = [self._main_steps, *(map(game.steps, game.lines) if game else ())]
@@ -281,7 +284,7 @@ class GameChange:
         """Open a user's line. Its id is one that no other archive's copy of the game will use."""
         line = LineId(random_id())
         self._open(records.LineOpened(line, parent, first_step, reason, author))
-        self._put(line, [(0, line_records.LineBegun(self._id))])
+        self._put(line, [(0, records.LineBegun(self._id))])
         return line
 
     def extend_variation(
@@ -290,7 +293,7 @@ class GameChange:
         """Add to a variation those of the steps that lie past its end."""
         self._append(line, steps, self._first_steps[line] + len(self._line_steps[line]))
         head = self._line_heads[line].hash
-        self.record(line_records.VariationPlayed(line, head, now(), author, repeats))
+        self.record(records.VariationPlayed(line, head, now(), author, repeats))
 
     def add_comments(
         self, line: LineId, step: int, comments: Sequence[ev.Said], author: str
@@ -306,14 +309,47 @@ class GameChange:
         self._append(self._main, steps, first)
         return self._main
 
-    def close(self, file: str, digest: str, fingerprint: str) -> None:
+    def record_import(self, file: str, digest: str, fingerprint: str) -> None:
         """End an import, recording its file and the hash with which the main line now ends."""
         head = self._line_heads[self._main].hash
         self.record(records.LogImported(file, now(), digest, fingerprint, self._main, head))
 
-    def note_joins(
-        self, joins: Sequence[Join], chosen: Arrangement, carried: Sequence[LineId]
+    def record_joins(
+        self, joins: Sequence[Join], chosen: JoinChoices, carried: Sequence[LineId]
     ) -> None:
         """End a joining of VASSAL logs, recording how each was joined."""
         end = (now(), self._main, self._line_heads[self._main].hash)
         self.record(records.LogsJoined(tuple(joins), chosen, *end, tuple(carried)))
+
+
+def find_hidden_lines(history: Iterable[Any]) -> frozenset[LineId]:
+    """Return the hidden variations, and every line that would give one away.
+
+    Those are the lines that branch from it, and the copy that a correction left behind.
+    """
+    opened: list[LineId] = []
+    labels: dict[LineId, bool] = {}
+    revealing: defaultdict[LineId | None, list[LineId]] = defaultdict(list)
+    for record in history:
+        match record:
+            case LineOpened():
+                opened.append(record.line)
+                revealing[record.parent].append(record.line)
+            case LineLabelled():
+                labels[record.line] = record.hidden
+            case StepCorrected():
+                # A correction opens one copy of each variation that it carries, in their order.
+                for original, copy in zip(reversed(record.carried), reversed(opened), strict=False):
+                    revealing[copy].append(original)
+    found = {line for line, hidden in labels.items() if hidden}
+    waiting = list(found)
+    while waiting:
+        new = set(revealing[waiting.pop()]) - found
+        found |= new
+        waiting += new
+    return frozenset(found)
+
+
+def line_of_step(step_id: str) -> str:
+    """Return the id of the line that holds a step."""
+    return step_id.rpartition("-")[0]

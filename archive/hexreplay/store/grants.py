@@ -6,34 +6,34 @@ from typing import NewType
 from eventsourcing.persistence import StoredEvent
 
 from hexreplay.store import packs, streams
-from hexreplay.store.access_records import Grant, Granted
 from hexreplay.store.encoding import StreamHead, decode, head_after
 from hexreplay.store.event_log import EventLog
+from hexreplay.store.records import Grant, Granted
 
-Thing = NewType("Thing", str)
+Resource = NewType("Resource", str)
 """The name of a thing's stream of grants."""
 
 
-def game(game_id: str) -> Thing:
-    return Thing(f"x:game:{game_id}")
+def game(game_id: str) -> Resource:
+    return Resource(f"x:game:{game_id}")
 
 
-def article(slug: str) -> Thing:
-    return Thing(f"x:article:{slug}")
+def article(slug: str) -> Resource:
+    return Resource(f"x:article:{slug}")
 
 
-def pack(title: str, name: str) -> Thing:
-    return Thing("x:pack:{}/{}".format(*packs.pack_key(title, name)))
+def pack(title: str, name: str) -> Resource:
+    return Resource("x:pack:{}/{}".format(*packs.pack_key(title, name)))
 
 
-def load(log: EventLog, thing: Thing) -> tuple[StreamHead, Grant]:
+def load(log: EventLog, thing: Resource) -> tuple[StreamHead, Grant]:
     last = log.last(thing)
     return (head_after(last), decode(last)[1].grant) if last else (StreamHead(thing), Grant())
 
 
-def granting(head: StreamHead, grant: Grant, by: str) -> list[StoredEvent]:
+def grant_events(head: StreamHead, grant: Grant, by: str) -> list[StoredEvent]:
     """Return the events that replace a grant."""
-    return streams.following(head, [Granted(grant, by, streams.now())])
+    return streams.encode_records(head, [Granted(grant, by, streams.now())])
 
 
 def audience(grant: Grant) -> str:

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary, proxy
 from hexreplay.store import streams
 from hexreplay.store.encoding import StreamHead, decode, head_after, is_next_event
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.note_records import Acceptance, FindingAccepted, Note, NoteRemoved, NoteWritten
+from hexreplay.store.records import Acceptance, FindingAccepted, Note, NoteRemoved, NoteWritten
 from hexreplay.store.streams import read_with_main_lines
 from hexreplay_engine.model.game import LineId, StepId
 
@@ -74,12 +74,12 @@ class Notebook:
         records = (each for each in self.records[version:] if not isinstance(each, FindingAccepted))
         return list(dict.fromkeys(getattr(each, "note", each).id for each in records))
 
-    def writing(self, version: int) -> NoteWritten:
+    def note_record(self, version: int) -> NoteWritten:
         """Return the record of a version that wrote a note."""
         record: NoteWritten = self._every_record[version - 1]
         return record
 
-    def writings(self) -> list[tuple[int, Note]]:
+    def note_versions(self) -> list[tuple[int, Note]]:
         """Return every note as it has ever been written, with its version."""
         numbered = enumerate(self._every_record, 1)
         return [(version, each.note) for version, each in numbered if isinstance(each, NoteWritten)]

@@ -9,7 +9,7 @@ from hexreplay.store import streams
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import NAME_PATTERN
-from hexreplay.store.pack_records import PackEdited, PackRemoved
+from hexreplay.store.records import PackEdited, PackRemoved
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.titledata.packs import MAP_FILE, Pack, read_pack

@@ -9,7 +9,7 @@ from eventsourcing.persistence import PersistenceError, StoredEvent
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.sql import SQL, Identifier
 
-from hexreplay.errors import ArchiveError, disk_full
+from hexreplay.errors import ArchiveError, disk_full_error
 from hexreplay.store.encoding import FORMAT_VERSION
 from hexreplay.store.event_log import LOCK_SECONDS, EventApplication, check_format
 
@@ -142,6 +142,6 @@ class PostgresDatabase:
 
     def explain(self, error: Exception) -> ArchiveError:
         if isinstance(error.__cause__ or error, psycopg.errors.DiskFull):
-            return disk_full(self.name)
+            return disk_full_error(self.name)
         cause = " ".join(str(error).partition("\n")[0].split()).rstrip(".")
         return ArchiveError(f"The event log in {self.name} cannot be used: {cause}.")

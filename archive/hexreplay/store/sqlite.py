@@ -8,7 +8,7 @@ from pathlib import Path
 from eventsourcing.persistence import PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder
 
-from hexreplay.errors import ArchiveError, DiskFullError, disk_full
+from hexreplay.errors import ArchiveError, DiskFullError, disk_full_error
 from hexreplay.store.encoding import FORMAT_VERSION
 from hexreplay.store.event_log import LOCK_SECONDS, EventApplication, EventLog, check_format
 from hexreplay.store.write_lock import write_lock
@@ -26,12 +26,12 @@ BEGIN SELECT RAISE(ABORT, 'not the next version'); END;
 """
 
 
-def is_disk_trouble(error: BaseException | None) -> bool:
+def is_disk_error(error: BaseException | None) -> bool:
     """Whether a full or failing disk caused an error, or the one that a failed rollback hides."""
     if not error:
         return False
     told = "disk is full" in str(error) or "disk I/O error" in str(error)
-    return told or is_disk_trouble(error.__cause__ or error.__context__)
+    return told or is_disk_error(error.__cause__ or error.__context__)
 
 
 def remove_log(path: Path) -> None:
@@ -58,12 +58,12 @@ class SqliteDatabase:
             try:
                 self._open()
             except (PersistenceError, sqlite3.Error) as error:
-                if not is_disk_trouble(error):
+                if not is_disk_error(error):
                     raise
                 self.read_only = True
                 self._open()
         except (PersistenceError, sqlite3.Error) as error:
-            raise (disk_full(path) if self.read_only else self.explain(error)) from error
+            raise (disk_full_error(path) if self.read_only else self.explain(error)) from error
 
     @property
     def _uri(self) -> str:
@@ -104,8 +104,8 @@ class SqliteDatabase:
             SQLiteAggregateRecorder(recorder.datastore).insert_events(events)
 
     def explain(self, error: Exception) -> ArchiveError:
-        if is_disk_trouble(error):
-            return disk_full(self.path)
+        if is_disk_error(error):
+            return disk_full_error(self.path)
         return ArchiveError(f"The event log {self.path} cannot be used: {error}.")
 
     def integrity_error(self) -> str:
@@ -122,4 +122,4 @@ class SqliteDatabase:
             with self._direct() as source, closing(sqlite3.connect(path)) as target:
                 source.backup(target)
         except sqlite3.Error as error:
-            raise disk_full(path) if is_disk_trouble(error) else self.explain(error) from error
+            raise disk_full_error(path) if is_disk_error(error) else self.explain(error) from error

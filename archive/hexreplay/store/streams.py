@@ -30,7 +30,7 @@ def read(log: EventLog, stream: str) -> tuple[StreamHead, list[Any]]:
     return head, [decode(each)[1] for each in stored]
 
 
-def following(head: StreamHead, records: Iterable[Record]) -> list[StoredEvent]:
+def encode_records(head: StreamHead, records: Iterable[Record]) -> list[StoredEvent]:
     """Encode records as a stream's next events. The log refuses them if it has moved on since."""
     return list(encode_all(head, ((0, record) for record in records)))
 

@@ -11,10 +11,9 @@ from hexreplay.store import streams
 from hexreplay.store.encoding import TOPIC_OF, TOPICS
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.games import StoredGame, game_stream, short_id
-from hexreplay.store.records import LogsJoined
-from hexreplay.store.source_records import LogKept
+from hexreplay.store.records import LogKept, LogsJoined
 from hexreplay.store.sources import source_stream
-from hexreplay.vassal.differences import differences
+from hexreplay.vassal.differences import diff_boards
 from hexreplay.vassal.game_log import GameLog, is_adjustment
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
@@ -28,7 +27,7 @@ _EVENTS = {
 }
 
 
-def packed(part: GameLog, replaces: str = "") -> LogKept:
+def to_record(part: GameLog, replaces: str = "") -> LogKept:
     """Return a log as it is stored. ``replaces`` is the digest of an earlier reading of it."""
     steps = [[(TOPIC_OF[type(event)], event) for event in step] for step in part.steps]
     data = zlib.compress(msgspec.json.encode(steps), 1)
@@ -53,14 +52,14 @@ def _from_record(kept: LogKept) -> GameLog:
     return part
 
 
-def last_joining(history: Sequence[object]) -> LogsJoined | None:
+def last_join_record(history: Sequence[object]) -> LogsJoined | None:
     """Return the record of the latest joining. None for a game stored without its logs."""
     return next((each for each in reversed(history) if isinstance(each, LogsJoined)), None)
 
 
-def marks_of(log: EventLog, game: str) -> set[str] | None:
+def load_match_keys(log: EventLog, game: str) -> set[str] | None:
     """Return the keys that match a new log to a game, without reading the game's steps."""
-    joining = last_joining(streams.read(log, game_stream(game))[1])
+    joining = last_join_record(streams.read(log, game_stream(game))[1])
     return {mark for join in joining.joins for mark in join.marks} if joining else None
 
 
@@ -86,7 +85,7 @@ def _recover_logs(stored: StoredGame) -> list[GameLog]:
     for file, run in runs:
         if run and is_adjustment(run[0]):
             board = board.after(run.pop(0))
-        start = tuple(differences(Board(), board).events) if parts else first
+        start = tuple(diff_boards(Board(), board).events) if parts else first
         digest = digests.pop(file, "") or short_id(f"{file} {len(parts)}")
         parts.append(GameLog(file, header, [start, *run], digest, recovered=True))
         board = board.after(event for step in run for event in step)

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hexreplay.errors import ArchiveError
-from hexreplay.spool import chunks
+from hexreplay.spool import read_chunks
 from hexreplay.store import packs, records, stream_heads
 from hexreplay.store.config import EVENTS_FILE
 from hexreplay.store.encoding import TOPIC_OF, StreamHead, decode, head_after, is_next_event
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.files import name_of
+from hexreplay.store.files import content_name
 from hexreplay.store.games import RECORDS_WITH_HEAD, line_stream
 from hexreplay_engine.problems import Problem
 
@@ -114,7 +114,9 @@ def _damaged_files(log: EventLog, folder: Path) -> Iterator[Problem]:
 def _file_damage(path: Path) -> str:
     try:
         is_module = path.suffix == ".zip"
-        name = f"{_module_id(path)}.zip" if is_module else name_of(path.read_bytes(), path.suffix)
+        name = (
+            f"{_module_id(path)}.zip" if is_module else content_name(path.read_bytes(), path.suffix)
+        )
     except FileNotFoundError:
         return "is missing"
     except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error):
@@ -132,6 +134,6 @@ def _module_id(path: Path) -> str:
         for name in sorted(packed.namelist()):  # The build file comes before images/.
             digest.update(name.encode() if "/" in name else b"")
             with packed.open(name) as entry:
-                for chunk in chunks(entry):
+                for chunk in read_chunks(entry):
                     digest.update(chunk)
     return digest.hexdigest()[:32]

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
 
-from hexreplay.errors import disk_full
+from hexreplay.errors import disk_full_error
 
 _THREADS: defaultdict[Path, Lock] = defaultdict(Lock)
 
@@ -24,7 +24,7 @@ def write_lock(database: Path) -> Iterator[None]:
             # Not the database itself: closing any handle on that would drop SQLite's locks.
             queue = Path(f"{database}-turn").open("ab")  # noqa: SIM115
         except OSError as error:
-            raise disk_full(database) from error
+            raise disk_full_error(database) from error
         with queue:
             fcntl.flock(queue, fcntl.LOCK_EX)
             yield

@@ -47,7 +47,7 @@ def _unwrapped(report: str) -> str:
     return re.sub(r"^\*+ ?[|!?~`](?=\S)", "", report).strip("* \t\n")
 
 
-def echoed(event: ev.Event) -> ev.Event | None:
+def undone_chat(event: ev.Event) -> ev.Event | None:
     """Return the line of chat that a report repeats, if it is the report of an undo."""
     found = isinstance(event, ev.Said) and event.report and _UNDONE.match(event.text)
     return read_chat(found[1]) if found else None

@@ -27,7 +27,7 @@ _DAMAGED = "The file is damaged or cut short: ask for it to be sent again."
 
 
 @contextmanager
-def undamaged() -> Iterator[None]:
+def reporting_damage() -> Iterator[None]:
     """Turn any error from reading a zip into one that says the file is damaged."""
     try:
         yield
@@ -48,7 +48,7 @@ def undamaged() -> Iterator[None]:
 
 
 @contextmanager
-def in_extension(index: int) -> Iterator[None]:
+def naming_extension(index: int) -> Iterator[None]:
     """Say in any error from the block which extension it is about."""
     try:
         yield
@@ -70,7 +70,7 @@ def _index_size(file: BinaryIO) -> int:
 
 def open_zip(source: BinaryIO | Path) -> zipfile.ZipFile:
     """Open a zip, refusing a vast index, a password or an unusual compression."""
-    with undamaged():
+    with reporting_damage():
         with source.open("rb") if isinstance(source, Path) else nullcontext(source) as file:
             limits.ZIP_INDEX.check(_index_size(file))
         archive = zipfile.ZipFile(source)
@@ -85,12 +85,12 @@ def open_zip(source: BinaryIO | Path) -> zipfile.ZipFile:
     return archive
 
 
-def entry(archive: zipfile.ZipFile, name: str, limit: Limit) -> bytes:
+def read_entry(archive: zipfile.ZipFile, name: str, limit: Limit) -> bytes:
     """Read a zip's entry, within a limit on its size."""
     size = archive.getinfo(name).file_size
     limit.check(size)
     # Asked for everything, zipfile would unpack it all before cutting it to the declared size.
-    with undamaged(), archive.open(name) as file:
+    with reporting_damage(), archive.open(name) as file:
         return file.read(size + 1)
 
 
@@ -129,11 +129,11 @@ def parse_xml(data: bytes, what: str) -> Element:
     return root
 
 
-def metadata(archive: zipfile.ZipFile, name: str) -> dict[str, str]:
+def read_metadata(archive: zipfile.ZipFile, name: str) -> dict[str, str]:
     """Return the fields of ``savedata`` or ``moduledata``, which older files do not have."""
     if name not in archive.namelist():
         return {}
-    root = parse_xml(entry(archive, name, limits.TEXT_FILE), f"entry “{name}”")
+    root = parse_xml(read_entry(archive, name, limits.TEXT_FILE), f"entry “{name}”")
     return {child.tag: (child.text or "").strip() for child in root if "lang" not in child.attrib}
 
 
@@ -154,15 +154,15 @@ def _expanded(data: bytes, *, xz: bool) -> bytes:
     return data
 
 
-def commands_text(archive: zipfile.ZipFile) -> str:
+def read_commands(archive: zipfile.ZipFile) -> str:
     """Return a log's commands, unmasked and unpacked."""
     names = archive.namelist()
     if "savedGame" not in names:
         if any(name in names for name in BUILD_FILES):
             raise UnreadableError("This is a VASSAL module, not a log: give it as the module.")
         raise UnreadableError("This zip file is not a VASSAL log: unpack it and give the logs.")
-    data = entry(archive, "savedGame", limits.VASSAL_LOG)
-    with undamaged():
+    data = read_entry(archive, "savedGame", limits.VASSAL_LOG)
+    with reporting_damage():
         if data.startswith(b"!VCSK"):
             data = _unhexed(data[5:])
         elif data.startswith(b"!VCSZ"):

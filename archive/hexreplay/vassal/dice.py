@@ -6,8 +6,8 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from hexreplay.vassal.chat import report_pattern
-from hexreplay.vassal.expressions import whole
-from hexreplay.vassal.grids import descendants, flag, kind, number
+from hexreplay.vassal.expressions import parse_int
+from hexreplay.vassal.grids import bool_attribute, descendants, element_class, number_attribute
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.chance import Dice
 
@@ -17,7 +17,7 @@ _KEPT_BY_A_BUTTON = (_RESULT, "_total", "_keep", "_summary")
 _ROLLER = re.compile(r"<([^<>]{1,100})>")
 
 
-class Button(NamedTuple):
+class DiceButton(NamedTuple):
     """One of a module's dice buttons."""
 
     name: str
@@ -30,23 +30,34 @@ class Button(NamedTuple):
     """Its faces have words, which a number does not replace."""
 
 
-def _numbered(button: Element) -> Button:
-    count, sides = int(number(button, "nDice", 2)), int(number(button, "nSides", 6))
-    bonus = int(number(button, "addToTotal", 0)) if flag(button, "reportTotal") else 0
-    dice = Dice(count, sides, 1 + int(number(button, "plus", 0)), bonus)
+def _numbered(button: Element) -> DiceButton:
+    count, sides = (
+        int(number_attribute(button, "nDice", 2)),
+        int(number_attribute(button, "nSides", 6)),
+    )
+    bonus = (
+        int(number_attribute(button, "addToTotal", 0))
+        if bool_attribute(button, "reportTotal")
+        else 0
+    )
+    dice = Dice(count, sides, 1 + int(number_attribute(button, "plus", 0)), bonus)
     # A button that asks can roll any dice, and one that keeps only some has other odds.
-    known = count > 0 and not flag(button, "prompt") and not flag(button, "keepDice")
+    known = (
+        count > 0
+        and not bool_attribute(button, "prompt")
+        and not bool_attribute(button, "keepDice")
+    )
     name = button.get("name", "")
     report = report_pattern(button.get("reportFormat", ""), name=re.escape(name), result=NUMBERS)
-    return Button(name, dice if known else None, report)
+    return DiceButton(name, dice if known else None, report)
 
 
-def _symbolic(button: Element) -> Button:
+def _symbolic(button: Element) -> DiceButton:
     worth, worded = [], False
     for die in descendants(button, "SpecialDie"):
         faces = list(descendants(die, "SpecialDieFace"))
-        values = tuple(int(number(face, "value", 0)) for face in faces)
-        written = [whole(face.get("text", "").strip()) for face in faces]
+        values = tuple(int(number_attribute(face, "value", 0)) for face in faces)
+        written = [parse_int(face.get("text", "").strip()) for face in faces]
         # Many modules number the faces only in their text.
         if len(set(values)) < 2 and None not in written:
             values = tuple(each or 0 for each in written)
@@ -58,27 +69,29 @@ def _symbolic(button: Element) -> Button:
     dice = Dice(len(worth), len(only), only[0]) if even else None
     name = button.get("name", "")
     report = report_pattern(button.get("format", ""), name=re.escape(name))
-    return Button(name, dice, report, tuple(worth), worded)
+    return DiceButton(name, dice, report, tuple(worth), worded)
 
 
-def read_buttons(module: Element) -> dict[str, Button]:
+def read_buttons(module: Element) -> dict[str, DiceButton]:
     """Return the dice buttons by name. Namesakes are unknown, unless they roll the same dice."""
-    buttons: dict[str, Button] = {}
+    buttons: dict[str, DiceButton] = {}
     for element in descendants(module, "DiceButton", "InternetDiceButton", "SpecialDiceButton"):
-        button = (_symbolic if kind(element) == "SpecialDiceButton" else _numbered)(element)
+        button = (_symbolic if element_class(element) == "SpecialDiceButton" else _numbered)(
+            element
+        )
         earlier = buttons.setdefault(button.name, button)
         if (earlier.dice, earlier.faces) != (button.dice, button.faces):
-            buttons[button.name] = Button(button.name, None, None)
+            buttons[button.name] = DiceButton(button.name, None, None)
     return buttons
 
 
-def is_kept_by_a_button(track: str) -> bool:
+def is_dice_property(track: str) -> bool:
     """Whether a global property is one in which a dice button stores its last roll."""
     return track.endswith(_KEPT_BY_A_BUTTON)
 
 
-def with_rolls(
-    steps: Sequence[ev.Step], buttons: Mapping[str, Button], undos: Container[int]
+def normalize_rolls(
+    steps: Sequence[ev.Step], buttons: Mapping[str, DiceButton], undos: Container[int]
 ) -> list[ev.Step]:
     """Return the steps with each roll as one event, however the module reported it.
 
@@ -97,7 +110,9 @@ def with_rolls(
     return read
 
 
-def _with_rolls(step: ev.Step, buttons: Mapping[str, Button], reporting: list[Button]) -> ev.Step:
+def _with_rolls(
+    step: ev.Step, buttons: Mapping[str, DiceButton], reporting: list[DiceButton]
+) -> ev.Step:
     stated = [event for event in step if isinstance(event, ev.Rolled)]
     results: dict[str, list[tuple[int, ...]]] = {}
     for event in step:
@@ -122,7 +137,7 @@ def _with_rolls(step: ev.Step, buttons: Mapping[str, Button], reporting: list[Bu
         return step
     rolls, told = [], set[int]()
     for name, made in (results | shown).items():
-        button = buttons.get(name) or Button(name, None, None)
+        button = buttons.get(name) or DiceButton(name, None, None)
         for dice in made:
             unread = [each for each in reports if id(each) not in told]
             by, report = _roller(button, unread)
@@ -142,7 +157,7 @@ def _dice(text: object) -> tuple[int, ...]:
     return tuple(int(die) for die in str(text).split(","))
 
 
-def _roller(button: Button, reports: Sequence[ev.Said]) -> tuple[str, ev.Said | None]:
+def _roller(button: DiceButton, reports: Sequence[ev.Said]) -> tuple[str, ev.Said | None]:
     """Who pressed a button, and the report that says so."""
     for report in reports:
         if button.report and (found := button.report.fullmatch(report.text)):

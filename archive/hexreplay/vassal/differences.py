@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from hexreplay.vassal import traits as tr
 from hexreplay.vassal.game_log import ADJUST
-from hexreplay.vassal.positions import condition, key_of, kind_of, lasting_id
+from hexreplay.vassal.positions import persistent_id, piece_key, piece_kind, piece_state
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Counter, Piece, PieceId, Point
@@ -21,7 +21,7 @@ def _in_play(board: Board) -> dict[PieceId, Piece]:
     return {name: each for name, each in board.pieces.items() if each.status != "eliminated"}
 
 
-def identities(old: Board, new: Board) -> dict[PieceId, PieceId]:
+def match_piece_ids(old: Board, new: Board) -> dict[PieceId, PieceId]:
     """Return the game's own id for each piece that a log has under another.
 
     Refresh Counters gives every piece a new id. A piece that was only replaced by a like one
@@ -36,15 +36,15 @@ def identities(old: Board, new: Board) -> dict[PieceId, PieceId]:
         return found
     taken = {*found.values(), *new.pieces}
     gone = {name: each for name, each in _in_play(old).items() if name not in taken}
-    likenesses: list[Callable[[Piece], Hashable]] = [lambda p: lasting_id(p.id, p.states)]
+    likenesses: list[Callable[[Piece], Hashable]] = [lambda p: persistent_id(p.id, p.states)]
     if 2 * len(arrived) > len(new.pieces) and 2 * len(gone) > len(_in_play(old)):
         likenesses += [
-            lambda p: (_slot(p), key_of(p)),
-            key_of,
-            lambda p: (_slot(p) or kind_of(p.counter.traits), p.place),
-            lambda p: (_slot(p), kind_of(p.counter.traits)),
+            lambda p: (_slot(p), piece_key(p)),
+            piece_key,
+            lambda p: (_slot(p) or piece_kind(p.counter.traits), p.place),
+            lambda p: (_slot(p), piece_kind(p.counter.traits)),
             lambda p: _slot(p) or id(p),
-            lambda p: kind_of(p.counter.traits),
+            lambda p: piece_kind(p.counter.traits),
         ]
     for likeness in likenesses:
         groups: dict[Hashable, tuple[list[Piece], list[Piece]]] = defaultdict(lambda: ([], []))
@@ -79,7 +79,7 @@ def _pairs(arrived: list[Piece], gone: list[Piece]) -> Iterator[tuple[PieceId, P
             yield now.id, was.id
 
 
-def renamed(event: ev.Event, ids: Mapping[PieceId, PieceId]) -> ev.Event:
+def rename_pieces(event: ev.Event, ids: Mapping[PieceId, PieceId]) -> ev.Event:
     """Return an event with the game's own piece ids. A counter remembers its log's id."""
     if isinstance(event, ev.Placed) and (name := event.counter.id) in ids:
         return replace(event, counter=replace(event.counter, id=ids[name], values=(("id", name),)))
@@ -90,7 +90,7 @@ def renamed(event: ev.Event, ids: Mapping[PieceId, PieceId]) -> ev.Event:
     return event
 
 
-class Differences(NamedTuple):
+class BoardDiff(NamedTuple):
     """The changes from one position to another."""
 
     events: list[ev.Event]
@@ -104,7 +104,7 @@ class Differences(NamedTuple):
         return bool(self.pieces) or any(isinstance(event, ev.MapLaid) for event in self.events)
 
 
-def differences(old: Board, new: Board) -> Differences:
+def diff_boards(old: Board, new: Board) -> BoardDiff:
     events: list[ev.Event] = [
         ev.MapLaid(name, laid)
         for name, laid in new.maps.items()
@@ -130,7 +130,7 @@ def differences(old: Board, new: Board) -> Differences:
     for (scope, track), value in new.tracks.items():
         if old.tracks.get((scope, track)) != value:
             events.append(ev.TrackSet(track, value, scope=scope))
-    return Differences(events, count)
+    return BoardDiff(events, count)
 
 
 def _is_silent(event: ev.Event) -> bool:
@@ -155,7 +155,7 @@ def _restatement(was: Piece, now: Piece) -> Iterator[ev.Event]:
     counter: Counter | None = (
         None if alike and was.counter.values == now.counter.values else now.counter
     )
-    if alike and condition(was.counter.traits, was.states) != condition(
+    if alike and piece_state(was.counter.traits, was.states) != piece_state(
         now.counter.traits, now.states
     ):
         pairs = enumerate(zip(was.states, now.states, strict=True))

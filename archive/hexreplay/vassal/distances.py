@@ -1,7 +1,7 @@
 """Distances on a VASSAL map, read from the pixels, since labels come in too many styles."""
 
 from hexreplay.vassal import grids
-from hexreplay.vassal.fitted_grids import SheetKey
+from hexreplay.vassal.fitted_grids import MapKey
 from hexreplay.vassal.labels import VassalLabels
 from hexreplay.vassal.lattice import Lattice
 from hexreplay.vassal.module import Module
@@ -12,9 +12,9 @@ from hexreplay_engine.model.pieces import Place, Point
 class PixelRuler:
     def __init__(self, labels: VassalLabels, module: Module | None) -> None:
         self._labels, self._module = labels, module
-        self._declared: dict[SheetKey, Lattice | None] = {}
+        self._declared: dict[MapKey, Lattice | None] = {}
 
-    def _declared_on(self, sheet: SheetKey) -> Lattice | None:
+    def _declared_on(self, sheet: MapKey) -> Lattice | None:
         """The module's own spacing, if all the hex grids of the map agree on it."""
         if sheet not in self._declared:
             boards = self._module.layout(*sheet) if self._module else []

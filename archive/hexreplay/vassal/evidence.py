@@ -6,7 +6,7 @@ from functools import cache
 
 from hexreplay.vassal import grids, traits
 from hexreplay.vassal.distances import PixelRuler
-from hexreplay.vassal.expressions import whole
+from hexreplay.vassal.expressions import parse_int
 from hexreplay.vassal.game_log import is_adjustment
 from hexreplay.vassal.labels import VassalLabels
 from hexreplay.vassal.module import Module
@@ -59,7 +59,7 @@ def has_moved_flag(counter: Counter) -> bool:
 def _figures(piece: Piece) -> dict[str, int]:
     found = {}
     for at, trait in traits.read_traits(piece.counter.traits):
-        value = whole(piece.states[at].strip()) if at < len(piece.states) else None
+        value = parse_int(piece.states[at].strip()) if at < len(piece.states) else None
         if value is not None and isinstance(trait, traits.Dynamic | traits.Label):
             found[trait.name if isinstance(trait, traits.Dynamic) else trait.property] = value
     return found

@@ -51,7 +51,7 @@ class ExpressionError(Exception):
     """The expression cannot be read, or asks for something that only VASSAL can work out."""
 
 
-def whole(text: str | None) -> int | None:
+def parse_int(text: str | None) -> int | None:
     """Parse an integer, or return None."""
     return int(text) if text and _INTEGER.fullmatch(text) else None
 
@@ -78,7 +78,7 @@ def evaluate(template: str, lookup: Lookup) -> str:
     return "".join(parts)[:LONGEST]
 
 
-def formatted(template: str, fallback: str, /, **values: str) -> str:
+def fill_format(template: str, fallback: str, /, **values: str) -> str:
     """Fill in a format that knows only these values."""
     try:
         return evaluate(template, lambda name: values.get(name, ""))
@@ -107,7 +107,7 @@ def _typed(text: str | None) -> Value:
     """Convert a property's text to a number or a truth where it can be, as VASSAL does."""
     if text in ("true", "false"):
         return text == "true"
-    return (text or "") if (number := whole(text)) is None else number
+    return (text or "") if (number := parse_int(text)) is None else number
 
 
 def _text(value: Value) -> str:
@@ -231,7 +231,7 @@ _METHODS: dict[str, Callable[..., Value]] = {
 }
 
 
-def scoped(scope: str, name: str) -> str:
+def scoped_name(scope: str, name: str) -> str:
     """Return the name under which a lookup finds a property of one map, or of ``map:zone``."""
     return f"{scope}\t{name}"
 
@@ -243,10 +243,10 @@ def _call(name: str, arguments: list[Value], lookup: Lookup) -> Value:
         case "GetString", [wanted]:
             return lookup(wanted) or ""
         case "GetMapProperty", [wanted, on_map]:
-            return _typed(lookup(scoped(on_map, wanted)))
+            return _typed(lookup(scoped_name(on_map, wanted)))
         case "GetZoneProperty", [wanted, zone, *on_maps]:
             scope = f"{''.join(on_maps) or lookup('CurrentMap')}:{zone}"
-            return _typed(lookup(scoped(scope, wanted)))
+            return _typed(lookup(scoped_name(scope, wanted)))
     if name not in _FUNCTIONS:
         raise ExpressionError
     return _FUNCTIONS[name](*arguments)

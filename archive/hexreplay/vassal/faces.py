@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from hexreplay.vassal import traits as tr
-from hexreplay.vassal.expressions import ExpressionError, Lookup, evaluate, is_script, whole
-from hexreplay.vassal.markup import is_html, lines_of
+from hexreplay.vassal.expressions import ExpressionError, Lookup, evaluate, is_script, parse_int
+from hexreplay.vassal.markup import is_html, label_lines
 from hexreplay.vassal.sequence_encoding import split
 from hexreplay_engine import limits
 from hexreplay_engine.model.pieces import Piece
@@ -16,32 +16,32 @@ MOST_LOOKUPS = 5000
 """For one piece. Properties that are defined by each other can multiply the work without end."""
 
 
-class Image(NamedTuple):
+class FaceImage(NamedTuple):
     name: str
     x: int = 0
     y: int = 0
     scale: float = 1
 
 
-class Text(NamedTuple):
+class FaceText(NamedTuple):
     lines: tuple[str, ...]
     style: tr.Label
 
 
-class Turn(NamedTuple):
+class Rotation(NamedTuple):
     """Turns all that is drawn before it about the piece's centre, clockwise."""
 
     angle: float
 
 
-Part: TypeAlias = Image | Text | Turn | tr.MovedFlag | tr.Outline | tr.Border
+FacePart: TypeAlias = FaceImage | FaceText | Rotation | tr.MovedFlag | tr.Outline | tr.Border
 
 
 class Face(NamedTuple):
     """What a piece shows and is called."""
 
     name: str
-    parts: tuple[Part, ...]
+    parts: tuple[FacePart, ...]
     """In the order in which they are drawn."""
     stacks: bool
     back: str
@@ -53,7 +53,7 @@ class Face(NamedTuple):
 
     @property
     def images(self) -> list[str]:
-        return [part.name for part in self.parts if isinstance(part, Image)]
+        return [part.name for part in self.parts if isinstance(part, FaceImage)]
 
 
 class _Properties:
@@ -95,7 +95,7 @@ class _Properties:
             case tr.Label() if name == trait.property:
                 return self.label(at)
             case tr.Rotator() if name == f"{trait.name}_Facing":
-                return str(tr.integer(state) + 1 if trait.facings > 1 else 1)
+                return str(tr.int_or(state) + 1 if trait.facings > 1 else 1)
             case tr.Rotator() if name == f"{trait.name}_Degrees":
                 return str(round(abs(_clockwise(trait, state))) % 360)
             case tr.MovedFlag() if name == "Moved":
@@ -132,7 +132,7 @@ class _Properties:
             )
         except ExpressionError:
             return saved
-        if (value := whole(text) if text else layer.first_value) is None:
+        if (value := parse_int(text) if text else layer.first_value) is None:
             return saved
         level = min(max(value - layer.first_value + 1, 1), len(layer.images))
         return level if saved > 0 else -level
@@ -165,7 +165,7 @@ class _Properties:
         return name
 
     def _labelled(self, name: str, style: tr.Label, label: str) -> str:
-        words = " ".join(lines_of(label)) if is_html(label) else label
+        words = " ".join(label_lines(label)) if is_html(label) else label
         try:
             return evaluate(
                 style.name_format, self._with(pieceName=lambda: name, label=lambda: words)
@@ -173,19 +173,19 @@ class _Properties:
         except ExpressionError:
             return name
 
-    def parts(self) -> Iterator[Part]:
+    def parts(self) -> Iterator[FacePart]:
         for at in reversed(range(len(self.traits))):
             trait, state = self.traits[at]
             match trait:
                 case tr.Basic() if trait.image.strip():
-                    yield Image(trait.image)
+                    yield FaceImage(trait.image)
                 case tr.Layer() if (level := self.level(trait, state)) > 0 and self._shows(trait):
                     if (image := trait.images[level - 1]).strip():
-                        yield Image(image, trait.x, trait.y, trait.scale)
-                case tr.Label() if lines := lines_of(self.label(at)):
-                    yield Text(lines, trait)
+                        yield FaceImage(image, trait.x, trait.y, trait.scale)
+                case tr.Label() if lines := label_lines(self.label(at)):
+                    yield FaceText(lines, trait)
                 case tr.Rotator() if angle := _clockwise(trait, state) % 360:
-                    yield Turn(angle)
+                    yield Rotation(angle)
                 case tr.MovedFlag() if state == "true":
                     yield trait
                 case tr.Outline():
@@ -210,7 +210,7 @@ class _Properties:
 
 
 def _saved_level(layer: tr.Layer, state: str) -> int:
-    return min(tr.integer(state.partition(";")[0], -1), len(layer.images))
+    return min(tr.int_or(state.partition(";")[0], -1), len(layer.images))
 
 
 def _renamed(name: str, level_name: str) -> str:
@@ -220,8 +220,8 @@ def _renamed(name: str, level_name: str) -> str:
 
 def _clockwise(rotator: tr.Rotator, state: str) -> float:
     if rotator.facings == 1:
-        return -tr.real(state, 0)
-    return 360 * tr.integer(state) / rotator.facings
+        return -tr.float_or(state, 0)
+    return 360 * tr.int_or(state) / rotator.facings
 
 
 def read_face(
@@ -234,7 +234,7 @@ def read_face(
         name, layer = own.name(), layer_property and own.get(layer_property)
     except ExpressionError:
         name = layer = ""
-    images = (re.sub(r"\.\w{3,4}$", "", part.name) for part in parts if isinstance(part, Image))
+    images = (re.sub(r"\.\w{3,4}$", "", part.name) for part in parts if isinstance(part, FaceImage))
     return Face(
         name=name.strip() or next(images, "Unnamed piece"),
         parts=parts,

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from hexreplay.vassal.grid_numbering import DeducedNumbering, deduce, reported_ends
-from hexreplay.vassal.lattice import Lattice, fit
+from hexreplay.vassal.grid_numbering import DeducedNumbering, deduce_numbering, parse_move_report
+from hexreplay.vassal.lattice import Lattice, fit_lattice
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.problems import UnreadableError
 
-SheetKey: TypeAlias = tuple[str, tuple[ev.Panel, ...] | None]
+MapKey: TypeAlias = tuple[str, tuple[ev.Panel, ...] | None]
 """A map with the boards that it shows. A change of boards is a change of grid."""
 
 
@@ -35,16 +35,16 @@ class FittedGrids:
     def __init__(self, steps: Sequence[ev.Step], named: Sequence[tuple[Point, str]]) -> None:
         self._steps = steps
         self._named = named
-        self._grids: dict[SheetKey, FittedGrid | None] = {}
+        self._grids: dict[MapKey, FittedGrid | None] = {}
 
     @cached_property
-    def _sightings(self) -> dict[SheetKey, _Sightings]:
-        seen: dict[SheetKey, _Sightings] = defaultdict(lambda: _Sightings(set(), {}))
+    def _sightings(self) -> dict[MapKey, _Sightings]:
+        seen: dict[MapKey, _Sightings] = defaultdict(lambda: _Sightings(set(), {}))
         panels: dict[str, tuple[ev.Panel, ...]] = {}
         where: dict[str, object] = {}
         for step in self._steps:
             reports = [e.text for e in step if isinstance(e, ev.Said) and e.report]
-            ends = [each for each in map(reported_ends, reports) if each]
+            ends = [each for each in map(parse_move_report, reports) if each]
             alone = len(ends) == 1 and sum(isinstance(e, ev.Moved) for e in step) == 1
             for event in step:
                 if isinstance(event, ev.MapLaid):
@@ -61,21 +61,21 @@ class FittedGrids:
                     where |= dict.fromkeys(pieces, end)
         return seen
 
-    def named_on(self, sheet: SheetKey) -> list[tuple[Point, str]]:
+    def named_on(self, sheet: MapKey) -> list[tuple[Point, str]]:
         """Return the hexes that the user has numbered on a map."""
         return [each for each in self._named if each[0] in self._sightings[sheet].points]
 
-    def reported(self, sheet: SheetKey, point: Point) -> str:
+    def reported(self, sheet: MapKey, point: Point) -> str:
         """Return what a move's report called a place. Empty if none did."""
         name = self._sightings[sheet].reported.get(point, "")
         return "" if name == "offboard" else name
 
-    def label(self, sheet: SheetKey, x: int, y: int) -> str | None:
+    def label(self, sheet: MapKey, x: int, y: int) -> str | None:
         """Return a pixel's hex. Fitting is slow, so it is not tried where no number is known."""
         grid = self.of(sheet) if self._sightings[sheet].reported or self.named_on(sheet) else None
         return grid.label(x, y) if grid else None
 
-    def of(self, sheet: SheetKey) -> FittedGrid | None:
+    def of(self, sheet: MapKey) -> FittedGrid | None:
         """Return a map's grid, or None if its pieces show none."""
         if sheet not in self._grids:
             self._grids[sheet] = None
@@ -86,10 +86,10 @@ class FittedGrids:
                     self._grids[sheet] = FittedGrid(lattice, None)
         return self._grids[sheet]
 
-    def _lattice(self, sheet: SheetKey) -> Lattice | None:
-        return fit(sorted((point.x, point.y) for point in self._sightings[sheet].points))
+    def _lattice(self, sheet: MapKey) -> Lattice | None:
+        return fit_lattice(sorted((point.x, point.y) for point in self._sightings[sheet].points))
 
-    def _numbering(self, sheet: SheetKey, lattice: Lattice) -> DeducedNumbering:
+    def _numbering(self, sheet: MapKey, lattice: Lattice) -> DeducedNumbering:
         named = self.named_on(sheet)
         given = named or list(self._sightings[sheet].reported.items())
         known = [
@@ -99,7 +99,7 @@ class FittedGrids:
             raise UnreadableError(
                 "One of those pieces is not in the middle of a hex. Name another."
             )
-        return deduce(known, strict=bool(named))
+        return deduce_numbering(known, strict=bool(named))
 
     def check(self) -> None:
         """Raise, saying what to do, if the hexes that were named do not number their map."""

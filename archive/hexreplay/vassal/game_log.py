@@ -65,13 +65,13 @@ class GameLog:
         """Whether the other begins at a position that it took play in this one to reach."""
         return self.reaches(other) and self.positions.keys[0] != other.positions.keys[0]
 
-    def hands_on_to(self, other: "GameLog") -> bool:
+    def passes_ids_to(self, other: "GameLog") -> bool:
         """Whether the other begins with a piece or a stack that this one made."""
         return not self.positions.made.isdisjoint(other.positions.inherited)
 
     def comes_before(self, other: "GameLog") -> bool:
         """Whether the other's first position or pieces show that it was played later."""
-        return self.leads_to(other) or self.hands_on_to(other)
+        return self.leads_to(other) or self.passes_ids_to(other)
 
     @cached_property
     def course(self) -> list[int]:
@@ -111,7 +111,7 @@ class GameLog:
         return tuple(dict.fromkeys((*sure, *likely)))
 
 
-def deeds(step: ev.Step) -> list[ev.Event]:
+def step_actions(step: ev.Step) -> list[ev.Event]:
     """Return what a step did, for telling a repeat. Empty for a step that is only talk."""
     if is_adjustment(step):
         return [step[0]]

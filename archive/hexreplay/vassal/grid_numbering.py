@@ -52,7 +52,7 @@ class DeducedNumbering:
         return self.separator.join((across, down) if self.column_first else (down, across))
 
 
-def deduce(known: Sequence[Known], strict: bool) -> DeducedNumbering:
+def deduce_numbering(known: Sequence[Known], strict: bool) -> DeducedNumbering:
     """Return the one numbering that fits all of the known hexes if strict, and otherwise most of
     them."""
     hexes = list(dict.fromkeys((cell, label.strip().upper()) for cell, label in known))
@@ -83,7 +83,7 @@ def deduce(known: Sequence[Known], strict: bool) -> DeducedNumbering:
     return best[0]
 
 
-def reported_ends(report: str) -> tuple[str, str] | None:
+def parse_move_report(report: str) -> tuple[str, str] | None:
     """Return where a move report says that its pieces came from and went to."""
     before, _, end = report.replace(" → ", " -> ").rpartition(" -> ")
     _, moves, start = before.rpartition(" moves ")

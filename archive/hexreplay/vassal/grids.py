@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 from xml.etree.ElementTree import Element
 
-from hexreplay.vassal.expressions import formatted
+from hexreplay.vassal.expressions import fill_format
 from hexreplay.vassal.lattice import Lattice
-from hexreplay.vassal.traits import Box, real
+from hexreplay.vassal.traits import Box, float_or
 from hexreplay_engine.model.hexes import XY
 
 _PATCH = 128
@@ -27,20 +27,20 @@ class Location(NamedTuple):
     """The name of the zone or draw pile that holds the point."""
 
 
-def kind(element: Element) -> str:
+def element_class(element: Element) -> str:
     """Return an element's Java class, without its package."""
     return element.tag.rpartition(".")[2]
 
 
 def descendants(element: Element, *kinds: str) -> Iterator[Element]:
-    return (each for each in element.iter() if kind(each) in kinds)
+    return (each for each in element.iter() if element_class(each) in kinds)
 
 
-def number(element: Element, name: str, default: float) -> float:
-    return real(element.get(name, ""), default)
+def number_attribute(element: Element, name: str, default: float) -> float:
+    return float_or(element.get(name, ""), default)
 
 
-def flag(element: Element, name: str, default: bool = False) -> bool:
+def bool_attribute(element: Element, name: str, default: bool = False) -> bool:
     return element.get(name, str(default).lower()) == "true"
 
 
@@ -49,7 +49,7 @@ def _nearest(value: float) -> int:
 
 
 def _spacing(grid: Element, name: str, default: float) -> float:
-    value = number(grid, name, default)
+    value = number_attribute(grid, name, default)
     return value if value >= 1 else default
 
 
@@ -58,19 +58,21 @@ class Numbering:
 
     def __init__(self, element: Element) -> None:
         self.element = element
-        self.staggered = flag(element, "stagger", True)
-        self.descends = flag(element, "hDescend"), flag(element, "vDescend")
-        self.oblique = kind(element).startswith("Oblique")
+        self.staggered = bool_attribute(element, "stagger", True)
+        self.descends = bool_attribute(element, "hDescend"), bool_attribute(element, "vDescend")
+        self.oblique = element_class(element).startswith("Oblique")
         self._parts: dict[tuple[str, int], str] = {}
 
     def _part(self, axis: str, index: int) -> str:
         if (axis, index) not in self._parts:
-            value = index + int(number(self.element, f"{axis}Off", 1))
+            value = index + int(number_attribute(self.element, f"{axis}Off", 1))
             size = abs(value)
             if self.element.get(f"{axis}Type", "N").startswith("A"):
                 text = chr(ord("A") + size % 26) * min(size // 26 + 1, 20)
             else:
-                text = str(size).zfill(min(int(number(self.element, f"{axis}Leading", 1)) + 1, 20))
+                text = str(size).zfill(
+                    min(int(number_attribute(self.element, f"{axis}Leading", 1)) + 1, 20)
+                )
             self._parts[axis, index] = f"-{text}" if value < 0 else text
         return self._parts[axis, index]
 
@@ -83,7 +85,7 @@ class Numbering:
         """The label as reports word it."""
         label, across, down = self.label(column, row), self._part("h", column), self._part("v", row)
         template = self.element.get("locationFormat", "$gridLocation$")
-        return formatted(template, label, gridLocation=label, column=across, row=down)
+        return fill_format(template, label, gridLocation=label, column=across, row=down)
 
 
 class CellGrid:
@@ -95,7 +97,11 @@ class CellGrid:
     def __init__(self, element: Element, size: Size) -> None:
         self.element = element
         self._width, self._height = size or (0.0, 0.0)
-        found = (Numbering(each) for each in element.iter() if kind(each).endswith("GridNumbering"))
+        found = (
+            Numbering(each)
+            for each in element.iter()
+            if element_class(each).endswith("GridNumbering")
+        )
         # Counting from the far edge needs to know where that is.
         self.numbering = next((each for each in found if size or not any(each.descends)), None)
 
@@ -137,8 +143,8 @@ class HexGrid(CellGrid):
         super().__init__(element, size)
         self.dy = _spacing(element, "dy", 64)
         self.dx = _spacing(element, "dx", self.dy * math.sqrt(3) / 2)
-        origin = number(element, "x0", 0), number(element, "y0", 32)
-        self.lattice = Lattice(self.dx, self.dy, *origin, flag(element, "sideways"))
+        origin = number_attribute(element, "x0", 0), number_attribute(element, "y0", 32)
+        self.lattice = Lattice(self.dx, self.dy, *origin, bool_attribute(element, "sideways"))
 
     def cell(self, x: float, y: float) -> tuple[int, int]:
         """Return a pixel's cell. VASSAL cuts the plane into rectangles here, not hexagons."""
@@ -171,7 +177,10 @@ class SquareGrid(CellGrid):
     def __init__(self, element: Element, size: Size) -> None:
         super().__init__(element, size)
         self.dx, self.dy = _spacing(element, "dx", 48), _spacing(element, "dy", 48)
-        self._left, self._top = number(element, "x0", 24), number(element, "y0", 24)
+        self._left, self._top = (
+            number_attribute(element, "x0", 24),
+            number_attribute(element, "y0", 24),
+        )
 
     def cell(self, x: float, y: float) -> tuple[int, int]:
         return _nearest((x - self._left) / self.dx), math.trunc((y - self._top) / self.dy + 0.5)
@@ -197,7 +206,9 @@ class RegionGrid:
     def __init__(self, element: Element) -> None:
         self.element = element
         self.regions = {
-            (number(each, "originx", 0), number(each, "originy", 0)): each.get("name", "")
+            (number_attribute(each, "originx", 0), number_attribute(each, "originy", 0)): each.get(
+                "name", ""
+            )
             for each in descendants(element, "Region")
         }
 
@@ -208,12 +219,12 @@ class RegionGrid:
         return Location(self.regions.get(self.snapped(x, y), ""))
 
 
-Grid: TypeAlias = CellGrid | RegionGrid
+BoardGrid: TypeAlias = CellGrid | RegionGrid
 
 
-def _own_grid(owner: Element, size: Size) -> Grid | None:
+def _own_grid(owner: Element, size: Size) -> BoardGrid | None:
     for each in owner:
-        match kind(each):
+        match element_class(each):
             case "HexGrid":
                 return HexGrid(each, size)
             case "SquareGrid":
@@ -228,7 +239,7 @@ def _corners(zone: Element) -> list[tuple[int, int]]:
     return [(int(x), int(y)) for x, y in pairs] or [(0, 0)]
 
 
-def landmarks(board: Element) -> list[tuple[int, int]]:
+def zone_and_region_points(board: Element) -> list[tuple[int, int]]:
     """Return the corners of a board's zones, and its regions."""
     regions = (
         spot for each in descendants(board, "RegionGrid") for spot in RegionGrid(each).regions
@@ -240,13 +251,15 @@ def landmarks(board: Element) -> list[tuple[int, int]]:
 class Zone:
     """A named polygon of a board, which may have a grid of its own."""
 
-    def __init__(self, element: Element, background: Grid | None) -> None:
+    def __init__(self, element: Element, background: BoardGrid | None) -> None:
         self.corners = corners = _corners(element)
         self._edges = list(zip(corners, corners[1:] + corners[:1], strict=True))
         xs, ys = zip(*corners, strict=True)
         self.box: Box = (min(xs), min(ys), max(xs), max(ys))
         size = (max(xs) - min(xs), max(ys) - min(ys))
-        self.grid = background if flag(element, "useParentGrid") else _own_grid(element, size)
+        self.grid = (
+            background if bool_attribute(element, "useParentGrid") else _own_grid(element, size)
+        )
         self.name, self._template = element.get("name", ""), element.get("locationFormat", "$name$")
 
     def may_reach(self, column: int, row: int) -> bool:
@@ -267,7 +280,7 @@ class Zone:
 
     def locate(self, x: int, y: int) -> Location:
         inner, name = self.grid.locate(x, y) if self.grid else Location(), self.name
-        text = formatted(self._template, inner.name or name, name=name, gridLocation=inner.name)
+        text = fill_format(self._template, inner.name or name, name=name, gridLocation=inner.name)
         return Location(text, inner.hex, name)
 
 
@@ -287,7 +300,7 @@ class Locator:
             self._nearby[patch] = [zone for zone in self.zones if zone.may_reach(*patch)]
         return next((zone for zone in self._nearby[patch] if zone.holds(x, y)), None)
 
-    def grid_at(self, x: int, y: int) -> Grid | None:
+    def grid_at(self, x: int, y: int) -> BoardGrid | None:
         return zone.grid if (zone := self.zone_at(x, y)) else self.background
 
     def locate(self, x: int, y: int) -> Location:

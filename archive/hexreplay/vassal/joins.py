@@ -6,11 +6,11 @@ from msgspec import Struct
 
 from hexreplay_engine.problems import counted
 
-Kind: TypeAlias = Literal["first", "exact", "gap", "overlap", "branch", "abandoned", "left out"]
+JoinKind: TypeAlias = Literal["first", "exact", "gap", "overlap", "branch", "abandoned", "left out"]
 Rolls: TypeAlias = Literal["", "new", "repeated"]
 
 
-class Arrangement(Struct, frozen=True, omit_defaults=True):
+class JoinChoices(Struct, frozen=True, omit_defaults=True):
     """A user's choices of how to join a game's logs, which are named by their digests."""
 
     order: tuple[str, ...] = ()
@@ -25,7 +25,7 @@ class Join(Struct, frozen=True, omit_defaults=True):
     digest: str
     file: str
     steps: int
-    kind: Kind
+    kind: JoinKind
     size: int = 0
     """The pieces adjusted at a gap, the steps repeated, or the steps that a branch leaves."""
     step: int | None = None

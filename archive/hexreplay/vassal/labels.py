@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from functools import partial
 
-from hexreplay.vassal.dice import is_kept_by_a_button
-from hexreplay.vassal.faces import Face, Text, Turn, own_face, read_face
+from hexreplay.vassal.dice import is_dice_property
+from hexreplay.vassal.faces import Face, FaceText, Rotation, own_face, read_face
 from hexreplay.vassal.fitted_grids import FittedGrids
-from hexreplay.vassal.grid_numbering import reported_ends
+from hexreplay.vassal.grid_numbering import parse_move_report
 from hexreplay.vassal.grids import Location
 from hexreplay.vassal.module import Module
 from hexreplay.vassal.settings import VassalSettings
@@ -187,7 +187,7 @@ class VassalLabels(Labels):
             return f"becomes {new.name}"
         if old.images != new.images:
             return "changes its face"
-        for kind, words in ((Text, "changes its label"), (Turn, "turns")):
+        for kind, words in ((FaceText, "changes its label"), (Rotation, "turns")):
             was, now = (
                 [part for part in each.parts if isinstance(part, kind)] for each in (old, new)
             )
@@ -208,7 +208,7 @@ class VassalLabels(Labels):
         }
 
         def repeats(text: str) -> bool:
-            usual = bool(reported_ends(text)) or " created in " in text
+            usual = bool(parse_move_report(text)) or " created in " in text
             return usual or any(each.fullmatch(text) for one in maps for each in one.move_reports)
 
         reports = super().notices(step, told)
@@ -216,6 +216,6 @@ class VassalLabels(Labels):
         changed = (
             f"{event.track}{event.scope and f' ({event.scope})'} is now {event.value or 'empty'}"
             for event in step
-            if isinstance(event, ev.TrackSet) and not is_kept_by_a_button(event.track)
+            if isinstance(event, ev.TrackSet) and not is_dice_property(event.track)
         )
         return reports if reports or told else list(changed)

@@ -71,7 +71,7 @@ class Lattice:
         return (second, first) if self.sideways else (first, second)
 
 
-class _Rhythm(NamedTuple):
+class _Spacing(NamedTuple):
     """Evenly spaced lines across one axis."""
 
     period: float
@@ -84,17 +84,17 @@ class _Rhythm(NamedTuple):
         period, start = self
         return [abs(math.remainder(value - start, period)) for value in values]
 
-    def through(self, values: Sequence[int]) -> "_Rhythm":
+    def through(self, values: Sequence[int]) -> "_Spacing":
         """Adjusted by least squares, each value keeping to its nearest line."""
         lines = [self.line(value) for value in values]
-        return _Rhythm(*linear_regression(lines, values)) if len(set(lines)) > 1 else self
+        return _Spacing(*linear_regression(lines, values)) if len(set(lines)) > 1 else self
 
 
 class _Grid(NamedTuple):
     """A centre is where a column meets a half row and their numbers add up to the parity."""
 
-    columns: _Rhythm
-    half_rows: _Rhythm
+    columns: _Spacing
+    half_rows: _Spacing
     parity: int
     sideways: bool
 
@@ -130,13 +130,13 @@ class _Grid(NamedTuple):
         return Lattice(dx, dy, u0, v0, self.sideways)
 
 
-def fit(points: Collection[Pixel]) -> Lattice | None:
+def fit_lattice(points: Collection[Pixel]) -> Lattice | None:
     """Fit a hex grid to points. None unless most are on one, and no chance or rival explains it."""
     upright = _within_one_map(sorted(set(points)))
     if len(upright) < FEWEST_HEXES:
         return None
     sample = random.Random(0).sample(upright, min(len(upright), _SAMPLE_SIZE))
-    across, down = _rhythms([x for x, _ in sample]), _rhythms([y for _, y in sample])
+    across, down = _spacings([x for x, _ in sample]), _spacings([y for _, y in sample])
     ranked = sorted(
         [*_grids(across, down, sample, False), *_grids(down, across, _swapped(sample), True)],
         reverse=True,
@@ -173,7 +173,7 @@ def _surprise(hits: int, tries: int, chance: float) -> float:
     return -(hits - 2) * math.log(chance) - math.log(math.comb(tries, hits))
 
 
-def _peaks(values: Sequence[int]) -> Iterator[_Rhythm]:
+def _peaks(values: Sequence[int]) -> Iterator[_Spacing]:
     """The strongest few periods of each half octave, so that overtones crowd nothing out."""
     step = 1 / (5 * max(max(values) - min(values), _LONGEST_PERIOD))
     turns = [cmath.rect(1, math.tau * step * value) for value in values]
@@ -189,10 +189,10 @@ def _peaks(values: Sequence[int]) -> Iterator[_Rhythm]:
     for band in bands.values():
         for n in sorted(band, key=heights.__getitem__)[-5:]:
             period = 1 / (n * step)
-            yield _Rhythm(period, cmath.phase(sums[n]) / math.tau * period)
+            yield _Spacing(period, cmath.phase(sums[n]) / math.tau * period)
 
 
-def _settled(rhythm: _Rhythm, values: Sequence[int]) -> _Rhythm:
+def _refit(rhythm: _Spacing, values: Sequence[int]) -> _Spacing:
     """Fit a spacing again to the values that suit it best, since strays pull a peak aside."""
     kept = math.ceil(_SNAPPED_SHARE * len(values))
     for _ in range(4):
@@ -204,15 +204,15 @@ def _settled(rhythm: _Rhythm, values: Sequence[int]) -> _Rhythm:
     return rhythm
 
 
-def _rhythms(values: Sequence[int]) -> list[_Rhythm]:
+def _spacings(values: Sequence[int]) -> list[_Spacing]:
     """The likeliest spacings along one axis."""
     # Far strays blur the peaks of a small battle, so its middle is also searched alone.
     middle = median_low(values)
     core = sorted(values, key=lambda value: abs(value - middle))[: len(values) * 2 // 3]
-    found: dict[tuple[int, ...], tuple[float, _Rhythm]] = {}
+    found: dict[tuple[int, ...], tuple[float, _Spacing]] = {}
     for part in (core, values):
         for peak in _peaks(part):
-            rhythm = _settled(peak, values)
+            rhythm = _refit(peak, values)
             misses = rhythm.misses(values)
             hits = [v for v, miss in zip(values, misses, strict=True) if miss <= _SNAP]
             if 2 * len(hits) > len(values) and rhythm.period > 2 * _SNAP:
@@ -223,7 +223,7 @@ def _rhythms(values: Sequence[int]) -> list[_Rhythm]:
 
 
 def _grids(
-    columns: list[_Rhythm], half_rows: list[_Rhythm], points: Sequence[Pixel], sideways: bool
+    columns: list[_Spacing], half_rows: list[_Spacing], points: Sequence[Pixel], sideways: bool
 ) -> Iterator[tuple[float, _Grid]]:
     """Each pair of rhythms that makes hexes, with the evidence for it."""
     for across, down, parity in product(columns, half_rows, (0, 1)):

@@ -12,14 +12,14 @@ from msgspec.structs import replace
 
 from hexreplay.text import without_addresses
 from hexreplay.vassal import container
-from hexreplay.vassal.chat import echoed, read_chat
-from hexreplay.vassal.expressions import whole
+from hexreplay.vassal.chat import read_chat, undone_chat
+from hexreplay.vassal.expressions import parse_int
 from hexreplay.vassal.game_log import NOTHING, GameLog
-from hexreplay.vassal.maps import Map, board_picker
-from hexreplay.vassal.passwords import Passwords, Secrets
+from hexreplay.vassal.maps import Map, parse_board_picker
+from hexreplay.vassal.passwords import PasswordDetector, PasswordScrubber
 from hexreplay.vassal.piece_commands import PieceTable
 from hexreplay.vassal.piece_events import PieceEventBuilder
-from hexreplay.vassal.sequence_encoding import ESCAPE, fields, flatten, split
+from hexreplay.vassal.sequence_encoding import ESCAPE, flatten_commands, split, split_fields
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
@@ -35,10 +35,12 @@ def read_vassal(
     """Read a log or a saved game. ``maps_of`` gives a module's maps by its name, if it is known."""
     content.seek(0)
     with container.open_zip(content) as archive:
-        batches = _batches(container.commands_text(archive))
-        saved, module = (container.metadata(archive, name) for name in ("savedata", "moduledata"))
+        batches = _batches(container.read_commands(archive))
+        saved, module = (
+            container.read_metadata(archive, name) for name in ("savedata", "moduledata")
+        )
         zipped = container.written_at(archive)
-    passwords, written = Passwords(list(chain.from_iterable(batches))), _written(saved)
+    passwords, written = PasswordScrubber(list(chain.from_iterable(batches))), _written(saved)
     header = _header(saved, module, batches[0], passwords)
     header = replace(header, date=written.date().isoformat() if written else "")
     table = PieceTable(maps_of(header.module))
@@ -57,9 +59,9 @@ def read_vassal(
     )
 
 
-def scrub_across(parts: Sequence[GameLog]) -> None:
+def scrub_passwords(parts: Sequence[GameLog]) -> None:
     """Scrub each log of the passwords that any of them shows, and then forget the passwords."""
-    secrets = Secrets(each for part in parts for each in part.secrets)
+    secrets = PasswordDetector(each for part in parts for each in part.secrets)
 
     def clean(step: ev.Step) -> ev.Step:
         if not any(isinstance(event, ev.Said | ev.TrackSet) for event in step):
@@ -69,28 +71,28 @@ def scrub_across(parts: Sequence[GameLog]) -> None:
 
     for part in parts:
         part.steps = list(map(clean, part.steps))
-        part.file = _UNNAMED if secrets.unmistakable.search(part.file) else part.file
-        part.header = replace(part.header, name=secrets.without_telling_lines(part.header.name))
+        part.file = _UNNAMED if secrets.distinctive.search(part.file) else part.file
+        part.header = replace(part.header, name=secrets.remove_password_lines(part.header.name))
         part.secrets = []
 
 
-def _by_sentence(event: ev.Event, secrets: Secrets) -> ev.Event:
+def _by_sentence(event: ev.Event, secrets: PasswordDetector) -> ev.Event:
     """A letter that came with a log loses only its sentences that tell a password."""
-    if not isinstance(event, ev.Said) or not secrets.are_told_in(event.text):
+    if not isinstance(event, ev.Said) or not secrets.found_in(event.text):
         return event
     sentences = re.split(r"(?<=[.!?])\s+", event.text)
-    text = " ".join(each for each in sentences if not secrets.are_told_in(each))
+    text = " ".join(each for each in sentences if not secrets.found_in(each))
     return replace(event, text=text) if text else event
 
 
-def _tells(event: ev.Event, secrets: Secrets) -> bool:
+def _tells(event: ev.Event, secrets: PasswordDetector) -> bool:
     if isinstance(event, ev.TrackSet):
-        return bool(secrets.unmistakable.search(str(event.value)))
-    while echo := echoed(event):
+        return bool(secrets.distinctive.search(str(event.value)))
+    while echo := undone_chat(event):
         event = echo
     if isinstance(event, ev.Said) and event.report:
-        return bool(secrets.unmistakable.search(event.text))
-    return isinstance(event, ev.Said) and secrets.are_told_in(event.text)
+        return bool(secrets.distinctive.search(event.text))
+    return isinstance(event, ev.Said) and secrets.found_in(event.text)
 
 
 def _written(saved: dict[str, str]) -> datetime | None:
@@ -105,17 +107,19 @@ def _batches(text: str) -> list[list[str]]:
     limits.STEPS.check(text.count(ESCAPE + _LOG) - text.count(f"\\{ESCAPE}{_LOG}"))
     batches: list[list[str]] = [[]]
     for token in split(text, ESCAPE):
-        commands = flatten(token)
+        commands = flatten_commands(token)
         if commands and commands[0].startswith(_LOG):
             limits.STEPS.check(len(batches))
-            batches.append([each for line in commands for each in flatten(line.removeprefix(_LOG))])
+            batches.append(
+                [each for line in commands for each in flatten_commands(line.removeprefix(_LOG))]
+            )
         else:
             batches[-1] += commands
     return batches
 
 
 def _step(
-    commands: list[str], table: PieceTable, changes: PieceEventBuilder, passwords: Passwords
+    commands: list[str], table: PieceTable, changes: PieceEventBuilder, passwords: PasswordScrubber
 ) -> list[ev.Event]:
     others: list[ev.Event] = []
     table.unknown = 0
@@ -133,37 +137,37 @@ def _step(
     return [*boards, *changes.report(), *rest] or [*NOTHING]
 
 
-def _other(command: str, passwords: Passwords) -> Iterator[ev.Event]:
+def _other(command: str, passwords: PasswordScrubber) -> Iterator[ev.Event]:
     """Read a command that is not about pieces. Unlisted ones, as private notes, are dropped."""
     name, _, rest = command.partition("\t")
     if command.startswith("CHAT"):
         yield from _chat(without_addresses(command[4:]), passwords)
-    elif laid := board_picker(command):
+    elif laid := parse_board_picker(command):
         yield laid
     elif command == "UNDO\ttrue":
         yield ev.Acted("undo")
     elif name.startswith("TURN"):
         yield ev.TrackSet(passwords.scrub(name.removeprefix("TURN")), passwords.scrub(rest))
     elif name == "MutableProperty":
-        track, _, value, scope = fields(rest, "\t", 4)
+        track, _, value, scope = split_fields(rest, "\t", 4)
         yield _property(track, value, scope, passwords)
     elif name == "GlobalProperty":
-        _, track, value, scope = fields(command, ";", 4)
+        _, track, value, scope = split_fields(command, ";", 4)
         yield _property(track, value, scope, passwords)
     elif name == "SHOW_RESULTS":
         button, *faces = split(rest, "\t")
         yield ev.FacesShown(
-            passwords.scrub(button), tuple(whole(each) or 0 for each in faces[:100])
+            passwords.scrub(button), tuple(parse_int(each) or 0 for each in faces[:100])
         )
     elif name in ("NOTES", "PNOTES"):
-        text = passwords.secrets.without_telling_lines("\n".join(split(rest, "|"))).strip()
+        text = passwords.secrets.remove_password_lines("\n".join(split(rest, "|"))).strip()
         yield from [ev.Said(without_addresses(text), report=True)] if text else []
 
 
-def _chat(line: str, passwords: Passwords) -> Iterator[ev.Event]:
+def _chat(line: str, passwords: PasswordScrubber) -> Iterator[ev.Event]:
     if not (event := read_chat(line)):
         return
-    if isinstance(event, ev.Said) and event.report and not echoed(event):
+    if isinstance(event, ev.Said) and event.report and not undone_chat(event):
         yield replace(event, text=passwords.scrub(event.text))
     elif isinstance(event, ev.Rolled):
         yield replace(event, by=passwords.scrub(event.by), purpose=passwords.scrub(event.purpose))
@@ -171,13 +175,13 @@ def _chat(line: str, passwords: Passwords) -> Iterator[ev.Event]:
         yield replace(event, text=passwords.scrub(event.text), author=passwords.scrub(event.author))
 
 
-def _property(track: str, value: str, scope: str, passwords: Passwords) -> ev.TrackSet:
+def _property(track: str, value: str, scope: str, passwords: PasswordScrubber) -> ev.TrackSet:
     scope = "" if scope == "Module" else passwords.scrub(scope)
     return ev.TrackSet(passwords.scrub(track), passwords.scrub(value), scope=scope)
 
 
 def _header(
-    saved: dict[str, str], module: dict[str, str], start: list[str], passwords: Passwords
+    saved: dict[str, str], module: dict[str, str], start: list[str], passwords: PasswordScrubber
 ) -> Header:
     # Files from before 3.1 name their versions only in the checks that they begin with.
     checks = " ".join(command for command in start if command.startswith("CHECK\t"))
@@ -185,7 +189,7 @@ def _header(
     named = re.findall(r"Game saved using ([^|\t]+?) version", checks)
     return Header(
         name=without_addresses(
-            passwords.secrets.without_telling_lines(saved.get("description", ""))
+            passwords.secrets.remove_password_lines(saved.get("description", ""))
         ),
         players=tuple(passwords.players),
         module=passwords.scrub(module.get("name") or next((n for n in named if n != "VASSAL"), "")),

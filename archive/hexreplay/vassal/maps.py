@@ -10,8 +10,8 @@ from xml.etree.ElementTree import Element
 from hexreplay.vassal import grids
 from hexreplay.vassal.chat import report_pattern
 from hexreplay.vassal.pictures import Picture
-from hexreplay.vassal.sequence_encoding import fields, split
-from hexreplay.vassal.traits import Colour, colour, integer
+from hexreplay.vassal.sequence_encoding import split, split_fields
+from hexreplay.vassal.traits import Colour, int_or, parse_colour
 from hexreplay_engine.model import events as ev
 
 _PICKER = "BoardPicker"
@@ -42,15 +42,15 @@ class LaidBoard:
         return (self.width - x, self.height - y) if self.reversed else (x, y)
 
 
-def board_picker(command: str) -> ev.MapLaid | None:
+def parse_board_picker(command: str) -> ev.MapLaid | None:
     """Parse the command that chooses a map's boards. None for any other command."""
     if not command.partition("\t")[0].endswith(_PICKER):
         return None
     name, *rest = split(command, "\t")
     panels = []
     for board, column, row in zip(rest[::3], rest[1::3], rest[2::3], strict=False):
-        if all(0 <= integer(each, -1) < 1000 for each in (column, row)):
-            title, turned = fields(board, "/", 2)
+        if all(0 <= int_or(each, -1) < 1000 for each in (column, row)):
+            title, turned = split_fields(board, "/", 2)
             panels.append(ev.Panel(title, int(column), int(row), turned == "rev"))
     return ev.MapLaid(name.removesuffix(_PICKER), tuple(panels))
 
@@ -62,14 +62,16 @@ class Map:
         self._layouts: dict[Panels, list[LaidBoard]] = {}
         self._locators: dict[Element, grids.Locator] = {}
         self._piles: dict[Panels, dict[tuple[float, float], str]] = {}
-        across, down = (int(grids.number(element, edge, 0)) for edge in ("edgeWidth", "edgeHeight"))
+        across, down = (
+            int(grids.number_attribute(element, edge, 0)) for edge in ("edgeWidth", "edgeHeight")
+        )
         self.padding = max(across, 0), max(down, 0)
-        self.background: Colour | None = colour(element.get("backgroundcolor", ""))
+        self.background: Colour | None = parse_colour(element.get("backgroundcolor", ""))
         metrics = self._child("StackMetrics")
         self.stacks = metrics.get("disabled") != "true"
         self.stack_offset = (
-            grids.number(metrics, "unexSepX", 2),
-            grids.number(metrics, "unexSepY", 4),
+            grids.number_attribute(metrics, "unexSepX", 2),
+            grids.number_attribute(metrics, "unexSepY", 4),
         )
         layers = self._child("LayeredPieceCollection")
         self.layer_property = layers.get("property", "Layer") if layers.attrib else ""
@@ -86,7 +88,9 @@ class Map:
     def private_to(self) -> tuple[str, ...] | None:
         """The sides that alone may see a hand or a private window. None if everyone may."""
         element = self.element
-        private = grids.kind(element) in _PRIVATE or {"side", "visible"} <= element.attrib.keys()
+        private = (
+            grids.element_class(element) in _PRIVATE or {"side", "visible"} <= element.attrib.keys()
+        )
         if not private or element.get("visible") == "true":
             return None
         return tuple(filter(None, split(element.get("side", ""), ",")))
@@ -106,7 +110,7 @@ class Map:
         boards = {each.get("name", ""): each for each in grids.descendants(self.element, "Board")}
         if panels is None:
             setups = grids.descendants(self.element, "setup")
-            chosen = filter(None, (board_picker(each.text or "") for each in setups))
+            chosen = filter(None, (parse_board_picker(each.text or "") for each in setups))
             only = tuple(map(ev.Panel, boards)) if len(boards) == 1 else ()
             panels = next((setup.panels for setup in chosen), only)
         sized = []
@@ -164,7 +168,10 @@ class Map:
             piles: dict[tuple[float, float], str] = {}
             for pile in grids.descendants(self.element, "DrawPile"):
                 left, top = corners.get(pile.get("owningBoard", ""), self.padding)
-                position = (left + grids.number(pile, "x", -1), top + grids.number(pile, "y", -1))
+                position = (
+                    left + grids.number_attribute(pile, "x", -1),
+                    top + grids.number_attribute(pile, "y", -1),
+                )
                 piles.setdefault(position, pile.get("name", ""))
             self._piles[panels] = piles
         return self._piles[panels]
@@ -172,8 +179,8 @@ class Map:
 
 def _size(board: Element) -> tuple[int, int]:
     """Return the size of a board with no picture. One that has lost it at least holds its zones."""
-    width, height = (int(grids.number(board, side, 500)) for side in ("width", "height"))
-    corners = grids.landmarks(board) if board.get("image") else []
+    width, height = (int(grids.number_attribute(board, side, 500)) for side in ("width", "height"))
+    corners = grids.zone_and_region_points(board) if board.get("image") else []
     xs, ys = zip((width, height), (1, 1), *corners, strict=True)
     return max(xs), max(ys)
 

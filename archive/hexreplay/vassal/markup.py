@@ -29,7 +29,7 @@ def is_html(text: str) -> bool:
     return text[:6].lower() == "<html>"
 
 
-def lines_of(label: str) -> tuple[str, ...]:
+def label_lines(label: str) -> tuple[str, ...]:
     """Return a label's lines as they are seen. Only one that begins with ``<html>`` is HTML."""
     if not is_html(label):
         return (label,) if label.strip() else ()

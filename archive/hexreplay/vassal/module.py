@@ -11,7 +11,7 @@ from typing import BinaryIO
 from xml.etree.ElementTree import Element
 
 from hexreplay.vassal import build_file, container, grids
-from hexreplay.vassal.dice import Button, read_buttons
+from hexreplay.vassal.dice import DiceButton, read_buttons
 from hexreplay.vassal.maps import LaidBoard, Map, Panels
 from hexreplay.vassal.palette import Palette
 from hexreplay.vassal.pictures import IMAGES, SVG, Picture, Pictures
@@ -30,22 +30,24 @@ class Module:
         """Each source is a zip or a bare build file. Extensions are applied in the order given."""
         parts = [_opened(source)]
         for at, extension in enumerate(extensions):
-            with container.in_extension(at):
+            with container.naming_extension(at):
                 parts.append(_opened(extension))
             limits.BUILD_FILE.check(sum(len(build) for build, _ in parts))
         archives = [archive for _, archive in parts if archive]
         _check_sizes(archives)
-        self._build, self.root = build_file.combined(parts[0][0], [build for build, _ in parts[1:]])
+        self._build, self.root = build_file.merge_extensions(
+            parts[0][0], [build for build, _ in parts[1:]]
+        )
         self.name = self.root.get("name", "")
         self.turn_trackers: list[Element] = list(grids.descendants(self.root, "TurnTracker"))
         self.pictures = Pictures(archives)
         self.maps: dict[str, Map] = {}
-        for at, each in enumerate(build_file.maps(self.root)):
+        for at, each in enumerate(build_file.map_elements(self.root)):
             self.maps.setdefault(each.get("mapName") or f"Map{at}", Map(each, self.picture))
         self.map_names: list[str] = list(self.maps)
 
     @cached_property
-    def buttons(self) -> dict[str, Button]:
+    def buttons(self) -> dict[str, DiceButton]:
         return read_buttons(self.root)
 
     @cached_property
@@ -62,7 +64,11 @@ class Module:
                 if "initialValue" in child.attrib:
                     yield (scope, child.get("name", "")), child.get("initialValue", "")
                 elif len(child):
-                    zone = f"{scope}:{child.get('name', '')}" if grids.kind(child) == "Zone" else ""
+                    zone = (
+                        f"{scope}:{child.get('name', '')}"
+                        if grids.element_class(child) == "Zone"
+                        else ""
+                    )
                     yield from within(child, zone or names.get(child, scope))
 
         return dict(within(self.root, ""))
@@ -81,7 +87,7 @@ class Module:
         """Read every picture, so that a damaged or oversized one is refused before it is stored."""
         _ = self.id
 
-    def write_essentials(self, file: BinaryIO) -> None:
+    def write_stripped(self, file: BinaryIO) -> None:
         """Write the build file and pictures, with extensions: saved games hold passwords."""
         with zipfile.ZipFile(file, "w") as copy:
             copy.writestr(container.BUILD_FILES[0], self._build, zipfile.ZIP_DEFLATED)
@@ -112,7 +118,7 @@ class Module:
 def _opened(source: BinaryIO | Path) -> tuple[bytes, zipfile.ZipFile | None]:
     """The build file, and the zip that it came in, if any."""
     with (
-        container.undamaged(),
+        container.reporting_damage(),
         source.open("rb") if isinstance(source, Path) else nullcontext(source) as file,
     ):
         file.seek(0)
@@ -128,7 +134,7 @@ def _opened(source: BinaryIO | Path) -> tuple[bytes, zipfile.ZipFile | None]:
     _check_sizes([archive])
     if not (name := container.build_file_name(archive)):
         raise UnreadableError(_NOT_A_MODULE)
-    return container.entry(archive, name, limits.BUILD_FILE), archive
+    return container.read_entry(archive, name, limits.BUILD_FILE), archive
 
 
 def _check_sizes(archives: Iterable[zipfile.ZipFile]) -> None:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from hexreplay.vassal import traits
-from hexreplay.vassal.grids import kind
-from hexreplay.vassal.sequence_encoding import addition, unchain
+from hexreplay.vassal.grids import element_class
+from hexreplay.vassal.sequence_encoding import parse_add_command, split_traits
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import UnreadableError
 
@@ -34,9 +34,12 @@ def _slots(
     for child in parent:
         name = child.get("entryName") or child.get("name") or child.get("mapName") or ""
         name = " ".join(name.split())
-        if kind(child) in ("PieceSlot", "CardSlot"):
-            yield child, Slot(headings or ("Cards",) * (kind(child) == "CardSlot"), around)
-        elif kind(child).endswith(("Widget", "PieceWindow")) and kind(child) != "MapWidget":
+        if element_class(child) in ("PieceSlot", "CardSlot"):
+            yield child, Slot(headings or ("Cards",) * (element_class(child) == "CardSlot"), around)
+        elif (
+            element_class(child).endswith(("Widget", "PieceWindow"))
+            and element_class(child) != "MapWidget"
+        ):
             told = () if _EMPTY_HEADING.fullmatch(name) or name in headings else (name,)
             yield from _slots(child, headings + told, around)
         elif len(child):
@@ -62,7 +65,7 @@ class Palette:
         self._features: list[set[str]] = []
         for element, slot in _slots(module, (), ()):
             try:
-                types = tuple(unchain(addition(element.text or "")[1]))
+                types = tuple(split_traits(parse_add_command(element.text or "")[1]))
             except UnreadableError:
                 continue
             prototypes = (each.split(";")[1] for each in types if each.startswith("prototype;"))

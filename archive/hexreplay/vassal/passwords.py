@@ -12,8 +12,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from hexreplay.text import without_addresses
-from hexreplay.vassal.build_file import disowned_trait
-from hexreplay.vassal.sequence_encoding import addition, fields, split, unchain
+from hexreplay.vassal.build_file import remove_trait_owner
+from hexreplay.vassal.sequence_encoding import parse_add_command, split, split_fields, split_traits
 from hexreplay_engine import limits
 
 OWNED_TRAITS = ("obs;", "hide;", "restrict;")
@@ -61,7 +61,7 @@ def is_ordinary(password: str) -> bool:
     return len(password) < _SHORTEST_SOUGHT or bool(re.fullmatch(plain, password))
 
 
-def _seeker(passwords: Iterable[str]) -> re.Pattern[str]:
+def _password_pattern(passwords: Iterable[str]) -> re.Pattern[str]:
     forms = {form for each in passwords for form in (each, html.escape(each, quote=False))}
     patterns = (
         re.escape(form) if len(form) >= 8 else rf"(?<!\w){re.escape(form)}(?!\w)"
@@ -70,18 +70,18 @@ def _seeker(passwords: Iterable[str]) -> re.Pattern[str]:
     return re.compile("|".join(patterns) or "(?!)")
 
 
-class Secrets:
+class PasswordDetector:
     """The passwords that are known, and whether some text gives one away."""
 
     def __init__(self, known: Iterable[str] = ()) -> None:
         known = set(known)
-        self.unmistakable = _seeker(each for each in known if not is_ordinary(each))
-        self._any = _seeker(known)
+        self.distinctive = _password_pattern(each for each in known if not is_ordinary(each))
+        self._any = _password_pattern(known)
 
-    def are_told_in(self, typed: str) -> bool:
+    def found_in(self, typed: str) -> bool:
         """Whether a line gives a password away, even one that no log has shown."""
         typed = " ".join(typed.split())
-        if self.unmistakable.search(typed):
+        if self.distinctive.search(typed):
             return True
         speaks_of_one = bool(_NAMES_IT.search(typed))
         if self._any.search(typed):
@@ -90,11 +90,11 @@ class Secrets:
                 return True
         return speaks_of_one and bool(_TELLS.search(typed[:2000]))
 
-    def without_telling_lines(self, text: str) -> str:
-        return "\n".join(line for line in text.split("\n") if not self.are_told_in(line))
+    def remove_password_lines(self, text: str) -> str:
+        return "\n".join(line for line in text.split("\n") if not self.found_in(line))
 
 
-class Passwords:
+class PasswordScrubber:
     """Learns every id in a log, then gives back what VASSAL wrote with names in their place."""
 
     def __init__(self, commands: Sequence[str]) -> None:
@@ -102,12 +102,14 @@ class Passwords:
         self._states: dict[tuple[str, str], str] = {}
         self.players: list[tuple[str, str]] = []
         """Each side with its player's name."""
-        seated = [fields(each, "\t", 4)[1:] for each in commands if each.startswith("PLAYER\t")]
+        seated = [
+            split_fields(each, "\t", 4)[1:] for each in commands if each.startswith("PLAYER\t")
+        ]
         mentioned = dict.fromkeys(_mentioned(commands))
         self.known = [each for each in mentioned if each not in (*_NO_OWNER, NOBODY)]
-        self.secrets = Secrets(self.known)
+        self.secrets = PasswordDetector(self.known)
         for password, name, _ in seated:
-            if name and not self.secrets.unmistakable.search(name):
+            if name and not self.secrets.distinctive.search(name):
                 self._names[password] = without_addresses(name)
         self._seated = dict(self._names)
         for password, name, side in seated:
@@ -127,7 +129,7 @@ class Passwords:
 
     def scrub(self, text: str) -> str:
         """Replace ids with names in what a module wrote, such as a property or a report."""
-        return without_addresses(self.secrets.unmistakable.sub(self._owner_of, text))
+        return without_addresses(self.secrets.distinctive.sub(self._owner_of, text))
 
     def _owner_of(self, found: re.Match[str]) -> str:
         return self.owner(found[0] if found[0] in self.known else html.unescape(found[0]))
@@ -142,7 +144,7 @@ class Passwords:
         return self._states[trait, state]
 
     def _scrubbed_state(self, trait: str, state: str) -> str:
-        if trait.startswith("label;") and self.secrets.are_told_in(state):
+        if trait.startswith("label;") and self.secrets.found_in(state):
             return ""
         if not trait.startswith(OWNED_TRAITS):
             return self.scrub(state)
@@ -152,9 +154,9 @@ class Passwords:
 
 
 @lru_cache(maxsize=4 * limits.PIECES.most)
-def scrubbed_trait(trait: str) -> str:
+def scrub_trait_definition(trait: str) -> str:
     """Scrub a trait. One that places a marker holds a whole other piece, with its owner."""
-    return sys.intern(without_addresses(disowned_trait(trait)))
+    return sys.intern(without_addresses(remove_trait_owner(trait)))
 
 
 def owner_of(trait: str, state: str) -> str:
@@ -167,33 +169,33 @@ _Owned = list[tuple[int, str]]
 
 
 def _owners(owned: _Owned, state: str) -> Iterable[str]:
-    chain = unchain(state)
+    chain = split_traits(state)
     for at, trait in (each for each in owned if each[0] < len(chain)):
         yield owner_of(trait, chain[at])
         if trait.startswith("obs"):
-            yield from split(fields(chain[at], ";", 2)[1], "|")[2:]
+            yield from split(split_fields(chain[at], ";", 2)[1], "|")[2:]
 
 
 @lru_cache(maxsize=limits.PIECES.most)
 def _owned(types: str) -> _Owned:
-    return [each for each in enumerate(unchain(types)) if each[1].startswith(OWNED_TRAITS)]
+    return [each for each in enumerate(split_traits(types)) if each[1].startswith(OWNED_TRAITS)]
 
 
 def _mentioned(commands: Iterable[str]) -> Iterable[str]:
     owned: dict[str, _Owned] = {}
     for command in commands:
         if command.startswith("+/"):
-            piece, types, state = addition(command)
+            piece, types, state = parse_add_command(command)
             if traits := _owned(types):
                 owned[piece] = traits
                 yield from _owners(traits, state)
         elif command.startswith("M/"):
-            yield fields(command[2:], "/", 10)[9]
+            yield split_fields(command[2:], "/", 10)[9]
         elif command.startswith("D/") and owned:
-            piece, *states = fields(command[2:], "/", 3)
+            piece, *states = split_fields(command[2:], "/", 3)
             for state in states if piece in owned else ():
                 yield from _owners(owned[piece], state)
         elif command.startswith("UNMASK\t"):
             yield from split(command, "\t")[1:]
         elif position := _OWNER_FIELD.get(command.partition("\t")[0]):
-            yield fields(command, "\t", 3)[position]
+            yield split_fields(command, "\t", 3)[position]

@@ -11,7 +11,7 @@ from typing import IO
 
 from PIL import Image
 
-from hexreplay.spool import chunks
+from hexreplay.spool import read_chunks
 from hexreplay.vassal import container
 from hexreplay_engine import limits
 
@@ -65,8 +65,11 @@ class Pictures:
         if picture.name in self._held:
             yield self._held[picture.name]
             return
-        with container.undamaged(), self._holders[picture.name].open(IMAGES + picture.name) as file:
-            yield from chunks(file)
+        with (
+            container.reporting_damage(),
+            self._holders[picture.name].open(IMAGES + picture.name) as file,
+        ):
+            yield from read_chunks(file)
 
     def _named(self, name: str) -> Picture | None:
         if name in self._holders and name not in self._measured:
@@ -74,7 +77,7 @@ class Pictures:
         return self._measured.get(name)
 
     def _measure(self, name: str) -> Picture | None:
-        with container.undamaged(), self._holders[name].open(IMAGES + name) as file:
+        with container.reporting_damage(), self._holders[name].open(IMAGES + name) as file:
             head = file.read(_SMALL)
             if len(head) < min(_SMALL, self._room):
                 self._held[name] = head

@@ -8,8 +8,8 @@ from typing import Literal
 
 from hexreplay.vassal.faces import own_face
 from hexreplay.vassal.maps import Map
-from hexreplay.vassal.passwords import scrubbed_trait
-from hexreplay.vassal.sequence_encoding import addition, fields, split, unchain
+from hexreplay.vassal.passwords import scrub_trait_definition
+from hexreplay.vassal.sequence_encoding import parse_add_command, split, split_fields, split_traits
 from hexreplay_engine import limits
 from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.problems import UnreadableError
@@ -65,13 +65,13 @@ def _point(map_name: str, x: str, y: str) -> Point | None:
 @lru_cache(maxsize=limits.PIECES.most)
 def _traits(types: str) -> tuple[str, ...]:
     """Every log of a game defines the same pieces again. They share one copy."""
-    return tuple(map(scrubbed_trait, unchain(types)))
+    return tuple(map(scrub_trait_definition, split_traits(types)))
 
 
 @lru_cache(maxsize=limits.PIECES.most)
 def _states(state: str, traits: int) -> tuple[tuple[str, ...], Point | None]:
-    states = (unchain(state) + [""] * traits)[:traits]
-    return tuple(states), _point(*fields(states[-1], ";", 3))
+    states = (split_traits(state) + [""] * traits)[:traits]
+    return tuple(states), _point(*split_fields(states[-1], ";", 3))
 
 
 @lru_cache(maxsize=limits.PIECES.most)
@@ -101,16 +101,16 @@ class PieceTable:
     def run(self, command: str) -> None:
         """Apply a command that adds, removes, changes or moves a piece."""
         if command[0] == "+":
-            self._add(*addition(command))
+            self._add(*parse_add_command(command))
             return
         rest = command[2:]
         match command[0]:
             case "-":
                 self._remove(rest)
             case "D":
-                self._change(*fields(rest, "/", 3))
+                self._change(*split_fields(rest, "/", 3))
             case _:
-                name, map_name, x, y, under, *_, player = fields(rest, "/", 10)
+                name, map_name, x, y, under, *_, player = split_fields(rest, "/", 10)
                 self.mover = player
                 self._move(name, _point(map_name, x, y), under, player)
 
@@ -194,14 +194,14 @@ class PieceTable:
         if not (token := self.tokens.get(name)):
             self.unknown += 1
             return
-        before = unchain(old) if old else []
-        for at, state in enumerate(unchain(new)[: len(token.states)]):
+        before = split_traits(old) if old else []
+        for at, state in enumerate(split_traits(new)[: len(token.states)]):
             # Both sides often carry the same stale position, which must not be applied.
             if before[at : at + 1] == [state]:
                 continue
             token.states[at] = state
             if at == len(token.states) - 1:
-                point = _point(*fields(state, ";", 3))
+                point = _point(*split_fields(state, ";", 3))
                 if (point and point.map) != (token.at and token.at.map):
                     self._take_out(name)
                 token.own = point

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
-from hexreplay.vassal.passwords import Passwords
+from hexreplay.vassal.passwords import PasswordScrubber
 from hexreplay.vassal.piece_commands import PieceTable, TablePiece
 from hexreplay.vassal.sequence_encoding import split
 from hexreplay_engine.model import events as ev
@@ -17,7 +17,7 @@ and for whom."""
 
 
 class PieceEventBuilder:
-    def __init__(self, table: PieceTable, passwords: Passwords) -> None:
+    def __init__(self, table: PieceTable, passwords: PasswordScrubber) -> None:
         self._table = table
         self._passwords = passwords
         self._known: dict[str, Piece] = {}

@@ -25,7 +25,7 @@ def digest(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())
 
 
-def kind_of(traits: tuple[str, ...]) -> str:
+def piece_kind(traits: tuple[str, ...]) -> str:
     """Return a piece's basic name or picture, which tells it from pieces of other kinds."""
     basic = tr.read_traits(traits)[-1][1]
     assert isinstance(basic, tr.Basic)
@@ -33,21 +33,21 @@ def kind_of(traits: tuple[str, ...]) -> str:
 
 
 @lru_cache(maxsize=2 * limits.PIECES.most)
-def condition(traits: tuple[str, ...], states: tuple[str, ...]) -> str:
+def piece_state(traits: tuple[str, ...], states: tuple[str, ...]) -> str:
     """Return a piece's kind, and those of its states that last and are not the usual first ones."""
     words = []
     for at, trait in tr.read_traits(traits):
         match trait:
             case tr.Layer() if not trait.follows:
-                level = tr.integer(states[at].partition(";")[0], -1)
+                level = tr.int_or(states[at].partition(";")[0], -1)
                 words += [f"{trait.name} {level}"] * (level > 0)
             case tr.Dynamic() if states[at] not in ("", "0", "false"):
                 words.append(f"{trait.name}={states[at]}")
             case tr.Label() if states[at].strip() and not {"$", "{"} & set(states[at]):
                 words.append(states[at].strip())
-            case tr.Rotator() if angle := tr.real(states[at], 0):
+            case tr.Rotator() if angle := tr.float_or(states[at], 0):
                 words.append(f"turned {angle}")
-    return "\t".join((kind_of(traits), *sorted(words)))
+    return "\t".join((piece_kind(traits), *sorted(words)))
 
 
 @lru_cache(maxsize=4 * limits.PIECES.most)
@@ -56,12 +56,12 @@ def _key(what: str, place: Place, concealment: str) -> int:
     return digest(f"{what}\n{where}\n{concealment}")
 
 
-def key_of(piece: Piece) -> int:
+def piece_key(piece: Piece) -> int:
     """Return a hash of what a piece is, where it is and how it is turned up."""
-    return _key(condition(piece.counter.traits, piece.states), piece.place, piece.concealment)
+    return _key(piece_state(piece.counter.traits, piece.states), piece.place, piece.concealment)
 
 
-def lasting_id(piece: PieceId, states: tuple[str, ...]) -> str:
+def persistent_id(piece: PieceId, states: tuple[str, ...]) -> str:
     """Return the id that a piece was made with, which VASSAL 3.7 keeps through Refresh Counters."""
     kept = states and "UniqueID" in states[-1] and tr.basic_state(states[-1])[1].get("UniqueID")
     return kept or piece
@@ -109,10 +109,10 @@ def positions_of(steps: Sequence[ev.Step]) -> Positions:
             for piece in _changed(event, pieces):
                 name = piece.counter.id
                 if isinstance(event, ev.Placed):
-                    names.update((name, lasting_id(name, piece.states)))
+                    names.update((name, persistent_id(name, piece.states)))
                 elif name not in current:
                     continue
-                pieces[name], key = piece, key_of(piece)
+                pieces[name], key = piece, piece_key(piece)
                 total += key - current.get(name, 0)
                 current[name] = key
         keys.append(total + sum(maps.values()))

@@ -42,18 +42,18 @@ def join(tokens: Iterable[str], delimiter: str) -> str:
     )
 
 
-def fields(text: str, delimiter: str, count: int) -> list[str]:
+def split_fields(text: str, delimiter: str, count: int) -> list[str]:
     """Split into exactly so many fields: later versions add some, and earlier ones lack some."""
     return (split(text, delimiter) + [""] * count)[:count]
 
 
 @lru_cache(maxsize=2 * limits.PIECES.most)
-def addition(command: str) -> list[str]:
+def parse_add_command(command: str) -> list[str]:
     """Return the id, type and state of a ``+/`` command. A game's logs repeat most of them."""
-    return fields(command[2:], "/", 3)
+    return split_fields(command[2:], "/", 3)
 
 
-def flatten(text: str) -> list[str]:
+def flatten_commands(text: str) -> list[str]:
     """Return the commands of a tree, in the order in which they run."""
     # Each level of nesting reads its text again, so the work is bounded, not the depth.
     budget = 200 * len(text) + 10_000_000
@@ -70,7 +70,7 @@ def flatten(text: str) -> list[str]:
     return commands
 
 
-def unchain(text: str) -> list[str]:
+def split_traits(text: str) -> list[str]:
     """Return a piece's traits, or their states, from the outermost to the basic piece."""
     if text.count("\t") > MOST_TRAITS:
         raise UnreadableError(f"A piece is past the limit of {MOST_TRAITS:,} traits.")

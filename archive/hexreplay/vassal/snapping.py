@@ -9,7 +9,7 @@ from hexreplay_engine.model.hexes import XY
 from hexreplay_engine.model.pieces import Point
 
 
-def snapped(module: Module, panels: Panels, point: Point) -> Point:
+def snap_point(module: Module, panels: Panels, point: Point) -> Point:
     """Return where a dropped piece snaps to, or the point itself where there is no grid."""
     game_map = module.maps.get(point.map)
     if not game_map or not (board := game_map.board_at(panels, point.x, point.y)):

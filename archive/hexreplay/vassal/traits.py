@@ -8,8 +8,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from hexreplay.vassal.expressions import whole
-from hexreplay.vassal.sequence_encoding import fields, split
+from hexreplay.vassal.expressions import parse_int
+from hexreplay.vassal.sequence_encoding import split, split_fields
 from hexreplay_engine import limits
 
 Colour: TypeAlias = tuple[int, int, int, int]
@@ -132,11 +132,11 @@ Trait: TypeAlias = (
 BLACK: Colour = (0, 0, 0, 255)
 
 
-def integer(text: str, default: int = 0) -> int:
-    return default if (value := whole(text)) is None else value
+def int_or(text: str, default: int = 0) -> int:
+    return default if (value := parse_int(text)) is None else value
 
 
-def real(text: str, default: float) -> float:
+def float_or(text: str, default: float) -> float:
     try:
         value = float(text)
     except ValueError:
@@ -144,7 +144,7 @@ def real(text: str, default: float) -> float:
     return value if math.isfinite(value) and abs(value) < 2**31 else default
 
 
-def colour(text: str) -> Colour | None:
+def parse_colour(text: str) -> Colour | None:
     """Parse ``red,green,blue``, and perhaps an opacity."""
     if not re.fullmatch(r"[0-9]{1,3}(,[0-9]{1,3}){2,3}", text):
         return None
@@ -154,19 +154,19 @@ def colour(text: str) -> Colour | None:
 
 def _layer(text: str) -> Layer:
     if text.startswith("emb;"):
-        x, y = fields(text, ";", 9)[7:]
-        levels = [fields(each, ",", 2) for each in split(text, ";")[9:]]
+        x, y = split_fields(text, ";", 9)[7:]
+        levels = [split_fields(each, ",", 2) for each in split(text, ";")[9:]]
         images, names = (tuple(level[at] for level in levels) for at in (0, 1))
-        return Layer(images, names, integer(x), integer(y))
-    parts = fields(text, ";", 34)
+        return Layer(images, names, int_or(x), int_or(y))
+    parts = split_fields(text, ";", 34)
     images = tuple(split(parts[16], ","))
-    names = tuple(fields(parts[17], ",", len(images)))
+    names = tuple(split_fields(parts[17], ",", len(images)))
     follows = parts[22] == "true"
     return Layer(
-        *(images, names, integer(parts[14]), integer(parts[15]), parts[19]),
+        *(images, names, int_or(parts[14]), int_or(parts[15]), parts[19]),
         follows=parts[23].strip() if follows else "",
-        first_value=integer(parts[24], 1),
-        scale=min(max(real(parts[31], 1), 0), 100),
+        first_value=int_or(parts[24], 1),
+        scale=min(max(float_or(parts[31], 1), 0), 100),
         only_if=parts[32] if follows else "",
         only_if_true=parts[33] != "false",
     )
@@ -174,21 +174,21 @@ def _layer(text: str) -> Layer:
 
 def _label(text: str) -> Label:
     given = split(text, ";")
-    parts = fields(text, ";", 19)
+    parts = split_fields(text, ";", 19)
     name_format = parts[12] if len(given) > 12 else "$pieceName$ ($label$)"
     return Label(
-        size=min(max(integer(parts[3], 10), 0), 500),
-        background=colour(parts[4]),
-        colour=colour(parts[5]) or BLACK,
+        size=min(max(int_or(parts[3], 10), 0), 500),
+        background=parse_colour(parts[4]),
+        colour=parse_colour(parts[5]) or BLACK,
         anchor=(parts[6][:1] or "t") + (parts[8][:1] or "c"),
-        x=integer(parts[9]),
-        y=integer(parts[7]),
+        x=int_or(parts[9]),
+        y=int_or(parts[7]),
         justified=(parts[10][:1] or "b") + (parts[11][:1] or "c"),
         name_format=name_format.replace("$PieceName$", "$pieceName$"),
         font=parts[13] or "Dialog",
-        bold=bool(integer(parts[14]) & 1),
-        italic=bool(integer(parts[14]) & 2),
-        angle=integer(parts[15]),
+        bold=bool(int_or(parts[14]) & 1),
+        italic=bool(int_or(parts[14]) & 2),
+        angle=int_or(parts[15]),
         property=parts[16] if len(given) > 16 else "TextLabel",
         always_formats=parts[18] == "true",
         adds_to_outline=not parts[1],
@@ -196,13 +196,13 @@ def _label(text: str) -> Label:
 
 
 def _rotator(text: str) -> Rotator:
-    parts = fields(text, ";", 9)
-    facings = max(integer(parts[1], 1), 1)
+    parts = split_fields(text, ";", 9)
+    facings = max(int_or(parts[1], 1), 1)
     return Rotator(facings, parts[6] if facings == 1 else parts[8])
 
 
 def _outline(text: str) -> Outline | None:
-    scale = real(fields(text, ";", 2)[1], 1) if text.startswith("nonRect2;") else 1
+    scale = float_or(split_fields(text, ";", 2)[1], 1) if text.startswith("nonRect2;") else 1
     corners = re.findall(r"[ml],(-?[0-9]{1,6}),(-?[0-9]{1,6})", text)
     xs, ys = ([scale * int(corner[axis]) for corner in corners] for axis in (0, 1))
     return Outline((min(xs), min(ys), max(xs), max(ys))) if corners else None
@@ -213,7 +213,7 @@ def read_trait(text: str) -> Trait | None:
     """Parse a trait. None for one that changes nothing that is shown."""
     match text.partition(";")[0]:
         case "piece":
-            return Basic(*fields(text, ";", 5)[3:])
+            return Basic(*split_fields(text, ";", 5)[3:])
         case "emb" | "emb2":
             return _layer(text)
         case "label":
@@ -221,29 +221,33 @@ def read_trait(text: str) -> Trait | None:
         case "mark":
             return Marker(tuple(split(text[5:], ",")))
         case "propertysheet":
-            return Marker(tuple(each[1:] for each in split(fields(text, ";", 2)[1], "~")), "~")
+            return Marker(
+                tuple(each[1:] for each in split(split_fields(text, ";", 2)[1], "~")), "~"
+            )
         case "PROP":
-            return Dynamic(fields(text, ";", 2)[1])
+            return Dynamic(split_fields(text, ";", 2)[1])
         case "calcProp":
-            _, name, expression = fields(text, ";", 3)
+            _, name, expression = split_fields(text, ";", 3)
             return Calculated(name, expression if expression[:1] == "{" else f"{{{expression}}}")
         case "basicName":
-            return BasicName(fields(text, ";", 2)[1])
+            return BasicName(split_fields(text, ";", 2)[1])
         case "rotate":
             return _rotator(text)
         case "markmoved":
-            _, image, x, y = fields(text, ";", 4)
-            return MovedFlag(image, integer(x), integer(y))
+            _, image, x, y = split_fields(text, ";", 4)
+            return MovedFlag(image, int_or(x), int_or(y))
         case "obs":
-            return Mask(fields(text, ";", 3)[2])
+            return Mask(split_fields(text, ";", 3)[2])
         case "immob":
-            return Stacking(fields(text, ";", 4)[3].startswith("L"))
+            return Stacking(split_fields(text, ";", 4)[3].startswith("L"))
         case "nonRect" | "nonRect2":
             return _outline(text)
         case "border":
-            _, first, _, thickness, ink, second, mode = fields(text, ";", 7)
+            _, first, _, thickness, ink, second, mode = split_fields(text, ";", 7)
             conditions = tuple(filter(None, (first, second)))
-            return Border(conditions, mode.upper(), integer(thickness, 2), colour(ink) or BLACK)
+            return Border(
+                conditions, mode.upper(), int_or(thickness, 2), parse_colour(ink) or BLACK
+            )
     return None
 
 
@@ -253,7 +257,7 @@ def read_traits(texts: tuple[str, ...]) -> tuple[tuple[int, Trait], ...]:
     *outer, last = texts or ("",)
     found = [(at, trait) for at, text in enumerate(outer) if (trait := read_trait(text))]
     # A module's own class of piece, such as VASL's, has the basic piece's fields.
-    return (*found, (len(outer), Basic(*fields(last, ";", 5)[3:])))
+    return (*found, (len(outer), Basic(*split_fields(last, ";", 5)[3:])))
 
 
 def same_traits(one: tuple[str, ...], other: tuple[str, ...]) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from hexreplay.vassal.expressions import formatted, whole
-from hexreplay.vassal.grids import kind
+from hexreplay.vassal.expressions import fill_format, parse_int
+from hexreplay.vassal.grids import element_class
 from hexreplay.vassal.sequence_encoding import split
 
 MOST_LEVELS = 20
@@ -48,15 +48,15 @@ def _active_levels(state: str, element: Element | None) -> Iterator[_Level]:
     """From the top down, as far as the state makes sense."""
     active, *states = split(state, "|")
     for _ in range(MOST_LEVELS):
-        index = whole(active)
+        index = parse_int(active)
         if index is None or not 0 <= index < len(states):
             return
         fields = split(states[index], ";")
-        if len(fields) < 4 or (value := whole(fields[0])) is None:
+        if len(fields) < 4 or (value := parse_int(fields[0])) is None:
             return
         _, active, loops_or_first, limit_or_flags, *states = fields
         length = None if loops_or_first in ("true", "false") else limit_or_flags.count(",") + 1
-        if length is not None and (whole(loops_or_first) is None or not 0 <= value < length):
+        if length is not None and (parse_int(loops_or_first) is None or not 0 <= value < length):
             return
         element = _child(element, index, _COUNTER if length is None else _LIST)
         yield _Level(value, length, element)
@@ -64,8 +64,14 @@ def _active_levels(state: str, element: Element | None) -> Iterator[_Level]:
 
 def _child(parent: Element | None, index: int, expected: str) -> Element | None:
     """None if the module disagrees with the state, as another version of it may."""
-    levels = [] if parent is None else [each for each in parent if kind(each) in (_COUNTER, _LIST)]
-    return levels[index] if index < len(levels) and kind(levels[index]) == expected else None
+    levels = (
+        []
+        if parent is None
+        else [each for each in parent if element_class(each) in (_COUNTER, _LIST)]
+    )
+    return (
+        levels[index] if index < len(levels) and element_class(levels[index]) == expected else None
+    )
 
 
 def _value(level: _Level) -> str:
@@ -82,7 +88,7 @@ def _name(level: _Level) -> str:
         return ""
     plain = f"{level.element.get('name', '')} {value}" if level.length is None else value
     template = level.element.get("turnFormat", "").strip()
-    text = plain if template in ("", "$value$") else formatted(template, plain, value=value)
+    text = plain if template in ("", "$value$") else fill_format(template, plain, value=value)
     return " ".join(text.split())
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from hexreplay.vassal.chat import echoed
+from hexreplay.vassal.chat import undone_chat
 from hexreplay.vassal.game_log import ADJUST, is_adjustment
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Point
@@ -58,7 +58,7 @@ def _undo_targets(steps: Sequence[ev.Step]) -> dict[int, int]:
     """
     targets, pointer = {}, 0
     for number, step in enumerate(steps):
-        echoes = list(filter(None, map(echoed, step)))
+        echoes = list(filter(None, map(undone_chat, step)))
         marked = any(isinstance(event, ev.Acted) and event.action == "undo" for event in step)
         if not number or not (marked or echoes):
             pointer = number

@@ -12,7 +12,7 @@ from hexreplay_engine.model.pieces import Piece, PieceId, Point
 from hexreplay_engine.titledata.titles import GameSetup, RosterEntry
 
 
-class Candidate(NamedTuple):
+class PieceSighting(NamedTuple):
     """A piece as it was first seen."""
 
     piece: Piece
@@ -25,7 +25,7 @@ class Candidate(NamedTuple):
         return face_of(self.piece).name
 
 
-def first_seen(steps: Sequence[ev.Step], labels: VassalLabels) -> dict[PieceId, Candidate]:
+def first_seen(steps: Sequence[ev.Step], labels: VassalLabels) -> dict[PieceId, PieceSighting]:
     """Return each piece when it was first on a map."""
     board, found = Board(), {}
     for number, step in enumerate(steps):
@@ -35,7 +35,7 @@ def first_seen(steps: Sequence[ev.Step], labels: VassalLabels) -> dict[PieceId, 
             piece = board.pieces[name]
             if name not in found and isinstance(piece.place, Point):
                 places = labels.hex(piece.place, board), labels.place(piece.place, board)
-                found[name] = Candidate(piece, number, *places)
+                found[name] = PieceSighting(piece, number, *places)
     return found
 
 
@@ -50,7 +50,9 @@ def _shows(words: str, factors: str) -> bool:
     return bool(re.search(rf"(?<!\d)(?<!\d[-/]){pattern}(?![-/]?\d)", words))
 
 
-def propose(setup: GameSetup, pieces: dict[PieceId, Candidate]) -> dict[PieceId, PieceId]:
+def propose_matches(
+    setup: GameSetup, pieces: dict[PieceId, PieceSighting]
+) -> dict[PieceId, PieceId]:
     """Match pieces to a scenario's units where the evidence supports it. The user does the rest."""
     title = setup.title
     matched: dict[PieceId, PieceId] = {}

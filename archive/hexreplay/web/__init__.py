@@ -10,7 +10,7 @@ from hexreplay.archive import Archive
 from hexreplay.auth.accounts import Accounts
 from hexreplay.errors import RefusedError
 from hexreplay.jobs.queue import JobQueue
-from hexreplay.resources import folder
+from hexreplay.resources import data_folder
 from hexreplay.web import (
     analysis,
     api,
@@ -67,7 +67,7 @@ _BLUEPRINT_MODULES = (
 def create_app(archive: Archive, site: hosting.Site | None = None) -> Flask:
     """Build the site of an archive. ``site`` is its public address, if it is behind a proxy."""
     site = site or hosting.Site()
-    templates = folder("templates")
+    templates = data_folder("templates")
     app = Flask(__name__, template_folder=templates, static_folder=templates / "static")
     app.config.update(
         MAX_CONTENT_LENGTH=limits.UPLOAD.most,

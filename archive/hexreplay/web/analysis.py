@@ -26,12 +26,12 @@ def show_score(game: str) -> str:
         held=held_point_changes(view.review.standings),
         victory=measures.levels(view),
         turning_points=turning_points.turning_points(view),
-        turns=measures.chronicle(view).turns,
+        turns=measures.game_stats(view).turns,
         score_chart=figure(series.score_plot(view)),
         levels_chart=figure(series.levels_plot(view)),
         losses_chart=figure(None if view.review.standings else series.losses_plot(view)),
         ends=turn_ends(view),
-        reductions=measures.chronicle(view).reductions,
+        reductions=measures.game_stats(view).reductions,
         strength_chart=figure(series.strength_plot(view)),
     )
 

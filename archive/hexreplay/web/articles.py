@@ -8,14 +8,14 @@ from flask import Blueprint, Response, redirect, render_template, request, strea
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import RefusedError
-from hexreplay.jobs.tasks import ArticleExport
+from hexreplay.jobs.tasks import ArticleExportTask
 from hexreplay.publishing import pictures
 from hexreplay.publishing.articles import editing, summaries
-from hexreplay.publishing.articles.diffs import differences
-from hexreplay.publishing.articles.documents import of_article
+from hexreplay.publishing.articles.diffs import diff_revisions
+from hexreplay.publishing.articles.documents import compose_article
 from hexreplay.publishing.articles.editing import Article, ArticleDraft
 from hexreplay.publishing.articles.html import HtmlWriter
-from hexreplay.publishing.articles.parts import Mention
+from hexreplay.publishing.articles.parts import GameLink
 from hexreplay.schemas.archive import ArticleText, ListedArticle, article_text, listed_article
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, body, whole_number
@@ -25,13 +25,13 @@ from hexreplay.web.pages import surface_of
 blueprint = Blueprint("articles", __name__)
 
 
-def link_url(link: Mention | str) -> str:
+def link_url(link: GameLink | str) -> str:
     """Return the address on this site of an article's link, or of its mention of a game."""
     if isinstance(link, str):
         within = link.startswith("/") and not link.startswith(("//", f"{request.script_root}/"))
         return request.script_root + link if within else link
     if link.unit:
-        view, _ = pictures.located(archive(), link.game, link.at)
+        view, _ = pictures.locate_step(archive(), link.game, link.at)
         branch = None if view.line == view.game.main else view.line
         return url_for("units.show", game=link.game, unit=link.unit, branch=branch)
     return url_for("games.replay", game=link.game, at=link.at, find=link.hex or None)
@@ -43,12 +43,15 @@ def _requested_article(slug: str) -> Article:
 
 @blueprint.app_template_global()
 def recent_articles(most: int | None = None) -> list[summaries.ArticleSummary]:
-    return [summaries.illustrated(archive(), each) for each in editing.listing(archive())[:most]]
+    return [
+        summaries.summary_with_cover(archive(), each)
+        for each in editing.list_articles(archive())[:most]
+    ]
 
 
 @blueprint.get("/articles")
 def index() -> str:
-    withdrawn = map(summaries.summarise_article, editing.listing(archive(), withdrawn=True))
+    withdrawn = map(summaries.summarise_article, editing.list_articles(archive(), withdrawn=True))
     return render_template("articles/index.html", withdrawn=list(withdrawn))
 
 
@@ -60,22 +63,22 @@ def show(slug: str) -> Iterator[str]:
         "articles/show.html",
         article=article,
         latest=editing.find(archive(), slug),
-        teaser=summaries.illustrated(archive(), article),
-        document=of_article(archive(), article, surface_of),
+        teaser=summaries.summary_with_cover(archive(), article),
+        document=compose_article(archive(), article, surface_of),
         writer=HtmlWriter(link_url),
     )
 
 
 @blueprint.get("/articles/<slug>/cover.png")
 def cover(slug: str) -> Response:
-    picture = summaries.thumbnail(*summaries.cover(archive(), _requested_article(slug)))
+    picture = summaries.thumbnail(*summaries.find_cover(archive(), _requested_article(slug)))
     return Response(picture, mimetype="image/png")
 
 
 @blueprint.get("/articles/<slug>/export/<any(html, markdown, forum, docx):form>")
 def export(slug: str, form: str) -> ResponseReturnValue:
     article = _requested_article(slug)
-    return jobs.export(ArticleExport(slug, article.revision, form), article.content.title)
+    return jobs.export(ArticleExportTask(slug, article.revision, form), article.content.title)
 
 
 @blueprint.get("/articles/<slug>/history")
@@ -83,7 +86,7 @@ def history(slug: str) -> str:
     versions = editing.history(archive(), slug)
     contents = pairwise([None, *(each.content for each in versions)])
     entries = [
-        (each, datetime.fromisoformat(each.content.at), list(differences(before, each.content)))
+        (each, datetime.fromisoformat(each.content.at), list(diff_revisions(before, each.content)))
         for each, (before, _) in zip(versions, contents, strict=True)
     ]
     return render_template("articles/history.html", latest=versions[-1], entries=entries[::-1])
@@ -107,7 +110,7 @@ def withdraw(slug: str) -> ResponseReturnValue:
 @operation()
 def listing() -> list[ListedArticle]:
     """List the articles."""
-    return list(map(listed_article, editing.listing(archive())))
+    return list(map(listed_article, editing.list_articles(archive())))
 
 
 @blueprint.post("/api/v1/articles")

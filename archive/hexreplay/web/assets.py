@@ -6,7 +6,7 @@ import fontpkg
 from flask import Blueprint, Response, send_file
 
 from hexreplay.errors import NotFoundError
-from hexreplay.render.vassal.art import served
+from hexreplay.render.vassal.art import picture_file
 from hexreplay.render.vassal.rasters import rasters_of
 from hexreplay.web.context import archive
 from hexreplay.web.responses import CACHE_FOREVER
@@ -31,5 +31,5 @@ def picture(module: str, kind: str, name: str) -> Response:
     """Serve a module's picture, always as pixels, so that its SVG never reaches a browser."""
     if not (stored := archive().modules.get(module)):
         raise NotFoundError("There is no such picture.")
-    data, media_type = served(rasters_of(stored), kind, name)
+    data, media_type = picture_file(rasters_of(stored), kind, name)
     return Response(data, mimetype=media_type, headers=CACHE_FOREVER)

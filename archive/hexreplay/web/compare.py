@@ -7,11 +7,15 @@ from msgspec.structs import replace
 
 from hexreplay.errors import RefusedError
 from hexreplay.projections.analysis.turn_summary import TurnEnd
-from hexreplay.projections.catalogue.selection import GameFilter
-from hexreplay.projections.statistics.comparison import Comparison, alike, offered
+from hexreplay.projections.catalogue.types import GameFilter
+from hexreplay.projections.statistics.comparison import (
+    Comparison,
+    comparable_games,
+    same_scenario_filter,
+)
 from hexreplay.render.charts import plotly_figures
 from hexreplay.render.charts.turn_plots import comparison_plot
-from hexreplay.render.cropping import on_the_armies
+from hexreplay.render.cropping import crop_to_armies
 from hexreplay.render.diagram import draw_diagram
 from hexreplay.render.figures import Figure
 from hexreplay.schemas.archive import ComparedGames
@@ -45,7 +49,7 @@ def _positions(games: Comparison, ends: list[TurnEnd]) -> list[Markup]:
     """Draw the two positions, cropped alike, so that a hex is in the same place in each."""
     drawn = [(view, surface_of(view)) for view in games.views]
     figures = [
-        on_the_armies(view, surface, Figure(view.game.step_id(end.step), marks=False))
+        crop_to_armies(view, surface, Figure(view.game.step_id(end.step), marks=False))
         for (view, surface), end in zip(drawn, ends, strict=True)
     ]
     one, other = figures
@@ -59,7 +63,9 @@ def _positions(games: Comparison, ends: list[TurnEnd]) -> list[Markup]:
 
 def _choice_page(game: str) -> str:
     first = archive().view(game).summary if game else None
-    choices = offered(archive().catalogue, alike(first) if first else GameFilter())
+    choices = comparable_games(
+        archive().catalogue, same_scenario_filter(first) if first else GameFilter()
+    )
     return render_template("archive/choose.html", first=first, choices=choices)
 
 

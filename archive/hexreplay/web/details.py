@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.editing.detail_fields import FIELDS, OUTCOME_CHOICES, in_words
+from hexreplay.editing.detail_fields import FIELDS, OUTCOME_CHOICES, format_field
 from hexreplay.editing.details import DetailsEditor
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.schemas.archive import GameDetails
@@ -31,7 +31,7 @@ def _page(game: str, submitted: dict[str, Any], error: str = "", revision: str =
         seats=seats,
         revision=revision or editor.revision,
         history=editor.history(),
-        in_words=in_words,
+        in_words=format_field,
         outcomes=OUTCOME_CHOICES,
         error=error,
     )
@@ -55,7 +55,10 @@ def _submitted() -> dict[str, Any]:
 @blueprint.get("/games/<game>/details")
 def show(game: str) -> ResponseReturnValue:
     edits = DetailsEditor(archive(), game).history() if "csv" in request.args else []
-    rows = ((e.at, e.field, in_words(e.field, e.before), in_words(e.field, e.after)) for e in edits)
+    rows = (
+        (e.at, e.field, format_field(e.field, e.before), format_field(e.field, e.after))
+        for e in edits
+    )
     tables = {"history": (("at", "field", "before", "after"), rows)}
     return requested_csv(game, tables) or _page(game, {})
 

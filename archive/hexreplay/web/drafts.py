@@ -9,10 +9,9 @@ from flask.typing import ResponseReturnValue
 from hexreplay.ingest import drafts
 from hexreplay.ingest.draft_preview import DraftPreview, Json, name_of
 from hexreplay.ingest.outcome import ImportOutcome
-from hexreplay.jobs.draft_tasks import DraftFrames, DraftImport, DraftLines
 from hexreplay.jobs.queue import JobQueue
-from hexreplay.jobs.tasks import Task
-from hexreplay.render.replay.frames import encoded
+from hexreplay.jobs.tasks import DraftFramesTask, DraftImportTask, DraftLinesTask, Task
+from hexreplay.render.replay.frames import encode_json
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, body, whole_number
 from hexreplay.web.pages import surface_of
@@ -71,7 +70,7 @@ def show(draft: str) -> str:
 
 @blueprint.get("/lines.json")
 def lines(draft: str) -> Json | Response:
-    return _json_from(DraftLines(draft)) if _is_long(draft) else _preview(draft).report()
+    return _json_from(DraftLinesTask(draft)) if _is_long(draft) else _preview(draft).report()
 
 
 @blueprint.post("/lines.json")
@@ -79,7 +78,7 @@ def edit(draft: str) -> Json | Response:
     change = body(drafts.DraftEdit)
     if _is_long(draft):
         with drafts.lock(draft):
-            return _json_from(DraftLines(draft, change))
+            return _json_from(DraftLinesTask(draft, change))
     drafts.edit(archive(), draft, change)
     return lines(draft)
 
@@ -88,8 +87,10 @@ def edit(draft: str) -> Json | Response:
 def frames(draft: str) -> Response:
     near = whole_number("near") or 0
     if _is_long(draft):
-        return _json_from(DraftFrames(draft, near))
-    return Response(encoded(_preview(draft).frames(near, surface_of)), mimetype="application/json")
+        return _json_from(DraftFramesTask(draft, near))
+    return Response(
+        encode_json(_preview(draft).frames(near, surface_of)), mimetype="application/json"
+    )
 
 
 @blueprint.post("/import")
@@ -98,7 +99,7 @@ def finish(draft: str) -> ResponseReturnValue:
     if _is_long(draft):
         with drafts.lock(draft):
             outcome = msgspec.convert(
-                _in_a_job(DraftImport(draft, revision, partial))[0], ImportOutcome
+                _in_a_job(DraftImportTask(draft, revision, partial))[0], ImportOutcome
             )
     else:
         outcome = drafts.finish(archive(), draft, revision, partial)

@@ -7,12 +7,12 @@ from typing import Any, Literal
 import msgspec
 from flask import Blueprint, Response, render_template, request
 
-from hexreplay.publishing.articles import block_choices, editing, step_links
+from hexreplay.publishing.articles import block_picker, editing, step_links
 from hexreplay.publishing.articles.blocks import write_block
-from hexreplay.publishing.articles.documents import Document, Shown, compose
+from hexreplay.publishing.articles.documents import CaptionedBlock, Document, compose
 from hexreplay.publishing.articles.editing import ArticleDraft
 from hexreplay.publishing.articles.html import HtmlWriter
-from hexreplay.publishing.articles.parts import Fault
+from hexreplay.publishing.articles.parts import BlockFault
 from hexreplay.schemas.archive import article_text
 from hexreplay.web.articles import link_url
 from hexreplay.web.context import archive, body, game_and_step
@@ -38,8 +38,8 @@ class MergeRequest(ArticleDraft, frozen=True):
 
 def _document(draft: ArticleDraft, slug: str = "") -> Document:
     saved = [editing.find(archive(), slug, draft.revision)] if slug else []
-    earlier = (step_links.of_article(archive(), each) for each in saved)
-    return compose(archive(), editing.cleaned(draft), datetime.now(UTC), surface_of, earlier)
+    earlier = (step_links.article_links(archive(), each) for each in saved)
+    return compose(archive(), editing.validate_draft(draft), datetime.now(UTC), surface_of, earlier)
 
 
 @blueprint.get("/articles/new")
@@ -60,10 +60,12 @@ def preview() -> dict[str, Any]:
     seen: Counter[int] = Counter()
     room = PREVIEW_PART
     for line, end, part in document.sections:
-        mark = hash(part.looks if isinstance(part, Shown) else part)
+        mark = hash(part.looks if isinstance(part, CaptionedBlock) else part)
         seen[mark] += 1
         key = f"{mark}.{seen[mark]}"
-        block = msgspec.to_builtins(part.exhibit.block) if isinstance(part, Shown) else None
+        block = (
+            msgspec.to_builtins(part.exhibit.block) if isinstance(part, CaptionedBlock) else None
+        )
         if key not in have and room < 0:
             continue
         html = None if key in have else writer.part(part)
@@ -80,14 +82,14 @@ def preview() -> dict[str, Any]:
 @blueprint.post("/editor/block")
 def block() -> dict[str, Any]:
     """Turn the choices in the editor's dialog into a block, with its text and its preview."""
-    made = block_choices.chosen(archive(), body(block_choices.Choices))
+    made = block_picker.build_block(archive(), body(block_picker.BlockChoices))
     text = write_block(made)
     part = _document(ArticleDraft(text=text)).sections[0].part
     return {
         "block": msgspec.to_builtins(made),
         "text": text,
-        "html": HtmlWriter(playable=False).part(part) if isinstance(part, Shown) else None,
-        "fault": part.message if isinstance(part, Fault) else None,
+        "html": HtmlWriter(playable=False).part(part) if isinstance(part, CaptionedBlock) else None,
+        "fault": part.message if isinstance(part, BlockFault) else None,
     }
 
 
@@ -101,7 +103,7 @@ def games() -> list[tuple[str, str]]:
 def choices(game: str) -> dict[str, Any]:
     """List what a block can show of a game."""
     view, _ = game_and_step(game)
-    return block_choices.offered(view, surface_of(view)) | {"name": view.summary.name}
+    return block_picker.picker_options(view, surface_of(view)) | {"name": view.summary.name}
 
 
 @blueprint.post("/editor/changes/<slug>")

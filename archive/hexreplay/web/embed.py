@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, render_template
 
 from hexreplay.publishing import offline
-from hexreplay.publishing.captions import cautions
+from hexreplay.publishing.captions import caveats
 from hexreplay.web.context import archive, game_and_step
 from hexreplay.web.cross_site import CONTENT_POLICY
 from hexreplay.web.pages import surface_of
@@ -20,8 +20,8 @@ def show(game: str) -> Response:
         game=view.summary,
         step=step or 0,
         at=view.game.step_id(step or 0, view.line),
-        cautions=cautions(view, surface),
-        frames=offline.offline_frames(view, surface, archive().notebook(game), 0, view.last),
+        cautions=caveats(view, surface),
+        frames=offline.frames_json(view, surface, archive().notebook(game), 0, view.last),
     )
     policy = CONTENT_POLICY.replace("; frame-ancestors 'none'", "")
     return Response(page, headers={"Content-Security-Policy": policy})

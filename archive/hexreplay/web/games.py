@@ -5,11 +5,11 @@ from typing import Any
 from flask import Blueprint, Response, request
 
 from hexreplay.errors import NotFoundError
-from hexreplay.publishing.formats import ExportOptions, refuse_early
-from hexreplay.publishing.typed_log import as_log
+from hexreplay.publishing.formats import ExportOptions, check_export
+from hexreplay.publishing.text_formats import export_log
 from hexreplay.render.overlays import NAMES, draw_overlay
 from hexreplay.render.replay import frame_pages
-from hexreplay.render.replay.frames import build_frames, encoded
+from hexreplay.render.replay.frames import build_frames, encode_json
 from hexreplay.render.user_drawings import COLOURS
 from hexreplay.schemas import games
 from hexreplay.schemas.tables import tabulate
@@ -38,7 +38,7 @@ def frames(game: str) -> Response:
         if near is None
         else frame_pages.frame_page_at(*about, near, request.script_root)
     )
-    return Response(encoded(page), mimetype="application/json")
+    return Response(encode_json(page), mimetype="application/json")
 
 
 @blueprint.get("/overlays.json")
@@ -79,8 +79,8 @@ def log(game: str) -> Response:
     view = game_view(game)
     if not view.grid:
         raise NotFoundError("A VASSAL game has no typed log.")
-    refuse_early(view, "log", ExportOptions(reveal=switched_on("reveal")))
+    check_export(view, "log", ExportOptions(reveal=switched_on("reveal")))
     headers = {"Content-Disposition": f"attachment; filename={view.game.id}.txt"}
     return Response(
-        as_log(view, None, archive().notebook(game)), mimetype="text/plain", headers=headers
+        export_log(view, None, archive().notebook(game)), mimetype="text/plain", headers=headers
     )

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
 from hexreplay.errors import RefusedError
-from hexreplay.projections.catalogue.selection import GameFilter, label_key, player_key
+from hexreplay.projections.catalogue.types import GameFilter, label_key, player_key
 from hexreplay.projections.results import OUTCOME_NAMES
 from hexreplay.schemas.archive import ListedGame, listed_game
 from hexreplay.web import listing

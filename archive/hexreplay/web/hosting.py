@@ -12,7 +12,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from hexreplay.errors import RefusedError, disk_full
+from hexreplay.errors import RefusedError, disk_full_error
 
 KEY_FILE = "secret-key"
 LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
@@ -89,7 +89,7 @@ def secret_key(folder: Path) -> str:
                     path.hardlink_to(new.name)
         key = path.read_text(encoding="ascii", errors="replace").strip()
     except OSError as error:
-        raise disk_full(path) from error
+        raise disk_full_error(path) from error
     if len(key) < 32:
         raise RefusedError(f"{path} is damaged. Delete it, and a new one is made.")
     return key

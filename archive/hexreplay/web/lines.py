@@ -6,8 +6,8 @@ import msgspec
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.editing import corrections, line_tree, variations
-from hexreplay.editing.new_lines import OrdersError
+from hexreplay.editing import corrections, variations
+from hexreplay.editing.branching import OrdersError
 from hexreplay.errors import RefusedError
 from hexreplay.schemas import variations as shapes
 from hexreplay.web.context import archive, decode_body
@@ -60,14 +60,14 @@ def add_correction(game: str) -> Response:
     if sent.derive == (sent.orders is not None):
         raise RefusedError("Give either the corrected orders, empty to delete the step, or derive.")
     if sent.orders is None:
-        return json_response(shapes.NewStep(*corrections.derive_again(*where, sent.drop)))
+        return json_response(shapes.NewStep(*corrections.rederive(*where, sent.drop)))
     return json_response(shapes.NewStep(*corrections.correct(*where, sent.orders, sent.drop)))
 
 
 @blueprint.post("/games/<game>/variations/<line>")
 def label(game: str, line: str) -> Response:
     sent = _long_body(shapes.LabelRequest)
-    variations.label(archive(), game, line, sent.name, sent.hidden)
+    variations.label_line(archive(), game, line, sent.name, sent.hidden)
     return json_response(next(b for b in shapes.branches(archive().view(game)) if b.id == line))
 
 
@@ -80,6 +80,6 @@ def branches(game: str) -> list[shapes.Branch]:
 
 @blueprint.get("/v/<line>")
 def short_link(line: str) -> ResponseReturnValue:
-    game, found = line_tree.find(archive(), line)
+    game, found = variations.find_line(archive(), line)
     step = min(found.first_order, found.last_step)
     return redirect(url_for("games.replay", game=game, branch=line, step=step))

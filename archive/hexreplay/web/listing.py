@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from flask import Blueprint, Response, request, url_for
 
-from hexreplay.projections.catalogue.selection import (
+from hexreplay.projections.catalogue.types import (
     CatalogueEntry,
     GameFilter,
-    kind_of,
-    player_address,
+    played_by_kind,
+    player_url_name,
 )
 from hexreplay.projections.summaries import GameSummary
 from hexreplay.schemas.tables import Table
@@ -16,7 +16,7 @@ from hexreplay.web.context import archive
 from hexreplay.web.responses import CACHE_FOREVER, this_page
 
 blueprint = Blueprint("listing", __name__)
-blueprint.add_app_template_filter(player_address)
+blueprint.add_app_template_filter(player_url_name)
 blueprint.add_app_template_global(this_page)
 
 
@@ -28,7 +28,14 @@ def games_table(selection: GameFilter) -> Table:
             players = "; ".join(f"{side}: {name}" for side, name in game.players.items())
             yield (
                 *(game.id, game.name, game.played_with, players, game.date, ", ".join(game.tags)),
-                *(game.result, game.outcome, game.winner, game.turn, game.steps, kind_of(game)),
+                *(
+                    game.result,
+                    game.outcome,
+                    game.winner,
+                    game.turn,
+                    game.steps,
+                    played_by_kind(game),
+                ),
             )
 
     columns = "id name played_with players date tags result outcome winner turn steps played_by"

@@ -43,7 +43,7 @@ def save(game: str) -> ResponseReturnValue:
     moved = order != [each.file for each in joins]
     chosen = [] if "auto" in form else order if moved else None
     try:
-        done = main_line.arrange(archive(), game, chosen, form.getlist("left_out"), rolls)
+        done = main_line.rejoin_logs(archive(), game, chosen, form.getlist("left_out"), rolls)
     except RefusedError as error:
         return _page(game, error=str(error)), 422
     if done.notes:
@@ -63,5 +63,5 @@ def read(game: str) -> games.JoinedLogs:
 def rearrange(game: str) -> games.JoinedLogs:
     """Join a VASSAL game's logs anew."""
     sent = body(games.LogArrangement)
-    done = main_line.arrange(archive(), game, sent.order, sent.left_out, sent.rolls)
+    done = main_line.rejoin_logs(archive(), game, sent.order, sent.left_out, sent.rolls)
     return games.JoinedLogs(games.logs(done.joins), done.notes)

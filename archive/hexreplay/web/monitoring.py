@@ -21,7 +21,7 @@ def health() -> ResponseReturnValue:
     archive = whole_archive()
     try:
         archive.catalogue.catch_up()
-        archive.storage.check_room()
+        archive.storage.check_disk_space()
         if archive.log.database.read_only:
             raise ArchiveError("The disk was full when the site started. Start it again.")
     except ArchiveError as error:

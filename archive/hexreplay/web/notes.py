@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from hexreplay.auth import sharing
 from hexreplay.editing import notes, stale_notes, variations
-from hexreplay.editing.new_lines import BranchPoint
+from hexreplay.editing.branching import BranchPoint
 from hexreplay.errors import ConflictError
-from hexreplay.projections import prose
+from hexreplay.projections import comment_markdown
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.line_names import date_on, subject_of
-from hexreplay.projections.placed_notes import uncarried
-from hexreplay.projections.step_links import recounted, text_of_version, text_on
-from hexreplay.projections.successors import is_variation, split, successors_of
-from hexreplay.render.replay.annotations import annotations, described
-from hexreplay.render.replay.frames import encoded
+from hexreplay.projections.line_names import note_subject, turn_and_phase_on
+from hexreplay.projections.placed_notes import uncopied_notes
+from hexreplay.projections.step_links import note_text_on, renumber_for_line, text_of_version
+from hexreplay.projections.successors import is_variation, split_step_id, successors_of
+from hexreplay.render.replay.annotations import annotations_json, line_json
+from hexreplay.render.replay.frames import encode_json
 from hexreplay.schemas.games import Annotation
 from hexreplay.schemas.tables import tabulate
 from hexreplay.web.context import archive, body, game_view
@@ -77,11 +77,11 @@ def _annotations_response(
     if status == 200 and not sent.old_line and view.game.lines[view.line].kind == "superseded":
         line, step = successors.current_line(view.line), successors.current(at).step
         line = line if successors.is_on(step, line) else successors.home(step)
-        more["moved"] = variations.drop_target(
-            view.game, BranchPoint(line, split(step)[1]), []
+        more["moved"] = variations.replay_target(
+            view.game, BranchPoint(line, split_step_id(step)[1]), []
         )._asdict()
-    now = annotations(view, surface_of(view), notebook, range(view.last + 1), since)
-    return Response(encoded({"annotations": now, **more}), status, mimetype="application/json")
+    now = annotations_json(view, surface_of(view), notebook, range(view.last + 1), since)
+    return Response(encode_json({"annotations": now, **more}), status, mimetype="application/json")
 
 
 @blueprint.post("/games/<game>/notes")
@@ -109,17 +109,19 @@ def accept(game: str) -> Response:
 def follow_unsaved(game: str) -> dict[str, Any]:
     """Say where an unsaved comment belongs after any corrections. Nothing is stored."""
     sent = body(_UnsavedNote)
-    successors = successors_of(notes.view_at(archive(), game, sent.note.step)[0])
+    successors = successors_of(notes.line_at_step(archive(), game, sent.note.step)[0])
     line = archive().view(game, sent.line or successors.home(sent.note.step)).line
-    note, home = stale_notes.on_current_step(archive(), game, sent.note, line)
+    note, home = stale_notes.move_to_current_step(archive(), game, sent.note, line)
     read = game_view(game).line
     to = read if successors.is_on(note.step, read) else home
-    text, base = (recounted(each, line, to, successors) for each in (sent.note.text, sent.base))
+    text, base = (
+        renumber_for_line(each, line, to, successors) for each in (sent.note.text, sent.base)
+    )
     return {
         "note": msgspec.to_builtins(replace(note, text=text)),
         "base": base,
         "line": to,
-        "step": split(note.step)[1],
+        "step": split_step_id(note.step)[1],
         "struck_out": successors.current(sent.note.step).struck_out,
     }
 
@@ -134,14 +136,14 @@ def restore(game: str, version: int) -> ResponseReturnValue:
 @blueprint.post("/games/<game>/notes/lines/<line>")
 def show_line(game: str, line: str) -> ResponseReturnValue:
     """Stop hiding a variation."""
-    variations.label(archive(), game, line, None, False)
+    variations.label_line(archive(), game, line, None, False)
     return redirect(url_for(".index", game=game), 303)
 
 
 def _is_visible(view: InterpretedLine, step: StepId) -> bool:
     if not view.game.locate(step):
         return False
-    hidden = successors_of(view).is_hidden(split(step)[0])
+    hidden = successors_of(view).is_hidden(split_step_id(step)[0])
     return not hidden or archive().may(sharing.game(view.game.id), "edit")
 
 
@@ -155,9 +157,9 @@ def _annotations(game: str) -> list[Annotation]:
                 id=note.id,
                 at=note.step,
                 branch=line,
-                step=split(note.step)[1],
+                step=split_step_id(note.step)[1],
                 author=note.author or None,
-                text=text_on(line, note, notebook, successors) or None,
+                text=note_text_on(line, note, notebook, successors) or None,
                 unit=note.unit or None,
                 hex=note.hex or None,
                 glyph=note.glyph or None,
@@ -198,27 +200,27 @@ def index(game: str) -> str:
     successors = successors_of(view)
 
     def shown(note: notes.Note, version: int) -> dict[str, Any]:
-        line, step = successors.home(note.step), split(note.step)[1]
+        line, step = successors.home(note.step), split_step_id(note.step)[1]
 
-        def href(to: prose.Reference) -> str:
+        def href(to: comment_markdown.Reference) -> str:
             if to.kind in ("hex", "units"):
                 return url_for("games.replay", game=game, at=note.step, find=to.targets[0])
             at = to.targets[0] if to.kind == "at" else view.game.step_id(int(to.targets[0]), line)
             return url_for("games.replay", game=game, at=at)
 
-        turn, phase = date_on(view, line, step)
+        turn, phase = turn_and_phase_on(view, line, step)
         text = text_of_version(line, version, notebook, successors)
         return {
             "note": note,
             "step": step,
             "place": _line_label(view, note.step),
             "when": " · ".join(filter(None, (f"Turn {turn}" if turn else "", phase))),
-            "subject": subject_of(note, view),
-            "html": prose.render(text, view, href, line),
+            "subject": note_subject(note, view),
+            "html": comment_markdown.render_markdown(text, view, href, line),
         }
 
     every = [notebook.notes[row.id] for row in _annotations(game)]
-    left = {note.id for note in uncarried(every, notebook, successors)}
+    left = {note.id for note in uncopied_notes(every, notebook, successors)}
     current = [
         shown(note, notebook.revisions[note.id])
         for note in every
@@ -234,7 +236,7 @@ def index(game: str) -> str:
     edits = [(edit, edit.note and shown(edit.note, edit.written)) for edit in latest]
     older = earlier[-HISTORY_PAGE].version if len(earlier) > HISTORY_PAGE else None
     lines = [
-        described(view, line)
+        line_json(view, line)
         for line in view.game.lines.values()
         # A variation that a correction copied is listed once, as its copy.
         if line.id != view.game.main and not (is_variation(line) and line.kind == "superseded")

@@ -9,12 +9,12 @@ from msgspec import Struct
 from werkzeug.datastructures import FileStorage
 
 from hexreplay.errors import NotFoundError
-from hexreplay.jobs.pack_tasks import PictureUpload
+from hexreplay.jobs.tasks import PictureUploadTask
 from hexreplay.packs.editors import maps, saving, sheets
 from hexreplay.packs.editors.charts import chart_sheets
 from hexreplay.packs.editors.counters import counter_sheet
 from hexreplay.packs.editors.scenarios import force_rows, scenario_sheets
-from hexreplay.packs.validation.pack import BadPackError
+from hexreplay.packs.validation.pack import InvalidPackError
 from hexreplay.render import terrain
 from hexreplay.schemas.refusals import refusal
 from hexreplay.store.packs import StoredPack
@@ -60,7 +60,7 @@ def bad_upload(error: UnreadableError) -> ResponseReturnValue:
 @pack_route(blueprint, "/map")
 def map_page(title: str, pack: str) -> str:
     stored, data = _pack_and_title(title, pack)
-    return pack_page("map", stored, editor=maps.for_editor(data), terrain=terrain)
+    return pack_page("map", stored, editor=maps.editor_data(data), terrain=terrain)
 
 
 @pack_route(blueprint, "/map", "PUT")
@@ -69,11 +69,11 @@ def save_map(title: str, pack: str) -> ResponseReturnValue:
     sent = body(_MapEdit)
     try:
         return {"version": maps.save_map(archive().library, stored, sent.version, sent.map).version}
-    except BadPackError as error:
+    except InvalidPackError as error:
         return _refused(error)
 
 
-def _refused(error: BadPackError) -> ResponseReturnValue:
+def _refused(error: InvalidPackError) -> ResponseReturnValue:
     """Refuse a pack without naming its files, which the editor's user has never seen."""
     return json_response(refusal(*(each.message for each in error.problems)), 422)
 
@@ -81,7 +81,7 @@ def _refused(error: BadPackError) -> ResponseReturnValue:
 @pack_route(blueprint, "/picture", "POST")
 def upload_picture(title: str, pack: str) -> ResponseReturnValue:
     stored = archive().library.stored(title, pack)
-    task = PictureUpload(title, stored.name, request.form.get("kind") == "module")
+    task = PictureUploadTask(title, stored.name, request.form.get("kind") == "module")
     result = jobs.run_with_file(task, _upload())
     return result, 422 if "problems" in result else 200
 
@@ -140,14 +140,16 @@ def remove_scenario(title: str, pack: str, scenario: str) -> ResponseReturnValue
 
 def _sheet(title: str, pack: str) -> tuple[StoredPack, sheets.EditorSheet]:
     stored = archive().library.stored(title, pack)
-    return stored, saving.sheet_of(archive().library, stored, request.args.get("part", ""))
+    return stored, saving.find_sheet(archive().library, stored, request.args.get("part", ""))
 
 
 @pack_route(blueprint, "/table", "POST")
 def check_sheet(title: str, pack: str) -> dict[str, Any]:
     """List the cells that saving would refuse."""
     stored, sheet = _sheet(title, pack)
-    return {"refusals": msgspec.to_builtins(saving.refusals(sheet, stored, body(_SheetEdit).rows))}
+    return {
+        "refusals": msgspec.to_builtins(saving.check_sheet(sheet, stored, body(_SheetEdit).rows))
+    }
 
 
 @pack_route(blueprint, "/table", "PUT")
@@ -156,7 +158,7 @@ def save_sheet(title: str, pack: str) -> ResponseReturnValue:
     sent = body(_SheetEdit)
     try:
         saved = saving.save_sheet(archive().library, stored, sheet, sent.version, sent.rows)
-    except BadPackError as error:
+    except InvalidPackError as error:
         return _refused(error)
     return {"version": saved.version, "sheet": _sheet(title, pack)[1].json}
 
@@ -172,5 +174,7 @@ def sheet_csv(title: str, pack: str) -> Response:
 def read_csv(title: str, pack: str) -> dict[str, Any]:
     """Merge a CSV file into a sheet's cells, to be looked over. Nothing is stored."""
     return {
-        "rows": sheets.merged(_sheet(title, pack)[1], read_text(cast(BinaryIO, _upload().stream)))
+        "rows": sheets.merge_csv(
+            _sheet(title, pack)[1], read_text(cast(BinaryIO, _upload().stream))
+        )
     }

@@ -5,8 +5,8 @@ import io
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.packs import progress
-from hexreplay.packs.transfer import export_file
+from hexreplay.packs import missing_data
+from hexreplay.packs.transfer import export_pack
 from hexreplay.schemas.archive import ListedPack, listed_pack
 from hexreplay.web.context import archive, form_number
 from hexreplay.web.openapi import operation
@@ -44,7 +44,7 @@ def show(title: str, pack: str) -> str:
     return pack_page(
         "overview",
         stored,
-        wants=progress.missing_data(titles.title(title, stored.name)),
+        wants=missing_data.find_gaps(titles.title(title, stored.name)),
         games=[(game, archive().view(game.id).header.pack) for game in games[:GAMES_SHOWN]],
         more_games=len(games) > GAMES_SHOWN,
     )
@@ -53,7 +53,7 @@ def show(title: str, pack: str) -> str:
 @pack_route(blueprint, "/export")
 def export(title: str, pack: str) -> Response:
     data = io.BytesIO()
-    export_file(archive().library, title, pack, data)
+    export_pack(archive().library, title, pack, data)
     return download(data.getvalue(), f"{title} {pack}", "zip", "application/zip")
 
 

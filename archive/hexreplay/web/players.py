@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from hexreplay.projections.catalogue.selection import GameFilter
+from hexreplay.projections.catalogue.types import GameFilter
 from hexreplay.projections.statistics.players import (
     COLUMNS,
     ListedPlayer,
     PlayerRecord,
-    player,
-    players,
+    player_statistics,
 )
+from hexreplay.projections.statistics.players import list_players as players
 from hexreplay.schemas.tables import Table
 from hexreplay.web import listing
 from hexreplay.web.context import archive, game_filter, page_and_size, page_number
@@ -44,7 +44,7 @@ def index() -> ResponseReturnValue:
 
 @blueprint.get("/players/<name>")
 def show(name: str) -> ResponseReturnValue:
-    found = player(archive().catalogue, name, game_filter().played_by)
+    found = player_statistics(archive().catalogue, name, game_filter().played_by)
     selection = GameFilter(player=name, played_by=found.played_by)
     tables: dict[str, Table] = {
         "sides": (
@@ -77,4 +77,4 @@ def list_players() -> list[ListedPlayer]:
 @operation(PLAYED_BY)
 def record(name: str) -> PlayerRecord:
     """Get a player's record."""
-    return player(archive().catalogue, name, game_filter().played_by)
+    return player_statistics(archive().catalogue, name, game_filter().played_by)

@@ -7,12 +7,12 @@ from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import RefusedError
-from hexreplay.jobs.tasks import GameExport
+from hexreplay.jobs.tasks import GameExportTask
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import pictures
-from hexreplay.publishing.articles import block_choices, drafting, editing
+from hexreplay.publishing.articles import block_picker, drafting, editing
 from hexreplay.publishing.articles.blocks import Block
-from hexreplay.publishing.formats import ExportOptions, export_game, refuse_early
+from hexreplay.publishing.formats import ExportOptions, check_export, export_game
 from hexreplay.publishing.time_lapse import Interval
 from hexreplay.render.figures import Figure
 from hexreplay.web import jobs
@@ -44,7 +44,7 @@ def _export_options(game: str) -> tuple[InterpretedLine, ExportOptions]:
         without = msgspec.json.decode(request.args.get("without", "[]"), type=list[str])
     except msgspec.MsgspecError as error:
         raise RefusedError(f"The figure in this address cannot be read: {error}.") from error
-    view, step = pictures.located(archive(), game, figure.at)
+    view, step = pictures.locate_step(archive(), game, figure.at)
     drawings = request.args.get("drawings") != "no"
     return view, ExportOptions(
         step, figure, *sizes, plain=plain, reveal=reveal, drawings=drawings, without=without
@@ -65,7 +65,7 @@ def show(game: str) -> str:
         view,
         block=msgspec.to_builtins(Block("figure", game, figure)),
         step=step,
-        written=[each for each in editing.listing(archive()) if game in each.content.text],
+        written=[each for each in editing.list_articles(archive()) if game in each.content.text],
         most_frames=pictures.MOST_FRAMES,
     )
 
@@ -89,31 +89,31 @@ def export(game: str, form: str) -> ResponseReturnValue:
         if interval not in get_args(Interval):
             raise RefusedError("A time-lapse has a frame for each turn, or for each phase.")
         options = options._replace(time_lapse=cast(Interval, interval))
-    refuse_early(view, form, options)
+    check_export(view, form, options)
     name = _file_name(view, options.step)
-    return jobs.export(GameExport(game, view.line, form, options, name), name)
+    return jobs.export(GameExportTask(game, view.line, form, options, name), name)
 
 
 @blueprint.get("/bundle.zip")
 def bundle(game: str) -> ResponseReturnValue:
     view, options = archive().view(game), ExportOptions(reveal=switched_on("reveal"))
-    refuse_early(view, "bundle", options)
-    return jobs.export(GameExport(game, None, "bundle", options, game), view.summary.name)
+    check_export(view, "bundle", options)
+    return jobs.export(GameExportTask(game, None, "bundle", options, game), view.summary.name)
 
 
 @blueprint.get("/preview.png")
 def preview(game: str) -> Response:
     """Draw the picture that other sites show for a link to the game."""
     view, step = game_and_step(game)
-    figure = pictures.annotated(view, step, archive().notebook(game))
-    return Response(pictures.preview(view.for_export(), figure), mimetype="image/png")
+    figure = pictures.annotated_figure(view, step, archive().notebook(game))
+    return Response(pictures.render_preview(view.for_export(), figure), mimetype="image/png")
 
 
 @blueprint.post("/figures")
 def add_figure(game: str) -> dict[str, str]:
     """Add a figure to an article, or begin an article with it."""
     new = body(NewFigure)
-    article = block_choices.add_block(
+    article = block_picker.add_block(
         archive(), Block("figure", game, new.figure, new.caption), new.article
     )
     url = url_for("editor.edit", slug=article.slug)
@@ -124,5 +124,5 @@ def add_figure(game: str) -> dict[str, str]:
 def draft(game: str) -> ResponseReturnValue:
     """Begin an article from a game's turns and notes."""
     view = game_view(game)
-    laid_out = drafting.draft(view, surface_of(view), archive().notebook(game))
+    laid_out = drafting.draft_article(view, surface_of(view), archive().notebook(game))
     return redirect(url_for("editor.edit", slug=editing.create(archive(), laid_out).slug), 303)

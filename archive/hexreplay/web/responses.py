@@ -11,7 +11,7 @@ from flask import Response, after_this_request, request, send_file, url_for
 
 from hexreplay.errors import NotFoundError
 from hexreplay.schemas.tables import Table
-from hexreplay.spreadsheets import as_csv
+from hexreplay.spreadsheets import write_csv
 from hexreplay_engine.problems import unknown_word
 
 CACHE_FOREVER = {"Cache-Control": "private, max-age=31536000, immutable"}
@@ -48,7 +48,7 @@ def download(data: bytes | Path, name: str, extension: str, media_type: str) -> 
 
 
 def csv_download(name: str, table: Table) -> Response:
-    return download(as_csv(*table), name, "csv", "text/csv")
+    return download(write_csv(*table), name, "csv", "text/csv")
 
 
 def requested_csv(name: str, tables: Mapping[str, Table]) -> Response | None:

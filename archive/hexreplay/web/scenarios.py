@@ -4,11 +4,11 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 from msgspec.structs import astuple
 
-from hexreplay.projections.catalogue.selection import GameFilter
+from hexreplay.projections.catalogue.types import GameFilter
 from hexreplay.projections.statistics.scenarios import (
-    ScenarioFigures,
-    scenario_figures,
-    scenario_of,
+    ScenarioStatistics,
+    find_scenario,
+    scenario_statistics,
 )
 from hexreplay.render.charts import plotly_figures
 from hexreplay.render.charts.turn_plots import average_score_plot
@@ -24,7 +24,7 @@ blueprint = Blueprint("scenarios", __name__)
 CARDS = 12
 
 
-def _tables(figures: ScenarioFigures) -> dict[str, Table]:
+def _tables(figures: ScenarioStatistics) -> dict[str, Table]:
     scores = (
         (turn.turn, turn.games, *astuple(score)) for turn in figures.turns for score in turn.scores
     )
@@ -38,8 +38,8 @@ def _tables(figures: ScenarioFigures) -> dict[str, Table]:
 
 @blueprint.get("/titles/<title>/<scenario>")
 def show(title: str, scenario: str) -> ResponseReturnValue:
-    data, played = scenario_of(archive().catalogue, archive().library, title, scenario)
-    figures = scenario_figures(archive().catalogue, data, played, game_filter().played_by)
+    data, played = find_scenario(archive().catalogue, archive().library, title, scenario)
+    figures = scenario_statistics(archive().catalogue, data, played, game_filter().played_by)
     selection = GameFilter(scenario=f"{data.id}/{played.id}", played_by=figures.played_by)
     tables = _tables(figures) | {"games": listing.games_table(selection)}
     if table := requested_csv(f"{data.name} {played.name}", tables):
@@ -58,7 +58,7 @@ def show(title: str, scenario: str) -> ResponseReturnValue:
 
 @blueprint.get("/api/v1/titles/<title>/<scenario>")
 @operation(PLAYED_BY)
-def sums(title: str, scenario: str) -> ScenarioFigures:
+def sums(title: str, scenario: str) -> ScenarioStatistics:
     """Get how a scenario's games have gone."""
-    data, played = scenario_of(archive().catalogue, archive().library, title, scenario)
-    return scenario_figures(archive().catalogue, data, played, game_filter().played_by)
+    data, played = find_scenario(archive().catalogue, archive().library, title, scenario)
+    return scenario_statistics(archive().catalogue, data, played, game_filter().played_by)

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from hexreplay.editing.settings import SettingsDraft
 from hexreplay.errors import NotFoundError
-from hexreplay.resources import library
+from hexreplay.resources import shipped_library
 from hexreplay.web.context import archive
 from hexreplay.web.pages import game_page
 from hexreplay_engine.problems import UnreadableError
@@ -21,7 +21,7 @@ def _draft(game: str) -> SettingsDraft:
 
 
 def _page(draft: SettingsDraft, error: str = "") -> str:
-    titles = [library().title(title) for title in RULEBOOKS]
+    titles = [shipped_library().title(title) for title in RULEBOOKS]
     return game_page("settings", draft.view, titles=titles, pieces=draft.pieces(), error=error)
 
 
@@ -37,7 +37,7 @@ def save(game: str) -> ResponseReturnValue:
     try:
         if part == "hexes":
             named = zip(form.getlist("piece"), form.getlist("hex"), strict=False)
-            draft.name_hexes({piece: text for piece, text in named if piece and text.strip()})
+            draft.number_hexes({piece: text for piece, text in named if piece and text.strip()})
         elif part == "title":
             title, _, scenario = form.get("scenario", "").partition("/")
             draft.bind(title, scenario)

@@ -4,10 +4,10 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import ConflictError, RefusedError
-from hexreplay.jobs.pack_tasks import PackImport
-from hexreplay.packs import custom_titles, progress
+from hexreplay.jobs.tasks import PackImportTask
+from hexreplay.packs import custom_titles, missing_data
 from hexreplay.packs.editors.counters import extra_values, values_in_use
-from hexreplay.packs.validation.pack import BadPackError
+from hexreplay.packs.validation.pack import InvalidPackError
 from hexreplay.schemas.archive import ListedTitle, listed_title
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, form_number
@@ -46,7 +46,7 @@ def import_pack() -> ResponseReturnValue:
         return _index(["Choose a pack's zip file."]), 422
     name, update = request.form.get("name", "").strip(), "update" in request.form
     try:
-        done = jobs.run_with_file(PackImport(name, update), upload)
+        done = jobs.run_with_file(PackImportTask(name, update), upload)
     except (ConflictError, RefusedError) as error:
         return _index([str(error)], clash=True), status_of(error)
     if "problems" in done:
@@ -58,7 +58,7 @@ def import_pack() -> ResponseReturnValue:
 @blueprint.get("/titles/<title>")
 def show(title: str) -> str:
     titles = archive().library
-    titles.known_title(title)
+    titles.require_title(title)
     pack = request.args.get("pack", "")
     data = titles.title(title, pack if pack in titles.packs(title) else "")
     return render_template(
@@ -66,7 +66,7 @@ def show(title: str) -> str:
         title=data,
         pack=pack if data.shipped and not data.own else "",
         packs=[each for each in titles.listed_packs(title) if each.name],
-        wants=progress.missing_data(data),
+        wants=missing_data.find_gaps(data),
         extra_values=extra_values,
         values_in_use=values_in_use,
         coverage=rulebook_of(data).coverage(data),
@@ -85,7 +85,7 @@ def _outline() -> custom_titles.TitleOutline:
 def _refused_form(error: Exception) -> dict[str, object]:
     """Return the context that shows a title's form again, as it was sent, with its problems."""
     problems = (
-        [p.message for p in error.problems] if isinstance(error, BadPackError) else [str(error)]
+        [p.message for p in error.problems] if isinstance(error, InvalidPackError) else [str(error)]
     )
     return {"outline": _outline(), "colours": COLOURS, "problems": problems}
 
@@ -104,7 +104,7 @@ def new() -> ResponseReturnValue:
             "odd" if request.form.get("stagger") == "odd" else "even",
             "dotted" if request.form.get("labels") == "dotted" else "plain",
         )
-        pack = custom_titles.begin_title(archive().library, _outline(), grid)
+        pack = custom_titles.create_title(archive().library, _outline(), grid)
     except (ConflictError, RefusedError) as error:
         return render_template("packs/new.html", **_refused_form(error)), 422
     return redirect(pack_url("packs.show", pack), 303)

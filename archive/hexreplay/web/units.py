@@ -6,10 +6,10 @@ from typing import NamedTuple
 from flask import Blueprint, request, url_for
 
 from hexreplay.editing.notes import Note
-from hexreplay.projections import prose
+from hexreplay.projections import comment_markdown
 from hexreplay.projections.analysis import formations, histories, measures
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.step_links import text_on
+from hexreplay.projections.step_links import note_text_on
 from hexreplay.projections.successors import successors_of
 from hexreplay.render.unit_tracks import draw_formation, draw_surroundings, draw_track
 from hexreplay.web.context import archive, game_view, whole_number
@@ -32,7 +32,7 @@ class UnitPage(NamedTuple):
 def _notes(view: InterpretedLine, unit: str = "", label: str = "") -> list[dict[str, object]]:
     game, branch = view.game.id, request.args.get("branch")
 
-    def href(to: prose.Reference) -> str:
+    def href(to: comment_markdown.Reference) -> str:
         if to.kind == "hex":
             return url_for("units.hex", game=game, branch=branch, hex=to.targets[0])
         if to.kind == "units":
@@ -44,7 +44,9 @@ def _notes(view: InterpretedLine, unit: str = "", label: str = "") -> list[dict[
     notebook = archive().notebook(game)
 
     def html(note: Note) -> str:
-        return prose.render(text_on(view.line, note, notebook, successors_of(view)), view, href)
+        return comment_markdown.render_markdown(
+            note_text_on(view.line, note, notebook, successors_of(view)), view, href
+        )
 
     return [
         {"step": step, "note": note, "html": html(note)}
@@ -56,13 +58,13 @@ def _notes(view: InterpretedLine, unit: str = "", label: str = "") -> list[dict[
 def index(game: str) -> str:
     view = game_view(game)
     records = list(histories.order_of_battle(view).values())
-    by_formation, listing = formations.grouped(view, records), None
+    by_formation, listing = formations.group_by_formation(view, records), None
     if len(records) > (SHOWN_WHOLE * 3 if by_formation else SHOWN_WHOLE):
         usual = "fought" if view.review.combats else "moved"
-        order = sort if (sort := request.args.get("sort", "")) in histories.ORDERS else usual
+        order = sort if (sort := request.args.get("sort", "")) in histories.SORT_KEYS else usual
         side = request.args.get("side", "")
         found = histories.search(view, records, request.args.get("q", "")[:200])
-        found = sorted((a for a in found if side in ("", a.side)), key=histories.ORDERS[order])
+        found = sorted((a for a in found if side in ("", a.side)), key=histories.SORT_KEYS[order])
         last = max(math.ceil(len(found) / PAGE), 1)
         number = min(max(whole_number("page") or 1, 1), last)
         listing = UnitPage(
@@ -84,7 +86,7 @@ def index(game: str) -> str:
 def show(game: str, unit: str) -> str:
     view = game_view(game)
     unit = view.unit(unit).id
-    moments = histories.story(view, unit)
+    moments = histories.unit_history(view, unit)
     record = histories.order_of_battle(view)[unit]
     lineage = formations.lineage(view, record)
     return game_page(
@@ -98,7 +100,7 @@ def show(game: str, unit: str) -> str:
         board=view.board(),
         measured=measures.has_distances(view),
         moments=moments,
-        turns=measures.chronicle(view).turns,
+        turns=measures.game_stats(view).turns,
         track=draw_track(view, surface_of(view), unit, moments),
         notes=_notes(view, unit=unit),
     )
@@ -116,7 +118,7 @@ def show_formation(game: str, formation: str) -> str:
         above={each[-1]: formations.anchor(found.side, each) for each in larger},
         board=view.board(),
         moments=formations.story(view, found),
-        turns=measures.chronicle(view).turns,
+        turns=measures.game_stats(view).turns,
         track=draw_formation(view, surface_of(view), [each.piece.id for each in found.every]),
         most=SHOWN_WHOLE,
     )
@@ -132,7 +134,7 @@ def show_hex(game: str, hex: str) -> str:
         "hex",
         view,
         told=told,
-        turns=measures.chronicle(view).turns,
+        turns=measures.game_stats(view).turns,
         terrain=histories.terrain(view, told.label),
         shown_step=step,
         picture=place and draw_surroundings(view, surface_of(view), place, step),

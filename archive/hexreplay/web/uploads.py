@@ -16,8 +16,8 @@ from hexreplay.ingest.draft_preview import name_of
 from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.jobs.queue import Job
-from hexreplay.jobs.tasks import Import, outcome_of
-from hexreplay.projections.catalogue.selection import GameFilter
+from hexreplay.jobs.tasks import ImportTask, decode_outcome
+from hexreplay.projections.catalogue.types import GameFilter
 from hexreplay.projections.summaries import GameSummary
 from hexreplay.schemas.results import ImportResult
 from hexreplay.text import without_addresses
@@ -108,13 +108,13 @@ def _begun(keep_drafts: bool) -> Job | None:
     if (into := request.form.get("into") or None) and into != NEW_GAME:
         archive().require(sharing.game(into), "edit")
     title, _, scenario = without_addresses(request.form.get("scenario", "")).partition("/")
-    task = Import(len(logs), into, ImportOptions(title, scenario), keep_drafts)
+    task = ImportTask(len(logs), into, ImportOptions(title, scenario), keep_drafts)
     label = without_addresses(logs[0].name) if len(logs) == 1 else counted(len(logs), "file")
     return jobs.begin(task, label, logs + _files("module"))
 
 
 def _landed(job: Job) -> ResponseReturnValue:
-    return landing(outcome_of(jobs.result_of(job)))
+    return landing(decode_outcome(jobs.result_of(job)))
 
 
 @blueprint.get("/import")
@@ -141,7 +141,7 @@ def store() -> ResponseReturnValue:
     """Import logs."""
 
     def told(job: Job) -> ResponseReturnValue:
-        result = outcome_of(jobs.result_of(job)).as_json()
+        result = decode_outcome(jobs.result_of(job)).as_json()
         return json_response(result, 422 if result.problems else 200)
 
     if not (job := _begun(keep_drafts=False)):

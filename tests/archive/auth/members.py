@@ -15,8 +15,8 @@ from hexreplay.packs import pictures
 from hexreplay.publishing.articles import editing
 from hexreplay.web import create_app
 from hexreplay.web.hosting import Site
-from tests.archive.packs import making
-from tests.archive.publishing.writing import block
+from tests.archive.packs import builders
+from tests.archive.publishing.builders import block
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position
 from tests.support import OPENING
@@ -84,9 +84,9 @@ class Club:
         )
         body = f"About {word}.\n\n" + block("figure", game, f"at: {at(2)}", "crop: 700 400 450 300")
         slug = editing.create(own, editing.ArticleDraft(f"Article {word}", body)).slug
-        pack = making.begin(own, f"Box {word}")
-        picture = pictures.rendition(io.BytesIO(w.png(1030, 1280 + len(word), "tan")))
-        scan = making.save_map(own, pack, picture).data.map.scan.file
+        pack = builders.begin(own, f"Box {word}")
+        picture = pictures.convert_picture(io.BytesIO(w.png(1030, 1280 + len(word), "tan")))
+        scan = builders.save_map(own, pack, picture).data.map.scan.file
         form = {"name": f"Title {word}", "side": ["Red", "Blue"], "colour": ["#aa0000", "#0000aa"]}
         form |= {"columns": 5, "rows": 5, "phases": "Movement", "results": "NE"}
         title = self.client("owner").post("/titles/new", data=form).location.split("/")[2]

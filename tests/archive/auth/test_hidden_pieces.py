@@ -7,7 +7,7 @@ from hexreplay.editing import notes
 from hexreplay.publishing import website
 from tests.archive.auth.members import text_of
 from tests.archive.auth.test_routes import known_routes
-from tests.archive.publishing.writing import block
+from tests.archive.publishing.builders import block
 from tests.archive.vassal import writer as w
 
 # In Crisis: Sinai 1973, a stack shows only its top unit.

@@ -31,7 +31,7 @@ def test_a_member_is_stopped_at_their_share_and_nobody_else_is(club, cli):
     *stored, refused = write_three("member")
     assert [each.status_code for each in (*stored, refused)] == [201, 201, 422]
     assert "limit of 1 MB for your share of the disk" in refused.text
-    assert len(editing.listing(club.archive)) == 2
+    assert len(editing.list_articles(club.archive)) == 2
     assert {each.status_code for each in (*write_three("owner"), *write_three("admin"))} == {201}
     cli.run("user", "set", "member", "--quota", 2)
     assert club.client("member").post("/api/v1/articles", json=ARTICLE).status_code == 201
@@ -63,7 +63,7 @@ def test_drafts_count_until_they_are_discarded(club):
 
 def test_the_oldest_exports_make_room_for_new_ones(cli, client, monkeypatch):
     path = f"/games/{cli.store(OPENING)}/export/csv"
-    monkeypatch.setattr(queue, "KEPT_BYTES", len(client.get(path).data))
+    monkeypatch.setattr(queue, "RETENTION_BYTES", len(client.get(path).data))
     (first,) = cli.folder.glob("jobs/*")
     client.get(path)
     assert first.exists()

@@ -11,7 +11,7 @@ from hexreplay.archive import Archive
 from hexreplay.auth import sharing
 from hexreplay.publishing.articles import editing
 from tests.archive.auth.members import PASSWORD, Club
-from tests.archive.publishing.writing import block
+from tests.archive.publishing.builders import block
 from tests.support import OPENING
 
 TEXT = OPENING.read_text()

@@ -10,8 +10,8 @@ from hexreplay.errors import ForbiddenError, NotFoundError
 from hexreplay.publishing import website
 from hexreplay.publishing.articles import editing
 from tests.archive.auth.members import PASSWORD, Club, text_of
-from tests.archive.packs import making
-from tests.archive.publishing.writing import every_block
+from tests.archive.packs import builders
+from tests.archive.publishing.builders import every_block
 from tests.support import OPENING, on_both
 
 TEXT = OPENING.read_text()
@@ -104,10 +104,10 @@ def test_the_log_itself_refuses_a_write_that_no_page_checked(club):
 
 
 def test_a_members_pack_cannot_be_taken_over_by_its_name(club):
-    making.begin(club.seen_by("owner"))
-    club.seen_by("owner").library.remove(club.archive.library.stored(making.FARM, "My box"))
+    builders.begin(club.seen_by("owner"))
+    club.seen_by("owner").library.remove(club.archive.library.stored(builders.FARM, "My box"))
     with pytest.raises(ForbiddenError, match="Another member"):
-        making.begin(club.seen_by("member"))
+        builders.begin(club.seen_by("member"))
 
 
 def test_the_first_account_closes_a_running_site_and_share_opens_a_game(cli, archive, client):

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hexreplay.store import atomic
-from tests.archive.packs import making
+from tests.archive.packs import builders
 from tests.archive.store.test_backup import in_a_process
 from tests.support import OPENING
 
@@ -24,10 +24,10 @@ def with_little_room(cli, *arguments):
 @pytest.mark.parametrize("command", ["pack export", "export", "publish"])
 def test_a_full_disk_leaves_the_file_that_was_there(cli, archive, tmp_path, command):
     game, folder = cli.store(OPENING), tmp_path / "out"
-    making.begin(archive)
+    builders.begin(archive)
     folder.mkdir()
     arguments = {
-        "pack export": ("pack", "export", making.FARM, "My box", "-o", folder / "file"),
+        "pack export": ("pack", "export", builders.FARM, "My box", "-o", folder / "file"),
         "export": ("export", game, "--format", "log", "-o", folder / "file"),
         "publish": ("publish", folder),
     }[command]

@@ -1,7 +1,7 @@
 """One game, worked on through the site's routes."""
 
 from hexreplay.store import streams
-from hexreplay.store.note_records import FindingAccepted, Note, NoteWritten
+from hexreplay.store.records import FindingAccepted, Note, NoteWritten
 
 # The steps of tests/logs/chinese-farm-opening.txt:
 #  1 Israeli Movement   2 2311-…-1911   3 2510 -> 1912   4 Israeli Combat   5 attack on 1811
@@ -61,7 +61,9 @@ class Study:
         return self.client.get(f"/api/v1/games/{self.id}/branches").json
 
     def _record(self, record):
-        self.archive.log.append(streams.following(self.archive.notebook(self.id).head, [record]))
+        self.archive.log.append(
+            streams.encode_records(self.archive.notebook(self.id).head, [record])
+        )
 
     def note(self, step, text="", branch=None, id=None, **fields):
         name = id or f"note{self.archive.log.end}"

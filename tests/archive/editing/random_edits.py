@@ -14,7 +14,7 @@ from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.ingest.importing import import_logs
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.store import streams
-from hexreplay.store.note_records import FindingAccepted, Note, Shape
+from hexreplay.store.records import FindingAccepted, Note, Shape
 from hexreplay_engine.model.pieces import Point
 from tests.support import OPENING
 
@@ -95,10 +95,10 @@ def _edit(archive, game, line, step, at, kind, first, *more):
     elif kind == "type":
         variations.play(archive, game, at, line, first, *more)
     elif kind == "label":
-        variations.label(archive, game, line, first, *more)
+        variations.label_line(archive, game, line, first, *more)
     elif kind == "accept":
         where, author = None if more[0] else at, notes.normalize_name(first)
         accepted = FindingAccepted("5.14", where, "house rule", streams.now(), author)
-        archive.log.append(streams.following(archive.notebook(game).head, [accepted]))
+        archive.log.append(streams.encode_records(archive.notebook(game).head, [accepted]))
     else:
         corrections.correct(archive, game, at, "", first, drop=True)

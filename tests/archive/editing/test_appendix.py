@@ -7,8 +7,8 @@ from hypothesis import Phase, given, settings
 from msgspec.structs import replace
 
 from hexreplay.editing import notes
-from hexreplay.publishing.typed_log import as_log
-from hexreplay.store.note_records import Shape
+from hexreplay.publishing.text_formats import export_log
+from hexreplay.store.records import Shape
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.notation.revision import event_counts
@@ -25,7 +25,7 @@ FIRST_LINE = LOG.count("\n") + 2
 
 
 def exported(archive, game, line=None, step=None):
-    return as_log(archive.view(game, line), step, archive.notebook(game))
+    return export_log(archive.view(game, line), step, archive.notebook(game))
 
 
 def outline(archive, game_id):

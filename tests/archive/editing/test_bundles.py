@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from hexreplay.editing import notes, variations
 from hexreplay.publishing import bundles
-from hexreplay.store import bundle_format, line_records, records
+from hexreplay.store import bundle_format, records
 from hexreplay.store.encoding import StreamHead, decode, encode, head_after
-from hexreplay.store.note_records import Note, NoteWritten, Shape
+from hexreplay.store.records import Note, NoteWritten, Shape
 from hexreplay.store.verify import find_damage
 from hexreplay.web import create_app
 from hexreplay_engine.model import events as ev
@@ -229,7 +229,7 @@ def steps(opening):
         (17, ev.Said("Write to a@example.org"), "e-mail address"),
         (10**15, ev.Said("Far off."), "skips a step"),
         (-1, ev.Said("Before time."), "skips a step"),
-        (0, line_records.LineBegun("other"), "not its game's"),
+        (0, records.LineBegun("other"), "not its game's"),
         (0, DESCRIBED, "not an event of its stream"),
     ],
 )
@@ -255,7 +255,7 @@ def test_events_that_make_no_game_are_refused(steps, away, step, event, words):
             [
                 *HISTORY,
                 records.LineOpened("a", "main", 3),
-                line_records.VariationPlayed("a", "", ""),
+                records.VariationPlayed("a", "", ""),
             ],
             "answers no step",
         ),

@@ -4,7 +4,7 @@ import pytest
 
 from hexreplay.editing.annotation_transfer import renumber_links
 from hexreplay.store import games, records
-from hexreplay.store.details import Details
+from hexreplay.store.records import Details
 from tests.archive.editing.annotated_game import DUEL, pack_giving, said
 from tests.archive.editing.random_edits import bring
 from tests.support import OPENING, ROOT

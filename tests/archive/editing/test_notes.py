@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from hexreplay.editing import notes
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
-from hexreplay.projections import prose
-from hexreplay.store.note_records import Note, Shape
+from hexreplay.projections import comment_markdown
+from hexreplay.store.records import Note, Shape
 from hexreplay.web import create_app
 from tests.support import OPENING
 
@@ -84,6 +84,6 @@ def test_addresses_are_not_stored_and_a_spreadsheet_gets_no_formula(archive, gam
     ],
 )
 def test_references_are_found_only_where_they_are_meant(archive, game, text, found):
-    parts = list(prose.references(text, archive.view(game)))
+    parts = list(comment_markdown.split_references(text, archive.view(game)))
     assert "".join(part for part, _ in parts) == text
     assert [(to.kind, tuple(sorted(to.targets))) for _, to in parts if to] == found

@@ -6,9 +6,9 @@ import pytest
 from msgspec.structs import replace
 
 from hexreplay.editing import notes
-from hexreplay.projections import prose
+from hexreplay.projections import comment_markdown
 from hexreplay.store import games, notebooks, streams
-from hexreplay.store.note_records import Note, NoteWritten, Shape
+from hexreplay.store.records import Note, NoteWritten, Shape
 from tests.archive.editing.annotated_game import DUEL
 from tests.archive.editing.random_edits import bring
 from tests.support import OPENING
@@ -128,7 +128,7 @@ def test_a_note_is_found_again_when_a_later_log_puts_steps_in_another_order(open
     write(opening, opening.at(2), "Before #3.")
     steps = opening.game.steps()
     change = games.GameChange(opening.id, opening.archive.stored(opening.id))
-    change.make_main([*steps[:2], steps[3], steps[2], *steps[4:]])
+    change.set_main_line([*steps[:2], steps[3], steps[2], *steps[4:]])
     opening.archive.log.append(change.events)
     assert ([step for step, _ in shown(opening)], links(opening)) == ([3], [("2", "#2")])
 
@@ -248,10 +248,12 @@ def counting(monkeypatch, module, name):
 def test_saving_a_note_reads_and_draws_no_other(opening, monkeypatch):
     note = Note("", opening.at(2), text="At 1811.")
     many = [NoteWritten(replace(note, id=f"n{n}", author=f"{n}"), streams.now()) for n in range(50)]
-    opening.archive.log.append(streams.following(opening.archive.notebook(opening.id).head, many))
+    opening.archive.log.append(
+        streams.encode_records(opening.archive.notebook(opening.id).head, many)
+    )
     opening.archive.notebook(opening.id)
     drawn, read = (
-        counting(monkeypatch, prose, "render"),
+        counting(monkeypatch, comment_markdown, "render_markdown"),
         counting(monkeypatch, notebooks.streams, "read"),
     )
     answer = opening.post("notes", note={"id": "new", "step": note.step, "text": "One more."})

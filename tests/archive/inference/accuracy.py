@@ -5,7 +5,7 @@ import json
 import re
 
 from hexreplay.ingest import unstored_view
-from hexreplay.ingest.vassal.joining import join
+from hexreplay.ingest.vassal.joining import join_logs
 from hexreplay.vassal.log import read_vassal
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
@@ -101,7 +101,7 @@ def on_a_machine_game(text):
     """The number of a game's rolled combats that come back with the right defender, and in all."""
     data, defenders = as_drags(text)
     log = read_vassal(io.BytesIO(data), "game.vlog")
-    view = unstored_view(log.header, join([log]).main, LIBRARY)
+    view = unstored_view(log.header, join_logs([log]).main, LIBRARY)
     found = {combat.mark.step: set(combat.defenders) for combat in view.review.combats.values()}
     return sum(bool(found.get(step, set()) & units) for step, units in defenders.items()), len(
         defenders

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 from openpyxl import Workbook
 
-from hexreplay.packs.custom_titles import TitleOutline, begin_title
+from hexreplay.packs.custom_titles import TitleOutline, create_title
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Grid
 from tests.archive.ingest.mail.outlook_files import msg_file, winmail
@@ -266,7 +266,7 @@ def test_a_title_of_ones_own_reads_its_sides_as_entered_and_offers_losses(archiv
     outline = TitleOutline(
         "Border War", (("Red Army", "#aa3333"), ("Blue Force", "#3333aa")), results="De, Ae"
     )
-    begin_title(archive.library, outline, Grid(5, 5))
+    create_title(archive.library, outline, Grid(5, 5))
     log = (
         "Title: Border War\nRed Army: Ann\nplace Red Army 4-4 0101\nplace Blue Force 2-2 0102\n"
         "Turn 1 Red Army Combat\n0101 vs 0102; roll 1; De\n"

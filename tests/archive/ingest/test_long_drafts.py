@@ -5,7 +5,7 @@ import pytest
 from hexreplay.ingest import typed_logs
 from hexreplay.publishing.articles import parser
 from hexreplay.web import editor
-from tests.archive.publishing.writing import block
+from tests.archive.publishing.builders import block
 from tests.support import OPENING
 
 LONG = OPENING.read_text() + "9999-9998\n" + "2907-2906\n2906-2907\n" * 3000

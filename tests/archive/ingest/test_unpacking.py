@@ -9,7 +9,7 @@ from datetime import datetime
 
 import pytest
 
-from hexreplay.ingest.unpacking import Upload, from_path, unpack
+from hexreplay.ingest.unpacking import Upload, unpack, uploads_from_path
 from hexreplay.vassal import container
 from hexreplay.vassal.module import Module
 from hexreplay_engine import limits
@@ -176,7 +176,7 @@ def test_a_folder_is_walked_in_natural_order_without_links_or_hidden_files(tmp_p
     write(tmp_path, files)
     (tmp_path / "loop").symlink_to(tmp_path)
     (tmp_path / "again").symlink_to(tmp_path / "T9")
-    found = unpack(from_path(str(tmp_path), stack), stack)
+    found = unpack(uploads_from_path(str(tmp_path), stack), stack)
     assert names(found.vassal) == [str(tmp_path / name) for name in ("a/t1", "T9", "t10")]
     assert found.skipped == [str(tmp_path / "map")]
 
@@ -188,7 +188,7 @@ def test_more_files_than_there_are_handles_can_be_held(tmp_path, stack):
     before = resource.getrlimit(resource.RLIMIT_NOFILE)
     stack.callback(resource.setrlimit, resource.RLIMIT_NOFILE, before)
     resource.setrlimit(resource.RLIMIT_NOFILE, (200, before[1]))
-    found = unpack(from_path(str(tmp_path), stack), stack)
+    found = unpack(uploads_from_path(str(tmp_path), stack), stack)
     assert [each.content.read() for each in found.typed] == [*files.values()] * 2
 
 
@@ -199,32 +199,32 @@ def test_an_unpacked_module_or_log_is_one_file_in_a_folder_or_a_zip(tmp_path, st
         "mod/set-up.vsav": LOG,
         "mod 2/savedGame": SAVE,
     }
-    in_folder = unpack(from_path(write(tmp_path, files), stack), stack)
+    in_folder = unpack(uploads_from_path(write(tmp_path, files), stack), stack)
     for found in (in_folder, sort({"all.zip": w.zipped(files)})):
         (module,), (log,) = found.modules, found.vassal
         assert (module.label, log.label) == ("mod", "mod 2")
         assert Module(module.content).picture("field.png").width == 600
-        assert container.commands_text(zipfile.ZipFile(log.content)) == SAVE.decode()
-    assert names(from_path(str(tmp_path / "mod"), stack)) == [str(tmp_path / "mod")]
+        assert container.read_commands(zipfile.ZipFile(log.content)) == SAVE.decode()
+    assert names(uploads_from_path(str(tmp_path / "mod"), stack)) == [str(tmp_path / "mod")]
 
 
 def test_standard_input_is_made_seekable_and_is_limited(stack, monkeypatch):
     monkeypatch.setattr(limits, "STANDARD_INPUT", limits.Limit(len(LOG), "the test"))
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(LOG)))
-    assert names(unpack(from_path("-", stack), stack).vassal) == ["standard input"]
+    assert names(unpack(uploads_from_path("-", stack), stack).vassal) == ["standard input"]
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(LOG + b"x")))
     with pytest.raises(UnreadableError, match="limit of the test"):
-        from_path("-", stack)
+        uploads_from_path("-", stack)
 
 
 def test_a_missing_empty_or_overfull_folder_is_refused(tmp_path, stack, monkeypatch):
     with pytest.raises(FileNotFoundError):
-        from_path(str(tmp_path / "none"), stack)
+        uploads_from_path(str(tmp_path / "none"), stack)
     with pytest.raises(UnreadableError, match="holds no files"):
-        from_path(str(tmp_path), stack)
+        uploads_from_path(str(tmp_path), stack)
     monkeypatch.setattr(limits, "FILES", limits.Limit(1, "the test"))
     with pytest.raises(UnreadableError, match="limit of the test"):
-        from_path(write(tmp_path, {"a": TYPED, "b": TYPED}), stack)
+        uploads_from_path(write(tmp_path, {"a": TYPED, "b": TYPED}), stack)
 
 
 def masked(data):
@@ -232,7 +232,7 @@ def masked(data):
 
 
 def text_of(saved):
-    return container.commands_text(zipfile.ZipFile(io.BytesIO(w.zipped({"savedGame": saved}))))
+    return container.read_commands(zipfile.ZipFile(io.BytesIO(w.zipped({"savedGame": saved}))))
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import pytest
 from PIL import Image, ImageChops
 
 from hexreplay.packs import pictures
-from hexreplay.packs.transfer import export_file
+from hexreplay.packs.transfer import export_pack
 from hexreplay_engine import limits
-from tests.archive.packs import making
-from tests.archive.publishing.writing import unzipped
+from tests.archive.packs import builders
+from tests.archive.publishing.builders import unzipped
 from tests.archive.vassal import writer as w
 
 
@@ -18,12 +18,14 @@ from tests.archive.vassal import writer as w
 def test_a_picture_is_decoded_within_a_jobs_memory(client, archive, monkeypatch, way):
     """64 megapixels are 256 MB once decoded."""
     Image.new("RGB", (8000, 8000), "tan").save(vast := io.BytesIO(), "PNG", compress_level=1)
-    pack, data, path = making.begin(archive), vast.getvalue(), "/titles/chinese-farm/packs/My box"
+    pack, data, path = builders.begin(archive), vast.getvalue(), "/titles/chinese-farm/packs/My box"
     if way == "module":
         data = w.module_file(**{"images/field.png": data})
     elif way == "pack":
-        pack = making.save_map(archive, pack, pictures.rendition(io.BytesIO(making.scan())))
-        export_file(archive.library, pack.title, pack.name, exported := io.BytesIO())
+        pack = builders.save_map(
+            archive, pack, pictures.convert_picture(io.BytesIO(builders.scan()))
+        )
+        export_pack(archive.library, pack.title, pack.name, exported := io.BytesIO())
         data = w.zipped(unzipped(exported.getvalue()) | {pack.data.map.scan.file: data})
     monkeypatch.setattr(limits, "JOB_MEMORY", limits.Limit(200 * limits.MEGABYTE, "the test"))
     form = {"file": (io.BytesIO(data), "vast"), "kind": way}
@@ -45,6 +47,6 @@ def test_a_picture_on_its_side_is_turned_upright_once(form):
     image.paste("black", (0, 0, 100, 100))
     notes[0x0112] = 6  # Its left edge is really its top.
     image.save(file := io.BytesIO(), form, exif=notes)
-    upright = Image.open(io.BytesIO(pictures.rendition(file).data)).convert("L")
+    upright = Image.open(io.BytesIO(pictures.convert_picture(file).data)).convert("L")
     assert upright.size == (100, 200)
     assert upright.getpixel((50, 20)) < 20 < 235 < upright.getpixel((50, 180))

@@ -8,12 +8,12 @@ import pytest
 from hexreplay.archive import Archive
 from hexreplay.editing.packs import choose_pack, save_position
 from hexreplay.errors import ConflictError, RefusedError
-from hexreplay.packs import custom_titles, progress
+from hexreplay.packs import custom_titles, missing_data
 from hexreplay.packs.editors import saving
 from hexreplay.store.verify import find_damage
 from hexreplay.web import create_app
 from hexreplay_engine.model.hexes import Grid
-from tests.archive.packs import making as m
+from tests.archive.packs import builders as m
 from tests.support import OPENING, ROOT
 
 # 4 against 2 is the column +2,3, where the fan transcription gives Ax for a 3.
@@ -74,7 +74,7 @@ def test_a_corrected_type_changes_no_units_id(cli, archive):
     game = cli.store(OPENING)
     before = list(archive.view(game).setup.roster)
     pack = m.begin(archive)
-    rows = saving.sheet_of(archive.library, pack, "counters").csv_rows
+    rows = saving.find_sheet(archive.library, pack, "counters").csv_rows
     row = next(at for at, cells in enumerate(rows) if cells[2] == "'1-1-6")
     m.fill(archive, pack, "counters", {(row, 3): "mechanised"})
     choose_pack(archive, game, "My box")
@@ -145,7 +145,7 @@ def test_a_map_cannot_shed_what_the_rules_need(archive):
 def test_what_is_wanted_shrinks_as_it_is_supplied(archive):
     def wanted():
         return [
-            want.what for want in progress.missing_data(archive.library.title(m.FARM, "My box"))
+            want.what for want in missing_data.find_gaps(archive.library.title(m.FARM, "My box"))
         ]
 
     pack = m.begin(archive)
@@ -224,7 +224,7 @@ vp Gold -1
 def test_a_title_of_ones_own_replays_and_scores_three_sides_whatever_becomes_of_it(
     cli, archive, file
 ):
-    pack = custom_titles.begin_title(archive.library, KINGS, Grid(5, 5))
+    pack = custom_titles.create_title(archive.library, KINGS, Grid(5, 5))
     game = cli.store(file(WAR))
     shown = cli.json("show", game)
     assert {side: s["earned"] for side, s in shown["score"].items()} == {
@@ -262,5 +262,5 @@ def test_a_title_of_ones_own_replays_and_scores_three_sides_whatever_becomes_of_
 )
 def test_a_title_that_a_log_could_not_use_is_refused(archive, changes, cause):
     with pytest.raises(RefusedError, match=cause):
-        custom_titles.begin_title(archive.library, KINGS._replace(**changes), Grid(5, 5))
+        custom_titles.create_title(archive.library, KINGS._replace(**changes), Grid(5, 5))
     assert archive.log.end == 0

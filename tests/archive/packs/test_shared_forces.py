@@ -4,10 +4,10 @@ import pytest
 
 from hexreplay.editing import packs
 from hexreplay.errors import RefusedError
-from hexreplay.packs import progress
+from hexreplay.packs import missing_data
 from hexreplay.packs.editors import saving
 from hexreplay_engine.model.game import Header
-from tests.archive.packs import making as m
+from tests.archive.packs import builders as m
 
 ARMY = "the rest of Israel's 1967 army"
 
@@ -34,7 +34,7 @@ def test_a_force_given_for_one_scenario_serves_the_others_on_their_terms(archive
 
 
 def test_a_missing_force_is_listed_once(archive):
-    wants = progress.missing_data(archive.library.title("sinai"))
+    wants = missing_data.find_gaps(archive.library.title("sinai"))
     assert sum(want.what.count(ARMY) for want in wants) == 1
 
 

@@ -8,16 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hexreplay import resources
-from hexreplay.packs import progress
+from hexreplay.packs import missing_data
 from hexreplay.packs.editors import saving, sheets
-from hexreplay.spreadsheets import as_csv
+from hexreplay.spreadsheets import write_csv
 from hexreplay.web import create_app
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.model.pieces import Counter
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.titledata.library import Library
 from hexreplay_engine.titles import no_rules, registry
-from tests.archive.packs import making as m
+from tests.archive.packs import builders as m
 
 FILES = {
     "title.toml": r"""
@@ -70,30 +70,30 @@ FILES = {
 
 @pytest.fixture
 def pack(archive, tmp_path, monkeypatch):
-    folder = shutil.copytree(resources.folder("scenarios"), tmp_path / "scenarios")
+    folder = shutil.copytree(resources.data_folder("scenarios"), tmp_path / "scenarios")
     (folder / "gaps").mkdir()
     for name, text in FILES.items():
         (folder / "gaps" / name).write_text(text)
     library = Library(folder, tmp_path / "none")
-    monkeypatch.setattr(resources, "library", lambda: library)
+    monkeypatch.setattr(resources, "shipped_library", lambda: library)
     rulebook = no_rules.rulebook(replace(library.title("gaps"), phases=("Movement",)))
     monkeypatch.setitem(registry.RULEBOOKS, "gaps", rulebook)
     return archive.library.begin("gaps", "Mine", {}, "Began the pack")
 
 
 def sheet_of(archive, pack, part):
-    return saving.sheet_of(archive.library, archive.library.stored(pack.title, pack.name), part)
+    return saving.find_sheet(archive.library, archive.library.stored(pack.title, pack.name), part)
 
 
 def load(archive, pack, part, text):
     sheet = sheet_of(archive, pack, part)
-    return saving.save_sheet(archive.library, pack, sheet, 99, sheets.merged(sheet, text))
+    return saving.save_sheet(archive.library, pack, sheet, 99, sheets.merge_csv(sheet, text))
 
 
 def test_all_that_a_title_declares_missing_can_be_supplied(archive, pack):
     def missing():
         title = archive.library.title("gaps", "Mine")
-        return [want.what for want in progress.missing_data(title) if want.state == "missing"]
+        return [want.what for want in missing_data.find_gaps(title) if want.state == "missing"]
 
     assert missing() == [
         "The whole Combat Table",
@@ -155,7 +155,7 @@ def test_all_that_a_title_declares_missing_can_be_supplied(archive, pack):
 )
 def test_what_is_invalid_is_refused_at_its_cell(archive, pack, part, text, refused):
     sheet = sheet_of(archive, pack, part)
-    found = saving.refusals(sheet, pack, sheets.merged(sheet, text + "\n"))
+    found = saving.check_sheet(sheet, pack, sheets.merge_csv(sheet, text + "\n"))
     assert [(each.row, each.column) for each in found] == [each[:2] for each in refused]
     assert all(cause in each.message for each, (_, _, cause) in zip(found, refused, strict=True))
 
@@ -199,7 +199,7 @@ def test_every_table_reads_its_own_csv_back_unchanged(archive):
     before = archive.library.title(m.FARM, "My box")
     for part in ("chart-Active", "chart-SAM", "terrain", "counters", "forces-copy"):
         headings, *rows = sheet_of(archive, pack, part).csv_rows
-        load(archive, pack, part, as_csv(headings, rows).decode("utf-8-sig"))
+        load(archive, pack, part, write_csv(headings, rows).decode("utf-8-sig"))
     assert archive.library.title(m.FARM, "My box") == before
 
 

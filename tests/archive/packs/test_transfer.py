@@ -17,20 +17,20 @@ from hexreplay.editing.packs import choose_pack
 from hexreplay.errors import ConflictError
 from hexreplay.packs import custom_titles, module_boards, pictures
 from hexreplay.packs.editors import saving
-from hexreplay.packs.transfer import import_file
-from hexreplay.packs.validation.pack import BadPackError
+from hexreplay.packs.transfer import import_pack
+from hexreplay.packs.validation.pack import InvalidPackError
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.vassal.module import Module
 from hexreplay.web import create_app
 from hexreplay_engine.model.hexes import Grid, coordinates
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.titledata.scans import Scan
-from tests.archive.packs import making as m
+from tests.archive.packs import builders as m
 from tests.archive.vassal import writer as w
 from tests.conftest import CommandLine
 from tests.support import VASSAL_SAMPLES, needs_vassal_samples
 
-PICTURE = pictures.rendition(io.BytesIO(m.scan()))
+PICTURE = pictures.convert_picture(io.BytesIO(m.scan()))
 MAP = """provenance = "schematic"
 stagger_provenance = "supplied"
 grid = { columns = 29, rows = 32 }
@@ -79,10 +79,10 @@ def test_a_different_pack_of_the_same_name_is_never_merged(archive):
     pack = m.fill(archive, m.begin(archive, "Theirs"), "chart-SAM", {(4, 1): "2"})
     mine, theirs = m.exported(archive, pack), m.zipped({"charts.toml": LAYER + 'rows.5 = "3"'})
     with pytest.raises(ConflictError, match="different pack called “Theirs”"):
-        import_file(archive.library, io.BytesIO(theirs))
-    assert import_file(archive.library, io.BytesIO(theirs), name="Other").name == "Other"
-    assert import_file(archive.library, io.BytesIO(theirs), update=True).version == 3
-    assert not import_file(archive.library, io.BytesIO(mine)).added
+        import_pack(archive.library, io.BytesIO(theirs))
+    assert import_pack(archive.library, io.BytesIO(theirs), name="Other").name == "Other"
+    assert import_pack(archive.library, io.BytesIO(theirs), update=True).version == 3
+    assert not import_pack(archive.library, io.BytesIO(mine)).added
     sam = archive.library.title(m.FARM, "Theirs").charts["SAM"]
     assert (sam.cell(4, 0), sam.cell(5, 0)) == (None, ("3", "supplied"))
 
@@ -91,12 +91,12 @@ def test_a_title_of_ones_own_travels_as_a_pack(archive, tmp_path):
     outline = custom_titles.TitleOutline(
         "Mine", [("Red", "#aa0000"), ("Blue", "#0000aa")], hex_terrain="Bocage"
     )
-    pack = custom_titles.begin_title(archive.library, outline, Grid(4, 4, labels="dotted"))
+    pack = custom_titles.create_title(archive.library, outline, Grid(4, 4, labels="dotted"))
     with closing(Archive(tmp_path / "other")) as there:
-        import_file(there.library, io.BytesIO(m.exported(archive, pack)))
+        import_pack(there.library, io.BytesIO(m.exported(archive, pack)))
         assert there.library.title("own-mine") == archive.library.title("own-mine")
         assert (
-            import_file(there.library, io.BytesIO(m.exported(archive, pack)), "Yours").title
+            import_pack(there.library, io.BytesIO(m.exported(archive, pack)), "Yours").title
             == "own-yours"
         )
 
@@ -110,8 +110,8 @@ def test_a_pack_that_was_edited_by_hand_and_zipped_again_reads_the_same(archive)
         packed.writestr("box/charts.toml", (LAYER + 'rows.5 = "3"').encode("utf-16"))
         packed.writestr("box/map.png", m.scan())
         packed.writestr("__MACOSX/box/._map.toml", b"\0\5")
-    assert import_file(archive.library, data).added
-    assert not import_file(archive.library, data).added
+    assert import_pack(archive.library, data).added
+    assert not import_pack(archive.library, data).added
     title = archive.library.title(m.FARM, "Theirs")
     assert archive.library.picture(title.map.scan.file) == (PICTURE.data, "image/jpeg")
     assert title.charts["SAM"].cell(5, 0).value == "3"
@@ -202,12 +202,12 @@ def test_a_mangled_pack_is_refused_or_else_can_be_played_with(cli, archive, file
     lines[at] = f"{lines[at].partition(' = ')[0]} = {data.draw(st.sampled_from(odd))}"
     picture = {shelf.title(m.FARM, "My box").map.scan.file: PICTURE.data}
     try:
-        import_file(
+        import_pack(
             archive.library,
             io.BytesIO(m.zipped(files | picture | {name: "\n".join(lines)})),
             update=True,
         )
-    except BadPackError as error:
+    except InvalidPackError as error:
         problems = error.problems
     else:
         problems = []
@@ -253,12 +253,12 @@ def test_a_photograph_is_turned_upright_made_smaller_and_stripped():
     image.paste("red", (0, 0, 3000, 300))
     exif[0x0112], exif[0x013B] = 6, "Player A"  # To be turned a quarter clockwise; the artist.
     image.save(data, "JPEG", exif=exif, comment="Player A")
-    made = pictures.rendition(data)
+    made = pictures.convert_picture(data)
     upright = Image.open(io.BytesIO(made.data))
     assert upright.size == (made.width, made.height) == (240, 4800)
     assert upright.getpixel((100, 100)) == pytest.approx((255, 0, 0), abs=4)
     assert b"Player A" not in made.data
-    assert b"Player A" not in pictures.rendition(io.BytesIO(made.data + b"Player A")).data
+    assert b"Player A" not in pictures.convert_picture(io.BytesIO(made.data + b"Player A")).data
 
 
 @pytest.mark.parametrize(
@@ -267,7 +267,7 @@ def test_a_photograph_is_turned_upright_made_smaller_and_stripped():
 def test_pictures_of_any_depth_keep_their_look(mode, colour, seen):
     data = io.BytesIO()
     Image.new(mode, (60, 60), colour).save(data, "PNG")
-    made = Image.open(io.BytesIO(pictures.rendition(data).data))
+    made = Image.open(io.BytesIO(pictures.convert_picture(data).data))
     assert made.getpixel((5, 5)) == pytest.approx((seen,) * 3, abs=2)
 
 

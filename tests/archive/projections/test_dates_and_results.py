@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from hexreplay.projections.dates import sortable_date
 from hexreplay.projections.results import read_result
-from hexreplay.projections.search_text import snippet, words_of
+from hexreplay.projections.search_text import snippet, tokenize
 
 SIDES = ("Israeli", "Egyptian")
 
@@ -98,7 +98,7 @@ def test_a_name_that_played_both_sides_or_a_loser_among_three_tells_no_winner():
 
 def test_words_lose_their_case_and_accents():
     text = "Łódź, STRASSE straße Cafe\u0301 ЁЖ 奉天 4-3-12"
-    assert words_of(text) == [
+    assert tokenize(text) == [
         "lodz",
         "strasse",
         "strasse",
@@ -120,4 +120,4 @@ def test_a_snippet_is_cut_between_words_round_its_match():
 
 @given(st.text(max_size=100), st.text("abé", min_size=1, max_size=2))
 def test_a_snippet_is_a_stretch_of_its_text(text, word):
-    assert "".join(snippet(text, words_of(word))).strip("…") in " ".join(text.split())
+    assert "".join(snippet(text, tokenize(word))).strip("…") in " ".join(text.split())

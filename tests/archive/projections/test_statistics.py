@@ -10,7 +10,7 @@ from hexreplay.projections.catalogue import catalogue
 from tests.archive.projections.games import log, season, store
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag
-from tests.archive.vassal.test_meaning import FARM_MODULE, FARM_STEPS, farm_log
+from tests.archive.vassal.test_interpretation import FARM_MODULE, FARM_STEPS, farm_log
 from tests.support import OPENING
 
 SCENARIO = "/titles/chinese-farm/custom"

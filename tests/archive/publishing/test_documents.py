@@ -4,15 +4,15 @@ from hypothesis import strategies as st
 
 from hexreplay.editing import corrections, notes, variations
 from hexreplay.publishing.articles.blocks import COLOURS, Block, write_block
-from hexreplay.publishing.articles.drafting import draft
+from hexreplay.publishing.articles.drafting import draft_article
 from hexreplay.publishing.articles.html import HtmlWriter
-from hexreplay.publishing.articles.parser import read
-from hexreplay.publishing.articles.parts import Mention, plain_text
+from hexreplay.publishing.articles.parser import parse_article
+from hexreplay.publishing.articles.parts import GameLink, plain_text
 from hexreplay.render.figures import Figure
 from hexreplay.render.surface_factory import surface_for
-from hexreplay.store.note_records import Note, Shape
+from hexreplay.store.records import Note, Shape
 from hexreplay_engine.model.pieces import Point
-from tests.archive.publishing.writing import block, composed, every_block
+from tests.archive.publishing.builders import block, composed, every_block
 from tests.archive.vassal import writer as w
 
 WORDS = st.text(st.characters(codec="utf-8") | st.sampled_from('"\\`“”(),: \n'), max_size=12)
@@ -40,7 +40,7 @@ FIGURES = st.builds(
 @given(FIGURES, WORDS.map(lambda text: " ".join(text.replace("\0", "").split())))
 def test_a_block_reads_back_as_it_was_written(figure, caption):
     written = Block("figure", "game", figure, caption)
-    assert [passage.part for passage in read(write_block(written))] == [written]
+    assert [passage.part for passage in parse_article(write_block(written))] == [written]
 
 
 @given(
@@ -48,14 +48,14 @@ def test_a_block_reads_back_as_it_was_written(figure, caption):
 )
 def test_any_text_can_be_read(pieces):
     text = "".join(pieces)
-    assert all(1 <= each.line <= each.end <= text.count("\n") + 1 for each in read(text))
+    assert all(1 <= each.line <= each.end <= text.count("\n") + 1 for each in parse_article(text))
 
 
 def test_a_block_typed_by_hand_reads_like_a_clean_one():
     typed = "``` Figure\r\n Game :x\r\n\r\nAT: l-1 \r\ncrop: 1, 2, 3, 4\r\n"
     typed += "Label: Blue 1811 “A b”\r\n```"
     label = Shape("label", ("1811",), "blue", "A b")
-    assert read(typed)[0].part == Block(
+    assert parse_article(typed)[0].part == Block(
         "figure", "x", Figure("l-1", crop=(1, 2, 3, 4), shapes=(label,))
     )
 
@@ -115,7 +115,7 @@ def test_prose_points_into_the_game_of_the_nearest_block(cli, archive, game, at,
         archive, f"At #3, `1811` and 1811.\n\n{figure}\n\n## Next\n\n1010\n\n{second}"
     )
     step, place = (span.link for span in document.sections[0].part.text if span.link)
-    assert (step, place[:3]) == (Mention(game, at(3)), (game, at(2), "1811"))
+    assert (step, place[:3]) == (GameLink(game, at(3)), (game, at(2), "1811"))
     assert document.sections[3].part.text[0].link.game == other
     assert document.shown[1].source.startswith("Other · ")
 
@@ -148,7 +148,7 @@ def test_only_pages_can_be_linked_to(archive, link):
 
 def drafted(archive, game):
     view = archive.view(game)
-    return draft(view, surface_for(view), archive.notebook(game)).text
+    return draft_article(view, surface_for(view), archive.notebook(game)).text
 
 
 def test_a_draft_has_the_turns_the_turning_points_and_the_comments(archive, game, at):

@@ -13,7 +13,7 @@ def test_a_slug_comes_from_the_first_title_and_never_changes(archive):
     assert slugs == ["deja-vu-sharons-road", "deja-vu-sharons-road-2", "new-2", "article"]
     editing.save(archive, slugs[0], ArticleDraft("Another title", revision=1))
     assert editing.find(archive, slugs[0]).content.title == "Another title"
-    assert [each.slug for each in editing.listing(archive)] == [slugs[0], *slugs[:0:-1]]
+    assert [each.slug for each in editing.list_articles(archive)] == [slugs[0], *slugs[:0:-1]]
 
 
 def test_a_stale_edit_is_a_conflict_and_stores_nothing(archive):

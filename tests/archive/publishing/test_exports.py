@@ -13,9 +13,9 @@ from hexreplay.publishing.articles import editing, flattening, parts
 from hexreplay.publishing.articles.editing import ArticleDraft
 from hexreplay.publishing.articles.forum import write_forum_post
 from hexreplay.publishing.articles.markdown import write_markdown
-from hexreplay.publishing.articles.parser import read
+from hexreplay.publishing.articles.parser import parse_article
 from hexreplay.publishing.articles.word import write_docx
-from tests.archive.publishing.writing import block, every_block, unzipped
+from tests.archive.publishing.builders import block, every_block, unzipped
 from tests.support import OPENING
 
 HOSTILE = "<b id=planted>x</b> [url=y]z[/url]"
@@ -50,11 +50,11 @@ def flat_of(run):
 
 
 def prose():
-    return flat_of([passage.part for passage in read(PROSE)])
+    return flat_of([passage.part for passage in parse_article(PROSE)])
 
 
 def test_markdown_reads_back_as_the_same_document():
-    assert [passage.part for passage in read(write_markdown(prose()))][2:] == prose().parts
+    assert [passage.part for passage in parse_article(write_markdown(prose()))][2:] == prose().parts
 
 
 @given(st.text("<>&;#*_`[]()!\\|~=+-.1a ", min_size=1).filter(lambda text: text == text.strip()))

@@ -11,8 +11,8 @@ from hexreplay.editing import notes
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.editing import ArticleDraft
 from hexreplay.publishing.articles.exporting import export_article
-from hexreplay.store.note_records import Note, Shape
-from tests.archive.publishing.writing import block, unzipped
+from hexreplay.store.records import Note, Shape
+from tests.archive.publishing.builders import block, unzipped
 
 BLUE = (0x15, 0x59, 0xC7)
 

@@ -68,7 +68,7 @@ def test_a_double_click_makes_one_article_and_one_figure(archive, client, game, 
     figures = f"/games/{game}/figures"
     (slug,) = {each.json["slug"] for each in twice(figures, json={"figure": {"at": at(2)}})}
     twice(figures, json={"figure": {"at": at(3)}, "article": slug})
-    assert len(editing.listing(archive)) == 2
+    assert len(editing.list_articles(archive)) == 2
     assert editing.find(archive, slug).content.text.count("```figure") == 2
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 from hexreplay.editing import notes
 from hexreplay.render import animation, rasters
 from hexreplay.render.svg import tag
-from hexreplay.store.note_records import Note, Shape
+from hexreplay.store.records import Note, Shape
 from tests.archive.vassal import writer as w
 
 
@@ -24,7 +24,7 @@ def greens(picture):
 
 def lettered(text):
     svg = tag("svg", tag("text", text, y=30, font_size=30), viewBox="0 0 40 40")
-    return opened(rasters.as_png(svg, (40, 40)))
+    return opened(rasters.svg_to_png(svg, (40, 40)))
 
 
 @pytest.mark.parametrize("sign", "→≈−½Ж")
@@ -65,9 +65,9 @@ def test_a_gif_has_each_steps_drawings_and_renders_the_map_once(
         rendered.append("Chinese Farm<" in svg and "hex-numbers" in svg)
         return as_png(svg, *rest)
 
-    as_png = rasters.as_png
-    monkeypatch.setattr(rasters, "as_png", counting)
-    monkeypatch.setattr(animation, "as_png", counting)
+    as_png = rasters.svg_to_png
+    monkeypatch.setattr(rasters, "svg_to_png", counting)
+    monkeypatch.setattr(animation, "svg_to_png", counting)
     options = ("--from", 2, "--step", 4, "--crop", "1710", "2313", "--width", 500)
     gif = opened(cli.run("export", game, "--format", "gif", *options).stdout_bytes)
     frames = [

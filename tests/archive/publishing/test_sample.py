@@ -5,7 +5,7 @@ from collections import Counter
 from hexreplay.projections.analysis import turning_points
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.blocks import KEYWORDS
-from hexreplay.publishing.articles.documents import of_article
+from hexreplay.publishing.articles.documents import compose_article
 from hexreplay.publishing.articles.samples import add_sample_articles
 from hexreplay.render.charts.series import combat_luck_plot
 from hexreplay_engine.model import events as ev
@@ -21,8 +21,8 @@ def test_without_its_game_the_sample_is_left_out(archive):
 def test_the_sample_shows_every_block_and_is_true_to_its_game(cli, archive):
     game = cli.store(ROOT / "seeds" / "chinese-farm-i.txt")
     assert add_sample_articles(archive) == add_sample_articles(archive) == []
-    (article,) = editing.listing(archive)
-    document, view = of_article(archive, article), archive.view(game)
+    (article,) = editing.list_articles(archive)
+    document, view = compose_article(archive, article), archive.view(game)
     assert (document.faults, document.caution) == ([], "Machine-played game")
     assert {each.exhibit.block.kind for each in document.shown} == set(KEYWORDS)
     (variation,) = {each.exhibit.view for each in document.shown} - {view}

@@ -8,9 +8,9 @@ from hexreplay.editing import corrections, variations
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.editing import ArticleDraft
 from hexreplay.store import articles, streams
-from hexreplay.store.article_records import ArticleListed, ArticleRevised
 from hexreplay.store.encoding import StreamHead
-from tests.archive.publishing.writing import block, composed
+from hexreplay.store.records import ArticleListed, ArticleRevised
+from tests.archive.publishing.builders import block, composed
 
 
 def correct(archive, game):
@@ -51,8 +51,10 @@ def test_links_that_were_stored_without_their_steps_are_worked_out(archive, clie
     def stored(words):
         return ArticleRevised("A", words, streams.now())
 
-    first = streams.following(StreamHead("a:a"), [stored(text)])
-    archive.log.append(first + streams.following(StreamHead(articles.INDEX), [ArticleListed("a")]))
+    first = streams.encode_records(StreamHead("a:a"), [stored(text)])
+    archive.log.append(
+        first + streams.encode_records(StreamHead(articles.INDEX), [ArticleListed("a")])
+    )
     now = correct(archive, game)
     articles.revise(archive.log, editing.find(archive, "a"), stored(f"{text}\nAnd #5.\n"))
     assert targets(client.get("/articles/a").text) == [at(12), at(9), now(5)]
@@ -63,7 +65,7 @@ def test_links_that_were_stored_without_their_steps_are_worked_out(archive, clie
 
 def test_played_corrected_and_what_if_figures_are_told_apart(archive, game, at):
     what_if = variations.play(archive, game, at(8), None, "", "1809-1808")
-    variations.label(archive, game, what_if.branch, "North", None)
+    variations.label_line(archive, game, what_if.branch, "North", None)
     steps = (correct(archive, game)(11), at(9), what_if.at)
     text = "\n\n".join(block("figure", game, f"at: {step}") for step in steps)
     assert [each.source.split(" · ")[2:-1] for each in composed(archive, text).shown] == [

@@ -9,8 +9,8 @@ from PIL import Image
 from hexreplay.projections.redaction import Secrets, redacted_steps
 from hexreplay.render.diagram import draw_diagram
 from hexreplay.render.figures import Figure
-from hexreplay.render.overlays import NAMES, available, draw_overlay
-from hexreplay.render.planes import plane_of
+from hexreplay.render.grid_placement import place_grid
+from hexreplay.render.overlays import NAMES, available_overlays, draw_overlay
 from hexreplay.render.surface_factory import surface_for
 from hexreplay_engine.analysis.narration import Labels, describe
 from hexreplay_engine.analysis.overlays import front_line
@@ -20,7 +20,7 @@ from hexreplay_engine.model.pieces import Counter, Piece
 from hexreplay_engine.model.replay import Replay
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import pixel, position
-from tests.archive.vassal.test_meaning import FARM_MODULE, FARM_STEPS, farm_log
+from tests.archive.vassal.test_interpretation import FARM_MODULE, FARM_STEPS, farm_log
 from tests.support import OPENING
 
 
@@ -57,11 +57,11 @@ def test_a_surrounded_unit_is_shown_cut_off(cli, archive, file):
 def test_a_bound_vassal_game_has_the_rules_overlays_on_the_modules_own_hexes(cli, archive, file):
     game = cli.store(file(farm_log(FARM_STEPS)), "--module", file(FARM_MODULE))
     view = archive.view(game)
-    assert available(view, surface_for(view, str)) == ["moves", "heat", "difference"]
+    assert available_overlays(view, surface_for(view, str)) == ["moves", "heat", "difference"]
     cli.json("settings", game, "--bind", "chinese-farm", "I", "--dead-pile", "Dead")
     view = archive.view(game)
     surface = surface_for(view, str)
-    assert plane_of(view, surface).centre("0230") == pytest.approx(pixel("0230"), abs=1)
+    assert place_grid(view, surface).centre("0230") == pytest.approx(pixel("0230"), abs=1)
     assert "1 in all" in draw_overlay("heat", view, surface, view.last, "Main").key
     assert "<path" in draw_overlay("zones", view, surface, 0, "Main").under
 

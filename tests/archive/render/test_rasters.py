@@ -133,7 +133,7 @@ def test_a_picture_is_drawn_once_and_many_come_in_one_file(cli, client, file, mo
 
 
 def test_a_drawing_that_never_ends_costs_only_itself(cli, game_with, monkeypatch):
-    monkeypatch.setattr(worker_pool, "LONGEST_SECONDS", 2)
+    monkeypatch.setattr(worker_pool, "TIMEOUT_SECONDS", 2)
     noise = '<filter id="f"><feTurbulence baseFrequency="0.5" numOctaves="2000000"/></filter>'
     game = game_with(
         **{"unit.svg": counter(f'{noise}<rect width="40" height="40" filter="url(#f)"/>')}

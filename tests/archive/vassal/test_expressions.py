@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hexreplay.render.replay.frames import build_frames
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.vassal.expressions import ExpressionError, evaluate
-from hexreplay.vassal.faces import Text, own_face
+from hexreplay.vassal.faces import FaceText, own_face
 from tests.archive.vassal import writer as w
 
 KNOWN = {"S": "4", "Side": "Red", "On": "true", "Main\tVP": "7", "A B": "2"}
@@ -91,7 +91,7 @@ def test_a_layer_that_cannot_be_worked_out_keeps_its_saved_level(traits):
 def test_a_labels_html_is_its_words():
     html = "<html><style>b {color:red}</style><b>7</b> &amp; <script>x</script>8<br>Gds</html>"
     face = own_face(("label;;;14", "piece;;;u.png;U"), (html, ""))
-    assert [part.lines for part in face.parts if isinstance(part, Text)] == [("7 & 8", "Gds")]
+    assert [part.lines for part in face.parts if isinstance(part, FaceText)] == [("7 & 8", "Gds")]
     assert face.name == "U (7 & 8 Gds)"
 
 

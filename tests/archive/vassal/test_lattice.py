@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexreplay.vassal.grids import Locator
-from hexreplay.vassal.lattice import Lattice, fit
+from hexreplay.vassal.lattice import Lattice, fit_lattice
 
 # Raw hex (0, 0) is at 30, 35; each column is 60 further right, and the odd ones are 35 lower.
 PLAIN = Lattice(60, 70, 30, 35, False)
@@ -44,10 +44,10 @@ def test_a_sideways_lattice_swaps_the_axes():
 
 @pytest.mark.parametrize("others", [[], [(1003, 11), (47, 777)], [(2**31, -(2**31))]])
 def test_eight_pieces_are_enough(others):
-    lattice = fit(EIGHT + others)
+    lattice = fit_lattice(EIGHT + others)
     assert (lattice.dx, lattice.dy, lattice.u0, lattice.v0) == pytest.approx((60, 70, 30, 35))
     assert not lattice.sideways
-    assert fit(others + EIGHT[::-1]) == lattice
+    assert fit_lattice(others + EIGHT[::-1]) == lattice
 
 
 @settings(max_examples=20)
@@ -59,7 +59,7 @@ def test_pieces_get_the_hexes_that_vassal_gives_them(chance, dy, stretch, sidewa
     for _ in range(count):
         x, y = snapped(chance.randrange(lines), chance.randrange(lines), dx, dy, sideways)
         pieces.append((x + chance.randint(-2, 2), y + chance.randint(-2, 2)))
-    lattice = fit(pieces + scattered(chance, chance.randint(0, count // 2), 10_000))
+    lattice = fit_lattice(pieces + scattered(chance, chance.randint(0, count // 2), 10_000))
     assert lattice.sideways == sideways
     board = fromstring(
         f'<Board><HexGrid dx="{dx}" dy="{dy}" x0="17" y0="40" sideways="{str(sideways).lower()}">'
@@ -76,29 +76,29 @@ def test_pieces_get_the_hexes_that_vassal_gives_them(chance, dy, stretch, sidewa
 
 def test_twenty_thousand_points():
     pieces = [snapped(column, row, 55.43, 64) for column in range(120) for row in range(112)]
-    lattice = fit(pieces + scattered(random.Random(1), 6560, 10_000))
+    lattice = fit_lattice(pieces + scattered(random.Random(1), 6560, 10_000))
     assert (lattice.dx, lattice.dy) == pytest.approx((55.43, 64), abs=0.01)
 
 
 @pytest.mark.parametrize("count", range(6))
 def test_too_few_points(count):
-    assert fit(EIGHT[:count]) is None
+    assert fit_lattice(EIGHT[:count]) is None
 
 
 @settings(max_examples=15)
 @given(seeds, st.integers(8, 60), st.integers(100, 10_000))
 def test_random_points(chance, count, size):
-    assert fit(scattered(chance, count, size)) is None
+    assert fit_lattice(scattered(chance, count, size)) is None
 
 
 @pytest.mark.parametrize("step", [(0, 70), (60, 0), (60, 35), (60, 105), (180, 35)])
 @pytest.mark.parametrize("beside", [[], [(90, 0), (210, 280)]])
 def test_points_on_one_line(step, beside):
-    assert fit([(30 + n * step[0], 35 + n * step[1]) for n in range(15)] + beside) is None
+    assert fit_lattice([(30 + n * step[0], 35 + n * step[1]) for n in range(15)] + beside) is None
 
 
 @settings(max_examples=15)
 @given(seeds, st.integers(20, 300), st.integers(8, 200))
 def test_a_square_grid(chance, side, count):
     squares = [(24 + x * side, 24 + y * side) for x, y in scattered(chance, count, 16)]
-    assert fit(squares + scattered(chance, count // 4, 16 * side)) is None
+    assert fit_lattice(squares + scattered(chance, count // 4, 16 * side)) is None

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from hexreplay.ingest.importing import check_logs
 from hexreplay.ingest.unpacking import Upload
-from hexreplay.ingest.vassal.joining import join
+from hexreplay.ingest.vassal.joining import join_logs
 from hexreplay.render.replay.frames import build_frames
 from hexreplay.render.vassal.surface import ModuleSurface
 from hexreplay.schemas import games
-from hexreplay.vassal.dice import with_rolls
+from hexreplay.vassal.dice import normalize_rolls
 from hexreplay.vassal.log import read_vassal
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
@@ -47,7 +47,7 @@ def test_a_log_with_its_module_from_import_to_history(cli, file):
 
 
 def test_events_keep_pixels_dice_chat_and_their_step():
-    steps = join([read(w.log_file(START, STEPS))]).main
+    steps = join_logs([read(w.log_file(START, STEPS))]).main
     assert steps[1][0] == ev.Moved(
         ("1",), (THERE,), by="Player A", source=ev.Source("game.vlog", log_step=1)
     )
@@ -126,7 +126,7 @@ def test_a_roll_in_a_modules_own_words_is_known_by_its_property():
     ]
     rolls = [
         [e.dice for e in step if isinstance(e, ev.Rolled)]
-        for step in with_rolls(read(w.log_file([], steps)).steps, {}, undos={3})
+        for step in normalize_rolls(read(w.log_file([], steps)).steps, {}, undos={3})
     ]
     assert rolls == [[], [(3, 4)], [(3, 4)], []]
 

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from hexreplay.vassal.module import Module
-from hexreplay.vassal.sequence_encoding import split, unchain
+from hexreplay.vassal.sequence_encoding import split, split_traits
 from hexreplay_engine import limits
 from hexreplay_engine.model.events import Panel
 from hexreplay_engine.problems import UnreadableError
@@ -40,7 +40,7 @@ def extension(additions, about='module="Test Module"', width=200):
 
 def stored(module):
     buffer = io.BytesIO()
-    module.write_essentials(buffer)
+    module.write_stripped(buffer)
     return buffer.getvalue()
 
 
@@ -119,7 +119,7 @@ def test_owners_are_removed_from_piece_definitions():
     module = opened(bare(f"<x.PieceSlot>{piece}</x.PieceSlot>"))
     build = zipfile.ZipFile(io.BytesIO(stored(module))).read("buildFile.xml")
     assert w.PASSWORD.encode() not in build
-    assert unchain(split(fromstring(build)[0].text, "/")[3]) == ["null;", "", "", "null;0;0"]
+    assert split_traits(split(fromstring(build)[0].text, "/")[3]) == ["null;", "", "", "null;0;0"]
     assert opened(stored(module)).id == module.id
 
 

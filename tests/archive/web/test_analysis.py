@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from hexreplay.editing import notes
-from hexreplay.store.note_records import Note
-from tests.archive.projections.test_luck import BY_HAND
+from hexreplay.store.records import Note
+from tests.archive.projections.analysis.test_luck import BY_HAND
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position, roll
 from tests.archive.web.checks import MARKUP, assert_sound

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hexreplay.editing import notes
-from hexreplay.store.note_records import Note
+from hexreplay.store.records import Note
 from tests.archive.web.checks import MARKUP, assert_sound
 from tests.archive.web.replays import HEXES, at_step, choose, open_replay, spot, stroke
 from tests.support import OPENING

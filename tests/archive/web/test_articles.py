@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 from hexreplay.editing import notes, variations
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.editing import ArticleDraft
-from hexreplay.store.note_records import Note, Shape
-from tests.archive.publishing.writing import block, every_block
+from hexreplay.store.records import Note, Shape
+from tests.archive.publishing.builders import block, every_block
 from tests.archive.web.checks import MARKUP, assert_accessible, assert_sound
 from tests.support import OPENING
 

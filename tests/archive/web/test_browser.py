@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position, roll
-from tests.archive.vassal.test_meaning import FARM_MODULE, FARM_STEPS, farm_log
+from tests.archive.vassal.test_interpretation import FARM_MODULE, FARM_STEPS, farm_log
 from tests.archive.web.replays import (
     HEXES,
     POINTS,

@@ -5,7 +5,7 @@ from PIL import Image, ImageSequence
 from playwright.sync_api import expect
 
 from hexreplay.editing import notes
-from hexreplay.store.note_records import Note, Shape
+from hexreplay.store.records import Note, Shape
 from tests.archive.web.replays import choose, open_replay
 from tests.support import OPENING
 

@@ -3,7 +3,7 @@ from threading import Event
 from playwright.sync_api import expect
 
 from hexreplay.jobs.queue import JobQueue
-from tests.archive.ingest.test_joining import FIRST
+from tests.archive.ingest.vassal.test_joining import FIRST
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position, roll
 from tests.archive.web.replays import art, assert_follows_show, at_step

@@ -7,7 +7,7 @@ from hexreplay.editing.packs import choose_pack
 from hexreplay.packs import custom_titles, pictures
 from hexreplay.packs.editors import saving
 from hexreplay_engine.model.hexes import Grid
-from tests.archive.packs import making as m
+from tests.archive.packs import builders as m
 from tests.archive.web.checks import MARKUP, assert_sound
 from tests.support import OPENING
 
@@ -114,7 +114,7 @@ def test_every_brush_paints_and_fill_and_undo_work(page, archive):
     m.save_map(
         archive,
         m.begin(archive),
-        pictures.rendition(io.BytesIO(m.scan())),
+        pictures.convert_picture(io.BytesIO(m.scan())),
         terrain={"woods": "0505 0506 0909"},
     )
     page.goto(f"{PACK}/map")
@@ -253,7 +253,7 @@ def test_every_page_is_sound(page, cli, archive):
     outline = custom_titles.TitleOutline(
         MARKUP[:60], [("Red", "#aa0000"), ("Blue", "#0000aa")], hex_terrain=MARKUP[12:42]
     )
-    mine = custom_titles.begin_title(shelf, outline, Grid(4, 4)).title
+    mine = custom_titles.create_title(shelf, outline, Grid(4, 4)).title
     game = cli.store(OPENING)
     choose_pack(archive, game, "My box")
     scenario = list(shelf.title(m.FARM, "My box").scenarios)[-1]

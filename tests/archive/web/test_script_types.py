@@ -10,7 +10,7 @@ import pytest
 
 from hexreplay.editing import notes
 from hexreplay.render.replay import frame_pages
-from hexreplay.store.note_records import Note, Shape
+from hexreplay.store.records import Note, Shape
 from tests.archive.vassal import pbem, writer
 from tests.archive.web.test_crisis_replay import LOG
 

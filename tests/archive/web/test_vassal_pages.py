@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.archive.ingest.test_joining import FIRST, SECOND, THIRD
+from tests.archive.ingest.vassal.test_joining import FIRST, SECOND, THIRD
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, large_module, pixel, position, roll, say
 from tests.archive.web.replays import at_step

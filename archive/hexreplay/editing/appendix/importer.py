@@ -1,7 +1,7 @@
 """Adds what an appendix holds to a game that is being imported.
 
-An import calls ``split`` on a file's text, reads the log, and gives its change to
-``add`` once the main line is in it. If there are problems it stores nothing; otherwise the
+An import calls ``split_appendix`` on a file's text, reads the log, and gives its change to
+``add_appendix`` once the main line is in it. If there are problems it stores nothing; otherwise the
 change's events, which now include the appendix's, go to the event log in one transaction.
 """
 
@@ -23,16 +23,15 @@ from hexreplay.editing.appendix.reader import (
     read_blocks,
 )
 from hexreplay.editing.appendix.writer import exported_notes
-from hexreplay.editing.new_lines import BranchPoint, OrdersError, play_orders
+from hexreplay.editing.branching import BranchPoint, OrdersError, play_orders
 from hexreplay.errors import RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.successors import Successors
 from hexreplay.render.surfaces import MAIN_MAP
-from hexreplay.store import games, line_records, records, streams
-from hexreplay.store.details import Details
+from hexreplay.store import games, records, streams
 from hexreplay.store.encoding import StreamHead
-from hexreplay.store.note_records import FindingAccepted, Note, NoteRemoved, NoteWritten
 from hexreplay.store.notebooks import Notebook
+from hexreplay.store.records import Details, FindingAccepted, Note, NoteRemoved, NoteWritten
 from hexreplay.text import stored_file_name
 from hexreplay_engine.model.events import Said
 from hexreplay_engine.model.game import GameId, LineId, StepId
@@ -49,7 +48,7 @@ Appendix: TypeAlias = tuple[lines.OrderLine | lines.Comment, ...]
 _HEADING = re.compile(r"=+\s*annotations\s*=*", re.IGNORECASE)
 
 
-def split(text: str) -> tuple[str, Appendix]:
+def split_appendix(text: str) -> tuple[str, Appendix]:
     """Return the log, and the lines after its appendix's heading, numbered as in the whole text."""
     if "annotations" not in text.lower():
         return text, ()
@@ -61,7 +60,7 @@ def split(text: str) -> tuple[str, Appendix]:
     return text, ()
 
 
-def add(
+def add_appendix(
     archive: Archive,
     change: games.GameChange,
     appendix: Appendix,
@@ -78,13 +77,15 @@ def add(
     return _AppendixImporter(change, archive.library, notebook, file).run(appendix, line)
 
 
-def problems(reading: ReadResult, library: Library, appendix: Appendix, file: str) -> list[Problem]:
-    """Return what ``add`` would object to, for a game that is not to be stored."""
+def check_appendix(
+    reading: ReadResult, library: Library, appendix: Appendix, file: str
+) -> list[Problem]:
+    """Return what ``add_appendix`` would object to, for a game that is not to be stored."""
     if not appendix or reading.problems:
         return []
     change = games.GameChange(GameId(""), None)
     change.record(records.GameDescribed(reading.header))
-    change.make_main(reading.steps)
+    change.set_main_line(reading.steps)
     return _AppendixImporter(change, library, Notebook(StreamHead(""), []), file).run(
         appendix, None
     )
@@ -120,7 +121,7 @@ class _AppendixImporter:
                 self._annotate(block, view)
                 waiting += [(each, view) for each in reversed(block.variations)]
         if not self._problems:
-            self._change.events += streams.following(self._notebook.head, self._records())
+            self._change.events += streams.encode_records(self._notebook.head, self._records())
         return sorted(self._problems, key=lambda problem: problem.line or 0)[:MOST_PROBLEMS]
 
     @contextmanager
@@ -162,15 +163,13 @@ class _AppendixImporter:
         view = self._view(end.line)
         line = view.game.lines[view.game.owner(end.step, end.line)]
         if (name or block.hidden) and line.kind == "variation" and not self._labelled(line.id):
-            self._change.record(
-                line_records.LineLabelled(line.id, streams.now(), name, block.hidden)
-            )
+            self._change.record(records.LineLabelled(line.id, streams.now(), name, block.hidden))
         return view
 
     def _labelled(self, line: LineId) -> bool:
         """What has been said of a line in this archive stands."""
         history = self._change.stored.history if self._change.stored else ()
-        return any(isinstance(r, line_records.LineLabelled) and r.line == line for r in history)
+        return any(isinstance(r, records.LineLabelled) and r.line == line for r in history)
 
     def _annotate(self, block: AppendixBlock, view: InterpretedLine) -> None:
         for noted in block.notes:

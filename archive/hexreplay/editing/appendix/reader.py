@@ -7,7 +7,7 @@ from typing import Any, get_args, get_type_hints
 
 from msgspec.structs import replace
 
-from hexreplay.store.note_records import Acceptance, Glyph, Note, Shape
+from hexreplay.store.records import Acceptance, Glyph, Note, Shape
 from hexreplay_engine.model.game import StepId
 from hexreplay_engine.model.hexes import LABEL, Hex
 from hexreplay_engine.model.pieces import Point

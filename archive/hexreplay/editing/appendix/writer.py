@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from hexreplay.projections.placed_notes import rehomed
-from hexreplay.projections.step_links import recounted, text_on
+from hexreplay.projections.placed_notes import relocate_notes
+from hexreplay.projections.step_links import note_text_on, renumber_for_line
 from hexreplay.projections.successors import Successors
-from hexreplay.store.note_records import FindingAccepted, Note, Shape
 from hexreplay.store.notebooks import Notebook
+from hexreplay.store.records import FindingAccepted, Note, Shape
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Game, Line, LineId, StepId
 from hexreplay_engine.model.pieces import PieceId, Point
@@ -45,8 +45,10 @@ def write_appendix(
 def exported_notes(notebook: Notebook, successors: Successors) -> Iterator[Note]:
     """Yield the notes as a log has them. A log has no replaced line, so none is left on one."""
     for note in (each for each in notebook.notes.values() if successors.game.locate(each.step)):
-        yield replace(note, text=text_on(successors.home(note.step), note, notebook, successors))
-    yield from rehomed(notebook, successors)
+        yield replace(
+            note, text=note_text_on(successors.home(note.step), note, notebook, successors)
+        )
+    yield from relocate_notes(notebook, successors)
 
 
 class _Writer:
@@ -99,7 +101,7 @@ class _Writer:
     def _about(self, number: int, line: LineId, units: set[PieceId]) -> Iterator[str | Line]:
         step = self._game.step_id(number, line)
         for note in self._notes[step]:
-            text = recounted(note.text, self._successors.home(step), line, self._successors)
+            text = renumber_for_line(note.text, self._successors.home(step), line, self._successors)
             subjects = (note.unit if note.unit in units else "", note.hex)
             yield _joined(
                 "note",

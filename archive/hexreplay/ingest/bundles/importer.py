@@ -18,7 +18,7 @@ from hexreplay.packs import transfer
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.replay.frames import build_frames
 from hexreplay.render.surface_factory import surface_for
-from hexreplay.spool import Spool, chunks
+from hexreplay.spool import Spool, read_chunks
 from hexreplay.store import bundle_format, games, sources
 from hexreplay.store.bundle_format import MANIFEST, MODULE, PACK, damaged_error
 from hexreplay.store.event_log import EventLog
@@ -43,7 +43,7 @@ def is_bundle(upload: Upload) -> bool:
         upload.content.seek(0)
 
 
-def store(archive: Archive, upload: Upload, outcome: ImportOutcome) -> None:
+def import_bundle(archive: Archive, upload: Upload, outcome: ImportOutcome) -> None:
     """Import a bundle. Nothing is stored until all of it has been tried in a scratch archive."""
     try:
         with ExitStack() as stack:
@@ -72,14 +72,14 @@ def _store(
 
     module_file, pack = (_extract(packed, name, stack) for name in (MODULE, PACK))
     module = Module(module_file) if module_file else None
-    offered = games.assemble(lambda name: theirs.get(name, ()), game_id)
+    offered = games.from_streams(lambda name: theirs.get(name, ()), game_id)
     assert offered  # Its tree has been checked.
     if module and module.id != offered.module:
         raise damaged_error("its module is not the one that its game names")
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     trial = stack.enter_context(closing(Archive(folder)))
     if pack:
-        brought = transfer.import_file(trial.library, pack, label=PACK)
+        brought = transfer.import_pack(trial.library, pack, label=PACK)
         if transfer.pack_of_game(trial.library, trial.view_of(offered).header) != brought[:2]:
             raise damaged_error("its pack is not the one that its game names")
     if added:
@@ -93,7 +93,7 @@ def _store(
     renaming = []
     if pack:
         try:
-            transfer.import_file(archive.library, pack, label=PACK)
+            transfer.import_pack(archive.library, pack, label=PACK)
         except ConflictError:
             if before and not pack_conflicts.uses_renamed_pack(archive.view_of(before).header):
                 notes.append(_OTHER_PACK)
@@ -133,15 +133,15 @@ def _thread_events(log: EventLog, trial: EventLog, game_id: GameId) -> list[Stor
     """Return the events that let a later copy of the game's mail find the game here too."""
     passages = (each for kept in sources.load(trial, game_id) for each in kept.passages)
     first = next((each for each in passages if each.message), None)
-    return sources.binding(log, first, game_id) if first else []
+    return sources.thread_events(log, first, game_id) if first else []
 
 
 def _extract(packed: zipfile.ZipFile, name: str, stack: ExitStack) -> BinaryIO | None:
     if name not in packed.namelist():
         return None
     limits.MODULE.check(packed.getinfo(name).file_size)
-    with container.undamaged(), packed.open(name) as file:
-        return Spool(stack).add(chunks(file), limits.MODULE)
+    with container.reporting_damage(), packed.open(name) as file:
+        return Spool(stack).add(read_chunks(file), limits.MODULE)
 
 
 def _try_rendering(trial: Archive, game_id: GameId, module: Module | None, grown: set[str]) -> None:

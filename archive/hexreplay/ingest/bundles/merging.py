@@ -6,11 +6,11 @@ from typing import Any
 
 from eventsourcing.persistence import StoredEvent
 
-from hexreplay.store import line_records, records
+from hexreplay.store import records
 from hexreplay.store.bundle_format import Streams
 from hexreplay.store.encoding import decode, head_after
-from hexreplay.store.note_records import FindingAccepted, NoteRemoved, NoteWritten
-from hexreplay.store.streams import following
+from hexreplay.store.records import FindingAccepted, NoteRemoved, NoteWritten
+from hexreplay.store.streams import encode_records
 from hexreplay_engine.problems import UnreadableError
 
 
@@ -33,7 +33,7 @@ def _added(
     for subject in filter(None, map(_subject, new)):
         if subject in changed_here:
             raise _diverged_error(subject[0])
-    return following(head_after(ours[-1]), new)
+    return encode_records(head_after(ours[-1]), new)
 
 
 def _lacking(known: Sequence[Any], offered: Sequence[Any]) -> list[Any]:
@@ -54,11 +54,11 @@ def _subject(record: Any) -> tuple[str, Hashable] | None:
             return "the same note", record.id
         case FindingAccepted():
             return f"a finding under rule {record.rule}", record.step
-        case line_records.LineLabelled():
+        case records.LineLabelled():
             return "the name of a variation", record.line
         case records.LineOpened():
             return "the steps of a line", record.line
-        case records.MainLineChosen() | records.LogsJoined() | line_records.StepCorrected():
+        case records.MainLineChosen() | records.LogsJoined() | records.StepCorrected():
             return "the main line", None
         case records.GameDescribed() | records.DetailsEdited() | records.WithdrawalSet():
             return "the game's details", type(record)

@@ -31,7 +31,7 @@ def import_renamed(
     is_title = offered.title.startswith(OWN_PREFIX)
     stem = offered.title.removeprefix(OWN_PREFIX) if is_title else offered.pack
     name = f"{stem[:LONGEST_STEM]} bundled {mark}"
-    made = transfer.import_file(titles, pack, name)
+    made = transfer.import_pack(titles, pack, name)
     change = games.GameChange(stored.game.id, stored)
     if is_title and made.title != stored.game.header.title:
         change.record(records.GameDescribed(replace(stored.game.header, title=made.title)))

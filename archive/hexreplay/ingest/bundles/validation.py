@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from hexreplay.editing import notes
 from hexreplay.errors import RefusedError
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.store import line_records, records
+from hexreplay.store import records
 from hexreplay.store.bundle_format import ID, LINES, Streams, damaged_error, game_stream_names
 from hexreplay.store.encoding import decode, head_after
 from hexreplay.store.games import RECORDS_WITH_HEAD, game_stream, line_stream
-from hexreplay.store.note_records import FindingAccepted, Note, NoteWritten
 from hexreplay.store.notebooks import Notebook
+from hexreplay.store.records import FindingAccepted, Note, NoteWritten
 from hexreplay.text import without_addresses
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
@@ -51,9 +51,9 @@ def check_tree(game: GameId, streams: Streams) -> list[LineId]:
         elif isinstance(record, RECORDS_WITH_HEAD):
             if record.head not in hashes.get(line_stream(record.line), {""}):
                 raise damaged_error(f"the end of line {record.line} is missing")
-            if isinstance(record, line_records.VariationPlayed):
+            if isinstance(record, records.VariationPlayed):
                 _check_variation(opened[record.line], record.repeats, ends)
-        elif isinstance(record, line_records.StepCorrected) and not (
+        elif isinstance(record, records.StepCorrected) and not (
             0 <= record.step <= ends[record.replaces] and record.inserted >= (not record.step)
         ):
             raise damaged_error("it corrects a step that it does not have")
@@ -73,7 +73,7 @@ def _last_step(game: GameId, opened: records.LineOpened, streams: Streams) -> in
     first = opened.first_step
     last = max(first - 1, 0)  # An empty board has no events.
     for at, (step, event) in enumerate(map(decode, streams.get(line_stream(opened.line), ()))):
-        if isinstance(event, line_records.LineBegun):
+        if isinstance(event, records.LineBegun):
             if at or event.game != game:
                 raise damaged_error("it holds a line that is not its game's")
         elif first <= step <= last + 1:

@@ -45,7 +45,7 @@ LONGEST = 400
 @cache
 def _detectors() -> list[OrderDetector]:
     """One for each title that hexreplay comes with, and one for what all titles share."""
-    library = resources.library()
+    library = resources.shipped_library()
     settings = (library.setup(Header(title, CUSTOM)) for title in library.title_ids())
     lexicons = (Lexicon(each, rulebook_of(each.title).vocabulary) for each in settings)
     return [OrderDetector(Lexicon()), *map(OrderDetector, lexicons)]

@@ -129,9 +129,13 @@ def _unpacked(content: BinaryIO) -> BinaryIO:
         parts = {i.filename: i for i in archive.infolist() if i.filename.endswith(("xml", "rels"))}
         limits.WORKBOOK_UNPACKED.check(sum(info.file_size for info in parts.values()))
         for name, info in parts.items():
-            with container.undamaged(), archive.open(info) as old, plain.open(name, "w") as new:
+            with (
+                container.reporting_damage(),
+                archive.open(info) as old,
+                plain.open(name, "w") as new,
+            ):
                 shutil.copyfileobj(old, new)
-        with container.undamaged(), archive.open("xl/workbook.xml") as workbook:
+        with container.reporting_damage(), archive.open("xl/workbook.xml") as workbook:
             if b"purl.oclc.org/ooxml" in workbook.read(4096):
                 raise UnreadableError(
                     "This workbook is saved as Strict Open XML, which hexreplay cannot read: "

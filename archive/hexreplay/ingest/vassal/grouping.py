@@ -10,7 +10,7 @@ _NEAR = 0.25
 """The share of its pieces in which a save may differ from the one before, and still follow it."""
 
 
-def related(one: GameLog, other: GameLog) -> bool:
+def are_related(one: GameLog, other: GameLog) -> bool:
     """Whether two logs have the same module, and for the most part the same pieces."""
     ours, theirs = one.positions.pieces, other.positions.pieces
     shared = len(ours & theirs)
@@ -33,33 +33,33 @@ def _other_players(one: GameLog, other: GameLog) -> bool:
     return bool(sides) and all(ours[side] != theirs[side] for side in sides)
 
 
-def _rivals(one: GameLog, other: GameLog, parts: Sequence[GameLog]) -> bool:
+def _rivals(one: GameLog, other: GameLog, logs: Sequence[GameLog]) -> bool:
     """Whether two logs are different games of one set-up, which part at once or for good."""
     ours, theirs = one.course, other.course
     if ours[0] != theirs[0] or ours[-1] in other.passes or theirs[-1] in one.passes:
         return False
-    if any(part.comes_before(one) for part in parts):
+    if any(part.comes_before(one) for part in logs):
         return False
-    starts = {part.positions.keys[0] for part in parts}
+    starts = {part.positions.keys[0] for part in logs}
     return ours[1] != theirs[1] or {ours[-1], theirs[-1]} <= starts
 
 
-def _conflict(one: GameLog, other: GameLog, parts: Sequence[GameLog]) -> bool:
+def _conflict(one: GameLog, other: GameLog, logs: Sequence[GameLog]) -> bool:
     ways = ((one, other), (other, one))
-    if any(a.hands_on_to(b) or (a.leads_to(b) and related(a, b)) for a, b in ways):
+    if any(a.passes_ids_to(b) or (a.leads_to(b) and are_related(a, b)) for a, b in ways):
         return False
-    return _other_players(one, other) or _rivals(one, other, parts)
+    return _other_players(one, other) or _rivals(one, other, logs)
 
 
 def _strength(one: GameLog, other: GameLog, together: bool) -> int:
     """How sure it is that the other part comes after this one in the same game. 0 if it is not."""
     if not _same_module(one, other):
         return 0
-    if not related(one, other):
+    if not are_related(one, other):
         # After Refresh Counters no id is the same, and only the moves that were made tell.
         near = 2 * one.gap_to(other) < len(one.reached)
         return 2 if one.leads_to(other) or (near and _builds_on(one, other)) else 0
-    if one.hands_on_to(other) or one.reaches(other):
+    if one.passes_ids_to(other) or one.reaches(other):
         return 4
     if _builds_on(one, other):
         return 3
@@ -70,19 +70,19 @@ def _strength(one: GameLog, other: GameLog, together: bool) -> int:
     return int(together and len(one.left & other.positions.start) <= len(one.left) / 2)
 
 
-def group(fresh: Sequence[GameLog], games: Sequence[Sequence[GameLog]]) -> list[list[GameLog]]:
+def group_logs(fresh: Sequence[GameLog], games: Sequence[Sequence[GameLog]]) -> list[list[GameLog]]:
     """Sort new logs into games, some of which are stored. Two stored games never become one."""
-    parts = sorted([*fresh, *(part for game in games for part in game)], key=lambda p: p.rank)
+    logs = sorted([*fresh, *(part for game in games for part in game)], key=lambda p: p.rank)
     groups = {part: [part] for part in fresh}
     for game in map(list, games):
         groups |= dict.fromkeys(game, game)
     new = set(fresh)
 
     def links() -> Iterator[tuple[GameLog, GameLog]]:
-        pairs = [pair for pair in combinations(parts, 2) if not new.isdisjoint(pair)]
+        pairs = [pair for pair in combinations(logs, 2) if not new.isdisjoint(pair)]
         exact = (pair for pair in pairs if pair[0].reaches(pair[1]) or pair[1].reaches(pair[0]))
         yield from sorted(
-            (pair for pair in exact if related(*pair)),
+            (pair for pair in exact if are_related(*pair)),
             key=lambda pair: not (GameLog.leads_to(*pair) or GameLog.leads_to(*reversed(pair))),
         )
         # The rest is costly to measure, and by now most pairs are in one group.
@@ -96,7 +96,7 @@ def group(fresh: Sequence[GameLog], games: Sequence[Sequence[GameLog]]) -> list[
         ]
         for *_, one, other in sorted(weighed, key=lambda each: each[:3]):
             # Refreshed pieces are new, so the first log that has them follows no other.
-            if related(one, other) or not any(p.leads_to(other) for p in groups[other]):
+            if are_related(one, other) or not any(p.leads_to(other) for p in groups[other]):
                 yield one, other
 
     for one, other in links():
@@ -105,14 +105,14 @@ def group(fresh: Sequence[GameLog], games: Sequence[Sequence[GameLog]]) -> list[
         if mergeable and _may_merge(one, other, ours, theirs, [*ours, *theirs, *fresh]):
             ours += theirs
             groups |= dict.fromkeys(theirs, ours)
-    return list({id(groups[part]): groups[part] for part in parts if part in new}.values())
+    return list({id(groups[part]): groups[part] for part in logs if part in new}.values())
 
 
 def _may_merge(
     one: GameLog, other: GameLog, ours: list[GameLog], theirs: list[GameLog], known: list[GameLog]
 ) -> bool:
     """Whether a link between two logs outweighs whatever tells their two games apart."""
-    if one.hands_on_to(other) or other.hands_on_to(one):
+    if one.passes_ids_to(other) or other.passes_ids_to(one):
         return True
     pairs = list(product(ours, theirs))
     if one.leads_to(other) or other.leads_to(one):

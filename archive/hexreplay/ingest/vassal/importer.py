@@ -6,13 +6,13 @@ from functools import cache
 from hexreplay.archive import Archive
 from hexreplay.ingest.outcome import ImportedGame, ImportOutcome
 from hexreplay.ingest.unpacking import CoverMessage, UnpackedFiles, Upload
-from hexreplay.ingest.vassal.grouping import group, related
-from hexreplay.ingest.vassal.main_line import JoinOutcome, MainLineBuilder, earlier_reading
+from hexreplay.ingest.vassal.grouping import are_related, group_logs
+from hexreplay.ingest.vassal.main_line import JoinOutcome, MainLineBuilder, find_stored_log
 from hexreplay.progress import Progress
 from hexreplay.store import games, records
 from hexreplay.store import vassal_logs as kept_logs
 from hexreplay.vassal.game_log import GameLog
-from hexreplay.vassal.log import read_vassal, scrub_across
+from hexreplay.vassal.log import read_vassal, scrub_passwords
 from hexreplay.vassal.maps import Map
 from hexreplay.vassal.module import Module
 from hexreplay_engine.model import events as ev
@@ -39,7 +39,7 @@ def open_modules(files: UnpackedFiles, problems: list[Problem]) -> list[Module]:
     return modules
 
 
-def maps_of(
+def map_finder(
     modules: Sequence[Module], archive: Archive | None = None
 ) -> Callable[[str], Mapping[str, Map]]:
     """Return a function that finds a module's maps by name, among those given and then stored."""
@@ -48,13 +48,13 @@ def maps_of(
     def find(name: str) -> Mapping[str, Map]:
         module = module_for(name, modules)
         if not module and archive and name:
-            module = archive.modules.get(archive.catalogue.module_named(name))
+            module = archive.modules.get(archive.catalogue.find_module(name))
         return module.maps if module else {}
 
     return find
 
 
-def read_parts(
+def read_logs(
     logs: Sequence[Upload],
     maps: Callable[[str], Mapping[str, Map]],
     problems: list[Problem],
@@ -67,12 +67,12 @@ def read_parts(
         try:
             part = read_vassal(log.content, log.label, maps)
             kept = parts.setdefault(part.digest, part)
-            if log.covering:
-                _add_mail(kept, log.covering)
+            if log.cover_message:
+                _add_mail(kept, log.cover_message)
         except UnreadableError as error:
             problems.append(Problem(log.name, None, str(error)))
     progress(len(logs), len(logs), "Joining the logs")
-    scrub_across(list(parts.values()))
+    scrub_passwords(list(parts.values()))
     return list(parts.values())
 
 
@@ -91,7 +91,7 @@ def module_for(name: str, modules: Sequence[Module]) -> Module | None:
     return next((each for each in modules if wanted in ("", each.name.strip().casefold())), None)
 
 
-def wrong_module(parts: Sequence[GameLog], modules: Sequence[Module]) -> list[Problem]:
+def check_modules(parts: Sequence[GameLog], modules: Sequence[Module]) -> list[Problem]:
     """Return a problem if none of the modules given is one that the logs were played with."""
     if not modules or not parts or any(module_for(part.header.module, modules) for part in parts):
         return []
@@ -100,7 +100,7 @@ def wrong_module(parts: Sequence[GameLog], modules: Sequence[Module]) -> list[Pr
     return [Problem(parts[0].file, None, message)]
 
 
-def store(
+def store_logs(
     archive: Archive,
     parts: list[GameLog],
     modules: list[Module],
@@ -113,13 +113,13 @@ def store(
     }
     kept = {name: kept_logs.load(archive.log, each) for name, each in stored.items()}
     homes = {
-        part: name for name in reversed(kept) for part in parts if earlier_reading(part, kept[name])
+        part: name for name in reversed(kept) for part in parts if find_stored_log(part, kept[name])
     }
     fresh = [part for part in parts if part not in homes]
     if into:
         groups = [[*kept[into], *_belonging(fresh, kept[into], outcome)]]
     else:
-        groups = group(fresh, list(kept.values()))
+        groups = group_logs(fresh, list(kept.values()))
     owners = {part: name for name, own in kept.items() for part in own} | homes
     new: dict[str | GameLog, list[GameLog]] = {}
     for members in (*([part] for part in homes), *groups):
@@ -135,7 +135,7 @@ def store(
                 wanted = next(filter(None, (part.header.module for part in work.parts)), "")
                 _report(done := work.save(module_for(wanted, modules)), added, outcome)
                 others = {other: own for other, own in kept.items() if other != name}
-                outcome.notes += _kin(done, added, others) if done.game.added else []
+                outcome.notes += _similar_game_notes(done, added, others) if done.game.added else []
         except UnreadableError as error:
             outcome.problems.append(Problem(added[-1].file, None, str(error)))
 
@@ -150,27 +150,31 @@ def _report(done: JoinOutcome, added: list[GameLog], outcome: ImportOutcome) -> 
     outcome.notes += done.notes
 
 
-def _kin(done: JoinOutcome, added: list[GameLog], others: dict[str, list[GameLog]]) -> list[str]:
+def _similar_game_notes(
+    done: JoinOutcome, added: list[GameLog], others: dict[str, list[GameLog]]
+) -> list[str]:
     """Stored games that these logs might be part of, on evidence too weak to act on."""
     return [
         f"Game {done.game.id} has the same pieces as game {name}, and was kept apart from it. "
         "If they are one game, import these logs again and add them to that one."
         for name, own in others.items()
-        if any(related(old, part) for old in own for part in added)
+        if any(are_related(old, part) for old in own for part in added)
     ][:1]
 
 
 def _belonging(parts: list[GameLog], game: list[GameLog], outcome: ImportOutcome) -> list[GameLog]:
     """The logs that can be of a game which the user has named. The others become problems."""
-    joined = {part for members in group(parts, [game]) if game[0] in members for part in members}
+    joined = {
+        part for members in group_logs(parts, [game]) if game[0] in members for part in members
+    }
     near = [
         *game,
-        *(part for part in parts if part in joined or any(related(part, p) for p in game)),
+        *(part for part in parts if part in joined or any(are_related(part, p) for p in game)),
     ]
     pieceless = not any(part.positions.pieces for part in game)
 
     def belongs(part: GameLog) -> bool:
-        return pieceless or not part.positions.pieces or any(related(part, p) for p in near)
+        return pieceless or not part.positions.pieces or any(are_related(part, p) for p in near)
 
     message = "This log has other pieces than that game, so it is not added. Import it by itself."
     outcome.problems += [Problem(part.file, None, message) for part in parts if not belongs(part)]
@@ -181,7 +185,7 @@ def _candidates(archive: Archive, parts: Sequence[GameLog]) -> list[str]:
     """The stored games that these logs may belong to, out of all that have their module."""
     modules = {part.header.module.casefold() for part in parts}
     marks = {
-        game.id: kept_logs.marks_of(archive.log, game.id)
+        game.id: kept_logs.load_match_keys(archive.log, game.id)
         for game in archive.catalogue.search()
         if game.module is not None and ("" in modules or game.module.casefold() in {"", *modules})
         if archive.first_editable([game.id])
@@ -198,7 +202,9 @@ def _candidates(archive: Archive, parts: Sequence[GameLog]) -> list[str]:
     return list(dict.fromkeys([*found, *(game for game, known in marks.items() if known is None)]))
 
 
-def attach(archive: Archive, game: str, module: Module, file: str, outcome: ImportOutcome) -> None:
+def attach_module(
+    archive: Archive, game: str, module: Module, file: str, outcome: ImportOutcome
+) -> None:
     """Give a stored game its module, or another version of it."""
     stored = archive.stored(game)
     header, steps = stored.game.header, stored.game.steps()

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hexreplay.ingest.vassal.ordering import in_order
-from hexreplay.vassal.differences import differences, identities, renamed
-from hexreplay.vassal.game_log import ADJUST, GameLog, deeds, is_adjustment
-from hexreplay.vassal.joins import Arrangement, Join, Kind, Rolls
+from hexreplay.ingest.vassal.ordering import order_logs
+from hexreplay.vassal.differences import diff_boards, match_piece_ids, rename_pieces
+from hexreplay.vassal.game_log import ADJUST, GameLog, is_adjustment, step_actions
+from hexreplay.vassal.joins import Join, JoinChoices, JoinKind, Rolls
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
@@ -23,7 +23,7 @@ LARGE_GAP = 0.1
 """The share of a game's pieces past which an adjustment is more than tidying up."""
 
 
-class Joined(NamedTuple):
+class JoinedLines(NamedTuple):
     """The lines that a game's logs make, and how each log was joined."""
 
     main: list[ev.Step]
@@ -56,8 +56,12 @@ class _Log:
     def __init__(self, part: GameLog, reached: Board | None = None) -> None:
         self.part, self.keys = part, part.positions.keys
         self.start = Board().after(part.steps[0])
-        ids = identities(reached, self.start) if reached else {}
-        steps = [tuple(renamed(e, ids) for e in step) for step in part.steps] if ids else part.steps
+        ids = match_piece_ids(reached, self.start) if reached else {}
+        steps = (
+            [tuple(rename_pieces(e, ids) for e in step) for step in part.steps]
+            if ids
+            else part.steps
+        )
         self.refreshed = bool(reached) and any(
             reached and reached.pieces[old].counter.value("id") != new for new, old in ids.items()
         )
@@ -79,10 +83,10 @@ def _from(source: ev.Source, events: Iterable[ev.Event]) -> ev.Step:
     return tuple([each if each.source.file else replace(each, source=source) for each in events])
 
 
-def join(parts: Sequence[GameLog], chosen: Arrangement | None = None) -> Joined:
+def join_logs(logs: Sequence[GameLog], chosen: JoinChoices | None = None) -> JoinedLines:
     """Join a game's logs into its main line, in the order that its user chose, if any."""
-    chosen = chosen or Arrangement()
-    order = in_order(parts, chosen.order)
+    chosen = chosen or JoinChoices()
+    order = order_logs(logs, chosen.order)
     first, *rest = [part for part in order if part.digest not in chosen.left_out] or order
     main = _Line(_Log(first).steps, list(first.positions.keys))
     abandoned: list[_Line] = []
@@ -105,7 +109,7 @@ def join(parts: Sequence[GameLog], chosen: Arrangement | None = None) -> Joined:
                 abandoned[abandoned.index(base)], main = main, base
         limits.STEPS.check(len(main.steps) - 1)
     sides = [line.steps for line in abandoned]
-    return Joined(main.steps, sides, _joins(order, facts, main.steps, sides), first)
+    return JoinedLines(main.steps, sides, _joins(order, facts, main.steps, sides), first)
 
 
 def _first_steps(steps: Sequence[ev.Step]) -> dict[str, int]:
@@ -129,7 +133,7 @@ def _joins(
     return joins
 
 
-def _join(part: GameLog, kind: Kind) -> Join:
+def _join(part: GameLog, kind: JoinKind) -> Join:
     when = part.saved or part.zipped
     date = when.date().isoformat() if when else ""
     return Join(part.digest, part.file, len(part.steps) - 1, kind, date=date, marks=part.marks)
@@ -160,7 +164,7 @@ def _bridge(line: _Line, part: GameLog, earlier: list[GameLog]) -> Join:
 
 def _carry_on(line: _Line, log: _Log, done: int, skipped: Iterable[int] = ()) -> int:
     """Add a log's steps after ``done`` to a line's end. Returns how many pieces were adjusted."""
-    found = differences(line.board(len(line.steps) - 1), log.board(done))
+    found = diff_boards(line.board(len(line.steps) - 1), log.board(done))
     numbers = [at for at in range(done + 1, len(log.steps)) if at not in skipped]
     steps = [log.steps[at] for at in numbers]
     if found.matter:
@@ -188,8 +192,14 @@ class _Merger:
     def _repeated(self, at: int) -> list[tuple[int, int]]:
         """The log's steps that do again what the line did after a step, each with its twin."""
         line, log = self._line, self._log
-        ours = ((n, done) for n in range(at + 1, len(line.steps)) if (done := deeds(line.steps[n])))
-        theirs = ((n, done) for n, step in enumerate(log.steps) if n and (done := deeds(step)))
+        ours = (
+            (n, done)
+            for n in range(at + 1, len(line.steps))
+            if (done := step_actions(line.steps[n]))
+        )
+        theirs = (
+            (n, done) for n, step in enumerate(log.steps) if n and (done := step_actions(step))
+        )
         pairs = []
         for (old, did), (new, does) in zip(ours, theirs, strict=False):
             # A log's first step also holds what had to be brought up to date before it.
@@ -290,5 +300,5 @@ def _words(step: ev.Step) -> list[tuple[str, str]]:
 def _was_continued(line: _Line, branch: _Line) -> bool:
     pairs = enumerate(zip(line.steps, branch.steps, strict=False))
     fork = next((number for number, (ours, theirs) in pairs if ours != theirs), len(line.steps))
-    played = (step for step in line.steps[fork:] if deeds(step) and not is_adjustment(step))
+    played = (step for step in line.steps[fork:] if step_actions(step) and not is_adjustment(step))
     return len({step[0].source.file for step in played}) > 1

@@ -7,13 +7,13 @@ from eventsourcing.persistence import StoredEvent
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
-from hexreplay.editing.annotation_transfer import AnnotationTransfer, Replayed
+from hexreplay.editing.annotation_transfer import AnnotationTransfer, ReplayResult
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.ingest.outcome import ImportedGame
-from hexreplay.ingest.vassal.joining import Joined, join
+from hexreplay.ingest.vassal.joining import JoinedLines, join_logs
 from hexreplay.store import games, records, sources, streams, vassal_logs
 from hexreplay.vassal.game_log import GameLog, is_adjustment
-from hexreplay.vassal.joins import Arrangement, Join, Rolls
+from hexreplay.vassal.joins import Join, JoinChoices, Rolls
 from hexreplay.vassal.module import Module
 from hexreplay.vassal.positions import positions_of
 from hexreplay_engine.model import events as ev
@@ -27,7 +27,7 @@ class JoinOutcome(NamedTuple):
     notes: list[str]
 
 
-def header_of(joined: Joined, parts: Sequence[GameLog]) -> Header:
+def header_of(joined: JoinedLines, parts: Sequence[GameLog]) -> Header:
     """Return a game's header, with the players and module of all of its logs."""
     by_digest, header = {part.digest: part for part in parts}, joined.first.header
     headers = [by_digest[each.digest].header for each in joined.joins]
@@ -40,7 +40,7 @@ def header_of(joined: Joined, parts: Sequence[GameLog]) -> Header:
     return replace(header, name=name, players=tuple(players), module=module)
 
 
-def earlier_reading(part: GameLog, kept: Sequence[GameLog]) -> GameLog | None:
+def find_stored_log(part: GameLog, kept: Sequence[GameLog]) -> GameLog | None:
     """Return the stored log that is this one, perhaps as another version of hexreplay read it."""
 
     def is_it(old: GameLog) -> bool:
@@ -48,7 +48,9 @@ def earlier_reading(part: GameLog, kept: Sequence[GameLog]) -> GameLog | None:
             last = old.steps[-1][0].source.log_step if len(old.steps) > 1 else 0
             alike = old.file == part.file or old.course[-1] == part.course[-1]
             shared = not old.positions.pieces.isdisjoint(part.positions.pieces)
-            return last == len(part.steps) - 1 and alike and shared and _retells(part, old)
+            return (
+                last == len(part.steps) - 1 and alike and shared and _matches_recovered(part, old)
+            )
         written = [
             (each.saved, each.zipped, len(each.steps), each.course[0]) for each in (old, part)
         ]
@@ -60,7 +62,7 @@ def earlier_reading(part: GameLog, kept: Sequence[GameLog]) -> GameLog | None:
     return next(same, None) or next(filter(is_it, kept), None)
 
 
-def _retells(part: GameLog, old: GameLog) -> bool:
+def _matches_recovered(part: GameLog, old: GameLog) -> bool:
     """Whether a log has a recovered one's rolls and drags, step for step.
 
     A few may differ, since format 1 was stored from a less exact reading.
@@ -83,13 +85,13 @@ class MainLineBuilder:
     ) -> None:
         self._archive, self._stored = archive, stored
         self.parts = list(kept)
-        self._last = vassal_logs.last_joining(stored.history) if stored else None
-        self.chosen = self._last.chosen if self._last else Arrangement()
+        self._last = vassal_logs.last_join_record(stored.history) if stored else None
+        self.chosen = self._last.chosen if self._last else JoinChoices()
         self._unsaved = {} if self._last else dict.fromkeys(kept, "")
         """The logs to be kept, each with the digest of the one that it replaces."""
 
     def add(self, part: GameLog) -> None:
-        old = earlier_reading(part, self.parts)
+        old = find_stored_log(part, self.parts)
         if old and old.digest == part.digest and not old.recovered:
             # Later mail may bring more replies to a log that is stored already.
             pairs = zip(old.steps, part.steps, strict=True)
@@ -117,7 +119,7 @@ class MainLineBuilder:
             for digests in (self.chosen.order, self.chosen.left_out)
         )
         rolls = tuple((new if each == old else each, how) for each, how in self.chosen.rolls)
-        self.chosen = Arrangement(order, left_out, rolls)
+        self.chosen = JoinChoices(order, left_out, rolls)
 
     def save(self, module: Module | None = None) -> JoinOutcome:
         """Join the logs again, and store what has changed, carrying notes and variations."""
@@ -129,17 +131,17 @@ class MainLineBuilder:
             return JoinOutcome(
                 ImportedGame(change.game.id, len(change.game.steps()) - 1, 0), self._last.joins, []
             )
-        joined, before = join(self.parts, self.chosen), stored.game.steps() if stored else []
+        joined, before = join_logs(self.parts, self.chosen), stored.game.steps() if stored else []
         main = self._with_stored_gaps(joined.main, before)
         change = change or games.GameChange(archive.new_game_id(joined.first.digest), None)
         header = header_of(joined, self.parts)
         if not stored or header != stored.game.header:
             change.record(records.GameDescribed(header))
         self._attach(change, module, header)
-        change.make_main(main)
+        change.set_main_line(main)
         game = change.game.id
         for ending in joined.abandoned:
-            change.keep_aside(ending)
+            change.add_abandoned_line(ending)
         transfer, notes = None, list[records.Record]()
         if stored and change.game.main != stored.game.main:
             transfer = AnnotationTransfer(stored.game, change, _numbers(before, main), {})
@@ -147,12 +149,14 @@ class MainLineBuilder:
             notebook = archive.notebook(game)
             notes = list(transfer.annotations(notebook))
         for part in (each for each in self._unsaved if not each.recovered):
-            change.close(part.file, part.digest, part.digest)
-        change.note_joins(joined.joins, self.chosen, transfer.carried if transfer else ())
-        kept = sources.keeping(
-            archive.log, game, (vassal_logs.packed(*each) for each in self._unsaved.items())
+            change.record_import(part.file, part.digest, part.digest)
+        change.record_joins(joined.joins, self.chosen, transfer.carried if transfer else ())
+        kept = sources.source_events(
+            archive.log, game, (vassal_logs.to_record(*each) for each in self._unsaved.items())
         )
-        self._append(change, [*kept, *(streams.following(notebook.head, notes) if notes else ())])
+        self._append(
+            change, [*kept, *(streams.encode_records(notebook.head, notes) if notes else ())]
+        )
         had = set(map(_origin, before[1:]))
         added = sum(_origin(step) not in had for step in main[1:])
         told = transfer.notes if transfer else []
@@ -165,7 +169,7 @@ class MainLineBuilder:
     def _attach(self, change: games.GameChange, module: Module | None, header: Header) -> None:
         current = self._stored.module if self._stored else ""
         chosen = self._archive.modules.add(module) if module else current
-        if (chosen := chosen or self._archive.catalogue.module_named(header.module)) != current:
+        if (chosen := chosen or self._archive.catalogue.find_module(header.module)) != current:
             change.record(records.ModuleAttached(chosen, module.name if module else header.module))
 
     def _with_stored_gaps(self, steps: list[ev.Step], before: list[ev.Step]) -> list[ev.Step]:
@@ -203,7 +207,7 @@ def _numbers(old: Sequence[ev.Step], new: Sequence[ev.Step]) -> dict[int, int]:
 
 def _replayed(
     kept: Sequence[ev.Step], before: Sequence[ev.Step], own: Sequence[ev.Step]
-) -> Replayed:
+) -> ReplayResult:
     """A variation is only drags, which can follow any step that has the same pieces in play."""
     try:
         positions_of([*kept, *own])
@@ -212,12 +216,12 @@ def _replayed(
     return [*kept, *own], {at: len(kept) + at for at in range(len(own))}
 
 
-def joins_of(archive: Archive, game: str) -> tuple[Sequence[Join], Arrangement]:
+def joins_of(archive: Archive, game: str) -> tuple[Sequence[Join], JoinChoices]:
     """Return a game's logs in order, and what its user has chosen."""
-    if last := vassal_logs.last_joining(streams.read(archive.log, games.game_stream(game))[1]):
+    if last := vassal_logs.last_join_record(streams.read(archive.log, games.game_stream(game))[1]):
         return last.joins, last.chosen
     parts = vassal_logs.load(archive.log, _stored(archive, game))
-    return join(parts, Arrangement(tuple(part.digest for part in parts))).joins, Arrangement()
+    return join_logs(parts, JoinChoices(tuple(part.digest for part in parts))).joins, JoinChoices()
 
 
 def _stored(archive: Archive, game: str) -> games.StoredGame:
@@ -226,7 +230,7 @@ def _stored(archive: Archive, game: str) -> games.StoredGame:
     return stored
 
 
-def arrange(
+def rejoin_logs(
     archive: Archive,
     game: str,
     order: Sequence[str] | None = None,
@@ -248,7 +252,7 @@ def arrange(
 
     chosen, rolls = work.chosen, rolls or {}
     taken = dict(chosen.rolls) | dict(zip(known(list(rolls)), rolls.values(), strict=True))
-    work.chosen = Arrangement(
+    work.chosen = JoinChoices(
         chosen.order if order is None else known(order),
         chosen.left_out if left_out is None else known(left_out),
         tuple(each for each in sorted(taken.items()) if each[1]),

@@ -32,11 +32,11 @@ def _position_cost(one: GameLog, other: GameLog) -> float:
         # A reply that repeats a log is the longer of the two.
         return OVERLAP * (1.5 if other.positions.keys[-1] in one.passes else 1)
     # Nothing can come before the log that made its pieces or stacks.
-    return (INEXACT + one.gap_to(other)) * (2 if other.hands_on_to(one) else 1)
+    return (INEXACT + one.gap_to(other)) * (2 if other.passes_ids_to(one) else 1)
 
 
-def _ranks(parts: Sequence[GameLog], source: Callable[[GameLog], Any]) -> list[int | None]:
-    values = [source(part) for part in parts]
+def _ranks(logs: Sequence[GameLog], source: Callable[[GameLog], Any]) -> list[int | None]:
+    values = [source(part) for part in logs]
     known = [each for at, each in enumerate(values) if each and each not in values[:at]]
     return [sorted(known).index(each) if each else None for each in values]
 
@@ -95,26 +95,24 @@ def _best(costs: _Costs, proposals: list[list[int]]) -> list[int]:
     return min((_improved(each, costs) for each in tried), key=lambda each: _total(each, costs))
 
 
-def _after_their_hosts(order: list[int], parts: Sequence[GameLog]) -> list[int]:
+def _after_their_hosts(order: list[int], logs: Sequence[GameLog]) -> list[int]:
     """A log that branches off another follows it, even if nothing follows on from the branch."""
     for at in list(order):
-        hosts = [
-            n for n in order if parts[n].leads_to(parts[at]) and not parts[at].reaches(parts[n])
-        ]
+        hosts = [n for n in order if logs[n].leads_to(logs[at]) and not logs[at].reaches(logs[n])]
         if hosts and order.index(hosts[0]) > order.index(at):
             order.remove(at)
             order.insert(order.index(hosts[0]) + 1, at)
     return order
 
 
-def in_order(parts: Sequence[GameLog], fixed: Sequence[str] = ()) -> list[GameLog]:
+def order_logs(logs: Sequence[GameLog], fixed: Sequence[str] = ()) -> list[GameLog]:
     """Sort logs into the order of play. Those in ``fixed`` keep its order, with the others among
     them."""
-    parts = sorted(parts, key=lambda part: part.rank)
-    count = range(len(parts))
-    costs = [[0 if a is b else _position_cost(a, b) for b in parts] for a in parts]
+    logs = sorted(logs, key=lambda part: part.rank)
+    count = range(len(logs))
+    costs = [[0 if a is b else _position_cost(a, b) for b in logs] for a in logs]
     order = _best(costs, [list(count)])
-    for ranks in (_ranks(parts, source) for source in _SOURCES):
+    for ranks in (_ranks(logs, source) for source in _SOURCES):
         votes = [(ranks[a], ranks[b]) for a, b in pairwise(order)]
         known = [(a, b) for a, b in votes if a is not None and b is not None and a != b]
         borne_out = len(known) >= _FEWEST_TO_TRUST and sum(a < b for a, b in known) >= 0.8 * len(
@@ -125,11 +123,11 @@ def in_order(parts: Sequence[GameLog], fixed: Sequence[str] = ()) -> list[GameLo
             [cost + weight * _disagreement(ranks[a], ranks[b]) for b, cost in enumerate(row)]
             for a, row in enumerate(costs)
         ]
-    order = _after_their_hosts(_best(costs, [list(count), order]), parts)
-    places = {part.digest: at for at, part in enumerate(parts)}
+    order = _after_their_hosts(_best(costs, [list(count), order]), logs)
+    places = {part.digest: at for at, part in enumerate(logs)}
     if kept := [places[each] for each in fixed if each in places]:
         for at in [each for each in order if each not in kept]:
             choices = ([*kept[:n], at, *kept[n:]] for n in reversed(range(len(kept) + 1)))
             kept = min(choices, key=lambda each: _total(each, costs))
         order = kept
-    return [parts[at] for at in order]
+    return [logs[at] for at in order]

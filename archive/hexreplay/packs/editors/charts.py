@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from hexreplay.packs import values
+from hexreplay.packs import value_parsers
 from hexreplay.packs.editors.sheets import (
     EditorSheet,
     SheetCell,
@@ -86,7 +86,7 @@ def _chart_changes(name: str, bare: Chart, typed: SheetInput, pack: Pack) -> dic
         for across, column in columns.items():
             was = bare.cell(row, across - 1)
             printed = was and was.provenance is Provenance.PRINTED
-            reader = partial(values.parse_cell, bare, row, column)
+            reader = partial(value_parsers.parse_cell, bare, row, column)
             cells.append(None if printed else typed.read(down, across, reader))
         if any(cells):
             given[row] = " ".join(cell or NOT_GIVEN for cell in cells)
@@ -103,10 +103,14 @@ def _chart_changes(name: str, bare: Chart, typed: SheetInput, pack: Pack) -> dic
 
 def _figure_entry(now: SourcedNumber | None, was: SourcedNumber | None) -> SheetCell:
     supplied = (
-        values.format_number(now.value) if now and now.provenance is Provenance.SUPPLIED else ""
+        value_parsers.format_number(now.value)
+        if now and now.provenance is Provenance.SUPPLIED
+        else ""
     )
     return value_cell(
-        supplied, values.format_number(was.value) if was else "", was.provenance if was else None
+        supplied,
+        value_parsers.format_number(was.value) if was else "",
+        was.provenance if was else None,
     )
 
 
@@ -127,8 +131,8 @@ def _terrain_sheet(title: Title) -> EditorSheet:
             figures = (
                 None if rows[row][column].locked else typed.read(row, column, reader)
                 for column, reader in (
-                    (1, values.parse_cost),
-                    (2, lambda text: values.whole(text, 0, 20)),
+                    (1, value_parsers.parse_cost),
+                    (2, lambda text: value_parsers.parse_integer(text, 0, 20)),
                 )
             )
             cost, shift = (

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from hexreplay.packs import values
+from hexreplay.packs import value_parsers
 from hexreplay.packs.editors.sheets import (
     EditorSheet,
     SheetCell,
@@ -122,7 +122,7 @@ def _kind(
     kind = None
     if not (shown and shown[TYPE].locked):
         kind = typed.read(
-            row, TYPE, partial(values.parse_unit_type, title), not (shown or title.own)
+            row, TYPE, partial(value_parsers.parse_unit_type, title), not (shown or title.own)
         )
     return CounterKind(
         kind or "",
@@ -136,12 +136,14 @@ def _kind(
 
 def _value(title: Title, name: str, text: str) -> str:
     parts = re.split(r"\s*[,;]\s*", text) if name == "reduced" else [text]
-    return ", ".join(values.parse_counter_value(title, name, part) for part in parts)
+    return ", ".join(value_parsers.parse_counter_value(title, name, part) for part in parts)
 
 
 def _added(title: Title, typed: SheetInput, row: int) -> tuple[str, str, CounterKind] | None:
-    side = typed.read(row, SIDE, partial(values.parse_side, title), needed=True)
-    name = typed.read(row, NAME, lambda text: values.parse_text(text, "the counter a name", 40))
+    side = typed.read(row, SIDE, partial(value_parsers.parse_side, title), needed=True)
+    name = typed.read(
+        row, NAME, lambda text: value_parsers.parse_text(text, "the counter a name", 40)
+    )
     kind = _kind(title, typed, row)
     if not typed.text(row, FACTORS) and not (typed.text(row, NAME) and may_lack_factors(title)):
         either = ", or its name" if may_lack_factors(title) else ""

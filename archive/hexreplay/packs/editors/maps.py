@@ -18,7 +18,7 @@ VOUCHED = "The archive's owner supplied this map, and vouches that it matches th
 DRAFT = "The archive's owner is still working on this map, and has not vouched for it."
 
 
-def for_editor(title: Title) -> dict[str, Any]:
+def editor_data(title: Title) -> dict[str, Any]:
     """Return the map editor's JSON: the map, the shipped sketch, and a brush for each terrain."""
 
     def brush(kind: str) -> dict[str, Any]:

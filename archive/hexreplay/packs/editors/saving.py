@@ -18,7 +18,7 @@ from hexreplay_engine.titledata.scenarios import Scenario
 from hexreplay_engine.titledata.titles import Title, slug
 
 
-def sheet_of(titles: TitleRepository, pack: StoredPack, part: str) -> EditorSheet:
+def find_sheet(titles: TitleRepository, pack: StoredPack, part: str) -> EditorSheet:
     title = titles.title(pack.title, pack.name)
     scenario = part.partition("-")[2]
     sheets = [*chart_sheets(title), counter_sheet(title)]
@@ -29,7 +29,7 @@ def sheet_of(titles: TitleRepository, pack: StoredPack, part: str) -> EditorShee
     return sheet
 
 
-def refusals(
+def check_sheet(
     sheet: EditorSheet, pack: StoredPack, rows: Sequence[Sequence[str]]
 ) -> list[CellError]:
     """Return what is wrong with the cells typed into a sheet, without saving it."""

@@ -6,7 +6,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from hexreplay.packs import values
+from hexreplay.packs import value_parsers
 from hexreplay.packs.editors.sheets import (
     EditorSheet,
     SheetCell,
@@ -47,7 +47,10 @@ def scenario_sheets(title: Title, pack: Pack, scenario_id: str) -> list[EditorSh
 
 
 def _points(text: str) -> tuple[int, ...]:
-    return tuple(values.whole(each, 0, 999) for each in re.split(r"[\s,;]+", text.strip(",; ")))
+    return tuple(
+        value_parsers.parse_integer(each, 0, 999)
+        for each in re.split(r"[\s,;]+", text.strip(",; "))
+    )
 
 
 def _particulars(title: Title, given: Scenario, printed: Scenario | None) -> EditorSheet:
@@ -67,14 +70,20 @@ def _particulars(title: Title, given: Scenario, printed: Scenario | None) -> Edi
 
     def changes(typed: SheetInput, pack: Pack) -> dict[str, str]:
         now = supplied_scenario(title, pack, given.id)
-        now = replace(now, turns=typed.read(4, 1, lambda text: values.whole(text, 1, LAST_TURN)))
+        now = replace(
+            now,
+            turns=typed.read(4, 1, lambda text: value_parsers.parse_integer(text, 1, LAST_TURN)),
+        )
         if not printed:
             now = replace(
                 now,
-                name=typed.read(1, 1, lambda text: values.parse_text(text, "a name"), True) or "",
-                summary=typed.read(2, 1, lambda text: values.parse_text(text, "a summary", 400))
+                name=typed.read(1, 1, lambda text: value_parsers.parse_text(text, "a name"), True)
                 or "",
-                first=typed.read(3, 1, partial(values.parse_side, title), True) or "",
+                summary=typed.read(
+                    2, 1, lambda text: value_parsers.parse_text(text, "a summary", 400)
+                )
+                or "",
+                first=typed.read(3, 1, partial(value_parsers.parse_side, title), True) or "",
                 air={side: typed.read(at, 1, _points) or () for at, side in enumerate(flying, 5)},
             )
         return scenario_files(now)
@@ -139,10 +148,12 @@ def _forces(title: Title, given: Scenario, printed: Scenario | None) -> EditorSh
 def _area(title: Title, text: str) -> Area:
     if text[:1].isdecimal():
         labels = re.split(r"[\s,;]+", text.strip(",; "))
-        return Area(hexes=" ".join(values.parse_hex(title.map.grid, label) for label in labels))
+        return Area(
+            hexes=" ".join(value_parsers.parse_hex(title.map.grid, label) for label in labels)
+        )
     edges = {f"{edge} edge": Area(edge=edge) for edge in get_args(Edge)}
     areas = edges | {name: Area(region=name) for name in regions_of(title)}
-    return areas[values.parse_choice(text, "a hex, a region or an edge", areas)]
+    return areas[value_parsers.parse_choice(text, "a hex, a region or an edge", areas)]
 
 
 def _counter(title: Title, side: str, text: str) -> str:
@@ -157,12 +168,14 @@ def _counter(title: Title, side: str, text: str) -> str:
 
 
 def _force(title: Title, typed: SheetInput, row: int, parts: dict[str, Force]) -> Force | None:
-    if not (side := typed.read(row, SIDE, partial(values.parse_side, title), needed=True)):
+    if not (side := typed.read(row, SIDE, partial(value_parsers.parse_side, title), needed=True)):
         return None
     key = typed.read(row, COUNTER, partial(_counter, title, side), needed=True)
-    count = typed.read(row, COUNT, lambda text: values.whole(text, 1, limits.PIECES.most))
+    count = typed.read(
+        row, COUNT, lambda text: value_parsers.parse_integer(text, 1, limits.PIECES.most)
+    )
     area = typed.read(row, WHERE, partial(_area, title)) or Area()
-    turn = typed.read(row, TURN, lambda text: values.whole(text, 0, LAST_TURN)) or 0
+    turn = typed.read(row, TURN, lambda text: value_parsers.parse_integer(text, 0, LAST_TURN)) or 0
     name = ""
     if parts:
         theirs = [each for each, force in parts.items() if force.side == side]
@@ -170,7 +183,7 @@ def _force(title: Title, typed: SheetInput, row: int, parts: dict[str, Force]) -
         kind = f"a {side} force that the rulebook leaves open"
         name = (
             name
-            or typed.read(row, PART, lambda t: values.parse_choice(t, kind, theirs), True)
+            or typed.read(row, PART, lambda t: value_parsers.parse_choice(t, kind, theirs), True)
             or ""
         )
     if not key:

@@ -153,7 +153,7 @@ def _parse_csv(text: str, is_heading: Callable[[str], bool] | None) -> list[tupl
     return best[1]
 
 
-def merged(sheet: EditorSheet, text: str) -> list[list[str]]:
+def merge_csv(sheet: EditorSheet, text: str) -> list[list[str]]:
     """Return a sheet's cells with a CSV file's laid over them. Rows and columns go by name."""
     cells = [[each.text for each in row] for row in sheet.rows]
     keys = set(map(_key, cells[0]))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from hexreplay.packs import values
+from hexreplay.packs import value_parsers
 from hexreplay.packs.validation.problems import FileProblems
 from hexreplay_engine.model.hexes import Grid, Hex
 from hexreplay_engine.model.provenance import Provenance
@@ -20,7 +20,7 @@ def check_hexes(problems: FileProblems, grid: Grid, labels: str) -> bool:
     strays = [label for label in labels.split() if label not in grid.neighbours]
     for label in strays[:3]:
         with problems.at(label):
-            problems.same(label, values.parse_hex(grid, label))
+            problems.same(label, value_parsers.parse_hex(grid, label))
     return not strays
 
 
@@ -55,7 +55,7 @@ def check_map(problems: FileProblems, title: Title, given: Map) -> None:
     problems.require(len(named) <= MOST_NAMES, f"A map can bear up to {MOST_NAMES:,} names.")
     for name, labels in named[:MOST_NAMES]:
         with problems.at(name):
-            values.parse_text(name, "each place a name")
+            value_parsers.parse_text(name, "each place a name")
         check_hexes(problems.after(name), grid, labels)
     for name in given.regions:
         problems.require(name not in title.terrain, f"{name} is terrain, not a region.", name)
@@ -118,7 +118,7 @@ def _check_scan(problems: FileProblems, grid: Grid, scan: Scan) -> None:
         return
     with problems.at("pins"):
         for pin in scan.pins:
-            problems.same(pin.hex, values.parse_hex(grid, pin.hex))
+            problems.same(pin.hex, value_parsers.parse_hex(grid, pin.hex))
             if not (0 <= pin.x <= scan.width < 10**6 and 0 <= pin.y <= scan.height < 10**6):
                 raise UnreadableError(f"{pin.hex} is marked outside the picture.")
         scan.onto(grid)

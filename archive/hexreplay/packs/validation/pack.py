@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields
 
 from hexreplay.errors import RefusedError
-from hexreplay.packs import values
+from hexreplay.packs import value_parsers
 from hexreplay.packs.validation.maps import check_map
 from hexreplay.packs.validation.problems import FileProblems
 from hexreplay.packs.validation.units import check_counters, check_scenario
@@ -30,7 +30,7 @@ _RESERVED_WORDS = """
 """.split()  # noqa: SIM905
 
 
-class BadPackError(RefusedError):
+class InvalidPackError(RefusedError):
     def __init__(self, problems: list[Problem]) -> None:
         self.problems = problems[:MOST_SHOWN]
         super().__init__(" ".join(map(str, self.problems)))
@@ -84,7 +84,9 @@ def format_problem(error: packs.PackFormatError, text: str) -> Problem:
 def _check_grid(problems: FileProblems, grid: Grid, text: str) -> None:
     for key in tomllib.loads(text)["grid"]:
         with problems.at(key):
-            values.parse_choice(key, "a setting of the grid", (each.name for each in fields(Grid)))
+            value_parsers.parse_choice(
+                key, "a setting of the grid", (each.name for each in fields(Grid))
+            )
     for key, count in (("columns", grid.columns), ("rows", grid.rows)):
         problems.require(2 <= count <= 99, f"A map has from 2 to 99 {key}, not {count}.", key)
 
@@ -98,7 +100,7 @@ def _check_own(
     problems: FileProblems, titles: Library, title_id: str, part: packs.TitlePart
 ) -> None:
     with problems.at("name"):
-        values.parse_text(part.name, "the title a name")
+        value_parsers.parse_text(part.name, "the title a name")
     others = [titles.title(each).name for each in titles.title_ids() if each != title_id]
     problems.require(
         title_id in titles.title_ids() or squashed(part.name) not in map(squashed, others),
@@ -171,14 +173,14 @@ def _check_chart(problems: FileProblems, chart: Chart, given: packs.ChartPart) -
             for at, (column, value) in enumerate(zip(columns, cells, strict=False)):
                 with problems.at(text, f"{chart.name}, row {row}, column {column}: "):
                     if value != NOT_GIVEN:
-                        problems.same(value, values.parse_cell(chart, row, column, value))
+                        problems.same(value, value_parsers.parse_cell(chart, row, column, value))
                         problems.check_printed(value, *(chart.cell(row, at) or ("", None)))
 
 
 def _check_terrain(problems: FileProblems, title: Title, kind: str, given: Terrain) -> None:
     known = title.terrain[kind]
     with problems.at(kind):
-        values.parse_text(kind, "each kind of terrain a name", 30)
+        value_parsers.parse_text(kind, "each kind of terrain a name", 30)
     problems.require(given.hexside or not given.route, f"{kind} is a route, so it needs hexside.")
     for name, figure, was in (
         ("cost", given.cost, known.cost),
@@ -187,8 +189,10 @@ def _check_terrain(problems: FileProblems, title: Title, kind: str, given: Terra
         if not figure:
             continue
         problems.supplied(figure.provenance)
-        text = values.format_number(figure.value)
+        text = value_parsers.format_number(figure.value)
         with problems.at(name, f"The {name} of {kind}: "):
-            values.parse_cost(text) if name == "cost" else values.whole(text, 0, 20)
+            value_parsers.parse_cost(text) if name == "cost" else value_parsers.parse_integer(
+                text, 0, 20
+            )
             if was and was.provenance is Provenance.PRINTED:
-                problems.check_printed(text, values.format_number(was.value), was.provenance)
+                problems.check_printed(text, value_parsers.format_number(was.value), was.provenance)

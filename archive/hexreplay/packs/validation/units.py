@@ -2,7 +2,7 @@
 
 import re
 
-from hexreplay.packs import values
+from hexreplay.packs import value_parsers
 from hexreplay.packs.validation.maps import check_hexes
 from hexreplay.packs.validation.problems import FileProblems
 from hexreplay_engine import limits
@@ -30,9 +30,9 @@ def check_counters(problems: FileProblems, title: Title, part: TitlePart) -> Non
 
 
 def _check_counter(title: Title, key: str, kind: CounterKind, known: CounterKind | None) -> None:
-    values.parse_text(key, "the counter a name", 40)
+    value_parsers.parse_text(key, "the counter a name", 40)
     if kind.type or not (known or title.own):
-        FileProblems.same(kind.type, values.parse_unit_type(title, kind.type))
+        FileProblems.same(kind.type, value_parsers.parse_unit_type(title, kind.type))
     if known and known.type and kind.type:
         FileProblems.check_printed(kind.type, known.type, known.provenance)
     factors = kind.factors if known else kind.factors_under(key)
@@ -41,7 +41,7 @@ def _check_counter(title: Title, key: str, kind: CounterKind, known: CounterKind
     given = [("factors", factors), ("formation", kind.formation), *kind.values.items()]
     for name, text in (*given, *(("reduced", face) for face in kind.reduced)):
         if text:
-            FileProblems.same(text, values.parse_counter_value(title, name, text))
+            FileProblems.same(text, value_parsers.parse_counter_value(title, name, text))
 
 
 def check_scenario(
@@ -58,7 +58,7 @@ def check_scenario(
     problems.known(scenario.first, "a side", title.sides)
     if scenario.turns is not None:
         with problems.at("turns", "The number of turns: "):
-            values.whole(str(scenario.turns), 1, LAST_TURN)
+            value_parsers.parse_integer(str(scenario.turns), 1, LAST_TURN)
     if known := printed.get(scenario.id):
         wanted = [force.name for force in known.forces if force.open]
         for force in scenario.forces:
@@ -85,9 +85,11 @@ def _check_new(
     others: list[Scenario],
 ) -> None:
     with problems.at("name"):
-        values.parse_text(scenario.name, "the scenario a name")
+        value_parsers.parse_text(scenario.name, "the scenario a name")
     with problems.at("id"):
-        problems.same(scenario.id, slug(values.parse_text(scenario.id, "the scenario an id")))
+        problems.same(
+            scenario.id, slug(value_parsers.parse_text(scenario.id, "the scenario an id"))
+        )
 
     def names(each: Scenario) -> set[str]:
         return {squashed(n).removeprefix("scenario") for n in (each.id, each.name, *each.aliases)}
@@ -113,7 +115,7 @@ def _check_force(problems: FileProblems, title: Title, force: Force, placed_free
     problems.supplied(force.provenance)
     for number in (force.turn, force.delay):
         with problems.at("turn", "A force's turn: "):
-            values.whole(str(number), 0, LAST_TURN)
+            value_parsers.parse_integer(str(number), 0, LAST_TURN)
     for key, given in force.units.items():
         problems.known(key, f"one of the {force.side} counters", title.counters[force.side])
         if isinstance(given, str):

@@ -59,7 +59,7 @@ def _number_in(name: str) -> int:
     return int(found[0]) if found else 10**9
 
 
-def grouped(view: InterpretedLine, records: Iterable[UnitRecord]) -> list[Formation]:
+def group_by_formation(view: InterpretedLine, records: Iterable[UnitRecord]) -> list[Formation]:
     """Group units by formation, each before its parts, in the rulebook's order. Empty if none has
     one."""
     found: dict[tuple[str, tuple[str, ...]], Formation] = {}
@@ -86,7 +86,7 @@ def grouped(view: InterpretedLine, records: Iterable[UnitRecord]) -> list[Format
 
 def find(view: InterpretedLine, name: str) -> Formation:
     """Return a formation by its anchor, or by its name if no other has that."""
-    every = grouped(view, order_of_battle(view).values())
+    every = group_by_formation(view, order_of_battle(view).values())
     found = [each for each in every if each.anchor == slug(name)]
     found = found or [each for each in every if slug(each.name) == slug(name)]
     if len(found) != 1:
@@ -130,7 +130,7 @@ def _arrivals(view: InterpretedLine, formation: Formation) -> Iterator[Formation
 def story(view: InterpretedLine, formation: Formation) -> list[FormationEvent]:
     """Return a formation's arrivals, fights and losses, in the order of play."""
     own, units = {each.piece.id for each in formation.every}, order_of_battle(view)
-    told = list(_arrivals(view, formation))
+    stats = list(_arrivals(view, formation))
     for combat in view.review.combats.values():
         if own.isdisjoint((*combat.attackers, *combat.defenders)):
             continue
@@ -144,9 +144,9 @@ def story(view: InterpretedLine, formation: Formation) -> list[FormationEvent]:
             combat.odds
         )
         what += f". Result: {combat.result}" * bool(combat.result)
-        told.append(FormationEvent(combat.mark.step, "combat", combat.side, what))
+        stats.append(FormationEvent(combat.mark.step, "combat", combat.side, what))
     for record in formation.every:
         if loss := record.loss:
             what = f"{record.name} is lost" + f" at {loss.hex}" * bool(loss.hex)
-            told.append(FormationEvent(loss.step, "loss", record.side, what))
-    return sorted(told, key=lambda each: each.step)
+            stats.append(FormationEvent(loss.step, "loss", record.side, what))
+    return sorted(stats, key=lambda each: each.step)

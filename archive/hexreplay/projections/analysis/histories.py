@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from hexreplay.errors import NotFoundError
 from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine, projection
-from hexreplay.projections.placed_notes import uncarried
+from hexreplay.projections.placed_notes import uncopied_notes
 from hexreplay.projections.successors import successors_of
-from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
+from hexreplay.store.records import Note
 from hexreplay_engine.analysis.game_stats import UnitLoss, UnitStats
 from hexreplay_engine.analysis.hex_history import HexHistory
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry, join_drags
@@ -35,8 +35,8 @@ class UnitRecord(NamedTuple):
 @projection
 def order_of_battle(view: InterpretedLine) -> dict[PieceId, UnitRecord]:
     """Return every unit's record, side by side, in order of placing, with no side last."""
-    told, board, labels = measures.chronicle(view), view.board(), view.labels
-    losses, order = {loss.unit: loss for loss in told.losses}, (*measures.sides(view), "")
+    stats, board, labels = measures.game_stats(view), view.board(), view.labels
+    losses, order = {loss.unit: loss for loss in stats.losses}, (*measures.sides(view), "")
     records = {}
     for piece in sorted(board.pieces.values(), key=lambda each: order.index(labels.side(each))):
         status = labels.status(piece, board)
@@ -47,7 +47,7 @@ def order_of_battle(view: InterpretedLine) -> dict[PieceId, UnitRecord]:
             and not view.interpreter.is_in_play(piece, board)
         ):
             status = "waiting"
-        career = told.careers[piece.id]
+        career = stats.careers[piece.id]
         records[piece.id] = UnitRecord(
             piece, labels.name(piece, board), labels.side(piece), status, career, loss
         )
@@ -69,7 +69,7 @@ def search(view: InterpretedLine, records: Iterable[UnitRecord], text: str) -> l
     return [each for each in records if not words or all(map(known(each).__contains__, words))]
 
 
-ORDERS: dict[str, Callable[[UnitRecord], Any]] = {
+SORT_KEYS: dict[str, Callable[[UnitRecord], Any]] = {
     "fought": lambda each: (-len(each.career.combats), not each.side, -each.career.distance),
     "moved": lambda each: -each.career.distance,
     "name": lambda each: [
@@ -81,9 +81,9 @@ ORDERS: dict[str, Callable[[UnitRecord], Any]] = {
 """The ways in which a long list of units can be sorted."""
 
 
-def story(view: InterpretedLine, unit: PieceId) -> list[UnitHistoryEntry]:
+def unit_history(view: InterpretedLine, unit: PieceId) -> list[UnitHistoryEntry]:
     """Return all that happens to a unit, with a run of drags as one move."""
-    turns = measures.chronicle(view).turns
+    turns = measures.game_stats(view).turns
     moments = join_drags(view.history(unit), view.flow.dragged_on)
     return [each._replace(turn=turns[each.step]) for each in moments]
 
@@ -97,7 +97,7 @@ def hex_history(view: InterpretedLine, label: str, on_map: str = "") -> HexHisto
                 f"Its hexes run from {grid.hexes[0]} to {grid.hexes[-1]}."
             )
         label, on_map = found, ""
-    return HexHistory(view.steps, label, view.labels, measures.passed_over(view), on_map)
+    return HexHistory(view.steps, label, view.labels, measures.undone_steps(view), on_map)
 
 
 def terrain(view: InterpretedLine, label: Hex) -> list[str]:
@@ -117,7 +117,9 @@ def notes_about(
     """Return the notes on a unit or a hex, each with its step. Other lines' have none, and are
     last."""
     found = []
-    left = {each.id for each in uncarried(notebook.notes.values(), notebook, successors_of(view))}
+    left = {
+        each.id for each in uncopied_notes(notebook.notes.values(), notebook, successors_of(view))
+    }
     for note in notebook.notes.values():
         if (note.unit == unit if unit else note.hex == label) and (
             at := view.game.locate(note.step)

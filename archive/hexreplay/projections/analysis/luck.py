@@ -54,7 +54,7 @@ class Luck:
 
     rolls: list[Roll]
     tallies: list[DiceTally]
-    gambles: list[CombatLuck]
+    combat_results: list[CombatLuck]
     left_out: list[ExcludedCombat]
     attacks: list[SideLuck]
     """Each side's own attacks."""
@@ -72,7 +72,7 @@ class Luck:
         return sum(not roll.dice for roll in self.rolls)
 
     @property
-    def oddest(self) -> DiceTally | None:
+    def most_unusual_tally(self) -> DiceTally | None:
         """The tally that fair dice explain least well."""
         return max(self.tallies, key=lambda each: list(VERDICTS).index(each.verdict), default=None)
 
@@ -84,7 +84,7 @@ class Luck:
     @property
     def rests_on(self) -> Counter[Basis]:
         """How many combats rest on each piece of uncertain data."""
-        return Counter(basis for each in self.gambles for basis in each.rests_on)
+        return Counter(basis for each in self.combat_results for basis in each.rests_on)
 
 
 def _without_smaller_dice(rolls: list[Roll]) -> list[Roll]:
@@ -142,7 +142,7 @@ def luck_of(view: InterpretedLine) -> Luck:
     chance = book.chance if book else None
     rolls = read_rolls(
         view.steps,
-        measures.passed_over(view),
+        measures.undone_steps(view),
         combats,
         chance,
         view.review.rollers,
@@ -154,17 +154,19 @@ def luck_of(view: InterpretedLine) -> Luck:
         board, charts = view.board(), view.setup.title.charts
         weighed = [combat_luck(combat, charts, chance, board) for combat in combats.values()]
         weighed.sort(key=lambda each: each.step)
-    gambles = [each for each in weighed if isinstance(each, CombatLuck)]
-    attacks = [side_luck(side, [each for each in gambles if each.side == side]) for side in sides]
-    luckier = max(attacks, key=lambda each: each.luck) if gambles else None
+    combat_results = [each for each in weighed if isinstance(each, CombatLuck)]
+    attacks = [
+        side_luck(side, [each for each in combat_results if each.side == side]) for side in sides
+    ]
+    luckier = max(attacks, key=lambda each: each.luck) if combat_results else None
     order = list(dict.fromkeys((*sides, *(roll.by for roll in rolls))))
     return Luck(
         rolls,
         sorted(tallies(rolls), key=lambda each: (each.dice, order.index(each.by))),
-        gambles,
+        combat_results,
         [each for each in weighed if isinstance(each, ExcludedCombat)],
-        attacks if gambles else [],
-        side_luck(luckier.side, gambles) if luckier else None,
+        attacks if combat_results else [],
+        side_luck(luckier.side, combat_results) if luckier else None,
         chance.convention if chance else "",
         chance.yardstick if chance else "",
         sides,
@@ -172,11 +174,11 @@ def luck_of(view: InterpretedLine) -> Luck:
     )
 
 
-def signed(value: float) -> str:
+def format_signed(value: float) -> str:
     return f"{value:+.1f}" if round(value, 1) else "0.0"
 
 
-def dice_in_words(tally: DiceTally) -> str:
+def describe_dice(tally: DiceTally) -> str:
     average = f"{counted(tally.rolls, 'roll')}, averaging {tally.mean:.2f}"
     text = f"{average} against a fair {tally.dice.mean:g}."
     if tally.verdict == "too_few":
@@ -216,14 +218,14 @@ def headline(luck: Luck) -> str:
         return f"Neither side was clearly luckier in combat, but {odd[0]}"
     if odd:
         return odd[0][0].upper() + odd[0][1:]
-    if not (judged := net or luck.oddest):
+    if not (judged := net or luck.most_unusual_tally):
         return "There is no roll to judge by"
     if judged.verdict == "too_few":
         return f"Too few {'combats' if net else 'rolls'} to blame the dice"
     return "The dice were within the ordinary"
 
 
-def fortune_in_words(net: SideLuck, yardstick: str) -> str:
+def describe_combat_luck(net: SideLuck, yardstick: str) -> str:
     text = f"Over {counted(net.combats, 'combat')}, "
     if round(net.luck, 1):
         text += f"the {net.side} side came out {net.luck:.1f} ahead of the odds"

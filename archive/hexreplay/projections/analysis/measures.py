@@ -19,20 +19,20 @@ def levels(view: InterpretedLine) -> VictoryLevels | None:
     return rulebook_of(view.setup.title).levels(view.setup) if view.setup else None
 
 
-def passed_over(view: InterpretedLine) -> set[int]:
+def undone_steps(view: InterpretedLine) -> set[int]:
     """Return the steps that were undone, and the steps that undid them."""
     return view.flow.undone | view.flow.undos
 
 
 def has_distances(view: InterpretedLine) -> bool:
     """Return whether moves can be counted in hexes."""
-    return bool(view.grid) or chronicle(view).measured
+    return bool(view.grid) or game_stats(view).measured
 
 
 @stored_projection
-def chronicle(view: InterpretedLine) -> GameStats:
+def game_stats(view: InterpretedLine) -> GameStats:
     """Return every unit's statistics, the losses, and each side's strength through the game."""
     collector = StatsCollector(view.labels, view.interpreter.distance, view.interpreter.strength)
-    stats = collector.read(view.steps, passed_over(view))
+    stats = collector.read(view.steps, undone_steps(view))
     stats.losses = [each for each in stats.losses if view.interpreter.is_loss(each.unit, each.step)]
     return stats

@@ -35,7 +35,7 @@ class TurnEnd(Struct, frozen=True):
     """The units that each side has lost so far. Pieces of no known side are under ``""``."""
 
 
-class Fighting(NamedTuple):
+class HexActivity(NamedTuple):
     """How many attacks and losses each hex saw."""
 
     attacks: Counter[Hex]
@@ -62,7 +62,7 @@ def turn_ends(view: InterpretedLine) -> list[TurnEnd]:
     """Return how the game stood at the set-up, and at the last step of each turn."""
     dates = enumerate(view.calendar)
     last_steps = {0: 0} | {turn: step for step, (turn, _) in dates if turn > 0 and step}
-    lost, standings, ends = measures.chronicle(view).losses, view.review.standings, []
+    lost, standings, ends = measures.game_stats(view).losses, view.review.standings, []
     for turn, step in sorted(last_steps.items()):
         scores = _scores(standings[step], view.scorers) if standings else []
         toll = Counter(loss.side for loss in lost if loss.step <= step)
@@ -70,9 +70,9 @@ def turn_ends(view: InterpretedLine) -> list[TurnEnd]:
     return ends
 
 
-def fighting(view: InterpretedLine) -> Fighting:
+def hex_activity(view: InterpretedLine) -> HexActivity:
     """Count the attacks on each hex, and the units lost in each."""
-    found, labels, board = Fighting(Counter(), Counter()), view.labels, view.board(0)
+    found, labels, board = HexActivity(Counter(), Counter()), view.labels, view.board(0)
     for number, step in enumerate(view.steps[1:], 1):
         for event in step:
             counts = isinstance(event, ev.Moved | ev.Eliminated) and view.flow.stands(number)

@@ -32,30 +32,30 @@ class TurningPoint(NamedTuple):
 
 def losses(view: InterpretedLine) -> list[UnitLoss]:
     """Return every unit eliminated, in order. A loss that was undone is left out."""
-    return list(measures.chronicle(view).losses)
+    return list(measures.game_stats(view).losses)
 
 
 def turning_points(view: InterpretedLine, most: int = 5) -> list[TurningPoint]:
     """Return the largest swings of the score, then of losses if there is room, in the order of
     play."""
-    told, sides = measures.chronicle(view), measures.sides(view)
+    stats, sides = measures.game_stats(view), measures.sides(view)
     scored = []
     if len(sides) > 1 and view.review.standings:
         measure = advantage_measure(sides, measures.levels(view), view.review.standings[-1])
-        scored = find_swings(changes_by_step(view.review.standings, measure), told)[:most]
+        scored = find_swings(changes_by_step(view.review.standings, measure), stats)[:most]
     fallen: Counter[int] = Counter()
-    for loss in told.losses:
+    for loss in stats.losses:
         fallen[loss.step] += -1 if len(sides) > 1 and loss.side == sides[0] else 1
 
     def spell(swing: Swing) -> tuple[int, str]:
-        return told.turns[swing.step], told.phasing[swing.step]
+        return stats.turns[swing.step], stats.phasing[swing.step]
 
     taken = set(map(spell, scored))
-    bloody = [each for each in find_swings(fallen, told) if spell(each) not in taken]
+    bloody = [each for each in find_swings(fallen, stats) if spell(each) not in taken]
     points = [
         TurningPoint(
             swing.step,
-            told.turns[swing.step],
+            stats.turns[swing.step],
             sides[swing.size < 0] if len(sides) > 1 else "",
             (_of_the_score if swing in scored else _of_losses)(view, swing),
         )
@@ -72,7 +72,7 @@ def of_a_side(number: int, side: str, noun: str) -> str:
 
 
 def _what_happened(view: InterpretedLine, step: int) -> str:
-    if lost := [loss for loss in measures.chronicle(view).losses if loss.step == step]:
+    if lost := [loss for loss in measures.game_stats(view).losses if loss.step == step]:
         called = (f"{loss.side * bool(view.setup)} {loss.name}".strip() for loss in lost)
         names = listed(called, most=3)
         places = {loss.hex for loss in lost}

@@ -12,7 +12,12 @@ from hexreplay.errors import DiskFullError, NotFoundError
 from hexreplay.projections.catalogue import queries, read_models
 from hexreplay.projections.catalogue.contributions import review_contributions
 from hexreplay.projections.catalogue.projector import Projector, add_contributions
-from hexreplay.projections.catalogue.selection import CatalogueEntry, CataloguePage, GameFilter, Sum
+from hexreplay.projections.catalogue.types import (
+    Aggregate,
+    CatalogueEntry,
+    CataloguePage,
+    GameFilter,
+)
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.summaries import GameSummary
 from hexreplay.store import games
@@ -48,7 +53,7 @@ class Catalogue:
         self._who: queries.Member = None
         self._drawing = Lock()
 
-    def listing_for(self, who: queries.Member) -> "Catalogue":
+    def visible_to(self, who: queries.Member) -> "Catalogue":
         """Return a catalogue of only the games that a member may see."""
         other = copy(self)
         other._who = who
@@ -94,7 +99,7 @@ class Catalogue:
         among: GameFilter = _EVERY_GAME,
         limit: int = queries.ALL,
         offset: int = 0,
-    ) -> dict[str, list[Sum]]:
+    ) -> dict[str, list[Aggregate]]:
         """Return the sums under each topic. ``contributions`` says what the topics are."""
         return self._read(
             lambda db: {
@@ -107,14 +112,14 @@ class Catalogue:
         most_games, steps = MEASURED_AT_ONCE
         measured = []
         for entry in self._read(
-            lambda db: queries.unmeasured(db, self._who, selection, most_games)
+            lambda db: queries.unreviewed_entries(db, self._who, selection, most_games)
         ):
             if steps > 0:
                 measured.append((entry, list(review_contributions(self._view(entry)))))
                 steps -= entry.summary.steps
 
         def keep(db: Database) -> None:
-            for entry, shares in measured:
+            for entry, contributions in measured:
                 game = entry.summary.id
                 claim = "UPDATE games SET measured = TRUE WHERE id = ? AND NOT measured"
                 # The game may have changed meanwhile, or been measured by another reader.
@@ -122,7 +127,7 @@ class Catalogue:
                     queries.entry(db, self._who, game) == entry
                     and db.execute(claim, [game]).rowcount
                 ):
-                    add_contributions(db, game, shares, slow=True)
+                    add_contributions(db, game, contributions, slow=True)
 
         self._read(keep, writing=True)
 
@@ -150,7 +155,7 @@ class Catalogue:
         """Whether a game that may be read was played with it."""
         return self._read(lambda db: queries.has_module(db, self._who, module))
 
-    def module_named(self, name: str) -> str:
+    def find_module(self, name: str) -> str:
         """Return the id of the stored module of that name that was used last; empty if there is
         none."""
         query = "SELECT module FROM modules WHERE name = ? ORDER BY rowid DESC"
@@ -169,7 +174,7 @@ class Catalogue:
             self._projector.catch_up(db)
             return db.table("games").count
 
-        return read_models.use(self._path, afresh)
+        return read_models.run(self._path, afresh)
 
     def _view(self, entry: CatalogueEntry) -> InterpretedLine:
         if not (stored := games.load(self._log, GameId(entry.summary.id))):
@@ -183,6 +188,6 @@ class Catalogue:
                 return work(db)
 
         try:
-            return read_models.use(self._path, caught_up)
+            return read_models.run(self._path, caught_up)
         except DiskFullError:
-            return read_models.copy_in_memory(self._path, caught_up)
+            return read_models.run_in_memory(self._path, caught_up)

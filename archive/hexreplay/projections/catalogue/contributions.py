@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterator
 
-from hexreplay.projections.analysis.turn_summary import fighting, turn_ends
-from hexreplay.projections.catalogue.selection import (
-    Sum,
-    kind_of,
+from hexreplay.projections.analysis.turn_summary import hex_activity, turn_ends
+from hexreplay.projections.catalogue.types import (
+    Aggregate,
     label_key,
-    player_address,
+    played_by_kind,
     player_key,
+    player_url_name,
     scenario_key,
     title_key,
 )
@@ -20,22 +20,22 @@ from hexreplay_engine.model.game import Header
 BOTH_SIDES = "Both sides"
 
 
-def labels_of(view: InterpretedLine) -> set[Sum]:
+def labels_of(view: InterpretedLine) -> set[Aggregate]:
     """Return what a game can be filtered by. Their sums are the filters' choices."""
     game = view.summary
     title = view.library.title(game.title).name if game.title else game.played_with
     labels = [
-        ("played_by", kind_of(game), ""),
+        ("played_by", played_by_kind(game), ""),
         ("title", title_key(game), title),
         ("result", game.outcome, ""),
         ("result", game.winner or "", game.winner or ""),
-        *(("player", player_key(name), player_address(name)) for _, name in view.header.players),
+        *(("player", player_key(name), player_url_name(name)) for _, name in view.header.players),
         *(("tag", tag, tag) for tag in game.tags),
     ]
     if game.title:
         labels.append(("scenario", scenario_key(game), _scenario_name(view)))
     once = {(topic, label_key(key)): label for topic, key, label in reversed(labels)}
-    return {Sum(topic, "", key, label) for (topic, key), label in once.items() if key}
+    return {Aggregate(topic, "", key, label) for (topic, key), label in once.items() if key}
 
 
 def _scenario_name(view: InterpretedLine) -> str:
@@ -52,42 +52,44 @@ def _sides_played(header: Header) -> dict[str, tuple[str, str]]:
     """Each player's name and side."""
     played: dict[str, tuple[str, str]] = {}
     for side, name in header.players:
-        first_name, first_side = played.get(key := player_key(name), (player_address(name), side))
+        first_name, first_side = played.get(key := player_key(name), (player_url_name(name), side))
         played[key] = (first_name, side if side == first_side else BOTH_SIDES)
     played.pop("", None)
     return played
 
 
-def header_contributions(view: InterpretedLine) -> Iterator[Sum]:
+def header_contributions(view: InterpretedLine) -> Iterator[Aggregate]:
     """Yield the sums that a game's summary gives. They are added as soon as it is stored."""
     game = view.summary
     yield from labels_of(view)
     if game.title:
-        yield Sum("outcomes", scenario_key(game), json.dumps([game.outcome, game.winner]))
+        yield Aggregate("outcomes", scenario_key(game), json.dumps([game.outcome, game.winner]))
     played = _sides_played(view.header)
     for player, (own_name, side) in played.items():
         verdict = _verdict(game, side)
         where = json.dumps([game.title, game.scenario, _scenario_name(view), side, verdict])
-        yield Sum("verdicts", player, verdict, own_name)
-        yield Sum("sides", player, where)
+        yield Aggregate("verdicts", player, verdict, own_name)
+        yield Aggregate("sides", player, where)
         for other, (name, other_side) in played.items():
             if other_side != side:
-                yield Sum("opponents", player, json.dumps([other, verdict]), name)
+                yield Aggregate("opponents", player, json.dumps([other, verdict]), name)
 
 
-def review_contributions(view: InterpretedLine) -> Iterator[Sum]:
+def review_contributions(view: InterpretedLine) -> Iterator[Aggregate]:
     """Yield the sums that need a game to be refereed. They wait for its scenario's page."""
     game, ends = view.summary, turn_ends(view)
     scenario, finished = scenario_key(game), game.ended or game.outcome in ("won", "draw")
-    yield Sum("measured", scenario, "")
+    yield Aggregate("measured", scenario, "")
     if finished:
-        yield Sum("lengths", scenario, str(ends[-1].turn), total=game.steps)
+        yield Aggregate("lengths", scenario, str(ends[-1].turn), total=game.steps)
     # An unfinished game's last turn may be half played.
     for end in ends if finished else ends[:-1]:
         for order, score in enumerate(end.scores):
             key = json.dumps([end.turn, order, score.side, score.measure])
-            yield Sum("scores", scenario, key, total=int(score.value))
+            yield Aggregate("scores", scenario, key, total=int(score.value))
             if score.estimated:
-                yield Sum("estimates", scenario, key)
-    for topic, hexes in fighting(view)._asdict().items():
-        yield from (Sum(topic, scenario, label, total=count) for label, count in hexes.items())
+                yield Aggregate("estimates", scenario, key)
+    for topic, hexes in hex_activity(view)._asdict().items():
+        yield from (
+            Aggregate(topic, scenario, label, total=count) for label, count in hexes.items()
+        )

@@ -10,16 +10,20 @@ from sqlite_utils import Database
 
 from hexreplay.projections.catalogue import read_models
 from hexreplay.projections.catalogue.contributions import header_contributions, labels_of
-from hexreplay.projections.catalogue.queries import LISTED, OPEN_REMARKS, WITHDRAWN, label_token
-from hexreplay.projections.catalogue.selection import Sum, kind_of
+from hexreplay.projections.catalogue.queries import (
+    LISTED,
+    SEARCHABLE_COMMENTS,
+    WITHDRAWN,
+    label_token,
+)
+from hexreplay.projections.catalogue.types import Aggregate, played_by_kind
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.search_text import words_of
+from hexreplay.projections.search_text import tokenize
 from hexreplay.projections.summaries import played_with
 from hexreplay.store import games, grants, notebooks, streams
 from hexreplay.store.encoding import topics_of
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.games import StoredGame
-from hexreplay.store.hidden_lines import hidden_lines, line_of
+from hexreplay.store.games import StoredGame, find_hidden_lines, line_of_step
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Game, GameId, Header
 from hexreplay_engine.titledata.library import Library
@@ -28,7 +32,7 @@ FOLLOWED = topics_of("game", "notes", "access")
 EVENTS_A_COMMIT = 5000
 """Fewer would rewrite a large file's pages too often; more would hold up its readers."""
 
-_Remark = tuple[str, str, str]
+_Comment = tuple[str, str, str]
 """Its step's id, its author and its text."""
 
 
@@ -75,7 +79,7 @@ class Projector:
             return
         if stream == notebooks.notes_stream(game):
             self._keep_notes(
-                db, game, hidden_lines(streams.read(self._log, games.game_stream(game))[1])
+                db, game, find_hidden_lines(streams.read(self._log, games.game_stream(game))[1])
             )
             _index(db, game)
         elif stored := games.load(self._log, GameId(game)):
@@ -89,33 +93,35 @@ class Projector:
         view = self._view_of(stored)
         game = view.summary
         audience = grants.audience(grants.load(self._log, grants.game(game.id))[1])
-        _take_shares(db, game.id, slow=False)
-        _take_shares(db, game.id, slow=True)
+        _remove_contributions(db, game.id, slow=False)
+        _remove_contributions(db, game.id, slow=True)
         db.execute(
             "DELETE FROM words WHERE rowid = (SELECT position FROM games WHERE id = ?)", [game.id]
         )
         row = (
-            *(position, game.id, WITHDRAWN if stored.withdrawn else LISTED, kind_of(game)),
-            *(game.day, " ".join(words_of(game.name[:60])), self._basis(db, view.header)),
+            *(position, game.id, WITHDRAWN if stored.withdrawn else LISTED, played_by_kind(game)),
+            *(game.day, " ".join(tokenize(game.name[:60])), self._basis(db, view.header)),
             *(stored.head.hash[:10], audience, view.hides, stored.module),
         )
         db.execute("REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?, ?)", row)
         tokens = [label_token(label.topic, label.key) for label in labels_of(view)]
         tokens.append(label_token("scenario", game.scenario or ""))
-        words = " ".join([*words_of(game.words), *tokens])
+        words = " ".join([*tokenize(game.words), *tokens])
         card = (game.id, msgspec.json.encode(game), msgspec.json.encode(view.header), words)
         db.execute("REPLACE INTO cards VALUES (?, ?, ?, ?)", card)
         add_contributions(db, game.id, list(header_contributions(view)), slow=False)
-        hidden = hidden_lines(stored.history)
-        comments = (each for each in _comments(stored.game) if line_of(each[0]) not in hidden)
-        _keep_remarks(db, game.id, "log", comments)
+        hidden = find_hidden_lines(stored.history)
+        comments = (each for each in _comments(stored.game) if line_of_step(each[0]) not in hidden)
+        _store_comments(db, game.id, "log", comments)
         if len(stored.game.lines) > 1:  # One may have been hidden, or shown again.
             self._keep_notes(db, game.id, hidden)
         _index(db, game.id)
 
     def _keep_notes(self, db: Database, game: str, hidden: Container[str]) -> None:
         notes = _annotations(notebooks.load(self._log, game))
-        _keep_remarks(db, game, "notes", (each for each in notes if line_of(each[0]) not in hidden))
+        _store_comments(
+            db, game, "notes", (each for each in notes if line_of_step(each[0]) not in hidden)
+        )
 
     def _basis(self, db: Database, header: Header) -> int:
         data = Header(header.title, header.scenario, map=header.map, pack=header.pack)
@@ -146,28 +152,33 @@ class Projector:
             db.execute("REPLACE INTO bases VALUES (?, ?, ?, ?)", [basis, header, revision, naming])
             db.execute("UPDATE games SET measured = FALSE WHERE basis = ?", [basis])
             for game, position in affected:
-                _take_shares(db, game, slow=True)
+                _remove_contributions(db, game, slow=True)
                 if naming != named and (stored := games.load(self._log, game)):
                     self._project(db, stored, position)
 
 
-def add_contributions(db: Database, game: str, shares: list[Sum], slow: bool) -> None:
+def add_contributions(db: Database, game: str, contributions: list[Aggregate], slow: bool) -> None:
     """Add a game's figures to the sums, and store them so that they can be taken out again."""
-    db.execute("INSERT INTO shares VALUES (?, ?, ?)", [game, slow, msgspec.json.encode(shares)])
-    _sum(db, game, shares, 1)
+    db.execute(
+        "INSERT INTO shares VALUES (?, ?, ?)", [game, slow, msgspec.json.encode(contributions)]
+    )
+    _sum(db, game, contributions, 1)
 
 
-def _take_shares(db: Database, game: str, slow: bool) -> None:
+def _remove_contributions(db: Database, game: str, slow: bool) -> None:
     where = "FROM shares WHERE game = ? AND slow = ?"
     if row := db.execute(f"SELECT shares {where}", [game, slow]).fetchone():
-        _sum(db, game, msgspec.json.decode(row[0], type=list[Sum]), -1)
+        _sum(db, game, msgspec.json.decode(row[0], type=list[Aggregate]), -1)
         db.execute(f"DELETE {where}", [game, slow])
 
 
-def _sum(db: Database, game: str, shares: list[Sum], sign: int) -> None:
+def _sum(db: Database, game: str, contributions: list[Aggregate], sign: int) -> None:
     query = "SELECT shelf, played_by, audience FROM games WHERE id = ?"
     place = db.execute(query, [game]).fetchone()
-    rows = [(*share[:4], *place, sign * share.total, sign) for share in shares]
+    rows = [
+        (*contribution[:4], *place, sign * contribution.total, sign)
+        for contribution in contributions
+    ]
     db.conn.executemany(
         """INSERT INTO sums VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT
         DO UPDATE SET total = total + excluded.total, games = games + excluded.games""",
@@ -181,7 +192,7 @@ def _sum(db: Database, game: str, shares: list[Sum], sign: int) -> None:
         )
 
 
-def _comments(game: Game) -> Iterator[_Remark]:
+def _comments(game: Game) -> Iterator[_Comment]:
     """The main line's first. A correction repeats the comments of the line that it replaced."""
     lines = [(None, 0, game.steps()), *((a.id, a.first_step, a.steps) for a in game.lines.values())]
     seen = set()
@@ -207,16 +218,16 @@ def _plain(markdown: str) -> str:
     return " ".join(filter(None, runs))
 
 
-def _annotations(notebook: notebooks.Notebook) -> Iterator[_Remark]:
+def _annotations(notebook: notebooks.Notebook) -> Iterator[_Comment]:
     for note in notebook.notes.values():
         for text in filter(None, (_plain(note.text), *(shape.text for shape in note.shapes))):
             yield note.step, note.author, text
 
 
-def _keep_remarks(db: Database, game: str, source: str, remarks: Iterable[_Remark]) -> None:
+def _store_comments(db: Database, game: str, source: str, remarks: Iterable[_Comment]) -> None:
     db.execute("DELETE FROM remarks WHERE game = ? AND source = ?", [game, source])
     rows = (
-        (game, source, at, author, text, " ".join(["", *words_of(f"{author} {text}")]))
+        (game, source, at, author, text, " ".join(["", *tokenize(f"{author} {text}")]))
         for at, author, text in remarks
     )
     db.conn.executemany("INSERT INTO remarks VALUES (?, ?, ?, ?, ?, ?)", rows)
@@ -225,6 +236,6 @@ def _keep_remarks(db: Database, game: str, source: str, remarks: Iterable[_Remar
 def _index(db: Database, game: str) -> None:
     query = "SELECT position, words FROM games JOIN cards USING (id) WHERE id = ?"
     if card := db.execute(query, [game]).fetchone():
-        remarks = db.execute(f"SELECT words FROM {OPEN_REMARKS}", [game])
+        remarks = db.execute(f"SELECT words FROM {SEARCHABLE_COMMENTS}", [game])
         words = {word for (text,) in chain([card[1:]], remarks) for word in text.split()}
         db.execute("REPLACE INTO words (rowid, text) VALUES (?, ?)", [card[0], " ".join(words)])

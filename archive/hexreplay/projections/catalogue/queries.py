@@ -12,24 +12,24 @@ from typing import Any, TypeAlias
 import msgspec
 from sqlite_utils import Database
 
-from hexreplay.projections.catalogue.selection import (
+from hexreplay.projections.catalogue.types import (
     LABELS,
+    Aggregate,
     CatalogueEntry,
     GameFilter,
     SearchMatch,
-    Sum,
     label_key,
     player_key,
 )
 from hexreplay.projections.dates import sortable_date
-from hexreplay.projections.search_text import has_prefix, snippet, words_of
+from hexreplay.projections.search_text import has_prefix, snippet, tokenize
 from hexreplay.projections.summaries import GameSummary
 from hexreplay_engine.model.game import Header
 
 LISTED, WITHDRAWN = "listed", "withdrawn"
 MOST_WORDS = 20
 ALL = -1
-OPEN_REMARKS = """remarks WHERE game = ? AND (source = 'log' OR NOT (
+SEARCHABLE_COMMENTS = """remarks WHERE game = ? AND (source = 'log' OR NOT (
     SELECT hides AND audience != '=private,' FROM games WHERE id = game))"""
 """A note may speak of a hidden piece, so it is not searched while a shared game has any."""
 
@@ -59,14 +59,14 @@ def _visible(who: Member, selection: GameFilter) -> _Clause:
     return where, values
 
 
-def _sought(selection: GameFilter) -> list[str]:
-    return list(dict.fromkeys(words_of(selection.q)))[:MOST_WORDS]
+def _search_words(selection: GameFilter) -> list[str]:
+    return list(dict.fromkeys(tokenize(selection.q)))[:MOST_WORDS]
 
 
 def _games(who: Member, selection: GameFilter) -> _Clause:
     """The FROM, WHERE and ORDER BY of a selection."""
     where, values = _visible(who, selection)
-    terms = [f'"{word}"*' for word in _sought(selection)]
+    terms = [f'"{word}"*' for word in _search_words(selection)]
     if selection.q.strip() and not terms:
         where += " AND FALSE"
     terms += [f'"{label_token(k, value)}"' for k in LABELS if (value := getattr(selection, k))]
@@ -97,11 +97,11 @@ def entries(
 ) -> list[CatalogueEntry]:
     games, values = _games(who, selection)
     found = db.execute(f"SELECT id {games} LIMIT ? OFFSET ?", [*values, limit, offset]).fetchall()
-    sought = _sought(selection)
+    sought = _search_words(selection)
     return [_entry(db, game, sought) for (game,) in found]
 
 
-def unmeasured(
+def unreviewed_entries(
     db: Database, who: Member, selection: GameFilter, limit: int
 ) -> list[CatalogueEntry]:
     """Return the games whose reviews are not yet in the sums."""
@@ -151,7 +151,7 @@ def _match(
 ) -> SearchMatch | None:
     """The comment that holds most of the words that the game's own description lacks."""
     held = " + ".join(["(instr(words, ' ' || ?) > 0)"] * len(missing))
-    query = f"SELECT at, author, text FROM {OPEN_REMARKS} ORDER BY {held} DESC LIMIT 1"
+    query = f"SELECT at, author, text FROM {SEARCHABLE_COMMENTS} ORDER BY {held} DESC LIMIT 1"
     row = db.execute(query, [game, *missing]).fetchone()
     return SearchMatch(row[0], row[1], snippet(row[2], sought)) if row else None
 
@@ -164,7 +164,7 @@ def sums(
     subjects: Sequence[str],
     limit: int,
     offset: int,
-) -> list[Sum]:
+) -> list[Aggregate]:
     """Return a topic's sums by subject and key. Of ``among``, only ``played_by`` and ``withdrawn``
     count."""
     where, values = _visible(who, among)
@@ -174,4 +174,4 @@ def sums(
         GROUP BY subject, key ORDER BY subject, key LIMIT ? OFFSET ?""",
         [topic, json.dumps(list(subjects)), *values, limit, offset],
     )
-    return [Sum(*row) for row in rows]
+    return [Aggregate(*row) for row in rows]

@@ -11,16 +11,16 @@ from typing import TypeVar
 import msgspec
 from sqlite_utils import Database
 
-from hexreplay.errors import ArchiveError, disk_full
+from hexreplay.errors import ArchiveError, disk_full_error
 from hexreplay.store.event_log import LOCK_SECONDS
-from hexreplay.store.sqlite import is_disk_trouble
+from hexreplay.store.sqlite import is_disk_error
 from hexreplay.store.write_lock import write_lock
 
 _T = TypeVar("_T")
 _ONE_AT_A_TIME = Lock()
 
 
-def copy_in_memory(path: Path, work: Callable[[Database], _T]) -> _T:
+def run_in_memory(path: Path, work: Callable[[Database], _T]) -> _T:
     """Run ``work`` on a copy of the read models in memory, for when the disk is full."""
     with _ONE_AT_A_TIME:
         return work(Database(_copy_of(path)))
@@ -65,7 +65,7 @@ _SCHEMA = (
 )
 
 
-def use(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
+def run(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
     """Run ``work`` on the read models. A damaged file is deleted, and the work tried again."""
     # A connection for each use: it belongs to one thread, and the file may have been deleted.
     try:
@@ -73,12 +73,12 @@ def use(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
             connection.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
             return work(Database(connection))
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
-        if "disk is full" in str(error) or (mended and is_disk_trouble(error)):
-            raise disk_full(path) from error
+        if "disk is full" in str(error) or (mended and is_disk_error(error)):
+            raise disk_full_error(path) from error
         if mended or "locked" in str(error):
             raise ArchiveError(f"The read models in {path} cannot be used: {error}.") from error
         path.unlink(missing_ok=True)
-        return use(path, work, mended=True)
+        return run(path, work, mended=True)
 
 
 def _file_of(db: Database) -> str:

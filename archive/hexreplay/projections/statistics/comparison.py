@@ -8,7 +8,7 @@ from msgspec import Struct
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.projections.analysis.turn_summary import EARNED, TurnEnd, series_name, turn_ends
 from hexreplay.projections.catalogue.catalogue import Catalogue
-from hexreplay.projections.catalogue.selection import KINDS, GameFilter, scenario_key, title_key
+from hexreplay.projections.catalogue.types import KINDS, GameFilter, scenario_key, title_key
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.summaries import GameSummary
 from hexreplay_engine.problems import quoted
@@ -24,12 +24,12 @@ class ComparedTurn(Struct, frozen=True):
     b: TurnEnd | None
 
 
-def alike(game: GameSummary) -> GameFilter:
+def same_scenario_filter(game: GameSummary) -> GameFilter:
     """Return a filter for the same scenario or, where there is none, the same VASSAL module."""
     return GameFilter(title=title_key(game), scenario=scenario_key(game))
 
 
-def offered(catalogue: Catalogue, among: GameFilter) -> dict[str, list[GameSummary]]:
+def comparable_games(catalogue: Catalogue, among: GameFilter) -> dict[str, list[GameSummary]]:
     """Return the latest games of each kind, to choose from."""
     kinds = (msgspec.structs.replace(among, played_by=kind) for kind in KINDS)
     found = {each.played_by: catalogue.entries(each, MOST_OFFERED) for each in kinds}
@@ -42,7 +42,7 @@ class Comparison:
     def __init__(self, a: InterpretedLine, b: InterpretedLine) -> None:
         self.views = (a, b)
         one, other = (view.summary for view in self.views)
-        if alike(one) != alike(other):
+        if same_scenario_filter(one) != same_scenario_filter(other):
             raise RefusedError(
                 f"One of these games is {one.played_with}, and the other is {other.played_with}. "
                 "Choose two games of the same scenario."

@@ -8,13 +8,13 @@ from msgspec import Struct
 
 from hexreplay.errors import NotFoundError
 from hexreplay.projections.catalogue.catalogue import Catalogue
-from hexreplay.projections.catalogue.selection import GameFilter, player_address, player_key
-from hexreplay.projections.statistics.scenarios import kind_shown
+from hexreplay.projections.catalogue.types import GameFilter, player_key, player_url_name
+from hexreplay.projections.statistics.scenarios import choose_played_by
 from hexreplay_engine.problems import quoted
 
 COLUMNS = ("games", "won", "draw", "lost", "unclear", "unfinished")
 
-Record = dict[str, int]
+ResultCounts = dict[str, int]
 """A count for each of the columns."""
 
 
@@ -22,17 +22,17 @@ class ListedPlayer(Struct, frozen=True):
     """A player's name, with a count of wins, draws and losses."""
 
     name: str
-    record: Record
+    record: ResultCounts
 
 
-class SidePlayed(Struct, frozen=True):
+class SideResults(Struct, frozen=True):
     """A player's results with one side of one scenario."""
 
     title: str | None
     scenario: str | None
     played_with: str
     side: str
-    record: Record
+    record: ResultCounts
 
 
 class PlayerRecord(Struct, frozen=True):
@@ -42,13 +42,13 @@ class PlayerRecord(Struct, frozen=True):
     played_by: str
     games: dict[str, int]
     """How many there are of each kind. All else is of one kind only."""
-    record: Record
-    sides: list[SidePlayed]
+    record: ResultCounts
+    sides: list[SideResults]
     opponents: list[ListedPlayer]
     """With this player's record against each."""
 
 
-def _record(verdicts: Iterable[tuple[str, int]]) -> Record:
+def _record(verdicts: Iterable[tuple[str, int]]) -> ResultCounts:
     record = dict.fromkeys(COLUMNS, 0)
     for verdict, games in verdicts:
         record[verdict] += games
@@ -56,7 +56,7 @@ def _record(verdicts: Iterable[tuple[str, int]]) -> Record:
     return record
 
 
-def players(catalogue: Catalogue, limit: int = -1, offset: int = 0) -> list[ListedPlayer]:
+def list_players(catalogue: Catalogue, limit: int = -1, offset: int = 0) -> list[ListedPlayer]:
     """Return the players in alphabetical order, leaving out machine-played games."""
     among = GameFilter(played_by="people")
     names = catalogue.sums(["player"], among=among, limit=limit, offset=offset)["player"]
@@ -66,9 +66,9 @@ def players(catalogue: Catalogue, limit: int = -1, offset: int = 0) -> list[List
     return [ListedPlayer(name.label, _record(verdicts[name.key])) for name in names]
 
 
-def player(catalogue: Catalogue, name: str, played_by: str = "") -> PlayerRecord:
+def player_statistics(catalogue: Catalogue, name: str, played_by: str = "") -> PlayerRecord:
     key = player_key(name)
-    kind, counts = kind_shown(catalogue, "verdicts", key, played_by)
+    kind, counts = choose_played_by(catalogue, "verdicts", key, played_by)
     if not any(counts.values()):
         raise NotFoundError(f"No game in this archive has a player called {quoted(name)}.")
     topics = ("verdicts", "sides", "opponents")
@@ -85,10 +85,10 @@ def player(catalogue: Catalogue, name: str, played_by: str = "") -> PlayerRecord
         ListedPlayer(names[other], _record(verdicts)) for other, verdicts in opponents.items()
     )
     return PlayerRecord(
-        min((each.label for each in sums["verdicts"]), default=player_address(name)),
+        min((each.label for each in sums["verdicts"]), default=player_url_name(name)),
         kind,
         counts,
         _record((each.key, each.games) for each in sums["verdicts"]),
-        [SidePlayed(*where, _record(verdicts)) for where, verdicts in sides.items()],
+        [SideResults(*where, _record(verdicts)) for where, verdicts in sides.items()],
         sorted(against, key=lambda each: -each.record["games"]),
     )

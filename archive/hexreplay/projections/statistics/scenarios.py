@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from hexreplay.errors import NotFoundError
 from hexreplay.projections.analysis.turn_summary import TurnScore
 from hexreplay.projections.catalogue.catalogue import Catalogue
-from hexreplay.projections.catalogue.selection import KINDS, GameFilter, Sum
+from hexreplay.projections.catalogue.types import KINDS, Aggregate, GameFilter
 from hexreplay_engine.problems import quoted
 from hexreplay_engine.titledata.library import Library
 from hexreplay_engine.titledata.scenarios import CUSTOM, Scenario
@@ -24,7 +24,7 @@ class ResultCount(Struct, frozen=True):
     games: int
 
 
-class Length(Struct, frozen=True):
+class GameLength(Struct, frozen=True):
     """How many finished games lasted a number of turns."""
 
     turns: int
@@ -48,7 +48,7 @@ class Hotspot(Struct, frozen=True):
     losses: int
 
 
-class ScenarioFigures(Struct, frozen=True):
+class ScenarioStatistics(Struct, frozen=True):
     title: str
     scenario: str
     played_by: str
@@ -57,12 +57,12 @@ class ScenarioFigures(Struct, frozen=True):
     pending: int
     """Games that are in the results, but not yet in the other figures."""
     results: list[ResultCount]
-    lengths: list[Length]
+    lengths: list[GameLength]
     turns: list[AverageTurn]
     fighting: list[Hotspot]
 
 
-def scenario_of(
+def find_scenario(
     catalogue: Catalogue, library: Library, title_id: str, scenario_id: str
 ) -> tuple[Title, Scenario]:
     """Find a scenario: one of the title's own, a pack's, or one known only from its games."""
@@ -81,7 +81,7 @@ def scenario_of(
     raise NotFoundError(f"There is no title {quoted(title_id)}.")
 
 
-def kind_shown(
+def choose_played_by(
     catalogue: Catalogue, topic: str, subject: str, asked: str
 ) -> tuple[str, dict[str, int]]:
     """Return the kind of game that was asked for, or else people's if there are any; and both
@@ -93,11 +93,11 @@ def kind_shown(
     return asked or next((kind for kind in KINDS if counts[kind]), KINDS[0]), counts
 
 
-def scenario_figures(
+def scenario_statistics(
     catalogue: Catalogue, title: Title, scenario: Scenario, played_by: str = ""
-) -> ScenarioFigures:
+) -> ScenarioStatistics:
     key = f"{title.id}/{scenario.id}"
-    kind, counts = kind_shown(catalogue, "outcomes", key, played_by)
+    kind, counts = choose_played_by(catalogue, "outcomes", key, played_by)
     among = GameFilter(scenario=key, played_by=kind)
     sums = catalogue.sums(_TOPICS, [key], among)
     if _pending(sums):
@@ -106,8 +106,10 @@ def scenario_figures(
     outcomes = Counter({tuple(json.loads(each.key)): each.games for each in sums["outcomes"]})
     groups = [*(("won", side) for side in title.sides), ("draw", None)]
     groups += [(rare, None) for rare in ("unclear", "unfinished") if outcomes[rare, None]]
-    lengths = (Length(int(s.key), s.games, round(s.total / s.games, 1)) for s in sums["lengths"])
-    return ScenarioFigures(
+    lengths = (
+        GameLength(int(s.key), s.games, round(s.total / s.games, 1)) for s in sums["lengths"]
+    )
+    return ScenarioStatistics(
         title.id,
         scenario.id,
         kind,
@@ -120,11 +122,11 @@ def scenario_figures(
     )
 
 
-def _pending(sums: dict[str, list[Sum]]) -> int:
+def _pending(sums: dict[str, list[Aggregate]]) -> int:
     return sum(s.games for s in sums["outcomes"]) - sum(s.games for s in sums["measured"])
 
 
-def _averages(scores: list[Sum], estimates: set[str]) -> list[AverageTurn]:
+def _averages(scores: list[Aggregate], estimates: set[str]) -> list[AverageTurn]:
     turns: dict[int, AverageTurn] = {}
     for (turn, _, side, measure), each in sorted((json.loads(s.key), s) for s in scores):
         score = TurnScore(side, measure, round(each.total / each.games, 1), each.key in estimates)
@@ -133,7 +135,7 @@ def _averages(scores: list[Sum], estimates: set[str]) -> list[AverageTurn]:
     return list(turns.values())
 
 
-def _hotspots(attacks: list[Sum], losses: list[Sum]) -> list[Hotspot]:
+def _hotspots(attacks: list[Aggregate], losses: list[Aggregate]) -> list[Hotspot]:
     attacked, lost = (Counter({s.key: s.total for s in sums}) for sums in (attacks, losses))
     spots = (Hotspot(where, attacked[where], lost[where]) for where in attacked | lost)
     return sorted(spots, key=lambda spot: (-spot.attacks - spot.losses, spot.hex))

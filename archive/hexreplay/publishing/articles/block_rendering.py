@@ -12,11 +12,11 @@ from hexreplay.projections.analysis import formations, turning_points
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.parts import Span, Table
-from hexreplay.publishing.captions import cautions, join_with_dots, step_captions, turn_and_phase
+from hexreplay.publishing.captions import caveats, join_with_dots, step_captions, turn_and_phase
 from hexreplay.render.charts import svg_charts
 from hexreplay.render.combat_cards import combat_card
-from hexreplay.render.cropping import on_the_action
-from hexreplay.render.diagram import draw_diagram, step_of
+from hexreplay.render.cropping import crop_to_action
+from hexreplay.render.diagram import draw_diagram, step_number
 from hexreplay.render.figures import Figure
 from hexreplay.render.surfaces import Surface
 from hexreplay.render.unit_tracks import draw_formation, draw_track
@@ -83,8 +83,8 @@ def _drawn(base: RenderedBlock, figure: Figure, when: str) -> RenderedBlock:
         if isinstance(place, str) and place not in view.names_index.hexes:
             raise NotFoundError(f"A drawing uses {quoted(place)}, which is no hex of this game.")
     if figure.since:
-        step_of(view, figure.since)
-    source = join_with_dots(when, *cautions(view.seen_by(figure.seen_by), base.surface))
+        step_number(view, figure.since)
+    source = join_with_dots(when, *caveats(view.seen_by(figure.seen_by), base.surface))
     picture = draw_diagram(view, base.surface, figure)
     return replace(base, source=source, packed=_packed(picture), figure=figure)
 
@@ -104,7 +104,7 @@ def _figure(base: RenderedBlock) -> RenderedBlock:
 
 def _excerpt(base: RenderedBlock) -> RenderedBlock:
     view, figure, last = base.view, base.block.figure, base.step
-    first = step_of(view, base.block.first or "")
+    first = step_number(view, base.block.first or "")
     if first >= last:
         raise RefusedError(f"An excerpt must end after it begins, not run from {first} to {last}.")
     if last - first >= LONGEST_EXCERPT:
@@ -113,7 +113,7 @@ def _excerpt(base: RenderedBlock) -> RenderedBlock:
         )
     seen = view.seen_by(figure.seen_by)
     if not figure.crop:
-        figure = on_the_action(seen, base.surface, figure, first, last)
+        figure = crop_to_action(seen, base.surface, figure, first, last)
     return replace(
         _drawn(
             base, figure, join_with_dots(turn_and_phase(view, first), f"steps {first} to {last}")
@@ -151,7 +151,7 @@ def _combat(base: RenderedBlock) -> RenderedBlock:
     )
     if not fought.computed_odds.tables and sums.attack is None:
         head, row = (*head[:2], "Odds", *head[-2:]), (*row[:2], sums.odds, *row[-2:])
-    figure = on_the_action(view, base.surface, base.block.figure, step, step)
+    figure = crop_to_action(view, base.surface, base.block.figure, step, step)
     drawn = _drawn(base, figure, _when(base))
     doubts = ("Result derived from the table" * sums.derived, "Attack inferred" * sums.inferred)
     return replace(
@@ -165,7 +165,7 @@ def _combat(base: RenderedBlock) -> RenderedBlock:
 
 def _so_far(base: RenderedBlock, *further: str) -> str:
     ending = "" if base.step == base.view.last else f"Up to step {base.step}"
-    return join_with_dots(ending, *cautions(base.view), *further)
+    return join_with_dots(ending, *caveats(base.view), *further)
 
 
 def _score(base: RenderedBlock) -> RenderedBlock:

@@ -18,7 +18,7 @@ import msgspec
 from msgspec import Struct
 
 from hexreplay.render.figures import Figure, Overlay
-from hexreplay.store.note_records import Shape
+from hexreplay.store.records import Shape
 from hexreplay_engine.model.game import StepId
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Point

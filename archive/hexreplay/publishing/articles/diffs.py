@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
-from hexreplay.store.article_records import ArticleRevised
+from hexreplay.store.records import ArticleRevised
 
 MOST_WORDS = 5000
 """A longer passage that both have changed is a clash as a whole."""
@@ -106,7 +106,7 @@ def _lines(version: ArticleRevised | None) -> list[str]:
     return [line for line in (*head, *version.text.split("\n")) if line.strip()]
 
 
-def differences(before: ArticleRevised | None, after: ArticleRevised) -> Iterator[DiffLine]:
+def diff_revisions(before: ArticleRevised | None, after: ArticleRevised) -> Iterator[DiffLine]:
     old, new = _lines(before), _lines(after)
     for change, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
         if change != "equal":

@@ -10,18 +10,18 @@ from typing import NamedTuple
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError, RefusedError
-from hexreplay.projections import prose
+from hexreplay.projections import comment_markdown
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.articles import parts, step_links
 from hexreplay.publishing.articles.block_rendering import RenderedBlock, render_block
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.editing import Article, ArticleDraft
-from hexreplay.publishing.articles.parser import parse_caption, read
-from hexreplay.publishing.articles.parts import Fault, Mention, Passage, Prose, Span, Text
+from hexreplay.publishing.articles.parser import parse_article, parse_caption
+from hexreplay.publishing.articles.parts import BlockFault, GameLink, Passage, Prose, Span, Text
 from hexreplay.publishing.articles.step_links import LinkedText
 from hexreplay.publishing.articles.summaries import format_date
 from hexreplay.publishing.captions import join_with_dots
-from hexreplay.publishing.pictures import located
+from hexreplay.publishing.pictures import locate_step
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
@@ -31,7 +31,7 @@ SurfaceOf = Callable[[InterpretedLine], Surface]
 
 
 @dataclass(frozen=True)
-class Shown:
+class CaptionedBlock:
     """A rendered block with its number and caption in an article."""
 
     exhibit: RenderedBlock
@@ -53,13 +53,13 @@ class Section(NamedTuple):
 
     line: int
     end: int
-    part: Prose | Shown | Fault
+    part: Prose | CaptionedBlock | BlockFault
 
 
 class GameCredit(NamedTuple):
     """A game that the article draws on."""
 
-    start: Mention
+    start: GameLink
     name: str
     words: str
     machine_played: bool
@@ -73,12 +73,12 @@ class Document(NamedTuple):
     credits: list[GameCredit]
 
     @property
-    def faults(self) -> list[Fault]:
-        return [each.part for each in self.sections if isinstance(each.part, Fault)]
+    def faults(self) -> list[BlockFault]:
+        return [each.part for each in self.sections if isinstance(each.part, BlockFault)]
 
     @property
-    def shown(self) -> list[Shown]:
-        return [each.part for each in self.sections if isinstance(each.part, Shown)]
+    def shown(self) -> list[CaptionedBlock]:
+        return [each.part for each in self.sections if isinstance(each.part, CaptionedBlock)]
 
     @property
     def date(self) -> str:
@@ -107,10 +107,10 @@ def _render_cached(
 
 def _render_block(archive: Archive, block: Block, surface_of: SurfaceOf) -> RenderedBlock:
     if block.figure.at:
-        view, step = located(archive, block.game, block.figure.at)
+        view, step = locate_step(archive, block.game, block.figure.at)
         # The step that it is compared with may be a later one, which a correction has replaced.
         if (since := block.figure.since) and view.number(since) is None and view.game.locate(since):
-            other = located(archive, block.game, since)[0]
+            other = locate_step(archive, block.game, since)[0]
             view = view if other.number(block.figure.at) is None else other
         return _render_cached(block, view, step, surface_of)
     view = archive.view(block.game)
@@ -118,23 +118,23 @@ def _render_block(archive: Archive, block: Block, surface_of: SurfaceOf) -> Rend
 
 
 def _mention(
-    view: InterpretedLine, surface: Surface, step: int, to: prose.Reference
-) -> Mention | str:
+    view: InterpretedLine, surface: Surface, step: int, to: comment_markdown.Reference
+) -> GameLink | str:
     game, at, target = view.game.id, view.game.step_id(step, view.line), to.targets[0]
     if to.kind == "at":
-        return Mention(game, target)
+        return GameLink(game, target)
     if to.kind == "hex":
-        return Mention(game, at, hex=target, spot=surface.spot(view.names_index.hexes[target]))
-    return Mention(game, at, unit=target) if len(to.targets) == 1 else ""
+        return GameLink(game, at, hex=target, spot=surface.spot(view.names_index.hexes[target]))
+    return GameLink(game, at, unit=target) if len(to.targets) == 1 else ""
 
 
 class _Linker:
     """Links a passage's hexes and units to a nearby block's game, and its steps to their ids."""
 
-    def __init__(self, near: RenderedBlock, steps: Mapping[int, Mention]) -> None:
+    def __init__(self, near: RenderedBlock, steps: Mapping[int, GameLink]) -> None:
         self._near, self._steps = near, steps
 
-    def _mention(self, words: str, reference: prose.Reference | None) -> Mention | str:
+    def _mention(self, words: str, reference: comment_markdown.Reference | None) -> GameLink | str:
         if re.fullmatch(r"#[0-9]{1,9}", words) and not (reference and reference.kind == "at"):
             return self._steps.get(int(words[1:]), "")
         near = self._near
@@ -144,7 +144,7 @@ class _Linker:
         if span.code or span.link:
             yield span
             return
-        for words, reference in prose.references(span.text, self._near.view):
+        for words, reference in comment_markdown.split_references(span.text, self._near.view):
             yield span._replace(text=words, link=self._mention(words, reference))
 
     def text(self, text: Text) -> Text:
@@ -169,23 +169,25 @@ def _credit(view: InterpretedLine, surface: Surface) -> GameCredit:
     facts = (game.played_with, *players, game.date, machine, stand_in)
     sentences = (*facts, ": ".join(filter(None, (surface.label, surface.note))))
     words = " ".join(f"{each.rstrip('.')}." for each in sentences if each)
-    return GameCredit(Mention(game.id, view.game.step_id(0)), game.name, words, game.machine_played)
+    return GameCredit(
+        GameLink(game.id, view.game.step_id(0)), game.name, words, game.machine_played
+    )
 
 
 def _render_blocks(
     archive: Archive, passages: Iterable[Passage], surface_of: SurfaceOf
-) -> Iterator[Prose | RenderedBlock | Fault]:
+) -> Iterator[Prose | RenderedBlock | BlockFault]:
     blocks = 0
     for line, _, part in passages:
         if not isinstance(part, Block):
             yield part
         elif (blocks := blocks + 1) > MOST_BLOCKS:
-            yield Fault(line, f"This is past the limit of {MOST_BLOCKS} blocks.")
+            yield BlockFault(line, f"This is past the limit of {MOST_BLOCKS} blocks.")
         else:
             try:
                 yield _render_block(archive, part, surface_of)
             except (NotFoundError, RefusedError) as error:
-                yield Fault(line, str(error))
+                yield BlockFault(line, str(error))
 
 
 def compose(
@@ -196,19 +198,19 @@ def compose(
     earlier: Iterable[LinkedText] = (),
 ) -> Document:
     """Build a draft's document. ``earlier`` is the saved text that it began from, for its links."""
-    passages = read(draft.text)
+    passages = parse_article(draft.text)
     found = list(_render_blocks(archive, passages, surface_of))
     games = {each.block.game: each for each in found if isinstance(each, RenderedBlock)}
-    steps: dict[int, dict[int, Mention]] = defaultdict(dict)
+    steps: dict[int, dict[int, GameLink]] = defaultdict(dict)
     for link in step_links.resolve_links(archive, draft.text, earlier):
         if link.game in games and games[link.game].view.game.locate(link.at):
-            steps[link.line][link.number] = Mention(link.game, link.at)
+            steps[link.line][link.number] = GameLink(link.game, link.at)
     counts: Counter[str] = Counter()
 
     def placed(
-        line: int, part: Prose | RenderedBlock | Fault, near: RenderedBlock | None
-    ) -> Prose | Shown | Fault:
-        if isinstance(part, Fault):
+        line: int, part: Prose | RenderedBlock | BlockFault, near: RenderedBlock | None
+    ) -> Prose | CaptionedBlock | BlockFault:
+        if isinstance(part, BlockFault):
             return part
         if not isinstance(part, RenderedBlock):
             return _Linker(near, steps.get(line, {})).prose(part) if near else part
@@ -218,7 +220,7 @@ def compose(
         caption = _Linker(part, steps.get(line, {})).text(words)
         source = join_with_dots(part.view.summary.name * (len(games) > 1), part.source)
         notebook = archive.notebook(block.game) if block.first and block.notes else None
-        return Shown(part, f"{kind} {counts[kind]}", caption, source, notebook)
+        return CaptionedBlock(part, f"{kind} {counts[kind]}", caption, source, notebook)
 
     sections = [
         Section(each.line, each.end, placed(each.line, part, near))
@@ -230,7 +232,9 @@ def compose(
     return Document(draft.title, draft.author, changed, sections, credits)
 
 
-def of_article(archive: Archive, article: Article, surface_of: SurfaceOf = surface_for) -> Document:
-    content, linked = article.content, step_links.of_article(archive, article)
+def compose_article(
+    archive: Archive, article: Article, surface_of: SurfaceOf = surface_for
+) -> Document:
+    content, linked = article.content, step_links.article_links(archive, article)
     draft = ArticleDraft(content.title, content.text, content.author)
     return compose(archive, draft, datetime.fromisoformat(content.at), surface_of, [linked])

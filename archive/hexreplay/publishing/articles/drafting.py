@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from hexreplay.projections.analysis import turning_points
 from hexreplay.projections.analysis.turning_points import of_a_side
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.placed_notes import ORIGINS, placed_notes
-from hexreplay.projections.step_links import comment_on, recounted
+from hexreplay.projections.placed_notes import ORIGINS, place_notes
+from hexreplay.projections.step_links import comment_text_on, renumber_for_line
 from hexreplay.projections.successors import is_variation, successors_of
 from hexreplay.publishing.articles.block_rendering import combats_by_step
 from hexreplay.publishing.articles.blocks import Block, BlockKind, write_block
@@ -17,12 +17,12 @@ from hexreplay.publishing.articles.editing import LONGEST_NAME, ArticleDraft
 from hexreplay.publishing.articles.markdown import escape_markdown
 from hexreplay.publishing.pictures import drawings_at
 from hexreplay.render.charts import svg_charts
-from hexreplay.render.cropping import on_the_action, on_the_armies, on_the_fighting
+from hexreplay.render.cropping import crop_to_action, crop_to_armies, on_the_fighting
 from hexreplay.render.figures import Figure, Overlay
-from hexreplay.render.overlays import available
+from hexreplay.render.overlays import available_overlays
 from hexreplay.render.surfaces import Surface
-from hexreplay.store.note_records import Note
 from hexreplay.store.notebooks import Notebook
+from hexreplay.store.records import Note
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import StepId
 from hexreplay_engine.problems import counted, listed
@@ -51,7 +51,7 @@ class _Drafter:
         said = (e for step in view.steps for e in step if isinstance(e, ev.Said) and not e.report)
         self._quotes_talk = sum(1 for _ in said) <= MOST_QUOTED
         self._notes: dict[int, list[Note]] = defaultdict(list)
-        for note, step, origin in placed_notes(view, notebook):
+        for note, step, origin in place_notes(view, notebook):
             lead = f"*{ORIGINS[origin]}.*\n\n" if origin and note.text else ""
             self._notes[step].append(replace(note, text=lead + note.text))
         drawn = (n for n, notes in self._notes.items() if any(note.shapes for note in notes))
@@ -68,14 +68,14 @@ class _Drafter:
 
     def _position(self, step: int, caption: str, steps: range | None = None) -> str:
         front: tuple[Overlay, ...] = (
-            ("front",) if "front" in available(self._view, self._surface) else ()
+            ("front",) if "front" in available_overlays(self._view, self._surface) else ()
         )
         shapes = () if step else drawings_at(self._notebook, self._id(0))
         figure = Figure(self._id(step), overlays=front if step else (), marks=False, shapes=shapes)
         view, surface = self._view, self._surface
         if steps and not view.grid:  # A module's map may be vast, and its fighting in one corner.
             return self._block("figure", on_the_fighting(view, surface, figure, steps), caption)
-        return self._block("figure", on_the_armies(view, surface, figure), caption)
+        return self._block("figure", crop_to_armies(view, surface, figure), caption)
 
     def opening(self) -> Iterator[str]:
         game = self._view.summary
@@ -92,7 +92,7 @@ class _Drafter:
         for event in self._view.steps[step] if self._quotes_talk else ():
             if isinstance(event, ev.Said) and not event.report:
                 yield _quotation(
-                    event.author, step, "", escape_markdown(comment_on(self._view, event.text))
+                    event.author, step, "", escape_markdown(comment_text_on(self._view, event.text))
                 )
         for note in self._notes.get(step, ()):
             if note.text:
@@ -153,7 +153,7 @@ class _Drafter:
             yield from self._said(step)
             if step in self._sketched:
                 figure = Figure(self._id(step), shapes=drawings_at(self._notebook, self._id(step)))
-                yield self._block("figure", on_the_action(view, self._surface, figure, step, step))
+                yield self._block("figure", crop_to_action(view, self._surface, figure, step, step))
         called = view.interpreter.turn_names.get(ending, f"turn {ending}")
         when = f"at the end of {called}" if ending else f"after step {steps[-1]}"
         caption = "The last position." if view.last in steps else f"The position {when}."
@@ -179,7 +179,7 @@ def _chapters(turn_starts: list[int], last: int) -> list[range]:
     return [range(start, end) for start, end in zip(starts, ends, strict=True) if start < end]
 
 
-def draft(view: InterpretedLine, surface: Surface, notebook: Notebook) -> ArticleDraft:
+def draft_article(view: InterpretedLine, surface: Surface, notebook: Notebook) -> ArticleDraft:
     """Write a first draft of an article about a line of play."""
     drafter = _Drafter(view, surface, notebook)
     # A turn that has only just begun belongs with the one before.
@@ -188,5 +188,5 @@ def draft(view: InterpretedLine, surface: Surface, notebook: Notebook) -> Articl
     middle = (part for steps in chapters for part in drafter.chapter(steps, attacks))
     text = "\n\n".join(filter(None, (*drafter.opening(), *middle, *drafter.closing())))
     if is_variation(view.game.lines[view.line]):  # An article's bare numbers are the game's.
-        text = recounted(text, view.line, view.game.main, successors_of(view))
+        text = renumber_for_line(text, view.line, view.game.main, successors_of(view))
     return ArticleDraft(view.summary.name[:LONGEST_NAME], text + "\n")

@@ -13,13 +13,13 @@ from hexreplay.archive import Archive
 from hexreplay.errors import EditConflictError, NotFoundError, RefusedError
 from hexreplay.publishing.articles import diffs, parser, step_links
 from hexreplay.publishing.articles.diffs import MergeConflict
-from hexreplay.render.rasters import as_xml
+from hexreplay.render.rasters import strip_invalid_xml
 from hexreplay.store import articles, grants, streams
 from hexreplay.store.access import Right
-from hexreplay.store.article_records import ArticleRevised
 from hexreplay.store.articles import Article as Article
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.games import game_stream, random_id
+from hexreplay.store.records import ArticleRevised
 from hexreplay.text import without_addresses
 from hexreplay_engine.problems import quoted
 
@@ -43,7 +43,7 @@ class ArticleDraft(Struct, frozen=True):
     """The revision that it was typed over."""
 
 
-def cleaned(draft: ArticleDraft) -> ArticleDraft:
+def validate_draft(draft: ArticleDraft) -> ArticleDraft:
     """Check a draft against the limits, and return it without addresses or control characters."""
     if len(draft.text) > LONGEST_TEXT:
         raise RefusedError(
@@ -53,7 +53,8 @@ def cleaned(draft: ArticleDraft) -> ArticleDraft:
     if max(len(draft.title), len(draft.author)) > LONGEST_NAME:
         raise RefusedError(f"Keep the title and the author to {LONGEST_NAME} characters each.")
     title, author, text = (
-        without_addresses(as_xml(each)) for each in (draft.title, draft.author, draft.text)
+        without_addresses(strip_invalid_xml(each))
+        for each in (draft.title, draft.author, draft.text)
     )
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     if parser.count_marks(text) > MOST_MARKS:
@@ -70,7 +71,7 @@ def _now() -> str:
 
 
 def _content(draft: ArticleDraft) -> ArticleRevised:
-    draft = cleaned(draft)
+    draft = validate_draft(draft)
     if not draft.title:
         raise RefusedError("Give the article a title first.")
     return ArticleRevised(draft.title, draft.text, _now(), draft.author)
@@ -78,7 +79,7 @@ def _content(draft: ArticleDraft) -> ArticleRevised:
 
 def find(archive: Archive, slug: str, revision: int | None = None) -> Article:
     """Return a revision of an article, by default the latest. Only its editors may see others."""
-    if not (article := articles.latest(archive.log, slug)):
+    if not (article := articles.load_latest(archive.log, slug)):
         raise NotFoundError(f"There is no article {quoted(slug)} in this archive.")
     if revision is None or revision == article.revision:
         return article
@@ -91,14 +92,14 @@ def find(archive: Archive, slug: str, revision: int | None = None) -> Article:
 
 
 def is_slug(archive: Archive, name: str) -> bool:
-    return articles.latest(archive.log, name) is not None
+    return articles.load_latest(archive.log, name) is not None
 
 
 def history(archive: Archive, slug: str) -> list[Article]:
     return articles.load_revisions(archive.log, find(archive, slug).slug)
 
 
-def listing(archive: Archive, withdrawn: bool = False) -> list[Article]:
+def list_articles(archive: Archive, withdrawn: bool = False) -> list[Article]:
     """Return the published articles, or the withdrawn ones, the latest to change first."""
     right: Right = "edit" if withdrawn else "list"
     slugs = (
@@ -132,7 +133,7 @@ def _is_recent(content: ArticleRevised) -> bool:
 def _just_created(log: EventLog, account: str, content: ArticleRevised) -> Article | None:
     """The same article, if the same person has begun it a moment ago."""
     for slug in articles.list_slugs(log)[-ATTEMPTS:]:
-        found = articles.latest(log, slug)
+        found = articles.load_latest(log, slug)
         if (
             found
             and (found.revision, _is_recent(found.content)) == (1, True)
@@ -179,7 +180,7 @@ def _followed_by(text: str, addition: str) -> str:
 
 def merge(archive: Archive, slug: str, draft: ArticleDraft) -> MergeResult:
     base, current = find(archive, slug, draft.revision), find(archive, slug)
-    was, now, draft = base.content, current.content, cleaned(draft)
+    was, now, draft = base.content, current.content, validate_draft(draft)
     text = diffs.merge_text(was.text, draft.text, now.text)
     # Figures from the replay go to the end, after whatever has been typed there.
     if any(isinstance(piece, MergeConflict) for piece in text) and all(
@@ -200,7 +201,7 @@ def merge(archive: Archive, slug: str, draft: ArticleDraft) -> MergeResult:
 
 
 def _linked(archive: Archive, content: ArticleRevised, *earlier: Article) -> ArticleRevised:
-    known = (step_links.of_article(archive, each) for each in dict.fromkeys(earlier))
+    known = (step_links.article_links(archive, each) for each in dict.fromkeys(earlier))
     return replace(content, links=step_links.resolve_links(archive, content.text, known))
 
 
@@ -239,10 +240,10 @@ def append(archive: Archive, slug: str, addition: str) -> Article:
 
     def write() -> Article:
         current = find(archive, slug)
-        now, added = current.content, cleaned(ArticleDraft(text=addition)).text.strip()
+        now, added = current.content, validate_draft(ArticleDraft(text=addition)).text.strip()
         if now.change == "appended" and _is_recent(now) and now.text.endswith(f"\n{added}\n"):
             return current
-        text = cleaned(ArticleDraft(text=_followed_by(now.text, addition))).text
+        text = validate_draft(ArticleDraft(text=_followed_by(now.text, addition))).text
         content = replace(now, text=text, at=_now(), change="appended")
         return articles.revise(archive.log, current, _linked(archive, content, current))
 
@@ -257,7 +258,7 @@ def restore(archive: Archive, slug: str, revision: int) -> Article:
         at=_now(),
         withdrawn=current.content.withdrawn,
         change="restored",
-        links=tuple(step_links.of_article(archive, old).links),
+        links=tuple(step_links.article_links(archive, old).links),
     )
     return articles.revise(archive.log, current, content)
 

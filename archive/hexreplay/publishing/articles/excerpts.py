@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hexreplay.projections.line_names import subject_of
-from hexreplay.projections.placed_notes import ORIGINS, PlacedNote, placed_notes
-from hexreplay.projections.step_links import comment_on, rewritten
+from hexreplay.projections.line_names import note_subject
+from hexreplay.projections.placed_notes import ORIGINS, PlacedNote, place_notes
+from hexreplay.projections.step_links import comment_text_on, rewrite_links
 from hexreplay.publishing.articles.block_rendering import RenderedBlock
 from hexreplay.publishing.articles.parser import parse_prose
 from hexreplay.publishing.articles.parts import BREAK, Paragraph, Prose, Quotation, Span
-from hexreplay.store.note_records import Shape
 from hexreplay.store.notebooks import Notebook
+from hexreplay.store.records import Shape
 from hexreplay_engine.model import events as ev
 
 
@@ -28,7 +28,7 @@ def _quotation(step: int, author: str, about: str, text: tuple[Prose, ...]) -> Q
 
 def _as_typed(text: str) -> Paragraph:
     lines = [
-        span for line in rewritten(text, _in_words).split("\n") for span in (BREAK, Span(line))
+        span for line in rewrite_links(text, _in_words).split("\n") for span in (BREAK, Span(line))
     ]
     return Paragraph(tuple(lines[1:]))
 
@@ -43,20 +43,20 @@ def annotated_steps(exhibit: RenderedBlock, notebook: Notebook | None) -> Iterat
         return
     view = exhibit.view.seen_by(exhibit.block.figure.seen_by)
     notes: dict[int, list[PlacedNote]] = defaultdict(list)
-    for placed in placed_notes(view, notebook) if notebook else ():
+    for placed in place_notes(view, notebook) if notebook else ():
         notes[placed.step].append(placed)
     for step in range(exhibit.first, exhibit.step + 1):
         said = (e for e in view.steps[step] if isinstance(e, ev.Said) and not e.report)
         comments = [
-            _quotation(step, each.author, "", (_as_typed(comment_on(view, each.text)),))
+            _quotation(step, each.author, "", (_as_typed(comment_text_on(view, each.text)),))
             for each in said
         ]
         for note, _, origin in (each for each in notes[step] if each.note.text or each.note.glyph):
-            subject = subject_of(note, view)
+            subject = note_subject(note, view)
             asides = (subject and f"on {subject}", ORIGINS.get(origin, "").lower())
             about = "".join(f", {each}" for each in asides if each)
             about += f" ({note.glyph})" * bool(note.glyph)
-            text = parse_prose(rewritten(note.text, _in_words))
+            text = parse_prose(rewrite_links(note.text, _in_words))
             comments.append(_quotation(step, note.author, about, text))
         shapes = tuple(shape for each in notes[step] for shape in each.note.shapes)
         if comments or shapes:

@@ -8,7 +8,7 @@ from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
 from hexreplay.publishing import offline
 from hexreplay.publishing.articles import forum
-from hexreplay.publishing.articles.documents import of_article
+from hexreplay.publishing.articles.documents import compose_article
 from hexreplay.publishing.articles.editing import Article
 from hexreplay.publishing.articles.flattening import FlatDocument, FlatPicture, flatten
 from hexreplay.publishing.articles.html import HtmlWriter
@@ -24,7 +24,9 @@ def _zipped(texts: Mapping[str, str], flat: FlatDocument) -> ExportedFile:
     images = {
         f"images/{each.name}": each.data for each in flat.parts if isinstance(each, FlatPicture)
     }
-    contents = {name: rasters.as_xml(text).encode() for name, text in texts.items()} | images
+    contents = {
+        name: rasters.strip_invalid_xml(text).encode() for name, text in texts.items()
+    } | images
     file = io.BytesIO()
     with ZipFile(file, "w") as packed:
         for name, data in contents.items():
@@ -44,11 +46,13 @@ def export_article(
 
 
 def _exported(archive: Archive, article: Article, form: str) -> ExportedFile:
-    document = of_article(archive, article)
+    document = compose_article(archive, article)
     if faults := document.faults:
         raise RefusedError(f"{faults[0]} Mend that in the editor, and export again.")
     if form == "html":
-        page = offline.page("standalone/article.html", document=document, writer=HtmlWriter())
+        page = offline.render_page(
+            "standalone/article.html", document=document, writer=HtmlWriter()
+        )
         return ExportedFile(page.encode(), "html", "text/html")
     flat = flatten(document, for_print=form == "docx")
     if form == "markdown":

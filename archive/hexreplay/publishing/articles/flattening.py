@@ -11,12 +11,12 @@ from markupsafe import Markup
 from hexreplay.publishing import pictures
 from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.block_rendering import RenderedBlock
-from hexreplay.publishing.articles.documents import Document, Shown
+from hexreplay.publishing.articles.documents import CaptionedBlock, Document
 from hexreplay.publishing.articles.excerpts import annotated_steps
-from hexreplay.publishing.articles.parts import BREAK, Fault, Paragraph, Prose, Span
+from hexreplay.publishing.articles.parts import BREAK, BlockFault, Paragraph, Prose, Span
 from hexreplay.publishing.captions import join_with_dots
 from hexreplay.render import rasters, worker_pool
-from hexreplay.render.cropping import on_the_action
+from hexreplay.render.cropping import crop_to_action
 from hexreplay.render.figures import Figure
 
 PRINT_SIDE, SCREEN_SIDE = 2000, 1400
@@ -44,8 +44,8 @@ class FlatDocument(NamedTuple):
 
 
 def _still(name: str, drawing: Markup, words: str, for_print: bool) -> FlatPicture:
-    size = rasters.pixels(drawing, None, PRINT_SIDE if for_print else SCREEN_SIDE)
-    return FlatPicture(f"{name}.png", rasters.as_png(drawing, size, "#ffffff"), words)
+    size = rasters.svg_pixel_size(drawing, None, PRINT_SIDE if for_print else SCREEN_SIDE)
+    return FlatPicture(f"{name}.png", rasters.svg_to_png(drawing, size, "#ffffff"), words)
 
 
 def _diagram(
@@ -55,17 +55,19 @@ def _diagram(
     side = PRINT_SIDE if for_print else SCREEN_SIDE
     image = pictures.uncaptioned(exhibit.view, exhibit.surface, figure, side)
     extension, form = ("jpg", "JPEG") if exhibit.view.module else ("png", "PNG")
-    return FlatPicture(f"{name}.{extension}", rasters.encoded(image, form), words)
+    return FlatPicture(f"{name}.{extension}", rasters.encode_image(image, form), words)
 
 
-def _annotations(shown: Shown, name: str, for_print: bool) -> Iterator[Prose | FlatPicture]:
+def _annotations(
+    shown: CaptionedBlock, name: str, for_print: bool
+) -> Iterator[Prose | FlatPicture]:
     """An excerpt's comments, and a picture of each step that is drawn on, framed to hold it all."""
     exhibit = shown.exhibit
     view, surface, seen_by = exhibit.view, exhibit.surface, exhibit.block.figure.seen_by
     for step, comments, shapes in annotated_steps(exhibit, shown.notebook):
         if shapes:
             figure = Figure(view.game.step_id(step, view.line), seen_by=seen_by, shapes=shapes)
-            figure = on_the_action(view.seen_by(seen_by), surface, figure, step, step)
+            figure = crop_to_action(view.seen_by(seen_by), surface, figure, step, step)
             label = f"{shown.label}, step {step}"
             words = f"{label}: its drawings"
             yield _diagram(f"{name}-step-{step}", exhibit, figure, words, for_print)
@@ -73,11 +75,11 @@ def _annotations(shown: Shown, name: str, for_print: bool) -> Iterator[Prose | F
         yield from comments
 
 
-def _flatten_block(shown: Shown, for_print: bool) -> Iterator[Prose | FlatPicture]:
+def _flatten_block(shown: CaptionedBlock, for_print: bool) -> Iterator[Prose | FlatPicture]:
     exhibit, name = shown.exhibit, shown.label.lower().replace(" ", "-")
     words, table = f"{shown.label}: {parts.plain_text(shown.caption)}", exhibit.table
     if exhibit.first is not None and exhibit.figure and not for_print:
-        moving = pictures.gif(exhibit.view, exhibit.figure, exhibit.first, shown.notebook)
+        moving = pictures.render_gif(exhibit.view, exhibit.figure, exhibit.first, shown.notebook)
         yield FlatPicture(f"{name}.gif", moving, words)
         table = None
     elif exhibit.figure:
@@ -99,13 +101,13 @@ def flatten(document: Document, for_print: bool) -> FlatDocument:
     comments and drawings follow, in either case.
     """
     run: list[Prose | FlatPicture] = []
-    blocks = (part for _, _, part in document.sections if isinstance(part, Shown))
-    with ThreadPoolExecutor(worker_pool.AT_ONCE) as pool:
+    blocks = (part for _, _, part in document.sections if isinstance(part, CaptionedBlock))
+    with ThreadPoolExecutor(worker_pool.MAX_WORKERS) as pool:
         drawn = pool.map(lambda block: list(_flatten_block(block, for_print)), blocks)
     for _, _, part in document.sections:
-        if isinstance(part, Shown):
+        if isinstance(part, CaptionedBlock):
             run += next(drawn)
-        elif not isinstance(part, Fault):
+        elif not isinstance(part, BlockFault):
             run.append(part)
     if document.credits:
         run.append(parts.Heading(3, (Span("Sources"),)))

@@ -7,13 +7,13 @@ from markupsafe import Markup, escape
 
 from hexreplay.publishing import offline
 from hexreplay.publishing.articles import parts
-from hexreplay.publishing.articles.documents import Shown
+from hexreplay.publishing.articles.documents import CaptionedBlock
 from hexreplay.publishing.articles.excerpts import annotated_steps
-from hexreplay.publishing.articles.parts import BREAK, Fault, Mention, Prose, Span, Text
+from hexreplay.publishing.articles.parts import BREAK, BlockFault, GameLink, Prose, Span, Text
 from hexreplay.render.rasters import view_box
 from hexreplay.render.templates import render
 
-Address = Callable[[Mention | str], str]
+Address = Callable[[GameLink | str], str]
 """Where a link leads from the page that is being made. Empty if it can lead nowhere."""
 _FACTORS = re.compile(r"(\(\d[\d/-]{2,14}\))")
 
@@ -53,7 +53,7 @@ class HtmlWriter:
         for name in filter(styles.get, styles):
             html = _element(name, html)
         link, href = span.link, span.link and self.address(span.link)
-        if isinstance(link, Mention) and link.spot:
+        if isinstance(link, GameLink) and link.spot:
             spot = {"data_game": link.game, "data_spot": "{1:.0f} {2:.0f} {0}".format(*link.spot)}
             return _element("a" if href else "span", html, href=href or None, class_="ref", **spot)
         if href:
@@ -80,7 +80,7 @@ class HtmlWriter:
         body = _element("tbody", Markup().join(self._row("td", r, table.right) for r in table.rows))
         return _element("div", _element("table", head + body), class_="tabular", tabindex=0)
 
-    def part(self, part: Prose | Shown | Fault) -> Markup:
+    def part(self, part: Prose | CaptionedBlock | BlockFault) -> Markup:
         match part:
             case parts.Paragraph():
                 return _element("p", self.text(part.text))
@@ -97,22 +97,22 @@ class HtmlWriter:
                 return self._table(part)
             case parts.HorizontalRule():
                 return Markup("<hr>")
-            case Fault():
+            case BlockFault():
                 return _element("p", str(part), class_="notice bad fault", data_line=part.line)
-            case Shown():
+            case CaptionedBlock():
                 return self._shown(part)
 
-    def _shown(self, shown: Shown) -> Markup:
+    def _shown(self, shown: CaptionedBlock) -> Markup:
         exhibit, view = shown.exhibit, shown.exhibit.view
         opening = exhibit.step if exhibit.first is None else exhibit.first
-        place = Mention(view.game.id, view.game.step_id(opening, view.line))
+        place = GameLink(view.game.id, view.game.step_id(opening, view.line))
         picture = exhibit.picture
         across, down = view_box(picture)[2:] if picture else (1, 1)
         prefix = shown.label.replace(" ", "-") if self._playable else "picked"
         frames = None
         if self._playable and exhibit.first is not None and exhibit.figure:
             seen = view.seen_by(exhibit.figure.seen_by)
-            frames = offline.offline_frames(
+            frames = offline.frames_json(
                 seen, exhibit.surface, shown.notebook, exhibit.first, exhibit.step
             )
         return render(

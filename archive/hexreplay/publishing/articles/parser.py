@@ -11,8 +11,8 @@ from markdown_it.tree import SyntaxTreeNode
 
 from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.blocks import KEYWORDS, Block, BlockError, read_block
-from hexreplay.publishing.articles.parts import BREAK, Fault, Passage, Prose, Span, Text
-from hexreplay.render.rasters import as_xml
+from hexreplay.publishing.articles.parts import BREAK, BlockFault, Passage, Prose, Span, Text
+from hexreplay.render.rasters import strip_invalid_xml
 from hexreplay_engine.problems import unknown_word
 
 _MARKDOWN = MarkdownIt("js-default", {"typographer": True, "maxNesting": 24}).disable(
@@ -44,7 +44,9 @@ def _spans(node: SyntaxTreeNode, style: Span) -> Iterator[Span]:
             case "softbreak" | "hardbreak":
                 yield BREAK
             case "text" | "code_inline" if child.content:
-                yield style._replace(text=as_xml(child.content), code=child.type != "text")
+                yield style._replace(
+                    text=strip_invalid_xml(child.content), code=child.type != "text"
+                )
             case "strong":
                 inner = style._replace(bold=True)
             case "em":
@@ -103,18 +105,18 @@ def _prose(node: SyntaxTreeNode) -> Prose:
     return parts.Paragraph(_text(node))
 
 
-def _block(node: SyntaxTreeNode, line: int, end: int) -> Block | Fault:
+def _block(node: SyntaxTreeNode, line: int, end: int) -> Block | BlockFault:
     if (kind := node.info.strip().lower()) not in KEYWORDS:
-        return Fault(
+        return BlockFault(
             line, str(unknown_word("a kind of block", kind, KEYWORDS)) if kind else _UNNAMED
         )
     # An open block swallows what follows it, up to the end of the next block or of the text.
     if end - line == node.content.count("\n") or re.search(r"^\s*```", node.content, re.M):
-        return Fault(line, "This block never ends. Put ``` on a line after it.")
+        return BlockFault(line, "This block never ends. Put ``` on a line after it.")
     try:
         return read_block(kind, node.content)
     except BlockError as error:
-        return Fault(line + error.line, str(error))
+        return BlockFault(line + error.line, str(error))
 
 
 _UNNAMED = "Say what kind of block this is after the ```, as in ```figure."
@@ -129,7 +131,7 @@ def _passages(node: SyntaxTreeNode) -> Iterator[Passage]:
     for inner in filter(_is_block, node.walk()):
         line = (inner.map or (first, end))[0] + 1
         advice = "A block cannot be inside a list or a quotation. Put it at the margin."
-        yield Passage(line, end, Fault(line, advice))
+        yield Passage(line, end, BlockFault(line, advice))
 
 
 def count_marks(text: str) -> int:
@@ -148,7 +150,7 @@ def parse_prose(text: str) -> tuple[Prose, ...]:
     try:
         return tuple(map(_prose, SyntaxTreeNode(_MARKDOWN.parse(text)).children))
     except RecursionError:
-        return (parts.Paragraph((Span(as_xml(text)),)),)
+        return (parts.Paragraph((Span(strip_invalid_xml(text)),)),)
 
 
 def _nodes(text: str) -> Iterator[SyntaxTreeNode]:
@@ -167,9 +169,11 @@ def _nodes(text: str) -> Iterator[SyntaxTreeNode]:
 
 
 @lru_cache(maxsize=4)
-def read(text: str) -> Sequence[Passage]:
+def parse_article(text: str) -> Sequence[Passage]:
     """Parse an article. The last few are cached, since one save needs it several times."""
     try:
         return tuple(each for node in _nodes(text.rstrip() + "\n") for each in _passages(node))
     except RecursionError:
-        return [Passage(1, 1, Fault(1, "Some text here is in hundreds of * or _. Remove them."))]
+        return [
+            Passage(1, 1, BlockFault(1, "Some text here is in hundreds of * or _. Remove them."))
+        ]

@@ -7,7 +7,7 @@ from hexreplay.publishing.articles.blocks import Block
 from hexreplay.render.surfaces import Spot
 
 
-class Mention(NamedTuple):
+class GameLink(NamedTuple):
     """A place in a game that some words point to."""
 
     game: str
@@ -26,7 +26,7 @@ class Span(NamedTuple):
     italic: bool = False
     struck: bool = False
     code: bool = False
-    link: str | Mention = ""
+    link: str | GameLink = ""
 
     @property
     def url(self) -> str:
@@ -34,7 +34,7 @@ class Span(NamedTuple):
         return web_url(self.link)
 
 
-def web_url(link: str | Mention) -> str:
+def web_url(link: str | GameLink) -> str:
     return link if isinstance(link, str) and link.lower().startswith("http") else ""
 
 
@@ -92,7 +92,7 @@ Prose: TypeAlias = Paragraph | Heading | Quotation | ItemList | CodeBlock | Hori
 
 
 @dataclass(frozen=True)
-class Fault:
+class BlockFault:
     """The message that stands where a block cannot be read or drawn."""
 
     line: int
@@ -107,4 +107,4 @@ class Passage(NamedTuple):
 
     line: int
     end: int
-    part: Prose | Block | Fault
+    part: Prose | Block | BlockFault

@@ -10,7 +10,7 @@ from hexreplay.archive import Archive
 from hexreplay.editing import notes, variations
 from hexreplay.errors import ArchiveError, NotFoundError
 from hexreplay.publishing.articles import editing
-from hexreplay.store.note_records import Glyph, Note, Shape
+from hexreplay.store.records import Glyph, Note, Shape
 from hexreplay_engine.problems import Problem, quoted
 
 
@@ -40,7 +40,7 @@ class _Sample(msgspec.Struct, forbid_unknown_fields=True):
 
 def _add(archive: Archive, path: Path) -> None:
     sample = msgspec.toml.decode(path.read_bytes(), type=_Sample)
-    if any(each.content.title == sample.title for each in editing.listing(archive)):
+    if any(each.content.title == sample.title for each in editing.list_articles(archive)):
         return
     games = archive.catalogue.search(sample.game)
     wanted = (g.id for g in games if (g.name, g.steps) == (sample.game, sample.steps))
@@ -50,7 +50,7 @@ def _add(archive: Archive, path: Path) -> None:
     target = variations.play(
         archive, game, step_id(what_if.after), None, sample.author, what_if.orders
     )
-    variations.label(archive, game, target.branch or "", what_if.name, None)
+    variations.label_line(archive, game, target.branch or "", what_if.name, None)
     for each in sample.notes:
         note = Note(f"sample-{each.step}", step_id(each.step), sample.author, each.text)
         marked = {"glyph": each.glyph, "bookmark": each.bookmark, "shapes": each.shapes}
@@ -67,7 +67,7 @@ def _add(archive: Archive, path: Path) -> None:
 def add_sample_articles(archive: Archive) -> list[Problem]:
     """Add the sample articles that are not there yet. The sample games must come first."""
     problems = []
-    for path in sorted((resources.folder("seeds") / "articles").glob("*.toml")):
+    for path in sorted((resources.data_folder("seeds") / "articles").glob("*.toml")):
         try:
             _add(archive, path)
         except ArchiveError as error:

@@ -10,13 +10,13 @@ from weakref import WeakKeyDictionary
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError
-from hexreplay.projections.successors import Successors, is_variation, split, successors_of
+from hexreplay.projections.successors import Successors, is_variation, split_step_id, successors_of
 from hexreplay.publishing.articles.blocks import Block
-from hexreplay.publishing.articles.parser import read
+from hexreplay.publishing.articles.parser import parse_article
 from hexreplay.publishing.articles.parts import Heading, Passage
-from hexreplay.store.article_records import ArticleRevised, StepLink
 from hexreplay.store.articles import Article, article_stream
 from hexreplay.store.event_log import Database, EventLog
+from hexreplay.store.records import ArticleRevised, StepLink
 from hexreplay.store.streams import read_with_main_lines
 from hexreplay_engine.model.game import LineId
 
@@ -63,7 +63,7 @@ class _Earlier:
         self._reworded: dict[tuple[str, int], StepLink] = {}
         standing = set(sources)
         for text, links in (each for each in texts if each.links):
-            typed = _sources(text, read(text))
+            typed = _sources(text, parse_article(text))
             for link in links:
                 if (source := typed.get(link.line, "")) in standing:
                     self._unchanged.setdefault((source, link.number), link)
@@ -85,7 +85,7 @@ def _line_of(block: Block, successors: Successors, main: LineId) -> LineId:
     """The line that a block is drawn from, while a given line is the main one."""
     at = block.figure.at
     elsewhere = successors.game.locate(at) and not successors.is_on(at, main)
-    return split(at)[0] if elsewhere else main
+    return split_step_id(at)[0] if elsewhere else main
 
 
 def resolve_links(
@@ -102,7 +102,7 @@ def resolve_links(
     """
     if not _NUMBER.search(text):
         return ()
-    passages = read(text)
+    passages = parse_article(text)
     sources, found = _sources(text, passages), [each.part for each in passages]
     before = _Earlier(earlier, sources.values())
     firsts = {part.game: part for part in reversed(found) if isinstance(part, Block)}
@@ -145,12 +145,12 @@ def _periods(log: EventLog, article: Article, games: Sequence[str]) -> list[_Per
     return kept[key]
 
 
-def of_article(archive: Archive, article: Article) -> LinkedText:
+def article_links(archive: Archive, article: Article) -> LinkedText:
     """Return a revision's links: as recorded or, failing that, as they were when first written."""
     text, links = article.content.text, article.content.links
     if links is not None or not _NUMBER.search(text):
         return LinkedText(text, links or ())
-    games = sorted({each.part.game for each in read(text) if isinstance(each.part, Block)})
+    games = sorted({each.part.game for each in parse_article(text) if isinstance(each.part, Block)})
     trees = (_successors(archive, game) for game in games)
     if not any(tree and len(tree.mains) > 1 for tree in trees):
         return LinkedText(text, resolve_links(archive, text, (), {}))

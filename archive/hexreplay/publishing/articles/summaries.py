@@ -11,10 +11,10 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import pictures
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.editing import Article
-from hexreplay.publishing.articles.parser import read
+from hexreplay.publishing.articles.parser import parse_article
 from hexreplay.publishing.articles.parts import Paragraph, plain_text
 from hexreplay.render import rasters
-from hexreplay.render.cropping import reshaped
+from hexreplay.render.cropping import crop_to_aspect
 from hexreplay.render.diagram import draw_diagram
 from hexreplay.render.figures import Figure
 from hexreplay.render.surface_factory import surface_for
@@ -41,7 +41,7 @@ def format_date(moment: datetime) -> str:
 @lru_cache(maxsize=256)
 def summarise_article(article: Article) -> ArticleSummary:
     content = article.content
-    found = [passage.part for passage in read(content.text)]
+    found = [passage.part for passage in parse_article(content.text)]
     opening = next((plain_text(part.text) for part in found if isinstance(part, Paragraph)), "")
     blocks = (part for part in found if isinstance(part, Block))
     return ArticleSummary(
@@ -55,17 +55,17 @@ def summarise_article(article: Article) -> ArticleSummary:
     )
 
 
-def cover(archive: Archive, article: Article) -> tuple[InterpretedLine, Figure]:
+def find_cover(archive: Archive, article: Article) -> tuple[InterpretedLine, Figure]:
     """Return an article's first diagram, with the line that it is drawn from."""
     if not (block := summarise_article(article).cover):
         raise NotFoundError("This article has no diagram.")
-    return pictures.located(archive, block.game, block.figure.at)[0], block.figure
+    return pictures.locate_step(archive, block.game, block.figure.at)[0], block.figure
 
 
-def illustrated(archive: Archive, article: Article) -> ArticleSummary:
+def summary_with_cover(archive: Archive, article: Article) -> ArticleSummary:
     """Return an article's summary, with no cover if this archive lacks its game or step."""
     try:
-        cover(archive, article)
+        find_cover(archive, article)
     except NotFoundError:
         return summarise_article(article)._replace(cover=None)
     return summarise_article(article)
@@ -74,5 +74,5 @@ def illustrated(archive: Archive, article: Article) -> ArticleSummary:
 @lru_cache(maxsize=32)
 def thumbnail(view: InterpretedLine, figure: Figure) -> bytes:
     surface = surface_for(view)
-    framed = reshaped(view, surface, figure, THUMBNAIL[0] / THUMBNAIL[1])
-    return rasters.as_png(draw_diagram(view, surface, framed), THUMBNAIL, PAPER)
+    framed = crop_to_aspect(view, surface, figure, THUMBNAIL[0] / THUMBNAIL[1])
+    return rasters.svg_to_png(draw_diagram(view, surface, framed), THUMBNAIL, PAPER)

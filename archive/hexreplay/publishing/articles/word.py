@@ -16,7 +16,7 @@ from PIL import Image
 from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.flattening import Caption, FlatDocument, FlatPicture
 from hexreplay.publishing.articles.parts import Prose, Text, plain_text
-from hexreplay.render.rasters import as_xml
+from hexreplay.render.rasters import strip_invalid_xml
 
 FONT, MONOSPACE_FONT = "Calibri", "Consolas"
 INK, GREEN, MUTED, RULE = "26221B", "1D3C34", "625A49", "CFC5AB"
@@ -87,7 +87,7 @@ class _Writer:
 
     def _fill(self, paragraph: Any, text: Text) -> Any:
         for span in text:
-            run = paragraph.add_run(as_xml(span.text))
+            run = paragraph.add_run(strip_invalid_xml(span.text))
             run.bold, run.italic = span.bold or None, span.italic or None
             run.font.strike = span.struck or None
             if span.code:
@@ -111,7 +111,7 @@ class _Writer:
         shape = self.paragraph((), "Picture").add_run().add_picture(io.BytesIO(picture.data), width)
         for side in "TBLR":  # LibreOffice would otherwise leave a gap, and overrun the margin.
             shape._inline.set(f"dist{side}", "0")
-        shape._inline.docPr.set("descr", as_xml(picture.description))
+        shape._inline.docPr.set("descr", strip_invalid_xml(picture.description))
 
     def _table(self, table: parts.Table) -> None:
         rows = (table.head, *table.rows)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from hexreplay.projections.analysis import measures, turning_points
 from hexreplay.projections.analysis.luck import UNNAMED, luck_of
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.render.counters import ink_on
+from hexreplay.render.counters import text_colour_on
 from hexreplay.render.svg import INK
 from hexreplay_engine.analysis.significance import variance
 from hexreplay_engine.referee.score import Standing, VictoryLevels
@@ -85,7 +85,7 @@ class Plot(NamedTuple):
 
 def line_colour(colour: str) -> str:
     """Return a counter's colour, darkened if it is too pale to be a line on paper."""
-    share = 0.68 if ink_on(colour) == INK else 1
+    share = 0.68 if text_colour_on(colour) == INK else 1
     return "#" + "".join(f"{round(int(colour[at : at + 2], 16) * share):02x}" for at in (1, 3, 5))
 
 
@@ -101,7 +101,7 @@ def line_styles(view: InterpretedLine, names: Sequence[str]) -> dict[str, tuple[
 
 def _plot(view: InterpretedLine, title: str, steps: list[int], series: list[Series]) -> Plot:
     starts: dict[int, int] = {}
-    for step, turn in enumerate(measures.chronicle(view).turns):
+    for step, turn in enumerate(measures.game_stats(view).turns):
         if turn:
             starts.setdefault(turn, step)
     ticks: dict[int, int] = {}
@@ -227,7 +227,7 @@ def levels_plot(view: InterpretedLine) -> Plot | None:
 
 def strength_plot(view: InterpretedLine) -> Plot | None:
     """Return the plot of what each side has on the map."""
-    known, book = measures.chronicle(view).strengths, measures.rulebook(view)
+    known, book = measures.game_stats(view).strengths, measures.rulebook(view)
     if not view.last or not any(known.values()):
         return None
     known = known | {view.last: known[max(known)]}
@@ -271,10 +271,13 @@ def combat_luck_plot(view: InterpretedLine) -> Plot | None:
     luck = luck_of(view)
     if not luck.net:
         return None
-    side, steps = luck.net.side, sorted({0, view.last, *(each.step for each in luck.gambles)})
+    side, steps = (
+        luck.net.side,
+        sorted({0, view.last, *(each.step for each in luck.combat_results)}),
+    )
     gains: dict[int, float] = defaultdict(float)
     spread: dict[int, float] = defaultdict(float)
-    for each in luck.gambles:
+    for each in luck.combat_results:
         gains[each.step] += each.luck if each.side == side else -each.luck
         spread[each.step] += variance(each.odds())
     line = Series(

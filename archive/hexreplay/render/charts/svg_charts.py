@@ -9,7 +9,7 @@ from markupsafe import Markup
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.charts import series
 from hexreplay.render.charts.series import Plot, Series
-from hexreplay.render.svg import INK, PAPER, at, caption, path_data, tag
+from hexreplay.render.svg import INK, PAPER, outlined_text, path_data, tag, translate
 from hexreplay_engine.model.hexes import XY
 
 WIDTH, LEFT, RIGHT = 760, 56, 740
@@ -46,7 +46,7 @@ def _stacked(plots: Sequence[Plot]) -> Markup:
     parts, height = [], 0
     for plot in plots:
         panel = _Panel(plot)
-        parts.append(tag("g", *panel.parts(), transform=at(0, height)))
+        parts.append(tag("g", *panel.parts(), transform=translate(0, height)))
         height += panel.bottom + 48
     return tag(
         "svg",
@@ -88,7 +88,9 @@ def _marker(line: Series, point: XY, background: str = PAPER) -> Markup:
     if not line.shape:
         return Markup()
     fill = line.colour if line.weight == "heavy" else background
-    return tag("path", d=_MARKERS[line.shape], fill=fill, stroke=line.colour, transform=at(*point))
+    return tag(
+        "path", d=_MARKERS[line.shape], fill=fill, stroke=line.colour, transform=translate(*point)
+    )
 
 
 def swatch(line: Series, background: str = PAPER, **attributes: object) -> Markup:
@@ -147,7 +149,7 @@ class _Panel:
         x, anchor = (RIGHT - 8, "end") if plot.names_on_the_right else (LEFT + 8, "start")
         for stripe in plot.stripes:
             middle = self._y((stripe.low + stripe.high) / 2) + 4
-            yield caption(stripe.name, 12, x=x, y=middle, text_anchor=anchor)
+            yield outlined_text(stripe.name, 12, x=x, y=middle, text_anchor=anchor)
 
     def _key(self) -> Iterator[Markup]:
         keyed, envelope = self._keyed, self._plot.envelope

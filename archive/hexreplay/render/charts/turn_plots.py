@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping
 
 from hexreplay.projections.analysis.turn_summary import EARNED, IF_ENDED, TurnScore, series_name
 from hexreplay.projections.statistics.comparison import Comparison
-from hexreplay.projections.statistics.scenarios import ScenarioFigures
+from hexreplay.projections.statistics.scenarios import ScenarioStatistics
 from hexreplay.render.charts.series import OTHER_COLOURS, SHAPES, Plot, Series, line_colour
 from hexreplay_engine.titledata.titles import Title
 
 MOST_TURN_LABELS = 10
 
 
-def average_score_plot(title: Title, figures: ScenarioFigures) -> Plot | None:
+def average_score_plot(title: Title, figures: ScenarioStatistics) -> Plot | None:
     """Return the plot of a scenario's average score, or None if no game has one."""
     scores = {each.turn: tuple(each.scores) for each in figures.turns}
     turns = sorted(scores)

@@ -5,19 +5,19 @@ from typing import Any
 
 from markupsafe import Markup
 
-from hexreplay.projections import prose
+from hexreplay.projections import comment_markdown
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.line_names import first_order, subject_of
-from hexreplay.projections.placed_notes import ORIGINS, PlacedNote, placed_notes
+from hexreplay.projections.line_names import describe_first_order, note_subject
+from hexreplay.projections.placed_notes import ORIGINS, PlacedNote, place_notes
 from hexreplay.projections.successors import is_variation, successors_of
 from hexreplay.render.surfaces import Surface
-from hexreplay.render.user_drawings import draw_sketch, spots_of
-from hexreplay.store.note_records import Shape
+from hexreplay.render.user_drawings import draw_shape, spots_of
 from hexreplay.store.notebooks import Notebook
+from hexreplay.store.records import Shape
 from hexreplay_engine.model.game import Line
 
 
-def annotations(
+def annotations_json(
     view: InterpretedLine,
     surface: Surface,
     notebook: Notebook | None,
@@ -31,12 +31,12 @@ def annotations(
 
     def drawn(shape: Shape) -> dict[str, str]:
         name = next((spot.map for spot in spots_of(shape, view, surface)), "")
-        return {"map": name, "svg": draw_sketch(shape, view, surface, name)}
+        return {"map": name, "svg": draw_shape(shape, view, surface, name)}
 
     def html(placed: PlacedNote) -> Markup:
         origin = ORIGINS.get(placed.origin)
         lead = Markup('<p class="muted">{}</p>').format(origin) if origin else Markup()
-        return lead + prose.render(placed.note.text, view)
+        return lead + comment_markdown.render_markdown(placed.note.text, view)
 
     changed = None if since is None else notebook.changed_since(since)
     wanted = None if changed is None else filter(None, map(notebook.notes.get, changed))
@@ -48,10 +48,10 @@ def annotations(
                 "step": each.step,
                 "origin": each.origin,
                 "html": html(each),
-                "subject": subject_of(each.note, view),
+                "subject": note_subject(each.note, view),
                 "drawn": [drawn(shape) for shape in each.note.shapes],
             }
-            for each in placed_notes(view, notebook, wanted)
+            for each in place_notes(view, notebook, wanted)
             if each.step in steps
         ],
         "accepted": list(notebook.accepted.values()),
@@ -60,7 +60,7 @@ def annotations(
     }
 
 
-def described(view: InterpretedLine, line: Line) -> dict[str, Any]:
+def line_json(view: InterpretedLine, line: Line) -> dict[str, Any]:
     """Return a line's name, kind and first order, as the replay's JSON."""
     game, copied = view.game, is_variation(line) and line.kind == "superseded"
     return {
@@ -72,7 +72,7 @@ def described(view: InterpretedLine, line: Line) -> dict[str, Any]:
         "name": line.name,
         "author": line.author,
         "hidden": line.hidden,
-        "opens": first_order(view, line) if line.parent else "",
+        "opens": describe_first_order(view, line) if line.parent else "",
     }
 
 
@@ -87,7 +87,7 @@ def forks(view: InterpretedLine) -> dict[int, list[dict[str, Any]]]:
         own_way = line.first_step <= step + 1 <= line.last_step or line.id == game.main
         if is_variation(line) and line.first_step > step:
             if (answered := view.number(game.fork(line))) is not None:
-                found[answered].append(described(view, line))
+                found[answered].append(line_json(view, line))
         elif own_way:
-            found[step].append(described(view, line) | {"opens": ""})
+            found[step].append(line_json(view, line) | {"opens": ""})
     return found

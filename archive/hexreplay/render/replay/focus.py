@@ -13,7 +13,7 @@ AFTERMATH = 8
 
 
 @projection
-def _happenings(view: InterpretedLine) -> list[tuple[int, Place, bool]]:
+def _piece_changes(view: InterpretedLine) -> list[tuple[int, Place, bool]]:
     """Each step that changes a piece, with its place, and whether that is on the busiest map."""
     places: dict[PieceId, Place] = {}
     found: list[tuple[int, Place]] = []
@@ -41,7 +41,7 @@ def _map_of(place: Place) -> str:
 def action_at(view: InterpretedLine, step: int) -> Place | None:
     """Return where play is at a step: where the next change happens, as a roll leads to one, or
     else where the last did."""
-    found = _happenings(view)
+    found = _piece_changes(view)
     at = bisect_left(found, step, key=lambda each: each[0])
     soon = [each for each in found[at : at + AFTERMATH] if each[0] <= step + AFTERMATH or not at]
     near = [*soon, *reversed(found[max(at - 50, 0) : at])]

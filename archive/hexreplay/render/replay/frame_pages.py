@@ -9,8 +9,8 @@ from msgspec import Raw
 from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine, stored_projection
 from hexreplay.render.replay import step_text
-from hexreplay.render.replay.annotations import annotations
-from hexreplay.render.replay.frames import build_frames, encoded, rolls_are_combats
+from hexreplay.render.replay.annotations import annotations_json
+from hexreplay.render.replay.frames import build_frames, encode_json, rolls_are_combats
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
 from hexreplay_engine.model import events as ev
@@ -33,14 +33,14 @@ def frame_page_at(
 
     def encode() -> dict[str, bytes]:
         built = build_frames(view, surface, None, first, last)
-        return {name: encoded(value) for name, value in built.items()}
+        return {name: encode_json(value) for name, value in built.items()}
 
     # Frames also name the lines that fork from theirs.
     tree = [(replace(each, steps=()), each.last_step) for each in view.game.lines.values()]
     inputs = (last, root, surface.label, surface.shows_scan, view.game.main, tree)
     stored = view.stored(f"frames {first}", encode, inputs)
     page: dict[str, Any] = {name: Raw(value) for name, value in stored.items()}
-    page["annotations"] = annotations(view, surface, notebook, range(view.last + 1))
+    page["annotations"] = annotations_json(view, surface, notebook, range(view.last + 1))
     if not whole:
         page |= {"span": PAGE_STEPS} | ({"outline": outline(view)} if notebook else {})
     return page
@@ -51,7 +51,7 @@ def outline(view: InterpretedLine) -> dict[str, list[Any]]:
     """Return the steps that can be jumped to, each with what the timeline shows of it."""
     marks: dict[str, list[Any]] = defaultdict(list)
     for number, step in enumerate(view.steps):
-        kind, aside = step_text.kind_of(step), step_text.aside(view.flow, number, step)
+        kind, aside = step_text.kind_of(step), step_text.skip_reason(view.flow, number, step)
         if kind == "combat" or (kind == "roll" and rolls_are_combats(view) and not aside):
             marks["combats"].append(number)
         if aside == "undone roll":
@@ -63,7 +63,7 @@ def outline(view: InterpretedLine) -> dict[str, list[Any]]:
         {"step": number, "turn": view.calendar[number][0]} for number in view.turn_starts
     ]
     marks["losses"] = [
-        {"step": loss.step, "side": loss.side} for loss in measures.chronicle(view).losses
+        {"step": loss.step, "side": loss.side} for loss in measures.game_stats(view).losses
     ]
     marks["findings"] = [
         {"step": each.step, "id": view.game.step_id(each.step, view.line), "rule": each.rule}

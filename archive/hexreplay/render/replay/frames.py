@@ -15,14 +15,14 @@ from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.redaction import BOOKKEEPING
 from hexreplay.render.combat_cards import combat_card
-from hexreplay.render.overlays import available
+from hexreplay.render.overlays import available_overlays
 from hexreplay.render.replay import step_text
-from hexreplay.render.replay.annotations import annotations, described, forks
+from hexreplay.render.replay.annotations import annotations_json, forks, line_json
 from hexreplay.render.replay.focus import action_at
 from hexreplay.render.sprites import Sprite, Sprites
 from hexreplay.render.step_marks import MarkLayers, StepMarks
 from hexreplay.render.surfaces import MapSheet, Surface
-from hexreplay.render.svg import joined
+from hexreplay.render.svg import concat
 from hexreplay.schemas import games
 from hexreplay.store.notebooks import Notebook
 from hexreplay_engine.analysis.narration import describe
@@ -56,7 +56,7 @@ class FrameBuilder:
         )
         self._forks = forks(view)
         self._losses = defaultdict(list)
-        for loss in measures.chronicle(view).losses:
+        for loss in measures.game_stats(view).losses:
             self._losses[loss.step].append(loss.side)
         self._findings = defaultdict(list)
         for finding in games.findings(view):
@@ -77,7 +77,7 @@ class FrameBuilder:
                 drawings += drawn
                 if isinstance(event, ev.Moved) and drawn:
                     paths |= dict.fromkeys(event.pieces, tuple(spot[1:] for spot in drawn[0].spots))
-                if not (view.review.combats and step_text.on_the_combat_card(event, step)) and (
+                if not (view.review.combats and step_text.is_on_combat_card(event, step)) and (
                     text := describe(shown, before, view.labels)
                 ):
                     lines.append((text, event.derived))
@@ -98,7 +98,7 @@ class FrameBuilder:
             "phase": " · ".join(filter(None, (f"Turn {turn}" if turn else "", phase))),
             "starts": self._starts.get(number),
             "chapter": view.flow.chapters.get(number),
-            "aside": step_text.aside(view.flow, number, step),
+            "aside": step_text.skip_reason(view.flow, number, step),
             "forks": self._forks.get(number),
             "side": number and (self._side(step) or view.review.rollers.get(number)),
             "source": step_text.source_of_step(step[0].source) if number else "",
@@ -110,7 +110,7 @@ class FrameBuilder:
             "paths": paths,
             "losses": self._losses.get(number),
             "sheets": self._sheet_changes(),
-            **step_text.words(view, number, lines, board),
+            **step_text.frame_text(view, number, lines, board),
             **self._drawings(drawings, number),
             **self._review_fields(number),
         }
@@ -171,8 +171,8 @@ class FrameBuilder:
         xs, ys = ([spot[axis] for each in here for spot in each.spots] for axis in (1, 2))
         return {
             "map": self._map,
-            "under": joined(each.svg for each in here if not each.over),
-            "over": joined(each.svg for each in here if each.over),
+            "under": concat(each.svg for each in here if not each.over),
+            "over": concat(each.svg for each in here if each.over),
             "focus": here and here[0].spots[-1][1:],
             "box": here and (min(xs), min(ys), max(xs), max(ys)),
         }
@@ -217,7 +217,7 @@ def build_frames(
     first: int = 0,
     last: int | None = None,
 ) -> Json:
-    """Return the frames of a range of steps, by default all. ``encoded`` turns it into JSON."""
+    """Return the frames of a range of steps, by default all. ``encode_json`` turns it into JSON."""
     steps = range(first, (view.last if last is None else last) + 1)
     for end in (steps.start, steps.stop - 1):
         view.board(end)  # Refuses a step that the game does not have.
@@ -232,7 +232,7 @@ def build_frames(
         "last": steps[-1],
         "length": view.last,
         "branch": None if view.line == view.game.main else view.line,
-        "line": described(view, line),
+        "line": line_json(view, line),
         "typed": bool(view.grid),
         "inferred": bool(view.interpreter.inference) and not view.viewer,
         "rollsAreCombats": rolls_are_combats(view),
@@ -243,10 +243,10 @@ def build_frames(
         "hexes": _hexes(view, surface),
         "maps": surface.maps,
         "sides": [{"name": side, "colour": view.colours[side]} for side in view.sides],
-        "overlays": available(view, surface),
+        "overlays": available_overlays(view, surface),
         "viewers": view.viewers,
         "note": surface.label,
-        "annotations": annotations(view, surface, notebook, steps),
+        "annotations": annotations_json(view, surface, notebook, steps),
     }
 
 
@@ -267,7 +267,7 @@ def _hexes(view: InterpretedLine, surface: Surface) -> list[Json]:
     ]
 
 
-def encoded(page: object) -> bytes:
+def encode_json(page: object) -> bytes:
     """Return JSON that is also safe inside a script element."""
     return (
         msgspec.json.encode(page, enc_hook=str.__str__)

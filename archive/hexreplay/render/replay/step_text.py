@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hexreplay.projections import prose
+from hexreplay.projections import comment_markdown
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.vassal.game_log import is_adjustment
 from hexreplay.vassal.undo_history import UndoHistory
@@ -27,20 +27,24 @@ def kind_of(step: ev.Step) -> str:
     return next((kind for shape, kind in _KINDS for e in step if isinstance(e, shape)), "other")
 
 
-def aside(flow: UndoHistory, number: int, step: ev.Step) -> str:
+def skip_reason(flow: UndoHistory, number: int, step: ev.Step) -> str:
     """Return why a step is not part of the main reading, if it is not."""
     if number in flow.undone:
         return "undone roll" if any(isinstance(e, ev.Rolled) for e in step) else "undone"
     return "undo" if number in flow.undos else "part of a move" if number in flow.dragged_on else ""
 
 
-def words(
+def frame_text(
     view: InterpretedLine, number: int, lines: list[tuple[str, str | None]], board: Board
 ) -> dict[str, Any]:
     """Return a frame's title, further lines, comments and notices."""
     said = [event for event in view.steps[number] if isinstance(event, ev.Said)]
     comments = [
-        {"author": each.author, "text": each.text, "html": prose.plain(each.text, view)}
+        {
+            "author": each.author,
+            "text": each.text,
+            "html": comment_markdown.render_plain(each.text, view),
+        }
         for each in said
         if not each.report
     ]
@@ -60,7 +64,7 @@ def words(
     return {"title": title, "lines": named, "comments": comments, "notices": notices}
 
 
-def on_the_combat_card(event: ev.Event, step: ev.Step) -> bool:
+def is_on_combat_card(event: ev.Event, step: ev.Step) -> bool:
     """Whether an attack's card shows an event, which then needs no line. A derived one does."""
     plain = event.combat and isinstance(event, ev.CombatResolved | ev.Rolled)
     return bool(plain) and not event.derived and any(isinstance(e, ev.CombatDeclared) for e in step)

@@ -15,7 +15,7 @@ from hexreplay.render.vassal.rasters import ATLAS, SMALL, ModuleRasters, density
 from hexreplay.vassal.grids import descendants
 from hexreplay.vassal.maps import LaidBoard, Map
 from hexreplay.vassal.pictures import SVG, Picture
-from hexreplay.vassal.traits import Box, integer
+from hexreplay.vassal.traits import Box, int_or
 from hexreplay_engine.model.events import Panel
 
 _BARE_SIDES = [round(500 * 1.3**step) for step in range(15)]
@@ -24,21 +24,23 @@ _SHARP_PIXELS = 8_000_000
 _LOSSLESS_PIXELS = 1_500_000
 
 
-def served(pictures: ModuleRasters, kind: str, name: str) -> tuple[bytes, str]:
+def picture_file(pictures: ModuleRasters, kind: str, name: str) -> tuple[bytes, str]:
     """Return the file that one of ``LinkedArt``'s addresses names, and its media type."""
     if kind == "boards":
-        return whole_board(pictures, *board_at(pictures, name))
+        return render_whole_board(pictures, *board_at(pictures, name))
     if kind == "atlases":
-        return pictures.atlas(integer(name, -1)), "image/png"
+        return pictures.atlas(int_or(name, -1)), "image/png"
     if not (picture := pictures.module.picture(name)) or not picture.width:
         raise NotFoundError("There is no such picture.")
     return pictures.files([picture])[picture.name], _media_type(picture)
 
 
-def whole_board(pictures: ModuleRasters, game_map: Map, board: LaidBoard) -> tuple[bytes, str]:
+def render_whole_board(
+    pictures: ModuleRasters, game_map: Map, board: LaidBoard
+) -> tuple[bytes, str]:
     """Return a board with its grids, and the file's media type."""
     picture, area = board.picture, board.width * board.height
-    if picture and not boards.is_ruled(game_map, board):
+    if picture and not boards.has_visible_grid(game_map, board):
         return pictures.files([picture])[picture.name], _media_type(picture)
     scale = min(2 if 4 * area <= _SHARP_PIXELS else 1, math.sqrt(rasters.MOST_PIXELS / area))
     size = max(round(board.width * scale), 1), max(round(board.height * scale), 1)
@@ -46,7 +48,7 @@ def whole_board(pictures: ModuleRasters, game_map: Map, board: LaidBoard) -> tup
 
     def make() -> bytes:
         box = (0, 0, board.width, board.height)
-        return rasters.encoded(boards.paint(pictures, game_map, board, box, size), form)
+        return rasters.encode_image(boards.paint_board(pictures, game_map, board, box, size), form)
 
     key = f"board {board_path(pictures, game_map, board)}"
     return pictures.kept(key, make), f"image/{form.lower()}"
@@ -72,10 +74,10 @@ def board_at(pictures: ModuleRasters, path: str) -> tuple[Map, LaidBoard]:
     except (ValueError, IndexError) as error:
         raise NotFoundError("There is no such board.") from error
     (board,) = game_map.layout((Panel(name),))
-    return game_map, grown(board, width, height)
+    return game_map, enlarge_board(board, width, height)
 
 
-def grown(board: LaidBoard, width: float, height: float) -> LaidBoard:
+def enlarge_board(board: LaidBoard, width: float, height: float) -> LaidBoard:
     """Enlarge a board that has lost its picture, in steps, to hold what stands on it."""
     if not board.is_missing:
         return board
@@ -104,7 +106,7 @@ class Art:
     def prepare(self, names: Iterable[str]) -> None:
         """Say which pictures are about to be asked for, since many are drawn faster together."""
 
-    def at_scale(self, scale: float) -> "Art":
+    def scaled(self, scale: float) -> "Art":
         """Return the art for a drawing with this many pixels to one of the map's."""
         return self
 
@@ -169,7 +171,7 @@ class EmbeddedArt(Art):
         self._addresses: dict[str, str] = {}
         self._scaled: dict[float, Art] = {}
 
-    def at_scale(self, scale: float) -> "Art":
+    def scaled(self, scale: float) -> "Art":
         art = self._scaled.get(scale) or EmbeddedArt(self.pictures, scale)
         self._scaled = {scale: art}
         return art
@@ -193,11 +195,9 @@ class EmbeddedArt(Art):
         files = self.pictures.files(each for name, each in wanted.items() if name not in shrunk)
         for name, picture in wanted.items():
             if name in shrunk:
-                self._addresses[name] = rasters.data_address(rasters.encoded(images[picture.name]))
+                self._addresses[name] = rasters.data_url(rasters.encode_image(images[picture.name]))
             else:
-                self._addresses[name] = rasters.data_address(
-                    files[picture.name], _media_type(picture)
-                )
+                self._addresses[name] = rasters.data_url(files[picture.name], _media_type(picture))
 
     def image(self, name: str, box: Box) -> Markup:
         if name not in self._addresses:
@@ -206,12 +206,12 @@ class EmbeddedArt(Art):
 
     def board(self, game_map: Map, board: LaidBoard, box: Box) -> Markup:
         if self._scale == math.inf:
-            whole = rasters.data_address(*whole_board(self.pictures, game_map, board))
+            whole = rasters.data_url(*render_whole_board(self.pictures, game_map, board))
             return _image(whole, (0, 0, board.width, board.height))
         scale = min(self._scale, 2)
         size = max(round((box[2] - box[0]) * scale), 1), max(round((box[3] - box[1]) * scale), 1)
-        image = boards.paint(self.pictures, game_map, board, box, size)
+        image = boards.paint_board(self.pictures, game_map, board, box, size)
         form = "JPEG" if image.mode == "RGB" and size[0] * size[1] > _LOSSLESS_PIXELS else "PNG"
         return _image(
-            rasters.data_address(rasters.encoded(image, form), f"image/{form.lower()}"), box
+            rasters.data_url(rasters.encode_image(image, form), f"image/{form.lower()}"), box
         )

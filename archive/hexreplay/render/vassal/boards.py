@@ -9,9 +9,17 @@ from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 from hexreplay.render import rasters
 from hexreplay.render.vassal.rasters import ModuleRasters
-from hexreplay.vassal.grids import CellGrid, Grid, HexGrid, RegionGrid, Zone, flag, number
+from hexreplay.vassal.grids import (
+    BoardGrid,
+    CellGrid,
+    HexGrid,
+    RegionGrid,
+    Zone,
+    bool_attribute,
+    number_attribute,
+)
 from hexreplay.vassal.maps import LaidBoard, Map
-from hexreplay.vassal.traits import BLACK, Box, Colour, colour
+from hexreplay.vassal.traits import BLACK, Box, Colour, parse_colour
 from hexreplay_engine.model.hexes import XY
 
 MOST_CELLS = 60_000
@@ -23,16 +31,16 @@ _FAINT, _INK = (190, 180, 152, 255), (95, 85, 63, 255)
 
 @lru_cache(maxsize=64)
 def font(size: float, weight: int = 400) -> ImageFont.FreeTypeFont:
-    face = ImageFont.truetype(rasters.font_file(face=rasters.MODULE_FACE), size)
+    face = ImageFont.truetype(rasters.font_file(face=rasters.MODULE_FONT_FAMILY), size)
     face.set_variation_by_axes([weight])
     return face
 
 
 def background(board: LaidBoard) -> Colour:
-    return _PAPER if board.is_missing else colour(board.element.get("color", "")) or _PAPER
+    return _PAPER if board.is_missing else parse_colour(board.element.get("color", "")) or _PAPER
 
 
-def _grids(game_map: Map, board: LaidBoard) -> Iterator[tuple[Grid, Zone | None]]:
+def _grids(game_map: Map, board: LaidBoard) -> Iterator[tuple[BoardGrid, Zone | None]]:
     """Those that show anything, each with the zone that it is confined to."""
     locator = game_map.locator(board)
     owned = ((zone.grid, zone) for zone in locator.zones if zone.grid is not locator.background)
@@ -40,19 +48,23 @@ def _grids(game_map: Map, board: LaidBoard) -> Iterator[tuple[Grid, Zone | None]
         numbering = (
             grid.numbering.element if isinstance(grid, CellGrid) and grid.numbering else None
         )
-        shown = grid and (flag(grid.element, "visible") or flag(grid.element, "dotsVisible"))
+        shown = grid and (
+            bool_attribute(grid.element, "visible") or bool_attribute(grid.element, "dotsVisible")
+        )
         if grid and (
-            shown or board.is_missing or (numbering is not None and flag(numbering, "visible"))
+            shown
+            or board.is_missing
+            or (numbering is not None and bool_attribute(numbering, "visible"))
         ):
             yield grid, zone
 
 
-def is_ruled(game_map: Map, board: LaidBoard) -> bool:
+def has_visible_grid(game_map: Map, board: LaidBoard) -> bool:
     """Whether VASSAL draws any grid, dots or numbers over a board."""
     return any(_grids(game_map, board))
 
 
-def paint(
+def paint_board(
     pictures: ModuleRasters, game_map: Map, board: LaidBoard, box: Box, size: tuple[int, int]
 ) -> Image.Image:
     """Render part of a board, as its picture has it, whether or not the board lies reversed."""
@@ -61,11 +73,11 @@ def paint(
     locator = game_map.locator(board)
     for grid, zone in _grids(game_map, board):
         own = [each for each in locator.zones if each.grid is not locator.background]
-        _Ruler(image, box, zone, [] if zone else own, board.is_missing).rule(grid)
+        _GridPainter(image, box, zone, [] if zone else own, board.is_missing).rule(grid)
     return image
 
 
-class _Ruler:
+class _GridPainter:
     """Draws one grid: inside its zone, and outside the zones that have grids of their own."""
 
     def __init__(
@@ -98,13 +110,16 @@ class _Ruler:
             mask = ImageChops.darker(mask, inside)
         self._image.paste(ink[: len(self._image.mode)], self._corner, mask)
 
-    def rule(self, grid: Grid) -> None:
+    def rule(self, grid: BoardGrid) -> None:
         if min(self._size) < 2:
             return
         if isinstance(grid, RegionGrid):
             names = [((x, y + 12), name) for (x, y), name in grid.regions.items()]
             self._write(
-                names, number(grid.element, "fontSize", 9), 0, _INK if self._bare else BLACK
+                names,
+                number_attribute(grid.element, "fontSize", 9),
+                0,
+                _INK if self._bare else BLACK,
             )
             return
         columns, rows = grid.cells(self._box)
@@ -114,7 +129,10 @@ class _Ruler:
             self._numbers(grid, cells)
 
     def _lines(self, grid: CellGrid, cells: list[tuple[int, int]]) -> None:
-        lines, dots = self._bare or flag(grid.element, "visible"), flag(grid.element, "dotsVisible")
+        lines, dots = (
+            self._bare or bool_attribute(grid.element, "visible"),
+            bool_attribute(grid.element, "dotsVisible"),
+        )
         if not (lines or dots):
             return
         pen = ImageDraw.Draw(mask := Image.new("L", self._size))
@@ -125,15 +143,17 @@ class _Ruler:
             if dots:
                 x, y = self._at(grid.centre(*cell))
                 pen.rectangle((x, y, x + width, y + width), strength)
-        self._ink(mask, _FAINT if self._bare else colour(grid.element.get("color", "")) or BLACK)
+        self._ink(
+            mask, _FAINT if self._bare else parse_colour(grid.element.get("color", "")) or BLACK
+        )
 
     def _numbers(self, grid: CellGrid, cells: list[tuple[int, int]]) -> None:
         if not (numbering := grid.numbering) or not (
-            self._bare or flag(numbering.element, "visible")
+            self._bare or bool_attribute(numbering.element, "visible")
         ):
             return
         size, across, down, angle = (
-            number(numbering.element, name, default)
+            number_attribute(numbering.element, name, default)
             for name, default in (
                 ("fontSize", 9),
                 ("hDrawOff", 0),
@@ -152,7 +172,7 @@ class _Ruler:
                 for cell in cells
                 for x, y in [grid.centre(*cell)]
             )
-            ink = _INK if self._bare else colour(numbering.element.get("color", "")) or BLACK
+            ink = _INK if self._bare else parse_colour(numbering.element.get("color", "")) or BLACK
             self._write(list(labels), size, angle, ink)
 
     def _write(self, labels: list[tuple[XY, str]], size: float, angle: float, ink: Colour) -> None:

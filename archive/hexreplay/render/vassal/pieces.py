@@ -7,15 +7,15 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from hexreplay.render import counters
-from hexreplay.render.rasters import MODULE_FACE
-from hexreplay.render.svg import INK, joined, tag
+from hexreplay.render.rasters import MODULE_FONT_FAMILY
+from hexreplay.render.svg import INK, concat, tag
 from hexreplay.render.vassal.art import Art
 from hexreplay.render.vassal.boards import font
-from hexreplay.vassal.faces import Face, Image, Text, Turn
+from hexreplay.vassal.faces import Face, FaceImage, FaceText, Rotation
 from hexreplay.vassal.traits import Border, Box, Colour, MovedFlag, Outline
 
 _PLAIN: Box = (-24, -24, 24, 24)
-_FONTS = f"Arial, {MODULE_FACE}, 'Liberation Sans', sans-serif"
+_FONTS = f"Arial, {MODULE_FONT_FAMILY}, 'Liberation Sans', sans-serif"
 _LINE, _ASCENT = 1.17, 0.92
 """Of a label's line, in ems."""
 _MOST_LINES, _LONGEST_LINE = 40, 200
@@ -33,7 +33,7 @@ class PieceDrawing(NamedTuple):
         return max(min(self.box[2] - self.box[0], self.box[3] - self.box[1]), 8)
 
 
-def css(colour: Colour) -> str:
+def css_colour(colour: Colour) -> str:
     red, green, blue, opacity = colour
     return f"#{red:02x}{green:02x}{blue:02x}" + (f"{opacity:02x}" if opacity < 255 else "")
 
@@ -60,7 +60,7 @@ def _rect(box: Box, **style: object) -> Markup:
     return tag("rect", x=box[0], y=box[1], width=box[2] - box[0], height=box[3] - box[1], **style)
 
 
-def centred(size: tuple[int, int], x: int = 0, y: int = 0, scale: float = 1) -> Box:
+def centred_box(size: tuple[int, int], x: int = 0, y: int = 0, scale: float = 1) -> Box:
     """Return the box of a picture that is centred on a point, rounded as VASSAL rounds it."""
     left, top = (int(scale * -(side // 2)) for side in size)
     return x + left, y + top, x + left + int(scale * size[0]), y + top + int(scale * size[1])
@@ -74,17 +74,17 @@ def draw_piece(face: Face, art: Art | None) -> PieceDrawing:
     pictured = False
     for part in face.parts:
         match part:
-            case Image() if art and (size := art.size(part.name)):
-                place = centred(size, part.x, part.y, part.scale)
+            case FaceImage() if art and (size := art.size(part.name)):
+                place = centred_box(size, part.x, part.y, part.scale)
                 parts.append(art.image(part.name, place))
                 box, pictured = _union(box, place), True
-            case Image():
+            case FaceImage():
                 missing.append(part.name)
-            case Text():
+            case FaceText():
                 svg, place = _label(part, box or (_PLAIN if missing and not art else (0, 0, 0, 0)))
                 parts.append(svg)
                 box = _union(box, place) if part.style.adds_to_outline else box
-            case Turn():
+            case Rotation():
                 parts = [tag("g", *parts, transform=f"rotate({part.angle:g})")]
                 upright, box = upright or box, box and _turned(box, part.angle)
             case MovedFlag():
@@ -97,17 +97,22 @@ def draw_piece(face: Face, art: Art | None) -> PieceDrawing:
                 box = part.box
             case Border() if box:
                 parts.append(
-                    _rect(box, fill="none", stroke=css(part.colour), stroke_width=part.thickness)
+                    _rect(
+                        box,
+                        fill="none",
+                        stroke=css_colour(part.colour),
+                        stroke_width=part.thickness,
+                    )
                 )
     if missing and not pictured:
-        lettered = any(isinstance(part, Text) for part in face.parts)
+        lettered = any(isinstance(part, FaceText) for part in face.parts)
         box = upright = _union(box, _PLAIN) if lettered else _PLAIN
         # Its labels may be of any colour, and were made for a picture that is not known.
         faint = _rect(
             box, rx=3, fill="#808080", fill_opacity="0.2", stroke=INK, stroke_dasharray="3 3"
         )
-        parts.insert(0, faint if lettered else counters.plain_counter(face.name))
-    return PieceDrawing(joined(parts), upright or box or _PLAIN, tuple(missing))
+        parts.insert(0, faint if lettered else counters.draw_plain_counter(face.name))
+    return PieceDrawing(concat(parts), upright or box or _PLAIN, tuple(missing))
 
 
 @lru_cache(maxsize=64)
@@ -118,7 +123,7 @@ def _moved(x: int, y: int) -> Markup:
 
 
 @lru_cache(maxsize=4096)
-def _label(text: Text, inner: Box) -> tuple[Markup, Box]:
+def _label(text: FaceText, inner: Box) -> tuple[Markup, Box]:
     """Draw a label, placed against the outline of what lies beneath it."""
     style, lines = text.style, [line[:_LONGEST_LINE] for line in text.lines[:_MOST_LINES]]
     weight = 700 if style.bold else 400
@@ -143,9 +148,9 @@ def _label(text: Text, inner: Box) -> tuple[Markup, Box]:
     )
     svg = tag(
         "g",
-        _rect(box, fill=css(style.background)) if style.background else "",
+        _rect(box, fill=css_colour(style.background)) if style.background else "",
         *rows,
-        fill=css(style.colour),
+        fill=css_colour(style.colour),
         font_family=_FONTS,
         font_size=style.size,
         font_weight=weight,

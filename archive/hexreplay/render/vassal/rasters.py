@@ -30,7 +30,7 @@ _BATCH = 40
 _FAULTS = "faults"
 
 
-class Cell(NamedTuple):
+class AtlasCell(NamedTuple):
     """Where a picture lies in an atlas, with the picture's own size."""
 
     atlas: int
@@ -62,7 +62,7 @@ class ModuleRasters:
     def __init__(self, module: Module) -> None:
         self.module = module
         self._cache = RasterCache(module.raster_cache)
-        self._sealer = SvgInliner(module, self._inner)
+        self._inliner = SvgInliner(module, self._inner)
         self._locks: dict[str, Lock] = {}
 
     def kept(self, key: str, make: Callable[[], bytes]) -> bytes:
@@ -90,9 +90,9 @@ class ModuleRasters:
             key[4:]: data for key, data in self._cache.get([f"svg {n}" for n in drawings]).items()
         }
         missing = [wanted[name] for name in drawings if name not in found]
-        with ThreadPoolExecutor(worker_pool.AT_ONCE) as pool:
+        with ThreadPoolExecutor(worker_pool.MAX_WORKERS) as pool:
             batches = [missing[at : at + _BATCH] for at in range(0, len(missing), _BATCH)]
-            # Each batch is being drawn while the next is sealed.
+            # Each batch is being drawn while the next is inlined.
             begun = [
                 pool.submit(self._drawn, each, list(map(self._request, each))) for each in batches
             ]
@@ -104,10 +104,10 @@ class ModuleRasters:
         }
 
     def _request(self, picture: Picture) -> tuple[str, bool, dict[str, Any]]:
-        sealed = self._sealer.seal(picture.name, self._sealer.data(picture))
-        svg, whole = sealed or ("", False)
+        inlined = self._inliner.inline(picture.name, self._inliner.data(picture))
+        svg, whole = inlined or ("", False)
         width, height = _raster_size(picture)
-        options = rasters.lettering(svg, rasters.MODULE_FACE)
+        options = rasters.font_options(svg, rasters.MODULE_FONT_FAMILY)
         return svg, whole, options | {"width": width, "height": height, "dpi": 96}
 
     def _drawn(
@@ -126,13 +126,18 @@ class ModuleRasters:
         for picture, (_, whole, _), data in zip(pictures, requests, made, strict=True):
             if not (whole and isinstance(data, bytes)):
                 faulty.append(picture.name)
-                data = rasters.encoded(_plain(picture, data if isinstance(data, bytes) else None))
+                data = rasters.encode_image(
+                    _plain(picture, data if isinstance(data, bytes) else None)
+                )
             files[picture.name] = data
         self._note(faulty)
         return files
 
     def _inner(self, svg: str) -> bytes | None:
-        options = rasters.lettering(svg, rasters.MODULE_FACE) | {"width": 1000, "height": 1000}
+        options = rasters.font_options(svg, rasters.MODULE_FONT_FAMILY) | {
+            "width": 1000,
+            "height": 1000,
+        }
         try:
             (made,) = worker_pool.run(worker_process.svgs_to_png, [(svg, options)])
         except worker_pool.DrawingError:
@@ -177,10 +182,10 @@ class ModuleRasters:
         return Image.frombytes(made[0], size, made[1]) if made else None
 
     @cached_property
-    def cells(self) -> dict[str, Cell]:
+    def cells(self) -> dict[str, AtlasCell]:
         """Where each small picture lies in the atlases. Measuring is slow, so it is cached."""
         packed = self.kept("cells", lambda: msgspec.json.encode(_laid_out(self.module.pictures)))
-        return msgspec.json.decode(packed, type=dict[str, Cell])
+        return msgspec.json.decode(packed, type=dict[str, AtlasCell])
 
     def atlas(self, number: int) -> bytes:
         """Return some hundred small pictures in one PNG."""
@@ -191,7 +196,7 @@ class ModuleRasters:
             sheet = Image.new("RGBA", (ATLAS, ATLAS))
             for name, image in self.images(filter(None, map(self.module.picture, cells))).items():
                 sheet.paste(image, (cells[name].x, cells[name].y))
-            return rasters.encoded(sheet)
+            return rasters.encode_image(sheet)
 
         return self.kept(f"atlas {number}", make)
 
@@ -212,11 +217,11 @@ def _decoded(data: bytes) -> Image.Image | None:
 def _body(size: tuple[int, int]) -> Image.Image:
     drawing = tag(
         "svg",
-        counters.blank(counters.PLAIN, 46),
+        counters.draw_blank(counters.PLAIN, 46),
         viewBox="-24 -24 49 49",
         preserveAspectRatio="none",
     )
-    return rasters.as_image(drawing, size)
+    return rasters.svg_to_image(drawing, size)
 
 
 def _plain(picture: Picture, remains: bytes | None) -> Image.Image:
@@ -231,7 +236,7 @@ def _plain(picture: Picture, remains: bytes | None) -> Image.Image:
     return body
 
 
-def _laid_out(pictures: Iterable[Picture]) -> dict[str, Cell]:
+def _laid_out(pictures: Iterable[Picture]) -> dict[str, AtlasCell]:
     """In rows, by height and then by name, since pictures of like names are used together."""
     small = [
         each
@@ -245,7 +250,7 @@ def _laid_out(pictures: Iterable[Picture]) -> dict[str, Cell]:
             x, y, row = 0, y + row, 0
         if y + height > ATLAS:
             atlas, x, y, row = atlas + 1, 0, 0, 0
-        cells[picture.name] = Cell(
+        cells[picture.name] = AtlasCell(
             atlas, x, y, round(density(picture)), picture.width, picture.height
         )
         x, row = x + width, max(row, height)

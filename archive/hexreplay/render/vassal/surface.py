@@ -11,11 +11,11 @@ from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay.projections.redaction import BOOKKEEPING
 from hexreplay.render import counters
 from hexreplay.render.figures import Crop
-from hexreplay.render.surfaces import MAIN_MAP, MapSheet, Placing, Spot, Surface
-from hexreplay.render.svg import PAPER, at, joined, path_data, tag
+from hexreplay.render.surfaces import MAIN_MAP, MapSheet, PieceOffset, Spot, Surface
+from hexreplay.render.svg import PAPER, concat, path_data, tag, translate
 from hexreplay.render.vassal import boards
-from hexreplay.render.vassal.art import Art, grown
-from hexreplay.render.vassal.pieces import PieceDrawing, centred, css, draw_piece
+from hexreplay.render.vassal.art import Art, enlarge_board
+from hexreplay.render.vassal.pieces import PieceDrawing, centred_box, css_colour, draw_piece
 from hexreplay.render.vassal.rasters import rasters_of
 from hexreplay.vassal import traits
 from hexreplay.vassal.faces import Face
@@ -103,8 +103,8 @@ class ModuleSurface(Surface):
             "and paper stand in. A whole copy of the module can be added on the Logs tab."
         )
 
-    def at_scale(self, scale: float) -> Surface:
-        if not self._art or (art := self._art.at_scale(scale)) is self._art:
+    def scaled(self, scale: float) -> Surface:
+        if not self._art or (art := self._art.scaled(scale)) is self._art:
             return self
         other = copy(self)
         other._art, other._drawings = art, {}
@@ -118,7 +118,7 @@ class ModuleSurface(Surface):
         if len(laid) != 1 or not laid[0].is_missing:
             return laid
         right, bottom = _extents(self._view).get(name, (0, 0))
-        return [grown(laid[0], right + MARGIN - laid[0].x, bottom + MARGIN - laid[0].y)]
+        return [enlarge_board(laid[0], right + MARGIN - laid[0].x, bottom + MARGIN - laid[0].y)]
 
     def extent(self, name: str, board: Board) -> tuple[int, int]:
         if laid := self._boards(name, board):
@@ -156,15 +156,19 @@ class ModuleSurface(Surface):
             return MapSheet(
                 width,
                 height,
-                joined([document, *(_fitted_lines(grid, width, height) if grid else ())]),
+                concat([document, *(_fitted_lines(grid, width, height) if grid else ())]),
             )
         game_map = self._maps[name]
-        parts = [tag("rect", width=width, height=height, fill=css(game_map.background or _WHITE))]
+        parts = [
+            tag("rect", width=width, height=height, fill=css_colour(game_map.background or _WHITE))
+        ]
         for each, box in self._in_sight(name, board, crop or (0, 0, width, height)):
             face = self._art.board(game_map, each, _on_the_board(each, box))
             x, y = each.turned(0, 0)
-            parts.append(tag("g", face, transform=at(each.x + x, each.y + y, 180 * each.reversed)))
-        return MapSheet(width, height, joined(parts))
+            parts.append(
+                tag("g", face, transform=translate(each.x + x, each.y + y, 180 * each.reversed))
+            )
+        return MapSheet(width, height, concat(parts))
 
     def backdrop(self, name: str, board: Board, crop: Crop, size: tuple[int, int]) -> Image.Image:
         if not self._art or not self._is_numbered(name, board):
@@ -178,7 +182,7 @@ class ModuleSurface(Surface):
             )
             if right > left and bottom > top:
                 own = _on_the_board(each, box), (right - left, bottom - top)
-                part = boards.paint(self._art.pictures, game_map, each, *own)
+                part = boards.paint_board(self._art.pictures, game_map, each, *own)
                 part = part.rotate(180) if each.reversed else part
                 image.paste(part, (left, top), part if part.mode == "RGBA" else None)
         return image
@@ -189,7 +193,7 @@ class ModuleSurface(Surface):
                 name for piece in pieces for name in self._labels.face(piece, board).images
             )
 
-    def outside_look(self, piece: Piece, board: Board) -> Face | None:
+    def external_state(self, piece: Piece, board: Board) -> Face | None:
         face = self._labels.face(piece, board)
         return face if face.outside else None
 
@@ -204,7 +208,7 @@ class ModuleSurface(Surface):
     def lies_flat(self, piece: Piece) -> bool:
         return not self._labels.face(piece).stacks
 
-    def arranged(self, pieces: Sequence[Piece], board: Board) -> list[Placing]:
+    def arranged(self, pieces: Sequence[Piece], board: Board) -> list[PieceOffset]:
         """Lay pieces out as VASSAL does: a stack for each layer, each offset from the last."""
         place = pieces[0].place
         game_map = self._maps.get(place.map) if isinstance(place, Point) else None
@@ -217,10 +221,12 @@ class ModuleSurface(Surface):
             if place in board.decks:
                 shift = 2 * max(index - max(len(pieces) - DEEPEST_IN_A_DECK, 0), 0)
                 placings.append(
-                    Placing(shift, -shift, index + 1, 2 * game_map.layer("") + 1 if game_map else 1)
+                    PieceOffset(
+                        shift, -shift, index + 1, 2 * game_map.layer("") + 1 if game_map else 1
+                    )
                 )
             elif not face.stacks:
-                placings.append(Placing(0, 0, 0, layer))
+                placings.append(PieceOffset(0, 0, 0, layer))
             else:
                 left, top, right, bottom = (
                     self._measure(face).box if len(pieces) > 1 else (0, 0, 0, 0)
@@ -233,7 +239,7 @@ class ModuleSurface(Surface):
                 shifts = (
                     (first_x - x + steps * across, first_y - y - steps * up) if steps else (0, 0)
                 )
-                placings.append(Placing(shifts[0], shifts[1], heights[layer], layer + 1))
+                placings.append(PieceOffset(shifts[0], shifts[1], heights[layer], layer + 1))
         return placings
 
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
@@ -245,13 +251,16 @@ class ModuleSurface(Surface):
         parts, size = [drawing.svg], drawing.size
         if piece.concealment == "masked" and self._art and (back := self._art.size(face.back)):
             # A reviewer sees the face, with a corner of what the opponent saw laid over it.
-            corner = self._art.image(face.back, centred(back))
-            parts.append(tag("g", corner, transform=f"{at(size / 3, size / 3)} scale(.5)"))
+            corner = self._art.image(face.back, centred_box(back))
+            parts.append(tag("g", corner, transform=f"{translate(size / 3, size / 3)} scale(.5)"))
         if piece.concealment == "invisible":
             parts = [tag("g", *parts, opacity="0.55")]
         word = {"invisible": "hidden", "masked": "face down"}.get(piece.concealment, condition)
-        return joined(
-            [*parts, tag("g", counters.tab(word), transform=f"scale({size / counters.SIZE:.2f})")]
+        return concat(
+            [
+                *parts,
+                tag("g", counters.draw_tab(word), transform=f"scale({size / counters.SIZE:.2f})"),
+            ]
         )
 
 

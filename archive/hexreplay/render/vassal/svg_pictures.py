@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from hexreplay.render.rasters import data_address
+from hexreplay.render.rasters import data_url
 from hexreplay.vassal.module import Module
 from hexreplay.vassal.pictures import SVG, Picture
 from hexreplay_engine import limits
@@ -72,7 +72,7 @@ class SvgInliner:
             self._symbols[picture.name] = {each.get("id", ""): each for each in elements}, styles
         return self._symbols[picture.name]
 
-    def seal(self, name: str, data: bytes, depth: int = 0) -> InlinedSvg | None:
+    def inline(self, name: str, data: bytes, depth: int = 0) -> InlinedSvg | None:
         """Return an SVG with all that it refers to copied in. None if it is not readable."""
         if (root := _parsed(data)) is None:
             return None
@@ -81,9 +81,9 @@ class SvgInliner:
 
 
 class _Document:
-    def __init__(self, sealer: SvgInliner, name: str, root: _Element, depth: int) -> None:
+    def __init__(self, inliner: SvgInliner, name: str, root: _Element, depth: int) -> None:
         self.whole = True
-        self._sealer, self._name, self._depth = sealer, name, depth
+        self._inliner, self._name, self._depth = inliner, name, depth
         self._ids: dict[tuple[str, str], str] = {}
         self._styled: set[str] = set()
         self._room = MOST_COPIED
@@ -113,10 +113,10 @@ class _Document:
         path, _, name = reference.strip().partition("#")
         if not name or ":" in path:
             return "#"
-        picture = self._sealer.find(file, path or posixpath.basename(file))
+        picture = self._inliner.find(file, path or posixpath.basename(file))
         if (not path and file == self._name) or (picture and picture.name == self._name):
             return f"#{name}"
-        symbols, styles = self._sealer.symbols(picture) if picture else ({}, "")
+        symbols, styles = self._inliner.symbols(picture) if picture else ({}, "")
         if not picture or name not in symbols or self._room < 0:
             self.whole = False
             return "#"
@@ -136,7 +136,7 @@ class _Document:
         reference = reference.strip()
         if _BITMAP.match(reference):
             return reference
-        picture, self._room = self._sealer.find(file, reference), self._room - 200
+        picture, self._room = self._inliner.find(file, reference), self._room - 200
         if reference.startswith("data:image/svg+xml"):
             head, _, body = reference.partition(",")
             try:
@@ -144,12 +144,12 @@ class _Document:
             except (binascii.Error, ValueError):
                 data = b""
         elif picture and self._room > 0:
-            data, file = self._sealer.data(picture), picture.name
+            data, file = self._inliner.data(picture), picture.name
             if picture.media_type != SVG:
-                return data_address(data, picture.media_type)
+                return data_url(data, picture.media_type)
         else:
             self.whole &= ":" in reference or reference.startswith(("/", "..", "#"))
             return "data:,"
-        inner = self._sealer.seal(file, data, self._depth + 1) if self._depth < DEEPEST else None
-        drawn = inner and self._sealer.rasterise(inner.svg)
-        return data_address(drawn) if drawn else "data:,"
+        inner = self._inliner.inline(file, data, self._depth + 1) if self._depth < DEEPEST else None
+        drawn = inner and self._inliner.rasterise(inner.svg)
+        return data_url(drawn) if drawn else "data:,"

@@ -47,7 +47,7 @@ WITH_HIDDEN_PIECES = {
 
 def _authenticate() -> Account | None:
     if request.authorization and request.authorization.type == "bearer":
-        account = accounts().bearing(request.authorization.token or "")
+        account = accounts().for_token(request.authorization.token or "")
         return account or abort(401, "That token is not known, or has been revoked.")
     return login.session_account()
 
@@ -64,7 +64,7 @@ def _link_keys() -> list[str]:
     """Return the keys of the links that the visitor has followed. The cookie keeps the latest."""
     keys: list[str] = session.get("keys", [])
     key, thing = request.args.get("key"), resource_named_by(request.view_args or {})
-    if key and thing and key not in keys and key == link_keys.key_of(whole_archive().log, thing):
+    if key and thing and key not in keys and key == link_keys.link_key(whole_archive().log, thing):
         session["keys"] = keys = [*keys, key][-KEYS_KEPT:]
         session.permanent = True
     return keys
@@ -78,10 +78,10 @@ def _add_key(endpoint: str, values: dict[str, Any]) -> None:
     if not (thing and current):
         return
     if current.grant(thing).visibility == "unlisted" and not current.lacks_key(thing):
-        values["key"] = link_keys.key_of(current.whole.log, thing) or None
+        values["key"] = link_keys.link_key(current.whole.log, thing) or None
 
 
-def resource_named_by(named: Mapping[str, Any]) -> sharing.Thing | None:
+def resource_named_by(named: Mapping[str, Any]) -> sharing.Resource | None:
     """Return the game, article or pack that a route's arguments name."""
     if "game" in named:
         return sharing.game(named["game"])

@@ -6,7 +6,7 @@ import secrets
 from flask import Blueprint, abort, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from hexreplay.auth.accounts import SHORTEST_PASSWORD, Account, tidy
+from hexreplay.auth.accounts import SHORTEST_PASSWORD, Account, normalize_account_name
 from hexreplay.errors import BusyError, RefusedError
 from hexreplay.web.auth import rate_limits
 from hexreplay.web.context import accounts
@@ -27,7 +27,7 @@ def session_account() -> Account | None:
     """Return the account of the session's cookie, if it still holds."""
     if "visit" not in session:
         return None
-    return accounts().visiting(session["name"], session["stamp"], session["visit"])
+    return accounts().for_session(session["name"], session["stamp"], session["visit"])
 
 
 def start_session(account: Account) -> None:
@@ -57,7 +57,7 @@ def _sign_in_and_return(account: Account) -> ResponseReturnValue:
 def sign_in() -> ResponseReturnValue:
     if request.method != "POST":
         return render_template("club/sign-in.html")
-    name = tidy(request.form.get("name", ""))
+    name = normalize_account_name(request.form.get("name", ""))
     try:
         rate_limits.count_password_attempt(name)
     except BusyError as error:

@@ -82,10 +82,10 @@ def outlook(sender, text):
 def correspondence(files):
     with ExitStack() as stack:
         gathered = unpack([Upload(name, io.BytesIO(data)) for name, data in files.items()], stack)
-        found = read_mail_games(gathered, resources.library(), stack)
+        found = read_mail_games(gathered, resources.shipped_library(), stack)
         for upload in gathered.tables:
             try:
-                found.games.append(read_table(upload, resources.library()))
+                found.games.append(read_table(upload, resources.shipped_library()))
             except UnreadableError as error:
                 found.problems.append(Problem(upload.name, None, str(error)))
     found.problems += gathered.problems

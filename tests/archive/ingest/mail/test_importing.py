@@ -3,7 +3,7 @@
 import csv
 import io
 
-from hexreplay.publishing.turn_record import as_csv
+from hexreplay.publishing.text_formats import export_csv
 from hexreplay_engine.model import events as ev
 from tests.archive.ingest.mail.mailboxes import (
     OPENING,
@@ -16,8 +16,8 @@ from tests.archive.ingest.mail.mailboxes import (
     messy_thread,
     outlook,
 )
-from tests.archive.ingest.mail.test_tables import CHAT
 from tests.archive.ingest.mail.test_whole_games import LOG, boards, clean
+from tests.archive.ingest.tables.test_tables import CHAT
 from tests.archive.vassal import pbem
 from tests.archive.vassal import writer as w
 
@@ -102,7 +102,7 @@ def test_attached_vassal_logs_are_joined_with_the_mail_as_commentary(cli, archiv
 
 def test_a_vassal_games_record_is_for_reading_and_says_so(cli, archive, file):
     game = cli.store(file(w.log_file(w.START, w.STEPS)), "--module", file(w.module_file()))
-    data = as_csv(archive.view(game))
+    data = export_csv(archive.view(game))
     rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
     assert [rows[1][name] for name in ("Unit", "From", "To")] == ["Tank", "0101", "0201"]
     assert [rows[4][name] for name in ("Roll", "Comment", "Author")] == ["3+4", "lucky", "Player A"]

@@ -10,7 +10,7 @@ import pytest
 from hexreplay.ingest.mail import dice
 from hexreplay.ingest.mail.layout import lay_out
 from hexreplay.ingest.mail.mailboxes import messages_in
-from hexreplay.ingest.unpacking import Upload, from_path, unpack
+from hexreplay.ingest.unpacking import Upload, unpack, uploads_from_path
 from hexreplay_engine import limits
 from tests.archive.ingest.mail.mailboxes import (
     OPENING,
@@ -61,7 +61,7 @@ def test_a_maildir_is_read_with_its_sent_folder_and_without_its_drafts(tmp_path)
         (tmp_path / name).parent.mkdir(parents=True)
         (tmp_path / name).write_bytes(data)
     with ExitStack() as stack:
-        files = {each.name: each.content.read() for each in from_path(str(tmp_path), stack)}
+        files = {each.name: each.content.read() for each in uploads_from_path(str(tmp_path), stack)}
     assert [texts(game) for game in correspondence(files).games] == [[*ORDERS, "2303-2203"]]
 
 

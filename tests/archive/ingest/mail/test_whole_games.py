@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from hexreplay import resources
-from hexreplay.publishing.turn_record import as_csv
+from hexreplay.publishing.text_formats import export_csv
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.notation.reader import read_log, read_log_text
@@ -44,14 +44,14 @@ def rolls(steps):
 
 @cache
 def clean():
-    return read_log(LOG, "log", resources.library()).steps
+    return read_log(LOG, "log", resources.shipped_library()).steps
 
 
 def assert_same_game(files):
     found = correspondence(files)
     assert found.problems == []
     (game,) = found.games
-    reading = read_log_text(game, resources.library())
+    reading = read_log_text(game, resources.shipped_library())
     assert reading.problems == []
     assert boards(reading.steps) == boards(clean())
     assert rolls(reading.steps) == rolls(clean())
@@ -137,11 +137,11 @@ Result: Egyptian concedes
 @pytest.mark.parametrize("name", ["", "chinese-farm-iii.txt", "mukden-battle-for-asia.txt"])
 def test_our_own_turn_record_imports_again(cli, archive, file, name):
     view = archive.view(cli.store(ROOT / "seeds" / name if name else file(UNUSUAL)))
-    data = as_csv(view)
+    data = export_csv(view)
     cells = [cell for row in csv.reader(io.StringIO(data.decode("utf-8-sig"))) for cell in row]
     assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
     (game,) = correspondence({"record": data}).games
-    again = read_log_text(game, resources.library())
+    again = read_log_text(game, resources.shipped_library())
     assert again.problems == []
     assert again.header == view.header
     unsourced = [

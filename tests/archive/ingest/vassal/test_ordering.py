@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexreplay.editing import notes, variations
-from hexreplay.ingest.vassal.joining import join
+from hexreplay.ingest.vassal.joining import join_logs
 from hexreplay.store import games, records
-from hexreplay.vassal.joins import Arrangement
+from hexreplay.vassal.joins import JoinChoices
 from hexreplay.vassal.log import read_vassal
 from hexreplay_engine.model.pieces import Point
-from tests.archive.ingest.test_joining import FIRST, SECOND, SET_UP, THIRD, hexes
+from tests.archive.ingest.vassal.test_joining import FIRST, SECOND, SET_UP, THIRD, hexes
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, large_game, position, roll
 from tests.conftest import CommandLine
@@ -47,7 +47,7 @@ def test_any_shuffle_of_nameless_logs_with_gaps_is_put_in_order(seed):
         read_vassal(io.BytesIO(log), f"log {name}")
         for log, name in zip(logs, Random(seed).sample(range(7), 7), strict=True)
     ]
-    joined = join(Random(seed).sample(parts, len(parts)))
+    joined = join_logs(Random(seed).sample(parts, len(parts)))
     assert [each.file for each in joined.joins] == [part.file for part in parts]
 
 
@@ -106,12 +106,12 @@ def stored_without_its_logs(archive, files, order):
     """A game as format 1 has it: a line of steps, and the digests of the files."""
     parts = {path.name: read_vassal(io.BytesIO(path.read_bytes()), path.name) for path in files[:3]}
     chosen = [parts[name] for name in order]
-    joined = join(chosen, Arrangement(tuple(part.digest for part in chosen)))
+    joined = join_logs(chosen, JoinChoices(tuple(part.digest for part in chosen)))
     change = games.GameChange("oldgameabc", None)
     change.record(records.GameDescribed(joined.first.header))
-    change.make_main(joined.main)
+    change.set_main_line(joined.main)
     for name in order:
-        change.close(name, f"old {name}", f"old {name}")
+        change.record_import(name, f"old {name}", f"old {name}")
     archive.log.append(change.events)
     return "oldgameabc"
 

@@ -37,20 +37,20 @@ def sides(grid: Grid, label: Hex) -> tuple[Segment, ...]:
     return tuple((min(pair), max(pair)) for pair in pairwise([*ring, ring[0]]))
 
 
-def along(grid: Grid, side: Hexside) -> Segment:
+def hexside_segment(grid: Grid, side: Hexside) -> Segment:
     """Return the two ends of a hexside."""
     one, other = side.split("/")
     (shared,) = set(sides(grid, one)) & set(sides(grid, other))
     return shared
 
 
-def across(grid: Grid, side: Hexside) -> Segment:
+def crossing_segment(grid: Grid, side: Hexside) -> Segment:
     """Return the centres of the hexes on either side of a hexside."""
     one, other = side.split("/")
     return centre(grid, one), centre(grid, other)
 
 
-def chains(segments: Iterable[Segment]) -> list[list[XY]]:
+def join_segments(segments: Iterable[Segment]) -> list[list[XY]]:
     """Join segments end to end, breaking at junctions. A loop ends where it began."""
     links: dict[XY, list[XY]] = defaultdict(list)
     for one, other in sorted(segments):
@@ -72,16 +72,16 @@ def chains(segments: Iterable[Segment]) -> list[list[XY]]:
 def outlines(grid: Grid, hexes: Iterable[Hex]) -> list[list[XY]]:
     """Return the closed lines that bound a set of hexes."""
     counts = Counter(side for label in hexes for side in sides(grid, label))
-    return chains(side for side, count in counts.items() if count == 1)
+    return join_segments(side for side, count in counts.items() if count == 1)
 
 
 @lru_cache(maxsize=16)
-def rim(grid: Grid) -> frozenset[XY]:
+def edge_corners(grid: Grid) -> frozenset[XY]:
     """Return the corners on the edge of the map."""
     return frozenset(corner for outline in outlines(grid, grid.hexes) for corner in outline)
 
 
-def smoothed(line: list[XY], rounds: int = 2) -> list[XY]:
+def smooth(line: list[XY], rounds: int = 2) -> list[XY]:
     """Smooth a line by Chaikin's corner cutting. An open line keeps its ends."""
     for _ in range(rounds):
         cut = [
@@ -93,9 +93,7 @@ def smoothed(line: list[XY], rounds: int = 2) -> list[XY]:
     return line
 
 
-def eased(line: list[XY]) -> list[XY]:
+def smooth_midpoints(line: list[XY]) -> list[XY]:
     """Smooth a line through the middles of its segments, which takes out a hex grid's zigzag."""
     middles = [((x1 + x2) / 2, (y1 + y2) / 2) for (x1, y1), (x2, y2) in pairwise(line)]
-    return smoothed(
-        [*middles, middles[0]] if line[0] == line[-1] else [line[0], *middles, line[-1]]
-    )
+    return smooth([*middles, middles[0]] if line[0] == line[-1] else [line[0], *middles, line[-1]])

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.name_index import NameIndex
-from hexreplay.projections.step_links import TARGET, comment_on
+from hexreplay.projections.step_links import TARGET, comment_text_on
 from hexreplay_engine.model.game import LineId
 
 SHORTEST_NAME = 4
@@ -53,7 +53,7 @@ def _pattern(known: NameIndex) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w#])(?<!\d[.,])(#{TARGET}|{choices})(?!\w|[.,]\d)", re.IGNORECASE)
 
 
-def references(
+def split_references(
     text: str, view: InterpretedLine, line: LineId | None = None
 ) -> Iterator[tuple[str, Reference | None]]:
     """Split text into pieces, each with what it refers to. Steps count along the line, if given."""
@@ -93,7 +93,7 @@ def _linked(
         if token.type != "text" or depth:
             result.append(token)
             continue
-        for text, found in references(token.content, view, line):
+        for text, found in split_references(token.content, view, line):
             words = [Token("text", "", 0, content=text)]
             if found:
                 opening = Token("link_open", "a", 1, {**_attributes(found, href)})
@@ -102,7 +102,7 @@ def _linked(
     return result
 
 
-def render(
+def render_markdown(
     text: str,
     view: InterpretedLine | None = None,
     href: Callable[[Reference], str] | None = None,
@@ -119,12 +119,12 @@ def render(
     return Markup(nh3.clean(html, attributes=_ATTRIBUTES, url_schemes={"http", "https"}))
 
 
-def plain(text: str, view: InterpretedLine) -> Markup:
+def render_plain(text: str, view: InterpretedLine) -> Markup:
     """Render text that is not Markdown, such as a log's comment, with references as links."""
     link = Markup('<a class="ref" href="#" data-{}="{}">{}</a>')
     return Markup("").join(
         link.format(found.kind, "\n".join(found.targets), part)
         if found and found.kind != "at"
         else part
-        for part, found in references(comment_on(view, text), view)
+        for part, found in split_references(comment_text_on(view, text), view)
     )

@@ -1,16 +1,32 @@
-"""A game as a spreadsheet, with a row for each step."""
+"""A game as text: a typed log that can be imported again, or a CSV row for each step."""
 
 from collections.abc import Iterator, Sequence
 
 from hexreplay import spreadsheets as tables
+from hexreplay.editing.appendix.writer import write_appendix
+from hexreplay.errors import ArchiveError
 from hexreplay.ingest.table_headings import FIELDS, READING_ONLY
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.publishing.typed_log import as_log
+from hexreplay.store.notebooks import Notebook
 from hexreplay_engine.analysis.narration import Labels, describe
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import WAITING, PieceId
 from hexreplay_engine.notation.lines import OrderLine, split
+from hexreplay_engine.notation.writer import write_log
+
+
+def export_log(
+    view: InterpretedLine, step: int | None = None, notebook: Notebook | None = None
+) -> str:
+    """Write the game in the typed notation, up to a step, with its variations and notes."""
+    if not view.setup or not view.grid:
+        raise ArchiveError("A VASSAL game has no typed log: its moves are pixels, not orders.")
+    view.board(step)  # Refuses a step that the game does not have.
+    steps = view.steps if step is None else view.steps[: step + 1]
+    appendix = write_appendix(view.game, view.line, len(steps) - 1, view.setup, notebook)
+    return write_log(view.header, steps, view.setup.title) + appendix
+
 
 _TYPED = (
     *("step", "turn", "side", "phase", "action", "unit", "from", "to", "path", "attackers"),
@@ -23,13 +39,13 @@ _HEADINGS = FIELDS | {"step": "Step", "told": "What happened"}
 Row = dict[str, object]
 
 
-def as_csv(view: InterpretedLine, step: int | None = None) -> bytes:
+def export_csv(view: InterpretedLine, step: int | None = None) -> bytes:
     """Write a row for each step, up to one. A typed game's stated orders import again."""
     view.board(step)  # Refuses a step that the game does not have.
     steps = view.steps if step is None else view.steps[: step + 1]
     columns = _TYPED if view.grid else _VASSAL
     rows = _typed_rows(view, steps) if view.grid else _vassal_rows(view, steps)
-    return tables.as_csv(
+    return tables.write_csv(
         [_HEADINGS[column] for column in columns],
         ([row.get(column, "") for column in columns] for row in rows),
     )
@@ -56,7 +72,7 @@ def _with_comments(row: Row, step: ev.Step) -> Iterator[Row]:
 
 def _typed_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Row]:
     # The log has its header, a line for each order of the set-up, then one for each step.
-    log = split(as_log(view, len(steps) - 1))
+    log = split(export_log(view, len(steps) - 1))
     lines = [line.text for line in log if isinstance(line, OrderLine)]
     opening = len(lines) - sum(bool(ev.stated(step)) for step in steps[1:])
     *header, last = lines[:opening]

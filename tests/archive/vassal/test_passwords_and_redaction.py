@@ -7,10 +7,10 @@ import pytest
 from hexreplay.publishing import website
 from hexreplay.publishing.articles import editing
 from hexreplay.store import games, records, streams
-from hexreplay.vassal.passwords import Secrets
+from hexreplay.vassal.passwords import PasswordDetector
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
-from tests.archive.publishing.writing import block
+from tests.archive.publishing.builders import block
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import position, say
 from tests.support import FAULTS
@@ -83,14 +83,14 @@ def test_a_password_that_is_an_ordinary_word_leaves_no_mark(cli, archive, file):
     ],
 )
 def test_a_line_that_tells_a_password_is_known_though_the_password_is_not(line, tells):
-    assert Secrets().are_told_in(line) is tells
+    assert PasswordDetector().found_in(line) is tells
 
 
 def test_a_stored_line_from_which_a_password_was_cut_is_shown_to_nobody(cli, archive, client):
     marked = "the [password removed] attacks"
     change = games.GameChange("oldgameabc", None)
     change.record(records.GameDescribed(Header(name=marked, vassal="")))
-    change.make_main([(), (ev.Said(marked, "A"),), (ev.Said("well played", "B"),)])
+    change.set_main_line([(), (ev.Said(marked, "A"),), (ev.Said("well played", "B"),)])
     archive.log.append(change.events)
     pages = (
         "/?q=attacks",

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 _T = TypeVar("_T")
 
 
-class once(Generic[_T]):
+class locked_cached_property(Generic[_T]):
     """A cached property with a lock for each instance.
 
     Python 3.11's ``cached_property`` has one lock for all instances, so that refereeing a long game

@@ -7,7 +7,7 @@ import zipfile
 from PIL import Image, ImageDraw
 
 from hexreplay.packs.editors import maps, saving
-from hexreplay.packs.transfer import export_file
+from hexreplay.packs.transfer import export_pack
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.titledata.maps import Map
 from hexreplay_engine.titledata.scans import Pin, Scan
@@ -72,7 +72,7 @@ def fill(archive, pack, part, cells=(), more=(), seen=None):
     """Types into some cells of a table, adds rows to it, and saves it."""
     shelf = archive.library
     pack = shelf.stored(pack.title, pack.name)
-    sheet = saving.sheet_of(shelf, pack, part)
+    sheet = saving.find_sheet(shelf, pack, part)
     rows = [[entry.text for entry in row] for row in sheet.rows]
     for (row, column), text in dict(cells).items():
         rows[row][column] = text
@@ -81,7 +81,7 @@ def fill(archive, pack, part, cells=(), more=(), seen=None):
 
 def exported(archive, pack):
     data = io.BytesIO()
-    export_file(archive.library, pack.title, pack.name, data)
+    export_pack(archive.library, pack.title, pack.name, data)
     return data.getvalue()
 
 

@@ -48,7 +48,7 @@ def test_a_stale_form_is_a_conflict_but_a_new_pack_or_move_is_not(archive, cli, 
     cli.store(file("1010-0909"), "--into", game)
     stored = archive.stored(game)
     pack = records.DetailsEdited(replace(stored.details, pack="stand-in"))
-    archive.log.append(streams.following(stored.head, [pack]))
+    archive.log.append(streams.encode_records(stored.head, [pack]))
     assert client.post(path, data={"name": "First", "revision": revision}).status_code == 303
     late = client.post(path, data={"name": "Second", "revision": revision})
     assert (late.status_code, 'value="Second"' in late.text) == (409, True)

@@ -20,7 +20,7 @@ class DataGap(NamedTuple):
     holds_up: str
 
 
-def missing_data(title: Title) -> list[DataGap]:
+def find_gaps(title: Title) -> list[DataGap]:
     """Return what a title lacks, and then what is known but not for certain."""
     found = [*_of_map(title), *_of_charts(title), *_of_terrain(title), *_of_units(title)]
     return [] if title.own else sorted(found, key=lambda want: want.state != "missing")

@@ -8,9 +8,9 @@ from hexreplay.editing import notes, variations
 from hexreplay.publishing import website
 from hexreplay.publishing.articles import editing
 from tests.archive.auth.members import text_of
-from tests.archive.auth.secrets import SECRETS, WORD, hidden_variation
+from tests.archive.auth.private_content import SECRETS, WORD, hidden_variation
 from tests.archive.auth.test_routes import addresser, known_routes
-from tests.archive.publishing.writing import block
+from tests.archive.publishing.builders import block
 from tests.support import OPENING
 
 PICTURES = (".png", ".webp", "/gif", ".ttf", ".js")
@@ -77,7 +77,7 @@ def test_a_variation_that_is_shown_again_is_read_and_found_again(club):
     things = hidden_variation(club, club.furnish("public")).things
     get, search = club.client().get, f"/api/v1/games?q={WORD}+note"
     assert (get(search).json, get(f"/v/{things.line}").status_code) == ([], 404)
-    variations.label(club.seen_by("owner"), things.game, things.line, None, False)
+    variations.label_line(club.seen_by("owner"), things.game, things.line, None, False)
     assert (len(get(search).json), get(f"/v/{things.line}").status_code) == (1, 302)
     assert WORD in get(f"/games/{things.game}/notes").text
 
@@ -94,5 +94,5 @@ def test_the_static_site_of_an_archive_with_no_accounts_has_no_hidden_variation(
         archive, editing.ArticleDraft("T", block("excerpt", game, f"from: {at}", f"to: {line}-4"))
     )
     assert WORD in site_text(archive, tmp_path / "site")
-    variations.label(archive, game, line, None, True)
+    variations.label_line(archive, game, line, None, True)
     assert WORD not in site_text(archive, tmp_path / "site")

@@ -11,10 +11,10 @@ from hexreplay.ingest import draft_preview
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.editing import ArticleDraft
 from hexreplay.store import streams
-from hexreplay.store.note_records import Note, NoteWritten, Shape
+from hexreplay.store.records import Note, NoteWritten, Shape
 from hexreplay.web import editor
 from tests.archive.auth.members import PASSWORD, Club
-from tests.archive.publishing.writing import block
+from tests.archive.publishing.builders import block
 from tests.archive.web.replays import at_step, open_replay, stroke
 from tests.support import OPENING
 
@@ -77,7 +77,7 @@ def test_an_unsaved_comment_follows_its_step(
 def test_a_struck_out_steps_note_and_an_old_what_if_lead_where_they_should(page, archive, game, at):
     notes.write(archive, game, Note("n", at(7), "Player A", "Rash."))
     line = variations.play(archive, game, at(8), None, "", "1809-1808").branch
-    variations.label(archive, game, line, "North", None)
+    variations.label_line(archive, game, line, "North", None)
     corrections.correct(archive, game, at(7), "", "")
     open_replay(page, game, "?step=6")
     page.get_by_role("link", name="See it there").click()
@@ -92,7 +92,7 @@ def test_a_struck_out_steps_note_and_an_old_what_if_lead_where_they_should(page,
 
 def test_edit_and_delete_hit_the_twin_that_was_chosen(page, archive, game, at):
     twins = [NoteWritten(Note(text, at(2), "Commentator", text), streams.now()) for text in "AB"]
-    archive.log.append(streams.following(archive.notebook(game).head, twins))
+    archive.log.append(streams.encode_records(archive.notebook(game).head, twins))
     open_replay(page, game, "?step=2")
     press(page.locator("#card blockquote").last, "Edit")
     expect(page.locator("#comment")).to_have_value("B")

@@ -25,7 +25,7 @@ def parse_choice(text: str, kind: str, choices: Iterable[str]) -> str:
     return found[0]
 
 
-def whole(text: str, least: int, most: int) -> int:
+def parse_integer(text: str, least: int, most: int) -> int:
     if not (match := re.fullmatch(r"\+?([0-9]{1,6})([.,]0+)?", text)) or not (
         least <= int(match[1]) <= most
     ):

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from hexreplay.vassal import container
 from hexreplay.vassal.chat import read_chat
-from hexreplay.vassal.grid_numbering import deduce, reported_ends
+from hexreplay.vassal.grid_numbering import deduce_numbering, parse_move_report
 from hexreplay.vassal.grids import Locator
-from hexreplay.vassal.lattice import fit
-from hexreplay.vassal.sequence_encoding import ESCAPE, flatten, split
+from hexreplay.vassal.lattice import fit_lattice
+from hexreplay.vassal.sequence_encoding import ESCAPE, flatten_commands, split
 from hexreplay_engine.problems import UnreadableError
 from tests.support import VASSAL_SAMPLES, needs_vassal_samples
 
@@ -52,7 +52,7 @@ def labeller(attributes, sideways):
 def test_two_hexes_named_as_advised_label_the_whole_map(scheme, style, sideways, first):
     label = labeller(scheme | style, sideways)
     second = (first[0] + 1, first[1] + 3)
-    numbering = deduce([(cell, label(*cell)) for cell in (first, second)], strict=True)
+    numbering = deduce_numbering([(cell, label(*cell)) for cell in (first, second)], strict=True)
     # Two hexes may not show the padding, so only the numbers must agree.
     for cell in CELLS:
         ours, theirs = (
@@ -69,7 +69,7 @@ def test_reports_outvote_zones_and_mistakes(scheme, style, sideways):
     known = [(cell, label(*cell)) for cell in CELLS]
     wrong = [(cell, label(cell[0] + 1, cell[1])) for cell in CELLS[:25]]
     zones = [((50, row), "Dead Pile") for row in range(100)]
-    numbering = deduce(wrong * 5 + zones + known, strict=False)
+    numbering = deduce_numbering(wrong * 5 + zones + known, strict=False)
     for column, row in CELLS:
         assert numbering.label(column + 1, row + 1) == label(column + 1, row + 1)
 
@@ -89,7 +89,9 @@ def test_reports_outvote_zones_and_mistakes(scheme, style, sideways):
     ],
 )
 def test_worked_by_hand(first, second, cell, expected):
-    assert deduce([((0, 0), first), ((1, 3), second)], strict=True).label(*cell) == expected
+    assert (
+        deduce_numbering([((0, 0), first), ((1, 3), second)], strict=True).label(*cell) == expected
+    )
 
 
 @pytest.mark.parametrize(
@@ -110,14 +112,14 @@ def test_worked_by_hand(first, second, cell, expected):
 )
 def test_a_second_hex_that_does_not_help(cell, label, complaint):
     with pytest.raises(UnreadableError, match=f"{complaint}.* name two hexes"):
-        deduce([((0, 0), "0101"), (cell, label)], strict=True)
+        deduce_numbering([((0, 0), "0101"), (cell, label)], strict=True)
 
 
 @pytest.mark.parametrize("labels", [[], ["Reserve", "offboard"], ["0101", "0204", "5050", "7020"]])
 def test_reports_that_do_not_help(labels):
     known = [((n, 3 * n), label) for n, label in enumerate(labels)]
     with pytest.raises(UnreadableError, match=r"move reports.* name two hexes"):
-        deduce(known, strict=False)
+        deduce_numbering(known, strict=False)
 
 
 @pytest.mark.parametrize(
@@ -132,28 +134,34 @@ def test_reports_that_do_not_help(labels):
     ],
 )
 def test_reported_ends(report, ends):
-    assert reported_ends(report) == ends
+    assert parse_move_report(report) == ends
 
 
 @needs_vassal_samples
 def test_the_tour_is_numbered_from_its_own_reports():
     with (VASSAL_SAMPLES / "tour.log").open("rb") as file, container.open_zip(file) as archive:
-        tokens = split(container.commands_text(archive), ESCAPE)
-    steps = [token for token in tokens if "".join(flatten(token)[:1]).startswith("LOG\t")]
+        tokens = split(container.read_commands(archive), ESCAPE)
+    steps = [token for token in tokens if "".join(flatten_commands(token)[:1]).startswith("LOG\t")]
     paths, reported = {}, []
     for step in steps[43:92]:
-        for command in (c for line in flatten(step) for c in flatten(line.removeprefix("LOG\t"))):
+        for command in (
+            c
+            for line in flatten_commands(step)
+            for c in flatten_commands(line.removeprefix("LOG\t"))
+        ):
             if command.startswith("M/"):
                 _, stack, _, x, y, _, _, old_x, old_y, *_ = split(command, "/")
                 pixels = (int(old_x), int(old_y)), (int(x), int(y))
                 paths.setdefault(stack, [pixels[0]]).append(pixels[1])
             elif command.startswith("CHAT*") and (
-                ends := reported_ends(read_chat(command[4:]).text)
+                ends := parse_move_report(read_chat(command[4:]).text)
             ):
                 reported += zip(pixels, ends, strict=True)
-    lattice = fit([pixel for path in paths.values() for pixel in path])
+    lattice = fit_lattice([pixel for path in paths.values() for pixel in path])
     assert (lattice.dx, lattice.dy) == pytest.approx((56.25, 64.5), abs=0.2)
-    numbering = deduce([(lattice.cell(*pixel), label) for pixel, label in reported], strict=False)
+    numbering = deduce_numbering(
+        [(lattice.cell(*pixel), label) for pixel, label in reported], strict=False
+    )
     expected = json.loads((VASSAL_SAMPLES / "expected.json").read_text())["tour.log"]
     assert paths.keys() == expected["hexes_of_piece"].keys()
     for stack, hexes in expected["hexes_of_piece"].items():

@@ -10,10 +10,10 @@ from hexreplay.render.charts.svg_charts import luck_svg, score_svg
 from hexreplay.schemas import analysis as reports
 from hexreplay_engine.referee.score import VictoryLevel, VictoryLevels
 from hexreplay_engine.titles import chinese_farm, mukden
-from tests.archive.projections.test_luck import BY_HAND
+from tests.archive.projections.analysis.test_luck import BY_HAND
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position, roll, say
-from tests.archive.vassal.test_meaning import FARM_MODULE, FARM_STEPS, SCATTERED, farm_log
+from tests.archive.vassal.test_interpretation import FARM_MODULE, FARM_STEPS, SCATTERED, farm_log
 from tests.support import LIBRARY, OPENING, ROOT, read
 
 BLANK = "Title: Chinese Farm\nScenario: custom\nMap: blank\n"

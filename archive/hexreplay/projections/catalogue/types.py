@@ -85,7 +85,7 @@ class CataloguePage(NamedTuple):
         return max(-(-self.total // self.size), 1)
 
 
-class Sum(NamedTuple):
+class Aggregate(NamedTuple):
     """What some games have in common, how many they are, and the total of a figure of theirs."""
 
     topic: str
@@ -100,14 +100,14 @@ def label_key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
-def player_address(name: str) -> str:
+def player_url_name(name: str) -> str:
     """Return a name as the last part of its page's URL; empty if nothing is left to know it by."""
     plain = re.sub(r"[<(]?\[address removed\][>)]?|[/\\]", " ", name)
     return " ".join(plain.split()) if plain.strip(". ") else ""
 
 
 def player_key(name: str) -> str:
-    return label_key(player_address(name))
+    return label_key(player_url_name(name))
 
 
 def title_key(game: GameSummary) -> str:
@@ -118,6 +118,6 @@ def scenario_key(game: GameSummary) -> str:
     return f"{game.title}/{game.scenario}" if game.title else ""
 
 
-def kind_of(game: GameSummary) -> str:
+def played_by_kind(game: GameSummary) -> str:
     """Return who played a game: ``people`` or ``machine``."""
     return "machine" if game.machine_played else "people"

@@ -13,12 +13,12 @@ import pytest
 
 from hexreplay import resources
 from hexreplay.ingest.tables import read_chat_window
-from hexreplay.ingest.vassal.joining import join
+from hexreplay.ingest.vassal.joining import join_logs
 from hexreplay.vassal.log import read_vassal
 from hexreplay_engine.notation.reader import read_log_text
 from hexreplay_engine.problems import UnreadableError
 from tests.archive.ingest.mail import mailboxes
-from tests.archive.ingest.mail.test_tables import CHAT, RECORD, delimited
+from tests.archive.ingest.tables.test_tables import CHAT, RECORD, delimited
 from tests.archive.vassal import writer as w
 
 SEEDS = range(60 * int(os.environ.get("HEXREPLAY_FUZZ", "1")))
@@ -81,15 +81,17 @@ def test_damaged_mail_and_tables(kind):
         read += bool(found.games)
         assert "first.address@example.org" not in repr(found)
         for game in found.games:
-            read_log_text(game, resources.library())
+            read_log_text(game, resources.shipped_library())
     assert read > len(SEEDS) / 10
 
 
 def test_a_damaged_chat_window():
     for seed in SEEDS:
         text = damaged(CHAT.encode(), Random(seed)).decode(errors="replace")
-        game = read_chat_window(text, "chat", resources.library(), "Chinese Farm", "I")
-        assert read_log_text(game, resources.library(), title="chinese-farm", scenario="I").marks
+        game = read_chat_window(text, "chat", resources.shipped_library(), "Chinese Farm", "I")
+        assert read_log_text(
+            game, resources.shipped_library(), title="chinese-farm", scenario="I"
+        ).marks
 
 
 def test_damaged_vassal_logs():
@@ -98,5 +100,7 @@ def test_damaged_vassal_logs():
     for seed in SEEDS:
         changed = damaged_inside(plain, Random(seed), "savedGame")
         with suppress(UnreadableError):
-            read += bool(join([read_vassal(io.BytesIO(each), "log") for each in (sound, changed)]))
+            read += bool(
+                join_logs([read_vassal(io.BytesIO(each), "log") for each in (sound, changed)])
+            )
     assert read > len(SEEDS) / 10

@@ -13,17 +13,17 @@ from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.block_rendering import combats_by_step, render_block
 from hexreplay.publishing.articles.blocks import Block, write_block
 from hexreplay.publishing.articles.editing import LONGEST_NAME, Article, ArticleDraft
-from hexreplay.publishing.articles.parser import read
-from hexreplay.publishing.articles.parts import Fault
+from hexreplay.publishing.articles.parser import parse_article
+from hexreplay.publishing.articles.parts import BlockFault
 from hexreplay.publishing.captions import line_name, other_lines, step_captions, turn_and_phase
-from hexreplay.publishing.pictures import drawings_at, located
+from hexreplay.publishing.pictures import drawings_at, locate_step
 from hexreplay.render import overlays
-from hexreplay.render.cropping import on_the_action, on_the_armies
+from hexreplay.render.cropping import crop_to_action, crop_to_armies
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 
 
-class Choices(Struct, frozen=True):
+class BlockChoices(Struct, frozen=True):
     """What a writer has chosen in the editor's picker."""
 
     block: Block
@@ -33,7 +33,7 @@ class Choices(Struct, frozen=True):
     """Whether to copy in the drawings of the notes at its step."""
 
 
-def offered(view: InterpretedLine, surface: Surface) -> dict[str, Any]:
+def picker_options(view: InterpretedLine, surface: Surface) -> dict[str, Any]:
     """Return the lines, steps, units, overlays and maps that the picker offers for a game."""
     words, fought = dict(step_captions(view, 0, view.last)), combats_by_step(view.review)
     labels = view.labels
@@ -55,35 +55,39 @@ def offered(view: InterpretedLine, surface: Surface) -> dict[str, Any]:
         ],
         "formations": [
             (each.anchor, " › ".join((each.side, *each.lineage)))
-            for each in formations.grouped(view, histories.order_of_battle(view).values())
+            for each in formations.group_by_formation(
+                view, histories.order_of_battle(view).values()
+            )
             if each.lineage
         ],
-        "overlays": [(name, overlays.NAMES[name]) for name in overlays.available(view, surface)],
+        "overlays": [
+            (name, overlays.NAMES[name]) for name in overlays.available_overlays(view, surface)
+        ],
         "maps": surface.maps,
         "viewers": view.viewers,
     }
 
 
-def chosen(archive: Archive, choices: Choices) -> Block:
+def build_block(archive: Archive, choices: BlockChoices) -> Block:
     """Return the block that a writer's choices make, cropped and with drawings if asked."""
     block, figure = choices.block, choices.block.figure
-    view, step = located(archive, block.game, figure.at)
+    view, step = locate_step(archive, block.game, figure.at)
     view, surface = view.seen_by(figure.seen_by), surface_for(view)
     if choices.drawings:
         figure = replace(figure, shapes=drawings_at(archive.notebook(block.game), figure.at))
     if choices.framing == "armies":
-        figure = on_the_armies(view, surface, figure)
+        figure = crop_to_armies(view, surface, figure)
     elif choices.framing == "action":
         first = view.number(block.first) if block.first else None
-        figure = on_the_action(view, surface, figure, step if first is None else first, step)
+        figure = crop_to_action(view, surface, figure, step if first is None else first, step)
     return replace(block, figure=figure)
 
 
 def add_block(archive: Archive, block: Block, slug: str) -> Article:
     """Add a block that can be drawn to the end of an article or, with no slug, to a new one."""
-    view, step = located(archive, block.game, block.figure.at)
+    view, step = locate_step(archive, block.game, block.figure.at)
     text = write_block(block)
-    if isinstance(stored := read(text)[0].part, Fault):
+    if isinstance(stored := parse_article(text)[0].part, BlockFault):
         raise RefusedError(stored.message)
     render_block(block, view, surface_for(view), step)
     if slug:

@@ -11,8 +11,8 @@ from hexreplay.editing import corrections, notes, variations
 from hexreplay.packs.editors import saving as pack_editing
 from hexreplay.publishing.articles import editing
 from tests.archive.auth.members import Things
-from tests.archive.packs import making
-from tests.archive.publishing.writing import block
+from tests.archive.packs import builders
+from tests.archive.publishing.builders import block
 from tests.archive.vassal import writer as w
 
 WORD = "zqsecret"
@@ -32,7 +32,7 @@ def _variation(club, things, at, orders):
     line = variations.play(own, game, at, None, f"{WORD} author", orders).branch
     step = f"{line}-{club.archive.view(game, line).last}"
     notes.write(own, game, notes.Note(line, step, "A", f"A {WORD} note"), 0)
-    variations.label(own, game, line, f"A {WORD} name", None)
+    variations.label_line(own, game, line, f"A {WORD} name", None)
     return line, step
 
 
@@ -42,7 +42,7 @@ def hidden_variation(club, things):
     at = club.archive.view(game).game.step_id(2)
     line, step = _variation(club, things, at, f"2510-2509\n{{ A {WORD} comment }}\n2509-2508")
     _, child = _variation(club, things, f"{line}-3", "2509-2409")
-    variations.label(own, game, line, None, True)
+    variations.label_line(own, game, line, None, True)
     text = "\n\n".join(
         (
             block("figure", game, f"at: {step}"),
@@ -65,7 +65,7 @@ def variation_hidden_after_a_correction(club, things):
     lines = club.archive.view(game).game.lines.values()
     (copy,) = [each.id for each in lines if each.kind == "variation" and WORD in each.name]
     assert copy != line
-    variations.label(own, game, copy, None, True)
+    variations.label_line(own, game, copy, None, True)
     queries = (f"branch={line}", f"at={step}")
     return Secret(things._replace(line=line), f"/games/{game}/notes", queries)
 
@@ -90,7 +90,7 @@ def unlisted_article_from_before_accounts(club, things):
 
 def unlisted_pack(club, things):
     own = club.seen_by("owner")
-    pack = making.begin(own, "My box")
+    pack = builders.begin(own, "My box")
     pack_editing.add_scenario(own.library, pack, WORD, "I")
     club.share(sharing.pack(pack.title, pack.name), visibility="unlisted")
     page = f"/titles/{pack.title}/packs/My box/scenarios"

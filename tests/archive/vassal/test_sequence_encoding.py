@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexreplay.vassal import sequence_encoding
-from hexreplay.vassal.sequence_encoding import flatten, split, unchain
+from hexreplay.vassal.sequence_encoding import flatten_commands, split, split_traits
 from hexreplay_engine.problems import UnreadableError
 from tests.archive.vassal.writer import chain, join
 
@@ -29,17 +29,17 @@ def test_split(text, tokens):
 def test_what_is_joined_splits_again_at_every_depth(tokens):
     assert split(join(tokens, ";"), ";") == tokens
     last = tokens[-1].replace("\t", "") + "x"
-    assert unchain(chain([*tokens, last])) == [*tokens, last]
+    assert split_traits(chain([*tokens, last])) == [*tokens, last]
 
 
 def test_a_tree_runs_depth_first_and_skips_empty_commands():
     tree = join(["a", join(["b", join(["c", "", "d"], "\x1b")], "\x1b"), "e"], "\x1b")
-    assert list(flatten(tree)) == ["a", "b", "c", "d", "e"]
+    assert list(flatten_commands(tree)) == ["a", "b", "c", "d", "e"]
 
 
 def test_endless_nesting_is_refused():
     with pytest.raises(UnreadableError, match="nested too deeply"):
-        list(flatten("a" + "\\" * 100_000 + "\x1bb"))
+        list(flatten_commands("a" + "\\" * 100_000 + "\x1bb"))
 
 
 def unchained_by_definition(text):
@@ -59,13 +59,13 @@ def unchained_by_definition(text):
 )
 @settings(max_examples=1000)
 def test_unchain_agrees_with_its_definition(text):
-    assert unchain(text) == unchained_by_definition(text)
+    assert split_traits(text) == unchained_by_definition(text)
 
 
 def test_the_usual_chain_is_not_split_level_by_level(monkeypatch):
     traits = [f"mark;it's {number}" for number in range(39)]
     monkeypatch.delattr(sequence_encoding, "split")
-    assert unchain(chain(traits)) == traits
+    assert split_traits(chain(traits)) == traits
 
 
 @given(st.lists(st.text("a;'\\"), min_size=1, max_size=6))

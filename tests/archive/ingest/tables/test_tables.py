@@ -70,7 +70,7 @@ def upload(data, name="record.csv"):
 
 
 def table(data, mapping=None):
-    return read_table(upload(data), resources.library(), mapping)
+    return read_table(upload(data), resources.shipped_library(), mapping)
 
 
 @pytest.mark.parametrize(
@@ -253,7 +253,7 @@ CHAT = """- Chinese Farm version 1.0
 def test_the_chat_window_is_read_as_orders_and_talk():
     assert is_chat_window(CHAT)
     assert not is_chat_window("* 2311 moves to 2211\n* 2510 -> 2409\n")
-    game = read_chat_window(CHAT, "chat", resources.library(), "Chinese Farm", "I")
+    game = read_chat_window(CHAT, "chat", resources.shipped_library(), "Chinese Farm", "I")
     assert texts(game) == [
         "Here I come",
         "Israeli Movement",
@@ -275,5 +275,5 @@ def test_the_chat_window_is_read_as_orders_and_talk():
     "line", ["* 1ME moves G7 -> H6 *", "* Tank deleted *", "* UNDO: * Tank moves 0101 -> 0102 *"]
 )
 def test_a_report_that_cannot_be_followed_is_a_problem(line):
-    (passage,) = read_chat_window(line, "chat", resources.library())
+    (passage,) = read_chat_window(line, "chat", resources.shipped_library())
     assert passage.lines[0].problem

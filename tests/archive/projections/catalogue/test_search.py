@@ -10,9 +10,9 @@ from PIL import Image
 
 from hexreplay.editing.details import DetailsEditor
 from hexreplay.projections.catalogue import catalogue
-from hexreplay.projections.catalogue.selection import GameFilter
+from hexreplay.projections.catalogue.types import GameFilter
 from hexreplay.store import event_log, games, notebooks, streams
-from hexreplay.store.note_records import Note, NoteRemoved, NoteWritten, Shape
+from hexreplay.store.records import Note, NoteRemoved, NoteWritten, Shape
 from tests.archive.projections.games import log, season, store
 from tests.archive.vassal import writer as w
 
@@ -102,7 +102,7 @@ def test_annotations_are_searched_as_they_now_stand(archive, client):
     step = archive.view(game).game.step_id(1)
 
     def write(record):
-        archive.log.append(streams.following(notebooks.load(archive.log, game).head, [record]))
+        archive.log.append(streams.encode_records(notebooks.load(archive.log, game).head, [record]))
 
     label = Shape("label", ("1010",), text="Schwerpunkt")
     write(NoteWritten(Note("n", step, text="A **bold** [stroke](/x)", shapes=(label,)), ""))
@@ -134,9 +134,11 @@ def test_pages_follow_on_past_where_counting_stops(archive, client, monkeypatch)
 def test_games_and_notes_that_span_pages_of_the_log_are_built_the_same(archive, monkeypatch):
     ids = season(archive)
     note = NoteWritten(Note("n", archive.view(ids["Spring"]).game.step_id(1), text="Bold"), "")
-    archive.log.append(streams.following(notebooks.load(archive.log, ids["Spring"]).head, [note]))
+    archive.log.append(
+        streams.encode_records(notebooks.load(archive.log, ids["Spring"]).head, [note])
+    )
     DetailsEditor(archive, ids["Spring"]).edit({"name": "Thaw"})
-    monkeypatch.setattr(event_log, "PAGE", 2)
+    monkeypatch.setattr(event_log, "PAGE_SIZE", 2)
     archive.catalogue.rebuild()
     listed = [game.name for game in archive.catalogue.search()]
     assert listed == ["Thaw", "Robot", "Winter", "Autumn", "Summer"]

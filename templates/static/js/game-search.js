@@ -1,8 +1,7 @@
 // Narrows the "Add to" menu to the games that the server finds for what is typed below it.
 import { byId } from "./dom.js";
 
-/** @type {HTMLInputElement} */
-const box = document.querySelector("#find-game");
+const box = byId("find-game");
 box?.addEventListener("input", async () => {
   const find = box.value;
   const menu = byId("into");

@@ -48,6 +48,7 @@ interface ElementsById {
   "hide-line": HTMLButtonElement;
   import: HTMLFormElement;
   into: HTMLSelectElement;
+  "find-game": HTMLInputElement;
   jump: HTMLSelectElement;
   "key-help": HTMLDialogElement;
   "leave-line": HTMLButtonElement;
@@ -80,7 +81,6 @@ interface ElementsById {
   text: HTMLTextAreaElement;
   title: HTMLInputElement;
   typed: HTMLInputElement;
-  into: HTMLSelectElement;
   typing: HTMLFormElement;
   undo: HTMLButtonElement;
   "unit-filter": HTMLFormElement;

@@ -124,3 +124,14 @@ def test_the_sample_games_are_finished_and_legal(title, scenario):
     log = (ROOT / "seeds" / f"{title}-{scenario.lower()}.txt").read_text(encoding="utf-8")
     assert read(log).header.scenario == scenario
     assert_whole_and_legal(log)
+
+
+def test_crisis_is_played_the_same_in_every_process():
+    """Its entry hexes come from a set."""
+    code = (
+        "from hexreplay_engine.simulation import simulate; from tests.support import LIBRARY;"
+        "print(simulate(LIBRARY, 'crisis-sinai-1973', '1', 1))"
+    )
+    environments = (os.environ | {"PYTHONHASHSEED": hash_seed} for hash_seed in "123")
+    command = [sys.executable, "-c", code]
+    assert len({subprocess.check_output(command, cwd=ROOT, env=env) for env in environments}) == 1

@@ -3,7 +3,7 @@
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import Basis, Provenance, doubtful
 from hexreplay_engine.problems import listed
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.referee.state import GameState
 from hexreplay_engine.titledata.charts import Chart
@@ -38,7 +38,10 @@ def result_is_the_scenarios(state: GameState, event: ev.GameEnded) -> Reports:
     claims = [word for word in (*map(str.lower, title.sides), *_LEVELS) if word in stated]
     # Anything but a plain "side and level" is the players' own account, and is left alone.
     plain = set(stated) <= {*claims, "victory", "win", "wins"}
-    if standing.verdict and plain and any(word not in standing.verdict.lower() for word in claims):
+    if plain and claims and not standing.verdict:
+        advice = "A custom position has none. Name a scenario to have its result judged."
+        yield MissingData("victory conditions", advice, state.verdict_rule())
+    elif plain and any(word not in standing.verdict.lower() for word in claims):
         rests_on: list[Basis] = []
         if any(standing.estimated(side) for side in title.sides):
             # Even on a trusted map, the score may count on a missing cell or a derived loss.

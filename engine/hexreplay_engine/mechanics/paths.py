@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from hexreplay_engine.model.hexes import Grid, Hex
@@ -44,6 +44,20 @@ def reach(
                 costs[there], previous[there] = total, here
                 heapq.heappush(queue, (total, there))
     return Reach(costs, previous)
+
+
+def unavoidable(
+    start: Hex, goal: Hex, steps: NextSteps, limit: float, among: Container[Hex]
+) -> list[Hex]:
+    """Return those of some hexes that every path within a limit crosses on its way to a goal."""
+
+    def is_needed(label: Hex) -> bool:
+        around = reach({start: 0}, lambda here: () if here == label else steps(here), limit, goal)
+        return goal not in around.costs
+
+    found = reach({start: 0}, steps, limit, goal)
+    crossed = found.path(goal)[1:-1] if goal in found.costs else []
+    return [label for label in crossed if label in among and is_needed(label)]
 
 
 def connected(starts: Iterable[Hex], onward: Callable[[Hex], Iterable[Hex]]) -> set[Hex]:

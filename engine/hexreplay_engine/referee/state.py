@@ -137,6 +137,8 @@ class GameState(ABC):
                 self.begin_phase()
         self._gather(event)
         self.remember(event)
+        if isinstance(event, ev.Eliminated):
+            self.struck.pop(event.piece, None)  # Only now: the rules ask why it was lost.
         self.board.apply(event)
 
     def _gather(self, event: ev.Event) -> None:
@@ -146,8 +148,6 @@ class GameState(ABC):
             return
         combat = self.combat_of(event)
         match event:
-            case ev.Eliminated():
-                self.struck.pop(event.piece, None)
             case ev.TerrainStated():
                 for where in event.where:
                     self.ground.state(where, event.terrain)

@@ -109,8 +109,11 @@ class ChineseFarmState(ModernBattlesState):
                 self.struck[sam.id] = self.ground.basis.provenance
             elif event.by_ends and unit.side == ISRAELI:
                 detour = sum(grid.distance(sam.hex, h) for h in (unit.hex or hexes[0], hexes[-1]))
-                if detour * MovementCosts(self, unit).least <= self.factors(unit).movement:
+                costs = MovementCosts(self, unit)
+                if detour * costs.least <= self.factors(unit).movement:
                     self.maybe_overrun.add(sam.id)
+                    if any(costs.surely_crossed(event, [sam.hex])):
+                        self.struck[sam.id] = self.ground.basis.provenance
 
     def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
         yield from super().follows(step)

@@ -14,7 +14,7 @@ from hexreplay_engine.titles.crisis.terms import ISRAELI
 
 _MERE_WORDS = {"hq", "div", "division", "bde", "brigade", "force", "reserve", "the"}
 _FOUR_STEP_BRIGADES = ("tank", "infantry", "motorized", "mech", "half-mech", "amphibious mech")
-_NO_SIZE = (*terms.HQS, *terms.EQUIPMENT, "garrison", "commander")
+NO_SIZE = (*terms.HQS, *terms.EQUIPMENT, "garrison", "commander")
 
 
 def hq_key(name: str) -> str:
@@ -87,7 +87,7 @@ class UnitProfile:
 
 
 def _full_strength(side: str, kind: str, size: str, hq: str) -> int | None:
-    if kind in _NO_SIZE:
+    if kind in NO_SIZE:
         return 1
     if not size:
         return None

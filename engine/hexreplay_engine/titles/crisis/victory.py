@@ -13,6 +13,7 @@ from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, Victo
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.crisis import supply, tables, terms, zones
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
+from hexreplay_engine.titles.crisis.units import NO_SIZE
 
 if TYPE_CHECKING:
     from hexreplay_engine.titles.crisis.state import CrisisState
@@ -36,11 +37,11 @@ def award(
 ) -> None:
     """Give a side victory points."""
     state.earned_points.append(
-        Points(side, points, rule or _rule_for(side), reason, state.step, unsure)
+        Points(side, points, rule or rule_for(side), reason, state.step, unsure)
     )
 
 
-def _rule_for(side: str) -> str:
+def rule_for(side: str) -> str:
     return "19.1.2" if side == EGYPTIAN else "19.1.3"
 
 
@@ -49,7 +50,7 @@ def count_loss(state: CrisisState, unit: Piece, steps: int | None) -> None:
     kind, war, enemy = unit.counter.type, state.war, state.enemy(unit.side)
     lost, rule = 1 if steps is None else steps, "19.1.1"
     if kind in terms.AIRCRAFT:
-        points, rule = _AIR_STEP[unit.side] * lost, _rule_for(enemy)
+        points, rule = _AIR_STEP[unit.side] * lost, rule_for(enemy)
         war.air_losses[unit.side] += lost
         war.warplane_losses[unit.side] += lost * (kind in terms.WARPLANES)
     else:
@@ -79,13 +80,18 @@ def count_arrival(state: CrisisState, unit: Piece) -> None:
         award(state, ISRAELI, 5, f"{unit.counter.name} is brought into play")
 
 
+def lacks_a_size(state: CrisisState, unit: Piece) -> bool:
+    """Whether a unit may be a battalion or a brigade, and the log does not say."""
+    return not state.profile(unit).size and unit.counter.type not in NO_SIZE
+
+
 def count_unsupplied(state: CrisisState, side: str) -> None:
     """Score the enemy's units that are out of supply, as a side's player-turn ends."""
     enemy = state.enemy(side)
     for unit in supply.cut_off(state, enemy):
-        profile = state.profile(unit)
-        if profile.brigade if enemy == EGYPTIAN else profile.size == "battalion":
-            unsure = bool(doubtful(supply.supplied(state, unit).rests_on))
+        profile, guessed = state.profile(unit), lacks_a_size(state, unit)
+        if guessed or (profile.brigade if enemy == EGYPTIAN else profile.size == "battalion"):
+            unsure = guessed or bool(doubtful(supply.supplied(state, unit).rests_on))
             award(state, side, 5, f"{unit.counter.name} is out of supply", unsure=unsure)
 
 
@@ -121,6 +127,8 @@ def set_initial_control(state: CrisisState) -> None:
     """Record who has what as play begins, for no points. In mid-war, it is whoever is nearer."""
     war, grid = state.war, state.ground.grid
     war.last_in |= dict.fromkeys(state.region("Port Fuad"), EGYPTIAN)
+    for side in () if state.special.front else SIDES:
+        war.last_in = dict.fromkeys(state.region(f"{side} entry"), side) | war.last_in
     front = state.region(state.special.front) if state.special.front else frozenset[Hex]()
     held = {side: zones.presence(state, side).holding for side in SIDES}
     for objective in objectives(state):
@@ -143,7 +151,7 @@ def _changes(state: CrisisState) -> Iterator[tuple[Objective, Points]]:
         if enough(holds(state, taker, label) for label in objective.hexes):
             unsure = not state.ground.basis.provenance.trusted
             reason = f"{objective.name} taken"
-            yield objective, Points(taker, objective.points, _rule_for(taker), reason, None, unsure)
+            yield objective, Points(taker, objective.points, rule_for(taker), reason, None, unsure)
 
 
 def count_ground(state: CrisisState) -> None:

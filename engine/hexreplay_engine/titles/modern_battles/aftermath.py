@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -219,6 +220,28 @@ def retreat_paths(
     )
     longest = max(map(len, ways))
     return [way for way in ways if len(way) == longest]
+
+
+def friends_in_the_way(
+    state: ModernBattlesState, combat: Combat, unit: Piece, path: Iterable[Hex]
+) -> int:
+    """Count the hexes of a path that held a friend before any had made way for this retreat."""
+    made_way = combat.made_way
+    return sum(
+        label in made_way.values()
+        or any(each.id not in made_way for each in friends_at(state, unit, label))
+        for label in path
+    )
+
+
+def fewest_in_the_way(
+    state: ModernBattlesState, combat: Combat, unit: Piece, path: list[Hex]
+) -> int:
+    """Return the fewest friends that a whole retreat can meet, if it goes on by a path."""
+    trail, length = combat.trail(unit.id), combat.must_retreat[unit.id]
+    ways = retreats(state.ground.grid, trail + path, length, partial(_is_open, state, unit))
+    whole = (way[len(trail) :] for way in ways if is_full_retreat(state, combat, unit.id, way))
+    return min((friends_in_the_way(state, combat, unit, way) for way in whole), default=0)
 
 
 def is_full_retreat(

@@ -1,16 +1,18 @@
 """What each step of a move costs, and where a unit can get to."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
-from hexreplay_engine.mechanics.paths import Reach, reach
+from hexreplay_engine.mechanics.paths import NextSteps, Reach, reach, unavoidable
+from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, hexside
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
+MARCHES = ("move", "enter", "exit")
 Hindrance: TypeAlias = Literal["zones", "barriers", "enemies", "unknown", "unsure"]
 """What a search can be told to disregard: ``unknown`` and ``unsure`` are kinds of cost."""
 
@@ -119,6 +121,18 @@ class MovementCosts:
         disregard: tuple[Hindrance, ...] = (),
     ) -> Reach:
         """Search by legal steps, not asking if the unit may leave the start or enter the goal."""
+        return reach({start: 0}, self._steps(start, goal, disregard), limit, goal)
+
+    def surely_crossed(self, event: ev.Moved, among: Collection[Hex]) -> Iterator[Hex]:
+        """Yield those of some hexes that a move's path leaves out, though no legal path does."""
+        places, points = (self._unit.place, *event.path), self._state.allowance(self._unit)[0]
+        for at in event.by_ends if among and event.how in MARCHES else ():
+            start, goal = places[at : at + 2]
+            if isinstance(start, str) and isinstance(goal, str):
+                steps = self._steps(start, goal, ("unknown",))
+                yield from unavoidable(start, goal, steps, points, among)
+
+    def _steps(self, start: Hex, goal: Hex | None, disregard: tuple[Hindrance, ...]) -> NextSteps:
         state, unit = self._state, self._unit
         enemy = state.enemy(unit.side)
         stops = frozenset() if "zones" in disregard else state.zone(enemy) - {start}
@@ -138,4 +152,4 @@ class MovementCosts:
                     points = cost.sure if unsure else cost.points
                     yield there, points if points < math.inf else 1
 
-        return reach({start: 0}, steps, limit, goal)
+        return steps

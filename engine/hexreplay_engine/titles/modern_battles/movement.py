@@ -10,11 +10,10 @@ from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.findings import Fault, MissingData, with_side
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
-from hexreplay_engine.titles.modern_battles.costs import Cost, Hindrance, MovementCosts
+from hexreplay_engine.titles.modern_battles.costs import MARCHES, Cost, Hindrance, MovementCosts
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
 rules = Rules()
-MARCHES = ("move", "enter", "exit")
 
 
 def legs(unit: Piece, event: ev.Moved) -> list[tuple[Hex, Hex, bool]]:

@@ -1,10 +1,11 @@
 """Retreat and displacement: 7.7 and 7.8."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import PieceId
+from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, with_side
@@ -16,15 +17,14 @@ from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 rules = Rules()
 
 
-def _sure_way(
+def _sure_ways(
     state: ModernBattlesState, combat: Combat, unit: PieceId, avoid: frozenset[Hex] | None = None
-) -> str:
-    """A whole retreat that is open beyond question, as a path; empty if there is none."""
+) -> Iterator[list[Hex]]:
+    """The whole retreats that are open beyond question."""
     for way in aftermath.retreat_paths(state, combat, unit, avoid):
         open_ground = not any(map(state.ground.maybe_prohibited, way))
         if open_ground and aftermath.is_full_retreat(state, combat, unit, way):
-            return "-".join(way)
-    return ""
+            yield way
 
 
 def _retreating(state: ModernBattlesState, event: ev.Moved) -> list[tuple[Combat, PieceId]]:
@@ -128,7 +128,7 @@ def is_lost_only_if_trapped(state: ModernBattlesState, event: ev.Eliminated | ev
     combat, unit = state.combat_of(event), event.piece
     if not combat or event.derived or unit not in combat.must_retreat:
         return
-    if way := _sure_way(state, combat, unit):
+    if way := "-".join(next(_sure_ways(state, combat, unit), ())):
         yield Fault(
             f"{state.name(unit)} was lost, but {combat.result} only sends it back, and it could "
             f"retreat by {way}.",
@@ -149,13 +149,37 @@ def prefers_vacant_hexes(state: ModernBattlesState, event: ev.Moved) -> Reports:
         path = aftermath.route(state, event, unit)
         made_way = combat.made_way.values()
         crowded = [h for h in path if h in made_way or aftermath.friends_at(state, piece, h)]
-        if crowded and (way := _sure_way(state, combat, unit, cleared)):
+        if crowded and (way := "-".join(next(_sure_ways(state, combat, unit, cleared), ()))):
             yield Fault(
                 f"{piece.counter.name} retreated through a friendly unit at {crowded[0]}, though "
                 f"{way} was vacant. A retreat displaces a unit only when it has no other way.",
                 unit,
                 (state.ground.basis,),
             )
+        elif crowded:
+            yield from _displaces_too_many(state, combat, piece, path)
+
+
+def _displaces_too_many(
+    state: ModernBattlesState, combat: Combat, unit: Piece, path: list[Hex]
+) -> Reports:
+    met, gone = aftermath.fewest_in_the_way(state, combat, unit, path), len(combat.trail(unit.id))
+    for way in _sure_ways(state, combat, unit.id) if met > 1 else ():
+        chains = (
+            aftermath.displacements(state, friend, here) or ()
+            for here, there in pairwise(way[gone - 1 :])
+            for friend in aftermath.friends_at(state, unit, there)
+        )
+        # A friend on the other way may have had to push others aside in its turn.
+        pushed = sum(len(chain[1:]) for chain in chains)
+        if (fewer := aftermath.friends_in_the_way(state, combat, unit, way[gone:]) + pushed) < met:
+            yield Fault(
+                f"{unit.counter.name} retreated through {counted(met, 'friendly unit')}, though "
+                f"{'-'.join(way)} displaces only {fewer}. A retreat displaces as few as it can.",
+                unit.id,
+                (state.ground.basis,),
+            )
+            return
 
 
 @rules.check("7.81", on=ev.Moved)

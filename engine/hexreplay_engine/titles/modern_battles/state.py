@@ -162,6 +162,11 @@ class ModernBattlesState(GameState):
             if label in self.ground.open_from(other)
         ]
 
+    def adjacent_enemies(self, unit: Piece, board: Board | None = None) -> list[Piece]:
+        """The enemies next to a unit, whether or not their zones reach it."""
+        around = map((board or self.board).at, self.ground.grid.neighbours[unit.hex])
+        return [each for stack in around for each in stack if each.side != unit.side]
+
     def holds_ground(self, unit: Piece) -> bool:
         """Whether enemies are kept out of the unit's hex."""
         return True

@@ -47,9 +47,7 @@ def barrage_can_fire(state: ModernBattlesState, event: Joining) -> Reports:
             yield Fault(message, unit.id)
         elif unit.id in state.phase.displaced:
             yield _fired_after_displacement(unit)
-        elif distance > 1 and (
-            enemies := state.controllers(unit.hex, unit.side, state.phase.opening)
-        ):
+        elif distance > 1 and (enemies := state.adjacent_enemies(unit, state.phase.opening)):
             yield Fault(
                 f"{name} fired at a distance with {with_side(enemies[0])} next to it. "
                 "Artillery in contact may attack only adjacent units.",
@@ -101,26 +99,24 @@ def fpf_fault(state: ModernBattlesState, unit: Piece, combat: Combat) -> Fault |
     """Why a unit may not give final protective fire to a combat, if it may not."""
     factors, distance = state.factors(unit), range_to(state, unit, combat)
     fired = {each for other in attacks_so_far(state) for each in other.units("FPF")}
-    on_map = (state.ground.basis,)
     reasons = (
-        (not factors.artillery, "is not artillery", "8.41", ()),
-        (unit.side == combat.side, "is on the attacker's side", "8.41", ()),
-        (unit.id in were_attacked(state), "had been attacked in this phase", "8.41", ()),
-        (unit.id in state.phase.displaced, "had been displaced in this phase", "8.41", ()),
-        (unit.id in state.shaken[unit.side], "fell back in its own last Combat Phase", "8.41", ()),
-        (unit.id in fired, "had already fired in this phase", "7.3", ()),
+        (not factors.artillery, "is not artillery", "8.41"),
+        (unit.side == combat.side, "is on the attacker's side", "8.41"),
+        (unit.id in were_attacked(state), "had been attacked in this phase", "8.41"),
+        (unit.id in state.phase.displaced, "had been displaced in this phase", "8.41"),
+        (unit.id in state.shaken[unit.side], "fell back in its own last Combat Phase", "8.41"),
+        (unit.id in fired, "had already fired in this phase", "7.3"),
         (
             distance > factors.range,
             f"is {counted(distance, 'hex')} from the defender, with a range of {factors.range}",
             "8.42",
-            (),
         ),
-        (bool(state.controllers(unit.hex, unit.side)), "is next to an enemy unit", "8.41", on_map),
+        (bool(state.adjacent_enemies(unit)), "is next to an enemy unit", "8.41"),
     )
-    for applies, reason, rule, rests_on in reasons:
+    for applies, reason, rule in reasons:
         if applies:
             message = f"{unit.counter.name} gave final protective fire. It may not: it {reason}."
-            return Fault(message, unit.id, rests_on, rule)
+            return Fault(message, unit.id, rule=rule)
     return None
 
 

@@ -9,7 +9,8 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.modern_battles.attacks import Joining, added_attackers
-from hexreplay_engine.titles.modern_battles.movement import MARCHES, hexes
+from hexreplay_engine.titles.modern_battles.costs import MARCHES
+from hexreplay_engine.titles.modern_battles.movement import hexes
 from hexreplay_engine.titles.mukden.special import SOVIET, is_a
 from hexreplay_engine.titles.mukden.state import MukdenState
 

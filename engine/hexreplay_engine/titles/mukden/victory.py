@@ -9,6 +9,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.score import Goal, Points, Standing, VictoryLevel, VictoryLevels
 from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.modern_battles.costs import MovementCosts
 from hexreplay_engine.titles.mukden.regions import south_by, with_neighbours
 from hexreplay_engine.titles.mukden.special import (
     CHINESE,
@@ -69,8 +70,9 @@ class VictoryTracker:
                 if unit.side == SOVIET and state.factors(unit).movement == EXIT_ALLOWANCE:
                     self._exits.append(str((unit.place, *event.path)[-2]))
         if raids := state.special.raids:
-            unsure = bool(event.derived and not event.derived.trusted)
             for side, points, reason in self._raided(state, raids, event):
+                # The schedule is silent on a unit that the log has added with other factors.
+                unsure = not points or bool(event.derived and not event.derived.trusted)
                 yield Points(side, points, "21.38", reason, state.step, unsure)
 
     def _raided(
@@ -86,16 +88,17 @@ class VictoryTracker:
                 self.visited.add(event.where)
                 yield CHINESE, raids.bridge, f"Bridge at {event.where} destroyed"
             case ev.Moved():
-                side = state.unit(event.pieces[0]).side
+                unit = state.unit(event.pieces[0])
                 landmark, name, points = (
                     ("airfields", "Airfield", raids.airfield)
-                    if side == CHINESE
+                    if unit.side == CHINESE
                     else ("guerrilla headquarters", "Headquarters", raids.headquarters)
                 )
-                for label in state.setup.map.landmark(landmark):
-                    if label in event.path and label not in self.visited:
-                        self.visited.add(label)
-                        yield side, points, f"{name} at {label} entered"
+                left = [h for h in state.setup.map.landmark(landmark) if h not in self.visited]
+                entered = {*event.path, *MovementCosts(state, unit).surely_crossed(event, left)}
+                for label in filter(entered.__contains__, left):
+                    self.visited.add(label)
+                    yield unit.side, points, f"{name} at {label} entered"
 
     def standing(self, state: MukdenState) -> Standing:
         special = state.special

@@ -13,6 +13,12 @@ from hexreplay_engine.titles.sinai.geography import Geography
 from hexreplay_engine.titles.sinai.special import ISRAEL
 
 CANAL_COST = 4
+UNDIRECTED = "one-way track"
+_ONE_WAY = _, _TO_HIGHER_NUMBERS, _TO_LOWER_NUMBERS = (
+    UNDIRECTED,
+    "one-way track south-east",
+    "one-way track north-west",
+)
 _ROUTES = {
     # In 1956, 1967 and 1973.
     "road": ("road", "road", "road"),
@@ -20,7 +26,7 @@ _ROUTES = {
     "paved track": ("track", "road", "road"),
     "new road": ("", "", "road"),
     "track": ("track", "track", "track"),
-    "one-way track": ("track", "track", "track"),
+    **dict.fromkeys(_ONE_WAY, ("track", "track", "track")),
 }
 
 
@@ -87,8 +93,10 @@ class MovementCosts:
         kinds, routes = self._ground.between(here, there), routes_in(self._special.year)
         if not kinds:
             return ""
-        unusable = {"one-way track"} if mover and mover.entrucked else set()
-        found = {routes.get(kind) for kind in kinds - unusable}
+        if mover:
+            against = _TO_LOWER_NUMBERS if here < there else _TO_HIGHER_NUMBERS
+            kinds = kinds.difference(_ONE_WAY if mover.entrucked else (against,))
+        found = {routes.get(kind) for kind in kinds}
         return "road" if "road" in found or "bridge" in kinds else "track" * ("track" in found)
 
     def best_route(self, label: Hex) -> str:

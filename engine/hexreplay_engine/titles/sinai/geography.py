@@ -1,5 +1,6 @@
 """The countries and strongholds of the map, in the year of a scenario."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ _COUNTRIES = {
     JORDAN: ("Trans-Jordan", "West Bank", "Old Jerusalem", "Amman"),
     ISRAEL: ("Israel",),
 }
+ARAB_PRIZES = {"Old Jerusalem": 15, "New Jerusalem": 15, "Haifa": 10, "Tel Aviv": 15, "Eilat": 10}
 _CITIES = ("city", "Tel Aviv", "Haifa", "New Jerusalem", "Old Jerusalem", "Amman")
 
 
@@ -37,7 +39,11 @@ class Stronghold(NamedTuple):
 class Geography:
     """The map's countries, borders, Canal and strongholds, in a scenario's year."""
 
-    def __init__(self, ground: MapState, special: SpecialRules) -> None:
+    def __init__(
+        self, ground: MapState, special: SpecialRules, approaches: Sequence[Hex] = ()
+    ) -> None:
+        self.approaches = list(approaches)
+        """The hexes of goal A in 1956."""
         self.ground = ground
         self.special = special
         self.sets = sets = hex_sets(ground.grid)
@@ -92,6 +98,13 @@ class Geography:
         sinai = self.ground.regions["Sinai"]
         pairs = (side.split("/") for kind in kinds for side in self.ground.having(kind))
         return sorted({max(pair, key=lambda label: (label in sinai, label)) for pair in pairs})
+
+    @cached_property
+    def scoring(self) -> frozenset[Hex]:
+        """The hexes that can score for a unit that only passes through (21.1, 23.1, 25.9)."""
+        places = self.region("Bar Lev", "Port Said", "Suez", *ARAB_PRIZES)
+        gates = self.sets.spread(self.region("Amman"))
+        return frozenset((*self.sets.labels(self.banks | places | gates), *self.approaches))
 
     @cached_property
     def strongholds(self) -> dict[Hex, Stronghold]:

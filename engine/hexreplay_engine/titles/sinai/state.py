@@ -51,14 +51,16 @@ class SinaiState(CachingGameState):
         self.asleep: set[PieceId] = set()
         """Units that have yet to be mobilized."""
         self.immobile: PieceId = ""
-        self.supply_trail: set[Hex] | None = set()
-        """Where the supply unit has been; None once it has gone by a route that is not given."""
+        self.supply_trail: list[Hex] | None = []
+        """The supply unit's way so far; None once it has gone by a route that is not given."""
         self.last_in: dict[Hex, str] = {}
         self.raided: set[Hex] = set()
         """Every hex that an Arab unit has entered."""
         self.goals: dict[str, Points] = {}
         """The points that were earned for each Israeli goal that still stands."""
         self.sacked: set[Hex] = set()
+        self.removed_at_the_end: frozenset[PieceId] | None = None
+        """The units that were out of communication when the log began to remove them."""
         self.egyptian_losses = 0
         self.israeli_movements = 0
         self.phases_over_the_canal = self.supplied_phases_over_the_canal = 0
@@ -103,7 +105,9 @@ class SinaiState(CachingGameState):
     def geography(self) -> Geography:
         cache = self.ground.cache
         if "geography" not in cache:
-            cache["geography"] = Geography(self.ground, self.special)
+            cache["geography"] = Geography(
+                self.ground, self.special, self.setup.map.landmark("approaches to the Canal")
+            )
         found: Geography = cache["geography"]
         return found
 

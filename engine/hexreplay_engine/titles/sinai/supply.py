@@ -56,6 +56,15 @@ def _israeli(state: SinaiState, by_ground: bool) -> HexSet:
     return _within_reach(state, linked, through, True)
 
 
+def depot_sites(state: SinaiState) -> HexSet:
+    """Return the hexes where the supply unit would be a source. Without cities, any open one."""
+    through = _open(state, ISRAEL)
+    if not has_israeli_cities(state):
+        return through
+    cities = state.strongholds(ISRAELI, "city") & through
+    return flood(state.geography.sets, cities, through, state.costs.clear_and_roads)
+
+
 def arab_sources(state: SinaiState, home: str) -> HexSet:
     found = 0
     for country in ARAB_COUNTRIES if state.special.cooperation else (home,):

@@ -63,9 +63,23 @@ def _captured(state: SinaiState, side: str, isolated: list[Piece]) -> HexSet:
     return ground & ~supply.flood(geography.sets, sources & through, through, geography.dry)
 
 
+def out_of_communication(state: SinaiState) -> list[Piece]:
+    """Return both sides' isolated units. Removing some at the end frees none of the others."""
+    if state.removed_at_the_end is not None:
+        return [unit for unit in state.board.on_map() if unit.id in state.removed_at_the_end]
+    return [*_isolated(state, ISRAELI), *_isolated(state, ARAB)]
+
+
+def is_removed_at_the_end(state: SinaiState, unit: Piece) -> bool:
+    """Whether the game is over, and a unit is one that 24.17.1 then takes off the map."""
+    last = state.scenario.turns
+    over = state.ceasefire or (last and state.now >= state.ordinal(last, *state.sequence[-1]))
+    return bool(over) and state.special.year >= 1973 and unit in out_of_communication(state)
+
+
 def holdings(state: SinaiState) -> Holdings:
     """Work out who is isolated, and what each side has captured."""
-    isolated = [*_isolated(state, ISRAELI), *_isolated(state, ARAB)]
+    isolated = out_of_communication(state)
     captured = {side: _captured(state, side, isolated) for side in (ISRAELI, ARAB)}
     if state.jordan.front is not None:
         geography = state.geography

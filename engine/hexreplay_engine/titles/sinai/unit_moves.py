@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from hexreplay_engine.mechanics.paths import reach
+from hexreplay_engine.mechanics.paths import reach, unavoidable
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
@@ -14,7 +14,7 @@ from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.titles.sinai import borders, strengths
-from hexreplay_engine.titles.sinai.costs import missing_cost
+from hexreplay_engine.titles.sinai.costs import UNDIRECTED, missing_cost
 from hexreplay_engine.titles.sinai.special import ARAB, ENTRUCKED
 from hexreplay_engine.titles.sinai.state_data import MoveProgress
 from hexreplay_engine.titles.sinai.units import halved, is_supply, profile
@@ -27,6 +27,12 @@ NEEDED_TO_OVERRUN = {1: 5, 2: 9}
 SAND_ALLOWANCE = 4
 TRUCK_GAP = MissingData(
     "the movement allowance of the truck markers", "A pack can supply it from the counters.", "15.1"
+)
+_DIRECTION_GAP = MissingData(
+    "the direction of a one-way track",
+    "Give each hexside as “one-way track south-east” if it leads to the higher hex number, or "
+    "else as “one-way track north-west”.",
+    "5.3.1",
 )
 
 
@@ -55,6 +61,8 @@ class UnitMove:
     def __init__(self, state: SinaiState, event: ev.Moved, unit: Piece, on_foot: bool) -> None:
         self.reports: list[Fault | MissingData] = []
         self.victims: list[PieceId] = []
+        self.passed: list[Hex] = []
+        """The hexes that score, and that the log leaves out though no legal path does."""
         self.crossings: list[tuple[Hex, Hex] | None] = []
         """Of the Canal, other than by ferry; None for one on a route that the log does not give."""
         self.progress = state.phase.progress.get(unit.id, MoveProgress())._replace(on_foot=on_foot)
@@ -133,7 +141,9 @@ class UnitMove:
         left = 99 if self._allowance is None else self._allowance - progress.spent
         found = reach({start: 0}, steps, left, goal)
         if goal in found.costs:
-            path = found.path(goal)
+            path, scoring = found.path(goal), state.geography.scoring
+            if not scoring.isdisjoint(path[1:-1]):
+                self.passed += unavoidable(start, goal, steps, left, scoring)
             for here, there in pairwise(path):
                 self._step(here, there, guessed=len(path) > 2)
         elif (distance := grid.distance(start, goal)) == 1:
@@ -164,6 +174,8 @@ class UnitMove:
         if step.rule:
             self.reports.append(borders.forbidden(state, unit, here, there, step))
         self.reports += [missing_cost(each, "5.3.1") for each in step.missing]
+        if UNDIRECTED in state.ground.between(here, there):
+            self.reports.append(_DIRECTION_GAP)
         self._bases += step.rests_on
         if toll := self._toll(here):
             self._surcharge = "16.2"

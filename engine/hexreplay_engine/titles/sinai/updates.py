@@ -62,7 +62,7 @@ def _jordan_joins(state: SinaiState) -> None:
 
 def begin_phase(state: SinaiState) -> None:
     board, special = state.board, state.special
-    state.phase = PhaseState(state.step)
+    state.phase, state.removed_at_the_end = PhaseState(state.step), None
     if board.phase == CEASEFIRE:
         state.turn = TurnState()
     if special.jordan_by and board.turn >= special.jordan_by:
@@ -147,7 +147,7 @@ def _placed(state: SinaiState, event: ev.Placed) -> None:
         if (label, counter.side) == (state.special.immobile, ARAB) and not state.step:
             state.immobile = state.immobile or counter.id
         if counter.type == "supply" and state.supply_trail is not None:
-            state.supply_trail.add(label)
+            state.supply_trail.append(label)
         if (listed := state.setup.roster.get(counter.id)) and listed.force.turn:
             state.asleep |= {counter.id} if state.special.napping else set()
 
@@ -163,7 +163,7 @@ def _opens_the_war(state: SinaiState, side: str, here: Hex, there: Hex) -> bool:
 def _moved(state: SinaiState, event: ev.Moved, combat: Combat | None) -> None:
     units = [state.unit(name) for name in event.pieces]
     hexes = [place for place in event.path if isinstance(place, str)]
-    lead, phase = units[0], state.phase
+    lead, phase, passed = units[0], state.phase, []
     if combat := combat or (
         aftermath.combat_owed_retreat(state, lead.id) if event.how == "exit" else None
     ):
@@ -173,17 +173,22 @@ def _moved(state: SinaiState, event: ev.Moved, combat: Combat | None) -> None:
             state.air.flights.setdefault(unit.id, []).append(state.israeli_movements)
             phase.progress[unit.id] = MoveProgress(moved=True, done="17.2")
     elif event.how in MARCHES and not event.derived:
+        passed = [label for move in state.unit_moves(event) for label in move.passed]
         _marched(state, event, units)
     if event.how == "exit":
         state.earned_points += victory.for_exit(state, units, bool(combat))
-    if any(map(is_supply, units)) and state.supply_trail is not None:
-        state.supply_trail = None if event.by_ends else state.supply_trail | {*hexes}
-    state.last_in |= dict.fromkeys(hexes, lead.side)
+    if any(map(is_supply, units)) and (trail := state.supply_trail) is not None:
+        if event.how in ("retreat", "displace") and event.path[-1] in trail:
+            while trail[-1] != event.path[-1]:
+                trail.pop()
+        else:
+            state.supply_trail = None if event.by_ends else trail + hexes
+    state.last_in |= dict.fromkeys((*passed, *hexes), lead.side)
     steps = pairwise([lead.hex, *hexes])
     if not state.jordan.at_war and any(_opens_the_war(state, lead.side, *each) for each in steps):
         _jordan_joins(state)
     if lead.side == ARAB:
-        state.raided.update(hexes)
+        state.raided.update(passed, hexes)
         _entered(state, units, hexes)
 
 
@@ -233,6 +238,8 @@ def _attacked(state: SinaiState, combat: Combat) -> None:
 
 def _eliminated(state: SinaiState, event: ev.Eliminated, combat: Combat | None) -> None:
     unit = state.unit(event.piece)
+    if territory.is_removed_at_the_end(state, unit):
+        state.removed_at_the_end = frozenset(u.id for u in territory.out_of_communication(state))
     state.earned_points += victory.for_loss(state, unit, event)
     state.asleep.discard(unit.id)
     if is_bar_lev_loss(state, unit):

@@ -16,6 +16,7 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.sinai import supply, territory
+from hexreplay_engine.titles.sinai.geography import ARAB_PRIZES
 from hexreplay_engine.titles.sinai.special import ARAB, DESTROYED, ISRAELI, SpecialRules
 from hexreplay_engine.titles.sinai.units import is_sam, profile
 
@@ -45,7 +46,6 @@ _LEAST_LEAD = {
 }
 _FOR_A_UNIT = {ISRAELI: 1, ARAB: 2}
 _FOR_A_HEX = {ISRAELI: 2, ARAB: 5}
-_ARAB_PRIZES = {"Old Jerusalem": 15, "New Jerusalem": 15, "Haifa": 10, "Tel Aviv": 15, "Eilat": 10}
 _LAST_ROW_OF_LOWER_EGYPT = 33
 
 
@@ -93,7 +93,7 @@ def _passed(state: SinaiState, labels: list[str]) -> bool:
 def canal_goals(state: SinaiState) -> list[Hex]:
     """The hexes of goal A."""
     if state.special.victory == "1956":
-        return state.setup.map.landmark("approaches to the Canal")
+        return state.geography.approaches
     return state.geography.east_bank("crossing")
 
 
@@ -162,7 +162,7 @@ def _prizes(state: SinaiState) -> Iterator[tuple[str, int, str, bool]]:
     yield ISRAELI, 10, "The West Bank clear", _cleared(state, geography.region("West Bank"))
     yield ISRAELI, 5, "Syria clear", _cleared(state, geography.region("Syria"))
     yield ISRAELI, 15, "Egypt clear, from 0533 north", _cleared(state, delta)
-    for name, points in _ARAB_PRIZES.items():
+    for name, points in ARAB_PRIZES.items():
         yield ARAB, points, name, not state.raided.isdisjoint(region(name))
     invaders = (unit for unit in state.on_map(ARAB) if unit.hex in region("Israel"))
     yield ARAB, 5, "A supplied unit in Israel", any(supply.in_supply(state, u) for u in invaders)

@@ -5,7 +5,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault, MissingData
-from hexreplay_engine.referee.rule import Reports, Rules
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.referee.vocabulary import OUTCOME
 from hexreplay_engine.titles.crisis import (
     action_specs,
@@ -13,6 +13,7 @@ from hexreplay_engine.titles.crisis import (
     calendar,
     missions,
     politics,
+    supply,
     tables,
     terms,
     victory,
@@ -168,6 +169,18 @@ def stated_total_is_the_schedules(state: CrisisState, event: ev.TrackSet) -> Rep
         rests_on = (state.ground.basis, *unsure * any(each.estimated for each in points))
         yield Fault(
             f"The total is given as {event.value}, but it works out as {total}.", "", rests_on
+        )
+
+
+@rules.check("19.1.2", on=PhaseEnded)
+def unsupplied_units_have_sizes(state: CrisisState, _moment: PhaseEnded) -> Reports:
+    side = state.board.side
+    cut_off = supply.cut_off(state, state.enemy(side)) if state.board.phase == terms.END else ()
+    if any(victory.lacks_a_size(state, unit) for unit in cut_off):
+        yield MissingData(
+            "the size of a unit that is out of supply",
+            "Its 5 points are an estimate. Add “size battalion” or another to its “place” line.",
+            victory.rule_for(side),
         )
 
 

@@ -122,7 +122,7 @@ class Machine:
                 self._writer.write(f"send {names([unit])} to {terms.AIR_TRANSPORT}")
             else:
                 entries = sorted(
-                    state.region(f"{side} entry"), key=lambda h: abs(coordinates(h)[1] - 24)
+                    state.region(f"{side} entry"), key=lambda h: (abs(coordinates(h)[1] - 24), h)
                 )
                 any(player.go([unit], [label], "enter") for label in entries)
         air.airlift(player, side)

@@ -23,7 +23,8 @@ def result_is_the_scenarios(state: HeightsState, event: ev.GameEnded) -> Reports
     if not victory.stars(state, terms.SYRIAN) and not event.conceded:
         advice = "A pack's map can give them, or lines such as “terrain 31.10 Syrian star”."
         yield MissingData("the hexes of the victory stars", advice)
-    yield from common_checks.result_is_the_scenarios(state, event)
+    else:
+        yield from common_checks.result_is_the_scenarios(state, event)
 
 
 @rules.check("1.9 2.1", on=(ev.Acted, ev.Moved, ev.CombatDeclared, ev.Flipped))

@@ -95,7 +95,7 @@ class AttackPlanner:
         for gun in sorted(state.on_map(side), key=lambda unit: unit.id):
             factors = state.factors(gun)
             ready = factors.artillery and gun.id not in spent and state.must_attack(gun)
-            ready = ready and not state.controllers(gun.hex, side, state.phase.opening)
+            ready = ready and not state.adjacent_enemies(gun, state.phase.opening)
             if ready and 1 < range_to(state, gun, combat) <= factors.range and wants_more():
                 self._add(combat, "barrage", [gun])
         if (air := self._air_left(side)) and wants_more():
@@ -168,8 +168,9 @@ class AttackPlanner:
                 way = max(
                     ways,
                     key=lambda way: (
+                        -sum(bool(aftermath.friends_at(state, unit, h)) for h in way[gone:]),
                         min(3, state.ground.grid.nearest(way[-1], hostile))
-                        - plan.remoteness(unit, way[-1]) / 10
+                        - plan.remoteness(unit, way[-1]) / 10,
                     ),
                 )
                 # Through friends, one hex at a time, since each displacement changes the picture.

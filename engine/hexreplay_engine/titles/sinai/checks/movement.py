@@ -13,11 +13,9 @@ from hexreplay_engine.titles.sinai.checks.sequence import phase_rule
 from hexreplay_engine.titles.sinai.special import (
     FLIGHTS,
     ISRAELI,
-    JORDAN,
     MARCHES,
     MOVEMENT,
     SECOND_MOVEMENT,
-    SYRIA,
 )
 from hexreplay_engine.titles.sinai.stacking import stack_fault
 from hexreplay_engine.titles.sinai.state import SinaiState
@@ -26,7 +24,6 @@ from hexreplay_engine.titles.sinai.units import SIZES, is_sam, is_supply, profil
 
 rules = Rules()
 CROSSINGS, CROSSINGS_AT_A_HEXSIDE = 6, 2
-JORDANIANS_SENT = ("armor", "armor", "mech")
 
 
 def is_paid_move(state: SinaiState, event: ev.Moved) -> bool:
@@ -143,30 +140,6 @@ def keeps_few_in_the_sinai(state: SinaiState, event: ev.Moved) -> Reports:
             sizes = "brigades" if brigade else "battalions"
             message = f"Israel has more than {most} {sizes} in the Sinai."
             yield Fault(message, rests_on=(state.ground.basis, SIZES))
-
-
-@rules.check("24.8.1", on=ev.Moved)
-def sends_jordanians_as_rolled(state: SinaiState, event: ev.Moved) -> Reports:
-    jordan, country = state.jordan, state.geography.country
-    if state.special.jordan != "staged" or state.special.cooperation or state.jordan_may_fight:
-        return
-    allowed = list(JORDANIANS_SENT[: jordan.ones])
-    for name in jordan.sent:
-        if (arm := profile(state.unit(name)).arm) in allowed:
-            allowed.remove(arm)
-    enters = any(isinstance(place, str) and country.get(place) == SYRIA for place in event.path)
-    for unit in map(state.unit, event.pieces) if enters else ():
-        if state.home(unit) != JORDAN or unit.id in jordan.sent:
-            continue
-        if profile(unit).arm in allowed:
-            allowed.remove(profile(unit).arm)
-        else:
-            yield Fault(
-                f"{unit.counter.name} entered Syria. Jordan sends an armored unit for each of its "
-                "first two rolls of 1, and a mechanized one for the third.",
-                unit.id,
-                (state.ground.basis,),
-            )
 
 
 def overstacked(state: SinaiState, since: int = 0) -> Reports:

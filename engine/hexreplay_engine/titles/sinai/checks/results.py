@@ -6,7 +6,7 @@ from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import DERIVE_AGAIN, Fault, MissingData
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
-from hexreplay_engine.titles.sinai import aftermath, odds, updates
+from hexreplay_engine.titles.sinai import aftermath, odds, territory, updates
 from hexreplay_engine.titles.sinai.odds import TABLE, superiority
 from hexreplay_engine.titles.sinai.retreat_paths import RetreatFinder
 from hexreplay_engine.titles.sinai.special import DESTROYED
@@ -140,7 +140,12 @@ def loses_only_what_it_must(state: SinaiState, event: ev.Eliminated | ev.Flipped
         yield Fault(f"{name} lost or regained a step, but units here have no steps.", rule="9.1")
     elif is_supply(unit):
         yield Fault(f"{name} was eliminated, but the supply unit never is.", rule="10.1.5")
-    elif event.derived or unit.id in state.struck or updates.is_bar_lev_loss(state, unit):
+    elif (
+        event.derived
+        or unit.id in state.struck
+        or updates.is_bar_lev_loss(state, unit)
+        or territory.is_removed_at_the_end(state, unit)
+    ):
         return
     elif combat and aftermath.still_owed(state, combat, unit.id):
         ways, trail = RetreatFinder(state, unit, combat), tuple(combat.trail(unit.id))

@@ -9,7 +9,7 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import Reports, Rules
-from hexreplay_engine.titles.sinai import aftermath, borders
+from hexreplay_engine.titles.sinai import aftermath, borders, supply
 from hexreplay_engine.titles.sinai.retreat_paths import RetreatFinder
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_size
 from hexreplay_engine.titles.sinai.state import SinaiState
@@ -88,10 +88,28 @@ def _retreat(state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved) ->
 
 
 def _falls_back(state: SinaiState, unit: Piece, event: ev.Moved) -> Reports:
-    """The supply unit goes back the way that it came."""
-    if state.supply_trail is not None and event.path[-1] not in state.supply_trail:
-        message = f"{unit.counter.name} fell back to a hex that it had never passed through."
+    """The supply unit goes back the way that it came, to the first hex where it can work."""
+    if (trail := state.supply_trail) is None:
+        return
+    name, goal, bit = unit.counter.name, event.path[-1], state.geography.sets.bit
+    if goal not in trail:
+        message = f"{name} fell back to a hex that it had never passed through."
         yield Fault(message, unit.id, rule="10.1.5")
+        return
+    working = supply.depot_sites(state)
+    for label in (each for each in reversed(trail) if each != unit.hex and bit[each] & working):
+        if label == goal:
+            return
+        # The rule does not say whether a friend makes a hex in an enemy zone good enough.
+        if not bit[label] & state.controlled(state.enemy(unit.side)):
+            yield Fault(
+                f"{name} fell back to {goal}, but {label} is the nearest hex on its way back "
+                "where it can give supply.",
+                unit.id,
+                (state.ground.basis,),
+                "10.1.5",
+            )
+            return
 
 
 @rules.check("9.1 6.4 9.4 22.4.2 24.4.2 24.5.2 24.7", on=ev.Moved)

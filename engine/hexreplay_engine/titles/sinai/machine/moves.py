@@ -5,7 +5,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.sinai import borders, command_control, supply, unit_moves, victory
-from hexreplay_engine.titles.sinai.checks import garrisons
+from hexreplay_engine.titles.sinai.checks import garrisons, jordan
 from hexreplay_engine.titles.sinai.machine.player import MachinePlayer
 from hexreplay_engine.titles.sinai.special import ARAB, EGYPT, ENTRUCKED, ISRAEL, ISRAELI, JORDAN
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_fault
@@ -107,6 +107,8 @@ class MovePlanner:
             return sets.bit[post]
         if is_supply(unit):
             return 0
+        if self._is_sent(unit):
+            return geography.region("Syria")
         if unit.side == ISRAELI and state.immobile and (fort := state.unit(state.immobile).hex):
             mobile = (
                 u for u in state.on_map(ISRAELI) if profile(u).mechanized and not is_supply(u)
@@ -185,6 +187,12 @@ class MovePlanner:
             for label in sets.labels(around)
             if not any(map(is_supply, state.board.at(label)))
         )
+
+    def _is_sent(self, unit: Piece) -> bool:
+        """Whether a Jordanian unit is one of those that must go to Syria."""
+        state, arm = self._state, profile(unit).arm
+        owed = jordan.arms_owed(state).count(arm)
+        return bool(owed) and unit.id in sorted(u.id for u in jordan.unsent(state, arm))[:owed]
 
     def _march(self, unit: Piece) -> None:
         state, player, sets = self._state, self._player, self._state.geography.sets

@@ -3,14 +3,16 @@
 Hexes are numbered so that a step in any one direction shifts every bit by the same amount.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, lru_cache
+from typing import Any, TypeAlias
 
-from hexreplay_engine.model.hexes import Grid, Hex, coordinates
+from hexreplay_engine.model.hexes import Grid, Hex, Hexside, coordinates
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.referee.map_state import MapState
 
 HexSet: TypeAlias = int
-StepMasks: TypeAlias = Sequence[HexSet]
+StepMasks: TypeAlias = tuple[HexSet, ...]
 """For each of the six directions, the hexes from which a step may be taken that way."""
 
 
@@ -28,15 +30,28 @@ class HexSets:
         }
         self._labels = {at: label for label, at in index.items()}
         self.bit = {label: 1 << at for label, at in index.items()}
+        self._bit_at: Callable[[Any, int], HexSet] = self.bit.get
         self._shifts = (-1, height - 1, height, 1, 1 - height, -height)
         self.every = self.of(grid.hexes)
         self.rim = self.of(label for label in grid.hexes if grid.edges(label))
-        self.anywhere: StepMasks = [self.every & _shifted(self.every, -by) for by in self._shifts]
+        self.anywhere: StepMasks = tuple(
+            self.every & _shifted(self.every, -by) for by in self._shifts
+        )
+        # Most steps of a game leave most lines as they were.
+        self.flood = lru_cache(maxsize=128)(self._flood)
+        self.within = lru_cache(maxsize=128)(self._within)
 
     def of(self, labels: Iterable[Hex]) -> HexSet:
         found, bit = 0, self.bit
         for label in labels:
             found |= bit.get(label, 0)
+        return found
+
+    def held_by(self, units: Iterable[Piece]) -> HexSet:
+        """Return the hexes that some units stand in."""
+        found, bit = 0, self._bit_at
+        for unit in units:
+            found |= bit(unit.place, 0)
         return found
 
     def labels(self, hexes: HexSet) -> Iterator[Hex]:
@@ -56,40 +71,64 @@ class HexSets:
             for direction, there in enumerate(self.grid.around(here)):
                 if there and (cost := price(here, there)):
                     ways.setdefault(cost, [0] * 6)[direction] |= self.bit[here]
-        return dict(ways)
+        return {cost: tuple(way) for cost, way in ways.items()}
 
     def between(self, ones: HexSet, others: HexSet) -> StepMasks:
         """The steps from one set into another, either way."""
-        return [ones & _shifted(others, -by) | others & _shifted(ones, -by) for by in self._shifts]
+        return tuple(
+            ones & _shifted(others, -by) | others & _shifted(ones, -by) for by in self._shifts
+        )
+
+    def across(self, hexsides: Iterable[Hexside]) -> StepMasks:
+        """The steps that cross some hexsides, either way."""
+        ways = [0] * 6
+        for one, other in (side.split("/") for side in hexsides):
+            for here, there in ((one, other), (other, one)):
+                if there in (around := self.grid.around(here)):
+                    ways[around.index(there)] |= self.bit[here]
+        return tuple(ways)
 
     def spread(self, hexes: HexSet, ways: StepMasks | None = None) -> HexSet:
         """Where one step leads."""
-        found = 0
-        for way, by in zip(ways or self.anywhere, self._shifts, strict=True):
-            found |= (hexes & way) << by if by > 0 else (hexes & way) >> -by
-        return found
+        north, north_east, south_east, south, south_west, north_west = ways or self.anywhere
+        rising, falling = self._shifts[1:3]
+        return (
+            (hexes & north) >> 1
+            | (hexes & south) << 1
+            | (hexes & north_east) << rising
+            | (hexes & south_west) >> rising
+            | (hexes & south_east) << falling
+            | (hexes & north_west) >> falling
+        )
 
     def leading_to(self, hexes: HexSet, ways: StepMasks) -> HexSet:
         """Return the hexes from which one step leads into a set."""
-        found = 0
-        for way, by in zip(ways, self._shifts, strict=True):
-            found |= (hexes >> by if by > 0 else hexes << -by) & way
-        return found
+        north, north_east, south_east, south, south_west, north_west = ways
+        rising, falling = self._shifts[1:3]
+        return (
+            hexes << 1 & north
+            | hexes >> 1 & south
+            | hexes >> rising & north_east
+            | hexes << rising & south_west
+            | hexes >> falling & south_east
+            | hexes << falling & north_west
+        )
 
-    def flood(self, starts: HexSet, through: HexSet, ways: StepMasks | None = None) -> HexSet:
+    def _within(
+        self, starts: HexSet, length: int | None, through: HexSet, ways: StepMasks
+    ) -> HexSet:
+        """The starts, and every hex that a line of some length, or of any, reaches from them."""
+        if length is None:
+            return self.flood(starts, through, ways)
+        for _ in range(length):
+            starts |= self.spread(starts, ways) & through
+        return starts
+
+    def _flood(self, starts: HexSet, through: HexSet, ways: StepMasks | None = None) -> HexSet:
         """The starts, and every hex that a line of any length can be traced to from them."""
-        north, north_east, south_east, south, south_west, north_west = ways or self.anywhere
-        _, rising, falling, *_ = self._shifts
-        left, front = through & ~starts, starts
+        left, front, spread = through & ~starts, starts, self.spread
         while front:
-            front = left & (
-                (front & north) >> 1
-                | (front & south) << 1
-                | (front & north_east) << rising
-                | (front & south_west) >> rising
-                | (front & south_east) << falling
-                | (front & north_west) >> falling
-            )
+            front = left & spread(front, ways)
             left ^= front
         return starts | (through & ~left)
 
@@ -114,10 +153,25 @@ def _shifted(hexes: HexSet, by: int) -> HexSet:
 
 def without(ways: StepMasks, closed: StepMasks) -> StepMasks:
     """Return the steps of ``ways`` that are not closed."""
-    return [way & ~shut for way, shut in zip(ways, closed, strict=True)]
+    return tuple(way & ~shut for way, shut in zip(ways, closed, strict=True))
+
+
+def either(ways: StepMasks, others: StepMasks) -> StepMasks:
+    """Return the steps that are in one or the other."""
+    return tuple(way | other for way, other in zip(ways, others, strict=True))
 
 
 @cache
 def hex_sets(grid: Grid) -> HexSets:
     """Return a grid's ``HexSets``, which is built once."""
     return HexSets(grid)
+
+
+def passable(ground: MapState) -> StepMasks:
+    """Return the steps that no prohibited ground bars."""
+
+    def build(ground: MapState) -> StepMasks:
+        sets = hex_sets(ground.grid)
+        return sets.priced(ground.featured, lambda *step: not ground.prohibited(*step))[1]
+
+    return ground.compiled("passable", build)

@@ -1,9 +1,9 @@
 """The map as it stands in one game: the title's, plus what the log has stated or destroyed."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.provenance import Basis
@@ -11,6 +11,7 @@ from hexreplay_engine.titledata.charts import Terrain
 from hexreplay_engine.titledata.maps import Map
 
 CLEAR = frozenset({"clear"})
+_T = TypeVar("_T")
 
 
 class MapOutline(NamedTuple):
@@ -37,11 +38,11 @@ class MapState:
         self.chart = chart
         self.basis = Basis("the map", game_map.provenance)
         self.stagger = Basis("the stagger of the hex columns", game_map.stagger_provenance)
-        self.features = dict(game_map.features)
+        self.features = game_map.features
         if "regions" not in self.map_cache:
             named = game_map.regions.items()
             self.map_cache["regions"] = {name: frozenset(text.split()) for name, text in named}
-        self.regions: dict[str, frozenset[Hex]] = dict(self.map_cache["regions"])
+        self.regions: dict[str, frozenset[Hex]] = self.map_cache["regions"]
         self._stated: set[Hex] = set()
         self.cache: dict[Any, Any] = {}
         """For what one game works out from the ground. It is emptied when the ground changes."""
@@ -58,6 +59,7 @@ class MapState:
         A hexside can have a river, a bridge and a road at once. What a log states of a hex takes
         the place of the map's terrain.
         """
+        self._will_change()
         if kind in self.regions:
             self.regions[kind] |= {where}
         elif "/" in where:
@@ -70,13 +72,34 @@ class MapState:
             mixes = where in self._stated and kind in self.chart and self.chart[kind].mixes
             self.features[where] = self.features[where] | {kind} if mixes else frozenset({kind})
             self._stated.add(where)
-        self.cache.clear()
-        self.map_cache = {}
 
     def remove(self, where: Hexside, kinds: set[str]) -> None:
+        self._will_change()
         self.features[where] = self.features.get(where, frozenset()) - kinds
+
+    def _will_change(self) -> None:
+        """Leave the terrain as it is to whatever has been compiled from it."""
+        if self.map_cache:
+            self.features, self.regions, self.map_cache = (
+                dict(self.features),
+                dict(self.regions),
+                {},
+            )
         self.cache.clear()
-        self.map_cache = {}
+
+    def compiled(self, key: Hashable, build: Callable[["MapState"], _T]) -> _T:
+        """Return what is built from the ground alone, once for all the games that share it."""
+        if key not in self.map_cache:
+            unchanging = copy(self)
+            unchanging.cache = {}
+            self.map_cache[key] = build(unchanging)
+        found: _T = self.map_cache[key]
+        return found
+
+    @property
+    def featured(self) -> set[Hex]:
+        """The hexes that have any terrain, in them or on a side."""
+        return {label for where in self.features for label in where.split("/")}
 
     def terrain(self, label: Hex) -> frozenset[str]:
         return self.features.get(label, CLEAR)
@@ -119,16 +142,12 @@ class MapState:
     @property
     def openings(self) -> dict[Hex, tuple[Hex, ...]]:
         """``open_from`` for every hex."""
-        if "open" not in self.map_cache:
-            self.map_cache["open"] = _Openings(self)
-        known: _Openings = self.map_cache["open"]
-        return known
+        return self.compiled("open", _Openings)
 
 
 class _Openings(dict[Hex, tuple[Hex, ...]]):
     def __init__(self, ground: MapState) -> None:
-        self._ground = copy(ground)
-        self._ground.features = dict(ground.features)  # It may outlive that game's changes.
+        self._ground = ground
 
     def __missing__(self, label: Hex) -> tuple[Hex, ...]:
         around = self._ground.grid.neighbours[label]

@@ -316,6 +316,8 @@ class CachingGameState(GameState):
 
     def invalidate(self, *sides: str) -> None:
         """Drop what was worked out from these sides' units; with no side, everything."""
+        for name in () if sides else ("costs", "geography"):
+            self.__dict__.pop(name, None)  # Cached properties, which follow the ground.
         for key in (*(sides or ("", *self.setup.title.sides)), BOTH):
             self.known[key] = {}
 

@@ -1,5 +1,6 @@
 """Tables and terrain effects, each value with its provenance. A value left out is missing."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -25,7 +26,7 @@ class ChartLayer(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=
     source: str = ""
 
 
-class Chart(Struct, frozen=True, forbid_unknown_fields=True):
+class Chart(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     """A printed table, whose cells come in layers of different provenance."""
 
     name: str
@@ -54,14 +55,21 @@ class Chart(Struct, frozen=True, forbid_unknown_fields=True):
 
     def column_for(self, value: float) -> int:
         """Return a value's column. Values beyond either end of the chart use its end column."""
-        return max(0, sum(value >= least for least in self.thresholds) - 1)
+        return max(0, sum([value >= least for least in self.thresholds]) - 1)
+
+    @cached_property
+    def _by_place(self) -> dict[tuple[str, int], Cell]:
+        """Every cell that is given, from the first layer that gives it."""
+        return {
+            (row, column): Cell(text, layer.provenance)
+            for layer in reversed(self.layers)
+            for row, cells in layer.rows.items()
+            for column, text in enumerate(cells.split())
+            if text != NOT_GIVEN
+        }
 
     def cell(self, row: int | str, column: int) -> Cell | None:
-        for layer in self.layers:
-            cells = layer.rows.get(str(row), "").split()
-            if column < len(cells) and cells[column] != NOT_GIVEN:
-                return Cell(cells[column], layer.provenance)
-        return None
+        return self._by_place.get((str(row), column))
 
     @property
     def provenances(self) -> list[Provenance | None]:
@@ -69,7 +77,7 @@ class Chart(Struct, frozen=True, forbid_unknown_fields=True):
         cells = (self.cell(row, at) for row in self.rows for at in range(len(self.columns)))
         return [cell.provenance if cell else None for cell in cells]
 
-    @property
+    @cached_property
     def complete(self) -> bool:
         return bool(self.rows and self.columns) and all(self.provenances)
 

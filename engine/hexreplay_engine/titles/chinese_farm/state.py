@@ -100,7 +100,8 @@ class ChineseFarmState(ModernBattlesState):
     def _note_overruns(self, unit: Piece, event: ev.Moved, hexes: list[Hex]) -> None:
         combat, grid = self.combat_of(event), self.ground.grid
         forced_back = combat.trails.get(unit.id, [])[1:] if combat else []
-        for sam in self._sams():
+        entered = {*hexes, *forced_back}
+        for sam in [each for each in self._sams() if event.by_ends or each.place in entered]:
             if sam.id == unit.id:
                 continue
             if sam.hex in hexes:

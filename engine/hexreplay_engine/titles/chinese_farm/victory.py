@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets
+from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets, passable, without
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex, Hexside, coordinates, hexside
+from hexreplay_engine.model.hexes import Hexside, coordinates
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
@@ -82,24 +82,21 @@ def points_earned(state: ChineseFarmState, event: ev.Event) -> Iterator[Points]:
 
 
 def _ways(ground: MapState, bridges: frozenset[Hexside]) -> StepMasks:
-    if (key := ("lines of communication", bridges)) not in ground.map_cache:
+    def build(ground: MapState) -> StepMasks:
         unbridged = ground.having("canal") - ground.having("bridge") - bridges
-        special = {label for where in ground.features for label in where.split("/")}
+        return without(passable(ground), hex_sets(ground.grid).across(unbridged))
 
-        def is_open(here: Hex, there: Hex) -> bool:
-            return not ground.prohibited(here, there) and hexside(here, there) not in unbridged
-
-        ground.map_cache[key] = hex_sets(ground.grid).priced(special, is_open)[1]
-    ways: StepMasks = ground.map_cache[key]
-    return ways
+    return ground.compiled(("lines of communication", bridges), build)
 
 
 def in_communication(state: ChineseFarmState) -> HexSet:
     """The hexes from which a line can be traced to El Tasa. A unit's own hex may be contested."""
     ground, known = state.ground, state.worked_out[EGYPTIAN]
     if (key := ("communication", state.bridged(ISRAELI))) not in known:
-        sets, held = hex_sets(ground.grid), [unit.hex for unit in state.on_map(EGYPTIAN)]
-        through = sets.every & ~sets.of([*state.zone(EGYPTIAN), *held, *ground.having("lake")])
+        sets, held = hex_sets(ground.grid), state.on_map(EGYPTIAN)
+        zone = sets.spread(sets.held_by(filter(state.exerts_zone, held)), passable(ground))
+        lakes = ground.compiled("lakes", lambda ground: sets.of(ground.having("lake")))
+        through = sets.every & ~(zone | sets.held_by(held) | lakes)
         starts, ways = sets.of(state.setup.map.landmark("El Tasa")), _ways(ground, key[1])
         line = sets.flood(starts & through, through, ways)
         known[key] = starts | line | sets.spread(line, ways)

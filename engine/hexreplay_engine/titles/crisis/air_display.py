@@ -34,12 +34,10 @@ def box_of(state: CrisisState, unit: Piece) -> str:
 
 def air_force(state: CrisisState, side: str, *boxes: str) -> list[Piece]:
     """Return a side's air units in some boxes."""
-
-    def find() -> list[Piece]:
-        pieces = state.board.pieces.values()
-        return [u for u in pieces if u.side == side and u.counter.type in terms.AIRCRAFT]
-
-    return [unit for unit in state.cached(side, "aircraft", find) if box_of(state, unit) in boxes]
+    if (key := (side, state.board.turn)) not in state.aircraft:
+        planes = (u for u in state.board.pieces.values() if u.counter.type in terms.AIRCRAFT)
+        state.aircraft[key] = [(u, box_of(state, u)) for u in planes if u.side == side]
+    return [unit for unit, box in state.aircraft[key] if box in boxes]
 
 
 def ready_aircraft(state: CrisisState) -> None:

@@ -1,12 +1,11 @@
 """What the ground costs and bars, and which bank of the Canal a hex is on."""
 
-from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets
-from hexreplay_engine.model.hexes import Hex, Hexside, coordinates, hexside
+from hexreplay_engine.model.hexes import Hex, coordinates, hexside
 from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.titledata.charts import Chart
@@ -39,6 +38,7 @@ class MovementCosts:
         self.water = ground.having("lake") | ground.having("sea")
         self._cells: dict[tuple[str, str], str] = {}
         self._steps: dict[tuple[Hex, str], dict[Hex, StepCost]] = {}
+        self.cover = cache(self._cover)
         self._zones: dict[tuple[Hex, bool], tuple[Hex, ...]] = {}
 
     def _cell(self, kind: str, column: str) -> str:
@@ -114,7 +114,7 @@ class MovementCosts:
             (k for k in ("canal", "stream", "irrigation canal", "cliff") if k in between), ""
         )
 
-    def cover(self, label: Hex) -> TableResult | None:
+    def _cover(self, label: Hex) -> TableResult | None:
         """The hex's Combat Modifier."""
         kinds = self.ground.terrain(label)
         cells = [tables.look_up(self._chart, kind, "Combat") for kind in sorted(kinds)]
@@ -129,20 +129,11 @@ class MovementCosts:
             return there in self.steps(here, "Motorized")
 
         # Only a step that touches some feature can be barred.
-        special = {label for where in self.ground.features for label in where.split("/")}
-        return self.sets.priced(special, passable)[1]
+        return self.sets.priced(self.ground.featured, passable)[1]
 
     @cached_property
     def road_ways(self) -> StepMasks:
-        return self.ways_across(self.ground.having("road") - self.canal)
-
-    def ways_across(self, hexsides: Iterable[Hexside]) -> StepMasks:
-        ways = [0] * 6
-        for one, other in (side.split("/") for side in hexsides):
-            for here, there in ((one, other), (other, one)):
-                if there in (around := self.grid.around(here)):
-                    ways[around.index(there)] |= self.sets.bit[here]
-        return ways
+        return self.sets.across(self.ground.having("road") - self.canal)
 
     @cached_property
     def west(self) -> frozenset[Hex]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter as Tally
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
@@ -28,6 +29,11 @@ from hexreplay_engine.titles.crisis.terms import EGYPTIAN, SIDES
 if TYPE_CHECKING:
     from hexreplay_engine.titles.crisis.state import CrisisState
 
+_BOXES = {
+    "ready": (terms.READY_1, terms.READY_2),
+    "flown": (terms.FLOWN,),
+    "on the Golan": (terms.GOLAN,),
+}
 _ROLES = {"strike": "strike", "cas": "support", "transport": "airlift"}
 
 
@@ -101,25 +107,18 @@ def _defence(state: CrisisState, name: str) -> str:
     return track.box or (f"−{track.down}" if track.down else "full")
 
 
+@cache
+def _defences(side: str, kind: str) -> list[str]:
+    own = (name for name in air_defences.NAMES if air_defences.owner(name) == side)
+    return [name for name in own if name.endswith(kind)]
+
+
 def _of_side(state: CrisisState, side: str) -> dict[str, int | str]:
     war, found = state.war, dict[str, int | str]()
     for kind in ("radar", "SAM"):
-        names = [
-            name
-            for name in air_defences.NAMES
-            if name.endswith(kind) and air_defences.owner(name) == side
-        ]
-        found[kind] = " / ".join(_defence(state, name) for name in names)
-    boxes = (terms.READY_1, terms.READY_2, terms.FLOWN, terms.GOLAN)
-    parked = Tally(
-        air_display.box_of(state, unit) for unit in air_display.air_force(state, side, *boxes)
-    )
-    if parked:
-        counts = {
-            "ready": parked[terms.READY_1] + parked[terms.READY_2],
-            "flown": parked[terms.FLOWN],
-            "on the Golan": parked[terms.GOLAN],
-        }
+        found[kind] = " / ".join([_defence(state, name) for name in _defences(side, kind)])
+    counts = {word: len(air_display.air_force(state, side, *at)) for word, at in _BOXES.items()}
+    if any(counts.values()):
         found["aircraft"] = ", ".join(f"{n} {state}" for state, n in counts.items() if n)
     if stocks := [f"{n} {kind}" for kind in replacements.GROUND if (n := war.stocks[side, kind])]:
         found["replacements"] = ", ".join(stocks)

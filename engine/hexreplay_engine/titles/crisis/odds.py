@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from hexreplay_engine.model.hexes import Hex
@@ -104,6 +105,7 @@ def ratio(attack: float, defense: float) -> str:
     return f"1:{math.ceil(defense / max(attack, 1))}"
 
 
+@lru_cache(maxsize=256)
 def value_of(odds: str) -> Fraction:
     """Return odds such as ``3:1`` as a fraction."""
     one, _, other = odds.partition(":")
@@ -184,6 +186,13 @@ def _columns(shift: int) -> str:
     return f"{counted(abs(shift), 'column')} {'right' if shift > 0 else 'left'}"
 
 
+@lru_cache(maxsize=1024)
+def _ladder(columns: tuple[str, ...], odds: Fraction) -> tuple[list[int], int]:
+    """The columns from the worst odds to the best, and the place of some odds among them."""
+    ladder = sorted(range(len(columns)), key=lambda at: value_of(columns[at]))
+    return ladder, max(sum(value_of(heading) <= odds for heading in columns) - 1, 0)
+
+
 def compute_odds(state: CrisisState, combat: Combat, fight: CombatState) -> CombatOdds:
     """Add up a combat's strengths, shifts and modifiers, and find its column."""
     chart, sums = state.charts["Combat"], _Sums(state, combat, fight)
@@ -205,8 +214,7 @@ def compute_odds(state: CrisisState, combat: Combat, fight: CombatState) -> Comb
     ]
     column = unshifted = None
     if chart.columns and exact is not None:
-        ladder = sorted(range(len(chart.columns)), key=lambda at: value_of(chart.columns[at]))
-        rung = max(sum(value_of(heading) <= exact for heading in chart.columns) - 1, 0)
+        ladder, rung = _ladder(chart.columns, exact)
         unshifted = ladder[rung]
         column = ladder[min(max(rung + shift, 0), len(ladder) - 1)] if sums.complete else None
     rows = {roll: tables.heading_for(chart.rows, roll + modifier) for roll in range(2, 13)}

@@ -1,13 +1,15 @@
 """A game of Crisis: Sinai 1973 in progress."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Self
 
 import msgspec
 from msgspec.structs import replace
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import OffMap, Piece, PieceId
+from hexreplay_engine.model.pieces import OffMap, Piece, PieceId, Place
 from hexreplay_engine.model.provenance import Provenance, weakest
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import StepSource
@@ -77,6 +79,10 @@ class CrisisState(CachingGameState):
         self.mark = StepSource(0, ev.NOWHERE)
         self.shown_for: tuple[int, int] | None = None
         self.shown_cut_off: list[PieceId] = []
+        self.presences: dict[tuple[PieceId, int, Place], tuple[tuple[Hex, ...], ...]] = {}
+        """What each unit occupies and controls from each hex that it has stood in."""
+        self.aircraft: dict[tuple[str, int], list[tuple[Piece, str]]] = {}
+        """By side and turn, each air unit and its box, until one of them changes."""
         self._routine: list[ev.Event] = []
         self._profiles: dict[tuple[PieceId, int], UnitProfile] = {}
 
@@ -161,13 +167,19 @@ class CrisisState(CachingGameState):
         super().apply(event)
         if event.derived and (done := ev.unsourced(event)) in self._routine:
             self._routine.remove(done)
-        if isinstance(event, ev.TerrainStated):
-            self.ground.cache.clear()  # Movement costs depend on regions too.
-            self.invalidate()
-        elif isinstance(event, ev.Placed):
+        if isinstance(event, ev.TerrainStated | ev.Placed):
             self._profiles.clear()
+            self.presences.clear()
+            self.invalidate()
+        if any(self.unit(unit).counter.type in terms.AIRCRAFT for unit in named):
+            self.aircraft.clear()
         self.invalidate(*{self.unit(unit).side for unit in named} or ("",))
         updates.after_event(self, event, first.hex if first else "")
+
+    def restaggered(self) -> Self:
+        other = super().restaggered()
+        other.presences = {}
+        return other
 
     def _keep_calendar(self, heading: ev.PhaseBegan) -> None:
         dates = self.calendar
@@ -212,13 +224,10 @@ class CrisisState(CachingGameState):
 
     # Questions
 
-    @property
+    @cached_property
     def costs(self) -> MovementCosts:
-        cache = self.ground.cache
-        if "costs" not in cache:
-            cache["costs"] = MovementCosts(self.ground, self.charts["Terrain"])
-        found: MovementCosts = cache["costs"]
-        return found
+        chart = self.charts["Terrain"]
+        return self.ground.compiled("costs", lambda ground: MovementCosts(ground, chart))
 
     def profile(self, unit: Piece) -> UnitProfile:
         key = (unit.counter.id, unit.face)

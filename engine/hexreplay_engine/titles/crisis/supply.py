@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, either
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis
@@ -31,22 +32,19 @@ class SupplyLines:
         self, costs: MovementCosts, side: str, clear: HexSet, spans: frozenset[Hexside]
     ) -> None:
         self._sets, self._clear = costs.sets, clear
-        bridged = costs.ways_across(spans)
-        self._ways = [way | more for way, more in zip(costs.supply_ways, bridged, strict=True)]
-        roads = [way | more for way, more in zip(costs.road_ways, bridged, strict=True)]
+        self._ways, roads = _ways(costs, spans)
         self.roads = costs.sets.flood(costs.sources[side] & clear, clear, roads)
-        self._grown: dict[tuple[HexSet, int | None], HexSet] = {}
 
     def within(self, starts: HexSet, length: int | None) -> HexSet:
         """The hexes that a line of some length, or of any, reaches."""
-        if (starts, length) not in self._grown:
-            found = starts
-            if length is None:
-                found = self._sets.flood(starts, self._clear, self._ways)
-            for _ in range(length or 0):
-                found |= self._sets.spread(found, self._ways) & self._clear
-            self._grown[starts, length] = found
-        return self._grown[starts, length]
+        return self._sets.within(starts, length, self._clear, self._ways)
+
+
+@lru_cache(maxsize=16)
+def _ways(costs: MovementCosts, spans: frozenset[Hexside]) -> tuple[StepMasks, StepMasks]:
+    """The steps of any line, and those of a road, with some bridges over the Canal."""
+    bridged = costs.sets.across(spans)
+    return either(costs.supply_ways, bridged), either(costs.road_ways, bridged)
 
 
 def lines(state: CrisisState, side: str) -> SupplyLines:

@@ -1,6 +1,7 @@
 """Reads the charts, all of which a pack has to fill. A heading may be a span of values."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from hexreplay_engine.model.provenance import Basis
@@ -39,7 +40,8 @@ def _covers(heading: str, value: int) -> bool:
     return int(least) <= value <= int(most or least)
 
 
-def heading_for(headings: Sequence[str], value: int | str) -> str:
+@lru_cache(maxsize=4096)
+def heading_for(headings: tuple[str, ...], value: int | str) -> str:
     """Return the heading that covers a value, or nothing."""
     if isinstance(value, str):
         return value if value in headings else ""

@@ -96,7 +96,7 @@ def count_unsupplied(state: CrisisState, side: str) -> None:
 
 
 def objectives(state: CrisisState) -> list[Objective]:
-    def map_cache() -> Iterator[Objective]:
+    def find() -> Iterator[Objective]:
         ground, landmarks = state.ground, state.setup.map.landmarks
         names = {label: name for name, mark in landmarks.items() for label in mark.where.split()}
         for kind, hexes, points in (
@@ -112,10 +112,7 @@ def objectives(state: CrisisState) -> list[Objective]:
         for name in _PASSES:
             yield Objective(name, tuple(state.setup.map.landmark(name)), 25)
 
-    if "objectives" not in state.ground.cache:
-        state.ground.cache["objectives"] = list(map_cache())
-    found: list[Objective] = state.ground.cache["objectives"]
-    return found
+    return state.ground.compiled("objectives", lambda _: list(find()))
 
 
 def holds(state: CrisisState, side: str, label: Hex) -> bool:
@@ -144,8 +141,12 @@ def set_initial_control(state: CrisisState) -> None:
 
 
 def _changes(state: CrisisState) -> Iterator[tuple[Objective, Points]]:
-    for objective in objectives(state):
-        taker = EGYPTIAN if state.war.holders.get(objective.name) == ISRAELI else ISRAELI
+    listed, holders = objectives(state), state.war.holders
+    firsts = zones.controllers(state, [each.hexes[0] for each in listed])
+    for objective, side in zip(listed, firsts, strict=True):
+        taker = EGYPTIAN if holders.get(objective.name) == ISRAELI else ISRAELI
+        if side != taker and len(objective.hexes) == 1:
+            continue
         # The Egyptians need one hex of a pass, and the Israelis all.
         enough = any if taker == EGYPTIAN else all
         if enough(holds(state, taker, label) for label in objective.hexes):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from hexreplay_engine.model.hexes import Hex
@@ -33,23 +34,31 @@ def zone_of(state: CrisisState, unit: Piece) -> tuple[Hex, ...]:
     return state.costs.zone_from(unit.hex, profile.kind in terms.TANKS)
 
 
+_NOWHERE = ((), (), (), ())
+
+
+def _presence_of(state: CrisisState, unit: Piece) -> tuple[tuple[Hex, ...], ...]:
+    """One unit's part in each field of its side's presence."""
+    profile = state.profile(unit)
+    armed = (unit.hex,) * profile.armed
+    solid, holding = armed * (not profile.slippery), armed * (profile.kind != "commando")
+    found = (solid, armed, holding, zone_of(state, unit))
+    state.presences[unit.id, unit.face, unit.place] = found
+    return found
+
+
 def presence(state: CrisisState, side: str) -> Presence:
     """Return what a side occupies and controls, as the units stand."""
 
-    def map_cache() -> Presence:
-        solid, armed, holding, zone = set(), set(), set(), set[Hex]()
-        for unit in state.on_map(side):
-            profile, label = state.profile(unit), unit.hex
-            zone.update(zone_of(state, unit))
-            if profile.armed:
-                armed.add(label)
-                if profile.kind != "commando":
-                    holding.add(label)
-                if not profile.slippery:
-                    solid.add(label)
-        return Presence(frozenset(solid), frozenset(armed), frozenset(holding), frozenset(zone))
+    def find() -> Presence:
+        known = state.presences
+        parts = [
+            known.get((unit.counter.id, unit.face, unit.place)) or _presence_of(state, unit)
+            for unit in state.on_map(side)
+        ]
+        return Presence(*(frozenset(chain(*each)) for each in zip(*parts, _NOWHERE, strict=True)))
 
-    return state.cached(side, "presence", map_cache)
+    return state.cached(side, "presence", find)
 
 
 def in_enemy_zone(state: CrisisState, label: Hex, side: str) -> bool:
@@ -64,16 +73,26 @@ def exerting(state: CrisisState, label: Hex, side: str) -> list[Piece]:
     return [unit for unit in near if label in zone_of(state, unit)]
 
 
+def controllers(state: CrisisState, labels: Iterable[Hex]) -> list[str]:
+    """Return the side that controls each of some hexes; empty for one that is disputed."""
+    _, _, egyptians, egyptian_zone = presence(state, EGYPTIAN)
+    _, _, israelis, israeli_zone = presence(state, ISRAELI)
+    last_in, west, found = state.war.last_in, state.costs.west, []
+    for label in labels:
+        if label in egyptians or label in israelis:
+            found.append(EGYPTIAN if label in egyptians else ISRAELI)
+        elif label in egyptian_zone:
+            found.append("" if label in israeli_zone else EGYPTIAN)
+        elif label in israeli_zone:
+            found.append(ISRAELI)
+        else:
+            found.append(last_in.get(label) or (EGYPTIAN if label in west else ISRAELI))
+    return found
+
+
 def controller(state: CrisisState, label: Hex) -> str:
     """Return the side that controls a hex; empty if it is disputed."""
-    egyptian, israeli = presence(state, EGYPTIAN), presence(state, ISRAELI)
-    if label in egyptian.holding or label in israeli.holding:
-        return EGYPTIAN if label in egyptian.holding else ISRAELI
-    if label in egyptian.zone:
-        return "" if label in israeli.zone else EGYPTIAN
-    if label in israeli.zone:
-        return ISRAELI
-    return state.war.last_in.get(label) or (EGYPTIAN if label in state.costs.west else ISRAELI)
+    return controllers(state, [label])[0]
 
 
 def in_strongpoint(state: CrisisState, label: Hex, side: str) -> Piece | None:

@@ -12,6 +12,7 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.referee.score import Standing
 from hexreplay_engine.referee.state import SupplyStatus
 from hexreplay_engine.referee.vocabulary import Vocabulary
@@ -143,35 +144,37 @@ class HeightsState(StandardCombatState):
 
     # The ground
 
-    def read_ground(self, closed: frozenset[Hex]) -> MovementCosts:
+    def read_ground(self, ground: MapState, closed: frozenset[Hex]) -> MovementCosts:
         return HeightsMovementCosts(
-            self.ground, self.charts, closed, self.setup.map.landmark("Kuneitra")
+            ground, self.charts, closed, self.setup.map.landmark("Kuneitra")
         )
 
     def region(self, name: str) -> frozenset[Hex]:
         if name != "Golan":
             return super().region(name)
-        if name not in self.ground.cache:
-            west = self.costs.sets.labels(self.home(ISRAELI) & ~self.costs.shut)
-            self.ground.cache[name] = frozenset(west if self.region("Syria") else ())
-        found: frozenset[Hex] = self.ground.cache[name]
-        return found
+        west = self.costs.sets.labels(self.home(ISRAELI) & ~self.costs.shut)
+        return self.ground.compiled(name, lambda _: frozenset(west if self.region("Syria") else ()))
 
     def home(self, side: str) -> HexSet:
         """A side's own side of the ditch. A hex that the Purple Line runs through is on both."""
-        cache, sets = self.ground.cache, self.costs.sets
-        if ("home", side) not in cache:
-            syria = sets.of(self.region("Syria"))
+
+        def build(ground: MapState) -> HexSet:
+            sets = self.costs.sets
+            syria = sets.of(ground.regions["Syria"])
             own = syria if side == SYRIAN and syria else sets.every & ~syria
-            cache["home", side] = own | sets.of(self.region("Purple Line"))
-        found: HexSet = cache["home", side]
-        return found
+            return own | sets.of(ground.regions["Purple Line"])
+
+        return self.ground.compiled(("home", side), build)
 
     def is_home(self, label: Hex, side: str) -> bool:
         return bool(self.home(side) & self.costs.sets.bit[label])
 
     def entry_hexes(self, side: str) -> list[Hex]:
-        return sorted(label for name in terms.ENTRY_AREAS[side] for label in self.region(name))
+        areas = terms.ENTRY_AREAS[side]
+        return self.ground.compiled(
+            ("entry", side),
+            lambda ground: sorted(h for area in areas for h in ground.regions[area]),
+        )
 
     def rigid(self, side: str) -> HexSet:
         known, costs = self.known[side], self.costs
@@ -241,7 +244,8 @@ class HeightsState(StandardCombatState):
     # What the replay shows
 
     def standing(self) -> Standing:
-        return victory.standing(self)
+        key = ("standing", self.now, len(self.earned_points))
+        return self.cached("both", key, lambda: victory.standing(self))
 
     def conditions(self) -> dict[PieceId, str]:
         guns = (unit for unit in sorted(self.war.fired) if terms.is_artillery(self.unit(unit)))

@@ -38,16 +38,13 @@ class SupplyLines(NamedTuple):
 
 def is_drawn(state: HeightsState, side: str) -> bool:
     """Whether the map has enough on it to trace a side's supply."""
-    return bool(state.entry_hexes(side) and state.region("Syria"))
+    return state.cached(
+        "", ("drawn", side), lambda: bool(state.entry_hexes(side) and state.region("Syria"))
+    )
 
 
 def _within(state: HeightsState, hexes: HexSet, steps: int | None, free: HexSet) -> HexSet:
-    sets, ways = state.costs.sets, state.costs.from_a_source
-    if steps is None:
-        return sets.flood(hexes, free, ways)
-    for _ in range(steps):
-        hexes |= sets.spread(hexes, ways) & free
-    return hexes
+    return state.costs.sets.within(hexes, steps, free, state.costs.from_a_source)
 
 
 def lines(state: HeightsState, side: str) -> SupplyLines:
@@ -70,8 +67,10 @@ def _trace(state: HeightsState, side: str) -> SupplyLines:
     reach = _within(state, by_road, _TO_THE_DITCH_OR_A_ROAD, free)
     around = [
         (unit, _within(state, sets.bit[unit.hex], state.profile(unit).range, free))
-        for unit in state.on_map(side)
-        if terms.is_headquarters(unit) and sets.bit[unit.hex] & reach
+        for unit in state.cached(
+            side, "HQs", lambda: list(filter(terms.is_headquarters, state.on_map(side)))
+        )
+        if sets.bit[unit.hex] & reach
     ]
     return SupplyLines(free, direct, reach, around)
 

@@ -45,8 +45,9 @@ def stars(state: HeightsState, side: str) -> frozenset[Hex]:
 
 
 def _can_control(state: HeightsState, unit: Piece, label: Hex) -> bool:
-    exempt = unit.side == SYRIAN and name_words(unit.counter.designation)[:2] == ("82", "para")
-    return exempt or supply.traces(state, unit, label)
+    return supply.traces(state, unit, label) or (
+        unit.side == SYRIAN and name_words(unit.counter.designation)[:2] == ("82", "para")
+    )
 
 
 def note_presence(state: HeightsState, unit: Piece, hexes: Iterable[Hex]) -> None:

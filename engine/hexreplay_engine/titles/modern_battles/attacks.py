@@ -19,7 +19,7 @@ def attacks_so_far(state: ModernBattlesState) -> list[Combat]:
 def added_attackers(state: ModernBattlesState, event: Joining) -> tuple[Combat, list[Piece]] | None:
     """The attack that an event adds to, and the attacking units that it adds."""
     if isinstance(event, ev.CombatDeclared):
-        combat, units = state.declared(event), event.attackers
+        combat, units = state.about_to_declare(event), event.attackers
     else:
         combat = state.combats[event.combat or 0]
         units = event.pieces if event.kind == "barrage" else ()

@@ -56,6 +56,7 @@ class ModernBattlesState(GameState):
         self.shaken: dict[str, set[PieceId]] = {side: set() for side in setup.title.sides}
         """Units that were driven back in their own side's last combat phase."""
         self.worked_out: dict[str, dict[Any, Any]] = {side: {} for side in setup.title.sides}
+        self._declaring: tuple[ev.CombatDeclared, Combat] | None = None
 
     def restaggered(self) -> Self:
         other = super().restaggered()
@@ -101,6 +102,7 @@ class ModernBattlesState(GameState):
                 combat.computed_odds = self.compute_odds(combat)
 
     def apply(self, event: ev.Event) -> None:
+        self._declaring = None
         super().apply(event)
         if isinstance(event, _OF_UNITS):
             for unit in ev.pieces_in(event):
@@ -239,6 +241,12 @@ class ModernBattlesState(GameState):
     def tables(self, side: str) -> tuple[str, ...]:
         """The combat tables that a side may ever use."""
         return ("Active", "Mobile")
+
+    def about_to_declare(self, event: ev.CombatDeclared) -> Combat:
+        """Return the combat that an event would declare, built once for all the rules."""
+        if not self._declaring or self._declaring[0] is not event:
+            self._declaring = event, self.declared(event)
+        return self._declaring[1]
 
     def participants(self, combat: Combat) -> list[Piece]:
         return [self.unit(unit) for unit in (*combat.attackers, *combat.units("barrage"))]

@@ -21,13 +21,13 @@ def with_neighbours(ground: MapState, hexes: Iterable[Hex]) -> frozenset[Hex]:
 
 def south_by(ground: MapState, depth: int) -> frozenset[Hex]:
     """Hexes at least so far south of the Hun-Ho, its bank being the first."""
-    if ("south by", depth) not in ground.cache:
+
+    def build(ground: MapState) -> frozenset[Hex]:
         south = ground.regions["south of the Hun-Ho"]
         bank = ground.beside("major river") & south
-        far = (label for label in south if ground.grid.nearest(label, bank) + 1 >= depth)
-        ground.cache["south by", depth] = frozenset(far)
-    found: frozenset[Hex] = ground.cache["south by", depth]
-    return found
+        return frozenset(label for label in south if ground.grid.nearest(label, bank) + 1 >= depth)
+
+    return ground.compiled(("south by", depth), build)
 
 
 def _soviet_reach(state: MukdenState) -> frozenset[Hex]:

@@ -126,7 +126,7 @@ class MukdenState(ModernBattlesState):
         supply = self.supply(side, self.board)
         needy = (unit for unit in self.on_map(side) if not _needs_no_supply(unit))
         cut_off = tuple(unit.id for unit in needy if not supply.reaches(unit.hex))
-        return SupplyStatus("supply", frozenset(supply.open_hexes), cut_off)
+        return SupplyStatus("supply", frozenset(supply.sets.labels(supply.open_hexes)), cut_off)
 
     def _has_supply_line(self, unit: Piece) -> bool:
         """As the phase began. Reinforcements arrive in supply."""

@@ -118,7 +118,8 @@ class VictoryTracker:
         return Standing(tuple(state.earned_points), goals, f"{winner} victory")
 
     def _garrison(self, state: MukdenState) -> int:
-        return sum(unit.hex in state.region("Mukden") for unit in state.on_map(CHINESE))
+        city = state.region("Mukden")
+        return sum([unit.place in city for unit in state.on_map(CHINESE)])
 
     def _breakthrough(
         self, state: MukdenState, needs: Breakthrough, unsure: bool
@@ -126,13 +127,15 @@ class VictoryTracker:
         more = sum(2 if weapon.size == "50kt" else 1 for weapon in state.detonations)
         beyond = state.region("south of the Sha-Ho")
         deep = south_by(state.ground, needs.depth)
-        units = [unit for unit in state.on_map(SOVIET) if unit.hex in beyond or unit.hex in deep]
+        units = [
+            unit for unit in state.on_map(SOVIET) if unit.place in beyond or unit.place in deep
+        ]
         exits = [label for label in self._exits if label in state.setup.map.landmark("south exits")]
         if units or exits:
             known = state.worked_out[CHINESE]
             supply = known["supply"] = known.get("supply") or state.supply(SOVIET, state.board)
             units = [unit for unit in units if is_airborne(unit) or supply.reaches(unit.hex)]
-            exits = [label for label in exits if label in supply.open_hexes]
+            exits = [label for label in exits if supply.sets.of([label]) & supply.open_hexes]
         counts = (
             (
                 "In supply south of the Sha-Ho",
@@ -148,14 +151,14 @@ class VictoryTracker:
 
 def _interdiction(state: MukdenState, raids: RaidPoints, unsure: bool) -> Iterator[Points]:
     roads = [route for route in state.setup.map.routes if route.name]
-    if "roadsides" not in state.ground.cache:
-        sides = [with_neighbours(state.ground, road.path.split()) for road in roads]
-        state.ground.cache["roadsides"] = sides
+    sides = state.ground.compiled(
+        "roadsides", lambda ground: [with_neighbours(ground, road.path.split()) for road in roads]
+    )
     hexes = [unit.hex for unit in state.on_map(CHINESE)]
     cut = [
         road.name
-        for road, near in zip(roads, state.ground.cache["roadsides"], strict=True)
-        if sum(label in near for label in hexes) >= raids.road_needs
+        for road, near in zip(roads, sides, strict=True)
+        if sum(map(near.__contains__, hexes)) >= raids.road_needs
     ]
     for name in cut:
         yield Points(CHINESE, raids.road, "21.38", f"Road from {name} interdicted", None, unsure)

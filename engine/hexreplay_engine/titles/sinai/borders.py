@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import TYPE_CHECKING, NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
@@ -78,10 +80,10 @@ def closures(
 
 
 def closed_to(state: SinaiState, home: str, start: str = "") -> HexSet:
-    closed = 0
-    for closure in closures(state, home, start):
-        closed |= closure.hexes
-    return closed
+    def join() -> HexSet:
+        return reduce(or_, (closure.hexes for closure in closures(state, home, start)))
+
+    return state.cached("", ("closed", home, start), join)
 
 
 def crosses_canal(state: SinaiState, here: Hex, there: Hex) -> bool:

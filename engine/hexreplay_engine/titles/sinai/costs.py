@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from hexreplay_engine.mechanics.hexsets import StepMasks
+from hexreplay_engine.mechanics.hexsets import StepMasks, either
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData
@@ -76,7 +76,7 @@ class MovementCosts:
     """What terrain costs each class of unit, and what it closes."""
 
     def __init__(self, geography: Geography, charts: Mapping[str, Chart]) -> None:
-        self._geography = geography
+        self.geography: Geography = geography
         self._ground = geography.ground
         self._special = geography.special
         self._charts = charts
@@ -132,7 +132,7 @@ class MovementCosts:
         no_tracks = mover.israeli and kind == "sand" and not self._special.sand_tracks
         if kind == "clear" or not route or (route == "track" and no_tracks):
             return plain
-        at_home = mover.israeli and self._geography.country.get(label) == ISRAEL
+        at_home = mover.israeli and self.geography.country.get(label) == ISRAEL
         if (kind, route) == ("rough", "road") and self._special.year > 1967 and at_home:
             return StepCost(1)
         along = self._cell(mover, f"{kind}/{route}")
@@ -178,23 +178,19 @@ class MovementCosts:
             return StepCost(1, "5.3.3", "the Suez Canal is crossed only at its crossing points")
         return landing.plus(StepCost(CANAL_COST - 1))
 
-    @cached_property
-    def _featured(self) -> set[Hex]:
-        return {label for where in self._ground.features for label in where.split("/")}
-
     def ways(self, mover: MovementClass) -> dict[int, StepMasks]:
         def price(here: Hex, there: Hex) -> int | None:
             step = self._step(mover, here, there)
             return None if step.rule else step.points
 
         if mover not in self._ways:
-            sets, land = self._geography.sets, self._geography.land
-            dry = (label for label in self._featured if sets.bit[label] & land)
+            sets, land = self.geography.sets, self.geography.land
+            dry = (label for label in self._ground.featured if sets.bit[label] & land)
             self._ways[mover] = sets.priced(dry, price)
         return self._ways[mover]
 
     def _lines(self, clear: bool, routes: tuple[str, ...]) -> StepMasks:
-        geography, sets = self._geography, self._geography.sets
+        geography, sets = self.geography, self.geography.sets
         kinds = [kind for kind, now in routes_in(self._special.year).items() if now in routes]
         ferries = geography.across("crossing")
         along = geography.across("bridge", *kinds)
@@ -202,12 +198,12 @@ class MovementCosts:
             h for kind in ("sand", "rough", "swamp") for h in self._ground.having(kind)
         )
         level = geography.land & ~rugged if clear else 0
-        ways = [way | more for way, more in zip(along, sets.between(level, level), strict=True)]
+        ways = either(along, sets.between(level, level))
         if self._special.canal_open:
             # A road on either bank carries the line over.
             firm = level | sets.spread(sets.every, along)
             over = zip(geography.across("canal", "crossing"), sets.between(firm, firm), strict=True)
-            ferries = [canal & both for canal, both in over]
+            ferries = tuple(canal & both for canal, both in over)
         crossed = zip(ways, geography.short_of_the_canal, ferries, strict=True)
         return tuple(way & dry | ferry for way, dry, ferry in crossed)
 

@@ -36,11 +36,27 @@ class Stronghold(NamedTuple):
     side: str
 
 
+class GroundRules(NamedTuple):
+    """Those of a scenario's special rules that change the ground or what it costs."""
+
+    year: int
+    occupied: tuple[str, ...]
+    bar_lev: bool
+    parentheses: bool
+    sand_tracks: bool
+    canal_open: bool
+    ferries: bool
+
+    @classmethod
+    def of(cls, special: SpecialRules) -> "GroundRules":
+        return cls(*(getattr(special, name) for name in cls._fields))
+
+
 class Geography:
     """The map's countries, borders, Canal and strongholds, in a scenario's year."""
 
     def __init__(
-        self, ground: MapState, special: SpecialRules, approaches: Sequence[Hex] = ()
+        self, ground: MapState, special: GroundRules, approaches: Sequence[Hex] = ()
     ) -> None:
         self.approaches = list(approaches)
         """The hexes of goal A in 1956."""
@@ -68,17 +84,11 @@ class Geography:
 
     def across(self, *kinds: str) -> StepMasks:
         """The steps that cross some kinds of hexside."""
-        ways, grid = [0] * 6, self.ground.grid
-        for side in (side for kind in kinds for side in self.ground.having(kind)):
-            one, other = side.split("/")
-            for here, there in ((one, other), (other, one)):
-                if there in grid.neighbours[here]:
-                    ways[grid.around(here).index(there)] |= self.sets.bit[here]
-        return ways
+        return self.sets.across(side for kind in kinds for side in self.ground.having(kind))
 
     @cached_property
     def dry(self) -> StepMasks:
-        return tuple(without(self.sets.between(self.land, self.land), self.across("water")))
+        return without(self.sets.between(self.land, self.land), self.across("water"))
 
     @cached_property
     def short_of_the_border(self) -> StepMasks:
@@ -122,6 +132,10 @@ class Geography:
             found[label] = Stronghold("city", side)
         line = sorted(regions["Bar Lev"]) if special.bar_lev else ()
         return found | dict.fromkeys(line, Stronghold("Bar Lev hex", ISRAELI))
+
+    @cached_property
+    def has_israeli_cities(self) -> bool:
+        return ("city", ISRAELI) in self.strongholds.values()
 
     @cached_property
     def home_edges(self) -> dict[str, HexSet]:

@@ -1,6 +1,7 @@
 """A game of Sinai in progress: what its rules remember, and the questions that they ask."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 
 import msgspec
 
@@ -8,6 +9,7 @@ from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
+from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.referee.score import Points, Standing
 from hexreplay_engine.referee.state import CachingGameState, SupplyStatus
 from hexreplay_engine.referee.vocabulary import Vocabulary
@@ -15,7 +17,7 @@ from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.sinai import aftermath, derivation, supply, updates, victory
 from hexreplay_engine.titles.sinai.costs import MovementClass, MovementCosts
-from hexreplay_engine.titles.sinai.geography import Geography, Stronghold
+from hexreplay_engine.titles.sinai.geography import Geography, GroundRules, Stronghold
 from hexreplay_engine.titles.sinai.special import (
     ARAB,
     ARAB_COUNTRIES,
@@ -47,6 +49,7 @@ class SinaiState(CachingGameState):
         self.phase, self.turn, self.air = PhaseState(), TurnState(), AirForce()
         self.jordan = JordanState(at_war=self.special.jordan == "at war")
         self.homes: dict[PieceId, str] = {}
+        self.supply_lines: dict[PieceId, tuple[str, bool]] = {}
         self.starts: dict[PieceId, Hex] = {}
         self.asleep: set[PieceId] = set()
         """Units that have yet to be mobilized."""
@@ -101,23 +104,19 @@ class SinaiState(CachingGameState):
 
     # The ground
 
-    @property
+    @cached_property
     def geography(self) -> Geography:
-        cache = self.ground.cache
-        if "geography" not in cache:
-            cache["geography"] = Geography(
-                self.ground, self.special, self.setup.map.landmark("approaches to the Canal")
-            )
-        found: Geography = cache["geography"]
-        return found
+        return self.costs.geography
 
-    @property
+    @cached_property
     def costs(self) -> MovementCosts:
-        cache = self.ground.cache
-        if "costs" not in cache:
-            cache["costs"] = MovementCosts(self.geography, self.charts)
-        found: MovementCosts = cache["costs"]
-        return found
+        rules = GroundRules.of(self.special)
+
+        def build(ground: MapState) -> MovementCosts:
+            approaches = self.setup.map.landmark("approaches to the Canal")
+            return MovementCosts(Geography(ground, rules, approaches), self.charts)
+
+        return self.ground.compiled(rules, build)
 
     def stronghold(self, label: Hex) -> Stronghold | None:
         """One that is intact."""
@@ -228,7 +227,7 @@ class SinaiState(CachingGameState):
     def occupied(self, side: str) -> HexSet:
         known = self.known[side]
         if "occupied" not in known:
-            known["occupied"] = self.geography.sets.of(unit.hex for unit in self.on_map(side))
+            known["occupied"] = self.geography.sets.held_by(self.on_map(side))
         found: HexSet = known["occupied"]
         return found
 
@@ -237,9 +236,8 @@ class SinaiState(CachingGameState):
 
     def exerts_zone(self, unit: Piece) -> bool:
         stood_down = self.jordan.stood_down and self.home(unit) == JORDAN
-        return not (
-            ENTRUCKED in unit.markers or unit.id in self.asleep or is_sam(unit) or stood_down
-        )
+        asleep = unit.counter.id in self.asleep
+        return not (ENTRUCKED in unit.markers or asleep or is_sam(unit) or stood_down)
 
     def zone_of(self, side: str, hexes: HexSet) -> HexSet:
         """What units in some hexes would control."""
@@ -252,9 +250,13 @@ class SinaiState(CachingGameState):
         known, key = self.known[side], ("zone", *but)
         if key not in known:
             sets = self.geography.sets
-            units = (u for u in self.on_map(side) if u.id not in but and self.exerts_zone(u))
+            units = self.cached(
+                side, "exerting", lambda: list(filter(self.exerts_zone, self.on_map(side)))
+            )
+            if but:
+                units = [unit for unit in units if unit.counter.id not in but]
             line = self.strongholds(side, "Bar Lev hex")
-            known[key] = self.zone_of(side, sets.of(unit.hex for unit in units)) | (
+            known[key] = self.zone_of(side, sets.held_by(units)) | (
                 line and sets.spread(line, self.geography.short_of_the_canal)
             )
         found: HexSet = known[key]

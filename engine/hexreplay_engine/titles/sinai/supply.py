@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from hexreplay_engine.mechanics.hexsets import HexSet, HexSets, StepMasks
+from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.sinai.borders import closed_to
-from hexreplay_engine.titles.sinai.costs import MovementClass
+from hexreplay_engine.titles.sinai.costs import MovementClass, MovementCosts
 from hexreplay_engine.titles.sinai.special import ARAB, ARAB_COUNTRIES, ISRAEL, ISRAELI
 from hexreplay_engine.titles.sinai.units import is_supply, profile
 
@@ -21,12 +22,6 @@ LINE_POINTS = 8
 PHASES_AFTER_A_FLIGHT = 2
 
 
-@lru_cache(maxsize=128)
-def flood(sets: HexSets, starts: HexSet, through: HexSet, ways: StepMasks) -> HexSet:
-    """Flood a map, with a cache: most steps of a game leave most lines as they were."""
-    return sets.flood(starts, through, ways)
-
-
 def _open(state: SinaiState, home: str) -> HexSet:
     side, enemy = (ISRAELI, ARAB) if home == ISRAEL else (ARAB, ISRAELI)
     friendly = state.occupied(side) | (state.strongholds(side, "Bar Lev hex"))
@@ -34,25 +29,26 @@ def _open(state: SinaiState, home: str) -> HexSet:
     return state.geography.land & ~blocked & ~closed_to(state, home)
 
 
+@lru_cache(maxsize=32)
+def _rings(costs: MovementCosts, mover: MovementClass, sources: HexSet, through: HexSet) -> HexSet:
+    rings = costs.geography.sets.rings(sources, through, costs.ways(mover))
+    return sum(islice(rings, LINE_POINTS + 1))
+
+
 def _within_reach(state: SinaiState, sources: HexSet, through: HexSet, israeli: bool) -> HexSet:
-    ways = state.costs.ways(
-        MovementClass(True, israeli, bridges_down=state.bridges_down, tracing=True)
-    )
-    found = 0
-    for ring in islice(state.geography.sets.rings(sources, through, ways), LINE_POINTS + 1):
-        found |= ring
-    return found
+    mover = MovementClass(True, israeli, bridges_down=state.bridges_down, tracing=True)
+    return _rings(state.costs, mover, sources, through)
 
 
 def _israeli(state: SinaiState, by_ground: bool) -> HexSet:
     geography, costs, sets = state.geography, state.costs, state.geography.sets
     through = _open(state, ISRAEL)
     cities = state.strongholds(ISRAELI, "city") & through
-    linked = flood(sets, cities, through, costs.clear_and_roads)
+    linked = sets.flood(cities, through, costs.clear_and_roads)
     if not by_ground:
         depots = sets.of(unit.hex for unit in state.on_map(ISRAELI) if is_supply(unit))
         at_home = through & geography.countries[ISRAEL]
-        linked = (depots & linked) | flood(sets, cities, at_home, costs.roads)
+        linked = (depots & linked) | sets.flood(cities, at_home, costs.roads)
     return _within_reach(state, linked, through, True)
 
 
@@ -62,7 +58,7 @@ def depot_sites(state: SinaiState) -> HexSet:
     if not has_israeli_cities(state):
         return through
     cities = state.strongholds(ISRAELI, "city") & through
-    return flood(state.geography.sets, cities, through, state.costs.clear_and_roads)
+    return state.geography.sets.flood(cities, through, state.costs.clear_and_roads)
 
 
 def arab_sources(state: SinaiState, home: str) -> HexSet:
@@ -86,9 +82,9 @@ def _arab(state: SinaiState, home: str, by_ground: bool) -> HexSet:
     ways = costs.clear_roads_and_tracks if eased else costs.clear_and_roads
     through, israel = _open(state, home), geography.countries[ISRAEL]
     sources = arab_sources(state, home) & through & sets.spread(sets.every, ways) & ~_flanked(state)
-    linked = flood(sets, sources, through & ~israel, ways)
+    linked = sets.flood(sources, through & ~israel, ways)
     if state.occupied(ARAB) & israel:
-        linked |= flood(sets, linked, through, ways) & israel
+        linked |= sets.flood(linked, through, ways) & israel
     return _within_reach(state, linked, through, False) if by_ground else linked
 
 
@@ -104,7 +100,7 @@ def supplied_hexes(state: SinaiState, home: str, by_ground: bool = False) -> Hex
 
 
 def has_israeli_cities(state: SinaiState) -> bool:
-    return ("city", ISRAELI) in state.geography.strongholds.values()
+    return state.geography.has_israeli_cities
 
 
 def israelis_need_lines(state: SinaiState) -> bool:
@@ -116,20 +112,49 @@ def has_just_flown(state: SinaiState, unit: Piece) -> bool:
     return bool(flights and state.israeli_movements - flights[-1] <= PHASES_AFTER_A_FLIGHT)
 
 
+def _line_of(state: SinaiState, unit: Piece) -> tuple[str, bool]:
+    """The country that a unit traces to, and whether by ground alone. Neither ever changes."""
+    name = unit.counter.id
+    if name not in state.supply_lines:
+        state.supply_lines[name] = state.home(unit), profile(unit).nation == "Soviet"
+    return state.supply_lines[name]
+
+
+def _is_exempt(state: SinaiState, unit: Piece) -> bool:
+    return unit.side == ISRAELI and (
+        not israelis_need_lines(state)
+        or has_just_flown(state, unit)
+        or re.findall(r"\d+", unit.counter.designation) == [state.special.always_supplied]
+    )
+
+
 def in_supply(state: SinaiState, unit: Piece) -> bool:
-    if unit.side == ISRAELI:
-        numbers = re.findall(r"\d+", unit.counter.designation)
-        exempt = numbers == [state.special.always_supplied] or has_just_flown(state, unit)
-        if exempt or not israelis_need_lines(state):
-            return True
-    hexes = supplied_hexes(state, state.home(unit), profile(unit).nation == "Soviet")
-    return bool(hexes & state.geography.sets.bit[unit.hex])
+    """Whether a unit can trace a line, or needs none."""
+    bit = state.geography.sets.bit[unit.hex]
+    return _is_exempt(state, unit) or bool(bit & supplied_hexes(state, *_line_of(state, unit)))
+
+
+def _armies(state: SinaiState, side: str) -> dict[tuple[str, bool], HexSet]:
+    """The hexes of a side's units, by the line that they trace."""
+
+    def find() -> dict[tuple[str, bool], HexSet]:
+        groups, known = defaultdict(list), state.supply_lines
+        for unit in state.on_map(side):
+            groups[known.get(unit.counter.id) or _line_of(state, unit)].append(unit)
+        return {line: state.geography.sets.held_by(units) for line, units in groups.items()}
+
+    return state.cached(side, "armies", find)
 
 
 def unsupplied(state: SinaiState) -> list[Piece]:
-    known = state.known["both"]
-    if "unsupplied" not in known:
-        units = state.board.on_map() if israelis_need_lines(state) else state.on_map(ARAB)
-        known["unsupplied"] = [unit for unit in units if not in_supply(state, unit)]
-    found: list[Piece] = known["unsupplied"]
-    return found
+    """Return both sides' units that are out of supply."""
+
+    def find() -> list[Piece]:
+        beyond = 0
+        for side in (ISRAELI, ARAB) if israelis_need_lines(state) else (ARAB,):
+            for line, hexes in _armies(state, side).items():
+                beyond |= hexes & ~supplied_hexes(state, *line)
+        stacks = map(state.board.at, state.geography.sets.labels(beyond))
+        return [unit for stack in stacks for unit in stack if not in_supply(state, unit)]
+
+    return state.cached("both", "unsupplied", find)

@@ -33,7 +33,7 @@ def _held(state: SinaiState, side: str, without: list[Piece]) -> HexSet:
     """Its units' hexes, and its uncontested zones."""
     enemy, sets = state.enemy(side), state.geography.sets
     gone, theirs_gone = ([u.id for u in without if u.side == each] for each in (side, enemy))
-    vacated = sets.of(unit.hex for unit in without)
+    vacated = sets.held_by(without)
     theirs = (state.occupied(enemy) & ~vacated) | state.strongholds(enemy, "Bar Lev hex")
     contested = theirs | state.controlled(enemy, but=theirs_gone)
     return (state.occupied(side) & ~vacated) | (state.controlled(side, but=gone) & ~contested)
@@ -43,7 +43,8 @@ def _isolated(state: SinaiState, side: str) -> list[Piece]:
     if not (hungry := [unit for unit in supply.unsupplied(state) if unit.side == side]):
         return []
     geography, sets = state.geography, state.geography.sets
-    fed = sets.of(unit.hex for unit in state.on_map(side) if unit not in hungry)
+    names = {unit.id for unit in hungry}
+    fed = sets.held_by([unit for unit in state.on_map(side) if unit.counter.id not in names])
     linked = sets.flood(fed, _held(state, side, []), geography.dry)
     return [unit for unit in hungry if not sets.bit[unit.hex] & linked]
 
@@ -60,7 +61,7 @@ def _captured(state: SinaiState, side: str, isolated: list[Piece]) -> HexSet:
     if not (held & ground and sources):
         return held & ground
     through = geography.land & ~held & ~geography.region("Lebanon")
-    return ground & ~supply.flood(geography.sets, sources & through, through, geography.dry)
+    return ground & ~geography.sets.flood(sources & through, through, geography.dry)
 
 
 def out_of_communication(state: SinaiState) -> list[Piece]:
@@ -121,7 +122,7 @@ def _is_syria_cleared(state: SinaiState) -> bool:
 
 def covered(state: SinaiState, units: list[Piece]) -> HexSet:
     """Return the hexes that some Israeli units occupy or control."""
-    hexes = state.geography.sets.of(unit.hex for unit in units)
+    hexes = state.geography.sets.held_by(units)
     exerting = state.geography.sets.of(unit.hex for unit in units if state.exerts_zone(unit))
     return hexes | state.zone_of(ISRAELI, exerting)
 

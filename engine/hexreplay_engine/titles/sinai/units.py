@@ -49,7 +49,7 @@ def profile(unit: Piece) -> UnitProfile:
 
 
 def is_sam(unit: Piece) -> bool:
-    return profile(unit).arm == "SAM"
+    return unit.counter.type.endswith("SAM")
 
 
 def is_supply(unit: Piece) -> bool:

@@ -62,7 +62,8 @@ def _jordan_joins(state: SinaiState) -> None:
 
 def begin_phase(state: SinaiState) -> None:
     board, special = state.board, state.special
-    state.phase, state.removed_at_the_end = PhaseState(state.step), None
+    removing, state.removed_at_the_end = state.removed_at_the_end, None
+    state.phase = PhaseState(state.step)
     if board.phase == CEASEFIRE:
         state.turn = TurnState()
     if special.jordan_by and board.turn >= special.jordan_by:
@@ -74,7 +75,12 @@ def begin_phase(state: SinaiState) -> None:
             if state.due(unit := state.unit(name)) and state.is_due(unit)
         }
         state.israeli_movements += state.moving(ISRAELI)
-    state.invalidate()
+    # Zones, borders and supply change with a phase only through these.
+    jordan = (state.jordan.at_war, state.jordan.unrolled, state.jordan_may_fight)
+    terms = (board.turn, state.israeli_movements, len(state.asleep), *jordan)
+    if removing or terms != state.known[""].get("terms"):
+        state.invalidate()
+        state.known[""]["terms"] = terms
     if state.moving(board.side):
         state.phase.unsupplied = frozenset(unit.id for unit in supply.unsupplied(state))
         if board.side == ARAB:
@@ -142,6 +148,7 @@ def remember(state: SinaiState, event: ev.Event) -> None:
 def _placed(state: SinaiState, event: ev.Placed) -> None:
     counter = event.counter
     state.homes.pop(counter.id, None)
+    state.supply_lines.pop(counter.id, None)
     if isinstance(label := event.place, str):
         state.starts[counter.id], state.last_in[label] = label, counter.side
         if (label, counter.side) == (state.special.immobile, ARAB) and not state.step:

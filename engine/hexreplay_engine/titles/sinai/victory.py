@@ -178,7 +178,11 @@ def _for_the_race(state: SinaiState) -> Iterator[Points]:
 def standing(state: SinaiState) -> Standing:
     """Return the points and the verdict, were the game to end now."""
     special, points = state.special, list(state.earned_points)
-    points += () if by_goals(state) else _for_territory(state)
+    points += (
+        ()
+        if by_goals(state)
+        else state.cached("both", "territory", lambda: [*_for_territory(state)])
+    )
     if special.victory == "race":
         points += _for_the_race(state)
     now = Standing(tuple(points))

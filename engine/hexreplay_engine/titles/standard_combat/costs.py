@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import StepMasks, hex_sets
@@ -50,6 +50,8 @@ class MovementCosts:
         forced = charts["Limits"].cell("Attack along a road into P", 0)
         self._along_a_road = _multiple(forced.value if forced else "", "A")
         self.road = float(Fraction(self._cells["road"][MECH]))
+        self.attack_scale = cache(self._attack_scale)
+        self.defense_scale = cache(self._defense_scale)
         self._steps: dict[tuple[Hex, bool | None, str], dict[Hex, float]] = {}
 
     def crossed(self, here: Hex, there: Hex, side: str) -> Iterator[TerrainRow]:
@@ -117,18 +119,11 @@ class MovementCosts:
 
     def across(self, kind: str) -> StepMasks:
         """The steps that cross a kind of hexside."""
-        cache = self.ground.cache
-        if ("across", kind) not in cache:
-            ways = [0] * 6
-            for here in self.ground.beside(kind):
-                for direction, there in enumerate(self.ground.grid.around(here)):
-                    if there and kind in self.ground.between(here, there):
-                        ways[direction] |= self.sets.bit[here]
-            cache["across", kind] = ways
-        found: StepMasks = cache["across", kind]
-        return found
+        return self.ground.compiled(
+            ("across", kind), lambda map_: self.sets.across(map_.having(kind))
+        )
 
-    def attack_scale(
+    def _attack_scale(
         self, here: Hex, there: Hex, mech: bool | None, side: str
     ) -> Multiplier | None:
         """The one effect that is worst for an attacker."""
@@ -141,7 +136,7 @@ class MovementCosts:
             scales.append(Multiplier(forced, self._along_a_road))
         return min((each for each in scales if each.by != 1), key=lambda s: s.by, default=None)
 
-    def defense_scale(self, label: Hex) -> Multiplier | None:
+    def _defense_scale(self, label: Hex) -> Multiplier | None:
         rows = self.entered(label)
         scales = (
             Multiplier(row.kind, _multiple(self._cells[row.kind][EFFECT], "D")) for row in rows

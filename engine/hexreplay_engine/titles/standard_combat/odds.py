@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -36,7 +37,7 @@ class StrengthSum(NamedTuple):
     rests_on: tuple[Basis, ...] = ()
 
 
-def for_display(value: Fraction) -> float:
+def for_display(value: Fraction | int) -> float:
     """Return a fraction as a whole number, or to two places."""
     return int(value) if value.denominator == 1 else round(float(value), 2)
 
@@ -48,15 +49,22 @@ def read_odds(text: str) -> tuple[Fraction, Fraction] | None:
 
 def column_of(chart: Chart, attack: Fraction, defense: Fraction, rounding: bool = True) -> int:
     """Return the column for two strengths. Without rounding, a remainder goes to the defender."""
+    return _column_of(chart.columns, attack, defense, rounding)
+
+
+@lru_cache(maxsize=4096)
+def _column_of(
+    columns: tuple[str, ...], attack: Fraction, defense: Fraction, rounding: bool
+) -> int:
     if not attack or not defense:
-        return len(chart.columns) - 1 if attack else 0
+        return len(columns) - 1 if attack else 0
     if not rounding:
         ratio = attack / defense
     elif attack >= defense:
         ratio = Fraction(math.floor(attack / defense + _HALF))
     else:
         ratio = Fraction(1, math.floor(defense / attack + _HALF))
-    least = (Fraction(heading.replace(":", "/")) for heading in chart.columns)
+    least = (Fraction(heading.replace(":", "/")) for heading in columns)
     return max(0, sum(ratio >= each for each in least) - 1)
 
 
@@ -81,9 +89,9 @@ def strength(state: StandardCombatState, fight: CombatState, attacking: bool) ->
         scales = [*fight.scales.get(unit.id, ()), *filter(None, [ground])]
         words = "".join(f", {each.why} ×{each.by}" for each in scales)
         name = unit.counter.designation or unit.counter.name
-        value = printed * math.prod((each.by for each in scales), start=Fraction(1))
+        value = math.prod([each.by for each in scales], start=printed)
         terms.append((f"{name}{words and f' ({printed}{words})'}", value))
-    total = sum((value for _, value in terms), Fraction())
+    total = Fraction(sum([value for _, value in terms]))
     return StrengthSum(
         total, tuple((name, for_display(value)) for name, value in terms), tuple(bases)
     )

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import ClassVar
 
 from hexreplay_engine.mechanics.hexsets import HexSet
@@ -10,6 +11,7 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Counter, Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.referee.state import CachingGameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Area, Force
@@ -60,7 +62,6 @@ class StandardCombatState(CachingGameState):
     def apply(self, event: ev.Event) -> None:
         super().apply(event)
         if isinstance(event, ev.TerrainStated):
-            self.ground.cache.clear()  # Movement costs depend on regions too.
             self.invalidate()
         elif isinstance(event, ev.Moved | ev.Placed | ev.Eliminated | ev.Flipped | ev.Marked):
             self.invalidate(*{self.unit(unit).side for unit in ev.pieces_in(event)})
@@ -85,14 +86,13 @@ class StandardCombatState(CachingGameState):
 
     # The ground
 
-    @property
+    @cached_property
     def costs(self) -> MovementCosts:
-        cache = self.ground.cache
-        if "costs" not in cache:
-            closed = frozenset(h for name in self.closed_regions for h in self.region(name))
-            cache["costs"] = self.read_ground(closed)
-        found: MovementCosts = cache["costs"]
-        return found
+        def build(ground: MapState) -> MovementCosts:
+            closed = frozenset(h for name in self.closed_regions for h in ground.regions[name])
+            return self.read_ground(ground, closed)
+
+        return self.ground.compiled("costs", build)
 
     def figure(self, row: str) -> tuple[int, Basis]:
         """One of the series' costs."""
@@ -103,9 +103,9 @@ class StandardCombatState(CachingGameState):
     # Units
 
     def profile(self, unit: Piece) -> UnitProfile:
-        if (unit.id, unit.face) not in self._profiles:
-            self._profiles[unit.id, unit.face] = profile_of(unit, self.charts["Units"])
-        return self._profiles[unit.id, unit.face]
+        if (known := self._profiles.get(key := (unit.counter.id, unit.face))) is None:
+            known = self._profiles[key] = profile_of(unit, self.charts["Units"])
+        return known
 
     def lineage(self, unit: Piece) -> tuple[str, ...]:
         if unit.counter not in self._lineages:
@@ -115,7 +115,7 @@ class StandardCombatState(CachingGameState):
     def occupied(self, side: str) -> HexSet:
         known = self.known[side]
         if "occupied" not in known:
-            known["occupied"] = self.costs.sets.of(unit.hex for unit in self.on_map(side))
+            known["occupied"] = self.costs.sets.held_by(self.on_map(side))
         found: HexSet = known["occupied"]
         return found
 
@@ -123,8 +123,8 @@ class StandardCombatState(CachingGameState):
         """The hexes from which a side has a zone of control."""
         known = self.known[side]
         if "exerting" not in known:
-            units = (unit for unit in self.on_map(side) if self.profile(unit).zone)
-            known["exerting"] = self.costs.sets.of(unit.hex for unit in units)
+            units = [unit for unit in self.on_map(side) if self.profile(unit).zone]
+            known["exerting"] = self.costs.sets.held_by(units)
         found: HexSet = known["exerting"]
         return found
 
@@ -207,8 +207,8 @@ class StandardCombatState(CachingGameState):
     def stack_fault(self, units: Sequence[Piece]) -> tuple[str, str] | None:
         """The rule by which some friends may not share a hex, and its reason."""
 
-    def read_ground(self, closed: frozenset[Hex]) -> MovementCosts:
-        return MovementCosts(self.ground, self.charts, closed)
+    def read_ground(self, ground: MapState, closed: frozenset[Hex]) -> MovementCosts:
+        return MovementCosts(ground, self.charts, closed)
 
     def mover(self, unit: Piece, how: str = "") -> UnitProfile:
         """What it moves as in this phase."""

@@ -245,6 +245,12 @@ class GameState(ABC):
             for area in areas
         )
 
+    def struck_losses(self, side: str | None) -> Iterator[ev.Event]:
+        """Yield the elimination of each of a side's struck units, or of both sides'."""
+        for unit, provenance in list(self.struck.items()):
+            if side in (None, self.unit(unit).side):
+                yield ev.Eliminated(unit, derived=provenance)
+
     def verdict_rule(self) -> str:
         return self.scenario.cites.get("victory", "")
 
@@ -327,6 +333,14 @@ class CachingGameState(GameState):
         if what not in known:
             known[what] = work_out()
         found: _T = known[what]
+        return found
+
+    def for_event(self, event: ev.Event, work_out: Callable[[], _T]) -> _T:
+        """Return the facts of the next event, worked out once for all the rules."""
+        known = self.known[BOTH]
+        if known.get("event") is not event:
+            known["facts"], known["event"] = work_out(), event
+        found: _T = known["facts"]
         return found
 
     def restaggered(self) -> Self:

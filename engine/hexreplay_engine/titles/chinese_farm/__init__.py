@@ -6,9 +6,9 @@ from hexreplay_engine.referee.rule import with_rule_numbers
 from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.titles import modern_battles as system
 from hexreplay_engine.titles.chinese_farm import checks, sams, victory
+from hexreplay_engine.titles.chinese_farm.game import ChineseFarmGame
 from hexreplay_engine.titles.chinese_farm.machine import ChineseFarmMachine
 from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN
-from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
 from hexreplay_engine.titles.modern_battles import (
     arrivals,
     factors,
@@ -56,7 +56,7 @@ RULEBOOK = Rulebook(
         rolls=("SAM roll",),
         combats=("suppress",),
     ),
-    begin=ChineseFarmState,
+    begin=ChineseFarmGame,
     rules=[*_STANDARD, *checks.rules, *sams.rules],
     recorded=system.RECORDED + "10.0 18.11 18.21 18.31 19.1 19.2",
     machine=lambda state, writer, dice: ChineseFarmMachine(state, writer, dice).play_game(),

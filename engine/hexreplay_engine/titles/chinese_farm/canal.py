@@ -1,19 +1,14 @@
 """The Suez Canal and the Engineer who bridges it: section 11."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.map_state import MapState
-from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
+from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI, SpecialRules
+from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
 
 @dataclass
@@ -36,22 +31,20 @@ def engineer_basis(unit: Piece) -> Basis:
 
 
 def _canal_beside(ground: MapState, label: Hex) -> frozenset[Hexside]:
-    if (key := ("canal beside", label)) not in ground.map_cache:
-        sides = {hexside(label, other) for other in ground.grid.neighbours[label]}
-        ground.map_cache[key] = ground.having("canal") & sides
-    found: frozenset[Hexside] = ground.map_cache[key]
-    return found
+    sides = (hexside(label, other) for other in ground.grid.neighbours[label])
+    return ground.compiled(("canal beside", label), lambda _: ground.having("canal") & {*sides})
 
 
 class Canal:
     """Tracks the Engineers, and so where the Canal is bridged and who may cross."""
 
-    def __init__(self) -> None:
+    def __init__(self, special: SpecialRules) -> None:
+        self._special = special
         self.engineers: dict[PieceId, EngineerState] = {}
         self.first_emplaced: int | None = None
         self.bridged_at_last_result: frozenset[Hexside] = frozenset()
 
-    def note_arrival(self, state: ChineseFarmState, unit: Piece, label: Hex, how: str) -> None:
+    def note_arrival(self, state: ModernBattlesState, unit: Piece, label: Hex, how: str) -> None:
         status, turn = self.engineers.setdefault(unit.id, EngineerState()), state.board.turn
         driven = how in ("retreat", "displace")
         if driven and status.beside_canal_since is not None:
@@ -63,7 +56,7 @@ class Canal:
         if beside and self.first_emplaced is None:
             self.first_emplaced = turn
 
-    def hindrance(self, state: ChineseFarmState, unit: Piece) -> tuple[str, str] | None:
+    def hindrance(self, state: ModernBattlesState, unit: Piece) -> tuple[str, str] | None:
         """Why an Engineer is not bridging now, and the rule that says so."""
         status, turn = self.engineers.get(unit.id) or EngineerState(), state.board.turn
         if turn <= status.disrupted_until:
@@ -74,7 +67,7 @@ class Canal:
             return "is in an enemy zone of control", "11.22"
         return None
 
-    def bridges(self, state: ChineseFarmState) -> frozenset[Hexside]:
+    def bridges(self, state: ModernBattlesState) -> frozenset[Hexside]:
         found = frozenset[Hexside]()
         for unit in map(state.unit, self.engineers):
             if unit.hex and not self.hindrance(state, unit):
@@ -82,7 +75,7 @@ class Canal:
         return found
 
     def barrier(
-        self, state: ChineseFarmState, unit: Piece, here: Hex, there: Hex, how: str
+        self, state: ModernBattlesState, unit: Piece, here: Hex, there: Hex, how: str
     ) -> Fault | None:
         on_map = (state.ground.basis,)
         if is_engineer(unit) and how != "retreat":
@@ -96,7 +89,7 @@ class Canal:
             return None
         crossed = f"{unit.counter.name} crossed the Canal from {here} to {there}"
         if unit.side == EGYPTIAN:
-            first = state.special.egyptians_cross_from
+            first = self._special.egyptians_cross_from
             if "bridge" not in kinds:
                 message = f"{crossed}. Egyptians cross only by the Ismailia Bridge."
                 return Fault(message, unit.id, on_map, "11.12")

@@ -1,9 +1,7 @@
 """Victory points and the ratio that decides the game: section 17."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets, passable, without
 from hexreplay_engine.model import events as ev
@@ -16,9 +14,7 @@ from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, Victo
 from hexreplay_engine.titledata.charts import Cell
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
+from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
 
 # The stretches of the map's edge by which an exit scores (18.28).
 WEST_EXIT_ROWS = range(19, 33)

@@ -13,8 +13,8 @@ from hexreplay_engine.titles.crisis import (
     victory,
 )
 from hexreplay_engine.titles.crisis.checks import RULES, movement
+from hexreplay_engine.titles.crisis.game import CrisisGame
 from hexreplay_engine.titles.crisis.machine import Machine
-from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, SIDES, CombatResult
 
 _VOCABULARY = Vocabulary(
@@ -70,7 +70,7 @@ _VOCABULARY = Vocabulary(
 
 RULEBOOK = Rulebook(
     vocabulary=_VOCABULARY,
-    begin=CrisisState,
+    begin=CrisisGame,
     rules=RULES,
     # The components and their glossaries; what is only shown; and what the Play Book decides.
     recorded="1.2 2.1 2.2.1 2.2.3 2.2.4 2.2.6 2.2.7 2.2.8 3.5 19.1.4 20.1.2",

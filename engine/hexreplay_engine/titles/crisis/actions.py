@@ -1,11 +1,9 @@
 """Gathers each action from its events, and hands it to the rules that it belongs to."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace as copy_with
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import weakest
@@ -28,12 +26,10 @@ from hexreplay_engine.titles.crisis import (
     sudden_death,
     units,
 )
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _Act: TypeAlias = "Callable[[CrisisState, Action], object]"
 _Read: TypeAlias = "Callable[[CrisisState, Action], TableResult | MissingData | None]"
@@ -129,7 +125,7 @@ def _side(state: CrisisState, action: Action) -> str:
         return bridge.side
     if verb in ("build", "bridge") and (kit := bridges.equipment(state, action)):
         return kit.side
-    if verb == "snafu" and (now := ground_combat.current(state)) and now[1].attack.snafu:
+    if verb == "snafu" and (now := state.open_attack()) and now[1].attack.snafu:
         return now[1].defense.side
     return state.board.side or state.first_player
 

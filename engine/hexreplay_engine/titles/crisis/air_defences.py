@@ -1,58 +1,17 @@
 """The Radar and SAM Tracks, their zones, their damage and their repair (18.2)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.crisis import replacements, tables, terms
-from hexreplay_engine.titles.crisis.state_data import Action, Mission
+from hexreplay_engine.titles.crisis.state import CrisisState
+from hexreplay_engine.titles.crisis.state_data import Action, DefenceTrack, Mission
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 NAMES = ("radar", "SAM", *(f"{zone} {kind}" for zone in terms.ZONES for kind in ("radar", "SAM")))
 """The first two are the Israelis'."""
 _SITES_A_BOX = 2
-
-
-@dataclass
-class DefenceTrack:
-    """A Radar or SAM Track, and where its marker stands."""
-
-    boxes: tuple[str, ...] = ()
-    """From the top down; empty if they are not known."""
-    down: int = 0
-    ceiling: int = 0
-    """How many boxes are lost for good."""
-
-    @property
-    def box(self) -> str:
-        return self.boxes[min(self.down, len(self.boxes) - 1)] if self.boxes else ""
-
-    @property
-    def value(self) -> int | None:
-        """The track's figure. A box that has only a shift keeps the last figure above it."""
-        figures = [box for box in self.boxes[: self.down + 1] if box.isdecimal()]
-        return int(figures[-1]) if figures else None
-
-    @property
-    def shift(self) -> int:
-        return int(self.box[0]) if self.box.endswith("L") else 0
-
-    def move(self, up: int) -> None:
-        lowest = len(self.boxes) - 1 if self.boxes else self.down - min(up, 0)
-        self.down = min(max(self.down - up, self.ceiling), lowest)
-
-    def set_to(self, value: int) -> None:
-        """Move the marker to a stated value. A track that the data lacks runs down by ones."""
-        if str(value) not in self.boxes:
-            self.boxes = tuple(map(str, range(min(value, 99) + self.down, -1, -1)))
-        self.down = self.boxes.index(str(value)) if str(value) in self.boxes else 0
 
 
 def tracks_of(setup: GameSetup) -> dict[str, DefenceTrack]:

@@ -1,21 +1,16 @@
 """The Air Display: its boxes, maintenance, and the commitment to the Golan (18.1)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.pieces import OffMap, Piece, PieceId
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.crisis import arrivals, calendar, losses, tables, terms
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, PendingLoss
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import ISRAELI, SIDES
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _NO_MODIFIER = MissingData(
     "the turn's Golan modifier", "State it, as in “track Golan modifier -4”."

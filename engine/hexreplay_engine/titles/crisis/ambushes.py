@@ -1,9 +1,6 @@
 """Antitank fire (9.5), and commandos' ambushes (17.2)."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
@@ -11,7 +8,6 @@ from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.crisis import (
     action_specs,
-    ground_combat,
     losses,
     odds,
     supply,
@@ -19,12 +15,10 @@ from hexreplay_engine.titles.crisis import (
     terms,
     unit_moves,
 )
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Ambush, PendingLoss
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.units import missing_value
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 COUNTERATTACK = 3
 """What it costs a moving stack to attack its ambusher."""
@@ -35,7 +29,7 @@ _COMBINED_ARMS = 2
 def targets(state: CrisisState, action: Action) -> list[Piece]:
     """The tanks and mechanized infantry that are fired on."""
     stack = state.friends_at(action.place, state.enemy(action.side))
-    if now := ground_combat.current(state):
+    if now := state.open_attack():
         stack = [unit for unit in stack if unit.id in now[0].attackers]
     elif state.phase.last_move:
         stack = [unit for unit in stack if unit.id in state.phase.last_move.pieces]
@@ -52,7 +46,7 @@ def firers(state: CrisisState, action: Action) -> list[Piece]:
     """Return the antitank units that are named, or else every defender that can fire."""
     if action.units or not action.place:
         return action.units
-    if not (now := ground_combat.current(state)):
+    if not (now := state.open_attack()):
         return [state.unit(state.phase.ambush.commando)] if state.phase.ambush else []
     around = state.ground.grid.neighbours.get(action.place, ())
     return [
@@ -85,7 +79,7 @@ def _factors(state: CrisisState, action: Action) -> int | None:
 
 def _screened(state: CrisisState, action: Action) -> bool:
     """9.4.2. A stack that is ambushed on the move is not."""
-    if not (now := ground_combat.current(state)):
+    if not (now := state.open_attack()):
         return False
     no_tanks = all(unit.counter.type not in terms.TANKS for unit in targets(state, action))
     return no_tanks or odds.stack_has_combined_arms(state, *now, action.place)
@@ -113,7 +107,7 @@ def read_fire(state: CrisisState, action: Action) -> TableResult | MissingData:
 
 def hit(state: CrisisState, action: Action) -> None:
     """Apply the hits of antitank fire."""
-    now, victims = ground_combat.current(state), [unit.id for unit in targets(state, action)]
+    now, victims = state.open_attack(), [unit.id for unit in targets(state, action)]
     loss = PendingLoss("9.5", "antitank fire", action.mark, victims, action.hits, "antitank")
     loss.combat = now[0].number if now else None
     losses.add_loss(state, loss)

@@ -1,20 +1,15 @@
 """When reinforcements are due, and the release of the GHQ Reserve (13.0)."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.pieces import OffMap, Piece
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titles.crisis import calendar, supply, terms, zones
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import ISRAELI
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _ARMORED_DIVISIONS = {"4": calendar.half_day_of(8, night=True), "21": calendar.half_day_of(9)}
 _EMERGENCY_RELEASE = 10

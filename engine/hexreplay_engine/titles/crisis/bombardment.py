@@ -1,20 +1,15 @@
 """Hits from artillery and from the air, and what they do (10.2, 18.7)."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.crisis import action_specs, air_defences, losses, tables, zones
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, PendingLoss
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import ISRAELI
 from hexreplay_engine.titles.crisis.units import missing_value
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 DUG_IN = "dug in"
 _MOST_STRENGTH = 3

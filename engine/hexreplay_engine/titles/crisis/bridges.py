@@ -1,21 +1,16 @@
 """Bridges over the Canal: their markers, and how they are built, taken and lost (15.0)."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.crisis import tables, terms, victory, zones
 from hexreplay_engine.titles.crisis.costs import StepCost
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Bridge
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _EDGES = 4
 _DEMOLISHES = 8

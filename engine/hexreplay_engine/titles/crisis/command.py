@@ -1,22 +1,18 @@
 """Command Sectors, and both chains of command (4.2, 4.3)."""
 
-from __future__ import annotations
-
 from collections import Counter as Tally
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hexreplay_engine.model.hexes import Hex, coordinates
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.crisis import terms
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Judgement
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
 from hexreplay_engine.titles.crisis.units import missing_value
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _BATTALIONS = 4
 

@@ -1,11 +1,8 @@
 """What the replay shows of the rules' state: words on counters, signs on the map, and tracks."""
 
-from __future__ import annotations
-
 from collections import Counter as Tally
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import PieceId
@@ -23,11 +20,9 @@ from hexreplay_engine.titles.crisis import (
     terms,
     victory,
 )
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Mission
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, SIDES
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _BOXES = {
     "ready": (terms.READY_1, terms.READY_2),

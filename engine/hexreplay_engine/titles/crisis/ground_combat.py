@@ -1,9 +1,6 @@
 """Follows a ground combat from its declaration to its result (9.2, 9.3)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
@@ -22,21 +19,13 @@ from hexreplay_engine.titles.crisis import (
     unit_moves,
     zones,
 )
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, CombatSide, CombatState, PendingLoss
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, CombatResult, Snafu
 from hexreplay_engine.titles.crisis.units import missing_value
 
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
-
 _CLOSE_TERRAIN = {"cultivated", "swamp", "town", "city"}
-
-
-def current(state: CrisisState) -> tuple[Combat, CombatState] | None:
-    """The attack that has been declared and not yet decided."""
-    combat = next((each for each in reversed(state.phase_combats) if not each.decided), None)
-    return (combat, state.fights[combat.number]) if combat else None
 
 
 def fight_of(state: CrisisState, combat: Combat) -> CombatState:
@@ -105,7 +94,7 @@ def support(state: CrisisState, combat: Combat, event: ev.SupportGiven) -> None:
 
 def join_reserves(state: CrisisState, event: ev.Moved, origin: Hex) -> None:
     """Add the reserves that have moved into an attacker's zone (8.1)."""
-    if not (now := current(state)):
+    if not (now := state.open_attack()):
         return
     (combat, fight), movers = now, list(map(state.unit, event.pieces))
     fight.defense.reserves += event.pieces
@@ -132,7 +121,7 @@ def snafu_modifier(state: CrisisState, party: CombatSide) -> int | None:
 
 def read_snafu(state: CrisisState, action: Action) -> TableResult | MissingData | None:
     """Read a roll on the Snafu table."""
-    if not (now := current(state)):
+    if not (now := state.open_attack()):
         return None
     combat, fight = now
     if (modifier := snafu_modifier(state, fight.party(action.side))) is None:
@@ -144,7 +133,7 @@ def read_snafu(state: CrisisState, action: Action) -> TableResult | MissingData 
 
 def snafu(state: CrisisState, action: Action) -> None:
     """Apply a snafu check's outcome to its combat."""
-    if now := current(state):
+    if now := state.open_attack():
         fight, found = now[1], Snafu.read(action.outcome)
         party = fight.party(action.side)
         party.snafu = found

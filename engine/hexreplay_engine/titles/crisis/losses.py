@@ -1,20 +1,15 @@
 """Losses that results call for: who owes them, who may take them, and which leave no choice."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis, weakest
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.titles.crisis import terms
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import PendingLoss
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _NEVER_HIT = (*terms.HQS, *terms.EQUIPMENT, "engineer", "commander")
 

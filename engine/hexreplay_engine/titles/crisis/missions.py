@@ -1,9 +1,6 @@
 """An air mission from take-off to its target: detection, air combat and SAM fire (18.4 to 18.9)."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
@@ -14,18 +11,15 @@ from hexreplay_engine.titles.crisis import (
     air_defences,
     air_display,
     bombardment,
-    ground_combat,
     losses,
     tables,
     terms,
 )
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Mission, PendingLoss
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
 from hexreplay_engine.titles.crisis.units import missing_value
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 KINDS = ("strike", "cas", "transport")
 PARTS = ("escort", "detect", "intercept", "fire", "SAM", "bomb", "allocate")
@@ -53,7 +47,7 @@ def begin(state: CrisisState, action: Action) -> None:
     cargo = [unit.id for unit in action.units if unit.counter.type not in terms.AIRCRAFT]
     mission = Mission(action.verb, action.side, [], cargo, action.detail, action.where)
     mission.planes = _launch(state, mission, action)
-    if action.verb == "cas" and (now := ground_combat.current(state)):
+    if action.verb == "cas" and (now := state.open_attack()):
         combat, fight = now
         enemy = fight.party(state.enemy(action.side)).units
         mission.where = action.where or tuple(combat.start[unit] for unit in enemy[:1])
@@ -117,11 +111,7 @@ def _damage(state: CrisisState, action: Action, plane: Piece, by: PieceId, rule:
     if lost or outcome in ("A", "DA"):
         mission.out[plane.id] = by
         state.send([] if lost else [plane.id], terms.FLOWN)
-    if (
-        mission.verb == "cas"
-        and plane.id in mission.planes
-        and (now := ground_combat.current(state))
-    ):
+    if mission.verb == "cas" and plane.id in mission.planes and (now := state.open_attack()):
         fate = "shot down" if lost else action_specs.PHRASES[outcome]
         now[1].notes.append(f"{plane.counter.name}, by {cause}: {fate}")
 

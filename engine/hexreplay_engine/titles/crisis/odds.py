@@ -1,12 +1,10 @@
 """A ground combat's strengths, odds, column shifts and die modifiers (9.2.5, 9.2.6, 9.4)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -14,13 +12,11 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.crisis import calendar, losses, tables, terms, zones
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import CombatSide, CombatState
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, Snafu
 from hexreplay_engine.titles.crisis.units import missing_value
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 Term: TypeAlias = tuple[str, float]
 _COMBINED_ARMS = {ISRAELI: 3, EGYPTIAN: 1}

@@ -1,9 +1,6 @@
 """Units that change shape: loading, conversion, breakdown and recombination (6.3, 11.0)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -12,11 +9,9 @@ from hexreplay_engine.model.pieces import OffMap, Piece
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.titledata.titles import unit_id
 from hexreplay_engine.titles.crisis import replacements, terms, unit_moves
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 HANDLING = 3
 """Movement points to load or unload; or for any but a leg unit to break down or recombine."""

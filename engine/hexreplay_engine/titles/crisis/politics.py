@@ -1,9 +1,5 @@
 """The initiative, the airlifts and the United Nations ceasefire (3.6, 21.0)."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.crisis import (
     air_defences,
@@ -15,22 +11,14 @@ from hexreplay_engine.titles.crisis import (
     victory,
     zones,
 )
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Judgement
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
 
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
-
 MOST_VIOLATIONS = 4
-_AIRLIFTS = {EGYPTIAN: calendar.half_day_of(10), ISRAELI: calendar.half_day_of(13)}
 _HISTORICAL_CEASEFIRE = calendar.half_day_of(22)
 _LOSSES_FOR_INITIATIVE = 175
-
-
-def airlift_began(state: CrisisState, side: str) -> int | None:
-    """Return the half-day on which a side's airlift began, if it has."""
-    return state.war.airlifts.get(side) if state.special.variable else _AIRLIFTS[side]
 
 
 def read_airlift(state: CrisisState, action: Action) -> TableResult | MissingData:

@@ -1,19 +1,14 @@
 """Stocks of replacements, and the tank wrecks that add to them (12.0)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.titles.crisis import politics, tables, terms, unit_moves, zones
+from hexreplay_engine.titles.crisis import calendar, tables, terms, unit_moves, zones
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Wreck
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 GROUND = ("tank", "Ti-67", "infantry", "anti-tank", "artillery")
 PERISHABLE = ("SAM", "bridge", *terms.AIRCRAFT)
@@ -22,6 +17,7 @@ _CODES = {"t": "tank", "ti": "Ti-67", "at": "anti-tank", "art": "artillery", "i"
     kind.lower(): kind for kind in PERISHABLE
 }
 _RECOVERS = {"held": {ISRAELI: 5, EGYPTIAN: 4}, "disputed": dict.fromkeys(SIDES, 3)}
+_AIRLIFTS = {EGYPTIAN: calendar.half_day_of(10), ISRAELI: calendar.half_day_of(13)}
 SPONSORS = {ISRAELI: "US", EGYPTIAN: "USSR"}
 
 
@@ -64,7 +60,7 @@ def receive(state: CrisisState, side: str, kinds: Sequence[str]) -> None:
     row = state.calendar.row(state.board.turn)
     scheduled = tables.look_up(state.charts["Schedule"], row, f"{side} replacements")
     _receive(state, side, scheduled, [kind for kind in kinds if kind in (*GROUND, "SAM")])
-    began = politics.airlift_began(state, side)
+    began = airlift_began(state, side)
     if state.half is None:
         _receive(state, side, None, kinds)
     elif began is not None and began <= state.half and not state.night:
@@ -131,3 +127,8 @@ def recover(state: CrisisState, action: Action) -> None:
     if wreck := wreck_at(state, action):
         state.war.wrecks.remove(wreck)
         state.war.stocks[wreck.side, wreck.kind] += action.outcome == "recovered"
+
+
+def airlift_began(state: CrisisState, side: str) -> int | None:
+    """Return the half-day on which a side's airlift began, if it has."""
+    return state.war.airlifts.get(side) if state.special.variable else _AIRLIFTS[side]

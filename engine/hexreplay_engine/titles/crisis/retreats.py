@@ -1,9 +1,6 @@
 """Where a unit may retreat, and what it costs (9.3.1)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, hexside
@@ -12,10 +9,8 @@ from hexreplay_engine.model.provenance import weakest
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.crisis import bridges, losses, unit_moves, zones
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import PendingLoss
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _MOST_ZONES = 3
 """No unit has the steps to pass through more."""

@@ -1,6 +1,6 @@
 """A game of Crisis: Sinai 1973 in progress."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
 
@@ -10,35 +10,23 @@ from msgspec.structs import replace
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import OffMap, Piece, PieceId, Place
-from hexreplay_engine.model.provenance import Provenance, weakest
+from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import StepSource
-from hexreplay_engine.referee.score import Standing
-from hexreplay_engine.referee.state import CachingGameState, MapSign, SupplyStatus
+from hexreplay_engine.referee.state import CachingGameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.crisis import (
-    actions,
-    air_defences,
-    arrivals,
-    calendar,
-    display,
-    ground_combat,
-    losses,
-    retreats,
-    supply,
     tables,
     terms,
     units,
-    updates,
-    victory,
-    zones,
 )
 from hexreplay_engine.titles.crisis.calendar import Calendar
 from hexreplay_engine.titles.crisis.costs import MovementCosts
 from hexreplay_engine.titles.crisis.state_data import (
     Action,
     CombatState,
+    DefenceTrack,
     Mission,
     PhaseState,
     TurnState,
@@ -71,7 +59,7 @@ class CrisisState(CachingGameState):
         self.sequence = self.calendar.order(1)
         self.phase, self.turn, self.war = PhaseState(), TurnState(), WarState()
         self.fights: dict[int, CombatState] = {}
-        self.defences = air_defences.tracks_of(setup)
+        self.defences: dict[str, DefenceTrack] = {}
         self.action: Action | None = None
         self.mission: Mission | None = None
         self.stated: dict[str, int] = {}
@@ -134,12 +122,6 @@ class CrisisState(CachingGameState):
 
     # Following the game
 
-    def begin_phase(self) -> None:
-        updates.begin_phase(self)
-
-    def end_phase(self) -> None:
-        updates.end_phase(self)
-
     def then(self, event: ev.Event) -> None:
         """Asks for an event that only carries out what has been done, such as a move to a box."""
         self._routine.append(replace(event, derived=Provenance.PRINTED))
@@ -153,64 +135,10 @@ class CrisisState(CachingGameState):
         loss = isinstance(event, ev.Flipped | ev.Eliminated)
         return bool(event.derived) and (not loss or ev.unsourced(event) in self._routine)
 
-    def remember(self, event: ev.Event) -> None:
-        updates.before_event(self, event, self.is_routine(event))
-
-    def apply(self, event: ev.Event) -> None:
-        if self.step != self.mark.step:
-            self._routine.clear()
-        self.mark = StepSource(self.step, event.source)
-        if isinstance(event, ev.PhaseBegan):
-            self._keep_calendar(event)
-        named = ev.pieces_in(event)
-        first = self.board.pieces.get(named[0]) if named else None
-        super().apply(event)
-        if event.derived and (done := ev.unsourced(event)) in self._routine:
-            self._routine.remove(done)
-        if isinstance(event, ev.TerrainStated | ev.Placed):
-            self._profiles.clear()
-            self.presences.clear()
-            self.invalidate()
-        if any(self.unit(unit).counter.type in terms.AIRCRAFT for unit in named):
-            self.aircraft.clear()
-        self.invalidate(*{self.unit(unit).side for unit in named} or ("",))
-        updates.after_event(self, event, first.hex if first else "")
-
     def restaggered(self) -> Self:
         other = super().restaggered()
         other.presences = {}
         return other
-
-    def _keep_calendar(self, heading: ev.PhaseBegan) -> None:
-        dates = self.calendar
-        dates.first = dates.first or calendar.whose_turn(heading.side, heading.phase)
-        if not self.board.turn and self.setup.custom:
-            dates.first_turn = heading.turn
-
-    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
-        combat = self.combat_of(step[-1])
-        rolled = isinstance(step[-1], ev.Rolled | ev.SupportGiven)
-        if (
-            combat
-            and rolled
-            and not combat.result
-            and (found := ground_combat.read_result(self, combat))
-        ):
-            yield ev.CombatResolved(
-                found.value, combat=combat.number, derived=weakest(found.rests_on)
-            )
-        yield from actions.unstated_outcome(self)
-        # Each is struck off as it is applied, perhaps by a call that this one leads to.
-        yield from (event for event in list(self._routine) if event in self._routine)
-
-    def forced(self, side: str | None) -> Iterator[ev.Event]:
-        yield from losses.forced(self, side)
-        yield from retreats.forced(self, side)
-        yield from losses.forced(self, side)
-
-    def pending(self) -> list[str]:
-        owed = (*losses.overdue(self), *retreats.outstanding(self))
-        return [text for _, text in owed]
 
     def declared(self, event: ev.CombatDeclared) -> Combat:
         """A hex defends as a whole, whichever of its units the log names. An ambusher is alone."""
@@ -235,6 +163,11 @@ class CrisisState(CachingGameState):
             self._profiles[key] = units.profile_of(unit, self.setup.title)
         return self._profiles[key]
 
+    def open_attack(self) -> tuple[Combat, CombatState] | None:
+        """Return the attack that has been declared and not yet decided."""
+        combat = next((each for each in reversed(self.phase_combats) if not each.decided), None)
+        return (combat, self.fights[combat.number]) if combat else None
+
     def has_headquarters(self, side: str) -> bool:
         """A log that never places any is not held to the rules of command."""
 
@@ -245,26 +178,3 @@ class CrisisState(CachingGameState):
             )
 
         return self.cached(side, "has headquarters", find)
-
-    def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
-        force = arrivals.force_of(self, unit)
-        fits = not force or not force.areas or self.within(label, force.areas)
-        return (arrivals.due(self, unit) or 0) <= self.board.turn, fits
-
-    def standing(self) -> Standing:
-        return victory.standing(self)
-
-    def conditions(self) -> dict[PieceId, str]:
-        return display.conditions(self)
-
-    def tracks(self) -> dict[tuple[str, str], int | str]:
-        return display.tracks(self)
-
-    def signs(self) -> tuple[MapSign, ...]:
-        return display.signs(self)
-
-    def zone(self, side: str) -> frozenset[Hex]:
-        return zones.presence(self, side).zone
-
-    def supply_status(self, side: str) -> SupplyStatus:
-        return supply.supply_status(self, side)

@@ -310,3 +310,38 @@ class WarState:
     sudden_winner: str = ""
     met: dict[str, frozenset[int]] = field(default_factory=dict)
     """The conditions that each side met as the last phase ended."""
+
+
+@dataclass
+class DefenceTrack:
+    """A Radar or SAM Track, and where its marker stands."""
+
+    boxes: tuple[str, ...] = ()
+    """From the top down; empty if they are not known."""
+    down: int = 0
+    ceiling: int = 0
+    """How many boxes are lost for good."""
+
+    @property
+    def box(self) -> str:
+        return self.boxes[min(self.down, len(self.boxes) - 1)] if self.boxes else ""
+
+    @property
+    def value(self) -> int | None:
+        """The track's figure. A box that has only a shift keeps the last figure above it."""
+        figures = [box for box in self.boxes[: self.down + 1] if box.isdecimal()]
+        return int(figures[-1]) if figures else None
+
+    @property
+    def shift(self) -> int:
+        return int(self.box[0]) if self.box.endswith("L") else 0
+
+    def move(self, up: int) -> None:
+        lowest = len(self.boxes) - 1 if self.boxes else self.down - min(up, 0)
+        self.down = min(max(self.down - up, self.ceiling), lowest)
+
+    def set_to(self, value: int) -> None:
+        """Move the marker to a stated value. A track that the data lacks runs down by ones."""
+        if str(value) not in self.boxes:
+            self.boxes = tuple(map(str, range(min(value, 99) + self.down, -1, -1)))
+        self.down = self.boxes.index(str(value)) if str(value) in self.boxes else 0

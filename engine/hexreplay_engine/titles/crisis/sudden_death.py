@@ -1,18 +1,13 @@
 """The ten conditions of each side, numbered in the rulebook's order (19.2)."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.crisis import arrivals, supply, terms, victory, zones
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 NEEDED = 4
 _SOLIDARITY = 10

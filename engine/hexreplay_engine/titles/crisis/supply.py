@@ -1,9 +1,6 @@
 """Lines of supply (7.0)."""
 
-from __future__ import annotations
-
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, either
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
@@ -13,11 +10,9 @@ from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.referee.state import SupplyStatus
 from hexreplay_engine.titles.crisis import command, terms, zones
 from hexreplay_engine.titles.crisis.costs import MovementCosts
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Judgement
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _ISRAELI_REACH = 7
 _NO_ROADS = MissingData(

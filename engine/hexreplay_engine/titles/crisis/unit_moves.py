@@ -1,12 +1,10 @@
 """Follows units along a path: what they may spend, what it costs, and how they cross the Canal."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter as Tally
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from hexreplay_engine.mechanics.paths import NextSteps, reach
 from hexreplay_engine.model import events as ev
@@ -14,11 +12,9 @@ from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.titles.crisis import bridges, command, supply, terms, zones
 from hexreplay_engine.titles.crisis.costs import StepCost
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import MoveProgress
 from hexreplay_engine.titles.crisis.units import missing_value
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _SWIM_THE_CANAL = 3
 _TOWING = {"Prefab": 2, "Uniflote": 4}
@@ -243,15 +239,12 @@ def _trip(state: CrisisState, event: ev.Moved, unit: Piece, crosser: CrossingPla
 
 def moves_of(state: CrisisState, event: ev.Moved) -> list[UnitMove]:
     """Return each unit's part in a move that is about to be made."""
-    known = state.known["both"]
-    if known.get("move") is not event:
+
+    def follow() -> list[UnitMove]:
         crosser = CrossingPlanner(state, event)
-        known["unit_moves"] = [
-            _trip(state, event, state.unit(unit), crosser) for unit in event.pieces
-        ]
-        known["move"] = event
-    found: list[UnitMove] = known["unit_moves"]
-    return found
+        return [_trip(state, event, state.unit(unit), crosser) for unit in event.pieces]
+
+    return state.for_event(event, follow)
 
 
 def is_hasty(state: CrisisState, move: UnitMove) -> bool:

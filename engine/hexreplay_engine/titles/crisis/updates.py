@@ -1,9 +1,6 @@
 """Takes note of moves, losses and phases, for the rules that later ask about them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, hexside
@@ -27,12 +24,10 @@ from hexreplay_engine.titles.crisis import (
     victory,
     zones,
 )
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import PendingLoss, PhaseState, TurnState, Wreck
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
 from hexreplay_engine.titles.crisis.unit_moves import Crossing, UnitMove
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 
 def begin_phase(state: CrisisState) -> None:
@@ -147,9 +142,7 @@ def after_event(state: CrisisState, event: ev.Event, origin: Hex) -> None:
         friends = [unit for unit in left if unit.side == fallen]
         if all(unit.counter.type == "commander" for unit in friends):
             losses.require_elimination(state, "5.2", "the loss of every unit with him", friends)
-    if not isinstance(event, ev.CombatDeclared | ev.SupportGiven) and (
-        now := ground_combat.current(state)
-    ):
+    if not isinstance(event, ev.CombatDeclared | ev.SupportGiven) and (now := state.open_attack()):
         ground_combat.refresh(state, now[0])
 
 

@@ -1,9 +1,7 @@
 """The schedule of victory points, kept on one signed track (19.1)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -12,11 +10,9 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.crisis import supply, tables, terms, zones
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
 from hexreplay_engine.titles.crisis.units import NO_SIZE
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _DEAR = ("engineer", *terms.INFANTRY)
 _AIR_STEP = {ISRAELI: 5, EGYPTIAN: 3}

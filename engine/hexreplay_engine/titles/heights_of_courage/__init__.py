@@ -5,9 +5,9 @@ from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titles.heights_of_courage import terms, victory
 from hexreplay_engine.titles.heights_of_courage.checks import RULES
+from hexreplay_engine.titles.heights_of_courage.game import HeightsGame
 from hexreplay_engine.titles.heights_of_courage.machine import Machine
 from hexreplay_engine.titles.heights_of_courage.outline import outline
-from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.standard_combat import terms as series
 from hexreplay_engine.titles.standard_combat.checks import movement
 
@@ -36,7 +36,7 @@ _VOCABULARY = Vocabulary(
 
 RULEBOOK = Rulebook(
     vocabulary=_VOCABULARY,
-    begin=HeightsState,
+    begin=HeightsGame,
     rules=RULES,
     # Where a counter shows its range, and playing two games side by side.
     recorded="1.5d 1.11b",

@@ -1,17 +1,12 @@
 """Who may share a hex (1.1, 3.1)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import listed
 from hexreplay_engine.titles.heights_of_courage import terms
+from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.standard_combat.units import nation
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 
 _LIMITS = {terms.ISRAELI: 4, terms.SYRIAN: 3}
 _ONE_BRIGADE = 4

@@ -1,37 +1,26 @@
 """A game of Heights of Courage in progress: the series' rules, with this title's answers."""
 
 from collections import Counter as Tally
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
-from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
-from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.map_state import MapState
-from hexreplay_engine.referee.score import Standing
-from hexreplay_engine.referee.state import SupplyStatus
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Area, Force
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.heights_of_courage import (
-    stacking,
-    supply,
-    support,
     terms,
-    updates,
-    victory,
 )
 from hexreplay_engine.titles.heights_of_courage.costs import FORTIFICATION, HeightsMovementCosts
 from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
 from hexreplay_engine.titles.standard_combat.costs import MovementCosts, Multiplier
-from hexreplay_engine.titles.standard_combat.state import StandardCombatState
-from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState
-from hexreplay_engine.titles.standard_combat.terms import SUPPLY, UNSUPPLIED
+from hexreplay_engine.titles.standard_combat.game import StandardCombatGame
+from hexreplay_engine.titles.standard_combat.terms import SUPPLY
 from hexreplay_engine.titles.standard_combat.units import UnitProfile
 
 
@@ -82,7 +71,7 @@ class TrackNumber(NamedTuple):
     rests_on: tuple[Basis, ...] = ()
 
 
-class HeightsState(StandardCombatState):
+class HeightsState(StandardCombatGame):
     """A game of Heights of Courage in progress."""
 
     marches = ("move", "enter", terms.REBUILD, terms.HALFTRACK)
@@ -98,32 +87,6 @@ class HeightsState(StandardCombatState):
     def turn(self) -> TurnState:
         number = self.board.turn or 1
         return self._turns.get(number) or self._turns.setdefault(number, TurnState())
-
-    # Following the game
-
-    def begin_phase(self) -> None:
-        super().begin_phase()
-        side, phase = self.board.side, self.board.phase
-        if phase == terms.RECOVERY:
-            self.war.fired -= {u.id for u in self.on_map(side) if not self.is_unsupplied(u)}
-        elif phase == terms.CEASE_FIRE:
-            victory.end_turn(self)
-        elif self.in_supply_phase(side):
-            units = self.on_map(side)
-            cut_off = {unit.id for unit in units if supply.is_cut_off(self, unit)}
-            self.out_of_supply = self.out_of_supply - {unit.id for unit in units} | cut_off
-            self.war.fired |= cut_off
-
-    def remember(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Moved):
-            self._rebuilt = updates.replaced(self, event)
-        updates.remember(self, event)
-        super().remember(event)
-
-    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
-        yield from super().follows(step)
-        for unit in self._rebuilt if isinstance(step[0], ev.Moved) else ():
-            yield from updates.comes_back_with_one_step(self, unit)
 
     # The turn
 
@@ -188,9 +151,6 @@ class HeightsState(StandardCombatState):
 
     # Units
 
-    def stack_fault(self, units: Sequence[Piece]) -> tuple[str, str] | None:
-        return stacking.stack_fault(self, units)
-
     def rides(self, unit: Piece) -> bool:
         return self.moving(unit.side) and (unit.id, self.board.phase) in self.turn.halftracks
 
@@ -211,13 +171,6 @@ class HeightsState(StandardCombatState):
             "Kuneitra": unit.hex in self.setup.map.landmark("Kuneitra"),
         }
         return [Multiplier(why, _HALF) for why, applies in halved.items() if applies]
-
-    def joins(self, combat: Combat, fight: CombatState) -> None:
-        support.join_headquarters(self, combat, fight)
-        support.apply_zvika_loss(self, combat, fight)
-
-    def support(self, combat: Combat) -> list[ColumnShift]:
-        return support.shifts(self, combat)
 
     def holds_fast(self, unit: Piece) -> bool:
         return terms.is_strongpoint(unit)
@@ -240,35 +193,3 @@ class HeightsState(StandardCombatState):
         taken = any(self.friends_at(h, SYRIAN) for h in self.setup.map.landmark("Nafakh"))
         diverted = taken and "diverted from Nafakh" in force.groups
         return (*force.areas, Area(region="Area B")) if diverted else force.areas
-
-    # What the replay shows
-
-    def standing(self) -> Standing:
-        key = ("standing", self.now, len(self.earned_points))
-        return self.cached("both", key, lambda: victory.standing(self))
-
-    def conditions(self) -> dict[PieceId, str]:
-        guns = (unit for unit in sorted(self.war.fired) if terms.is_artillery(self.unit(unit)))
-        cut_off = (u for u in sorted(self.out_of_supply) if UNSUPPLIED not in self.unit(u).markers)
-        return dict.fromkeys(guns, "fired") | dict.fromkeys(cut_off, "no supply")
-
-    def tracks(self) -> dict[tuple[str, str], int | str]:
-        found = dict[tuple[str, str], int | str]()
-        if cell := self.charts["Dates"].cell(self.board.turn, 0):
-            day, _, half = (
-                cell.value.replace("-AM", " morning").replace("-PM", " afternoon").partition(" ")
-            )
-            found["", "date"] = f"{day.replace('-', '–')} October{half and ', '}{half}"
-        for side in (SYRIAN, ISRAELI):
-            if air := self.on_the_track(side, terms.AIR):
-                found[side, "air points"] = max(air.value - self.turn.spent[side, terms.AIR], 0)
-            if tempo := self.turn.tempo.get(side):
-                found[side, terms.TEMPO] = tempo
-        return found
-
-    def supply_status(self, side: str) -> SupplyStatus | None:
-        if not supply.is_drawn(self, side):
-            return None
-        hexes = frozenset(self.costs.sets.labels(supply.supplied_hexes(self, side)))
-        cut_off = (unit.id for unit in self.on_map(side) if supply.is_cut_off(self, unit))
-        return SupplyStatus("supply", hexes, tuple(cut_off))

@@ -1,18 +1,14 @@
 """Supply (1.6): by a line on a unit's own side of the ditch, and by a headquarters beyond it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.heights_of_courage import terms
+from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.standard_combat.units import missing_value, nation
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 
 _TO_THE_DITCH_OR_A_ROAD = 3
 NO_MAP = MissingData(

@@ -1,18 +1,12 @@
 """What the title's rules bring to a combat: headquarters, artillery, aircraft and Force Zvika."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.heights_of_courage import terms
+from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState, SideLosses
 from hexreplay_engine.titles.standard_combat.terms import OVERRUN
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 
 
 def supporting_side(state: HeightsState, combat: Combat, kind: str) -> str:

@@ -1,26 +1,22 @@
 """Takes note of the events that the title's own rules must remember, and completes a rebuilding."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Provenance, weakest
 from hexreplay_engine.titles.heights_of_courage import support, terms, victory
+from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.heights_of_courage.terms import FAST, ISRAELI, SLOW, SYRIAN
 from hexreplay_engine.titles.standard_combat import losses
 from hexreplay_engine.titles.standard_combat.terms import REINFORCEMENT, UNSUPPLIED
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.heights_of_courage.state import HeightsState
+from hexreplay_engine.titles.standard_combat.unit_moves import moves_of
 
 
 def hexes_entered(state: HeightsState, event: ev.Moved, unit: Piece) -> list[Hex]:
     if event.how in state.marches:
-        hexes = next(move.hexes for move in state.unit_moves(event) if move.unit.id == unit.id)
+        hexes = next(move.hexes for move in moves_of(state, event) if move.unit.id == unit.id)
         return hexes[1:] if unit.hex else hexes
     if event.how in ("retreat", "advance"):
         return losses.full_retreat_path(state, event, unit)[1:]

@@ -1,9 +1,6 @@
 """Control of the stars, and the Syrians' best count against the Israelis' last (1.11, 4.3)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -11,10 +8,8 @@ from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
 from hexreplay_engine.titledata.titles import GameSetup, name_words
 from hexreplay_engine.titles.heights_of_courage import supply
+from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 
 _BANDS = (
     VictoryLevel("Israeli Victory", ISRAELI),

@@ -1,11 +1,8 @@
 """What a combat result asks of each unit, and which retreats are open to it."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,20 +15,13 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, StepSource, with_side
 from hexreplay_engine.titles.modern_battles.odds import defense_of
+from hexreplay_engine.titles.modern_battles.state import (
+    DESTROYED,
+    UNHARMED,
+    ModernBattlesState,
+    ResultEffect,
+)
 
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
-
-
-class ResultEffect(NamedTuple):
-    """What a result does to one unit: hexes of retreat, or destruction."""
-
-    retreat: int = 0
-    destroyed: bool = False
-
-
-UNHARMED = ResultEffect()
-DESTROYED = ResultEffect(destroyed=True)
 _ON_DEFENDER = {
     **{f"D{hexes}": ResultEffect(hexes) for hexes in (1, 2, 3, 4)},
     "Br": ResultEffect(1),

@@ -1,17 +1,11 @@
 """Adds up an attack: strengths, the terrain shift, and the column of the table."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import MissingData
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
+from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
 
 def compute_odds(state: ModernBattlesState, combat: Combat) -> CombatOdds:

@@ -1,23 +1,21 @@
 """What the standard rules remember, and the questions that a title answers in its own way."""
 
+from abc import abstractmethod
 from collections import Counter as Tally
-from collections.abc import Iterator, Sequence
-from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
-from hexreplay_engine.model.provenance import Basis, weakest
+from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.state import GameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.modern_battles import aftermath, odds
 from hexreplay_engine.titles.modern_battles.factors import Factors, read_factors
 
 _OF_UNITS = (
@@ -31,6 +29,17 @@ _OF_UNITS = (
     ev.TraitsChanged,
 )
 _OF_THE_GROUND = (ev.TerrainStated, ev.GroundMarked)
+
+
+class ResultEffect(NamedTuple):
+    """What a result does to one unit: hexes of retreat, or destruction."""
+
+    retreat: int = 0
+    destroyed: bool = False
+
+
+UNHARMED = ResultEffect()
+DESTROYED = ResultEffect(destroyed=True)
 
 
 @dataclass
@@ -58,75 +67,10 @@ class ModernBattlesState(GameState):
         self.worked_out: dict[str, dict[Any, Any]] = {side: {} for side in setup.title.sides}
         self._declaring: tuple[ev.CombatDeclared, Combat] | None = None
 
-    def restaggered(self) -> Self:
-        other = super().restaggered()
-        other.worked_out = {side: {} for side in self.worked_out}
-        # Which guns were adjacent, and so share in a result, hangs on the stagger too.
-        redone = {
-            combat.number: copy(combat)
-            for combat in self.phase_combats
-            if combat.result and aftermath.engaged(other, combat) != combat.engaged
-        }
-        for combat in redone.values():
-            aftermath.note_result(other, combat)
-        if redone:
-            other.combats = self.combats | redone
-            other.phase_combats = [other.combats[each.number] for each in self.phase_combats]
-        return other
-
-    def begin_phase(self) -> None:
-        self.phase = PhaseState(self.board.copy())
-        self.invalidate(*self.setup.title.sides)
-        if self.board.phase == "Combat":
-            self.shaken[self.board.side] = set()
-
-    def end_phase(self) -> None:
-        """Nothing in the standard rules happens as a phase ends."""
-
-    def remember(self, event: ev.Event) -> None:
-        combat = self.combat_of(event)
-        match event:
-            case ev.Moved():
-                self._remember_move(event, combat)
-            case ev.PhaseBegan():
-                self.phase.table = event.option or self.phase.table
-            case ev.Eliminated() | ev.Marked() if combat:
-                aftermath.note_loss(self, combat, event.piece)
-            case ev.CombatResolved() if combat:
-                aftermath.note_result(self, combat)
-            case ev.Rolled(purpose="") if combat and combat.mark.step == self.step:
-                pass  # Its odds were worked out a moment ago.
-            case ev.CombatDeclared() | ev.SupportGiven() | ev.Rolled() if combat:
-                if self.one_table_a_phase and not self.only_support(combat):
-                    self.phase.table = self.phase.table or combat.table
-                combat.computed_odds = self.compute_odds(combat)
-
-    def apply(self, event: ev.Event) -> None:
-        self._declaring = None
-        super().apply(event)
-        if isinstance(event, _OF_UNITS):
-            for unit in ev.pieces_in(event):
-                self.worked_out[self.board.pieces[unit].counter.side] = {}
-        elif isinstance(event, _OF_THE_GROUND):
-            self.invalidate(*self.setup.title.sides)
-
     def invalidate(self, *sides: str) -> None:
         """Drop what was worked out from where these sides' units stood."""
         for side in sides:
             self.worked_out[side] = {}
-
-    def _remember_move(self, event: ev.Moved, combat: Combat | None) -> None:
-        for unit in event.pieces:
-            if event.how in ("move", "enter", "exit"):
-                self.phase.moved.add(unit)
-            if event.how == "enter":
-                self.phase.entered[next(each for each in event.path if isinstance(each, str))] += 1
-            elif event.how == "advance":
-                self.phase.advanced.add(unit)
-            elif event.how == "displace":
-                self.phase.displaced.add(unit)
-            if combat and event.how in ("retreat", "displace"):
-                aftermath.note_retreat(self, combat, event, self.unit(unit))
 
     # Units
 
@@ -260,8 +204,8 @@ class ModernBattlesState(GameState):
         """Mukden's 15.0 takes the place of the standard rule on choosing a table."""
         return "7.62" if self.one_table_a_phase else "15.0"
 
-    def compute_odds(self, combat: Combat) -> CombatOdds:
-        return odds.compute_odds(self, combat)
+    @abstractmethod
+    def compute_odds(self, combat: Combat) -> CombatOdds: ...
 
     def read_result(self, combat: Combat) -> tuple[str, list[Basis]] | None:
         """The result that the chart gives for the roll, if every table it could be agrees."""
@@ -274,9 +218,7 @@ class ModernBattlesState(GameState):
             return None
         return known[0].value, [*sums.rests_on, *(Basis("", cell.provenance) for cell in known)]
 
-    def effect_on(
-        self, unit: Piece, combat: Combat, effect: aftermath.ResultEffect
-    ) -> aftermath.ResultEffect:
+    def effect_on(self, unit: Piece, combat: Combat, effect: ResultEffect) -> ResultEffect:
         """What a result does to this unit, given what it would do to an ordinary one."""
         return effect
 
@@ -302,21 +244,3 @@ class ModernBattlesState(GameState):
             return None
         schedule = self.scenario.air.get(side, ())
         return schedule[self.board.turn - 1] if 0 < self.board.turn <= len(schedule) else 0
-
-    # What the log may leave out
-
-    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
-        combat = self.combat_of(step[-1])
-        if combat and not combat.result and (read := self.read_result(combat)):
-            yield ev.CombatResolved(read[0], combat=combat.number, derived=weakest(read[1]))
-
-    def forced(self, side: str | None) -> Iterator[ev.Event]:
-        for unit, provenance in list(self.struck.items()):
-            if side in (None, self.unit(unit).side):
-                yield ev.Eliminated(unit, derived=provenance)
-        for combat in self.phase_combats:
-            if combat.result:
-                yield from aftermath.forced(self, combat, side)
-
-    def pending(self) -> list[str]:
-        return [text for combat in self.phase_combats for text in aftermath.pending(self, combat)]

@@ -22,9 +22,9 @@ from hexreplay_engine.titles.mukden import (
     specialists,
     victory,
 )
+from hexreplay_engine.titles.mukden.game import MukdenGame
 from hexreplay_engine.titles.mukden.machine import MukdenMachine
 from hexreplay_engine.titles.mukden.special import SOVIET
-from hexreplay_engine.titles.mukden.state import MukdenState
 
 _STANDARD = with_rule_numbers(
     system.RULES,
@@ -58,7 +58,7 @@ RULEBOOK = Rulebook(
         actions=dict.fromkeys(("plot", "detonate"), ("5kt", "20kt", "50kt", "100kt", "200kt")),
         secrets={"plot": SOVIET},
     ),
-    begin=MukdenState,
+    begin=MukdenGame,
     rules=[
         *_STANDARD,
         *guerrillas.rules,

@@ -30,7 +30,7 @@ class MukdenMachine(Machine[MukdenState]):
         state, special, number = self.state, self.state.special, int(unit.counter.number)
         if special.raids:
             name = "guerrilla headquarters" if unit.side == SOVIET else "airfields"
-            left = [label for label in self._landmark(name) if label not in state.tally.visited]
+            left = [label for label in self._landmark(name) if label not in state.scored]
             if unit.side == CHINESE and number % 2:
                 return sorted(state.ground.beside("bridge")) or self._landmark(name)
             return left if left and number % 3 else ("2415", "2213", "2025", "2304")

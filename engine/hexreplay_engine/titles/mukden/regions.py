@@ -1,16 +1,11 @@
 """Parts of the map that the scenarios describe by a rule instead of by name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.titles.mukden.special import CHINESE, SOVIET
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.mukden.state import MukdenState
+from hexreplay_engine.titles.mukden.state import MukdenState
 
 SOUTH_EDGE_COVERED = 25
 

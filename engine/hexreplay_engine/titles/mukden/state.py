@@ -1,27 +1,28 @@
 """What Mukden adds to the state of a Modern Battles game."""
 
 from collections import Counter as Tally
-from collections.abc import Iterator, Sequence
 from typing import Self
 
 import msgspec
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.hexes import Hex, Hexside
+from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis, weakest
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.score import Standing
 from hexreplay_engine.referee.state import SupplyStatus
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.modern_battles.aftermath import DESTROYED, UNHARMED, ResultEffect
 from hexreplay_engine.titles.modern_battles.factors import Factors
-from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
-from hexreplay_engine.titles.mukden import regions, victory
+from hexreplay_engine.titles.modern_battles.game import ModernBattlesGame
+from hexreplay_engine.titles.modern_battles.state import (
+    DESTROYED,
+    UNHARMED,
+    ResultEffect,
+)
 from hexreplay_engine.titles.mukden.airdrop import Airdrop
 from hexreplay_engine.titles.mukden.nuclear_state import NuclearState
 from hexreplay_engine.titles.mukden.special import (
@@ -56,7 +57,7 @@ def _needs_no_supply(unit: Piece) -> bool:
     return is_guerrilla(unit) or is_a(unit, "gunboat") or is_airborne(unit)
 
 
-class MukdenState(ModernBattlesState):
+class MukdenState(ModernBattlesGame):
     """A game of Mukden in progress."""
 
     one_table_a_phase = False
@@ -69,42 +70,14 @@ class MukdenState(ModernBattlesState):
         self.landings = self.airdrop.landings
         self.plots = self.arsenal.plots
         self.detonations = self.arsenal.detonations
-        self.tally = victory.VictoryTracker()
+        self.scored: set[Hex] = set()
+        """Airfields, headquarters and bridges that have been scored."""
         self._phase_supply: dict[str, Supply] = {}
 
     def restaggered(self) -> Self:
         other = super().restaggered()
         other._phase_supply = {}
         return other
-
-    def begin_phase(self) -> None:
-        super().begin_phase()
-        self._phase_supply = {}
-        self.tally.begin_phase(self)
-
-    def remember(self, event: ev.Event) -> None:
-        super().remember(event)
-        self.airdrop.note(self, event)
-        self.arsenal.note(self, event)
-        self.earned_points += self.tally.earned_points(self, event)
-        if isinstance(event, ev.GroundMarked):
-            self._demolish(event.where)
-
-    def _demolish(self, where: Hexside) -> None:
-        kinds = self.ground.between(*where.split("/"))
-        self.ground.remove(where, {"bridge", "road", "trail"})
-        if "bridge" in kinds and not kinds & {"river", "major river"}:
-            self.ground.state(where, "river")
-
-    def apply(self, event: ev.Event) -> None:
-        landing_roll = isinstance(event, ev.Rolled) and self.airdrop.awaiting(self, event)
-        super().apply(event)
-        if landing_roll or (isinstance(event, ev.Moved) and event.how == "scatter"):
-            self.struck.update(self.airdrop.casualties(self))
-
-    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
-        yield from super().follows(step)
-        yield from self.airdrop.scatter(self)
 
     def stunned(self, unit: PieceId) -> bool:
         return unit in self.arsenal.stunned(self.board.turn)
@@ -192,10 +165,6 @@ class MukdenState(ModernBattlesState):
     # The gunboat is on the water, and has nothing of the hex that its counter sits in.
     has_cover = moves_overland
 
-    def region(self, name: str) -> frozenset[Hex]:
-        described = regions.DESCRIBED.get(name)
-        return described(self) if described else super().region(name)
-
     def entry_terms(self, unit: Piece) -> Force | None:
         force = super().entry_terms(unit)
         if not force or not force.turn or unit.side != CHINESE or not self.special.entry_by_turn:
@@ -260,6 +229,3 @@ class MukdenState(ModernBattlesState):
             return ev.Eliminated(unit.id, combat=combat.number, derived=derived)
         derived = weakest((type_basis(unit), self.ground.basis))
         return ev.Marked(unit.id, GUERRILLA, combat=combat.number, derived=derived)
-
-    def standing(self) -> Standing:
-        return self.tally.standing(self)

@@ -1,9 +1,6 @@
 """The three scenarios' victory conditions: 21.18, 21.28 and 21.38."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
@@ -18,9 +15,7 @@ from hexreplay_engine.titles.mukden.special import (
     RaidPoints,
     is_airborne,
 )
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.mukden.state import MukdenState
+from hexreplay_engine.titles.mukden.state import MukdenState
 
 EXIT_ALLOWANCE = 12
 
@@ -49,8 +44,6 @@ class VictoryTracker:
     """Follows each scenario's victory conditions through a game."""
 
     def __init__(self) -> None:
-        self.visited: set[Hex] = set()
-        """Airfields, headquarters and bridges that have been scored."""
         self._exits: list[Hex] = []
         self._final_garrison: int | None = None
 
@@ -84,8 +77,8 @@ class VictoryTracker:
                 worth = raids.chinese_units.get(unit.counter.factors, 0)
                 points = raids.soviet_unit if unit.side == SOVIET else worth
                 yield state.enemy(unit.side), points, f"{unit.side} {unit.counter.name} destroyed"
-            case ev.GroundMarked() if event.where not in self.visited:
-                self.visited.add(event.where)
+            case ev.GroundMarked() if event.where not in state.scored:
+                state.scored.add(event.where)
                 yield CHINESE, raids.bridge, f"Bridge at {event.where} destroyed"
             case ev.Moved():
                 unit = state.unit(event.pieces[0])
@@ -94,10 +87,10 @@ class VictoryTracker:
                     if unit.side == CHINESE
                     else ("guerrilla headquarters", "Headquarters", raids.headquarters)
                 )
-                left = [h for h in state.setup.map.landmark(landmark) if h not in self.visited]
+                left = [h for h in state.setup.map.landmark(landmark) if h not in state.scored]
                 entered = {*event.path, *MovementCosts(state, unit).surely_crossed(event, left)}
                 for label in filter(entered.__contains__, left):
-                    self.visited.add(label)
+                    state.scored.add(label)
                     yield unit.side, points, f"{name} at {label} entered"
 
     def standing(self, state: MukdenState) -> Standing:

@@ -8,9 +8,9 @@ from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titles.sinai import special, victory
 from hexreplay_engine.titles.sinai.aftermath import retreat_length
 from hexreplay_engine.titles.sinai.checks import RULES, movement
+from hexreplay_engine.titles.sinai.game import SinaiGame
 from hexreplay_engine.titles.sinai.machine import Machine
 from hexreplay_engine.titles.sinai.outline import outline
-from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import profile
 
 # Introductions, components, definitions, and leave to do what nothing forbids.
@@ -50,7 +50,7 @@ def _worth(_combat: Combat, result: str, _board: Board) -> int:
 
 RULEBOOK = Rulebook(
     vocabulary=_VOCABULARY,
-    begin=SinaiState,
+    begin=SinaiGame,
     rules=RULES,
     recorded=_RECORDED,
     machine=lambda state, writer, dice: Machine(state, writer, dice).play_game(),

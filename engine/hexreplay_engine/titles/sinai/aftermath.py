@@ -1,10 +1,7 @@
 """What a result asks for, what has been done about it, and what it forces."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
@@ -18,10 +15,8 @@ from hexreplay_engine.titles.sinai import borders, odds
 from hexreplay_engine.titles.sinai.retreat_paths import RetreatFinder, can_retreat, refuges
 from hexreplay_engine.titles.sinai.special import ARAB, DESTROYED, EGYPT, SYRIA
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_size
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_supply, profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 
 def retreat_length(result: str) -> int:

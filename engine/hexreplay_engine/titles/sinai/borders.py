@@ -1,11 +1,9 @@
 """The ground that politics and fortifications close to a unit: 5.2, 13.2, 18.1.2 and 24.9."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import reduce
 from operator import or_
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.model.hexes import Hex
@@ -13,10 +11,8 @@ from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.titles.sinai.costs import MovementClass, StepCost
 from hexreplay_engine.titles.sinai.special import ARAB, ARAB_COUNTRIES, ISRAEL, ISRAELI, JORDAN
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_sam
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 _STRONGHOLD_RULES = {"settlement": "18.1.2", "city": "18.2", "Bar Lev hex": "24.12.3"}
 

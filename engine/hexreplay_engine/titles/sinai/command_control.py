@@ -1,20 +1,14 @@
 """Which units lose command control, and where they must go: section 14."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.titles.sinai import borders, supply
 from hexreplay_engine.titles.sinai.special import ARAB, EGYPT, ISRAELI, SYRIA
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_size
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.state_data import MoveProgress
 from hexreplay_engine.titles.sinai.unit_moves import STRIKE_COST, allowance
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 _LOSSES = (0, 0, 0, 5, 10, 15)
 _AFTER_A_FIRST_STRIKE = (3, 6, 9, 12, 15, 18)

@@ -1,9 +1,6 @@
 """What a log may leave out, because it follows from what the log says."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import EXITED
@@ -19,9 +16,7 @@ from hexreplay_engine.titles.sinai.special import (
     JORDAN,
     UNMOBILIZED,
 )
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
+from hexreplay_engine.titles.sinai.state import SinaiState
 
 _SURE = Provenance.PRINTED
 
@@ -73,8 +68,6 @@ def _in_combat(state: SinaiState, combat: Combat, resolved: bool) -> Iterator[ev
 
 def forced(state: SinaiState, side: str | None) -> Iterator[ev.Event]:
     """Yield the losses that the rules force on a side, or on both."""
-    for unit, provenance in list(state.struck.items()):
-        if side in (None, state.unit(unit).side):
-            yield ev.Eliminated(unit, derived=provenance)
+    yield from state.struck_losses(side)
     for combat in state.phase_combats:
         yield from aftermath.forced(state, combat, side)

@@ -1,19 +1,13 @@
 """Adds up an attack, and reads its result."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.titles.sinai import strengths, supply
 from hexreplay_engine.titles.sinai.retreat_paths import RetreatFinder
 from hexreplay_engine.titles.sinai.special import DESTROYED, EGYPT, SYRIA
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_sam, is_supply
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 TABLE = "Combat"
 LEAST_SUPERIORITY = -1

@@ -1,10 +1,8 @@
 """Where a unit can retreat, and which way it must prefer: 6.4, 9.1 to 9.5, 24.4.2 and 24.5.2."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hexreplay_engine.model.hexes import Hex, coordinates
 from hexreplay_engine.model.pieces import Piece
@@ -13,10 +11,8 @@ from hexreplay_engine.titles.sinai import borders
 from hexreplay_engine.titles.sinai.costs import StepCost
 from hexreplay_engine.titles.sinai.special import ISRAELI
 from hexreplay_engine.titles.sinai.stacking import STACK, mixing_fault, stack_size
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_sam, is_supply, profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 _MOST_TRIES = 20_000
 

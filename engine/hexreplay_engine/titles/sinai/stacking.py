@@ -1,16 +1,10 @@
 """Which units may share a hex: 7.0, 24.9 and 24.11."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.sinai.special import JORDAN
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_sam, is_supply, profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 STACK = 3
 

@@ -1,21 +1,19 @@
 """A game of Sinai in progress: what its rules remember, and the questions that they ask."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from functools import cached_property
 
 import msgspec
 
 from hexreplay_engine.mechanics.hexsets import HexSet
-from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.referee.map_state import MapState
-from hexreplay_engine.referee.score import Points, Standing
-from hexreplay_engine.referee.state import CachingGameState, SupplyStatus
+from hexreplay_engine.referee.score import Points
+from hexreplay_engine.referee.state import CachingGameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.sinai import aftermath, derivation, supply, updates, victory
 from hexreplay_engine.titles.sinai.costs import MovementClass, MovementCosts
 from hexreplay_engine.titles.sinai.geography import Geography, GroundRules, Stronghold
 from hexreplay_engine.titles.sinai.special import (
@@ -30,11 +28,9 @@ from hexreplay_engine.titles.sinai.special import (
     JORDAN,
     MOVEMENT,
     SECOND_MOVEMENT,
-    UNMOBILIZED,
     SpecialRules,
 )
 from hexreplay_engine.titles.sinai.state_data import AirForce, JordanState, PhaseState, TurnState
-from hexreplay_engine.titles.sinai.unit_moves import UnitMove, move_of
 from hexreplay_engine.titles.sinai.units import FRONTS, is_sam, profile
 
 TURNS_WITHOUT_A_STRIKE = 10
@@ -68,39 +64,6 @@ class SinaiState(CachingGameState):
         self.israeli_movements = 0
         self.phases_over_the_canal = self.supplied_phases_over_the_canal = 0
         self.reserve_called = self.ceasefire = False
-
-    # Following the game
-
-    def begin_phase(self) -> None:
-        updates.begin_phase(self)
-
-    def end_phase(self) -> None:
-        updates.end_phase(self)
-
-    def remember(self, event: ev.Event) -> None:
-        updates.remember(self, event)
-
-    def apply(self, event: ev.Event) -> None:
-        super().apply(event)
-        if isinstance(event, ev.TerrainStated | ev.GroundMarked):
-            self.invalidate()
-        elif isinstance(event, ev.Moved | ev.Placed | ev.Eliminated | ev.Marked):
-            for unit in ev.pieces_in(event):
-                self.invalidate(self.unit(unit).side)
-            if self.board.turn:
-                updates.update_control(self, event)
-
-    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
-        return derivation.follows(self, step)
-
-    def forced(self, side: str | None) -> Iterator[ev.Event]:
-        return derivation.forced(self, side)
-
-    def pending(self) -> list[str]:
-        return [text for combat in self.phase_combats for text in aftermath.pending(self, combat)]
-
-    def standing(self) -> Standing:
-        return victory.standing(self)
 
     # The ground
 
@@ -193,15 +156,6 @@ class SinaiState(CachingGameState):
         mechanized = trucked or (profile(unit).mechanized and not on_foot)
         return MovementClass(mechanized, unit.side == ISRAELI, trucked, self.bridges_down)
 
-    def unit_moves(self, event: ev.Moved) -> list[UnitMove]:
-        """One for each unit of a move that is about to be made."""
-        known = self.known["both"]
-        if known.get("move") is not event:
-            known["unit_moves"] = [move_of(self, event, self.unit(unit)) for unit in event.pieces]
-            known["move"] = event
-        found: list[UnitMove] = known["unit_moves"]
-        return found
-
     def idle(self, unit: Piece) -> tuple[str, str] | None:
         """The rule by which a unit may neither move nor attack, and its reason."""
         home = self.home(unit)
@@ -293,29 +247,3 @@ class SinaiState(CachingGameState):
 
     def zone(self, side: str) -> frozenset[Hex]:
         return frozenset(self.geography.sets.labels(self.controlled(side)))
-
-    def supply_status(self, side: str) -> SupplyStatus | None:
-        if side == ISRAELI and not supply.israelis_need_lines(self):
-            return None
-        hexes = 0
-        for home in (ISRAEL,) if side == ISRAELI else ARAB_COUNTRIES:
-            hexes |= supply.supplied_hexes(self, home)
-        cut_off = tuple(unit.id for unit in supply.unsupplied(self) if unit.side == side)
-        return SupplyStatus("supply", frozenset(self.geography.sets.labels(hexes)), cut_off)
-
-    def conditions(self) -> dict[PieceId, str]:
-        asleep = (unit for unit in self.asleep if UNMOBILIZED not in self.unit(unit).markers)
-        return (
-            {unit.id: "no supply" for unit in supply.unsupplied(self)}
-            | dict.fromkeys(sorted(self.turn.leaderless), "no command")
-            | dict.fromkeys(sorted(asleep), UNMOBILIZED)
-        )
-
-    def tracks(self) -> dict[tuple[str, str], int | str]:
-        special, found = self.special, dict[tuple[str, str], int | str]()
-        if special.air_strikes:
-            found[ISRAELI, "air strikes"] = self.air_strikes
-        if special.jordan != "absent":
-            fighting = "at war" if self.jordan.at_war else "at peace"
-            found[ARAB, "Jordan"] = "stood down" if self.jordan.stood_down else fighting
-        return found

@@ -1,10 +1,7 @@
 """What units and fortifications are worth in attack and defense."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
@@ -12,10 +9,8 @@ from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.sinai.costs import missing_cost
 from hexreplay_engine.titles.sinai.special import ARAB
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import halved, is_sam, profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 _STRONGHOLDS = {"settlement": 2, "city": 4, "Bar Lev hex": 15}
 _SURPRISED_BAR_LEV = 10

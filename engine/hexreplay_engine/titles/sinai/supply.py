@@ -1,22 +1,17 @@
 """Who is in supply: 10.1, 17.3, 23.1 and 24.6."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.sinai.borders import closed_to
 from hexreplay_engine.titles.sinai.costs import MovementClass, MovementCosts
 from hexreplay_engine.titles.sinai.special import ARAB, ARAB_COUNTRIES, ISRAEL, ISRAELI
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_supply, profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 LINE_POINTS = 8
 PHASES_AFTER_A_FLIGHT = 2

@@ -1,8 +1,6 @@
 """Who holds what from 1973 on: communication, captured hexes, and Jordan's defeat."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.model.pieces import Piece
@@ -15,10 +13,8 @@ from hexreplay_engine.titles.sinai.special import (
     JORDAN,
     SYRIA,
 )
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 
 class Holdings(NamedTuple):

@@ -1,10 +1,7 @@
 """Follows one unit's move hex by hex: its cost, the zones that it meets, and its overruns."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.mechanics.paths import reach, unavoidable
 from hexreplay_engine.model import events as ev
@@ -16,11 +13,9 @@ from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.titles.sinai import borders, strengths
 from hexreplay_engine.titles.sinai.costs import UNDIRECTED, missing_cost
 from hexreplay_engine.titles.sinai.special import ARAB, ENTRUCKED
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.state_data import MoveProgress
 from hexreplay_engine.titles.sinai.units import halved, is_supply, profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 OVERRUN_COST = STRIKE_COST = 3
 NEEDED_TO_OVERRUN = {1: 5, 2: 9}
@@ -252,3 +247,9 @@ def move_of(state: SinaiState, event: ev.Moved, unit: Piece) -> UnitMove:
         walked = UnitMove(state, event, unit, True)
         return walked if walked.legal else move
     return move
+
+
+def moves_of(state: SinaiState, event: ev.Moved) -> list[UnitMove]:
+    """Follow each unit of a move that is about to be made."""
+    units = map(state.unit, event.pieces)
+    return state.for_event(event, lambda: [move_of(state, event, unit) for unit in units])

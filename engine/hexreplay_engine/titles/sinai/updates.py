@@ -1,9 +1,6 @@
 """Keeps a game's memory up to date, event by event."""
 
-from __future__ import annotations
-
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, hexside
@@ -34,11 +31,10 @@ from hexreplay_engine.titles.sinai.special import (
     SYRIA,
     UNMOBILIZED,
 )
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.state_data import MoveProgress, PhaseState, TurnState
+from hexreplay_engine.titles.sinai.unit_moves import moves_of
 from hexreplay_engine.titles.sinai.units import is_supply, profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 LAST_TURN_TO_JOIN = HIGHEST_ROLL_TO_JOIN = ONES_TO_JOIN = 4
 PHASES_TO_CALL_THE_RESERVE = 2
@@ -180,7 +176,7 @@ def _moved(state: SinaiState, event: ev.Moved, combat: Combat | None) -> None:
             state.air.flights.setdefault(unit.id, []).append(state.israeli_movements)
             phase.progress[unit.id] = MoveProgress(moved=True, done="17.2")
     elif event.how in MARCHES and not event.derived:
-        passed = [label for move in state.unit_moves(event) for label in move.passed]
+        passed = [label for move in moves_of(state, event) for label in move.passed]
         _marched(state, event, units)
     if event.how == "exit":
         state.earned_points += victory.for_exit(state, units, bool(combat))
@@ -201,7 +197,7 @@ def _moved(state: SinaiState, event: ev.Moved, combat: Combat | None) -> None:
 
 def _marched(state: SinaiState, event: ev.Moved, units: list[Piece]) -> None:
     phase = state.phase
-    for unit, move in zip(units, state.unit_moves(event), strict=True):
+    for unit, move in zip(units, moves_of(state, event), strict=True):
         phase.progress[unit.id] = move.progress
         sure = state.ground.basis.provenance if event.how != "overrun" else Provenance.PRINTED
         state.struck |= dict.fromkeys(move.victims, sure)

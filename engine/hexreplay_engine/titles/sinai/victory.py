@@ -1,10 +1,7 @@
 """Victory points and levels: 21, 22.7, 23.6, 24.17 and 25.9."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -18,10 +15,8 @@ from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.sinai import supply, territory
 from hexreplay_engine.titles.sinai.geography import ARAB_PRIZES
 from hexreplay_engine.titles.sinai.special import ARAB, DESTROYED, ISRAELI, SpecialRules
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_sam, profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 _GOALS = {
     # Its points, and those for each turn in hand.

@@ -1,10 +1,7 @@
 """What a result costs each side in steps and hexes, and how much of that has been paid."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.mechanics import paths
 from hexreplay_engine.model import events as ev
@@ -13,10 +10,8 @@ from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Provenance, weakest
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 from hexreplay_engine.titles.standard_combat.state_data import SideLosses
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 
 
 def survivors(state: StandardCombatState, account: SideLosses) -> list[Piece]:
@@ -136,10 +131,8 @@ def forced(state: StandardCombatState, side: str | None) -> Iterator[ev.Event]:
             elif len(units) == 1 and side is None:
                 face = units[0].face + left
                 yield ev.Flipped(units[0].id, face, combat=combat.number, derived=weakest(bases))
-    for name, provenance in list(state.struck.items()):
-        # The loser's hex must be clear for an advance, but a winner may advance before it is lost.
-        if side in (None, state.unit(name).side):
-            yield ev.Eliminated(name, derived=provenance)
+    # The loser's hex must be clear for an advance, but a winner may advance before it is lost.
+    yield from state.struck_losses(side)
 
 
 def pending(state: StandardCombatState, combat: Combat) -> Iterator[str]:

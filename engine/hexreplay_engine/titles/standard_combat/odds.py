@@ -1,12 +1,10 @@
 """Works out an attack's column: the strengths, their ratio, and then the shifts."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,11 +13,9 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titledata.charts import Chart
+from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState
 from hexreplay_engine.titles.standard_combat.terms import SERIES, TABLE
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 
 NO_ODDS = MissingData(
     "the odds of some attacks",

@@ -1,20 +1,15 @@
 """Follows a combat from its declaration to its result."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import Basis, weakest
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.standard_combat import losses, odds
+from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 from hexreplay_engine.titles.standard_combat.state_data import CombatState, MoveProgress, SideLosses
 from hexreplay_engine.titles.standard_combat.terms import OVERRUN, TABLE, CombatResult
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 
 OVERRUN_COST = "To overrun"
 

@@ -1,7 +1,7 @@
 """A game of the series in progress. A title subclasses it to add what its own rules decide."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar
 
@@ -16,7 +16,6 @@ from hexreplay_engine.referee.state import CachingGameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Area, Force
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.standard_combat import losses, resolution, unit_moves
 from hexreplay_engine.titles.standard_combat.costs import MovementCosts, Multiplier
 from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState, PhaseState
 from hexreplay_engine.titles.standard_combat.terms import EXPLOITATION, MOVEMENT, UNSUPPLIED
@@ -40,40 +39,6 @@ class StandardCombatState(CachingGameState):
         self._lineages: dict[Counter, tuple[str, ...]] = {}
 
     # Following the game
-
-    def begin_phase(self) -> None:
-        starts = {unit.id: unit.hex for unit in self.board.on_map()}
-        movers = self.on_map(self.board.side) if self.moving(self.board.side) else ()
-        engaged = frozenset(unit.id for unit in movers if self.in_enemy_zone(unit.hex, unit.side))
-        self.phase = PhaseState(self.step, starts, engaged)
-
-    def end_phase(self) -> None:
-        """Nothing lapses but what the next phase replaces."""
-
-    def remember(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Moved) and event.how in self.marches:
-            for move in self.unit_moves(event):
-                self.phase.progress[move.unit.id] = move.after
-        elif isinstance(event, ev.Placed):
-            self._profiles.clear()
-        if combat := self.combat_of(event):
-            resolution.remember(self, combat, event)
-
-    def apply(self, event: ev.Event) -> None:
-        super().apply(event)
-        if isinstance(event, ev.TerrainStated):
-            self.invalidate()
-        elif isinstance(event, ev.Moved | ev.Placed | ev.Eliminated | ev.Flipped | ev.Marked):
-            self.invalidate(*{self.unit(unit).side for unit in ev.pieces_in(event)})
-
-    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
-        return resolution.follows(self, step)
-
-    def forced(self, side: str | None) -> Iterator[ev.Event]:
-        return losses.forced(self, side)
-
-    def pending(self) -> list[str]:
-        return [text for combat in self.phase_combats for text in losses.pending(self, combat)]
 
     def declared(self, event: ev.CombatDeclared) -> Combat:
         """Build a combat. A hex defends as a whole, whichever of its units the log names."""
@@ -147,17 +112,6 @@ class StandardCombatState(CachingGameState):
     def supply_basis(self, unit: Piece) -> tuple[Basis, ...]:
         """What it rests on that a unit is out of supply, or is not."""
         return () if UNSUPPLIED in unit.markers else (self.ground.basis,)
-
-    def unit_moves(self, event: ev.Moved) -> list[unit_moves.UnitMove]:
-        """One for each unit of a move that is about to be made."""
-        known = self.known["both"]
-        if known.get("move") is not event:
-            known["unit_moves"] = [
-                unit_moves.move_of(self, event, self.unit(u)) for u in event.pieces
-            ]
-            known["move"] = event
-        found: list[unit_moves.UnitMove] = known["unit_moves"]
-        return found
 
     # The sequence of play
 

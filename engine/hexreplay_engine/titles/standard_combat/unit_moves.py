@@ -1,20 +1,16 @@
 """Follows a unit along a path: what it costs, and what stands in the way."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hexreplay_engine.mechanics.paths import NextSteps, reach
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 from hexreplay_engine.titles.standard_combat.state_data import MoveProgress
 from hexreplay_engine.titles.standard_combat.units import UnitProfile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 
 ZONE_COST = "To enter an enemy zone"
 
@@ -95,3 +91,9 @@ def move_of(state: StandardCombatState, event: ev.Moved, unit: Piece) -> UnitMov
         halted=before.halted or bool(costs.sets.of(entered) & state.rigid(state.enemy(unit.side))),
     )
     return UnitMove(unit, mover, hexes, before, after, no_way)
+
+
+def moves_of(state: StandardCombatState, event: ev.Moved) -> list[UnitMove]:
+    """Follow each unit of a move that is about to be made."""
+    units = map(state.unit, event.pieces)
+    return state.for_event(event, lambda: [move_of(state, event, unit) for unit in units])

@@ -12,7 +12,6 @@ from hexreplay_engine.titles.crisis import (
     air_display,
     bombardment,
     command,
-    ground_combat,
     missions,
     tables,
     terms,
@@ -200,7 +199,7 @@ def each_survivor_bombs_once(state: CrisisState, action: Action) -> Reports:
 @rules.check("18.8", on=ev.Acted, needs=tables.needs(Combat="18.8"))
 @for_actions("cas")
 def supports_an_open_combat(state: CrisisState, action: Action) -> Reports:
-    if not (now := ground_combat.current(state)):
+    if not (now := state.open_attack()):
         yield Fault("Close air support comes after an attack is declared, and before its roll.")
     elif len(now[1].party(action.side).missions) >= _MOST_CAS:
         yield Fault(f"A side flies {_MOST_CAS} CAS missions to a combat at most.")

@@ -105,7 +105,7 @@ def reserves_keep_their_limits(state: CrisisState, event: ev.Moved, move: UnitMo
                 unit.id,
                 rule=rule,
             )
-    now = ground_combat.current(state) if rule == "8.1" else None
+    now = state.open_attack() if rule == "8.1" else None
     for label in move.hexes[1:]:
         foes = zones.exerting(state, label, side)
         if foes and not (now and any(foe.id in now[0].attackers for foe in foes)):

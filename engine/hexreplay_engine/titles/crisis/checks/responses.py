@@ -5,7 +5,7 @@ from collections import Counter as Tally
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import Reports, Rules
-from hexreplay_engine.titles.crisis import ambushes, command, ground_combat, tables, terms
+from hexreplay_engine.titles.crisis import ambushes, command, tables, terms
 from hexreplay_engine.titles.crisis.checks.decorators import for_actions
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
@@ -16,7 +16,7 @@ rules = Rules()
 @rules.check("9.2.2", on=ev.Acted, needs=tables.needs(Snafu="9.2.2"))
 @for_actions("snafu")
 def one_snafu_check_each(state: CrisisState, action: Action) -> Reports:
-    if not (now := ground_combat.current(state)):
+    if not (now := state.open_attack()):
         yield Fault("A Snafu check comes after an attack is declared, and before its roll.")
     elif now[1].party(action.side).snafu:
         yield Fault(f"The {action.side}s have made their Snafu check for this combat.")
@@ -26,7 +26,7 @@ def one_snafu_check_each(state: CrisisState, action: Action) -> Reports:
 def one_reserve_answers_an_attack(state: CrisisState, event: ev.Moved) -> Reports:
     if event.how != terms.RESERVE:
         return
-    now, movers = ground_combat.current(state), list(map(state.unit, event.pieces))
+    now, movers = state.open_attack(), list(map(state.unit, event.pieces))
     if not now or now[1].ambush or movers[0].side == now[0].side:
         yield Fault(
             "A Combat Reserve answers an enemy attack that has been declared and not rolled."
@@ -55,7 +55,7 @@ def one_reserve_answers_an_attack(state: CrisisState, event: ev.Moved) -> Report
 @for_actions("antitank")
 def antitank_fire_has_a_target(state: CrisisState, action: Action) -> Reports:
     now, ambush, firers = (
-        ground_combat.current(state),
+        state.open_attack(),
         state.phase.ambush,
         ambushes.firers(state, action),
     )
@@ -90,7 +90,7 @@ def commandos_lie_in_wait(state: CrisisState, action: Action) -> Reports:
     ):
         yield Fault("An ambush is made by one commando unit, as in “ambush commando 1 at 3010”.")
         return
-    unit, move, now = action.units[0], state.phase.last_move, ground_combat.current(state)
+    unit, move, now = action.units[0], state.phase.last_move, state.open_attack()
     reached = (unit.hex, *state.costs.zone_from(unit.hex, tank=False))
     passing = (
         move and move.path[-1] == action.place and state.unit(move.pieces[0]).side != unit.side

@@ -20,6 +20,7 @@ from hexreplay_engine.titles.sinai.special import (
 from hexreplay_engine.titles.sinai.stacking import stack_fault
 from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.state_data import MoveProgress
+from hexreplay_engine.titles.sinai.unit_moves import moves_of
 from hexreplay_engine.titles.sinai.units import SIZES, is_sam, is_supply, profile
 
 rules = Rules()
@@ -64,7 +65,7 @@ def is_free_to_move(state: SinaiState, event: ev.Moved) -> Reports:
         elif is_sam(unit) and state.board.phase == MOVEMENT and not arrives:
             yield Fault(f"{name} moves only in the Second Movement Phase.", unit.id, rule="24.11")
         elif state.phase.progress.get(unit.id, MoveProgress()).moved and not goes_on:
-            joined = len(event.pieces) > 1 and any(move.victims for move in state.unit_moves(event))
+            joined = len(event.pieces) > 1 and any(move.victims for move in moves_of(state, event))
             why = "Units overrun together only if they began the phase together." * joined
             message = f"{name} had already moved in this phase. {why}".strip()
             yield Fault(message, unit.id, rule="11.1.2" if joined else "")
@@ -84,14 +85,14 @@ def is_free_to_move(state: SinaiState, event: ev.Moved) -> Reports:
 )
 def follows_a_legal_path(state: SinaiState, event: ev.Moved) -> Reports:
     if is_paid_move(state, event):
-        yield from dict.fromkeys(each for move in state.unit_moves(event) for each in move.reports)
+        yield from dict.fromkeys(each for move in moves_of(state, event) for each in move.reports)
 
 
 @rules.check("24.3 14.2", on=ev.Moved)
 def leaves_by_an_edge(state: SinaiState, event: ev.Moved) -> Reports:
     if event.how != "exit" or not is_paid_move(state, event):
         return
-    for unit, move in zip(map(state.unit, event.pieces), state.unit_moves(event), strict=True):
+    for unit, move in zip(map(state.unit, event.pieces), moves_of(state, event), strict=True):
         last = [place for place in (unit.place, *event.path) if isinstance(place, str)][-1]
         name = unit.counter.name
         if not state.ground.grid.edges(last):
@@ -109,7 +110,7 @@ def keeps_to_the_canals_limits(state: SinaiState, event: ev.Moved) -> Reports:
     if not (is_paid_move(state, event) and state.special.canal_open):
         return
     side, on_the_map = state.unit(event.pieces[0]).side, (state.ground.basis,)
-    crossings = [crossing for move in state.unit_moves(event) for crossing in move.crossings]
+    crossings = [crossing for move in moves_of(state, event) for crossing in move.crossings]
     if crossings and state.turn.crossings[side] + len(crossings) > CROSSINGS:
         message = f"More than {CROSSINGS} {side} units crossed the Canal in this turn."
         yield Fault(message, rests_on=on_the_map)

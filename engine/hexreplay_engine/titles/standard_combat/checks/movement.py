@@ -13,6 +13,7 @@ from hexreplay_engine.titles.standard_combat import unit_moves
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 from hexreplay_engine.titles.standard_combat.state_data import MoveProgress
 from hexreplay_engine.titles.standard_combat.terms import SERIES
+from hexreplay_engine.titles.standard_combat.unit_moves import moves_of
 from hexreplay_engine.titles.standard_combat.units import UnitProfile, missing_value
 
 rules = Rules()
@@ -23,7 +24,7 @@ _NO_ALLOWANCE = missing_value("factors", 'place Israeli 4-3-12 "More/A" waiting'
 
 def paid_moves(state: StandardCombatState, event: ev.Moved) -> list[unit_moves.UnitMove]:
     """Return each unit's move, if the event is one that costs movement points."""
-    return state.unit_moves(event) if event.how in state.marches else []
+    return moves_of(state, event) if event.how in state.marches else []
 
 
 def path_faults(

@@ -1,0 +1,55 @@
+"""Follows a game of Mukden: joins its state to the rules that update and read it."""
+
+from collections.abc import Iterator, Sequence
+
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex, Hexside
+from hexreplay_engine.referee.score import Standing
+from hexreplay_engine.referee.vocabulary import Vocabulary
+from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.mukden import regions, victory
+from hexreplay_engine.titles.mukden.state import MukdenState
+
+
+class MukdenGame(MukdenState):
+    """The state of a game of Mukden, kept up to date event by event."""
+
+    def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
+        super().__init__(setup, vocabulary)
+        self.tally = victory.VictoryTracker()
+
+    def begin_phase(self) -> None:
+        super().begin_phase()
+        self._phase_supply = {}
+        self.tally.begin_phase(self)
+
+    def remember(self, event: ev.Event) -> None:
+        super().remember(event)
+        self.airdrop.note(self, event)
+        self.arsenal.note(self, event)
+        self.earned_points += self.tally.earned_points(self, event)
+        if isinstance(event, ev.GroundMarked):
+            self._demolish(event.where)
+
+    def _demolish(self, where: Hexside) -> None:
+        kinds = self.ground.between(*where.split("/"))
+        self.ground.remove(where, {"bridge", "road", "trail"})
+        if "bridge" in kinds and not kinds & {"river", "major river"}:
+            self.ground.state(where, "river")
+
+    def apply(self, event: ev.Event) -> None:
+        landing_roll = isinstance(event, ev.Rolled) and self.airdrop.awaiting(self, event)
+        super().apply(event)
+        if landing_roll or (isinstance(event, ev.Moved) and event.how == "scatter"):
+            self.struck.update(self.airdrop.casualties(self))
+
+    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
+        yield from super().follows(step)
+        yield from self.airdrop.scatter(self)
+
+    def region(self, name: str) -> frozenset[Hex]:
+        described = regions.DESCRIBED.get(name)
+        return described(self) if described else super().region(name)
+
+    def standing(self) -> Standing:
+        return self.tally.standing(self)

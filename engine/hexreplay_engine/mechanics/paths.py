@@ -60,18 +60,6 @@ def unavoidable(
     return [label for label in crossed if label in among and is_needed(label)]
 
 
-def connected(starts: Iterable[Hex], onward: Callable[[Hex], Iterable[Hex]]) -> set[Hex]:
-    """Every hex that a line of any length can be traced to."""
-    found = set(starts)
-    frontier = list(found)
-    while frontier:
-        for there in onward(frontier.pop()):
-            if there not in found:
-                found.add(there)
-                frontier.append(there)
-    return found
-
-
 def retreats(
     grid: Grid, trail: list[Hex], length: int, allowed: Callable[[Hex, Hex], bool]
 ) -> Iterator[list[Hex]]:

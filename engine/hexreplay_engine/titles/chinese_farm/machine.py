@@ -98,7 +98,7 @@ class ChineseFarmMachine(Machine[ChineseFarmState]):
         ][:2]
         if not air or not sam_cell(state, sum(state.factors(unit).attack for unit in sams), air):
             return []
-        return [f"SAM {self.called(*sams)}", f"SAM roll {self.roll()}"]
+        return [f"SAM {self.by_hexes(*sams)}", f"SAM roll {self.roll()}"]
 
     def has_special_weapons(self, turn: int) -> bool:
         return bool(self.state.scenario.air) and turn % 2 == 0

@@ -81,7 +81,7 @@ class MukdenMachine(Machine[MukdenState]):
             for unit in state.on_map(CHINESE):
                 outnumbered = len(state.controllers(unit.hex, CHINESE)) > 1
                 if is_a(unit, "militia") and outnumbered:
-                    self.writer.write(f"guerrilla {self.called(unit)}")
+                    self.writer.write(f"guerrilla {self.by_hexes(unit)}")
 
     def _drop(self) -> None:
         state = self.state

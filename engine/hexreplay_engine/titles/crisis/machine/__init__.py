@@ -2,6 +2,7 @@
 
 from random import Random
 
+from hexreplay_engine.bots.player import names
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hexside, coordinates, hexside
 from hexreplay_engine.model.pieces import OffMap, Piece
@@ -18,7 +19,7 @@ from hexreplay_engine.titles.crisis import (
 )
 from hexreplay_engine.titles.crisis.machine import air, attacks
 from hexreplay_engine.titles.crisis.machine.moves import MovePlanner
-from hexreplay_engine.titles.crisis.machine.player import MachinePlayer, names
+from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 
@@ -28,26 +29,28 @@ class Machine:
 
     def __init__(self, state: CrisisState, writer: OrderWriter, dice: Random) -> None:
         self._state, self._writer = state, writer
-        self._player = MachinePlayer(state, writer, dice)
+        self._player = CrisisPlayer(state, writer, dice)
 
     def play_game(self) -> None:
-        state = self._state
         self._set_up()
-        for turn in range(1, (state.scenario.turns or politics.last_turn(state)) + 1):
-            half = state.calendar.half(turn) or 0
-            if not half % 2:
-                self._writer.write(f"Turn {turn} {terms.MAINTENANCE}")
-                air.maintain(self._player)
-            elif (
-                state.special.campaign
-                and not state.calendar.initiative
-                and politics.grounds_for_initiative(state, half).holds
-            ):
-                self._writer.write(f"Turn {turn} {terms.INITIATIVE}")
-            first = state.calendar.first_in(turn)
-            for side in (first, state.enemy(first)):
-                self._player_turn(turn, side)
-        self._writer.write(f"Result: {state.standing().verdict}")
+        last = self._state.scenario.turns or politics.last_turn(self._state)
+        self._player.play_turns(self._turn, last)
+
+    def _turn(self, turn: int) -> None:
+        state = self._state
+        half = state.calendar.half(turn) or 0
+        if not half % 2:
+            self._writer.write(f"Turn {turn} {terms.MAINTENANCE}")
+            air.maintain(self._player)
+        elif (
+            state.special.campaign
+            and not state.calendar.initiative
+            and politics.grounds_for_initiative(state, half).holds
+        ):
+            self._writer.write(f"Turn {turn} {terms.INITIATIVE}")
+        first = state.calendar.first_in(turn)
+        for side in (first, state.enemy(first)):
+            self._player_turn(turn, side)
 
     def _set_up(self) -> None:
         state = self._state

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+from hexreplay_engine.bots.player import names
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.crisis import air_defences, air_display, losses, missions, terms, zones
 from hexreplay_engine.titles.crisis.checks.air import shot_fault
-from hexreplay_engine.titles.crisis.machine.player import MachinePlayer, names
+from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
 from hexreplay_engine.titles.crisis.state_data import Mission
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import SIDES
 
 
-def maintain(player: MachinePlayer) -> None:
+def maintain(player: CrisisPlayer) -> None:
     """Play the Maintenance Step."""
     state = player.state
     for side in SIDES:
@@ -28,7 +29,7 @@ def maintain(player: MachinePlayer) -> None:
     _commit_to_the_golan(player)
 
 
-def _commit_to_the_golan(player: MachinePlayer) -> None:
+def _commit_to_the_golan(player: CrisisPlayer) -> None:
     state = player.state
     player.do("Golan")
     share, pool = state.phase.golan_share or 0, state.phase.golan_pool
@@ -48,7 +49,7 @@ def _commit_to_the_golan(player: MachinePlayer) -> None:
         player.take_losses()
 
 
-def _best(player: MachinePlayer, side: str, rating: str, most: int = 2) -> list[Piece]:
+def _best(player: CrisisPlayer, side: str, rating: str, most: int = 2) -> list[Piece]:
     """From one box, those that are best at something."""
     state = player.state
 
@@ -69,7 +70,7 @@ def _best(player: MachinePlayer, side: str, rating: str, most: int = 2) -> list[
 
 
 def fly(
-    player: MachinePlayer, verb: str, group: Sequence[Piece], where: str = "", detail: str = ""
+    player: CrisisPlayer, verb: str, group: Sequence[Piece], where: str = "", detail: str = ""
 ) -> Mission | None:
     """Takes a mission as far as its target."""
     state = player.state
@@ -91,7 +92,7 @@ def fly(
     return mission
 
 
-def _dogfight(player: MachinePlayer, mission: Mission) -> None:
+def _dogfight(player: CrisisPlayer, mission: Mission) -> None:
     hunters, escorts, planes = mission.interceptors, mission.escorts, mission.planes
     fighters = sorted((*hunters, *escorts), key=lambda unit: -(mission.ratings[unit] or 0))
     shots = [(one, other) for one in fighters for other in (escorts if one in hunters else hunters)]
@@ -106,7 +107,7 @@ def _dogfight(player: MachinePlayer, mission: Mission) -> None:
             player.take_losses()
 
 
-def strike(player: MachinePlayer, side: str) -> None:
+def strike(player: CrisisPlayer, side: str) -> None:
     """Fly one strike, which leaves most of the air force for close support."""
     state, enemy = player.state, player.state.enemy(side)
     stacks = sorted(h for h in zones.presence(state, enemy).solid if h not in state.costs.west)
@@ -127,13 +128,13 @@ def strike(player: MachinePlayer, side: str) -> None:
         player.take_losses()
 
 
-def support(player: MachinePlayer, side: str) -> None:
+def support(player: CrisisPlayer, side: str) -> None:
     """Fly close support for the current combat, by day."""
     if not player.state.night:
         fly(player, "cas", _best(player, side, "cas"))
 
 
-def airlift(player: MachinePlayer, side: str) -> None:
+def airlift(player: CrisisPlayer, side: str) -> None:
     """Put a commando down behind the enemy."""
     state = player.state
     raiders = [
@@ -148,7 +149,7 @@ def airlift(player: MachinePlayer, side: str) -> None:
     mission = fly(player, "transport", [*_best(player, side, "capacity", 1), raider], aim)
     if not mission or not mission.flying or not losses.survivors(state, [raider.id]):
         return
-    roll = player.roll(2)
+    roll = player.roll_dice(2)
     found = missions.scatter(state, mission, aim, roll)
     if (
         isinstance(found, TableResult)

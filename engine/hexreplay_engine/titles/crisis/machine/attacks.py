@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from hexreplay_engine.bots.player import ids, names
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -22,7 +23,7 @@ from hexreplay_engine.titles.crisis import (
 )
 from hexreplay_engine.titles.crisis.checks import attacks, support
 from hexreplay_engine.titles.crisis.machine import air
-from hexreplay_engine.titles.crisis.machine.player import MachinePlayer, ids, names
+from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, CombatSide, CombatState
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
@@ -31,7 +32,7 @@ _WORTH_IT = 3
 _WAYS_TRIED = 40
 
 
-def bombard(player: MachinePlayer, side: str) -> None:
+def bombard(player: CrisisPlayer, side: str) -> None:
     """Fire a side's guns, unless there is a combat to keep them for."""
     state = player.state
     if ground_combat.obliged(state, side):
@@ -70,7 +71,7 @@ def _next_contact(state: CrisisState, side: str) -> tuple[set[Hex], set[Hex]] | 
     return origins, {h for label in origins for h in contacts[label]} - elsewhere | {first}
 
 
-def attack_all(player: MachinePlayer, side: str) -> None:
+def attack_all(player: CrisisPlayer, side: str) -> None:
     state, neighbours = player.state, player.state.ground.grid.neighbours
 
     def able(hexes: Iterable[Hex]) -> list[Piece]:
@@ -119,7 +120,7 @@ def _helpers(
     return list(islice(guns, 2)), list(islice(leaders, 1))
 
 
-def _attack(player: MachinePlayer, group: Sequence[Piece], targets: Sequence[Hex]) -> bool:
+def _attack(player: CrisisPlayer, group: Sequence[Piece], targets: Sequence[Hex]) -> bool:
     state = player.state
     if not group:
         return False
@@ -147,7 +148,7 @@ def _attack(player: MachinePlayer, group: Sequence[Piece], targets: Sequence[Hex
     return True
 
 
-def _antitank_fire(player: MachinePlayer, combat: Combat) -> None:
+def _antitank_fire(player: CrisisPlayer, combat: Combat) -> None:
     state = player.state
     for label in sorted({combat.start[unit] for unit in combat.attackers}):
         action = Action("antitank", "", [], (label,), state.mark, state.enemy(combat.side))
@@ -156,8 +157,8 @@ def _antitank_fire(player: MachinePlayer, combat: Combat) -> None:
             player.take_losses()
 
 
-def _resolve(player: MachinePlayer, combat: Combat) -> None:
-    state, roll = player.state, player.roll(2)
+def _resolve(player: CrisisPlayer, combat: Combat) -> None:
+    state, roll = player.state, player.roll_dice(2)
     fight, sums = state.fights[combat.number], combat.computed_odds
     assert sums.column is not None, sums.gaps
     cell = state.charts["Combat"].cell(dict(sums.row_of)[roll.total], sums.column)
@@ -177,7 +178,7 @@ def _resolve(player: MachinePlayer, combat: Combat) -> None:
         _advance(player, combat, odds.fighters(state, fight.attack))
 
 
-def _fall_back(player: MachinePlayer, combat: Combat, stack: Sequence[Piece]) -> bool:
+def _fall_back(player: CrisisPlayer, combat: Combat, stack: Sequence[Piece]) -> bool:
     state = player.state
     if not stack or not stack[0].hex:
         return True
@@ -193,7 +194,7 @@ def _fall_back(player: MachinePlayer, combat: Combat, stack: Sequence[Piece]) ->
     return False
 
 
-def _advance(player: MachinePlayer, combat: Combat, winners: Sequence[Piece]) -> None:
+def _advance(player: CrisisPlayer, combat: Combat, winners: Sequence[Piece]) -> None:
     for target in combat.targets:
         fresh = [u for u in winners if u.id not in player.state.fights[combat.number].advanced]
         for label in dict.fromkeys(unit.hex for unit in fresh):

@@ -18,7 +18,7 @@ from hexreplay_engine.titles.crisis import (
     zones,
 )
 from hexreplay_engine.titles.crisis.checks import canal
-from hexreplay_engine.titles.crisis.machine.player import MachinePlayer
+from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
 from hexreplay_engine.titles.crisis.state_data import MoveProgress
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 
@@ -28,7 +28,7 @@ _ODDS_WANTED = 1.3
 _CANAL_DETOUR = 3
 
 
-def _goals(player: MachinePlayer, side: str) -> set[Hex]:
+def _goals(player: CrisisPlayer, side: str) -> set[Hex]:
     state = player.state
     wanted = {
         label
@@ -42,7 +42,7 @@ def _goals(player: MachinePlayer, side: str) -> set[Hex]:
     return wanted | (zones.presence(state, EGYPTIAN).solid - state.costs.west)
 
 
-def _distances(player: MachinePlayer, side: str, afloat: bool) -> dict[Hex, float]:
+def _distances(player: CrisisPlayer, side: str, afloat: bool) -> dict[Hex, float]:
     state, costs = player.state, player.state.costs
     engineers = (
         {u.hex for u in state.on_map(side) if u.counter.type == "engineer"} if afloat else ()
@@ -60,7 +60,7 @@ def _distances(player: MachinePlayer, side: str, afloat: bool) -> dict[Hex, floa
 class MovePlanner:
     """Chooses one side's moves in one phase."""
 
-    def __init__(self, player: MachinePlayer, side: str) -> None:
+    def __init__(self, player: CrisisPlayer, side: str) -> None:
         self._player, self._state, self._side = player, player.state, side
         self._far = {afloat: _distances(player, side, afloat) for afloat in (False, True)}
 

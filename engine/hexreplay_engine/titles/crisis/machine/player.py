@@ -1,13 +1,11 @@
 """What the machine's parts share. It asks the referee's own rules before it gives an order."""
 
 from collections.abc import Iterable, Sequence
-from random import Random
 
+from hexreplay_engine.bots.player import MachinePlayer, ids, names
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import Piece, PieceId
-from hexreplay_engine.referee.rule import allows
-from hexreplay_engine.referee.rulebook import OrderWriter
+from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.crisis import action_specs, actions, losses, zones
 from hexreplay_engine.titles.crisis.checks import RULES
 from hexreplay_engine.titles.crisis.state import CrisisState
@@ -15,31 +13,10 @@ from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import SIDES
 
 
-def names(group: Iterable[Piece]) -> str:
-    """Name units as an order does."""
-    return ", ".join(unit.counter.designation or unit.id for unit in group)
-
-
-def ids(group: Iterable[Piece]) -> tuple[PieceId, ...]:
-    return tuple(unit.id for unit in group)
-
-
-class MachinePlayer:
+class CrisisPlayer(MachinePlayer[CrisisState]):
     """Gives the machine's orders, once the referee's own rules allow them."""
 
-    def __init__(self, state: CrisisState, writer: OrderWriter, dice: Random) -> None:
-        self.state, self.writer, self.dice = state, writer, dice
-
-    def roll(self, count: int) -> ev.Rolled:
-        faces = tuple(self.dice.randint(1, 6) for _ in range(count))
-        return ev.Rolled(sum(faces), "machine", faces if count > 1 else ())
-
-    @staticmethod
-    def spelled(roll: ev.Rolled) -> str:
-        return f"roll {'+'.join(map(str, roll.dice or [roll.total]))}"
-
-    def allows(self, event: ev.Event) -> bool:
-        return allows(RULES, self.state, event)
+    rules = RULES
 
     def do(self, verb: str, group: Sequence[Piece] = (), where: str = "", detail: str = "") -> bool:
         """Does an action if it is legal, with its roll and what the table makes of that."""
@@ -54,7 +31,7 @@ class MachinePlayer:
         who = " vs ".join(names([unit]) for unit in group) if verb == "fire" else names(group)
         parts = [" ".join(filter(None, (verb, detail, who, where and f"at {where}")))]
         if count := action_specs.ACTIONS[verb].dice:
-            roll = self.roll(count)
+            roll = self.roll_dice(count)
             found = actions.roll_result(self.state, actions.action_of(self.state, event), roll)
             parts += [
                 self.spelled(roll),

@@ -25,12 +25,8 @@ class Machine:
         state, player = self._state, self._player
         for side in (ISRAELI, SYRIAN):
             deployment.set_up(player, side)
-        for turn in range(1, (state.scenario.turns or 0) + 1):
-            for side, phase in state.sequence:
-                self._phase(turn, side, phase)
-            if state.war.cease_fire:
-                break
-        player.writer.write(f"Result: {state.standing().verdict}")
+        play_turn, last = player.each_phase(self._phase), state.scenario.turns or 0
+        player.play_turns(play_turn, last, lambda _turn: bool(state.war.cease_fire))
 
     def _phase(self, turn: int, side: str, phase: str) -> None:
         state, player = self._state, self._player
@@ -47,13 +43,13 @@ class Machine:
                 deployment.fly(player, side)
             move_all(player, side)
         elif phase == terms.CEASE_FIRE and terms.CEASE_FIRE_FROM <= turn != state.scenario.turns:
-            player.writer.write("roll {}+{}".format(*player.roll()))
+            player.writer.write(player.spelled(player.roll_dice(2)))
 
     def _reinforce(self, side: str) -> None:
         state, player = self._state, self._player
         if state.board.turn >= terms.TEMPO_FROM:
             player.writer.write(f"{terms.TEMPO} {player.dice.choice((terms.FAST, terms.SLOW))}")
         if arrivals.is_time_to_commit(state) and arrivals.awaits_commitment(state):
-            player.writer.write(f"{terms.COMMITMENT_ROLL} {player.roll(1)[0]}")
+            player.writer.write(f"{terms.COMMITMENT_ROLL} {player.roll()}")
         deployment.arrive(player, side)
         deployment.replace_losses(player, side)

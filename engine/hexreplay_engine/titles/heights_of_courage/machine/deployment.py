@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from hexreplay_engine.bots.player import names
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -52,7 +53,7 @@ def _enter(player: HeightsPlayer, units: Sequence[Piece], hexes: Sequence[Hex], 
     state, pieces = player.state, tuple(unit.id for unit in units)
     for label in sorted(hexes, key=lambda h: (len(state.board.at(h)), player.dice.random())):
         if player.allows(ev.Moved(pieces, (label,), how)):
-            player.writer.write(f"{how} {player.names(units)} {label}")
+            player.writer.write(f"{how} {names(units)} {label}")
             return
 
 
@@ -80,7 +81,7 @@ def replace_losses(player: HeightsPlayer, side: str) -> None:
         if not unit.hex:
             _enter(player, [unit], state.entry_hexes(side), terms.REBUILD)
         elif player.allows(ev.Flipped(unit.id, unit.face - 1)):
-            player.writer.write(f"restore {player.names([unit])}")
+            player.writer.write(f"restore {names([unit])}")
 
 
 def fly(player: HeightsPlayer, side: str) -> None:
@@ -100,5 +101,5 @@ def fly(player: HeightsPlayer, side: str) -> None:
             event = ev.Moved((unit.id,), (label,), terms.AIRLIFT)
             dry = label == star or label in state.costs.steps(star, False, side)
             if dry and player.has_room([unit], label) and player.allows(event):
-                player.writer.write(f"{terms.AIRLIFT} {player.names([unit])} -> {label}")
+                player.writer.write(f"{terms.AIRLIFT} {names([unit])} -> {label}")
                 break

@@ -1,13 +1,12 @@
 """What each side is after on the Golan, and the support that it can call on."""
 
 from collections.abc import Callable, Iterable, Sequence
-from random import Random
 
+from hexreplay_engine.bots.player import names
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.rulebook import OrderWriter
 from hexreplay_engine.titles.heights_of_courage import supply, support, terms, victory
 from hexreplay_engine.titles.heights_of_courage.checks import RULES
 from hexreplay_engine.titles.heights_of_courage.checks.arrivals import is_restricted
@@ -15,7 +14,7 @@ from hexreplay_engine.titles.heights_of_courage.checks.combat import displacemen
 from hexreplay_engine.titles.heights_of_courage.checks.movement import is_reserve
 from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
-from hexreplay_engine.titles.standard_combat.machine.player import MachinePlayer
+from hexreplay_engine.titles.standard_combat.machine.player import StandardCombatPlayer
 from hexreplay_engine.titles.standard_combat.terms import OVERRUN
 
 _TIDE_TURNS = 7
@@ -24,13 +23,12 @@ _UNSAFE = 50
 _MOST_SHIFTS = 3
 
 
-class HeightsPlayer(MachinePlayer):
+class HeightsPlayer(StandardCombatPlayer):
     """The machine player's aims and support on the Golan."""
 
     state: HeightsState
 
-    def __init__(self, state: HeightsState, writer: OrderWriter, dice: Random) -> None:
-        super().__init__(state, writer, dice, RULES)
+    rules = RULES
 
     def goals(self, side: str) -> Iterable[Hex]:
         state, late = self.state, self.state.board.turn >= _TIDE_TURNS
@@ -115,10 +113,10 @@ class HeightsPlayer(MachinePlayer):
     def rolls_after(self, combat: Combat) -> None:
         lives = any(map(terms.is_zvika, self.state.on_map(ISRAELI)))
         if lives and support.has_zvika(self.state.fights[combat.number]):
-            self.writer.write(f"{terms.ZVIKA_ROLL} {self.roll(1)[0]}")
+            self.writer.write(f"{terms.ZVIKA_ROLL} {self.roll()}")
 
     def refuge(self, unit: Piece) -> str:
         if not (hexes := displacement_hexes(self.state, unit.side)):
             return super().refuge(unit)
         label = min(hexes, key=lambda label: self.state.ground.grid.distance(label, unit.hex))
-        return f"{terms.RELOCATE} {self.names([unit])} -> {label}"
+        return f"{terms.RELOCATE} {names([unit])} -> {label}"

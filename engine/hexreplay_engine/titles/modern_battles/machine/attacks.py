@@ -117,15 +117,15 @@ class AttackPlanner:
         if combat.kind == "attack" and not state.only_support(combat):
             combat.table = plan.attack_table(combat)
         parts = [
-            f"{kind} {plan.called(*map(state.unit, combat.units(kind))) or combat.points(kind)}"
+            f"{kind} {plan.by_hexes(*map(state.unit, combat.units(kind))) or combat.points(kind)}"
             for kind in dict.fromkeys(given.kind for given in combat.support)
         ]
-        attackers = plan.called(*map(state.unit, combat.attackers))
+        attackers = plan.by_hexes(*map(state.unit, combat.attackers))
         lead = f"{attackers or parts.pop(0)} vs" if combat.kind == "attack" else combat.kind
         parts += plan.more_parts(combat)
         combat.computed_odds, combat.roll = state.compute_odds(combat), plan.roll()
         result = state.read_result(combat)
-        head = f"{lead} {plan.called(*map(state.unit, combat.defenders))}"
+        head = f"{lead} {plan.by_hexes(*map(state.unit, combat.defenders))}"
         line = (head, combat.table, *parts, f"roll {combat.roll}", result[0] if result else "")
         plan.writer.write("; ".join(filter(None, line)))
         self._carry_out(state.phase_combats[-1])
@@ -155,7 +155,7 @@ class AttackPlanner:
     def _lose(self, combat: Combat, unit: Piece) -> None:
         loss = self._state.loss(unit, combat)
         verb = loss.marker if isinstance(loss, ev.Marked) else "eliminate"
-        self._plan.writer.write(f"{verb} {self._plan.called(unit)}")
+        self._plan.writer.write(f"{verb} {self._plan.by_hexes(unit)}")
 
     def _fall_back(self, combat: Combat, unit: Piece) -> None:
         state, plan = self._state, self._plan
@@ -177,16 +177,16 @@ class AttackPlanner:
                 path = way[gone:] if avoid is not None else way[gone : gone + 1]
                 for friend in aftermath.friends_at(state, unit, path[0]):
                     self._make_way(friend, unit.hex)
-                plan.writer.write(f"retreat {'-'.join([plan.called(unit), *path])}")
+                plan.writer.write(f"retreat {'-'.join([plan.by_hexes(unit), *path])}")
                 for struck in list(state.struck):
-                    plan.writer.write(f"eliminate {plan.called(state.unit(struck))}")
+                    plan.writer.write(f"eliminate {plan.by_hexes(state.unit(struck))}")
                 return
         self._lose(combat, unit)
 
     def _make_way(self, unit: Piece, taken: Hex) -> None:
         chain = aftermath.displacements(self._state, unit, taken) or []
         for mover, label in reversed(chain):
-            self._plan.writer.write(f"displace {self._plan.called(mover)}-{label}")
+            self._plan.writer.write(f"displace {self._plan.by_hexes(mover)}-{label}")
 
     def _advance(self, combat: Combat) -> None:
         state, plan = self._state, self._plan
@@ -203,5 +203,5 @@ class AttackPlanner:
                 free = not state.board.at(label) and label in state.ground.grid.neighbours[unit.hex]
                 nearer = plan.remoteness(unit, label) < plan.remoteness(unit, unit.hex)
                 if free and nearer and not state.barrier(unit, unit.hex, label, "advance"):
-                    plan.writer.write(f"advance {plan.called(unit)}-{label}")
+                    plan.writer.write(f"advance {plan.by_hexes(unit)}-{label}")
                     break

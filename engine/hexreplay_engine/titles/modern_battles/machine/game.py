@@ -18,20 +18,20 @@ class Machine(Strategy[TitleState]):
 
     def play_game(self) -> None:
         self.marching.set_up()
-        for turn in range(1, (self.state.scenario.turns or 0) + 1):
-            for side, phase in self.state.sequence:
-                if not side:
-                    if self.has_special_weapons(turn):
-                        self.writer.write(f"Turn {turn} {phase}")
-                        self.special_weapons()
-                elif phase == "Movement":
-                    self.writer.write(f"Turn {turn} {side} {phase}")
-                    self.move(side)
-                else:
-                    table = self.phase_table(side)
-                    self.writer.write(f"Turn {turn} {side} {phase}" + (table and f" ({table})"))
-                    self.fight(side)
-        self.writer.write(f"Result: {self.state.standing().verdict}")
+        self.play_turns(self.each_phase(self._phase), self.state.scenario.turns or 0)
+
+    def _phase(self, turn: int, side: str, phase: str) -> None:
+        if not side:
+            if self.has_special_weapons(turn):
+                self.writer.write(f"Turn {turn} {phase}")
+                self.special_weapons()
+        elif phase == "Movement":
+            self.writer.write(f"Turn {turn} {side} {phase}")
+            self.move(side)
+        else:
+            table = self.phase_table(side)
+            self.writer.write(f"Turn {turn} {side} {phase}" + (table and f" ({table})"))
+            self.fight(side)
 
     def has_special_weapons(self, turn: int) -> bool:
         return False

@@ -77,7 +77,9 @@ class MovePlanner:
                 self._enter(unit)
 
     def _go(self, unit: Piece, path: list[Hex], verb: str = "") -> None:
-        self._plan.writer.write(f"{verb} {'-'.join([self._plan.called(unit), *path[1:]])}".strip())
+        self._plan.writer.write(
+            f"{verb} {'-'.join([self._plan.by_hexes(unit), *path[1:]])}".strip()
+        )
         self._plan.writer.settle()
 
     def _leave(self, unit: Piece, within: Reach) -> bool:

@@ -4,8 +4,9 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from random import Random
-from typing import Generic, TypeVar
+from typing import TypeVar
 
+from hexreplay_engine.bots.player import MachinePlayer
 from hexreplay_engine.mechanics.paths import reach
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -17,25 +18,12 @@ from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 TitleState = TypeVar("TitleState", bound=ModernBattlesState)
 
 
-class Strategy(ABC, Generic[TitleState]):
+class Strategy(MachinePlayer[TitleState], ABC):
     """The machine's aims and preferences, which each title overrides."""
 
     def __init__(self, state: TitleState, writer: OrderWriter, dice: Random) -> None:
-        self.state = state
-        self.writer = writer
-        self.dice = dice
+        super().__init__(state, writer, dice)
         self._fields: dict[object, dict[Hex, float]] = {}
-
-    def roll(self) -> int:
-        return self.dice.randint(1, 6)
-
-    def called(self, *units: Piece) -> str:
-        """Units by their hexes, with an id where a hex is shared."""
-        alone = (len(self.state.board.at(unit.place)) == 1 for unit in units)
-        return ", ".join(
-            unit.hex if single else f"{unit.id} {unit.hex}"
-            for unit, single in zip(units, alone, strict=True)
-        )
 
     def distances(self, unit: Piece) -> dict[Hex, float]:
         """Movement points from each hex to the unit's nearest objective, enemies aside."""

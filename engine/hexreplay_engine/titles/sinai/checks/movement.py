@@ -1,11 +1,12 @@
 """Moving, overrunning, stacking and crossing the Canal: sections 5, 6, 7 and 11, and 24.4."""
 
 from collections import Counter as Tally
+from functools import partial
 
+from hexreplay_engine.mechanics import stacking
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import hexside
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.sinai import aftermath
@@ -145,16 +146,9 @@ def keeps_few_in_the_sinai(state: SinaiState, event: ev.Moved) -> Reports:
 
 def overstacked(state: SinaiState, since: int = 0) -> Reports:
     """Report the hexes that break the stacking rules."""
-    for label, stack in state.board.stacks.items():
-        latest = max(
-            (state.arrived[unit] for unit in stack),
-            key=lambda mark: (mark.step, mark.source.line or 0),
-        )
-        side = state.unit(stack[-1]).side
-        friends = [unit for unit in map(state.unit, stack) if unit.side == side]
-        if len(friends) > 1 and latest.step >= since and (found := stack_fault(state, friends)):
-            names = listed(unit.counter.name for unit in friends)
-            yield Fault(f"{names} share {label}. {found[1]}", str(label), (), found[0], latest)
+    tops = (state.unit(stack[-1]) for stack in state.board.stacks.values() if len(stack) > 1)
+    stacks = (state.friends_at(top.hex, top.side) for top in tops)
+    return stacking.overstacked(state, stacks, partial(stack_fault, state), since)
 
 
 @rules.check("7.0 7.1.1 5.2.7 9.2", on=PhaseEnded)

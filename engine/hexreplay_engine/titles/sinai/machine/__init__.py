@@ -8,7 +8,7 @@ from hexreplay_engine.titles.sinai.checks.sequence import FREE_TO_ASK_AFTER, may
 from hexreplay_engine.titles.sinai.machine.attacks import fight
 from hexreplay_engine.titles.sinai.machine.deployment import arrive, set_up
 from hexreplay_engine.titles.sinai.machine.moves import MovePlanner
-from hexreplay_engine.titles.sinai.machine.player import MachinePlayer
+from hexreplay_engine.titles.sinai.machine.player import SinaiPlayer
 from hexreplay_engine.titles.sinai.special import (
     ARAB,
     CEASEFIRE,
@@ -27,18 +27,13 @@ class Machine:
 
     def __init__(self, state: SinaiState, writer: OrderWriter, dice: Random) -> None:
         self._state = state
-        self._player = MachinePlayer(state, writer, dice)
+        self._player = SinaiPlayer(state, writer, dice)
         self._marching = MovePlanner(self._player)
 
     def play_game(self) -> None:
-        state, player, turn = self._state, self._player, 1
+        player, last = self._player, self._state.scenario.turns or None
         set_up(player)
-        while turn <= (state.scenario.turns or turn) and not self._ceasefire(turn):
-            for side, phase in state.sequence:
-                self._phase(turn, side, phase)
-            turn += 1
-        player.writer.settle()
-        player.writer.write(f"Result: {state.standing().verdict}")
+        player.play_turns(player.each_phase(self._phase), last, self._ceasefire)
 
     def _ceasefire(self, turn: int) -> bool:
         state, player = self._state, self._player

@@ -6,7 +6,7 @@ from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.sinai import aftermath, odds
 from hexreplay_engine.titles.sinai.checks import RULES, air, attacks
-from hexreplay_engine.titles.sinai.machine.player import MachinePlayer
+from hexreplay_engine.titles.sinai.machine.player import SinaiPlayer
 from hexreplay_engine.titles.sinai.retreat_paths import RetreatFinder, can_retreat, refuges
 from hexreplay_engine.titles.sinai.special import AIR_STRIKE, ARAB, EGYPT, ISRAELI, JORDAN
 from hexreplay_engine.titles.sinai.units import is_sam, is_supply, profile
@@ -14,7 +14,7 @@ from hexreplay_engine.titles.sinai.units import is_sam, is_supply, profile
 _ENOUGH = 8
 
 
-def fight(player: MachinePlayer, side: str) -> None:
+def fight(player: SinaiPlayer, side: str) -> None:
     """Play a side's Combat Phase."""
     state, sets = player.state, player.state.geography.sets
     if side == ISRAELI and state.sams() and player.dice.random() < 0.5:
@@ -27,7 +27,7 @@ def fight(player: MachinePlayer, side: str) -> None:
         _interdict(player)
 
 
-def _interdict(player: MachinePlayer) -> None:
+def _interdict(player: SinaiPlayer) -> None:
     """Jordan is spared until it is at war, and so are the hexes where its army musters."""
     state = player.state
     targets = [
@@ -41,18 +41,20 @@ def _interdict(player: MachinePlayer) -> None:
             player.writer.write(f"{AIR_STRIKE} {unit.hex}")
 
 
-def _raid(player: MachinePlayer) -> None:
+def _raid(player: SinaiPlayer) -> None:
     state = player.state
     ours = [unit.hex for unit in state.on_map(ISRAELI)]
     sam = min(
         filter(is_sam, state.on_map(ARAB)), key=lambda u: state.ground.grid.nearest(u.hex, ours)
     )
     if player.allows(ev.CombatDeclared((), (sam.id,))):
-        player.writer.write(f"air {air.AGAINST_A_SAM} vs {player.name(sam)}; roll {player.roll()}")
+        player.writer.write(
+            f"air {air.AGAINST_A_SAM} vs {player.by_hexes(sam)}; roll {player.roll()}"
+        )
         _carry_out(player)
 
 
-def _attack(player: MachinePlayer, side: str, label: Hex) -> None:
+def _attack(player: SinaiPlayer, side: str, label: Hex) -> None:
     state = player.state
     defenders = state.board.at(label)
     if any(unit.side == side or is_supply(unit) for unit in defenders):
@@ -83,12 +85,12 @@ def _attack(player: MachinePlayer, side: str, label: Hex) -> None:
     siege = bool(chosen) and odds.is_siege(state, combat)
     if lead >= (odds.TO_DESTROY if siege else 0):
         player.writer.write(
-            f"{player.names(chosen)} vs {label}" + ("" if siege else f"; roll {player.roll()}")
+            f"{player.by_hexes(*chosen)} vs {label}" + ("" if siege else f"; roll {player.roll()}")
         )
         _carry_out(player)
 
 
-def _carry_out(player: MachinePlayer) -> None:
+def _carry_out(player: SinaiPlayer) -> None:
     state = player.state
     combat = state.phase_combats[-1]
     player.writer.settle(combat.side)
@@ -98,31 +100,31 @@ def _carry_out(player: MachinePlayer) -> None:
         if first := next((unit for unit in units if can_retreat(state, unit, combat)), None):
             _retreat(player, first, combat)
         else:
-            player.writer.write(f"eliminate {player.name(units[0])}")
+            player.writer.write(f"eliminate {player.by_hexes(units[0])}")
     player.writer.settle()
     if state.phase.tolls_owed:
         egyptians = [u for u in map(state.unit, combat.attackers) if state.home(u) == EGYPT]
         player.writer.write(
-            f"eliminate {player.name(min(egyptians, key=lambda u: profile(u).strength))}"
+            f"eliminate {player.by_hexes(min(egyptians, key=lambda u: profile(u).strength))}"
         )
     goal = combat.targets[0]
     for unit in map(state.unit, combat.attackers):
         event = ev.Moved((unit.id,), (goal,), "advance", combat=combat.number)
         free = unit.hex and unit.id not in player.posts and player.is_prudent(unit, goal)
         if free and player.has_room(unit, goal) and player.allows(event):
-            player.writer.write(f"advance {player.name(unit)}-{goal}")
+            player.writer.write(f"advance {player.by_hexes(unit)}-{goal}")
             break
 
 
-def _retreat(player: MachinePlayer, unit: Piece, combat: Combat) -> None:
-    state, name = player.state, player.name(unit)
+def _retreat(player: SinaiPlayer, unit: Piece, combat: Combat) -> None:
+    state, name = player.state, player.by_hexes(unit)
     ways, length = RetreatFinder(state, unit, combat), combat.must_retreat[unit.id]
     if way := ways.best((unit.hex,), length):
         player.writer.write("-".join((f"retreat {name}", *way.path[1:])))
         for other in state.board.at(way.path[-1]) if combat.in_the_way else ():
             room = RetreatFinder(state, other, combat).room_around(other.hex)
             if room and other.id != unit.id and not is_supply(other):
-                player.writer.write(f"displace {player.name(other)}-{room[0]}")
+                player.writer.write(f"displace {player.by_hexes(other)}-{room[0]}")
                 break
     elif path := ways.off_the_map((unit.hex,), length):
         player.writer.write("-".join((f"exit {name}", *path[1:])))

@@ -6,7 +6,7 @@ from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titles.sinai import supply
 from hexreplay_engine.titles.sinai.checks.arrivals import arrival_hexes
-from hexreplay_engine.titles.sinai.machine.player import MachinePlayer
+from hexreplay_engine.titles.sinai.machine.player import SinaiPlayer
 from hexreplay_engine.titles.sinai.special import ARAB, ARAB_COUNTRIES, EGYPT, ISRAEL, ISRAELI
 from hexreplay_engine.titles.sinai.units import is_sam, is_supply, profile
 
@@ -14,7 +14,7 @@ _BEHIND_THE_LINE = 2
 _SHARES = {EGYPT: 0.55, "Syria": 0.25, "Jordan": 0.2}
 
 
-def _front(player: MachinePlayer, unit: Piece) -> int:
+def _front(player: SinaiPlayer, unit: Piece) -> int:
     """The ground that a unit is set up to face."""
     state = player.state
     countries = state.geography.countries
@@ -25,7 +25,7 @@ def _front(player: MachinePlayer, unit: Piece) -> int:
     return countries[player.dice.choices(foes, [_SHARES[each] for each in foes])[0]]
 
 
-def _site(player: MachinePlayer, unit: Piece, force: Force) -> Hex:
+def _site(player: SinaiPlayer, unit: Piece, force: Force) -> Hex:
     state, geography, sets = player.state, player.state.geography, player.state.geography.sets
     special, hold = state.special, state.special.must_hold
     if profile(unit).nation == "Palestinian" and special.palestinians_in_gaza:
@@ -59,7 +59,7 @@ def _site(player: MachinePlayer, unit: Piece, force: Force) -> Hex:
     raise ValueError(f"There is no room to set up {unit.counter.name}.")
 
 
-def set_up(player: MachinePlayer) -> None:
+def set_up(player: SinaiPlayer) -> None:
     state = player.state
     for side in (ARAB, ISRAELI):
         for counter, force, start in state.setup.roster.values():
@@ -70,7 +70,7 @@ def set_up(player: MachinePlayer) -> None:
                 player.writer.write(" ".join(filter(None, parts)))
 
 
-def arrive(player: MachinePlayer, side: str) -> None:
+def arrive(player: SinaiPlayer, side: str) -> None:
     """Bring in the units that are due. They are only placed, and move with the rest."""
     state = player.state
     foes = [unit.hex for unit in state.on_map(state.enemy(side))]

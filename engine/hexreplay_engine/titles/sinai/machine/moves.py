@@ -6,7 +6,7 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.sinai import borders, command_control, supply, unit_moves, victory
 from hexreplay_engine.titles.sinai.checks import garrisons, jordan
-from hexreplay_engine.titles.sinai.machine.player import MachinePlayer
+from hexreplay_engine.titles.sinai.machine.player import SinaiPlayer
 from hexreplay_engine.titles.sinai.special import ARAB, EGYPT, ENTRUCKED, ISRAEL, ISRAELI, JORDAN
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_fault
 from hexreplay_engine.titles.sinai.state_data import MoveProgress
@@ -20,7 +20,7 @@ _ARAB_REACH = 6
 class MovePlanner:
     """Chooses one side's moves in a Movement Phase."""
 
-    def __init__(self, player: MachinePlayer) -> None:
+    def __init__(self, player: SinaiPlayer) -> None:
         self._player, self._state = player, player.state
 
     def phase(self, side: str) -> None:
@@ -50,12 +50,12 @@ class MovePlanner:
             return
         while step := command_control.next_step(state, unit, (path or [unit.hex])[-1], spent):
             if step[0] == command_control.OFF_THE_MAP:
-                self._player.writer.write("-".join((f"exit {self._player.name(unit)}", *path)))
+                self._player.writer.write("-".join((f"exit {self._player.by_hexes(unit)}", *path)))
                 return
             path.append(step[0])
             spent += step[1]
         if path:
-            self._player.writer.write("-".join((self._player.name(unit), *path)))
+            self._player.writer.write("-".join((self._player.by_hexes(unit), *path)))
 
     def _post_garrisons(self) -> None:
         state, posts, sets = self._state, self._player.posts, self._state.geography.sets
@@ -225,7 +225,7 @@ class MovePlanner:
         riding = ENTRUCKED in unit.markers
         if riding != (verb == "detruck") or not self._player.allows(ev.Acted(verb, (unit.id,))):
             return False
-        self._player.writer.write(f"{verb} {self._player.name(unit)}")
+        self._player.writer.write(f"{verb} {self._player.by_hexes(unit)}")
         return True
 
     def _thin_out(self, side: str) -> None:

@@ -1,14 +1,14 @@
 """What the machine's parts share. It asks the referee's own rules before it gives an order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from random import Random
 
 from msgspec.structs import replace
 
+from hexreplay_engine.bots.player import MachinePlayer
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.referee.rule import Rule, allows
 from hexreplay_engine.referee.rulebook import OrderWriter
 from hexreplay_engine.titles.sinai import territory
 from hexreplay_engine.titles.sinai.checks import RULES
@@ -17,19 +17,15 @@ from hexreplay_engine.titles.sinai.stacking import stack_fault
 from hexreplay_engine.titles.sinai.state import SinaiState
 
 
-class MachinePlayer:
+class SinaiPlayer(MachinePlayer[SinaiState]):
     """Gives the machine's orders, once the referee's own rules allow them."""
 
+    rules = RULES
+
     def __init__(self, state: SinaiState, writer: OrderWriter, dice: Random) -> None:
-        self.state, self.writer, self.dice = state, writer, dice
+        super().__init__(state, writer, dice)
         self.posts: dict[str, Hex] = {}
         """The units that garrison a hex."""
-
-    def roll(self) -> int:
-        return self.dice.randint(1, 6)
-
-    def allows(self, event: ev.Event, rules: Iterable[Rule] = RULES) -> bool:
-        return allows(rules, self.state, event)
 
     def has_room(self, unit: Piece, label: Hex) -> bool:
         friends = [u for u in self.state.board.at(label) if u.side == unit.side and u.id != unit.id]
@@ -47,13 +43,6 @@ class MachinePlayer:
         after = [replace(u, place=label) if u.id == unit.id else u for u in state.on_map(ISRAELI)]
         return not territory.rim_covered(state) & ~territory.rim_covered(state, after)
 
-    def name(self, unit: Piece) -> str:
-        alone = self.state.board.stacks.get(unit.hex) == (unit.id,)
-        return unit.hex if alone else f"{unit.id} {unit.hex}"
-
-    def names(self, units: Iterable[Piece]) -> str:
-        return ", ".join(map(self.name, units))
-
     def go(self, unit: Piece, path: Sequence[Hex], how: str = "move") -> bool:
         """Gives the order, if it is legal and ends in a hex that has room."""
         event = ev.Moved((unit.id,), tuple(path), how)
@@ -65,6 +54,6 @@ class MachinePlayer:
             "" if how == "move" else f"{how} ",
             "-" if how in ("move", "overrun") else " -> ",
         )
-        self.writer.write(f"{verb}{self.name(unit)}{link}{'-'.join(path)}")
+        self.writer.write(f"{verb}{self.by_hexes(unit)}{link}{'-'.join(path)}")
         self.writer.settle()
         return True

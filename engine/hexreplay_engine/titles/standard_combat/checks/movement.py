@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from hexreplay_engine.mechanics import stacking
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -156,14 +157,9 @@ def stays_out_of_closed_ground(state: StandardCombatState, event: ev.Moved) -> R
 
 def overstacked(state: StandardCombatState, side: str, since: int = 0) -> Iterable[Fault]:
     """Report a side's overstacked hexes: each once, unless a unit has joined it since."""
-    for label in dict.fromkeys(unit.hex for unit in state.on_map(side)):
-        units = state.friends_at(label, side)
-        if len(units) > 1 and (found := state.stack_fault(units)):
-            marks = (state.arrived[unit.id] for unit in units)
-            latest = max(marks, key=lambda mark: (mark.step, mark.source.line or 0))
-            names = listed(unit.counter.name for unit in units)
-            if latest.step >= since:
-                yield Fault(f"{names} share {label}. {found[1]}", label, (), found[0], latest)
+    labels = dict.fromkeys(unit.hex for unit in state.on_map(side))
+    stacks = (state.friends_at(label, side) for label in labels)
+    return stacking.overstacked(state, stacks, state.stack_fault, since)
 
 
 def ends_within_the_stacking_limit(state: StandardCombatState, _moment: PhaseEnded) -> Reports:

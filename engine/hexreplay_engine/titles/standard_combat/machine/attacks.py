@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from hexreplay_engine.bots.player import names
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.standard_combat import losses, odds, resolution
-from hexreplay_engine.titles.standard_combat.machine.player import MachinePlayer
+from hexreplay_engine.titles.standard_combat.machine.player import StandardCombatPlayer
 from hexreplay_engine.titles.standard_combat.state_data import SideLosses
 from hexreplay_engine.titles.standard_combat.terms import OVERRUN, TABLE
 from hexreplay_engine.titles.standard_combat.units import nation
@@ -16,7 +17,7 @@ _LEAST_ODDS = {"attack": "2:1", OVERRUN: "3:1"}
 _GOOD_ODDS = "4:1"
 
 
-def attack_all(player: MachinePlayer, side: str) -> None:
+def attack_all(player: StandardCombatPlayer, side: str) -> None:
     state = player.state
     sets, enemy = state.costs.sets, state.enemy(side)
     front = sets.labels(state.occupied(enemy) & sets.spread(state.occupied(side)))
@@ -36,7 +37,7 @@ def attack_all(player: MachinePlayer, side: str) -> None:
             _attack(player, [unit for unit in able if nation(unit) == leader], target, "attack")
 
 
-def overrun(player: MachinePlayer, units: Sequence[Piece]) -> None:
+def overrun(player: StandardCombatPlayer, units: Sequence[Piece]) -> None:
     """Have a stack overrun a neighbouring hex, if there is one that it can."""
     neighbours = player.state.ground.grid.neighbours[units[0].hex]
     bounds = [bound for unit in units if (bound := player.may_enter(unit))]
@@ -44,7 +45,7 @@ def overrun(player: MachinePlayer, units: Sequence[Piece]) -> None:
     any(_attack(player, units, target, OVERRUN) for target in targets)
 
 
-def _attack(player: MachinePlayer, units: Sequence[Piece], target: Hex, kind: str) -> bool:
+def _attack(player: StandardCombatPlayer, units: Sequence[Piece], target: Hex, kind: str) -> bool:
     state, chart = player.state, player.state.charts[TABLE]
     defenders = tuple(unit.id for unit in state.friends_at(target, state.enemy(units[0].side)))
     event = ev.CombatDeclared(tuple(unit.id for unit in units), defenders, kind)
@@ -59,14 +60,14 @@ def _attack(player: MachinePlayer, units: Sequence[Piece], target: Hex, kind: st
     if column < chart.columns.index(_LEAST_ODDS[kind]):
         return False
 
-    dice = player.roll()
+    dice = player.roll_dice(2).dice
     cell = chart.cell(sum(dice), column)
     assert cell
     stacks = ([u for u in units if u.hex == h] for h in dict.fromkeys(u.hex for u in units))
     parts = [
         f"{kind * (kind == OVERRUN)} {', '.join(map(player.stack, stacks))} vs {target}".strip(),
         *(
-            f"{given.kind} {given.points or player.names(map(state.unit, given.pieces))}"
+            f"{given.kind} {given.points or names(map(state.unit, given.pieces))}"
             for given in combat.support
         ),
         f"roll {dice[0]}+{dice[1]}",
@@ -77,7 +78,7 @@ def _attack(player: MachinePlayer, units: Sequence[Piece], target: Hex, kind: st
     return True
 
 
-def _aftermath(player: MachinePlayer, combat: Combat) -> None:
+def _aftermath(player: StandardCombatPlayer, combat: Combat) -> None:
     state = player.state
     fight = state.fights[combat.number]
     for account in (fight.defender, fight.attacker):
@@ -90,7 +91,7 @@ def _aftermath(player: MachinePlayer, combat: Combat) -> None:
     player.writer.settle()
 
 
-def _pay(player: MachinePlayer, account: SideLosses, attacking: bool) -> None:
+def _pay(player: StandardCombatPlayer, account: SideLosses, attacking: bool) -> None:
     state = player.state
     known = {unit.id: state.profile(unit) for unit in account.units}
 
@@ -102,11 +103,11 @@ def _pay(player: MachinePlayer, account: SideLosses, attacking: bool) -> None:
         unit = min(units, key=order)
         verb = "eliminate" if state.profile(unit).steps == 1 else "reduce"
         player.writer.write(
-            player.refuge(unit) if state.escapes(unit) else f"{verb} {player.names([unit])}"
+            player.refuge(unit) if state.escapes(unit) else f"{verb} {names([unit])}"
         )
 
 
-def _retreat(player: MachinePlayer, combat: Combat, account: SideLosses) -> None:
+def _retreat(player: StandardCombatPlayer, combat: Combat, account: SideLosses) -> None:
     """A retreat that may be ignored is."""
     state = player.state
     owing = [
@@ -116,10 +117,10 @@ def _retreat(player: MachinePlayer, combat: Combat, account: SideLosses) -> None
         if not _fall_back(player, combat, party):
             for unit in party:
                 if not _fall_back(player, combat, [unit]):
-                    player.writer.write(f"eliminate {player.names([unit])}")
+                    player.writer.write(f"eliminate {names([unit])}")
 
 
-def _fall_back(player: MachinePlayer, combat: Combat, units: Sequence[Piece]) -> bool:
+def _fall_back(player: StandardCombatPlayer, combat: Combat, units: Sequence[Piece]) -> bool:
     state, side = player.state, units[0].side
     foes = [unit.hex for unit in state.on_map(state.enemy(side))]
 
@@ -135,7 +136,7 @@ def _fall_back(player: MachinePlayer, combat: Combat, units: Sequence[Piece]) ->
     return False
 
 
-def _advance(player: MachinePlayer, combat: Combat, account: SideLosses) -> None:
+def _advance(player: StandardCombatPlayer, combat: Combat, account: SideLosses) -> None:
     state, target = player.state, combat.targets[0]
     units = losses.survivors(state, account)
     willing = (

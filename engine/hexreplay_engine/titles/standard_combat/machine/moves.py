@@ -3,20 +3,21 @@
 import math
 from collections.abc import Hashable, Iterator, Sequence
 
+from hexreplay_engine.bots.player import names
 from hexreplay_engine.mechanics.paths import Reach, reach
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.standard_combat import unit_moves
 from hexreplay_engine.titles.standard_combat.checks.movement import overstacked
 from hexreplay_engine.titles.standard_combat.machine.attacks import overrun
-from hexreplay_engine.titles.standard_combat.machine.player import MachinePlayer
+from hexreplay_engine.titles.standard_combat.machine.player import StandardCombatPlayer
 from hexreplay_engine.titles.standard_combat.state_data import MoveProgress
 
 _FAR = 99
 _PLACES_TO_TRY = 12
 
 
-def _distances(player: MachinePlayer, side: str, mech: bool) -> dict[Hex, int]:
+def _distances(player: StandardCombatPlayer, side: str, mech: bool) -> dict[Hex, int]:
     costs = player.state.costs
     sets, ways = costs.sets, costs.from_a_source if mech else costs.on_foot
     ring, found, far = sets.of(player.goals(side)), dict[Hex, int](), 0
@@ -28,7 +29,7 @@ def _distances(player: MachinePlayer, side: str, mech: bool) -> dict[Hex, int]:
     return found
 
 
-def _within_reach(player: MachinePlayer, units: Sequence[Piece], how: str) -> Reach:
+def _within_reach(player: StandardCombatPlayer, units: Sequence[Piece], how: str) -> Reach:
     state, first = player.state, units[0]
     mover, may_enter = state.mover(first, how), player.may_enter(first)
     legal = unit_moves.legal_steps(state, first.side, mover.mech, first.hex)
@@ -45,7 +46,7 @@ def _within_reach(player: MachinePlayer, units: Sequence[Piece], how: str) -> Re
 
 
 def _march(
-    player: MachinePlayer, units: Sequence[Piece], distances: dict[Hex, int], must: bool
+    player: StandardCombatPlayer, units: Sequence[Piece], distances: dict[Hex, int], must: bool
 ) -> bool:
     """With ``must``, any other hex is better than this one."""
     how, start = player.transport(units), units[0].hex
@@ -62,14 +63,14 @@ def _march(
     return any(player.go(units, found.path(label)[1:], how) for _, label in tries)
 
 
-def _can_move(player: MachinePlayer, unit: Piece) -> bool:
+def _can_move(player: StandardCombatPlayer, unit: Piece) -> bool:
     state = player.state
     capable = state.mover(unit).exploits and not state.is_unsupplied(unit)
     free = unit.id not in state.phase.engaged and (capable or not state.exploiting)
     return free and bool(state.mover(unit).allowance) and not player.holds(unit)
 
 
-def move_all(player: MachinePlayer, side: str) -> None:
+def move_all(player: StandardCombatPlayer, side: str) -> None:
     state = player.state
     distances = {mech: _distances(player, side, mech) for mech in (False, True)}
 
@@ -97,4 +98,4 @@ def move_all(player: MachinePlayer, side: str) -> None:
         movers = (unit for unit in reversed(units) if not state.exploiting)
         if not any(_march(player, [unit], way_for(unit), True) for unit in movers):
             weakest = max(units, key=lambda unit: (not state.escapes(unit), unit.face))
-            player.writer.write(f"eliminate {player.names([weakest])}")
+            player.writer.write(f"eliminate {names([weakest])}")

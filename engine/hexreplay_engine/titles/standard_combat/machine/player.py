@@ -2,30 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from random import Random
 
+from hexreplay_engine.bots.player import MachinePlayer, names
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.rule import Rule, allows
-from hexreplay_engine.referee.rulebook import OrderWriter
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 
 
-class MachinePlayer(ABC):
+class StandardCombatPlayer(MachinePlayer[StandardCombatState], ABC):
     """Gives the machine's legal orders. A title subclasses it with its sides' aims and support."""
-
-    def __init__(
-        self, state: StandardCombatState, writer: OrderWriter, dice: Random, rules: Sequence[Rule]
-    ) -> None:
-        self.state, self.writer, self.dice, self._rules = state, writer, dice, rules
-
-    def roll(self, dice: int = 2) -> list[int]:
-        return [self.dice.randint(1, 6) for _ in range(dice)]
-
-    def allows(self, event: ev.Event) -> bool:
-        return allows(self._rules, self.state, event)
 
     def has_room(self, units: Sequence[Piece], label: Hex) -> bool:
         friends = (u for u in self.state.friends_at(label, units[0].side) if u not in units)
@@ -43,14 +30,11 @@ class MachinePlayer(ABC):
             parties[-1].append(unit)
         return (party for parties in found.values() for party in parties)
 
-    def names(self, units: Iterable[Piece]) -> str:
-        return ", ".join(unit.counter.designation or unit.id for unit in units)
-
     def stack(self, units: Sequence[Piece]) -> str:
         """Units of one hex, as the beginning of a path."""
         label = units[0].hex
         whole = len(units) == len(self.state.board.stacks[label])
-        return label if whole and len(units) > 1 else f"{self.names(units)} {label}"
+        return label if whole and len(units) > 1 else f"{names(units)} {label}"
 
     def write_move(self, units: Sequence[Piece], path: Sequence[Hex], how: str = "move") -> None:
         verb = "" if how == "move" else f"{how} "
@@ -89,9 +73,9 @@ class MachinePlayer(ABC):
         """The defender's, and up to so many columns for the attacker."""
         return []
 
-    def rolls_after(self, combat: Combat) -> None:  # noqa: B027
+    def rolls_after(self, combat: Combat) -> None:
         """Any that the title's rules call for."""
 
     def refuge(self, unit: Piece) -> str:
         """The order by which a unit that escapes its loss does so."""
-        return f"eliminate {self.names([unit])}"
+        return f"eliminate {names([unit])}"

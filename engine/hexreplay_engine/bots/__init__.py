@@ -1,0 +1,1 @@
+"""What every title's machine player shares."""

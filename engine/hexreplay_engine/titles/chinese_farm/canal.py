@@ -7,7 +7,7 @@ from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.map_state import MapState
-from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI, SpecialRules
+from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI, ChineseFarmSpecialRules
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
 
@@ -38,7 +38,7 @@ def _canal_beside(ground: MapState, label: Hex) -> frozenset[Hexside]:
 class Canal:
     """Tracks the Engineers, and so where the Canal is bridged and who may cross."""
 
-    def __init__(self, special: SpecialRules) -> None:
+    def __init__(self, special: ChineseFarmSpecialRules) -> None:
         self._special = special
         self.engineers: dict[PieceId, EngineerState] = {}
         self.first_emplaced: int | None = None

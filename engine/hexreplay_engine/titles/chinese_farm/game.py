@@ -16,7 +16,7 @@ from hexreplay_engine.titles.chinese_farm import victory
 from hexreplay_engine.titles.chinese_farm.canal import is_engineer
 from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI
 from hexreplay_engine.titles.chinese_farm.state import ISMAILIA_ALARM, ChineseFarmState
-from hexreplay_engine.titles.modern_battles.costs import MovementCosts
+from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts
 from hexreplay_engine.titles.modern_battles.movement import hexes as hexes_of
 
 
@@ -86,7 +86,7 @@ class ChineseFarmGame(ChineseFarmState):
                 self.struck[sam.id] = self.ground.basis.provenance
             elif event.by_ends and unit.side == ISRAELI:
                 detour = sum(grid.distance(sam.hex, h) for h in (unit.hex or hexes[0], hexes[-1]))
-                costs = MovementCosts(self, unit)
+                costs = ModernBattlesCosts(self, unit)
                 if detour * costs.least <= self.factors(unit).movement:
                     self.maybe_overrun.add(sam.id)
                     if any(costs.surely_crossed(event, [sam.hex])):

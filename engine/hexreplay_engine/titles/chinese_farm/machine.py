@@ -10,7 +10,7 @@ from hexreplay_engine.titles.chinese_farm.canal import is_engineer
 from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI
 from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
 from hexreplay_engine.titles.chinese_farm.victory import sam_cell
-from hexreplay_engine.titles.modern_battles.machine.game import Machine
+from hexreplay_engine.titles.modern_battles.machine.game import ModernBattlesMachine
 from hexreplay_engine.titles.modern_battles.support import range_to
 
 # Hexes of the schematic map.
@@ -24,7 +24,7 @@ WAY_OUT = ("0119", "0120", "0121")
 ACTIVE_TURNS = range(4, 7)
 
 
-class ChineseFarmMachine(Machine[ChineseFarmState]):
+class ChineseFarmMachine(ModernBattlesMachine[ChineseFarmState]):
     """The machine player's aims at Chinese Farm."""
 
     def objectives(self, unit: Piece) -> Sequence[Hex]:

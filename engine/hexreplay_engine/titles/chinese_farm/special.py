@@ -19,7 +19,7 @@ class PointSchedule(Struct, frozen=True, forbid_unknown_fields=True):
     exit_south: int = 0
 
 
-class SpecialRules(Struct, frozen=True, forbid_unknown_fields=True):
+class ChineseFarmSpecialRules(Struct, frozen=True, forbid_unknown_fields=True):
     """A Chinese Farm scenario's special rules."""
 
     active_turns: dict[str, int] = {}

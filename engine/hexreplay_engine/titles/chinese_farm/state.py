@@ -11,7 +11,7 @@ from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Area, Force
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.chinese_farm.canal import Canal
-from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI, SpecialRules
+from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI, ChineseFarmSpecialRules
 from hexreplay_engine.titles.modern_battles.factors import read_factors
 from hexreplay_engine.titles.modern_battles.game import ModernBattlesGame
 
@@ -23,7 +23,7 @@ class ChineseFarmState(ModernBattlesGame):
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
-        self.special = msgspec.convert(setup.scenario.special, SpecialRules)
+        self.special = msgspec.convert(setup.scenario.special, ChineseFarmSpecialRules)
         self.canal = Canal(self.special)
         self.ismailia_threatened: int | None = None
         self.suppressed_until: dict[PieceId, int] = {}

@@ -14,8 +14,8 @@ from hexreplay_engine.titles.crisis import (
 )
 from hexreplay_engine.titles.crisis.checks import RULES, movement
 from hexreplay_engine.titles.crisis.game import CrisisGame
-from hexreplay_engine.titles.crisis.machine import Machine
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN, SIDES, CombatResult
+from hexreplay_engine.titles.crisis.machine import CrisisMachine
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, SIDES, CrisisCombatResult
 
 _VOCABULARY = Vocabulary(
     phases=terms.PLAYER_TURN,
@@ -74,7 +74,7 @@ RULEBOOK = Rulebook(
     rules=RULES,
     # The components and their glossaries; what is only shown; and what the Play Book decides.
     recorded="1.2 2.1 2.2.1 2.2.3 2.2.4 2.2.6 2.2.7 2.2.8 3.5 19.1.4 20.1.2",
-    machine=lambda state, writer, dice: Machine(state, writer, dice).play_game(),
+    machine=lambda state, writer, dice: CrisisMachine(state, writer, dice).play_game(),
     shown_by_moves=(movement.ends_within_the_stacking_limit,),
     combat="9.0",
     levels=victory.levels,
@@ -84,7 +84,7 @@ RULEBOOK = Rulebook(
             verb: Dice(spec.dice) for verb, spec in action_specs.ACTIONS.items() if spec.dice
         },
         row=lambda combat, roll: dict(combat.computed_odds.row_of).get(roll, ""),
-        worth=lambda _combat, result, _board: CombatResult.read(result).worth,
+        worth=lambda _combat, result, _board: CrisisCombatResult.read(result).worth,
         yardstick="a step counts 2 and a hex of retreat 1",
         convention="Each step that the defender loses counts 2 for the attacker, and each hex that "
         "it retreats 1. The attacker's own losses and retreat count as much against it. A rout or "

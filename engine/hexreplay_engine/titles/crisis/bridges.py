@@ -6,7 +6,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.crisis import tables, terms, victory, zones
-from hexreplay_engine.titles.crisis.costs import StepCost
+from hexreplay_engine.titles.crisis.costs import CrisisStepCost
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Bridge
 from hexreplay_engine.titles.crisis.tables import TableResult
@@ -24,19 +24,19 @@ def weight(state: CrisisState, unit: Piece) -> int:
     return min(profile.steps or 1, 3) if profile.brigade else 1
 
 
-def marker_cost(state: CrisisState, bridge: Bridge, turned: int) -> StepCost | None:
+def marker_cost(state: CrisisState, bridge: Bridge, turned: int) -> CrisisStepCost | None:
     """What the marker shows after so many rotations; None if the bridge is then blocked."""
     if turned >= _EDGES:
         return None
     cell = tables.look_up(state.charts["Bridges"], bridge.kind, str(turned + 1))
     if not cell:
-        return StepCost(0, False)
-    return None if cell.value == "blocked" else StepCost(int(cell.value))
+        return CrisisStepCost(0, False)
+    return None if cell.value == "blocked" else CrisisStepCost(int(cell.value))
 
 
 def crossing_cost(
     state: CrisisState, where: Hexside, unit: Piece, ahead: int = 0
-) -> StepCost | None:
+) -> CrisisStepCost | None:
     """Return a unit's cost to cross, after ``ahead`` more rotations; None if it cannot."""
     bridge = state.war.bridges.get(where)
     if not bridge or contested(state, where, unit.side):
@@ -45,7 +45,7 @@ def crossing_cost(
         return None
     turned = (bridge.turned if bridge.side == unit.side else 0) + ahead
     count = weight(state, unit)
-    return marker_cost(state, bridge, turned + count - 1) if count else StepCost(0)
+    return marker_cost(state, bridge, turned + count - 1) if count else CrisisStepCost(0)
 
 
 def contested(state: CrisisState, where: Hexside, side: str) -> bool:

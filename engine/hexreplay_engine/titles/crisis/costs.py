@@ -19,14 +19,14 @@ _ROUTES = frozenset({"road", "trail"})
 _SWIM = 4
 
 
-class StepCost(NamedTuple):
+class CrisisStepCost(NamedTuple):
     """The cost of one step, and whether it is exact or only the least that it could be."""
 
     points: float
     exact: bool = True
 
 
-class MovementCosts:
+class CrisisCosts:
     """What terrain costs and bars, and how the hexes lie against the Canal."""
 
     def __init__(self, ground: MapState, chart: Chart) -> None:
@@ -37,7 +37,7 @@ class MovementCosts:
         self.roads = ground.beside("road")
         self.water = ground.having("lake") | ground.having("sea")
         self._cells: dict[tuple[str, str], str] = {}
-        self._steps: dict[tuple[Hex, str], dict[Hex, StepCost]] = {}
+        self._steps: dict[tuple[Hex, str], dict[Hex, CrisisStepCost]] = {}
         self.cover = cache(self._cover)
         self._zones: dict[tuple[Hex, bool], tuple[Hex, ...]] = {}
 
@@ -47,17 +47,17 @@ class MovementCosts:
             self._cells[kind, column] = found.value.lstrip("+") if found else ""
         return self._cells[kind, column]
 
-    def _cost(self, kind: str, moves: str, least: float) -> StepCost | None:
+    def _cost(self, kind: str, moves: str, least: float) -> CrisisStepCost | None:
         cell = self._cell(kind, moves)
         return (
             None
             if cell == "P"
-            else StepCost(float(Fraction(cell)))
+            else CrisisStepCost(float(Fraction(cell)))
             if cell
-            else StepCost(least, False)
+            else CrisisStepCost(least, False)
         )
 
-    def price(self, here: Hex, there: Hex, moves: str) -> StepCost | None:
+    def price(self, here: Hex, there: Hex, moves: str) -> CrisisStepCost | None:
         """Return a step's cost, the Canal aside; None where a unit may not go.
 
         ``moves`` is a movement class, perhaps after “road” or “swimming”.
@@ -68,7 +68,7 @@ class MovementCosts:
             bridged = "canal" in between and there in self.roads
             return self._cost("road", moves, 0) if "road" in between or bridged else None
         if there in self.water:
-            return StepCost(_SWIM) if manner == "swimming" else None
+            return CrisisStepCost(_SWIM) if manner == "swimming" else None
         routes = (self._cost(kind, moves, 0) for kind in between & _ROUTES)
         ways = [*filter(None, routes)]
         if "water" not in between or manner == "swimming":
@@ -77,10 +77,12 @@ class MovementCosts:
             sides = [self._cost(kind, moves, 0) for kind in between & _OBSTACLES]
             if all(hexes) and all(sides):
                 parts = [max(filter(None, hexes)), *filter(None, sides)]
-                ways.append(StepCost(sum(p.points for p in parts), all(p.exact for p in parts)))
+                ways.append(
+                    CrisisStepCost(sum(p.points for p in parts), all(p.exact for p in parts))
+                )
         return min(ways, default=None)
 
-    def steps(self, here: Hex, moves: str) -> dict[Hex, StepCost]:
+    def steps(self, here: Hex, moves: str) -> dict[Hex, CrisisStepCost]:
         if (here, moves) not in self._steps:
             around = (h for h in self.grid.neighbours[here] if not self.over_canal(here, h))
             priced = ((there, self.price(here, there, moves)) for there in around)

@@ -20,19 +20,24 @@ from hexreplay_engine.titles.crisis import (
     zones,
 )
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import Action, CombatSide, CombatState, PendingLoss
+from hexreplay_engine.titles.crisis.state_data import (
+    Action,
+    CombatSide,
+    CrisisCombatState,
+    PendingLoss,
+)
 from hexreplay_engine.titles.crisis.tables import TableResult
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN, CombatResult, Snafu
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, CrisisCombatResult, Snafu
 from hexreplay_engine.titles.crisis.units import missing_value
 
 _CLOSE_TERRAIN = {"cultivated", "swamp", "town", "city"}
 
 
-def fight_of(state: CrisisState, combat: Combat) -> CombatState:
+def fight_of(state: CrisisState, combat: Combat) -> CrisisCombatState:
     """Build a combat's state as if it were declared now. Units that cannot attack stand by."""
     attackers = [u for u in map(state.unit, combat.attackers) if state.profile(u).attacks and u.hex]
     defenders = [u for u in map(state.unit, combat.defenders) if state.profile(u).armed and u.hex]
-    fight = CombatState(CombatSide(combat.side, []), CombatSide(state.enemy(combat.side), []))
+    fight = CrisisCombatState(CombatSide(combat.side, []), CombatSide(state.enemy(combat.side), []))
     fight.ambush = state.board.phase not in terms.FIGHTING and state.phase.ambush is not None
     for party, group in ((fight.attack, attackers), (fight.defense, defenders)):
         add_units(state, fight, party, group)
@@ -40,7 +45,7 @@ def fight_of(state: CrisisState, combat: Combat) -> CombatState:
 
 
 def add_units(
-    state: CrisisState, fight: CombatState, party: CombatSide, group: Sequence[Piece]
+    state: CrisisState, fight: CrisisCombatState, party: CombatSide, group: Sequence[Piece]
 ) -> None:
     """Add units to one side of a combat, with their command and supply."""
     party.units += [unit.id for unit in group]
@@ -164,7 +169,7 @@ def read_result(state: CrisisState, combat: Combat) -> TableResult | None:
 def decide(state: CrisisState, combat: Combat) -> None:
     """Record what a result calls for. One that the log states may replace the table's."""
     fight = state.fights[combat.number]
-    result = fight.result = CombatResult.read(combat.result)
+    result = fight.result = CrisisCombatResult.read(combat.result)
     earlier = [
         d
         for d in state.phase.pending_losses
@@ -240,7 +245,7 @@ def claim_breakthru(state: CrisisState, stack: Sequence[Piece]) -> None:
         )
 
 
-def breakthru_for(state: CrisisState, stack: Sequence[Piece]) -> CombatState | None:
+def breakthru_for(state: CrisisState, stack: Sequence[Piece]) -> CrisisCombatState | None:
     """Return the combat whose Breakthru a stack could claim, if any."""
     ids = {unit.id for unit in stack}
     return next(

@@ -13,7 +13,7 @@ from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.crisis import calendar, losses, tables, terms, zones
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import CombatSide, CombatState
+from hexreplay_engine.titles.crisis.state_data import CombatSide, CrisisCombatState
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, Snafu
 from hexreplay_engine.titles.crisis.units import missing_value
@@ -58,7 +58,7 @@ def _hexsides(state: CrisisState, combat: Combat, label: Hex) -> list[str]:
 
 
 def stack_has_combined_arms(
-    state: CrisisState, combat: Combat, fight: CombatState, label: Hex
+    state: CrisisState, combat: Combat, fight: CrisisCombatState, label: Hex
 ) -> bool:
     stack = [unit for unit in fighters(state, fight.attack) if combat.start[unit.id] == label]
     spoilt = fight.attack.snafu and fight.attack.snafu.no_combined_arms
@@ -109,7 +109,7 @@ def value_of(odds: str) -> Fraction:
 
 
 class _Sums:
-    def __init__(self, state: CrisisState, combat: Combat, fight: CombatState) -> None:
+    def __init__(self, state: CrisisState, combat: Combat, fight: CrisisCombatState) -> None:
         self._state, self._combat, self._fight = state, combat, fight
         self.shifts: list[tuple[str, int]] = []
         self.modifiers: list[tuple[str, int]] = []
@@ -189,7 +189,7 @@ def _ladder(columns: tuple[str, ...], odds: Fraction) -> tuple[list[int], int]:
     return ladder, max(sum(value_of(heading) <= odds for heading in columns) - 1, 0)
 
 
-def compute_odds(state: CrisisState, combat: Combat, fight: CombatState) -> CombatOdds:
+def compute_odds(state: CrisisState, combat: Combat, fight: CrisisCombatState) -> CombatOdds:
     """Add up a combat's strengths, shifts and modifiers, and find its column."""
     chart, sums = state.charts["Combat"], _Sums(state, combat, fight)
     (attack, attack_terms), (defense, defense_terms) = (

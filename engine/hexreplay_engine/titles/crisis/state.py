@@ -22,21 +22,21 @@ from hexreplay_engine.titles.crisis import (
     units,
 )
 from hexreplay_engine.titles.crisis.calendar import Calendar
-from hexreplay_engine.titles.crisis.costs import MovementCosts
+from hexreplay_engine.titles.crisis.costs import CrisisCosts
 from hexreplay_engine.titles.crisis.state_data import (
     Action,
-    CombatState,
+    CrisisCombatState,
+    CrisisPhaseState,
+    CrisisTurnState,
+    CrisisWarState,
     DefenceTrack,
     Mission,
-    PhaseState,
-    TurnState,
-    WarState,
 )
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
-from hexreplay_engine.titles.crisis.units import UnitProfile
+from hexreplay_engine.titles.crisis.units import CrisisUnitProfile
 
 
-class SpecialRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class CrisisSpecialRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A Crisis scenario's special rules."""
 
     campaign: bool = False
@@ -54,11 +54,11 @@ class CrisisState(CachingGameState):
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
-        self.special = msgspec.convert(setup.scenario.special, SpecialRules)
+        self.special = msgspec.convert(setup.scenario.special, CrisisSpecialRules)
         self.calendar = Calendar.of(setup)
         self.sequence = self.calendar.order(1)
-        self.phase, self.turn, self.war = PhaseState(), TurnState(), WarState()
-        self.fights: dict[int, CombatState] = {}
+        self.phase, self.turn, self.war = CrisisPhaseState(), CrisisTurnState(), CrisisWarState()
+        self.fights: dict[int, CrisisCombatState] = {}
         self.defences: dict[str, DefenceTrack] = {}
         self.action: Action | None = None
         self.mission: Mission | None = None
@@ -72,7 +72,7 @@ class CrisisState(CachingGameState):
         self.aircraft: dict[tuple[str, int], list[tuple[Piece, str]]] = {}
         """By side and turn, each air unit and its box, until one of them changes."""
         self._routine: list[ev.Event] = []
-        self._profiles: dict[tuple[PieceId, int], UnitProfile] = {}
+        self._profiles: dict[tuple[PieceId, int], CrisisUnitProfile] = {}
 
     # The sequence of play
 
@@ -153,17 +153,17 @@ class CrisisState(CachingGameState):
     # Questions
 
     @cached_property
-    def costs(self) -> MovementCosts:
+    def costs(self) -> CrisisCosts:
         chart = self.charts["Terrain"]
-        return self.ground.compiled("costs", lambda ground: MovementCosts(ground, chart))
+        return self.ground.compiled("costs", lambda ground: CrisisCosts(ground, chart))
 
-    def profile(self, unit: Piece) -> UnitProfile:
+    def profile(self, unit: Piece) -> CrisisUnitProfile:
         key = (unit.counter.id, unit.face)
         if key not in self._profiles:
             self._profiles[key] = units.profile_of(unit, self.setup.title)
         return self._profiles[key]
 
-    def open_attack(self) -> tuple[Combat, CombatState] | None:
+    def open_attack(self) -> tuple[Combat, CrisisCombatState] | None:
         """Return the attack that has been declared and not yet decided."""
         combat = next((each for each in reversed(self.phase_combats) if not each.decided), None)
         return (combat, self.fights[combat.number]) if combat else None

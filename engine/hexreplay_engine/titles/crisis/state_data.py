@@ -13,7 +13,7 @@ from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData, StepSource
 from hexreplay_engine.titles.crisis.tables import TableResult
-from hexreplay_engine.titles.crisis.terms import CombatResult, Snafu
+from hexreplay_engine.titles.crisis.terms import CrisisCombatResult, Snafu
 
 
 class Judgement(NamedTuple):
@@ -24,7 +24,7 @@ class Judgement(NamedTuple):
     gap: MissingData | None = None
 
 
-class MoveProgress(NamedTuple):
+class CrisisMoveProgress(NamedTuple):
     """A unit's move so far in a phase."""
 
     allowance: int | None = None
@@ -156,7 +156,7 @@ class CombatSide:
 
 
 @dataclass
-class CombatState:
+class CrisisCombatState:
     """What the rules remember of one ground combat."""
 
     attack: CombatSide
@@ -169,7 +169,7 @@ class CombatState:
     """As they stood before antitank fire and reserves."""
     odds: str = ""
     reserve_hq: PieceId = ""
-    result: CombatResult = field(default_factory=CombatResult)
+    result: CrisisCombatResult = field(default_factory=CrisisCombatResult)
     advanced: set[PieceId] = field(default_factory=set)
     broke_through: Hex = ""
     """The stack that took the marker."""
@@ -210,13 +210,13 @@ class Wreck(NamedTuple):
 
 
 @dataclass
-class PhaseState:
+class CrisisPhaseState:
     """What has happened in the phase under way."""
 
     starts: dict[PieceId, Hex] = field(default_factory=dict)
     engaged: frozenset[PieceId] = frozenset()
     """Units that began it in an enemy zone."""
-    progress: dict[PieceId, MoveProgress] = field(default_factory=dict)
+    progress: dict[PieceId, CrisisMoveProgress] = field(default_factory=dict)
     favoured: dict[PieceId, frozenset[PieceId]] = field(default_factory=dict)
     """The one stack that each higher headquarters has put in command."""
     pending_losses: list[PendingLoss] = field(default_factory=list)
@@ -242,7 +242,7 @@ class PhaseState:
 
 
 @dataclass
-class TurnState:
+class CrisisTurnState:
     """What has happened in the player-turn under way."""
 
     moved: set[PieceId] = field(default_factory=set)
@@ -250,7 +250,7 @@ class TurnState:
     committed: set[PieceId] = field(default_factory=set)
     breakthru: set[PieceId] = field(default_factory=set)
     """Units and headquarters that have the marker."""
-    unclaimed: list[CombatState] = field(default_factory=list)
+    unclaimed: list[CrisisCombatState] = field(default_factory=list)
     """Breakthroughs whose stack the log has not named."""
     ferries: set[PieceId] = field(default_factory=set)
     towed_bridges: set[Hexside] = field(default_factory=set)
@@ -261,7 +261,7 @@ class TurnState:
 
 
 @dataclass
-class WarState:
+class CrisisWarState:
     """What lasts from turn to turn."""
 
     last_in: dict[Hex, str] = field(default_factory=dict)

@@ -9,7 +9,7 @@ from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.referee.state import SupplyStatus
 from hexreplay_engine.titles.crisis import command, terms, zones
-from hexreplay_engine.titles.crisis.costs import MovementCosts
+from hexreplay_engine.titles.crisis.costs import CrisisCosts
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Judgement
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
@@ -20,11 +20,11 @@ _NO_ROADS = MissingData(
 )
 
 
-class SupplyLines:
+class CrisisSupplyLines:
     """Where one side can trace, as the units and bridges stand."""
 
     def __init__(
-        self, costs: MovementCosts, side: str, clear: HexSet, spans: frozenset[Hexside]
+        self, costs: CrisisCosts, side: str, clear: HexSet, spans: frozenset[Hexside]
     ) -> None:
         self._sets, self._clear = costs.sets, clear
         self._ways, roads = _ways(costs, spans)
@@ -36,16 +36,16 @@ class SupplyLines:
 
 
 @lru_cache(maxsize=16)
-def _ways(costs: MovementCosts, spans: frozenset[Hexside]) -> tuple[StepMasks, StepMasks]:
+def _ways(costs: CrisisCosts, spans: frozenset[Hexside]) -> tuple[StepMasks, StepMasks]:
     """The steps of any line, and those of a road, with some bridges over the Canal."""
     bridged = costs.sets.across(spans)
     return either(costs.supply_ways, bridged), either(costs.road_ways, bridged)
 
 
-def lines(state: CrisisState, side: str) -> SupplyLines:
+def lines(state: CrisisState, side: str) -> CrisisSupplyLines:
     """Return where a side can trace supply, as the units and bridges stand."""
 
-    def trace() -> SupplyLines:
+    def trace() -> CrisisSupplyLines:
         own, enemy = zones.presence(state, side), zones.presence(state, state.enemy(side))
         barred = enemy.solid | (enemy.zone - own.armed)
         spans = frozenset(where for where, each in state.war.bridges.items() if each.side == side)
@@ -53,9 +53,9 @@ def lines(state: CrisisState, side: str) -> SupplyLines:
         last = state.ground.cache.get(("lines", side))
         if not last or last[0] != (barred, spans):
             clear = state.costs.sets.every & ~state.costs.sets.of(barred)
-            last = ((barred, spans), SupplyLines(state.costs, side, clear, spans))
+            last = ((barred, spans), CrisisSupplyLines(state.costs, side, clear, spans))
             state.ground.cache["lines", side] = last
-        found: SupplyLines = last[1]
+        found: CrisisSupplyLines = last[1]
         return found
 
     return state.cached("both", ("lines", side), trace)

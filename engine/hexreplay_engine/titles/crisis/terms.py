@@ -73,7 +73,7 @@ SAM_REPLACEMENTS, VP_TOTAL = "SAM replacements", "VP total"
 RESULT = r"ROUT|BLAR|BLDR|BKTH|EX2?|[AD](?:\d(?:R\d?)?|R\d?)"
 
 
-class CombatResult(NamedTuple):
+class CrisisCombatResult(NamedTuple):
     """Steps lost and hexes retreated (9.3)."""
 
     attacker: int = 0
@@ -84,7 +84,7 @@ class CombatResult(NamedTuple):
     """Every unit loses the steps."""
 
     @classmethod
-    def read(cls, text: str) -> "CombatResult":
+    def read(cls, text: str) -> "CrisisCombatResult":
         if text.upper() in _NAMED:
             return _NAMED[text.upper()]
         if not (match := re.fullmatch(r"([AD])(\d?)(R(\d?))?", text.upper())):
@@ -98,12 +98,12 @@ class CombatResult(NamedTuple):
 
 
 _NAMED = {
-    "ROUT": CombatResult(2, 0, 4, 0, each=True),
-    "BLAR": CombatResult(1, 1, 1, 0),
-    "EX": CombatResult(1, 1),
-    "EX2": CombatResult(2, 2),
-    "BLDR": CombatResult(1, 1, 0, 1),
-    "BKTH": CombatResult(0, 2, 0, 4, each=True),
+    "ROUT": CrisisCombatResult(2, 0, 4, 0, each=True),
+    "BLAR": CrisisCombatResult(1, 1, 1, 0),
+    "EX": CrisisCombatResult(1, 1),
+    "EX2": CrisisCombatResult(2, 2),
+    "BLDR": CrisisCombatResult(1, 1, 0, 1),
+    "BKTH": CrisisCombatResult(0, 2, 0, 4, each=True),
 }
 
 

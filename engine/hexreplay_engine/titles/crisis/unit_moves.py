@@ -11,9 +11,9 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.titles.crisis import bridges, command, supply, terms, zones
-from hexreplay_engine.titles.crisis.costs import StepCost
+from hexreplay_engine.titles.crisis.costs import CrisisStepCost
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import MoveProgress
+from hexreplay_engine.titles.crisis.state_data import CrisisMoveProgress
 from hexreplay_engine.titles.crisis.units import missing_value
 
 _SWIM_THE_CANAL = 3
@@ -27,18 +27,18 @@ class Crossing(NamedTuple):
     there: Hex
     means: Literal["bridge", "swimming", "alone", "ferry", "escorted", ""]
     """Empty if the unit has none."""
-    price: StepCost = StepCost(0)
+    price: CrisisStepCost = CrisisStepCost(0)
     ferry: PieceId = ""
 
 
-class UnitMove(NamedTuple):
+class CrisisUnitMove(NamedTuple):
     """One unit's path in a move, with its progress before and after."""
 
     unit: Piece
     hexes: list[Hex]
     """From where it began. A leg that is given by its ends is filled in by the cheapest way."""
-    before: MoveProgress
-    after: MoveProgress
+    before: CrisisMoveProgress
+    after: CrisisMoveProgress
     limit: int | None
     crossings: list[Crossing]
     no_way: list[tuple[Hex, Hex]]
@@ -76,7 +76,9 @@ def is_rebuilt(unit: Piece) -> bool:
     return unit.status == "eliminated" and unit.counter.type not in terms.HQS
 
 
-def progress_of(state: CrisisState, unit: Piece, company: Sequence[Piece] = ()) -> MoveProgress:
+def progress_of(
+    state: CrisisState, unit: Piece, company: Sequence[Piece] = ()
+) -> CrisisMoveProgress:
     """Return a unit's move so far. Supply and command are judged at the instant that it begins."""
     if unit.id in state.phase.progress:
         return state.phase.progress[unit.id]
@@ -90,7 +92,7 @@ def progress_of(state: CrisisState, unit: Piece, company: Sequence[Piece] = ()) 
     patron = next((hq for hq, stack in chain.favours.items() if unit.id in stack), "")
     leaders = (u for u in company if u.counter.type == "commander" and u.id != unit.id)
     leader = max(leaders, key=lambda u: state.profile(u).leadership or 0, default=None)
-    return MoveProgress(
+    return CrisisMoveProgress(
         allowance=_halved(points, halvings),
         unaided=_halved(points, halvings + bool(patron)),
         patron=patron,
@@ -151,7 +153,7 @@ class CrossingPlanner:
         if retreating:
             return Crossing(here, there, "")
         if swims:
-            return Crossing(here, there, "swimming", StepCost(_SWIM_THE_CANAL))
+            return Crossing(here, there, "swimming", CrisisStepCost(_SWIM_THE_CANAL))
         if kind in ("engineer", "commando"):
             return Crossing(here, there, "alone")
         if kind == "commander":
@@ -178,7 +180,7 @@ def legal_steps(state: CrisisState, unit: Piece, start: Hex, ahead: int = 0) -> 
         yield from ((there, price.points) for there, price in costs.steps(here, moves).items())
         for there in costs.far_bank(here) if here in costs.banks else ():
             toll = bridges.crossing_cost(state, hexside(here, there), unit, ahead)
-            toll = StepCost(_SWIM_THE_CANAL) if moves.startswith("swimming") else toll
+            toll = CrisisStepCost(_SWIM_THE_CANAL) if moves.startswith("swimming") else toll
             if toll and (price := costs.price(here, there, moves)):
                 yield there, price.points + toll.points
 
@@ -211,16 +213,20 @@ def route(
     return hexes, no_way
 
 
-def _trip(state: CrisisState, event: ev.Moved, unit: Piece, crosser: CrossingPlanner) -> UnitMove:
+def _trip(
+    state: CrisisState, event: ev.Moved, unit: Piece, crosser: CrossingPlanner
+) -> CrisisUnitMove:
     hexes, no_way = route(state, event, unit)
     before = progress_of(state, unit, list(map(state.unit, event.pieces)))
     crossings = crosser.crossings(unit, hexes)
     whole = any(each.means in ("alone", "ferry") for each in crossings)
     zone, moves = zones.presence(state, state.enemy(unit.side)).zone, movement_class(state, unit)
     slips = state.profile(unit).slippery
-    prices = [state.costs.price(*leg, moves) or StepCost(0, False) for leg in pairwise(hexes)]
+    prices = [state.costs.price(*leg, moves) or CrisisStepCost(0, False) for leg in pairwise(hexes)]
     prices += [each.price for each in crossings]
-    prices += [StepCost(1) for here, there in pairwise(hexes) if slips and {here, there} <= zone]
+    prices += [
+        CrisisStepCost(1) for here, there in pairwise(hexes) if slips and {here, there} <= zone
+    ]
     leader = before.leader if before.leader in event.pieces else ""
     after = before._replace(
         leader=leader,
@@ -234,20 +240,20 @@ def _trip(state: CrisisState, event: ev.Moved, unit: Piece, crosser: CrossingPla
     )
     bonus = state.profile(state.unit(leader)).leadership if leader else 0
     limit = None if before.allowance is None or bonus is None else before.allowance + bonus
-    return UnitMove(unit, hexes, before, after, limit, crossings, no_way)
+    return CrisisUnitMove(unit, hexes, before, after, limit, crossings, no_way)
 
 
-def moves_of(state: CrisisState, event: ev.Moved) -> list[UnitMove]:
+def moves_of(state: CrisisState, event: ev.Moved) -> list[CrisisUnitMove]:
     """Return each unit's part in a move that is about to be made."""
 
-    def follow() -> list[UnitMove]:
+    def follow() -> list[CrisisUnitMove]:
         crosser = CrossingPlanner(state, event)
         return [_trip(state, event, state.unit(unit), crosser) for unit in event.pieces]
 
     return state.for_event(event, follow)
 
 
-def is_hasty(state: CrisisState, move: UnitMove) -> bool:
+def is_hasty(state: CrisisState, move: CrisisUnitMove) -> bool:
     """Whether a move makes a unit hasty (9.1.1), by the least that it can have spent."""
     after = move.after
     if move.limit is None or after.spent <= move.limit // 2:

@@ -26,7 +26,7 @@ def hq_key(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class UnitProfile:
+class CrisisUnitProfile:
     """A unit's factors and abilities, on the side that it now shows."""
 
     kind: str
@@ -110,7 +110,7 @@ def _of_type(chart: Chart, kind: str) -> dict[str, str]:
     return values | {name: cell(name) for name in ("steps", "pilot")}
 
 
-def profile_of(unit: Piece, title: Title) -> UnitProfile:
+def profile_of(unit: Piece, title: Title) -> CrisisUnitProfile:
     counter, kind = unit.counter, unit.counter.type
     listed_as = title.kind_of(counter)
     values = _of_type(title.charts["Aircraft"], kind) if kind in terms.AIRCRAFT else {}
@@ -126,7 +126,7 @@ def profile_of(unit: Piece, title: Title) -> UnitProfile:
     movement = (unit.factors or counter.factors).partition("-")[2]
     printed = 0 if kind == "garrison" else 6 if kind in ("PMP", "TPP", "LPP") else None
     unarmed = kind in (*terms.EQUIPMENT, *terms.AIRCRAFT, "commander")
-    return UnitProfile(
+    return CrisisUnitProfile(
         kind=kind,
         size=size,
         full=full,

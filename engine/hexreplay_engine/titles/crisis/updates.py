@@ -25,9 +25,14 @@ from hexreplay_engine.titles.crisis import (
     zones,
 )
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import PendingLoss, PhaseState, TurnState, Wreck
+from hexreplay_engine.titles.crisis.state_data import (
+    CrisisPhaseState,
+    CrisisTurnState,
+    PendingLoss,
+    Wreck,
+)
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
-from hexreplay_engine.titles.crisis.unit_moves import Crossing, UnitMove
+from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove, Crossing
 
 
 def begin_phase(state: CrisisState) -> None:
@@ -35,7 +40,7 @@ def begin_phase(state: CrisisState) -> None:
     if not war.holders:
         victory.set_initial_control(state)
     everyone = board.on_map()
-    state.phase = PhaseState(
+    state.phase = CrisisPhaseState(
         starts={unit.id: unit.hex for unit in everyone},
         engaged=frozenset(u.id for u in everyone if zones.in_enemy_zone(state, u.hex, u.side)),
         israelis_across=bool(arrivals.israelis_west(state)),
@@ -57,7 +62,7 @@ def begin_phase(state: CrisisState) -> None:
 
 def _begin_player_turn(state: CrisisState, side: str) -> None:
     war = state.war
-    state.turn = TurnState(airlanded=state.turn.airlanded)
+    state.turn = CrisisTurnState(airlanded=state.turn.airlanded)
     war.hasty = {unit for unit in war.hasty if state.unit(unit).side != side}
     for bridge in war.bridges.values():
         bridge.turned = 0 if bridge.side == side else bridge.turned
@@ -233,7 +238,7 @@ def path_of(state: CrisisState, event: ev.Moved, unit: Piece) -> list[Hex]:
     return list(filter(None, retreats.path_of(state, state.combat_of(event), event, unit)))
 
 
-def _marched(state: CrisisState, event: ev.Moved) -> list[UnitMove]:
+def _marched(state: CrisisState, event: ev.Moved) -> list[CrisisUnitMove]:
     made = unit_moves.moves_of(state, event)
     for move in made:
         unit, after = move.unit, move.after

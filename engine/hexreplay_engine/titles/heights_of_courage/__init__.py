@@ -6,7 +6,7 @@ from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titles.heights_of_courage import terms, victory
 from hexreplay_engine.titles.heights_of_courage.checks import RULES
 from hexreplay_engine.titles.heights_of_courage.game import HeightsGame
-from hexreplay_engine.titles.heights_of_courage.machine import Machine
+from hexreplay_engine.titles.heights_of_courage.machine import HeightsMachine
 from hexreplay_engine.titles.heights_of_courage.outline import outline
 from hexreplay_engine.titles.standard_combat import terms as series
 from hexreplay_engine.titles.standard_combat.checks import movement
@@ -40,7 +40,7 @@ RULEBOOK = Rulebook(
     rules=RULES,
     # Where a counter shows its range, and playing two games side by side.
     recorded="1.5d 1.11b",
-    machine=lambda state, writer, dice: Machine(state, writer, dice).play_game(),
+    machine=lambda state, writer, dice: HeightsMachine(state, writer, dice).play_game(),
     shown_by_moves=(movement.follows_a_legal_path, movement.ends_within_the_stacking_limit),
     combat="chart.combat",
     levels=victory.levels,
@@ -51,7 +51,7 @@ RULEBOOK = Rulebook(
             Dice(),
         ),
         rolled_by={terms.ZVIKA_ROLL: terms.ISRAELI},
-        worth=lambda _combat, result, _board: series.CombatResult.read(result).worth,
+        worth=lambda _combat, result, _board: series.ScsCombatResult.read(result).worth,
         yardstick="a step counts 2 and a hex of retreat 1",
         convention="Each step that the defender loses counts 2 for the attacker, and each hex that "
         "it retreats 1. The attacker's own losses and retreat count as much against it. No account "

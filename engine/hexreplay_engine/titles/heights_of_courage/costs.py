@@ -6,13 +6,13 @@ from hexreplay_engine.model.hexes import Hex, coordinates
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.titledata.charts import Chart
 from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
-from hexreplay_engine.titles.standard_combat.costs import MovementCosts, TerrainRow
+from hexreplay_engine.titles.standard_combat.costs import ScsCosts, TerrainRow
 
 FORTIFICATION = "fortification"
 _RISES_WITH_THE_NUMBERS = {"uphill south-east": True, "uphill north-west": False}
 
 
-class HeightsMovementCosts(MovementCosts):
+class HeightsCosts(ScsCosts):
     """The series' costs, with the Golan's slopes, fortifications and Kuneitra."""
 
     def __init__(

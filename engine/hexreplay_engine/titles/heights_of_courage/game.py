@@ -19,7 +19,7 @@ from hexreplay_engine.titles.heights_of_courage.state import (
     HeightsState,
 )
 from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
-from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState
+from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, ScsCombatState
 from hexreplay_engine.titles.standard_combat.terms import UNSUPPLIED
 
 
@@ -53,7 +53,7 @@ class HeightsGame(HeightsState):
     def stack_fault(self, units: Sequence[Piece]) -> tuple[str, str] | None:
         return stacking.stack_fault(self, units)
 
-    def joins(self, combat: Combat, fight: CombatState) -> None:
+    def joins(self, combat: Combat, fight: ScsCombatState) -> None:
         support.join_headquarters(self, combat, fight)
         support.apply_zvika_loss(self, combat, fight)
 

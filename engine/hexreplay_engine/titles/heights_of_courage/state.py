@@ -16,16 +16,16 @@ from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.heights_of_courage import (
     terms,
 )
-from hexreplay_engine.titles.heights_of_courage.costs import FORTIFICATION, HeightsMovementCosts
+from hexreplay_engine.titles.heights_of_courage.costs import FORTIFICATION, HeightsCosts
 from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
-from hexreplay_engine.titles.standard_combat.costs import MovementCosts, Multiplier
+from hexreplay_engine.titles.standard_combat.costs import Multiplier, ScsCosts
 from hexreplay_engine.titles.standard_combat.game import StandardCombatGame
 from hexreplay_engine.titles.standard_combat.terms import SUPPLY
-from hexreplay_engine.titles.standard_combat.units import UnitProfile
+from hexreplay_engine.titles.standard_combat.units import ScsUnitProfile
 
 
 @dataclass
-class TurnState:
+class HeightsTurnState:
     """What the title's own rules remember of one turn."""
 
     tempo: dict[str, str] = field(default_factory=dict)
@@ -45,7 +45,7 @@ class TurnState:
 
 
 @dataclass
-class WarState:
+class HeightsWarState:
     """What the title's own rules remember from turn to turn."""
 
     fired: set[PieceId] = field(default_factory=set)
@@ -79,14 +79,14 @@ class HeightsState(StandardCombatGame):
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
-        self.war = WarState()
-        self._turns: dict[int, TurnState] = {}
+        self.war = HeightsWarState()
+        self._turns: dict[int, HeightsTurnState] = {}
         self._rebuilt: list[Piece] = []
 
     @property
-    def turn(self) -> TurnState:
+    def turn(self) -> HeightsTurnState:
         number = self.board.turn or 1
-        return self._turns.get(number) or self._turns.setdefault(number, TurnState())
+        return self._turns.get(number) or self._turns.setdefault(number, HeightsTurnState())
 
     # The turn
 
@@ -107,10 +107,8 @@ class HeightsState(StandardCombatGame):
 
     # The ground
 
-    def read_ground(self, ground: MapState, closed: frozenset[Hex]) -> MovementCosts:
-        return HeightsMovementCosts(
-            ground, self.charts, closed, self.setup.map.landmark("Kuneitra")
-        )
+    def read_ground(self, ground: MapState, closed: frozenset[Hex]) -> ScsCosts:
+        return HeightsCosts(ground, self.charts, closed, self.setup.map.landmark("Kuneitra"))
 
     def region(self, name: str) -> frozenset[Hex]:
         if name != "Golan":
@@ -154,7 +152,7 @@ class HeightsState(StandardCombatGame):
     def rides(self, unit: Piece) -> bool:
         return self.moving(unit.side) and (unit.id, self.board.phase) in self.turn.halftracks
 
-    def mover(self, unit: Piece, how: str = "") -> UnitProfile:
+    def mover(self, unit: Piece, how: str = "") -> ScsUnitProfile:
         known = self.profile(unit)
         if how != terms.HALFTRACK and not self.rides(unit):
             return known

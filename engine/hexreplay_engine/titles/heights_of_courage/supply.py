@@ -20,7 +20,7 @@ NO_MAP = MissingData(
 NO_RANGE = missing_value("ranges", 'place Israeli "Eitan HQ" 31.10; range 5', "1.6d")
 
 
-class SupplyLines(NamedTuple):
+class HeightsSupplyLines(NamedTuple):
     """Where one side could trace supply from, as the units stand."""
 
     free: HexSet
@@ -43,16 +43,16 @@ def _within(state: HeightsState, hexes: HexSet, steps: int | None, free: HexSet)
     return state.costs.sets.within(hexes, steps, free, state.costs.from_a_source)
 
 
-def lines(state: HeightsState, side: str) -> SupplyLines:
+def lines(state: HeightsState, side: str) -> HeightsSupplyLines:
     """Return where a side can trace supply, as the units stand."""
     known = state.known["both"]
     if ("lines", side) not in known:
         known["lines", side] = _trace(state, side)
-    found: SupplyLines = known["lines", side]
+    found: HeightsSupplyLines = known["lines", side]
     return found
 
 
-def _trace(state: HeightsState, side: str) -> SupplyLines:
+def _trace(state: HeightsState, side: str) -> HeightsSupplyLines:
     costs, sets, enemy = state.costs, state.costs.sets, state.enemy(side)
     barred = state.occupied(enemy) | state.controlled(enemy) & ~state.occupied(side)
     free = sets.every & ~barred & ~costs.shut
@@ -68,7 +68,7 @@ def _trace(state: HeightsState, side: str) -> SupplyLines:
         )
         if sets.bit[unit.hex] & reach
     ]
-    return SupplyLines(free, direct, reach, around)
+    return HeightsSupplyLines(free, direct, reach, around)
 
 
 def division(state: HeightsState, unit: Piece) -> str:

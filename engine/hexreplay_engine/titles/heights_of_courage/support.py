@@ -5,7 +5,11 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.heights_of_courage import terms
 from hexreplay_engine.titles.heights_of_courage.state import HeightsState
-from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState, SideLosses
+from hexreplay_engine.titles.standard_combat.state_data import (
+    ColumnShift,
+    ScsCombatState,
+    SideLosses,
+)
 from hexreplay_engine.titles.standard_combat.terms import OVERRUN
 
 
@@ -28,7 +32,7 @@ def shifts(state: HeightsState, combat: Combat) -> list[ColumnShift]:
     return found
 
 
-def join_headquarters(state: HeightsState, combat: Combat, fight: CombatState) -> None:
+def join_headquarters(state: HeightsState, combat: Combat, fight: ScsCombatState) -> None:
     """Add any headquarters stacked with the attackers, whether or not the log names it (1.5c)."""
     attacker = fight.attacker
     for label in dict.fromkeys(unit.hex for unit in attacker.units):
@@ -54,11 +58,11 @@ def _leads(state: HeightsState, combat: Combat, headquarters: Piece, account: Si
     )
 
 
-def has_zvika(fight: CombatState) -> bool:
+def has_zvika(fight: ScsCombatState) -> bool:
     return any(map(terms.is_zvika, (*fight.attacker.units, *fight.defender.units)))
 
 
-def strongest(state: HeightsState, fight: CombatState, account: SideLosses) -> list[Piece]:
+def strongest(state: HeightsState, fight: ScsCombatState, account: SideLosses) -> list[Piece]:
     """Return a side's strongest units: all of them, if their strengths are not all known."""
     units = [unit for unit in account.units if not terms.is_headquarters(unit)] or account.units
     known = map(state.profile, units)
@@ -67,7 +71,7 @@ def strongest(state: HeightsState, fight: CombatState, account: SideLosses) -> l
     return [u for u, value in zip(units, values, strict=True) if None in values or value == most]
 
 
-def apply_zvika_loss(state: HeightsState, combat: Combat, fight: CombatState) -> None:
+def apply_zvika_loss(state: HeightsState, combat: Combat, fight: ScsCombatState) -> None:
     """Take the step that Force Zvika costs the Syrians in a combat (2.3b)."""
     account = fight.attacker if combat.side == terms.SYRIAN else fight.defender
     if has_zvika(fight) and account.units:

@@ -36,7 +36,7 @@ class Cost(NamedTuple):
         )
 
 
-class MovementCosts:
+class ModernBattlesCosts:
     """The prices that one unit pays, with the board as it stands."""
 
     def __init__(self, state: ModernBattlesState, unit: Piece) -> None:

@@ -11,8 +11,8 @@ from hexreplay_engine.titles.modern_battles import aftermath, odds
 from hexreplay_engine.titles.modern_battles.state import (
     _OF_THE_GROUND,
     _OF_UNITS,
+    ModernBattlesPhaseState,
     ModernBattlesState,
-    PhaseState,
 )
 
 
@@ -36,7 +36,7 @@ class ModernBattlesGame(ModernBattlesState):
         return other
 
     def begin_phase(self) -> None:
-        self.phase = PhaseState(self.board.copy())
+        self.phase = ModernBattlesPhaseState(self.board.copy())
         self.invalidate(*self.setup.title.sides)
         if self.board.phase == "Combat":
             self.shaken[self.board.side] = set()

@@ -10,7 +10,12 @@ from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.findings import Fault, MissingData, with_side
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
-from hexreplay_engine.titles.modern_battles.costs import MARCHES, Cost, Hindrance, MovementCosts
+from hexreplay_engine.titles.modern_battles.costs import (
+    MARCHES,
+    Cost,
+    Hindrance,
+    ModernBattlesCosts,
+)
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
 rules = Rules()
@@ -157,7 +162,7 @@ def _trace(
     state: ModernBattlesState, unit: Piece, event: ev.Moved, limit: float, *disregard: Hindrance
 ) -> tuple[Cost, list[Hex]] | None:
     """The cost and hexes of a move, each gap in its path filled as cheaply as may be."""
-    costs = MovementCosts(state, unit)
+    costs = ModernBattlesCosts(state, unit)
     path = [unit.hex or hexes(event)[0]]
     cost = Cost() if unit.hex else costs.entry(path[0])
     for here, there, by_ends in legs(unit, event):
@@ -207,7 +212,7 @@ def _overspent(
     points, reduced_by = state.allowance(unit)
     printed = state.factors(unit).movement
     plain = event.how == "move" and unit.hex and not event.by_ends
-    if plain and MovementCosts(state, unit).affords(
+    if plain and ModernBattlesCosts(state, unit).affords(
         [unit.hex, *hexes(event)], min(points, printed)
     ):
         return
@@ -220,7 +225,7 @@ def _overspent(
     if distance and not printed:
         yield Fault(f"{name} moved, but has no movement points.", unit.id)
         return
-    if distance * MovementCosts(state, unit).least > printed:
+    if distance * ModernBattlesCosts(state, unit).least > printed:
         yield Fault(
             f"{name} went {counted(distance, 'hex')}, which is too far for its "
             f"{counted(printed, 'movement point')} even by road.",

@@ -43,7 +43,7 @@ DESTROYED = ResultEffect(destroyed=True)
 
 
 @dataclass
-class PhaseState:
+class ModernBattlesPhaseState:
     """What has happened in the phase under way."""
 
     opening: Board
@@ -61,7 +61,7 @@ class ModernBattlesState(GameState):
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
-        self.phase = PhaseState(self.board)
+        self.phase = ModernBattlesPhaseState(self.board)
         self.shaken: dict[str, set[PieceId]] = {side: set() for side in setup.title.sides}
         """Units that were driven back in their own side's last combat phase."""
         self.worked_out: dict[str, dict[Any, Any]] = {side: {} for side in setup.title.sides}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.titles.modern_battles.machine.game import Machine
+from hexreplay_engine.titles.modern_battles.machine.game import ModernBattlesMachine
 from hexreplay_engine.titles.mukden.nuclear import endangered
 from hexreplay_engine.titles.mukden.regions import with_neighbours
 from hexreplay_engine.titles.mukden.special import CHINESE, SOVIET, is_a
@@ -20,7 +20,7 @@ DROP_ZONES = ("1620", "0821", "1321", "1723")
 NUCLEAR_TURNS = (2, 3)
 
 
-class MukdenMachine(Machine[MukdenState]):
+class MukdenMachine(ModernBattlesMachine[MukdenState]):
     """The machine player's aims at Mukden."""
 
     def _landmark(self, name: str) -> list[Hex]:

@@ -32,7 +32,7 @@ class RaidPoints(Struct, frozen=True, forbid_unknown_fields=True):
     headquarters: int
 
 
-class SpecialRules(Struct, frozen=True, forbid_unknown_fields=True):
+class MukdenSpecialRules(Struct, frozen=True, forbid_unknown_fields=True):
     """A Mukden scenario's special rules."""
 
     nuclear: bool = False

@@ -29,7 +29,7 @@ from hexreplay_engine.titles.mukden.special import (
     CHINESE,
     GUERRILLA,
     SOVIET,
-    SpecialRules,
+    MukdenSpecialRules,
     can_turn_guerrilla,
     is_a,
     is_airborne,
@@ -64,7 +64,7 @@ class MukdenState(ModernBattlesGame):
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
-        self.special = msgspec.convert(setup.scenario.special, SpecialRules)
+        self.special = msgspec.convert(setup.scenario.special, MukdenSpecialRules)
         self.airdrop = Airdrop()
         self.arsenal = NuclearState()
         self.landings = self.airdrop.landings

@@ -6,7 +6,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.score import Goal, Points, Standing, VictoryLevel, VictoryLevels
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.modern_battles.costs import MovementCosts
+from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts
 from hexreplay_engine.titles.mukden.regions import south_by, with_neighbours
 from hexreplay_engine.titles.mukden.special import (
     CHINESE,
@@ -88,7 +88,10 @@ class VictoryTracker:
                     else ("guerrilla headquarters", "Headquarters", raids.headquarters)
                 )
                 left = [h for h in state.setup.map.landmark(landmark) if h not in state.scored]
-                entered = {*event.path, *MovementCosts(state, unit).surely_crossed(event, left)}
+                entered = {
+                    *event.path,
+                    *ModernBattlesCosts(state, unit).surely_crossed(event, left),
+                }
                 for label in filter(entered.__contains__, left):
                     state.scored.add(label)
                     yield unit.side, points, f"{name} at {label} entered"

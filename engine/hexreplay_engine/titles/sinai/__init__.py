@@ -9,7 +9,7 @@ from hexreplay_engine.titles.sinai import special, victory
 from hexreplay_engine.titles.sinai.aftermath import retreat_length
 from hexreplay_engine.titles.sinai.checks import RULES, movement
 from hexreplay_engine.titles.sinai.game import SinaiGame
-from hexreplay_engine.titles.sinai.machine import Machine
+from hexreplay_engine.titles.sinai.machine import SinaiMachine
 from hexreplay_engine.titles.sinai.outline import outline
 from hexreplay_engine.titles.sinai.units import profile
 
@@ -53,7 +53,7 @@ RULEBOOK = Rulebook(
     begin=SinaiGame,
     rules=RULES,
     recorded=_RECORDED,
-    machine=lambda state, writer, dice: Machine(state, writer, dice).play_game(),
+    machine=lambda state, writer, dice: SinaiMachine(state, writer, dice).play_game(),
     shown_by_moves=(movement.follows_a_legal_path, movement.ends_within_the_stacking_limit),
     combat="8.0",
     levels=victory.levels,

@@ -9,7 +9,7 @@ from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.titles.sinai.costs import MovementClass, StepCost
+from hexreplay_engine.titles.sinai.costs import MovementClass, SinaiStepCost
 from hexreplay_engine.titles.sinai.special import ARAB, ARAB_COUNTRIES, ISRAEL, ISRAELI, JORDAN
 from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_sam
@@ -93,7 +93,7 @@ def step_for(
     here: Hex,
     there: Hex,
     retreating: bool = False,
-) -> StepCost:
+) -> SinaiStepCost:
     """The cost of a step, or what forbids it, other than enemy units and their zones."""
     geography = state.geography
     bit = geography.sets.bit[there]
@@ -101,16 +101,16 @@ def step_for(
         state, state.home(unit), geography.country.get(here, ""), retreating
     ):
         if hexes & bit:
-            return StepCost(1, rule, why)
+            return SinaiStepCost(1, rule, why)
     step = state.costs.step(mover, here, there)
     if not (is_sam(unit) and crosses_canal(state, here, there)):
         return step
     if state.special.sams_roam:
         return step._replace(points=1)  # It could never pay for the crossing that 25.1 allows.
-    return StepCost(1, "24.11", "a SAM may not cross the Suez Canal")
+    return SinaiStepCost(1, "24.11", "a SAM may not cross the Suez Canal")
 
 
-def forbidden(state: SinaiState, unit: Piece, here: Hex, there: Hex, step: StepCost) -> Fault:
+def forbidden(state: SinaiState, unit: Piece, here: Hex, there: Hex, step: SinaiStepCost) -> Fault:
     """Return the fault for a step that is not allowed."""
     message = f"{unit.counter.name} went from {here} to {there}, but {step.why}."
     return Fault(message, unit.id, (state.ground.basis, *step.rests_on), step.rule)

@@ -7,7 +7,7 @@ from hexreplay_engine.titles.sinai import borders, supply
 from hexreplay_engine.titles.sinai.special import ARAB, EGYPT, ISRAELI, SYRIA
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_size
 from hexreplay_engine.titles.sinai.state import SinaiState
-from hexreplay_engine.titles.sinai.state_data import MoveProgress
+from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
 from hexreplay_engine.titles.sinai.unit_moves import STRIKE_COST, allowance
 
 _LOSSES = (0, 0, 0, 5, 10, 15)
@@ -84,7 +84,7 @@ def next_step(state: SinaiState, unit: Piece, here: Hex, spent: int) -> tuple[He
 
 def must_go_on(state: SinaiState, unit: Piece) -> bool:
     """Whether a unit that is out of command could still step toward supply."""
-    progress = state.phase.progress.get(unit.id, MoveProgress())
+    progress = state.phase.progress.get(unit.id, SinaiMoveProgress())
     if not unit.hex or state.idle(unit) or unit.id == state.immobile or progress.halted:
         return False
     return next_step(state, unit, unit.hex, progress.spent) is not None

@@ -48,7 +48,7 @@ class MovementClass(NamedTuple):
     """A supply line, which from 1973 ignores the Canal."""
 
 
-class StepCost(NamedTuple):
+class SinaiStepCost(NamedTuple):
     """The cost of one step, or the rule that forbids it."""
 
     points: int = 1
@@ -58,11 +58,11 @@ class StepCost(NamedTuple):
     rests_on: tuple[Basis, ...] = ()
     missing: tuple[str, ...] = ()
 
-    def plus(self, other: "StepCost") -> "StepCost":
+    def plus(self, other: "SinaiStepCost") -> "SinaiStepCost":
         if self.rule or other.rule:
             return self if self.rule else other
         bases, missing = self.rests_on + other.rests_on, self.missing + other.missing
-        return StepCost(self.points + other.points, rests_on=bases, missing=missing)
+        return SinaiStepCost(self.points + other.points, rests_on=bases, missing=missing)
 
 
 def missing_cost(what: str, rule: str) -> MissingData:
@@ -72,7 +72,7 @@ def missing_cost(what: str, rule: str) -> MissingData:
     )
 
 
-class MovementCosts:
+class SinaiCosts:
     """What terrain costs each class of unit, and what it closes."""
 
     def __init__(self, geography: Geography, charts: Mapping[str, Chart]) -> None:
@@ -80,8 +80,8 @@ class MovementCosts:
         self._ground = geography.ground
         self._special = geography.special
         self._charts = charts
-        self._steps: dict[tuple[MovementClass, Hex, Hex], StepCost] = {}
-        self._cells: dict[tuple[MovementClass, str, int], StepCost] = {}
+        self._steps: dict[tuple[MovementClass, Hex, Hex], SinaiStepCost] = {}
+        self._cells: dict[tuple[MovementClass, str, int], SinaiStepCost] = {}
         self._ways: dict[MovementClass, dict[int, StepMasks]] = {}
 
     def terrain(self, label: Hex) -> str:
@@ -103,58 +103,60 @@ class MovementCosts:
         found = {self.route(label, other) for other in self._ground.grid.neighbours[label]}
         return "road" if "road" in found else "track" * ("track" in found)
 
-    def _cell(self, mover: MovementClass, row: str, least: int = 1) -> StepCost:
+    def _cell(self, mover: MovementClass, row: str, least: int = 1) -> SinaiStepCost:
         key = (mover, row, least)
         if key not in self._cells:
             self._cells[key] = self._read(mover, row, least)
         return self._cells[key]
 
-    def _read(self, mover: MovementClass, row: str, least: int) -> StepCost:
+    def _read(self, mover: MovementClass, row: str, least: int) -> SinaiStepCost:
         who = "mechanized" if mover.mechanized else "non-mechanized"
         if not (cell := self._charts["Terrain"].cell(row, mover.mechanized)):
-            return StepCost(least, missing=(f"the cost of {row} to {who} units",))
+            return SinaiStepCost(least, missing=(f"the cost of {row} to {who} units",))
         basis: tuple[Basis, ...] = (Basis(f"the cost of {row}", cell.provenance),)
         if cell.value == "P":
-            return StepCost(least, "5.2.4", f"{row} is closed to {who} units", basis)
+            return SinaiStepCost(least, "5.2.4", f"{row} is closed to {who} units", basis)
         if "(" in cell.value and self._special.parentheses and not mover.israeli:
             note = self._charts["Parentheses"].cell("Before 1973", 0)
             if note and row != "rough":  # That one is shown by the example in 12.1.3.
                 basis += (Basis("what the chart's parentheses mean", note.provenance),)
-            return StepCost(least, "5.2.4", f"{row} is closed to Arab {who} units", basis)
+            return SinaiStepCost(least, "5.2.4", f"{row} is closed to Arab {who} units", basis)
         points = 0 if cell.value == "NA" else int(cell.value.strip("()"))
-        return StepCost(max(points, least), rests_on=basis)
+        return SinaiStepCost(max(points, least), rests_on=basis)
 
-    def entering(self, mover: MovementClass, label: Hex, route: str = "") -> StepCost:
+    def entering(self, mover: MovementClass, label: Hex, route: str = "") -> SinaiStepCost:
         kind = self.terrain(label)
         if kind == "sea":
-            return StepCost(1, "5.2.5", "that hex is all sea")
+            return SinaiStepCost(1, "5.2.5", "that hex is all sea")
         plain = self._cell(mover, kind)
         no_tracks = mover.israeli and kind == "sand" and not self._special.sand_tracks
         if kind == "clear" or not route or (route == "track" and no_tracks):
             return plain
         at_home = mover.israeli and self.geography.country.get(label) == ISRAEL
         if (kind, route) == ("rough", "road") and self._special.year > 1967 and at_home:
-            return StepCost(1)
+            return SinaiStepCost(1)
         along = self._cell(mover, f"{kind}/{route}")
         return plain if along.rule else along
 
-    def step(self, mover: MovementClass, here: Hex, there: Hex) -> StepCost:
+    def step(self, mover: MovementClass, here: Hex, there: Hex) -> SinaiStepCost:
         key = (mover, here, there)
         if (known := self._steps.get(key)) is None:
             known = self._steps[key] = self._step(mover, here, there)
         return known
 
-    def _step(self, mover: MovementClass, here: Hex, there: Hex) -> StepCost:
+    def _step(self, mover: MovementClass, here: Hex, there: Hex) -> SinaiStepCost:
         kinds, route = self._ground.between(here, there), self.route(here, there, mover)
         if "water" in kinds:
-            return StepCost(1, "5.2.5", "that hexside is all sea")
+            return SinaiStepCost(1, "5.2.5", "that hexside is all sea")
         if "canal" in kinds or "crossing" in kinds:
             return self._over_the_canal(mover, there, "crossing" in kinds)
         kind = self.terrain(here)
         confined = kind not in ("clear", "sea") and self._cell(mover, kind).rule
         if confined and self.entering(mover, here, route).rule and self.best_route(here):
             bases = self._cell(mover, kind).rests_on
-            return StepCost(1, "5.3.2", f"it can leave {kind} only by the road or track", bases)
+            return SinaiStepCost(
+                1, "5.3.2", f"it can leave {kind} only by the road or track", bases
+            )
         cost = self.entering(mover, there, route)
         wet = "river" in kinds or "bridge" in kinds
         if wet and ("bridge" not in kinds or mover.bridges_down):
@@ -164,19 +166,23 @@ class MovementCosts:
     def by_ferry(self, here: Hex, there: Hex) -> bool:
         return self._special.ferries and "crossing" in self._ground.between(here, there)
 
-    def _over_the_canal(self, mover: MovementClass, there: Hex, crossing: bool) -> StepCost:
+    def _over_the_canal(self, mover: MovementClass, there: Hex, crossing: bool) -> SinaiStepCost:
         special, route = self._special, self.best_route(there)
         if mover.israeli and not special.canal_open:
-            return StepCost(1, "5.2.2", "Israeli units may not cross the Suez Canal")
+            return SinaiStepCost(1, "5.2.2", "Israeli units may not cross the Suez Canal")
         firm = self.terrain(there) == "sand" and route
-        landing = StepCost(1) if firm else self.entering(mover, there, route if crossing else "")
+        landing = (
+            SinaiStepCost(1) if firm else self.entering(mover, there, route if crossing else "")
+        )
         if mover.tracing and special.canal_open:
             return landing
         if crossing and special.ferries:
             return landing.plus(self._cell(mover, "crossing", 0))
         if not special.canal_open:
-            return StepCost(1, "5.3.3", "the Suez Canal is crossed only at its crossing points")
-        return landing.plus(StepCost(CANAL_COST - 1))
+            return SinaiStepCost(
+                1, "5.3.3", "the Suez Canal is crossed only at its crossing points"
+            )
+        return landing.plus(SinaiStepCost(CANAL_COST - 1))
 
     def ways(self, mover: MovementClass) -> dict[int, StepMasks]:
         def price(here: Hex, there: Hex) -> int | None:

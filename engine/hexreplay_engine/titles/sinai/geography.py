@@ -15,7 +15,7 @@ from hexreplay_engine.titles.sinai.special import (
     ISRAELI,
     JORDAN,
     SYRIA,
-    SpecialRules,
+    SinaiSpecialRules,
 )
 
 _COUNTRIES = {
@@ -48,7 +48,7 @@ class GroundRules(NamedTuple):
     ferries: bool
 
     @classmethod
-    def of(cls, special: SpecialRules) -> "GroundRules":
+    def of(cls, special: SinaiSpecialRules) -> "GroundRules":
         return cls(*(getattr(special, name) for name in cls._fields))
 
 

@@ -8,7 +8,7 @@ from hexreplay_engine.model.hexes import Hex, coordinates
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.sinai import borders
-from hexreplay_engine.titles.sinai.costs import StepCost
+from hexreplay_engine.titles.sinai.costs import SinaiStepCost
 from hexreplay_engine.titles.sinai.special import ISRAELI
 from hexreplay_engine.titles.sinai.stacking import STACK, mixing_fault, stack_size
 from hexreplay_engine.titles.sinai.state import SinaiState
@@ -44,13 +44,13 @@ class RetreatFinder:
         self._zone = state.controlled(enemy, but=waived) & ~friendly
         self._onward: dict[Hex, list[tuple[Hex, int]]] = {}
 
-    def step(self, here: Hex, there: Hex) -> StepCost:
+    def step(self, here: Hex, there: Hex) -> SinaiStepCost:
         state, unit, combat = self._state, self._unit, self._combat
         bit = state.geography.sets.bit[there]
         if bit & self._held:
-            return StepCost(1, "9.1", "the enemy holds that hex")
+            return SinaiStepCost(1, "9.1", "the enemy holds that hex")
         if bit & self._zone:
-            return StepCost(1, "6.4", "that hex is in an enemy zone")
+            return SinaiStepCost(1, "6.4", "that hex is in an enemy zone")
         used = (
             combat.number,
             "retreat",
@@ -58,7 +58,7 @@ class RetreatFinder:
         ) in state.phase.over_the_canal
         step = borders.step_for(state, unit, self._mover, here, there, retreating=True)
         if not step.rule and (used or self._ahead) and borders.crosses_canal(state, here, there):
-            return StepCost(1, "24.4.2", "only one unit from a hex may retreat over the Canal")
+            return SinaiStepCost(1, "24.4.2", "only one unit from a hex may retreat over the Canal")
         return step
 
     def onward(self, here: Hex) -> list[tuple[Hex, int]]:

@@ -15,7 +15,7 @@ FLIGHTS = ("airlift", "paradrop")
 MARCHES = ("move", "enter", "exit", "overrun")
 
 
-class SpecialRules(Struct, frozen=True, forbid_unknown_fields=True):
+class SinaiSpecialRules(Struct, frozen=True, forbid_unknown_fields=True):
     """A Sinai scenario's special rules."""
 
     year: int = 1967

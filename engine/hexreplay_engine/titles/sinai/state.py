@@ -14,7 +14,7 @@ from hexreplay_engine.referee.state import CachingGameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.sinai.costs import MovementClass, MovementCosts
+from hexreplay_engine.titles.sinai.costs import MovementClass, SinaiCosts
 from hexreplay_engine.titles.sinai.geography import Geography, GroundRules, Stronghold
 from hexreplay_engine.titles.sinai.special import (
     ARAB,
@@ -28,9 +28,14 @@ from hexreplay_engine.titles.sinai.special import (
     JORDAN,
     MOVEMENT,
     SECOND_MOVEMENT,
-    SpecialRules,
+    SinaiSpecialRules,
 )
-from hexreplay_engine.titles.sinai.state_data import AirForce, JordanState, PhaseState, TurnState
+from hexreplay_engine.titles.sinai.state_data import (
+    AirForce,
+    JordanState,
+    SinaiPhaseState,
+    SinaiTurnState,
+)
 from hexreplay_engine.titles.sinai.units import FRONTS, is_sam, profile
 
 TURNS_WITHOUT_A_STRIKE = 10
@@ -41,8 +46,8 @@ class SinaiState(CachingGameState):
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
-        self.special = msgspec.convert(setup.scenario.special, SpecialRules)
-        self.phase, self.turn, self.air = PhaseState(), TurnState(), AirForce()
+        self.special = msgspec.convert(setup.scenario.special, SinaiSpecialRules)
+        self.phase, self.turn, self.air = SinaiPhaseState(), SinaiTurnState(), AirForce()
         self.jordan = JordanState(at_war=self.special.jordan == "at war")
         self.homes: dict[PieceId, str] = {}
         self.supply_lines: dict[PieceId, tuple[str, bool]] = {}
@@ -72,12 +77,12 @@ class SinaiState(CachingGameState):
         return self.costs.geography
 
     @cached_property
-    def costs(self) -> MovementCosts:
+    def costs(self) -> SinaiCosts:
         rules = GroundRules.of(self.special)
 
-        def build(ground: MapState) -> MovementCosts:
+        def build(ground: MapState) -> SinaiCosts:
             approaches = self.setup.map.landmark("approaches to the Canal")
-            return MovementCosts(Geography(ground, rules, approaches), self.charts)
+            return SinaiCosts(Geography(ground, rules, approaches), self.charts)
 
         return self.ground.compiled(rules, build)
 

@@ -10,7 +10,7 @@ from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.combat import Combat
 
 
-class MoveProgress(NamedTuple):
+class SinaiMoveProgress(NamedTuple):
     """How far a unit has got with this phase's move."""
 
     spent: int = 0
@@ -25,13 +25,13 @@ class MoveProgress(NamedTuple):
 
 
 @dataclass
-class PhaseState:
+class SinaiPhaseState:
     """What has happened in the phase under way."""
 
     first_step: int = 0
     unsupplied: frozenset[PieceId] = frozenset()
     """As a Movement Phase began."""
-    progress: dict[PieceId, MoveProgress] = field(default_factory=dict)
+    progress: dict[PieceId, SinaiMoveProgress] = field(default_factory=dict)
     last_movers: tuple[PieceId, ...] = ()
     rolled: bool = False
     asked: bool = False
@@ -50,7 +50,7 @@ class PhaseState:
 
 
 @dataclass
-class TurnState:
+class SinaiTurnState:
     """What has happened in the turn under way."""
 
     leaderless: dict[PieceId, tuple[Basis, ...]] = field(default_factory=dict)

@@ -17,7 +17,7 @@ _SURPRISED_BAR_LEV = 10
 
 
 @dataclass
-class StrengthSum:
+class SinaiStrengthSum:
     """One side's combat strength, with the terms that it is the sum of."""
 
     terms: list[tuple[str, int]] = field(default_factory=list)
@@ -36,9 +36,9 @@ class StrengthSum:
 
 def attack(
     state: SinaiState, units: Sequence[Piece], unsupplied: Container[PieceId]
-) -> StrengthSum:
+) -> SinaiStrengthSum:
     """Add up the attackers. Those of one hex that are out of supply are halved together (10.3)."""
-    found, short = StrengthSum(), dict[Hex, list[Piece]]()
+    found, short = SinaiStrengthSum(), dict[Hex, list[Piece]]()
     for unit in units:
         found.terms.append((unit.counter.name, 0 if is_sam(unit) else profile(unit).strength))
         if unit.id in unsupplied and not is_sam(unit):
@@ -60,7 +60,7 @@ def _multiple(state: SinaiState, label: Hex) -> tuple[int, str]:
 
 def _add_units(
     state: SinaiState,
-    found: StrengthSum,
+    found: SinaiStrengthSum,
     units: Sequence[Piece],
     unsupplied: Container[PieceId],
     cornered: Callable[[Piece], bool],
@@ -102,9 +102,9 @@ def defense(
     origins: Sequence[Hex],
     unsupplied: Container[PieceId],
     cornered: Callable[[Piece], bool] = lambda _unit: False,
-) -> StrengthSum:
+) -> SinaiStrengthSum:
     """Add up one hex's defense, with its terrain and fortifications."""
-    found, fighting = StrengthSum(), [unit for unit in units if not is_sam(unit)]
+    found, fighting = SinaiStrengthSum(), [unit for unit in units if not is_sam(unit)]
     if units and not fighting:
         found.add(units[0].counter.name, 1)
         return found

@@ -8,7 +8,7 @@ from itertools import islice
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.sinai.borders import closed_to
-from hexreplay_engine.titles.sinai.costs import MovementClass, MovementCosts
+from hexreplay_engine.titles.sinai.costs import MovementClass, SinaiCosts
 from hexreplay_engine.titles.sinai.special import ARAB, ARAB_COUNTRIES, ISRAEL, ISRAELI
 from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_supply, profile
@@ -25,7 +25,7 @@ def _open(state: SinaiState, home: str) -> HexSet:
 
 
 @lru_cache(maxsize=32)
-def _rings(costs: MovementCosts, mover: MovementClass, sources: HexSet, through: HexSet) -> HexSet:
+def _rings(costs: SinaiCosts, mover: MovementClass, sources: HexSet, through: HexSet) -> HexSet:
     rings = costs.geography.sets.rings(sources, through, costs.ways(mover))
     return sum(islice(rings, LINE_POINTS + 1))
 

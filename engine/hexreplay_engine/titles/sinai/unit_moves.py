@@ -14,7 +14,7 @@ from hexreplay_engine.titles.sinai import borders, strengths
 from hexreplay_engine.titles.sinai.costs import UNDIRECTED, missing_cost
 from hexreplay_engine.titles.sinai.special import ARAB, ENTRUCKED
 from hexreplay_engine.titles.sinai.state import SinaiState
-from hexreplay_engine.titles.sinai.state_data import MoveProgress
+from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
 from hexreplay_engine.titles.sinai.units import halved, is_supply, profile
 
 OVERRUN_COST = STRIKE_COST = 3
@@ -50,7 +50,7 @@ def allowance(state: SinaiState, unit: Piece) -> int | None:
     return min(full, SAND_ALLOWANCE) if eased else halved(full)
 
 
-class UnitMove:
+class SinaiUnitMove:
     """One unit's move, followed hex by hex, with its faults and overruns."""
 
     def __init__(self, state: SinaiState, event: ev.Moved, unit: Piece, on_foot: bool) -> None:
@@ -60,7 +60,9 @@ class UnitMove:
         """The hexes that score, and that the log leaves out though no legal path does."""
         self.crossings: list[tuple[Hex, Hex] | None] = []
         """Of the Canal, other than by ferry; None for one on a route that the log does not give."""
-        self.progress = state.phase.progress.get(unit.id, MoveProgress())._replace(on_foot=on_foot)
+        self.progress = state.phase.progress.get(unit.id, SinaiMoveProgress())._replace(
+            on_foot=on_foot
+        )
         self._state, self._event, self._unit = state, event, unit
         self._mover = state.mover(unit, on_foot)
         self._allowance = 1 if on_foot else allowance(state, unit)
@@ -238,18 +240,18 @@ class UnitMove:
             )
 
 
-def move_of(state: SinaiState, event: ev.Moved, unit: Piece) -> UnitMove:
+def move_of(state: SinaiState, event: ev.Moved, unit: Piece) -> SinaiUnitMove:
     """Follow one unit's move. A mechanized one goes on foot if only that is legal (24.3)."""
-    before = state.phase.progress.get(unit.id, MoveProgress())
-    move = UnitMove(state, event, unit, before.on_foot)
+    before = state.phase.progress.get(unit.id, SinaiMoveProgress())
+    move = SinaiUnitMove(state, event, unit, before.on_foot)
     may_walk = unit.side in state.special.as_infantry and profile(unit).mechanized
     if not move.legal and may_walk and not before.moved:
-        walked = UnitMove(state, event, unit, True)
+        walked = SinaiUnitMove(state, event, unit, True)
         return walked if walked.legal else move
     return move
 
 
-def moves_of(state: SinaiState, event: ev.Moved) -> list[UnitMove]:
+def moves_of(state: SinaiState, event: ev.Moved) -> list[SinaiUnitMove]:
     """Follow each unit of a move that is about to be made."""
     units = map(state.unit, event.pieces)
     return state.for_event(event, lambda: [move_of(state, event, unit) for unit in units])

@@ -16,7 +16,7 @@ _MECHANIZED = ("armor", "mech", "mech paratroop", "recon", "supply", "marine")
 SIZES = Basis("taking an Israeli unit of 2 points or less for a battalion", Provenance.INFERRED)
 
 
-class UnitProfile(NamedTuple):
+class SinaiUnitProfile(NamedTuple):
     """What a counter's type and factors say of a unit."""
 
     strength: int
@@ -37,14 +37,14 @@ class UnitProfile(NamedTuple):
 
 
 @cache
-def _read(kind: str, factors: str) -> UnitProfile:
+def _read(kind: str, factors: str) -> SinaiUnitProfile:
     first, _, rest = kind.partition(" ")
     nation, arm = (first, rest) if first in FRONTS or first == "US" else ("", kind)
     strength, *middle, allowance = map(int, factors.split("-"))
-    return UnitProfile(strength, allowance, middle[0] if middle else 0, nation, arm)
+    return SinaiUnitProfile(strength, allowance, middle[0] if middle else 0, nation, arm)
 
 
-def profile(unit: Piece) -> UnitProfile:
+def profile(unit: Piece) -> SinaiUnitProfile:
     return _read(unit.counter.type, unit.counter.factors)
 
 

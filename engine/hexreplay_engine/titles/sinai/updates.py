@@ -32,7 +32,11 @@ from hexreplay_engine.titles.sinai.special import (
     UNMOBILIZED,
 )
 from hexreplay_engine.titles.sinai.state import SinaiState
-from hexreplay_engine.titles.sinai.state_data import MoveProgress, PhaseState, TurnState
+from hexreplay_engine.titles.sinai.state_data import (
+    SinaiMoveProgress,
+    SinaiPhaseState,
+    SinaiTurnState,
+)
 from hexreplay_engine.titles.sinai.unit_moves import moves_of
 from hexreplay_engine.titles.sinai.units import is_supply, profile
 
@@ -59,9 +63,9 @@ def _jordan_joins(state: SinaiState) -> None:
 def begin_phase(state: SinaiState) -> None:
     board, special = state.board, state.special
     removing, state.removed_at_the_end = state.removed_at_the_end, None
-    state.phase = PhaseState(state.step)
+    state.phase = SinaiPhaseState(state.step)
     if board.phase == CEASEFIRE:
-        state.turn = TurnState()
+        state.turn = SinaiTurnState()
     if special.jordan_by and board.turn >= special.jordan_by:
         state.jordan.at_war = True
     if board.side == ISRAELI:
@@ -131,7 +135,7 @@ def remember(state: SinaiState, event: ev.Event) -> None:
             for name in event.pieces:
                 rule = "15.0" if event.action == "entruck" else "15.1"
                 state.phase.progress[name] = state.phase.progress.get(
-                    name, MoveProgress()
+                    name, SinaiMoveProgress()
                 )._replace(done=rule)
         case ev.Marked(marker=marker) if marker == UNMOBILIZED:
             (state.asleep.add if event.on else state.asleep.discard)(event.piece)
@@ -174,7 +178,7 @@ def _moved(state: SinaiState, event: ev.Moved, combat: Combat | None) -> None:
     elif event.how in FLIGHTS:
         for unit in units:
             state.air.flights.setdefault(unit.id, []).append(state.israeli_movements)
-            phase.progress[unit.id] = MoveProgress(moved=True, done="17.2")
+            phase.progress[unit.id] = SinaiMoveProgress(moved=True, done="17.2")
     elif event.how in MARCHES and not event.derived:
         passed = [label for move in moves_of(state, event) for label in move.passed]
         _marched(state, event, units)

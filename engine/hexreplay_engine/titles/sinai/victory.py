@@ -14,7 +14,7 @@ from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, Victo
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.sinai import supply, territory
 from hexreplay_engine.titles.sinai.geography import ARAB_PRIZES
-from hexreplay_engine.titles.sinai.special import ARAB, DESTROYED, ISRAELI, SpecialRules
+from hexreplay_engine.titles.sinai.special import ARAB, DESTROYED, ISRAELI, SinaiSpecialRules
 from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_sam, profile
 
@@ -189,7 +189,7 @@ def standing(state: SinaiState) -> Standing:
 
 def levels(setup: GameSetup) -> VictoryLevels:
     """Return the scenario's levels of victory."""
-    special = msgspec.convert(setup.scenario.special, SpecialRules)
+    special = msgspec.convert(setup.scenario.special, SinaiSpecialRules)
     edges = tuple(least + special.shift for least in _LEAST_LEAD[special.victory])
     rule = setup.scenario.cites.get("victory", "21.4.2")
     return VictoryLevels(

@@ -32,7 +32,7 @@ class Multiplier(NamedTuple):
     by: Fraction
 
 
-class MovementCosts:
+class ScsCosts:
     """What terrain costs to cross, and what it does to an attack."""
 
     def __init__(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.titles.standard_combat import losses, resolution
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
-from hexreplay_engine.titles.standard_combat.state_data import PhaseState
+from hexreplay_engine.titles.standard_combat.state_data import ScsPhaseState
 from hexreplay_engine.titles.standard_combat.unit_moves import moves_of
 
 
@@ -16,7 +16,7 @@ class StandardCombatGame(StandardCombatState):
         starts = {unit.id: unit.hex for unit in self.board.on_map()}
         movers = self.on_map(self.board.side) if self.moving(self.board.side) else ()
         engaged = frozenset(unit.id for unit in movers if self.in_enemy_zone(unit.hex, unit.side))
-        self.phase = PhaseState(self.step, starts, engaged)
+        self.phase = ScsPhaseState(self.step, starts, engaged)
 
     def end_phase(self) -> None:
         """Nothing lapses but what the next phase replaces."""

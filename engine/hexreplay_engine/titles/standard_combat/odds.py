@@ -14,7 +14,7 @@ from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titledata.charts import Chart
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
-from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState
+from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, ScsCombatState
 from hexreplay_engine.titles.standard_combat.terms import SERIES, TABLE
 
 NO_ODDS = MissingData(
@@ -25,7 +25,7 @@ NO_ODDS = MissingData(
 _HALF = Fraction(1, 2)
 
 
-class StrengthSum(NamedTuple):
+class ScsStrengthSum(NamedTuple):
     """One side's combat strength, with the terms that it is the sum of."""
 
     total: Fraction | None
@@ -64,7 +64,7 @@ def _column_of(
     return max(0, sum(ratio >= each for each in least) - 1)
 
 
-def strength(state: StandardCombatState, fight: CombatState, attacking: bool) -> StrengthSum:
+def strength(state: StandardCombatState, fight: ScsCombatState, attacking: bool) -> ScsStrengthSum:
     """Add up the attacker's or the defender's strength."""
     costs, terms, bases = state.costs, [], [state.ground.basis]
     for unit in (fight.attacker if attacking else fight.defender).units:
@@ -74,7 +74,7 @@ def strength(state: StandardCombatState, fight: CombatState, attacking: bool) ->
             unit = replace(unit, face=unit.face + 1)
         known = state.profile(unit)
         if (printed := known.attack if attacking else known.defense) is None:
-            return StrengthSum(None)
+            return ScsStrengthSum(None)
         if attacking:
             mover = state.mover(unit)
             ground = costs.attack_scale(unit.hex, fight.target, mover.mech, unit.side)
@@ -88,7 +88,7 @@ def strength(state: StandardCombatState, fight: CombatState, attacking: bool) ->
         value = math.prod([each.by for each in scales], start=printed)
         terms.append((f"{name}{words and f' ({printed}{words})'}", value))
     total = Fraction(sum([value for _, value in terms]))
-    return StrengthSum(
+    return ScsStrengthSum(
         total, tuple((name, for_display(value)) for name, value in terms), tuple(bases)
     )
 
@@ -119,7 +119,9 @@ class OddsComparison(NamedTuple):
     strengths_rest_on: tuple[Basis, ...] = ()
 
 
-def compute_odds(state: StandardCombatState, combat: Combat, fight: CombatState) -> OddsComparison:
+def compute_odds(
+    state: StandardCombatState, combat: Combat, fight: ScsCombatState
+) -> OddsComparison:
     """Find a combat's column. Stated odds are taken to be before shifts, and win over ours."""
     chart = state.charts[TABLE]
     attack, defense = strength(state, fight, True), strength(state, fight, False)

@@ -8,17 +8,21 @@ from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.standard_combat import losses, odds
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
-from hexreplay_engine.titles.standard_combat.state_data import CombatState, MoveProgress, SideLosses
-from hexreplay_engine.titles.standard_combat.terms import OVERRUN, TABLE, CombatResult
+from hexreplay_engine.titles.standard_combat.state_data import (
+    ScsCombatState,
+    ScsMoveProgress,
+    SideLosses,
+)
+from hexreplay_engine.titles.standard_combat.terms import OVERRUN, TABLE, ScsCombatResult
 
 OVERRUN_COST = "To overrun"
 
 
-def fight_of(state: StandardCombatState, combat: Combat) -> CombatState:
+def fight_of(state: StandardCombatState, combat: Combat) -> ScsCombatState:
     """Build a combat's state as if it were declared now. A unit that holds fast stays out."""
     attackers = [unit for unit in map(state.unit, combat.attackers) if not state.holds_fast(unit)]
     defenders = list(map(state.unit, combat.defenders))
-    fight = CombatState(combat.targets[0], SideLosses(attackers), SideLosses(defenders))
+    fight = ScsCombatState(combat.targets[0], SideLosses(attackers), SideLosses(defenders))
     state.joins(combat, fight)
     units = (*fight.attacker.units, *fight.defender.units)
     fight.scales = {unit.id: state.scales(unit) for unit in units}
@@ -44,15 +48,18 @@ def _declare(state: StandardCombatState, combat: Combat) -> None:
     combat.engaged = tuple(unit.id for unit in fight.attacker.units)
     combat.start |= {unit.id: unit.hex for unit in fight.attacker.units}
     for unit in combat.attackers if combat.kind == OVERRUN else ():
-        before, cost = state.phase.progress.get(unit, MoveProgress()), state.figure(OVERRUN_COST)[0]
+        before, cost = (
+            state.phase.progress.get(unit, ScsMoveProgress()),
+            state.figure(OVERRUN_COST)[0],
+        )
         state.phase.progress[unit] = before._replace(
             spent=before.spent + cost, tolls=before.tolls + cost, overran=True
         )
 
 
-def _decide(state: StandardCombatState, combat: Combat, fight: CombatState) -> None:
+def _decide(state: StandardCombatState, combat: Combat, fight: ScsCombatState) -> None:
     """A result that the log states may replace one that was read from the table."""
-    earlier, result = fight.result or CombatResult(), CombatResult.read(combat.result)
+    earlier, result = fight.result or ScsCombatResult(), ScsCombatResult.read(combat.result)
     fight.result = result
     fight.attacker.owed += result.attacker - earlier.attacker
     fight.defender.owed += result.defender - earlier.defender

@@ -16,10 +16,14 @@ from hexreplay_engine.referee.state import CachingGameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Area, Force
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.standard_combat.costs import MovementCosts, Multiplier
-from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState, PhaseState
+from hexreplay_engine.titles.standard_combat.costs import Multiplier, ScsCosts
+from hexreplay_engine.titles.standard_combat.state_data import (
+    ColumnShift,
+    ScsCombatState,
+    ScsPhaseState,
+)
 from hexreplay_engine.titles.standard_combat.terms import EXPLOITATION, MOVEMENT, UNSUPPLIED
-from hexreplay_engine.titles.standard_combat.units import UnitProfile, profile_of
+from hexreplay_engine.titles.standard_combat.units import ScsUnitProfile, profile_of
 
 
 class StandardCombatState(CachingGameState):
@@ -31,11 +35,11 @@ class StandardCombatState(CachingGameState):
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
-        self.phase = PhaseState()
-        self.fights: dict[int, CombatState] = {}
+        self.phase = ScsPhaseState()
+        self.fights: dict[int, ScsCombatState] = {}
         self.out_of_supply: set[PieceId] = set()
         """As the last Supply Phases found."""
-        self._profiles: dict[tuple[PieceId, int], UnitProfile] = {}
+        self._profiles: dict[tuple[PieceId, int], ScsUnitProfile] = {}
         self._lineages: dict[Counter, tuple[str, ...]] = {}
 
     # Following the game
@@ -52,8 +56,8 @@ class StandardCombatState(CachingGameState):
     # The ground
 
     @cached_property
-    def costs(self) -> MovementCosts:
-        def build(ground: MapState) -> MovementCosts:
+    def costs(self) -> ScsCosts:
+        def build(ground: MapState) -> ScsCosts:
             closed = frozenset(h for name in self.closed_regions for h in ground.regions[name])
             return self.read_ground(ground, closed)
 
@@ -67,7 +71,7 @@ class StandardCombatState(CachingGameState):
 
     # Units
 
-    def profile(self, unit: Piece) -> UnitProfile:
+    def profile(self, unit: Piece) -> ScsUnitProfile:
         if (known := self._profiles.get(key := (unit.counter.id, unit.face))) is None:
             known = self._profiles[key] = profile_of(unit, self.charts["Units"])
         return known
@@ -161,10 +165,10 @@ class StandardCombatState(CachingGameState):
     def stack_fault(self, units: Sequence[Piece]) -> tuple[str, str] | None:
         """The rule by which some friends may not share a hex, and its reason."""
 
-    def read_ground(self, ground: MapState, closed: frozenset[Hex]) -> MovementCosts:
-        return MovementCosts(ground, self.charts, closed)
+    def read_ground(self, ground: MapState, closed: frozenset[Hex]) -> ScsCosts:
+        return ScsCosts(ground, self.charts, closed)
 
-    def mover(self, unit: Piece, how: str = "") -> UnitProfile:
+    def mover(self, unit: Piece, how: str = "") -> ScsUnitProfile:
         """What it moves as in this phase."""
         return self.profile(unit)
 
@@ -180,7 +184,7 @@ class StandardCombatState(CachingGameState):
         """The part of a side's zone that ends an enemy's move."""
         return 0
 
-    def joins(self, combat: Combat, fight: CombatState) -> None:
+    def joins(self, combat: Combat, fight: ScsCombatState) -> None:
         """Adds to a combat what the title's rules bring to it unasked."""
 
     def support(self, combat: Combat) -> list[ColumnShift]:

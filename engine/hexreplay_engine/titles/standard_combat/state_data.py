@@ -8,10 +8,10 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.titles.standard_combat.costs import Multiplier
-from hexreplay_engine.titles.standard_combat.terms import CombatResult
+from hexreplay_engine.titles.standard_combat.terms import ScsCombatResult
 
 
-class MoveProgress(NamedTuple):
+class ScsMoveProgress(NamedTuple):
     """How far a unit has got with this phase's move."""
 
     spent: float = 0
@@ -26,14 +26,14 @@ class MoveProgress(NamedTuple):
 
 
 @dataclass
-class PhaseState:
+class ScsPhaseState:
     """What has happened in the phase under way."""
 
     first_step: int = 0
     starts: dict[PieceId, Hex] = field(default_factory=dict)
     engaged: frozenset[PieceId] = frozenset()
     """The moving side's units that began it in an enemy zone."""
-    progress: dict[PieceId, MoveProgress] = field(default_factory=dict)
+    progress: dict[PieceId, ScsMoveProgress] = field(default_factory=dict)
 
 
 class ColumnShift(NamedTuple):
@@ -70,7 +70,7 @@ class SideLosses:
 
 
 @dataclass
-class CombatState:
+class ScsCombatState:
     """What the series' rules remember of one combat."""
 
     target: Hex
@@ -82,7 +82,7 @@ class CombatState:
     """Those that are settled when it is declared."""
     weakened: Piece | None = None
     """A unit that loses a step before the odds are worked out."""
-    result: CombatResult | None = None
+    result: ScsCombatResult | None = None
     advanced: bool = False
 
     def account_of(self, unit: PieceId) -> SideLosses | None:

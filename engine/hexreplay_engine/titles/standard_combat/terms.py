@@ -16,7 +16,7 @@ FACTORS = r"(\d{1,2}-\d{1,2}-\d{1,2})?"
 RESULT = r"(?:A\d(?:D\d)?|D\d)(?:r\d)?"
 
 
-class CombatResult(NamedTuple):
+class ScsCombatResult(NamedTuple):
     """A result such as ``A1D2r1``: each side's step losses, and a retreat for the last named."""
 
     attacker: int = 0
@@ -24,7 +24,7 @@ class CombatResult(NamedTuple):
     retreat: int = 0
 
     @classmethod
-    def read(cls, text: str) -> "CombatResult":
+    def read(cls, text: str) -> "ScsCombatResult":
         found = dict(re.findall(r"([adr])(\d)", text.lower()))
         return cls(*(int(found.get(letter, 0)) for letter in "adr"))
 

@@ -9,21 +9,21 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
-from hexreplay_engine.titles.standard_combat.state_data import MoveProgress
-from hexreplay_engine.titles.standard_combat.units import UnitProfile
+from hexreplay_engine.titles.standard_combat.state_data import ScsMoveProgress
+from hexreplay_engine.titles.standard_combat.units import ScsUnitProfile
 
 ZONE_COST = "To enter an enemy zone"
 
 
-class UnitMove(NamedTuple):
+class ScsUnitMove(NamedTuple):
     """One unit's path in a move, with its progress before and after."""
 
     unit: Piece
-    mover: UnitProfile
+    mover: ScsUnitProfile
     hexes: list[Hex]
     """From where it began. A leg that is given by its ends is filled in by the cheapest way."""
-    before: MoveProgress
-    after: MoveProgress
+    before: ScsMoveProgress
+    after: ScsMoveProgress
     no_way: list[tuple[Hex, Hex]]
     """Legs given by their ends, for which there is no way at all."""
 
@@ -32,7 +32,7 @@ class UnitMove(NamedTuple):
         return (leg for leg in pairwise(self.hexes) if leg not in self.no_way)
 
 
-def allowance(state: StandardCombatState, unit: Piece, mover: UnitProfile) -> float | None:
+def allowance(state: StandardCombatState, unit: Piece, mover: ScsUnitProfile) -> float | None:
     """Return a unit's movement allowance now; None if it is not known."""
     return None if mover.allowance is None else mover.allowance * state.pace(unit)
 
@@ -54,7 +54,7 @@ def legal_steps(state: StandardCombatState, side: str, mech: bool | None, start:
     return steps
 
 
-def move_of(state: StandardCombatState, event: ev.Moved, unit: Piece) -> UnitMove:
+def move_of(state: StandardCombatState, event: ev.Moved, unit: Piece) -> ScsUnitMove:
     """Follow one unit along a move that is about to be made."""
     costs, mover = state.costs, state.mover(unit, event.how)
     hexes, no_way = [unit.hex] if unit.hex else [], []
@@ -70,7 +70,7 @@ def move_of(state: StandardCombatState, event: ev.Moved, unit: Piece) -> UnitMov
             no_way.append((here, place))
         hexes.append(place)
 
-    before = state.phase.progress.get(unit.id, MoveProgress())
+    before = state.phase.progress.get(unit.id, ScsMoveProgress())
     entered = [there for _, there in pairwise(hexes)]
     ground = sum(
         costs.steps(here, mover.mech, unit.side).get(there, costs.road)
@@ -90,10 +90,10 @@ def move_of(state: StandardCombatState, event: ev.Moved, unit: Piece) -> UnitMov
         by_class=before.by_class or ground > on_foot,
         halted=before.halted or bool(costs.sets.of(entered) & state.rigid(state.enemy(unit.side))),
     )
-    return UnitMove(unit, mover, hexes, before, after, no_way)
+    return ScsUnitMove(unit, mover, hexes, before, after, no_way)
 
 
-def moves_of(state: StandardCombatState, event: ev.Moved) -> list[UnitMove]:
+def moves_of(state: StandardCombatState, event: ev.Moved) -> list[ScsUnitMove]:
     """Follow each unit of a move that is about to be made."""
     units = map(state.unit, event.pieces)
     return state.for_event(event, lambda: [move_of(state, event, unit) for unit in units])

@@ -10,7 +10,7 @@ from hexreplay_engine.titledata.charts import Chart
 _ON_THE_COUNTER = "counter"
 
 
-class UnitProfile(NamedTuple):
+class ScsUnitProfile(NamedTuple):
     """A unit's factors and abilities. None is for what is not known."""
 
     attack: int | None
@@ -45,7 +45,7 @@ def _number(text: str) -> int | None:
     return int(text) if text.isdecimal() else None
 
 
-def profile_of(unit: Piece, by_type: Chart) -> UnitProfile:
+def profile_of(unit: Piece, by_type: Chart) -> ScsUnitProfile:
     counter = unit.counter
 
     def read(column: str, stated: str) -> tuple[str, tuple[Basis, ...]]:
@@ -62,7 +62,7 @@ def profile_of(unit: Piece, by_type: Chart) -> UnitProfile:
     zone, zone_basis = read("Zone", "")
     # A unit with no attack strength has no zone, unless the rulebook gives its type one.
     exerts = zone == "yes" and (attack is None or not doubtful(zone_basis))
-    return UnitProfile(
+    return ScsUnitProfile(
         attack,
         _number(read("Defense", stated_defense)[0]),
         _number(allowance),

@@ -10,7 +10,7 @@ from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.crisis import ambushes, ground_combat, odds, tables, terms, zones
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.terms import CombatResult
+from hexreplay_engine.titles.crisis.terms import CrisisCombatResult
 
 rules = Rules()
 
@@ -135,7 +135,7 @@ def result_is_the_tables(state: CrisisState, event: ev.Rolled | ev.CombatResolve
                 yield Fault(message, "odds", tuple(fight.rests_on), "9.2.5", combat.mark)
     found = ground_combat.read_result(state, combat)
     result = event.result if isinstance(event, ev.CombatResolved) else ""
-    if found and result and CombatResult.read(found.value) != CombatResult.read(result):
+    if found and result and CrisisCombatResult.read(found.value) != CrisisCombatResult.read(result):
         yield Fault(
             f"{found.why} gives {found.value}, but the log has {result}.", "result", found.rests_on
         )

@@ -23,7 +23,7 @@ from hexreplay_engine.titles.crisis.checks.decorators import for_actions, for_ea
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
-from hexreplay_engine.titles.crisis.unit_moves import Crossing, UnitMove
+from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove, Crossing
 
 rules = Rules()
 FREE_NEAR_THE_CANAL = (*terms.HQS, *terms.EQUIPMENT, "commander", "engineer")
@@ -52,7 +52,7 @@ def crossing_fault(
     "14.1 6.4.1 14.1.1 14.1.2 15.0 15.3 15.4 15.7", on=ev.Moved, needs=tables.needs(Bridges="15.3")
 )
 @for_each_mover
-def crosses_by_some_means(state: CrisisState, event: ev.Moved, move: UnitMove) -> Reports:
+def crosses_by_some_means(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
     unit, ground = move.unit, (state.ground.basis,)
     if event.how == terms.FERRY and not move.crossings:
         yield Fault(f"{move.name} is ferried where there is no Canal.", unit.id, ground)
@@ -75,7 +75,7 @@ def crosses_by_some_means(state: CrisisState, event: ev.Moved, move: UnitMove) -
 
 @rules.check("15.1.2 15.2.2 15.7", on=ev.Moved)
 @for_each_mover
-def equipment_is_towed(state: CrisisState, event: ev.Moved, move: UnitMove) -> Reports:
+def equipment_is_towed(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
     unit, starts = move.unit, state.phase.starts
     if unit.counter.type not in terms.EQUIPMENT:
         return

@@ -8,7 +8,7 @@ from hexreplay_engine.referee.rule import Check, Reports
 from hexreplay_engine.titles.crisis import actions, terms, unit_moves
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
-from hexreplay_engine.titles.crisis.unit_moves import UnitMove
+from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove
 
 
 def for_actions(*verbs: str) -> Callable[[Callable[[CrisisState, Action], Reports]], Check]:
@@ -24,7 +24,7 @@ def for_actions(*verbs: str) -> Callable[[Callable[[CrisisState, Action], Report
     return narrow
 
 
-def for_each_mover(check: Callable[[CrisisState, ev.Moved, UnitMove], Reports]) -> Check:
+def for_each_mover(check: Callable[[CrisisState, ev.Moved, CrisisUnitMove], Reports]) -> Check:
     """Make a check run for each unit of a move that costs points."""
 
     @wraps(check)

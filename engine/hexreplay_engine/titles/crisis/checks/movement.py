@@ -23,7 +23,7 @@ from hexreplay_engine.titles.crisis.checks.decorators import for_actions, for_ea
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
-from hexreplay_engine.titles.crisis.unit_moves import UnitMove
+from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove
 
 rules = Rules()
 _SHY = (*terms.EQUIPMENT, "Gilowa")
@@ -41,7 +41,7 @@ def _exploits(state: CrisisState, event: ev.Moved, unit: Piece) -> bool:
 
 @rules.check("3.3.1 3.3.5 3.3.6 3.6.2 9.3.3", on=ev.Moved)
 @for_each_mover
-def moves_in_its_phase(state: CrisisState, event: ev.Moved, move: UnitMove) -> Reports:
+def moves_in_its_phase(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
     board, unit = state.board, move.unit
     if event.how == terms.RESERVE:
         return
@@ -75,7 +75,9 @@ def moves_in_its_phase(state: CrisisState, event: ev.Moved, move: UnitMove) -> R
 
 @rules.check("8.0 8.1 8.2 8.3", on=ev.Moved)
 @for_each_mover
-def reserves_keep_their_limits(state: CrisisState, event: ev.Moved, move: UnitMove) -> Reports:
+def reserves_keep_their_limits(
+    state: CrisisState, event: ev.Moved, move: CrisisUnitMove
+) -> Reports:
     unit, phase, profile = move.unit, state.board.phase, state.profile(move.unit)
     following = phase == terms.EXPLOITATION and not _exploits(state, event, unit)
     if not (event.how == terms.RESERVE or phase == terms.WITHHELD or following):
@@ -119,7 +121,7 @@ def reserves_keep_their_limits(state: CrisisState, event: ev.Moved, move: UnitMo
 
 @rules.check("6.0 6.3 6.4.3 15.1.2 17.1.3 17.3 2.2.2 5.2", on=ev.Moved)
 @for_each_mover
-def follows_a_legal_path(state: CrisisState, event: ev.Moved, move: UnitMove) -> Reports:
+def follows_a_legal_path(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
     unit, ground = move.unit, (state.ground.basis,)
     enemy, moves = (
         zones.presence(state, state.enemy(unit.side)),
@@ -147,7 +149,7 @@ def follows_a_legal_path(state: CrisisState, event: ev.Moved, move: UnitMove) ->
 
 @rules.check("6.2.1 6.2 17.1.1", on=ev.Moved)
 @for_each_mover
-def respects_zones(state: CrisisState, event: ev.Moved, move: UnitMove) -> Reports:
+def respects_zones(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
     unit, ground, profile = move.unit, (state.ground.basis,), state.profile(move.unit)
     zone = zones.presence(state, state.enemy(unit.side)).zone
     entered = move.hexes[bool(unit.hex) :]
@@ -190,7 +192,9 @@ def respects_zones(state: CrisisState, event: ev.Moved, move: UnitMove) -> Repor
     needs=tables.needs(Terrain="6.0", Bridges="15.3"),
 )
 @for_each_mover
-def keeps_within_its_allowance(state: CrisisState, _event: ev.Moved, move: UnitMove) -> Reports:
+def keeps_within_its_allowance(
+    state: CrisisState, _event: ev.Moved, move: CrisisUnitMove
+) -> Reports:
     before, after, unit = move.before, move.after, move.unit
     yield from before.gaps
     if not after.exact:

@@ -11,16 +11,16 @@ from hexreplay_engine.titles.crisis import organisation, supply, terms, unit_mov
 from hexreplay_engine.titles.crisis.checks.decorators import for_actions, for_each_mover
 from hexreplay_engine.titles.crisis.checks.replacements import stock_faults
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import Action, MoveProgress
+from hexreplay_engine.titles.crisis.state_data import Action, CrisisMoveProgress
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
-from hexreplay_engine.titles.crisis.unit_moves import UnitMove
+from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove
 from hexreplay_engine.titles.crisis.units import missing_value
 
 rules = Rules()
 
 
 def _together_from_the_start(state: CrisisState, group: Sequence[Piece]) -> bool:
-    fresh = not any(state.phase.progress.get(unit.id, MoveProgress()).hexes for unit in group)
+    fresh = not any(state.phase.progress.get(unit.id, CrisisMoveProgress()).hexes for unit in group)
     return fresh and len({unit.hex for unit in group}) == 1 and bool(group[0].hex)
 
 
@@ -57,7 +57,7 @@ def loads_what_it_can_carry(state: CrisisState, action: Action) -> Reports:
             f"{carrier.counter.name} has room for {counted(room, 'step')}, not {steps}.", rule="6.3"
         )
     for unit in riders:
-        if state.phase.progress.get(unit.id, MoveProgress()).walked:
+        if state.phase.progress.get(unit.id, CrisisMoveProgress()).walked:
             yield Fault(f"{unit.counter.name} has moved on foot in this phase.", unit.id)
     yield from _affordable(state, carrier, organisation.HANDLING * len(riders))
 
@@ -75,7 +75,9 @@ def unloads_its_riders(state: CrisisState, action: Action) -> Reports:
 
 @rules.check("6.3.1", on=ev.Moved)
 @for_each_mover
-def riders_go_with_their_transport(state: CrisisState, event: ev.Moved, move: UnitMove) -> Reports:
+def riders_go_with_their_transport(
+    state: CrisisState, event: ev.Moved, move: CrisisUnitMove
+) -> Reports:
     others = (unit_moves.vehicle(state, move.unit), *organisation.riders_of(state, move.unit))
     if left := [unit.counter.name for unit in others if unit.id not in event.pieces]:
         yield Fault(f"{move.name} moves off without {listed(left)}. Unload it first.", move.unit.id)

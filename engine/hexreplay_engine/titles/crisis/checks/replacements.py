@@ -15,7 +15,7 @@ from hexreplay_engine.titles.crisis import (
 )
 from hexreplay_engine.titles.crisis.checks.decorators import for_actions
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import Action, MoveProgress
+from hexreplay_engine.titles.crisis.state_data import Action, CrisisMoveProgress
 from hexreplay_engine.titles.crisis.terms import ISRAELI
 
 rules = Rules()
@@ -72,7 +72,10 @@ def strengthens_a_rested_unit(state: CrisisState, event: ev.Flipped) -> Reports:
     if unit.counter.type in terms.AIRCRAFT:
         return
     why, rests_on = supply.why_unable(state, unit)
-    if unit.id in state.phase.replaced or state.phase.progress.get(unit.id, MoveProgress()).hexes:
+    if (
+        unit.id in state.phase.replaced
+        or state.phase.progress.get(unit.id, CrisisMoveProgress()).hexes
+    ):
         yield Fault(f"{name} may take one replacement in a phase, before it moves.", unit.id)
     elif why:
         yield Fault(f"{name} is {why}, and cannot take a replacement.", unit.id, rests_on)

@@ -8,7 +8,7 @@ from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.crisis import bombardment, command, odds, supply, terms
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import CombatSide, CombatState
+from hexreplay_engine.titles.crisis.state_data import CombatSide, CrisisCombatState
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 from hexreplay_engine.titles.crisis.units import missing_value
 
@@ -18,7 +18,7 @@ _MOST_GUNS = 3
 
 def _party(
     state: CrisisState, event: ev.SupportGiven, unit: Piece
-) -> tuple[CombatState, CombatSide, list[Piece]]:
+) -> tuple[CrisisCombatState, CombatSide, list[Piece]]:
     fight = state.fights[event.combat or 0]
     party = fight.party(unit.side)
     return fight, party, odds.fighters(state, party)
@@ -38,7 +38,7 @@ def guns_may_support(state: CrisisState, event: ev.SupportGiven) -> Reports:
 
 
 def gun_faults(
-    state: CrisisState, gun: Piece, fight: CombatState, friends: Sequence[Piece]
+    state: CrisisState, gun: Piece, fight: CrisisCombatState, friends: Sequence[Piece]
 ) -> Reports:
     """Report artillery that may not support a combat."""
     name, profile = gun.counter.name, state.profile(gun)

@@ -18,13 +18,13 @@ from hexreplay_engine.titles.crisis import (
     terms,
 )
 from hexreplay_engine.titles.crisis.machine import air, attacks
-from hexreplay_engine.titles.crisis.machine.moves import MovePlanner
+from hexreplay_engine.titles.crisis.machine.moves import CrisisMovePlanner
 from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 
 
-class Machine:
+class CrisisMachine:
     """Plays both sides of a whole game of Crisis: Sinai 1973."""
 
     def __init__(self, state: CrisisState, writer: OrderWriter, dice: Random) -> None:
@@ -76,7 +76,7 @@ class Machine:
 
         begin(terms.MOVEMENT)
         self._reinforce(side)
-        march = MovePlanner(player, side)
+        march = CrisisMovePlanner(player, side)
         march.ferry()
         march.everyone()
         if not state.night:
@@ -96,7 +96,7 @@ class Machine:
         self._end(side)
 
     def _exploit(self, side: str) -> None:
-        state, march = self._state, MovePlanner(self._player, side)
+        state, march = self._state, CrisisMovePlanner(self._player, side)
         for fight in list(state.turn.unclaimed):
             winners = odds.fighters(state, fight.attack)
             if stack := [unit for unit in winners if unit.hex == winners[0].hex]:

@@ -25,7 +25,7 @@ from hexreplay_engine.titles.crisis.checks import attacks, support
 from hexreplay_engine.titles.crisis.machine import air
 from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import Action, CombatSide, CombatState
+from hexreplay_engine.titles.crisis.state_data import Action, CombatSide, CrisisCombatState
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 
 _WORTH_IT = 3
@@ -98,7 +98,7 @@ def attack_all(player: CrisisPlayer, side: str) -> None:
 
 
 def _helpers(
-    state: CrisisState, fight: CombatState, party: CombatSide
+    state: CrisisState, fight: CrisisCombatState, party: CombatSide
 ) -> tuple[list[Piece], list[Piece]]:
     """The guns and the commander that a side adds."""
     friends, own = odds.fighters(state, party), state.on_map(party.side)

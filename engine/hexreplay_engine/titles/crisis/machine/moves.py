@@ -19,7 +19,7 @@ from hexreplay_engine.titles.crisis import (
 )
 from hexreplay_engine.titles.crisis.checks import canal
 from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
-from hexreplay_engine.titles.crisis.state_data import MoveProgress
+from hexreplay_engine.titles.crisis.state_data import CrisisMoveProgress
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 
 _TRIES = 4
@@ -57,7 +57,7 @@ def _distances(player: CrisisPlayer, side: str, afloat: bool) -> dict[Hex, float
     return reach(dict.fromkeys(_goals(player, side), 0), steps).costs
 
 
-class MovePlanner:
+class CrisisMovePlanner:
     """Chooses one side's moves in one phase."""
 
     def __init__(self, player: CrisisPlayer, side: str) -> None:
@@ -104,7 +104,7 @@ class MovePlanner:
         kind = unit.counter.type
         fixed = kind in (*terms.EQUIPMENT, "engineer", "garrison", "army HQ", "commando")
         return (fixed and not self._must_leave(unit)) or bool(
-            self._state.phase.progress.get(unit.id, MoveProgress()).done
+            self._state.phase.progress.get(unit.id, CrisisMoveProgress()).done
         )
 
     def _parties(self, group: Sequence[Piece]) -> list[list[Piece]]:

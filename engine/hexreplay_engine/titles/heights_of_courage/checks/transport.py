@@ -9,7 +9,7 @@ from hexreplay_engine.titles.heights_of_courage import terms
 from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.heights_of_courage.terms import AIRLIFT, ISRAELI, SYRIAN
 from hexreplay_engine.titles.standard_combat.checks.movement import paid_moves
-from hexreplay_engine.titles.standard_combat.state_data import MoveProgress
+from hexreplay_engine.titles.standard_combat.state_data import ScsMoveProgress
 from hexreplay_engine.titles.standard_combat.terms import MOVEMENT, OVERRUN
 from hexreplay_engine.titles.standard_combat.units import arm, missing_value, nation
 
@@ -35,7 +35,7 @@ def _goes_on_foot(state: HeightsState, unit: Piece, what: str) -> Reports:
 def flies_in_place_of_moving(state: HeightsState, event: ev.Moved) -> Reports:
     for unit in _flying(state, event):
         name, there = unit.counter.name, str(event.path[-1])
-        done = state.phase.progress.get(unit.id, MoveProgress())
+        done = state.phase.progress.get(unit.id, ScsMoveProgress())
         if (state.board.side, state.board.phase) != (unit.side, MOVEMENT):
             message = f"{name} flew in {state.phase_name}. Flights are made in its Movement Phase."
             yield Fault(message, unit.id, rule="1.10a")

@@ -14,7 +14,7 @@ from hexreplay_engine.titles.standard_combat.machine.moves import move_all
 from hexreplay_engine.titles.standard_combat.terms import COMBAT, MOVEMENT, REINFORCEMENT
 
 
-class Machine:
+class HeightsMachine:
     """Plays both sides of a whole game of Heights of Courage."""
 
     def __init__(self, state: HeightsState, writer: OrderWriter, dice: Random) -> None:

@@ -4,16 +4,16 @@ from random import Random
 
 from hexreplay_engine.referee.rulebook import OrderWriter
 from hexreplay_engine.titles.modern_battles.machine.attacks import AttackPlanner
-from hexreplay_engine.titles.modern_battles.machine.moves import MovePlanner
+from hexreplay_engine.titles.modern_battles.machine.moves import ModernBattlesMovePlanner
 from hexreplay_engine.titles.modern_battles.machine.strategy import Strategy, TitleState
 
 
-class Machine(Strategy[TitleState]):
+class ModernBattlesMachine(Strategy[TitleState]):
     """Plays both sides of a whole Modern Battles game."""
 
     def __init__(self, state: TitleState, writer: OrderWriter, dice: Random) -> None:
         super().__init__(state, writer, dice)
-        self.marching = MovePlanner(self)
+        self.marching = ModernBattlesMovePlanner(self)
         self.fighting = AttackPlanner(self)
 
     def play_game(self) -> None:

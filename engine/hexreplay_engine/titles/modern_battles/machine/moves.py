@@ -6,7 +6,7 @@ from hexreplay_engine.mechanics.paths import Reach
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.titles.modern_battles.arrivals import blocked
-from hexreplay_engine.titles.modern_battles.costs import MovementCosts
+from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts
 from hexreplay_engine.titles.modern_battles.machine.strategy import Strategy
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
@@ -15,7 +15,7 @@ WORTHWHILE = 3
 LIKELY_SUPPORT = 2
 
 
-class MovePlanner:
+class ModernBattlesMovePlanner:
     """Chooses the machine's set-up and moves."""
 
     def __init__(self, plan: Strategy[Any]) -> None:
@@ -63,7 +63,9 @@ class MovePlanner:
             for unit in sorted(state.on_map(side), key=lambda unit: unit.id)
             if unit.hex not in pinned and state.allowance(unit)[0] and plan.may_move(unit)
         ]
-        reaches = {u.id: MovementCosts(state, u).reach(u.hex, state.allowance(u)[0]) for u in free}
+        reaches = {
+            u.id: ModernBattlesCosts(state, u).reach(u.hex, state.allowance(u)[0]) for u in free
+        }
         free = [unit for unit in free if not self._leave(unit, reaches[unit.id])]
         self._close_in(side, [unit for unit in free if plan.fights(unit)], reaches)
         rest = [unit for unit in free if unit.id not in state.phase.moved]
@@ -86,7 +88,9 @@ class MovePlanner:
         state = self._state
         for label in self._plan.exits(unit):
             if label in within.costs and label not in state.zone(state.enemy(unit.side)):
-                cost = within.costs[label] + MovementCosts(state, unit).off_the_edge(label).points
+                cost = (
+                    within.costs[label] + ModernBattlesCosts(state, unit).off_the_edge(label).points
+                )
                 if cost <= state.allowance(unit)[0]:
                     self._go(unit, within.path(label), "exit")
                     return True
@@ -168,7 +172,7 @@ class MovePlanner:
         state, plan = self._state, self._plan
         zone = state.zone(state.enemy(unit.side))
         doors = [label for label in self._vacant(unit) if label not in zone]
-        costs = MovementCosts(state, unit)
+        costs = ModernBattlesCosts(state, unit)
         doors.sort(key=lambda label: plan.remoteness(unit, label) + costs.entry(label).points)
         for door in doors[:3]:
             within = costs.reach(door, state.allowance(unit)[0] - costs.entry(door).points)

@@ -12,7 +12,7 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.rulebook import OrderWriter
-from hexreplay_engine.titles.modern_battles.costs import MovementCosts
+from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
 TitleState = TypeVar("TitleState", bound=ModernBattlesState)
@@ -30,7 +30,7 @@ class Strategy(MachinePlayer[TitleState], ABC):
         state, goals = self.state, tuple(self.objectives(unit))
         key = (goals, state.special_costs(unit), self.mobility(unit))
         if key not in self._fields:
-            costs = MovementCosts(state, unit)
+            costs = ModernBattlesCosts(state, unit)
 
             def steps(there: Hex) -> list[tuple[Hex, float]]:
                 return [

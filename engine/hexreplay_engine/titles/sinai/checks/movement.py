@@ -20,7 +20,7 @@ from hexreplay_engine.titles.sinai.special import (
 )
 from hexreplay_engine.titles.sinai.stacking import stack_fault
 from hexreplay_engine.titles.sinai.state import SinaiState
-from hexreplay_engine.titles.sinai.state_data import MoveProgress
+from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
 from hexreplay_engine.titles.sinai.unit_moves import moves_of
 from hexreplay_engine.titles.sinai.units import SIZES, is_sam, is_supply, profile
 
@@ -65,7 +65,7 @@ def is_free_to_move(state: SinaiState, event: ev.Moved) -> Reports:
             yield Fault(f"{name} moved, but it is immobile.", unit.id, rule="23.2")
         elif is_sam(unit) and state.board.phase == MOVEMENT and not arrives:
             yield Fault(f"{name} moves only in the Second Movement Phase.", unit.id, rule="24.11")
-        elif state.phase.progress.get(unit.id, MoveProgress()).moved and not goes_on:
+        elif state.phase.progress.get(unit.id, SinaiMoveProgress()).moved and not goes_on:
             joined = len(event.pieces) > 1 and any(move.victims for move in moves_of(state, event))
             why = "Units overrun together only if they began the phase together." * joined
             message = f"{name} had already moved in this phase. {why}".strip()

@@ -9,7 +9,7 @@ from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.sinai import borders, supply, unit_moves
 from hexreplay_engine.titles.sinai.special import ARAB, ENTRUCKED, FLIGHTS, ISRAEL
 from hexreplay_engine.titles.sinai.state import SinaiState
-from hexreplay_engine.titles.sinai.state_data import MoveProgress
+from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
 from hexreplay_engine.titles.sinai.units import profile
 
 rules = Rules()
@@ -37,7 +37,7 @@ def entrucks_when_it_may(state: SinaiState, event: ev.Acted) -> Reports:
             yield Fault(f"{name} is not a unit that can take to trucks.", unit.id)
         elif (
             not (state.moving(unit.side) and unit.hex)
-            or state.phase.progress.get(unit.id, MoveProgress()).moved
+            or state.phase.progress.get(unit.id, SinaiMoveProgress()).moved
         ):
             yield Fault(f"{name} must give a whole Movement Phase to entrucking.", unit.id)
         elif idle := state.idle(unit):
@@ -52,7 +52,10 @@ def entrucks_when_it_may(state: SinaiState, event: ev.Acted) -> Reports:
 @rules.check("15.0", on=ev.Acted)
 def pays_to_detruck(state: SinaiState, event: ev.Acted) -> Reports:
     for unit in map(state.unit, event.pieces if event.action == "detruck" else ()):
-        name, spent = unit.counter.name, state.phase.progress.get(unit.id, MoveProgress()).spent
+        name, spent = (
+            unit.counter.name,
+            state.phase.progress.get(unit.id, SinaiMoveProgress()).spent,
+        )
         if ENTRUCKED not in unit.markers or not (state.moving(unit.side) and unit.hex):
             yield Fault(f"{name} can detruck only if it is entrucked, and as it moves.", unit.id)
         elif (allowance := unit_moves.allowance(state, unit)) is None:

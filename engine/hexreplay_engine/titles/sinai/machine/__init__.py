@@ -7,7 +7,7 @@ from hexreplay_engine.titles.sinai import updates
 from hexreplay_engine.titles.sinai.checks.sequence import FREE_TO_ASK_AFTER, may_ask
 from hexreplay_engine.titles.sinai.machine.attacks import fight
 from hexreplay_engine.titles.sinai.machine.deployment import arrive, set_up
-from hexreplay_engine.titles.sinai.machine.moves import MovePlanner
+from hexreplay_engine.titles.sinai.machine.moves import SinaiMovePlanner
 from hexreplay_engine.titles.sinai.machine.player import SinaiPlayer
 from hexreplay_engine.titles.sinai.special import (
     ARAB,
@@ -22,13 +22,13 @@ from hexreplay_engine.titles.sinai.state import SinaiState
 TURNS_BEFORE_ASKING = 6
 
 
-class Machine:
+class SinaiMachine:
     """Plays both sides of a whole game of Sinai."""
 
     def __init__(self, state: SinaiState, writer: OrderWriter, dice: Random) -> None:
         self._state = state
         self._player = SinaiPlayer(state, writer, dice)
-        self._marching = MovePlanner(self._player)
+        self._marching = SinaiMovePlanner(self._player)
 
     def play_game(self) -> None:
         player, last = self._player, self._state.scenario.turns or None

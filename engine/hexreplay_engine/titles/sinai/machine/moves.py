@@ -9,7 +9,7 @@ from hexreplay_engine.titles.sinai.checks import garrisons, jordan
 from hexreplay_engine.titles.sinai.machine.player import SinaiPlayer
 from hexreplay_engine.titles.sinai.special import ARAB, EGYPT, ENTRUCKED, ISRAEL, ISRAELI, JORDAN
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_fault
-from hexreplay_engine.titles.sinai.state_data import MoveProgress
+from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
 from hexreplay_engine.titles.sinai.units import is_sam, is_supply, profile
 
 _FURTHEST = 90
@@ -17,7 +17,7 @@ _ARAB_REACH = 6
 """In movement points: how far an Arab army that is on the defensive goes to meet the enemy."""
 
 
-class MovePlanner:
+class SinaiMovePlanner:
     """Chooses one side's moves in a Movement Phase."""
 
     def __init__(self, player: SinaiPlayer) -> None:
@@ -164,7 +164,7 @@ class MovePlanner:
     def _affordable(self, unit: Piece, path: list[Hex]) -> list[Hex]:
         state, here = self._state, unit.hex
         left = (unit_moves.allowance(state, unit) or 0) - state.phase.progress.get(
-            unit.id, MoveProgress()
+            unit.id, SinaiMoveProgress()
         ).spent
         for at, there in enumerate(path):
             if (left := left - state.costs.step(state.mover(unit), here, there).points) < 0:

@@ -9,13 +9,13 @@ from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.standard_combat import losses, odds, resolution
 from hexreplay_engine.titles.standard_combat.checks.movement import allowance_faults, pinned_faults
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
-from hexreplay_engine.titles.standard_combat.state_data import MoveProgress
+from hexreplay_engine.titles.standard_combat.state_data import ScsMoveProgress
 from hexreplay_engine.titles.standard_combat.terms import (
     COMBAT,
     OVERRUN,
     SERIES,
     TABLE,
-    CombatResult,
+    ScsCombatResult,
 )
 
 rules = Rules()
@@ -85,7 +85,7 @@ def overruns_only_where_it_can(state: StandardCombatState, event: ev.CombatDecla
         yield Fault(message, "stack", (SERIES,), found[0])
     dearest, basis = state.figure("Dearest hex that can be overrun")
     for unit in units:
-        mover, before = state.mover(unit), state.phase.progress.get(unit.id, MoveProgress())
+        mover, before = state.mover(unit), state.phase.progress.get(unit.id, ScsMoveProgress())
         cost = state.figure(resolution.OVERRUN_COST)[0]
         after = before._replace(spent=before.spent + cost, tolls=before.tolls + cost, overran=True)
         yield from pinned_faults(state, unit)
@@ -149,7 +149,9 @@ def result_is_the_tables(state: StandardCombatState, event: ev.CombatResolved) -
     rows = chart.rows if combat.roll is None else (str(combat.roll),)
     cells = ((at, chart.cell(row, at)) for row in rows for at in range(len(chart.columns)))
     giving = {
-        at for at, c in cells if c and CombatResult.read(c.value) == CombatResult.read(event.result)
+        at
+        for at, c in cells
+        if c and ScsCombatResult.read(c.value) == ScsCombatResult.read(event.result)
     }
     if rows[0] not in chart.rows or sums.column in giving or (giving and sums.column is None):
         return

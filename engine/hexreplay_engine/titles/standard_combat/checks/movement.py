@@ -12,10 +12,10 @@ from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.standard_combat import unit_moves
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
-from hexreplay_engine.titles.standard_combat.state_data import MoveProgress
+from hexreplay_engine.titles.standard_combat.state_data import ScsMoveProgress
 from hexreplay_engine.titles.standard_combat.terms import SERIES
 from hexreplay_engine.titles.standard_combat.unit_moves import moves_of
-from hexreplay_engine.titles.standard_combat.units import UnitProfile, missing_value
+from hexreplay_engine.titles.standard_combat.units import ScsUnitProfile, missing_value
 
 rules = Rules()
 _NO_MINIMUM = Basis("there being no minimum move of one hex", Provenance.INFERRED)
@@ -23,13 +23,13 @@ _PINNED = Basis("the series' rule for units that begin in an enemy zone", Proven
 _NO_ALLOWANCE = missing_value("factors", 'place Israeli 4-3-12 "More/A" waiting', "SCS.movement")
 
 
-def paid_moves(state: StandardCombatState, event: ev.Moved) -> list[unit_moves.UnitMove]:
+def paid_moves(state: StandardCombatState, event: ev.Moved) -> list[unit_moves.ScsUnitMove]:
     """Return each unit's move, if the event is one that costs movement points."""
     return moves_of(state, event) if event.how in state.marches else []
 
 
 def path_faults(
-    state: StandardCombatState, unit: Piece, mover: UnitProfile, legs: Iterable[tuple[Hex, Hex]]
+    state: StandardCombatState, unit: Piece, mover: ScsUnitProfile, legs: Iterable[tuple[Hex, Hex]]
 ) -> Reports:
     """Report the illegal steps of a move, a retreat or an advance."""
     name, costs = unit.counter.name, state.costs
@@ -68,7 +68,7 @@ def follows_a_legal_path(state: StandardCombatState, event: ev.Moved) -> Reports
 
 
 def allowance_faults(
-    state: StandardCombatState, unit: Piece, mover: UnitProfile, done: MoveProgress
+    state: StandardCombatState, unit: Piece, mover: ScsUnitProfile, done: ScsMoveProgress
 ) -> Reports:
     """Report a unit that has spent more than its movement allowance."""
     if (most := unit_moves.allowance(state, unit, mover)) is None:
@@ -98,7 +98,7 @@ def keeps_to_its_allowance(state: StandardCombatState, event: ev.Moved) -> Repor
             yield from allowance_faults(state, move.unit, move.mover, move.after)
 
 
-def may_exploit(state: StandardCombatState, unit: Piece, mover: UnitProfile) -> Reports:
+def may_exploit(state: StandardCombatState, unit: Piece, mover: ScsUnitProfile) -> Reports:
     """Report a unit that may not act in an Exploitation Phase."""
     name = unit.counter.name
     if mover.exploits is None:
@@ -121,7 +121,7 @@ def only_the_capable_exploit(
 
 def exploiters(
     state: StandardCombatState, event: ev.Moved | ev.CombatDeclared
-) -> list[tuple[Piece, UnitProfile]]:
+) -> list[tuple[Piece, ScsUnitProfile]]:
     """The units that first act in an Exploitation Phase with this event."""
     if isinstance(event, ev.Moved):
         acting = [(move.unit, move.mover) for move in paid_moves(state, event)]

@@ -210,7 +210,8 @@ class GameState(ABC):
         return sides[sides[0] == side]
 
     def on_map(self, side: str) -> list[Piece]:
-        return [unit for unit in self.board.on_map() if unit.counter.side == side]
+        pieces, stacks = self.board.pieces, self.board.stacks.values()
+        return [u for names in stacks for name in names if (u := pieces[name]).counter.side == side]
 
     def combat_of(self, event: ev.Event) -> Combat | None:
         return None if event.combat is None else self.combats.get(event.combat)
@@ -353,4 +354,5 @@ class CachingGameState(GameState):
         return self.cached(side, "units", lambda: GameState.on_map(self, side))
 
     def friends_at(self, label: Hex, side: str) -> list[Piece]:
-        return [unit for unit in self.board.at(label) if unit.side == side]
+        pieces, stack = self.board.pieces, self.board.stacks.get(label, ())
+        return [unit for name in stack if (unit := pieces[name]).counter.side == side]

@@ -205,6 +205,25 @@ def test_jordan_sends_the_unit_that_its_roll_calls_for(move, faults):
     assert found(log) == faults
 
 
+def test_a_jordanian_reinforcement_may_be_the_unit_that_is_sent():
+    log = custom(
+        "Sinai",
+        """Options: 1973 rules
+        terrain 3708, 3709, 3710, 3711 Trans-Jordan
+        terrain 3707 Syria
+        place Arab 6-6 Jordanian armor waiting
+        Turn 2 Arab Movement
+        enter 6-6 3711
+        Arab Jordanian Participation
+        roll 1
+        Arab Second Movement
+        3711-3710
+        Turn 3 Ceasefire""",
+    )
+    assert ("doubt", "24.8.1") not in found(log)
+    assert ("doubt", "24.8.1") in found(log.replace("3711-3710", "3711-3712"))
+
+
 @pytest.mark.parametrize(("to", "faults"), [("1010", []), ("1009", [("breach", "10.1.5")])])
 def test_the_supply_unit_falls_back_to_the_nearest_hex_that_will_do(to, faults):
     log = custom(

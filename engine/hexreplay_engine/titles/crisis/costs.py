@@ -38,6 +38,7 @@ class CrisisCosts:
         self.water = ground.having("lake") | ground.having("sea")
         self._cells: dict[tuple[str, str], str] = {}
         self._steps: dict[tuple[Hex, str], dict[Hex, CrisisStepCost]] = {}
+        self.price = cache(self._price)
         self.cover = cache(self._cover)
         self._zones: dict[tuple[Hex, bool], tuple[Hex, ...]] = {}
 
@@ -57,7 +58,7 @@ class CrisisCosts:
             else CrisisStepCost(least, False)
         )
 
-    def price(self, here: Hex, there: Hex, moves: str) -> CrisisStepCost | None:
+    def _price(self, here: Hex, there: Hex, moves: str) -> CrisisStepCost | None:
         """Return a step's cost, the Canal aside; None where a unit may not go.
 
         ``moves`` is a movement class, perhaps after “road” or “swimming”.

@@ -46,7 +46,7 @@ RESERVE_AREA = "Reserve Area"
 
 
 def is_headquarters(unit: Piece) -> bool:
-    return arm(unit) == "headquarters"
+    return unit.counter.type.endswith("headquarters")
 
 
 def is_artillery(unit: Piece) -> bool:
@@ -54,7 +54,7 @@ def is_artillery(unit: Piece) -> bool:
 
 
 def is_strongpoint(unit: Piece) -> bool:
-    return arm(unit) == "strongpoint"
+    return unit.counter.type.endswith("strongpoint")
 
 
 def is_raider(unit: Piece) -> bool:

@@ -47,13 +47,9 @@ def _can_control(state: HeightsState, unit: Piece, label: Hex) -> bool:
 
 def note_presence(state: HeightsState, unit: Piece, hexes: Iterable[Hex]) -> None:
     """Record a unit as the last to occupy the stars that it enters, even in passing."""
-    for label in hexes:
-        starred = label in stars(state, SYRIAN) or label in stars(state, ISRAELI)
-        if (
-            starred
-            and state.war.holders.get(label) != unit.side
-            and _can_control(state, unit, label)
-        ):
+    syrian, israeli = stars(state, SYRIAN), stars(state, ISRAELI)
+    for label in (each for each in hexes if each in syrian or each in israeli):
+        if state.war.holders.get(label) != unit.side and _can_control(state, unit, label):
             state.war.holders[label] = unit.side
 
 
@@ -66,7 +62,10 @@ def controller(state: HeightsState, label: Hex) -> str:
 
 def held(state: HeightsState, side: str) -> list[Hex]:
     """Return a side's stars that it controls."""
-    return sorted(label for label in stars(state, side) if controller(state, label) == side)
+    # The enemy's supply is no matter here, and tracing it is dear.
+    theirs, bit = state.occupied(state.enemy(side)) & ~state.occupied(side), state.costs.sets.bit
+    free = (label for label in stars(state, side) if not bit[label] & theirs)
+    return sorted(label for label in free if controller(state, label) == side)
 
 
 def _is_estimate(state: HeightsState, hexes: Iterable[Hex]) -> bool:

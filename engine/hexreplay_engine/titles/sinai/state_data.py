@@ -32,6 +32,8 @@ class SinaiPhaseState:
     unsupplied: frozenset[PieceId] = frozenset()
     """As a Movement Phase began."""
     progress: dict[PieceId, SinaiMoveProgress] = field(default_factory=dict)
+    origins: dict[PieceId, Hex] = field(default_factory=dict)
+    """Where each unit that has moved set out from; empty for one that arrived."""
     last_movers: tuple[PieceId, ...] = ()
     rolled: bool = False
     asked: bool = False

@@ -19,9 +19,13 @@ PHASES_AFTER_A_FLIGHT = 2
 
 def _open(state: SinaiState, home: str) -> HexSet:
     side, enemy = (ISRAELI, ARAB) if home == ISRAEL else (ARAB, ISRAELI)
-    friendly = state.occupied(side) | (state.strongholds(side, "Bar Lev hex"))
-    blocked = state.occupied(enemy) | (state.controlled(enemy) & ~friendly)
-    return state.geography.land & ~blocked & ~closed_to(state, home)
+
+    def unblocked() -> HexSet:
+        friendly = state.occupied(side) | (state.strongholds(side, "Bar Lev hex"))
+        blocked = state.occupied(enemy) | (state.controlled(enemy) & ~friendly)
+        return state.geography.land & ~blocked
+
+    return state.cached("both", ("open", side), unblocked) & ~closed_to(state, home)
 
 
 @lru_cache(maxsize=32)
@@ -66,7 +70,8 @@ def arab_sources(state: SinaiState, home: str) -> HexSet:
 def _flanked(state: SinaiState) -> HexSet:
     """Arab hexes on the map's edge with an Israeli unit on the edge to either side (10.1.3)."""
     sets = state.geography.sets
-    flankers = state.occupied(ISRAELI) & sets.rim
+    if (flankers := state.occupied(ISRAELI) & sets.rim).bit_count() < 2:
+        return 0
     beset = sets.labels(state.occupied(ARAB) & sets.rim & state.controlled(ISRAELI))
     return sets.of(h for h in beset if (sets.spread(sets.bit[h]) & flankers).bit_count() > 1)
 

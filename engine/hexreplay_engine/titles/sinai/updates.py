@@ -203,6 +203,7 @@ def _marched(state: SinaiState, event: ev.Moved, units: list[Piece]) -> None:
     phase = state.phase
     for unit, move in zip(units, moves_of(state, event), strict=True):
         phase.progress[unit.id] = move.progress
+        phase.origins.setdefault(unit.id, unit.hex)
         sure = state.ground.basis.provenance if event.how != "overrun" else Provenance.PRINTED
         state.struck |= dict.fromkeys(move.victims, sure)
         for crossing in move.crossings:

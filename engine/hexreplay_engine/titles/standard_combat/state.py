@@ -77,9 +77,9 @@ class StandardCombatState(CachingGameState):
         return known
 
     def lineage(self, unit: Piece) -> tuple[str, ...]:
-        if unit.counter not in self._lineages:
-            self._lineages[unit.counter] = self.setup.lineage(unit.counter)
-        return self._lineages[unit.counter]
+        if (known := self._lineages.get(unit.counter)) is None:
+            known = self._lineages[unit.counter] = self.setup.lineage(unit.counter)
+        return known
 
     def occupied(self, side: str) -> HexSet:
         known = self.known[side]

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from hexreplay_engine.mechanics.paths import connected
+from hexreplay_engine.mechanics.paths import reach
 from hexreplay_engine.model.hexes import hexside
 from hexreplay_engine.titledata.titles import GameSetup
 from tests.support import LIBRARY
@@ -169,8 +169,8 @@ def test_the_roads_are_unbroken():
 @pytest.mark.parametrize("source", ["1201", "2001", "2401", "2501"])
 def test_road_and_city_hexes_join_each_supply_source_to_every_exit(source):
     paved = having("city") | {label for side in having("road") for label in side.split("/")}
-    network = connected([source], lambda here: paved.intersection(GRID.neighbours[here]))
-    assert network >= {"0833", "1033", "2934"}
+    onward = reach({source: 0}, lambda here: [(h, 1) for h in GRID.neighbours[here] if h in paved])
+    assert onward.costs.keys() >= {"0833", "1033", "2934"}
 
 
 @pytest.mark.parametrize(

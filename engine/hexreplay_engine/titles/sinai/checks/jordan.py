@@ -61,8 +61,8 @@ def _is_on_its_way(state: SinaiState, unit: Piece) -> bool:
     """Whether a unit is making for Syria, or cannot take a step that way."""
     grid, syria = state.ground.grid, state.region("Syria")
     left = grid.nearest(unit.hex, syria)
-    if unit.id in state.phase.progress:
-        return left < grid.nearest(state.starts.get(unit.id, unit.hex), syria)
+    if (origin := state.phase.origins.get(unit.id)) is not None:
+        return not origin or left <= grid.nearest(origin, syria)  # A road may lead sideways.
 
     def is_open(label: Hex) -> bool:
         step = borders.step_for(state, unit, state.mover(unit), unit.hex, label)

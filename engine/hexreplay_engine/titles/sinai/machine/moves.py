@@ -108,7 +108,7 @@ class SinaiMovePlanner:
         if is_supply(unit):
             return 0
         if self._is_sent(unit):
-            return geography.region("Syria")
+            return geography.region("Syria") & ~state.occupied(ARAB)
         if unit.side == ISRAELI and state.immobile and (fort := state.unit(state.immobile).hex):
             mobile = (
                 u for u in state.on_map(ISRAELI) if profile(u).mechanized and not is_supply(u)
@@ -218,6 +218,10 @@ class SinaiMovePlanner:
             ]
         while path and not player.go(unit, path):
             path.pop()
+        if not path and self._is_sent(unit):
+            grid, syria = state.ground.grid, state.region("Syria")
+            around = sorted(grid.neighbours[unit.hex], key=lambda h: grid.nearest(h, syria))
+            any(player.go(unit, [label]) for label in around)
         if path == whole:
             self._deed("detruck", state.unit(unit.id))
 

@@ -1,4 +1,4 @@
-"""Reading and refereeing the three sample games of Chinese Farm, against python-chess."""
+"""Reading, refereeing and scoring machine games of every title, against python-chess."""
 
 import io
 import random
@@ -11,11 +11,20 @@ import chess.pgn
 from benchmarks.speed.figures import Figure, medians, seconds
 from hexreplay import resources
 from hexreplay_engine.analysis.review import review
-from hexreplay_engine.notation.reader import ReadResult, read_log
-from hexreplay_engine.referee.referee import Referee
-from hexreplay_engine.titles.registry import rulebook_of
+from hexreplay_engine.notation.reader import read_log
+from hexreplay_engine.simulation import simulate
+from hexreplay_engine.titledata.library import Library
 
 GAMES, PLIES = 50, 80
+SEEDS = (101, 102)
+"""The sample games, which are what the referee is profiled on, have the seed 1."""
+SCENARIOS = (
+    ("chinese-farm", "II", 0.25),
+    ("mukden", "battle-for-asia", 0.08),
+    ("sinai", "1973", 0.08),
+    ("heights-of-courage", "short", 0.08),
+    ("crisis-sinai-1973", "1", 0.08),
+)
 
 
 def _pgn(seed: int) -> tuple[str, int]:
@@ -25,38 +34,29 @@ def _pgn(seed: int) -> tuple[str, int]:
     return str(chess.pgn.Game.from_board(board)), board.ply()
 
 
+def _validate(pgns: tuple[str, ...]) -> None:
+    for text in pgns:
+        game = chess.pgn.read_game(io.StringIO(text))
+        assert game
+        assert not game.errors
+
+
+def _read_and_review(library: Library, logs: list[str]) -> int:
+    """Return how many orders there were."""
+    games = [read_log(text, "log", library) for text in logs]
+    for game in games:
+        assert not game.problems
+        review(library.setup(game.header), game.steps)
+    return sum(len(game.steps) - 1 for game in games)
+
+
 def measure() -> Iterator[Figure]:
     library = resources.library()
-    paths = sorted(resources.folder("seeds").glob("chinese-farm-*.txt"))
-    logs = [path.read_text(encoding="utf-8") for path in paths]
     pgns, plies = zip(*map(_pgn, range(GAMES)), strict=True)
-
-    def read() -> list[ReadResult]:
-        return [read_log(text, "log", library) for text in logs]
-
-    def referee() -> None:
-        for game in games:
-            setup = library.setup(game.header)
-            judge = Referee(rulebook_of(setup.title), setup)
-            for number, step in enumerate(game.steps):
-                judge.follow(number, step)
-            judge.finish()
-
-    def referee_and_score() -> None:
-        for game in games:
-            review(library.setup(game.header), game.steps)
-
-    def validate() -> None:
-        for text in pgns:
-            game = chess.pgn.read_game(io.StringIO(text))
-            assert game
-            assert not game.errors
-
-    games = read()  # This also loads the title, which is done once in a process.
-    works = (read, referee, referee_and_score, validate)
-    reading, judging, scoring, theirs = medians(9, *(partial(seconds, each) for each in works))
-    orders, rate = sum(len(game.steps) - 1 for game in games), sum(plies) / theirs
-    work = "Read and referee Chinese Farm's orders, against python-chess's plies"
-    yield Figure(work, orders / (reading + judging), rate, "a second", at_least=0.25)
-    yield Figure("Only reading them", orders / reading, rate, "a second")
-    yield Figure("With the score at every step too", orders / (reading + scoring), rate, "a second")
+    for title, scenario, target in SCENARIOS:
+        logs = [simulate(library, title, scenario, seed) for seed in SEEDS]
+        work = partial(_read_and_review, library, logs)
+        orders = work()  # This also compiles the map, which is done once in a process.
+        ours, theirs = medians(5, partial(seconds, work), partial(seconds, lambda: _validate(pgns)))
+        name = f"Read, referee and score {library.title(title).name}, against python-chess's plies"
+        yield Figure(name, orders / ours, sum(plies) / theirs, "a second", at_least=target)

@@ -237,3 +237,17 @@ def test_the_supply_unit_falls_back_to_the_nearest_hex_that_will_do(to, faults):
         retreat 1011 -> {to}""",
     )
     assert found(log) == faults
+
+
+def test_terrain_that_one_log_states_reaches_no_other_game():
+    """Games on a title's own map share what is compiled from it."""
+    log = """
+        Title: Sinai
+        Scenario: custom
+        place Israeli 9-8 armor 1821
+        Turn 1 Israeli Movement
+        1821-1822
+    """
+    flooded = log.replace("place", "terrain 1822 sea\n        place")
+    rules = [[rule for _, rule in found(each)] for each in (log, flooded, log)]
+    assert ["5.2.5" in each for each in rules] == [False, True, False]

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from hexreplay_engine.model.hexes import Grid, Hex
@@ -46,16 +46,18 @@ def reach(
     return Reach(costs, previous)
 
 
-def connected(starts: Iterable[Hex], onward: Callable[[Hex], Iterable[Hex]]) -> set[Hex]:
-    """Every hex that a line of any length can be traced to."""
-    found = set(starts)
-    frontier = list(found)
-    while frontier:
-        for there in onward(frontier.pop()):
-            if there not in found:
-                found.add(there)
-                frontier.append(there)
-    return found
+def unavoidable(
+    start: Hex, goal: Hex, steps: NextSteps, limit: float, among: Container[Hex]
+) -> list[Hex]:
+    """Return those of some hexes that every path within a limit crosses on its way to a goal."""
+
+    def is_needed(label: Hex) -> bool:
+        around = reach({start: 0}, lambda here: () if here == label else steps(here), limit, goal)
+        return goal not in around.costs
+
+    found = reach({start: 0}, steps, limit, goal)
+    crossed = found.path(goal)[1:-1] if goal in found.costs else []
+    return [label for label in crossed if label in among and is_needed(label)]
 
 
 def retreats(

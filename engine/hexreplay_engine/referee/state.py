@@ -137,6 +137,8 @@ class GameState(ABC):
                 self.begin_phase()
         self._gather(event)
         self.remember(event)
+        if isinstance(event, ev.Eliminated):
+            self.struck.pop(event.piece, None)  # Only now: the rules ask why it was lost.
         self.board.apply(event)
 
     def _gather(self, event: ev.Event) -> None:
@@ -146,8 +148,6 @@ class GameState(ABC):
             return
         combat = self.combat_of(event)
         match event:
-            case ev.Eliminated():
-                self.struck.pop(event.piece, None)
             case ev.TerrainStated():
                 for where in event.where:
                     self.ground.state(where, event.terrain)
@@ -210,7 +210,8 @@ class GameState(ABC):
         return sides[sides[0] == side]
 
     def on_map(self, side: str) -> list[Piece]:
-        return [unit for unit in self.board.on_map() if unit.counter.side == side]
+        pieces, stacks = self.board.pieces, self.board.stacks.values()
+        return [u for names in stacks for name in names if (u := pieces[name]).counter.side == side]
 
     def combat_of(self, event: ev.Event) -> Combat | None:
         return None if event.combat is None else self.combats.get(event.combat)
@@ -244,6 +245,12 @@ class GameState(ABC):
             and (not area.region or not regions or label in self.region(area.region))
             for area in areas
         )
+
+    def struck_losses(self, side: str | None) -> Iterator[ev.Event]:
+        """Yield the elimination of each of a side's struck units, or of both sides'."""
+        for unit, provenance in list(self.struck.items()):
+            if side in (None, self.unit(unit).side):
+                yield ev.Eliminated(unit, derived=provenance)
 
     def verdict_rule(self) -> str:
         return self.scenario.cites.get("victory", "")
@@ -316,6 +323,8 @@ class CachingGameState(GameState):
 
     def invalidate(self, *sides: str) -> None:
         """Drop what was worked out from these sides' units; with no side, everything."""
+        for name in () if sides else ("costs", "geography"):
+            self.__dict__.pop(name, None)  # Cached properties, which follow the ground.
         for key in (*(sides or ("", *self.setup.title.sides)), BOTH):
             self.known[key] = {}
 
@@ -325,6 +334,14 @@ class CachingGameState(GameState):
         if what not in known:
             known[what] = work_out()
         found: _T = known[what]
+        return found
+
+    def for_event(self, event: ev.Event, work_out: Callable[[], _T]) -> _T:
+        """Return the facts of the next event, worked out once for all the rules."""
+        known = self.known[BOTH]
+        if known.get("event") is not event:
+            known["facts"], known["event"] = work_out(), event
+        found: _T = known["facts"]
         return found
 
     def restaggered(self) -> Self:
@@ -337,4 +354,5 @@ class CachingGameState(GameState):
         return self.cached(side, "units", lambda: GameState.on_map(self, side))
 
     def friends_at(self, label: Hex, side: str) -> list[Piece]:
-        return [unit for unit in self.board.at(label) if unit.side == side]
+        pieces, stack = self.board.pieces, self.board.stacks.get(label, ())
+        return [unit for name in stack if (unit := pieces[name]).counter.side == side]

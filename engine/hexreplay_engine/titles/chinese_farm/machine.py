@@ -10,7 +10,7 @@ from hexreplay_engine.titles.chinese_farm.canal import is_engineer
 from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI
 from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
 from hexreplay_engine.titles.chinese_farm.victory import sam_cell
-from hexreplay_engine.titles.modern_battles.machine.game import Machine
+from hexreplay_engine.titles.modern_battles.machine.game import ModernBattlesMachine
 from hexreplay_engine.titles.modern_battles.support import range_to
 
 # Hexes of the schematic map.
@@ -24,7 +24,7 @@ WAY_OUT = ("0119", "0120", "0121")
 ACTIVE_TURNS = range(4, 7)
 
 
-class ChineseFarmMachine(Machine[ChineseFarmState]):
+class ChineseFarmMachine(ModernBattlesMachine[ChineseFarmState]):
     """The machine player's aims at Chinese Farm."""
 
     def objectives(self, unit: Piece) -> Sequence[Hex]:
@@ -98,7 +98,7 @@ class ChineseFarmMachine(Machine[ChineseFarmState]):
         ][:2]
         if not air or not sam_cell(state, sum(state.factors(unit).attack for unit in sams), air):
             return []
-        return [f"SAM {self.called(*sams)}", f"SAM roll {self.roll()}"]
+        return [f"SAM {self.by_hexes(*sams)}", f"SAM roll {self.roll()}"]
 
     def has_special_weapons(self, turn: int) -> bool:
         return bool(self.state.scenario.air) and turn % 2 == 0

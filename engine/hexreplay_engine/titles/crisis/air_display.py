@@ -1,21 +1,16 @@
 """The Air Display: its boxes, maintenance, and the commitment to the Golan (18.1)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.pieces import OffMap, Piece, PieceId
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.crisis import arrivals, calendar, losses, tables, terms
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, PendingLoss
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import ISRAELI, SIDES
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _NO_MODIFIER = MissingData(
     "the turn's Golan modifier", "State it, as in “track Golan modifier -4”."
@@ -34,12 +29,10 @@ def box_of(state: CrisisState, unit: Piece) -> str:
 
 def air_force(state: CrisisState, side: str, *boxes: str) -> list[Piece]:
     """Return a side's air units in some boxes."""
-
-    def find() -> list[Piece]:
-        pieces = state.board.pieces.values()
-        return [u for u in pieces if u.side == side and u.counter.type in terms.AIRCRAFT]
-
-    return [unit for unit in state.cached(side, "aircraft", find) if box_of(state, unit) in boxes]
+    if (key := (side, state.board.turn)) not in state.aircraft:
+        planes = (u for u in state.board.pieces.values() if u.counter.type in terms.AIRCRAFT)
+        state.aircraft[key] = [(u, box_of(state, u)) for u in planes if u.side == side]
+    return [unit for unit, box in state.aircraft[key] if box in boxes]
 
 
 def ready_aircraft(state: CrisisState) -> None:

@@ -1,12 +1,11 @@
 """What the ground costs and bars, and which bank of the Canal a hex is on."""
 
-from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets
-from hexreplay_engine.model.hexes import Hex, Hexside, coordinates, hexside
+from hexreplay_engine.model.hexes import Hex, coordinates, hexside
 from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.titledata.charts import Chart
@@ -20,14 +19,14 @@ _ROUTES = frozenset({"road", "trail"})
 _SWIM = 4
 
 
-class StepCost(NamedTuple):
+class CrisisStepCost(NamedTuple):
     """The cost of one step, and whether it is exact or only the least that it could be."""
 
     points: float
     exact: bool = True
 
 
-class MovementCosts:
+class CrisisCosts:
     """What terrain costs and bars, and how the hexes lie against the Canal."""
 
     def __init__(self, ground: MapState, chart: Chart) -> None:
@@ -38,7 +37,9 @@ class MovementCosts:
         self.roads = ground.beside("road")
         self.water = ground.having("lake") | ground.having("sea")
         self._cells: dict[tuple[str, str], str] = {}
-        self._steps: dict[tuple[Hex, str], dict[Hex, StepCost]] = {}
+        self._steps: dict[tuple[Hex, str], dict[Hex, CrisisStepCost]] = {}
+        self.price = cache(self._price)
+        self.cover = cache(self._cover)
         self._zones: dict[tuple[Hex, bool], tuple[Hex, ...]] = {}
 
     def _cell(self, kind: str, column: str) -> str:
@@ -47,17 +48,17 @@ class MovementCosts:
             self._cells[kind, column] = found.value.lstrip("+") if found else ""
         return self._cells[kind, column]
 
-    def _cost(self, kind: str, moves: str, least: float) -> StepCost | None:
+    def _cost(self, kind: str, moves: str, least: float) -> CrisisStepCost | None:
         cell = self._cell(kind, moves)
         return (
             None
             if cell == "P"
-            else StepCost(float(Fraction(cell)))
+            else CrisisStepCost(float(Fraction(cell)))
             if cell
-            else StepCost(least, False)
+            else CrisisStepCost(least, False)
         )
 
-    def price(self, here: Hex, there: Hex, moves: str) -> StepCost | None:
+    def _price(self, here: Hex, there: Hex, moves: str) -> CrisisStepCost | None:
         """Return a step's cost, the Canal aside; None where a unit may not go.
 
         ``moves`` is a movement class, perhaps after “road” or “swimming”.
@@ -68,7 +69,7 @@ class MovementCosts:
             bridged = "canal" in between and there in self.roads
             return self._cost("road", moves, 0) if "road" in between or bridged else None
         if there in self.water:
-            return StepCost(_SWIM) if manner == "swimming" else None
+            return CrisisStepCost(_SWIM) if manner == "swimming" else None
         routes = (self._cost(kind, moves, 0) for kind in between & _ROUTES)
         ways = [*filter(None, routes)]
         if "water" not in between or manner == "swimming":
@@ -77,10 +78,12 @@ class MovementCosts:
             sides = [self._cost(kind, moves, 0) for kind in between & _OBSTACLES]
             if all(hexes) and all(sides):
                 parts = [max(filter(None, hexes)), *filter(None, sides)]
-                ways.append(StepCost(sum(p.points for p in parts), all(p.exact for p in parts)))
+                ways.append(
+                    CrisisStepCost(sum(p.points for p in parts), all(p.exact for p in parts))
+                )
         return min(ways, default=None)
 
-    def steps(self, here: Hex, moves: str) -> dict[Hex, StepCost]:
+    def steps(self, here: Hex, moves: str) -> dict[Hex, CrisisStepCost]:
         if (here, moves) not in self._steps:
             around = (h for h in self.grid.neighbours[here] if not self.over_canal(here, h))
             priced = ((there, self.price(here, there, moves)) for there in around)
@@ -114,7 +117,7 @@ class MovementCosts:
             (k for k in ("canal", "stream", "irrigation canal", "cliff") if k in between), ""
         )
 
-    def cover(self, label: Hex) -> TableResult | None:
+    def _cover(self, label: Hex) -> TableResult | None:
         """The hex's Combat Modifier."""
         kinds = self.ground.terrain(label)
         cells = [tables.look_up(self._chart, kind, "Combat") for kind in sorted(kinds)]
@@ -129,20 +132,11 @@ class MovementCosts:
             return there in self.steps(here, "Motorized")
 
         # Only a step that touches some feature can be barred.
-        special = {label for where in self.ground.features for label in where.split("/")}
-        return self.sets.priced(special, passable)[1]
+        return self.sets.priced(self.ground.featured, passable)[1]
 
     @cached_property
     def road_ways(self) -> StepMasks:
-        return self.ways_across(self.ground.having("road") - self.canal)
-
-    def ways_across(self, hexsides: Iterable[Hexside]) -> StepMasks:
-        ways = [0] * 6
-        for one, other in (side.split("/") for side in hexsides):
-            for here, there in ((one, other), (other, one)):
-                if there in (around := self.grid.around(here)):
-                    ways[around.index(there)] |= self.sets.bit[here]
-        return ways
+        return self.sets.across(self.ground.having("road") - self.canal)
 
     @cached_property
     def west(self) -> frozenset[Hex]:

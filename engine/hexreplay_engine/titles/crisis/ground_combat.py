@@ -1,9 +1,6 @@
 """Follows a ground combat from its declaration to its result (9.2, 9.3)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
@@ -22,28 +19,25 @@ from hexreplay_engine.titles.crisis import (
     unit_moves,
     zones,
 )
-from hexreplay_engine.titles.crisis.state_data import Action, CombatSide, CombatState, PendingLoss
+from hexreplay_engine.titles.crisis.state import CrisisState
+from hexreplay_engine.titles.crisis.state_data import (
+    Action,
+    CombatSide,
+    CrisisCombatState,
+    PendingLoss,
+)
 from hexreplay_engine.titles.crisis.tables import TableResult
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN, CombatResult, Snafu
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, CrisisCombatResult, Snafu
 from hexreplay_engine.titles.crisis.units import missing_value
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _CLOSE_TERRAIN = {"cultivated", "swamp", "town", "city"}
 
 
-def current(state: CrisisState) -> tuple[Combat, CombatState] | None:
-    """The attack that has been declared and not yet decided."""
-    combat = next((each for each in reversed(state.phase_combats) if not each.decided), None)
-    return (combat, state.fights[combat.number]) if combat else None
-
-
-def fight_of(state: CrisisState, combat: Combat) -> CombatState:
+def fight_of(state: CrisisState, combat: Combat) -> CrisisCombatState:
     """Build a combat's state as if it were declared now. Units that cannot attack stand by."""
     attackers = [u for u in map(state.unit, combat.attackers) if state.profile(u).attacks and u.hex]
     defenders = [u for u in map(state.unit, combat.defenders) if state.profile(u).armed and u.hex]
-    fight = CombatState(CombatSide(combat.side, []), CombatSide(state.enemy(combat.side), []))
+    fight = CrisisCombatState(CombatSide(combat.side, []), CombatSide(state.enemy(combat.side), []))
     fight.ambush = state.board.phase not in terms.FIGHTING and state.phase.ambush is not None
     for party, group in ((fight.attack, attackers), (fight.defense, defenders)):
         add_units(state, fight, party, group)
@@ -51,7 +45,7 @@ def fight_of(state: CrisisState, combat: Combat) -> CombatState:
 
 
 def add_units(
-    state: CrisisState, fight: CombatState, party: CombatSide, group: Sequence[Piece]
+    state: CrisisState, fight: CrisisCombatState, party: CombatSide, group: Sequence[Piece]
 ) -> None:
     """Add units to one side of a combat, with their command and supply."""
     party.units += [unit.id for unit in group]
@@ -105,7 +99,7 @@ def support(state: CrisisState, combat: Combat, event: ev.SupportGiven) -> None:
 
 def join_reserves(state: CrisisState, event: ev.Moved, origin: Hex) -> None:
     """Add the reserves that have moved into an attacker's zone (8.1)."""
-    if not (now := current(state)):
+    if not (now := state.open_attack()):
         return
     (combat, fight), movers = now, list(map(state.unit, event.pieces))
     fight.defense.reserves += event.pieces
@@ -132,7 +126,7 @@ def snafu_modifier(state: CrisisState, party: CombatSide) -> int | None:
 
 def read_snafu(state: CrisisState, action: Action) -> TableResult | MissingData | None:
     """Read a roll on the Snafu table."""
-    if not (now := current(state)):
+    if not (now := state.open_attack()):
         return None
     combat, fight = now
     if (modifier := snafu_modifier(state, fight.party(action.side))) is None:
@@ -144,7 +138,7 @@ def read_snafu(state: CrisisState, action: Action) -> TableResult | MissingData 
 
 def snafu(state: CrisisState, action: Action) -> None:
     """Apply a snafu check's outcome to its combat."""
-    if now := current(state):
+    if now := state.open_attack():
         fight, found = now[1], Snafu.read(action.outcome)
         party = fight.party(action.side)
         party.snafu = found
@@ -175,7 +169,7 @@ def read_result(state: CrisisState, combat: Combat) -> TableResult | None:
 def decide(state: CrisisState, combat: Combat) -> None:
     """Record what a result calls for. One that the log states may replace the table's."""
     fight = state.fights[combat.number]
-    result = fight.result = CombatResult.read(combat.result)
+    result = fight.result = CrisisCombatResult.read(combat.result)
     earlier = [
         d
         for d in state.phase.pending_losses
@@ -251,7 +245,7 @@ def claim_breakthru(state: CrisisState, stack: Sequence[Piece]) -> None:
         )
 
 
-def breakthru_for(state: CrisisState, stack: Sequence[Piece]) -> CombatState | None:
+def breakthru_for(state: CrisisState, stack: Sequence[Piece]) -> CrisisCombatState | None:
     """Return the combat whose Breakthru a stack could claim, if any."""
     ids = {unit.id for unit in stack}
     return next(

@@ -1,11 +1,10 @@
 """A ground combat's strengths, odds, column shifts and die modifiers (9.2.5, 9.2.6, 9.4)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeAlias
+from functools import lru_cache
+from typing import TypeAlias
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -13,13 +12,11 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.crisis import calendar, losses, tables, terms, zones
-from hexreplay_engine.titles.crisis.state_data import CombatSide, CombatState
+from hexreplay_engine.titles.crisis.state import CrisisState
+from hexreplay_engine.titles.crisis.state_data import CombatSide, CrisisCombatState
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, Snafu
 from hexreplay_engine.titles.crisis.units import missing_value
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 Term: TypeAlias = tuple[str, float]
 _COMBINED_ARMS = {ISRAELI: 3, EGYPTIAN: 1}
@@ -61,7 +58,7 @@ def _hexsides(state: CrisisState, combat: Combat, label: Hex) -> list[str]:
 
 
 def stack_has_combined_arms(
-    state: CrisisState, combat: Combat, fight: CombatState, label: Hex
+    state: CrisisState, combat: Combat, fight: CrisisCombatState, label: Hex
 ) -> bool:
     stack = [unit for unit in fighters(state, fight.attack) if combat.start[unit.id] == label]
     spoilt = fight.attack.snafu and fight.attack.snafu.no_combined_arms
@@ -104,6 +101,7 @@ def ratio(attack: float, defense: float) -> str:
     return f"1:{math.ceil(defense / max(attack, 1))}"
 
 
+@lru_cache(maxsize=256)
 def value_of(odds: str) -> Fraction:
     """Return odds such as ``3:1`` as a fraction."""
     one, _, other = odds.partition(":")
@@ -111,7 +109,7 @@ def value_of(odds: str) -> Fraction:
 
 
 class _Sums:
-    def __init__(self, state: CrisisState, combat: Combat, fight: CombatState) -> None:
+    def __init__(self, state: CrisisState, combat: Combat, fight: CrisisCombatState) -> None:
         self._state, self._combat, self._fight = state, combat, fight
         self.shifts: list[tuple[str, int]] = []
         self.modifiers: list[tuple[str, int]] = []
@@ -184,7 +182,14 @@ def _columns(shift: int) -> str:
     return f"{counted(abs(shift), 'column')} {'right' if shift > 0 else 'left'}"
 
 
-def compute_odds(state: CrisisState, combat: Combat, fight: CombatState) -> CombatOdds:
+@lru_cache(maxsize=1024)
+def _ladder(columns: tuple[str, ...], odds: Fraction) -> tuple[list[int], int]:
+    """The columns from the worst odds to the best, and the place of some odds among them."""
+    ladder = sorted(range(len(columns)), key=lambda at: value_of(columns[at]))
+    return ladder, max(sum(value_of(heading) <= odds for heading in columns) - 1, 0)
+
+
+def compute_odds(state: CrisisState, combat: Combat, fight: CrisisCombatState) -> CombatOdds:
     """Add up a combat's strengths, shifts and modifiers, and find its column."""
     chart, sums = state.charts["Combat"], _Sums(state, combat, fight)
     (attack, attack_terms), (defense, defense_terms) = (
@@ -205,8 +210,7 @@ def compute_odds(state: CrisisState, combat: Combat, fight: CombatState) -> Comb
     ]
     column = unshifted = None
     if chart.columns and exact is not None:
-        ladder = sorted(range(len(chart.columns)), key=lambda at: value_of(chart.columns[at]))
-        rung = max(sum(value_of(heading) <= exact for heading in chart.columns) - 1, 0)
+        ladder, rung = _ladder(chart.columns, exact)
         unshifted = ladder[rung]
         column = ladder[min(max(rung + shift, 0), len(ladder) - 1)] if sums.complete else None
     rows = {roll: tables.heading_for(chart.rows, roll + modifier) for roll in range(2, 13)}

@@ -1,22 +1,18 @@
 """Lines of supply (7.0)."""
 
-from __future__ import annotations
+from functools import lru_cache
 
-from typing import TYPE_CHECKING
-
-from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, either
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.referee.state import SupplyStatus
 from hexreplay_engine.titles.crisis import command, terms, zones
-from hexreplay_engine.titles.crisis.costs import MovementCosts
+from hexreplay_engine.titles.crisis.costs import CrisisCosts
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Judgement
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
 
 _ISRAELI_REACH = 7
 _NO_ROADS = MissingData(
@@ -24,35 +20,32 @@ _NO_ROADS = MissingData(
 )
 
 
-class SupplyLines:
+class CrisisSupplyLines:
     """Where one side can trace, as the units and bridges stand."""
 
     def __init__(
-        self, costs: MovementCosts, side: str, clear: HexSet, spans: frozenset[Hexside]
+        self, costs: CrisisCosts, side: str, clear: HexSet, spans: frozenset[Hexside]
     ) -> None:
         self._sets, self._clear = costs.sets, clear
-        bridged = costs.ways_across(spans)
-        self._ways = [way | more for way, more in zip(costs.supply_ways, bridged, strict=True)]
-        roads = [way | more for way, more in zip(costs.road_ways, bridged, strict=True)]
+        self._ways, roads = _ways(costs, spans)
         self.roads = costs.sets.flood(costs.sources[side] & clear, clear, roads)
-        self._grown: dict[tuple[HexSet, int | None], HexSet] = {}
 
     def within(self, starts: HexSet, length: int | None) -> HexSet:
         """The hexes that a line of some length, or of any, reaches."""
-        if (starts, length) not in self._grown:
-            found = starts
-            if length is None:
-                found = self._sets.flood(starts, self._clear, self._ways)
-            for _ in range(length or 0):
-                found |= self._sets.spread(found, self._ways) & self._clear
-            self._grown[starts, length] = found
-        return self._grown[starts, length]
+        return self._sets.within(starts, length, self._clear, self._ways)
 
 
-def lines(state: CrisisState, side: str) -> SupplyLines:
+@lru_cache(maxsize=16)
+def _ways(costs: CrisisCosts, spans: frozenset[Hexside]) -> tuple[StepMasks, StepMasks]:
+    """The steps of any line, and those of a road, with some bridges over the Canal."""
+    bridged = costs.sets.across(spans)
+    return either(costs.supply_ways, bridged), either(costs.road_ways, bridged)
+
+
+def lines(state: CrisisState, side: str) -> CrisisSupplyLines:
     """Return where a side can trace supply, as the units and bridges stand."""
 
-    def trace() -> SupplyLines:
+    def trace() -> CrisisSupplyLines:
         own, enemy = zones.presence(state, side), zones.presence(state, state.enemy(side))
         barred = enemy.solid | (enemy.zone - own.armed)
         spans = frozenset(where for where, each in state.war.bridges.items() if each.side == side)
@@ -60,9 +53,9 @@ def lines(state: CrisisState, side: str) -> SupplyLines:
         last = state.ground.cache.get(("lines", side))
         if not last or last[0] != (barred, spans):
             clear = state.costs.sets.every & ~state.costs.sets.of(barred)
-            last = ((barred, spans), SupplyLines(state.costs, side, clear, spans))
+            last = ((barred, spans), CrisisSupplyLines(state.costs, side, clear, spans))
             state.ground.cache["lines", side] = last
-        found: SupplyLines = last[1]
+        found: CrisisSupplyLines = last[1]
         return found
 
     return state.cached("both", ("lines", side), trace)

@@ -14,7 +14,7 @@ from hexreplay_engine.titles.crisis.terms import ISRAELI
 
 _MERE_WORDS = {"hq", "div", "division", "bde", "brigade", "force", "reserve", "the"}
 _FOUR_STEP_BRIGADES = ("tank", "infantry", "motorized", "mech", "half-mech", "amphibious mech")
-_NO_SIZE = (*terms.HQS, *terms.EQUIPMENT, "garrison", "commander")
+NO_SIZE = (*terms.HQS, *terms.EQUIPMENT, "garrison", "commander")
 
 
 def hq_key(name: str) -> str:
@@ -26,7 +26,7 @@ def hq_key(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class UnitProfile:
+class CrisisUnitProfile:
     """A unit's factors and abilities, on the side that it now shows."""
 
     kind: str
@@ -87,7 +87,7 @@ class UnitProfile:
 
 
 def _full_strength(side: str, kind: str, size: str, hq: str) -> int | None:
-    if kind in _NO_SIZE:
+    if kind in NO_SIZE:
         return 1
     if not size:
         return None
@@ -110,7 +110,7 @@ def _of_type(chart: Chart, kind: str) -> dict[str, str]:
     return values | {name: cell(name) for name in ("steps", "pilot")}
 
 
-def profile_of(unit: Piece, title: Title) -> UnitProfile:
+def profile_of(unit: Piece, title: Title) -> CrisisUnitProfile:
     counter, kind = unit.counter, unit.counter.type
     listed_as = title.kind_of(counter)
     values = _of_type(title.charts["Aircraft"], kind) if kind in terms.AIRCRAFT else {}
@@ -126,7 +126,7 @@ def profile_of(unit: Piece, title: Title) -> UnitProfile:
     movement = (unit.factors or counter.factors).partition("-")[2]
     printed = 0 if kind == "garrison" else 6 if kind in ("PMP", "TPP", "LPP") else None
     unarmed = kind in (*terms.EQUIPMENT, *terms.AIRCRAFT, "commander")
-    return UnitProfile(
+    return CrisisUnitProfile(
         kind=kind,
         size=size,
         full=full,

@@ -1,9 +1,7 @@
 """The schedule of victory points, kept on one signed track (19.1)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -12,10 +10,9 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.crisis import supply, tables, terms, zones
+from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.crisis.state import CrisisState
+from hexreplay_engine.titles.crisis.units import NO_SIZE
 
 _DEAR = ("engineer", *terms.INFANTRY)
 _AIR_STEP = {ISRAELI: 5, EGYPTIAN: 3}
@@ -36,11 +33,11 @@ def award(
 ) -> None:
     """Give a side victory points."""
     state.earned_points.append(
-        Points(side, points, rule or _rule_for(side), reason, state.step, unsure)
+        Points(side, points, rule or rule_for(side), reason, state.step, unsure)
     )
 
 
-def _rule_for(side: str) -> str:
+def rule_for(side: str) -> str:
     return "19.1.2" if side == EGYPTIAN else "19.1.3"
 
 
@@ -49,7 +46,7 @@ def count_loss(state: CrisisState, unit: Piece, steps: int | None) -> None:
     kind, war, enemy = unit.counter.type, state.war, state.enemy(unit.side)
     lost, rule = 1 if steps is None else steps, "19.1.1"
     if kind in terms.AIRCRAFT:
-        points, rule = _AIR_STEP[unit.side] * lost, _rule_for(enemy)
+        points, rule = _AIR_STEP[unit.side] * lost, rule_for(enemy)
         war.air_losses[unit.side] += lost
         war.warplane_losses[unit.side] += lost * (kind in terms.WARPLANES)
     else:
@@ -79,18 +76,23 @@ def count_arrival(state: CrisisState, unit: Piece) -> None:
         award(state, ISRAELI, 5, f"{unit.counter.name} is brought into play")
 
 
+def lacks_a_size(state: CrisisState, unit: Piece) -> bool:
+    """Whether a unit may be a battalion or a brigade, and the log does not say."""
+    return not state.profile(unit).size and unit.counter.type not in NO_SIZE
+
+
 def count_unsupplied(state: CrisisState, side: str) -> None:
     """Score the enemy's units that are out of supply, as a side's player-turn ends."""
     enemy = state.enemy(side)
     for unit in supply.cut_off(state, enemy):
-        profile = state.profile(unit)
-        if profile.brigade if enemy == EGYPTIAN else profile.size == "battalion":
-            unsure = bool(doubtful(supply.supplied(state, unit).rests_on))
+        profile, guessed = state.profile(unit), lacks_a_size(state, unit)
+        if guessed or (profile.brigade if enemy == EGYPTIAN else profile.size == "battalion"):
+            unsure = guessed or bool(doubtful(supply.supplied(state, unit).rests_on))
             award(state, side, 5, f"{unit.counter.name} is out of supply", unsure=unsure)
 
 
 def objectives(state: CrisisState) -> list[Objective]:
-    def map_cache() -> Iterator[Objective]:
+    def find() -> Iterator[Objective]:
         ground, landmarks = state.ground, state.setup.map.landmarks
         names = {label: name for name, mark in landmarks.items() for label in mark.where.split()}
         for kind, hexes, points in (
@@ -106,10 +108,7 @@ def objectives(state: CrisisState) -> list[Objective]:
         for name in _PASSES:
             yield Objective(name, tuple(state.setup.map.landmark(name)), 25)
 
-    if "objectives" not in state.ground.cache:
-        state.ground.cache["objectives"] = list(map_cache())
-    found: list[Objective] = state.ground.cache["objectives"]
-    return found
+    return state.ground.compiled("objectives", lambda _: list(find()))
 
 
 def holds(state: CrisisState, side: str, label: Hex) -> bool:
@@ -121,6 +120,8 @@ def set_initial_control(state: CrisisState) -> None:
     """Record who has what as play begins, for no points. In mid-war, it is whoever is nearer."""
     war, grid = state.war, state.ground.grid
     war.last_in |= dict.fromkeys(state.region("Port Fuad"), EGYPTIAN)
+    for side in () if state.special.front else SIDES:
+        war.last_in = dict.fromkeys(state.region(f"{side} entry"), side) | war.last_in
     front = state.region(state.special.front) if state.special.front else frozenset[Hex]()
     held = {side: zones.presence(state, side).holding for side in SIDES}
     for objective in objectives(state):
@@ -136,14 +137,18 @@ def set_initial_control(state: CrisisState) -> None:
 
 
 def _changes(state: CrisisState) -> Iterator[tuple[Objective, Points]]:
-    for objective in objectives(state):
-        taker = EGYPTIAN if state.war.holders.get(objective.name) == ISRAELI else ISRAELI
+    listed, holders = objectives(state), state.war.holders
+    firsts = zones.controllers(state, [each.hexes[0] for each in listed])
+    for objective, side in zip(listed, firsts, strict=True):
+        taker = EGYPTIAN if holders.get(objective.name) == ISRAELI else ISRAELI
+        if side != taker and len(objective.hexes) == 1:
+            continue
         # The Egyptians need one hex of a pass, and the Israelis all.
         enough = any if taker == EGYPTIAN else all
         if enough(holds(state, taker, label) for label in objective.hexes):
             unsure = not state.ground.basis.provenance.trusted
             reason = f"{objective.name} taken"
-            yield objective, Points(taker, objective.points, _rule_for(taker), reason, None, unsure)
+            yield objective, Points(taker, objective.points, rule_for(taker), reason, None, unsure)
 
 
 def count_ground(state: CrisisState) -> None:

@@ -1,18 +1,14 @@
 """Supply (1.6): by a line on a unit's own side of the ditch, and by a headquarters beyond it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.heights_of_courage import terms
+from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.standard_combat.units import missing_value, nation
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 
 _TO_THE_DITCH_OR_A_ROAD = 3
 NO_MAP = MissingData(
@@ -24,7 +20,7 @@ NO_MAP = MissingData(
 NO_RANGE = missing_value("ranges", 'place Israeli "Eitan HQ" 31.10; range 5', "1.6d")
 
 
-class SupplyLines(NamedTuple):
+class HeightsSupplyLines(NamedTuple):
     """Where one side could trace supply from, as the units stand."""
 
     free: HexSet
@@ -38,28 +34,25 @@ class SupplyLines(NamedTuple):
 
 def is_drawn(state: HeightsState, side: str) -> bool:
     """Whether the map has enough on it to trace a side's supply."""
-    return bool(state.entry_hexes(side) and state.region("Syria"))
+    return state.cached(
+        "", ("drawn", side), lambda: bool(state.entry_hexes(side) and state.region("Syria"))
+    )
 
 
 def _within(state: HeightsState, hexes: HexSet, steps: int | None, free: HexSet) -> HexSet:
-    sets, ways = state.costs.sets, state.costs.from_a_source
-    if steps is None:
-        return sets.flood(hexes, free, ways)
-    for _ in range(steps):
-        hexes |= sets.spread(hexes, ways) & free
-    return hexes
+    return state.costs.sets.within(hexes, steps, free, state.costs.from_a_source)
 
 
-def lines(state: HeightsState, side: str) -> SupplyLines:
+def lines(state: HeightsState, side: str) -> HeightsSupplyLines:
     """Return where a side can trace supply, as the units stand."""
     known = state.known["both"]
     if ("lines", side) not in known:
         known["lines", side] = _trace(state, side)
-    found: SupplyLines = known["lines", side]
+    found: HeightsSupplyLines = known["lines", side]
     return found
 
 
-def _trace(state: HeightsState, side: str) -> SupplyLines:
+def _trace(state: HeightsState, side: str) -> HeightsSupplyLines:
     costs, sets, enemy = state.costs, state.costs.sets, state.enemy(side)
     barred = state.occupied(enemy) | state.controlled(enemy) & ~state.occupied(side)
     free = sets.every & ~barred & ~costs.shut
@@ -70,10 +63,12 @@ def _trace(state: HeightsState, side: str) -> SupplyLines:
     reach = _within(state, by_road, _TO_THE_DITCH_OR_A_ROAD, free)
     around = [
         (unit, _within(state, sets.bit[unit.hex], state.profile(unit).range, free))
-        for unit in state.on_map(side)
-        if terms.is_headquarters(unit) and sets.bit[unit.hex] & reach
+        for unit in state.cached(
+            side, "HQs", lambda: list(filter(terms.is_headquarters, state.on_map(side)))
+        )
+        if sets.bit[unit.hex] & reach
     ]
-    return SupplyLines(free, direct, reach, around)
+    return HeightsSupplyLines(free, direct, reach, around)
 
 
 def division(state: HeightsState, unit: Piece) -> str:

@@ -1,9 +1,6 @@
 """Control of the stars, and the Syrians' best count against the Israelis' last (1.11, 4.3)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -11,10 +8,8 @@ from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
 from hexreplay_engine.titledata.titles import GameSetup, name_words
 from hexreplay_engine.titles.heights_of_courage import supply
+from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 
 _BANDS = (
     VictoryLevel("Israeli Victory", ISRAELI),
@@ -45,19 +40,16 @@ def stars(state: HeightsState, side: str) -> frozenset[Hex]:
 
 
 def _can_control(state: HeightsState, unit: Piece, label: Hex) -> bool:
-    exempt = unit.side == SYRIAN and name_words(unit.counter.designation)[:2] == ("82", "para")
-    return exempt or supply.traces(state, unit, label)
+    return supply.traces(state, unit, label) or (
+        unit.side == SYRIAN and name_words(unit.counter.designation)[:2] == ("82", "para")
+    )
 
 
 def note_presence(state: HeightsState, unit: Piece, hexes: Iterable[Hex]) -> None:
     """Record a unit as the last to occupy the stars that it enters, even in passing."""
-    for label in hexes:
-        starred = label in stars(state, SYRIAN) or label in stars(state, ISRAELI)
-        if (
-            starred
-            and state.war.holders.get(label) != unit.side
-            and _can_control(state, unit, label)
-        ):
+    syrian, israeli = stars(state, SYRIAN), stars(state, ISRAELI)
+    for label in (each for each in hexes if each in syrian or each in israeli):
+        if state.war.holders.get(label) != unit.side and _can_control(state, unit, label):
             state.war.holders[label] = unit.side
 
 
@@ -70,7 +62,10 @@ def controller(state: HeightsState, label: Hex) -> str:
 
 def held(state: HeightsState, side: str) -> list[Hex]:
     """Return a side's stars that it controls."""
-    return sorted(label for label in stars(state, side) if controller(state, label) == side)
+    # The enemy's supply is no matter here, and tracing it is dear.
+    theirs, bit = state.occupied(state.enemy(side)) & ~state.occupied(side), state.costs.sets.bit
+    free = (label for label in stars(state, side) if not bit[label] & theirs)
+    return sorted(label for label in free if controller(state, label) == side)
 
 
 def _is_estimate(state: HeightsState, hexes: Iterable[Hex]) -> bool:

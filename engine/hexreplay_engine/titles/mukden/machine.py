@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.titles.modern_battles.machine.game import Machine
+from hexreplay_engine.titles.modern_battles.machine.game import ModernBattlesMachine
 from hexreplay_engine.titles.mukden.nuclear import endangered
 from hexreplay_engine.titles.mukden.regions import with_neighbours
 from hexreplay_engine.titles.mukden.special import CHINESE, SOVIET, is_a
@@ -20,7 +20,7 @@ DROP_ZONES = ("1620", "0821", "1321", "1723")
 NUCLEAR_TURNS = (2, 3)
 
 
-class MukdenMachine(Machine[MukdenState]):
+class MukdenMachine(ModernBattlesMachine[MukdenState]):
     """The machine player's aims at Mukden."""
 
     def _landmark(self, name: str) -> list[Hex]:
@@ -30,7 +30,7 @@ class MukdenMachine(Machine[MukdenState]):
         state, special, number = self.state, self.state.special, int(unit.counter.number)
         if special.raids:
             name = "guerrilla headquarters" if unit.side == SOVIET else "airfields"
-            left = [label for label in self._landmark(name) if label not in state.tally.visited]
+            left = [label for label in self._landmark(name) if label not in state.scored]
             if unit.side == CHINESE and number % 2:
                 return sorted(state.ground.beside("bridge")) or self._landmark(name)
             return left if left and number % 3 else ("2415", "2213", "2025", "2304")
@@ -81,7 +81,7 @@ class MukdenMachine(Machine[MukdenState]):
             for unit in state.on_map(CHINESE):
                 outnumbered = len(state.controllers(unit.hex, CHINESE)) > 1
                 if is_a(unit, "militia") and outnumbered:
-                    self.writer.write(f"guerrilla {self.called(unit)}")
+                    self.writer.write(f"guerrilla {self.by_hexes(unit)}")
 
     def _drop(self) -> None:
         state = self.state

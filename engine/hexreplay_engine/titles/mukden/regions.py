@@ -1,16 +1,11 @@
 """Parts of the map that the scenarios describe by a rule instead of by name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.titles.mukden.special import CHINESE, SOVIET
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.mukden.state import MukdenState
+from hexreplay_engine.titles.mukden.state import MukdenState
 
 SOUTH_EDGE_COVERED = 25
 
@@ -21,13 +16,13 @@ def with_neighbours(ground: MapState, hexes: Iterable[Hex]) -> frozenset[Hex]:
 
 def south_by(ground: MapState, depth: int) -> frozenset[Hex]:
     """Hexes at least so far south of the Hun-Ho, its bank being the first."""
-    if ("south by", depth) not in ground.cache:
+
+    def build(ground: MapState) -> frozenset[Hex]:
         south = ground.regions["south of the Hun-Ho"]
         bank = ground.beside("major river") & south
-        far = (label for label in south if ground.grid.nearest(label, bank) + 1 >= depth)
-        ground.cache["south by", depth] = frozenset(far)
-    found: frozenset[Hex] = ground.cache["south by", depth]
-    return found
+        return frozenset(label for label in south if ground.grid.nearest(label, bank) + 1 >= depth)
+
+    return ground.compiled(("south by", depth), build)
 
 
 def _soviet_reach(state: MukdenState) -> frozenset[Hex]:

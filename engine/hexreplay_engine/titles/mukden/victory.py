@@ -1,14 +1,12 @@
 """The three scenarios' victory conditions: 21.18, 21.28 and 21.38."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.score import Goal, Points, Standing, VictoryLevel, VictoryLevels
 from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts
 from hexreplay_engine.titles.mukden.regions import south_by, with_neighbours
 from hexreplay_engine.titles.mukden.special import (
     CHINESE,
@@ -17,9 +15,7 @@ from hexreplay_engine.titles.mukden.special import (
     RaidPoints,
     is_airborne,
 )
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.mukden.state import MukdenState
+from hexreplay_engine.titles.mukden.state import MukdenState
 
 EXIT_ALLOWANCE = 12
 
@@ -48,8 +44,6 @@ class VictoryTracker:
     """Follows each scenario's victory conditions through a game."""
 
     def __init__(self) -> None:
-        self.visited: set[Hex] = set()
-        """Airfields, headquarters and bridges that have been scored."""
         self._exits: list[Hex] = []
         self._final_garrison: int | None = None
 
@@ -69,8 +63,9 @@ class VictoryTracker:
                 if unit.side == SOVIET and state.factors(unit).movement == EXIT_ALLOWANCE:
                     self._exits.append(str((unit.place, *event.path)[-2]))
         if raids := state.special.raids:
-            unsure = bool(event.derived and not event.derived.trusted)
             for side, points, reason in self._raided(state, raids, event):
+                # The schedule is silent on a unit that the log has added with other factors.
+                unsure = not points or bool(event.derived and not event.derived.trusted)
                 yield Points(side, points, "21.38", reason, state.step, unsure)
 
     def _raided(
@@ -82,20 +77,24 @@ class VictoryTracker:
                 worth = raids.chinese_units.get(unit.counter.factors, 0)
                 points = raids.soviet_unit if unit.side == SOVIET else worth
                 yield state.enemy(unit.side), points, f"{unit.side} {unit.counter.name} destroyed"
-            case ev.GroundMarked() if event.where not in self.visited:
-                self.visited.add(event.where)
+            case ev.GroundMarked() if event.where not in state.scored:
+                state.scored.add(event.where)
                 yield CHINESE, raids.bridge, f"Bridge at {event.where} destroyed"
             case ev.Moved():
-                side = state.unit(event.pieces[0]).side
+                unit = state.unit(event.pieces[0])
                 landmark, name, points = (
                     ("airfields", "Airfield", raids.airfield)
-                    if side == CHINESE
+                    if unit.side == CHINESE
                     else ("guerrilla headquarters", "Headquarters", raids.headquarters)
                 )
-                for label in state.setup.map.landmark(landmark):
-                    if label in event.path and label not in self.visited:
-                        self.visited.add(label)
-                        yield side, points, f"{name} at {label} entered"
+                left = [h for h in state.setup.map.landmark(landmark) if h not in state.scored]
+                entered = {
+                    *event.path,
+                    *ModernBattlesCosts(state, unit).surely_crossed(event, left),
+                }
+                for label in filter(entered.__contains__, left):
+                    state.scored.add(label)
+                    yield unit.side, points, f"{name} at {label} entered"
 
     def standing(self, state: MukdenState) -> Standing:
         special = state.special
@@ -115,7 +114,8 @@ class VictoryTracker:
         return Standing(tuple(state.earned_points), goals, f"{winner} victory")
 
     def _garrison(self, state: MukdenState) -> int:
-        return sum(unit.hex in state.region("Mukden") for unit in state.on_map(CHINESE))
+        city = state.region("Mukden")
+        return sum([unit.place in city for unit in state.on_map(CHINESE)])
 
     def _breakthrough(
         self, state: MukdenState, needs: Breakthrough, unsure: bool
@@ -123,13 +123,15 @@ class VictoryTracker:
         more = sum(2 if weapon.size == "50kt" else 1 for weapon in state.detonations)
         beyond = state.region("south of the Sha-Ho")
         deep = south_by(state.ground, needs.depth)
-        units = [unit for unit in state.on_map(SOVIET) if unit.hex in beyond or unit.hex in deep]
+        units = [
+            unit for unit in state.on_map(SOVIET) if unit.place in beyond or unit.place in deep
+        ]
         exits = [label for label in self._exits if label in state.setup.map.landmark("south exits")]
         if units or exits:
             known = state.worked_out[CHINESE]
             supply = known["supply"] = known.get("supply") or state.supply(SOVIET, state.board)
             units = [unit for unit in units if is_airborne(unit) or supply.reaches(unit.hex)]
-            exits = [label for label in exits if label in supply.open_hexes]
+            exits = [label for label in exits if supply.sets.of([label]) & supply.open_hexes]
         counts = (
             (
                 "In supply south of the Sha-Ho",
@@ -145,14 +147,14 @@ class VictoryTracker:
 
 def _interdiction(state: MukdenState, raids: RaidPoints, unsure: bool) -> Iterator[Points]:
     roads = [route for route in state.setup.map.routes if route.name]
-    if "roadsides" not in state.ground.cache:
-        sides = [with_neighbours(state.ground, road.path.split()) for road in roads]
-        state.ground.cache["roadsides"] = sides
+    sides = state.ground.compiled(
+        "roadsides", lambda ground: [with_neighbours(ground, road.path.split()) for road in roads]
+    )
     hexes = [unit.hex for unit in state.on_map(CHINESE)]
     cut = [
         road.name
-        for road, near in zip(roads, state.ground.cache["roadsides"], strict=True)
-        if sum(label in near for label in hexes) >= raids.road_needs
+        for road, near in zip(roads, sides, strict=True)
+        if sum(map(near.__contains__, hexes)) >= raids.road_needs
     ]
     for name in cut:
         yield Points(CHINESE, raids.road, "21.38", f"Road from {name} interdicted", None, unsure)

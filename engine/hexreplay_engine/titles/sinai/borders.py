@@ -1,20 +1,18 @@
 """The ground that politics and fortifications close to a unit: 5.2, 13.2, 18.1.2 and 24.9."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.titles.sinai.costs import MovementClass, StepCost
+from hexreplay_engine.titles.sinai.costs import MovementClass, SinaiStepCost
 from hexreplay_engine.titles.sinai.special import ARAB, ARAB_COUNTRIES, ISRAEL, ISRAELI, JORDAN
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_sam
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 _STRONGHOLD_RULES = {"settlement": "18.1.2", "city": "18.2", "Bar Lev hex": "24.12.3"}
 
@@ -78,10 +76,10 @@ def closures(
 
 
 def closed_to(state: SinaiState, home: str, start: str = "") -> HexSet:
-    closed = 0
-    for closure in closures(state, home, start):
-        closed |= closure.hexes
-    return closed
+    def join() -> HexSet:
+        return reduce(or_, (closure.hexes for closure in closures(state, home, start)))
+
+    return state.cached("", ("closed", home, start), join)
 
 
 def crosses_canal(state: SinaiState, here: Hex, there: Hex) -> bool:
@@ -95,7 +93,7 @@ def step_for(
     here: Hex,
     there: Hex,
     retreating: bool = False,
-) -> StepCost:
+) -> SinaiStepCost:
     """The cost of a step, or what forbids it, other than enemy units and their zones."""
     geography = state.geography
     bit = geography.sets.bit[there]
@@ -103,16 +101,16 @@ def step_for(
         state, state.home(unit), geography.country.get(here, ""), retreating
     ):
         if hexes & bit:
-            return StepCost(1, rule, why)
+            return SinaiStepCost(1, rule, why)
     step = state.costs.step(mover, here, there)
     if not (is_sam(unit) and crosses_canal(state, here, there)):
         return step
     if state.special.sams_roam:
         return step._replace(points=1)  # It could never pay for the crossing that 25.1 allows.
-    return StepCost(1, "24.11", "a SAM may not cross the Suez Canal")
+    return SinaiStepCost(1, "24.11", "a SAM may not cross the Suez Canal")
 
 
-def forbidden(state: SinaiState, unit: Piece, here: Hex, there: Hex, step: StepCost) -> Fault:
+def forbidden(state: SinaiState, unit: Piece, here: Hex, there: Hex, step: SinaiStepCost) -> Fault:
     """Return the fault for a step that is not allowed."""
     message = f"{unit.counter.name} went from {here} to {there}, but {step.why}."
     return Fault(message, unit.id, (state.ground.basis, *step.rests_on), step.rule)

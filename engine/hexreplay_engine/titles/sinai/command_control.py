@@ -1,20 +1,14 @@
 """Which units lose command control, and where they must go: section 14."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.titles.sinai import borders, supply
 from hexreplay_engine.titles.sinai.special import ARAB, EGYPT, ISRAELI, SYRIA
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_size
-from hexreplay_engine.titles.sinai.state_data import MoveProgress
+from hexreplay_engine.titles.sinai.state import SinaiState
+from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
 from hexreplay_engine.titles.sinai.unit_moves import STRIKE_COST, allowance
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 _LOSSES = (0, 0, 0, 5, 10, 15)
 _AFTER_A_FIRST_STRIKE = (3, 6, 9, 12, 15, 18)
@@ -90,7 +84,7 @@ def next_step(state: SinaiState, unit: Piece, here: Hex, spent: int) -> tuple[He
 
 def must_go_on(state: SinaiState, unit: Piece) -> bool:
     """Whether a unit that is out of command could still step toward supply."""
-    progress = state.phase.progress.get(unit.id, MoveProgress())
+    progress = state.phase.progress.get(unit.id, SinaiMoveProgress())
     if not unit.hex or state.idle(unit) or unit.id == state.immobile or progress.halted:
         return False
     return next_step(state, unit, unit.hex, progress.spent) is not None

@@ -1,5 +1,6 @@
 """The countries and strongholds of the map, in the year of a scenario."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from hexreplay_engine.titles.sinai.special import (
     ISRAELI,
     JORDAN,
     SYRIA,
-    SpecialRules,
+    SinaiSpecialRules,
 )
 
 _COUNTRIES = {
@@ -23,6 +24,7 @@ _COUNTRIES = {
     JORDAN: ("Trans-Jordan", "West Bank", "Old Jerusalem", "Amman"),
     ISRAEL: ("Israel",),
 }
+ARAB_PRIZES = {"Old Jerusalem": 15, "New Jerusalem": 15, "Haifa": 10, "Tel Aviv": 15, "Eilat": 10}
 _CITIES = ("city", "Tel Aviv", "Haifa", "New Jerusalem", "Old Jerusalem", "Amman")
 
 
@@ -34,10 +36,30 @@ class Stronghold(NamedTuple):
     side: str
 
 
+class GroundRules(NamedTuple):
+    """Those of a scenario's special rules that change the ground or what it costs."""
+
+    year: int
+    occupied: tuple[str, ...]
+    bar_lev: bool
+    parentheses: bool
+    sand_tracks: bool
+    canal_open: bool
+    ferries: bool
+
+    @classmethod
+    def of(cls, special: SinaiSpecialRules) -> "GroundRules":
+        return cls(*(getattr(special, name) for name in cls._fields))
+
+
 class Geography:
     """The map's countries, borders, Canal and strongholds, in a scenario's year."""
 
-    def __init__(self, ground: MapState, special: SpecialRules) -> None:
+    def __init__(
+        self, ground: MapState, special: GroundRules, approaches: Sequence[Hex] = ()
+    ) -> None:
+        self.approaches = list(approaches)
+        """The hexes of goal A in 1956."""
         self.ground = ground
         self.special = special
         self.sets = sets = hex_sets(ground.grid)
@@ -62,17 +84,11 @@ class Geography:
 
     def across(self, *kinds: str) -> StepMasks:
         """The steps that cross some kinds of hexside."""
-        ways, grid = [0] * 6, self.ground.grid
-        for side in (side for kind in kinds for side in self.ground.having(kind)):
-            one, other = side.split("/")
-            for here, there in ((one, other), (other, one)):
-                if there in grid.neighbours[here]:
-                    ways[grid.around(here).index(there)] |= self.sets.bit[here]
-        return ways
+        return self.sets.across(side for kind in kinds for side in self.ground.having(kind))
 
     @cached_property
     def dry(self) -> StepMasks:
-        return tuple(without(self.sets.between(self.land, self.land), self.across("water")))
+        return without(self.sets.between(self.land, self.land), self.across("water"))
 
     @cached_property
     def short_of_the_border(self) -> StepMasks:
@@ -94,6 +110,13 @@ class Geography:
         return sorted({max(pair, key=lambda label: (label in sinai, label)) for pair in pairs})
 
     @cached_property
+    def scoring(self) -> frozenset[Hex]:
+        """The hexes that can score for a unit that only passes through (21.1, 23.1, 25.9)."""
+        places = self.region("Bar Lev", "Port Said", "Suez", *ARAB_PRIZES)
+        gates = self.sets.spread(self.region("Amman"))
+        return frozenset((*self.sets.labels(self.banks | places | gates), *self.approaches))
+
+    @cached_property
     def strongholds(self) -> dict[Hex, Stronghold]:
         regions, special = self.ground.regions, self.special
         settled = regions["settlement"] | (
@@ -109,6 +132,10 @@ class Geography:
             found[label] = Stronghold("city", side)
         line = sorted(regions["Bar Lev"]) if special.bar_lev else ()
         return found | dict.fromkeys(line, Stronghold("Bar Lev hex", ISRAELI))
+
+    @cached_property
+    def has_israeli_cities(self) -> bool:
+        return ("city", ISRAELI) in self.strongholds.values()
 
     @cached_property
     def home_edges(self) -> dict[str, HexSet]:

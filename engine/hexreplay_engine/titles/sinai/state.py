@@ -1,21 +1,21 @@
 """A game of Sinai in progress: what its rules remember, and the questions that they ask."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
+from functools import cached_property
 
 import msgspec
 
 from hexreplay_engine.mechanics.hexsets import HexSet
-from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
-from hexreplay_engine.referee.score import Points, Standing
-from hexreplay_engine.referee.state import CachingGameState, SupplyStatus
+from hexreplay_engine.referee.map_state import MapState
+from hexreplay_engine.referee.score import Points
+from hexreplay_engine.referee.state import CachingGameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.sinai import aftermath, derivation, supply, updates, victory
-from hexreplay_engine.titles.sinai.costs import MovementClass, MovementCosts
-from hexreplay_engine.titles.sinai.geography import Geography, Stronghold
+from hexreplay_engine.titles.sinai.costs import MovementClass, SinaiCosts
+from hexreplay_engine.titles.sinai.geography import Geography, GroundRules, Stronghold
 from hexreplay_engine.titles.sinai.special import (
     ARAB,
     ARAB_COUNTRIES,
@@ -28,11 +28,14 @@ from hexreplay_engine.titles.sinai.special import (
     JORDAN,
     MOVEMENT,
     SECOND_MOVEMENT,
-    UNMOBILIZED,
-    SpecialRules,
+    SinaiSpecialRules,
 )
-from hexreplay_engine.titles.sinai.state_data import AirForce, JordanState, PhaseState, TurnState
-from hexreplay_engine.titles.sinai.unit_moves import UnitMove, move_of
+from hexreplay_engine.titles.sinai.state_data import (
+    AirForce,
+    JordanState,
+    SinaiPhaseState,
+    SinaiTurnState,
+)
 from hexreplay_engine.titles.sinai.units import FRONTS, is_sam, profile
 
 TURNS_WITHOUT_A_STRIKE = 10
@@ -43,77 +46,45 @@ class SinaiState(CachingGameState):
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
-        self.special = msgspec.convert(setup.scenario.special, SpecialRules)
-        self.phase, self.turn, self.air = PhaseState(), TurnState(), AirForce()
+        self.special = msgspec.convert(setup.scenario.special, SinaiSpecialRules)
+        self.phase, self.turn, self.air = SinaiPhaseState(), SinaiTurnState(), AirForce()
         self.jordan = JordanState(at_war=self.special.jordan == "at war")
         self.homes: dict[PieceId, str] = {}
+        self.supply_lines: dict[PieceId, tuple[str, bool]] = {}
         self.starts: dict[PieceId, Hex] = {}
         self.asleep: set[PieceId] = set()
         """Units that have yet to be mobilized."""
         self.immobile: PieceId = ""
-        self.supply_trail: set[Hex] | None = set()
-        """Where the supply unit has been; None once it has gone by a route that is not given."""
+        self.supply_trail: list[Hex] | None = []
+        """The supply unit's way so far; None once it has gone by a route that is not given."""
         self.last_in: dict[Hex, str] = {}
         self.raided: set[Hex] = set()
         """Every hex that an Arab unit has entered."""
         self.goals: dict[str, Points] = {}
         """The points that were earned for each Israeli goal that still stands."""
         self.sacked: set[Hex] = set()
+        self.removed_at_the_end: frozenset[PieceId] | None = None
+        """The units that were out of communication when the log began to remove them."""
         self.egyptian_losses = 0
         self.israeli_movements = 0
         self.phases_over_the_canal = self.supplied_phases_over_the_canal = 0
         self.reserve_called = self.ceasefire = False
 
-    # Following the game
-
-    def begin_phase(self) -> None:
-        updates.begin_phase(self)
-
-    def end_phase(self) -> None:
-        updates.end_phase(self)
-
-    def remember(self, event: ev.Event) -> None:
-        updates.remember(self, event)
-
-    def apply(self, event: ev.Event) -> None:
-        super().apply(event)
-        if isinstance(event, ev.TerrainStated | ev.GroundMarked):
-            self.invalidate()
-        elif isinstance(event, ev.Moved | ev.Placed | ev.Eliminated | ev.Marked):
-            for unit in ev.pieces_in(event):
-                self.invalidate(self.unit(unit).side)
-            if self.board.turn:
-                updates.update_control(self, event)
-
-    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
-        return derivation.follows(self, step)
-
-    def forced(self, side: str | None) -> Iterator[ev.Event]:
-        return derivation.forced(self, side)
-
-    def pending(self) -> list[str]:
-        return [text for combat in self.phase_combats for text in aftermath.pending(self, combat)]
-
-    def standing(self) -> Standing:
-        return victory.standing(self)
-
     # The ground
 
-    @property
+    @cached_property
     def geography(self) -> Geography:
-        cache = self.ground.cache
-        if "geography" not in cache:
-            cache["geography"] = Geography(self.ground, self.special)
-        found: Geography = cache["geography"]
-        return found
+        return self.costs.geography
 
-    @property
-    def costs(self) -> MovementCosts:
-        cache = self.ground.cache
-        if "costs" not in cache:
-            cache["costs"] = MovementCosts(self.geography, self.charts)
-        found: MovementCosts = cache["costs"]
-        return found
+    @cached_property
+    def costs(self) -> SinaiCosts:
+        rules = GroundRules.of(self.special)
+
+        def build(ground: MapState) -> SinaiCosts:
+            approaches = self.setup.map.landmark("approaches to the Canal")
+            return SinaiCosts(Geography(ground, rules, approaches), self.charts)
+
+        return self.ground.compiled(rules, build)
 
     def stronghold(self, label: Hex) -> Stronghold | None:
         """One that is intact."""
@@ -190,15 +161,6 @@ class SinaiState(CachingGameState):
         mechanized = trucked or (profile(unit).mechanized and not on_foot)
         return MovementClass(mechanized, unit.side == ISRAELI, trucked, self.bridges_down)
 
-    def unit_moves(self, event: ev.Moved) -> list[UnitMove]:
-        """One for each unit of a move that is about to be made."""
-        known = self.known["both"]
-        if known.get("move") is not event:
-            known["unit_moves"] = [move_of(self, event, self.unit(unit)) for unit in event.pieces]
-            known["move"] = event
-        found: list[UnitMove] = known["unit_moves"]
-        return found
-
     def idle(self, unit: Piece) -> tuple[str, str] | None:
         """The rule by which a unit may neither move nor attack, and its reason."""
         home = self.home(unit)
@@ -224,7 +186,7 @@ class SinaiState(CachingGameState):
     def occupied(self, side: str) -> HexSet:
         known = self.known[side]
         if "occupied" not in known:
-            known["occupied"] = self.geography.sets.of(unit.hex for unit in self.on_map(side))
+            known["occupied"] = self.geography.sets.held_by(self.on_map(side))
         found: HexSet = known["occupied"]
         return found
 
@@ -233,9 +195,8 @@ class SinaiState(CachingGameState):
 
     def exerts_zone(self, unit: Piece) -> bool:
         stood_down = self.jordan.stood_down and self.home(unit) == JORDAN
-        return not (
-            ENTRUCKED in unit.markers or unit.id in self.asleep or is_sam(unit) or stood_down
-        )
+        asleep = unit.counter.id in self.asleep
+        return not (ENTRUCKED in unit.markers or asleep or is_sam(unit) or stood_down)
 
     def zone_of(self, side: str, hexes: HexSet) -> HexSet:
         """What units in some hexes would control."""
@@ -248,9 +209,13 @@ class SinaiState(CachingGameState):
         known, key = self.known[side], ("zone", *but)
         if key not in known:
             sets = self.geography.sets
-            units = (u for u in self.on_map(side) if u.id not in but and self.exerts_zone(u))
+            units = self.cached(
+                side, "exerting", lambda: list(filter(self.exerts_zone, self.on_map(side)))
+            )
+            if but:
+                units = [unit for unit in units if unit.counter.id not in but]
             line = self.strongholds(side, "Bar Lev hex")
-            known[key] = self.zone_of(side, sets.of(unit.hex for unit in units)) | (
+            known[key] = self.zone_of(side, sets.held_by(units)) | (
                 line and sets.spread(line, self.geography.short_of_the_canal)
             )
         found: HexSet = known[key]
@@ -287,29 +252,3 @@ class SinaiState(CachingGameState):
 
     def zone(self, side: str) -> frozenset[Hex]:
         return frozenset(self.geography.sets.labels(self.controlled(side)))
-
-    def supply_status(self, side: str) -> SupplyStatus | None:
-        if side == ISRAELI and not supply.israelis_need_lines(self):
-            return None
-        hexes = 0
-        for home in (ISRAEL,) if side == ISRAELI else ARAB_COUNTRIES:
-            hexes |= supply.supplied_hexes(self, home)
-        cut_off = tuple(unit.id for unit in supply.unsupplied(self) if unit.side == side)
-        return SupplyStatus("supply", frozenset(self.geography.sets.labels(hexes)), cut_off)
-
-    def conditions(self) -> dict[PieceId, str]:
-        asleep = (unit for unit in self.asleep if UNMOBILIZED not in self.unit(unit).markers)
-        return (
-            {unit.id: "no supply" for unit in supply.unsupplied(self)}
-            | dict.fromkeys(sorted(self.turn.leaderless), "no command")
-            | dict.fromkeys(sorted(asleep), UNMOBILIZED)
-        )
-
-    def tracks(self) -> dict[tuple[str, str], int | str]:
-        special, found = self.special, dict[tuple[str, str], int | str]()
-        if special.air_strikes:
-            found[ISRAELI, "air strikes"] = self.air_strikes
-        if special.jordan != "absent":
-            fighting = "at war" if self.jordan.at_war else "at peace"
-            found[ARAB, "Jordan"] = "stood down" if self.jordan.stood_down else fighting
-        return found

@@ -1,10 +1,7 @@
 """What units and fortifications are worth in attack and defense."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
@@ -12,17 +9,15 @@ from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.sinai.costs import missing_cost
 from hexreplay_engine.titles.sinai.special import ARAB
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import halved, is_sam, profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 _STRONGHOLDS = {"settlement": 2, "city": 4, "Bar Lev hex": 15}
 _SURPRISED_BAR_LEV = 10
 
 
 @dataclass
-class StrengthSum:
+class SinaiStrengthSum:
     """One side's combat strength, with the terms that it is the sum of."""
 
     terms: list[tuple[str, int]] = field(default_factory=list)
@@ -41,9 +36,9 @@ class StrengthSum:
 
 def attack(
     state: SinaiState, units: Sequence[Piece], unsupplied: Container[PieceId]
-) -> StrengthSum:
+) -> SinaiStrengthSum:
     """Add up the attackers. Those of one hex that are out of supply are halved together (10.3)."""
-    found, short = StrengthSum(), dict[Hex, list[Piece]]()
+    found, short = SinaiStrengthSum(), dict[Hex, list[Piece]]()
     for unit in units:
         found.terms.append((unit.counter.name, 0 if is_sam(unit) else profile(unit).strength))
         if unit.id in unsupplied and not is_sam(unit):
@@ -65,7 +60,7 @@ def _multiple(state: SinaiState, label: Hex) -> tuple[int, str]:
 
 def _add_units(
     state: SinaiState,
-    found: StrengthSum,
+    found: SinaiStrengthSum,
     units: Sequence[Piece],
     unsupplied: Container[PieceId],
     cornered: Callable[[Piece], bool],
@@ -107,9 +102,9 @@ def defense(
     origins: Sequence[Hex],
     unsupplied: Container[PieceId],
     cornered: Callable[[Piece], bool] = lambda _unit: False,
-) -> StrengthSum:
+) -> SinaiStrengthSum:
     """Add up one hex's defense, with its terrain and fortifications."""
-    found, fighting = StrengthSum(), [unit for unit in units if not is_sam(unit)]
+    found, fighting = SinaiStrengthSum(), [unit for unit in units if not is_sam(unit)]
     if units and not fighting:
         found.add(units[0].counter.name, 1)
         return found

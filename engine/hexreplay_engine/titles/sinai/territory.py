@@ -1,8 +1,6 @@
 """Who holds what from 1973 on: communication, captured hexes, and Jordan's defeat."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.model.pieces import Piece
@@ -15,10 +13,8 @@ from hexreplay_engine.titles.sinai.special import (
     JORDAN,
     SYRIA,
 )
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 
 class Holdings(NamedTuple):
@@ -33,7 +29,7 @@ def _held(state: SinaiState, side: str, without: list[Piece]) -> HexSet:
     """Its units' hexes, and its uncontested zones."""
     enemy, sets = state.enemy(side), state.geography.sets
     gone, theirs_gone = ([u.id for u in without if u.side == each] for each in (side, enemy))
-    vacated = sets.of(unit.hex for unit in without)
+    vacated = sets.held_by(without)
     theirs = (state.occupied(enemy) & ~vacated) | state.strongholds(enemy, "Bar Lev hex")
     contested = theirs | state.controlled(enemy, but=theirs_gone)
     return (state.occupied(side) & ~vacated) | (state.controlled(side, but=gone) & ~contested)
@@ -43,7 +39,8 @@ def _isolated(state: SinaiState, side: str) -> list[Piece]:
     if not (hungry := [unit for unit in supply.unsupplied(state) if unit.side == side]):
         return []
     geography, sets = state.geography, state.geography.sets
-    fed = sets.of(unit.hex for unit in state.on_map(side) if unit not in hungry)
+    names = {unit.id for unit in hungry}
+    fed = sets.held_by([unit for unit in state.on_map(side) if unit.counter.id not in names])
     linked = sets.flood(fed, _held(state, side, []), geography.dry)
     return [unit for unit in hungry if not sets.bit[unit.hex] & linked]
 
@@ -60,12 +57,26 @@ def _captured(state: SinaiState, side: str, isolated: list[Piece]) -> HexSet:
     if not (held & ground and sources):
         return held & ground
     through = geography.land & ~held & ~geography.region("Lebanon")
-    return ground & ~supply.flood(geography.sets, sources & through, through, geography.dry)
+    return ground & ~geography.sets.flood(sources & through, through, geography.dry)
+
+
+def out_of_communication(state: SinaiState) -> list[Piece]:
+    """Return both sides' isolated units. Removing some at the end frees none of the others."""
+    if state.removed_at_the_end is not None:
+        return [unit for unit in state.board.on_map() if unit.id in state.removed_at_the_end]
+    return [*_isolated(state, ISRAELI), *_isolated(state, ARAB)]
+
+
+def is_removed_at_the_end(state: SinaiState, unit: Piece) -> bool:
+    """Whether the game is over, and a unit is one that 24.17.1 then takes off the map."""
+    last = state.scenario.turns
+    over = state.ceasefire or (last and state.now >= state.ordinal(last, *state.sequence[-1]))
+    return bool(over) and state.special.year >= 1973 and unit in out_of_communication(state)
 
 
 def holdings(state: SinaiState) -> Holdings:
     """Work out who is isolated, and what each side has captured."""
-    isolated = [*_isolated(state, ISRAELI), *_isolated(state, ARAB)]
+    isolated = out_of_communication(state)
     captured = {side: _captured(state, side, isolated) for side in (ISRAELI, ARAB)}
     if state.jordan.front is not None:
         geography = state.geography
@@ -107,7 +118,7 @@ def _is_syria_cleared(state: SinaiState) -> bool:
 
 def covered(state: SinaiState, units: list[Piece]) -> HexSet:
     """Return the hexes that some Israeli units occupy or control."""
-    hexes = state.geography.sets.of(unit.hex for unit in units)
+    hexes = state.geography.sets.held_by(units)
     exerting = state.geography.sets.of(unit.hex for unit in units if state.exerts_zone(unit))
     return hexes | state.zone_of(ISRAELI, exerting)
 

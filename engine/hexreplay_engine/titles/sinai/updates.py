@@ -1,9 +1,6 @@
 """Keeps a game's memory up to date, event by event."""
 
-from __future__ import annotations
-
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, hexside
@@ -34,11 +31,14 @@ from hexreplay_engine.titles.sinai.special import (
     SYRIA,
     UNMOBILIZED,
 )
-from hexreplay_engine.titles.sinai.state_data import MoveProgress, PhaseState, TurnState
+from hexreplay_engine.titles.sinai.state import SinaiState
+from hexreplay_engine.titles.sinai.state_data import (
+    SinaiMoveProgress,
+    SinaiPhaseState,
+    SinaiTurnState,
+)
+from hexreplay_engine.titles.sinai.unit_moves import moves_of
 from hexreplay_engine.titles.sinai.units import is_supply, profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 LAST_TURN_TO_JOIN = HIGHEST_ROLL_TO_JOIN = ONES_TO_JOIN = 4
 PHASES_TO_CALL_THE_RESERVE = 2
@@ -62,9 +62,10 @@ def _jordan_joins(state: SinaiState) -> None:
 
 def begin_phase(state: SinaiState) -> None:
     board, special = state.board, state.special
-    state.phase = PhaseState(state.step)
+    removing, state.removed_at_the_end = state.removed_at_the_end, None
+    state.phase = SinaiPhaseState(state.step)
     if board.phase == CEASEFIRE:
-        state.turn = TurnState()
+        state.turn = SinaiTurnState()
     if special.jordan_by and board.turn >= special.jordan_by:
         state.jordan.at_war = True
     if board.side == ISRAELI:
@@ -74,7 +75,12 @@ def begin_phase(state: SinaiState) -> None:
             if state.due(unit := state.unit(name)) and state.is_due(unit)
         }
         state.israeli_movements += state.moving(ISRAELI)
-    state.invalidate()
+    # Zones, borders and supply change with a phase only through these.
+    jordan = (state.jordan.at_war, state.jordan.unrolled, state.jordan_may_fight)
+    terms = (board.turn, state.israeli_movements, len(state.asleep), *jordan)
+    if removing or terms != state.known[""].get("terms"):
+        state.invalidate()
+        state.known[""]["terms"] = terms
     if state.moving(board.side):
         state.phase.unsupplied = frozenset(unit.id for unit in supply.unsupplied(state))
         if board.side == ARAB:
@@ -129,7 +135,7 @@ def remember(state: SinaiState, event: ev.Event) -> None:
             for name in event.pieces:
                 rule = "15.0" if event.action == "entruck" else "15.1"
                 state.phase.progress[name] = state.phase.progress.get(
-                    name, MoveProgress()
+                    name, SinaiMoveProgress()
                 )._replace(done=rule)
         case ev.Marked(marker=marker) if marker == UNMOBILIZED:
             (state.asleep.add if event.on else state.asleep.discard)(event.piece)
@@ -142,12 +148,13 @@ def remember(state: SinaiState, event: ev.Event) -> None:
 def _placed(state: SinaiState, event: ev.Placed) -> None:
     counter = event.counter
     state.homes.pop(counter.id, None)
+    state.supply_lines.pop(counter.id, None)
     if isinstance(label := event.place, str):
         state.starts[counter.id], state.last_in[label] = label, counter.side
         if (label, counter.side) == (state.special.immobile, ARAB) and not state.step:
             state.immobile = state.immobile or counter.id
         if counter.type == "supply" and state.supply_trail is not None:
-            state.supply_trail.add(label)
+            state.supply_trail.append(label)
         if (listed := state.setup.roster.get(counter.id)) and listed.force.turn:
             state.asleep |= {counter.id} if state.special.napping else set()
 
@@ -163,7 +170,7 @@ def _opens_the_war(state: SinaiState, side: str, here: Hex, there: Hex) -> bool:
 def _moved(state: SinaiState, event: ev.Moved, combat: Combat | None) -> None:
     units = [state.unit(name) for name in event.pieces]
     hexes = [place for place in event.path if isinstance(place, str)]
-    lead, phase = units[0], state.phase
+    lead, phase, passed = units[0], state.phase, []
     if combat := combat or (
         aftermath.combat_owed_retreat(state, lead.id) if event.how == "exit" else None
     ):
@@ -171,26 +178,32 @@ def _moved(state: SinaiState, event: ev.Moved, combat: Combat | None) -> None:
     elif event.how in FLIGHTS:
         for unit in units:
             state.air.flights.setdefault(unit.id, []).append(state.israeli_movements)
-            phase.progress[unit.id] = MoveProgress(moved=True, done="17.2")
+            phase.progress[unit.id] = SinaiMoveProgress(moved=True, done="17.2")
     elif event.how in MARCHES and not event.derived:
+        passed = [label for move in moves_of(state, event) for label in move.passed]
         _marched(state, event, units)
     if event.how == "exit":
         state.earned_points += victory.for_exit(state, units, bool(combat))
-    if any(map(is_supply, units)) and state.supply_trail is not None:
-        state.supply_trail = None if event.by_ends else state.supply_trail | {*hexes}
-    state.last_in |= dict.fromkeys(hexes, lead.side)
+    if any(map(is_supply, units)) and (trail := state.supply_trail) is not None:
+        if event.how in ("retreat", "displace") and event.path[-1] in trail:
+            while trail[-1] != event.path[-1]:
+                trail.pop()
+        else:
+            state.supply_trail = None if event.by_ends else trail + hexes
+    state.last_in |= dict.fromkeys((*passed, *hexes), lead.side)
     steps = pairwise([lead.hex, *hexes])
     if not state.jordan.at_war and any(_opens_the_war(state, lead.side, *each) for each in steps):
         _jordan_joins(state)
     if lead.side == ARAB:
-        state.raided.update(hexes)
+        state.raided.update(passed, hexes)
         _entered(state, units, hexes)
 
 
 def _marched(state: SinaiState, event: ev.Moved, units: list[Piece]) -> None:
     phase = state.phase
-    for unit, move in zip(units, state.unit_moves(event), strict=True):
+    for unit, move in zip(units, moves_of(state, event), strict=True):
         phase.progress[unit.id] = move.progress
+        phase.origins.setdefault(unit.id, unit.hex)
         sure = state.ground.basis.provenance if event.how != "overrun" else Provenance.PRINTED
         state.struck |= dict.fromkeys(move.victims, sure)
         for crossing in move.crossings:
@@ -233,6 +246,8 @@ def _attacked(state: SinaiState, combat: Combat) -> None:
 
 def _eliminated(state: SinaiState, event: ev.Eliminated, combat: Combat | None) -> None:
     unit = state.unit(event.piece)
+    if territory.is_removed_at_the_end(state, unit):
+        state.removed_at_the_end = frozenset(u.id for u in territory.out_of_communication(state))
     state.earned_points += victory.for_loss(state, unit, event)
     state.asleep.discard(unit.id)
     if is_bar_lev_loss(state, unit):

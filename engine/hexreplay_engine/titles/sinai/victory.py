@@ -1,10 +1,7 @@
 """Victory points and levels: 21, 22.7, 23.6, 24.17 and 25.9."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -16,11 +13,10 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.sinai import supply, territory
-from hexreplay_engine.titles.sinai.special import ARAB, DESTROYED, ISRAELI, SpecialRules
+from hexreplay_engine.titles.sinai.geography import ARAB_PRIZES
+from hexreplay_engine.titles.sinai.special import ARAB, DESTROYED, ISRAELI, SinaiSpecialRules
+from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_sam, profile
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.sinai.state import SinaiState
 
 _GOALS = {
     # Its points, and those for each turn in hand.
@@ -45,7 +41,6 @@ _LEAST_LEAD = {
 }
 _FOR_A_UNIT = {ISRAELI: 1, ARAB: 2}
 _FOR_A_HEX = {ISRAELI: 2, ARAB: 5}
-_ARAB_PRIZES = {"Old Jerusalem": 15, "New Jerusalem": 15, "Haifa": 10, "Tel Aviv": 15, "Eilat": 10}
 _LAST_ROW_OF_LOWER_EGYPT = 33
 
 
@@ -93,7 +88,7 @@ def _passed(state: SinaiState, labels: list[str]) -> bool:
 def canal_goals(state: SinaiState) -> list[Hex]:
     """The hexes of goal A."""
     if state.special.victory == "1956":
-        return state.setup.map.landmark("approaches to the Canal")
+        return state.geography.approaches
     return state.geography.east_bank("crossing")
 
 
@@ -162,7 +157,7 @@ def _prizes(state: SinaiState) -> Iterator[tuple[str, int, str, bool]]:
     yield ISRAELI, 10, "The West Bank clear", _cleared(state, geography.region("West Bank"))
     yield ISRAELI, 5, "Syria clear", _cleared(state, geography.region("Syria"))
     yield ISRAELI, 15, "Egypt clear, from 0533 north", _cleared(state, delta)
-    for name, points in _ARAB_PRIZES.items():
+    for name, points in ARAB_PRIZES.items():
         yield ARAB, points, name, not state.raided.isdisjoint(region(name))
     invaders = (unit for unit in state.on_map(ARAB) if unit.hex in region("Israel"))
     yield ARAB, 5, "A supplied unit in Israel", any(supply.in_supply(state, u) for u in invaders)
@@ -178,7 +173,11 @@ def _for_the_race(state: SinaiState) -> Iterator[Points]:
 def standing(state: SinaiState) -> Standing:
     """Return the points and the verdict, were the game to end now."""
     special, points = state.special, list(state.earned_points)
-    points += () if by_goals(state) else _for_territory(state)
+    points += (
+        ()
+        if by_goals(state)
+        else state.cached("both", "territory", lambda: [*_for_territory(state)])
+    )
     if special.victory == "race":
         points += _for_the_race(state)
     now = Standing(tuple(points))
@@ -190,7 +189,7 @@ def standing(state: SinaiState) -> Standing:
 
 def levels(setup: GameSetup) -> VictoryLevels:
     """Return the scenario's levels of victory."""
-    special = msgspec.convert(setup.scenario.special, SpecialRules)
+    special = msgspec.convert(setup.scenario.special, SinaiSpecialRules)
     edges = tuple(least + special.shift for least in _LEAST_LEAD[special.victory])
     rule = setup.scenario.cites.get("victory", "21.4.2")
     return VictoryLevels(

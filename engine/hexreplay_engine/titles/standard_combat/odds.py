@@ -1,11 +1,10 @@
 """Works out an attack's column: the strengths, their ratio, and then the shifts."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,11 +13,9 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titledata.charts import Chart
-from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState
+from hexreplay_engine.titles.standard_combat.state import StandardCombatState
+from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, ScsCombatState
 from hexreplay_engine.titles.standard_combat.terms import SERIES, TABLE
-
-if TYPE_CHECKING:
-    from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 
 NO_ODDS = MissingData(
     "the odds of some attacks",
@@ -28,7 +25,7 @@ NO_ODDS = MissingData(
 _HALF = Fraction(1, 2)
 
 
-class StrengthSum(NamedTuple):
+class ScsStrengthSum(NamedTuple):
     """One side's combat strength, with the terms that it is the sum of."""
 
     total: Fraction | None
@@ -36,7 +33,7 @@ class StrengthSum(NamedTuple):
     rests_on: tuple[Basis, ...] = ()
 
 
-def for_display(value: Fraction) -> float:
+def for_display(value: Fraction | int) -> float:
     """Return a fraction as a whole number, or to two places."""
     return int(value) if value.denominator == 1 else round(float(value), 2)
 
@@ -48,19 +45,26 @@ def read_odds(text: str) -> tuple[Fraction, Fraction] | None:
 
 def column_of(chart: Chart, attack: Fraction, defense: Fraction, rounding: bool = True) -> int:
     """Return the column for two strengths. Without rounding, a remainder goes to the defender."""
+    return _column_of(chart.columns, attack, defense, rounding)
+
+
+@lru_cache(maxsize=4096)
+def _column_of(
+    columns: tuple[str, ...], attack: Fraction, defense: Fraction, rounding: bool
+) -> int:
     if not attack or not defense:
-        return len(chart.columns) - 1 if attack else 0
+        return len(columns) - 1 if attack else 0
     if not rounding:
         ratio = attack / defense
     elif attack >= defense:
         ratio = Fraction(math.floor(attack / defense + _HALF))
     else:
         ratio = Fraction(1, math.floor(defense / attack + _HALF))
-    least = (Fraction(heading.replace(":", "/")) for heading in chart.columns)
+    least = (Fraction(heading.replace(":", "/")) for heading in columns)
     return max(0, sum(ratio >= each for each in least) - 1)
 
 
-def strength(state: StandardCombatState, fight: CombatState, attacking: bool) -> StrengthSum:
+def strength(state: StandardCombatState, fight: ScsCombatState, attacking: bool) -> ScsStrengthSum:
     """Add up the attacker's or the defender's strength."""
     costs, terms, bases = state.costs, [], [state.ground.basis]
     for unit in (fight.attacker if attacking else fight.defender).units:
@@ -70,7 +74,7 @@ def strength(state: StandardCombatState, fight: CombatState, attacking: bool) ->
             unit = replace(unit, face=unit.face + 1)
         known = state.profile(unit)
         if (printed := known.attack if attacking else known.defense) is None:
-            return StrengthSum(None)
+            return ScsStrengthSum(None)
         if attacking:
             mover = state.mover(unit)
             ground = costs.attack_scale(unit.hex, fight.target, mover.mech, unit.side)
@@ -81,10 +85,10 @@ def strength(state: StandardCombatState, fight: CombatState, attacking: bool) ->
         scales = [*fight.scales.get(unit.id, ()), *filter(None, [ground])]
         words = "".join(f", {each.why} ×{each.by}" for each in scales)
         name = unit.counter.designation or unit.counter.name
-        value = printed * math.prod((each.by for each in scales), start=Fraction(1))
+        value = math.prod([each.by for each in scales], start=printed)
         terms.append((f"{name}{words and f' ({printed}{words})'}", value))
-    total = sum((value for _, value in terms), Fraction())
-    return StrengthSum(
+    total = Fraction(sum([value for _, value in terms]))
+    return ScsStrengthSum(
         total, tuple((name, for_display(value)) for name, value in terms), tuple(bases)
     )
 
@@ -115,7 +119,9 @@ class OddsComparison(NamedTuple):
     strengths_rest_on: tuple[Basis, ...] = ()
 
 
-def compute_odds(state: StandardCombatState, combat: Combat, fight: CombatState) -> OddsComparison:
+def compute_odds(
+    state: StandardCombatState, combat: Combat, fight: ScsCombatState
+) -> OddsComparison:
     """Find a combat's column. Stated odds are taken to be before shifts, and win over ours."""
     chart = state.charts[TABLE]
     attack, defense = strength(state, fight, True), strength(state, fight, False)

@@ -1,7 +1,8 @@
 """A game of the series in progress. A title subclasses it to add what its own rules decide."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from typing import ClassVar
 
 from hexreplay_engine.mechanics.hexsets import HexSet
@@ -10,15 +11,19 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Counter, Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.referee.state import CachingGameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Area, Force
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.standard_combat import losses, resolution, unit_moves
-from hexreplay_engine.titles.standard_combat.costs import MovementCosts, Multiplier
-from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, CombatState, PhaseState
+from hexreplay_engine.titles.standard_combat.costs import Multiplier, ScsCosts
+from hexreplay_engine.titles.standard_combat.state_data import (
+    ColumnShift,
+    ScsCombatState,
+    ScsPhaseState,
+)
 from hexreplay_engine.titles.standard_combat.terms import EXPLOITATION, MOVEMENT, UNSUPPLIED
-from hexreplay_engine.titles.standard_combat.units import UnitProfile, profile_of
+from hexreplay_engine.titles.standard_combat.units import ScsUnitProfile, profile_of
 
 
 class StandardCombatState(CachingGameState):
@@ -30,49 +35,14 @@ class StandardCombatState(CachingGameState):
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
-        self.phase = PhaseState()
-        self.fights: dict[int, CombatState] = {}
+        self.phase = ScsPhaseState()
+        self.fights: dict[int, ScsCombatState] = {}
         self.out_of_supply: set[PieceId] = set()
         """As the last Supply Phases found."""
-        self._profiles: dict[tuple[PieceId, int], UnitProfile] = {}
+        self._profiles: dict[tuple[PieceId, int], ScsUnitProfile] = {}
         self._lineages: dict[Counter, tuple[str, ...]] = {}
 
     # Following the game
-
-    def begin_phase(self) -> None:
-        starts = {unit.id: unit.hex for unit in self.board.on_map()}
-        movers = self.on_map(self.board.side) if self.moving(self.board.side) else ()
-        engaged = frozenset(unit.id for unit in movers if self.in_enemy_zone(unit.hex, unit.side))
-        self.phase = PhaseState(self.step, starts, engaged)
-
-    def end_phase(self) -> None:
-        """Nothing lapses but what the next phase replaces."""
-
-    def remember(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Moved) and event.how in self.marches:
-            for move in self.unit_moves(event):
-                self.phase.progress[move.unit.id] = move.after
-        elif isinstance(event, ev.Placed):
-            self._profiles.clear()
-        if combat := self.combat_of(event):
-            resolution.remember(self, combat, event)
-
-    def apply(self, event: ev.Event) -> None:
-        super().apply(event)
-        if isinstance(event, ev.TerrainStated):
-            self.ground.cache.clear()  # Movement costs depend on regions too.
-            self.invalidate()
-        elif isinstance(event, ev.Moved | ev.Placed | ev.Eliminated | ev.Flipped | ev.Marked):
-            self.invalidate(*{self.unit(unit).side for unit in ev.pieces_in(event)})
-
-    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
-        return resolution.follows(self, step)
-
-    def forced(self, side: str | None) -> Iterator[ev.Event]:
-        return losses.forced(self, side)
-
-    def pending(self) -> list[str]:
-        return [text for combat in self.phase_combats for text in losses.pending(self, combat)]
 
     def declared(self, event: ev.CombatDeclared) -> Combat:
         """Build a combat. A hex defends as a whole, whichever of its units the log names."""
@@ -85,14 +55,13 @@ class StandardCombatState(CachingGameState):
 
     # The ground
 
-    @property
-    def costs(self) -> MovementCosts:
-        cache = self.ground.cache
-        if "costs" not in cache:
-            closed = frozenset(h for name in self.closed_regions for h in self.region(name))
-            cache["costs"] = self.read_ground(closed)
-        found: MovementCosts = cache["costs"]
-        return found
+    @cached_property
+    def costs(self) -> ScsCosts:
+        def build(ground: MapState) -> ScsCosts:
+            closed = frozenset(h for name in self.closed_regions for h in ground.regions[name])
+            return self.read_ground(ground, closed)
+
+        return self.ground.compiled("costs", build)
 
     def figure(self, row: str) -> tuple[int, Basis]:
         """One of the series' costs."""
@@ -102,20 +71,20 @@ class StandardCombatState(CachingGameState):
 
     # Units
 
-    def profile(self, unit: Piece) -> UnitProfile:
-        if (unit.id, unit.face) not in self._profiles:
-            self._profiles[unit.id, unit.face] = profile_of(unit, self.charts["Units"])
-        return self._profiles[unit.id, unit.face]
+    def profile(self, unit: Piece) -> ScsUnitProfile:
+        if (known := self._profiles.get(key := (unit.counter.id, unit.face))) is None:
+            known = self._profiles[key] = profile_of(unit, self.charts["Units"])
+        return known
 
     def lineage(self, unit: Piece) -> tuple[str, ...]:
-        if unit.counter not in self._lineages:
-            self._lineages[unit.counter] = self.setup.lineage(unit.counter)
-        return self._lineages[unit.counter]
+        if (known := self._lineages.get(unit.counter)) is None:
+            known = self._lineages[unit.counter] = self.setup.lineage(unit.counter)
+        return known
 
     def occupied(self, side: str) -> HexSet:
         known = self.known[side]
         if "occupied" not in known:
-            known["occupied"] = self.costs.sets.of(unit.hex for unit in self.on_map(side))
+            known["occupied"] = self.costs.sets.held_by(self.on_map(side))
         found: HexSet = known["occupied"]
         return found
 
@@ -123,8 +92,8 @@ class StandardCombatState(CachingGameState):
         """The hexes from which a side has a zone of control."""
         known = self.known[side]
         if "exerting" not in known:
-            units = (unit for unit in self.on_map(side) if self.profile(unit).zone)
-            known["exerting"] = self.costs.sets.of(unit.hex for unit in units)
+            units = [unit for unit in self.on_map(side) if self.profile(unit).zone]
+            known["exerting"] = self.costs.sets.held_by(units)
         found: HexSet = known["exerting"]
         return found
 
@@ -147,17 +116,6 @@ class StandardCombatState(CachingGameState):
     def supply_basis(self, unit: Piece) -> tuple[Basis, ...]:
         """What it rests on that a unit is out of supply, or is not."""
         return () if UNSUPPLIED in unit.markers else (self.ground.basis,)
-
-    def unit_moves(self, event: ev.Moved) -> list[unit_moves.UnitMove]:
-        """One for each unit of a move that is about to be made."""
-        known = self.known["both"]
-        if known.get("move") is not event:
-            known["unit_moves"] = [
-                unit_moves.move_of(self, event, self.unit(u)) for u in event.pieces
-            ]
-            known["move"] = event
-        found: list[unit_moves.UnitMove] = known["unit_moves"]
-        return found
 
     # The sequence of play
 
@@ -207,10 +165,10 @@ class StandardCombatState(CachingGameState):
     def stack_fault(self, units: Sequence[Piece]) -> tuple[str, str] | None:
         """The rule by which some friends may not share a hex, and its reason."""
 
-    def read_ground(self, closed: frozenset[Hex]) -> MovementCosts:
-        return MovementCosts(self.ground, self.charts, closed)
+    def read_ground(self, ground: MapState, closed: frozenset[Hex]) -> ScsCosts:
+        return ScsCosts(ground, self.charts, closed)
 
-    def mover(self, unit: Piece, how: str = "") -> UnitProfile:
+    def mover(self, unit: Piece, how: str = "") -> ScsUnitProfile:
         """What it moves as in this phase."""
         return self.profile(unit)
 
@@ -226,7 +184,7 @@ class StandardCombatState(CachingGameState):
         """The part of a side's zone that ends an enemy's move."""
         return 0
 
-    def joins(self, combat: Combat, fight: CombatState) -> None:
+    def joins(self, combat: Combat, fight: ScsCombatState) -> None:
         """Adds to a combat what the title's rules bring to it unasked."""
 
     def support(self, combat: Combat) -> list[ColumnShift]:

@@ -18,8 +18,8 @@ from hexreplay_engine.titles.crisis import (
     zones,
 )
 from hexreplay_engine.titles.crisis.checks import canal
-from hexreplay_engine.titles.crisis.machine.player import MachinePlayer
-from hexreplay_engine.titles.crisis.state_data import MoveProgress
+from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
+from hexreplay_engine.titles.crisis.state_data import CrisisMoveProgress
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 
 _TRIES = 4
@@ -28,7 +28,7 @@ _ODDS_WANTED = 1.3
 _CANAL_DETOUR = 3
 
 
-def _goals(player: MachinePlayer, side: str) -> set[Hex]:
+def _goals(player: CrisisPlayer, side: str) -> set[Hex]:
     state = player.state
     wanted = {
         label
@@ -42,7 +42,7 @@ def _goals(player: MachinePlayer, side: str) -> set[Hex]:
     return wanted | (zones.presence(state, EGYPTIAN).solid - state.costs.west)
 
 
-def _distances(player: MachinePlayer, side: str, afloat: bool) -> dict[Hex, float]:
+def _distances(player: CrisisPlayer, side: str, afloat: bool) -> dict[Hex, float]:
     state, costs = player.state, player.state.costs
     engineers = (
         {u.hex for u in state.on_map(side) if u.counter.type == "engineer"} if afloat else ()
@@ -57,10 +57,10 @@ def _distances(player: MachinePlayer, side: str, afloat: bool) -> dict[Hex, floa
     return reach(dict.fromkeys(_goals(player, side), 0), steps).costs
 
 
-class MovePlanner:
+class CrisisMovePlanner:
     """Chooses one side's moves in one phase."""
 
-    def __init__(self, player: MachinePlayer, side: str) -> None:
+    def __init__(self, player: CrisisPlayer, side: str) -> None:
         self._player, self._state, self._side = player, player.state, side
         self._far = {afloat: _distances(player, side, afloat) for afloat in (False, True)}
 
@@ -104,7 +104,7 @@ class MovePlanner:
         kind = unit.counter.type
         fixed = kind in (*terms.EQUIPMENT, "engineer", "garrison", "army HQ", "commando")
         return (fixed and not self._must_leave(unit)) or bool(
-            self._state.phase.progress.get(unit.id, MoveProgress()).done
+            self._state.phase.progress.get(unit.id, CrisisMoveProgress()).done
         )
 
     def _parties(self, group: Sequence[Piece]) -> list[list[Piece]]:

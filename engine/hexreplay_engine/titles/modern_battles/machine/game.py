@@ -4,34 +4,34 @@ from random import Random
 
 from hexreplay_engine.referee.rulebook import OrderWriter
 from hexreplay_engine.titles.modern_battles.machine.attacks import AttackPlanner
-from hexreplay_engine.titles.modern_battles.machine.moves import MovePlanner
+from hexreplay_engine.titles.modern_battles.machine.moves import ModernBattlesMovePlanner
 from hexreplay_engine.titles.modern_battles.machine.strategy import Strategy, TitleState
 
 
-class Machine(Strategy[TitleState]):
+class ModernBattlesMachine(Strategy[TitleState]):
     """Plays both sides of a whole Modern Battles game."""
 
     def __init__(self, state: TitleState, writer: OrderWriter, dice: Random) -> None:
         super().__init__(state, writer, dice)
-        self.marching = MovePlanner(self)
+        self.marching = ModernBattlesMovePlanner(self)
         self.fighting = AttackPlanner(self)
 
     def play_game(self) -> None:
         self.marching.set_up()
-        for turn in range(1, (self.state.scenario.turns or 0) + 1):
-            for side, phase in self.state.sequence:
-                if not side:
-                    if self.has_special_weapons(turn):
-                        self.writer.write(f"Turn {turn} {phase}")
-                        self.special_weapons()
-                elif phase == "Movement":
-                    self.writer.write(f"Turn {turn} {side} {phase}")
-                    self.move(side)
-                else:
-                    table = self.phase_table(side)
-                    self.writer.write(f"Turn {turn} {side} {phase}" + (table and f" ({table})"))
-                    self.fight(side)
-        self.writer.write(f"Result: {self.state.standing().verdict}")
+        self.play_turns(self.each_phase(self._phase), self.state.scenario.turns or 0)
+
+    def _phase(self, turn: int, side: str, phase: str) -> None:
+        if not side:
+            if self.has_special_weapons(turn):
+                self.writer.write(f"Turn {turn} {phase}")
+                self.special_weapons()
+        elif phase == "Movement":
+            self.writer.write(f"Turn {turn} {side} {phase}")
+            self.move(side)
+        else:
+            table = self.phase_table(side)
+            self.writer.write(f"Turn {turn} {side} {phase}" + (table and f" ({table})"))
+            self.fight(side)
 
     def has_special_weapons(self, turn: int) -> bool:
         return False

@@ -1,11 +1,12 @@
 """Moving, overrunning, stacking and crossing the Canal: sections 5, 6, 7 and 11, and 24.4."""
 
 from collections import Counter as Tally
+from functools import partial
 
+from hexreplay_engine.mechanics import stacking
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import hexside
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.sinai import aftermath
@@ -13,20 +14,18 @@ from hexreplay_engine.titles.sinai.checks.sequence import phase_rule
 from hexreplay_engine.titles.sinai.special import (
     FLIGHTS,
     ISRAELI,
-    JORDAN,
     MARCHES,
     MOVEMENT,
     SECOND_MOVEMENT,
-    SYRIA,
 )
 from hexreplay_engine.titles.sinai.stacking import stack_fault
 from hexreplay_engine.titles.sinai.state import SinaiState
-from hexreplay_engine.titles.sinai.state_data import MoveProgress
+from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
+from hexreplay_engine.titles.sinai.unit_moves import moves_of
 from hexreplay_engine.titles.sinai.units import SIZES, is_sam, is_supply, profile
 
 rules = Rules()
 CROSSINGS, CROSSINGS_AT_A_HEXSIDE = 6, 2
-JORDANIANS_SENT = ("armor", "armor", "mech")
 
 
 def is_paid_move(state: SinaiState, event: ev.Moved) -> bool:
@@ -66,8 +65,8 @@ def is_free_to_move(state: SinaiState, event: ev.Moved) -> Reports:
             yield Fault(f"{name} moved, but it is immobile.", unit.id, rule="23.2")
         elif is_sam(unit) and state.board.phase == MOVEMENT and not arrives:
             yield Fault(f"{name} moves only in the Second Movement Phase.", unit.id, rule="24.11")
-        elif state.phase.progress.get(unit.id, MoveProgress()).moved and not goes_on:
-            joined = len(event.pieces) > 1 and any(move.victims for move in state.unit_moves(event))
+        elif state.phase.progress.get(unit.id, SinaiMoveProgress()).moved and not goes_on:
+            joined = len(event.pieces) > 1 and any(move.victims for move in moves_of(state, event))
             why = "Units overrun together only if they began the phase together." * joined
             message = f"{name} had already moved in this phase. {why}".strip()
             yield Fault(message, unit.id, rule="11.1.2" if joined else "")
@@ -87,14 +86,14 @@ def is_free_to_move(state: SinaiState, event: ev.Moved) -> Reports:
 )
 def follows_a_legal_path(state: SinaiState, event: ev.Moved) -> Reports:
     if is_paid_move(state, event):
-        yield from dict.fromkeys(each for move in state.unit_moves(event) for each in move.reports)
+        yield from dict.fromkeys(each for move in moves_of(state, event) for each in move.reports)
 
 
 @rules.check("24.3 14.2", on=ev.Moved)
 def leaves_by_an_edge(state: SinaiState, event: ev.Moved) -> Reports:
     if event.how != "exit" or not is_paid_move(state, event):
         return
-    for unit, move in zip(map(state.unit, event.pieces), state.unit_moves(event), strict=True):
+    for unit, move in zip(map(state.unit, event.pieces), moves_of(state, event), strict=True):
         last = [place for place in (unit.place, *event.path) if isinstance(place, str)][-1]
         name = unit.counter.name
         if not state.ground.grid.edges(last):
@@ -112,7 +111,7 @@ def keeps_to_the_canals_limits(state: SinaiState, event: ev.Moved) -> Reports:
     if not (is_paid_move(state, event) and state.special.canal_open):
         return
     side, on_the_map = state.unit(event.pieces[0]).side, (state.ground.basis,)
-    crossings = [crossing for move in state.unit_moves(event) for crossing in move.crossings]
+    crossings = [crossing for move in moves_of(state, event) for crossing in move.crossings]
     if crossings and state.turn.crossings[side] + len(crossings) > CROSSINGS:
         message = f"More than {CROSSINGS} {side} units crossed the Canal in this turn."
         yield Fault(message, rests_on=on_the_map)
@@ -145,42 +144,11 @@ def keeps_few_in_the_sinai(state: SinaiState, event: ev.Moved) -> Reports:
             yield Fault(message, rests_on=(state.ground.basis, SIZES))
 
 
-@rules.check("24.8.1", on=ev.Moved)
-def sends_jordanians_as_rolled(state: SinaiState, event: ev.Moved) -> Reports:
-    jordan, country = state.jordan, state.geography.country
-    if state.special.jordan != "staged" or state.special.cooperation or state.jordan_may_fight:
-        return
-    allowed = list(JORDANIANS_SENT[: jordan.ones])
-    for name in jordan.sent:
-        if (arm := profile(state.unit(name)).arm) in allowed:
-            allowed.remove(arm)
-    enters = any(isinstance(place, str) and country.get(place) == SYRIA for place in event.path)
-    for unit in map(state.unit, event.pieces) if enters else ():
-        if state.home(unit) != JORDAN or unit.id in jordan.sent:
-            continue
-        if profile(unit).arm in allowed:
-            allowed.remove(profile(unit).arm)
-        else:
-            yield Fault(
-                f"{unit.counter.name} entered Syria. Jordan sends an armored unit for each of its "
-                "first two rolls of 1, and a mechanized one for the third.",
-                unit.id,
-                (state.ground.basis,),
-            )
-
-
 def overstacked(state: SinaiState, since: int = 0) -> Reports:
     """Report the hexes that break the stacking rules."""
-    for label, stack in state.board.stacks.items():
-        latest = max(
-            (state.arrived[unit] for unit in stack),
-            key=lambda mark: (mark.step, mark.source.line or 0),
-        )
-        side = state.unit(stack[-1]).side
-        friends = [unit for unit in map(state.unit, stack) if unit.side == side]
-        if len(friends) > 1 and latest.step >= since and (found := stack_fault(state, friends)):
-            names = listed(unit.counter.name for unit in friends)
-            yield Fault(f"{names} share {label}. {found[1]}", str(label), (), found[0], latest)
+    tops = (state.unit(stack[-1]) for stack in state.board.stacks.values() if len(stack) > 1)
+    stacks = (state.friends_at(top.hex, top.side) for top in tops)
+    return stacking.overstacked(state, stacks, partial(stack_fault, state), since)
 
 
 @rules.check("7.0 7.1.1 5.2.7 9.2", on=PhaseEnded)

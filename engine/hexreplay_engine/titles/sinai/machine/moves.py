@@ -5,11 +5,11 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.sinai import borders, command_control, supply, unit_moves, victory
-from hexreplay_engine.titles.sinai.checks import garrisons
-from hexreplay_engine.titles.sinai.machine.player import MachinePlayer
+from hexreplay_engine.titles.sinai.checks import garrisons, jordan
+from hexreplay_engine.titles.sinai.machine.player import SinaiPlayer
 from hexreplay_engine.titles.sinai.special import ARAB, EGYPT, ENTRUCKED, ISRAEL, ISRAELI, JORDAN
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_fault
-from hexreplay_engine.titles.sinai.state_data import MoveProgress
+from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
 from hexreplay_engine.titles.sinai.units import is_sam, is_supply, profile
 
 _FURTHEST = 90
@@ -17,10 +17,10 @@ _ARAB_REACH = 6
 """In movement points: how far an Arab army that is on the defensive goes to meet the enemy."""
 
 
-class MovePlanner:
+class SinaiMovePlanner:
     """Chooses one side's moves in a Movement Phase."""
 
-    def __init__(self, player: MachinePlayer) -> None:
+    def __init__(self, player: SinaiPlayer) -> None:
         self._player, self._state = player, player.state
 
     def phase(self, side: str) -> None:
@@ -50,12 +50,12 @@ class MovePlanner:
             return
         while step := command_control.next_step(state, unit, (path or [unit.hex])[-1], spent):
             if step[0] == command_control.OFF_THE_MAP:
-                self._player.writer.write("-".join((f"exit {self._player.name(unit)}", *path)))
+                self._player.writer.write("-".join((f"exit {self._player.by_hexes(unit)}", *path)))
                 return
             path.append(step[0])
             spent += step[1]
         if path:
-            self._player.writer.write("-".join((self._player.name(unit), *path)))
+            self._player.writer.write("-".join((self._player.by_hexes(unit), *path)))
 
     def _post_garrisons(self) -> None:
         state, posts, sets = self._state, self._player.posts, self._state.geography.sets
@@ -107,6 +107,8 @@ class MovePlanner:
             return sets.bit[post]
         if is_supply(unit):
             return 0
+        if self._is_sent(unit):
+            return geography.region("Syria") & ~state.occupied(ARAB)
         if unit.side == ISRAELI and state.immobile and (fort := state.unit(state.immobile).hex):
             mobile = (
                 u for u in state.on_map(ISRAELI) if profile(u).mechanized and not is_supply(u)
@@ -162,7 +164,7 @@ class MovePlanner:
     def _affordable(self, unit: Piece, path: list[Hex]) -> list[Hex]:
         state, here = self._state, unit.hex
         left = (unit_moves.allowance(state, unit) or 0) - state.phase.progress.get(
-            unit.id, MoveProgress()
+            unit.id, SinaiMoveProgress()
         ).spent
         for at, there in enumerate(path):
             if (left := left - state.costs.step(state.mover(unit), here, there).points) < 0:
@@ -185,6 +187,12 @@ class MovePlanner:
             for label in sets.labels(around)
             if not any(map(is_supply, state.board.at(label)))
         )
+
+    def _is_sent(self, unit: Piece) -> bool:
+        """Whether a Jordanian unit is one of those that must go to Syria."""
+        state, arm = self._state, profile(unit).arm
+        owed = jordan.arms_owed(state).count(arm)
+        return bool(owed) and unit.id in sorted(u.id for u in jordan.unsent(state, arm))[:owed]
 
     def _march(self, unit: Piece) -> None:
         state, player, sets = self._state, self._player, self._state.geography.sets
@@ -210,6 +218,10 @@ class MovePlanner:
             ]
         while path and not player.go(unit, path):
             path.pop()
+        if not path and self._is_sent(unit):
+            grid, syria = state.ground.grid, state.region("Syria")
+            around = sorted(grid.neighbours[unit.hex], key=lambda h: grid.nearest(h, syria))
+            any(player.go(unit, [label]) for label in around)
         if path == whole:
             self._deed("detruck", state.unit(unit.id))
 
@@ -217,7 +229,7 @@ class MovePlanner:
         riding = ENTRUCKED in unit.markers
         if riding != (verb == "detruck") or not self._player.allows(ev.Acted(verb, (unit.id,))):
             return False
-        self._player.writer.write(f"{verb} {self._player.name(unit)}")
+        self._player.writer.write(f"{verb} {self._player.by_hexes(unit)}")
         return True
 
     def _thin_out(self, side: str) -> None:

@@ -419,7 +419,8 @@ def infer_attacks(
     """Return the attacks in order. A roll that fits nothing stays a plain roll."""
     declared, rolls = _declarations(evidence), dict(_rolls(evidence))
     # Players who declare their attacks roll for other things in silence.
-    by_effects = len(declared) < 0.1 * len(rolls)
+    in_contest = len({role.side for role in sides.roles.values()} - {""}) > 1
+    by_effects = in_contest and len(declared) < 0.1 * len(rolls)
     finder, attacks, board = _Finder(evidence, sides, dead_piles), list[Attack](), Board()
     played, effects, in_a_run = set(evidence.played), set[int](), False
     flipped: list[tuple[Attack, tuple[int, PieceId], Piece]] = []

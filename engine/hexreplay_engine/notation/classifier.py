@@ -48,6 +48,8 @@ _SIGN_OFF = re.compile(r"br,", re.I)
 """Best regards, which is spelt like a combat result."""
 _HEADING_WORD = re.compile(r"\b(?:turn|gt|mov|combat|attack|phase)", re.I)
 _MISTYPED = re.compile(r"(?<![\w.])(?=(?:[OolI.]*\d){2})[\dOolI]{2}\.?[\dOolI]{2}(?!\w)")
+_RESULT_CODE = re.compile(r";\s*[A-Z]{1,2}\d\w*$")
+"""An attack's last part, if it is spelt like a result. A misspelt one must not become talk."""
 _AS_DIGITS = str.maketrans("OolI", "0011")
 _SENTENCE_VERBS = ("enter", "exit", "retreat", "advance", "displace", "eliminate", "reduce")
 _MOST_ROWS = 30
@@ -397,7 +399,7 @@ class LineClassifier:
         text, lexicon = strip_decoration(text), self.lexicon
         words = re.findall(r"[^\W\d]+", text.lower())
         strangers = self.detector.strangers(text)
-        if len(text) > limits.ORDER.most:
+        if len(text) > limits.ORDER.most or _RESULT_CODE.search(text):
             return True
         if len(strangers) == 1 and "Did you mean" in str(error):
             meant = str(error).partition("Did you mean")[2]

@@ -90,6 +90,8 @@ class Lexicon:
             self._take_names(setup)
         phrases = (*self.phases, *self.tables, *self.results, *self.parts, *self.actions, _GLUE)
         self._others = {word for phrase in phrases for word in phrase.lower().split()}
+        # Lines are split into words at hyphens too, as in Cease-Fire.
+        self._others |= {part for word in self._others for part in word.split("-")}
 
     def _take_names(self, setup: GameSetup) -> None:
         title = setup.title

@@ -63,6 +63,8 @@ def addresser(club, things):
         "filename": "icon.svg",
         "hex": "1811",
         "table": "units",
+        "formation": "israeli",
+        "number": "1",
         "unit": "israeli-armor-7",
         "version": "1",
     }
@@ -77,7 +79,7 @@ def addresser(club, things):
             "name": f"{things.word}.png" if "module" in route else f"p{things.word}",
             "job": imported if route.startswith("/import") else export,
             "game": things.vassal
-            if route.endswith(("<game>/settings", "<game>/logs"))
+            if route.endswith(("<game>/settings", "<game>/logs", "/understood", "<int:number>"))
             else things.game,
         }
         route = re.sub(r"<any\((\w+)[^>]*>", r"\1", route)

@@ -4,7 +4,7 @@ import io
 import json
 import re
 
-from hexreplay.ingest import unstored_view
+from hexreplay.ingest.importing import unstored_view
 from hexreplay.ingest.vassal.joining import join_logs
 from hexreplay.vassal.log import read_vassal
 from hexreplay_engine.model import events as ev

@@ -78,7 +78,7 @@ def test_a_block_typed_by_hand_reads_like_a_clean_one():
         ("```luck\ngame: G\nat: L-2\n```", "Line 3: No die has been rolled"),
         ("```figure\ngame: G\nat: L-99\n```", "has no step"),
         ("```figure\ngame: G\nat: L-1\ncircle: 9999\n```", "“9999”, which is no hex"),
-        ("```combat\ngame: G\nat: L-2\n```", "Line 3: No attack"),
+        ("```combat\ngame: G\nat: L-2\n```", "Line 3: No known attack"),
         ("```excerpt\ngame: G\nfrom: L-5\nto: L-2\n```", "must end after it begins"),
         ("```unit\ngame: G\nunit: israeli-armour-7\n```", "Did you mean israeli-armor-7?"),
     ],

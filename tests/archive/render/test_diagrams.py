@@ -62,7 +62,7 @@ def test_a_bound_vassal_game_has_the_rules_overlays_on_the_modules_own_hexes(cli
     view = archive.view(game)
     surface = surface_for(view, str)
     assert place_grid(view, surface).centre("0230") == pytest.approx(pixel("0230"), abs=1)
-    assert "1 in all" in draw_overlay("heat", view, surface, view.last, "Main").key
+    assert "2 in all" in draw_overlay("heat", view, surface, view.last, "Main").key
     assert "<path" in draw_overlay("zones", view, surface, 0, "Main").under
 
 

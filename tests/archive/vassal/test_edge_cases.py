@@ -173,7 +173,7 @@ def test_dice_are_the_modules_and_are_told_once(archive, stored):
     made = luck_of(view).rolls
     assert Counter(roll.dice for roll in made) == {Dice(1, 10): 40, Dice(2, 6): 40, None: 1}
     assert made[-1].total == -1
-    assert words(view)[1] == ["Ann rolls 3 (Attack)", ("Turn 1", "inferred")]
+    assert words(view)[1] == ["Ann rolls 3 (Attack)", {"text": "Turn 1", "derived": "inferred"}]
     assert all(len(told) == 1 for told in words(view)[2:])
 
 

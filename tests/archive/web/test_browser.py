@@ -182,8 +182,6 @@ def test_a_game_is_bound_to_a_title_on_its_settings_page(page, cli, file):
     page.get_by_text("Choose its title and scenario").click()
     page.get_by_label("Title and scenario").select_option(label="Chinese Farm, Scenario I")
     page.locator("#title button").click()
-    page.get_by_label("Dead", exact=True).check()
-    page.locator("#piles button").click()
     expect(page.locator("#units h3")).to_contain_text("39 of")
     page.get_by_label("Egyptian Armor 3 (").fill("tray2: mystery")
     page.locator("#units button").click()

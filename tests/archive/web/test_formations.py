@@ -43,7 +43,8 @@ def test_units_are_grouped_by_formation_and_a_search_keeps_their_headings(page, 
     page.get_by_role("link", name="Erez/C").click()
     expect(page.locator(".facts").last).to_contain_text("Factors missing")
     page.get_by_role("link", name="188 Arm Bde").click()
-    expect(page.locator("tbody:target")).to_contain_text("188 Arm Bde")
+    expect(page.locator(".subject h2")).to_have_text("188 Arm Bde")
+    page.get_by_role("link", name="Units", exact=True).click()
     page.get_by_role("link", name="As one list").click()
     expect(page.locator("#order-of-battle tbody tr")).to_have_count(5)
 

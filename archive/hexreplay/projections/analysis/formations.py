@@ -85,8 +85,11 @@ def group_by_formation(view: InterpretedLine, records: Iterable[UnitRecord]) -> 
 
 
 def find(view: InterpretedLine, name: str) -> Formation:
-    """Return a formation by its anchor, or by its name if no other has that."""
-    every = group_by_formation(view, order_of_battle(view).values())
+    """Return a formation by its anchor, or by its name if no other has that. A side is one too."""
+    records = order_of_battle(view).values()
+    for side in (each for each in view.sides if slug(each) == slug(name)):
+        return Formation(side, (side,), [], [record for record in records if record.side == side])
+    every = group_by_formation(view, records)
     found = [each for each in every if each.anchor == slug(name)]
     found = found or [each for each in every if slug(each.name) == slug(name)]
     if len(found) != 1:

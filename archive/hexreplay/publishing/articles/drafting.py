@@ -138,7 +138,7 @@ class _Drafter:
 
     def chapter(self, steps: range, attacks: int) -> Iterator[str]:
         view = self._view
-        (turn, _), (ending, _) = view.calendar[steps[0]], view.calendar[steps[-2:][0]]
+        (turn, _), (ending, _) = view.calendar[steps[0]], view.calendar[steps[-1]]
         name = f"Turns {turn} to {ending}" if turn != ending else view.turn_title(turn)
         yield f"## {escape_markdown(name) if turn else 'The game'}"
         yield self._tally(steps)
@@ -182,8 +182,7 @@ def _chapters(turn_starts: list[int], last: int) -> list[range]:
 def draft_article(view: InterpretedLine, surface: Surface, notebook: Notebook) -> ArticleDraft:
     """Write a first draft of an article about a line of play."""
     drafter = _Drafter(view, surface, notebook)
-    # A turn that has only just begun belongs with the one before.
-    chapters = _chapters([each for each in view.turn_starts if each < view.last], view.last)
+    chapters = _chapters(view.turn_starts, view.last)
     attacks = min(ATTACKS_A_CHAPTER, ATTACKS_IN_ALL // max(len(chapters), 1))
     middle = (part for steps in chapters for part in drafter.chapter(steps, attacks))
     text = "\n\n".join(filter(None, (*drafter.opening(), *middle, *drafter.closing())))

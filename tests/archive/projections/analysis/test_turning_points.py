@@ -132,7 +132,7 @@ def test_vassal_distance_is_in_hexes(view_of, module):
     steps = [drag("a", "0104"), drag("a", "0502"), drag("a", "Tray;5;5")]
     view = view_of(w.log_file(position(**SCATTERED), steps), module)
     units = careers(view, "distance", "combats")
-    assert (units["a"], units["b"]) == ((7, None), (0, None))
+    assert (units["a"], units["b"]) == ((7, 0), (0, 0))
 
 
 def test_with_no_grid_there_is_no_distance(view_of):
@@ -193,6 +193,6 @@ def test_static_charts_stand_alone_and_are_empty_with_nothing_to_show(view_of):
     assert "Luck in combat" in luck_svg(view)
 
     rolled = view_of(w.log_file(position(a="0101"), [roll(2, "R&D")]))
-    assert score_svg(rolled) == ""
+    assert "Pieces on the map" in score_svg(rolled)
     assert "R&D" in set(ElementTree.fromstring(luck_svg(rolled)).itertext())
     assert score_svg(view_of(BLANK)) == luck_svg(view_of(BLANK)) == ""

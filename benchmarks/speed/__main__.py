@@ -8,6 +8,7 @@ import sys
 from benchmarks.speed import (
     appending,
     browser,
+    commands,
     growth,
     inference,
     listing,
@@ -22,6 +23,7 @@ SUBJECTS = {
     "refereeing": refereeing.measure,
     "appending": appending.measure,
     "seeking": seeking.measure,
+    "commands": commands.measure,
     "vassal": vassal.measure,
     "played": played.measure,
     "inference": inference.measure,

@@ -91,6 +91,6 @@ def measure_first_view() -> Iterator[Figure]:
     yield Figure("First view of 30,000 steps, against 3,000", ours[0], baseline[0], "s", at_most=2)
     yield Figure("Its bytes", ours[1], baseline[1], "kB", at_most=2)
     yield Figure(
-        "A link into the game, once the site has read it", ours[2], baseline[2], "s", at_most=2
+        "A link into the game, once the site has loaded it", ours[2], baseline[2], "s", at_most=2
     )
-    yield Figure("A link to near its end, before the site has read it", *deep, "s", at_most=2)
+    yield Figure("A link to near its end, in a new site", *deep, "s", at_most=2)

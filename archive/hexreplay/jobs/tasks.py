@@ -12,6 +12,8 @@ from typing import Any, NamedTuple, Protocol
 import msgspec
 
 from hexreplay.archive import Archive
+from hexreplay.editing.module_packs import begin_from_module
+from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.ingest import drafts
 from hexreplay.ingest.documents import ImportOptions
 from hexreplay.ingest.draft_preview import DraftPreview
@@ -180,6 +182,21 @@ class PictureUploadTask:
         file = library.files.add(picture.data, pictures.SUFFIX)
         scan = {"file": file, "width": picture.width, "height": picture.height, "pins": taken.pins}
         return {"scan": msgspec.to_builtins(scan), "grid": msgspec.to_builtins(taken.grid)}
+
+
+@dataclass(frozen=True)
+class ModulePackTask:
+    """Begins a pack from the module of a bound game."""
+
+    game: str
+    name: str
+
+    def run(self, context: JobContext) -> dict[str, Any]:
+        try:
+            pack = begin_from_module(context.archive, self.game, self.name)
+        except (UnreadableError, RefusedError, ConflictError) as error:
+            return {"problem": str(error)}
+        return {"title_id": pack.title, "name": pack.name}
 
 
 @dataclass(frozen=True)

@@ -151,6 +151,10 @@ class Interpreter:
         weigh = rulebook_of(self.setup.title).strength if self.setup else None
         return 0 if piece.status != "on_map" else weigh(piece) if weigh else 1
 
+    def with_counters(self, board: Board) -> Board:
+        """Return a board whose units have the title's own counters, and so their factors."""
+        return board
+
     def is_in_play(self, piece: Piece, board: Board) -> bool:
         """Return whether a piece is a unit on a map that is fought on."""
         return piece.status == "on_map"
@@ -224,7 +228,7 @@ class VassalInterpreter(Interpreter):
 
     def _refereed(self, setup: GameSetup) -> Review:
         about = (self.stated, self.undo_history, self.labels, dict(self.settings.units))
-        return self.stored("review", lambda: review_bound(setup, *about))
+        return self.stored("review", lambda: review_bound(setup, *about, self.inference))
 
     @locked_cached_property
     def _phases(self) -> Mapping[int, ev.PhaseBegan]:
@@ -245,7 +249,7 @@ class VassalInterpreter(Interpreter):
     def review(self) -> Review:
         ruled, combats = self.rules_review, self.inference.combats(self.stated)
         if self.setup:
-            return replace(ruled, combats=combats)
+            return replace(ruled, combats=combats | ruled.combats)
         standings = self.inference.standings(len(self.stated))
         return Review(combats=combats, standings=standings, steps=self.steps)
 
@@ -258,6 +262,13 @@ class VassalInterpreter(Interpreter):
 
     def distance(self, here: Place, there: Place, board: Board) -> int | None:
         return self.ruler.distance(here, there, board)
+
+    def with_counters(self, board: Board) -> Board:
+        board = board.copy()
+        for name in self._units.keys() & board.pieces.keys():
+            counter = msgspec.structs.replace(self._units[name], id=name)
+            board.pieces[name] = msgspec.structs.replace(board.pieces[name], counter=counter)
+        return board
 
     def is_in_play(self, piece: Piece, board: Board) -> bool:
         # VASSAL's trays and charts are maps too.

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from hexreplay.errors import NotFoundError
 from hexreplay.projections.line import InterpretedLine
+from hexreplay.resources import shipped_library
+from hexreplay.vassal import unit_matching
+from hexreplay.vassal.labels import VassalLabels
 from hexreplay_engine.inference.corrections import MARKERS
 from hexreplay_engine.inference.evidence import words_in
 from hexreplay_engine.inference.interpretation import Inference
@@ -30,6 +33,16 @@ def inference_of(view: InterpretedLine) -> Inference:
     if not (found := view.interpreter.inference):
         raise NotFoundError("Nothing of this game is inferred: its log says it all.")
     return found
+
+
+def fitting_title(view: InterpretedLine) -> unit_matching.TitleFit | None:
+    """Return the scenario to offer an unbound game, if its module's name and pieces fit one."""
+    library, labels = shipped_library(), view.labels
+    name = view.module.name if view.module else view.header.module
+    titles = unit_matching.titles_named(name, library)
+    if view.setup or not titles or not isinstance(labels, VassalLabels):
+        return None
+    return unit_matching.best_fit(titles, library, unit_matching.first_seen(view.steps, labels))
 
 
 def groups(view: InterpretedLine) -> list[Group]:

@@ -31,7 +31,10 @@ def combat_card(view: InterpretedLine, combat_number: int, step: int | None = No
     inference, effects, modifier = view.interpreter.inference, [], ""
     if inference:
         attack = inference.attacks[combat_number - 1]
-        sources = ["Entered by hand." if attack.by_user else "Inferred from the log."]
+        origin = ["Entered by hand." if attack.by_user else "Inferred from the log."]
+        if combat.table:
+            origin.append(f"The {combat.table} table is the one that best fits what followed.")
+        sources = origin + sources
         # In the replay, what follows from a roll is still to come.
         effects, modifier = _effects(view, attack) if step is None else [], attack.modifier
     shown = (decided, dice, row, sources, modifier, effects)

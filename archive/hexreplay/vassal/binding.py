@@ -1,53 +1,70 @@
 """Retells a bound VASSAL game in a title's own terms, step for step, so that it can be scored.
 
-A log shows drags and dice, and neither phases nor attacks. Phases are inferred: a side's movement
+A log shows drags and dice, and no phases. Phases are inferred: a side's movement
 begins with its first move that cannot be a retreat or an advance, and its combat with a roll or
-with the first move that can be.
+with the first move that can be. Attacks are those of the inference.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace as copy_with
+from functools import partial
 
 from msgspec.structs import replace
 
+from hexreplay.vassal import bound_attacks
 from hexreplay.vassal.game_log import is_adjustment
 from hexreplay.vassal.labels import VassalLabels
 from hexreplay.vassal.undo_history import UndoHistory
 from hexreplay_engine.analysis.review import Review, review
+from hexreplay_engine.inference.attacks import Attack
+from hexreplay_engine.inference.interpretation import Inference
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import ELIMINATED, EXITED, WAITING, Piece, PieceId, Place
-from hexreplay_engine.model.provenance import Basis, Provenance
+from hexreplay_engine.model.provenance import Provenance
+from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Finding
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.registry import RULEBOOKS
 
 LONGEST_RETREAT = 4
 UNJUDGED = "shift"
-"""A move that is followed but not checked: a retreat, an advance, or a gap between logs."""
-_INFERENCE = Basis("phases and paths read from the order of the drags", Provenance.INFERRED)
-_ATTACKS = (
-    "Not checked, for want of the attacks. A VASSAL log shows dice and losses, but not who "
-    "attacked whom, so combats, retreats and advances are taken as they were played."
+"""A move that is followed but not checked: one that fits no attack, or a gap between logs."""
+_UNKNOWN_UNITS = (
+    "Not checked, for want of this attack's units. Say who attacked whom with Correct in the "
+    "replay, and match each piece to a unit in the game's settings."
 )
 
 
 class _Translator:
     def __init__(
-        self, setup: GameSetup, labels: VassalLabels, units: dict[PieceId, PieceId]
+        self,
+        setup: GameSetup,
+        labels: VassalLabels,
+        units: dict[PieceId, PieceId],
+        steps: Sequence[ev.Step],
+        attacks: Sequence[Attack],
     ) -> None:
         self._setup = setup
         self._grid = setup.map.grid
-        state = RULEBOOKS[setup.title.id].new_state(setup)
+        self._rulebook = RULEBOOKS[setup.title.id]
+        self._state = state = self._rulebook.new_state(setup)
         self._movements = {side: state.moves_in(side) for side in setup.title.sides}
         self._labels = labels
         self._units = {piece: unit for piece, unit in units.items() if unit in setup.roster}
+        self._steps = steps
+        self._attacks = {attack.step: (n, attack) for n, attack in enumerate(attacks, 1)}
         self._table = Board()
-        self._board = Board()
+        self._board = state.board
         self._paths: dict[PieceId, list[Place]] = {}
         self._moved: set[PieceId] = set()
         self._engaged: set[PieceId] = set()
+        self._foreseen: dict[tuple[int, PieceId], tuple[str, int]] = {}
+        """By step and unit, an effect that is still to come, with its combat's number."""
+        self._effects: dict[PieceId, tuple[str, int]] = {}
+        """The effects of the drags that are being told."""
+        self._chosen_tables: dict[int, str] = {}
 
     def _place(self, piece: Piece) -> Place:
         if self._labels.status(piece, self._table) == "eliminated":
@@ -64,30 +81,101 @@ class _Translator:
             if piece in self._units:
                 path = self._paths.setdefault(self._units[piece], [])
                 path.append(self._place(self._table.pieces[piece]))
-        if number in flow.dragged_on:
+                if effect := self._foreseen.pop((number, self._units[piece]), None):
+                    self._effects[self._units[piece]] = effect
+        if number in flow.dragged_on and number not in self._attacks:
             return ()
         told = []
-        for event in self._events(step) if number else self._set_up():
-            self._board.apply(event)
+        self._state.step = number
+        for event in self._events(number, step) if number else self._set_up():
+            self._state.apply(event)
             told.append(replace(event, source=step[0].source if step else ev.NOWHERE))
         self._paths.clear()
-        return tuple(told)
+        self._effects.clear()
+        # Which table was used is known only once each has been tried.
+        return tuple(
+            replace(event, table=self._chosen_tables.get(event.combat or 0, ""))
+            if isinstance(event, ev.CombatDeclared)
+            else event
+            for event in told
+        )
 
     def _set_up(self) -> Iterator[ev.Event]:
         for unit, listed in self._setup.roster.items():
             place = self._paths.get(unit, [WAITING])[-1]
             yield ev.Placed(listed.counter, place, derived=Provenance.SUPPLIED)
 
-    def _events(self, step: ev.Step) -> Iterator[ev.Event]:
+    def _attack(self, number: int, attack: Attack, step: ev.Step) -> Iterator[ev.Event]:
+        """Yield an attack's declaration, roll and result, if all its units are known."""
+        board, state = self._board, self._state
+        attackers, defenders = (
+            tuple(self._units.get(piece, "") for piece in pieces)
+            for pieces in (attack.attackers, attack.defenders)
+        )
+        if not all(unit and board.pieces[unit].hex for unit in (*attackers, *defenders)):
+            return
+        sides = [{board.pieces[unit].side for unit in units} for units in (attackers, defenders)]
+        if list(map(len, sides)) != [1, 1] or sides[0] == sides[1]:
+            return
+        (side,) = sides[0]
+        if board.side != side or board.phase not in ("Movement", "Combat"):
+            yield self._begin(side, "Movement")
+        if board.phase != "Combat":
+            yield self._begin(side, "Combat")
+        for (at, piece), effect in attack.effects.items():
+            self._foreseen[at, self._units[piece]] = effect, number
+            if at == attack.step:
+                self._effects[self._units[piece]] = effect, number
+        odds = bound_attacks.stated_odds(attack.odds)
+        told: list[ev.Event] = [ev.CombatDeclared(attackers, defenders, odds=odds, combat=number)]
+        rolls = [event for event in step if isinstance(event, ev.Rolled)]
+        told += [replace(roll, purpose="", combat=number) for roll in rolls[:1]]
+        yield from told
+        combat = state.combats[number]
+        if result := self._rulebook.vocabulary.result(attack.result):
+            yield ev.CombatResolved(result, combat=number)
+        elif len(combat.computed_odds.tables) > 1:
+            yield from self._on_the_likeliest_table(combat, attack)
+        else:
+            for event in state.follows(told):
+                if not isinstance(event, ev.CombatResolved):
+                    break
+                yield replace(event, derived=Provenance.INFERRED)
+
+    def _on_the_likeliest_table(self, combat: Combat, attack: Attack) -> Iterator[ev.Event]:
+        state, retreats = self._state, {}
+        for (at, piece), effect in attack.effects.items():
+            moves = (e for e in self._steps[at] if isinstance(e, ev.Moved) and piece in e.pieces)
+            for move in moves if effect == "retreat" else ():
+                label, unit = self._labels.hex(move.path[-1], self._table), self._units[piece]
+                if end := label and self._grid.find(label):
+                    retreats[unit] = self._grid.distance(combat.start[unit], end)
+        lost = frozenset(self._units[p] for (_, p), e in attack.effects.items() if e == "loss")
+        earlier = (self._chosen_tables.get(each.number) for each in state.phase_combats)
+        usual = next(filter(None, earlier), "")
+        seen = bound_attacks.Aftermath(retreats, lost)
+        table = bound_attacks.likeliest_table(state, combat, seen, usual)
+        self._chosen_tables[combat.number] = table
+        if read := bound_attacks.result_on(state, combat, table):
+            yield ev.CombatResolved(read, combat=combat.number, derived=Provenance.INFERRED)
+
+    def _events(self, number: int, step: ev.Step) -> Iterator[ev.Event]:
         board = self._board
+        if number in self._attacks:
+            yield from self._attack(*self._attacks[number], step)
         if board.phase == "Movement" and any(isinstance(event, ev.Rolled) for event in step):
             yield self._begin(board.side, "Combat")
         for unit, places in self._paths.items():
             piece, end = board.pieces[unit], places[-1]
+            effect, combat = self._effects.get(unit, ("", None))
+            if combat not in (each.number for each in self._state.phase_combats):
+                effect, combat = "", None
+            if effect == "flip" and piece.hex and piece.counter.reduced and not piece.face:
+                yield ev.Flipped(unit, 1, combat=combat)
             if end == piece.place or (end == WAITING and not piece.hex):
                 continue
             if end == ELIMINATED:
-                yield ev.Eliminated(unit)
+                yield ev.Eliminated(unit, combat=combat if piece.hex else None)
                 continue
             hexes = [place for place in places if isinstance(place, str)]
             force = self._setup.roster[unit].force
@@ -95,6 +183,9 @@ class _Translator:
             inland = end == WAITING and not self._grid.edges([piece.hex, *hexes][-1])
             if is_adjustment(step) or setting_up or inland or piece.status == "eliminated":
                 yield ev.Moved((unit,), (end,), UNJUDGED)
+            elif effect in ("retreat", "advance") and piece.hex and end != WAITING:
+                path, by_ends = self._path(piece, hexes)
+                yield ev.Moved((unit,), path, effect, by_ends, combat=combat)
             else:
                 yield from self._move(piece, hexes, leaves=end == WAITING)
 
@@ -110,7 +201,9 @@ class _Translator:
             return False
         if board.phase == "Combat":
             nudged = self._grid.distance(piece.hex, end) == 1 and piece.side == board.side
-            return piece.id in self._engaged or nudged
+            # A unit that has carried out its result, and moves again, is in its next phase.
+            done = any(piece.id in each.trails for each in self._state.phase_combats)
+            return (piece.id in self._engaged and not done) or nudged
         fought = piece.side != board.side or piece.id in self._moved
         return board.phase == "Movement" and fought and self._in_contact(piece)
 
@@ -119,7 +212,12 @@ class _Translator:
         if not leaves and self._after_combat(piece, hexes[-1]):
             if board.phase != "Combat":
                 yield self._begin(board.side, "Combat")
-            yield ev.Moved((piece.id,), (hexes[-1],), UNJUDGED)
+            combats = self._state.phase_combats
+            pushed = [c.number for c in combats if any(u == piece.id for u, *_ in c.in_the_way)]
+            if pushed and self._grid.distance(piece.hex, hexes[-1]) == 1:
+                yield ev.Moved((piece.id,), (hexes[-1],), "displace", combat=pushed[-1])
+            else:
+                yield ev.Moved((piece.id,), (hexes[-1],), UNJUDGED)
             return
         own, movements = board.side == piece.side, self._movements[piece.side]
         again = board.phase == "Combat" or piece.id in self._moved
@@ -133,13 +231,18 @@ class _Translator:
             # A reinforcement is usually dragged straight from its tray to where it ends up.
             yield ev.Moved((piece.id,), (hexes[-1],), UNJUDGED)
             return
+        path, by_ends = self._path(piece, hexes)
+        places: tuple[Place, ...] = (*path, EXITED) if leaves else path
+        yield ev.Moved((piece.id,), places, "exit" if leaves else "move", by_ends)
+
+    def _path(self, piece: Piece, hexes: list[Hex]) -> tuple[tuple[Hex, ...], tuple[int, ...]]:
+        """Return the hexes that drags stopped in, and which of them were reached by a leap."""
         path = [
             there for here, there in zip([piece.hex, *hexes], hexes, strict=False) if here != there
         ]
         stops = zip([piece.hex, *path], path, strict=False)
         by_ends = tuple(at for at, leg in enumerate(stops) if self._grid.distance(*leg) > 1)
-        places: tuple[Place, ...] = (*path, EXITED) if leaves else tuple(path)
-        yield ev.Moved((piece.id,), places, "exit" if leaves else "move", by_ends)
+        return tuple(path), by_ends
 
     def _begin(self, side: str, phase: str) -> ev.PhaseBegan:
         board, turn = self._board, self._board.turn
@@ -159,24 +262,28 @@ def review_bound(
     flow: UndoHistory,
     labels: VassalLabels,
     units: dict[PieceId, PieceId],
+    inference: Inference,
 ) -> Review:
-    """Review a VASSAL game that has a title: its score, and doubts about what its moves show.
+    """Review a VASSAL game that has a title: its score, its attacks, and what its moves show.
 
-    Nothing inferred is ever a breach.
+    Nothing inferred is ever a breach. The combats are those that the rules could size up, with
+    the line's own numbers and piece ids.
     """
-    translator = _Translator(setup, labels, units)
+    attacks = inference.attacks
+    translator = _Translator(setup, labels, units, steps, attacks)
     told = [translator.step(number, step, flow) for number, step in enumerate(steps)]
     rulebook = RULEBOOKS[setup.title.id]
-    rules = [rule for rule in rulebook.rules if rule.check in rulebook.shown_by_moves]
-    verdict = review(setup, told, copy_with(rulebook, rules=rules), assuming=_INFERENCE)
-    findings = list(verdict.findings)
-    for number, step in enumerate(told):
-        if any(isinstance(event, ev.PhaseBegan) and event.phase == "Combat" for event in step):
-            findings.append(Finding("unchecked", rulebook.combat, number, step[0].source, _ATTACKS))
-            break
+    judging = copy_with(rulebook, rules=bound_attacks.rules_for_drags(rulebook))
+    verdict = review(setup, told, judging, partial(bound_attacks.assumptions, attacks))
     pieces = {unit: piece for piece, unit in units.items()}
+    findings, combats = list(verdict.findings), {}
+    for number, combat in inference.combats(steps).items():
+        if ruled := verdict.combats.get(number):
+            combats[number] = bound_attacks.with_verdict(combat, ruled, attacks[number - 1], pieces)
+        else:
+            findings.append(Finding("unchecked", rulebook.combat, *combat.mark, _UNKNOWN_UNITS))
     conditions = [
         {pieces[u]: word for u, word in each.items() if u in pieces} for each in verdict.conditions
     ]
     findings.sort(key=lambda finding: finding.step)
-    return copy_with(verdict, findings=findings, conditions=conditions)
+    return copy_with(verdict, findings=findings, combats=combats, conditions=conditions, pending=[])

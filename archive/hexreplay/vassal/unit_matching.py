@@ -8,8 +8,13 @@ from hexreplay.vassal.faces import face_of
 from hexreplay.vassal.labels import VassalLabels
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Header
 from hexreplay_engine.model.pieces import Piece, PieceId, Point
+from hexreplay_engine.titledata.library import Library
 from hexreplay_engine.titledata.titles import GameSetup, RosterEntry
+from hexreplay_engine.titles.registry import RULEBOOKS
+
+FEWEST_MATCHES = 5
 
 
 class PieceSighting(NamedTuple):
@@ -85,3 +90,42 @@ def propose_matches(
             if best[0] == by_hex and (best[1] or (best[0] and len(equals) == 1)):
                 matched[equals[0]] = unit.counter.id
     return matched
+
+
+class TitleFit(NamedTuple):
+    """A scenario that a game seems to be, and how many of its pieces are that scenario's units."""
+
+    setup: GameSetup
+    matched: int
+
+
+def titles_named(module_name: str, library: Library) -> list[str]:
+    """Return the refereed titles whose names are in a module's."""
+
+    def letters(name: str) -> str:
+        return "".join(filter(str.isalnum, name.casefold()))
+
+    return [each for each in RULEBOOKS if letters(library.title(each).name) in letters(module_name)]
+
+
+def best_fit(
+    titles: Sequence[str], library: Library, pieces: dict[PieceId, PieceSighting]
+) -> TitleFit | None:
+    """Return the scenario of some titles that the pieces fit best, if they fit half its set-up."""
+    at_start = {each.hex for each in pieces.values() if each.hex and not each.step}
+
+    def set_up(setup: GameSetup) -> set[str]:
+        return {unit.hex for unit in setup.roster.values() if unit.hex}
+
+    def likeness(setup: GameSetup) -> float:
+        held, listed = set(map(setup.map.grid.find, at_start)), set_up(setup)
+        return len(held & listed) / max(len(held | listed), 1)
+
+    fits = []
+    for title in titles:
+        setups = (library.setup(Header(title, each)) for each in library.title(title).scenarios)
+        setup = max(setups, key=likeness)
+        matched = len(propose_matches(setup, pieces))
+        if matched >= max(len(set_up(setup)) / 2, FEWEST_MATCHES):
+            fits.append(TitleFit(setup, matched))
+    return max(fits, key=lambda each: each.matched, default=None)

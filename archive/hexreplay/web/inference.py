@@ -8,12 +8,16 @@ from flask import Blueprint, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.editing.inference import InferenceEditor
+from hexreplay.editing.settings import SettingsDraft
 from hexreplay.errors import RefusedError
+from hexreplay.jobs.tasks import ModulePackTask
 from hexreplay.projections import understanding
 from hexreplay.projections.analysis import measures
 from hexreplay.render.replay.focus import action_at
 from hexreplay.render.unit_tracks import draw_surroundings
+from hexreplay.web import jobs
 from hexreplay.web.context import archive
+from hexreplay.web.pack_pages import pack_url
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay_engine.inference.corrections import MARKERS, log_step_of
 from hexreplay_engine.problems import quoted
@@ -60,6 +64,7 @@ def show(game: str, error: str = "") -> str:
         markers=understanding.turn_markers(view),
         losses=measures.game_stats(view).losses,
         board=view.board(),
+        fit=understanding.fitting_title(view),
         MARKERS=MARKERS,
         error=error,
     )
@@ -83,6 +88,25 @@ def _confirm(editor: InferenceEditor) -> None:
 @blueprint.post("/understood")
 def save(game: str) -> ResponseReturnValue:
     return _saved(game, _confirm, partial(show, game), url_for(".show", game=game, saved=1))
+
+
+@blueprint.post("/understood/title")
+def bind(game: str) -> ResponseReturnValue:
+    """Bind a game to the scenario that it was found to fit."""
+    if fit := understanding.fitting_title(archive().view(game)):
+        draft = SettingsDraft(archive(), game)
+        draft.bind(fit.setup.title.id, fit.setup.scenario.id)
+        draft.save()
+    return redirect(url_for(".show", game=game), 303)
+
+
+@blueprint.post("/understood/pack")
+def begin_pack(game: str) -> ResponseReturnValue:
+    """Begin a pack from the game's module, and open its map."""
+    result = jobs.run(ModulePackTask(game, request.form.get("name", "")), "A pack")
+    if "problem" in result:
+        return show(game, result["problem"]), 422
+    return redirect(pack_url("pack_editors.map_page", archive().library.stored(**result)), 303)
 
 
 @blueprint.get("/steps/<int:number>")

@@ -47,10 +47,15 @@ def result_of(job: Job) -> dict[str, Any]:
     return job.result
 
 
+def run(task: Task, label: str, uploads: Sequence[Upload] = ()) -> dict[str, Any]:
+    """Run a task as a job, and wait for its result."""
+    return result_of(_queue().wait_for(begin(task, label, uploads), None))
+
+
 def run_with_file(task: Task, file: FileStorage) -> dict[str, Any]:
     """Give an uploaded file to a job, and wait for its result."""
     upload = Upload(file.filename or "", cast(BinaryIO, file.stream))
-    return result_of(_queue().wait_for(begin(task, "A file", [upload]), None))
+    return run(task, "A file", [upload])
 
 
 def _page_url(job: Job) -> str:

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 
 from hexreplay_engine.model.events import Step
 from hexreplay_engine.model.pieces import PieceId
-from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Finding
-from hexreplay_engine.referee.referee import Referee
+from hexreplay_engine.referee.referee import Assumptions, Referee
 from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.referee.score import Standing
 from hexreplay_engine.referee.state import MapSign
@@ -40,7 +39,7 @@ def review(
     setup: GameSetup,
     steps: Sequence[Step],
     rulebook: Rulebook | None = None,
-    assuming: Basis | None = None,
+    assuming: Assumptions | None = None,
 ) -> Review:
     """Referee and score a whole line of play."""
     referee = Referee(rulebook or rulebook_of(setup.title), setup, assuming)

@@ -369,7 +369,14 @@ class _Finder:
             name, label, _ = self._evidence.locate(self._place(unit), self._board)
             attack.places[unit] = label or name
         targets = [self._place(unit) for unit in attack.defenders]
-        for step, unit, to in (each for each in effects if each.unit in fought):
+        settled: set[PieceId] = set()
+        for step, unit, to in effects:
+            if unit not in fought:
+                # Once others move, a unit that has retreated or advanced has finished doing so.
+                settled.update(u for (_, u), e in attack.effects.items() if to and e != "flip")
+                continue
+            if unit in settled and to and not self._is_dead(to):
+                break
             if to is None:
                 # Artillery is flipped to show that it has fired.
                 in_contact = any(

@@ -1,7 +1,8 @@
 """Runs a title's rules over a line of play. The referee reports; it never refuses."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import Basis, doubtful
@@ -10,15 +11,20 @@ from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault, Finding, Level, MissingData, StepSource
 from hexreplay_engine.referee.rule import PhaseEnded, Rule, SetUpEnded
 from hexreplay_engine.referee.rulebook import Rulebook
+from hexreplay_engine.referee.state import GameState
 from hexreplay_engine.titledata.titles import GameSetup
+
+Assumptions: TypeAlias = Callable[[GameState, object], Iterable[Basis]]
+"""Gives what the verdicts of a moment rest on besides the title's data: how a log was read."""
 
 
 class Referee:
     """Applies steps to a game's state, running each rule and collecting the findings."""
 
-    def __init__(self, rulebook: Rulebook, setup: GameSetup, assuming: Basis | None = None) -> None:
-        """``assuming`` is something that every verdict rests on, such as how a log was read."""
-        self._assumed = [assuming] if assuming else []
+    def __init__(
+        self, rulebook: Rulebook, setup: GameSetup, assuming: Assumptions | None = None
+    ) -> None:
+        self._assuming = assuming
         self.state = rulebook.new_state(setup)
         self._rulebook = rulebook
         self._findings: list[Finding] = []
@@ -67,7 +73,8 @@ class Referee:
         self._findings.append(Finding(level, self._rulebook.cite(rule), *mark, message))
 
     def _weigh(self, fault: Fault, rule: Rule, moment: object) -> tuple[Level, str]:
-        unsure = doubtful([*fault.rests_on, *self._assumed])
+        assumed = self._assuming(self.state, moment) if self._assuming else ()
+        unsure = doubtful([*fault.rests_on, *assumed])
         stagger = self.state.ground.stagger
         if not unsure and not stagger.provenance.trusted:
             otherwise = rule.check(self.state.restaggered(), moment)

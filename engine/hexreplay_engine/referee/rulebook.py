@@ -39,7 +39,9 @@ class Rulebook:
     machine: Callable[[Any, OrderWriter, Random], None]
     """Plays a whole game, given what ``begin`` returned."""
     shown_by_moves: Sequence[Check]
-    """The rules that can be judged from moves alone, which is all that a VASSAL log gives."""
+    """The rules that can be judged from moves alone, as a VASSAL log gives them."""
+    shown_by_attacks: Sequence[Rule]
+    """The rules that can be judged once a VASSAL log's attacks have been inferred."""
     combat: str = "7.0"
     """The section on combat."""
     renumbered: dict[str, str] = field(default_factory=dict)

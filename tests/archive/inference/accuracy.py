@@ -1,14 +1,20 @@
 """How well the inference does on games whose truth is known. The benchmark prints these too."""
 
+import dataclasses
 import io
 import json
 import re
 
-from hexreplay.ingest import unstored_view
+from msgspec.structs import replace
+
+from hexreplay.ingest.importing import unstored_view
 from hexreplay.ingest.vassal.joining import join_logs
 from hexreplay.vassal.log import read_vassal
+from hexreplay.vassal.settings import VassalSettings
+from hexreplay_engine.analysis.review import review
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import Point
 from tests.archive.vassal import writer as w
 from tests.support import LIBRARY, VASSAL_SAMPLES, read
 
@@ -106,3 +112,25 @@ def on_a_machine_game(text):
     return sum(bool(found.get(step, set()) & units) for step, units in defenders.items()), len(
         defenders
     )
+
+
+def typed_and_bound(text):
+    """A typed game's review, and that of the same game as drags and dice, bound to its title."""
+    game = read(text)
+    setup = LIBRARY.setup(game.header)
+    log = read_vassal(io.BytesIO(as_drags(text)[0]), "game.vlog")
+    header = replace(log.header, pack=game.header.pack, options=game.header.options)
+    view = unstored_view(header, join_logs([log]).main, LIBRARY)
+    ends = (e.path[-1] for step in game.steps for e in step if isinstance(e, ev.Moved))
+    known = sorted({end for end in ends if isinstance(end, str)})
+    points = (
+        Point("Main", *(round(60 + 40 * at) for at in setup.map.grid.centre(each)))
+        for each in known
+    )
+    settings = VassalSettings(
+        hexes=tuple(zip(points, known, strict=True)),
+        title=game.header.title,
+        scenario=game.header.scenario,
+        units=tuple((unit, unit) for unit in setup.roster),
+    )
+    return review(setup, game.steps), dataclasses.replace(view, settings=settings).review

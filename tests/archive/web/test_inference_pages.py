@@ -41,7 +41,7 @@ def test_an_attack_has_a_card_and_its_evidence_is_a_click_away(page, game):
     expect(page.locator(".evidence")).to_contain_text("go in against I/916")
     assert_accessible(page)
     page.get_by_label("2/16 at 0304").select_option("Takes no part")
-    page.get_by_role("button", name="Save the attack").click()
+    page.get_by_role("button", name="Confirm the attack").click()
     expect(page.locator("#card h2")).to_have_text("1/16 attacks I/916 at 0403")
     expect(page.locator("#card .combat")).to_contain_text("Entered by hand")
 

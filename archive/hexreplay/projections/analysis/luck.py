@@ -151,7 +151,7 @@ def luck_of(view: InterpretedLine) -> Luck:
     rolls = _without_smaller_dice(rolls)
     weighed: list[CombatLuck | ExcludedCombat] = []
     if view.setup and chance:
-        board, charts = view.board(), view.setup.title.charts
+        board, charts = view.interpreter.with_counters(view.board()), view.setup.title.charts
         weighed = [combat_luck(combat, charts, chance, board) for combat in combats.values()]
         weighed.sort(key=lambda each: each.step)
     combat_results = [each for each in weighed if isinstance(each, CombatLuck)]

@@ -61,6 +61,7 @@ RULEBOOK = Rulebook(
     recorded=system.RECORDED + "10.0 18.11 18.21 18.31 19.1 19.2",
     machine=lambda state, writer, dice: ChineseFarmMachine(state, writer, dice).play_game(),
     shown_by_moves=system.SHOWN_BY_MOVES,
+    shown_by_attacks=system.SHOWN_BY_ATTACKS,
     renumbered={"entry": "15", "exit": "16"},
     levels=victory.levels,
     chance=_CHANCE,

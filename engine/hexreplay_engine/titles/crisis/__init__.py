@@ -12,7 +12,7 @@ from hexreplay_engine.titles.crisis import (
     terms,
     victory,
 )
-from hexreplay_engine.titles.crisis.checks import RULES, movement
+from hexreplay_engine.titles.crisis.checks import RULES, aftermath, attacks, movement
 from hexreplay_engine.titles.crisis.game import CrisisGame
 from hexreplay_engine.titles.crisis.machine import CrisisMachine
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, SIDES, CrisisCombatResult
@@ -76,6 +76,7 @@ RULEBOOK = Rulebook(
     recorded="1.2 2.1 2.2.1 2.2.3 2.2.4 2.2.6 2.2.7 2.2.8 3.5 19.1.4 20.1.2",
     machine=lambda state, writer, dice: CrisisMachine(state, writer, dice).play_game(),
     shown_by_moves=(movement.ends_within_the_stacking_limit,),
+    shown_by_attacks=(*attacks.rules, *aftermath.rules),
     combat="9.0",
     levels=victory.levels,
     chance=Chance(

@@ -9,7 +9,7 @@ from hexreplay_engine.titles.heights_of_courage.game import HeightsGame
 from hexreplay_engine.titles.heights_of_courage.machine import HeightsMachine
 from hexreplay_engine.titles.heights_of_courage.outline import outline
 from hexreplay_engine.titles.standard_combat import terms as series
-from hexreplay_engine.titles.standard_combat.checks import movement
+from hexreplay_engine.titles.standard_combat.checks import aftermath, attacks, movement
 
 _VOCABULARY = Vocabulary(
     phases=tuple(dict.fromkeys(phase for side, phase in terms.SEQUENCE if side)),
@@ -42,6 +42,7 @@ RULEBOOK = Rulebook(
     recorded="1.5d 1.11b",
     machine=lambda state, writer, dice: HeightsMachine(state, writer, dice).play_game(),
     shown_by_moves=(movement.follows_a_legal_path, movement.ends_within_the_stacking_limit),
+    shown_by_attacks=(*attacks.rules, *aftermath.rules),
     combat="chart.combat",
     levels=victory.levels,
     chance=Chance(

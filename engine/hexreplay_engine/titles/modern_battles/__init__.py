@@ -36,6 +36,14 @@ SHOWN_BY_MOVES = (
     movement.ends_unstacked,
 )
 
+SHOWN_BY_ATTACKS = (
+    *attacks.rules,
+    *support.rules,
+    *results.rules,
+    *retreats.rules,
+    *advances.rules,
+)
+
 # Introductions, components, definitions, examples, and leave to do what nothing forbids.
 RECORDED = """
     1.0 2.1 2.2 2.31 2.32 2.4 2.5 5.16 5.32 5.33 6.12 6.21 6.22 6.23 7.51 7.61 7.92 7.93

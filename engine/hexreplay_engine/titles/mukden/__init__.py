@@ -71,6 +71,7 @@ RULEBOOK = Rulebook(
     recorded=system.RECORDED + "7.62 10.0 20.46 21.11 21.21 21.31 22.0",
     machine=lambda state, writer, dice: MukdenMachine(state, writer, dice).play_game(),
     shown_by_moves=system.SHOWN_BY_MOVES,
+    shown_by_attacks=system.SHOWN_BY_ATTACKS,
     renumbered={"entry": "12", "exit": "13"},
     levels=victory.levels,
     chance=factors.CHANCE,

@@ -7,7 +7,7 @@ from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titles.sinai import special, victory
 from hexreplay_engine.titles.sinai.aftermath import retreat_length
-from hexreplay_engine.titles.sinai.checks import RULES, movement
+from hexreplay_engine.titles.sinai.checks import RULES, attacks, movement, results, retreats
 from hexreplay_engine.titles.sinai.game import SinaiGame
 from hexreplay_engine.titles.sinai.machine import SinaiMachine
 from hexreplay_engine.titles.sinai.outline import outline
@@ -55,6 +55,7 @@ RULEBOOK = Rulebook(
     recorded=_RECORDED,
     machine=lambda state, writer, dice: SinaiMachine(state, writer, dice).play_game(),
     shown_by_moves=(movement.follows_a_legal_path, movement.ends_within_the_stacking_limit),
+    shown_by_attacks=(*attacks.rules, *results.rules, *retreats.rules),
     combat="8.0",
     levels=victory.levels,
     chance=Chance(

@@ -1,0 +1,109 @@
+"""A VASSAL game that is bound to a title has its attacks refereed."""
+
+import pytest
+
+from hexreplay.editing.inference import InferenceEditor
+from hexreplay.projections.analysis.luck import luck_of
+from hexreplay.render.combat_cards import combat_card
+from hexreplay.vassal.bound_attacks import stated_odds
+from hexreplay_engine.simulation import simulate
+from tests.archive.inference import accuracy
+from tests.archive.vassal.pbem import drag, roll
+from tests.archive.vassal.test_interpretation import FARM_MODULE, farm_log
+from tests.support import LIBRARY, VASSAL_SAMPLES, needs_vassal_samples
+
+PROBE = VASSAL_SAMPLES / "probes" / "chinese-farm"
+
+
+@pytest.fixture
+def bound(cli, file):
+    def bind(steps, scenario="I"):
+        game = cli.store(file(farm_log(steps)), "--module", file(FARM_MODULE))
+        cli.json("settings", game, "--bind", "chinese-farm", scenario)
+        return game
+
+    return bind
+
+
+def attack(die, retreat):
+    """Armor 4-3-12 against infantry 1-2-8 in the open, which is +2."""
+    return [drag("p2311", "1911"), roll(die), drag("p1811", retreat), drag("p2311", "1811")]
+
+
+def findings(archive, game):
+    return [(each.level, each.rule, each.step) for each in archive.view(game).review.findings]
+
+
+def test_an_attack_has_strengths_a_column_a_result_and_luck(archive, bound):
+    view = archive.view(bound(attack(4, "1711")))
+    combat = view.review.combats[1]
+    odds = combat.computed_odds
+    assert (combat.attackers, combat.defenders) == (("p2311",), ("p1811",))
+    assert (odds.attack, odds.defense, combat.result) == (4, 2, "D1")
+    assert combat.must_retreat == {"p1811": 1}
+    assert view.review.findings == []
+    assert "<strong>+2,3</strong>" in combat_card(view, 1)
+    assert [(each.column, each.result) for each in luck_of(view).combat_results] == [("+2,3", "D1")]
+
+
+def test_a_wrong_retreat_is_a_doubt_until_the_attack_and_its_result_are_given(archive, bound):
+    game = bound(attack(4, "1512"))
+    assert findings(archive, game) == [("doubt", "7.74", 3)]
+    # Aircraft, which leave no trace in a log, may have raised the column.
+    for result, level in (("", "doubt"), ("D1", "breach")):
+        editor = InferenceEditor(archive, game)
+        editor.set_attack(2, ["p2311"], ["p1811"], result=result)
+        editor.save()
+        assert findings(archive, game) == [(level, "7.74", 3)]
+
+
+def test_an_attack_keeps_its_number_after_one_that_cannot_be_refereed(archive, bound):
+    game = bound([roll(2), *attack(4, "1711")])
+    editor = InferenceEditor(archive, game)
+    editor.set_attack(1, [], ["p1801"])
+    editor.save()
+    view = archive.view(game)
+    assert {n: each.result for n, each in view.review.combats.items()} == {1: "", 2: "D1"}
+    assert {event.combat for event in view.steps[3]} - {None} == {2}
+    assert findings(archive, game) == [("unchecked", "7.0", 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "odds"),
+    [("3-1", "3:1"), ("1 to 2", "1:2"), ("+4", "+4"), ("−2", "-2"), ("1:0", ""), ("big", "")],
+)
+def test_odds_are_spelt_as_the_rules_read_them(text, odds):
+    assert stated_odds(text) == odds
+
+
+@needs_vassal_samples
+def test_the_probe_is_offered_its_title_and_a_pack(cli, archive, client):
+    game = cli.store(PROBE, "--module", PROBE.with_suffix(".vmod"))
+    page = f"/games/{game}/understood"
+    assert "Is this Chinese Farm?" in client.get(page).text
+    client.post(f"{page}/title")
+    view = archive.view(game)
+    mobile = view.setup.title.charts["Mobile"]
+    assert [
+        (each.side, mobile.columns[each.computed_odds.column], each.roll, each.result)
+        for each in view.review.combats.values()
+    ] == [("Israeli", "+4,5", 4, "D1"), ("Egyptian", "-2", 5, "A1"), ("Egyptian", "-2", 5, "A1")]
+
+    assert client.post(f"{page}/pack", data={"name": "?"}).status_code == 422
+    editor = client.post(f"{page}/pack", data={"name": "Ours"}).location
+    assert editor == "/titles/chinese-farm/packs/Ours/map"
+    taken = archive.view(game).setup.map
+    assert (len(taken.scan.pins), taken.provenance.trusted) == (3, False)
+    assert "Begin a pack" not in client.get(page).text
+
+
+def test_a_title_is_not_offered_for_its_pieces_alone(cli, client, file):
+    game = cli.store(file(farm_log(attack(4, "1711"))), "--module", file(FARM_MODULE))
+    assert "Is this" not in client.get(f"/games/{game}/understood").text
+
+
+def test_a_machine_game_of_chinese_farm_as_drags_has_the_typed_score():
+    typed, bound = accuracy.typed_and_bound(simulate(LIBRARY, "chinese-farm", "I", 5))
+    for side in ("Israeli", "Egyptian"):
+        assert bound.standings[-1].if_ended(side) == typed.standings[-1].if_ended(side) > 0
+    assert "breach" not in {each.level for each in bound.findings}

@@ -1,8 +1,8 @@
 """Retells a bound VASSAL game in a title's own terms, step for step, so that it can be scored.
 
-A log shows drags and dice, and no phases. Phases are inferred: a side's movement
-begins with its first move that cannot be a retreat or an advance, and its combat with a roll or
-with the first move that can be. Attacks are those of the inference.
+A log shows drags and dice, and no phases. Phases are inferred: a side's next movement phase
+begins with its first move that cannot be a retreat or an advance, and its combat with an attack.
+The attacks are those of the inference.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,6 +29,9 @@ from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.registry import RULEBOOKS
 
 LONGEST_RETREAT = 4
+LONGEST_DISPLACEMENT = 4
+"""In steps: how long before a retreat a unit may be pushed out of its way."""
+OVERRUN = "overrun"
 UNJUDGED = "shift"
 """A move that is followed but not checked: one that fits no attack, or a gap between logs."""
 _UNKNOWN_UNITS = (
@@ -59,6 +62,7 @@ class _Translator:
         self._board = state.board
         self._paths: dict[PieceId, list[Place]] = {}
         self._moved: set[PieceId] = set()
+        self._last_moved = ""
         self._engaged: set[PieceId] = set()
         self._foreseen: dict[tuple[int, PieceId], tuple[str, int]] = {}
         """By step and unit, an effect that is still to come, with its combat's number."""
@@ -87,7 +91,7 @@ class _Translator:
             return ()
         told = []
         self._state.step = number
-        for event in self._events(number, step) if number else self._set_up():
+        for event in self._with_markers(self._events(number, step) if number else self._set_up()):
             self._state.apply(event)
             told.append(replace(event, source=step[0].source if step else ev.NOWHERE))
         self._paths.clear()
@@ -99,6 +103,14 @@ class _Translator:
             else event
             for event in told
         )
+
+    def _with_markers(self, events: Iterator[ev.Event]) -> Iterator[ev.Event]:
+        """Add the markers that the rules put on the ground, such as a town that a result ruins."""
+        for event in events:
+            yield event
+            if isinstance(event, ev.Moved | ev.CombatResolved):
+                following = self._state.follows([event])
+                yield from [each for each in following if isinstance(each, ev.GroundMarked)]
 
     def _set_up(self) -> Iterator[ev.Event]:
         for unit, listed in self._setup.roster.items():
@@ -112,22 +124,29 @@ class _Translator:
             tuple(self._units.get(piece, "") for piece in pieces)
             for pieces in (attack.attackers, attack.defenders)
         )
+        for (at, piece), effect in attack.effects.items():
+            if unit := self._units.get(piece):
+                self._foreseen[at, unit] = effect, number
+                if at == attack.step:
+                    self._effects[unit] = effect, number
         if not all(unit and board.pieces[unit].hex for unit in (*attackers, *defenders)):
             return
         sides = [{board.pieces[unit].side for unit in units} for units in (attackers, defenders)]
         if list(map(len, sides)) != [1, 1] or sides[0] == sides[1]:
             return
         (side,) = sides[0]
-        if board.side != side or board.phase not in ("Movement", "Combat"):
-            yield self._begin(side, "Movement")
-        if board.phase != "Combat":
-            yield self._begin(side, "Combat")
-        for (at, piece), effect in attack.effects.items():
-            self._foreseen[at, self._units[piece]] = effect, number
-            if at == attack.step:
-                self._effects[self._units[piece]] = effect, number
+        kind = "attack"
+        # An attack that is rolled for straight after its unit's move is made on the move.
+        if OVERRUN in self._rulebook.vocabulary.attacks and self._last_moved in attackers:
+            kind = OVERRUN
+            self._moved.difference_update(attackers)
+        elif board.side != side or not self._fighting:
+            yield self._begin_combat(side)
+        self._last_moved = ""
         odds = bound_attacks.stated_odds(attack.odds)
-        told: list[ev.Event] = [ev.CombatDeclared(attackers, defenders, odds=odds, combat=number)]
+        told: list[ev.Event] = [
+            ev.CombatDeclared(attackers, defenders, kind, odds=odds, combat=number)
+        ]
         rolls = [event for event in step if isinstance(event, ev.Rolled)]
         told += [replace(roll, purpose="", combat=number) for roll in rolls[:1]]
         yield from told
@@ -163,13 +182,18 @@ class _Translator:
         board = self._board
         if number in self._attacks:
             yield from self._attack(*self._attacks[number], step)
-        if board.phase == "Movement" and any(isinstance(event, ev.Rolled) for event in step):
-            yield self._begin(board.side, "Combat")
+        elif (
+            board.phase == "Movement"
+            and any(isinstance(event, ev.Rolled) for event in step)
+            # Dice are thrown for landings and arrivals too.
+            and any(map(self._in_contact, self._state.on_map(board.side)))
+        ):
+            yield self._begin_combat(board.side)
         for unit, places in self._paths.items():
             piece, end = board.pieces[unit], places[-1]
             effect, combat = self._effects.get(unit, ("", None))
-            if combat not in (each.number for each in self._state.phase_combats):
-                effect, combat = "", None
+            if combat not in [each.number for each in self._state.phase_combats]:
+                effect, combat = UNJUDGED if effect else "", None
             if effect == "flip" and piece.hex and piece.counter.reduced and not piece.face:
                 yield ev.Flipped(unit, 1, combat=combat)
             if end == piece.place or (end == WAITING and not piece.hex):
@@ -181,13 +205,33 @@ class _Translator:
             force = self._setup.roster[unit].force
             setting_up = not board.turn and not (force.turn or force.trigger) and not piece.hex
             inland = end == WAITING and not self._grid.edges([piece.hex, *hexes][-1])
-            if is_adjustment(step) or setting_up or inland or piece.status == "eliminated":
+            unjudged = effect == UNJUDGED and end != WAITING
+            if is_adjustment(step) or setting_up or inland or unjudged or piece.place == ELIMINATED:
                 yield ev.Moved((unit,), (end,), UNJUDGED)
             elif effect in ("retreat", "advance") and piece.hex and end != WAITING:
+                if combat and unit in self._state.combats[combat].must_retreat:
+                    effect = "retreat"
                 path, by_ends = self._path(piece, hexes)
                 yield ev.Moved((unit,), path, effect, by_ends, combat=combat)
+            elif pushed_by := self._displacing(number, piece, end):
+                yield ev.Moved((unit,), (end,), "displace", combat=pushed_by)
             else:
                 yield from self._move(piece, hexes, leaves=end == WAITING)
+
+    def _displacing(self, number: int, piece: Piece, end: Place) -> int | None:
+        """Return the combat whose retreat a move of one hex makes room for, if there is one."""
+        if not piece.hex or end not in self._grid.neighbours[piece.hex]:
+            return None
+        for (at, unit), (effect, fought) in self._foreseen.items():
+            soon = effect == "retreat" and number < at <= number + LONGEST_DISPLACEMENT
+            if (
+                soon
+                and self._board.pieces[unit].side == piece.side
+                and fought in self._state.combats
+            ):
+                return fought
+        blocked = (c for c in self._state.phase_combats for u, *_ in c.in_the_way if u == piece.id)
+        return next((combat.number for combat in blocked), None)
 
     def _in_contact(self, piece: Piece) -> bool:
         around = (
@@ -199,33 +243,29 @@ class _Translator:
         board = self._board
         if not board.turn or not piece.hex or self._grid.distance(piece.hex, end) > LONGEST_RETREAT:
             return False
-        if board.phase == "Combat":
+        if self._fighting:
             nudged = self._grid.distance(piece.hex, end) == 1 and piece.side == board.side
             # A unit that has carried out its result, and moves again, is in its next phase.
             done = any(piece.id in each.trails for each in self._state.phase_combats)
             return (piece.id in self._engaged and not done) or nudged
         fought = piece.side != board.side or piece.id in self._moved
-        return board.phase == "Movement" and fought and self._in_contact(piece)
+        # Where no attack is found, the dice were thrown elsewhere, and a retreat is the first sign.
+        return (
+            not self._attacks and board.phase == "Movement" and fought and self._in_contact(piece)
+        )
 
     def _move(self, piece: Piece, hexes: list[Hex], leaves: bool) -> Iterator[ev.Event]:
         board = self._board
         if not leaves and self._after_combat(piece, hexes[-1]):
-            if board.phase != "Combat":
-                yield self._begin(board.side, "Combat")
-            combats = self._state.phase_combats
-            pushed = [c.number for c in combats if any(u == piece.id for u, *_ in c.in_the_way)]
-            if pushed and self._grid.distance(piece.hex, hexes[-1]) == 1:
-                yield ev.Moved((piece.id,), (hexes[-1],), "displace", combat=pushed[-1])
-            else:
-                yield ev.Moved((piece.id,), (hexes[-1],), UNJUDGED)
+            if not self._fighting:
+                yield self._begin_combat(board.side)
+            yield ev.Moved((piece.id,), (hexes[-1],), UNJUDGED)
             return
-        own, movements = board.side == piece.side, self._movements[piece.side]
-        again = board.phase == "Combat" or piece.id in self._moved
-        if own and again and board.phase != movements[-1] != "Movement":
-            self._moved.clear()
-            yield ev.PhaseBegan(board.turn, piece.side, movements[-1])
-        elif not (own and board.phase in movements):
-            yield self._begin(piece.side, "Movement")
+        movements = self._movements[piece.side]
+        again = piece.id in self._moved and self._later_this_turn(piece.side, movements)
+        if again or not (board.side == piece.side and self._moving):
+            yield self._begin_movement(piece.side)
+        self._last_moved = piece.id
         self._moved.add(piece.id)
         if not piece.hex:
             # A reinforcement is usually dragged straight from its tray to where it ends up.
@@ -244,16 +284,34 @@ class _Translator:
         by_ends = tuple(at for at, leg in enumerate(stops) if self._grid.distance(*leg) > 1)
         return tuple(path), by_ends
 
-    def _begin(self, side: str, phase: str) -> ev.PhaseBegan:
-        board, turn = self._board, self._board.turn
-        if phase == "Movement":
-            self._moved.clear()
-            first = self._setup.scenario.first
-            turn += not turn or side == first or board.side == side
-            turn = min(max(turn, self._labels.tracked_turn(self._table)[0]), 999)
-        else:
-            self._engaged = {piece.id for piece in board.on_map() if self._in_contact(piece)}
-        return ev.PhaseBegan(turn, side, phase)
+    @property
+    def _moving(self) -> bool:
+        return self._board.phase in self._movements.get(self._board.side, ())
+
+    @property
+    def _fighting(self) -> bool:
+        return self._board.phase.endswith("Combat")
+
+    def _later_this_turn(self, side: str, phases: Sequence[str]) -> str:
+        """Return the first of a side's phases that is still to come in this turn, if any is."""
+        state, turn = self._state, max(self._board.turn, 1)
+        ahead = (phase for whose, phase in state.sequence if whose == side and phase in phases)
+        return next((each for each in ahead if state.ordinal(turn, side, each) > state.now), "")
+
+    def _begin_movement(self, side: str) -> ev.PhaseBegan:
+        self._moved.clear()
+        phase = self._later_this_turn(side, self._movements[side])
+        turn = max(self._board.turn, 1) + (not phase)
+        if (tracked := self._labels.tracked_turn(self._table)[0]) > turn:
+            turn, phase = tracked, ""
+        return ev.PhaseBegan(min(turn, 999), side, phase or "Movement")
+
+    def _begin_combat(self, side: str) -> ev.PhaseBegan:
+        board = self._board
+        self._engaged = {piece.id for piece in board.on_map() if self._in_contact(piece)}
+        phase = self._later_this_turn(side, ("Combat", "Exploitation Combat"))
+        turn = max(board.turn, 1) + (not phase and board.side != side)
+        return ev.PhaseBegan(min(turn, 999), side, phase or "Combat")
 
 
 def review_bound(

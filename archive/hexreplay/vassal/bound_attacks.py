@@ -107,11 +107,14 @@ def assumptions(attacks: Sequence[Attack], state: GameState, moment: object) -> 
     own = state.combat_of(moment)
     units = set(own.start if own else ev.pieces_in(moment))
     sharing = [each.number for each in state.phase_combats if not units.isdisjoint(each.start)]
+    # The column, and so any result read from it, may have had support that the log does not show.
+    of_the_column = isinstance(moment, ev.Rolled | ev.CombatResolved)
+    result_stated = own and own.result and not own.result_basis
     if not all(attacks[number - 1].by_user for number in (moment.combat, *sharing)):
         yield UNCONFIRMED
-    elif isinstance(moment, ev.Rolled | ev.CombatResolved) or (own and own.result_basis):
-        yield NO_SUPPORT
-    elif not isinstance(moment, ev.CombatDeclared) and not (own and own.result):
+    elif isinstance(moment, ev.Moved) and moment.how == "displace":
+        yield DRAGS
+    elif of_the_column or not (result_stated or isinstance(moment, ev.CombatDeclared)):
         yield NO_SUPPORT
 
 

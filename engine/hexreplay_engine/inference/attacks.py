@@ -136,6 +136,7 @@ class _Finder:
         self.phasing = ""
         self.attacked: set[Place] = set()
         """The places attacked since the phasing side last changed."""
+        self._have_attacked: set[PieceId] = set()
 
     def _hexes(self, here: Place, there: Place) -> float:
         """Return a distance in hexes, which off a hex grid is nothing or else endless."""
@@ -279,7 +280,11 @@ class _Finder:
             fading = 0.75**rank
             if self._side[change.unit] != side:
                 near = bool(self._enemies(change.unit))
-                add([change.unit], "the defender suffers next", (2.5 if near else 1.5) * fading)
+                # Far from any enemy, a later move is likelier to be the next phase's, and a move
+                # of one hex to be making room for a retreat.
+                nudged = change.to and self._hexes(self._place(change.unit), change.to) <= ADJACENT
+                weight = 2.5 if near else 1.5 if before or after or not (rank or nudged) else 0
+                add([change.unit], "the defender suffers next", weight * fading)
             elif (
                 change.to
                 and (entered := self._around(change.to, 0.4))
@@ -360,11 +365,13 @@ class _Finder:
         everyone = not said or _ALL_ADJACENT.search(said.attacking + said.defending)
         ranged = said and _RANGED.search(said.attacking + said.verb)
         if everyone or (not found and said and said.odds and not ranged):
-            found += adjacent
+            fresh = [unit for unit in adjacent if unit not in self._have_attacked]
+            found += adjacent if said or not fresh else fresh
         return tuple(dict.fromkeys(found))
 
     def _completed(self, attack: Attack, effects: Iterable[_Change]) -> Attack:
         fought = (*attack.attackers, *attack.defenders)
+        self._have_attacked.update(attack.attackers)
         for unit in fought:
             name, label, _ = self._evidence.locate(self._place(unit), self._board)
             attack.places[unit] = label or name
@@ -373,9 +380,14 @@ class _Finder:
         for step, unit, to in effects:
             if unit not in fought:
                 # Once others move, a unit that has retreated or advanced has finished doing so.
-                settled.update(u for (_, u), e in attack.effects.items() if to and e != "flip")
+                # One that is pushed aside by a retreat moves a single hex.
+                if to and self._hexes(self._place(unit), to) > ADJACENT:
+                    settled.update(u for (_, u), e in attack.effects.items() if e != "flip")
                 continue
-            if unit in settled and to and not self._is_dead(to):
+            moved_at = max((at for at, u in attack.effects if u == unit), default=step)
+            sources = (self._evidence.steps[at][0].source for at in (moved_at, step))
+            in_a_later_log = len({source.file for source in sources}) > 1
+            if (unit in settled or in_a_later_log) and to and not self._is_dead(to):
                 break
             if to is None:
                 # Artillery is flipped to show that it has fired.
@@ -392,7 +404,10 @@ class _Finder:
                 won = any(
                     u in attack.defenders and e != "flip" for (_, u), e in attack.effects.items()
                 )
-                effect = "advance" if unit in attack.attackers and (entered or won) else "retreat"
+                away = all(self._hexes(each, to) > ADJACENT for each in targets)
+                steps_back = away and self._hexes(self._place(unit), to) <= ADJACENT
+                forward = entered or (won and not steps_back)
+                effect = "advance" if unit in attack.attackers and forward else "retreat"
             if effect:
                 attack.effects[step, unit] = effect
         return attack
@@ -415,6 +430,8 @@ class _Finder:
         if side and side != self.phasing:
             self.phasing = side
             self.attacked.clear()
+            self._have_attacked.clear()
+        self._have_attacked.difference_update(event.pieces)
 
 
 def infer_attacks(
@@ -450,7 +467,11 @@ def infer_attacks(
             )
             effects = {at for at, _ in attack.effects}
         for event in step:
-            if isinstance(event, ev.Moved) and number in played and number not in effects:
+            if (
+                isinstance(event, ev.Moved)
+                and number in played
+                and number > max(effects, default=0)
+            ):
                 finder.follow(event)
             board.apply(event)
     # A face that is turned back again, such as “fired”, was no step lost.

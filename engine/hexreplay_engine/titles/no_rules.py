@@ -81,4 +81,4 @@ def rulebook(title: Title) -> Rulebook:
         point_support=("air",),
         leading_support=("barrage", "air"),
     )
-    return Rulebook(vocabulary, NoRulesState, (), "", _no_machine, ())
+    return Rulebook(vocabulary, NoRulesState, (), "", _no_machine, (), ())

@@ -46,6 +46,25 @@ def test_an_attack_has_strengths_a_column_a_result_and_luck(archive, bound):
     assert [(each.column, each.result) for each in luck_of(view).combat_results] == [("+2,3", "D1")]
 
 
+@pytest.mark.parametrize(
+    ("aftermath", "table", "result"),
+    [([drag("p1811", "1711")], "Mobile", "D1"), ([["-/p1811"], ["-/p2311"]], "Active", "Ex")],
+)
+def test_the_table_is_the_one_that_fits_what_followed(
+    cli, archive, bound, aftermath, table, result
+):
+    game = bound([drag("p2311", "1911"), roll(4), *aftermath], "III")
+    roster = archive.view(game).setup.roster
+    for factors, piece in (("4-3-12", "p2311"), ("1-2-8", "p1811")):
+        unit = next(name for name, each in roster.items() if each.counter.factors == factors)
+        cli.json("settings", game, "--unit", f"{unit}={piece}")
+    editor = InferenceEditor(archive, game)
+    editor.set_attack(2, ["p2311"], ["p1811"])
+    editor.save()
+    combat = archive.view(game).review.combats[1]
+    assert (combat.table, combat.result) == (table, result)
+
+
 def test_a_wrong_retreat_is_a_doubt_until_the_attack_and_its_result_are_given(archive, bound):
     game = bound(attack(4, "1512"))
     assert findings(archive, game) == [("doubt", "7.74", 3)]
@@ -102,8 +121,11 @@ def test_a_title_is_not_offered_for_its_pieces_alone(cli, client, file):
     assert "Is this" not in client.get(f"/games/{game}/understood").text
 
 
-def test_a_machine_game_of_chinese_farm_as_drags_has_the_typed_score():
-    typed, bound = accuracy.typed_and_bound(simulate(LIBRARY, "chinese-farm", "I", 5))
-    for side in ("Israeli", "Egyptian"):
+@pytest.mark.parametrize(
+    ("title", "scenario"), [("chinese-farm", "I"), ("heights-of-courage", "long")]
+)
+def test_a_machine_game_as_drags_has_the_typed_score(title, scenario):
+    typed, bound = accuracy.typed_and_bound(simulate(LIBRARY, title, scenario, 5))
+    for side in LIBRARY.title(title).sides:
         assert bound.standings[-1].if_ended(side) == typed.standings[-1].if_ended(side) > 0
     assert "breach" not in {each.level for each in bound.findings}

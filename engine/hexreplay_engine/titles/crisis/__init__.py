@@ -76,7 +76,10 @@ RULEBOOK = Rulebook(
     recorded="1.2 2.1 2.2.1 2.2.3 2.2.4 2.2.6 2.2.7 2.2.8 3.5 19.1.4 20.1.2",
     machine=lambda state, writer, dice: CrisisMachine(state, writer, dice).play_game(),
     shown_by_moves=(movement.ends_within_the_stacking_limit,),
-    shown_by_attacks=(*attacks.rules, *aftermath.rules),
+    shown_by_attacks=(
+        *(rule for rule in attacks.rules if rule.check is not attacks.every_contact_is_fought),
+        *aftermath.rules,
+    ),
     combat="9.0",
     levels=victory.levels,
     chance=Chance(

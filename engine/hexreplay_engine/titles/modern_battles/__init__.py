@@ -36,8 +36,9 @@ SHOWN_BY_MOVES = (
     movement.ends_unstacked,
 )
 
+# That no attack was found does not show that none was made.
 SHOWN_BY_ATTACKS = (
-    *attacks.rules,
+    *(rule for rule in attacks.rules if rule.check is not attacks.contact_means_combat),
     *support.rules,
     *results.rules,
     *retreats.rules,

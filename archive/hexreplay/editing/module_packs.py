@@ -6,7 +6,6 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
-from hexreplay.editing.packs import choose_pack
 from hexreplay.errors import RefusedError
 from hexreplay.packs import module_boards, pictures
 from hexreplay.packs.editors.maps import DRAFT
@@ -33,7 +32,10 @@ def _on_grid(sketch: Map, grid: Grid) -> Map:
 
 
 def begin_from_module(archive: Archive, game: str, name: str) -> StoredPack:
-    """Begin a pack with a module's board under the title's sketch, and play the game with it."""
+    """Begin a pack with a module's board under the title's sketch.
+
+    The game does not take it up yet, since a grid whose edges are unchecked would move its exits.
+    """
     view, library = archive.view(game), archive.library
     if not (view.module and view.setup):
         raise RefusedError("A pack is begun from a game that has both its module and a title.")
@@ -50,6 +52,4 @@ def begin_from_module(archive: Archive, game: str, name: str) -> StoredPack:
     file = library.files.add(picture.data, pictures.SUFFIX)
     scan = Scan(file, picture.width, picture.height, pins)
     files = {MAP_FILE: to_toml(replace(_on_grid(sketch, grid), scan=scan, note=DRAFT))}
-    pack = library.begin(view.setup.title.id, name, files, "Began the pack from a VASSAL module")
-    choose_pack(archive, game, pack.name)
-    return pack
+    return library.begin(view.setup.title.id, name, files, "Began the pack from a VASSAL module")

@@ -280,10 +280,8 @@ class _Finder:
             fading = 0.75**rank
             if self._side[change.unit] != side:
                 near = bool(self._enemies(change.unit))
-                # Far from any enemy, a later move is likelier to be the next phase's, and a move
-                # of one hex to be making room for a retreat.
-                nudged = change.to and self._hexes(self._place(change.unit), change.to) <= ADJACENT
-                weight = 2.5 if near else 1.5 if before or after or not (rank or nudged) else 0
+                # Far from any enemy, a later move is likelier to be the next phase's.
+                weight = 2.5 if near else 1.5 if before or after or not rank else 0
                 add([change.unit], "the defender suffers next", weight * fading)
             elif (
                 change.to

@@ -111,9 +111,9 @@ def test_the_probe_is_offered_its_title_and_a_pack(cli, archive, client):
     assert client.post(f"{page}/pack", data={"name": "?"}).status_code == 422
     editor = client.post(f"{page}/pack", data={"name": "Ours"}).location
     assert editor == "/titles/chinese-farm/packs/Ours/map"
-    taken = archive.view(game).setup.map
+    taken = archive.library.title("chinese-farm", "Ours").map
     assert (len(taken.scan.pins), taken.provenance.trusted) == (3, False)
-    assert "Begin a pack" not in client.get(page).text
+    assert archive.view(game).header.pack == ""
 
 
 def test_a_title_is_not_offered_for_its_pieces_alone(cli, client, file):

@@ -97,6 +97,11 @@ class VassalLabels(Labels):
         for each in scopes:
             if (found := board.tracks.get((each, name), first.get((each, name)))) is not None:
                 return str(found)
+        if (deck := name.removesuffix("_numPieces")) != name:
+            here = (
+                stack for at, stack in board.stacks.items() if self.locate(at, board).zone == deck
+            )
+            return str(sum(map(len, here)))
         trackers = self._module.turn_trackers if self._module else []
         for at, tracker in enumerate(trackers):
             state = board.tracks.get(("", tracker.get("name", "")))

@@ -226,6 +226,8 @@ def read_trait(text: str) -> Trait | None:
             )
         case "PROP":
             return Dynamic(split_fields(text, ";", 2)[1])
+        case "locmsg":
+            return Calculated(*fields(text, ";", 4)[1::2])
         case "calcProp":
             _, name, expression = split_fields(text, ";", 3)
             return Calculated(name, expression if expression[:1] == "{" else f"{{{expression}}}")

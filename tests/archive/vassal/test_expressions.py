@@ -95,6 +95,21 @@ def test_a_labels_html_is_its_words():
     assert face.name == "U (7 & 8 Gds)"
 
 
+def test_a_label_shows_a_translatable_message_and_the_size_of_a_deck(cli, file):
+    board = (
+        '<x.Board name="b" width="300" height="300"/><x.DrawPile name="Red Deck" x="50" y="50"/>'
+    )
+    build = f'<x.GameModule name="Test Module"><x.Map mapName="Main">{board}</x.Map></x.GameModule>'
+    traits = w.chain(["label;;;14;;;;;;;;;$label$", "locmsg;Words;;Cards left", "piece;;;;U"])
+    states = w.chain(["$Words$: $Red Deck_numPieces$", "", "Main;200;200"])
+    start = ["+/" + w.join(["sign", traits, states], "/"), w.add("a"), w.add("b")]
+    start.append("+/deck/deck;Red Deck/Main;50;50;false;a,b")
+    log = w.log_file(start, [[w.move("b", "Main;250;50")]])
+    game = cli.store(file(log), "--module", file(w.module_file(**{"buildFile.xml": build})))
+    names = [cli.json("show", game, "--step", step)["units"][0]["name"] for step in (0, 1)]
+    assert names == ["Cards left: 2", "Cards left: 1"]
+
+
 def test_a_property_is_the_pieces_then_its_zones_its_maps_and_the_modules(cli, archive, file):
     def having(value):
         return f'<x.Properties><x.GlobalProperty name="P" initialValue="{value}"/></x.Properties>'

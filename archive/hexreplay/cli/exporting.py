@@ -18,9 +18,9 @@ from hexreplay.cli.common import (
 )
 from hexreplay_engine.problems import counted
 
-GAME_FORMATS = ("log", "bundle", "csv", "svg", "png", "gif", "html")
+GAME_FORMATS = ("log", "bundle", "csv", "svg", "png", "gif", "html", "vsav", "vlog")
 ARTICLE_FORMATS = ("html", "markdown", "forum", "docx")
-BINARY_FORMATS = ("bundle", "png", "gif", "markdown", "forum", "docx")
+BINARY_FORMATS = ("bundle", "png", "gif", "markdown", "forum", "docx", "vsav", "vlog")
 PICTURES = ("svg", "png", "gif")
 
 
@@ -45,7 +45,7 @@ def _write(data: bytes, output: Path | None) -> None:
 )
 @step_option
 @branch_option
-@click.option("--from", "first", type=int, metavar="N", help="A GIF's first step.")
+@click.option("--from", "first", type=int, metavar="N", help="A GIF's or a vlog's first step.")
 @click.option(
     "--time-lapse",
     type=click.Choice(["turn", "phase"]),
@@ -58,6 +58,7 @@ def _write(data: bytes, output: Path | None) -> None:
 )
 @click.option("--plain", is_flag=True, help="No caption, arrows or highlights.")
 @click.option("--reveal", is_flag=True, help="Show the hidden pieces of a game in play.")
+@click.option("--comments", is_flag=True, help="Put the archive's comments in a vlog, as chat.")
 @click.option("--width", type=int, metavar="PIXELS", help="Of a PNG or a GIF.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
 def export(
@@ -72,11 +73,12 @@ def export(
     on_map: str | None,
     plain: bool,
     reveal: bool,
+    comments: bool,
     width: int | None,
     output: Path | None,
 ) -> None:
     """Write out a game, up to a step; or an article, given its slug in place of GAME."""
-    from hexreplay.publishing import formats
+    from hexreplay.publishing import formats, vassal_files
     from hexreplay.publishing.articles import editing
     from hexreplay.publishing.articles.exporting import export_article
 
@@ -84,7 +86,8 @@ def export(
     _check_options(form, {"--step": (step, of_one_line), "--branch": (branch, of_one_line)})
     _check_options(form, {"--crop": (crop, PICTURES), "--overlay": (overlays, PICTURES)})
     _check_options(form, {"--map": (on_map, PICTURES), "--plain": (plain or None, PICTURES)})
-    _check_options(form, {"--from": (first, ("gif",)), "--width": (width, ("png", "gif"))})
+    _check_options(form, {"--from": (first, ("gif", "vlog")), "--width": (width, ("png", "gif"))})
+    _check_options(form, {"--comments": (comments or None, ("vlog",))})
     _check_options(form, {"--time-lapse": (time_lapse, ("gif",))})
     if time_lapse and first is not None:
         raise click.UsageError("A time-lapse begins before play. Leave out --from.")
@@ -101,8 +104,13 @@ def export(
         else:
             options = formats.ExportOptions(
                 step, None, first, width, crop or (), overlays, on_map or "", plain, reveal
-            )._replace(time_lapse=time_lapse)
-            file = formats.export_game(archive, archive.view(game, branch), form, options)
+            )._replace(time_lapse=time_lapse, comments=comments)
+            view = archive.view(game, branch)
+            file = formats.export_game(archive, view, form, options)
+            for words in (
+                vassal_files.omissions(view, reveal) if form in vassal_files.FORMATS else ()
+            ):
+                say(words, err=True)
     _write(file.data, output)
 
 

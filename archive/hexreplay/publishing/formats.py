@@ -8,7 +8,7 @@ from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
 from hexreplay.progress import Progress, no_progress
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.publishing import bundles, offline, pictures, text_formats
+from hexreplay.publishing import bundles, offline, pictures, text_formats, vassal_files
 from hexreplay.publishing.text_formats import export_log
 from hexreplay.publishing.time_lapse import Interval, time_lapse
 from hexreplay.render.cropping import crop_to_action
@@ -17,6 +17,8 @@ from hexreplay.render.figures import Figure
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.store.notebooks import Notebook
 from hexreplay_engine import limits
+
+PICTURES = ("svg", "png", "gif")
 
 
 class ExportedFile(NamedTuple):
@@ -45,6 +47,8 @@ class ExportOptions(NamedTuple):
     """The authors whose drawings it leaves out."""
     time_lapse: Interval | None = None
     """For an animation of the whole game, what each frame ends."""
+    comments: bool = False
+    """Whether a VASSAL log has the notes' comments, as lines of chat."""
 
 
 def _first_of_the_phase(phase_starts: Sequence[int], last: int) -> int:
@@ -101,6 +105,8 @@ def check_export(view: InterpretedLine, form: str, wanted: ExportOptions) -> Non
         )
     if form == "html":
         check_limit(limits.EXPORTED_STEPS, view.last)
+    elif form in vassal_files.FORMATS:
+        vassal_files.check_steps(view, wanted.first if form == "vlog" else None, wanted.step)
     elif form == "gif" and wanted.first is not None:
         pictures.check_range(wanted.first, view.last if wanted.step is None else wanted.step)
 
@@ -123,13 +129,20 @@ def _exported(
     archive: Archive, view: InterpretedLine, form: str, wanted: ExportOptions, progress: Progress
 ) -> ExportedFile:
     notebook, step = archive.notebook(view.game.id), wanted.step
-    if not (wanted.reveal or (wanted.figure and wanted.figure.seen_by)):
+    # Only a picture is drawn as its figure's viewer saw it.
+    seen_by = form in PICTURES and wanted.figure and wanted.figure.seen_by
+    if not (wanted.reveal or seen_by):
         view = view.for_export()
     match form:
         case "log":
             return ExportedFile(export_log(view, step, notebook).encode(), "txt", "text/plain")
         case "csv":
             return ExportedFile(text_formats.export_csv(view, step), "csv", "text/csv")
+        case "vsav" | "vlog":
+            last = view.last if step is None else step
+            first = last if form == "vsav" else wanted.first or 0
+            data = vassal_files.export_log(view, first, last, notebook if wanted.comments else None)
+            return ExportedFile(data, form, "application/octet-stream")
         case "bundle":
             file = io.BytesIO()
             bundles.write(archive, view.game.id, file)

@@ -1,16 +1,18 @@
-"""Opens VASSAL's zip files, and unmasks the text of a log."""
+"""Opens and writes VASSAL's zip files, and unmasks and masks the text of a log."""
 
+import io
 import lzma
 import os
+import re
 import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from datetime import date, datetime
 from pathlib import Path
 from typing import BinaryIO
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.etree.ElementTree import Element, ParseError, SubElement, TreeBuilder, tostring
 
 from defusedxml import DefusedXmlException, ElementTree
 
@@ -178,6 +180,22 @@ def read_commands(archive: zipfile.ZipFile) -> str:
     if b"end_save" not in data:
         raise UnreadableError(_DAMAGED)
     return data.decode(errors="replace")
+
+
+def write_log(text: str, metadata: Mapping[str, Mapping[str, str]], key: int = 0x5A) -> bytes:
+    """Return a log's file, masked as VASSAL 2.9 to 3.7 mask it, with these XML entries' fields."""
+    masked = bytes([key]) + _xor(bytes([key]) + text.encode(errors="replace"))
+    entries = {"savedGame": b"!VCSK" + masked.hex().encode()}
+    for name, fields in metadata.items():
+        root = Element("data", version="1")
+        for tag, value in fields.items():
+            SubElement(root, tag).text = re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", value)
+        entries[name] = tostring(root, encoding="utf-8", xml_declaration=True)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, data in entries.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return file.getvalue()
 
 
 def written_at(archive: zipfile.ZipFile) -> datetime | None:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import chain
 from typing import BinaryIO
@@ -19,7 +19,7 @@ from hexreplay.vassal.maps import Map, parse_board_picker
 from hexreplay.vassal.passwords import PasswordDetector, PasswordScrubber
 from hexreplay.vassal.piece_commands import PieceTable
 from hexreplay.vassal.piece_events import PieceEventBuilder
-from hexreplay.vassal.sequence_encoding import ESCAPE, flatten_commands, split, split_fields
+from hexreplay.vassal.sequence_encoding import ESCAPE, flatten_commands, join, split, split_fields
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
@@ -116,6 +116,17 @@ def _batches(text: str) -> list[list[str]]:
         else:
             batches[-1] += commands
     return batches
+
+
+def join_log(start: Iterable[str], steps: Iterable[Sequence[str]]) -> str:
+    """Return a log's text, from the commands of its starting position and those of each step."""
+
+    def packed(commands: Iterable[str], prefix: str = "") -> str:
+        # An escape inside a command would begin another, however it was quoted.
+        return join((prefix + each.replace(ESCAPE, " ") for each in commands), ESCAPE)
+
+    logged = (packed(step or [""], _LOG) for step in steps)
+    return join(["begin_save", packed(start), "end_save", *logged], ESCAPE)
 
 
 def _step(

@@ -61,7 +61,7 @@ class Map:
         self._picture = picture
         self._layouts: dict[Panels, list[LaidBoard]] = {}
         self._locators: dict[Element, grids.Locator] = {}
-        self._piles: dict[Panels, dict[tuple[float, float], str]] = {}
+        self._piles: dict[Panels, dict[tuple[float, float], Element]] = {}
         across, down = (
             int(grids.number_attribute(element, edge, 0)) for edge in ("edgeWidth", "edgeHeight")
         )
@@ -151,8 +151,8 @@ class Map:
         return self._locators[board.element]
 
     def locate(self, panels: Panels, x: int, y: int) -> grids.Location:
-        if (pile := self._piles_on(panels).get((x, y))) is not None:
-            return grids.Location(pile, zone=pile)
+        if (pile := self.draw_piles(panels).get((x, y))) is not None:
+            return grids.Location(pile.get("name", ""), zone=pile.get("name", ""))
         if not (board := self.board_at(panels, x, y)):
             return grids.Location()
         return self.locator(board).locate(*board.turned(x - board.x, y - board.y))
@@ -162,17 +162,22 @@ class Map:
         board = self.board_at(panels, x, y)
         return bool(board and self.locator(board).zone_at(*board.turned(x - board.x, y - board.y)))
 
-    def _piles_on(self, panels: Panels) -> dict[tuple[float, float], str]:
+    def draw_piles(self, panels: Panels) -> dict[tuple[float, float], Element]:
+        """Return the decks that a game on these boards has, by their pixels."""
         if panels not in self._piles:
             corners = {each.element.get("name"): (each.x, each.y) for each in self.layout(panels)}
-            piles: dict[tuple[float, float], str] = {}
+            boards = {each.get("name") for each in grids.descendants(self.element, "Board")}
+            piles: dict[tuple[float, float], Element] = {}
             for pile in grids.descendants(self.element, "DrawPile"):
-                left, top = corners.get(pile.get("owningBoard", ""), self.padding)
+                board = pile.get("owningBoard", "")
+                if board and board in boards and board not in corners:
+                    continue
+                left, top = corners.get(board, self.padding)
                 position = (
                     left + grids.number_attribute(pile, "x", -1),
                     top + grids.number_attribute(pile, "y", -1),
                 )
-                piles.setdefault(position, pile.get("name", ""))
+                piles.setdefault(position, pile)
             self._piles[panels] = piles
         return self._piles[panels]
 

@@ -55,6 +55,12 @@ class Module:
         return Palette(self.root)
 
     @cached_property
+    def own_classes(self) -> list[str]:
+        """The names of the components that are the module's own Java code, and not VASSAL's."""
+        own = (e for e in self.root.iter() if "." in e.tag and not e.tag.startswith("VASSAL."))
+        return list(dict.fromkeys(map(grids.element_class, own)))
+
+    @cached_property
     def properties(self) -> dict[tuple[str, str], str]:
         """Each global property's first value, by its scope and name, as a board's tracks are."""
         names = {each.element: name for name, each in self.maps.items()}

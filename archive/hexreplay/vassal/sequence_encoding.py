@@ -1,7 +1,7 @@
 """VASSAL's one scheme for packing a list of strings into a string, used at every level."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from hexreplay_engine import limits
@@ -68,6 +68,14 @@ def flatten_commands(text: str) -> list[str]:
         elif current:
             commands.append(current)
     return commands
+
+
+def join_traits(segments: Sequence[str]) -> str:
+    """Return what ``split_traits`` reads back as these traits, or states."""
+    text = segments[-1]
+    for segment in reversed(segments[:-1]):
+        text = join((segment, text), "\t")
+    return text
 
 
 def split_traits(text: str) -> list[str]:

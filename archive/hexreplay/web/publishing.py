@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from hexreplay.errors import RefusedError
 from hexreplay.jobs.tasks import GameExportTask
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.publishing import pictures
+from hexreplay.publishing import pictures, vassal_files
 from hexreplay.publishing.articles import block_picker, drafting, editing
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.formats import ExportOptions, check_export, export_game
@@ -23,6 +23,7 @@ from hexreplay.web.responses import download
 blueprint = Blueprint("publishing", __name__, url_prefix="/games/<game>")
 # A drawing that is opened by itself runs no script, and fetches nothing.
 PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+blueprint.add_app_template_global(vassal_files.omissions, "vassal_omissions")
 
 
 class NewFigure(msgspec.Struct, frozen=True):
@@ -82,13 +83,14 @@ def diagram(game: str, extension: str) -> Response:
     return response
 
 
-@blueprint.get("/export/<any(csv, gif, html):form>")
+@blueprint.get("/export/<any(csv, gif, html, vsav, vlog):form>")
 def export(game: str, form: str) -> ResponseReturnValue:
     view, options = _export_options(game)
     if interval := request.args.get("time_lapse"):
         if interval not in get_args(Interval):
             raise RefusedError("A time-lapse has a frame for each turn, or for each phase.")
         options = options._replace(time_lapse=cast(Interval, interval))
+    options = options._replace(comments=switched_on("comments"))
     check_export(view, form, options)
     name = _file_name(view, options.step)
     return jobs.export(GameExportTask(game, view.line, form, options, name), name)

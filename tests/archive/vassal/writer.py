@@ -5,6 +5,12 @@ import zipfile
 
 from PIL import Image
 
+from hexreplay.vassal import sequence_encoding
+from hexreplay.vassal.container import write_log
+from hexreplay.vassal.log import join_log as log_text
+from hexreplay.vassal.piece_writer import add_command, change_command
+from hexreplay.vassal.sequence_encoding import join_traits as chain
+
 PASSWORD = "correct horse"
 UNIT_TRAITS = [
     "obs;70,130;back.png;Mask;G;?",
@@ -23,12 +29,7 @@ BUILD_FILE = """<VASSAL.build.GameModule name="Test Module" description="by a@ex
 
 
 def join(tokens, delimiter):
-    escaped = (str(token).replace(delimiter, "\\" + delimiter) for token in tokens)
-    return delimiter.join(f"'{each}'" if each.endswith("\\") else each for each in escaped)
-
-
-def chain(segments):
-    return join([segments[0], chain(segments[1:])], "\t") if segments[1:] else segments[0]
+    return sequence_encoding.join(map(str, tokens), delimiter)
 
 
 def state(at="Main;30;35", owner="null", level=1):
@@ -36,9 +37,7 @@ def state(at="Main;30;35", owner="null", level=1):
 
 
 def add(piece, name="Tank", **how):
-    return "+/" + join(
-        [piece, chain([*UNIT_TRAITS, f"piece;;;unit.png;{name}"]), state(**how)], "/"
-    )
+    return add_command(piece, chain([*UNIT_TRAITS, f"piece;;;unit.png;{name}"]), state(**how))
 
 
 def stack(name, at, *members):
@@ -50,7 +49,7 @@ def move(name, at, under="null"):
 
 
 def change(name, new, old):
-    return "D/" + join([name, new, old], "/")
+    return change_command(name, new, old)
 
 
 def zipped(entries):
@@ -61,21 +60,11 @@ def zipped(entries):
     return buffer.getvalue()
 
 
-def log_text(start, steps):
-    logged = (join([f"LOG\t{command}" for command in step], "\x1b") for step in steps)
-    return join(["begin_save", join(start, "\x1b"), "end_save", *logged], "\x1b")
-
-
 def log_file(start, steps, key=0x5A, module="Test Module", saved=None):
     """With no module's name it has no metadata at all, like the logs of VASSAL 2.9."""
-    mask = bytes(byte ^ key for byte in range(256))
-    masked = bytes([key]) + log_text(start, steps).encode().translate(mask)
-    entries = {"savedGame": b"!VCSK" + masked.hex().encode()}
-    if module:
-        entries["moduledata"] = f"<data><name>{module}</name></data>"
-    if saved:
-        entries["savedata"] = f"<data><dateSaved>{saved}</dateSaved></data>"
-    return zipped(entries)
+    metadata = {"moduledata": {"name": module}} if module else {}
+    metadata |= {"savedata": {"dateSaved": str(saved)}} if saved else {}
+    return write_log(log_text(start, steps), metadata, key)
 
 
 def png(width, height, colour):

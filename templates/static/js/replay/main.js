@@ -18,6 +18,7 @@ import { StepList } from "./steps.js";
 import { setUpTimeline } from "./timeline.js";
 import { setUpTrays } from "./trays.js";
 import { setUpVariations } from "./variations.js";
+import { setUpVassal } from "./vassal.js";
 
 const page = byId("replay");
 try {
@@ -41,6 +42,7 @@ try {
     setUpDrawingTools,
     setUpVariations,
     setUpFigures,
+    setUpVassal,
     setUpKeys,
   ])
     setUp(parts);

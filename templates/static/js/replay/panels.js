@@ -2,6 +2,8 @@
 
 import { byId } from "../dom.js";
 
+const FOR_READERS = ["figure", "vassal"];
+
 export class Panels extends EventTarget {
   /** @type {string} */
   current = null;
@@ -20,7 +22,7 @@ export class Panels extends EventTarget {
   /** @param {string} name @param {PanelDetail} detail */
   open(name, detail = {}) {
     const { readOnly, curtained } = byId("replay").dataset;
-    if (name && readOnly !== undefined && (name !== "figure" || curtained !== undefined)) return;
+    if (name && readOnly !== undefined && (!FOR_READERS.includes(name) || curtained !== undefined)) return;
     this.current = name;
     byId("replay").dataset.panel = name ?? "";
     for (const panel of document.querySelectorAll(".panel")) panel.hidden = panel.id !== `${name}-panel`;

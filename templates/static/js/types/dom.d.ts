@@ -78,6 +78,8 @@ interface ElementsById {
   strength: HTMLInputElement;
   suggest: HTMLButtonElement;
   svg: HTMLAnchorElement;
+  "vassal-more": HTMLAnchorElement;
+  "vassal-save": HTMLAnchorElement;
   text: HTMLTextAreaElement;
   title: HTMLInputElement;
   typed: HTMLInputElement;

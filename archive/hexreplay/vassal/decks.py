@@ -1,0 +1,77 @@
+"""A deck's definition as a save holds it. Logs' own are not stored, so it comes from the module."""
+
+from xml.etree.ElementTree import Element
+
+from hexreplay.vassal.grids import descendants
+from hexreplay.vassal.sequence_encoding import join
+
+_COMMANDS = "the deck's global key commands"
+_FIELDS = {
+    "draw": "true",
+    "color": "0,0,0",
+    "width": "40",
+    "height": "40",
+    "faceDown": "Always",
+    "shuffle": "Always",
+    "allowMultiple": "false",
+    "allowSelect": "false",
+    "reversible": "false",
+    "reshuffleCommand": "",
+    "reshuffleTarget": "",
+    "reshuffleMessage": "",
+    "name": "Deck",
+    "shuffleFormat": "",
+    "reverseFormat": "",
+    "faceDownFormat": "",
+    "drawFaceUp": "false",
+    "canSave": "false",
+    "shuffleHotkey": "",
+    "reshuffleHotkey": "",
+    "maxStack": "10",
+    "countExpressions": "",
+    "expressionCounting": "false",
+    _COMMANDS: "",
+    "hotkeyOnEmpty": "false",
+    "emptyHotkey": "",
+    "selectDisplayProperty": "$BasicName$",
+    "selectSortProperty": "",
+    "restrictOption": "false",
+    "restrictExpression": "",
+    "shuffleCommand": "Shuffle",
+    "reverseCommand": "Reverse order",
+    "reverseHotkey": "",
+    "drawMultipleMessage": "Draw multiple cards",
+    "drawSpecificMessage": "Draw specific cards",
+    "faceUpMessage": "Face up",
+    "faceDownMessage": "Face down",
+    "faceUpHotkey": "",
+    "faceUpReportFormat": "",
+    "faceFlipHotkey": "",
+    "faceDownHotkey": "",
+    "saveMessage": "Save",
+    "saveHotkey": "",
+    "saveReportFormat": "",
+    "loadMessage": "Load",
+    "loadHotkey": "",
+    "loadReportFormat": "",
+    "deckRestrictAccess": "false",
+    "deckOwners": "",
+}
+"""A DrawPile's attributes in the order of a deck's type, each with its value if it is left out."""
+_COMMAND_FIELDS = ("name", "hotkey", "filter", "deckCount", "reportFormat", "name")
+
+
+def deck_type(pile: Element) -> str:
+    """Return the type of the deck that a module's DrawPile makes."""
+    commands = (
+        join((each.get(name, "") for name in _COMMAND_FIELDS), "|")
+        for each in descendants(pile, "DeckGlobalKeyCommand")
+    )
+    given = pile.attrib | {_COMMANDS: join(commands, ",")}
+    if given.get("reshufflable") == "false":
+        given = {name: value for name, value in given.items() if not name.startswith("reshuffle")}
+    return join(["deck", *(given.get(name, usual) for name, usual in _FIELDS.items())], ";")
+
+
+def starts_face_down(pile: Element) -> bool:
+    return pile.get("faceDown") not in ("Never", "MenuDefaultUp")

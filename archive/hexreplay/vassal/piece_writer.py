@@ -1,0 +1,188 @@
+"""Writes the commands that bring VASSAL's pieces, stacks and decks to a position."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import count, groupby
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from hexreplay.vassal.decks import deck_type, starts_face_down
+from hexreplay.vassal.faces import own_face
+from hexreplay.vassal.maps import Map
+from hexreplay.vassal.passwords import NOBODY
+from hexreplay.vassal.sequence_encoding import join, join_traits, split
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import WAITING, Piece, PieceId, Place, Point
+
+_NULL = "null"
+_ANYONE_MAY_UNMASK = f"{NOBODY};true|0"
+
+
+class _Stack(NamedTuple):
+    id: str
+    layer: int
+    members: tuple[PieceId, ...]
+
+
+def _where(place: Place) -> list[str]:
+    return (
+        [place.map, str(place.x), str(place.y)] if isinstance(place, Point) else [_NULL, "0", "0"]
+    )
+
+
+def _unowned(trait: str, state: str) -> str:
+    """Free a trait of its owner, since only a password that is not kept could unlock it."""
+    if trait.startswith("obs;"):
+        return f"{_NULL};" if state in ("", _NULL) else _ANYONE_MAY_UNMASK
+    if trait.startswith("hide;"):
+        return _NULL
+    return "" if trait.startswith("restrict;") else state
+
+
+def _state(piece: Piece, place: Place) -> str:
+    slot, *pairs = split(piece.states[-1], ";")
+    basic = join([*_where(place), slot, str(len(pairs) // 2), *pairs], ";")
+    return join_traits([*map(_unowned, piece.counter.traits, piece.states[:-1]), basic])
+
+
+def add_command(name: str, types: str, state: str) -> str:
+    return "+/" + join([name, types, state], "/")
+
+
+def change_command(name: str, *states: str) -> str:
+    """Return the command that gives a piece a new state. The old one may follow it."""
+    return "D/" + join([name, *states], "/")
+
+
+def _move_command(name: PieceId, start: Place, end: Place, under: str) -> str:
+    # The last field would be the mover's password.
+    return "M/" + join([name, *_where(end), under, *_where(start), _NULL, _NULL], "/")
+
+
+class PieceWriter:
+    """Remembers what VASSAL has been given, and writes only how a later position differs."""
+
+    def __init__(self, maps: Mapping[str, Map], start: Board, taken: Collection[str]) -> None:
+        """``maps`` are the module's, if it is known. No stack gets an id that is ``taken``."""
+        self._maps = maps
+        self._pieces: dict[PieceId, Piece] = {}
+        self._stacks: dict[Place, list[_Stack]] = {}
+        self._decks: dict[Place, tuple[str, str]] = {}
+        """The id and the state of each."""
+        # Short, since the joining of logs takes a long id to be unique to one game.
+        self._ids = (name for number in count(1) if (name := f"s{number}") not in taken)
+        self._piles: dict[Place, Element] = {
+            Point(name, int(x), int(y)): pile
+            for name, each in maps.items()
+            for (x, y), pile in each.draw_piles(start.maps.get(name)).items()
+        }
+
+    def start(self, board: Board) -> list[str]:
+        """Return the commands that add a whole position, with the module's empty decks."""
+        return self.update(board, board.pieces, [*self._piles, *board.stacks])
+
+    def update(
+        self, board: Board, touched: Iterable[PieceId], places: Iterable[Place] = ()
+    ) -> list[str]:
+        """Return the commands for what has become of some pieces, and of their stacks."""
+        commands: list[str] = []
+        sites = dict.fromkeys(places)
+        arrivals: dict[PieceId, Place | None] = {}
+        """Where each comes from. None for a piece that has yet to be added."""
+        for name in touched:
+            was, now = self._pieces.pop(name, None), board.pieces[name]
+            sites.update((each.place, None) for each in (was, now) if each)
+            on_map = isinstance(now.place, Point)
+            # VASSAL cannot move a stacked piece to no map, nor change what a piece is.
+            if was and (
+                was.counter.traits != now.counter.traits or not (on_map or was.place == now.place)
+            ):
+                commands.append(f"-/{name}")
+                was = None
+            if not on_map and now.place != WAITING:
+                continue
+            self._pieces[name] = now
+            if not was and not on_map:
+                commands.append(self._add(name))
+            elif not was or was.place != now.place:
+                arrivals[name] = was.place if was else None
+            if was and was.states != now.states:
+                new, old = _state(now, was.place), _state(was, was.place)
+                commands += [change_command(name, new, old)] * (new != old)
+        # A stack is restated only once all who leave it have gone, or they would be on no map.
+        restated: list[str] = []
+        for site in (each for each in sites if isinstance(each, Point)):
+            is_deck = site in self._piles or site in board.decks
+            settle = self._settle_deck if is_deck else self._settle_stacks
+            commands += settle(board, site, arrivals, restated)
+        return commands + restated
+
+    def _add(self, name: PieceId) -> str:
+        piece = self._pieces[name]
+        return add_command(name, join_traits(piece.counter.traits), _state(piece, piece.place))
+
+    def _arrive(
+        self, members: Sequence[PieceId], site: Point, arrivals: Mapping[PieceId, Place | None]
+    ) -> Iterator[str]:
+        for under, name in zip((_NULL, *members), members, strict=False):
+            if name in arrivals:
+                start = arrivals[name]
+                yield _move_command(name, start, site, under) if start else self._add(name)
+
+    def _settle_deck(
+        self,
+        board: Board,
+        site: Point,
+        arrivals: Mapping[PieceId, Place | None],
+        restated: list[str],
+    ) -> Iterator[str]:
+        cards, pile = board.stacks.get(site, ()), self._piles.get(site, Element("DrawPile"))
+        down = board.decks[site] == "face-down" if site in board.decks else starts_face_down(pile)
+        state = join([*_where(site), str(down).lower(), join(cards, ",")], ";")
+        yield from self._arrive(cards, site, arrivals)
+        name, old = self._decks.get(site) or (next(self._ids), "")
+        self._decks[site] = name, state
+        if not old:
+            yield add_command(name, deck_type(pile), state)
+        elif old != state or not arrivals.keys().isdisjoint(cards):
+            restated.append(change_command(name, state))
+
+    def _layer(self, name: PieceId) -> int | None:
+        """Return the drawing layer on which a piece stacks. None if it does not stack."""
+        piece = self._pieces[name]
+        game_map = self._maps.get(piece.place.map) if isinstance(piece.place, Point) else None
+        layers = game_map.layer_property if game_map else ""
+        face = own_face(piece.counter.traits, piece.states[:-1], layers)
+        if not face.stacks or (game_map and not game_map.stacks):
+            return None
+        return game_map.layer(face.layer) if game_map else 0
+
+    def _settle_stacks(
+        self,
+        board: Board,
+        site: Point,
+        arrivals: Mapping[PieceId, Place | None],
+        restated: list[str],
+    ) -> Iterator[str]:
+        here, before = board.stacks.get(site, ()), self._stacks.pop(site, [])
+        layers = {name: self._layer(name) for name in here}
+        stacked = {name for stack in before for name in stack.members}
+        for name in (each for each in here if layers[each] is None):
+            freed = {name: site} if name in stacked and name not in arrivals else arrivals
+            yield from self._arrive([name], site, freed)
+        heights = [(layer, name) for name, layer in layers.items() if layer is not None]
+        in_order = True
+        for layer, group in groupby(heights, lambda pair: pair[0]):
+            members = tuple(name for _, name in group)
+            yield from self._arrive(members, site, arrivals)
+            old = before.pop(0) if before and before[0].layer == layer else None
+            stack = _Stack(old.id if old else next(self._ids), layer, members)
+            self._stacks.setdefault(site, []).append(stack)
+            state = join([*_where(site), *members], ";")
+            stayed = old and tuple(n for n in old.members if n in layers and n not in arrivals)
+            if not old:
+                yield add_command(stack.id, "stack", state)
+            # A stack that is written comes to the top, so those above it must follow.
+            if not in_order or (old and stayed != members):
+                restated.append(change_command(stack.id, state))
+            in_order = in_order and stayed == members
+        restated += (f"-/{stack.id}" for stack in before)

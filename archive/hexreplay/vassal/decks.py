@@ -7,15 +7,15 @@ from hexreplay.vassal.sequence_encoding import join
 
 _COMMANDS = "the deck's global key commands"
 _FIELDS = {
-    "draw": "true",
+    "draw": "false",
     "color": "0,0,0",
     "width": "40",
     "height": "40",
     "faceDown": "Always",
     "shuffle": "Always",
-    "allowMultiple": "false",
-    "allowSelect": "false",
-    "reversible": "false",
+    "allowMultiple": "true",
+    "allowSelect": "true",
+    "reversible": "true",
     "reshuffleCommand": "",
     "reshuffleTarget": "",
     "reshuffleMessage": "",
@@ -38,7 +38,7 @@ _FIELDS = {
     "restrictOption": "false",
     "restrictExpression": "",
     "shuffleCommand": "Shuffle",
-    "reverseCommand": "Reverse order",
+    "reverseCommand": "Reverse",
     "reverseHotkey": "",
     "drawMultipleMessage": "Draw multiple cards",
     "drawSpecificMessage": "Draw specific cards",
@@ -48,17 +48,20 @@ _FIELDS = {
     "faceUpReportFormat": "",
     "faceFlipHotkey": "",
     "faceDownHotkey": "",
-    "saveMessage": "Save",
+    "saveMessage": "Save Deck",
     "saveHotkey": "",
-    "saveReportFormat": "",
-    "loadMessage": "Load",
+    "saveReportFormat": "Deck Saved",
+    "loadMessage": "Load Deck",
     "loadHotkey": "",
-    "loadReportFormat": "",
+    "loadReportFormat": "Deck Loaded",
     "deckRestrictAccess": "false",
     "deckOwners": "",
 }
 """A DrawPile's attributes in the order of a deck's type, each with its value if it is left out."""
-_COMMAND_FIELDS = ("name", "hotkey", "filter", "deckCount", "reportFormat", "name")
+_COMMAND_FIELDS = (
+    *("name", "hotkey", "filter", "deckCount", "reportFormat", "name"),
+    *("target", "reportSingle", "suppressSounds", "parameters"),
+)
 
 
 def deck_type(pile: Element) -> str:

@@ -206,7 +206,7 @@ def test_decks_come_from_the_module_and_its_own_code_is_warned_of(cli, file):
     draw, discards = (
         each for each in text_of(result.stdout_bytes).split("\\\x1b") if "/deck;" in each
     )
-    assert "deck;true;0,0,0;70;40;Never;" in draw
+    assert "deck;false;0,0,0;70;40;Never;" in draw
     assert draw.endswith("/Main;300;300;false;1")
     assert ";Discards;" in discards
     assert discards.endswith("/Main;400;300;true;")

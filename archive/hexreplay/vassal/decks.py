@@ -62,12 +62,13 @@ _COMMAND_FIELDS = (
     *("name", "hotkey", "filter", "deckCount", "reportFormat", "name"),
     *("target", "reportSingle", "suppressSounds", "parameters"),
 )
+_COMMAND_DEFAULTS = {"deckCount": "-1", "reportSingle": "true"}
 
 
 def deck_type(pile: Element) -> str:
     """Return the type of the deck that a module's DrawPile makes."""
     commands = (
-        join((each.get(name, "") for name in _COMMAND_FIELDS), "|")
+        join((each.get(name, _COMMAND_DEFAULTS.get(name, "")) for name in _COMMAND_FIELDS), "|")
         for each in descendants(pile, "DeckGlobalKeyCommand")
     )
     given = pile.attrib | {_COMMANDS: join(commands, ",")}

@@ -47,7 +47,7 @@ class _Stored(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Interpreter:
+class SourceInterpreter:
     """Interprets a typed log, which states all that it means."""
 
     header: Header
@@ -172,7 +172,7 @@ class Interpreter:
         return set()
 
 
-class VassalInterpreter(Interpreter):
+class VassalInterpreter(SourceInterpreter):
     """Interprets drags, dice and chat, by inference and with the user's corrections."""
 
     @locked_cached_property
@@ -317,6 +317,6 @@ def interpreter_for(
     settings: VassalSettings,
     stored: _Stored,
     known: redaction.CommonKnowledge | None,
-) -> Interpreter:
-    kind = Interpreter if header.vassal is None else VassalInterpreter
+) -> SourceInterpreter:
+    kind = SourceInterpreter if header.vassal is None else VassalInterpreter
     return kind(header, steps, library, module, settings, stored, known)

@@ -12,7 +12,7 @@ from hexreplay import resources
 from hexreplay.errors import NotFoundError
 from hexreplay.projections import redaction
 from hexreplay.projections.caching import locked_cached_property
-from hexreplay.projections.interpreters import Interpreter, interpreter_for
+from hexreplay.projections.interpreters import SourceInterpreter, interpreter_for
 from hexreplay.projections.name_index import NameIndex
 from hexreplay.projections.storage import ProjectionStore
 from hexreplay.projections.summaries import GameSummary, summarise
@@ -80,7 +80,7 @@ class InterpretedLine:
         return self.details.applied_to(self.settings.applied_to(self.game.header))
 
     @locked_cached_property
-    def interpreter(self) -> Interpreter:
+    def interpreter(self) -> SourceInterpreter:
         steps, known = self.game.steps(self.line), self.viewpoint and self.viewpoint.known
         about = (self.library, self.module, self.settings)
         return interpreter_for(self.header, steps, *about, self.stored, known)
@@ -108,7 +108,7 @@ class InterpretedLine:
         return self.interpreter.labels
 
     @locked_cached_property
-    def flow(self) -> UndoHistory:
+    def undo_history(self) -> UndoHistory:
         return self.interpreter.undo_history
 
     @locked_cached_property
@@ -233,7 +233,7 @@ class InterpretedLine:
         def redact() -> InterpretedLine:
             steps = redaction.redacted_steps(self.interpreter.stated, self.secrets, viewer)
             review = redaction.redacted_review(self.interpreter.rules_review, steps)
-            known = redaction.CommonKnowledge(self.setup, self.flow, review)
+            known = redaction.CommonKnowledge(self.setup, self.undo_history, review)
             viewpoint = Viewpoint(viewer, restricted, self.summary, self.secrets, known)
             game = redaction.redacted_game(self.game, self.line, steps)
             return replace(self, game=game, branch=self.line, store=None, viewpoint=viewpoint)
@@ -286,7 +286,11 @@ class InterpretedLine:
         return found[1] if found and on_it else None
 
     def history(self, unit: PieceId) -> list[UnitHistoryEntry]:
-        return list(history_of(self.steps, unit, self.labels, self.flow.undone | self.flow.undos))
+        return list(
+            history_of(
+                self.steps, unit, self.labels, self.undo_history.undone | self.undo_history.undos
+            )
+        )
 
     def unit(self, name: str) -> Piece:
         """Return a piece by its id, or by any other that its source has had for it."""

@@ -22,7 +22,7 @@ def search_talk(view: InterpretedLine, notebook: Notebook, query: str = "") -> l
         Remark(number, event.author, event.text)
         for number, step in enumerate(view.steps)
         for event in step
-        if isinstance(event, ev.Said) and not event.report and view.flow.stands(number)
+        if isinstance(event, ev.Said) and not event.report and view.undo_history.stands(number)
     ]
     placed = place_notes(view, notebook)
     remarks += (Remark(step, note.author, note.text, True) for note, step, _ in placed if note.text)

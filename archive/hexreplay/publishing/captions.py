@@ -87,6 +87,6 @@ def step_captions(view: InterpretedLine, first: int, last: int) -> list[StepCapt
         ):
             stated = derived[:1] if fought.derived and not view.grid else stated
         lead = (stated or derived or said or ["No visible change"])[0] if number else "Before play"
-        if view.flow.stands(number) or number == last:
+        if view.undo_history.stands(number) or number == last:
             found.append(StepCaption(number, ". ".join((lead, *results[:1]))))
     return found

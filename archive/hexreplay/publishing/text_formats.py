@@ -150,5 +150,5 @@ def _vassal_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Ro
         told = _describe_step(view.labels, step, board)
         turn, row["phase"] = board.turn, board.phase
         row["turn"] = turn or ""
-        row["told"] = f"Undone: {told}" if number in view.flow.undone else told
+        row["told"] = f"Undone: {told}" if number in view.undo_history.undone else told
         yield from _with_comments(row, step)

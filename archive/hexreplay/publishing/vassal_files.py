@@ -86,7 +86,7 @@ def export_log(
     commands = write_commands(
         view.interpreter.logged[: last + 1],
         first,
-        view.flow,
+        view.undo_history,
         view.module.maps if view.module else {},
         _comments(view, notebook) if notebook else {},
     )

@@ -157,7 +157,7 @@ class _Painter:
         board = self._view.board(max(first - 1, 0))
         for number in range(max(first, 1), self._step + 1):
             for event in self._view.steps[number]:
-                if self._view.flow.stands(number):
+                if self._view.undo_history.stands(number):
                     yield event, board
                 board.apply(event)
 

@@ -250,7 +250,7 @@ def rolls(view: InterpretedLine) -> RollCount:
     undone = [
         UndoneRoll(step, roll.by or None, roll.total, roll.purpose)
         for step, roll in made
-        if not view.flow.stands(step)
+        if not view.undo_history.stands(step)
     ]
     return RollCount(len(made) - len(undone), undone)
 

@@ -76,10 +76,10 @@ class _Translator:
         label = self._labels.hex(piece.place, self._table)
         return (label and self._grid.find(label)) or WAITING
 
-    def step(self, number: int, step: ev.Step, flow: UndoHistory) -> ev.Step:
+    def step(self, number: int, step: ev.Step, undo_history: UndoHistory) -> ev.Step:
         for event in step:
             self._table.apply(event)
-        if not flow.stands(number):
+        if not undo_history.stands(number):
             return ()
         for piece in dict.fromkeys(name for event in step for name in ev.pieces_in(event)):
             if piece in self._units:
@@ -87,7 +87,7 @@ class _Translator:
                 path.append(self._place(self._table.pieces[piece]))
                 if effect := self._foreseen.pop((number, self._units[piece]), None):
                     self._effects[self._units[piece]] = effect
-        if number in flow.dragged_on and number not in self._attacks:
+        if number in undo_history.dragged_on and number not in self._attacks:
             return ()
         told = []
         self._state.step = number
@@ -317,7 +317,7 @@ class _Translator:
 def review_bound(
     setup: GameSetup,
     steps: Sequence[ev.Step],
-    flow: UndoHistory,
+    undo_history: UndoHistory,
     labels: VassalLabels,
     units: dict[PieceId, PieceId],
     inference: Inference,
@@ -329,7 +329,7 @@ def review_bound(
     """
     attacks = inference.attacks
     translator = _Translator(setup, labels, units, steps, attacks)
-    told = [translator.step(number, step, flow) for number, step in enumerate(steps)]
+    told = [translator.step(number, step, undo_history) for number, step in enumerate(steps)]
     rulebook = RULEBOOKS[setup.title.id]
     judging = copy_with(rulebook, rules=bound_attacks.rules_for_drags(rulebook))
     verdict = review(setup, told, judging, partial(bound_attacks.assumptions, attacks))

@@ -29,25 +29,27 @@ class UndoHistory:
 
 
 def read_undo_history(steps: Sequence[ev.Step]) -> UndoHistory:
-    flow = UndoHistory()
+    undo_history = UndoHistory()
     targets = _undo_targets(steps)
-    flow.undos = set(targets)
+    undo_history.undos = set(targets)
     # The last word counts: an undo that was itself undone gives its step back.
     cancelled: set[int] = set()
     for undo in sorted(targets, reverse=True):
         cancelled |= set() if undo in cancelled else {targets[undo]}
-    flow.undone = cancelled - flow.undos
+    undo_history.undone = cancelled - undo_history.undos
 
     moves = [
-        (number, _drag(steps[number])) for number in range(1, len(steps)) if flow.stands(number)
+        (number, _drag(steps[number]))
+        for number in range(1, len(steps))
+        if undo_history.stands(number)
     ]
     for (number, move), (_, onward) in pairwise(moves):
         if move and move == onward:
-            flow.dragged_on.add(number)
+            undo_history.dragged_on.add(number)
     files = {number: step[0].source.file for number, step in enumerate(steps) if number}
     chapters = {number: file for number, file in files.items() if file != files.get(number - 1)}
-    flow.chapters = chapters if len(chapters) > 1 else {}
-    return flow
+    undo_history.chapters = chapters if len(chapters) > 1 else {}
+    return undo_history
 
 
 def _undo_targets(steps: Sequence[ev.Step]) -> dict[int, int]:

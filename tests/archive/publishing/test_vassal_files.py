@@ -130,8 +130,10 @@ def test_a_real_game_has_the_same_boards_at_every_step(cli, archive, name):
     game = cli.store(folder / "logs", "--module", folder / f"{name}.vmod")
     view = archive.view(game)
     log, save = (export(cli, game, form, "--reveal") for form in ("vlog", "vsav"))
-    assert_same_boards(view.interpreter.logged, view.flow, read(log, view.module))
-    assert_same_boards(view.interpreter.logged, view.flow, read(save, view.module), view.last)
+    assert_same_boards(view.interpreter.logged, view.undo_history, read(log, view.module))
+    assert_same_boards(
+        view.interpreter.logged, view.undo_history, read(save, view.module), view.last
+    )
 
 
 @pytest.fixture

@@ -91,13 +91,13 @@ def test_a_like_roll_is_said_to_be_assumed_and_can_be_changed(
 
 def test_an_undo_can_be_undone(archive, stored):
     view = archive.view(stored("redo.vlog"))
-    assert ([n for n in range(1, 7) if view.flow.stands(n)], rolls(view)) == ([1, 2], [6])
+    assert ([n for n in range(1, 7) if view.undo_history.stands(n)], rolls(view)) == ([1, 2], [6])
     assert [moment.hex for moment in view.history("1")] == ["0202", "0404"]
 
 
 def test_an_undo_passes_over_a_flare(archive, stored):
-    flow = archive.view(stored("flare.vlog")).flow
-    assert (flow.undone, flow.undos) == ({1}, {3})
+    undo_history = archive.view(stored("flare.vlog")).undo_history
+    assert (undo_history.undone, undo_history.undos) == ({1}, {3})
 
 
 def test_a_translated_undo_takes_a_roll_back(cli, archive, stored):

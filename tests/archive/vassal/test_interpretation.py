@@ -70,8 +70,8 @@ def test_undone_steps_leave_the_reading_and_an_undone_roll_is_flagged(cli, archi
     ]
     log = file(w.log_file(SET_UP, steps))
     game = cli.store(log, "--module", file(w.module_file()))
-    flow = archive.view(game).flow
-    assert (flow.undone, flow.undos) == ({2, 3}, {4, 5})
+    undo_history = archive.view(game).undo_history
+    assert (undo_history.undone, undo_history.undos) == ({2, 3}, {4, 5})
     assert [each["hex"] for each in cli.json("history", game, "a")] == ["0101"]
     assert cli.json("show", game, "--step", 2)["units"][0]["hex"] == "0102"
     undone = {"step": 3, "by": "A", "total": 6, "purpose": "d6"}
@@ -91,7 +91,7 @@ def test_consecutive_drags_of_one_piece_read_as_one_move(cli, archive, file):
     view = archive.view(
         cli.store(file(w.log_file(SET_UP, steps)), "--module", file(w.module_file()))
     )
-    moments = join_drags(view.history("a"), view.flow.dragged_on)
+    moments = join_drags(view.history("a"), view.undo_history.dragged_on)
     assert [(each.step, each.what) for each in moments[1:]] == [
         (3, "A moves 0101 → 0102 → 0103 → 0203"),
         (5, "A moves 0203 → 0303"),

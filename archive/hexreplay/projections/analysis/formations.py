@@ -105,7 +105,7 @@ def _arrivals(view: InterpretedLine, formation: Formation) -> Iterator[Formation
     for number, step in enumerate(view.steps):
         for event in step:
             board.apply(event)
-            if isinstance(event, ev.Moved | ev.Placed) and view.flow.stands(number):
+            if isinstance(event, ev.Moved | ev.Placed) and view.undo_history.stands(number):
                 for piece in (
                     board.pieces[unit] for unit in ev.pieces_in(event) if unit in waiting
                 ):

@@ -84,7 +84,7 @@ SORT_KEYS: dict[str, Callable[[UnitRecord], Any]] = {
 def unit_history(view: InterpretedLine, unit: PieceId) -> list[UnitHistoryEntry]:
     """Return all that happens to a unit, with a run of drags as one move."""
     turns = measures.game_stats(view).turns
-    moments = join_drags(view.history(unit), view.flow.dragged_on)
+    moments = join_drags(view.history(unit), view.undo_history.dragged_on)
     return [each._replace(turn=turns[each.step]) for each in moments]
 
 

@@ -21,7 +21,7 @@ def levels(view: InterpretedLine) -> VictoryLevels | None:
 
 def undone_steps(view: InterpretedLine) -> set[int]:
     """Return the steps that were undone, and the steps that undid them."""
-    return view.flow.undone | view.flow.undos
+    return view.undo_history.undone | view.undo_history.undos
 
 
 def has_distances(view: InterpretedLine) -> bool:

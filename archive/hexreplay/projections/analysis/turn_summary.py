@@ -75,7 +75,9 @@ def hex_activity(view: InterpretedLine) -> HexActivity:
     found, labels, board = HexActivity(Counter(), Counter()), view.labels, view.board(0)
     for number, step in enumerate(view.steps[1:], 1):
         for event in step:
-            counts = isinstance(event, ev.Moved | ev.Eliminated) and view.flow.stands(number)
+            counts = isinstance(event, ev.Moved | ev.Eliminated) and view.undo_history.stands(
+                number
+            )
             before = [board.pieces[piece] for piece in ev.pieces_in(event)] if counts else []
             if isinstance(event, ev.CombatDeclared):
                 hexes = {labels.hex(board.pieces[each].place, board) for each in event.defenders}

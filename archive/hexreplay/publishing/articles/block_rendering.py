@@ -190,7 +190,7 @@ def _luck(base: RenderedBlock) -> RenderedBlock:
 def _unit(base: RenderedBlock) -> RenderedBlock:
     view = _until(base.view, base.step)
     piece = view.unit(base.block.unit)
-    moments = join_drags(view.history(piece.id), view.flow.dragged_on)
+    moments = join_drags(view.history(piece.id), view.undo_history.dragged_on)
     rows = ((each.turn or None, each.step, each.what) for each in moments)
     name = f"{view.labels.side(piece)} {view.labels.name(piece)}".strip()
     return replace(

@@ -26,7 +26,7 @@ def _piece_changes(view: InterpretedLine) -> list[tuple[int, Place, bool]]:
                 places |= dict.fromkeys(ev.pieces_in(event), end)
             elif isinstance(event, ev.Eliminated | ev.TraitsChanged | ev.Flipped):
                 where = where or places.get(event.piece)
-        played = number and view.flow.stands(number) and not is_adjustment(step)
+        played = number and view.undo_history.stands(number) and not is_adjustment(step)
         if played and where and not isinstance(where, OffMap):
             found.append((number, where))
     counts = Counter(_map_of(place) for _, place in found)

@@ -51,14 +51,17 @@ def outline(view: InterpretedLine) -> dict[str, list[Any]]:
     """Return the steps that can be jumped to, each with what the timeline shows of it."""
     marks: dict[str, list[Any]] = defaultdict(list)
     for number, step in enumerate(view.steps):
-        kind, aside = step_text.kind_of(step), step_text.skip_reason(view.flow, number, step)
+        kind, aside = (
+            step_text.kind_of(step),
+            step_text.skip_reason(view.undo_history, number, step),
+        )
         if kind == "combat" or (kind == "roll" and rolls_are_combats(view) and not aside):
             marks["combats"].append(number)
         if aside == "undone roll":
             marks["undone"].append(number)
         talk = {event.author for event in step if isinstance(event, ev.Said) and not event.report}
         marks["comments"] += [{"step": number, "author": author} for author in sorted(talk)]
-    marks["phases"] = sorted({*view.phase_starts, *view.flow.chapters})
+    marks["phases"] = sorted({*view.phase_starts, *view.undo_history.chapters})
     marks["turns"] = [
         {"step": number, "turn": view.calendar[number][0]} for number in view.turn_starts
     ]

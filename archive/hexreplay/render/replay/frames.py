@@ -97,8 +97,8 @@ class FrameBuilder:
             "turn": turn,
             "phase": " · ".join(filter(None, (f"Turn {turn}" if turn else "", phase))),
             "starts": self._starts.get(number),
-            "chapter": view.flow.chapters.get(number),
-            "aside": step_text.skip_reason(view.flow, number, step),
+            "chapter": view.undo_history.chapters.get(number),
+            "aside": step_text.skip_reason(view.undo_history, number, step),
             "forks": self._forks.get(number),
             "side": number and (self._side(step) or view.review.rollers.get(number)),
             "source": step_text.source_of_step(step[0].source) if number else "",
@@ -118,15 +118,15 @@ class FrameBuilder:
 
     def _whole_drag(self, number: int, event: ev.Event) -> tuple[ev.Event, Board]:
         """Return an event and its board, joining a drag to the move that it carries further."""
-        board, flow = self._board, self._view.flow
-        if not isinstance(event, ev.Moved) or not flow.stands(number):
+        board, undo_history = self._board, self._view.undo_history
+        if not isinstance(event, ev.Moved) or not undo_history.stands(number):
             return event, board
         if self._drag:
             earlier, board = self._drag
             event = replace(event, path=earlier.path + event.path)
         else:
             board = Board({unit: board.pieces[unit] for unit in event.pieces}, maps=board.maps)
-        self._drag = (event, board) if number in flow.dragged_on else None
+        self._drag = (event, board) if number in undo_history.dragged_on else None
         return event, board
 
     def _side(self, step: ev.Step) -> str:

@@ -27,11 +27,17 @@ def kind_of(step: ev.Step) -> str:
     return next((kind for shape, kind in _KINDS for e in step if isinstance(e, shape)), "other")
 
 
-def skip_reason(flow: UndoHistory, number: int, step: ev.Step) -> str:
+def skip_reason(undo_history: UndoHistory, number: int, step: ev.Step) -> str:
     """Return why a step is not part of the main reading, if it is not."""
-    if number in flow.undone:
+    if number in undo_history.undone:
         return "undone roll" if any(isinstance(e, ev.Rolled) for e in step) else "undone"
-    return "undo" if number in flow.undos else "part of a move" if number in flow.dragged_on else ""
+    return (
+        "undo"
+        if number in undo_history.undos
+        else "part of a move"
+        if number in undo_history.dragged_on
+        else ""
+    )
 
 
 def frame_text(

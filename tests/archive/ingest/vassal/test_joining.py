@@ -266,4 +266,4 @@ def test_a_long_game_with_inexact_joins_is_put_together(cli, archive, bring):
     units = cli.json("show", game["id"])["units"]
     assert {unit["id"]: "{map};{x};{y}".format(**unit["at"]) for unit in units} == where
     assert game["steps"] == 1500 + 4
-    assert len(archive.view(game["id"]).flow.chapters) == 11
+    assert len(archive.view(game["id"]).undo_history.chapters) == 11

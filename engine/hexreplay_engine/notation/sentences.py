@@ -290,11 +290,20 @@ class SentenceReader:
             ) or not phrase.mentions:
                 if phrase.opens or hexes > 1 or led or not phrase.cues & _ACTIONS:
                     return end
-            elif self._begins_order(phrase, cues, complete=hexes > 1 or led):
+            elif self._begins_order(phrase, cues, complete=hexes > 1 or led) and (
+                cues or not self._lists_subjects(phrases[start : end + 1])
+            ):
                 return end
             hexes, cues = hexes + len(phrase.mentions), cues | phrase.cues
             led |= any(mention.link == "to" for mention in phrase.mentions)
         return len(phrases)
+
+    def _lists_subjects(self, phrases: list[Phrase]) -> bool:
+        """Return whether the last phrase's first hex ends a list of the mover's own stacks."""
+        listed = [*(m for each in phrases[:-1] for m in each.mentions), phrases[-1].mentions[0]]
+        return all(m.link == "list" for m in listed[1:]) and all(
+            self._finder.holds(m.hex, own=True) for m in listed
+        )
 
     def _leads_on(self, phrases: list[Phrase]) -> bool:
         """Return whether the next hex in this sentence is one that something goes to."""

@@ -36,6 +36,7 @@ def test_search_filters_and_paging(page, ids, monkeypatch):
     expect_cards(page, "Spring")
     page.locator(".tile").get_by_role("link", name="ladder").click()
     expect_cards(page, "Summer", "Spring")
+    page.wait_for_load_state()  # The cards are there before the script that sends the filters.
     for name, choice, cards in [
         ("sort", "Name", ["Spring", "Summer"]),
         ("title", "Chinese Farm", ["Spring", "Summer"]),

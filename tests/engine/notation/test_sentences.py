@@ -25,7 +25,8 @@ POSITIONS = {
 }
 
 
-DOUBTFUL = "I think|gladly occupies"
+# The last ends a move on an enemy SAM, which a sentence is asked about.
+DOUBTFUL = "I think|gladly occupies|1110 hurries into hex 0925"
 
 
 def cases(table):
@@ -100,6 +101,7 @@ QUESTIONS = r"""
     moving | 23O9-22O9 | 2309-2209
     moving | 0902 goes down to 1004 | Egyptian Movement\n0902 -> 1004
     moving | I thought about going\n2309 to 2109 | 2309 -> 2109
+    fighting | Now 1909, 1911 and 1912 go after 1811; roll 1 | 1909, 1911, 1912 vs 1811; roll 1
     fighting | I might attack 1811 with 1911. | 1911 vs 1811
     beaten | Please retreat 1811 to 1611. | retreat 1811 -> 1611
 """

@@ -133,7 +133,9 @@ def test_a_title_may_have_other_dice_and_other_results():
     combat.roll, combat.computed_odds = 12, CombatOdds(tables=("CRT",), column=0)
     gamble = combat_luck(combat, {"CRT": chart}, chance, Board())
     assert (gamble.expected, gamble.luck) == near(1, 35)
-    del rows["7"]
+    without_7 = {row: cells for row, cells in rows.items() if row != "7"}
+    layers = (ChartLayer(Provenance.PRINTED, without_7),)
+    chart = Chart("CRT", "1", ("1:1",), tuple(rows), "Dice", layers)
     assert "missing" in combat_luck(combat, {"CRT": chart}, chance, Board()).reason
 
 

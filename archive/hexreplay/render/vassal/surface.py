@@ -98,8 +98,10 @@ class ModuleSurface(Surface):
     def note(self) -> str:
         if not self._art:
             return "Add this game's VASSAL module on its Logs tab, to see the map and counters."
+        if not (lacking := self._lacking()):
+            return ""
         return (
-            f"The module's {listed(self._lacking(), most=6)} cannot be drawn, so plain counters "
+            f"The module's {listed(lacking, most=6)} cannot be drawn, so plain counters "
             "and paper stand in. A whole copy of the module can be added on the Logs tab."
         )
 

@@ -10,7 +10,6 @@ import chess.pgn
 
 from benchmarks.speed.figures import Figure, medians, seconds
 from hexreplay import resources
-from hexreplay_engine.analysis.review import review
 from hexreplay_engine.notation.reader import read_log
 from hexreplay_engine.simulation import simulate
 from hexreplay_engine.titledata.library import Library
@@ -42,12 +41,14 @@ def _validate(pgns: tuple[str, ...]) -> None:
 
 
 def _read_and_review(library: Library, logs: list[str]) -> int:
-    """Return how many orders there were."""
-    games = [read_log(text, "log", library) for text in logs]
-    for game in games:
-        assert not game.problems
-        review(library.setup(game.header), game.steps)
-    return sum(len(game.steps) - 1 for game in games)
+    """Read each log as an import does, and return how many orders there were."""
+    orders = 0
+    for text in logs:
+        game = read_log(text, "log", library, reviewed=True)
+        assert game.review
+        assert len(game.review.standings) == len(game.steps)
+        orders += len(game.steps) - 1
+    return orders
 
 
 def measure() -> Iterator[Figure]:

@@ -1,5 +1,6 @@
 """The rules' whole opinion of a line of play: findings, combats, and the score at each step."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -35,6 +36,40 @@ class Review:
     rollers: dict[int, str] = field(default_factory=dict)
 
 
+class Reviewer(Referee):
+    """A referee that also notes the score and the rules' state as each step ends."""
+
+    def __init__(
+        self, rulebook: Rulebook, setup: GameSetup, assuming: Assumptions | None = None
+    ) -> None:
+        super().__init__(rulebook, setup, assuming)
+        self._review = Review(combats=self.state.combats, rollers=self.state.rollers)
+        self._standing = Standing()
+        self._conditions: dict[PieceId, str] = {}
+        self._tracks: dict[tuple[str, str], int | str] | None = None
+
+    def end_step(self) -> None:
+        state, review = self.state, self._review
+        # Most steps change nothing, and can share the last one's ledger.
+        if (standing := state.standing()) is not self._standing and standing != self._standing:
+            self._standing = standing
+        if (conditions := state.conditions()) != self._conditions:
+            self._conditions = conditions
+        if (tracks := state.tracks()) != self._tracks:
+            self._tracks = review.tracks[state.step] = tracks
+        if signs := state.signs():
+            review.signs[state.step] = signs
+        review.standings.append(self._standing)
+        review.conditions.append(self._conditions)
+        review.turns.append(state.board.turn)
+
+    def review(self, steps: Sequence[Step]) -> Review:
+        """Return the review of the steps that have been played, once the last has ended."""
+        self.state.keep_odds()
+        findings, pending = self.finish(), self.state.pending()
+        return dataclasses.replace(self._review, findings=findings, pending=pending, steps=steps)
+
+
 def review(
     setup: GameSetup,
     steps: Sequence[Step],
@@ -42,31 +77,8 @@ def review(
     assuming: Assumptions | None = None,
 ) -> Review:
     """Referee and score a whole line of play."""
-    referee = Referee(rulebook or rulebook_of(setup.title), setup, assuming)
-    state = referee.state
-    standings: list[Standing] = []
-    turns, conditions, tracks, signs = [], [], {}, {}
-    latest = None
+    reviewer = Reviewer(rulebook or rulebook_of(setup.title), setup, assuming)
     for number, step in enumerate(steps):
-        referee.follow(number, step)
-        standing = state.standing() if step or not standings else standings[-1]
-        # Most steps change nothing, and can share the last one's ledger.
-        standings.append(standings[-1] if standings and standing == standings[-1] else standing)
-        turns.append(state.board.turn)
-        conditions.append(state.conditions())
-        if latest != (latest := state.tracks()):
-            tracks[number] = latest
-        if shown := state.signs():
-            signs[number] = shown
-    return Review(
-        referee.finish(),
-        state.combats,
-        state.pending(),
-        standings,
-        turns,
-        conditions,
-        steps,
-        tracks,
-        signs,
-        state.rollers,
-    )
+        reviewer.follow(number, step)
+        reviewer.end_step()
+    return reviewer.review(steps)

@@ -7,7 +7,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece, PieceId
-from hexreplay_engine.referee.rule import Rule, allows
+from hexreplay_engine.referee.rule import Rule, RuleIndex
 from hexreplay_engine.referee.rulebook import OrderWriter
 from hexreplay_engine.referee.state import GameState
 
@@ -30,6 +30,7 @@ class MachinePlayer(Generic[_State]):
 
     def __init__(self, state: _State, writer: OrderWriter, dice: Random) -> None:
         self.state, self.writer, self.dice = state, writer, dice
+        self._index = RuleIndex(self.rules)
 
     def roll(self) -> int:
         """Roll one die."""
@@ -45,9 +46,9 @@ class MachinePlayer(Generic[_State]):
         """Return a roll as a log gives it."""
         return f"roll {'+'.join(map(str, roll.dice or [roll.total]))}"
 
-    def allows(self, event: ev.Event, rules: Iterable[Rule] | None = None) -> bool:
+    def allows(self, event: ev.Event, rules: Sequence[Rule] | None = None) -> bool:
         """Whether an event would break none of the title's rules, or none of some."""
-        return allows(self.rules if rules is None else rules, self.state, event)
+        return (self._index if rules is None else RuleIndex(rules)).allow(self.state, event)
 
     def by_hexes(self, *units: Piece) -> str:
         """Name units by their hexes, with an id where a hex is shared."""

@@ -4,11 +4,11 @@ Hexes are numbered so that a step in any one direction shifts every bit by the s
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, lru_cache
-from typing import Any, TypeAlias
+from functools import cache
+from typing import TypeAlias
 
 from hexreplay_engine.model.hexes import Grid, Hex, Hexside, coordinates
-from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.pieces import Piece, Place
 from hexreplay_engine.referee.map_state import MapState
 
 HexSet: TypeAlias = int
@@ -30,29 +30,25 @@ class HexSets:
         }
         self._labels = {at: label for label, at in index.items()}
         self.bit = {label: 1 << at for label, at in index.items()}
-        self._bit_at: Callable[[Any, int], HexSet] = self.bit.get
         self._shifts = (-1, height - 1, height, 1, 1 - height, -height)
+        self._slopes = self._shifts[1:3]
         self.every = self.of(grid.hexes)
         self.rim = self.of(label for label in grid.hexes if grid.edges(label))
         self.anywhere: StepMasks = tuple(
             self.every & _shifted(self.every, -by) for by in self._shifts
         )
-        # Most steps of a game leave most lines as they were.
-        self.flood = lru_cache(maxsize=128)(self._flood)
-        self.within = lru_cache(maxsize=128)(self._within)
 
-    def of(self, labels: Iterable[Hex]) -> HexSet:
+    def of(self, labels: Iterable[Place]) -> HexSet:
+        """Return some hexes as a set. Any place that is not on the grid is left out."""
         found, bit = 0, self.bit
         for label in labels:
-            found |= bit.get(label, 0)
+            if label in bit:
+                found |= bit[label]
         return found
 
     def held_by(self, units: Iterable[Piece]) -> HexSet:
         """Return the hexes that some units stand in."""
-        found, bit = 0, self._bit_at
-        for unit in units:
-            found |= bit(unit.place, 0)
-        return found
+        return self.of([unit.hex for unit in units])
 
     def labels(self, hexes: HexSet) -> Iterator[Hex]:
         while hexes:
@@ -88,10 +84,14 @@ class HexSets:
                     ways[around.index(there)] |= self.bit[here]
         return tuple(ways)
 
+    def reversed(self, ways: StepMasks) -> StepMasks:
+        """Return some steps, each taken the other way."""
+        return tuple(_shifted(ways[at - 3], -by) for at, by in enumerate(self._shifts))
+
     def spread(self, hexes: HexSet, ways: StepMasks | None = None) -> HexSet:
         """Where one step leads."""
         north, north_east, south_east, south, south_west, north_west = ways or self.anywhere
-        rising, falling = self._shifts[1:3]
+        rising, falling = self._slopes
         return (
             (hexes & north) >> 1
             | (hexes & south) << 1
@@ -104,7 +104,7 @@ class HexSets:
     def leading_to(self, hexes: HexSet, ways: StepMasks) -> HexSet:
         """Return the hexes from which one step leads into a set."""
         north, north_east, south_east, south, south_west, north_west = ways
-        rising, falling = self._shifts[1:3]
+        rising, falling = self._slopes
         return (
             hexes << 1 & north
             | hexes >> 1 & south
@@ -114,17 +114,18 @@ class HexSets:
             | hexes << falling & north_west
         )
 
-    def _within(
+    def within(
         self, starts: HexSet, length: int | None, through: HexSet, ways: StepMasks
     ) -> HexSet:
         """The starts, and every hex that a line of some length, or of any, reaches from them."""
         if length is None:
             return self.flood(starts, through, ways)
         for _ in range(length):
-            starts |= self.spread(starts, ways) & through
+            if starts == (starts := starts | self.spread(starts, ways) & through):
+                break
         return starts
 
-    def _flood(self, starts: HexSet, through: HexSet, ways: StepMasks | None = None) -> HexSet:
+    def flood(self, starts: HexSet, through: HexSet, ways: StepMasks | None = None) -> HexSet:
         """The starts, and every hex that a line of any length can be traced to from them."""
         left, front, spread = through & ~starts, starts, self.spread
         while front:
@@ -136,15 +137,15 @@ class HexSets:
         self, goals: HexSet, through: HexSet, ways: Mapping[int, StepMasks]
     ) -> Iterator[HexSet]:
         """The hexes from which a goal can be reached for 0 points, then for 1, and so on."""
-        rings, left = [goals], through & ~goals
-        while any(rings[-max(ways) :]):
+        rings, left, dearest = [goals], through & ~goals, max(ways)
+        while any(rings[-dearest:]):
             yield rings[-1]
             ring = 0
             for cost, way in ways.items():
                 if cost <= len(rings) and rings[-cost]:
                     ring |= self.leading_to(rings[-cost], way)
             rings.append(ring & left)
-            left &= ~ring
+            left ^= rings[-1]
 
 
 def _shifted(hexes: HexSet, by: int) -> HexSet:
@@ -169,9 +170,9 @@ def hex_sets(grid: Grid) -> HexSets:
 
 def passable(ground: MapState) -> StepMasks:
     """Return the steps that no prohibited ground bars."""
+    return ground.compiled("passable", _passable)
 
-    def build(ground: MapState) -> StepMasks:
-        sets = hex_sets(ground.grid)
-        return sets.priced(ground.featured, lambda *step: not ground.prohibited(*step))[1]
 
-    return ground.compiled("passable", build)
+def _passable(ground: MapState) -> StepMasks:
+    sets = hex_sets(ground.grid)
+    return sets.priced(ground.barriers(), lambda *step: not ground.prohibited(*step))[1]

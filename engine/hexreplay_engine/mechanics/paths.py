@@ -3,12 +3,32 @@
 import heapq
 import math
 from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from hexreplay_engine.model.hexes import Grid, Hex
 
 NextSteps: TypeAlias = Callable[[Hex], Iterable[tuple[Hex, float]]]
 """From a hex, each hex that can be entered next and what that costs."""
+
+
+Leg: TypeAlias = tuple[Hex, Hex]
+
+
+class LegCosts(dict[Leg, float]):
+    """The cost of each step, worked out when it is first wanted. Infinite where there is none."""
+
+    def __init__(self, grid: Grid, price: Callable[[Hex, Hex], float]) -> None:
+        self._steps, self._price = grid.steps, price
+
+    def __missing__(self, leg: Leg) -> float:
+        if leg not in self._steps:
+            return math.inf
+        self[leg] = self._price(*leg)
+        return self[leg]
+
+    def total(self, hexes: Iterable[Hex]) -> float:
+        return sum(map(self.__getitem__, pairwise(hexes)))
 
 
 class Reach(NamedTuple):

@@ -43,7 +43,8 @@ class Board:
         )
 
     def at(self, place: Place) -> list[Piece]:
-        return [self.pieces[piece] for piece in self.stacks.get(place, ())]
+        stack = self.stacks.get(place)
+        return list(map(self.pieces.__getitem__, stack)) if stack else []
 
     def on_map(self) -> list[Piece]:
         pieces = self.pieces
@@ -100,16 +101,16 @@ class Board:
         self.pieces[piece] = replace(self.pieces[piece], **changes)
 
     def _put(self, piece: Piece, place: Place) -> None:
-        name = piece.counter.id
+        name, stacks = piece.id, self.stacks
         before = self.pieces.get(name)
-        if before and not isinstance(before.place, OffMap):
-            if len(stack := self.stacks[before.place]) > 1:
-                self.stacks[before.place] = tuple([other for other in stack if other != name])
+        if before and type(before.place) is not OffMap:
+            if len(stack := stacks[before.place]) > 1:
+                stacks[before.place] = tuple([other for other in stack if other != name])
             else:
-                del self.stacks[before.place]
+                del stacks[before.place]
         self.pieces[name] = replace(piece, place=place)
-        if not isinstance(place, OffMap):
-            self.stacks[place] = (*self.stacks.get(place, ()), name)
+        if type(place) is not OffMap:
+            stacks[place] = (*stacks[place], name) if place in stacks else (name,)
 
     def _restack(self, order: tuple[PieceId, ...]) -> None:
         """The stack also comes last, and so lies over those that it overlaps."""

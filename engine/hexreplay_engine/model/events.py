@@ -55,6 +55,11 @@ class Moved(Event, frozen=True):
     by: str = ""
     """The player who moved them, where the source says."""
 
+    @property
+    def hexes(self) -> list[Hex]:
+        """The hexes of the path, without any place off the map."""
+        return [place for place in self.path if isinstance(place, str)]
+
 
 class Stacked(Event, frozen=True):
     """Pieces that share a place are put in this order, bottom first."""

@@ -93,13 +93,23 @@ class Grid:
         pairs = ((label, *coordinates(label)) for label in self.hexes)
         return {label: (column, row - (column + lead) // 2) for label, column, row in pairs}
 
+    @cached_property
+    def steps(self) -> frozenset[tuple[Hex, Hex]]:
+        """Each pair of hexes that touch, in both orders."""
+        return frozenset((one, other) for one in self.hexes for other in self.neighbours[one])
+
     def distance(self, one: Hex, other: Hex) -> int:
         (q1, r1), (q2, r2) = self._axial[one], self._axial[other]
-        return (abs(q1 - q2) + abs(r1 - r2) + abs(q1 + r1 - q2 - r2)) // 2
+        across, along = q1 - q2, r1 - r2
+        return (abs(across) + abs(along) + abs(across + along)) // 2
 
     def nearest(self, label: Hex, others: Iterable[Hex]) -> float:
         """The distance to the closest of several hexes; infinite if there are none."""
-        return min((self.distance(label, other) for other in others), default=math.inf)
+        least = math.inf
+        for other in others:
+            if (distance := self.distance(label, other)) < least:
+                least = distance
+        return least
 
     def edges(self, label: Hex) -> set[Edge]:
         column, row = coordinates(label)

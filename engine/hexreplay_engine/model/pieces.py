@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.provenance import Provenance
@@ -86,22 +86,24 @@ class Piece(Struct, frozen=True, gc=False):
     states: tuple[str, ...] = ()
     """The state of each of the counter's traits."""
 
-    @property
-    def id(self) -> PieceId:
-        return self.counter.id
+    # These follow from the above. They are fields because the rules read them all the time.
+    id: PieceId = ""
+    side: str = ""
+    hex: Hex = ""
+    """The label of the piece's hex; empty if it is not in one."""
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "id", self.counter.id)
+        force_setattr(self, "side", self.counter.side)
+        force_setattr(self, "hex", self.place if isinstance(self.place, str) else "")
 
     @property
-    def side(self) -> str:
-        return self.counter.side
+    def name(self) -> str:
+        return self.counter.name
 
     @property
     def status(self) -> Status:
         return self.place.status if isinstance(self.place, OffMap) else "on_map"
-
-    @property
-    def hex(self) -> Hex:
-        """The label of the piece's hex; empty if it is not in one."""
-        return self.place if isinstance(self.place, str) else ""
 
     @property
     def factors(self) -> str:

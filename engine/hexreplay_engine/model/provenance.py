@@ -18,7 +18,10 @@ class Provenance(StrEnum):
     @property
     def trusted(self) -> bool:
         # A stand-in is invented, but it is the law of the one game that was played with it.
-        return self in (Provenance.PRINTED, Provenance.SUPPLIED, Provenance.STAND_IN)
+        return _RANKS[self] <= _RANKS["stand-in"]
+
+
+_RANKS: dict[str, int] = {each: rank for rank, each in enumerate(Provenance)}
 
 
 class Basis(NamedTuple):
@@ -33,8 +36,8 @@ class Basis(NamedTuple):
 
 def weakest(bases: Iterable[Basis]) -> Provenance:
     """Return the least sure provenance among some bases."""
-    ranking = list(Provenance)
-    return max((basis.provenance for basis in bases), key=ranking.index, default=ranking[0])
+    found = [basis.provenance for basis in bases]
+    return max(found, key=_RANKS.__getitem__, default=Provenance.PRINTED)
 
 
 def doubtful(bases: Iterable[Basis]) -> list[Basis]:

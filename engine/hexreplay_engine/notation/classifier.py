@@ -247,8 +247,6 @@ class LineClassifier:
 
     def attempt(self, text: str) -> ParsedLine | None:
         """Read a line if it is plainly an order, with no word that the title does not know."""
-        if move := self._parser.plain_move(text):
-            return ParsedLine([(text, move)])
         if self._is_wordy(text):
             return None
         with suppress(UnreadableError):

@@ -1,8 +1,9 @@
 """Turns an order into the events that it states, by asking the board which units it means."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import EXITED, OffMap, Piece, PieceId, Place
 from hexreplay_engine.notation import counter_lookup, unit_lookup
 from hexreplay_engine.notation import orders as o
@@ -23,6 +24,10 @@ class Interpreter:
         self._state = state
         self._words = words
         self._origin = origin
+        self._aftermath = words.aftermath
+        self._support = (*words.unit_support, *words.point_support, *words.flags)
+        self.names = unit_lookup.NameIndex(state.board, state.setup)
+        """It must be told of each unit that is placed."""
 
     def events(self, order: o.Order) -> list[ev.Event]:
         match order:
@@ -70,6 +75,9 @@ class Interpreter:
                 f"There is no {order.side} {order.phase} Phase. Use {listed(own, 'or')}."
             )
 
+        if len(headings) == 1:
+            return headings[0]
+
         def distance(heading: ev.PhaseBegan) -> tuple[bool, int]:
             ordinal = state.ordinal(heading.turn, heading.side, heading.phase)
             return ordinal < state.now, ordinal
@@ -77,17 +85,27 @@ class Interpreter:
         return min(headings, key=distance)
 
     def _units(
-        self, given: Iterable[o.UnitName], *preferences: unit_lookup.Preference, stack: bool = True
+        self,
+        given: Iterable[o.UnitName],
+        *preferences: unit_lookup.Preference,
+        stack: bool = True,
+        anywhere: bool = False,
     ) -> tuple[PieceId, ...]:
-        state = self._state
-        found = [
-            unit.id
-            for name in given
-            for unit in unit_lookup.on_map(
-                name, state.board, state.setup, *preferences, stack=stack
-            )
-        ]
-        return self._each_once(found)
+        """Return the units that some names mean. With ``anywhere``, they may be off the map."""
+        board, setup, found = self._state.board, self._state.setup, list[PieceId]()
+        for name in given:
+            if not name.words:
+                there: Sequence[PieceId] = board.stacks.get(name.hex, ())
+            else:
+                fitting = self.names.fitting(name)
+                there = [unit.id for unit in fitting if unit.hex]
+                if anywhere and not there and (unit := unit_lookup.off_map(name, fitting, found)):
+                    there = [unit.id]
+            if len(there) != 1:
+                units = unit_lookup.on_map(name, board, setup, *preferences, stack=stack)
+                there = [unit.id for unit in units]
+            found += there
+        return self._each_once(found) if len(found) > 1 else tuple(found)
 
     def _each_once(self, found: list[PieceId]) -> tuple[PieceId, ...]:
         if len(set(found)) < len(found):
@@ -95,22 +113,8 @@ class Interpreter:
             raise UnreadableError(f"{self._state.name(twice)} is named twice. Name it once.")
         return tuple(found)
 
-    def _anywhere(
-        self, given: Iterable[o.UnitName], *preferences: unit_lookup.Preference, stack: bool = True
-    ) -> tuple[PieceId, ...]:
-        """As ``_units``, for an order that can also be for a unit off the map."""
-        state, found = self._state, list[PieceId]()
-        for name in given:
-            try:
-                found += self._units([name], *preferences, stack=stack)
-            except unit_lookup.NoSuchUnitError:
-                if not (unit := unit_lookup.off_map(name, state.board, state.setup, found)):
-                    raise
-                found.append(unit.id)
-        return self._each_once(found)
-
     def _order(self, order: o.TitleAction) -> list[ev.Event]:
-        units = self._anywhere(order.units, self._phasing)
+        units = self._units(order.units, self._phasing, anywhere=True)
         if order.box:
             return [ev.Moved(units, (OffMap("waiting", order.box),), order.verb)]
         rolls = (self._roll(roll, None) for roll in order.rolls)
@@ -122,14 +126,10 @@ class Interpreter:
 
     def _involving(self, unit: PieceId) -> Combat | None:
         """The latest combat of this phase in which a unit attacked or defended."""
-        return next(
-            (
-                combat
-                for combat in reversed(self._state.phase_combats)
-                if unit in (*combat.defenders, *combat.attackers, *combat.engaged)
-            ),
-            None,
-        )
+        for combat in reversed(self._state.phase_combats):
+            if unit in combat.defenders or unit in combat.attackers or unit in combat.engaged:
+                return combat
+        return None
 
     def _owes_retreat(self, unit: Piece) -> bool:
         combat = self._involving(unit.id)
@@ -138,7 +138,9 @@ class Interpreter:
     def _move(self, order: o.Move) -> list[ev.Event]:
         state = self._state
         combat = None
-        if order.how == "enter" or order.how in self._words.landings:
+        if order.how == "move":
+            units = self._units(order.units, self._phasing)
+        elif order.how == "enter" or order.how in self._words.landings:
             units = self._arrivals(order)
         elif order.how == "displace":
             combats = [each for each in state.decided_combats() if each.must_retreat]
@@ -150,19 +152,21 @@ class Interpreter:
                 lambda unit: unit.id in run_into,
                 lambda unit: unit.id not in retreating,
             )
-        elif order.how in self._words.aftermath:
+        elif order.how in self._aftermath:
             owing = [self._owes_retreat] if order.how == "retreat" else []
             units = self._units(order.units, *owing, lambda unit: bool(self._involving(unit.id)))
             combat = self._involving(units[0]) or _latest(state.phase_combats)
         else:
             leaving = [self._owes_retreat] if order.how == "exit" else []
             units = self._units(order.units, *leaving, self._phasing)
-        if len({state.unit(unit).hex for unit in units}) > 1:
+        if len(units) > 1 and len({state.unit(unit).hex for unit in units}) > 1:
             raise UnreadableError("These units are in different hexes. Give each its own line.")
         path: tuple[Place, ...] = (*order.path, EXITED) if order.how == "exit" else order.path
         number = combat.number if combat else None
         moved = ev.Moved(units, path, order.how, order.by_ends, combat=number)
-        return [moved, *(self._roll(roll, None) for roll in order.rolls)]
+        return (
+            [moved, *(self._roll(roll, None) for roll in order.rolls)] if order.rolls else [moved]
+        )
 
     def _arrivals(self, order: o.Move) -> tuple[PieceId, ...]:
         state, first = self._state, order.path[0]
@@ -175,24 +179,24 @@ class Interpreter:
         ]
         return self._each_once(
             [
-                unit_lookup.waiting(name, state.board, state.setup, *preferences).id
+                unit_lookup.waiting(name, state.board, self.names.fitting(name), *preferences).id
                 for name in order.units
             ]
         )
 
     def _attack(self, order: o.Attack) -> list[ev.Event]:
         number = len(self._state.combats) + 1
-        find = self._anywhere if self._words.boxes else self._units
-        attackers = find(order.attackers, self._phasing)
-        empty = [
-            name
-            for name in order.defenders
-            if self._words.ground_targets and not (name.words or self._state.board.at(name.hex))
-        ]
-        defenders = find(
-            [name for name in order.defenders if name not in empty],
+        anywhere, targets, ground = bool(self._words.boxes), order.defenders, tuple[Hex, ...]()
+        attackers = self._units(order.attackers, self._phasing, anywhere=anywhere)
+        if self._words.ground_targets:
+            empty = [name for name in targets if not (name.words or self._state.board.at(name.hex))]
+            targets = tuple([name for name in targets if name not in empty])
+            ground = tuple(dict.fromkeys([name.hex for name in empty]))
+        defenders = self._units(
+            targets,
             lambda unit: not self._phasing(unit),
             stack=order.kind not in self._words.combats,
+            anywhere=anywhere,
         )
         declared = ev.CombatDeclared(
             attackers,
@@ -200,7 +204,7 @@ class Interpreter:
             order.kind,
             order.parts.table,
             order.parts.odds,
-            tuple(dict.fromkeys(name.hex for name in empty)),
+            ground,
             combat=number,
         )
         return [declared, *self._parts(order.parts, number)]
@@ -234,15 +238,15 @@ class Interpreter:
 
     def _parts(self, parts: o.AttackParts, combat: int) -> list[ev.Event]:
         """Parts may be typed in any order, but they happened in this one."""
-        kinds = (*self._words.unit_support, *self._words.point_support, *self._words.flags)
-        support = self._anywhere if self._words.boxes else self._units
-        events: list[ev.Event] = [
-            ev.SupportGiven(given.kind, support(given.units), given.points, combat=combat)
-            for given in sorted(parts.support, key=lambda given: kinds.index(given.kind))
-        ]
+        events: list[ev.Event] = []
+        for given in sorted(parts.support, key=lambda given: self._support.index(given.kind)):
+            units = self._units(given.units, anywhere=bool(self._words.boxes))
+            events.append(ev.SupportGiven(given.kind, units, given.points, combat=combat))
         for roll in sorted(parts.rolls, key=lambda roll: roll.purpose not in self._words.rolls):
-            purpose = roll.purpose if roll.purpose in self._words.rolls else ""
-            events.append(self._roll(o.RollOrder(roll.dice, purpose, roll.served), combat))
+            named = not roll.purpose or roll.purpose in self._words.rolls
+            events.append(
+                self._roll(roll if named else o.RollOrder(roll.dice, "", roll.served), combat)
+            )
         return [*events, ev.CombatResolved(parts.result, combat=combat)] if parts.result else events
 
     def _roll(self, roll: o.RollOrder, combat: int | None) -> ev.Rolled:
@@ -258,8 +262,8 @@ class Interpreter:
             doomed = unit.id in state.struck or (combat and unit.id in combat.doomed)
             return doomed or self._owes_retreat(unit)
 
-        find = self._anywhere if self._words.boxes else self._units
-        for unit in find(order.units, condemned, stack=False):
+        anywhere = bool(self._words.boxes)
+        for unit in self._units(order.units, condemned, stack=False, anywhere=anywhere):
             combat = self._involving(unit)
             number = combat.number if combat else None
             if order.verb == "eliminate":

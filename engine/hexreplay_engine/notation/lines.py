@@ -8,7 +8,8 @@ from typing import NamedTuple
 QUOTED = r'"(?:\\"|[^"\n])*"'
 _PIECES = re.compile(
     rf"""
-      \{{ (?P<comment> (?:\\\}}|[^}}])*+ ) (?P<closed> \}})?
+      (?P<plain> (?<![^\n]) (?: [ !$-z]*+ \n )++ )
+    | \{{ (?P<comment> (?:\\\}}|[^}}])*+ ) (?P<closed> \}})?
     | (?P<quoted> {QUOTED} | “[^“”\n]*” )
     | (?P<remark> \#[^\n]* )
     | (?P<end> \n|\Z )
@@ -54,6 +55,11 @@ def split(text: str, first: int = 1) -> Iterator[OrderLine | Comment]:
     order: list[str] = []
     comments: list[Comment] = []
     for match in _PIECES.finditer(re.sub(r"\r\n?", "\n", text)):
+        if plain := match["plain"]:  # Whole lines with nothing in them to set apart.
+            lines = list(map(str.strip, plain.split("\n")))
+            yield from [OrderLine(*line) for line in enumerate(lines, number) if line[1]]
+            number = start = number + len(lines) - 1
+            continue
         if (comment := match["comment"]) is not None:
             said, rows = comment.replace("\\}", "}").strip(), comment.count("\n") + 1
             closed = bool(match["closed"]) and not _runs_into_another(comment)

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from hexreplay_engine.analysis.review import Review, Reviewer, review
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.notation import orders as o
@@ -52,7 +53,11 @@ class LogMerger:
         log: NumberedLog,
         stored: Sequence[ev.Step],
         spell_out: SpellOut,
+        reviewed: bool = False,
     ) -> None:
+        self.review: Review | None = None
+        """If it was asked for, the review of a game that was read with no problem."""
+        self._reviewed = reviewed
         self.problems: list[tuple[int, UnreadableError]] = []
         self.step_at: dict[int, int] = {}
         """For each row that held an order or a comment, its step."""
@@ -100,16 +105,24 @@ class LogMerger:
         self.problems.append((self._row, UnreadableError(message)))
 
     def _read_from(self, begins: int, items: list[LogItem]) -> list[ev.Step]:
+        rulebook, setup = rulebook_of(self._setup.title), self._setup
         spared: dict[DerivedLoss, int] = {}
         while True:
             self.problems, self.step_at, self.echoes = [], {}, set()
-            builder = StepBuilder(rulebook_of(self._setup.title), self._setup, self._header, spared)
+            # A log that makes reading begin again may do so often, so it is refereed afterwards.
+            reviewer = Reviewer(rulebook, setup) if self._reviewed and not spared else None
+            builder = StepBuilder(rulebook, setup, self._header, spared, reviewer)
             try:
-                return self._pass(builder, begins, items)
+                steps = self._pass(builder, begins, items)
             except DerivedTooSoonError as error:
                 spared[error.loss] = self._furthest
+                continue
+            if self._reviewed and steps and not (self.problems or self._unread):
+                self.review = reviewer.review(steps) if reviewer else review(setup, steps)
+            return steps or list(self._stored)
 
     def _pass(self, builder: StepBuilder, begins: int, items: list[LogItem]) -> list[ev.Step]:
+        """Return the game's steps; none if the log stops short of those that are stored."""
         stored = self._stored
         self._set_up = deque(ev.stated(stored[0]) if stored and not begins else ())
         self._ahead = deque(stored[max(begins, 1) :])
@@ -127,16 +140,17 @@ class LogMerger:
         exchanges = MailCombatMerger(builder.state, self._log, words, stored[:begins])
         for item in exchanges.in_order(self._spell_out(builder, items, self.problems)):
             self._row = item.row
-            self._furthest = max(self._furthest, item.row)
+            if item.row > self._furthest:
+                self._furthest = item.row
             if item.comment:
                 self._comment(builder, item)
             elif item.order is None or not self._order(builder, exchanges, item):
                 self._unread.append(item)
             self.step_at.setdefault(item.row, len(builder.steps) - 1)
             if len(self.problems) > MOST_PROBLEMS or (self._unread and self._ahead):
-                return list(stored) or builder.finish()
+                return [] if stored else builder.finish()
         if self._set_up:
-            return list(stored)
+            return []
         while self._ahead:
             builder.adopt(self._ahead.popleft())
         return builder.finish()
@@ -157,7 +171,7 @@ class LogMerger:
             events = builder.interpret(order, self._log.source(item.row), self._furthest)
             if self._just_goes_on:
                 self._check_order_of_play(builder, events[0])
-            if not self._repeats(builder, events):
+            if not (self._stored and self._repeats(builder, events)):
                 builder.record(events)
         except UnreadableError as error:
             if self._ahead and isinstance(error, NoSuchUnitError):

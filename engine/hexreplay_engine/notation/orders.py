@@ -1,4 +1,7 @@
-"""Orders: what a line says, before the board has been asked which units it means."""
+"""Orders: what a line says, before the board has been asked which units it means.
+
+None is changed once it is made. They are not frozen only because that makes them slow to build.
+"""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -8,7 +11,7 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Place
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class UnitName:
     """A way of pointing at units: a hex, words that must all fit, or both."""
 
@@ -19,7 +22,7 @@ class UnitName:
         return " ".join((*self.words, self.hex)).strip()
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Support:
     """An order's supporting units or points, of one kind."""
 
@@ -28,7 +31,7 @@ class Support:
     points: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class RollOrder:
     """A roll of the dice, as a log states it."""
 
@@ -38,7 +41,7 @@ class RollOrder:
     """Rolled by a dice server."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class AttackParts:
     """What follows the semicolons of an attack."""
 
@@ -51,7 +54,7 @@ class AttackParts:
     """The attack that loose parts belong to, where a later message has named it again."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Attack:
     """An order to attack, with any support, roll and result on its line."""
 
@@ -61,7 +64,7 @@ class Attack:
     parts: AttackParts
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Move:
     """An order to move, retreat, advance, enter or exit."""
 
@@ -72,7 +75,7 @@ class Move:
     rolls: tuple[RollOrder, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Placement:
     """An order to place a counter."""
 
@@ -84,7 +87,7 @@ class Placement:
     values: tuple[tuple[str, str], ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Heading:
     """A line that begins a turn or a phase."""
 
@@ -94,7 +97,7 @@ class Heading:
     option: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class UnitChange:
     """An order to eliminate, reduce or restore units, or to set one of the title's markers."""
 
@@ -103,7 +106,7 @@ class UnitChange:
     on: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class TitleAction:
     """One of a title's own actions; or, with a box, the sending of units to it."""
 

@@ -12,7 +12,7 @@ from hexreplay_engine.notation import orders as o
 from hexreplay_engine.notation.clauses import ClauseParser, keyword_reader, one_of
 from hexreplay_engine.notation.lexicon import words_pattern
 from hexreplay_engine.notation.lines import QUOTED, squashed, unquote
-from hexreplay_engine.notation.tokens import Token, join_tokens, split_tokens
+from hexreplay_engine.notation.tokens import Token, is_one_word, join_tokens, split_tokens
 from hexreplay_engine.problems import UnreadableError, closest, quoted, unknown_word
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.titles import GameSetup
@@ -110,11 +110,16 @@ class Parser(ClauseParser):
         for other, phase in words.phase_words.items():
             self._phases |= {f"{s} {other}".strip(): (s, phase) for s in ("", *self._title.sides)}
         self._phase = keyword_reader(self._phases)
+        phrases = ("turn", *self._verbs, *self._phases, *self._part_words)
+        self._first_words = {phrase.split()[0].lower() for phrase in phrases}
+        self._sides = {side.lower(): side for side in self._title.sides}
+        self._details = {
+            verb: re.compile(rf"({pattern})(?![\w/.-])", re.IGNORECASE)
+            for verb, pattern in words.title_actions.items()
+        }
 
     def parse(self, text: str) -> o.Order:
         limits.ORDER.check(len(text))
-        if move := self.plain_move(text):
-            return move
         verb, rest = self._verb(text)
         if verb:
             return self._verbs[verb](verb, rest)
@@ -139,19 +144,15 @@ class Parser(ClauseParser):
         advice = f"Did you mean “{close}”?" if close else self._like(_SOME_ORDERS)
         raise UnreadableError(f"{quoted(text)} is not an order. {advice}")
 
-    def plain_move(self, text: str) -> o.Move | None:
-        """Read a line of only hexes and dashes, as most are, without the general case's work."""
-        how, _, path = text.rpartition(" ")
-        start, *rest = labels = path.split("-")
-        known = not how or how in self._words.aftermath
-        if (
-            known
-            and rest
-            and len(text) <= limits.ORDER.most
-            and all(map(self._map.grid.neighbours.__contains__, labels))
-        ):
-            return o.Move(how or "move", (o.UnitName(start),), tuple(rest))
-        return None
+    def parts(self, text: str) -> o.AttackParts:
+        """Read what follows the first semicolon of an attack."""
+        return self._parts([clause for clause in self._clauses(text) if clause])
+
+    def is_plain_word(self, word: str) -> bool:
+        """Whether a word is one token, which could begin no order but as a unit's name."""
+        if word.lower() in self._first_words or not is_one_word(word) or _TURN.match(word):
+            return False
+        return not (self._verb(word)[0] or self._phase(word)[0] or self._part(word)[0])
 
     def _heading(self, text: str) -> o.Heading:
         turn = None
@@ -258,9 +259,10 @@ class Parser(ClauseParser):
 
     def _order(self, verb: str, text: str) -> o.TitleAction:
         head, *tail = [""] * text.startswith(";") + self._clauses(text)
-        words = re.match(rf"({self._words.title_actions[verb]})(?![\w/.-])", head, re.IGNORECASE)
-        sides = {side.lower(): side for side in self._title.sides}
-        detail = " ".join(sides.get(w, w) for w in words[1].lower().split()) if words else ""
+        words = self._details[verb].match(head)
+        detail = (
+            " ".join([self._sides.get(w, w) for w in words[1].lower().split()]) if words else ""
+        )
         tokens = [
             Token("comma", ",") if token.kind == "versus" else token
             for token in self._tokens(head[words.end() :] if words else head)

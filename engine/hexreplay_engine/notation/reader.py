@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import partial
 
+from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.notation.classifier import LineClassifier
@@ -19,6 +20,7 @@ from hexreplay_engine.notation.suggestions import suggestions_for
 from hexreplay_engine.problems import Problem, UnreadableError
 from hexreplay_engine.titledata.compatibility import fit_to_game
 from hexreplay_engine.titledata.library import Library
+from hexreplay_engine.titledata.titles import GameSetup
 
 __all__ = ["ReadResult", "looks_like_order", "read_continuation", "read_log", "read_log_text"]
 
@@ -37,13 +39,22 @@ class ReadResult:
     """What was made of each line of the log, through all its sections."""
     tentative: list[ev.Step] = field(default_factory=list, compare=False)
     """The steps that the marks count: all of them, as if the lines with problems were not there."""
+    review: Review | None = field(default=None, compare=False)
+    """The game as it was refereed and scored while it was read, if that was asked for."""
+    setup: GameSetup | None = field(default=None, compare=False, repr=False)
+    """The data that it was read with."""
 
 
 def read_log(
-    text: str, file: str, library: Library, earlier: ReadResult | None = None
+    text: str,
+    file: str,
+    library: Library,
+    earlier: ReadResult | None = None,
+    *,
+    reviewed: bool = False,
 ) -> ReadResult:
     """Read a typed log from one file's text."""
-    return read_log_text((section_of(text, file),), library, earlier)
+    return read_log_text((section_of(text, file),), library, earlier, reviewed=reviewed)
 
 
 def read_log_text(
@@ -54,11 +65,13 @@ def read_log_text(
     title: str = "",
     scenario: str = "",
     seen: Collection[str] = (),
+    reviewed: bool = False,
 ) -> ReadResult:
     """With ``earlier``, this repeats or continues that game, and the whole game is returned.
 
     ``title`` and ``scenario``, each a name or an id, serve where the text has no such header.
     ``seen`` names the messages that ``earlier`` was read from, which are not read again.
+    With ``reviewed``, a game that has no problems is refereed and scored in the same playing.
     """
     if problem := too_many_steps(log_text):
         return ReadResult(problems=[problem])
@@ -75,7 +88,7 @@ def read_log_text(
     if header is None:
         return ReadResult(problems=_marked(opening.problems, log, None), marks=log.marks)
     body = [line for line in lines if isinstance(line, Comment) or line.number not in opening.rows]
-    return _read(log, body, header, library, earlier, opening, known)
+    return _read(log, body, header, library, earlier, opening, known, reviewed)
 
 
 def read_continuation(text: str, file: str, library: Library, earlier: ReadResult) -> ReadResult:
@@ -92,6 +105,7 @@ def _read(
     earlier: ReadResult | None,
     opening: HeaderFinder | None,
     known: set[int],
+    reviewed: bool = False,
 ) -> ReadResult:
     """With no opening there is no header and no prose. ``known`` rows are passed over."""
     stored = earlier.steps if earlier else []
@@ -101,7 +115,8 @@ def _read(
     classifier.lexicon.learn(*(event.counter.designation for event in placed))
     # Stored lines are sorted too, or the end of a wrapped order would be taken for a new one.
     classifier.sort(lines, known)
-    merger = LogMerger(setup, header, log, stored, partial(spell_out, classifier, log))
+    reviewed = reviewed and not (classifier.problems or (opening and opening.problems))
+    merger = LogMerger(setup, header, log, stored, partial(spell_out, classifier, log), reviewed)
     if opening and not known:
         steps = merger.read(classifier.items, from_the_start=opening.titled)
     else:
@@ -117,7 +132,8 @@ def _read(
         first = min(row for row, _ in found)
         before = (step for row, step in merger.step_at.items() if row < first)
         sound = max(len(stored), max(before, default=0) + 1)
-    return ReadResult(header, steps[:sound], _marked(found, log, classifier), log.marks, steps)
+    problems = _marked(found, log, classifier)
+    return ReadResult(header, steps[:sound], problems, log.marks, steps, merger.review, setup)
 
 
 def _played_with(header: Header) -> tuple[str, ...]:

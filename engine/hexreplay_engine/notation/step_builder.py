@@ -6,6 +6,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from hexreplay_engine import limits
+from hexreplay_engine.analysis.review import Reviewer
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.model.pieces import WAITING, Piece, PieceId
@@ -28,7 +29,7 @@ class DerivedTooSoonError(Exception):
 
 
 def _loss(event: ev.Event) -> DerivedLoss | None:
-    return (event.piece, event.combat) if isinstance(event, ev.Eliminated | ev.Flipped) else None
+    return (event.piece, event.combat) if isinstance(event, (ev.Eliminated, ev.Flipped)) else None
 
 
 class StepBuilder:
@@ -43,12 +44,16 @@ class StepBuilder:
         setup: GameSetup,
         header: Header,
         spared: Mapping[DerivedLoss, int] | None = None,
+        reviewer: Reviewer | None = None,
     ) -> None:
-        self.state = rulebook.new_state(setup)
+        """With a reviewer, the game is refereed and scored as its steps are built."""
+        self.state = reviewer.state if reviewer else rulebook.new_state(setup)
+        self._reviewer = reviewer
+        self._play = reviewer.play if reviewer else self.state.apply
         self.steps: list[list[ev.Event]] = []
         origin: ev.RollOrigin = "machine" if header.machine else "typed"
         self._interpreter = Interpreter(self.state, rulebook.vocabulary, origin)
-        self._markers = rulebook.vocabulary.markers
+        self._losses = ("eliminate", "reduce", *rulebook.vocabulary.markers)
         self._aftermath = rulebook.vocabulary.aftermath
         self._main_phase = rulebook.vocabulary.main_phase
         self._spared = spared or {}
@@ -82,12 +87,14 @@ class StepBuilder:
         ``row`` is its place in a log of several sections, where lines do not count on.
         """
         self._line = row or source.line or 0
-        aftermath = (isinstance(order, o.Move) and order.how in self._aftermath) or (
-            isinstance(order, o.UnitChange)
-            and order.verb in ("eliminate", "reduce", *self._markers)
-        )
-        continued = self._interpreter.continued(order)
-        if not (continued and any(each.combat == continued.number for each in self._unresolved)):
+        if type(order) is o.Move:
+            aftermath, continued = order.how in self._aftermath, None
+        else:
+            aftermath = type(order) is o.UnitChange and order.verb in self._losses
+            continued = self._interpreter.continued(order)
+        if self._unresolved and not (
+            continued and any(each.combat == continued.number for each in self._unresolved)
+        ):
             self._resolve()
         if not (aftermath or (continued and continued.decided)):
             self.settle()
@@ -99,17 +106,19 @@ class StepBuilder:
                 if unit_lookup.fits(unit, error.name, self.state.setup):
                     raise DerivedTooSoonError((unit.id, number)) from error
             raise
-        for event in events if aftermath else ():
+        for event in events if aftermath and self._taken_for_reduced else ():
             if (loss := _loss(event)) and loss in self._taken_for_reduced:
                 raise DerivedTooSoonError(loss)
         first = events[0]
-        if isinstance(first, ev.Moved) and (combat := self.state.combat_of(first)):
+        if type(first) is ev.Moved and first.combat and (combat := self.state.combat_of(first)):
             # The defender's fate comes first, and an advance comes after the loser's.
             side = self.state.unit(first.pieces[0]).side
             if first.how == "advance" or side == combat.side:
+                before = len(self.steps[-1])
                 self.settle(self.state.enemy(side))
                 # A hex named as a whole may have held a unit that has just been lost.
-                events = self._interpreter.events(order)
+                if len(self.steps[-1]) > before:
+                    events = self._interpreter.events(order)
         return [replace(event, source=source) for event in events]
 
     def in_set_up(self, events: list[ev.Event]) -> bool:
@@ -120,17 +129,17 @@ class StepBuilder:
         if not self.in_set_up(events):
             self._open()
             first = events[0]
-            sent = isinstance(first, ev.Moved) and first.how == "send"
-            if isinstance(first, ev.Moved | ev.CombatDeclared) and not (
-                self.state.board.turn or sent
+            if not self.state.board.turn and (
+                isinstance(first, ev.CombatDeclared)
+                or (isinstance(first, ev.Moved) and first.how != "send")
             ):
                 self._begin_play(first.source)
         for event in events:
             self._add(event)
         self._complete = False
-        combat = self.state.combat_of(events[-1])
         self._unresolved = []
-        if combat and isinstance(events[-1], ev.Rolled | ev.SupportGiven) and combat.decided:
+        rolled = type(events[-1]) in (ev.Rolled, ev.SupportGiven)
+        if rolled and (combat := self.state.combat_of(events[-1])) and combat.decided:
             self._unresolved = events
         else:
             self._derive(self.state.follows(events))
@@ -144,13 +153,16 @@ class StepBuilder:
 
     def settle(self, side: str | None = None) -> None:
         """Derive the results and losses that are still unstated, for one side or both."""
-        self._resolve()
+        if self._unresolved:
+            self._resolve()
         if not self._complete:
             self._derive(self.state.forced(side))
 
     def finish(self) -> list[ev.Step]:
         self._line += 1
         self.settle()
+        if self._reviewer:
+            self._reviewer.end_step()
         return [tuple(step) for step in self.steps]
 
     def _resolve(self) -> None:
@@ -160,6 +172,8 @@ class StepBuilder:
 
     def _open(self) -> None:
         limits.STEPS.check(len(self.steps))
+        if self._reviewer and self.steps:
+            self._reviewer.end_step()
         self.state.step = len(self.steps)
         self.steps.append([])
 
@@ -179,11 +193,14 @@ class StepBuilder:
         return self._line <= self._spared.get(loss, -1) if loss else False
 
     def _add(self, event: ev.Event) -> None:
-        if isinstance(event, ev.PhaseBegan) and self.state.phases_up_to(event):
-            self._taken_for_lost.clear()
-        elif isinstance(event, ev.Eliminated) and event.derived:
+        if type(event) is ev.PhaseBegan:
+            if self._taken_for_lost and self.state.phases_up_to(event):
+                self._taken_for_lost.clear()
+        elif type(event) is ev.Placed:
+            self._interpreter.names.add(event.counter.id)
+        elif event.derived and isinstance(event, ev.Eliminated):
             self._taken_for_lost.append((self.state.unit(event.piece), event.combat))
-        elif isinstance(event, ev.Flipped) and event.derived and event.combat:
+        elif event.derived and isinstance(event, ev.Flipped) and event.combat:
             self._taken_for_reduced.add((event.piece, event.combat))
         self.steps[-1].append(event)
-        self.state.apply(event)
+        self._play(event)

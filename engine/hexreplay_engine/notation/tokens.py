@@ -47,6 +47,12 @@ def tokenize(text: str, grid: Grid) -> list[Token]:
     return tokens
 
 
+def is_one_word(text: str) -> bool:
+    """Whether a text is a single word or set of factors."""
+    match = _TOKEN.match(text)
+    return bool(match and match[0] == text and match.lastgroup in ("word", "factors"))
+
+
 def split_tokens(tokens: list[Token], kind: str) -> list[list[Token]]:
     """Split tokens into groups, at each token of one kind."""
     groups: list[list[Token]] = [[]]

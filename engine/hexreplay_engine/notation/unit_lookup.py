@@ -1,10 +1,11 @@
 """Finds the units that a name means."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.pieces import Counter, Piece
+from hexreplay_engine.model.pieces import Counter, Piece, PieceId
 from hexreplay_engine.notation.orders import UnitName
 from hexreplay_engine.problems import UnreadableError, closest, listed, quoted
 from hexreplay_engine.titledata.titles import GameSetup, name_words
@@ -33,6 +34,8 @@ def fits(unit: Piece, name: UnitName, setup: GameSetup) -> bool:
     """Whether a unit answers to a name."""
     if name.hex and name.hex != unit.place:
         return False
+    if name.words == (unit.id,):
+        return True
     counter, wanted = unit.counter, name_words(" ".join(name.words))
     if wanted and wanted == name_words(counter.designation):
         return True
@@ -47,6 +50,45 @@ def _words_for(counter: Counter, factors: str, others: tuple[str, ...]) -> froze
     known = (counter.id, counter.side, counter.type, counter.number, counter.designation)
     parts = (*counter.type.split(), *counter.designation.split())
     return frozenset(word.lower() for word in (*known, *parts, *others, counter.factors, factors))
+
+
+class NameIndex:
+    """Finds the units that may answer to some words, without asking each unit of the game."""
+
+    def __init__(self, board: Board, setup: GameSetup) -> None:
+        self._board, self._setup = board, setup
+        self._unindexed: list[PieceId] = []
+        self._by_word: dict[str | tuple[str, ...], set[PieceId]] = defaultdict(set)
+        self._ranks: dict[PieceId, int] = {}
+        self._found: dict[tuple[str, ...], list[PieceId]] = {}
+
+    def add(self, unit: PieceId) -> None:
+        """Take note of a unit that has been placed."""
+        self._ranks.setdefault(unit, len(self._ranks))
+        self._unindexed.append(unit)
+        self._found.clear()
+
+    def fitting(self, name: UnitName) -> list[Piece]:
+        """Return the units that answer to a name, on the map or off it, as they were placed."""
+        pieces = self._board.pieces
+        if (found := self._found.get(name.words)) is None:
+            found = self._found[name.words] = self._candidates(name.words)
+        return [pieces[unit] for unit in found if fits(pieces[unit], name, self._setup)]
+
+    def _candidates(self, words: tuple[str, ...]) -> list[PieceId]:
+        if not words:
+            return list(self._ranks)
+        if words[0] in self._ranks:
+            return [words[0]]
+        while self._unindexed:
+            counter = self._board.pieces[self._unindexed.pop()].counter
+            others = (*self._setup.title.unit_types.get(counter.type, ()), *counter.reduced)
+            self._by_word[name_words(counter.designation)].add(counter.id)
+            for word in _words_for(counter, "", others):
+                self._by_word[word].add(counter.id)
+        found = set.intersection(*(self._by_word[word.lower()] for word in words))
+        found |= self._by_word[name_words(" ".join(words))]
+        return sorted(found, key=self._ranks.__getitem__)
 
 
 def narrow(units: list[Piece], *preferences: Preference) -> list[Piece]:
@@ -77,11 +119,10 @@ def on_map(
     return units
 
 
-def off_map(name: UnitName, board: Board, setup: GameSetup, taken: list[str]) -> Piece | None:
-    """Find a unit off the map: one still in the game first, and like units in order."""
-    free = (unit for unit in board.pieces.values() if not unit.hex and unit.id not in taken)
-    fitting = [unit for unit in free if name.words and fits(unit, name, setup)]
-    units = narrow(fitting, lambda unit: unit.status == "waiting")
+def off_map(name: UnitName, fitting: Iterable[Piece], taken: list[str]) -> Piece | None:
+    """Choose among the units that fit a name: one still in the game first, like units in order."""
+    free = [unit for unit in fitting if not unit.hex and unit.id not in taken]
+    units = narrow(free, lambda unit: unit.status == "waiting")
     if len({(u.side, u.factors, u.counter.designation, u.place) for u in units}) > 1:
         message = (
             f"{quoted(str(name))} fits several units: {describe_units(units)}. Name one by its id."
@@ -90,16 +131,14 @@ def off_map(name: UnitName, board: Board, setup: GameSetup, taken: list[str]) ->
     return next(iter(units), None)
 
 
-def waiting(name: UnitName, board: Board, setup: GameSetup, *preferences: Preference) -> Piece:
+def waiting(name: UnitName, board: Board, fitting: list[Piece], *preferences: Preference) -> Piece:
     """Find a unit to enter: like units in order, and one that has left only if none waits."""
-    pool = [unit for unit in board.pieces.values() if unit.status == "waiting"]
-    gone = [unit for unit in board.pieces.values() if unit.status in ("exited", "eliminated")]
-    fitting = [unit for unit in pool if fits(unit, name, setup)] or [
-        unit for unit in gone if name.words and fits(unit, name, setup)
-    ]
-    units = narrow(fitting, *preferences, lambda unit: unit.status == "exited")
+    gone = [unit for unit in fitting if name.words and unit.status in ("exited", "eliminated")]
+    units = [unit for unit in fitting if unit.status == "waiting"] or gone
+    units = narrow(units, *preferences, lambda unit: unit.status == "exited")
     if len({(u.side, u.factors, u.counter.designation, u.counter.type) for u in units}) == 1:
         return units[0]
+    pool = [unit for unit in board.pieces.values() if unit.status == "waiting"]
     same = len({unit.factors for unit in units}) == 1
     named = all(unit.counter.designation for unit in units or pool)
 
@@ -116,7 +155,7 @@ def waiting(name: UnitName, board: Board, setup: GameSetup, *preferences: Prefer
             {(told(unit), unit.counter.type): unit for unit in reversed(units)}.values(),
         )
     advice = f"These are waiting: {kinds}." if pool else "Add one with “place … waiting”."
-    there = [unit for unit in board.on_map() if named and pool and fits(unit, name, setup)]
+    there = [unit for unit in fitting if named and pool and unit.hex]
     advice = (
         f"On the map already: {describe_units(there)}."
         if there

@@ -38,7 +38,7 @@ class CombatOdds(NamedTuple):
     """The column in words, where the table's own columns are not known."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Combat:
     """One combat: who fought, its odds and result, and how far that has been carried out."""
 
@@ -94,15 +94,19 @@ class Combat:
 
     def units(self, kind: str) -> tuple[PieceId, ...]:
         """Return the units that gave one kind of support."""
-        return tuple(unit for given in self.support if given.kind == kind for unit in given.pieces)
+        found: tuple[PieceId, ...] = ()
+        for given in self.support:
+            if given.kind == kind:
+                found += given.pieces
+        return found
 
     def points(self, kind: str) -> int:
         """Return the points given as one kind of support."""
-        return sum(given.points for given in self.support if given.kind == kind)
+        return sum([given.points for given in self.support if given.kind == kind])
 
     @property
     def targets(self) -> list[Hex]:
-        return list(dict.fromkeys((*(self.start[unit] for unit in self.defenders), *self.ground)))
+        return list(dict.fromkeys((*map(self.start.__getitem__, self.defenders), *self.ground)))
 
     def trail(self, unit: PieceId) -> list[Hex]:
         """Return a unit's retreat so far, beginning with the hex that it fought in."""

@@ -36,6 +36,17 @@ class Fault(NamedTuple):
     """Where it happened, if that is earlier than where it came to light."""
 
 
+def unit_fault(
+    unit: Piece,
+    what: str,
+    rests_on: tuple[Basis, ...] = (),
+    rule: str = "",
+    at: StepSource | None = None,
+) -> Fault:
+    """Return a fault of one unit. ``what`` is the rest of a sentence that begins with its name."""
+    return Fault(f"{unit.name} {what}", unit.id, rests_on, rule, at)
+
+
 class MissingData(NamedTuple):
     """A check could not be made. Each missing thing is reported once in a game."""
 

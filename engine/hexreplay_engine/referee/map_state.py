@@ -5,10 +5,11 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
-from hexreplay_engine.model.hexes import Hex, Hexside, hexside
+from hexreplay_engine.model.hexes import Hex, Hexside, coordinates, hexside
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.titledata.charts import Terrain
 from hexreplay_engine.titledata.maps import Map
+from hexreplay_engine.titledata.scenarios import Area
 
 CLEAR = frozenset({"clear"})
 _T = TypeVar("_T")
@@ -44,12 +45,10 @@ class MapState:
             self.map_cache["regions"] = {name: frozenset(text.split()) for name, text in named}
         self.regions: dict[str, frozenset[Hex]] = self.map_cache["regions"]
         self._stated: set[Hex] = set()
-        self.cache: dict[Any, Any] = {}
-        """For what one game works out from the ground. It is emptied when the ground changes."""
 
     def restaggered(self) -> "MapState":
         other = copy(self)
-        other.grid, other.cache = self.grid.restaggered(), {}
+        other.grid = self.grid.restaggered()
         other.map_cache = self.map_cache.setdefault("restaggered", {})
         return other
 
@@ -80,19 +79,13 @@ class MapState:
     def _will_change(self) -> None:
         """Leave the terrain as it is to whatever has been compiled from it."""
         if self.map_cache:
-            self.features, self.regions, self.map_cache = (
-                dict(self.features),
-                dict(self.regions),
-                {},
-            )
-        self.cache.clear()
+            self.features, self.regions = dict(self.features), dict(self.regions)
+            self.map_cache = {}
 
     def compiled(self, key: Hashable, build: Callable[["MapState"], _T]) -> _T:
         """Return what is built from the ground alone, once for all the games that share it."""
         if key not in self.map_cache:
-            unchanging = copy(self)
-            unchanging.cache = {}
-            self.map_cache[key] = build(unchanging)
+            self.map_cache[key] = build(copy(self))
         found: _T = self.map_cache[key]
         return found
 
@@ -109,19 +102,30 @@ class MapState:
 
     def having(self, kind: str) -> frozenset[Hex | Hexside]:
         """The hexes, or the hexsides, that have a kind of terrain."""
-        if ("having", kind) not in self.map_cache:
-            found = (where for where, kinds in self.features.items() if kind in kinds)
-            self.map_cache["having", kind] = frozenset(found)
-        having: frozenset[str] = self.map_cache["having", kind]
-        return having
+        found = (where for where, kinds in self.features.items() if kind in kinds)
+        return self.compiled(("having", kind), lambda _: frozenset(found))
 
     def beside(self, kind: str) -> frozenset[Hex]:
         """The hexes that have a kind of hexside: a river's banks, or the hexes of a road."""
-        if ("beside", kind) not in self.map_cache:
-            pairs = (side.split("/") for side in self.having(kind))
-            self.map_cache["beside", kind] = frozenset(label for pair in pairs for label in pair)
-        beside: frozenset[Hex] = self.map_cache["beside", kind]
+        if (found := self.map_cache.get(("beside", kind))) is None:
+            ends = (label for side in self.having(kind) for label in side.split("/"))
+            found = self.map_cache["beside", kind] = frozenset(ends)
+        beside: frozenset[Hex] = found
         return beside
+
+    def hexes_in(self, area: Area) -> frozenset[Hex]:
+        """The hexes that meet an area's conditions, its region aside."""
+
+        def fits(label: Hex) -> bool:
+            (column, row), centres = coordinates(label), area.hexes.split()
+            return (
+                (not centres or self.grid.nearest(label, centres) <= area.radius)
+                and (not area.columns or area.columns[0] <= column <= area.columns[1])
+                and (not area.rows or area.rows[0] <= row <= area.rows[1])
+                and (not area.edge or area.edge in self.grid.edges(label))
+            )
+
+        return self.compiled(area, lambda _: frozenset(filter(fits, self.grid.hexes)))
 
     def prohibited(self, one: Hex, other: Hex) -> bool:
         """Whether no unit may ever step from one hex to the other."""
@@ -131,25 +135,20 @@ class MapState:
             barred = self.map_cache[one, other] = any(c and c.value == math.inf for c in costs)
         return bool(barred)
 
+    def barriers(self) -> frozenset[Hex]:
+        """The hexes that are prohibited, or have a hexside that is."""
+        return self.compiled("barriers", _barriers)
+
     def maybe_prohibited(self, label: Hex) -> bool:
         effects = (self.chart[kind] for kind in self.terrain(label))
         return any(effect.maybe_prohibited and not effect.cost for effect in effects)
 
-    def open_from(self, label: Hex) -> tuple[Hex, ...]:
+    def open_from(self, label: Hex) -> list[Hex]:
         """The neighbours that no prohibited ground cuts off: where a zone of control reaches."""
-        return self.openings[label]
-
-    @property
-    def openings(self) -> dict[Hex, tuple[Hex, ...]]:
-        """``open_from`` for every hex."""
-        return self.compiled("open", _Openings)
+        return [each for each in self.grid.neighbours[label] if not self.prohibited(label, each)]
 
 
-class _Openings(dict[Hex, tuple[Hex, ...]]):
-    def __init__(self, ground: MapState) -> None:
-        self._ground = ground
-
-    def __missing__(self, label: Hex) -> tuple[Hex, ...]:
-        around = self._ground.grid.neighbours[label]
-        self[label] = tuple(each for each in around if not self._ground.prohibited(label, each))
-        return self[label]
+def _barriers(ground: MapState) -> frozenset[Hex]:
+    around = ground.grid.neighbours
+    featured = ground.featured & around.keys()
+    return frozenset(h for h in featured if any(ground.prohibited(n, h) for n in around[h]))

@@ -1,6 +1,5 @@
 """Runs a title's rules over a line of play. The referee reports; it never refuses."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
@@ -29,45 +28,51 @@ class Referee:
         self._rulebook = rulebook
         self._findings: list[Finding] = []
         self._missing: set[str] = set()
-        self._rules: dict[type, list[Rule]] = defaultdict(list)
-        for rule in rulebook.rules:
-            for moment in rule.on:
-                self._rules[moment].append(rule)
+        self._rules_at = rulebook.index.at
 
     def follow(self, number: int, step: Iterable[ev.Event]) -> None:
         """Check and apply one step."""
-        state = self.state
-        state.step = number
+        self.state.step = number
         for event in step:
-            mark = StepSource(number, event.source)
-            if isinstance(event, ev.GameEnded) and says_unfinished(event.result):
-                continue
-            if isinstance(event, ev.GameEnded) and state.board.turn and not event.conceded:
-                self._check(PhaseEnded(), mark)
-            self._check(event, mark)
-            if isinstance(event, ev.PhaseBegan):
-                for phase in state.phases_up_to(event):
-                    self._check(PhaseEnded() if state.board.turn else SetUpEnded(True), mark)
-                    state.apply(phase)
-            state.apply(event)
+            self.play(event)
+
+    def play(self, event: ev.Event) -> None:
+        """Check and apply one event of the step under way."""
+        state, source = self.state, event.source
+        if type(event) is ev.GameEnded:
+            if says_unfinished(event.result):
+                return
+            if state.board.turn and not event.conceded:
+                self._check(PhaseEnded(state.board.phase), source)
+        self._check(event, source)
+        if type(event) is ev.PhaseBegan:
+            board = state.board
+            for phase in state.phases_up_to(event):
+                self._check(PhaseEnded(board.phase) if board.turn else SetUpEnded(True), source)
+                state.apply(phase)
+                if phase is event:
+                    return
+        state.apply(event)
 
     def finish(self) -> list[Finding]:
         """Every finding, in the order of play."""
         if not self.state.board.turn:
-            self._check(SetUpEnded(False), StepSource(0, ev.NOWHERE))
+            self.state.step = 0
+            self._check(SetUpEnded(False), ev.NOWHERE)
         unique = dict.fromkeys(self._findings)
         return sorted(unique, key=lambda finding: (finding.step, finding.source.line or 0))
 
-    def _check(self, moment: object, mark: StepSource) -> None:
+    def _check(self, moment: object, source: ev.Source) -> None:
         state = self.state
-        for rule in self._rules.get(type(moment), ()):
+        for rule in self._rules_at(moment):
             for report in rule.check(state, moment):
+                mark, number = StepSource(state.step, source), report.rule or rule.numbers[0]
                 if isinstance(report, Fault):
                     level, message = self._weigh(report, rule, moment)
-                    self._add(level, report.rule or rule.numbers[0], report.at or mark, message)
+                    self._add(level, number, report.at or mark, message)
                 elif report.missing not in self._missing:
                     self._missing.add(report.missing)
-                    self._add("unchecked", report.rule or rule.numbers[0], mark, _explain(report))
+                    self._add("unchecked", number, mark, _explain(report))
 
     def _add(self, level: Level, rule: str, mark: StepSource, message: str) -> None:
         self._findings.append(Finding(level, self._rulebook.cite(rule), *mark, message))

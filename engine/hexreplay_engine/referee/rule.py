@@ -1,20 +1,24 @@
 """A rule is a small function that carries its rulebook numbers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias, TypeVar
 
+from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.titledata.titles import Title
 
 Reports: TypeAlias = Iterable[Fault | MissingData]
 Check: TypeAlias = Callable[[Any, Any], Reports]
+Needs: TypeAlias = dict[str, Callable[[Title], bool]]
 _Check = TypeVar("_Check", bound=Check)
 
 
 @dataclass(frozen=True)
 class PhaseEnded:
     """A moment that is no event: the current phase is over, and play goes on."""
+
+    phase: str
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,19 @@ class SetUpEnded:
     """False when the log stops here, so that more units may yet be placed."""
 
 
+_KINDS: dict[type, str] = {
+    ev.Moved: "how",
+    ev.Acted: "action",
+    ev.CombatDeclared: "kind",
+    ev.SupportGiven: "kind",
+    ev.Rolled: "purpose",
+    ev.Marked: "marker",
+    ev.GroundMarked: "marker",
+    PhaseEnded: "phase",
+}
+"""For each moment that comes in kinds, the field that gives its kind."""
+
+
 @dataclass(frozen=True)
 class Rule:
     """A check, with its rulebook numbers and the moments at which it runs."""
@@ -33,7 +50,9 @@ class Rule:
     """The first is cited in findings. The others are cases that the same check enforces."""
     on: tuple[type, ...]
     check: Check
-    needs: dict[str, Callable[[Title], bool]] = field(default_factory=dict)
+    only: tuple[str, ...] = ()
+    """The kinds of moment that it is for, such as ``retreat``. With none, it is for all."""
+    needs: Needs = field(default_factory=dict)
     """Numbers that need data, each with a test of whether a title has it."""
 
 
@@ -51,19 +70,44 @@ class Rules(list[Rule]):
         self,
         numbers: str,
         on: type | tuple[type, ...],
-        needs: dict[str, Callable[[Title], bool]] | None = None,
+        only: str | tuple[str, ...] = (),
+        needs: Needs | None = None,
     ) -> Callable[[_Check], _Check]:
         """Register a function as a rule. It gets the state, and the event before it applies."""
 
         def collect(check: _Check) -> _Check:
             moments = on if isinstance(on, tuple) else (on,)
-            self.append(Rule(tuple(numbers.split()), moments, check, needs or {}))
+            kinds = only if isinstance(only, tuple) else (only,)
+            self.append(Rule(tuple(numbers.split()), moments, check, kinds, needs or {}))
             return check
 
         return collect
 
 
-def allows(rules: Iterable[Rule], state: object, event: object) -> bool:
-    """Whether no rule would find fault with an event, if it came next."""
-    checks = (rule.check for rule in rules if type(event) in rule.on)
-    return not any(isinstance(report, Fault) for check in checks for report in check(state, event))
+class RuleIndex:
+    """Finds the rules that run at a moment, by its type and its kind."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._by_type: dict[type, tuple[str, dict[str | None, list[Rule]], list[Rule]]] = {}
+        for moment in {each for rule in rules for each in rule.on}:
+            own = [rule for rule in rules if moment in rule.on]
+            by_kind: dict[str | None, list[Rule]] = {
+                kind: [rule for rule in own if not rule.only or kind in rule.only]
+                for kind in {each for rule in own for each in rule.only}
+            }
+            others = [rule for rule in own if not rule.only]
+            self._by_type[moment] = (_KINDS.get(moment, ""), by_kind, others)
+
+    def at(self, moment: object) -> Sequence[Rule]:
+        if not (found := self._by_type.get(type(moment))):
+            return ()
+        name, by_kind, others = found
+        return by_kind.get(getattr(moment, name), others) if by_kind else others
+
+    def allow(self, state: object, event: object) -> bool:
+        """Whether no rule would find fault with an event, if it came next."""
+        return not any(has_fault(rule.check(state, event)) for rule in self.at(event))
+
+
+def has_fault(reports: Reports) -> bool:
+    return any(isinstance(report, Fault) for report in reports)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 from typing import Any, Literal, Protocol, TypeAlias
 
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.chance import Chance
 from hexreplay_engine.referee.map_state import MapOutline, MapState
-from hexreplay_engine.referee.rule import Check, Rule
+from hexreplay_engine.referee.rule import Check, Rule, RuleIndex
 from hexreplay_engine.referee.score import VictoryLevels
 from hexreplay_engine.referee.state import GameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
@@ -52,6 +53,10 @@ class Rulebook:
     strength: Callable[[Piece], int] | None = None
     """A unit's combat strength as one figure. Without it, units are simply counted."""
     outline: Callable[[GameSetup, MapState], MapOutline] = lambda _setup, _ground: MapOutline()
+
+    @cached_property
+    def index(self) -> RuleIndex:
+        return RuleIndex(self.rules)
 
     def new_state(self, setup: GameSetup) -> GameState:
         return self.begin(setup, self.vocabulary)

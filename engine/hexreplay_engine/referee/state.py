@@ -1,15 +1,15 @@
 """A game in progress as a title's rules see it: the board, plus what they must remember."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.hexes import Hex, Hexside, coordinates
+from hexreplay_engine.model.hexes import Hex, Hexside
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.referee.combat import Combat
@@ -19,8 +19,6 @@ from hexreplay_engine.referee.score import Points, Standing
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Area
 from hexreplay_engine.titledata.titles import GameSetup
-
-_ARRIVALS = (ev.Moved, ev.Placed)
 
 
 class SupplyStatus(NamedTuple):
@@ -50,9 +48,13 @@ class GameState(ABC):
         self.scenario = setup.scenario
         self.charts = setup.title.charts
         self.board = Board()
+        self.unit: Callable[[PieceId], Piece] = self.board.pieces.__getitem__
         title = setup.title
         map_cache = title.map_cache if setup.map is title.map else None
         self.ground = MapState(setup.map, title.terrain, map_cache)
+        self.by_the_map = (self.ground.basis,)
+        """What a verdict rests on, if it could be otherwise on another map."""
+        self.map_is_unsure = not self.ground.basis.provenance.trusted
         self.step = 0
         self.combats: dict[int, Combat] = {}
         self.phase_combats: list[Combat] = []
@@ -61,6 +63,7 @@ class GameState(ABC):
         """By step, who rolled, where that may not be the side whose phase it is."""
         self.arrived: dict[PieceId, StepSource] = {}
         """When each unit came to where it is."""
+        self.last_arrival = StepSource(0, ev.NOWHERE)
         self.numbered: dict[tuple[str, str], int] = {}
         """For each side and type, a number below which every unit's id is taken."""
         self.struck: dict[PieceId, Provenance] = {}
@@ -71,6 +74,7 @@ class GameState(ABC):
             *((side, phase) for side in sides for phase in vocabulary.phases),
         ]
         self._shared_phase = vocabulary.shared_phase
+        self._sides = title.sides
 
     # The sequence of play
 
@@ -111,64 +115,70 @@ class GameState(ABC):
 
     def phases_up_to(self, heading: ev.PhaseBegan) -> list[ev.PhaseBegan]:
         """The phases that a heading begins: those that it skips, then its own, unless under way."""
-        target = self.ordinal(heading.turn, heading.side, heading.phase)
-        if target == self.now:
+        now, target = self.now, self.ordinal(heading.turn, heading.side, heading.phase)
+        if target == now:
             return []
-        if self.now < 0 and (self.setup.custom or self.scenario.begins):
+        if now < 0 and (self.setup.custom or self.scenario.begins):
             return [heading]  # A custom position may be set at any moment of a game.
-        size = len(self.sequence)
         # Nothing happens in skipped phases, so one turn of them tells as much as a hundred.
-        skipped = range(self.now + 1, min(target, self.now + 1 + size))
-        return [
-            ev.PhaseBegan(at // size + 1, *self.sequence[at % size], source=heading.source)
-            for at in skipped
-        ] + [heading]
+        size = len(self.sequence)
+        skipped = [divmod(at, size) for at in range(now + 1, min(target, now + 1 + size))]
+        stages = [(turn + 1, *self.order_of_play(turn + 1, heading)[at]) for turn, at in skipped]
+        return [*[ev.PhaseBegan(*stage, source=heading.source) for stage in stages], heading]
+
+    def order_of_play(self, turn: int, heading: ev.PhaseBegan) -> Sequence[tuple[str, str]]:
+        """Each side and phase of a turn that is skipped through on the way to a heading."""
+        return self.sequence
 
     # Following the game
 
     def apply(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Placed):
+        if type(event) is ev.Moved:
+            mark = self.last_arrival = StepSource(self.step, event.source)
+            for unit in event.pieces:
+                self.arrived[unit] = mark
+        elif type(event) is ev.Placed:
             event = replace(event, counter=self.setup.completed(event.counter))
-        elif isinstance(event, ev.PhaseBegan):
+            self.arrived[event.counter.id] = self.last_arrival = StepSource(self.step, event.source)
+        elif type(event) is ev.PhaseBegan:
             for phase in self.phases_up_to(event):
-                self.end_phase()
-                self.board.apply(phase)
-                self.phase_combats = []
-                self.begin_phase()
-        self._gather(event)
+                self._change_phase(phase)
+        else:
+            self._gather(event)
         self.remember(event)
-        if isinstance(event, ev.Eliminated):
+        if type(event) is ev.Eliminated:
             self.struck.pop(event.piece, None)  # Only now: the rules ask why it was lost.
         self.board.apply(event)
 
+    def _change_phase(self, phase: ev.PhaseBegan) -> None:
+        self.board.apply(phase)
+        self.phase_combats = []
+
     def _gather(self, event: ev.Event) -> None:
-        if isinstance(event, _ARRIVALS):
-            for unit in ev.pieces_in(event):
-                self.arrived[unit] = StepSource(self.step, event.source)
-            return
-        combat = self.combat_of(event)
-        match event:
-            case ev.TerrainStated():
+        if event.combat is None:
+            if isinstance(event, ev.TerrainStated):
                 for where in event.where:
                     self.ground.state(where, event.terrain)
-            case ev.PointsAwarded():
+            elif isinstance(event, ev.PointsAwarded):
                 reason = event.reason or "Awarded by the players"
                 self.earned_points.append(Points(event.side, event.points, "", reason, self.step))
-            case ev.CombatDeclared() if event.combat is not None:
-                self.combats[event.combat] = self.declared(event)
-                self.phase_combats.append(self.combats[event.combat])
-            case ev.SupportGiven() if combat:
-                combat.support.append(event)
-                for unit in event.pieces:
-                    combat.start.setdefault(unit, self.unit(unit).hex)
-            case ev.Rolled() if combat and event.purpose:
-                combat.other_rolls.append(event)
-            case ev.Rolled() if combat:
-                combat.roll, combat.decided_at = event.total, self.step
-            case ev.CombatResolved() if combat:
-                combat.result, combat.decided_at = event.result, combat.decided_at or self.step
-                what = "the result read from the table"
-                combat.result_basis = (Basis(what, event.derived),) if event.derived else ()
+        elif type(event) is ev.CombatDeclared:
+            self.combats[event.combat] = self.declared(event)
+            self.phase_combats.append(self.combats[event.combat])
+        elif not (combat := self.combats.get(event.combat)):
+            return
+        elif type(event) is ev.SupportGiven:
+            combat.support.append(event)
+            for unit in event.pieces:
+                combat.start.setdefault(unit, self.unit(unit).hex)
+        elif type(event) is ev.Rolled and event.purpose:
+            combat.other_rolls.append(event)
+        elif type(event) is ev.Rolled:
+            combat.roll, combat.decided_at = event.total, self.step
+        elif type(event) is ev.CombatResolved:
+            combat.result, combat.decided_at = event.result, combat.decided_at or self.step
+            what = "the result read from the table"
+            combat.result_basis = (Basis(what, event.derived),) if event.derived else ()
 
     def declared(self, event: ev.CombatDeclared) -> Combat:
         """Build the combat that an event declares, without recording it."""
@@ -186,10 +196,13 @@ class GameState(ABC):
             event.attackers,
             event.defenders,
             event.table,
-            {unit: self.unit(unit).hex for unit in ev.pieces_in(event)},
+            {unit: self.unit(unit).hex for unit in event.attackers + event.defenders},
             event.odds,
             event.ground,
         )
+
+    def keep_odds(self) -> None:  # noqa: B027
+        """Write into each combat any odds that have been left until they are wanted."""
 
     def restaggered(self) -> Self:
         """The same game on the other stagger, for asking questions of. Apply nothing to it."""
@@ -199,19 +212,14 @@ class GameState(ABC):
 
     # Questions that rules and the log reader ask
 
-    def unit(self, piece: PieceId) -> Piece:
-        return self.board.pieces[piece]
-
     def name(self, piece: PieceId) -> str:
         return self.unit(piece).counter.name
 
     def enemy(self, side: str) -> str:
-        sides = self.setup.title.sides
-        return sides[sides[0] == side]
+        return self._sides[self._sides[0] == side]
 
     def on_map(self, side: str) -> list[Piece]:
-        pieces, stacks = self.board.pieces, self.board.stacks.values()
-        return [u for names in stacks for name in names if (u := pieces[name]).counter.side == side]
+        return [unit for unit in self.board.on_map() if unit.side == side]
 
     def combat_of(self, event: ev.Event) -> Combat | None:
         return None if event.combat is None else self.combats.get(event.combat)
@@ -230,27 +238,12 @@ class GameState(ABC):
 
     def within(self, label: Hex, areas: Sequence[Area], regions: bool = True) -> bool:
         """Whether a hex is in any of the areas. With ``regions`` off, whether it is on some map."""
-        column, row = coordinates(label)
-        grid = self.ground.grid
-
-        def near(area: Area) -> bool:
-            centres = area.hexes.split()
-            return grid.nearest(label, centres) <= area.radius if area.radius else label in centres
-
-        return any(
-            (not area.hexes or near(area))
-            and (not area.columns or area.columns[0] <= column <= area.columns[1])
-            and (not area.rows or area.rows[0] <= row <= area.rows[1])
-            and (not area.edge or area.edge in grid.edges(label))
-            and (not area.region or not regions or label in self.region(area.region))
-            for area in areas
-        )
-
-    def struck_losses(self, side: str | None) -> Iterator[ev.Event]:
-        """Yield the elimination of each of a side's struck units, or of both sides'."""
-        for unit, provenance in list(self.struck.items()):
-            if side in (None, self.unit(unit).side):
-                yield ev.Eliminated(unit, derived=provenance)
+        for area in areas:
+            if label in self.ground.hexes_in(area) and (
+                not (area.region and regions) or label in self.region(area.region)
+            ):
+                return True
+        return False
 
     def verdict_rule(self) -> str:
         return self.scenario.cites.get("victory", "")
@@ -281,12 +274,6 @@ class GameState(ABC):
         """Take note of an event, just before it reaches the board."""
 
     @abstractmethod
-    def begin_phase(self) -> None: ...
-
-    @abstractmethod
-    def end_phase(self) -> None: ...
-
-    @abstractmethod
     def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
         """Whether a waiting unit is due by now, and whether this hex is a place for it."""
 
@@ -305,54 +292,3 @@ class GameState(ABC):
     @abstractmethod
     def standing(self) -> Standing:
         """How the game would be judged if it ended now."""
-
-
-BOTH = "both"
-
-_T = TypeVar("_T")
-
-
-class CachingGameState(GameState):
-    """A state that caches what it works out from the units, until they change."""
-
-    def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
-        super().__init__(setup, vocabulary)
-        self.known: dict[str, dict[Any, Any]] = {}
-        """What has been worked out from the ground (""), from a side's units, or from "both"."""
-        self.invalidate()
-
-    def invalidate(self, *sides: str) -> None:
-        """Drop what was worked out from these sides' units; with no side, everything."""
-        for name in () if sides else ("costs", "geography"):
-            self.__dict__.pop(name, None)  # Cached properties, which follow the ground.
-        for key in (*(sides or ("", *self.setup.title.sides)), BOTH):
-            self.known[key] = {}
-
-    def cached(self, whose: str, what: Hashable, work_out: Callable[[], _T]) -> _T:
-        """Return a value from one side's cache, working it out if it is not there."""
-        known = self.known[whose]
-        if what not in known:
-            known[what] = work_out()
-        found: _T = known[what]
-        return found
-
-    def for_event(self, event: ev.Event, work_out: Callable[[], _T]) -> _T:
-        """Return the facts of the next event, worked out once for all the rules."""
-        known = self.known[BOTH]
-        if known.get("event") is not event:
-            known["facts"], known["event"] = work_out(), event
-        found: _T = known["facts"]
-        return found
-
-    def restaggered(self) -> Self:
-        other = super().restaggered()
-        other.known = {}
-        other.invalidate()
-        return other
-
-    def on_map(self, side: str) -> list[Piece]:
-        return self.cached(side, "units", lambda: GameState.on_map(self, side))
-
-    def friends_at(self, label: Hex, side: str) -> list[Piece]:
-        pieces, stack = self.board.pieces, self.board.stacks.get(label, ())
-        return [unit for name in stack if (unit := pieces[name]).counter.side == side]

@@ -36,12 +36,6 @@ class NoRulesState(GameState):
     def remember(self, event: ev.Event) -> None:
         """The board is all that there is to know."""
 
-    def begin_phase(self) -> None:
-        """Nothing happens unless the log says so."""
-
-    def end_phase(self) -> None:
-        """Nothing happens unless the log says so."""
-
     def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
         if not (entry := self.setup.roster.get(unit.id)):
             return True, True

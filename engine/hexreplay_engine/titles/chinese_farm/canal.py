@@ -31,8 +31,10 @@ def engineer_basis(unit: Piece) -> Basis:
 
 
 def _canal_beside(ground: MapState, label: Hex) -> frozenset[Hexside]:
-    sides = (hexside(label, other) for other in ground.grid.neighbours[label])
-    return ground.compiled(("canal beside", label), lambda _: ground.having("canal") & {*sides})
+    def find(ground: MapState) -> frozenset[Hexside]:
+        return ground.having("canal") & {hexside(label, h) for h in ground.grid.neighbours[label]}
+
+    return ground.compiled(("canal beside", label), find)
 
 
 class Canal:
@@ -63,12 +65,12 @@ class Canal:
             return "is disrupted", "11.25"
         if status.beside_canal_since is None or status.beside_canal_since >= turn:
             return "bridges only from the turn after it reaches the Canal", "11.22"
-        if unit.hex in state.zone(EGYPTIAN):
+        if state.in_enemy_zone(unit.hex, ISRAELI):
             return "is in an enemy zone of control", "11.22"
         return None
 
     def bridges(self, state: ModernBattlesState) -> frozenset[Hexside]:
-        found = frozenset[Hexside]()
+        found: frozenset[Hexside] = frozenset()
         for unit in map(state.unit, self.engineers):
             if unit.hex and not self.hindrance(state, unit):
                 found |= _canal_beside(state.ground, unit.hex)
@@ -77,9 +79,9 @@ class Canal:
     def barrier(
         self, state: ModernBattlesState, unit: Piece, here: Hex, there: Hex, how: str
     ) -> Fault | None:
-        on_map = (state.ground.basis,)
+        on_map = state.by_the_map
         if is_engineer(unit) and how != "retreat":
-            name = unit.counter.name
+            name = unit.name
             status = self.engineers.get(unit.id, EngineerState())
             if here != unit.hex or status.committed:
                 message = f"{name} moved on from {here}. Once beside the Canal it stays there."
@@ -87,7 +89,7 @@ class Canal:
         kinds = state.ground.between(here, there)
         if "canal" not in kinds:
             return None
-        crossed = f"{unit.counter.name} crossed the Canal from {here} to {there}"
+        crossed = f"{unit.name} crossed the Canal from {here} to {there}"
         if unit.side == EGYPTIAN:
             first = self._special.egyptians_cross_from
             if "bridge" not in kinds:

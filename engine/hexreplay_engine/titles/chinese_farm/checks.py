@@ -3,12 +3,17 @@
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import EXITED
 from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.chinese_farm.canal import engineer_basis
 from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN
 from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
-from hexreplay_engine.titles.modern_battles.attacks import Joining, added_attackers
+from hexreplay_engine.titles.modern_battles.attacks import (
+    JOINING,
+    TO_ATTACK,
+    Joining,
+    added_attackers,
+)
 from hexreplay_engine.titles.modern_battles.support import range_to
 
 rules = Rules()
@@ -19,9 +24,9 @@ def keeps_to_one_table(
     state: ChineseFarmState, event: ev.PhaseBegan | ev.CombatDeclared
 ) -> Reports:
     if isinstance(event, ev.PhaseBegan):
-        table = "" if state.phases_up_to(event) or not state.phase_combats else event.option
+        table = event.option if state.phase_combats and not state.phases_up_to(event) else ""
     else:
-        table = "" if state.only_support(state.declared(event)) else event.table
+        table = event.table if event.table and not state.only_support(state.declared(event)) else ""
     if table and state.phase.table not in ("", table):
         yield Fault(
             f"The {table} table was used in a phase that is being fought on the "
@@ -47,27 +52,25 @@ def may_use_the_active_table(state: ChineseFarmState, event: ev.CombatDeclared) 
         yield Fault(f"{message} The Active turns must follow one another.", rule=rule)
 
 
-@rules.check("12.11 12.12", on=(ev.CombatDeclared, ev.SupportGiven))
+@rules.check("12.11 12.12", on=JOINING, only=TO_ATTACK)
 def egyptian_guns_need_a_spotter(state: ChineseFarmState, event: Joining) -> Reports:
-    if not (joined := added_attackers(state, event)) or joined[0].side != EGYPTIAN:
-        return
-    combat, units = joined
-    targets = [combat.start[unit] for unit in combat.defenders]
-    if any(state.ground.grid.nearest(unit.hex, targets) <= 1 for unit in state.on_map(EGYPTIAN)):
+    combat, units = added_attackers(state, event)
+    targets = state.sets.of(combat.targets) if combat.side == EGYPTIAN else 0
+    if not targets or (targets | state.sets.spread(targets)) & state.occupied(EGYPTIAN):
         return
     for unit in units:
         if state.factors(unit).artillery and range_to(state, unit, combat) > 1:
-            yield Fault(
-                f"{unit.counter.name} barraged {targets[0]}, which no Egyptian unit is next to. "
-                "Egyptian artillery fires only at units in contact.",
-                unit.id,
+            what = (
+                f"barraged {combat.targets[0]}, which no Egyptian unit is next to. "
+                "Egyptian artillery fires only at units in contact."
             )
+            yield unit_fault(unit, what)
 
 
-@rules.check("11.21", on=ev.Moved)
+@rules.check("11.21", on=ev.Moved, only="exit")
 def does_not_leave_the_map_from_the_canal(state: ChineseFarmState, event: ev.Moved) -> Reports:
     for unit in map(state.unit, event.pieces):
         status = state.canal.engineers.get(unit.id)
         if status and status.committed and event.path == (EXITED,):
-            message = f"{unit.counter.name} left the map. Once beside the Canal it stays there."
+            message = f"{unit.name} left the map. Once beside the Canal it stays there."
             yield Fault(message, unit.id, (state.ground.basis, engineer_basis(unit)))

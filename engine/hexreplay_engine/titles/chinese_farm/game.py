@@ -4,24 +4,25 @@ from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from hexreplay_engine.mechanics.hexsets import hex_sets
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import WAITING, Piece
 from hexreplay_engine.model.provenance import Provenance
-from hexreplay_engine.referee.score import Standing
+from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.state import SupplyStatus
 from hexreplay_engine.titledata.titles import unit_id
 from hexreplay_engine.titles.chinese_farm import victory
 from hexreplay_engine.titles.chinese_farm.canal import is_engineer
 from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI
-from hexreplay_engine.titles.chinese_farm.state import ISMAILIA_ALARM, ChineseFarmState
+from hexreplay_engine.titles.chinese_farm.state import ISMAILIA_ALARM, SAM, ChineseFarmState
 from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts
-from hexreplay_engine.titles.modern_battles.movement import hexes as hexes_of
+from hexreplay_engine.titles.modern_battles.game import ModernBattlesGame
 
 
 class ChineseFarmGame(ChineseFarmState):
     """The state of a game of Chinese Farm, kept up to date event by event."""
+
+    standing = victory.standing
 
     def end_phase(self) -> None:
         board, self.maybe_overrun = self.board, set()
@@ -34,50 +35,53 @@ class ChineseFarmGame(ChineseFarmState):
                 self.ismailia_threatened = board.turn
 
     def remember(self, event: ev.Event) -> None:
-        super().remember(event)
-        if isinstance(event, ev.Moved):
-            self._note_move(event)
-            self.earned_points += victory.points_earned(self, event) if event.how == "exit" else ()
-            return
-        combat, turn = self.combat_of(event), self.board.turn
+        ModernBattlesGame.remember(self, event)
+        combat, turn = self.combats.get(event.combat or 0), self.board.turn
         match event:
-            case ev.Placed() if event.derived and self.step:
-                self.replacements[event.counter.id] = self.next_turn_with(ISRAELI, "Movement")
-            case ev.SupportGiven(kind="air") if combat and combat.kind == "suppress":
-                self.suppression_air[turn] = self.suppression_air.get(turn, 0) + event.points
-            case ev.CombatResolved() if combat and event.result.startswith("S"):
-                for unit in (each for each in combat.defenders if self.is_sam(self.unit(each))):
-                    until = max(self.suppressed_until.get(unit, 0), turn - 1)
-                    self.suppressed_until[unit] = until + int(event.result[1])
+            case ev.Moved():
+                self._note_move(event, combat)
             case ev.CombatDeclared() if combat and self.fights_on_active(combat):
                 if turn not in self.active_turns[combat.side]:
                     self.active_turns[combat.side].append(turn)
-            case ev.CombatDeclared() if combat and not self.only_support(combat):
-                if self.phase.table == "Mobile":
+            case ev.CombatDeclared() if combat:
+                if self.phase.table == "Mobile" and not self.only_support(combat):
                     self.last_mobile_turn[combat.side] = turn
-        if isinstance(event, ev.CombatResolved):
-            self.canal.bridged_at_last_result = self.canal.bridges(self)
-        self.earned_points += victory.points_earned(self, event)
+            case ev.Rolled():
+                if combat and event.purpose == "SAM roll":
+                    self.earned_points += victory.for_sam_fire(self, combat, event.total)
+            case ev.CombatResolved():
+                if combat and event.result.startswith("S"):
+                    self._suppress(combat, int(event.result[1]))
+                self.canal.bridged_at_last_result = self.canal.bridges(self)
+            case ev.SupportGiven():
+                if combat and (combat.kind, event.kind) == ("suppress", "air"):
+                    self.suppression_air[turn] = self.suppression_air.get(turn, 0) + event.points
+            case ev.Eliminated():
+                self.earned_points += victory.for_loss(self, event)
+            case ev.Placed() if event.derived and self.step:
+                self.replacements[event.counter.id] = self.next_turn_with(ISRAELI, "Movement")
 
-    def _note_move(self, event: ev.Moved) -> None:
+    def _suppress(self, combat: Combat, turns: int) -> None:
+        for unit in (each for each in combat.defenders if self.is_sam(self.unit(each))):
+            until = max(self.suppressed_until.get(unit, 0), self.board.turn - 1)
+            self.suppressed_until[unit] = until + turns
+
+    def _note_move(self, event: ev.Moved, combat: Combat | None) -> None:
         for unit in map(self.unit, event.pieces):
             if is_engineer(unit):
-                self.canal.note_arrival(self, unit, "".join(hexes_of(event)[-1:]), event.how)
-            if (unit.side == ISRAELI or event.how in ("retreat", "displace")) and self._sams():
-                self._note_overruns(unit, event, hexes_of(event))
+                self.canal.note_arrival(self, unit, "".join(event.hexes[-1:]), event.how)
+            if unit.side == ISRAELI or event.how in ("retreat", "displace"):
+                self._note_overruns(
+                    unit, event, combat.trails.get(unit.id, [])[1:] if combat else []
+                )
+            if event.how == "exit":
+                self.earned_points += victory.for_exit(self, unit, event)
 
-    def _sams(self) -> list[Piece]:
-        known = self.worked_out[EGYPTIAN]
-        if "SAMs" not in known:
-            known["SAMs"] = list(filter(self.is_sam, self.on_map(EGYPTIAN)))
-        sams: list[Piece] = known["SAMs"]
-        return sams
-
-    def _note_overruns(self, unit: Piece, event: ev.Moved, hexes: list[Hex]) -> None:
-        combat, grid = self.combat_of(event), self.ground.grid
-        forced_back = combat.trails.get(unit.id, [])[1:] if combat else []
-        entered = {*hexes, *forced_back}
-        for sam in [each for each in self._sams() if event.by_ends or each.place in entered]:
+    def _note_overruns(self, unit: Piece, event: ev.Moved, forced_back: list[Hex]) -> None:
+        if not (event.by_ends or self.entered(event) & self.occupied(EGYPTIAN, SAM)):
+            return
+        hexes, grid = event.hexes, self.ground.grid
+        for sam in self.on_map(EGYPTIAN, SAM):
             if sam.id == unit.id:
                 continue
             if sam.hex in hexes:
@@ -87,15 +91,16 @@ class ChineseFarmGame(ChineseFarmState):
             elif event.by_ends and unit.side == ISRAELI:
                 detour = sum(grid.distance(sam.hex, h) for h in (unit.hex or hexes[0], hexes[-1]))
                 costs = ModernBattlesCosts(self, unit)
-                if detour * costs.least <= self.factors(unit).movement:
+                if detour * costs.terrain.least <= self.factors(unit).movement:
                     self.maybe_overrun.add(sam.id)
                     if any(costs.surely_crossed(event, [sam.hex])):
                         self.struck[sam.id] = self.ground.basis.provenance
 
     def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
-        yield from super().follows(step)
+        if step[-1].combat:
+            yield from super().follows(step)
         for event in step:
-            if isinstance(event, ev.Eliminated) and is_engineer(lost := self.unit(event.piece)):
+            if type(event) is ev.Eliminated and is_engineer(lost := self.unit(event.piece)):
                 units = self.board.pieces.values()
                 if any(is_engineer(unit) and unit.status == "waiting" for unit in units):
                     continue
@@ -106,9 +111,6 @@ class ChineseFarmGame(ChineseFarmState):
     def supply_status(self, side: str) -> SupplyStatus | None:
         if side != ISRAELI:
             return None
-        linked = frozenset(hex_sets(self.ground.grid).labels(victory.in_communication(self)))
-        cut_off = tuple(unit.id for unit in self.on_map(side) if unit.hex not in linked)
-        return SupplyStatus("line of communications", linked, cut_off)
-
-    def standing(self) -> Standing:
-        return victory.standing(self)
+        linked = victory.in_communication(self)
+        cut_off = (unit for unit in self.on_map(side) if not self.sets.bit[unit.hex] & linked)
+        return self.supply_shown("line of communications", linked, cut_off)

@@ -2,25 +2,21 @@
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
 from hexreplay_engine.titles.chinese_farm.victory import sam_cell, sam_fire
-from hexreplay_engine.titles.modern_battles.attacks import combat_decided_by
-from hexreplay_engine.titles.modern_battles.movement import moving_units
+from hexreplay_engine.titles.modern_battles.attacks import JOINING, TO_ATTACK, Joining
+from hexreplay_engine.titles.modern_battles.costs import MARCHES
 from hexreplay_engine.titles.modern_battles.support import range_to
 
 rules = Rules()
 
 
-@rules.check("13.11", on=(ev.CombatDeclared, ev.SupportGiven))
-def take_no_part_in_ground_combat(
-    state: ChineseFarmState, event: ev.CombatDeclared | ev.SupportGiven
-) -> Reports:
-    if event.kind in ("attack", "barrage"):
-        for unit in filter(state.is_sam, map(state.unit, ev.pieces_in(event))):
-            message = f"{unit.counter.name} is a SAM unit, and neither attacks nor is attacked."
-            yield Fault(message, unit.id)
+@rules.check("13.11", on=JOINING, only=TO_ATTACK)
+def take_no_part_in_ground_combat(state: ChineseFarmState, event: Joining) -> Reports:
+    for unit in filter(state.is_sam, map(state.unit, ev.pieces_in(event))):
+        yield unit_fault(unit, "is a SAM unit, and neither attacks nor is attacked.")
 
 
 @rules.check("13.12", on=ev.Eliminated)
@@ -36,28 +32,26 @@ def are_destroyed_by_being_overrun(state: ChineseFarmState, event: ev.Eliminated
         )
     else:
         yield Fault(
-            f"{unit.counter.name} was eliminated, but no unit entered {unit.hex}. A SAM is lost "
+            f"{unit.name} was eliminated, but no unit entered {unit.hex}. A SAM is lost "
             "only when an Israeli unit enters its hex, or a friendly one is forced back into it.",
             unit.id,
         )
 
 
-@rules.check("13.13", on=ev.Moved)
+@rules.check("13.13", on=ev.Moved, only="displace")
 def cannot_be_displaced(state: ChineseFarmState, event: ev.Moved) -> Reports:
     for unit in filter(state.is_sam, map(state.unit, event.pieces)):
-        if event.how == "displace":
-            yield Fault(f"{unit.counter.name} was displaced. A SAM is destroyed instead.", unit.id)
+        yield unit_fault(unit, "was displaced. A SAM is destroyed instead.")
 
 
-@rules.check("14.21 14.22 14.23", on=(ev.Moved, ev.SupportGiven))
+@rules.check(
+    "14.21 14.22 14.23", on=(ev.Moved, ev.SupportGiven), only=(*MARCHES, "SAM", "barrage", "FPF")
+)
 def do_nothing_while_suppressed(
     state: ChineseFarmState, event: ev.Moved | ev.SupportGiven
 ) -> Reports:
-    moving = isinstance(event, ev.Moved)
-    units = (
-        [u.id for u in moving_units(state, event)] if isinstance(event, ev.Moved) else event.pieces
-    )
-    for unit in filter(state.suppressed, units):
+    for unit in filter(state.suppressed, event.pieces):
+        moving = isinstance(event, ev.Moved)
         yield Fault(
             f"{state.name(unit)} {'moved' if moving else 'fired'} while suppressed. It can do "
             f"nothing until after turn {state.suppressed_until[unit]}.",
@@ -65,13 +59,13 @@ def do_nothing_while_suppressed(
         )
 
 
-@rules.check("13.21 13.22 14.12", on=ev.SupportGiven)
+@rules.check("13.21 13.22 14.12", on=ev.SupportGiven, only="SAM")
 def fire_once_and_within_range(state: ChineseFarmState, event: ev.SupportGiven) -> Reports:
-    if event.kind != "SAM" or not (combat := state.combat_of(event)):
+    if not (combat := state.combat_of(event)):
         return
     fired = {unit for other in state.phase_combats for unit in other.units("SAM")}
     for unit in map(state.unit, event.pieces):
-        name, reach = unit.counter.name, state.factors(unit).range
+        name, reach = unit.name, state.factors(unit).range
         if not state.is_sam(unit):
             yield Fault(f"{name} is not a SAM unit, and cannot fire at aircraft.", unit.id)
         elif unit.id in fired:
@@ -84,19 +78,22 @@ def fire_once_and_within_range(state: ChineseFarmState, event: ev.SupportGiven) 
             yield Fault(message, unit.id)
 
 
-@rules.check("13.23 14.3", on=ev.SupportGiven)
+@rules.check("13.23 14.3", on=ev.SupportGiven, only="SAM")
 def fire_before_the_attack(state: ChineseFarmState, event: ev.SupportGiven) -> Reports:
-    if event.kind == "SAM" and (combat := state.combat_of(event)) and combat.decided:
+    if (combat := state.combat_of(event)) and combat.decided:
         yield Fault(
             "SAMs fired after the attack was decided. Their fire comes before its roll.",
             rule="14.3" if combat.kind == "suppress" else "",
         )
 
 
-@rules.check("13.21 13.3", on=ev.Rolled, needs={"13.3": lambda title: title.charts["SAM"].complete})
+@rules.check(
+    "13.21 13.3",
+    on=ev.Rolled,
+    only="SAM roll",
+    needs={"13.3": lambda title: title.charts["SAM"].complete},
+)
 def fire_at_committed_aircraft(state: ChineseFarmState, event: ev.Rolled) -> Reports:
-    if event.purpose != "SAM roll":
-        return
     combat = state.combat_of(event)
     strength, air = sam_fire(state, combat) if combat else (0, 0)
     if not strength or not air:
@@ -125,7 +122,7 @@ def fire_is_rolled(state: ChineseFarmState, _moment: PhaseEnded) -> Reports:
 def are_suppressed_by_aircraft(
     state: ChineseFarmState, event: ev.Rolled | ev.CombatResolved
 ) -> Reports:
-    combat = combat_decided_by(state, event)
+    combat = state.deciding(event)
     if combat and combat.kind == "suppress":
         if not combat.points("air"):
             yield Fault("A suppression attack needs ground support points, and this has none.")
@@ -133,10 +130,8 @@ def are_suppressed_by_aircraft(
             yield Fault(f"{state.name(unit)} fired at a SAM. Only aircraft suppress SAMs.", unit)
 
 
-@rules.check("14.0 14.5", on=ev.CombatDeclared)
+@rules.check("14.0 14.5", on=ev.CombatDeclared, only="suppress")
 def are_suppressed_before_the_turn(state: ChineseFarmState, event: ev.CombatDeclared) -> Reports:
-    if event.kind != "suppress":
-        return
     if state.board.phase != "Special Weapons":
         yield Fault(
             f"A suppression attack was made during {state.phase_name}. "
@@ -144,8 +139,8 @@ def are_suppressed_before_the_turn(state: ChineseFarmState, event: ev.CombatDecl
         )
     target = state.unit(event.defenders[0])
     if not state.is_sam(target):
-        yield Fault(f"{target.counter.name} is not a SAM, and cannot be suppressed.", target.id)
+        yield Fault(f"{target.name} is not a SAM, and cannot be suppressed.", target.id)
     elif any(c.kind == "suppress" and target.id in c.defenders for c in state.phase_combats):
-        message = f"{target.counter.name} had already been attacked in this phase."
+        message = f"{target.name} had already been attacked in this phase."
         advice = "All the points sent against one SAM are added up for a single roll."
         yield Fault(f"{message} {advice}", target.id, rule="14.5")

@@ -2,11 +2,11 @@
 
 import msgspec
 
+from hexreplay_engine.mechanics.positions import Role
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.score import Standing
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Area, Force
 from hexreplay_engine.titledata.titles import GameSetup
@@ -16,6 +16,7 @@ from hexreplay_engine.titles.modern_battles.factors import read_factors
 from hexreplay_engine.titles.modern_battles.game import ModernBattlesGame
 
 ISMAILIA_ALARM = 4
+SAM = "SAM"
 
 
 class ChineseFarmState(ModernBattlesGame):
@@ -35,8 +36,6 @@ class ChineseFarmState(ModernBattlesGame):
         """SAMs that a move of this phase, given only by its ends, could have passed through."""
         self.replacements: dict[PieceId, int] = {}
         """Each replacement Engineer, and the turn on which it may enter."""
-        self.judged: tuple[object, Standing] = (None, Standing())
-        """The last standing, with what it was worked out from."""
 
     def is_sam(self, unit: Piece) -> bool:
         return read_factors(unit.counter.factors).sam
@@ -48,13 +47,21 @@ class ChineseFarmState(ModernBattlesGame):
         return (combat.table or self.phase.table) == "Active" and not self.only_support(combat)
 
     def conditions(self) -> dict[PieceId, str]:
-        words = dict.fromkeys(filter(self.suppressed, self.suppressed_until), "suppressed")
-        for unit, state in self.canal.engineers.items():
-            if 0 < self.board.turn <= state.disrupted_until:
+        turn, words = self.board.turn, {}
+        for unit, until in self.suppressed_until.items():
+            if until >= turn and self.unit(unit).hex:
+                words[unit] = "suppressed"
+        for unit, engineer in self.canal.engineers.items():
+            if not self.unit(unit).hex:
+                continue
+            if 0 < turn <= engineer.disrupted_until:
                 words[unit] = "disrupted"
             elif not self.canal.hindrance(self, self.unit(unit)):
                 words[unit] = "bridging"
-        return {unit: word for unit, word in words.items() if self.unit(unit).hex}
+        return words
+
+    def roles(self, unit: Piece) -> list[Role]:
+        return [SAM if self.is_sam(unit) else unit.counter.type, *super().roles(unit)]
 
     def exerts_zone(self, unit: Piece) -> bool:
         return not self.is_sam(unit)
@@ -64,6 +71,9 @@ class ChineseFarmState(ModernBattlesGame):
 
     def bridged(self, side: str) -> frozenset[str]:
         return self.canal.bridges(self) if side == ISRAELI else frozenset()
+
+    def barriers(self) -> frozenset[Hex]:
+        return self.ground.compiled("canal", lambda map_: map_.barriers() | map_.beside("canal"))
 
     def barrier(self, unit: Piece, here: Hex, there: Hex, how: str) -> Fault | None:
         fault = super().barrier(unit, here, there, how)
@@ -78,9 +88,9 @@ class ChineseFarmState(ModernBattlesGame):
             return min(force.turn, self.canal.first_emplaced + force.delay)
         return force.turn
 
-    def entry_terms(self, unit: Piece) -> Force | None:
+    def terms(self, unit: Piece) -> Force | None:
         if unit.id not in self.replacements:
-            return super().entry_terms(unit)
+            return super().terms(unit)
         (label,) = self.setup.map.landmark("Engineer entry")
         turn = self.replacements[unit.id]
         return Force(ISRAELI, "11.27", {}, turn, (Area(hexes=label),), f"at {label}")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets, passable, without
+from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, passable, without
+from hexreplay_engine.mechanics.positions import ANY_UNIT
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hexside, coordinates
 from hexreplay_engine.model.pieces import Piece
@@ -34,109 +35,107 @@ def sam_cell(state: ChineseFarmState, strength: int, air: int) -> Cell | None:
     return chart.cell(strength, chart.column_for(air))
 
 
-def _across(state: ChineseFarmState, unit: Piece) -> int:
-    schedule = state.special.points
-    return schedule.armor_across if unit.counter.type == "armor" else schedule.other_across
-
-
 def _kill(
     state: ChineseFarmState, unit: Piece, rule: str, fate: str, unsure: bool
 ) -> Iterator[Points]:
     if (victor := state.enemy(unit.side)) in state.special.points.for_kills:
-        reason = f"{unit.side} {unit.counter.name} {fate}"
+        reason = f"{unit.side} {unit.name} {fate}"
         yield Points(victor, state.factors(unit).worth, rule, reason, state.step, unsure)
 
 
-def points_earned(state: ChineseFarmState, event: ev.Event) -> Iterator[Points]:
-    """Yield the victory points that an event earns at once."""
-    schedule, combat = state.special.points, state.combat_of(event)
-    match event:
-        case ev.Eliminated():
-            unsure = bool(event.derived and not event.derived.trusted)
-            yield from _kill(state, state.unit(event.piece), "17.12", "eliminated", unsure)
-        case ev.Moved(how="exit") if state.board.phase == "Combat":
-            for unit in map(state.unit, event.pieces):
-                yield from _kill(state, unit, "16.13", "driven off the map", False)
-        case ev.Rolled(purpose="SAM roll") if combat and all(fire := sam_fire(state, combat)):
-            cell = sam_cell(state, *fire)
-            if cell is None:
-                reason = "SAM fire, on a cell of the table that is missing"
-                yield Points(EGYPTIAN, 0, "13.21", reason, state.step, estimated=True)
-            elif event.total <= int(cell.value):
-                yield Points(EGYPTIAN, event.total, "13.21", "SAM fire", state.step)
-        case ev.Moved(how="exit"):
-            for unit in map(state.unit, event.pieces):
-                last = [place for place in (unit.place, *event.path) if isinstance(place, str)][-1]
-                column, row = coordinates(last)
-                edges = state.ground.grid.edges(last)
-                west = schedule.exit_west * ("west" in edges and row in WEST_EXIT_ROWS)
-                south = schedule.exit_south * ("south" in edges and column in SOUTH_EXIT_COLUMNS)
-                if unit.side == ISRAELI and (bonus := west or south):
-                    reason = f"{unit.counter.name} left the map from {last}"
-                    rule = state.scenario.cites["victory"]
-                    yield Points(ISRAELI, _across(state, unit) + bonus, rule, reason, state.step)
+def for_loss(state: ChineseFarmState, event: ev.Eliminated) -> Iterator[Points]:
+    """Yield the victory points for a unit's elimination."""
+    unsure = bool(event.derived and not event.derived.trusted)
+    return _kill(state, state.unit(event.piece), "17.12", "eliminated", unsure)
 
 
-def _ways(ground: MapState, bridges: frozenset[Hexside]) -> StepMasks:
-    def build(ground: MapState) -> StepMasks:
-        unbridged = ground.having("canal") - ground.having("bridge") - bridges
-        return without(passable(ground), hex_sets(ground.grid).across(unbridged))
+def for_sam_fire(state: ChineseFarmState, combat: Combat, roll: int) -> Iterator[Points]:
+    """Yield the victory points for a SAM roll."""
+    if not all(fire := sam_fire(state, combat)):
+        return
+    if (cell := sam_cell(state, *fire)) is None:
+        reason = "SAM fire, on a cell of the table that is missing"
+        yield Points(EGYPTIAN, 0, "13.21", reason, state.step, estimated=True)
+    elif roll <= int(cell.value):
+        yield Points(EGYPTIAN, roll, "13.21", "SAM fire", state.step)
 
-    return ground.compiled(("lines of communication", bridges), build)
+
+def for_exit(state: ChineseFarmState, unit: Piece, event: ev.Moved) -> Iterator[Points]:
+    """Yield the victory points for a unit that leaves the map, or is driven off it."""
+    if state.board.phase == "Combat":
+        yield from _kill(state, unit, "16.13", "driven off the map", False)
+        return
+    schedule, last = state.special.points, [unit.hex, *event.hexes][-1]
+    (column, row), edges = coordinates(last), state.ground.grid.edges(last)
+    west = schedule.exit_west * ("west" in edges and row in WEST_EXIT_ROWS)
+    south = schedule.exit_south * ("south" in edges and column in SOUTH_EXIT_COLUMNS)
+    if unit.side == ISRAELI and (bonus := west or south):
+        across = schedule.armor_across if unit.counter.type == "armor" else schedule.other_across
+        reason, rule = f"{unit.name} left the map from {last}", state.scenario.cites["victory"]
+        yield Points(ISRAELI, across + bonus, rule, reason, state.step)
+
+
+def _lines(
+    state: ChineseFarmState, bridges: frozenset[Hexside]
+) -> tuple[HexSet, HexSet, StepMasks]:
+    """Where a line of communications begins, the land that it may cross, and its steps."""
+
+    def build(ground: MapState) -> tuple[HexSet, HexSet, StepMasks]:
+        sets, unbridged = state.sets, ground.having("canal") - ground.having("bridge") - bridges
+        land = sets.every & ~sets.of(ground.having("lake"))
+        ways = without(passable(ground), sets.across(unbridged))
+        return sets.of(state.setup.map.landmark("El Tasa")), land, ways
+
+    return state.ground.compiled(("lines of communication", bridges), build)
 
 
 def in_communication(state: ChineseFarmState) -> HexSet:
     """The hexes from which a line can be traced to El Tasa. A unit's own hex may be contested."""
-    ground, known = state.ground, state.worked_out[EGYPTIAN]
-    if (key := ("communication", state.bridged(ISRAELI))) not in known:
-        sets, held = hex_sets(ground.grid), state.on_map(EGYPTIAN)
-        zone = sets.spread(sets.held_by(filter(state.exerts_zone, held)), passable(ground))
-        lakes = ground.compiled("lakes", lambda ground: sets.of(ground.having("lake")))
-        through = sets.every & ~(zone | sets.held_by(held) | lakes)
-        starts, ways = sets.of(state.setup.map.landmark("El Tasa")), _ways(ground, key[1])
-        line = sets.flood(starts & through, through, ways)
-        known[key] = starts | line | sets.spread(line, ways)
-    reached: HexSet = known[key]
-    return reached
+    bridges = state.bridged(ISRAELI)
+
+    def trace() -> HexSet:
+        starts, land, ways = _lines(state, bridges)
+        through = land & ~(state.controlled(EGYPTIAN) | state.occupied(EGYPTIAN))
+        line = state.line(bridges, starts & through, through, ways)
+        return starts | line | state.sets.spread(line, ways)
+
+    return state.cached(EGYPTIAN, bridges, trace)
 
 
 class _GroundHeld(NamedTuple):
     """All that the points for ground depend on."""
 
     egyptians_east: int
-    israelis_across: int
-    linked: list[Piece]
+    israelis_across: int = 0
+    linked: int = 0
+    linked_armor: int = 0
+    ismailia: bool = False
 
 
 def _holdings(state: ChineseFarmState) -> _GroundHeld:
-    egyptian, israeli = state.worked_out[EGYPTIAN], state.worked_out[ISRAELI]
-    if "east" not in egyptian:
-        east = state.region("east bank")
-        egyptian["east"] = sum([unit.place in east for unit in state.on_map(EGYPTIAN)])
-    if "across" not in israeli:
-        west, town = state.region("west bank"), state.region("Ismailia")
-        israeli["across"] = [u for u in state.on_map(ISRAELI) if u.place in west or u.place in town]
-    linked = across = israeli["across"]
-    if across:
-        reached, bit = in_communication(state), hex_sets(state.ground.grid).bit
-        linked = [unit for unit in across if reached & bit[unit.hex]]
-    return _GroundHeld(egyptian["east"], len(across), linked)
+    east = state.positions(EGYPTIAN).count(state.region_set("east bank"))
+    israelis, town = state.positions(ISRAELI), state.region_set("Ismailia")
+    if not (across := israelis.hexes[ANY_UNIT] & state.region_set("west bank", "Ismailia")):
+        return _GroundHeld(east)
+    linked = across & in_communication(state)
+    counts = israelis.count(across), israelis.count(linked), israelis.count(linked, "armor")
+    return _GroundHeld(east, *counts, ismailia=bool(town) and town & linked == town)
 
 
 def _territorial(state: ChineseFarmState, held: _GroundHeld) -> Iterator[Points]:
     schedule, rule = state.special.points, state.scenario.cites["victory"]
-    east, west, town = (state.region(name) for name in ("east bank", "west bank", "Ismailia"))
     # A blank map has banks only if the log has drawn them.
-    unsure = not state.ground.basis.provenance.trusted or not (east or west)
-    holding, across, linked = held
+    unsure = state.map_is_unsure or not state.region_set("east bank", "west bank")
+    holding, across, linked, armor, ismailia = held
     reason = f"{counted(holding, 'unit')} east of the Canal"
     yield Points(EGYPTIAN, holding * schedule.egyptian_east, rule, reason, None, unsure)
 
-    reason = f"{counted(len(linked), 'unit')} west of the Canal and in communication"
-    if cut_off := across - len(linked):
+    reason = f"{counted(linked, 'unit')} west of the Canal and in communication"
+    if cut_off := across - linked:
         reason += f" ({cut_off} more cut off)"
-    yield Points(ISRAELI, sum(_across(state, unit) for unit in linked), rule, reason, None, unsure)
-    if town and town <= {unit.hex for unit in linked}:
+    points = armor * schedule.armor_across + (linked - armor) * schedule.other_across
+    yield Points(ISRAELI, points, rule, reason, None, unsure)
+    if ismailia:
         yield Points(ISRAELI, schedule.ismailia, rule, "All of Ismailia held", None, unsure)
 
 
@@ -170,9 +169,14 @@ def levels(setup: GameSetup) -> VictoryLevels | None:
 
 def standing(state: ChineseFarmState) -> Standing:
     """Return the points and the verdict, were the game to end now."""
-    held = None if state.setup.custom else _holdings(state)
-    if (basis := (held, len(state.earned_points))) != state.judged[0]:
-        now = Standing((*state.earned_points, *(_territorial(state, held) if held else ())))
-        verdict = level(now.if_ended(ISRAELI), now.if_ended(EGYPTIAN)) if held else ""
-        state.judged = (basis, now._replace(verdict=verdict))
-    return state.judged[1]
+    if state.setup.custom:
+        return Standing(tuple(state.earned_points))
+    held = _holdings(state)
+
+    def judge() -> Standing:
+        totals = state.totals(ground := list(_territorial(state, held)))
+        return Standing(
+            (*state.earned_points, *ground), (), level(totals[ISRAELI], totals[EGYPTIAN])
+        )
+
+    return state.reusing("standing", (held, len(state.earned_points)), judge)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace as copy_with
 from typing import TypeAlias
 
 from hexreplay_engine.model import events as ev
@@ -107,8 +106,9 @@ _DECIDED: dict[str, tuple[_Read, _Act]] = {
 def _side(state: CrisisState, action: Action) -> str:
     """Whose action it is: as it is stated, or by its units, or by what it is done to."""
     verb = action.verb
-    if stated := next((side for side in SIDES if side in (action.detail, verb.split()[0])), ""):
-        return stated
+    for stated in (action.detail, verb.partition(" ")[0]):
+        if stated in SIDES:
+            return stated
     if verb in ("detect", "SAM") and state.mission:
         return state.enemy(state.mission.side)
     if action.units:
@@ -148,7 +148,7 @@ def action_of(state: CrisisState, event: ev.Acted) -> Action:
 def awaiting_roll(state: CrisisState) -> Action | None:
     """The last action, if it is one that is rolled for and has not been."""
     action = state.action
-    rolled = action and action.verb in _DECIDED.keys() | _ROLLED.keys()
+    rolled = action and (action.verb in _DECIDED or action.verb in _ROLLED)
     return action if action and rolled and not (action.roll or action.outcome) else None
 
 
@@ -158,14 +158,23 @@ def roll_result(
     """What the rules make of a roll for an action, were it made now."""
     if action.verb not in _DECIDED:
         return None
-    return _DECIDED[action.verb][0](state, copy_with(action, roll=roll))
+    before, action.roll = action.roll, roll
+    found = _DECIDED[action.verb][0](state, action)
+    action.roll = before
+    return found
+
+
+def awaited_result(state: CrisisState, roll: ev.Rolled) -> TableResult | MissingData | None:
+    """What a roll that is about to be made comes to, for the action that awaits one."""
+    action = awaiting_roll(state)
+    return roll_result(state, action, roll) if action else None
 
 
 def remember(state: CrisisState, event: ev.Acted | ev.Rolled) -> None:
     """Update the state with an action, its roll or its outcome."""
     if isinstance(event, ev.Rolled):
         if action := awaiting_roll(state):
-            action.roll, action.reading = event, roll_result(state, action, event)
+            action.reading, action.roll = state.facts(event, awaited_result), event
             state.rollers[state.step] = _roller(state, action)
             if action.verb in _ROLLED:
                 _ROLLED[action.verb](state, action)
@@ -174,7 +183,7 @@ def remember(state: CrisisState, event: ev.Acted | ev.Rolled) -> None:
             action.outcome = event.detail
             _DECIDED[action.verb][1](state, action)
     elif event.action in action_specs.ACTIONS:
-        action = state.action = action_of(state, event)
+        action = state.action = state.facts(event, action_of)
         state.phase.title_actions.append(action)
         if action.verb not in missions.PARTS:
             state.mission = None

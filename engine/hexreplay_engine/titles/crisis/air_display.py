@@ -1,7 +1,7 @@
 """The Air Display: its boxes, maintenance, and the commitment to the Golan (18.1)."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from hexreplay_engine.model.pieces import OffMap, Piece, PieceId
@@ -27,12 +27,17 @@ def box_of(state: CrisisState, unit: Piece) -> str:
     return unit.place.box or (terms.READY_1 if ready else "")
 
 
+def note_boxes(state: CrisisState, units: Iterable[Piece]) -> None:
+    """Record the boxes of the air units among some units."""
+    for unit in units:
+        if unit.counter.type in terms.AIRCRAFT:
+            state.aircraft[unit.id] = box_of(state, unit)
+
+
 def air_force(state: CrisisState, side: str, *boxes: str) -> list[Piece]:
     """Return a side's air units in some boxes."""
-    if (key := (side, state.board.turn)) not in state.aircraft:
-        planes = (u for u in state.board.pieces.values() if u.counter.type in terms.AIRCRAFT)
-        state.aircraft[key] = [(u, box_of(state, u)) for u in planes if u.side == side]
-    return [unit for unit, box in state.aircraft[key] if box in boxes]
+    planes = [state.unit(unit) for unit, box in state.aircraft.items() if box in boxes]
+    return [unit for unit in planes if unit.side == side]
 
 
 def ready_aircraft(state: CrisisState) -> None:

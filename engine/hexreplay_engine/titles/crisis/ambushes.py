@@ -134,7 +134,7 @@ def read_attempt(state: CrisisState, action: Action) -> TableResult | MissingDat
     if not all(cells):
         return tables.missing(chart, "State the modifier, as in “ambush +0”")
     roll = action.total + min((int(cell.value) for cell in cells if cell), default=0)
-    bases = (state.ground.basis,) * bool(cells)
+    bases = state.by_the_map * bool(cells)
     return TableResult(
         "success" if roll <= _SUCCEEDS else "failure", bases, f"A modified roll of {roll}"
     )

@@ -4,7 +4,6 @@ import math
 
 from hexreplay_engine.model.pieces import OffMap, Piece
 from hexreplay_engine.referee.findings import MissingData
-from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titles.crisis import calendar, supply, terms, zones
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
@@ -17,22 +16,17 @@ _ISRAELIS_ACROSS = 3
 _NO_VALUE = MissingData("the turn's GHQ Release Value", "State it, as in “track release value 9”.")
 
 
-def force_of(state: CrisisState, unit: Piece) -> Force | None:
-    listed_as = state.setup.roster.get(unit.id)
-    return listed_as.force if listed_as else None
-
-
 def due(state: CrisisState, unit: Piece) -> int | None:
     """The turn on which it arrives; 0 for the set-up, and None if that is not known."""
     if (stated := state.profile(unit).fixed("arrives")) is not None:
         return stated
-    force = force_of(state, unit)
+    force = state.terms(unit)
     return force.turn if force and not (force.trigger and not force.turn) else None
 
 
 def reserve_box(state: CrisisState, unit: Piece) -> str:
     """Return a unit's box of the GHQ Reserve: empty if it has none, and “?” if it is not known."""
-    force = force_of(state, unit)
+    force = state.terms(unit)
     held = unit.place == OffMap("waiting", terms.GHQ_RESERVE) or bool(force and force.trigger)
     return state.profile(unit).values.get("box", "").lower() or "?" * held
 
@@ -46,6 +40,8 @@ def is_released(state: CrisisState, unit: Piece) -> bool:
 
 def israelis_west(state: CrisisState) -> list[Piece]:
     """Return the Israeli units west of the Canal."""
+    if not state.occupied(ISRAELI) & state.costs.west_bank:
+        return []
     return [unit for unit in state.on_map(ISRAELI) if unit.hex in state.costs.west]
 
 
@@ -60,7 +56,7 @@ def read_release(state: CrisisState, action: Action) -> TableResult | MissingDat
         roll += _ISRAELIS_ACROSS
     if needed is None:
         return _NO_VALUE
-    bases = (state.ground.basis,) * bool(raiders)
+    bases = state.by_the_map * bool(raiders)
     return TableResult(
         "released" if roll >= needed else "held", bases, f"Against {needed}, a roll of {roll}"
     )

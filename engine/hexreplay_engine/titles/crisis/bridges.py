@@ -1,16 +1,18 @@
 """Bridges over the Canal: their markers, and how they are built, taken and lost (15.0)."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Sequence
 
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex, Hexside
+from hexreplay_engine.model.hexes import Hexside
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.titles.crisis import tables, terms, victory, zones
+from hexreplay_engine.titles.crisis import tables, terms, victory
 from hexreplay_engine.titles.crisis.costs import CrisisStepCost
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Bridge
 from hexreplay_engine.titles.crisis.tables import TableResult
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN
+from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN
 
 _EDGES = 4
 _DEMOLISHES = 8
@@ -50,13 +52,21 @@ def crossing_cost(
 
 def contested(state: CrisisState, where: Hexside, side: str) -> bool:
     """Whether a side's enemy stands at either end."""
-    return not zones.presence(state, state.enemy(side)).armed.isdisjoint(where.split("/"))
+    return bool(state.occupied(state.enemy(side), ARMED) & state.sets.of(where.split("/")))
 
 
-def capture(state: CrisisState, side: str, reached: Collection[Hex]) -> None:
+def ends(state: CrisisState, side: str) -> HexSet:
+    """Return the hexes at the ends of a side's bridges."""
+    own = (where for where, bridge in state.war.bridges.items() if bridge.side == side)
+    return state.cached(GROUND, ("bridges", side), lambda: state.sets.of("/".join(own).split("/")))
+
+
+def capture(state: CrisisState, side: str, reached: HexSet) -> None:
     """Give a side the bridges that its armed units have reached (15.4, 15.5)."""
-    for where, bridge in state.war.bridges.items():
-        touched = any(end in reached for end in where.split("/"))
+    for where, bridge in (
+        state.war.bridges.items() if reached & ends(state, state.enemy(side)) else ()
+    ):
+        touched = reached & state.sets.of(where.split("/"))
         if touched and bridge.side != side and not contested(state, where, side):
             _lose(state, where, bridge, "captured")
             bridge.side, bridge.turned = side, 0
@@ -113,16 +123,16 @@ def dismantle(state: CrisisState, action: Action) -> None:
     _lose(state, action.place, bridge, "taken up")
     prefab = bridge.kind == "Prefab"
     helpers = terms.TANKS if prefab else ("engineer",)
-    ends = action.place.split("/")
-    manned = (end for end in ends if any(u.counter.type in helpers for u in state.board.at(end)))
-    state.then(ev.Moved((bridge.equipment,), (next(manned, ends[0]),), "dismantled"))
+    banks = action.place.split("/")
+    manned = (end for end in banks if any(u.counter.type in helpers for u in state.board.at(end)))
+    state.then(ev.Moved((bridge.equipment,), (next(manned, banks[0]),), "dismantled"))
     state.war.idle_until[bridge.equipment] = state.board.turn + (0 if prefab else 2)
     state.invalidate()
 
 
 def demolition_is_opposed(state: CrisisState, action: Action) -> bool:
-    ends = action.place.split("/")
-    return any(state.friends_at(end, state.enemy(action.side)) for end in ends)
+    banks = action.place.split("/")
+    return any(state.friends_at(end, state.enemy(action.side)) for end in banks)
 
 
 def demolish_unopposed(state: CrisisState, action: Action) -> None:
@@ -151,10 +161,12 @@ def _destroy(state: CrisisState, action: Action) -> None:
         state.invalidate()
 
 
-def interrupt(state: CrisisState, movers: Iterable[Piece]) -> None:
+def interrupt(state: CrisisState, movers: Sequence[Piece]) -> None:
     """Cancel work whose equipment or engineer leaves, or whose engineer ferries (15.2.1)."""
     leaving = {unit.id for unit in movers}
     for kit in list(state.war.building):
+        if state.unit(kit).hex not in {unit.hex for unit in movers}:
+            continue
         crew = state.friends_at(state.unit(kit).hex, state.unit(kit).side)
         engineers = {unit.id for unit in crew if unit.counter.type == "engineer"}
         if kit in leaving or (engineers & leaving and not engineers - leaving):

@@ -1,20 +1,26 @@
 """Command Sectors, and both chains of command (4.2, 4.3)."""
 
-from collections import Counter as Tally
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.positions import Role
+from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model.hexes import Hex, coordinates
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData
-from hexreplay_engine.titles.crisis import terms
+from hexreplay_engine.titles.crisis import terms, zones
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Judgement
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, UNMEASURED
 from hexreplay_engine.titles.crisis.units import missing_value
 
 _BATTALIONS = 4
+
+
+_NO_RADIUS = missing_value("command radius")
 
 
 class CommandStatus(NamedTuple):
@@ -28,10 +34,18 @@ class CommandStatus(NamedTuple):
 
 
 def headquarters(state: CrisisState, side: str, *kinds: str) -> list[Piece]:
-    def find() -> list[Piece]:
-        return [unit for unit in state.on_map(side) if unit.counter.type in (kinds or terms.HQS)]
+    """Return a side's headquarters: all of them, the higher ones, or those of one kind."""
+    return state.on_map(side, kinds or terms.HQS)
 
-    return state.cached(side, ("headquarters", kinds), find)
+
+def roles(state: CrisisState, hq: Piece) -> list[Role]:
+    """The roles by which a headquarters is found. Granit Force doubles the 252nd Division (4.4)."""
+    profile = state.profile(hq)
+    found: list[Role] = [terms.HQS, (profile.kind,), ("stripe", profile.name)]
+    found += [terms.HIGHER_HQS] * (profile.kind in terms.HIGHER_HQS)
+    found += [("stripe", "252")] * ((hq.side, profile.name) == (ISRAELI, "granit"))
+    unmeasured = profile.kind in ("brigade HQ", "division HQ") and "radius" not in profile.values
+    return found + [UNMEASURED] * unmeasured
 
 
 def sector(state: CrisisState, label: Hex) -> str:
@@ -50,45 +64,48 @@ def sector(state: CrisisState, label: Hex) -> str:
     return terms.SECTORS[2] if drawn else ""
 
 
-def reaches(state: CrisisState, hq: Piece, label: Hex) -> bool:
-    """Whether a hex is within its radius or sector. A radius that is missing is no limit."""
+def reach(state: CrisisState, hq: Piece) -> HexSet:
+    """Return the hexes within its radius or sector. A radius that is missing is no limit."""
     profile = state.profile(hq)
-    if (radius := profile.fixed("radius")) is not None:
-        return state.ground.grid.distance(hq.hex, label) <= radius
-    sectored = hq.side == EGYPTIAN and profile.name in terms.SECTORS
-    return not sectored or sector(state, label) in ("", profile.name)
+    if profile.radius is not None:
+        return state.costs.around(hq.hex, profile.radius)
+    if hq.side != EGYPTIAN or profile.name not in terms.SECTORS:
+        return state.sets.every
+    hexes = (h for h in state.ground.grid.hexes if sector(state, h) in ("", profile.name))
+    if not state.war.boundaries:
+        return state.ground.compiled(("sector", profile.name), lambda _: state.sets.of(hexes))
+    key = (profile.name, *state.war.boundaries.items())
+    return state.cached(GROUND, key, lambda: state.sets.of(hexes))
+
+
+def reaches(state: CrisisState, hq: Piece, label: Hex) -> bool:
+    return bool(hq.hex and reach(state, hq) & state.sets.bit.get(label, 0))
 
 
 def basis(state: CrisisState, hq: Piece) -> tuple[Basis, ...]:
     """Return what it rests on that a headquarters reaches a hex."""
     sketched = hq.counter.type == "army HQ" and len(state.war.boundaries) < 2
-    return (state.ground.basis,) if sketched else ()
+    return state.by_the_map if sketched else ()
 
 
-def serves(state: CrisisState, hq: Piece, name: str) -> bool:
-    """Whether a headquarters has a stripe. Granit Force doubles the 252nd Division (4.4)."""
-    own = state.profile(hq).name
-    return own == name or (hq.side, own, name) == (ISRAELI, "granit", "252")
+def headquarters_of(state: CrisisState, side: str, stripe: str) -> list[Piece]:
+    """Return the headquarters on the map that a colour or stripe ties a unit to."""
+    if side == EGYPTIAN and stripe in ("", "ghq", "ally"):
+        return headquarters(state, EGYPTIAN, "army HQ")
+    return state.on_map(side, ("stripe", stripe)) if stripe else []
 
 
 def own_headquarters(state: CrisisState, unit: Piece) -> list[Piece]:
-    """Return the headquarters on the map that a unit's colour or stripe ties it to."""
-    name = state.war.commands.get(unit.id) or state.profile(unit).hq
-    if unit.side == EGYPTIAN and name in ("", "ghq", "ally"):
-        return headquarters(state, EGYPTIAN, "army HQ")
-    return [hq for hq in headquarters(state, unit.side) if name and serves(state, hq, name)]
+    stripe = state.war.commands.get(unit.id) or state.profile(unit).hq
+    return headquarters_of(state, unit.side, stripe)
 
 
-def _with_commander(state: CrisisState, unit: Piece) -> bool:
-    return any(each.counter.type == "commander" for each in state.friends_at(unit.hex, unit.side))
-
-
-def _direct(state: CrisisState, unit: Piece, room: Tally[PieceId]) -> bool:
+def _direct(state: CrisisState, unit: Piece, room: dict[PieceId, int]) -> bool:
     """Whether the ordinary chain reaches a unit. ``room`` counts what each brigade commands."""
     profile = state.profile(unit)
     if profile.kind in (*terms.HIGHER_HQS, "commander", "commando", "garrison"):
         return True
-    if unit.side == ISRAELI and _with_commander(state, unit):
+    if unit.side == ISRAELI and zones.holds(state, ISRAELI, "commander", unit.hex):
         return True
     if unit.side == ISRAELI and profile.kind == "brigade HQ":
         superiors = headquarters(state, ISRAELI, "division HQ")
@@ -115,7 +132,7 @@ def _patrons(state: CrisisState, side: str) -> list[Piece]:
 
 def command_status(state: CrisisState, group: Sequence[Piece]) -> CommandStatus:
     """Return the command status of some friends that move or fight at one instant."""
-    stated = frozenset(unit.id for unit in group if terms.UNCOMMANDED in unit.markers)
+    stated = frozenset([unit.id for unit in group if terms.UNCOMMANDED in unit.markers])
     group = [unit for unit in group if unit.hex and unit.id not in stated]
     if not group:
         return CommandStatus(stated, {}, (), ())
@@ -125,9 +142,12 @@ def command_status(state: CrisisState, group: Sequence[Piece]) -> CommandStatus:
             f"the {side} headquarters", "Place them, or mark units “out of command”.", "4.3"
         )
         return CommandStatus(stated, {}, (), (gap,))
-    room: Tally[PieceId] = Tally()
+    room: dict[PieceId, int] = defaultdict(int)
     out = [unit for unit in group if not _direct(state, unit, room)]
     favours: dict[PieceId, frozenset[PieceId]] = {}
+    gaps = (_NO_RADIUS,) if state.occupied(side, UNMEASURED) else ()
+    if not out:
+        return CommandStatus(stated, favours, (), gaps)
     for label in dict.fromkeys(unit.hex for unit in out):
         stack = frozenset(unit.id for unit in out if unit.hex == label)
         for hq in _patrons(state, side):
@@ -136,18 +156,8 @@ def command_status(state: CrisisState, group: Sequence[Piece]) -> CommandStatus:
                 favours[hq.id] = frozenset(unit.id for unit in state.friends_at(label, side))
                 out = [unit for unit in out if unit.hex != label]
                 break
-    every = headquarters(state, side)
-    unmeasured = any(
-        hq.counter.type in ("brigade HQ", "division HQ")
-        and "radius" not in state.profile(hq).values
-        for hq in every
-    )
-    return CommandStatus(
-        stated | {unit.id for unit in out},
-        favours,
-        tuple(each for hq in every if out or favours for each in basis(state, hq)),
-        (missing_value("command radius"),) * unmeasured,
-    )
+    rests_on = tuple(each for hq in headquarters(state, side) for each in basis(state, hq))
+    return CommandStatus(stated | {unit.id for unit in out}, favours, rests_on, gaps)
 
 
 def commanded(state: CrisisState, unit: Piece) -> Judgement:
@@ -165,9 +175,11 @@ def able_to_command(state: CrisisState, fighters: Sequence[Piece]) -> list[Piece
         strangers = (
             state.profile(u).dedicated and state.profile(u).hq != profile.name for u in fighters
         )
-        return all(reaches(state, hq, u.hex) for u in fighters) and not (choosy and any(strangers))
+        return not (choosy and any(strangers))
 
-    return [hq for hq in headquarters(state, fighters[0].side) if able(hq)] if fighters else []
+    hexes = state.sets.held_by(fighters)
+    every = headquarters(state, fighters[0].side) if fighters else []
+    return [hq for hq in every if reach(state, hq) & hexes == hexes and able(hq)]
 
 
 def commands_once(state: CrisisState, hq: Piece) -> bool:

@@ -1,10 +1,12 @@
 """What the ground costs and bars, and which bank of the Canal a hex is on."""
 
+import math
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets
+from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets, without
+from hexreplay_engine.mechanics.paths import LegCosts
 from hexreplay_engine.model.hexes import Hex, coordinates, hexside
 from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.map_state import MapState
@@ -36,27 +38,18 @@ class CrisisCosts:
         self.banks = ground.beside("canal")
         self.roads = ground.beside("road")
         self.water = ground.having("lake") | ground.having("sea")
-        self._cells: dict[tuple[str, str], str] = {}
-        self._steps: dict[tuple[Hex, str], dict[Hex, CrisisStepCost]] = {}
-        self.price = cache(self._price)
-        self.cover = cache(self._cover)
-        self._zones: dict[tuple[Hex, bool], tuple[Hex, ...]] = {}
-
-    def _cell(self, kind: str, column: str) -> str:
-        if (kind, column) not in self._cells:
-            found = tables.look_up(self._chart, kind, column)
-            self._cells[kind, column] = found.value.lstrip("+") if found else ""
-        return self._cells[kind, column]
+        self.afloat = self.sets.of(self.water)
+        self.price, self.steps, self.legs = (
+            cache(self._price),
+            cache(self._steps),
+            cache(self._legs),
+        )
+        self.cover, self.around = cache(self._cover), cache(self._around)
 
     def _cost(self, kind: str, moves: str, least: float) -> CrisisStepCost | None:
-        cell = self._cell(kind, moves)
-        return (
-            None
-            if cell == "P"
-            else CrisisStepCost(float(Fraction(cell)))
-            if cell
-            else CrisisStepCost(least, False)
-        )
+        if not (cell := tables.look_up(self._chart, kind, moves)):
+            return CrisisStepCost(least, False)
+        return None if cell.value == "P" else CrisisStepCost(float(Fraction(cell.value)))
 
     def _price(self, here: Hex, there: Hex, moves: str) -> CrisisStepCost | None:
         """Return a step's cost, the Canal aside; None where a unit may not go.
@@ -83,12 +76,22 @@ class CrisisCosts:
                 )
         return min(ways, default=None)
 
-    def steps(self, here: Hex, moves: str) -> dict[Hex, CrisisStepCost]:
-        if (here, moves) not in self._steps:
-            around = (h for h in self.grid.neighbours[here] if not self.over_canal(here, h))
-            priced = ((there, self.price(here, there, moves)) for there in around)
-            self._steps[here, moves] = {there: price for there, price in priced if price}
-        return self._steps[here, moves]
+    def _steps(self, here: Hex, moves: str) -> dict[Hex, CrisisStepCost]:
+        around = (h for h in self.grid.neighbours[here] if not self.over_canal(here, h))
+        return {there: price for there in around if (price := self.price(here, there, moves))}
+
+    def _legs(self, moves: str) -> LegCosts:
+        """The steps that keep to one bank, and whose cost is known."""
+
+        def price(here: Hex, there: Hex) -> float:
+            cost = self.steps(here, moves).get(there)
+            return cost.points if cost and cost.exact else math.inf
+
+        return LegCosts(self.grid, price)
+
+    def _around(self, label: Hex, radius: int) -> HexSet:
+        sets = self.sets
+        return sets.within(sets.bit[label], radius, sets.every, sets.anywhere)
 
     def over_canal(self, here: Hex, there: Hex) -> bool:
         return here in self.banks and hexside(here, there) in self.canal
@@ -96,13 +99,13 @@ class CrisisCosts:
     def far_bank(self, here: Hex) -> list[Hex]:
         return [there for there in self.grid.neighbours[here] if self.over_canal(here, there)]
 
-    def zone_from(self, here: Hex, tank: bool) -> tuple[Hex, ...]:
-        if (here, tank) not in self._zones:
-            around = self.grid.neighbours[here]
-            self._zones[here, tank] = tuple(h for h in around if self._reaches(here, h, tank))
-        return self._zones[here, tank]
+    @cached_property
+    def zone_ways(self) -> dict[bool, StepMasks]:
+        """Where a zone of control reaches, by whether it is a tank's."""
+        reaches = {tank: partial(self.zone_reaches, tank=tank) for tank in (False, True)}
+        return {tank: self.sets.priced(self.ground.featured, reaches[tank])[1] for tank in reaches}
 
-    def _reaches(self, here: Hex, there: Hex, tank: bool) -> bool:
+    def zone_reaches(self, here: Hex, there: Hex, tank: bool) -> bool:
         between, terrain = self.ground.between(here, there), self.ground.terrain(there)
         if between & {"canal", "water"} or terrain & _WATER:
             return False
@@ -133,6 +136,17 @@ class CrisisCosts:
 
         # Only a step that touches some feature can be barred.
         return self.sets.priced(self.ground.featured, passable)[1]
+
+    @cached_property
+    def dry_ways(self) -> StepMasks:
+        """The steps that cross neither the Canal nor other water."""
+        return without(
+            self.sets.anywhere, self.sets.across(self.canal | self.ground.having("water"))
+        )
+
+    @cached_property
+    def west_bank(self) -> HexSet:
+        return self.sets.of(self.west)
 
     @cached_property
     def road_ways(self) -> StepMasks:

@@ -12,7 +12,6 @@ from hexreplay_engine.referee.state import MapSign
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.crisis import (
     air_defences,
-    air_display,
     bridges,
     politics,
     replacements,
@@ -22,7 +21,7 @@ from hexreplay_engine.titles.crisis import (
 )
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Mission
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN, SIDES
+from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN, SIDES
 
 _BOXES = {
     "ready": (terms.READY_1, terms.READY_2),
@@ -48,12 +47,13 @@ def conditions(state: CrisisState) -> dict[PieceId, str]:
         "fired": turn.fired,
         "committed": turn.committed,
         "building": war.building,
-        "no supply": (
+        "no supply": [
             u for u in state.shown_cut_off if terms.UNSUPPLIED not in state.unit(u).markers
-        ),
+        ],
         "breakthru": turn.breakthru,
     }
-    return {unit: word for word, group in kinds.items() for unit in group if state.unit(unit).hex}
+    pieces = state.board.pieces
+    return {unit: word for word, group in kinds.items() for unit in group if pieces[unit].hex}
 
 
 def _aloft(state: CrisisState, mission: Mission) -> Iterator[MapSign]:
@@ -79,6 +79,15 @@ def _stand_for(state: CrisisState, mission: Mission) -> Hex:
 
 def signs(state: CrisisState) -> tuple[MapSign, ...]:
     """Return the bridges, aircraft and other signs that are drawn on the map."""
+    war = state.war
+    spans = [(where, bridge.side, bridge.turned) for where, bridge in war.bridges.items()]
+    beset = [bridges.ends(state, s) & state.occupied(state.enemy(s), ARMED) for s in SIDES if spans]
+    marks = (spans, beset, war.bridgeheads.copy(), war.wrecks.copy(), len(war.ruined_sites))
+    found = state.reusing("signs", marks, lambda: _on_the_ground(state))
+    return (*found, *_aloft(state, state.mission)) if state.mission else found
+
+
+def _on_the_ground(state: CrisisState) -> tuple[MapSign, ...]:
     war, found = state.war, list[MapSign]()
     for where, bridge in war.bridges.items():
         price = (
@@ -94,7 +103,7 @@ def signs(state: CrisisState) -> tuple[MapSign, ...]:
         MapSign(label, counted(count, "wreck"), side) for (label, side), count in wrecks.items()
     ]
     found += [MapSign(label, "destroyed") for label in sorted(war.ruined_sites)]
-    return (*found, *(_aloft(state, state.mission) if state.mission else ()))
+    return tuple(found)
 
 
 def _defence(state: CrisisState, name: str) -> str:
@@ -112,7 +121,8 @@ def _of_side(state: CrisisState, side: str) -> dict[str, int | str]:
     war, found = state.war, dict[str, int | str]()
     for kind in ("radar", "SAM"):
         found[kind] = " / ".join([_defence(state, name) for name in _defences(side, kind)])
-    counts = {word: len(air_display.air_force(state, side, *at)) for word, at in _BOXES.items()}
+    boxes = [box for unit, box in state.aircraft.items() if state.unit(unit).side == side]
+    counts = {word: sum(map(boxes.count, at)) for word, at in _BOXES.items()}
     if any(counts.values()):
         found["aircraft"] = ", ".join(f"{n} {state}" for state, n in counts.items() if n)
     if stocks := [f"{n} {kind}" for kind in replacements.GROUND if (n := war.stocks[side, kind])]:
@@ -127,14 +137,27 @@ def _of_side(state: CrisisState, side: str) -> dict[str, int | str]:
 
 def tracks(state: CrisisState) -> dict[tuple[str, str], int | str]:
     """Return the date, stocks and tracks that are shown beside the score."""
+    war, boxes = state.war, [(track.down, track.boxes) for track in state.defences.values()]
+    losses = (*war.ground_losses.values(), *war.air_losses.values(), war.met)
+    forces = (boxes, list(state.aircraft.values()), list(war.stocks.items()), losses)
+    sides = state.reusing("forces", forces, lambda: _of_both_sides(state))
+    date = (state.half, len(state.earned_points), war.ceasefire, war.violations)
+    return state.reusing("tracks", (date, sides), lambda: _of_the_war(state) | sides)
+
+
+def _of_both_sides(state: CrisisState) -> dict[tuple[str, str], int | str]:
+    return {(side, name): value for side in SIDES for name, value in _of_side(state, side).items()}
+
+
+def _of_the_war(state: CrisisState) -> dict[tuple[str, str], int | str]:
     found: dict[tuple[str, str], int | str] = {}
     if row := state.calendar.row(state.board.turn):
         found["", "October"] = row.replace(" ", ", ")
-    total = victory.total(state.earned_points)
+    total = victory.total(state)
     found["", terms.VP_TOTAL] = f"{total:+}".replace("-", "−") if total else 0
     if state.war.ceasefire or state.war.violations:
         found["", "ceasefire after turn"] = politics.last_turn(state)
-    return found | {(s, name): value for s in SIDES for name, value in _of_side(state, s).items()}
+    return found
 
 
 def outline(setup: GameSetup, ground: MapState) -> MapOutline:

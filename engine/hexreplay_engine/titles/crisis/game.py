@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from hexreplay_engine.mechanics.positions import EXERTS_ZONE, HOLDS_GROUND, Role
+from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import Piece, PieceId
-from hexreplay_engine.model.provenance import weakest
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import StepSource
-from hexreplay_engine.referee.score import Standing
-from hexreplay_engine.referee.state import MapSign, SupplyStatus
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.crisis import (
@@ -16,15 +15,17 @@ from hexreplay_engine.titles.crisis import (
     air_defences,
     arrivals,
     calendar,
+    command,
     display,
     ground_combat,
     losses,
+    odds,
     retreats,
     supply,
     terms,
+    unit_moves,
     updates,
     victory,
-    zones,
 )
 from hexreplay_engine.titles.crisis.state import CrisisState
 
@@ -32,38 +33,41 @@ from hexreplay_engine.titles.crisis.state import CrisisState
 class CrisisGame(CrisisState):
     """The state of a game of Crisis: Sinai 1973, kept up to date event by event."""
 
+    begin_phase, end_phase, remember = updates.begin_phase, updates.end_phase, updates.before_event
+    read_result, barrier = ground_combat.read_result, unit_moves.barrier
+    standing, supply_status = victory.standing, supply.supply_status
+    conditions, tracks, signs = display.conditions, display.tracks, display.signs
+
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
         self.defences = air_defences.tracks_of(setup)
 
-    def begin_phase(self) -> None:
-        updates.begin_phase(self)
-
-    def end_phase(self) -> None:
-        updates.end_phase(self)
-
-    def remember(self, event: ev.Event) -> None:
-        updates.before_event(self, event, self.is_routine(event))
+    def roles(self, unit: Piece) -> list[Role]:
+        kind, armed = unit.counter.type, self.profile(unit).armed
+        tests = {
+            terms.TANK_ZONE if kind in terms.TANKS else EXERTS_ZONE: self.exerts_zone(unit),
+            HOLDS_GROUND: self.holds_ground(unit),
+            terms.ARMED: armed,
+            terms.HOLDING: armed and kind != "commando",
+            "commander": kind == "commander",
+            terms.UNSUPPLIED: terms.UNSUPPLIED in unit.markers,
+        }
+        found: list[Role] = [role for role, holds in tests.items() if holds]
+        found += filter(None, [supply.source_of(self, unit)])
+        return found + command.roles(self, unit) if kind in terms.HQS else found
 
     def apply(self, event: ev.Event) -> None:
         if self.step != self.mark.step:
             self._routine.clear()
         self.mark = StepSource(self.step, event.source)
-        if isinstance(event, ev.PhaseBegan):
+        if type(event) is ev.PhaseBegan:
             self._keep_calendar(event)
         named = ev.pieces_in(event)
         first = self.board.pieces.get(named[0]) if named else None
-        super().apply(event)
-        if event.derived and (done := ev.unsourced(event)) in self._routine:
+        MechanicsState.apply(self, event)
+        if self._routine and event.derived and (done := ev.unsourced(event)) in self._routine:
             self._routine.remove(done)
-        if isinstance(event, ev.TerrainStated | ev.Placed):
-            self._profiles.clear()
-            self.presences.clear()
-            self.invalidate()
-        if any(self.unit(unit).counter.type in terms.AIRCRAFT for unit in named):
-            self.aircraft.clear()
-        self.invalidate(*{self.unit(unit).side for unit in named} or ("",))
-        updates.after_event(self, event, first.hex if first else "")
+        updates.after_event(self, event, list(map(self.unit, named)), first.hex if first else "")
 
     def _keep_calendar(self, heading: ev.PhaseBegan) -> None:
         dates = self.calendar
@@ -71,50 +75,28 @@ class CrisisGame(CrisisState):
         if not self.board.turn and self.setup.custom:
             dates.first_turn = heading.turn
 
+    def compute_odds(self, combat: Combat) -> CombatOdds:
+        return odds.compute_odds(self, combat, self.fights[combat.number])
+
     def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
-        combat = self.combat_of(step[-1])
-        rolled = isinstance(step[-1], ev.Rolled | ev.SupportGiven)
-        if (
-            combat
-            and rolled
-            and not combat.result
-            and (found := ground_combat.read_result(self, combat))
-        ):
-            yield ev.CombatResolved(
-                found.value, combat=combat.number, derived=weakest(found.rests_on)
-            )
-        yield from actions.unstated_outcome(self)
+        if type(step[-1]) in (ev.Rolled, ev.SupportGiven):
+            yield from super().follows(step)
+        if self.action:
+            yield from actions.unstated_outcome(self)
         # Each is struck off as it is applied, perhaps by a call that this one leads to.
-        yield from (event for event in list(self._routine) if event in self._routine)
+        for event in list(self._routine):
+            if event in self._routine:
+                yield event
 
     def forced(self, side: str | None) -> Iterator[ev.Event]:
-        yield from losses.forced(self, side)
-        yield from retreats.forced(self, side)
-        yield from losses.forced(self, side)
+        if self.phase.pending_losses or self.phase_combats:
+            yield from losses.forced(self, side)
+            yield from retreats.forced(self, side)
+            yield from losses.forced(self, side)
 
     def pending(self) -> list[str]:
         owed = (*losses.overdue(self), *retreats.outstanding(self))
         return [text for _, text in owed]
 
-    def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
-        force = arrivals.force_of(self, unit)
-        fits = not force or not force.areas or self.within(label, force.areas)
-        return (arrivals.due(self, unit) or 0) <= self.board.turn, fits
-
-    def standing(self) -> Standing:
-        return victory.standing(self)
-
-    def conditions(self) -> dict[PieceId, str]:
-        return display.conditions(self)
-
-    def tracks(self) -> dict[tuple[str, str], int | str]:
-        return display.tracks(self)
-
-    def signs(self) -> tuple[MapSign, ...]:
-        return display.signs(self)
-
-    def zone(self, side: str) -> frozenset[Hex]:
-        return zones.presence(self, side).zone
-
-    def supply_status(self, side: str) -> SupplyStatus:
-        return supply.supply_status(self, side)
+    def is_due(self, unit: Piece) -> bool:
+        return (arrivals.due(self, unit) or 0) <= self.board.turn

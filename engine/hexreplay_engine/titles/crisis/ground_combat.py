@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import MissingData
@@ -33,13 +34,22 @@ from hexreplay_engine.titles.crisis.units import missing_value
 _CLOSE_TERRAIN = {"cultivated", "swamp", "town", "city"}
 
 
-def fight_of(state: CrisisState, combat: Combat) -> CrisisCombatState:
-    """Build a combat's state as if it were declared now. Units that cannot attack stand by."""
+def forces_in(state: CrisisState, combat: Combat) -> tuple[list[Piece], list[Piece]]:
+    """Return the attackers and the defenders that fight. Units that cannot attack stand by."""
     attackers = [u for u in map(state.unit, combat.attackers) if state.profile(u).attacks and u.hex]
     defenders = [u for u in map(state.unit, combat.defenders) if state.profile(u).armed and u.hex]
+    return attackers, defenders
+
+
+def is_against_an_ambush(state: CrisisState) -> bool:
+    return state.board.phase not in terms.FIGHTING and state.phase.ambush is not None
+
+
+def fight_of(state: CrisisState, combat: Combat) -> CrisisCombatState:
+    """Build a combat's state as if it were declared now."""
     fight = CrisisCombatState(CombatSide(combat.side, []), CombatSide(state.enemy(combat.side), []))
-    fight.ambush = state.board.phase not in terms.FIGHTING and state.phase.ambush is not None
-    for party, group in ((fight.attack, attackers), (fight.defense, defenders)):
+    fight.ambush = is_against_an_ambush(state)
+    for party, group in zip((fight.attack, fight.defense), forces_in(state, combat), strict=True):
         add_units(state, fight, party, group)
     return fight
 
@@ -51,6 +61,7 @@ def add_units(
     party.units += [unit.id for unit in group]
     chain = command.command_status(state, group)
     party.uncommanded |= chain.out
+    fight.favours |= chain.favours
     fight.rests_on += chain.rests_on
     fight.gaps += chain.gaps
     for unit in group:
@@ -65,21 +76,13 @@ def add_units(
 def declare(state: CrisisState, combat: Combat) -> None:
     """Record a combat's declaration."""
     fight = state.fights[combat.number] = fight_of(state, combat)
-    for party in (fight.attack, fight.defense):
-        state.phase.favoured |= command.command_status(state, odds.fighters(state, party)).favours
+    state.phase.favoured |= fight.favours
     state.turn.attacked_with.update(fight.attack.units)
     for unit in map(state.unit, fight.attack.units if fight.ambush else ()):
         if state.phase.last_move and state.phase.last_move.how in terms.MARCHES:
             unit_moves.spend(state, unit, ambushes.COUNTERATTACK)
-    refresh(state, combat)
-    fight.declared_odds = fight.odds
-
-
-def refresh(state: CrisisState, combat: Combat) -> None:
-    """Work out a combat's odds again."""
-    fight = state.fights[combat.number]
-    combat.computed_odds = odds.compute_odds(state, combat, fight)
-    fight.odds = combat.computed_odds.heading.partition(",")[0]
+    if combat.odds:
+        fight.declared_odds = state.odds(combat).heading.partition(",")[0]
 
 
 def support(state: CrisisState, combat: Combat, event: ev.SupportGiven) -> None:
@@ -112,7 +115,7 @@ def join_reserves(state: CrisisState, event: ev.Moved, origin: Hex) -> None:
         add_units(
             state, fight, fight.defense, [unit for unit in movers if state.profile(unit).armed]
         )
-        fight.notes.append(f"Combat reserve: {listed(unit.counter.name for unit in movers)}")
+        fight.notes.append(f"Combat reserve: {listed(unit.name for unit in movers)}")
 
 
 def snafu_modifier(state: CrisisState, party: CombatSide) -> int | None:
@@ -156,14 +159,15 @@ def snafu(state: CrisisState, action: Action) -> None:
         fight.notes.append(f"{action.side} snafu{roll}: {told}")
 
 
-def read_result(state: CrisisState, combat: Combat) -> TableResult | None:
+def read_cell(state: CrisisState, combat: Combat) -> TableResult | None:
     """Read a combat's roll on the table, if its column is known."""
-    sums, chart = combat.computed_odds, state.charts["Combat"]
-    if sums.column is None or not (
-        found := tables.look_up(chart, sums.row, chart.columns[sums.column])
-    ):
-        return None
-    return found._replace(rests_on=(*found.rests_on, *sums.rests_on))
+    sums, chart = state.odds(combat), state.charts["Combat"]
+    found = sums.column is not None and tables.look_up(chart, sums.row, chart.columns[sums.column])
+    return found._replace(rests_on=(*found.rests_on, *sums.rests_on)) if found else None
+
+
+def read_result(state: CrisisState, combat: Combat) -> tuple[str, Sequence[Basis]] | None:
+    return (found.value, found.rests_on) if (found := read_cell(state, combat)) else None
 
 
 def decide(state: CrisisState, combat: Combat) -> None:
@@ -258,7 +262,7 @@ def obliged(state: CrisisState, side: str) -> list[Piece]:
     return [
         unit
         for unit in state.on_map(side)
-        if zones.in_enemy_zone(state, unit.hex, side)
+        if state.in_enemy_zone(unit.hex, side)
         and state.profile(unit).attacks
         and unit.hex not in state.war.bridgeheads
         and zones.in_strongpoint(state, unit.hex, side) != unit

@@ -92,7 +92,7 @@ def wasted_hits(state: CrisisState, loss: PendingLoss) -> float:
 def owed_by(state: CrisisState, unit: Piece) -> list[PendingLoss]:
     """Return the losses that a unit can take: its own before those that it shares."""
     found = [loss for loss in state.phase.pending_losses if loss.owed > 0 and unit.id in loss.units]
-    return sorted(found, key=lambda loss: (loss.optional, len(loss.units) > 1))
+    return sorted(found, key=lambda loss: len(loss.units) > 1)
 
 
 def steps_in(state: CrisisState, event: ev.Flipped | ev.Eliminated) -> int | None:
@@ -139,7 +139,9 @@ def forced(state: CrisisState, side: str | None) -> Iterator[ev.Event]:
     """Yield the losses that leave no choice."""
     # A loss can bring another, so the list may grow on the way.
     for loss in state.phase.pending_losses:
-        if loss.optional or not loss.units or side not in (None, state.unit(loss.units[0]).side):
+        if loss.paid == loss.steps or not loss.units:
+            continue
+        if side not in (None, state.unit(loss.units[0]).side):
             continue
         last = None
         while is_open(state, loss) and (event := _inevitable(state, loss)) and event != last:
@@ -149,8 +151,8 @@ def forced(state: CrisisState, side: str | None) -> Iterator[ev.Event]:
 def overdue(state: CrisisState) -> Iterator[tuple[PendingLoss, str]]:
     """Yield each loss that is still owed, with a message."""
     for loss in state.phase.pending_losses:
-        if not loss.optional and is_open(state, loss) and loss.owed > wasted_hits(state, loss):
-            names = listed((unit.counter.name for unit in survivors(state, loss.units)), "or")
+        if is_open(state, loss) and loss.owed > wasted_hits(state, loss):
+            names = listed((unit.name for unit in survivors(state, loss.units)), "or")
             fate = (
                 "be eliminated" if loss.steps is None else f"lose {counted(loss.owed, 'more step')}"
             )

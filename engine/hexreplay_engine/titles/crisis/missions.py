@@ -113,7 +113,7 @@ def _damage(state: CrisisState, action: Action, plane: Piece, by: PieceId, rule:
         state.send([] if lost else [plane.id], terms.FLOWN)
     if mission.verb == "cas" and plane.id in mission.planes and (now := state.open_attack()):
         fate = "shot down" if lost else action_specs.PHRASES[outcome]
-        now[1].notes.append(f"{plane.counter.name}, by {cause}: {fate}")
+        now[1].notes.append(f"{plane.name}, by {cause}: {fate}")
 
 
 def declare_shot(state: CrisisState, action: Action) -> None:

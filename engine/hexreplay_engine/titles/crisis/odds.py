@@ -82,7 +82,7 @@ def _strength(
     if party.side != combat.side and zones.in_strongpoint(state, label, unit.side) == unit:
         words.append("doubled: strongpoint")
         value = value and 2 * value
-    name = unit.counter.name if not unit.face else f"{unit.counter.name} reduced"
+    name = unit.name if not unit.face else f"{unit.name} reduced"
     return ", ".join((name, *words)), value
 
 
@@ -213,22 +213,35 @@ def compute_odds(state: CrisisState, combat: Combat, fight: CrisisCombatState) -
         ladder, rung = _ladder(chart.columns, exact)
         unshifted = ladder[rung]
         column = ladder[min(max(rung + shift, 0), len(ladder) - 1)] if sums.complete else None
-    rows = {roll: tables.heading_for(chart.rows, roll + modifier) for roll in range(2, 13)}
-    if modifier and combat.roll is not None:
-        notes.append(f"The roll of {combat.roll} counts as {combat.roll + modifier}")
     net = f", {abs(shift)}{'R' if shift > 0 else 'L'}" if shift else ""
-    return CombatOdds(
+    found = CombatOdds(
         attack,
         defense,
         ("Combat",),
         column,
         (*fight.notes, *notes),
         tuple(dict.fromkeys(sums.rests_on)),
-        tuple(dict.fromkeys((*sums.gaps, *[tables.missing(chart)] * (not chart.complete)))),
+        tuple(dict.fromkeys(sums.gaps if chart.complete else (*sums.gaps, tables.missing(chart)))),
         attack_terms,
         defense_terms,
         unshifted,
-        rows.get(combat.roll or 0, ""),
-        tuple(rows.items()),
+        "",
+        _rows(chart.rows, modifier),
         f"{odds}{net}" if odds else "",
     )
+    fight.modifier = modifier
+    return with_roll(found, combat, fight)
+
+
+@lru_cache(maxsize=256)
+def _rows(headings: tuple[str, ...], modifier: int) -> tuple[tuple[int, str], ...]:
+    return tuple((roll, tables.heading_for(headings, roll + modifier)) for roll in range(2, 13))
+
+
+def with_roll(sums: CombatOdds, combat: Combat, fight: CrisisCombatState) -> CombatOdds:
+    """Add to a combat's odds the row that its roll leads to."""
+    if (roll := combat.roll) is None:
+        return sums
+    notes = [note for note in sums.notes if not note.startswith("The roll of")]
+    notes += [f"The roll of {roll} counts as {roll + fight.modifier}"] * bool(fight.modifier)
+    return sums._replace(notes=tuple(notes), row=dict(sums.row_of).get(roll, ""))

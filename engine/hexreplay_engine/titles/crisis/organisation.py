@@ -44,7 +44,7 @@ def load(state: CrisisState, action: Action) -> None:
             unit_moves.spend(state, carrier, HANDLING * bool(state.board.turn))
             state.war.riders[rider.id] = carrier.id
             # From here on it goes as far as its transport can.
-            state.phase.progress[rider.id] = state.phase.progress[carrier.id]._replace(walked=False)
+            state.phase.progress[rider.id] = replace(state.phase.progress[carrier.id], walked=False)
 
 
 def unloading(state: CrisisState, action: Action) -> list[Piece]:
@@ -126,7 +126,7 @@ def break_down(state: CrisisState, action: Action) -> None:
             )
             state.then(ev.Placed(counter, unit.hex))
             allowance = int(counter.factors.partition("-")[2])
-            state.phase.progress[name] = state.phase.progress[unit.id]._replace(allowance=allowance)
+            state.phase.progress[name] = replace(state.phase.progress[unit.id], allowance=allowance)
 
 
 def parent_for(state: CrisisState, action: Action) -> Piece | None:

@@ -14,7 +14,7 @@ from hexreplay_engine.titles.crisis import (
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Judgement
 from hexreplay_engine.titles.crisis.tables import TableResult
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
+from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN, SIDES
 
 MOST_VIOLATIONS = 4
 _HISTORICAL_CEASEFIRE = calendar.half_day_of(22)
@@ -79,11 +79,8 @@ def grounds_for_initiative(state: CrisisState, half: int | None) -> Judgement:
         u for u in state.on_map(EGYPTIAN) if not air_defences.under_sams(state, u.hex, EGYPTIAN)
     )
     penned = not any(supply.supplied(state, unit).holds for unit in outside)
-    costs, enemy = state.costs, zones.presence(state, EGYPTIAN)
-    ours = (
-        h for h in costs.roads - enemy.zone - enemy.armed if zones.controller(state, h) == ISRAELI
-    )
-    clear = costs.sets.of(ours)
-    edge = costs.sets.of(h for h in costs.roads if "east" in costs.grid.edges(h))
-    road = costs.sets.flood(edge & clear, clear, costs.road_ways) & costs.sets.of(costs.banks)
-    return Judgement(penned or bool(road), (state.ground.basis,))
+    costs, enemy = state.costs, state.controlled(EGYPTIAN) | state.occupied(EGYPTIAN, ARMED)
+    clear = state.sets.of(costs.roads) & zones.control(state)[1] & ~enemy
+    edge = state.sets.of(h for h in costs.roads if "east" in costs.grid.edges(h))
+    road = state.sets.flood(edge & clear, clear, costs.road_ways) & state.sets.of(costs.banks)
+    return Judgement(penned or bool(road), state.by_the_map)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.titles.crisis import calendar, tables, terms, unit_moves, zones
+from hexreplay_engine.titles.crisis import calendar, tables, terms, unit_moves
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Wreck
 from hexreplay_engine.titles.crisis.tables import TableResult
@@ -106,7 +106,7 @@ def wreck_at(state: CrisisState, action: Action) -> Wreck | None:
 def recovery_number(state: CrisisState, wreck: Wreck) -> int:
     """The highest roll that brings a replacement (12.2.3)."""
     enemy = state.enemy(wreck.side)
-    own, other = (wreck.hex in zones.presence(state, side).zone for side in (wreck.side, enemy))
+    own, other = (state.in_enemy_zone(wreck.hex, side) for side in (enemy, wreck.side))
     friends = state.friends_at(wreck.hex, wreck.side)
     if state.friends_at(wreck.hex, enemy) or (other and not (own or friends)):
         return 0
@@ -119,7 +119,7 @@ def read_recovery(state: CrisisState, action: Action) -> TableResult | None:
         return None
     most = recovery_number(state, wreck)
     why = f"Where {f'up to {most}' if most else 'no roll'} succeeds, a roll of {action.total}"
-    return TableResult("recovered" if action.total <= most else "lost", (state.ground.basis,), why)
+    return TableResult("recovered" if action.total <= most else "lost", state.by_the_map, why)
 
 
 def recover(state: CrisisState, action: Action) -> None:

@@ -1,7 +1,9 @@
 """Where a unit may retreat, and what it costs (9.3.1)."""
 
+import math
 from collections.abc import Iterator, Sequence
 
+from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, hexside
 from hexreplay_engine.model.pieces import Piece
@@ -11,6 +13,7 @@ from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.crisis import bridges, losses, unit_moves, zones
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import PendingLoss
+from hexreplay_engine.titles.crisis.terms import ARMED
 
 _MOST_ZONES = 3
 """No unit has the steps to pass through more."""
@@ -32,15 +35,13 @@ def owed(state: CrisisState, combat: Combat, unit: Piece) -> int:
 
 
 def _among_commandos(state: CrisisState, unit: Piece, label: Hex) -> bool:
-    return any(state.profile(u).armed for u in state.friends_at(label, state.enemy(unit.side)))
+    return zones.holds(state, state.enemy(unit.side), ARMED, label)
 
 
 def costs_a_step(state: CrisisState, unit: Piece, label: Hex) -> bool:
     """Whether retreating into a hex costs a step."""
     friends = (u for u in state.friends_at(label, unit.side) if u.counter.type != "commander")
-    return zones.in_enemy_zone(state, label, unit.side) and not any(
-        u.id != unit.id for u in friends
-    )
+    return state.in_enemy_zone(label, unit.side) and not any(u.id != unit.id for u in friends)
 
 
 def next_hexes(state: CrisisState, unit: Piece, here: Hex) -> list[Hex]:
@@ -53,12 +54,15 @@ def next_hexes(state: CrisisState, unit: Piece, here: Hex) -> list[Hex]:
         if bridges.crossing_cost(state, hexside(here, there), unit)
         and costs.price(here, there, moves)
     )
-    solid = zones.presence(state, state.enemy(unit.side)).solid
-    return [there for there in (*costs.steps(here, moves), *bridged) if there not in solid]
+    solid, bit = state.occupied(state.enemy(unit.side), HOLDS_GROUND), state.sets.bit
+    return [there for there in (*costs.steps(here, moves), *bridged) if not bit[there] & solid]
 
 
 def distance_from_enemy(state: CrisisState, label: Hex, side: str) -> float:
-    return state.ground.grid.nearest(label, zones.presence(state, state.enemy(side)).armed)
+    armed, radius = state.occupied(state.enemy(side), ARMED), 0
+    while armed and not state.costs.around(label, radius) & armed:
+        radius += 1
+    return radius if armed else math.inf
 
 
 def retreat_paths(
@@ -75,7 +79,7 @@ def retreat_paths(
         return
     choices = (there for there in next_hexes(state, unit, here) if there not in trail)
     for there in sorted(choices, key=lambda h: -distance_from_enemy(state, h, unit.side)):
-        zone = zones.in_enemy_zone(state, there, unit.side)
+        zone = state.in_enemy_zone(there, unit.side)
         if zone <= zones_allowed:
             yield from retreat_paths(
                 state, unit, [*trail, there], hexes - 1 + zone, zones_allowed - zone
@@ -100,7 +104,7 @@ def trapped(state: CrisisState, combat: Combat, unit: Piece) -> bool:
 
 def path_of(state: CrisisState, combat: Combat | None, event: ev.Moved, unit: Piece) -> list[Hex]:
     """Return a retreat's hexes, from the unit's own. One given by its ends takes the best way."""
-    given = [unit.hex, *(place for place in event.path if isinstance(place, str))]
+    given = [unit.hex, *event.hexes]
     if not (event.by_ends and combat):
         return given
     hexes = owed(state, combat, unit)
@@ -119,13 +123,13 @@ def remember(state: CrisisState, combat: Combat, event: ev.Moved) -> None:
         if unit.id not in combat.must_retreat:
             continue
         combat.trails[unit.id] = [*trail_of(combat, unit), *path]
-        combat.must_retreat[unit.id] += sum(zones.in_enemy_zone(state, h, unit.side) for h in path)
+        combat.must_retreat[unit.id] += sum(state.in_enemy_zone(h, unit.side) for h in path)
         exempt = unit.counter.type == "commander" or unit.id in state.war.riders.values()
         if not exempt and (steps := sum(costs_a_step(state, unit, label) for label in path)):
             loss = PendingLoss(
                 "9.3.1", "a retreat through an enemy zone", state.mark, [unit.id], steps
             )
-            loss.combat, loss.rests_on = combat.number, (state.ground.basis,)
+            loss.combat, loss.rests_on = combat.number, state.by_the_map
             losses.add_loss(state, loss)
 
 
@@ -144,4 +148,4 @@ def outstanding(state: CrisisState) -> Iterator[tuple[Combat, str]]:
     for combat in state.phase_combats:
         for unit in map(state.unit, combat.must_retreat):
             if hexes := owed(state, combat, unit):
-                yield combat, f"{unit.counter.name} must retreat {counted(hexes, 'more hex')}."
+                yield combat, f"{unit.name} must retreat {counted(hexes, 'more hex')}."

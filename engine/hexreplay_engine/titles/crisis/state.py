@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Self
 
 import msgspec
 from msgspec.structs import replace
 
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.positions import EXERTS_ZONE
+from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import OffMap, Piece, PieceId, Place
+from hexreplay_engine.model.pieces import OffMap, Piece, PieceId
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import StepSource
-from hexreplay_engine.referee.state import CachingGameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.crisis import (
@@ -26,6 +27,7 @@ from hexreplay_engine.titles.crisis.costs import CrisisCosts
 from hexreplay_engine.titles.crisis.state_data import (
     Action,
     CrisisCombatState,
+    CrisisMoveProgress,
     CrisisPhaseState,
     CrisisTurnState,
     CrisisWarState,
@@ -49,7 +51,7 @@ class CrisisSpecialRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True
     garrisons: int | None = None
 
 
-class CrisisState(CachingGameState):
+class CrisisState(MechanicsState):
     """A game of Crisis: Sinai 1973 in progress."""
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
@@ -67,12 +69,9 @@ class CrisisState(CachingGameState):
         self.mark = StepSource(0, ev.NOWHERE)
         self.shown_for: tuple[int, int] | None = None
         self.shown_cut_off: list[PieceId] = []
-        self.presences: dict[tuple[PieceId, int, Place], tuple[tuple[Hex, ...], ...]] = {}
-        """What each unit occupies and controls from each hex that it has stood in."""
-        self.aircraft: dict[tuple[str, int], list[tuple[Piece, str]]] = {}
-        """By side and turn, each air unit and its box, until one of them changes."""
+        self.aircraft: dict[PieceId, str] = {}
+        """Each air unit's box."""
         self._routine: list[ev.Event] = []
-        self._profiles: dict[tuple[PieceId, int], CrisisUnitProfile] = {}
 
     # The sequence of play
 
@@ -91,20 +90,13 @@ class CrisisState(CachingGameState):
         order = self.calendar.order(turn, side, phase)
         return (turn - 1) * len(order) + order.index((side, phase))
 
+    def order_of_play(self, turn: int, heading: ev.PhaseBegan) -> Sequence[tuple[str, str]]:
+        return self.calendar.order(turn, heading.side, heading.phase)
+
     def phases_up_to(self, heading: ev.PhaseBegan) -> list[ev.PhaseBegan]:
         """The Initiative Step only happens if the log names it."""
-        target, size = self.ordinal(heading.turn, heading.side, heading.phase), len(self.sequence)
-        if target == self.now:
-            return []
-        if self.now < 0 and (self.setup.custom or self.scenario.begins):
-            return [heading]
-        skipped = (divmod(at, size) for at in range(self.now + 1, min(target, self.now + 1 + size)))
-        stages = (
-            (turn + 1, *self.calendar.order(turn + 1, heading.side, heading.phase)[at])
-            for turn, at in skipped
-        )
-        kept = (stage for stage in stages if stage[2] != terms.INITIATIVE)
-        return [*(ev.PhaseBegan(*stage, source=heading.source) for stage in kept), heading]
+        phases = super().phases_up_to(heading)
+        return [each for each in phases if each.phase != terms.INITIATIVE or each is heading]
 
     @property
     def half(self) -> int | None:
@@ -135,20 +127,13 @@ class CrisisState(CachingGameState):
         loss = isinstance(event, ev.Flipped | ev.Eliminated)
         return bool(event.derived) and (not loss or ev.unsourced(event) in self._routine)
 
-    def restaggered(self) -> Self:
-        other = super().restaggered()
-        other.presences = {}
-        return other
+    def defended_whole(self, combat: Combat) -> Sequence[Hex]:
+        """An ambusher is alone."""
+        return combat.targets if self.board.phase in terms.FIGHTING else ()
 
-    def declared(self, event: ev.CombatDeclared) -> Combat:
-        """A hex defends as a whole, whichever of its units the log names. An ambusher is alone."""
-        combat = super().declared(event)
-        for label in combat.targets if self.board.phase in terms.FIGHTING else ():
-            for unit in self.friends_at(label, self.enemy(combat.side)):
-                if unit.id not in combat.start:
-                    combat.defenders += (unit.id,)
-                    combat.start[unit.id] = label
-        return combat
+    def fixes_odds(self, combat: Combat, event: ev.Event) -> bool:
+        """The odds go on changing with snafus, aircraft and antitank fire, until the roll."""
+        return combat.decided or type(event) in (ev.CombatDeclared, ev.PhaseBegan)
 
     # Questions
 
@@ -158,23 +143,36 @@ class CrisisState(CachingGameState):
         return self.ground.compiled("costs", lambda ground: CrisisCosts(ground, chart))
 
     def profile(self, unit: Piece) -> CrisisUnitProfile:
-        key = (unit.counter.id, unit.face)
-        if key not in self._profiles:
-            self._profiles[key] = units.profile_of(unit, self.setup.title)
-        return self._profiles[key]
+        known: CrisisUnitProfile | None = self.profiles.get((unit.id, unit.face))
+        if known is None:
+            known = self.profiles[unit.id, unit.face] = units.profile_of(unit, self.setup.title)
+        return known
+
+    def progress(self, unit: PieceId) -> CrisisMoveProgress:
+        """A unit's move so far in this phase, with no allowance if it has yet to begin."""
+        return self.phase.progress.get(unit) or CrisisMoveProgress()
+
+    def exerts_zone(self, unit: Piece) -> bool:
+        return not (self.profile(unit).slippery or unit.counter.type in ("commander", "garrison"))
+
+    def holds_ground(self, unit: Piece) -> bool:
+        return self.profile(unit).armed and not self.profile(unit).slippery
+
+    def trace_zone(self, side: str) -> HexSet:
+        hexes, ways = self.positions(side).hexes, self.costs.zone_ways
+        zone = self.sets.spread(hexes[EXERTS_ZONE], ways[False])
+        return zone | self.sets.spread(hexes[terms.TANK_ZONE], ways[True])
 
     def open_attack(self) -> tuple[Combat, CrisisCombatState] | None:
         """Return the attack that has been declared and not yet decided."""
-        combat = next((each for each in reversed(self.phase_combats) if not each.decided), None)
-        return (combat, self.fights[combat.number]) if combat else None
+        for combat in reversed(self.phase_combats):
+            if not combat.decided:
+                return combat, self.fights[combat.number]
+        return None
 
     def has_headquarters(self, side: str) -> bool:
         """A log that never places any is not held to the rules of command."""
-
-        def find() -> bool:
-            return any(
-                u.side == side and u.counter.type in terms.HQS and u.status != "waiting"
-                for u in self.board.pieces.values()
-            )
-
-        return self.cached(side, "has headquarters", find)
+        return bool(self.occupied(side, terms.HQS)) or any(
+            unit.side == side and unit.counter.type in terms.HQS and unit.status != "waiting"
+            for unit in self.board.pieces.values()
+        )

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside
 from hexreplay_engine.model.pieces import Piece, PieceId
@@ -24,7 +26,7 @@ class Judgement(NamedTuple):
     gap: MissingData | None = None
 
 
-class CrisisMoveProgress(NamedTuple):
+class CrisisMoveProgress(Struct, frozen=True):
     """A unit's move so far in a phase."""
 
     allowance: int | None = None
@@ -94,7 +96,6 @@ class PendingLoss:
     combat: int | None = None
     rests_on: tuple[Basis, ...] = ()
     paid: int = 0
-    optional: bool = False
     infantry_first: bool = False
     dug_in_first: bool = False
     """For hits: the declared priority is infantry and antitank units that are not hasty."""
@@ -165,14 +166,15 @@ class CrisisCombatState:
     notes: list[str] = field(default_factory=list)
     rests_on: list[Basis] = field(default_factory=list)
     gaps: list[MissingData] = field(default_factory=list)
+    favours: dict[PieceId, frozenset[PieceId]] = field(default_factory=dict)
+    """The stacks that only a higher headquarters' one exception puts in command."""
     declared_odds: str = ""
-    """As they stood before antitank fire and reserves."""
-    odds: str = ""
+    """As they stood before antitank fire and reserves, if the log states any."""
+    modifier: int = 0
+    """To the roll, as the odds were last worked out."""
     reserve_hq: PieceId = ""
     result: CrisisCombatResult = field(default_factory=CrisisCombatResult)
     advanced: set[PieceId] = field(default_factory=set)
-    broke_through: Hex = ""
-    """The stack that took the marker."""
 
     def party(self, side: str) -> CombatSide:
         return self.attack if side == self.attack.side else self.defense
@@ -213,9 +215,10 @@ class Wreck(NamedTuple):
 class CrisisPhaseState:
     """What has happened in the phase under way."""
 
+    first_step: int = 0
     starts: dict[PieceId, Hex] = field(default_factory=dict)
     engaged: frozenset[PieceId] = frozenset()
-    """Units that began it in an enemy zone."""
+    """For a phase of combat, the units that began it in an enemy zone."""
     progress: dict[PieceId, CrisisMoveProgress] = field(default_factory=dict)
     favoured: dict[PieceId, frozenset[PieceId]] = field(default_factory=dict)
     """The one stack that each higher headquarters has put in command."""

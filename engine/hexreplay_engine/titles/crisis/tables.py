@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData
+from hexreplay_engine.referee.rule import Needs
 from hexreplay_engine.titledata.charts import Chart
 from hexreplay_engine.titledata.titles import Title
 
@@ -24,7 +25,7 @@ def missing(chart: Chart, advice: str = "State the result") -> MissingData:
     return MissingData(f"the {chart.name}", f"{advice}, or enter the table in a pack.")
 
 
-def needs(**charts: str) -> dict[str, Callable[[Title], bool]]:
+def needs(**charts: str) -> Needs:
     """Return, by rule number, a test of whether a title has the chart that the rule reads."""
 
     def has(chart: str) -> Callable[[Title], bool]:

@@ -63,6 +63,10 @@ WARPLANES = (
 )
 AIRCRAFT = (*WARPLANES, *AIRLIFTERS)
 
+ARMED, HOLDING, TANK_ZONE = "armed", "holding", "exerts a tank's zone"
+"""Roles. An armed unit has a Combat Factor above zero. All but commandos hold their hexes."""
+UNMEASURED = "a headquarters whose radius is not known"
+
 ZONES = ("Port Said", "Ismailia", "Suez")
 SECTORS = ("port said", "2 army", "3 army")
 """The headquarters of each zone's Command Sector."""

@@ -1,15 +1,21 @@
 """Follows units along a path: what they may spend, what it costs, and how they cross the Canal."""
 
 import math
-from collections import Counter as Tally
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from hexreplay_engine.mechanics.paths import NextSteps, reach
+from msgspec.structs import replace
+
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.movement import route
+from hexreplay_engine.mechanics.paths import Leg, NextSteps
+from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece, PieceId
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.titles.crisis import bridges, command, supply, terms, zones
 from hexreplay_engine.titles.crisis.costs import CrisisStepCost
 from hexreplay_engine.titles.crisis.state import CrisisState
@@ -41,16 +47,11 @@ class CrisisUnitMove(NamedTuple):
     after: CrisisMoveProgress
     limit: int | None
     crossings: list[Crossing]
-    no_way: list[tuple[Hex, Hex]]
+    no_way: list[Leg]
     """Legs given by their ends, for which there is no way at all."""
-
-    @property
-    def legs(self) -> list[tuple[Hex, Hex]]:
-        return [leg for leg in pairwise(self.hexes) if leg not in self.no_way]
-
-    @property
-    def name(self) -> str:
-        return self.unit.counter.name
+    entered: HexSet
+    plain: bool
+    """Each step is to a neighbour on the same bank, at a known cost."""
 
 
 def vehicle(state: CrisisState, unit: Piece) -> Piece:
@@ -67,13 +68,24 @@ def movement_class(state: CrisisState, unit: Piece, retreating: bool = False) ->
     return f"swimming {profile.moves}" if swims else profile.moves
 
 
+def barrier(state: CrisisState, unit: Piece, here: Hex, there: Hex, how: str) -> Fault | None:
+    """Return the fault of a step that the ground forbids, the Canal aside."""
+    moves = movement_class(state, unit, retreating=how in ("retreat", "displace"))
+    if state.costs.price(here, there, moves):
+        return None
+    kind = vehicle(state, unit).counter.type if how in terms.MARCHES else ""
+    rule = "6.3" if kind == "bus" else "15.1.2" if kind in terms.EQUIPMENT else ""
+    why = "It keeps to the roads." if rule else "The ground is prohibited."
+    return unit_fault(unit, f"cannot go from {here} to {there}. {why}", state.by_the_map, rule)
+
+
 def _halved(points: int | None, times: int) -> int | None:
     return None if points is None else math.ceil(points / 2**times)
 
 
 def is_rebuilt(unit: Piece) -> bool:
     """Whether a unit about to move is being rebuilt. A lost headquarters returns itself (4.1)."""
-    return unit.status == "eliminated" and unit.counter.type not in terms.HQS
+    return not unit.hex and unit.status == "eliminated" and unit.counter.type not in terms.HQS
 
 
 def progress_of(
@@ -82,27 +94,26 @@ def progress_of(
     """Return a unit's move so far. Supply and command are judged at the instant that it begins."""
     if unit.id in state.phase.progress:
         return state.phase.progress[unit.id]
-    company, mover = company or [unit], vehicle(state, unit)
-    points = state.profile(mover).allowance
-    towed = [_TOWING[u.counter.type] for u in company if u.counter.type in _TOWING]
-    if towed and unit.counter.type in (*terms.TANKS, *_TOWING):
-        points = min(towed)
+    company, points = company or [unit], state.profile(vehicle(state, unit)).allowance
+    patron = leader = ""
+    if len(company) > 1 or unit.counter.type in _TOWING:
+        towed = [_TOWING[u.counter.type] for u in company if u.counter.type in _TOWING]
+        if towed and unit.counter.type in (*terms.TANKS, *_TOWING):
+            points = min(towed)
+        if leaders := [u for u in company if u.counter.type == "commander" and u.id != unit.id]:
+            leader = max(leaders, key=lambda u: state.profile(u).leadership or 0).id
     fed, chain = supply.supplied(state, unit), command.command_status(state, company)
     halvings = (not fed.holds) + (unit.id in chain.out) + (state.board.phase == terms.INITIATIVE)
-    patron = next((hq for hq, stack in chain.favours.items() if unit.id in stack), "")
-    leaders = (u for u in company if u.counter.type == "commander" and u.id != unit.id)
-    leader = max(leaders, key=lambda u: state.profile(u).leadership or 0, default=None)
+    if chain.favours:
+        patron = next((hq for hq, stack in chain.favours.items() if unit.id in stack), "")
+    gaps = (fed.gap, *chain.gaps, missing_value("factors") if points is None else None)
     return CrisisMoveProgress(
         allowance=_halved(points, halvings),
         unaided=_halved(points, halvings + bool(patron)),
         patron=patron,
-        rests_on=(*fed.rests_on, *chain.rests_on),
-        gaps=(
-            *filter(None, [fed.gap]),
-            *chain.gaps,
-            *[missing_value("factors")] * (points is None),
-        ),
-        leader=leader.id if leader else "",
+        rests_on=fed.rests_on + chain.rests_on,
+        gaps=tuple(filter(None, gaps)),
+        leader=leader,
         spent=(points or 0) // 2 if is_rebuilt(unit) else 0,
     )
 
@@ -110,12 +121,12 @@ def progress_of(
 def spend(state: CrisisState, unit: Piece, points: float) -> None:
     """Charge a unit movement points."""
     before = progress_of(state, unit)
-    state.phase.progress[unit.id] = before._replace(spent=before.spent + points)
+    state.phase.progress[unit.id] = replace(before, spent=before.spent + points)
 
 
 def halt(state: CrisisState, unit: Piece, rule: str) -> None:
     """End a unit's move for this phase, under a rule."""
-    state.phase.progress[unit.id] = progress_of(state, unit)._replace(done=rule)
+    state.phase.progress[unit.id] = replace(progress_of(state, unit), done=rule)
 
 
 def ferries(state: CrisisState, unit: Piece, here: Hex, there: Hex) -> list[Piece]:
@@ -137,7 +148,7 @@ class CrossingPlanner:
 
     def __init__(self, state: CrisisState, event: ev.Moved) -> None:
         self._state, self._event = state, event
-        self._turned: Tally[Hexside] = Tally()
+        self._turned: dict[Hexside, int] = defaultdict(int)
         self._busy = set(state.turn.ferries)
 
     def cross(self, unit: Piece, here: Hex, there: Hex) -> Crossing:
@@ -173,7 +184,8 @@ class CrossingPlanner:
 
 def legal_steps(state: CrisisState, unit: Piece, start: Hex, ahead: int = 0) -> NextSteps:
     """Return a function for the legal steps from a hex and their costs, for a path search."""
-    costs, enemy = state.costs, zones.presence(state, state.enemy(unit.side))
+    costs, enemy = state.costs, state.enemy(unit.side)
+    zone, solid = state.zone(enemy), zones.hexes_of(state, enemy, HOLDS_GROUND)
     moves, slips = movement_class(state, unit), state.profile(unit).slippery
 
     def onward(here: Hex) -> Iterator[tuple[Hex, float]]:
@@ -185,72 +197,62 @@ def legal_steps(state: CrisisState, unit: Piece, start: Hex, ahead: int = 0) -> 
                 yield there, price.points + toll.points
 
     def steps(here: Hex) -> Iterator[tuple[Hex, float]]:
-        gripped = here in enemy.zone
+        gripped = here in zone
         if here == start or slips or not gripped:
             for there, cost in onward(here):
-                through = gripped and there in enemy.zone
-                if there not in enemy.solid and (slips or not through):
+                through = gripped and there in zone
+                if there not in solid and (slips or not through):
                     yield there, cost + through
 
     return steps
 
 
-def route(
-    state: CrisisState, event: ev.Moved, unit: Piece
-) -> tuple[list[Hex], list[tuple[Hex, Hex]]]:
-    """Return a move's hexes with any gaps filled in, and the legs for which there is no way."""
-    hexes, no_way = [unit.hex] if unit.hex else [], []
-    for at, place in enumerate(event.path):
-        if not isinstance(place, str):
-            break
-        if hexes and at in event.by_ends and not state.costs.over_canal(here := hexes[-1], place):
-            found = reach({here: 0}, legal_steps(state, unit, here), goal=place)
-            if place in found.costs:
-                hexes += found.path(place)[1:]
-                continue
-            no_way.append((here, place))
-        hexes.append(place)
-    return hexes, no_way
-
-
 def _trip(
-    state: CrisisState, event: ev.Moved, unit: Piece, crosser: CrossingPlanner
+    state: CrisisState, event: ev.Moved, unit: Piece, company: list[Piece], crosser: CrossingPlanner
 ) -> CrisisUnitMove:
-    hexes, no_way = route(state, event, unit)
-    before = progress_of(state, unit, list(map(state.unit, event.pieces)))
-    crossings = crosser.crossings(unit, hexes)
-    whole = any(each.means in ("alone", "ferry") for each in crossings)
-    zone, moves = zones.presence(state, state.enemy(unit.side)).zone, movement_class(state, unit)
-    slips = state.profile(unit).slippery
-    prices = [state.costs.price(*leg, moves) or CrisisStepCost(0, False) for leg in pairwise(hexes)]
-    prices += [each.price for each in crossings]
-    prices += [
-        CrisisStepCost(1) for here, there in pairwise(hexes) if slips and {here, there} <= zone
-    ]
+    costs, moves, slips = state.costs, movement_class(state, unit), state.profile(unit).slippery
+
+    def steps_from(start: Hex, goal: Hex) -> NextSteps:
+        over = costs.over_canal(start, goal)
+        return (lambda _here: [(goal, 0)]) if over else legal_steps(state, unit, start)
+
+    hexes, no_way = route(unit, event, steps_from)
+    before, entered = progress_of(state, unit, company), state.sets.of(hexes[bool(unit.hex) :])
+    cost, zone = costs.legs(moves).total(hexes), state.controlled(state.enemy(unit.side))
+    exact, whole, crossings = True, False, []
+    if not (plain := cost < math.inf):
+        crossings = crosser.crossings(unit, hexes)
+        whole = any(each.means in ("alone", "ferry") for each in crossings)
+        prices = [costs.price(*leg, moves) or CrisisStepCost(0, False) for leg in pairwise(hexes)]
+        prices += [each.price for each in crossings]
+        cost, exact = sum(price.points for price in prices), all(price.exact for price in prices)
+    if slips:
+        cost += sum(state.sets.of(leg) & ~zone == 0 for leg in pairwise(hexes))
     leader = before.leader if before.leader in event.pieces else ""
-    after = before._replace(
+    after = replace(
+        before,
         leader=leader,
-        spent=before.spent + (0 if whole else sum(price.points for price in prices)),
-        exact=before.exact and (whole or all(price.exact for price in prices)),
+        spent=before.spent + (0 if whole else cost),
+        exact=before.exact and (whole or exact),
         hexes=before.hexes + len(hexes) - bool(unit.hex),
         walked=before.walked or unit.id not in state.war.riders,
-        bridged=before.bridged or any(each.means == "bridge" for each in crossings),
-        halted=before.halted or not (slips or zone.isdisjoint(hexes[bool(unit.hex) :])),
+        bridged=before.bridged or "bridge" in [each.means for each in crossings],
+        halted=before.halted or (not slips and bool(entered & zone)),
         done="14.1" if whole else before.done,
     )
     bonus = state.profile(state.unit(leader)).leadership if leader else 0
     limit = None if before.allowance is None or bonus is None else before.allowance + bonus
-    return CrisisUnitMove(unit, hexes, before, after, limit, crossings, no_way)
+    return CrisisUnitMove(unit, hexes, before, after, limit, crossings, no_way, entered, plain)
 
 
 def moves_of(state: CrisisState, event: ev.Moved) -> list[CrisisUnitMove]:
     """Return each unit's part in a move that is about to be made."""
+    return state.facts(event, _follow_each)
 
-    def follow() -> list[CrisisUnitMove]:
-        crosser = CrossingPlanner(state, event)
-        return [_trip(state, event, state.unit(unit), crosser) for unit in event.pieces]
 
-    return state.for_event(event, follow)
+def _follow_each(state: CrisisState, event: ev.Moved) -> list[CrisisUnitMove]:
+    company, crosser = list(map(state.unit, event.pieces)), CrossingPlanner(state, event)
+    return [_trip(state, event, unit, company, crosser) for unit in company]
 
 
 def is_hasty(state: CrisisState, move: CrisisUnitMove) -> bool:
@@ -261,4 +263,4 @@ def is_hasty(state: CrisisState, move: CrisisUnitMove) -> bool:
     if after.hexes == 1 and not after.bridged:
         return False
     marching = move.unit.counter.type in terms.INFANTRY and not state.night
-    return marching or zones.in_enemy_zone(state, move.hexes[-1], move.unit.side)
+    return marching or state.in_enemy_zone(move.hexes[-1], move.unit.side)

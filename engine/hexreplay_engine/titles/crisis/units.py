@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import MissingData
@@ -17,6 +17,7 @@ _FOUR_STEP_BRIGADES = ("tank", "infantry", "motorized", "mech", "half-mech", "am
 NO_SIZE = (*terms.HQS, *terms.EQUIPMENT, "garrison", "commander")
 
 
+@lru_cache(maxsize=1024)
 def hq_key(name: str) -> str:
     """Normalize a headquarters' name: “16”, “16 Div” and “16th Division HQ”, but not 2nd Army."""
     words = [word for word in re.findall(r"\w+", name.lower()) if word not in _MERE_WORDS]
@@ -25,7 +26,7 @@ def hq_key(name: str) -> str:
     return " ".join(words)
 
 
-@dataclass(frozen=True)
+@dataclass
 class CrisisUnitProfile:
     """A unit's factors and abilities, on the side that it now shows."""
 
@@ -58,6 +59,10 @@ class CrisisUnitProfile:
         return int(text) if text.lstrip("+-").isdecimal() else None
 
     @cached_property
+    def radius(self) -> int | None:
+        return self.fixed("radius")
+
+    @cached_property
     def moves(self) -> str:
         leg, motorized = self.kind in terms.LEG, self.kind in terms.MOTORIZED
         return "Leg" if leg else "Motorized" if motorized else "Tracked"
@@ -80,7 +85,7 @@ class CrisisUnitProfile:
     def remnant(self) -> bool:
         return (self.full or 0) > 2 >= (self.steps or 0)
 
-    @property
+    @cached_property
     def dedicated(self) -> bool:
         """For an Egyptian unit: whether it belongs to a division."""
         return self.hq not in ("", "ghq", "ally", *terms.SECTORS)

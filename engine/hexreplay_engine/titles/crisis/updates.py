@@ -12,10 +12,10 @@ from hexreplay_engine.titles.crisis import (
     air_defences,
     air_display,
     ambushes,
-    arrivals,
     bridges,
     ground_combat,
     losses,
+    odds,
     replacements,
     retreats,
     sudden_death,
@@ -31,7 +31,7 @@ from hexreplay_engine.titles.crisis.state_data import (
     PendingLoss,
     Wreck,
 )
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
+from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN, ISRAELI, SIDES
 from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove, Crossing
 
 
@@ -39,12 +39,14 @@ def begin_phase(state: CrisisState) -> None:
     board, war = state.board, state.war
     if not war.holders:
         victory.set_initial_control(state)
-    everyone = board.on_map()
-    state.phase = CrisisPhaseState(
-        starts={unit.id: unit.hex for unit in everyone},
-        engaged=frozenset(u.id for u in everyone if zones.in_enemy_zone(state, u.hex, u.side)),
-        israelis_across=bool(arrivals.israelis_west(state)),
-    )
+    across = bool(state.occupied(ISRAELI) & state.costs.west_bank)
+    state.phase = CrisisPhaseState(state.step, state.places(), israelis_across=across)
+    if board.phase in terms.FIGHTING:
+        hexes = state.occupied(board.side) & state.controlled(state.enemy(board.side))
+        stacks = (state.board.stacks[label] for label in state.sets.labels(hexes))
+        state.phase.engaged = frozenset(unit for stack in stacks for unit in stack)
+    planes = map(state.unit, list(state.aircraft))
+    state.reusing("aircraft due", board.turn, lambda: air_display.note_boxes(state, planes))
     state.action = state.mission = None
     if board.phase == terms.POLITICAL:
         state.stated.clear()
@@ -96,15 +98,16 @@ def end_phase(state: CrisisState) -> None:
         war.sudden_winner = war.sudden_winner or sudden_death.winner(state)
 
 
-def before_event(state: CrisisState, event: ev.Event, routine: bool) -> None:
-    """Update the state before an event reaches the board.
-
-    ``routine`` is for what only carries out an action that has been noted already.
-    """
-    combat = state.combat_of(event)
+def before_event(state: CrisisState, event: ev.Event) -> None:
+    """Update the state before an event reaches the board."""
+    # A routine event only carries out an action that has been noted already.
+    combat, routine = state.combat_of(event), event.derived and state.is_routine(event)
     match event:
-        case ev.Moved() if not routine:
-            _moved(state, event)
+        case ev.Moved():
+            if not routine:
+                _moved(state, event)
+        case ev.Acted():
+            actions.remember(state, event)
         case ev.Flipped() | ev.Eliminated() if not routine and state.board.turn:
             _changed(state, event)
         case ev.Placed() if not routine:
@@ -116,39 +119,39 @@ def before_event(state: CrisisState, event: ev.Event, routine: bool) -> None:
             ground_combat.declare(state, combat)
         case ev.SupportGiven() if combat:
             ground_combat.support(state, combat, event)
-            ground_combat.refresh(state, combat)
         case ev.Rolled() if combat:
             state.action = state.mission = None
-            ground_combat.refresh(state, combat)
+            fight = state.fights[combat.number]
+            combat.computed_odds = odds.with_roll(combat.computed_odds, combat, fight)
         case ev.CombatResolved() if combat:
             state.mission = None
             ground_combat.decide(state, combat)
-        case ev.Acted() | ev.Rolled():
+        case ev.Rolled():
             actions.remember(state, event)
 
 
-def after_event(state: CrisisState, event: ev.Event, origin: Hex) -> None:
-    """Update the state after an event. ``origin`` is where its first unit stood."""
+def after_event(state: CrisisState, event: ev.Event, units: list[Piece], origin: Hex) -> None:
+    """Update the state after an event. ``origin`` is where the first of its units stood."""
     war = state.war
-    if isinstance(event, ev.Moved | ev.Eliminated | ev.Placed):
-        changed = list(map(state.unit, ev.pieces_in(event)))
-        war.in_play.update(unit.id for unit in changed if unit.hex)
+    if type(event) in (ev.Moved, ev.Eliminated, ev.Placed):
+        war.in_play.update([unit.id for unit in units if unit.hex])
+        air_display.note_boxes(state, units)
         for rider, carrier in list(war.riders.items()):
             if not state.unit(rider).hex or state.unit(rider).hex != state.unit(carrier).hex:
                 del war.riders[rider]
         if origin in war.bridgeheads and not state.friends_at(origin, war.bridgeheads[origin][0]):
             del war.bridgeheads[origin]
         for side in SIDES if war.bridges else ():
-            bridges.capture(state, side, zones.presence(state, side).armed)
-    if isinstance(event, ev.Moved) and event.how == terms.RESERVE:
+            bridges.capture(state, side, state.occupied(side, ARMED))
+    if type(event) is ev.Moved and event.how == terms.RESERVE:
         ground_combat.join_reserves(state, event, origin)
-    if isinstance(event, ev.Eliminated) and state.board.turn and (left := state.board.at(origin)):
+    if type(event) is ev.Eliminated and state.board.turn and (left := state.board.at(origin)):
         fallen = state.unit(event.piece).side
         friends = [unit for unit in left if unit.side == fallen]
         if all(unit.counter.type == "commander" for unit in friends):
             losses.require_elimination(state, "5.2", "the loss of every unit with him", friends)
-    if not isinstance(event, ev.CombatDeclared | ev.SupportGiven) and (now := state.open_attack()):
-        ground_combat.refresh(state, now[0])
+    if state.phase_combats and type(event) is not ev.SupportGiven and (now := state.open_attack()):
+        state.revise_odds(now[0])
 
 
 def _placed(state: CrisisState, event: ev.Placed) -> None:
@@ -271,21 +274,23 @@ def _carried(state: CrisisState, event: ev.Moved, movers: Sequence[Piece]) -> No
                 state.mission.landed.append(unit.id)
 
 
-def _passed(state: CrisisState, unit: Piece, entered: Sequence[Hex]) -> None:
-    profile, enemy = state.profile(unit), zones.presence(state, state.enemy(unit.side))
-    if profile.kind != "commando" and unit.side == ISRAELI:
-        air_defences.destroy_sites(state, entered)
+def _passed(state: CrisisState, unit: Piece, hexes: Sequence[Hex]) -> None:
+    profile, enemy, entered = state.profile(unit), state.enemy(unit.side), state.sets.of(hexes)
+    if (
+        profile.kind != "commando"
+        and unit.side == ISRAELI
+        and entered & state.region_set("SAM site")
+    ):
+        air_defences.destroy_sites(state, hexes)
     if not profile.armed:
         return
     bridges.capture(state, unit.side, entered)
-    for label in entered:
-        if profile.kind != "commando":
-            state.war.last_in[label] = unit.side
-        if label not in enemy.armed:
-            overrun = state.friends_at(label, state.enemy(unit.side))
-            losses.require_elimination(
-                state, "2.2.2", "being overrun with no Combat Factor", overrun
-            )
+    if profile.kind != "commando":
+        zones.pass_through(state, unit.side, hexes)
+    unarmed = entered & state.occupied(enemy) & ~state.occupied(enemy, ARMED)
+    for label in (each for each in hexes if state.sets.bit[each] & unarmed) if unarmed else ():
+        overrun = state.friends_at(label, enemy)
+        losses.require_elimination(state, "2.2.2", "being overrun with no Combat Factor", overrun)
 
 
 def _crossed(

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import doubtful
@@ -11,7 +13,7 @@ from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, Victo
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.crisis import supply, tables, terms, zones
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, HOLDING, ISRAELI, SIDES
 from hexreplay_engine.titles.crisis.units import NO_SIZE
 
 _DEAR = ("engineer", *terms.INFANTRY)
@@ -60,7 +62,7 @@ def count_loss(state: CrisisState, unit: Piece, steps: int | None) -> None:
             state,
             enemy,
             points,
-            f"{unit.counter.name} loses {counted(lost, 'step')}",
+            f"{unit.name} loses {counted(lost, 'step')}",
             rule,
             steps is None,
         )
@@ -73,7 +75,7 @@ def count_arrival(state: CrisisState, unit: Piece) -> None:
         profile.brigade and profile.hq == "3"
     )
     if unit.side == EGYPTIAN and named:
-        award(state, ISRAELI, 5, f"{unit.counter.name} is brought into play")
+        award(state, ISRAELI, 5, f"{unit.name} is brought into play")
 
 
 def lacks_a_size(state: CrisisState, unit: Piece) -> bool:
@@ -88,7 +90,7 @@ def count_unsupplied(state: CrisisState, side: str) -> None:
         profile, guessed = state.profile(unit), lacks_a_size(state, unit)
         if guessed or (profile.brigade if enemy == EGYPTIAN else profile.size == "battalion"):
             unsure = guessed or bool(doubtful(supply.supplied(state, unit).rests_on))
-            award(state, side, 5, f"{unit.counter.name} is out of supply", unsure=unsure)
+            award(state, side, 5, f"{unit.name} is out of supply", unsure=unsure)
 
 
 def objectives(state: CrisisState) -> list[Objective]:
@@ -113,7 +115,8 @@ def objectives(state: CrisisState) -> list[Objective]:
 
 def holds(state: CrisisState, side: str, label: Hex) -> bool:
     """Whether a side controls a hex, and can trace supply to it."""
-    return zones.controller(state, label) == side and supply.has_line(state, side, label)
+    controls = zones.controller(state, label) == side
+    return controls and bool(supply.with_lines(state, side, state.sets.bit[label]))
 
 
 def set_initial_control(state: CrisisState) -> None:
@@ -123,12 +126,14 @@ def set_initial_control(state: CrisisState) -> None:
     for side in () if state.special.front else SIDES:
         war.last_in = dict.fromkeys(state.region(f"{side} entry"), side) | war.last_in
     front = state.region(state.special.front) if state.special.front else frozenset[Hex]()
-    held = {side: zones.presence(state, side).holding for side in SIDES}
+    held = {side: zones.hexes_of(state, side, HOLDING) for side in SIDES}
     for objective in objectives(state):
         for label in objective.hexes if state.special.front else ():
             nearer = grid.nearest(label, held[EGYPTIAN]) < grid.nearest(label, held[ISRAELI])
             behind = label in front if front else nearer or label in state.costs.west
             war.last_in.setdefault(label, EGYPTIAN if behind else ISRAELI)
+    state.invalidate()
+    for objective in objectives(state):
         sides = [
             zones.controller(state, label) or war.last_in.get(label) for label in objective.hexes
         ]
@@ -136,24 +141,39 @@ def set_initial_control(state: CrisisState) -> None:
         war.holders[objective.name] = EGYPTIAN if EGYPTIAN in sides or at_home else ISRAELI
 
 
-def _changes(state: CrisisState) -> Iterator[tuple[Objective, Points]]:
-    listed, holders = objectives(state), state.war.holders
-    firsts = zones.controllers(state, [each.hexes[0] for each in listed])
-    for objective, side in zip(listed, firsts, strict=True):
-        taker = EGYPTIAN if holders.get(objective.name) == ISRAELI else ISRAELI
-        if side != taker and len(objective.hexes) == 1:
-            continue
-        # The Egyptians need one hex of a pass, and the Israelis all.
-        enough = any if taker == EGYPTIAN else all
-        if enough(holds(state, taker, label) for label in objective.hexes):
-            unsure = not state.ground.basis.provenance.trusted
-            reason = f"{objective.name} taken"
-            yield objective, Points(taker, objective.points, rule_for(taker), reason, None, unsure)
+def _held(state: CrisisState) -> list[HexSet]:
+    """The hexes of the objectives that the Egyptians hold, and of those that the Israelis do."""
+    held = [0, 0]
+    for objective in objectives(state):
+        held[state.war.holders.get(objective.name) == ISRAELI] |= state.sets.of(objective.hexes)
+    return held
+
+
+def _changes(state: CrisisState) -> list[tuple[Objective, Points]]:
+    """The objectives that have changed hands since they were last scored."""
+    egyptian, israeli = zones.control(state)
+    held = state.cached(GROUND, "objectives", lambda: _held(state))
+    taken = (
+        supply.with_lines(state, EGYPTIAN, egyptian & held[True]),
+        supply.with_lines(state, ISRAELI, israeli & held[False]),
+    )
+
+    def find() -> Iterator[tuple[Objective, Points]]:
+        for each in objectives(state) if any(taken) else ():
+            taker = EGYPTIAN if state.war.holders.get(each.name) == ISRAELI else ISRAELI
+            # The Egyptians need one hex of a pass, and the Israelis all.
+            enough, hexes = (any, taken[0]) if taker == EGYPTIAN else (all, taken[1])
+            if hexes and enough([state.sets.bit[label] & hexes for label in each.hexes]):
+                reason, unsure = f"{each.name} taken", state.map_is_unsure
+                yield each, Points(taker, each.points, rule_for(taker), reason, None, unsure)
+
+    return state.reusing("changes", (taken, held), lambda: list(find()))
 
 
 def count_ground(state: CrisisState) -> None:
     """Score objectives as a phase ends, so that a zone that only sweeps over one counts nothing."""
-    for objective, points in list(_changes(state)):
+    for objective, points in _changes(state):
+        state.known[GROUND].pop("objectives", None)
         state.war.holders[objective.name] = points.side
         state.earned_points.append(points._replace(step=state.step))
 
@@ -174,20 +194,24 @@ def levels(setup: GameSetup) -> VictoryLevels:
     return VictoryLevels("19.0", "lead", sides, bands, (low + 0.5, high - 0.5), (low + high) / 2)
 
 
-def total(points: Iterable[Points]) -> int:
+def total(state: CrisisState, unearned: Iterable[Points] = ()) -> int:
     """Return the signed total: Israeli points less Egyptian."""
-    return sum(each.points if each.side == ISRAELI else -each.points for each in points)
+    totals = state.totals(unearned)
+    return totals[ISRAELI] - totals[EGYPTIAN]
 
 
 def standing(state: CrisisState) -> Standing:
     """Return the points and the verdict, were the game to end now."""
+    pending, winner = _changes(state) if state.board.turn else [], state.war.sudden_winner
 
-    def pending() -> tuple[Points, ...]:
-        return tuple(points for _, points in _changes(state)) if state.board.turn else ()
+    def judge() -> Standing:
+        unearned, scale = (
+            [each for _, each in pending],
+            state.cached(GROUND, "levels", lambda: levels(state.setup)),
+        )
+        lead = total(state, unearned)
+        band = scale.bands[sum(lead > edge for edge in scale.edges)].name * (scale.rule == "19.0")
+        verdict = f"{winner} Decisive Victory" if winner else band
+        return Standing((*state.earned_points, *unearned), (), verdict)
 
-    points = (*state.earned_points, *state.cached("both", "pending points", pending))
-    if state.war.sudden_winner:
-        return Standing(points, verdict=f"{state.war.sudden_winner} Decisive Victory")
-    scale = state.cached("", "levels", lambda: levels(state.setup))
-    band = scale.bands[sum(total(points) > edge for edge in scale.edges)]
-    return Standing(points, verdict=band.name if scale.rule == "19.0" else "")
+    return state.reusing("standing", (len(state.earned_points), pending, winner), judge)

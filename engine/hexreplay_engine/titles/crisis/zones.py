@@ -1,103 +1,81 @@
 """Zones of control (6.2), and the control of hexes (1.1)."""
 
-from collections.abc import Iterable
-from itertools import chain
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.positions import Role
+from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.crisis import terms
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, HOLDING, ISRAELI
 
 
-class Presence(NamedTuple):
-    """The hexes that one side's units occupy, hold and control."""
-
-    solid: frozenset[Hex]
-    """Hexes that the enemy may not enter."""
-    armed: frozenset[Hex]
-    """Those with a unit whose Combat Factor is more than zero."""
-    holding: frozenset[Hex]
-    zone: frozenset[Hex]
+def holds(state: CrisisState, side: str, role: Role, label: Hex) -> bool:
+    """Whether a side has a unit of some role in a hex."""
+    return bool(state.sets.bit[label] & state.occupied(side, role))
 
 
-def zone_of(state: CrisisState, unit: Piece) -> tuple[Hex, ...]:
-    """Return the hexes of a unit's zone of control."""
-    profile = state.profile(unit)
-    if profile.slippery or profile.kind in ("commander", "garrison") or not unit.hex:
-        return ()
-    return state.costs.zone_from(unit.hex, profile.kind in terms.TANKS)
-
-
-_NOWHERE = ((), (), (), ())
-
-
-def _presence_of(state: CrisisState, unit: Piece) -> tuple[tuple[Hex, ...], ...]:
-    """One unit's part in each field of its side's presence."""
-    profile = state.profile(unit)
-    armed = (unit.hex,) * profile.armed
-    solid, holding = armed * (not profile.slippery), armed * (profile.kind != "commando")
-    found = (solid, armed, holding, zone_of(state, unit))
-    state.presences[unit.id, unit.face, unit.place] = found
-    return found
-
-
-def presence(state: CrisisState, side: str) -> Presence:
-    """Return what a side occupies and controls, as the units stand."""
-
-    def find() -> Presence:
-        known = state.presences
-        parts = [
-            known.get((unit.counter.id, unit.face, unit.place)) or _presence_of(state, unit)
-            for unit in state.on_map(side)
-        ]
-        return Presence(*(frozenset(chain(*each)) for each in zip(*parts, _NOWHERE, strict=True)))
-
-    return state.cached(side, "presence", find)
-
-
-def in_enemy_zone(state: CrisisState, label: Hex, side: str) -> bool:
-    """Whether a hex is in the zone of a side's enemy."""
-    return label in presence(state, state.enemy(side)).zone
+def hexes_of(state: CrisisState, side: str, role: Role) -> frozenset[Hex]:
+    """Return the hexes where a side has units of some role."""
+    return state.cached(
+        side, role, lambda: frozenset(state.sets.labels(state.occupied(side, role)))
+    )
 
 
 def exerting(state: CrisisState, label: Hex, side: str) -> list[Piece]:
     """The enemies whose zones reach a hex."""
-    around = state.ground.grid.neighbours[label]
-    near = (unit for other in around for unit in state.friends_at(other, state.enemy(side)))
-    return [unit for unit in near if label in zone_of(state, unit)]
+    around, reaches = state.ground.grid.neighbours[label], state.costs.zone_reaches
+    near = [
+        u for h in around if h in state.board.stacks for u in state.friends_at(h, state.enemy(side))
+    ]
+    return [
+        unit
+        for unit in filter(state.exerts_zone, near)
+        if reaches(unit.hex, label, unit.counter.type in terms.TANKS)
+    ]
 
 
-def controllers(state: CrisisState, labels: Iterable[Hex]) -> list[str]:
-    """Return the side that controls each of some hexes; empty for one that is disputed."""
-    _, _, egyptians, egyptian_zone = presence(state, EGYPTIAN)
-    _, _, israelis, israeli_zone = presence(state, ISRAELI)
-    last_in, west, found = state.war.last_in, state.costs.west, []
-    for label in labels:
-        if label in egyptians or label in israelis:
-            found.append(EGYPTIAN if label in egyptians else ISRAELI)
-        elif label in egyptian_zone:
-            found.append("" if label in israeli_zone else EGYPTIAN)
-        elif label in israeli_zone:
-            found.append(ISRAELI)
-        else:
-            found.append(last_in.get(label) or (EGYPTIAN if label in west else ISRAELI))
+def _left_to_the_egyptians(state: CrisisState) -> HexSet:
+    """The hexes that they were last in, and those of their bank that nobody has been in."""
+    found: HexSet | None = state.known[GROUND].get("last in")
+    if found is None:
+        last = state.war.last_in
+        theirs = (h for h in {*last, *state.costs.west} if last.get(h, EGYPTIAN) == EGYPTIAN)
+        found = state.known[GROUND]["last in"] = state.sets.of(theirs)
     return found
+
+
+def pass_through(state: CrisisState, side: str, hexes: Sequence[Hex]) -> None:
+    """Record a side as the last to have been in some hexes."""
+    before, entered = _left_to_the_egyptians(state), state.sets.of(hexes)
+    state.known[GROUND]["last in"] = before | entered if side == EGYPTIAN else before & ~entered
+    state.war.last_in |= dict.fromkeys(hexes, side)
+
+
+def control(state: CrisisState) -> tuple[HexSet, HexSet]:
+    """Return the hexes that the Egyptians control, and those that the Israelis do."""
+    egyptians, israelis = state.occupied(EGYPTIAN, HOLDING), state.occupied(ISRAELI, HOLDING)
+    egyptian_zone, israeli_zone = state.controlled(EGYPTIAN), state.controlled(ISRAELI)
+    theirs = egyptians | (egyptian_zone | _left_to_the_egyptians(state)) & ~(
+        israelis | israeli_zone
+    )
+    disputed = egyptian_zone & israeli_zone & ~israelis
+    return theirs, state.sets.every & ~(theirs | disputed)
 
 
 def controller(state: CrisisState, label: Hex) -> str:
     """Return the side that controls a hex; empty if it is disputed."""
-    return controllers(state, [label])[0]
+    (egyptian, israeli), bit = control(state), state.sets.bit.get(label, 0)
+    return EGYPTIAN if bit & egyptian else ISRAELI if bit & israeli else ""
 
 
 def in_strongpoint(state: CrisisState, label: Hex, side: str) -> Piece | None:
     """The one step that a hex's strongpoint shelters (16.1). A garrison is always in one."""
-    fitting = [
-        unit
-        for unit in state.friends_at(label, side)
-        if state.profile(unit).kind in terms.INFANTRY and state.profile(unit).steps == 1
-    ]
+    infantry = [u for u in state.friends_at(label, side) if u.counter.type in terms.INFANTRY]
+    if not (fitting := [unit for unit in infantry if state.profile(unit).steps == 1]):
+        return None
     garrison = next((unit for unit in fitting if unit.counter.type == "garrison"), None)
     if garrison or label not in state.region("strongpoint"):
         return garrison

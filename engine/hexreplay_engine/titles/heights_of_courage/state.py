@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.positions import EXERTS_ZONE, Role
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
@@ -21,7 +22,7 @@ from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
 from hexreplay_engine.titles.standard_combat.costs import Multiplier, ScsCosts
 from hexreplay_engine.titles.standard_combat.game import StandardCombatGame
 from hexreplay_engine.titles.standard_combat.terms import SUPPLY
-from hexreplay_engine.titles.standard_combat.units import ScsUnitProfile
+from hexreplay_engine.titles.standard_combat.units import ScsUnitProfile, arm
 
 
 @dataclass
@@ -62,6 +63,7 @@ class HeightsWarState:
 
 
 _HALF = Fraction(1, 2)
+UNMEASURED = "a headquarters whose range is not known"
 
 
 class TrackNumber(NamedTuple):
@@ -80,13 +82,9 @@ class HeightsState(StandardCombatGame):
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
         self.war = HeightsWarState()
-        self._turns: dict[int, HeightsTurnState] = {}
+        self.turn = HeightsTurnState()
+        self._turns = {1: self.turn}
         self._rebuilt: list[Piece] = []
-
-    @property
-    def turn(self) -> HeightsTurnState:
-        number = self.board.turn or 1
-        return self._turns.get(number) or self._turns.setdefault(number, HeightsTurnState())
 
     # The turn
 
@@ -111,46 +109,41 @@ class HeightsState(StandardCombatGame):
         return HeightsCosts(ground, self.charts, closed, self.setup.map.landmark("Kuneitra"))
 
     def region(self, name: str) -> frozenset[Hex]:
-        if name != "Golan":
-            return super().region(name)
-        west = self.costs.sets.labels(self.home(ISRAELI) & ~self.costs.shut)
-        return self.ground.compiled(name, lambda _: frozenset(west if self.region("Syria") else ()))
+        def golan(ground: MapState) -> frozenset[Hex]:
+            west = self.sets.labels(self.home(ISRAELI) & ~self.costs.shut)
+            return frozenset(west if ground.regions["Syria"] else ())
+
+        return self.ground.compiled(name, golan) if name == "Golan" else self.ground.regions[name]
 
     def home(self, side: str) -> HexSet:
         """A side's own side of the ditch. A hex that the Purple Line runs through is on both."""
-
-        def build(ground: MapState) -> HexSet:
-            sets = self.costs.sets
-            syria = sets.of(ground.regions["Syria"])
-            own = syria if side == SYRIAN and syria else sets.every & ~syria
-            return own | sets.of(ground.regions["Purple Line"])
-
-        return self.ground.compiled(("home", side), build)
+        syria = self.region_set("Syria")
+        own = syria if side == SYRIAN and syria else self.sets.every ^ syria
+        return own | self.region_set("Purple Line")
 
     def is_home(self, label: Hex, side: str) -> bool:
-        return bool(self.home(side) & self.costs.sets.bit[label])
+        return bool(self.home(side) & self.sets.bit[label])
 
     def entry_hexes(self, side: str) -> list[Hex]:
-        areas = terms.ENTRY_AREAS[side]
-        return self.ground.compiled(
-            ("entry", side),
-            lambda ground: sorted(h for area in areas for h in ground.regions[area]),
-        )
+        return sorted(self.sets.labels(self.region_set(*terms.ENTRY_AREAS[side])))
 
     def rigid(self, side: str) -> HexSet:
-        known, costs = self.known[side], self.costs
-        if "rigid" not in known:
-            sets, units = costs.sets, self.exerting(side)
-            forts = units & sets.of(self.region(f"{side} flag"))
-            ditch = sets.spread(units, costs.across("ditch")) if side == ISRAELI else 0
-            known["rigid"] = ditch | sets.spread(forts, costs.across(FORTIFICATION))
-        found: HexSet = known["rigid"]
-        return found
+        def trace() -> HexSet:
+            units, across = self.occupied(side, EXERTS_ZONE), self.costs.across
+            ditch = self.sets.spread(units, across("ditch")) if side == ISRAELI else 0
+            forts = units & self.region_set(f"{side} flag")
+            return ditch | self.sets.spread(forts, across(FORTIFICATION))
+
+        return self.cached(side, "rigid", trace)
 
     # Units
 
     def rides(self, unit: Piece) -> bool:
-        return self.moving(unit.side) and (unit.id, self.board.phase) in self.turn.halftracks
+        return (unit.id, self.board.phase) in self.turn.halftracks and self.moving(unit.side)
+
+    def roles(self, unit: Piece) -> list[Role]:
+        unmeasured = terms.is_headquarters(unit) and self.profile(unit).range is None
+        return [arm(unit), *[UNMEASURED] * unmeasured, *super().roles(unit)]
 
     def mover(self, unit: Piece, how: str = "") -> ScsUnitProfile:
         known = self.profile(unit)
@@ -161,14 +154,12 @@ class HeightsState(StandardCombatGame):
         )
 
     def pace(self, unit: Piece) -> float:
-        return float(_HALF) if self.is_unsupplied(unit) else 1
+        return 0.5 if self.is_unsupplied(unit) else 1
 
     def scales(self, unit: Piece) -> list[Multiplier]:
-        halved = {
-            "out of supply": self.is_unsupplied(unit),
-            "Kuneitra": unit.hex in self.setup.map.landmark("Kuneitra"),
-        }
-        return [Multiplier(why, _HALF) for why, applies in halved.items() if applies]
+        found = [Multiplier("out of supply", _HALF)] if self.is_unsupplied(unit) else []
+        in_the_city = unit.hex in self.setup.map.landmark("Kuneitra")
+        return [*found, Multiplier("Kuneitra", _HALF)] if in_the_city else found
 
     def holds_fast(self, unit: Piece) -> bool:
         return terms.is_strongpoint(unit)

@@ -45,7 +45,7 @@ def join_headquarters(state: HeightsState, combat: Combat, fight: ScsCombatState
     for account, way in ((fight.defender, -1), (attacker, 1)):
         for unit in filter(terms.is_headquarters, account.units):
             if _leads(state, combat, unit, account) and not state.is_unsupplied(unit):
-                fight.shifts.append(ColumnShift(unit.counter.name, way))
+                fight.shifts.append(ColumnShift(unit.name, way))
 
 
 def _leads(state: HeightsState, combat: Combat, headquarters: Piece, account: SideLosses) -> bool:

@@ -16,8 +16,7 @@ from hexreplay_engine.titles.standard_combat.unit_moves import moves_of
 
 def hexes_entered(state: HeightsState, event: ev.Moved, unit: Piece) -> list[Hex]:
     if event.how in state.marches:
-        hexes = next(move.hexes for move in moves_of(state, event) if move.unit.id == unit.id)
-        return hexes[1:] if unit.hex else hexes
+        return moves_of(state, event)[event.pieces.index(unit.id)].hexes[bool(unit.hex) :]
     if event.how in ("retreat", "advance"):
         return losses.full_retreat_path(state, event, unit)[1:]
     return [place for place in event.path[-1:] if isinstance(place, str)]
@@ -25,9 +24,9 @@ def hexes_entered(state: HeightsState, event: ev.Moved, unit: Piece) -> list[Hex
 
 def replaced(state: HeightsState, event: ev.Event) -> list[Piece]:
     """The units that an event gives a step back to."""
-    if isinstance(event, ev.Moved) and event.how in ("enter", terms.REBUILD):
+    if type(event) is ev.Moved and event.how in ("enter", terms.REBUILD):
         return [unit for unit in map(state.unit, event.pieces) if unit.status == "eliminated"]
-    if isinstance(event, ev.Flipped) and not event.derived:
+    if type(event) is ev.Flipped and not event.derived:
         return [unit := state.unit(event.piece)] * (unit.face - event.face)
     return []
 
@@ -35,17 +34,17 @@ def replaced(state: HeightsState, event: ev.Event) -> list[Piece]:
 def tempo_shown(state: HeightsState, event: ev.Event) -> tuple[str, str] | None:
     """The side whose tempo an event states or gives away, and the tempo."""
     board = state.board
-    if isinstance(event, ev.Acted) and event.action == terms.TEMPO and event.detail:
+    if type(event) is ev.Acted and event.action == terms.TEMPO and event.detail:
         side, _, tempo = event.detail.rpartition(" ")
         return side or board.side or SYRIAN, tempo
     if board.turn < terms.TEMPO_FROM:
         return None
     if units := replaced(state, event):
         return units[0].side, SLOW
-    if isinstance(event, ev.Moved) and event.how == terms.AIRLIFT:
+    if type(event) is ev.Moved and event.how == terms.AIRLIFT:
         return (ISRAELI, FAST) if state.unit(event.pieces[0]).side == ISRAELI else None
-    marches = isinstance(event, ev.Moved) and event.how in state.marches
-    acts = marches or isinstance(event, ev.CombatDeclared)
+    marches = type(event) is ev.Moved and event.how in state.marches
+    acts = marches or type(event) is ev.CombatDeclared
     return (board.side, FAST) if acts and board.phase in terms.FAST_ONLY else None
 
 
@@ -100,14 +99,14 @@ def remember(state: HeightsState, event: ev.Event) -> None:
 def _moved(state: HeightsState, event: ev.Moved, unit: Piece) -> None:
     turn, hexes = state.turn, hexes_entered(state, event, unit)
     victory.note_presence(state, unit, [unit.hex, *hexes])
-    abroad = unit.side == ISRAELI and state.costs.sets.of(hexes) & ~state.home(ISRAELI)
-    if abroad and not state.war.crossed:
+    first = unit.side == ISRAELI and not state.war.crossed
+    if first and state.sets.of(hexes) & ~state.home(ISRAELI):
         state.war.crossed = state.board.turn
     if event.how == terms.HALFTRACK and not state.rides(unit):
         turn.halftracks.append((unit.id, state.board.phase))
     elif event.how == terms.AIRLIFT:
         turn.flown.append(unit.id)
-    elif unit.status == "waiting":
+    elif not unit.hex and unit.status == "waiting":
         turn.arrivals.add(unit.id)
 
 

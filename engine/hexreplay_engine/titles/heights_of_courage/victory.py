@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
@@ -47,44 +48,44 @@ def _can_control(state: HeightsState, unit: Piece, label: Hex) -> bool:
 
 def note_presence(state: HeightsState, unit: Piece, hexes: Iterable[Hex]) -> None:
     """Record a unit as the last to occupy the stars that it enters, even in passing."""
-    syrian, israeli = stars(state, SYRIAN), stars(state, ISRAELI)
-    for label in (each for each in hexes if each in syrian or each in israeli):
+    every = state.cached(GROUND, "stars", lambda: stars(state, SYRIAN) | stars(state, ISRAELI))
+    for label in every.intersection(hexes):
         if state.war.holders.get(label) != unit.side and _can_control(state, unit, label):
             state.war.holders[label] = unit.side
 
 
 def controller(state: HeightsState, label: Hex) -> str:
     """Return the side that controls a hex: nobody, while its units cannot trace supply."""
-    if units := state.board.at(label):
-        return next((unit.side for unit in units if _can_control(state, unit, label)), "")
-    return state.war.holders.get(label, SYRIAN if label in state.region("Syria") else ISRAELI)
+    if label not in state.board.stacks:
+        return state.war.holders.get(label, SYRIAN if label in state.region("Syria") else ISRAELI)
+    return next((u.side for u in state.board.at(label) if _can_control(state, u, label)), "")
 
 
 def held(state: HeightsState, side: str) -> list[Hex]:
     """Return a side's stars that it controls."""
     # The enemy's supply is no matter here, and tracing it is dear.
-    theirs, bit = state.occupied(state.enemy(side)) & ~state.occupied(side), state.costs.sets.bit
-    free = (label for label in stars(state, side) if not bit[label] & theirs)
-    return sorted(label for label in free if controller(state, label) == side)
+    theirs, bit = state.occupied(state.enemy(side)) & ~state.occupied(side), state.sets.bit
+    return sorted(
+        [h for h in stars(state, side) if not bit[h] & theirs and controller(state, h) == side]
+    )
 
 
 def _is_estimate(state: HeightsState, hexes: Iterable[Hex]) -> bool:
     units = (unit for label in hexes for unit in state.board.at(label))
-    return not state.ground.basis.provenance.trusted or any(
-        supply.missing_data(state, u) for u in units
-    )
+    return state.map_is_unsure or any(supply.missing_data(state, u) for u in units)
 
 
 def _new_high(state: HeightsState) -> Points | None:
     """What the Syrians would add to their record if the turn ended now."""
     hexes, record = held(state, SYRIAN), state.war.high_water
-    if is_badhr(state.setup):
+    if badhr := is_badhr(state.setup):
         hexes = [label for label in hexes if label in state.ground.beside("river")][:1]
+    if len(hexes) <= record:
+        return None
+    if badhr:
         rule, reason = "4.3", f"A crossing of the Jordan held, at {listed(hexes)}"
     else:
         rule, reason = "1.11", f"A new high of {counted(len(hexes), 'star')}: {listed(hexes)}"
-    if len(hexes) <= record:
-        return None
     return Points(SYRIAN, len(hexes) - record, rule, reason, None, _is_estimate(state, hexes))
 
 
@@ -109,11 +110,30 @@ def _at_the_end(state: HeightsState) -> Iterable[Points]:
             yield Points(SYRIAN, 1, "4.3", f"{town} occupied")
 
 
+def _grip(state: HeightsState, side: str) -> object:
+    """All that a side's control of its stars depends on."""
+    own = stars(state, side)
+    manned = state.occupied(side) & state.region_set(f"{side} star")
+    lines = manned and (supply.lines(state, side), state.on_map(side, "headquarters"))
+    return lines, list(map(state.board.stacks.get, own)), list(map(state.war.holders.get, own))
+
+
 def standing(state: HeightsState) -> Standing:
     """Return the points and the verdict, were the game to end now."""
-    found = Standing((*state.earned_points, *filter(None, [_new_high(state)]), *_at_the_end(state)))
-    if not stars(state, SYRIAN):
-        return found
-    scale = levels(state.setup)
-    measure = found.if_ended(SYRIAN) - found.if_ended(ISRAELI) * (scale.measure == "lead")
-    return found._replace(verdict=scale.bands[sum(measure > edge for edge in scale.edges)].name)
+    syrian = (_grip(state, SYRIAN), state.war.high_water, state.costs)
+    high = state.reusing("Syrian stars", syrian, lambda: _new_high(state))
+    israeli = state.occupied(SYRIAN) if is_badhr(state.setup) else _grip(state, ISRAELI)
+    last = state.reusing("at the end", (israeli, state.costs), lambda: list(_at_the_end(state)))
+
+    def judge() -> Standing:
+        totals, scale = (
+            state.totals(unearned := [*filter(None, [high]), *last]),
+            levels(state.setup),
+        )
+        measure = totals[SYRIAN] - totals[ISRAELI] * (scale.measure == "lead")
+        verdict = scale.bands[sum(measure > edge for edge in scale.edges)].name
+        return Standing(
+            (*state.earned_points, *unearned), (), verdict if stars(state, SYRIAN) else ""
+        )
+
+    return state.reusing("standing", (len(state.earned_points), high, last, state.costs), judge)

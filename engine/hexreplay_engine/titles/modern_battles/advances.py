@@ -9,8 +9,6 @@ from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import Reports, Rules
-from hexreplay_engine.titles.modern_battles import aftermath
-from hexreplay_engine.titles.modern_battles.movement import hexes
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
 rules = Rules()
@@ -38,7 +36,7 @@ def open_paths(state: ModernBattlesState, combat: Combat, unit: PieceId) -> list
 
 def _followed(event: ev.Moved, paths: list[list[Hex]]) -> list[list[Hex]]:
     """Each way that an advance could have gone along the paths, as far as it went."""
-    given = hexes(event)
+    given = event.hexes
     ways = [path[: path.index(given[-1]) + 1] for path in paths if given[-1] in path]
     if event.by_ends:
         return [way for way in ways if [label for label in way if label in given] == given]
@@ -61,12 +59,12 @@ def _barred(state: ModernBattlesState, unit: Piece, ways: list[list[Hex]]) -> Fa
     return faults[0] if all(faults) and state.moves_overland(unit) else None
 
 
-@rules.check("7.94 7.91 7.95 7.97", on=ev.Moved)
+@rules.check("7.94 7.91 7.95 7.97", on=ev.Moved, only="advance")
 def advances_along_the_retreat(state: ModernBattlesState, event: ev.Moved) -> Reports:
     combat = state.combat_of(event)
-    if event.how != "advance" or (combat and combat.decided and not combat.result):
+    if combat and combat.decided and not combat.result:
         return
-    given = hexes(event)
+    given = event.hexes
     for unit in event.pieces:
         name = state.name(unit)
         if combat and not combat.decided:
@@ -81,7 +79,7 @@ def advances_along_the_retreat(state: ModernBattlesState, event: ev.Moved) -> Re
             yield Fault(message, unit, rule="7.96")
         elif beaten(combat, unit) or not (paths := open_paths(state, combat, unit)):
             reason = f"{combat.result} opens no path for it"
-            waiting = any(aftermath.still_owed(state, combat, each) for each in combat.must_retreat)
+            waiting = any(state.retreat_owed(combat, each) for each in combat.must_retreat)
             if waiting and not beaten(combat, unit):
                 reason = "the loser had yet to retreat. An advance follows the retreat"
             yield Fault(f"{name} advanced, but {reason}.", unit, combat.result_basis, "7.91")
@@ -94,6 +92,6 @@ def advances_along_the_retreat(state: ModernBattlesState, event: ev.Moved) -> Re
                 f"{name} advanced by {'-'.join(given)}. It may only follow the path of retreat: "
                 f"{listed(_longest(paths), 'or', most=4)}.",
                 unit,
-                (state.ground.basis,) if guessed else (),
+                state.by_the_map if guessed else (),
                 "7.95",
             )

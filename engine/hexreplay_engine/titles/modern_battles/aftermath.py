@@ -6,14 +6,18 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from hexreplay_engine.mechanics import movement
+from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.mechanics.paths import retreats
+from hexreplay_engine.mechanics.positions import HOLDS_GROUND
+from hexreplay_engine.mechanics.state import BOTH
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis, weakest
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import Fault, StepSource, with_side
+from hexreplay_engine.referee.findings import Fault, StepSource, unit_fault, with_side
 from hexreplay_engine.titles.modern_battles.odds import defense_of
 from hexreplay_engine.titles.modern_battles.state import (
     DESTROYED,
@@ -44,12 +48,11 @@ _FELT_FROM_SUPPORT_ALONE = ("D2", "D3", "D4", "De")
 
 def engaged(state: ModernBattlesState, combat: Combat) -> tuple[PieceId, ...]:
     """Return the attackers that a result can touch: all but artillery firing from afar."""
-    grid = state.ground.grid
-    targets = [combat.start[unit] for unit in combat.defenders]
+    nearest, start = state.ground.grid.nearest, combat.start
     return tuple(
         unit.id
         for unit in state.participants(combat)
-        if not state.factors(unit).artillery or grid.nearest(combat.start[unit.id], targets) <= 1
+        if not state.factors(unit).artillery or nearest(start[unit.id], combat.targets) <= 1
     )
 
 
@@ -79,7 +82,7 @@ def note_result(state: ModernBattlesState, combat: Combat) -> None:
 
 
 def note_loss(state: ModernBattlesState, combat: Combat, unit: PieceId) -> None:
-    if still_owed(state, combat, unit):
+    if state.retreat_owed(combat, unit):
         combat.dead_ends += retreat_paths(state, combat, unit)
     combat.lost.append(unit)
 
@@ -87,18 +90,18 @@ def note_loss(state: ModernBattlesState, combat: Combat, unit: PieceId) -> None:
 def note_retreat(state: ModernBattlesState, combat: Combat, event: ev.Moved, unit: Piece) -> None:
     mark, path = StepSource(state.step, event.source), route(state, event, unit.id)
     combat.fallen_back_to.update(path)
-    combat.guessed.update(label for label in path if label not in event.path)
+    if event.by_ends:
+        combat.guessed.update(label for label in path if label not in event.path)
     still_there = [entry for entry in combat.in_the_way if entry[0] != unit.id]
     if event.how == "retreat":
         combat.made_way = {}
     elif still_there == combat.in_the_way:
         combat.made_way.setdefault(unit.id, unit.hex)
     combat.in_the_way = still_there
-    for label in path:
-        combat.in_the_way += [(each.id, label, mark) for each in friends_at(state, unit, label)]
+    combat.in_the_way += [(each.id, h, mark) for h in path for each in friends_at(state, unit, h)]
     if event.how == "displace":
         combat.displaced.append((unit.id, unit.hex, mark))
-        if still_owed(state, combat, unit.id):
+        if state.retreat_owed(combat, unit.id):
             combat.trails[unit.id] = combat.trail(unit.id) + path
     elif unit.id in combat.start:
         if event.by_ends and unit.id in combat.must_retreat:
@@ -121,51 +124,48 @@ def printed_attack(unit: Piece) -> int:
 
 def exchange_owed(state: ModernBattlesState, combat: Combat) -> int:
     """Return the attack strength that has yet to be given up in an exchange."""
+    if not combat.exchange:
+        return 0
     paid = sum(printed_attack(state.unit(unit)) for unit in combat.lost if unit in combat.engaged)
     left = [unit for unit in exchange_candidates(state, combat) if unit.id not in combat.lost]
     return max(0, combat.exchange - paid) if left else 0
 
 
-def still_owed(state: ModernBattlesState, combat: Combat, unit: PieceId) -> int:
-    """How many more hexes a unit has to retreat."""
-    if unit not in combat.must_retreat or unit in combat.lost or not state.unit(unit).hex:
-        return 0
-    gone = state.ground.grid.distance(combat.start[unit], combat.trail(unit)[-1])
-    return max(0, combat.must_retreat[unit] - gone)
-
-
 def defender_to_retreat(state: ModernBattlesState, combat: Combat) -> bool:
     """Whether a defender has yet to retreat. Until then, the attackers' ways are not known."""
-    return any(still_owed(state, combat, unit) for unit in combat.defenders)
+    return any(state.retreat_owed(combat, unit) for unit in combat.defenders)
+
+
+def _closed(state: ModernBattlesState, side: str) -> HexSet:
+    """The hexes that a side's enemy holds or controls."""
+    enemy = state.enemy(side)
+    return state.controlled(enemy) | state.occupied(enemy, HOLDS_GROUND)
 
 
 def obstacle(state: ModernBattlesState, unit: Piece, here: Hex, there: Hex) -> Fault | None:
     """What forbids one step of a retreat or a displacement, friendly units aside."""
-    if enemies := state.blockers(there, unit.side):
-        message = (
-            f"{unit.counter.name} fell back into {there}, which {with_side(enemies[0])} holds."
-        )
-        return Fault(f"{message} No unit may enter an enemy's hex.", unit.id, rule="5.12")
-    if there in state.zone(state.enemy(unit.side)):
-        enemy = state.controllers(there, unit.side)[0]
-        message = (
-            f"{unit.counter.name} fell back into {there}, in the zone of control "
-            f"of {with_side(enemy)} at "
-            f"{enemy.hex}. A retreat may not enter an enemy zone."
-        )
-        return Fault(message, unit.id, (state.ground.basis,), "7.71")
-    return state.barrier(unit, here, there, "retreat")
+    if not state.sets.bit[there] & _closed(state, unit.side):
+        return state.barrier(unit, here, there, "retreat")
+    if fault := movement.intrusion(state, unit, there, "5.12"):
+        return fault
+    enemy = state.controllers(there, unit.side)[0]
+    what = (
+        f"fell back into {there}, in the zone of control of {with_side(enemy)} at {enemy.hex}. "
+        "A retreat may not enter an enemy zone."
+    )
+    return unit_fault(unit, what, state.by_the_map, "7.71")
 
 
 def _is_open(state: ModernBattlesState, unit: Piece, here: Hex, there: Hex) -> bool:
     """That there is no ``obstacle``. A search asks often, and has no use for the words."""
-    if there in state.zone(state.enemy(unit.side)) or state.blockers(there, unit.side):
-        return False
-    return not state.barrier(unit, here, there, "retreat")
+    closed = state.sets.bit[there] & _closed(state, unit.side)
+    return not (closed or state.barrier(unit, here, there, "retreat"))
 
 
 def friends_at(state: ModernBattlesState, unit: Piece, label: Hex) -> list[Piece]:
-    return [each for each in state.board.at(label) if each.side == unit.side and each.id != unit.id]
+    if label not in state.board.stacks:
+        return []
+    return [each for each in state.friends_at(label, unit.side) if each.id != unit.id]
 
 
 def displacements(
@@ -205,11 +205,13 @@ def retreat_paths(
             return gone and there not in avoid
         return all(displacements(state, friend, here) is not None for friend in friends)
 
-    ways = list(
-        retreats(state.ground.grid, combat.trail(piece), combat.must_retreat[piece], allowed)
-    )
-    longest = max(map(len, ways))
-    return [way for way in ways if len(way) == longest]
+    def search() -> list[list[Hex]]:
+        trail, length = combat.trail(piece), combat.must_retreat[piece]
+        ways = list(retreats(state.ground.grid, trail, length, allowed))
+        longest = max(map(len, ways))
+        return [way for way in ways if len(way) == longest]
+
+    return state.cached(BOTH, ("retreats", combat.number, combat.result, piece, avoid), search)
 
 
 def friends_in_the_way(
@@ -242,7 +244,7 @@ def is_full_retreat(
 
 def route(state: ModernBattlesState, event: ev.Moved, unit: PieceId) -> list[Hex]:
     """The hexes that a retreat enters. One given by its ends takes the best way that is open."""
-    given = [place for place in event.path if isinstance(place, str)]
+    given = event.hexes
     combat = state.combat_of(event)
     if not event.by_ends or not combat or unit not in combat.must_retreat:
         return given
@@ -256,50 +258,31 @@ def route(state: ModernBattlesState, event: ev.Moved, unit: PieceId) -> list[Hex
     return given
 
 
+def _lose(state: ModernBattlesState, combat: Combat, unit: Piece, *bases: Basis) -> ev.Event:
+    event = state.loss(unit, combat)
+    own = [Basis("", event.derived)] if event.derived else []
+    return replace(event, derived=weakest((*combat.result_basis, *bases, *own)))
+
+
 def forced(state: ModernBattlesState, combat: Combat, side: str | None) -> Iterator[ev.Event]:
     """Yield the losses that a combat's result leaves no choice about."""
-
-    def lose(unit: PieceId, *bases: Basis) -> ev.Event:
-        event = state.loss(state.unit(unit), combat)
-        own = [Basis("", event.derived)] if event.derived else []
-        return replace(event, derived=weakest((*combat.result_basis, *bases, *own)))
-
-    for unit in (*combat.defenders, *combat.engaged):
-        piece = state.unit(unit)
-        if unit in combat.lost or not piece.hex or side not in (None, piece.side):
+    for unit in combat.defenders + combat.engaged:
+        if unit in combat.lost or not (unit in combat.doomed or state.retreat_owed(combat, unit)):
+            continue
+        if not (piece := state.unit(unit)).hex or side not in (None, piece.side):
             continue
         # A unit that the log has retreat instead is still in the game, and that is a finding.
-        if unit in combat.doomed and unit not in combat.trails:
-            yield lose(unit)
+        if unit in combat.doomed:
+            yield from () if unit in combat.trails else [_lose(state, combat, piece)]
         elif (
-            still_owed(state, combat, unit)
-            and piece.hex == combat.trail(unit)[-1]
+            piece.hex == combat.trail(unit)[-1]
             and not (unit in combat.engaged and defender_to_retreat(state, combat))
             and not is_full_retreat(state, combat, unit, retreat_paths(state, combat, unit)[0])
         ):
-            yield lose(unit, state.ground.basis)
-    if side in (None, combat.side) and (owed := exchange_owed(state, combat)):
-        left = [
-            unit
-            for unit in exchange_candidates(state, combat)
-            if unit.id not in combat.lost and unit.hex
-        ]
+            yield _lose(state, combat, piece, state.ground.basis)
+    if combat.exchange and side in (None, combat.side) and (owed := exchange_owed(state, combat)):
+        left = [u for u in exchange_candidates(state, combat) if u.id not in combat.lost and u.hex]
         strengths = [printed_attack(unit) for unit in left]
         # The attacker has no choice only if he could not pay with any one unit held back.
         if left and sum(strengths) - min(strengths) < owed:
-            for piece in left:
-                yield lose(piece.id)
-
-
-def pending(state: ModernBattlesState, combat: Combat) -> Iterator[str]:
-    """Yield, in words, what players have yet to do about a combat."""
-    target = combat.start[combat.defenders[0]]
-    if not combat.decided:
-        yield f"The attack on {target} has yet to be rolled."
-    elif not combat.result:
-        yield f"The result of the attack on {target} is not stated, and cannot be looked up."
-    for unit in combat.must_retreat:
-        if hexes := still_owed(state, combat, unit):
-            yield f"{state.name(unit)} has yet to retreat {counted(hexes, 'hex')}."
-    if owed := exchange_owed(state, combat):
-        yield f"The {combat.side} player has yet to give up {counted(owed, 'strength point')}."
+            yield from (_lose(state, combat, piece) for piece in left)

@@ -1,21 +1,15 @@
 """Setting up, and the arrival of reinforcements."""
 
+from hexreplay_engine.mechanics.arrivals import everyone_is_set_up, misplaced, starting_units
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Grid, Hex, coordinates
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.model.provenance import Basis
-from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import Reports, Rules, SetUpEnded
-from hexreplay_engine.titledata.scenarios import Force
-from hexreplay_engine.titles.modern_battles.movement import hexes
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
 rules = Rules()
-
-
-def _map_if_it_matters(state: ModernBattlesState, label: Hex, force: Force) -> tuple[Basis, ...]:
-    return (state.ground.basis,) if state.within(label, force.areas, regions=False) else ()
 
 
 @rules.check("3.0", on=ev.Placed)
@@ -32,26 +26,11 @@ def places_only_the_scenarios_units(state: ModernBattlesState, event: ev.Placed)
 
 @rules.check("3.0", on=SetUpEnded)
 def sets_up_in_its_area(state: ModernBattlesState, moment: SetUpEnded) -> Reports:
-    absent: dict[str, list[str]] = {}
-    for counter, force, start in state.setup.roster.values():
-        if start or force.turn or force.trigger:
-            continue
-        label = state.unit(counter.id).hex
-        if not label:
-            absent.setdefault(force.rule, []).append(counter.name)
-        elif not state.within(label, force.areas):
-            yield Fault(
-                f"{counter.name} was set up at {label}. It must start {force.where}.",
-                counter.id,
-                _map_if_it_matters(state, label, force),
-                force.rule,
-                state.arrived[counter.id],
-            )
-    for rule, names in absent.items() if moment.play_follows else ():
-        message = (
-            f"Play began with {counted(len(names), 'unit')} not set up: {listed(names, most=6)}."
-        )
-        yield Fault(message, rule, rule=rule)
+    for unit, force in starting_units(state):
+        free = unit.hex and not state.setup.roster[unit.id].hex
+        if free and (fault := misplaced(state, unit, unit.hex, force, force.rule)):
+            yield fault
+    yield from everyone_is_set_up(state, moment)
     for place, stack in state.board.stacks.items():
         if len(stack) > 1:
             message = f"{listed(map(state.name, stack))} were set up together in {place}."
@@ -60,10 +39,10 @@ def sets_up_in_its_area(state: ModernBattlesState, moment: SetUpEnded) -> Report
             )
 
 
-@rules.check("entry.0", on=ev.Moved)
+@rules.check("entry.0", on=ev.Moved, only="enter")
 def arrives_on_time(state: ModernBattlesState, event: ev.Moved) -> Reports:
     unit = state.unit(event.pieces[0])
-    if event.how != "enter" or not (force := state.entry_terms(unit)):
+    if not (force := state.terms(unit)):
         return
     due, turn = state.due(force), state.board.turn
     if due is None or turn < due:
@@ -73,16 +52,16 @@ def arrives_on_time(state: ModernBattlesState, event: ev.Moved) -> Reports:
         # A trigger is a unit reaching some place, which a different map might have allowed.
         could_be_early = force.trigger and turn > force.delay
         yield Fault(
-            f"{unit.counter.name} arrived on turn {turn}, but {when}.",
+            f"{unit.name} arrived on turn {turn}, but {when}.",
             unit.id,
-            (state.ground.basis,) if could_be_early else (),
+            state.by_the_map if could_be_early else (),
             force.rule,
         )
 
 
 def blocked(state: ModernBattlesState, label: Hex, side: str) -> bool:
     """Whether an entry hex holds an enemy, or a friend in an enemy zone."""
-    pinned_friend = bool(state.board.at(label)) and label in state.zone(state.enemy(side))
+    pinned_friend = bool(state.board.at(label)) and state.in_enemy_zone(label, side)
     return bool(state.blockers(label, side)) or pinned_friend
 
 
@@ -112,22 +91,19 @@ def alternatives(state: ModernBattlesState, unit: Piece, scheduled: Hex) -> list
     return list(dict.fromkeys(choices))
 
 
-@rules.check("entry.24 entry.22", on=ev.Moved)
+@rules.check("entry.24 entry.22", on=ev.Moved, only="enter")
 def arrives_in_its_place(state: ModernBattlesState, event: ev.Moved) -> Reports:
     unit = state.unit(event.pieces[0])
-    if event.how != "enter":
-        return
-    name, label, force = unit.counter.name, hexes(event)[0], state.entry_terms(unit)
+    name, label, force = unit.name, event.hexes[0], state.terms(unit)
     if force is None or not force.areas:
         if not state.ground.grid.edges(label):
             yield Fault(f"{name} arrived at {label}, which is not on the map's edge.", unit.id)
         return
-    if state.within(label, force.areas):
+    if not (fault := misplaced(state, unit, label, force)):
         return
     scheduled = [each for area in force.areas for each in area.hexes.split()]
     if not scheduled or not all(blocked(state, each, unit.side) for each in scheduled):
-        message = f"{name} arrived at {label}. It must arrive {force.where}."
-        yield Fault(message, unit.id, _map_if_it_matters(state, label, force))
+        yield fault
         return
     choices = [other for each in scheduled for other in alternatives(state, unit, each)]
     if label not in choices:
@@ -135,6 +111,6 @@ def arrives_in_its_place(state: ModernBattlesState, event: ev.Moved) -> Reports:
             f"{name} arrived at {label}. With {listed(scheduled)} blocked, it must take the "
             f"nearest open edge hex toward its nearest friend: {listed(choices, 'or')}.",
             unit.id,
-            (state.ground.basis,) if state.ground.grid.edges(label) else (),
+            state.by_the_map if state.ground.grid.edges(label) else (),
             "entry.22",
         )

@@ -1,15 +1,17 @@
 """What each step of a move costs, and where a unit can get to."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from hexreplay_engine.mechanics.paths import NextSteps, Reach, reach, unavoidable
+from hexreplay_engine.mechanics.paths import LegCosts, NextSteps, Reach, reach, unavoidable
+from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex, hexside
+from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
+from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
 MARCHES = ("move", "enter", "exit")
@@ -36,34 +38,21 @@ class Cost(NamedTuple):
         )
 
 
-class ModernBattlesCosts:
-    """The prices that one unit pays, with the board as it stands."""
+class TerrainCosts:
+    """What the ground costs one class of unit."""
 
-    def __init__(self, state: ModernBattlesState, unit: Piece) -> None:
-        self._state = state
-        self._unit = unit
-        self._ground = state.ground
-        special = state.special_costs(unit)
-        self._special = dict(special)
-        self._bridged = state.bridged(unit.side)
-        self._tolls = state.tolls(unit.side)
-        self._known: dict[tuple[Hex, Hex], Cost] = state.ground.map_cache.setdefault(
-            ("costs", special, self._bridged), {}
-        )
-
-    @property
-    def least(self) -> float:
+    def __init__(
+        self, ground: MapState, special: Mapping[str, float], bridged: frozenset[Hexside]
+    ) -> None:
+        self._ground, self._special, self._bridged = ground, special, bridged
+        self.step = cache(self._step)
+        self.sure = LegCosts(ground.grid, self._sure_points)
+        self.least = self._of("road").points
         """The least that a hex could cost on any map."""
-        return self._of("road").points
 
-    def affords(self, path: Sequence[Hex], points: float) -> bool:
-        """Whether a walk from hex to neighbouring hex is within the points, beyond question."""
-        neighbours = self._ground.grid.neighbours
-        for here, there in pairwise(path):
-            if there not in neighbours[here] or (cost := self.step(here, there)).missing:
-                return False
-            points -= cost.points
-        return points >= 0
+    def _sure_points(self, here: Hex, there: Hex) -> float:
+        cost = self.step(here, there)
+        return math.inf if cost.missing else cost.points
 
     def _of(self, kind: str) -> Cost:
         if kind in self._special:
@@ -81,7 +70,7 @@ class ModernBattlesCosts:
     def _inside(self, label: Hex) -> Cost:
         return max(self._of(kind) for kind in sorted(self._ground.terrain(label)))
 
-    def _crossing(self, here: Hex, there: Hex) -> Cost:
+    def _step(self, here: Hex, there: Hex) -> Cost:
         kinds = self._ground.between(here, there)
         routes = [self._of(kind) for kind in kinds if self._ground.chart[kind].route]
         if routes:
@@ -92,26 +81,51 @@ class ModernBattlesCosts:
                 cost = cost.plus(self._of(kind))
         return cost
 
-    def step(self, here: Hex, there: Hex) -> Cost:
-        cost = self._known.get((here, there))
-        if cost is None:
-            cost = self._known[here, there] = self._crossing(here, there)
-        toll = self._tolls.get(there)
-        return cost.plus(Cost(toll, toll)) if toll else cost
-
     def off_the_edge(self, label: Hex) -> Cost:
         """To pass between an edge hex and the imaginary hex beyond it, which is like it."""
         routes = [kind for kind in ("road", "trail") if label in self._ground.beside(kind)]
         return self._of(routes[0]) if routes else self._inside(label)
 
+
+def terrain_costs(state: ModernBattlesState, unit: Piece) -> TerrainCosts:
+    """Return what the ground costs a unit, with the bridges that its side has now."""
+    key = (state.special_costs(unit), state.bridged(unit.side))
+    return state.ground.compiled(key, lambda ground: TerrainCosts(ground, dict(key[0]), key[1]))
+
+
+class ModernBattlesCosts:
+    """The prices that one unit pays, with the board as it stands."""
+
+    def __init__(self, state: ModernBattlesState, unit: Piece) -> None:
+        self._state, self._unit, self._ground = state, unit, state.ground
+        self.terrain = terrain_costs(state, unit)
+        self._tolls = state.tolls(unit.side)
+
+    def sure_cost(self, event: ev.Moved) -> float:
+        """Return what a move costs; infinity unless it is from hex to hex, and all is known."""
+        start, hexes = self._unit.hex, event.hexes
+        if event.by_ends or event.how == "exit":
+            return math.inf
+        points = self.terrain.sure.total((start, *hexes) if start else hexes)
+        if self._tolls:
+            points += sum([self._tolls.get(label, 0) for label in hexes[not start :]])
+        if start:
+            return points
+        entry = self.entry(hexes[0])
+        return math.inf if entry.missing else points + entry.points
+
+    def step(self, here: Hex, there: Hex) -> Cost:
+        cost, toll = self.terrain.step(here, there), self._tolls.get(there)
+        return cost.plus(Cost(toll, toll)) if toll else cost
+
     def entry(self, label: Hex) -> Cost:
         """To arrive in a hex, behind the units that have already come in by it this phase."""
-        if not self._ground.grid.edges(label):
+        if not self._state.sets.bit[label] & self._state.sets.rim:
             return Cost()
         queue = self._state.phase.entered[label]
-        waiting = queue * (self.least if label in self._ground.beside("road") else 1)
+        waiting = queue * (self.terrain.least if label in self._ground.beside("road") else 1)
         extra = waiting + self._tolls.get(label, 0)
-        return self.off_the_edge(label).plus(Cost(extra, extra))
+        return self.terrain.off_the_edge(label).plus(Cost(extra, extra))
 
     def reach(
         self,
@@ -136,11 +150,10 @@ class ModernBattlesCosts:
         state, unit = self._state, self._unit
         enemy = state.enemy(unit.side)
         stops = frozenset() if "zones" in disregard else state.zone(enemy) - {start}
-        held = {each.hex for each in state.on_map(enemy) if state.holds_ground(each)} - {goal}
-        if "enemies" in disregard:
-            held = set()
-        barriers, unknown = "barriers" not in disregard, "unknown" in disregard
-        unsure = "unsure" in disregard
+        foes = () if "enemies" in disregard else state.on_map(enemy, HOLDS_GROUND)
+        held = {each.hex for each in foes} - {goal}
+        barriers = frozenset() if "barriers" in disregard else state.barriers()
+        unknown, unsure = "unknown" in disregard, "unsure" in disregard
         neighbours = self._ground.grid.neighbours
 
         def steps(here: Hex) -> Iterator[tuple[Hex, float]]:
@@ -148,7 +161,8 @@ class ModernBattlesCosts:
                 cost = self.step(here, there)
                 if there in held or (cost.missing and not unknown):
                     continue
-                if not (barriers and state.barrier(unit, here, there, "move")):
+                near = here in barriers or there in barriers
+                if not (near and state.barrier(unit, here, there, "move")):
                     points = cost.sure if unsure else cost.points
                     yield there, points if points < math.inf else 1
 

@@ -4,17 +4,20 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from hexreplay_engine.mechanics.movement import intrusion, jump, out_of_phase
+from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.referee.findings import Fault, MissingData, with_side
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault, with_side
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.modern_battles.costs import (
     MARCHES,
     Cost,
     Hindrance,
     ModernBattlesCosts,
+    terrain_costs,
 )
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
@@ -29,16 +32,6 @@ def legs(unit: Piece, event: ev.Moved) -> list[tuple[Hex, Hex, bool]]:
         for at, (here, there) in enumerate(places)
         if isinstance(here, str) and isinstance(there, str)
     ]
-
-
-def hexes(event: ev.Moved) -> list[Hex]:
-    """Return the hexes of a move's path, without any place off the map."""
-    return [place for place in event.path if isinstance(place, str)]
-
-
-def moving_units(state: ModernBattlesState, event: ev.Moved) -> list[Piece]:
-    """Return the units of a move that costs movement points."""
-    return [state.unit(unit) for unit in event.pieces] if event.how in MARCHES else []
 
 
 def unknown_cost(state: ModernBattlesState, kind: str) -> MissingData:
@@ -60,100 +53,80 @@ def unknown_terrain_costs(state: ModernBattlesState, path: Iterable[Hex]) -> Ite
         yield from (unknown_cost(state, kind) for kind in sorted(state.ground.terrain(label)))
 
 
-@rules.check("5.11", on=ev.Moved)
+@rules.check("5.11", on=ev.Moved, only=MARCHES)
 def moves_in_its_own_phase(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    board = state.board
-    for unit in moving_units(state, event):
-        if (board.side, board.phase) != (unit.side, "Movement"):
-            moved = "left the map" if event.how == "exit" else "moved"
-            yield Fault(
-                f"{unit.counter.name} {moved} during {state.phase_name}. "
-                f"It may do so only in the {unit.side} Movement Phase.",
-                unit.id,
-                rule="exit.13" if event.how == "exit" else "",
-            )
+    for unit in map(state.unit, event.pieces):
+        if state.board.side != unit.side or state.board.phase != "Movement":
+            why = f"It may do so only in the {unit.side} Movement Phase."
+            yield out_of_phase(state, unit, event, why, "exit.13" if event.how == "exit" else "")
 
 
-@rules.check("5.15", on=ev.Moved)
+@rules.check("5.15", on=ev.Moved, only=MARCHES)
 def moves_once(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    for unit in moving_units(state, event):
-        if unit.id in state.phase.moved:
-            yield Fault(
-                f"{unit.counter.name} had already moved in this phase. A unit moves once, "
-                "unless the opponent agrees to a change.",
-                unit.id,
-            )
+    for unit in event.pieces:
+        if unit in state.phase.moved:
+            why = "A unit moves once, unless the opponent agrees to a change."
+            yield unit_fault(state.unit(unit), f"had already moved in this phase. {why}")
 
 
 @rules.check("5.0", on=ev.Moved)
 def path_is_unbroken(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    unit = state.unit(event.pieces[0])
-    for here, there, by_ends in legs(unit, event):
-        if not by_ends and there not in state.ground.grid.neighbours[here]:
-            yield Fault(
-                f"{unit.counter.name} went from {here} straight to {there}, which does not touch "
-                "it. A path goes from hex to neighbouring hex; write -> to give only its ends.",
-                unit.id,
-            )
-            return
+    unit, steps = state.unit(event.pieces[0]), state.ground.grid.steps
+    if not steps.issuperset(pairwise((unit.hex, *event.path) if unit.hex else event.path)):
+        for here, there, by_ends in legs(unit, event):
+            if not by_ends and (here, there) not in steps:
+                yield jump(unit, here, there)
+                return
 
 
-@rules.check("5.12 entry.21", on=ev.Moved)
+@rules.check("5.12 entry.21", on=ev.Moved, only=(*MARCHES, "advance"))
 def keeps_out_of_enemy_hexes(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    if event.how not in (*MARCHES, "advance"):
-        return
     unit = state.unit(event.pieces[0])
-    for at, label in enumerate(hexes(event)):
-        if enemies := state.blockers(label, unit.side):
-            yield Fault(
-                f"{unit.counter.name} entered {label}, which {with_side(enemies[0])} holds. "
-                "No unit may enter an enemy's hex.",
-                label,
-                rule="entry.21" if event.how == "enter" and not at else "",
-            )
+    if state.entered(event) & state.occupied(state.enemy(unit.side), HOLDS_GROUND):
+        for at, label in enumerate(event.hexes):
+            rule = "entry.21" if event.how == "enter" and not at else ""
+            if fault := intrusion(state, unit, label, rule):
+                yield fault._replace(subject=label)
 
 
-def _controlled_by(state: ModernBattlesState, label: Hex, side: str) -> str:
-    enemies = state.controllers(label, side)
-    return listed(f"{with_side(enemy)} at {enemy.hex}" for enemy in enemies)
+def _in_the_zone(state: ModernBattlesState, label: Hex, side: str) -> str:
+    enemies = (f"{with_side(enemy)} at {enemy.hex}" for enemy in state.controllers(label, side))
+    return f"{label}, in the zone of control of {listed(enemies)}"
 
 
-@rules.check("5.14 6.11 6.13 6.14", on=ev.Moved)
+@rules.check("5.14 6.11 6.13 6.14", on=ev.Moved, only=MARCHES)
 def stays_in_an_enemy_zone(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    for unit in moving_units(state, event):
-        if unit.hex in state.zone(state.enemy(unit.side)):
-            yield Fault(
-                f"{unit.counter.name} left {unit.hex}, in the zone of control of "
-                f"{_controlled_by(state, unit.hex, unit.side)}. Only combat can take a unit out "
-                "of an enemy zone.",
-                unit.id,
-                (state.ground.basis,),
-            )
-
-
-@rules.check("6.0", on=ev.Moved)
-def stops_in_an_enemy_zone(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    for unit in moving_units(state, event):
-        zone = state.zone(state.enemy(unit.side))
-        if passed := [
-            place for place in event.path[:-1] if isinstance(place, str) and place in zone
-        ]:
-            yield Fault(
-                f"{unit.counter.name} went on past {passed[0]}, in the zone of control of "
-                f"{_controlled_by(state, passed[0], unit.side)}. A unit must stop on entering "
-                "an enemy zone.",
-                unit.id,
-                (state.ground.basis,),
-            )
-
-
-@rules.check("5.4", on=ev.Moved)
-def crosses_no_barrier(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    if event.how not in (*MARCHES, "advance"):
-        return
     for unit in map(state.unit, event.pieces):
+        if state.in_enemy_zone(unit.hex, unit.side):
+            what = (
+                f"left {_in_the_zone(state, unit.hex, unit.side)}. "
+                "Only combat can take a unit out of an enemy zone."
+            )
+            yield unit_fault(unit, what, state.by_the_map)
+
+
+@rules.check("6.0", on=ev.Moved, only=MARCHES)
+def stops_in_an_enemy_zone(state: ModernBattlesState, event: ev.Moved) -> Reports:
+    for unit in map(state.unit, event.pieces):
+        zone = state.controlled(state.enemy(unit.side))
+        if state.entered(event) & zone and state.sets.of(event.path[:-1]) & zone:
+            label = next(each for each in event.hexes if state.sets.bit[each] & zone)
+            what = (
+                f"went on past {_in_the_zone(state, label, unit.side)}. "
+                "A unit must stop on entering an enemy zone."
+            )
+            yield unit_fault(unit, what, state.by_the_map)
+
+
+@rules.check("5.4", on=ev.Moved, only=(*MARCHES, "advance"))
+def crosses_no_barrier(state: ModernBattlesState, event: ev.Moved) -> Reports:
+    barriers = state.barriers()
+    for unit in map(state.unit, event.pieces):
+        if unit.hex not in barriers and barriers.isdisjoint(event.path):
+            continue
         for here, there, by_ends in legs(unit, event) if state.moves_overland(unit) else ():
-            if not by_ends and (fault := state.barrier(unit, here, there, event.how)):
+            near = not by_ends and (here in barriers or there in barriers)
+            if near and (fault := state.barrier(unit, here, there, event.how)):
                 yield fault
                 break
 
@@ -163,7 +136,7 @@ def _trace(
 ) -> tuple[Cost, list[Hex]] | None:
     """The cost and hexes of a move, each gap in its path filled as cheaply as may be."""
     costs = ModernBattlesCosts(state, unit)
-    path = [unit.hex or hexes(event)[0]]
+    path = [unit.hex or event.hexes[0]]
     cost = Cost() if unit.hex else costs.entry(path[0])
     for here, there, by_ends in legs(unit, event):
         if by_ends:
@@ -177,12 +150,12 @@ def _trace(
         step = costs.step(here, there)
         # Prohibited ground is another rule's finding.
         cost = cost.plus(step if step.points < math.inf else Cost(1, 1))
-    return (cost.plus(costs.off_the_edge(path[-1])) if event.how == "exit" else cost), path
+    return (cost.plus(costs.terrain.off_the_edge(path[-1])) if event.how == "exit" else cost), path
 
 
 def _hindered(state: ModernBattlesState, unit: Piece, event: ev.Moved, points: int) -> Fault | None:
     """For a move given by its ends: what stands in the way of a path that it could afford."""
-    name, goal = unit.counter.name, hexes(event)[-1]
+    name, goal = unit.name, event.hexes[-1]
     lifted: tuple[Hindrance, ...] = ("unknown",)
     for hindrance in ("zones", "barriers", "enemies"):
         lifted = (*lifted, hindrance)
@@ -200,7 +173,7 @@ def _hindered(state: ModernBattlesState, unit: Piece, event: ev.Moved, points: i
             f"{name} has no way to {goal} within its {counted(points, 'movement point')} "
             f"that does not pass through {what}.",
             unit.id,
-            (state.ground.basis,),
+            state.by_the_map,
             "6.0" if hindrance == "zones" else "5.12",
         )
     return None
@@ -211,21 +184,16 @@ def _overspent(
 ) -> Iterator[Fault | MissingData]:
     points, reduced_by = state.allowance(unit)
     printed = state.factors(unit).movement
-    plain = event.how == "move" and unit.hex and not event.by_ends
-    if plain and ModernBattlesCosts(state, unit).affords(
-        [unit.hex, *hexes(event)], min(points, printed)
-    ):
-        return
-    name = unit.counter.name
+    name = unit.name
     all_legs = legs(unit, event)
     distance = sum(state.ground.grid.distance(here, there) for here, there, _ in all_legs)
-    if event.how == "enter" and state.ground.grid.edges(first := hexes(event)[0]):
+    if event.how == "enter" and state.ground.grid.edges(first := event.hexes[0]):
         distance += 1 + state.phase.entered[first]
     distance += event.how == "exit"
     if distance and not printed:
         yield Fault(f"{name} moved, but has no movement points.", unit.id)
         return
-    if distance * ModernBattlesCosts(state, unit).least > printed:
+    if distance * terrain_costs(state, unit).least > printed:
         yield Fault(
             f"{name} went {counted(distance, 'hex')}, which is too far for its "
             f"{counted(printed, 'movement point')} even by road.",
@@ -259,17 +227,18 @@ def _overspent(
         )
 
 
-@rules.check("5.13 5.21 5.22 5.23 5.24 entry.11 entry.12 entry.13", on=ev.Moved)
+@rules.check("5.13 5.21 5.22 5.23 5.24 entry.11 entry.12 entry.13", on=ev.Moved, only=MARCHES)
 def keeps_within_its_allowance(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    for unit in filter(state.moves_overland, moving_units(state, event)):
-        yield from _overspent(state, unit, event)
+    for unit in map(state.unit, event.pieces):
+        cost = ModernBattlesCosts(state, unit).sure_cost(event)
+        if cost > state.allowance(unit)[0] and state.moves_overland(unit):
+            yield from _overspent(state, unit, event)
 
 
 @rules.check("5.31", on=PhaseEnded)
 def ends_unstacked(state: ModernBattlesState, _moment: PhaseEnded) -> Reports:
     for label, stack in state.board.stacks.items():
-        before = state.phase.opening.stacks.get(label, ())
-        if len(stack) < 2 or set(stack) <= set(before):
+        if len(stack) < 2 or set(stack) <= set(state.phase.opening.stacks.get(label, ())):
             continue
         top = state.unit(stack[-1])
         friends = [state.name(unit) for unit in stack if state.unit(unit).side == top.side]
@@ -282,17 +251,17 @@ def ends_unstacked(state: ModernBattlesState, _moment: PhaseEnded) -> Reports:
             )
 
 
-@rules.check("exit.0 exit.11 exit.13", on=ev.Moved)
+@rules.check("exit.0 exit.11 exit.13", on=ev.Moved, only=("enter", "exit"))
 def leaves_by_an_edge_for_good(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    for unit in moving_units(state, event):
+    for unit in map(state.unit, event.pieces):
         if event.how == "exit" and not state.ground.grid.edges(
-            last := [unit.hex, *hexes(event)][-1]
+            last := [unit.hex, *event.hexes][-1]
         ):
-            message = f"{unit.counter.name} left the map from {last}."
-            yield Fault(f"{message} A unit may leave only from a hex on the edge.", unit.id)
+            why = "A unit may leave only from a hex on the edge."
+            yield unit_fault(unit, f"left the map from {last}. {why}")
         if unit.status == "exited":
-            message = f"{unit.counter.name} came back after leaving the map, which no unit may do."
-            yield Fault(message, unit.id, rule="exit.11")
+            what = "came back after leaving the map, which no unit may do."
+            yield unit_fault(unit, what, rule="exit.11")
         if unit.status == "eliminated":
-            message = f"{unit.counter.name} came back after being eliminated, which is final."
-            yield Fault(message, unit.id, rule="entry.0")
+            what = "came back after being eliminated, which is final."
+            yield unit_fault(unit, what, rule="entry.0")

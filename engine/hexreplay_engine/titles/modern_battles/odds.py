@@ -1,6 +1,7 @@
 """Adds up an attack: strengths, the terrain shift, and the column of the table."""
 
 from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat, CombatOdds
@@ -13,22 +14,23 @@ def compute_odds(state: ModernBattlesState, combat: Combat) -> CombatOdds:
     notes: list[str] = []
     bases = [state.ground.basis]
     attacking, defending = [], []
-    for unit in state.participants(combat):
+    for unit in (participants := state.participants(combat)):
         strength, changes, rests_on = state.strength(unit, combat)
-        attacking.append((unit.counter.name, strength))
+        attacking.append((unit.name, strength))
         notes += changes
         bases += rests_on
     for unit in map(state.unit, combat.defenders):
-        defending.append((unit.counter.name, state.factors(unit).defense))
+        defending.append((unit.name, state.factors(unit).defense))
     for unit in map(state.unit, combat.units("FPF")):
-        defending.append((f"{unit.counter.name}, FPF", state.factors(unit).fpf))
+        defending.append((f"{unit.name}, FPF", state.factors(unit).fpf))
     for terms, kind in ((attacking, "air"), (defending, "FPF air")):
-        terms += [("Aircraft", combat.points(kind))] if combat.points(kind) else []
-    attack, defense = (sum(value for _, value in terms) for terms in (attacking, defending))
+        if combat.support and (points := combat.points(kind)):
+            terms.append(("Aircraft", points))
+    attack, defense = [sum([value for _, value in terms]) for terms in (attacking, defending)]
 
     tables = _tables(state, combat)
     column = unshifted = state.charts[tables[0]].column_for(attack - defense)
-    shifts = {kind: state.ground.chart[kind].shift for kind in _cover(state, combat)}
+    shifts = {kind: state.ground.chart[kind].shift for kind in _cover(state, combat, participants)}
     gaps = tuple(
         MissingData(
             f"the combat effect of {kind} terrain",
@@ -72,13 +74,9 @@ def _tables(state: ModernBattlesState, combat: Combat) -> tuple[str, ...]:
     return (state.phase.table,) if state.phase.table else state.tables(combat.side)
 
 
-def _cover(state: ModernBattlesState, combat: Combat) -> list[str]:
+def _cover(state: ModernBattlesState, combat: Combat, attackers: list[Piece]) -> list[str]:
     """Every kind of terrain that a defender may claim. Only the best will count."""
-    assaulting = [
-        combat.start[unit.id]
-        for unit in state.participants(combat)
-        if not state.factors(unit).artillery
-    ]
+    assaulting = [combat.start[unit.id] for unit in attackers if not state.factors(unit).artillery]
     kinds: list[str] = []
     for unit in combat.defenders:
         if state.has_cover(state.unit(unit)):
@@ -96,7 +94,8 @@ def _shift(state: ModernBattlesState, kind: str) -> float:
 
 
 def _crossing(state: ModernBattlesState, origin: Hex, target: Hex) -> str:
-    kinds = state.ground.between(origin, target)
+    if not (kinds := state.ground.between(origin, target)):
+        return ""
     if "bridge" in kinds:
         return "bridge"
     return next((kind for kind in sorted(kinds) if _shift(state, kind)), "")

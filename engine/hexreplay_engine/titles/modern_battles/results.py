@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from hexreplay_engine.mechanics import common_checks
+from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import DERIVE_AGAIN, Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titledata.charts import Cell
 from hexreplay_engine.titles.modern_battles import aftermath
@@ -21,10 +21,10 @@ rules = Rules()
 def rolls_one_die(state: ModernBattlesState, event: ev.Rolled) -> Reports:
     if not (combat := state.combat_of(event)):
         return
-    yield from common_checks.one_die(event)
+    yield from combat_checks.dice_faults(event)
     if not event.purpose:
-        yield from combat.computed_odds.gaps
-        if len(combat.computed_odds.tables) > 1:
+        yield from state.odds(combat).gaps
+        if len(state.odds(combat).tables) > 1:
             yield MissingData(
                 "the combat table that was used",
                 f"Name it in the heading, as in “{combat.side} Combat (Mobile)”, or as a part of "
@@ -36,16 +36,14 @@ def rolls_one_die(state: ModernBattlesState, event: ev.Rolled) -> Reports:
 @rules.check("7.0", on=(ev.Rolled, ev.CombatResolved))
 def odds_are_as_stated(state: ModernBattlesState, event: ev.Rolled | ev.CombatResolved) -> Reports:
     """Players state odds with or without the terrain, and often before the defender has fired."""
-    combat = state.combat_of(event)
-    other_roll = isinstance(event, ev.Rolled) and event.purpose
-    if not (combat and combat.odds) or combat.decided or other_roll:
+    if not (combat := state.deciding(event)) or not combat.odds:
         return
-    sums = state.compute_odds(combat)
+    sums = state.odds(combat)
     if sums.attack is None or sums.defense is None:
         return
     chart, stated = state.charts[sums.tables[0]], combat.odds
     defenses = {sums.defense, defense_of(state, combat)}
-    if any(common_checks.odds_fit(stated, sums.attack, defense, chart) for defense in defenses):
+    if any(combat_checks.odds_fit(stated, sums.attack, defense, chart) for defense in defenses):
         return
     plain = chart.column_for(sums.attack - sums.defense)
     meant = plain if ":" in stated else chart.column_for(int(stated.partition(",")[0]))
@@ -63,12 +61,15 @@ def odds_are_as_stated(state: ModernBattlesState, event: ev.Rolled | ev.CombatRe
     )
 
 
+rules.check("7.63", on=ev.CombatResolved)(combat_checks.derived_result_stands)
+
+
 def _cells(state: ModernBattlesState, combat: Combat, columns: Iterable[int]) -> list[Cell]:
     """The cells that could have given the result: those of every row, if no roll is stated."""
     cells = (
         state.charts[table].cell(row, column)
         for column in columns
-        for table in combat.computed_odds.tables
+        for table in state.odds(combat).tables
         for row in ([combat.roll] if combat.roll is not None else state.charts[table].rows)
     )
     return list(filter(None, cells))
@@ -76,19 +77,9 @@ def _cells(state: ModernBattlesState, combat: Combat, columns: Iterable[int]) ->
 
 @rules.check("7.63 7.64 7.41 7.42 7.43 7.44 7.52 8.21 8.43 8.5 8.62", on=ev.CombatResolved)
 def result_is_the_tables(state: ModernBattlesState, event: ev.CombatResolved) -> Reports:
-    combat = state.combat_of(event)
-    if not combat:
+    if event.derived or not (combat := state.combat_of(event)):
         return
-    if event.derived:
-        if (read := state.read_result(combat)) and read[0] != event.result:
-            yield Fault(
-                f"The result was read from the table as {event.result}, but today's data gives "
-                f"{read[0]}. State the result that was played, or {DERIVE_AGAIN}.",
-                rests_on=(Basis("the data that it was first read from", event.derived),),
-                rule=state.charts[combat.computed_odds.tables[0]].rule,
-            )
-        return
-    sums = state.compute_odds(combat)
+    sums = state.odds(combat)
     chart = state.charts[sums.tables[0]]
     yield from sums.gaps
     exact = _cells(state, combat, [] if sums.column is None else [sums.column])
@@ -129,17 +120,16 @@ def result_is_the_tables(state: ModernBattlesState, event: ev.CombatResolved) ->
     yield Fault(message, rests_on=rests_on, rule=chart.rule)
 
 
-@rules.check("7.65 8.14 8.33 8.44", on=(ev.Eliminated, ev.Flipped))
-def loses_only_what_the_result_takes(
-    state: ModernBattlesState, event: ev.Eliminated | ev.Flipped
-) -> Reports:
+rules.check("7.65", on=ev.Flipped)(combat_checks.units_have_no_steps)
+
+
+@rules.check("7.65 8.14 8.33 8.44", on=ev.Eliminated)
+def loses_only_what_the_result_takes(state: ModernBattlesState, event: ev.Eliminated) -> Reports:
     unit, combat = state.unit(event.piece), state.combat_of(event)
-    name = unit.counter.name
-    if isinstance(event, ev.Flipped):
-        yield Fault(f"{name} lost or regained a step, but units in this game have no steps.")
-    elif event.derived or unit.id in state.struck or not state.holds_ground(unit):
+    name = unit.name
+    if event.derived or unit.id in state.struck or not state.holds_ground(unit):
         return  # A unit that holds no ground is lost by its title's own rules.
-    elif not combat:
+    if not combat:
         fired = (each for each in state.phase_combats if unit.id in each.start)
         rule = next(("8.44" if unit.id in each.units("FPF") else "8.14" for each in fired), "")
         message = f"{name} was eliminated, but no combat result touches it."
@@ -159,18 +149,14 @@ def loses_only_what_the_result_takes(
             )
 
 
+rules.check("7.0", on=PhaseEnded)(combat_checks.attack_is_decided)
+
+
 @rules.check("7.65 7.7", on=PhaseEnded)
 def result_is_carried_out(state: ModernBattlesState, _moment: PhaseEnded) -> Reports:
     for combat in state.phase_combats:
-        target = combat.start[combat.defenders[0]]
-        if not combat.decided:
-            message = (
-                f"The attack on {target} has no roll and no result. "
-                "Every attack is resolved before its phase ends."
-            )
-            yield Fault(message, str(combat.number), rule="7.0", at=combat.mark)
         for unit in combat.must_retreat:
-            if aftermath.still_owed(state, combat, unit) and unit not in combat.trails:
+            if state.retreat_owed(combat, unit) and unit not in combat.trails:
                 yield Fault(
                     f"{state.name(unit)} did not retreat. {combat.result} sends it back "
                     f"{counted(combat.must_retreat[unit], 'hex')}.",
@@ -191,17 +177,7 @@ def result_is_carried_out(state: ModernBattlesState, _moment: PhaseEnded) -> Rep
             )
 
 
-@rules.check("7.0 7.96", on=(ev.Moved, ev.Eliminated))
-def result_is_applied_at_once(
-    state: ModernBattlesState, event: ev.Moved | ev.Eliminated
-) -> Reports:
-    combat = state.combat_of(event)
-    if not combat or not combat.decided or event.derived:
-        return
-    if any(other.decided_at > combat.decided_at for other in state.phase_combats):
-        advance = isinstance(event, ev.Moved) and event.how == "advance"
-        yield Fault(
-            f"This belongs to the attack on {combat.start[combat.defenders[0]]}, but a later "
-            "attack has been rolled. Each result is carried out before the next attack.",
-            rule="7.96" if advance else "",
-        )
+_at_once = combat_checks.result_is_applied_at_once
+rules.check("7.0", on=ev.Eliminated)(_at_once)
+rules.check("7.0", on=ev.Moved, only=("retreat", "displace"))(_at_once)
+rules.check("7.96", on=ev.Moved, only="advance")(_at_once)

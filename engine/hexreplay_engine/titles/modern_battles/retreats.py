@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
@@ -11,7 +12,7 @@ from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, with_side
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.modern_battles import aftermath
-from hexreplay_engine.titles.modern_battles.movement import hexes, unknown_terrain_costs
+from hexreplay_engine.titles.modern_battles.movement import unknown_terrain_costs
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
 rules = Rules()
@@ -29,31 +30,16 @@ def _sure_ways(
 
 def _retreating(state: ModernBattlesState, event: ev.Moved) -> list[tuple[Combat, PieceId]]:
     combat = state.combat_of(event)
-    if event.how != "retreat" or not combat:
-        return []
-    return [(combat, unit) for unit in event.pieces if unit in combat.must_retreat]
+    return [(combat, unit) for unit in event.pieces if combat and unit in combat.must_retreat]
 
 
-@rules.check("7.7", on=ev.Moved)
-def retreats_only_when_told(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    combat = state.combat_of(event)
-    if event.how != "retreat" or (combat and combat.decided and not combat.result):
-        return
-    for unit in event.pieces:
-        if not combat or unit not in combat.must_retreat:
-            fought = combat and combat.result and unit in combat.start
-            reason = "no combat result tells it to"
-            if combat and fought:
-                verb = "eliminates it" if unit in combat.doomed else "does not move it"
-                reason = f"{combat.result} {verb}"
-            rests_on = combat.result_basis if combat and fought else ()
-            yield Fault(f"{state.name(unit)} retreated, but {reason}.", unit, rests_on)
+retreats_only_when_told = rules.check("7.7", on=ev.Moved, only="retreat")(
+    combat_checks.retreats_only_when_told
+)
 
 
-@rules.check("7.71 7.72", on=ev.Moved)
+@rules.check("7.71 7.72", on=ev.Moved, only=("retreat", "displace"))
 def falls_back_through_open_hexes(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    if event.how not in ("retreat", "displace"):
-        return
     for unit in map(state.unit, event.pieces):
         path = [unit.hex, *aftermath.route(state, event, unit.id)]
         yield from unknown_terrain_costs(state, path[1:])
@@ -67,11 +53,11 @@ def falls_back_through_open_hexes(state: ModernBattlesState, event: ev.Moved) ->
             if combat and state.ground.grid.distance(unit.hex, path[-1]) <= combat.must_retreat.get(
                 unit.id, 0
             ):
-                message = f"{unit.counter.name} has no open line of retreat to {path[-1]}."
-                yield Fault(message, unit.id, (state.ground.basis,))
+                message = f"{unit.name} has no open line of retreat to {path[-1]}."
+                yield Fault(message, unit.id, state.by_the_map)
 
 
-@rules.check("7.65", on=ev.Moved)
+@rules.check("7.65", on=ev.Moved, only="retreat")
 def defender_retreats_first(state: ModernBattlesState, event: ev.Moved) -> Reports:
     """A log may list the two retreats in either order, so long as the defender gains nothing."""
     for combat, unit in _retreating(state, event):
@@ -80,7 +66,7 @@ def defender_retreats_first(state: ModernBattlesState, event: ev.Moved) -> Repor
         for attacker in (each for each in combat.engaged if each in combat.trails):
             left = combat.start[attacker]
             zone = state.ground.open_from(left) if state.exerts_zone(state.unit(attacker)) else ()
-            if closed := [label for label in hexes(event) if label in (left, *zone)]:
+            if closed := [label for label in event.hexes if label in (left, *zone)]:
                 yield Fault(
                     f"{state.name(unit)} retreated to {closed[0]}, which was open only because "
                     f"{with_side(state.unit(attacker))} had left {left}. "
@@ -91,21 +77,15 @@ def defender_retreats_first(state: ModernBattlesState, event: ev.Moved) -> Repor
                 break
 
 
-@rules.check("7.74", on=ev.Moved)
+@rules.check("7.74", on=ev.Moved, only="retreat")
 def retreats_straight_back(state: ModernBattlesState, event: ev.Moved) -> Reports:
     grid = state.ground.grid
     for combat, unit in _retreating(state, event):
         trail = combat.trail(unit) + aftermath.route(state, event, unit)
-        needed, gone = combat.must_retreat[unit], grid.distance(trail[0], trail[-1])
         # A unit that a comrade pushed aside first may have had to go the long way round.
         pushed = sum(each == unit for each, _, _ in combat.displaced)
-        if (length := max(gone, len(trail) - 1 - pushed)) > needed:
-            yield Fault(
-                f"{state.name(unit)} retreated {counted(length, 'hex')}. "
-                f"{combat.result} sends it back {needed}.",
-                unit,
-                combat.result_basis,
-            )
+        length = max(grid.distance(trail[0], trail[-1]), len(trail) - 1 - pushed)
+        yield from combat_checks.overlong_retreat(state.unit(unit), combat, length)
 
 
 @rules.check("7.74", on=PhaseEnded)
@@ -113,7 +93,7 @@ def retreats_far_enough(state: ModernBattlesState, _moment: PhaseEnded) -> Repor
     for combat in state.phase_combats:
         for unit, trail in combat.trails.items():
             needed = combat.must_retreat.get(unit, 0)
-            if (short := aftermath.still_owed(state, combat, unit)) and len(trail) - 1 <= needed:
+            if (short := state.retreat_owed(combat, unit)) and len(trail) - 1 <= needed:
                 yield Fault(
                     f"{state.name(unit)} ended its retreat {counted(needed - short, 'hex')} from "
                     f"{trail[0]}. {combat.result} sends it {needed} away.",
@@ -141,22 +121,24 @@ def is_lost_only_if_trapped(state: ModernBattlesState, event: ev.Eliminated | ev
                 yield from unknown_terrain_costs(state, open_way)
 
 
-@rules.check("7.73 7.82", on=ev.Moved)
+@rules.check("7.73 7.82", on=ev.Moved, only="retreat")
 def prefers_vacant_hexes(state: ModernBattlesState, event: ev.Moved) -> Reports:
     for combat, unit in _retreating(state, event):
         piece = state.unit(unit)
-        cleared = frozenset(label for _, label, _ in combat.displaced)
         path = aftermath.route(state, event, unit)
         made_way = combat.made_way.values()
         crowded = [h for h in path if h in made_way or aftermath.friends_at(state, piece, h)]
-        if crowded and (way := "-".join(next(_sure_ways(state, combat, unit, cleared), ()))):
+        if not crowded:
+            continue
+        cleared = frozenset(label for _, label, _ in combat.displaced)
+        if way := "-".join(next(_sure_ways(state, combat, unit, cleared), ())):
             yield Fault(
-                f"{piece.counter.name} retreated through a friendly unit at {crowded[0]}, though "
+                f"{piece.name} retreated through a friendly unit at {crowded[0]}, though "
                 f"{way} was vacant. A retreat displaces a unit only when it has no other way.",
                 unit,
-                (state.ground.basis,),
+                state.by_the_map,
             )
-        elif crowded:
+        else:
             yield from _displaces_too_many(state, combat, piece, path)
 
 
@@ -174,21 +156,19 @@ def _displaces_too_many(
         pushed = sum(len(chain[1:]) for chain in chains)
         if (fewer := aftermath.friends_in_the_way(state, combat, unit, way[gone:]) + pushed) < met:
             yield Fault(
-                f"{unit.counter.name} retreated through {counted(met, 'friendly unit')}, though "
+                f"{unit.name} retreated through {counted(met, 'friendly unit')}, though "
                 f"{'-'.join(way)} displaces only {fewer}. A retreat displaces as few as it can.",
                 unit.id,
-                (state.ground.basis,),
+                state.by_the_map,
             )
             return
 
 
-@rules.check("7.81", on=ev.Moved)
+@rules.check("7.81", on=ev.Moved, only="displace")
 def is_displaced_one_hex(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    if event.how != "displace":
-        return
     combat = state.combat_of(event)
     for unit in map(state.unit, event.pieces):
-        name, path = unit.counter.name, hexes(event)
+        name, path = unit.name, event.hexes
         if not combat or (combat.result and not combat.must_retreat):
             yield Fault(f"{name} was displaced, but no unit is retreating.", unit.id)
         elif len(path) > 1 or state.ground.grid.distance(unit.hex, path[0]) > 1:
@@ -207,7 +187,7 @@ def is_displaced_one_hex(state: ModernBattlesState, event: ev.Moved) -> Reports:
         ):
             message = f"{name} was displaced onto a friendly unit, though {vacant[0]} was vacant."
             advice = "One displacement causes another only when there is no other way."
-            yield Fault(f"{message} {advice}", unit.id, (state.ground.basis,), "7.82")
+            yield Fault(f"{message} {advice}", unit.id, state.by_the_map, "7.82")
 
 
 @rules.check("7.81", on=PhaseEnded)
@@ -225,6 +205,6 @@ def displaces_those_in_its_way(state: ModernBattlesState, _moment: PhaseEnded) -
                     f"A unit fell back into {label}, and {state.name(friend)} stayed there. "
                     "A unit in the way of a retreat is displaced one hex.",
                     friend,
-                    (state.ground.basis,) if label in combat.guessed else (),
+                    state.by_the_map if label in combat.guessed else (),
                     at=mark,
                 )

@@ -1,34 +1,23 @@
 """What the standard rules remember, and the questions that a title answers in its own way."""
 
-from abc import abstractmethod
 from collections import Counter as Tally
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from hexreplay_engine.mechanics.hexsets import HexSet, passable
+from hexreplay_engine.mechanics.positions import EXERTS_ZONE
+from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
-from hexreplay_engine.referee.combat import Combat, CombatOdds
-from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.state import GameState
+from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.modern_battles.factors import Factors, read_factors
-
-_OF_UNITS = (
-    ev.Moved,
-    ev.Placed,
-    ev.Eliminated,
-    ev.Marked,
-    ev.Flipped,
-    ev.Concealed,
-    ev.Stacked,
-    ev.TraitsChanged,
-)
-_OF_THE_GROUND = (ev.TerrainStated, ev.GroundMarked)
 
 
 class ResultEffect(NamedTuple):
@@ -52,9 +41,11 @@ class ModernBattlesPhaseState:
     entered: Tally[Hex] = field(default_factory=Tally)
     displaced: set[PieceId] = field(default_factory=set)
     advanced: set[PieceId] = field(default_factory=set)
+    have_attacked: set[PieceId] = field(default_factory=set)
+    were_attacked: set[PieceId] = field(default_factory=set)
 
 
-class ModernBattlesState(GameState):
+class ModernBattlesState(MechanicsState):
     """A Modern Battles game in progress. A title overrides what its own rules change."""
 
     one_table_a_phase = True
@@ -64,37 +55,14 @@ class ModernBattlesState(GameState):
         self.phase = ModernBattlesPhaseState(self.board)
         self.shaken: dict[str, set[PieceId]] = {side: set() for side in setup.title.sides}
         """Units that were driven back in their own side's last combat phase."""
-        self.worked_out: dict[str, dict[Any, Any]] = {side: {} for side in setup.title.sides}
-        self._declaring: tuple[ev.CombatDeclared, Combat] | None = None
-
-    def invalidate(self, *sides: str) -> None:
-        """Drop what was worked out from where these sides' units stood."""
-        for side in sides:
-            self.worked_out[side] = {}
 
     # Units
-
-    def on_map(self, side: str) -> list[Piece]:
-        known = self.worked_out[side]
-        if "units" not in known:
-            known["units"] = super().on_map(side)
-        units: list[Piece] = known["units"]
-        return units
 
     def factors(self, unit: Piece) -> Factors:
         return read_factors(unit.counter.factors)
 
-    def exerts_zone(self, unit: Piece) -> bool:
-        return True
-
-    def zone(self, side: str) -> frozenset[Hex]:
-        known = self.worked_out[side]
-        if "zone" not in known:
-            units = filter(self.exerts_zone, self.on_map(side))
-            openings = self.ground.openings
-            known["zone"] = frozenset[Hex]().union(*[openings[unit.hex] for unit in units])
-        zone: frozenset[Hex] = known["zone"]
-        return zone
+    def trace_zone(self, side: str) -> HexSet:
+        return self.sets.spread(self.occupied(side, EXERTS_ZONE), passable(self.ground))
 
     def controllers(self, label: Hex, side: str, board: Board | None = None) -> list[Piece]:
         """The enemies of a side whose zones cover a hex."""
@@ -105,24 +73,20 @@ class ModernBattlesState(GameState):
             if other in stacks
             for unit in (board or self.board).at(other)
             if unit.side != side and self.exerts_zone(unit)
-            if label in self.ground.open_from(other)
+            if not self.ground.prohibited(other, label)
         ]
 
     def adjacent_enemies(self, unit: Piece, board: Board | None = None) -> list[Piece]:
         """The enemies next to a unit, whether or not their zones reach it."""
-        around = map((board or self.board).at, self.ground.grid.neighbours[unit.hex])
-        return [each for stack in around for each in stack if each.side != unit.side]
-
-    def holds_ground(self, unit: Piece) -> bool:
-        """Whether enemies are kept out of the unit's hex."""
-        return True
-
-    def blockers(self, label: Hex, side: str) -> list[Piece]:
-        if label not in self.board.stacks:
-            return []
-        return [u for u in self.board.at(label) if u.side != side and self.holds_ground(u)]
+        board = board or self.board
+        around = filter(board.stacks.__contains__, self.ground.grid.neighbours[unit.hex])
+        return [each for label in around for each in board.at(label) if each.side != unit.side]
 
     # Movement
+
+    def entered(self, event: ev.Moved) -> HexSet:
+        """The hexes that the log gives for a move that is about to be made."""
+        return self.facts(event, _entered)
 
     def allowance(self, unit: Piece) -> tuple[int, str]:
         """Movement points this phase, and the rule that reduced them, if any did."""
@@ -144,12 +108,15 @@ class ModernBattlesState(GameState):
         """Hexsides that a side can cross as if by a bridge, beyond the map's own bridges."""
         return frozenset()
 
+    def barriers(self) -> frozenset[Hex]:
+        """No ``barrier`` stops a march or an advance that keeps clear of these hexes."""
+        return self.ground.barriers()
+
     def barrier(self, unit: Piece, here: Hex, there: Hex, how: str) -> Fault | None:
-        """What forbids a unit one step, other than enemies and their zones."""
         if self.ground.prohibited(here, there):
-            message = f"{unit.counter.name} went from {here} to {there}, which no unit may do."
+            what = f"went from {here} to {there}, which no unit may do."
             rule = "7.72" if how in ("retreat", "displace") else "5.4"
-            return Fault(message, unit.id, (self.ground.basis,), rule)
+            return unit_fault(unit, what, self.by_the_map, rule)
         return None
 
     def moves_overland(self, unit: Piece) -> bool:
@@ -159,15 +126,9 @@ class ModernBattlesState(GameState):
         """The turn from which a force may arrive; None if nothing has yet called for it."""
         return force.turn
 
-    def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
-        if not (force := self.entry_terms(unit)):
-            return True, True
-        turn = self.due(force)
-        return turn is not None and turn <= max(self.board.turn, 1), self.within(label, force.areas)
-
-    def entry_terms(self, unit: Piece) -> Force | None:
-        listed = self.setup.roster.get(unit.id)
-        return listed.force if listed else None
+    def is_due(self, unit: Piece) -> bool:
+        turn = self.due(force) if (force := self.terms(unit)) else 0
+        return turn is not None and turn <= max(self.board.turn, 1)
 
     # Combat
 
@@ -186,37 +147,23 @@ class ModernBattlesState(GameState):
         """The combat tables that a side may ever use."""
         return ("Active", "Mobile")
 
-    def about_to_declare(self, event: ev.CombatDeclared) -> Combat:
-        """Return the combat that an event would declare, built once for all the rules."""
-        if not self._declaring or self._declaring[0] is not event:
-            self._declaring = event, self.declared(event)
-        return self._declaring[1]
-
     def participants(self, combat: Combat) -> list[Piece]:
-        return [self.unit(unit) for unit in (*combat.attackers, *combat.units("barrage"))]
+        return list(map(self.unit, combat.attackers + combat.units("barrage")))
 
     def only_support(self, combat: Combat) -> bool:
         """Whether artillery and aircraft make the attack with no other unit."""
+        if combat.attackers and not self.factors(self.unit(combat.attackers[0])).artillery:
+            return False
         return all(self.factors(unit).artillery for unit in self.participants(combat))
+
+    def hexes_retreated(self, combat: Combat, unit: PieceId) -> int:
+        trail = combat.trails.get(unit)
+        return self.ground.grid.distance(combat.start[unit], trail[-1]) if trail else 0
 
     @property
     def table_rule(self) -> str:
         """Mukden's 15.0 takes the place of the standard rule on choosing a table."""
         return "7.62" if self.one_table_a_phase else "15.0"
-
-    @abstractmethod
-    def compute_odds(self, combat: Combat) -> CombatOdds: ...
-
-    def read_result(self, combat: Combat) -> tuple[str, list[Basis]] | None:
-        """The result that the chart gives for the roll, if every table it could be agrees."""
-        sums = combat.computed_odds
-        if combat.roll is None or sums.column is None:
-            return None
-        cells = [self.charts[table].cell(combat.roll, sums.column) for table in sums.tables]
-        known = [cell for cell in cells if cell]
-        if not known or len(known) < len(cells) or len({cell.value for cell in known}) > 1:
-            return None
-        return known[0].value, [*sums.rests_on, *(Basis("", cell.provenance) for cell in known)]
 
     def effect_on(self, unit: Piece, combat: Combat, effect: ResultEffect) -> ResultEffect:
         """What a result does to this unit, given what it would do to an ordinary one."""
@@ -244,3 +191,7 @@ class ModernBattlesState(GameState):
             return None
         schedule = self.scenario.air.get(side, ())
         return schedule[self.board.turn - 1] if 0 < self.board.turn <= len(schedule) else 0
+
+
+def _entered(state: ModernBattlesState, event: ev.Moved) -> HexSet:
+    return state.sets.of(event.path)

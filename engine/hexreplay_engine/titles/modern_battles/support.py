@@ -4,14 +4,13 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import Fault, MissingData, with_side
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault, with_side
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.modern_battles.attacks import (
+    JOINING,
+    TO_ATTACK,
     Joining,
     added_attackers,
-    attacks_so_far,
-    combat_decided_by,
-    were_attacked,
 )
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
@@ -19,49 +18,38 @@ rules = Rules()
 
 
 def range_to(state: ModernBattlesState, unit: Piece, combat: Combat) -> float:
-    return state.ground.grid.nearest(unit.hex, (combat.start[each] for each in combat.defenders))
+    return state.ground.grid.nearest(unit.hex, map(combat.start.__getitem__, combat.defenders))
 
 
 def _fired_after_displacement(unit: Piece) -> Fault:
-    message = f"{unit.counter.name} fired after being displaced."
+    message = f"{unit.name} fired after being displaced."
     return Fault(f"{message} Displaced guns lose their fire for the phase.", unit.id, rule="7.82")
 
 
-@rules.check("8.11 8.0 8.12 8.22 8.32 7.82", on=(ev.CombatDeclared, ev.SupportGiven))
+@rules.check("8.11 8.0 8.12 8.22 8.32 7.82", on=JOINING, only=TO_ATTACK)
 def barrage_can_fire(state: ModernBattlesState, event: Joining) -> Reports:
-    if not (joined := added_attackers(state, event)):
-        return
-    combat, units = joined
+    combat, units = added_attackers(state, event)
     for unit in units:
-        factors, name, distance = (
-            state.factors(unit),
-            unit.counter.name,
-            range_to(state, unit, combat),
-        )
-        if not factors.artillery:
+        if not (factors := state.factors(unit)).artillery:
             continue
-        if distance > max(factors.range, 1):
-            message = (
-                f"{name} fired from {counted(distance, 'hex')} away. Its range is {factors.range}."
-            )
-            yield Fault(message, unit.id)
+        if (distance := range_to(state, unit, combat)) > max(factors.range, 1):
+            what = f"fired from {counted(distance, 'hex')} away. Its range is {factors.range}."
+            yield unit_fault(unit, what)
         elif unit.id in state.phase.displaced:
             yield _fired_after_displacement(unit)
         elif distance > 1 and (enemies := state.adjacent_enemies(unit, state.phase.opening)):
-            yield Fault(
-                f"{name} fired at a distance with {with_side(enemies[0])} next to it. "
-                "Artillery in contact may attack only adjacent units.",
-                unit.id,
-                (state.ground.basis,),
-                "8.32",
+            what = (
+                f"fired at a distance with {with_side(enemies[0])} next to it. "
+                "Artillery in contact may attack only adjacent units."
             )
+            yield unit_fault(unit, what, state.by_the_map, "8.32")
 
 
 @rules.check("8.13 8.15 7.83", on=(ev.Rolled, ev.CombatResolved))
 def support_alone_is_limited(
     state: ModernBattlesState, event: ev.Rolled | ev.CombatResolved
 ) -> Reports:
-    combat = combat_decided_by(state, event)
+    combat = state.deciding(event)
     if not combat or combat.kind != "attack" or not state.only_support(combat):
         return
     targets = {combat.start[unit] for unit in combat.defenders}
@@ -73,7 +61,7 @@ def support_alone_is_limited(
     for unit in map(state.unit, combat.defenders):
         if unit.id in state.phase.displaced and unit.hex != combat.start[unit.id]:
             yield Fault(
-                f"The barrage on {combat.start[unit.id]} went ahead after {unit.counter.name} had "
+                f"The barrage on {combat.start[unit.id]} went ahead after {unit.name} had "
                 "been displaced from it. Only a new attack, on its new hex, is allowed.",
                 unit.id,
                 rule="7.83",
@@ -88,7 +76,7 @@ def displaced_guns_drop_out(
     state: ModernBattlesState, event: ev.Rolled | ev.CombatResolved
 ) -> Reports:
     """For an attack that was declared before its guns were displaced, and rolled after."""
-    if combat := combat_decided_by(state, event):
+    if state.phase.displaced and (combat := state.deciding(event)):
         for unit in (*state.participants(combat), *map(state.unit, combat.units("FPF"))):
             moved = unit.id in state.phase.displaced and unit.hex != combat.start[unit.id]
             if moved and state.factors(unit).artillery:
@@ -98,11 +86,12 @@ def displaced_guns_drop_out(
 def fpf_fault(state: ModernBattlesState, unit: Piece, combat: Combat) -> Fault | None:
     """Why a unit may not give final protective fire to a combat, if it may not."""
     factors, distance = state.factors(unit), range_to(state, unit, combat)
-    fired = {each for other in attacks_so_far(state) for each in other.units("FPF")}
+    attacks = (other for other in state.phase_combats if other.kind == "attack")
+    fired = {each for other in attacks for each in other.units("FPF")}
     reasons = (
         (not factors.artillery, "is not artillery", "8.41"),
         (unit.side == combat.side, "is on the attacker's side", "8.41"),
-        (unit.id in were_attacked(state), "had been attacked in this phase", "8.41"),
+        (unit.id in state.phase.were_attacked, "had been attacked in this phase", "8.41"),
         (unit.id in state.phase.displaced, "had been displaced in this phase", "8.41"),
         (unit.id in state.shaken[unit.side], "fell back in its own last Combat Phase", "8.41"),
         (unit.id in fired, "had already fired in this phase", "7.3"),
@@ -115,15 +104,14 @@ def fpf_fault(state: ModernBattlesState, unit: Piece, combat: Combat) -> Fault |
     )
     for applies, reason, rule in reasons:
         if applies:
-            message = f"{unit.counter.name} gave final protective fire. It may not: it {reason}."
+            message = f"{unit.name} gave final protective fire. It may not: it {reason}."
             return Fault(message, unit.id, rule=rule)
     return None
 
 
-@rules.check("8.41 8.42 8.45", on=ev.SupportGiven)
+@rules.check("8.41 8.42 8.45", on=ev.SupportGiven, only=("FPF", "FPF air"))
 def protective_fire_is_available(state: ModernBattlesState, event: ev.SupportGiven) -> Reports:
-    combat = state.combat_of(event)
-    if not combat or event.kind not in ("FPF", "FPF air"):
+    if not (combat := state.combat_of(event)):
         return
     if state.only_support(combat):
         yield Fault(
@@ -142,7 +130,7 @@ def air_spent(state: ModernBattlesState, side: str) -> int:
     )
 
 
-@rules.check("9.12 9.0 9.11 9.14 9.15", on=ev.SupportGiven)
+@rules.check("9.12 9.0 9.11 9.14 9.15", on=ev.SupportGiven, only=("air", "FPF air"))
 def air_is_available(state: ModernBattlesState, event: ev.SupportGiven) -> Reports:
     combat = state.combat_of(event)
     if not combat or not event.points:

@@ -27,11 +27,11 @@ def bridge_is_blown_unopposed(state: MukdenState, event: ev.GroundMarked) -> Rep
         yield Fault(f"{said} outside a Combat Phase. {_WHEN}")
     elif "bridge" not in state.ground.between(*banks):
         message = f"A bridge was destroyed at {event.where}, but the map has none there."
-        yield Fault(message, rests_on=(state.ground.basis,))
+        yield Fault(message, rests_on=state.by_the_map)
 
 
 @rules.check("21.36", on=ev.CombatDeclared)
 def demolition_ends_the_turn(state: MukdenState, _event: ev.CombatDeclared) -> Reports:
-    blown = sorted(state.board.ground_markers - state.phase.opening.ground_markers)
-    if blown and state.special.demolition:
+    before = state.phase.opening.ground_markers
+    if state.special.demolition and (blown := sorted(state.board.ground_markers - before)):
         yield Fault(f"An attack came after the bridge at {blown[0][0]} was destroyed. {_WHEN}")

@@ -3,12 +3,18 @@
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
-from hexreplay_engine.titles.modern_battles.attacks import Joining, added_attackers
-from hexreplay_engine.titles.modern_battles.movement import moving_units
+from hexreplay_engine.titles.modern_battles.attacks import (
+    JOINING,
+    TO_ATTACK,
+    Joining,
+    added_attackers,
+)
+from hexreplay_engine.titles.modern_battles.costs import MARCHES
 from hexreplay_engine.titles.mukden.special import (
     CHINESE,
+    GUERRILLA,
     can_turn_guerrilla,
     is_guerrilla,
     type_basis,
@@ -30,7 +36,7 @@ def _may_be_destroyed(combat: Combat | None, unit: PieceId) -> bool:
 @rules.check("14.12 14.13 14.14", on=ev.Marked)
 def only_infantry_goes_to_ground(state: MukdenState, event: ev.Marked) -> Reports:
     unit, combat, board = state.unit(event.piece), state.combat_of(event), state.board
-    name = unit.counter.name
+    name = unit.name
     if event.derived:
         return
     if is_guerrilla(unit):
@@ -48,7 +54,7 @@ def only_infantry_goes_to_ground(state: MukdenState, event: ev.Marked) -> Report
     elif _may_be_destroyed(combat, unit.id):
         if state.surrounded(unit):
             message = f"{name} became a guerrilla, but it was surrounded, and so is destroyed."
-            yield Fault(message, unit.id, (state.ground.basis,), "14.14")
+            yield Fault(message, unit.id, state.by_the_map, "14.14")
     elif not board.turn and state.setup.custom:
         return  # A custom position may begin with guerrillas.
     elif (board.side, board.phase) != (CHINESE, "Movement"):
@@ -61,17 +67,14 @@ def only_infantry_goes_to_ground(state: MukdenState, event: ev.Marked) -> Report
         )
 
 
-@rules.check("14.13", on=ev.Moved)
-def conversions_end_the_movement(state: MukdenState, event: ev.Moved) -> Reports:
-    if moving_units(state, event) and (state.board.side, state.board.phase) == (
-        CHINESE,
-        "Movement",
-    ):
-        before = state.phase.opening.pieces
-        for unit in filter(is_guerrilla, state.on_map(CHINESE)):
+@rules.check("14.13", on=ev.Moved, only=MARCHES)
+def conversions_end_the_movement(state: MukdenState, _event: ev.Moved) -> Reports:
+    before = state.phase.opening.pieces
+    if (state.board.side, state.board.phase) == (CHINESE, "Movement"):
+        for unit in state.on_map(CHINESE, GUERRILLA):
             if unit.id in before and not is_guerrilla(before[unit.id]):
                 yield Fault(
-                    f"A unit moved after {unit.counter.name} had become a guerrilla. Guerrillas "
+                    f"A unit moved after {unit.name} had become a guerrilla. Guerrillas "
                     "are made at the end of the phase, when all movement is done."
                 )
                 return
@@ -83,16 +86,14 @@ def infantry_survives_unless_surrounded(state: MukdenState, event: ev.Eliminated
     destroyed = not event.derived and _may_be_destroyed(state.combat_of(event), unit.id)
     if destroyed and can_turn_guerrilla(unit) and not state.surrounded(unit):
         yield Fault(
-            f"{unit.counter.name} was removed, but it was not surrounded. It stays in its hex as "
+            f"{unit.name} was removed, but it was not surrounded. It stays in its hex as "
             f"a guerrilla: write “guerrilla {unit.hex}”.",
             unit.id,
             (state.ground.basis, type_basis(unit)),
         )
 
 
-@rules.check("14.11", on=(ev.CombatDeclared, ev.SupportGiven))
+@rules.check("14.11", on=JOINING, only=TO_ATTACK)
 def guerrillas_do_not_attack(state: MukdenState, event: Joining) -> Reports:
-    joined = added_attackers(state, event)
-    for unit in filter(is_guerrilla, joined[1] if joined else ()):
-        message = f"{unit.counter.name} attacked, but a guerrilla has no attack strength."
-        yield Fault(message, unit.id)
+    for unit in filter(is_guerrilla, added_attackers(state, event)[1]):
+        yield unit_fault(unit, "attacked, but a guerrilla has no attack strength.")

@@ -8,7 +8,11 @@ from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
-from hexreplay_engine.titles.modern_battles.attacks import Joining, added_attackers
+from hexreplay_engine.titles.modern_battles.attacks import (
+    JOINING,
+    TO_ATTACK,
+    Joining,
+)
 from hexreplay_engine.titles.modern_battles.costs import MARCHES
 from hexreplay_engine.titles.mukden.nuclear_state import INNER, radius
 from hexreplay_engine.titles.mukden.special import SOVIET
@@ -50,11 +54,11 @@ def weapons_keep_their_timetable(state: MukdenState, event: ev.Acted) -> Reports
         )
 
 
-@rules.check("20.42 20.21 20.45 20.48", on=ev.Acted)
+@rules.check("20.42 20.21 20.45 20.48", on=ev.Acted, only="plot")
 def weapons_are_in_stock(state: MukdenState, event: ev.Acted) -> Reports:
     chart = state.charts["Nuclear"]
     stock = chart.cell("Soviet weapons", chart.columns.index(event.detail))
-    if event.action != "plot" or not stock:
+    if not stock:
         return
     if stock.value == "0":
         yield Fault(f"A {event.detail} weapon may not be used in Mukden.", rule="20.48")
@@ -66,20 +70,19 @@ def weapons_are_in_stock(state: MukdenState, event: ev.Acted) -> Reports:
         )
 
 
-@rules.check("20.43", on=ev.Acted)
+@rules.check("20.43", on=ev.Acted, only="detonate")
 def friends_are_clear_of_the_centre(state: MukdenState, event: ev.Acted) -> Reports:
-    if event.action == "detonate":
-        for unit in endangered(state, event.detail, event.where[0], state.board):
-            yield Fault(
-                f"The weapon was detonated with {unit.counter.name} at {unit.hex} inside its "
-                "radius of maximum effect. With a Soviet unit so close, it must be held back.",
-                unit.id,
-            )
+    for unit in endangered(state, event.detail, event.where[0], state.board):
+        yield Fault(
+            f"The weapon was detonated with {unit.name} at {unit.hex} inside its "
+            "radius of maximum effect. With a Soviet unit so close, it must be held back.",
+            unit.id,
+        )
 
 
-@rules.check("20.0", on=PhaseEnded)
+@rules.check("20.0", on=PhaseEnded, only="Special Weapons")
 def plotted_weapons_go_off(state: MukdenState, _moment: PhaseEnded) -> Reports:
-    for plot in state.plots if state.board.phase == "Special Weapons" else ():
+    for plot in state.plots:
         boards = (state.phase.opening, state.board)
         held_back = any(endangered(state, plot.size, plot.target, board) for board in boards)
         if plot.turn == state.board.turn - 1 and not plot.used and not held_back:
@@ -123,15 +126,10 @@ def blast_strikes_every_unit_in_range(state: MukdenState, event: ev.Acted | Phas
         )
 
 
-@rules.check("20.31", on=(ev.Moved, ev.CombatDeclared, ev.SupportGiven))
+@rules.check("20.31", on=(ev.Moved, *JOINING), only=(*MARCHES, "advance", *TO_ATTACK))
 def the_stunned_neither_move_nor_attack(state: MukdenState, event: ev.Moved | Joining) -> Reports:
-    if isinstance(event, ev.Moved):
-        moving = event.pieces if event.how in (*MARCHES, "advance") else ()
-        units, what = [state.unit(unit) for unit in moving], "moved"
-    else:
-        joined = added_attackers(state, event)
-        units, what = joined[1] if joined else [], "attacked"
-    for unit in units:
-        if state.stunned(unit.id):
-            message = f"{unit.counter.name} {what} in the turn that a nuclear attack drove it back."
-            yield Fault(f"{message} It may neither move nor attack until the next turn.", unit.id)
+    units = event.attackers if isinstance(event, ev.CombatDeclared) else event.pieces
+    for unit in filter(state.stunned, units):
+        what = "moved" if isinstance(event, ev.Moved) else "attacked"
+        message = f"{state.name(unit)} {what} in the turn that a nuclear attack drove it back."
+        yield Fault(f"{message} It may neither move nor attack until the next turn.", unit)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Grid, Hex
 from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import StepSource
-from hexreplay_engine.referee.state import GameState
 from hexreplay_engine.titledata.charts import Chart
 
 INNER, OUTER = "+12", "-2"
@@ -50,7 +50,7 @@ class Detonation:
         distance = grid.distance(self.stood[unit], self.target)
         return next((c for c in (INNER, OUTER) if distance <= radius(chart, self.size, c)), "")
 
-    def reached(self, state: GameState) -> list[PieceId]:
+    def reached(self, state: MechanicsState) -> list[PieceId]:
         chart = state.charts["Nuclear"]
         return [unit for unit in self.stood if self.column(unit, chart, state.ground.grid)]
 
@@ -61,20 +61,17 @@ class NuclearState:
     def __init__(self) -> None:
         self.plots: list[NuclearPlot] = []
         self.detonations: list[Detonation] = []
-        self._stunned_on: dict[PieceId, int] = {}
-
-    def stunned(self, turn: int) -> list[PieceId]:
-        return [unit for unit, when in self._stunned_on.items() if when == turn]
+        self.stunned_on: dict[PieceId, int] = {}
 
     def plot_for(self, event: ev.Acted, turn: int) -> NuclearPlot | None:
         wanted = NuclearPlot(event.detail, event.where[0], turn - 1)
         return next((plot for plot in self.plots if plot == wanted), None)
 
-    def current(self, state: GameState) -> Detonation | None:
+    def current(self, state: MechanicsState) -> Detonation | None:
         """The weapon that a blast belongs to: the last to go off in this phase."""
         return next((each for each in self.detonations[-1:] if each.phase == state.now), None)
 
-    def note(self, state: GameState, event: ev.Event) -> None:
+    def note(self, state: MechanicsState, event: ev.Event) -> None:
         turn, combat = state.board.turn, state.combat_of(event)
         match event:
             case ev.Acted(action="plot"):
@@ -90,9 +87,10 @@ class NuclearState:
             case ev.CombatDeclared(kind="blast") if weapon := self.current(state):
                 weapon.attacked.update(event.defenders)
             case ev.Moved(how="retreat") if combat and combat.kind == "blast":
-                self._stunned_on |= dict.fromkeys(event.pieces, turn)
+                self.stunned_on |= dict.fromkeys(event.pieces, turn)
+                state.reset_roles(state.unit(event.pieces[0]).side)
 
-    def compute_odds(self, state: GameState, combat: Combat) -> CombatOdds:
+    def compute_odds(self, state: MechanicsState, combat: Combat) -> CombatOdds:
         weapon, unit = self.current(state), combat.defenders[0]
         chart, grid = state.charts["Nuclear"], state.ground.grid
         if not weapon or not (column := weapon.column(unit, chart, grid)):

@@ -1,22 +1,20 @@
 """Paratroop drops and scatter: section 17."""
 
+from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
-from hexreplay_engine.titles.modern_battles.movement import moving_units
-from hexreplay_engine.titles.mukden.airdrop import DIE
+from hexreplay_engine.titles.modern_battles.costs import MARCHES
 from hexreplay_engine.titles.mukden.special import CHINESE, SOVIET, is_airborne, type_basis
 from hexreplay_engine.titles.mukden.state import MukdenState
 
 rules = Rules()
 
 
-@rules.check("17.11 17.12", on=ev.Moved)
+@rules.check("17.11 17.12", on=ev.Moved, only="drop")
 def drop_first_and_on_open_ground(state: MukdenState, event: ev.Moved) -> Reports:
-    if event.how != "drop":
-        return
     unit, label, board = state.unit(event.pieces[0]), str(event.path[0]), state.board
-    name = unit.counter.name
+    name = unit.name
     if not is_airborne(unit):
         unsure = (type_basis(unit),) if unit.side == SOVIET else ()
         yield Fault(f"{name} was dropped. Only Soviet paratroops can be.", unit.id, unsure)
@@ -29,7 +27,7 @@ def drop_first_and_on_open_ground(state: MukdenState, event: ev.Moved) -> Report
         yield Fault(message, unit.id, rule="17.12")
     elif "grove" in state.ground.terrain(label):
         message = f"{name} was aimed at {label}. A drop may not be aimed at a grove."
-        yield Fault(message, unit.id, (state.ground.basis,), "17.12")
+        yield Fault(message, unit.id, state.by_the_map, "17.12")
 
 
 @rules.check("17.13", on=ev.Rolled)
@@ -37,14 +35,13 @@ def scatter_only_on_a_low_roll(state: MukdenState, event: ev.Rolled) -> Reports:
     if not (landing := state.airdrop.awaiting(state, event)):
         if event.purpose == "scatter":
             yield Fault("A scatter was rolled, but no paratroop unit is landing.")
-    elif event.dice or event.total not in DIE:
-        roll = "+".join(map(str, event.dice or [event.total]))
-        yield Fault(f"The roll is given as {roll}, but a drop uses one six-sided die.")
+    elif faults := list(combat_checks.dice_faults(event)):
+        yield from faults
     elif event.purpose and landing.on_target:
         yield Fault(
             f"{state.name(landing.unit)} scattered, but a roll of {landing.roll} lands it on "
             f"target at {landing.target}.",
-            rests_on=(state.ground.basis,) if landing.roll in range(3, 6) else (),
+            rests_on=state.by_the_map if landing.roll in range(3, 6) else (),
         )
 
 
@@ -64,7 +61,7 @@ def every_landing_is_rolled(state: MukdenState, _moment: PhaseEnded) -> Reports:
                 f"{name} rolled {landing.roll} at {landing.target} and scatters, but no direction "
                 "was rolled. Add it, as in “scatter 4”.",
                 landing.unit,
-                (state.ground.basis,) if landing.roll > 2 else (),
+                state.by_the_map if landing.roll > 2 else (),
                 at=landing.mark,
             )
 
@@ -81,12 +78,10 @@ def fight_at_once_when_landing_on_the_enemy(state: MukdenState, event: object) -
         return
     if isinstance(event, ev.Moved) and event.combat:
         return
-    for landing in state.landings:
-        unit = state.unit(landing.unit)
-        met = any(other.side == CHINESE for other in state.board.at(unit.place))
-        if met and landing.scattered and not landing.fought:
+    for landing in (each for each in state.landings if each.scattered and not each.fought):
+        if state.friends_at((unit := state.unit(landing.unit)).hex, CHINESE):
             yield Fault(
-                f"{unit.counter.name} scattered onto the enemy at {unit.hex}, and play went on. "
+                f"{unit.name} scattered onto the enemy at {unit.hex}, and play went on. "
                 "It must attack at once.",
                 unit.id,
                 landing.rests_on(state.ground),
@@ -94,14 +89,14 @@ def fight_at_once_when_landing_on_the_enemy(state: MukdenState, event: object) -
             )
 
 
-@rules.check("17.15", on=ev.Moved)
+@rules.check("17.15", on=ev.Moved, only=("drop", *MARCHES))
 def stay_put_on_the_turn_they_land(state: MukdenState, event: ev.Moved) -> Reports:
     if event.how == "drop" and len(event.path) > 1:
         yield Fault(
             f"{state.name(event.pieces[0])} went on from its landing hex, {event.path[0]}. It may "
             "not move on the turn that it lands. Write a scatter by its roll, as in “scatter 4”."
         )
-    for unit in moving_units(state, event):
+    for unit in map(state.unit, event.pieces if state.landings and event.how != "drop" else ()):
         if unit.id in state.airdrop.landed(state):
-            message = f"{unit.counter.name} moved on the turn that it landed."
+            message = f"{unit.name} moved on the turn that it landed."
             yield Fault(f"{message} It must wait until the next turn.", unit.id)

@@ -6,11 +6,15 @@ from hexreplay_engine.mechanics.paths import reach
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
-from hexreplay_engine.titles.modern_battles.attacks import Joining, added_attackers
+from hexreplay_engine.titles.modern_battles.attacks import (
+    JOINING,
+    TO_ATTACK,
+    Joining,
+    added_attackers,
+)
 from hexreplay_engine.titles.modern_battles.costs import MARCHES
-from hexreplay_engine.titles.modern_battles.movement import hexes
 from hexreplay_engine.titles.mukden.special import SOVIET, is_a
 from hexreplay_engine.titles.mukden.state import MukdenState
 
@@ -40,42 +44,40 @@ def sailing_distance(state: MukdenState, stops: list[Hex]) -> float | None:
     return min(costs.values(), default=None)
 
 
-@rules.check("18.11 18.0", on=ev.Moved)
+@rules.check("18.11 18.0", on=ev.Moved, only=(*MARCHES, "advance"))
 def gunboat_keeps_to_the_river(state: MukdenState, event: ev.Moved) -> Reports:
     for unit in map(state.unit, event.pieces):
-        if not is_a(unit, "gunboat") or event.how not in (*MARCHES, "advance"):
+        if not is_a(unit, "gunboat"):
             continue
-        stops = list(filter(None, (unit.hex, *hexes(event))))
+        stops = list(filter(None, (unit.hex, *event.hexes)))
         distance, points = sailing_distance(state, stops), state.factors(unit).movement
         if distance is None:
             message = f"The gunboat has no open way to {stops[-1]} along major river hexsides."
-            yield Fault(message, unit.id, (state.ground.basis,))
+            yield Fault(message, unit.id, state.by_the_map)
         elif distance > points:
             message = (
                 f"The gunboat sailed along {counted(distance, 'river hexside')}. Each costs a "
                 f"movement point, and it has {points}."
             )
-            yield Fault(message, unit.id, (state.ground.basis,))
+            yield Fault(message, unit.id, state.by_the_map)
 
 
-@rules.check("19.1", on=(ev.CombatDeclared, ev.SupportGiven))
+@rules.check("19.1", on=JOINING, only=TO_ATTACK)
 def anti_tank_guns_do_not_attack(state: MukdenState, event: Joining) -> Reports:
-    joined = added_attackers(state, event)
-    for unit in joined[1] if joined else ():
+    for unit in added_attackers(state, event)[1]:
         if is_a(unit, "anti-tank"):
-            message = f"{unit.counter.name} joined an attack. An anti-tank unit may only defend."
-            yield Fault(message, unit.id)
+            yield unit_fault(unit, "joined an attack. An anti-tank unit may only defend.")
 
 
-@rules.check("19.2", on=ev.Moved)
+@rules.check("19.2", on=ev.Moved, only=(*MARCHES, "advance"))
 def anti_tank_guns_keep_their_distance(state: MukdenState, event: ev.Moved) -> Reports:
     for unit in map(state.unit, event.pieces):
-        if is_a(unit, "anti-tank") and event.how in (*MARCHES, "advance"):
+        if is_a(unit, "anti-tank"):
             zone = state.zone(state.enemy(unit.side))
-            if label := next((label for label in hexes(event) if label in zone), None):
+            if label := next((label for label in event.hexes if label in zone), None):
                 yield Fault(
-                    f"{unit.counter.name} entered {label}, in an enemy zone of control. "
+                    f"{unit.name} entered {label}, in an enemy zone of control. "
                     "An anti-tank unit may not do so by choice.",
                     unit.id,
-                    (state.ground.basis,),
+                    state.by_the_map,
                 )

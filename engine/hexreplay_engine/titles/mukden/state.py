@@ -5,8 +5,9 @@ from typing import Self
 
 import msgspec
 
+from hexreplay_engine.mechanics.hexsets import passable
+from hexreplay_engine.mechanics.positions import Role
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis, weakest
@@ -76,39 +77,43 @@ class MukdenState(ModernBattlesGame):
 
     def restaggered(self) -> Self:
         other = super().restaggered()
-        other._phase_supply = {}
+        opening = other.on_board(self.phase.opening)
+        other._phase_supply = {side: opening.supply(side) for side in self._phase_supply}
         return other
 
     def stunned(self, unit: PieceId) -> bool:
-        return unit in self.arsenal.stunned(self.board.turn)
+        return unit in self.arsenal.stunned_on
 
     def conditions(self) -> dict[PieceId, str]:
-        units = self.arsenal.stunned(self.board.turn)
-        return {unit: "stunned" for unit in units if self.unit(unit).hex}
+        return {unit: "stunned" for unit in self.arsenal.stunned_on if self.unit(unit).hex}
 
     # Supply
 
-    def supply(self, side: str, board: Board) -> Supply:
-        no_zone = set(self.arsenal.stunned(self.board.turn))
-        return Supply(side, self.ground, self.setup.map, board, no_zone)
+    def supply(self, side: str) -> Supply:
+        """Where a side can draw supply, as the enemy stands now."""
+        enemy = self.enemy(side)
+
+        def open_hexes() -> Supply:
+            delayed = self.sets.spread(self.occupied(enemy, GUERRILLA))
+            closed = self.occupied(enemy) | self.controlled(enemy) | delayed
+            return Supply(self, side, self.sets.every & ~closed)
+
+        return self.cached(enemy, "supply", open_hexes)
 
     def supplied(self, unit: Piece) -> bool:
         return _needs_no_supply(unit) or self._has_supply_line(unit)
 
     def supply_status(self, side: str) -> SupplyStatus:
-        supply = self.supply(side, self.board)
+        supply = self.supply(side)
         needy = (unit for unit in self.on_map(side) if not _needs_no_supply(unit))
-        cut_off = tuple(unit.id for unit in needy if not supply.reaches(unit.hex))
-        return SupplyStatus("supply", frozenset(supply.sets.labels(supply.open_hexes)), cut_off)
+        cut_off = (unit for unit in needy if not supply.reaches(unit.hex))
+        return self.supply_shown("supply", supply.open_hexes, cut_off)
 
     def _has_supply_line(self, unit: Piece) -> bool:
         """As the phase began. Reinforcements arrive in supply."""
         before = self.phase.opening.pieces.get(unit.id)
-        if not before or not before.hex:
-            return True
-        if unit.side not in self._phase_supply:
-            self._phase_supply[unit.side] = self.supply(unit.side, self.phase.opening)
-        return self._phase_supply[unit.side].reaches(before.hex)
+        supply = self._phase_supply.get(unit.side) or self.supply(unit.side)
+        return not (before and before.hex) or supply.reaches(before.hex)
 
     # Units and movement
 
@@ -118,9 +123,12 @@ class MukdenState(ModernBattlesGame):
     def exerts_zone(self, unit: Piece) -> bool:
         return not is_guerrilla(unit) and not self.stunned(unit.id)
 
+    def roles(self, unit: Piece) -> list[Role]:
+        return [GUERRILLA if is_guerrilla(unit) else unit.counter.type, *super().roles(unit)]
+
     def surrounded(self, unit: Piece) -> bool:
-        closed = self.zone(SOVIET) | {each.hex for each in self.on_map(SOVIET)}
-        return closed.issuperset(self.ground.open_from(unit.hex))
+        around = self.sets.spread(self.sets.bit[unit.hex], passable(self.ground))
+        return not around & ~(self.controlled(SOVIET) | self.occupied(SOVIET))
 
     def allowance(self, unit: Piece) -> tuple[int, str]:
         points = self.factors(unit).movement
@@ -138,21 +146,17 @@ class MukdenState(ModernBattlesGame):
         return FOOT_COSTS if self.factors(unit).movement <= ON_FOOT else ()
 
     def tolls(self, side: str) -> dict[Hex, int]:
-        if side != SOVIET:
+        if side != SOVIET or not self.occupied(CHINESE, GUERRILLA):
             return {}
-        known = self.worked_out[CHINESE]
-        if "delay" not in known:
-            bands = filter(is_guerrilla, self.on_map(CHINESE))
-            zones = Tally(
-                label for unit in bands for label in self.ground.grid.neighbours[unit.hex]
-            )
-            known["delay"] = {label: DELAY * count for label, count in zones.items()}
-        delay: dict[Hex, int] = known["delay"]
-        return delay
+        bands, around = self.on_map(CHINESE, GUERRILLA), self.ground.grid.neighbours
+        # Each zone of delay that covers a hex adds to its cost.
+        return self.reusing(
+            "delay", bands, lambda: Tally([h for unit in bands for h in around[unit.hex]] * DELAY)
+        )
 
     def barrier(self, unit: Piece, here: Hex, there: Hex, how: str) -> Fault | None:
         if how == "retreat" and there in self.tolls(unit.side):
-            message = f"{unit.counter.name} fell back into {there}, a guerrilla's zone of delay."
+            message = f"{unit.name} fell back into {there}, a guerrilla's zone of delay."
             return Fault(f"{message} A Soviet retreat may not enter one.", unit.id, rule="14.22")
         if how == "retreat" and is_a(unit, "gunboat"):
             message = f"The gunboat fell back to {there}. Combat can sink it, but never moves it."
@@ -165,8 +169,8 @@ class MukdenState(ModernBattlesGame):
     # The gunboat is on the water, and has nothing of the hex that its counter sits in.
     has_cover = moves_overland
 
-    def entry_terms(self, unit: Piece) -> Force | None:
-        force = super().entry_terms(unit)
+    def terms(self, unit: Piece) -> Force | None:
+        force = super().terms(unit)
         if not force or not force.turn or unit.side != CHINESE or not self.special.entry_by_turn:
             return force
         turn = max(self.board.turn, force.turn)
@@ -180,22 +184,20 @@ class MukdenState(ModernBattlesGame):
         return self.exerts_zone(unit) and not is_a(unit, "anti-tank")
 
     def strength(self, unit: Piece, combat: Combat) -> tuple[int, list[str], list[Basis]]:
-        strength, name = self.factors(unit).attack, unit.counter.name
-        notes, bases = [], []
+        strength, notes, bases = self.factors(unit).attack, [], []
         if not self.supplied(unit):
             halved = unit.side == SOVIET or is_a(unit, *CHINESE_HEAVY)
             strength = strength // 2 if halved else max(0, strength - 1)
-            notes.append(f"{name} is out of supply: {strength}")
+            notes.append(f"{unit.name} is out of supply: {strength}")
             bases += [type_basis(unit)] if unit.side == CHINESE else []
         elif is_airborne(unit) and not self._has_supply_line(unit):
             bases.append(type_basis(unit))
-        targets = [combat.start[each] for each in combat.defenders]
-        guns = (each.hex for each in self.on_map(CHINESE) if is_a(each, "anti-tank"))
-        if unit.side == SOVIET and any(self.ground.grid.nearest(h, targets) <= 1 for h in guns):
+        guns = self.occupied(CHINESE, "anti-tank") if unit.side == SOVIET else 0
+        if guns and (guns | self.sets.spread(guns)) & self.sets.of(combat.targets):
             bases.append(type_basis(unit))
             if is_a(unit, "armor"):
                 strength //= 2
-                notes.append(f"{name} faces anti-tank guns: {strength}")
+                notes.append(f"{unit.name} faces anti-tank guns: {strength}")
         return strength, notes, bases
 
     def compute_odds(self, combat: Combat) -> CombatOdds:

@@ -1,14 +1,12 @@
 """Each side's lines of supply: section 16."""
 
-from functools import lru_cache
+from functools import cached_property
 
-from hexreplay_engine.mechanics.hexsets import HexSet, HexSets, StepMasks, hex_sets, passable
-from hexreplay_engine.model.board import Board
+from hexreplay_engine.mechanics.hexsets import HexSet, hex_sets, passable
+from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.referee.map_state import MapState
-from hexreplay_engine.titledata.maps import Map
-from hexreplay_engine.titles.mukden.special import CHINESE, is_guerrilla
+from hexreplay_engine.titles.mukden.special import CHINESE, SOVIET
 
 OFF_ROAD_LIMIT = 11
 
@@ -16,28 +14,37 @@ OFF_ROAD_LIMIT = 11
 class Supply:
     """Where one side can draw supply. A unit's own hex neither blocks its line nor counts in it."""
 
-    def __init__(
-        self, side: str, ground: MapState, game_map: Map, board: Board, no_zone: set[PieceId]
-    ) -> None:
-        sets, ways = hex_sets(ground.grid), passable(ground)
-        enemies = [unit for unit in board.on_map() if unit.counter.side != side]
-        bands = [unit for unit in enemies if unit.markers and is_guerrilla(unit)]
-        exerting = (u for u in enemies if u.counter.id not in no_zone and u not in bands)
-        delayed = sets.spread(sets.held_by(bands))
-        zones = delayed | sets.spread(sets.held_by(exerting), ways)
-        through = sets.every & ~(sets.held_by(enemies) | zones)
+    def __init__(self, state: MechanicsState, side: str, through: HexSet) -> None:
+        self._state, self._side, self._through = state, side, through
+        self._ways = passable(state.ground)
         if side == CHINESE:
-            sources = ground.compiled("Chinese sources", _chinese_sources)
-            self.open_hexes = sets.flood(sources & through, through, ways)
+            self._sources = state.ground.compiled("Chinese sources", _chinese_sources)
         else:
-            sources = sets.of(game_map.landmark("Soviet supply"))
-            roads = ground.compiled("supply roads", _roads) | sources
-            self.open_hexes = _soviet_lines(sets, sources & through, roads & through, through, ways)
-        self.sets = sets
-        self._reached = sources | sets.leading_to(self.open_hexes, ways)
+            self._sources = state.sets.of(state.setup.map.landmark("Soviet supply"))
+        self._roads = state.ground.compiled("supply roads", _roads) | self._sources
+
+    @cached_property
+    def open_hexes(self) -> HexSet:
+        """The hexes that a line can pass through. For the Soviets, any length of road is free."""
+        state, sets, through, ways = self._state, self._state.sets, self._through, self._ways
+        if self._side == CHINESE:
+            return state.line(CHINESE, self._sources & through, through, ways)
+        roads = self._roads & through
+        found = state.line(SOVIET, self._sources & through, roads, ways)
+        for _ in range(OFF_ROAD_LIMIT):
+            front = sets.spread(found, ways) & through & ~found
+            found |= front
+            if (cut_off := roads & ~found) and (rejoined := sets.spread(front, ways) & cut_off):
+                found |= sets.flood(rejoined, cut_off, ways)
+        return found
+
+    @cached_property
+    def reached(self) -> HexSet:
+        """The hexes in which a unit is in supply."""
+        return self._sources | self._state.sets.leading_to(self.open_hexes, self._ways)
 
     def reaches(self, label: Hex) -> bool:
-        return bool(self.sets.bit[label] & self._reached)
+        return bool(self._state.sets.bit[label] & self.reached)
 
 
 def _roads(ground: MapState) -> HexSet:
@@ -52,17 +59,3 @@ def _chinese_sources(ground: MapState) -> HexSet:
         if "south" in grid.edges(label) or (grid.edges(label) - {"north"} and label in south)
     )
     return hex_sets(grid).of((*ground.having("city"), *edges))
-
-
-@lru_cache(maxsize=32)
-def _soviet_lines(
-    sets: HexSets, sources: HexSet, roads: HexSet, through: HexSet, ways: StepMasks
-) -> HexSet:
-    """Any length of road is free, before or between the hexes off it."""
-    found = sets.flood(sources, roads, ways)
-    for _ in range(OFF_ROAD_LIMIT):
-        front = sets.spread(found, ways) & through & ~found
-        found |= front
-        if rejoined := sets.spread(front, ways) & roads & ~found:
-            found |= sets.flood(rejoined, roads & ~found, ways)
-    return found

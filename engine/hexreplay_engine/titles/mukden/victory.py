@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from hexreplay_engine.mechanics.positions import ANY_UNIT
+from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.score import Goal, Points, Standing, VictoryLevel, VictoryLevels
@@ -13,7 +15,6 @@ from hexreplay_engine.titles.mukden.special import (
     SOVIET,
     Breakthrough,
     RaidPoints,
-    is_airborne,
 )
 from hexreplay_engine.titles.mukden.state import MukdenState
 
@@ -57,16 +58,20 @@ class VictoryTracker:
         ):
             self._final_garrison = self._garrison(state)
 
-    def earned_points(self, state: MukdenState, event: ev.Event) -> Iterator[Points]:
-        if isinstance(event, ev.Moved) and event.how == "exit":
+    def note(self, state: MukdenState, event: ev.Event) -> None:
+        """Count any exits, and score any raid, that an event makes."""
+        if type(event) is ev.Moved and event.how == "exit":
             for unit in map(state.unit, event.pieces):
-                if unit.side == SOVIET and state.factors(unit).movement == EXIT_ALLOWANCE:
-                    self._exits.append(str((unit.place, *event.path)[-2]))
+                last = [unit.hex, *event.hexes][-1]
+                counts = unit.side == SOVIET and state.factors(unit).movement == EXIT_ALLOWANCE
+                self._exits += [last] * (counts and last in state.setup.map.landmark("south exits"))
         if raids := state.special.raids:
             for side, points, reason in self._raided(state, raids, event):
                 # The schedule is silent on a unit that the log has added with other factors.
                 unsure = not points or bool(event.derived and not event.derived.trusted)
-                yield Points(side, points, "21.38", reason, state.step, unsure)
+                state.earned_points.append(
+                    Points(side, points, "21.38", reason, state.step, unsure)
+                )
 
     def _raided(
         self, state: MukdenState, raids: RaidPoints, event: ev.Event
@@ -76,7 +81,7 @@ class VictoryTracker:
                 unit = state.unit(event.piece)
                 worth = raids.chinese_units.get(unit.counter.factors, 0)
                 points = raids.soviet_unit if unit.side == SOVIET else worth
-                yield state.enemy(unit.side), points, f"{unit.side} {unit.counter.name} destroyed"
+                yield state.enemy(unit.side), points, f"{unit.side} {unit.name} destroyed"
             case ev.GroundMarked() if event.where not in state.scored:
                 state.scored.add(event.where)
                 yield CHINESE, raids.bridge, f"Bridge at {event.where} destroyed"
@@ -97,64 +102,66 @@ class VictoryTracker:
                     yield unit.side, points, f"{name} at {label} entered"
 
     def standing(self, state: MukdenState) -> Standing:
-        special = state.special
-        unsure = not state.ground.basis.provenance.trusted
+        special, earned, unsure = state.special, state.earned_points, state.map_is_unsure
         if special.raids:
-            now = Standing((*state.earned_points, *_interdiction(state, special.raids, unsure)))
-            return now._replace(verdict=level(now.if_ended(SOVIET), now.if_ended(CHINESE)))
+            totals = state.totals(roads := list(_interdiction(state, special.raids, unsure)))
+            return Standing((*earned, *roads), (), level(totals[SOVIET], totals[CHINESE]))
         if special.breakthrough:
-            goals = tuple(self._breakthrough(state, special.breakthrough, unsure))
+            counts = self._breakthrough(state, special.breakthrough)
+            needs, weapons = special.breakthrough, len(state.detonations)
+            goals = state.reusing("goals", (counts, weapons), lambda: _goals(state, needs, counts))
         elif special.garrison_at_most is not None:
             held = self._garrison(state) if self._final_garrison is None else self._final_garrison
             name, most = "Chinese units in Mukden", special.garrison_at_most
             goals = (Goal(SOVIET, name, held, most, "21.28", unsure, at_most=True),)
         else:
-            return Standing(tuple(state.earned_points))
+            return Standing(tuple(earned))
         winner = SOVIET if any(goal.met for goal in goals) else CHINESE
-        return Standing(tuple(state.earned_points), goals, f"{winner} victory")
+        return Standing(tuple(earned), goals, f"{winner} victory")
 
     def _garrison(self, state: MukdenState) -> int:
-        city = state.region("Mukden")
-        return sum([unit.place in city for unit in state.on_map(CHINESE)])
+        return state.positions(CHINESE).count(state.region_set("Mukden"))
 
-    def _breakthrough(
-        self, state: MukdenState, needs: Breakthrough, unsure: bool
-    ) -> Iterator[Goal]:
-        more = sum(2 if weapon.size == "50kt" else 1 for weapon in state.detonations)
-        beyond = state.region("south of the Sha-Ho")
-        deep = south_by(state.ground, needs.depth)
-        units = [
-            unit for unit in state.on_map(SOVIET) if unit.place in beyond or unit.place in deep
-        ]
-        exits = [label for label in self._exits if label in state.setup.map.landmark("south exits")]
-        if units or exits:
-            known = state.worked_out[CHINESE]
-            supply = known["supply"] = known.get("supply") or state.supply(SOVIET, state.board)
-            units = [unit for unit in units if is_airborne(unit) or supply.reaches(unit.hex)]
-            exits = [label for label in exits if supply.sets.of([label]) & supply.open_hexes]
-        counts = (
-            (
-                "In supply south of the Sha-Ho",
-                sum(u.hex in beyond for u in units),
-                needs.south_of_sha_ho,
-            ),
-            ("In supply far south of the Hun-Ho", sum(u.hex in deep for u in units), needs.deep),
-            ("Exited by a supplied road", len(exits), needs.exited),
+    def _breakthrough(self, state: MukdenState, needs: Breakthrough) -> tuple[int, int, int]:
+        """Count the supplied units beyond the Sha-Ho and far beyond the Hun-Ho, and those gone."""
+        soviets, beyond = state.positions(SOVIET), state.region_set("south of the Sha-Ho")
+        deep = state.cached(
+            GROUND, "deep", lambda: state.sets.of(south_by(state.ground, needs.depth))
         )
-        for name, value, target in counts:
-            yield Goal(SOVIET, name, value, target + more, "21.18", unsure)
+        if not (self._exits or soviets.hexes[ANY_UNIT] & (beyond | deep)):
+            return 0, 0, 0
+        supply = state.supply(SOVIET)
+        south, far = (
+            soviets.count(area & supply.reached)
+            + soviets.count(area & ~supply.reached, "paratroop")
+            for area in (beyond, deep)
+        )
+        return south, far, sum([bool(state.sets.bit[h] & supply.open_hexes) for h in self._exits])
+
+
+def _goals(state: MukdenState, needs: Breakthrough, counts: tuple[int, ...]) -> tuple[Goal, ...]:
+    more = sum(2 if weapon.size == "50kt" else 1 for weapon in state.detonations)
+    targets = {
+        "In supply south of the Sha-Ho": needs.south_of_sha_ho,
+        "In supply far south of the Hun-Ho": needs.deep,
+        "Exited by a supplied road": needs.exited,
+    }
+    return tuple(
+        Goal(SOVIET, name, value, target + more, "21.18", state.map_is_unsure)
+        for (name, target), value in zip(targets.items(), counts, strict=True)
+    )
 
 
 def _interdiction(state: MukdenState, raids: RaidPoints, unsure: bool) -> Iterator[Points]:
     roads = [route for route in state.setup.map.routes if route.name]
     sides = state.ground.compiled(
-        "roadsides", lambda ground: [with_neighbours(ground, road.path.split()) for road in roads]
+        "roadsides",
+        lambda map_: [state.sets.of(with_neighbours(map_, r.path.split())) for r in roads],
     )
-    hexes = [unit.hex for unit in state.on_map(CHINESE)]
     cut = [
         road.name
         for road, near in zip(roads, sides, strict=True)
-        if sum(map(near.__contains__, hexes)) >= raids.road_needs
+        if state.positions(CHINESE).count(near) >= raids.road_needs
     ]
     for name in cut:
         yield Points(CHINESE, raids.road, "21.38", f"Road from {name} interdicted", None, unsure)

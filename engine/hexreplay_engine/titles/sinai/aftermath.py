@@ -65,15 +65,8 @@ def note_result(state: SinaiState, combat: Combat) -> None:
     combat.meaning = " ".join(words)
 
 
-def still_owed(state: SinaiState, combat: Combat, unit: PieceId) -> int:
-    """Return how many more hexes a unit has to retreat."""
-    if unit not in combat.must_retreat or unit in combat.lost or not state.unit(unit).hex:
-        return 0
-    return max(combat.must_retreat[unit] + 1 - len(combat.trail(unit)), 0)
-
-
 def combat_owed_retreat(state: SinaiState, unit: PieceId) -> Combat | None:
-    return next((each for each in state.phase_combats if still_owed(state, each, unit)), None)
+    return next((each for each in state.phase_combats if state.retreat_owed(each, unit)), None)
 
 
 def takes_refuge(state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved) -> bool:
@@ -88,7 +81,7 @@ def trail_after(
     state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved
 ) -> list[Hex] | None:
     """Return a retreat's hexes, with any left out filled in. None if no legal one ends there."""
-    hexes = [place for place in event.path if isinstance(place, str)]
+    hexes = event.hexes
     trail = combat.trail(unit.id) if unit.id in combat.start else [unit.hex]
     if not (event.by_ends and (length := combat.must_retreat.get(unit.id))):
         return [*trail, *hexes]
@@ -101,7 +94,7 @@ def note_move(state: SinaiState, combat: Combat, event: ev.Moved) -> None:
     """Record a retreat, displacement or advance in its combat."""
     phase, end = state.phase, event.path[-1]
     for at, unit in enumerate(map(state.unit, event.pieces)):
-        trail = [unit.hex, *(place for place in event.path if isinstance(place, str))]
+        trail = [unit.hex, *event.hexes]
         origin = combat.start.get(unit.id, "")
         if event.how == "advance":
             phase.advanced[unit.id], origin = combat, trail[-1]
@@ -125,25 +118,13 @@ def note_move(state: SinaiState, combat: Combat, event: ev.Moved) -> None:
 def forced(state: SinaiState, combat: Combat, side: str | None) -> Iterator[ev.Event]:
     """Yield the losses that a combat's result leaves no choice about."""
     for name in (*combat.doomed, *combat.must_retreat):
+        if name not in combat.doomed and not state.retreat_owed(combat, name):
+            continue
         unit = state.unit(name)
         if not unit.hex or side not in (None, unit.side):
             continue
         if name in combat.doomed:
             yield ev.Eliminated(name, combat=combat.number, derived=weakest(combat.result_basis))
-        elif still_owed(state, combat, name) and not can_retreat(state, unit, combat):
+        elif not can_retreat(state, unit, combat):
             sure = weakest([state.ground.basis, *combat.result_basis])
             yield ev.Eliminated(name, combat=combat.number, derived=sure)
-
-
-def pending(state: SinaiState, combat: Combat) -> Iterator[str]:
-    """Yield, in words, what players have yet to do about a combat."""
-    if not combat.result:
-        wanted = "result" if combat.decided else "roll"
-        yield f"The attack on {combat.targets[0]} awaits its {wanted}."
-    for unit in combat.must_retreat:
-        if left := still_owed(state, combat, unit):
-            yield f"{state.name(unit)} must retreat {counted(left, 'hex')}."
-    if combat.in_the_way:
-        yield f"A unit must be displaced from {combat.in_the_way[0][1]}."
-    if any(each is combat for each in state.phase.tolls_owed):
-        yield f"The Arab side must remove an Egyptian unit, for taking {combat.targets[0]}."

@@ -6,6 +6,7 @@ from operator import or_
 from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import Fault
@@ -37,9 +38,9 @@ def _to_israelis(state: SinaiState) -> Iterator[Closure]:
         yield Closure(geography.countries[JORDAN], neutrality_rule(state), "Jordan is not at war")
     if special.trans_jordan_closed and not jordan.raided:
         why = "Trans-Jordan is closed until Jordan attacks a settlement or a city but Jerusalem"
-        yield Closure(geography.region("Trans-Jordan"), "5.2.2", why)
+        yield Closure(state.region_set("Trans-Jordan"), "5.2.2", why)
     if jordan.front is not None:
-        beyond = geography.countries[JORDAN] & ~geography.sets.of(jordan.front)
+        beyond = geography.countries[JORDAN] & ~state.sets.of(jordan.front)
         yield Closure(beyond, "24.23", "the front in Jordan was fixed when Amman was reached")
 
 
@@ -57,33 +58,26 @@ def _to_arabs(state: SinaiState, home: str, start: str, retreating: bool) -> Ite
 
 def closures(
     state: SinaiState, home: str, start: str = "", retreating: bool = False
-) -> list[Closure]:
-    """Return what is closed to a unit of one country that stands in another."""
-    known, key = state.known[""], ("closures", home, start, retreating)
+) -> Iterator[Closure]:
+    """Yield what is closed to a unit of one country that stands in another."""
+    yield Closure(state.region_set("Lebanon"), "5.2.1", "no unit may enter Lebanon")
+    yield Closure(state.region_set(*state.special.closed), "23.1", "no unit may enter Syria")
+    enemy = ARAB if home == ISRAEL else ISRAELI
+    for kind, rule in _STRONGHOLD_RULES.items():
+        yield Closure(state.strongholds(enemy, kind), rule, f"that is an intact {enemy} {kind}")
+    yield from _to_israelis(state) if home == ISRAEL else _to_arabs(state, home, start, retreating)
+
+
+def closed_to(state: SinaiState, home: str, start: str = "", retreating: bool = False) -> HexSet:
+    known, key = state.known[GROUND], ("closed", home, start, retreating)
     if key not in known:
-        geography, enemy = state.geography, ARAB if home == ISRAEL else ISRAELI
-        known[key] = [
-            Closure(geography.region("Lebanon"), "5.2.1", "no unit may enter Lebanon"),
-            Closure(geography.region(*state.special.closed), "23.1", "no unit may enter Syria"),
-            *(
-                Closure(state.strongholds(enemy, kind), rule, f"that is an intact {enemy} {kind}")
-                for kind, rule in _STRONGHOLD_RULES.items()
-            ),
-            *(_to_israelis(state) if home == ISRAEL else _to_arabs(state, home, start, retreating)),
-        ]
-    found: list[Closure] = known[key]
+        known[key] = reduce(or_, (each.hexes for each in closures(state, home, start, retreating)))
+    found: HexSet = known[key]
     return found
 
 
-def closed_to(state: SinaiState, home: str, start: str = "") -> HexSet:
-    def join() -> HexSet:
-        return reduce(or_, (closure.hexes for closure in closures(state, home, start)))
-
-    return state.cached("", ("closed", home, start), join)
-
-
 def crosses_canal(state: SinaiState, here: Hex, there: Hex) -> bool:
-    return not state.ground.between(here, there).isdisjoint(("canal", "crossing"))
+    return (here, there) in state.geography.canal_steps
 
 
 def step_for(
@@ -95,15 +89,18 @@ def step_for(
     retreating: bool = False,
 ) -> SinaiStepCost:
     """The cost of a step, or what forbids it, other than enemy units and their zones."""
-    geography = state.geography
-    bit = geography.sets.bit[there]
-    for hexes, rule, why in closures(
-        state, state.home(unit), geography.country.get(here, ""), retreating
-    ):
-        if hexes & bit:
-            return SinaiStepCost(1, rule, why)
+    bit, home, start = (
+        state.sets.bit[there],
+        state.home(unit),
+        state.geography.country.get(here, ""),
+    )
+    if bit & closed_to(state, home, start, retreating):
+        closure = next(
+            each for each in closures(state, home, start, retreating) if each.hexes & bit
+        )
+        return SinaiStepCost(1, closure.rule, closure.why)
     step = state.costs.step(mover, here, there)
-    if not (is_sam(unit) and crosses_canal(state, here, there)):
+    if not (crosses_canal(state, here, there) and is_sam(unit)):
         return step
     if state.special.sams_roam:
         return step._replace(points=1)  # It could never pay for the crossing that 25.1 allows.
@@ -112,5 +109,5 @@ def step_for(
 
 def forbidden(state: SinaiState, unit: Piece, here: Hex, there: Hex, step: SinaiStepCost) -> Fault:
     """Return the fault for a step that is not allowed."""
-    message = f"{unit.counter.name} went from {here} to {there}, but {step.why}."
+    message = f"{unit.name} went from {here} to {there}, but {step.why}."
     return Fault(message, unit.id, (state.ground.basis, *step.rests_on), step.rule)

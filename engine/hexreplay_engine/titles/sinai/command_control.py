@@ -7,7 +7,6 @@ from hexreplay_engine.titles.sinai import borders, supply
 from hexreplay_engine.titles.sinai.special import ARAB, EGYPT, ISRAELI, SYRIA
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_size
 from hexreplay_engine.titles.sinai.state import SinaiState
-from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
 from hexreplay_engine.titles.sinai.unit_moves import STRIKE_COST, allowance
 
 _LOSSES = (0, 0, 0, 5, 10, 15)
@@ -36,23 +35,20 @@ def lose_command(state: SinaiState, roll: int) -> None:
             cell = state.charts["Command"].cell(roll, column)
             if cell and unit.hex.endswith(cell.value):
                 # On another map, a Syrian's hex might be a fort.
-                forts = (state.ground.basis,) if home == SYRIA else ()
+                forts = state.by_the_map if home == SYRIA else ()
                 bases[unit.id] = (Basis("a cell of the command table", cell.provenance), *forts)
 
 
 def distances(state: SinaiState, unit: Piece) -> dict[Hex, int]:
     """The movement points from each hex to a supply source, if no enemy were in the way."""
     home, mover = state.home(unit), state.mover(unit)
-    cache, key = state.ground.cache, ("way home", home, mover)
+    cache, key = state.ways_home, (state.ground.grid, home, mover)
     if key not in cache:
         geography = state.geography
         through = geography.land & ~borders.closed_to(state, home)
-        rings = geography.sets.rings(
-            supply.arab_sources(state, home), through, state.costs.ways(mover)
-        )
-        cache[key] = {h: far for far, ring in enumerate(rings) for h in geography.sets.labels(ring)}
-    found: dict[Hex, int] = cache[key]
-    return found
+        rings = state.sets.rings(supply.arab_sources(state, home), through, state.costs.ways(mover))
+        cache[key] = {h: far for far, ring in enumerate(rings) for h in state.sets.labels(ring)}
+    return cache[key]
 
 
 def comes_nearer(state: SinaiState, unit: Piece, start: Hex, end: Hex) -> bool:
@@ -65,7 +61,7 @@ def comes_nearer(state: SinaiState, unit: Piece, start: Hex, end: Hex) -> bool:
 
 def next_step(state: SinaiState, unit: Piece, here: Hex, spent: int) -> tuple[Hex, int] | None:
     """A legal step toward supply that the unit can still pay for, and its cost."""
-    far, mover, bit = distances(state, unit), state.mover(unit), state.geography.sets.bit
+    far, mover, bit = distances(state, unit), state.mover(unit), state.sets.bit
     toll = STRIKE_COST * state.air.strikes[here]
     left = (allowance(state, unit) or 0) - spent - toll
     if far.get(here) == 0:
@@ -84,7 +80,7 @@ def next_step(state: SinaiState, unit: Piece, here: Hex, spent: int) -> tuple[He
 
 def must_go_on(state: SinaiState, unit: Piece) -> bool:
     """Whether a unit that is out of command could still step toward supply."""
-    progress = state.phase.progress.get(unit.id, SinaiMoveProgress())
+    progress = state.progress(unit.id)
     if not unit.hex or state.idle(unit) or unit.id == state.immobile or progress.halted:
         return False
     return next_step(state, unit, unit.hex, progress.spent) is not None

@@ -80,11 +80,12 @@ class SinaiCosts:
         self._ground = geography.ground
         self._special = geography.special
         self._charts = charts
-        self._steps: dict[tuple[MovementClass, Hex, Hex], SinaiStepCost] = {}
         self._cells: dict[tuple[MovementClass, str, int], SinaiStepCost] = {}
         self._ways: dict[MovementClass, dict[int, StepMasks]] = {}
+        self.terrain, self.best_route = cache(self._terrain), cache(self._best_route)
+        self.step, self.exits = cache(self._step), cache(self._exits)
 
-    def terrain(self, label: Hex) -> str:
+    def _terrain(self, label: Hex) -> str:
         kinds = self._ground.terrain(label)
         return next((kind for kind in ("sea", "rough", "swamp", "sand") if kind in kinds), "clear")
 
@@ -99,7 +100,7 @@ class SinaiCosts:
         found = {routes.get(kind) for kind in kinds}
         return "road" if "road" in found or "bridge" in kinds else "track" * ("track" in found)
 
-    def best_route(self, label: Hex) -> str:
+    def _best_route(self, label: Hex) -> str:
         found = {self.route(label, other) for other in self._ground.grid.neighbours[label]}
         return "road" if "road" in found else "track" * ("track" in found)
 
@@ -138,11 +139,10 @@ class SinaiCosts:
         along = self._cell(mover, f"{kind}/{route}")
         return plain if along.rule else along
 
-    def step(self, mover: MovementClass, here: Hex, there: Hex) -> SinaiStepCost:
-        key = (mover, here, there)
-        if (known := self._steps.get(key)) is None:
-            known = self._steps[key] = self._step(mover, here, there)
-        return known
+    def _exits(self, mover: MovementClass, here: Hex) -> list[tuple[Hex, int]]:
+        """Each neighbour that the terrain lets a unit enter, with its cost."""
+        steps = ((h, self._step(mover, here, h)) for h in self._ground.grid.neighbours[here])
+        return [(there, step.points) for there, step in steps if not step.rule]
 
     def _step(self, mover: MovementClass, here: Hex, there: Hex) -> SinaiStepCost:
         kinds, route = self._ground.between(here, there), self.route(here, there, mover)

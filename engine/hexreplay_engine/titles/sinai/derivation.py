@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import EXITED
 from hexreplay_engine.model.provenance import Provenance, weakest
@@ -25,6 +26,9 @@ def follows(state: SinaiState, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
     """Yield the events that follow at once from a step."""
     first, combat = step[0], state.combat_of(step[-1])
     match first:
+        case ev.Moved():
+            if state.unit(first.pieces[0]).side == ISRAELI:
+                yield from _after_an_israeli_move(state, first)
         case ev.Acted(action="entruck" | "detruck"):
             on = first.action == "entruck"
             yield from (ev.Marked(unit, ENTRUCKED, on, derived=_SURE) for unit in first.pieces)
@@ -32,21 +36,17 @@ def follows(state: SinaiState, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
             for where, marker in sorted(state.board.ground_markers):
                 if marker == AIR_STRIKE and not state.air.strikes[where]:
                     yield ev.GroundMarked(where, marker, False, derived=_SURE)
-        case ev.Moved():
-            yield from _after_a_move(state, first)
         case ev.CombatDeclared() | ev.SupportGiven() | ev.Rolled() | ev.CombatResolved() if combat:
-            yield from _in_combat(state, combat, isinstance(step[-1], ev.CombatResolved))
+            yield from _in_combat(state, combat, step)
     if not first.derived:
-        for unit in state.on_map(ISRAELI):
-            if UNMOBILIZED in unit.markers and unit.id not in state.asleep:
+        for unit in state.on_map(ISRAELI, UNMOBILIZED):
+            if unit.id not in state.asleep:
                 yield ev.Marked(unit.id, UNMOBILIZED, False, derived=_SURE)
 
 
-def _after_a_move(state: SinaiState, event: ev.Moved) -> Iterator[ev.Event]:
-    if state.unit(event.pieces[0]).side != ISRAELI:
-        return
+def _after_an_israeli_move(state: SinaiState, event: ev.Moved) -> Iterator[ev.Event]:
     geography, sure = state.geography, state.ground.basis.provenance
-    for label in (place for place in event.path if isinstance(place, str)):
+    for label in event.hexes:
         rebuilt = geography.strongholds.get(label) == ("Bar Lev hex", ISRAELI)
         if rebuilt and not state.stronghold(label):
             yield ev.GroundMarked(label, DESTROYED, False, derived=sure)
@@ -55,19 +55,12 @@ def _after_a_move(state: SinaiState, event: ev.Moved) -> Iterator[ev.Event]:
             yield ev.Moved((unit.id,), (EXITED,), "exit", derived=sure)
 
 
-def _in_combat(state: SinaiState, combat: Combat, resolved: bool) -> Iterator[ev.Event]:
+def _in_combat(state: SinaiState, combat: Combat, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
     for unit in odds.victims(state, combat):
         if ENTRUCKED in unit.markers:
             yield ev.Marked(unit.id, ENTRUCKED, False, derived=_SURE)
-    if resolved:
+    if isinstance(step[-1], ev.CombatResolved):
         for label in aftermath.destroyed_strongholds(state, combat):
             yield ev.GroundMarked(label, DESTROYED, derived=weakest(combat.result_basis))
-    elif not combat.result and (read := odds.read_result(state, combat)):
-        yield ev.CombatResolved(read[0], combat=combat.number, derived=weakest(read[1]))
-
-
-def forced(state: SinaiState, side: str | None) -> Iterator[ev.Event]:
-    """Yield the losses that the rules force on a side, or on both."""
-    yield from state.struck_losses(side)
-    for combat in state.phase_combats:
-        yield from aftermath.forced(state, combat, side)
+    else:
+        yield from MechanicsState.follows(state, step)

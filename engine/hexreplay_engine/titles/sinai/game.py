@@ -1,15 +1,17 @@
 """Follows a game of Sinai: joins its state to the rules that update and read it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import PieceId
-from hexreplay_engine.referee.score import Standing
+from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.state import SupplyStatus
-from hexreplay_engine.titles.sinai import aftermath, derivation, supply, updates, victory
+from hexreplay_engine.titles.sinai import aftermath, derivation, odds, supply, updates, victory
 from hexreplay_engine.titles.sinai.special import (
     ARAB,
     ARAB_COUNTRIES,
+    DESTROYED,
     ISRAEL,
     ISRAELI,
     UNMOBILIZED,
@@ -20,36 +22,27 @@ from hexreplay_engine.titles.sinai.state import SinaiState
 class SinaiGame(SinaiState):
     """The state of a game of Sinai, kept up to date event by event."""
 
-    def begin_phase(self) -> None:
-        updates.begin_phase(self)
-
-    def end_phase(self) -> None:
-        updates.end_phase(self)
-
-    def remember(self, event: ev.Event) -> None:
-        updates.remember(self, event)
+    begin_phase, end_phase, remember = updates.begin_phase, updates.end_phase, updates.remember
+    compute_odds, read_result = odds.compute_odds, odds.read_result
+    follows, forced_by = derivation.follows, aftermath.forced
+    standing = victory.standing
 
     def apply(self, event: ev.Event) -> None:
-        super().apply(event)
-        if isinstance(event, ev.TerrainStated | ev.GroundMarked):
+        MechanicsState.apply(self, event)
+        if type(event) in (ev.Moved, ev.Placed, ev.Eliminated, ev.Marked) and self.board.turn:
+            updates.update_control(self, event)
+        elif type(event) is ev.GroundMarked and event.marker == DESTROYED:
             self.invalidate()
-        elif isinstance(event, ev.Moved | ev.Placed | ev.Eliminated | ev.Marked):
-            for unit in ev.pieces_in(event):
-                self.invalidate(self.unit(unit).side)
-            if self.board.turn:
-                updates.update_control(self, event)
 
-    def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
-        return derivation.follows(self, step)
+    def needs_roll(self, combat: Combat) -> bool:
+        return not (combat.decided or odds.is_siege(self, combat))
 
-    def forced(self, side: str | None) -> Iterator[ev.Event]:
-        return derivation.forced(self, side)
-
-    def pending(self) -> list[str]:
-        return [text for combat in self.phase_combats for text in aftermath.pending(self, combat)]
-
-    def standing(self) -> Standing:
-        return victory.standing(self)
+    def pending_in(self, combat: Combat) -> Iterator[str]:
+        yield from super().pending_in(combat)
+        if combat.in_the_way:
+            yield f"A unit must be displaced from {combat.in_the_way[0][1]}."
+        if any(each is combat for each in self.phase.tolls_owed):
+            yield f"The Arab side must remove an Egyptian unit, for taking {combat.targets[0]}."
 
     def supply_status(self, side: str) -> SupplyStatus | None:
         if side == ISRAELI and not supply.israelis_need_lines(self):
@@ -57,22 +50,23 @@ class SinaiGame(SinaiState):
         hexes = 0
         for home in (ISRAEL,) if side == ISRAELI else ARAB_COUNTRIES:
             hexes |= supply.supplied_hexes(self, home)
-        cut_off = tuple(unit.id for unit in supply.unsupplied(self) if unit.side == side)
-        return SupplyStatus("supply", frozenset(self.geography.sets.labels(hexes)), cut_off)
+        cut_off = (unit for unit in supply.unsupplied(self) if unit.side == side)
+        return self.supply_shown("supply", hexes, cut_off)
 
     def conditions(self) -> dict[PieceId, str]:
-        asleep = (unit for unit in self.asleep if UNMOBILIZED not in self.unit(unit).markers)
-        return (
-            {unit.id: "no supply" for unit in supply.unsupplied(self)}
-            | dict.fromkeys(sorted(self.turn.leaderless), "no command")
-            | dict.fromkeys(sorted(asleep), UNMOBILIZED)
-        )
+        words = {unit.id: "no supply" for unit in supply.unsupplied(self)}
+        for unit in sorted(self.turn.leaderless):
+            words[unit] = "no command"
+        for unit in sorted(self.asleep):
+            if UNMOBILIZED not in self.unit(unit).markers:
+                words[unit] = UNMOBILIZED
+        return words
 
     def tracks(self) -> dict[tuple[str, str], int | str]:
-        special, found = self.special, dict[tuple[str, str], int | str]()
-        if special.air_strikes:
+        found: dict[tuple[str, str], int | str] = {}
+        if self.special.air_strikes:
             found[ISRAELI, "air strikes"] = self.air_strikes
-        if special.jordan != "absent":
+        if self.special.jordan != "absent":
             fighting = "at war" if self.jordan.at_war else "at peace"
             found[ARAB, "Jordan"] = "stood down" if self.jordan.stood_down else fighting
         return found

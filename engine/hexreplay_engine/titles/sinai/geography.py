@@ -72,15 +72,6 @@ class Geography:
             for name in _COUNTRIES
         }
         self.land = sets.every & ~sets.of(ground.having("sea"))
-        self._regions: dict[str, HexSet] = {}
-
-    def region(self, *names: str) -> HexSet:
-        found = 0
-        for name in names:
-            if name not in self._regions:
-                self._regions[name] = self.sets.of(self.ground.regions[name])
-            found |= self._regions[name]
-        return found
 
     def across(self, *kinds: str) -> StepMasks:
         """The steps that cross some kinds of hexside."""
@@ -103,6 +94,11 @@ class Geography:
     def banks(self) -> HexSet:
         return self.sets.of(self.ground.beside("canal") | self.ground.beside("crossing"))
 
+    @cached_property
+    def canal_steps(self) -> frozenset[tuple[Hex, ...]]:
+        sides = self.ground.having("canal") | self.ground.having("crossing")
+        return frozenset(tuple(side.split("/"))[::way] for side in sides for way in (1, -1))
+
     def east_bank(self, *kinds: str) -> list[Hex]:
         """The east end of each hexside. On a map with no countries, it has the higher number."""
         sinai = self.ground.regions["Sinai"]
@@ -110,11 +106,15 @@ class Geography:
         return sorted({max(pair, key=lambda label: (label in sinai, label)) for pair in pairs})
 
     @cached_property
+    def gates_of_amman(self) -> HexSet:
+        return self.sets.spread(self.sets.of(self.ground.regions["Amman"]))
+
+    @cached_property
     def scoring(self) -> frozenset[Hex]:
         """The hexes that can score for a unit that only passes through (21.1, 23.1, 25.9)."""
-        places = self.region("Bar Lev", "Port Said", "Suez", *ARAB_PRIZES)
-        gates = self.sets.spread(self.region("Amman"))
-        return frozenset((*self.sets.labels(self.banks | places | gates), *self.approaches))
+        places = (self.ground.regions[n] for n in ("Bar Lev", "Port Said", "Suez", *ARAB_PRIZES))
+        passed = frozenset(self.sets.labels(self.banks | self.gates_of_amman))
+        return passed.union(self.approaches, *places)
 
     @cached_property
     def strongholds(self) -> dict[Hex, Stronghold]:

@@ -1,5 +1,8 @@
 """Adds up an attack, and reads its result."""
 
+from collections.abc import Sequence
+
+from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.referee.combat import Combat, CombatOdds
@@ -21,9 +24,10 @@ def from_the_air(combat: Combat) -> bool:
 
 def is_siege(state: SinaiState, combat: Combat) -> bool:
     """Whether an attack is on nothing but settlements and cities, and so takes no roll."""
+    if combat.defenders or from_the_air(combat):
+        return False
     held = map(state.geography.strongholds.get, combat.ground)
-    lines = any(each and each.kind == "Bar Lev hex" for each in held)
-    return not (combat.defenders or lines or from_the_air(combat))
+    return not any(each and each.kind == "Bar Lev hex" for each in held)
 
 
 def has_egyptians_or_syrians(state: SinaiState, combat: Combat) -> bool:
@@ -80,17 +84,14 @@ def superiority(sums: CombatOdds) -> float:
     return (sums.attack or 0) - (sums.defense or 0)
 
 
-def read_result(state: SinaiState, combat: Combat) -> tuple[str, list[Basis]] | None:
+def read_result(state: SinaiState, combat: Combat) -> tuple[str, Sequence[Basis]] | None:
     """Return the result that the rules give and what it rests on, if that is known."""
-    sums = combat.computed_odds
-    if is_siege(state, combat):
-        falls = superiority(sums) >= TO_DESTROY and any(map(state.stronghold, combat.ground))
-        unsure = [Basis("", Provenance.INFERRED)] if sums.gaps else []
-        return (DESTROYED, [*sums.rests_on, *unsure]) if falls else None
-    if combat.roll is None or sums.column is None:
-        return None
-    cell = state.charts[TABLE].cell(combat.roll, sums.column)
-    return (cell.value, [*sums.rests_on, Basis("", cell.provenance)]) if cell else None
+    if not is_siege(state, combat):
+        return MechanicsState.read_result(state, combat)
+    sums = state.odds(combat)
+    falls = superiority(sums) >= TO_DESTROY and any(map(state.stronghold, combat.ground))
+    unsure = [Basis("", Provenance.INFERRED)] if sums.gaps else []
+    return (DESTROYED, [*sums.rests_on, *unsure]) if falls else None
 
 
 def victims(state: SinaiState, combat: Combat) -> list[Piece]:

@@ -41,31 +41,35 @@ class RetreatFinder:
         friendly = state.occupied(unit.side) | state.strongholds(unit.side, "Bar Lev hex")
         waived = combat.units("waive") if enemy == ISRAELI else ()
         self._held = state.occupied(enemy)
-        self._zone = state.controlled(enemy, but=waived) & ~friendly
+        self._zone = state.controlled_without(enemy, waived) & ~friendly
+        crossing = (combat.number, "retreat", combat.start.get(unit.id, ""))
+        self._may_cross = not (ahead or crossing in state.phase.over_the_canal)
         self._onward: dict[Hex, list[tuple[Hex, int]]] = {}
 
     def step(self, here: Hex, there: Hex) -> SinaiStepCost:
-        state, unit, combat = self._state, self._unit, self._combat
-        bit = state.geography.sets.bit[there]
+        state, bit = self._state, self._state.sets.bit[there]
         if bit & self._held:
             return SinaiStepCost(1, "9.1", "the enemy holds that hex")
         if bit & self._zone:
             return SinaiStepCost(1, "6.4", "that hex is in an enemy zone")
-        used = (
-            combat.number,
-            "retreat",
-            combat.start.get(unit.id, ""),
-        ) in state.phase.over_the_canal
-        step = borders.step_for(state, unit, self._mover, here, there, retreating=True)
-        if not step.rule and (used or self._ahead) and borders.crosses_canal(state, here, there):
+        step = borders.step_for(state, self._unit, self._mover, here, there, retreating=True)
+        if not (step.rule or self._may_cross) and borders.crosses_canal(state, here, there):
             return SinaiStepCost(1, "24.4.2", "only one unit from a hex may retreat over the Canal")
         return step
 
     def onward(self, here: Hex) -> list[tuple[Hex, int]]:
+        """Return each hex that may be entered next, with its cost."""
         if here not in self._onward:
-            steps = ((h, self.step(here, h)) for h in self._state.ground.grid.neighbours[here])
-            found = [(there, step.points) for there, step in steps if not step.rule]
-            if is_sam(self._unit):
+            state, unit, bit = self._state, self._unit, self._state.sets.bit
+            if bit[here] & state.geography.banks:  # The Canal has rules of its own.
+                steps = ((h, self.step(here, h)) for h in state.ground.grid.neighbours[here])
+                found = [(there, step.points) for there, step in steps if not step.rule]
+            else:
+                start = state.geography.country.get(here, "")
+                shut = borders.closed_to(state, state.home(unit), start, retreating=True)
+                shut |= self._held | self._zone
+                found = [e for e in state.costs.exits(self._mover, here) if not bit[e[0]] & shut]
+            if is_sam(unit):
                 nearer = [each for each in found if self._to_edge(each[0]) < self._to_edge(here)]
                 found = nearer or (found if self._to_edge(here) else [])
             self._onward[here] = found
@@ -76,8 +80,10 @@ class RetreatFinder:
         return min(column - 1, grid.columns - column, row - 1, grid.rows - row)
 
     def full(self, label: Hex) -> bool:
-        unit = self._unit
-        return stack_size(self._state, label, unit.side, unit.id) + self._ahead >= STACK
+        state, unit = self._state, self._unit
+        if len(state.board.stacks.get(label, ())) + self._ahead < STACK:
+            return False
+        return stack_size(state, label, unit.side, unit.id) + self._ahead >= STACK
 
     def _others(self, label: Hex) -> list[Piece]:
         return [
@@ -103,7 +109,7 @@ class RetreatFinder:
         return [h for h in around if not self.full(h) and self._is_welcome(h)]
 
     def rated(self, path: tuple[Hex, ...]) -> RetreatPath:
-        cost = sum(self.step(*pair).points for pair in pairwise(path))
+        cost = sum([self.step(here, there).points for here, there in pairwise(path)])
         short = self._state.ground.grid.distance(path[0], path[-1]) < len(path) - 1
         return RetreatPath(any(map(self.full, path[1:])), short, cost, path)
 
@@ -119,7 +125,12 @@ class RetreatFinder:
                     if distance(start, there) == far and (crowded or not self.full(there)):
                         longer = (cost + points, (*path, there))
                         ring[there] = min(ring.get(there, longer), longer)
-        return (self.rated(path) for _, path in ring.values() if self._can_end(path[-1]))
+        before = self.rated(trail).cost
+        return (
+            RetreatPath(any(map(self.full, path[1:])), False, before + cost, path)
+            for cost, path in ring.values()
+            if path[-1] not in self._state.board.stacks or self._can_end(path[-1])
+        )
 
     def _winding(
         self, trail: tuple[Hex, ...], length: int, crowded: bool, goal: Hex

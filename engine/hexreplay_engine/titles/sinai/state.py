@@ -1,16 +1,17 @@
 """A game of Sinai in progress: what its rules remember, and the questions that they ask."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from functools import cached_property
 
 import msgspec
 
 from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.positions import EXERTS_ZONE, Role
+from hexreplay_engine.mechanics.state import GROUND, MechanicsState
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.referee.score import Points
-from hexreplay_engine.referee.state import CachingGameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
@@ -28,11 +29,13 @@ from hexreplay_engine.titles.sinai.special import (
     JORDAN,
     MOVEMENT,
     SECOND_MOVEMENT,
+    UNMOBILIZED,
     SinaiSpecialRules,
 )
 from hexreplay_engine.titles.sinai.state_data import (
     AirForce,
     JordanState,
+    SinaiMoveProgress,
     SinaiPhaseState,
     SinaiTurnState,
 )
@@ -41,7 +44,7 @@ from hexreplay_engine.titles.sinai.units import FRONTS, is_sam, profile
 TURNS_WITHOUT_A_STRIKE = 10
 
 
-class SinaiState(CachingGameState):
+class SinaiState(MechanicsState):
     """A game of Sinai in progress."""
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
@@ -50,7 +53,7 @@ class SinaiState(CachingGameState):
         self.phase, self.turn, self.air = SinaiPhaseState(), SinaiTurnState(), AirForce()
         self.jordan = JordanState(at_war=self.special.jordan == "at war")
         self.homes: dict[PieceId, str] = {}
-        self.supply_lines: dict[PieceId, tuple[str, bool]] = {}
+        self.ways_home: dict[Hashable, dict[Hex, int]] = {}
         self.starts: dict[PieceId, Hex] = {}
         self.asleep: set[PieceId] = set()
         """Units that have yet to be mobilized."""
@@ -86,17 +89,21 @@ class SinaiState(CachingGameState):
 
         return self.ground.compiled(rules, build)
 
+    def invalidate(self) -> None:
+        super().invalidate()
+        self.__dict__.pop("geography", None)
+
     def stronghold(self, label: Hex) -> Stronghold | None:
         """One that is intact."""
         found = self.geography.strongholds.get(label)
         return None if (label, DESTROYED) in self.board.ground_markers else found
 
-    def strongholds(self, side: str, kind: str) -> HexSet:
-        known = self.known[""]
-        if (side, kind) not in known:
-            labels = (h for h in self.geography.strongholds if self.stronghold(h) == (kind, side))
-            known[side, kind] = self.geography.sets.of(labels)
-        found: HexSet = known[side, kind]
+    def strongholds(self, side: str, *kinds: str) -> HexSet:
+        found: HexSet | None = self.known[GROUND].get((side, kinds))
+        if found is None:
+            own = (h for h, each in self.geography.strongholds.items() if each.side == side)
+            intact = (h for h in own if (each := self.stronghold(h)) and each.kind in kinds)
+            found = self.known[GROUND][side, kinds] = self.sets.of(intact)
         return found
 
     @property
@@ -152,10 +159,6 @@ class SinaiState(CachingGameState):
         drawn = any(self.region(area.region) for area in force.areas if area.region)
         return not force.areas or self.within(label, force.areas, regions=drawn)
 
-    def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
-        force = self.terms(unit)
-        return self.is_due(unit), not force or self.in_areas(label, force)
-
     def mover(self, unit: Piece, on_foot: bool = False) -> MovementClass:
         trucked = ENTRUCKED in unit.markers and not on_foot
         mechanized = trucked or (profile(unit).mechanized and not on_foot)
@@ -183,43 +186,47 @@ class SinaiState(CachingGameState):
         willing = self.special.jordan == "willing" and self.jordan_mobilized
         return self.jordan.at_war or self.jordan.unrolled or willing
 
-    def occupied(self, side: str) -> HexSet:
-        known = self.known[side]
-        if "occupied" not in known:
-            known["occupied"] = self.geography.sets.held_by(self.on_map(side))
-        found: HexSet = known["occupied"]
-        return found
+    def progress(self, unit: PieceId) -> SinaiMoveProgress:
+        """How far a unit has got with this phase's move."""
+        return self.phase.progress.get(unit) or SinaiMoveProgress()
+
+    def supply_line(self, unit: Piece) -> tuple[str, bool]:
+        """The country that a unit traces to, and whether by ground alone."""
+        return self.home(unit), profile(unit).nation == "Soviet"
+
+    def roles(self, unit: Piece) -> list[Role]:
+        sleeping = [UNMOBILIZED] * (UNMOBILIZED in unit.markers)
+        return [profile(unit).arm, self.supply_line(unit), *sleeping, *super().roles(unit)]
 
     def sams(self) -> list[Hex]:
-        return [unit.hex for unit in self.on_map(ARAB) if is_sam(unit)]
+        return [unit.hex for unit in self.on_map(ARAB, "SAM")]
 
     def exerts_zone(self, unit: Piece) -> bool:
         stood_down = self.jordan.stood_down and self.home(unit) == JORDAN
-        asleep = unit.counter.id in self.asleep
+        asleep = unit.id in self.asleep
         return not (ENTRUCKED in unit.markers or asleep or is_sam(unit) or stood_down)
 
     def zone_of(self, side: str, hexes: HexSet) -> HexSet:
         """What units in some hexes would control."""
-        geography, enemy = self.geography, self.enemy(side)
-        ways = geography.dry if self.jordan.at_war else geography.short_of_the_border
-        walled = self.strongholds(enemy, "settlement") | self.strongholds(enemy, "city")
-        return geography.sets.spread(hexes, ways) & ~walled
+        ways = self.geography.dry if self.jordan.at_war else self.geography.short_of_the_border
+        walled = self.strongholds(self.enemy(side), "settlement", "city")
+        return self.sets.spread(hexes, ways) & ~walled
 
-    def controlled(self, side: str, but: Collection[PieceId] = ()) -> HexSet:
-        known, key = self.known[side], ("zone", *but)
-        if key not in known:
-            sets = self.geography.sets
-            units = self.cached(
-                side, "exerting", lambda: list(filter(self.exerts_zone, self.on_map(side)))
-            )
-            if but:
-                units = [unit for unit in units if unit.counter.id not in but]
-            line = self.strongholds(side, "Bar Lev hex")
-            known[key] = self.zone_of(side, sets.held_by(units)) | (
-                line and sets.spread(line, self.geography.short_of_the_canal)
-            )
-        found: HexSet = known[key]
-        return found
+    def trace_zone(self, side: str, vacated: HexSet = 0) -> HexSet:
+        zone = self.zone_of(side, self.occupied(side, EXERTS_ZONE) ^ vacated)
+        if line := self.strongholds(side, "Bar Lev hex"):
+            zone |= self.sets.spread(line, self.geography.short_of_the_canal)
+        return zone
+
+    def controlled_without(self, side: str, gone: Collection[PieceId]) -> HexSet:
+        """What a side would control if some of its units were gone."""
+        vacated = 0
+        for label in {self.unit(unit).hex for unit in gone} - {""}:
+            if not any(
+                u.id not in gone and self.exerts_zone(u) for u in self.friends_at(label, side)
+            ):
+                vacated |= self.sets.bit[label] & self.occupied(side, EXERTS_ZONE)
+        return self.trace_zone(side, vacated) if vacated else self.controlled(side)
 
     # The sequence of play
 
@@ -247,8 +254,3 @@ class SinaiState(CachingGameState):
         turn = self.board.turn
         lost = sum(turn <= each + TURNS_WITHOUT_A_STRIKE for each in self.air.lost.values())
         return max(self.special.air_strikes - lost, 0) if turn >= self.special.air_from else 0
-
-    # What the replay shows
-
-    def zone(self, side: str) -> frozenset[Hex]:
-        return frozenset(self.geography.sets.labels(self.controlled(side)))

@@ -2,7 +2,8 @@
 
 from collections import Counter as Tally
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from hexreplay_engine.model.hexes import Hex, Hexside
 from hexreplay_engine.model.pieces import PieceId
@@ -10,7 +11,7 @@ from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.combat import Combat
 
 
-class SinaiMoveProgress(NamedTuple):
+class SinaiMoveProgress(Struct):
     """How far a unit has got with this phase's move."""
 
     spent: int = 0

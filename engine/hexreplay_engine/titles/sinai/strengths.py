@@ -40,7 +40,7 @@ def attack(
     """Add up the attackers. Those of one hex that are out of supply are halved together (10.3)."""
     found, short = SinaiStrengthSum(), dict[Hex, list[Piece]]()
     for unit in units:
-        found.terms.append((unit.counter.name, 0 if is_sam(unit) else profile(unit).strength))
+        found.terms.append((unit.name, 0 if is_sam(unit) else profile(unit).strength))
         if unit.id in unsupplied and not is_sam(unit):
             short.setdefault(unit.hex, []).append(unit)
     for label, stack in short.items():
@@ -73,10 +73,10 @@ def _add_units(
         points = profile(unit).strength * times
         if cornered(unit):
             points *= 2
-            found.notes.append(f"Fear: {unit.counter.name} cannot retreat, and is doubled")
+            found.notes.append(f"Fear: {unit.name} cannot retreat, and is doubled")
         elif unit.side == ARAB and unit.id in unsupplied:
             short += points
-        found.terms.append((unit.counter.name, points))
+        found.terms.append((unit.name, points))
     found.add("Out of supply", halved(short) - short if short else 0)
 
 
@@ -106,7 +106,7 @@ def defense(
     """Add up one hex's defense, with its terrain and fortifications."""
     found, fighting = SinaiStrengthSum(), [unit for unit in units if not is_sam(unit)]
     if units and not fighting:
-        found.add(units[0].counter.name, 1)
+        found.add(units[0].name, 1)
         return found
     if fighting:
         _add_units(state, found, fighting, unsupplied, cornered)

@@ -1,63 +1,47 @@
 """Who is in supply: 10.1, 17.3, 23.1 and 24.6."""
 
 import re
-from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Iterator
 from itertools import islice
 
 from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.state import BOTH, GROUND
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.sinai.borders import closed_to
-from hexreplay_engine.titles.sinai.costs import MovementClass, SinaiCosts
+from hexreplay_engine.titles.sinai.costs import MovementClass
 from hexreplay_engine.titles.sinai.special import ARAB, ARAB_COUNTRIES, ISRAEL, ISRAELI
 from hexreplay_engine.titles.sinai.state import SinaiState
-from hexreplay_engine.titles.sinai.units import is_supply, profile
 
 LINE_POINTS = 8
 PHASES_AFTER_A_FLIGHT = 2
+_ARAB_LINES = [(home, by_ground) for home in ARAB_COUNTRIES for by_ground in (False, True)]
 
 
 def _open(state: SinaiState, home: str) -> HexSet:
     side, enemy = (ISRAELI, ARAB) if home == ISRAEL else (ARAB, ISRAELI)
-
-    def unblocked() -> HexSet:
-        friendly = state.occupied(side) | (state.strongholds(side, "Bar Lev hex"))
+    known = state.known[BOTH]
+    if side not in known:
+        friendly = state.occupied(side) | state.strongholds(side, "Bar Lev hex")
         blocked = state.occupied(enemy) | (state.controlled(enemy) & ~friendly)
-        return state.geography.land & ~blocked
-
-    return state.cached("both", ("open", side), unblocked) & ~closed_to(state, home)
-
-
-@lru_cache(maxsize=32)
-def _rings(costs: SinaiCosts, mover: MovementClass, sources: HexSet, through: HexSet) -> HexSet:
-    rings = costs.geography.sets.rings(sources, through, costs.ways(mover))
-    return sum(islice(rings, LINE_POINTS + 1))
-
-
-def _within_reach(state: SinaiState, sources: HexSet, through: HexSet, israeli: bool) -> HexSet:
-    mover = MovementClass(True, israeli, bridges_down=state.bridges_down, tracing=True)
-    return _rings(state.costs, mover, sources, through)
-
-
-def _israeli(state: SinaiState, by_ground: bool) -> HexSet:
-    geography, costs, sets = state.geography, state.costs, state.geography.sets
-    through = _open(state, ISRAEL)
-    cities = state.strongholds(ISRAELI, "city") & through
-    linked = sets.flood(cities, through, costs.clear_and_roads)
-    if not by_ground:
-        depots = sets.of(unit.hex for unit in state.on_map(ISRAELI) if is_supply(unit))
-        at_home = through & geography.countries[ISRAEL]
-        linked = (depots & linked) | sets.flood(cities, at_home, costs.roads)
-    return _within_reach(state, linked, through, True)
+        known[side] = state.geography.land & ~blocked
+    unblocked: HexSet = known[side]
+    return unblocked & ~closed_to(state, home)
 
 
 def depot_sites(state: SinaiState) -> HexSet:
     """Return the hexes where the supply unit would be a source. Without cities, any open one."""
     through = _open(state, ISRAEL)
-    if not has_israeli_cities(state):
-        return through
+    return _israeli(state, through, True) if state.geography.has_israeli_cities else through
+
+
+def _israeli(state: SinaiState, through: HexSet, by_ground: bool) -> HexSet:
     cities = state.strongholds(ISRAELI, "city") & through
-    return state.geography.sets.flood(cities, through, state.costs.clear_and_roads)
+    linked = state.line(ISRAEL, cities, through, state.costs.clear_and_roads)
+    if by_ground:
+        return linked
+    at_home = through & state.geography.countries[ISRAEL]
+    roads = state.line("roads", cities, at_home, state.costs.roads)
+    return roads | state.occupied(ISRAELI, "supply") & linked
 
 
 def arab_sources(state: SinaiState, home: str) -> HexSet:
@@ -69,42 +53,47 @@ def arab_sources(state: SinaiState, home: str) -> HexSet:
 
 def _flanked(state: SinaiState) -> HexSet:
     """Arab hexes on the map's edge with an Israeli unit on the edge to either side (10.1.3)."""
-    sets = state.geography.sets
+    sets = state.sets
     if (flankers := state.occupied(ISRAELI) & sets.rim).bit_count() < 2:
         return 0
     beset = sets.labels(state.occupied(ARAB) & sets.rim & state.controlled(ISRAELI))
     return sets.of(h for h in beset if (sets.spread(sets.bit[h]) & flankers).bit_count() > 1)
 
 
-def _arab(state: SinaiState, home: str, by_ground: bool) -> HexSet:
-    geography, costs, sets = state.geography, state.costs, state.geography.sets
-    eased = state.special.arab_supply_eased
-    ways = costs.clear_roads_and_tracks if eased else costs.clear_and_roads
-    through, israel = _open(state, home), geography.countries[ISRAEL]
-    sources = arab_sources(state, home) & through & sets.spread(sets.every, ways) & ~_flanked(state)
-    linked = sets.flood(sources, through & ~israel, ways)
+def _arab(state: SinaiState, through: HexSet, home: str) -> HexSet:
+    costs, israel = state.costs, state.geography.countries[ISRAEL]
+    ways = (
+        costs.clear_roads_and_tracks if state.special.arab_supply_eased else costs.clear_and_roads
+    )
+    if (edges := state.known[GROUND].get(("sources", home))) is None:
+        edges = arab_sources(state, home) & state.sets.spread(state.sets.every, ways)
+        state.known[GROUND]["sources", home] = edges
+    sources = edges & through & ~_flanked(state)
+    linked = state.line(home, sources, through & ~israel, ways)
     if state.occupied(ARAB) & israel:
-        linked |= sets.flood(linked, through, ways) & israel
-    return _within_reach(state, linked, through, False) if by_ground else linked
+        linked |= state.line((home, ISRAEL), sources, through, ways) & israel
+    return linked
 
 
-def supplied_hexes(state: SinaiState, home: str, by_ground: bool = False) -> HexSet:
+def _rings(state: SinaiState, home: str, by_ground: bool) -> Iterator[HexSet]:
+    """The hexes that are linked to a source, then those at each distance that a line may run."""
+    by_ground |= (ISRAELI if home == ISRAEL else ARAB) in state.special.supply_by_ground
+    through = _open(state, home)
+    linked = _israeli(state, through, by_ground) if home == ISRAEL else _arab(state, through, home)
+    yield linked
+    if by_ground or home == ISRAEL:
+        mover = MovementClass(True, home == ISRAEL, bridges_down=state.bridges_down, tracing=True)
+        rings = state.sets.rings(linked, through, state.costs.ways(mover))
+        yield from islice(rings, 1, LINE_POINTS + 1)
+
+
+def supplied_hexes(state: SinaiState, home: str) -> HexSet:
     """Where a unit of a country could trace a line from."""
-    side = ISRAELI if home == ISRAEL else ARAB
-    by_ground = by_ground or side in state.special.supply_by_ground
-    known, key = state.known["both"], ("supply", home, by_ground)
-    if key not in known:
-        known[key] = _israeli(state, by_ground) if home == ISRAEL else _arab(state, home, by_ground)
-    found: HexSet = known[key]
-    return found
-
-
-def has_israeli_cities(state: SinaiState) -> bool:
-    return state.geography.has_israeli_cities
+    return state.cached(BOTH, ("supply", home), lambda: sum(_rings(state, home, False)))
 
 
 def israelis_need_lines(state: SinaiState) -> bool:
-    return state.board.turn > state.special.automatic_supply and has_israeli_cities(state)
+    return state.board.turn > state.special.automatic_supply and state.geography.has_israeli_cities
 
 
 def has_just_flown(state: SinaiState, unit: Piece) -> bool:
@@ -112,49 +101,36 @@ def has_just_flown(state: SinaiState, unit: Piece) -> bool:
     return bool(flights and state.israeli_movements - flights[-1] <= PHASES_AFTER_A_FLIGHT)
 
 
-def _line_of(state: SinaiState, unit: Piece) -> tuple[str, bool]:
-    """The country that a unit traces to, and whether by ground alone. Neither ever changes."""
-    name = unit.counter.id
-    if name not in state.supply_lines:
-        state.supply_lines[name] = state.home(unit), profile(unit).nation == "Soviet"
-    return state.supply_lines[name]
-
-
 def _is_exempt(state: SinaiState, unit: Piece) -> bool:
     return unit.side == ISRAELI and (
-        not israelis_need_lines(state)
-        or has_just_flown(state, unit)
+        has_just_flown(state, unit)
         or re.findall(r"\d+", unit.counter.designation) == [state.special.always_supplied]
     )
 
 
-def in_supply(state: SinaiState, unit: Piece) -> bool:
-    """Whether a unit can trace a line, or needs none."""
-    bit = state.geography.sets.bit[unit.hex]
-    return _is_exempt(state, unit) or bool(bit & supplied_hexes(state, *_line_of(state, unit)))
-
-
-def _armies(state: SinaiState, side: str) -> dict[tuple[str, bool], HexSet]:
-    """The hexes of a side's units, by the line that they trace."""
-
-    def find() -> dict[tuple[str, bool], HexSet]:
-        groups, known = defaultdict(list), state.supply_lines
-        for unit in state.on_map(side):
-            groups[known.get(unit.counter.id) or _line_of(state, unit)].append(unit)
-        return {line: state.geography.sets.held_by(units) for line, units in groups.items()}
-
-    return state.cached(side, "armies", find)
+def _cut_off(state: SinaiState, side: str, line: tuple[str, bool], hexes: HexSet) -> list[Piece]:
+    """Those of the units in some hexes that trace one kind of line, and cannot."""
+    for ring in _rings(state, *line):
+        if not (hexes := hexes & ~ring):
+            return []
+    units = (u for label in state.sets.labels(hexes) for u in state.friends_at(label, side))
+    return [u for u in units if state.supply_line(u) == line and not _is_exempt(state, u)]
 
 
 def unsupplied(state: SinaiState) -> list[Piece]:
     """Return both sides' units that are out of supply."""
+    found: list[Piece] | None = state.known[BOTH].get("unsupplied")
+    if found is None:
+        found, armies = [], state.positions(ARAB).hexes
+        for line in _ARAB_LINES:
+            if armies[line]:
+                found += _cut_off(state, ARAB, line, armies[line])
+        if israelis_need_lines(state):
+            found += _cut_off(state, ISRAELI, (ISRAEL, False), state.occupied(ISRAELI))
+        state.known[BOTH]["unsupplied"] = found
+    return found
 
-    def find() -> list[Piece]:
-        beyond = 0
-        for side in (ISRAELI, ARAB) if israelis_need_lines(state) else (ARAB,):
-            for line, hexes in _armies(state, side).items():
-                beyond |= hexes & ~supplied_hexes(state, *line)
-        stacks = map(state.board.at, state.geography.sets.labels(beyond))
-        return [unit for stack in stacks for unit in stack if not in_supply(state, unit)]
 
-    return state.cached("both", "unsupplied", find)
+def in_supply(state: SinaiState, unit: Piece) -> bool:
+    """Whether a unit can trace a line, or needs none."""
+    return unit not in unsupplied(state)

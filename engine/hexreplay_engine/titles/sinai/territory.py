@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.sinai import supply
 from hexreplay_engine.titles.sinai.special import (
@@ -25,46 +26,65 @@ class Holdings(NamedTuple):
     captured: dict[str, HexSet]
 
 
-def _held(state: SinaiState, side: str, without: list[Piece]) -> HexSet:
-    """Its units' hexes, and its uncontested zones."""
-    enemy, sets = state.enemy(side), state.geography.sets
-    gone, theirs_gone = ([u.id for u in without if u.side == each] for each in (side, enemy))
-    vacated = sets.held_by(without)
-    theirs = (state.occupied(enemy) & ~vacated) | state.strongholds(enemy, "Bar Lev hex")
-    contested = theirs | state.controlled(enemy, but=theirs_gone)
-    return (state.occupied(side) & ~vacated) | (state.controlled(side, but=gone) & ~contested)
+def _held(state: SinaiState, without: list[Piece]) -> dict[str, HexSet]:
+    """Each side's hexes and its uncontested zones, if some units were gone."""
+    israelis, arabs = state.occupied(ISRAELI), state.occupied(ARAB)
+    israeli_zone, arab_zone = state.controlled(ISRAELI), state.controlled(ARAB)
+    if without:
+        left = ~state.sets.held_by(without)
+        israelis, arabs = israelis & left, arabs & left
+        israeli_zone, arab_zone = [
+            state.controlled_without(side, [unit.id for unit in without if unit.side == side])
+            for side in (ISRAELI, ARAB)
+        ]
+    line = state.strongholds(ISRAELI, "Bar Lev hex")
+    return {
+        ISRAELI: israelis | israeli_zone & ~(arabs | arab_zone),
+        ARAB: arabs | arab_zone & ~(israelis | israeli_zone | line),
+    }
 
 
-def _isolated(state: SinaiState, side: str) -> list[Piece]:
-    if not (hungry := [unit for unit in supply.unsupplied(state) if unit.side == side]):
-        return []
-    geography, sets = state.geography, state.geography.sets
-    names = {unit.id for unit in hungry}
-    fed = sets.held_by([unit for unit in state.on_map(side) if unit.counter.id not in names])
-    linked = sets.flood(fed, _held(state, side, []), geography.dry)
+def _isolated(state: SinaiState, side: str, hungry: list[Piece]) -> list[Piece]:
+    """Those of a side's unsupplied units that its hexes and zones link to no supplied one."""
+    sets, held, positions = state.sets, _held(state, [])[side], state.positions(side)
+    starved = sets.held_by(hungry)
+    fed = state.occupied(side) ^ starved
+    if positions.count(starved) > len(hungry):
+        fed |= sets.held_by(u for u in state.on_map(side) if u not in hungry)
+    # Only what is joined to the hungry is searched, which is far less than what is to the fed.
+    near = sets.flood(starved, held, state.geography.dry)
+    linked = sets.flood(fed & near, near, state.geography.dry)
     return [unit for unit in hungry if not sets.bit[unit.hex] & linked]
 
 
-def _captured(state: SinaiState, side: str, isolated: list[Piece]) -> HexSet:
-    """The enemy's hexes that it holds, and those that it has cut off from the enemy's sources."""
-    geography = state.geography
-    ground = sources = 0
+def _contested_ground(state: SinaiState, side: str) -> tuple[HexSet, HexSet, HexSet]:
+    """The hexes that a side can capture, the enemy's sources, and the land between."""
+    geography, ground, sources = state.geography, 0, 0
     for country in ARAB_COUNTRIES if side == ISRAELI else (ISRAEL,):
         ground |= geography.countries[country] & geography.land
         edge = geography.home_edges.get(country)
         sources |= state.strongholds(ISRAELI, "city") if edge is None else edge
-    held = _held(state, side, isolated)
+    return ground, sources, geography.land & ~state.region_set("Lebanon")
+
+
+def _captured(state: SinaiState, side: str, held: HexSet) -> HexSet:
+    """The enemy's hexes that it holds, and those that it has cut off from the enemy's sources."""
+    ground, sources, land = state.cached(GROUND, side, lambda: _contested_ground(state, side))
     if not (held & ground and sources):
         return held & ground
-    through = geography.land & ~held & ~geography.region("Lebanon")
-    return ground & ~geography.sets.flood(sources & through, through, geography.dry)
+    through = land & ~held
+    return ground & ~state.line(side, sources & through, through, state.geography.dry)
 
 
 def out_of_communication(state: SinaiState) -> list[Piece]:
     """Return both sides' isolated units. Removing some at the end frees none of the others."""
     if state.removed_at_the_end is not None:
         return [unit for unit in state.board.on_map() if unit.id in state.removed_at_the_end]
-    return [*_isolated(state, ISRAELI), *_isolated(state, ARAB)]
+    found, unsupplied = [], supply.unsupplied(state)
+    for side in (ISRAELI, ARAB) if unsupplied else ():
+        if hungry := [unit for unit in unsupplied if unit.side == side]:
+            found += _isolated(state, side, hungry)
+    return found
 
 
 def is_removed_at_the_end(state: SinaiState, unit: Piece) -> bool:
@@ -77,20 +97,18 @@ def is_removed_at_the_end(state: SinaiState, unit: Piece) -> bool:
 def holdings(state: SinaiState) -> Holdings:
     """Work out who is isolated, and what each side has captured."""
     isolated = out_of_communication(state)
-    captured = {side: _captured(state, side, isolated) for side in (ISRAELI, ARAB)}
+    captured = {side: _captured(state, side, held) for side, held in _held(state, isolated).items()}
     if state.jordan.front is not None:
         geography = state.geography
         captured[ISRAELI] &= ~geography.countries[JORDAN]
-        captured[ISRAELI] |= geography.sets.of(state.jordan.front)
+        captured[ISRAELI] |= state.sets.of(state.jordan.front)
     return Holdings(isolated, captured)
 
 
 def before_amman(state: SinaiState) -> list[Piece]:
     """Return the supplied Israeli units that are next to Amman."""
-    sets = state.geography.sets
-    around = sets.spread(state.geography.region("Amman"))
-    near = state.on_map(ISRAELI) if around & state.occupied(ISRAELI) else []
-    return [unit for unit in near if sets.bit[unit.hex] & around and supply.in_supply(state, unit)]
+    hexes = state.sets.labels(state.geography.gates_of_amman & state.occupied(ISRAELI))
+    return [u for h in hexes for u in state.friends_at(h, ISRAELI) if supply.in_supply(state, u)]
 
 
 def note_jordans_defeat(state: SinaiState) -> None:
@@ -99,33 +117,36 @@ def note_jordans_defeat(state: SinaiState) -> None:
         return
     if special.amman and any(profile(unit).brigade for unit in before_amman(state)):
         taken = holdings(state).captured[ISRAELI] | state.occupied(ISRAELI)
-        jordan.front = frozenset(geography.sets.labels(taken & geography.countries[JORDAN]))
+        jordan.front = frozenset(state.sets.labels(taken & geography.countries[JORDAN]))
         jordan.stood_down = "24.23"
+        state.reset_roles(ARAB)
         state.invalidate()
     elif special.jordan == "staged" and not jordan.at_war and _is_syria_cleared(state):
         jordan.stood_down = "24.8.4"
+        state.reset_roles(ARAB)
         state.invalidate()
 
 
 def _is_syria_cleared(state: SinaiState) -> bool:
     """An army that has only marched out of it has not been cleared."""
-    syria, bit = state.geography.countries[SYRIA], state.geography.sets.bit
-    if state.occupied(ARAB) & syria or not any(bit[h] & syria for h in state.starts.values()):
+    syria = state.geography.countries[SYRIA]
+    if state.occupied(ARAB) & syria:
         return False
-    fighting = any(state.home(unit) == SYRIA for unit in state.on_map(ARAB))
-    return bool(state.occupied(ISRAELI) & syria) or not fighting
+    fighting = state.occupied(ARAB, (SYRIA, False)) | state.occupied(ARAB, (SYRIA, True))
+    cleared = state.occupied(ISRAELI) & syria or not fighting
+    return bool(cleared and state.sets.of(state.starts.values()) & syria)
 
 
 def covered(state: SinaiState, units: list[Piece]) -> HexSet:
     """Return the hexes that some Israeli units occupy or control."""
-    hexes = state.geography.sets.held_by(units)
-    exerting = state.geography.sets.of(unit.hex for unit in units if state.exerts_zone(unit))
+    hexes = state.sets.held_by(units)
+    exerting = state.sets.of(unit.hex for unit in units if state.exerts_zone(unit))
     return hexes | state.zone_of(ISRAELI, exerting)
 
 
 def rim_covered(state: SinaiState, units: list[Piece] | None = None) -> HexSet:
     """The hexes along Syria's map edges and its border with Jordan that the Israelis cover."""
-    geography, sets = state.geography, state.geography.sets
-    rim = sets.rim | sets.spread(geography.region("Trans-Jordan"))
+    sets = state.sets
+    rim = sets.rim | sets.spread(state.region_set("Trans-Jordan"))
     held = covered(state, state.on_map(ISRAELI) if units is None else units)
-    return geography.region("Syria", "Golan") & rim & held
+    return state.region_set("Syria", "Golan") & rim & held

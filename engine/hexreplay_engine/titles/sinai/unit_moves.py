@@ -3,18 +3,21 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from msgspec.structs import replace
+
+from hexreplay_engine.mechanics.movement import jump
 from hexreplay_engine.mechanics.paths import reach, unavoidable
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
+from hexreplay_engine.referee.rule import has_fault
 from hexreplay_engine.titles.sinai import borders, strengths
 from hexreplay_engine.titles.sinai.costs import UNDIRECTED, missing_cost
 from hexreplay_engine.titles.sinai.special import ARAB, ENTRUCKED
 from hexreplay_engine.titles.sinai.state import SinaiState
-from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
 from hexreplay_engine.titles.sinai.units import halved, is_supply, profile
 
 OVERRUN_COST = STRIKE_COST = 3
@@ -60,14 +63,12 @@ class SinaiUnitMove:
         """The hexes that score, and that the log leaves out though no legal path does."""
         self.crossings: list[tuple[Hex, Hex] | None] = []
         """Of the Canal, other than by ferry; None for one on a route that the log does not give."""
-        self.progress = state.phase.progress.get(unit.id, SinaiMoveProgress())._replace(
-            on_foot=on_foot
-        )
+        self.progress = replace(state.progress(unit.id), on_foot=on_foot)
         self._state, self._event, self._unit = state, event, unit
         self._mover = state.mover(unit, on_foot)
         self._allowance = 1 if on_foot else allowance(state, unit)
         self._enemy = state.enemy(unit.side)
-        self._zone = state.controlled(self._enemy)
+        self._held, self._zone = state.occupied(self._enemy), state.controlled(self._enemy)
         self._bases: list[Basis] = []
         self._least = self.progress.spent
         """What the move would cost on any map."""
@@ -76,12 +77,10 @@ class SinaiUnitMove:
 
     @property
     def legal(self) -> bool:
-        return not any(isinstance(each, Fault) for each in self.reports)
+        return not has_fault(self.reports)
 
     def _fault(self, what: str, rule: str, rests_on: tuple[Basis, ...] = ()) -> None:
-        self.reports.append(
-            Fault(f"{self._unit.counter.name} {what}", self._unit.id, rests_on, rule)
-        )
+        self.reports.append(unit_fault(self._unit, what, rests_on, rule))
 
     def _follow(self) -> None:
         here = self._unit.hex
@@ -102,28 +101,25 @@ class SinaiUnitMove:
         if terms and any(area.edge for area in terms.areas):
             step = state.costs.entering(self._mover, label, state.costs.best_route(label))
             if step.rule:
-                self._fault(
-                    f"arrived at {label}, but {step.why}.", step.rule, (state.ground.basis,)
-                )
+                self._fault(f"arrived at {label}, but {step.why}.", step.rule, state.by_the_map)
             self._pay(step.points, 1)
         if terms and "amphibious" in terms.groups:
-            self.progress = self.progress._replace(done="25.5")
+            self.progress.done = "25.5"
 
     def _pay(self, points: int, least: int) -> None:
-        self.progress = self.progress._replace(spent=self.progress.spent + points)
+        self.progress.spent += points
         self._least += least
 
     def _toll(self, label: Hex) -> int:
-        return STRIKE_COST * self._state.air.strikes[label] if self._unit.side == ARAB else 0
+        return STRIKE_COST * self._state.air.strikes.get(label, 0) * (self._unit.side == ARAB)
 
     def _defenders(self, label: Hex) -> list[Piece]:
-        units = self._state.board.at(label)
-        return [each for each in units if each.side == self._enemy and each.id not in self.victims]
+        return [u for u in self._state.friends_at(label, self._enemy) if u.id not in self.victims]
 
     def _find_a_way(self, start: Hex, goal: Hex) -> None:
         state, unit, progress = self._state, self._unit, self.progress
-        grid, bit, zone = state.ground.grid, state.geography.sets.bit, self._zone
-        held, overrun = state.occupied(self._enemy), bool(self._defenders(goal))
+        grid, bit, zone = state.ground.grid, state.sets.bit, self._zone
+        held, overrun = self._held, bool(self._defenders(goal))
 
         def steps(here: Hex) -> Iterator[tuple[Hex, float]]:
             stuck = bit[here] & zone and (here != start or progress.halted)
@@ -154,23 +150,23 @@ class SinaiUnitMove:
                 + " It is out of supply."
                 * hungry,
                 "10.3" if hungry else "5.1.2",
-                () if too_far else (state.ground.basis,),
+                () if too_far else state.by_the_map,
             )
-            self.progress = progress._replace(moved=True, halted=bool(bit[goal] & zone))
+            progress.moved, progress.halted = True, bool(bit[goal] & zone)
 
     def _step(self, here: Hex, there: Hex, guessed: bool = False) -> None:
-        state, unit, progress = self._state, self._unit, self.progress
-        bit, on_the_map = state.geography.sets.bit, (state.ground.basis,)
+        state, unit, progress, bit = self._state, self._unit, self.progress, self._state.sets.bit
+        progress.moved = True
         if progress.done:
             self._fault("moved again, when its move for this phase was over.", progress.done)
         if there not in state.ground.grid.neighbours[here]:
-            self._fault(f"went from {here} to {there}, which do not touch.", "5.0")
-            self.progress = progress._replace(moved=True)
+            self.reports.append(jump(unit, here, there, "5.0"))
             return
         step = borders.step_for(state, unit, self._mover, here, there)
         if step.rule:
             self.reports.append(borders.forbidden(state, unit, here, there, step))
-        self.reports += [missing_cost(each, "5.3.1") for each in step.missing]
+        for each in step.missing:
+            self.reports.append(missing_cost(each, "5.3.1"))
         if UNDIRECTED in state.ground.between(here, there):
             self.reports.append(_DIRECTION_GAP)
         self._bases += step.rests_on
@@ -180,16 +176,18 @@ class SinaiUnitMove:
         if borders.crosses_canal(state, here, there) and not state.costs.by_ferry(here, there):
             self.crossings.append(None if guessed else (here, there))
 
-        if defenders := self._defenders(there):
+        if defenders := self._defenders(there) if bit[there] & self._held else []:
             self._overrun(here, there, defenders)
         elif progress.halted:
-            self._fault(f"moved on from {here}, where an enemy zone stops it.", "6.2", on_the_map)
+            self._fault(
+                f"moved on from {here}, where an enemy zone stops it.", "6.2", state.by_the_map
+            )
         elif bit[here] & self._zone and bit[there] & self._zone and not progress.overran:
-            self._fault(f"went from {here} to {there}, both in enemy zones.", "6.2", on_the_map)
-        halted = not defenders and bool(bit[there] & self._zone)
-        self.progress = self.progress._replace(
-            moved=True, halted=halted, overran=bool(defenders), done=""
-        )
+            self._fault(
+                f"went from {here} to {there}, both in enemy zones.", "6.2", state.by_the_map
+            )
+        progress.halted = not defenders and bool(bit[there] & self._zone)
+        progress.overran, progress.done = bool(defenders), ""
 
     def _overrun(self, here: Hex, there: Hex, defenders: list[Piece]) -> None:
         state, event = self._state, self._event
@@ -217,8 +215,8 @@ class SinaiUnitMove:
             if not (possible or event.how == "overrun"):
                 return
         self.victims += [each.id for each in defenders if not is_supply(each)]
-        self._zone = state.controlled(
-            self._enemy, but=[each.id for each in defenders] + self.victims
+        self._zone = state.controlled_without(
+            self._enemy, [each.id for each in defenders] + self.victims
         )
 
     def _settle_up(self) -> None:
@@ -242,10 +240,10 @@ class SinaiUnitMove:
 
 def move_of(state: SinaiState, event: ev.Moved, unit: Piece) -> SinaiUnitMove:
     """Follow one unit's move. A mechanized one goes on foot if only that is legal (24.3)."""
-    before = state.phase.progress.get(unit.id, SinaiMoveProgress())
+    before = state.progress(unit.id)
     move = SinaiUnitMove(state, event, unit, before.on_foot)
-    may_walk = unit.side in state.special.as_infantry and profile(unit).mechanized
-    if not move.legal and may_walk and not before.moved:
+    may_walk = move.reports and unit.side in state.special.as_infantry and profile(unit).mechanized
+    if may_walk and not (move.legal or before.moved):
         walked = SinaiUnitMove(state, event, unit, True)
         return walked if walked.legal else move
     return move
@@ -253,5 +251,8 @@ def move_of(state: SinaiState, event: ev.Moved, unit: Piece) -> SinaiUnitMove:
 
 def moves_of(state: SinaiState, event: ev.Moved) -> list[SinaiUnitMove]:
     """Follow each unit of a move that is about to be made."""
-    units = map(state.unit, event.pieces)
-    return state.for_event(event, lambda: [move_of(state, event, unit) for unit in units])
+    return state.facts(event, _follow_each)
+
+
+def _follow_each(state: SinaiState, event: ev.Moved) -> list[SinaiUnitMove]:
+    return [move_of(state, event, state.unit(unit)) for unit in event.pieces]

@@ -1,16 +1,18 @@
 """Keeps a game's memory up to date, event by event."""
 
-from itertools import pairwise
+from collections.abc import Iterable
+from itertools import pairwise, product
+
+from msgspec.structs import replace
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, hexside
-from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.sinai import (
     aftermath,
     command_control,
-    odds,
     supply,
     territory,
     victory,
@@ -60,27 +62,27 @@ def _jordan_joins(state: SinaiState) -> None:
     state.invalidate()
 
 
+def _wake(state: SinaiState, units: set[PieceId]) -> None:
+    if units & state.asleep:
+        state.asleep -= units
+        state.reset_roles(ISRAELI)
+
+
 def begin_phase(state: SinaiState) -> None:
     board, special = state.board, state.special
-    removing, state.removed_at_the_end = state.removed_at_the_end, None
+    state.removed_at_the_end = None
     state.phase = SinaiPhaseState(state.step)
     if board.phase == CEASEFIRE:
         state.turn = SinaiTurnState()
     if special.jordan_by and board.turn >= special.jordan_by:
         state.jordan.at_war = True
     if board.side == ISRAELI:
-        state.asleep -= {
-            name
-            for name in state.asleep
-            if state.due(unit := state.unit(name)) and state.is_due(unit)
-        }
+        units = map(state.unit, state.asleep)
+        _wake(state, {unit.id for unit in units if state.due(unit) and state.is_due(unit)})
         state.israeli_movements += state.moving(ISRAELI)
-    # Zones, borders and supply change with a phase only through these.
+    # Zones and borders change with a phase only through these.
     jordan = (state.jordan.at_war, state.jordan.unrolled, state.jordan_may_fight)
-    terms = (board.turn, state.israeli_movements, len(state.asleep), *jordan)
-    if removing or terms != state.known[""].get("terms"):
-        state.invalidate()
-        state.known[""]["terms"] = terms
+    state.reusing("Jordan", jordan, state.invalidate)
     if state.moving(board.side):
         state.phase.unsupplied = frozenset(unit.id for unit in supply.unsupplied(state))
         if board.side == ARAB:
@@ -89,9 +91,7 @@ def begin_phase(state: SinaiState) -> None:
                 unit.id for unit in units if command_control.must_go_on(state, unit)
             }
         elif special.garrisons:
-            state.phase.covered = frozenset(
-                state.geography.sets.labels(territory.rim_covered(state))
-            )
+            state.phase.covered = frozenset(state.sets.labels(territory.rim_covered(state)))
 
 
 def end_phase(state: SinaiState) -> None:
@@ -112,31 +112,24 @@ def remember(state: SinaiState, event: ev.Event) -> None:
     """Update the state with an event, just before it reaches the board."""
     combat = state.combat_of(event)
     match event:
-        case ev.Placed():
-            _placed(state, event)
         case ev.Moved():
             _moved(state, event, combat)
+        case ev.Placed():
+            _placed(state, event)
         case ev.Eliminated():
             _eliminated(state, event, combat)
-        case ev.CombatDeclared() | ev.SupportGiven() | ev.Rolled() if combat:
-            if isinstance(event, ev.CombatDeclared):
-                _attacked(state, combat)
-            if not combat.result:
-                combat.computed_odds = odds.compute_odds(state, combat)
+        case ev.CombatDeclared() if combat:
+            _attacked(state, combat)
         case ev.CombatResolved() if combat:
-            if combat.roll is None and not combat.meaning:
-                combat.computed_odds = odds.compute_odds(state, combat)
             aftermath.note_result(state, combat)
-        case ev.Rolled():
+        case ev.Rolled() if not combat:
             _rolled(state, event)
         case ev.Acted(action="request"):
             state.phase.asked = True
         case ev.Acted(action="entruck" | "detruck"):
             for name in event.pieces:
                 rule = "15.0" if event.action == "entruck" else "15.1"
-                state.phase.progress[name] = state.phase.progress.get(
-                    name, SinaiMoveProgress()
-                )._replace(done=rule)
+                state.phase.progress[name] = replace(state.progress(name), done=rule)
         case ev.Marked(marker=marker) if marker == UNMOBILIZED:
             (state.asleep.add if event.on else state.asleep.discard)(event.piece)
         case ev.GroundMarked(marker=marker) if marker == AIR_STRIKE:
@@ -148,7 +141,6 @@ def remember(state: SinaiState, event: ev.Event) -> None:
 def _placed(state: SinaiState, event: ev.Placed) -> None:
     counter = event.counter
     state.homes.pop(counter.id, None)
-    state.supply_lines.pop(counter.id, None)
     if isinstance(label := event.place, str):
         state.starts[counter.id], state.last_in[label] = label, counter.side
         if (label, counter.side) == (state.special.immobile, ARAB) and not state.step:
@@ -159,17 +151,19 @@ def _placed(state: SinaiState, event: ev.Placed) -> None:
             state.asleep |= {counter.id} if state.special.napping else set()
 
 
-def _opens_the_war(state: SinaiState, side: str, here: Hex, there: Hex) -> bool:
-    """Whether this crossing of the border is what brings Jordan in."""
-    crossing = tuple(map(state.geography.country.get, (here, there)))
-    if side == ISRAELI:
-        return crossing[1] == JORDAN and state.jordan.unrolled
-    return crossing == (JORDAN, ISRAEL) and state.jordan_may_fight
+def _crossed(state: SinaiState, side: str, steps: Iterable[tuple[Hex, Hex]]) -> None:
+    """Bring Jordan into the war, if a move or an attack over its border is what does so."""
+    country, jordan = state.geography.country, state.jordan
+    if not jordan.at_war and (jordan.unrolled if side == ISRAELI else state.jordan_may_fight):
+        crossings = {(country.get(here), country.get(there)) for here, there in steps}
+        invaded = any(there == JORDAN for _, there in crossings)
+        if invaded if side == ISRAELI else (JORDAN, ISRAEL) in crossings:
+            _jordan_joins(state)
 
 
 def _moved(state: SinaiState, event: ev.Moved, combat: Combat | None) -> None:
     units = [state.unit(name) for name in event.pieces]
-    hexes = [place for place in event.path if isinstance(place, str)]
+    hexes = event.hexes
     lead, phase, passed = units[0], state.phase, []
     if combat := combat or (
         aftermath.combat_owed_retreat(state, lead.id) if event.how == "exit" else None
@@ -191,9 +185,7 @@ def _moved(state: SinaiState, event: ev.Moved, combat: Combat | None) -> None:
         else:
             state.supply_trail = None if event.by_ends else trail + hexes
     state.last_in |= dict.fromkeys((*passed, *hexes), lead.side)
-    steps = pairwise([lead.hex, *hexes])
-    if not state.jordan.at_war and any(_opens_the_war(state, lead.side, *each) for each in steps):
-        _jordan_joins(state)
+    _crossed(state, lead.side, pairwise([lead.hex, *hexes]))
     if lead.side == ARAB:
         state.raided.update(passed, hexes)
         _entered(state, units, hexes)
@@ -218,25 +210,20 @@ def _marched(state: SinaiState, event: ev.Moved, units: list[Piece]) -> None:
 def _entered(state: SinaiState, units: list[Piece], hexes: list[Hex]) -> None:
     """What Arab units set off by where they go."""
     country, jordan = state.geography.country, state.jordan
-    if any(country.get(label) == SYRIA for label in hexes) and not jordan.at_war:
+    if SYRIA in map(country.get, hexes) and not jordan.at_war:
         jordan.sent += [u.id for u in units if state.home(u) == JORDAN and u.id not in jordan.sent]
-    invaded = [label for label in hexes if country.get(label, ISRAEL) == ISRAEL]
-    grid = state.ground.grid
-    if woken := {
-        u for u in state.asleep if grid.nearest(state.unit(u).hex or "0101", invaded) <= 1
-    }:
-        state.asleep -= woken
-        state.invalidate(ISRAELI)
+    if state.asleep:
+        invaded = [label for label in hexes if country.get(label, ISRAEL) == ISRAEL]
+        nearest = state.ground.grid.nearest
+        _wake(
+            state, {u for u in state.asleep if nearest(state.unit(u).hex or "0101", invaded) <= 1}
+        )
 
 
 def _attacked(state: SinaiState, combat: Combat) -> None:
-    if state.asleep & {*combat.defenders}:
-        state.asleep -= {*combat.defenders}
-        state.invalidate(ISRAELI)
+    _wake(state, {*combat.defenders})
     origins = [combat.start[unit] for unit in combat.attackers]
-    pairs = ((origin, target) for origin in origins for target in combat.targets)
-    if not state.jordan.at_war and any(_opens_the_war(state, combat.side, *each) for each in pairs):
-        _jordan_joins(state)
+    _crossed(state, combat.side, product(origins, combat.targets))
     jerusalem = state.region("New Jerusalem") | state.region("Old Jerusalem")
     raid = any(state.stronghold(label) and label not in jerusalem for label in combat.targets)
     if raid and any(state.home(state.unit(unit)) == JORDAN for unit in combat.attackers):
@@ -281,7 +268,7 @@ def _rolled(state: SinaiState, event: ev.Rolled) -> None:
 
 def update_control(state: SinaiState, event: ev.Event) -> None:
     """Update who holds what, after units have moved or been lost."""
-    if isinstance(event, ev.Moved) and state.moving(ARAB):
+    if state.turn.leaderless and isinstance(event, ev.Moved) and state.moving(ARAB):
         for unit in map(state.unit, state.turn.leaderless.keys() & event.pieces):
             fleeing = state.phase.fleeing
             (fleeing.add if command_control.must_go_on(state, unit) else fleeing.discard)(unit.id)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import msgspec
 
 from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, coordinates
 from hexreplay_engine.model.pieces import Piece
@@ -49,13 +50,9 @@ def by_goals(state: SinaiState) -> bool:
     return state.special.victory in _LAST_TURN
 
 
-def _unsure(state: SinaiState) -> bool:
-    return not state.ground.basis.provenance.trusted
-
-
 def for_loss(state: SinaiState, unit: Piece, event: ev.Eliminated) -> Iterator[Points]:
     """Yield the victory points for a unit's elimination."""
-    victor, reason = state.enemy(unit.side), f"{unit.side} {unit.counter.name} eliminated"
+    victor, reason = state.enemy(unit.side), f"{unit.side} {unit.name} eliminated"
     unsure = bool(event.derived and not event.derived.trusted)
     if not by_goals(state):
         yield Points(victor, _FOR_A_UNIT[victor], "24.17.1", reason, state.step, unsure)
@@ -66,7 +63,7 @@ def for_loss(state: SinaiState, unit: Piece, event: ev.Eliminated) -> Iterator[P
 def for_exit(state: SinaiState, units: list[Piece], driven: bool) -> Iterator[Points]:
     """Yield the victory points for SAMs that are driven off the map."""
     for unit in filter(is_sam, units) if driven else ():
-        yield Points(ISRAELI, 1, "24.17.1", f"{unit.counter.name} driven off the map", state.step)
+        yield Points(ISRAELI, 1, "24.17.1", f"{unit.name} driven off the map", state.step)
 
 
 def for_destruction(state: SinaiState, event: ev.GroundMarked) -> Iterator[Points]:
@@ -74,7 +71,7 @@ def for_destruction(state: SinaiState, event: ev.GroundMarked) -> Iterator[Point
     falls = event.marker == DESTROYED and event.on and by_goals(state)
     if falls and state.stronghold(event.where) == ("settlement", ISRAELI):
         reason = f"The settlement at {event.where} destroyed"
-        yield Points(ARAB, 2, "21.2", reason, state.step, _unsure(state))
+        yield Points(ARAB, 2, "21.2", reason, state.step, state.map_is_unsure)
 
 
 def _cleared(state: SinaiState, hexes: HexSet) -> bool:
@@ -89,7 +86,7 @@ def canal_goals(state: SinaiState) -> list[Hex]:
     """The hexes of goal A."""
     if state.special.victory == "1956":
         return state.geography.approaches
-    return state.geography.east_bank("crossing")
+    return state.cached(GROUND, "crossings", lambda: state.geography.east_bank("crossing"))
 
 
 def note_goals(state: SinaiState) -> None:
@@ -98,8 +95,8 @@ def note_goals(state: SinaiState) -> None:
     holds_out = early and state.immobile and state.unit(state.immobile).hex
     met = {
         "A": not holds_out and _passed(state, canal_goals(state)),
-        "B": not early and _cleared(state, geography.region("Syria", "Golan")),
-        "C": state.jordan.at_war and _cleared(state, geography.region("West Bank")),
+        "B": not early and _cleared(state, state.region_set("Syria", "Golan")),
+        "C": state.jordan.at_war and _cleared(state, state.region_set("West Bank")),
     }
     for goal, is_met in met.items():
         if is_met and goal not in state.goals:
@@ -110,39 +107,47 @@ def note_goals(state: SinaiState) -> None:
             state.earned_points.append(
                 won._replace(points=-won.points, reason=reason, step=state.step)
             )
-    watched = geography.sets.spread(state.occupied(ISRAELI))
+    watched = state.sets.spread(state.occupied(ISRAELI))
     for label, marker in sorted(state.board.ground_markers):
         city = marker == DESTROYED and geography.strongholds.get(label) == ("city", ISRAELI)
-        taken = city and geography.sets.bit[label] & state.occupied(ARAB) & ~watched
+        taken = city and state.sets.bit[label] & state.occupied(ARAB) & ~watched
         if taken and label not in state.sacked:
             state.sacked.add(label)
             reason = f"The city at {label} destroyed and occupied"
-            state.earned_points.append(Points(ARAB, 10, "21.2", reason, state.step, _unsure(state)))
+            state.earned_points.append(
+                Points(ARAB, 10, "21.2", reason, state.step, state.map_is_unsure)
+            )
 
 
 def _for_goal(state: SinaiState, goal: str) -> Points:
     points, bonus, what = _GOALS[goal]
     early = max(_LAST_TURN[state.special.victory] - state.board.turn, 0)
     reason = f"Goal {goal}, {what}, with {counted(early, 'turn')} in hand"
-    return Points(ISRAELI, points + bonus * early, "21.1", reason, state.step, _unsure(state))
+    return Points(ISRAELI, points + bonus * early, "21.1", reason, state.step, state.map_is_unsure)
 
 
-def _for_territory(state: SinaiState) -> Iterator[Points]:
+def _territory(state: SinaiState) -> tuple[int, ...]:
+    """For the Israelis and then the Arabs, the enemy units cut off and the hexes captured."""
     isolated, captured = territory.holdings(state)
-    for side in (ISRAELI, ARAB):
-        figures = [(sum(unit.side != side for unit in isolated), _FOR_A_UNIT, "unit", "cut off")]
-        if state.special.victory == "1973":
-            figures.append((captured[side].bit_count(), _FOR_A_HEX, "hex", "captured"))
-        for count, worth, noun, fate in figures:
-            if count or fate == "captured":
-                reason = f"{counted(count, f'{state.enemy(side)} {noun}')} {fate}"
-                yield Points(side, count * worth[side], "24.17.1", reason, None, _unsure(state))
-    if state.jordan.front is not None and state.special.victory == "1973":
-        yield Points(ISRAELI, 10, "24.23", "Amman reached", None, _unsure(state))
+    arabs = sum([unit.side == ARAB for unit in isolated])
+    return arabs, captured[ISRAELI].bit_count(), len(isolated) - arabs, captured[ARAB].bit_count()
+
+
+def _for_territory(state: SinaiState, counts: tuple[int, ...]) -> Iterator[Points]:
+    unsure, by_hexes = state.map_is_unsure, state.special.victory == "1973"
+    for side, units, hexes in zip((ISRAELI, ARAB), counts[::2], counts[1::2], strict=True):
+        if units:
+            reason = f"{counted(units, f'{state.enemy(side)} unit')} cut off"
+            yield Points(side, units * _FOR_A_UNIT[side], "24.17.1", reason, None, unsure)
+        if by_hexes:
+            reason = f"{counted(hexes, f'{state.enemy(side)} hex')} captured"
+            yield Points(side, hexes * _FOR_A_HEX[side], "24.17.1", reason, None, unsure)
+    if state.jordan.front is not None and by_hexes:
+        yield Points(ISRAELI, 10, "24.23", "Amman reached", None, unsure)
 
 
 def _prizes(state: SinaiState) -> Iterator[tuple[str, int, str, bool]]:
-    geography, sets, region = state.geography, state.geography.sets, state.region
+    geography, sets, region = state.geography, state.sets, state.region
     west_bank = sorted(
         {*sets.labels(geography.banks)} - {*geography.east_bank("canal", "crossing")}
     )
@@ -151,11 +156,11 @@ def _prizes(state: SinaiState) -> Iterator[tuple[str, int, str, bool]]:
     yield ISRAELI, 20, "The Canal's west side", whole_bank
     for town in ("Port Said", "Suez"):
         yield ISRAELI, 5, town, _passed(state, sorted(region(town))) and not whole_bank
-    gates = sets.labels(sets.spread(geography.region("Amman")))
+    gates = sets.labels(state.geography.gates_of_amman)
     yield ISRAELI, 10, "A hex beside Amman", any(_passed(state, [label]) for label in gates)
     delta = sets.of(h for h in region("Egypt") if coordinates(h)[1] <= _LAST_ROW_OF_LOWER_EGYPT)
-    yield ISRAELI, 10, "The West Bank clear", _cleared(state, geography.region("West Bank"))
-    yield ISRAELI, 5, "Syria clear", _cleared(state, geography.region("Syria"))
+    yield ISRAELI, 10, "The West Bank clear", _cleared(state, state.region_set("West Bank"))
+    yield ISRAELI, 5, "Syria clear", _cleared(state, state.region_set("Syria"))
     yield ISRAELI, 15, "Egypt clear, from 0533 north", _cleared(state, delta)
     for name, points in ARAB_PRIZES.items():
         yield ARAB, points, name, not state.raided.isdisjoint(region(name))
@@ -167,24 +172,26 @@ def _for_the_race(state: SinaiState) -> Iterator[Points]:
     for side, points, what, won in _prizes(state):
         if won:
             rule = "25.9.1" if side == ISRAELI else "25.9.2"
-            yield Points(side, points, rule, what, None, _unsure(state))
+            yield Points(side, points, rule, what, None, state.map_is_unsure)
 
 
 def standing(state: SinaiState) -> Standing:
     """Return the points and the verdict, were the game to end now."""
-    special, points = state.special, list(state.earned_points)
-    points += (
-        ()
-        if by_goals(state)
-        else state.cached("both", "territory", lambda: [*_for_territory(state)])
-    )
-    if special.victory == "race":
-        points += _for_the_race(state)
-    now = Standing(tuple(points))
+    special, earned = state.special, state.earned_points
+    counts = () if by_goals(state) else _territory(state)
+    prizes = list(_for_the_race(state)) if special.victory == "race" else []
     handicap = _WITHOUT_JORDAN * (special.victory == "1967" and not state.jordan.at_war)
-    lead = now.if_ended(ISRAELI) - now.if_ended(ARAB) + handicap - special.shift
-    verdict = _BANDS[bisect_right(_LEAST_LEAD[special.victory], lead)].name
-    return now._replace(verdict=verdict, handicap=handicap)
+
+    def judge() -> Standing:
+        unearned = [*(_for_territory(state, counts) if counts else ()), *prizes]
+        totals = state.totals(unearned)
+        lead = totals[ISRAELI] - totals[ARAB] + handicap - special.shift
+        verdict = _BANDS[bisect_right(_LEAST_LEAD[special.victory], lead)].name
+        return Standing((*earned, *unearned), (), verdict, handicap)
+
+    return state.reusing(
+        "standing", (len(earned), counts, prizes, handicap, state.jordan.front), judge
+    )
 
 
 def levels(setup: GameSetup) -> VictoryLevels:

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import StepMasks, hex_sets
+from hexreplay_engine.mechanics.paths import LegCosts
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.titledata.charts import Chart
@@ -50,9 +51,9 @@ class ScsCosts:
         forced = charts["Limits"].cell("Attack along a road into P", 0)
         self._along_a_road = _multiple(forced.value if forced else "", "A")
         self.road = float(Fraction(self._cells["road"][MECH]))
-        self.attack_scale = cache(self._attack_scale)
+        self.across, self.attack_scale = cache(self._across), cache(self._attack_scale)
         self.defense_scale = cache(self._defense_scale)
-        self._steps: dict[tuple[Hex, bool | None, str], dict[Hex, float]] = {}
+        self.steps, self.legs = cache(self._steps), cache(self._legs)
 
     def crossed(self, here: Hex, there: Hex, side: str) -> Iterator[TerrainRow]:
         """The chart's rows for a hexside. A title adds those that depend on who crosses it."""
@@ -80,18 +81,18 @@ class ScsCosts:
     def has_road(self, here: Hex, there: Hex) -> bool:
         return "road" in self.ground.between(here, there)
 
-    def steps(self, here: Hex, mech: bool | None, side: str) -> dict[Hex, float]:
+    def _steps(self, here: Hex, mech: bool | None, side: str) -> dict[Hex, float]:
         """Each neighbour that can be entered, with its cost: the least, if the class is unknown."""
-        if (here, mech, side) not in self._steps:
-            costs = {
-                there: self.road
-                if self.has_road(here, there)
-                else self.off_road(here, there, bool(mech), side)
-                for there in self.ground.grid.neighbours[here]
-            }
-            found = {there: cost for there, cost in costs.items() if cost < math.inf}
-            self._steps[here, mech, side] = found
-        return self._steps[here, mech, side]
+        legs, around = self.legs(bool(mech), side), self.ground.grid.neighbours[here]
+        return {there: legs[here, there] for there in around if legs[here, there] < math.inf}
+
+    def _legs(self, mech: bool, side: str) -> LegCosts:
+        def price(here: Hex, there: Hex) -> float:
+            return (
+                self.road if self.has_road(here, there) else self.off_road(here, there, mech, side)
+            )
+
+        return LegCosts(self.ground.grid, price)
 
     def obstacle(self, here: Hex, there: Hex, mech: bool | None, side: str) -> str:
         rows = (*self.crossed(here, there, side), *self.entered(there))
@@ -117,11 +118,9 @@ class ScsCosts:
         """The steps of a supply line, taken backwards."""
         return self._ways(mech=True, backwards=True)
 
-    def across(self, kind: str) -> StepMasks:
+    def _across(self, kind: str) -> StepMasks:
         """The steps that cross a kind of hexside."""
-        return self.ground.compiled(
-            ("across", kind), lambda map_: self.sets.across(map_.having(kind))
-        )
+        return self.sets.across(self.ground.having(kind))
 
     def _attack_scale(
         self, here: Hex, there: Hex, mech: bool | None, side: str

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from hexreplay_engine.mechanics import paths
+from hexreplay_engine.mechanics.movement import route
+from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Provenance, weakest
-from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 from hexreplay_engine.titles.standard_combat.state_data import SideLosses
@@ -19,10 +21,6 @@ def survivors(state: StandardCombatState, account: SideLosses) -> list[Piece]:
     return [unit for unit in units if unit.hex]
 
 
-def hexes_retreated(combat: Combat, unit: Piece) -> int:
-    return len(combat.trail(unit.id)) - 1
-
-
 def may_stand(state: StandardCombatState, account: SideLosses, unit: Piece) -> bool:
     """Whether a unit may ignore a retreat."""
     return account.may_stand or any(map(state.holds_fast, state.friends_at(unit.hex, unit.side)))
@@ -30,7 +28,7 @@ def may_stand(state: StandardCombatState, account: SideLosses, unit: Piece) -> b
 
 def hexes_owed(state: StandardCombatState, combat: Combat, account: SideLosses, unit: Piece) -> int:
     """Return the hexes left to retreat. An optional retreat is owed once any unit has begun it."""
-    left = combat.must_retreat.get(unit.id, 0) - hexes_retreated(combat, unit)
+    left = combat.must_retreat.get(unit.id, 0) - state.hexes_retreated(combat, unit.id)
     start = combat.start[unit.id]
     begun = any(trail[0] == start for trail in combat.trails.values())
     return max(left, 0) if left and (begun or not may_stand(state, account, unit)) else 0
@@ -42,7 +40,7 @@ def retreat_paths(state: StandardCombatState, combat: Combat, unit: Piece) -> It
     held, length = state.occupied(state.enemy(unit.side)), combat.must_retreat.get(unit.id, 0)
 
     def allowed(here: Hex, there: Hex) -> bool:
-        free = not costs.sets.bit[there] & held and there not in costs.closed
+        free = not state.sets.bit[there] & held and there not in costs.closed
         return free and there in costs.steps(here, mech, unit.side)
 
     ways = paths.retreats(state.ground.grid, combat.trail(unit.id), length, allowed)
@@ -84,20 +82,14 @@ def remember(
 
 def full_retreat_path(state: StandardCombatState, event: ev.Moved, unit: Piece) -> list[Hex]:
     """A retreat's hexes, from where the unit stands. Ends are joined by the safest short way."""
-    hexes, costs, mech = [unit.hex], state.costs, state.mover(unit).mech
-    held = state.occupied(state.enemy(unit.side))
+    costs = state.costs
 
     def steps(here: Hex) -> Iterator[tuple[Hex, float]]:
-        for there in costs.steps(here, mech, unit.side):
-            if not costs.sets.bit[there] & held and there not in costs.closed:
+        for there in costs.steps(here, state.mover(unit).mech, unit.side):
+            if not (state.blockers(there, unit.side) or there in costs.closed):
                 yield there, 100 + state.in_enemy_zone(there, unit.side)
 
-    for at, place in enumerate(event.path):
-        if isinstance(place, str) and at in event.by_ends:
-            hexes += paths.reach({hexes[-1]: 0}, steps, goal=place).path(place)[1:] or [place]
-        elif isinstance(place, str):
-            hexes.append(place)
-    return hexes
+    return route(unit, event, lambda *_ends: steps)[0]
 
 
 def _retreat(
@@ -118,8 +110,9 @@ def forced(state: StandardCombatState, side: str | None) -> Iterator[ev.Event]:
     for combat in state.phase_combats:
         fight = state.fights[combat.number]
         for account in (fight.defender, fight.attacker):
-            if (left := int(max(account.owed - account.most, 0))) == 0:
+            if account.owed <= account.most:
                 continue
+            left = int(account.owed - account.most)
             units = [unit for unit in survivors(state, account) if not state.escapes(unit)]
             known = [state.profile(unit) for unit in units]
             if not units or side not in (None, units[0].side) or not all(k.steps for k in known):
@@ -138,17 +131,12 @@ def forced(state: StandardCombatState, side: str | None) -> Iterator[ev.Event]:
 def pending(state: StandardCombatState, combat: Combat) -> Iterator[str]:
     """Yield, in words, what players have yet to do about a combat."""
     fight = state.fights[combat.number]
-    if not combat.decided and not is_won_before_roll(state, combat):
-        yield f"The attack on {fight.target} is waiting for its roll."
-    elif not combat.result and combat.decided:
-        yield f"The attack on {fight.target} is waiting for its odds or its result."
+    yield from MechanicsState.pending_in(state, combat)
     for account in (fight.defender, fight.attacker):
         units = survivors(state, account)
         if units and (left := steps_owed(account)):
             side = units[0].side
             yield f"The {side} player has {counted(left, 'step')} to lose at {fight.target}."
-        if owing := [u.counter.name for u in units if hexes_owed(state, combat, account, u)]:
-            yield f"{listed(owing)} must retreat from the combat at {fight.target}."
 
 
 def steps_owed(account: SideLosses) -> int:
@@ -160,7 +148,14 @@ def steps_owed(account: SideLosses) -> int:
     return int(max(account.owed + zones - account.most, 0))
 
 
-def is_won_before_roll(state: StandardCombatState, combat: Combat) -> bool:
-    """Whether a side was wiped out before the dice were rolled."""
+def needs_roll(state: StandardCombatState, combat: Combat) -> bool:
+    """Whether a combat has yet to be rolled, and neither side was wiped out before that."""
     fight = state.fights[combat.number]
-    return not (survivors(state, fight.attacker) and survivors(state, fight.defender))
+    return not combat.decided and all(survivors(state, s) for s in (fight.attacker, fight.defender))
+
+
+def retreat_owed(state: StandardCombatState, combat: Combat, unit: PieceId) -> int:
+    """Return the hexes left to retreat, of a unit that is still in its combat."""
+    piece, account = state.unit(unit), state.fights[combat.number].account_of(unit)
+    fighting = account and piece in survivors(state, account)
+    return hexes_owed(state, combat, account, piece) if account and fighting else 0

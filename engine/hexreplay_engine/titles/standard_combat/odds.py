@@ -84,7 +84,7 @@ def strength(state: StandardCombatState, fight: ScsCombatState, attacking: bool)
             ground = costs.defense_scale(fight.target)
         scales = [*fight.scales.get(unit.id, ()), *filter(None, [ground])]
         words = "".join(f", {each.why} ×{each.by}" for each in scales)
-        name = unit.counter.designation or unit.counter.name
+        name = unit.counter.designation or unit.name
         value = math.prod([each.by for each in scales], start=printed)
         terms.append((f"{name}{words and f' ({printed}{words})'}", value))
     total = Fraction(sum([value for _, value in terms]))

@@ -1,21 +1,15 @@
 """Follows a combat from its declaration to its result."""
 
-from collections.abc import Iterator, Sequence
-
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.provenance import Basis, weakest
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.titles.standard_combat import losses, odds
+from hexreplay_engine.titles.standard_combat import losses
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 from hexreplay_engine.titles.standard_combat.state_data import (
     ScsCombatState,
-    ScsMoveProgress,
     SideLosses,
 )
-from hexreplay_engine.titles.standard_combat.terms import OVERRUN, TABLE, ScsCombatResult
-
-OVERRUN_COST = "To overrun"
+from hexreplay_engine.titles.standard_combat.terms import OVERRUN, ScsCombatResult
 
 
 def fight_of(state: StandardCombatState, combat: Combat) -> ScsCombatState:
@@ -33,14 +27,10 @@ def remember(state: StandardCombatState, combat: Combat, event: ev.Event) -> Non
     """Update a combat with one of its events."""
     if isinstance(event, ev.CombatDeclared):
         _declare(state, combat)
-    fight = state.fights[combat.number]
-    match event:
-        case ev.CombatDeclared() | ev.SupportGiven():
-            combat.computed_odds = odds.compute_odds(state, combat, fight).computed_odds
-        case ev.CombatResolved():
-            _decide(state, combat, fight)
-        case ev.Moved() | ev.Flipped() | ev.Eliminated():
-            losses.remember(state, combat, event)
+    elif isinstance(event, ev.CombatResolved):
+        _decide(state, combat, state.fights[combat.number])
+    elif isinstance(event, (ev.Moved, ev.Flipped, ev.Eliminated)):
+        losses.remember(state, combat, event)
 
 
 def _declare(state: StandardCombatState, combat: Combat) -> None:
@@ -48,13 +38,7 @@ def _declare(state: StandardCombatState, combat: Combat) -> None:
     combat.engaged = tuple(unit.id for unit in fight.attacker.units)
     combat.start |= {unit.id: unit.hex for unit in fight.attacker.units}
     for unit in combat.attackers if combat.kind == OVERRUN else ():
-        before, cost = (
-            state.phase.progress.get(unit, ScsMoveProgress()),
-            state.figure(OVERRUN_COST)[0],
-        )
-        state.phase.progress[unit] = before._replace(
-            spent=before.spent + cost, tolls=before.tolls + cost, overran=True
-        )
+        state.phase.progress[unit] = state.with_overrun(unit)
 
 
 def _decide(state: StandardCombatState, combat: Combat, fight: ScsCombatState) -> None:
@@ -85,20 +69,3 @@ def _decide(state: StandardCombatState, combat: Combat, fight: ScsCombatState) -
         "The retreat may be ignored." if option else "",
     )
     combat.meaning = " ".join(filter(None, sentences))
-
-
-def read_result(state: StandardCombatState, combat: Combat) -> tuple[str, list[Basis]] | None:
-    """Return the table's result for the roll and what it rests on, if that is known."""
-    sums = combat.computed_odds
-    if combat.roll is None or sums.column is None:
-        return None
-    cell = state.charts[TABLE].cell(combat.roll, sums.column)
-    return (cell.value, [*sums.rests_on, Basis("", cell.provenance)]) if cell else None
-
-
-def follows(state: StandardCombatState, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
-    """Yield the table's result for a roll, where the log leaves it out."""
-    combat = state.combat_of(step[-1])
-    rolled = isinstance(step[-1], ev.Rolled | ev.SupportGiven)
-    if combat and rolled and not combat.result and (read := read_result(state, combat)):
-        yield ev.CombatResolved(read[0], combat=combat.number, derived=weakest(read[1]))

@@ -2,17 +2,20 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import ClassVar
 
+from msgspec.structs import replace
+
 from hexreplay_engine.mechanics.hexsets import HexSet
-from hexreplay_engine.model import events as ev
+from hexreplay_engine.mechanics.positions import EXERTS_ZONE
+from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Counter, Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.map_state import MapState
-from hexreplay_engine.referee.state import CachingGameState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Area, Force
 from hexreplay_engine.titledata.titles import GameSetup
@@ -20,13 +23,14 @@ from hexreplay_engine.titles.standard_combat.costs import Multiplier, ScsCosts
 from hexreplay_engine.titles.standard_combat.state_data import (
     ColumnShift,
     ScsCombatState,
+    ScsMoveProgress,
     ScsPhaseState,
 )
 from hexreplay_engine.titles.standard_combat.terms import EXPLOITATION, MOVEMENT, UNSUPPLIED
 from hexreplay_engine.titles.standard_combat.units import ScsUnitProfile, profile_of
 
 
-class StandardCombatState(CachingGameState):
+class StandardCombatState(MechanicsState):
     """A Standard Combat Series game in progress. A title overrides what its rules change."""
 
     marches: ClassVar[tuple[str, ...]] = ("move", "enter")
@@ -39,19 +43,22 @@ class StandardCombatState(CachingGameState):
         self.fights: dict[int, ScsCombatState] = {}
         self.out_of_supply: set[PieceId] = set()
         """As the last Supply Phases found."""
-        self._profiles: dict[tuple[PieceId, int], ScsUnitProfile] = {}
+        self.figure = cache(self._figure)
         self._lineages: dict[Counter, tuple[str, ...]] = {}
 
     # Following the game
 
-    def declared(self, event: ev.CombatDeclared) -> Combat:
-        """Build a combat. A hex defends as a whole, whichever of its units the log names."""
-        combat = super().declared(event)
-        for unit in self.board.at(combat.targets[0]):
-            if unit.side != combat.side and unit.id not in combat.start:
-                combat.defenders += (unit.id,)
-                combat.start[unit.id] = unit.hex
-        return combat
+    def defended_whole(self, combat: Combat) -> Sequence[Hex]:
+        return combat.targets[:1]
+
+    def progress(self, unit: PieceId) -> ScsMoveProgress:
+        """How far a unit has got with this phase's move."""
+        return self.phase.progress.get(unit) or ScsMoveProgress()
+
+    def with_overrun(self, unit: PieceId) -> ScsMoveProgress:
+        """How far a unit would have got if it overran now."""
+        before, cost = self.progress(unit), self.figure("To overrun")[0]
+        return replace(before, spent=before.spent + cost, tolls=before.tolls + cost, overran=True)
 
     # The ground
 
@@ -63,7 +70,7 @@ class StandardCombatState(CachingGameState):
 
         return self.ground.compiled("costs", build)
 
-    def figure(self, row: str) -> tuple[int, Basis]:
+    def _figure(self, row: str) -> tuple[int, Basis]:
         """One of the series' costs."""
         cell = self.charts["Series"].cell(row, 0)
         assert cell, row
@@ -72,8 +79,9 @@ class StandardCombatState(CachingGameState):
     # Units
 
     def profile(self, unit: Piece) -> ScsUnitProfile:
-        if (known := self._profiles.get(key := (unit.counter.id, unit.face))) is None:
-            known = self._profiles[key] = profile_of(unit, self.charts["Units"])
+        known: ScsUnitProfile | None = self.profiles.get((unit.id, unit.face))
+        if known is None:
+            known = self.profiles[unit.id, unit.face] = profile_of(unit, self.charts["Units"])
         return known
 
     def lineage(self, unit: Piece) -> tuple[str, ...]:
@@ -81,34 +89,25 @@ class StandardCombatState(CachingGameState):
             known = self._lineages[unit.counter] = self.setup.lineage(unit.counter)
         return known
 
-    def occupied(self, side: str) -> HexSet:
-        known = self.known[side]
-        if "occupied" not in known:
-            known["occupied"] = self.costs.sets.held_by(self.on_map(side))
-        found: HexSet = known["occupied"]
-        return found
+    def exerts_zone(self, unit: Piece) -> bool:
+        return self.profile(unit).zone
 
-    def exerting(self, side: str) -> HexSet:
-        """The hexes from which a side has a zone of control."""
-        known = self.known[side]
-        if "exerting" not in known:
-            units = [unit for unit in self.on_map(side) if self.profile(unit).zone]
-            known["exerting"] = self.costs.sets.held_by(units)
-        found: HexSet = known["exerting"]
-        return found
+    def trace_zone(self, side: str) -> HexSet:
+        return self.sets.spread(self.occupied(side, EXERTS_ZONE), self.costs.on_foot)
 
-    def controlled(self, side: str) -> HexSet:
-        known = self.known[side]
-        if "controlled" not in known:
-            known["controlled"] = self.costs.sets.spread(self.exerting(side), self.costs.on_foot)
-        found: HexSet = known["controlled"]
-        return found
-
-    def in_enemy_zone(self, label: Hex, side: str) -> bool:
-        return bool(self.costs.sets.bit[label] & self.controlled(self.enemy(side)))
-
-    def zone(self, side: str) -> frozenset[Hex]:
-        return frozenset(self.costs.sets.labels(self.controlled(side)))
+    def barrier(self, unit: Piece, here: Hex, there: Hex, how: str) -> Fault | None:
+        costs, mover = self.costs, self.mover(unit, how)
+        if there in costs.steps(here, mover.mech, unit.side):
+            return None
+        on_foot = there in costs.steps(here, False, unit.side)
+        what = (
+            f"went from {here} to {there}, but the "
+            f"{costs.obstacle(here, there, mover.mech, unit.side)} is closed to "
+            f"{'mech' if on_foot else 'all'} units except along a road."
+        )
+        return unit_fault(
+            unit, what, self.by_the_map + mover.moves_basis * on_foot, "chart.terrain"
+        )
 
     def is_unsupplied(self, unit: Piece) -> bool:
         return unit.id in self.out_of_supply or UNSUPPLIED in unit.markers
@@ -155,9 +154,8 @@ class StandardCombatState(CachingGameState):
         areas = self.areas(force)
         return not areas or self.within(label, areas, regions=self.is_drawn(force))
 
-    def expected(self, unit: Piece, label: Hex) -> tuple[bool, bool]:
-        force = self.terms(unit)
-        return self.due(unit) <= self.board.turn, not force or self.in_areas(label, force)
+    def is_due(self, unit: Piece) -> bool:
+        return self.due(unit) <= self.board.turn
 
     # What a title decides
 

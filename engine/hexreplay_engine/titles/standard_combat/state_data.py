@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
@@ -11,7 +13,7 @@ from hexreplay_engine.titles.standard_combat.costs import Multiplier
 from hexreplay_engine.titles.standard_combat.terms import ScsCombatResult
 
 
-class ScsMoveProgress(NamedTuple):
+class ScsMoveProgress(Struct, frozen=True):
     """How far a unit has got with this phase's move."""
 
     spent: float = 0
@@ -86,5 +88,7 @@ class ScsCombatState:
     advanced: bool = False
 
     def account_of(self, unit: PieceId) -> SideLosses | None:
-        accounts = (self.attacker, self.defender)
-        return next((each for each in accounts if any(u.id == unit for u in each.units)), None)
+        for account in (self.attacker, self.defender):
+            if unit in [each.id for each in account.units]:
+                return account
+        return None

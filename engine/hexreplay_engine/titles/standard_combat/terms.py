@@ -1,6 +1,7 @@
 """The series' words, and what a verdict on its rules rests on."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from hexreplay_engine.model.provenance import Basis, Provenance
@@ -24,6 +25,7 @@ class ScsCombatResult(NamedTuple):
     retreat: int = 0
 
     @classmethod
+    @lru_cache(maxsize=256)
     def read(cls, text: str) -> "ScsCombatResult":
         found = dict(re.findall(r"([adr])(\d)", text.lower()))
         return cls(*(int(found.get(letter, 0)) for letter in "adr"))

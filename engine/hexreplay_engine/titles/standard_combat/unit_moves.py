@@ -1,10 +1,13 @@
 """Follows a unit along a path: what it costs, and what stands in the way."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from hexreplay_engine.mechanics.paths import NextSteps, reach
+from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.movement import route
+from hexreplay_engine.mechanics.paths import Leg, NextSteps
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -22,14 +25,13 @@ class ScsUnitMove(NamedTuple):
     mover: ScsUnitProfile
     hexes: list[Hex]
     """From where it began. A leg that is given by its ends is filled in by the cheapest way."""
+    entered: HexSet
     before: ScsMoveProgress
     after: ScsMoveProgress
-    no_way: list[tuple[Hex, Hex]]
+    no_way: list[Leg]
     """Legs given by their ends, for which there is no way at all."""
-
-    @property
-    def legs(self) -> Iterator[tuple[Hex, Hex]]:
-        return (leg for leg in pairwise(self.hexes) if leg not in self.no_way)
+    barred: bool
+    """Some step is one that the terrain does not allow, or is no step."""
 
 
 def allowance(state: StandardCombatState, unit: Piece, mover: ScsUnitProfile) -> float | None:
@@ -40,7 +42,7 @@ def allowance(state: StandardCombatState, unit: Piece, mover: ScsUnitProfile) ->
 def legal_steps(state: StandardCombatState, side: str, mech: bool | None, start: Hex) -> NextSteps:
     """Return a function for the legal steps from a hex and their costs, for a path search."""
     costs, enemy = state.costs, state.enemy(side)
-    bit, toll = costs.sets.bit, state.figure(ZONE_COST)[0]
+    bit, toll = state.sets.bit, state.figure(ZONE_COST)[0]
     held, zone, rigid = state.occupied(enemy), state.controlled(enemy), state.rigid(enemy)
 
     def steps(here: Hex) -> Iterator[tuple[Hex, float]]:
@@ -56,44 +58,43 @@ def legal_steps(state: StandardCombatState, side: str, mech: bool | None, start:
 
 def move_of(state: StandardCombatState, event: ev.Moved, unit: Piece) -> ScsUnitMove:
     """Follow one unit along a move that is about to be made."""
-    costs, mover = state.costs, state.mover(unit, event.how)
-    hexes, no_way = [unit.hex] if unit.hex else [], []
-    for at, place in enumerate(event.path):
-        if not isinstance(place, str):
-            break
-        if hexes and at in event.by_ends:
-            here = hexes[-1]
-            found = reach({here: 0}, legal_steps(state, unit.side, mover.mech, here), goal=place)
-            if place in found.costs:
-                hexes += found.path(place)[1:]
-                continue
-            no_way.append((here, place))
-        hexes.append(place)
-
-    before = state.phase.progress.get(unit.id, ScsMoveProgress())
-    entered = [there for _, there in pairwise(hexes)]
-    ground = sum(
-        costs.steps(here, mover.mech, unit.side).get(there, costs.road)
-        for here, there in pairwise(hexes)
-    )
-    on_foot = sum(
-        costs.steps(here, False, unit.side).get(there, costs.road)
-        for here, there in pairwise(hexes)
-    )
-    if event.by_ends and entered:
+    costs, mover, side = state.costs, state.mover(unit, event.how), unit.side
+    hexes, no_way = route(unit, event, lambda here, _: legal_steps(state, side, mover.mech, here))
+    ground = costs.legs(bool(mover.mech), side).total(hexes)
+    on_foot = costs.legs(False, side).total(hexes) if mover.mech else ground
+    if barred := math.inf in (ground, on_foot):
+        # A step that cannot be taken is another rule's finding, and costs the least that any does.
+        ground, on_foot = (
+            sum(
+                costs.steps(here, mech, side).get(there, costs.road)
+                for here, there in pairwise(hexes)
+            )
+            for mech in (mover.mech, False)
+        )
+    if event.by_ends and len(hexes) > 1:
         on_foot = state.ground.grid.distance(hexes[0], hexes[-1])
-    tolls = state.figure(ZONE_COST)[0] * sum(state.in_enemy_zone(h, unit.side) for h in entered)
-    after = before._replace(
+    enemy, before, entered = state.enemy(side), state.progress(unit.id), state.sets.of(hexes[1:])
+    tolls = 0
+    if zone := entered & state.controlled(enemy):
+        tolls = state.figure(ZONE_COST)[0] * sum(
+            [bool(state.sets.bit[h] & zone) for h in hexes[1:]]
+        )
+    after = ScsMoveProgress(
         spent=before.spent + ground + tolls,
         tolls=before.tolls + tolls,
-        hexes=before.hexes + len(entered),
+        hexes=before.hexes + max(len(hexes) - 1, 0),
+        halted=before.halted or bool(entered & state.rigid(enemy)),
+        overran=before.overran,
         by_class=before.by_class or ground > on_foot,
-        halted=before.halted or bool(costs.sets.of(entered) & state.rigid(state.enemy(unit.side))),
     )
-    return ScsUnitMove(unit, mover, hexes, before, after, no_way)
+    return ScsUnitMove(unit, mover, hexes, entered, before, after, no_way, barred)
 
 
 def moves_of(state: StandardCombatState, event: ev.Moved) -> list[ScsUnitMove]:
-    """Follow each unit of a move that is about to be made."""
-    units = map(state.unit, event.pieces)
-    return state.for_event(event, lambda: [move_of(state, event, unit) for unit in units])
+    """Follow each unit of a move that is about to be made, if it costs movement points."""
+    return state.facts(event, _follow_each)
+
+
+def _follow_each(state: StandardCombatState, event: ev.Moved) -> list[ScsUnitMove]:
+    units = event.pieces if event.how in state.marches else ()
+    return [move_of(state, event, state.unit(unit)) for unit in units]

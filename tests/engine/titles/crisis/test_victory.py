@@ -2,7 +2,7 @@
 
 import pytest
 
-from hexreplay_engine.titles.crisis import sudden_death, victory
+from hexreplay_engine.titles.crisis import sudden_death
 from tests.engine.titles.crisis.test_examples import CANAL, played
 
 EGYPTIANS_MOVE, ISRAELIS_MOVE = "Turn 1 Egyptian Movement", "Turn 1 Israeli Movement"
@@ -10,7 +10,8 @@ EGYPTIAN_TANK, ISRAELI_TANK = "place Egyptian 3-15 tank", "place Israeli 6-15 ta
 
 
 def total(*parts):
-    return victory.total(played(*parts).standing().points)
+    standing = played(*parts).standing()
+    return standing.if_ended("Israeli") - standing.if_ended("Egyptian")
 
 
 @pytest.mark.parametrize(

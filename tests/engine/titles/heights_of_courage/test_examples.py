@@ -79,7 +79,7 @@ def test_a_loss_that_only_one_unit_can_take_is_derived_and_a_retreat_stays_pendi
         ("israeli-armor-1", 2),
         ("syrian-armor-1", 1),
     ]
-    assert refereed(text).pending == ["Guard (4-2-12) must retreat from the combat at 20.10."]
+    assert refereed(text).pending == ["Guard (4-2-12) has yet to retreat 1 hex."]
 
 
 def test_a_loss_that_is_stated_after_the_retreat_is_not_taken_twice():

@@ -138,7 +138,7 @@ def test_a_retreat_stays_pending_and_is_doubled_by_fear():
         Turn 1 Israeli Combat
         1010 vs 1011; roll 4; R3
         """
-    assert refereed(log(text)).pending == ["Egyptian armor 1 (5-5) must retreat 6 hexes."]
+    assert refereed(log(text)).pending == ["Egyptian armor 1 (5-5) has yet to retreat 6 hexes."]
 
 
 def test_factors_that_several_counters_have_need_a_type():

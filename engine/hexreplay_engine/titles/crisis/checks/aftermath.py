@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from hexreplay_engine.mechanics.movement import path_faults
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.findings import Fault, MissingData
-from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.referee.rule import PhaseEnded, Reports
 from hexreplay_engine.titles.crisis import (
     ambushes,
     ground_combat,
@@ -21,11 +22,11 @@ from hexreplay_engine.titles.crisis import (
     zones,
 )
 from hexreplay_engine.titles.crisis.checks.canal import crossing_fault
-from hexreplay_engine.titles.crisis.checks.decorators import for_actions
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 
-rules = Rules()
+rules = CrisisRules()
 
 
 def _excused(state: CrisisState, unit: Piece) -> bool:
@@ -44,7 +45,7 @@ def losses_are_called_for(state: CrisisState, event: ev.Flipped | ev.Eliminated)
     if steps == 0 or event.derived:
         return
     name, owing, flipped = (
-        unit.counter.name,
+        unit.name,
         losses.owed_by(state, unit),
         isinstance(event, ev.Flipped),
     )
@@ -76,21 +77,17 @@ def losses_are_called_for(state: CrisisState, event: ev.Flipped | ev.Eliminated)
             yield Fault(
                 f"{name} may not take this loss. {why}",
                 unit.id,
-                (state.ground.basis,) * owing[0].infantry_first,
+                state.by_the_map * owing[0].infantry_first,
                 owing[0].rule,
             )
 
 
 def unstated(state: CrisisState) -> bool:
     """Whether losses may be owed for something whose result is not known."""
-    deadly = (
-        e
-        for e in state.phase.title_actions
-        if e.verb in ("antitank", "bombard", "bomb", "fire", "SAM")
-    )
-    rolled = (combat for combat in state.phase_combats if combat.decided)
-    return any(not action.outcome for action in deadly) or any(
-        not combat.result for combat in rolled
+    deadly = ("antitank", "bombard", "bomb", "fire", "SAM")
+    undecided = [each.verb for each in state.phase.title_actions if not each.outcome]
+    return any(map(deadly.__contains__, undecided)) or any(
+        not combat.result and combat.decided for combat in state.phase_combats
     )
 
 
@@ -106,22 +103,6 @@ def results_are_carried_out(state: CrisisState, _moment: object) -> Reports:
         yield Fault(message, message, combat.result_basis, "9.3.1", combat.mark)
 
 
-def _path_faults(state: CrisisState, event: ev.Moved, unit: Piece, path: Sequence[Hex]) -> Reports:
-    name, ground = unit.counter.name, (state.ground.basis,)
-    solid = zones.presence(state, state.enemy(unit.side)).solid
-    moves = unit_moves.movement_class(state, unit, retreating=event.how != "advance")
-    for here, there in pairwise(path):
-        if there not in state.ground.grid.neighbours[here] or there in solid:
-            yield Fault(
-                f"{name} cannot go from {here} to {there}, which is not an open hex beside it.",
-                unit.id,
-            )
-        elif not state.costs.price(here, there, moves):
-            yield Fault(
-                f"The ground from {here} to {there} is prohibited to {name}.", unit.id, ground
-            )
-
-
 def _crossing_faults(state: CrisisState, event: ev.Moved) -> Reports:
     crosser = unit_moves.CrossingPlanner(state, event)
     for unit in map(state.unit, event.pieces):
@@ -131,15 +112,13 @@ def _crossing_faults(state: CrisisState, event: ev.Moved) -> Reports:
                 yield crossing_fault(state, unit, crossing, "14.2")
 
 
-@rules.check("9.3.1 14.2", on=ev.Moved)
+@rules.check("9.3.1 14.2", on=ev.Moved, only="retreat")
 def retreats_by_the_priorities(state: CrisisState, event: ev.Moved) -> Reports:
-    if event.how != "retreat":
-        return
     combat, movers = state.combat_of(event), list(map(state.unit, event.pieces))
     yield from _crossing_faults(state, event)
     for unit in movers:
-        path, name = updates.path_of(state, event, unit), unit.counter.name
-        yield from _path_faults(state, event, unit, path)
+        path, name = updates.path_of(state, event, unit), unit.name
+        yield from path_faults(state, unit, event.how, path)
         hexes = retreats.owed(state, combat, unit) if combat else 0
         hexes = 1 if ambushes.may_withdraw(state, unit) else hexes
         bystander = (
@@ -147,8 +126,8 @@ def retreats_by_the_priorities(state: CrisisState, event: ev.Moved) -> Reports:
         )
         if unstated(state) or (not hexes and bystander and combat and combat.must_retreat):
             continue
-        bases = combat.result_basis if combat else ()
         if not hexes:
+            bases = combat.result_basis if combat else ()
             yield Fault(f"No result makes {name} retreat.", unit.id, bases)
         else:
             yield from _priority_faults(
@@ -163,8 +142,8 @@ def retreats_by_the_priorities(state: CrisisState, event: ev.Moved) -> Reports:
 def _priority_faults(
     state: CrisisState, unit: Piece, path: Sequence[Hex], hexes: int, trail: Sequence[Hex]
 ) -> Reports:
-    name, side, ground = unit.counter.name, unit.side, (state.ground.basis,)
-    risky = [label for label in path[1:] if zones.in_enemy_zone(state, label, side)]
+    name, side, ground = unit.name, unit.side, state.by_the_map
+    risky = [label for label in path[1:] if state.in_enemy_zone(label, side)]
     passing = bool(state.friends_at(path[-2], state.enemy(side))) if len(path) > 1 else False
     if len(path) - 1 > hexes + len(risky) + passing:
         yield Fault(
@@ -187,7 +166,7 @@ def _priority_faults(
         for other in retreats.next_hexes(state, unit, here):
             way = [*trail[:-1], *path[:done], other]
             further = retreats.distance_from_enemy(state, other, side) > now
-            safe = not zones.in_enemy_zone(state, other, side) and other not in way[:-1]
+            safe = not state.in_enemy_zone(other, side) and other not in way[:-1]
             if (
                 further
                 and safe
@@ -201,27 +180,27 @@ def _priority_faults(
                 return
 
 
-@rules.check("6.1 9.3.1", on=ev.Moved)
+@rules.check("6.1 9.3.1", on=ev.Moved, only="displace")
 def makes_room_by_one_hex(state: CrisisState, event: ev.Moved) -> Reports:
-    for unit in map(state.unit, event.pieces if event.how == "displace" else ()):
+    for unit in map(state.unit, event.pieces):
         path = updates.path_of(state, event, unit)
-        yield from _path_faults(state, event, unit, path)
+        yield from path_faults(state, unit, event.how, path)
         crowded = zones.overstacking(state, state.friends_at(unit.hex, unit.side))
         if len(path) != 2 or not (crowded or any(retreats.outstanding(state))):
             yield Fault(
-                f"{unit.counter.name} may step one hex aside only from a hex that is too full.",
+                f"{unit.name} may step one hex aside only from a hex that is too full.",
                 unit.id,
             )
 
 
-@rules.check("9.3.2 14.2 15.5", on=ev.Moved)
+@rules.check("9.3.2 14.2 15.5", on=ev.Moved, only="advance")
 def advances_into_the_hex_that_was_won(state: CrisisState, event: ev.Moved) -> Reports:
-    if event.how != "advance" or unstated(state):
+    if unstated(state):
         return
     combat = state.combat_of(event)
     yield from _crossing_faults(state, event)
     for unit in map(state.unit, event.pieces):
-        name, path = unit.counter.name, updates.path_of(state, event, unit)
+        name, path = unit.name, updates.path_of(state, event, unit)
         if (
             not combat
             or unit.id not in (*combat.attackers, *combat.defenders)
@@ -243,11 +222,10 @@ def advances_into_the_hex_that_was_won(state: CrisisState, event: ev.Moved) -> R
         elif unit.counter.type in (*terms.EQUIPMENT, "garrison"):
             yield Fault(f"{name} never advances.", unit.id, rule="15.1.1")
         else:
-            yield from _path_faults(state, event, unit, path)
+            yield from path_faults(state, unit, event.how, path)
 
 
-@rules.check("9.3.3", on=ev.Acted)
-@for_actions("breakthru")
+@rules.action("9.3.3", "breakthru")
 def one_stack_breaks_through(state: CrisisState, action: Action) -> Reports:
     if (
         not ground_combat.breakthru_for(state, action.units)

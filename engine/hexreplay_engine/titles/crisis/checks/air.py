@@ -6,7 +6,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.findings import Fault, MissingData
-from hexreplay_engine.referee.rule import Reports, Rules
+from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.titles.crisis import (
     air_defences,
     air_display,
@@ -18,19 +18,18 @@ from hexreplay_engine.titles.crisis import (
     zones,
 )
 from hexreplay_engine.titles.crisis.checks.bombardment import target_faults
-from hexreplay_engine.titles.crisis.checks.decorators import for_actions
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Mission
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
 from hexreplay_engine.titles.crisis.units import missing_value
 
-rules = Rules()
+rules = CrisisRules()
 _MOST_PLANES = _MOST_CAS = 2
 _RATINGS = {"strike": "strike", "cas": "cas", "transport": "capacity"}
 
 
-@rules.check("18.4 18.3 18.5 18.6", on=ev.Acted)
-@for_actions(*missions.KINDS, "escort", "intercept")
+@rules.action("18.4 18.3 18.5 18.6", *missions.KINDS, "escort", "intercept")
 def takes_off_ready_and_able(state: CrisisState, action: Action) -> Reports:
     planes, rule = (
         missions.planes_in(action),
@@ -51,13 +50,10 @@ def takes_off_ready_and_able(state: CrisisState, action: Action) -> Reports:
         if not rating:
             yield missing_value("air ratings")._replace(rule="18.3")
         elif rating.startswith("(") or (rating == "0" and action.verb in _RATINGS):
-            yield Fault(
-                f"{plane.counter.name} has not the rating for this mission.", plane.id, rule="18.3"
-            )
+            yield Fault(f"{plane.name} has not the rating for this mission.", plane.id, rule="18.3")
 
 
-@rules.check("18.4 18.5 18.6 18.4.2", on=ev.Acted)
-@for_actions("escort", "detect", "intercept", "SAM", "bomb")
+@rules.action("18.4 18.5 18.6 18.4.2", "escort", "detect", "intercept", "SAM", "bomb")
 def keeps_the_order_of_a_mission(state: CrisisState, action: Action) -> Reports:
     if not (mission := state.mission):
         yield Fault(
@@ -87,8 +83,7 @@ def keeps_the_order_of_a_mission(state: CrisisState, action: Action) -> Reports:
         yield Fault("The result of radar detection does not allow an interception.", rule="18.4.2")
 
 
-@rules.check("18.4.2 18.2.2 18.4.3", on=ev.Acted, needs=tables.needs(SAM="18.4.3"))
-@for_actions("SAM")
+@rules.action("18.4.2 18.2.2 18.4.3", "SAM", needs=tables.needs(SAM="18.4.3"))
 def sams_fire_on_what_they_see(state: CrisisState, action: Action) -> Reports:
     if not (mission := state.mission):
         return
@@ -100,7 +95,7 @@ def sams_fire_on_what_they_see(state: CrisisState, action: Action) -> Reports:
         yield Fault(
             "The mission's target is outside the enemy's SAM zones.",
             "",
-            (state.ground.basis,),
+            state.by_the_map,
             "18.2.2",
         )
     if [unit.id in mission.flying and unit.id not in mission.fired_on for unit in action.units] != [
@@ -152,8 +147,7 @@ def shot_fault(mission: Mission, firer: PieceId, target: PieceId) -> str:
     return ""
 
 
-@rules.check("18.6.1 18.6.2", on=ev.Acted, needs=tables.needs(Dogfight="18.6.2"))
-@for_actions("fire")
+@rules.action("18.6.1 18.6.2", "fire", needs=tables.needs(Dogfight="18.6.2"))
 def fires_in_its_turn(state: CrisisState, action: Action) -> Reports:
     mission = state.mission
     if not (mission and mission.interceptors and len(action.units) == 2):
@@ -161,30 +155,28 @@ def fires_in_its_turn(state: CrisisState, action: Action) -> Reports:
         return
     firer, target = action.units
     if state.profile(firer).text("combat").startswith("("):
-        yield Fault(f"{firer.counter.name} cannot fire in air combat.", rule="18.6.2")
+        yield Fault(f"{firer.name} cannot fire in air combat.", rule="18.6.2")
     elif why := shot_fault(mission, firer.id, target.id):
-        yield Fault(f"{firer.counter.name} may not fire on {target.counter.name}. {why}")
+        yield Fault(f"{firer.name} may not fire on {target.name}. {why}")
 
 
-@rules.check("18.7 18.7.2", on=ev.Acted)
-@for_actions("strike")
+@rules.action("18.7 18.7.2", "strike")
 def strikes_a_fair_target(state: CrisisState, action: Action) -> Reports:
     track, ground = air_defences.named(action.detail), action.detail in ("", bombardment.DUG_IN)
     if track and air_defences.owner(track) == action.side:
         yield Fault(f"The {track} track is the {action.side}s' own.")
     if ground:
         yield from target_faults(state, action, "18.7.2")
-    near = ground and zones.in_enemy_zone(state, action.place, state.enemy(action.side))
+    near = ground and state.in_enemy_zone(action.place, state.enemy(action.side))
     if action.side != state.board.side and not near:
         message = "In the enemy's Strike Phase, only ground units in a friendly zone may be struck."
-        yield Fault(message, "", (state.ground.basis,) * ground)
+        yield Fault(message, "", state.by_the_map * ground)
     others = (each.side != action.side for each in state.phase.done("strike"))
     if action.side == state.board.side and any(others):
         yield Fault("The side whose phase it is flies all its strikes first.")
 
 
-@rules.check("18.7.1", on=ev.Acted, needs=tables.needs(Hits="18.7.1"))
-@for_actions("bomb")
+@rules.action("18.7.1", "bomb", needs=tables.needs(Hits="18.7.1"))
 def each_survivor_bombs_once(state: CrisisState, action: Action) -> Reports:
     if mission := state.mission:
         waiting = {plane for plane in mission.flying if plane not in mission.bombed}
@@ -196,8 +188,7 @@ def each_survivor_bombs_once(state: CrisisState, action: Action) -> Reports:
             yield Fault("Each unit that reaches the target attacks once, by itself.")
 
 
-@rules.check("18.8", on=ev.Acted, needs=tables.needs(Combat="18.8"))
-@for_actions("cas")
+@rules.action("18.8", "cas", needs=tables.needs(Combat="18.8"))
 def supports_an_open_combat(state: CrisisState, action: Action) -> Reports:
     if not (now := state.open_attack()):
         yield Fault("Close air support comes after an attack is declared, and before its roll.")
@@ -205,8 +196,7 @@ def supports_an_open_combat(state: CrisisState, action: Action) -> Reports:
         yield Fault(f"A side flies {_MOST_CAS} CAS missions to a combat at most.")
 
 
-@rules.check("18.9 18.9.1 18.9.2", on=ev.Acted)
-@for_actions("transport")
+@rules.action("18.9 18.9.1 18.9.2", "transport")
 def lifts_what_it_can(state: CrisisState, action: Action) -> Reports:
     planes = missions.planes_in(action)
     cargo = [unit for unit in action.units if unit not in planes]
@@ -227,7 +217,7 @@ def lifts_what_it_can(state: CrisisState, action: Action) -> Reports:
     )
     for unit in cargo:
         name, aim, profile = (
-            unit.counter.name,
+            unit.name,
             missions.landing_hex(mission, unit.id),
             state.profile(unit),
         )
@@ -253,22 +243,27 @@ def lifts_what_it_can(state: CrisisState, action: Action) -> Reports:
             yield Fault(
                 f"{name} may not land at {aim}.",
                 unit.id,
-                () if held else (state.ground.basis,),
+                () if held else state.by_the_map,
                 "18.9.2",
             )
 
 
-@rules.check("18.9.3 18.9", on=(ev.Moved, ev.Rolled), needs=tables.needs(Scatter="18.9.3"))
+@rules.check(
+    "18.9.3 18.9",
+    on=(ev.Moved, ev.Rolled),
+    only=(terms.LAND, ""),
+    needs=tables.needs(Scatter="18.9.3"),
+)
 def lands_where_it_falls(state: CrisisState, event: ev.Moved | ev.Rolled) -> Reports:
     mission, move = state.mission, event if isinstance(event, ev.Moved) else state.phase.last_move
     if not move or move.how != terms.LAND or (event is not move and not mission):
         return
     unit, label = state.unit(move.pieces[0]), str(move.path[-1])
-    name = unit.counter.name
+    name = unit.name
     if not mission or unit.id not in mission.cargo or not mission.flying:
         yield Fault(f"No mission that is in the air carries {name}.", rule="18.9")
         return
-    aim, ground = missions.landing_hex(mission, unit.id), (state.ground.basis,)
+    aim, ground = missions.landing_hex(mission, unit.id), state.by_the_map
     safe = aim in state.region("airbase") and zones.controller(state, aim) == unit.side
     if isinstance(event, ev.Moved):
         room = [state.profile(state.unit(plane)).figure("capacity") for plane in mission.flying]

@@ -8,7 +8,7 @@ from hexreplay_engine.model.pieces import OffMap, Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.findings import Fault, MissingData
-from hexreplay_engine.referee.rule import Reports, Rules, SetUpEnded
+from hexreplay_engine.referee.rule import Reports, SetUpEnded
 from hexreplay_engine.titles.crisis import (
     air_display,
     arrivals,
@@ -18,12 +18,12 @@ from hexreplay_engine.titles.crisis import (
     terms,
     unit_moves,
 )
-from hexreplay_engine.titles.crisis.checks.decorators import for_actions
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
 
-rules = Rules()
+rules = CrisisRules()
 _UNLESS_THE_CARD_SAYS = Basis("the missing set-up card making no exception", Provenance.INFERRED)
 _UNSCHEDULED = MissingData(
     "the turns on which some units arrive",
@@ -38,7 +38,7 @@ def _with_a_supplied_friend(state: CrisisState, side: str, label: Hex) -> bool:
 
 def _special_headquarters(state: CrisisState, unit: Piece, label: Hex) -> Reports | None:
     """The faults of a unit that has a rule of its own for arriving; None for any other."""
-    profile, name = state.profile(unit), unit.counter.name
+    profile, name = state.profile(unit), unit.name
     own = profile.hq if profile.kind == "commander" else profile.name
     if unit.side != ISRAELI or profile.kind not in (*terms.HQS, "commander"):
         return None
@@ -68,14 +68,14 @@ def _special_headquarters(state: CrisisState, unit: Piece, label: Hex) -> Report
                 f"{name} joins a supplied unit east of the Canal, once {who} "
                 "headquarters has crossed."
             )
-            return [Fault(message, unit.id, (state.ground.basis,), "4.4")]
+            return [Fault(message, unit.id, state.by_the_map, "4.4")]
     else:
         return None
     return []
 
 
 def _timing(state: CrisisState, unit: Piece) -> Reports:
-    name, due = unit.counter.name, arrivals.due(state, unit)
+    name, due = unit.name, arrivals.due(state, unit)
     if unit.id in state.war.in_play:
         if state.war.idle_until.get(unit.id, 0) > state.board.turn:
             yield Fault(
@@ -96,8 +96,8 @@ def _timing(state: CrisisState, unit: Piece) -> Reports:
 
 
 def _way_in(state: CrisisState, unit: Piece, label: Hex) -> Reports:
-    name, ground = unit.counter.name, (state.ground.basis,)
-    force, entries = arrivals.force_of(state, unit), state.region(f"{unit.side} entry")
+    name, ground = unit.name, state.by_the_map
+    force, entries = state.terms(unit), state.region(f"{unit.side} entry")
     if unit.status == "eliminated" and _with_a_supplied_friend(state, unit.side, label):
         return
     punctual = (
@@ -126,17 +126,19 @@ def _arrival_faults(state: CrisisState, unit: Piece, label: Hex) -> Reports:
     return (*_timing(state, unit), *_way_in(state, unit, label)) if special is None else special
 
 
-@rules.check("13.1.2 13.1.1 13.1.3 13.2.1 13.2.2 4.1 4.4", on=ev.Moved)
+@rules.check(
+    "13.1.2 13.1.1 13.1.3 13.2.1 13.2.2 4.1 4.4", on=ev.Moved, only=("enter", terms.REBUILD)
+)
 def arrives_when_and_where_it_is_due(state: CrisisState, event: ev.Moved) -> Reports:
     first = event.path[0]
-    for unit in map(state.unit, event.pieces if event.how in ("enter", terms.REBUILD) else ()):
+    for unit in map(state.unit, event.pieces):
         shelved = air_display.box_of(state, unit) in (
             terms.BREAKDOWN,
             terms.BRIDGES,
             terms.SET_ASIDE,
         )
         if shelved or unit.counter.type in terms.AIRCRAFT:
-            yield Fault(f"{unit.counter.name} is not a unit that can enter the map.", unit.id)
+            yield Fault(f"{unit.name} is not a unit that can enter the map.", unit.id)
         elif isinstance(first, str) and not unit_moves.is_rebuilt(unit):
             yield from _arrival_faults(state, unit, first)
 
@@ -155,13 +157,12 @@ def is_placed_as_a_reinforcement(state: CrisisState, event: ev.Placed) -> Report
         return
     unit = Piece(state.setup.completed(event.counter), OffMap("waiting"))
     if (state.board.side, state.board.phase) != (unit.side, terms.MOVEMENT):
-        yield Fault(f"{unit.counter.name} joins the game in {state.phase_name}.", unit.id)
+        yield Fault(f"{unit.name} joins the game in {state.phase_name}.", unit.id)
     else:
         yield from _arrival_faults(state, unit, label)
 
 
-@rules.check("13.2.2", on=ev.Acted)
-@for_actions("release")
+@rules.action("13.2.2", "release")
 def one_box_is_released_a_turn(state: CrisisState, action: Action) -> Reports:
     if state.phase.done("release"):
         yield Fault("The Egyptians may try to release one box in a Movement Phase.")
@@ -169,18 +170,16 @@ def one_box_is_released_a_turn(state: CrisisState, action: Action) -> Reports:
         yield Fault("Name the box, as in “release A; roll 4+5”.")
 
 
-@rules.check("18.9.1", on=ev.Moved)
+@rules.check("18.9.1", on=ev.Moved, only="send")
 def boards_from_a_quiet_hex(state: CrisisState, event: ev.Moved) -> Reports:
     boarding = event.path[-1] == OffMap("waiting", terms.AIR_TRANSPORT) and state.board.turn
     for unit in map(state.unit, event.pieces if boarding else ()):
         why, rests_on = supply.why_unable(state, unit)
         if unit.counter.type not in (*terms.AIRBORNE, "commando"):
-            yield Fault(f"{unit.counter.name} is not a kind of unit that flies.", unit.id)
+            yield Fault(f"{unit.name} is not a kind of unit that flies.", unit.id)
         elif why or (state.board.side, state.board.phase) != (unit.side, terms.MOVEMENT):
             doing = why or f"embarking in {state.phase_name}"
-            yield Fault(
-                f"{unit.counter.name} is {doing}, and cannot go to the box.", unit.id, rests_on
-            )
+            yield Fault(f"{unit.name} is {doing}, and cannot go to the box.", unit.id, rests_on)
         elif not unit.hex:
             yield from _timing(state, unit)
 
@@ -208,7 +207,7 @@ def sets_up_behind_the_line(state: CrisisState, moment: SetUpEnded) -> Reports:
 
 
 def _set_up_faults(state: CrisisState, unit: Piece) -> Iterator[Fault]:
-    name, label, ground = unit.counter.name, unit.hex, (state.ground.basis,)
+    name, label, ground = unit.name, unit.hex, state.by_the_map
     listed_as = state.setup.roster.get(unit.id)
     if listed_as and listed_as.hex == label:
         return  # A hex that the card gives needs no other excuse.

@@ -7,12 +7,13 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault, MissingData
-from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.referee.rule import PhaseEnded, Reports
 from hexreplay_engine.titles.crisis import ambushes, ground_combat, odds, tables, terms, zones
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.terms import CrisisCombatResult
 
-rules = Rules()
+rules = CrisisRules()
 
 
 @rules.check("3.3.4 17.2.2", on=ev.CombatDeclared)
@@ -38,7 +39,7 @@ def attacks_in_its_phase(state: CrisisState, event: ev.CombatDeclared) -> Report
                 yield Fault(
                     f"{state.name(unit)} has not three movement points left.",
                     unit,
-                    (state.ground.basis,),
+                    state.by_the_map,
                     "17.2.2",
                 )
 
@@ -46,8 +47,9 @@ def attacks_in_its_phase(state: CrisisState, event: ev.CombatDeclared) -> Report
 @rules.check("9.0 9.2.1 2.2.2 15.1.1", on=ev.CombatDeclared)
 def attacks_neighbours_once(state: CrisisState, event: ev.CombatDeclared) -> Reports:
     combat = state.declared(event)
-    fight, grid = ground_combat.fight_of(state, combat), state.ground.grid
-    if not fight.attack.units:
+    attackers, defenders = ([u.id for u in side] for side in ground_combat.forces_in(state, combat))
+    grid, ambush = state.ground.grid, ground_combat.is_against_an_ambush(state)
+    if not attackers:
         yield Fault(
             "None of these units has a Combat Factor that it can attack with.", rule="2.2.2"
         )
@@ -56,33 +58,31 @@ def attacks_neighbours_once(state: CrisisState, event: ev.CombatDeclared) -> Rep
     ):
         yield Fault("A ground combat is between enemies that are on the map.", rule="9.2.1")
         return
-    origins = {combat.start[unit] for unit in fight.attack.units}
+    origins = {combat.start[unit] for unit in attackers}
     for hexes, others in ((origins, combat.targets), (combat.targets, origins)):
         for label in sorted(hexes) if origins else ():
             if grid.nearest(label, others) > 1:
                 yield Fault(
                     f"{label} does not touch any of the enemy in this combat.", label, rule="9.2.1"
                 )
-    earlier = [state.fights[each.number] for each in state.phase_combats if not fight.ambush]
-    again = [u for u in fight.attack.units if any(u in each.attack.units for each in earlier)]
-    targets = [u for u in fight.defense.units if any(u in each.defense.units for each in earlier)]
+    earlier = [state.fights[each.number] for each in state.phase_combats if not ambush]
+    again = [u for u in attackers if any(u in each.attack.units for each in earlier)]
+    targets = [u for u in defenders if any(u in each.defense.units for each in earlier)]
     # Units that have retreated into the hex are not attacked again; those that were there are.
-    if again or (targets and len(targets) == len(fight.defense.units)):
+    if again or (targets and len(targets) == len(defenders)):
         names = listed(map(state.name, again or targets))
         yield Fault(
             f"{names} cannot {'attack' if again else 'be attacked'} twice in a phase.", "twice"
         )
 
 
-@rules.check("9.0 6.2.1 14.3 16.1", on=PhaseEnded)
+@rules.check("9.0 6.2.1 14.3 16.1", on=PhaseEnded, only=terms.FIGHTING)
 def every_contact_is_fought(state: CrisisState, _moment: object) -> Reports:
-    if state.board.phase not in terms.FIGHTING:
-        return
     for unit, foes in unfought(state):
-        names = listed(each.counter.name for each in foes or [unit])
+        names = listed(each.name for each in foes or [unit])
         duty = "be attacked" if foes else "attack"
         message = f"With {unit.hex} in an enemy zone, {names} had to {duty} in {state.phase_name}."
-        yield Fault(message, (foes or [unit])[0].id, (state.ground.basis,))
+        yield Fault(message, (foes or [unit])[0].id, state.by_the_map)
 
 
 def unfought(state: CrisisState) -> Iterator[tuple[Piece, list[Piece]]]:
@@ -111,7 +111,7 @@ def unfought(state: CrisisState) -> Iterator[tuple[Piece, list[Piece]]]:
 def result_is_the_tables(state: CrisisState, event: ev.Rolled | ev.CombatResolved) -> Reports:
     if not (combat := state.combat_of(event)) or event.derived:
         return
-    sums, fight = combat.computed_odds, state.fights[combat.number]
+    sums, fight = state.odds(combat), state.fights[combat.number]
     if not combat.decided:
         yield from sums.gaps
         if not (fight.attack.snafu and fight.defense.snafu):
@@ -120,8 +120,9 @@ def result_is_the_tables(state: CrisisState, event: ev.Rolled | ev.CombatResolve
             )
         if combat.odds and sums.attack is not None and sums.defense is not None:
             stated = odds.value_of(combat.odds) if ":" in combat.odds else None
+            ratio = sums.heading.partition(",")[0]
             fitting = (
-                *map(odds.value_of, filter(None, (fight.odds, fight.declared_odds))),
+                *map(odds.value_of, filter(None, (ratio, fight.declared_odds))),
                 Fraction(int(sums.attack), int(sums.defense) or 1),
             )
             column = (
@@ -130,12 +131,12 @@ def result_is_the_tables(state: CrisisState, event: ev.Rolled | ev.CombatResolve
             if stated not in fitting and combat.odds != column:
                 message = (
                     f"The odds are given as {combat.odds}, but {sums.attack} to "
-                    f"{sums.defense} is {fight.odds}."
+                    f"{sums.defense} is {ratio}."
                 )
                 yield Fault(message, "odds", tuple(fight.rests_on), "9.2.5", combat.mark)
-    found = ground_combat.read_result(state, combat)
     result = event.result if isinstance(event, ev.CombatResolved) else ""
-    if found and result and CrisisCombatResult.read(found.value) != CrisisCombatResult.read(result):
+    found = result and ground_combat.read_cell(state, combat)
+    if found and CrisisCombatResult.read(found.value) != CrisisCombatResult.read(result):
         yield Fault(
             f"{found.why} gives {found.value}, but the log has {result}.", "result", found.rests_on
         )

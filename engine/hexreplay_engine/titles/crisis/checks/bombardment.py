@@ -1,15 +1,14 @@
 """Who may bombard what (10.2)."""
 
-from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.rule import Reports, Rules
+from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.titles.crisis import bombardment, losses, supply, terms
-from hexreplay_engine.titles.crisis.checks.decorators import for_actions
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.units import missing_value
 
-rules = Rules()
+rules = CrisisRules()
 _MOST_GUNS = 3
 
 
@@ -22,8 +21,7 @@ def target_faults(state: CrisisState, action: Action, rule: str) -> Reports:
         yield Fault(f"{where or 'The target'} holds no enemy unit that can be hit.", rule=rule)
 
 
-@rules.check("10.2 10.2.3", on=ev.Acted)
-@for_actions("bombard")
+@rules.action("10.2 10.2.3", "bombard")
 def guns_may_bombard(state: CrisisState, action: Action) -> Reports:
     if not 0 < len(action.units) <= _MOST_GUNS:
         yield Fault(f"A bombardment is made by one to {_MOST_GUNS} artillery units.")
@@ -31,9 +29,9 @@ def guns_may_bombard(state: CrisisState, action: Action) -> Reports:
     if bombardment.target_kind(action) != "site":
         yield from target_faults(state, action, "10.2.3")
     elif sites and action.place not in sites - state.war.ruined_sites:
-        yield Fault(f"No SAM site stands at {action.place}.", "", (state.ground.basis,))
+        yield Fault(f"No SAM site stands at {action.place}.", "", state.by_the_map)
     for gun in action.units:
-        name, reach = gun.counter.name, state.profile(gun).fixed("range")
+        name, reach = gun.name, state.profile(gun).fixed("range")
         why, rests_on = supply.why_unable(state, gun)
         if gun.counter.type not in terms.ARTILLERY or not gun.hex or gun.id in state.turn.fired:
             yield Fault(f"{name} is not artillery that has yet to fire.", gun.id)

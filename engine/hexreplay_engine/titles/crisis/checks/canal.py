@@ -7,7 +7,7 @@ from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.referee.rule import PhaseEnded, Reports
 from hexreplay_engine.titles.crisis import (
     arrivals,
     bridges,
@@ -19,13 +19,13 @@ from hexreplay_engine.titles.crisis import (
     updates,
     zones,
 )
-from hexreplay_engine.titles.crisis.checks.decorators import for_actions, for_each_mover
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
 from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove, Crossing
 
-rules = Rules()
+rules = CrisisRules()
 FREE_NEAR_THE_CANAL = (*terms.HQS, *terms.EQUIPMENT, "commander", "engineer")
 _STEPS_A_UNIT = 4
 
@@ -34,8 +34,8 @@ def crossing_fault(
     state: CrisisState, unit: Piece, crossing: Crossing, rule: str = "14.1"
 ) -> Fault:
     """Return the fault of a unit that has no way to cross the Canal."""
-    where, name = hexside(crossing.here, crossing.there), unit.counter.name
-    profile, ground = state.profile(unit), (state.ground.basis,)
+    where, name = hexside(crossing.here, crossing.there), unit.name
+    profile, ground = state.profile(unit), state.by_the_map
     if where in state.war.bridges:
         rule = "15.4" if bridges.contested(state, where, unit.side) else "15.3"
         return Fault(f"The bridge at {where} is blocked to {name}.", unit.id, rule=rule)
@@ -48,14 +48,11 @@ def crossing_fault(
     return Fault(f"{name} has no bridge or ferry over the Canal at {where}.", unit.id, ground, rule)
 
 
-@rules.check(
-    "14.1 6.4.1 14.1.1 14.1.2 15.0 15.3 15.4 15.7", on=ev.Moved, needs=tables.needs(Bridges="15.3")
-)
-@for_each_mover
+@rules.mover("14.1 6.4.1 14.1.1 14.1.2 15.0 15.3 15.4 15.7", needs=tables.needs(Bridges="15.3"))
 def crosses_by_some_means(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
-    unit, ground = move.unit, (state.ground.basis,)
+    unit, ground = move.unit, state.by_the_map
     if event.how == terms.FERRY and not move.crossings:
-        yield Fault(f"{move.name} is ferried where there is no Canal.", unit.id, ground)
+        yield Fault(f"{move.unit.name} is ferried where there is no Canal.", unit.id, ground)
     for crossing in move.crossings:
         where = hexside(crossing.here, crossing.there)
         if not crossing.means:
@@ -67,45 +64,43 @@ def crosses_by_some_means(state: CrisisState, event: ev.Moved, move: CrisisUnitM
         elif crossing.means in ("alone", "ferry") and (
             len(move.hexes) > 2 or move.before.hexes or state.board.phase != terms.MOVEMENT
         ):
-            message = (
-                f"Crossing without a bridge takes the whole of a Movement Phase for {move.name}."
-            )
+            message = f"{unit.name} needs a whole Movement Phase to cross without a bridge."
             yield Fault(message, unit.id, ground)
 
 
-@rules.check("15.1.2 15.2.2 15.7", on=ev.Moved)
-@for_each_mover
+@rules.mover("15.1.2 15.2.2 15.7")
 def equipment_is_towed(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
     unit, starts = move.unit, state.phase.starts
     if unit.counter.type not in terms.EQUIPMENT:
         return
     if (ready := state.war.idle_until.get(unit.id, 0)) > state.board.turn:
         rule = "15.2.2" if unit.counter.type == "Prefab" else "15.7"
-        yield Fault(f"{move.name} is not ready to move until turn {ready}.", unit.id, rule=rule)
+        yield Fault(
+            f"{move.unit.name} is not ready to move until turn {ready}.", unit.id, rule=rule
+        )
     tanks = (u for u in map(state.unit, event.pieces) if u.counter.type in terms.TANKS)
     towed = any(starts.get(u.id) == starts.get(unit.id, unit.hex or None) for u in tanks)
     if unit.side == ISRAELI and not towed:
         yield Fault(
-            f"{move.name} must be towed by a tank unit that began the phase with it.", unit.id
+            f"{move.unit.name} must be towed by a tank unit that began the phase with it.", unit.id
         )
 
 
 def _far_bank_fault(state: CrisisState, kit: Piece, where: Hexside, rule: str) -> Reports:
     ends = where.split("/")
     if where not in state.costs.canal or kit.hex not in ends:
-        message = f"{kit.counter.name} is not at a hexside of the Canal called {where}."
-        yield Fault(message, "site", (state.ground.basis,), "15.2")
+        message = f"{kit.name} is not at a hexside of the Canal called {where}."
+        yield Fault(message, "site", state.by_the_map, "15.2")
     elif state.board.turn and zones.controller(state, far := ends[ends[0] == kit.hex]) != kit.side:
         yield Fault(
             f"The {kit.side}s do not control {far}, on the far bank.",
             "bank",
-            (state.ground.basis,),
+            state.by_the_map,
             rule,
         )
 
 
-@rules.check("15.2.1 15.1 15.2 1.1", on=ev.Acted)
-@for_actions("build", "bridge")
+@rules.action("15.2.1 15.1 15.2 1.1", "build", "bridge")
 def bridges_take_two_turns(state: CrisisState, action: Action) -> Reports:
     kit, board = bridges.equipment(state, action), state.board
     if not kit or not kit.hex:
@@ -150,12 +145,11 @@ def prefab_is_assembled_in_the_rear(state: CrisisState, event: ev.Placed) -> Rep
         )
     elif event.place not in state.costs.roads or (rear and event.place not in rear):
         yield Fault(
-            "It is begun in a road hex on or east of the Artillery Road.", "", (state.ground.basis,)
+            "It is begun in a road hex on or east of the Artillery Road.", "", state.by_the_map
         )
 
 
-@rules.check("15.6", on=ev.Acted)
-@for_actions("demolish")
+@rules.action("15.6", "demolish")
 def demolishes_from_an_end(state: CrisisState, action: Action) -> Reports:
     bridge, move = state.war.bridges.get(action.place), state.phase.last_move
     there = [u for end in action.place.split("/") for u in state.friends_at(end, action.side)]
@@ -170,8 +164,7 @@ def demolishes_from_an_end(state: CrisisState, action: Action) -> Reports:
         yield Fault("An enemy bridge is demolished at once, by the unit that has just reached it.")
 
 
-@rules.check("15.7", on=ev.Acted)
-@for_actions("dismantle")
+@rules.action("15.7", "dismantle")
 def takes_up_a_quiet_bridge(state: CrisisState, action: Action) -> Reports:
     if not (bridge := state.war.bridges.get(action.place)):
         yield Fault(f"There is no bridge at {action.place}.")
@@ -187,34 +180,36 @@ def takes_up_a_quiet_bridge(state: CrisisState, action: Action) -> Reports:
             f"bridge, in the {phase} Phase."
         )
     elif not prefab and any(zones.controller(state, end) != bridge.side for end in ends):
-        yield Fault(
-            "Both ends of the bridge must be in friendly control.", "", (state.ground.basis,)
-        )
+        yield Fault("Both ends of the bridge must be in friendly control.", "", state.by_the_map)
 
 
 def _israeli_bridge(state: CrisisState) -> bool:
     return any(bridge.side == ISRAELI for bridge in state.war.bridges.values())
 
 
-@rules.check("6.5.2", on=ev.Moved)
+@rules.check("6.5.2", on=ev.Moved, only=terms.MARCHES)
 def egyptians_do_not_turn_back(state: CrisisState, event: ev.Moved) -> Reports:
     used = state.turn.withdrawn
-    for move in unit_moves.moves_of(state, event) if event.how in terms.MARCHES else ():
-        if move.unit.side == EGYPTIAN and any(c.there in state.costs.west for c in move.crossings):
+    for move in unit_moves.moves_of(state, event):
+        if move.unit.side == EGYPTIAN and [
+            c for c in move.crossings if c.there in state.costs.west
+        ]:
             used += updates.withdrawal_share(state, move.unit)
             if not _israeli_bridge(state):
-                message = f"{move.name} crosses back, though the Israelis have no bridge."
+                message = f"{move.unit.name} crosses back, though the Israelis have no bridge."
             elif used > 1 and updates.withdrawal_share(state, move.unit):
-                message = f"{move.name} is more than the one brigade a turn that may cross back."
+                message = (
+                    f"{move.unit.name} is more than the one brigade a turn that may cross back."
+                )
             else:
                 continue
-            yield Fault(message, move.unit.id, (state.ground.basis,))
+            yield Fault(message, move.unit.id, state.by_the_map)
 
 
 def _israeli_frontage(state: CrisisState) -> set[Hex]:
     """The east-bank hexes of any three or more in a row that the Israelis control."""
     costs = state.costs
-    held = {h for h in costs.banks - costs.west if zones.controller(state, h) == ISRAELI}
+    held = set(state.sets.labels(state.sets.of(costs.banks - costs.west) & zones.control(state)[1]))
     middles = [h for h in held if len(held.intersection(costs.grid.neighbours[h])) > 1]
     return {
         *middles,
@@ -253,10 +248,10 @@ def units_near_canal(state: CrisisState) -> Iterator[tuple[str, list[Piece], int
         yield sector, group, min(threatened * (1 + steps // _STEPS_A_UNIT), commanded)
 
 
-@rules.check("6.5.1", on=PhaseEnded)
+@rules.check("6.5.1", on=PhaseEnded, only=terms.MOVING)
 def egyptians_keep_clear_of_the_canal(state: CrisisState, _moment: object) -> Reports:
     board = state.board
-    if board.side != EGYPTIAN or board.phase not in terms.MOVING:
+    if board.side != EGYPTIAN:
         return
     if board.phase == terms.EXPLOITATION and not state.phase.progress:
         return  # Nothing has changed that the Egyptians could have helped.
@@ -264,7 +259,7 @@ def egyptians_keep_clear_of_the_canal(state: CrisisState, _moment: object) -> Re
         if len(group) > allowed:
             last = max((state.arrived[unit.id] for unit in group), key=lambda mark: mark.step)
             yield Fault(
-                f"{listed(unit.counter.name for unit in group)} ended the phase within five hexes "
+                f"{listed(unit.name for unit in group)} ended the phase within five hexes "
                 f"west of the Canal, where their sector is allowed {counted(allowed, 'unit')}.",
                 sector,
                 (state.ground.basis, *state.calendar.rests_on),

@@ -3,31 +3,30 @@
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import OffMap
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.referee.rule import PhaseEnded, Reports
 from hexreplay_engine.titles.crisis import air_defences, air_display, tables, terms, unit_moves
-from hexreplay_engine.titles.crisis.checks.decorators import for_actions
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.terms import ISRAELI
 
-rules = Rules()
+rules = CrisisRules()
 _GOLAN = OffMap("waiting", terms.GOLAN)
 
 
-@rules.check("18.1.1", on=ev.Acted, needs=tables.needs(Maintenance="18.1.1"))
-@for_actions("maintain", "attrition")
+@rules.action("18.1.1", "maintain", "attrition", needs=tables.needs(Maintenance="18.1.1"))
 def each_unit_rolls_once_in_its_box(state: CrisisState, action: Action) -> Reports:
     box = terms.FLOWN if action.verb == "maintain" else terms.GOLAN
     rolled = {unit.id for earlier in state.phase.done(action.verb) for unit in earlier.units}
     if len(action.units) != 1 or air_display.box_of(state, action.units[0]) != box:
         yield Fault(f"This roll is for one air unit in the {box} box.")
     elif action.units[0].id in rolled:
-        yield Fault(f"{action.units[0].counter.name} has had its roll in this turn.")
+        yield Fault(f"{action.units[0].name} has had its roll in this turn.")
 
 
-@rules.check("18.1", on=ev.Moved)
+@rules.check("18.1", on=ev.Moved, only="send")
 def aircraft_keep_to_their_boxes(state: CrisisState, event: ev.Moved) -> Reports:
-    if event.how != "send" or event.derived or not state.board.turn:
+    if event.derived or not state.board.turn:
         return
     place = event.path[-1]
     for unit in map(state.unit, event.pieces):
@@ -42,11 +41,10 @@ def aircraft_keep_to_their_boxes(state: CrisisState, event: ev.Moved) -> Reports
         else:
             allowed = place == OffMap("waiting", terms.AIR_TRANSPORT) or unit.place == place
         if not allowed and isinstance(place, OffMap):
-            yield Fault(f"Nothing sends {unit.counter.name} to the {place.box} box.", unit.id)
+            yield Fault(f"Nothing sends {unit.name} to the {place.box} box.", unit.id)
 
 
-@rules.check("18.1.2", on=ev.Acted)
-@for_actions("Golan")
+@rules.action("18.1.2", "Golan")
 def golan_is_rolled_for_once(state: CrisisState, action: Action) -> Reports:
     if state.phase.done("Golan"):
         yield Fault("The Golan has been rolled for in this turn.")
@@ -62,8 +60,7 @@ def golan_gets_its_share(state: CrisisState, _moment: object) -> Reports:
             yield Fault(message, message, () if action.outcome else action.rests_on, at=action.mark)
 
 
-@rules.check("18.2.4 18.2.3", on=ev.Acted)
-@for_actions("repair", "replenish")
+@rules.action("18.2.4 18.2.3", "repair", "replenish")
 def repairs_what_is_damaged(state: CrisisState, action: Action) -> Reports:
     name = air_defences.named(action.detail)
     if not name or (action.verb == "replenish" and not name.endswith("SAM")):
@@ -74,7 +71,7 @@ def repairs_what_is_damaged(state: CrisisState, action: Action) -> Reports:
         yield Fault(
             f"The {name} track is as high as it can be.",
             "",
-            (state.ground.basis,) * bool(track.ceiling),
+            state.by_the_map * bool(track.ceiling),
         )
     if action.verb == "repair" and any(
         each.detail == action.detail for each in state.phase.done("repair")
@@ -95,4 +92,4 @@ def stated_track_is_where_it_should_be(state: CrisisState, event: ev.TrackSet) -
         message = (
             f"The {event.track} track is given as {event.value}, but it stands at {track.value}."
         )
-        yield Fault(message, "", (state.ground.basis,) * bool(state.war.ruined_sites))
+        yield Fault(message, "", state.by_the_map * bool(state.war.ruined_sites))

@@ -1,13 +1,12 @@
 """Who may move when, how far, and through what (3.3, 6.0, 8.0)."""
 
-from collections.abc import Iterator
-
+from hexreplay_engine.mechanics import stacking
+from hexreplay_engine.mechanics.movement import intrusion, path_faults
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.findings import Fault, MissingData, StepSource
-from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules, SetUpEnded
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, SetUpEnded
 from hexreplay_engine.titles.crisis import (
     arrivals,
     calendar,
@@ -19,13 +18,13 @@ from hexreplay_engine.titles.crisis import (
     unit_moves,
     zones,
 )
-from hexreplay_engine.titles.crisis.checks.decorators import for_actions, for_each_mover
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
+from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN, ISRAELI, SIDES
 from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove
 
-rules = Rules()
+rules = CrisisRules()
 _SHY = (*terms.EQUIPMENT, "Gilowa")
 
 
@@ -39,8 +38,7 @@ def _exploits(state: CrisisState, event: ev.Moved, unit: Piece) -> bool:
     )
 
 
-@rules.check("3.3.1 3.3.5 3.3.6 3.6.2 9.3.3", on=ev.Moved)
-@for_each_mover
+@rules.mover("3.3.1 3.3.5 3.3.6 3.6.2 9.3.3")
 def moves_in_its_phase(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
     board, unit = state.board, move.unit
     if event.how == terms.RESERVE:
@@ -58,7 +56,7 @@ def moves_in_its_phase(state: CrisisState, event: ev.Moved, move: CrisisUnitMove
         or board.phase not in (*terms.MOVING, terms.WITHHELD)
         or (not unit.hex and board.phase != terms.MOVEMENT)
     ):
-        yield Fault(f"{move.name} moved in {state.phase_name}.", unit.id)
+        yield Fault(f"{unit.name} moved in {state.phase_name}.", unit.id)
     elif board.phase != terms.MOVEMENT and not (
         board.phase == terms.EXPLOITATION and _exploits(state, event, unit)
     ):
@@ -67,35 +65,31 @@ def moves_in_its_phase(state: CrisisState, event: ev.Moved, move: CrisisUnitMove
             hq for hq in command.headquarters(state, unit.side) if hq.id in state.turn.breakthru
         )
         if not any(hq.hex == start for hq in marked):
-            message = f"{move.name} has no Breakthru marker, nor has a headquarters in its hex."
+            message = f"{unit.name} has no Breakthru marker, nor has a headquarters in its hex."
             yield Fault(
                 message, unit.id, rule="3.3.5" if board.phase == terms.WITHHELD else "3.3.6"
             )
 
 
-@rules.check("8.0 8.1 8.2 8.3", on=ev.Moved)
-@for_each_mover
+@rules.mover("8.0 8.1 8.2 8.3")
 def reserves_keep_their_limits(
     state: CrisisState, event: ev.Moved, move: CrisisUnitMove
 ) -> Reports:
-    unit, phase, profile = move.unit, state.board.phase, state.profile(move.unit)
+    unit, phase = move.unit, state.board.phase
     following = phase == terms.EXPLOITATION and not _exploits(state, event, unit)
     if not (event.how == terms.RESERVE or phase == terms.WITHHELD or following):
         return
     rule = "8.1" if event.how == terms.RESERVE else "8.3" if following else "8.2"
-    start, side, ground = (
-        state.phase.starts.get(unit.id, unit.hex),
-        unit.side,
-        (state.ground.basis,),
-    )
+    start, side, ground = state.phase.starts.get(unit.id, unit.hex), unit.side, state.by_the_map
+    profile = state.profile(unit)
     senders = [hq for hq in command.headquarters(state, side, *terms.HIGHER_HQS) if hq.hex == start]
     if side == EGYPTIAN and profile.dedicated:
         senders = [hq for hq in senders if state.profile(hq).name == profile.hq]
     if profile.kind in terms.HQS or not senders:
-        yield Fault(f"{move.name} is not with a higher headquarters that may dispatch it.", unit.id)
+        yield Fault(f"{unit.name} is not with a higher headquarters that may dispatch it.", unit.id)
     elif all((why := supply.why_unable(state, hq, in_command=False))[0] for hq in senders):
         yield Fault(
-            f"{senders[-1].counter.name} is {why[0]}, and cannot dispatch reserves.",
+            f"{senders[-1].name} is {why[0]}, and cannot dispatch reserves.",
             unit.id,
             why[1],
         )
@@ -103,7 +97,7 @@ def reserves_keep_their_limits(
     for label in move.hexes[1:] if following else move.hexes[-1:]:
         if label != start and any(u.counter.type in barred for u in state.friends_at(label, side)):
             yield Fault(
-                f"As a reserve, {move.name} cannot join the headquarters at {label}.",
+                f"As a reserve, {unit.name} cannot join the headquarters at {label}.",
                 unit.id,
                 rule=rule,
             )
@@ -112,55 +106,43 @@ def reserves_keep_their_limits(
         foes = zones.exerting(state, label, side)
         if foes and not (now and any(foe.id in now[0].attackers for foe in foes)):
             yield Fault(
-                f"As a reserve, {move.name} cannot enter the enemy zone at {label}.",
+                f"As a reserve, {unit.name} cannot enter the enemy zone at {label}.",
                 unit.id,
                 ground,
                 rule,
             )
 
 
-@rules.check("6.0 6.3 6.4.3 15.1.2 17.1.3 17.3 2.2.2 5.2", on=ev.Moved)
-@for_each_mover
+@rules.mover("6.0 6.3 6.4.3 15.1.2 17.1.3 17.3 2.2.2 5.2")
 def follows_a_legal_path(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
-    unit, ground = move.unit, (state.ground.basis,)
-    enemy, moves = (
-        zones.presence(state, state.enemy(unit.side)),
-        unit_moves.movement_class(state, unit),
-    )
-    for here, there in move.no_way:
-        yield Fault(f"{move.name} has no way from {here} to {there}.", unit.id, ground)
-    for here, there in move.legs:
-        if there not in state.ground.grid.neighbours[here]:
-            yield Fault(f"{move.name} jumps from {here} to {there}, which do not touch.", unit.id)
-        elif not state.costs.price(here, there, moves):
-            kind = unit_moves.vehicle(state, unit).counter.type
-            rule = "6.3" if kind == "bus" else "15.1.2" if kind in terms.EQUIPMENT else ""
-            why = "It keeps to the roads." if rule else "The ground is prohibited."
-            yield Fault(
-                f"{move.name} cannot go from {here} to {there}. {why}", unit.id, ground, rule
-            )
-    for label in move.hexes[bool(unit.hex) :]:
-        unarmed = not any(state.profile(state.unit(each)).armed for each in event.pieces)
-        if label in enemy.solid or (
-            unarmed and label not in enemy.armed and state.friends_at(label, state.enemy(unit.side))
+    unit, enemy = move.unit, state.enemy(move.unit.side)
+    if move.plain and not move.entered & state.occupied(enemy):
+        return
+    yield from path_faults(state, unit, event.how, move.hexes, move.no_way)
+    if not unit.hex and (fault := intrusion(state, unit, move.hexes[0])):
+        yield fault
+    if not any(state.profile(state.unit(each)).armed for each in event.pieces):
+        for label in state.sets.labels(
+            move.entered & state.occupied(enemy) & ~state.occupied(enemy, ARMED)
         ):
-            yield Fault(f"{move.name} enters {label}, which the enemy holds.", unit.id)
+            yield unit_fault(unit, f"enters {label}, which the enemy holds.")
 
 
-@rules.check("6.2.1 6.2 17.1.1", on=ev.Moved)
-@for_each_mover
+@rules.mover("6.2.1 6.2 17.1.1")
 def respects_zones(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
-    unit, ground, profile = move.unit, (state.ground.basis,), state.profile(move.unit)
-    zone = zones.presence(state, state.enemy(unit.side)).zone
+    unit, ground, profile = move.unit, state.by_the_map, state.profile(move.unit)
+    if not (move.before.halted or move.entered & state.controlled(state.enemy(unit.side))):
+        return
     entered = move.hexes[bool(unit.hex) :]
+    zone = {label for label in move.hexes if state.in_enemy_zone(label, unit.side)}
     gripped = [label for label in entered if label in zone]
     if not profile.slippery:
         if move.before.halted or zone.intersection(entered[:-1]):
             where = unit.hex if move.before.halted else gripped[0]
-            yield Fault(f"{move.name} had to stop in the enemy zone at {where}.", unit.id, ground)
+            yield Fault(f"{unit.name} had to stop in the enemy zone at {where}.", unit.id, ground)
         elif unit.hex in zone and entered and entered[0] in zone:
             yield Fault(
-                f"{move.name} goes straight from one enemy zone into another, at {entered[0]}.",
+                f"{unit.name} goes straight from one enemy zone into another, at {entered[0]}.",
                 unit.id,
                 ground,
             )
@@ -169,29 +151,29 @@ def respects_zones(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) ->
     company = (*map(state.unit, event.pieces), *state.friends_at(gripped[0], unit.side))
     if state.board.phase == terms.INITIATIVE:
         yield Fault(
-            f"In this move, {move.name} cannot enter the zone at {gripped[0]}.",
+            f"In this move, {unit.name} cannot enter the zone at {gripped[0]}.",
             unit.id,
             ground,
             "3.6.2",
         )
     elif profile.kind in _SHY:
         yield Fault(
-            f"{move.name} may never enter an enemy zone, as at {gripped[0]}.", unit.id, ground
+            f"{unit.name} may never enter an enemy zone, as at {gripped[0]}.", unit.id, ground
         )
     elif unit.counter.factors.startswith("(") and not any(
         state.profile(u).attacks for u in company
     ):
         yield Fault(
-            f"{move.name} cannot enter the enemy zone at {gripped[0]} unescorted.", unit.id, ground
+            f"{unit.name} cannot enter the enemy zone at {gripped[0]} unescorted.",
+            unit.id,
+            ground,
         )
 
 
-@rules.check(
+@rules.mover(
     "6.0 4.0 4.2 4.2.1 4.3 4.3.1 4.3.2 5.1 6.4.2 7.0 7.1 7.1.1 7.1.2 7.1.3 15.3 17.1.2",
-    on=ev.Moved,
     needs=tables.needs(Terrain="6.0", Bridges="15.3"),
 )
-@for_each_mover
 def keeps_within_its_allowance(
     state: CrisisState, _event: ev.Moved, move: CrisisUnitMove
 ) -> Reports:
@@ -205,7 +187,7 @@ def keeps_within_its_allowance(
     if before.done or unit.counter.type == "garrison":
         rule = before.done or "16.2"
         yield Fault(
-            f"{move.name} {'may not move again in this phase' if before.done else 'never moves'}.",
+            f"{unit.name} {'may not move again in this phase' if before.done else 'never moves'}.",
             unit.id,
             rule=rule,
         )
@@ -214,81 +196,64 @@ def keeps_within_its_allowance(
         least = "" if after.exact else "at least "
         why = f", which is down from {printed}" if printed and move.limit < printed else ""
         yield Fault(
-            f"{move.name} spends "
+            f"{unit.name} spends "
             f"{least}{counted(after.spent, 'movement point')} of {move.limit}{why}.",
             unit.id,
             (state.ground.basis, *before.rests_on),
         )
 
 
-def _newly_filled(state: CrisisState) -> Iterator[tuple[Hex, list[Piece], StepSource]]:
-    """The hexes that units have come to in this phase, each with the last arrival."""
-    starts = state.phase.starts
-    for label, stack in state.board.stacks.items():
-        if isinstance(label, str) and any(starts.get(unit) != label for unit in stack):
-            yield label, state.board.at(label), max((state.arrived[u] for u in stack), key=_order)
-
-
-def _order(mark: StepSource) -> tuple[int, int]:
-    return mark.step, mark.source.line or 0
-
-
 @rules.check("6.1", on=(PhaseEnded, SetUpEnded))
 def ends_within_the_stacking_limit(state: CrisisState, _moment: object) -> Reports:
-    for label, stack, mark in _newly_filled(state):
-        for side in SIDES:
-            if why := zones.overstacking(state, (unit for unit in stack if unit.side == side)):
-                yield Fault(f"{label} holds {why}.", label, at=mark)
+    def stack_fault(units: list[Piece]) -> tuple[str, str] | None:
+        return ("", f"That is {why}.") if (why := zones.overstacking(state, units)) else None
+
+    return stacking.overstacked(state, SIDES, stack_fault, state.phase.first_step)
 
 
 @rules.check("17.1.3 6.4.3", on=PhaseEnded)
 def stops_where_it_may(state: CrisisState, _moment: object) -> Reports:
-    for label, stack, mark in _newly_filled(state):
-        if len({unit.side for unit in stack if state.profile(unit).armed}) > 1:
-            yield Fault(
-                f"Units may pass through enemy commandos, but not stop at {label}.", label, at=mark
-            )
-        if label in state.costs.water:
-            yield Fault(
-                f"No unit may stop on the water at {label}.",
-                label,
-                (state.ground.basis,),
-                "6.4.3",
-                mark,
-            )
+    shared = state.sets.labels(state.occupied(EGYPTIAN, ARMED) & state.occupied(ISRAELI, ARMED))
+    afloat = state.sets.labels(
+        (state.occupied(EGYPTIAN) | state.occupied(ISRAELI)) & state.costs.afloat
+    )
+    for hexes, message, rests_on, rule in (
+        (shared, "Units may pass through enemy commandos, but not stop at {}.", (), ""),
+        (afloat, "No unit may stop on the water at {}.", state.by_the_map, "6.4.3"),
+    ):
+        for label in hexes:
+            if (
+                mark := state.arrived[state.board.stacks[label][-1]]
+            ).step >= state.phase.first_step:
+                yield Fault(message.format(label), label, rests_on, rule, mark)
 
 
-@rules.check("5.1", on=PhaseEnded)
+@rules.check("5.1", on=PhaseEnded, only=terms.MOVING)
 def commanders_stay_near(state: CrisisState, _moment: object) -> Reports:
-    for unit in state.on_map(state.board.side) if state.board.phase in terms.MOVING else ():
-        own = command.own_headquarters(state, unit) if unit.counter.type == "commander" else []
+    for unit in state.on_map(state.board.side, "commander"):
+        own = command.own_headquarters(state, unit)
         astray = own and not any(command.reaches(state, hq, unit.hex) for hq in own)
         if astray and unit.id in state.phase.progress and state.profile(unit).hq:
             before = state.phase.starts.get(unit.id, unit.hex)
             if state.ground.grid.distance(unit.hex, own[0].hex) >= state.ground.grid.distance(
                 before, own[0].hex
             ):
-                message = (
-                    f"{unit.counter.name} has moved beyond the reach of {own[0].counter.name}."
-                )
+                message = f"{unit.name} has moved beyond the reach of {own[0].name}."
                 yield Fault(
                     message, unit.id, command.basis(state, own[0]), at=state.arrived[unit.id]
                 )
 
 
-@rules.check("5.4", on=ev.Acted)
-@for_actions("relieve")
+@rules.action("5.4", "relieve")
 def magen_takes_over_at_the_headquarters(state: CrisisState, _action: Action) -> Reports:
     magen, hq = arrivals.magen_and_his_division(state)
     if not (magen and hq) or {magen.id, hq.id} & state.phase.progress.keys():
         yield Fault("Magen must begin the phase in the hex of a division headquarters.")
 
 
-@rules.check("6.4.4", on=ev.Moved)
+@rules.check("6.4.4", on=ev.Moved, only=terms.SAIL)
 def lands_from_the_sea(state: CrisisState, event: ev.Moved) -> Reports:
-    if event.how != terms.SAIL:
-        return
-    landmark, ground, beach = state.setup.map.landmark, (state.ground.basis,), event.path[-1]
+    landmark, ground, beach = state.setup.map.landmark, state.by_the_map, event.path[-1]
     ports = {
         "Mediterranean coast": {*landmark("Port Said"), *state.region("Port Fuad")},
         "Gulf coast": {*landmark("Suez"), *landmark("Port Tewfik"), *state.region("Adabiya")},

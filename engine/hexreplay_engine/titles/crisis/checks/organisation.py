@@ -6,35 +6,32 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.referee.rule import PhaseEnded, Reports
 from hexreplay_engine.titles.crisis import organisation, supply, terms, unit_moves
-from hexreplay_engine.titles.crisis.checks.decorators import for_actions, for_each_mover
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.checks.replacements import stock_faults
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import Action, CrisisMoveProgress
+from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
 from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove
 from hexreplay_engine.titles.crisis.units import missing_value
 
-rules = Rules()
+rules = CrisisRules()
 
 
 def _together_from_the_start(state: CrisisState, group: Sequence[Piece]) -> bool:
-    fresh = not any(state.phase.progress.get(unit.id, CrisisMoveProgress()).hexes for unit in group)
+    fresh = not any(state.progress(unit.id).hexes for unit in group)
     return fresh and len({unit.hex for unit in group}) == 1 and bool(group[0].hex)
 
 
 def _affordable(state: CrisisState, unit: Piece, points: int) -> Reports:
     made = unit_moves.progress_of(state, unit)
     if state.board.turn and made.allowance is not None and made.spent + points > made.allowance:
-        message = (
-            f"{unit.counter.name} has not the {counted(points, 'movement point')} that this costs."
-        )
+        message = f"{unit.name} has not the {counted(points, 'movement point')} that this costs."
         yield Fault(message, unit.id, (state.ground.basis, *made.rests_on))
 
 
-@rules.check("6.3.1 6.3", on=ev.Acted)
-@for_actions("load")
+@rules.action("6.3.1 6.3", "load")
 def loads_what_it_can_carry(state: CrisisState, action: Action) -> Reports:
     carrier = organisation.carrier_in(action.units)
     riders = [unit for unit in action.units if unit != carrier]
@@ -54,16 +51,15 @@ def loads_what_it_can_carry(state: CrisisState, action: Action) -> Reports:
         yield missing_value("size or steps")
     elif (steps := sum(filter(None, load))) > room:
         yield Fault(
-            f"{carrier.counter.name} has room for {counted(room, 'step')}, not {steps}.", rule="6.3"
+            f"{carrier.name} has room for {counted(room, 'step')}, not {steps}.", rule="6.3"
         )
     for unit in riders:
-        if state.phase.progress.get(unit.id, CrisisMoveProgress()).walked:
-            yield Fault(f"{unit.counter.name} has moved on foot in this phase.", unit.id)
+        if state.progress(unit.id).walked:
+            yield Fault(f"{unit.name} has moved on foot in this phase.", unit.id)
     yield from _affordable(state, carrier, organisation.HANDLING * len(riders))
 
 
-@rules.check("6.3.1", on=ev.Acted)
-@for_actions("unload")
+@rules.action("6.3.1", "unload")
 def unloads_its_riders(state: CrisisState, action: Action) -> Reports:
     if riders := organisation.unloading(state, action):
         yield from _affordable(
@@ -73,18 +69,20 @@ def unloads_its_riders(state: CrisisState, action: Action) -> Reports:
         yield Fault("None of these units is aboard a transport, or carries any.")
 
 
-@rules.check("6.3.1", on=ev.Moved)
-@for_each_mover
+@rules.mover("6.3.1")
 def riders_go_with_their_transport(
     state: CrisisState, event: ev.Moved, move: CrisisUnitMove
 ) -> Reports:
+    if not state.war.riders:
+        return
     others = (unit_moves.vehicle(state, move.unit), *organisation.riders_of(state, move.unit))
-    if left := [unit.counter.name for unit in others if unit.id not in event.pieces]:
-        yield Fault(f"{move.name} moves off without {listed(left)}. Unload it first.", move.unit.id)
+    if left := [unit.name for unit in others if unit.id not in event.pieces]:
+        yield Fault(
+            f"{move.unit.name} moves off without {listed(left)}. Unload it first.", move.unit.id
+        )
 
 
-@rules.check("6.3.3 12.1.4", on=ev.Acted)
-@for_actions("convert")
+@rules.action("6.3.3 12.1.4", "convert")
 def converts_step_for_step(state: CrisisState, action: Action) -> Reports:
     made = organisation.CONVERSIONS.get(organisation.conversion(action))
     if not made or action.side != ISRAELI or not _together_from_the_start(state, action.units):
@@ -98,7 +96,7 @@ def converts_step_for_step(state: CrisisState, action: Action) -> Reports:
     if not carrier:
         yield from stock_faults(state, unit, steps or 1, "12.1.4")
     elif steps and (state.profile(carrier).steps or steps) < steps:
-        yield Fault(f"{carrier.counter.name} has too few steps to convert {unit.counter.name}.")
+        yield Fault(f"{carrier.name} has too few steps to convert {unit.name}.")
 
 
 @rules.check("6.3.3", on=PhaseEnded)
@@ -111,12 +109,11 @@ def converted_units_are_placed(state: CrisisState, _moment: object) -> Reports:
         yield Fault(message, at=state.phase.done("convert")[-1].mark)
 
 
-@rules.check("11.1", on=ev.Acted)
-@for_actions("break down")
+@rules.action("11.1", "break down")
 def breaks_down_in_safety(state: CrisisState, action: Action) -> Reports:
     for unit in action.units:
         name, profile, parts = (
-            unit.counter.name,
+            unit.name,
             state.profile(unit),
             organisation.parts_of(state, unit),
         )
@@ -144,8 +141,7 @@ def breaks_down_in_safety(state: CrisisState, action: Action) -> Reports:
             )
 
 
-@rules.check("11.2 11.2.1", on=ev.Acted)
-@for_actions("recombine")
+@rules.action("11.2 11.2.1", "recombine")
 def recombines_a_whole_set(state: CrisisState, action: Action) -> Reports:
     parts = [unit for unit in action.units if unit.hex]
     if not parts or not _together_from_the_start(state, parts):
@@ -154,8 +150,7 @@ def recombines_a_whole_set(state: CrisisState, action: Action) -> Reports:
         yield Fault("These are not all the parts of any unit in the Breakdown box.", rule="11.2.1")
 
 
-@rules.check("11.2.2 14.1.3", on=ev.Acted)
-@for_actions("absorb")
+@rules.action("11.2.2 14.1.3", "absorb")
 def absorbs_its_own_kind(state: CrisisState, action: Action) -> Reports:
     rule = "14.1.3" if action.side == EGYPTIAN else "11.2.2"
     if len(action.units) < 2 or not _together_from_the_start(state, action.units):
@@ -164,7 +159,7 @@ def absorbs_its_own_kind(state: CrisisState, action: Action) -> Reports:
         )
         return
     parent, *parts = action.units
-    profile, name = state.profile(parent), parent.counter.name
+    profile, name = state.profile(parent), parent.name
     if len(parts) > parent.face:
         yield Fault(f"{name} has lost only {counted(parent.face, 'step')}.", rule=rule)
     if action.side == ISRAELI:
@@ -177,5 +172,5 @@ def absorbs_its_own_kind(state: CrisisState, action: Action) -> Reports:
         yield Fault("An infantry brigade takes back one 2-15 tank battalion.", rule=rule)
     elif parent.hex in state.costs.west:
         yield Fault(
-            f"{name} takes its tanks back only east of the Canal.", "", (state.ground.basis,), rule
+            f"{name} takes its tanks back only east of the Canal.", "", state.by_the_map, rule
         )

@@ -4,19 +4,18 @@ import re
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.rule import Reports, Rules
+from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.titles.crisis import calendar, politics, sudden_death, tables
-from hexreplay_engine.titles.crisis.checks.decorators import for_actions
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
 
-rules = Rules()
+rules = CrisisRules()
 _US_NEEDS = (250, 25)
 
 
-@rules.check("21.1 21.2", on=ev.Acted)
-@for_actions("airlift", "vote")
+@rules.action("21.1 21.2", "airlift", "vote")
 def politics_are_for_the_variable_campaign(state: CrisisState, action: Action) -> Reports:
     rule = "21.1" if action.verb == "airlift" else "21.2"
     if not state.special.variable:
@@ -27,8 +26,7 @@ def politics_are_for_the_variable_campaign(state: CrisisState, action: Action) -
         yield Fault(f"The {action.side}s have made this roll already in this turn.", rule=rule)
 
 
-@rules.check("21.1.1", on=ev.Acted, needs=tables.needs(Intervention="21.1.1"))
-@for_actions("airlift")
+@rules.action("21.1.1", "airlift", needs=tables.needs(Intervention="21.1.1"))
 def airlift_has_its_conditions(state: CrisisState, action: Action) -> Reports:
     war = state.war
     if action.side == EGYPTIAN and state.half is not None and state.half < calendar.half_day_of(9):
@@ -44,8 +42,7 @@ def airlift_has_its_conditions(state: CrisisState, action: Action) -> Reports:
         )
 
 
-@rules.check("21.2.2", on=ev.Acted)
-@for_actions("violate")
+@rules.action("21.2.2", "violate")
 def ceasefire_is_violated_as_it_falls(state: CrisisState, _action: Action) -> Reports:
     if state.war.violations >= politics.MOST_VIOLATIONS:
         yield Fault(f"A ceasefire may be violated for {politics.MOST_VIOLATIONS} turns at most.")
@@ -64,11 +61,10 @@ def ceasefire_ends_the_game(state: CrisisState, event: ev.PhaseBegan) -> Reports
 def sudden_death_ends_the_game(state: CrisisState, _event: ev.PhaseBegan) -> Reports:
     if not state.war.sudden_winner and (side := sudden_death.winner(state)):
         message = f"The {side}s have met four of their five conditions, so the game is over."
-        yield Fault(message, "", (state.ground.basis,))
+        yield Fault(message, "", state.by_the_map)
 
 
-@rules.check("19.2", on=ev.Acted)
-@for_actions("Egyptian chits", "Israeli chits")
+@rules.action("19.2", "Egyptian chits", "Israeli chits")
 def five_chits_are_drawn(state: CrisisState, action: Action) -> Reports:
     drawn = {int(number) for number in re.findall(r"\d+", action.detail)}
     if not state.special.sudden_death:
@@ -77,8 +73,7 @@ def five_chits_are_drawn(state: CrisisState, action: Action) -> Reports:
         yield Fault("Each side has five different chits, numbered from 1 to 10.")
 
 
-@rules.check("19.2.1", on=ev.Acted)
-@for_actions("solidarity")
+@rules.action("19.2.1", "solidarity")
 def solidarity_is_demanded_in_its_time(state: CrisisState, _action: Action) -> Reports:
     early = state.half is not None and state.half < calendar.half_day_of(10)
     if 10 not in state.war.chits.get(ISRAELI, ()):

@@ -3,7 +3,7 @@
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import OffMap, Piece
 from hexreplay_engine.referee.findings import Fault, MissingData
-from hexreplay_engine.referee.rule import Reports, Rules
+from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.titles.crisis import (
     command,
     replacements,
@@ -13,12 +13,12 @@ from hexreplay_engine.titles.crisis import (
     unit_moves,
     zones,
 )
-from hexreplay_engine.titles.crisis.checks.decorators import for_actions
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import Action, CrisisMoveProgress
+from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.terms import ISRAELI
 
-rules = Rules()
+rules = CrisisRules()
 _TANKS_A_HEADQUARTERS = 3
 _STOCKS = tables.needs(Schedule="12.2.1", Airlifts="12.2.2 21.1.2")
 
@@ -28,7 +28,7 @@ def stock_faults(state: CrisisState, unit: Piece, wanted: int = 1, rule: str = "
     kind, war = replacements.kind_for(unit), state.war
     stock = (unit.side, kind)
     if not kind:
-        yield Fault(f"No replacement rebuilds {unit.counter.name}.", unit.id, rule="12.1")
+        yield Fault(f"No replacement rebuilds {unit.name}.", unit.id, rule="12.1")
     elif war.stocks[stock] < wanted and stock in war.uncounted:
         yield MissingData(
             "the replacements that each side receives",
@@ -44,7 +44,7 @@ def stock_faults(state: CrisisState, unit: Piece, wanted: int = 1, rule: str = "
             else "12.2"
         )
         yield Fault(
-            f"The {unit.side}s have too few {kind} replacements for {unit.counter.name}.",
+            f"The {unit.side}s have too few {kind} replacements for {unit.name}.",
             unit.id,
             rule=rule,
         )
@@ -66,16 +66,13 @@ def strengthens_a_rested_unit(state: CrisisState, event: ev.Flipped) -> Reports:
     unit = state.unit(event.piece)
     if event.face >= unit.face or event.derived or not state.board.turn:
         return
-    name = unit.counter.name
+    name = unit.name
     yield from _timely(state, unit)
     yield from stock_faults(state, unit)
     if unit.counter.type in terms.AIRCRAFT:
         return
     why, rests_on = supply.why_unable(state, unit)
-    if (
-        unit.id in state.phase.replaced
-        or state.phase.progress.get(unit.id, CrisisMoveProgress()).hexes
-    ):
+    if unit.id in state.phase.replaced or state.progress(unit.id).hexes:
         yield Fault(f"{name} may take one replacement in a phase, before it moves.", unit.id)
     elif why:
         yield Fault(f"{name} is {why}, and cannot take a replacement.", unit.id, rests_on)
@@ -87,11 +84,11 @@ def strengthens_a_rested_unit(state: CrisisState, event: ev.Flipped) -> Reports:
         )
 
 
-@rules.check("12.1.2 12.3", on=ev.Moved)
+@rules.check("12.1.2 12.3", on=ev.Moved, only=("enter", "send", terms.REBUILD, terms.LAND))
 def rebuilds_in_the_rear(state: CrisisState, event: ev.Moved) -> Reports:
     place = event.path[0]
     for unit in filter(unit_moves.is_rebuilt, map(state.unit, event.pieces)):
-        name, kind, ground = unit.counter.name, replacements.kind_for(unit), (state.ground.basis,)
+        name, kind, ground = unit.name, replacements.kind_for(unit), state.by_the_map
         yield from _timely(state, unit)
         yield from stock_faults(state, unit)
         if unit.counter.type in terms.AIRCRAFT:
@@ -120,8 +117,7 @@ def rebuilds_in_the_rear(state: CrisisState, event: ev.Moved) -> Reports:
             yield Fault(f"{name} comes back at a friendly entry hex.", unit.id, ground)
 
 
-@rules.check("12.2.3", on=ev.Acted)
-@for_actions("recover")
+@rules.action("12.2.3", "recover")
 def recovers_a_wreck(state: CrisisState, action: Action) -> Reports:
     if not replacements.wreck_at(state, action):
         yield Fault(f"There is no such wreck at {action.place or 'a named hex'}.")

@@ -4,17 +4,16 @@ from collections import Counter as Tally
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.rule import Reports, Rules
+from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.titles.crisis import ambushes, command, tables, terms
-from hexreplay_engine.titles.crisis.checks.decorators import for_actions
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 
-rules = Rules()
+rules = CrisisRules()
 
 
-@rules.check("9.2.2", on=ev.Acted, needs=tables.needs(Snafu="9.2.2"))
-@for_actions("snafu")
+@rules.action("9.2.2", "snafu", needs=tables.needs(Snafu="9.2.2"))
 def one_snafu_check_each(state: CrisisState, action: Action) -> Reports:
     if not (now := state.open_attack()):
         yield Fault("A Snafu check comes after an attack is declared, and before its roll.")
@@ -22,10 +21,8 @@ def one_snafu_check_each(state: CrisisState, action: Action) -> Reports:
         yield Fault(f"The {action.side}s have made their Snafu check for this combat.")
 
 
-@rules.check("8.1 9.2.3", on=ev.Moved)
+@rules.check("8.1 9.2.3", on=ev.Moved, only=terms.RESERVE)
 def one_reserve_answers_an_attack(state: CrisisState, event: ev.Moved) -> Reports:
-    if event.how != terms.RESERVE:
-        return
     now, movers = state.open_attack(), list(map(state.unit, event.pieces))
     if not now or now[1].ambush or movers[0].side == now[0].side:
         yield Fault(
@@ -45,20 +42,15 @@ def one_reserve_answers_an_attack(state: CrisisState, event: ev.Moved) -> Report
         command.reaches(state, hq, h) for hq in senders for h in combat.targets
     ):
         yield Fault(
-            f"The attack is beyond the reach of {senders[0].counter.name}.",
+            f"The attack is beyond the reach of {senders[0].name}.",
             "",
             command.basis(state, senders[0]),
         )
 
 
-@rules.check("9.5 9.2.4 17.2.1", on=ev.Acted, needs=tables.needs(Antitank="9.5 17.2.1"))
-@for_actions("antitank")
+@rules.action("9.5 9.2.4 17.2.1", "antitank", needs=tables.needs(Antitank="9.5 17.2.1"))
 def antitank_fire_has_a_target(state: CrisisState, action: Action) -> Reports:
-    now, ambush, firers = (
-        state.open_attack(),
-        state.phase.ambush,
-        ambushes.firers(state, action),
-    )
+    now, ambush, firers = state.open_attack(), state.phase.ambush, ambushes.firers(state, action)
     ambushing = bool(
         ambush and ambush.sprung and not ambush.fired and ambush.commando in [u.id for u in firers]
     )
@@ -76,12 +68,11 @@ def antitank_fire_has_a_target(state: CrisisState, action: Action) -> Reports:
         near = unit.hex and action.place in (unit.hex, *state.ground.grid.neighbours[unit.hex])
         spent = unit.id in state.phase.antitank and not ambushing
         if not near or spent or state.profile(unit).figure("antitank") == 0:
-            message = f"{unit.counter.name} has no unused Antitank Factor next to {action.place}."
+            message = f"{unit.name} has no unused Antitank Factor next to {action.place}."
             yield Fault(message, unit.id)
 
 
-@rules.check("17.2", on=ev.Acted)
-@for_actions("ambush")
+@rules.action("17.2", "ambush")
 def commandos_lie_in_wait(state: CrisisState, action: Action) -> Reports:
     if (
         len(action.units) != 1
@@ -91,7 +82,8 @@ def commandos_lie_in_wait(state: CrisisState, action: Action) -> Reports:
         yield Fault("An ambush is made by one commando unit, as in “ambush commando 1 at 3010”.")
         return
     unit, move, now = action.units[0], state.phase.last_move, state.open_attack()
-    reached = (unit.hex, *state.costs.zone_from(unit.hex, tank=False))
+    around = state.ground.grid.neighbours[unit.hex]
+    reached = [unit.hex, *(h for h in around if state.costs.zone_reaches(unit.hex, h, tank=False))]
     passing = (
         move and move.path[-1] == action.place and state.unit(move.pieces[0]).side != unit.side
     )
@@ -101,14 +93,14 @@ def commandos_lie_in_wait(state: CrisisState, action: Action) -> Reports:
         and action.place in map(now[0].start.get, now[0].attackers)
     )
     if any(each.counter.type != "commando" for each in state.friends_at(unit.hex, unit.side)):
-        yield Fault(f"{unit.counter.name} is stacked with other troops, and cannot ambush.")
+        yield Fault(f"{unit.name} is stacked with other troops, and cannot ambush.")
     elif unit.id in state.phase.ambushers:
-        yield Fault(f"{unit.counter.name} has sprung its one ambush of this phase.")
+        yield Fault(f"{unit.name} has sprung its one ambush of this phase.")
     elif state.phase.ambush and state.phase.ambush.hex == action.place and not attacked:
         yield Fault(f"One commando may try to ambush a stack at {action.place}.")
     elif not attacked and not (passing and action.place in reached):
         message = (
-            f"No enemy has just entered {action.place} beside {unit.counter.name}, "
+            f"No enemy has just entered {action.place} beside {unit.name}, "
             "or attacks it from there."
         )
-        yield Fault(message, "", (state.ground.basis,) * bool(passing))
+        yield Fault(message, "", state.by_the_map * bool(passing))

@@ -1,11 +1,11 @@
 """The order of play, the dice, the tables that actions are read from, and the initiative."""
 
-from hexreplay_engine.mechanics import common_checks
+from hexreplay_engine.mechanics import combat_checks, sequence_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault, MissingData
-from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.referee.rule import PhaseEnded, Reports
 from hexreplay_engine.referee.vocabulary import OUTCOME
 from hexreplay_engine.titles.crisis import (
     action_specs,
@@ -18,17 +18,17 @@ from hexreplay_engine.titles.crisis import (
     terms,
     victory,
 )
-from hexreplay_engine.titles.crisis.checks.decorators import for_actions
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 
-rules = Rules()
+rules = CrisisRules()
 
-rules.check("3.0 3.4", on=ev.PhaseBegan)(common_checks.phases_come_in_order)
+rules.check("3.0 3.4", on=ev.PhaseBegan)(sequence_checks.phases_come_in_order)
 rules.check("19.0", on=(ev.Moved, ev.CombatDeclared, ev.PhaseBegan, ev.Acted))(
-    common_checks.nothing_follows_the_result
+    sequence_checks.nothing_follows_the_result
 )
 
 _BY_DAY = (
@@ -56,8 +56,7 @@ _NEEDS = tables.needs(
 )
 
 
-@rules.check("3.3 3.1 3.2 3.3.2 3.3.3 3.3.7 4.2.2", on=ev.Acted)
-@for_actions(*action_specs.ACTIONS)
+@rules.action("3.3 3.1 3.2 3.3.2 3.3.3 3.3.7 4.2.2", *action_specs.ACTIONS)
 def deeds_have_their_phases(state: CrisisState, action: Action) -> Reports:
     spec, board = action_specs.ACTIONS[action.verb], state.board
     if not spec.phases or (spec.at_set_up and not board.turn):
@@ -71,8 +70,7 @@ def deeds_have_their_phases(state: CrisisState, action: Action) -> Reports:
         )
 
 
-@rules.check("18.3.1", on=ev.Acted)
-@for_actions(*_BY_DAY)
+@rules.action("18.3.1", *_BY_DAY)
 def waits_for_daylight(state: CrisisState, action: Action) -> Reports:
     with_transports = action.verb in missions.PARTS
     if state.half is None:
@@ -95,13 +93,7 @@ def waits_for_daylight(state: CrisisState, action: Action) -> Reports:
 def rolls_the_right_dice(state: CrisisState, event: ev.Rolled) -> Reports:
     action = None if event.combat else actions.awaiting_roll(state)
     count = 2 if event.combat else action_specs.ACTIONS[action.verb].dice if action else 0
-    each = all(1 <= die <= 6 for die in event.dice) and len(event.dice) in (0, count)
-    if count and not (each and count <= event.total <= 6 * count):
-        roll = "+".join(map(str, event.dice or [event.total]))
-        yield Fault(
-            f"The roll is given as {roll}, but this takes "
-            f"{'two dice' if count == 2 else 'one die'}."
-        )
+    return combat_checks.dice_faults(event, count) if count else ()
 
 
 @rules.check(
@@ -110,7 +102,7 @@ def rolls_the_right_dice(state: CrisisState, event: ev.Rolled) -> Reports:
 def outcome_is_the_tables(state: CrisisState, event: ev.Rolled | ev.Acted) -> Reports:
     if isinstance(event, ev.Rolled):
         action = None if event.combat else actions.awaiting_roll(state)
-        if action and isinstance(found := actions.roll_result(state, action, event), MissingData):
+        if action and isinstance(found := state.facts(event, actions.awaited_result), MissingData):
             yield found._replace(rule=action_specs.ACTIONS[action.verb].rule)
     elif (
         event.action == OUTCOME
@@ -161,10 +153,8 @@ def initiative_passes_when_it_is_due(state: CrisisState, moment: ev.PhaseBegan) 
 @rules.check("19.1 19.1.1 19.1.2 19.1.3", on=ev.TrackSet)
 def stated_total_is_the_schedules(state: CrisisState, event: ev.TrackSet) -> Reports:
     points = state.standing().points
-    if event.track == terms.VP_TOTAL and event.value not in (
-        total := victory.total(points),
-        victory.total(state.earned_points),
-    ):
+    total = victory.total(state, [each for each in points if each.step is None])
+    if event.track == terms.VP_TOTAL and event.value not in (total, victory.total(state)):
         unsure = (Basis("an estimate of the score", Provenance.INFERRED),)
         rests_on = (state.ground.basis, *unsure * any(each.estimated for each in points))
         yield Fault(
@@ -172,11 +162,10 @@ def stated_total_is_the_schedules(state: CrisisState, event: ev.TrackSet) -> Rep
         )
 
 
-@rules.check("19.1.2", on=PhaseEnded)
+@rules.check("19.1.2", on=PhaseEnded, only=terms.END)
 def unsupplied_units_have_sizes(state: CrisisState, _moment: PhaseEnded) -> Reports:
     side = state.board.side
-    cut_off = supply.cut_off(state, state.enemy(side)) if state.board.phase == terms.END else ()
-    if any(victory.lacks_a_size(state, unit) for unit in cut_off):
+    if any(victory.lacks_a_size(state, unit) for unit in supply.cut_off(state, state.enemy(side))):
         yield MissingData(
             "the size of a unit that is out of supply",
             "Its 5 points are an estimate. Add “size battalion” or another to its “place” line.",
@@ -187,7 +176,7 @@ def unsupplied_units_have_sizes(state: CrisisState, _moment: PhaseEnded) -> Repo
 @rules.check("19.0", on=ev.GameEnded)
 def result_is_the_scenarios(state: CrisisState, event: ev.GameEnded) -> Reports:
     """On a sketched map, even a total with no estimate in it may lack a town."""
-    for report in common_checks.result_is_the_scenarios(state, event):
+    for report in sequence_checks.result_is_the_scenarios(state, event):
         if isinstance(report, Fault):
             yield report._replace(rests_on=(*report.rests_on, state.ground.basis))
 

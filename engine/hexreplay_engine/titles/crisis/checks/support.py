@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.rule import Reports, Rules
+from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.titles.crisis import bombardment, command, odds, supply, terms
+from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import CombatSide, CrisisCombatState
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 from hexreplay_engine.titles.crisis.units import missing_value
 
-rules = Rules()
+rules = CrisisRules()
 _MOST_GUNS = 3
 
 
@@ -24,9 +25,9 @@ def _party(
     return fight, party, odds.fighters(state, party)
 
 
-@rules.check("10.1 17.1.4", on=ev.SupportGiven)
+@rules.check("10.1 17.1.4", on=ev.SupportGiven, only=terms.SUPPORT)
 def guns_may_support(state: CrisisState, event: ev.SupportGiven) -> Reports:
-    guns = list(map(state.unit, event.pieces if event.kind == terms.SUPPORT else ()))
+    guns = list(map(state.unit, event.pieces))
     for at, gun in enumerate(guns):
         fight, party, friends = _party(state, event, gun)
         earlier = [*party.guns, *(each.id for each in guns[:at] if each.side == gun.side)]
@@ -41,7 +42,7 @@ def gun_faults(
     state: CrisisState, gun: Piece, fight: CrisisCombatState, friends: Sequence[Piece]
 ) -> Reports:
     """Report artillery that may not support a combat."""
-    name, profile = gun.counter.name, state.profile(gun)
+    name, profile = gun.name, state.profile(gun)
     if profile.kind not in terms.ARTILLERY or not gun.hex or gun.id in state.turn.fired:
         yield Fault(f"{name} is not artillery that has yet to fire.", gun.id)
         return
@@ -73,9 +74,9 @@ def gun_faults(
         yield Fault(f"{name} supports only units within the radius of its own division.", gun.id)
 
 
-@rules.check("5.3", on=ev.SupportGiven)
+@rules.check("5.3", on=ev.SupportGiven, only=terms.LEADER)
 def commanders_may_lead(state: CrisisState, event: ev.SupportGiven) -> Reports:
-    leaders = list(map(state.unit, event.pieces if event.kind == terms.LEADER else ()))
+    leaders = list(map(state.unit, event.pieces))
     for at, leader in enumerate(leaders):
         _, party, friends = _party(state, event, leader)
         if party.leader or any(each.side == leader.side for each in leaders[:at]):
@@ -85,7 +86,7 @@ def commanders_may_lead(state: CrisisState, event: ev.SupportGiven) -> Reports:
 
 def leader_faults(state: CrisisState, leader: Piece, friends: Sequence[Piece]) -> Reports:
     """Report a commander who may not lead a combat."""
-    name = leader.counter.name
+    name = leader.name
     if leader.counter.type != "commander" or leader.id in state.turn.committed:
         yield Fault(f"{name} is not a commander who is free to lead.", leader.id)
         return
@@ -112,15 +113,15 @@ def leader_faults(state: CrisisState, leader: Piece, friends: Sequence[Piece]) -
         yield Fault(f"{name} leads only where his own division fights.", leader.id)
 
 
-@rules.check("9.1.2", on=ev.SupportGiven)
+@rules.check("9.1.2", on=ev.SupportGiven, only=terms.COMMAND)
 def headquarters_may_command(state: CrisisState, event: ev.SupportGiven) -> Reports:
-    for hq in map(state.unit, event.pieces if event.kind == terms.COMMAND else ()):
+    for hq in map(state.unit, event.pieces):
         fight, party, _ = _party(state, event, hq)
         others = (state.fights[combat.number] for combat in state.phase_combats)
         if hq.id not in party.able_hqs:
-            message = f"{hq.counter.name} cannot command every {hq.side} unit in this combat."
+            message = f"{hq.name} cannot command every {hq.side} unit in this combat."
             yield Fault(message, hq.id, (*fight.rests_on, *command.basis(state, hq)))
         elif command.commands_once(state, hq) and any(
             each.party(hq.side).hq == hq.id for each in others
         ):
-            yield Fault(f"{hq.counter.name} commands one combat in a phase.", hq.id)
+            yield Fault(f"{hq.name} commands one combat in a phase.", hq.id)

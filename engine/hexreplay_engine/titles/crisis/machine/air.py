@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from hexreplay_engine.bots.player import names
+from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.crisis import air_defences, air_display, losses, missions, terms, zones
 from hexreplay_engine.titles.crisis.checks.air import shot_fault
@@ -110,7 +111,9 @@ def _dogfight(player: CrisisPlayer, mission: Mission) -> None:
 def strike(player: CrisisPlayer, side: str) -> None:
     """Fly one strike, which leaves most of the air force for close support."""
     state, enemy = player.state, player.state.enemy(side)
-    stacks = sorted(h for h in zones.presence(state, enemy).solid if h not in state.costs.west)
+    stacks = sorted(
+        h for h in zones.hexes_of(state, enemy, HOLDS_GROUND) if h not in state.costs.west
+    )
     exposed = [
         h
         for h in stacks

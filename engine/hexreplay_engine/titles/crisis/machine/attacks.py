@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from hexreplay_engine.bots.player import ids, names
+from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -26,7 +27,7 @@ from hexreplay_engine.titles.crisis.machine import air
 from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, CombatSide, CrisisCombatState
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN
+from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN
 
 _WORTH_IT = 3
 _WAYS_TRIED = 40
@@ -37,7 +38,7 @@ def bombard(player: CrisisPlayer, side: str) -> None:
     state = player.state
     if ground_combat.obliged(state, side):
         return
-    foes = sorted(zones.presence(state, state.enemy(side)).solid)
+    foes = sorted(zones.hexes_of(state, state.enemy(side), HOLDS_GROUND))
     for gun in state.on_map(side):
         reach = state.profile(gun).fixed("range") or 0
         near = (label for label in foes if state.ground.grid.distance(gun.hex, label) <= reach)
@@ -86,7 +87,7 @@ def attack_all(player: CrisisPlayer, side: str) -> None:
     while contact := _next_contact(state, side):
         if not _attack(player, able(contact[0]), sorted(contact[1])):
             break
-    for target in sorted(zones.presence(state, state.enemy(side)).armed):
+    for target in sorted(zones.hexes_of(state, state.enemy(side), ARMED)):
         group = [u for u in able(neighbours[target]) if u.counter.type != "engineer"]
         foes = _fresh(state, target, state.enemy(side))
         if (
@@ -139,7 +140,7 @@ def _attack(player: CrisisPlayer, group: Sequence[Piece], targets: Sequence[Hex]
         parts += [f"{word} {names(helpers)}"] * bool(helpers)
     player.writer.write("; ".join(parts))
     combat = state.phase_combats[-1]
-    if 3 < (combat.computed_odds.attack or 0) < 4 * (combat.computed_odds.defense or 0):
+    if 3 < (state.odds(combat).attack or 0) < 4 * (state.odds(combat).defense or 0):
         air.support(player, side)
     for each in (side, enemy):
         player.do("snafu", detail=each)
@@ -159,7 +160,7 @@ def _antitank_fire(player: CrisisPlayer, combat: Combat) -> None:
 
 def _resolve(player: CrisisPlayer, combat: Combat) -> None:
     state, roll = player.state, player.roll_dice(2)
-    fight, sums = state.fights[combat.number], combat.computed_odds
+    fight, sums = state.fights[combat.number], state.odds(combat)
     assert sums.column is not None, sums.gaps
     cell = state.charts["Combat"].cell(dict(sums.row_of)[roll.total], sums.column)
     assert cell

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from hexreplay_engine.mechanics.paths import reach
+from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.model.hexes import Hex, hexside
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.crisis import (
@@ -19,7 +20,6 @@ from hexreplay_engine.titles.crisis import (
 )
 from hexreplay_engine.titles.crisis.checks import canal
 from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
-from hexreplay_engine.titles.crisis.state_data import CrisisMoveProgress
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 
 _TRIES = 4
@@ -39,7 +39,7 @@ def _goals(player: CrisisPlayer, side: str) -> set[Hex]:
     if side == EGYPTIAN:
         # They are loath to leave the cover of their missiles.
         return {label for label in wanted if air_defences.under_sams(state, label, side)} or wanted
-    return wanted | (zones.presence(state, EGYPTIAN).solid - state.costs.west)
+    return wanted | (zones.hexes_of(state, EGYPTIAN, HOLDS_GROUND) - state.costs.west)
 
 
 def _distances(player: CrisisPlayer, side: str, afloat: bool) -> dict[Hex, float]:
@@ -103,9 +103,7 @@ class CrisisMovePlanner:
     def _holds(self, unit: Piece) -> bool:
         kind = unit.counter.type
         fixed = kind in (*terms.EQUIPMENT, "engineer", "garrison", "army HQ", "commando")
-        return (fixed and not self._must_leave(unit)) or bool(
-            self._state.phase.progress.get(unit.id, CrisisMoveProgress()).done
-        )
+        return (fixed and not self._must_leave(unit)) or bool(self._state.progress(unit.id).done)
 
     def _parties(self, group: Sequence[Piece]) -> list[list[Piece]]:
         """Egyptian brigades go one by one. A commander goes with his headquarters."""
@@ -159,7 +157,7 @@ class CrisisMovePlanner:
     def advance(self, party: Sequence[Piece]) -> None:
         player, state, side = self._player, self._state, self._side
         far, enemy = self._far[party[0].counter.type == "infantry"], state.enemy(side)
-        zone, own = zones.presence(state, enemy).zone, player.strength(party)
+        zone, own = state.zone(enemy), player.strength(party)
         leashes = [
             hq for hq in command.own_headquarters(state, party[0]) if hq.counter.type != "army HQ"
         ]
@@ -193,7 +191,7 @@ class CrisisMovePlanner:
         charges = [u.hex for u in troops if state.profile(u).hq == name] or [
             u.hex for u in troops if not state.profile(u).hq
         ]
-        foes = zones.presence(state, state.enemy(side)).solid
+        foes = zones.hexes_of(state, state.enemy(side), HOLDS_GROUND)
         close = {h for h in foes if grid.distance(h, party[0].hex) < 24}
         if profile.kind == "brigade HQ":
             charges = sorted(charges, key=lambda label: grid.distance(label, party[0].hex))[:3]

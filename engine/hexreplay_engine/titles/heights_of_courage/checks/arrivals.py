@@ -1,6 +1,6 @@
 """The set-up, the orders of arrival, and the 3rd Armored Division."""
 
-from hexreplay_engine.mechanics import common_checks
+from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
@@ -24,17 +24,15 @@ _NO_ROLL = MissingData(
 
 rules.check("4.1 4.0c", on=SetUpEnded)(arrivals.sets_up_where_it_belongs)
 rules.check("4.1", on=ev.Placed)(arrivals.has_only_the_scenarios_units)
-rules.check("5.0 4.4", on=ev.Moved)(arrivals.arrives_when_and_where_it_is_due)
-rules.check("5.0", on=PhaseEnded)(arrivals.arrives_on_time)
+rules.check("5.0 4.4", on=ev.Moved, only="enter")(arrivals.arrives_when_and_where_it_is_due)
+rules.check("5.0", on=PhaseEnded, only=MOVEMENT)(arrivals.arrives_on_time)
 
 
 @rules.check("2.2", on=SetUpEnded)
 def each_strongpoint_has_its_own_hex(state: HeightsState, _moment: SetUpEnded) -> Reports:
     for label in state.board.stacks:
         if len(units := list(filter(terms.is_strongpoint, state.board.at(label)))) > 1:
-            message = (
-                f"{listed(u.counter.name for u in units)} share {label}. Each has its own hex."
-            )
+            message = f"{listed(u.name for u in units)} share {label}. Each has its own hex."
             yield Fault(message, str(label), at=state.arrived[units[-1].id])
 
 
@@ -70,7 +68,7 @@ def rolls_once_for_the_division(state: HeightsState, event: ev.Rolled) -> Report
             f"turn {COMMITMENT_TURN}."
         )
     else:
-        yield from common_checks.one_die(event)
+        yield from combat_checks.dice_faults(event)
 
 
 @rules.check("3.2", on=PhaseEnded)
@@ -79,10 +77,10 @@ def division_is_rolled_for(state: HeightsState, _moment: PhaseEnded) -> Reports:
         yield _NO_ROLL
 
 
-@rules.check("3.2 3.3b", on=ev.Moved)
+@rules.check("3.2 3.3b", on=ev.Moved, only="enter")
 def division_waits_until_it_is_released(state: HeightsState, event: ev.Moved) -> Reports:
     turn, war = state.board.turn, state.war
-    for unit in map(state.unit, event.pieces) if event.how == "enter" else ():
+    for unit in map(state.unit, event.pieces):
         force = state.terms(unit)
         held_back = force and force.trigger == terms.COMMITMENT and state.due(unit) > turn
         if not held_back or unit.status != "waiting":
@@ -94,10 +92,10 @@ def division_waits_until_it_is_released(state: HeightsState, event: ev.Moved) ->
             yield MissingData("the Syrian side of the ditch", advice, "3.3b")
         else:
             yield Fault(
-                f"{unit.counter.name} arrived on turn {turn}, but no roll has released it, and "
+                f"{unit.name} arrived on turn {turn}, but no roll has released it, and "
                 "no Israeli unit crossed the ditch in an earlier turn.",
                 unit.id,
-                (state.ground.basis,) * (turn > 1),
+                state.by_the_map * (turn > 1),
                 "3.3b" * (turn > COMMITMENT_TURN),
             )
 
@@ -113,7 +111,7 @@ def restricted_brigade_stays_home(
     state: HeightsState, event: ev.Moved | ev.CombatDeclared
 ) -> Reports:
     acting = event.pieces if isinstance(event, ev.Moved) else event.attackers
-    for unit in (unit for unit in map(state.unit, acting) if is_restricted(state, unit)):
+    for unit in [unit for unit in map(state.unit, acting) if is_restricted(state, unit)]:
         if isinstance(event, ev.CombatDeclared):
             hexes, what = [unit.hex, *state.declared(event).targets], "attack on"
         else:
@@ -123,18 +121,17 @@ def restricted_brigade_stays_home(
                 continue
         if not all(state.is_home(label, SYRIAN) for label in hexes):
             yield Fault(
-                f"{unit.counter.name} is restricted, and cannot {what} the {ISRAELI} side of the "
+                f"{unit.name} is restricted, and cannot {what} the {ISRAELI} side of the "
                 "ditch until the Israelis cross it.",
                 unit.id,
-                (state.ground.basis,),
+                state.by_the_map,
             )
 
 
-@rules.check("3.2a", on=PhaseEnded)
+@rules.check("3.2a", on=PhaseEnded, only=MOVEMENT)
 def restricted_brigade_goes_back(state: HeightsState, _moment: PhaseEnded) -> Reports:
-    now = (state.board.side, state.board.phase)
-    for unit in state.on_map(SYRIAN) if now == (SYRIAN, MOVEMENT) else ():
+    for unit in state.on_map(SYRIAN) if state.board.side == SYRIAN else ():
         stayed = state.phase.starts.get(unit.id) == unit.hex
         if stayed and is_restricted(state, unit) and not state.is_home(unit.hex, SYRIAN):
-            message = f"{unit.counter.name} is restricted, and must go back across the ditch."
+            message = f"{unit.name} is restricted, and must go back across the ditch."
             yield Fault(message, unit.id, (state.ground.basis, _COULD_MOVE))

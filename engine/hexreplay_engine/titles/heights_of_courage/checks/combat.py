@@ -1,6 +1,6 @@
 """Artillery and aircraft, a headquarters' losses, Force Zvika, and the Arab allies."""
 
-from hexreplay_engine.mechanics import common_checks
+from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -30,7 +30,7 @@ def nations_attack_apart(state: HeightsState, event: ev.CombatDeclared) -> Repor
 
 def gun_faults(state: HeightsState, combat: Combat, unit: Piece) -> Reports:
     """Report artillery that may not support a combat."""
-    name, target, reach = unit.counter.name, combat.targets[0], state.profile(unit).range
+    name, target, reach = unit.name, combat.targets[0], state.profile(unit).range
     fighting = {combat.start[each] for each in (*combat.attackers, *combat.defenders)}
     if state.is_unsupplied(unit):
         message = f"{name} fired, but it is out of supply."
@@ -40,7 +40,7 @@ def gun_faults(state: HeightsState, combat: Combat, unit: Piece) -> Reports:
         yield Fault(message, unit.id, rule="1.7b")
     elif unit.hex not in fighting and state.in_enemy_zone(unit.hex, unit.side):
         message = f"{name} is in an enemy zone, so it can only fire in a combat of its own hex."
-        yield Fault(message, unit.id, (state.ground.basis,), "1.7b")
+        yield Fault(message, unit.id, state.by_the_map, "1.7b")
     if reach is None:
         yield missing_value(
             "artillery ranges", 'place Israeli "Artillery/A" 31.10; range 8', "1.7a"
@@ -57,11 +57,9 @@ def artillery_fires_once_and_within_range(state: HeightsState, event: ev.Support
     side = support.supporting_side(state, combat, event.kind)
     for unit in map(state.unit, event.pieces):
         if unit.side != side or not (terms.is_artillery(unit) or not unit.counter.type):
-            yield Fault(f"{unit.counter.name} is not {side} artillery, so it cannot fire.", unit.id)
+            yield Fault(f"{unit.name} is not {side} artillery, so it cannot fire.", unit.id)
         elif combat.kind == OVERRUN:
-            yield Fault(
-                f"{unit.counter.name} fired, but artillery never shifts an overrun.", unit.id
-            )
+            yield Fault(f"{unit.name} fired, but artillery never shifts an overrun.", unit.id)
         else:
             yield from gun_faults(state, combat, unit)
 
@@ -83,7 +81,7 @@ def keeps_to_its_air_points(state: HeightsState, event: ev.SupportGiven) -> Repo
 
 def displacement_hexes(state: HeightsState, side: str) -> list[Hex]:
     """Where a headquarters that takes a loss may go."""
-    sets, foes = state.costs.sets, state.occupied(state.enemy(side))
+    sets, foes = state.sets, state.occupied(state.enemy(side))
     near = foes | sets.spread(foes)
     return [label for label in state.entry_hexes(side) if not sets.bit[label] & near]
 
@@ -98,15 +96,15 @@ def headquarters_is_never_destroyed(
     nowhere = state.entry_hexes(unit.side) and not displacement_hexes(state, unit.side)
     if not (nowhere or losses.has_other_cause(state, state.combat_of(event), unit)):
         yield Fault(
-            f"{unit.counter.name} is a headquarters, so it takes a loss by going to an entry "
+            f"{unit.name} is a headquarters, so it takes a loss by going to an entry "
             "area. Write “relocate”."
         )
 
 
-@rules.check("1.5b 1.5a", on=ev.Moved)
+@rules.check("1.5b 1.5a", on=ev.Moved, only=terms.RELOCATE)
 def headquarters_goes_last_and_to_an_entry_area(state: HeightsState, event: ev.Moved) -> Reports:
-    for unit in map(state.unit, event.pieces) if event.how == terms.RELOCATE else ():
-        name, there, combat = unit.counter.name, str(event.path[-1]), state.combat_of(event)
+    for unit in map(state.unit, event.pieces):
+        name, there, combat = unit.name, str(event.path[-1]), state.combat_of(event)
         fought = combat and state.fights[combat.number].account_of(unit.id)
         if not terms.is_headquarters(unit) or not fought:
             yield Fault(f"{name} was relocated. That is how a headquarters takes a loss.", unit.id)
@@ -114,7 +112,7 @@ def headquarters_goes_last_and_to_an_entry_area(state: HeightsState, event: ev.M
             yield supply.NO_MAP
         elif there not in state.entry_hexes(unit.side):
             message = f"{name} was relocated to {there}, which is in no {unit.side} entry area."
-            yield Fault(message, unit.id, (state.ground.basis,))
+            yield Fault(message, unit.id, state.by_the_map)
         elif there not in displacement_hexes(state, unit.side):
             yield Fault(f"{name} was relocated to {there}, at or next to the enemy.", unit.id)
 
@@ -127,10 +125,8 @@ def headquarters_takes_its_loss_last(state: HeightsState, _moment: PhaseEnded) -
         for account in (fight.attacker, fight.defender):
             for unit in (u for u in account.units if u.id in account.gone):
                 stack = (u for u in account.units if u.hex == unit.hex and not state.escapes(u))
-                if left := [u.counter.name for u in stack if state.unit(u.id).hex]:
-                    message = (
-                        f"{unit.counter.name} took a loss before {listed(left)} was destroyed."
-                    )
+                if left := [u.name for u in stack if state.unit(u.id).hex]:
+                    message = f"{unit.name} took a loss before {listed(left)} was destroyed."
                     yield Fault(message, unit.id, at=state.arrived[unit.id])
 
 
@@ -148,7 +144,7 @@ def zvika_fights_but_never_overruns(state: HeightsState, event: ev.CombatDeclare
 @rules.check("2.3b", on=ev.Rolled)
 def zvikas_roll_is_one_die(state: HeightsState, event: ev.Rolled) -> Reports:
     if updates.purpose_of(state, event) == terms.ZVIKA_ROLL:
-        yield from common_checks.one_die(event)
+        yield from combat_checks.dice_faults(event)
         if state.turn.zvika_rolls[state.phase_name] >= len(_zvikas_combats(state)):
             yield Fault("The roll for Force Zvika is made once, after each of its combats.", "why")
 
@@ -160,7 +156,7 @@ def _zvikas_combats(state: HeightsState) -> list[Combat]:
 @rules.check("2.3b 2.3c", on=PhaseEnded)
 def zvika_takes_a_step_and_is_rolled_for(state: HeightsState, _moment: PhaseEnded) -> Reports:
     combats = _zvikas_combats(state)
-    lives = any(map(terms.is_zvika, state.on_map(ISRAELI)))
+    lives = combats and any(map(terms.is_zvika, state.on_map(ISRAELI)))
     for combat in combats[state.turn.zvika_rolls[state.phase_name] :] if lives else ():
         message = "Force Zvika fought, and has no roll to survive. Add one, as in “Zvika roll 4”."
         yield Fault(message, str(combat.number), at=combat.mark)
@@ -173,6 +169,6 @@ def zvika_takes_a_step_and_is_rolled_for(state: HeightsState, _moment: PhaseEnde
             and all(state.unit(u.id).hex for u in strongest)
             and not {u.id for u in strongest} & {*account.touched}
         ):
-            names = listed((unit.counter.name for unit in strongest), "or")
+            names = listed((unit.name for unit in strongest), "or")
             message = f"Force Zvika costs the strongest Syrian unit a step, but {names} lost none."
             yield Fault(message, f"{combat.number} toll", at=combat.mark)

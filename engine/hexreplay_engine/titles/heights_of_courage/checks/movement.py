@@ -2,6 +2,7 @@
 
 import math
 
+from hexreplay_engine.mechanics.movement import path_faults
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -12,6 +13,7 @@ from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
 from hexreplay_engine.titles.standard_combat.checks import movement
 from hexreplay_engine.titles.standard_combat.terms import MOVEMENT, OVERRUN
+from hexreplay_engine.titles.standard_combat.unit_moves import moves_of
 
 rules = Rules()
 
@@ -21,13 +23,15 @@ rules.check("1.3b", on=ev.Moved)(movement.stays_out_of_closed_ground)
 
 @rules.check("1.3d", on=ev.Moved)
 def stops_in_a_rigid_zone(state: HeightsState, event: ev.Moved) -> Reports:
-    for move in movement.paid_moves(state, event):
-        unit, sets = move.unit, state.costs.sets
-        rigid, name = state.rigid(state.enemy(unit.side)), unit.counter.name
+    for move in moves_of(state, event):
+        unit, sets = move.unit, state.sets
+        rigid, name = state.rigid(state.enemy(unit.side)), unit.name
+        if not (move.entered | sets.of(move.hexes[:1])) & rigid:
+            continue
         entered = move.hexes[:-1] if move.before.halted else move.hexes[1:-1]
         if stop := next((label for label in entered if sets.bit[label] & rigid), ""):
             message = f"{name} went on from {stop}, where a rigid zone of control stops it."
-            yield Fault(message, unit.id, (state.ground.basis,))
+            yield Fault(message, unit.id, state.by_the_map)
         elif (
             len(move.hexes) > 1
             and not move.before.hexes
@@ -35,15 +39,15 @@ def stops_in_a_rigid_zone(state: HeightsState, event: ev.Moved) -> Reports:
             and state.in_enemy_zone(move.hexes[1], unit.side)
         ):
             message = f"{name} went from a rigid zone straight into a zone at {move.hexes[1]}."
-            yield Fault(message, unit.id, (state.ground.basis,))
+            yield Fault(message, unit.id, state.by_the_map)
 
 
-@rules.check("1.3d", on=ev.CombatDeclared)
+@rules.check("1.3d", on=ev.CombatDeclared, only=OVERRUN)
 def does_not_overrun_from_a_rigid_zone(state: HeightsState, event: ev.CombatDeclared) -> Reports:
-    for unit in map(state.unit, event.attackers) if event.kind == OVERRUN else ():
+    for unit in map(state.unit, event.attackers):
         if (done := state.phase.progress.get(unit.id)) and done.halted:
-            message = f"{unit.counter.name} overran, but a rigid zone had ended its move."
-            yield Fault(message, unit.id, (state.ground.basis,))
+            message = f"{unit.name} overran, but a rigid zone had ended its move."
+            yield Fault(message, unit.id, state.by_the_map)
 
 
 def is_reserve(state: HeightsState, unit: Piece) -> bool:
@@ -52,17 +56,14 @@ def is_reserve(state: HeightsState, unit: Piece) -> bool:
 
 @rules.check("3.3", on=ev.Moved)
 def reserves_stay_before_damascus(state: HeightsState, event: ev.Moved) -> Reports:
-    area = state.region(terms.RESERVE_AREA)
-    for unit in (unit for unit in map(state.unit, event.pieces) if is_reserve(state, unit)):
-        hexes = updates.hexes_entered(state, event, unit)
+    for unit in [unit for unit in map(state.unit, event.pieces) if is_reserve(state, unit)]:
+        area, hexes = state.region(terms.RESERVE_AREA), updates.hexes_entered(state, event, unit)
         if not area:
             advice = "A pack's map can give them, or lines such as “terrain 05.30 Reserve Area”."
             yield MissingData("the hexes of the Reserve Area", advice)
         elif outside := next((label for label in hexes if label not in area), ""):
-            message = (
-                f"{unit.counter.name} is a reserve, and {outside} is outside the Reserve Area."
-            )
-            yield Fault(message, unit.id, (state.ground.basis,))
+            message = f"{unit.name} is a reserve, and {outside} is outside the Reserve Area."
+            yield Fault(message, unit.id, state.by_the_map)
 
 
 def is_choke_point(state: HeightsState, label: Hex) -> bool:
@@ -76,11 +77,11 @@ def is_choke_point(state: HeightsState, label: Hex) -> bool:
     )
 
 
-@rules.check("3.4", on=ev.Moved)
+@rules.check("3.4", on=ev.Moved, only=terms.DISLODGE)
 def dislodges_only_a_stranded_raider(state: HeightsState, event: ev.Moved) -> Reports:
-    units = list(map(state.unit, event.pieces)) if event.how == terms.DISLODGE else []
+    units = list(map(state.unit, event.pieces))
     for unit in units:
-        name, there, ground = unit.counter.name, str(event.path[-1]), (state.ground.basis,)
+        name, there, ground = unit.name, str(event.path[-1]), state.by_the_map
         began = state.phase.starts.get(unit.id) == unit.hex
         if (state.board.side, state.board.phase, unit.side) != (ISRAELI, MOVEMENT, SYRIAN):
             yield Fault("Only a Syrian unit is dislodged, and in the Israeli Movement Phase.")
@@ -100,4 +101,4 @@ def dislodges_only_a_stranded_raider(state: HeightsState, event: ev.Moved) -> Re
         elif state.stack_fault([*state.friends_at(there, SYRIAN), *units]):
             yield Fault(f"{name} was dislodged to {there}, which has no room for it.", unit.id)
         else:
-            yield from movement.path_faults(state, unit, state.mover(unit), [(unit.hex, there)])
+            yield from path_faults(state, unit, event.how, [unit.hex, there], rule="SCS.movement")

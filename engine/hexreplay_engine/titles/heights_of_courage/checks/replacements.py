@@ -27,7 +27,7 @@ def spends_a_point_for_each_step(state: HeightsState, event: ev.Moved | ev.Flipp
     side = units[0].side
     spent = state.turn.spent[side, terms.REPLACEMENTS] + len(units)
     if (state.board.side, state.board.phase) != (side, REINFORCEMENT):
-        message = f"{units[0].counter.name} took a replacement outside its Reinforcement Phase."
+        message = f"{units[0].name} took a replacement outside its Reinforcement Phase."
         yield Fault(message, "phase", rule="1.8")
     if not (given := points_for(state, side)):
         advice = "A pack can supply them, or a line such as “track Syrian replacements 2”."
@@ -42,8 +42,8 @@ def spends_a_point_for_each_step(state: HeightsState, event: ev.Moved | ev.Flipp
 def takes_a_step_only_in_supply(state: HeightsState, event: ev.Flipped) -> Reports:
     for unit in updates.replaced(state, event)[:1]:
         if unit.hex and supply.is_cut_off(state, unit):
-            message = f"{unit.counter.name} took a replacement, but it cannot trace supply."
-            yield Fault(message, rests_on=(state.ground.basis,))
+            message = f"{unit.name} took a replacement, but it cannot trace supply."
+            yield Fault(message, rests_on=state.by_the_map)
 
 
 def _has_a_depot(state: HeightsState, unit: Piece, label: Hex) -> bool:
@@ -56,15 +56,15 @@ def _has_a_depot(state: HeightsState, unit: Piece, label: Hex) -> bool:
     )
 
 
-@rules.check("1.8 1.8a 2.3b", on=ev.Moved)
+@rules.check("1.8 1.8a 2.3b", on=ev.Moved, only=("enter", terms.REBUILD))
 def is_rebuilt_at_a_depot(state: HeightsState, event: ev.Moved) -> Reports:
-    label, ground = str(event.path[0]), (state.ground.basis,)
+    label, ground = str(event.path[0]), state.by_the_map
     for unit in map(state.unit, event.pieces) if event.how == terms.REBUILD else ():
         if unit.status == "waiting":
-            message = f"{unit.counter.name} was rebuilt, but it has yet to arrive. Write “enter”."
+            message = f"{unit.name} was rebuilt, but it has yet to arrive. Write “enter”."
             yield Fault(message, unit.id)
     for unit in updates.replaced(state, event):
-        told = f"{unit.counter.name} was rebuilt at {label}"
+        told = f"{unit.name} was rebuilt at {label}"
         if terms.is_zvika(unit) and state.war.zvika_lost:
             yield Fault(f"{told}, but its roll removed it for good.", unit.id, rule="2.3b")
         elif state.friends_at(label, state.enemy(unit.side)):

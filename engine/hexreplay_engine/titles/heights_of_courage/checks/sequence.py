@@ -1,6 +1,6 @@
 """The sequence of play, the tempo, the cease-fire and the result."""
 
-from hexreplay_engine.mechanics import common_checks
+from hexreplay_engine.mechanics import combat_checks, sequence_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
@@ -10,9 +10,9 @@ from hexreplay_engine.titles.standard_combat.checks import attacks, movement
 
 rules = Rules()
 
-rules.check("1.4 4.0a 4.0b 4.2", on=ev.PhaseBegan)(common_checks.phases_come_in_order)
+rules.check("1.4 4.0a 4.0b 4.2", on=ev.PhaseBegan)(sequence_checks.phases_come_in_order)
 rules.check("1.4", on=(ev.PhaseBegan, ev.Moved, ev.CombatDeclared))(
-    common_checks.nothing_follows_the_result
+    sequence_checks.nothing_follows_the_result
 )
 rules.check("1.4 2.1", on=ev.Moved)(movement.moves_in_its_own_phase)
 rules.check("1.4", on=ev.CombatDeclared)(attacks.attacks_in_its_own_phase)
@@ -24,7 +24,7 @@ def result_is_the_scenarios(state: HeightsState, event: ev.GameEnded) -> Reports
         advice = "A pack's map can give them, or lines such as “terrain 31.10 Syrian star”."
         yield MissingData("the hexes of the victory stars", advice)
     else:
-        yield from common_checks.result_is_the_scenarios(state, event)
+        yield from sequence_checks.result_is_the_scenarios(state, event)
 
 
 @rules.check("1.9 2.1", on=(ev.Acted, ev.Moved, ev.CombatDeclared, ev.Flipped))
@@ -52,7 +52,7 @@ def keeps_to_one_tempo(state: HeightsState, event: ev.Event) -> Reports:
 def rolls_for_a_cease_fire_when_it_is_due(state: HeightsState, event: ev.Rolled) -> Reports:
     if updates.purpose_of(state, event) != terms.CEASE_FIRE:
         return
-    yield from attacks.two_dice(event)
+    yield from combat_checks.dice_faults(event, 2)
     board = state.board
     if board.phase != terms.CEASE_FIRE or board.turn < terms.CEASE_FIRE_FROM:
         message = f"The roll is made in the Cease-Fire Phase, from turn {terms.CEASE_FIRE_FROM} on."

@@ -15,41 +15,44 @@ rules = Rules()
 def only_the_supplied_exploit(state: HeightsState, event: ev.Moved | ev.CombatDeclared) -> Reports:
     for unit, _ in exploiters(state, event):
         if state.is_unsupplied(unit):
-            message = f"{unit.counter.name} is out of supply, so it cannot exploit."
+            message = f"{unit.name} is out of supply, so it cannot exploit."
             yield Fault(message, unit.id, state.supply_basis(unit))
 
 
-@rules.check("1.6h 1.6c 1.6d", on=ev.Marked)
+@rules.check("1.6h 1.6c 1.6d", on=ev.Marked, only=UNSUPPLIED)
 def marks_in_a_supply_phase(state: HeightsState, event: ev.Marked) -> Reports:
     unit = state.unit(event.piece)
-    if event.marker != UNSUPPLIED or event.derived or not state.board.turn:
+    if event.derived or not state.board.turn:
         return
-    name = unit.counter.name
+    name = unit.name
     if not state.in_supply_phase(unit.side):
         yield Fault(f"The supply of {name} is judged in a {unit.side} Supply Phase, and only then.")
     elif not event.on and unit.id in state.out_of_supply:
         rule = "1.6c" if state.is_home(unit.hex, unit.side) else "1.6d"
         message = f"{name} was put back in supply, but it cannot trace a line."
-        yield Fault(message, rests_on=(state.ground.basis,), rule=rule)
+        yield Fault(message, rests_on=state.by_the_map, rule=rule)
 
 
 @rules.check("1.6c 1.6a 1.6d", on=PhaseEnded)
 def markers_are_deserved(state: HeightsState, _moment: PhaseEnded) -> Reports:
     side = state.board.side
     for unit in state.on_map(side) if state.in_supply_phase(side) else ():
-        name, marked = unit.counter.name, UNSUPPLIED in unit.markers
+        marked, gap = UNSUPPLIED in unit.markers, supply.missing_data(state, unit)
+        if not (marked or gap):
+            continue
+        name = unit.name
         if supply.is_exempt(state, unit):
             if marked:
                 yield Fault(
                     f"{name} is marked unsupplied, but needs no supply.", unit.id, (), "1.6a"
                 )
-        elif gap := supply.missing_data(state, unit):
+        elif gap:
             yield gap
-        elif marked and unit.id not in state.out_of_supply:
+        elif unit.id not in state.out_of_supply:
             yield Fault(
                 f"{name} is marked unsupplied, but it can trace supply. “end unsupplied” takes "
                 "the marker off.",
                 unit.id,
-                (state.ground.basis,),
+                state.by_the_map,
                 "1.6c" if state.is_home(unit.hex, side) else "1.6d",
             )

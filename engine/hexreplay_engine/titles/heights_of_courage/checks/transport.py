@@ -8,8 +8,6 @@ from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.heights_of_courage import terms
 from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.heights_of_courage.terms import AIRLIFT, ISRAELI, SYRIAN
-from hexreplay_engine.titles.standard_combat.checks.movement import paid_moves
-from hexreplay_engine.titles.standard_combat.state_data import ScsMoveProgress
 from hexreplay_engine.titles.standard_combat.terms import MOVEMENT, OVERRUN
 from hexreplay_engine.titles.standard_combat.units import arm, missing_value, nation
 
@@ -18,24 +16,23 @@ _EACH_USE = Basis("counting a unit once for each phase in which it rides", Prove
 
 
 def _flying(state: HeightsState, event: ev.Moved, side: str = "") -> list[Piece]:
-    units = map(state.unit, event.pieces) if event.how == AIRLIFT else ()
-    return [unit for unit in units if side in ("", unit.side)]
+    return [unit for unit in map(state.unit, event.pieces) if side in ("", unit.side)]
 
 
 def _goes_on_foot(state: HeightsState, unit: Piece, what: str) -> Reports:
     known = state.profile(unit)
     if terms.is_strongpoint(unit) or known.mech:
-        message = f"{unit.counter.name} used {what}, which are only for leg units."
+        message = f"{unit.name} used {what}, which are only for leg units."
         yield Fault(message, unit.id, known.moves_basis)
     elif known.mech is None:
         yield missing_value("movement classes", 'place Israeli "Artillery/A" 31.10; moves mech')
 
 
-@rules.check("1.10 1.10a", on=ev.Moved)
+@rules.check("1.10 1.10a", on=ev.Moved, only=AIRLIFT)
 def flies_in_place_of_moving(state: HeightsState, event: ev.Moved) -> Reports:
     for unit in _flying(state, event):
-        name, there = unit.counter.name, str(event.path[-1])
-        done = state.phase.progress.get(unit.id, ScsMoveProgress())
+        name, there = unit.name, str(event.path[-1])
+        done = state.progress(unit.id)
         if (state.board.side, state.board.phase) != (unit.side, MOVEMENT):
             message = f"{name} flew in {state.phase_name}. Flights are made in its Movement Phase."
             yield Fault(message, unit.id, rule="1.10a")
@@ -48,7 +45,7 @@ def flies_in_place_of_moving(state: HeightsState, event: ev.Moved) -> Reports:
 @rules.check("1.10", on=(ev.Moved, ev.CombatDeclared))
 def stays_where_it_landed(state: HeightsState, event: ev.Moved | ev.CombatDeclared) -> Reports:
     if isinstance(event, ev.Moved):
-        movers = tuple(move.unit.id for move in paid_moves(state, event))
+        movers = event.pieces if event.how in state.marches else ()
     else:
         movers = event.attackers if event.kind == OVERRUN else ()
     for unit in movers if state.board.phase == MOVEMENT else ():
@@ -58,7 +55,7 @@ def stays_where_it_landed(state: HeightsState, event: ev.Moved | ev.CombatDeclar
             )
 
 
-@rules.check("1.10b", on=ev.Moved)
+@rules.check("1.10b", on=ev.Moved, only=AIRLIFT)
 def israelis_fly_two_leg_units(state: HeightsState, event: ev.Moved) -> Reports:
     if not (units := _flying(state, event, ISRAELI)):
         return
@@ -73,15 +70,15 @@ def israelis_fly_two_leg_units(state: HeightsState, event: ev.Moved) -> Reports:
         yield from _goes_on_foot(state, unit, "helicopters")
 
 
-@rules.check("1.10c", on=ev.Moved)
+@rules.check("1.10c", on=ev.Moved, only=AIRLIFT)
 def syrians_fly_one_new_battalion(state: HeightsState, event: ev.Moved) -> Reports:
     units = _flying(state, event, SYRIAN)
     for unit in units:
         if not terms.is_raider(unit) or nation(unit) == "Iraqi":
-            message = f"{unit.counter.name} flew, but only Syria's commandos and paratroops can."
+            message = f"{unit.name} flew, but only Syria's commandos and paratroops can."
             yield Fault(message, unit.id)
         elif unit.id not in state.turn.arrivals:
-            message = f"{unit.counter.name} flew, but it can only on the turn it first arrives."
+            message = f"{unit.name} flew, but it can only on the turn it first arrives."
             yield Fault(message, unit.id)
     free = state.scenario.special.get("accelerated") and state.board.turn <= 2
     flown = (unit for unit in (*map(state.unit, state.turn.flown), *units) if unit.side == SYRIAN)
@@ -89,10 +86,9 @@ def syrians_fly_one_new_battalion(state: HeightsState, event: ev.Moved) -> Repor
         yield Fault("Only one Syrian battalion may fly in a turn.")
 
 
-@rules.check("2.4", on=ev.Moved)
+@rules.check("2.4", on=ev.Moved, only=terms.HALFTRACK)
 def four_leg_units_ride(state: HeightsState, event: ev.Moved) -> Reports:
-    riders = map(state.unit, event.pieces) if event.how == terms.HALFTRACK else ()
-    if not (units := [unit for unit in riders if not state.rides(unit)]):
+    if not (units := [unit for unit in map(state.unit, event.pieces) if not state.rides(unit)]):
         return
     uses = [*(unit for unit, _ in state.turn.halftracks), *(unit.id for unit in units)]
     if units[0].side != ISRAELI or state.board.turn < terms.HALFTRACKS_FROM:

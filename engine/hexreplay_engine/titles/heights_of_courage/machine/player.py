@@ -64,7 +64,7 @@ class HeightsPlayer(StandardCombatPlayer):
 
     def drawback(self, unit: Piece) -> Callable[[Hex, int], float]:
         state, side = self.state, unit.side
-        sets, grid, lines = state.costs.sets, state.ground.grid, supply.lines(state, side)
+        sets, grid, lines = state.sets, state.ground.grid, supply.lines(state, side)
         reach = state.profile(unit).range or 0
         safe = ~state.controlled(state.enemy(side))
         if terms.is_artillery(unit):

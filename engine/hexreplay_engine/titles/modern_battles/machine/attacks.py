@@ -9,7 +9,6 @@ from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.modern_battles import aftermath
 from hexreplay_engine.titles.modern_battles.advances import beaten, open_paths
-from hexreplay_engine.titles.modern_battles.attacks import have_attacked, were_attacked
 from hexreplay_engine.titles.modern_battles.machine.strategy import Strategy
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 from hexreplay_engine.titles.modern_battles.support import air_spent, fpf_fault, range_to
@@ -42,7 +41,7 @@ class AttackPlanner:
                 self.fight(self._supported(self.declare(parties[0], parties[1])))
         for target in sorted(unit.id for unit in state.on_map(state.enemy(side))):
             unit = state.unit(target)
-            fresh = unit.hex and target not in were_attacked(state) and state.exerts_zone(unit)
+            fresh = unit.hex and target not in state.phase.were_attacked and state.exerts_zone(unit)
             if fresh and self._plan.may_barrage(unit):
                 combat = self._supported(self.declare([], [target]))
                 if combat.support and (state.compute_odds(combat).column or 0) >= WORTH_A_BARRAGE:
@@ -87,7 +86,7 @@ class AttackPlanner:
 
     def _supported(self, combat: Combat) -> Combat:
         state, side = self._state, combat.side
-        spent = have_attacked(state) | state.phase.displaced
+        spent = state.phase.have_attacked | state.phase.displaced
 
         def wants_more() -> bool:
             return (state.compute_odds(combat).column or 0) < ENOUGH
@@ -135,7 +134,7 @@ class AttackPlanner:
         for unit in (*combat.defenders, *combat.engaged):
             if unit in combat.doomed:
                 self._lose(combat, state.unit(unit))
-            while aftermath.still_owed(state, combat, unit):
+            while state.retreat_owed(combat, unit):
                 self._fall_back(combat, state.unit(unit))
         if owed := aftermath.exchange_owed(state, combat):
             units = aftermath.exchange_candidates(state, combat)

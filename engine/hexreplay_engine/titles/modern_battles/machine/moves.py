@@ -6,7 +6,7 @@ from hexreplay_engine.mechanics.paths import Reach
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.titles.modern_battles.arrivals import blocked
-from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts
+from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts, terrain_costs
 from hexreplay_engine.titles.modern_battles.machine.strategy import Strategy
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
@@ -24,7 +24,7 @@ class ModernBattlesMovePlanner:
 
     def _vacant(self, unit: Piece) -> list[Hex]:
         state = self._state
-        force = state.entry_terms(unit)
+        force = state.terms(unit)
         hexes = [
             label
             for area in (force.areas if force else ())
@@ -88,9 +88,7 @@ class ModernBattlesMovePlanner:
         state = self._state
         for label in self._plan.exits(unit):
             if label in within.costs and label not in state.zone(state.enemy(unit.side)):
-                cost = (
-                    within.costs[label] + ModernBattlesCosts(state, unit).off_the_edge(label).points
-                )
+                cost = within.costs[label] + terrain_costs(state, unit).off_the_edge(label).points
                 if cost <= state.allowance(unit)[0]:
                     self._go(unit, within.path(label), "exit")
                     return True

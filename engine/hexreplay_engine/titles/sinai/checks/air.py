@@ -26,9 +26,9 @@ def _too_many(state: SinaiState) -> Fault:
     return Fault(message, rule=state.scenario.cites.get("air", "16.1"))
 
 
-@rules.check("16.1", on=ev.GroundMarked)
+@rules.check("16.1", on=ev.GroundMarked, only=AIR_STRIKE)
 def strikes_when_it_may(state: SinaiState, event: ev.GroundMarked) -> Reports:
-    if event.marker != AIR_STRIKE or not event.on:
+    if not event.on:
         return
     board, nearest = state.board, state.ground.grid.nearest(event.where, state.sams())
     if (board.side, board.phase) != (ISRAELI, COMBAT) or not state.has_phase(ISRAELI, COMBAT):
@@ -54,10 +54,10 @@ def attacks_only_sams_and_first(state: SinaiState, event: ev.CombatDeclared) -> 
         )
 
 
-@rules.check("24.10.3.1", on=ev.SupportGiven)
+@rules.check("24.10.3.1", on=ev.SupportGiven, only="air")
 def sends_three_at_most(state: SinaiState, event: ev.SupportGiven) -> Reports:
     combat = state.combat_of(event)
-    if event.kind != "air" or not combat or combat.attackers:
+    if not combat or combat.attackers:
         return
     if not 1 <= combat.points("air") + event.points <= AGAINST_A_SAM:
         yield Fault(f"A SAM is attacked by 1 to {AGAINST_A_SAM} air strikes.")

@@ -8,7 +8,7 @@ from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titles.sinai import borders, supply
-from hexreplay_engine.titles.sinai.special import ISRAEL
+from hexreplay_engine.titles.sinai.special import ISRAEL, MOVEMENT, SECOND_MOVEMENT
 from hexreplay_engine.titles.sinai.state import SinaiState
 
 rules = Rules()
@@ -23,12 +23,11 @@ def _rule(state: SinaiState) -> str:
     "24.20.6.1 24.20.6.2 24.21.2 24.21.3 24.21.4 24.21.5 24.22.2 24.22.3 24.22.4 24.22.5 "
     "24.22.6 25.2",
     on=ev.Moved,
+    only="enter",
 )
 def arrives_on_time(state: SinaiState, event: ev.Moved) -> Reports:
     unit = state.unit(event.pieces[0])
-    name, force = unit.counter.name, state.terms(unit)
-    if event.how != "enter":
-        return
+    name, force = unit.name, state.terms(unit)
     if unit.status != "waiting":
         yield Fault(f"{name} came back, but a unit that has left never does.", rule="21.3")
     elif force and force.trigger:
@@ -37,7 +36,7 @@ def arrives_on_time(state: SinaiState, event: ev.Moved) -> Reports:
             yield Fault(
                 f"{name} is of the reserve, which comes only after Israeli units have been west "
                 "of the Canal for two Movement Phases running.",
-                rests_on=(state.ground.basis,),
+                rests_on=state.by_the_map,
                 rule="24.15",
             )
         elif any(each and each.trigger for each in others):
@@ -50,14 +49,12 @@ def arrives_on_time(state: SinaiState, event: ev.Moved) -> Reports:
 def _is_blocked(state: SinaiState, unit: Piece, label: Hex) -> bool:
     enemy = state.enemy(unit.side)
     taken = state.special.year > 1967 and state.last_in.get(label) == enemy
-    return taken or bool(
-        state.geography.sets.bit[label] & (state.controlled(enemy) | state.occupied(enemy))
-    )
+    return taken or bool(state.sets.bit[label] & (state.controlled(enemy) | state.occupied(enemy)))
 
 
 def arrival_hexes(state: SinaiState, unit: Piece, force: Force) -> list[Hex]:
     """Where a unit may arrive: its own hexes or, if all are blocked, the nearest supplied ones."""
-    geography, sets, home = state.geography, state.geography.sets, state.home(unit)
+    geography, sets, home = state.geography, state.sets, state.home(unit)
     enemy = state.enemy(unit.side)
     if "amphibious" in force.groups:
         coast = geography.land & sets.spread(sets.every & ~geography.land)
@@ -67,7 +64,7 @@ def arrival_hexes(state: SinaiState, unit: Piece, force: Force) -> list[Hex]:
     edge = (
         label for label in sets.labels(sets.rim & geography.land) if state.in_areas(label, force)
     )
-    scheduled = named or list(edge)
+    scheduled = named or state.ground.compiled(force.areas, lambda _: list(edge))
     if found := [label for label in scheduled if not _is_blocked(state, unit, label)]:
         return found
     fed = supply.supplied_hexes(state, home) or geography.land & ~borders.closed_to(state, home)
@@ -77,13 +74,13 @@ def arrival_hexes(state: SinaiState, unit: Piece, force: Force) -> list[Hex]:
     return [label for label in free if far[label] == least]
 
 
-@rules.check("19.0 24.14 25.5", on=ev.Moved)
+@rules.check("19.0 24.14 25.5", on=ev.Moved, only="enter")
 def arrives_in_its_place(state: SinaiState, event: ev.Moved) -> Reports:
     unit, label = state.unit(event.pieces[0]), event.path[0]
-    if event.how != "enter" or not isinstance(label, str):
+    if not isinstance(label, str):
         return
-    name, force, on_the_map = unit.counter.name, state.terms(unit), (state.ground.basis,)
-    if state.geography.sets.bit[label] & state.controlled(state.enemy(unit.side)):
+    name, force, on_the_map = unit.name, state.terms(unit), state.by_the_map
+    if state.sets.bit[label] & state.controlled(state.enemy(unit.side)):
         yield Fault(f"{name} arrived at {label}, in an enemy zone.", unit.id, on_the_map, "19.0")
     elif not force or not (force.areas or "amphibious" in force.groups):
         return
@@ -105,13 +102,13 @@ def arrives_in_its_place(state: SinaiState, event: ev.Moved) -> Reports:
             yield Fault(f"{name} arrived at {label}, but the Iraqis arrive together.", unit.id)
 
 
-@rules.check("24.14", on=PhaseEnded)
+@rules.check("24.14", on=PhaseEnded, only=(MOVEMENT, SECOND_MOVEMENT))
 def arrives_when_it_is_due(state: SinaiState, _moment: PhaseEnded) -> Reports:
     board = state.board
     late = [
-        unit.counter.name
+        unit.name
         for unit in board.pieces.values()
-        if unit.status == "waiting" and unit.side == board.side
+        if unit.side == board.side and not unit.hex and unit.status == "waiting"
         if state.due(unit) == (board.turn, board.phase) and not state.idle(unit)
         if (force := state.terms(unit)) and (not force.areas or arrival_hexes(state, unit, force))
     ]

@@ -1,5 +1,6 @@
 """Who may attack whom: section 8, and what other sections forbid."""
 
+from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import listed
@@ -14,20 +15,22 @@ from hexreplay_engine.titles.sinai.units import is_sam, is_supply
 rules = Rules()
 
 
-@rules.check("8.1.1 4.2.1.3 4.2.1.4", on=ev.CombatDeclared)
-def attacks_in_its_own_phase(state: SinaiState, event: ev.CombatDeclared) -> Reports:
+rules.check("8.1.1 4.2.1.3 4.2.1.4", on=ev.CombatDeclared)(combat_checks.attacks_in_its_own_phase)
+rules.check("8.1.1", on=ev.CombatDeclared)(combat_checks.attacks_the_enemy)
+
+
+@rules.check("8.1.1", on=ev.CombatDeclared)
+def has_a_combat_phase(state: SinaiState, event: ev.CombatDeclared) -> Reports:
     board, side = state.board, state.declared(event).side
-    if (board.side, board.phase) != (side, COMBAT):
-        yield Fault(f"The {side} player attacked during {state.phase_name}.")
-    elif not state.has_phase(side, COMBAT):
+    if (board.side, board.phase) == (side, COMBAT) and not state.has_phase(side, COMBAT):
         yield Fault(f"The {side} player has no Combat Phase on turn 1.", rule=phase_rule(state))
 
 
 @rules.check("8.1.1 8.2.3 8.6", on=ev.CombatDeclared)
 def attacks_what_it_touches(state: SinaiState, event: ev.CombatDeclared) -> Reports:
-    combat, on_the_map = state.declared(event), (state.ground.basis,)
+    combat, on_the_map = state.declared(event), state.by_the_map
     for unit in map(state.unit, event.attackers):
-        name = unit.counter.name
+        name = unit.name
         for label in combat.targets:
             if label not in state.ground.grid.neighbours[unit.hex]:
                 rule = "8.2.3" if len(combat.targets) > 1 else ""
@@ -35,9 +38,6 @@ def attacks_what_it_touches(state: SinaiState, event: ev.CombatDeclared) -> Repo
             elif "water" in state.ground.between(unit.hex, label):
                 message = f"{name} attacked {label} across an all-sea hexside."
                 yield Fault(message, unit.id, on_the_map, "8.6")
-    for unit in map(state.unit, (*event.attackers, *event.defenders)):
-        if (unit.side == combat.side) == (unit.id in event.defenders):
-            yield Fault(f"{unit.counter.name} is on the wrong side of this attack.", unit.id)
     for label in event.ground:
         stronghold = state.stronghold(label)
         if not stronghold or stronghold.side == combat.side:
@@ -54,38 +54,37 @@ def attacks_whole_hexes(state: SinaiState, event: ev.CombatDeclared) -> Reports:
             if u.side != combat.side and u.id not in event.defenders
         ]
         if spared:
-            names = listed(unit.counter.name for unit in spared)
+            names = listed(unit.name for unit in spared)
             yield Fault(f"The attack leaves out {names}. A hex is attacked whole.", label)
     kinds = {each.kind for each in map(state.stronghold, event.ground) if each} - {"Bar Lev hex"}
     if kinds and not odds.is_siege(state, combat):
         message = f"An empty {listed(sorted(kinds), 'or')} is attacked by itself, with no roll."
-        yield Fault(message, rests_on=(state.ground.basis,), rule="18.1.1")
+        yield Fault(message, rests_on=state.by_the_map, rule="18.1.1")
 
 
 @rules.check("8.1.4", on=ev.CombatDeclared)
 def attacks_once(state: SinaiState, event: ev.CombatDeclared) -> Reports:
     earlier = [each for each in state.phase_combats if each.attackers] if event.attackers else []
-    for unit in event.attackers:
-        if any(unit in each.attackers for each in earlier):
-            yield Fault(f"{state.name(unit)} has already attacked in this phase.", unit)
-    for label in state.declared(event).targets:
-        fresh = [u for u in state.board.at(label) if u.id not in state.phase.driven_back]
+    yield from combat_checks.second_attacks(state, event.attackers, earlier)
+    for label in state.declared(event).targets if earlier else ():
+        fresh = not state.phase.driven_back.issuperset(state.board.stacks.get(label, ()))
         if any(label in each.targets for each in earlier):
             yield Fault(f"{label} has already been attacked in this phase.", label)
-        elif earlier and not fresh and label not in event.ground and not state.stronghold(label):
+        elif not (fresh or label in event.ground or state.stronghold(label)):
             yield Fault(f"The units in {label} have already been attacked in this phase.", label)
 
 
 @rules.check("8.5", on=ev.CombatDeclared)
 def arab_armies_attack_apart(state: SinaiState, event: ev.CombatDeclared) -> Reports:
-    homes = sorted({state.home(state.unit(unit)) for unit in event.attackers} - {ISRAEL})
-    if len(homes) > 1 and not (state.special.cooperation or state.special.stack_apart):
-        yield Fault(f"Units of {listed(homes)} may not join in one attack.")
+    apart = not (state.special.cooperation or state.special.stack_apart)
+    homes = {state.home(state.unit(unit)) for unit in event.attackers if apart} - {ISRAEL}
+    if len(homes) > 1:
+        yield Fault(f"Units of {listed(sorted(homes))} may not join in one attack.")
 
 
 def attack_fault(state: SinaiState, unit: Piece) -> Fault | None:
     """Return why a unit may not attack now, if it may not."""
-    name, on_the_map = unit.counter.name, (state.ground.basis,)
+    name, on_the_map = unit.name, state.by_the_map
     if idle := state.idle(unit):
         return Fault(f"{name} attacked, but {idle[1]}.", unit.id, on_the_map, idle[0])
     if ENTRUCKED in unit.markers:
@@ -118,7 +117,7 @@ def respects_jordans_peace(state: SinaiState, event: ev.CombatDeclared) -> Repor
         crosses = any(country.get(combat.start[unit]) == JORDAN for unit in event.attackers)
     if crosses and not free:
         message = "This attack crosses Jordan's border, and Jordan is not at war."
-        yield Fault(message, rests_on=(state.ground.basis,), rule=borders.neutrality_rule(state))
+        yield Fault(message, rests_on=state.by_the_map, rule=borders.neutrality_rule(state))
 
 
 @rules.check("12.2", on=ev.SupportGiven)

@@ -5,18 +5,15 @@ from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.sinai import command_control
 from hexreplay_engine.titles.sinai.checks.movement import is_paid_move
-from hexreplay_engine.titles.sinai.special import ARAB, COMMAND, EGYPT, SYRIA
+from hexreplay_engine.titles.sinai.special import ARAB, COMMAND, EGYPT, MARCHES, SYRIA
 from hexreplay_engine.titles.sinai.state import SinaiState
 
 rules = Rules()
 
 
-@rules.check("14.0 4.2.2.1", on=PhaseEnded)
+@rules.check("14.0 4.2.2.1", on=PhaseEnded, only=COMMAND)
 def command_is_rolled_for(state: SinaiState, _moment: PhaseEnded) -> Reports:
-    due = (state.board.side, state.board.phase) == (ARAB, COMMAND) and command_control.applies(
-        state
-    )
-    if due and not state.phase.rolled:
+    if state.board.side == ARAB and command_control.applies(state) and not state.phase.rolled:
         units = state.on_map(ARAB)
         if any(state.home(unit) in (EGYPT, SYRIA) and not state.idle(unit) for unit in units):
             yield MissingData(
@@ -25,15 +22,14 @@ def command_is_rolled_for(state: SinaiState, _moment: PhaseEnded) -> Reports:
             )
 
 
-@rules.check("14.0 14.1 14.2 14.3 22.2.2 22.4.1", on=ev.Moved)
+@rules.check("14.0 14.1 14.2 14.3 22.2.2 22.4.1", on=ev.Moved, only=MARCHES)
 def runs_toward_its_supply(state: SinaiState, event: ev.Moved) -> Reports:
-    hexes = [place for place in event.path if isinstance(place, str)]
-    for unit in map(state.unit, event.pieces if is_paid_move(state, event) and hexes else ()):
-        if unit.id not in state.turn.leaderless:
-            continue
+    for unit in map(state.unit, filter(state.turn.leaderless.__contains__, event.pieces)):
+        if not ((hexes := event.hexes) and is_paid_move(state, event)):
+            return
         bases = (state.ground.basis, *state.turn.leaderless[unit.id])
-        name = f"{unit.counter.name} is out of command, and"
-        if state.geography.sets.of(hexes) & state.controlled(state.enemy(ARAB)):
+        name = f"{unit.name} is out of command, and"
+        if state.sets.of(hexes) & state.controlled(state.enemy(ARAB)):
             yield Fault(f"{name} may not move into an Israeli zone.", unit.id, bases)
         elif not command_control.comes_nearer(state, unit, unit.hex, hexes[-1]):
             yield Fault(f"{name} must move toward a supply source.", unit.id, bases, "14.2")
@@ -45,7 +41,7 @@ def runs_as_far_as_it_can(state: SinaiState, _moment: PhaseEnded) -> Reports:
         if command_control.must_go_on(state, unit):
             moved = unit.id in state.phase.progress
             yield Fault(
-                f"{unit.counter.name} is out of command, and must spend its whole allowance "
+                f"{unit.name} is out of command, and must spend its whole allowance "
                 f"toward a supply source, or off the map. It stayed at {unit.hex}.",
                 unit.id,
                 (state.ground.basis, *state.turn.leaderless[unit.id]),

@@ -36,7 +36,7 @@ def west_bank_garrison(state: SinaiState) -> list[str]:
 def watches_the_jordan(state: SinaiState, _moment: PhaseEnded) -> Reports:
     if not (state.moving(ISRAELI) and watches_jordan(state)):
         return
-    geography, on_the_map = state.geography, (state.ground.basis,)
+    geography, on_the_map = state.geography, state.by_the_map
     garrison = west_bank_garrison(state)
     if garrison and not any(state.unit(unit).hex in state.region("West Bank") for unit in garrison):
         yield Fault(
@@ -44,10 +44,10 @@ def watches_the_jordan(state: SinaiState, _moment: PhaseEnded) -> Reports:
         )
     if state.board.turn >= VALLEY_FROM and state.board.phase == SECOND_MOVEMENT:
         units = state.on_map(ISRAELI)
-        valley = geography.region("Jordan valley") & geography.countries[ISRAEL]
+        valley = state.region_set("Jordan valley") & geography.countries[ISRAEL]
         brigades = territory.covered(state, [unit for unit in units if profile(unit).brigade])
         if bare := valley & ~brigades:
-            hexes = listed(geography.sets.labels(bare), most=6)
+            hexes = listed(state.sets.labels(bare), most=6)
             sizes = () if valley & ~territory.covered(state, units) else (SIZES,)
             message = f"No Israeli brigade or its zone covers the Jordan at {hexes}."
             yield Fault(message, "valley", (*on_the_map, *sizes))
@@ -56,10 +56,10 @@ def watches_the_jordan(state: SinaiState, _moment: PhaseEnded) -> Reports:
 @rules.check("24.13.2", on=PhaseEnded)
 def keeps_what_it_covers_of_syrias_rim(state: SinaiState, _moment: PhaseEnded) -> Reports:
     if state.phase.covered:
-        now = state.geography.sets.labels(territory.rim_covered(state))
+        now = state.sets.labels(territory.rim_covered(state))
         if given_up := sorted(state.phase.covered.difference(now)):
             message = f"The Israelis uncovered {listed(given_up, most=6)}, on the rim of Syria."
-            yield Fault(message, rests_on=(state.ground.basis,))
+            yield Fault(message, rests_on=state.by_the_map)
 
 
 @rules.check("24.23", on=PhaseEnded)
@@ -68,8 +68,8 @@ def holds_amman(state: SinaiState, _moment: PhaseEnded) -> Reports:
         return
     geography = state.geography
     brigades = [unit for unit in state.on_map(ISRAELI) if profile(unit).brigade]
-    gates = geography.sets.spread(geography.region("Amman"))
+    gates = state.geography.gates_of_amman
     inside = [unit for unit in brigades if geography.country.get(unit.hex) == JORDAN]
-    if len(inside) < 2 or not any(geography.sets.bit[unit.hex] & gates for unit in inside):
+    if len(inside) < 2 or not any(state.sets.bit[unit.hex] & gates for unit in inside):
         message = "Israel must keep a brigade beside Amman, and another in Jordan."
-        yield Fault(message, rests_on=(state.ground.basis,))
+        yield Fault(message, rests_on=state.by_the_map)

@@ -38,22 +38,19 @@ def unsent(state: SinaiState, arm: str) -> list[Piece]:
 
 @rules.check("24.8.1", on=ev.Moved)
 def sends_jordanians_as_rolled(state: SinaiState, event: ev.Moved) -> Reports:
-    country = state.geography.country
-    enters = any(isinstance(place, str) and country.get(place) == SYRIA for place in event.path)
-    if not (enters and _is_staged(state)):
+    units = [unit for unit in map(state.unit, event.pieces) if state.home(unit) == JORDAN]
+    if not (units and _is_staged(state) and SYRIA in map(state.geography.country.get, event.hexes)):
         return
     allowed = arms_owed(state)
-    for unit in map(state.unit, event.pieces):
-        if state.home(unit) != JORDAN or unit.id in state.jordan.sent:
-            continue
+    for unit in (each for each in units if each.id not in state.jordan.sent):
         if profile(unit).arm in allowed:
             allowed.remove(profile(unit).arm)
         else:
             yield Fault(
-                f"{unit.counter.name} entered Syria. Jordan sends an armored unit for each of its "
+                f"{unit.name} entered Syria. Jordan sends an armored unit for each of its "
                 "first two rolls of 1, and a mechanized one for the third.",
                 unit.id,
-                (state.ground.basis,),
+                state.by_the_map,
             )
 
 

@@ -4,14 +4,15 @@ from collections import Counter as Tally
 from functools import partial
 
 from hexreplay_engine.mechanics import stacking
+from hexreplay_engine.mechanics.movement import out_of_phase
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import hexside
-from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.sinai import aftermath
 from hexreplay_engine.titles.sinai.checks.sequence import phase_rule
 from hexreplay_engine.titles.sinai.special import (
+    ARAB,
     FLIGHTS,
     ISRAELI,
     MARCHES,
@@ -20,7 +21,6 @@ from hexreplay_engine.titles.sinai.special import (
 )
 from hexreplay_engine.titles.sinai.stacking import stack_fault
 from hexreplay_engine.titles.sinai.state import SinaiState
-from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
 from hexreplay_engine.titles.sinai.unit_moves import moves_of
 from hexreplay_engine.titles.sinai.units import SIZES, is_sam, is_supply, profile
 
@@ -40,32 +40,34 @@ def _only_arrives(state: SinaiState, event: ev.Moved) -> bool:
     return placed and board.side == side and board.phase in (MOVEMENT, SECOND_MOVEMENT)
 
 
-@rules.check("5.1.1 4.2 4.2.1.2 24.2 24.18.2 25.1", on=ev.Moved)
+@rules.check("5.1.1 4.2 4.2.1.2 24.2 24.18.2 25.1", on=ev.Moved, only=(*MARCHES, *FLIGHTS))
 def moves_in_its_own_phase(state: SinaiState, event: ev.Moved) -> Reports:
     for unit in map(state.unit, event.pieces):
-        own_move = is_paid_move(state, event) or event.how in FLIGHTS
-        if own_move and not (state.moving(unit.side) or _only_arrives(state, event)):
+        if state.moving(unit.side) or _only_arrives(state, event):
+            continue
+        if is_paid_move(state, event) or event.how in FLIGHTS:
             absent = state.board.side == unit.side and state.board.phase.endswith(MOVEMENT)
-            why = "which is not played here" if absent else "which is not for its moves"
-            message = f"{unit.counter.name} moved in {state.phase_name}, {why}."
-            yield Fault(message, unit.id, rule=phase_rule(state) if absent else "")
+            why = "That phase is not played here." * absent
+            yield out_of_phase(state, unit, event, why, phase_rule(state) if absent else "")
 
 
-@rules.check("5.0 11.1.2 20.2 21.3 22.3.3 23.2 24.8.4 24.11", on=ev.Moved)
+@rules.check(
+    "5.0 11.1.2 20.2 21.3 22.3.3 23.2 24.8.4 24.11", on=ev.Moved, only=(*MARCHES, *FLIGHTS)
+)
 def is_free_to_move(state: SinaiState, event: ev.Moved) -> Reports:
     if not (is_paid_move(state, event) or event.how in FLIGHTS):
         return
-    goes_on = set(event.pieces) <= set(state.phase.last_movers) and event.how not in FLIGHTS
+    goes_on = set(state.phase.last_movers).issuperset(event.pieces) and event.how not in FLIGHTS
     for unit in map(state.unit, event.pieces):
-        name, arrives = unit.counter.name, not unit.hex and len(event.path) == 1
+        name, arrives = unit.name, not unit.hex and len(event.path) == 1
         if (idle := state.idle(unit)) and not arrives:
-            unsure = () if idle[0] == "20.2" else (state.ground.basis,)
+            unsure = () if idle[0] == "20.2" else state.by_the_map
             yield Fault(f"{name} moved, but {idle[1]}.", unit.id, unsure, idle[0])
         elif unit.id == state.immobile:
             yield Fault(f"{name} moved, but it is immobile.", unit.id, rule="23.2")
         elif is_sam(unit) and state.board.phase == MOVEMENT and not arrives:
             yield Fault(f"{name} moves only in the Second Movement Phase.", unit.id, rule="24.11")
-        elif state.phase.progress.get(unit.id, SinaiMoveProgress()).moved and not goes_on:
+        elif state.progress(unit.id).moved and not goes_on:
             joined = len(event.pieces) > 1 and any(move.victims for move in moves_of(state, event))
             why = "Units overrun together only if they began the phase together." * joined
             message = f"{name} had already moved in this phase. {why}".strip()
@@ -79,23 +81,24 @@ def is_free_to_move(state: SinaiState, event: ev.Moved) -> Reports:
     "12.1.2 13.2 13.3 15.1 15.2 16.2 17.3 18.1.2 18.2 22.3.1 22.3.2 23.1 23.3 24.1 24.3 24.4.4 "
     "24.6.1 24.6.2 24.6.4 24.6.6 24.8.2 24.9 24.12.3 24.23 25.4",
     on=ev.Moved,
+    only=MARCHES,
     needs={
         "5.3.1": lambda title: title.charts["Terrain"].complete,
         "15.1": lambda title: title.charts["Trucks"].complete,
     },
 )
 def follows_a_legal_path(state: SinaiState, event: ev.Moved) -> Reports:
-    if is_paid_move(state, event):
-        yield from dict.fromkeys(each for move in moves_of(state, event) for each in move.reports)
+    moves = moves_of(state, event) if is_paid_move(state, event) else ()
+    return dict.fromkeys([each for move in moves for each in move.reports])
 
 
-@rules.check("24.3 14.2", on=ev.Moved)
+@rules.check("24.3 14.2", on=ev.Moved, only="exit")
 def leaves_by_an_edge(state: SinaiState, event: ev.Moved) -> Reports:
-    if event.how != "exit" or not is_paid_move(state, event):
+    if not is_paid_move(state, event):
         return
     for unit, move in zip(map(state.unit, event.pieces), moves_of(state, event), strict=True):
-        last = [place for place in (unit.place, *event.path) if isinstance(place, str)][-1]
-        name = unit.counter.name
+        last = [unit.hex, *event.hexes][-1]
+        name = unit.name
         if not state.ground.grid.edges(last):
             yield Fault(f"{name} left the map from {last}, which is not on its edge.", unit.id)
         elif not (state.special.free_exit or unit.id in state.turn.leaderless):
@@ -103,16 +106,18 @@ def leaves_by_an_edge(state: SinaiState, event: ev.Moved) -> Reports:
             yield Fault(message, unit.id, rule="14.2")
         elif move.progress.halted:
             message = f"{name} left the map from {last}, where an enemy zone stops it."
-            yield Fault(message, unit.id, (state.ground.basis,), "6.2")
+            yield Fault(message, unit.id, state.by_the_map, "6.2")
 
 
-@rules.check("24.4.1", on=ev.Moved)
+@rules.check("24.4.1", on=ev.Moved, only=MARCHES)
 def keeps_to_the_canals_limits(state: SinaiState, event: ev.Moved) -> Reports:
     if not (is_paid_move(state, event) and state.special.canal_open):
         return
-    side, on_the_map = state.unit(event.pieces[0]).side, (state.ground.basis,)
+    side, on_the_map = state.unit(event.pieces[0]).side, state.by_the_map
     crossings = [crossing for move in moves_of(state, event) for crossing in move.crossings]
-    if crossings and state.turn.crossings[side] + len(crossings) > CROSSINGS:
+    if not crossings:
+        return
+    if state.turn.crossings[side] + len(crossings) > CROSSINGS:
         message = f"More than {CROSSINGS} {side} units crossed the Canal in this turn."
         yield Fault(message, rests_on=on_the_map)
     for where, count in Tally(hexside(*each) for each in crossings if each).items():
@@ -121,21 +126,15 @@ def keeps_to_the_canals_limits(state: SinaiState, event: ev.Moved) -> Reports:
             yield Fault(message, where, on_the_map)
 
 
-def _ends_in(state: SinaiState, event: ev.Moved, region: str) -> list[Piece]:
-    """The units that a move brings into a region."""
-    hexes = state.region(region)
-    units = map(state.unit, event.pieces)
-    return [unit for unit in units if event.path[-1] in hexes and unit.hex not in hexes]
-
-
 @rules.check("23.1", on=ev.Moved)
 def keeps_few_in_the_sinai(state: SinaiState, event: ev.Moved) -> Reports:
-    coming = [u for u in _ends_in(state, event, "Sinai") if u.side == ISRAELI and not is_supply(u)]
-    if not (coming and state.special.sinai_limit):
+    sinai = state.region("Sinai")
+    if not (state.special.sinai_limit and event.path[-1] in sinai):
         return
-    there = [
-        u for u in state.on_map(ISRAELI) if u.hex in state.region("Sinai") and not is_supply(u)
-    ]
+    fighters = [unit for unit in state.on_map(ISRAELI) if not is_supply(unit)]
+    there = [unit for unit in fighters if unit.hex in sinai]
+    movers = (u for u in map(state.unit, event.pieces) if u.side == ISRAELI and not is_supply(u))
+    coming = [unit for unit in movers if unit.hex not in sinai]
     for brigade, most in zip((True, False), state.special.sinai_limit, strict=True):
         alike = [unit for unit in (*there, *coming) if profile(unit).brigade == brigade]
         if len(alike) > most and alike[-1] in coming:
@@ -146,9 +145,7 @@ def keeps_few_in_the_sinai(state: SinaiState, event: ev.Moved) -> Reports:
 
 def overstacked(state: SinaiState, since: int = 0) -> Reports:
     """Report the hexes that break the stacking rules."""
-    tops = (state.unit(stack[-1]) for stack in state.board.stacks.values() if len(stack) > 1)
-    stacks = (state.friends_at(top.hex, top.side) for top in tops)
-    return stacking.overstacked(state, stacks, partial(stack_fault, state), since)
+    return stacking.overstacked(state, (ARAB, ISRAELI), partial(stack_fault, state), since)
 
 
 @rules.check("7.0 7.1.1 5.2.7 9.2", on=PhaseEnded)

@@ -1,10 +1,9 @@
 """The superiority, the result, and the losses that it calls for."""
 
-from hexreplay_engine.mechanics import common_checks
+from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.provenance import Basis
-from hexreplay_engine.referee.combat import Combat, CombatOdds
-from hexreplay_engine.referee.findings import DERIVE_AGAIN, Fault, MissingData
+from hexreplay_engine.referee.combat import CombatOdds
+from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.sinai import aftermath, odds, territory, updates
 from hexreplay_engine.titles.sinai.odds import TABLE, superiority
@@ -26,17 +25,11 @@ def _working(sums: CombatOdds) -> str:
     return f"{sums.attack} against {sums.defense}{notes}: {superiority(sums):+}"
 
 
-def _deciding(state: SinaiState, event: ev.Rolled | ev.CombatResolved) -> Combat | None:
-    """The combat that an event is the first to decide."""
-    combat = state.combat_of(event)
-    return combat if combat and not combat.decided else None
-
-
 @rules.check("8.0", on=(ev.Rolled, ev.CombatResolved))
 def is_strong_enough(state: SinaiState, event: ev.Rolled | ev.CombatResolved) -> Reports:
-    if not (combat := _deciding(state, event)) or odds.is_siege(state, combat):
+    if not (combat := state.deciding(event)) or odds.is_siege(state, combat):
         return
-    sums = odds.compute_odds(state, combat)
+    sums = state.odds(combat)
     yield from sums.gaps
     if superiority(sums) < odds.LEAST_SUPERIORITY and combat.attackers:
         printed = sum(profile(state.unit(unit)).strength for unit in combat.attackers)
@@ -53,7 +46,7 @@ def is_strong_enough(state: SinaiState, event: ev.Rolled | ev.CombatResolved) ->
 def besieges_with_enough(state: SinaiState, event: ev.CombatDeclared) -> Reports:
     combat = state.declared(event)
     if odds.is_siege(state, combat) and all(map(state.stronghold, combat.ground)):
-        sums = odds.compute_odds(state, combat)
+        sums = state.odds(combat)
         yield from sums.gaps
         if superiority(sums) < odds.TO_DESTROY:
             message = f"The attack is {_working(sums)}. A settlement or city needs at least +4."
@@ -66,11 +59,11 @@ def besieges_with_enough(state: SinaiState, event: ev.CombatDeclared) -> Reports
     needs={"8.3": lambda title: title.charts["Terrain"].complete},
 )
 def odds_are_as_stated(state: SinaiState, event: ev.Rolled | ev.CombatResolved) -> Reports:
-    if not (combat := _deciding(state, event)) or not combat.odds:
+    if not (combat := state.deciding(event)) or not combat.odds:
         return
-    sums = odds.compute_odds(state, combat)
+    sums = state.odds(combat)
     attack, defense = sums.attack or 0, sums.defense or 0
-    if not sums.gaps and not common_checks.odds_fit(
+    if not sums.gaps and not combat_checks.odds_fit(
         combat.odds, attack, defense, state.charts[TABLE]
     ):
         message = f"The log gives the odds as {combat.odds}, but the attack is {_working(sums)}."
@@ -81,36 +74,23 @@ def odds_are_as_stated(state: SinaiState, event: ev.Rolled | ev.CombatResolved) 
 def has_a_row_to_read(state: SinaiState, event: ev.Rolled) -> Reports:
     chart, combat = state.charts[TABLE], state.combat_of(event)
     if combat and not odds.is_siege(state, combat) and str(event.total) in chart.rows:
-        column = odds.compute_odds(state, combat).column
+        column = state.odds(combat).column
         if column is not None and not chart.cell(event.total, column):
             yield _TABLE_GAP
 
 
 @rules.check("8.0", on=ev.CombatResolved, needs={"8.0": lambda title: title.charts[TABLE].complete})
 def result_is_the_tables(state: SinaiState, event: ev.CombatResolved) -> Reports:
-    if not (combat := state.combat_of(event)):
-        return
-    if event.derived:
-        if (read := odds.read_result(state, combat)) and read[0] != event.result:
-            yield Fault(
-                f"The result was read from the table as {event.result}, but today's data gives "
-                f"{read[0]}. State the result that was played, or {DERIVE_AGAIN}.",
-                rests_on=(Basis("the data that it was first read from", event.derived),),
-            )
+    if event.derived or not (combat := state.combat_of(event)):
         return
     if (siege := odds.is_siege(state, combat)) or event.result == DESTROYED:
         if siege != (event.result == DESTROYED):
             message = (
                 f"{DESTROYED} is the result against an empty settlement or city, and no other."
             )
-            yield Fault(
-                message, rests_on=(state.ground.basis,) * bool(combat.ground), rule="18.1.1"
-            )
+            yield Fault(message, rests_on=state.by_the_map * bool(combat.ground), rule="18.1.1")
         return
-    sums, chart = (
-        combat.computed_odds if combat.decided else odds.compute_odds(state, combat),
-        state.charts[TABLE],
-    )
+    sums, chart = state.odds(combat), state.charts[TABLE]
     if sums.column is None:
         return
     rows = chart.rows if combat.roll is None else (str(combat.roll),)
@@ -132,13 +112,16 @@ def result_is_the_tables(state: SinaiState, event: ev.CombatResolved) -> Reports
         )
 
 
-@rules.check("9.5 10.1.5", on=(ev.Eliminated, ev.Flipped))
-def loses_only_what_it_must(state: SinaiState, event: ev.Eliminated | ev.Flipped) -> Reports:
+rules.check("8.0", on=ev.CombatResolved)(combat_checks.derived_result_stands)
+rules.check("8.0", on=PhaseEnded)(combat_checks.attack_is_decided)
+rules.check("9.1", on=ev.Flipped)(combat_checks.units_have_no_steps)
+
+
+@rules.check("9.5 10.1.5", on=ev.Eliminated)
+def loses_only_what_it_must(state: SinaiState, event: ev.Eliminated) -> Reports:
     unit, combat = state.unit(event.piece), state.combat_of(event)
-    name = unit.counter.name
-    if isinstance(event, ev.Flipped):
-        yield Fault(f"{name} lost or regained a step, but units here have no steps.", rule="9.1")
-    elif is_supply(unit):
+    name = unit.name
+    if is_supply(unit):
         yield Fault(f"{name} was eliminated, but the supply unit never is.", rule="10.1.5")
     elif (
         event.derived
@@ -147,7 +130,7 @@ def loses_only_what_it_must(state: SinaiState, event: ev.Eliminated | ev.Flipped
         or territory.is_removed_at_the_end(state, unit)
     ):
         return
-    elif combat and aftermath.still_owed(state, combat, unit.id):
+    elif combat and state.retreat_owed(combat, unit.id):
         ways, trail = RetreatFinder(state, unit, combat), tuple(combat.trail(unit.id))
         if way := ways.best(trail, combat.must_retreat[unit.id]):
             message = f"{name} was eliminated, but it could retreat by {'-'.join(way.path)}."
@@ -159,12 +142,8 @@ def loses_only_what_it_must(state: SinaiState, event: ev.Eliminated | ev.Flipped
 @rules.check("9.1 24.12.1 24.12.2", on=PhaseEnded)
 def result_is_carried_out(state: SinaiState, _moment: PhaseEnded) -> Reports:
     for combat in state.phase_combats:
-        target, subject = combat.targets[0], str(combat.number)
-        if not (combat.decided or odds.is_siege(state, combat)):
-            message = f"The attack on {target} has no roll and no result."
-            yield Fault(message, subject, rule="8.0", at=combat.mark)
         for name, length in combat.must_retreat.items():
-            if left := aftermath.still_owed(state, combat, name):
+            if left := state.retreat_owed(combat, name):
                 yield Fault(
                     f"{state.name(name)} retreated {length - left} of the {length} hexes that "
                     f"{combat.result} sends it.",
@@ -175,25 +154,15 @@ def result_is_carried_out(state: SinaiState, _moment: PhaseEnded) -> Reports:
         for unit in map(state.unit, combat.defenders if combat.attackers else ()):
             alone = len(combat.defenders) == 1 or aftermath.retreat_length(combat.result)
             if is_supply(unit) and alone and unit.hex == combat.start[unit.id]:
-                message = f"{unit.counter.name} was attacked, and must be moved back."
+                message = f"{unit.name} was attacked, and must be moved back."
                 yield Fault(message, unit.id, rule="10.1.5", at=combat.mark)
     for combat in state.phase.tolls_owed:
         message = (
             f"{combat.result} against the Bar Lev Line costs an Egyptian unit. None was removed."
         )
-        yield Fault(message, f"toll {combat.number}", (state.ground.basis,), "24.12.1", combat.mark)
+        yield Fault(message, f"toll {combat.number}", state.by_the_map, "24.12.1", combat.mark)
 
 
-@rules.check("8.4", on=ev.Moved)
-def result_is_applied_at_once(state: SinaiState, event: ev.Moved) -> Reports:
-    combat = state.combat_of(event)
-    if (
-        combat
-        and combat.decided
-        and any(c.decided_at > combat.decided_at for c in state.phase_combats)
-    ):
-        yield Fault(
-            f"This belongs to the attack on {combat.targets[0]}, but a later attack has been "
-            "decided. Each result is carried out before the next attack.",
-            rule="8.4" if event.how == "advance" else "8.0",
-        )
+_at_once = combat_checks.result_is_applied_at_once
+rules.check("8.0", on=ev.Moved, only=("retreat", "displace"))(_at_once)
+rules.check("8.4", on=ev.Moved, only="advance")(_at_once)

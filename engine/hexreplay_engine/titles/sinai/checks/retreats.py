@@ -2,6 +2,8 @@
 
 from itertools import pairwise
 
+from hexreplay_engine.mechanics import combat_checks
+from hexreplay_engine.mechanics.movement import jump
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -19,19 +21,17 @@ rules = Rules()
 
 
 def _each_step(state: SinaiState, unit: Piece, ways: RetreatFinder, path: list[Hex]) -> Reports:
-    name = unit.counter.name
+    name = unit.name
     for here, there in pairwise(path):
         if there not in state.ground.grid.neighbours[here]:
-            yield Fault(
-                f"{name} went from {here} to {there}, which do not touch.", unit.id, rule="9.1"
-            )
+            yield jump(unit, here, there, "9.1")
         elif (step := ways.step(here, there)).rule:
             yield borders.forbidden(state, unit, here, there, step)
         elif is_sam(unit) and there not in dict(ways.onward(here)):
             message = (
                 f"{name} went from {here} to {there}, but a SAM makes for the nearest map edge."
             )
-            yield Fault(message, unit.id, (state.ground.basis,), "24.10.3.1")
+            yield Fault(message, unit.id, state.by_the_map, "24.10.3.1")
 
 
 def _priorities(
@@ -51,12 +51,12 @@ def _priorities(
         if best.short < taken.short
         else f"costs {best.cost} movement points and not {taken.cost}"
     )
-    message = f"{unit.counter.name} had a retreat that {why}: {'-'.join(best.path)}."
-    yield Fault(message, unit.id, (state.ground.basis,), "9.4")
+    message = f"{unit.name} had a retreat that {why}: {'-'.join(best.path)}."
+    yield Fault(message, unit.id, state.by_the_map, "9.4")
 
 
 def _retreat(state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved) -> Reports:
-    name, length = unit.counter.name, combat.must_retreat.get(unit.id, 0)
+    name, length = unit.name, combat.must_retreat.get(unit.id, 0)
     ways = RetreatFinder(state, unit, combat, ahead=event.pieces.index(unit.id))
     begun = len(combat.trail(unit.id))
     if aftermath.takes_refuge(state, unit, combat, event):
@@ -79,9 +79,7 @@ def _retreat(state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved) ->
         faults.append(Fault(f"{name} may not retreat off the map from {trail[-1]}.", unit.id))
     if len(set(trail)) < len(trail):
         faults.append(Fault(f"{name} entered one hex twice in its retreat.", unit.id, rule="9.5"))
-    if length and len(trail) - 1 + leaves > length:
-        message = f"{name} retreated {len(trail) - 1} hexes, and {combat.result} sends it {length}."
-        faults.append(Fault(message, unit.id, combat.result_basis))
+    faults += combat_checks.overlong_retreat(unit, combat, len(trail) - 1 + leaves)
     yield from faults
     if not (faults or leaves) and len(trail) - 1 == length:
         yield from _priorities(state, unit, ways, trail, begun)
@@ -91,7 +89,7 @@ def _falls_back(state: SinaiState, unit: Piece, event: ev.Moved) -> Reports:
     """The supply unit goes back the way that it came, to the first hex where it can work."""
     if (trail := state.supply_trail) is None:
         return
-    name, goal, bit = unit.counter.name, event.path[-1], state.geography.sets.bit
+    name, goal, bit = unit.name, event.path[-1], state.sets.bit
     if goal not in trail:
         message = f"{name} fell back to a hex that it had never passed through."
         yield Fault(message, unit.id, rule="10.1.5")
@@ -106,13 +104,13 @@ def _falls_back(state: SinaiState, unit: Piece, event: ev.Moved) -> Reports:
                 f"{name} fell back to {goal}, but {label} is the nearest hex on its way back "
                 "where it can give supply.",
                 unit.id,
-                (state.ground.basis,),
+                state.by_the_map,
                 "10.1.5",
             )
             return
 
 
-@rules.check("9.1 6.4 9.4 22.4.2 24.4.2 24.5.2 24.7", on=ev.Moved)
+@rules.check("9.1 6.4 9.4 22.4.2 24.4.2 24.5.2 24.7", on=ev.Moved, only=("retreat", "exit"))
 def retreats_as_the_result_says(state: SinaiState, event: ev.Moved) -> Reports:
     driven_off = (
         aftermath.combat_owed_retreat(state, event.pieces[0]) if event.how == "exit" else None
@@ -127,21 +125,20 @@ def retreats_as_the_result_says(state: SinaiState, event: ev.Moved) -> Reports:
         elif combat and (unknown or unit.id in combat.must_retreat):
             yield from _retreat(state, unit, combat, event)
         else:
-            message = f"{unit.counter.name} retreated, but no result tells it to."
-            yield Fault(message, unit.id, combat.result_basis if combat else ())
+            yield combat_checks.untold_retreat(unit, combat)
 
 
-@rules.check("9.2", on=ev.Moved)
+@rules.check("9.2", on=ev.Moved, only="displace")
 def displaces_only_from_a_full_hex(state: SinaiState, event: ev.Moved) -> Reports:
     combat = state.combat_of(event)
-    for unit in map(state.unit, event.pieces if event.how == "displace" else ()):
-        name, path = unit.counter.name, [unit.hex, *map(str, event.path)]
+    for unit in map(state.unit, event.pieces):
+        name, path = unit.name, [unit.hex, *map(str, event.path)]
         if is_supply(unit):
             yield from _falls_back(state, unit, event)
             continue
-        owed = combat and any(aftermath.still_owed(state, combat, u) for u in combat.must_retreat)
+        owed = combat and any(state.retreat_owed(combat, u) for u in combat.must_retreat)
         crowd = stack_size(state, unit.hex, unit.side) + bool(owed)
-        leaving = combat and aftermath.still_owed(state, combat, unit.id)
+        leaving = combat and state.retreat_owed(combat, unit.id)
         if not combat or crowd <= STACK or leaving or len(path) > 2:
             message = (
                 f"{name} was displaced. One unit moves one hex, to let a retreat into a full hex."
@@ -151,13 +148,11 @@ def displaces_only_from_a_full_hex(state: SinaiState, event: ev.Moved) -> Report
             yield from _each_step(state, unit, RetreatFinder(state, unit, combat), path)
 
 
-@rules.check("8.4", on=ev.Moved)
+@rules.check("8.4", on=ev.Moved, only="advance")
 def advances_into_the_vacated_hex(state: SinaiState, event: ev.Moved) -> Reports:
-    if event.how != "advance":
-        return
     combat, phase, goal = state.combat_of(event), state.phase, str(event.path[-1])
     for at, unit in enumerate(map(state.unit, event.pieces)):
-        name = unit.counter.name
+        name = unit.name
         if not combat or unit.id not in combat.attackers or unit.id in phase.advanced:
             yield Fault(f"{name} advanced, but only an attacker may, and once.", unit.id)
         elif len(event.path) > 1 or goal not in combat.targets:
@@ -174,4 +169,4 @@ def advances_into_the_vacated_hex(state: SinaiState, event: ev.Moved) -> Reports
             at or (combat.number, "advance", goal) in phase.over_the_canal
         ):
             message = f"{name} advanced over the Canal, but only one unit may for each hex."
-            yield Fault(message, unit.id, (state.ground.basis,), "24.4.2")
+            yield Fault(message, unit.id, state.by_the_map, "24.4.2")

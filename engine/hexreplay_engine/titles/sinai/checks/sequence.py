@@ -1,6 +1,6 @@
 """The sequence of play, Jordan's rolls, the ceasefire and the result."""
 
-from hexreplay_engine.mechanics import common_checks
+from hexreplay_engine.mechanics import combat_checks, sequence_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import coordinates
 from hexreplay_engine.referee.findings import Fault, MissingData
@@ -20,14 +20,14 @@ rules = Rules()
 FREE_TO_ASK_AFTER = 20
 PHASES_TO_ASK = 3
 
-rules.check("4.1 4.3", on=ev.PhaseBegan)(common_checks.phases_come_in_order)
+rules.check("4.1 4.3", on=ev.PhaseBegan)(sequence_checks.phases_come_in_order)
 rules.check("4.1", on=(ev.PhaseBegan, ev.Moved, ev.CombatDeclared))(
-    common_checks.nothing_follows_the_result
+    sequence_checks.nothing_follows_the_result
 )
 rules.check(
     "21.4.2 21.1 21.2 22.7 23.6.1 23.6.2 23.6.3 24.17.1 24.17.2 25.9 25.9.1 25.9.2 25.9.3",
     on=ev.GameEnded,
-)(common_checks.result_is_the_scenarios)
+)(sequence_checks.result_is_the_scenarios)
 
 
 def phase_rule(state: SinaiState) -> str:
@@ -37,13 +37,11 @@ def phase_rule(state: SinaiState) -> str:
     return state.scenario.cites.get("phases", "4.2")
 
 
-@rules.check("13.0 13.1 24.8.3 4.2.1.5", on=ev.Rolled)
+@rules.check("13.0 13.1 24.8.3 4.2.1.5", on=ev.Rolled, only="")
 def rolls_when_a_roll_is_due(state: SinaiState, event: ev.Rolled) -> Reports:
     board = state.board
-    if event.purpose:
-        return
     if event.combat is not None or board.phase in (CEASEFIRE, COMMAND, PARTICIPATION):
-        yield from common_checks.one_die(event, "8.0")
+        yield from combat_checks.dice_faults(event, rule="8.0")
     if board.phase == PARTICIPATION and event.combat is None:
         if state.phase.rolled or board.side != ARAB:
             yield Fault("The Arab player rolls for Jordan, once in each turn.")
@@ -57,10 +55,9 @@ def rolls_when_a_roll_is_due(state: SinaiState, event: ev.Rolled) -> Reports:
             )
 
 
-@rules.check("13.0", on=PhaseEnded)
+@rules.check("13.0", on=PhaseEnded, only=PARTICIPATION)
 def jordan_is_rolled_for(state: SinaiState, _moment: PhaseEnded) -> Reports:
-    due = (state.board.side, state.board.phase) == (ARAB, PARTICIPATION)
-    if due and not state.phase.rolled and updates.jordan_rolls(state):
+    if state.board.side == ARAB and not state.phase.rolled and updates.jordan_rolls(state):
         yield MissingData(
             "the rolls for Jordan's entry",
             "Give each under “Arab Jordanian Participation”. Until then, Jordan is taken to "
@@ -70,7 +67,7 @@ def jordan_is_rolled_for(state: SinaiState, _moment: PhaseEnded) -> Reports:
 
 @rules.check("10.1.2", on=PhaseEnded)
 def israel_has_a_source(state: SinaiState, _moment: PhaseEnded) -> Reports:
-    if state.board.turn > state.special.automatic_supply and not supply.has_israeli_cities(state):
+    if state.board.turn > state.special.automatic_supply and not state.geography.has_israeli_cities:
         advice = "State one, as in “terrain 2713 Tel Aviv”. Until then, Israeli units are supplied."
         yield MissingData("the hexes of Israel's cities", advice)
 
@@ -91,10 +88,8 @@ def may_ask(state: SinaiState, side: str) -> bool:
     )
 
 
-@rules.check("24.16.4 24.16.1 24.16.2 24.16.3", on=ev.Acted)
+@rules.check("24.16.4 24.16.1 24.16.2 24.16.3", on=ev.Acted, only="request")
 def asks_for_a_ceasefire_when_it_may(state: SinaiState, event: ev.Acted) -> Reports:
-    if event.action != "request":
-        return
     if not state.special.ceasefire or state.board.phase != CEASEFIRE or state.phase.asked:
         yield Fault(
             "A ceasefire is requested once, under a heading such as “Turn 9 Ceasefire”, and only "
@@ -110,7 +105,7 @@ def asks_for_a_ceasefire_when_it_may(state: SinaiState, event: ev.Acted) -> Repo
         yield Fault(
             f"The {side} side asked for a ceasefire. Up to turn {FREE_TO_ASK_AFTER}, that needs "
             f"{needs[side]}.",
-            rests_on=(state.ground.basis,),
+            rests_on=state.by_the_map,
             rule="24.16.1" if side == ARAB else "24.16.2",
         )
 

@@ -9,7 +9,6 @@ from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.sinai import borders, supply, unit_moves
 from hexreplay_engine.titles.sinai.special import ARAB, ENTRUCKED, FLIGHTS, ISRAEL
 from hexreplay_engine.titles.sinai.state import SinaiState
-from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
 from hexreplay_engine.titles.sinai.units import profile
 
 rules = Rules()
@@ -22,10 +21,10 @@ def trucks_of(state: SinaiState, home: str) -> int:
     return special.trucks.get(home, 0) * (state.board.turn >= special.trucks_from.get(home, 0))
 
 
-@rules.check("15.0 15.4.1", on=ev.Acted)
+@rules.check("15.0 15.4.1", on=ev.Acted, only="entruck")
 def entrucks_when_it_may(state: SinaiState, event: ev.Acted) -> Reports:
-    for at, unit in enumerate(map(state.unit, event.pieces if event.action == "entruck" else ())):
-        name, home, kind = unit.counter.name, state.home(unit), profile(unit)
+    for at, unit in enumerate(map(state.unit, event.pieces)):
+        name, home, kind = unit.name, state.home(unit), profile(unit)
         riding = sum(
             ENTRUCKED in u.markers and state.home(u) == home for u in state.on_map(unit.side)
         )
@@ -35,27 +34,19 @@ def entrucks_when_it_may(state: SinaiState, event: ev.Acted) -> Reports:
             or ENTRUCKED in unit.markers
         ):
             yield Fault(f"{name} is not a unit that can take to trucks.", unit.id)
-        elif (
-            not (state.moving(unit.side) and unit.hex)
-            or state.phase.progress.get(unit.id, SinaiMoveProgress()).moved
-        ):
+        elif not (state.moving(unit.side) and unit.hex) or state.progress(unit.id).moved:
             yield Fault(f"{name} must give a whole Movement Phase to entrucking.", unit.id)
         elif idle := state.idle(unit):
-            yield Fault(
-                f"{name} entrucked, but {idle[1]}.", unit.id, (state.ground.basis,), idle[0]
-            )
+            yield Fault(f"{name} entrucked, but {idle[1]}.", unit.id, state.by_the_map, idle[0])
         elif riding + at >= (most := trucks_of(state, home)):
             message = f"{name} entrucked, but {home} has {counted(most, 'truck marker')} here."
             yield Fault(message, unit.id, rule=state.scenario.cites.get("trucks", "15.4.1"))
 
 
-@rules.check("15.0", on=ev.Acted)
+@rules.check("15.0", on=ev.Acted, only="detruck")
 def pays_to_detruck(state: SinaiState, event: ev.Acted) -> Reports:
-    for unit in map(state.unit, event.pieces if event.action == "detruck" else ()):
-        name, spent = (
-            unit.counter.name,
-            state.phase.progress.get(unit.id, SinaiMoveProgress()).spent,
-        )
+    for unit in map(state.unit, event.pieces):
+        name, spent = unit.name, state.progress(unit.id).spent
         if ENTRUCKED not in unit.markers or not (state.moving(unit.side) and unit.hex):
             yield Fault(f"{name} can detruck only if it is entrucked, and as it moves.", unit.id)
         elif (allowance := unit_moves.allowance(state, unit)) is None:
@@ -64,22 +55,22 @@ def pays_to_detruck(state: SinaiState, event: ev.Acted) -> Reports:
             message = (
                 f"{name} needs {DETRUCKING} points to detruck, and has {allowance - spent} left."
             )
-            yield Fault(message, unit.id, (state.ground.basis,))
+            yield Fault(message, unit.id, state.by_the_map)
 
 
 def _has_a_base(state: SinaiState, unit: Piece) -> bool:
     """Whether a line free of enemies leads to a hex that can be supplied."""
-    geography, sets = state.geography, state.geography.sets
-    if not supply.has_israeli_cities(state):
+    sets = state.sets
+    if not state.geography.has_israeli_cities:
         return True
-    closed = geography.region("Trans-Jordan") & borders.closed_to(state, ISRAEL)
+    closed = state.region_set("Trans-Jordan") & borders.closed_to(state, ISRAEL)
     through = sets.every & ~(state.occupied(ARAB) | state.controlled(ARAB) | closed)
     return bool(sets.flood(sets.bit[unit.hex], through) & supply.supplied_hexes(state, ISRAEL))
 
 
 def _objection(state: SinaiState, unit: Piece, goal: Hex, dropped: bool) -> tuple[str, str] | None:
     """What the map has against a flight, and the rule."""
-    bit, rule = state.geography.sets.bit, "23.1" if dropped else "17.1"
+    bit, rule = state.sets.bit, "23.1" if dropped else "17.1"
     hostile = state.occupied(ARAB) | state.controlled(ARAB)
     landing = state.costs.entering(state.mover(unit), goal)
     closure = next(
@@ -93,19 +84,20 @@ def _objection(state: SinaiState, unit: Piece, goal: Hex, dropped: bool) -> tupl
     if nearest < len(state.special.umbrella):
         return "24.10.2", "it may not fly under a SAM umbrella"
     if dropped:
-        fed = bit[unit.hex] & supply.supplied_hexes(state, ISRAEL) or not supply.has_israeli_cities(
-            state
+        fed = (
+            bit[unit.hex] & supply.supplied_hexes(state, ISRAEL)
+            or not state.geography.has_israeli_cities
         )
         if state.costs.terrain(unit.hex) != "clear" or not fed:
             return rule, "it must take off from a clear hex that has a supply line"
     return None if _has_a_base(state, unit) else (rule, "it has no line to a supplied hex")
 
 
-@rules.check("17.0 17.1 17.2 24.6.5 24.10.2", on=ev.Moved)
+@rules.check("17.0 17.1 17.2 24.6.5 24.10.2", on=ev.Moved, only=FLIGHTS)
 def flies_when_it_may(state: SinaiState, event: ev.Moved) -> Reports:
     goal, dropped = event.path[-1], event.how == "paradrop"
-    for unit in map(state.unit, event.pieces if event.how in FLIGHTS else ()):
-        name, kind = unit.counter.name, profile(unit)
+    for unit in map(state.unit, event.pieces):
+        name, kind = unit.name, profile(unit)
         able = kind.arm == "airborne" if dropped else kind.arm == "airmobile"
         if not able or not isinstance(goal, str):
             yield Fault(f"{name} cannot move by {event.how}.", unit.id, rule="23.1" * dropped)
@@ -122,4 +114,4 @@ def flies_when_it_may(state: SinaiState, event: ev.Moved) -> Reports:
             yield Fault(f"{name} flew {far} hexes, and its range is {kind.range or 15}.", unit.id)
         elif found := _objection(state, unit, goal, dropped):
             message = f"{name} flew from {unit.hex} to {goal}, but {found[1]}."
-            yield Fault(message, unit.id, (state.ground.basis,), found[0])
+            yield Fault(message, unit.id, state.by_the_map, found[0])

@@ -4,7 +4,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.titles.sinai import aftermath, odds
+from hexreplay_engine.titles.sinai import odds
 from hexreplay_engine.titles.sinai.checks import RULES, air, attacks
 from hexreplay_engine.titles.sinai.machine.player import SinaiPlayer
 from hexreplay_engine.titles.sinai.retreat_paths import RetreatFinder, can_retreat, refuges
@@ -16,11 +16,11 @@ _ENOUGH = 8
 
 def fight(player: SinaiPlayer, side: str) -> None:
     """Play a side's Combat Phase."""
-    state, sets = player.state, player.state.geography.sets
+    state, sets = player.state, player.state.sets
     if side == ISRAELI and state.sams() and player.dice.random() < 0.5:
         _raid(player)
     enemy = state.enemy(side)
-    walls = sum(state.strongholds(enemy, kind) for kind in ("settlement", "city", "Bar Lev hex"))
+    walls = state.strongholds(enemy, "settlement", "city", "Bar Lev hex")
     for label in sets.labels((state.occupied(enemy) | walls) & sets.spread(state.occupied(side))):
         _attack(player, side, label)
     if side == ISRAELI:
@@ -81,7 +81,7 @@ def _attack(player: SinaiPlayer, side: str, label: Hex) -> None:
         if lead < _ENOUGH and player.allows(event, RULES if defenders else attacks.rules):
             chosen.append(unit)
             combat = state.declared(event)
-            lead = odds.superiority(odds.compute_odds(state, combat))
+            lead = odds.superiority(state.compute_odds(combat))
     siege = bool(chosen) and odds.is_siege(state, combat)
     if lead >= (odds.TO_DESTROY if siege else 0):
         player.writer.write(
@@ -95,7 +95,7 @@ def _carry_out(player: SinaiPlayer) -> None:
     combat = state.phase_combats[-1]
     player.writer.settle(combat.side)
     # One unit's retreat can open a way for another's, so losses come last.
-    while owing := [u for u in combat.must_retreat if aftermath.still_owed(state, combat, u)]:
+    while owing := [u for u in combat.must_retreat if state.retreat_owed(combat, u)]:
         units = [state.unit(each) for each in owing]
         if first := next((unit for unit in units if can_retreat(state, unit, combat)), None):
             _retreat(player, first, combat)

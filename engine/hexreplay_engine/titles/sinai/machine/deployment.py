@@ -26,7 +26,7 @@ def _front(player: SinaiPlayer, unit: Piece) -> int:
 
 
 def _site(player: SinaiPlayer, unit: Piece, force: Force) -> Hex:
-    state, geography, sets = player.state, player.state.geography, player.state.geography.sets
+    state, geography, sets = player.state, player.state.geography, player.state.sets
     special, hold = state.special, state.special.must_hold
     if profile(unit).nation == "Palestinian" and special.palestinians_in_gaza:
         return player.dice.choice(state.setup.map.landmark("Gaza Strip"))
@@ -37,7 +37,7 @@ def _site(player: SinaiPlayer, unit: Piece, force: Force) -> Hex:
         and not state.board.at(hold)
     ):
         return hold
-    area = geography.region(*(each.region for each in force.areas)) & geography.land
+    area = state.region_set(*(each.region for each in force.areas)) & geography.land
     area &= ~state.occupied(state.enemy(unit.side)) & ~sets.of([hold])
     area &= supply.supplied_hexes(state, state.home(unit)) & sets.spread(
         sets.every, state.costs.clear_and_roads
@@ -56,7 +56,7 @@ def _site(player: SinaiPlayer, unit: Piece, force: Force) -> Hex:
         ]
         if free and far >= depth:
             return player.dice.choice(free)
-    raise ValueError(f"There is no room to set up {unit.counter.name}.")
+    raise ValueError(f"There is no room to set up {unit.name}.")
 
 
 def set_up(player: SinaiPlayer) -> None:

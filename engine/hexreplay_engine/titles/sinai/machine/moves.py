@@ -9,7 +9,6 @@ from hexreplay_engine.titles.sinai.checks import garrisons, jordan
 from hexreplay_engine.titles.sinai.machine.player import SinaiPlayer
 from hexreplay_engine.titles.sinai.special import ARAB, EGYPT, ENTRUCKED, ISRAEL, ISRAELI, JORDAN
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_fault
-from hexreplay_engine.titles.sinai.state_data import SinaiMoveProgress
 from hexreplay_engine.titles.sinai.units import is_sam, is_supply, profile
 
 _FURTHEST = 90
@@ -58,25 +57,23 @@ class SinaiMovePlanner:
             self._player.writer.write("-".join((self._player.by_hexes(unit), *path)))
 
     def _post_garrisons(self) -> None:
-        state, posts, sets = self._state, self._player.posts, self._state.geography.sets
+        state, posts, sets = self._state, self._player.posts, self._state.sets
         for name in [
             n for n in posts if not state.unit(n).hex or not garrisons.watches_jordan(state)
         ]:
             del posts[name]
         if not garrisons.watches_jordan(state):
             return
-        valley = state.geography.region("Jordan valley")
+        valley = state.region_set("Jordan valley")
         for post in posts.values():
             valley &= ~(sets.bit[post] | sets.spread(sets.bit[post]))
         while valley:
             first = valley & -valley
-            near = sets.labels(
-                (first | sets.spread(first)) & state.geography.region("Jordan valley")
-            )
+            near = sets.labels((first | sets.spread(first)) & state.region_set("Jordan valley"))
             post = max(near, key=lambda h: (sets.spread(sets.bit[h]) & valley).bit_count())
             free = [u for u in state.on_map(ISRAELI) if profile(u).brigade and u.id not in posts]
             stays = garrisons.west_bank_garrison(state)[:1]
-            free = [u for u in free if not state.geography.region("Golan") & sets.bit[u.hex]]
+            free = [u for u in free if not state.region_set("Golan") & sets.bit[u.hex]]
             near_enough = [u for u in free if state.ground.grid.distance(u.hex, post) <= 16]
             if not near_enough:
                 return
@@ -89,26 +86,26 @@ class SinaiMovePlanner:
 
     def _prey(self, unit: Piece) -> HexSet:
         """The enemy units and strongholds that a unit may go for."""
-        state, geography = self._state, self._state.geography
+        state = self._state
         if unit.side == ARAB:
             if state.home(unit) == JORDAN and not state.jordan_may_fight:
                 return 0
             kinds = ("settlement", "city", "Bar Lev hex")
             return state.occupied(ISRAELI) | sum(state.strongholds(ISRAELI, kind) for kind in kinds)
-        active = geography.sets.of(each.hex for each in state.on_map(ARAB) if not state.idle(each))
+        active = state.sets.of(each.hex for each in state.on_map(ARAB) if not state.idle(each))
         shut = borders.closed_to(state, ISRAEL) & ~state.strongholds(ARAB, "city")
         if not state.special.canal_open:
-            shut |= geography.region("Egypt")
+            shut |= state.region_set("Egypt")
         return active & ~shut
 
     def _goals(self, unit: Piece) -> HexSet:
-        state, geography, sets = self._state, self._state.geography, self._state.geography.sets
+        state, geography, sets = self._state, self._state.geography, self._state.sets
         if post := self._player.posts.get(unit.id):
             return sets.bit[post]
         if is_supply(unit):
             return 0
         if self._is_sent(unit):
-            return geography.region("Syria") & ~state.occupied(ARAB)
+            return state.region_set("Syria") & ~state.occupied(ARAB)
         if unit.side == ISRAELI and state.immobile and (fort := state.unit(state.immobile).hex):
             mobile = (
                 u for u in state.on_map(ISRAELI) if profile(u).mechanized and not is_supply(u)
@@ -130,7 +127,7 @@ class SinaiMovePlanner:
 
     def _path(self, unit: Piece, goals: HexSet, limit: int) -> list[Hex]:
         """The cheapest way to a goal that has room, keeping out of enemy zones until the end."""
-        state, sets, mover = self._state, self._state.geography.sets, self._state.mover(unit)
+        state, sets, mover = self._state, self._state.sets, self._state.mover(unit)
         enemy, start = state.enemy(unit.side), sets.bit[unit.hex]
         shut = state.occupied(enemy) | borders.closed_to(
             state, state.home(unit), state.geography.country.get(unit.hex, "")
@@ -163,9 +160,7 @@ class SinaiMovePlanner:
 
     def _affordable(self, unit: Piece, path: list[Hex]) -> list[Hex]:
         state, here = self._state, unit.hex
-        left = (unit_moves.allowance(state, unit) or 0) - state.phase.progress.get(
-            unit.id, SinaiMoveProgress()
-        ).spent
+        left = (unit_moves.allowance(state, unit) or 0) - state.progress(unit.id).spent
         for at, there in enumerate(path):
             if (left := left - state.costs.step(state.mover(unit), here, there).points) < 0:
                 return path[:at]
@@ -173,7 +168,7 @@ class SinaiMovePlanner:
         return path
 
     def _overruns(self, unit: Piece, path: list[Hex]) -> bool:
-        state, sets = self._state, self._state.geography.sets
+        state, sets = self._state, self._state.sets
         if (
             profile(unit).strength < min(unit_moves.NEEDED_TO_OVERRUN.values())
             or unit.id in self._player.posts
@@ -195,7 +190,7 @@ class SinaiMovePlanner:
         return bool(owed) and unit.id in sorted(u.id for u in jordan.unsent(state, arm))[:owed]
 
     def _march(self, unit: Piece) -> None:
-        state, player, sets = self._state, self._player, self._state.geography.sets
+        state, player, sets = self._state, self._player, self._state.sets
         goals = self._goals(unit)
         if not goals or (goals & sets.bit[unit.hex]):
             if not (goals and self._overruns(unit, [])):

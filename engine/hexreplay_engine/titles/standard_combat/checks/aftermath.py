@@ -1,7 +1,7 @@
 """Step losses, retreats and advances."""
 
-from itertools import pairwise
-
+from hexreplay_engine.mechanics import combat_checks
+from hexreplay_engine.mechanics.movement import path_faults
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
@@ -9,10 +9,10 @@ from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.standard_combat import losses
-from hexreplay_engine.titles.standard_combat.checks.movement import paid_moves, path_faults
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 from hexreplay_engine.titles.standard_combat.state_data import SideLosses
 from hexreplay_engine.titles.standard_combat.terms import OVERRUN, SERIES
+from hexreplay_engine.titles.standard_combat.unit_moves import moves_of
 
 rules = Rules()
 _LONG_ADVANCE = MissingData(
@@ -25,7 +25,7 @@ _LONG_ADVANCE = MissingData(
 @rules.check("SCS.losses", on=(ev.Eliminated, ev.Flipped))
 def loses_only_in_combat(state: StandardCombatState, event: ev.Eliminated | ev.Flipped) -> Reports:
     unit, combat = state.unit(event.piece), state.combat_of(event)
-    name, flipped = unit.counter.name, isinstance(event, ev.Flipped)
+    name, flipped = unit.name, isinstance(event, ev.Flipped)
     if event.derived or (isinstance(event, ev.Flipped) and event.face < unit.face):
         return
     if flipped and state.profile(unit).steps == 1 and not state.escapes(unit):
@@ -57,14 +57,14 @@ def strongest_loses_first(state: StandardCombatState, event: ev.Eliminated | ev.
     units = [each for each in account.units if not state.escapes(each)]
     hit = {*account.touched, unit.id}
     if spared := [each for each in units if each.id not in hit]:
-        names = listed((each.counter.name for each in spared), "or")
+        names = listed((each.name for each in spared), "or")
         strengths = {each.id: strength(each) or 0 for each in units}
         known = all(strength(each) is not None for each in units)
         if len(hit) < account.least + paying:
             message = f"One unit lost a second step before {names} had lost any."
             yield Fault(message, "order", (SERIES,))
         elif known and max(strengths.get(each, 0) for each in hit) < max(strengths.values()):
-            message = f"{unit.counter.name} took the loss, but the strongest unit takes the first."
+            message = f"{unit.name} took the loss, but the strongest unit takes the first."
             yield Fault(message, "order", (SERIES,))
 
 
@@ -72,7 +72,7 @@ def _shortfall(state: StandardCombatState, combat: Combat, account: SideLosses) 
     """Hexes not retreated, for which the series may take steps."""
     units = (unit for unit in account.units if unit.id in combat.must_retreat)
     return max(
-        (account.retreat - losses.hexes_retreated(combat, unit) for unit in units), default=0
+        (account.retreat - state.hexes_retreated(combat, unit.id) for unit in units), default=0
     )
 
 
@@ -99,26 +99,17 @@ def losses_are_the_results(state: StandardCombatState, _moment: PhaseEnded) -> R
                 yield Fault(told, subject, bases, at=combat.mark)
 
 
-@rules.check("SCS.retreats", on=ev.Moved)
-def retreats_as_told(state: StandardCombatState, event: ev.Moved) -> Reports:
-    combat = state.combat_of(event)
-    for unit in map(state.unit, event.pieces) if event.how == "retreat" else ():
-        hexes, name = losses.full_retreat_path(state, event, unit), unit.counter.name
-        yield from path_faults(state, unit, state.mover(unit), pairwise(hexes))
-        if combat and combat.decided and not combat.result:
-            continue
-        if not combat or unit.id not in combat.must_retreat:
-            bases = combat.result_basis if combat else ()
-            yield Fault(f"{name} retreated, but no result tells it to.", f"{unit.id} why", bases)
-        elif (gone := losses.hexes_retreated(combat, unit) + len(hexes) - 1) > combat.must_retreat[
-            unit.id
-        ]:
-            yield Fault(
-                f"{name} retreated {counted(gone, 'hex')}, but {combat.result} sends it only "
-                f"{combat.must_retreat[unit.id]}.",
-                f"{unit.id} length",
-                combat.result_basis,
-            )
+rules.check("SCS.retreats", on=ev.Moved, only="retreat")(combat_checks.retreats_only_when_told)
+
+
+@rules.check("SCS.retreats", on=ev.Moved, only="retreat")
+def retreats_by_an_open_way(state: StandardCombatState, event: ev.Moved) -> Reports:
+    for unit in map(state.unit, event.pieces):
+        hexes = losses.full_retreat_path(state, event, unit)
+        yield from path_faults(state, unit, event.how, hexes, rule="SCS.movement")
+        if (combat := state.combat_of(event)) and unit.id in combat.must_retreat:
+            gone = state.hexes_retreated(combat, unit.id) + len(hexes) - 1
+            yield from combat_checks.overlong_retreat(unit, combat, gone)
 
 
 def retreats_in_full_or_not_at_all(state: StandardCombatState, _moment: PhaseEnded) -> Reports:
@@ -130,7 +121,7 @@ def retreats_in_full_or_not_at_all(state: StandardCombatState, _moment: PhaseEnd
                 if (left := losses.hexes_owed(state, combat, account, unit)) > max(extra, 0):
                     stood = not combat.trails
                     yield Fault(
-                        f"{unit.counter.name} retreated {account.retreat - left} of the "
+                        f"{unit.name} retreated {account.retreat - left} of the "
                         f"{counted(account.retreat, 'hex')} that {combat.result} sends it."
                         + (" Nothing there lets it ignore a retreat." if stood else ""),
                         unit.id,
@@ -139,11 +130,11 @@ def retreats_in_full_or_not_at_all(state: StandardCombatState, _moment: PhaseEnd
                     )
 
 
-@rules.check("SCS.advances", on=ev.Moved)
+@rules.check("SCS.advances", on=ev.Moved, only="advance")
 def advances_into_the_emptied_hex(state: StandardCombatState, event: ev.Moved) -> Reports:
     combat = state.combat_of(event)
-    for unit in map(state.unit, event.pieces) if event.how == "advance" else ():
-        name, hexes = unit.counter.name, losses.full_retreat_path(state, event, unit)
+    for unit in map(state.unit, event.pieces):
+        name, hexes = unit.name, losses.full_retreat_path(state, event, unit)
         if not combat or unit.id not in combat.engaged:
             yield Fault(f"{name} advanced, but it has not attacked.", unit.id, (SERIES,))
             continue
@@ -153,7 +144,7 @@ def advances_into_the_emptied_hex(state: StandardCombatState, event: ev.Moved) -
         elif unit.hex == combat.start[unit.id] and 0 not in event.by_ends and hexes[1] != target:
             message = f"{name} advanced to {hexes[1]}. An advance begins with {target}."
             yield Fault(message, f"{unit.id} first", (SERIES,))
-        yield from path_faults(state, unit, state.mover(unit), pairwise(hexes))
+        yield from path_faults(state, unit, event.how, hexes, rule="SCS.movement")
         if hexes[-1] != target:
             yield _LONG_ADVANCE
 
@@ -161,7 +152,7 @@ def advances_into_the_emptied_hex(state: StandardCombatState, event: ev.Moved) -
 def _stayed_out(state: StandardCombatState, combat: Combat) -> list[Piece]:
     """The units that emptied a hex by an overrun, and still stand outside it."""
     fight = state.fights[combat.number]
-    if combat.kind != OVERRUN or not combat.result or fight.advanced or fight.attacker.retreat:
+    if not combat.result or fight.advanced or fight.attacker.retreat:
         return []
     if state.board.at(fight.target):
         return []
@@ -172,11 +163,13 @@ def _stayed_out(state: StandardCombatState, combat: Combat) -> list[Piece]:
 @rules.check("SCS.overrun", on=(ev.Moved, PhaseEnded))
 def enters_the_overrun_hex(state: StandardCombatState, moment: ev.Moved | PhaseEnded) -> Reports:
     for combat in state.phase_combats:
-        target, units = combat.targets[0], _stayed_out(state, combat)
-        if units and isinstance(moment, ev.Moved):
-            leaving = {t.unit.id for t in paid_moves(state, moment) if target not in t.hexes[1:2]}
+        if not (units := combat.kind == OVERRUN and _stayed_out(state, combat)):
+            continue
+        target = combat.targets[0]
+        if isinstance(moment, ev.Moved):
+            leaving = {t.unit.id for t in moves_of(state, moment) if target not in t.hexes[1:2]}
             units = [unit for unit in units if unit.id in leaving]
         if units:
-            names = listed(unit.counter.name for unit in units)
+            names = listed(unit.name for unit in units)
             message = f"{names} emptied {target} by an overrun, and must enter it."
             yield Fault(message, target, (SERIES,), at=combat.mark)

@@ -1,10 +1,13 @@
 """The set-up and the reinforcements. A title gives these checks their numbers."""
 
+from msgspec.structs import replace
+
+from hexreplay_engine.mechanics.arrivals import everyone_is_set_up, misplaced, places_before_play
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.problems import listed
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, SetUpEnded
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titles.standard_combat.checks.movement import overstacked
@@ -22,35 +25,22 @@ def arrival_hexes(state: StandardCombatState, force: Force) -> list[Hex]:
     return [h for h in labels if state.in_areas(h, force) and not state.friends_at(h, enemy)]
 
 
-def _misplaced(
-    state: StandardCombatState, unit: Piece, label: Hex, force: Force, verb: str
-) -> Reports:
+def _misplaced(state: StandardCombatState, unit: Piece, label: Hex, force: Force) -> Reports:
     if not state.is_drawn(force):
         advice = "A pack's map can give them, or lines such as “terrain 30.01 Area B”."
         yield MissingData("the hexes where some forces set up or enter", advice, force.rule)
-    if not state.in_areas(label, force):
-        on_some_map = state.within(label, state.areas(force), regions=False)
-        message = f"{unit.counter.name} {verb} at {label}. Its place is {force.where}."
-        yield Fault(message, unit.id, (state.ground.basis,) * on_some_map, force.rule)
+    if fault := misplaced(state, unit, label, replace(force, areas=state.areas(force)), force.rule):
+        yield fault
 
 
 def sets_up_where_it_belongs(state: StandardCombatState, moment: SetUpEnded) -> Reports:
-    absent = []
-    for unit in state.board.pieces.values():
-        force, at = state.terms(unit), state.arrived[unit.id]
-        if not force or (force.turn and not unit.hex):
-            continue
-        if force.turn:
-            message = f"{unit.counter.name} was set up, but it arrives on turn {force.turn}."
-            yield Fault(message, unit.id, rule=force.rule, at=at)
-        elif not unit.hex:
-            absent.append(unit.counter.name)
-        else:
-            for report in _misplaced(state, unit, unit.hex, force, "was set up"):
-                yield report._replace(at=at) if isinstance(report, Fault) else report
-    if absent and moment.play_follows:
-        many = counted(len(absent), "unit")
-        yield Fault(f"Play began with {many} not set up: {listed(absent, most=6)}.")
+    for unit in state.board.on_map():
+        if (force := state.terms(unit)) and force.turn:
+            what = f"was set up, but it arrives on turn {force.turn}."
+            yield unit_fault(unit, what, (), force.rule, state.arrived[unit.id])
+        elif force:
+            yield from _misplaced(state, unit, unit.hex, force)
+    yield from everyone_is_set_up(state, moment, by_force=False)
     for side in state.setup.title.sides:
         yield from overstacked(state, side)
 
@@ -60,15 +50,15 @@ def has_only_the_scenarios_units(state: StandardCombatState, event: ev.Placed) -
     if state.setup.custom or event.derived:
         return
     if state.board.turn and unit.hex:
-        yield Fault(f"{unit.counter.name} was added to the map. In play, units only “enter”.")
+        yield from places_before_play(state, event)
     elif unit.id in roster:
         return
     elif any(
         unit.counter.designation == each.counter.designation != "" for each in roster.values()
     ):
-        yield Fault(f"{unit.counter.name} was added, but the scenario has it already.", unit.id)
+        yield Fault(f"{unit.name} was added, but the scenario has it already.", unit.id)
     elif not any(force.open and force.side == unit.side for force in state.scenario.forces):
-        yield Fault(f"{unit.counter.name} was added, but the scenario has no such unit.", unit.id)
+        yield Fault(f"{unit.name} was added, but the scenario has no such unit.", unit.id)
     elif state.terms(unit):
         advice = "The rulebook does not list it, so the log's “place” lines are taken on trust."
         yield MissingData("the make-up of most formations", advice)
@@ -82,16 +72,16 @@ def has_only_the_scenarios_units(state: StandardCombatState, event: ev.Placed) -
 def arrives_when_and_where_it_is_due(state: StandardCombatState, event: ev.Moved) -> Reports:
     board, label = state.board, event.path[0]
     arriving = [unit for unit in map(state.unit, event.pieces) if unit.status == "waiting"]
-    if event.how != "enter" or not isinstance(label, str):
+    if not isinstance(label, str):
         return
     for unit in arriving:
-        name, force = unit.counter.name, state.terms(unit)
+        name, force = unit.name, state.terms(unit)
         if board.side != unit.side or board.phase not in (REINFORCEMENT, MOVEMENT):
             yield Fault(f"{name} arrived in {state.phase_name}.", f"{unit.id} phase")
         if state.friends_at(label, state.enemy(unit.side)):
             yield Fault(f"{name} arrived at {label}, which the enemy holds.", f"{unit.id} held")
         if force and force.turn:
-            yield from _misplaced(state, unit, label, force, "arrived")
+            yield from _misplaced(state, unit, label, force)
             if not force.trigger and state.due(unit) > board.turn:
                 message = f"{name} arrived on turn {board.turn}. It is due on turn {force.turn}."
                 yield Fault(message, f"{unit.id} early", rule=force.rule)
@@ -99,10 +89,10 @@ def arrives_when_and_where_it_is_due(state: StandardCombatState, event: ev.Moved
 
 def arrives_on_time(state: StandardCombatState, _moment: PhaseEnded) -> Reports:
     board, late = state.board, []
-    for unit in board.pieces.values() if board.phase == MOVEMENT else ():
+    for unit in board.pieces.values():
         if unit.status == "waiting" and unit.side == board.side and state.due(unit) == board.turn:
             force = state.terms(unit)
-            late += [unit.counter.name] if force and arrival_hexes(state, force) else []
+            late += [unit.name] if force and arrival_hexes(state, force) else []
     if late:
         message = f"{listed(late, most=6)} did not arrive on turn {board.turn}, when due."
         yield Fault(message, rests_on=(SERIES,))

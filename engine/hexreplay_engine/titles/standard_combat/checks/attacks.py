@@ -1,15 +1,14 @@
 """Who may attack or overrun whom, at what odds, and with what result."""
 
+from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.problems import listed
-from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import DERIVE_AGAIN, Fault, with_side
+from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
-from hexreplay_engine.titles.standard_combat import losses, odds, resolution
+from hexreplay_engine.titles.standard_combat import odds
 from hexreplay_engine.titles.standard_combat.checks.movement import allowance_faults, pinned_faults
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
-from hexreplay_engine.titles.standard_combat.state_data import ScsMoveProgress
 from hexreplay_engine.titles.standard_combat.terms import (
     COMBAT,
     OVERRUN,
@@ -40,14 +39,11 @@ def attacks_one_adjacent_hex(state: StandardCombatState, event: ev.CombatDeclare
     if len(combat.targets) > 1:
         message = f"{listed(combat.targets)} were attacked together. A combat is for one hex."
         yield Fault(message, rests_on=(SERIES,))
-    for unit in map(state.unit, event.defenders):
-        if unit.side == combat.side:
-            yield Fault(f"{with_side(unit)} was attacked by its own side.", unit.id)
     for unit in attackers:
-        name, mover = unit.counter.name, state.mover(unit)
+        name, mover = unit.name, state.mover(unit)
         if unit.side != combat.side:
-            yield Fault(f"{with_side(unit)} joined an attack by the other side.", unit.id)
-        elif state.ground.grid.nearest(unit.hex, combat.targets) != 1:
+            continue
+        if state.ground.grid.nearest(unit.hex, combat.targets) != 1:
             yield Fault(f"{name} at {unit.hex} is not next to {target}.", unit.id)
         elif state.ground.grid.distance(unit.hex, target) == 1 and (
             target not in state.costs.steps(unit.hex, mover.mech, unit.side)
@@ -61,22 +57,21 @@ def attacks_one_adjacent_hex(state: StandardCombatState, event: ev.CombatDeclare
         yield Fault(f"No unit in the attack on {target} has an attack strength.", "strength")
 
 
+rules.check("SCS.combat", on=ev.CombatDeclared)(combat_checks.attacks_the_enemy)
+
+
 @rules.check("SCS.combat", on=ev.CombatDeclared)
 def attacks_once(state: StandardCombatState, event: ev.CombatDeclared) -> Reports:
     target, rule = state.declared(event).targets[0], "SCS.overrun" * (event.kind == OVERRUN)
     earlier = [combat for combat in state.phase_combats if combat.kind == event.kind]
     if any(combat.targets[0] == target for combat in earlier):
         yield Fault(f"{target} has been attacked already in this phase.", target, (SERIES,), rule)
-    for unit in event.attackers:
-        if any(unit in combat.attackers for combat in earlier):
-            message = f"{state.name(unit)} has attacked already in this phase."
-            yield Fault(message, unit, (SERIES,), rule)
+    for fault in combat_checks.second_attacks(state, event.attackers, earlier):
+        yield fault._replace(rests_on=(SERIES,), rule=rule)
 
 
-@rules.check("SCS.overrun", on=ev.CombatDeclared)
+@rules.check("SCS.overrun", on=ev.CombatDeclared, only=OVERRUN)
 def overruns_only_where_it_can(state: StandardCombatState, event: ev.CombatDeclared) -> Reports:
-    if event.kind != OVERRUN:
-        return
     target, units = state.declared(event).targets[0], list(map(state.unit, event.attackers))
     if len({unit.hex for unit in units}) > 1:
         yield Fault("An overrun is made by one stack, from one hex.", rests_on=(SERIES,))
@@ -85,41 +80,25 @@ def overruns_only_where_it_can(state: StandardCombatState, event: ev.CombatDecla
         yield Fault(message, "stack", (SERIES,), found[0])
     dearest, basis = state.figure("Dearest hex that can be overrun")
     for unit in units:
-        mover, before = state.mover(unit), state.phase.progress.get(unit.id, ScsMoveProgress())
-        cost = state.figure(resolution.OVERRUN_COST)[0]
-        after = before._replace(spent=before.spent + cost, tolls=before.tolls + cost, overran=True)
+        mover = state.mover(unit)
         yield from pinned_faults(state, unit)
-        yield from allowance_faults(state, unit, mover, after)
+        yield from allowance_faults(state, unit, mover, state.with_overrun(unit.id))
         if state.costs.off_road(unit.hex, target, bool(mover.mech), unit.side) > dearest:
-            message = (
-                f"{target} costs {unit.counter.name} more than {dearest}, so it cannot be overrun."
-            )
+            message = f"{target} costs {unit.name} more than {dearest}, so it cannot be overrun."
             yield Fault(message, f"{unit.id} cost", (basis, state.ground.basis))
-
-
-def _deciding(state: StandardCombatState, event: ev.Rolled | ev.CombatResolved) -> Combat | None:
-    combat = state.combat_of(event)
-    other = isinstance(event, ev.Rolled) and event.purpose
-    return combat if combat and not combat.decided and not other else None
-
-
-def two_dice(event: ev.Rolled) -> Reports:
-    fits = len(event.dice) == 2 and all(1 <= die <= 6 for die in event.dice)
-    if not (fits if event.dice else 2 <= event.total <= 12):
-        roll = "+".join(map(str, event.dice or [event.total]))
-        yield Fault(f"The roll is given as {roll}, but it is made with two six-sided dice.")
 
 
 @rules.check("chart.combat", on=(ev.Rolled, ev.CombatResolved))
 def odds_are_as_stated(state: StandardCombatState, event: ev.Rolled | ev.CombatResolved) -> Reports:
-    if not (combat := _deciding(state, event)):
+    if not (combat := state.deciding(event)):
         return
     if isinstance(event, ev.Rolled):
-        yield from two_dice(event)
+        yield from combat_checks.dice_faults(event, 2)
+    yield from (sums := state.odds(combat)).gaps
+    if not combat.odds:
+        return
     working = odds.compute_odds(state, combat, state.fights[combat.number])
-    sums = working.computed_odds
-    yield from sums.gaps
-    if combat.odds and not odds.read_odds(combat.odds):
+    if not odds.read_odds(combat.odds):
         message = f"The odds are given as {combat.odds}. Here they are a ratio, such as 3:1."
         yield Fault(message, "odds", at=combat.mark)
     elif working.contradicted is not None:
@@ -134,18 +113,11 @@ def odds_are_as_stated(state: StandardCombatState, event: ev.Rolled | ev.CombatR
 
 @rules.check("chart.combat chart.shifts", on=ev.CombatResolved)
 def result_is_the_tables(state: StandardCombatState, event: ev.CombatResolved) -> Reports:
-    if not (combat := state.combat_of(event)):
+    if event.derived or not (combat := state.combat_of(event)):
         return
-    if event.derived:
-        if (read := resolution.read_result(state, combat)) and read[0] != event.result:
-            yield Fault(
-                f"The result was read from the table as {event.result}, but today's data gives "
-                f"{read[0]}. State the result that was played, or {DERIVE_AGAIN}.",
-                rests_on=(Basis("the data that it was first read from", event.derived),),
-            )
+    chart, sums = state.charts[TABLE], state.odds(combat)
+    if (read := state.read_result(combat)) and read[0] == event.result:
         return
-    chart = state.charts[TABLE]
-    sums = odds.compute_odds(state, combat, state.fights[combat.number]).computed_odds
     rows = chart.rows if combat.roll is None else (str(combat.roll),)
     cells = ((at, chart.cell(row, at)) for row in rows for at in range(len(chart.columns)))
     giving = {
@@ -172,9 +144,5 @@ def result_is_the_tables(state: StandardCombatState, event: ev.CombatResolved) -
     )
 
 
-@rules.check("chart.combat", on=PhaseEnded)
-def attack_is_decided(state: StandardCombatState, _moment: PhaseEnded) -> Reports:
-    for combat in state.phase_combats:
-        if not (combat.decided or losses.is_won_before_roll(state, combat)):
-            message = f"The attack on {combat.targets[0]} has no roll and no result."
-            yield Fault(message, str(combat.number), at=combat.mark)
+rules.check("chart.combat", on=ev.CombatResolved)(combat_checks.derived_result_stands)
+rules.check("chart.combat", on=PhaseEnded)(combat_checks.attack_is_decided)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from hexreplay_engine.mechanics import stacking
+from hexreplay_engine.mechanics.movement import out_of_phase, path_faults
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.problems import counted, listed
@@ -23,48 +23,14 @@ _PINNED = Basis("the series' rule for units that begin in an enemy zone", Proven
 _NO_ALLOWANCE = missing_value("factors", 'place Israeli 4-3-12 "More/A" waiting', "SCS.movement")
 
 
-def paid_moves(state: StandardCombatState, event: ev.Moved) -> list[unit_moves.ScsUnitMove]:
-    """Return each unit's move, if the event is one that costs movement points."""
-    return moves_of(state, event) if event.how in state.marches else []
-
-
-def path_faults(
-    state: StandardCombatState, unit: Piece, mover: ScsUnitProfile, legs: Iterable[tuple[Hex, Hex]]
-) -> Reports:
-    """Report the illegal steps of a move, a retreat or an advance."""
-    name, costs = unit.counter.name, state.costs
-    for here, there in legs:
-        if there not in state.ground.grid.neighbours[here]:
-            message = f"{name} went from {here} to {there}, which do not touch."
-            yield Fault(message, unit.id, rule="SCS.movement")
-        elif state.friends_at(there, state.enemy(unit.side)):
-            message = f"{name} entered {there}, which the enemy holds."
-            yield Fault(message, unit.id, rule="SCS.movement")
-        elif there not in costs.steps(here, mover.mech, unit.side):
-            on_foot = there in costs.steps(here, False, unit.side)
-            yield Fault(
-                f"{name} went from {here} to {there}, but the "
-                f"{costs.obstacle(here, there, mover.mech, unit.side)} is closed to "
-                f"{'mech' if on_foot else 'all'} units except along a road.",
-                unit.id,
-                (state.ground.basis, *(mover.moves_basis if on_foot else ())),
-                "chart.terrain",
-            )
-        else:
-            continue
-        return
-
-
 @rules.check("SCS.movement chart.terrain", on=ev.Moved)
 def follows_a_legal_path(state: StandardCombatState, event: ev.Moved) -> Reports:
     if event.how in ("exit", "displace"):
         names = listed(map(state.name, event.pieces))
         yield Fault(f"{names} cannot {event.how}: no rule provides for that.", rests_on=(SERIES,))
-    for move in paid_moves(state, event):
-        yield from path_faults(state, move.unit, move.mover, move.legs)
-        for here, there in move.no_way:
-            message = f"{move.unit.counter.name} has no open way from {here} to {there}."
-            yield Fault(message, move.unit.id, (state.ground.basis, *move.mover.moves_basis))
+    for move in moves_of(state, event):
+        if move.barred or move.entered & state.occupied(state.enemy(move.unit.side)):
+            yield from path_faults(state, move.unit, event.how, move.hexes, move.no_way)
 
 
 def allowance_faults(
@@ -82,7 +48,7 @@ def allowance_faults(
         bases += [state.figure(unit_moves.ZONE_COST)[1]] * by_tolls
         bases += [_NO_MINIMUM] * (done.hexes == 1 and not done.overran and printed > 0)
         yield Fault(
-            f"{unit.counter.name} spent {counted(done.spent, 'movement point')}"
+            f"{unit.name} spent {counted(done.spent, 'movement point')}"
             + (f", {done.tolls:g} of them on zones and overruns" if done.tolls else "")
             + f", and has {most:g}{' while it is out of supply' if slowed else ''}.",
             unit.id,
@@ -93,14 +59,14 @@ def allowance_faults(
 
 @rules.check("SCS.movement SCS.zones", on=ev.Moved)
 def keeps_to_its_allowance(state: StandardCombatState, event: ev.Moved) -> Reports:
-    for move in paid_moves(state, event):
+    for move in moves_of(state, event):
         if len(move.hexes) > 1:
             yield from allowance_faults(state, move.unit, move.mover, move.after)
 
 
 def may_exploit(state: StandardCombatState, unit: Piece, mover: ScsUnitProfile) -> Reports:
     """Report a unit that may not act in an Exploitation Phase."""
-    name = unit.counter.name
+    name = unit.name
     if mover.exploits is None:
         yield missing_value("exploit boxes", 'place Israeli "More/A" waiting; exploits yes')
     elif not mover.exploits:
@@ -123,43 +89,39 @@ def exploiters(
     state: StandardCombatState, event: ev.Moved | ev.CombatDeclared
 ) -> list[tuple[Piece, ScsUnitProfile]]:
     """The units that first act in an Exploitation Phase with this event."""
+    if not state.exploiting:
+        return []
     if isinstance(event, ev.Moved):
-        acting = [(move.unit, move.mover) for move in paid_moves(state, event)]
+        acting = [(move.unit, move.mover) for move in moves_of(state, event)]
     else:
         acting = [(unit, state.mover(unit)) for unit in map(state.unit, event.attackers)]
     fresh = (each for each in acting if each[0].id not in state.phase.progress)
-    return [each for each in fresh if state.exploiting and state.moving(each[0].side)]
+    return [each for each in fresh if state.moving(each[0].side)]
 
 
 def pinned_faults(state: StandardCombatState, unit: Piece) -> Reports:
     """Report an overrun by a unit that began the phase in an enemy zone."""
     if unit.id in state.phase.engaged and not state.exploiting:
-        message = f"{unit.counter.name} began the phase in an enemy zone, so it cannot overrun."
+        message = f"{unit.name} began the phase in an enemy zone, so it cannot overrun."
         yield Fault(message, f"{unit.id} pinned", (_PINNED,))
 
 
 def moves_in_its_own_phase(state: StandardCombatState, event: ev.Moved) -> Reports:
     unit = state.unit(event.pieces[0])
-    if any(len(move.hexes) > 1 for move in paid_moves(state, event)) and not state.moving(
-        unit.side
-    ):
-        yield Fault(f"{unit.side} {unit.counter.name} moved in {state.phase_name}.")
+    if not state.moving(unit.side) and any(move.entered for move in moves_of(state, event)):
+        yield out_of_phase(state, unit, event)
 
 
 def stays_out_of_closed_ground(state: StandardCombatState, event: ev.Moved) -> Reports:
-    for label in event.path:
-        if isinstance(label, str) and label in state.costs.closed:
-            where = next(name for name in state.closed_regions if label in state.region(name))
-            message = f"{listed(map(state.name, event.pieces))} crossed into {where} at {label}."
-            yield Fault(message, rests_on=(state.ground.basis,))
-            return
+    if label := next(filter(state.costs.closed.__contains__, event.path), None):
+        where = next(name for name in state.closed_regions if label in state.region(name))
+        message = f"{listed(map(state.name, event.pieces))} crossed into {where} at {label}."
+        yield Fault(message, rests_on=state.by_the_map)
 
 
 def overstacked(state: StandardCombatState, side: str, since: int = 0) -> Iterable[Fault]:
     """Report a side's overstacked hexes: each once, unless a unit has joined it since."""
-    labels = dict.fromkeys(unit.hex for unit in state.on_map(side))
-    stacks = (state.friends_at(label, side) for label in labels)
-    return stacking.overstacked(state, stacks, state.stack_fault, since)
+    return stacking.overstacked(state, [side], state.stack_fault, since)
 
 
 def ends_within_the_stacking_limit(state: StandardCombatState, _moment: PhaseEnded) -> Reports:

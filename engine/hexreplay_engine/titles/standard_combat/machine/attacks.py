@@ -19,7 +19,7 @@ _GOOD_ODDS = "4:1"
 
 def attack_all(player: StandardCombatPlayer, side: str) -> None:
     state = player.state
-    sets, enemy = state.costs.sets, state.enemy(side)
+    sets, enemy = state.sets, state.enemy(side)
     front = sets.labels(state.occupied(enemy) & sets.spread(state.occupied(side)))
     for target in sorted(front, key=lambda label: len(state.board.at(label))):
         spent = {unit for combat in state.phase_combats for unit in combat.attackers}

@@ -11,7 +11,6 @@ from hexreplay_engine.titles.standard_combat import unit_moves
 from hexreplay_engine.titles.standard_combat.checks.movement import overstacked
 from hexreplay_engine.titles.standard_combat.machine.attacks import overrun
 from hexreplay_engine.titles.standard_combat.machine.player import StandardCombatPlayer
-from hexreplay_engine.titles.standard_combat.state_data import ScsMoveProgress
 
 _FAR = 99
 _PLACES_TO_TRY = 12
@@ -35,7 +34,7 @@ def _within_reach(player: StandardCombatPlayer, units: Sequence[Piece], how: str
     legal = unit_moves.legal_steps(state, first.side, mover.mech, first.hex)
     left = min(
         (unit_moves.allowance(state, unit, state.mover(unit, how)) or 0)
-        - state.phase.progress.get(unit.id, ScsMoveProgress()).spent
+        - state.progress(unit.id).spent
         for unit in units
     )
 

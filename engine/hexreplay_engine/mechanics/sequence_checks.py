@@ -1,4 +1,4 @@
-"""Checks that hold in any title. Each title's rules give them their numbers."""
+"""Checks of the sequence of play and the stated result. A title gives them their numbers."""
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import Basis, Provenance, doubtful
@@ -6,7 +6,6 @@ from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.referee.state import GameState
-from hexreplay_engine.titledata.charts import Chart
 
 _ESTIMATE = Basis("an estimate of the score", Provenance.INFERRED)
 _LEVELS = ("draw", "marginal", "substantive", "decisive", "overwhelming", "minor", "major")
@@ -54,25 +53,3 @@ def result_is_the_scenarios(state: GameState, event: ev.GameEnded) -> Reports:
             rests_on=tuple(rests_on),
             rule=state.verdict_rule(),
         )
-
-
-def one_die(event: ev.Rolled, rule: str = "") -> Reports:
-    """Report a roll that is not of one six-sided die."""
-    if event.dice or not 1 <= event.total <= 6:
-        roll = "+".join(map(str, event.dice or [event.total]))
-        yield Fault(
-            f"The roll is given as {roll}, but this game uses one six-sided die.", rule=rule
-        )
-
-
-def odds_fit(stated: str, attack: float, defense: float, chart: Chart) -> bool:
-    """Whether odds are these strengths: as they are, as a rounded ratio, or by their column."""
-    if ":" in stated:
-        one, other = map(float, stated.split(":"))
-        rounded = (
-            (attack // defense, 1) if attack >= defense > 0 else (1, -(-defense // max(attack, 1)))
-        )
-        return one * defense == other * attack or (one, other) == rounded
-    column = chart.columns[chart.column_for(attack - defense)]
-    same = "," not in stated and int(stated) == attack - defense
-    return same or stated.lstrip("+") == column.lstrip("+")

@@ -31,6 +31,7 @@ from hexreplay_engine.notation.numbered_log import (
 )
 from hexreplay_engine.notation.order_detection import OrderDetector, OrderLikelihood
 from hexreplay_engine.notation.parser import Parser
+from hexreplay_engine.notation.plain_parser import PlainParser
 from hexreplay_engine.notation.sentence_parser import SentenceParser
 from hexreplay_engine.problems import UnreadableError, closest, quoted
 from hexreplay_engine.titledata.titles import GameSetup
@@ -84,6 +85,7 @@ class LineClassifier:
         self.words = rulebook_of(setup.title).vocabulary
         self.lexicon = Lexicon(setup, self.words)
         self._parser = Parser(setup, self.words)
+        self._plain = PlainParser(self._parser, self.words, setup.map.grid, self._is_name)
         self._log = log
         self._prose = prose
         self._continues = continues
@@ -120,7 +122,7 @@ class LineClassifier:
                 self._refuse(line, UnreadableError(written.problem))
             elif written.role == "dice":
                 self._dice(line)
-            else:
+            elif not self._take_plain(line, lines[at + 1].text if at + 1 < len(lines) else ""):
                 taken = self._line(line, self._run(lines, at))
             at += taken
             while self.problems and self.problems[-1][0] in known:
@@ -171,10 +173,11 @@ class LineClassifier:
                 raise UnreadableError(f"Give each hex in {quoted(each)} its four digits.")
         return read
 
+    def _is_name(self, word: str) -> bool:
+        return word.lower() in self.lexicon.names or bool(_NAME_WORD.fullmatch(word))
+
     def _strange(self, order: o.Order) -> list[str]:
-        known = self.lexicon.names
-        words = [word for name in o.names_in(order) for word in name.words]
-        return [word for word in words if not (word.lower() in known or _NAME_WORD.fullmatch(word))]
+        return [w for name in o.names_in(order) for w in name.words if not self._is_name(w)]
 
     def _is_sound(self, order: o.Order, text: str) -> bool:
         """The parser takes any word for a unit's name, and any words for a game's result."""
@@ -247,6 +250,8 @@ class LineClassifier:
 
     def attempt(self, text: str) -> ParsedLine | None:
         """Read a line if it is plainly an order, with no word that the title does not know."""
+        if order := self._plain.read(text):
+            return ParsedLine([(text, order)])
         if self._is_wordy(text):
             return None
         with suppress(UnreadableError):
@@ -329,6 +334,19 @@ class LineClassifier:
         for each in range(row, row + rows):
             if (mark := self._log.mark(each)).kind == "aside":
                 mark.kind = kind
+
+    def _take_plain(self, line: OrderLine, below: str) -> bool:
+        """Record a line of the strict notation, unless a line beside it may be part of it."""
+        row, text = line
+        joined = self._last_prose == row - 1 or below[:1] == "-" or _BEGINS_OPEN.match(below)
+        if joined or text[-1] == ";" or not (order := self._plain.read(text)):
+            return False
+        if (mark := self._log.mark(row)).kind == "aside":
+            mark.kind = "order"
+        self._seen.add(text)
+        self.items.append(LogItem(row, text, order))
+        self._last_order = order
+        return True
 
     def _take(self, run: list[OrderLine], read: ParsedLine) -> None:
         row = run[0].number

@@ -162,7 +162,7 @@ def check_logs(
     spoilt = refusals or unopened or (problems and not files.mail)
     problems += refusals
     for document, name in () if spoilt else documents:
-        part = typed_logs.read_document(document, library, reading)
+        part = typed_logs.read_document(document, library, reading, reviewed=True)
         problems += typed_logs.as_given(part.problems, document, name)
         reading = part if part.steps else reading
         if part.problems:
@@ -178,7 +178,9 @@ def check_logs(
     if not reading:
         return None, problems
     module = importer.module_for(reading.header.module, opened or [])
-    return unstored_view(reading.header, reading.steps, library, module), problems
+    view = unstored_view(reading.header, reading.steps, library, module)
+    view.interpreter.adopt_review(reading)
+    return view, problems
 
 
 def unstored_view(

@@ -50,13 +50,16 @@ def read_document(
     library: Library,
     earlier: ReadResult | None = None,
     seen: Collection[str] = (),
+    *,
+    reviewed: bool = False,
 ) -> ReadResult:
     """Read a document, by itself or as more of an ``earlier`` game."""
     if document.problem:
         return ReadResult(problems=[Problem(document.label, None, document.problem)])
     log, extra = _parts(document)
+    title, scenario = document.title, document.scenario
     reading = read_log_text(
-        log, library, earlier, title=document.title, scenario=document.scenario, seen=seen
+        log, library, earlier, title=title, scenario=scenario, seen=seen, reviewed=reviewed
     )
     if reading.steps:
         sides = library.title(reading.header.title).sides
@@ -122,7 +125,7 @@ def _plan(archive: Archive, document: SourceDocument, into: str | None) -> Impor
         known := into or archive.first_editable(sources.games_of_messages(archive.log, messages))
     ):
         return _onto(archive, document, archive.stored(known))
-    reading = read_document(document, archive.library)
+    reading = read_document(document, archive.library, reviewed=True)
     if reading.problems or not (known := archive.game_with(fingerprint(reading))):
         continued = None if apart else _continued(archive, document, reading)
         return continued or ImportPlan(document, reading)
@@ -192,7 +195,8 @@ def _onto(archive: Archive, document: SourceDocument, stored: games.StoredGame) 
         """With the pack that has been chosen for the game since, unless the log names the old."""
         for pack in dict.fromkeys((stored.details.applied_to(header).pack, header.pack)):
             so_far = ReadResult(replace(earlier.header, pack=pack), earlier.steps)
-            if (reading := read_document(document, library, so_far, thread.seen)).steps:
+            reading = read_document(document, library, so_far, thread.seen, reviewed=True)
+            if reading.steps:
                 reading.header = replace(reading.header, pack=header.pack)
                 break
         readings.append(reading)
@@ -261,6 +265,8 @@ def apply_plan(
     events += continuing.thread_bindings(archive, plan.paper.manuscript, game_id)
     if events:
         archive.log.append(events)
+    if reading.review and plan.added:
+        archive.view(game_id).interpreter.adopt_review(reading)
     outcome.games.append(ImportedGame(game_id, len(reading.steps) - 1, plan.added))
     outcome.notes += plan.notes
     if stored and stored.withdrawn:

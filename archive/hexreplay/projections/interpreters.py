@@ -30,6 +30,7 @@ from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.model.pieces import Counter, Piece, PieceId, Place
+from hexreplay_engine.notation.reader import ReadResult
 from hexreplay_engine.referee.chance import Dice
 from hexreplay_engine.titledata.compatibility import fit_to_game
 from hexreplay_engine.titledata.library import Library
@@ -123,8 +124,17 @@ class SourceInterpreter:
         return self._refereed(self.setup) if self.setup else Review()
 
     def _refereed(self, setup: GameSetup) -> Review:
-        found = self.stored("review", lambda: replace(review(setup, self.stated), steps=()))
+        return self._kept(lambda: review(setup, self.stated))
+
+    def _kept(self, compute: Callable[[], Review]) -> Review:
+        found = self.stored("review", lambda: replace(compute(), steps=()))
         return replace(found, steps=self.stated)
+
+    def adopt_review(self, reading: ReadResult) -> None:
+        """Keep the review that was made while a log was read, if it is of just this line."""
+        made = reading.review
+        if made and reading.setup == self.setup and list(made.steps) == list(self.stated):
+            object.__setattr__(self, "rules_review", self._kept(lambda: made))
 
     @locked_cached_property
     def review(self) -> Review:

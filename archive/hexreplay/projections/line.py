@@ -270,12 +270,15 @@ class InterpretedLine:
     def _replay(self) -> Replay:
         return Replay(self.steps)
 
+    def checked_step(self, step: int | None) -> int:
+        """Return a step's number, by default the last, or refuse one that the line lacks."""
+        if step is not None and not 0 <= step <= self.last:
+            raise NotFoundError(f"There is no step {step}: the steps run from 0 to {self.last}.")
+        return self.last if step is None else step
+
     def board(self, step: int | None = None) -> Board:
         """Return the position after a step, by default the last."""
-        try:
-            return self._replay.board(self.last if step is None else step)
-        except IndexError as error:
-            raise NotFoundError(str(error)) from error
+        return self._replay.board(self.checked_step(step))
 
     def number(self, step_id: str) -> int | None:
         """Return where a permanently named step comes in this line, if it passes through it."""

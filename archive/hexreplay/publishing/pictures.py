@@ -63,8 +63,7 @@ def drawings_at(notebook: Notebook, step_id: str) -> tuple[Shape, ...]:
 
 def annotated_figure(view: InterpretedLine, step: int | None, notebook: Notebook) -> Figure:
     """Return the whole map at a step, by default the last, with what has been drawn on it."""
-    view.board(step)  # Refuses a step that the game does not have.
-    at = view.game.step_id(view.last if step is None else step, view.line)
+    at = view.game.step_id(view.checked_step(step), view.line)
     return Figure(at, shapes=drawings_at(notebook, at))
 
 

@@ -20,10 +20,7 @@ def check_steps(view: InterpretedLine, first: int | None, last: int | None) -> N
     """Refuse a game that VASSAL never held, or steps that the line does not have."""
     if view.header.vassal is None:
         raise RefusedError("This game was not played in VASSAL, so it has no VASSAL pieces.")
-    for step in (first, last):
-        if step is not None and not 0 <= step <= view.last:
-            raise RefusedError(f"There is no step {step}: this line has steps 0 to {view.last}.")
-    if first is not None and last is not None and first > last:
+    if view.checked_step(first or 0) > view.checked_step(last):
         raise RefusedError(f"A log cannot begin at step {first} and end at step {last}.")
 
 

@@ -108,11 +108,9 @@ def game_and_step(game: str) -> tuple[InterpretedLine, int | None]:
         return archive().view(game, found[0]), found[1]
     if not (step := request.args.get("step")):
         return view, None
-    if not re.fullmatch(r"[0-9]{1,9}", step) or int(step) > view.last:
-        raise NotFoundError(
-            f"There is no step {quoted(step)}: the steps run from 0 to {view.last}."
-        )
-    return view, int(step)
+    if not re.fullmatch(r"-?[0-9]{1,9}", step):
+        raise NotFoundError(f"There is no step {quoted(step)}: give a step's number.")
+    return view, view.checked_step(int(step))
 
 
 def body(shape: type[_T]) -> _T:

@@ -24,7 +24,7 @@ from hexreplay.editing.appendix.reader import (
 )
 from hexreplay.editing.appendix.writer import exported_notes
 from hexreplay.editing.branching import BranchPoint, OrdersError, play_orders
-from hexreplay.errors import RefusedError
+from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.successors import Successors
 from hexreplay.render.surfaces import MAIN_MAP
@@ -130,7 +130,7 @@ class _AppendixImporter:
             yield
         except OrdersError as error:
             self._problems += [replace(each, file=self._file) for each in error.problems]
-        except RefusedError as error:
+        except (NotFoundError, RefusedError) as error:
             self._problems.append(Problem(self._file, line, str(error)))
 
     def _view(self, line: LineId | None) -> InterpretedLine:
@@ -139,9 +139,7 @@ class _AppendixImporter:
 
     @staticmethod
     def _step_id(number: int, view: InterpretedLine) -> StepId:
-        if number > view.last:
-            raise RefusedError(f"There is no step {number}: the steps run from 0 to {view.last}.")
-        return view.game.step_id(number, view.line)
+        return view.game.step_id(view.checked_step(number), view.line)
 
     def _add_variation(self, block: AppendixBlock, view: InterpretedLine) -> InterpretedLine:
         self._step_id(block.after, view)

@@ -112,6 +112,7 @@ class PasswordScrubber:
             if name and not self.secrets.distinctive.search(name):
                 self._names[password] = without_addresses(name)
         self._seated = dict(self._names)
+        self._sides = {side: password for password, _, side in seated if side not in self.known}
         for password, name, side in seated:
             player = (self.scrub(side), self.owner(password) or self.scrub(name))
             if side not in ("", "<observer>") and player not in self.players:
@@ -121,6 +122,7 @@ class PasswordScrubber:
         """Return the name that a password stands for. It is made up if the log gives none."""
         if password in (*_NO_OWNER, NOBODY):
             return NOBODY if password == NOBODY else ""
+        password = self._sides.get(password, password)
         return self._names.setdefault(password, f"Player {len(self._names) + 1}")
 
     def name_of(self, password: str) -> str:
@@ -159,6 +161,13 @@ def scrub_trait_definition(trait: str) -> str:
     return sys.intern(without_addresses(remove_trait_owner(trait)))
 
 
+@lru_cache(maxsize=1024)
+def is_owned_by_a_side(trait: str) -> bool:
+    """Whether a trait that hides a piece names its owner by his side, and not by his password."""
+    access = split_fields(trait, ";", 7)[4 if trait.startswith("hide;") else 6]
+    return not trait.startswith("restrict;") and access.startswith(("side:", "sides:"))
+
+
 def owner_of(trait: str, state: str) -> str:
     """Return the password in the state of a trait that has an owner."""
     return split(state, ";")[0] if trait.startswith("obs") else state
@@ -171,7 +180,8 @@ _Owned = list[tuple[int, str]]
 def _owners(owned: _Owned, state: str) -> Iterable[str]:
     chain = split_traits(state)
     for at, trait in (each for each in owned if each[0] < len(chain)):
-        yield owner_of(trait, chain[at])
+        if not is_owned_by_a_side(trait):
+            yield owner_of(trait, chain[at])
         if trait.startswith("obs"):
             yield from split(split_fields(chain[at], ";", 2)[1], "|")[2:]
 

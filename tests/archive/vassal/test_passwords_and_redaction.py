@@ -156,3 +156,13 @@ def test_a_card_cannot_be_followed_by_its_id_into_a_deck_and_out(cli, archive, f
         ["hidden-unit-3", "hidden-unit-4"],
     )
     assert "72" not in seen.board().pieces
+
+
+@pytest.mark.parametrize("access", ["side:", "sides:Red Army:Blue"])
+def test_a_side_that_hides_a_piece_is_no_password(cli, archive, file, access):
+    start = ["PLAYER\tann-secret\tAnn\tRed Army", w.add_invisible("1", "Red Army", access)]
+    game = cli.store(file(w.log_file(start, [say("Red Army to move", "Ann")])))
+    view = archive.view(game)
+    assert view.header.players == (("Red Army", "Ann"),)
+    assert view.board().pieces["1"].owner == "Ann"
+    assert talk(archive, game) == ["Red Army to move"]

@@ -40,6 +40,11 @@ def add(piece, name="Tank", **how):
     return add_command(piece, chain([*UNIT_TRAITS, f"piece;;;unit.png;{name}"]), state(**how))
 
 
+def add_invisible(piece, owner, access="player:", at="null;0;0"):
+    traits = [f"hide;73,130;Hide;;{access};0.3", "piece;;;unit.png;Spy"]
+    return add_command(piece, chain(traits), chain([owner, at]))
+
+
 def stack(name, at, *members):
     return f"+/{name}/stack/{';'.join([at, *members])}"
 

@@ -36,6 +36,8 @@ class GameLog:
     """It was cut out of a line that was stored without its logs, and its events name theirs."""
     secrets: list[str] = field(default_factory=list, repr=False)
     """The log's passwords, held only until the logs that came with it have been scrubbed."""
+    export_mark: str = ""
+    """Where hexreplay wrote it from, if it did. Not stored."""
 
     @cached_property
     def numbered_name(self) -> list[tuple[int, str]]:

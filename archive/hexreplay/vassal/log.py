@@ -27,6 +27,8 @@ from hexreplay_engine.problems import UnreadableError, counted
 
 _LOG = "LOG\t"
 _UNNAMED = "log"
+EXPORT_ENTRY = "hexreplay"
+"""The zip entry in which an export names its game. VASSAL passes over it."""
 
 
 def read_vassal(
@@ -36,8 +38,9 @@ def read_vassal(
     content.seek(0)
     with container.open_zip(content) as archive:
         batches = _batches(container.read_commands(archive))
-        saved, module = (
-            container.read_metadata(archive, name) for name in ("savedata", "moduledata")
+        saved, module, exported = (
+            container.read_metadata(archive, name)
+            for name in ("savedata", "moduledata", EXPORT_ENTRY)
         )
         zipped = container.written_at(archive)
     passwords, written = PasswordScrubber(list(chain.from_iterable(batches))), _written(saved)
@@ -54,9 +57,9 @@ def read_vassal(
             raise UnreadableError(f"The log is damaged in {where}. {error}") from error
         digest.update(msgspec.json.encode(events))
         steps.append(tuple(events))
-    return GameLog(
-        file, header, steps, digest.hexdigest()[:32], written, zipped, secrets=passwords.known
-    )
+    log = GameLog(file, header, steps, digest.hexdigest()[:32], written, zipped)
+    log.secrets, log.export_mark = passwords.known, exported.get("mark", "")
+    return log
 
 
 def scrub_passwords(parts: Sequence[GameLog]) -> None:

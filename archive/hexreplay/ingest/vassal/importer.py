@@ -8,6 +8,7 @@ from hexreplay.ingest.outcome import ImportedGame, ImportOutcome
 from hexreplay.ingest.unpacking import CoverMessage, UnpackedFiles, Upload
 from hexreplay.ingest.vassal.grouping import are_related, group_logs
 from hexreplay.ingest.vassal.main_line import JoinOutcome, MainLineBuilder, find_stored_log
+from hexreplay.ingest.vassal.own_exports import exported_game
 from hexreplay.progress import Progress
 from hexreplay.store import games, records
 from hexreplay.store import vassal_logs as kept_logs
@@ -108,6 +109,8 @@ def store_logs(
     outcome: ImportOutcome,
 ) -> None:
     """Add logs to the games that they belong to, or to new ones, or all to the game ``into``."""
+    if not (parts := [part for part in parts if not _is_own_export(archive, part, into, outcome)]):
+        return
     stored = {
         name: archive.stored(name) for name in ([into] if into else _candidates(archive, parts))
     }
@@ -140,8 +143,20 @@ def store_logs(
             outcome.problems.append(Problem(added[-1].file, None, str(error)))
 
 
+def _is_own_export(
+    archive: Archive, part: GameLog, into: str | None, outcome: ImportOutcome
+) -> bool:
+    """Whether a log was exported from a stored game, and so adds nothing. If so, report it."""
+    if not (view := exported_game(archive, part.export_mark)) or into not in (None, view.game.id):
+        return False
+    outcome.notes.append(f"{part.file}: It was exported from this game, and holds nothing new.")
+    if (game := ImportedGame(view.game.id, view.last, 0)) not in outcome.games:
+        outcome.games.append(game)
+    return True
+
+
 def _report(done: JoinOutcome, added: list[GameLog], outcome: ImportOutcome) -> None:
-    outcome.games.append(done.game)
+    outcome.games[:] = [*(each for each in outcome.games if each.id != done.game.id), done.game]
     outcome.logs[done.game.id] = list(done.joins)
     digests = {part.digest for part in added}
     for join in (each for each in done.joins if each.digest in digests):

@@ -5,15 +5,17 @@ from collections import defaultdict
 from datetime import UTC, datetime
 
 from hexreplay.errors import RefusedError
+from hexreplay.ingest.vassal.own_exports import export_mark
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.placed_notes import place_notes
 from hexreplay.store.notebooks import Notebook
 from hexreplay.vassal import container
-from hexreplay.vassal.log import join_log
+from hexreplay.vassal.log import EXPORT_ENTRY, join_log
 from hexreplay.vassal.log_writer import write_commands
 from hexreplay_engine.model import events as ev
 
 FORMATS = ("vsav", "vlog")
+_OLDEST = "3.6.0"
 
 
 def check_steps(view: InterpretedLine, first: int | None, last: int | None) -> None:
@@ -44,7 +46,10 @@ def omissions(view: InterpretedLine, reveal: bool = False) -> list[str]:
             "cannot be turned up, and invisible pieces and private hands are left out."
         )
     elif view.secrets.exist:
-        found.append("Anyone can turn up the face-down pieces, and invisible pieces are visible.")
+        found.append(
+            "Anyone can turn up the face-down pieces. An invisible piece is seen by whoever takes "
+            "its player's side, or by everyone if he had no one side."
+        )
     return found
 
 
@@ -56,14 +61,22 @@ def _comments(view: InterpretedLine, notebook: Notebook) -> dict[int, list[ev.Sa
     return comments
 
 
+def _version(*versions: str) -> str:
+    """Return the latest of some versions of VASSAL, and at least the oldest that is written for.
+
+    VASSAL remarks on a file of any minor version but its own, and misreads the accents in the
+    module's name in one that claims to be from before 3.3.
+    """
+    return max(_OLDEST, *versions, key=lambda each: [*map(int, re.findall("[0-9]{1,9}", each)[:2])])
+
+
 def _metadata(view: InterpretedLine) -> dict[str, dict[str, str]]:
-    name = view.module.name if view.module else view.header.module
-    if not name:  # As in the oldest logs, which VASSAL opens with any module.
-        return {}
     module = view.module.root.attrib if view.module else {}
+    if not (name := module.get("name") or view.header.module):
+        return {}  # As in the oldest logs, which VASSAL opens with any module.
     versions = {
         "version": module.get("version", ""),
-        "VassalVersion": view.header.vassal or module.get("VassalVersion", ""),
+        "VassalVersion": _version(view.header.vassal or "", module.get("VassalVersion", "")),
     }
     saved = {
         "dateSaved": str(int(datetime.now(UTC).timestamp() * 1000)),
@@ -84,7 +97,9 @@ def export_log(
         view.interpreter.logged[: last + 1],
         first,
         view.undo_history,
+        view.header,
         view.module.maps if view.module else {},
         _comments(view, notebook) if notebook else {},
     )
-    return container.write_log(join_log(*commands), _metadata(view))
+    metadata = _metadata(view) | {EXPORT_ENTRY: {"mark": export_mark(view, last)}}
+    return container.write_log(join_log(*commands), metadata)

@@ -11,6 +11,7 @@ from hexreplay.vassal.sequence_encoding import join
 from hexreplay.vassal.undo_history import UndoHistory
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Header
 
 _AT_START_PIECES_ARE_PLACED = "SETUP_STACK\t"
 
@@ -44,18 +45,20 @@ def _board_picker(name: str, panels: Sequence[ev.Panel]) -> str:
 class _Writer:
     """Follows a game's board, and writes what VASSAL has yet to be told of it."""
 
-    def __init__(self, pieces: PieceWriter, board: Board) -> None:
-        self._pieces, self._board = pieces, board
+    def __init__(self, pieces: PieceWriter) -> None:
+        self._pieces, self._board = pieces, Board()
         self._touched: dict[str, None] = {}
         self._told = Board()
 
     def start(self) -> list[str]:
+        self._touched = {}
         pieces = self._pieces.start(self._board)
         tracks = [self._track(*key, value) for key, value in self._board.tracks.items()]
         return [*pieces, *self._boards(), *tracks, _AT_START_PIECES_ARE_PLACED]
 
     def follow(self, step: ev.Step) -> None:
         for event in step:
+            self._pieces.follow(event, self._board)
             self._board.apply(event)
             self._touched |= dict.fromkeys(ev.pieces_in(event))
 
@@ -99,6 +102,7 @@ def write_commands(
     steps: Sequence[ev.Step],
     first: int,
     history: UndoHistory,
+    header: Header,
     maps: Mapping[str, Map],
     comments: Mapping[int, Iterable[ev.Said]],
 ) -> tuple[list[str], list[list[str]]]:
@@ -106,9 +110,9 @@ def write_commands(
 
     ``comments`` are more lines of chat, by step. One on an undone step joins the next that stands.
     """
-    board = Board().after(event for step in steps[: first + 1] for event in step)
-    ids = {e.counter.id for step in steps for e in step if isinstance(e, ev.Placed)}
-    writer = _Writer(PieceWriter(maps, board, ids), board)
+    writer = _Writer(PieceWriter(maps, [event for step in steps for event in step], header))
+    for step in steps[: first + 1]:
+        writer.follow(step)
     letters = (e for e in steps[0] if not first and isinstance(e, ev.Said) and not e.report)
     opening = writer.talk((*letters, *comments.get(first, ())))
     start = [*writer.start(), *_notes(steps[0]), *opening]

@@ -1,6 +1,6 @@
 """Writes the commands that bring VASSAL's pieces, stacks and decks to a position."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, groupby
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -8,9 +8,11 @@ from xml.etree.ElementTree import Element
 from hexreplay.vassal.decks import deck_type, starts_face_down
 from hexreplay.vassal.faces import own_face
 from hexreplay.vassal.maps import Map
-from hexreplay.vassal.passwords import NOBODY
-from hexreplay.vassal.sequence_encoding import join, join_traits, split
+from hexreplay.vassal.passwords import NOBODY, is_owned_by_a_side
+from hexreplay.vassal.sequence_encoding import join, join_traits, split, split_fields
+from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Header
 from hexreplay_engine.model.pieces import WAITING, Piece, PieceId, Place, Point
 
 _NULL = "null"
@@ -19,7 +21,8 @@ _ANYONE_MAY_UNMASK = f"{NOBODY};true|0"
 
 class _Stack(NamedTuple):
     id: str
-    layer: int
+    key: tuple[int, str | None]
+    """Its drawing layer, and the log's own stack that it stands for."""
     members: tuple[PieceId, ...]
 
 
@@ -29,19 +32,26 @@ def _where(place: Place) -> list[str]:
     )
 
 
-def _unowned(trait: str, state: str) -> str:
+def _unowned(trait: str, state: str, sides: Mapping[str, str]) -> str:
     """Free a trait of its owner, since only a password that is not kept could unlock it."""
     if trait.startswith("obs;"):
         return f"{_NULL};" if state in ("", _NULL) else _ANYONE_MAY_UNMASK
     if trait.startswith("hide;"):
-        return _NULL
+        return sides.get(state, _NULL)
     return "" if trait.startswith("restrict;") else state
 
 
-def _state(piece: Piece, place: Place) -> str:
-    slot, *pairs = split(piece.states[-1], ";")
-    basic = join([*_where(place), slot, str(len(pairs) // 2), *pairs], ";")
-    return join_traits([*map(_unowned, piece.counter.traits, piece.states[:-1]), basic])
+def _hidden_by_side(trait: str) -> str:
+    """Make an Invisible trait answer to a side, which anyone may take, and not to a password."""
+    if not trait.startswith("hide;") or is_owned_by_a_side(trait):
+        return trait
+    return join([*split_fields(trait, ";", 4), "side:", *split(trait, ";")[5:]], ";")
+
+
+def sides_by_player(header: Header) -> dict[str, str]:
+    """Return the side of each player who has only ever had one."""
+    names = [name for _, name in header.players]
+    return {name: side for side, name in header.players if names.count(name) == 1}
 
 
 def add_command(name: str, types: str, state: str) -> str:
@@ -61,23 +71,41 @@ def _move_command(name: PieceId, start: Place, end: Place, under: str) -> str:
 class PieceWriter:
     """Remembers what VASSAL has been given, and writes only how a later position differs."""
 
-    def __init__(self, maps: Mapping[str, Map], start: Board, taken: Collection[str]) -> None:
-        """``maps`` are the module's, if it is known. No stack gets an id that is ``taken``."""
+    def __init__(self, maps: Mapping[str, Map], events: Sequence[ev.Event], header: Header) -> None:
+        """``maps`` are the module's, if it is known. ``events`` are all those of the game."""
         self._maps = maps
+        self._sides = sides_by_player(header)
+        self._invisible = {
+            each.piece
+            for each in events
+            if isinstance(each, ev.Concealed) and each.concealment == "invisible"
+            if each.owner in self._sides
+        }
+        self._stack_of: dict[PieceId, str] = {}
+        """The log's own stacks, of which one pixel may have several."""
         self._pieces: dict[PieceId, Piece] = {}
         self._stacks: dict[Place, list[_Stack]] = {}
         self._decks: dict[Place, tuple[str, str]] = {}
         """The id and the state of each."""
+        taken = {each.counter.id for each in events if isinstance(each, ev.Placed)}
         # Short, since the joining of logs takes a long id to be unique to one game.
         self._ids = (name for number in count(1) if (name := f"s{number}") not in taken)
-        self._piles: dict[Place, Element] = {
-            Point(name, int(x), int(y)): pile
-            for name, each in maps.items()
-            for (x, y), pile in each.draw_piles(start.maps.get(name)).items()
-        }
+        self._piles: dict[Place, Element] = {}
+
+    def follow(self, event: ev.Event, board: Board) -> None:
+        """Note which pieces an event stacks together. ``board`` is the position before it."""
+        if isinstance(event, ev.Stacked):
+            self._stack_of |= dict.fromkeys(event.pieces, event.stack)
+        elif isinstance(event, ev.Moved):
+            seen = [each.id for each in board.at(event.path[-1]) if each.concealment != "invisible"]
+            if seen:
+                self._stack_of |= dict.fromkeys(event.pieces, self._stack_of.get(seen[-1], ""))
 
     def start(self, board: Board) -> list[str]:
         """Return the commands that add a whole position, with the module's empty decks."""
+        for name, each in self._maps.items():
+            piles = each.draw_piles(board.maps.get(name)).items()
+            self._piles |= {Point(name, int(x), int(y)): pile for (x, y), pile in piles}
         return self.update(board, board.pieces, [*self._piles, *board.stacks])
 
     def update(
@@ -106,7 +134,7 @@ class PieceWriter:
             elif not was or was.place != now.place:
                 arrivals[name] = was.place if was else None
             if was and was.states != now.states:
-                new, old = _state(now, was.place), _state(was, was.place)
+                new, old = self._state(now, was.place), self._state(was, was.place)
                 commands += [change_command(name, new, old)] * (new != old)
         # A stack is restated only once all who leave it have gone, or they would be on no map.
         restated: list[str] = []
@@ -118,7 +146,16 @@ class PieceWriter:
 
     def _add(self, name: PieceId) -> str:
         piece = self._pieces[name]
-        return add_command(name, join_traits(piece.counter.traits), _state(piece, piece.place))
+        traits = [
+            _hidden_by_side(t) if name in self._invisible else t for t in piece.counter.traits
+        ]
+        return add_command(name, join_traits(traits), self._state(piece, piece.place))
+
+    def _state(self, piece: Piece, place: Place) -> str:
+        slot, *pairs = split(piece.states[-1], ";")
+        basic = join([*_where(place), slot, str(len(pairs) // 2), *pairs], ";")
+        outer = zip(piece.counter.traits, piece.states[:-1], strict=False)
+        return join_traits([*(_unowned(*each, self._sides) for each in outer), basic])
 
     def _arrive(
         self, members: Sequence[PieceId], site: Point, arrivals: Mapping[PieceId, Place | None]
@@ -169,20 +206,23 @@ class PieceWriter:
         for name in (each for each in here if layers[each] is None):
             freed = {name: site} if name in stacked and name not in arrivals else arrivals
             yield from self._arrive([name], site, freed)
-        heights = [(layer, name) for name, layer in layers.items() if layer is not None]
-        in_order = True
-        for layer, group in groupby(heights, lambda pair: pair[0]):
-            members = tuple(name for _, name in group)
+        keys = {n: (at, self._stack_of.get(n)) for n, at in layers.items() if at is not None}
+        stirred = False
+        """Whether a lower stack changes, as it does when any piece that is moved here joins it."""
+        for key, group in groupby(keys, keys.__getitem__):
+            members = tuple(group)
             yield from self._arrive(members, site, arrivals)
-            old = before.pop(0) if before and before[0].layer == layer else None
-            stack = _Stack(old.id if old else next(self._ids), layer, members)
+            # Only a new stack comes to the top, so those above a changed one are made anew.
+            old = before.pop(0) if not stirred and before and before[0].key == key else None
+            stack = _Stack(old.id if old else next(self._ids), key, members)
             self._stacks.setdefault(site, []).append(stack)
             state = join([*_where(site), *members], ";")
             stayed = old and tuple(n for n in old.members if n in layers and n not in arrivals)
-            if not old:
+            if stirred:
+                restated.append(add_command(stack.id, "stack", state))
+            elif not old:
                 yield add_command(stack.id, "stack", state)
-            # A stack that is written comes to the top, so those above it must follow.
-            if not in_order or (old and stayed != members):
+            elif stayed != members:
                 restated.append(change_command(stack.id, state))
-            in_order = in_order and stayed == members
+            stirred |= bool(stacked and stayed != members) or any(map(arrivals.get, keys))
         restated += (f"-/{stack.id}" for stack in before)

@@ -11,10 +11,13 @@ from hexreplay.vassal import container
 from hexreplay.vassal.dice import is_dice_property
 from hexreplay.vassal.log import join_log, read_vassal
 from hexreplay.vassal.log_writer import write_commands
+from hexreplay.vassal.piece_commands import PieceTable
+from hexreplay.vassal.sequence_encoding import flatten_commands
 from hexreplay.vassal.undo_history import read_undo_history
 from hexreplay.web import create_app
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.game import Header
 from hexreplay_engine.model.pieces import Point
 from tests.archive.vassal import pbem
 from tests.archive.vassal import writer as w
@@ -118,7 +121,7 @@ def test_a_log_that_is_written_and_read_again_has_the_same_boards(played, first)
     start = pbem.position(a="0101", b="0101", c="0201", d="Tray;5;5")
     steps = read(w.log_file([*start, "+/deck/deck;/Tray;5;5;false;d"], played))
     history, first = read_undo_history(steps), min(first, len(played))
-    text = join_log(*write_commands(steps, first, history, {}, {}))
+    text = join_log(*write_commands(steps, first, history, Header(), {}, {}))
     assert w.PASSWORD not in text
     assert_same_boards(steps, history, read(container.write_log(text, {})), first)
 
@@ -172,7 +175,7 @@ def test_steps_that_the_line_lacks_are_refused(cli, undone, options, message):
 def test_a_comment_is_chat_and_never_a_command_or_markup():
     steps = read(w.log_file(w.START, w.STEPS[:1]))
     comments = {1: [ev.Said("<img src=x>\x1b-/1", "Ann")]}
-    text = join_log(*write_commands(steps, 0, read_undo_history(steps), {}, comments))
+    text = join_log(*write_commands(steps, 0, read_undo_history(steps), Header(), {}, comments))
     assert "<img" not in text
     again = read(container.write_log(text, {}))
     assert talk(again[1])[-1] == ev.Said("<img src=x> -/1", "Ann")
@@ -212,3 +215,84 @@ def test_decks_come_from_the_module_and_its_own_code_is_warned_of(cli, file):
     assert draw.endswith("/Main;300;300;false;1")
     assert ";Discards;" in discards
     assert discards.endswith("/Main;400;300;true;")
+
+
+def final_pieces(data):
+    """Each piece as VASSAL would hold it at the end of a file."""
+    table = PieceTable({})
+    for line in flatten_commands(text_of(data)):
+        for command in flatten_commands(line.removeprefix("LOG\t")):
+            if command.startswith(("+/", "-/", "D/", "M/")):
+                table.run(command)
+    return table.tokens
+
+
+@pytest.mark.parametrize("form", ["vsav", "vlog"])
+@pytest.mark.parametrize(
+    ("played", "stacks"),
+    [
+        ([], ["a", "b", "c"]),
+        ([[w.move("c", pbem.at("0101"), "a")]], ["ac", "b"]),
+        ([[w.move("c", pbem.at("0101"), "b")]], ["a", "bc"]),
+        ([[w.move("c", pbem.at("0101"), "a")], [w.move("a", pbem.at("0101"), "b")]], ["ba", "c"]),
+        ([pbem.drag("b", "0201"), pbem.drag("c", "0101")], ["bca"]),
+    ],
+)
+def test_two_stacks_on_one_pixel_stay_two(cli, file, form, played, stacks):
+    game = cli.store(file(w.log_file(pbem.position(a="0101", b="0101", c="0201"), played)))
+    pieces = final_pieces(export(cli, game, form))
+    assert sorted({"".join(each.container.members) for each in pieces.values()}) == stacks
+
+
+@pytest.mark.parametrize(
+    ("sides", "access", "owner", "written"),
+    [
+        (["Blue"], "player:", w.PASSWORD, ("side:", "Blue")),
+        (["Blue"], "sides:Blue:Red", "Blue", ("sides:Blue:Red", "Blue")),
+        (["Blue", "Red"], "player:", w.PASSWORD, ("player:", "null")),
+        ([], "player:", w.PASSWORD, ("player:", "null")),
+    ],
+)
+def test_an_invisible_piece_goes_to_its_players_side(cli, file, sides, access, owner, written):
+    seats = [f"PLAYER\t{w.PASSWORD}\tAnn\t{side}" for side in sides]
+    start = [*seats, w.add_invisible("1", "null", access), w.stack("s", "Main;30;35", "1")]
+    hide = w.change("1", w.chain([owner, "null;0;0"]), w.chain(["null", "null;0;0"]))
+    game = cli.store(file(w.log_file(start, [[hide]])))
+    for form in ("vsav", "vlog"):
+        data = export(cli, game, form, "--reveal")
+        spy = final_pieces(data)["1"]
+        assert (spy.types[0], spy.states[0]) == (f"hide;73,130;Hide;;{written[0]};0.3", written[1])
+        assert w.PASSWORD not in text_of(data)
+
+
+@pytest.mark.parametrize(
+    ("played", "claimed"),
+    [("", "3.6.0"), ("3.2.17", "3.6.0"), ("3.7.9", "3.7.9"), ("3.10", "3.10")],
+)
+def test_a_file_claims_the_players_version_of_vassal_or_else_3_6(cli, file, played, claimed):
+    metadata = {"savedata": {"VassalVersion": played}, "moduledata": {"name": "Test Module"}}
+    log = container.write_log(join_log(w.START, []), metadata)
+    saved = zipfile.ZipFile(io.BytesIO(export(cli, cli.store(file(log)), "vsav")))
+    assert container.read_metadata(saved, "savedata")["VassalVersion"] == claimed
+
+
+@pytest.mark.parametrize("options", [("vlog",), ("vlog", "--from", 1), ("vsav", "--step", 1)])
+def test_an_export_that_is_imported_again_adds_nothing(cli, archive, file, undone, options):
+    lines = archive.stored(undone).game.lines
+    result = cli.json("import", file(export(cli, undone, *options), "again.vlog"))
+    assert result["games"] == [{"id": undone, "steps": 5, "added": 0}]
+    assert archive.stored(undone).game.lines == lines
+
+
+def test_a_spectators_export_does_not_turn_a_games_pieces_into_backs(cli, archive, file):
+    start = [w.START[0], w.add("1", "Tiger", owner=w.PASSWORD), w.START[2]]
+    game = cli.store(file(w.log_file(start, w.STEPS[:1])))
+    assert cli.store(file(export(cli, game, "vlog"), "again.vlog")) == game
+    assert list(archive.view(game).board().pieces) == ["1"]
+
+
+def test_an_export_of_a_copy_that_went_on_differently_is_joined(cli, archive, file, undone):
+    text = text_of(export(cli, undone, "vsav")) + "\x1bLOG\tCHAT*** d6 = 2 *** <A>"
+    mark = f"{undone} {archive.view(undone).game.step_id(5)} 0"
+    log = container.write_log(text, {"hexreplay": {"mark": mark}})
+    assert cli.json("import", file(log, "other.vlog"))["games"][0]["added"] == 1

@@ -14,7 +14,6 @@ from hexreplay.projections.catalogue.catalogue import Catalogue
 from hexreplay.projections.catalogue.types import CatalogueEntry
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.storage import ProjectionStore
-from hexreplay.render.thumbnails import draw_thumbnail
 from hexreplay.store import games, grants, notebooks
 from hexreplay.store.access import Access, Right
 from hexreplay.store.config import StorageConfig
@@ -161,6 +160,8 @@ class Archive:
         whole, without_packs = self.whole, self.access.lacks_pack(entry.header)
 
         def draw() -> bytes:
+            from hexreplay.render.thumbnails import draw_thumbnail  # Slow to import.
+
             view = whole._interpret(whole.stored(entry.summary.id), None, without_packs)
             return draw_thumbnail(view.for_export(), 0 if opening else view.last)
 

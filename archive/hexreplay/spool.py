@@ -14,6 +14,7 @@ from hexreplay_engine import limits
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
+_BUFFER = 64 * 1024
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
@@ -64,7 +65,7 @@ def open_lazily(path: Path) -> BinaryIO:
     """Open a file without holding a handle. If it cannot be opened, raise OSError at once."""
     with path.open("rb") as file:
         size = file.seek(0, os.SEEK_END)
-    return io.BufferedReader(_FileSlice(path_opener(path), 0, size))
+    return io.BufferedReader(_FileSlice(path_opener(path), 0, size), min(size + 1, _BUFFER))
 
 
 def read_chunks(file: IO[bytes]) -> Iterator[bytes]:

@@ -19,7 +19,7 @@ from hexreplay_engine.model.game import LineId
 SHORTEST_NAME = 4
 """A shorter name, such as “A”, is more often a word than a unit."""
 
-_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
+MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
 _ATTRIBUTES = {
     "a": {"href", "title", "class", "data-hex", "data-units", "data-step", "data-at"},
     "ol": {"start"},
@@ -109,13 +109,13 @@ def render_markdown(
     line: LineId | None = None,
 ) -> Markup:
     """Render Markdown. HTML typed into it stays text, and no picture is fetched from anywhere."""
-    tokens = _MARKDOWN.parse(text)
+    tokens = MARKDOWN.parse(text)
     for token in tokens:
         if token.type.startswith("heading"):
             token.tag = "h4"  # A comment's heading ranks below any of its page's.
         if view and token.children:
             token.children = _linked(token.children, view, href, line)
-    html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
+    html = MARKDOWN.renderer.render(tokens, MARKDOWN.options, {})
     return Markup(nh3.clean(html, attributes=_ATTRIBUTES, url_schemes={"http", "https"}))
 
 

@@ -6,6 +6,7 @@ other word might reverse the meaning, so such a wording names no winner and does
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from hexreplay.projections.search_text import tokenize
@@ -82,8 +83,9 @@ _DRAWS = (
 _OVER_AND_DONE = rf"(?:(?:the )?game (?:is )?(?:over|finished|ended)|finished|ended) (?:{_WHEN})?"
 _REMARK = rf"{_MEANS}|{_SCORE}|{_ANY}\d+ {_POINTS}?|{_LEVEL}|{_GIVING_UP}|{_WHEN}"
 
+# Compiled when they are first needed, since that takes longer than most commands do.
 _FORMS = [
-    (kind, re.compile(rf"(?:{form})(?:, |$|(?:by|after|when) (?=(?:the )?@))"))
+    (kind, rf"(?:{form})(?:, |$|(?:by|after|when) (?=(?:the )?@))")
     for kind, forms in (
         ("won", (*(form + _TAIL for form in _WINS), *(f"{form}{_SCORE}?" for form in _LEVELS))),
         ("draw", _DRAWS),
@@ -92,6 +94,7 @@ _FORMS = [
     )
     for form in forms
 ]
+_compiled = cache(re.compile)
 _PUNCTUATION = re.compile(r"[,;:.!()\[\]–—]|\s-+|-+\s")
 # Such as ?, ~ or >: a sign that the forms do not know is a word that they do not know.
 _SIGN = re.compile(r"[^\w\s,;:.!()\[\]–—'’\"“”\u0300-\u036f\u0591-\u05bd-]")
@@ -121,7 +124,9 @@ def _clauses(text: str) -> Iterator[tuple[str, dict[str, str | None]]]:
     """Each clause's kind and the sides that it names. The last is "unknown" if it fits no form."""
     at = 0
     while at < len(text):
-        fits = [(kind, found) for kind, form in _FORMS if (found := form.match(text, at))]
+        fits = [
+            (kind, found) for kind, form in _FORMS if (found := _compiled(form).match(text, at))
+        ]
         if not fits:
             yield "unknown", {}
             return

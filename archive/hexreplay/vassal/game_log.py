@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from heapq import nlargest, nsmallest
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -79,12 +78,12 @@ class GameLog:
         return [key for key, _ in groupby(self.positions.keys)]
 
     @cached_property
-    def left(self) -> frozenset[tuple[int, int]]:
+    def left(self) -> frozenset[int]:
         """The pieces that it moves, changes or removes, as they were at its start."""
         return self.positions.start - self.positions.end
 
     @cached_property
-    def reached(self) -> frozenset[tuple[int, int]]:
+    def reached(self) -> frozenset[int]:
         """The pieces that it moves, changes or adds, as they are at its end."""
         return self.positions.end - self.positions.start
 
@@ -102,11 +101,11 @@ class GameLog:
         positions = self.positions
         sure = (
             *(f"P{key % 2**48:x}" for key in (positions.keys[0], positions.keys[-1])),
-            *(f"I{each}" for ids in positions[-2:] for each in nlargest(_MARKS, ids)),
+            *(f"I{each}" for ids in positions[-2:] for each in sorted(ids)[-_MARKS:]),
         )
         likely = (
-            *(f"k{key % 2**48:x}" for keys in positions[1:3] for key, _ in nsmallest(_MARKS, keys)),
-            *(f"i{digest(each) % 2**48:x}" for each in nsmallest(_MARKS, positions.pieces)),
+            *(f"k{key % 2**48:x}" for keys in positions[1:3] for key in sorted(keys)[:_MARKS]),
+            *(f"i{digest(each) % 2**48:x}" for each in sorted(positions.pieces)[:_MARKS]),
         )
         return tuple(dict.fromkeys((*sure, *likely)))
 

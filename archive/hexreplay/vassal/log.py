@@ -18,7 +18,7 @@ from hexreplay.vassal.game_log import NOTHING, GameLog
 from hexreplay.vassal.maps import Map, parse_board_picker
 from hexreplay.vassal.passwords import PasswordDetector, PasswordScrubber
 from hexreplay.vassal.piece_commands import PieceTable
-from hexreplay.vassal.piece_events import PieceEventBuilder
+from hexreplay.vassal.piece_events import PieceCache, PieceEventBuilder
 from hexreplay.vassal.sequence_encoding import ESCAPE, flatten_commands, join, split, split_fields
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
@@ -30,9 +30,15 @@ _UNNAMED = "log"
 
 
 def read_vassal(
-    content: BinaryIO, file: str, maps_of: Callable[[str], Mapping[str, Map]] = lambda _: {}
+    content: BinaryIO,
+    file: str,
+    maps_of: Callable[[str], Mapping[str, Map]] = lambda _: {},
+    caches: dict[object, PieceCache] | None = None,
 ) -> GameLog:
-    """Read a log or a saved game. ``maps_of`` gives a module's maps by its name, if it is known."""
+    """Read a log or a saved game. ``maps_of`` gives a module's maps by its name, if it is known.
+
+    Logs that are read with the same ``caches`` share the pieces that they have in common.
+    """
     content.seek(0)
     with container.open_zip(content) as archive:
         batches = _batches(container.read_commands(archive))
@@ -44,7 +50,8 @@ def read_vassal(
     header = _header(saved, module, batches[0], passwords)
     header = replace(header, date=written.date().isoformat() if written else "")
     table = PieceTable(maps_of(header.module))
-    changes = PieceEventBuilder(table, passwords)
+    cache = ({} if caches is None else caches).setdefault(passwords.signature, ({}, {}))
+    changes = PieceEventBuilder(table, passwords, cache)
     steps, digest = [], hashlib.sha256()
     for number, commands in enumerate(batches):
         try:
@@ -64,7 +71,7 @@ def scrub_passwords(parts: Sequence[GameLog]) -> None:
     secrets = PasswordDetector(each for part in parts for each in part.secrets)
 
     def clean(step: ev.Step) -> ev.Step:
-        if not any(isinstance(event, ev.Said | ev.TrackSet) for event in step):
+        if {ev.Said, ev.TrackSet}.isdisjoint(map(type, step)):
             return step
         kept = (_by_sentence(each, secrets) if each.source.file else each for each in step)
         return tuple(event for event in kept if not _tells(event, secrets)) or NOTHING
@@ -104,15 +111,14 @@ def _written(saved: dict[str, str]) -> datetime | None:
 
 def _batches(text: str) -> list[list[str]]:
     """The commands of the starting position, then those of each step."""
-    limits.STEPS.check(text.count(ESCAPE + _LOG) - text.count(f"\\{ESCAPE}{_LOG}"))
+    if (most := text.count(ESCAPE + _LOG)) > limits.STEPS.most:
+        limits.STEPS.check(most - text.count(f"\\{ESCAPE}{_LOG}"))
     batches: list[list[str]] = [[]]
     for token in split(text, ESCAPE):
         commands = flatten_commands(token)
         if commands and commands[0].startswith(_LOG):
             limits.STEPS.check(len(batches))
-            batches.append(
-                [each for line in commands for each in flatten_commands(line.removeprefix(_LOG))]
-            )
+            batches.append(flatten_commands(*[line.removeprefix(_LOG) for line in commands]))
         else:
             batches[-1] += commands
     return batches
@@ -132,20 +138,20 @@ def join_log(start: Iterable[str], steps: Iterable[Sequence[str]]) -> str:
 def _step(
     commands: list[str], table: PieceTable, changes: PieceEventBuilder, passwords: PasswordScrubber
 ) -> list[ev.Event]:
-    others: list[ev.Event] = []
+    boards, others = list[ev.Event](), list[ev.Event]()
     table.unknown = 0
     for command in commands:
         if command.startswith(("+/", "-/", "D/", "M/")):
             table.run(command)
         else:
-            others += _other(command, passwords)
+            for event in _other(command, passwords):
+                (boards if isinstance(event, ev.MapLaid) else others).append(event)
     if table.unknown:
         notice = f"Ignored, as VASSAL does: {counted(table.unknown, 'command')} for unknown pieces."
         others.append(ev.Said(notice, report=True))
-    boards = [event for event in others if isinstance(event, ev.MapLaid)]
-    rest = [event for event in others if not isinstance(event, ev.MapLaid)]
+    played = changes.report() if table.visited or table.shuffled or table.mover else ()
     # A step is kept even if it changes nothing, so that steps count as they do in VASSAL.
-    return [*boards, *changes.report(), *rest] or [*NOTHING]
+    return [*boards, *played, *others] or [*NOTHING]
 
 
 def _other(command: str, passwords: PasswordScrubber) -> Iterator[ev.Event]:

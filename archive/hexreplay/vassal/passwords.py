@@ -64,10 +64,11 @@ def is_ordinary(password: str) -> bool:
 def _password_pattern(passwords: Iterable[str]) -> re.Pattern[str]:
     forms = {form for each in passwords for form in (each, html.escape(each, quote=False))}
     patterns = (
-        re.escape(form) if len(form) >= 8 else rf"(?<!\w){re.escape(form)}(?!\w)"
+        # The look-behind comes last, so that the search can skip to a first letter.
+        re.escape(form) + (rf"(?<!\w.{{{len(form)}}})(?!\w)" if len(form) < 8 else "")
         for form in sorted(forms, key=lambda form: (-len(form), form))
     )
-    return re.compile("|".join(patterns) or "(?!)")
+    return re.compile("|".join(patterns) or "^(?!)")
 
 
 class PasswordDetector:
@@ -112,6 +113,10 @@ class PasswordScrubber:
             if name and not self.secrets.distinctive.search(name):
                 self._names[password] = without_addresses(name)
         self._seated = dict(self._names)
+        for password in self.known:
+            self.owner(password)
+        self.signature = frozenset(self._names.items())
+        """Two scrubbers that have the same one scrub pieces alike."""
         for password, name, side in seated:
             player = (self.scrub(side), self.owner(password) or self.scrub(name))
             if side not in ("", "<observer>") and player not in self.players:
@@ -129,7 +134,7 @@ class PasswordScrubber:
 
     def scrub(self, text: str) -> str:
         """Replace ids with names in what a module wrote, such as a property or a report."""
-        return without_addresses(self.secrets.distinctive.sub(self._owner_of, text))
+        return text and without_addresses(self.secrets.distinctive.sub(self._owner_of, text))
 
     def _owner_of(self, found: re.Match[str]) -> str:
         return self.owner(found[0] if found[0] in self.known else html.unescape(found[0]))

@@ -2,39 +2,38 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Literal
+
+from msgspec import Struct, field
 
 from hexreplay.vassal.faces import own_face
 from hexreplay.vassal.maps import Map
 from hexreplay.vassal.passwords import scrub_trait_definition
 from hexreplay.vassal.sequence_encoding import parse_add_command, split, split_fields, split_traits
 from hexreplay_engine import limits
+from hexreplay_engine.model.events import Deck
 from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.problems import UnreadableError
 
 _LAYER = re.compile(r";@@([0-9]+)$")
 
 
-@dataclass(eq=False, slots=True)
-class Container:
+class Container(Struct, eq=False, gc=False):
     """A stack or a deck."""
 
     id: str
     at: Point | None = None
     members: list[str] = field(default_factory=list)
-    deck: Literal["", "face-up", "face-down"] = ""
+    deck: Deck = ""
     layer: str = ""
     """The number of its drawing layer, where the log gives one."""
 
 
-@dataclass(slots=True)
-class TablePiece:
+class TablePiece(Struct, gc=False):
     """A piece. Inside a container, its own location is stale and the container's is right."""
 
     types: tuple[str, ...]
-    states: list[str]
+    states: tuple[str, ...]
     own: Point | None
     container: Container | None = None
 
@@ -69,17 +68,23 @@ def _traits(types: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=limits.PIECES.most)
-def _states(state: str, traits: int) -> tuple[tuple[str, ...], Point | None]:
-    states = (split_traits(state) + [""] * traits)[:traits]
-    return tuple(states), _point(*split_fields(states[-1], ";", 3))
+def _piece(types: str, state: str) -> tuple[tuple[str, ...], tuple[str, ...], Point | None]:
+    """A piece's traits, their states and its place."""
+    traits = _traits(types)
+    states = (split_traits(state) + [""] * len(traits))[: len(traits)]
+    return traits, tuple(states), _point(*split_fields(states[-1], ";", 3))
 
 
 @lru_cache(maxsize=limits.PIECES.most)
-def _contents(state: str, is_deck: bool) -> tuple[list[str], str, list[str]]:
-    """A container's map and pixels, whether a deck is face down, and the pieces in it."""
+def _contents(state: str, is_deck: bool) -> tuple[Point | None, Deck, str, list[str]]:
+    """A container's place, which way up a deck is, a stack's layer, and the pieces in it."""
     parts = split(state, ";")
     *where, face_down, cards = (parts + [""] * 5)[:5]
-    return where, face_down, list(dict.fromkeys(split(cards, ",") if is_deck else parts[3:]))
+    names = list(dict.fromkeys(split(cards, ",") if is_deck else parts[3:]))
+    if is_deck:
+        return _point(*where), "face-down" if face_down == "true" else "face-up", "", names
+    layer = _LAYER.search(state[-12:])
+    return _point(*where), "", layer[1] if layer else "", names
 
 
 class PieceTable:
@@ -128,13 +133,14 @@ class PieceTable:
     def _put_in(self, pieces: list[str], container: Container, above: str | None = None) -> None:
         """At the top; or above a member, which is the bottom if it is none of them."""
         for piece in pieces:
-            self._take_out(piece)
-            self.tokens[piece].container = container
+            if (token := self.tokens[piece]).container:
+                self._take_out(piece)
+            token.container = container
+            self.visited.setdefault(piece, []).append(container.at)
         members = container.members
         at = len(members) if above is None else members.index(above) + 1 if above in members else 0
         members[at:at] = pieces
         self.shuffled[container.id] = container
-        self._touch(*pieces)
 
     def _place(self, container: Container, at: Point | None) -> None:
         if container.at and container in (pile := self._piles.get(container.at, [])):
@@ -152,28 +158,19 @@ class PieceTable:
             self._containers[name] = Container(name, deck="" if types == "stack" else "face-up")
             self._fill(self._containers[name], state, "")
             return
-        limits.PIECES.check(len(self.tokens) + 1)
-        traits = _traits(types)
-        states, point = _states(state, len(traits))
-        self.tokens[name] = TablePiece(traits, list(states), point)
-        self._touch(name)
-
-    def _listed(self, container: Container, state: str) -> list[str]:
-        return [name for name in _contents(state, bool(container.deck))[2] if name in self.tokens]
+        token = self.tokens[name] = TablePiece(*_piece(types, state))
+        limits.PIECES.check(len(self.tokens))
+        self.visited.setdefault(name, []).append(token.own)
 
     def _fill(self, container: Container, state: str, old: str) -> None:
-        where, face_down, _ = _contents(state, bool(container.deck))
-        listed = self._listed(container, state)
-        before = self._listed(container, old) if container.members else []
-        for piece in list(container.members):
-            if piece not in listed and (container.deck or piece in before):
+        at, container.deck, layer, listed = _contents(state, bool(container.deck))
+        container.layer = layer or container.layer
+        if container.members:
+            before = container.members if container.deck else _contents(old, False)[3]
+            for piece in [p for p in container.members if p in before and p not in listed]:
                 self._take_out(piece)
-        if container.deck:
-            container.deck = "face-down" if face_down == "true" else "face-up"
-        elif layer := _LAYER.search(state[-12:]):
-            container.layer = layer[1]
-        self._place(container, _point(*where))
-        self._put_in(listed, container, above="")
+        self._place(container, at)
+        self._put_in([name for name in listed if name in self.tokens], container, above="")
 
     def _remove(self, name: str) -> None:
         if name in self.tokens:
@@ -194,17 +191,18 @@ class PieceTable:
         if not (token := self.tokens.get(name)):
             self.unknown += 1
             return
-        before = split_traits(old) if old else []
+        before, states = split_traits(old) if old else [], list(token.states)
         for at, state in enumerate(split_traits(new)[: len(token.states)]):
             # Both sides often carry the same stale position, which must not be applied.
             if before[at : at + 1] == [state]:
                 continue
-            token.states[at] = state
+            states[at] = state
             if at == len(token.states) - 1:
                 point = _point(*split_fields(state, ";", 3))
                 if (point and point.map) != (token.at and token.at.map):
                     self._take_out(name)
                 token.own = point
+        token.states = tuple(states)
         self._touch(name)
 
     def _move(self, name: str, to: Point | None, under: str, player: str) -> None:
@@ -243,7 +241,7 @@ class PieceTable:
             return False
         game_map = self._maps.get(host.at.map)
         ours, theirs = (
-            own_face(top.types, tuple(top.states[:-1]), game_map.layer_property if game_map else "")
+            own_face(top.types, top.states[:-1], game_map.layer_property if game_map else "")
             for top in (arriving[-1], seen[-1])
         )
         if not (ours.stacks and theirs.stacks):

@@ -14,15 +14,19 @@ _HIDING: dict[str, Concealment] = {"hide": "invisible", "obs": "masked"}
 _Outer = tuple[tuple[str, ...], tuple[str, ...], Concealment, str]
 """All a piece's traits but the last (if they held a password), their states, how they hide it,
 and for whom."""
+PieceCache = tuple[dict[object, Piece], dict[object, _Outer]]
+"""What logs with the same players share, since each begins with most of the last one's pieces."""
 
 
 class PieceEventBuilder:
-    def __init__(self, table: PieceTable, passwords: PasswordScrubber) -> None:
+    """Compares the table with what it last reported."""
+
+    def __init__(self, table: PieceTable, passwords: PasswordScrubber, cache: PieceCache) -> None:
         self._table = table
         self._passwords = passwords
+        self._pieces, self._outer = cache
         self._known: dict[str, Piece] = {}
         self._types: dict[str, tuple[str, ...]] = {}
-        self._outer: dict[object, _Outer] = {}
         self._orders: dict[str, ev.Stacked] = {}
 
     def report(self) -> Iterator[ev.Event]:
@@ -38,7 +42,10 @@ class PieceEventBuilder:
             if before and self._types[name] != token.types:
                 before = None
             self._types[name] = token.types
-            now = self._known[name] = self._piece(name, token, before)
+            key = (name, token.types, token.states, token.at)
+            if not (now := self._pieces.get(key)):
+                now = self._pieces[key] = self._piece(name, token, before)
+            self._known[name] = now
             if not before:
                 yield ev.Placed(now.counter, now.place, now.states)
             else:
@@ -66,7 +73,7 @@ class PieceEventBuilder:
     def _piece(self, name: str, token: TablePiece, before: Piece | None) -> Piece:
         passwords = self._passwords
         # Most pieces differ from some other only in the basic piece, which is the last trait.
-        key = (token.types[:-1], tuple(token.states[:-1]))
+        key = (token.types[:-1], token.states[:-1])
         if key not in self._outer:
             self._outer[key] = self._scrubbed(*key)
         traits, outer, concealment, owner = self._outer[key]

@@ -51,14 +51,14 @@ def piece_state(traits: tuple[str, ...], states: tuple[str, ...]) -> str:
 
 
 @lru_cache(maxsize=4 * limits.PIECES.most)
-def _key(what: str, place: Place, concealment: str) -> int:
+def _key(traits: tuple[str, ...], states: tuple[str, ...], place: Place, concealment: str) -> int:
     where = f"{place.map};{place.x};{place.y}" if isinstance(place, Point) else ""
-    return digest(f"{what}\n{where}\n{concealment}")
+    return digest(f"{piece_state(traits, states)}\n{where}\n{concealment}")
 
 
 def piece_key(piece: Piece) -> int:
     """Return a hash of what a piece is, where it is and how it is turned up."""
-    return _key(piece_state(piece.counter.traits, piece.states), piece.place, piece.concealment)
+    return _key(piece.counter.traits, piece.states, piece.place, piece.concealment)
 
 
 def persistent_id(piece: PieceId, states: tuple[str, ...]) -> str:
@@ -72,9 +72,9 @@ class Positions(NamedTuple):
 
     keys: list[int]
     """Of the whole position after each step."""
-    start: frozenset[tuple[int, int]]
-    """Each piece's key, with a count that tells it from others that have the same."""
-    end: frozenset[tuple[int, int]]
+    start: frozenset[int]
+    """Each piece's key. Those that have the same are told apart by adding 1, 2 and so on."""
+    end: frozenset[int]
     pieces: frozenset[str]
     """Their ids, and those that they were made with."""
     inherited: frozenset[str]
@@ -83,10 +83,10 @@ class Positions(NamedTuple):
     """Those that it makes itself. A log that begins with one of them is of the same game."""
 
 
-def _counted(keys: Iterable[int]) -> frozenset[tuple[int, int]]:
+def _counted(keys: Iterable[int]) -> frozenset[int]:
     counts = Counter(keys)
-    more = ((key, at) for key, count in counts.items() if count > 1 for at in range(1, count))
-    return frozenset([*((key, 0) for key in counts), *more])
+    more = [key + at for key, count in counts.items() if count > 1 for at in range(1, count)]
+    return frozenset([*counts, *more])
 
 
 def positions_of(steps: Sequence[ev.Step]) -> Positions:
@@ -99,22 +99,24 @@ def positions_of(steps: Sequence[ev.Step]) -> Positions:
     start, inherited = _counted(()), frozenset[str]()
     for number, step in enumerate(steps):
         for event in step:
-            if isinstance(event, ev.Stacked):
+            if type(event) is ev.Stacked:
                 stacks.add(event.stack)
-                continue
-            if isinstance(event, ev.MapLaid):
-                maps[event.map] = digest(repr((event.map, event.panels))) if event.panels else 0
-            elif isinstance(event, ev.Eliminated):
-                total -= current.pop(event.piece, 0)
-            for piece in _changed(event, pieces):
-                name = piece.counter.id
-                if isinstance(event, ev.Placed):
-                    names.update((name, persistent_id(name, piece.states)))
-                elif name not in current:
-                    continue
-                pieces[name], key = piece, piece_key(piece)
-                total += key - current.get(name, 0)
+            elif type(event) is ev.Placed:
+                name = event.counter.id
+                names.update((name, persistent_id(name, event.states)))
+                piece = pieces[name] = Piece(event.counter, event.place, states=event.states)
+                total += (key := piece_key(piece)) - current.get(name, 0)
                 current[name] = key
+            elif type(event) is ev.MapLaid:
+                maps[event.map] = digest(repr((event.map, event.panels))) if event.panels else 0
+            elif type(event) is ev.Eliminated:
+                total -= current.pop(event.piece, 0)
+            elif type(event) is not ev.Said:
+                for piece in _changed(event, pieces):
+                    if (name := piece.counter.id) in current:
+                        pieces[name], key = piece, piece_key(piece)
+                        total += key - current[name]
+                        current[name] = key
         keys.append(total + sum(maps.values()))
         if not number:
             start, inherited = _counted(current.values()), _unique(names | stacks)
@@ -128,8 +130,6 @@ def _unique(ids: set[str]) -> frozenset[str]:
 
 def _changed(event: ev.Event, pieces: dict[PieceId, Piece]) -> list[Piece]:
     match event:
-        case ev.Placed():
-            return [Piece(event.counter, event.place, states=event.states)]
         case ev.Moved():
             return [replace(pieces[name], place=event.path[-1]) for name in event.pieces]
         case ev.TraitsChanged():

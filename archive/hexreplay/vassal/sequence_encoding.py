@@ -53,19 +53,20 @@ def parse_add_command(command: str) -> list[str]:
     return split_fields(command[2:], "/", 3)
 
 
-def flatten_commands(text: str) -> list[str]:
-    """Return the commands of a tree, in the order in which they run."""
+def flatten_commands(*texts: str) -> list[str]:
+    """Return the commands of some trees, in the order in which they run."""
     # Each level of nesting reads its text again, so the work is bounded, not the depth.
-    budget = 200 * len(text) + 10_000_000
-    waiting, commands = [text], []
+    budget = 200 * sum(map(len, texts)) + 10_000_000
+    waiting, commands = list(reversed(texts)), []
     while waiting:
-        current = waiting.pop()
-        if (budget := budget - len(current)) < 0:
-            raise UnreadableError("The log's commands are nested too deeply to be real.")
-        packed = ESCAPE in current or current.startswith("'")
+        if not (current := waiting.pop()):
+            continue
+        packed = ESCAPE in current or current[0] == "'"
         if packed and (tokens := split(current, ESCAPE)) != [current]:
             waiting += reversed(tokens)
-        elif current:
+            if (budget := budget - len(current)) < 0:
+                raise UnreadableError("The log's commands are nested too deeply to be real.")
+        else:
             commands.append(current)
     return commands
 

@@ -107,7 +107,7 @@ class Board:
                 self.stacks[before.place] = tuple([other for other in stack if other != name])
             else:
                 del self.stacks[before.place]
-        self.pieces[name] = replace(piece, place=place)
+        self.pieces[name] = piece if piece.place is place else replace(piece, place=place)
         if not isinstance(place, OffMap):
             self.stacks[place] = (*self.stacks.get(place, ()), name)
 

@@ -1,23 +1,33 @@
 """The titles that can be refereed. Adding a title adds one line here."""
 
+from collections import UserDict
+from importlib import import_module
+from typing import Any
+
 from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.titledata.titles import Title
-from hexreplay_engine.titles import (
-    chinese_farm,
-    crisis,
-    heights_of_courage,
-    mukden,
-    no_rules,
-    sinai,
-)
+from hexreplay_engine.titles import no_rules
 
-RULEBOOKS: dict[str, Rulebook] = {
-    "chinese-farm": chinese_farm.RULEBOOK,
-    "mukden": mukden.RULEBOOK,
-    "sinai": sinai.RULEBOOK,
-    "heights-of-courage": heights_of_courage.RULEBOOK,
-    "crisis-sinai-1973": crisis.RULEBOOK,
-}
+
+class _Rulebooks(UserDict[str, Any]):
+    """Imports a title's package when it is first asked for, since a command needs one at most."""
+
+    def __getitem__(self, title: str) -> Rulebook:
+        if isinstance(package := self.data[title], str):
+            self.data[title] = import_module(f"{__package__}.{package}").RULEBOOK
+        rulebook: Rulebook = self.data[title]
+        return rulebook
+
+
+RULEBOOKS = _Rulebooks(
+    {
+        "chinese-farm": "chinese_farm",
+        "mukden": "mukden",
+        "sinai": "sinai",
+        "heights-of-courage": "heights_of_courage",
+        "crisis-sinai-1973": "crisis",
+    }
+)
 
 
 def rulebook_of(title: Title) -> Rulebook:

@@ -98,7 +98,7 @@ def test_points_on_one_line(step, beside):
 
 
 @settings(max_examples=15)
-@given(seeds, st.integers(20, 300), st.integers(8, 200))
+@given(seeds, st.integers(20, 300), st.integers(20, 200))  # Fewer may fit by chance.
 def test_a_square_grid(chance, side, count):
     squares = [(24 + x * side, 24 + y * side) for x, y in scattered(chance, count, 16)]
     assert fit_lattice(squares + scattered(chance, count // 4, 16 * side)) is None

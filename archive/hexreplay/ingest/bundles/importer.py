@@ -16,8 +16,6 @@ from hexreplay.ingest.outcome import ImportedGame, ImportOutcome
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.packs import transfer
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.render.replay.frames import build_frames
-from hexreplay.render.surface_factory import surface_for
 from hexreplay.spool import Spool, read_chunks
 from hexreplay.store import bundle_format, games, sources
 from hexreplay.store.bundle_format import MANIFEST, MODULE, PACK, damaged_error
@@ -147,6 +145,10 @@ def _extract(packed: zipfile.ZipFile, name: str, stack: ExitStack) -> BinaryIO |
 def _try_rendering(trial: Archive, game_id: GameId, module: Module | None, grown: set[str]) -> None:
     """Fold, referee and draw each line that has grown, and list the game."""
     validation.check_tree(game_id, bundle_format.load_streams(trial.log, game_id))
+    # Slow to import, and every other import would wait for it.
+    from hexreplay.render.replay.frames import build_frames
+    from hexreplay.render.surface_factory import surface_for
+
     stored = trial.stored(game_id)
     game, header = stored.game, trial.view_of(stored).header
     if not header.title and header.vassal is None:

@@ -15,6 +15,7 @@ from hexreplay.vassal.game_log import GameLog
 from hexreplay.vassal.log import read_vassal, scrub_passwords
 from hexreplay.vassal.maps import Map
 from hexreplay.vassal.module import Module
+from hexreplay.vassal.piece_events import PieceCache
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.problems import Problem, UnreadableError, quoted
 
@@ -61,11 +62,11 @@ def read_logs(
     progress: Progress,
 ) -> list[GameLog]:
     """Read VASSAL logs. A damaged one is a problem of its own, and the others are still read."""
-    parts: dict[str, GameLog] = {}
+    parts, caches = dict[str, GameLog](), dict[object, PieceCache]()
     for done, log in enumerate(logs):
         progress(done, len(logs), f"Reading {log.label}")
         try:
-            part = read_vassal(log.content, log.label, maps)
+            part = read_vassal(log.content, log.label, maps, caches)
             kept = parts.setdefault(part.digest, part)
             if log.cover_message:
                 _add_mail(kept, log.cover_message)

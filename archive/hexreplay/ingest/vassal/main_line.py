@@ -1,6 +1,7 @@
 """Makes a VASSAL game's main line from all of its logs, whenever one is added or moved."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from eventsourcing.persistence import StoredEvent
@@ -131,7 +132,10 @@ class MainLineBuilder:
             return JoinOutcome(
                 ImportedGame(change.game.id, len(change.game.steps()) - 1, 0), self._last.joins, []
             )
-        joined, before = join_logs(self.parts, self.chosen), stored.game.steps() if stored else []
+        with ThreadPoolExecutor(1) as pool:  # zlib packs the logs while they are being joined.
+            packed = pool.map(vassal_logs.to_record, self._unsaved, self._unsaved.values())
+            joined = join_logs(self.parts, self.chosen)
+        before = stored.game.steps() if stored else []
         main = self._with_stored_gaps(joined.main, before)
         change = change or games.GameChange(archive.new_game_id(joined.first.digest), None)
         header = header_of(joined, self.parts)
@@ -151,9 +155,7 @@ class MainLineBuilder:
         for part in (each for each in self._unsaved if not each.recovered):
             change.record_import(part.file, part.digest, part.digest)
         change.record_joins(joined.joins, self.chosen, transfer.carried if transfer else ())
-        kept = sources.source_events(
-            archive.log, game, (vassal_logs.to_record(*each) for each in self._unsaved.items())
-        )
+        kept = sources.source_events(archive.log, game, packed)
         self._append(
             change, [*kept, *(streams.encode_records(notebook.head, notes) if notes else ())]
         )

@@ -1,11 +1,10 @@
 """Writes what games and their annotations say into the read models."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain, islice
 
 import msgspec
-from markdown_it import MarkdownIt
 from sqlite_utils import Database
 
 from hexreplay.projections.catalogue import read_models
@@ -204,16 +203,13 @@ def _comments(game: Game) -> Iterator[_Comment]:
                     yield game.step_id(number, line), event.author, event.text
 
 
-@cache
-def _markdown() -> MarkdownIt:
-    return MarkdownIt("js-default")
-
-
 @lru_cache(maxsize=4096)  # Each new note has all of its game's read again.
 def _plain(markdown: str) -> str:
+    from hexreplay.projections.comment_markdown import MARKDOWN  # Slow, and seldom needed.
+
     runs = (
         "".join(" " if "break" in part.type else part.content for part in block.children or [block])
-        for block in _markdown().parse(markdown)
+        for block in MARKDOWN.parse(markdown)
     )
     return " ".join(filter(None, runs))
 

@@ -1,12 +1,8 @@
 """A position as SVG or PNG, a run of steps as a GIF, and the picture of a link's preview."""
 
-import math
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 
-from markupsafe import Markup
 from msgspec.structs import replace
-from PIL import Image
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError, RefusedError
@@ -24,19 +20,19 @@ from hexreplay.render.animation import GifFrame, encode_gif
 from hexreplay.render.caption_strip import (
     STRIP_HEIGHT,
     WIDTH,
-    add_caption,
+    Caption,
     caption_height,
     embed_font,
 )
 from hexreplay.render.cropping import crop_to_action, crop_to_aspect, crop_to_points
-from hexreplay.render.diagram import draw_diagram, resolve_figure, step_number
+from hexreplay.render.diagram import diagram_scene, resolve_figure, step_number
 from hexreplay.render.figures import Crop, Figure
 from hexreplay.render.overlays import available_overlays
+from hexreplay.render.scenes import Scene
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Shape
-from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.game import StepId
 from hexreplay_engine.model.pieces import WAITING
 from hexreplay_engine.problems import quoted, unknown_word
@@ -63,8 +59,7 @@ def drawings_at(notebook: Notebook, step_id: str) -> tuple[Shape, ...]:
 
 def annotated_figure(view: InterpretedLine, step: int | None, notebook: Notebook) -> Figure:
     """Return the whole map at a step, by default the last, with what has been drawn on it."""
-    view.board(step)  # Refuses a step that the game does not have.
-    at = view.game.step_id(view.last if step is None else step, view.line)
+    at = view.game.step_id(view.checked_step(step), view.line)
     return Figure(at, shapes=drawings_at(notebook, at))
 
 
@@ -90,81 +85,58 @@ def adjust_figure(
     return crop_to_points(view, surface, figure, spots) if spots else figure
 
 
-def _source(view: InterpretedLine, surface: Surface, step: int) -> str:
-    when = (turn_and_phase(view, step), f"step {step}") if step else ()
-    return join_with_dots(*when, *caveats(view, surface), view.summary.name)
+def _caption(
+    view: InterpretedLine, surface: Surface, step: int, words: str, progress: float = 0
+) -> Caption:
+    when = turn_and_phase(view, step)
+    source = (when * (when != words), f"step {step}") if step else ()
+    return Caption(
+        words, join_with_dots(*source, *caveats(view, surface), view.summary.name), progress
+    )
 
 
-def _add_caption(
-    view: InterpretedLine, surface: Surface, figure: Figure, diagram: Markup
-) -> Markup:
+def _still(
+    view: InterpretedLine, surface: Surface, figure: Figure, width: int, plain: bool
+) -> tuple[Scene, Caption | None]:
+    """A ``plain`` picture has no caption, arrows or highlights."""
+    if plain:
+        return diagram_scene(view, surface, _bare(figure), width), None
     step, seen = step_number(view, figure.at), view.seen_by(figure.seen_by)
     words = step_captions(seen, step, step)[0].words if figure.marks else turn_and_phase(view, step)
-    return add_caption(diagram, words, _source(seen, surface, step))
+    return diagram_scene(view, surface, figure, width), _caption(seen, surface, step, words)
 
 
 def _bare(figure: Figure) -> Figure:
     return replace(figure, marks=False, shapes=())
 
 
+def _size(crop: Crop, plain: bool, width: int | None, longest: int) -> tuple[int, int]:
+    across, down = crop[2:] if plain else (WIDTH, caption_height(crop))
+    return rasters.pixel_size(across, down, width, longest)
+
+
 def render_svg(view: InterpretedLine, figure: Figure, plain: bool = False) -> bytes:
-    """Draw a figure as SVG. A ``plain`` picture has no caption, arrows or highlights."""
-    surface = surface_for(view)
-    drawing = draw_diagram(view, surface, _bare(figure) if plain else figure, width=SVG_WIDTH)
-    return rasters.strip_invalid_xml(
-        embed_font(drawing if plain else _add_caption(view, surface, figure, drawing))
-    ).encode()
+    scene, caption = _still(view, surface_for(view), figure, SVG_WIDTH, plain)
+    return rasters.strip_invalid_xml(embed_font(scene.svg(caption))).encode()
 
 
 def render_png(
     view: InterpretedLine, figure: Figure, width: int | None = None, plain: bool = False
 ) -> bytes:
     surface = surface_for(view)
-    figure, crop = resolve_figure(view, surface, _bare(figure) if plain else figure)
-    size = rasters.pixel_size(*_shape(crop, plain), width, PNG_SIDE)
-    return rasters.encode_image(_image(view, surface, figure, size, plain))
-
-
-def _shape(crop: Crop, plain: bool) -> tuple[float, float]:
-    return (crop[2], crop[3]) if plain else (WIDTH, caption_height(crop))
-
-
-def uncaptioned(view: InterpretedLine, surface: Surface, figure: Figure, side: int) -> Image.Image:
-    """Draw a figure with no caption, ``side`` pixels along its longer side."""
     figure, crop = resolve_figure(view, surface, figure)
-    return _image(view, surface, figure, rasters.pixel_size(crop[2], crop[3], None, side), True)
-
-
-def _image(
-    view: InterpretedLine,
-    surface: Surface,
-    figure: Figure,
-    size: tuple[int, int],
-    plain: bool = False,
-) -> Image.Image:
-    """Pillow, which is much the faster at it, makes the map while the rest is drawn."""
-    board = view.board(step_number(view, figure.at))
-    with ThreadPoolExecutor(1) as pool:
-        backdrop = pool.submit(_backdrop, surface, figure, board, size[0])
-        front = draw_diagram(view, surface, figure, False, size[0])
-        made = rasters.svg_to_png(
-            front if plain else _add_caption(view, surface, figure, front), size
-        )
-        return rasters.composite(backdrop.result(), made)
-
-
-def _backdrop(surface: Surface, figure: Figure, board: Board, width: int) -> Image.Image:
-    assert figure.crop
-    size = width, max(math.ceil(width * figure.crop[3] / figure.crop[2]), 1)
-    return surface.backdrop(figure.map, board, figure.crop, size)
+    size = _size(crop, plain, width, PNG_SIDE)
+    scene, caption = _still(view, surface, figure, size[0], plain)
+    return scene.encode(size, caption)
 
 
 def render_preview(view: InterpretedLine, figure: Figure) -> bytes:
     """Draw a figure in the shape that sites give to the picture of a link."""
     surface = surface_for(view)
     shape = WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP_HEIGHT)
-    figure, _ = resolve_figure(view, surface, crop_to_aspect(view, surface, figure, shape))
-    return rasters.encode_image(_image(view, surface, figure, PREVIEW))
+    figure = crop_to_aspect(view, surface, figure, shape)
+    scene, caption = _still(view, surface, figure, PREVIEW[0], False)
+    return scene.encode(PREVIEW, caption)
 
 
 def check_range(first: int, last: int) -> None:
@@ -207,44 +179,20 @@ def animate(
     surface = surface_for(view)
     # Fixed, so that every frame has one size even if the map is laid afresh on the way.
     figure, crop = resolve_figure(view, surface, figure)
-    size = rasters.pixel_size(*_shape(crop, plain), width, GIF_SIDE)
+    size = _size(crop, plain, width, GIF_SIDE)
     if len(steps) * size[0] * size[1] > MOST_GIF_PIXELS:
         raise RefusedError(
             f"This is past the limit of {MOST_GIF_PIXELS // 10**6} megapixels for all the frames "
             "of a GIF. Ask for fewer steps or a smaller width."
         )
-
-    def frames() -> Iterator[GifFrame]:
-        made = _gif_frames(view, surface, figure, steps, notebook, size[0], plain)
-        for done, frame in enumerate(made):
-            progress(done, len(steps), f"Drawing frame {done + 1}")
-            yield frame
-
-    return encode_gif(frames(), size)
-
-
-def _gif_frames(
-    view: InterpretedLine,
-    surface: Surface,
-    figure: Figure,
-    steps: Sequence[StepCaption],
-    notebook: Notebook | None,
-    width: int,
-    plain: bool,
-) -> Iterator[GifFrame]:
-    seen, backdrops = view.seen_by(figure.seen_by), {}
+    seen, frames = view.seen_by(figure.seen_by), []
     for done, (step, words) in enumerate(steps, 1):
-        if (laid := view.board(step).maps.get(figure.map)) not in backdrops:
-            backdrops[laid] = _backdrop(surface, figure, view.board(step), width)
         at, is_last = view.game.step_id(step, view.line), done == len(steps)
         noted = drawings_at(notebook, at) if notebook else ()
         shapes = tuple(dict.fromkeys((*noted, *(figure.shapes if is_last else ()))))
         shown = replace(figure, at=at, shapes=shapes)
-        front = draw_diagram(view, surface, _bare(shown) if plain else shown, False, width)
-        progress = done / len(steps)
-        drawing = (
-            front if plain else add_caption(front, words, _source(seen, surface, step), progress)
-        )
-        yield GifFrame(
-            backdrops[laid], drawing, PAUSE_MILLISECONDS if shapes or is_last else STEP_MILLISECONDS
-        )
+        scene = diagram_scene(view, surface, _bare(shown) if plain else shown, size[0])
+        caption = None if plain else _caption(seen, surface, step, words, done / len(steps))
+        pause = shapes or is_last
+        frames.append(GifFrame(scene, caption, PAUSE_MILLISECONDS if pause else STEP_MILLISECONDS))
+    return encode_gif(frames, size, progress)

@@ -1,45 +1,40 @@
-"""Drawings as an animated GIF. Each backdrop is rendered once, and all share a palette."""
+"""Scenes as an animated GIF, whose frames share a palette."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from PIL import Image
 
-from hexreplay.render.rasters import composite, svg_to_png
+from hexreplay.progress import Progress
+from hexreplay.render.caption_strip import Caption
+from hexreplay.render.scenes import Scene, ScenePainter
 
 SAMPLES = 8
 
 
 class GifFrame(NamedTuple):
-    """One frame: the map as pixels, the SVG that is laid over it, and how long it is shown."""
-
-    backdrop: Image.Image
-    front: str
+    scene: Scene
+    caption: Caption | None
     milliseconds: int
 
 
-def encode_gif(gif_frames: Iterable[GifFrame], size: tuple[int, int]) -> bytes:
-    # Fronts are kept packed: as pixels, those of a long animation would fill the memory.
-    fronts: list[tuple[Image.Image, bytes]] = []
-    durations = []
-    for gif_frame in gif_frames:
-        fronts.append((gif_frame.backdrop, svg_to_png(gif_frame.front, size)))
-        durations.append(gif_frame.milliseconds)
-
-    def frame(number: int) -> Image.Image:
-        return composite(*fronts[number])
-
-    sampled = sorted({n * (len(fronts) - 1) // (SAMPLES - 1) for n in range(SAMPLES)})
-    strip = Image.new("RGB", (size[0], size[1] * len(sampled)))
-    for row, number in enumerate(sampled):
-        strip.paste(frame(number), (0, row * size[1]))
+def encode_gif(frames: Sequence[GifFrame], size: tuple[int, int], progress: Progress) -> bytes:
+    painter = ScenePainter(size)
+    sampled = {n * (len(frames) - 1) // (SAMPLES - 1) for n in range(SAMPLES)}
+    samples = {number: painter.paint(*frames[number][:2]) for number in sorted(sampled)}
+    strip = Image.new("RGB", (size[0], size[1] * len(samples)))
+    for row, sample in enumerate(samples.values()):
+        strip.paste(sample, (0, row * size[1]))
     # An octree keeps a rare colour, such as that of one arrow, which a median cut would lose.
     palette = strip.quantize(255, Image.Quantize.FASTOCTREE)
-    frames = (
-        frame(number).quantize(palette=palette, dither=Image.Dither.NONE)
-        for number in range(len(fronts))
-    )
-    file = io.BytesIO()
-    next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
+
+    def images() -> Iterator[Image.Image]:
+        for number, (scene, caption, _) in enumerate(frames):
+            progress(number, len(frames), f"Drawing frame {number + 1}")
+            image = samples.pop(number, None) or painter.paint(scene, caption)
+            yield image.quantize(palette=palette, dither=Image.Dither.NONE)
+
+    file, made, times = io.BytesIO(), images(), [frame.milliseconds for frame in frames]
+    next(made).save(file, "GIF", save_all=True, append_images=made, duration=times, loop=0)
     return file.getvalue()

@@ -44,7 +44,7 @@ class CaptionedBlock:
     def looks(self) -> object:
         """A key that differs wherever the page would."""
         made, notes = self.exhibit, self.notebook and self.notebook.head
-        drawn = (made.block, made.packed, made.table, made.card)
+        drawn = (made.block, made.picture_hash, made.table, made.card)
         return (*drawn, self.label, self.caption, self.source, notes)
 
 
@@ -214,7 +214,7 @@ def compose(
             return part
         if not isinstance(part, RenderedBlock):
             return _Linker(near, steps.get(line, {})).prose(part) if near else part
-        block, kind = part.block, "Figure" if part.packed else "Table"
+        block, kind = part.block, "Figure" if part.scene or part.chart else "Table"
         counts[kind] += 1
         words = parse_caption(block.caption) or (Span(part.subject),)
         caption = _Linker(part, steps.get(line, {})).text(words)

@@ -25,8 +25,8 @@ class PieceDrawing(NamedTuple):
     svg: Markup
     box: Box
     """Its outline before any turning, by which it is stacked."""
-    missing: tuple[str, ...]
-    """The pictures that it should have shown."""
+    reach: Box
+    """All that it covers, with the labels and flags that lie outside its outline."""
 
     @property
     def size(self) -> float:
@@ -47,6 +47,10 @@ def _union(one: Box | None, other: Box) -> Box:
         max(one[2], other[2]),
         max(one[3], other[3]),
     )
+
+
+def _widened(box: Box, rim: float) -> Box:
+    return box[0] - rim, box[1] - rim, box[2] + rim, box[3] + rim
 
 
 def _turned(box: Box, angle: float) -> Box:
@@ -71,8 +75,9 @@ def draw_piece(face: Face, art: Art | None) -> PieceDrawing:
     missing: list[str] = []
     box: Box | None = None
     upright: Box | None = None
-    pictured = False
+    pictured, reach = False, _PLAIN
     for part in face.parts:
+        place = reach
         match part:
             case FaceImage() if art and (size := art.size(part.name)):
                 place = centred_box(size, part.x, part.y, part.scale)
@@ -87,9 +92,10 @@ def draw_piece(face: Face, art: Art | None) -> PieceDrawing:
             case Rotation():
                 parts = [tag("g", *parts, transform=f"rotate({part.angle:g})")]
                 upright, box = upright or box, box and _turned(box, part.angle)
+                place = _turned(reach, part.angle)
             case MovedFlag():
                 own = art and not part.image.startswith("/") and art.size(part.image)
-                place = (part.x, part.y, part.x + own[0], part.y + own[1]) if own else _PLAIN
+                place = (part.x, part.y, part.x + (own or (9, 46))[0], part.y + (own or (9, 46))[1])
                 parts.append(
                     art.image(part.image, place) if art and own else _moved(part.x, part.y)
                 )
@@ -104,6 +110,8 @@ def draw_piece(face: Face, art: Art | None) -> PieceDrawing:
                         stroke_width=part.thickness,
                     )
                 )
+                place = _widened(box, part.thickness)
+        reach = _union(reach, place)
     if missing and not pictured:
         lettered = any(isinstance(part, FaceText) for part in face.parts)
         box = upright = _union(box, _PLAIN) if lettered else _PLAIN
@@ -112,7 +120,7 @@ def draw_piece(face: Face, art: Art | None) -> PieceDrawing:
             box, rx=3, fill="#808080", fill_opacity="0.2", stroke=INK, stroke_dasharray="3 3"
         )
         parts.insert(0, faint if lettered else counters.draw_plain_counter(face.name))
-    return PieceDrawing(concat(parts), upright or box or _PLAIN, tuple(missing))
+    return PieceDrawing(concat(parts), upright or box or _PLAIN, _widened(_union(box, reach), 2))
 
 
 @lru_cache(maxsize=64)

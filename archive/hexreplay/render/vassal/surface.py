@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from weakref import WeakKeyDictionary
 
 from markupsafe import Markup
 from PIL import Image
@@ -79,6 +80,7 @@ class ModuleSurface(Surface):
         self._view, self._labels, self._art = view, view.labels, art
         self._maps = view.module.maps if view.module else {}
         self._drawings: dict[Face, PieceDrawing] = {}
+        self._drawings_of = WeakKeyDictionary[Art, dict[Face, PieceDrawing]]()
         self._measured = self._drawings if not art or art.for_measuring() is art else {}
 
     @property
@@ -109,7 +111,7 @@ class ModuleSurface(Surface):
         if not self._art or (art := self._art.scaled(scale)) is self._art:
             return self
         other = copy(self)
-        other._art, other._drawings = art, {}
+        other._art, other._drawings = art, self._drawings_of.setdefault(art, {})
         return other
 
     def spot(self, place: Place) -> Spot | None:
@@ -206,6 +208,12 @@ class ModuleSurface(Surface):
 
     def size(self, piece: Piece) -> float:
         return self._measure(self._labels.face(piece)).size
+
+    def reach(self, piece: Piece, condition: str = "", board: Board | None = None) -> Box:
+        drawing = self._measure(self._labels.face(piece, board))
+        rim = 1 + drawing.size * 1.5 * bool(piece.concealment or condition)
+        left, top, right, bottom = drawing.reach
+        return left - rim, top - rim, right + rim, bottom + rim
 
     def lies_flat(self, piece: Piece) -> bool:
         return not self._labels.face(piece).stacks

@@ -9,6 +9,7 @@ from benchmarks.speed import (
     appending,
     browser,
     commands,
+    everything,
     growth,
     inference,
     listing,
@@ -31,6 +32,7 @@ SUBJECTS = {
     "first-view": browser.measure_first_view,
     "listing": listing.measure,
     "growth": growth.measure,
+    "everything": everything.measure,
 }
 
 if unknown := set(sys.argv[1:]) - set(SUBJECTS):
@@ -38,9 +40,11 @@ if unknown := set(sys.argv[1:]) - set(SUBJECTS):
 tune_gc()  # As the command does. The baselines gain by it too.
 print(
     f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, "
-    f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}\n"
+    f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}"
 )
-print("| Work | Measured | Baseline | Ratio | Target | |\n|---|---|---|---|---|---|")
+head = ""
 for subject in sys.argv[1:] or SUBJECTS:
     for figure in SUBJECTS[subject]():
+        if head != (head := figure.head):
+            print(f"\n{head}")
         print(figure.row, flush=True)

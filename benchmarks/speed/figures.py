@@ -16,6 +16,10 @@ class Figure(NamedTuple):
     at_least: float | None = None
 
     @property
+    def head(self) -> str:
+        return "| Work | Measured | Baseline | Ratio | Target | |\n|---|---|---|---|---|---|"
+
+    @property
     def row(self) -> str:
         ratio, target, verdict = self.measured / self.baseline, "", ""
         if self.at_most:
@@ -29,12 +33,12 @@ class Figure(NamedTuple):
                 "met" if ratio >= self.at_least else "**missed**",
             )
         amounts = (
-            f"{_rounded(each)} {self.unit}".strip() for each in (self.measured, self.baseline)
+            f"{rounded(each)} {self.unit}".strip() for each in (self.measured, self.baseline)
         )
-        return f"| {' | '.join((self.work, *amounts, _rounded(ratio), target, verdict))} |"
+        return f"| {' | '.join((self.work, *amounts, rounded(ratio), target, verdict))} |"
 
 
-def _rounded(amount: float) -> str:
+def rounded(amount: float) -> str:
     return f"{amount:,.0f}" if amount >= 100 else f"{amount:.3g}"
 
 

@@ -89,7 +89,9 @@ def _caption(
     view: InterpretedLine, surface: Surface, step: int, words: str, progress: float = 0
 ) -> Caption:
     when = turn_and_phase(view, step)
-    source = (when * (when != words), f"step {step}") if step else ()
+    if when.startswith(words):  # The step only begins a turn.
+        words, when = when, ""
+    source = (when, f"step {step}") if step else ()
     return Caption(
         words, join_with_dots(*source, *caveats(view, surface), view.summary.name), progress
     )

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 from markupsafe import Markup
 
 from hexreplay.errors import NotFoundError
 from hexreplay.projections.line import InterpretedLine
+from hexreplay.render.svg import concat
 from hexreplay.render.templates import macros
 from hexreplay_engine.inference.attacks import Attack
 from hexreplay_engine.model import events as ev
@@ -37,10 +39,21 @@ def combat_card(view: InterpretedLine, combat_number: int, step: int | None = No
         sources = origin + sources
         # In the replay, what follows from a roll is still to come.
         effects, modifier = _effects(view, attack) if step is None else [], attack.modifier
-    shown = (decided, dice, row, sources, modifier, effects)
+    tables = concat(_table(view, name, odds.column, odds.unshifted, row) for name in odds.tables)
+    shown = (decided, dice, tables, sources, modifier, effects)
     html = macros("combat_card.html").card(combat, charts, *shown)
     # A replay carries hundreds of cards, so the template's indentation is not sent.
     return Markup(_BETWEEN_TAGS.sub("><", html).strip())
+
+
+def _table(
+    view: InterpretedLine, name: str, column: int | None, unshifted: int | None, row: str
+) -> Markup:
+    """A results table with a column and a row lit. A game's cards have only a few dozen."""
+    if not view.setup or not (chart := view.setup.title.charts[name]).rows:
+        return Markup()
+    draw = partial(macros("combat_card.html").results_table, chart, column, unshifted, row)
+    return Markup(view.remembered(("results table", name, column, unshifted, row), draw))
 
 
 def _effects(view: InterpretedLine, attack: Attack) -> list[str]:

@@ -18,6 +18,7 @@ def _scaled(point: XY) -> XY:
     return round(point[0] * SIDE + MARGIN, 1), round(point[1] * SIDE + MARGIN, 1)
 
 
+@lru_cache(maxsize=16_384)
 def centre(grid: Grid, label: Hex) -> XY:
     return _scaled(grid.centre(label))
 
@@ -27,14 +28,19 @@ def sheet_size(grid: Grid) -> XY:
 
 
 def corners(grid: Grid, label: Hex) -> list[XY]:
-    # Rounded twice, so that neighbours agree exactly on the corners that they share.
-    return [_scaled((round(x, 6), round(y, 6))) for x, y in grid.corners(label)]
+    return [_corner(round(x * 1e6), round(y * 1e6)) for x, y in grid.corners(label)]
+
+
+@lru_cache(maxsize=32_768)
+def _corner(x: int, y: int) -> XY:
+    """In millionths, so that neighbours agree exactly on the corners that they share."""
+    return _scaled((x / 1e6, y / 1e6))
 
 
 @lru_cache(maxsize=16_384)
 def sides(grid: Grid, label: Hex) -> tuple[Segment, ...]:
     ring = corners(grid, label)
-    return tuple((min(pair), max(pair)) for pair in pairwise([*ring, ring[0]]))
+    return tuple([(a, b) if a < b else (b, a) for a, b in pairwise([*ring, ring[0]])])
 
 
 def hexside_segment(grid: Grid, side: Hexside) -> Segment:

@@ -52,11 +52,6 @@ def view_box(svg: str) -> Crop:
     return left, top, width, height
 
 
-def svg_pixel_size(svg: str, width: int | None, longest: int) -> tuple[int, int]:
-    """Return the size in pixels at which to render an SVG."""
-    return pixel_size(*view_box(svg)[2:], width, longest)
-
-
 def pixel_size(across: float, down: float, width: int | None, longest: int) -> tuple[int, int]:
     """Return the size that was asked for or, with no width, the size whose longer side is
     ``longest``."""

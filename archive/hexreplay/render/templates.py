@@ -18,6 +18,7 @@ def environment() -> Environment:
     return templates
 
 
+@cache
 def macros(template: str) -> Any:
     """Return a module whose attributes are a template's macros."""
     return environment().get_template(template).module

@@ -41,7 +41,7 @@ def read_vassal(
     """
     content.seek(0)
     with container.open_zip(content) as archive:
-        batches = _batches(container.read_commands(archive))
+        batches = command_batches(container.read_commands(archive))
         saved, module = (
             container.read_metadata(archive, name) for name in ("savedata", "moduledata")
         )
@@ -109,8 +109,8 @@ def _written(saved: dict[str, str]) -> datetime | None:
     return datetime.fromtimestamp(int(milliseconds) / 1000, UTC).replace(tzinfo=None)
 
 
-def _batches(text: str) -> list[list[str]]:
-    """The commands of the starting position, then those of each step."""
+def command_batches(text: str) -> list[list[str]]:
+    """Return the commands of the starting position, then those of each step."""
     if (most := text.count(ESCAPE + _LOG)) > limits.STEPS.most:
         limits.STEPS.check(most - text.count(f"\\{ESCAPE}{_LOG}"))
     batches: list[list[str]] = [[]]

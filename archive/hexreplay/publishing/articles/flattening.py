@@ -17,11 +17,15 @@ from hexreplay.publishing.captions import join_with_dots
 from hexreplay.render import rasters, worker_pool
 from hexreplay.render.cropping import crop_to_action
 from hexreplay.render.diagram import diagram_scene
-from hexreplay.render.figures import Figure
+from hexreplay.render.figures import Crop, Figure
 from hexreplay.render.scenes import Scene
 
-PRINT_SIDE, SCREEN_SIDE = 2000, 1400
-"""In pixels. The first gives over 300 to the inch across a page."""
+SCREEN_SIDE = 1400
+DOTS_A_CENTIMETRE = 300 / 2.54
+FIGURE_ROOM, COMBAT_ROOM = (16, 10), (12, 7)
+"""The most width and height that a picture has in print, in centimetres. Two fit on a page."""
+_Room = tuple[float, float] | None
+"""None on a screen."""
 
 
 @dataclass(frozen=True)
@@ -29,11 +33,13 @@ class FlatPicture:
     name: str
     data: bytes
     description: str
+    pixels: int
+    """Its width."""
 
 
 @dataclass(frozen=True)
 class Caption(Paragraph):
-    pass
+    before_table: bool = False
 
 
 class FlatDocument(NamedTuple):
@@ -44,16 +50,22 @@ class FlatDocument(NamedTuple):
     parts: list[Prose | FlatPicture]
 
 
-def _still(name: str, drawing: Markup, words: str, for_print: bool) -> FlatPicture:
-    size = rasters.svg_pixel_size(drawing, None, PRINT_SIDE if for_print else SCREEN_SIDE)
-    return FlatPicture(f"{name}.png", rasters.svg_to_png(drawing, size, "#ffffff"), words)
+def _size(crop: Crop, room: _Room) -> tuple[int, int]:
+    across, down = crop[2:]
+    width = room and round(min(room[0], room[1] * across / down) * DOTS_A_CENTIMETRE)
+    return rasters.pixel_size(across, down, width and max(width, rasters.NARROWEST), SCREEN_SIDE)
 
 
-def _diagram(name: str, scene: Scene, words: str, for_print: bool) -> FlatPicture:
+def _chart(name: str, drawing: Markup, words: str, room: _Room) -> FlatPicture:
+    size = _size(rasters.view_box(drawing), room)
+    return FlatPicture(f"{name}.png", rasters.svg_to_png(drawing, size, "#ffffff"), words, size[0])
+
+
+def _diagram(name: str, scene: Scene, words: str, room: _Room) -> FlatPicture:
     """A module's map is a photograph or as busy as one, and as a PNG ten times the size."""
-    size = rasters.pixel_size(*scene.crop[2:], None, PRINT_SIDE if for_print else SCREEN_SIDE)
+    size = _size(scene.crop, room)
     extension, form = ("png", "PNG") if scene.surface.is_vector else ("jpg", "JPEG")
-    return FlatPicture(f"{name}.{extension}", scene.encode(size, form=form), words)
+    return FlatPicture(f"{name}.{extension}", scene.encode(size, form=form), words, size[0])
 
 
 def _annotations(
@@ -69,7 +81,7 @@ def _annotations(
             label = f"{shown.label}, step {step}"
             words = f"{label}: its drawings"
             scene = diagram_scene(view, surface, figure)
-            yield _diagram(f"{name}-step-{step}", scene, words, for_print)
+            yield _diagram(f"{name}-step-{step}", scene, words, COMBAT_ROOM if for_print else None)
             yield Caption((Span(f"{label}.", bold=True), Span(" With its drawings.")))
         yield from comments
 
@@ -77,17 +89,18 @@ def _annotations(
 def _flatten_block(shown: CaptionedBlock, for_print: bool) -> Iterator[Prose | FlatPicture]:
     exhibit, name = shown.exhibit, shown.label.lower().replace(" ", "-")
     words, table = f"{shown.label}: {parts.plain_text(shown.caption)}", exhibit.table
+    room = (COMBAT_ROOM if exhibit.card else FIGURE_ROOM) if for_print else None
     if exhibit.first is not None and exhibit.figure and not for_print:
         moving = pictures.render_gif(exhibit.view, exhibit.figure, exhibit.first, shown.notebook)
-        yield FlatPicture(f"{name}.gif", moving, words)
+        yield FlatPicture(f"{name}.gif", moving, words, pictures.GIF_SIDE)
         table = None
     elif exhibit.scene:
-        yield _diagram(name, exhibit.scene, words, for_print)
+        yield _diagram(name, exhibit.scene, words, room)
     elif exhibit.chart:
-        yield _still(name, exhibit.chart, words, for_print)
+        yield _chart(name, exhibit.chart, words, room)
     source = (BREAK, Span(shown.source, italic=True)) if shown.source else ()
     lead = (Span(f"{shown.label}.", bold=True), Span(" "))
-    yield Caption((*lead, *shown.caption, *source))
+    yield Caption((*lead, *shown.caption, *source), bool(table))
     if table:
         yield table
     yield from _annotations(shown, name, for_print)

@@ -11,16 +11,20 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
-from PIL import Image
 
 from hexreplay.publishing.articles import parts
-from hexreplay.publishing.articles.flattening import Caption, FlatDocument, FlatPicture
+from hexreplay.publishing.articles.flattening import (
+    DOTS_A_CENTIMETRE,
+    Caption,
+    FlatDocument,
+    FlatPicture,
+)
 from hexreplay.publishing.articles.parts import Prose, Text, plain_text
 from hexreplay.render.rasters import strip_invalid_xml
 
 FONT, MONOSPACE_FONT = "Calibri", "Consolas"
 INK, GREEN, MUTED, RULE = "26221B", "1D3C34", "625A49", "CFC5AB"
-TEXT_WIDTH, TALLEST_PICTURE = Cm(16), Cm(11.5)
+TEXT_WIDTH = Cm(16)
 # Size, colour, bold, and the space before and after, in points.
 STYLES = {
     "Normal": (11, INK, False, 0, 8),
@@ -78,9 +82,11 @@ class _Writer:
         styles["Picture"].paragraph_format.keep_with_next = True
         styles["Picture"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
         styles["Caption"].paragraph_format.keep_together = True
+        self._table_text = styles["Table Text"].style_id
         page = self.document.sections[0]
         page.page_width, page.page_height = Cm(21), Cm(29.7)
-        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2.5)
+        page.left_margin = page.right_margin = Cm(2.5)
+        page.top_margin = page.bottom_margin = Cm(2)
         footer = page.footer.paragraphs[0]
         footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
         footer._p.append(_element("fldSimple", footer.add_run("1")._r, instr="PAGE"))
@@ -106,8 +112,7 @@ class _Writer:
         return paragraph
 
     def _picture(self, picture: FlatPicture) -> None:
-        across, down = Image.open(io.BytesIO(picture.data)).size
-        width = min(TEXT_WIDTH, TALLEST_PICTURE * across // down)
+        width = min(TEXT_WIDTH, Cm(picture.pixels / DOTS_A_CENTIMETRE))
         shape = self.paragraph((), "Picture").add_run().add_picture(io.BytesIO(picture.data), width)
         for side in "TBLR":  # LibreOffice would otherwise leave a gap, and overrun the margin.
             shape._inline.set(f"dist{side}", "0")
@@ -128,11 +133,10 @@ class _Writer:
             row._tr.get_or_add_trPr().append(_element("cantSplit" if number else "tblHeader"))
             for n, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
                 cell.width, paragraph = widths[n], cell.paragraphs[0]
-                paragraph.style = "Table Text"
+                paragraph._p.style = self._table_text  # By its name, each cell would search for it.
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if n in table.right else None
-                paragraph.paragraph_format.keep_with_next = (
-                    len(rows) < 10 or number == len(rows) - 1
-                )
+                stays = number < len(rows) - 1 and (len(rows) < 10 or not number)
+                paragraph.paragraph_format.keep_with_next = stays or None
                 self._fill(
                     paragraph, text if number else tuple(s._replace(bold=True) for s in text)
                 )
@@ -164,7 +168,9 @@ class _Writer:
             case FlatPicture():
                 self._picture(part)
             case Caption():
-                self.paragraph(part.text, "Caption")
+                spacing = self.paragraph(part.text, "Caption").paragraph_format
+                if part.before_table:
+                    spacing.keep_with_next, spacing.space_after = True, Pt(4)
             case parts.Paragraph():
                 self.paragraph(part.text, style, depth)
             case parts.Heading():

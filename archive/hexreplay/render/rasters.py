@@ -3,6 +3,7 @@
 import base64
 import io
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -18,6 +19,8 @@ MODULE_FONT_FAMILY = "Arimo"
 """It has the widths of Arial, which VASSAL uses on Windows and most modules are made for."""
 MOST_PIXELS = 40_000_000
 NARROWEST = 100
+Drawing = tuple[str, tuple[int, int]]
+"""An SVG, and the size in pixels to render it at."""
 
 
 @cache
@@ -29,7 +32,7 @@ def font_options(svg: str, face: str) -> dict[str, Any]:
     """Return resvg's options for a drawing's text. A font that it lacks is given ``face``."""
     faces = (
         {face, *([MODULE_FONT_FAMILY] if MODULE_FONT_FAMILY in svg else [])}
-        if "text" in svg
+        if re.search("[<:]text", svg)
         else set()
     )
     styles = ("normal", "italic") if "italic" in svg or "oblique" in svg else ("normal",)
@@ -47,11 +50,6 @@ def view_box(svg: str) -> Crop:
     assert found, "Every drawing has a view box."
     left, top, width, height = map(float, found[1].split())
     return left, top, width, height
-
-
-def svg_pixel_size(svg: str, width: int | None, longest: int) -> tuple[int, int]:
-    """Return the size in pixels at which to render an SVG."""
-    return pixel_size(*view_box(svg)[2:], width, longest)
 
 
 def pixel_size(across: float, down: float, width: int | None, longest: int) -> tuple[int, int]:
@@ -74,36 +72,34 @@ def strip_invalid_xml(text: str) -> str:
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "", text)
 
 
+def _render(drawings: Sequence[Drawing], background: str | None) -> list[bytes]:
+    requests = []
+    for svg, (width, height) in drawings:
+        opening, _, rest = str(svg).partition(">")
+        opening = re.sub(r' (width|height|xmlns|style)="[^"]*"', "", opening).removeprefix("<svg")
+        sized = f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
+        text = strip_invalid_xml(f"{sized}{opening}>{rest}")
+        requests.append((text, font_options(text, FONT_FAMILY) | {"background": background}))
+    made = worker_pool.run(worker_process.svgs_to_png, requests) if requests else []
+    for fault in (each for each in made if isinstance(each, str)):
+        raise RefusedError(f"This picture cannot be drawn: {fault}.")
+    return [each for each in made if isinstance(each, bytes)]
+
+
 def svg_to_png(svg: str, size: tuple[int, int], background: str | None = None) -> bytes:
-    opening, _, rest = str(svg).partition(">")
-    opening = re.sub(r' (width|height|xmlns)="[^"]*"', "", opening).removeprefix("<svg")
-    sized = f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}"'
-    text = strip_invalid_xml(f"{sized}{opening}>{rest}")
-    options = font_options(text, FONT_FAMILY) | {"background": background}
-    (made,) = worker_pool.run(worker_process.svgs_to_png, [(text, options)])
-    if isinstance(made, str):
-        raise RefusedError(f"This picture cannot be drawn: {made}.")
-    return made
+    return _render([(svg, size)], background)[0]
 
 
-def svg_to_image(svg: str, size: tuple[int, int], background: str | None = None) -> Image.Image:
-    return Image.open(io.BytesIO(svg_to_png(svg, size, background))).convert("RGBA")
+def svgs_to_images(drawings: Sequence[Drawing], background: str | None = None) -> list[Image.Image]:
+    return [Image.open(io.BytesIO(each)) for each in _render(drawings, background)]
 
 
 def encode_image(image: Image.Image, form: str = "PNG") -> bytes:
     """Encode a picture quickly: packing a map harder takes twice the time and saves little."""
     file = io.BytesIO()
-    image.save(file, form, compress_level=1, quality=90)
+    image.save(file, form, compress_level=1, quality=78 if form == "WEBP" else 90, method=2)
     return file.getvalue()
 
 
 def data_url(data: bytes, media_type: str = "image/png") -> str:
     return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
-
-
-def composite(backdrop: Image.Image, png: bytes) -> Image.Image:
-    """Paste a transparent picture over a backdrop, which may be shorter than it."""
-    front = Image.open(io.BytesIO(png))
-    whole = backdrop.crop((0, 0, *front.size))
-    whole.paste(front, (0, 0), front.convert("RGBA"))
-    return whole

@@ -1,5 +1,6 @@
 """Where pieces lie on the page and what they look like. One viewer shows every kind of game."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
@@ -12,7 +13,8 @@ from hexreplay.projections.caching import locked_cached_property
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render import counters, hex_geometry, hexmap, rasters, rule_markers
 from hexreplay.render.figures import Crop
-from hexreplay.render.svg import FONT, INK, PAPER, format_view_box, tag
+from hexreplay.render.svg import FONT, INK, PAPER, concat, format_view_box, tag
+from hexreplay.vassal.traits import Box
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Piece, Place
@@ -23,6 +25,8 @@ from hexreplay_engine.titles.registry import rulebook_of
 
 MAIN_MAP = "Map"
 DEEPEST_SHOWN = 4
+USUAL_SIDE = 2000
+"""The pixels along a drawing's longer side that its pictures are made for, unless it is told."""
 
 
 class Spot(NamedTuple):
@@ -58,6 +62,8 @@ class Surface(ABC):
     has_scan = False
     """Whether the viewer has a choice between a picture of the printed map and the drawn one."""
     shows_scan = False
+    is_vector = False
+    """Whether its map is made of lines and shapes, with no picture in it."""
 
     @property
     def maps(self) -> list[str]:
@@ -95,11 +101,15 @@ class Surface(ABC):
             font_family=FONT,
             preserveAspectRatio="none",
         )
-        return rasters.svg_to_image(drawing, size, PAPER).convert("RGB")
+        return rasters.svgs_to_images([(drawing, size)], PAPER)[0].convert("RGB")
 
     def scaled(self, scale: float) -> "Surface":
         """Return the surface for a drawing with this many pixels to one of the map's units."""
         return self
+
+    def for_crop(self, crop: Crop) -> "Surface":
+        """Return the surface for a drawing of the usual size. Crops of a like size share one."""
+        return self.scaled(2 ** (math.ceil(2 * math.log2(USUAL_SIDE / max(crop[2:]))) / 2))
 
     def prepare(self, pieces: Iterable[Piece], board: Board) -> None:  # noqa: B027
         """Say which pieces are about to be drawn, since many are drawn faster together."""
@@ -107,6 +117,10 @@ class Surface(ABC):
     @abstractmethod
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
         """Draw a piece about the origin."""
+
+    @abstractmethod
+    def reach(self, piece: Piece, condition: str = "", board: Board | None = None) -> Box:
+        """Return a box about the origin that holds all of a piece's look."""
 
     def external_state(self, piece: Piece, board: Board) -> object:
         """Return what a piece's look takes from the rest of the board. None if it takes nothing."""
@@ -153,6 +167,8 @@ class TitleSurface(Surface):
         self._scan_url = scan_url
         self.has_scan = setup.map.scan is not None
         self.shows_scan = self.has_scan and scan_url is not None
+        self.is_vector = not self.shows_scan
+        self._looks: dict[object, Markup] = {}
 
     @property
     def label(self) -> str:
@@ -172,18 +188,29 @@ class TitleSurface(Surface):
         return hex_geometry.sheet_size(self._ground.grid)
 
     def sheet(self, name: str, board: Board, crop: Crop | None = None) -> MapSheet:
-        return self._sheet
-
-    @locked_cached_property
-    def _sheet(self) -> MapSheet:
         grid, scan = self._ground.grid, self._setup.map.scan
         if scan and self._scan_url:
             art = hexmap.draw_scan(grid, scan, self._scan_url(scan.file))
         else:
-            art = hexmap.draw_map(self._setup.map, self._ground, self._outline)
+            under, landmarks, names = self._drawn_map
+            mesh, numbers = hexmap.draw_grid(grid, crop)
+            art = concat([under, mesh, landmarks, numbers, names])
         return MapSheet(*hex_geometry.sheet_size(grid), art)
 
+    @locked_cached_property
+    def _drawn_map(self) -> tuple[Markup, Markup, Markup]:
+        return hexmap.draw_map(self._setup.map, self._ground, self._outline)
+
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
+        if (key := (piece.counter, piece.face, piece.markers, condition)) not in self._looks:
+            self._looks[key] = self._draw(piece, condition)
+        return self._looks[key]
+
+    def reach(self, piece: Piece, condition: str = "", board: Board | None = None) -> Box:
+        half = max(counters.tab_width(" ".join((condition, *piece.markers, "−9"))) / 2, 24)
+        return -half, -29, half, 24
+
+    def _draw(self, piece: Piece, condition: str) -> Markup:
         title = self._setup.title
         rounded = title.sides.index(piece.side) % 2 == 1
         counter = self._setup.completed(piece.counter)

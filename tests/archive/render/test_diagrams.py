@@ -7,7 +7,7 @@ from defusedxml import ElementTree
 from PIL import Image
 
 from hexreplay.projections.redaction import Secrets, redacted_steps
-from hexreplay.render.diagram import draw_diagram
+from hexreplay.render.diagram import diagram_scene
 from hexreplay.render.figures import Figure
 from hexreplay.render.grid_placement import place_grid
 from hexreplay.render.overlays import NAMES, available_overlays, draw_overlay
@@ -27,7 +27,7 @@ from tests.support import OPENING
 def drawn(archive, game, step=0, **how):
     view = archive.view(game)
     figure = Figure(view.game.step_id(step), **how)
-    return draw_diagram(view, surface_for(view), figure)
+    return diagram_scene(view, surface_for(view), figure).svg()
 
 
 def test_a_diagram_holds_the_counters_of_its_crop_and_every_overlay_is_well_formed(cli, archive):

@@ -1,9 +1,9 @@
 """Makes each block into what it shows: a picture, a table, a card, or several of them."""
 
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 from markupsafe import Markup
 
@@ -16,10 +16,11 @@ from hexreplay.publishing.captions import caveats, join_with_dots, step_captions
 from hexreplay.render.charts import svg_charts
 from hexreplay.render.combat_cards import combat_card
 from hexreplay.render.cropping import crop_to_action
-from hexreplay.render.diagram import draw_diagram, step_number
+from hexreplay.render.diagram import diagram_scene, step_number
 from hexreplay.render.figures import Figure
+from hexreplay.render.scenes import Scene
 from hexreplay.render.surfaces import Surface
-from hexreplay.render.unit_tracks import draw_formation, draw_track
+from hexreplay.render.unit_tracks import formation_scene, track_scene
 from hexreplay.schemas import games
 from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.analysis.unit_history import join_drags
@@ -42,8 +43,8 @@ class RenderedBlock:
     """Stands for the caption, if the writer gives none."""
     source: str = ""
     """When in the game it is, and what it rests on."""
-    packed: bytes = b""
-    """Its picture, compressed. Each holds a whole map, and an article may have hundreds."""
+    scene: Scene | None = None
+    chart: Markup | None = None
     table: Table | None = None
     card: Markup | None = None
     """For pages, in place of the table."""
@@ -54,11 +55,11 @@ class RenderedBlock:
 
     @property
     def picture(self) -> Markup | None:
-        return Markup(zlib.decompress(self.packed).decode()) if self.packed else None
+        return self.scene.svg() if self.scene else self.chart
 
-
-def _packed(picture: Markup | None) -> bytes:
-    return zlib.compress(picture.encode(), 1) if picture else b""
+    @cached_property
+    def picture_hash(self) -> int:
+        return hash(self.picture)
 
 
 def text_table(head: Iterable[str], rows: Iterable[Iterable[object]], *right: int) -> Table:
@@ -67,6 +68,7 @@ def text_table(head: Iterable[str], rows: Iterable[Iterable[object]], *right: in
     return Table(tuple((Span(word),) for word in head), tuple(cells), right)
 
 
+@lru_cache(maxsize=2)  # Neighbouring blocks often end at one step.
 def _until(view: InterpretedLine, step: int) -> InterpretedLine:
     """The line as it stood at a step, so that later play does not change what was published."""
     if step == view.last:
@@ -85,8 +87,9 @@ def _drawn(base: RenderedBlock, figure: Figure, when: str) -> RenderedBlock:
     if figure.since:
         step_number(view, figure.since)
     source = join_with_dots(when, *caveats(view.seen_by(figure.seen_by), base.surface))
-    picture = draw_diagram(view, base.surface, figure)
-    return replace(base, source=source, packed=_packed(picture), figure=figure)
+    return replace(
+        base, source=source, scene=diagram_scene(view, base.surface, figure), figure=figure
+    )
 
 
 def _when(base: RenderedBlock) -> str:
@@ -176,15 +179,13 @@ def _score(base: RenderedBlock) -> RenderedBlock:
     estimated = any(each.estimated(side) for each in standings for side in sides)
     source = _so_far(base, "Includes estimates" * estimated)
     subject = "The score." if standings else "Losses and forces. This game keeps no score."
-    return replace(base, subject=subject, source=source, packed=_packed(picture))
+    return replace(base, subject=subject, source=source, chart=picture)
 
 
 def _luck(base: RenderedBlock) -> RenderedBlock:
     if not (picture := svg_charts.luck_svg(_until(base.view, base.step))):
         raise NotFoundError("No die has been rolled by this step, so there is no luck to chart.")
-    return replace(
-        base, subject="The luck of the dice.", source=_so_far(base), packed=_packed(picture)
-    )
+    return replace(base, subject="The luck of the dice.", source=_so_far(base), chart=picture)
 
 
 def _unit(base: RenderedBlock) -> RenderedBlock:
@@ -197,7 +198,7 @@ def _unit(base: RenderedBlock) -> RenderedBlock:
         base,
         subject=f"The story of {name}.",
         source=_so_far(base, base.surface.label),
-        packed=_packed(draw_track(view, base.surface, piece.id, moments)),
+        scene=track_scene(view, base.surface, piece.id, moments),
         table=text_table(("Turn", "Step", "What happens"), rows, 0, 1),
     )
 
@@ -213,7 +214,7 @@ def _formation(base: RenderedBlock) -> RenderedBlock:
         base,
         subject=f"The story of {found.name}.",
         source=_so_far(base, base.surface.label),
-        packed=_packed(draw_formation(view, base.surface, [each.piece.id for each in found.every])),
+        scene=formation_scene(view, base.surface, [each.piece.id for each in found.every]),
         table=text_table(("Turn", "Step", "What happens"), rows, 0, 1),
     )
 

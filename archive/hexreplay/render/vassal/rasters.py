@@ -221,7 +221,7 @@ def _body(size: tuple[int, int]) -> Image.Image:
         viewBox="-24 -24 49 49",
         preserveAspectRatio="none",
     )
-    return rasters.svg_to_image(drawing, size)
+    return rasters.svgs_to_images([(drawing, size)])[0].convert("RGBA")
 
 
 def _plain(picture: Picture, remains: bytes | None) -> Image.Image:

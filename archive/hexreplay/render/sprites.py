@@ -214,7 +214,7 @@ def placed_pieces(
 ) -> list[tuple[Piece, Spot, int]]:
     """Return the pieces that part of a map may show, in drawing order, each with its layer."""
     left, top, width, height = crop
-    found = []
+    found, put_down = [], {piece: at for at, piece in enumerate(board.stack_ids)}
     for place in board.stacks:
         if (spot := surface.spot(place)) and spot.map == name:
             pieces = board.at(place)
@@ -223,5 +223,6 @@ def placed_pieces(
                 beyond < 20 * _REACH and beyond < 2 * max(map(surface.size, pieces))
             ):
                 for piece, lies in zip(pieces, surface.arranged(pieces, board), strict=True):
-                    found.append((piece, Spot(name, spot.x + lies.x, spot.y + lies.y), lies.layer))
-    return sorted(found, key=lambda each: each[2])
+                    at = Spot(name, spot.x + lies.x, spot.y + lies.y)
+                    found.append((piece, at, lies.layer, put_down[piece.id] if lies.loose else 0))
+    return [each[:3] for each in sorted(found, key=lambda each: each[2:])]

@@ -54,6 +54,8 @@ class PieceOffset(NamedTuple):
     """Its height in its stack, from 1; 0 for a piece that does not stack."""
     layer: int = 1
     """Higher layers lie over lower ones. Layer 0 lies beneath the arrows too."""
+    loose: bool = False
+    """It is in no stack, and lies over whatever was put down before it."""
 
 
 class Surface(ABC):

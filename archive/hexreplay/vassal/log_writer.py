@@ -58,7 +58,6 @@ class _Writer:
 
     def follow(self, step: ev.Step) -> None:
         for event in step:
-            self._pieces.follow(event, self._board)
             self._board.apply(event)
             self._touched |= dict.fromkeys(ev.pieces_in(event))
 

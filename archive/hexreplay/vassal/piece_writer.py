@@ -21,7 +21,7 @@ _ANYONE_MAY_UNMASK = f"{NOBODY};true|0"
 
 class _Stack(NamedTuple):
     id: str
-    key: tuple[int, str | None]
+    key: tuple[int, str]
     """Its drawing layer, and the log's own stack that it stands for."""
     members: tuple[PieceId, ...]
 
@@ -81,8 +81,6 @@ class PieceWriter:
             if isinstance(each, ev.Concealed) and each.concealment == "invisible"
             if each.owner in self._sides
         }
-        self._stack_of: dict[PieceId, str] = {}
-        """The log's own stacks, of which one pixel may have several."""
         self._pieces: dict[PieceId, Piece] = {}
         self._stacks: dict[Place, list[_Stack]] = {}
         self._decks: dict[Place, tuple[str, str]] = {}
@@ -91,15 +89,6 @@ class PieceWriter:
         # Short, since the joining of logs takes a long id to be unique to one game.
         self._ids = (name for number in count(1) if (name := f"s{number}") not in taken)
         self._piles: dict[Place, Element] = {}
-
-    def follow(self, event: ev.Event, board: Board) -> None:
-        """Note which pieces an event stacks together. ``board`` is the position before it."""
-        if isinstance(event, ev.Stacked):
-            self._stack_of |= dict.fromkeys(event.pieces, event.stack)
-        elif isinstance(event, ev.Moved):
-            seen = [each.id for each in board.at(event.path[-1]) if each.concealment != "invisible"]
-            if seen:
-                self._stack_of |= dict.fromkeys(event.pieces, self._stack_of.get(seen[-1], ""))
 
     def start(self, board: Board) -> list[str]:
         """Return the commands that add a whole position, with the module's empty decks."""
@@ -206,7 +195,7 @@ class PieceWriter:
         for name in (each for each in here if layers[each] is None):
             freed = {name: site} if name in stacked and name not in arrivals else arrivals
             yield from self._arrive([name], site, freed)
-        keys = {n: (at, self._stack_of.get(n)) for n, at in layers.items() if at is not None}
+        keys = {n: (at, board.stack_ids[n]) for n, at in layers.items() if at is not None}
         stirred = False
         """Whether a lower stack changes, as it does when any piece that is moved here joins it."""
         for key, group in groupby(keys, keys.__getitem__):

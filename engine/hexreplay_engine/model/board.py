@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside
-from hexreplay_engine.model.pieces import ELIMINATED, OffMap, Piece, PieceId, Place
+from hexreplay_engine.model.pieces import ELIMINATED, OffMap, Piece, PieceId, Place, Point
 
 
 @dataclass
@@ -23,6 +23,11 @@ class Board:
     """The pieces at each occupied place on a map, bottom first."""
     decks: dict[Place, ev.Deck] = field(default_factory=dict)
     """Whether the pieces at a place are a deck that is ``face-up`` or ``face-down``."""
+    stack_ids: dict[PieceId, str] = field(default_factory=dict, compare=False)
+    """The source's id for the stack of each piece at a pixel, where several stacks may stand.
+
+    The pieces are in the order in which they were last put down.
+    """
     ground_markers: frozenset[tuple[Hex | Hexside, str]] = frozenset()
     maps: dict[str, tuple[ev.Panel, ...]] = field(default_factory=dict)
     tracks: dict[tuple[str, str], int | str] = field(default_factory=dict)
@@ -38,6 +43,7 @@ class Board:
             pieces=self.pieces.copy(),
             stacks=self.stacks.copy(),
             decks=self.decks.copy(),
+            stack_ids=self.stack_ids.copy(),
             maps=self.maps.copy(),
             tracks=self.tracks.copy(),
         )
@@ -68,6 +74,9 @@ class Board:
                 self._put(self.pieces[event.piece], ELIMINATED)
             case ev.Stacked():
                 self._restack(event.pieces)
+                for piece in event.pieces:
+                    if piece in self.stack_ids:
+                        self.stack_ids[piece] = event.stack
                 if event.deck:
                     self.decks[self.pieces[event.pieces[0]].place] = event.deck
             case ev.PhaseBegan():
@@ -108,6 +117,14 @@ class Board:
             else:
                 del self.stacks[before.place]
         self.pieces[name] = piece if piece.place is place else replace(piece, place=place)
+        if isinstance(place, Point):
+            stack_id = self.stack_ids.pop(name, "")
+            # It joins the top stack, unless that cannot be seen or a later event says otherwise.
+            for other in reversed(self.stacks.get(place, ())):
+                if self.pieces[other].concealment != "invisible":
+                    stack_id = self.stack_ids[other]
+                    break
+            self.stack_ids[name] = stack_id
         if not isinstance(place, OffMap):
             self.stacks[place] = (*self.stacks.get(place, ()), name)
 

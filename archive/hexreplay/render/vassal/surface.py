@@ -223,8 +223,10 @@ class ModuleSurface(Surface):
         place = pieces[0].place
         game_map = self._maps.get(place.map) if isinstance(place, Point) else None
         across, up = game_map.stack_offset if game_map else (2, 4)
+        loose = bool(game_map and not game_map.stacks)
         placings, heights = [], Counter[int]()
-        corners: dict[int, tuple[float, float]] = {}
+        stacks: dict[object, list[tuple[float, float]]] = {}
+        """The corners by which each stack's pieces are lined up."""
         for index, piece in enumerate(pieces):
             face = self._labels.face(piece, board)
             layer = 2 * game_map.layer(face.layer) if game_map else 0
@@ -236,20 +238,20 @@ class ModuleSurface(Surface):
                     )
                 )
             elif not face.stacks:
-                placings.append(PieceOffset(0, 0, 0, layer))
+                placings.append(PieceOffset(0, 0, 0, layer, loose=True))
             else:
                 left, top, right, bottom = (
                     self._measure(face).box if len(pieces) > 1 else (0, 0, 0, 0)
                 )
                 x = left if across > 0 else right if across < 0 else 0
                 y = bottom if up > 0 else top if up < 0 else 0
-                first_x, first_y = corners.setdefault(layer, (x, y))
-                steps = heights[layer] if not game_map or game_map.stacks else 0
+                corners = stacks.setdefault((layer, board.stack_ids.get(piece.id)), [])
+                steps = 0 if loose else len(corners)
+                corners.append((x, y))
+                x, y = corners[0][0] - x + steps * across, corners[0][1] - y - steps * up
+                x, y = (x, y) if steps else (0, 0)
                 heights[layer] += 1
-                shifts = (
-                    (first_x - x + steps * across, first_y - y - steps * up) if steps else (0, 0)
-                )
-                placings.append(PieceOffset(shifts[0], shifts[1], heights[layer], layer + 1))
+                placings.append(PieceOffset(x, y, heights[layer], layer + 1, loose))
         return placings
 
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:

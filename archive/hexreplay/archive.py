@@ -41,6 +41,7 @@ class Archive:
         self.whole = self
         """The archive with nothing kept back."""
         self._exporting = False
+        self._stored = lru_cache(LINES_IN_MEMORY)(lambda game, _: games.load(self.log, game))
         self._load = lru_cache(LINES_IN_MEMORY)(self._load_line)
 
     def narrowed(
@@ -85,7 +86,8 @@ class Archive:
         return GameId(games.short_id(self.access.own_seed(seed)))
 
     def stored(self, game_id: str) -> games.StoredGame:
-        if not (stored := games.load(self.log, GameId(game_id))):
+        version = len(self.log.stream(games.game_stream(game_id)))  # This checks the reader too.
+        if not (stored := self._stored(game_id, version)):
             raise no_such_game(game_id)
         self.access.note_opened(stored.header)
         hidden = self.access.hidden_lines(game_id)

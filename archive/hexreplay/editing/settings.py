@@ -47,7 +47,7 @@ class SettingsDraft:
             self.view = dataclasses.replace(view, settings=settings, store=None)
 
     def pieces(self) -> dict[PieceId, PieceSighting]:
-        return first_seen(self.view.steps, self._labels)
+        return self.view.remembered("first seen", lambda: first_seen(self.view.steps, self._labels))
 
     def piles(self) -> list[str]:
         """Return the maps and zones that pieces are ever put in."""

@@ -28,8 +28,9 @@ from hexreplay.publishing import bundles
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.exporting import export_article
 from hexreplay.publishing.formats import ExportedFile, ExportOptions, export_game
+from hexreplay.render.replay.frame_pages import fill_projections, frame_page_at
 from hexreplay.render.replay.frames import encode_json
-from hexreplay.render.surface_factory import surface_for
+from hexreplay.render.surface_factory import linked_surface, surface_for
 from hexreplay.vassal.module import Module
 from hexreplay_engine.problems import Problem, UnreadableError
 
@@ -57,12 +58,18 @@ class ImportTask:
     into: str | None = None
     options: ImportOptions = field(default_factory=ImportOptions)
     keep_drafts: bool = False
+    root: str = ""
+    """Where the site's pages are, since a replay's frames name their pictures by address."""
 
     def run(self, context: JobContext) -> dict[str, Any]:
         logs, modules = context.uploads[: self.logs], context.uploads[self.logs :]
         about = (self.into, context.progress, self.options, self.keep_drafts)
         outcome = import_logs(context.archive, logs, modules, *about)
         context.archive.catalogue.catch_up()  # Or the next reader would have to.
+        for done, game in enumerate(added := [game for game in outcome.games if game.added]):
+            context.progress(done, len(added), "Preparing the replay")
+            fill_projections(view := context.archive.view(game.id))
+            frame_page_at(view, linked_surface(view, self.root), None, 0, self.root)
         games = [game._asdict() for game in outcome.games]
         return dict(msgspec.to_builtins(outcome)) | {"games": games}
 

@@ -21,6 +21,7 @@ from hexreplay.vassal.module import Module
 from hexreplay.vassal.settings import VassalSettings
 from hexreplay.vassal.undo_history import UndoHistory
 from hexreplay_engine.analysis.narration import Labels
+from hexreplay_engine.analysis.occurrences import Occurrences
 from hexreplay_engine.analysis.overlays import StateCursor
 from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry, history_of
@@ -288,12 +289,13 @@ class InterpretedLine:
         )
         return found[1] if found and on_it else None
 
+    @locked_cached_property
+    def occurrences(self) -> Occurrences:
+        return Occurrences(self.steps, self.labels)
+
     def history(self, unit: PieceId) -> list[UnitHistoryEntry]:
-        return list(
-            history_of(
-                self.steps, unit, self.labels, self.undo_history.undone | self.undo_history.undos
-            )
-        )
+        undone = self.undo_history.undone | self.undo_history.undos
+        return list(history_of(self.occurrences, unit, undone))
 
     def unit(self, name: str) -> Piece:
         """Return a piece by its id, or by any other that its source has had for it."""

@@ -55,7 +55,8 @@ def played_with(header: Header, library: Library) -> str:
 
 def result_wording(game: Game, header: Header) -> str:
     """Return the wording of a game's result, from its header or else its last steps."""
-    events = (event for step in reversed(game.steps()) for event in reversed(step))
+    steps = game.steps() if header.vassal is None else ()  # No VASSAL log states its result.
+    events = (event for step in reversed(steps) for event in reversed(step))
     return header.result or next((e.result for e in events if isinstance(e, ev.GameEnded)), "")
 
 

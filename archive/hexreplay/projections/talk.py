@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay.projections.placed_notes import place_notes
 from hexreplay.projections.search_text import tokenize
 from hexreplay.store.notebooks import Notebook
@@ -16,15 +16,19 @@ class Remark(NamedTuple):
     is_note: bool = False
 
 
-def search_talk(view: InterpretedLine, notebook: Notebook, query: str = "") -> list[Remark]:
-    """Return, in order, the remarks that have a word beginning with each word of a query."""
-    remarks = [
+@projection
+def _said(view: InterpretedLine) -> list[Remark]:
+    return [
         Remark(number, event.author, event.text)
         for number, step in enumerate(view.steps)
         for event in step
         if isinstance(event, ev.Said) and not event.report and view.undo_history.stands(number)
     ]
-    placed = place_notes(view, notebook)
+
+
+def search_talk(view: InterpretedLine, notebook: Notebook, query: str = "") -> list[Remark]:
+    """Return, in order, the remarks that have a word beginning with each word of a query."""
+    remarks, placed = list(_said(view)), place_notes(view, notebook)
     remarks += (Remark(step, note.author, note.text, True) for note, step, _ in placed if note.text)
     wanted = [f" {word}" for word in tokenize(query)]
 

@@ -2,13 +2,26 @@
 
 from collections.abc import Callable
 from functools import cache
+from urllib.parse import quote
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.rasters import data_url
 from hexreplay.render.surfaces import Surface, TitleSurface
 from hexreplay.render.vassal.art import EmbeddedArt, LinkedArt
+from hexreplay.render.vassal.raster_cache import VERSION
 from hexreplay.render.vassal.rasters import rasters_of
 from hexreplay.render.vassal.surface import ModuleSurface
+
+
+def linked_surface(view: InterpretedLine, root: str, art: str = "") -> Surface:
+    """Return a game's surface with its pictures served by the site whose pages are at ``root``."""
+
+    def url(name: str) -> str:
+        if not view.module:
+            return f"{root}/pictures/{name}"
+        return f"{root}/modules/{view.module_id}/{quote(name)}?v={VERSION}"
+
+    return surface_for(view, url, art)
 
 
 def surface_for(

@@ -3,13 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from markupsafe import Markup
 from msgspec.structs import replace
 from PIL import Image
 
-from hexreplay.projections.caching import locked_cached_property
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render import counters, hex_geometry, hexmap, rasters, rule_markers
 from hexreplay.render.figures import Crop
@@ -18,7 +18,7 @@ from hexreplay.vassal.traits import Box
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Piece, Place
-from hexreplay_engine.referee.map_state import MapState
+from hexreplay_engine.referee.map_state import MapOutline, MapState
 from hexreplay_engine.referee.state import MapSign
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.registry import rulebook_of
@@ -150,6 +150,16 @@ class Surface(ABC):
         return []
 
 
+def _ground(view: InterpretedLine, setup: GameSetup) -> tuple[MapState, MapOutline]:
+    """The map with the terrain that a game's log states."""
+    ground = MapState(setup.map, setup.title.terrain)
+    for event in view.steps[0]:
+        if isinstance(event, ev.TerrainStated):
+            for where in event.where:
+                ground.state(where, event.terrain)
+    return ground, rulebook_of(setup.title).outline(setup, ground)
+
+
 class TitleSurface(Surface):
     """A title's own map, drawn or scanned, with counters drawn from its data."""
 
@@ -157,13 +167,8 @@ class TitleSurface(Surface):
         self, view: InterpretedLine, setup: GameSetup, scan_url: Callable[[str], str] | None = None
     ) -> None:
         """The map's scan is shown if there is one, and ``scan_url`` gives its file an href."""
-        self._setup = setup
-        self._ground = MapState(setup.map, setup.title.terrain)
-        for event in view.steps[0]:
-            if isinstance(event, ev.TerrainStated):
-                for where in event.where:
-                    self._ground.state(where, event.terrain)
-        self._outline = rulebook_of(setup.title).outline(setup, self._ground)
+        self._view, self._setup = view, setup
+        self._ground, self._outline = view.remembered(_ground, lambda: _ground(view, setup))
         self._scan_url = scan_url
         self.has_scan = setup.map.scan is not None
         self.shows_scan = self.has_scan and scan_url is not None
@@ -192,14 +197,11 @@ class TitleSurface(Surface):
         if scan and self._scan_url:
             art = hexmap.draw_scan(grid, scan, self._scan_url(scan.file))
         else:
-            under, landmarks, names = self._drawn_map
+            draw = partial(hexmap.draw_map, self._setup.map, self._ground, self._outline)
+            under, landmarks, names = self._view.remembered("drawn map", draw)
             mesh, numbers = hexmap.draw_grid(grid, crop)
             art = concat([under, mesh, landmarks, numbers, names])
         return MapSheet(*hex_geometry.sheet_size(grid), art)
-
-    @locked_cached_property
-    def _drawn_map(self) -> tuple[Markup, Markup, Markup]:
-        return hexmap.draw_map(self._setup.map, self._ground, self._outline)
 
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
         if (key := (piece.counter, piece.face, piece.markers, condition)) not in self._looks:

@@ -1,5 +1,6 @@
 """A unit's or a formation's track, or one hex among its neighbours, as a picture of its own."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median_low
@@ -15,8 +16,6 @@ from hexreplay.render.sprites import placed_pieces
 from hexreplay.render.surfaces import Spot, Surface
 from hexreplay.render.svg import INK, concat, tag
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry
-from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Piece, Place
 
 SMALLEST_VIEW = 520
@@ -66,17 +65,20 @@ def track_scene(
 
 def formation_scene(view: InterpretedLine, surface: Surface, units: Sequence[str]) -> Scene | None:
     """Compose where some units stood as each phase began, and where they ended or were lost."""
-    stops: dict[str, list[Spot]] = {unit: [] for unit in units}
+    stops: dict[str, list[Spot]] = {}
     last_seen: dict[str, Piece] = {}
-    board, starts = Board(), {0, view.last, *(step - 1 for step in view.phase_starts)}
-    for number, step in enumerate(view.steps):
-        for event in step:
-            board.apply(event)
-            for unit in (each for each in ev.pieces_in(event) if each in stops):
-                if view.interpreter.is_in_play(piece := board.pieces[unit], board):
-                    last_seen[unit] = piece
-        for unit, piece in last_seen.items() if number in starts else ():
-            stops[unit] += filter(None, [surface.spot(piece.place)])
+    board = view.board()
+    for unit in units:
+        # Of each phase, and of the set-up, only the last place is kept.
+        by_phase = {
+            each.step and 1 + bisect_right(view.phase_starts, each.step): piece
+            for each in view.occurrences.of_units([unit])
+            for piece in each.after
+            if piece.id == unit and view.interpreter.is_in_play(piece, each.setting)
+        }
+        if pieces := list(by_phase.values()):
+            last_seen[unit] = pieces[-1]
+            stops[unit] = [spot for piece in pieces if (spot := surface.spot(piece.place))]
     if not (maps := Counter(spots[-1].map for spots in stops.values() if spots)):
         return None
     name = maps.most_common(1)[0][0]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay.projections.redaction import UNSEEN
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Acceptance, Glyph, Shape
@@ -245,6 +245,7 @@ class RollCount(Struct):
     undone: list[UndoneRoll]
 
 
+@projection
 def rolls(view: InterpretedLine) -> RollCount:
     made = [(n, e) for n, step in enumerate(view.steps) for e in step if isinstance(e, ev.Rolled)]
     undone = [

@@ -115,7 +115,7 @@ def load(log: EventLog, game: str) -> Notebook:
     notebook, last = kept.pop(game, None), log.last(stream)
     if notebook and last and is_next_event(notebook.head, last):
         notebook = notebook.after(head_after(last), decode(last)[1])
-    elif not (notebook and last and notebook.head == head_after(last)):
+    elif not notebook or notebook.head != (head_after(last) if last else StreamHead(stream)):
         notebook = Notebook(*streams.read(log, stream), proxy(log))
     kept[game] = notebook
     for old in list(kept)[:-CACHE_SIZE]:

@@ -1,9 +1,12 @@
 """The pages of a game's score and luck, and its analysis as CSV."""
 
+from collections.abc import Callable
+
 from flask import Blueprint, Response, request
 
 from hexreplay.projections.analysis import luck, measures, turning_points
 from hexreplay.projections.analysis.turn_summary import turn_ends
+from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.charts import series
 from hexreplay.schemas import games, tables
 from hexreplay.web.context import game_view
@@ -14,10 +17,14 @@ from hexreplay_engine.analysis.score_changes import held_point_changes
 blueprint = Blueprint("analysis", __name__)
 
 
-@blueprint.get("/games/<game>/score")
-def show_score(game: str) -> str:
+def _chart(view: InterpretedLine, plot: Callable[[InterpretedLine], series.Plot | None]) -> object:
     from hexreplay.render.charts.plotly_figures import figure  # plotly is slow to import.
 
+    return view.remembered(plot, lambda: figure(plot(view)))
+
+
+@blueprint.get("/games/<game>/score")
+def show_score(game: str) -> str:
     view = game_view(game)
     return game_page(
         "score",
@@ -27,19 +34,17 @@ def show_score(game: str) -> str:
         victory=measures.levels(view),
         turning_points=turning_points.turning_points(view),
         turns=measures.game_stats(view).turns,
-        score_chart=figure(series.score_plot(view)),
-        levels_chart=figure(series.levels_plot(view)),
-        losses_chart=figure(None if view.review.standings else series.losses_plot(view)),
+        score_chart=_chart(view, series.score_plot),
+        levels_chart=_chart(view, series.levels_plot),
+        losses_chart=None if view.review.standings else _chart(view, series.losses_plot),
         ends=turn_ends(view),
         reductions=measures.game_stats(view).reductions,
-        strength_chart=figure(series.strength_plot(view)),
+        strength_chart=_chart(view, series.strength_plot),
     )
 
 
 @blueprint.get("/games/<game>/luck")
 def show_luck(game: str) -> str:
-    from hexreplay.render.charts.plotly_figures import figure  # plotly is slow to import.
-
     view = game_view(game)
     return game_page(
         "luck",
@@ -47,8 +52,8 @@ def show_luck(game: str) -> str:
         luck=luck.luck_of(view),
         words=luck,
         undone=games.rolls(view).undone,
-        combat_chart=figure(series.combat_luck_plot(view)),
-        dice_chart=figure(series.dice_plot(view)),
+        combat_chart=_chart(view, series.combat_luck_plot),
+        dice_chart=_chart(view, series.dice_plot),
     )
 
 

@@ -7,23 +7,15 @@ from flask import render_template, request, url_for
 
 from hexreplay.auth import sharing
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.render.surface_factory import surface_for
+from hexreplay.render.surface_factory import linked_surface
 from hexreplay.render.surfaces import Surface
-from hexreplay.render.vassal.raster_cache import VERSION
 from hexreplay.schemas import games
 from hexreplay.web.context import archive
 
 
 def surface_of(view: InterpretedLine) -> Surface:
     """Return the surface that a line is drawn on, with its pictures served by this site."""
-
-    def picture_url(name: str) -> str:
-        if not view.module:
-            return url_for("packs.picture", file=name)
-        kind, _, name = name.partition("/")
-        return url_for("assets.picture", module=view.module_id, kind=kind, name=name, v=VERSION)
-
-    return surface_for(view, picture_url, request.args.get("art", ""))
+    return linked_surface(view, request.script_root, request.args.get("art", ""))
 
 
 def game_page(template: str, view: InterpretedLine, **context: Any) -> str:

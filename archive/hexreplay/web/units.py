@@ -58,7 +58,7 @@ def _notes(view: InterpretedLine, unit: str = "", label: str = "") -> list[dict[
 def index(game: str) -> str:
     view = game_view(game)
     records = list(histories.order_of_battle(view).values())
-    by_formation, listing = formations.group_by_formation(view, records), None
+    by_formation, listing = formations.formations_of(view), None
     if len(records) > (SHOWN_WHOLE * 3 if by_formation else SHOWN_WHOLE):
         usual = "fought" if view.review.combats else "moved"
         order = sort if (sort := request.args.get("sort", "")) in histories.SORT_KEYS else usual
@@ -77,6 +77,7 @@ def index(game: str) -> str:
         records=records,
         listing=listing,
         formations=by_formation,
+        formation_index=formations.index(by_formation),
         as_list=request.args.get("as") == "list",
         measured=measures.has_distances(view),
     )

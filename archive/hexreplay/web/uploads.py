@@ -108,7 +108,9 @@ def _begun(keep_drafts: bool) -> Job | None:
     if (into := request.form.get("into") or None) and into != NEW_GAME:
         archive().require(sharing.game(into), "edit")
     title, _, scenario = without_addresses(request.form.get("scenario", "")).partition("/")
-    task = ImportTask(len(logs), into, ImportOptions(title, scenario), keep_drafts)
+    task = ImportTask(
+        len(logs), into, ImportOptions(title, scenario), keep_drafts, request.script_root
+    )
     label = without_addresses(logs[0].name) if len(logs) == 1 else counted(len(logs), "file")
     return jobs.begin(task, label, logs + _files("module"))
 

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from hexreplay_engine.analysis.narration import Labels, describe
+from hexreplay_engine.analysis.narration import describe
+from hexreplay_engine.analysis.occurrences import Occurrences
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
@@ -45,12 +46,7 @@ class HexHistory:
     """What happened in one hex, and who stood there, through a line of play."""
 
     def __init__(
-        self,
-        steps: Sequence[ev.Step],
-        label: Hex,
-        labels: Labels,
-        undone: Container[int] = (),
-        on_map: str = "",
+        self, index: Occurrences, label: Hex, undone: Container[int] = (), on_map: str = ""
     ) -> None:
         """Several maps may have a hex of one label. The first that is used is the default."""
         self.label, self.map = label, on_map
@@ -58,21 +54,13 @@ class HexHistory:
         """A place in the hex, on each map where a piece entered one of this label."""
         self.happenings: list[HexHistoryEntry] = []
         self.stays: list[Occupation] = []
-        self._labels, self._board = labels, Board()
+        self._labels, self._board = index.labels, Board()
         self._present: dict[PieceId, Occupation] = {}
-        self._results = {
-            event.combat: event.result
-            for step in steps
-            for event in step
-            if isinstance(event, ev.CombatResolved)
-        }
-        for number, step in enumerate(steps):
-            for event in step:
-                if number not in undone:
-                    derived = bool(event.derived and number)
-                    told = self._read(number, event)
-                    self.happenings += (HexHistoryEntry(number, *each, derived) for each in told)
-                self._board.apply(event)
+        self._results = index.results
+        for each in (each for each in index.by_hex.get(label, ()) if each.step not in undone):
+            self._board, derived = index.board(each), bool(each.event.derived and each.step)
+            told = self._read(each.step, each.event)
+            self.happenings += (HexHistoryEntry(each.step, *entry, derived) for entry in told)
 
     @property
     def climax(self) -> int | None:

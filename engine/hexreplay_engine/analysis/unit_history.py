@@ -1,11 +1,11 @@
 """One unit's life, step by step."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-from hexreplay_engine.analysis.narration import Labels, describe
+from hexreplay_engine.analysis.narration import describe
+from hexreplay_engine.analysis.occurrences import Occurrences
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import OffMap, PieceId, Place
 
@@ -27,41 +27,38 @@ class UnitHistoryEntry(NamedTuple):
 
 
 def history_of(
-    steps: Sequence[ev.Step], unit: PieceId, labels: Labels, undone: Container[int] = ()
+    index: Occurrences, unit: PieceId, undone: Container[int] = ()
 ) -> Iterator[UnitHistoryEntry]:
     """Yield what happened to a unit, in the order of play."""
-    board = Board()
-    results = {
-        event.combat: event.result
-        for step in steps
-        for event in step
-        if isinstance(event, ev.CombatResolved)
-    }
-    targets: dict[int | None, str] = {}
-    for number, step in enumerate(steps):
-        for event in step:
-            if isinstance(event, ev.CombatDeclared):
-                attacked = (*(board.pieces[each].place for each in event.defenders), *event.ground)
-                targets[event.combat] = labels.place(attacked[0], board) if attacked else ""
-            concerned = unit in ev.pieces_in(event) and number not in undone
-            concerned = concerned and not _superseded(event, step, number)
-            what = describe(event, board, labels) if concerned else ""
-            before = board.pieces.get(unit) if what else None
-            board.apply(event)
-            if not what:
-                continue
-            if isinstance(event, ev.SupportGiven):
-                what += f", at {targets.get(event.combat)}"
-            if isinstance(event, ev.CombatDeclared | ev.SupportGiven) and event.combat in results:
-                what += f". Result: {results[event.combat]}"
-            path = (before.place, *event.path) if before and isinstance(event, ev.Moved) else ()
-            places = (*(path or [before.place] if before else ()), board.pieces[unit].place)
-            place = next((p for p in reversed(places) if not isinstance(p, OffMap)), places[-1])
-            label, derived = labels.hex(place, board), bool(event.derived and number)
-            moment = UnitHistoryEntry(number, board.turn, what, place, label, derived)
-            if isinstance(event, ev.Moved):
-                moment = moment._replace(path=path, how=event.how, by_ends=bool(event.by_ends))
-            yield moment
+    labels, own = index.labels, index.of_units([unit])
+    # A free set-up first lists a unit as waiting, and then places it. Only the second is news.
+    superseded = [each for each in own if not each.step and isinstance(each.event, ev.Placed)][:-1]
+    for each in (each for each in own if each.step not in undone and each not in superseded):
+        event, board = each.event, index.board(each)
+        if not (what := describe(event, board, labels)):
+            continue
+        if isinstance(event, ev.SupportGiven):
+            what += f", at {_target(index, event.combat)}"
+        if isinstance(event, ev.CombatDeclared | ev.SupportGiven) and event.combat in index.results:
+            what += f". Result: {index.results[event.combat]}"
+        before, after = board.pieces.get(unit), next(p for p in each.after if p.id == unit)
+        path = (before.place, *event.path) if before and isinstance(event, ev.Moved) else ()
+        places = (*(path or [before.place] if before else ()), after.place)
+        place = next((p for p in reversed(places) if not isinstance(p, OffMap)), places[-1])
+        label, derived = labels.hex(place, board), bool(event.derived and each.step)
+        moment = UnitHistoryEntry(each.step, board.turn, what, place, label, derived)
+        if isinstance(event, ev.Moved):
+            moment = moment._replace(path=path, how=event.how, by_ends=bool(event.by_ends))
+        yield moment
+
+
+def _target(index: Occurrences, combat: int | None) -> str:
+    if not (found := index.declarations.get(combat)):
+        return ""
+    event, board = found.event, index.board(found)
+    assert isinstance(event, ev.CombatDeclared)
+    attacked = (*(board.pieces[each].place for each in event.defenders), *event.ground)
+    return index.labels.place(attacked[0], board) if attacked else ""
 
 
 def join_drags(
@@ -82,11 +79,3 @@ def join_drags(
             carried = len(joined) if moment.step in dragged_on else None
         joined.append(moment)
     return joined
-
-
-def _superseded(event: ev.Event, step: ev.Step, number: int) -> bool:
-    """A free set-up first lists a unit as waiting, and then places it. Only the second is news."""
-    if number or not isinstance(event, ev.Placed):
-        return False
-    placings = [e for e in step if isinstance(e, ev.Placed) and e.counter.id == event.counter.id]
-    return event is not placings[-1]

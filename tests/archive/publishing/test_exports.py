@@ -39,7 +39,7 @@ A second line.
 
 @pytest.fixture(autouse=True)
 def small_pictures(monkeypatch):
-    monkeypatch.setattr(flattening, "PRINT_SIDE", 300)
+    monkeypatch.setattr(flattening, "DOTS_A_CENTIMETRE", 20)
     monkeypatch.setattr(flattening, "SCREEN_SIDE", 300)
 
 

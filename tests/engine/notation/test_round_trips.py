@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexreplay_engine.analysis.narration import Labels
+from hexreplay_engine.analysis.occurrences import Occurrences
 from hexreplay_engine.analysis.review import review
 from hexreplay_engine.analysis.unit_history import history_of
 from hexreplay_engine.model import events as ev
@@ -105,7 +106,7 @@ def test_odd_games_are_refereed_told_and_written_out(text):
     verdict = review(LIBRARY.setup(reading.header), reading.steps)
     assert len(verdict.standings) == len(reading.steps)
     first = next(event for event in reading.steps[0] if isinstance(event, ev.Placed))
-    assert next(history_of(reading.steps, first.counter.id, Labels())).step == 0
+    assert next(history_of(Occurrences(reading.steps, Labels()), first.counter.id)).step == 0
     assert story(read(written(reading))) == story(reading)
 
 

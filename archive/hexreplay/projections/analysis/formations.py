@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from hexreplay.errors import NotFoundError
 from hexreplay.projections.analysis.histories import UnitRecord, order_of_battle
-from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.board import Board
 from hexreplay_engine.problems import counted, listed, quoted
 from hexreplay_engine.titledata.titles import slug
 
@@ -59,11 +58,12 @@ def _number_in(name: str) -> int:
     return int(found[0]) if found else 10**9
 
 
-def group_by_formation(view: InterpretedLine, records: Iterable[UnitRecord]) -> list[Formation]:
+@projection
+def formations_of(view: InterpretedLine) -> list[Formation]:
     """Group units by formation, each before its parts, in the rulebook's order. Empty if none has
     one."""
     found: dict[tuple[str, tuple[str, ...]], Formation] = {}
-    for record in (each for each in records if each.side):
+    for record in (each for each in order_of_battle(view).values() if each.side):
         line = lineage(view, record)
         for above in [line[: depth + 1] for depth in range(len(line))] or [()]:
             formation = Formation(record.side, above, [], [])
@@ -84,12 +84,23 @@ def group_by_formation(view: InterpretedLine, records: Iterable[UnitRecord]) -> 
     return sorted(found.values(), key=order)
 
 
+def index(every: Iterable[Formation]) -> list[tuple[str, str, list[Formation]]]:
+    """Return each highest formation with its parts, and then each side's that have no parts."""
+    groups: dict[tuple[str, str], list[Formation]] = {}
+    for each in (each for each in every if each.lineage):
+        groups.setdefault((each.side, each.lineage[0]), []).append(each)
+    for side, name in [key for key, parts in groups.items() if len(parts) == 1]:
+        single = groups.pop((side, name))
+        groups.setdefault((side, side), []).extend(single)
+    return [(side, name, parts) for (side, name), parts in groups.items()]
+
+
 def find(view: InterpretedLine, name: str) -> Formation:
     """Return a formation by its anchor, or by its name if no other has that. A side is one too."""
     records = order_of_battle(view).values()
     for side in (each for each in view.sides if slug(each) == slug(name)):
         return Formation(side, (side,), [], [record for record in records if record.side == side])
-    every = group_by_formation(view, records)
+    every = formations_of(view)
     found = [each for each in every if each.anchor == slug(name)]
     found = found or [each for each in every if slug(each.name) == slug(name)]
     if len(found) != 1:
@@ -100,22 +111,15 @@ def find(view: InterpretedLine, name: str) -> Formation:
 
 def _arrivals(view: InterpretedLine, formation: Formation) -> Iterator[FormationEvent]:
     """Yield a line for each phase in which some of its units come into play."""
-    waiting, board = {each.piece.id: each.name for each in formation.every}, Board()
+    waiting = {each.piece.id: each.name for each in formation.every}
     by_phase: dict[tuple[int, str], list[tuple[int, str, str]]] = {}
-    for number, step in enumerate(view.steps):
-        for event in step:
-            board.apply(event)
-            if isinstance(event, ev.Moved | ev.Placed) and view.undo_history.stands(number):
-                for piece in (
-                    board.pieces[unit] for unit in ev.pieces_in(event) if unit in waiting
-                ):
-                    if view.interpreter.is_in_play(piece, board):
-                        arrival = (
-                            number,
-                            waiting.pop(piece.id),
-                            view.labels.place(piece.place, board),
-                        )
-                        by_phase.setdefault(view.calendar[number], []).append(arrival)
+    for each in view.occurrences.of_units(waiting):
+        if isinstance(each.event, ev.Moved | ev.Placed) and view.undo_history.stands(each.step):
+            for piece in each.after:
+                if piece.id in waiting and view.interpreter.is_in_play(piece, each.setting):
+                    where = view.labels.place(piece.place, each.setting)
+                    arrival = (each.step, waiting.pop(piece.id), where)
+                    by_phase.setdefault(view.calendar[each.step], []).append(arrival)
     for arrivals in by_phase.values():
         (step, *_), names, places = zip(*arrivals, strict=True)
         who = listed(names) if len(names) <= 3 else counted(len(names), "unit")

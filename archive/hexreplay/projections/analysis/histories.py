@@ -83,9 +83,8 @@ SORT_KEYS: dict[str, Callable[[UnitRecord], Any]] = {
 
 def unit_history(view: InterpretedLine, unit: PieceId) -> list[UnitHistoryEntry]:
     """Return all that happens to a unit, with a run of drags as one move."""
-    turns = measures.game_stats(view).turns
     moments = join_drags(view.history(unit), view.undo_history.dragged_on)
-    return [each._replace(turn=turns[each.step]) for each in moments]
+    return [each._replace(turn=view.calendar[each.step][0]) for each in moments]
 
 
 def hex_history(view: InterpretedLine, label: str, on_map: str = "") -> HexHistory:
@@ -97,7 +96,7 @@ def hex_history(view: InterpretedLine, label: str, on_map: str = "") -> HexHisto
                 f"Its hexes run from {grid.hexes[0]} to {grid.hexes[-1]}."
             )
         label, on_map = found, ""
-    return HexHistory(view.steps, label, view.labels, measures.undone_steps(view), on_map)
+    return HexHistory(view.occurrences, label, measures.undone_steps(view), on_map)
 
 
 def terrain(view: InterpretedLine, label: Hex) -> list[str]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
-from hexreplay.projections.analysis import formations, histories
+from hexreplay.projections.analysis import formations
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.articles import editing
 from hexreplay.publishing.articles.block_rendering import combats_by_step, render_block
@@ -55,9 +55,7 @@ def picker_options(view: InterpretedLine, surface: Surface) -> dict[str, Any]:
         ],
         "formations": [
             (each.anchor, " › ".join((each.side, *each.lineage)))
-            for each in formations.group_by_formation(
-                view, histories.order_of_battle(view).values()
-            )
+            for each in formations.formations_of(view)
             if each.lineage
         ],
         "overlays": [

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from markupsafe import Markup, escape
 
@@ -15,6 +16,7 @@ from hexreplay.render.templates import render
 
 Address = Callable[[GameLink | str], str]
 """Where a link leads from the page that is being made. Empty if it can lead nowhere."""
+_frames = lru_cache(maxsize=32)(offline.frames_json)
 _FACTORS = re.compile(r"(\(\d[\d/-]{2,14}\))")
 
 
@@ -112,9 +114,7 @@ class HtmlWriter:
         frames = None
         if self._playable and exhibit.first is not None and exhibit.figure:
             seen = view.seen_by(exhibit.figure.seen_by)
-            frames = offline.frames_json(
-                seen, exhibit.surface, shown.notebook, exhibit.first, exhibit.step
-            )
+            frames = _frames(seen, exhibit.surface, shown.notebook, exhibit.first, exhibit.step)
         return render(
             "articles/exhibit.html",
             shown=shown,

@@ -1,5 +1,6 @@
 """Shortcuts that many tests share."""
 
+import os
 from pathlib import Path
 from textwrap import dedent
 
@@ -18,6 +19,9 @@ VASSAL_SAMPLES = ROOT.parent / "shared" / "samples" / "vassal"
 LIBRARY = Library(ROOT / "scenarios", ROOT / "seeds" / "packs")
 
 on_both = pytest.mark.parametrize("database", ["sqlite", "postgres"], indirect=True)
+needs_posix = pytest.mark.skipif(
+    os.name != "posix", reason="the test needs limits on files, links, modes or named pipes"
+)
 needs_vassal_samples = pytest.mark.skipif(
     not VASSAL_SAMPLES.is_dir(), reason="other people's VASSAL files are not part of the project"
 )

@@ -1,5 +1,9 @@
 """Failures that a user can understand and act on. Each message is a whole sentence."""
 
+import errno
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 class ArchiveError(Exception):
     """The archive cannot do what was asked."""

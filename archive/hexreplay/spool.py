@@ -78,7 +78,7 @@ class Spool:
         self._stack = stack
 
     @cached_property
-    def _file(self) -> BinaryIO:
+    def _file(self) -> IO[bytes]:
         return self._stack.enter_context(tempfile.TemporaryFile())
 
     def add(self, parts: Iterator[bytes], limit: limits.Limit) -> BinaryIO:

@@ -16,6 +16,7 @@ from hexreplay.store import records as stored
 from hexreplay.store import streams
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.event_log import EventLog
+from hexreplay.store.files import DEVICE_NAMES
 from hexreplay.store.records import Record
 from hexreplay.text import without_addresses
 from hexreplay_engine.problems import quoted
@@ -192,7 +193,7 @@ class Accounts:
 
         def decide(state: _AccountState) -> Record:
             used = "" if code is None else self.invitation(code).digest
-            if name in state.accounts:
+            if name in state.accounts or name in DEVICE_NAMES:
                 raise RefusedError(f"The name {quoted(name)} is taken. Choose another.")
             return stored.AccountOpened(
                 name, hashed, streams.now(), admin or not state.accounts, used

@@ -48,7 +48,7 @@ class Quota:
 
     def _counted(self) -> int:
         try:
-            return int(self._file.read_bytes())
+            return int(atomic.retrying(self._file.read_bytes))
         except (FileNotFoundError, ValueError):
             return 0
 

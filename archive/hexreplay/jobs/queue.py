@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
-from threading import Lock, Thread, Timer
+from threading import Lock, Thread
 from typing import IO, Any, Literal
 
 import msgspec
@@ -25,6 +25,7 @@ from hexreplay.auth.visitor_access import VisitorAccess
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.jobs.tasks import Task
 from hexreplay.jobs.worker import JobRequest
+from hexreplay.store import atomic
 from hexreplay.text import without_addresses
 from hexreplay_engine import limits
 
@@ -32,11 +33,13 @@ MAX_WORKERS = 2
 MOST_WAITING, MOST_PER_USER = 8, 3
 RETENTION_SECONDS = 60 * 60
 RETENTION_BYTES = 4096 * limits.MEGABYTE
-TIMEOUT_SECONDS = 60 * 60
 HEARTBEAT_SECONDS = 5
-_STOPPED = (
-    "This job was stopped before it finished. Nothing is half stored, so it can be made again."
-)
+_STOPPED = {
+    "state": "failed",
+    "error": "ArchiveError",
+    "message": "This job was stopped before it finished. Nothing is half stored, so it can be "
+    "made again.",
+}
 
 
 class Job(msgspec.Struct, frozen=True):
@@ -86,11 +89,10 @@ class JobQueue:
         path = self._folder / job_id / "job.json"
         with suppress(OSError, msgspec.DecodeError):
             if re.fullmatch(r"[0-9a-f]{32}", job_id):
-                job = msgspec.json.decode(path.read_bytes(), type=Job)
+                job = msgspec.json.decode(atomic.retrying(path.read_bytes), type=Job)
                 silent = time.time() - path.stat().st_mtime > 12 * HEARTBEAT_SECONDS
                 if job.account == account:
-                    stopped = replace(job, state="failed", error="ArchiveError", message=_STOPPED)
-                    return stopped if silent and not job.over else job
+                    return replace(job, **_STOPPED) if silent and not job.over else job
         raise no_such_job()
 
     def wait_for(self, job: Job, seconds: float | None) -> Job:
@@ -106,9 +108,7 @@ class JobQueue:
         sizes = [(each.name, each.within, each.content.seek(0, 2)) for each in uploads]
         guarded = archive.access if isinstance(archive.access, VisitorAccess) else None
         account, keys = (guarded.account, tuple(guarded.keys)) if guarded else (None, ())
-        request = JobRequest(
-            task, archive.storage, account, keys, sizes, self.output(job), limits.JOB_MEMORY
-        )
+        request = JobRequest(task, archive.storage, account, keys, sizes, self.output(job))
         with self._lock:
             self._open = {name: each for name, each in self._open.items() if not each[1].done()}
             own = Counter(who for who, _ in self._open.values())[asker]
@@ -135,7 +135,7 @@ class JobQueue:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / "job.new").write_bytes(msgspec.json.encode(job))
-            (folder / "job.new").replace(folder / "job.json")
+            atomic.replace(folder / "job.new", folder / "job.json")
         except OSError as error:
             raise errors.disk_full_error(self._folder) from error
 
@@ -149,32 +149,37 @@ class JobQueue:
         for age, size, folder in sorted(found):
             room -= size
             if age > RETENTION_SECONDS or (size and room < 0 and folder.name not in self._open):
-                shutil.rmtree(folder, ignore_errors=True)
+                with suppress(OSError):  # Windows keeps an export that is being downloaded.
+                    (folder / "output").unlink(missing_ok=True)
+                    shutil.rmtree(folder)
 
     def _run(self, job: Job, request: JobRequest, uploads: Sequence[Upload]) -> None:
+        from hexreplay.jobs.watchdog import Watchdog  # psutil is slow to import.
+
         job = replace(job, state="running", doing="Starting")
         command = [sys.executable, "-P", "-m", "hexreplay.jobs"]
         try:
             with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
                 assert worker.stdin
                 assert worker.stdout
-                (timer := Timer(TIMEOUT_SECONDS, worker.kill)).daemon = True
-                timer.start()
+                watchdog = Watchdog(worker)
                 self._save(job)
                 _send_request(request, uploads, worker.stdin)
                 for line in worker.stdout:
                     job = _apply_update(job, json.loads(without_addresses(line.decode())))
                     self._save(job)
-                timer.cancel()
+            if watchdog.out_of_memory and not job.over:
+                message = f"This is past the limit of {limits.JOB_MEMORY.name}."
+                self._save(job := replace(job, state="failed", message=message))
         finally:
             for upload in uploads:
                 upload.content.close()
             if not job.over:
-                self._save(replace(job, state="failed", error="ArchiveError", message=_STOPPED))
+                self._save(replace(job, **_STOPPED))
 
 
 def _send_request(request: JobRequest, uploads: Sequence[Upload], pipe: IO[bytes]) -> None:
-    with suppress(BrokenPipeError), pipe:  # A worker that gives up early says why.
+    with suppress(OSError), pipe:  # A worker that gives up early breaks the pipe, and says why.
         pickle.dump(request, pipe)
         for upload in uploads:
             upload.content.seek(0)

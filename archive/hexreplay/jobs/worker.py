@@ -4,10 +4,9 @@ state."""
 
 import json
 import pickle
-import resource
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,8 +22,6 @@ from hexreplay.spool import Spool
 from hexreplay.store.config import StorageConfig
 from hexreplay_engine import limits
 
-CHUNK = 1024 * 1024
-
 
 class JobRequest(NamedTuple):
     """All that a worker process is sent, ahead of the uploads' bytes."""
@@ -38,7 +35,6 @@ class JobRequest(NamedTuple):
     uploads: list[tuple[str, str, int]]
     """Each file's name, what it was within, and how many of the bytes that follow are its own."""
     output: Path
-    memory: limits.Limit
 
 
 def _report(**update: Any) -> None:
@@ -47,7 +43,7 @@ def _report(**update: Any) -> None:
 
 def _read_upload(size: int) -> Iterator[bytes]:
     while size > 0:
-        if not (chunk := sys.stdin.buffer.read(min(size, CHUNK))):
+        if not (chunk := sys.stdin.buffer.read(min(size, limits.MEGABYTE))):
             raise SystemExit(1)  # The site has gone, and half a file must not be imported.
         size -= len(chunk)
         yield chunk
@@ -74,15 +70,13 @@ def _run_request(request: JobRequest) -> dict[str, Any]:
 def main() -> None:
     tune_gc()
     request: JobRequest = pickle.load(sys.stdin.buffer)
-    with suppress(ValueError, OSError):  # Not every system has this limit.
-        resource.setrlimit(resource.RLIMIT_DATA, (request.memory.most, request.memory.most))
     try:
         _report(result=_run_request(request))
         return
     except ArchiveError as error:
         failure = error
     except MemoryError:
-        failure = RefusedError(f"This is past the limit of {request.memory.name}.")
+        failure = RefusedError("This computer has too little free memory for this.")
     except OSError:
         failure = disk_full_error(request.storage.folder)
     _report(error=type(failure).__name__, message=str(failure))

@@ -5,7 +5,7 @@ import os
 import zipfile
 from dataclasses import replace as copy_with
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO, NamedTuple
+from typing import IO, BinaryIO, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -51,7 +51,7 @@ def pack_of_game(titles: TitleRepository, header: Header) -> tuple[str, str] | N
     return (stored.title, stored.name) if stored else None
 
 
-def export_pack(titles: TitleRepository, title: str, name: str, file: BinaryIO | Path) -> None:
+def export_pack(titles: TitleRepository, title: str, name: str, file: IO[bytes] | Path) -> None:
     """Write a pack's zip file. The same pack always makes the same bytes."""
     stored = titles.stored(title, name)
     manifest = PackManifest(FORMAT, stored.title, stored.name, stored.version)

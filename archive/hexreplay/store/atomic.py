@@ -3,10 +3,27 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
+
+_T = TypeVar("_T")
+_RETRY_SECONDS = (0.001, 0.003, 0.01, 0.03, *[0.1] * 10)
+
+
+def retrying(action: Callable[[], _T]) -> _T:
+    """Do something to a file, and try again for a second if that is not permitted.
+
+    Windows lets no file be replaced or deleted while a reader or a virus scanner has it open, nor
+    opened while it is being replaced.
+    """
+    for seconds in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(seconds)
+    return action()
 
 
 @contextmanager
@@ -22,7 +39,7 @@ def open_for_writing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
         return
     target = Path(os.path.realpath(path))
     if replaces := os.path.lexists(target):
-        target.open("ab").close()  # A rename would take no notice of a read-only file.
+        retrying(lambda: target.open("ab")).close()  # A rename would ignore that it is read-only.
     draft = target.with_name(f".hexreplay-{secrets.token_hex(8)}")
     try:
         draft.touch(0o600 if private or replaces else 0o666, exist_ok=False)
@@ -32,14 +49,22 @@ def open_for_writing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         if replaces and not private:
             shutil.copymode(target, draft)
-        draft.replace(target)
+        replace(draft, target)
     finally:
-        draft.unlink(missing_ok=True)
+        delete(draft)
 
 
 def write_bytes(path: Path, data: bytes) -> None:
     with open_for_writing(path) as file:
         file.write(data)
+
+
+def replace(source: Path, target: Path) -> None:
+    retrying(lambda: source.replace(target))
+
+
+def delete(path: Path) -> None:
+    retrying(lambda: path.unlink(missing_ok=True))
 
 
 def _is_descriptor(path: Path) -> bool:

@@ -1,9 +1,8 @@
 """Copies a whole archive: to a zip file, back from one, or between SQLite and PostgreSQL."""
 
-import errno
 import re
+import secrets
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,7 +12,7 @@ from pathlib import Path
 
 from eventsourcing.persistence import StoredEvent
 
-from hexreplay.errors import ArchiveError, DiskFullError, RefusedError, disk_full_error
+from hexreplay.errors import NO_ROOM, ArchiveError, DiskFullError, RefusedError, disk_full_error
 from hexreplay.store import atomic, config, stream_heads
 from hexreplay.store.config import (
     EVENTS_FILE,
@@ -36,13 +35,16 @@ _BACKED_UP_NAME = re.compile(
 @contextmanager
 def _scratch_folder(beside: Path) -> Iterator[Path]:
     """Make a temporary folder on the same disk, so that its files can be moved atomically."""
+    folder = beside / f".hexreplay-{secrets.token_hex(8)}"
     try:
-        with tempfile.TemporaryDirectory(dir=beside, prefix=".hexreplay-") as folder:
-            yield Path(folder)
+        folder.mkdir(0o700)  # On Windows, tempfile tries for ever where it may not write.
+        yield folder
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno in NO_ROOM:
             raise disk_full_error(beside) from error
         raise ArchiveError(f"{beside} cannot be written: {error.strerror}.") from error
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def back_up(log: EventLog, folder: Path, file: Path) -> int:
@@ -149,13 +151,13 @@ def restore(target: StorageConfig, file: Path) -> int:
             # Those of a log that was lost from this folder may reach past the backup.
             (target.folder / stream_heads.HEADS_FILE).unlink(missing_ok=True)
             stream_heads.append(target.folder, log.events())
-        (target.read_models or target.folder / READ_MODELS_FILE).unlink(missing_ok=True)
+        atomic.delete(target.read_models or target.folder / READ_MODELS_FILE)
         if target.database:
             (target.folder / POSTGRES_MARKER_FILE).touch()
         else:
             # A lost log's -wal file would corrupt this one.
             remove_log(target.folder / EVENTS_FILE)
-            (scratch / EVENTS_FILE).replace(target.folder / EVENTS_FILE)
+            atomic.replace(scratch / EVENTS_FILE, target.folder / EVENTS_FILE)
     return count
 
 
@@ -214,11 +216,11 @@ def move_events(archive: StorageConfig, address: str, progress: Callable[[int], 
         if isinstance(source.database, SqliteDatabase):
             source.database.copy_to(folder / OLD_LOG_FILE)
     # Positions differ from one log to another, and the read models count by them.
-    (archive.read_models or folder / READ_MODELS_FILE).unlink(missing_ok=True)
+    atomic.delete(archive.read_models or folder / READ_MODELS_FILE)
     if address:
         (folder / POSTGRES_MARKER_FILE).touch()
     remove_log(folder / EVENTS_FILE)
     if not address:
-        draft.replace(folder / EVENTS_FILE)
+        atomic.replace(draft, folder / EVENTS_FILE)
         (folder / POSTGRES_MARKER_FILE).unlink()
     return count

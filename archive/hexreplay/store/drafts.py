@@ -79,7 +79,7 @@ class DraftFolder:
 
     def _read(self, draft_id: str, read: Callable[[Path], _T]) -> _T:
         try:
-            return read(self._path(draft_id))
+            return atomic.retrying(lambda: read(self._path(draft_id)))
         except FileNotFoundError as error:
             raise NotFoundError("This draft has been imported or discarded.") from error
         except (OSError, msgspec.MsgspecError) as error:
@@ -123,4 +123,4 @@ class DraftFolder:
             raise disk_full_error(self._folder) from error
 
     def remove(self, draft_id: str) -> None:
-        self._path(draft_id).unlink(missing_ok=True)
+        atomic.delete(self._path(draft_id))

@@ -1,7 +1,7 @@
 """The append-only log, kept by eventsourcing in SQLite or in PostgreSQL."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Protocol
 
@@ -38,8 +38,8 @@ class Database(Protocol):
     """Writers that queue for the lock would hold up readers of the same connection pool."""
     has_dense_positions: bool
     """Whether no position is ever skipped, so that a gap means a loss."""
-    read_only: bool
-    """Whether its disk was too full for it to be opened for writing."""
+    guard: AbstractContextManager[object]
+    """Held around each use: a lock, for as long as a write may replace the connections."""
 
     def insert(self, events: Sequence[StoredEvent]) -> None: ...
 
@@ -68,7 +68,8 @@ class EventLog:
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
-            yield
+            with self.database.guard:
+                yield
         except IntegrityError as error:
             raise ConflictError(
                 "Someone else changed this at the same moment. Try again."

@@ -10,6 +10,8 @@ from hexreplay.store import atomic
 from hexreplay.vassal.module import Module
 
 NAME_PATTERN = r"[0-9a-f]{32}\.[a-z]{3,4}"
+DEVICE_NAMES = {"con", "prn", "aux", "nul", *(f"{p}{n}" for p in ("com", "lpt") for n in range(10))}
+"""Windows lets no file or folder have these, whatever follows the dot."""
 
 
 def content_name(data: bytes, suffix: str) -> str:

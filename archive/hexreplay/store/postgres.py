@@ -3,9 +3,12 @@
 import hashlib
 import logging
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 import psycopg
 from eventsourcing.persistence import PersistenceError, StoredEvent
+from eventsourcing.postgres import PostgresFactory
+from eventsourcing.utils import Environment
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.sql import SQL, Identifier
 
@@ -34,12 +37,12 @@ CREATE TABLE hexreplay_format (version integer NOT NULL, born uuid DEFAULT gen_r
 INSERT INTO hexreplay_format (version) VALUES ({FORMAT_VERSION});
 """
 # The schema that has the role's log; or else the first that it can write, on its path or its own.
-# eventsourcing cannot use one whose name needs quotes.
+# psycopg would take a percent sign in its name for a parameter.
 _SCHEMA = """
 SELECT nspname, pg_class.oid IS NOT NULL FROM pg_namespace
 LEFT JOIN pg_class ON relnamespace = pg_namespace.oid AND relname = 'hexreplay_events'
 WHERE (nspname = ANY(current_schemas(false)) OR pg_get_userbyid(nspowner) = current_user)
-  AND nspname ~ '^[a-z_][a-z0-9_]*$' AND nspname !~ '^(pg_|information_schema$)'
+  AND nspname !~ '%|^pg_|^information_schema$'
   AND coalesce(has_table_privilege(pg_class.oid, 'SELECT'),
                has_schema_privilege(pg_namespace.oid, 'CREATE'))
 ORDER BY 2 DESC, array_position(current_schemas(false), nspname), nspname
@@ -57,9 +60,24 @@ SELECT (SELECT count(*) FROM (SELECT 1 FROM {0} ORDER BY originator_id, originat
 logging.getLogger("psycopg.pool").setLevel(logging.ERROR)
 
 
+class _SchemaName(str):
+    """Quotes itself in an f-string, which is how eventsourcing looks up its type of event."""
+
+    def __format__(self, spec: str) -> str:
+        return Identifier(self).as_string()
+
+
+class _Factory(PostgresFactory):
+    """eventsourcing's factory, for a schema whose name may need quotes."""
+
+    def __init__(self, env: Environment) -> None:
+        super().__init__(env)
+        self.datastore.schema = _SchemaName(env.get(self.POSTGRES_SCHEMA))
+
+
 class PostgresDatabase:
     has_dense_positions = False
-    read_only = False
+    guard: AbstractContextManager[object] = nullcontext()
 
     def __init__(self, url: str) -> None:
         try:
@@ -91,7 +109,7 @@ class PostgresDatabase:
         if not (found := database.execute(_SCHEMA).fetchone()):
             raise ArchiveError(
                 f"The role {info.user} has no schema in {self.name} that it can make tables in. "
-                "Give it one, named with small letters, digits and underscores: "
+                "Give it one, with no % in its name: "
                 f'CREATE SCHEMA hexreplay AUTHORIZATION "{info.user}"'
             )
         self._schema, has_log = found
@@ -118,7 +136,7 @@ class PostgresDatabase:
     def _connect(self, create: bool) -> EventApplication:
         return EventApplication.connect(
             create,
-            PERSISTENCE_MODULE="eventsourcing.postgres",
+            PERSISTENCE_MODULE=f"{__name__}:{_Factory.__name__}",
             POSTGRES_LOCK_TIMEOUT=LOCK_SECONDS,
             POSTGRES_CONNECT_TIMEOUT=LOCK_SECONDS,
             POSTGRES_IDLE_IN_TRANSACTION_SESSION_TIMEOUT=4 * LOCK_SECONDS,

@@ -1,14 +1,18 @@
 """An event log in one SQLite file."""
 
+import os
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
+from threading import Lock
+from urllib.parse import quote
 
 from eventsourcing.persistence import PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder
 
-from hexreplay.errors import ArchiveError, DiskFullError, disk_full_error
+from hexreplay.errors import ArchiveError, disk_full_error
+from hexreplay.store import atomic
 from hexreplay.store.encoding import FORMAT_VERSION
 from hexreplay.store.event_log import LOCK_SECONDS, EventApplication, EventLog, check_format
 from hexreplay.store.write_lock import write_lock
@@ -37,7 +41,7 @@ def is_disk_error(error: BaseException | None) -> bool:
 def remove_log(path: Path) -> None:
     """Delete a database with its journal and lock files."""
     for ending in ("", "-wal", "-shm", "-turn"):
-        Path(f"{path}{ending}").unlink(missing_ok=True)
+        atomic.delete(Path(f"{path}{ending}"))
 
 
 def create_log(path: Path) -> None:
@@ -46,34 +50,43 @@ def create_log(path: Path) -> None:
         if not path.exists():
             remove_log(draft := path.with_name(f"{path.name}.part"))
             EventLog(SqliteDatabase(draft)).close()
-            draft.replace(path)
+            atomic.replace(draft, path)
 
 
 class SqliteDatabase:
     has_dense_positions = True
 
     def __init__(self, path: Path) -> None:
-        self.path, self.name, self.read_only = path, str(path), False
+        self.path, self.name = path, str(path)
+        self.guard: AbstractContextManager[object] = Lock()
+        self._open()
+
+    def _open(self) -> None:
+        """Connect for writing or, if the disk is too full for that, only for reading."""
+        self.read_only = False
         try:
             try:
-                self._open()
+                self._connect_all()
+                self.guard = nullcontext()
             except (PersistenceError, sqlite3.Error) as error:
-                if not is_disk_error(error):
-                    raise
                 self.read_only = True
-                self._open()
+                if not is_disk_error(error):
+                    raise self.explain(error) from error
+                self._connect_all()
         except (PersistenceError, sqlite3.Error) as error:
-            raise (disk_full_error(path) if self.read_only else self.explain(error)) from error
+            raise disk_full_error(self.path) from error
 
     @property
     def _uri(self) -> str:
+        # Path.as_uri would give a network folder's server as a host, which SQLite refuses.
+        uri = f"file:{quote(os.fsencode(self.path.resolve()))}"
         # Even a reader needs room for the -shm file, unless it is told to do without writing it.
-        return self.path.resolve().as_uri() + "?mode=ro&readonly_shm=1" * self.read_only
+        return uri + "?mode=ro&readonly_shm=1" * self.read_only
 
     def _direct(self) -> closing[sqlite3.Connection]:
         return closing(sqlite3.connect(self._uri, uri=True, timeout=LOCK_SECONDS))
 
-    def _open(self) -> None:
+    def _connect_all(self) -> None:
         with self._direct() as database:
             (version,) = database.execute("PRAGMA user_version").fetchone()
             check_format(version, self.path.parent)
@@ -92,11 +105,13 @@ class SqliteDatabase:
         )
 
     def insert(self, events: Sequence[StoredEvent]) -> None:
+        if self.read_only:  # There may be room by now.
+            # A process's connections share the -shm file, so none that only reads it may stay.
+            self.writer.close()
+            self.reader.close()
+            self._open()
         if self.read_only:
-            raise DiskFullError(
-                f"The disk that holds {self.path} is full, or was when hexreplay started. Nothing "
-                "of this was stored. Make room, and start hexreplay again."
-            )
+            raise disk_full_error(self.path)
         recorder = self.writer.recorder
         assert isinstance(recorder, SQLiteAggregateRecorder)
         with write_lock(self.path):

@@ -12,6 +12,7 @@ from eventsourcing.persistence import StoredEvent
 
 from hexreplay.errors import ArchiveError
 from hexreplay.store.encoding import StreamHead, head_after
+from hexreplay.store.write_lock import write_lock
 
 HEADS_FILE = "receipts.jsonl"
 
@@ -23,7 +24,9 @@ def append(folder: Path, events: Iterable[StoredEvent]) -> None:
     # Each begins its own line, in case a full disk has cut the one before it short.
     lines = b"".join(b"\n" + msgspec.json.encode(head_after(last)) for last in lasts)
     # The events are stored, so their writer must not be told that anything failed.
-    with suppress(OSError), (folder / HEADS_FILE).open("ab", buffering=0) as file:
+    # The lock is for Windows, where two that append at once can overwrite each other.
+    path = folder / HEADS_FILE
+    with suppress(OSError, ArchiveError), write_lock(path), path.open("ab", buffering=0) as file:
         file.write(lines)
 
 

@@ -1,30 +1,25 @@
-"""A lock that makes the writers of one SQLite file queue.
+"""A lock that makes the writers of one file queue.
 
 SQLite's own lock has no queue: a writer that finds it taken sleeps, and a busy site would take it
 again each time before a command-line import had woken.
 """
 
-import fcntl
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from threading import Lock
+
+from locket import lock_file
 
 from hexreplay.errors import disk_full_error
 
-_THREADS: defaultdict[Path, Lock] = defaultdict(Lock)
-
 
 @contextmanager
-def write_lock(database: Path) -> Iterator[None]:
-    # Of each process, only one thread stands in the queue.
-    with _THREADS[database]:
+def write_lock(path: Path) -> Iterator[None]:
+    """Wait for the turn to write a file, among both threads and processes."""
+    with ExitStack() as stack:
         try:
-            # Not the database itself: closing any handle on that would drop SQLite's locks.
-            queue = Path(f"{database}-turn").open("ab")  # noqa: SIM115
+            # Not the file itself: closing any handle on a database would drop SQLite's locks.
+            stack.enter_context(lock_file(f"{path}-turn", retry_period=0.001))
         except OSError as error:
-            raise disk_full_error(database) from error
-        with queue:
-            fcntl.flock(queue, fcntl.LOCK_EX)
-            yield
+            raise disk_full_error(path) from error
+        yield

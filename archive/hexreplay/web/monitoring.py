@@ -22,8 +22,6 @@ def health() -> ResponseReturnValue:
     try:
         archive.catalogue.catch_up()
         archive.storage.check_disk_space()
-        if archive.log.database.read_only:
-            raise ArchiveError("The disk was full when the site started. Start it again.")
     except ArchiveError as error:
         _LOGGER.error("%s", error)
         return {"status": "failing"}, 503

@@ -1,7 +1,6 @@
 """A file that the user names is replaced whole, or not at all."""
 
 import os
-import resource
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,15 +9,10 @@ import pytest
 
 from hexreplay.store import atomic
 from tests.archive.packs import builders
-from tests.archive.store.test_backup import in_a_process
-from tests.support import OPENING
+from tests.archive.store.test_backup import ROOM, in_a_process
+from tests.support import OPENING, needs_posix
 
-
-def with_little_room(cli, *arguments):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-
-    return in_a_process(cli, *arguments, preexec_fn=limit)
+pytestmark = needs_posix
 
 
 @pytest.mark.parametrize("command", ["pack export", "export", "publish"])
@@ -39,7 +33,7 @@ def test_a_full_disk_leaves_the_file_that_was_there(cli, archive, tmp_path, comm
         paths = (p for p in folder.rglob("*") if p.is_file() and p.name != ".hexreplay-site")
         return {path: path.read_bytes() for path in paths}
 
-    before, result = files(), with_little_room(cli, *arguments)
+    before, result = files(), in_a_process(cli, *arguments, before=ROOM.format(100))
     assert (result.returncode, "cannot be written" in result.stderr) == (1, True)
     assert files() == before
 

@@ -1,7 +1,6 @@
 """Backups, moves, kills and full disks: nothing is lost, and nothing is half stored."""
 
 import random
-import resource
 import subprocess
 import sys
 import zipfile
@@ -17,7 +16,7 @@ from hexreplay.web import create_app
 from tests.archive.auth.members import Club
 from tests.archive.vassal import writer as w
 from tests.databases import tamper
-from tests.support import OPENING, ROOT, on_both
+from tests.support import OPENING, ROOT, needs_posix, on_both
 
 LONG_GAME = ROOT / "seeds" / "chinese-farm-i.txt"
 
@@ -205,19 +204,23 @@ def test_a_database_that_cannot_be_reached_is_told_without_its_password(cli, tmp
     assert ("cannot be used" in said, "zqsecret" in said) == (True, False)
 
 
-def in_a_process(cli, *arguments, before="", **how):
+ROOM = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({}, resource.RLIM_INFINITY))"
+"""No file can grow past a size, which is how a full disk looks to one process."""
+
+
+def in_a_process(cli, *arguments, before=""):
     code = f"{before}\nfrom hexreplay.cli import main\nmain()"
     command = [sys.executable, "-B", "-c", code, *cli.options, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=False, **how)
+    return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
 KILLED_WHILE_WRITING = """
-import os, signal
+import os
 from eventsourcing import {0}
 insert = {0}.{1}._insert_{2}
 def die(*given, **named):
     insert(*given, **named)
-    os.kill(os.getpid(), signal.SIGKILL)
+    os._exit(9)
 {0}.{1}._insert_{2} = die
 """
 
@@ -229,13 +232,14 @@ def test_an_import_killed_before_its_commit_leaves_nothing_and_can_be_made_again
     if cli.database:
         where = ("postgres", "PostgresApplicationRecorder", "stored_events")
     killed = in_a_process(cli, "import", LONG_GAME, before=KILLED_WHILE_WRITING.format(*where))
-    assert killed.returncode == -9, killed.stderr
+    assert killed.returncode == 9, killed.stderr
     assert contents(cli) == before
     (game,) = cli.json("import", LONG_GAME)["games"]
     assert game["added"] == game["steps"]
     assert cli.json("verify") == {"problems": []}
 
 
+@needs_posix
 @pytest.mark.parametrize("command", ["import", "module", "backup"])
 def test_a_full_disk_is_named_and_harms_nothing(cli, file, tmp_path, command):
     cli.store(OPENING)
@@ -248,9 +252,7 @@ def test_a_full_disk_is_named_and_harms_nothing(cli, file, tmp_path, command):
         "backup": ("backup", tmp_path / "backup.zip"),
     }[command]
     room = 20_000 if command == "backup" else 150_000
-    result = in_a_process(
-        cli, *arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-    )
+    result = in_a_process(cli, *arguments, before=ROOM.format(room))
     assert (result.returncode, "Traceback" in result.stderr) == (1, False)
     assert "is full" in result.stderr
     assert contents(cli) == before

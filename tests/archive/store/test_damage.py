@@ -1,9 +1,9 @@
 """A damaged archive is never taken for a whole one, nor allowed to replace a good backup."""
 
-import resource
 import shutil
 import sqlite3
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import psycopg
@@ -11,9 +11,14 @@ import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from waitress.server import BaseWSGIServer
 
+from hexreplay.archive import Archive
+from hexreplay.errors import DiskFullError
 from hexreplay.vassal.module import Module
+from hexreplay.web import create_app
 from tests.archive.store.test_backup import (
     LONG_GAME,
+    ROOM,
+    annotate,
     elsewhere,
     faults,
     in_a_process,
@@ -21,7 +26,7 @@ from tests.archive.store.test_backup import (
 )
 from tests.archive.vassal import writer as w
 from tests.databases import sql, tamper
-from tests.support import OPENING, on_both
+from tests.support import OPENING, needs_posix, on_both
 
 
 @pytest.fixture
@@ -123,6 +128,7 @@ def test_verify_checks_a_module_by_its_id(cli, backup):
     assert (Module(path).id, cli.json("verify")) == (path.stem, {"problems": []})
 
 
+@needs_posix
 @on_both
 def test_a_backup_replaces_an_earlier_one_of_the_same_archive(cli, backup, tmp_path):
     (link := tmp_path / "latest.zip").symlink_to(backup)
@@ -145,18 +151,12 @@ def test_a_backup_replaces_no_other_zip(cli, backup, file):
     assert [each.read_bytes() for each in (module, backup)] == before
 
 
-def with_no_room(cli, *arguments, **how):
-    """No file can grow, which is how a full disk looks to one process."""
-
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
-
-    return in_a_process(cli, *arguments, preexec_fn=limit, **how)
+def with_no_room(cli, *arguments, before=""):
+    return in_a_process(cli, *arguments, before=f"{ROOM.format(0)}\n{before}")
 
 
 # The archive is open by then, and the backup's disk is another.
 ROOM_FOR_THE_BACKUP = """
-import resource
 from hexreplay.store import backup
 back_up = backup.back_up
 def elsewhere(log, folder, file):
@@ -167,6 +167,7 @@ backup.back_up = elsewhere
 """
 
 
+@needs_posix
 def test_on_a_full_disk_an_archive_is_verified_and_backed_up_elsewhere(cli, tmp_path):
     cli.store(OPENING)
     assert "is whole" in with_no_room(cli, "verify").stdout
@@ -176,6 +177,7 @@ def test_on_a_full_disk_an_archive_is_verified_and_backed_up_elsewhere(cli, tmp_
     assert copy.json("list") == cli.json("list")
 
 
+@needs_posix
 @pytest.mark.parametrize("read_models", ["current", "behind", "deleted"])
 def test_on_a_full_disk_the_games_are_listed(cli, read_models):
     game = cli.store(OPENING)
@@ -188,7 +190,29 @@ def test_on_a_full_disk_the_games_are_listed(cli, read_models):
     assert len(cli.json("list")) == 1
 
 
+def test_a_site_started_on_a_full_disk_writes_once_there_is_room(cli):
+    resource = pytest.importorskip("resource")
+    game = cli.store(OPENING)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        archive = Archive(*cli.storage)
+        with pytest.raises(DiskFullError):
+            annotate(archive, game, "Early")
+        assert archive.view(game).last == 16
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    with closing(archive), ThreadPoolExecutor(3) as pool:
+        readers = [pool.submit(lambda: [archive.log.end for _ in range(300)]) for _ in range(3)]
+        annotate(archive, game, "Late")
+        assert all(min(each.result()) > 0 for each in readers)
+        assert len(archive.notebook(game).notes) == 1
+        assert create_app(archive).test_client().get("/health").status_code == 200
+    assert cli.json("verify") == {"problems": []}
+
+
 def test_health_fails_while_the_disk_is_full(cli, client):
+    resource = pytest.importorskip("resource")
     cli.store(OPENING)
     assert client.get("/health").status_code == 200
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
@@ -200,7 +224,7 @@ def test_health_fails_while_the_disk_is_full(cli, client):
     assert (statuses, client.get("/health").status_code) == ([503, 200], 200)
 
 
-@pytest.mark.parametrize("schema", ["{role}", "games", None])
+@pytest.mark.parametrize("schema", ["{role}", "games", '"War-Games. ""1973"" "', None])
 def test_a_role_needs_only_a_schema_of_its_own(cli, postgres, tmp_path, schema):
     other = elsewhere(cli, tmp_path, postgres)
     other.store(LONG_GAME)  # Another archive, in the schema "public".

@@ -1,4 +1,5 @@
 import io
+import os
 import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +17,7 @@ from hexreplay_engine.model import events as ev
 from tests.databases import everything, sql, tamper
 from tests.support import LOGS, OPENING, on_both
 
-TEXT = OPENING.read_text()
+TEXT = OPENING.read_text(encoding="utf-8")
 OF_THE_LINE = "WHERE originator_id LIKE 'l:%' AND originator_version"
 KILL = """Title: Chinese Farm
 Scenario: custom
@@ -221,7 +222,7 @@ def test_a_newer_archive_is_refused_and_left_alone(cli):
 def test_an_odd_folder_name_and_ambient_settings_do_not_move_the_log(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("HEXREPLAY_SQLITE_DBNAME", str(tmp_path / "elsewhere.sqlite"))
     monkeypatch.setenv("POSTGRES_DBNAME", "elsewhere")
-    cli.folder = tmp_path / "my games? #1 100%"
+    cli.folder = tmp_path / f"my games{'?' * (os.name == 'posix')} #1 100% é"
     cli.store(OPENING)
     assert everything(cli)
     assert not (tmp_path / "elsewhere.sqlite").exists()

@@ -15,7 +15,7 @@ from hexreplay.projections.catalogue.types import CatalogueEntry
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.storage import ProjectionStore
 from hexreplay.render.thumbnails import draw_thumbnail
-from hexreplay.store import games, grants, notebooks
+from hexreplay.store import atomic, games, grants, notebooks
 from hexreplay.store.access import Access, Right
 from hexreplay.store.config import StorageConfig
 from hexreplay.store.encoding import StreamHead
@@ -168,7 +168,7 @@ class Archive:
 
     def rebuild(self) -> int:
         """Delete the read models and build the catalogue again. Return the number of games."""
-        self.projections_file.unlink(missing_ok=True)
+        atomic.delete(self.projections_file)
         return self.catalogue.rebuild()
 
     def close(self) -> None:

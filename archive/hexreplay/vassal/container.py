@@ -8,7 +8,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from datetime import date, datetime
 from pathlib import Path
 from typing import BinaryIO
@@ -16,6 +16,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, TreeBuilder, 
 
 from defusedxml import DefusedXmlException, ElementTree
 
+from hexreplay.spool import open_lazily
 from hexreplay_engine import limits
 from hexreplay_engine.limits import Limit
 from hexreplay_engine.problems import UnreadableError
@@ -73,9 +74,10 @@ def _index_size(file: BinaryIO) -> int:
 def open_zip(source: BinaryIO | Path) -> zipfile.ZipFile:
     """Open a zip, refusing a vast index, a password or an unusual compression."""
     with reporting_damage():
-        with source.open("rb") if isinstance(source, Path) else nullcontext(source) as file:
-            limits.ZIP_INDEX.check(_index_size(file))
-        archive = zipfile.ZipFile(source)
+        # A lasting handle would keep Windows from replacing or deleting the file.
+        file = open_lazily(source) if isinstance(source, Path) else source
+        limits.ZIP_INDEX.check(_index_size(file))
+        archive = zipfile.ZipFile(file)
     for info in archive.infolist():
         if info.flag_bits & 1:
             raise UnreadableError("The zip file has a password: unpack it and give its files.")

@@ -12,6 +12,7 @@ import msgspec
 from sqlite_utils import Database
 
 from hexreplay.errors import ArchiveError, disk_full_error
+from hexreplay.store import atomic
 from hexreplay.store.event_log import LOCK_SECONDS
 from hexreplay.store.sqlite import is_disk_error
 from hexreplay.store.write_lock import write_lock
@@ -77,8 +78,9 @@ def run(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
             raise disk_full_error(path) from error
         if mended or "locked" in str(error):
             raise ArchiveError(f"The read models in {path} cannot be used: {error}.") from error
-        path.unlink(missing_ok=True)
-        return run(path, work, mended=True)
+    # Only now is the error gone, whose cursors would keep the file open, and Windows from this.
+    atomic.delete(path)
+    return run(path, work, mended=True)
 
 
 def _file_of(db: Database) -> str:

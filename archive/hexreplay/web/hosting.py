@@ -1,11 +1,8 @@
 """Where the site is reached: its public address behind a proxy, and its secret key."""
 
-import os
 import re
 import secrets
-import tempfile
 from collections.abc import Iterable
-from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +10,8 @@ from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from hexreplay.errors import RefusedError, disk_full_error
+from hexreplay.store import atomic
+from hexreplay.store.write_lock import write_lock
 
 KEY_FILE = "secret-key"
 LOCAL_NAMES = ("localhost", "127.0.0.1", "::1")
@@ -81,12 +80,10 @@ def secret_key(folder: Path) -> str:
     path = folder / KEY_FILE
     try:
         if not path.exists():
-            with tempfile.NamedTemporaryFile("w", dir=folder, prefix=".key-") as new:
-                new.write(secrets.token_hex(32))
-                new.flush()
-                os.fsync(new.fileno())
-                with suppress(FileExistsError):  # Another process was first.
-                    path.hardlink_to(new.name)
+            with write_lock(path):
+                if not path.exists():  # Another process may have been first.
+                    with atomic.open_for_writing(path, private=True) as file:
+                        file.write(secrets.token_hex(32).encode())
         key = path.read_text(encoding="ascii", errors="replace").strip()
     except OSError as error:
         raise disk_full_error(path) from error

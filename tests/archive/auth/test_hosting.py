@@ -1,6 +1,7 @@
 """What holds with accounts and without: other sites, proxies, rates, health and logs."""
 
 import logging
+import os
 import re
 
 import pytest
@@ -58,7 +59,7 @@ def test_a_bare_address_is_answered_only_with_accounts(archive, client):
 def test_each_archive_makes_its_own_key_once(archive, furnished):
     keys = [create_app(each).secret_key for each in (archive, archive, furnished[0].archive)]
     assert keys[0] == keys[1] != keys[2]
-    assert (archive.folder / "secret-key").stat().st_mode & 0o077 == 0
+    assert os.name == "nt" or (archive.folder / "secret-key").stat().st_mode & 0o077 == 0
 
 
 @pytest.mark.parametrize("base", ["http://club.example/war/games", "http://127.0.0.1:8000"])

@@ -18,6 +18,7 @@ from hexreplay.store import articles, grants, streams
 from hexreplay.store.access import Right
 from hexreplay.store.articles import Article as Article
 from hexreplay.store.event_log import EventLog
+from hexreplay.store.files import DEVICE_NAMES
 from hexreplay.store.games import game_stream, random_id
 from hexreplay.store.records import ArticleRevised
 from hexreplay.text import without_addresses
@@ -119,7 +120,7 @@ def _free_slug(log: EventLog, account: str, title: str) -> str:
     if account:
         # An unlisted article must not be found by its title, nor a private one betrayed by a "-2".
         return f"{stem}-{random_id()}"
-    taken = {*articles.list_slugs(log), *RESERVED}
+    taken = {*articles.list_slugs(log), *RESERVED, *DEVICE_NAMES}
     if log.last(game_stream(stem)):  # ``export`` takes either, and must tell them apart.
         taken.add(stem)
     candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))

@@ -65,6 +65,7 @@ def repack(members: Sequence[ArchiveMember]) -> Iterator[bytes]:
 
 
 _MAILDIR_FOLDERS = ("cur", "new")
+_SYSTEM_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 class CoverMessage(NamedTuple):
@@ -167,18 +168,18 @@ def _natural_key(name: str) -> tuple[list[str | tuple[int, str]], str]:
     return [(len(p.lstrip("0")), p.lstrip("0")) if at % 2 else p for at, p in parts], name
 
 
-def _is_hidden(name: str) -> bool:
-    return name == "__MACOSX" or (name.startswith(".") and name not in (".", ".."))
+def is_hidden(name: str) -> bool:
+    return name in _SYSTEM_FILES or (name.startswith((".", "~$")) and name not in (".", ".."))
 
 
 def _is_hidden_path(parts: Sequence[str]) -> bool:
     """Whether a path is hidden. A Maildir keeps its sent mail in a folder such as ``.Sent``."""
     in_maildir = len(parts) > 2 and parts[-2] in _MAILDIR_FOLDERS and "__MACOSX" not in parts
-    return any(map(_is_hidden, [*parts[:-3], parts[-1]] if in_maildir else parts))
+    return any(map(is_hidden, [*parts[:-3], parts[-1]] if in_maildir else parts))
 
 
 def _is_visible(path: Path) -> bool:
-    visible = not _is_hidden(path.name) or any((path / name).is_dir() for name in _MAILDIR_FOLDERS)
+    visible = not is_hidden(path.name) or any((path / name).is_dir() for name in _MAILDIR_FOLDERS)
     return visible and not path.is_symlink()
 
 

@@ -14,7 +14,7 @@ from hexreplay.ingest.continuing import NEW_GAME
 from hexreplay.ingest.documents import ImportOptions
 from hexreplay.ingest.draft_preview import name_of
 from hexreplay.ingest.outcome import ImportOutcome
-from hexreplay.ingest.unpacking import Upload
+from hexreplay.ingest.unpacking import Upload, is_hidden
 from hexreplay.jobs.queue import Job
 from hexreplay.jobs.tasks import ImportTask, decode_outcome
 from hexreplay.projections.catalogue.types import GameFilter
@@ -37,7 +37,7 @@ NOTHING_SENT = "Choose a file, or paste a log."
 def _files(field: str) -> list[Upload]:
     uploads = []
     for file in request.files.getlist(field):
-        if file.filename and not file.filename.rpartition("/")[2].startswith("."):
+        if file.filename and not is_hidden(file.filename.rpartition("/")[2]):
             # The request would close it, and its job may last longer.
             content, file.stream = cast(BinaryIO, file.stream), BytesIO()
             uploads.append(Upload(file.filename, content, "folder" if field == "folder" else ""))

@@ -15,6 +15,7 @@ from hexreplay.vassal.module import Module
 from hexreplay_engine import limits
 from hexreplay_engine.problems import UnreadableError
 from tests.archive.vassal import writer as w
+from tests.support import needs_posix
 
 LOG = w.log_file(w.START, w.STEPS)
 TYPED = b"Title: Chinese Farm\n"
@@ -171,6 +172,7 @@ def test_text_is_not_taken_for_cyberboard(sort):
     assert names(sort(files).typed) == ["a.gam", "b.gam"]
 
 
+@needs_posix
 def test_a_folder_is_walked_in_natural_order_without_links_or_hidden_files(tmp_path, stack):
     files = {"t10": LOG, "T9": LOG, "a/t1": LOG, "map": PICTURE, ".git/x": LOG, ".y": LOG}
     write(tmp_path, files)

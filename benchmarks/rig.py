@@ -51,10 +51,11 @@ class Hexreplay:
     @contextmanager
     def serving(self, *options: str) -> Iterator[str]:
         """Gives the site's address, with no slash at its end."""
+        command = [*self.command, "serve", "--port=0", "--no-browser", *options]
         with (
             scratch() as place,
             (said := place / "said").open("w") as file,
-            subprocess.Popen([*self.command, "serve", "--port=0", *options], stderr=file) as site,
+            subprocess.Popen(command, stderr=file) as site,
         ):
             try:
                 while "Open http" not in said.read_text():

@@ -20,6 +20,7 @@ from tests import databases
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+os.environ["HEXREPLAY_NO_BROWSER"] = "1"
 
 
 def pytest_collection_finish():

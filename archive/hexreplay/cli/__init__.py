@@ -3,6 +3,7 @@
 import io
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 from platformdirs import user_data_path
@@ -35,7 +36,14 @@ _MODULES = (
 )
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class _Group(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        # On Windows, click would expand a search's words, and take turn[1].vlog for turn1.vlog.
+        options["windows_expand_args"] = False
+        return super().main(*args, **options)
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
     "--data",
     type=click.Path(path_type=Path),
@@ -65,7 +73,8 @@ def main(
     """Replay, referee and archive hex-and-counter wargames."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # Not every console can show → or a curly quote.
+            # Windows would write a file in its code page, and not every terminal can show →.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     tune_gc()
     context.obj = (data or user_data_path("hexreplay", appauthor=False), database, read_models)
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 import msgspec
 
-from hexreplay.errors import ArchiveError, disk_full_error
+from hexreplay.errors import NO_ROOM, ArchiveError, disk_full_error
 from hexreplay.schemas.refusals import refusal
 
 if TYPE_CHECKING:
@@ -24,13 +24,23 @@ step_option = click.option("--step", type=int, metavar="N", help="Default: the l
 branch_option = click.option("--branch", metavar="ID", help="A line other than the main one.")
 
 
+def echo(content: str | bytes, err: bool = False, nl: bool = True) -> None:
+    """Print, and end quietly if the reader, such as ``more``, has gone."""
+    try:
+        click.echo(content, err=err, nl=nl)
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # Windows' word for a broken pipe, which click misses.
+            raise OSError(errno.EPIPE, error.strerror) from error
+        raise
+
+
 def print_json(value: Any) -> None:
-    click.echo(json.dumps(msgspec.to_builtins(value), indent=2))
+    echo(json.dumps(msgspec.to_builtins(value), indent=2))
 
 
 def say(text: str, err: bool = False) -> None:
     """Print a line without its control characters, so that no log can drive the terminal."""
-    click.echo("".join(c if c.isprintable() else " " for c in text).rstrip(), err=err)
+    echo("".join(c if c.isprintable() else " " for c in text).rstrip(), err=err)
 
 
 def print_table(rows: Iterable[Sequence[object]]) -> None:
@@ -56,7 +66,8 @@ def write_file(path: Path, data: bytes) -> None:
     try:
         atomic.write_bytes(path, data)
     except OSError as error:
-        fail(f"{path} cannot be written: {error.strerror}.")
+        advice = " If another program has it open, close that." * isinstance(error, PermissionError)
+        fail(f"{path} cannot be written: {error.strerror}.{advice}")
 
 
 def storage_config() -> StorageConfig:
@@ -73,7 +84,7 @@ def reporting_errors(**fields_on_failure: Any) -> Iterator[None]:
     except ArchiveError as error:
         fail(str(error), **fields_on_failure)
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if error.errno not in NO_ROOM:
             raise
         fail(str(disk_full_error(error.filename or "the temporary files")), **fields_on_failure)
 

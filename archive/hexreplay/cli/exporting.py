@@ -8,6 +8,7 @@ import click
 
 from hexreplay.cli.common import (
     branch_option,
+    echo,
     json_option,
     opened_archive,
     print_json,
@@ -35,7 +36,7 @@ def _write(data: bytes, output: Path | None) -> None:
     if output:
         write_file(output, data)
     else:
-        click.echo(data, nl=False)
+        echo(data, nl=False)
 
 
 @click.command()

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
+from glob import glob
 from typing import TYPE_CHECKING
 
 import click
@@ -29,11 +31,18 @@ scenario_option = click.option(
 )
 
 
+def _expand(name: str) -> list[str]:
+    """Return the files that a name with wildcards stands for, since Windows' shells do not."""
+    if os.path.lexists(name):
+        return [name]
+    return sorted(glob(name.replace("[", "[[]"))) or [name]  # noqa: PTH207
+
+
 def _open(names: Sequence[str], stack: ExitStack, problems: list[Problem]) -> list[Upload]:
     from hexreplay.ingest.unpacking import uploads_from_path
 
     uploads = []
-    for name in names:
+    for name in (each for pattern in names for each in _expand(pattern)):
         try:
             found = uploads_from_path(name, stack)
             problems += [] if found else [Problem(name, None, "The folder is empty.")]

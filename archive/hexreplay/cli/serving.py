@@ -1,9 +1,12 @@
 """The command that runs the site."""
 
 import logging
-import logging.handlers
+import os
 import socket
+import sys
 from ipaddress import ip_address
+from logging.handlers import WatchedFileHandler
+from threading import Thread
 
 import click
 
@@ -20,9 +23,7 @@ def _is_loopback(host: str) -> bool:
 def _log_requests(file: str) -> None:
     try:
         # It opens the file again when logrotate has moved it.
-        handler = (
-            logging.StreamHandler() if file == "-" else logging.handlers.WatchedFileHandler(file)
-        )
+        handler = logging.StreamHandler() if file == "-" else WatchedFileHandler(file, "a", "utf-8")
     except OSError as error:
         fail(f"{file} cannot be written: {error.strerror}.")
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%dT%H:%M:%S%z"))
@@ -30,6 +31,16 @@ def _log_requests(file: str) -> None:
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     logger.propagate = False
+
+
+def _open_browser(address: str) -> None:
+    """Show the site, if there is a screen. Without one, a text browser would take the terminal."""
+    import webbrowser
+
+    is_desktop = sys.platform in ("win32", "darwin") and "SSH_CONNECTION" not in os.environ
+    if is_desktop or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        # Some browsers' commands return only when they are closed.
+        Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
 
 @click.command()
@@ -42,8 +53,11 @@ def _log_requests(file: str) -> None:
 @click.option(
     "--rate", type=click.IntRange(1), metavar="N", help="Requests a minute for each visitor."
 )
-def serve(host: str, port: int, url: str, log: str | None, rate: int | None) -> None:
-    """Run the site. A new archive gets the sample games."""
+@click.option("--no-browser", is_flag=True, envvar="HEXREPLAY_NO_BROWSER", help="Do not open one.")
+def serve(
+    host: str, port: int, url: str, log: str | None, rate: int | None, no_browser: bool
+) -> None:
+    """Run the site, and open it in your browser. A new archive gets the sample games."""
     from hexreplay.auth.accounts import Accounts
     from hexreplay.errors import RefusedError
     from hexreplay.ingest.importing import add_samples
@@ -90,6 +104,8 @@ def serve(host: str, port: int, url: str, log: str | None, rate: int | None) -> 
             f"Open {url} (served at {address})" if url else f"Open {address} (Ctrl+C stops it)",
             err=True,
         )
+        if not (no_browser or hosted):
+            _open_browser(address)
         server.run()
 
 

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 import click
 
 from hexreplay.cli.common import (
+    echo,
     json_option,
     opened_archive,
     print_json,
@@ -38,7 +39,7 @@ def titles(as_json: bool) -> None:
             by_status.setdefault(rule.status, []).append(rule.rule)
         for status, rules in sorted(by_status.items()):
             text = f"{status} ({len(rules)}): {' '.join(rules)}"
-            click.echo(click.wrap_text(text, 96, initial_indent="  ", subsequent_indent="    "))
+            echo(click.wrap_text(text, 96, initial_indent="  ", subsequent_indent="    "))
         say("")
 
 
@@ -63,7 +64,7 @@ def simulate(title: str, scenario: str, seed: int) -> None:
             raise unknown_word("a scenario that has forces to play with", scenario, data.scenarios)
     except UnreadableError as error:
         raise click.UsageError(str(error)) from error
-    click.echo(simulation.simulate(shipped_library(), title_id, scenario_id, seed), nl=False)
+    echo(simulation.simulate(shipped_library(), title_id, scenario_id, seed), nl=False)
 
 
 COMMANDS = (titles, simulate)

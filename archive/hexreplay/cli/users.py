@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hexreplay.cli.common import json_option, opened_archive, print_json, print_table, say
+from hexreplay.cli.common import fail, json_option, opened_archive, print_json, print_table, say
 
 if TYPE_CHECKING:
     from hexreplay.auth.accounts import Accounts
@@ -30,7 +30,10 @@ def _read_password() -> str:
     """Ask for a password. It is never an argument, which others on the machine could read."""
     if sys.stdin.isatty():
         return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
-    return sys.stdin.readline().rstrip("\r\n")
+    try:
+        return sys.stdin.buffer.readline().decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:
+        fail("The password on standard input is not UTF-8. Type it at the prompt instead.")
 
 
 @click.group()

@@ -1,5 +1,6 @@
 """Files served from installed packages and stored modules. Nothing comes from another host."""
 
+import mimetypes
 from importlib.resources import files
 
 import fontpkg
@@ -13,6 +14,14 @@ from hexreplay.web.responses import CACHE_FOREVER
 
 blueprint = Blueprint("assets", __name__)
 DAY = 24 * 60 * 60
+_STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+@blueprint.record
+def _state_static_types(_: object) -> None:
+    """Overrule Windows' registry, which often calls a script plain text. No browser runs that."""
+    for suffix, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
 
 
 @blueprint.get("/assets/plotly.min.js")

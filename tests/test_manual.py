@@ -1,5 +1,6 @@
 """The manual keeps up with the product: its commands are run, and its logs are read."""
 
+import os
 import re
 import shlex
 from pathlib import Path
@@ -56,8 +57,9 @@ def test_every_command_runs(page, cli, archive, tmp_path, monkeypatch, request):
             result = cli.run(*words, *["--port=0"] * ("serve" in words), typing=PASSWORD)
             assert result.exit_code == 0, (line, result.output)
         else:  # These run the tests themselves, or take minutes. CI runs the README's.
-            assert program.startswith("scripts/")
-            assert (ROOT / program).stat().st_mode & 0o100
+            script = words[0] if program in ("python", "python3", "py") else program
+            assert script.startswith("scripts/")
+            assert os.access(ROOT / script, os.X_OK)
 
 
 def test_every_log_reads_without_a_fault():

@@ -3,10 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from markupsafe import Markup
 
 from hexreplay.render import hex_geometry, terrain
+from hexreplay.render.figures import Crop
 from hexreplay.render.svg import INK, PAPER, concat, outlined_text, path_data, tag, translate
 from hexreplay_engine.model.hexes import XY, Grid, Hex, hexside
 from hexreplay_engine.referee.map_state import MapOutline, MapState
@@ -15,47 +17,44 @@ from hexreplay_engine.titledata.maps import Caption, Map
 from hexreplay_engine.titledata.scans import Scan
 
 
-def draw_map(game_map: Map, ground: MapState, outline: MapOutline) -> Markup:
+def draw_map(game_map: Map, ground: MapState, outline: MapOutline) -> tuple[Markup, Markup, Markup]:
+    """Draw a map's terrain, its landmarks and its names. The grid goes between them."""
     grid = ground.grid
     width, height = hex_geometry.sheet_size(grid)
-    mesh = {side for label in grid.hexes for side in hex_geometry.sides(grid, label)}
-    # A hex that stands on its point is too narrow at the top for its number.
-    rise = 17 if grid.first_number == "west-east" else 13
-    numbers = (
-        tag("text", label, x=x, y=y - rise)
+    under = (
+        tag("defs", terrain.patterns()),
+        tag("rect", width=width, height=height, rx=6, fill=PAPER),
+        *_features(ground, outline),
+        _borders(ground, outline),
+        *(_limit(grid, kind, sides) for kind, sides in outline.limits.items()),
+    )
+    landmarks = (
+        mark
+        for label, kinds in _landmarks_by_hex(game_map, outline).items()
+        for mark in _side_by_side(kinds, *hex_geometry.centre(grid, label))
+    )
+    return concat(under), concat(landmarks), concat(_caption(grid, c) for c in game_map.captions)
+
+
+@lru_cache(maxsize=16)
+def draw_grid(grid: Grid, crop: Crop | None) -> tuple[Markup, Markup]:
+    """Draw the lines and the numbers of the hexes that a crop shows."""
+    left, top, width, height = crop or (0, 0, *hex_geometry.sheet_size(grid))
+    rim = hex_geometry.SIDE
+    shown = {
+        label: (x, y)
         for label in grid.hexes
         for x, y in [hex_geometry.centre(grid, label)]
-    )
-    return concat(
-        [
-            tag("defs", terrain.patterns()),
-            tag("rect", width=width, height=height, rx=6, fill=PAPER),
-            *_features(ground, outline),
-            _borders(ground, outline),
-            *(_limit(grid, kind, sides) for kind, sides in outline.limits.items()),
-            tag(
-                "path",
-                d=path_data(sorted(mesh)),
-                fill="none",
-                stroke=INK,
-                stroke_opacity="0.2",
-                stroke_width="0.8",
-            ),
-            *(
-                mark
-                for label, kinds in _landmarks_by_hex(game_map, outline).items()
-                for mark in _side_by_side(kinds, *hex_geometry.centre(grid, label))
-            ),
-            tag(
-                "g",
-                *numbers,
-                font_size=8.5,
-                text_anchor="middle",
-                fill="#5f553f",
-                class_="hex-numbers",
-            ),
-            *(_caption(grid, each) for each in game_map.captions),
-        ]
+        if -rim < x - left < width + rim and -rim < y - top < height + rim
+    }
+    mesh = path_data(sorted({side for label in shown for side in hex_geometry.sides(grid, label)}))
+    # A hex that stands on its point is too narrow at the top for its number.
+    rise = 17 if grid.first_number == "west-east" else 13
+    numbers = (tag("text", label, x=x, y=y - rise) for label, (x, y) in shown.items())
+    lettering = {"font_size": 8.5, "text_anchor": "middle", "fill": "#5f553f"}
+    return (
+        tag("path", d=mesh, fill="none", stroke=INK, stroke_opacity="0.2", stroke_width="0.8"),
+        tag("g", *numbers, **lettering, class_="hex-numbers"),
     )
 
 

@@ -9,8 +9,14 @@ import math
 import pickle
 import sys
 from collections.abc import Callable
-from typing import Any
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
+if TYPE_CHECKING:
+    from PIL import Image
+
+_MOST_KEPT = 40_000_000
+"""The pixels of the largest picture that stays decoded between requests."""
 _STRIP = 1024
 """The rows that are converted at a time, so that no second copy of a vast picture is made."""
 
@@ -28,6 +34,20 @@ def svgs_to_png(drawings: list[tuple[str, dict[str, Any]]]) -> list[bytes | str]
     return made
 
 
+@lru_cache(maxsize=1)  # An article's figures are all cut from one board.
+def _decoded(data: bytes, least: tuple[int, int]) -> "Image.Image | None":
+    from PIL import Image
+
+    Image.MAX_IMAGE_PIXELS = None  # It was checked when the picture was stored.
+    try:
+        image = Image.open(io.BytesIO(data), formats=("PNG", "GIF", "JPEG", "WEBP"))
+        image.draft(None, least)
+        image.load()
+    except (OSError, SyntaxError, ValueError):
+        return None
+    return image
+
+
 def region(
     data: bytes,
     whole: tuple[int, int],
@@ -40,13 +60,13 @@ def region(
     """
     from PIL import Image
 
-    Image.MAX_IMAGE_PIXELS = None  # It was checked when the picture was stored.
-    try:
-        image: Image.Image = Image.open(io.BytesIO(data), formats=("PNG", "GIF", "JPEG", "WEBP"))
-        shrink = size[0] / (box[2] - box[0])
-        image.draft(None, (math.ceil(whole[0] * shrink), math.ceil(whole[1] * shrink)))
-        image.load()
-    except (OSError, SyntaxError, ValueError):
+    shrink = size[0] / (box[2] - box[0])
+    # A JPEG can be decoded at a half, a quarter or an eighth of its size.
+    part = 2 ** min(max(math.floor(-math.log2(shrink)), 0), 3) if data[:2] == b"\xff\xd8" else 1
+    image = _decoded(data, (math.ceil(whole[0] / part), math.ceil(whole[1] / part)))
+    if not image or image.width * image.height > _MOST_KEPT:
+        _decoded.cache_clear()
+    if not image:
         return None
     left, right = (min(x * image.width / whole[0], image.width) for x in box[::2])
     top, bottom = (min(y * image.height / whole[1], image.height) for y in box[1::2])
@@ -59,9 +79,9 @@ def region(
         upper, lower = top + first * step, min(top + last * step, bottom)
         x, y = int(left), max(int(upper) - margin, 0)
         strip = image.crop((x, y, math.ceil(right), min(int(lower) + margin, image.height)))
-        part = (left - x, upper - y, right - x, lower - y)
+        within = (left - x, upper - y, right - x, lower - y)
         result.paste(
-            strip.convert(result.mode).resize((size[0], last - first), method, part), (0, first)
+            strip.convert(result.mode).resize((size[0], last - first), method, within), (0, first)
         )
     return result.mode, result.tobytes()
 

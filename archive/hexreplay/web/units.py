@@ -11,7 +11,7 @@ from hexreplay.projections.analysis import formations, histories, measures
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.step_links import note_text_on
 from hexreplay.projections.successors import successors_of
-from hexreplay.render.unit_tracks import draw_formation, draw_surroundings, draw_track
+from hexreplay.render.unit_tracks import draw_surroundings, formation_scene, track_scene
 from hexreplay.web.context import archive, game_view, whole_number
 from hexreplay.web.pages import game_page, surface_of
 
@@ -101,7 +101,7 @@ def show(game: str, unit: str) -> str:
         measured=measures.has_distances(view),
         moments=moments,
         turns=measures.game_stats(view).turns,
-        track=draw_track(view, surface_of(view), unit, moments),
+        track=(scene := track_scene(view, surface_of(view), unit, moments)) and scene.svg(),
         notes=_notes(view, unit=unit),
     )
 
@@ -119,7 +119,8 @@ def show_formation(game: str, formation: str) -> str:
         board=view.board(),
         moments=formations.story(view, found),
         turns=measures.game_stats(view).turns,
-        track=draw_formation(view, surface_of(view), [each.piece.id for each in found.every]),
+        track=(scene := formation_scene(view, surface_of(view), [e.piece.id for e in found.every]))
+        and scene.svg(),
         most=SHOWN_WHOLE,
     )
 

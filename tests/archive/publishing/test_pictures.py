@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from hexreplay.editing import notes
-from hexreplay.render import animation, rasters
+from hexreplay.render import rasters
 from hexreplay.render.svg import tag
 from hexreplay.store.records import Note, Shape
 from tests.archive.vassal import writer as w
@@ -61,13 +61,12 @@ def test_a_gif_has_each_steps_drawings_and_renders_the_map_once(
     notes.write(archive, game, Note("n", at(3), shapes=(Shape("circle", ("1912",), "green"),)))
     rendered = []
 
-    def counting(svg, *rest):
-        rendered.append("Chinese Farm<" in svg and "hex-numbers" in svg)
-        return as_png(svg, *rest)
+    def counting(drawings, *rest):
+        rendered.extend("Chinese Farm<" in svg and "hex-numbers" in svg for svg, _ in drawings)
+        return as_images(drawings, *rest)
 
-    as_png = rasters.svg_to_png
-    monkeypatch.setattr(rasters, "svg_to_png", counting)
-    monkeypatch.setattr(animation, "svg_to_png", counting)
+    as_images = rasters.svgs_to_images
+    monkeypatch.setattr(rasters, "svgs_to_images", counting)
     options = ("--from", 2, "--step", 4, "--crop", "1710", "2313", "--width", 500)
     gif = opened(cli.run("export", game, "--format", "gif", *options).stdout_bytes)
     frames = [

@@ -10,14 +10,15 @@ from markupsafe import Markup
 
 from hexreplay.publishing import pictures
 from hexreplay.publishing.articles import parts
-from hexreplay.publishing.articles.block_rendering import RenderedBlock
 from hexreplay.publishing.articles.documents import CaptionedBlock, Document
 from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, BlockFault, Paragraph, Prose, Span
 from hexreplay.publishing.captions import join_with_dots
 from hexreplay.render import rasters, worker_pool
 from hexreplay.render.cropping import crop_to_action
+from hexreplay.render.diagram import diagram_scene
 from hexreplay.render.figures import Figure
+from hexreplay.render.scenes import Scene
 
 PRINT_SIDE, SCREEN_SIDE = 2000, 1400
 """In pixels. The first gives over 300 to the inch across a page."""
@@ -48,14 +49,11 @@ def _still(name: str, drawing: Markup, words: str, for_print: bool) -> FlatPictu
     return FlatPicture(f"{name}.png", rasters.svg_to_png(drawing, size, "#ffffff"), words)
 
 
-def _diagram(
-    name: str, exhibit: RenderedBlock, figure: Figure, words: str, for_print: bool
-) -> FlatPicture:
+def _diagram(name: str, scene: Scene, words: str, for_print: bool) -> FlatPicture:
     """A module's map is a photograph or as busy as one, and as a PNG ten times the size."""
-    side = PRINT_SIDE if for_print else SCREEN_SIDE
-    image = pictures.uncaptioned(exhibit.view, exhibit.surface, figure, side)
-    extension, form = ("jpg", "JPEG") if exhibit.view.module else ("png", "PNG")
-    return FlatPicture(f"{name}.{extension}", rasters.encode_image(image, form), words)
+    size = rasters.pixel_size(*scene.crop[2:], None, PRINT_SIDE if for_print else SCREEN_SIDE)
+    extension, form = ("png", "PNG") if scene.surface.is_vector else ("jpg", "JPEG")
+    return FlatPicture(f"{name}.{extension}", scene.encode(size, form=form), words)
 
 
 def _annotations(
@@ -70,7 +68,8 @@ def _annotations(
             figure = crop_to_action(view.seen_by(seen_by), surface, figure, step, step)
             label = f"{shown.label}, step {step}"
             words = f"{label}: its drawings"
-            yield _diagram(f"{name}-step-{step}", exhibit, figure, words, for_print)
+            scene = diagram_scene(view, surface, figure)
+            yield _diagram(f"{name}-step-{step}", scene, words, for_print)
             yield Caption((Span(f"{label}.", bold=True), Span(" With its drawings.")))
         yield from comments
 
@@ -82,10 +81,10 @@ def _flatten_block(shown: CaptionedBlock, for_print: bool) -> Iterator[Prose | F
         moving = pictures.render_gif(exhibit.view, exhibit.figure, exhibit.first, shown.notebook)
         yield FlatPicture(f"{name}.gif", moving, words)
         table = None
-    elif exhibit.figure:
-        yield _diagram(name, exhibit, exhibit.figure, words, for_print)
-    elif drawing := exhibit.picture:
-        yield _still(name, drawing, words, for_print)
+    elif exhibit.scene:
+        yield _diagram(name, exhibit.scene, words, for_print)
+    elif exhibit.chart:
+        yield _still(name, exhibit.chart, words, for_print)
     source = (BREAK, Span(shown.source, italic=True)) if shown.source else ()
     lead = (Span(f"{shown.label}.", bold=True), Span(" "))
     yield Caption((*lead, *shown.caption, *source))

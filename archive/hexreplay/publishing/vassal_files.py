@@ -64,8 +64,7 @@ def _comments(view: InterpretedLine, notebook: Notebook) -> dict[int, list[ev.Sa
 def _version(*versions: str) -> str:
     """Return the latest of some versions of VASSAL, and at least the oldest that is written for.
 
-    VASSAL remarks on a file of any minor version but its own, and misreads the accents in the
-    module's name in one that claims to be from before 3.3.
+    VASSAL remarks in its chat on a file that claims any minor version but its own.
     """
     return max(_OLDEST, *versions, key=lambda each: [*map(int, re.findall("[0-9]{1,9}", each)[:2])])
 

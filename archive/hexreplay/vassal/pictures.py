@@ -37,20 +37,21 @@ class Picture:
 class Pictures:
     def __init__(self, archives: Iterable[zipfile.ZipFile]) -> None:
         """Where two archives have a picture of one name, the earlier is taken."""
-        self._holders: dict[str, zipfile.ZipFile] = {}
+        self._entries: dict[str, tuple[zipfile.ZipFile, zipfile.ZipInfo]] = {}
         self._measured: dict[str, Picture | None] = {}
         self._held: dict[str, bytes] = {}
         """Small files, which are measured, hashed and copied, and are slow to open three times."""
         self._room = _MOST_HELD
         for archive in archives:
-            for entry in archive.namelist():
-                climbs = ".." in entry.replace("\\", "/").split("/")
-                if entry.startswith(IMAGES) and not entry.endswith("/") and not climbs:
-                    self._holders.setdefault(entry.removeprefix(IMAGES), archive)
+            for info in archive.infolist():
+                # Some of Windows's tools zip a folder with backslashes.
+                path = info.filename.replace("\\", "/")
+                if path.startswith(IMAGES) and not {"", ".."} & {*path.split("/")}:
+                    self._entries.setdefault(path.removeprefix(IMAGES), (archive, info))
 
     def __iter__(self) -> Iterator[Picture]:
         """Yield the pictures by name, leaving out whatever else lies among them."""
-        return filter(None, map(self._named, sorted(self._holders)))
+        return filter(None, map(self._named, sorted(self._entries)))
 
     def find(self, name: str) -> Picture | None:
         name = name.removeprefix(f"/{IMAGES}")
@@ -59,25 +60,24 @@ class Pictures:
 
     def size(self, picture: Picture) -> int:
         """Return the size of a picture's file, in bytes."""
-        return self._holders[picture.name].getinfo(IMAGES + picture.name).file_size
+        return self._entries[picture.name][1].file_size
 
     def data(self, picture: Picture) -> Iterator[bytes]:
         if picture.name in self._held:
             yield self._held[picture.name]
             return
-        with (
-            container.reporting_damage(),
-            self._holders[picture.name].open(IMAGES + picture.name) as file,
-        ):
+        archive, info = self._entries[picture.name]
+        with container.reporting_damage(), archive.open(info) as file:
             yield from read_chunks(file)
 
     def _named(self, name: str) -> Picture | None:
-        if name in self._holders and name not in self._measured:
+        if name in self._entries and name not in self._measured:
             self._measured[name] = self._measure(name)
         return self._measured.get(name)
 
     def _measure(self, name: str) -> Picture | None:
-        with container.reporting_damage(), self._holders[name].open(IMAGES + name) as file:
+        archive, info = self._entries[name]
+        with container.reporting_damage(), archive.open(info) as file:
             head = file.read(_SMALL)
             if len(head) < min(_SMALL, self._room):
                 self._held[name] = head

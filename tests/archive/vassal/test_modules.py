@@ -180,3 +180,8 @@ def test_a_real_module_lays_out_a_pictured_board_on_its_first_map(name, board):
     for each in (module, copy):
         (laid,) = each.layout(each.map_names[0], (Panel(board),))
         assert each.picture_data(laid.picture)
+
+
+def test_a_module_that_was_zipped_with_backslashes_has_its_pictures():
+    data = w.zipped({"buildFile.xml": w.BUILD_FILE, "images\\unit.png": w.png(40, 30, "red")})
+    assert Module(io.BytesIO(data)).picture("unit.png").height == 30

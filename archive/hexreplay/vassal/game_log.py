@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
@@ -16,6 +16,7 @@ from hexreplay_engine.model.game import Header
 ADJUST = "adjust"
 NOTHING: ev.Step = (ev.Acted("nothing"),)
 _MARKS = 8
+_FEWEST_REPLAYED = 2
 
 
 @dataclass(eq=False)
@@ -78,6 +79,25 @@ class GameLog:
     def course(self) -> list[int]:
         """The positions that it goes through, without the steps that change nothing."""
         return [key for key, _ in groupby(self.positions.keys)]
+
+    @cached_property
+    def changes(self) -> list[int]:
+        """What each step adds to the key. Pieces that the step leaves alone have no part in it."""
+        return [after - before for before, after in pairwise(self.course)]
+
+    def replayed_from(self, other: "GameLog") -> int | None:
+        """Return the position from which the other plays this log's last moves again, if it does.
+
+        It need not begin exactly there: a player may shift a piece, begin a log, and only then step
+        through his opponent's.
+        """
+        ours, theirs = self.changes, other.changes
+        if len(theirs) < _FEWEST_REPLAYED or theirs[0] not in ours:
+            return None
+        starts = (at for at, each in enumerate(ours[: 1 - _FEWEST_REPLAYED]) if each == theirs[0])
+        return next(
+            (self.course[at] for at in starts if ours[at:] == theirs[: len(ours) - at]), None
+        )
 
     @cached_property
     def left(self) -> frozenset[int]:

@@ -61,7 +61,7 @@ def _strength(one: GameLog, other: GameLog, together: bool) -> int:
         return 2 if one.leads_to(other) or (near and _builds_on(one, other)) else 0
     if one.passes_ids_to(other) or one.reaches(other):
         return 4
-    if _builds_on(one, other):
+    if _builds_on(one, other) or one.replayed_from(other) is not None:
         return 3
     if len(one.steps) == 1 or len(other.steps) == 1:
         players = set(one.header.players) & set(other.header.players)

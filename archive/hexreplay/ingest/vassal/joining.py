@@ -94,10 +94,12 @@ def join_logs(logs: Sequence[GameLog], chosen: JoinChoices | None = None) -> Joi
     for part in rest:
         start = part.positions.keys[0]
         base = next((line for line in (main, *reversed(abandoned)) if start in line.keys), None)
+        if base is None and (near := [*facts][-1].replayed_from(part)) and near in main.keys:
+            base, start = main, near
         if base is None:
             facts[part] = _bridge(main, part, list(facts))
         else:
-            merger = _Merger(base, part, dict(chosen.rolls).get(part.digest, ""))
+            merger = _Merger(base, start, part, dict(chosen.rolls).get(part.digest, ""))
             branch, facts[part] = merger.merge(), merger.facts
             # An ending that later logs went on from was not the one abandoned.
             if branch and base is main and _was_continued(main, branch):
@@ -183,9 +185,10 @@ def _carry_on(line: _Line, log: _Log, done: int, skipped: Iterable[int] = ()) ->
 class _Merger:
     """Adds a log to a line that passes through its starting position."""
 
-    def __init__(self, line: _Line, part: GameLog, rolls: Rolls) -> None:
-        self._line, self._rolls = line, rolls
-        self._starts = [at for at, key in enumerate(line.keys) if key == part.positions.keys[0]]
+    def __init__(self, line: _Line, start: int, part: GameLog, rolls: Rolls) -> None:
+        """``start`` is that position's key, which is not the log's own if a piece was shifted."""
+        self._line, self._rolls, self._shift = line, rolls, start - part.positions.keys[0]
+        self._starts = [at for at, key in enumerate(line.keys) if key == start]
         self._log = _Log(part, line.board(self._starts[-1]))
         self.facts = replace(_join(part, "exact"), refreshed=self._log.refreshed)
 
@@ -203,7 +206,7 @@ class _Merger:
         pairs = []
         for (old, did), (new, does) in zip(ours, theirs, strict=False):
             # A log's first step also holds what had to be brought up to date before it.
-            if did[-len(does) :] != does or line.keys[old] != log.keys[new]:
+            if did[-len(does) :] != does or line.keys[old] != log.keys[new] + self._shift:
                 break
             pairs.append((new, old))
         return pairs

@@ -31,6 +31,8 @@ def _position_cost(one: GameLog, other: GameLog) -> float:
     if one.reaches(other) or (one.positions.keys[-1] in other.passes and one.reached):
         # A reply that repeats a log is the longer of the two.
         return OVERLAP * (1.5 if other.positions.keys[-1] in one.passes else 1)
+    if one.replayed_from(other) is not None:
+        return 2 * OVERLAP
     # Nothing can come before the log that made its pieces or stacks.
     return (INEXACT + one.gap_to(other)) * (2 if other.passes_ids_to(one) else 1)
 

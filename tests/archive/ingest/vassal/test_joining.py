@@ -267,3 +267,19 @@ def test_a_long_game_with_inexact_joins_is_put_together(cli, archive, bring):
     assert {unit["id"]: "{map};{x};{y}".format(**unit["at"]) for unit in units} == where
     assert game["steps"] == 1500 + 4
     assert len(archive.view(game["id"]).undo_history.chapters) == 11
+
+
+@pytest.mark.parametrize("together", [True, False])
+@pytest.mark.parametrize(("a", "stepped"), [("0101", 0), ("0102", 1)])
+def test_a_log_replayed_after_a_piece_was_shifted_counts_once(
+    cli, archive, bring, together, a, stepped
+):
+    moves = [drag("a", "0102"), drag("b", "0502"), roll(3), drag("b", "0503"), roll(5)]
+    first = w.log_file(SET_UP, moves)
+    shifted = position(a=a, b="0501", c="0902")
+    reply = w.log_file(shifted, [*moves[stepped:], drag("c", "0903")])
+    (game,) = bring(reply, first) if together else bring(first) and bring(reply)
+    steps = archive.view(game["id"]).steps
+    assert [e.total for step in steps for e in step if isinstance(e, ev.Rolled)] == [3, 5]
+    # Five steps, the shift as an adjustment, and the reply's own move.
+    assert (game["steps"], hexes(cli, game)) == (7, "0102 0503 0903")

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from hexreplay.vassal.chat import report_pattern
 from hexreplay.vassal.expressions import parse_int
-from hexreplay.vassal.grids import bool_attribute, descendants, element_class, number_attribute
+from hexreplay.vassal.grids import bool_attribute, descendants, element_class, int_attribute
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.chance import Dice
 
@@ -31,22 +31,11 @@ class DiceButton(NamedTuple):
 
 
 def _numbered(button: Element) -> DiceButton:
-    count, sides = (
-        int(number_attribute(button, "nDice", 2)),
-        int(number_attribute(button, "nSides", 6)),
-    )
-    bonus = (
-        int(number_attribute(button, "addToTotal", 0))
-        if bool_attribute(button, "reportTotal")
-        else 0
-    )
-    dice = Dice(count, sides, 1 + int(number_attribute(button, "plus", 0)), bonus)
+    count, sides = int_attribute(button, "nDice", 2), int_attribute(button, "nSides", 6)
+    bonus = int_attribute(button, "addToTotal", 0) * bool_attribute(button, "reportTotal")
+    dice = Dice(count, sides, 1 + int_attribute(button, "plus", 0), bonus)
     # A button that asks can roll any dice, and one that keeps only some has other odds.
-    known = (
-        count > 0
-        and not bool_attribute(button, "prompt")
-        and not bool_attribute(button, "keepDice")
-    )
+    known = count > 0 and not any(bool_attribute(button, each) for each in ("prompt", "keepDice"))
     name = button.get("name", "")
     report = report_pattern(button.get("reportFormat", ""), name=re.escape(name), result=NUMBERS)
     return DiceButton(name, dice if known else None, report)
@@ -56,7 +45,7 @@ def _symbolic(button: Element) -> DiceButton:
     worth, worded = [], False
     for die in descendants(button, "SpecialDie"):
         faces = list(descendants(die, "SpecialDieFace"))
-        values = tuple(int(number_attribute(face, "value", 0)) for face in faces)
+        values = tuple(int_attribute(face, "value", 0) for face in faces)
         written = [parse_int(face.get("text", "").strip()) for face in faces]
         # Many modules number the faces only in their text.
         if len(set(values)) < 2 and None not in written:
@@ -76,9 +65,8 @@ def read_buttons(module: Element) -> dict[str, DiceButton]:
     """Return the dice buttons by name. Namesakes are unknown, unless they roll the same dice."""
     buttons: dict[str, DiceButton] = {}
     for element in descendants(module, "DiceButton", "InternetDiceButton", "SpecialDiceButton"):
-        button = (_symbolic if element_class(element) == "SpecialDiceButton" else _numbered)(
-            element
-        )
+        symbolic = element_class(element) == "SpecialDiceButton"
+        button = _symbolic(element) if symbolic else _numbered(element)
         earlier = buttons.setdefault(button.name, button)
         if (earlier.dice, earlier.faces) != (button.dice, button.faces):
             buttons[button.name] = DiceButton(button.name, None, None)
@@ -115,12 +103,11 @@ def _with_rolls(
 ) -> ev.Step:
     stated = [event for event in step if isinstance(event, ev.Rolled)]
     results: dict[str, list[tuple[int, ...]]] = {}
+    shown: dict[str, list[tuple[int, ...]]] = {}
     for event in step:
         if isinstance(event, ev.TrackSet) and _is_a_result(event):
             results.setdefault(event.track.removesuffix(_RESULT), []).append(_dice(event.value))
-    shown: dict[str, list[tuple[int, ...]]] = {}
-    for event in step:
-        if isinstance(event, ev.FacesShown) and (button := buttons.get(event.button)):
+        elif isinstance(event, ev.FacesShown) and (button := buttons.get(event.button)):
             pairs = zip(button.faces, event.faces, strict=False)
             if dice := tuple(die[face] for die, face in pairs if 0 <= face < len(die)):
                 shown.setdefault(event.button, []).append(dice)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 Value: TypeAlias = bool | int | float | str
 Lookup: TypeAlias = Callable[[str], str | None]
-"""A property's value by its name; None if there is no such property."""
+"""A property's value, or None. A map's name or ``map:zone``, and a tab, may precede its name."""
 
 LONGEST = 4000
 """Of an expression, and of any text that it makes."""
@@ -157,8 +157,9 @@ def _value(tree: "Tree[Any] | None", lookup: Lookup) -> Value:
             return _bounded(_binary(str(rest[0]), of(first), of(rest[1])))
         case "call":
             return _call(str(first), [of(each) for each in rest[0].children], lookup)
-    arguments = [of(each) for each in rest[1].children]
-    return _bounded(_method(_text(of(first)), str(rest[0]), arguments))
+    if rest[0] not in _METHODS:
+        raise ExpressionError
+    return _bounded(_METHODS[str(rest[0])](_text(of(first)), *map(of, rest[1].children)))
 
 
 def _bounded(value: Value) -> Value:
@@ -231,11 +232,6 @@ _METHODS: dict[str, Callable[..., Value]] = {
 }
 
 
-def scoped_name(scope: str, name: str) -> str:
-    """Return the name under which a lookup finds a property of one map, or of ``map:zone``."""
-    return f"{scope}\t{name}"
-
-
 def _call(name: str, arguments: list[Value], lookup: Lookup) -> Value:
     match name, [_text(each) for each in arguments]:
         case "GetProperty" | "GetLocalizedProperty", [wanted]:
@@ -243,16 +239,10 @@ def _call(name: str, arguments: list[Value], lookup: Lookup) -> Value:
         case "GetString", [wanted]:
             return lookup(wanted) or ""
         case "GetMapProperty", [wanted, on_map]:
-            return _typed(lookup(scoped_name(on_map, wanted)))
+            return _typed(lookup(f"{on_map}\t{wanted}"))
         case "GetZoneProperty", [wanted, zone, *on_maps]:
             scope = f"{''.join(on_maps) or lookup('CurrentMap')}:{zone}"
-            return _typed(lookup(scoped_name(scope, wanted)))
+            return _typed(lookup(f"{scope}\t{wanted}"))
     if name not in _FUNCTIONS:
         raise ExpressionError
     return _FUNCTIONS[name](*arguments)
-
-
-def _method(text: str, name: str, arguments: list[Value]) -> Value:
-    if name not in _METHODS:
-        raise ExpressionError
-    return _METHODS[name](text, *arguments)

@@ -126,10 +126,9 @@ class _Properties:
         saved = _saved_level(layer, state)
         if not (follows := layer.follows):
             return saved
+        name = follows.strip("$")
         try:
-            text = (
-                evaluate(follows, self.get) if is_script(follows) else self.get(follows.strip("$"))
-            )
+            text = evaluate(follows, self.get) if is_script(follows) else self.get(name)
         except ExpressionError:
             return saved
         if (value := parse_int(text) if text else layer.first_value) is None:
@@ -140,18 +139,18 @@ class _Properties:
     def holds(self, name: str) -> bool:
         return self.get(name) not in (None, "", "false", "0")
 
-    def _with(self, **values: Callable[[], str]) -> Lookup:
-        return lambda name: values[name]() if name in values else self.get(name)
+    def _filled(self, template: str, fallback: str, **values: Callable[[], str]) -> str:
+        try:
+            return evaluate(template, lambda n: values[n]() if n in values else self.get(n))
+        except ExpressionError:
+            return fallback
 
     def label(self, at: int) -> str:
         """Empty if it cannot be worked out, since the expression itself would tell nothing."""
         style, state = self.traits[at]
         assert isinstance(style, tr.Label)
         template = state.strip().replace(f"${style.property}$", "")
-        try:
-            return evaluate(template, self._with(PieceName=lambda: self.name(at + 1)))
-        except ExpressionError:
-            return ""
+        return self._filled(template, "", PieceName=lambda: self.name(at + 1))
 
     def name(self, first: int = 0) -> str:
         """As the traits from one inward make it."""
@@ -166,12 +165,7 @@ class _Properties:
 
     def _labelled(self, name: str, style: tr.Label, label: str) -> str:
         words = " ".join(label_lines(label)) if is_html(label) else label
-        try:
-            return evaluate(
-                style.name_format, self._with(pieceName=lambda: name, label=lambda: words)
-            )
-        except ExpressionError:
-            return name
+        return self._filled(style.name_format, name, pieceName=lambda: name, label=lambda: words)
 
     def parts(self) -> Iterator[FacePart]:
         for at in reversed(range(len(self.traits))):

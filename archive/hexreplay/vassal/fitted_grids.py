@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -78,12 +79,10 @@ class FittedGrids:
     def of(self, sheet: MapKey) -> FittedGrid | None:
         """Return a map's grid, or None if its pieces show none."""
         if sheet not in self._grids:
-            self._grids[sheet] = None
-            if lattice := self._lattice(sheet):
-                try:
-                    self._grids[sheet] = FittedGrid(lattice, self._numbering(sheet, lattice))
-                except UnreadableError:
-                    self._grids[sheet] = FittedGrid(lattice, None)
+            lattice, numbering = self._lattice(sheet), None
+            with suppress(UnreadableError):
+                numbering = self._numbering(sheet, lattice) if lattice else None
+            self._grids[sheet] = FittedGrid(lattice, numbering) if lattice else None
         return self._grids[sheet]
 
     def _lattice(self, sheet: MapKey) -> Lattice | None:

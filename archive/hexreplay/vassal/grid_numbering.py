@@ -18,7 +18,9 @@ _SEPARATED = re.compile(r"(-?[0-9A-Z]+)([^0-9A-Z]{1,3}?)(-?[0-9A-Z]+)")
 _ADVICE = "two hexes that differ in both numbers by different odd amounts, such as 0101 and 0407"
 
 
-class _Axis(NamedTuple):
+class Axis(NamedTuple):
+    """How a grid's columns, or its rows, are counted and written."""
+
     direction: int
     offset: int
     letters: bool
@@ -37,8 +39,8 @@ class _Axis(NamedTuple):
 class DeducedNumbering:
     """A rule that labels every hex of a grid."""
 
-    columns: _Axis
-    rows: _Axis
+    columns: Axis
+    rows: Axis
     staggered: bool
     """Whether a hex in an odd raw column shares its row with the neighbours below it."""
     column_first: bool
@@ -53,8 +55,7 @@ class DeducedNumbering:
 
 
 def deduce_numbering(known: Sequence[Known], strict: bool) -> DeducedNumbering:
-    """Return the one numbering that fits all of the known hexes if strict, and otherwise most of
-    them."""
+    """Return the one numbering that fits all of the known hexes if strict, or else most."""
     hexes = list(dict.fromkeys((cell, label.strip().upper()) for cell, label in known))
     support: defaultdict[DeducedNumbering, list[Known]] = defaultdict(list)
     zones = set()
@@ -101,13 +102,13 @@ def _readings(label: str) -> list[tuple[str, str, str]]:
     return [cut for cut in cuts if _PART.fullmatch(cut[0]) and _PART.fullmatch(cut[2])]
 
 
-def _axes(index: int, part: str) -> list[_Axis]:
+def _axes(index: int, part: str) -> list[Axis]:
     """Counting forwards and counting backwards, so that the index is written as the part."""
     text = part.removeprefix("-")
     letters = text.isalpha()
     size = 26 * (len(text) - 1) + ord(text[0]) - ord("A") if letters else int(text)
     value = size if text == part else -size
-    return [_Axis(direction, value - direction * index, letters) for direction in (1, -1)]
+    return [Axis(direction, value - direction * index, letters) for direction in (1, -1)]
 
 
 def _numberings(cell: tuple[int, int], label: str) -> Iterator[DeducedNumbering]:

@@ -2,11 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import NamedTuple, TypeAlias
 from xml.etree.ElementTree import Element
 
 from hexreplay.vassal.expressions import fill_format
+from hexreplay.vassal.grid_numbering import Axis
 from hexreplay.vassal.lattice import Lattice
 from hexreplay.vassal.traits import Box, float_or
 from hexreplay_engine.model.hexes import XY
@@ -40,6 +42,10 @@ def number_attribute(element: Element, name: str, default: float) -> float:
     return float_or(element.get(name, ""), default)
 
 
+def int_attribute(element: Element, name: str, default: int) -> int:
+    return int(number_attribute(element, name, default))
+
+
 def bool_attribute(element: Element, name: str, default: bool = False) -> bool:
     return element.get(name, str(default).lower()) == "true"
 
@@ -61,29 +67,22 @@ class Numbering:
         self.staggered = bool_attribute(element, "stagger", True)
         self.descends = bool_attribute(element, "hDescend"), bool_attribute(element, "vDescend")
         self.oblique = element_class(element).startswith("Oblique")
-        self._parts: dict[tuple[str, int], str] = {}
+        self._across, self._down = map(self._writer, "hv")
 
-    def _part(self, axis: str, index: int) -> str:
-        if (axis, index) not in self._parts:
-            value = index + int(number_attribute(self.element, f"{axis}Off", 1))
-            size = abs(value)
-            if self.element.get(f"{axis}Type", "N").startswith("A"):
-                text = chr(ord("A") + size % 26) * min(size // 26 + 1, 20)
-            else:
-                text = str(size).zfill(
-                    min(int(number_attribute(self.element, f"{axis}Leading", 1)) + 1, 20)
-                )
-            self._parts[axis, index] = f"-{text}" if value < 0 else text
-        return self._parts[axis, index]
+    def _writer(self, name: str) -> Callable[[int], str]:
+        letters = self.element.get(f"{name}Type", "N").startswith("A")
+        axis = Axis(1, int_attribute(self.element, f"{name}Off", 1), letters)
+        digits = min(int_attribute(self.element, f"{name}Leading", 1) + 1, 20)
+        return cache(partial(axis.text, digits=digits))
 
     def label(self, column: int, row: int) -> str:
-        parts = self._part("h", column), self._part("v", row)
+        parts = self._across(column), self._down(row)
         backward = self.element.get("first", "H").startswith("V")
         return self.element.get("sep", "").join(parts[::-1] if backward else parts)
 
     def name(self, column: int, row: int) -> str:
         """The label as reports word it."""
-        label, across, down = self.label(column, row), self._part("h", column), self._part("v", row)
+        label, across, down = self.label(column, row), self._across(column), self._down(row)
         template = self.element.get("locationFormat", "$gridLocation$")
         return fill_format(template, label, gridLocation=label, column=across, row=down)
 
@@ -97,11 +96,7 @@ class CellGrid:
     def __init__(self, element: Element, size: Size) -> None:
         self.element = element
         self._width, self._height = size or (0.0, 0.0)
-        found = (
-            Numbering(each)
-            for each in element.iter()
-            if element_class(each).endswith("GridNumbering")
-        )
+        found = (Numbering(each) for each in element.iter() if each.tag.endswith("GridNumbering"))
         # Counting from the far edge needs to know where that is.
         self.numbering = next((each for each in found if size or not any(each.descends)), None)
 
@@ -161,9 +156,8 @@ class HexGrid(CellGrid):
     def numbered(self, numbering: Numbering, column: int, row: int) -> tuple[int, int]:
         odd, turned = column % 2, -1 if self.lattice.sideways else 1
         # Height goes with dx and width with dy whichever way the grid lies. Modules rely on it.
-        columns, rows = (_nearest(self._width / self.dy), _nearest(self._height / self.dx))[
-            ::turned
-        ]
+        counts = _nearest(self._width / self.dy), _nearest(self._height / self.dx)
+        columns, rows = counts[::turned]
         column_flips, row_flips = numbering.descends[::turned]
         column, row = columns - column if column_flips else column, rows - row if row_flips else row
         if numbering.staggered and odd:
@@ -177,10 +171,7 @@ class SquareGrid(CellGrid):
     def __init__(self, element: Element, size: Size) -> None:
         super().__init__(element, size)
         self.dx, self.dy = _spacing(element, "dx", 48), _spacing(element, "dy", 48)
-        self._left, self._top = (
-            number_attribute(element, "x0", 24),
-            number_attribute(element, "y0", 24),
-        )
+        self._left, self._top = (number_attribute(element, name, 24) for name in ("x0", "y0"))
 
     def cell(self, x: float, y: float) -> tuple[int, int]:
         return _nearest((x - self._left) / self.dx), math.trunc((y - self._top) / self.dy + 0.5)
@@ -200,17 +191,16 @@ class SquareGrid(CellGrid):
         )
 
 
+def _origin(region: Element) -> XY:
+    return number_attribute(region, "originx", 0), number_attribute(region, "originy", 0)
+
+
 class RegionGrid:
     """Named points, to the nearest of which a piece snaps."""
 
     def __init__(self, element: Element) -> None:
         self.element = element
-        self.regions = {
-            (number_attribute(each, "originx", 0), number_attribute(each, "originy", 0)): each.get(
-                "name", ""
-            )
-            for each in descendants(element, "Region")
-        }
+        self.regions = {_origin(e): e.get("name", "") for e in descendants(element, "Region")}
 
     def snapped(self, x: float, y: float) -> XY:
         return min(self.regions, key=lambda spot: math.dist(spot, (x, y)), default=(x, y))
@@ -241,9 +231,7 @@ def _corners(zone: Element) -> list[tuple[int, int]]:
 
 def zone_and_region_points(board: Element) -> list[tuple[int, int]]:
     """Return the corners of a board's zones, and its regions."""
-    regions = (
-        spot for each in descendants(board, "RegionGrid") for spot in RegionGrid(each).regions
-    )
+    regions = map(_origin, descendants(board, "Region"))
     corners = (corner for zone in descendants(board, "Zone") for corner in _corners(zone))
     return [*corners, *((int(x) + 1, int(y) + 1) for x, y in regions)]
 
@@ -257,9 +245,8 @@ class Zone:
         xs, ys = zip(*corners, strict=True)
         self.box: Box = (min(xs), min(ys), max(xs), max(ys))
         size = (max(xs) - min(xs), max(ys) - min(ys))
-        self.grid = (
-            background if bool_attribute(element, "useParentGrid") else _own_grid(element, size)
-        )
+        inherits = bool_attribute(element, "useParentGrid")
+        self.grid = background if inherits else _own_grid(element, size)
         self.name, self._template = element.get("name", ""), element.get("locationFormat", "$name$")
 
     def may_reach(self, column: int, row: int) -> bool:

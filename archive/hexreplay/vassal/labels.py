@@ -43,6 +43,7 @@ class VassalLabels(Labels):
         self._units = units
         self._located: dict[object, Location] = {}
         self._maps = module.maps if module else {}
+        self._trackers = module.turn_trackers if module else []
         self._faces: dict[object, list[tuple[list[str | None], Face]]] = {}
         """For pieces that depend on outside properties: each face, with the values that gave it."""
 
@@ -98,12 +99,9 @@ class VassalLabels(Labels):
             if (found := board.tracks.get((each, name), first.get((each, name)))) is not None:
                 return str(found)
         if (deck := name.removesuffix("_numPieces")) != name:
-            here = (
-                stack for at, stack in board.stacks.items() if self.locate(at, board).zone == deck
-            )
-            return str(sum(map(len, here)))
-        trackers = self._module.turn_trackers if self._module else []
-        for at, tracker in enumerate(trackers):
+            here = (at for at in board.stacks if self.locate(at, board).zone == deck)
+            return str(sum(len(board.stacks[at]) for at in here))
+        for at, tracker in enumerate(self._trackers):
             state = board.tracks.get(("", tracker.get("name", "")))
             state = board.tracks.get(("", f"TurnTracker{at}"), state or "")
             if name in (levels := turn_properties(str(state), tracker)):
@@ -151,12 +149,9 @@ class VassalLabels(Labels):
         return "eliminated" if self.side(piece) else "removed"
 
     def status(self, piece: Piece, board: Board) -> Status:
-        place, piles = piece.place, self._dead_piles
-        dead = (
-            piles
-            and isinstance(place, Point)
-            and piles & {place.map, self.locate(place, board).zone}
-        )
+        if not (self._dead_piles and isinstance(place := piece.place, Point)):
+            return piece.status
+        dead = self._dead_piles & {place.map, self.locate(place, board).zone}
         return "eliminated" if dead else piece.status
 
     def hex(self, place: Place, board: Board) -> Hex | None:
@@ -179,9 +174,7 @@ class VassalLabels(Labels):
     def tracked_turn(self, board: Board) -> tuple[int, str]:
         """Return the turn and phase that the turn tracker shows; turn 0 if there is none."""
         state = board.tracks.get(("", TURN_TRACKER))
-        trackers = self._module.turn_trackers if self._module else []
-        tracker = trackers[0] if trackers else None
-        return (0, "") if state is None else read_turn(str(state), tracker)
+        return (0, "") if state is None else read_turn(str(state), next(iter(self._trackers), None))
 
     def track(self, event: ev.TrackSet) -> str:
         return ""
@@ -193,9 +186,7 @@ class VassalLabels(Labels):
         if old.images != new.images:
             return "changes its face"
         for kind, words in ((FaceText, "changes its label"), (Rotation, "turns")):
-            was, now = (
-                [part for part in each.parts if isinstance(part, kind)] for each in (old, new)
-            )
+            was, now = ([p for p in each.parts if isinstance(p, kind)] for each in (old, new))
             if was != now:
                 return words
         return ""
@@ -208,16 +199,13 @@ class VassalLabels(Labels):
         """
         placing = [event for event in step if isinstance(event, ev.Moved | ev.Placed)]
         ends = (each.path[-1] if isinstance(each, ev.Moved) else each.place for each in placing)
-        maps = {
-            self._maps[end.map] for end in ends if isinstance(end, Point) and end.map in self._maps
-        }
+        maps = set(filter(None, (self._maps.get(e.map) for e in ends if isinstance(e, Point))))
 
         def repeats(text: str) -> bool:
             usual = bool(parse_move_report(text)) or " created in " in text
             return usual or any(each.fullmatch(text) for one in maps for each in one.move_reports)
 
-        reports = super().notices(step, told)
-        reports = [text for text in reports if not (placing and repeats(text))]
+        reports = [text for text in super().notices(step, told) if not (placing and repeats(text))]
         changed = (
             f"{event.track}{event.scope and f' ({event.scope})'} is now {event.value or 'empty'}"
             for event in step

@@ -61,10 +61,8 @@ class Map:
         self._picture = picture
         self._layouts: dict[Panels, list[LaidBoard]] = {}
         self._locators: dict[Element, grids.Locator] = {}
-        self._piles: dict[Panels, dict[tuple[float, float], Element]] = {}
-        across, down = (
-            int(grids.number_attribute(element, edge, 0)) for edge in ("edgeWidth", "edgeHeight")
-        )
+        self._piles: dict[Panels, dict[tuple[int, int], Element]] = {}
+        across, down = (grids.int_attribute(element, f"edge{n}", 0) for n in ("Width", "Height"))
         self.padding = max(across, 0), max(down, 0)
         self.background: Colour | None = parse_colour(element.get("backgroundcolor", ""))
         metrics = self._child("StackMetrics")
@@ -88,9 +86,8 @@ class Map:
     def private_to(self) -> tuple[str, ...] | None:
         """The sides that alone may see a hand or a private window. None if everyone may."""
         element = self.element
-        private = (
-            grids.element_class(element) in _PRIVATE or {"side", "visible"} <= element.attrib.keys()
-        )
+        private = grids.element_class(element) in _PRIVATE
+        private |= {"side", "visible"} <= {*element.attrib}
         if not private or element.get("visible") == "true":
             return None
         return tuple(filter(None, split(element.get("side", ""), ",")))
@@ -117,9 +114,8 @@ class Map:
         for panel in (each for each in panels if each.name in boards):
             board = boards[panel.name]
             picture = self._picture(board.get("image", ""))
-            sized.append(
-                (panel, picture, *((picture.width, picture.height) if picture else _size(board)))
-            )
+            size = (picture.width, picture.height) if picture else _size(board)
+            sized.append((panel, picture, *size))
         lefts = _offsets((panel.row, panel.column, width) for panel, _, width, _ in sized)
         tops = _offsets((panel.column, panel.row, height) for panel, _, _, height in sized)
         return [
@@ -162,29 +158,26 @@ class Map:
         board = self.board_at(panels, x, y)
         return bool(board and self.locator(board).zone_at(*board.turned(x - board.x, y - board.y)))
 
-    def draw_piles(self, panels: Panels) -> dict[tuple[float, float], Element]:
+    def draw_piles(self, panels: Panels) -> dict[tuple[int, int], Element]:
         """Return the decks that a game on these boards has, by their pixels."""
         if panels not in self._piles:
             corners = {each.element.get("name"): (each.x, each.y) for each in self.layout(panels)}
             boards = {each.get("name") for each in grids.descendants(self.element, "Board")}
-            piles: dict[tuple[float, float], Element] = {}
+            piles: dict[tuple[int, int], Element] = {}
             for pile in grids.descendants(self.element, "DrawPile"):
                 board = pile.get("owningBoard", "")
                 if board and board in boards and board not in corners:
                     continue
                 left, top = corners.get(board, self.padding)
-                position = (
-                    left + grids.number_attribute(pile, "x", -1),
-                    top + grids.number_attribute(pile, "y", -1),
-                )
-                piles.setdefault(position, pile)
+                x, y = (grids.int_attribute(pile, axis, -1) for axis in "xy")
+                piles.setdefault((left + x, top + y), pile)
             self._piles[panels] = piles
         return self._piles[panels]
 
 
 def _size(board: Element) -> tuple[int, int]:
     """Return the size of a board with no picture. One that has lost it at least holds its zones."""
-    width, height = (int(grids.number_attribute(board, side, 500)) for side in ("width", "height"))
+    width, height = (grids.int_attribute(board, side, 500) for side in ("width", "height"))
     corners = grids.zone_and_region_points(board) if board.get("image") else []
     xs, ys = zip((width, height), (1, 1), *corners, strict=True)
     return max(xs), max(ys)

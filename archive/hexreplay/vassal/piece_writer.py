@@ -27,9 +27,7 @@ class _Stack(NamedTuple):
 
 
 def _where(place: Place) -> list[str]:
-    return (
-        [place.map, str(place.x), str(place.y)] if isinstance(place, Point) else [_NULL, "0", "0"]
-    )
+    return [*map(str, (place.map, place.x, place.y) if isinstance(place, Point) else (_NULL, 0, 0))]
 
 
 def _unowned(trait: str, state: str, sides: Mapping[str, str]) -> str:
@@ -89,12 +87,16 @@ class PieceWriter:
         # Short, since the joining of logs takes a long id to be unique to one game.
         self._ids = (name for number in count(1) if (name := f"s{number}") not in taken)
         self._piles: dict[Place, Element] = {}
+        self._arrivals: dict[PieceId, Place | None] = {}
+        """Where each piece of this update comes from. None for one that has yet to be added."""
+        self._restated: list[str] = []
+        """What must wait until all who leave a stack have gone, or they would be on no map."""
 
     def start(self, board: Board) -> list[str]:
         """Return the commands that add a whole position, with the module's empty decks."""
         for name, each in self._maps.items():
             piles = each.draw_piles(board.maps.get(name)).items()
-            self._piles |= {Point(name, int(x), int(y)): pile for (x, y), pile in piles}
+            self._piles |= {Point(name, x, y): pile for (x, y), pile in piles}
         return self.update(board, board.pieces, [*self._piles, *board.stacks])
 
     def update(
@@ -102,17 +104,14 @@ class PieceWriter:
     ) -> list[str]:
         """Return the commands for what has become of some pieces, and of their stacks."""
         commands: list[str] = []
-        sites = dict.fromkeys(places)
-        arrivals: dict[PieceId, Place | None] = {}
-        """Where each comes from. None for a piece that has yet to be added."""
+        sites, self._arrivals, self._restated = dict.fromkeys(places), {}, []
         for name in touched:
             was, now = self._pieces.pop(name, None), board.pieces[name]
             sites.update((each.place, None) for each in (was, now) if each)
             on_map = isinstance(now.place, Point)
             # VASSAL cannot move a stacked piece to no map, nor change what a piece is.
-            if was and (
-                was.counter.traits != now.counter.traits or not (on_map or was.place == now.place)
-            ):
+            leaves = was and not on_map and was.place != now.place
+            if was and (leaves or was.counter.traits != now.counter.traits):
                 commands.append(f"-/{name}")
                 was = None
             if not on_map and now.place != WAITING:
@@ -121,23 +120,18 @@ class PieceWriter:
             if not was and not on_map:
                 commands.append(self._add(name))
             elif not was or was.place != now.place:
-                arrivals[name] = was.place if was else None
+                self._arrivals[name] = was.place if was else None
             if was and was.states != now.states:
                 new, old = self._state(now, was.place), self._state(was, was.place)
                 commands += [change_command(name, new, old)] * (new != old)
-        # A stack is restated only once all who leave it have gone, or they would be on no map.
-        restated: list[str] = []
         for site in (each for each in sites if isinstance(each, Point)):
             is_deck = site in self._piles or site in board.decks
-            settle = self._settle_deck if is_deck else self._settle_stacks
-            commands += settle(board, site, arrivals, restated)
-        return commands + restated
+            commands += (self._settle_deck if is_deck else self._settle_stacks)(board, site)
+        return commands + self._restated
 
     def _add(self, name: PieceId) -> str:
         piece = self._pieces[name]
-        traits = [
-            _hidden_by_side(t) if name in self._invisible else t for t in piece.counter.traits
-        ]
+        traits = [*map(_hidden_by_side if name in self._invisible else str, piece.counter.traits)]
         return add_command(name, join_traits(traits), self._state(piece, piece.place))
 
     def _state(self, piece: Piece, place: Place) -> str:
@@ -146,61 +140,46 @@ class PieceWriter:
         outer = zip(piece.counter.traits, piece.states[:-1], strict=False)
         return join_traits([*(_unowned(*each, self._sides) for each in outer), basic])
 
-    def _arrive(
-        self, members: Sequence[PieceId], site: Point, arrivals: Mapping[PieceId, Place | None]
-    ) -> Iterator[str]:
+    def _arrive(self, members: Sequence[PieceId], site: Point) -> Iterator[str]:
         for under, name in zip((_NULL, *members), members, strict=False):
-            if name in arrivals:
-                start = arrivals[name]
+            if name in self._arrivals:
+                start = self._arrivals[name]
                 yield _move_command(name, start, site, under) if start else self._add(name)
 
-    def _settle_deck(
-        self,
-        board: Board,
-        site: Point,
-        arrivals: Mapping[PieceId, Place | None],
-        restated: list[str],
-    ) -> Iterator[str]:
+    def _settle_deck(self, board: Board, site: Point) -> Iterator[str]:
         cards, pile = board.stacks.get(site, ()), self._piles.get(site, Element("DrawPile"))
         down = board.decks[site] == "face-down" if site in board.decks else starts_face_down(pile)
         state = join([*_where(site), str(down).lower(), join(cards, ",")], ";")
-        yield from self._arrive(cards, site, arrivals)
+        yield from self._arrive(cards, site)
         name, old = self._decks.get(site) or (next(self._ids), "")
         self._decks[site] = name, state
         if not old:
             yield add_command(name, deck_type(pile), state)
-        elif old != state or not arrivals.keys().isdisjoint(cards):
-            restated.append(change_command(name, state))
+        elif old != state or not self._arrivals.keys().isdisjoint(cards):
+            self._restated.append(change_command(name, state))
 
-    def _layer(self, name: PieceId) -> int | None:
+    def _layer(self, piece: Piece, game_map: Map | None) -> int | None:
         """Return the drawing layer on which a piece stacks. None if it does not stack."""
-        piece = self._pieces[name]
-        game_map = self._maps.get(piece.place.map) if isinstance(piece.place, Point) else None
         layers = game_map.layer_property if game_map else ""
         face = own_face(piece.counter.traits, piece.states[:-1], layers)
         if not face.stacks or (game_map and not game_map.stacks):
             return None
         return game_map.layer(face.layer) if game_map else 0
 
-    def _settle_stacks(
-        self,
-        board: Board,
-        site: Point,
-        arrivals: Mapping[PieceId, Place | None],
-        restated: list[str],
-    ) -> Iterator[str]:
-        here, before = board.stacks.get(site, ()), self._stacks.pop(site, [])
-        layers = {name: self._layer(name) for name in here}
+    def _settle_stacks(self, board: Board, site: Point) -> Iterator[str]:
+        before, arrivals, restated = self._stacks.pop(site, []), self._arrivals, self._restated
+        layers = {each.id: self._layer(each, self._maps.get(site.map)) for each in board.at(site)}
         stacked = {name for stack in before for name in stack.members}
-        for name in (each for each in here if layers[each] is None):
-            freed = {name: site} if name in stacked and name not in arrivals else arrivals
-            yield from self._arrive([name], site, freed)
+        for name in (each for each, layer in layers.items() if layer is None):
+            if name in stacked:
+                arrivals.setdefault(name, site)
+            yield from self._arrive([name], site)
         keys = {n: (at, board.stack_ids[n]) for n, at in layers.items() if at is not None}
         stirred = False
         """Whether a lower stack changes, as it does when any piece that is moved here joins it."""
         for key, group in groupby(keys, keys.__getitem__):
             members = tuple(group)
-            yield from self._arrive(members, site, arrivals)
+            yield from self._arrive(members, site)
             # Only a new stack comes to the top, so those above a changed one are made anew.
             old = before.pop(0) if not stirred and before and before[0].key == key else None
             stack = _Stack(old.id if old else next(self._ids), key, members)

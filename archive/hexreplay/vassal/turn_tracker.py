@@ -21,8 +21,7 @@ class _Level(NamedTuple):
 
 
 def read_turn(state: str, tracker: Element | None) -> tuple[int, str]:
-    """Return the turn, or 0 if there is none, and the levels below it, such as ``Israeli
-    Movement``."""
+    """Return the turn, or 0 if there is none, and the levels below it, such as ``Red Movement``."""
     levels = list(_active_levels(state, tracker))
     if not levels:
         return 0, ""
@@ -37,11 +36,7 @@ def read_turn(state: str, tracker: Element | None) -> tuple[int, str]:
 def turn_properties(state: str, tracker: Element) -> dict[str, str]:
     """Return the global properties in which a tracker gives the value of each active level."""
     levels = _active_levels(state, tracker)
-    return {
-        each.element.get("property", ""): _value(each)
-        for each in levels
-        if each.element is not None
-    }
+    return {e.element.get("property", ""): _value(e) for e in levels if e.element is not None}
 
 
 def _active_levels(state: str, element: Element | None) -> Iterator[_Level]:
@@ -64,14 +59,9 @@ def _active_levels(state: str, element: Element | None) -> Iterator[_Level]:
 
 def _child(parent: Element | None, index: int, expected: str) -> Element | None:
     """None if the module disagrees with the state, as another version of it may."""
-    levels = (
-        []
-        if parent is None
-        else [each for each in parent if element_class(each) in (_COUNTER, _LIST)]
-    )
-    return (
-        levels[index] if index < len(levels) and element_class(levels[index]) == expected else None
-    )
+    children = () if parent is None else parent
+    levels = [each for each in children if element_class(each) in (_COUNTER, _LIST)]
+    return next((each for each in levels[index:][:1] if element_class(each) == expected), None)
 
 
 def _value(level: _Level) -> str:

@@ -39,14 +39,8 @@ def css_colour(colour: Colour) -> str:
 
 
 def _union(one: Box | None, other: Box) -> Box:
-    if not one:
-        return other
-    return (
-        min(one[0], other[0]),
-        min(one[1], other[1]),
-        max(one[2], other[2]),
-        max(one[3], other[3]),
-    )
+    left, top, right, bottom = zip(one or other, other, strict=True)
+    return min(left), min(top), max(right), max(bottom)
 
 
 def _widened(box: Box, rim: float) -> Box:
@@ -72,10 +66,9 @@ def centred_box(size: tuple[int, int], x: int = 0, y: int = 0, scale: float = 1)
 
 def draw_piece(face: Face, art: Art | None) -> PieceDrawing:
     parts: list[Markup] = []
-    missing: list[str] = []
     box: Box | None = None
     upright: Box | None = None
-    pictured, reach = False, _PLAIN
+    pictured, missing, reach = False, False, _PLAIN
     for part in face.parts:
         place = reach
         match part:
@@ -84,7 +77,7 @@ def draw_piece(face: Face, art: Art | None) -> PieceDrawing:
                 parts.append(art.image(part.name, place))
                 box, pictured = _union(box, place), True
             case FaceImage():
-                missing.append(part.name)
+                missing = True
             case FaceText():
                 svg, place = _label(part, box or (_PLAIN if missing and not art else (0, 0, 0, 0)))
                 parts.append(svg)
@@ -96,20 +89,12 @@ def draw_piece(face: Face, art: Art | None) -> PieceDrawing:
             case MovedFlag():
                 own = art and not part.image.startswith("/") and art.size(part.image)
                 place = (part.x, part.y, part.x + (own or (9, 46))[0], part.y + (own or (9, 46))[1])
-                parts.append(
-                    art.image(part.image, place) if art and own else _moved(part.x, part.y)
-                )
+                parts.append(art.image(part.image, place) if art and own else _moved(*place[:2]))
             case Outline():
                 box = part.box
             case Border() if box:
-                parts.append(
-                    _rect(
-                        box,
-                        fill="none",
-                        stroke=css_colour(part.colour),
-                        stroke_width=part.thickness,
-                    )
-                )
+                ink = css_colour(part.colour)
+                parts.append(_rect(box, fill="none", stroke=ink, stroke_width=part.thickness))
                 place = _widened(box, part.thickness)
         reach = _union(reach, place)
     if missing and not pictured:
@@ -124,7 +109,7 @@ def draw_piece(face: Face, art: Art | None) -> PieceDrawing:
 
 
 @lru_cache(maxsize=64)
-def _moved(x: int, y: int) -> Markup:
+def _moved(x: float, y: float) -> Markup:
     style = {"font_size": 8, "font_weight": 700, "text_anchor": "middle", "fill": "#fff"}
     word = tag("text", "MOVED", transform=f"translate({x + 1.6:g} {y + 24}) rotate(90)", **style)
     return _rect((x, y + 2, x + 9, y + 46), rx=3) + word

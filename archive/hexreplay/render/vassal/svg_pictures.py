@@ -2,7 +2,6 @@
 copied into it, and whatever it names outside the module is removed."""
 
 import base64
-import binascii
 import posixpath
 import re
 from collections.abc import Callable
@@ -66,9 +65,7 @@ class SvgInliner:
         if picture.name not in self._symbols:
             root = _parsed(self.data(picture))
             elements = [] if root is None else list(root.iter(etree.Element))
-            styles = "".join(
-                each.text or "" for each in elements if each.tag == f"{_NAMESPACE}style"
-            )
+            styles = "".join(e.text or "" for e in elements if e.tag == f"{_NAMESPACE}style")
             self._symbols[picture.name] = {each.get("id", ""): each for each in elements}, styles
         return self._symbols[picture.name]
 
@@ -98,12 +95,10 @@ class _Document:
 
     def _resolve(self, top: _Element, file: str) -> None:
         for element in list(top.iter(etree.Element)):
-            is_image = str(element.tag).lower().endswith("image")
+            resolve = self._image if str(element.tag).lower().endswith("image") else self._link
             for key, value in element.items():
                 if key in _HREFS:
-                    element.set(
-                        key, self._image(file, value) if is_image else self._link(file, value)
-                    )
+                    element.set(key, resolve(file, value))
                 elif "url(" in value:
                     element.set(key, _URL.sub(lambda m: f"url({self._link(file, m[1])})", value))
                 elif str(key).endswith("href") or (key == "id" and file != self._name):
@@ -141,7 +136,7 @@ class _Document:
             head, _, body = reference.partition(",")
             try:
                 data = base64.b64decode(body) if "base64" in head else unquote(body).encode()
-            except (binascii.Error, ValueError):
+            except ValueError:
                 data = b""
         elif picture and self._room > 0:
             data, file = self._inliner.data(picture), picture.name

@@ -46,6 +46,8 @@ def measure_stepping() -> Iterator[Figure]:
                     taken[pieces] += page.evaluate(STEPPING, PRESSES)
                     assert int(page.inner_text("#position")) > 1250
                     page.keyboard.press("0")
+                    if pieces > 1_000:
+                        page.wait_for_selector(".counter-canvas")
                     zoomed_out[pieces] += page.evaluate(STEPPING, PRESSES // 3)
     many, few = map(statistics.median, taken.values())
     slow = statistics.quantiles(taken[2_500], n=20)[-1]

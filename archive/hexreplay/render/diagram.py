@@ -20,7 +20,6 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.problems import quoted, unknown_word
 
-_SIGN_REACH = (-160, -160, 160, 160)
 _MARK_MARGIN = 80
 """How far a step's arrows and badges may lie beyond its counters."""
 
@@ -120,9 +119,6 @@ def _counters(
     order = {piece.id: at for at, piece in enumerate(pieces)}
     layers: tuple[list[Part], list[Part]] = ([], [])
     for unit in sorted(sprites.current, key=lambda unit: order.get(unit, len(order))):
-        sprite, piece = sprites.current[unit], board.pieces.get(unit)
-        box = surface.reach(piece, conditions.get(unit, ""), board) if piece else _SIGN_REACH
-        layers[bool(sprite.layer)].append(
-            Part(sprites.looks[sprite.look].svg, box, (sprite.x, sprite.y))
-        )
+        look = sprites.looks[(sprite := sprites.current[unit]).look]
+        layers[bool(sprite.layer)].append(Part(look.svg, look.reach, (sprite.x, sprite.y)))
     return layers

@@ -14,11 +14,10 @@ from hexreplay.render.caption_strip import STRIP_HEIGHT, WIDTH, Caption, caption
 from hexreplay.render.figures import Crop
 from hexreplay.render.surfaces import Surface
 from hexreplay.render.svg import FONT, PAPER, concat, format_view_box, tag, translate
-from hexreplay.vassal.traits import Box
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import XY
 
-_ANYWHERE: Box = (-1e9, -1e9, 1e9, 1e9)
+_ANYWHERE = (-1e9, -1e9, 1e9, 1e9)
 _PixelBox = tuple[int, int, int, int]
 
 
@@ -26,8 +25,8 @@ class Part(NamedTuple):
     """One thing on a map."""
 
     svg: Markup
-    box: Box = _ANYWHERE
-    """It draws nothing outside this. The smaller it is, the faster the part is painted."""
+    box: Sequence[float] = _ANYWHERE
+    """Left, top, right and bottom of all that it draws. A small one is painted faster."""
     at: XY | None = None
     """Where a counter stands. Its drawing and its box are about that point."""
 

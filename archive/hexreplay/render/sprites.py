@@ -28,6 +28,8 @@ class SpriteImage(Struct, frozen=True):
 
     svg: Markup
     size: float
+    reach: tuple[int, ...] = (-160, -160, 160, 160)
+    """Left, top, right and bottom of all that it draws. The default holds any sign."""
     name: str = ""
     """Empty for a marker on the ground."""
     side: str = ""
@@ -96,7 +98,8 @@ class Sprites:
         )
         if (found := self._look_of.get(key)) is None:
             state = ", ".join(filter(None, (condition, *piece.markers, piece.concealment)))
-            drawn = (self._surface.look(piece, condition, board), self._surface.size(piece))
+            reach = tuple(map(round, self._surface.reach(piece, condition, board)))
+            drawn = (self._surface.look(piece, condition, board), self._surface.size(piece), reach)
             look = SpriteImage(
                 *drawn, self._labels.name(piece, board), self._labels.side(piece), state
             )

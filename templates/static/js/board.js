@@ -1,5 +1,6 @@
 // Shows frames on the map. It applies and undoes the server's changes, and no more.
 
+import { CounterCanvas } from "./counter-canvas.js";
 import { prefersReducedMotion, setMarkup, svgElement } from "./dom.js";
 import { spriteOf } from "./frame-page.js";
 import { Tiles } from "./tiles.js";
@@ -34,6 +35,8 @@ export class Board extends EventTarget {
   #sheet = null;
   /** @type {Tiles} */
   #tiles;
+  /** @type {CounterCanvas} */
+  #canvas;
   /** @type {number[]} */
   #visibleArea = null;
   /** @type {string[]} */
@@ -62,9 +65,12 @@ export class Board extends EventTarget {
       ...options,
       onMove: (visibleArea) => {
         this.#visibleArea = visibleArea;
+        this.#canvas.setVisibleArea(visibleArea, this.viewport.scale);
         this.#tiles.setVisibleArea(visibleArea);
       },
     });
+    for (const type of /** @type {const} */ (["pointermove", "pointerdown"]))
+      svg.addEventListener(type, (event) => this.#tiles.crowded && this.#tiles.pointAt(this.viewport.pointOf(event)));
     this.load(framePage);
   }
 
@@ -82,6 +88,10 @@ export class Board extends EventTarget {
     for (const name of ["ground", "pieces", "fan"]) this.layers[name].replaceChildren();
     this.#tiles = new Tiles(this.layers.pieces, framePage);
     this.#tiles.setVisibleArea(this.#visibleArea);
+    this.#tiles.yieldToCanvas(false);
+    this.#canvas?.close();
+    this.#canvas = new CounterCanvas(this.layers.pieces, framePage, (painting) => this.#tiles.yieldToCanvas(painting));
+    if (this.#visibleArea) this.#canvas.setVisibleArea(this.#visibleArea, this.viewport.scale);
   }
 
   /** @param {number} step @param {boolean} slide */
@@ -210,6 +220,7 @@ export class Board extends EventTarget {
     const level = (name) => this.sprites.get(name)?.level ?? 0;
     for (const name of [...names].sort((one, other) => level(one) - level(other))) {
       const sprite = this.sprites.get(name);
+      this.#canvas.set(name, sprite?.map === this.map && sprite.layer ? sprite : null);
       if (sprite?.map !== this.map) {
         this.#nodes.get(name)?.remove();
         continue;
@@ -224,6 +235,7 @@ export class Board extends EventTarget {
         : this.layers.ground
       ).append(node);
     }
+    this.#canvas.paint(this.map);
   }
 
   /**

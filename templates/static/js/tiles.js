@@ -17,6 +17,8 @@ export class Tiles {
   #margin;
   /** @type {number[]} */
   #visibleArea = null;
+  /** @type {number[]} */
+  #pointer = null; // While a canvas shows the counters, only those that can be clicked are in the page.
 
   /** @param {SVGElement} root @param {FramePage} framePage */
   constructor(root, framePage) {
@@ -28,11 +30,9 @@ export class Tiles {
   // Whether too many counters are drawn to slide any.
   // Sliding one would cost more than a frame.
   get tooManyToAnimate() {
-    return (
-      this.crowded &&
-      [...this.#tiles.values()].reduce((sum, { shown, group }) => sum + (shown ? group.childElementCount : 0), 0) >
-        2 * MANY_COUNTERS
-    );
+    if (!this.crowded || this.#pointer) return this.crowded;
+    const shown = [...this.#tiles.values()].filter((tile) => tile.shown);
+    return shown.reduce((sum, { group }) => sum + group.childElementCount, 0) > 2 * MANY_COUNTERS;
   }
 
   /** @param {number} number */
@@ -73,10 +73,24 @@ export class Tiles {
     for (const tile of this.#tiles.values()) this.#cull(tile);
   }
 
+  /** @param {boolean} painting Whether a canvas shows the counters. */
+  yieldToCanvas(painting) {
+    this.#pointer = painting ? [-Infinity, -Infinity, 0, 0] : null;
+    this.#root.classList.toggle("painted", painting);
+    this.setVisibleArea(this.#visibleArea);
+  }
+
+  /** @param {Point} point */
+  pointAt({ x, y }) {
+    if (!this.#pointer) return;
+    this.#pointer = [x, y, 0, 0];
+    this.setVisibleArea(this.#visibleArea);
+  }
+
   /** @param {Tile} tile */
   #cull(tile) {
     if (!this.#visibleArea) return;
-    const [left, top, width, height] = this.#visibleArea;
+    const [left, top, width, height] = this.#pointer ?? this.#visibleArea;
     /**
      * @param {number} start
      * @param {number} from

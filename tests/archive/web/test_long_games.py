@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hexreplay.render.replay import frame_pages
+from hexreplay.resources import data_folder
 from tests.archive.vassal import pbem
 from tests.archive.vassal import writer as w
 from tests.archive.web.replays import POINTS, at_step, open_replay, view_box
@@ -85,3 +86,42 @@ def test_on_a_crowded_map_every_counter_in_sight_is_drawn_and_few_others(page, c
     assert_drawn(at_most=len(places) / 3)
     page.keyboard.press("0")
     assert len(page.evaluate(POINTS)) == len(places)
+
+
+def test_a_crowd_seen_from_afar_is_painted_and_can_still_be_stepped_and_clicked(page, cli, file):
+    places = {f"p{c}x{r}": f"{c:02}{r:02}" for c in range(1, 80, 2) for r in range(1, 40, 2)}
+    log = w.log_file(pbem.position(**places), [pbem.drag("p21x21", "2145")])
+    open_replay(page, cli.store(file(log)))
+    page.keyboard.press("0")
+    canvas = page.locator(".counter-canvas canvas")
+
+    def on_screen(label):
+        (left, top, width, _), (x, y) = view_box(page), pbem.pixel(label)
+        scale = canvas.bounding_box()["width"] / width
+        return (x - left) * scale, (y - top) * scale
+
+    def painted(label):
+        opacity = "(c, [x, y]) => c.getContext('2d').getImageData(x, y, 1, 1).data[3]"
+        return canvas.evaluate(opacity, on_screen(label)) > 200
+
+    assert (painted("2121"), painted("2145"), page.evaluate(POINTS)) == (True, False, {})
+    page.keyboard.press("End")
+    at_step(page, 1)
+    assert (painted("2121"), painted("2145"), painted("2321")) == (False, True, True)
+    corner, (x, y) = canvas.bounding_box(), on_screen("2145")
+    page.mouse.move(corner["x"] + x - 1, corner["y"] + y)
+    page.mouse.click(corner["x"] + x, corner["y"] + y)
+    expect(page.locator("#tip")).to_contain_text("P21X21")
+    for _ in range(8):
+        page.click("#zoom-in")
+    expect(canvas).to_have_count(0)
+    assert page.evaluate(POINTS)
+
+
+@pytest.mark.parametrize("height", [664, 844])
+def test_on_a_phone_an_attacks_outcome_is_on_the_screen_with_the_map(page, cli, height):
+    page.set_viewport_size({"width": 390, "height": height})
+    open_replay(page, cli.store(data_folder("seeds") / "a-first-turn.txt"))
+    page.click("#jump-on")
+    expect(page.locator("#card .outcome .result")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#board")).to_be_in_viewport(ratio=1)

@@ -45,6 +45,8 @@ class RenderedBlock:
     """When in the game it is, and what it rests on."""
     scene: Scene | None = None
     chart: Markup | None = None
+    narrow_chart: Markup | None = None
+    """The same chart, for a phone."""
     table: Table | None = None
     card: Markup | None = None
     """For pages, in place of the table."""
@@ -179,13 +181,15 @@ def _score(base: RenderedBlock) -> RenderedBlock:
     estimated = any(each.estimated(side) for each in standings for side in sides)
     source = _so_far(base, "Includes estimates" * estimated)
     subject = "The score." if standings else "Losses and forces. This game keeps no score."
-    return replace(base, subject=subject, source=source, chart=picture)
+    narrow = svg_charts.score_svg(view, svg_charts.NARROW)
+    return replace(base, subject=subject, source=source, chart=picture, narrow_chart=narrow)
 
 
 def _luck(base: RenderedBlock) -> RenderedBlock:
-    if not (picture := svg_charts.luck_svg(_until(base.view, base.step))):
+    if not (picture := svg_charts.luck_svg(view := _until(base.view, base.step))):
         raise NotFoundError("No die has been rolled by this step, so there is no luck to chart.")
-    return replace(base, subject="The luck of the dice.", source=_so_far(base), chart=picture)
+    narrow, subject = svg_charts.luck_svg(view, svg_charts.NARROW), "The luck of the dice."
+    return replace(base, subject=subject, source=_so_far(base), chart=picture, narrow_chart=narrow)
 
 
 def _unit(base: RenderedBlock) -> RenderedBlock:

@@ -12,7 +12,9 @@ from hexreplay.render.charts.series import Plot, Series
 from hexreplay.render.svg import INK, PAPER, outlined_text, path_data, tag, translate
 from hexreplay_engine.model.hexes import XY
 
-WIDTH, LEFT, RIGHT = 760, 56, 740
+WIDE, NARROW = 760, 350
+"""A chart's width on a page, and on a phone, where the wide one's words would be too small."""
+LEFT, RIGHT_MARGIN, KEY_WIDTH = 44, 14, 340
 PLOT_HEIGHT = 220
 ROW = 20
 RULING, MUTED = "#d9ceb1", "#625a49"
@@ -26,36 +28,36 @@ _MARKERS = {
 }
 
 
-def score_svg(view: InterpretedLine) -> Markup:
+def score_svg(view: InterpretedLine, width: int = WIDE) -> Markup:
     """Draw the points above the level of victory or, with no score, the losses and forces."""
     plots = (series.score_plot(view), series.levels_plot(view))
     if not view.review.standings:
         plots = (series.losses_plot(view), series.strength_plot(view))
-    return _stacked([plot._replace(flags=()) for plot in plots if plot])
+    return _stacked([plot._replace(flags=()) for plot in plots if plot], width)
 
 
-def luck_svg(view: InterpretedLine) -> Markup:
+def luck_svg(view: InterpretedLine, width: int = WIDE) -> Markup:
     """Draw luck in combat, or the dice alone if no table is known. Empty if nothing was rolled."""
     plot = series.combat_luck_plot(view) or series.dice_plot(view)
-    return _stacked([plot] if plot else [])
+    return _stacked([plot] if plot else [], width)
 
 
-def _stacked(plots: Sequence[Plot]) -> Markup:
+def _stacked(plots: Sequence[Plot], width: int) -> Markup:
     if not plots:
         return Markup()
     parts, height = [], 0
     for plot in plots:
-        panel = _Panel(plot)
+        panel = _Panel(plot, width)
         parts.append(tag("g", *panel.parts(), transform=translate(0, height)))
         height += panel.bottom + 48
     return tag(
         "svg",
-        tag("rect", width=WIDTH, height=height, rx=6, fill=PAPER),
+        tag("rect", width=width, height=height, rx=6, fill=PAPER),
         *parts,
         xmlns="http://www.w3.org/2000/svg",
-        width=WIDTH,
+        width=width,
         height=height,
-        viewBox=f"0 0 {WIDTH} {height}",
+        viewBox=f"0 0 {width} {height}",
         font_family="'Source Sans 3'",
         font_size=13,
         fill=INK,
@@ -100,10 +102,11 @@ def swatch(line: Series, background: str = PAPER, **attributes: object) -> Marku
 
 
 class _Panel:
-    def __init__(self, plot: Plot) -> None:
-        self._plot = plot
+    def __init__(self, plot: Plot, width: int) -> None:
+        self._plot, self._right, self._columns = plot, width - RIGHT_MARGIN, width // KEY_WIDTH
+        self._indent = LEFT if self._columns > 1 else RIGHT_MARGIN
         self._keyed = [line for line in plot.series if line.weight != "guide"]
-        self._top = 46 + ROW * math.ceil((len(self._keyed) + bool(plot.envelope)) / 2)
+        self._top = 46 + ROW * math.ceil((len(self._keyed) + bool(plot.envelope)) / self._columns)
         self.bottom = self._top + PLOT_HEIGHT
         reach = plot.envelope.values[-1] if plot.envelope else 0
         values = [-reach, reach, *(value for line in plot.series for value in line.values)]
@@ -113,7 +116,7 @@ class _Panel:
         self._high: float = plot.stripes[-1].high if plot.stripes else figures[-1]
 
     def _x(self, step: int) -> float:
-        return LEFT + (RIGHT - LEFT) * step / self._plot.steps[-1]
+        return LEFT + (self._right - LEFT) * step / self._plot.steps[-1]
 
     def _y(self, value: float) -> float:
         return self.bottom - PLOT_HEIGHT * (value - self._low) / (self._high - self._low)
@@ -131,11 +134,11 @@ class _Panel:
 
     def parts(self) -> Iterator[Markup]:
         plot = self._plot
-        yield tag("text", plot.title, x=LEFT, y=26, font_size=16, font_weight=700)
+        yield tag("text", plot.title, x=self._indent, y=26, font_size=16, font_weight=700)
         yield from self._key()
         for stripe in plot.stripes:
             top, bottom = self._y(stripe.high), self._y(stripe.low)
-            box = {"x": LEFT, "y": top, "width": RIGHT - LEFT, "height": bottom - top}
+            box = {"x": LEFT, "y": top, "width": self._right - LEFT, "height": bottom - top}
             yield tag("rect", **box, fill=stripe.colour, opacity=f"{stripe.opacity:.2f}")
         yield from self._axes()
         if plot.envelope:
@@ -146,7 +149,7 @@ class _Panel:
             yield _stroke(line, self._stairs(line.values))
             points = self._points(line.values)[:: -math.ceil(len(plot.steps) / series.MARKERS)]
             yield from (_marker(line, point) for point in points)
-        x, anchor = (RIGHT - 8, "end") if plot.names_on_the_right else (LEFT + 8, "start")
+        x, anchor = (self._right - 8, "end") if plot.names_on_the_right else (LEFT + 8, "start")
         for stripe in plot.stripes:
             middle = self._y((stripe.low + stripe.high) / 2) + 4
             yield outlined_text(stripe.name, 12, x=x, y=middle, text_anchor=anchor)
@@ -154,7 +157,8 @@ class _Panel:
     def _key(self) -> Iterator[Markup]:
         keyed, envelope = self._keyed, self._plot.envelope
         for index, line in enumerate([*keyed, envelope] if envelope else keyed):
-            x, y = LEFT + index % 2 * 340, 44 + index // 2 * ROW
+            row, column = divmod(index, self._columns)
+            x, y = self._indent + column * KEY_WIDTH, 44 + row * ROW
             if line is envelope:
                 yield tag("rect", x=x, y=y - 6, width=32, height=12, opacity="0.14")
             else:
@@ -166,15 +170,20 @@ class _Panel:
         steps = (each for each in _tick_values(0, plot.steps[-1]) if each <= plot.steps[-1])
         marks = plot.turns or {step: step for step in steps}
         rules: list[list[XY]] = []
+        free = 0.0
         for step, label in marks.items():
-            x = self._x(step)
+            x, half = self._x(step), 4 * len(str(label)) + 1
             rules.append([(x, self._top), (x, self.bottom)])
-            yield tag("text", label, x=x, y=self.bottom + 17, text_anchor="middle", fill=MUTED)
+            if x - half >= free:
+                free = x + half
+                yield tag("text", label, x=x, y=self.bottom + 17, text_anchor="middle", fill=MUTED)
         for value, text in self._ticks:
             y = self._y(value)
-            rules.append([(LEFT, y), (RIGHT, y)])
+            rules.append([(LEFT, y), (self._right, y)])
             yield tag("text", text, x=LEFT - 8, y=y + 4, text_anchor="end", fill=MUTED)
         yield tag("path", d=path_data(rules), stroke=RULING, fill="none")
-        yield tag("path", d=path_data([[(LEFT, self._y(0)), (RIGHT, self._y(0))]]), stroke=MUTED)
-        name, middle = "Turn" if plot.turns else "Step", (LEFT + RIGHT) / 2
+        yield tag(
+            "path", d=path_data([[(LEFT, self._y(0)), (self._right, self._y(0))]]), stroke=MUTED
+        )
+        name, middle = "Turn" if plot.turns else "Step", (LEFT + self._right) / 2
         yield tag("text", name, x=middle, y=self.bottom + 36, text_anchor="middle", fill=MUTED)

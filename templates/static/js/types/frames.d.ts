@@ -31,6 +31,8 @@ interface StackPosition extends Spot {
 interface Look {
   svg: string;
   size: number;
+  /** Left, top, right and bottom of all that it draws. */
+  reach: number[];
   name: string;
   side: string;
   state: string;

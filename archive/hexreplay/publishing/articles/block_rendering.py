@@ -1,6 +1,6 @@
 """Makes each block into what it shows: a picture, a table, a card, or several of them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -95,15 +95,16 @@ def _drawn(base: RenderedBlock, figure: Figure, when: str) -> RenderedBlock:
 
 
 def _when(base: RenderedBlock) -> str:
-    return join_with_dots(
-        turn_and_phase(base.view, base.step), f"step {base.step}" if base.step else ""
-    )
+    step = base.step
+    return join_with_dots(turn_and_phase(base.view, step), f"step {step}") if step else ""
 
 
 def _figure(base: RenderedBlock) -> RenderedBlock:
     figure, step = base.block.figure, base.step
     words = step_captions(base.view.seen_by(figure.seen_by), step, step)[0].words
-    subject = f"{words}." if figure.marks and step else "The position."
+    subject = (
+        f"{words}." if figure.marks and step else f"The position{'' if step else ' before play'}."
+    )
     return replace(_drawn(base, figure, _when(base)), subject=subject)
 
 
@@ -223,6 +224,10 @@ def _formation(base: RenderedBlock) -> RenderedBlock:
     )
 
 
+def _tallied(names: Iterable[str]) -> str:
+    return ", ".join(f"{name} × {n}" if n > 1 else name for name, n in Counter(names).items())
+
+
 def _losses(base: RenderedBlock) -> RenderedBlock:
     lost = turning_points.losses(view := _until(base.view, base.step))
     sides = list(dict.fromkeys((*view.sides, *(each.side for each in lost))))
@@ -232,7 +237,7 @@ def _losses(base: RenderedBlock) -> RenderedBlock:
     rows: list[tuple[object, ...]] = [
         (
             view.interpreter.turn_names.get(turn, turn or None),
-            *(", ".join(by_turn[turn, side]) or "–" for side in sides),
+            *(_tallied(by_turn[turn, side]) or "–" for side in sides),
         )
         for turn in dict.fromkeys(each.turn for each in lost)
     ]

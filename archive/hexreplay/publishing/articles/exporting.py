@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Mapping
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
@@ -32,7 +32,7 @@ def _zipped(texts: Mapping[str, str], flat: FlatDocument) -> ExportedFile:
         for name, data in contents.items():
             entry = ZipInfo(name, flat.changed.timetuple()[:6])
             entry.external_attr = 0o100644 << 16  # So that a web server can read it.
-            packed.writestr(entry, data, ZIP_DEFLATED)
+            packed.writestr(entry, data, ZIP_STORED if name in images else ZIP_DEFLATED)
     return ExportedFile(file.getvalue(), "zip", "application/zip")
 
 

@@ -22,7 +22,7 @@ from hexreplay.render.scenes import Scene
 
 SCREEN_SIDE = 1400
 DOTS_A_CENTIMETRE = 300 / 2.54
-FIGURE_ROOM, COMBAT_ROOM = (16, 10), (12, 7)
+FIGURE_ROOM, COMBAT_ROOM, CHART_ROOM = (16, 10), (12, 7), (15, 14)
 """The most width and height that a picture has in print, in centimetres. Two fit on a page."""
 _Room = tuple[float, float] | None
 """None on a screen."""
@@ -97,7 +97,7 @@ def _flatten_block(shown: CaptionedBlock, for_print: bool) -> Iterator[Prose | F
     elif exhibit.scene:
         yield _diagram(name, exhibit.scene, words, room)
     elif exhibit.chart:
-        yield _chart(name, exhibit.chart, words, room)
+        yield _chart(name, exhibit.chart, words, room and CHART_ROOM)
     source = (BREAK, Span(shown.source, italic=True)) if shown.source else ()
     lead = (Span(f"{shown.label}.", bold=True), Span(" "))
     yield Caption((*lead, *shown.caption, *source), bool(table))

@@ -48,7 +48,7 @@ def omissions(view: InterpretedLine, reveal: bool = False) -> list[str]:
     elif view.secrets.exist:
         found.append(
             "Anyone can turn up the face-down pieces. An invisible piece is seen by whoever takes "
-            "its player's side, or by everyone if he had no one side."
+            "its player's side, or by everyone if that side is not known."
         )
     return found
 

@@ -30,6 +30,8 @@ def scratch() -> Iterator[Path]:
 
 
 class Hexreplay:
+    serve_options: tuple[str, ...] = ("--port=0", "--no-browser")
+
     def __init__(self, archive: Path, *options: str) -> None:
         self.folder = archive
         self.command = [sys.executable, "-m", "hexreplay", "--data", str(archive), *options]
@@ -51,7 +53,7 @@ class Hexreplay:
     @contextmanager
     def serving(self, *options: str) -> Iterator[str]:
         """Gives the site's address, with no slash at its end."""
-        command = [*self.command, "serve", "--port=0", "--no-browser", *options]
+        command = [*self.command, "serve", *self.serve_options, *options]
         with (
             scratch() as place,
             (said := place / "said").open("w") as file,

@@ -15,6 +15,7 @@ from benchmarks.speed import (
     listing,
     played,
     refereeing,
+    released,
     seeking,
     vassal,
 )
@@ -32,6 +33,7 @@ SUBJECTS = {
     "first-view": browser.measure_first_view,
     "listing": listing.measure,
     "growth": growth.measure,
+    "released": released.measure,
     "everything": everything.measure,
 }
 

@@ -2,11 +2,15 @@
 
 import io
 import random
+from datetime import UTC, datetime, timedelta
+from email.message import EmailMessage
 from functools import cache
 from pathlib import Path
+from textwrap import indent
 
 from msgspec.structs import replace
 
+from benchmarks.rig import SAMPLE
 from hexreplay.archive import Archive
 from hexreplay.ingest.importing import import_logs
 from hexreplay.ingest.unpacking import Upload
@@ -95,3 +99,23 @@ def many_games(folder: Path, size: int) -> Archive:
         events += change.events
     archive.log.append(events)
     return archive
+
+
+def quoted_thread(messages: int) -> bytes:
+    """A mailbox in which each message plays on in the sample game, and quotes all before it."""
+    lines = [line for line in SAMPLE.read_text(encoding="utf-8").splitlines() if line.strip()]
+    opening = next(at for at, line in enumerate(lines) if line.startswith("Turn 1"))
+    box, body = [], ""
+    for number in range(messages):
+        first, message = opening + 3 * number, EmailMessage()
+        quoted = (
+            f"\n\nOn Monday, Player {1 - number % 2} wrote:\n{indent(body, '> ', lambda _: True)}"
+        )
+        body = "\n".join(lines[first if number else 0 : first + 3]) + quoted * bool(number)
+        message["From"] = f"Player {number % 2} <player{number % 2}@example.org>"
+        message["Subject"], message["Message-ID"] = "Our game", f"<{number}@example.org>"
+        message["In-Reply-To"] = f"<{number - 1}@example.org>"
+        message["Date"] = datetime(2020, 1, 1, tzinfo=UTC) + timedelta(days=number)
+        message.set_content(body, cte="8bit")
+        box.append(b"From player Wed Jan  1 00:00:00 2020\n" + message.as_bytes() + b"\n")
+    return b"".join(box)

@@ -30,6 +30,8 @@ def scratch() -> Iterator[Path]:
 
 
 class Hexreplay:
+    serve_options: tuple[str, ...] = ("--port=0", "--no-browser")
+
     def __init__(self, archive: Path, *options: str) -> None:
         self.folder = archive
         self.command = [sys.executable, "-m", "hexreplay", "--data", str(archive), *options]
@@ -51,10 +53,11 @@ class Hexreplay:
     @contextmanager
     def serving(self, *options: str) -> Iterator[str]:
         """Gives the site's address, with no slash at its end."""
+        command = [*self.command, "serve", *self.serve_options, *options]
         with (
             scratch() as place,
             (said := place / "said").open("w") as file,
-            subprocess.Popen([*self.command, "serve", "--port=0", *options], stderr=file) as site,
+            subprocess.Popen(command, stderr=file) as site,
         ):
             try:
                 while "Open http" not in said.read_text():

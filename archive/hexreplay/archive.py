@@ -14,8 +14,7 @@ from hexreplay.projections.catalogue.catalogue import Catalogue
 from hexreplay.projections.catalogue.types import CatalogueEntry
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.storage import ProjectionStore
-from hexreplay.render.thumbnails import draw_thumbnail
-from hexreplay.store import games, grants, notebooks
+from hexreplay.store import atomic, games, grants, notebooks
 from hexreplay.store.access import Access, Right
 from hexreplay.store.config import StorageConfig
 from hexreplay.store.encoding import StreamHead
@@ -42,6 +41,7 @@ class Archive:
         self.whole = self
         """The archive with nothing kept back."""
         self._exporting = False
+        self._stored = lru_cache(LINES_IN_MEMORY)(lambda game, _: games.load(self.log, game))
         self._load = lru_cache(LINES_IN_MEMORY)(self._load_line)
 
     def narrowed(
@@ -86,7 +86,8 @@ class Archive:
         return GameId(games.short_id(self.access.own_seed(seed)))
 
     def stored(self, game_id: str) -> games.StoredGame:
-        if not (stored := games.load(self.log, GameId(game_id))):
+        version = len(self.log.stream(games.game_stream(game_id)))  # This checks the reader too.
+        if not (stored := self._stored(game_id, version)):
             raise no_such_game(game_id)
         self.access.note_opened(stored.header)
         hidden = self.access.hidden_lines(game_id)
@@ -161,6 +162,8 @@ class Archive:
         whole, without_packs = self.whole, self.access.lacks_pack(entry.header)
 
         def draw() -> bytes:
+            from hexreplay.render.thumbnails import draw_thumbnail  # Slow to import.
+
             view = whole._interpret(whole.stored(entry.summary.id), None, without_packs)
             return draw_thumbnail(view.for_export(), 0 if opening else view.last)
 
@@ -168,7 +171,7 @@ class Archive:
 
     def rebuild(self) -> int:
         """Delete the read models and build the catalogue again. Return the number of games."""
-        self.projections_file.unlink(missing_ok=True)
+        atomic.delete(self.projections_file)
         return self.catalogue.rebuild()
 
     def close(self) -> None:

@@ -21,6 +21,7 @@ from hexreplay.vassal.module import Module
 from hexreplay.vassal.settings import VassalSettings
 from hexreplay.vassal.undo_history import UndoHistory
 from hexreplay_engine.analysis.narration import Labels
+from hexreplay_engine.analysis.occurrences import Occurrences
 from hexreplay_engine.analysis.overlays import StateCursor
 from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry, history_of
@@ -270,12 +271,15 @@ class InterpretedLine:
     def _replay(self) -> Replay:
         return Replay(self.steps)
 
+    def checked_step(self, step: int | None) -> int:
+        """Return a step's number, by default the last, or refuse one that the line lacks."""
+        if step is not None and not 0 <= step <= self.last:
+            raise NotFoundError(f"There is no step {step}: the steps run from 0 to {self.last}.")
+        return self.last if step is None else step
+
     def board(self, step: int | None = None) -> Board:
         """Return the position after a step, by default the last."""
-        try:
-            return self._replay.board(self.last if step is None else step)
-        except IndexError as error:
-            raise NotFoundError(str(error)) from error
+        return self._replay.board(self.checked_step(step))
 
     def number(self, step_id: str) -> int | None:
         """Return where a permanently named step comes in this line, if it passes through it."""
@@ -285,12 +289,13 @@ class InterpretedLine:
         )
         return found[1] if found and on_it else None
 
+    @locked_cached_property
+    def occurrences(self) -> Occurrences:
+        return Occurrences(self.steps, self.labels)
+
     def history(self, unit: PieceId) -> list[UnitHistoryEntry]:
-        return list(
-            history_of(
-                self.steps, unit, self.labels, self.undo_history.undone | self.undo_history.undos
-            )
-        )
+        undone = self.undo_history.undone | self.undo_history.undos
+        return list(history_of(self.occurrences, unit, undone))
 
     def unit(self, name: str) -> Piece:
         """Return a piece by its id, or by any other that its source has had for it."""

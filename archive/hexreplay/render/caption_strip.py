@@ -2,12 +2,13 @@
 
 import base64
 from pathlib import Path
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from hexreplay.render.figures import Crop
-from hexreplay.render.rasters import FONT_FAMILY, font_file, view_box
-from hexreplay.render.svg import FONT, tag
+from hexreplay.render.rasters import FONT_FAMILY, font_file
+from hexreplay.render.svg import concat, tag
 
 WIDTH = 1000
 STRIP_HEIGHT = 62
@@ -26,23 +27,23 @@ def caption_height(crop: Crop) -> int:
     return round(WIDTH * crop[3] / crop[2]) + STRIP_HEIGHT
 
 
-def add_caption(diagram: Markup, headline: str, source: str, progress: float = 0) -> Markup:
-    """Add a caption beneath a diagram. ``progress``, from 0 to 1, is an animation's."""
-    across, height = view_box(diagram)[2], caption_height(view_box(diagram)) - STRIP_HEIGHT
-    scale = f"scale({WIDTH / across:.5f})"
-    return tag(
-        "svg",
-        tag("g", diagram, transform=scale),
-        tag("rect", y=height, width=WIDTH, height=STRIP_HEIGHT, fill=BACKGROUND),
-        tag("rect", y=height, width=WIDTH * progress, height=3, fill=GOLD) if progress else "",
-        _line(headline, 20, height + 28, CREAM, 600),
-        _line(source, 15, height + 50, FADED, 400),
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {WIDTH} {height + STRIP_HEIGHT}",
-        width=WIDTH,
-        height=height + STRIP_HEIGHT,
-        font_family=FONT,
-    )
+class Caption(NamedTuple):
+    """The words beneath a diagram."""
+
+    headline: str
+    source: str
+    progress: float = 0
+    """How far an animation has got, from 0 to 1."""
+
+    def svg(self) -> Markup:
+        return concat(
+            [
+                tag("rect", width=WIDTH, height=STRIP_HEIGHT + 1, fill=BACKGROUND),
+                tag("rect", width=WIDTH * self.progress, height=3, fill=GOLD),
+                _line(self.headline, 20, 28, CREAM, 600),
+                _line(self.source, 15, 50, FADED, 400),
+            ]
+        )
 
 
 def font_data_url(style: str = "normal") -> str:

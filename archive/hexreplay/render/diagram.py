@@ -1,9 +1,7 @@
-"""A position as one SVG that stands alone, from the same parts that the replay shows."""
+"""A position as a scene, from the same parts that the replay shows."""
 
-import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from markupsafe import Markup
 from msgspec.structs import replace
 
 from hexreplay.errors import NotFoundError
@@ -12,16 +10,18 @@ from hexreplay.projections.redaction import BOOKKEEPING
 from hexreplay.render.figures import Crop, Figure
 from hexreplay.render.overlays import draw_overlay
 from hexreplay.render.replay.focus import action_at
+from hexreplay.render.scenes import Part, Scene
 from hexreplay.render.sprites import Sprites, placed_pieces
 from hexreplay.render.step_marks import MarkLayers, StepMarks
 from hexreplay.render.surfaces import Surface
-from hexreplay.render.svg import FONT, PAPER, concat, format_view_box, tag, translate
+from hexreplay.render.svg import concat
 from hexreplay.render.user_drawings import draw_shapes
+from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.problems import quoted, unknown_word
 
-USUAL_SIDE = 2000
-"""The pixels along a diagram's longer side that its pictures are made for, unless it is told."""
+_MARK_MARGIN = 80
+"""How far a step's arrows and badges may lie beyond its counters."""
 
 
 def step_number(view: InterpretedLine, step_id: str) -> int:
@@ -54,47 +54,45 @@ def resolve_figure(view: InterpretedLine, surface: Surface, figure: Figure) -> t
     return replace(figure, map=name, crop=crop), crop
 
 
-def draw_diagram(
-    view: InterpretedLine,
-    surface: Surface,
-    figure: Figure,
-    with_map: bool = True,
-    width: int | None = None,
-) -> Markup:
-    """Draw a figure, whose step the line must pass through. ``width`` is in pixels.
-
-    Without the map, what is left can be laid over a picture of it that was made once.
-    """
+def diagram_scene(
+    view: InterpretedLine, surface: Surface, figure: Figure, width: int | None = None
+) -> Scene:
+    """Compose a figure, whose step the line must pass through. ``width`` is in pixels."""
     figure, crop = resolve_figure(view, surface, figure)
     view, name = view.seen_by(figure.seen_by), figure.map
     step = step_number(view, figure.at)
     board = view.board(step)
-    surface = surface.scaled(width / crop[2] if width else USUAL_SIDE / max(crop[2:]))
-    drawn = _marks(view, surface, step) if figure.marks else ()
-    shown = [each for each in drawn if each.spots[-1].map == name]
+    surface = surface.scaled(width / crop[2]) if width else surface.for_crop(crop)
+    flat, standing = _counters(view, surface, step, board, name, crop)
+    under, over = _step_parts(view, surface, step, board, name) if figure.marks else ((), ())
     since = view.number(figure.since) if figure.since else None
     overlays = [draw_overlay(each, view, surface, step, name, since) for each in figure.overlays]
-    flat, standing, looks = _counters(view, surface, step, board, name, crop)
-    return tag(
-        "svg",
-        looks,
-        surface.sheet(name, board, crop).svg if with_map else "",
-        flat,
-        *(each.under for each in overlays),
-        *(each.svg for each in shown if not each.over),
-        standing,
-        *(each.over for each in overlays),
-        *(each.svg for each in shown if each.over),
-        draw_shapes(figure.shapes, view, surface, name),
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=format_view_box(crop),
-        width=round(crop[2]),
-        height=round(crop[3]),
-        font_family=FONT,
-        style=f"background:{PAPER}",
-        role="img",
-        aria_label=f"The position at step {step} of {view.summary.name}",
-    )
+    parts = [
+        *flat,
+        *(Part(each.under) for each in overlays),
+        *under,
+        *standing,
+        *(Part(each.over) for each in overlays),
+        *over,
+        Part(draw_shapes(figure.shapes, view, surface, name)),
+    ]
+    description = f"The position at step {step} of {view.summary.name}"
+    return Scene(surface, name, board, crop, parts, description)
+
+
+def _step_parts(
+    view: InterpretedLine, surface: Surface, step: int, board: Board, name: str
+) -> tuple[Sequence[Part], Sequence[Part]]:
+    """A step's own marks: those beneath the counters, and those over them."""
+    if not (shown := [each for each in _marks(view, surface, step) if each.spots[-1].map == name]):
+        return (), ()
+    _, xs, ys = zip(*(spot for each in shown for spot in each.spots), strict=True)
+    units = {unit for event in view.steps[step] for unit in ev.pieces_in(event)}
+    sides = (side for unit in units for side in surface.reach(board.pieces[unit]))
+    rim = _MARK_MARGIN + max(map(abs, sides), default=0)
+    box = (min(xs) - rim, min(ys) - rim, max(xs) + rim, max(ys) + rim)
+    under, over = (concat(each.svg for each in shown if each.over == top) for top in (False, True))
+    return [Part(under, box)], [Part(over, box)]
 
 
 def _within(crop: Crop | None, across: float, down: float) -> Crop:
@@ -109,8 +107,8 @@ def _within(crop: Crop | None, across: float, down: float) -> Crop:
 
 def _counters(
     view: InterpretedLine, surface: Surface, step: int, board: Board, name: str, crop: Crop
-) -> tuple[Markup, Markup, Markup]:
-    """Those that lie flat, those that stand, and one definition of each look among them."""
+) -> tuple[list[Part], list[Part]]:
+    """Those that lie flat, and those that stand."""
     pieces = [piece for piece, _, _ in placed_pieces(surface, board, name, crop)]
     surface.prepare(pieces, board)
     sprites, conditions = (
@@ -119,15 +117,8 @@ def _counters(
     )
     sprites.update(board, [each.id for each in pieces], conditions, view.review.signs.get(step, ()))
     order = {piece.id: at for at, piece in enumerate(pieces)}
-    layers: tuple[list[Markup], list[Markup]] = ([], [])
-    looks = {}
+    layers: tuple[list[Part], list[Part]] = ([], [])
     for unit in sorted(sprites.current, key=lambda unit: order.get(unit, len(order))):
-        sprite = sprites.current[unit]
-        svg = sprites.looks[sprite.look].svg
-        # Named by content, since one page may hold many diagrams.
-        key = "look-" + hashlib.sha256(svg.encode()).hexdigest()[:12]
-        looks[key] = tag("g", svg, id=key)
-        layers[bool(sprite.layer)].append(
-            tag("use", href=f"#{key}", transform=translate(sprite.x, sprite.y))
-        )
-    return concat(layers[0]), concat(layers[1]), tag("defs", *looks.values())
+        look = sprites.looks[(sprite := sprites.current[unit]).look]
+        layers[bool(sprite.layer)].append(Part(look.svg, look.reach, (sprite.x, sprite.y)))
+    return layers

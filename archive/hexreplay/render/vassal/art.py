@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache, partial
 
 from markupsafe import Markup
 
@@ -169,12 +169,10 @@ class EmbeddedArt(Art):
         super().__init__(pictures)
         self._scale = scale
         self._addresses: dict[str, str] = {}
-        self._scaled: dict[float, Art] = {}
+        self._scaled = lru_cache(maxsize=8)(partial(EmbeddedArt, pictures))
 
     def scaled(self, scale: float) -> "Art":
-        art = self._scaled.get(scale) or EmbeddedArt(self.pictures, scale)
-        self._scaled = {scale: art}
-        return art
+        return self._scaled(min(scale, 2))
 
     def for_measuring(self) -> "Art":
         return Art(self.pictures)
@@ -208,7 +206,7 @@ class EmbeddedArt(Art):
         if self._scale == math.inf:
             whole = rasters.data_url(*render_whole_board(self.pictures, game_map, board))
             return _image(whole, (0, 0, board.width, board.height))
-        scale = min(self._scale, 2)
+        scale = self._scale
         size = max(round((box[2] - box[0]) * scale), 1), max(round((box[3] - box[1]) * scale), 1)
         image = boards.paint_board(self.pictures, game_map, board, box, size)
         form = "JPEG" if image.mode == "RGB" and size[0] * size[1] > _LOSSLESS_PIXELS else "PNG"

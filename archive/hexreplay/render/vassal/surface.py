@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from weakref import WeakKeyDictionary
 
 from markupsafe import Markup
 from PIL import Image
@@ -79,6 +80,7 @@ class ModuleSurface(Surface):
         self._view, self._labels, self._art = view, view.labels, art
         self._maps = view.module.maps if view.module else {}
         self._drawings: dict[Face, PieceDrawing] = {}
+        self._drawings_of = WeakKeyDictionary[Art, dict[Face, PieceDrawing]]()
         self._measured = self._drawings if not art or art.for_measuring() is art else {}
 
     @property
@@ -109,7 +111,7 @@ class ModuleSurface(Surface):
         if not self._art or (art := self._art.scaled(scale)) is self._art:
             return self
         other = copy(self)
-        other._art, other._drawings = art, {}
+        other._art, other._drawings = art, self._drawings_of.setdefault(art, {})
         return other
 
     def spot(self, place: Place) -> Spot | None:
@@ -207,6 +209,12 @@ class ModuleSurface(Surface):
     def size(self, piece: Piece) -> float:
         return self._measure(self._labels.face(piece)).size
 
+    def reach(self, piece: Piece, condition: str = "", board: Board | None = None) -> Box:
+        drawing = self._measure(self._labels.face(piece, board))
+        rim = 1 + drawing.size * 1.5 * bool(piece.concealment or condition)
+        left, top, right, bottom = drawing.reach
+        return left - rim, top - rim, right + rim, bottom + rim
+
     def lies_flat(self, piece: Piece) -> bool:
         return not self._labels.face(piece).stacks
 
@@ -215,8 +223,10 @@ class ModuleSurface(Surface):
         place = pieces[0].place
         game_map = self._maps.get(place.map) if isinstance(place, Point) else None
         across, up = game_map.stack_offset if game_map else (2, 4)
+        loose = bool(game_map and not game_map.stacks)
         placings, heights = [], Counter[int]()
-        corners: dict[int, tuple[float, float]] = {}
+        stacks: dict[object, list[tuple[float, float]]] = {}
+        """The corners by which each stack's pieces are lined up."""
         for index, piece in enumerate(pieces):
             face = self._labels.face(piece, board)
             layer = 2 * game_map.layer(face.layer) if game_map else 0
@@ -228,20 +238,20 @@ class ModuleSurface(Surface):
                     )
                 )
             elif not face.stacks:
-                placings.append(PieceOffset(0, 0, 0, layer))
+                placings.append(PieceOffset(0, 0, 0, layer, loose=True))
             else:
                 left, top, right, bottom = (
                     self._measure(face).box if len(pieces) > 1 else (0, 0, 0, 0)
                 )
                 x = left if across > 0 else right if across < 0 else 0
                 y = bottom if up > 0 else top if up < 0 else 0
-                first_x, first_y = corners.setdefault(layer, (x, y))
-                steps = heights[layer] if not game_map or game_map.stacks else 0
+                corners = stacks.setdefault((layer, board.stack_ids.get(piece.id)), [])
+                steps = 0 if loose else len(corners)
+                corners.append((x, y))
+                x, y = corners[0][0] - x + steps * across, corners[0][1] - y - steps * up
+                x, y = (x, y) if steps else (0, 0)
                 heights[layer] += 1
-                shifts = (
-                    (first_x - x + steps * across, first_y - y - steps * up) if steps else (0, 0)
-                )
-                placings.append(PieceOffset(shifts[0], shifts[1], heights[layer], layer + 1))
+                placings.append(PieceOffset(x, y, heights[layer], layer + 1, loose))
         return placings
 
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:

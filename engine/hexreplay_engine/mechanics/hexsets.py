@@ -32,7 +32,7 @@ class HexSets:
         self.bit = {label: 1 << at for label, at in index.items()}
         self._shifts = (-1, height - 1, height, 1, 1 - height, -height)
         self._slopes = self._shifts[1:3]
-        self.every = self.of(grid.hexes)
+        self.every, self.disc = self.of(grid.hexes), cache(self._disc)
         self.rim = self.of(label for label in grid.hexes if grid.edges(label))
         self.anywhere: StepMasks = tuple(
             self.every & _shifted(self.every, -by) for by in self._shifts
@@ -124,6 +124,10 @@ class HexSets:
             if starts == (starts := starts | self.spread(starts, ways) & through):
                 break
         return starts
+
+    def _disc(self, label: Hex, radius: int | None) -> HexSet:
+        """Return the hexes within a distance of one; with no distance, all."""
+        return self.within(self.bit[label], radius, self.every, self.anywhere)
 
     def flood(self, starts: HexSet, through: HexSet, ways: StepMasks | None = None) -> HexSet:
         """The starts, and every hex that a line of any length can be traced to from them."""

@@ -20,10 +20,11 @@ def overstacked(
     """
     for side in sides if state.last_arrival.step >= since else ():
         stacked = set(state.positions(side).stacks())
-        for label in [each for each in state.board.stacks if each in stacked]:
-            units = state.friends_at(str(label), side)
-            marks = [state.arrived[unit.id] for unit in units]
-            if max([mark.step for mark in marks]) >= since and (found := stack_fault(units)):
+        for label in filter(stacked.__contains__, state.board.stacks):
+            if max([state.arrived[unit].step for unit in state.board.stacks[label]]) < since:
+                continue
+            if found := stack_fault(units := state.friends_at(str(label), side)):
+                marks = (state.arrived[unit.id] for unit in units)
                 latest = max(marks, key=lambda mark: (mark.step, mark.source.line or 0))
                 message = f"{listed(unit.name for unit in units)} share {label}. {found[1]}"
                 yield Fault(message, str(label), (), found[0], latest)

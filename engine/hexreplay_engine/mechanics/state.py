@@ -22,7 +22,7 @@ from hexreplay_engine.model.provenance import Basis, weakest
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.score import Points
+from hexreplay_engine.referee.score import Points, Standing
 from hexreplay_engine.referee.state import GameState, SupplyStatus
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Force
@@ -44,6 +44,8 @@ class MechanicsState(GameState):
         """What has been worked out from the ``GROUND``, from one side's units, or from ``BOTH``."""
         self.profiles: dict[tuple[PieceId, int], Any] = {}
         """What a title has read from each counter, by the steps that the unit has lost."""
+        self.markings = 0
+        """How often a marker has been put on a unit, or taken off."""
         self._positions: dict[str, Positions] = {}
         self._lines: dict[Hashable, LineTracer] = {}
         self._facts: tuple[ev.Event | None, Any] = (None, None)
@@ -61,6 +63,7 @@ class MechanicsState(GameState):
             self.keep_odds()
         if type(event) is ev.Placed and event.counter.id in self.board.pieces:
             self.profiles.clear()
+            self.invalidate()
         GameState.apply(self, event)
         self._facts = (None, None)
         if type(event) is ev.Moved:
@@ -71,18 +74,20 @@ class MechanicsState(GameState):
         elif type(event) is ev.TerrainStated:
             self.invalidate()
         elif type(event) in _OF_ONE_UNIT or type(event) in (ev.Placed, ev.Stacked):
+            self.markings += type(event) is ev.Marked
             for name in ev.pieces_in(event):
                 self._changed(self.unit(name), moved=False)
 
     def _changed(self, unit: Piece, moved: bool) -> None:
-        self.known[unit.side], self.known[BOTH] = {}, {}
         if positions := self._positions.get(unit.side):
+            if moved and not (unit.hex or unit.id in positions.places):
+                return  # From one box to another.
             positions.update(unit, moved)
+        self.known[unit.side], self.known[BOTH] = {}, {}
 
     def _change_phase(self, phase: ev.PhaseBegan) -> None:
         self.end_phase()
         super()._change_phase(phase)
-        self.known[BOTH] = {}
         self.begin_phase()
 
     def _gather(self, event: ev.Event) -> None:
@@ -203,6 +208,35 @@ class MechanicsState(GameState):
 
     def in_enemy_zone(self, label: Hex, side: str) -> bool:
         return bool(self.sets.bit.get(label, 0) & self.controlled(self.enemy(side)))
+
+    def barred(self, side: str, relieved: HexSet = 0, role: Role = ANY_UNIT) -> HexSet:
+        """Return the hexes of a side's enemies and of their zones, but where it is relieved."""
+        enemy = self.enemy(side)
+        zone = self.controlled(enemy)
+        return self.occupied(enemy, role) | zone ^ (zone & relieved)
+
+    def zone_reaches(self, unit: Piece, label: Hex) -> bool:
+        """Whether the ground lets a unit's zone into a neighbouring hex."""
+        return not self.ground.prohibited(unit.hex, label)
+
+    def controllers(self, label: Hex, side: str, board: Board | None = None) -> list[Piece]:
+        """The enemies of a side whose zones cover a hex."""
+        near = self.adjacent_enemies(label, side, board)
+        return [unit for unit in near if self.exerts_zone(unit) and self.zone_reaches(unit, label)]
+
+    def adjacent_enemies(self, label: Hex, side: str, board: Board | None = None) -> list[Piece]:
+        """The enemies of a side that are next to a hex, whether or not their zones reach it."""
+        board = board or self.board
+        around = filter(board.stacks.__contains__, self.ground.grid.neighbours[label])
+        return [unit for other in around for unit in board.at(other) if unit.side != side]
+
+    def units_in(self, hexes: HexSet, side: str) -> list[Piece]:
+        return [unit for label in self.sets.labels(hexes) for unit in self.friends_at(label, side)]
+
+    def engaged(self, side: str) -> frozenset[PieceId]:
+        """Return a side's units that are in enemy zones."""
+        hexes = self.occupied(side) & self.controlled(self.enemy(side))
+        return frozenset([unit.id for unit in self.units_in(hexes, side)])
 
     def zone(self, side: str) -> frozenset[Hex]:
         return self.cached(
@@ -368,3 +402,25 @@ class MechanicsState(GameState):
         for each in unearned:
             totals[each.side] += each.points
         return totals
+
+    def standing_with(
+        self,
+        inputs: object,
+        unearned: Callable[[], Iterable[Points]],
+        verdict: Callable[[dict[str, int]], str],
+        handicap: int = 0,
+    ) -> Standing:
+        """Return the standing, with the points that would count if the game ended now.
+
+        It is worked out again when points are earned, or ``inputs`` change.
+        """
+
+        def judge() -> Standing:
+            totals = self.totals(more := list(unearned()))
+            return Standing((*self.earned_points, *more), (), verdict(totals), handicap)
+
+        return self.reusing("standing", (len(self.earned_points), inputs, handicap), judge)
+
+    def award(self, side: str, points: int, rule: str, reason: str, unsure: bool = False) -> None:
+        """Give a side victory points."""
+        self.earned_points.append(Points(side, points, rule, reason, self.step, unsure))

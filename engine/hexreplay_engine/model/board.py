@@ -10,6 +10,8 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside
 from hexreplay_engine.model.pieces import ELIMINATED, OffMap, Piece, PieceId, Place, Point
 
+_OFF_THE_BOARD = {ev.CombatDeclared, ev.SupportGiven, ev.Rolled, ev.CombatResolved, ev.Acted}
+
 
 @dataclass
 class Board:
@@ -65,6 +67,8 @@ class Board:
 
     def apply(self, event: ev.Event) -> None:
         """One event of the fold, in place, for callers who own this board."""
+        if type(event) in _OFF_THE_BOARD:
+            return
         match event:
             case ev.Moved():
                 for piece in event.pieces:

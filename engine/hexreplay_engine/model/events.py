@@ -3,7 +3,9 @@
 An event says what happened and never why it was allowed. Events of one combat share its number.
 """
 
-from typing import Literal, TypeAlias
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -233,14 +235,15 @@ def stated(step: Step) -> list[Event]:
     return [unsourced(event) for event in step if not event.derived and not isinstance(event, Said)]
 
 
+_PIECES_IN: dict[type, Callable[[Any], tuple[PieceId, ...]]] = {
+    **dict.fromkeys((Moved, Stacked, SupportGiven, Acted), attrgetter("pieces")),
+    **dict.fromkeys(
+        (Eliminated, Flipped, Marked, Concealed, TraitsChanged, Restated), lambda one: (one.piece,)
+    ),
+    Placed: lambda placed: (placed.counter.id,),
+    CombatDeclared: lambda declared: declared.attackers + declared.defenders,
+}
+
+
 def pieces_in(event: Event) -> tuple[PieceId, ...]:
-    match event:
-        case Moved() | Stacked() | SupportGiven() | Acted():
-            return event.pieces
-        case Eliminated() | Flipped() | Marked() | Concealed() | TraitsChanged() | Restated():
-            return (event.piece,)
-        case Placed():
-            return (event.counter.id,)
-        case CombatDeclared():
-            return event.attackers + event.defenders
-    return ()
+    return find(event) if (find := _PIECES_IN.get(type(event))) else ()

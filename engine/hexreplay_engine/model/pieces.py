@@ -89,12 +89,14 @@ class Piece(Struct, frozen=True, gc=False):
     # These follow from the above. They are fields because the rules read them all the time.
     id: PieceId = ""
     side: str = ""
+    type: str = ""
     hex: Hex = ""
     """The label of the piece's hex; empty if it is not in one."""
 
     def __post_init__(self) -> None:
         force_setattr(self, "id", self.counter.id)
         force_setattr(self, "side", self.counter.side)
+        force_setattr(self, "type", self.counter.type)
         force_setattr(self, "hex", self.place if isinstance(self.place, str) else "")
 
     @property

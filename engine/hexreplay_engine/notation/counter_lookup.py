@@ -32,9 +32,8 @@ def counter_of(state: GameState, order: Placement) -> Counter:
 
 def _describes(order: Placement, counter: Counter) -> bool:
     if order.designation and counter.designation:
-        same = name_words(order.designation) == name_words(counter.designation)
-        return same and order.side == counter.side
-    return bool(order.factors) and (order.side, order.factors) == (counter.side, counter.factors)
+        return name_words(order.designation) == name_words(counter.designation)
+    return bool(order.factors) and order.factors == counter.factors
 
 
 def _needs_type(order: Placement, types: Iterable[str]) -> UnreadableError:
@@ -44,7 +43,8 @@ def _needs_type(order: Placement, types: Iterable[str]) -> UnreadableError:
 
 def _listed(state: GameState, order: Placement) -> Counter | None:
     """The scenario's own unit that the line sets up, or restates where it stands or waits."""
-    described = [each for each in state.setup.roster.values() if _describes(order, each.counter)]
+    own = (each for each in state.setup.roster.values() if each.counter.side == order.side)
+    described = [each for each in own if _describes(order, each.counter)]
     if not isinstance(label := order.place, str):
         named = (state.unit(each.counter.id) for each in described if each.counter.designation)
         waiting = (unit.counter for unit in named if unit.status == "waiting")

@@ -12,9 +12,11 @@ from hexreplay_engine.referee.vocabulary import Vocabulary
 
 _TURN = re.compile(r"Turn ([1-9]\d{0,2}) (.+)")
 
+_ROLL = re.compile(r"roll \d(?:\+\d)?")
+
 
 class PlainParser:
-    """Reads a move, attack, loss or heading that is spelt just as hexreplay writes it.
+    """Reads a move, attack, action, loss or heading that is spelt just as hexreplay writes it.
 
     Whatever it reads, it reads as ``Parser`` would.
     """
@@ -26,10 +28,15 @@ class PlainParser:
         self._parser, self._is_name, self._hexes = parser, is_name, grid.neighbours
         self._steps = {"enter", "exit", *words.aftermath}
         self._changes = {"eliminate", "reduce", "restore"}
-        self._attacks = words.attacks
+        self._attacks, self._actions, self._outcomes = (
+            words.attacks,
+            words.title_actions,
+            words.outcomes,
+        )
         self._names: dict[str, o.UnitName] = {}
         self._parts: dict[str, o.AttackParts] = {"": o.AttackParts()}
         self._headings: dict[str, o.Heading] = {}
+        self._orders: dict[str, o.Order] = {}
 
     def read(self, text: str) -> o.Order | None:
         if len(text) > limits.ORDER.most or '"' in text:
@@ -44,6 +51,10 @@ class PlainParser:
         try:
             if verb == "Turn":
                 return self._heading(text)
+            if verb.removesuffix(";") in self._actions:
+                return self._action(text)
+            if _ROLL.fullmatch(text.partition("; ")[0]):
+                return self._parsed(text)
             if " vs " in text:
                 named = verb in self._attacks
                 return self._attack(verb, rest) if named else self._attack("attack", text)
@@ -98,6 +109,31 @@ class PlainParser:
                 return None
             self._parts[tail] = parts
         return o.Attack(kind, ours, theirs, parts)
+
+    def _parsed(self, text: str) -> o.Order | None:
+        """Have the parser read a text, once. Return nothing if a name in it is not plain."""
+        if not (order := self._orders.get(text)):
+            order = self._parser.parse(text)
+            if not all(self._is_name(word) for name in o.names_in(order) for word in name.words):
+                return None
+            self._orders[text] = order
+        return order
+
+    def _action(self, text: str) -> o.TitleAction | None:
+        """Read an action that has at most a roll and then an outcome."""
+        head, *tail = text.split("; ")
+        if ";" in head or not isinstance(action := self._parsed(head), o.TitleAction):
+            return None
+        if not tail:
+            return action
+        roll = self._parsed(tail[0]) if _ROLL.fullmatch(tail[0]) else None
+        valid = self._outcomes.get(action.verb)
+        if not isinstance(roll, o.RollOrder) or len(tail) > 1 + bool(valid):
+            return None
+        outcome = valid.read(tail[1]) if valid and tail[1:] else ""
+        return o.TitleAction(
+            action.verb, action.detail, action.units, action.where, (roll,), outcome
+        )
 
     def _heading(self, text: str) -> o.Heading | None:
         if not (match := _TURN.fullmatch(text)):

@@ -70,10 +70,17 @@ class NameIndex:
 
     def fitting(self, name: UnitName) -> list[Piece]:
         """Return the units that answer to a name, on the map or off it, as they were placed."""
-        pieces = self._board.pieces
-        if (found := self._found.get(name.words)) is None:
-            found = self._found[name.words] = self._candidates(name.words)
-        return [pieces[unit] for unit in found if fits(pieces[unit], name, self._setup)]
+        pieces, words = self._board.pieces, name.words
+        if (found := self._found.get(words)) is None:
+            units, anywhere = (
+                [pieces[each] for each in self._candidates(words)],
+                UnitName("", words),
+            )
+            found = [unit.id for unit in units if fits(unit, anywhere, self._setup)]
+            # The factors of a reduced side fit a unit at one time and not at another.
+            if not any(word in unit.counter.reduced for unit in units for word in words):
+                self._found[words] = found
+        return [pieces[unit] for unit in found if not name.hex or pieces[unit].hex == name.hex]
 
     def _candidates(self, words: tuple[str, ...]) -> list[PieceId]:
         if not words:

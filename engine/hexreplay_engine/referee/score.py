@@ -1,6 +1,7 @@
 """Victory points and progress, each traced to its rule."""
 
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 
@@ -78,3 +79,24 @@ class VictoryLevels(NamedTuple):
     names: Mapping[str, tuple[str, str]] = {}
     """What the rulebook makes of a side's points earned, and of its total if the game ended. A
     figure with an empty name means nothing, and is not drawn."""
+
+    def verdict(self, totals: Mapping[str, int], handicap: int = 0) -> str:
+        """Return the level for a lead or a total. An edge belongs to the band above it."""
+        own, other = map(totals.__getitem__, self.sides)
+        measure = own + handicap - other * (self.measure == "lead")
+        return self.bands[bisect_right(self.edges, measure)].name
+
+
+def graded(
+    loser: str,
+    winner: str,
+    margins: Sequence[str],
+    name: str = "{side} {margin}",
+    draw: bool = False,
+) -> tuple[VictoryLevel, ...]:
+    """Return the bands from one side's greatest victory to the other's. ``margins`` rise."""
+    worst, best = (
+        [VictoryLevel(name.format(side=side, margin=each), side) for each in margins]
+        for side in (loser, winner)
+    )
+    return (*reversed(worst), *[VictoryLevel("Draw", "")] * draw, *best)

@@ -1,7 +1,7 @@
 """A game in progress as a title's rules see it: the board, plus what they must remember."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from typing import NamedTuple, Self
 
@@ -55,7 +55,7 @@ class GameState(ABC):
         self.by_the_map = (self.ground.basis,)
         """What a verdict rests on, if it could be otherwise on another map."""
         self.map_is_unsure = not self.ground.basis.provenance.trusted
-        self.step = 0
+        self.step = self.phase_began = 0
         self.combats: dict[int, Combat] = {}
         self.phase_combats: list[Combat] = []
         self.earned_points: list[Points] = []
@@ -152,7 +152,7 @@ class GameState(ABC):
 
     def _change_phase(self, phase: ev.PhaseBegan) -> None:
         self.board.apply(phase)
-        self.phase_combats = []
+        self.phase_combats, self.phase_began = [], self.step
 
     def _gather(self, event: ev.Event) -> None:
         if event.combat is None:
@@ -214,6 +214,12 @@ class GameState(ABC):
 
     def name(self, piece: PieceId) -> str:
         return self.unit(piece).counter.name
+
+    def units(self, pieces: Iterable[PieceId]) -> list[Piece]:
+        return list(map(self.unit, pieces))
+
+    def in_phase(self, side: str, phase: str) -> bool:
+        return self.board.side == side and self.board.phase == phase
 
     def enemy(self, side: str) -> str:
         return self._sides[self._sides[0] == side]

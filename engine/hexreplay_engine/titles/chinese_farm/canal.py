@@ -22,7 +22,7 @@ class EngineerState:
 
 
 def is_engineer(unit: Piece) -> bool:
-    return unit.counter.type == "engineer" and unit.side == ISRAELI
+    return unit.type == "engineer" and unit.side == ISRAELI
 
 
 def engineer_basis(unit: Piece) -> Basis:
@@ -102,7 +102,7 @@ class Canal:
                     message, unit.id, () if named else on_map, state.scenario.cites["special"]
                 )
             return None
-        heavy = unit.counter.type == "armor" or state.factors(unit).artillery
+        heavy = unit.type == "armor" or state.factors(unit).artillery
         if "bridge" in kinds or not (heavy or how == "retreat"):
             return None
         # A retreat onto the Engineer displaces it, but the bridge stood when the result fell.

@@ -29,7 +29,7 @@ class ChineseFarmGame(ChineseFarmState):
         if not board.turn:
             for unit in filter(is_engineer, board.on_map()):
                 self.canal.note_arrival(self, unit, unit.hex, "place")
-        elif (board.side, board.phase) == (ISRAELI, "Combat") and not self.ismailia_threatened:
+        elif self.in_phase(ISRAELI, "Combat") and not self.ismailia_threatened:
             town, grid = self.region("Ismailia"), self.ground.grid
             if any(grid.nearest(u.hex, town) <= ISMAILIA_ALARM for u in self.on_map(ISRAELI)):
                 self.ismailia_threatened = board.turn

@@ -51,7 +51,7 @@ class ChineseFarmMachine(ModernBattlesMachine[ChineseFarmState]):
     def mobility(self, unit: Piece) -> object:
         state = self.state
         crossing = state.board.turn >= state.special.egyptians_cross_from
-        return unit.side, unit.counter.type, state.bridged(unit.side), crossing
+        return unit.side, unit.type, state.bridged(unit.side), crossing
 
     def fights(self, unit: Piece) -> bool:
         return super().fights(unit) and not is_engineer(unit)

@@ -61,7 +61,7 @@ class ChineseFarmState(ModernBattlesGame):
         return words
 
     def roles(self, unit: Piece) -> list[Role]:
-        return [SAM if self.is_sam(unit) else unit.counter.type, *super().roles(unit)]
+        return [SAM if self.is_sam(unit) else unit.type, *super().roles(unit)]
 
     def exerts_zone(self, unit: Piece) -> bool:
         return not self.is_sam(unit)

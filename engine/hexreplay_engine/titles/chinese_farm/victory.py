@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, passable, without
 from hexreplay_engine.mechanics.positions import ANY_UNIT
+from hexreplay_engine.mechanics.state import BOTH
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hexside, coordinates
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.map_state import MapState
-from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
+from hexreplay_engine.referee.score import Points, Standing, VictoryLevels, graded
 from hexreplay_engine.titledata.charts import Cell
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI
@@ -20,6 +21,9 @@ from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
 # The stretches of the map's edge by which an exit scores (18.28).
 WEST_EXIT_ROWS = range(19, 33)
 SOUTH_EXIT_COLUMNS = range(2, 26)
+
+_BANDS = graded(EGYPTIAN, ISRAELI, ("Marginal", "Substantive", "Decisive"))
+_RATIOS = VictoryLevels("17.4", "ratio", (ISRAELI, EGYPTIAN), _BANDS, (1, 1.5, 2, 2.5, 3), even=2)
 
 
 def sam_fire(state: ChineseFarmState, combat: Combat) -> tuple[int, int]:
@@ -70,7 +74,7 @@ def for_exit(state: ChineseFarmState, unit: Piece, event: ev.Moved) -> Iterator[
     west = schedule.exit_west * ("west" in edges and row in WEST_EXIT_ROWS)
     south = schedule.exit_south * ("south" in edges and column in SOUTH_EXIT_COLUMNS)
     if unit.side == ISRAELI and (bonus := west or south):
-        across = schedule.armor_across if unit.counter.type == "armor" else schedule.other_across
+        across = schedule.armor_across if unit.type == "armor" else schedule.other_across
         reason, rule = f"{unit.name} left the map from {last}", state.scenario.cites["victory"]
         yield Points(ISRAELI, across + bonus, rule, reason, state.step)
 
@@ -95,7 +99,7 @@ def in_communication(state: ChineseFarmState) -> HexSet:
 
     def trace() -> HexSet:
         starts, land, ways = _lines(state, bridges)
-        through = land & ~(state.controlled(EGYPTIAN) | state.occupied(EGYPTIAN))
+        through = land ^ (land & state.barred(ISRAELI))
         line = state.line(bridges, starts & through, through, ways)
         return starts | line | state.sets.spread(line, ways)
 
@@ -113,7 +117,9 @@ class _GroundHeld(NamedTuple):
 
 
 def _holdings(state: ChineseFarmState) -> _GroundHeld:
-    east = state.positions(EGYPTIAN).count(state.region_set("east bank"))
+    east = state.cached(
+        EGYPTIAN, "east", lambda: state.positions(EGYPTIAN).count(state.region_set("east bank"))
+    )
     israelis, town = state.positions(ISRAELI), state.region_set("Ismailia")
     if not (across := israelis.hexes[ANY_UNIT] & state.region_set("west bank", "Ismailia")):
         return _GroundHeld(east)
@@ -142,41 +148,21 @@ def _territorial(state: ChineseFarmState, held: _GroundHeld) -> Iterator[Points]
 def level(israeli: int, egyptian: int) -> str:
     """Return the level of victory for the two sides' points."""
     if israeli <= max(egyptian, 0):
-        return "Egyptian Decisive"
-    if israeli == 2 * egyptian:
-        return "Draw"
-    steps = (
-        (3.0, "Israeli Decisive"),
-        (2.5, "Israeli Substantive"),
-        (2.0, "Israeli Marginal"),
-        (1.5, "Egyptian Marginal"),
-    )
-    return next(
-        (name for ratio, name in steps if israeli >= ratio * egyptian), "Egyptian Substantive"
-    )
+        return _BANDS[0].name
+    reached = sum(israeli >= ratio * egyptian for ratio in _RATIOS.edges)
+    return "Draw" if israeli == 2 * egyptian else _BANDS[reached].name
 
 
 def levels(setup: GameSetup) -> VictoryLevels | None:
     """Return the levels of victory; None for a custom position."""
-    margins = ("Marginal", "Substantive", "Decisive")
-    bands = (
-        *(VictoryLevel(f"{EGYPTIAN} {margin}", EGYPTIAN) for margin in reversed(margins)),
-        *(VictoryLevel(f"{ISRAELI} {margin}", ISRAELI) for margin in margins),
-    )
-    ratios = VictoryLevels("17.4", "ratio", (ISRAELI, EGYPTIAN), bands, (1, 1.5, 2, 2.5, 3), even=2)
-    return None if setup.custom else ratios
+    return None if setup.custom else _RATIOS
 
 
 def standing(state: ChineseFarmState) -> Standing:
     """Return the points and the verdict, were the game to end now."""
     if state.setup.custom:
         return Standing(tuple(state.earned_points))
-    held = _holdings(state)
-
-    def judge() -> Standing:
-        totals = state.totals(ground := list(_territorial(state, held)))
-        return Standing(
-            (*state.earned_points, *ground), (), level(totals[ISRAELI], totals[EGYPTIAN])
-        )
-
-    return state.reusing("standing", (held, len(state.earned_points)), judge)
+    held = state.cached(BOTH, state.board.turn, lambda: _holdings(state))
+    return state.standing_with(
+        held, lambda: _territorial(state, held), lambda sums: level(sums[ISRAELI], sums[EGYPTIAN])
+    )

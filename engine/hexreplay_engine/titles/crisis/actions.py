@@ -50,6 +50,7 @@ def _boundary(state: CrisisState, action: Action) -> None:
     if action.detail:
         hexes = tuple(where.partition("/")[0] for where in action.where)
         state.war.boundaries[units.hq_key(action.detail)] = hexes
+        state.invalidate()
 
 
 _BEGIN: dict[str, _Act] = {
@@ -137,7 +138,7 @@ def _roller(state: CrisisState, action: Action) -> str:
 
 def action_of(state: CrisisState, event: ev.Acted) -> Action:
     """Build the action that an event states."""
-    named = list(map(state.unit, event.pieces))
+    named = state.units(event.pieces)
     action = Action(
         event.action, event.detail, named, event.where, StepSource(state.step, event.source), ""
     )

@@ -21,16 +21,14 @@ def box_of(state: CrisisState, unit: Piece) -> str:
     """Return an air unit's box. One that is placed as waiting is ready once it is due."""
     if not isinstance(unit.place, OffMap) or unit.status != "waiting":
         return ""
-    ready = (
-        unit.counter.type in terms.AIRCRAFT and (arrivals.due(state, unit) or 0) <= state.board.turn
-    )
+    ready = unit.type in terms.AIRCRAFT and (arrivals.due(state, unit) or 0) <= state.board.turn
     return unit.place.box or (terms.READY_1 if ready else "")
 
 
 def note_boxes(state: CrisisState, units: Iterable[Piece]) -> None:
     """Record the boxes of the air units among some units."""
     for unit in units:
-        if unit.counter.type in terms.AIRCRAFT:
+        if unit.type in terms.AIRCRAFT:
             state.aircraft[unit.id] = box_of(state, unit)
 
 
@@ -94,22 +92,22 @@ def golan_faults(state: CrisisState, sent: Collection[PieceId]) -> Iterator[str]
     """What is wrong with sending these units, of those that were ready (18.1.2)."""
     share, pool = state.phase.golan_share or 0, state.phase.golan_pool
     for name, kinds in (("combat", terms.WARPLANES), ("transport", terms.AIRLIFTERS)):
-        ready = [unit for unit in pool if unit.counter.type in kinds]
+        ready = [unit for unit in pool if unit.type in kinds]
         gone = sum(unit.id in sent for unit in ready)
         if gone != (due := int(share * len(ready))):
             yield f"{share} of {len(ready)} {name} air units is {due}, but {gone} were sent."
-    strikers = [unit for unit in pool if unit.counter.type in ("Phantom", "Skyhawk")]
+    strikers = [unit for unit in pool if unit.type in ("Phantom", "Skyhawk")]
     spare = len(strikers)
-    for kind in dict.fromkeys(unit.counter.type for unit in pool):
-        whole = [unit.id in sent for unit in pool if unit.counter.type == kind and not unit.face]
-        damaged = any(u.id in sent for u in pool if u.counter.type == kind and u.face)
+    for kind in dict.fromkeys(unit.type for unit in pool):
+        whole = [unit.id in sent for unit in pool if unit.type == kind and not unit.face]
+        damaged = any(u.id in sent for u in pool if u.type == kind and u.face)
         kept = kind in ("Phantom", "Skyhawk") and bool(whole)
         spare -= kept
         if kept and all(whole):
             yield f"A full-strength {kind} must stay in the Ready 1 box."
         if damaged and whole.count(False) > kept:
             yield f"A damaged {kind} went to the Golan while an undamaged one could have."
-    total = sum(unit.id in sent for unit in pool if unit.counter.type in terms.WARPLANES)
+    total = sum(unit.id in sent for unit in pool if unit.type in terms.WARPLANES)
     least, got = min(math.ceil(2 * total / 3), spare), sum(u.id in sent for u in strikers)
     if got < least:
         yield f"{least} of the {total} combat units must be Phantoms or Skyhawks, and {got} are."

@@ -37,8 +37,8 @@ def targets(state: CrisisState, action: Action) -> list[Piece]:
     return [
         unit
         for unit in stack
-        if unit_moves.vehicle(state, unit).counter.type in (*kinds, "APC", "halftrack")
-        and unit.counter.type not in terms.CARRIERS
+        if unit_moves.vehicle(state, unit).type in (*kinds, "APC", "halftrack")
+        and unit.type not in terms.CARRIERS
     ]
 
 
@@ -71,7 +71,7 @@ def _factors(state: CrisisState, action: Action) -> int | None:
     for unit in action.units:
         if (factor := state.profile(unit).figure("antitank")) is None:
             return None
-        if action.detail == "doubled" and unit.counter.type == "commando":
+        if action.detail == "doubled" and unit.type == "commando":
             factor *= 2
         total += factor if supply.supplied(state, unit).holds else math.ceil(factor / 2)
     return total
@@ -81,7 +81,7 @@ def _screened(state: CrisisState, action: Action) -> bool:
     """9.4.2. A stack that is ambushed on the move is not."""
     if not (now := state.open_attack()):
         return False
-    no_tanks = all(unit.counter.type not in terms.TANKS for unit in targets(state, action))
+    no_tanks = all(unit.type not in terms.TANKS for unit in targets(state, action))
     return no_tanks or odds.stack_has_combined_arms(state, *now, action.place)
 
 

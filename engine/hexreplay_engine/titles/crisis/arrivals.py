@@ -74,7 +74,7 @@ def relieve(state: CrisisState, action: Action) -> None:
     magen, hq = magen_and_his_division(state)
     if magen and hq:
         name = state.war.commands[magen.id] = state.profile(hq).name
-        commanders = (u for u in state.on_map(ISRAELI) if u.counter.type == "commander")
+        commanders = (u for u in state.on_map(ISRAELI) if u.type == "commander")
         state.send(
             [u.id for u in commanders if state.profile(u).hq == name and u != magen],
             terms.SET_ASIDE,
@@ -84,4 +84,4 @@ def relieve(state: CrisisState, action: Action) -> None:
 def magen_and_his_division(state: CrisisState) -> tuple[Piece | None, Piece | None]:
     magen = next((u for u in state.on_map(ISRAELI) if state.profile(u).name == "magen"), None)
     with_him = state.friends_at(magen.hex, ISRAELI) if magen else []
-    return magen, next((u for u in with_him if u.counter.type == "division HQ"), None)
+    return magen, next((u for u in with_him if u.type == "division HQ"), None)

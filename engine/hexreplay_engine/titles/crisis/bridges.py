@@ -61,6 +61,11 @@ def ends(state: CrisisState, side: str) -> HexSet:
     return state.cached(GROUND, ("bridges", side), lambda: state.sets.of("/".join(own).split("/")))
 
 
+def beset(state: CrisisState, side: str) -> HexSet:
+    """Return the ends of a side's bridges at which armed enemies stand."""
+    return ends(state, side) & state.occupied(state.enemy(side), ARMED)
+
+
 def capture(state: CrisisState, side: str, reached: HexSet) -> None:
     """Give a side the bridges that its armed units have reached (15.4, 15.5)."""
     for where, bridge in (
@@ -82,13 +87,13 @@ def _lose(state: CrisisState, where: Hexside, bridge: Bridge, how: str) -> None:
 def _score(state: CrisisState, side: str, where: Hexside, reason: str) -> None:
     at_port_fuad = not state.region("Port Fuad").isdisjoint(where.split("/"))
     if state.board.turn and not (side == EGYPTIAN and at_port_fuad):
-        victory.award(state, side, 15, reason)
+        state.award(side, 15, victory.rule_for(side), reason)
 
 
 def equipment(state: CrisisState, action: Action) -> Piece | None:
     """Return the bridging unit that is named, or else the one at the hexside."""
     there = (unit for end in action.place.split("/") for unit in state.board.at(end))
-    found = [unit for unit in action.units or there if unit.counter.type in terms.EQUIPMENT]
+    found = [unit for unit in action.units or there if unit.type in terms.EQUIPMENT]
     found.sort(key=lambda unit: state.war.building.get(unit.id, ("",))[0] != action.place)
     return next(iter(found), None)
 
@@ -104,7 +109,7 @@ def complete(state: CrisisState, action: Action) -> None:
     if "/" not in action.place or not (unit := equipment(state, action)):
         return
     state.war.building.pop(unit.id, None)
-    state.war.bridges[action.place] = Bridge(unit.id, unit.counter.type, unit.side, unit.side)
+    state.war.bridges[action.place] = Bridge(unit.id, unit.type, unit.side, unit.side)
     if (
         state.phase.starts.get(unit.id) is None
         and state.board.turn
@@ -124,7 +129,7 @@ def dismantle(state: CrisisState, action: Action) -> None:
     prefab = bridge.kind == "Prefab"
     helpers = terms.TANKS if prefab else ("engineer",)
     banks = action.place.split("/")
-    manned = (end for end in banks if any(u.counter.type in helpers for u in state.board.at(end)))
+    manned = (end for end in banks if any(u.type in helpers for u in state.board.at(end)))
     state.then(ev.Moved((bridge.equipment,), (next(manned, banks[0]),), "dismantled"))
     state.war.idle_until[bridge.equipment] = state.board.turn + (0 if prefab else 2)
     state.invalidate()
@@ -168,6 +173,6 @@ def interrupt(state: CrisisState, movers: Sequence[Piece]) -> None:
         if state.unit(kit).hex not in {unit.hex for unit in movers}:
             continue
         crew = state.friends_at(state.unit(kit).hex, state.unit(kit).side)
-        engineers = {unit.id for unit in crew if unit.counter.type == "engineer"}
+        engineers = {unit.id for unit in crew if unit.type == "engineer"}
         if kit in leaving or (engineers & leaving and not engineers - leaving):
             del state.war.building[kit]

@@ -68,7 +68,7 @@ def reach(state: CrisisState, hq: Piece) -> HexSet:
     """Return the hexes within its radius or sector. A radius that is missing is no limit."""
     profile = state.profile(hq)
     if profile.radius is not None:
-        return state.costs.around(hq.hex, profile.radius)
+        return state.sets.disc(hq.hex, profile.radius)
     if hq.side != EGYPTIAN or profile.name not in terms.SECTORS:
         return state.sets.every
     hexes = (h for h in state.ground.grid.hexes if sector(state, h) in ("", profile.name))
@@ -84,7 +84,7 @@ def reaches(state: CrisisState, hq: Piece, label: Hex) -> bool:
 
 def basis(state: CrisisState, hq: Piece) -> tuple[Basis, ...]:
     """Return what it rests on that a headquarters reaches a hex."""
-    sketched = hq.counter.type == "army HQ" and len(state.war.boundaries) < 2
+    sketched = hq.type == "army HQ" and len(state.war.boundaries) < 2
     return state.by_the_map if sketched else ()
 
 

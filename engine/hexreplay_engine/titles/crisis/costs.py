@@ -39,12 +39,8 @@ class CrisisCosts:
         self.roads = ground.beside("road")
         self.water = ground.having("lake") | ground.having("sea")
         self.afloat = self.sets.of(self.water)
-        self.price, self.steps, self.legs = (
-            cache(self._price),
-            cache(self._steps),
-            cache(self._legs),
-        )
-        self.cover, self.around = cache(self._cover), cache(self._around)
+        self.price, self.steps = cache(self._price), cache(self._steps)
+        self.legs, self.cover = cache(self._legs), cache(self._cover)
 
     def _cost(self, kind: str, moves: str, least: float) -> CrisisStepCost | None:
         if not (cell := tables.look_up(self._chart, kind, moves)):
@@ -88,10 +84,6 @@ class CrisisCosts:
             return cost.points if cost and cost.exact else math.inf
 
         return LegCosts(self.grid, price)
-
-    def _around(self, label: Hex, radius: int) -> HexSet:
-        sets = self.sets
-        return sets.within(sets.bit[label], radius, sets.every, sets.anywhere)
 
     def over_canal(self, here: Hex, there: Hex) -> bool:
         return here in self.banks and hexside(here, there) in self.canal

@@ -4,6 +4,7 @@ from collections import Counter as Tally
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from hexreplay_engine.mechanics.state import BOTH
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.problems import counted
@@ -21,7 +22,7 @@ from hexreplay_engine.titles.crisis import (
 )
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Mission
-from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN, SIDES
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
 
 _BOXES = {
     "ready": (terms.READY_1, terms.READY_2),
@@ -34,22 +35,15 @@ _ROLES = {"strike": "strike", "cas": "support", "transport": "airlift"}
 def conditions(state: CrisisState) -> dict[PieceId, str]:
     """Return one word for each counter, later kinds winning. Supply is as the phase began."""
     war, turn = state.war, state.turn
-    if state.shown_for != (state.now, len(war.bridges)):
-        state.shown_for = (state.now, len(war.bridges))
-        state.shown_cut_off = (
-            [u.id for side in SIDES for u in supply.cut_off(state, side)]
-            if state.board.turn
-            else []
-        )
+    every = (u.id for side in SIDES if state.board.turn for u in supply.cut_off(state, side))
+    cut_off = state.reusing("cut off", (state.phase_began, len(war.bridges)), lambda: list(every))
     kinds: dict[str, Iterable[PieceId]] = {
         "aboard": war.riders,
         "hasty": war.hasty,
         "fired": turn.fired,
         "committed": turn.committed,
         "building": war.building,
-        "no supply": [
-            u for u in state.shown_cut_off if terms.UNSUPPLIED not in state.unit(u).markers
-        ],
+        "no supply": [u for u in cut_off if terms.UNSUPPLIED not in state.unit(u).markers],
         "breakthru": turn.breakthru,
     }
     pieces = state.board.pieces
@@ -81,7 +75,7 @@ def signs(state: CrisisState) -> tuple[MapSign, ...]:
     """Return the bridges, aircraft and other signs that are drawn on the map."""
     war = state.war
     spans = [(where, bridge.side, bridge.turned) for where, bridge in war.bridges.items()]
-    beset = [bridges.ends(state, s) & state.occupied(state.enemy(s), ARMED) for s in SIDES if spans]
+    beset = state.cached(BOTH, "beset", lambda: [bridges.beset(state, s) for s in SIDES])
     marks = (spans, beset, war.bridgeheads.copy(), war.wrecks.copy(), len(war.ruined_sites))
     found = state.reusing("signs", marks, lambda: _on_the_ground(state))
     return (*found, *_aloft(state, state.mission)) if state.mission else found
@@ -117,22 +111,21 @@ def _defences(side: str, kind: str) -> list[str]:
     return [name for name in own if name.endswith(kind)]
 
 
-def _of_side(state: CrisisState, side: str) -> dict[str, int | str]:
+def _of_side(state: CrisisState, side: str) -> dict[tuple[str, str], int | str]:
     war, found = state.war, dict[str, int | str]()
     for kind in ("radar", "SAM"):
         found[kind] = " / ".join([_defence(state, name) for name in _defences(side, kind)])
     boxes = [box for unit, box in state.aircraft.items() if state.unit(unit).side == side]
-    counts = {word: sum(map(boxes.count, at)) for word, at in _BOXES.items()}
-    if any(counts.values()):
-        found["aircraft"] = ", ".join(f"{n} {state}" for state, n in counts.items() if n)
-    if stocks := [f"{n} {kind}" for kind in replacements.GROUND if (n := war.stocks[side, kind])]:
-        found["replacements"] = ", ".join(stocks)
+    counts = [(sum(map(boxes.count, at)), word) for word, at in _BOXES.items()]
+    stocks = [(war.stocks.get((side, kind), 0), kind) for kind in replacements.GROUND]
+    for name, figures in (("aircraft", counts), ("replacements", stocks)):
+        if words := ", ".join([f"{number} {word}" for number, word in figures if number]):
+            found[name] = words
     if side in war.met:
-        found["losses"] = (
-            f"{war.ground_losses[side]} VP, {counted(war.air_losses[side], 'air step')}"
-        )
+        air = counted(war.air_losses[side], "air step")
+        found["losses"] = f"{war.ground_losses[side]} VP, {air}"
         found["sudden death"] = f"{len(war.met[side])} of 10"
-    return found
+    return {(side, name): value for name, value in found.items()}
 
 
 def tracks(state: CrisisState) -> dict[tuple[str, str], int | str]:
@@ -140,20 +133,18 @@ def tracks(state: CrisisState) -> dict[tuple[str, str], int | str]:
     war, boxes = state.war, [(track.down, track.boxes) for track in state.defences.values()]
     losses = (*war.ground_losses.values(), *war.air_losses.values(), war.met)
     forces = (boxes, list(state.aircraft.values()), list(war.stocks.items()), losses)
-    sides = state.reusing("forces", forces, lambda: _of_both_sides(state))
+    sides = state.reusing(
+        "forces", forces, lambda: _of_side(state, EGYPTIAN) | _of_side(state, ISRAELI)
+    )
     date = (state.half, len(state.earned_points), war.ceasefire, war.violations)
     return state.reusing("tracks", (date, sides), lambda: _of_the_war(state) | sides)
-
-
-def _of_both_sides(state: CrisisState) -> dict[tuple[str, str], int | str]:
-    return {(side, name): value for side in SIDES for name, value in _of_side(state, side).items()}
 
 
 def _of_the_war(state: CrisisState) -> dict[tuple[str, str], int | str]:
     found: dict[tuple[str, str], int | str] = {}
     if row := state.calendar.row(state.board.turn):
         found["", "October"] = row.replace(" ", ", ")
-    total = victory.total(state)
+    total = victory.total(state.totals())
     found["", terms.VP_TOTAL] = f"{total:+}".replace("-", "−") if total else 0
     if state.war.ceasefire or state.war.violations:
         found["", "ceasefire after turn"] = politics.last_turn(state)

@@ -43,7 +43,7 @@ class CrisisGame(CrisisState):
         self.defences = air_defences.tracks_of(setup)
 
     def roles(self, unit: Piece) -> list[Role]:
-        kind, armed = unit.counter.type, self.profile(unit).armed
+        kind, armed = unit.type, self.profile(unit).armed
         tests = {
             terms.TANK_ZONE if kind in terms.TANKS else EXERTS_ZONE: self.exerts_zone(unit),
             HOLDS_GROUND: self.holds_ground(unit),
@@ -67,7 +67,7 @@ class CrisisGame(CrisisState):
         MechanicsState.apply(self, event)
         if self._routine and event.derived and (done := ev.unsourced(event)) in self._routine:
             self._routine.remove(done)
-        updates.after_event(self, event, list(map(self.unit, named)), first.hex if first else "")
+        updates.after_event(self, event, self.units(named), first.hex if first else "")
 
     def _keep_calendar(self, heading: ev.PhaseBegan) -> None:
         dates = self.calendar

@@ -90,13 +90,13 @@ def support(state: CrisisState, combat: Combat, event: ev.SupportGiven) -> None:
     fight = state.fights[combat.number]
     for unit in map(state.unit, event.pieces):
         party = fight.party(unit.side)
-        if event.kind == terms.SUPPORT and unit.counter.type in terms.ARTILLERY:
+        if event.kind == terms.SUPPORT and unit.type in terms.ARTILLERY:
             party.guns.append(unit.id)
             state.turn.fired.add(unit.id)
-        elif event.kind == terms.LEADER and unit.counter.type == "commander":
+        elif event.kind == terms.LEADER and unit.type == "commander":
             party.leader = unit.id
             state.turn.committed.add(unit.id)
-        elif event.kind == terms.COMMAND and unit.counter.type in terms.HQS:
+        elif event.kind == terms.COMMAND and unit.type in terms.HQS:
             party.hq = unit.id
 
 
@@ -104,11 +104,11 @@ def join_reserves(state: CrisisState, event: ev.Moved, origin: Hex) -> None:
     """Add the reserves that have moved into an attacker's zone (8.1)."""
     if not (now := state.open_attack()):
         return
-    (combat, fight), movers = now, list(map(state.unit, event.pieces))
+    (combat, fight), movers = now, state.units(event.pieces)
     fight.defense.reserves += event.pieces
-    senders = (u for u in state.board.at(origin) if u.counter.type in terms.HIGHER_HQS)
+    senders = (u for u in state.board.at(origin) if u.type in terms.HIGHER_HQS)
     fight.reserve_hq = fight.reserve_hq or next((hq.id for hq in senders), "")
-    near = zones.exerting(state, movers[0].hex, movers[0].side) if movers[0].hex else []
+    near = state.controllers(movers[0].hex, movers[0].side) if movers[0].hex else []
     if movers[0].hex in combat.targets or any(unit.id in combat.attackers for unit in near):
         combat.defenders += event.pieces
         combat.start |= {unit.id: unit.hex for unit in movers}
@@ -223,7 +223,7 @@ def _charge(
 def _drive_back(state: CrisisState, combat: Combat, party: CombatSide, hexes: int) -> None:
     present = combat.attackers if party.side == combat.side else combat.defenders
     for unit in losses.survivors(state, present) if hexes else ():
-        kind = unit.counter.type
+        kind = unit.type
         if kind == "garrison":
             losses.require_elimination(
                 state, "16.2", "a retreat that it cannot make", [unit], *combat.result_basis
@@ -245,7 +245,7 @@ def claim_breakthru(state: CrisisState, stack: Sequence[Piece]) -> None:
             u.id
             for u in here
             if u.id in fight.attack.units or not state.profile(u).attacks
-            if u.counter.type not in terms.HQS
+            if u.type not in terms.HQS
         )
 
 

@@ -39,11 +39,11 @@ def is_open(state: CrisisState, loss: PendingLoss) -> bool:
 
 def dug_in(state: CrisisState, unit: Piece) -> bool:
     kinds = (*terms.INFANTRY, *terms.ANTITANK)
-    return unit.counter.type in kinds and unit.id not in state.war.hasty
+    return unit.type in kinds and unit.id not in state.war.hasty
 
 
 def can_be_hit(stack: Iterable[Piece]) -> list[Piece]:
-    return [unit for unit in stack if unit.counter.type not in _NEVER_HIT]
+    return [unit for unit in stack if unit.type not in _NEVER_HIT]
 
 
 def _first(pool: list[Piece], test: Callable[[Piece], bool]) -> list[Piece]:
@@ -59,16 +59,16 @@ def eligible_units(state: CrisisState, loss: PendingLoss) -> tuple[list[Piece], 
     """The units that may take the next step, and why the others may not."""
     everyone = survivors(state, loss.units)
     if loss.kind == "antitank":
-        tanks = _first(everyone, lambda unit: unit.counter.type in terms.TANKS)
+        tanks = _first(everyone, lambda unit: unit.type in terms.TANKS)
         return tanks, "Antitank fire falls on the tanks first."
     if loss.kind == "plain":
         return everyone, ""
     laden = set(state.war.riders.values())
     pool = _first(everyone, lambda unit: unit.id not in laden)
-    pool = _first(pool, lambda unit: unit.counter.type not in (*terms.HQS, *terms.CARRIERS))
+    pool = _first(pool, lambda unit: unit.type not in (*terms.HQS, *terms.CARRIERS))
     why = "Headquarters and ground transports take losses last."
     if loss.infantry_first and not loss.paid:
-        pool = _first(pool, lambda unit: unit.counter.type in terms.INFANTRY)
+        pool = _first(pool, lambda unit: unit.type in terms.INFANTRY)
         why += " In an attack on close terrain, the first step is infantry."
     if attacker_picks(loss) and loss.dug_in_first:
         pool = _first(pool, lambda unit: dug_in(state, unit))

@@ -32,7 +32,7 @@ _NO_TRACK = MissingData(
 
 
 def planes_in(action: Action) -> list[Piece]:
-    return [unit for unit in action.units if unit.counter.type in terms.AIRCRAFT]
+    return [unit for unit in action.units if unit.type in terms.AIRCRAFT]
 
 
 def _launch(state: CrisisState, mission: Mission, action: Action) -> list[PieceId]:
@@ -44,7 +44,7 @@ def _launch(state: CrisisState, mission: Mission, action: Action) -> list[PieceI
 
 def begin(state: CrisisState, action: Action) -> None:
     """Start an air mission."""
-    cargo = [unit.id for unit in action.units if unit.counter.type not in terms.AIRCRAFT]
+    cargo = [unit.id for unit in action.units if unit.type not in terms.AIRCRAFT]
     mission = Mission(action.verb, action.side, [], cargo, action.detail, action.where)
     mission.planes = _launch(state, mission, action)
     if action.verb == "cas" and (now := state.open_attack()):
@@ -232,7 +232,7 @@ def may_land(state: CrisisState, mission: Mission, label: Hex) -> bool:
     terrain = state.ground.terrain(label)
     if state.friends_at(label, state.enemy(mission.side)) or label in state.costs.water:
         return False
-    if any(state.unit(plane).counter.type == "helicopter" for plane in mission.planes):
+    if any(state.unit(plane).type == "helicopter" for plane in mission.planes):
         return not terrain & {"city", "mountain"}
     return terrain <= {"clear", "cultivated", "sand"}
 

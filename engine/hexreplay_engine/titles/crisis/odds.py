@@ -38,14 +38,14 @@ def combined_arms(state: CrisisState, stack: Sequence[Piece]) -> bool:
     def steps(group: Iterable[Piece]) -> int:
         return sum(state.profile(unit).steps or 1 for unit in group)
 
-    tanks = [unit for unit in stack if unit.counter.type in terms.TANKS]
+    tanks = [unit for unit in stack if unit.type in terms.TANKS]
     divisions = {
         state.profile(u).hq for u in tanks if u.side == EGYPTIAN and state.profile(u).dedicated
     }
     infantry = (
         unit
         for unit in stack
-        if unit.counter.type in terms.INFANTRY
+        if unit.type in terms.INFANTRY
         if not (divisions and state.profile(unit).dedicated) or state.profile(unit).hq in divisions
     )
     return bool(tanks) and 2 * steps(infantry) >= steps(tanks)

@@ -30,7 +30,7 @@ _BATTALIONS = {
 
 
 def carrier_in(group: Iterable[Piece]) -> Piece | None:
-    return next((unit for unit in group if unit.counter.type in terms.CARRIERS), None)
+    return next((unit for unit in group if unit.type in terms.CARRIERS), None)
 
 
 def riders_of(state: CrisisState, carrier: Piece) -> list[Piece]:
@@ -65,8 +65,8 @@ def unload(state: CrisisState, action: Action) -> None:
 def conversion(action: Action) -> tuple[str, str]:
     """Return the types of the transport and the unit that an action would convert."""
     carrier = carrier_in(action.units)
-    others = [unit.counter.type for unit in action.units if unit != carrier]
-    return carrier.counter.type if carrier else "", others[0] if len(others) == 1 else ""
+    others = [unit.type for unit in action.units if unit != carrier]
+    return carrier.type if carrier else "", others[0] if len(others) == 1 else ""
 
 
 def convert(state: CrisisState, action: Action) -> None:
@@ -96,7 +96,7 @@ def parts_of(state: CrisisState, unit: Piece) -> list[str]:
 
 def listing(unit: Piece) -> str:
     """Name a unit as ``parts_of`` does."""
-    kind = "tank" if unit.counter.type in terms.TANKS else unit.counter.type
+    kind = "tank" if unit.type in terms.TANKS else unit.type
     return f"{kind} {unit.counter.factors}"
 
 
@@ -115,7 +115,7 @@ def break_down(state: CrisisState, action: Action) -> None:
         for part in parts:
             counter = state.setup.title.counter(unit.side, part, "")
             assert counter, part
-            kind = unit.counter.type if unit.side == ISRAELI else counter.type
+            kind = unit.type if unit.side == ISRAELI else counter.type
             number = 1
             while (name := unit_id(unit.side, kind, number)) in taken:
                 number += 1
@@ -137,14 +137,14 @@ def parent_for(state: CrisisState, action: Action) -> Piece | None:
     shelved = named or [
         u for u in state.board.pieces.values() if u.place == box and u.side == action.side
     ]
-    kinds = {unit.counter.type for unit in parts}
+    kinds = {unit.type for unit in parts}
     return next(
         (
             unit
             for unit in shelved
             if parts
             and sorted(parts_of(state, replace(unit, face=0))) == sorted(map(listing, parts))
-            and (unit.side == EGYPTIAN or kinds == {unit.counter.type})
+            and (unit.side == EGYPTIAN or kinds == {unit.type})
         ),
         None,
     )

@@ -8,7 +8,6 @@ from hexreplay_engine.titles.crisis import (
     sudden_death,
     supply,
     tables,
-    victory,
     zones,
 )
 from hexreplay_engine.titles.crisis.state import CrisisState
@@ -64,9 +63,7 @@ def last_turn(state: CrisisState) -> int:
 def violate(state: CrisisState, action: Action) -> None:
     """Record and score a violation of the ceasefire."""
     state.war.violations += 1
-    victory.award(
-        state, state.enemy(action.side), 50, f"The {action.side}s violate the ceasefire", "19.1.1"
-    )
+    state.award(state.enemy(action.side), 50, "19.1.1", f"The {action.side}s violate the ceasefire")
 
 
 def grounds_for_initiative(state: CrisisState, half: int | None) -> Judgement:

@@ -23,7 +23,7 @@ SPONSORS = {ISRAELI: "US", EGYPTIAN: "USSR"}
 
 def kind_for(unit: Piece) -> str:
     """The replacement that rebuilds a unit; empty if none does."""
-    kind = unit.counter.type
+    kind = unit.type
     for name, kinds in (
         ("", ("commando", "garrison")),
         ("Ti-67", ("Ti-67 tank",)),
@@ -80,7 +80,7 @@ def expire(state: CrisisState) -> None:
 def absorb(state: CrisisState, unit: Piece) -> None:
     """Spend a replacement on a unit, and limit its movement."""
     use(state, unit.side, kind_for(unit))
-    if unit.counter.type in terms.AIRCRAFT:
+    if unit.type in terms.AIRCRAFT:
         return
     state.phase.replaced.add(unit.id)
     if unit.hex:

@@ -40,7 +40,7 @@ def _among_commandos(state: CrisisState, unit: Piece, label: Hex) -> bool:
 
 def costs_a_step(state: CrisisState, unit: Piece, label: Hex) -> bool:
     """Whether retreating into a hex costs a step."""
-    friends = (u for u in state.friends_at(label, unit.side) if u.counter.type != "commander")
+    friends = (u for u in state.friends_at(label, unit.side) if u.type != "commander")
     return state.in_enemy_zone(label, unit.side) and not any(u.id != unit.id for u in friends)
 
 
@@ -60,7 +60,7 @@ def next_hexes(state: CrisisState, unit: Piece, here: Hex) -> list[Hex]:
 
 def distance_from_enemy(state: CrisisState, label: Hex, side: str) -> float:
     armed, radius = state.occupied(state.enemy(side), ARMED), 0
-    while armed and not state.costs.around(label, radius) & armed:
+    while armed and not state.sets.disc(label, radius) & armed:
         radius += 1
     return radius if armed else math.inf
 
@@ -124,7 +124,7 @@ def remember(state: CrisisState, combat: Combat, event: ev.Moved) -> None:
             continue
         combat.trails[unit.id] = [*trail_of(combat, unit), *path]
         combat.must_retreat[unit.id] += sum(state.in_enemy_zone(h, unit.side) for h in path)
-        exempt = unit.counter.type == "commander" or unit.id in state.war.riders.values()
+        exempt = unit.type == "commander" or unit.id in state.war.riders.values()
         if not exempt and (steps := sum(costs_a_step(state, unit, label) for label in path)):
             loss = PendingLoss(
                 "9.3.1", "a retreat through an enemy zone", state.mark, [unit.id], steps

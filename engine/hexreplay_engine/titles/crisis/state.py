@@ -67,8 +67,6 @@ class CrisisState(MechanicsState):
         self.stated: dict[str, int] = {}
         """Figures of this turn's space on the schedule that the log has given."""
         self.mark = StepSource(0, ev.NOWHERE)
-        self.shown_for: tuple[int, int] | None = None
-        self.shown_cut_off: list[PieceId] = []
         self.aircraft: dict[PieceId, str] = {}
         """Each air unit's box."""
         self._routine: list[ev.Event] = []
@@ -153,10 +151,13 @@ class CrisisState(MechanicsState):
         return self.phase.progress.get(unit) or CrisisMoveProgress()
 
     def exerts_zone(self, unit: Piece) -> bool:
-        return not (self.profile(unit).slippery or unit.counter.type in ("commander", "garrison"))
+        return not (self.profile(unit).slippery or unit.type in ("commander", "garrison"))
 
     def holds_ground(self, unit: Piece) -> bool:
         return self.profile(unit).armed and not self.profile(unit).slippery
+
+    def zone_reaches(self, unit: Piece, label: Hex) -> bool:
+        return self.costs.zone_reaches(unit.hex, label, unit.type in terms.TANKS)
 
     def trace_zone(self, side: str) -> HexSet:
         hexes, ways = self.positions(side).hexes, self.costs.zone_ways
@@ -173,6 +174,6 @@ class CrisisState(MechanicsState):
     def has_headquarters(self, side: str) -> bool:
         """A log that never places any is not held to the rules of command."""
         return bool(self.occupied(side, terms.HQS)) or any(
-            unit.side == side and unit.counter.type in terms.HQS and unit.status != "waiting"
+            unit.side == side and unit.type in terms.HQS and unit.status != "waiting"
             for unit in self.board.pieces.values()
         )

@@ -215,7 +215,6 @@ class Wreck(NamedTuple):
 class CrisisPhaseState:
     """What has happened in the phase under way."""
 
-    first_step: int = 0
     starts: dict[PieceId, Hex] = field(default_factory=dict)
     engaged: frozenset[PieceId] = frozenset()
     """For a phase of combat, the units that began it in an enemy zone."""

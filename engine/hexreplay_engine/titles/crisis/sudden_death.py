@@ -15,7 +15,7 @@ _SOLIDARITY_TURNS = 6
 
 
 def _steps(state: CrisisState, group: Iterable[Piece]) -> int:
-    fighting = (u for u in group if u.counter.type not in (*terms.HQS, "commander", "garrison"))
+    fighting = (u for u in group if u.type not in (*terms.HQS, "commander", "garrison"))
     return sum(state.profile(unit).steps or 1 for unit in fighting)
 
 
@@ -80,7 +80,7 @@ def end_player_turn(state: CrisisState, side: str) -> None:
     if starved >= 15:
         war.achieved.add((side, 10))
     brigades = [u for u in map(state.unit, state.turn.attacked_with) if state.profile(u).brigade]
-    tanks = sum(unit.counter.type == "tank" for unit in brigades)
+    tanks = sum(unit.type == "tank" for unit in brigades)
     # Any twelve of them will do, so six of tanks are enough.
     if len(brigades) >= 12 and tanks >= 6:
         war.solidarity = 0

@@ -75,9 +75,7 @@ def lines(state: CrisisState, side: str) -> CrisisSupplyLines:
     """Return where a side can trace supply, as the units and bridges stand."""
 
     def trace() -> CrisisSupplyLines:
-        enemy = state.enemy(side)
-        zone = state.controlled(enemy) & ~state.occupied(side, ARMED)
-        clear = state.sets.every & ~(state.occupied(enemy, HOLDS_GROUND) | zone)
+        clear = state.sets.every ^ state.barred(side, state.occupied(side, ARMED), HOLDS_GROUND)
         spans = frozenset([where for where, each in state.war.bridges.items() if each.side == side])
         return state.reusing(
             side, (clear, spans, state.costs), lambda: CrisisSupplyLines(state, side, clear, spans)
@@ -108,11 +106,7 @@ def _served(state: CrisisState, side: str, source: SupplySource, wanted: HexSet)
     if source == _BY_DIVISION:
         for hq in command.headquarters(state, side, "division HQ"):
             radius = state.profile(hq).radius
-            if (
-                wanted
-                & ~found
-                & (-1 if radius is None else state.costs.around(hq.hex, radius or 1))
-            ):
+            if (wanted ^ (wanted & found)) & state.sets.disc(hq.hex, 1 if radius == 0 else radius):
                 found |= traced.serves(bit[hq.hex], radius, hq.id)
         return wanted & found
     for hq in command.headquarters_of(state, side, source.stripe):
@@ -142,6 +136,10 @@ def with_lines(state: CrisisState, side: str, hexes: HexSet) -> HexSet:
 
 def cut_off(state: CrisisState, side: str) -> list[Piece]:
     """Return a side's units that are out of supply."""
+    return state.cached(BOTH, (side, len(state.turn.airlanded)), lambda: _cut_off(state, side))
+
+
+def _cut_off(state: CrisisState, side: str) -> list[Piece]:
     suspects = state.occupied(side, terms.UNSUPPLIED)
     for role, hexes in list(state.positions(side).hexes.items()):
         if isinstance(role, SupplySource):

@@ -73,7 +73,7 @@ def barrier(state: CrisisState, unit: Piece, here: Hex, there: Hex, how: str) ->
     moves = movement_class(state, unit, retreating=how in ("retreat", "displace"))
     if state.costs.price(here, there, moves):
         return None
-    kind = vehicle(state, unit).counter.type if how in terms.MARCHES else ""
+    kind = vehicle(state, unit).type if how in terms.MARCHES else ""
     rule = "6.3" if kind == "bus" else "15.1.2" if kind in terms.EQUIPMENT else ""
     why = "It keeps to the roads." if rule else "The ground is prohibited."
     return unit_fault(unit, f"cannot go from {here} to {there}. {why}", state.by_the_map, rule)
@@ -85,7 +85,7 @@ def _halved(points: int | None, times: int) -> int | None:
 
 def is_rebuilt(unit: Piece) -> bool:
     """Whether a unit about to move is being rebuilt. A lost headquarters returns itself (4.1)."""
-    return not unit.hex and unit.status == "eliminated" and unit.counter.type not in terms.HQS
+    return not unit.hex and unit.status == "eliminated" and unit.type not in terms.HQS
 
 
 def progress_of(
@@ -96,11 +96,11 @@ def progress_of(
         return state.phase.progress[unit.id]
     company, points = company or [unit], state.profile(vehicle(state, unit)).allowance
     patron = leader = ""
-    if len(company) > 1 or unit.counter.type in _TOWING:
-        towed = [_TOWING[u.counter.type] for u in company if u.counter.type in _TOWING]
-        if towed and unit.counter.type in (*terms.TANKS, *_TOWING):
+    if len(company) > 1 or unit.type in _TOWING:
+        towed = [_TOWING[u.type] for u in company if u.type in _TOWING]
+        if towed and unit.type in (*terms.TANKS, *_TOWING):
             points = min(towed)
-        if leaders := [u for u in company if u.counter.type == "commander" and u.id != unit.id]:
+        if leaders := [u for u in company if u.type == "commander" and u.id != unit.id]:
             leader = max(leaders, key=lambda u: state.profile(u).leadership or 0).id
     fed, chain = supply.supplied(state, unit), command.command_status(state, company)
     halvings = (not fed.holds) + (unit.id in chain.out) + (state.board.phase == terms.INITIATIVE)
@@ -140,7 +140,7 @@ def ferries(state: CrisisState, unit: Piece, here: Hex, there: Hex) -> list[Piec
     crossed = (
         u for u in state.friends_at(there, unit.side) if state.phase.starts.get(u.id) == here
     )
-    return [u for u in (*state.friends_at(here, unit.side), *crossed) if u.counter.type in kinds]
+    return [u for u in (*state.friends_at(here, unit.side), *crossed) if u.type in kinds]
 
 
 class CrossingPlanner:
@@ -153,7 +153,7 @@ class CrossingPlanner:
 
     def cross(self, unit: Piece, here: Hex, there: Hex) -> Crossing:
         state, how, where = self._state, self._event.how, hexside(here, there)
-        kind, retreating = unit.counter.type, how in ("retreat", "displace")
+        kind, retreating = unit.type, how in ("retreat", "displace")
         toll = bridges.crossing_cost(state, where, unit, self._turned[where])
         swims = kind in terms.AMPHIBIOUS and not retreating
         if retreating and (bridge := state.war.bridges.get(where)) and bridge.side != unit.side:
@@ -169,7 +169,7 @@ class CrossingPlanner:
             return Crossing(here, there, "alone")
         if kind == "commander":
             company = map(state.unit, self._event.pieces)
-            escorted = any(each.counter.type != "commander" for each in company)
+            escorted = any(each.type != "commander" for each in company)
             return Crossing(here, there, "escorted" if escorted else "")
         for ferry in ferries(state, unit, here, there):
             if ferry.id not in self._busy:
@@ -251,7 +251,7 @@ def moves_of(state: CrisisState, event: ev.Moved) -> list[CrisisUnitMove]:
 
 
 def _follow_each(state: CrisisState, event: ev.Moved) -> list[CrisisUnitMove]:
-    company, crosser = list(map(state.unit, event.pieces)), CrossingPlanner(state, event)
+    company, crosser = state.units(event.pieces), CrossingPlanner(state, event)
     return [_trip(state, event, unit, company, crosser) for unit in company]
 
 
@@ -262,5 +262,5 @@ def is_hasty(state: CrisisState, move: CrisisUnitMove) -> bool:
         return False
     if after.hexes == 1 and not after.bridged:
         return False
-    marching = move.unit.counter.type in terms.INFANTRY and not state.night
+    marching = move.unit.type in terms.INFANTRY and not state.night
     return marching or state.in_enemy_zone(move.hexes[-1], move.unit.side)

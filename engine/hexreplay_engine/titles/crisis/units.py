@@ -116,7 +116,7 @@ def _of_type(chart: Chart, kind: str) -> dict[str, str]:
 
 
 def profile_of(unit: Piece, title: Title) -> CrisisUnitProfile:
-    counter, kind = unit.counter, unit.counter.type
+    counter, kind = unit.counter, unit.type
     listed_as = title.kind_of(counter)
     values = _of_type(title.charts["Aircraft"], kind) if kind in terms.AIRCRAFT else {}
     values |= (listed_as.values if listed_as else {}) | dict(counter.values)

@@ -40,11 +40,9 @@ def begin_phase(state: CrisisState) -> None:
     if not war.holders:
         victory.set_initial_control(state)
     across = bool(state.occupied(ISRAELI) & state.costs.west_bank)
-    state.phase = CrisisPhaseState(state.step, state.places(), israelis_across=across)
+    state.phase = CrisisPhaseState(state.places(), israelis_across=across)
     if board.phase in terms.FIGHTING:
-        hexes = state.occupied(board.side) & state.controlled(state.enemy(board.side))
-        stacks = (state.board.stacks[label] for label in state.sets.labels(hexes))
-        state.phase.engaged = frozenset(unit for stack in stacks for unit in stack)
+        state.phase.engaged = state.engaged(board.side)
     planes = map(state.unit, list(state.aircraft))
     state.reusing("aircraft due", board.turn, lambda: air_display.note_boxes(state, planes))
     state.action = state.mission = None
@@ -141,14 +139,14 @@ def after_event(state: CrisisState, event: ev.Event, units: list[Piece], origin:
                 del war.riders[rider]
         if origin in war.bridgeheads and not state.friends_at(origin, war.bridgeheads[origin][0]):
             del war.bridgeheads[origin]
-        for side in SIDES if war.bridges else ():
+        for side in SIDES if war.bridges and (origin or units[0].hex) else ():
             bridges.capture(state, side, state.occupied(side, ARMED))
     if type(event) is ev.Moved and event.how == terms.RESERVE:
         ground_combat.join_reserves(state, event, origin)
     if type(event) is ev.Eliminated and state.board.turn and (left := state.board.at(origin)):
         fallen = state.unit(event.piece).side
         friends = [unit for unit in left if unit.side == fallen]
-        if all(unit.counter.type == "commander" for unit in friends):
+        if all(unit.type == "commander" for unit in friends):
             losses.require_elimination(state, "5.2", "the loss of every unit with him", friends)
     if state.phase_combats and type(event) is not ev.SupportGiven and (now := state.open_attack()):
         state.revise_odds(now[0])
@@ -187,7 +185,7 @@ def _changed(state: CrisisState, event: ev.Flipped | ev.Eliminated) -> None:
         replacements.absorb(state, unit)
     if steps == 0:
         return
-    kind, combat = unit.counter.type, state.combat_of(event)
+    kind, combat = unit.type, state.combat_of(event)
     losses.take_loss(state, unit, steps)
     victory.count_loss(state, unit, steps)
     if kind in terms.TANKS and (label := (combat and combat.start.get(unit.id)) or unit.hex):
@@ -202,13 +200,13 @@ def _changed(state: CrisisState, event: ev.Flipped | ev.Eliminated) -> None:
 
 
 def _moved(state: CrisisState, event: ev.Moved) -> None:
-    movers, how = list(map(state.unit, event.pieces)), event.how
+    movers, how = state.units(event.pieces), event.how
     if how != terms.LAND:
         state.action = state.mission = None
     for unit in movers:
         if unit_moves.is_rebuilt(unit):
             replacements.rebuild(state, unit)
-            state.phase.rebuilt_tanks[str(event.path[0])] += unit.counter.type in terms.TANKS
+            state.phase.rebuilt_tanks[str(event.path[0])] += unit.type in terms.TANKS
         elif not unit.hex and unit.id not in state.war.in_play and isinstance(event.path[-1], str):
             victory.count_arrival(state, unit)
         if not unit.hex and isinstance(first := event.path[0], str):
@@ -269,7 +267,7 @@ def _carried(state: CrisisState, event: ev.Moved, movers: Sequence[Piece]) -> No
             unit_moves.halt(state, unit, "6.4.4")
         elif event.how == terms.LAND:
             unit_moves.halt(state, unit, "18.9")
-            state.turn.airlanded |= {unit.id} if unit.counter.type in terms.AIRBORNE else set()
+            state.turn.airlanded |= {unit.id} if unit.type in terms.AIRBORNE else set()
             if state.mission:
                 state.mission.landed.append(unit.id)
 
@@ -306,7 +304,7 @@ def _crossed(
             bridges.interrupt(state, [state.unit(crossing.ferry)])
         if unit.side == EGYPTIAN and crossing.there in state.costs.west:
             state.turn.withdrawn += withdrawal_share(state, unit)
-    if len(hexes) > 1 and unit.counter.type not in ("engineer", "commando", "commander"):
+    if len(hexes) > 1 and unit.type not in ("engineer", "commando", "commander"):
         last, here = hexes[-2:]
         if state.ground.between(last, here) & {"canal", "water"} or last in state.costs.water:
             state.war.bridgeheads[here] = (unit.side, last)

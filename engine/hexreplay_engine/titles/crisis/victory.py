@@ -1,15 +1,15 @@
 """The schedule of victory points, kept on one signed track (19.1)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
-from hexreplay_engine.mechanics.state import GROUND
+from hexreplay_engine.mechanics.state import BOTH, GROUND
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import doubtful
 from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
+from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels, graded
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.crisis import supply, tables, terms, zones
 from hexreplay_engine.titles.crisis.state import CrisisState
@@ -30,22 +30,13 @@ class Objective(NamedTuple):
     points: int
 
 
-def award(
-    state: CrisisState, side: str, points: int, reason: str, rule: str = "", unsure: bool = False
-) -> None:
-    """Give a side victory points."""
-    state.earned_points.append(
-        Points(side, points, rule or rule_for(side), reason, state.step, unsure)
-    )
-
-
 def rule_for(side: str) -> str:
     return "19.1.2" if side == EGYPTIAN else "19.1.3"
 
 
 def count_loss(state: CrisisState, unit: Piece, steps: int | None) -> None:
     """Score the steps that a unit loses."""
-    kind, war, enemy = unit.counter.type, state.war, state.enemy(unit.side)
+    kind, war, enemy = unit.type, state.war, state.enemy(unit.side)
     lost, rule = 1 if steps is None else steps, "19.1.1"
     if kind in terms.AIRCRAFT:
         points, rule = _AIR_STEP[unit.side] * lost, rule_for(enemy)
@@ -58,14 +49,8 @@ def count_loss(state: CrisisState, unit: Piece, steps: int | None) -> None:
         war.ground_losses[unit.side] += points
         war.bridges_lost[unit.side] += kind in terms.EQUIPMENT
     if points:
-        award(
-            state,
-            enemy,
-            points,
-            f"{unit.name} loses {counted(lost, 'step')}",
-            rule,
-            steps is None,
-        )
+        reason = f"{unit.name} loses {counted(lost, 'step')}"
+        state.award(enemy, points, rule, reason, steps is None)
 
 
 def count_arrival(state: CrisisState, unit: Piece) -> None:
@@ -75,12 +60,12 @@ def count_arrival(state: CrisisState, unit: Piece) -> None:
         profile.brigade and profile.hq == "3"
     )
     if unit.side == EGYPTIAN and named:
-        award(state, ISRAELI, 5, f"{unit.name} is brought into play")
+        state.award(ISRAELI, 5, rule_for(ISRAELI), f"{unit.name} is brought into play")
 
 
 def lacks_a_size(state: CrisisState, unit: Piece) -> bool:
     """Whether a unit may be a battalion or a brigade, and the log does not say."""
-    return not state.profile(unit).size and unit.counter.type not in NO_SIZE
+    return not state.profile(unit).size and unit.type not in NO_SIZE
 
 
 def count_unsupplied(state: CrisisState, side: str) -> None:
@@ -90,7 +75,7 @@ def count_unsupplied(state: CrisisState, side: str) -> None:
         profile, guessed = state.profile(unit), lacks_a_size(state, unit)
         if guessed or (profile.brigade if enemy == EGYPTIAN else profile.size == "battalion"):
             unsure = guessed or bool(doubtful(supply.supplied(state, unit).rests_on))
-            award(state, side, 5, f"{unit.name} is out of supply", unsure=unsure)
+            state.award(side, 5, rule_for(side), f"{unit.name} is out of supply", unsure)
 
 
 def objectives(state: CrisisState) -> list[Objective]:
@@ -174,6 +159,7 @@ def count_ground(state: CrisisState) -> None:
     """Score objectives as a phase ends, so that a zone that only sweeps over one counts nothing."""
     for objective, points in _changes(state):
         state.known[GROUND].pop("objectives", None)
+        state.known[BOTH].pop("changes", None)
         state.war.holders[objective.name] = points.side
         state.earned_points.append(points._replace(step=state.step))
 
@@ -186,32 +172,26 @@ def levels(setup: GameSetup) -> VictoryLevels:
     if low is None or high is None:
         ahead = (VictoryLevel("Egyptians ahead", EGYPTIAN), VictoryLevel("Israelis ahead", ISRAELI))
         return VictoryLevels("19.1", "lead", sides, ahead, (0,), 0)
-    bands = (
-        VictoryLevel("Egyptian Victory", EGYPTIAN),
-        VictoryLevel("Draw", ""),
-        VictoryLevel("Israeli Victory", ISRAELI),
-    )
+    bands = graded(EGYPTIAN, ISRAELI, ("Victory",), draw=True)
     return VictoryLevels("19.0", "lead", sides, bands, (low + 0.5, high - 0.5), (low + high) / 2)
 
 
-def total(state: CrisisState, unearned: Iterable[Points] = ()) -> int:
+def total(totals: Mapping[str, int]) -> int:
     """Return the signed total: Israeli points less Egyptian."""
-    totals = state.totals(unearned)
     return totals[ISRAELI] - totals[EGYPTIAN]
 
 
 def standing(state: CrisisState) -> Standing:
     """Return the points and the verdict, were the game to end now."""
-    pending, winner = _changes(state) if state.board.turn else [], state.war.sudden_winner
+    pending = state.cached(BOTH, "changes", lambda: _changes(state)) if state.board.turn else []
+    winner = state.war.sudden_winner
 
-    def judge() -> Standing:
-        unearned, scale = (
-            [each for _, each in pending],
-            state.cached(GROUND, "levels", lambda: levels(state.setup)),
+    def verdict(totals: dict[str, int]) -> str:
+        scale = state.cached(GROUND, "levels", lambda: levels(state.setup))
+        return (
+            f"{winner} Decisive Victory"
+            if winner
+            else scale.verdict(totals) * (scale.rule == "19.0")
         )
-        lead = total(state, unearned)
-        band = scale.bands[sum(lead > edge for edge in scale.edges)].name * (scale.rule == "19.0")
-        verdict = f"{winner} Decisive Victory" if winner else band
-        return Standing((*state.earned_points, *unearned), (), verdict)
 
-    return state.reusing("standing", (len(state.earned_points), pending, winner), judge)
+    return state.standing_with((pending, winner), lambda: (each for _, each in pending), verdict)

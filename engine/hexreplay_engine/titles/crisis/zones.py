@@ -24,19 +24,6 @@ def hexes_of(state: CrisisState, side: str, role: Role) -> frozenset[Hex]:
     )
 
 
-def exerting(state: CrisisState, label: Hex, side: str) -> list[Piece]:
-    """The enemies whose zones reach a hex."""
-    around, reaches = state.ground.grid.neighbours[label], state.costs.zone_reaches
-    near = [
-        u for h in around if h in state.board.stacks for u in state.friends_at(h, state.enemy(side))
-    ]
-    return [
-        unit
-        for unit in filter(state.exerts_zone, near)
-        if reaches(unit.hex, label, unit.counter.type in terms.TANKS)
-    ]
-
-
 def _left_to_the_egyptians(state: CrisisState) -> HexSet:
     """The hexes that they were last in, and those of their bank that nobody has been in."""
     found: HexSet | None = state.known[GROUND].get("last in")
@@ -73,10 +60,10 @@ def controller(state: CrisisState, label: Hex) -> str:
 
 def in_strongpoint(state: CrisisState, label: Hex, side: str) -> Piece | None:
     """The one step that a hex's strongpoint shelters (16.1). A garrison is always in one."""
-    infantry = [u for u in state.friends_at(label, side) if u.counter.type in terms.INFANTRY]
+    infantry = [u for u in state.friends_at(label, side) if u.type in terms.INFANTRY]
     if not (fitting := [unit for unit in infantry if state.profile(unit).steps == 1]):
         return None
-    garrison = next((unit for unit in fitting if unit.counter.type == "garrison"), None)
+    garrison = next((unit for unit in fitting if unit.type == "garrison"), None)
     if garrison or label not in state.region("strongpoint"):
         return garrison
     return max(fitting, key=lambda unit: state.profile(unit).combat or 0, default=None)
@@ -85,7 +72,7 @@ def in_strongpoint(state: CrisisState, label: Hex, side: str) -> Piece | None:
 def overstacking(state: CrisisState, stack: Iterable[Piece]) -> str:
     """Why some friends are too many for one hex (6.1); empty if they are not."""
     free = (*terms.HQS, "commander")
-    counting = [u for u in stack if u.counter.type not in free and u.id not in state.war.riders]
+    counting = [u for u in stack if u.type not in free and u.id not in state.war.riders]
     if not counting:
         return ""
     side = counting[0].side

@@ -61,13 +61,13 @@ class HeightsGame(HeightsState):
         support.apply_zvika_loss(self, combat, fight)
 
     def conditions(self) -> dict[PieceId, str]:
-        fired = frozenset(self.war.fired)
-        guns = (unit for unit in sorted(fired) if terms.is_artillery(self.unit(unit)))
-        words = self.reusing("fired", fired, lambda: dict.fromkeys(guns, "fired")).copy()
-        for unit in sorted(self.out_of_supply):
-            if UNSUPPLIED not in self.unit(unit).markers:
-                words[unit] = "no supply"
-        return words
+        inputs = (self.war.fired.copy(), self.out_of_supply.copy(), self.markings)
+        return self.reusing("conditions", inputs, self._conditions)
+
+    def _conditions(self) -> dict[PieceId, str]:
+        hungry = [u for u in sorted(self.out_of_supply) if UNSUPPLIED not in self.unit(u).markers]
+        guns = (unit for unit in sorted(self.war.fired) if terms.is_artillery(self.unit(unit)))
+        return dict.fromkeys(guns, "fired") | dict.fromkeys(hungry, "no supply")
 
     def tracks(self) -> dict[tuple[str, str], int | str]:
         turn = self.turn

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.mechanics.positions import EXERTS_ZONE, Role
+from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Area, Force
-from hexreplay_engine.titledata.titles import GameSetup
+from hexreplay_engine.titledata.titles import GameSetup, name_words
 from hexreplay_engine.titles.heights_of_courage import (
     terms,
 )
@@ -22,7 +23,7 @@ from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
 from hexreplay_engine.titles.standard_combat.costs import Multiplier, ScsCosts
 from hexreplay_engine.titles.standard_combat.game import StandardCombatGame
 from hexreplay_engine.titles.standard_combat.terms import SUPPLY
-from hexreplay_engine.titles.standard_combat.units import ScsUnitProfile, arm
+from hexreplay_engine.titles.standard_combat.units import ScsUnitProfile, arm, nation
 
 
 @dataclass
@@ -64,6 +65,25 @@ class HeightsWarState:
 
 _HALF = Fraction(1, 2)
 UNMEASURED = "a headquarters whose range is not known"
+
+NEEDS_NO_LINE = "holds a star without supply"
+
+
+class Allegiance(NamedTuple):
+    """What decides which headquarters can supply a unit."""
+
+    nation: str
+    division: str
+    """The Syrian division whose stripe it wears, if any."""
+    headquarters: bool
+
+    def serves(self, other: "Allegiance") -> bool:
+        """Whether this headquarters can supply a unit. One of no known division serves any."""
+        if other.nation == "Iraqi":
+            return self.nation == "Iraqi"
+        return not other.division or (
+            self.nation == SYRIAN and self.division in (other.division, "")
+        )
 
 
 class TrackNumber(NamedTuple):
@@ -141,9 +161,19 @@ class HeightsState(StandardCombatGame):
     def rides(self, unit: Piece) -> bool:
         return (unit.id, self.board.phase) in self.turn.halftracks and self.moving(unit.side)
 
+    def allegiance(self, unit: Piece) -> Allegiance:
+        def find() -> Allegiance:
+            top = "".join(self.lineage(unit)[:1]) if nation(unit) == SYRIAN else ""
+            return Allegiance(nation(unit), top * top.endswith(" Div"), terms.is_headquarters(unit))
+
+        return self.cached(GROUND, unit.id, find)
+
     def roles(self, unit: Piece) -> list[Role]:
         unmeasured = terms.is_headquarters(unit) and self.profile(unit).range is None
-        return [arm(unit), *[UNMEASURED] * unmeasured, *super().roles(unit)]
+        found: list[Role] = [arm(unit), self.allegiance(unit), *[UNMEASURED] * unmeasured]
+        if unit.side == SYRIAN and name_words(unit.counter.designation)[:2] == ("82", "para"):
+            found.append(NEEDS_NO_LINE)
+        return found + super().roles(unit)
 
     def mover(self, unit: Piece, how: str = "") -> ScsUnitProfile:
         known = self.profile(unit)

@@ -1,6 +1,5 @@
 """Supply (1.6): by a line on a unit's own side of the ditch, and by a headquarters beyond it."""
 
-from collections.abc import Iterator
 from functools import cached_property, reduce
 from operator import or_
 
@@ -10,8 +9,8 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.heights_of_courage import terms
-from hexreplay_engine.titles.heights_of_courage.state import UNMEASURED, HeightsState
-from hexreplay_engine.titles.standard_combat.units import missing_value, nation
+from hexreplay_engine.titles.heights_of_courage.state import UNMEASURED, Allegiance, HeightsState
+from hexreplay_engine.titles.standard_combat.units import missing_value
 
 _TO_THE_DITCH_OR_A_ROAD = 3
 NO_MAP = MissingData(
@@ -28,7 +27,6 @@ class HeightsSupplyLines:
 
     def __init__(self, state: HeightsState, side: str, free: HexSet) -> None:
         self._state, self._side, self._free = state, side, free
-        self._ranges: dict[tuple[HexSet, int | None], HexSet] = {}
 
     @cached_property
     def direct(self) -> HexSet:
@@ -39,21 +37,19 @@ class HeightsSupplyLines:
 
     @cached_property
     def for_headquarters(self) -> HexSet:
-        state, bank = self._state, self.within(self.direct, 1)
-        by_road = state.line((self._side, "road"), bank, self._free, state.costs.across("road"))
-        return self.within(by_road, _TO_THE_DITCH_OR_A_ROAD)
+        state, free, ways = self._state, self._free, self._state.costs.from_a_source
+        bank = state.sets.within(self.direct, 1, free, ways)
+        by_road = state.line((self._side, "road"), bank, free, state.costs.across("road"))
+        return state.sets.within(by_road, _TO_THE_DITCH_OR_A_ROAD, free, ways)
 
-    def within(self, hexes: HexSet, steps: int | None) -> HexSet:
-        if (hexes, steps) not in self._ranges:
-            sets, ways = self._state.sets, self._state.costs.from_a_source
-            self._ranges[hexes, steps] = sets.within(hexes, steps, self._free, ways)
-        return self._ranges[hexes, steps]
-
-    def around(self, headquarters: Piece) -> HexSet:
-        """The hexes in a headquarters' range; none if it is not supplied."""
-        bit = self._state.sets.bit[headquarters.hex]
-        supplied = bit & self.direct or bit & self.for_headquarters
-        return self.within(bit, self._state.profile(headquarters).range) if supplied else 0
+    def around(self, hq: Piece, wanted: HexSet) -> HexSet:
+        """Those of some hexes that are in a headquarters' range; none if it is not supplied."""
+        state, reach, bit = self._state, self._state.profile(hq).range, self._state.sets.bit[hq.hex]
+        near = state.sets.disc(hq.hex, reach)
+        if not (wanted & near and (bit & self.direct or bit & self.for_headquarters)):
+            return 0
+        inputs = (bit, reach, self._free & near, state.costs.from_a_source)
+        return wanted & state.reusing(hq.id, inputs, lambda: state.sets.within(*inputs))
 
 
 def is_drawn(state: HeightsState, side: str) -> bool:
@@ -65,46 +61,44 @@ def lines(state: HeightsState, side: str) -> HeightsSupplyLines:
     """Return where a side can trace supply, as the units stand."""
     found: HeightsSupplyLines | None = state.known[BOTH].get(side)
     if found is None:
-        enemy, costs = state.enemy(side), state.costs
-        barred = state.occupied(enemy) | state.controlled(enemy) & ~state.occupied(side)
-        free = state.sets.every & ~(barred | costs.shut)
+        costs = state.costs
+        free = state.sets.every ^ (state.barred(side, state.occupied(side)) | costs.shut)
         found = state.reusing(side, (free, costs), lambda: HeightsSupplyLines(state, side, free))
         state.known[BOTH][side] = found
     return found
 
 
-def division(state: HeightsState, unit: Piece) -> str:
-    """The Syrian division whose stripe a unit wears, if any."""
-    top = "".join(state.lineage(unit)[:1])
-    return top if nation(unit) == terms.SYRIAN and top.endswith(" Div") else ""
+def _suppliers(state: HeightsState, side: str, served: Allegiance) -> list[Piece]:
+    def find() -> list[Piece]:
+        return [hq for hq in every if state.allegiance(hq).serves(served)]
+
+    return state.reusing(served, every := state.on_map(side, "headquarters"), find)
 
 
-def serves(state: HeightsState, headquarters: Piece, unit: Piece) -> bool:
-    """Whether a headquarters can supply a unit. A Syrian one of no known division serves any."""
-    if nation(unit) == "Iraqi":
-        return nation(headquarters) == "Iraqi"
-    if not (own := division(state, unit)):
-        return True
-    return nation(headquarters) == terms.SYRIAN and division(state, headquarters) in (own, "")
+def _untraced(state: HeightsState, side: str, served: Allegiance, hexes: HexSet) -> HexSet:
+    """Return those of some hexes beyond a direct line that no headquarters reaches for a unit."""
+    found = lines(state, side)
+    if served.headquarters:
+        return hexes ^ (hexes & found.for_headquarters)
+    for hq in _suppliers(state, side, served):
+        hexes ^= hexes and found.around(hq, hexes)
+    return hexes
 
 
-def _suppliers(state: HeightsState, unit: Piece, label: Hex) -> Iterator[Piece]:
-    found, distance = lines(state, unit.side), state.ground.grid.distance
-    for each in state.on_map(unit.side, "headquarters"):
-        reach = state.profile(each).range
-        near = reach is None or distance(each.hex, label) <= reach
-        if near and serves(state, each, unit) and found.around(each) & state.sets.bit[label]:
-            yield each
+def untraced(state: HeightsState, side: str, hexes: HexSet) -> dict[Allegiance, HexSet]:
+    """Return, for each allegiance that is beyond a direct line in some hexes, where it has none."""
+    if not (hexes := hexes ^ (hexes & lines(state, side).direct)) or not is_drawn(state, side):
+        return {}
+    roles = state.positions(side).hexes.items()
+    far = [(role, own & hexes) for role, own in roles if type(role) is Allegiance]
+    return {role: _untraced(state, side, role, own) for role, own in far if own}
 
 
-def traces(state: HeightsState, unit: Piece, label: Hex = "") -> bool:
-    """Whether it could trace supply now, from its hex or another. Unknowns are in its favour."""
-    found, bit = lines(state, unit.side), state.sets.bit[label or unit.hex]
-    if found.direct & bit or not is_drawn(state, unit.side):
-        return True
-    if terms.is_headquarters(unit):
-        return bool(found.for_headquarters & bit)
-    return any(_suppliers(state, unit, label or unit.hex))
+def traces(state: HeightsState, unit: Piece, label: Hex) -> bool:
+    """Whether it could trace supply now from a hex. Unknowns are in its favour."""
+    side, bit = unit.side, state.sets.bit[label]
+    direct = lines(state, side).direct & bit or not is_drawn(state, side)
+    return bool(direct) or not _untraced(state, side, state.allegiance(unit), bit)
 
 
 def missing_data(state: HeightsState, unit: Piece) -> MissingData | None:
@@ -112,9 +106,10 @@ def missing_data(state: HeightsState, unit: Piece) -> MissingData | None:
     if not is_drawn(state, unit.side):
         return NO_MAP
     unmeasured = state.occupied(unit.side, UNMEASURED) and not terms.is_headquarters(unit)
-    if not unmeasured or lines(state, unit.side).direct & state.sets.bit[unit.hex]:
+    if not unmeasured or lines(state, unit.side).direct & (bit := state.sets.bit[unit.hex]):
         return None
-    ranges = {state.profile(each).range for each in _suppliers(state, unit, unit.hex)}
+    every = _suppliers(state, unit.side, state.allegiance(unit))
+    ranges = {state.profile(hq).range for hq in every if lines(state, unit.side).around(hq, bit)}
     return NO_RANGE if ranges == {None} else None
 
 
@@ -124,16 +119,16 @@ def is_exempt(state: HeightsState, unit: Piece) -> bool:
     return terms.is_raider(unit) or terms.is_zvika(unit) or garrisoned
 
 
-def is_cut_off(state: HeightsState, unit: Piece) -> bool:
-    return not (traces(state, unit) or is_exempt(state, unit))
-
-
 def cut_off(state: HeightsState, side: str) -> list[Piece]:
     """Return a side's units that are out of supply."""
-    direct, bit = lines(state, side).direct, state.sets.bit
-    return [u for u in state.on_map(side) if not bit[u.hex] & direct and is_cut_off(state, u)]
+    return [
+        unit
+        for role, hexes in untraced(state, side, state.occupied(side)).items()
+        for unit in state.units_in(hexes, side)
+        if state.allegiance(unit) == role and not is_exempt(state, unit)
+    ]
 
 
 def supplied_hexes(state: HeightsState, side: str) -> HexSet:
-    found = lines(state, side)
-    return reduce(or_, map(found.around, state.on_map(side, "headquarters")), found.direct)
+    found, every = lines(state, side), state.on_map(side, "headquarters")
+    return reduce(or_, (found.around(hq, state.sets.every) for hq in every), found.direct)

@@ -46,7 +46,7 @@ RESERVE_AREA = "Reserve Area"
 
 
 def is_headquarters(unit: Piece) -> bool:
-    return unit.counter.type.endswith("headquarters")
+    return unit.type.endswith("headquarters")
 
 
 def is_artillery(unit: Piece) -> bool:
@@ -54,7 +54,7 @@ def is_artillery(unit: Piece) -> bool:
 
 
 def is_strongpoint(unit: Piece) -> bool:
-    return unit.counter.type.endswith("strongpoint")
+    return unit.type.endswith("strongpoint")
 
 
 def is_raider(unit: Piece) -> bool:

@@ -2,21 +2,18 @@
 
 from collections.abc import Iterable
 
+from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
-from hexreplay_engine.titledata.titles import GameSetup, name_words
+from hexreplay_engine.referee.score import Points, Standing, VictoryLevels, graded
+from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.heights_of_courage import supply
-from hexreplay_engine.titles.heights_of_courage.state import HeightsState
+from hexreplay_engine.titles.heights_of_courage.state import NEEDS_NO_LINE, HeightsState
 from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
 
-_BANDS = (
-    VictoryLevel("Israeli Victory", ISRAELI),
-    VictoryLevel("Draw", ""),
-    VictoryLevel("Syrian Victory", SYRIAN),
-)
+_BANDS = graded(ISRAELI, SYRIAN, ("Victory",), draw=True)
 _NAMES = {
     SYRIAN: ("Syrian high-water mark", "Syrian if the turn ended here"),
     ISRAELI: ("", "Israeli count of stars"),
@@ -41,9 +38,7 @@ def stars(state: HeightsState, side: str) -> frozenset[Hex]:
 
 
 def _can_control(state: HeightsState, unit: Piece, label: Hex) -> bool:
-    return supply.traces(state, unit, label) or (
-        unit.side == SYRIAN and name_words(unit.counter.designation)[:2] == ("82", "para")
-    )
+    return supply.traces(state, unit, label) or NEEDS_NO_LINE in state.roles(unit)
 
 
 def note_presence(state: HeightsState, unit: Piece, hexes: Iterable[Hex]) -> None:
@@ -61,13 +56,28 @@ def controller(state: HeightsState, label: Hex) -> str:
     return next((u.side for u in state.board.at(label) if _can_control(state, u, label)), "")
 
 
-def held(state: HeightsState, side: str) -> list[Hex]:
+def _manned(state: HeightsState, side: str, hexes: HexSet) -> HexSet:
+    """Return those of some hexes in which one of a side's units can control a star."""
+    fed, hungry = state.occupied(side, NEEDS_NO_LINE), 0
+    for role, cut_off in supply.untraced(state, side, hexes).items():
+        fed, hungry = fed | state.occupied(side, role) ^ cut_off, hungry | cut_off
+    return hexes ^ hungry ^ (hungry & fed)
+
+
+def held(state: HeightsState, side: str) -> HexSet:
     """Return a side's stars that it controls."""
-    # The enemy's supply is no matter here, and tracing it is dear.
-    theirs, bit = state.occupied(state.enemy(side)) & ~state.occupied(side), state.sets.bit
-    return sorted(
-        [h for h in stars(state, side) if not bit[h] & theirs and controller(state, h) == side]
+    own, sets = state.region_set(f"{side} star"), state.sets
+    empty = own ^ (own & (state.occupied(SYRIAN) | state.occupied(ISRAELI)))
+    found = state.reusing(
+        (side, "empty"),
+        (empty, state.war.holders.copy()),
+        lambda: sets.of(h for h in sets.labels(empty) if controller(state, h) == side),
     )
+    if not (manned := own & state.occupied(side)):
+        return found
+    stacks = list(map(state.board.stacks.get, stars(state, side)))
+    inputs = (supply.lines(state, side), state.on_map(side, "headquarters"), stacks)
+    return found | state.reusing((side, "manned"), inputs, lambda: _manned(state, side, manned))
 
 
 def _is_estimate(state: HeightsState, hexes: Iterable[Hex]) -> bool:
@@ -77,7 +87,7 @@ def _is_estimate(state: HeightsState, hexes: Iterable[Hex]) -> bool:
 
 def _new_high(state: HeightsState) -> Points | None:
     """What the Syrians would add to their record if the turn ended now."""
-    hexes, record = held(state, SYRIAN), state.war.high_water
+    hexes, record = sorted(state.sets.labels(held(state, SYRIAN))), state.war.high_water
     if badhr := is_badhr(state.setup):
         hexes = [label for label in hexes if label in state.ground.beside("river")][:1]
     if len(hexes) <= record:
@@ -101,7 +111,7 @@ def end_turn(state: HeightsState) -> None:
 
 def _at_the_end(state: HeightsState) -> Iterable[Points]:
     if not is_badhr(state.setup):
-        for label in held(state, ISRAELI):
+        for label in sorted(state.sets.labels(held(state, ISRAELI))):
             estimated = _is_estimate(state, [label])
             yield Points(ISRAELI, 1, "1.11", f"The star at {label}", None, estimated)
         return
@@ -110,30 +120,15 @@ def _at_the_end(state: HeightsState) -> Iterable[Points]:
             yield Points(SYRIAN, 1, "4.3", f"{town} occupied")
 
 
-def _grip(state: HeightsState, side: str) -> object:
-    """All that a side's control of its stars depends on."""
-    own = stars(state, side)
-    manned = state.occupied(side) & state.region_set(f"{side} star")
-    lines = manned and (supply.lines(state, side), state.on_map(side, "headquarters"))
-    return lines, list(map(state.board.stacks.get, own)), list(map(state.war.holders.get, own))
-
-
 def standing(state: HeightsState) -> Standing:
     """Return the points and the verdict, were the game to end now."""
-    syrian = (_grip(state, SYRIAN), state.war.high_water, state.costs)
-    high = state.reusing("Syrian stars", syrian, lambda: _new_high(state))
-    israeli = state.occupied(SYRIAN) if is_badhr(state.setup) else _grip(state, ISRAELI)
-    last = state.reusing("at the end", (israeli, state.costs), lambda: list(_at_the_end(state)))
-
-    def judge() -> Standing:
-        totals, scale = (
-            state.totals(unearned := [*filter(None, [high]), *last]),
-            levels(state.setup),
-        )
-        measure = totals[SYRIAN] - totals[ISRAELI] * (scale.measure == "lead")
-        verdict = scale.bands[sum(measure > edge for edge in scale.edges)].name
-        return Standing(
-            (*state.earned_points, *unearned), (), verdict if stars(state, SYRIAN) else ""
-        )
-
-    return state.reusing("standing", (len(state.earned_points), high, last, state.costs), judge)
+    badhr = is_badhr(state.setup)
+    own, other = held(state, SYRIAN), 0 if badhr else held(state, ISRAELI)
+    estimated = state.map_is_unsure or [
+        _is_estimate(state, [h]) for h in state.sets.labels(own | other)
+    ]
+    return state.standing_with(
+        (own, other, estimated, badhr and state.occupied(SYRIAN)),
+        lambda: (*filter(None, [_new_high(state)]), *_at_the_end(state)),
+        lambda totals: levels(state.setup).verdict(totals) if stars(state, SYRIAN) else "",
+    )

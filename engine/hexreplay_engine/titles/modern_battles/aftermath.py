@@ -7,7 +7,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from hexreplay_engine.mechanics import movement
-from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.mechanics.paths import retreats
 from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.mechanics.state import BOTH
@@ -136,15 +135,9 @@ def defender_to_retreat(state: ModernBattlesState, combat: Combat) -> bool:
     return any(state.retreat_owed(combat, unit) for unit in combat.defenders)
 
 
-def _closed(state: ModernBattlesState, side: str) -> HexSet:
-    """The hexes that a side's enemy holds or controls."""
-    enemy = state.enemy(side)
-    return state.controlled(enemy) | state.occupied(enemy, HOLDS_GROUND)
-
-
 def obstacle(state: ModernBattlesState, unit: Piece, here: Hex, there: Hex) -> Fault | None:
     """What forbids one step of a retreat or a displacement, friendly units aside."""
-    if not state.sets.bit[there] & _closed(state, unit.side):
+    if not state.sets.bit[there] & state.barred(unit.side, role=HOLDS_GROUND):
         return state.barrier(unit, here, there, "retreat")
     if fault := movement.intrusion(state, unit, there, "5.12"):
         return fault
@@ -158,7 +151,7 @@ def obstacle(state: ModernBattlesState, unit: Piece, here: Hex, there: Hex) -> F
 
 def _is_open(state: ModernBattlesState, unit: Piece, here: Hex, there: Hex) -> bool:
     """That there is no ``obstacle``. A search asks often, and has no use for the words."""
-    closed = state.sets.bit[there] & _closed(state, unit.side)
+    closed = state.sets.bit[there] & state.barred(unit.side, role=HOLDS_GROUND)
     return not (closed or state.barrier(unit, here, there, "retreat"))
 
 

@@ -21,7 +21,7 @@ def added_attackers(state: ModernBattlesState, event: Joining) -> tuple[Combat, 
         combat, units = state.declared(event), event.attackers
     else:
         combat, units = state.combats[event.combat or 0], ev.pieces_in(event)
-    return combat, list(map(state.unit, units)) if combat.kind == "attack" else []
+    return combat, state.units(units) if combat.kind == "attack" else []
 
 
 @rules.check("7.14 7.3 7.96", on=JOINING, only=TO_ATTACK)

@@ -64,24 +64,6 @@ class ModernBattlesState(MechanicsState):
     def trace_zone(self, side: str) -> HexSet:
         return self.sets.spread(self.occupied(side, EXERTS_ZONE), passable(self.ground))
 
-    def controllers(self, label: Hex, side: str, board: Board | None = None) -> list[Piece]:
-        """The enemies of a side whose zones cover a hex."""
-        stacks = (board or self.board).stacks
-        return [
-            unit
-            for other in self.ground.grid.neighbours[label]
-            if other in stacks
-            for unit in (board or self.board).at(other)
-            if unit.side != side and self.exerts_zone(unit)
-            if not self.ground.prohibited(other, label)
-        ]
-
-    def adjacent_enemies(self, unit: Piece, board: Board | None = None) -> list[Piece]:
-        """The enemies next to a unit, whether or not their zones reach it."""
-        board = board or self.board
-        around = filter(board.stacks.__contains__, self.ground.grid.neighbours[unit.hex])
-        return [each for label in around for each in board.at(label) if each.side != unit.side]
-
     # Movement
 
     def entered(self, event: ev.Moved) -> HexSet:

@@ -37,7 +37,9 @@ def barrage_can_fire(state: ModernBattlesState, event: Joining) -> Reports:
             yield unit_fault(unit, what)
         elif unit.id in state.phase.displaced:
             yield _fired_after_displacement(unit)
-        elif distance > 1 and (enemies := state.adjacent_enemies(unit, state.phase.opening)):
+        elif distance > 1 and (
+            enemies := state.adjacent_enemies(unit.hex, unit.side, state.phase.opening)
+        ):
             what = (
                 f"fired at a distance with {with_side(enemies[0])} next to it. "
                 "Artillery in contact may attack only adjacent units."
@@ -100,7 +102,7 @@ def fpf_fault(state: ModernBattlesState, unit: Piece, combat: Combat) -> Fault |
             f"is {counted(distance, 'hex')} from the defender, with a range of {factors.range}",
             "8.42",
         ),
-        (bool(state.adjacent_enemies(unit)), "is next to an enemy unit", "8.41"),
+        (bool(state.adjacent_enemies(unit.hex, unit.side)), "is next to an enemy unit", "8.41"),
     )
     for applies, reason, rule in reasons:
         if applies:

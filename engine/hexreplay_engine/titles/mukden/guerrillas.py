@@ -57,7 +57,7 @@ def only_infantry_goes_to_ground(state: MukdenState, event: ev.Marked) -> Report
             yield Fault(message, unit.id, state.by_the_map, "14.14")
     elif not board.turn and state.setup.custom:
         return  # A custom position may begin with guerrillas.
-    elif (board.side, board.phase) != (CHINESE, "Movement"):
+    elif not state.in_phase(CHINESE, "Movement"):
         yield Fault(
             f"{name} became a guerrilla by choice. That is done only at the end of a Chinese "
             "Movement Phase.",
@@ -70,7 +70,7 @@ def only_infantry_goes_to_ground(state: MukdenState, event: ev.Marked) -> Report
 @rules.check("14.13", on=ev.Moved, only=MARCHES)
 def conversions_end_the_movement(state: MukdenState, _event: ev.Moved) -> Reports:
     before = state.phase.opening.pieces
-    if (state.board.side, state.board.phase) == (CHINESE, "Movement"):
+    if state.in_phase(CHINESE, "Movement"):
         for unit in state.on_map(CHINESE, GUERRILLA):
             if unit.id in before and not is_guerrilla(before[unit.id]):
                 yield Fault(

@@ -47,7 +47,7 @@ def scatter_only_on_a_low_roll(state: MukdenState, event: ev.Rolled) -> Reports:
 
 @rules.check("17.13", on=PhaseEnded)
 def every_landing_is_rolled(state: MukdenState, _moment: PhaseEnded) -> Reports:
-    if (state.board.side, state.board.phase) != (SOVIET, "Movement"):
+    if not state.in_phase(SOVIET, "Movement"):
         return
     for landing in state.airdrop.this_turn(state):
         name = state.name(landing.unit)

@@ -50,7 +50,7 @@ def is_guerrilla(unit: Piece) -> bool:
 
 def is_a(unit: Piece, *types: str) -> bool:
     """Whether a unit is of one of some types, and has not turned guerrilla."""
-    return unit.counter.type in types and not is_guerrilla(unit)
+    return unit.type in types and not is_guerrilla(unit)
 
 
 def is_airborne(unit: Piece) -> bool:

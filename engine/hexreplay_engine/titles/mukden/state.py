@@ -95,8 +95,7 @@ class MukdenState(ModernBattlesGame):
 
         def open_hexes() -> Supply:
             delayed = self.sets.spread(self.occupied(enemy, GUERRILLA))
-            closed = self.occupied(enemy) | self.controlled(enemy) | delayed
-            return Supply(self, side, self.sets.every & ~closed)
+            return Supply(self, side, self.sets.every ^ (self.barred(side) | delayed))
 
         return self.cached(enemy, "supply", open_hexes)
 
@@ -124,11 +123,11 @@ class MukdenState(ModernBattlesGame):
         return not is_guerrilla(unit) and not self.stunned(unit.id)
 
     def roles(self, unit: Piece) -> list[Role]:
-        return [GUERRILLA if is_guerrilla(unit) else unit.counter.type, *super().roles(unit)]
+        return [GUERRILLA if is_guerrilla(unit) else unit.type, *super().roles(unit)]
 
     def surrounded(self, unit: Piece) -> bool:
         around = self.sets.spread(self.sets.bit[unit.hex], passable(self.ground))
-        return not around & ~(self.controlled(SOVIET) | self.occupied(SOVIET))
+        return not around & ~self.barred(CHINESE)
 
     def allowance(self, unit: Piece) -> tuple[int, str]:
         points = self.factors(unit).movement

@@ -6,7 +6,13 @@ from hexreplay_engine.mechanics.positions import ANY_UNIT
 from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.referee.score import Goal, Points, Standing, VictoryLevel, VictoryLevels
+from hexreplay_engine.referee.score import (
+    Goal,
+    Points,
+    Standing,
+    VictoryLevels,
+    graded,
+)
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts
 from hexreplay_engine.titles.mukden.regions import south_by, with_neighbours
@@ -32,11 +38,7 @@ def level(soviet: int, chinese: int) -> str:
 
 def levels(setup: GameSetup) -> VictoryLevels | None:
     """Return the levels of victory; None for a scenario that is not decided by points."""
-    margins = ("Marginal", "Substantive", "Overwhelming")
-    bands = (
-        *(VictoryLevel(f"{CHINESE} {margin}", CHINESE) for margin in reversed(margins)),
-        *(VictoryLevel(f"{SOVIET} {margin}", SOVIET) for margin in margins),
-    )
+    bands = graded(CHINESE, SOVIET, ("Marginal", "Substantive", "Overwhelming"))
     ratios = VictoryLevels("21.38", "ratio", (SOVIET, CHINESE), bands, (0.25, 0.5, 1, 2, 4), even=1)
     return ratios if "raids" in setup.scenario.special else None
 
@@ -69,9 +71,7 @@ class VictoryTracker:
             for side, points, reason in self._raided(state, raids, event):
                 # The schedule is silent on a unit that the log has added with other factors.
                 unsure = not points or bool(event.derived and not event.derived.trusted)
-                state.earned_points.append(
-                    Points(side, points, "21.38", reason, state.step, unsure)
-                )
+                state.award(side, points, "21.38", reason, unsure)
 
     def _raided(
         self, state: MukdenState, raids: RaidPoints, event: ev.Event

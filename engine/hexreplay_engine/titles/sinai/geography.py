@@ -1,5 +1,6 @@
 """The countries and strongholds of the map, in the year of a scenario."""
 
+from collections import Counter as Tally
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -132,6 +133,14 @@ class Geography:
             found[label] = Stronghold("city", side)
         line = sorted(regions["Bar Lev"]) if special.bar_lev else ()
         return found | dict.fromkeys(line, Stronghold("Bar Lev hex", ISRAELI))
+
+    @cached_property
+    def sites(self) -> Tally[tuple[str, str]]:
+        """The hexes of each side's strongholds of each kind."""
+        found = Tally[tuple[str, str]]()
+        for label, stronghold in self.strongholds.items():
+            found[stronghold] |= self.sets.bit[label]
+        return found
 
     @cached_property
     def has_israeli_cities(self) -> bool:

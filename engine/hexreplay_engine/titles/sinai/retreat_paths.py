@@ -39,7 +39,7 @@ class RetreatFinder:
         self._mover = state.mover(unit, on_foot or not profile(unit).mechanized)
         enemy = state.enemy(unit.side)
         friendly = state.occupied(unit.side) | state.strongholds(unit.side, "Bar Lev hex")
-        waived = combat.units("waive") if enemy == ISRAELI else ()
+        waived = state.vacated_by(combat.units("waive")) if combat.support else 0
         self._held = state.occupied(enemy)
         self._zone = state.controlled_without(enemy, waived) & ~friendly
         crossing = (combat.number, "retreat", combat.start.get(unit.id, ""))

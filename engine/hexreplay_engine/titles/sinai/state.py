@@ -99,11 +99,12 @@ class SinaiState(MechanicsState):
         return None if (label, DESTROYED) in self.board.ground_markers else found
 
     def strongholds(self, side: str, *kinds: str) -> HexSet:
+        """The hexes of those that are intact."""
         found: HexSet | None = self.known[GROUND].get((side, kinds))
         if found is None:
-            own = (h for h, each in self.geography.strongholds.items() if each.side == side)
-            intact = (h for h in own if (each := self.stronghold(h)) and each.kind in kinds)
-            found = self.known[GROUND][side, kinds] = self.sets.of(intact)
+            ruins = (label for label, marker in self.board.ground_markers if marker == DESTROYED)
+            found = sum([self.geography.sites[kind, side] for kind in kinds]) & ~self.sets.of(ruins)
+            self.known[GROUND][side, kinds] = found
         return found
 
     @property
@@ -218,15 +219,18 @@ class SinaiState(MechanicsState):
             zone |= self.sets.spread(line, self.geography.short_of_the_canal)
         return zone
 
-    def controlled_without(self, side: str, gone: Collection[PieceId]) -> HexSet:
-        """What a side would control if some of its units were gone."""
-        vacated = 0
-        for label in {self.unit(unit).hex for unit in gone} - {""}:
-            if not any(
-                u.id not in gone and self.exerts_zone(u) for u in self.friends_at(label, side)
-            ):
-                vacated |= self.sets.bit[label] & self.occupied(side, EXERTS_ZONE)
+    def controlled_without(self, side: str, vacated: HexSet) -> HexSet:
+        """What a side would control if it left some hexes."""
+        vacated = vacated and vacated & self.occupied(side, EXERTS_ZONE)
         return self.trace_zone(side, vacated) if vacated else self.controlled(side)
+
+    def vacated_by(self, gone: Collection[PieceId]) -> HexSet:
+        """The hexes from which no zone would be exerted if some units were gone."""
+        staying = (
+            u for name in gone for u in self.friends_at(self.unit(name).hex, self.unit(name).side)
+        )
+        kept = self.sets.held_by(u for u in staying if u.id not in gone and self.exerts_zone(u))
+        return self.sets.held_by(self.units(gone)) ^ kept
 
     # The sequence of play
 

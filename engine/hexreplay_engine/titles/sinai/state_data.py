@@ -29,7 +29,6 @@ class SinaiMoveProgress(Struct):
 class SinaiPhaseState:
     """What has happened in the phase under way."""
 
-    first_step: int = 0
     unsupplied: frozenset[PieceId] = frozenset()
     """As a Movement Phase began."""
     progress: dict[PieceId, SinaiMoveProgress] = field(default_factory=dict)

@@ -1,7 +1,7 @@
 """Who is in supply: 10.1, 17.3, 23.1 and 24.6."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import islice
 
 from hexreplay_engine.mechanics.hexsets import HexSet
@@ -17,31 +17,93 @@ PHASES_AFTER_A_FLIGHT = 2
 _ARAB_LINES = [(home, by_ground) for home in ARAB_COUNTRIES for by_ground in (False, True)]
 
 
-def _open(state: SinaiState, home: str) -> HexSet:
-    side, enemy = (ISRAELI, ARAB) if home == ISRAEL else (ARAB, ISRAELI)
-    known = state.known[BOTH]
-    if side not in known:
-        friendly = state.occupied(side) | state.strongholds(side, "Bar Lev hex")
-        blocked = state.occupied(enemy) | (state.controlled(enemy) & ~friendly)
-        known[side] = state.geography.land & ~blocked
-    unblocked: HexSet = known[side]
-    return unblocked & ~closed_to(state, home)
+class SupplyLine:
+    """One kind of line: what it may cross on this ground, and how far it reaches as units stand."""
+
+    def __init__(self, state: SinaiState, home: str, by_ground: bool) -> None:
+        self._state, self._home, costs = state, home, state.costs
+        self._side = side = ISRAELI if home == ISRAEL else ARAB
+        self._by_ground = by_ground or side in state.special.supply_by_ground
+        self._land = state.geography.land & ~closed_to(state, home)
+        self._israel = state.geography.countries[ISRAEL]
+        self._forts = state.strongholds(side, "Bar Lev hex")
+        eased = side == ARAB and state.special.arab_supply_eased
+        self._ways = costs.clear_roads_and_tracks if eased else costs.clear_and_roads
+        if side == ISRAELI:
+            self._sources = state.strongholds(ISRAELI, "city")
+        else:
+            self._sources = arab_sources(state, home) & state.sets.spread(self._land, self._ways)
+        self._inputs, self._reached, self._further = (-1, 0, 0), 0, iter(list[HexSet]())
+
+    def through(self) -> HexSet:
+        """Return the hexes that the enemy leaves open."""
+        state, side = self._state, self._side
+        if (barred := state.known[BOTH].get(side)) is None:
+            barred = state.known[BOTH][side] = state.barred(
+                side, state.occupied(side) | self._forts
+            )
+        return self._land ^ (self._land & barred)
+
+    def linked(self, through: HexSet, sources: HexSet) -> HexSet:
+        """Return the hexes that clear ground and roads join to a source."""
+        return self._state.line(self._home, sources & through, through, self._ways)
+
+    def cut_off(self, hexes: HexSet) -> HexSet:
+        """Return those of some hexes that have no line."""
+        state, through = self._state, self.through()
+        if self._side == ISRAELI:
+            inputs = through, self._sources, state.occupied(ISRAELI, "supply")
+        else:
+            invading = bool(state.occupied(ARAB) & self._israel)
+            inputs = through, self._sources ^ _flanked(state, self._sources), invading
+        if inputs != self._inputs:
+            self._inputs, self._reached, self._further = inputs, 0, self._rings(*inputs)
+        while (left := hexes ^ (hexes & self._reached)) and (
+            ring := next(self._further, None)
+        ) is not None:
+            self._reached |= ring
+        return left
+
+    def _rings(self, through: HexSet, sources: HexSet, extension: HexSet) -> Iterator[HexSet]:
+        """The hexes that are linked to a source, then those at each distance that a line may run.
+
+        ``extension`` is the Israelis' supply unit, or whether any Arabs are in Israel.
+        """
+        state, israel, israeli = self._state, self._israel, self._side == ISRAELI
+        linked = self.linked(through if israeli else through & ~israel, sources)
+        if israeli and not self._by_ground:
+            roads = state.line("roads", sources & through, through & israel, state.costs.roads)
+            linked = roads | extension & linked
+        elif extension and not israeli:
+            linked |= (
+                state.line((self._home, ISRAEL), sources & through, through, self._ways) & israel
+            )
+        yield linked
+        if self._by_ground or israeli:
+            mover = MovementClass(True, israeli, bridges_down=state.bridges_down, tracing=True)
+            rings = state.sets.rings(linked, through, state.costs.ways(mover))
+            yield from islice(rings, 1, LINE_POINTS + 1)
+
+
+def _line(state: SinaiState, kind: tuple[str, bool]) -> SupplyLine:
+    known: dict[Hashable, SupplyLine] = state.known[GROUND]
+    return known.get(kind) or known.setdefault(kind, SupplyLine(state, *kind))
+
+
+def _flanked(state: SinaiState, edge: HexSet) -> HexSet:
+    """Arab hexes on the map's edge with an Israeli unit on the edge to either side (10.1.3)."""
+    sets = state.sets
+    if not (beset := state.occupied(ARAB) & edge & state.controlled(ISRAELI)):
+        return 0
+    flankers = state.occupied(ISRAELI) & sets.rim
+    return sets.of(h for h in sets.labels(beset) if (sets.disc(h, 1) & flankers).bit_count() > 1)
 
 
 def depot_sites(state: SinaiState) -> HexSet:
     """Return the hexes where the supply unit would be a source. Without cities, any open one."""
-    through = _open(state, ISRAEL)
-    return _israeli(state, through, True) if state.geography.has_israeli_cities else through
-
-
-def _israeli(state: SinaiState, through: HexSet, by_ground: bool) -> HexSet:
-    cities = state.strongholds(ISRAELI, "city") & through
-    linked = state.line(ISRAEL, cities, through, state.costs.clear_and_roads)
-    if by_ground:
-        return linked
-    at_home = through & state.geography.countries[ISRAEL]
-    roads = state.line("roads", cities, at_home, state.costs.roads)
-    return roads | state.occupied(ISRAELI, "supply") & linked
+    line, cities = _line(state, (ISRAEL, False)), state.strongholds(ISRAELI, "city")
+    through = line.through()
+    return line.linked(through, cities) if state.geography.has_israeli_cities else through
 
 
 def arab_sources(state: SinaiState, home: str) -> HexSet:
@@ -51,45 +113,9 @@ def arab_sources(state: SinaiState, home: str) -> HexSet:
     return found
 
 
-def _flanked(state: SinaiState) -> HexSet:
-    """Arab hexes on the map's edge with an Israeli unit on the edge to either side (10.1.3)."""
-    sets = state.sets
-    if (flankers := state.occupied(ISRAELI) & sets.rim).bit_count() < 2:
-        return 0
-    beset = sets.labels(state.occupied(ARAB) & sets.rim & state.controlled(ISRAELI))
-    return sets.of(h for h in beset if (sets.spread(sets.bit[h]) & flankers).bit_count() > 1)
-
-
-def _arab(state: SinaiState, through: HexSet, home: str) -> HexSet:
-    costs, israel = state.costs, state.geography.countries[ISRAEL]
-    ways = (
-        costs.clear_roads_and_tracks if state.special.arab_supply_eased else costs.clear_and_roads
-    )
-    if (edges := state.known[GROUND].get(("sources", home))) is None:
-        edges = arab_sources(state, home) & state.sets.spread(state.sets.every, ways)
-        state.known[GROUND]["sources", home] = edges
-    sources = edges & through & ~_flanked(state)
-    linked = state.line(home, sources, through & ~israel, ways)
-    if state.occupied(ARAB) & israel:
-        linked |= state.line((home, ISRAEL), sources, through, ways) & israel
-    return linked
-
-
-def _rings(state: SinaiState, home: str, by_ground: bool) -> Iterator[HexSet]:
-    """The hexes that are linked to a source, then those at each distance that a line may run."""
-    by_ground |= (ISRAELI if home == ISRAEL else ARAB) in state.special.supply_by_ground
-    through = _open(state, home)
-    linked = _israeli(state, through, by_ground) if home == ISRAEL else _arab(state, through, home)
-    yield linked
-    if by_ground or home == ISRAEL:
-        mover = MovementClass(True, home == ISRAEL, bridges_down=state.bridges_down, tracing=True)
-        rings = state.sets.rings(linked, through, state.costs.ways(mover))
-        yield from islice(rings, 1, LINE_POINTS + 1)
-
-
 def supplied_hexes(state: SinaiState, home: str) -> HexSet:
     """Where a unit of a country could trace a line from."""
-    return state.cached(BOTH, ("supply", home), lambda: sum(_rings(state, home, False)))
+    return state.sets.every ^ _line(state, (home, False)).cut_off(state.sets.every)
 
 
 def israelis_need_lines(state: SinaiState) -> bool:
@@ -102,19 +128,19 @@ def has_just_flown(state: SinaiState, unit: Piece) -> bool:
 
 
 def _is_exempt(state: SinaiState, unit: Piece) -> bool:
-    return unit.side == ISRAELI and (
-        has_just_flown(state, unit)
-        or re.findall(r"\d+", unit.counter.designation) == [state.special.always_supplied]
-    )
+    always = state.special.always_supplied
+    named = always and re.findall(r"\d+", unit.counter.designation) == [always]
+    return unit.side == ISRAELI and (bool(named) or has_just_flown(state, unit))
 
 
-def _cut_off(state: SinaiState, side: str, line: tuple[str, bool], hexes: HexSet) -> list[Piece]:
+def _cut_off(state: SinaiState, side: str, kind: tuple[str, bool], hexes: HexSet) -> list[Piece]:
     """Those of the units in some hexes that trace one kind of line, and cannot."""
-    for ring in _rings(state, *line):
-        if not (hexes := hexes & ~ring):
-            return []
-    units = (u for label in state.sets.labels(hexes) for u in state.friends_at(label, side))
-    return [u for u in units if state.supply_line(u) == line and not _is_exempt(state, u)]
+    if not (hexes := _line(state, kind).cut_off(hexes)):
+        return []
+    there = (u for label in state.sets.labels(hexes) for u in state.friends_at(label, side))
+    units = (unit for unit in there if state.supply_line(unit) == kind)
+    key = (kind, hexes, state.israeli_movements)
+    return state.cached(side, key, lambda: [unit for unit in units if not _is_exempt(state, unit)])
 
 
 def unsupplied(state: SinaiState) -> list[Piece]:
@@ -122,9 +148,8 @@ def unsupplied(state: SinaiState) -> list[Piece]:
     found: list[Piece] | None = state.known[BOTH].get("unsupplied")
     if found is None:
         found, armies = [], state.positions(ARAB).hexes
-        for line in _ARAB_LINES:
-            if armies[line]:
-                found += _cut_off(state, ARAB, line, armies[line])
+        for kind in filter(armies.get, _ARAB_LINES):
+            found += _cut_off(state, ARAB, kind, armies[kind])
         if israelis_need_lines(state):
             found += _cut_off(state, ISRAELI, (ISRAEL, False), state.occupied(ISRAELI))
         state.known[BOTH]["unsupplied"] = found

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
-from hexreplay_engine.mechanics.state import GROUND
+from hexreplay_engine.mechanics.state import BOTH, GROUND
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.sinai import supply
 from hexreplay_engine.titles.sinai.special import (
@@ -26,34 +26,33 @@ class Holdings(NamedTuple):
     captured: dict[str, HexSet]
 
 
-def _held(state: SinaiState, without: list[Piece]) -> dict[str, HexSet]:
-    """Each side's hexes and its uncontested zones, if some units were gone."""
+def _held(state: SinaiState, gone: HexSet = 0) -> dict[str, HexSet]:
+    """Each side's hexes and its uncontested zones, if the units of some hexes were gone."""
     israelis, arabs = state.occupied(ISRAELI), state.occupied(ARAB)
-    israeli_zone, arab_zone = state.controlled(ISRAELI), state.controlled(ARAB)
-    if without:
-        left = ~state.sets.held_by(without)
-        israelis, arabs = israelis & left, arabs & left
-        israeli_zone, arab_zone = [
-            state.controlled_without(side, [unit.id for unit in without if unit.side == side])
-            for side in (ISRAELI, ARAB)
-        ]
+    israeli_zone = state.controlled_without(ISRAELI, gone)
+    arab_zone = state.controlled_without(ARAB, gone)
+    israelis, arabs = israelis ^ (israelis & gone), arabs ^ (arabs & gone)
     line = state.strongholds(ISRAELI, "Bar Lev hex")
     return {
-        ISRAELI: israelis | israeli_zone & ~(arabs | arab_zone),
-        ARAB: arabs | arab_zone & ~(israelis | israeli_zone | line),
+        ISRAELI: israelis | israeli_zone ^ (israeli_zone & (arabs | arab_zone)),
+        ARAB: arabs | arab_zone ^ (arab_zone & (israelis | israeli_zone | line)),
     }
+
+
+def _held_now(state: SinaiState) -> dict[str, HexSet]:
+    return state.cached(BOTH, "held", lambda: _held(state))
 
 
 def _isolated(state: SinaiState, side: str, hungry: list[Piece]) -> list[Piece]:
     """Those of a side's unsupplied units that its hexes and zones link to no supplied one."""
-    sets, held, positions = state.sets, _held(state, [])[side], state.positions(side)
-    starved = sets.held_by(hungry)
+    sets, starved = state.sets, state.sets.held_by(hungry)
     fed = state.occupied(side) ^ starved
-    if positions.count(starved) > len(hungry):
+    if state.positions(side).count(starved) > len(hungry):
         fed |= sets.held_by(u for u in state.on_map(side) if u not in hungry)
+    held = _held_now(state)[side]
     # Only what is joined to the hungry is searched, which is far less than what is to the fed.
-    near = sets.flood(starved, held, state.geography.dry)
-    linked = sets.flood(fed & near, near, state.geography.dry)
+    near = state.line((side, "hungry"), starved, held, state.geography.dry)
+    linked = state.line((side, "linked"), fed & near, near, state.geography.dry)
     return [unit for unit in hungry if not sets.bit[unit.hex] & linked]
 
 
@@ -72,8 +71,8 @@ def _captured(state: SinaiState, side: str, held: HexSet) -> HexSet:
     ground, sources, land = state.cached(GROUND, side, lambda: _contested_ground(state, side))
     if not (held & ground and sources):
         return held & ground
-    through = land & ~held
-    return ground & ~state.line(side, sources & through, through, state.geography.dry)
+    through = land ^ (land & held)
+    return ground ^ (ground & state.line(side, sources & through, through, state.geography.dry))
 
 
 def out_of_communication(state: SinaiState) -> list[Piece]:
@@ -97,7 +96,11 @@ def is_removed_at_the_end(state: SinaiState, unit: Piece) -> bool:
 def holdings(state: SinaiState) -> Holdings:
     """Work out who is isolated, and what each side has captured."""
     isolated = out_of_communication(state)
-    captured = {side: _captured(state, side, held) for side, held in _held(state, isolated).items()}
+    held = _held(state, state.sets.held_by(isolated)) if isolated else _held_now(state)
+    captured = {
+        ISRAELI: _captured(state, ISRAELI, held[ISRAELI]),
+        ARAB: _captured(state, ARAB, held[ARAB]),
+    }
     if state.jordan.front is not None:
         geography = state.geography
         captured[ISRAELI] &= ~geography.countries[JORDAN]
@@ -107,8 +110,8 @@ def holdings(state: SinaiState) -> Holdings:
 
 def before_amman(state: SinaiState) -> list[Piece]:
     """Return the supplied Israeli units that are next to Amman."""
-    hexes = state.sets.labels(state.geography.gates_of_amman & state.occupied(ISRAELI))
-    return [u for h in hexes for u in state.friends_at(h, ISRAELI) if supply.in_supply(state, u)]
+    units = state.units_in(state.geography.gates_of_amman & state.occupied(ISRAELI), ISRAELI)
+    return [unit for unit in units if supply.in_supply(state, unit)]
 
 
 def note_jordans_defeat(state: SinaiState) -> None:
@@ -119,10 +122,9 @@ def note_jordans_defeat(state: SinaiState) -> None:
         taken = holdings(state).captured[ISRAELI] | state.occupied(ISRAELI)
         jordan.front = frozenset(state.sets.labels(taken & geography.countries[JORDAN]))
         jordan.stood_down = "24.23"
-        state.reset_roles(ARAB)
-        state.invalidate()
     elif special.jordan == "staged" and not jordan.at_war and _is_syria_cleared(state):
         jordan.stood_down = "24.8.4"
+    if jordan.stood_down:
         state.reset_roles(ARAB)
         state.invalidate()
 

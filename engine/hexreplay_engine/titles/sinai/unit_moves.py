@@ -215,9 +215,8 @@ class SinaiUnitMove:
             if not (possible or event.how == "overrun"):
                 return
         self.victims += [each.id for each in defenders if not is_supply(each)]
-        self._zone = state.controlled_without(
-            self._enemy, [each.id for each in defenders] + self.victims
-        )
+        vacated = state.vacated_by([each.id for each in defenders] + self.victims)
+        self._zone = state.controlled_without(self._enemy, vacated)
 
     def _settle_up(self) -> None:
         state, unit, spent = self._state, self._unit, self.progress.spent

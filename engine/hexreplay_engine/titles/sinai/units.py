@@ -45,11 +45,11 @@ def _read(kind: str, factors: str) -> SinaiUnitProfile:
 
 
 def profile(unit: Piece) -> SinaiUnitProfile:
-    return _read(unit.counter.type, unit.counter.factors)
+    return _read(unit.type, unit.counter.factors)
 
 
 def is_sam(unit: Piece) -> bool:
-    return unit.counter.type.endswith("SAM")
+    return unit.type.endswith("SAM")
 
 
 def is_supply(unit: Piece) -> bool:

@@ -5,6 +5,7 @@ from itertools import pairwise, product
 
 from msgspec.structs import replace
 
+from hexreplay_engine.mechanics.state import BOTH
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, hexside
 from hexreplay_engine.model.pieces import Piece, PieceId
@@ -70,8 +71,8 @@ def _wake(state: SinaiState, units: set[PieceId]) -> None:
 
 def begin_phase(state: SinaiState) -> None:
     board, special = state.board, state.special
-    state.removed_at_the_end = None
-    state.phase = SinaiPhaseState(state.step)
+    state.removed_at_the_end, state.known[BOTH] = None, {}
+    state.phase = SinaiPhaseState()
     if board.phase == CEASEFIRE:
         state.turn = SinaiTurnState()
     if special.jordan_by and board.turn >= special.jordan_by:
@@ -95,10 +96,9 @@ def begin_phase(state: SinaiState) -> None:
 
 
 def end_phase(state: SinaiState) -> None:
-    board = state.board
-    if (board.side, board.phase) == (ARAB, COMBAT):
+    if state.in_phase(ARAB, COMBAT):
         state.air.strikes.clear()
-    elif (board.side, board.phase) == (ARAB, PARTICIPATION) and not state.phase.rolled:
+    elif state.in_phase(ARAB, PARTICIPATION) and not state.phase.rolled:
         state.jordan.unrolled |= jordan_rolls(state)
     elif state.moving(ISRAELI) and state.special.ceasefire:
         over = [unit for unit in state.on_map(ISRAELI) if unit.hex in state.region("Egypt")]
@@ -251,14 +251,14 @@ def is_bar_lev_loss(state: SinaiState, unit: Piece) -> bool:
 
 
 def _rolled(state: SinaiState, event: ev.Rolled) -> None:
-    board, phase, jordan = state.board, state.phase, state.jordan
+    phase, jordan = state.phase, state.jordan
     if phase.rolled or event.purpose:
         return
     if phase.asked:
         state.ceasefire |= event.total <= HIGHEST_ROLL_FOR_A_CEASEFIRE
-    elif (board.side, board.phase) == (ARAB, COMMAND):
+    elif state.in_phase(ARAB, COMMAND):
         command_control.lose_command(state, event.total)
-    elif (board.side, board.phase) == (ARAB, PARTICIPATION) and jordan_rolls(state):
+    elif state.in_phase(ARAB, PARTICIPATION) and jordan_rolls(state):
         jordan.ones += event.total == 1
         staged = state.special.jordan == "staged"
         if jordan.ones >= ONES_TO_JOIN if staged else event.total <= HIGHEST_ROLL_TO_JOIN:

@@ -1,17 +1,16 @@
 """Victory points and levels: 21, 22.7, 23.6, 24.17 and 25.9."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 
 import msgspec
 
 from hexreplay_engine.mechanics.hexsets import HexSet
-from hexreplay_engine.mechanics.state import GROUND
+from hexreplay_engine.mechanics.state import BOTH, GROUND
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, coordinates
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels
+from hexreplay_engine.referee.score import Points, Standing, VictoryLevels, graded
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.sinai import supply, territory
 from hexreplay_engine.titles.sinai.geography import ARAB_PRIZES
@@ -27,11 +26,8 @@ _GOALS = {
 }
 _LAST_TURN = {"1956": 16, "1967": 12}
 _WITHOUT_JORDAN = 16
-_MARGINS = ("Marginal", "Substantive", "Decisive")
-_BANDS = (
-    *(VictoryLevel(f"{margin} {ARAB}", ARAB) for margin in reversed(_MARGINS)),
-    VictoryLevel("Draw", ""),
-    *(VictoryLevel(f"{margin} {ISRAELI}", ISRAELI) for margin in _MARGINS),
+_BANDS = graded(
+    ARAB, ISRAELI, ("Marginal", "Substantive", "Decisive"), "{margin} {side}", draw=True
 )
 _LEAST_LEAD = {
     # For each level but the lowest.
@@ -177,20 +173,17 @@ def _for_the_race(state: SinaiState) -> Iterator[Points]:
 
 def standing(state: SinaiState) -> Standing:
     """Return the points and the verdict, were the game to end now."""
-    special, earned = state.special, state.earned_points
-    counts = () if by_goals(state) else _territory(state)
+    special = state.special
+    counts = () if by_goals(state) else state.cached(BOTH, "territory", lambda: _territory(state))
     prizes = list(_for_the_race(state)) if special.victory == "race" else []
     handicap = _WITHOUT_JORDAN * (special.victory == "1967" and not state.jordan.at_war)
-
-    def judge() -> Standing:
-        unearned = [*(_for_territory(state, counts) if counts else ()), *prizes]
-        totals = state.totals(unearned)
-        lead = totals[ISRAELI] - totals[ARAB] + handicap - special.shift
-        verdict = _BANDS[bisect_right(_LEAST_LEAD[special.victory], lead)].name
-        return Standing((*earned, *unearned), (), verdict, handicap)
-
-    return state.reusing(
-        "standing", (len(earned), counts, prizes, handicap, state.jordan.front), judge
+    return state.standing_with(
+        (counts, prizes, state.jordan.front),
+        lambda: (*(_for_territory(state, counts) if counts else ()), *prizes),
+        lambda totals: state.cached(GROUND, "levels", lambda: levels(state.setup)).verdict(
+            totals, handicap
+        ),
+        handicap,
     )
 
 

@@ -1,7 +1,6 @@
 """Follows a Standard Combat Series game: joins its state to the rules that update and read it."""
 
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.titles.standard_combat import losses, odds, resolution
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
@@ -16,11 +15,9 @@ class StandardCombatGame(StandardCombatState):
     forced, pending_in = losses.forced, losses.pending
 
     def begin_phase(self) -> None:
-        side, engaged = self.board.side, list[Piece]()
-        if self.moving(side):
-            hexes = self.sets.labels(self.occupied(side) & self.controlled(self.enemy(side)))
-            engaged = [unit for label in hexes for unit in self.friends_at(label, side)]
-        self.phase = ScsPhaseState(self.step, self.places(), frozenset(u.id for u in engaged))
+        self.phase = ScsPhaseState(self.places())
+        if self.moving(self.board.side):
+            self.phase.engaged = self.engaged(self.board.side)
 
     def remember(self, event: ev.Event) -> None:
         if type(event) is ev.Moved:

@@ -28,7 +28,7 @@ _HALF = Fraction(1, 2)
 class ScsStrengthSum(NamedTuple):
     """One side's combat strength, with the terms that it is the sum of."""
 
-    total: Fraction | None
+    total: Fraction | int | None
     terms: tuple[tuple[str, float], ...] = ()
     rests_on: tuple[Basis, ...] = ()
 
@@ -43,23 +43,17 @@ def read_odds(text: str) -> tuple[Fraction, Fraction] | None:
     return (Fraction(one), Fraction(other)) if colon else None
 
 
-def column_of(chart: Chart, attack: Fraction, defense: Fraction, rounding: bool = True) -> int:
-    """Return the column for two strengths. Without rounding, a remainder goes to the defender."""
-    return _column_of(chart.columns, attack, defense, rounding)
-
-
 @lru_cache(maxsize=4096)
-def _column_of(
-    columns: tuple[str, ...], attack: Fraction, defense: Fraction, rounding: bool
+def column_of(
+    columns: tuple[str, ...], attack: Fraction | int, defense: Fraction | int, rounding: bool = True
 ) -> int:
+    """Return the column for two strengths. Without rounding, a remainder goes to the defender."""
     if not attack or not defense:
         return len(columns) - 1 if attack else 0
-    if not rounding:
-        ratio = attack / defense
-    elif attack >= defense:
-        ratio = Fraction(math.floor(attack / defense + _HALF))
-    else:
-        ratio = Fraction(1, math.floor(defense / attack + _HALF))
+    ratio = Fraction(attack, defense)
+    if rounding:
+        whole = math.floor(max(ratio, 1 / ratio) + _HALF)
+        ratio = Fraction(whole) if ratio >= 1 else Fraction(1, whole)
     least = (Fraction(heading.replace(":", "/")) for heading in columns)
     return max(0, sum(ratio >= each for each in least) - 1)
 
@@ -87,10 +81,8 @@ def strength(state: StandardCombatState, fight: ScsCombatState, attacking: bool)
         name = unit.counter.designation or unit.name
         value = math.prod([each.by for each in scales], start=printed)
         terms.append((f"{name}{words and f' ({printed}{words})'}", value))
-    total = Fraction(sum([value for _, value in terms]))
-    return ScsStrengthSum(
-        total, tuple((name, for_display(value)) for name, value in terms), tuple(bases)
-    )
+    shown = tuple([(name, for_display(value)) for name, value in terms])
+    return ScsStrengthSum(sum([value for _, value in terms]), shown, tuple(bases))
 
 
 def _net(state: StandardCombatState, shifts: Sequence[ColumnShift]) -> tuple[int, list[str]]:
@@ -128,11 +120,11 @@ def compute_odds(
     shifts = [*fight.shifts, *state.support(combat)]
     net, notes = _net(state, shifts)
     odds = read_odds(combat.odds)
-    stated = column_of(chart, *odds) if odds else None
+    stated = column_of(chart.columns, *odds) if odds else None
     worked, bases = None, [*attack.rests_on, *defense.rests_on]
     if attack.total is not None and defense.total is not None:
-        worked = column_of(chart, attack.total, defense.total)
-        bases += [SERIES] * (worked != column_of(chart, attack.total, defense.total, False))
+        worked = column_of(chart.columns, attack.total, defense.total)
+        bases += [SERIES] * (worked != column_of(chart.columns, attack.total, defense.total, False))
     trusted = (
         worked is not None and stated != worked and stated in (None, shifted(chart, worked, net))
     )

@@ -15,7 +15,7 @@ from hexreplay_engine.titles.standard_combat.terms import OVERRUN, ScsCombatResu
 def fight_of(state: StandardCombatState, combat: Combat) -> ScsCombatState:
     """Build a combat's state as if it were declared now. A unit that holds fast stays out."""
     attackers = [unit for unit in map(state.unit, combat.attackers) if not state.holds_fast(unit)]
-    defenders = list(map(state.unit, combat.defenders))
+    defenders = state.units(combat.defenders)
     fight = ScsCombatState(combat.targets[0], SideLosses(attackers), SideLosses(defenders))
     state.joins(combat, fight)
     units = (*fight.attacker.units, *fight.defender.units)

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.mechanics.positions import EXERTS_ZONE
-from hexreplay_engine.mechanics.state import MechanicsState
+from hexreplay_engine.mechanics.state import GROUND, MechanicsState
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import Counter, Piece, PieceId
+from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, unit_fault
@@ -44,7 +44,6 @@ class StandardCombatState(MechanicsState):
         self.out_of_supply: set[PieceId] = set()
         """As the last Supply Phases found."""
         self.figure = cache(self._figure)
-        self._lineages: dict[Counter, tuple[str, ...]] = {}
 
     # Following the game
 
@@ -81,13 +80,13 @@ class StandardCombatState(MechanicsState):
     def profile(self, unit: Piece) -> ScsUnitProfile:
         known: ScsUnitProfile | None = self.profiles.get((unit.id, unit.face))
         if known is None:
-            known = self.profiles[unit.id, unit.face] = profile_of(unit, self.charts["Units"])
+            alike = (unit.face, unit.type, unit.factors, unit.counter.reduced, unit.counter.values)
+            known = self.cached(GROUND, alike, lambda: profile_of(unit, self.charts["Units"]))
+            self.profiles[unit.id, unit.face] = known
         return known
 
     def lineage(self, unit: Piece) -> tuple[str, ...]:
-        if (known := self._lineages.get(unit.counter)) is None:
-            known = self._lineages[unit.counter] = self.setup.lineage(unit.counter)
-        return known
+        return self.cached(GROUND, ("lineage", unit.id), lambda: self.setup.lineage(unit.counter))
 
     def exerts_zone(self, unit: Piece) -> bool:
         return self.profile(unit).zone

@@ -31,7 +31,6 @@ class ScsMoveProgress(Struct, frozen=True):
 class ScsPhaseState:
     """What has happened in the phase under way."""
 
-    first_step: int = 0
     starts: dict[PieceId, Hex] = field(default_factory=dict)
     engaged: frozenset[PieceId] = frozenset()
     """The moving side's units that began it in an enemy zone."""

@@ -28,11 +28,11 @@ class ScsUnitProfile(NamedTuple):
 
 def arm(unit: Piece) -> str:
     """Return a unit's type, without the nation."""
-    return unit.counter.type.rpartition(" ")[2]
+    return unit.type.rpartition(" ")[2]
 
 
 def nation(unit: Piece) -> str:
-    return unit.counter.type.rpartition(" ")[0] or unit.side
+    return unit.type.rpartition(" ")[0] or unit.side
 
 
 def missing_value(what: str, example: str, rule: str = "") -> MissingData:

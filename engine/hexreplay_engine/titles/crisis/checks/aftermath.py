@@ -32,7 +32,7 @@ rules = CrisisRules()
 def _excused(state: CrisisState, unit: Piece) -> bool:
     """Whether a unit may be eliminated with no step owing."""
     scattered = state.mission and unit.id in state.mission.cargo
-    unfinished = unit.counter.type == "Prefab" and unit.id in state.war.idle_until
+    unfinished = unit.type == "Prefab" and unit.id in state.war.idle_until
     retreating = (combat for combat in state.phase_combats if unit.id in combat.must_retreat)
     return (
         bool(scattered) or unfinished or any(retreats.trapped(state, c, unit) for c in retreating)
@@ -107,14 +107,14 @@ def _crossing_faults(state: CrisisState, event: ev.Moved) -> Reports:
     crosser = unit_moves.CrossingPlanner(state, event)
     for unit in map(state.unit, event.pieces):
         for crossing in crosser.crossings(unit, updates.path_of(state, event, unit)):
-            tank_ferry = crossing.ferry and unit.counter.type in terms.TANKS
+            tank_ferry = crossing.ferry and unit.type in terms.TANKS
             if not crossing.means or tank_ferry:
                 yield crossing_fault(state, unit, crossing, "14.2")
 
 
 @rules.check("9.3.1 14.2", on=ev.Moved, only="retreat")
 def retreats_by_the_priorities(state: CrisisState, event: ev.Moved) -> Reports:
-    combat, movers = state.combat_of(event), list(map(state.unit, event.pieces))
+    combat, movers = state.combat_of(event), state.units(event.pieces)
     yield from _crossing_faults(state, event)
     for unit in movers:
         path, name = updates.path_of(state, event, unit), unit.name
@@ -219,7 +219,7 @@ def advances_into_the_hex_that_was_won(state: CrisisState, event: ev.Moved) -> R
             )
         elif len(path) != 2 or path[1] not in vacated or unit.id in fight.advanced:
             yield Fault(f"{name} may advance one hex, into one that the enemy has left.", unit.id)
-        elif unit.counter.type in (*terms.EQUIPMENT, "garrison"):
+        elif unit.type in (*terms.EQUIPMENT, "garrison"):
             yield Fault(f"{name} never advances.", unit.id, rule="15.1.1")
         else:
             yield from path_faults(state, unit, event.how, path)

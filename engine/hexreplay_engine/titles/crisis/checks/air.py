@@ -200,7 +200,7 @@ def supports_an_open_combat(state: CrisisState, action: Action) -> Reports:
 def lifts_what_it_can(state: CrisisState, action: Action) -> Reports:
     planes = missions.planes_in(action)
     cargo = [unit for unit in action.units if unit not in planes]
-    kinds = {plane.counter.type for plane in planes}
+    kinds = {plane.type for plane in planes}
     if len(kinds) > 1 or not cargo or not action.where:
         yield Fault(
             "Name transports or helicopters, not both, then what they carry, then “at” and where."

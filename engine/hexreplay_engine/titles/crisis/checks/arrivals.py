@@ -116,7 +116,7 @@ def _way_in(state: CrisisState, unit: Piece, label: Hex) -> Reports:
         yield Fault(f"{label} is not an entry hex of the {unit.side}s.", unit.id, ground)
     narrow = state.region("Entry P")
     if label in narrow and (
-        unit.counter.type in terms.TANKS or not narrow.isdisjoint(state.phase.entered.values())
+        unit.type in terms.TANKS or not narrow.isdisjoint(state.phase.entered.values())
     ):
         yield Fault("Entry Hex P takes one unit a turn, and no tanks.", unit.id, ground, "13.2.2")
 
@@ -137,7 +137,7 @@ def arrives_when_and_where_it_is_due(state: CrisisState, event: ev.Moved) -> Rep
             terms.BRIDGES,
             terms.SET_ASIDE,
         )
-        if shelved or unit.counter.type in terms.AIRCRAFT:
+        if shelved or unit.type in terms.AIRCRAFT:
             yield Fault(f"{unit.name} is not a unit that can enter the map.", unit.id)
         elif isinstance(first, str) and not unit_moves.is_rebuilt(unit):
             yield from _arrival_faults(state, unit, first)
@@ -156,7 +156,7 @@ def is_placed_as_a_reinforcement(state: CrisisState, event: ev.Placed) -> Report
     ):
         return
     unit = Piece(state.setup.completed(event.counter), OffMap("waiting"))
-    if (state.board.side, state.board.phase) != (unit.side, terms.MOVEMENT):
+    if not state.in_phase(unit.side, terms.MOVEMENT):
         yield Fault(f"{unit.name} joins the game in {state.phase_name}.", unit.id)
     else:
         yield from _arrival_faults(state, unit, label)
@@ -175,9 +175,9 @@ def boards_from_a_quiet_hex(state: CrisisState, event: ev.Moved) -> Reports:
     boarding = event.path[-1] == OffMap("waiting", terms.AIR_TRANSPORT) and state.board.turn
     for unit in map(state.unit, event.pieces if boarding else ()):
         why, rests_on = supply.why_unable(state, unit)
-        if unit.counter.type not in (*terms.AIRBORNE, "commando"):
+        if unit.type not in (*terms.AIRBORNE, "commando"):
             yield Fault(f"{unit.name} is not a kind of unit that flies.", unit.id)
-        elif why or (state.board.side, state.board.phase) != (unit.side, terms.MOVEMENT):
+        elif why or not state.in_phase(unit.side, terms.MOVEMENT):
             doing = why or f"embarking in {state.phase_name}"
             yield Fault(f"{unit.name} is {doing}, and cannot go to the box.", unit.id, rests_on)
         elif not unit.hex:
@@ -193,7 +193,7 @@ def sets_up_behind_the_line(state: CrisisState, moment: SetUpEnded) -> Reports:
             "the scenario's set-up cards", "The log's own forces are taken as they are.", force.rule
         )
     everyone = state.board.on_map()
-    garrisons = [unit for unit in everyone if unit.counter.type == "garrison"]
+    garrisons = [unit for unit in everyone if unit.type == "garrison"]
     if moment.play_follows and garrisons and len(garrisons) != state.special.garrisons:
         yield Fault(
             "The scenario has "

@@ -8,7 +8,7 @@ from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.referee.rule import PhaseEnded, Reports
-from hexreplay_engine.titles.crisis import ambushes, ground_combat, odds, tables, terms, zones
+from hexreplay_engine.titles.crisis import ambushes, ground_combat, odds, tables, terms
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.terms import CrisisCombatResult
@@ -93,9 +93,7 @@ def unfought(state: CrisisState) -> Iterator[tuple[Piece, list[Piece]]]:
     for unit in ground_combat.obliged(state, side):
         if starts.get(unit.id) != unit.hex or unit.id not in state.phase.engaged:
             continue
-        foes = [
-            foe for foe in zones.exerting(state, unit.hex, side) if starts.get(foe.id) == foe.hex
-        ]
+        foes = [foe for foe in state.controllers(unit.hex, side) if starts.get(foe.id) == foe.hex]
         if foes and unit.id not in fought:
             yield unit, []
         elif spared := [foe for foe in foes if foe.id not in fought | told]:

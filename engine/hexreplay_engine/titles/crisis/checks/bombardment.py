@@ -33,7 +33,7 @@ def guns_may_bombard(state: CrisisState, action: Action) -> Reports:
     for gun in action.units:
         name, reach = gun.name, state.profile(gun).fixed("range")
         why, rests_on = supply.why_unable(state, gun)
-        if gun.counter.type not in terms.ARTILLERY or not gun.hex or gun.id in state.turn.fired:
+        if gun.type not in terms.ARTILLERY or not gun.hex or gun.id in state.turn.fired:
             yield Fault(f"{name} is not artillery that has yet to fire.", gun.id)
         elif why:
             yield Fault(f"{name} is {why}, and cannot bombard.", gun.id, rests_on)

@@ -71,14 +71,14 @@ def crosses_by_some_means(state: CrisisState, event: ev.Moved, move: CrisisUnitM
 @rules.mover("15.1.2 15.2.2 15.7")
 def equipment_is_towed(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
     unit, starts = move.unit, state.phase.starts
-    if unit.counter.type not in terms.EQUIPMENT:
+    if unit.type not in terms.EQUIPMENT:
         return
     if (ready := state.war.idle_until.get(unit.id, 0)) > state.board.turn:
-        rule = "15.2.2" if unit.counter.type == "Prefab" else "15.7"
+        rule = "15.2.2" if unit.type == "Prefab" else "15.7"
         yield Fault(
             f"{move.unit.name} is not ready to move until turn {ready}.", unit.id, rule=rule
         )
-    tanks = (u for u in map(state.unit, event.pieces) if u.counter.type in terms.TANKS)
+    tanks = (u for u in map(state.unit, event.pieces) if u.type in terms.TANKS)
     towed = any(starts.get(u.id) == starts.get(unit.id, unit.hex or None) for u in tanks)
     if unit.side == ISRAELI and not towed:
         yield Fault(
@@ -110,9 +110,9 @@ def bridges_take_two_turns(state: CrisisState, action: Action) -> Reports:
             rule="15.1",
         )
         return
-    prefab = kit.counter.type == "Prefab"
+    prefab = kit.type == "Prefab"
     yield from _far_bank_fault(state, kit, action.place, "15.2.2" if prefab else "")
-    crew = [u for u in state.friends_at(kit.hex, kit.side) if u.counter.type == "engineer"]
+    crew = [u for u in state.friends_at(kit.hex, kit.side) if u.type == "engineer"]
     if not board.turn:
         return
     if prefab:
@@ -127,7 +127,7 @@ def bridges_take_two_turns(state: CrisisState, action: Action) -> Reports:
         where, since = state.war.building.get(kit.id, ("", 0))
         if where != action.place or not crew:
             yield Fault(f"No engineer has been building a bridge at {action.place}.")
-        elif since == board.turn or (board.side, board.phase) != (kit.side, terms.END):
+        elif since == board.turn or not state.in_phase(kit.side, terms.END):
             yield Fault("A bridge is finished in a later End Phase of its own side.")
 
 
@@ -137,7 +137,7 @@ def prefab_is_assembled_in_the_rear(state: CrisisState, event: ev.Placed) -> Rep
         return
     early = state.half is not None and state.half < calendar.half_day_of(11)
     rear = state.region("Israeli rear")
-    if early or (state.board.side, state.board.phase) != (ISRAELI, terms.MOVEMENT):
+    if early or not state.in_phase(ISRAELI, terms.MOVEMENT):
         yield Fault(
             "It is begun in an Israeli Movement Phase after October 10.",
             "",
@@ -171,9 +171,7 @@ def takes_up_a_quiet_bridge(state: CrisisState, action: Action) -> Reports:
         return
     ends, prefab = action.place.split("/"), bridge.kind == "Prefab"
     helpers, phase = (terms.TANKS, terms.MOVEMENT) if prefab else (("engineer",), terms.END)
-    manned = any(
-        u.counter.type in helpers for end in ends for u in state.friends_at(end, bridge.side)
-    )
+    manned = any(u.type in helpers for end in ends for u in state.friends_at(end, bridge.side))
     if not manned or state.board.phase != phase:
         yield Fault(
             f"This takes {'a tank unit' if prefab else 'an engineer'} at the "
@@ -225,7 +223,7 @@ def units_near_canal(state: CrisisState) -> Iterator[tuple[str, list[Piece], int
     threats = {*_israeli_frontage(state), *(unit.hex for unit in across)}
     found: dict[str, list[Piece]] = {}
     for unit in state.on_map(EGYPTIAN):
-        if unit.hex in state.costs.near_canal and unit.counter.type not in FREE_NEAR_THE_CANAL:
+        if unit.hex in state.costs.near_canal and unit.type not in FREE_NEAR_THE_CANAL:
             released = (
                 arrivals.reserve_box(state, unit) in state.phase.released
                 and unit.id in state.phase.entered
@@ -241,7 +239,7 @@ def units_near_canal(state: CrisisState) -> Iterator[tuple[str, list[Piece], int
         steps = sum(
             state.profile(u).steps or 1
             for u in across
-            if command.sector(state, u.hex) == sector and u.counter.type != "commander"
+            if command.sector(state, u.hex) == sector and u.type != "commander"
         )
         threatened = any(command.sector(state, label) == sector for label in threats)
         commanded = sum(command.commanded(state, unit).holds for unit in group)

@@ -30,7 +30,7 @@ def aircraft_keep_to_their_boxes(state: CrisisState, event: ev.Moved) -> Reports
         return
     place = event.path[-1]
     for unit in map(state.unit, event.pieces):
-        flying = unit.counter.type in terms.AIRCRAFT
+        flying = unit.type in terms.AIRCRAFT
         golan = place == _GOLAN and state.board.phase == terms.MAINTENANCE and unit.side == ISRAELI
         if flying:
             allowed = (

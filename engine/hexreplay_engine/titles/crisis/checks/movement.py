@@ -30,8 +30,8 @@ _SHY = (*terms.EQUIPMENT, "Gilowa")
 
 def _exploits(state: CrisisState, event: ev.Moved, unit: Piece) -> bool:
     """Whether a unit broke through itself, and is not just with a headquarters that did."""
-    movers = list(map(state.unit, event.pieces))
-    marked = unit.id in state.turn.breakthru and unit.counter.type not in terms.HQS
+    movers = state.units(event.pieces)
+    marked = unit.id in state.turn.breakthru and unit.type not in terms.HQS
     fight = ground_combat.breakthru_for(state, movers)
     return marked or bool(
         fight and (unit.id in fight.attack.units or not state.profile(unit).attacks)
@@ -95,7 +95,7 @@ def reserves_keep_their_limits(
         )
     barred = terms.HQS if following else terms.HIGHER_HQS
     for label in move.hexes[1:] if following else move.hexes[-1:]:
-        if label != start and any(u.counter.type in barred for u in state.friends_at(label, side)):
+        if label != start and any(u.type in barred for u in state.friends_at(label, side)):
             yield Fault(
                 f"As a reserve, {unit.name} cannot join the headquarters at {label}.",
                 unit.id,
@@ -103,7 +103,7 @@ def reserves_keep_their_limits(
             )
     now = state.open_attack() if rule == "8.1" else None
     for label in move.hexes[1:]:
-        foes = zones.exerting(state, label, side)
+        foes = state.controllers(label, side)
         if foes and not (now and any(foe.id in now[0].attackers for foe in foes)):
             yield Fault(
                 f"As a reserve, {unit.name} cannot enter the enemy zone at {label}.",
@@ -184,7 +184,7 @@ def keeps_within_its_allowance(
             "some costs of movement",
             "Enter the Terrain Effects Chart and the bridges' markers in a pack.",
         )
-    if before.done or unit.counter.type == "garrison":
+    if before.done or unit.type == "garrison":
         rule = before.done or "16.2"
         yield Fault(
             f"{unit.name} {'may not move again in this phase' if before.done else 'never moves'}.",
@@ -208,7 +208,7 @@ def ends_within_the_stacking_limit(state: CrisisState, _moment: object) -> Repor
     def stack_fault(units: list[Piece]) -> tuple[str, str] | None:
         return ("", f"That is {why}.") if (why := zones.overstacking(state, units)) else None
 
-    return stacking.overstacked(state, SIDES, stack_fault, state.phase.first_step)
+    return stacking.overstacked(state, SIDES, stack_fault, state.phase_began)
 
 
 @rules.check("17.1.3 6.4.3", on=PhaseEnded)
@@ -222,9 +222,7 @@ def stops_where_it_may(state: CrisisState, _moment: object) -> Reports:
         (afloat, "No unit may stop on the water at {}.", state.by_the_map, "6.4.3"),
     ):
         for label in hexes:
-            if (
-                mark := state.arrived[state.board.stacks[label][-1]]
-            ).step >= state.phase.first_step:
+            if (mark := state.arrived[state.board.stacks[label][-1]]).step >= state.phase_began:
                 yield Fault(message.format(label), label, rests_on, rule, mark)
 
 
@@ -273,7 +271,7 @@ def lands_from_the_sea(state: CrisisState, event: ev.Moved) -> Reports:
             EGYPTIAN,
             terms.MOVEMENT,
         ) and unit.id not in state.phase.progress
-        if (unit.side, unit.counter.type) != (EGYPTIAN, "commando") or not fresh:
+        if (unit.side, unit.type) != (EGYPTIAN, "commando") or not fresh:
             yield Fault(
                 "A landing is an Egyptian commando's whole move in its Movement Phase.", unit.id
             )

@@ -36,9 +36,7 @@ def loads_what_it_can_carry(state: CrisisState, action: Action) -> Reports:
     carrier = organisation.carrier_in(action.units)
     riders = [unit for unit in action.units if unit != carrier]
     on_foot = all(
-        u.counter.type in terms.LEG
-        and u.counter.type != "garrison"
-        and u.id not in state.war.riders
+        u.type in terms.LEG and u.type != "garrison" and u.id not in state.war.riders
         for u in riders
     )
     if not (carrier and riders and on_foot) or any(unit.hex != carrier.hex for unit in riders):
@@ -163,9 +161,7 @@ def absorbs_its_own_kind(state: CrisisState, action: Action) -> Reports:
     if len(parts) > parent.face:
         yield Fault(f"{name} has lost only {counted(parent.face, 'step')}.", rule=rule)
     if action.side == ISRAELI:
-        alike = all(
-            u.counter.type == profile.kind and state.profile(u).size == "company" for u in parts
-        )
+        alike = all(u.type == profile.kind and state.profile(u).size == "company" for u in parts)
         if profile.kind not in terms.TANKS or not alike:
             yield Fault("A tank battalion absorbs companies of its own kind of tank.")
     elif (profile.kind, list(map(organisation.listing, parts))) != ("infantry", ["tank 2-15"]):

@@ -52,7 +52,7 @@ def stock_faults(state: CrisisState, unit: Piece, wanted: int = 1, rule: str = "
 
 def _timely(state: CrisisState, unit: Piece) -> Reports:
     board = state.board
-    if unit.counter.type in terms.AIRCRAFT:
+    if unit.type in terms.AIRCRAFT:
         if board.phase != terms.MAINTENANCE:
             yield Fault("Air replacements are spent in the Maintenance Step.", unit.id, rule="12.3")
     elif (board.side, board.phase) not in ((unit.side, terms.MOVEMENT), ("", terms.INITIATIVE)):
@@ -69,14 +69,14 @@ def strengthens_a_rested_unit(state: CrisisState, event: ev.Flipped) -> Reports:
     name = unit.name
     yield from _timely(state, unit)
     yield from stock_faults(state, unit)
-    if unit.counter.type in terms.AIRCRAFT:
+    if unit.type in terms.AIRCRAFT:
         return
     why, rests_on = supply.why_unable(state, unit)
     if unit.id in state.phase.replaced or state.progress(unit.id).hexes:
         yield Fault(f"{name} may take one replacement in a phase, before it moves.", unit.id)
     elif why:
         yield Fault(f"{name} is {why}, and cannot take a replacement.", unit.id, rests_on)
-    elif (unit.side, unit.counter.type) == (ISRAELI, "anti-tank"):
+    elif (unit.side, unit.type) == (ISRAELI, "anti-tank"):
         yield Fault(
             f"Israeli replacements are TOWs, so {name} can only be converted.",
             unit.id,
@@ -91,10 +91,10 @@ def rebuilds_in_the_rear(state: CrisisState, event: ev.Moved) -> Reports:
         name, kind, ground = unit.name, replacements.kind_for(unit), state.by_the_map
         yield from _timely(state, unit)
         yield from stock_faults(state, unit)
-        if unit.counter.type in terms.AIRCRAFT:
+        if unit.type in terms.AIRCRAFT:
             if place != OffMap("waiting", terms.FLOWN):
                 yield Fault(f"{name} comes back in the Flown box.", unit.id, rule="12.3")
-        elif unit.counter.type in terms.TANKS:
+        elif unit.type in terms.TANKS:
             hqs = [
                 hq
                 for hq in command.headquarters(state, unit.side, *terms.HIGHER_HQS)

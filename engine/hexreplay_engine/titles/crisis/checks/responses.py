@@ -23,7 +23,7 @@ def one_snafu_check_each(state: CrisisState, action: Action) -> Reports:
 
 @rules.check("8.1 9.2.3", on=ev.Moved, only=terms.RESERVE)
 def one_reserve_answers_an_attack(state: CrisisState, event: ev.Moved) -> Reports:
-    now, movers = state.open_attack(), list(map(state.unit, event.pieces))
+    now, movers = state.open_attack(), state.units(event.pieces)
     if not now or now[1].ambush or movers[0].side == now[0].side:
         yield Fault(
             "A Combat Reserve answers an enemy attack that has been declared and not rolled."
@@ -33,8 +33,8 @@ def one_reserve_answers_an_attack(state: CrisisState, event: ev.Moved) -> Report
     if fight.defense.snafu and fight.defense.snafu.no_reserves:
         yield Fault("The defender's snafu forbids reserves.", rule="9.2.3")
     sent = [*map(state.unit, fight.defense.reserves), *movers]
-    kinds = Tally(u.counter.type == "commander" for u in sent if u.id not in state.war.riders)
-    senders = [u for u in state.board.at(movers[0].hex) if u.counter.type in terms.HIGHER_HQS]
+    kinds = Tally(u.type == "commander" for u in sent if u.id not in state.war.riders)
+    senders = [u for u in state.board.at(movers[0].hex) if u.type in terms.HIGHER_HQS]
     other_hq = fight.reserve_hq and all(hq.id != fight.reserve_hq for hq in senders)
     if max(kinds.values(), default=0) > 1 or other_hq:
         yield Fault("One headquarters may send one unit and one commander to a combat.")
@@ -74,11 +74,7 @@ def antitank_fire_has_a_target(state: CrisisState, action: Action) -> Reports:
 
 @rules.action("17.2", "ambush")
 def commandos_lie_in_wait(state: CrisisState, action: Action) -> Reports:
-    if (
-        len(action.units) != 1
-        or action.units[0].counter.type != "commando"
-        or not action.units[0].hex
-    ):
+    if len(action.units) != 1 or action.units[0].type != "commando" or not action.units[0].hex:
         yield Fault("An ambush is made by one commando unit, as in “ambush commando 1 at 3010”.")
         return
     unit, move, now = action.units[0], state.phase.last_move, state.open_attack()
@@ -92,7 +88,7 @@ def commandos_lie_in_wait(state: CrisisState, action: Action) -> Reports:
         and unit.id in now[0].defenders
         and action.place in map(now[0].start.get, now[0].attackers)
     )
-    if any(each.counter.type != "commando" for each in state.friends_at(unit.hex, unit.side)):
+    if any(each.type != "commando" for each in state.friends_at(unit.hex, unit.side)):
         yield Fault(f"{unit.name} is stacked with other troops, and cannot ambush.")
     elif unit.id in state.phase.ambushers:
         yield Fault(f"{unit.name} has sprung its one ambush of this phase.")

@@ -153,8 +153,8 @@ def initiative_passes_when_it_is_due(state: CrisisState, moment: ev.PhaseBegan) 
 @rules.check("19.1 19.1.1 19.1.2 19.1.3", on=ev.TrackSet)
 def stated_total_is_the_schedules(state: CrisisState, event: ev.TrackSet) -> Reports:
     points = state.standing().points
-    total = victory.total(state, [each for each in points if each.step is None])
-    if event.track == terms.VP_TOTAL and event.value not in (total, victory.total(state)):
+    total = victory.total(state.totals([each for each in points if each.step is None]))
+    if event.track == terms.VP_TOTAL and event.value not in (total, victory.total(state.totals())):
         unsure = (Basis("an estimate of the score", Provenance.INFERRED),)
         rests_on = (state.ground.basis, *unsure * any(each.estimated for each in points))
         yield Fault(

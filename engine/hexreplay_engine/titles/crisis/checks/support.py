@@ -27,7 +27,7 @@ def _party(
 
 @rules.check("10.1 17.1.4", on=ev.SupportGiven, only=terms.SUPPORT)
 def guns_may_support(state: CrisisState, event: ev.SupportGiven) -> Reports:
-    guns = list(map(state.unit, event.pieces))
+    guns = state.units(event.pieces)
     for at, gun in enumerate(guns):
         fight, party, friends = _party(state, event, gun)
         earlier = [*party.guns, *(each.id for each in guns[:at] if each.side == gun.side)]
@@ -59,7 +59,7 @@ def gun_faults(
         yield Fault(
             f"No friend in the combat is within the {reach} hexes' range of {name}.", gun.id
         )
-    if all(unit.counter.type == "commando" for unit in friends):
+    if all(unit.type == "commando" for unit in friends):
         yield Fault("Commandos who fight alone have no artillery support.", gun.id, rule="17.1.4")
     elif fight.ambush and not in_the_line:
         yield Fault("A fight with an ambusher has no support from afar.", gun.id, rule="17.2.2")
@@ -76,7 +76,7 @@ def gun_faults(
 
 @rules.check("5.3", on=ev.SupportGiven, only=terms.LEADER)
 def commanders_may_lead(state: CrisisState, event: ev.SupportGiven) -> Reports:
-    leaders = list(map(state.unit, event.pieces))
+    leaders = state.units(event.pieces)
     for at, leader in enumerate(leaders):
         _, party, friends = _party(state, event, leader)
         if party.leader or any(each.side == leader.side for each in leaders[:at]):
@@ -87,7 +87,7 @@ def commanders_may_lead(state: CrisisState, event: ev.SupportGiven) -> Reports:
 def leader_faults(state: CrisisState, leader: Piece, friends: Sequence[Piece]) -> Reports:
     """Report a commander who may not lead a combat."""
     name = leader.name
-    if leader.counter.type != "commander" or leader.id in state.turn.committed:
+    if leader.type != "commander" or leader.id in state.turn.committed:
         yield Fault(f"{name} is not a commander who is free to lead.", leader.id)
         return
     own = (
@@ -97,7 +97,7 @@ def leader_faults(state: CrisisState, leader: Piece, friends: Sequence[Piece]) -
     )
     afar = any(
         hq.hex == leader.hex
-        and hq.counter.type in terms.HIGHER_HQS
+        and hq.type in terms.HIGHER_HQS
         and all(command.reaches(state, hq, unit.hex) for unit in friends)
         for hq in own
     )

@@ -55,13 +55,9 @@ class CrisisMachine:
     def _set_up(self) -> None:
         state = self._state
         for unit in state.on_map(EGYPTIAN):
-            if (
-                state.special.opening
-                and unit.counter.type == "infantry"
-                and state.profile(unit).brigade
-            ):
+            if state.special.opening and unit.type == "infantry" and state.profile(unit).brigade:
                 self._writer.write(f"reduce {names([unit])}")
-            elif not state.special.opening and unit.counter.type in terms.EQUIPMENT:
+            elif not state.special.opening and unit.type in terms.EQUIPMENT:
                 any(self._player.do("bridge", [unit], site) for site in self._sites(unit))
 
     def _sites(self, kit: Piece) -> list[Hexside]:
@@ -108,9 +104,7 @@ class CrisisMachine:
             u for u in state.board.pieces.values() if u.side == side and u.status == "waiting"
         ]
         waiting = [
-            u
-            for u in waiting
-            if not air_display.box_of(state, u) and u.counter.type not in terms.AIRCRAFT
+            u for u in waiting if not air_display.box_of(state, u) and u.type not in terms.AIRCRAFT
         ]
         if boxes := sorted(
             {arrivals.reserve_box(state, u) for u in waiting} - {"", *state.war.released}
@@ -119,9 +113,9 @@ class CrisisMachine:
         lost = [
             u for u in state.board.pieces.values() if u.side == side and u.status == "eliminated"
         ]
-        for unit in (*waiting, *(u for u in lost if u.counter.type in terms.HQS)):
+        for unit in (*waiting, *(u for u in lost if u.type in terms.HQS)):
             boarding = ev.Moved((unit.id,), (OffMap("waiting", terms.AIR_TRANSPORT),), "send")
-            if unit.counter.type == "commando" and player.allows(boarding):
+            if unit.type == "commando" and player.allows(boarding):
                 self._writer.write(f"send {names([unit])} to {terms.AIR_TRANSPORT}")
             else:
                 entries = sorted(
@@ -152,7 +146,7 @@ class CrisisMachine:
         for kit in state.on_map(side):
             if kit.id in state.war.building:
                 player.do("bridge", [kit], state.war.building[kit.id][0])
-            elif kit.counter.type in terms.EQUIPMENT:
+            elif kit.type in terms.EQUIPMENT:
                 any(player.do("build", [kit], site) for site in self._sites(kit))
         for wreck in list(state.war.wrecks):
             if replacements.recovery_number(state, wreck):

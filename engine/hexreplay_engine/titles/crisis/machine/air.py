@@ -21,7 +21,7 @@ def maintain(player: CrisisPlayer) -> None:
         for plane in air_display.air_force(state, side, terms.FLOWN):
             player.do("maintain", [plane])
         for plane in air_display.air_force(state, side, terms.READY_1, terms.FLOWN):
-            if plane.face and state.war.stocks[side, plane.counter.type]:
+            if plane.face and state.war.stocks[side, plane.type]:
                 player.writer.write(f"restore {names([plane])}")
     for name in air_defences.NAMES:
         player.do("repair", detail=name)
@@ -34,10 +34,7 @@ def _commit_to_the_golan(player: CrisisPlayer) -> None:
     state = player.state
     player.do("Golan")
     share, pool = state.phase.golan_share or 0, state.phase.golan_pool
-    groups = [
-        [u for u in pool if u.counter.type in kinds]
-        for kinds in (terms.WARPLANES, terms.AIRLIFTERS)
-    ]
+    groups = [[u for u in pool if u.type in kinds] for kinds in (terms.WARPLANES, terms.AIRLIFTERS)]
     lifters = groups[1][: int(share * len(groups[1]))]
     choices = ([*each, *lifters] for each in combinations(groups[0], int(share * len(groups[0]))))
     sent = min(

@@ -42,7 +42,7 @@ def bombard(player: CrisisPlayer, side: str) -> None:
     for gun in state.on_map(side):
         reach = state.profile(gun).fixed("range") or 0
         near = (label for label in foes if state.ground.grid.distance(gun.hex, label) <= reach)
-        for label in near if gun.counter.type in terms.ARTILLERY else ():
+        for label in near if gun.type in terms.ARTILLERY else ():
             soft = all(losses.dug_in(state, u) for u in losses.can_be_hit(state.board.at(label)))
             if player.do("bombard", [gun], label, bombardment.DUG_IN * soft):
                 player.take_losses()
@@ -59,7 +59,7 @@ def _next_contact(state: CrisisState, side: str) -> tuple[set[Hex], set[Hex]] | 
     contacts = {
         unit.hex: {
             foe.hex
-            for foe in zones.exerting(state, unit.hex, side)
+            for foe in state.controllers(unit.hex, side)
             if foe in _fresh(state, foe.hex, foe.side)
         }
         for unit, foes in attacks.unfought(state)
@@ -81,14 +81,14 @@ def attack_all(player: CrisisPlayer, side: str) -> None:
             u
             for stack in stacks
             for u in stack
-            if state.profile(u).attacks and u.counter.type != "garrison"
+            if state.profile(u).attacks and u.type != "garrison"
         ]
 
     while contact := _next_contact(state, side):
         if not _attack(player, able(contact[0]), sorted(contact[1])):
             break
     for target in sorted(zones.hexes_of(state, state.enemy(side), ARMED)):
-        group = [u for u in able(neighbours[target]) if u.counter.type != "engineer"]
+        group = [u for u in able(neighbours[target]) if u.type != "engineer"]
         foes = _fresh(state, target, state.enemy(side))
         if (
             state.board.phase == terms.COMBAT
@@ -110,13 +110,11 @@ def _helpers(
     guns = (
         u
         for u in own
-        if u.counter.type in terms.ARTILLERY and sound(support.gun_faults(state, u, fight, friends))
+        if u.type in terms.ARTILLERY and sound(support.gun_faults(state, u, fight, friends))
         if not command.command_status(state, [u]).favours
     )
     leaders = (
-        u
-        for u in own
-        if u.counter.type == "commander" and sound(support.leader_faults(state, u, friends))
+        u for u in own if u.type == "commander" and sound(support.leader_faults(state, u, friends))
     )
     return list(islice(guns, 2)), list(islice(leaders, 1))
 

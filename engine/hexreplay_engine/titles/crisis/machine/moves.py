@@ -44,9 +44,7 @@ def _goals(player: CrisisPlayer, side: str) -> set[Hex]:
 
 def _distances(player: CrisisPlayer, side: str, afloat: bool) -> dict[Hex, float]:
     state, costs = player.state, player.state.costs
-    engineers = (
-        {u.hex for u in state.on_map(side) if u.counter.type == "engineer"} if afloat else ()
-    )
+    engineers = {u.hex for u in state.on_map(side) if u.type == "engineer"} if afloat else ()
 
     def steps(here: Hex) -> Iterator[tuple[Hex, float]]:
         yield from ((there, 1) for there in costs.steps(here, "Tracked"))
@@ -69,20 +67,16 @@ class CrisisMovePlanner:
         player, state = self._player, self._state
         for boat in state.on_map(self._side):
             stack = state.friends_at(boat.hex, self._side)
-            if boat.counter.type != "engineer" or any(
-                u.counter.type in terms.EQUIPMENT for u in stack
-            ):
+            if boat.type != "engineer" or any(u.type in terms.EQUIPMENT for u in stack):
                 continue
             sites = {
                 far
                 for kit in state.on_map(self._side)
-                if kit.counter.type in terms.EQUIPMENT
+                if kit.type in terms.EQUIPMENT
                 for far in state.costs.far_bank(kit.hex)
             }
             landings = sorted(state.costs.far_bank(boat.hex), key=lambda label: label not in sites)
-            waiting = (
-                u for u in stack if u.counter.type == "infantry" and u.hex in state.costs.west
-            )
+            waiting = (u for u in stack if u.type == "infantry" and u.hex in state.costs.west)
             any(player.go([unit], [label], terms.FERRY) for unit in waiting for label in landings)
 
     def everyone(self) -> None:
@@ -101,7 +95,7 @@ class CrisisMovePlanner:
             self._follow(party)
 
     def _holds(self, unit: Piece) -> bool:
-        kind = unit.counter.type
+        kind = unit.type
         fixed = kind in (*terms.EQUIPMENT, "engineer", "garrison", "army HQ", "commando")
         return (fixed and not self._must_leave(unit)) or bool(self._state.progress(unit.id).done)
 
@@ -122,7 +116,7 @@ class CrisisMovePlanner:
     def _shuns(self, unit: Piece) -> frozenset[Hex]:
         """A day early, so as to be clear of the Canal in time (6.5.1)."""
         state = self._state
-        bound = unit.side == EGYPTIAN and unit.counter.type not in canal.FREE_NEAR_THE_CANAL
+        bound = unit.side == EGYPTIAN and unit.type not in canal.FREE_NEAR_THE_CANAL
         late = (state.half or 0) >= calendar.half_day_of(10)
         return state.costs.near_canal if bound and late else frozenset()
 
@@ -156,11 +150,9 @@ class CrisisMovePlanner:
 
     def advance(self, party: Sequence[Piece]) -> None:
         player, state, side = self._player, self._state, self._side
-        far, enemy = self._far[party[0].counter.type == "infantry"], state.enemy(side)
+        far, enemy = self._far[party[0].type == "infantry"], state.enemy(side)
         zone, own = state.zone(enemy), player.strength(party)
-        leashes = [
-            hq for hq in command.own_headquarters(state, party[0]) if hq.counter.type != "army HQ"
-        ]
+        leashes = [hq for hq in command.own_headquarters(state, party[0]) if hq.type != "army HQ"]
 
         def badness(label: Hex) -> float:
             distance = far.get(label, 99) + 2 * any(
@@ -168,7 +160,7 @@ class CrisisMovePlanner:
             )
             if label not in zone or (label == party[0].hex and label in state.war.bridgeheads):
                 return distance
-            hexes = {foe.hex for foe in zones.exerting(state, label, side)}
+            hexes = {foe.hex for foe in state.controllers(label, side)}
             foes = player.strength(u for each in hexes for u in state.friends_at(each, enemy))
             around = {h for each in hexes for h in state.ground.grid.neighbours[each]}
             help_at_hand = player.strength(
@@ -185,8 +177,7 @@ class CrisisMovePlanner:
         troops = [
             u
             for u in state.on_map(side)
-            if state.profile(u).attacks
-            and u.counter.type not in ("garrison", "commando", "engineer")
+            if state.profile(u).attacks and u.type not in ("garrison", "commando", "engineer")
         ]
         charges = [u.hex for u in troops if state.profile(u).hq == name] or [
             u.hex for u in troops if not state.profile(u).hq
@@ -195,7 +186,7 @@ class CrisisMovePlanner:
         close = {h for h in foes if grid.distance(h, party[0].hex) < 24}
         if profile.kind == "brigade HQ":
             charges = sorted(charges, key=lambda label: grid.distance(label, party[0].hex))[:3]
-        if charges and any(unit.counter.type != "commander" for unit in party):
+        if charges and any(unit.type != "commander" for unit in party):
             self._move(
                 party,
                 lambda label: (

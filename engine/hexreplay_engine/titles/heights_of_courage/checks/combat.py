@@ -56,7 +56,7 @@ def artillery_fires_once_and_within_range(state: HeightsState, event: ev.Support
         return
     side = support.supporting_side(state, combat, event.kind)
     for unit in map(state.unit, event.pieces):
-        if unit.side != side or not (terms.is_artillery(unit) or not unit.counter.type):
+        if unit.side != side or not (terms.is_artillery(unit) or not unit.type):
             yield Fault(f"{unit.name} is not {side} artillery, so it cannot fire.", unit.id)
         elif combat.kind == OVERRUN:
             yield Fault(f"{unit.name} fired, but artillery never shifts an overrun.", unit.id)

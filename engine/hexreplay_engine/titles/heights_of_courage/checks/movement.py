@@ -79,7 +79,7 @@ def is_choke_point(state: HeightsState, label: Hex) -> bool:
 
 @rules.check("3.4", on=ev.Moved, only=terms.DISLODGE)
 def dislodges_only_a_stranded_raider(state: HeightsState, event: ev.Moved) -> Reports:
-    units = list(map(state.unit, event.pieces))
+    units = state.units(event.pieces)
     for unit in units:
         name, there, ground = unit.name, str(event.path[-1]), state.by_the_map
         began = state.phase.starts.get(unit.id) == unit.hex

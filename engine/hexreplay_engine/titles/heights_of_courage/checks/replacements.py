@@ -26,7 +26,7 @@ def spends_a_point_for_each_step(state: HeightsState, event: ev.Moved | ev.Flipp
         return
     side = units[0].side
     spent = state.turn.spent[side, terms.REPLACEMENTS] + len(units)
-    if (state.board.side, state.board.phase) != (side, REINFORCEMENT):
+    if not state.in_phase(side, REINFORCEMENT):
         message = f"{units[0].name} took a replacement outside its Reinforcement Phase."
         yield Fault(message, "phase", rule="1.8")
     if not (given := points_for(state, side)):
@@ -41,17 +41,18 @@ def spends_a_point_for_each_step(state: HeightsState, event: ev.Moved | ev.Flipp
 @rules.check("1.8a", on=ev.Flipped)
 def takes_a_step_only_in_supply(state: HeightsState, event: ev.Flipped) -> Reports:
     for unit in updates.replaced(state, event)[:1]:
-        if unit.hex and supply.is_cut_off(state, unit):
+        if unit in supply.cut_off(state, unit.side):
             message = f"{unit.name} took a replacement, but it cannot trace supply."
             yield Fault(message, rests_on=state.by_the_map)
 
 
 def _has_a_depot(state: HeightsState, unit: Piece, label: Hex) -> bool:
     """Only a Syrian division's units are tied to one headquarters."""
+    own = state.allegiance(unit)
     return label in state.entry_hexes(unit.side) or any(
         terms.is_headquarters(each)
         and state.ground.grid.distance(each.hex, label) <= 1
-        and (not supply.division(state, unit) or supply.serves(state, each, unit))
+        and (not own.division or state.allegiance(each).serves(own))
         for each in state.on_map(unit.side)
     )
 

@@ -33,7 +33,7 @@ def flies_in_place_of_moving(state: HeightsState, event: ev.Moved) -> Reports:
     for unit in _flying(state, event):
         name, there = unit.name, str(event.path[-1])
         done = state.progress(unit.id)
-        if (state.board.side, state.board.phase) != (unit.side, MOVEMENT):
+        if not state.in_phase(unit.side, MOVEMENT):
             message = f"{name} flew in {state.phase_name}. Flights are made in its Movement Phase."
             yield Fault(message, unit.id, rule="1.10a")
         elif done.hexes or done.overran or unit.id in state.turn.flown:

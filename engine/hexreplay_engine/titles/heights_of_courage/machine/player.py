@@ -72,7 +72,8 @@ class HeightsPlayer(StandardCombatPlayer):
             return lambda label, far: max(far, reach // 2) + _UNSAFE * (not sets.bit[label] & safe)
         if terms.is_headquarters(unit):
             safe &= lines.for_headquarters
-            own = [each for each in state.on_map(side) if supply.serves(state, unit, each)]
+            serves = state.allegiance(unit).serves
+            own = [each for each in state.on_map(side) if serves(state.allegiance(each))]
             abroad = {each.hex for each in own if not state.is_home(each.hex, side)}
 
             def for_headquarters(label: Hex, far: int) -> float:

@@ -94,7 +94,7 @@ class AttackPlanner:
         for gun in sorted(state.on_map(side), key=lambda unit: unit.id):
             factors = state.factors(gun)
             ready = factors.artillery and gun.id not in spent and state.must_attack(gun)
-            ready = ready and not state.adjacent_enemies(gun, state.phase.opening)
+            ready = ready and not state.adjacent_enemies(gun.hex, gun.side, state.phase.opening)
             if ready and 1 < range_to(state, gun, combat) <= factors.range and wants_more():
                 self._add(combat, "barrage", [gun])
         if (air := self._air_left(side)) and wants_more():

@@ -30,8 +30,8 @@ def _too_many(state: SinaiState) -> Fault:
 def strikes_when_it_may(state: SinaiState, event: ev.GroundMarked) -> Reports:
     if not event.on:
         return
-    board, nearest = state.board, state.ground.grid.nearest(event.where, state.sams())
-    if (board.side, board.phase) != (ISRAELI, COMBAT) or not state.has_phase(ISRAELI, COMBAT):
+    nearest = state.ground.grid.nearest(event.where, state.sams())
+    if not state.in_phase(ISRAELI, COMBAT) or not state.has_phase(ISRAELI, COMBAT):
         yield Fault("Air strikes are placed at the end of the Israeli Combat Phase.")
     elif strikes_left(state) < 1:
         yield _too_many(state)

@@ -21,8 +21,8 @@ rules.check("8.1.1", on=ev.CombatDeclared)(combat_checks.attacks_the_enemy)
 
 @rules.check("8.1.1", on=ev.CombatDeclared)
 def has_a_combat_phase(state: SinaiState, event: ev.CombatDeclared) -> Reports:
-    board, side = state.board, state.declared(event).side
-    if (board.side, board.phase) == (side, COMBAT) and not state.has_phase(side, COMBAT):
+    side = state.declared(event).side
+    if state.in_phase(side, COMBAT) and not state.has_phase(side, COMBAT):
         yield Fault(f"The {side} player has no Combat Phase on turn 1.", rule=phase_rule(state))
 
 

@@ -27,8 +27,7 @@ def west_bank_garrison(state: SinaiState) -> list[str]:
     return [
         unit.id
         for unit in units
-        if (unit.counter.type, unit.factors) == ("mech", "5-8")
-        and state.starts.get(unit.id) in bank
+        if (unit.type, unit.factors) == ("mech", "5-8") and state.starts.get(unit.id) in bank
     ]
 
 

@@ -151,4 +151,4 @@ def overstacked(state: SinaiState, since: int = 0) -> Reports:
 @rules.check("7.0 7.1.1 5.2.7 9.2", on=PhaseEnded)
 def ends_within_the_stacking_limit(state: SinaiState, _moment: PhaseEnded) -> Reports:
     if state.phase.progress or state.phase_combats:
-        yield from overstacked(state, state.phase.first_step)
+        yield from overstacked(state, state.phase_began)

@@ -37,7 +37,9 @@ def _each_step(state: SinaiState, unit: Piece, ways: RetreatFinder, path: list[H
 def _priorities(
     state: SinaiState, unit: Piece, ways: RetreatFinder, trail: list[Hex], begun: int
 ) -> Reports:
-    taken, best = ways.rated(tuple(trail)), ways.best(tuple(trail[:begun]), len(trail) - 1)
+    if (taken := ways.rated(tuple(trail)))[:3] == (False, False, len(trail) - 1):
+        return  # No retreat could be better.
+    best = ways.best(tuple(trail[:begun]), len(trail) - 1)
     if not best or best[:3] >= taken[:3] or is_sam(unit):
         return
     if best[:2] == taken[:2] and any(

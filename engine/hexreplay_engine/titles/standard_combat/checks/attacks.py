@@ -22,12 +22,12 @@ _BEFORE_SHIFTS = Basis("reading the stated odds as those before shifts", Provena
 
 
 def attacks_in_its_own_phase(state: StandardCombatState, event: ev.CombatDeclared) -> Reports:
-    side, board = state.declared(event).side, state.board
+    side = state.declared(event).side
     if event.kind == OVERRUN and not state.moving(side):
         yield Fault(
             f"The {side} player overran in {state.phase_name}. Overruns are part of a move."
         )
-    elif event.kind != OVERRUN and (board.side, board.phase) != (side, COMBAT):
+    elif event.kind != OVERRUN and not state.in_phase(side, COMBAT):
         advice = " For an overrun, begin the line with “overrun”." if state.moving(side) else ""
         yield Fault(f"The {side} player attacked in {state.phase_name}.{advice}")
 
@@ -35,7 +35,7 @@ def attacks_in_its_own_phase(state: StandardCombatState, event: ev.CombatDeclare
 @rules.check("SCS.combat chart.terrain", on=ev.CombatDeclared)
 def attacks_one_adjacent_hex(state: StandardCombatState, event: ev.CombatDeclared) -> Reports:
     combat = state.declared(event)
-    target, attackers = combat.targets[0], list(map(state.unit, event.attackers))
+    target, attackers = combat.targets[0], state.units(event.attackers)
     if len(combat.targets) > 1:
         message = f"{listed(combat.targets)} were attacked together. A combat is for one hex."
         yield Fault(message, rests_on=(SERIES,))
@@ -72,7 +72,7 @@ def attacks_once(state: StandardCombatState, event: ev.CombatDeclared) -> Report
 
 @rules.check("SCS.overrun", on=ev.CombatDeclared, only=OVERRUN)
 def overruns_only_where_it_can(state: StandardCombatState, event: ev.CombatDeclared) -> Reports:
-    target, units = state.declared(event).targets[0], list(map(state.unit, event.attackers))
+    target, units = state.declared(event).targets[0], state.units(event.attackers)
     if len({unit.hex for unit in units}) > 1:
         yield Fault("An overrun is made by one stack, from one hex.", rests_on=(SERIES,))
     elif found := state.stack_fault(state.friends_at(units[0].hex, units[0].side)):

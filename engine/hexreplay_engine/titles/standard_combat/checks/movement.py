@@ -127,4 +127,4 @@ def overstacked(state: StandardCombatState, side: str, since: int = 0) -> Iterab
 def ends_within_the_stacking_limit(state: StandardCombatState, _moment: PhaseEnded) -> Reports:
     side = state.board.side
     if state.moving(side):
-        yield from overstacked(state, side, state.phase.first_step if state.exploiting else 0)
+        yield from overstacked(state, side, state.phase_began if state.exploiting else 0)

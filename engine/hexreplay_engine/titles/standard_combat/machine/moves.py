@@ -92,7 +92,7 @@ def move_all(player: StandardCombatPlayer, side: str) -> None:
         if _march(player, party, way_for(party[0]), crowded) and not player.follows(party[0]):
             overrun(player, [state.unit(unit.id) for unit in party])
 
-    while faults := list(overstacked(state, side, state.phase.first_step * state.exploiting)):
+    while faults := list(overstacked(state, side, state.phase_began * state.exploiting)):
         units = state.friends_at(faults[0].subject, side)
         movers = (unit for unit in reversed(units) if not state.exploiting)
         if not any(_march(player, [unit], way_for(unit), True) for unit in movers):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI, ChineseFarmSpecialRules
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
@@ -81,11 +81,10 @@ class Canal:
     ) -> Fault | None:
         on_map = state.by_the_map
         if is_engineer(unit) and how != "retreat":
-            name = unit.name
             status = self.engineers.get(unit.id, EngineerState())
             if here != unit.hex or status.committed:
-                message = f"{name} moved on from {here}. Once beside the Canal it stays there."
-                return Fault(message, unit.id, (*on_map, engineer_basis(unit)), "11.21")
+                what = f"moved on from {here}. Once beside the Canal it stays there."
+                return unit_fault(unit, what, (*on_map, engineer_basis(unit)), "11.21")
         kinds = state.ground.between(here, there)
         if "canal" not in kinds:
             return None

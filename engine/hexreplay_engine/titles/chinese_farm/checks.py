@@ -72,5 +72,5 @@ def does_not_leave_the_map_from_the_canal(state: ChineseFarmState, event: ev.Mov
     for unit in map(state.unit, event.pieces):
         status = state.canal.engineers.get(unit.id)
         if status and status.committed and event.path == (EXITED,):
-            message = f"{unit.name} left the map. Once beside the Canal it stays there."
-            yield Fault(message, unit.id, (state.ground.basis, engineer_basis(unit)))
+            what = "left the map. Once beside the Canal it stays there."
+            yield unit_fault(unit, what, (state.ground.basis, engineer_basis(unit)))

@@ -31,10 +31,10 @@ def are_destroyed_by_being_overrun(state: ChineseFarmState, event: ev.Eliminated
             "in that move to have it checked.",
         )
     else:
-        yield Fault(
-            f"{unit.name} was eliminated, but no unit entered {unit.hex}. A SAM is lost "
+        yield unit_fault(
+            unit,
+            f"was eliminated, but no unit entered {unit.hex}. A SAM is lost "
             "only when an Israeli unit enters its hex, or a friendly one is forced back into it.",
-            unit.id,
         )
 
 
@@ -65,17 +65,15 @@ def fire_once_and_within_range(state: ChineseFarmState, event: ev.SupportGiven) 
         return
     fired = {unit for other in state.phase_combats for unit in other.units("SAM")}
     for unit in map(state.unit, event.pieces):
-        name, reach = unit.name, state.factors(unit).range
+        reach = state.factors(unit).range
         if not state.is_sam(unit):
-            yield Fault(f"{name} is not a SAM unit, and cannot fire at aircraft.", unit.id)
+            yield unit_fault(unit, "is not a SAM unit, and cannot fire at aircraft.")
         elif unit.id in fired:
             rule = "13.22" if state.board.side else "14.12"
-            yield Fault(
-                f"{name} had already fired. A SAM fires once in a phase.", unit.id, (), rule
-            )
+            yield unit_fault(unit, "had already fired. A SAM fires once in a phase.", (), rule)
         elif (distance := range_to(state, unit, combat)) > reach:
-            message = f"{name} fired from {counted(distance, 'hex')} away. Its range is {reach}."
-            yield Fault(message, unit.id)
+            what = f"fired from {counted(distance, 'hex')} away. Its range is {reach}."
+            yield unit_fault(unit, what)
 
 
 @rules.check("13.23 14.3", on=ev.SupportGiven, only="SAM")
@@ -139,7 +137,7 @@ def are_suppressed_before_the_turn(state: ChineseFarmState, event: ev.CombatDecl
         )
     target = state.unit(event.defenders[0])
     if not state.is_sam(target):
-        yield Fault(f"{target.name} is not a SAM, and cannot be suppressed.", target.id)
+        yield unit_fault(target, "is not a SAM, and cannot be suppressed.")
     elif any(c.kind == "suppress" and target.id in c.defenders for c in state.phase_combats):
         message = f"{target.name} had already been attacked in this phase."
         advice = "All the points sent against one SAM are added up for a single roll."

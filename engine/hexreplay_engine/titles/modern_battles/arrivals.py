@@ -5,7 +5,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Grid, Hex, coordinates
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import listed
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules, SetUpEnded
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
@@ -21,7 +21,7 @@ def places_only_the_scenarios_units(state: ModernBattlesState, event: ev.Placed)
             if state.step
             else f"The scenario has no further {counter.side} {counter.factors} to set up."
         )
-        yield Fault(f"{counter.name} was added to the game. {reason}", counter.id)
+        yield unit_fault(counter, f"was added to the game. {reason}")
 
 
 @rules.check("3.0", on=SetUpEnded)
@@ -51,9 +51,9 @@ def arrives_on_time(state: ModernBattlesState, event: ev.Moved) -> Reports:
         )
         # A trigger is a unit reaching some place, which a different map might have allowed.
         could_be_early = force.trigger and turn > force.delay
-        yield Fault(
-            f"{unit.name} arrived on turn {turn}, but {when}.",
-            unit.id,
+        yield unit_fault(
+            unit,
+            f"arrived on turn {turn}, but {when}.",
             state.by_the_map if could_be_early else (),
             force.rule,
         )
@@ -94,10 +94,10 @@ def alternatives(state: ModernBattlesState, unit: Piece, scheduled: Hex) -> list
 @rules.check("entry.24 entry.22", on=ev.Moved, only="enter")
 def arrives_in_its_place(state: ModernBattlesState, event: ev.Moved) -> Reports:
     unit = state.unit(event.pieces[0])
-    name, label, force = unit.name, event.hexes[0], state.terms(unit)
+    label, force = event.hexes[0], state.terms(unit)
     if force is None or not force.areas:
         if not state.ground.grid.edges(label):
-            yield Fault(f"{name} arrived at {label}, which is not on the map's edge.", unit.id)
+            yield unit_fault(unit, f"arrived at {label}, which is not on the map's edge.")
         return
     if not (fault := misplaced(state, unit, label, force)):
         return
@@ -107,10 +107,10 @@ def arrives_in_its_place(state: ModernBattlesState, event: ev.Moved) -> Reports:
         return
     choices = [other for each in scheduled for other in alternatives(state, unit, each)]
     if label not in choices:
-        yield Fault(
-            f"{name} arrived at {label}. With {listed(scheduled)} blocked, it must take the "
+        yield unit_fault(
+            unit,
+            f"arrived at {label}. With {listed(scheduled)} blocked, it must take the "
             f"nearest open edge hex toward its nearest friend: {listed(choices, 'or')}.",
-            unit.id,
             state.by_the_map if state.ground.grid.edges(label) else (),
             "entry.22",
         )

@@ -73,10 +73,10 @@ def contact_means_combat(state: ModernBattlesState, _moment: PhaseEnded) -> Repo
             continue
         parted = any(enemy.id in displaced for enemy in enemies)
         if enemies and not parted and unit.id not in attacked:
-            yield Fault(
-                f"{unit.name} at {unit.hex} stood next to {with_side(enemies[0])} and "
+            yield unit_fault(
+                unit,
+                f"at {unit.hex} stood next to {with_side(enemies[0])} and "
                 "did not attack. Every unit in an enemy zone of control must attack.",
-                unit.id,
                 basis,
                 "8.31" if state.factors(unit).artillery else "7.12",
             )

@@ -155,7 +155,7 @@ def _trace(
 
 def _hindered(state: ModernBattlesState, unit: Piece, event: ev.Moved, points: int) -> Fault | None:
     """For a move given by its ends: what stands in the way of a path that it could afford."""
-    name, goal = unit.name, event.hexes[-1]
+    goal = event.hexes[-1]
     lifted: tuple[Hindrance, ...] = ("unknown",)
     for hindrance in ("zones", "barriers", "enemies"):
         lifted = (*lifted, hindrance)
@@ -169,10 +169,10 @@ def _hindered(state: ModernBattlesState, unit: Piece, event: ev.Moved, points: i
             )
             return fault._replace(message=f"{fault.message} {why}")
         what = "an enemy zone of control" if hindrance == "zones" else "an enemy's hex"
-        return Fault(
-            f"{name} has no way to {goal} within its {counted(points, 'movement point')} "
+        return unit_fault(
+            unit,
+            f"has no way to {goal} within its {counted(points, 'movement point')} "
             f"that does not pass through {what}.",
-            unit.id,
             state.by_the_map,
             "6.0" if hindrance == "zones" else "5.12",
         )
@@ -184,20 +184,19 @@ def _overspent(
 ) -> Iterator[Fault | MissingData]:
     points, reduced_by = state.allowance(unit)
     printed = state.factors(unit).movement
-    name = unit.name
     all_legs = legs(unit, event)
     distance = sum(state.ground.grid.distance(here, there) for here, there, _ in all_legs)
     if event.how == "enter" and state.ground.grid.edges(first := event.hexes[0]):
         distance += 1 + state.phase.entered[first]
     distance += event.how == "exit"
     if distance and not printed:
-        yield Fault(f"{name} moved, but has no movement points.", unit.id)
+        yield unit_fault(unit, "moved, but has no movement points.")
         return
     if distance * terrain_costs(state, unit).least > printed:
-        yield Fault(
-            f"{name} went {counted(distance, 'hex')}, which is too far for its "
+        yield unit_fault(
+            unit,
+            f"went {counted(distance, 'hex')}, which is too far for its "
             f"{counted(printed, 'movement point')} even by road.",
-            unit.id,
         )
         return
 
@@ -218,10 +217,10 @@ def _overspent(
             unsure += state.allowance_basis(unit)
         least = "at least " if event.by_ends or cost.missing else ""
         limit = f"{points} while out of supply" if reduced_by else f"{points}"
-        yield Fault(
-            f"{name} spent {least}{counted(cost.points, 'movement point')} on this move, "
+        yield unit_fault(
+            unit,
+            f"spent {least}{counted(cost.points, 'movement point')} on this move, "
             f"but has only {limit}.",
-            unit.id,
             (state.ground.basis, *unsure),
             reduced_by if cost.points <= printed else "",
         )

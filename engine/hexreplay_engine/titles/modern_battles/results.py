@@ -7,7 +7,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titledata.charts import Cell
 from hexreplay_engine.titles.modern_battles import aftermath
@@ -132,8 +132,7 @@ def loses_only_what_the_result_takes(state: ModernBattlesState, event: ev.Elimin
     if not combat:
         fired = (each for each in state.phase_combats if unit.id in each.start)
         rule = next(("8.44" if unit.id in each.units("FPF") else "8.14" for each in fired), "")
-        message = f"{name} was eliminated, but no combat result touches it."
-        yield Fault(message, unit.id, rule=rule)
+        yield unit_fault(unit, "was eliminated, but no combat result touches it.", rule=rule)
     elif not combat.decided:
         message = f"{name} was eliminated before its combat had a roll or a result."
         yield Fault(f"{message} Only a result can eliminate a unit.", unit.id)
@@ -141,9 +140,9 @@ def loses_only_what_the_result_takes(state: ModernBattlesState, event: ev.Elimin
         pays = unit in aftermath.exchange_candidates(state, combat) and combat.exchange
         if not pays:
             distant = unit.id in combat.attackers and unit.id not in combat.engaged
-            yield Fault(
-                f"{name} was eliminated, but {combat.result} does not eliminate it.",
-                unit.id,
+            yield unit_fault(
+                unit,
+                f"was eliminated, but {combat.result} does not eliminate it.",
                 combat.result_basis,
                 "8.14" if distant else "",
             )

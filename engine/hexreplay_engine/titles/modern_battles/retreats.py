@@ -9,7 +9,7 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import Fault, with_side
+from hexreplay_engine.referee.findings import Fault, unit_fault, with_side
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.modern_battles import aftermath
 from hexreplay_engine.titles.modern_battles.movement import unknown_terrain_costs
@@ -53,8 +53,8 @@ def falls_back_through_open_hexes(state: ModernBattlesState, event: ev.Moved) ->
             if combat and state.ground.grid.distance(unit.hex, path[-1]) <= combat.must_retreat.get(
                 unit.id, 0
             ):
-                message = f"{unit.name} has no open line of retreat to {path[-1]}."
-                yield Fault(message, unit.id, state.by_the_map)
+                what = f"has no open line of retreat to {path[-1]}."
+                yield unit_fault(unit, what, state.by_the_map)
 
 
 @rules.check("7.65", on=ev.Moved, only="retreat")
@@ -155,10 +155,10 @@ def _displaces_too_many(
         # A friend on the other way may have had to push others aside in its turn.
         pushed = sum(len(chain[1:]) for chain in chains)
         if (fewer := aftermath.friends_in_the_way(state, combat, unit, way[gone:]) + pushed) < met:
-            yield Fault(
-                f"{unit.name} retreated through {counted(met, 'friendly unit')}, though "
+            yield unit_fault(
+                unit,
+                f"retreated through {counted(met, 'friendly unit')}, though "
                 f"{'-'.join(way)} displaces only {fewer}. A retreat displaces as few as it can.",
-                unit.id,
                 state.by_the_map,
             )
             return
@@ -170,11 +170,9 @@ def is_displaced_one_hex(state: ModernBattlesState, event: ev.Moved) -> Reports:
     for unit in map(state.unit, event.pieces):
         name, path = unit.name, event.hexes
         if not combat or (combat.result and not combat.must_retreat):
-            yield Fault(f"{name} was displaced, but no unit is retreating.", unit.id)
+            yield unit_fault(unit, "was displaced, but no unit is retreating.")
         elif len(path) > 1 or state.ground.grid.distance(unit.hex, path[0]) > 1:
-            yield Fault(
-                f"{name} was displaced to {path[-1]}. A unit is displaced one hex.", unit.id
-            )
+            yield unit_fault(unit, f"was displaced to {path[-1]}. A unit is displaced one hex.")
         elif aftermath.friends_at(state, unit, path[0]) and (
             vacant := [
                 label

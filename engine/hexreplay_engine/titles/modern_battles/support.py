@@ -106,8 +106,8 @@ def fpf_fault(state: ModernBattlesState, unit: Piece, combat: Combat) -> Fault |
     )
     for applies, reason, rule in reasons:
         if applies:
-            message = f"{unit.name} gave final protective fire. It may not: it {reason}."
-            return Fault(message, unit.id, rule=rule)
+            what = f"gave final protective fire. It may not: it {reason}."
+            return unit_fault(unit, what, rule=rule)
     return None
 
 

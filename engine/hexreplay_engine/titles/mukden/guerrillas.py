@@ -49,19 +49,19 @@ def only_infantry_goes_to_ground(state: MukdenState, event: ev.Marked) -> Report
                 "14.21",
             )
     elif not can_turn_guerrilla(unit):
-        message = f"{name} became a guerrilla. Only Chinese militia, infantry and paratroops can."
-        yield Fault(message, unit.id, (type_basis(unit),) if unit.side == CHINESE else ())
+        what = "became a guerrilla. Only Chinese militia, infantry and paratroops can."
+        yield unit_fault(unit, what, (type_basis(unit),) if unit.side == CHINESE else ())
     elif _may_be_destroyed(combat, unit.id):
         if state.surrounded(unit):
-            message = f"{name} became a guerrilla, but it was surrounded, and so is destroyed."
-            yield Fault(message, unit.id, state.by_the_map, "14.14")
+            what = "became a guerrilla, but it was surrounded, and so is destroyed."
+            yield unit_fault(unit, what, state.by_the_map, "14.14")
     elif not board.turn and state.setup.custom:
         return  # A custom position may begin with guerrillas.
     elif not state.in_phase(CHINESE, "Movement"):
-        yield Fault(
-            f"{name} became a guerrilla by choice. That is done only at the end of a Chinese "
+        yield unit_fault(
+            unit,
+            "became a guerrilla by choice. That is done only at the end of a Chinese "
             "Movement Phase.",
-            unit.id,
             combat.result_basis if combat else (),
             "14.13",
         )
@@ -85,10 +85,10 @@ def infantry_survives_unless_surrounded(state: MukdenState, event: ev.Eliminated
     unit = state.unit(event.piece)
     destroyed = not event.derived and _may_be_destroyed(state.combat_of(event), unit.id)
     if destroyed and can_turn_guerrilla(unit) and not state.surrounded(unit):
-        yield Fault(
-            f"{unit.name} was removed, but it was not surrounded. It stays in its hex as "
+        yield unit_fault(
+            unit,
+            f"was removed, but it was not surrounded. It stays in its hex as "
             f"a guerrilla: write “guerrilla {unit.hex}”.",
-            unit.id,
             (state.ground.basis, type_basis(unit)),
         )
 

@@ -2,7 +2,7 @@
 
 from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.modern_battles.costs import MARCHES
 from hexreplay_engine.titles.mukden.special import CHINESE, SOVIET, is_airborne, type_basis
@@ -14,20 +14,19 @@ rules = Rules()
 @rules.check("17.11 17.12", on=ev.Moved, only="drop")
 def drop_first_and_on_open_ground(state: MukdenState, event: ev.Moved) -> Reports:
     unit, label, board = state.unit(event.pieces[0]), str(event.path[0]), state.board
-    name = unit.name
     if not is_airborne(unit):
         unsure = (type_basis(unit),) if unit.side == SOVIET else ()
-        yield Fault(f"{name} was dropped. Only Soviet paratroops can be.", unit.id, unsure)
+        yield unit_fault(unit, "was dropped. Only Soviet paratroops can be.", unsure)
     elif unit.status != "waiting":
-        yield Fault(f"{name} was dropped after it had left the game. It cannot return.", unit.id)
+        yield unit_fault(unit, "was dropped after it had left the game. It cannot return.")
     elif state.now > state.ordinal(1, SOVIET, "Movement") or state.phase.moved:
-        yield Fault(f"{name} was dropped too late. Drops come before any move of turn 1.", unit.id)
+        yield unit_fault(unit, "was dropped too late. Drops come before any move of turn 1.")
     elif any(other.side == CHINESE for other in board.at(label)):
-        message = f"{name} was aimed at {label}. A drop may not be aimed at a Chinese unit."
-        yield Fault(message, unit.id, rule="17.12")
+        what = f"was aimed at {label}. A drop may not be aimed at a Chinese unit."
+        yield unit_fault(unit, what, rule="17.12")
     elif "grove" in state.ground.terrain(label):
-        message = f"{name} was aimed at {label}. A drop may not be aimed at a grove."
-        yield Fault(message, unit.id, state.by_the_map, "17.12")
+        what = f"was aimed at {label}. A drop may not be aimed at a grove."
+        yield unit_fault(unit, what, state.by_the_map, "17.12")
 
 
 @rules.check("17.13", on=ev.Rolled)
@@ -80,10 +79,10 @@ def fight_at_once_when_landing_on_the_enemy(state: MukdenState, event: object) -
         return
     for landing in (each for each in state.landings if each.scattered and not each.fought):
         if state.friends_at((unit := state.unit(landing.unit)).hex, CHINESE):
-            yield Fault(
-                f"{unit.name} scattered onto the enemy at {unit.hex}, and play went on. "
+            yield unit_fault(
+                unit,
+                f"scattered onto the enemy at {unit.hex}, and play went on. "
                 "It must attack at once.",
-                unit.id,
                 landing.rests_on(state.ground),
                 at=landing.mark,
             )

@@ -75,9 +75,9 @@ def anti_tank_guns_keep_their_distance(state: MukdenState, event: ev.Moved) -> R
         if is_a(unit, "anti-tank"):
             zone = state.zone(state.enemy(unit.side))
             if label := next((label for label in event.hexes if label in zone), None):
-                yield Fault(
-                    f"{unit.name} entered {label}, in an enemy zone of control. "
+                yield unit_fault(
+                    unit,
+                    f"entered {label}, in an enemy zone of control. "
                     "An anti-tank unit may not do so by choice.",
-                    unit.id,
                     state.by_the_map,
                 )

@@ -9,7 +9,7 @@ from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.titles.sinai.costs import MovementClass, SinaiStepCost
 from hexreplay_engine.titles.sinai.special import ARAB, ARAB_COUNTRIES, ISRAEL, ISRAELI, JORDAN
 from hexreplay_engine.titles.sinai.state import SinaiState
@@ -109,5 +109,5 @@ def step_for(
 
 def forbidden(state: SinaiState, unit: Piece, here: Hex, there: Hex, step: SinaiStepCost) -> Fault:
     """Return the fault for a step that is not allowed."""
-    message = f"{unit.name} went from {here} to {there}, but {step.why}."
-    return Fault(message, unit.id, (state.ground.basis, *step.rests_on), step.rule)
+    what = f"went from {here} to {there}, but {step.why}."
+    return unit_fault(unit, what, (state.ground.basis, *step.rests_on), step.rule)

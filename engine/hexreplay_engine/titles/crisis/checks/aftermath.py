@@ -8,7 +8,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports
 from hexreplay_engine.titles.crisis import (
     ambushes,
@@ -44,13 +44,9 @@ def losses_are_called_for(state: CrisisState, event: ev.Flipped | ev.Eliminated)
     unit, steps = state.unit(event.piece), losses.steps_in(state, event)
     if steps == 0 or event.derived:
         return
-    name, owing, flipped = (
-        unit.name,
-        losses.owed_by(state, unit),
-        isinstance(event, ev.Flipped),
-    )
+    name, owing, flipped = (unit.name, losses.owed_by(state, unit), isinstance(event, ev.Flipped))
     if flipped and state.profile(unit).steps == 1:
-        yield Fault(f"{name} has one step, so a loss eliminates it.", unit.id, rule="2.2.5")
+        yield unit_fault(unit, "has one step, so a loss eliminates it.", rule="2.2.5")
     if not state.board.turn or (not flipped and _excused(state, unit)):
         return
     if unstated(state):
@@ -74,9 +70,9 @@ def losses_are_called_for(state: CrisisState, event: ev.Flipped | ev.Eliminated)
     else:
         allowed, why = losses.eligible_units(state, owing[0])
         if unit not in allowed:
-            yield Fault(
-                f"{name} may not take this loss. {why}",
-                unit.id,
+            yield unit_fault(
+                unit,
+                f"may not take this loss. {why}",
                 state.by_the_map * owing[0].infantry_first,
                 owing[0].rule,
             )
@@ -142,21 +138,17 @@ def retreats_by_the_priorities(state: CrisisState, event: ev.Moved) -> Reports:
 def _priority_faults(
     state: CrisisState, unit: Piece, path: Sequence[Hex], hexes: int, trail: Sequence[Hex]
 ) -> Reports:
-    name, side, ground = unit.name, unit.side, state.by_the_map
+    side, ground = unit.side, state.by_the_map
     risky = [label for label in path[1:] if state.in_enemy_zone(label, side)]
     passing = bool(state.friends_at(path[-2], state.enemy(side))) if len(path) > 1 else False
     if len(path) - 1 > hexes + len(risky) + passing:
-        yield Fault(
-            f"{name} retreats further than the {counted(hexes, 'hex')} that it owes.",
-            unit.id,
-            ground,
+        yield unit_fault(
+            unit, f"retreats further than the {counted(hexes, 'hex')} that it owes.", ground
         )
     if risky and retreats.can_retreat(state, unit, trail, hexes, clear=True):
         if any(retreats.costs_a_step(state, unit, label) for label in risky):
-            yield Fault(
-                f"{name} enters the enemy zone at {risky[0]}, though it has a clear way.",
-                unit.id,
-                ground,
+            yield unit_fault(
+                unit, f"enters the enemy zone at {risky[0]}, though it has a clear way.", ground
             )
         return
     for done, (here, there) in enumerate(pairwise(path), 1):
@@ -187,10 +179,7 @@ def makes_room_by_one_hex(state: CrisisState, event: ev.Moved) -> Reports:
         yield from path_faults(state, unit, event.how, path)
         crowded = zones.overstacking(state, state.friends_at(unit.hex, unit.side))
         if len(path) != 2 or not (crowded or any(retreats.outstanding(state))):
-            yield Fault(
-                f"{unit.name} may step one hex aside only from a hex that is too full.",
-                unit.id,
-            )
+            yield unit_fault(unit, "may step one hex aside only from a hex that is too full.")
 
 
 @rules.check("9.3.2 14.2 15.5", on=ev.Moved, only="advance")
@@ -206,7 +195,7 @@ def advances_into_the_hex_that_was_won(state: CrisisState, event: ev.Moved) -> R
             or unit.id not in (*combat.attackers, *combat.defenders)
             or state.fights[combat.number].ambush
         ):
-            yield Fault(f"{name} took no part in a combat that it can advance after.", unit.id)
+            yield unit_fault(unit, "took no part in a combat that it can advance after.")
             continue
         fight, attacking = state.fights[combat.number], unit.side == combat.side
         won = fight.result.defender_retreat if attacking else combat.result.upper() == "ROUT"
@@ -218,9 +207,9 @@ def advances_into_the_hex_that_was_won(state: CrisisState, event: ev.Moved) -> R
                 combat.result_basis,
             )
         elif len(path) != 2 or path[1] not in vacated or unit.id in fight.advanced:
-            yield Fault(f"{name} may advance one hex, into one that the enemy has left.", unit.id)
+            yield unit_fault(unit, "may advance one hex, into one that the enemy has left.")
         elif unit.type in (*terms.EQUIPMENT, "garrison"):
-            yield Fault(f"{name} never advances.", unit.id, rule="15.1.1")
+            yield unit_fault(unit, "never advances.", rule="15.1.1")
         else:
             yield from path_faults(state, unit, event.how, path)
 

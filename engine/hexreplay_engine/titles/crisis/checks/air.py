@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.titles.crisis import (
     air_defences,
@@ -50,7 +50,7 @@ def takes_off_ready_and_able(state: CrisisState, action: Action) -> Reports:
         if not rating:
             yield missing_value("air ratings")._replace(rule="18.3")
         elif rating.startswith("(") or (rating == "0" and action.verb in _RATINGS):
-            yield Fault(f"{plane.name} has not the rating for this mission.", plane.id, rule="18.3")
+            yield unit_fault(plane, "has not the rating for this mission.", rule="18.3")
 
 
 @rules.action("18.4 18.5 18.6 18.4.2", "escort", "detect", "intercept", "SAM", "bomb")
@@ -93,10 +93,7 @@ def sams_fire_on_what_they_see(state: CrisisState, action: Action) -> Reports:
         yield Fault("The result of radar detection does not allow SAM fire.")
     elif "S" in detection and not missions.in_sam_zone(state, mission):
         yield Fault(
-            "The mission's target is outside the enemy's SAM zones.",
-            "",
-            state.by_the_map,
-            "18.2.2",
+            "The mission's target is outside the enemy's SAM zones.", "", state.by_the_map, "18.2.2"
         )
     if [unit.id in mission.flying and unit.id not in mission.fired_on for unit in action.units] != [
         True
@@ -216,20 +213,16 @@ def lifts_what_it_can(state: CrisisState, action: Action) -> Reports:
         action.verb, action.side, [p.id for p in planes], [u.id for u in cargo], "", action.where
     )
     for unit in cargo:
-        name, aim, profile = (
-            unit.name,
-            missions.landing_hex(mission, unit.id),
-            state.profile(unit),
-        )
+        aim, profile = missions.landing_hex(mission, unit.id), state.profile(unit)
         fit = profile.kind in ("paratroop", "commando", *["airmobile"] * (kinds == {"helicopter"}))
         if (
             not fit
             or air_display.box_of(state, unit) != terms.AIR_TRANSPORT
             or unit.id in state.phase.starts
         ):
-            yield Fault(
-                f"{name} is not in the Air Transport box in time, or cannot fly in these aircraft.",
-                unit.id,
+            yield unit_fault(
+                unit,
+                "is not in the Air Transport box in time, or cannot fly in these aircraft.",
                 rule="18.9.1",
             )
         strays = (
@@ -240,11 +233,8 @@ def lifts_what_it_can(state: CrisisState, action: Action) -> Reports:
         )
         if strays or not missions.may_land(state, mission, aim):
             held = state.friends_at(aim, state.enemy(unit.side))
-            yield Fault(
-                f"{name} may not land at {aim}.",
-                unit.id,
-                () if held else state.by_the_map,
-                "18.9.2",
+            yield unit_fault(
+                unit, f"may not land at {aim}.", () if held else state.by_the_map, "18.9.2"
             )
 
 

@@ -7,7 +7,7 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import OffMap, Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import Reports, SetUpEnded
 from hexreplay_engine.titles.crisis import (
     air_display,
@@ -38,7 +38,7 @@ def _with_a_supplied_friend(state: CrisisState, side: str, label: Hex) -> bool:
 
 def _special_headquarters(state: CrisisState, unit: Piece, label: Hex) -> Reports | None:
     """The faults of a unit that has a rule of its own for arriving; None for any other."""
-    profile, name = state.profile(unit), unit.name
+    profile = state.profile(unit)
     own = profile.hq if profile.kind == "commander" else profile.name
     if unit.side != ISRAELI or profile.kind not in (*terms.HQS, "commander"):
         return None
@@ -49,10 +49,8 @@ def _special_headquarters(state: CrisisState, unit: Piece, label: Hex) -> Report
             state.profile(hq).name == "162" and hq.hex == label for hq in divisions
         ):
             return [
-                Fault(
-                    f"{name} joins the 162nd Division's headquarters on October 21.",
-                    unit.id,
-                    rule="13.1.3",
+                unit_fault(
+                    unit, "joins the 162nd Division's headquarters on October 21.", rule="13.1.3"
                 )
             ]
     elif own in ("440", "granit"):
@@ -64,11 +62,8 @@ def _special_headquarters(state: CrisisState, unit: Piece, label: Hex) -> Report
             or not _with_a_supplied_friend(state, ISRAELI, label)
         ):
             who = "the 252nd Division's" if own == "granit" else "a division"
-            message = (
-                f"{name} joins a supplied unit east of the Canal, once {who} "
-                "headquarters has crossed."
-            )
-            return [Fault(message, unit.id, state.by_the_map, "4.4")]
+            what = f"joins a supplied unit east of the Canal, once {who} headquarters has crossed."
+            return [unit_fault(unit, what, state.by_the_map, "4.4")]
     else:
         return None
     return []
@@ -83,20 +78,20 @@ def _timing(state: CrisisState, unit: Piece) -> Reports:
             )
     elif arrivals.reserve_box(state, unit):
         if not arrivals.is_released(state, unit):
-            yield Fault(
-                f"{name} has not been released from the GHQ Reserve.",
-                unit.id,
+            yield unit_fault(
+                unit,
+                "has not been released from the GHQ Reserve.",
                 state.calendar.rests_on,
                 "13.2.1",
             )
     elif due is None:
         yield _UNSCHEDULED
     elif due > state.board.turn:
-        yield Fault(f"{name} is not due until turn {due}.", unit.id, rule="13.1.1")
+        yield unit_fault(unit, f"is not due until turn {due}.", rule="13.1.1")
 
 
 def _way_in(state: CrisisState, unit: Piece, label: Hex) -> Reports:
-    name, ground = unit.name, state.by_the_map
+    ground = state.by_the_map
     force, entries = state.terms(unit), state.region(f"{unit.side} entry")
     if unit.status == "eliminated" and _with_a_supplied_friend(state, unit.side, label):
         return
@@ -107,10 +102,8 @@ def _way_in(state: CrisisState, unit: Piece, label: Hex) -> Reports:
         and unit.id not in state.war.in_play
     )
     if punctual and force and not state.within(label, force.areas):
-        yield Fault(
-            f"{name} enters at {force.where or 'the hexes that its schedule gives'}.",
-            unit.id,
-            ground,
+        yield unit_fault(
+            unit, f"enters at {force.where or 'the hexes that its schedule gives'}.", ground
         )
     elif not punctual and (label not in entries if entries else not state.ground.grid.edges(label)):
         yield Fault(f"{label} is not an entry hex of the {unit.side}s.", unit.id, ground)
@@ -138,7 +131,7 @@ def arrives_when_and_where_it_is_due(state: CrisisState, event: ev.Moved) -> Rep
             terms.SET_ASIDE,
         )
         if shelved or unit.type in terms.AIRCRAFT:
-            yield Fault(f"{unit.name} is not a unit that can enter the map.", unit.id)
+            yield unit_fault(unit, "is not a unit that can enter the map.")
         elif isinstance(first, str) and not unit_moves.is_rebuilt(unit):
             yield from _arrival_faults(state, unit, first)
 
@@ -157,7 +150,7 @@ def is_placed_as_a_reinforcement(state: CrisisState, event: ev.Placed) -> Report
         return
     unit = Piece(state.setup.completed(event.counter), OffMap("waiting"))
     if not state.in_phase(unit.side, terms.MOVEMENT):
-        yield Fault(f"{unit.name} joins the game in {state.phase_name}.", unit.id)
+        yield unit_fault(unit, f"joins the game in {state.phase_name}.")
     else:
         yield from _arrival_faults(state, unit, label)
 
@@ -176,10 +169,10 @@ def boards_from_a_quiet_hex(state: CrisisState, event: ev.Moved) -> Reports:
     for unit in map(state.unit, event.pieces if boarding else ()):
         why, rests_on = supply.why_unable(state, unit)
         if unit.type not in (*terms.AIRBORNE, "commando"):
-            yield Fault(f"{unit.name} is not a kind of unit that flies.", unit.id)
+            yield unit_fault(unit, "is not a kind of unit that flies.")
         elif why or not state.in_phase(unit.side, terms.MOVEMENT):
             doing = why or f"embarking in {state.phase_name}"
-            yield Fault(f"{unit.name} is {doing}, and cannot go to the box.", unit.id, rests_on)
+            yield unit_fault(unit, f"is {doing}, and cannot go to the box.", rests_on)
         elif not unit.hex:
             yield from _timing(state, unit)
 

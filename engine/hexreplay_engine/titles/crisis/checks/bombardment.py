@@ -1,6 +1,6 @@
 """Who may bombard what (10.2)."""
 
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.titles.crisis import bombardment, losses, supply, terms
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
@@ -34,9 +34,9 @@ def guns_may_bombard(state: CrisisState, action: Action) -> Reports:
         name, reach = gun.name, state.profile(gun).fixed("range")
         why, rests_on = supply.why_unable(state, gun)
         if gun.type not in terms.ARTILLERY or not gun.hex or gun.id in state.turn.fired:
-            yield Fault(f"{name} is not artillery that has yet to fire.", gun.id)
+            yield unit_fault(gun, "is not artillery that has yet to fire.")
         elif why:
-            yield Fault(f"{name} is {why}, and cannot bombard.", gun.id, rests_on)
+            yield unit_fault(gun, f"is {why}, and cannot bombard.", rests_on)
         elif reach is None:
             yield missing_value("range")
         elif bombardment.range_to(state, gun, action.place) > reach:

@@ -6,7 +6,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports
 from hexreplay_engine.titles.crisis import (
     arrivals,
@@ -44,8 +44,8 @@ def crossing_fault(
             f"No ferry is free for {name}. Each carries one unit a turn.", unit.id, ground, "14.1.1"
         )
     if profile.moves == "Leg" and profile.steps == 4:
-        return Fault(f"{name} has its tanks, and so cannot be ferried.", unit.id, ground, "14.1.2")
-    return Fault(f"{name} has no bridge or ferry over the Canal at {where}.", unit.id, ground, rule)
+        return unit_fault(unit, "has its tanks, and so cannot be ferried.", ground, "14.1.2")
+    return unit_fault(unit, f"has no bridge or ferry over the Canal at {where}.", ground, rule)
 
 
 @rules.mover("14.1 6.4.1 14.1.1 14.1.2 15.0 15.3 15.4 15.7", needs=tables.needs(Bridges="15.3"))
@@ -64,8 +64,8 @@ def crosses_by_some_means(state: CrisisState, event: ev.Moved, move: CrisisUnitM
         elif crossing.means in ("alone", "ferry") and (
             len(move.hexes) > 2 or move.before.hexes or state.board.phase != terms.MOVEMENT
         ):
-            message = f"{unit.name} needs a whole Movement Phase to cross without a bridge."
-            yield Fault(message, unit.id, ground)
+            what = "needs a whole Movement Phase to cross without a bridge."
+            yield unit_fault(unit, what, ground)
 
 
 @rules.mover("15.1.2 15.2.2 15.7")

@@ -69,9 +69,7 @@ def repairs_what_is_damaged(state: CrisisState, action: Action) -> Reports:
     track, stock = state.defences[name], (action.side, "SAM")
     if track.down <= track.ceiling:
         yield Fault(
-            f"The {name} track is as high as it can be.",
-            "",
-            state.by_the_map * bool(track.ceiling),
+            f"The {name} track is as high as it can be.", "", state.by_the_map * bool(track.ceiling)
         )
     if action.verb == "repair" and any(
         each.detail == action.detail for each in state.phase.done("repair")

@@ -56,7 +56,7 @@ def moves_in_its_phase(state: CrisisState, event: ev.Moved, move: CrisisUnitMove
         or board.phase not in (*terms.MOVING, terms.WITHHELD)
         or (not unit.hex and board.phase != terms.MOVEMENT)
     ):
-        yield Fault(f"{unit.name} moved in {state.phase_name}.", unit.id)
+        yield unit_fault(unit, f"moved in {state.phase_name}.")
     elif board.phase != terms.MOVEMENT and not (
         board.phase == terms.EXPLOITATION and _exploits(state, event, unit)
     ):
@@ -65,10 +65,8 @@ def moves_in_its_phase(state: CrisisState, event: ev.Moved, move: CrisisUnitMove
             hq for hq in command.headquarters(state, unit.side) if hq.id in state.turn.breakthru
         )
         if not any(hq.hex == start for hq in marked):
-            message = f"{unit.name} has no Breakthru marker, nor has a headquarters in its hex."
-            yield Fault(
-                message, unit.id, rule="3.3.5" if board.phase == terms.WITHHELD else "3.3.6"
-            )
+            what = "has no Breakthru marker, nor has a headquarters in its hex."
+            yield unit_fault(unit, what, rule="3.3.5" if board.phase == terms.WITHHELD else "3.3.6")
 
 
 @rules.mover("8.0 8.1 8.2 8.3")
@@ -86,12 +84,10 @@ def reserves_keep_their_limits(
     if side == EGYPTIAN and profile.dedicated:
         senders = [hq for hq in senders if state.profile(hq).name == profile.hq]
     if profile.kind in terms.HQS or not senders:
-        yield Fault(f"{unit.name} is not with a higher headquarters that may dispatch it.", unit.id)
+        yield unit_fault(unit, "is not with a higher headquarters that may dispatch it.")
     elif all((why := supply.why_unable(state, hq, in_command=False))[0] for hq in senders):
         yield Fault(
-            f"{senders[-1].name} is {why[0]}, and cannot dispatch reserves.",
-            unit.id,
-            why[1],
+            f"{senders[-1].name} is {why[0]}, and cannot dispatch reserves.", unit.id, why[1]
         )
     barred = terms.HQS if following else terms.HIGHER_HQS
     for label in move.hexes[1:] if following else move.hexes[-1:]:
@@ -139,12 +135,10 @@ def respects_zones(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) ->
     if not profile.slippery:
         if move.before.halted or zone.intersection(entered[:-1]):
             where = unit.hex if move.before.halted else gripped[0]
-            yield Fault(f"{unit.name} had to stop in the enemy zone at {where}.", unit.id, ground)
+            yield unit_fault(unit, f"had to stop in the enemy zone at {where}.", ground)
         elif unit.hex in zone and entered and entered[0] in zone:
-            yield Fault(
-                f"{unit.name} goes straight from one enemy zone into another, at {entered[0]}.",
-                unit.id,
-                ground,
+            yield unit_fault(
+                unit, f"goes straight from one enemy zone into another, at {entered[0]}.", ground
             )
     if not gripped:
         return
@@ -157,17 +151,11 @@ def respects_zones(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) ->
             "3.6.2",
         )
     elif profile.kind in _SHY:
-        yield Fault(
-            f"{unit.name} may never enter an enemy zone, as at {gripped[0]}.", unit.id, ground
-        )
+        yield unit_fault(unit, f"may never enter an enemy zone, as at {gripped[0]}.", ground)
     elif unit.counter.factors.startswith("(") and not any(
         state.profile(u).attacks for u in company
     ):
-        yield Fault(
-            f"{unit.name} cannot enter the enemy zone at {gripped[0]} unescorted.",
-            unit.id,
-            ground,
-        )
+        yield unit_fault(unit, f"cannot enter the enemy zone at {gripped[0]} unescorted.", ground)
 
 
 @rules.mover(
@@ -186,19 +174,18 @@ def keeps_within_its_allowance(
         )
     if before.done or unit.type == "garrison":
         rule = before.done or "16.2"
-        yield Fault(
-            f"{unit.name} {'may not move again in this phase' if before.done else 'never moves'}.",
-            unit.id,
+        yield unit_fault(
+            unit,
+            f"{'may not move again in this phase' if before.done else 'never moves'}.",
             rule=rule,
         )
     elif move.limit is not None and after.spent > move.limit:
         printed = state.profile(unit_moves.vehicle(state, unit)).allowance
         least = "" if after.exact else "at least "
         why = f", which is down from {printed}" if printed and move.limit < printed else ""
-        yield Fault(
-            f"{unit.name} spends "
-            f"{least}{counted(after.spent, 'movement point')} of {move.limit}{why}.",
-            unit.id,
+        yield unit_fault(
+            unit,
+            f"spends {least}{counted(after.spent, 'movement point')} of {move.limit}{why}.",
             (state.ground.basis, *before.rests_on),
         )
 
@@ -236,9 +223,9 @@ def commanders_stay_near(state: CrisisState, _moment: object) -> Reports:
             if state.ground.grid.distance(unit.hex, own[0].hex) >= state.ground.grid.distance(
                 before, own[0].hex
             ):
-                message = f"{unit.name} has moved beyond the reach of {own[0].name}."
-                yield Fault(
-                    message, unit.id, command.basis(state, own[0]), at=state.arrived[unit.id]
+                what = f"has moved beyond the reach of {own[0].name}."
+                yield unit_fault(
+                    unit, what, command.basis(state, own[0]), at=state.arrived[unit.id]
                 )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports
 from hexreplay_engine.titles.crisis import organisation, supply, terms, unit_moves
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
@@ -27,8 +27,8 @@ def _together_from_the_start(state: CrisisState, group: Sequence[Piece]) -> bool
 def _affordable(state: CrisisState, unit: Piece, points: int) -> Reports:
     made = unit_moves.progress_of(state, unit)
     if state.board.turn and made.allowance is not None and made.spent + points > made.allowance:
-        message = f"{unit.name} has not the {counted(points, 'movement point')} that this costs."
-        yield Fault(message, unit.id, (state.ground.basis, *made.rests_on))
+        what = f"has not the {counted(points, 'movement point')} that this costs."
+        yield unit_fault(unit, what, (state.ground.basis, *made.rests_on))
 
 
 @rules.action("6.3.1 6.3", "load")
@@ -53,7 +53,7 @@ def loads_what_it_can_carry(state: CrisisState, action: Action) -> Reports:
         )
     for unit in riders:
         if state.progress(unit.id).walked:
-            yield Fault(f"{unit.name} has moved on foot in this phase.", unit.id)
+            yield unit_fault(unit, "has moved on foot in this phase.")
     yield from _affordable(state, carrier, organisation.HANDLING * len(riders))
 
 
@@ -110,18 +110,14 @@ def converted_units_are_placed(state: CrisisState, _moment: object) -> Reports:
 @rules.action("11.1", "break down")
 def breaks_down_in_safety(state: CrisisState, action: Action) -> Reports:
     for unit in action.units:
-        name, profile, parts = (
-            unit.name,
-            state.profile(unit),
-            organisation.parts_of(state, unit),
-        )
+        name, profile, parts = (unit.name, state.profile(unit), organisation.parts_of(state, unit))
         if not profile.size:
             yield missing_value("size or steps")
         elif not parts or not unit.hex:
-            yield Fault(f"{name} is not a unit that can break down.", unit.id)
+            yield unit_fault(unit, "is not a unit that can break down.")
         why, rests_on = supply.why_unable(state, unit) if state.board.turn else ("", ())
         if why:
-            yield Fault(f"{name} is {why}, and cannot break down.", unit.id, rests_on)
+            yield unit_fault(unit, f"is {why}, and cannot break down.", rests_on)
         yield from _affordable(state, unit, organisation.cost(state, unit))
         kinds = state.setup.title.counters[unit.side]
         factors = [

@@ -2,7 +2,7 @@
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import OffMap, Piece
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.titles.crisis import (
     command,
@@ -73,9 +73,9 @@ def strengthens_a_rested_unit(state: CrisisState, event: ev.Flipped) -> Reports:
         return
     why, rests_on = supply.why_unable(state, unit)
     if unit.id in state.phase.replaced or state.progress(unit.id).hexes:
-        yield Fault(f"{name} may take one replacement in a phase, before it moves.", unit.id)
+        yield unit_fault(unit, "may take one replacement in a phase, before it moves.")
     elif why:
-        yield Fault(f"{name} is {why}, and cannot take a replacement.", unit.id, rests_on)
+        yield unit_fault(unit, f"is {why}, and cannot take a replacement.", rests_on)
     elif (unit.side, unit.type) == (ISRAELI, "anti-tank"):
         yield Fault(
             f"Israeli replacements are TOWs, so {name} can only be converted.",
@@ -88,12 +88,12 @@ def strengthens_a_rested_unit(state: CrisisState, event: ev.Flipped) -> Reports:
 def rebuilds_in_the_rear(state: CrisisState, event: ev.Moved) -> Reports:
     place = event.path[0]
     for unit in filter(unit_moves.is_rebuilt, map(state.unit, event.pieces)):
-        name, kind, ground = unit.name, replacements.kind_for(unit), state.by_the_map
+        kind, ground = replacements.kind_for(unit), state.by_the_map
         yield from _timely(state, unit)
         yield from stock_faults(state, unit)
         if unit.type in terms.AIRCRAFT:
             if place != OffMap("waiting", terms.FLOWN):
-                yield Fault(f"{name} comes back in the Flown box.", unit.id, rule="12.3")
+                yield unit_fault(unit, "comes back in the Flown box.", rule="12.3")
         elif unit.type in terms.TANKS:
             hqs = [
                 hq
@@ -102,19 +102,17 @@ def rebuilds_in_the_rear(state: CrisisState, event: ev.Moved) -> Reports:
             ]
             fit = [hq for hq in hqs if not supply.why_unable(state, hq, in_command=False)[0]]
             if state.phase.rebuilt_tanks[str(place)] >= _TANKS_A_HEADQUARTERS * len(fit):
-                message = (
-                    f"{name} needs a supplied higher headquarters, clear of the enemy. Each "
+                what = (
+                    "needs a supplied higher headquarters, clear of the enemy. Each "
                     "rebuilds three tank steps."
                 )
-                yield Fault(message, unit.id, ground * (len(fit) < len(hqs)))
+                yield unit_fault(unit, what, ground * (len(fit) < len(hqs)))
         elif kind == "bridge":
             built_up = state.ground.terrain(str(place)) & {"town", "city"}
             if not built_up or zones.controller(state, str(place)) != unit.side:
-                yield Fault(
-                    f"{name} is placed in a friendly town or city.", unit.id, ground, "21.1.2"
-                )
+                yield unit_fault(unit, "is placed in a friendly town or city.", ground, "21.1.2")
         elif (entries := state.region(f"{unit.side} entry")) and place not in entries:
-            yield Fault(f"{name} comes back at a friendly entry hex.", unit.id, ground)
+            yield unit_fault(unit, "comes back at a friendly entry hex.", ground)
 
 
 @rules.action("12.2.3", "recover")

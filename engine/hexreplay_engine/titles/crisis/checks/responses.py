@@ -3,7 +3,7 @@
 from collections import Counter as Tally
 
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.titles.crisis import ambushes, command, tables, terms
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
@@ -68,8 +68,7 @@ def antitank_fire_has_a_target(state: CrisisState, action: Action) -> Reports:
         near = unit.hex and action.place in (unit.hex, *state.ground.grid.neighbours[unit.hex])
         spent = unit.id in state.phase.antitank and not ambushing
         if not near or spent or state.profile(unit).figure("antitank") == 0:
-            message = f"{unit.name} has no unused Antitank Factor next to {action.place}."
-            yield Fault(message, unit.id)
+            yield unit_fault(unit, f"has no unused Antitank Factor next to {action.place}.")
 
 
 @rules.action("17.2", "ambush")

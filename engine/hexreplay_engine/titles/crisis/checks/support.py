@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.titles.crisis import bombardment, command, odds, supply, terms
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
@@ -44,7 +44,7 @@ def gun_faults(
     """Report artillery that may not support a combat."""
     name, profile = gun.name, state.profile(gun)
     if profile.kind not in terms.ARTILLERY or not gun.hex or gun.id in state.turn.fired:
-        yield Fault(f"{name} is not artillery that has yet to fire.", gun.id)
+        yield unit_fault(gun, "is not artillery that has yet to fire.")
         return
     why, rests_on = supply.why_unable(state, gun)
     in_the_line = any(unit.hex == gun.hex for unit in friends)
@@ -52,7 +52,7 @@ def gun_faults(
         fed, led = supply.supplied(state, gun), command.commanded(state, gun)
         why = "" if fed.holds and led.holds else "out of supply or command"
     if why:
-        yield Fault(f"{name} is {why}, and cannot give support.", gun.id, rests_on)
+        yield unit_fault(gun, f"is {why}, and cannot give support.", rests_on)
     if (reach := profile.fixed("range")) is None:
         yield missing_value("range")
     elif state.ground.grid.nearest(gun.hex, (unit.hex for unit in friends)) > reach:
@@ -65,13 +65,13 @@ def gun_faults(
         yield Fault("A fight with an ambusher has no support from afar.", gun.id, rule="17.2.2")
     if gun.side == EGYPTIAN and profile.dedicated:
         if all(state.profile(unit).hq != profile.hq for unit in friends):
-            yield Fault(f"{name} supports only its own division.", gun.id)
+            yield unit_fault(gun, "supports only its own division.")
     elif bombardment.is_divisional(state, gun) and not any(
         command.reaches(state, hq, unit.hex)
         for hq in command.own_headquarters(state, gun)
         for unit in friends
     ):
-        yield Fault(f"{name} supports only units within the radius of its own division.", gun.id)
+        yield unit_fault(gun, "supports only units within the radius of its own division.")
 
 
 @rules.check("5.3", on=ev.SupportGiven, only=terms.LEADER)
@@ -86,9 +86,8 @@ def commanders_may_lead(state: CrisisState, event: ev.SupportGiven) -> Reports:
 
 def leader_faults(state: CrisisState, leader: Piece, friends: Sequence[Piece]) -> Reports:
     """Report a commander who may not lead a combat."""
-    name = leader.name
     if leader.type != "commander" or leader.id in state.turn.committed:
-        yield Fault(f"{name} is not a commander who is free to lead.", leader.id)
+        yield unit_fault(leader, "is not a commander who is free to lead.")
         return
     own = (
         command.own_headquarters(state, leader)
@@ -103,14 +102,12 @@ def leader_faults(state: CrisisState, leader: Piece, friends: Sequence[Piece]) -
     )
     if not afar and all(unit.hex != leader.hex for unit in friends):
         rests_on = tuple(each for hq in own for each in command.basis(state, hq))
-        yield Fault(
-            f"{name} is neither with the units nor at a headquarters that reaches them.",
-            leader.id,
-            rests_on,
+        yield unit_fault(
+            leader, "is neither with the units nor at a headquarters that reaches them.", rests_on
         )
     divisional = leader.side == EGYPTIAN and state.profile(leader).dedicated
     if divisional and all(state.profile(u).hq != state.profile(leader).hq for u in friends):
-        yield Fault(f"{name} leads only where his own division fights.", leader.id)
+        yield unit_fault(leader, "leads only where his own division fights.")
 
 
 @rules.check("9.1.2", on=ev.SupportGiven, only=terms.COMMAND)
@@ -119,9 +116,9 @@ def headquarters_may_command(state: CrisisState, event: ev.SupportGiven) -> Repo
         fight, party, _ = _party(state, event, hq)
         others = (state.fights[combat.number] for combat in state.phase_combats)
         if hq.id not in party.able_hqs:
-            message = f"{hq.name} cannot command every {hq.side} unit in this combat."
-            yield Fault(message, hq.id, (*fight.rests_on, *command.basis(state, hq)))
+            what = f"cannot command every {hq.side} unit in this combat."
+            yield unit_fault(hq, what, (*fight.rests_on, *command.basis(state, hq)))
         elif command.commands_once(state, hq) and any(
             each.party(hq.side).hq == hq.id for each in others
         ):
-            yield Fault(f"{hq.name} commands one combat in a phase.", hq.id)
+            yield unit_fault(hq, "commands one combat in a phase.")

@@ -5,7 +5,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.problems import listed
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules, SetUpEnded
 from hexreplay_engine.titles.heights_of_courage import terms, updates
 from hexreplay_engine.titles.heights_of_courage.costs import FORTIFICATION, flag_at
@@ -91,10 +91,10 @@ def division_waits_until_it_is_released(state: HeightsState, event: ev.Moved) ->
             advice = "A pack's map can give it, or lines such as “terrain 30.20 Syria”."
             yield MissingData("the Syrian side of the ditch", advice, "3.3b")
         else:
-            yield Fault(
-                f"{unit.name} arrived on turn {turn}, but no roll has released it, and "
+            yield unit_fault(
+                unit,
+                f"arrived on turn {turn}, but no roll has released it, and "
                 "no Israeli unit crossed the ditch in an earlier turn.",
-                unit.id,
                 state.by_the_map * (turn > 1),
                 "3.3b" * (turn > COMMITMENT_TURN),
             )
@@ -120,10 +120,10 @@ def restricted_brigade_stays_home(
             if event.how == "retreat" or (unit.hex and not state.is_home(unit.hex, SYRIAN)):
                 continue
         if not all(state.is_home(label, SYRIAN) for label in hexes):
-            yield Fault(
-                f"{unit.name} is restricted, and cannot {what} the {ISRAELI} side of the "
+            yield unit_fault(
+                unit,
+                f"is restricted, and cannot {what} the {ISRAELI} side of the "
                 "ditch until the Israelis cross it.",
-                unit.id,
                 state.by_the_map,
             )
 
@@ -133,5 +133,5 @@ def restricted_brigade_goes_back(state: HeightsState, _moment: PhaseEnded) -> Re
     for unit in state.on_map(SYRIAN) if state.board.side == SYRIAN else ():
         stayed = state.phase.starts.get(unit.id) == unit.hex
         if stayed and is_restricted(state, unit) and not state.is_home(unit.hex, SYRIAN):
-            message = f"{unit.name} is restricted, and must go back across the ditch."
-            yield Fault(message, unit.id, (state.ground.basis, _COULD_MOVE))
+            what = "is restricted, and must go back across the ditch."
+            yield unit_fault(unit, what, (state.ground.basis, _COULD_MOVE))

@@ -6,7 +6,7 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.heights_of_courage import supply, support, terms, updates
 from hexreplay_engine.titles.heights_of_courage.state import HeightsState
@@ -33,14 +33,13 @@ def gun_faults(state: HeightsState, combat: Combat, unit: Piece) -> Reports:
     name, target, reach = unit.name, combat.targets[0], state.profile(unit).range
     fighting = {combat.start[each] for each in (*combat.attackers, *combat.defenders)}
     if state.is_unsupplied(unit):
-        message = f"{name} fired, but it is out of supply."
-        yield Fault(message, unit.id, state.supply_basis(unit), "1.6g")
+        yield unit_fault(unit, "fired, but it is out of supply.", state.supply_basis(unit), "1.6g")
     elif unit.id in state.war.fired:
-        message = f"{name} fired, but it has not recovered since it last fired or was cut off."
-        yield Fault(message, unit.id, rule="1.7b")
+        what = "fired, but it has not recovered since it last fired or was cut off."
+        yield unit_fault(unit, what, rule="1.7b")
     elif unit.hex not in fighting and state.in_enemy_zone(unit.hex, unit.side):
-        message = f"{name} is in an enemy zone, so it can only fire in a combat of its own hex."
-        yield Fault(message, unit.id, state.by_the_map, "1.7b")
+        what = "is in an enemy zone, so it can only fire in a combat of its own hex."
+        yield unit_fault(unit, what, state.by_the_map, "1.7b")
     if reach is None:
         yield missing_value(
             "artillery ranges", 'place Israeli "Artillery/A" 31.10; range 8', "1.7a"
@@ -57,9 +56,9 @@ def artillery_fires_once_and_within_range(state: HeightsState, event: ev.Support
     side = support.supporting_side(state, combat, event.kind)
     for unit in map(state.unit, event.pieces):
         if unit.side != side or not (terms.is_artillery(unit) or not unit.type):
-            yield Fault(f"{unit.name} is not {side} artillery, so it cannot fire.", unit.id)
+            yield unit_fault(unit, f"is not {side} artillery, so it cannot fire.")
         elif combat.kind == OVERRUN:
-            yield Fault(f"{unit.name} fired, but artillery never shifts an overrun.", unit.id)
+            yield unit_fault(unit, "fired, but artillery never shifts an overrun.")
         else:
             yield from gun_faults(state, combat, unit)
 
@@ -104,17 +103,17 @@ def headquarters_is_never_destroyed(
 @rules.check("1.5b 1.5a", on=ev.Moved, only=terms.RELOCATE)
 def headquarters_goes_last_and_to_an_entry_area(state: HeightsState, event: ev.Moved) -> Reports:
     for unit in map(state.unit, event.pieces):
-        name, there, combat = unit.name, str(event.path[-1]), state.combat_of(event)
+        there, combat = str(event.path[-1]), state.combat_of(event)
         fought = combat and state.fights[combat.number].account_of(unit.id)
         if not terms.is_headquarters(unit) or not fought:
-            yield Fault(f"{name} was relocated. That is how a headquarters takes a loss.", unit.id)
+            yield unit_fault(unit, "was relocated. That is how a headquarters takes a loss.")
         elif not state.entry_hexes(unit.side):
             yield supply.NO_MAP
         elif there not in state.entry_hexes(unit.side):
-            message = f"{name} was relocated to {there}, which is in no {unit.side} entry area."
-            yield Fault(message, unit.id, state.by_the_map)
+            what = f"was relocated to {there}, which is in no {unit.side} entry area."
+            yield unit_fault(unit, what, state.by_the_map)
         elif there not in displacement_hexes(state, unit.side):
-            yield Fault(f"{name} was relocated to {there}, at or next to the enemy.", unit.id)
+            yield unit_fault(unit, f"was relocated to {there}, at or next to the enemy.")
 
 
 @rules.check("1.5a", on=PhaseEnded)
@@ -126,8 +125,8 @@ def headquarters_takes_its_loss_last(state: HeightsState, _moment: PhaseEnded) -
             for unit in (u for u in account.units if u.id in account.gone):
                 stack = (u for u in account.units if u.hex == unit.hex and not state.escapes(u))
                 if left := [u.name for u in stack if state.unit(u.id).hex]:
-                    message = f"{unit.name} took a loss before {listed(left)} was destroyed."
-                    yield Fault(message, unit.id, at=state.arrived[unit.id])
+                    what = f"took a loss before {listed(left)} was destroyed."
+                    yield unit_fault(unit, what, at=state.arrived[unit.id])
 
 
 @rules.check("2.3a 2.3b", on=ev.CombatDeclared)

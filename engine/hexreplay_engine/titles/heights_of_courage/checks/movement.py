@@ -6,7 +6,7 @@ from hexreplay_engine.mechanics.movement import path_faults
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.heights_of_courage import terms, updates
 from hexreplay_engine.titles.heights_of_courage.state import HeightsState
@@ -25,29 +25,29 @@ rules.check("1.3b", on=ev.Moved)(movement.stays_out_of_closed_ground)
 def stops_in_a_rigid_zone(state: HeightsState, event: ev.Moved) -> Reports:
     for move in moves_of(state, event):
         unit, sets = move.unit, state.sets
-        rigid, name = state.rigid(state.enemy(unit.side)), unit.name
+        rigid = state.rigid(state.enemy(unit.side))
         if not (move.entered | sets.of(move.hexes[:1])) & rigid:
             continue
         entered = move.hexes[:-1] if move.before.halted else move.hexes[1:-1]
         if stop := next((label for label in entered if sets.bit[label] & rigid), ""):
-            message = f"{name} went on from {stop}, where a rigid zone of control stops it."
-            yield Fault(message, unit.id, state.by_the_map)
+            what = f"went on from {stop}, where a rigid zone of control stops it."
+            yield unit_fault(unit, what, state.by_the_map)
         elif (
             len(move.hexes) > 1
             and not move.before.hexes
             and sets.bit[move.hexes[0]] & rigid
             and state.in_enemy_zone(move.hexes[1], unit.side)
         ):
-            message = f"{name} went from a rigid zone straight into a zone at {move.hexes[1]}."
-            yield Fault(message, unit.id, state.by_the_map)
+            what = f"went from a rigid zone straight into a zone at {move.hexes[1]}."
+            yield unit_fault(unit, what, state.by_the_map)
 
 
 @rules.check("1.3d", on=ev.CombatDeclared, only=OVERRUN)
 def does_not_overrun_from_a_rigid_zone(state: HeightsState, event: ev.CombatDeclared) -> Reports:
     for unit in map(state.unit, event.attackers):
         if (done := state.phase.progress.get(unit.id)) and done.halted:
-            message = f"{unit.name} overran, but a rigid zone had ended its move."
-            yield Fault(message, unit.id, state.by_the_map)
+            what = "overran, but a rigid zone had ended its move."
+            yield unit_fault(unit, what, state.by_the_map)
 
 
 def is_reserve(state: HeightsState, unit: Piece) -> bool:
@@ -62,8 +62,8 @@ def reserves_stay_before_damascus(state: HeightsState, event: ev.Moved) -> Repor
             advice = "A pack's map can give them, or lines such as “terrain 05.30 Reserve Area”."
             yield MissingData("the hexes of the Reserve Area", advice)
         elif outside := next((label for label in hexes if label not in area), ""):
-            message = f"{unit.name} is a reserve, and {outside} is outside the Reserve Area."
-            yield Fault(message, unit.id, state.by_the_map)
+            what = f"is a reserve, and {outside} is outside the Reserve Area."
+            yield unit_fault(unit, what, state.by_the_map)
 
 
 def is_choke_point(state: HeightsState, label: Hex) -> bool:
@@ -81,24 +81,22 @@ def is_choke_point(state: HeightsState, label: Hex) -> bool:
 def dislodges_only_a_stranded_raider(state: HeightsState, event: ev.Moved) -> Reports:
     units = state.units(event.pieces)
     for unit in units:
-        name, there, ground = unit.name, str(event.path[-1]), state.by_the_map
+        there, ground = str(event.path[-1]), state.by_the_map
         began = state.phase.starts.get(unit.id) == unit.hex
         if (state.board.side, state.board.phase, unit.side) != (ISRAELI, MOVEMENT, SYRIAN):
             yield Fault("Only a Syrian unit is dislodged, and in the Israeli Movement Phase.")
         elif terms.is_raider(unit):
-            yield Fault(f"{name} was dislodged, but commandos and paratroops cannot be.", unit.id)
+            yield unit_fault(unit, "was dislodged, but commandos and paratroops cannot be.")
         elif not state.is_unsupplied(unit):
-            yield Fault(f"{name} was dislodged, but it is in supply.", unit.id, ground)
+            yield unit_fault(unit, "was dislodged, but it is in supply.", ground)
         elif not (began and is_choke_point(state, unit.hex)):
-            message = (
-                f"{name} was dislodged, but it did not begin the phase blocking a way through."
-            )
-            yield Fault(message, unit.id, ground)
+            what = "was dislodged, but it did not begin the phase blocking a way through."
+            yield unit_fault(unit, what, ground)
         elif len(event.path) > 1 or there not in state.ground.grid.neighbours[unit.hex]:
-            yield Fault(f"{name} was dislodged by more than one hex.", unit.id)
+            yield unit_fault(unit, "was dislodged by more than one hex.")
         elif state.in_enemy_zone(there, SYRIAN):
-            yield Fault(f"{name} was dislodged into an Israeli zone at {there}.", unit.id, ground)
+            yield unit_fault(unit, f"was dislodged into an Israeli zone at {there}.", ground)
         elif state.stack_fault([*state.friends_at(there, SYRIAN), *units]):
-            yield Fault(f"{name} was dislodged to {there}, which has no room for it.", unit.id)
+            yield unit_fault(unit, f"was dislodged to {there}, which has no room for it.")
         else:
             yield from path_faults(state, unit, event.how, [unit.hex, there], rule="SCS.movement")

@@ -4,7 +4,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.heights_of_courage import supply, terms, updates
 from hexreplay_engine.titles.heights_of_courage.state import HeightsState, TrackNumber
@@ -62,8 +62,7 @@ def is_rebuilt_at_a_depot(state: HeightsState, event: ev.Moved) -> Reports:
     label, ground = str(event.path[0]), state.by_the_map
     for unit in map(state.unit, event.pieces) if event.how == terms.REBUILD else ():
         if unit.status == "waiting":
-            message = f"{unit.name} was rebuilt, but it has yet to arrive. Write “enter”."
-            yield Fault(message, unit.id)
+            yield unit_fault(unit, "was rebuilt, but it has yet to arrive. Write “enter”.")
     for unit in updates.replaced(state, event):
         told = f"{unit.name} was rebuilt at {label}"
         if terms.is_zvika(unit) and state.war.zvika_lost:

@@ -1,7 +1,7 @@
 """Supply markers that the log states, and what being out of supply forbids."""
 
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.heights_of_courage import supply
 from hexreplay_engine.titles.heights_of_courage.state import HeightsState
@@ -15,8 +15,8 @@ rules = Rules()
 def only_the_supplied_exploit(state: HeightsState, event: ev.Moved | ev.CombatDeclared) -> Reports:
     for unit, _ in exploiters(state, event):
         if state.is_unsupplied(unit):
-            message = f"{unit.name} is out of supply, so it cannot exploit."
-            yield Fault(message, unit.id, state.supply_basis(unit))
+            what = "is out of supply, so it cannot exploit."
+            yield unit_fault(unit, what, state.supply_basis(unit))
 
 
 @rules.check("1.6h 1.6c 1.6d", on=ev.Marked, only=UNSUPPLIED)
@@ -40,19 +40,16 @@ def markers_are_deserved(state: HeightsState, _moment: PhaseEnded) -> Reports:
         marked, gap = UNSUPPLIED in unit.markers, supply.missing_data(state, unit)
         if not (marked or gap):
             continue
-        name = unit.name
         if supply.is_exempt(state, unit):
             if marked:
-                yield Fault(
-                    f"{name} is marked unsupplied, but needs no supply.", unit.id, (), "1.6a"
-                )
+                yield unit_fault(unit, "is marked unsupplied, but needs no supply.", (), "1.6a")
         elif gap:
             yield gap
         elif unit.id not in state.out_of_supply:
-            yield Fault(
-                f"{name} is marked unsupplied, but it can trace supply. “end unsupplied” takes "
+            yield unit_fault(
+                unit,
+                "is marked unsupplied, but it can trace supply. “end unsupplied” takes "
                 "the marker off.",
-                unit.id,
                 state.by_the_map,
                 "1.6c" if state.is_home(unit.hex, side) else "1.6d",
             )

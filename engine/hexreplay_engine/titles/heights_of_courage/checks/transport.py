@@ -3,7 +3,7 @@
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.heights_of_courage import terms
 from hexreplay_engine.titles.heights_of_courage.state import HeightsState
@@ -22,8 +22,7 @@ def _flying(state: HeightsState, event: ev.Moved, side: str = "") -> list[Piece]
 def _goes_on_foot(state: HeightsState, unit: Piece, what: str) -> Reports:
     known = state.profile(unit)
     if terms.is_strongpoint(unit) or known.mech:
-        message = f"{unit.name} used {what}, which are only for leg units."
-        yield Fault(message, unit.id, known.moves_basis)
+        yield unit_fault(unit, f"used {what}, which are only for leg units.", known.moves_basis)
     elif known.mech is None:
         yield missing_value("movement classes", 'place Israeli "Artillery/A" 31.10; moves mech')
 
@@ -31,15 +30,15 @@ def _goes_on_foot(state: HeightsState, unit: Piece, what: str) -> Reports:
 @rules.check("1.10 1.10a", on=ev.Moved, only=AIRLIFT)
 def flies_in_place_of_moving(state: HeightsState, event: ev.Moved) -> Reports:
     for unit in _flying(state, event):
-        name, there = unit.name, str(event.path[-1])
+        there = str(event.path[-1])
         done = state.progress(unit.id)
         if not state.in_phase(unit.side, MOVEMENT):
-            message = f"{name} flew in {state.phase_name}. Flights are made in its Movement Phase."
-            yield Fault(message, unit.id, rule="1.10a")
+            what = f"flew in {state.phase_name}. Flights are made in its Movement Phase."
+            yield unit_fault(unit, what, rule="1.10a")
         elif done.hexes or done.overran or unit.id in state.turn.flown:
-            yield Fault(f"{name} flew, but it has moved already in this phase.", unit.id)
+            yield unit_fault(unit, "flew, but it has moved already in this phase.")
         elif state.friends_at(there, state.enemy(unit.side)):
-            yield Fault(f"{name} flew to {there}, which the enemy holds.", unit.id)
+            yield unit_fault(unit, f"flew to {there}, which the enemy holds.")
 
 
 @rules.check("1.10", on=(ev.Moved, ev.CombatDeclared))
@@ -75,11 +74,9 @@ def syrians_fly_one_new_battalion(state: HeightsState, event: ev.Moved) -> Repor
     units = _flying(state, event, SYRIAN)
     for unit in units:
         if not terms.is_raider(unit) or nation(unit) == "Iraqi":
-            message = f"{unit.name} flew, but only Syria's commandos and paratroops can."
-            yield Fault(message, unit.id)
+            yield unit_fault(unit, "flew, but only Syria's commandos and paratroops can.")
         elif unit.id not in state.turn.arrivals:
-            message = f"{unit.name} flew, but it can only on the turn it first arrives."
-            yield Fault(message, unit.id)
+            yield unit_fault(unit, "flew, but it can only on the turn it first arrives.")
     free = state.scenario.special.get("accelerated") and state.board.turn <= 2
     flown = (unit for unit in (*map(state.unit, state.turn.flown), *units) if unit.side == SYRIAN)
     if units and sum(not (free and arm(unit) == "commando") for unit in flown) > 1:

@@ -4,7 +4,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import listed
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titles.sinai import borders, supply
@@ -43,7 +43,7 @@ def arrives_on_time(state: SinaiState, event: ev.Moved) -> Reports:
             yield Fault("Only one unit of the reserve arrives in each phase.", rule="24.15")
     elif force and (due := state.due(unit)) and not state.is_due(unit):
         when = f"the {due[1]} Phase of turn {due[0]}"
-        yield Fault(f"{name} arrived early. It is due in {when}.", unit.id, rule=force.rule)
+        yield unit_fault(unit, f"arrived early. It is due in {when}.", rule=force.rule)
 
 
 def _is_blocked(state: SinaiState, unit: Piece, label: Hex) -> bool:
@@ -79,27 +79,27 @@ def arrives_in_its_place(state: SinaiState, event: ev.Moved) -> Reports:
     unit, label = state.unit(event.pieces[0]), event.path[0]
     if not isinstance(label, str):
         return
-    name, force, on_the_map = unit.name, state.terms(unit), state.by_the_map
+    force, on_the_map = state.terms(unit), state.by_the_map
     if state.sets.bit[label] & state.controlled(state.enemy(unit.side)):
-        yield Fault(f"{name} arrived at {label}, in an enemy zone.", unit.id, on_the_map, "19.0")
+        yield unit_fault(unit, f"arrived at {label}, in an enemy zone.", on_the_map, "19.0")
     elif not force or not (force.areas or "amphibious" in force.groups):
         return
     elif "amphibious" in force.groups:
         if label not in arrival_hexes(state, unit, force):
-            message = f"{name} landed at {label}, which is not a coast behind the Israeli lines."
-            yield Fault(message, unit.id, on_the_map, "25.5")
+            what = f"landed at {label}, which is not a coast behind the Israeli lines."
+            yield unit_fault(unit, what, on_the_map, "25.5")
     elif label not in (allowed := arrival_hexes(state, unit, force)):
         moved = not state.in_areas(next(iter(allowed), label), force)
         where = (
             f"at {listed(allowed, 'or')}, since its own hex is blocked" if moved else force.where
         )
         unsure = moved or state.within(label, force.areas, regions=False)
-        message = f"{name} arrived at {label}. It must arrive {where}."
-        yield Fault(message, unit.id, on_the_map if unsure else (), _rule(state))
+        what = f"arrived at {label}. It must arrive {where}."
+        yield unit_fault(unit, what, on_the_map if unsure else (), _rule(state))
     elif "Iraqi" in force.groups:
         others = {h for u, h in state.phase.entries.items() if state.terms(state.unit(u)) == force}
         if others - {label}:
-            yield Fault(f"{name} arrived at {label}, but the Iraqis arrive together.", unit.id)
+            yield unit_fault(unit, f"arrived at {label}, but the Iraqis arrive together.")
 
 
 @rules.check("24.14", on=PhaseEnded, only=(MOVEMENT, SECOND_MOVEMENT))

@@ -4,7 +4,7 @@ from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import listed
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.sinai import borders, odds, supply
 from hexreplay_engine.titles.sinai.checks.sequence import phase_rule
@@ -36,8 +36,8 @@ def attacks_what_it_touches(state: SinaiState, event: ev.CombatDeclared) -> Repo
                 rule = "8.2.3" if len(combat.targets) > 1 else ""
                 yield Fault(f"{name}, at {unit.hex}, does not touch {label}.", unit.id, rule=rule)
             elif "water" in state.ground.between(unit.hex, label):
-                message = f"{name} attacked {label} across an all-sea hexside."
-                yield Fault(message, unit.id, on_the_map, "8.6")
+                what = f"attacked {label} across an all-sea hexside."
+                yield unit_fault(unit, what, on_the_map, "8.6")
     for label in event.ground:
         stronghold = state.stronghold(label)
         if not stronghold or stronghold.side == combat.side:
@@ -84,20 +84,20 @@ def arab_armies_attack_apart(state: SinaiState, event: ev.CombatDeclared) -> Rep
 
 def attack_fault(state: SinaiState, unit: Piece) -> Fault | None:
     """Return why a unit may not attack now, if it may not."""
-    name, on_the_map = unit.name, state.by_the_map
+    on_the_map = state.by_the_map
     if idle := state.idle(unit):
-        return Fault(f"{name} attacked, but {idle[1]}.", unit.id, on_the_map, idle[0])
+        return unit_fault(unit, f"attacked, but {idle[1]}.", on_the_map, idle[0])
     if ENTRUCKED in unit.markers:
-        return Fault(f"{name} attacked while entrucked.", unit.id, rule="15.3")
+        return unit_fault(unit, "attacked while entrucked.", rule="15.3")
     if is_sam(unit) or is_supply(unit):
         rule = "24.11" if is_sam(unit) else "8.1.1"
-        return Fault(f"{name} has no strength to attack with.", unit.id, rule=rule)
+        return unit_fault(unit, "has no strength to attack with.", rule=rule)
     if unit.id in state.turn.leaderless:
         bases = state.turn.leaderless[unit.id]
-        return Fault(f"{name} attacked while out of command.", unit.id, bases, "14.0")
+        return unit_fault(unit, "attacked while out of command.", bases, "14.0")
     helpless = unit.side == ARAB and not state.special.arab_supply_eased
     if helpless and not supply.in_supply(state, unit):
-        return Fault(f"{name} attacked while out of supply.", unit.id, on_the_map, "10.3")
+        return unit_fault(unit, "attacked while out of supply.", on_the_map, "10.3")
     return None
 
 

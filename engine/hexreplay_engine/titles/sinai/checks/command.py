@@ -1,7 +1,7 @@
 """What units must do when they lose command control: section 14."""
 
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.sinai import command_control
 from hexreplay_engine.titles.sinai.checks.movement import is_paid_move
@@ -40,10 +40,10 @@ def runs_as_far_as_it_can(state: SinaiState, _moment: PhaseEnded) -> Reports:
     for unit in map(state.unit, sorted(state.phase.fleeing)):
         if command_control.must_go_on(state, unit):
             moved = unit.id in state.phase.progress
-            yield Fault(
-                f"{unit.name} is out of command, and must spend its whole allowance "
+            yield unit_fault(
+                unit,
+                f"is out of command, and must spend its whole allowance "
                 f"toward a supply source, or off the map. It stayed at {unit.hex}.",
-                unit.id,
                 (state.ground.basis, *state.turn.leaderless[unit.id]),
                 at=state.arrived[unit.id] if moved else None,
             )

@@ -4,7 +4,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.sinai import borders
 from hexreplay_engine.titles.sinai.special import ARAB, JORDAN, SYRIA
@@ -46,10 +46,10 @@ def sends_jordanians_as_rolled(state: SinaiState, event: ev.Moved) -> Reports:
         if profile(unit).arm in allowed:
             allowed.remove(profile(unit).arm)
         else:
-            yield Fault(
-                f"{unit.name} entered Syria. Jordan sends an armored unit for each of its "
+            yield unit_fault(
+                unit,
+                "entered Syria. Jordan sends an armored unit for each of its "
                 "first two rolls of 1, and a mechanized one for the third.",
-                unit.id,
                 state.by_the_map,
             )
 

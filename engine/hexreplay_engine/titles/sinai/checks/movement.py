@@ -7,7 +7,7 @@ from hexreplay_engine.mechanics import stacking
 from hexreplay_engine.mechanics.movement import out_of_phase
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import hexside
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.sinai import aftermath
 from hexreplay_engine.titles.sinai.checks.sequence import phase_rule
@@ -59,19 +59,19 @@ def is_free_to_move(state: SinaiState, event: ev.Moved) -> Reports:
         return
     goes_on = set(state.phase.last_movers).issuperset(event.pieces) and event.how not in FLIGHTS
     for unit in map(state.unit, event.pieces):
-        name, arrives = unit.name, not unit.hex and len(event.path) == 1
+        arrives = not unit.hex and len(event.path) == 1
         if (idle := state.idle(unit)) and not arrives:
             unsure = () if idle[0] == "20.2" else state.by_the_map
-            yield Fault(f"{name} moved, but {idle[1]}.", unit.id, unsure, idle[0])
+            yield unit_fault(unit, f"moved, but {idle[1]}.", unsure, idle[0])
         elif unit.id == state.immobile:
-            yield Fault(f"{name} moved, but it is immobile.", unit.id, rule="23.2")
+            yield unit_fault(unit, "moved, but it is immobile.", rule="23.2")
         elif is_sam(unit) and state.board.phase == MOVEMENT and not arrives:
-            yield Fault(f"{name} moves only in the Second Movement Phase.", unit.id, rule="24.11")
+            yield unit_fault(unit, "moves only in the Second Movement Phase.", rule="24.11")
         elif state.progress(unit.id).moved and not goes_on:
             joined = len(event.pieces) > 1 and any(move.victims for move in moves_of(state, event))
             why = "Units overrun together only if they began the phase together." * joined
-            message = f"{name} had already moved in this phase. {why}".strip()
-            yield Fault(message, unit.id, rule="11.1.2" if joined else "")
+            what = f"had already moved in this phase. {why}".strip()
+            yield unit_fault(unit, what, rule="11.1.2" if joined else "")
 
 
 @rules.check(
@@ -98,15 +98,14 @@ def leaves_by_an_edge(state: SinaiState, event: ev.Moved) -> Reports:
         return
     for unit, move in zip(map(state.unit, event.pieces), moves_of(state, event), strict=True):
         last = [unit.hex, *event.hexes][-1]
-        name = unit.name
         if not state.ground.grid.edges(last):
-            yield Fault(f"{name} left the map from {last}, which is not on its edge.", unit.id)
+            yield unit_fault(unit, f"left the map from {last}, which is not on its edge.")
         elif not (state.special.free_exit or unit.id in state.turn.leaderless):
-            message = f"{name} left the map. Before 1973, only a unit out of command does."
-            yield Fault(message, unit.id, rule="14.2")
+            what = "left the map. Before 1973, only a unit out of command does."
+            yield unit_fault(unit, what, rule="14.2")
         elif move.progress.halted:
-            message = f"{name} left the map from {last}, where an enemy zone stops it."
-            yield Fault(message, unit.id, state.by_the_map, "6.2")
+            what = f"left the map from {last}, where an enemy zone stops it."
+            yield unit_fault(unit, what, state.by_the_map, "6.2")
 
 
 @rules.check("24.4.1", on=ev.Moved, only=MARCHES)

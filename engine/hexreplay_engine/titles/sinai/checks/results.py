@@ -3,7 +3,7 @@
 from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.combat import CombatOdds
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.sinai import aftermath, odds, territory, updates
 from hexreplay_engine.titles.sinai.odds import TABLE, superiority
@@ -133,10 +133,10 @@ def loses_only_what_it_must(state: SinaiState, event: ev.Eliminated) -> Reports:
     elif combat and state.retreat_owed(combat, unit.id):
         ways, trail = RetreatFinder(state, unit, combat), tuple(combat.trail(unit.id))
         if way := ways.best(trail, combat.must_retreat[unit.id]):
-            message = f"{name} was eliminated, but it could retreat by {'-'.join(way.path)}."
-            yield Fault(message, unit.id, (state.ground.basis, *combat.result_basis))
+            what = f"was eliminated, but it could retreat by {'-'.join(way.path)}."
+            yield unit_fault(unit, what, (state.ground.basis, *combat.result_basis))
     elif not combat or (unit.id not in combat.doomed and (combat.result or not combat.decided)):
-        yield Fault(f"{name} was eliminated, but nothing calls for that.", unit.id, rule="9.1")
+        yield unit_fault(unit, "was eliminated, but nothing calls for that.", rule="9.1")
 
 
 @rules.check("9.1 24.12.1 24.12.2", on=PhaseEnded)
@@ -154,8 +154,8 @@ def result_is_carried_out(state: SinaiState, _moment: PhaseEnded) -> Reports:
         for unit in map(state.unit, combat.defenders if combat.attackers else ()):
             alone = len(combat.defenders) == 1 or aftermath.retreat_length(combat.result)
             if is_supply(unit) and alone and unit.hex == combat.start[unit.id]:
-                message = f"{unit.name} was attacked, and must be moved back."
-                yield Fault(message, unit.id, rule="10.1.5", at=combat.mark)
+                what = "was attacked, and must be moved back."
+                yield unit_fault(unit, what, rule="10.1.5", at=combat.mark)
     for combat in state.phase.tolls_owed:
         message = (
             f"{combat.result} against the Bar Lev Line costs an Egyptian unit. None was removed."

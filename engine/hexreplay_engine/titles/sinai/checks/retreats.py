@@ -9,7 +9,7 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.sinai import aftermath, borders, supply
 from hexreplay_engine.titles.sinai.retreat_paths import RetreatFinder
@@ -21,17 +21,14 @@ rules = Rules()
 
 
 def _each_step(state: SinaiState, unit: Piece, ways: RetreatFinder, path: list[Hex]) -> Reports:
-    name = unit.name
     for here, there in pairwise(path):
         if there not in state.ground.grid.neighbours[here]:
             yield jump(unit, here, there, "9.1")
         elif (step := ways.step(here, there)).rule:
             yield borders.forbidden(state, unit, here, there, step)
         elif is_sam(unit) and there not in dict(ways.onward(here)):
-            message = (
-                f"{name} went from {here} to {there}, but a SAM makes for the nearest map edge."
-            )
-            yield Fault(message, unit.id, state.by_the_map, "24.10.3.1")
+            what = f"went from {here} to {there}, but a SAM makes for the nearest map edge."
+            yield unit_fault(unit, what, state.by_the_map, "24.10.3.1")
 
 
 def _priorities(
@@ -53,21 +50,21 @@ def _priorities(
         if best.short < taken.short
         else f"costs {best.cost} movement points and not {taken.cost}"
     )
-    message = f"{unit.name} had a retreat that {why}: {'-'.join(best.path)}."
-    yield Fault(message, unit.id, state.by_the_map, "9.4")
+    what = f"had a retreat that {why}: {'-'.join(best.path)}."
+    yield unit_fault(unit, what, state.by_the_map, "9.4")
 
 
 def _retreat(state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved) -> Reports:
-    name, length = unit.name, combat.must_retreat.get(unit.id, 0)
+    length = combat.must_retreat.get(unit.id, 0)
     ways = RetreatFinder(state, unit, combat, ahead=event.pieces.index(unit.id))
     begun = len(combat.trail(unit.id))
     if aftermath.takes_refuge(state, unit, combat, event):
         return
     if not (trail := aftermath.trail_after(state, unit, combat, event)):
         far = state.ground.grid.distance(combat.start[unit.id], str(event.path[-1]))
-        yield Fault(
-            f"{name} has no legal retreat of {counted(length, 'hex')} that ends there.",
-            unit.id,
+        yield unit_fault(
+            unit,
+            f"has no legal retreat of {counted(length, 'hex')} that ends there.",
             (state.ground.basis, *combat.result_basis) if far <= length else combat.result_basis,
         )
         return
@@ -78,9 +75,9 @@ def _retreat(state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved) ->
         else list(_each_step(state, unit, ways, trail[begun - 1 :]))
     )
     if leaves and not (state.special.free_exit and state.ground.grid.edges(trail[-1])):
-        faults.append(Fault(f"{name} may not retreat off the map from {trail[-1]}.", unit.id))
+        faults.append(unit_fault(unit, f"may not retreat off the map from {trail[-1]}."))
     if len(set(trail)) < len(trail):
-        faults.append(Fault(f"{name} entered one hex twice in its retreat.", unit.id, rule="9.5"))
+        faults.append(unit_fault(unit, "entered one hex twice in its retreat.", rule="9.5"))
     faults += combat_checks.overlong_retreat(unit, combat, len(trail) - 1 + leaves)
     yield from faults
     if not (faults or leaves) and len(trail) - 1 == length:
@@ -91,10 +88,10 @@ def _falls_back(state: SinaiState, unit: Piece, event: ev.Moved) -> Reports:
     """The supply unit goes back the way that it came, to the first hex where it can work."""
     if (trail := state.supply_trail) is None:
         return
-    name, goal, bit = unit.name, event.path[-1], state.sets.bit
+    goal, bit = event.path[-1], state.sets.bit
     if goal not in trail:
-        message = f"{name} fell back to a hex that it had never passed through."
-        yield Fault(message, unit.id, rule="10.1.5")
+        what = "fell back to a hex that it had never passed through."
+        yield unit_fault(unit, what, rule="10.1.5")
         return
     working = supply.depot_sites(state)
     for label in (each for each in reversed(trail) if each != unit.hex and bit[each] & working):
@@ -102,10 +99,10 @@ def _falls_back(state: SinaiState, unit: Piece, event: ev.Moved) -> Reports:
             return
         # The rule does not say whether a friend makes a hex in an enemy zone good enough.
         if not bit[label] & state.controlled(state.enemy(unit.side)):
-            yield Fault(
-                f"{name} fell back to {goal}, but {label} is the nearest hex on its way back "
+            yield unit_fault(
+                unit,
+                f"fell back to {goal}, but {label} is the nearest hex on its way back "
                 "where it can give supply.",
-                unit.id,
                 state.by_the_map,
                 "10.1.5",
             )
@@ -134,7 +131,7 @@ def retreats_as_the_result_says(state: SinaiState, event: ev.Moved) -> Reports:
 def displaces_only_from_a_full_hex(state: SinaiState, event: ev.Moved) -> Reports:
     combat = state.combat_of(event)
     for unit in map(state.unit, event.pieces):
-        name, path = unit.name, [unit.hex, *map(str, event.path)]
+        path = [unit.hex, *map(str, event.path)]
         if is_supply(unit):
             yield from _falls_back(state, unit, event)
             continue
@@ -142,10 +139,8 @@ def displaces_only_from_a_full_hex(state: SinaiState, event: ev.Moved) -> Report
         crowd = stack_size(state, unit.hex, unit.side) + bool(owed)
         leaving = combat and state.retreat_owed(combat, unit.id)
         if not combat or crowd <= STACK or leaving or len(path) > 2:
-            message = (
-                f"{name} was displaced. One unit moves one hex, to let a retreat into a full hex."
-            )
-            yield Fault(message, unit.id)
+            what = "was displaced. One unit moves one hex, to let a retreat into a full hex."
+            yield unit_fault(unit, what)
         else:
             yield from _each_step(state, unit, RetreatFinder(state, unit, combat), path)
 
@@ -154,21 +149,20 @@ def displaces_only_from_a_full_hex(state: SinaiState, event: ev.Moved) -> Report
 def advances_into_the_vacated_hex(state: SinaiState, event: ev.Moved) -> Reports:
     combat, phase, goal = state.combat_of(event), state.phase, str(event.path[-1])
     for at, unit in enumerate(map(state.unit, event.pieces)):
-        name = unit.name
         if not combat or unit.id not in combat.attackers or unit.id in phase.advanced:
-            yield Fault(f"{name} advanced, but only an attacker may, and once.", unit.id)
+            yield unit_fault(unit, "advanced, but only an attacker may, and once.")
         elif len(event.path) > 1 or goal not in combat.targets:
-            yield Fault(f"{name} may advance only into a hex that it attacked.", unit.id)
+            yield unit_fault(unit, "may advance only into a hex that it attacked.")
         elif not combat.decided or any(u.side != unit.side for u in state.board.at(goal)):
-            yield Fault(f"{name} advanced into {goal}, which had not been vacated.", unit.id)
+            yield unit_fault(unit, f"advanced into {goal}, which had not been vacated.")
         elif sum(each is combat for each in phase.advanced.values()) + at >= STACK * len(
             combat.targets
         ):
-            yield Fault(f"{name} advanced, but only {STACK} units may.", unit.id)
+            yield unit_fault(unit, f"advanced, but only {STACK} units may.")
         elif (step := borders.step_for(state, unit, state.mover(unit), unit.hex, goal)).rule:
             yield borders.forbidden(state, unit, unit.hex, goal, step)
         elif borders.crosses_canal(state, unit.hex, goal) and (
             at or (combat.number, "advance", goal) in phase.over_the_canal
         ):
-            message = f"{name} advanced over the Canal, but only one unit may for each hex."
-            yield Fault(message, unit.id, state.by_the_map, "24.4.2")
+            what = "advanced over the Canal, but only one unit may for each hex."
+            yield unit_fault(unit, what, state.by_the_map, "24.4.2")

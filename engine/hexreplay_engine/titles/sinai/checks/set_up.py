@@ -35,8 +35,8 @@ def _is_added_freely(state: SinaiState, unit: Piece) -> bool:
 def has_only_the_scenarios_units(state: SinaiState, _moment: SetUpEnded) -> Reports:
     for unit in () if state.setup.custom else state.board.pieces.values():
         if unit.id not in state.setup.roster and not _is_added_freely(state, unit):
-            message = f"{unit.name} was added, but the scenario has no such unit left."
-            yield Fault(message, unit.id, at=state.arrived[unit.id])
+            what = "was added, but the scenario has no such unit left."
+            yield unit_fault(unit, what, at=state.arrived[unit.id])
     for force in state.scenario.wanting:
         advice = "The rulebook does not list it, so the log's own “place” lines are taken on trust."
         yield MissingData(force.name, advice, force.rule)

@@ -4,7 +4,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.sinai import borders, supply, unit_moves
 from hexreplay_engine.titles.sinai.special import ARAB, ENTRUCKED, FLIGHTS, ISRAEL
@@ -24,7 +24,7 @@ def trucks_of(state: SinaiState, home: str) -> int:
 @rules.check("15.0 15.4.1", on=ev.Acted, only="entruck")
 def entrucks_when_it_may(state: SinaiState, event: ev.Acted) -> Reports:
     for at, unit in enumerate(map(state.unit, event.pieces)):
-        name, home, kind = unit.name, state.home(unit), profile(unit)
+        home, kind = state.home(unit), profile(unit)
         riding = sum(
             ENTRUCKED in u.markers and state.home(u) == home for u in state.on_map(unit.side)
         )
@@ -33,29 +33,27 @@ def entrucks_when_it_may(state: SinaiState, event: ev.Acted) -> Reports:
             or kind.arm in ("SAM", "airmobile", "airborne")
             or ENTRUCKED in unit.markers
         ):
-            yield Fault(f"{name} is not a unit that can take to trucks.", unit.id)
+            yield unit_fault(unit, "is not a unit that can take to trucks.")
         elif not (state.moving(unit.side) and unit.hex) or state.progress(unit.id).moved:
-            yield Fault(f"{name} must give a whole Movement Phase to entrucking.", unit.id)
+            yield unit_fault(unit, "must give a whole Movement Phase to entrucking.")
         elif idle := state.idle(unit):
-            yield Fault(f"{name} entrucked, but {idle[1]}.", unit.id, state.by_the_map, idle[0])
+            yield unit_fault(unit, f"entrucked, but {idle[1]}.", state.by_the_map, idle[0])
         elif riding + at >= (most := trucks_of(state, home)):
-            message = f"{name} entrucked, but {home} has {counted(most, 'truck marker')} here."
-            yield Fault(message, unit.id, rule=state.scenario.cites.get("trucks", "15.4.1"))
+            what = f"entrucked, but {home} has {counted(most, 'truck marker')} here."
+            yield unit_fault(unit, what, rule=state.scenario.cites.get("trucks", "15.4.1"))
 
 
 @rules.check("15.0", on=ev.Acted, only="detruck")
 def pays_to_detruck(state: SinaiState, event: ev.Acted) -> Reports:
     for unit in map(state.unit, event.pieces):
-        name, spent = unit.name, state.progress(unit.id).spent
+        spent = state.progress(unit.id).spent
         if ENTRUCKED not in unit.markers or not (state.moving(unit.side) and unit.hex):
-            yield Fault(f"{name} can detruck only if it is entrucked, and as it moves.", unit.id)
+            yield unit_fault(unit, "can detruck only if it is entrucked, and as it moves.")
         elif (allowance := unit_moves.allowance(state, unit)) is None:
             yield unit_moves.TRUCK_GAP
         elif spent + DETRUCKING > allowance:
-            message = (
-                f"{name} needs {DETRUCKING} points to detruck, and has {allowance - spent} left."
-            )
-            yield Fault(message, unit.id, state.by_the_map)
+            what = f"needs {DETRUCKING} points to detruck, and has {allowance - spent} left."
+            yield unit_fault(unit, what, state.by_the_map)
 
 
 def _has_a_base(state: SinaiState, unit: Piece) -> bool:
@@ -97,21 +95,21 @@ def _objection(state: SinaiState, unit: Piece, goal: Hex, dropped: bool) -> tupl
 def flies_when_it_may(state: SinaiState, event: ev.Moved) -> Reports:
     goal, dropped = event.path[-1], event.how == "paradrop"
     for unit in map(state.unit, event.pieces):
-        name, kind = unit.name, profile(unit)
+        kind = profile(unit)
         able = kind.arm == "airborne" if dropped else kind.arm == "airmobile"
         if not able or not isinstance(goal, str):
-            yield Fault(f"{name} cannot move by {event.how}.", unit.id, rule="23.1" * dropped)
+            yield unit_fault(unit, f"cannot move by {event.how}.", rule="23.1" * dropped)
         elif dropped and len(state.air.flights.get(unit.id, ())) >= state.special.paradrops:
-            message = f"{name} has {counted(state.special.paradrops, 'drop')} in this scenario."
-            yield Fault(message, unit.id, rule="23.1")
+            what = f"has {counted(state.special.paradrops, 'drop')} in this scenario."
+            yield unit_fault(unit, what, rule="23.1")
         elif supply.has_just_flown(state, unit):
             rule = "24.6.5" if state.special.second_movement else "17.1"
-            message = f"{name} flew again, without two Movement Phases on the ground."
-            yield Fault(message, unit.id, rule=rule)
+            what = "flew again, without two Movement Phases on the ground."
+            yield unit_fault(unit, what, rule=rule)
         elif not dropped and (far := state.ground.grid.distance(unit.hex, goal)) > (
             kind.range or 15
         ):
-            yield Fault(f"{name} flew {far} hexes, and its range is {kind.range or 15}.", unit.id)
+            yield unit_fault(unit, f"flew {far} hexes, and its range is {kind.range or 15}.")
         elif found := _objection(state, unit, goal, dropped):
-            message = f"{name} flew from {unit.hex} to {goal}, but {found[1]}."
-            yield Fault(message, unit.id, state.by_the_map, found[0])
+            what = f"flew from {unit.hex} to {goal}, but {found[1]}."
+            yield unit_fault(unit, what, state.by_the_map, found[0])

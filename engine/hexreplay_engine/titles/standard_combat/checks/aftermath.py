@@ -6,7 +6,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.standard_combat import losses
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
@@ -25,15 +25,15 @@ _LONG_ADVANCE = MissingData(
 @rules.check("SCS.losses", on=(ev.Eliminated, ev.Flipped))
 def loses_only_in_combat(state: StandardCombatState, event: ev.Eliminated | ev.Flipped) -> Reports:
     unit, combat = state.unit(event.piece), state.combat_of(event)
-    name, flipped = unit.name, isinstance(event, ev.Flipped)
+    flipped = isinstance(event, ev.Flipped)
     if event.derived or (isinstance(event, ev.Flipped) and event.face < unit.face):
         return
     if flipped and state.profile(unit).steps == 1 and not state.escapes(unit):
-        message = f"{name} was reduced, but that was its last step. Eliminate it."
-        yield Fault(message, unit.id, state.profile(unit).steps_basis)
+        what = "was reduced, but that was its last step. Eliminate it."
+        yield unit_fault(unit, what, state.profile(unit).steps_basis)
     if not combat and (flipped or not losses.has_other_cause(state, None, unit)):
         lost = "reduced" if flipped else "eliminated"
-        yield Fault(f"{name} was {lost}, but no combat of this phase calls for that.", unit.id)
+        yield unit_fault(unit, f"was {lost}, but no combat of this phase calls for that.")
 
 
 @rules.check("SCS.losses", on=(ev.Eliminated, ev.Flipped))
@@ -120,11 +120,11 @@ def retreats_in_full_or_not_at_all(state: StandardCombatState, _moment: PhaseEnd
             for unit in losses.survivors(state, account):
                 if (left := losses.hexes_owed(state, combat, account, unit)) > max(extra, 0):
                     stood = not combat.trails
-                    yield Fault(
-                        f"{unit.name} retreated {account.retreat - left} of the "
+                    yield unit_fault(
+                        unit,
+                        f"retreated {account.retreat - left} of the "
                         f"{counted(account.retreat, 'hex')} that {combat.result} sends it."
                         + (" Nothing there lets it ignore a retreat." if stood else ""),
-                        unit.id,
                         (*combat.result_basis, *[state.ground.basis] * stood),
                         at=combat.mark,
                     )
@@ -136,7 +136,7 @@ def advances_into_the_emptied_hex(state: StandardCombatState, event: ev.Moved) -
     for unit in map(state.unit, event.pieces):
         name, hexes = unit.name, losses.full_retreat_path(state, event, unit)
         if not combat or unit.id not in combat.engaged:
-            yield Fault(f"{name} advanced, but it has not attacked.", unit.id, (SERIES,))
+            yield unit_fault(unit, "advanced, but it has not attacked.", (SERIES,))
             continue
         target = combat.targets[0]
         if unit.id in combat.trails:

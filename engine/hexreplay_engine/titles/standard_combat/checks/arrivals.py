@@ -56,9 +56,9 @@ def has_only_the_scenarios_units(state: StandardCombatState, event: ev.Placed) -
     elif any(
         unit.counter.designation == each.counter.designation != "" for each in roster.values()
     ):
-        yield Fault(f"{unit.name} was added, but the scenario has it already.", unit.id)
+        yield unit_fault(unit, "was added, but the scenario has it already.")
     elif not any(force.open and force.side == unit.side for force in state.scenario.forces):
-        yield Fault(f"{unit.name} was added, but the scenario has no such unit.", unit.id)
+        yield unit_fault(unit, "was added, but the scenario has no such unit.")
     elif state.terms(unit):
         advice = "The rulebook does not list it, so the log's “place” lines are taken on trust."
         yield MissingData("the make-up of most formations", advice)

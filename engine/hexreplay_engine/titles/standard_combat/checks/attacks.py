@@ -4,7 +4,7 @@ from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.problems import listed
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.standard_combat import odds
 from hexreplay_engine.titles.standard_combat.checks.movement import allowance_faults, pinned_faults
@@ -40,19 +40,19 @@ def attacks_one_adjacent_hex(state: StandardCombatState, event: ev.CombatDeclare
         message = f"{listed(combat.targets)} were attacked together. A combat is for one hex."
         yield Fault(message, rests_on=(SERIES,))
     for unit in attackers:
-        name, mover = unit.name, state.mover(unit)
+        mover = state.mover(unit)
         if unit.side != combat.side:
             continue
         if state.ground.grid.nearest(unit.hex, combat.targets) != 1:
-            yield Fault(f"{name} at {unit.hex} is not next to {target}.", unit.id)
+            yield unit_fault(unit, f"at {unit.hex} is not next to {target}.")
         elif state.ground.grid.distance(unit.hex, target) == 1 and (
             target not in state.costs.steps(unit.hex, mover.mech, unit.side)
         ):
             obstacle = state.costs.obstacle(unit.hex, target, mover.mech, unit.side)
             on_foot = target in state.costs.steps(unit.hex, False, unit.side)
             bases = (state.ground.basis, *(mover.moves_basis if on_foot else ()))
-            message = f"{name} attacked {target}, but the {obstacle} bars it except along a road."
-            yield Fault(message, unit.id, bases, "chart.terrain")
+            what = f"attacked {target}, but the {obstacle} bars it except along a road."
+            yield unit_fault(unit, what, bases, "chart.terrain")
     if all(state.profile(unit).attack == 0 for unit in attackers):
         yield Fault(f"No unit in the attack on {target} has an attack strength.", "strength")
 

@@ -8,7 +8,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.standard_combat import unit_moves
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
@@ -47,11 +47,11 @@ def allowance_faults(
         by_tolls = done.spent - done.tolls <= most
         bases += [state.figure(unit_moves.ZONE_COST)[1]] * by_tolls
         bases += [_NO_MINIMUM] * (done.hexes == 1 and not done.overran and printed > 0)
-        yield Fault(
-            f"{unit.name} spent {counted(done.spent, 'movement point')}"
+        yield unit_fault(
+            unit,
+            f"spent {counted(done.spent, 'movement point')}"
             + (f", {done.tolls:g} of them on zones and overruns" if done.tolls else "")
             + f", and has {most:g}{' while it is out of supply' if slowed else ''}.",
-            unit.id,
             tuple(bases),
             ("SCS.overrun" if done.overran else "SCS.zones") if by_tolls else "SCS.movement",
         )
@@ -70,8 +70,8 @@ def may_exploit(state: StandardCombatState, unit: Piece, mover: ScsUnitProfile) 
     if mover.exploits is None:
         yield missing_value("exploit boxes", 'place Israeli "More/A" waiting; exploits yes')
     elif not mover.exploits:
-        message = f"{name} acted in an Exploitation Phase, but it is not exploit-capable."
-        yield Fault(message, unit.id, (SERIES,))
+        what = "acted in an Exploitation Phase, but it is not exploit-capable."
+        yield unit_fault(unit, what, (SERIES,))
     if unit.id in state.phase.engaged:
         message = f"{name} began the Exploitation Phase in an enemy zone, so it cannot exploit."
         yield Fault(message, f"{unit.id} pinned", (_PINNED,))

@@ -48,4 +48,6 @@ def simulate(library: Library, title_id: str, scenario_id: str, seed: int) -> st
     lines = [*write_header(header, title), ""]
     writer = _LogWriter(Parser(setup, rulebook.vocabulary), builder, lines)
     rulebook.machine(builder.state, writer, Random(seed))
+    writer.settle()
+    writer.write(f"Result: {builder.state.standing().verdict}")
     return "\n".join(lines) + "\n"

@@ -1,17 +1,17 @@
 """The machine player. It asks the referee's own rules before it gives an order."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import count
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import ClassVar, Generic, TypeVar
 
+from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.referee.rule import Rule, RuleIndex
 from hexreplay_engine.referee.rulebook import OrderWriter
-from hexreplay_engine.referee.state import GameState
 
-_State = TypeVar("_State", bound=GameState)
+_State = TypeVar("_State", bound=MechanicsState)
 
 
 def ids(units: Iterable[Piece]) -> tuple[PieceId, ...]:
@@ -27,10 +27,12 @@ class MachinePlayer(Generic[_State]):
     """Rolls the dice and writes the orders of both sides. A title subclasses it with its aims."""
 
     rules: ClassVar[Sequence[Rule]] = ()
+    flights: ClassVar[tuple[str, ...]] = ()
+    """The kinds of move that are written by their ends."""
 
     def __init__(self, state: _State, writer: OrderWriter, dice: Random) -> None:
         self.state, self.writer, self.dice = state, writer, dice
-        self._index = RuleIndex(self.rules)
+        self.write, self._index = writer.write, RuleIndex(self.rules)
 
     def roll(self) -> int:
         """Roll one die."""
@@ -58,25 +60,41 @@ class MachinePlayer(Generic[_State]):
             for unit in units
         )
 
-    def play_turns(
+    def start_of(self, units: Sequence[Piece]) -> str:
+        """Name the units of one hex, as the beginning of a path."""
+        return self.by_hexes(*units)
+
+    def begin(self, turn: int, side: str, phase: str) -> None:
+        self.write(" ".join(filter(None, (f"Turn {turn}", side, phase))))
+
+    def write_move(self, units: Sequence[Piece], path: Sequence[Hex], how: str = "move") -> None:
+        verb = "" if how == "move" else f"{how} "
+        link = " -> " if how in self.flights else "-" if units[0].hex else " "
+        self.write(f"{verb}{self.start_of(units).strip()}{link * bool(path)}{'-'.join(path)}")
+
+    def try_move(
+        self, units: Sequence[Piece], path: Sequence[Hex], how: str, combat: int | None = None
+    ) -> bool:
+        """Give the order for a move, if it is legal."""
+        if legal := self.allows(ev.Moved(ids(units), tuple(path), how, combat=combat)):
+            self.write_move(units, path, how)
+        return legal
+
+    def has_room(self, units: Sequence[Piece], label: Hex) -> bool:
+        friends = (u for u in self.state.friends_at(label, units[0].side) if u not in units)
+        return not self.state.stack_fault([*friends, *units])
+
+    def go(
         self,
-        play_turn: Callable[[int], None],
-        last: int | None,
-        is_over: Callable[[int], bool] = lambda _turn: False,
-    ) -> None:
-        """Play until the last turn is done or ``is_over`` before one, and write the result."""
-        for turn in count(1):
-            if (last is not None and turn > last) or is_over(turn):
-                break
-            play_turn(turn)
-        self.writer.settle()
-        self.writer.write(f"Result: {self.state.standing().verdict}")
+        units: Sequence[Piece],
+        path: Sequence[Hex],
+        how: str = "move",
+        combat: int | None = None,
+    ) -> bool:
+        """Give the order for a move, if it is legal and ends in a hex that has room."""
+        return self.has_room(units, path[-1]) and self.try_move(units, path, how, combat)
 
-    def each_phase(self, play_phase: Callable[[int, str, str], None]) -> Callable[[int], None]:
-        """Return what plays a turn by playing each phase of the sequence."""
-
-        def play_turn(turn: int) -> None:
-            for side, phase in self.state.sequence:
-                play_phase(turn, side, phase)
-
-        return play_turn
+    def gap(self, label: Hex, side: str) -> float:
+        """Return the distance from a hex to a side's nearest enemy."""
+        foes = self.state.positions(self.state.enemy(side)).places.values()
+        return self.state.ground.grid.nearest(label, foes)

@@ -151,6 +151,13 @@ class HexSets:
             rings.append(ring & left)
             left ^= rings[-1]
 
+    def distances(
+        self, goals: HexSet, through: HexSet, ways: Mapping[int, StepMasks]
+    ) -> dict[Hex, int]:
+        """Return the points that it costs to reach a goal, from each hex that can."""
+        rings = enumerate(self.rings(goals, through, ways))
+        return {label: far for far, ring in rings for label in self.labels(ring)}
+
 
 def _shifted(hexes: HexSet, by: int) -> HexSet:
     return hexes << by if by > 0 else hexes >> -by

@@ -192,6 +192,10 @@ class MechanicsState(GameState):
         """The enemies that keep a side out of a hex."""
         return list(filter(self.holds_ground, self.friends_at(label, self.enemy(side))))
 
+    def stack_fault(self, units: Sequence[Piece]) -> tuple[str, str] | None:
+        """The rule by which some friends may not share a hex, and its reason."""
+        return None
+
     def barrier(self, unit: Piece, here: Hex, there: Hex, how: str) -> Fault | None:
         """What forbids a unit one step, other than enemies and their zones."""
         return None
@@ -268,6 +272,11 @@ class MechanicsState(GameState):
         """The force that a unit sets up or arrives with."""
         listed = self.setup.roster.get(unit.id)
         return listed.force if listed else None
+
+    def waiting(self, side: str) -> list[Piece]:
+        """Return a side's units that have yet to arrive."""
+        off = (unit for unit in self.board.pieces.values() if not unit.hex and unit.side == side)
+        return [unit for unit in off if unit.status == "waiting"]
 
     def in_areas(self, label: Hex, force: Force) -> bool:
         return not force.areas or self.within(label, force.areas)

@@ -38,7 +38,7 @@ class Rulebook:
     recorded: str
     """The numbers of rules that leave nothing to check: notes, definitions and permissions."""
     machine: Callable[[Any, OrderWriter, Random], None]
-    """Plays a whole game, given what ``begin`` returned."""
+    """Plays a whole game but for its result line, given what ``begin`` returned."""
     shown_by_moves: Sequence[Check]
     """The rules that can be judged from moves alone, as a VASSAL log gives them."""
     shown_by_attacks: Sequence[Rule]

@@ -8,7 +8,7 @@ from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.chinese_farm.canal import is_engineer
 from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN, ISRAELI
-from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
+from hexreplay_engine.titles.chinese_farm.state import SAM, ChineseFarmState
 from hexreplay_engine.titles.chinese_farm.victory import sam_cell
 from hexreplay_engine.titles.modern_battles.machine.game import ModernBattlesMachine
 from hexreplay_engine.titles.modern_battles.support import range_to
@@ -61,11 +61,7 @@ class ChineseFarmMachine(ModernBattlesMachine[ChineseFarmState]):
         return not self.state.suppressed(unit.id) and not (engineer and engineer.committed)
 
     def avoids(self, unit: Piece, label: Hex) -> bool:
-        return (
-            is_engineer(unit)
-            and label in self.state.ground.beside("canal")
-            and label not in CROSSING
-        )
+        return is_engineer(unit) and label in self.state.ground.beside("canal") - {*CROSSING}
 
     def exits(self, unit: Piece) -> Sequence[Hex]:
         state = self.state
@@ -83,8 +79,7 @@ class ChineseFarmMachine(ModernBattlesMachine[ChineseFarmState]):
 
     def _ready_sams(self) -> list[Piece]:
         state = self.state
-        sams = (unit for unit in state.on_map(EGYPTIAN) if state.is_sam(unit))
-        ready = (unit for unit in sams if not state.suppressed(unit.id))
+        ready = (unit for unit in state.on_map(EGYPTIAN, SAM) if not state.suppressed(unit.id))
         return sorted(ready, key=lambda unit: (-state.factors(unit).attack, unit.id))
 
     def more_parts(self, combat: Combat) -> list[str]:

@@ -14,7 +14,7 @@ from hexreplay_engine.titles.crisis import (
 )
 from hexreplay_engine.titles.crisis.checks import RULES, aftermath, attacks, movement
 from hexreplay_engine.titles.crisis.game import CrisisGame
-from hexreplay_engine.titles.crisis.machine import CrisisMachine
+from hexreplay_engine.titles.crisis.machine import play_game
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, SIDES, CrisisCombatResult
 
 _VOCABULARY = Vocabulary(
@@ -74,7 +74,7 @@ RULEBOOK = Rulebook(
     rules=RULES,
     # The components and their glossaries; what is only shown; and what the Play Book decides.
     recorded="1.2 2.1 2.2.1 2.2.3 2.2.4 2.2.6 2.2.7 2.2.8 3.5 19.1.4 20.1.2",
-    machine=lambda state, writer, dice: CrisisMachine(state, writer, dice).play_game(),
+    machine=play_game,
     shown_by_moves=(movement.ends_within_the_stacking_limit,),
     shown_by_attacks=(
         *(rule for rule in attacks.rules if rule.check is not attacks.every_contact_is_fought),

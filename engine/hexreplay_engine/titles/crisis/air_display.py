@@ -117,7 +117,7 @@ def read_attrition(state: CrisisState, action: Action) -> TableResult | MissingD
     """Read the roll for an aircraft's losses on the Golan."""
     if state.half is None and 10 <= action.total < 12:
         return calendar.UNDATED
-    least = 10 if state.half is not None and state.half < calendar.half_day_of(8) else 12
+    least = 10 if state.is_before(8) else 12
     fate = "D" if action.total >= least else "miss"
     return TableResult(fate, state.calendar.rests_on, f"On this date, a roll of {action.total}")
 

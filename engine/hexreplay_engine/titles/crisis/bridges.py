@@ -55,10 +55,15 @@ def contested(state: CrisisState, where: Hexside, side: str) -> bool:
     return bool(state.occupied(state.enemy(side), ARMED) & state.sets.of(where.split("/")))
 
 
+def spans(state: CrisisState, side: str) -> list[Hexside]:
+    """Return where a side's bridges are."""
+    return [where for where, bridge in state.war.bridges.items() if bridge.side == side]
+
+
 def ends(state: CrisisState, side: str) -> HexSet:
     """Return the hexes at the ends of a side's bridges."""
-    own = (where for where, bridge in state.war.bridges.items() if bridge.side == side)
-    return state.cached(GROUND, ("bridges", side), lambda: state.sets.of("/".join(own).split("/")))
+    key = ("bridges", side)
+    return state.cached(GROUND, key, lambda: state.sets.of("/".join(spans(state, side)).split("/")))
 
 
 def beset(state: CrisisState, side: str) -> HexSet:

@@ -26,6 +26,7 @@ from hexreplay_engine.titles.crisis import (
     unit_moves,
     updates,
     victory,
+    zones,
 )
 from hexreplay_engine.titles.crisis.state import CrisisState
 
@@ -35,7 +36,7 @@ class CrisisGame(CrisisState):
 
     begin_phase, end_phase, remember = updates.begin_phase, updates.end_phase, updates.before_event
     read_result, barrier = ground_combat.read_result, unit_moves.barrier
-    standing, supply_status = victory.standing, supply.supply_status
+    standing, supply_status, stack_fault = victory.standing, supply.supply_status, zones.stack_fault
     conditions, tracks, signs = display.conditions, display.tracks, display.signs
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:

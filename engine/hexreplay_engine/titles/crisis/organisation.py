@@ -74,7 +74,7 @@ def convert(state: CrisisState, action: Action) -> None:
     if made := CONVERSIONS.get(conversion(action)):
         state.phase.awaited, state.phase.awaited_at = list(made), action.units[0].hex
         state.send([unit.id for unit in action.units], terms.SET_ASIDE)
-    for _ in range(state.profile(action.units[0]).steps or 1) if made == ["TOW"] else ():
+    for _ in range(state.steps(action.units[0])) if made == ["TOW"] else ():
         replacements.use(state, action.side, "anti-tank")
 
 

@@ -91,9 +91,7 @@ def can_retreat(
 ) -> bool:
     """Whether a retreat can reach a hex with room; with ``clear``, outside all enemy zones."""
     ways = retreat_paths(state, unit, trail, hexes, 0 if clear else _MOST_ZONES)
-    return any(
-        not zones.overstacking(state, (unit, *state.friends_at(way[-1], unit.side))) for way in ways
-    )
+    return any(not state.stack_fault((unit, *state.friends_at(way[-1], unit.side))) for way in ways)
 
 
 def trapped(state: CrisisState, combat: Combat, unit: Piece) -> bool:

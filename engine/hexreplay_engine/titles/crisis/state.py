@@ -22,7 +22,7 @@ from hexreplay_engine.titles.crisis import (
     terms,
     units,
 )
-from hexreplay_engine.titles.crisis.calendar import Calendar
+from hexreplay_engine.titles.crisis.calendar import Calendar, half_day_of
 from hexreplay_engine.titles.crisis.costs import CrisisCosts
 from hexreplay_engine.titles.crisis.state_data import (
     Action,
@@ -105,6 +105,10 @@ class CrisisState(MechanicsState):
         """False if the date is not known."""
         return bool((self.half or 0) % 2)
 
+    def is_before(self, day: int) -> bool:
+        """Whether the date is known to be earlier than a day of October."""
+        return self.half is not None and self.half < half_day_of(day)
+
     def scheduled(self, column: str) -> int | None:
         if column in self.stated:
             return self.stated[column]
@@ -145,6 +149,10 @@ class CrisisState(MechanicsState):
         if known is None:
             known = self.profiles[unit.id, unit.face] = units.profile_of(unit, self.setup.title)
         return known
+
+    def steps(self, *units: Piece) -> int:
+        """Count the steps that some units have left: one for a unit whose steps are not known."""
+        return sum([self.profile(unit).steps or 1 for unit in units])
 
     def progress(self, unit: PieceId) -> CrisisMoveProgress:
         """A unit's move so far in this phase, with no allowance if it has yet to begin."""

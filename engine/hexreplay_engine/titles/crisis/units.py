@@ -78,6 +78,11 @@ class CrisisUnitProfile:
         return self.kind == "commando" or "captured" in self.values
 
     @property
+    def command(self) -> str:
+        """The key of the headquarters that it is, or else that it belongs to."""
+        return self.name if self.kind in terms.HQS else self.hq
+
+    @property
     def brigade(self) -> bool:
         return self.size == "brigade" and self.kind not in terms.HQS
 

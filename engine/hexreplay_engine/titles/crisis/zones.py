@@ -1,6 +1,6 @@
 """Zones of control (6.2), and the control of hexes (1.1)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.mechanics.positions import Role
@@ -69,14 +69,12 @@ def in_strongpoint(state: CrisisState, label: Hex, side: str) -> Piece | None:
     return max(fitting, key=lambda unit: state.profile(unit).combat or 0, default=None)
 
 
-def overstacking(state: CrisisState, stack: Iterable[Piece]) -> str:
-    """Why some friends are too many for one hex (6.1); empty if they are not."""
+def stack_fault(state: CrisisState, units: Sequence[Piece]) -> tuple[str, str] | None:
+    """Return the rule by which some friends are too many for one hex, and its reason."""
     free = (*terms.HQS, "commander")
-    counting = [u for u in stack if u.type not in free and u.id not in state.war.riders]
-    if not counting:
-        return ""
-    side = counting[0].side
+    counting = [u for u in units if u.type not in free and u.id not in state.war.riders]
+    side = units[0].side if units else ""
     if len(counting) > (most := 4 if side == EGYPTIAN else 6):
-        return f"{len(counting)} units, and the {side} limit is {most}"
-    brigades = sum(state.profile(unit).brigade for unit in counting)
-    return f"{brigades} brigades, and the limit is 2" if side == EGYPTIAN and brigades > 2 else ""
+        return "6.1", f"That is {len(counting)} units, and the {side} limit is {most}."
+    brigades = sum(state.profile(unit).brigade for unit in counting if side == EGYPTIAN)
+    return ("6.1", f"That is {brigades} brigades, and the limit is 2.") if brigades > 2 else None

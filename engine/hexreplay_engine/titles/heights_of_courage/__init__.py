@@ -6,7 +6,7 @@ from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titles.heights_of_courage import terms, victory
 from hexreplay_engine.titles.heights_of_courage.checks import RULES
 from hexreplay_engine.titles.heights_of_courage.game import HeightsGame
-from hexreplay_engine.titles.heights_of_courage.machine import HeightsMachine
+from hexreplay_engine.titles.heights_of_courage.machine import play_game
 from hexreplay_engine.titles.heights_of_courage.outline import outline
 from hexreplay_engine.titles.standard_combat import terms as series
 from hexreplay_engine.titles.standard_combat.checks import aftermath, attacks, movement
@@ -40,7 +40,7 @@ RULEBOOK = Rulebook(
     rules=RULES,
     # Where a counter shows its range, and playing two games side by side.
     recorded="1.5d 1.11b",
-    machine=lambda state, writer, dice: HeightsMachine(state, writer, dice).play_game(),
+    machine=play_game,
     shown_by_moves=(movement.follows_a_legal_path, movement.ends_within_the_stacking_limit),
     shown_by_attacks=(*attacks.rules, *aftermath.rules),
     combat="chart.combat",

@@ -21,7 +21,7 @@ def places_only_the_scenarios_units(state: ModernBattlesState, event: ev.Placed)
             if state.step
             else f"The scenario has no further {counter.side} {counter.factors} to set up."
         )
-        yield unit_fault(counter, f"was added to the game. {reason}")
+        yield Fault(f"{counter.name} was added to the game. {reason}", counter.id)
 
 
 @rules.check("3.0", on=SetUpEnded)

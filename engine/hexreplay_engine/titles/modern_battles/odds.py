@@ -84,11 +84,11 @@ def _cover(state: ModernBattlesState, combat: Combat, attackers: list[Piece]) ->
             kinds += sorted(state.ground.terrain(label))
             crossings = [_crossing(state, origin, label) for origin in assaulting]
             if crossings and all(crossings):
-                kinds.append(min(crossings, key=lambda kind: _shift(state, kind)))
+                kinds.append(min(crossings, key=lambda kind: shift_for(state, kind)))
     return kinds
 
 
-def _shift(state: ModernBattlesState, kind: str) -> float:
+def shift_for(state: ModernBattlesState, kind: str) -> float:
     shift = state.ground.chart[kind].shift
     return shift.value if shift else 0
 
@@ -98,4 +98,4 @@ def _crossing(state: ModernBattlesState, origin: Hex, target: Hex) -> str:
         return ""
     if "bridge" in kinds:
         return "bridge"
-    return next((kind for kind in sorted(kinds) if _shift(state, kind)), "")
+    return next((kind for kind in sorted(kinds) if shift_for(state, kind)), "")

@@ -54,9 +54,7 @@ class MukdenMachine(ModernBattlesMachine[MukdenState]):
 
     def may_move(self, unit: Piece) -> bool:
         state = self.state
-        landed = any(
-            each.unit == unit.id and each.turn == state.board.turn for each in state.landings
-        )
+        landed = unit.id in state.airdrop.landed(state)
         return not (landed or state.stunned(unit.id) or is_a(unit, "gunboat"))
 
     def exits(self, unit: Piece) -> Sequence[Hex]:
@@ -81,18 +79,18 @@ class MukdenMachine(ModernBattlesMachine[MukdenState]):
             for unit in state.on_map(CHINESE):
                 outnumbered = len(state.controllers(unit.hex, CHINESE)) > 1
                 if is_a(unit, "militia") and outnumbered:
-                    self.writer.write(f"guerrilla {self.by_hexes(unit)}")
+                    self.write(f"guerrilla {self.by_hexes(unit)}")
 
     def _drop(self) -> None:
         state = self.state
-        for unit in list(state.board.pieces.values()):
+        for unit in state.waiting(SOVIET):
             crowded = with_neighbours(state.ground, (each.hex for each in state.on_map(CHINESE)))
             zones = [h for h in DROP_ZONES if h not in crowded and not state.board.at(h)]
-            if is_a(unit, "paratroop") and unit.status == "waiting" and zones:
+            if is_a(unit, "paratroop") and zones:
                 label, roll = self.dice.choice(zones), self.roll()
                 scatters = roll <= (2 if "clear" in state.ground.terrain(label) else 5)
                 scatter = f"; scatter {self.roll()}" if scatters else ""
-                self.writer.write(f"drop {unit.counter.factors} {label}; roll {roll}{scatter}")
+                self.write(f"drop {unit.counter.factors} {label}; roll {roll}{scatter}")
                 self.writer.settle()
 
     def fight(self, side: str) -> None:
@@ -101,7 +99,7 @@ class MukdenMachine(ModernBattlesMachine[MukdenState]):
         for bridge in sorted(state.ground.having("bridge")) if state.special.demolition else ():
             holders = {unit.side for label in bridge.split("/") for unit in state.board.at(label)}
             if side == CHINESE and holders == {CHINESE}:
-                self.writer.write(f"demolish {bridge}")
+                self.write(f"demolish {bridge}")
 
     def has_special_weapons(self, turn: int) -> bool:
         return self.state.special.nuclear and turn in NUCLEAR_TURNS
@@ -110,17 +108,14 @@ class MukdenMachine(ModernBattlesMachine[MukdenState]):
         state = self.state
         chinese = sorted(unit.hex for unit in state.on_map(CHINESE))
         if state.board.turn == NUCLEAR_TURNS[0] and chinese:
-            soviets = [unit.hex for unit in state.on_map(SOVIET)]
             grid = state.ground.grid
             crowd = {label: sum(grid.distance(label, h) <= 1 for h in chinese) for label in chinese}
-            target = max(
-                chinese, key=lambda label: (grid.nearest(label, soviets) > 2, crowd[label])
-            )
-            self.writer.write(f"plot 20kt {target}")
+            target = max(chinese, key=lambda label: (self.gap(label, CHINESE) > 2, crowd[label]))
+            self.write(f"plot 20kt {target}")
             return
         for plot in state.plots:
             if not plot.used and not endangered(state, plot.size, plot.target, state.board):
-                self.writer.write(f"detonate {plot.size} {plot.target}")
+                self.write(f"detonate {plot.size} {plot.target}")
                 for unit in sorted(state.detonations[-1].in_range):
                     if state.unit(unit).hex:
                         self.fighting.fight(self.fighting.declare([], [unit], "blast"))

@@ -9,7 +9,7 @@ from hexreplay_engine.titles.sinai import special, victory
 from hexreplay_engine.titles.sinai.aftermath import retreat_length
 from hexreplay_engine.titles.sinai.checks import RULES, attacks, movement, results, retreats
 from hexreplay_engine.titles.sinai.game import SinaiGame
-from hexreplay_engine.titles.sinai.machine import SinaiMachine
+from hexreplay_engine.titles.sinai.machine import play_game
 from hexreplay_engine.titles.sinai.outline import outline
 from hexreplay_engine.titles.sinai.units import profile
 
@@ -53,7 +53,7 @@ RULEBOOK = Rulebook(
     begin=SinaiGame,
     rules=RULES,
     recorded=_RECORDED,
-    machine=lambda state, writer, dice: SinaiMachine(state, writer, dice).play_game(),
+    machine=play_game,
     shown_by_moves=(movement.follows_a_legal_path, movement.ends_within_the_stacking_limit),
     shown_by_attacks=(*attacks.rules, *results.rules, *retreats.rules),
     combat="8.0",

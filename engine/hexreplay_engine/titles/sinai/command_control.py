@@ -42,13 +42,9 @@ def lose_command(state: SinaiState, roll: int) -> None:
 def distances(state: SinaiState, unit: Piece) -> dict[Hex, int]:
     """The movement points from each hex to a supply source, if no enemy were in the way."""
     home, mover = state.home(unit), state.mover(unit)
-    cache, key = state.ways_home, (state.ground.grid, home, mover)
-    if key not in cache:
-        geography = state.geography
-        through = geography.land & ~borders.closed_to(state, home)
-        rings = state.sets.rings(supply.arab_sources(state, home), through, state.costs.ways(mover))
-        cache[key] = {h: far for far, ring in enumerate(rings) for h in state.sets.labels(ring)}
-    return cache[key]
+    through = state.geography.land & ~borders.closed_to(state, home)
+    inputs = (supply.arab_sources(state, home), through, state.costs.ways(mover))
+    return state.reusing((home, mover), inputs, lambda: state.sets.distances(*inputs))
 
 
 def comes_nearer(state: SinaiState, unit: Piece, start: Hex, end: Hex) -> bool:

@@ -7,7 +7,15 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.state import SupplyStatus
-from hexreplay_engine.titles.sinai import aftermath, derivation, odds, supply, updates, victory
+from hexreplay_engine.titles.sinai import (
+    aftermath,
+    derivation,
+    odds,
+    stacking,
+    supply,
+    updates,
+    victory,
+)
 from hexreplay_engine.titles.sinai.special import (
     ARAB,
     ARAB_COUNTRIES,
@@ -25,7 +33,7 @@ class SinaiGame(SinaiState):
     begin_phase, end_phase, remember = updates.begin_phase, updates.end_phase, updates.remember
     compute_odds, read_result = odds.compute_odds, odds.read_result
     follows, forced_by = derivation.follows, aftermath.forced
-    standing = victory.standing
+    standing, stack_fault = victory.standing, stacking.stack_fault
 
     def apply(self, event: ev.Event) -> None:
         MechanicsState.apply(self, event)

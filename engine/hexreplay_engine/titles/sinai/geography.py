@@ -26,6 +26,7 @@ _COUNTRIES = {
     ISRAEL: ("Israel",),
 }
 ARAB_PRIZES = {"Old Jerusalem": 15, "New Jerusalem": 15, "Haifa": 10, "Tel Aviv": 15, "Eilat": 10}
+STRONGHOLDS = ("settlement", "city", "Bar Lev hex")
 _CITIES = ("city", "Tel Aviv", "Haifa", "New Jerusalem", "Old Jerusalem", "Amman")
 
 

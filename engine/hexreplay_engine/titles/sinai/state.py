@@ -1,6 +1,6 @@
 """A game of Sinai in progress: what its rules remember, and the questions that they ask."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 from functools import cached_property
 
 import msgspec
@@ -16,7 +16,7 @@ from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.sinai.costs import MovementClass, SinaiCosts
-from hexreplay_engine.titles.sinai.geography import Geography, GroundRules, Stronghold
+from hexreplay_engine.titles.sinai.geography import STRONGHOLDS, Geography, GroundRules, Stronghold
 from hexreplay_engine.titles.sinai.special import (
     ARAB,
     ARAB_COUNTRIES,
@@ -53,7 +53,6 @@ class SinaiState(MechanicsState):
         self.phase, self.turn, self.air = SinaiPhaseState(), SinaiTurnState(), AirForce()
         self.jordan = JordanState(at_war=self.special.jordan == "at war")
         self.homes: dict[PieceId, str] = {}
-        self.ways_home: dict[Hashable, dict[Hex, int]] = {}
         self.starts: dict[PieceId, Hex] = {}
         self.asleep: set[PieceId] = set()
         """Units that have yet to be mobilized."""
@@ -99,11 +98,12 @@ class SinaiState(MechanicsState):
         return None if (label, DESTROYED) in self.board.ground_markers else found
 
     def strongholds(self, side: str, *kinds: str) -> HexSet:
-        """The hexes of those that are intact."""
+        """The hexes of those that are intact: of some kinds, or of all."""
         found: HexSet | None = self.known[GROUND].get((side, kinds))
         if found is None:
             ruins = (label for label, marker in self.board.ground_markers if marker == DESTROYED)
-            found = sum([self.geography.sites[kind, side] for kind in kinds]) & ~self.sets.of(ruins)
+            sites = [self.geography.sites[kind, side] for kind in kinds or STRONGHOLDS]
+            found = sum(sites) & ~self.sets.of(ruins)
             self.known[GROUND][side, kinds] = found
         return found
 
@@ -179,8 +179,7 @@ class SinaiState(MechanicsState):
 
     @property
     def jordan_mobilized(self) -> bool:
-        waiting = (unit for unit in self.board.pieces.values() if unit.status == "waiting")
-        return not any(self.home(unit) == JORDAN and not self.is_due(unit) for unit in waiting)
+        return all(self.is_due(unit) for unit in self.waiting(ARAB) if self.home(unit) == JORDAN)
 
     @property
     def jordan_may_fight(self) -> bool:

@@ -1,6 +1,5 @@
 """A game of the series in progress. A title subclasses it to add what its own rules decide."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import ClassVar
@@ -157,10 +156,6 @@ class StandardCombatState(MechanicsState):
         return self.due(unit) <= self.board.turn
 
     # What a title decides
-
-    @abstractmethod
-    def stack_fault(self, units: Sequence[Piece]) -> tuple[str, str] | None:
-        """The rule by which some friends may not share a hex, and its reason."""
 
     def read_ground(self, ground: MapState, closed: frozenset[Hex]) -> ScsCosts:
         return ScsCosts(ground, self.charts, closed)

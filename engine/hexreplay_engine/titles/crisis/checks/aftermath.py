@@ -19,7 +19,6 @@ from hexreplay_engine.titles.crisis import (
     terms,
     unit_moves,
     updates,
-    zones,
 )
 from hexreplay_engine.titles.crisis.checks.canal import crossing_fault
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
@@ -177,7 +176,7 @@ def makes_room_by_one_hex(state: CrisisState, event: ev.Moved) -> Reports:
     for unit in map(state.unit, event.pieces):
         path = updates.path_of(state, event, unit)
         yield from path_faults(state, unit, event.how, path)
-        crowded = zones.overstacking(state, state.friends_at(unit.hex, unit.side))
+        crowded = state.stack_fault(state.friends_at(unit.hex, unit.side))
         if len(path) != 2 or not (crowded or any(retreats.outstanding(state))):
             yield unit_fault(unit, "may step one hex aside only from a hex that is too full.")
 

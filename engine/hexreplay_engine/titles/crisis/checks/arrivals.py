@@ -12,7 +12,6 @@ from hexreplay_engine.referee.rule import Reports, SetUpEnded
 from hexreplay_engine.titles.crisis import (
     air_display,
     arrivals,
-    calendar,
     command,
     supply,
     terms,
@@ -44,7 +43,7 @@ def _special_headquarters(state: CrisisState, unit: Piece, label: Hex) -> Report
         return None
     divisions = command.headquarters(state, ISRAELI, "division HQ")
     if own == "composite":
-        early = state.half is not None and state.half < calendar.half_day_of(21)
+        early = state.is_before(21)
         if early or not any(
             state.profile(hq).name == "162" and hq.hex == label for hq in divisions
         ):

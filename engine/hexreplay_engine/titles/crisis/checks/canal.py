@@ -135,7 +135,7 @@ def bridges_take_two_turns(state: CrisisState, action: Action) -> Reports:
 def prefab_is_assembled_in_the_rear(state: CrisisState, event: ev.Placed) -> Reports:
     if event.counter.type != "Prefab" or not (state.board.turn and isinstance(event.place, str)):
         return
-    early = state.half is not None and state.half < calendar.half_day_of(11)
+    early = state.is_before(11)
     rear = state.region("Israeli rear")
     if early or not state.in_phase(ISRAELI, terms.MOVEMENT):
         yield Fault(
@@ -181,10 +181,6 @@ def takes_up_a_quiet_bridge(state: CrisisState, action: Action) -> Reports:
         yield Fault("Both ends of the bridge must be in friendly control.", "", state.by_the_map)
 
 
-def _israeli_bridge(state: CrisisState) -> bool:
-    return any(bridge.side == ISRAELI for bridge in state.war.bridges.values())
-
-
 @rules.check("6.5.2", on=ev.Moved, only=terms.MARCHES)
 def egyptians_do_not_turn_back(state: CrisisState, event: ev.Moved) -> Reports:
     used = state.turn.withdrawn
@@ -193,7 +189,7 @@ def egyptians_do_not_turn_back(state: CrisisState, event: ev.Moved) -> Reports:
             c for c in move.crossings if c.there in state.costs.west
         ]:
             used += updates.withdrawal_share(state, move.unit)
-            if not _israeli_bridge(state):
+            if not bridges.spans(state, ISRAELI):
                 message = f"{move.unit.name} crosses back, though the Israelis have no bridge."
             elif used > 1 and updates.withdrawal_share(state, move.unit):
                 message = (
@@ -217,7 +213,7 @@ def _israeli_frontage(state: CrisisState) -> set[Hex]:
 
 def units_near_canal(state: CrisisState) -> Iterator[tuple[str, list[Piece], int]]:
     """By sector, the Egyptians near the Canal who have no excuse, and how many of them may be."""
-    if state.half is None or state.half < calendar.half_day_of(11) or _israeli_bridge(state):
+    if state.half is None or state.half < calendar.half_day_of(11) or bridges.spans(state, ISRAELI):
         return
     across = arrivals.israelis_west(state) if state.phase.israelis_across else []
     threats = {*_israeli_frontage(state), *(unit.hex for unit in across)}

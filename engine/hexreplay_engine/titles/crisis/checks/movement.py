@@ -1,7 +1,7 @@
 """Who may move when, how far, and through what (3.3, 6.0, 8.0)."""
 
-from hexreplay_engine.mechanics import stacking
 from hexreplay_engine.mechanics.movement import intrusion, path_faults
+from hexreplay_engine.mechanics.stacking import overstacked
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
@@ -16,12 +16,11 @@ from hexreplay_engine.titles.crisis import (
     tables,
     terms,
     unit_moves,
-    zones,
 )
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
-from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN, ISRAELI, SIDES
+from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN, ISRAELI
 from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove
 
 rules = CrisisRules()
@@ -192,10 +191,7 @@ def keeps_within_its_allowance(
 
 @rules.check("6.1", on=(PhaseEnded, SetUpEnded))
 def ends_within_the_stacking_limit(state: CrisisState, _moment: object) -> Reports:
-    def stack_fault(units: list[Piece]) -> tuple[str, str] | None:
-        return ("", f"That is {why}.") if (why := zones.overstacking(state, units)) else None
-
-    return stacking.overstacked(state, SIDES, stack_fault, state.phase_began)
+    return overstacked(state, state.phase_began)
 
 
 @rules.check("17.1.3 6.4.3", on=PhaseEnded)

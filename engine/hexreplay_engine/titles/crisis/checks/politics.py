@@ -5,7 +5,7 @@ import re
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import Reports
-from hexreplay_engine.titles.crisis import calendar, politics, sudden_death, tables
+from hexreplay_engine.titles.crisis import politics, sudden_death, tables
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
@@ -29,7 +29,7 @@ def politics_are_for_the_variable_campaign(state: CrisisState, action: Action) -
 @rules.action("21.1.1", "airlift", needs=tables.needs(Intervention="21.1.1"))
 def airlift_has_its_conditions(state: CrisisState, action: Action) -> Reports:
     war = state.war
-    if action.side == EGYPTIAN and state.half is not None and state.half < calendar.half_day_of(9):
+    if action.side == EGYPTIAN and state.is_before(9):
         yield Fault(
             "The Soviet airlift is rolled for only after October 8.", "", state.calendar.rests_on
         )
@@ -75,7 +75,7 @@ def five_chits_are_drawn(state: CrisisState, action: Action) -> Reports:
 
 @rules.action("19.2.1", "solidarity")
 def solidarity_is_demanded_in_its_time(state: CrisisState, _action: Action) -> Reports:
-    early = state.half is not None and state.half < calendar.half_day_of(10)
+    early = state.is_before(10)
     if 10 not in state.war.chits.get(ISRAELI, ()):
         yield Fault("The Israelis do not hold the Arab Solidarity chit, which is number 10.")
     elif early or state.calendar.initiative:

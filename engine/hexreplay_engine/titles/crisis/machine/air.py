@@ -6,7 +6,15 @@ from itertools import combinations
 from hexreplay_engine.bots.player import names
 from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.titles.crisis import air_defences, air_display, losses, missions, terms, zones
+from hexreplay_engine.titles.crisis import (
+    air_defences,
+    air_display,
+    bridges,
+    losses,
+    missions,
+    terms,
+    zones,
+)
 from hexreplay_engine.titles.crisis.checks.air import shot_fault
 from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
 from hexreplay_engine.titles.crisis.state_data import Mission
@@ -22,7 +30,7 @@ def maintain(player: CrisisPlayer) -> None:
             player.do("maintain", [plane])
         for plane in air_display.air_force(state, side, terms.READY_1, terms.FLOWN):
             if plane.face and state.war.stocks[side, plane.type]:
-                player.writer.write(f"restore {names([plane])}")
+                player.write(f"restore {names([plane])}")
     for name in air_defences.NAMES:
         player.do("repair", detail=name)
         if state.war.stocks[air_defences.owner(name), "SAM"]:
@@ -41,13 +49,13 @@ def _commit_to_the_golan(player: CrisisPlayer) -> None:
         choices, key=lambda each: len(list(air_display.golan_faults(state, {u.id for u in each})))
     )
     if sent:
-        player.writer.write(f"send {names(sent)} to {terms.GOLAN}")
+        player.write(f"send {names(sent)} to {terms.GOLAN}")
     for plane in sent:
         player.do("attrition", [plane])
         player.take_losses()
 
 
-def _best(player: CrisisPlayer, side: str, rating: str, most: int = 2) -> list[Piece]:
+def best(player: CrisisPlayer, side: str, rating: str, most: int = 2) -> list[Piece]:
     """From one box, those that are best at something."""
     state = player.state
 
@@ -74,14 +82,10 @@ def fly(
     state = player.state
     if not group or not player.do(verb, group, where, detail) or not (mission := state.mission):
         return None
-    if (
-        not state.night
-        and player.dice.random() < 0.5
-        and (escorts := _best(player, mission.side, "combat", 1))
-    ):
-        player.do("escort", escorts)
+    if not state.night and player.dice.random() < 0.5:
+        player.do("escort", best(player, mission.side, "combat", 1))
     player.do("detect")
-    hunters = _best(player, state.enemy(mission.side), "combat")
+    hunters = best(player, state.enemy(mission.side), "combat")
     if hunters and "I" in (mission.detection or "") and player.do("intercept", hunters):
         _dogfight(player, mission)
     for plane in mission.flying:
@@ -108,54 +112,35 @@ def _dogfight(player: CrisisPlayer, mission: Mission) -> None:
 def strike(player: CrisisPlayer, side: str) -> None:
     """Fly one strike, which leaves most of the air force for close support."""
     state, enemy = player.state, player.state.enemy(side)
-    stacks = sorted(
-        h for h in zones.hexes_of(state, enemy, HOLDS_GROUND) if h not in state.costs.west
-    )
-    exposed = [
-        h
-        for h in stacks
-        if any(not losses.dug_in(state, u) for u in losses.can_be_hit(state.board.at(h)))
-    ]
+    stacks = sorted(zones.hexes_of(state, enemy, HOLDS_GROUND) - state.costs.west)
+    exposed = [label for label in stacks if not player.is_dug_in(label)]
     targets = [(label, "") for label in player.dice.sample(exposed, min(len(exposed), 3))]
-    targets += [(where, "") for where, bridge in state.war.bridges.items() if bridge.side == enemy][
-        :1
-    ]
+    targets += [(where, "") for where in bridges.spans(state, enemy)[:1]]
     targets += [("", name) for name in air_defences.NAMES if air_defences.owner(name) == enemy][-3:]
     where, detail = player.dice.choice(targets)
-    if mission := fly(player, "strike", _best(player, side, "strike"), where, detail):
+    if mission := fly(player, "strike", best(player, side, "strike"), where, detail):
         for plane in mission.flying:
             player.do("bomb", [state.unit(plane)])
         player.take_losses()
-
-
-def support(player: CrisisPlayer, side: str) -> None:
-    """Fly close support for the current combat, by day."""
-    if not player.state.night:
-        fly(player, "cas", _best(player, side, "cas"))
 
 
 def airlift(player: CrisisPlayer, side: str) -> None:
     """Put a commando down behind the enemy."""
     state = player.state
     raiders = [
-        u
-        for u in state.board.pieces.values()
-        if u.side == side and air_display.box_of(state, u) == terms.AIR_TRANSPORT
+        u for u in state.waiting(side) if air_display.box_of(state, u) == terms.AIR_TRANSPORT
     ]
     sites = sorted(state.region("strongpoint") - state.costs.banks - state.board.stacks.keys())
     if not (raiders and sites):
         return
     raider, aim = raiders[0], player.dice.choice(sites)
-    mission = fly(player, "transport", [*_best(player, side, "capacity", 1), raider], aim)
+    mission = fly(player, "transport", [*best(player, side, "capacity", 1), raider], aim)
     if not mission or not mission.flying or not losses.survivors(state, [raider.id]):
         return
     roll = player.roll_dice(2)
     found = missions.scatter(state, mission, aim, roll)
-    if (
-        isinstance(found, TableResult)
-        and found.value
-        and missions.may_land(state, mission, found.value)
-    ):
-        player.writer.write(f"{terms.LAND} {names([raider])} {found.value}; {player.spelled(roll)}")
+    label = found.value if isinstance(found, TableResult) else ""
+    if label and missions.may_land(state, mission, label):
+        player.write(f"{terms.LAND} {names([raider])} {label}; {player.spelled(roll)}")
     else:
-        player.writer.write(f"eliminate {names([raider])}")
+        player.write(f"eliminate {names([raider])}")

@@ -1,7 +1,7 @@
 """The machine's bombardments and ground combats. It states every result, loss and retreat."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from hexreplay_engine.bots.player import ids, names
 from hexreplay_engine.mechanics.positions import HOLDS_GROUND
@@ -9,8 +9,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.rule import Reports
+from hexreplay_engine.referee.rule import has_fault
 from hexreplay_engine.titles.crisis import (
     ambushes,
     bombardment,
@@ -43,25 +42,20 @@ def bombard(player: CrisisPlayer, side: str) -> None:
         reach = state.profile(gun).fixed("range") or 0
         near = (label for label in foes if state.ground.grid.distance(gun.hex, label) <= reach)
         for label in near if gun.type in terms.ARTILLERY else ():
-            soft = all(losses.dug_in(state, u) for u in losses.can_be_hit(state.board.at(label)))
-            if player.do("bombard", [gun], label, bombardment.DUG_IN * soft):
+            if player.do("bombard", [gun], label, bombardment.DUG_IN * player.is_dug_in(label)):
                 player.take_losses()
                 break
 
 
-def _fresh(state: CrisisState, label: Hex, side: str) -> list[Piece]:
+def _fresh(state: CrisisState, units: Iterable[Piece]) -> list[Piece]:
     fought = {unit for combat in state.phase_combats for unit in combat.start}
-    return [unit for unit in state.friends_at(label, side) if unit.id not in fought]
+    return [unit for unit in units if unit.id not in fought]
 
 
 def _next_contact(state: CrisisState, side: str) -> tuple[set[Hex], set[Hex]] | None:
     """Hexes to attack from and hexes to attack, such that nobody is left without an opponent."""
     contacts = {
-        unit.hex: {
-            foe.hex
-            for foe in state.controllers(unit.hex, side)
-            if foe in _fresh(state, foe.hex, foe.side)
-        }
+        unit.hex: {foe.hex for foe in _fresh(state, state.controllers(unit.hex, side))}
         for unit, foes in attacks.unfought(state)
         if not foes
     }
@@ -76,25 +70,17 @@ def attack_all(player: CrisisPlayer, side: str) -> None:
     state, neighbours = player.state, player.state.ground.grid.neighbours
 
     def able(hexes: Iterable[Hex]) -> list[Piece]:
-        stacks = (_fresh(state, label, side) for label in sorted(hexes))
-        return [
-            u
-            for stack in stacks
-            for u in stack
-            if state.profile(u).attacks and u.type != "garrison"
-        ]
+        stacks = (_fresh(state, state.friends_at(label, side)) for label in sorted(hexes))
+        return [u for u in chain(*stacks) if state.profile(u).attacks and u.type != "garrison"]
 
     while contact := _next_contact(state, side):
         if not _attack(player, able(contact[0]), sorted(contact[1])):
             break
     for target in sorted(zones.hexes_of(state, state.enemy(side), ARMED)):
         group = [u for u in able(neighbours[target]) if u.type != "engineer"]
-        foes = _fresh(state, target, state.enemy(side))
-        if (
-            state.board.phase == terms.COMBAT
-            and foes
-            and player.strength(group) >= _WORTH_IT * max(player.strength(foes), 1)
-        ):
+        foes = _fresh(state, state.friends_at(target, state.enemy(side)))
+        worthwhile = player.strength(group) >= _WORTH_IT * max(player.strength(foes), 1)
+        if state.board.phase == terms.COMBAT and foes and worthwhile:
             _attack(player, group, [target])
 
 
@@ -103,20 +89,10 @@ def _helpers(
 ) -> tuple[list[Piece], list[Piece]]:
     """The guns and the commander that a side adds."""
     friends, own = odds.fighters(state, party), state.on_map(party.side)
-
-    def sound(reports: Reports) -> bool:
-        return not any(isinstance(report, Fault) for report in reports)
-
-    guns = (
-        u
-        for u in own
-        if u.type in terms.ARTILLERY and sound(support.gun_faults(state, u, fight, friends))
-        if not command.command_status(state, [u]).favours
-    )
-    leaders = (
-        u for u in own if u.type == "commander" and sound(support.leader_faults(state, u, friends))
-    )
-    return list(islice(guns, 2)), list(islice(leaders, 1))
+    guns = (u for u in own if not has_fault(support.gun_faults(state, u, fight, friends)))
+    commanded = (gun for gun in guns if not command.command_status(state, [gun]).favours)
+    leaders = (u for u in own if not has_fault(support.leader_faults(state, u, friends)))
+    return list(islice(commanded, 2)), list(islice(leaders, 1))
 
 
 def _attack(player: CrisisPlayer, group: Sequence[Piece], targets: Sequence[Hex]) -> bool:
@@ -136,10 +112,12 @@ def _attack(player: CrisisPlayer, group: Sequence[Piece], targets: Sequence[Hex]
     parts = [f"{names(group)} vs {', '.join(targets)}"]
     for word, helpers in ((terms.SUPPORT, [*guns, *answers]), (terms.LEADER, [*leaders, *rivals])):
         parts += [f"{word} {names(helpers)}"] * bool(helpers)
-    player.writer.write("; ".join(parts))
+    player.write("; ".join(parts))
     combat = state.phase_combats[-1]
-    if 3 < (state.odds(combat).attack or 0) < 4 * (state.odds(combat).defense or 0):
-        air.support(player, side)
+    if not state.night and 3 < (state.odds(combat).attack or 0) < 4 * (
+        state.odds(combat).defense or 0
+    ):
+        air.fly(player, "cas", air.best(player, side, "cas"))
     for each in (side, enemy):
         player.do("snafu", detail=each)
     _antitank_fire(player, combat)
@@ -162,7 +140,7 @@ def _resolve(player: CrisisPlayer, combat: Combat) -> None:
     assert sums.column is not None, sums.gaps
     cell = state.charts["Combat"].cell(dict(sums.row_of)[roll.total], sums.column)
     assert cell
-    player.writer.write(f"{player.spelled(roll)}; {cell.value}")
+    player.write(f"{player.spelled(roll)}; {cell.value}")
     player.take_losses()
     owing = [u for u in map(state.unit, combat.must_retreat) if retreats.owed(state, combat, u)]
     for label in dict.fromkeys(unit.hex for unit in owing):
@@ -170,7 +148,7 @@ def _resolve(player: CrisisPlayer, combat: Combat) -> None:
         if not _fall_back(player, combat, stack):
             for unit in stack:
                 if not _fall_back(player, combat, losses.survivors(state, [unit.id])):
-                    player.writer.write(f"eliminate {names([unit])}")
+                    player.write(f"eliminate {names([unit])}")
                     player.take_losses()
     player.writer.settle()
     if fight.result.defender_retreat:

@@ -1,6 +1,7 @@
 """The machine's moves: toward the objectives, over the Canal, and into fights that it can win."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -13,6 +14,7 @@ from hexreplay_engine.titles.crisis import (
     bridges,
     calendar,
     command,
+    odds,
     terms,
     unit_moves,
     victory,
@@ -62,53 +64,50 @@ class CrisisMovePlanner:
         self._player, self._state, self._side = player, player.state, side
         self._far = {afloat: _distances(player, side, afloat) for afloat in (False, True)}
 
-    def ferry(self) -> None:
+    def _ferry(self) -> None:
         """Engineers who have no bridge to build take the infantry over."""
-        player, state = self._player, self._state
+        player, state, far_bank = self._player, self._state, self._state.costs.far_bank
+        kits = {unit.hex for unit in state.on_map(self._side) if unit.type in terms.EQUIPMENT}
+        sites = {far for label in kits for far in far_bank(label)}
         for boat in state.on_map(self._side):
-            stack = state.friends_at(boat.hex, self._side)
-            if boat.type != "engineer" or any(u.type in terms.EQUIPMENT for u in stack):
-                continue
-            sites = {
-                far
-                for kit in state.on_map(self._side)
-                if kit.type in terms.EQUIPMENT
-                for far in state.costs.far_bank(kit.hex)
-            }
-            landings = sorted(state.costs.far_bank(boat.hex), key=lambda label: label not in sites)
-            waiting = (u for u in stack if u.type == "infantry" and u.hex in state.costs.west)
-            any(player.go([unit], [label], terms.FERRY) for unit in waiting for label in landings)
+            if boat.type == "engineer" and boat.hex in state.costs.west - kits:
+                landings = sorted(far_bank(boat.hex), key=lambda label: label not in sites)
+                waiting = (u for u in state.friends_at(boat.hex, boat.side) if u.type == "infantry")
+                any(
+                    player.go([unit], [label], terms.FERRY)
+                    for unit in waiting
+                    for label in landings
+                )
 
     def everyone(self) -> None:
-        state = self._state
-        fighters = [
-            u for u in state.on_map(self._side) if state.profile(u).attacks and not self._holds(u)
-        ]
-        for party in self._parties(fighters):
-            self.advance(party)
-        followers = [
-            u
-            for u in state.on_map(self._side)
-            if not state.profile(u).attacks and not self._holds(u)
-        ]
-        for party in self._parties(followers):
-            self._follow(party)
+        self._ferry()
+        for fighting, move in ((True, self.advance), (False, self._follow)):
+            free = (unit for unit in self._state.on_map(self._side) if not self._holds(unit))
+            for party in self._parties(
+                [u for u in free if self._state.profile(u).attacks == fighting]
+            ):
+                move(party)
+
+    def exploit(self) -> None:
+        for fight in list(self._state.turn.unclaimed):
+            winners = odds.fighters(self._state, fight.attack)
+            if stack := [unit for unit in winners if unit.hex == winners[0].hex]:
+                self.advance(stack)
 
     def _holds(self, unit: Piece) -> bool:
         kind = unit.type
         fixed = kind in (*terms.EQUIPMENT, "engineer", "garrison", "army HQ", "commando")
-        return (fixed and not self._must_leave(unit)) or bool(self._state.progress(unit.id).done)
+        return (fixed and unit.hex not in self._shuns(unit)) or bool(
+            self._state.progress(unit.id).done
+        )
 
     def _parties(self, group: Sequence[Piece]) -> list[list[Piece]]:
         """Egyptian brigades go one by one. A commander goes with his headquarters."""
         found: dict[object, list[Piece]] = {}
         for unit in group:
             profile = self._state.profile(unit)
-            player = profile.kind in (*terms.HQS, "commander")
-            own = profile.hq if profile.kind == "commander" else profile.name
-            kind = (
-                own if player else unit.id if unit.side == EGYPTIAN else (profile.moves, profile.hq)
-            )
+            kind = unit.id if unit.side == EGYPTIAN else (profile.moves, profile.hq)
+            kind = profile.command if profile.kind in (*terms.HQS, "commander") else kind
             found.setdefault((unit.hex, kind), []).append(unit)
         far = self._far[False]
         return sorted(found.values(), key=lambda party: far.get(party[0].hex, math.inf))
@@ -119,9 +118,6 @@ class CrisisMovePlanner:
         bound = unit.side == EGYPTIAN and unit.type not in canal.FREE_NEAR_THE_CANAL
         late = (state.half or 0) >= calendar.half_day_of(10)
         return state.costs.near_canal if bound and late else frozenset()
-
-    def _must_leave(self, unit: Piece) -> bool:
-        return unit.hex in self._shuns(unit)
 
     def _move(self, party: Sequence[Piece], badness: Callable[[Hex], float]) -> None:
         player, state, leader = self._player, self._state, party[0]
@@ -173,15 +169,15 @@ class CrisisMovePlanner:
     def _follow(self, party: Sequence[Piece]) -> None:
         state, side = self._state, self._side
         profile, grid = state.profile(party[0]), state.ground.grid
-        name = profile.name if profile.kind in terms.HQS else profile.hq
-        troops = [
-            u
-            for u in state.on_map(side)
-            if state.profile(u).attacks and u.type not in ("garrison", "commando", "engineer")
-        ]
-        charges = [u.hex for u in troops if state.profile(u).hq == name] or [
-            u.hex for u in troops if not state.profile(u).hq
-        ]
+        troops: dict[str, list[Hex]] = defaultdict(list)
+        for unit in state.on_map(side):
+            if state.profile(unit).attacks and unit.type not in (
+                "garrison",
+                "commando",
+                "engineer",
+            ):
+                troops[state.profile(unit).hq].append(unit.hex)
+        charges = troops[profile.command] or troops[""]
         foes = zones.hexes_of(state, state.enemy(side), HOLDS_GROUND)
         close = {h for h in foes if grid.distance(h, party[0].hex) < 24}
         if profile.kind == "brigade HQ":

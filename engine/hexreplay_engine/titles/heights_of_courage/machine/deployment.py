@@ -38,35 +38,22 @@ def set_up(player: HeightsPlayer, side: str) -> None:
         ):
             free = [label for label in sites if player.has_room(party, label)]
             behind = free[len(free) // 2 :] if player.follows(party[0]) else free
-            label = min(
-                behind,
-                key=lambda h: sum(
-                    terms.is_strongpoint(u) == terms.is_strongpoint(party[0])
-                    for u in state.board.at(h)
-                ),
-            )
+            forts = {h: list(map(terms.is_strongpoint, state.board.at(h))) for h in behind}
+            label = min(behind, key=lambda h: forts[h].count(terms.is_strongpoint(party[0])))
             for unit in party:
-                player.writer.write(f'place {side} "{unit.counter.designation}" {label}')
+                player.write(f'place {side} "{unit.counter.designation}" {label}')
 
 
 def _enter(player: HeightsPlayer, units: Sequence[Piece], hexes: Sequence[Hex], how: str) -> None:
-    state, pieces = player.state, tuple(unit.id for unit in units)
-    for label in sorted(hexes, key=lambda h: (len(state.board.at(h)), player.dice.random())):
-        if player.allows(ev.Moved(pieces, (label,), how)):
-            player.writer.write(f"{how} {names(units)} {label}")
-            return
-
-
-def _due(player: HeightsPlayer, side: str) -> list[Piece]:
-    state = player.state
-    waiting = (u for u in state.board.pieces.values() if u.status == "waiting" and u.side == side)
-    return [unit for unit in waiting if 0 < state.due(unit) <= state.board.turn]
+    emptiest = sorted(hexes, key=lambda h: (len(player.state.board.at(h)), player.dice.random()))
+    any(player.try_move(units, [label], how) for label in emptiest)
 
 
 def arrive(player: HeightsPlayer, side: str) -> None:
     """Bring in the units that are due. They are only placed, and move with the rest."""
     state = player.state
-    for party in player.parties(_due(player, side), lambda unit: id(state.terms(unit))):
+    due = [unit for unit in state.waiting(side) if 0 < state.due(unit) <= state.board.turn]
+    for party in player.parties(due, lambda unit: id(state.terms(unit))):
         if force := state.terms(party[0]):
             _enter(player, party, arrival_hexes(state, force), "enter")
 
@@ -81,25 +68,20 @@ def replace_losses(player: HeightsPlayer, side: str) -> None:
         if not unit.hex:
             _enter(player, [unit], state.entry_hexes(side), terms.REBUILD)
         elif player.allows(ev.Flipped(unit.id, unit.face - 1)):
-            player.writer.write(f"restore {names([unit])}")
+            player.write(f"restore {names([unit])}")
 
 
 def fly(player: HeightsPlayer, side: str) -> None:
     """Commandos and paratroops land at or beside a star that the other side has."""
-    state, grid = player.state, player.state.ground.grid
+    state = player.state
     stars = [h for h in sorted(victory.stars(state, side)) if victory.controller(state, h) != side]
     fresh = (u for u in state.on_map(side) if u.id in state.turn.arrivals and terms.is_raider(u))
     for unit in list(fresh) if stars else ():
         hermon = [h for h in state.setup.map.landmark("Mount Hermon") if h in stars]
-        star = player.dice.choice(
-            hermon if hermon and (side == ISRAELI or state.board.turn == 1) else stars
-        )
-        for label in (
-            star,
-            *(h for h in grid.neighbours[star] if star in state.costs.steps(h, False, side)),
-        ):
+        star = player.dice.choice(hermon * (side == ISRAELI or state.board.turn == 1) or stars)
+        for label in (star, *state.costs.steps(star, False, side)):
             event = ev.Moved((unit.id,), (label,), terms.AIRLIFT)
-            dry = label == star or label in state.costs.steps(star, False, side)
+            dry = label == star or star in state.costs.steps(label, False, side)
             if dry and player.has_room([unit], label) and player.allows(event):
-                player.writer.write(f"{terms.AIRLIFT} {names([unit])} -> {label}")
+                player.write(f"{terms.AIRLIFT} {names([unit])} -> {label}")
                 break

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from hexreplay_engine.bots.player import names
+from hexreplay_engine.bots.player import ids, names
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -48,7 +48,7 @@ class HeightsPlayer(StandardCombatPlayer):
             return terms.is_strongpoint(unit) or state.board.turn == 1
         return (
             unit.hex in victory.stars(state, unit.side)
-            and unit.id == stack[0].id
+            and unit == stack[0]
             and not self.follows(unit)
         )
 
@@ -83,9 +83,7 @@ class HeightsPlayer(StandardCombatPlayer):
 
             return for_headquarters
         # A unit runs no further ahead than a headquarters could follow.
-        fed = lines.for_headquarters
-        for _ in range(2):
-            fed |= sets.spread(fed)
+        fed = sets.within(lines.for_headquarters, 2, sets.every, sets.anywhere)
         return lambda label, far: far + 6 * (not sets.bit[label] & fed)
 
     def transport(self, units: Sequence[Piece]) -> str:
@@ -103,18 +101,18 @@ class HeightsPlayer(StandardCombatPlayer):
     def _fire(self, combat: Combat, by_gun: str, by_air: str, most: int) -> list[ev.SupportGiven]:
         state, side = self.state, support.supporting_side(self.state, combat, by_gun)
         guns = filter(terms.is_artillery, state.on_map(side) if combat.kind != OVERRUN else ())
-        ready = [unit.id for unit in guns if not any(gun_faults(state, combat, unit))][
+        ready = ids(unit for unit in guns if not any(gun_faults(state, combat, unit)))[
             : max(most, 0)
         ]
         air = state.on_the_track(side, terms.AIR)
         points = min(most - len(ready), air.value - state.turn.spent[side, terms.AIR]) if air else 0
-        given = (ev.SupportGiven(by_gun, tuple(ready)), ev.SupportGiven(by_air, points=points))
+        given = (ev.SupportGiven(by_gun, ready), ev.SupportGiven(by_air, points=points))
         return [each for each in given if each.pieces or each.points > 0]
 
     def rolls_after(self, combat: Combat) -> None:
         lives = any(map(terms.is_zvika, self.state.on_map(ISRAELI)))
         if lives and support.has_zvika(self.state.fights[combat.number]):
-            self.writer.write(f"{terms.ZVIKA_ROLL} {self.roll()}")
+            self.write(f"{terms.ZVIKA_ROLL} {self.roll()}")
 
     def refuge(self, unit: Piece) -> str:
         if not (hexes := displacement_hexes(self.state, unit.side)):

@@ -3,12 +3,13 @@
 from itertools import combinations
 from typing import Any
 
+from hexreplay_engine.bots.player import ids
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.modern_battles import aftermath
 from hexreplay_engine.titles.modern_battles.advances import beaten, open_paths
+from hexreplay_engine.titles.modern_battles.factors import strength
 from hexreplay_engine.titles.modern_battles.machine.strategy import Strategy
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 from hexreplay_engine.titles.modern_battles.support import air_spent, fpf_fault, range_to
@@ -29,14 +30,8 @@ class AttackPlanner:
     def phase(self, side: str) -> None:
         state = self._state
         for attackers, defenders in self._engagements(side):
-            parties = [
-                [
-                    unit
-                    for unit in party
-                    if unit not in state.phase.displaced and state.unit(unit).hex
-                ]
-                for party in (attackers, defenders)
-            ]
+            fit = state.places().keys() - state.phase.displaced
+            parties = [[unit for unit in party if unit in fit] for party in (attackers, defenders)]
             if all(parties):
                 self.fight(self._supported(self.declare(parties[0], parties[1])))
         for target in sorted(unit.id for unit in state.on_map(state.enemy(side))):
@@ -81,7 +76,7 @@ class AttackPlanner:
         return self._state.declared(ev.CombatDeclared(tuple(attackers), tuple(defenders), kind))
 
     def _add(self, combat: Combat, kind: str, units: list[Piece], points: int = 0) -> None:
-        combat.support.append(ev.SupportGiven(kind, tuple(unit.id for unit in units), points))
+        combat.support.append(ev.SupportGiven(kind, ids(units), points))
         combat.start |= {unit.id: unit.hex for unit in units}
 
     def _supported(self, combat: Combat) -> Combat:
@@ -126,7 +121,7 @@ class AttackPlanner:
         result = state.read_result(combat)
         head = f"{lead} {plan.by_hexes(*map(state.unit, combat.defenders))}"
         line = (head, combat.table, *parts, f"roll {combat.roll}", result[0] if result else "")
-        plan.writer.write("; ".join(filter(None, line)))
+        plan.write("; ".join(filter(None, line)))
         self._carry_out(state.phase_combats[-1])
 
     def _carry_out(self, combat: Combat) -> None:
@@ -137,16 +132,10 @@ class AttackPlanner:
             while state.retreat_owed(combat, unit):
                 self._fall_back(combat, state.unit(unit))
         if owed := aftermath.exchange_owed(state, combat):
-            units = aftermath.exchange_candidates(state, combat)
-            sets = [
-                chosen for size in range(len(units)) for chosen in combinations(units, size + 1)
-            ]
-            enough = [each for each in sets if sum(map(aftermath.printed_attack, each)) >= owed]
-            for piece in min(
-                enough,
-                key=lambda each: sum(state.factors(u).worth for u in each),
-                default=tuple(units),
-            ):
+            units = tuple(aftermath.exchange_candidates(state, combat))
+            sets = (each for size in range(len(units)) for each in combinations(units, size + 1))
+            enough = (each for each in sets if sum(map(aftermath.printed_attack, each)) >= owed)
+            for piece in min(enough, key=lambda each: sum(map(strength, each)), default=units):
                 self._lose(combat, piece)
         self._plan.writer.settle()
         self._advance(combat)
@@ -154,13 +143,12 @@ class AttackPlanner:
     def _lose(self, combat: Combat, unit: Piece) -> None:
         loss = self._state.loss(unit, combat)
         verb = loss.marker if isinstance(loss, ev.Marked) else "eliminate"
-        self._plan.writer.write(f"{verb} {self._plan.by_hexes(unit)}")
+        self._plan.write(f"{verb} {self._plan.by_hexes(unit)}")
 
     def _fall_back(self, combat: Combat, unit: Piece) -> None:
         state, plan = self._state, self._plan
         gone = len(combat.trail(unit.id))
         cleared = frozenset(label for _, label, _ in combat.displaced)
-        hostile = [enemy.hex for enemy in state.on_map(state.enemy(unit.side))]
         for avoid in (cleared, None):
             ways = aftermath.retreat_paths(state, combat, unit.id, avoid)
             if aftermath.is_full_retreat(state, combat, unit.id, ways[0]):
@@ -168,39 +156,29 @@ class AttackPlanner:
                     ways,
                     key=lambda way: (
                         -sum(bool(aftermath.friends_at(state, unit, h)) for h in way[gone:]),
-                        min(3, state.ground.grid.nearest(way[-1], hostile))
-                        - plan.remoteness(unit, way[-1]) / 10,
+                        min(3, plan.gap(way[-1], unit.side)) - plan.remoteness(unit, way[-1]) / 10,
                     ),
                 )
                 # Through friends, one hex at a time, since each displacement changes the picture.
                 path = way[gone:] if avoid is not None else way[gone : gone + 1]
                 for friend in aftermath.friends_at(state, unit, path[0]):
-                    self._make_way(friend, unit.hex)
-                plan.writer.write(f"retreat {'-'.join([plan.by_hexes(unit), *path])}")
+                    for mover, label in reversed(
+                        aftermath.displacements(state, friend, unit.hex) or []
+                    ):
+                        plan.write_move([mover], [label], "displace")
+                plan.write_move([unit], path, "retreat")
                 for struck in list(state.struck):
-                    plan.writer.write(f"eliminate {plan.by_hexes(state.unit(struck))}")
+                    plan.write(f"eliminate {plan.by_hexes(state.unit(struck))}")
                 return
         self._lose(combat, unit)
 
-    def _make_way(self, unit: Piece, taken: Hex) -> None:
-        chain = aftermath.displacements(self._state, unit, taken) or []
-        for mover, label in reversed(chain):
-            self._plan.writer.write(f"displace {self._plan.by_hexes(mover)}-{label}")
-
     def _advance(self, combat: Combat) -> None:
         state, plan = self._state, self._plan
-        for unit in map(state.unit, combat.engaged):
-            if (
-                not unit.hex
-                or beaten(combat, unit.id)
-                or unit.id in combat.lost
-                or not plan.fights(unit)
-            ):
-                continue
-            for path in open_paths(state, combat, unit.id):
-                label = path[0]
+        victors = (u for u in combat.engaged if not (beaten(combat, u) or u in combat.lost))
+        for unit in (unit for unit in map(state.unit, victors) if unit.hex and plan.fights(unit)):
+            for label, *_ in open_paths(state, combat, unit.id):
                 free = not state.board.at(label) and label in state.ground.grid.neighbours[unit.hex]
                 nearer = plan.remoteness(unit, label) < plan.remoteness(unit, unit.hex)
                 if free and nearer and not state.barrier(unit, unit.hex, label, "advance"):
-                    plan.writer.write(f"advance {plan.by_hexes(unit)}-{label}")
+                    plan.write_move([unit], [label], "advance")
                     break

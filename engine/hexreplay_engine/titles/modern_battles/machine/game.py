@@ -18,19 +18,21 @@ class ModernBattlesMachine(Strategy[TitleState]):
 
     def play_game(self) -> None:
         self.marching.set_up()
-        self.play_turns(self.each_phase(self._phase), self.state.scenario.turns or 0)
+        for turn in range(self.state.scenario.turns or 0):
+            for side, phase in self.state.sequence:
+                self._phase(turn + 1, side, phase)
 
     def _phase(self, turn: int, side: str, phase: str) -> None:
         if not side:
             if self.has_special_weapons(turn):
-                self.writer.write(f"Turn {turn} {phase}")
+                self.begin(turn, side, phase)
                 self.special_weapons()
         elif phase == "Movement":
-            self.writer.write(f"Turn {turn} {side} {phase}")
+            self.begin(turn, side, phase)
             self.move(side)
         else:
             table = self.phase_table(side)
-            self.writer.write(f"Turn {turn} {side} {phase}" + (table and f" ({table})"))
+            self.write(f"Turn {turn} {side} {phase}" + (table and f" ({table})"))
             self.fight(side)
 
     def has_special_weapons(self, turn: int) -> bool:

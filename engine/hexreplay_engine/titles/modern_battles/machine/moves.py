@@ -2,12 +2,16 @@
 
 from typing import Any
 
+from hexreplay_engine.bots.player import ids
+from hexreplay_engine.mechanics.arrivals import starting_units
 from hexreplay_engine.mechanics.paths import Reach
+from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.titles.modern_battles.arrivals import blocked
 from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts, terrain_costs
 from hexreplay_engine.titles.modern_battles.machine.strategy import Strategy
+from hexreplay_engine.titles.modern_battles.odds import shift_for
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
 WORTHWHILE = 3
@@ -23,37 +27,23 @@ class ModernBattlesMovePlanner:
         self._state: ModernBattlesState = plan.state
 
     def _vacant(self, unit: Piece) -> list[Hex]:
-        state = self._state
+        state, ground = self._state, self._state.ground
         force = state.terms(unit)
-        hexes = [
+        return [
             label
             for area in (force.areas if force else ())
-            for region in [state.region(area.region) if area.region else None]
-            for label in area.hexes.split()
-            or (sorted(region) if region is not None else state.ground.grid.hexes)
-            if state.within(label, [area], regions=False) and (region is None or label in region)
-        ]
-        return [
-            h
-            for h in hexes
-            if not blocked(state, h, unit.side)
-            and state.ground.open_from(h)
-            and "lake" not in state.ground.terrain(h)
+            for label in area.hexes.split() or sorted(ground.hexes_in(area))
+            if state.within(label, [area]) and not blocked(state, label, unit.side)
+            if ground.open_from(label) and "lake" not in ground.terrain(label)
         ]
 
     def set_up(self) -> None:
-        state, plan = self._state, self._plan
-        for counter, force, start in state.setup.roster.values():
-            if not (start or force.turn or force.trigger):
-                unit = state.unit(counter.id)
-                post = plan.dice.choice(plan.posts(unit))
-                label = min(
-                    (label for label in self._vacant(unit) if not state.board.at(label)),
-                    key=lambda label: (
-                        state.ground.grid.distance(label, post) + 2 * plan.dice.random()
-                    ),
-                )
-                plan.writer.write(f"place {counter.side} {counter.factors} {label}")
+        state, plan, distance = self._state, self._plan, self._state.ground.grid.distance
+        for unit in [unit for unit, _ in starting_units(state) if not unit.hex]:
+            post = plan.dice.choice(plan.posts(unit))
+            free = (label for label in self._vacant(unit) if not state.board.at(label))
+            label = min(free, key=lambda label: distance(label, post) + 2 * plan.dice.random())
+            plan.write(f"place {unit.side} {unit.factors} {label}")
 
     def phase(self, side: str) -> None:
         state, plan = self._state, self._plan
@@ -74,14 +64,11 @@ class ModernBattlesMovePlanner:
         ):
             if (label := self._best_hex(unit, reaches[unit.id])) not in (None, unit.hex):
                 self._go(unit, reaches[unit.id].path(label or ""))
-        for unit in list(state.board.pieces.values()):
-            if unit.side == side and unit.status == "waiting" and state.expected(unit, "0101")[0]:
-                self._enter(unit)
+        for unit in filter(state.is_due, state.waiting(side)):
+            self._enter(unit)
 
-    def _go(self, unit: Piece, path: list[Hex], verb: str = "") -> None:
-        self._plan.writer.write(
-            f"{verb} {'-'.join([self._plan.by_hexes(unit), *path[1:]])}".strip()
-        )
+    def _go(self, unit: Piece, path: list[Hex], how: str = "move") -> None:
+        self._plan.write_move([unit], path[bool(unit.hex) :], how)
         self._plan.writer.settle()
 
     def _leave(self, unit: Piece, within: Reach) -> bool:
@@ -97,23 +84,20 @@ class ModernBattlesMovePlanner:
     def _close_in(self, side: str, units: list[Piece], reaches: dict[PieceId, Reach]) -> None:
         """Gang up on one enemy after another, for as long as the odds are decent."""
         state, plan = self._state, self._plan
-        enemies = [unit for unit in state.on_map(state.enemy(side)) if state.holds_ground(unit)]
-        enemies.sort(
-            key=lambda e: (min((plan.remoteness(u, e.hex) for u in units), default=0), e.id)
-        )
-        for enemy in enemies:
+        for enemy in sorted(
+            state.on_map(state.enemy(side), HOLDS_GROUND),
+            key=lambda e: (min((plan.remoteness(u, e.hex) for u in units), default=0), e.id),
+        ):
             around = state.ground.open_from(enemy.hex)
             here = [u for label in around for u in state.board.at(label) if u.side == side]
             margin = LIKELY_SUPPORT + sum(state.factors(unit).attack for unit in here)
             margin -= state.factors(enemy).defense + 2 * self._cover(enemy.hex)
+            engaged = state.engaged(enemy.side) | {enemy.id}
             spots = [
                 label
                 for label in around
                 if not state.board.at(label)
-                and all(
-                    other.id == enemy.id or self._engaged(other)
-                    for other in state.controllers(label, side)
-                )
+                and engaged.issuperset(ids(state.controllers(label, side)))
             ]
             gang: list[tuple[Piece, Hex]] = []
             for unit in sorted(units, key=lambda unit: -state.factors(unit).attack):
@@ -134,20 +118,14 @@ class ModernBattlesMovePlanner:
                     self._go(unit, reaches[unit.id].path(spot))
                     units.remove(unit)
 
-    def _engaged(self, enemy: Piece) -> bool:
-        return enemy.hex in self._state.zone(self._state.enemy(enemy.side))
-
     def _cover(self, label: Hex) -> int:
-        shifts = (
-            self._state.ground.chart[kind].shift for kind in self._state.ground.terrain(label)
-        )
-        return int(max((shift.value for shift in shifts if shift), default=0))
+        return int(max(shift_for(self._state, kind) for kind in self._state.ground.terrain(label)))
 
     def _best_hex(self, unit: Piece, within: Reach) -> Hex | None:
         state, plan = self._state, self._plan
         enemy = state.enemy(unit.side)
         zone, factors = state.zone(enemy), state.factors(unit)
-        hostile = [each.hex for each in state.on_map(enemy) if state.holds_ground(each)]
+        hostile = [each.hex for each in state.on_map(enemy, HOLDS_GROUND)]
 
         def badness(label: Hex) -> float:
             score = (
@@ -175,6 +153,5 @@ class ModernBattlesMovePlanner:
         for door in doors[:3]:
             within = costs.reach(door, state.allowance(unit)[0] - costs.entry(door).points)
             if label := self._best_hex(unit, within):
-                plan.writer.write(f"enter {unit.id} {'-'.join(within.path(label))}")
-                plan.writer.settle()
+                self._go(unit, within.path(label), "enter")
                 return

@@ -1,10 +1,9 @@
 """Moving, overrunning, stacking and crossing the Canal: sections 5, 6, 7 and 11, and 24.4."""
 
 from collections import Counter as Tally
-from functools import partial
 
-from hexreplay_engine.mechanics import stacking
 from hexreplay_engine.mechanics.movement import out_of_phase
+from hexreplay_engine.mechanics.stacking import overstacked
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import hexside
 from hexreplay_engine.referee.findings import Fault, unit_fault
@@ -12,14 +11,13 @@ from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.sinai import aftermath
 from hexreplay_engine.titles.sinai.checks.sequence import phase_rule
 from hexreplay_engine.titles.sinai.special import (
-    ARAB,
     FLIGHTS,
     ISRAELI,
     MARCHES,
     MOVEMENT,
     SECOND_MOVEMENT,
 )
-from hexreplay_engine.titles.sinai.stacking import stack_fault
+from hexreplay_engine.titles.sinai.stacking import fighters
 from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.unit_moves import moves_of
 from hexreplay_engine.titles.sinai.units import SIZES, is_sam, is_supply, profile
@@ -130,8 +128,7 @@ def keeps_few_in_the_sinai(state: SinaiState, event: ev.Moved) -> Reports:
     sinai = state.region("Sinai")
     if not (state.special.sinai_limit and event.path[-1] in sinai):
         return
-    fighters = [unit for unit in state.on_map(ISRAELI) if not is_supply(unit)]
-    there = [unit for unit in fighters if unit.hex in sinai]
+    there = [unit for unit in fighters(state, ISRAELI) if unit.hex in sinai]
     movers = (u for u in map(state.unit, event.pieces) if u.side == ISRAELI and not is_supply(u))
     coming = [unit for unit in movers if unit.hex not in sinai]
     for brigade, most in zip((True, False), state.special.sinai_limit, strict=True):
@@ -140,11 +137,6 @@ def keeps_few_in_the_sinai(state: SinaiState, event: ev.Moved) -> Reports:
             sizes = "brigades" if brigade else "battalions"
             message = f"Israel has more than {most} {sizes} in the Sinai."
             yield Fault(message, rests_on=(state.ground.basis, SIZES))
-
-
-def overstacked(state: SinaiState, since: int = 0) -> Reports:
-    """Report the hexes that break the stacking rules."""
-    return stacking.overstacked(state, (ARAB, ISRAELI), partial(stack_fault, state), since)
 
 
 @rules.check("7.0 7.1.1 5.2.7 9.2", on=PhaseEnded)

@@ -6,11 +6,11 @@ from hexreplay_engine.mechanics.arrivals import (
     places_before_play,
     starting_units,
 )
+from hexreplay_engine.mechanics.stacking import overstacked
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules, SetUpEnded
-from hexreplay_engine.titles.sinai.checks.movement import overstacked
 from hexreplay_engine.titles.sinai.special import ARAB, UNMOBILIZED
 from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import is_sam, profile

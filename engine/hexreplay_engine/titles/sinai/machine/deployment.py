@@ -1,6 +1,6 @@
 """The machine sets up, and brings in its reinforcements."""
 
-from hexreplay_engine.model import events as ev
+from hexreplay_engine.mechanics.arrivals import starting_units
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titledata.scenarios import Force
@@ -30,60 +30,42 @@ def _site(player: SinaiPlayer, unit: Piece, force: Force) -> Hex:
     special, hold = state.special, state.special.must_hold
     if profile(unit).nation == "Palestinian" and special.palestinians_in_gaza:
         return player.dice.choice(state.setup.map.landmark("Gaza Strip"))
-    if (
-        hold
-        and state.home(unit) == EGYPT
-        and not profile(unit).mechanized
-        and not state.board.at(hold)
-    ):
+    home = state.home(unit)
+    if hold and home == EGYPT and not (profile(unit).mechanized or state.board.at(hold)):
         return hold
     area = state.region_set(*(each.region for each in force.areas)) & geography.land
     area &= ~state.occupied(state.enemy(unit.side)) & ~sets.of([hold])
-    area &= supply.supplied_hexes(state, state.home(unit)) & sets.spread(
+    area &= supply.supplied_hexes(state, home) & sets.spread(
         sets.every, state.costs.clear_and_roads
     )
     if is_sam(unit) or is_supply(unit):
-        others = sum(
-            hexes for name, hexes in geography.countries.items() if name != state.home(unit)
-        )
+        others = sum(geography.countries.values()) - geography.countries[home]
         area &= ~sets.spread(others) & ~sets.spread(sets.spread(sets.of(state.sams())))
     depth = _BEHIND_THE_LINE * (is_supply(unit) or unit.side == ISRAELI)
     for far, ring in enumerate(sets.rings(_front(player, unit), sets.every, {1: sets.anywhere})):
-        free = [
-            h
-            for h in sets.labels(ring & area)
-            if len(state.board.at(h)) < 2 and player.has_room(unit, h)
-        ]
+        roomy = (label for label in sets.labels(ring & area) if player.has_room([unit], label))
+        free = [label for label in roomy if len(state.board.at(label)) < 2]
         if free and far >= depth:
             return player.dice.choice(free)
     raise ValueError(f"There is no room to set up {unit.name}.")
 
 
 def set_up(player: SinaiPlayer) -> None:
-    state = player.state
-    for side in (ARAB, ISRAELI):
-        for counter, force, start in state.setup.roster.values():
-            if counter.side == side and not (start or force.turn or force.trigger):
-                label = _site(player, state.unit(counter.id), force)
-                name = f'"{counter.designation}"' if counter.designation else ""
-                parts = ("place", side, counter.factors, counter.type, name, label)
-                player.writer.write(" ".join(filter(None, parts)))
+    unplaced = [each for each in starting_units(player.state) if not each[0].hex]
+    for unit, force in sorted(unplaced, key=lambda each: each[0].side != ARAB):
+        name = unit.counter.designation and f' "{unit.counter.designation}"'
+        label = _site(player, unit, force)
+        player.write(f"place {unit.side} {unit.factors} {unit.type}{name} {label}")
 
 
 def arrive(player: SinaiPlayer, side: str) -> None:
     """Bring in the units that are due. They are only placed, and move with the rest."""
     state = player.state
-    foes = [unit.hex for unit in state.on_map(state.enemy(side))]
-    for unit in list(state.board.pieces.values()):
-        if unit.status != "waiting" or unit.side != side or not state.is_due(unit):
-            continue
-        if not (force := state.terms(unit)) or state.idle(unit):
-            continue
-        choices = arrival_hexes(state, unit, force)
-        choices.sort(
-            key=lambda h: (not player.has_room(unit, h), state.ground.grid.nearest(h, foes))
-        )
-        for label in choices[: 1 if force.trigger else None]:
-            if player.allows(ev.Moved((unit.id,), (label,), "enter")):
-                player.writer.write(f"enter {unit.id} {label}")
-                break
+    for unit in filter(state.is_due, state.waiting(side)):
+        if (force := state.terms(unit)) and not state.idle(unit):
+            choices = arrival_hexes(state, unit, force)
+            choices.sort(key=lambda h: (not player.has_room([unit], h), player.gap(h, side)))
+            any(
+                player.try_move([unit], [h], "enter")
+                for h in choices[: 1 if force.trigger else None]
+            )

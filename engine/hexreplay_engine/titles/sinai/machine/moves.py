@@ -1,5 +1,8 @@
 """The machine's Movement Phase: each unit heads for the nearest thing that it wants."""
 
+from itertools import accumulate, pairwise, takewhile
+
+from hexreplay_engine.bots.player import ids
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
@@ -8,7 +11,7 @@ from hexreplay_engine.titles.sinai import borders, command_control, supply, unit
 from hexreplay_engine.titles.sinai.checks import garrisons, jordan
 from hexreplay_engine.titles.sinai.machine.player import SinaiPlayer
 from hexreplay_engine.titles.sinai.special import ARAB, EGYPT, ENTRUCKED, ISRAEL, ISRAELI, JORDAN
-from hexreplay_engine.titles.sinai.stacking import STACK, stack_fault
+from hexreplay_engine.titles.sinai.stacking import STACK, fighters
 from hexreplay_engine.titles.sinai.units import is_sam, is_supply, profile
 
 _FURTHEST = 90
@@ -27,11 +30,9 @@ class SinaiMovePlanner:
         if side == ISRAELI:
             self._post_garrisons()
         self._flee_all()
-        foes = [unit.hex for unit in state.on_map(state.enemy(side))]
-        order = sorted(state.on_map(side), key=lambda u: state.ground.grid.nearest(u.hex, foes))
-        for name in (unit.id for unit in order):
-            unit = state.unit(name)
-            if not (state.idle(unit) or name in state.turn.leaderless or is_sam(unit)):
+        order = sorted(state.on_map(side), key=lambda unit: self._player.gap(unit.hex, side))
+        for unit in map(state.unit, ids(order)):
+            if not (state.idle(unit) or unit.id in state.turn.leaderless or is_sam(unit)):
                 self._march(unit)
         self._thin_out(side)
         self._flee_all()
@@ -49,40 +50,27 @@ class SinaiMovePlanner:
             return
         while step := command_control.next_step(state, unit, (path or [unit.hex])[-1], spent):
             if step[0] == command_control.OFF_THE_MAP:
-                self._player.writer.write("-".join((f"exit {self._player.by_hexes(unit)}", *path)))
+                self._player.write_move([unit], path, "exit")
                 return
             path.append(step[0])
             spent += step[1]
         if path:
-            self._player.writer.write("-".join((self._player.by_hexes(unit), *path)))
+            self._player.write_move([unit], path)
 
     def _post_garrisons(self) -> None:
         state, posts, sets = self._state, self._player.posts, self._state.sets
-        for name in [
-            n for n in posts if not state.unit(n).hex or not garrisons.watches_jordan(state)
-        ]:
+        watched = state.region_set("Jordan valley") * garrisons.watches_jordan(state)
+        for name in [name for name in posts if not (state.unit(name).hex and watched)]:
             del posts[name]
-        if not garrisons.watches_jordan(state):
-            return
-        valley = state.region_set("Jordan valley")
-        for post in posts.values():
-            valley &= ~(sets.bit[post] | sets.spread(sets.bit[post]))
-        while valley:
-            first = valley & -valley
-            near = sets.labels((first | sets.spread(first)) & state.region_set("Jordan valley"))
+        distance, stays = state.ground.grid.distance, garrisons.west_bank_garrison(state)[:1]
+        brigades = [u for u in state.on_map(ISRAELI) if profile(u).brigade]
+        free = [u for u in brigades if u.hex not in state.region("Golan")]
+        while valley := watched & ~(sets.of(posts.values()) | sets.spread(sets.of(posts.values()))):
+            near = sets.labels(sets.disc(next(sets.labels(valley)), 1) & watched)
             post = max(near, key=lambda h: (sets.spread(sets.bit[h]) & valley).bit_count())
-            free = [u for u in state.on_map(ISRAELI) if profile(u).brigade and u.id not in posts]
-            stays = garrisons.west_bank_garrison(state)[:1]
-            free = [u for u in free if not state.region_set("Golan") & sets.bit[u.hex]]
-            near_enough = [u for u in free if state.ground.grid.distance(u.hex, post) <= 16]
-            if not near_enough:
+            if not (able := [u for u in free if u.id not in posts and distance(u.hex, post) <= 16]):
                 return
-            chosen = min(
-                near_enough,
-                key=lambda u: (state.ground.grid.distance(u.hex, post), u.id not in stays),
-            )
-            posts[chosen.id] = post
-            valley &= ~(sets.bit[post] | sets.spread(sets.bit[post]))
+            posts[min(able, key=lambda u: (distance(u.hex, post), u.id not in stays)).id] = post
 
     def _prey(self, unit: Piece) -> HexSet:
         """The enemy units and strongholds that a unit may go for."""
@@ -90,8 +78,7 @@ class SinaiMovePlanner:
         if unit.side == ARAB:
             if state.home(unit) == JORDAN and not state.jordan_may_fight:
                 return 0
-            kinds = ("settlement", "city", "Bar Lev hex")
-            return state.occupied(ISRAELI) | sum(state.strongholds(ISRAELI, kind) for kind in kinds)
+            return state.occupied(ISRAELI) | state.strongholds(ISRAELI)
         active = state.sets.of(each.hex for each in state.on_map(ARAB) if not state.idle(each))
         shut = borders.closed_to(state, ISRAEL) & ~state.strongholds(ARAB, "city")
         if not state.special.canal_open:
@@ -107,9 +94,7 @@ class SinaiMovePlanner:
         if self._is_sent(unit):
             return state.region_set("Syria") & ~state.occupied(ARAB)
         if unit.side == ISRAELI and state.immobile and (fort := state.unit(state.immobile).hex):
-            mobile = (
-                u for u in state.on_map(ISRAELI) if profile(u).mechanized and not is_supply(u)
-            )
+            mobile = (u for u in fighters(state, ISRAELI) if profile(u).mechanized)
             nearest = sorted(mobile, key=lambda u: state.ground.grid.distance(u.hex, fort))
             if unit in nearest[:2]:
                 return sets.spread(sets.bit[fort])
@@ -141,47 +126,28 @@ class SinaiMovePlanner:
                 break
         path, left = [unit.hex], len(rings) - 1
         while rings and rings[-1] & start and left:
-            here = path[-1]
-            steps = (
-                (h, state.costs.step(mover, here, h)) for h in state.ground.grid.neighbours[here]
-            )
-            there, step = self._player.dice.choice(
-                [
-                    (label, step)
-                    for label, step in steps
-                    if not step.rule
-                    and step.points <= left
-                    and sets.bit[label] & rings[left - step.points]
-                ]
-            )
+            steps = (step for step in state.costs.exits(mover, path[-1]) if step[1] <= left)
+            nearer = [(h, points) for h, points in steps if sets.bit[h] & rings[left - points]]
+            there, points = self._player.dice.choice(nearer)
             path.append(there)
-            left -= step.points
+            left -= points
         return path[1:]
 
     def _affordable(self, unit: Piece, path: list[Hex]) -> list[Hex]:
-        state, here = self._state, unit.hex
+        state, legs = self._state, pairwise((unit.hex, *path))
         left = (unit_moves.allowance(state, unit) or 0) - state.progress(unit.id).spent
-        for at, there in enumerate(path):
-            if (left := left - state.costs.step(state.mover(unit), here, there).points) < 0:
-                return path[:at]
-            here = there
-        return path
+        costs = accumulate(state.costs.step(state.mover(unit), *leg).points for leg in legs)
+        return path[: sum(cost <= left for cost in costs)]
 
     def _overruns(self, unit: Piece, path: list[Hex]) -> bool:
-        state, sets = self._state, self._state.sets
-        if (
-            profile(unit).strength < min(unit_moves.NEEDED_TO_OVERRUN.values())
-            or unit.id in self._player.posts
-        ):
+        state, sets, player = self._state, self._state.sets, self._player
+        weak = profile(unit).strength < min(unit_moves.NEEDED_TO_OVERRUN.values())
+        if weak or unit.id in player.posts:
             return False
-        around = sets.spread(sets.bit[(path or [unit.hex])[-1]]) & state.occupied(
-            state.enemy(unit.side)
-        )
-        return any(
-            self._player.go(unit, [*path, label], "overrun")
-            for label in sets.labels(around)
-            if not any(map(is_supply, state.board.at(label)))
-        )
+        enemy = state.enemy(unit.side)
+        targets = state.occupied(enemy) & ~state.occupied(enemy, "supply")
+        around = sets.labels(sets.disc([unit.hex, *path][-1], 1) & targets)
+        return any(player.march(unit, [*path, label], "overrun") for label in around)
 
     def _is_sent(self, unit: Piece) -> bool:
         """Whether a Jordanian unit is one of those that must go to Syria."""
@@ -200,7 +166,7 @@ class SinaiMovePlanner:
         whole = self._path(unit, goals, _FURTHEST if bold else _ARAB_REACH)
         if profile(unit).arm in ("airmobile", "airborne"):
             how = "airlift" if profile(unit).arm == "airmobile" else "paradrop"
-            if len(whole) > 3 and player.go(unit, [whole[:15][-2]], how):
+            if len(whole) > 3 and player.march(unit, [whole[:15][-2]], how):
                 return
         if len(whole) > 3 and not profile(unit).mechanized and self._deed("entruck", unit):
             return
@@ -208,15 +174,13 @@ class SinaiMovePlanner:
         if path == whole and path and self._overruns(unit, path):
             return
         if unit.id in garrisons.west_bank_garrison(state)[:1]:
-            path = path[
-                : next((n for n, h in enumerate(path) if h not in state.region("West Bank")), None)
-            ]
-        while path and not player.go(unit, path):
+            path = list(takewhile(state.region("West Bank").__contains__, path))
+        while path and not player.march(unit, path):
             path.pop()
         if not path and self._is_sent(unit):
             grid, syria = state.ground.grid, state.region("Syria")
             around = sorted(grid.neighbours[unit.hex], key=lambda h: grid.nearest(h, syria))
-            any(player.go(unit, [label]) for label in around)
+            any(player.march(unit, [label]) for label in around)
         if path == whole:
             self._deed("detruck", state.unit(unit.id))
 
@@ -224,16 +188,15 @@ class SinaiMovePlanner:
         riding = ENTRUCKED in unit.markers
         if riding != (verb == "detruck") or not self._player.allows(ev.Acted(verb, (unit.id,))):
             return False
-        self._player.writer.write(f"{verb} {self._player.by_hexes(unit)}")
+        self._player.write(f"{verb} {self._player.by_hexes(unit)}")
         return True
 
     def _thin_out(self, side: str) -> None:
         """Reinforcements can arrive in a hex that is full."""
         state = self._state
-        for name in [unit.id for unit in reversed(state.on_map(side))]:
-            unit = state.unit(name)
-            if stack_fault(state, state.board.at(unit.hex)):
+        for unit in map(state.unit, reversed(ids(state.on_map(side)))):
+            if state.stack_fault(state.board.at(unit.hex)):
                 around = state.ground.grid.neighbours
                 paths = [[h] for h in around[unit.hex]]
                 paths += [[*path, h] for path in paths for h in around[path[0]] if h != unit.hex]
-                any(self._player.go(unit, path) for path in paths)
+                any(self._player.march(unit, path) for path in paths)

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from hexreplay_engine.mechanics.arrivals import everyone_is_set_up, misplaced, places_before_play
+from hexreplay_engine.mechanics.stacking import overstacked
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -10,7 +11,6 @@ from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, SetUpEnded
 from hexreplay_engine.titledata.scenarios import Force
-from hexreplay_engine.titles.standard_combat.checks.movement import overstacked
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 from hexreplay_engine.titles.standard_combat.terms import MOVEMENT, REINFORCEMENT, SERIES
 
@@ -41,8 +41,7 @@ def sets_up_where_it_belongs(state: StandardCombatState, moment: SetUpEnded) -> 
         elif force:
             yield from _misplaced(state, unit, unit.hex, force)
     yield from everyone_is_set_up(state, moment, by_force=False)
-    for side in state.setup.title.sides:
-        yield from overstacked(state, side)
+    yield from overstacked(state)
 
 
 def has_only_the_scenarios_units(state: StandardCombatState, event: ev.Placed) -> Reports:

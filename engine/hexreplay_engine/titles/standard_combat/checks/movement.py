@@ -1,9 +1,7 @@
 """Paths, movement points, exploitation and stacking."""
 
-from collections.abc import Iterable
-
-from hexreplay_engine.mechanics import stacking
 from hexreplay_engine.mechanics.movement import out_of_phase, path_faults
+from hexreplay_engine.mechanics.stacking import overstacked
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis, Provenance
@@ -119,12 +117,7 @@ def stays_out_of_closed_ground(state: StandardCombatState, event: ev.Moved) -> R
         yield Fault(message, rests_on=state.by_the_map)
 
 
-def overstacked(state: StandardCombatState, side: str, since: int = 0) -> Iterable[Fault]:
-    """Report a side's overstacked hexes: each once, unless a unit has joined it since."""
-    return stacking.overstacked(state, [side], state.stack_fault, since)
-
-
 def ends_within_the_stacking_limit(state: StandardCombatState, _moment: PhaseEnded) -> Reports:
     side = state.board.side
     if state.moving(side):
-        yield from overstacked(state, side, state.phase_began if state.exploiting else 0)
+        yield from overstacked(state, state.phase_began * state.exploiting, side)

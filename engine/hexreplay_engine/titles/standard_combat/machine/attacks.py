@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hexreplay_engine.bots.player import names
+from hexreplay_engine.bots.player import ids, names
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -25,11 +25,9 @@ def attack_all(player: StandardCombatPlayer, side: str) -> None:
         spent = {unit for combat in state.phase_combats for unit in combat.attackers}
         able = [
             unit
-            for label in state.ground.grid.neighbours[target]
-            for unit in state.friends_at(label, side)
-            if unit.id not in spent
-            and state.profile(unit).attack
-            and target in state.costs.steps(label, state.mover(unit).mech, side)
+            for unit in state.adjacent_enemies(target, enemy)
+            if unit.id not in spent and state.profile(unit).attack
+            if target in state.costs.steps(unit.hex, state.mover(unit).mech, side)
         ]
         if able:
             nations = list(map(nation, able))
@@ -47,8 +45,8 @@ def overrun(player: StandardCombatPlayer, units: Sequence[Piece]) -> None:
 
 def _attack(player: StandardCombatPlayer, units: Sequence[Piece], target: Hex, kind: str) -> bool:
     state, chart = player.state, player.state.charts[TABLE]
-    defenders = tuple(unit.id for unit in state.friends_at(target, state.enemy(units[0].side)))
-    event = ev.CombatDeclared(tuple(unit.id for unit in units), defenders, kind)
+    defenders = ids(state.friends_at(target, state.enemy(units[0].side)))
+    event = ev.CombatDeclared(ids(units), defenders, kind)
     if not defenders or not player.allows(event):
         return False
     combat = state.declared(event)
@@ -60,20 +58,12 @@ def _attack(player: StandardCombatPlayer, units: Sequence[Piece], target: Hex, k
     if column < chart.columns.index(_LEAST_ODDS[kind]):
         return False
 
-    dice = player.roll_dice(2).dice
-    cell = chart.cell(sum(dice), column)
+    cell = chart.cell((roll := player.roll_dice(2)).total, column)
     assert cell
     stacks = ([u for u in units if u.hex == h] for h in dict.fromkeys(u.hex for u in units))
-    parts = [
-        f"{kind * (kind == OVERRUN)} {', '.join(map(player.stack, stacks))} vs {target}".strip(),
-        *(
-            f"{given.kind} {given.points or names(map(state.unit, given.pieces))}"
-            for given in combat.support
-        ),
-        f"roll {dice[0]}+{dice[1]}",
-        cell.value,
-    ]
-    player.writer.write("; ".join(parts))
+    head = f"{kind * (kind == OVERRUN)} {', '.join(map(player.start_of, stacks))} vs {target}"
+    parts = (f"{e.kind} {e.points or names(state.units(e.pieces))}" for e in combat.support)
+    player.write("; ".join((head.strip(), *parts, player.spelled(roll), cell.value)))
     _aftermath(player, state.phase_combats[-1])
     return True
 
@@ -102,47 +92,37 @@ def _pay(player: StandardCombatPlayer, account: SideLosses, attacking: bool) -> 
     while losses.steps_owed(account) and (units := losses.survivors(state, account)):
         unit = min(units, key=order)
         verb = "eliminate" if state.profile(unit).steps == 1 else "reduce"
-        player.writer.write(
-            player.refuge(unit) if state.escapes(unit) else f"{verb} {names([unit])}"
-        )
+        player.write(player.refuge(unit) if state.escapes(unit) else f"{verb} {names([unit])}")
 
 
 def _retreat(player: StandardCombatPlayer, combat: Combat, account: SideLosses) -> None:
     """A retreat that may be ignored is."""
     state = player.state
     owing = [
-        u for u in losses.survivors(state, account) if losses.hexes_owed(state, combat, account, u)
+        unit for unit in losses.survivors(state, account) if state.retreat_owed(combat, unit.id)
     ]
     for party in player.parties(owing, lambda unit: unit.hex):
         if not _fall_back(player, combat, party):
             for unit in party:
                 if not _fall_back(player, combat, [unit]):
-                    player.writer.write(f"eliminate {names([unit])}")
+                    player.write(f"eliminate {names([unit])}")
 
 
 def _fall_back(player: StandardCombatPlayer, combat: Combat, units: Sequence[Piece]) -> bool:
     state, side = player.state, units[0].side
-    foes = [unit.hex for unit in state.on_map(state.enemy(side))]
 
     def danger(way: list[Hex]) -> tuple[int, bool, float]:
         zones = sum(state.in_enemy_zone(label, side) for label in way[1:])
-        return zones, not player.has_room(units, way[-1]), -state.ground.grid.nearest(way[-1], foes)
+        return zones, not player.has_room(units, way[-1]), -player.gap(way[-1], side)
 
-    pieces = tuple(unit.id for unit in units)
-    for way in sorted(losses.retreat_paths(state, combat, units[0]), key=danger):
-        if player.allows(ev.Moved(pieces, tuple(way[1:]), "retreat", combat=combat.number)):
-            player.write_move(units, way[1:], "retreat")
-            return True
-    return False
+    ways = sorted(losses.retreat_paths(state, combat, units[0]), key=danger)
+    return any(player.try_move(units, way[1:], "retreat", combat.number) for way in ways)
 
 
 def _advance(player: StandardCombatPlayer, combat: Combat, account: SideLosses) -> None:
-    state, target = player.state, combat.targets[0]
-    units = losses.survivors(state, account)
-    willing = (
+    units = (u for u in losses.survivors(player.state, account) if u.id in combat.attackers)
+    eager = (
         u for u in units if combat.kind == OVERRUN or not (player.holds(u) or player.follows(u))
     )
-    for party in player.parties((u for u in willing if u.id in combat.attackers), lambda u: u.hex):
-        event = ev.Moved(tuple(u.id for u in party), (target,), "advance", combat=combat.number)
-        if player.has_room(party, target) and player.allows(event):
-            player.write_move(party, [target], "advance")
+    for party in player.parties(eager, lambda unit: unit.hex):
+        player.go(party, combat.targets[:1], "advance", combat.number)

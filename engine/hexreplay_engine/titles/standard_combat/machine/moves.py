@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 
-from hexreplay_engine.bots.player import names
+from hexreplay_engine.bots.player import ids, names
 from hexreplay_engine.mechanics.paths import Reach, reach
+from hexreplay_engine.mechanics.stacking import overstacked
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.standard_combat import unit_moves
-from hexreplay_engine.titles.standard_combat.checks.movement import overstacked
 from hexreplay_engine.titles.standard_combat.machine.attacks import overrun
 from hexreplay_engine.titles.standard_combat.machine.player import StandardCombatPlayer
 
@@ -17,15 +19,9 @@ _PLACES_TO_TRY = 12
 
 
 def _distances(player: StandardCombatPlayer, side: str, mech: bool) -> dict[Hex, int]:
-    costs = player.state.costs
-    sets, ways = costs.sets, costs.from_a_source if mech else costs.on_foot
-    ring, found, far = sets.of(player.goals(side)), dict[Hex, int](), 0
-    left = sets.every & ~costs.shut
-    while ring:
-        found |= dict.fromkeys(sets.labels(ring), far)
-        left &= ~ring
-        ring, far = sets.spread(ring, ways) & left, far + 1
-    return found
+    costs, sets = player.state.costs, player.state.sets
+    ways = sets.reversed(costs.from_a_source if mech else costs.on_foot)
+    return sets.distances(sets.of(player.goals(side)), sets.every ^ costs.shut, {1: ways})
 
 
 def _within_reach(player: StandardCombatPlayer, units: Sequence[Piece], how: str) -> Reach:
@@ -55,11 +51,9 @@ def _march(
         for label, cost in found.costs.items()
     )
     here = math.inf if must else drawback(start, distances.get(start, _FAR))
-    better = (
-        h for rank, _, h in ranked if rank < here and h != start and player.has_room(units, h)
-    )
-    tries = zip(range(_PLACES_TO_TRY), better, strict=False)
-    return any(player.go(units, found.path(label)[1:], how) for _, label in tries)
+    better = (h for rank, _, h in ranked if rank < here and h != start)
+    tries = islice((label for label in better if player.has_room(units, label)), _PLACES_TO_TRY)
+    return any(player.go(units, found.path(label)[1:], how) for label in tries)
 
 
 def _can_move(player: StandardCombatPlayer, unit: Piece) -> bool:
@@ -80,21 +74,19 @@ def move_all(player: StandardCombatPlayer, side: str) -> None:
         own_way = player.follows(unit) or player.may_enter(unit)
         return unit.hex, state.mover(unit).mech, state.pace(unit), bool(own_way) and unit.id
 
-    parties = player.parties(
-        (unit for unit in state.on_map(side) if _can_move(player, unit)), alike
-    )
+    parties = player.parties(filter(partial(_can_move, player), state.on_map(side)), alike)
     for party in sorted(
         parties, key=lambda p: (player.follows(p[0]), way_for(p[0]).get(p[0].hex, _FAR))
     ):
-        if [state.unit(unit.id) for unit in party] != party:
+        if state.units(ids(party)) != party:
             continue  # It was drawn into another stack's overrun.
         crowded = bool(state.stack_fault(state.friends_at(party[0].hex, side)))
         if _march(player, party, way_for(party[0]), crowded) and not player.follows(party[0]):
-            overrun(player, [state.unit(unit.id) for unit in party])
+            overrun(player, state.units(ids(party)))
 
-    while faults := list(overstacked(state, side, state.phase_began * state.exploiting)):
+    while faults := list(overstacked(state, state.phase_began * state.exploiting, side)):
         units = state.friends_at(faults[0].subject, side)
         movers = (unit for unit in reversed(units) if not state.exploiting)
         if not any(_march(player, [unit], way_for(unit), True) for unit in movers):
             weakest = max(units, key=lambda unit: (not state.escapes(unit), unit.face))
-            player.writer.write(f"eliminate {names([weakest])}")
+            player.write(f"eliminate {names([weakest])}")

@@ -14,10 +14,6 @@ from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 class StandardCombatPlayer(MachinePlayer[StandardCombatState], ABC):
     """Gives the machine's legal orders. A title subclasses it with its sides' aims and support."""
 
-    def has_room(self, units: Sequence[Piece], label: Hex) -> bool:
-        friends = (u for u in self.state.friends_at(label, units[0].side) if u not in units)
-        return not self.state.stack_fault([*friends, *units])
-
     def parties(
         self, units: Iterable[Piece], alike: Callable[[Piece], Hashable]
     ) -> Iterator[list[Piece]]:
@@ -30,22 +26,9 @@ class StandardCombatPlayer(MachinePlayer[StandardCombatState], ABC):
             parties[-1].append(unit)
         return (party for parties in found.values() for party in parties)
 
-    def stack(self, units: Sequence[Piece]) -> str:
-        """Units of one hex, as the beginning of a path."""
-        label = units[0].hex
-        whole = len(units) == len(self.state.board.stacks[label])
+    def start_of(self, units: Sequence[Piece]) -> str:
+        whole = len(units) == len(self.state.board.at(label := units[0].hex))
         return label if whole and len(units) > 1 else f"{names(units)} {label}"
-
-    def write_move(self, units: Sequence[Piece], path: Sequence[Hex], how: str = "move") -> None:
-        verb = "" if how == "move" else f"{how} "
-        self.writer.write(f"{verb}{'-'.join((self.stack(units), *path))}")
-
-    def go(self, units: Sequence[Piece], path: Sequence[Hex], how: str = "move") -> bool:
-        """Gives the order, if it is legal and ends in a hex that has room."""
-        event = ev.Moved(tuple(unit.id for unit in units), tuple(path), how)
-        if legal := self.has_room(units, path[-1]) and self.allows(event):
-            self.write_move(units, path, how)
-        return legal
 
     @abstractmethod
     def goals(self, side: str) -> Iterable[Hex]: ...

@@ -1,6 +1,6 @@
 """Checks of the set-up and of reinforcements that titles share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
@@ -49,3 +49,12 @@ def places_before_play(state: MechanicsState, event: ev.Placed) -> Reports:
     if late and not (state.setup.custom or event.derived):
         name = event.counter.name
         yield Fault(f"{name} was added to the map. Once play has begun, units only “enter”.")
+
+
+def overdue(
+    state: MechanicsState, could_arrive: Callable[[Piece, Force], object]
+) -> Iterator[Fault]:
+    """Report those of the phasing side's waiting units that were due, and had a way in."""
+    waiting = ((unit, state.terms(unit)) for unit in state.waiting(state.board.side))
+    if late := [unit.name for unit, force in waiting if force and could_arrive(unit, force)]:
+        yield Fault(f"{listed(late, most=6)} did not arrive in {state.phase_name}, as scheduled.")

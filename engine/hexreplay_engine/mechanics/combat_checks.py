@@ -1,16 +1,16 @@
 """Checks of attacks, results and retreats that titles share. A title gives them their numbers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
-from hexreplay_engine.problems import counted
+from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import DERIVE_AGAIN, Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports
-from hexreplay_engine.titledata.charts import Chart
+from hexreplay_engine.titledata.charts import Cell, Chart
 
 
 def dice_faults(event: ev.Rolled, count: int = 1, rule: str = "") -> Reports:
@@ -76,6 +76,48 @@ def derived_result_stands(state: MechanicsState, event: ev.CombatResolved) -> Re
         )
 
 
+def wrong_result(
+    state: MechanicsState,
+    combat: Combat,
+    stated: str,
+    columns: Iterable[int] | None = None,
+    meaning: Callable[[str], object] = str,
+) -> Iterator[Fault]:
+    """Report a stated result that the table does not give.
+
+    ``columns`` are those that the attack could be on, with another map; by default, all.
+    """
+    sums, charts = state.odds(combat), [state.charts[name] for name in state.odds(combat).tables]
+
+    def cells(columns: Iterable[int]) -> list[Cell | None]:
+        rows = charts[0].rows if combat.roll is None else [str(combat.roll)]
+        return [chart.cell(row, at) for at in columns for chart in charts for row in rows]
+
+    def may_give(found: list[Cell | None]) -> bool:
+        return any(not cell or meaning(cell.value) == meaning(stated) for cell in found)
+
+    if may_give(exact := cells([] if sums.column is None else [sums.column])):
+        return
+    possible = cells(range(len(charts[0].columns)) if columns is None else columns)
+    if not possible or ((on_some_map := may_give(possible)) and not exact):
+        return
+    sure = not on_some_map and (not exact or all(c and c.provenance.trusted for c in possible))
+    read = list(filter(None, possible if sure else exact))
+    bases = tuple(Basis("cells of the table", cell.provenance) for cell in read)
+    results = listed(dict.fromkeys(cell.value for cell in exact if cell), "or")
+    gives = f"a roll of {combat.roll} {f'gives {results}' if exact else 'cannot give that'}"
+    where = f"the {listed(sums.tables, 'or')} table"
+    if sums.column is not None:
+        where = f"column {charts[0].columns[sums.column]} of {where}"
+    yield Fault(
+        f"The log gives {stated}, but {'no roll gives that' if combat.roll is None else gives} on "
+        f"{where if exact else f'any column of {where} that could apply'}."
+        + f" The attack is {sums.working}."
+        * (sums.defense is not None),
+        rests_on=bases if sure else bases + sums.rests_on,
+    )
+
+
 def attack_is_decided(state: MechanicsState, _moment: PhaseEnded) -> Reports:
     for combat in filter(state.needs_roll, state.phase_combats):
         message = (
@@ -124,3 +166,21 @@ def overlong_retreat(unit: Piece, combat: Combat, hexes: int) -> Reports:
     if hexes > (needed := combat.must_retreat.get(unit.id, hexes)):
         what = f"retreated {counted(hexes, 'hex')}. {combat.result} sends it back {needed}."
         yield unit_fault(unit, what, combat.result_basis)
+
+
+def short_retreats(state: MechanicsState, combat: Combat) -> Iterator[Fault]:
+    """Report each unit that has not gone as far as a result sends it."""
+    for unit, needed in combat.must_retreat.items():
+        if left := state.retreat_owed(combat, unit):
+            begun = unit in combat.trails
+            went = f"retreated {counted(needed - left, 'hex')}" if begun else "did not retreat"
+            what = f"{went}. {combat.result} sends it back {counted(needed, 'hex')}."
+            at = state.arrived[unit] if begun else combat.mark
+            yield unit_fault(state.unit(unit), what, combat.result_basis, at=at)
+
+
+def out_of_range(unit: Piece, distance: float, reach: int, rule: str = "") -> Iterator[Fault]:
+    """Report fire from further than a unit's range."""
+    if distance > reach:
+        what = f"fired from {counted(distance, 'hex')} away. Its range is {reach}."
+        yield Fault(f"{unit.name} {what}", f"{unit.id} range", rule=rule)

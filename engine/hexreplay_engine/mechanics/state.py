@@ -307,12 +307,6 @@ class MechanicsState(GameState):
         """The hexes that defend as a whole, whichever of their units the log names."""
         return ()
 
-    def deciding(self, event: ev.Rolled | ev.CombatResolved) -> Combat | None:
-        """The combat that an event decides: by its roll or, if it has none, by its result."""
-        combat = self.combats.get(event.combat or 0)
-        aside = type(event) is ev.Rolled and event.purpose
-        return combat if combat and not (aside or combat.decided) else None
-
     @abstractmethod
     def compute_odds(self, combat: Combat) -> CombatOdds: ...
 

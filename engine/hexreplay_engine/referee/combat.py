@@ -7,9 +7,22 @@ from hexreplay_engine.model.events import Rolled, SupportGiven
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.model.provenance import Basis
+from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.findings import MissingData, StepSource
 
 AFTERMATH = ("retreat", "displace", "advance")
+
+
+def shift_note(why: str, columns: int) -> str:
+    """Return a shift of the odds in words. To the right is in the attacker's favour."""
+    return f"{why}: {counted(abs(columns), 'column')} {'right' if columns > 0 else 'left'}"
+
+
+def fate(attacker: bool, steps: int, hexes: int, each: str = "") -> list[str]:
+    """Return the sentence, if any, that tells of one side's losses and retreat."""
+    parts = [f"loses {counted(steps, 'step')}{each}"] * bool(steps)
+    parts += [f"retreats {counted(hexes, 'hex')}"] * bool(hexes)
+    return [f"The {'attacker' if attacker else 'defender'} {listed(parts)}."] * bool(parts)
 
 
 class CombatOdds(NamedTuple):
@@ -36,6 +49,12 @@ class CombatOdds(NamedTuple):
     """For a table whose rows are spans of rolls, the row that each roll would lead to."""
     heading: str = ""
     """The column in words, where the table's own columns are not known."""
+
+    @property
+    def working(self) -> str:
+        """The strengths in words, with the modifiers."""
+        notes = f" ({'; '.join(self.notes)})" if self.notes else ""
+        return f"{self.attack} against {self.defense}{notes}"
 
 
 @dataclass(slots=True)

@@ -2,14 +2,19 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import wraps
 from typing import Any, TypeAlias, TypeVar
 
 from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, MissingData
+from hexreplay_engine.referee.state import GameState
 from hexreplay_engine.titledata.titles import Title
 
 Reports: TypeAlias = Iterable[Fault | MissingData]
 Check: TypeAlias = Callable[[Any, Any], Reports]
+Registrar: TypeAlias = Callable[[Callable[..., Reports]], Check]
 Needs: TypeAlias = dict[str, Callable[[Title], bool]]
 _Check = TypeVar("_Check", bound=Check)
 
@@ -63,6 +68,15 @@ def with_rule_numbers(rules: Iterable[Rule], more: dict[Check, str]) -> list[Rul
     ]
 
 
+def needs(**charts: str) -> Needs:
+    """Return, by rule number, a test of whether a title has the chart that the rule reads."""
+
+    def has(chart: str) -> Callable[[Title], bool]:
+        return lambda title: title.charts[chart.replace("_", " ")].complete
+
+    return {rule: has(chart) for chart, rules in charts.items() for rule in rules.split()}
+
+
 class Rules(list[Rule]):
     """The rules of one module, collected by decoration."""
 
@@ -82,6 +96,54 @@ class Rules(list[Rule]):
             return check
 
         return collect
+
+    def over(
+        self,
+        select: Callable[[Any, Any], Iterable[tuple[Any, ...]]],
+        numbers: str,
+        on: type | tuple[type, ...],
+        only: str | tuple[str, ...] = (),
+        needs: Needs | None = None,
+    ) -> Registrar:
+        """Register a check of each thing that ``select`` finds in a moment."""
+
+        def collect(check: Callable[..., Reports]) -> Check:
+            @wraps(check)
+            def of_moment(state: GameState, moment: object) -> Reports:
+                for each in select(state, moment):
+                    yield from check(state, *each)
+
+            return self.check(numbers, on, only, needs)(of_moment)
+
+        return collect
+
+    def each_unit(self, numbers: str, only: str | tuple[str, ...]) -> Registrar:
+        """Register a check of each unit of some kinds of move. It gets the unit and the event."""
+        return self.over(_movers, numbers, ev.Moved, only)
+
+    def each_combat(self, numbers: str) -> Registrar:
+        """Register a check of each of a phase's combats, as the phase ends."""
+        return self.over(lambda state, _: zip(state.phase_combats), numbers, PhaseEnded)
+
+    def support(self, numbers: str, only: str | tuple[str, ...] = ()) -> Registrar:
+        """Register a check of support. It gets the combat and the event."""
+        return self.over(_supported, numbers, ev.SupportGiven, only)
+
+    def decision(self, numbers: str, needs: Needs | None = None) -> Registrar:
+        """Register a check of a combat, just before its roll or else its result."""
+        return self.over(_decided, numbers, (ev.Rolled, ev.CombatResolved), (), needs)
+
+
+def _movers(state: GameState, event: ev.Moved) -> list[tuple[Piece, ev.Moved]]:
+    return [(state.unit(unit), event) for unit in event.pieces]
+
+
+def _supported(state: GameState, event: ev.SupportGiven) -> list[tuple[Combat, ev.SupportGiven]]:
+    return [(combat, event)] if (combat := state.combat_of(event)) else []
+
+
+def _decided(state: GameState, event: ev.Rolled | ev.CombatResolved) -> list[tuple[Combat]]:
+    return [(combat,)] if (combat := state.deciding(event)) else []
 
 
 class RuleIndex:

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from hexreplay_engine.model import events as ev
+
 
 class Points(NamedTuple):
     """Victory points for one side, with their rule and reason."""
@@ -15,6 +17,11 @@ class Points(NamedTuple):
     step: int | None = None
     """When they were earned; None for points that only count if the game ends as it stands."""
     estimated: bool = False
+
+
+def is_unsure(event: ev.Event) -> bool:
+    """Whether an event was derived from data that is not trusted, so its points are estimates."""
+    return bool(event.derived and not event.derived.trusted)
 
 
 class Goal(NamedTuple):

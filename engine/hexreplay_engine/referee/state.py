@@ -230,6 +230,12 @@ class GameState(ABC):
     def combat_of(self, event: ev.Event) -> Combat | None:
         return None if event.combat is None else self.combats.get(event.combat)
 
+    def deciding(self, event: ev.Rolled | ev.CombatResolved) -> Combat | None:
+        """The combat that an event decides: by its roll or, if it has none, by its result."""
+        combat = self.combats.get(event.combat or 0)
+        aside = type(event) is ev.Rolled and event.purpose
+        return combat if combat and not (aside or combat.decided) else None
+
     def decided_combats(self) -> list[Combat]:
         """This phase's, in the order of their rolls, which need not be the order declared."""
         decided = (combat for combat in self.phase_combats if combat.decided)

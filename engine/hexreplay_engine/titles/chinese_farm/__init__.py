@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from hexreplay_engine.mechanics import sequence_checks
 from hexreplay_engine.referee.rule import with_rule_numbers
 from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.titles import modern_battles as system
@@ -15,7 +16,6 @@ from hexreplay_engine.titles.modern_battles import (
     movement,
     results,
     retreats,
-    sequence,
     support,
 )
 
@@ -31,8 +31,8 @@ _STANDARD = with_rule_numbers(
         arrivals.arrives_on_time: "11.27 12.21 12.22 18.14 18.15 18.25 18.35",
         support.air_is_available: "14.11 14.13 14.14 18.24 18.34",
         results.result_is_the_tables: "14.4 14.5",
-        sequence.phases_come_in_order: "18.17 18.27 18.37",
-        sequence.result_is_the_scenarios: (
+        sequence_checks.phases_come_in_order: "18.17 18.27 18.37",
+        sequence_checks.result_is_the_scenarios: (
             "17.4 exit.12 17.0 17.11 17.12 17.21 17.31 17.32 17.33 17.34 17.35 18.18 18.28 18.38"
         ),
     },

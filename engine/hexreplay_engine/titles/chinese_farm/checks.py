@@ -1,7 +1,7 @@
 """The choice of combat table, the limits on Egyptian artillery, and the Engineer's exit."""
 
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.pieces import EXITED
+from hexreplay_engine.model.pieces import EXITED, Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
@@ -67,10 +67,11 @@ def egyptian_guns_need_a_spotter(state: ChineseFarmState, event: Joining) -> Rep
             yield unit_fault(unit, what)
 
 
-@rules.check("11.21", on=ev.Moved, only="exit")
-def does_not_leave_the_map_from_the_canal(state: ChineseFarmState, event: ev.Moved) -> Reports:
-    for unit in map(state.unit, event.pieces):
-        status = state.canal.engineers.get(unit.id)
-        if status and status.committed and event.path == (EXITED,):
-            what = "left the map. Once beside the Canal it stays there."
-            yield unit_fault(unit, what, (state.ground.basis, engineer_basis(unit)))
+@rules.each_unit("11.21", "exit")
+def does_not_leave_the_map_from_the_canal(
+    state: ChineseFarmState, unit: Piece, event: ev.Moved
+) -> Reports:
+    status = state.canal.engineers.get(unit.id)
+    if status and status.committed and event.path == (EXITED,):
+        what = "left the map. Once beside the Canal it stays there."
+        yield unit_fault(unit, what, (state.ground.basis, engineer_basis(unit)))

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import WAITING, Piece
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.score import is_unsure
 from hexreplay_engine.referee.state import SupplyStatus
 from hexreplay_engine.titledata.titles import unit_id
 from hexreplay_engine.titles.chinese_farm import victory
@@ -46,18 +46,18 @@ class ChineseFarmGame(ChineseFarmState):
             case ev.CombatDeclared() if combat:
                 if self.phase.table == "Mobile" and not self.only_support(combat):
                     self.last_mobile_turn[combat.side] = turn
-            case ev.Rolled():
-                if combat and event.purpose == "SAM roll":
-                    self.earned_points += victory.for_sam_fire(self, combat, event.total)
+            case ev.Rolled() if combat and event.purpose == "SAM roll":
+                victory.score_sam_fire(self, combat, event.total)
             case ev.CombatResolved():
                 if combat and event.result.startswith("S"):
                     self._suppress(combat, int(event.result[1]))
                 self.canal.bridged_at_last_result = self.canal.bridges(self)
-            case ev.SupportGiven():
-                if combat and (combat.kind, event.kind) == ("suppress", "air"):
-                    self.suppression_air[turn] = self.suppression_air.get(turn, 0) + event.points
+            case ev.SupportGiven() if combat and (combat.kind, event.kind) == ("suppress", "air"):
+                self.suppression_air[turn] = self.suppression_air.get(turn, 0) + event.points
             case ev.Eliminated():
-                self.earned_points += victory.for_loss(self, event)
+                victory.score_kill(
+                    self, self.unit(event.piece), "17.12", "eliminated", is_unsure(event)
+                )
             case ev.Placed() if event.derived and self.step:
                 self.replacements[event.counter.id] = self.next_turn_with(ISRAELI, "Movement")
 
@@ -71,13 +71,11 @@ class ChineseFarmGame(ChineseFarmState):
             if is_engineer(unit):
                 self.canal.note_arrival(self, unit, "".join(event.hexes[-1:]), event.how)
             if unit.side == ISRAELI or event.how in ("retreat", "displace"):
-                self._note_overruns(
-                    unit, event, combat.trails.get(unit.id, [])[1:] if combat else []
-                )
+                self._note_overruns(unit, event, combat)
             if event.how == "exit":
-                self.earned_points += victory.for_exit(self, unit, event)
+                victory.score_exit(self, unit, event)
 
-    def _note_overruns(self, unit: Piece, event: ev.Moved, forced_back: list[Hex]) -> None:
+    def _note_overruns(self, unit: Piece, event: ev.Moved, combat: Combat | None) -> None:
         if not (event.by_ends or self.entered(event) & self.occupied(EGYPTIAN, SAM)):
             return
         hexes, grid = event.hexes, self.ground.grid
@@ -86,7 +84,7 @@ class ChineseFarmGame(ChineseFarmState):
                 continue
             if sam.hex in hexes:
                 self.struck[sam.id] = Provenance.PRINTED
-            elif sam.hex in forced_back and sam.side == unit.side:
+            elif combat and sam.side == unit.side and sam.hex in combat.trails.get(unit.id, [])[1:]:
                 self.struck[sam.id] = self.ground.basis.provenance
             elif event.by_ends and unit.side == ISRAELI:
                 detour = sum(grid.distance(sam.hex, h) for h in (unit.hex or hexes[0], hexes[-1]))

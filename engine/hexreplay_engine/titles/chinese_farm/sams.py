@@ -1,9 +1,10 @@
 """Surface-to-air missiles and their suppression: sections 13 and 14."""
 
+from hexreplay_engine.mechanics.combat_checks import out_of_range
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
-from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.referee.rule import Reports, Rules, needs
 from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
 from hexreplay_engine.titles.chinese_farm.victory import sam_cell, sam_fire
 from hexreplay_engine.titles.modern_battles.attacks import JOINING, TO_ATTACK, Joining
@@ -50,47 +51,35 @@ def cannot_be_displaced(state: ChineseFarmState, event: ev.Moved) -> Reports:
 def do_nothing_while_suppressed(
     state: ChineseFarmState, event: ev.Moved | ev.SupportGiven
 ) -> Reports:
-    for unit in filter(state.suppressed, event.pieces):
-        moving = isinstance(event, ev.Moved)
-        yield Fault(
-            f"{state.name(unit)} {'moved' if moving else 'fired'} while suppressed. It can do "
-            f"nothing until after turn {state.suppressed_until[unit]}.",
-            unit,
+    for unit in map(state.unit, filter(state.suppressed, event.pieces)):
+        did, until = (
+            "moved" if type(event) is ev.Moved else "fired",
+            state.suppressed_until[unit.id],
+        )
+        yield unit_fault(
+            unit, f"{did} while suppressed. It can do nothing until after turn {until}."
         )
 
 
-@rules.check("13.21 13.22 14.12", on=ev.SupportGiven, only="SAM")
-def fire_once_and_within_range(state: ChineseFarmState, event: ev.SupportGiven) -> Reports:
-    if not (combat := state.combat_of(event)):
-        return
+@rules.support("13.21 13.22 14.12 13.23 14.3", "SAM")
+def fire_once_and_within_range(
+    state: ChineseFarmState, combat: Combat, event: ev.SupportGiven
+) -> Reports:
     fired = {unit for other in state.phase_combats for unit in other.units("SAM")}
     for unit in map(state.unit, event.pieces):
-        reach = state.factors(unit).range
         if not state.is_sam(unit):
             yield unit_fault(unit, "is not a SAM unit, and cannot fire at aircraft.")
         elif unit.id in fired:
             rule = "13.22" if state.board.side else "14.12"
-            yield unit_fault(unit, "had already fired. A SAM fires once in a phase.", (), rule)
-        elif (distance := range_to(state, unit, combat)) > reach:
-            what = f"fired from {counted(distance, 'hex')} away. Its range is {reach}."
-            yield unit_fault(unit, what)
+            yield unit_fault(unit, "had already fired. A SAM fires once in a phase.", rule=rule)
+        else:
+            yield from out_of_range(unit, range_to(state, unit, combat), state.factors(unit).range)
+    if combat.decided:
+        message = "SAMs fired after the attack was decided. Their fire comes before its roll."
+        yield Fault(message, rule="14.3" if combat.kind == "suppress" else "13.23")
 
 
-@rules.check("13.23 14.3", on=ev.SupportGiven, only="SAM")
-def fire_before_the_attack(state: ChineseFarmState, event: ev.SupportGiven) -> Reports:
-    if (combat := state.combat_of(event)) and combat.decided:
-        yield Fault(
-            "SAMs fired after the attack was decided. Their fire comes before its roll.",
-            rule="14.3" if combat.kind == "suppress" else "",
-        )
-
-
-@rules.check(
-    "13.21 13.3",
-    on=ev.Rolled,
-    only="SAM roll",
-    needs={"13.3": lambda title: title.charts["SAM"].complete},
-)
+@rules.check("13.21 13.3", on=ev.Rolled, only="SAM roll", needs=needs(SAM="13.3"))
 def fire_at_committed_aircraft(state: ChineseFarmState, event: ev.Rolled) -> Reports:
     combat = state.combat_of(event)
     strength, air = sam_fire(state, combat) if combat else (0, 0)
@@ -108,24 +97,20 @@ def fire_at_committed_aircraft(state: ChineseFarmState, event: ev.Rolled) -> Rep
         )
 
 
-@rules.check("13.21", on=PhaseEnded)
-def fire_is_rolled(state: ChineseFarmState, _moment: PhaseEnded) -> Reports:
-    for combat in state.phase_combats:
-        if combat.units("SAM") and not combat.other_rolls:
-            message = "SAMs fired in this combat, but it has no “SAM roll”."
-            yield Fault(message, str(combat.number), at=combat.mark)
+@rules.each_combat("13.21")
+def fire_is_rolled(state: ChineseFarmState, combat: Combat) -> Reports:
+    if combat.units("SAM") and not combat.other_rolls:
+        message = "SAMs fired in this combat, but it has no “SAM roll”."
+        yield Fault(message, str(combat.number), at=combat.mark)
 
 
-@rules.check("14.0", on=(ev.Rolled, ev.CombatResolved))
-def are_suppressed_by_aircraft(
-    state: ChineseFarmState, event: ev.Rolled | ev.CombatResolved
-) -> Reports:
-    combat = state.deciding(event)
-    if combat and combat.kind == "suppress":
+@rules.decision("14.0")
+def are_suppressed_by_aircraft(state: ChineseFarmState, combat: Combat) -> Reports:
+    if combat.kind == "suppress":
         if not combat.points("air"):
             yield Fault("A suppression attack needs ground support points, and this has none.")
-        for unit in combat.units("barrage"):
-            yield Fault(f"{state.name(unit)} fired at a SAM. Only aircraft suppress SAMs.", unit)
+        for unit in state.units(combat.units("barrage")):
+            yield unit_fault(unit, "fired at a SAM. Only aircraft suppress SAMs.")
 
 
 @rules.check("14.0 14.5", on=ev.CombatDeclared, only="suppress")

@@ -11,6 +11,7 @@ from hexreplay_engine.model.hexes import Hexside, coordinates
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.findings import with_side
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.referee.score import Points, Standing, VictoryLevels, graded
 from hexreplay_engine.titledata.charts import Cell
@@ -39,35 +40,28 @@ def sam_cell(state: ChineseFarmState, strength: int, air: int) -> Cell | None:
     return chart.cell(strength, chart.column_for(air))
 
 
-def _kill(
-    state: ChineseFarmState, unit: Piece, rule: str, fate: str, unsure: bool
-) -> Iterator[Points]:
+def score_kill(
+    state: ChineseFarmState, unit: Piece, rule: str, fate: str, unsure: bool = False
+) -> None:
+    """Score a unit that is lost, if the scenario gives its enemy points for that."""
     if (victor := state.enemy(unit.side)) in state.special.points.for_kills:
-        reason = f"{unit.side} {unit.name} {fate}"
-        yield Points(victor, state.factors(unit).worth, rule, reason, state.step, unsure)
+        state.award(victor, state.factors(unit).worth, rule, f"{with_side(unit)} {fate}", unsure)
 
 
-def for_loss(state: ChineseFarmState, event: ev.Eliminated) -> Iterator[Points]:
-    """Yield the victory points for a unit's elimination."""
-    unsure = bool(event.derived and not event.derived.trusted)
-    return _kill(state, state.unit(event.piece), "17.12", "eliminated", unsure)
+def score_sam_fire(state: ChineseFarmState, combat: Combat, roll: int) -> None:
+    """Score a SAM roll."""
+    if all(fire := sam_fire(state, combat)):
+        if (cell := sam_cell(state, *fire)) is None:
+            reason = "SAM fire, on a cell of the table that is missing"
+            state.award(EGYPTIAN, 0, "13.21", reason, unsure=True)
+        elif roll <= int(cell.value):
+            state.award(EGYPTIAN, roll, "13.21", "SAM fire")
 
 
-def for_sam_fire(state: ChineseFarmState, combat: Combat, roll: int) -> Iterator[Points]:
-    """Yield the victory points for a SAM roll."""
-    if not all(fire := sam_fire(state, combat)):
-        return
-    if (cell := sam_cell(state, *fire)) is None:
-        reason = "SAM fire, on a cell of the table that is missing"
-        yield Points(EGYPTIAN, 0, "13.21", reason, state.step, estimated=True)
-    elif roll <= int(cell.value):
-        yield Points(EGYPTIAN, roll, "13.21", "SAM fire", state.step)
-
-
-def for_exit(state: ChineseFarmState, unit: Piece, event: ev.Moved) -> Iterator[Points]:
-    """Yield the victory points for a unit that leaves the map, or is driven off it."""
+def score_exit(state: ChineseFarmState, unit: Piece, event: ev.Moved) -> None:
+    """Score a unit that leaves the map, or is driven off it."""
     if state.board.phase == "Combat":
-        yield from _kill(state, unit, "16.13", "driven off the map", False)
+        score_kill(state, unit, "16.13", "driven off the map")
         return
     schedule, last = state.special.points, [unit.hex, *event.hexes][-1]
     (column, row), edges = coordinates(last), state.ground.grid.edges(last)
@@ -76,7 +70,7 @@ def for_exit(state: ChineseFarmState, unit: Piece, event: ev.Moved) -> Iterator[
     if unit.side == ISRAELI and (bonus := west or south):
         across = schedule.armor_across if unit.type == "armor" else schedule.other_across
         reason, rule = f"{unit.name} left the map from {last}", state.scenario.cites["victory"]
-        yield Points(ISRAELI, across + bonus, rule, reason, state.step)
+        state.award(ISRAELI, across + bonus, rule, reason)
 
 
 def _lines(

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
+from msgspec.structs import replace
+
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import weakest
 from hexreplay_engine.referee.findings import MissingData, StepSource
@@ -23,6 +25,7 @@ from hexreplay_engine.titles.crisis import (
     politics,
     replacements,
     sudden_death,
+    tables,
     units,
 )
 from hexreplay_engine.titles.crisis.state import CrisisState
@@ -31,7 +34,7 @@ from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
 
 _Act: TypeAlias = "Callable[[CrisisState, Action], object]"
-_Read: TypeAlias = "Callable[[CrisisState, Action], TableResult | MissingData | None]"
+_Read: TypeAlias = "Callable[[CrisisState, Action], TableResult | None]"
 
 
 def _date(state: CrisisState, action: Action) -> None:
@@ -138,10 +141,8 @@ def _roller(state: CrisisState, action: Action) -> str:
 
 def action_of(state: CrisisState, event: ev.Acted) -> Action:
     """Build the action that an event states."""
-    named = state.units(event.pieces)
-    action = Action(
-        event.action, event.detail, named, event.where, StepSource(state.step, event.source), ""
-    )
+    mark = StepSource(state.step, event.source)
+    action = Action(event.action, event.detail, state.units(event.pieces), event.where, mark, "")
     action.side = _side(state, action)
     return action
 
@@ -159,10 +160,10 @@ def roll_result(
     """What the rules make of a roll for an action, were it made now."""
     if action.verb not in _DECIDED:
         return None
-    before, action.roll = action.roll, roll
-    found = _DECIDED[action.verb][0](state, action)
-    action.roll = before
-    return found
+    try:
+        return _DECIDED[action.verb][0](state, replace(action, roll=roll))
+    except tables.MissingDataError as error:
+        return error.gap
 
 
 def awaited_result(state: CrisisState, roll: ev.Rolled) -> TableResult | MissingData | None:

@@ -51,9 +51,8 @@ def opposing_track(state: CrisisState, mission: Mission, kind: str) -> DefenceTr
     """The radar or SAM track that a mission is flown against."""
     if mission.side == EGYPTIAN:
         return state.defences[kind]
-    hexes = (label for where in mission.where for label in where.split("/"))
     struck = [zone for zone in terms.ZONES if mission.target.startswith(zone.lower())]
-    over = struck or [zone for label in hexes if (zone := zone_of(state, label))]
+    over = struck or [zone for label in mission.hexes if (zone := zone_of(state, label))]
     found = [state.defences[f"{zone} {kind}"] for zone in over or terms.ZONES]
     if any(track.value is None for track in found) or not (over or mission.target == "display"):
         return DefenceTrack()

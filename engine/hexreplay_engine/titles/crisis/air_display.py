@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from hexreplay_engine.model.pieces import OffMap, Piece, PieceId
 from hexreplay_engine.referee.findings import MissingData
-from hexreplay_engine.titles.crisis import arrivals, calendar, losses, tables, terms
+from hexreplay_engine.titles.crisis import calendar, tables, terms
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import Action, PendingLoss
+from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.terms import ISRAELI, SIDES
 
@@ -21,8 +21,7 @@ def box_of(state: CrisisState, unit: Piece) -> str:
     """Return an air unit's box. One that is placed as waiting is ready once it is due."""
     if not isinstance(unit.place, OffMap) or unit.status != "waiting":
         return ""
-    ready = unit.type in terms.AIRCRAFT and (arrivals.due(state, unit) or 0) <= state.board.turn
-    return unit.place.box or (terms.READY_1 if ready else "")
+    return unit.place.box or terms.READY_1 * (unit.type in terms.AIRCRAFT and state.is_due(unit))
 
 
 def note_boxes(state: CrisisState, units: Iterable[Piece]) -> None:
@@ -41,18 +40,16 @@ def air_force(state: CrisisState, side: str, *boxes: str) -> list[Piece]:
 def ready_aircraft(state: CrisisState) -> None:
     for side in SIDES:
         fresh = air_force(state, side, terms.READY_1, terms.READY_2, terms.GOLAN)
-        state.send(
-            [u.id for u in fresh if u.place != OffMap("waiting", terms.READY_1)], terms.READY_1
-        )
+        state.send([u for u in fresh if u.place != terms.box(terms.READY_1)], terms.READY_1)
 
 
 def take_off(state: CrisisState, planes: Sequence[Piece]) -> None:
     """Put aircraft at once in the box that they will come back to."""
     for start, end in ((terms.READY_1, terms.READY_2), (terms.READY_2, terms.FLOWN)):
-        state.send([plane.id for plane in planes if box_of(state, plane) == start], end)
+        state.send([plane for plane in planes if box_of(state, plane) == start], end)
 
 
-def read_maintenance(state: CrisisState, action: Action) -> TableResult | MissingData:
+def read_maintenance(state: CrisisState, action: Action) -> TableResult:
     """Read a maintenance roll."""
     return tables.read(state.charts["Maintenance"], action.total, action.side)
 
@@ -60,7 +57,7 @@ def read_maintenance(state: CrisisState, action: Action) -> TableResult | Missin
 def maintain(state: CrisisState, action: Action) -> None:
     """Make ready the aircraft that have passed maintenance."""
     if action.outcome == "pass":
-        state.send([unit.id for unit in action.units], terms.READY_1)
+        state.send(action.units, terms.READY_1)
 
 
 def must_double(state: CrisisState) -> bool:
@@ -68,16 +65,16 @@ def must_double(state: CrisisState) -> bool:
     return state.war.golan_halved == state.board.turn - 2
 
 
-def read_golan(state: CrisisState, action: Action) -> TableResult | MissingData:
+def read_golan(state: CrisisState, action: Action) -> TableResult:
     """Read the roll for the share of aircraft that go to the Golan."""
-    if (modifier := state.scheduled("Golan modifier")) is None:
-        return _NO_MODIFIER
+    modifier = tables.required(state.scheduled("Golan modifier"), _NO_MODIFIER)
     if action.detail == "halved":
         modifier = int(modifier / 2)
     elif must_double(state):
         modifier *= 2
-    found = tables.read(state.charts["Golan"], action.total + modifier, "Share")
-    return tables.with_bases(found, state.calendar.rests_on)
+    return tables.read(
+        state.charts["Golan"], action.total + modifier, "Share", *state.calendar.rests_on
+    )
 
 
 def commit(state: CrisisState, action: Action) -> None:
@@ -113,10 +110,10 @@ def golan_faults(state: CrisisState, sent: Collection[PieceId]) -> Iterator[str]
         yield f"{least} of the {total} combat units must be Phantoms or Skyhawks, and {got} are."
 
 
-def read_attrition(state: CrisisState, action: Action) -> TableResult | MissingData:
+def read_attrition(state: CrisisState, action: Action) -> TableResult:
     """Read the roll for an aircraft's losses on the Golan."""
     if state.half is None and 10 <= action.total < 12:
-        return calendar.UNDATED
+        raise tables.MissingDataError(calendar.UNDATED)
     least = 10 if state.is_before(8) else 12
     fate = "D" if action.total >= least else "miss"
     return TableResult(fate, state.calendar.rests_on, f"On this date, a roll of {action.total}")
@@ -124,6 +121,4 @@ def read_attrition(state: CrisisState, action: Action) -> TableResult | MissingD
 
 def apply_attrition(state: CrisisState, action: Action) -> None:
     for unit in action.units if action.outcome == "D" else ():
-        losses.add_loss(
-            state, PendingLoss("18.1.1", "the fighting on the Golan", action.mark, [unit.id], 1)
-        )
+        state.owe("18.1.1", "the fighting on the Golan", [unit.id], 1, action.mark)

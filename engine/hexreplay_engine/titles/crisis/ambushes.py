@@ -5,10 +5,7 @@ import math
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.crisis import (
-    action_specs,
-    losses,
     odds,
     supply,
     tables,
@@ -16,7 +13,7 @@ from hexreplay_engine.titles.crisis import (
     unit_moves,
 )
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import Action, Ambush, PendingLoss
+from hexreplay_engine.titles.crisis.state_data import Action, Ambush
 from hexreplay_engine.titles.crisis.tables import TableResult
 from hexreplay_engine.titles.crisis.units import missing_value
 
@@ -24,6 +21,7 @@ COUNTERATTACK = 3
 """What it costs a moving stack to attack its ambusher."""
 _SUCCEEDS = 2
 _COMBINED_ARMS = 2
+_ARMORED = (*terms.TANKS, *terms.MECHANIZED, "APC", "halftrack")
 
 
 def targets(state: CrisisState, action: Action) -> list[Piece]:
@@ -33,13 +31,8 @@ def targets(state: CrisisState, action: Action) -> list[Piece]:
         stack = [unit for unit in stack if unit.id in now[0].attackers]
     elif state.phase.last_move:
         stack = [unit for unit in stack if unit.id in state.phase.last_move.pieces]
-    kinds = (*terms.TANKS, *terms.MECHANIZED)
-    return [
-        unit
-        for unit in stack
-        if unit_moves.vehicle(state, unit).type in (*kinds, "APC", "halftrack")
-        and unit.type not in terms.CARRIERS
-    ]
+    troops = (unit for unit in stack if unit.type not in terms.CARRIERS)
+    return [unit for unit in troops if unit_moves.vehicle(state, unit).type in _ARMORED]
 
 
 def firers(state: CrisisState, action: Action) -> list[Piece]:
@@ -85,32 +78,23 @@ def _screened(state: CrisisState, action: Action) -> bool:
     return no_tanks or odds.stack_has_combined_arms(state, *now, action.place)
 
 
-def read_fire(state: CrisisState, action: Action) -> TableResult | MissingData:
+def read_fire(state: CrisisState, action: Action) -> TableResult:
     """Read a roll on the antitank table."""
-    chart = state.charts["Antitank"]
-    if not chart.rows:
-        return tables.missing(chart)
-    if not (factors := _factors(state, action)):
-        return missing_value("antitank factor")
-    covers = [state.costs.cover(unit.hex) for unit in action.units]
-    if not all(covers):
-        return tables.missing(state.charts["Terrain"])
-    best = max(filter(None, covers), key=lambda cover: int(cover.value))
-    roll = action.total - int(best.value) + _COMBINED_ARMS * _screened(state, action)
-    found = tables.with_bases(tables.read(chart, roll, factors), best.rests_on)
-    return (
-        found
-        if isinstance(found, MissingData)
-        else found._replace(value=action_specs.HITS[int(found.value)])
+    chart, no_cover = (
+        tables.supplied(state.charts["Antitank"]),
+        tables.missing(state.charts["Terrain"]),
     )
+    factors = tables.required(_factors(state, action) or None, missing_value("antitank factor"))
+    best = tables.required(state.costs.best_cover(unit.hex for unit in action.units), no_cover)
+    roll = action.total - int(best.value) + _COMBINED_ARMS * _screened(state, action)
+    return tables.read_hits(chart, roll, factors, *best.rests_on)
 
 
 def hit(state: CrisisState, action: Action) -> None:
     """Apply the hits of antitank fire."""
     now, victims = state.open_attack(), [unit.id for unit in targets(state, action)]
-    loss = PendingLoss("9.5", "antitank fire", action.mark, victims, action.hits, "antitank")
-    loss.combat = now[0].number if now else None
-    losses.add_loss(state, loss)
+    loss = state.owe("9.5", "antitank fire", victims, action.hits, action.mark)
+    loss.kind, loss.combat = "antitank", now[0].number if now else None
     if now:
         factors = _factors(state, action)
         facts = [counted(factors, "factor")] if factors else []
@@ -126,15 +110,13 @@ def attempt(state: CrisisState, action: Action) -> None:
         state.phase.ambush = Ambush(action.units[0].id, action.place)
 
 
-def read_attempt(state: CrisisState, action: Action) -> TableResult | MissingData:
+def read_attempt(state: CrisisState, action: Action) -> TableResult:
     """Read the roll for an ambush."""
     chart = state.charts["Ambush"]
     kinds = state.ground.terrain(action.units[0].hex) if action.units and not action.detail else ()
-    cells = [tables.look_up(chart, kind, "Modifier") for kind in kinds]
-    if not all(cells):
-        return tables.missing(chart, "State the modifier, as in “ambush +0”")
-    roll = action.total + min((int(cell.value) for cell in cells if cell), default=0)
-    bases = state.by_the_map * bool(cells)
+    gap = tables.missing(chart, "State the modifier, as in “ambush +0”")
+    modifiers = [tables.required(tables.number(chart, kind, "Modifier"), gap) for kind in kinds]
+    roll, bases = action.total + min(modifiers, default=0), state.by_the_map * bool(modifiers)
     return TableResult(
         "success" if roll <= _SUCCEEDS else "failure", bases, f"A modified roll of {roll}"
     )

@@ -2,9 +2,9 @@
 
 import math
 
-from hexreplay_engine.model.pieces import OffMap, Piece
+from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import MissingData
-from hexreplay_engine.titles.crisis import calendar, supply, terms, zones
+from hexreplay_engine.titles.crisis import calendar, supply, tables, terms, zones
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.tables import TableResult
@@ -27,25 +27,23 @@ def due(state: CrisisState, unit: Piece) -> int | None:
 def reserve_box(state: CrisisState, unit: Piece) -> str:
     """Return a unit's box of the GHQ Reserve: empty if it has none, and “?” if it is not known."""
     force = state.terms(unit)
-    held = unit.place == OffMap("waiting", terms.GHQ_RESERVE) or bool(force and force.trigger)
+    held = unit.place == terms.box(terms.GHQ_RESERVE) or bool(force and force.trigger)
     return state.profile(unit).values.get("box", "").lower() or "?" * held
 
 
 def is_released(state: CrisisState, unit: Piece) -> bool:
     box, profile = reserve_box(state, unit), state.profile(unit)
-    division = profile.name if profile.kind == "division HQ" else profile.hq
+    division = profile.name if unit.type == "division HQ" else profile.hq
     scheduled = state.half is not None and state.half >= _ARMORED_DIVISIONS.get(division, math.inf)
     return scheduled or box in state.war.released or (box == "?" and bool(state.war.released))
 
 
 def israelis_west(state: CrisisState) -> list[Piece]:
     """Return the Israeli units west of the Canal."""
-    if not state.occupied(ISRAELI) & state.costs.west_bank:
-        return []
-    return [unit for unit in state.on_map(ISRAELI) if unit.hex in state.costs.west]
+    return state.units_in(state.occupied(ISRAELI) & state.costs.west_bank, ISRAELI)
 
 
-def read_release(state: CrisisState, action: Action) -> TableResult | MissingData:
+def read_release(state: CrisisState, action: Action) -> TableResult:
     """Read the roll to release a box of the GHQ Reserve."""
     raiders = [unit for unit in israelis_west(state) if supply.supplied(state, unit).holds]
     gates = (h for h in state.region("Egyptian entry") if "west" in state.ground.grid.edges(h))
@@ -54,8 +52,7 @@ def read_release(state: CrisisState, action: Action) -> TableResult | MissingDat
         needed = _EMERGENCY_RELEASE
     elif raiders:
         roll += _ISRAELIS_ACROSS
-    if needed is None:
-        return _NO_VALUE
+    needed = tables.required(needed, _NO_VALUE)
     bases = state.by_the_map * bool(raiders)
     return TableResult(
         "released" if roll >= needed else "held", bases, f"Against {needed}, a roll of {roll}"
@@ -74,11 +71,9 @@ def relieve(state: CrisisState, action: Action) -> None:
     magen, hq = magen_and_his_division(state)
     if magen and hq:
         name = state.war.commands[magen.id] = state.profile(hq).name
-        commanders = (u for u in state.on_map(ISRAELI) if u.type == "commander")
-        state.send(
-            [u.id for u in commanders if state.profile(u).hq == name and u != magen],
-            terms.SET_ASIDE,
-        )
+        commanders = state.on_map(ISRAELI, "commander")
+        relieved = [u for u in commanders if state.profile(u).hq == name and u != magen]
+        state.send(relieved, terms.SET_ASIDE)
 
 
 def magen_and_his_division(state: CrisisState) -> tuple[Piece | None, Piece | None]:

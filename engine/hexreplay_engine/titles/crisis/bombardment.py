@@ -3,8 +3,7 @@
 import re
 
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.referee.findings import MissingData
-from hexreplay_engine.titles.crisis import action_specs, air_defences, losses, tables, zones
+from hexreplay_engine.titles.crisis import air_defences, losses, tables, zones
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, PendingLoss
 from hexreplay_engine.titles.crisis.tables import TableResult
@@ -38,19 +37,11 @@ def _row(state: CrisisState, side: str, target: str, where: str) -> str:
 
 def read_hits(
     state: CrisisState, side: str, target: str, where: str, strength: int, roll: int
-) -> TableResult | MissingData:
+) -> TableResult:
     """Read the hits that a roll gives a strength against a target."""
     column = tables.read(state.charts["Targets"], _row(state, side, target, where), strength)
-    if isinstance(column, MissingData):
-        return column
-    found = tables.read(
-        state.charts["Hits"], roll + _DUG_IN_MODIFIER * (target == DUG_IN), column.value
-    )
-    return (
-        found
-        if isinstance(found, MissingData)
-        else found._replace(value=action_specs.HITS[int(found.value)])
-    )
+    roll += _DUG_IN_MODIFIER * (target == DUG_IN)
+    return tables.read_hits(state.charts["Hits"], roll, column.value)
 
 
 def target_kind(action: Action) -> str:
@@ -62,35 +53,26 @@ def open_fire(state: CrisisState, action: Action) -> None:
     state.turn.fired.update(gun.id for gun in action.units)
 
 
-def read_bombardment(state: CrisisState, action: Action) -> TableResult | MissingData:
+def read_bombardment(state: CrisisState, action: Action) -> TableResult:
     """Read the roll of an artillery bombardment."""
-    factors = [
-        1
-        if is_divisional(state, gun) and range_to(state, gun, action.place) > 1
-        else state.profile(gun).combat
-        for gun in action.units
-    ]
-    if None in factors:
-        return missing_value("factors")
-    strength = min(sum(filter(None, factors)), _MOST_STRENGTH)
+    total, gap = 0, missing_value("factors")
+    for gun in action.units:
+        afar = is_divisional(state, gun) and range_to(state, gun, action.place) > 1
+        total += 1 if afar else tables.required(state.profile(gun).combat, gap)
+    strength = min(total, _MOST_STRENGTH)
     return read_hits(state, action.side, target_kind(action), action.place, strength, action.total)
 
 
 def bombard(state: CrisisState, action: Action) -> None:
     """Apply the hits of an artillery bombardment."""
     if target_kind(action) != "site":
-        strike(state, action, target_kind(action), action.place, "10.2.3")
+        strike(state, action, target_kind(action), action.place)
     elif action.hits:
         air_defences.destroy_sites(state, [action.place])
 
 
 def strike(
-    state: CrisisState,
-    action: Action,
-    target: str,
-    where: str,
-    rule: str,
-    loss: PendingLoss | None = None,
+    state: CrisisState, action: Action, target: str, where: str, loss: PendingLoss | None = None
 ) -> PendingLoss | None:
     """Apply hits to a bridge or a stack. Those of one mission add up to one pending loss."""
     if bridge := state.war.bridges.get(where):
@@ -98,11 +80,13 @@ def strike(
         return None
     if not loss:
         stack = losses.can_be_hit(state.friends_at(where, state.enemy(action.side)))
-        cause = "the bombardment" if action.verb == "bombard" else "the air strike"
-        loss = losses.add_loss(
-            state, PendingLoss(rule, cause, action.mark, [u.id for u in stack], 0, "hits")
+        why = (
+            ("10.2.3", "the bombardment")
+            if action.verb == "bombard"
+            else ("18.7.2", "the air strike")
         )
-        loss.dug_in_first = target == DUG_IN
+        loss = state.owe(*why, [unit.id for unit in stack], 0, action.mark)
+        loss.kind, loss.dug_in_first = "hits", target == DUG_IN
     loss.steps = (loss.steps or 0) + action.hits
     return loss
 

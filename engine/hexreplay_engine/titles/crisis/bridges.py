@@ -37,13 +37,16 @@ def marker_cost(state: CrisisState, bridge: Bridge, turned: int) -> CrisisStepCo
 
 
 def crossing_cost(
-    state: CrisisState, where: Hexside, unit: Piece, ahead: int = 0
+    state: CrisisState, where: Hexside, unit: Piece, ahead: int = 0, own: bool = False
 ) -> CrisisStepCost | None:
-    """Return a unit's cost to cross, after ``ahead`` more rotations; None if it cannot."""
+    """Return a unit's cost to cross, after ``ahead`` more rotations; None if it cannot.
+
+    With ``own``, as in a retreat, it cannot take an enemy's bridge.
+    """
     bridge = state.war.bridges.get(where)
     if not bridge or contested(state, where, unit.side):
         return None
-    if bridge.side != unit.side and not state.profile(unit).armed:
+    if bridge.side != unit.side and (own or not state.profile(unit).armed):
         return None
     turned = (bridge.turned if bridge.side == unit.side else 0) + ahead
     count = weight(state, unit)
@@ -55,15 +58,10 @@ def contested(state: CrisisState, where: Hexside, side: str) -> bool:
     return bool(state.occupied(state.enemy(side), ARMED) & state.sets.of(where.split("/")))
 
 
-def spans(state: CrisisState, side: str) -> list[Hexside]:
-    """Return where a side's bridges are."""
-    return [where for where, bridge in state.war.bridges.items() if bridge.side == side]
-
-
 def ends(state: CrisisState, side: str) -> HexSet:
     """Return the hexes at the ends of a side's bridges."""
     key = ("bridges", side)
-    return state.cached(GROUND, key, lambda: state.sets.of("/".join(spans(state, side)).split("/")))
+    return state.cached(GROUND, key, lambda: state.sets.of("/".join(state.spans(side)).split("/")))
 
 
 def beset(state: CrisisState, side: str) -> HexSet:
@@ -73,12 +71,10 @@ def beset(state: CrisisState, side: str) -> HexSet:
 
 def capture(state: CrisisState, side: str, reached: HexSet) -> None:
     """Give a side the bridges that its armed units have reached (15.4, 15.5)."""
-    for where, bridge in (
-        state.war.bridges.items() if reached & ends(state, state.enemy(side)) else ()
-    ):
-        touched = reached & state.sets.of(where.split("/"))
-        if touched and bridge.side != side and not contested(state, where, side):
-            _lose(state, where, bridge, "captured")
+    enemy = state.enemy(side)
+    for where in state.spans(enemy) if reached & ends(state, enemy) else ():
+        if reached & state.sets.of(where.split("/")) and not contested(state, where, side):
+            _lose(state, where, bridge := state.war.bridges[where], "captured")
             bridge.side, bridge.turned = side, 0
             state.invalidate()
 
@@ -115,13 +111,9 @@ def complete(state: CrisisState, action: Action) -> None:
         return
     state.war.building.pop(unit.id, None)
     state.war.bridges[action.place] = Bridge(unit.id, unit.type, unit.side, unit.side)
-    if (
-        state.phase.starts.get(unit.id) is None
-        and state.board.turn
-        and state.phase.done("dismantle")
-    ):
+    if unit.id not in state.phase.starts and state.board.turn and state.phase.done("dismantle"):
         state.turn.towed_bridges.add(action.place)
-    state.send([unit.id], terms.BRIDGES)
+    state.send([unit], terms.BRIDGES)
     _score(state, unit.side, action.place, f"A bridge built at {action.place}")
     state.invalidate()
 

@@ -38,6 +38,12 @@ def headquarters(state: CrisisState, side: str, *kinds: str) -> list[Piece]:
     return state.on_map(side, kinds or terms.HQS)
 
 
+def headquarters_at(
+    state: CrisisState, side: str, label: Hex, kinds: tuple[str, ...] = terms.HQS
+) -> list[Piece]:
+    return [unit for unit in state.friends_at(label, side) if unit.type in kinds]
+
+
 def roles(state: CrisisState, hq: Piece) -> list[Role]:
     """The roles by which a headquarters is found. Granit Force doubles the 252nd Division (4.4)."""
     profile = state.profile(hq)
@@ -123,11 +129,8 @@ def _direct(state: CrisisState, unit: Piece, room: dict[PieceId, int]) -> bool:
 
 
 def _patrons(state: CrisisState, side: str) -> list[Piece]:
-    if side == ISRAELI:
-        return headquarters(state, side, "division HQ")
-    return [
-        hq for hq in headquarters(state, side, "army HQ") if state.profile(hq).name != "port said"
-    ]
+    kind = "division HQ" if side == ISRAELI else "army HQ"
+    return [hq for hq in headquarters(state, side, kind) if commands_once(state, hq)]
 
 
 def command_status(state: CrisisState, group: Sequence[Piece]) -> CommandStatus:
@@ -170,12 +173,9 @@ def able_to_command(state: CrisisState, fighters: Sequence[Piece]) -> list[Piece
     """The headquarters that could command some friends in a combat (9.1.2)."""
 
     def able(hq: Piece) -> bool:
-        profile = state.profile(hq)
-        choosy = hq.side == EGYPTIAN and profile.kind == "division HQ"
-        strangers = (
-            state.profile(u).dedicated and state.profile(u).hq != profile.name for u in fighters
-        )
-        return not (choosy and any(strangers))
+        choosy = (hq.side, hq.type) == (EGYPTIAN, "division HQ")
+        divisions = (state.profile(unit).division for unit in fighters)
+        return not choosy or {"", state.profile(hq).name}.issuperset(divisions)
 
     hexes = state.sets.held_by(fighters)
     every = headquarters(state, fighters[0].side) if fighters else []

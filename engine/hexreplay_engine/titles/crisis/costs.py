@@ -1,8 +1,10 @@
 """What the ground costs and bars, and which bank of the Canal a hex is on."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, cached_property, partial
+from itertools import chain
 from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets, without
@@ -121,6 +123,12 @@ class CrisisCosts:
         best = max(filter(None, cells), key=lambda cell: int(cell.value))
         return TableResult(best.value, (*best.rests_on, self.ground.basis), listed(sorted(kinds)))
 
+    def best_cover(self, hexes: Iterable[Hex]) -> TableResult | None:
+        """The highest Combat Modifier of some hexes; None unless all are known."""
+        covers = [self.cover(label) for label in hexes]
+        best = max(filter(None, covers), key=lambda cover: int(cover.value), default=None)
+        return best if all(covers) else None
+
     @cached_property
     def supply_ways(self) -> StepMasks:
         def passable(here: Hex, there: Hex) -> int:
@@ -159,10 +167,8 @@ class CrisisCosts:
     @cached_property
     def near_canal(self) -> frozenset[Hex]:
         """West of the Canal and within five hexes of it, its bank being the first (6.5.1)."""
-        near = self.sets.of(self.banks & self.west)
-        for _ in range(4):
-            near |= self.sets.spread(near)
-        return self.west.intersection(self.sets.labels(near))
+        near = (self.sets.labels(self.sets.disc(label, 4)) for label in self.banks & self.west)
+        return self.west.intersection(chain(*near))
 
     @cached_property
     def sources(self) -> dict[str, HexSet]:

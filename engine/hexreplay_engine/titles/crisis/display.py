@@ -84,11 +84,8 @@ def signs(state: CrisisState) -> tuple[MapSign, ...]:
 def _on_the_ground(state: CrisisState) -> tuple[MapSign, ...]:
     war, found = state.war, list[MapSign]()
     for where, bridge in war.bridges.items():
-        price = (
-            None
-            if bridges.contested(state, where, bridge.side)
-            else bridges.marker_cost(state, bridge, bridge.turned)
-        )
+        contested = bridges.contested(state, where, bridge.side)
+        price = None if contested else bridges.marker_cost(state, bridge, bridge.turned)
         text = "blocked" if not price else f"+{price.points:g}" if price.exact else ""
         found.append(MapSign(where, text, bridge.side))
     found += [MapSign(label, "bridgehead", side) for label, (side, _) in war.bridgeheads.items()]

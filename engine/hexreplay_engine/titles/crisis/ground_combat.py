@@ -6,9 +6,8 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis
-from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.referee.findings import MissingData
+from hexreplay_engine.problems import listed
+from hexreplay_engine.referee.combat import Combat, fate
 from hexreplay_engine.titles.crisis import (
     ambushes,
     command,
@@ -112,31 +111,28 @@ def join_reserves(state: CrisisState, event: ev.Moved, origin: Hex) -> None:
     if movers[0].hex in combat.targets or any(unit.id in combat.attackers for unit in near):
         combat.defenders += event.pieces
         combat.start |= {unit.id: unit.hex for unit in movers}
-        add_units(
-            state, fight, fight.defense, [unit for unit in movers if state.profile(unit).armed]
-        )
+        add_units(state, fight, fight.defense, [u for u in movers if state.profile(u).armed])
         fight.notes.append(f"Combat reserve: {listed(unit.name for unit in movers)}")
 
 
 def snafu_modifier(state: CrisisState, party: CombatSide) -> int | None:
     rating = state.profile(state.unit(party.leader)).leadership if party.leader else 0
     profiles = [state.profile(unit) for unit in odds.fighters(state, party)]
-    divisions = {each.hq for each in profiles if each.dedicated and party.side == EGYPTIAN}
+    divisions = {each.hq for each in profiles if each.division and party.side == EGYPTIAN}
     if rating is None:
         return None
     return 2 * bool(party.uncommanded) + max(len(divisions) - 1, 0) - rating
 
 
-def read_snafu(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+def read_snafu(state: CrisisState, action: Action) -> TableResult | None:
     """Read a roll on the Snafu table."""
     if not (now := state.open_attack()):
         return None
     combat, fight = now
-    if (modifier := snafu_modifier(state, fight.party(action.side))) is None:
-        return missing_value("leadership rating")
+    modifier = snafu_modifier(state, fight.party(action.side))
+    roll = action.total + tables.required(modifier, missing_value("leadership rating"))
     column = f"{action.side} {'attack' if action.side == combat.side else 'defense'}"
-    found = tables.read(state.charts["Snafu"], action.total + modifier, column)
-    return tables.with_bases(found, fight.rests_on)
+    return tables.read(state.charts["Snafu"], roll, column, *fight.rests_on)
 
 
 def snafu(state: CrisisState, action: Action) -> None:
@@ -174,22 +170,16 @@ def decide(state: CrisisState, combat: Combat) -> None:
     """Record what a result calls for. One that the log states may replace the table's."""
     fight = state.fights[combat.number]
     result = fight.result = CrisisCombatResult.read(combat.result)
-    earlier = [
-        d
-        for d in state.phase.pending_losses
-        if d.combat == combat.number and d.kind in ("attack", "defense")
-    ]
+    earlier = [loss for loss in state.phase.pending_losses if loss.combat == combat.number]
     combat.must_retreat, sentences = {}, []
     for party, kind, steps, hexes in (
         (fight.attack, "attack", result.attacker, result.attacker_retreat),
         (fight.defense, "defense", result.defender, result.defender_retreat),
     ):
         _charge(state, combat, party, steps, [loss for loss in earlier if loss.kind == kind])
-        _drive_back(state, combat, party, hexes)
-        fate = [f"loses {counted(steps, 'step')}{' from each unit' * result.each}"] * bool(steps)
-        fate += [f"retreats {counted(hexes, 'hex')}"] * bool(hexes)
-        who = "attacker" if kind == "attack" else "defender"
-        sentences += [f"The {who} {listed(fate)}."] * bool(fate)
+        if hexes:
+            _drive_back(state, combat, party, hexes)
+        sentences += fate(party is fight.attack, steps, hexes, " from each unit" * result.each)
     if combat.result.upper() == "BKTH":
         sentences.append("One attacking stack may exploit.")
         state.turn.unclaimed.append(fight)
@@ -213,26 +203,19 @@ def _charge(
     groups = [[u] for u in party.units if u not in laden] if each else [party.units]
     close = any(state.ground.terrain(label) & _CLOSE_TERRAIN for label in combat.targets)
     for group in groups if steps else ():
-        loss = PendingLoss("9.3", f"the result {combat.result}", state.mark, list(group), steps)
+        loss = state.owe("9.3", f"the result {combat.result}", list(group), steps)
         loss.kind, loss.combat = "attack" if attacking else "defense", combat.number
         loss.rests_on, loss.infantry_first = combat.result_basis, attacking and close
         loss.paid = 0 if each else paid
-        losses.add_loss(state, loss)
 
 
 def _drive_back(state: CrisisState, combat: Combat, party: CombatSide, hexes: int) -> None:
-    present = combat.attackers if party.side == combat.side else combat.defenders
-    for unit in losses.survivors(state, present) if hexes else ():
-        kind = unit.type
-        if kind == "garrison":
-            losses.require_elimination(
-                state, "16.2", "a retreat that it cannot make", [unit], *combat.result_basis
-            )
-        elif kind in terms.EQUIPMENT and party.side != combat.side:
-            losses.require_elimination(
-                state, "15.1.1", "a retreat that it cannot make", [unit], *combat.result_basis
-            )
-        elif unit.hex and (unit.id in party.units or party.side != combat.side):
+    defending, cause = party.side != combat.side, "a retreat that it cannot make"
+    for unit in losses.survivors(state, combat.defenders if defending else combat.attackers):
+        if unit.type == "garrison" or (unit.type in terms.EQUIPMENT and defending):
+            rule = "16.2" if unit.type == "garrison" else "15.1.1"
+            losses.require_elimination(state, rule, cause, [unit], *combat.result_basis)
+        elif unit.hex and (unit.id in party.units or defending):
             combat.must_retreat[unit.id] = hexes
 
 
@@ -241,12 +224,15 @@ def claim_breakthru(state: CrisisState, stack: Sequence[Piece]) -> None:
     if fight := breakthru_for(state, stack):
         state.turn.unclaimed.remove(fight)
         here = state.friends_at(stack[0].hex, stack[0].side)
-        state.turn.breakthru.update(
-            u.id
-            for u in here
-            if u.id in fight.attack.units or not state.profile(u).attacks
-            if u.type not in terms.HQS
+        marked = (
+            unit for unit in here if unit.type not in terms.HQS and goes_with(state, fight, unit)
         )
+        state.turn.breakthru.update(unit.id for unit in marked)
+
+
+def goes_with(state: CrisisState, fight: CrisisCombatState, unit: Piece) -> bool:
+    """Whether a unit shares in its stack's breakthrough: it attacked, or it never does."""
+    return unit.id in fight.attack.units or not state.profile(unit).attacks
 
 
 def breakthru_for(state: CrisisState, stack: Sequence[Piece]) -> CrisisCombatState | None:
@@ -259,11 +245,6 @@ def breakthru_for(state: CrisisState, stack: Sequence[Piece]) -> CrisisCombatSta
 
 def obliged(state: CrisisState, side: str) -> list[Piece]:
     """The units that must attack from where they stand (6.2.1, 14.3, 16.1)."""
-    return [
-        unit
-        for unit in state.on_map(side)
-        if state.in_enemy_zone(unit.hex, side)
-        and state.profile(unit).attacks
-        and unit.hex not in state.war.bridgeheads
-        and zones.in_strongpoint(state, unit.hex, side) != unit
-    ]
+    near = (unit for unit in state.on_map(side) if state.in_enemy_zone(unit.hex, side))
+    able = (u for u in near if state.profile(u).attacks and u.hex not in state.war.bridgeheads)
+    return [unit for unit in able if zones.in_strongpoint(state, unit.hex, side) != unit]

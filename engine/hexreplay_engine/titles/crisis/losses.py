@@ -14,18 +14,12 @@ from hexreplay_engine.titles.crisis.state_data import PendingLoss
 _NEVER_HIT = (*terms.HQS, *terms.EQUIPMENT, "engineer", "commander")
 
 
-def add_loss(state: CrisisState, loss: PendingLoss) -> PendingLoss:
-    """Record a loss that has yet to be taken."""
-    state.phase.pending_losses.append(loss)
-    return loss
-
-
 def require_elimination(
     state: CrisisState, rule: str, cause: str, doomed: Iterable[Piece], *bases: Basis
 ) -> None:
     """Record that each of some units must be eliminated."""
     for unit in doomed:
-        add_loss(state, PendingLoss(rule, cause, state.mark, [unit.id], None, rests_on=bases))
+        state.owe(rule, cause, [unit.id], None).rests_on = bases
 
 
 def survivors(state: CrisisState, ids: Iterable[PieceId]) -> list[Piece]:
@@ -153,7 +147,5 @@ def overdue(state: CrisisState) -> Iterator[tuple[PendingLoss, str]]:
     for loss in state.phase.pending_losses:
         if is_open(state, loss) and loss.owed > wasted_hits(state, loss):
             names = listed((unit.name for unit in survivors(state, loss.units)), "or")
-            fate = (
-                "be eliminated" if loss.steps is None else f"lose {counted(loss.owed, 'more step')}"
-            )
+            fate = f"lose {counted(loss.owed, 'more step')}" if loss.steps else "be eliminated"
             yield loss, f"{names} must {fate}, for {loss.cause}."

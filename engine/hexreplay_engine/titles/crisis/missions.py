@@ -16,9 +16,9 @@ from hexreplay_engine.titles.crisis import (
     terms,
 )
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import Action, Mission, PendingLoss
+from hexreplay_engine.titles.crisis.state_data import Action, Mission
 from hexreplay_engine.titles.crisis.tables import TableResult
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 from hexreplay_engine.titles.crisis.units import missing_value
 
 KINDS = ("strike", "cas", "transport")
@@ -42,11 +42,16 @@ def _launch(state: CrisisState, mission: Mission, action: Action) -> list[PieceI
     return [plane.id for plane in planes]
 
 
+def mission_of(action: Action) -> Mission:
+    """Build the mission that an action would start."""
+    planes = [plane.id for plane in planes_in(action)]
+    cargo = [unit.id for unit in action.units if unit.id not in planes]
+    return Mission(action.verb, action.side, planes, cargo, action.detail, action.where)
+
+
 def begin(state: CrisisState, action: Action) -> None:
     """Start an air mission."""
-    cargo = [unit.id for unit in action.units if unit.type not in terms.AIRCRAFT]
-    mission = Mission(action.verb, action.side, [], cargo, action.detail, action.where)
-    mission.planes = _launch(state, mission, action)
+    _launch(state, mission := mission_of(action), action)
     if action.verb == "cas" and (now := state.open_attack()):
         combat, fight = now
         enemy = fight.party(state.enemy(action.side)).units
@@ -62,19 +67,15 @@ def join(state: CrisisState, action: Action) -> None:
         group += _launch(state, mission, action)
 
 
-def read_detection(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+def read_detection(state: CrisisState, action: Action) -> TableResult | None:
     """Read a roll on the radar table."""
-    chart = state.charts["Radar"]
-    if not state.mission or not chart.rows:
-        return tables.missing(chart) if state.mission else None
-    if (value := air_defences.opposing_track(state, state.mission, "radar").value) is None:
-        return _NO_TRACK
-    found = tables.with_bases(tables.read(chart, action.total, value), [state.ground.basis])
-    if isinstance(found, MissingData):
-        return found
+    if not (mission := state.mission):
+        return None
+    chart = tables.supplied(state.charts["Radar"])
+    value = tables.required(air_defences.opposing_track(state, mission, "radar").value, _NO_TRACK)
+    found = tables.read(chart, action.total, value, state.ground.basis)
     # A bold I is for the Israelis only; a bold S and the asterisk are for the Egyptians.
-    unread = r"S!|\*|!" if state.mission.side == EGYPTIAN else r"I!|!"
-    result = re.sub(unread, "", found.value)
+    result = re.sub(r"S!|\*|!" if mission.side == EGYPTIAN else r"I!|!", "", found.value)
     return found._replace(value=result if result.strip("*") else f"none{result}")
 
 
@@ -96,21 +97,15 @@ def _damage(state: CrisisState, action: Action, plane: Piece, by: PieceId, rule:
     hurt = outcome in ("D", "DA", "pressed on")
     lost = outcome == "X" or (hurt and profile.steps == 1)
     if lost or hurt:
-        losses.add_loss(
-            state, PendingLoss(rule, cause, action.mark, [plane.id], None if lost else 1)
-        )
+        state.owe(rule, cause, [plane.id], None if lost else 1, action.mark)
     if (lost or hurt) and plane.id in mission.planes and mission.cargo:
-        load = sum(
-            state.profile(unit).steps or 1 for unit in losses.survivors(state, mission.cargo)
-        )
+        load = state.steps(*losses.survivors(state, mission.cargo))
         if len(mission.flying) > 1:
             load = min(load, profile.figure("capacity") or load)
-        losses.add_loss(
-            state, PendingLoss(rule, cause, action.mark, mission.cargo, load if lost else load // 2)
-        )
+        state.owe(rule, cause, mission.cargo, load if lost else load // 2, action.mark)
     if lost or outcome in ("A", "DA"):
         mission.out[plane.id] = by
-        state.send([] if lost else [plane.id], terms.FLOWN)
+        state.send([] if lost else [plane], terms.FLOWN)
     if mission.verb == "cas" and plane.id in mission.planes and (now := state.open_attack()):
         fate = "shot down" if lost else action_specs.PHRASES[outcome]
         now[1].notes.append(f"{plane.name}, by {cause}: {fate}")
@@ -121,20 +116,18 @@ def declare_shot(state: CrisisState, action: Action) -> None:
         state.mission.shots.append((action.units[0].id, action.units[1].id))
 
 
-def read_air_combat(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+def read_air_combat(state: CrisisState, action: Action) -> TableResult | None:
     """Read a roll on the dogfight table."""
-    mission, chart = state.mission, state.charts["Dogfight"]
-    if not mission or len(action.units) != 2 or not chart.rows:
-        return tables.missing(chart) if mission else None
-    firer, target = action.units
+    if not (mission := state.mission) or len(action.units) != 2:
+        return None
+    chart, (firer, target) = tables.supplied(state.charts["Dogfight"]), action.units
     # Interceptors and escorts of the same rating fire at once, so as they took off.
     at_once = mission.ratings.get(firer.id) == mission.ratings.get(target.id)
     own, other = (state.profile(unit).figure("combat") for unit in action.units)
     if at_once and not {firer.id, target.id} & set(mission.planes):
         own = other = mission.ratings.get(firer.id)
-    pilot = state.profile(firer).fixed("pilot")
-    if own is None or other is None or pilot is None:
-        return missing_value("air combat factor or pilot rating")
+    if own is None or other is None or (pilot := state.profile(firer).fixed("pilot")) is None:
+        raise tables.MissingDataError(missing_value("air combat factor or pilot rating"))
     laden = _CAS_FIRES_BACK * (mission.verb == "cas" and firer.id in mission.planes)
     return tables.read(chart, action.total + pilot + laden, own - other)
 
@@ -151,29 +144,23 @@ def declare_sam_fire(state: CrisisState, action: Action) -> None:
 
 
 def in_sam_zone(state: CrisisState, mission: Mission) -> bool:
-    hexes = [label for where in mission.where for label in where.split("/")]
-    return not hexes or any(
-        air_defences.under_sams(state, h, state.enemy(mission.side)) for h in hexes
-    )
+    covered = [air_defences.under_sams(state, h, state.enemy(mission.side)) for h in mission.hexes]
+    return not covered or any(covered)
 
 
-def read_sam_fire(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+def read_sam_fire(state: CrisisState, action: Action) -> TableResult | None:
     """Read a roll on the SAM table."""
-    mission, chart = state.mission, state.charts["SAM"]
-    if not mission or not chart.rows:
-        return tables.missing(chart) if mission else None
-    detection, track = mission.detection or "S", air_defences.opposing_track(state, mission, "SAM")
-    mobile = "*" in detection and mission.side == ISRAELI
-    if mobile and "S" not in detection:
-        return tables.read(chart, action.total, 1)
-    if track.value is None:
-        return _NO_TRACK
-    if not (column := tables.heading_for(chart.columns, track.value)):
-        return tables.missing(chart)
-    column = chart.columns[max(chart.columns.index(column) - track.shift, 0)]
-    return tables.with_bases(
-        tables.read(chart, action.total - mobile, column), [state.ground.basis]
+    if not (mission := state.mission):
+        return None
+    chart, track = (
+        tables.supplied(state.charts["SAM"]),
+        air_defences.opposing_track(state, mission, "SAM"),
     )
+    if mission.meets_mobile_sams and "S" not in (mission.detection or "S"):
+        return tables.read(chart, action.total, 1)
+    column = tables.heading_for(chart.columns, tables.required(track.value, _NO_TRACK))
+    column = column and chart.columns[max(chart.columns.index(column) - track.shift, 0)]
+    return tables.read(chart, action.total - mission.meets_mobile_sams, column, state.ground.basis)
 
 
 def sam_fire(state: CrisisState, action: Action) -> None:
@@ -189,13 +176,12 @@ def declare_bombing(state: CrisisState, action: Action) -> None:
         mission.bombed.update(unit.id for unit in action.units)
 
 
-def read_bombing(state: CrisisState, action: Action) -> TableResult | MissingData | None:
+def read_bombing(state: CrisisState, action: Action) -> TableResult | None:
     """Read one aircraft's bombing roll."""
     if not (mission := state.mission) or not action.units:
         return None
     plane = state.unit(action.units[0].id)
-    if (rating := state.profile(plane).figure("strike")) is None:
-        return missing_value("strike rating")
+    rating = tables.required(state.profile(plane).figure("strike"), missing_value("strike rating"))
     roll, where = action.total + mission.penalties.get(plane.id, 0), "".join(mission.where[:1])
     return bombardment.read_hits(state, mission.side, mission.target, where, rating, roll)
 
@@ -208,17 +194,12 @@ def bomb(state: CrisisState, action: Action) -> None:
         state.defences[track].move(-action.hits)
     elif mission.target == "display":
         boxes = (terms.READY_1, terms.READY_2, terms.FLOWN)
-        parked = [
-            unit.id for unit in air_display.air_force(state, state.enemy(mission.side), *boxes)
-        ]
-        losses.add_loss(
-            state,
-            PendingLoss("18.7.2", "the strike on the airfields", action.mark, parked, action.hits),
-        )
+        parked = [u.id for u in air_display.air_force(state, state.enemy(mission.side), *boxes)]
+        state.owe("18.7.2", "the strike on the airfields", parked, action.hits, action.mark)
     elif mission.where:
         action.side = mission.side
         mission.loss = bombardment.strike(
-            state, action, mission.target, mission.where[0], "18.7.2", mission.loss
+            state, action, mission.target, mission.where[0], mission.loss
         )
 
 
@@ -242,13 +223,13 @@ def scatter(
 ) -> TableResult | MissingData:
     """Where a unit comes down: a hex, or nothing if that is off the map."""
     penalty = max((mission.penalties.get(plane, 0) for plane in mission.flying), default=0)
-    far = tables.read(state.charts["Scatter"], roll.total + penalty, "Hexes")
-    if isinstance(far, MissingData) or far.value == "0":
-        return far if isinstance(far, MissingData) else far._replace(value=aim)
+    far = tables.look_up(state.charts["Scatter"], roll.total + penalty, "Hexes")
+    if not far or far.value == "0":
+        return far._replace(value=aim) if far else tables.missing(state.charts["Scatter"])
     way = tables.look_up(state.charts["Diagram"], str(min(roll.dice, default=0)), "Direction")
     if not way:
         return tables.missing(state.charts["Diagram"], "Give each die, as in “roll 2+5”")
     label: Hex | None = aim
     for _ in range(int(far.value)):
         label = label and state.ground.grid.around(label)[_DIRECTIONS.index(way.value)]
-    return TableResult(label or "", (*far.rests_on, *way.rests_on), far.why)
+    return TableResult(label or "", far.rests_on + way.rests_on, far.why)

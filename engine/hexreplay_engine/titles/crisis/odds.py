@@ -1,15 +1,14 @@
 """A ground combat's strengths, odds, column shifts and die modifiers (9.2.5, 9.2.6, 9.4)."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.combat import Combat, CombatOdds
+from hexreplay_engine.referee.combat import Combat, CombatOdds, shift_note
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.crisis import calendar, losses, tables, terms, zones
 from hexreplay_engine.titles.crisis.state import CrisisState
@@ -34,21 +33,11 @@ def fighters(state: CrisisState, party: CombatSide) -> list[Piece]:
 
 def combined_arms(state: CrisisState, stack: Sequence[Piece]) -> bool:
     """Whether a stack has an infantry step for every two tank steps."""
-
-    def steps(group: Iterable[Piece]) -> int:
-        return sum(state.profile(unit).steps or 1 for unit in group)
-
     tanks = [unit for unit in stack if unit.type in terms.TANKS]
-    divisions = {
-        state.profile(u).hq for u in tanks if u.side == EGYPTIAN and state.profile(u).dedicated
-    }
-    infantry = (
-        unit
-        for unit in stack
-        if unit.type in terms.INFANTRY
-        if not (divisions and state.profile(unit).dedicated) or state.profile(unit).hq in divisions
-    )
-    return bool(tanks) and 2 * steps(infantry) >= steps(tanks)
+    divisions = {state.profile(unit).division for unit in tanks if unit.side == EGYPTIAN} - {""}
+    infantry = (unit for unit in stack if unit.type in terms.INFANTRY)
+    own = (u for u in infantry if not divisions or state.profile(u).division in {"", *divisions})
+    return bool(tanks) and 2 * state.steps(*own) >= state.steps(*tanks)
 
 
 def _hexsides(state: CrisisState, combat: Combat, label: Hex) -> list[str]:
@@ -127,12 +116,12 @@ class _Sums:
 
     def _ground(self) -> None:
         state, combat, fight = self._state, self._combat, self._fight
-        covers = [state.costs.cover(label) for label in combat.targets]
+        best = state.costs.best_cover(combat.targets)
         if any(given.kind == terms.COVER for given in combat.support):
-            covers = [TableResult(str(combat.points(terms.COVER)), why="terrain, as stated")]
-        if not all(covers):
+            best = TableResult(str(combat.points(terms.COVER)), why="terrain, as stated")
+        if not best:
             self.lacks(_NO_COVER)
-        elif best := max(filter(None, covers), key=lambda each: int(each.value), default=None):
+        else:
             self.rests_on += best.rests_on
             for tally in (self.shifts, self.modifiers):
                 tally.append((best.why.capitalize(), -int(best.value)))
@@ -178,10 +167,6 @@ class _Sums:
             )
 
 
-def _columns(shift: int) -> str:
-    return f"{counted(abs(shift), 'column')} {'right' if shift > 0 else 'left'}"
-
-
 @lru_cache(maxsize=1024)
 def _ladder(columns: tuple[str, ...], odds: Fraction) -> tuple[list[int], int]:
     """The columns from the worst odds to the best, and the place of some odds among them."""
@@ -202,11 +187,9 @@ def compute_odds(state: CrisisState, combat: Combat, fight: CrisisCombatState) -
         sums.lacks(MissingData("the factors of some units", "State the odds, as in “odds 3:1”."))
     shift, modifier = (sum(n for _, n in tally) for tally in (sums.shifts, sums.modifiers))
     notes = [f"Odds of {odds}"] * bool(odds)
-    notes += [f"{what}: {_columns(by)}" for what, by in sums.shifts if by]
+    notes += [shift_note(what, by) for what, by in sums.shifts if by]
     notes += [
-        f"{what}: {'+' if by > 0 else '−'}{abs(by)} to the roll"
-        for what, by in sums.modifiers
-        if by
+        f"{what}: {by:+} to the roll".replace(": -", ": −") for what, by in sums.modifiers if by
     ]
     column = unshifted = None
     if chart.columns and exact is not None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.pieces import OffMap, Piece
+from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.titledata.titles import unit_id
 from hexreplay_engine.titles.crisis import replacements, terms, unit_moves
@@ -73,7 +73,7 @@ def convert(state: CrisisState, action: Action) -> None:
     """Begin a conversion. The log places the new counters, since only it knows their factors."""
     if made := CONVERSIONS.get(conversion(action)):
         state.phase.awaited, state.phase.awaited_at = list(made), action.units[0].hex
-        state.send([unit.id for unit in action.units], terms.SET_ASIDE)
+        state.send(action.units, terms.SET_ASIDE)
     for _ in range(state.steps(action.units[0])) if made == ["TOW"] else ():
         replacements.use(state, action.side, "anti-tank")
 
@@ -111,7 +111,7 @@ def break_down(state: CrisisState, action: Action) -> None:
         if not unit.hex or not (parts := parts_of(state, unit)):
             continue
         unit_moves.spend(state, unit, cost(state, unit))
-        state.send([unit.id], terms.BREAKDOWN)
+        state.send([unit], terms.BREAKDOWN)
         for part in parts:
             counter = state.setup.title.counter(unit.side, part, "")
             assert counter, part
@@ -131,29 +131,19 @@ def break_down(state: CrisisState, action: Action) -> None:
 
 def parent_for(state: CrisisState, action: Action) -> Piece | None:
     """The unit of the Breakdown box that the named ones make up, at full strength."""
-    box = OffMap("waiting", terms.BREAKDOWN)
-    parts = [unit for unit in action.units if unit.hex]
+    box, parts = terms.box(terms.BREAKDOWN), [unit for unit in action.units if unit.hex]
     named = [unit for unit in action.units if unit.place == box]
-    shelved = named or [
-        u for u in state.board.pieces.values() if u.place == box and u.side == action.side
-    ]
-    kinds = {unit.type for unit in parts}
-    return next(
-        (
-            unit
-            for unit in shelved
-            if parts
-            and sorted(parts_of(state, replace(unit, face=0))) == sorted(map(listing, parts))
-            and (unit.side == EGYPTIAN or kinds == {unit.type})
-        ),
-        None,
-    )
+    for unit in named or [unit for unit in state.waiting(action.side) if unit.place == box]:
+        whole = sorted(parts_of(state, replace(unit, face=0))) == sorted(map(listing, parts))
+        if parts and whole and (unit.side == EGYPTIAN or {u.type for u in parts} == {unit.type}):
+            return unit
+    return None
 
 
 def recombine(state: CrisisState, action: Action) -> None:
     if parent := parent_for(state, action):
         parts = [unit for unit in action.units if unit.hex]
-        state.send([unit.id for unit in parts], terms.SET_ASIDE)
+        state.send(parts, terms.SET_ASIDE)
         state.then(ev.Moved((parent.id,), (parts[0].hex,), "recombined"))
         if parent.face:
             state.then(ev.Flipped(parent.id, 0))
@@ -164,7 +154,7 @@ def absorb(state: CrisisState, action: Action) -> None:
     """Have the first unit that is named take in the others (11.2.2, 14.1.3)."""
     if len(action.units) > 1:
         parent, *parts = action.units
-        state.send([unit.id for unit in parts], terms.SET_ASIDE)
+        state.send(parts, terms.SET_ASIDE)
         if parent.face:
             state.then(ev.Flipped(parent.id, max(parent.face - len(parts), 0)))
         unit_moves.spend(state, parent, HANDLING * (parent.side == ISRAELI))

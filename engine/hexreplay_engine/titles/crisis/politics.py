@@ -1,6 +1,5 @@
 """The initiative, the airlifts and the United Nations ceasefire (3.6, 21.0)."""
 
-from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titles.crisis import (
     air_defences,
     calendar,
@@ -13,14 +12,14 @@ from hexreplay_engine.titles.crisis import (
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Judgement
 from hexreplay_engine.titles.crisis.tables import TableResult
-from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN, SIDES
+from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN, ISRAELI, SIDES
 
 MOST_VIOLATIONS = 4
 _HISTORICAL_CEASEFIRE = calendar.half_day_of(22)
 _LOSSES_FOR_INITIATIVE = 175
 
 
-def read_airlift(state: CrisisState, action: Action) -> TableResult | MissingData:
+def read_airlift(state: CrisisState, action: Action) -> TableResult:
     """Read the roll for a superpower's airlift."""
     return tables.read(
         state.charts["Intervention"], action.total, replacements.SPONSORS[action.side]
@@ -32,14 +31,12 @@ def begin_airlift(state: CrisisState, action: Action) -> None:
         state.war.airlifts.setdefault(action.side, state.half)
 
 
-def read_vote(state: CrisisState, action: Action) -> TableResult | MissingData:
+def read_vote(state: CrisisState, action: Action) -> TableResult:
     """Read a side's roll for the ceasefire vote."""
     own, other = (
         len(sudden_death.met(state, side)) for side in (action.side, state.enemy(action.side))
     )
     found = tables.read(state.charts[f"{action.side} ceasefire"], other, own)
-    if isinstance(found, MissingData):
-        return found
     why = f"With {own} conditions met to {other}, the value is {found.value}, so {action.total}"
     vote = "yes" if action.total >= int(found.value) else "no"
     return TableResult(vote, (*found.rests_on, state.ground.basis), why)
@@ -72,11 +69,9 @@ def grounds_for_initiative(state: CrisisState, half: int | None) -> Judgement:
         return Judgement(True)
     if half is None or half < calendar.half_day_of(13):
         return Judgement(False, state.calendar.rests_on)
-    outside = (
-        u for u in state.on_map(EGYPTIAN) if not air_defences.under_sams(state, u.hex, EGYPTIAN)
-    )
-    penned = not any(supply.supplied(state, unit).holds for unit in outside)
-    costs, enemy = state.costs, state.controlled(EGYPTIAN) | state.occupied(EGYPTIAN, ARMED)
+    fed = (unit for unit in state.on_map(EGYPTIAN) if supply.supplied(state, unit).holds)
+    penned = all(air_defences.under_sams(state, unit.hex, EGYPTIAN) for unit in fed)
+    costs, enemy = state.costs, state.barred(ISRAELI, role=ARMED)
     clear = state.sets.of(costs.roads) & zones.control(state)[1] & ~enemy
     edge = state.sets.of(h for h in costs.roads if "east" in costs.grid.edges(h))
     road = state.sets.flood(edge & clear, clear, costs.road_ways) & state.sets.of(costs.banks)

@@ -1,6 +1,7 @@
 """Stocks of replacements, and the tank wrecks that add to them (12.0)."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
@@ -19,25 +20,21 @@ _CODES = {"t": "tank", "ti": "Ti-67", "at": "anti-tank", "art": "artillery", "i"
 _RECOVERS = {"held": {ISRAELI: 5, EGYPTIAN: 4}, "disputed": dict.fromkeys(SIDES, 3)}
 _AIRLIFTS = {EGYPTIAN: calendar.half_day_of(10), ISRAELI: calendar.half_day_of(13)}
 SPONSORS = {ISRAELI: "US", EGYPTIAN: "USSR"}
+_REBUILT_BY = {
+    "Ti-67 tank": "Ti-67",
+    **dict.fromkeys(("tank", "recon", "amphibious"), "tank"),
+    **dict.fromkeys({*terms.INFANTRY} - {"commando", "garrison"}, "infantry"),
+    **dict.fromkeys(terms.ANTITANK, "anti-tank"),
+    **dict.fromkeys(terms.ARTILLERY, "artillery"),
+    **dict.fromkeys(terms.CARRIERS, TRANSPORT),
+    **dict.fromkeys(("PMP", "Uniflote"), "bridge"),
+    **{kind: kind for kind in terms.AIRCRAFT},
+}
 
 
 def kind_for(unit: Piece) -> str:
     """The replacement that rebuilds a unit; empty if none does."""
-    kind = unit.type
-    for name, kinds in (
-        ("", ("commando", "garrison")),
-        ("Ti-67", ("Ti-67 tank",)),
-        ("tank", ("tank", "recon", "amphibious")),
-        ("infantry", terms.INFANTRY),
-        ("anti-tank", terms.ANTITANK),
-        ("artillery", terms.ARTILLERY),
-        (TRANSPORT, terms.CARRIERS),
-        ("bridge", ("PMP", "Uniflote")),
-        (kind, terms.AIRCRAFT),
-    ):
-        if kind in kinds:
-            return name
-    return ""
+    return _REBUILT_BY.get(unit.type, "")
 
 
 def use(state: CrisisState, side: str, kind: str) -> None:
@@ -70,11 +67,9 @@ def receive(state: CrisisState, side: str, kinds: Sequence[str]) -> None:
 
 def expire(state: CrisisState) -> None:
     """Discard the replacements that cannot be saved."""
-    for side in SIDES:
-        for kind in PERISHABLE:
-            if kind != "bridge":
-                del state.war.stocks[side, kind]
-                state.war.uncounted.discard((side, kind))
+    for stock in product(SIDES, ("SAM", *terms.AIRCRAFT)):
+        del state.war.stocks[stock]
+        state.war.uncounted.discard(stock)
 
 
 def absorb(state: CrisisState, unit: Piece) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.model import events as ev
@@ -10,9 +11,8 @@ from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import weakest
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.titles.crisis import bridges, losses, unit_moves, zones
+from hexreplay_engine.titles.crisis import bridges, unit_moves, zones
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import PendingLoss
 from hexreplay_engine.titles.crisis.terms import ARMED
 
 _MOST_ZONES = 3
@@ -47,13 +47,8 @@ def costs_a_step(state: CrisisState, unit: Piece, label: Hex) -> bool:
 def next_hexes(state: CrisisState, unit: Piece, here: Hex) -> list[Hex]:
     """Return the hexes that a retreat could step to."""
     costs, moves = state.costs, unit_moves.movement_class(state, unit, retreating=True)
-    bridged = (
-        there
-        for there in costs.far_bank(here)
-        if (bridge := state.war.bridges.get(hexside(here, there))) and bridge.side == unit.side
-        if bridges.crossing_cost(state, hexside(here, there), unit)
-        and costs.price(here, there, moves)
-    )
+    banks = (there for there in costs.far_bank(here) if costs.price(here, there, moves))
+    bridged = (h for h in banks if bridges.crossing_cost(state, hexside(here, h), unit, own=True))
     solid, bit = state.occupied(state.enemy(unit.side), HOLDS_GROUND), state.sets.bit
     return [there for there in (*costs.steps(here, moves), *bridged) if not bit[there] & solid]
 
@@ -106,10 +101,8 @@ def path_of(state: CrisisState, combat: Combat | None, event: ev.Moved, unit: Pi
     if not (event.by_ends and combat):
         return given
     hexes = owed(state, combat, unit)
-    ways = (
-        way
-        for most in (0, _MOST_ZONES)
-        for way in retreat_paths(state, unit, [unit.hex], hexes, most)
+    ways = chain(
+        *(retreat_paths(state, unit, [unit.hex], hexes, most) for most in (0, _MOST_ZONES))
     )
     return next((way for way in ways if set(given) <= set(way) and way[-1] == given[-1]), given)
 
@@ -124,11 +117,8 @@ def remember(state: CrisisState, combat: Combat, event: ev.Moved) -> None:
         combat.must_retreat[unit.id] += sum(state.in_enemy_zone(h, unit.side) for h in path)
         exempt = unit.type == "commander" or unit.id in state.war.riders.values()
         if not exempt and (steps := sum(costs_a_step(state, unit, label) for label in path)):
-            loss = PendingLoss(
-                "9.3.1", "a retreat through an enemy zone", state.mark, [unit.id], steps
-            )
+            loss = state.owe("9.3.1", "a retreat through an enemy zone", [unit.id], steps)
             loss.combat, loss.rests_on = combat.number, state.by_the_map
-            losses.add_loss(state, loss)
 
 
 def forced(state: CrisisState, side: str | None) -> Iterator[ev.Event]:

@@ -10,8 +10,8 @@ from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.mechanics.positions import EXERTS_ZONE
 from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import OffMap, Piece, PieceId
+from hexreplay_engine.model.hexes import Hex, Hexside
+from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import StepSource
@@ -33,6 +33,7 @@ from hexreplay_engine.titles.crisis.state_data import (
     CrisisWarState,
     DefenceTrack,
     Mission,
+    PendingLoss,
 )
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 from hexreplay_engine.titles.crisis.units import CrisisUnitProfile
@@ -120,9 +121,21 @@ class CrisisState(MechanicsState):
         """Asks for an event that only carries out what has been done, such as a move to a box."""
         self._routine.append(replace(event, derived=Provenance.PRINTED))
 
-    def send(self, pieces: Sequence[PieceId], box: str) -> None:
-        if pieces:
-            self.then(ev.Moved(tuple(pieces), (OffMap("waiting", box),), "send"))
+    def send(self, units: Sequence[Piece], box: str) -> None:
+        if units:
+            self.then(ev.Moved(tuple(unit.id for unit in units), (terms.box(box),), "send"))
+
+    def owe(
+        self,
+        rule: str,
+        cause: str,
+        units: list[PieceId],
+        steps: int | None,
+        at: StepSource | None = None,
+    ) -> PendingLoss:
+        """Record a loss that has yet to be taken."""
+        self.phase.pending_losses.append(PendingLoss(rule, cause, at or self.mark, units, steps))
+        return self.phase.pending_losses[-1]
 
     def is_routine(self, event: ev.Event) -> bool:
         """Any derived event but a loss is, whatever the rules of its day made of the game."""
@@ -171,6 +184,10 @@ class CrisisState(MechanicsState):
         hexes, ways = self.positions(side).hexes, self.costs.zone_ways
         zone = self.sets.spread(hexes[EXERTS_ZONE], ways[False])
         return zone | self.sets.spread(hexes[terms.TANK_ZONE], ways[True])
+
+    def spans(self, side: str) -> list[Hexside]:
+        """Return where a side's bridges are."""
+        return [where for where, bridge in self.war.bridges.items() if bridge.side == side]
 
     def open_attack(self) -> tuple[Combat, CrisisCombatState] | None:
         """Return the attack that has been declared and not yet decided."""

@@ -15,7 +15,7 @@ from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData, StepSource
 from hexreplay_engine.titles.crisis.tables import TableResult
-from hexreplay_engine.titles.crisis.terms import CrisisCombatResult, Snafu
+from hexreplay_engine.titles.crisis.terms import ISRAELI, CrisisCombatResult, Snafu
 
 
 class Judgement(NamedTuple):
@@ -49,8 +49,7 @@ class CrisisMoveProgress(Struct, frozen=True):
     """The rule by which it may move no more."""
 
 
-@dataclass
-class Action:
+class Action(Struct):
     """One of the title's actions, gathered from its events."""
 
     verb: str
@@ -135,6 +134,14 @@ class Mission:
     @property
     def flying(self) -> list[PieceId]:
         return [plane for plane in self.planes if plane not in self.out]
+
+    @property
+    def hexes(self) -> list[Hex]:
+        return [label for where in self.where for label in where.split("/")]
+
+    @property
+    def meets_mobile_sams(self) -> bool:
+        return "*" in (self.detection or "") and self.side == ISRAELI
 
 
 @dataclass

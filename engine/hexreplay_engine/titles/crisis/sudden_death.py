@@ -15,8 +15,7 @@ _SOLIDARITY_TURNS = 6
 
 
 def _steps(state: CrisisState, group: Iterable[Piece]) -> int:
-    fighting = (u for u in group if u.type not in (*terms.HQS, "commander", "garrison"))
-    return sum(state.profile(unit).steps or 1 for unit in fighting)
+    return state.steps(*(u for u in group if u.type not in (*terms.HQS, "commander", "garrison")))
 
 
 def _israeli(state: CrisisState) -> list[bool]:

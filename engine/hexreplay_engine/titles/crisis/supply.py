@@ -76,7 +76,7 @@ def lines(state: CrisisState, side: str) -> CrisisSupplyLines:
 
     def trace() -> CrisisSupplyLines:
         clear = state.sets.every ^ state.barred(side, state.occupied(side, ARMED), HOLDS_GROUND)
-        spans = frozenset([where for where, each in state.war.bridges.items() if each.side == side])
+        spans = frozenset(state.spans(side))
         return state.reusing(
             side, (clear, spans, state.costs), lambda: CrisisSupplyLines(state, side, clear, spans)
         )
@@ -93,7 +93,7 @@ def source_of(state: CrisisState, unit: Piece) -> SupplySource | None:
         return _BY_ROAD
     if profile.kind in terms.HQS:
         return _ON_A_ROAD
-    return _BY_DIVISION if profile.dedicated else SupplySource("an army", profile.hq)
+    return _BY_DIVISION if profile.division else SupplySource("an army", profile.hq)
 
 
 def _served(state: CrisisState, side: str, source: SupplySource, wanted: HexSet) -> HexSet:

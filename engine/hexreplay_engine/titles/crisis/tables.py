@@ -1,14 +1,14 @@
 """Reads the charts, all of which a pack has to fill. A heading may be a span of values."""
 
-from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData
-from hexreplay_engine.referee.rule import Needs
 from hexreplay_engine.titledata.charts import Chart
-from hexreplay_engine.titledata.titles import Title
+from hexreplay_engine.titles.crisis import action_specs
+
+_T = TypeVar("_T")
 
 
 class TableResult(NamedTuple):
@@ -20,18 +20,28 @@ class TableResult(NamedTuple):
     """How it was come by, in words that can go before “gives”."""
 
 
+class MissingDataError(Exception):
+    """A roll cannot be read, for want of some data."""
+
+    def __init__(self, gap: MissingData) -> None:
+        self.gap = gap
+
+
+def required(value: _T | None, gap: MissingData) -> _T:
+    """Return a value that a roll cannot be read without."""
+    if value is None:
+        raise MissingDataError(gap)
+    return value
+
+
+def supplied(chart: Chart) -> Chart:
+    """Return a chart, if a pack has given it any rows."""
+    return required(chart if chart.rows else None, missing(chart))
+
+
 def missing(chart: Chart, advice: str = "State the result") -> MissingData:
     """Return the report that a chart is missing."""
     return MissingData(f"the {chart.name}", f"{advice}, or enter the table in a pack.")
-
-
-def needs(**charts: str) -> Needs:
-    """Return, by rule number, a test of whether a title has the chart that the rule reads."""
-
-    def has(chart: str) -> Callable[[Title], bool]:
-        return lambda title: title.charts[chart.replace("_", " ")].complete
-
-    return {rule: has(chart) for chart, rules in charts.items() for rule in rules.split()}
 
 
 def _covers(heading: str, value: int) -> bool:
@@ -58,23 +68,20 @@ def look_up(chart: Chart, row: int | str, column: int | str) -> TableResult | No
     return TableResult(cell.value, (Basis(f"the {chart.name}", cell.provenance),), why)
 
 
-def read(chart: Chart, row: int | str, column: int | str) -> TableResult | MissingData:
-    """Return a cell by its row and column, or the report that it is missing."""
-    return look_up(chart, row, column) or missing(chart)
+def read(chart: Chart, row: int | str, column: int | str, *bases: Basis) -> TableResult:
+    """Return a cell by its row and column, with whatever else it rests on."""
+    if not (found := look_up(chart, row, column)):
+        raise MissingDataError(missing(chart))
+    return found._replace(rests_on=found.rests_on + bases) if bases else found
+
+
+def read_hits(chart: Chart, row: int, column: int | str, *bases: Basis) -> TableResult:
+    """Return a cell that is a number of hits, in words."""
+    found = read(chart, row, column, *bases)
+    return found._replace(value=action_specs.HITS[int(found.value)])
 
 
 def number(chart: Chart, row: int | str, column: int | str) -> int | None:
     """Return a cell as a number; None if it is missing."""
     found = look_up(chart, row, column)
     return int(found.value) if found else None
-
-
-def with_bases(
-    found: TableResult | MissingData, bases: Iterable[Basis]
-) -> TableResult | MissingData:
-    """Add to what a result rests on."""
-    return (
-        found
-        if isinstance(found, MissingData)
-        else found._replace(rests_on=(*found.rests_on, *bases))
-    )

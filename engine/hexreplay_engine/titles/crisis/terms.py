@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from hexreplay_engine.model.pieces import OffMap
+
 EGYPTIAN, ISRAELI = SIDES = ("Egyptian", "Israeli")
 
 POLITICAL, MAINTENANCE, INITIATIVE = "Political", "Maintenance", "Initiative"
@@ -75,6 +77,11 @@ PREFAB_TURNS = 6
 SAM_REPLACEMENTS, VP_TOTAL = "SAM replacements", "VP total"
 
 RESULT = r"ROUT|BLAR|BLDR|BKTH|EX2?|[AD](?:\d(?:R\d?)?|R\d?)"
+
+
+def box(name: str) -> OffMap:
+    """Return the place of a unit that waits in a box."""
+    return OffMap("waiting", name)
 
 
 class CrisisCombatResult(NamedTuple):

@@ -36,6 +36,10 @@ class Crossing(NamedTuple):
     price: CrisisStepCost = CrisisStepCost(0)
     ferry: PieceId = ""
 
+    @property
+    def where(self) -> Hexside:
+        return hexside(self.here, self.there)
+
 
 class CrisisUnitMove(NamedTuple):
     """One unit's path in a move, with its progress before and after."""
@@ -154,10 +158,8 @@ class CrossingPlanner:
     def cross(self, unit: Piece, here: Hex, there: Hex) -> Crossing:
         state, how, where = self._state, self._event.how, hexside(here, there)
         kind, retreating = unit.type, how in ("retreat", "displace")
-        toll = bridges.crossing_cost(state, where, unit, self._turned[where])
+        toll = bridges.crossing_cost(state, where, unit, self._turned[where], own=retreating)
         swims = kind in terms.AMPHIBIOUS and not retreating
-        if retreating and (bridge := state.war.bridges.get(where)) and bridge.side != unit.side:
-            toll = None
         if toll and how != terms.FERRY and not (swims and toll.points > _SWIM_THE_CANAL):
             self._turned[where] += bridges.weight(state, unit)
             return Crossing(here, there, "bridge", toll)

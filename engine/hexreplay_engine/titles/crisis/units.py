@@ -91,9 +91,9 @@ class CrisisUnitProfile:
         return (self.full or 0) > 2 >= (self.steps or 0)
 
     @cached_property
-    def dedicated(self) -> bool:
-        """For an Egyptian unit: whether it belongs to a division."""
-        return self.hq not in ("", "ghq", "ally", *terms.SECTORS)
+    def division(self) -> str:
+        """For an Egyptian unit: the key of the division that it belongs to, if any."""
+        return "" if self.hq in ("ghq", "ally", *terms.SECTORS) else self.hq
 
 
 def _full_strength(side: str, kind: str, size: str, hq: str) -> int | None:

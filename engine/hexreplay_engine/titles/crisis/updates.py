@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex, hexside
-from hexreplay_engine.model.pieces import OffMap, Piece
+from hexreplay_engine.model.hexes import Hex
+from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.referee.combat import AFTERMATH
 from hexreplay_engine.titles.crisis import (
@@ -28,7 +28,6 @@ from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import (
     CrisisPhaseState,
     CrisisTurnState,
-    PendingLoss,
     Wreck,
 )
 from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN, ISRAELI, SIDES
@@ -164,18 +163,14 @@ def _placed(state: CrisisState, event: ev.Placed) -> None:
 
 
 def _tracked(state: CrisisState, event: ev.TrackSet, value: int) -> None:
+    kind = "SAM" if event.track == terms.SAM_REPLACEMENTS else event.track
     if event.track in state.defences:
         state.defences[event.track].set_to(max(value, 0))
-    elif event.track in (*replacements.GROUND, *replacements.PERISHABLE):
-        stock = (event.side or state.board.side, event.track)
+    elif kind in (*replacements.GROUND, *replacements.PERISHABLE):
+        stock = (event.side or state.board.side, kind)
         state.war.stocks[stock] = value
         state.war.uncounted.discard(stock)
-    elif event.track == terms.VP_TOTAL:
-        return  # It is only checked. “vp” changes the score.
-    elif event.track == terms.SAM_REPLACEMENTS:
-        state.war.stocks[event.side, "SAM"] = value
-        state.war.uncounted.discard((event.side, "SAM"))
-    else:
+    elif event.track != terms.VP_TOTAL:  # That is only checked. “vp” changes the score.
         state.stated[event.track] = value
 
 
@@ -191,9 +186,7 @@ def _changed(state: CrisisState, event: ev.Flipped | ev.Eliminated) -> None:
     if kind in terms.TANKS and (label := (combat and combat.start.get(unit.id)) or unit.hex):
         state.war.wrecks += [Wreck(label, unit.side, replacements.kind_for(unit))] * (steps or 1)
     if carrier := state.war.riders.get(unit.id):
-        losses.add_loss(
-            state, PendingLoss("6.3.2", "its riders' losses", state.mark, [carrier], steps or 1)
-        )
+        state.owe("6.3.2", "its riders' losses", [carrier], steps or 1)
     if kind in terms.HQS:
         state.war.idle_until[unit.id] = state.board.turn + 1
     state.war.building.pop(unit.id, None)
@@ -212,7 +205,7 @@ def _moved(state: CrisisState, event: ev.Moved) -> None:
         if not unit.hex and isinstance(first := event.path[0], str):
             state.phase.entered[unit.id] = first
     if how == "send":
-        if event.path[-1] == OffMap("waiting", terms.GOLAN):
+        if event.path[-1] == terms.box(terms.GOLAN):
             state.phase.to_golan.update(event.pieces)
         return
     if how in terms.MARCHES:
@@ -220,11 +213,7 @@ def _moved(state: CrisisState, event: ev.Moved) -> None:
             ground_combat.claim_breakthru(state, movers)
         journeys = [(move.unit, move.hexes, move.crossings) for move in _marched(state, event)]
     else:
-        crosser = unit_moves.CrossingPlanner(state, event)
-        paths = [(unit, path_of(state, event, unit)) for unit in movers]
-        journeys = [
-            (u, path, crosser.crossings(u, path if how in AFTERMATH else [])) for u, path in paths
-        ]
+        journeys = free_moves(state, event)
         _carried(state, event, movers)
     bridges.interrupt(state, movers)
     for unit, hexes, crossings in journeys:
@@ -234,9 +223,15 @@ def _moved(state: CrisisState, event: ev.Moved) -> None:
         state.phase.last_move, state.phase.ambush = event, None
 
 
-def path_of(state: CrisisState, event: ev.Moved, unit: Piece) -> list[Hex]:
-    """Return the hexes of a move that costs no points."""
-    return list(filter(None, retreats.path_of(state, state.combat_of(event), event, unit)))
+def free_moves(
+    state: CrisisState, event: ev.Moved
+) -> list[tuple[Piece, list[Hex], list[Crossing]]]:
+    """Return each unit of a move that costs no points, with its hexes and its Canal crossings."""
+    crosser, combat, found = unit_moves.CrossingPlanner(state, event), state.combat_of(event), []
+    for unit in map(state.unit, event.pieces):
+        path = list(filter(None, retreats.path_of(state, combat, event, unit)))
+        found.append((unit, path, crosser.crossings(unit, path if event.how in AFTERMATH else [])))
+    return found
 
 
 def _marched(state: CrisisState, event: ev.Moved) -> list[CrisisUnitMove]:
@@ -274,18 +269,14 @@ def _carried(state: CrisisState, event: ev.Moved, movers: Sequence[Piece]) -> No
 
 def _passed(state: CrisisState, unit: Piece, hexes: Sequence[Hex]) -> None:
     profile, enemy, entered = state.profile(unit), state.enemy(unit.side), state.sets.of(hexes)
-    if (
-        profile.kind != "commando"
-        and unit.side == ISRAELI
-        and entered & state.region_set("SAM site")
-    ):
+    if unit.type != "commando" and unit.side == ISRAELI and entered & state.region_set("SAM site"):
         air_defences.destroy_sites(state, hexes)
     if not profile.armed:
         return
     bridges.capture(state, unit.side, entered)
     if profile.kind != "commando":
         zones.pass_through(state, unit.side, hexes)
-    unarmed = entered & state.occupied(enemy) & ~state.occupied(enemy, ARMED)
+    unarmed = entered & zones.unarmed(state, enemy)
     for label in (each for each in hexes if state.sets.bit[each] & unarmed) if unarmed else ():
         overrun = state.friends_at(label, enemy)
         losses.require_elimination(state, "2.2.2", "being overrun with no Combat Factor", overrun)
@@ -296,9 +287,7 @@ def _crossed(
 ) -> None:
     for crossing in crossings:
         if crossing.means == "bridge":
-            state.war.bridges[hexside(crossing.here, crossing.there)].turned += bridges.weight(
-                state, unit
-            )
+            state.war.bridges[crossing.where].turned += bridges.weight(state, unit)
         elif crossing.ferry:
             state.turn.ferries.add(crossing.ferry)
             bridges.interrupt(state, [state.unit(crossing.ferry)])

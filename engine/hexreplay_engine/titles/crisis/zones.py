@@ -17,6 +17,11 @@ def holds(state: CrisisState, side: str, role: Role, label: Hex) -> bool:
     return bool(state.sets.bit[label] & state.occupied(side, role))
 
 
+def unarmed(state: CrisisState, side: str) -> HexSet:
+    """Return a side's hexes in which no unit has a Combat Factor."""
+    return state.occupied(side) ^ state.occupied(side, terms.ARMED)
+
+
 def hexes_of(state: CrisisState, side: str, role: Role) -> frozenset[Hex]:
     """Return the hexes where a side has units of some role."""
     return state.cached(

@@ -22,13 +22,13 @@ def shifts(state: HeightsState, combat: Combat) -> list[ColumnShift]:
     """Return the column shifts of the support that the log gives, whether or not it is legal."""
     found = []
     for given in combat.support:
-        way = 1 if supporting_side(state, combat, given.kind) == combat.side else -1
+        side = supporting_side(state, combat, given.kind)
+        way = 1 if side == combat.side else -1
         found += [ColumnShift(state.name(unit), way) for unit in given.pieces]
         if given.points:
-            points = counted(
-                given.points, f"{supporting_side(state, combat, given.kind)} air point"
+            found.append(
+                ColumnShift(counted(given.points, f"{side} air point"), way * given.points)
             )
-            found.append(ColumnShift(points, way * given.points))
     return found
 
 
@@ -65,8 +65,7 @@ def has_zvika(fight: ScsCombatState) -> bool:
 def strongest(state: HeightsState, fight: ScsCombatState, account: SideLosses) -> list[Piece]:
     """Return a side's strongest units: all of them, if their strengths are not all known."""
     units = [unit for unit in account.units if not terms.is_headquarters(unit)] or account.units
-    known = map(state.profile, units)
-    values = [each.attack if account is fight.attacker else each.defense for each in known]
+    values = [state.profile(unit).strength(account is fight.attacker) for unit in units]
     most = max(filter(None, values), default=0)
     return [u for u, value in zip(units, values, strict=True) if None in values or value == most]
 

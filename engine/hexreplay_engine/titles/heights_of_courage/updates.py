@@ -80,9 +80,8 @@ def remember(state: HeightsState, event: ev.Event) -> None:
             _rolled(state, event)
         case ev.SupportGiven() if combat := state.combat_of(event):
             state.war.fired.update(event.pieces)
-            turn.spent[support.supporting_side(state, combat, event.kind), terms.AIR] += (
-                event.points
-            )
+            side = support.supporting_side(state, combat, event.kind)
+            turn.spent[side, terms.AIR] += event.points
         case ev.TrackSet() if isinstance(event.value, int):
             shared = event.track == terms.CEASE_FIRE_VALUE
             for side in [""] if shared else [event.side] if event.side else [SYRIAN, ISRAELI]:

@@ -130,11 +130,6 @@ def exchange_owed(state: ModernBattlesState, combat: Combat) -> int:
     return max(0, combat.exchange - paid) if left else 0
 
 
-def defender_to_retreat(state: ModernBattlesState, combat: Combat) -> bool:
-    """Whether a defender has yet to retreat. Until then, the attackers' ways are not known."""
-    return any(state.retreat_owed(combat, unit) for unit in combat.defenders)
-
-
 def obstacle(state: ModernBattlesState, unit: Piece, here: Hex, there: Hex) -> Fault | None:
     """What forbids one step of a retreat or a displacement, friendly units aside."""
     if not state.sets.bit[there] & state.barred(unit.side, role=HOLDS_GROUND):
@@ -224,15 +219,18 @@ def fewest_in_the_way(
 ) -> int:
     """Return the fewest friends that a whole retreat can meet, if it goes on by a path."""
     trail, length = combat.trail(unit.id), combat.must_retreat[unit.id]
+    distance = state.ground.grid.distance
     ways = retreats(state.ground.grid, trail + path, length, partial(_is_open, state, unit))
-    whole = (way[len(trail) :] for way in ways if is_full_retreat(state, combat, unit.id, way))
+    whole = (way[len(trail) :] for way in ways if distance(way[0], way[-1]) >= length)
     return min((friends_in_the_way(state, combat, unit, way) for way in whole), default=0)
 
 
-def is_full_retreat(
-    state: ModernBattlesState, combat: Combat, unit: PieceId, way: list[Hex]
-) -> bool:
-    return state.ground.grid.distance(way[0], way[-1]) >= combat.must_retreat[unit]
+def full_retreats(
+    state: ModernBattlesState, combat: Combat, unit: PieceId, avoid: frozenset[Hex] | None = None
+) -> list[list[Hex]]:
+    """Return those of a unit's ``retreat_paths`` that go as far as the result sends it."""
+    ways, distance = retreat_paths(state, combat, unit, avoid), state.ground.grid.distance
+    return [way for way in ways if distance(way[0], way[-1]) >= combat.must_retreat[unit]]
 
 
 def route(state: ModernBattlesState, event: ev.Moved, unit: PieceId) -> list[Hex]:
@@ -242,10 +240,7 @@ def route(state: ModernBattlesState, event: ev.Moved, unit: PieceId) -> list[Hex
     if not event.by_ends or not combat or unit not in combat.must_retreat:
         return given
     gone = len(combat.trail(unit))
-    for way in (
-        *retreat_paths(state, combat, unit, frozenset()),
-        *retreat_paths(state, combat, unit),
-    ):
+    for way in retreat_paths(state, combat, unit, frozenset()) + retreat_paths(state, combat, unit):
         if set(given) <= set(way[gone:]):
             return way[gone : way.index(given[-1]) + 1]
     return given
@@ -267,11 +262,11 @@ def forced(state: ModernBattlesState, combat: Combat, side: str | None) -> Itera
         # A unit that the log has retreat instead is still in the game, and that is a finding.
         if unit in combat.doomed:
             yield from () if unit in combat.trails else [_lose(state, combat, piece)]
-        elif (
-            piece.hex == combat.trail(unit)[-1]
-            and not (unit in combat.engaged and defender_to_retreat(state, combat))
-            and not is_full_retreat(state, combat, unit, retreat_paths(state, combat, unit)[0])
+        elif unit in combat.engaged and any(
+            state.retreat_owed(combat, u) for u in combat.defenders
         ):
+            continue  # Until the defenders have gone, the attackers' ways are not known.
+        elif piece.hex == combat.trail(unit)[-1] and not full_retreats(state, combat, unit):
             yield _lose(state, combat, piece, state.ground.basis)
     if combat.exchange and side in (None, combat.side) and (owed := exchange_owed(state, combat)):
         left = [u for u in exchange_candidates(state, combat) if u.id not in combat.lost and u.hex]

@@ -33,10 +33,8 @@ def sets_up_in_its_area(state: ModernBattlesState, moment: SetUpEnded) -> Report
     yield from everyone_is_set_up(state, moment)
     for place, stack in state.board.stacks.items():
         if len(stack) > 1:
-            message = f"{listed(map(state.name, stack))} were set up together in {place}."
-            yield Fault(
-                f"{message} A hex holds one unit.", stack[-1], (), "5.31", state.arrived[stack[-1]]
-            )
+            message = f"{listed(map(state.name, stack))} share {place}. A hex holds one unit."
+            yield Fault(message, stack[-1], (), "5.31", state.arrived[stack[-1]])
 
 
 @rules.check("entry.0", on=ev.Moved, only="enter")

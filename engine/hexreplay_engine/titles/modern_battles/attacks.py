@@ -30,9 +30,7 @@ def fights_once_a_phase(state: ModernBattlesState, event: Joining) -> Reports:
         if unit.id in state.phase.have_attacked:
             yield unit_fault(unit, "had already attacked. A unit attacks once in a phase.")
     if isinstance(event, ev.CombatDeclared):
-        for unit in map(
-            state.unit, sorted(state.phase.were_attacked.intersection(event.defenders))
-        ):
+        for unit in state.units(sorted(state.phase.were_attacked.intersection(event.defenders))):
             yield unit_fault(unit, "had already been attacked. A unit is attacked once in a phase.")
 
 

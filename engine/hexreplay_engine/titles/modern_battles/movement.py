@@ -250,17 +250,14 @@ def ends_unstacked(state: ModernBattlesState, _moment: PhaseEnded) -> Reports:
             )
 
 
-@rules.check("exit.0 exit.11 exit.13", on=ev.Moved, only=("enter", "exit"))
-def leaves_by_an_edge_for_good(state: ModernBattlesState, event: ev.Moved) -> Reports:
-    for unit in map(state.unit, event.pieces):
-        if event.how == "exit" and not state.ground.grid.edges(
-            last := [unit.hex, *event.hexes][-1]
-        ):
-            why = "A unit may leave only from a hex on the edge."
-            yield unit_fault(unit, f"left the map from {last}. {why}")
-        if unit.status == "exited":
-            what = "came back after leaving the map, which no unit may do."
-            yield unit_fault(unit, what, rule="exit.11")
-        if unit.status == "eliminated":
-            what = "came back after being eliminated, which is final."
-            yield unit_fault(unit, what, rule="entry.0")
+@rules.each_unit("exit.0 exit.11 exit.13", ("enter", "exit"))
+def leaves_by_an_edge_for_good(state: ModernBattlesState, unit: Piece, event: ev.Moved) -> Reports:
+    if event.how == "exit" and not state.ground.grid.edges(last := [unit.hex, *event.hexes][-1]):
+        why = "A unit may leave only from a hex on the edge."
+        yield unit_fault(unit, f"left the map from {last}. {why}")
+    if unit.status == "exited":
+        what = "came back after leaving the map, which no unit may do."
+        yield unit_fault(unit, what, rule="exit.11")
+    if unit.status == "eliminated":
+        what = "came back after being eliminated, which is final."
+        yield unit_fault(unit, what, rule="entry.0")

@@ -9,13 +9,11 @@ from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 rules = Rules()
 
 
-phases_come_in_order = rules.check("4.1 4.0", on=ev.PhaseBegan)(
-    sequence_checks.phases_come_in_order
-)
+rules.check("4.1 4.0", on=ev.PhaseBegan)(sequence_checks.phases_come_in_order)
 rules.check("4.0", on=(ev.PhaseBegan, ev.Moved, ev.CombatDeclared))(
     sequence_checks.nothing_follows_the_result
 )
-result_is_the_scenarios = rules.check("", on=ev.GameEnded)(sequence_checks.result_is_the_scenarios)
+rules.check("", on=ev.GameEnded)(sequence_checks.result_is_the_scenarios)
 
 
 @rules.check("4.1", on=ev.CombatDeclared, only="attack")

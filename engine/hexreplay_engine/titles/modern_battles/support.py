@@ -1,5 +1,6 @@
 """Artillery and ground support: sections 8 and 9."""
 
+from hexreplay_engine.mechanics.combat_checks import out_of_range
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
@@ -33,8 +34,7 @@ def barrage_can_fire(state: ModernBattlesState, event: Joining) -> Reports:
         if not (factors := state.factors(unit)).artillery:
             continue
         if (distance := range_to(state, unit, combat)) > max(factors.range, 1):
-            what = f"fired from {counted(distance, 'hex')} away. Its range is {factors.range}."
-            yield unit_fault(unit, what)
+            yield from out_of_range(unit, distance, factors.range)
         elif unit.id in state.phase.displaced:
             yield _fired_after_displacement(unit)
         elif distance > 1 and (
@@ -47,42 +47,32 @@ def barrage_can_fire(state: ModernBattlesState, event: Joining) -> Reports:
             yield unit_fault(unit, what, state.by_the_map, "8.32")
 
 
-@rules.check("8.13 8.15 7.83", on=(ev.Rolled, ev.CombatResolved))
-def support_alone_is_limited(
-    state: ModernBattlesState, event: ev.Rolled | ev.CombatResolved
-) -> Reports:
-    combat = state.deciding(event)
-    if not combat or combat.kind != "attack" or not state.only_support(combat):
+@rules.decision("8.13 8.15 7.83 7.82")
+def support_is_within_its_limits(state: ModernBattlesState, combat: Combat) -> Reports:
+    # An attack may have been declared before some of its units were displaced.
+    moved = [
+        unit for unit in state.phase.displaced if state.unit(unit).hex != combat.start.get(unit)
+    ]
+    for unit in (
+        (*combat.attackers, *combat.units("barrage"), *combat.units("FPF")) if moved else ()
+    ):
+        if unit in moved and state.factors(state.unit(unit)).artillery:
+            yield _fired_after_displacement(state.unit(unit))
+    if combat.kind != "attack" or not state.only_support(combat):
         return
-    targets = {combat.start[unit] for unit in combat.defenders}
-    guns = (combat.start[unit.id] for unit in state.participants(combat))
+    targets, guns = combat.targets, (combat.start[unit.id] for unit in state.participants(combat))
     if len(targets) > 1 and all(state.ground.grid.nearest(gun, targets) > 1 for gun in guns):
-        yield Fault(
-            f"A barrage with no adjacent attacker struck {len(targets)} hexes. It may strike one."
+        struck = f"A barrage with no adjacent attacker struck {len(targets)} hexes."
+        yield Fault(f"{struck} It may strike one.")
+    for unit in filter(moved.__contains__, combat.defenders):
+        message = (
+            f"The barrage on {combat.start[unit]} went ahead after {state.name(unit)} had been "
+            "displaced from it. Only a new attack, on its new hex, is allowed."
         )
-    for unit in map(state.unit, combat.defenders):
-        if unit.id in state.phase.displaced and unit.hex != combat.start[unit.id]:
-            yield Fault(
-                f"The barrage on {combat.start[unit.id]} went ahead after {unit.name} had "
-                "been displaced from it. Only a new attack, on its new hex, is allowed.",
-                unit.id,
-                rule="7.83",
-            )
+        yield Fault(message, unit, rule="7.83")
     if combat.table == "Active":
         message = "Artillery and aircraft attacked alone on the Active table. They must use Mobile."
         yield Fault(message, "table", rule="8.15")
-
-
-@rules.check("7.82", on=(ev.Rolled, ev.CombatResolved))
-def displaced_guns_drop_out(
-    state: ModernBattlesState, event: ev.Rolled | ev.CombatResolved
-) -> Reports:
-    """For an attack that was declared before its guns were displaced, and rolled after."""
-    if state.phase.displaced and (combat := state.deciding(event)):
-        for unit in (*state.participants(combat), *map(state.unit, combat.units("FPF"))):
-            moved = unit.id in state.phase.displaced and unit.hex != combat.start[unit.id]
-            if moved and state.factors(unit).artillery:
-                yield _fired_after_displacement(unit)
 
 
 def fpf_fault(state: ModernBattlesState, unit: Piece, combat: Combat) -> Fault | None:
@@ -111,10 +101,10 @@ def fpf_fault(state: ModernBattlesState, unit: Piece, combat: Combat) -> Fault |
     return None
 
 
-@rules.check("8.41 8.42 8.45", on=ev.SupportGiven, only=("FPF", "FPF air"))
-def protective_fire_is_available(state: ModernBattlesState, event: ev.SupportGiven) -> Reports:
-    if not (combat := state.combat_of(event)):
-        return
+@rules.support("8.41 8.42 8.45", ("FPF", "FPF air"))
+def protective_fire_is_available(
+    state: ModernBattlesState, combat: Combat, event: ev.SupportGiven
+) -> Reports:
     if state.only_support(combat):
         yield Fault(
             "Final protective fire was given against artillery and aircraft alone. "
@@ -132,11 +122,8 @@ def air_spent(state: ModernBattlesState, side: str) -> int:
     )
 
 
-@rules.check("9.12 9.0 9.11 9.14 9.15", on=ev.SupportGiven, only=("air", "FPF air"))
-def air_is_available(state: ModernBattlesState, event: ev.SupportGiven) -> Reports:
-    combat = state.combat_of(event)
-    if not combat or not event.points:
-        return
+@rules.support("9.12 9.0 9.11 9.14 9.15", ("air", "FPF air"))
+def air_is_available(state: ModernBattlesState, combat: Combat, event: ev.SupportGiven) -> Reports:
     side = combat.side if event.kind == "air" else state.enemy(combat.side)
     available, spent = state.air_points(side), air_spent(state, side) + event.points
     if available is None:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from hexreplay_engine.mechanics import combat_checks, sequence_checks
 from hexreplay_engine.referee.rule import with_rule_numbers
 from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.titles import modern_battles as system
@@ -10,7 +11,6 @@ from hexreplay_engine.titles.modern_battles import (
     factors,
     movement,
     results,
-    retreats,
     sequence,
     support,
 )
@@ -34,7 +34,7 @@ _STANDARD = with_rule_numbers(
         ),
         movement.ends_unstacked: "18.12",
         movement.stays_in_an_enemy_zone: "18.13",
-        retreats.retreats_only_when_told: "14.21 18.2",
+        combat_checks.retreats_only_when_told: "14.21 18.2",
         sequence.attacks_in_its_own_phase: "21.16 21.26",
         arrivals.sets_up_in_its_area: "21.13 21.22 21.23 21.32 21.33",
         arrivals.places_only_the_scenarios_units: "21.35",
@@ -42,8 +42,8 @@ _STANDARD = with_rule_numbers(
         arrivals.arrives_in_its_place: "21.12",
         support.air_is_available: "21.24 21.34",
         results.result_is_the_tables: "15.0 14.23 16.12 16.24 16.25 16.34 16.35 19.1 20.1",
-        sequence.phases_come_in_order: "21.17 21.27 21.37",
-        sequence.result_is_the_scenarios: "21.18 20.47 21.28 21.38",
+        sequence_checks.phases_come_in_order: "21.17 21.27 21.37",
+        sequence_checks.result_is_the_scenarios: "21.18 20.47 21.28 21.38",
     },
 )
 

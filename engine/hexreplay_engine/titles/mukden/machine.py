@@ -116,6 +116,6 @@ class MukdenMachine(ModernBattlesMachine[MukdenState]):
         for plot in state.plots:
             if not plot.used and not endangered(state, plot.size, plot.target, state.board):
                 self.write(f"detonate {plot.size} {plot.target}")
-                for unit in sorted(state.detonations[-1].in_range):
+                for unit in sorted(state.detonations[-1].reached(state)):
                     if state.unit(unit).hex:
                         self.fighting.fight(self.fighting.declare([], [unit], "blast"))

@@ -6,6 +6,7 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.problems import listed
+from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.modern_battles.attacks import (
@@ -91,14 +92,14 @@ def plotted_weapons_go_off(state: MukdenState, _moment: PhaseEnded) -> Reports:
             yield Fault(f"{message} {reason}", plot.target)
 
 
-@rules.check("20.22", on=(ev.CombatDeclared, ev.SupportGiven))
-def blast_follows_the_chart(state: MukdenState, event: Joining) -> Reports:
-    if isinstance(event, ev.SupportGiven):
-        if (combat := state.combat_of(event)) and combat.kind == "blast":
-            yield Fault("Support was added to a nuclear attack. Only distance decides its column.")
-        return
-    if event.kind != "blast":
-        return
+@rules.support("20.22")
+def blast_has_no_support(_state: MukdenState, combat: Combat, _event: ev.SupportGiven) -> Reports:
+    if combat.kind == "blast":
+        yield Fault("Support was added to a nuclear attack. Only distance decides its column.")
+
+
+@rules.check("20.22", on=ev.CombatDeclared, only="blast")
+def blast_follows_the_chart(state: MukdenState, event: ev.CombatDeclared) -> Reports:
     weapon, unit = state.arsenal.current(state), event.defenders[0]
     said = f"A nuclear attack was made on {state.name(unit)}"
     if not weapon:

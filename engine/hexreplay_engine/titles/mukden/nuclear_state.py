@@ -40,7 +40,6 @@ class Detonation:
     mark: StepSource
     stood: dict[PieceId, Hex]
     """Where every unit was as it went off."""
-    in_range: list[PieceId] = field(default_factory=list)
     attacked: set[PieceId] = field(default_factory=set)
 
     def column(self, unit: PieceId, chart: Chart, grid: Grid) -> str:
@@ -82,7 +81,6 @@ class NuclearState:
                 stood = {unit.id: unit.hex for unit in state.board.on_map()}
                 mark = StepSource(state.step, event.source)
                 fired = Detonation(event.detail, event.where[0], turn, state.now, mark, stood)
-                fired.in_range = fired.reached(state)
                 self.detonations.append(fired)
             case ev.CombatDeclared(kind="blast") if weapon := self.current(state):
                 weapon.attacked.update(event.defenders)

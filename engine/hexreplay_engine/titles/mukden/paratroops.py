@@ -2,6 +2,7 @@
 
 from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
+from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.modern_battles.costs import MARCHES
@@ -65,17 +66,16 @@ def every_landing_is_rolled(state: MukdenState, _moment: PhaseEnded) -> Reports:
             )
 
 
-@rules.check("17.14", on=(ev.Moved, ev.SupportGiven, PhaseEnded))
+@rules.support("17.14", "air")
+def land_on_the_enemy_unsupported(state: MukdenState, combat: Combat, _event: object) -> Reports:
+    if state.lands_on_the_enemy(combat):
+        given = "Ground support was given to paratroops who landed on the enemy."
+        yield Fault(f"{given} They must fight without it.")
+
+
+@rules.check("17.14", on=(ev.Moved, PhaseEnded))
 def fight_at_once_when_landing_on_the_enemy(state: MukdenState, event: object) -> Reports:
-    if isinstance(event, ev.SupportGiven):
-        combat = state.combat_of(event)
-        if combat and event.kind == "air" and state.lands_on_the_enemy(combat):
-            yield Fault(
-                "Ground support was given to paratroops who landed on the enemy. They must fight "
-                "without it."
-            )
-        return
-    if isinstance(event, ev.Moved) and event.combat:
+    if not state.landings or (isinstance(event, ev.Moved) and event.combat):
         return
     for landing in (each for each in state.landings if each.scattered and not each.fought):
         if state.friends_at((unit := state.unit(landing.unit)).hex, CHINESE):

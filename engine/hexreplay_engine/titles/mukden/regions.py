@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.map_state import MapState
-from hexreplay_engine.titles.mukden.special import CHINESE, SOVIET
+from hexreplay_engine.titles.mukden.special import CHINESE
 from hexreplay_engine.titles.mukden.state import MukdenState
 
 SOUTH_EDGE_COVERED = 25
@@ -26,7 +26,7 @@ def south_by(ground: MapState, depth: int) -> frozenset[Hex]:
 
 
 def _soviet_reach(state: MukdenState) -> frozenset[Hex]:
-    return state.zone(SOVIET) | {unit.hex for unit in state.on_map(SOVIET)}
+    return frozenset(state.sets.labels(state.barred(CHINESE)))
 
 
 def _flanks(state: MukdenState) -> frozenset[Hex]:

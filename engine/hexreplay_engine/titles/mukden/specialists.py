@@ -15,7 +15,7 @@ from hexreplay_engine.titles.modern_battles.attacks import (
     added_attackers,
 )
 from hexreplay_engine.titles.modern_battles.costs import MARCHES
-from hexreplay_engine.titles.mukden.special import SOVIET, is_a
+from hexreplay_engine.titles.mukden.special import CHINESE, is_a
 from hexreplay_engine.titles.mukden.state import MukdenState
 
 rules = Rules()
@@ -29,7 +29,7 @@ def _moorings(state: MukdenState, label: Hex) -> set[Hexside]:
 def sailing_distance(state: MukdenState, stops: list[Hex]) -> float | None:
     """River hexsides entered on the way past some hexes. The boat hugs whichever bank is safe."""
     neighbours, river = state.ground.grid.neighbours, state.ground.having("major river")
-    covered = state.zone(SOVIET) | {unit.hex for unit in state.on_map(SOVIET)}
+    covered = frozenset(state.sets.labels(state.barred(CHINESE)))
 
     def steps(side: Hexside) -> Iterator[tuple[Hexside, float]]:
         banks = side.split("/")

@@ -105,14 +105,14 @@ class MukdenState(ModernBattlesGame):
     def supply_status(self, side: str) -> SupplyStatus:
         supply = self.supply(side)
         needy = (unit for unit in self.on_map(side) if not _needs_no_supply(unit))
-        cut_off = (unit for unit in needy if not supply.reaches(unit.hex))
+        cut_off = (unit for unit in needy if not self.sets.bit[unit.hex] & supply.reached)
         return self.supply_shown("supply", supply.open_hexes, cut_off)
 
     def _has_supply_line(self, unit: Piece) -> bool:
         """As the phase began. Reinforcements arrive in supply."""
         before = self.phase.opening.pieces.get(unit.id)
         supply = self._phase_supply.get(unit.side) or self.supply(unit.side)
-        return not (before and before.hex) or supply.reaches(before.hex)
+        return not (before and before.hex) or bool(self.sets.bit[before.hex] & supply.reached)
 
     # Units and movement
 

@@ -4,7 +4,6 @@ from functools import cached_property
 
 from hexreplay_engine.mechanics.hexsets import HexSet, hex_sets, passable
 from hexreplay_engine.mechanics.state import MechanicsState
-from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.titles.mukden.special import CHINESE, SOVIET
 
@@ -42,9 +41,6 @@ class Supply:
     def reached(self) -> HexSet:
         """The hexes in which a unit is in supply."""
         return self._sources | self._state.sets.leading_to(self.open_hexes, self._ways)
-
-    def reaches(self, label: Hex) -> bool:
-        return bool(self._state.sets.bit[label] & self.reached)
 
 
 def _roads(ground: MapState) -> HexSet:

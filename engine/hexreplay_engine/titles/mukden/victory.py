@@ -12,6 +12,7 @@ from hexreplay_engine.referee.score import (
     Standing,
     VictoryLevels,
     graded,
+    is_unsure,
 )
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts
@@ -53,11 +54,8 @@ class VictoryTracker:
     def begin_phase(self, state: MukdenState) -> None:
         """The siege is judged as the last Soviet Combat Phase ends, even if the log skips it."""
         last = state.scenario.turns
-        if (
-            last
-            and self._final_garrison is None
-            and state.now > state.ordinal(last, SOVIET, "Combat")
-        ):
+        judged = last and state.now > state.ordinal(last, SOVIET, "Combat")
+        if judged and self._final_garrison is None:
             self._final_garrison = self._garrison(state)
 
     def note(self, state: MukdenState, event: ev.Event) -> None:
@@ -70,7 +68,7 @@ class VictoryTracker:
         if raids := state.special.raids:
             for side, points, reason in self._raided(state, raids, event):
                 # The schedule is silent on a unit that the log has added with other factors.
-                unsure = not points or bool(event.derived and not event.derived.trusted)
+                unsure = not points or is_unsure(event)
                 state.award(side, points, "21.38", reason, unsure)
 
     def _raided(

@@ -5,12 +5,11 @@ from itertools import pairwise
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import Piece, PieceId
+from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import weakest
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import StepSource
-from hexreplay_engine.referee.score import Points
 from hexreplay_engine.titles.sinai import borders, odds
 from hexreplay_engine.titles.sinai.retreat_paths import RetreatFinder, can_retreat, refuges
 from hexreplay_engine.titles.sinai.special import ARAB, DESTROYED, EGYPT, SYRIA
@@ -42,13 +41,13 @@ def note_result(state: SinaiState, combat: Combat) -> None:
     """Record in a combat what its result asks of each unit."""
     combat.engaged, combat.must_retreat, combat.doomed = combat.attackers, {}, []
     owed = state.phase.tolls_owed
-    owed[:] = [each for each in owed if each is not combat]
+    owed[:] = [each for each in owed if each != combat.number]
     if not (hexes := retreat_length(combat.result)):
         combat.meaning = "It is destroyed." if combat.result == DESTROYED else "No effect."
         if odds.from_the_air(combat) and combat.number not in state.air.lost:
             combat.meaning = "No effect, and an air strike is lost for ten turns."
             state.air.lost[combat.number] = state.board.turn
-            state.earned_points.append(Points(ARAB, 2, "24.17.1", "An air strike lost", state.step))
+            state.award(ARAB, 2, "24.17.1", "An air strike lost")
         return
     for unit in odds.victims(state, combat):
         if unit.id == state.immobile:
@@ -61,12 +60,14 @@ def note_result(state: SinaiState, combat: Combat) -> None:
     ] + [f"{state.name(unit)} cannot move, and is lost." for unit in combat.doomed]
     if destroyed_strongholds(state, combat):
         words.append("The Bar Lev hex falls" + (", for an Egyptian unit." if hexes < 3 else "."))
-        owed += [combat] * (hexes < 3)
+        owed += [combat.number] * (hexes < 3)
     combat.meaning = " ".join(words)
 
 
-def combat_owed_retreat(state: SinaiState, unit: PieceId) -> Combat | None:
-    return next((each for each in state.phase_combats if state.retreat_owed(each, unit)), None)
+def driven_off_by(state: SinaiState, event: ev.Moved) -> Combat | None:
+    """Return the combat whose retreat an exit from the map carries out, if any."""
+    combats = state.phase_combats if event.how == "exit" else ()
+    return next((each for each in combats if state.retreat_owed(each, event.pieces[0])), None)
 
 
 def takes_refuge(state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved) -> bool:
@@ -97,7 +98,7 @@ def note_move(state: SinaiState, combat: Combat, event: ev.Moved) -> None:
         trail = [unit.hex, *event.hexes]
         origin = combat.start.get(unit.id, "")
         if event.how == "advance":
-            phase.advanced[unit.id], origin = combat, trail[-1]
+            phase.advanced[unit.id], origin = combat.number, trail[-1]
         else:
             phase.driven_back.add(unit.id)
         if event.how == "retreat":

@@ -76,6 +76,14 @@ def closed_to(state: SinaiState, home: str, start: str = "", retreating: bool = 
     return found
 
 
+def closure_at(
+    state: SinaiState, label: Hex, home: str, start: str = "", retreating: bool = False
+) -> Closure | None:
+    """Return the first of ``closures`` that holds a hex."""
+    bit = state.sets.bit[label]
+    return next((c for c in closures(state, home, start, retreating) if c.hexes & bit), None)
+
+
 def crosses_canal(state: SinaiState, here: Hex, there: Hex) -> bool:
     return (here, there) in state.geography.canal_steps
 
@@ -89,15 +97,10 @@ def step_for(
     retreating: bool = False,
 ) -> SinaiStepCost:
     """The cost of a step, or what forbids it, other than enemy units and their zones."""
-    bit, home, start = (
-        state.sets.bit[there],
-        state.home(unit),
-        state.geography.country.get(here, ""),
-    )
-    if bit & closed_to(state, home, start, retreating):
-        closure = next(
-            each for each in closures(state, home, start, retreating) if each.hexes & bit
-        )
+    who = state.home(unit), state.geography.country.get(here, ""), retreating
+    if state.sets.bit[there] & closed_to(state, *who) and (
+        closure := closure_at(state, there, *who)
+    ):
         return SinaiStepCost(1, closure.rule, closure.why)
     step = state.costs.step(mover, here, there)
     if not (crosses_canal(state, here, there) and is_sam(unit)):

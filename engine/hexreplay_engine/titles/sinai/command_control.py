@@ -4,7 +4,7 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.titles.sinai import borders, supply
-from hexreplay_engine.titles.sinai.special import ARAB, EGYPT, ISRAELI, SYRIA
+from hexreplay_engine.titles.sinai.special import ARAB, EGYPT, SYRIA
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_size
 from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.unit_moves import STRIKE_COST, allowance
@@ -62,7 +62,7 @@ def next_step(state: SinaiState, unit: Piece, here: Hex, spent: int) -> tuple[He
     left = (allowance(state, unit) or 0) - spent - toll
     if far.get(here) == 0:
         return (OFF_THE_MAP, 0) if left > 0 else None
-    shunned = state.occupied(ISRAELI) | state.controlled(ISRAELI)
+    shunned = state.barred(ARAB)
     steps = [
         (far[there] + step.points, there, step.points + toll)
         for there in state.ground.grid.neighbours[here]

@@ -49,7 +49,7 @@ class SinaiGame(SinaiState):
         yield from super().pending_in(combat)
         if combat.in_the_way:
             yield f"A unit must be displaced from {combat.in_the_way[0][1]}."
-        if any(each is combat for each in self.phase.tolls_owed):
+        if combat.number in self.phase.tolls_owed:
             yield f"The Arab side must remove an Egyptian unit, for taking {combat.targets[0]}."
 
     def supply_status(self, side: str) -> SupplyStatus | None:

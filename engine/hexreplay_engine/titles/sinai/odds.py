@@ -46,23 +46,16 @@ def compute_odds(state: SinaiState, combat: Combat) -> CombatOdds:
     fearful = state.special.fear_doubles and has_egyptians_or_syrians(state, combat)
 
     def cornered(unit: Piece) -> bool:
-        return (
-            fearful
-            and not is_supply(unit)
-            and not RetreatFinder(state, unit, combat).onward(unit.hex)
-        )
+        afraid = fearful and not is_supply(unit)
+        return afraid and not RetreatFinder(state, unit, combat).onward(unit.hex)
 
     attackers = [unit for unit in map(state.unit, combat.attackers) if unit.hex]
     hungry = {unit.id for unit in supply.unsupplied(state)}
     attack, origins = strengths.attack(state, attackers, hungry), [unit.hex for unit in attackers]
-    sums = []
+    # A unit that has been driven into a hex adds nothing (9.3).
+    fresh, sums = state.units(u for u in combat.defenders if u not in state.phase.driven_back), []
     for label in combat.targets:
-        # A unit that has been driven into the hex adds nothing (9.3).
-        units = [
-            unit
-            for unit in map(state.unit, combat.defenders)
-            if unit.hex == label and unit.id not in state.phase.driven_back
-        ]
+        units = [unit for unit in fresh if unit.hex == label]
         sums.append(strengths.defense(state, label, units, origins, hungry, cornered))
     defense, gaps = sum(each.total for each in sums), [gap for each in sums for gap in each.gaps]
     siege = is_siege(state, combat)

@@ -86,9 +86,8 @@ class RetreatFinder:
         return stack_size(state, label, unit.side, unit.id) + self._ahead >= STACK
 
     def _others(self, label: Hex) -> list[Piece]:
-        return [
-            u for u in self._state.board.at(label) if u.id != self._unit.id and not is_supply(u)
-        ]
+        stack = self._state.board.at(label)
+        return [unit for unit in stack if unit.id != self._unit.id and not is_supply(unit)]
 
     def _is_welcome(self, label: Hex) -> bool:
         others = self._others(label)
@@ -157,13 +156,11 @@ class RetreatFinder:
 
     def best(self, trail: tuple[Hex, ...], length: int, goal: Hex = "") -> RetreatPath | None:
         for crowded in (False, True):
-            straight = (
+            straight = [
                 w for w in self._straight(trail, length, crowded) if goal in ("", w.path[-1])
-            )
-            if way := min(straight, default=None) or min(
-                self._winding(trail, length, crowded, goal), default=None
-            ):
-                return way
+            ]
+            if ways := straight or list(self._winding(trail, length, crowded, goal)):
+                return min(ways)
         return None
 
     def off_the_map(self, trail: tuple[Hex, ...], length: int) -> tuple[Hex, ...]:

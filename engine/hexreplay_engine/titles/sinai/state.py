@@ -29,7 +29,6 @@ from hexreplay_engine.titles.sinai.special import (
     JORDAN,
     MOVEMENT,
     SECOND_MOVEMENT,
-    UNMOBILIZED,
     SinaiSpecialRules,
 )
 from hexreplay_engine.titles.sinai.state_data import (
@@ -195,11 +194,15 @@ class SinaiState(MechanicsState):
         return self.home(unit), profile(unit).nation == "Soviet"
 
     def roles(self, unit: Piece) -> list[Role]:
-        sleeping = [UNMOBILIZED] * (UNMOBILIZED in unit.markers)
-        return [profile(unit).arm, self.supply_line(unit), *sleeping, *super().roles(unit)]
+        return [profile(unit).arm, self.supply_line(unit), *unit.markers, *super().roles(unit)]
 
     def sams(self) -> list[Hex]:
         return [unit.hex for unit in self.on_map(ARAB, "SAM")]
+
+    def umbrella(self, label: Hex) -> int:
+        """What the nearest SAM multiplies Arab defense by in a hex; 0 if none covers it."""
+        nearest, multiples = self.ground.grid.nearest(label, self.sams()), self.special.umbrella
+        return multiples[int(nearest)] if nearest < len(multiples) else 0
 
     def exerts_zone(self, unit: Piece) -> bool:
         stood_down = self.jordan.stood_down and self.home(unit) == JORDAN

@@ -8,7 +8,6 @@ from msgspec import Struct
 from hexreplay_engine.model.hexes import Hex, Hexside
 from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.model.provenance import Basis
-from hexreplay_engine.referee.combat import Combat
 
 
 class SinaiMoveProgress(Struct):
@@ -44,11 +43,11 @@ class SinaiPhaseState:
     """The hexes of the Syrian rim that the Israelis held as the phase began."""
     entries: dict[PieceId, Hex] = field(default_factory=dict)
     driven_back: set[PieceId] = field(default_factory=set)
-    advanced: dict[PieceId, Combat] = field(default_factory=dict)
+    advanced: dict[PieceId, int] = field(default_factory=dict)
     over_the_canal: set[tuple[int, str, Hex]] = field(default_factory=set)
     """Each combat, kind of move and attacked hex for which a unit has crossed."""
-    tolls_owed: list[Combat] = field(default_factory=list)
-    """Successes against the Bar Lev Line that have yet to cost an Egyptian unit."""
+    tolls_owed: list[int] = field(default_factory=list)
+    """The combats, won against the Bar Lev Line, that have yet to cost an Egyptian unit."""
 
 
 @dataclass

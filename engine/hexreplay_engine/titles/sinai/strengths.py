@@ -50,14 +50,6 @@ def attack(
     return found
 
 
-def _multiple(state: SinaiState, label: Hex) -> tuple[int, str]:
-    special, grid = state.special, state.ground.grid
-    nearest = grid.nearest(label, state.sams()) if special.umbrella else 99
-    if nearest < len(special.umbrella):
-        return special.umbrella[int(nearest)], "Under a SAM umbrella"
-    return special.arab_defense, "Arab defense"
-
-
 def _add_units(
     state: SinaiState,
     found: SinaiStrengthSum,
@@ -65,8 +57,9 @@ def _add_units(
     unsupplied: Container[PieceId],
     cornered: Callable[[Piece], bool],
 ) -> None:
-    times, why = _multiple(state, units[0].hex) if units[0].side == ARAB else (1, "")
-    if times > 1:
+    umbrella = state.umbrella(units[0].hex)
+    if (times := umbrella or state.special.arab_defense if units[0].side == ARAB else 1) > 1:
+        why = "Under a SAM umbrella" if umbrella else "Arab defense"
         found.notes.append(f"{why}: {times} times the printed strength")
     short = 0
     for unit in units:

@@ -75,10 +75,6 @@ class SinaiUnitMove:
         self._surcharge = ""
         self._follow()
 
-    @property
-    def legal(self) -> bool:
-        return not has_fault(self.reports)
-
     def _fault(self, what: str, rule: str, rests_on: tuple[Basis, ...] = ()) -> None:
         self.reports.append(unit_fault(self._unit, what, rests_on, rule))
 
@@ -237,21 +233,20 @@ class SinaiUnitMove:
             )
 
 
-def move_of(state: SinaiState, event: ev.Moved, unit: Piece) -> SinaiUnitMove:
-    """Follow one unit's move. A mechanized one goes on foot if only that is legal (24.3)."""
-    before = state.progress(unit.id)
-    move = SinaiUnitMove(state, event, unit, before.on_foot)
-    may_walk = move.reports and unit.side in state.special.as_infantry and profile(unit).mechanized
-    if may_walk and not (move.legal or before.moved):
-        walked = SinaiUnitMove(state, event, unit, True)
-        return walked if walked.legal else move
-    return move
-
-
 def moves_of(state: SinaiState, event: ev.Moved) -> list[SinaiUnitMove]:
     """Follow each unit of a move that is about to be made."""
     return state.facts(event, _follow_each)
 
 
 def _follow_each(state: SinaiState, event: ev.Moved) -> list[SinaiUnitMove]:
-    return [move_of(state, event, state.unit(unit)) for unit in event.pieces]
+    """A mechanized unit goes on foot if only that is legal (24.3)."""
+    moves = []
+    for unit in map(state.unit, event.pieces):
+        before = state.progress(unit.id)
+        move = SinaiUnitMove(state, event, unit, before.on_foot)
+        barred = move.reports and has_fault(move.reports) and not before.moved
+        if barred and unit.side in state.special.as_infantry and profile(unit).mechanized:
+            walked = SinaiUnitMove(state, event, unit, on_foot=True)
+            move = move if has_fault(walked.reports) else walked
+        moves.append(move)
+    return moves

@@ -41,7 +41,7 @@ from hexreplay_engine.titles.sinai.state_data import (
     SinaiTurnState,
 )
 from hexreplay_engine.titles.sinai.unit_moves import moves_of
-from hexreplay_engine.titles.sinai.units import is_supply, profile
+from hexreplay_engine.titles.sinai.units import is_sam, is_supply, profile
 
 LAST_TURN_TO_JOIN = HIGHEST_ROLL_TO_JOIN = ONES_TO_JOIN = 4
 PHASES_TO_CALL_THE_RESERVE = 2
@@ -56,11 +56,6 @@ def jordan_rolls(state: SinaiState) -> bool:
     if mode == "staged":
         return state.jordan_mobilized and not (state.board.turn == 1 and state.special.opening)
     return mode == "rolled" and state.board.turn <= LAST_TURN_TO_JOIN
-
-
-def _jordan_joins(state: SinaiState) -> None:
-    state.jordan.at_war = True
-    state.invalidate()
 
 
 def _wake(state: SinaiState, units: set[PieceId]) -> None:
@@ -135,7 +130,7 @@ def remember(state: SinaiState, event: ev.Event) -> None:
         case ev.GroundMarked(marker=marker) if marker == AIR_STRIKE:
             state.air.strikes[event.where] = (state.air.strikes[event.where] + 1) * event.on
         case ev.GroundMarked():
-            state.earned_points += victory.for_destruction(state, event)
+            victory.score_destruction(state, event)
 
 
 def _placed(state: SinaiState, event: ev.Placed) -> None:
@@ -158,16 +153,15 @@ def _crossed(state: SinaiState, side: str, steps: Iterable[tuple[Hex, Hex]]) -> 
         crossings = {(country.get(here), country.get(there)) for here, there in steps}
         invaded = any(there == JORDAN for _, there in crossings)
         if invaded if side == ISRAELI else (JORDAN, ISRAEL) in crossings:
-            _jordan_joins(state)
+            jordan.at_war = True
+            state.invalidate()
 
 
 def _moved(state: SinaiState, event: ev.Moved, combat: Combat | None) -> None:
     units = [state.unit(name) for name in event.pieces]
     hexes = event.hexes
     lead, phase, passed = units[0], state.phase, []
-    if combat := combat or (
-        aftermath.combat_owed_retreat(state, lead.id) if event.how == "exit" else None
-    ):
+    if combat := combat or aftermath.driven_off_by(state, event):
         aftermath.note_move(state, combat, event)
     elif event.how in FLIGHTS:
         for unit in units:
@@ -176,8 +170,8 @@ def _moved(state: SinaiState, event: ev.Moved, combat: Combat | None) -> None:
     elif event.how in MARCHES and not event.derived:
         passed = [label for move in moves_of(state, event) for label in move.passed]
         _marched(state, event, units)
-    if event.how == "exit":
-        state.earned_points += victory.for_exit(state, units, bool(combat))
+    for unit in filter(is_sam, units) if combat and event.how == "exit" else ():
+        state.award(ISRAELI, 1, "24.17.1", f"{unit.name} driven off the map")
     if any(map(is_supply, units)) and (trail := state.supply_trail) is not None:
         if event.how in ("retreat", "displace") and event.path[-1] in trail:
             while trail[-1] != event.path[-1]:
@@ -235,7 +229,7 @@ def _eliminated(state: SinaiState, event: ev.Eliminated, combat: Combat | None) 
     unit = state.unit(event.piece)
     if territory.is_removed_at_the_end(state, unit):
         state.removed_at_the_end = frozenset(u.id for u in territory.out_of_communication(state))
-    state.earned_points += victory.for_loss(state, unit, event)
+    victory.score_loss(state, unit, event)
     state.asleep.discard(unit.id)
     if is_bar_lev_loss(state, unit):
         state.phase.tolls_owed.pop(0)
@@ -262,7 +256,8 @@ def _rolled(state: SinaiState, event: ev.Rolled) -> None:
         jordan.ones += event.total == 1
         staged = state.special.jordan == "staged"
         if jordan.ones >= ONES_TO_JOIN if staged else event.total <= HIGHEST_ROLL_TO_JOIN:
-            _jordan_joins(state)
+            jordan.at_war = True
+            state.invalidate()
     phase.rolled = True
 
 

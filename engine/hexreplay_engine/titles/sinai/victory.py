@@ -1,6 +1,6 @@
 """Victory points and levels: 21, 22.7, 23.6, 24.17 and 25.9."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import msgspec
 
@@ -10,13 +10,14 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, coordinates
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.score import Points, Standing, VictoryLevels, graded
+from hexreplay_engine.referee.findings import with_side
+from hexreplay_engine.referee.score import Points, Standing, VictoryLevels, graded, is_unsure
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.sinai import supply, territory
 from hexreplay_engine.titles.sinai.geography import ARAB_PRIZES
 from hexreplay_engine.titles.sinai.special import ARAB, DESTROYED, ISRAELI, SinaiSpecialRules
 from hexreplay_engine.titles.sinai.state import SinaiState
-from hexreplay_engine.titles.sinai.units import is_sam, profile
+from hexreplay_engine.titles.sinai.units import profile
 
 _GOALS = {
     # Its points, and those for each turn in hand.
@@ -46,35 +47,29 @@ def by_goals(state: SinaiState) -> bool:
     return state.special.victory in _LAST_TURN
 
 
-def for_loss(state: SinaiState, unit: Piece, event: ev.Eliminated) -> Iterator[Points]:
-    """Yield the victory points for a unit's elimination."""
-    victor, reason = state.enemy(unit.side), f"{unit.side} {unit.name} eliminated"
-    unsure = bool(event.derived and not event.derived.trusted)
+def score_loss(state: SinaiState, unit: Piece, event: ev.Eliminated) -> None:
+    """Score a unit's elimination."""
+    victor, reason = state.enemy(unit.side), f"{with_side(unit)} eliminated"
     if not by_goals(state):
-        yield Points(victor, _FOR_A_UNIT[victor], "24.17.1", reason, state.step, unsure)
+        state.award(victor, _FOR_A_UNIT[victor], "24.17.1", reason, is_unsure(event))
     elif victor == ARAB:
-        yield Points(ARAB, profile(unit).strength, "21.2", reason, state.step, unsure)
+        state.award(ARAB, profile(unit).strength, "21.2", reason, is_unsure(event))
 
 
-def for_exit(state: SinaiState, units: list[Piece], driven: bool) -> Iterator[Points]:
-    """Yield the victory points for SAMs that are driven off the map."""
-    for unit in filter(is_sam, units) if driven else ():
-        yield Points(ISRAELI, 1, "24.17.1", f"{unit.name} driven off the map", state.step)
-
-
-def for_destruction(state: SinaiState, event: ev.GroundMarked) -> Iterator[Points]:
-    """Yield the victory points for a destroyed settlement."""
+def score_destruction(state: SinaiState, event: ev.GroundMarked) -> None:
+    """Score a destroyed settlement."""
     falls = event.marker == DESTROYED and event.on and by_goals(state)
     if falls and state.stronghold(event.where) == ("settlement", ISRAELI):
-        reason = f"The settlement at {event.where} destroyed"
-        yield Points(ARAB, 2, "21.2", reason, state.step, state.map_is_unsure)
+        state.award(
+            ARAB, 2, "21.2", f"The settlement at {event.where} destroyed", state.map_is_unsure
+        )
 
 
 def _cleared(state: SinaiState, hexes: HexSet) -> bool:
     return bool(hexes) and not hexes & state.occupied(ARAB)
 
 
-def _passed(state: SinaiState, labels: list[str]) -> bool:
+def _passed(state: SinaiState, labels: Collection[Hex]) -> bool:
     return bool(labels) and all(state.last_in.get(label) == ISRAELI for label in labels)
 
 
@@ -95,14 +90,15 @@ def note_goals(state: SinaiState) -> None:
         "C": state.jordan.at_war and _cleared(state, state.region_set("West Bank")),
     }
     for goal, is_met in met.items():
+        points, bonus, what = _GOALS[goal]
         if is_met and goal not in state.goals:
-            state.goals[goal] = _for_goal(state, goal)
-            state.earned_points.append(state.goals[goal])
+            spare = max(_LAST_TURN[state.special.victory] - state.board.turn, 0)
+            reason = f"Goal {goal}, {what}, with {counted(spare, 'turn')} in hand"
+            state.award(ISRAELI, points + bonus * spare, "21.1", reason, state.map_is_unsure)
+            state.goals[goal] = state.earned_points[-1]
         elif not is_met and (won := state.goals.pop(goal, None)):
-            reason = f"Goal {goal}, {_GOALS[goal][2]} at step {won.step}, lost again"
-            state.earned_points.append(
-                won._replace(points=-won.points, reason=reason, step=state.step)
-            )
+            reason = f"Goal {goal}, {what} at step {won.step}, lost again"
+            state.award(ISRAELI, -won.points, won.rule, reason, won.estimated)
     watched = state.sets.spread(state.occupied(ISRAELI))
     for label, marker in sorted(state.board.ground_markers):
         city = marker == DESTROYED and geography.strongholds.get(label) == ("city", ISRAELI)
@@ -110,16 +106,7 @@ def note_goals(state: SinaiState) -> None:
         if taken and label not in state.sacked:
             state.sacked.add(label)
             reason = f"The city at {label} destroyed and occupied"
-            state.earned_points.append(
-                Points(ARAB, 10, "21.2", reason, state.step, state.map_is_unsure)
-            )
-
-
-def _for_goal(state: SinaiState, goal: str) -> Points:
-    points, bonus, what = _GOALS[goal]
-    early = max(_LAST_TURN[state.special.victory] - state.board.turn, 0)
-    reason = f"Goal {goal}, {what}, with {counted(early, 'turn')} in hand"
-    return Points(ISRAELI, points + bonus * early, "21.1", reason, state.step, state.map_is_unsure)
+            state.award(ARAB, 10, "21.2", reason, state.map_is_unsure)
 
 
 def _territory(state: SinaiState) -> tuple[int, ...]:
@@ -144,14 +131,12 @@ def _for_territory(state: SinaiState, counts: tuple[int, ...]) -> Iterator[Point
 
 def _prizes(state: SinaiState) -> Iterator[tuple[str, int, str, bool]]:
     geography, sets, region = state.geography, state.sets, state.region
-    west_bank = sorted(
-        {*sets.labels(geography.banks)} - {*geography.east_bank("canal", "crossing")}
-    )
-    whole_bank = _passed(state, west_bank)
-    yield ISRAELI, 10, "The Bar Lev Line", _passed(state, sorted(region("Bar Lev")))
+    east_bank = geography.east_bank("canal", "crossing")
+    whole_bank = _passed(state, {*sets.labels(geography.banks)} - {*east_bank})
+    yield ISRAELI, 10, "The Bar Lev Line", _passed(state, region("Bar Lev"))
     yield ISRAELI, 20, "The Canal's west side", whole_bank
     for town in ("Port Said", "Suez"):
-        yield ISRAELI, 5, town, _passed(state, sorted(region(town))) and not whole_bank
+        yield ISRAELI, 5, town, _passed(state, region(town)) and not whole_bank
     gates = sets.labels(state.geography.gates_of_amman)
     yield ISRAELI, 10, "A hex beside Amman", any(_passed(state, [label]) for label in gates)
     delta = sets.of(h for h in region("Egypt") if coordinates(h)[1] <= _LAST_ROW_OF_LOWER_EGYPT)

@@ -26,14 +26,6 @@ def may_stand(state: StandardCombatState, account: SideLosses, unit: Piece) -> b
     return account.may_stand or any(map(state.holds_fast, state.friends_at(unit.hex, unit.side)))
 
 
-def hexes_owed(state: StandardCombatState, combat: Combat, account: SideLosses, unit: Piece) -> int:
-    """Return the hexes left to retreat. An optional retreat is owed once any unit has begun it."""
-    left = combat.must_retreat.get(unit.id, 0) - state.hexes_retreated(combat, unit.id)
-    start = combat.start[unit.id]
-    begun = any(trail[0] == start for trail in combat.trails.values())
-    return max(left, 0) if left and (begun or not may_stand(state, account, unit)) else 0
-
-
 def retreat_paths(state: StandardCombatState, combat: Combat, unit: Piece) -> Iterator[list[Hex]]:
     """The whole retreats that are open to a unit, from the hex that it fought in."""
     costs, mech = state.costs, state.mover(unit).mech
@@ -155,7 +147,12 @@ def needs_roll(state: StandardCombatState, combat: Combat) -> bool:
 
 
 def retreat_owed(state: StandardCombatState, combat: Combat, unit: PieceId) -> int:
-    """Return the hexes left to retreat, of a unit that is still in its combat."""
-    piece, account = state.unit(unit), state.fights[combat.number].account_of(unit)
-    fighting = account and piece in survivors(state, account)
-    return hexes_owed(state, combat, account, piece) if account and fighting else 0
+    """Return the hexes left to retreat. An optional retreat is owed once any unit has begun it."""
+    left = MechanicsState.retreat_owed(state, combat, unit)
+    if (
+        not (left and (account := state.fights[combat.number].account_of(unit)))
+        or unit in account.gone
+    ):
+        return 0
+    begun = any(trail[0] == combat.start[unit] for trail in combat.trails.values())
+    return left if begun or not may_stand(state, account, state.unit(unit)) else 0

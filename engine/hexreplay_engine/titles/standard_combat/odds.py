@@ -9,8 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from hexreplay_engine.model.provenance import Basis
-from hexreplay_engine.problems import counted
-from hexreplay_engine.referee.combat import Combat, CombatOdds
+from hexreplay_engine.referee.combat import Combat, CombatOdds, shift_note
 from hexreplay_engine.referee.findings import MissingData
 from hexreplay_engine.titledata.charts import Chart
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
@@ -66,8 +65,7 @@ def strength(state: StandardCombatState, fight: ScsCombatState, attacking: bool)
             if state.profile(unit).steps == 1:
                 continue
             unit = replace(unit, face=unit.face + 1)
-        known = state.profile(unit)
-        if (printed := known.attack if attacking else known.defense) is None:
+        if (printed := state.profile(unit).strength(attacking)) is None:
             return ScsStrengthSum(None)
         if attacking:
             mover = state.mover(unit)
@@ -86,11 +84,7 @@ def strength(state: StandardCombatState, fight: ScsCombatState, attacking: bool)
 
 
 def _net(state: StandardCombatState, shifts: Sequence[ColumnShift]) -> tuple[int, list[str]]:
-    notes = [
-        f"{each.why}: {counted(abs(each.columns), 'column')} "
-        + ("right" if each.columns > 0 else "left")
-        for each in shifts
-    ]
+    notes = [shift_note(each.why, each.columns) for each in shifts]
     net, limit = sum(each.columns for each in shifts), state.charts["Limits"].cell("Net shift", 0)
     if limit and abs(net) > (most := int(limit.value)):
         return most if net > 0 else -most, [*notes, f"No more than {most} columns count"]

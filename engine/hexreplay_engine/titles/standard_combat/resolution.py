@@ -1,8 +1,7 @@
 """Follows a combat from its declaration to its result."""
 
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.referee.combat import Combat
+from hexreplay_engine.referee.combat import Combat, fate
 from hexreplay_engine.titles.standard_combat import losses
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 from hexreplay_engine.titles.standard_combat.state_data import (
@@ -56,16 +55,7 @@ def _decide(state: StandardCombatState, combat: Combat, fight: ScsCombatState) -
     )
     movers = (unit.id for unit in loser.units if not state.holds_fast(unit))
     combat.must_retreat = dict.fromkeys(movers if result.retreat else (), result.retreat)
-
-    def fate(who: str, steps: int, account: SideLosses) -> str:
-        parts = [f"loses {counted(steps, 'step')}"] * bool(steps)
-        parts += [f"retreats {counted(account.retreat, 'hex')}"] * bool(account.retreat)
-        return f"The {who} {listed(parts)}." if parts else ""
-
     option = result.retreat and any(losses.may_stand(state, loser, unit) for unit in loser.units)
-    sentences = (
-        fate("attacker", result.attacker, fight.attacker),
-        fate("defender", result.defender, fight.defender),
-        "The retreat may be ignored." if option else "",
-    )
-    combat.meaning = " ".join(filter(None, sentences))
+    sentences = fate(True, result.attacker, fight.attacker.retreat)
+    sentences += fate(False, result.defender, fight.defender.retreat)
+    combat.meaning = " ".join(sentences + ["The retreat may be ignored."] * bool(option))

@@ -65,20 +65,16 @@ def move_of(state: StandardCombatState, event: ev.Moved, unit: Piece) -> ScsUnit
     if barred := math.inf in (ground, on_foot):
         # A step that cannot be taken is another rule's finding, and costs the least that any does.
         ground, on_foot = (
-            sum(
-                costs.steps(here, mech, side).get(there, costs.road)
-                for here, there in pairwise(hexes)
-            )
+            sum(costs.steps(a, mech, side).get(b, costs.road) for a, b in pairwise(hexes))
             for mech in (mover.mech, False)
         )
     if event.by_ends and len(hexes) > 1:
         on_foot = state.ground.grid.distance(hexes[0], hexes[-1])
     enemy, before, entered = state.enemy(side), state.progress(unit.id), state.sets.of(hexes[1:])
-    tolls = 0
-    if zone := entered & state.controlled(enemy):
-        tolls = state.figure(ZONE_COST)[0] * sum(
-            [bool(state.sets.bit[h] & zone) for h in hexes[1:]]
-        )
+    zone = entered & state.controlled(enemy)
+    tolls = zone and sum(
+        [state.figure(ZONE_COST)[0] for h in hexes[1:] if state.sets.bit[h] & zone]
+    )
     after = ScsMoveProgress(
         spent=before.spent + ground + tolls,
         tolls=before.tolls + tolls,

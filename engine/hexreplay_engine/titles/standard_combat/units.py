@@ -25,6 +25,9 @@ class ScsUnitProfile(NamedTuple):
     moves_basis: tuple[Basis, ...] = ()
     steps_basis: tuple[Basis, ...] = ()
 
+    def strength(self, attacking: bool) -> int | None:
+        return self.attack if attacking else self.defense
+
 
 def arm(unit: Piece) -> str:
     """Return a unit's type, without the nation."""

@@ -1,23 +1,23 @@
 """Losses, retreats and advances (9.3, 14.2)."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
+from hexreplay_engine.mechanics.combat_checks import untold_retreat
 from hexreplay_engine.mechanics.movement import path_faults
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
-from hexreplay_engine.referee.rule import PhaseEnded, Reports
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, needs
 from hexreplay_engine.titles.crisis import (
     ambushes,
     ground_combat,
     losses,
     retreats,
-    tables,
     terms,
-    unit_moves,
     updates,
 )
 from hexreplay_engine.titles.crisis.checks.canal import crossing_fault
@@ -89,7 +89,7 @@ def unstated(state: CrisisState) -> bool:
 @rules.check(
     "9.3 9.3.1 9.5 16.2 15.1.1 6.3.2 10.2.3 18.4.4 18.7.2",
     on=PhaseEnded,
-    needs=tables.needs(Antitank="9.5"),
+    needs=needs(Antitank="9.5"),
 )
 def results_are_carried_out(state: CrisisState, _moment: object) -> Reports:
     for loss, message in losses.overdue(state):
@@ -98,46 +98,36 @@ def results_are_carried_out(state: CrisisState, _moment: object) -> Reports:
         yield Fault(message, message, combat.result_basis, "9.3.1", combat.mark)
 
 
-def _crossing_faults(state: CrisisState, event: ev.Moved) -> Reports:
-    crosser = unit_moves.CrossingPlanner(state, event)
-    for unit in map(state.unit, event.pieces):
-        for crossing in crosser.crossings(unit, updates.path_of(state, event, unit)):
-            tank_ferry = crossing.ferry and unit.type in terms.TANKS
-            if not crossing.means or tank_ferry:
+@rules.check("14.2", on=ev.Moved, only=("retreat", "advance"))
+def crosses_after_combat_by_some_means(state: CrisisState, event: ev.Moved) -> Reports:
+    for unit, _, crossings in updates.free_moves(state, event):
+        for crossing in crossings:
+            if not crossing.means or (crossing.ferry and unit.type in terms.TANKS):
                 yield crossing_fault(state, unit, crossing, "14.2")
 
 
-@rules.check("9.3.1 14.2", on=ev.Moved, only="retreat")
-def retreats_by_the_priorities(state: CrisisState, event: ev.Moved) -> Reports:
-    combat, movers = state.combat_of(event), state.units(event.pieces)
-    yield from _crossing_faults(state, event)
-    for unit in movers:
-        path, name = updates.path_of(state, event, unit), unit.name
-        yield from path_faults(state, unit, event.how, path)
-        hexes = retreats.owed(state, combat, unit) if combat else 0
-        hexes = 1 if ambushes.may_withdraw(state, unit) else hexes
-        bystander = (
-            combat and not state.profile(unit).attacks and unit.id not in combat.must_retreat
-        )
-        if unstated(state) or (not hexes and bystander and combat and combat.must_retreat):
-            continue
-        if not hexes:
-            bases = combat.result_basis if combat else ()
-            yield Fault(f"No result makes {name} retreat.", unit.id, bases)
-        else:
-            yield from _priority_faults(
-                state,
-                unit,
-                path,
-                hexes,
-                retreats.trail_of(combat, unit) if combat else path[:1],
-            )
+@rules.each_unit("9.3.1", "retreat")
+def retreats_by_the_priorities(state: CrisisState, unit: Piece, event: ev.Moved) -> Reports:
+    combat = state.combat_of(event)
+    path = retreats.path_of(state, combat, event, unit)
+    yield from path_faults(state, unit, event.how, path)
+    hexes = retreats.owed(state, combat, unit) if combat else 0
+    hexes = 1 if ambushes.may_withdraw(state, unit) else hexes
+    bystander = combat and combat.must_retreat and unit.id not in combat.must_retreat
+    if unstated(state) or (not hexes and bystander and not state.profile(unit).attacks):
+        return
+    if hexes:
+        trail = retreats.trail_of(combat, unit) if combat else path[:1]
+        yield from _priority_faults(state, unit, path, hexes, trail)
+    else:
+        yield untold_retreat(unit, combat)
 
 
 def _priority_faults(
     state: CrisisState, unit: Piece, path: Sequence[Hex], hexes: int, trail: Sequence[Hex]
 ) -> Reports:
     side, ground = unit.side, state.by_the_map
+    gap = partial(retreats.distance_from_enemy, state, side=side)
     risky = [label for label in path[1:] if state.in_enemy_zone(label, side)]
     passing = bool(state.friends_at(path[-2], state.enemy(side))) if len(path) > 1 else False
     if len(path) - 1 > hexes + len(risky) + passing:
@@ -146,77 +136,60 @@ def _priority_faults(
         )
     if risky and retreats.can_retreat(state, unit, trail, hexes, clear=True):
         if any(retreats.costs_a_step(state, unit, label) for label in risky):
-            yield unit_fault(
-                unit, f"enters the enemy zone at {risky[0]}, though it has a clear way.", ground
-            )
+            what = f"enters the enemy zone at {risky[0]}, though it has a clear way."
+            yield unit_fault(unit, what, ground)
         return
-    for done, (here, there) in enumerate(pairwise(path), 1):
-        now = retreats.distance_from_enemy(state, here, side)
-        if retreats.distance_from_enemy(state, there, side) > now or done > hexes:
-            continue
-        for other in retreats.next_hexes(state, unit, here):
-            way = [*trail[:-1], *path[:done], other]
-            further = retreats.distance_from_enemy(state, other, side) > now
-            safe = not state.in_enemy_zone(other, side) and other not in way[:-1]
-            if (
-                further
-                and safe
-                and retreats.can_retreat(state, unit, way, hexes - done, clear=True)
+    for done, (here, there) in enumerate(pairwise(path[: hexes + 1]), 1):
+        gone = [*trail[:-1], *path[:done]]
+        for other in retreats.next_hexes(state, unit, here) if gap(there) <= gap(here) else ():
+            better = gap(other) > gap(here) and not (
+                state.in_enemy_zone(other, side) or other in gone
+            )
+            if better and retreats.can_retreat(
+                state, unit, [*gone, other], hexes - done, clear=True
             ):
-                yield Fault(
-                    f"{there} is no further from the enemy than {here}, and {other} is.",
-                    unit.id,
-                    ground,
-                )
+                message = f"{there} is no further from the enemy than {here}, and {other} is."
+                yield Fault(message, unit.id, ground)
                 return
 
 
-@rules.check("6.1 9.3.1", on=ev.Moved, only="displace")
-def makes_room_by_one_hex(state: CrisisState, event: ev.Moved) -> Reports:
-    for unit in map(state.unit, event.pieces):
-        path = updates.path_of(state, event, unit)
-        yield from path_faults(state, unit, event.how, path)
-        crowded = state.stack_fault(state.friends_at(unit.hex, unit.side))
-        if len(path) != 2 or not (crowded or any(retreats.outstanding(state))):
-            yield unit_fault(unit, "may step one hex aside only from a hex that is too full.")
+@rules.each_unit("6.1 9.3.1", "displace")
+def makes_room_by_one_hex(state: CrisisState, unit: Piece, event: ev.Moved) -> Reports:
+    path = [unit.hex, *event.hexes]
+    yield from path_faults(state, unit, event.how, path)
+    crowded = state.stack_fault(state.friends_at(unit.hex, unit.side))
+    if len(path) != 2 or not (crowded or any(retreats.outstanding(state))):
+        yield unit_fault(unit, "may step one hex aside only from a hex that is too full.")
 
 
-@rules.check("9.3.2 14.2 15.5", on=ev.Moved, only="advance")
-def advances_into_the_hex_that_was_won(state: CrisisState, event: ev.Moved) -> Reports:
+@rules.each_unit("9.3.2 15.5", "advance")
+def advances_into_the_hex_that_was_won(state: CrisisState, unit: Piece, event: ev.Moved) -> Reports:
     if unstated(state):
         return
-    combat = state.combat_of(event)
-    yield from _crossing_faults(state, event)
-    for unit in map(state.unit, event.pieces):
-        name, path = unit.name, updates.path_of(state, event, unit)
-        if (
-            not combat
-            or unit.id not in (*combat.attackers, *combat.defenders)
-            or state.fights[combat.number].ambush
-        ):
-            yield unit_fault(unit, "took no part in a combat that it can advance after.")
-            continue
-        fight, attacking = state.fights[combat.number], unit.side == combat.side
-        won = fight.result.defender_retreat if attacking else combat.result.upper() == "ROUT"
-        vacated = {combat.start[foe] for foe in fight.party(state.enemy(unit.side)).units}
-        if not won:
-            yield Fault(
-                f"The result {combat.result or 'so far'} does not let {name} advance.",
-                unit.id,
-                combat.result_basis,
-            )
-        elif len(path) != 2 or path[1] not in vacated or unit.id in fight.advanced:
-            yield unit_fault(unit, "may advance one hex, into one that the enemy has left.")
-        elif unit.type in (*terms.EQUIPMENT, "garrison"):
-            yield unit_fault(unit, "never advances.", rule="15.1.1")
-        else:
-            yield from path_faults(state, unit, event.how, path)
+    combat, path = state.combat_of(event), [unit.hex, *event.hexes]
+    fought = combat and unit.id in combat.attackers + combat.defenders
+    if not (combat and fought) or (fight := state.fights[combat.number]).ambush:
+        yield unit_fault(unit, "took no part in a combat that it can advance after.")
+        return
+    vacated = {combat.start[foe] for foe in fight.party(state.enemy(unit.side)).units}
+    won = (
+        fight.result.defender_retreat
+        if unit.side == combat.side
+        else combat.result.upper() == "ROUT"
+    )
+    if not won:
+        message = f"The result {combat.result or 'so far'} does not let {unit.name} advance."
+        yield Fault(message, unit.id, combat.result_basis)
+    elif len(path) != 2 or path[1] not in vacated or unit.id in fight.advanced:
+        yield unit_fault(unit, "may advance one hex, into one that the enemy has left.")
+    elif unit.type in (*terms.EQUIPMENT, "garrison"):
+        yield unit_fault(unit, "never advances.", rule="15.1.1")
+    else:
+        yield from path_faults(state, unit, event.how, path)
 
 
 @rules.action("9.3.3", "breakthru")
 def one_stack_breaks_through(state: CrisisState, action: Action) -> Reports:
-    if (
-        not ground_combat.breakthru_for(state, action.units)
-        or len({unit.hex for unit in action.units}) > 1
-    ):
+    hexes = {unit.hex for unit in action.units}
+    if len(hexes) > 1 or not ground_combat.breakthru_for(state, action.units):
         yield Fault("The marker goes to one stack of the units that have won a breakthrough.")

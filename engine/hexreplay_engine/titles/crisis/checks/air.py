@@ -6,14 +6,14 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
-from hexreplay_engine.referee.rule import Reports
+from hexreplay_engine.referee.rule import Reports, needs
 from hexreplay_engine.titles.crisis import (
+    action_specs,
     air_defences,
     air_display,
     bombardment,
     command,
     missions,
-    tables,
     terms,
     zones,
 )
@@ -21,7 +21,7 @@ from hexreplay_engine.titles.crisis.checks.bombardment import target_faults
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Mission
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN
 from hexreplay_engine.titles.crisis.units import missing_value
 
 rules = CrisisRules()
@@ -31,10 +31,8 @@ _RATINGS = {"strike": "strike", "cas": "cas", "transport": "capacity"}
 
 @rules.action("18.4 18.3 18.5 18.6", *missions.KINDS, "escort", "intercept")
 def takes_off_ready_and_able(state: CrisisState, action: Action) -> Reports:
-    planes, rule = (
-        missions.planes_in(action),
-        {"escort": "18.5", "intercept": "18.6"}.get(action.verb, ""),
-    )
+    planes = missions.planes_in(action)
+    rule = "" if action.verb in missions.KINDS else action_specs.ACTIONS[action.verb].rule
     boxes = {air_display.box_of(state, plane) for plane in planes}
     strangers = action.verb != "transport" and len(planes) < len(action.units)
     if not 0 < len(planes) <= _MOST_PLANES or strangers or len({u.side for u in action.units}) > 1:
@@ -83,21 +81,18 @@ def keeps_the_order_of_a_mission(state: CrisisState, action: Action) -> Reports:
         yield Fault("The result of radar detection does not allow an interception.", rule="18.4.2")
 
 
-@rules.action("18.4.2 18.2.2 18.4.3", "SAM", needs=tables.needs(SAM="18.4.3"))
+@rules.action("18.4.2 18.2.2 18.4.3", "SAM", needs=needs(SAM="18.4.3"))
 def sams_fire_on_what_they_see(state: CrisisState, action: Action) -> Reports:
     if not (mission := state.mission):
         return
     detection = mission.detection or "S"
-    mobile = "*" in detection and mission.side == ISRAELI
-    if "S" not in detection and not mobile:
+    if "S" not in detection and not mission.meets_mobile_sams:
         yield Fault("The result of radar detection does not allow SAM fire.")
     elif "S" in detection and not missions.in_sam_zone(state, mission):
         yield Fault(
             "The mission's target is outside the enemy's SAM zones.", "", state.by_the_map, "18.2.2"
         )
-    if [unit.id in mission.flying and unit.id not in mission.fired_on for unit in action.units] != [
-        True
-    ]:
+    if len(action.units) != 1 or action.units[0].id not in {*mission.flying} - mission.fired_on:
         yield Fault(
             "SAMs fire once on each unit of the mission itself, and never on its escort.",
             rule="18.4.3",
@@ -110,15 +105,10 @@ def _opposite(units: Sequence[PieceId], at: int) -> PieceId:
 
 def shot_fault(mission: Mission, firer: PieceId, target: PieceId) -> str:
     """Why one unit may not fire on another now (18.6.1); empty if it may."""
-    hunters, escorts, planes, shots = (
-        mission.interceptors,
-        mission.escorts,
-        mission.planes,
-        mission.shots,
-    )
+    hunters, escorts, planes = mission.interceptors, mission.escorts, mission.planes
     rating = {unit: value or 0 for unit, value in mission.ratings.items()}
     duel = {firer, target}.isdisjoint(planes)
-    if (firer, target) in shots:
+    if (firer, target) in mission.shots:
         return "It has had that shot."
     if firer in hunters:
         at = hunters.index(firer)
@@ -131,20 +121,20 @@ def shot_fault(mission: Mission, firer: PieceId, target: PieceId) -> str:
             return "An escort fires on the interceptor in the corresponding space."
     elif (
         firer not in planes
-        or (target, firer) not in shots
+        or (target, firer) not in mission.shots
         or (target != _opposite(hunters, planes.index(firer)))
     ):
         return "A unit of the mission only fires back, at the interceptor that faces it."
     # Of two that have the same rating, neither stops the other from firing.
     if firer in mission.out and not (duel and rating.get(mission.out[firer]) == rating[firer]):
         return "It has been aborted or destroyed."
-    duels = [one for one, other in shots if one not in planes and other not in planes]
+    duels = [one for one, other in mission.shots if one not in planes and other not in planes]
     if duel and any(rating.get(one, 0) < rating[firer] for one in duels):
         return "Units with higher Air Combat Factors fire first."
     return ""
 
 
-@rules.action("18.6.1 18.6.2", "fire", needs=tables.needs(Dogfight="18.6.2"))
+@rules.action("18.6.1 18.6.2", "fire", needs=needs(Dogfight="18.6.2"))
 def fires_in_its_turn(state: CrisisState, action: Action) -> Reports:
     mission = state.mission
     if not (mission and mission.interceptors and len(action.units) == 2):
@@ -173,19 +163,15 @@ def strikes_a_fair_target(state: CrisisState, action: Action) -> Reports:
         yield Fault("The side whose phase it is flies all its strikes first.")
 
 
-@rules.action("18.7.1", "bomb", needs=tables.needs(Hits="18.7.1"))
+@rules.action("18.7.1", "bomb", needs=needs(Hits="18.7.1"))
 def each_survivor_bombs_once(state: CrisisState, action: Action) -> Reports:
     if mission := state.mission:
-        waiting = {plane for plane in mission.flying if plane not in mission.bombed}
-        if (
-            not waiting
-            or len(action.units) > 1
-            or any(unit.id not in waiting for unit in action.units)
-        ):
+        waiting, named = {*mission.flying} - mission.bombed, {unit.id for unit in action.units}
+        if not waiting or len(named) > 1 or named - waiting:
             yield Fault("Each unit that reaches the target attacks once, by itself.")
 
 
-@rules.action("18.8", "cas", needs=tables.needs(Combat="18.8"))
+@rules.action("18.8", "cas", needs=needs(Combat="18.8"))
 def supports_an_open_combat(state: CrisisState, action: Action) -> Reports:
     if not (now := state.open_attack()):
         yield Fault("Close air support comes after an attack is declared, and before its roll.")
@@ -209,28 +195,19 @@ def lifts_what_it_can(state: CrisisState, action: Action) -> Reports:
         yield missing_value("capacity or steps")
     elif (steps := sum(filter(None, load))) > (most := sum(filter(None, room))):
         yield Fault(f"The mission can lift {counted(most, 'step')}, not {steps}.")
-    mission = Mission(
-        action.verb, action.side, [p.id for p in planes], [u.id for u in cargo], "", action.where
-    )
+    mission = missions.mission_of(action)
     for unit in cargo:
         aim, profile = missions.landing_hex(mission, unit.id), state.profile(unit)
         fit = profile.kind in ("paratroop", "commando", *["airmobile"] * (kinds == {"helicopter"}))
-        if (
-            not fit
-            or air_display.box_of(state, unit) != terms.AIR_TRANSPORT
-            or unit.id in state.phase.starts
-        ):
+        boxed = air_display.box_of(state, unit) == terms.AIR_TRANSPORT
+        if not (fit and boxed) or unit.id in state.phase.starts:
             yield unit_fault(
                 unit,
                 "is not in the Air Transport box in time, or cannot fly in these aircraft.",
                 rule="18.9.1",
             )
-        strays = (
-            profile.hq in terms.SECTORS
-            and unit.side == EGYPTIAN
-            and "/" not in aim
-            and command.sector(state, aim) not in ("", profile.hq)
-        )
+        confined = profile.hq in terms.SECTORS and unit.side == EGYPTIAN and "/" not in aim
+        strays = confined and command.sector(state, aim) not in ("", profile.hq)
         if strays or not missions.may_land(state, mission, aim):
             held = state.friends_at(aim, state.enemy(unit.side))
             yield unit_fault(
@@ -239,10 +216,7 @@ def lifts_what_it_can(state: CrisisState, action: Action) -> Reports:
 
 
 @rules.check(
-    "18.9.3 18.9",
-    on=(ev.Moved, ev.Rolled),
-    only=(terms.LAND, ""),
-    needs=tables.needs(Scatter="18.9.3"),
+    "18.9.3 18.9", on=(ev.Moved, ev.Rolled), only=(terms.LAND, ""), needs=needs(Scatter="18.9.3")
 )
 def lands_where_it_falls(state: CrisisState, event: ev.Moved | ev.Rolled) -> Reports:
     mission, move = state.mission, event if isinstance(event, ev.Moved) else state.phase.last_move
@@ -255,28 +229,21 @@ def lands_where_it_falls(state: CrisisState, event: ev.Moved | ev.Rolled) -> Rep
         return
     aim, ground = missions.landing_hex(mission, unit.id), state.by_the_map
     safe = aim in state.region("airbase") and zones.controller(state, aim) == unit.side
+    aimed = aim in state.ground.grid.neighbours
     if isinstance(event, ev.Moved):
         room = [state.profile(state.unit(plane)).figure("capacity") for plane in mission.flying]
-        load = sum(
-            state.profile(state.unit(each)).steps or 1 for each in (*mission.landed, *move.pieces)
-        )
+        load = state.steps(*state.units((*mission.landed, *move.pieces)))
         if len(mission.flying) < len(mission.planes) and load > sum(each or load for each in room):
             yield Fault(
                 f"The aircraft that are still flying cannot be carrying {name}.", rule="18.9"
             )
-        elif aim in state.ground.grid.neighbours and state.ground.grid.distance(aim, label) > 2 * (
-            not safe
-        ):
+        elif aimed and state.ground.grid.distance(aim, label) > (0 if safe else 2):
             yield Fault(
                 f"{name} was aimed at {aim}, and cannot scatter to {label}.", "", ground * safe
             )
         elif not missions.may_land(state, mission, label):
             yield Fault(f"{name} cannot land at {label}, and is eliminated.", "", ground)
-    elif (
-        not safe
-        and state.arrived[unit.id].step == state.step
-        and aim in state.ground.grid.neighbours
-    ):
+    elif aimed and not safe and state.arrived[unit.id].step == state.step:
         found = missions.scatter(state, mission, aim, event)
         if isinstance(found, MissingData):
             yield found

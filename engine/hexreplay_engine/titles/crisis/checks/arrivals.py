@@ -35,37 +35,25 @@ def _with_a_supplied_friend(state: CrisisState, side: str, label: Hex) -> bool:
     return any(supply.supplied(state, unit).holds for unit in state.friends_at(label, side))
 
 
-def _special_headquarters(state: CrisisState, unit: Piece, label: Hex) -> Reports | None:
-    """The faults of a unit that has a rule of its own for arriving; None for any other."""
-    profile = state.profile(unit)
-    own = profile.hq if profile.kind == "commander" else profile.name
-    if unit.side != ISRAELI or profile.kind not in (*terms.HQS, "commander"):
-        return None
-    divisions = command.headquarters(state, ISRAELI, "division HQ")
+def _special_headquarters(state: CrisisState, unit: Piece, label: Hex) -> Reports:
+    """Report a headquarters or a commander that arrives against a rule of its own."""
+    own, divisions = (
+        state.profile(unit).command,
+        command.headquarters(state, ISRAELI, "division HQ"),
+    )
     if own == "composite":
-        early = state.is_before(21)
-        if early or not any(
-            state.profile(hq).name == "162" and hq.hex == label for hq in divisions
-        ):
-            return [
-                unit_fault(
-                    unit, "joins the 162nd Division's headquarters on October 21.", rule="13.1.3"
-                )
-            ]
-    elif own in ("440", "granit"):
-        over = [state.profile(hq).name for hq in divisions if hq.hex in state.costs.west]
-        due = "252" in over if own == "granit" else bool(over)
-        if (
-            not due
-            or label in state.costs.west
-            or not _with_a_supplied_friend(state, ISRAELI, label)
-        ):
-            who = "the 252nd Division's" if own == "granit" else "a division"
-            what = f"joins a supplied unit east of the Canal, once {who} headquarters has crossed."
-            return [unit_fault(unit, what, state.by_the_map, "4.4")]
-    else:
-        return None
-    return []
+        joined = any(state.profile(hq).name == "162" and hq.hex == label for hq in divisions)
+        if state.is_before(21) or not joined:
+            what = "joins the 162nd Division's headquarters on October 21."
+            yield unit_fault(unit, what, rule="13.1.3")
+        return
+    over = [state.profile(hq).name for hq in divisions if hq.hex in state.costs.west]
+    due, who = (
+        ("252" in over, "the 252nd Division's") if own == "granit" else (bool(over), "a division")
+    )
+    if not due or label in state.costs.west or not _with_a_supplied_friend(state, ISRAELI, label):
+        what = f"joins a supplied unit east of the Canal, once {who} headquarters has crossed."
+        yield unit_fault(unit, what, state.by_the_map, "4.4")
 
 
 def _timing(state: CrisisState, unit: Piece) -> Reports:
@@ -94,12 +82,8 @@ def _way_in(state: CrisisState, unit: Piece, label: Hex) -> Reports:
     force, entries = state.terms(unit), state.region(f"{unit.side} entry")
     if unit.status == "eliminated" and _with_a_supplied_friend(state, unit.side, label):
         return
-    punctual = (
-        force
-        and force.areas
-        and force.turn == state.board.turn
-        and unit.id not in state.war.in_play
-    )
+    new = unit.id not in state.war.in_play
+    punctual = new and force and force.areas and force.turn == state.board.turn
     if punctual and force and not state.within(label, force.areas):
         yield unit_fault(
             unit, f"enters at {force.where or 'the hexes that its schedule gives'}.", ground
@@ -114,38 +98,32 @@ def _way_in(state: CrisisState, unit: Piece, label: Hex) -> Reports:
 
 
 def _arrival_faults(state: CrisisState, unit: Piece, label: Hex) -> Reports:
-    special = None if unit.id in state.war.in_play else _special_headquarters(state, unit, label)
-    return (*_timing(state, unit), *_way_in(state, unit, label)) if special is None else special
+    new = (
+        unit.side == ISRAELI
+        and unit.type in (*terms.HQS, "commander")
+        and unit.id not in state.war.in_play
+    )
+    if new and state.profile(unit).command in ("composite", "440", "granit"):
+        return _special_headquarters(state, unit, label)
+    return (*_timing(state, unit), *_way_in(state, unit, label))
 
 
-@rules.check(
-    "13.1.2 13.1.1 13.1.3 13.2.1 13.2.2 4.1 4.4", on=ev.Moved, only=("enter", terms.REBUILD)
-)
-def arrives_when_and_where_it_is_due(state: CrisisState, event: ev.Moved) -> Reports:
+@rules.each_unit("13.1.2 13.1.1 13.1.3 13.2.1 13.2.2 4.1 4.4", ("enter", terms.REBUILD))
+def arrives_when_and_where_it_is_due(state: CrisisState, unit: Piece, event: ev.Moved) -> Reports:
     first = event.path[0]
-    for unit in map(state.unit, event.pieces):
-        shelved = air_display.box_of(state, unit) in (
-            terms.BREAKDOWN,
-            terms.BRIDGES,
-            terms.SET_ASIDE,
-        )
-        if shelved or unit.type in terms.AIRCRAFT:
-            yield unit_fault(unit, "is not a unit that can enter the map.")
-        elif isinstance(first, str) and not unit_moves.is_rebuilt(unit):
-            yield from _arrival_faults(state, unit, first)
+    shelved = air_display.box_of(state, unit) in (terms.BREAKDOWN, terms.BRIDGES, terms.SET_ASIDE)
+    if shelved or unit.type in terms.AIRCRAFT:
+        yield unit_fault(unit, "is not a unit that can enter the map.")
+    elif isinstance(first, str) and not unit_moves.is_rebuilt(unit):
+        yield from _arrival_faults(state, unit, first)
 
 
 @rules.check("13.1.2", on=ev.Placed)
 def is_placed_as_a_reinforcement(state: CrisisState, event: ev.Placed) -> Reports:
     kind, label = event.counter.type, event.place
     converted = kind in state.phase.awaited and label == state.phase.awaited_at
-    if (
-        not state.board.turn
-        or event.derived
-        or not isinstance(label, str)
-        or converted
-        or kind == "Prefab"
-    ):
+    exempt = event.derived or converted or kind == "Prefab"
+    if exempt or not (state.board.turn and isinstance(label, str)):
         return
     unit = Piece(state.setup.completed(event.counter), OffMap("waiting"))
     if not state.in_phase(unit.side, terms.MOVEMENT):
@@ -164,7 +142,7 @@ def one_box_is_released_a_turn(state: CrisisState, action: Action) -> Reports:
 
 @rules.check("18.9.1", on=ev.Moved, only="send")
 def boards_from_a_quiet_hex(state: CrisisState, event: ev.Moved) -> Reports:
-    boarding = event.path[-1] == OffMap("waiting", terms.AIR_TRANSPORT) and state.board.turn
+    boarding = event.path[-1] == terms.box(terms.AIR_TRANSPORT) and state.board.turn
     for unit in map(state.unit, event.pieces if boarding else ()):
         why, rests_on = supply.why_unable(state, unit)
         if unit.type not in (*terms.AIRBORNE, "commando"):

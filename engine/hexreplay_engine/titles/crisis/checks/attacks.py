@@ -1,14 +1,14 @@
 """Declaring a ground combat, and reading its result (9.0)."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.problems import listed
+from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, MissingData
-from hexreplay_engine.referee.rule import PhaseEnded, Reports
-from hexreplay_engine.titles.crisis import ambushes, ground_combat, odds, tables, terms
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, needs
+from hexreplay_engine.titles.crisis import ambushes, ground_combat, odds, terms
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.terms import CrisisCombatResult
@@ -101,40 +101,29 @@ def unfought(state: CrisisState) -> Iterator[tuple[Piece, list[Piece]]]:
             yield unit, spared
 
 
-@rules.check(
-    "9.2.6 9.2.5 9.1.1 9.4 9.4.1 15.5 16.1 18.8",
-    on=(ev.Rolled, ev.CombatResolved),
-    needs=tables.needs(Combat="9.2.6 9.1.1 9.4 9.4.1 18.8"),
-)
-def result_is_the_tables(state: CrisisState, event: ev.Rolled | ev.CombatResolved) -> Reports:
-    if not (combat := state.combat_of(event)) or event.derived:
-        return
+@rules.decision("9.2.5 9.1.1 9.4 9.4.1 15.5 16.1 18.8", needs(Combat="9.1.1 9.4 9.4.1 18.8"))
+def odds_are_as_stated(state: CrisisState, combat: Combat) -> Reports:
     sums, fight = state.odds(combat), state.fights[combat.number]
-    if not combat.decided:
-        yield from sums.gaps
-        if not (fight.attack.snafu and fight.defense.snafu):
-            yield MissingData(
-                "the Snafu checks of some attacks", "They are taken to have had no effect.", "9.2.2"
-            )
-        if combat.odds and sums.attack is not None and sums.defense is not None:
-            stated = odds.value_of(combat.odds) if ":" in combat.odds else None
-            ratio = sums.heading.partition(",")[0]
-            fitting = (
-                *map(odds.value_of, filter(None, (ratio, fight.declared_odds))),
-                Fraction(int(sums.attack), int(sums.defense) or 1),
-            )
-            column = (
-                None if sums.unshifted is None else state.charts["Combat"].columns[sums.unshifted]
-            )
-            if stated not in fitting and combat.odds != column:
-                message = (
-                    f"The odds are given as {combat.odds}, but {sums.attack} to "
-                    f"{sums.defense} is {ratio}."
-                )
-                yield Fault(message, "odds", tuple(fight.rests_on), "9.2.5", combat.mark)
-    result = event.result if isinstance(event, ev.CombatResolved) else ""
-    found = result and ground_combat.read_cell(state, combat)
-    if found and CrisisCombatResult.read(found.value) != CrisisCombatResult.read(result):
-        yield Fault(
-            f"{found.why} gives {found.value}, but the log has {result}.", "result", found.rests_on
+    yield from (gap._replace(rule=gap.rule or "9.2.6") for gap in sums.gaps)
+    if not (fight.attack.snafu and fight.defense.snafu):
+        advice = "They are taken to have had no effect."
+        yield MissingData("the Snafu checks of some attacks", advice, "9.2.2")
+    if not combat.odds or sums.attack is None or sums.defense is None:
+        return
+    ratio, columns = sums.heading.partition(",")[0], state.charts["Combat"].columns
+    fitting = (ratio, fight.declared_odds or ratio, f"{sums.attack}:{sums.defense}")
+    fits = ":" in combat.odds and odds.value_of(combat.odds) in map(odds.value_of, fitting)
+    if not fits and (sums.unshifted is None or combat.odds != columns[sums.unshifted]):
+        message = (
+            f"The odds are given as {combat.odds}, but {sums.attack} to {sums.defense} is {ratio}."
         )
+        yield Fault(message, "odds", tuple(fight.rests_on), at=combat.mark)
+
+
+@rules.check("9.2.6", on=ev.CombatResolved, needs=needs(Combat="9.2.6"))
+def result_is_the_tables(state: CrisisState, event: ev.CombatResolved) -> Reports:
+    combat, read = None if event.derived else state.combat_of(event), CrisisCombatResult.read
+    found = combat and ground_combat.read_cell(state, combat)
+    if found and read(found.value) != read(event.result):
+        message = f"{found.why} gives {found.value}, but the log has {event.result}."
+        yield Fault(message, "result", found.rests_on)

@@ -1,5 +1,6 @@
 """Who may bombard what (10.2)."""
 
+from hexreplay_engine.mechanics.combat_checks import out_of_range
 from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports
 from hexreplay_engine.titles.crisis import bombardment, losses, supply, terms
@@ -31,7 +32,7 @@ def guns_may_bombard(state: CrisisState, action: Action) -> Reports:
     elif sites and action.place not in sites - state.war.ruined_sites:
         yield Fault(f"No SAM site stands at {action.place}.", "", state.by_the_map)
     for gun in action.units:
-        name, reach = gun.name, state.profile(gun).fixed("range")
+        reach = state.profile(gun).fixed("range")
         why, rests_on = supply.why_unable(state, gun)
         if gun.type not in terms.ARTILLERY or not gun.hex or gun.id in state.turn.fired:
             yield unit_fault(gun, "is not artillery that has yet to fire.")
@@ -39,5 +40,5 @@ def guns_may_bombard(state: CrisisState, action: Action) -> Reports:
             yield unit_fault(gun, f"is {why}, and cannot bombard.", rests_on)
         elif reach is None:
             yield missing_value("range")
-        elif bombardment.range_to(state, gun, action.place) > reach:
-            yield Fault(f"{action.place} is beyond the {reach} hexes' range of {name}.", gun.id)
+        else:
+            yield from out_of_range(gun, bombardment.range_to(state, gun, action.place), reach)

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex, Hexside, hexside
+from hexreplay_engine.model.hexes import Hex, Hexside
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.findings import Fault, unit_fault
-from hexreplay_engine.referee.rule import PhaseEnded, Reports
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, needs
 from hexreplay_engine.titles.crisis import (
     arrivals,
     bridges,
-    calendar,
     command,
-    tables,
     terms,
     unit_moves,
     updates,
@@ -34,7 +32,7 @@ def crossing_fault(
     state: CrisisState, unit: Piece, crossing: Crossing, rule: str = "14.1"
 ) -> Fault:
     """Return the fault of a unit that has no way to cross the Canal."""
-    where, name = hexside(crossing.here, crossing.there), unit.name
+    where, name = crossing.where, unit.name
     profile, ground = state.profile(unit), state.by_the_map
     if where in state.war.bridges:
         rule = "15.4" if bridges.contested(state, where, unit.side) else "15.3"
@@ -48,13 +46,13 @@ def crossing_fault(
     return unit_fault(unit, f"has no bridge or ferry over the Canal at {where}.", ground, rule)
 
 
-@rules.mover("14.1 6.4.1 14.1.1 14.1.2 15.0 15.3 15.4 15.7", needs=tables.needs(Bridges="15.3"))
+@rules.mover("14.1 6.4.1 14.1.1 14.1.2 15.0 15.3 15.4 15.7", needs=needs(Bridges="15.3"))
 def crosses_by_some_means(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
     unit, ground = move.unit, state.by_the_map
     if event.how == terms.FERRY and not move.crossings:
         yield Fault(f"{move.unit.name} is ferried where there is no Canal.", unit.id, ground)
     for crossing in move.crossings:
-        where = hexside(crossing.here, crossing.there)
+        where = crossing.where
         if not crossing.means:
             yield crossing_fault(state, unit, crossing)
         elif crossing.means == "bridge" and where in state.turn.towed_bridges:
@@ -189,7 +187,7 @@ def egyptians_do_not_turn_back(state: CrisisState, event: ev.Moved) -> Reports:
             c for c in move.crossings if c.there in state.costs.west
         ]:
             used += updates.withdrawal_share(state, move.unit)
-            if not bridges.spans(state, ISRAELI):
+            if not state.spans(ISRAELI):
                 message = f"{move.unit.name} crosses back, though the Israelis have no bridge."
             elif used > 1 and updates.withdrawal_share(state, move.unit):
                 message = (
@@ -205,38 +203,25 @@ def _israeli_frontage(state: CrisisState) -> set[Hex]:
     costs = state.costs
     held = set(state.sets.labels(state.sets.of(costs.banks - costs.west) & zones.control(state)[1]))
     middles = [h for h in held if len(held.intersection(costs.grid.neighbours[h])) > 1]
-    return {
-        *middles,
-        *(h for middle in middles for h in costs.grid.neighbours[middle] if h in held),
-    }
+    return {label for label in held if costs.grid.nearest(label, middles) <= 1}
 
 
 def units_near_canal(state: CrisisState) -> Iterator[tuple[str, list[Piece], int]]:
     """By sector, the Egyptians near the Canal who have no excuse, and how many of them may be."""
-    if state.half is None or state.half < calendar.half_day_of(11) or bridges.spans(state, ISRAELI):
+    if state.half is None or state.is_before(11) or state.spans(ISRAELI):
         return
     across = arrivals.israelis_west(state) if state.phase.israelis_across else []
     threats = {*_israeli_frontage(state), *(unit.hex for unit in across)}
     found: dict[str, list[Piece]] = {}
     for unit in state.on_map(EGYPTIAN):
         if unit.hex in state.costs.near_canal and unit.type not in FREE_NEAR_THE_CANAL:
-            released = (
-                arrivals.reserve_box(state, unit) in state.phase.released
-                and unit.id in state.phase.entered
-            )
-            excused = (
-                released
-                or unit.id in state.war.dispatched
-                or state.ground.grid.nearest(unit.hex, threats) <= 2
-            )
-            if not (threats and excused):
+            released = arrivals.reserve_box(state, unit) in state.phase.released
+            sent = (released and unit.id in state.phase.entered) or unit.id in state.war.dispatched
+            if not (threats and (sent or state.ground.grid.nearest(unit.hex, threats) <= 2)):
                 found.setdefault(command.sector(state, unit.hex), []).append(unit)
     for sector, group in found.items():
-        steps = sum(
-            state.profile(u).steps or 1
-            for u in across
-            if command.sector(state, u.hex) == sector and u.type != "commander"
-        )
+        raiders = (unit for unit in across if command.sector(state, unit.hex) == sector)
+        steps = state.steps(*(unit for unit in raiders if unit.type != "commander"))
         threatened = any(command.sector(state, label) == sector for label in threats)
         commanded = sum(command.commanded(state, unit).holds for unit in group)
         yield sector, group, min(threatened * (1 + steps // _STEPS_A_UNIT), commanded)

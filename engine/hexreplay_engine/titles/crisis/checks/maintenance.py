@@ -3,18 +3,18 @@
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import OffMap
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.rule import PhaseEnded, Reports
-from hexreplay_engine.titles.crisis import air_defences, air_display, tables, terms, unit_moves
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, needs
+from hexreplay_engine.titles.crisis import air_defences, air_display, terms, unit_moves
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
 from hexreplay_engine.titles.crisis.terms import ISRAELI
 
 rules = CrisisRules()
-_GOLAN = OffMap("waiting", terms.GOLAN)
+_GOLAN = terms.box(terms.GOLAN)
 
 
-@rules.action("18.1.1", "maintain", "attrition", needs=tables.needs(Maintenance="18.1.1"))
+@rules.action("18.1.1", "maintain", "attrition", needs=needs(Maintenance="18.1.1"))
 def each_unit_rolls_once_in_its_box(state: CrisisState, action: Action) -> Reports:
     box = terms.FLOWN if action.verb == "maintain" else terms.GOLAN
     rolled = {unit.id for earlier in state.phase.done(action.verb) for unit in earlier.units}
@@ -33,14 +33,11 @@ def aircraft_keep_to_their_boxes(state: CrisisState, event: ev.Moved) -> Reports
         flying = unit.type in terms.AIRCRAFT
         golan = place == _GOLAN and state.board.phase == terms.MAINTENANCE and unit.side == ISRAELI
         if flying:
-            allowed = (
-                unit.place == place
-                or unit_moves.is_rebuilt(unit)
-                or (golan and air_display.box_of(state, unit) == terms.READY_1)
-            )
+            ready = air_display.box_of(state, unit) == terms.READY_1
+            allowed = unit_moves.is_rebuilt(unit) or (golan and ready)
         else:
-            allowed = place == OffMap("waiting", terms.AIR_TRANSPORT) or unit.place == place
-        if not allowed and isinstance(place, OffMap):
+            allowed = place == terms.box(terms.AIR_TRANSPORT)
+        if not allowed and unit.place != place and isinstance(place, OffMap):
             yield Fault(f"Nothing sends {unit.name} to the {place.box} box.", unit.id)
 
 
@@ -71,14 +68,10 @@ def repairs_what_is_damaged(state: CrisisState, action: Action) -> Reports:
         yield Fault(
             f"The {name} track is as high as it can be.", "", state.by_the_map * bool(track.ceiling)
         )
-    if action.verb == "repair" and any(
-        each.detail == action.detail for each in state.phase.done("repair")
-    ):
+    if action.verb == "repair" and action.detail in [e.detail for e in state.phase.done("repair")]:
         yield Fault(f"The {name} track has had its roll in this turn.")
-    elif (
-        action.verb == "replenish"
-        and not state.war.stocks[stock]
-        and stock not in state.war.uncounted
+    elif action.verb == "replenish" and not (
+        state.war.stocks[stock] or stock in state.war.uncounted
     ):
         yield Fault(f"The {action.side}s have no SAM replacement in this turn.")
 

@@ -1,21 +1,21 @@
 """Who may move when, how far, and through what (3.3, 6.0, 8.0)."""
 
-from hexreplay_engine.mechanics.movement import intrusion, path_faults
+from hexreplay_engine.mechanics.movement import intrusion, out_of_phase, path_faults
 from hexreplay_engine.mechanics.stacking import overstacked
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
-from hexreplay_engine.referee.rule import PhaseEnded, Reports, SetUpEnded
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, SetUpEnded, needs
 from hexreplay_engine.titles.crisis import (
     arrivals,
     calendar,
     command,
     ground_combat,
     supply,
-    tables,
     terms,
     unit_moves,
+    zones,
 )
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
@@ -25,6 +25,7 @@ from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove
 
 rules = CrisisRules()
 _SHY = (*terms.EQUIPMENT, "Gilowa")
+_MARKED_MOVES = {terms.WITHHELD: "3.3.5", terms.EXPLOITATION: "3.3.6"}
 
 
 def _exploits(state: CrisisState, event: ev.Moved, unit: Piece) -> bool:
@@ -32,40 +33,25 @@ def _exploits(state: CrisisState, event: ev.Moved, unit: Piece) -> bool:
     movers = state.units(event.pieces)
     marked = unit.id in state.turn.breakthru and unit.type not in terms.HQS
     fight = ground_combat.breakthru_for(state, movers)
-    return marked or bool(
-        fight and (unit.id in fight.attack.units or not state.profile(unit).attacks)
-    )
+    return marked or bool(fight and ground_combat.goes_with(state, fight, unit))
 
 
 @rules.mover("3.3.1 3.3.5 3.3.6 3.6.2 9.3.3")
 def moves_in_its_phase(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
-    board, unit = state.board, move.unit
-    if event.how == terms.RESERVE:
+    phase, unit = state.board.phase, move.unit
+    if event.how == terms.RESERVE or state.in_phase(unit.side, terms.MOVEMENT):
         return
-    own = unit.side == board.side
-    if board.phase == terms.INITIATIVE:
+    if phase == terms.INITIATIVE:
         if unit.side != EGYPTIAN or not (unit.hex or unit_moves.is_rebuilt(unit)):
-            yield Fault(
-                "Only Egyptians who are on the map move before the Israelis go first.",
-                unit.id,
-                rule="3.6.2",
-            )
-    elif (
-        not own
-        or board.phase not in (*terms.MOVING, terms.WITHHELD)
-        or (not unit.hex and board.phase != terms.MOVEMENT)
-    ):
-        yield unit_fault(unit, f"moved in {state.phase_name}.")
-    elif board.phase != terms.MOVEMENT and not (
-        board.phase == terms.EXPLOITATION and _exploits(state, event, unit)
-    ):
-        start = state.phase.starts.get(unit.id, unit.hex)
-        marked = (
-            hq for hq in command.headquarters(state, unit.side) if hq.id in state.turn.breakthru
-        )
-        if not any(hq.hex == start for hq in marked):
+            message = "Only Egyptians who are on the map move before the Israelis go first."
+            yield Fault(message, unit.id, rule="3.6.2")
+    elif unit.side != state.board.side or phase not in _MARKED_MOVES or not unit.hex:
+        yield out_of_phase(state, unit, event)
+    elif not (phase == terms.EXPLOITATION and _exploits(state, event, unit)):
+        hqs = command.headquarters_at(state, unit.side, state.phase.starts.get(unit.id, unit.hex))
+        if state.turn.breakthru.isdisjoint(hq.id for hq in hqs):
             what = "has no Breakthru marker, nor has a headquarters in its hex."
-            yield unit_fault(unit, what, rule="3.3.5" if board.phase == terms.WITHHELD else "3.3.6")
+            yield unit_fault(unit, what, rule=_MARKED_MOVES[phase])
 
 
 @rules.mover("8.0 8.1 8.2 8.3")
@@ -79,8 +65,8 @@ def reserves_keep_their_limits(
     rule = "8.1" if event.how == terms.RESERVE else "8.3" if following else "8.2"
     start, side, ground = state.phase.starts.get(unit.id, unit.hex), unit.side, state.by_the_map
     profile = state.profile(unit)
-    senders = [hq for hq in command.headquarters(state, side, *terms.HIGHER_HQS) if hq.hex == start]
-    if side == EGYPTIAN and profile.dedicated:
+    senders = command.headquarters_at(state, side, start, terms.HIGHER_HQS)
+    if side == EGYPTIAN and profile.division:
         senders = [hq for hq in senders if state.profile(hq).name == profile.hq]
     if profile.kind in terms.HQS or not senders:
         yield unit_fault(unit, "is not with a higher headquarters that may dispatch it.")
@@ -90,7 +76,7 @@ def reserves_keep_their_limits(
         )
     barred = terms.HQS if following else terms.HIGHER_HQS
     for label in move.hexes[1:] if following else move.hexes[-1:]:
-        if label != start and any(u.type in barred for u in state.friends_at(label, side)):
+        if label != start and command.headquarters_at(state, side, label, barred):
             yield Fault(
                 f"As a reserve, {unit.name} cannot join the headquarters at {label}.",
                 unit.id,
@@ -117,9 +103,7 @@ def follows_a_legal_path(state: CrisisState, event: ev.Moved, move: CrisisUnitMo
     if not unit.hex and (fault := intrusion(state, unit, move.hexes[0])):
         yield fault
     if not any(state.profile(state.unit(each)).armed for each in event.pieces):
-        for label in state.sets.labels(
-            move.entered & state.occupied(enemy) & ~state.occupied(enemy, ARMED)
-        ):
+        for label in state.sets.labels(move.entered & zones.unarmed(state, enemy)):
             yield unit_fault(unit, f"enters {label}, which the enemy holds.")
 
 
@@ -159,7 +143,7 @@ def respects_zones(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) ->
 
 @rules.mover(
     "6.0 4.0 4.2 4.2.1 4.3 4.3.1 4.3.2 5.1 6.4.2 7.0 7.1 7.1.1 7.1.2 7.1.3 15.3 17.1.2",
-    needs=tables.needs(Terrain="6.0", Bridges="15.3"),
+    needs=needs(Terrain="6.0", Bridges="15.3"),
 )
 def keeps_within_its_allowance(
     state: CrisisState, _event: ev.Moved, move: CrisisUnitMove
@@ -196,33 +180,29 @@ def ends_within_the_stacking_limit(state: CrisisState, _moment: object) -> Repor
 
 @rules.check("17.1.3 6.4.3", on=PhaseEnded)
 def stops_where_it_may(state: CrisisState, _moment: object) -> Reports:
-    shared = state.sets.labels(state.occupied(EGYPTIAN, ARMED) & state.occupied(ISRAELI, ARMED))
-    afloat = state.sets.labels(
-        (state.occupied(EGYPTIAN) | state.occupied(ISRAELI)) & state.costs.afloat
-    )
-    for hexes, message, rests_on, rule in (
-        (shared, "Units may pass through enemy commandos, but not stop at {}.", (), ""),
-        (afloat, "No unit may stop on the water at {}.", state.by_the_map, "6.4.3"),
-    ):
-        for label in hexes:
-            if (mark := state.arrived[state.board.stacks[label][-1]]).step >= state.phase_began:
-                yield Fault(message.format(label), label, rests_on, rule, mark)
+    shared = state.occupied(EGYPTIAN, ARMED) & state.occupied(ISRAELI, ARMED)
+    afloat = (state.occupied(EGYPTIAN) | state.occupied(ISRAELI)) & state.costs.afloat
+    for label in state.sets.labels(shared | afloat):
+        if (mark := state.arrived[state.board.stacks[label][-1]]).step < state.phase_began:
+            continue
+        if label in state.costs.water:
+            message = f"No unit may stop on the water at {label}."
+            yield Fault(message, label, state.by_the_map, "6.4.3", mark)
+        else:
+            message = f"Units may pass through enemy commandos, but not stop at {label}."
+            yield Fault(message, label, at=mark)
 
 
 @rules.check("5.1", on=PhaseEnded, only=terms.MOVING)
 def commanders_stay_near(state: CrisisState, _moment: object) -> Reports:
     for unit in state.on_map(state.board.side, "commander"):
-        own = command.own_headquarters(state, unit)
+        own, distance = command.own_headquarters(state, unit), state.ground.grid.distance
         astray = own and not any(command.reaches(state, hq, unit.hex) for hq in own)
         if astray and unit.id in state.phase.progress and state.profile(unit).hq:
-            before = state.phase.starts.get(unit.id, unit.hex)
-            if state.ground.grid.distance(unit.hex, own[0].hex) >= state.ground.grid.distance(
-                before, own[0].hex
-            ):
-                what = f"has moved beyond the reach of {own[0].name}."
-                yield unit_fault(
-                    unit, what, command.basis(state, own[0]), at=state.arrived[unit.id]
-                )
+            hq, before = own[0], state.phase.starts.get(unit.id, unit.hex)
+            if distance(unit.hex, hq.hex) >= distance(before, hq.hex):
+                what = f"has moved beyond the reach of {hq.name}."
+                yield unit_fault(unit, what, command.basis(state, hq), at=state.arrived[unit.id])
 
 
 @rules.action("5.4", "relieve")
@@ -243,17 +223,14 @@ def lands_from_the_sea(state: CrisisState, event: ev.Moved) -> Reports:
         yield Fault("The Egyptians have two naval landings in a game.", "number")
     if state.half is None:
         yield calendar.UNDATED
-    elif not state.night or state.half >= calendar.half_day_of(10):
+    elif not (state.night and state.is_before(10)):
         yield Fault(
             "Naval landings are made on the nights before October 10.",
             "date",
             state.calendar.rests_on,
         )
     for unit in map(state.unit, event.pieces):
-        fresh = (state.board.side, state.board.phase) == (
-            EGYPTIAN,
-            terms.MOVEMENT,
-        ) and unit.id not in state.phase.progress
+        fresh = state.in_phase(EGYPTIAN, terms.MOVEMENT) and unit.id not in state.phase.progress
         if (unit.side, unit.type) != (EGYPTIAN, "commando") or not fresh:
             yield Fault(
                 "A landing is an Egyptian commando's whole move in its Movement Phase.", unit.id

@@ -17,6 +17,7 @@ from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove
 from hexreplay_engine.titles.crisis.units import missing_value
 
 rules = CrisisRules()
+_RIDERS = {*terms.LEG} - {"garrison"}
 
 
 def _together_from_the_start(state: CrisisState, group: Sequence[Piece]) -> bool:
@@ -35,10 +36,7 @@ def _affordable(state: CrisisState, unit: Piece, points: int) -> Reports:
 def loads_what_it_can_carry(state: CrisisState, action: Action) -> Reports:
     carrier = organisation.carrier_in(action.units)
     riders = [unit for unit in action.units if unit != carrier]
-    on_foot = all(
-        u.type in terms.LEG and u.type != "garrison" and u.id not in state.war.riders
-        for u in riders
-    )
+    on_foot = all(u.type in _RIDERS and u.id not in state.war.riders for u in riders)
     if not (carrier and riders and on_foot) or any(unit.hex != carrier.hex for unit in riders):
         yield Fault("Name one ground transport, and leg units that are in its hex.", rule="6.3")
         return
@@ -119,17 +117,10 @@ def breaks_down_in_safety(state: CrisisState, action: Action) -> Reports:
         if why:
             yield unit_fault(unit, f"is {why}, and cannot break down.", rests_on)
         yield from _affordable(state, unit, organisation.cost(state, unit))
-        kinds = state.setup.title.counters[unit.side]
-        factors = [
-            kinds[part].values.get("antitank")
-            for part in parts
-            if kinds[part].type in terms.INFANTRY
-        ]
-        own = profile.figure("antitank")
-        if (
-            own is not None
-            and (total := sum(int(each.partition("/")[0]) for each in factors if each)) > own
-        ):
+        kinds = [state.setup.title.counters[unit.side][part] for part in parts]
+        factors = (kind.values.get("antitank") for kind in kinds if kind.type in terms.INFANTRY)
+        total = sum(int(each.partition("/")[0]) for each in factors if each)
+        if (own := profile.figure("antitank")) is not None and total > own:
             yield Fault(
                 f"The battalions have {total} Antitank Factors, and {name} has {own}.", unit.id
             )

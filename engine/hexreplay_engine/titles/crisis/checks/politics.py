@@ -4,8 +4,8 @@ import re
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.findings import Fault
-from hexreplay_engine.referee.rule import Reports
-from hexreplay_engine.titles.crisis import politics, sudden_death, tables
+from hexreplay_engine.referee.rule import Reports, needs
+from hexreplay_engine.titles.crisis import politics, sudden_death
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
@@ -26,7 +26,7 @@ def politics_are_for_the_variable_campaign(state: CrisisState, action: Action) -
         yield Fault(f"The {action.side}s have made this roll already in this turn.", rule=rule)
 
 
-@rules.action("21.1.1", "airlift", needs=tables.needs(Intervention="21.1.1"))
+@rules.action("21.1.1", "airlift", needs=needs(Intervention="21.1.1"))
 def airlift_has_its_conditions(state: CrisisState, action: Action) -> Reports:
     war = state.war
     if action.side == EGYPTIAN and state.is_before(9):

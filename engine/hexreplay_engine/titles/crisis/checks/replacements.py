@@ -1,14 +1,13 @@
 """Spending replacements, and recovering tanks (12.0)."""
 
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.pieces import OffMap, Piece
+from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
-from hexreplay_engine.referee.rule import Reports
+from hexreplay_engine.referee.rule import Reports, needs
 from hexreplay_engine.titles.crisis import (
     command,
     replacements,
     supply,
-    tables,
     terms,
     unit_moves,
     zones,
@@ -20,7 +19,8 @@ from hexreplay_engine.titles.crisis.terms import ISRAELI
 
 rules = CrisisRules()
 _TANKS_A_HEADQUARTERS = 3
-_STOCKS = tables.needs(Schedule="12.2.1", Airlifts="12.2.2 21.1.2")
+_STOCK_RULES = {replacements.TRANSPORT: "12.1.3"} | dict.fromkeys(terms.AIRCRAFT, "12.3")
+_STOCKS = needs(Schedule="12.2.1", Airlifts="12.2.2 21.1.2")
 
 
 def stock_faults(state: CrisisState, unit: Piece, wanted: int = 1, rule: str = "") -> Reports:
@@ -36,13 +36,7 @@ def stock_faults(state: CrisisState, unit: Piece, wanted: int = 1, rule: str = "
             "12.2",
         )
     elif war.stocks[stock] < wanted:
-        rule = rule or (
-            "12.1.3"
-            if kind == replacements.TRANSPORT
-            else "12.3"
-            if kind in terms.AIRCRAFT
-            else "12.2"
-        )
+        rule = rule or _STOCK_RULES.get(kind, "12.2")
         yield Fault(
             f"The {unit.side}s have too few {kind} replacements for {unit.name}.",
             unit.id,
@@ -92,14 +86,10 @@ def rebuilds_in_the_rear(state: CrisisState, event: ev.Moved) -> Reports:
         yield from _timely(state, unit)
         yield from stock_faults(state, unit)
         if unit.type in terms.AIRCRAFT:
-            if place != OffMap("waiting", terms.FLOWN):
+            if place != terms.box(terms.FLOWN):
                 yield unit_fault(unit, "comes back in the Flown box.", rule="12.3")
         elif unit.type in terms.TANKS:
-            hqs = [
-                hq
-                for hq in command.headquarters(state, unit.side, *terms.HIGHER_HQS)
-                if hq.hex == place
-            ]
+            hqs = command.headquarters_at(state, unit.side, str(place), terms.HIGHER_HQS)
             fit = [hq for hq in hqs if not supply.why_unable(state, hq, in_command=False)[0]]
             if state.phase.rebuilt_tanks[str(place)] >= _TANKS_A_HEADQUARTERS * len(fit):
                 what = (

@@ -4,8 +4,8 @@ from collections import Counter as Tally
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.findings import Fault, unit_fault
-from hexreplay_engine.referee.rule import Reports
-from hexreplay_engine.titles.crisis import ambushes, command, tables, terms
+from hexreplay_engine.referee.rule import Reports, needs
+from hexreplay_engine.titles.crisis import ambushes, command, terms
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
@@ -13,7 +13,7 @@ from hexreplay_engine.titles.crisis.state_data import Action
 rules = CrisisRules()
 
 
-@rules.action("9.2.2", "snafu", needs=tables.needs(Snafu="9.2.2"))
+@rules.action("9.2.2", "snafu", needs=needs(Snafu="9.2.2"))
 def one_snafu_check_each(state: CrisisState, action: Action) -> Reports:
     if not (now := state.open_attack()):
         yield Fault("A Snafu check comes after an attack is declared, and before its roll.")
@@ -48,7 +48,7 @@ def one_reserve_answers_an_attack(state: CrisisState, event: ev.Moved) -> Report
         )
 
 
-@rules.action("9.5 9.2.4 17.2.1", "antitank", needs=tables.needs(Antitank="9.5 17.2.1"))
+@rules.action("9.5 9.2.4 17.2.1", "antitank", needs=needs(Antitank="9.5 17.2.1"))
 def antitank_fire_has_a_target(state: CrisisState, action: Action) -> Reports:
     now, ambush, firers = state.open_attack(), state.phase.ambush, ambushes.firers(state, action)
     ambushing = bool(
@@ -82,11 +82,8 @@ def commandos_lie_in_wait(state: CrisisState, action: Action) -> Reports:
     passing = (
         move and move.path[-1] == action.place and state.unit(move.pieces[0]).side != unit.side
     )
-    attacked = (
-        now
-        and unit.id in now[0].defenders
-        and action.place in map(now[0].start.get, now[0].attackers)
-    )
+    origins = map(now[0].start.get, now[0].attackers) if now and unit.id in now[0].defenders else ()
+    attacked = action.place in origins
     if any(each.type != "commando" for each in state.friends_at(unit.hex, unit.side)):
         yield Fault(f"{unit.name} is stacked with other troops, and cannot ambush.")
     elif unit.id in state.phase.ambushers:

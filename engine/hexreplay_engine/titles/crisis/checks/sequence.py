@@ -5,7 +5,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault, MissingData
-from hexreplay_engine.referee.rule import PhaseEnded, Reports
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, needs
 from hexreplay_engine.referee.vocabulary import OUTCOME
 from hexreplay_engine.titles.crisis import (
     action_specs,
@@ -14,7 +14,6 @@ from hexreplay_engine.titles.crisis import (
     missions,
     politics,
     supply,
-    tables,
     terms,
     victory,
 )
@@ -31,19 +30,10 @@ rules.check("19.0", on=(ev.Moved, ev.CombatDeclared, ev.PhaseBegan, ev.Acted))(
     sequence_checks.nothing_follows_the_result
 )
 
-_BY_DAY = (
-    "strike",
-    "cas",
-    "escort",
-    "intercept",
-    "maintain",
-    "Golan",
-    "attrition",
-    "repair",
-    "replenish",
-    "airlift",
-)
-_NEEDS = tables.needs(
+_UPKEEP = [
+    verb for verb, spec in action_specs.ACTIONS.items() if spec.phases == (terms.MAINTENANCE,)
+]
+_NEEDS = needs(
     Snafu="9.2.2",
     Antitank="9.5 9.4.2 17.2.1",
     Hits="10.2.1 10.2.2 18.7.1",
@@ -70,17 +60,13 @@ def deeds_have_their_phases(state: CrisisState, action: Action) -> Reports:
         )
 
 
-@rules.action("18.3.1", *_BY_DAY)
+@rules.action("18.3.1", "strike", "cas", "escort", "intercept", "airlift", *_UPKEEP)
 def waits_for_daylight(state: CrisisState, action: Action) -> Reports:
-    with_transports = action.verb in missions.PARTS
     if state.half is None:
         yield calendar.UNDATED
     elif state.night:
-        rule = (
-            ""
-            if with_transports or action.verb in missions.KINDS
-            else action_specs.ACTIONS[action.verb].rule
-        )
+        flown = action.verb in missions.KINDS + missions.PARTS
+        rule = "" if flown else action_specs.ACTIONS[action.verb].rule
         yield Fault(
             f"“{action.verb}” is for daylight turns, and this is a night turn.",
             "",
@@ -90,25 +76,17 @@ def waits_for_daylight(state: CrisisState, action: Action) -> Reports:
 
 
 @rules.check("2.0", on=ev.Rolled)
-def rolls_the_right_dice(state: CrisisState, event: ev.Rolled) -> Reports:
+def rolls_the_right_dice_on_a_known_table(state: CrisisState, event: ev.Rolled) -> Reports:
     action = None if event.combat else actions.awaiting_roll(state)
     count = 2 if event.combat else action_specs.ACTIONS[action.verb].dice if action else 0
-    return combat_checks.dice_faults(event, count) if count else ()
+    yield from combat_checks.dice_faults(event, count) if count else ()
+    if action and isinstance(found := state.facts(event, actions.awaited_result), MissingData):
+        yield found._replace(rule=action_specs.ACTIONS[action.verb].rule)
 
 
-@rules.check(
-    " ".join(("12.2.3 13.2.2 15.6 17.2 18.1.2", *_NEEDS)), on=(ev.Rolled, ev.Acted), needs=_NEEDS
-)
-def outcome_is_the_tables(state: CrisisState, event: ev.Rolled | ev.Acted) -> Reports:
-    if isinstance(event, ev.Rolled):
-        action = None if event.combat else actions.awaiting_roll(state)
-        if action and isinstance(found := state.facts(event, actions.awaited_result), MissingData):
-            yield found._replace(rule=action_specs.ACTIONS[action.verb].rule)
-    elif (
-        event.action == OUTCOME
-        and (action := state.action)
-        and isinstance(found := action.reading, TableResult)
-    ):
+@rules.check(" ".join(("12.2.3 13.2.2 15.6 17.2 18.1.2", *_NEEDS)), ev.Acted, OUTCOME, _NEEDS)
+def outcome_is_the_tables(state: CrisisState, event: ev.Acted) -> Reports:
+    if (action := state.action) and isinstance(found := action.reading, TableResult):
         mission, target = state.mission, action.units[-1].id if action.units else ""
         may_press_on = mission and mission.verb != "transport" and target in mission.planes
         stated = "A" if event.detail == "pressed on" and may_press_on else event.detail
@@ -181,7 +159,7 @@ def result_is_the_scenarios(state: CrisisState, event: ev.GameEnded) -> Reports:
             yield report._replace(rests_on=(*report.rests_on, state.ground.basis))
 
 
-@rules.check("19.0", on=ev.GameEnded, needs=tables.needs(Scenarios="19.0"))
+@rules.check("19.0", on=ev.GameEnded, needs=needs(Scenarios="19.0"))
 def levels_are_known(state: CrisisState, event: ev.GameEnded) -> Reports:
     if not (event.conceded or state.standing().verdict):
         yield MissingData(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from hexreplay_engine.mechanics.combat_checks import out_of_range
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import Fault, unit_fault
@@ -42,7 +43,7 @@ def gun_faults(
     state: CrisisState, gun: Piece, fight: CrisisCombatState, friends: Sequence[Piece]
 ) -> Reports:
     """Report artillery that may not support a combat."""
-    name, profile = gun.name, state.profile(gun)
+    profile = state.profile(gun)
     if profile.kind not in terms.ARTILLERY or not gun.hex or gun.id in state.turn.fired:
         yield unit_fault(gun, "is not artillery that has yet to fire.")
         return
@@ -55,15 +56,14 @@ def gun_faults(
         yield unit_fault(gun, f"is {why}, and cannot give support.", rests_on)
     if (reach := profile.fixed("range")) is None:
         yield missing_value("range")
-    elif state.ground.grid.nearest(gun.hex, (unit.hex for unit in friends)) > reach:
-        yield Fault(
-            f"No friend in the combat is within the {reach} hexes' range of {name}.", gun.id
-        )
+    else:
+        nearest = state.ground.grid.nearest(gun.hex, (unit.hex for unit in friends))
+        yield from out_of_range(gun, nearest, reach)
     if all(unit.type == "commando" for unit in friends):
         yield Fault("Commandos who fight alone have no artillery support.", gun.id, rule="17.1.4")
     elif fight.ambush and not in_the_line:
         yield Fault("A fight with an ambusher has no support from afar.", gun.id, rule="17.2.2")
-    if gun.side == EGYPTIAN and profile.dedicated:
+    if gun.side == EGYPTIAN and profile.division:
         if all(state.profile(unit).hq != profile.hq for unit in friends):
             yield unit_fault(gun, "supports only its own division.")
     elif bombardment.is_divisional(state, gun) and not any(
@@ -89,23 +89,16 @@ def leader_faults(state: CrisisState, leader: Piece, friends: Sequence[Piece]) -
     if leader.type != "commander" or leader.id in state.turn.committed:
         yield unit_fault(leader, "is not a commander who is free to lead.")
         return
-    own = (
-        command.own_headquarters(state, leader)
-        if state.profile(leader).hq or leader.id in state.war.commands
-        else []
-    )
-    afar = any(
-        hq.hex == leader.hex
-        and hq.type in terms.HIGHER_HQS
-        and all(command.reaches(state, hq, unit.hex) for unit in friends)
-        for hq in own
-    )
+    attached = state.profile(leader).hq or leader.id in state.war.commands
+    own = command.own_headquarters(state, leader) if attached else []
+    posts = (hq for hq in own if hq.hex == leader.hex and hq.type in terms.HIGHER_HQS)
+    afar = any(all(command.reaches(state, hq, unit.hex) for unit in friends) for hq in posts)
     if not afar and all(unit.hex != leader.hex for unit in friends):
         rests_on = tuple(each for hq in own for each in command.basis(state, hq))
         yield unit_fault(
             leader, "is neither with the units nor at a headquarters that reaches them.", rests_on
         )
-    divisional = leader.side == EGYPTIAN and state.profile(leader).dedicated
+    divisional = leader.side == EGYPTIAN and state.profile(leader).division
     if divisional and all(state.profile(u).hq != state.profile(leader).hq for u in friends):
         yield unit_fault(leader, "leads only where his own division fights.")
 

@@ -6,7 +6,7 @@ from random import Random
 from hexreplay_engine.bots.player import ids, names
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import coordinates, hexside
-from hexreplay_engine.model.pieces import OffMap, Piece
+from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.rulebook import OrderWriter
 from hexreplay_engine.titles.crisis import (
     air_display,
@@ -89,7 +89,7 @@ def _reinforce(player: CrisisPlayer, side: str) -> None:
     hqs = (u for u in state.board.pieces.values() if u.side == side and u.type in terms.HQS)
     entries = sorted(state.region(f"{side} entry"), key=lambda h: (abs(coordinates(h)[1] - 24), h))
     for unit in (*waiting, *(hq for hq in hqs if hq.status == "eliminated")):
-        boarding = ev.Moved((unit.id,), (OffMap("waiting", terms.AIR_TRANSPORT),), "send")
+        boarding = ev.Moved((unit.id,), (terms.box(terms.AIR_TRANSPORT),), "send")
         if unit.type == "commando" and player.allows(boarding):
             player.write(f"send {names([unit])} to {terms.AIR_TRANSPORT}")
         else:

@@ -9,7 +9,6 @@ from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.crisis import (
     air_defences,
     air_display,
-    bridges,
     losses,
     missions,
     terms,
@@ -115,7 +114,7 @@ def strike(player: CrisisPlayer, side: str) -> None:
     stacks = sorted(zones.hexes_of(state, enemy, HOLDS_GROUND) - state.costs.west)
     exposed = [label for label in stacks if not player.is_dug_in(label)]
     targets = [(label, "") for label in player.dice.sample(exposed, min(len(exposed), 3))]
-    targets += [(where, "") for where in bridges.spans(state, enemy)[:1]]
+    targets += [(where, "") for where in state.spans(enemy)[:1]]
     targets += [("", name) for name in air_defences.NAMES if air_defences.owner(name) == enemy][-3:]
     where, detail = player.dice.choice(targets)
     if mission := fly(player, "strike", best(player, side, "strike"), where, detail):

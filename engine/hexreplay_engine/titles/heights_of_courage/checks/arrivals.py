@@ -77,27 +77,28 @@ def division_is_rolled_for(state: HeightsState, _moment: PhaseEnded) -> Reports:
         yield _NO_ROLL
 
 
-@rules.check("3.2 3.3b", on=ev.Moved, only="enter")
-def division_waits_until_it_is_released(state: HeightsState, event: ev.Moved) -> Reports:
+@rules.each_unit("3.2 3.3b", "enter")
+def division_waits_until_it_is_released(
+    state: HeightsState, unit: Piece, _event: ev.Moved
+) -> Reports:
     turn, war = state.board.turn, state.war
-    for unit in map(state.unit, event.pieces):
-        force = state.terms(unit)
-        held_back = force and force.trigger == terms.COMMITMENT and state.due(unit) > turn
-        if not held_back or unit.status != "waiting":
-            continue
-        if turn == COMMITMENT_TURN and not war.commitment:
-            yield _NO_ROLL
-        elif turn > 1 and not state.region("Syria"):
-            advice = "A pack's map can give it, or lines such as “terrain 30.20 Syria”."
-            yield MissingData("the Syrian side of the ditch", advice, "3.3b")
-        else:
-            yield unit_fault(
-                unit,
-                f"arrived on turn {turn}, but no roll has released it, and "
-                "no Israeli unit crossed the ditch in an earlier turn.",
-                state.by_the_map * (turn > 1),
-                "3.3b" * (turn > COMMITMENT_TURN),
-            )
+    force = state.terms(unit)
+    held_back = force and force.trigger == terms.COMMITMENT and state.due(unit) > turn
+    if not held_back or unit.status != "waiting":
+        return
+    if turn == COMMITMENT_TURN and not war.commitment:
+        yield _NO_ROLL
+    elif turn > 1 and not state.region("Syria"):
+        advice = "A pack's map can give it, or lines such as “terrain 30.20 Syria”."
+        yield MissingData("the Syrian side of the ditch", advice, "3.3b")
+    else:
+        yield unit_fault(
+            unit,
+            f"arrived on turn {turn}, but no roll has released it, and "
+            "no Israeli unit crossed the ditch in an earlier turn.",
+            state.by_the_map * (turn > 1),
+            "3.3b" * (turn > COMMITMENT_TURN),
+        )
 
 
 def is_restricted(state: HeightsState, unit: Piece) -> bool:

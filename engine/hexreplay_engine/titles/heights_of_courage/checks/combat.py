@@ -1,6 +1,7 @@
 """Artillery and aircraft, a headquarters' losses, Force Zvika, and the Arab allies."""
 
 from hexreplay_engine.mechanics import combat_checks
+from hexreplay_engine.mechanics.combat_checks import out_of_range
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -13,12 +14,13 @@ from hexreplay_engine.titles.heights_of_courage.state import HeightsState
 from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
 from hexreplay_engine.titles.standard_combat import losses
 from hexreplay_engine.titles.standard_combat.checks import aftermath
+from hexreplay_engine.titles.standard_combat.state_data import SideLosses
 from hexreplay_engine.titles.standard_combat.terms import OVERRUN
 from hexreplay_engine.titles.standard_combat.units import missing_value, nation
 
 rules = Rules()
 
-rules.check("1.3c 2.2b", on=PhaseEnded)(aftermath.retreats_in_full_or_not_at_all)
+rules.each_combat("1.3c 2.2b")(aftermath.retreats_in_full_or_not_at_all)
 
 
 @rules.check("3.1", on=ev.CombatDeclared)
@@ -30,7 +32,7 @@ def nations_attack_apart(state: HeightsState, event: ev.CombatDeclared) -> Repor
 
 def gun_faults(state: HeightsState, combat: Combat, unit: Piece) -> Reports:
     """Report artillery that may not support a combat."""
-    name, target, reach = unit.name, combat.targets[0], state.profile(unit).range
+    target, reach = combat.targets[0], state.profile(unit).range
     fighting = {combat.start[each] for each in (*combat.attackers, *combat.defenders)}
     if state.is_unsupplied(unit):
         yield unit_fault(unit, "fired, but it is out of supply.", state.supply_basis(unit), "1.6g")
@@ -44,15 +46,14 @@ def gun_faults(state: HeightsState, combat: Combat, unit: Piece) -> Reports:
         yield missing_value(
             "artillery ranges", 'place Israeli "Artillery/A" 31.10; range 8', "1.7a"
         )
-    elif (distance := state.ground.grid.distance(unit.hex, target)) > reach:
-        message = f"{name} is {distance} hexes from {target}, and its range is {reach}."
-        yield Fault(message, f"{unit.id} range", rule="1.7a")
+    else:
+        yield from out_of_range(unit, state.ground.grid.distance(unit.hex, target), reach, "1.7a")
 
 
-@rules.check("1.7 1.7a 1.7b 1.6g", on=ev.SupportGiven)
-def artillery_fires_once_and_within_range(state: HeightsState, event: ev.SupportGiven) -> Reports:
-    if not (combat := state.combat_of(event)):
-        return
+@rules.support("1.7 1.7a 1.7b 1.6g")
+def artillery_fires_once_and_within_range(
+    state: HeightsState, combat: Combat, event: ev.SupportGiven
+) -> Reports:
     side = support.supporting_side(state, combat, event.kind)
     for unit in map(state.unit, event.pieces):
         if unit.side != side or not (terms.is_artillery(unit) or not unit.type):
@@ -100,33 +101,33 @@ def headquarters_is_never_destroyed(
         )
 
 
-@rules.check("1.5b 1.5a", on=ev.Moved, only=terms.RELOCATE)
-def headquarters_goes_last_and_to_an_entry_area(state: HeightsState, event: ev.Moved) -> Reports:
-    for unit in map(state.unit, event.pieces):
-        there, combat = str(event.path[-1]), state.combat_of(event)
-        fought = combat and state.fights[combat.number].account_of(unit.id)
-        if not terms.is_headquarters(unit) or not fought:
-            yield unit_fault(unit, "was relocated. That is how a headquarters takes a loss.")
-        elif not state.entry_hexes(unit.side):
-            yield supply.NO_MAP
-        elif there not in state.entry_hexes(unit.side):
-            what = f"was relocated to {there}, which is in no {unit.side} entry area."
-            yield unit_fault(unit, what, state.by_the_map)
-        elif there not in displacement_hexes(state, unit.side):
-            yield unit_fault(unit, f"was relocated to {there}, at or next to the enemy.")
+@rules.each_unit("1.5b 1.5a", terms.RELOCATE)
+def headquarters_goes_last_and_to_an_entry_area(
+    state: HeightsState, unit: Piece, event: ev.Moved
+) -> Reports:
+    there, combat = str(event.path[-1]), state.combat_of(event)
+    fought = combat and state.fights[combat.number].account_of(unit.id)
+    if not terms.is_headquarters(unit) or not fought:
+        yield unit_fault(unit, "was relocated. That is how a headquarters takes a loss.")
+    elif not state.entry_hexes(unit.side):
+        yield supply.NO_MAP
+    elif there not in state.entry_hexes(unit.side):
+        what = f"was relocated to {there}, which is in no {unit.side} entry area."
+        yield unit_fault(unit, what, state.by_the_map)
+    elif there not in displacement_hexes(state, unit.side):
+        yield unit_fault(unit, f"was relocated to {there}, at or next to the enemy.")
 
 
-@rules.check("1.5a", on=PhaseEnded)
-def headquarters_takes_its_loss_last(state: HeightsState, _moment: PhaseEnded) -> Reports:
+@rules.over(aftermath.accounts, "1.5a", PhaseEnded)
+def headquarters_takes_its_loss_last(
+    state: HeightsState, _: Combat, account: SideLosses
+) -> Reports:
     """Judged once the phase is over, so that the order of the lines is no matter."""
-    for combat in state.phase_combats:
-        fight = state.fights[combat.number]
-        for account in (fight.attacker, fight.defender):
-            for unit in (u for u in account.units if u.id in account.gone):
-                stack = (u for u in account.units if u.hex == unit.hex and not state.escapes(u))
-                if left := [u.name for u in stack if state.unit(u.id).hex]:
-                    what = f"took a loss before {listed(left)} was destroyed."
-                    yield unit_fault(unit, what, at=state.arrived[unit.id])
+    for unit in (u for u in account.units if u.id in account.gone):
+        stack = (u for u in account.units if u.hex == unit.hex and not state.escapes(u))
+        if left := [u.name for u in stack if state.unit(u.id).hex]:
+            what = f"took a loss before {listed(left)} was destroyed."
+            yield unit_fault(unit, what, at=state.arrived[unit.id])
 
 
 @rules.check("2.3a 2.3b", on=ev.CombatDeclared)
@@ -163,11 +164,8 @@ def zvika_takes_a_step_and_is_rolled_for(state: HeightsState, _moment: PhaseEnde
         fight = state.fights[combat.number]
         account = fight.attacker if combat.side == SYRIAN else fight.defender
         strongest = support.strongest(state, fight, account)
-        if (
-            account.touched
-            and all(state.unit(u.id).hex for u in strongest)
-            and not {u.id for u in strongest} & {*account.touched}
-        ):
+        spared = all(state.unit(u.id).hex and u.id not in account.touched for u in strongest)
+        if account.touched and spared:
             names = listed((unit.name for unit in strongest), "or")
             message = f"Force Zvika costs the strongest Syrian unit a step, but {names} lost none."
             yield Fault(message, f"{combat.number} toll", at=combat.mark)

@@ -29,15 +29,11 @@ def stops_in_a_rigid_zone(state: HeightsState, event: ev.Moved) -> Reports:
         if not (move.entered | sets.of(move.hexes[:1])) & rigid:
             continue
         entered = move.hexes[:-1] if move.before.halted else move.hexes[1:-1]
+        leaves = move.hexes[1:] and not move.before.hexes and sets.bit[move.hexes[0]] & rigid
         if stop := next((label for label in entered if sets.bit[label] & rigid), ""):
             what = f"went on from {stop}, where a rigid zone of control stops it."
             yield unit_fault(unit, what, state.by_the_map)
-        elif (
-            len(move.hexes) > 1
-            and not move.before.hexes
-            and sets.bit[move.hexes[0]] & rigid
-            and state.in_enemy_zone(move.hexes[1], unit.side)
-        ):
+        elif leaves and state.in_enemy_zone(move.hexes[1], unit.side):
             what = f"went from a rigid zone straight into a zone at {move.hexes[1]}."
             yield unit_fault(unit, what, state.by_the_map)
 

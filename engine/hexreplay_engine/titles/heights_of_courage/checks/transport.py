@@ -15,8 +15,8 @@ rules = Rules()
 _EACH_USE = Basis("counting a unit once for each phase in which it rides", Provenance.INFERRED)
 
 
-def _flying(state: HeightsState, event: ev.Moved, side: str = "") -> list[Piece]:
-    return [unit for unit in map(state.unit, event.pieces) if side in ("", unit.side)]
+def _flying(state: HeightsState, event: ev.Moved, side: str) -> list[Piece]:
+    return [unit for unit in map(state.unit, event.pieces) if unit.side == side]
 
 
 def _goes_on_foot(state: HeightsState, unit: Piece, what: str) -> Reports:
@@ -27,18 +27,17 @@ def _goes_on_foot(state: HeightsState, unit: Piece, what: str) -> Reports:
         yield missing_value("movement classes", 'place Israeli "Artillery/A" 31.10; moves mech')
 
 
-@rules.check("1.10 1.10a", on=ev.Moved, only=AIRLIFT)
-def flies_in_place_of_moving(state: HeightsState, event: ev.Moved) -> Reports:
-    for unit in _flying(state, event):
-        there = str(event.path[-1])
-        done = state.progress(unit.id)
-        if not state.in_phase(unit.side, MOVEMENT):
-            what = f"flew in {state.phase_name}. Flights are made in its Movement Phase."
-            yield unit_fault(unit, what, rule="1.10a")
-        elif done.hexes or done.overran or unit.id in state.turn.flown:
-            yield unit_fault(unit, "flew, but it has moved already in this phase.")
-        elif state.friends_at(there, state.enemy(unit.side)):
-            yield unit_fault(unit, f"flew to {there}, which the enemy holds.")
+@rules.each_unit("1.10 1.10a", AIRLIFT)
+def flies_in_place_of_moving(state: HeightsState, unit: Piece, event: ev.Moved) -> Reports:
+    there = str(event.path[-1])
+    done = state.progress(unit.id)
+    if not state.in_phase(unit.side, MOVEMENT):
+        what = f"flew in {state.phase_name}. Flights are made in its Movement Phase."
+        yield unit_fault(unit, what, rule="1.10a")
+    elif done.hexes or done.overran or unit.id in state.turn.flown:
+        yield unit_fault(unit, "flew, but it has moved already in this phase.")
+    elif state.friends_at(there, state.enemy(unit.side)):
+        yield unit_fault(unit, f"flew to {there}, which the enemy holds.")
 
 
 @rules.check("1.10", on=(ev.Moved, ev.CombatDeclared))

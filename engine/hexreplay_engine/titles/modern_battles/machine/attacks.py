@@ -150,8 +150,7 @@ class AttackPlanner:
         gone = len(combat.trail(unit.id))
         cleared = frozenset(label for _, label, _ in combat.displaced)
         for avoid in (cleared, None):
-            ways = aftermath.retreat_paths(state, combat, unit.id, avoid)
-            if aftermath.is_full_retreat(state, combat, unit.id, ways[0]):
+            if ways := aftermath.full_retreats(state, combat, unit.id, avoid):
                 way = max(
                     ways,
                     key=lambda way: (

@@ -16,9 +16,8 @@ def strikes_left(state: SinaiState) -> int:
     """Count this turn's air markers that have neither attacked a SAM nor been placed."""
     raids = [each for each in state.phase_combats if not each.attackers]
     lost = sum(each.number in state.air.lost for each in raids)
-    return (
-        state.air_strikes + lost - sum(r.points("air") for r in raids) - state.air.strikes.total()
-    )
+    flown = sum(each.points("air") for each in raids)
+    return state.air_strikes + lost - flown - state.air.strikes.total()
 
 
 def _too_many(state: SinaiState) -> Fault:
@@ -30,12 +29,11 @@ def _too_many(state: SinaiState) -> Fault:
 def strikes_when_it_may(state: SinaiState, event: ev.GroundMarked) -> Reports:
     if not event.on:
         return
-    nearest = state.ground.grid.nearest(event.where, state.sams())
     if not state.in_phase(ISRAELI, COMBAT) or not state.has_phase(ISRAELI, COMBAT):
         yield Fault("Air strikes are placed at the end of the Israeli Combat Phase.")
     elif strikes_left(state) < 1:
         yield _too_many(state)
-    elif nearest < len(state.special.umbrella):
+    elif state.umbrella(event.where):
         yield Fault(f"{event.where} is under a SAM umbrella.", rule="24.10.2")
 
 

@@ -1,5 +1,6 @@
 """When and where reinforcements arrive: 19.0, 24.14, 24.15 and the mobilization charts."""
 
+from hexreplay_engine.mechanics.arrivals import overdue
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -47,9 +48,8 @@ def arrives_on_time(state: SinaiState, event: ev.Moved) -> Reports:
 
 
 def _is_blocked(state: SinaiState, unit: Piece, label: Hex) -> bool:
-    enemy = state.enemy(unit.side)
-    taken = state.special.year > 1967 and state.last_in.get(label) == enemy
-    return taken or bool(state.sets.bit[label] & (state.controlled(enemy) | state.occupied(enemy)))
+    taken = state.special.year > 1967 and state.last_in.get(label) == state.enemy(unit.side)
+    return taken or bool(state.sets.bit[label] & state.barred(unit.side))
 
 
 def arrival_hexes(state: SinaiState, unit: Piece, force: Force) -> list[Hex]:
@@ -61,9 +61,7 @@ def arrival_hexes(state: SinaiState, unit: Piece, force: Force) -> list[Hex]:
         ours = coast & supply.supplied_hexes(state, ISRAEL) & ~state.controlled(enemy)
         return list(sets.labels(ours))
     named = [label for area in force.areas for label in area.hexes.split()]
-    edge = (
-        label for label in sets.labels(sets.rim & geography.land) if state.in_areas(label, force)
-    )
+    edge = (h for h in sets.labels(sets.rim & geography.land) if state.in_areas(h, force))
     scheduled = named or state.ground.compiled(force.areas, lambda _: list(edge))
     if found := [label for label in scheduled if not _is_blocked(state, unit, label)]:
         return found
@@ -80,7 +78,7 @@ def arrives_in_its_place(state: SinaiState, event: ev.Moved) -> Reports:
     if not isinstance(label, str):
         return
     force, on_the_map = state.terms(unit), state.by_the_map
-    if state.sets.bit[label] & state.controlled(state.enemy(unit.side)):
+    if state.in_enemy_zone(label, unit.side):
         yield unit_fault(unit, f"arrived at {label}, in an enemy zone.", on_the_map, "19.0")
     elif not force or not (force.areas or "amphibious" in force.groups):
         return
@@ -104,14 +102,8 @@ def arrives_in_its_place(state: SinaiState, event: ev.Moved) -> Reports:
 
 @rules.check("24.14", on=PhaseEnded, only=(MOVEMENT, SECOND_MOVEMENT))
 def arrives_when_it_is_due(state: SinaiState, _moment: PhaseEnded) -> Reports:
-    board = state.board
-    late = [
-        unit.name
-        for unit in board.pieces.values()
-        if unit.side == board.side and not unit.hex and unit.status == "waiting"
-        if state.due(unit) == (board.turn, board.phase) and not state.idle(unit)
-        if (force := state.terms(unit)) and (not force.areas or arrival_hexes(state, unit, force))
-    ]
-    if late:
-        message = f"{listed(late, most=6)} did not arrive in {state.phase_name}, as scheduled."
-        yield Fault(message, rule=_rule(state))
+    def could_arrive(unit: Piece, force: Force) -> object:
+        due = state.due(unit) == (state.board.turn, state.board.phase) and not state.idle(unit)
+        return due and (not force.areas or arrival_hexes(state, unit, force))
+
+    return (fault._replace(rule=_rule(state)) for fault in overdue(state, could_arrive))

@@ -4,6 +4,7 @@ from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import listed
+from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.sinai import borders, odds, supply
@@ -48,12 +49,8 @@ def attacks_what_it_touches(state: SinaiState, event: ev.CombatDeclared) -> Repo
 def attacks_whole_hexes(state: SinaiState, event: ev.CombatDeclared) -> Reports:
     combat = state.declared(event)
     for label in combat.targets if event.attackers else ():
-        spared = [
-            u
-            for u in state.board.at(label)
-            if u.side != combat.side and u.id not in event.defenders
-        ]
-        if spared:
+        there = state.friends_at(label, state.enemy(combat.side))
+        if spared := [unit for unit in there if unit.id not in event.defenders]:
             names = listed(unit.name for unit in spared)
             yield Fault(f"The attack leaves out {names}. A hex is attacked whole.", label)
     kinds = {each.kind for each in map(state.stronghold, event.ground) if each} - {"Bar Lev hex"}
@@ -120,10 +117,8 @@ def respects_jordans_peace(state: SinaiState, event: ev.CombatDeclared) -> Repor
         yield Fault(message, rests_on=state.by_the_map, rule=borders.neutrality_rule(state))
 
 
-@rules.check("12.2", on=ev.SupportGiven)
-def waives_before_the_roll(state: SinaiState, event: ev.SupportGiven) -> Reports:
-    if not (combat := state.combat_of(event)):
-        return
+@rules.support("12.2")
+def waives_before_the_roll(state: SinaiState, combat: Combat, event: ev.SupportGiven) -> Reports:
     if event.kind == "waive":
         israeli = all(state.unit(unit).side == ISRAELI for unit in event.pieces)
         if combat.decided or not (

@@ -20,15 +20,10 @@ def watches_jordan(state: SinaiState) -> bool:
 
 def west_bank_garrison(state: SinaiState) -> list[str]:
     """The units of which one must stay."""
-    bank = state.region("West Bank")
-    units = (
-        state.on_map(ISRAELI) if watches_jordan(state) and state.board.turn < VALLEY_FROM else []
-    )
-    return [
-        unit.id
-        for unit in units
-        if (unit.type, unit.factors) == ("mech", "5-8") and state.starts.get(unit.id) in bank
-    ]
+    if not watches_jordan(state) or state.board.turn >= VALLEY_FROM:
+        return []
+    units = (unit.id for unit in state.on_map(ISRAELI, "mech") if unit.factors == "5-8")
+    return [unit for unit in units if state.starts.get(unit) in state.region("West Bank")]
 
 
 @rules.check("24.13.1", on=PhaseEnded)

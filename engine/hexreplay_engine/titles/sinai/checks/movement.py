@@ -7,7 +7,7 @@ from hexreplay_engine.mechanics.stacking import overstacked
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import hexside
 from hexreplay_engine.referee.findings import Fault, unit_fault
-from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules, needs
 from hexreplay_engine.titles.sinai import aftermath
 from hexreplay_engine.titles.sinai.checks.sequence import phase_rule
 from hexreplay_engine.titles.sinai.special import (
@@ -27,7 +27,7 @@ CROSSINGS, CROSSINGS_AT_A_HEXSIDE = 6, 2
 
 
 def is_paid_move(state: SinaiState, event: ev.Moved) -> bool:
-    driven_off = event.how == "exit" and aftermath.combat_owed_retreat(state, event.pieces[0])
+    driven_off = event.how == "exit" and aftermath.driven_off_by(state, event)
     return event.how in MARCHES and not (event.derived or driven_off)
 
 
@@ -80,10 +80,7 @@ def is_free_to_move(state: SinaiState, event: ev.Moved) -> Reports:
     "24.6.1 24.6.2 24.6.4 24.6.6 24.8.2 24.9 24.12.3 24.23 25.4",
     on=ev.Moved,
     only=MARCHES,
-    needs={
-        "5.3.1": lambda title: title.charts["Terrain"].complete,
-        "15.1": lambda title: title.charts["Trucks"].complete,
-    },
+    needs=needs(Terrain="5.3.1", Trucks="15.1"),
 )
 def follows_a_legal_path(state: SinaiState, event: ev.Moved) -> Reports:
     moves = moves_of(state, event) if is_paid_move(state, event) else ()

@@ -69,11 +69,8 @@ def _retreat(state: SinaiState, unit: Piece, combat: Combat, event: ev.Moved) ->
         )
         return
     leaves = event.how == "exit"
-    faults = (
-        []
-        if event.by_ends and not length
-        else list(_each_step(state, unit, ways, trail[begun - 1 :]))
-    )
+    followed = length or not event.by_ends
+    faults = list(_each_step(state, unit, ways, trail[begun - 1 :] if followed else []))
     if leaves and not (state.special.free_exit and state.ground.grid.edges(trail[-1])):
         faults.append(unit_fault(unit, f"may not retreat off the map from {trail[-1]}."))
     if len(set(trail)) < len(trail):
@@ -111,9 +108,7 @@ def _falls_back(state: SinaiState, unit: Piece, event: ev.Moved) -> Reports:
 
 @rules.check("9.1 6.4 9.4 22.4.2 24.4.2 24.5.2 24.7", on=ev.Moved, only=("retreat", "exit"))
 def retreats_as_the_result_says(state: SinaiState, event: ev.Moved) -> Reports:
-    driven_off = (
-        aftermath.combat_owed_retreat(state, event.pieces[0]) if event.how == "exit" else None
-    )
+    driven_off = aftermath.driven_off_by(state, event)
     if event.how != "retreat" and not driven_off:
         return
     combat = driven_off or state.combat_of(event)
@@ -127,22 +122,21 @@ def retreats_as_the_result_says(state: SinaiState, event: ev.Moved) -> Reports:
             yield combat_checks.untold_retreat(unit, combat)
 
 
-@rules.check("9.2", on=ev.Moved, only="displace")
-def displaces_only_from_a_full_hex(state: SinaiState, event: ev.Moved) -> Reports:
+@rules.each_unit("9.2", "displace")
+def displaces_only_from_a_full_hex(state: SinaiState, unit: Piece, event: ev.Moved) -> Reports:
     combat = state.combat_of(event)
-    for unit in map(state.unit, event.pieces):
-        path = [unit.hex, *map(str, event.path)]
-        if is_supply(unit):
-            yield from _falls_back(state, unit, event)
-            continue
-        owed = combat and any(state.retreat_owed(combat, u) for u in combat.must_retreat)
-        crowd = stack_size(state, unit.hex, unit.side) + bool(owed)
-        leaving = combat and state.retreat_owed(combat, unit.id)
-        if not combat or crowd <= STACK or leaving or len(path) > 2:
-            what = "was displaced. One unit moves one hex, to let a retreat into a full hex."
-            yield unit_fault(unit, what)
-        else:
-            yield from _each_step(state, unit, RetreatFinder(state, unit, combat), path)
+    path = [unit.hex, *map(str, event.path)]
+    if is_supply(unit):
+        yield from _falls_back(state, unit, event)
+        return
+    owed = combat and any(state.retreat_owed(combat, u) for u in combat.must_retreat)
+    crowd = stack_size(state, unit.hex, unit.side) + bool(owed)
+    leaving = combat and state.retreat_owed(combat, unit.id)
+    if not combat or crowd <= STACK or leaving or len(path) > 2:
+        what = "was displaced. One unit moves one hex, to let a retreat into a full hex."
+        yield unit_fault(unit, what)
+    else:
+        yield from _each_step(state, unit, RetreatFinder(state, unit, combat), path)
 
 
 @rules.check("8.4", on=ev.Moved, only="advance")
@@ -155,9 +149,7 @@ def advances_into_the_vacated_hex(state: SinaiState, event: ev.Moved) -> Reports
             yield unit_fault(unit, "may advance only into a hex that it attacked.")
         elif not combat.decided or any(u.side != unit.side for u in state.board.at(goal)):
             yield unit_fault(unit, f"advanced into {goal}, which had not been vacated.")
-        elif sum(each is combat for each in phase.advanced.values()) + at >= STACK * len(
-            combat.targets
-        ):
+        elif [*phase.advanced.values()].count(combat.number) + at >= STACK * len(combat.targets):
             yield unit_fault(unit, f"advanced, but only {STACK} units may.")
         elif (step := borders.step_for(state, unit, state.mover(unit), unit.hex, goal)).rule:
             yield borders.forbidden(state, unit, unit.hex, goal, step)

@@ -7,7 +7,7 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.findings import unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.sinai import borders, supply, unit_moves
-from hexreplay_engine.titles.sinai.special import ARAB, ENTRUCKED, FLIGHTS, ISRAEL
+from hexreplay_engine.titles.sinai.special import ENTRUCKED, FLIGHTS, ISRAEL, ISRAELI
 from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import profile
 
@@ -25,14 +25,9 @@ def trucks_of(state: SinaiState, home: str) -> int:
 def entrucks_when_it_may(state: SinaiState, event: ev.Acted) -> Reports:
     for at, unit in enumerate(map(state.unit, event.pieces)):
         home, kind = state.home(unit), profile(unit)
-        riding = sum(
-            ENTRUCKED in u.markers and state.home(u) == home for u in state.on_map(unit.side)
-        )
-        if (
-            kind.mechanized
-            or kind.arm in ("SAM", "airmobile", "airborne")
-            or ENTRUCKED in unit.markers
-        ):
+        riding = sum(state.home(each) == home for each in state.on_map(unit.side, ENTRUCKED))
+        unfit = kind.mechanized or kind.arm in ("SAM", "airmobile", "airborne")
+        if unfit or ENTRUCKED in unit.markers:
             yield unit_fault(unit, "is not a unit that can take to trucks.")
         elif not (state.moving(unit.side) and unit.hex) or state.progress(unit.id).moved:
             yield unit_fault(unit, "must give a whole Movement Phase to entrucking.")
@@ -62,24 +57,21 @@ def _has_a_base(state: SinaiState, unit: Piece) -> bool:
     if not state.geography.has_israeli_cities:
         return True
     closed = state.region_set("Trans-Jordan") & borders.closed_to(state, ISRAEL)
-    through = sets.every & ~(state.occupied(ARAB) | state.controlled(ARAB) | closed)
+    through = sets.every & ~(state.barred(ISRAELI) | closed)
     return bool(sets.flood(sets.bit[unit.hex], through) & supply.supplied_hexes(state, ISRAEL))
 
 
 def _objection(state: SinaiState, unit: Piece, goal: Hex, dropped: bool) -> tuple[str, str] | None:
     """What the map has against a flight, and the rule."""
     bit, rule = state.sets.bit, "23.1" if dropped else "17.1"
-    hostile = state.occupied(ARAB) | state.controlled(ARAB)
+    hostile = state.barred(ISRAELI)
     landing = state.costs.entering(state.mover(unit), goal)
-    closure = next(
-        (each for each in borders.closures(state, ISRAEL) if each.hexes & bit[goal]), None
-    )
-    nearest = min(state.ground.grid.nearest(label, state.sams()) for label in (unit.hex, goal))
+    closure = borders.closure_at(state, goal, ISRAEL)
     if (bit[unit.hex] | bit[goal]) & hostile:
         return rule, "it may neither take off nor land among enemy units or in their zones"
     if found := closure or (landing if landing.rule else None):
         return found.rule, found.why
-    if nearest < len(state.special.umbrella):
+    if state.umbrella(unit.hex) or state.umbrella(goal):
         return "24.10.2", "it may not fly under a SAM umbrella"
     if dropped:
         fed = (
@@ -91,25 +83,22 @@ def _objection(state: SinaiState, unit: Piece, goal: Hex, dropped: bool) -> tupl
     return None if _has_a_base(state, unit) else (rule, "it has no line to a supplied hex")
 
 
-@rules.check("17.0 17.1 17.2 24.6.5 24.10.2", on=ev.Moved, only=FLIGHTS)
-def flies_when_it_may(state: SinaiState, event: ev.Moved) -> Reports:
+@rules.each_unit("17.0 17.1 17.2 24.6.5 24.10.2", FLIGHTS)
+def flies_when_it_may(state: SinaiState, unit: Piece, event: ev.Moved) -> Reports:
     goal, dropped = event.path[-1], event.how == "paradrop"
-    for unit in map(state.unit, event.pieces):
-        kind = profile(unit)
-        able = kind.arm == "airborne" if dropped else kind.arm == "airmobile"
-        if not able or not isinstance(goal, str):
-            yield unit_fault(unit, f"cannot move by {event.how}.", rule="23.1" * dropped)
-        elif dropped and len(state.air.flights.get(unit.id, ())) >= state.special.paradrops:
-            what = f"has {counted(state.special.paradrops, 'drop')} in this scenario."
-            yield unit_fault(unit, what, rule="23.1")
-        elif supply.has_just_flown(state, unit):
-            rule = "24.6.5" if state.special.second_movement else "17.1"
-            what = "flew again, without two Movement Phases on the ground."
-            yield unit_fault(unit, what, rule=rule)
-        elif not dropped and (far := state.ground.grid.distance(unit.hex, goal)) > (
-            kind.range or 15
-        ):
-            yield unit_fault(unit, f"flew {far} hexes, and its range is {kind.range or 15}.")
-        elif found := _objection(state, unit, goal, dropped):
-            what = f"flew from {unit.hex} to {goal}, but {found[1]}."
-            yield unit_fault(unit, what, state.by_the_map, found[0])
+    kind = profile(unit)
+    able = kind.arm == "airborne" if dropped else kind.arm == "airmobile"
+    if not able or not isinstance(goal, str):
+        yield unit_fault(unit, f"cannot move by {event.how}.", rule="23.1" * dropped)
+    elif dropped and len(state.air.flights.get(unit.id, ())) >= state.special.paradrops:
+        what = f"has {counted(state.special.paradrops, 'drop')} in this scenario."
+        yield unit_fault(unit, what, rule="23.1")
+    elif supply.has_just_flown(state, unit):
+        rule = "24.6.5" if state.special.second_movement else "17.1"
+        what = "flew again, without two Movement Phases on the ground."
+        yield unit_fault(unit, what, rule=rule)
+    elif not dropped and (far := state.ground.grid.distance(unit.hex, goal)) > (kind.range or 15):
+        yield unit_fault(unit, f"flew {far} hexes, and its range is {kind.range or 15}.")
+    elif found := _objection(state, unit, goal, dropped):
+        what = f"flew from {unit.hex} to {goal}, but {found[1]}."
+        yield unit_fault(unit, what, state.by_the_map, found[0])

@@ -1,5 +1,7 @@
 """Step losses, retreats and advances."""
 
+from collections.abc import Iterator
+
 from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.mechanics.movement import path_faults
 from hexreplay_engine.model import events as ev
@@ -50,111 +52,111 @@ def strongest_loses_first(state: StandardCombatState, event: ev.Eliminated | ev.
     if isinstance(event, ev.Eliminated) and losses.has_other_cause(state, combat, unit):
         return
 
-    def strength(each: Piece) -> int | None:
-        known = state.profile(each)
-        return known.attack if account is fight.attacker else known.defense
-
     units = [each for each in account.units if not state.escapes(each)]
     hit = {*account.touched, unit.id}
     if spared := [each for each in units if each.id not in hit]:
         names = listed((each.name for each in spared), "or")
-        strengths = {each.id: strength(each) or 0 for each in units}
-        known = all(strength(each) is not None for each in units)
+        values = [state.profile(each).strength(account is fight.attacker) for each in units]
+        strengths = {each.id: value or 0 for each, value in zip(units, values, strict=True)}
         if len(hit) < account.least + paying:
             message = f"One unit lost a second step before {names} had lost any."
             yield Fault(message, "order", (SERIES,))
-        elif known and max(strengths.get(each, 0) for each in hit) < max(strengths.values()):
+        elif None not in values and max(strengths.get(each, 0) for each in hit) < max(
+            strengths.values()
+        ):
             message = f"{unit.name} took the loss, but the strongest unit takes the first."
             yield Fault(message, "order", (SERIES,))
 
 
-def _shortfall(state: StandardCombatState, combat: Combat, account: SideLosses) -> int:
-    """Hexes not retreated, for which the series may take steps."""
-    units = (unit for unit in account.units if unit.id in combat.must_retreat)
-    return max(
-        (account.retreat - state.hexes_retreated(combat, unit.id) for unit in units), default=0
-    )
-
-
-@rules.check("SCS.losses SCS.retreats", on=PhaseEnded)
-def losses_are_the_results(state: StandardCombatState, _moment: PhaseEnded) -> Reports:
-    for combat in (each for each in state.phase_combats if each.result):
+def accounts(
+    state: StandardCombatState, _moment: PhaseEnded
+) -> Iterator[tuple[Combat, SideLosses]]:
+    """Yield each side's losses in each of a phase's combats."""
+    for combat in state.phase_combats:
         fight = state.fights[combat.number]
-        for account in (each for each in (fight.attacker, fight.defender) if each.units):
-            side, subject = account.units[0].side, f"{combat.number} {account is fight.attacker}"
-            zones = f", and its retreat entered {counted(len(account.zones), 'hex')} of enemy zone"
-            told = (
-                f"The {side} side lost {counted(account.least, 'step')} at {fight.target}. "
-                f"The combat costs it {account.owed}{zones if account.zones else ''}."
-            )
-            if losses.steps_owed(account) and losses.survivors(state, account):
-                by_zones = account.most >= account.owed
-                bases = (SERIES,) if by_zones else combat.result_basis
-                yield Fault(told, subject, bases, "SCS.retreats" * by_zones, combat.mark)
-            elif account.least > account.owed + len(account.zones) + _shortfall(
-                state, combat, account
-            ):
-                units = map(state.profile, account.units)
-                bases = (*combat.result_basis, *(b for each in units for b in each.steps_basis))
-                yield Fault(told, subject, bases, at=combat.mark)
+        yield from ((combat, each) for each in (fight.attacker, fight.defender) if each.units)
+
+
+@rules.over(accounts, "SCS.losses SCS.retreats", PhaseEnded)
+def losses_are_the_results(
+    state: StandardCombatState, combat: Combat, account: SideLosses
+) -> Reports:
+    # The series may take steps for hexes that are not retreated.
+    gone = [
+        state.hexes_retreated(combat, u.id) for u in account.units if u.id in combat.must_retreat
+    ]
+    shortfall, rule = account.retreat - min(gone, default=account.retreat), ""
+    if not combat.result:
+        return
+    if losses.steps_owed(account) and losses.survivors(state, account):
+        rule = "SCS.retreats" * (account.most >= account.owed)
+        bases = (SERIES,) if rule else combat.result_basis
+    elif account.least > account.owed + len(account.zones) + shortfall:
+        bases = sum(
+            (state.profile(unit).steps_basis for unit in account.units), combat.result_basis
+        )
+    else:
+        return
+    side, zones = account.units[0].side, counted(len(account.zones), "hex")
+    told = f"The {side} side lost {counted(account.least, 'step')} at {combat.targets[0]}."
+    entered = f", and its retreat entered {zones} of enemy zone" * bool(account.zones)
+    message = f"{told} The combat costs it {account.owed}{entered}."
+    yield Fault(message, f"{combat.number} {side}", bases, rule, combat.mark)
 
 
 rules.check("SCS.retreats", on=ev.Moved, only="retreat")(combat_checks.retreats_only_when_told)
 
 
-@rules.check("SCS.retreats", on=ev.Moved, only="retreat")
-def retreats_by_an_open_way(state: StandardCombatState, event: ev.Moved) -> Reports:
-    for unit in map(state.unit, event.pieces):
-        hexes = losses.full_retreat_path(state, event, unit)
-        yield from path_faults(state, unit, event.how, hexes, rule="SCS.movement")
-        if (combat := state.combat_of(event)) and unit.id in combat.must_retreat:
-            gone = state.hexes_retreated(combat, unit.id) + len(hexes) - 1
-            yield from combat_checks.overlong_retreat(unit, combat, gone)
+@rules.each_unit("SCS.retreats", "retreat")
+def retreats_by_an_open_way(state: StandardCombatState, unit: Piece, event: ev.Moved) -> Reports:
+    hexes = losses.full_retreat_path(state, event, unit)
+    yield from path_faults(state, unit, event.how, hexes, rule="SCS.movement")
+    if (combat := state.combat_of(event)) and unit.id in combat.must_retreat:
+        gone = state.hexes_retreated(combat, unit.id) + len(hexes) - 1
+        yield from combat_checks.overlong_retreat(unit, combat, gone)
 
 
-def retreats_in_full_or_not_at_all(state: StandardCombatState, _moment: PhaseEnded) -> Reports:
-    for combat in state.phase_combats:
-        fight = state.fights[combat.number]
-        for account in (fight.attacker, fight.defender):
-            extra = account.least - account.owed - len(account.zones)
-            for unit in losses.survivors(state, account):
-                if (left := losses.hexes_owed(state, combat, account, unit)) > max(extra, 0):
-                    stood = not combat.trails
-                    yield unit_fault(
-                        unit,
-                        f"retreated {account.retreat - left} of the "
-                        f"{counted(account.retreat, 'hex')} that {combat.result} sends it."
-                        + (" Nothing there lets it ignore a retreat." if stood else ""),
-                        (*combat.result_basis, *[state.ground.basis] * stood),
-                        at=combat.mark,
-                    )
+def retreats_in_full_or_not_at_all(state: StandardCombatState, combat: Combat) -> Reports:
+    for fault in combat_checks.short_retreats(state, combat):
+        account = state.fights[combat.number].account_of(fault.subject)
+        spare_steps = account.least - account.owed - len(account.zones) if account else 0
+        if state.retreat_owed(combat, fault.subject) > spare_steps:
+            stood = not combat.trails
+            message = fault.message + " Nothing there lets it ignore a retreat." * stood
+            yield Fault(
+                message, fault.subject, fault.rests_on + state.by_the_map * stood, at=combat.mark
+            )
 
 
-@rules.check("SCS.advances", on=ev.Moved, only="advance")
-def advances_into_the_emptied_hex(state: StandardCombatState, event: ev.Moved) -> Reports:
+@rules.each_unit("SCS.advances", "advance")
+def advances_into_the_emptied_hex(
+    state: StandardCombatState, unit: Piece, event: ev.Moved
+) -> Reports:
     combat = state.combat_of(event)
-    for unit in map(state.unit, event.pieces):
-        name, hexes = unit.name, losses.full_retreat_path(state, event, unit)
-        if not combat or unit.id not in combat.engaged:
-            yield unit_fault(unit, "advanced, but it has not attacked.", (SERIES,))
-            continue
-        target = combat.targets[0]
-        if unit.id in combat.trails:
-            yield Fault(f"{name} advanced after it had retreated.", f"{unit.id} back", (SERIES,))
-        elif unit.hex == combat.start[unit.id] and 0 not in event.by_ends and hexes[1] != target:
-            message = f"{name} advanced to {hexes[1]}. An advance begins with {target}."
-            yield Fault(message, f"{unit.id} first", (SERIES,))
-        yield from path_faults(state, unit, event.how, hexes, rule="SCS.movement")
-        if hexes[-1] != target:
-            yield _LONG_ADVANCE
+    name, hexes = unit.name, losses.full_retreat_path(state, event, unit)
+    if not combat or unit.id not in combat.engaged:
+        yield unit_fault(unit, "advanced, but it has not attacked.", (SERIES,))
+        return
+    target = combat.targets[0]
+    if unit.id in combat.trails:
+        yield Fault(f"{name} advanced after it had retreated.", f"{unit.id} back", (SERIES,))
+    elif unit.hex == combat.start[unit.id] and 0 not in event.by_ends and hexes[1] != target:
+        message = f"{name} advanced to {hexes[1]}. An advance begins with {target}."
+        yield Fault(message, f"{unit.id} first", (SERIES,))
+    yield from path_faults(state, unit, event.how, hexes, rule="SCS.movement")
+    if hexes[-1] != target:
+        yield _LONG_ADVANCE
 
 
 def _stayed_out(state: StandardCombatState, combat: Combat) -> list[Piece]:
     """The units that emptied a hex by an overrun, and still stand outside it."""
     fight = state.fights[combat.number]
-    if not combat.result or fight.advanced or fight.attacker.retreat:
-        return []
-    if state.board.at(fight.target):
+    if (
+        not combat.result
+        or fight.advanced
+        or fight.attacker.retreat
+        or state.board.at(fight.target)
+    ):
         return []
     units = losses.survivors(state, fight.attacker)
     return [u for u in units if u.hex == combat.start[u.id] and u.id in combat.attackers]

@@ -2,12 +2,16 @@
 
 from msgspec.structs import replace
 
-from hexreplay_engine.mechanics.arrivals import everyone_is_set_up, misplaced, places_before_play
+from hexreplay_engine.mechanics.arrivals import (
+    everyone_is_set_up,
+    misplaced,
+    overdue,
+    places_before_play,
+)
 from hexreplay_engine.mechanics.stacking import overstacked
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, SetUpEnded
 from hexreplay_engine.titledata.scenarios import Force
@@ -87,11 +91,7 @@ def arrives_when_and_where_it_is_due(state: StandardCombatState, event: ev.Moved
 
 
 def arrives_on_time(state: StandardCombatState, _moment: PhaseEnded) -> Reports:
-    board, late = state.board, []
-    for unit in board.pieces.values():
-        if unit.status == "waiting" and unit.side == board.side and state.due(unit) == board.turn:
-            force = state.terms(unit)
-            late += [unit.name] if force and arrival_hexes(state, force) else []
-    if late:
-        message = f"{listed(late, most=6)} did not arrive on turn {board.turn}, when due."
-        yield Fault(message, rests_on=(SERIES,))
+    def could_arrive(unit: Piece, force: Force) -> object:
+        return state.due(unit) == state.board.turn and arrival_hexes(state, force)
+
+    return (fault._replace(rests_on=(SERIES,)) for fault in overdue(state, could_arrive))

@@ -115,33 +115,19 @@ def odds_are_as_stated(state: StandardCombatState, event: ev.Rolled | ev.CombatR
 def result_is_the_tables(state: StandardCombatState, event: ev.CombatResolved) -> Reports:
     if event.derived or not (combat := state.combat_of(event)):
         return
-    chart, sums = state.charts[TABLE], state.odds(combat)
-    if (read := state.read_result(combat)) and read[0] == event.result:
-        return
-    rows = chart.rows if combat.roll is None else (str(combat.roll),)
-    cells = ((at, chart.cell(row, at)) for row in rows for at in range(len(chart.columns)))
-    giving = {
-        at
-        for at, c in cells
-        if c and ScsCombatResult.read(c.value) == ScsCombatResult.read(event.result)
-    }
-    if rows[0] not in chart.rows or sums.column in giving or (giving and sums.column is None):
-        return
-    roll = "no roll" if combat.roll is None else f"a roll of {combat.roll}"
-    if sums.column is None or sums.unshifted is None:
-        gives = "gives that" if combat.roll is None else "gives that on no column"
-        yield Fault(f"The log gives {event.result}, but {roll} {gives}.")
-        return
-    cell = chart.cell(combat.roll or 0, sums.column)
-    shifts = sums.unshifted != sums.column
-    stated = shifts and combat.odds and sums.unshifted in giving and sums.attack is None
-    yield Fault(
-        f"The log gives {event.result}, but {roll} gives {cell.value if cell else 'that'} at "
-        f"{chart.columns[sums.column]}."
-        + (f" The odds are shifted from {chart.columns[sums.unshifted]}." if shifts else ""),
-        rests_on=(*sums.rests_on, *[_BEFORE_SHIFTS] * bool(stated)) if giving else (),
-        rule="chart.shifts" if shifts else "",
-    )
+    sums, read = state.odds(combat), ScsCombatResult.read
+    for fault in combat_checks.wrong_result(state, combat, event.result, meaning=read):
+        if sums.unshifted is not None and sums.unshifted != sums.column:
+            cell = state.charts[TABLE].cell(combat.roll or 0, sums.unshifted)
+            fits = (
+                combat.odds
+                and sums.attack is None
+                and cell
+                and read(cell.value) == read(event.result)
+            )
+            bases = fault.rests_on + (_BEFORE_SHIFTS,) * bool(fits)
+            fault = fault._replace(rests_on=bases, rule="chart.shifts")
+        yield fault
 
 
 rules.check("chart.combat", on=ev.CombatResolved)(combat_checks.derived_result_stands)

@@ -83,11 +83,10 @@ def _aftermath(player: StandardCombatPlayer, combat: Combat) -> None:
 
 def _pay(player: StandardCombatPlayer, account: SideLosses, attacking: bool) -> None:
     state = player.state
-    known = {unit.id: state.profile(unit) for unit in account.units}
+    known = {unit.id: state.profile(unit).strength(attacking) for unit in account.units}
 
     def order(unit: Piece) -> tuple[bool, int, int]:
-        strength = known[unit.id].attack if attacking else known[unit.id].defense
-        return state.escapes(unit), account.touched.count(unit.id), -(strength or 0)
+        return state.escapes(unit), account.touched.count(unit.id), -(known[unit.id] or 0)
 
     while losses.steps_owed(account) and (units := losses.survivors(state, account)):
         unit = min(units, key=order)

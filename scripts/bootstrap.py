@@ -37,6 +37,7 @@ def hand_over(*command: object) -> NoReturn:
 
 def set_up(extra: str = "") -> None:
     """Install hexreplay, with an extra such as ``test``, unless pyproject.toml is as it was."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends the script with no traceback.
     if not any(PROGRAMS.glob("pip*")) or not any(p.exists() for p in PROGRAMS.glob("python*")):
         call(_new_enough_python(), "-m", "venv", "--clear", VENV)
     project, stamp = ROOT / "pyproject.toml", VENV / f"installed-{extra or 'site'}"

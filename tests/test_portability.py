@@ -81,7 +81,8 @@ def test_a_folders_system_files_are_passed_over(cli, client, tmp_path):
 def test_piped_output_is_utf_8_whatever_the_code_page(cli, file):
     cli.store(file(TEXT.replace("A first turn", "Юрий")))
     command = [sys.executable, "-m", "hexreplay", *cli.options, "list"]
-    listed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    narrow = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    listed = subprocess.check_output(command, env=os.environ | narrow)
     assert "Юрий" in listed.decode()
 
 

@@ -21,7 +21,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import psutil
 from PIL import Image
 
-from hexreplay.jobs.watchdog import Watchdog
+from hexreplay.jobs.watchdog import watch
 from hexreplay_engine import limits
 from tests.archive.vassal import writer as w
 
@@ -127,11 +127,9 @@ def run_jobs(fetch, typed):
 
 def limit_a_jobs_memory():
     limits.JOB_MEMORY = limits.Limit(100 * limits.MEGABYTE, "the test")
-    hoarding = "import sys; held = b'x' * 200_000_000; sys.stdin.read()"
-    with subprocess.Popen([sys.executable, "-c", hoarding], stdin=subprocess.PIPE) as worker:
-        watchdog = Watchdog(worker)
-        worker.wait(60)
-    assert watchdog.out_of_memory
+    hoarding = "import time; held = b'x' * 200_000_000; time.sleep(60)"
+    with subprocess.Popen([sys.executable, "-c", hoarding]) as worker:
+        assert watch(worker)
 
 
 def export(typed, vassal):

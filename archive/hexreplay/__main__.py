@@ -1,5 +1,5 @@
 """Lets ``python -m hexreplay`` stand for the command."""
 
-from hexreplay.cli import main
+from hexreplay.cli import run
 
-main()
+run()

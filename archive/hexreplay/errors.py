@@ -1,6 +1,8 @@
 """Failures that a user can understand and act on. Each message is a whole sentence."""
 
 import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -42,3 +44,12 @@ def disk_full_error(where: object) -> DiskFullError:
         f"The disk that holds {where} is full, or cannot be written. Nothing of this was stored, "
         "and what was there is unharmed. Make room, and try again."
     )
+
+
+@contextmanager
+def writing_to(where: object) -> Iterator[None]:
+    """Report a failure of the block's files as a full disk."""
+    try:
+        yield
+    except OSError as error:
+        raise disk_full_error(where) from error

@@ -11,7 +11,7 @@ from functools import cache
 
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from hexreplay.errors import ConflictError, NotFoundError, RefusedError
+from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.store import records as stored
 from hexreplay.store import streams
 from hexreplay.store.encoding import StreamHead
@@ -53,10 +53,6 @@ class _AccountState:
     invitations: dict[str, stored.InvitationMade] = field(default_factory=dict)
     tokens: dict[str, stored.TokenIssued] = field(default_factory=dict)
     signed_out: set[str] = field(default_factory=set)
-
-    def active(self, name: str) -> Account | None:
-        account = self.accounts.get(name)
-        return None if not account or account.disabled else account
 
     def apply(self, record: Record) -> None:
         match record:
@@ -132,15 +128,11 @@ class Accounts:
         return self._known
 
     def _write(self, decide: Callable[[_AccountState], Record]) -> None:
-        for attempts_left in reversed(range(ATTEMPTS)):
+        def write() -> None:
             state = self._state
-            record = decide(state)
-            try:
-                self._log.append(streams.encode_records(state.head, [record]))
-                return
-            except ConflictError:
-                if not attempts_left:
-                    raise
+            self._log.append(streams.encode_records(state.head, [decide(state)]))
+
+        streams.retry_on_conflict(write, ATTEMPTS)
 
     def exist(self) -> bool:
         return bool(self._known.accounts or self._state.accounts)
@@ -164,7 +156,8 @@ class Accounts:
 
     def active(self, name: str) -> Account | None:
         """Return an account, unless there is none or it is disabled."""
-        return self._state.active(name)
+        account = self._state.accounts.get(name)
+        return None if not account or account.disabled else account
 
     def sign_in(self, name: str, password: str) -> Account | None:
         """Check a password. It takes as long whether or not there is such an account."""
@@ -177,10 +170,7 @@ class Accounts:
 
     def for_session(self, name: str, stamp: str, visit: str) -> Account | None:
         """Return the account of a sign-in that nothing has ended since."""
-        state = self._state
-        if _digest(visit) in state.signed_out:
-            return None
-        account = state.active(name)
+        account = None if _digest(visit) in self._state.signed_out else self.active(name)
         return account if account and account.stamp == stamp else None
 
     def open(

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hexreplay.auth.accounts import Account
-from hexreplay.errors import RefusedError, disk_full_error
+from hexreplay.errors import RefusedError, writing_to
 from hexreplay.store import atomic
 from hexreplay.store.write_lock import write_lock
 from hexreplay_engine.limits import MEGABYTE
@@ -53,11 +53,9 @@ class Quota:
             return 0
 
     def _add(self, size: int) -> None:
-        try:
+        with writing_to(self._file):
             self._file.parent.mkdir(exist_ok=True)
             with write_lock(self._file):
                 if size > 0:
                     self.check(size)
                 atomic.write_bytes(self._file, b"%d\n" % (self._counted() + size))
-        except OSError as error:
-            raise disk_full_error(self._file) from error

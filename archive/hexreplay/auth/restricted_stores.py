@@ -93,11 +93,7 @@ class RestrictedLog(EventLog):
                 record = decode(event)[1]
                 known = whole.library.ever_existed(record.title, record.pack)
                 touched[grants.pack(record.title, record.pack)] = not known
-            elif kind not in (
-                "l",
-                "t",
-                "articles",
-            ):  # These only ever go with their game or article.
+            elif kind not in ("l", "t", "articles"):  # Those go only with their game or article.
                 raise ForbiddenError("That cannot be changed from here.")
         return touched
 

@@ -108,9 +108,8 @@ class Sharing:
         seats = dict(was.seats) if change.seats is None else change.seats
         for side in (change.seats or {}).values():
             if side not in self.viewers:
-                raise RefusedError(
-                    str(unknown_word("a side with hidden pieces", side, self.viewers))
-                )
+                problem = unknown_word("a side with hidden pieces", side, self.viewers)
+                raise RefusedError(str(problem))
         if change.keep_owner and was.owner:
             editors = (*editors, was.owner)
         grant = Grant(

@@ -9,11 +9,10 @@ from hexreplay.auth.quotas import Quota
 from hexreplay.errors import ForbiddenError, NotFoundError
 from hexreplay.store import articles, games, grants, streams
 from hexreplay.store.access import Access, Right
-from hexreplay.store.games import find_hidden_lines
+from hexreplay.store.packs import pack_name
 from hexreplay.store.records import Grant
 from hexreplay_engine.model.game import Header, LineId
 from hexreplay_engine.problems import quoted
-from hexreplay_engine.titledata.titles import OWN_PREFIX
 
 STILL_HIDDEN = (
     "This game has hidden pieces and is not over, so only its replay is open to you. The rest "
@@ -22,11 +21,7 @@ STILL_HIDDEN = (
 
 
 def pack_named_by(header: Header) -> grants.Resource:
-    return grants.pack(header.title, _pack_name(header))
-
-
-def _pack_name(header: Header) -> str:
-    return "" if header.title.startswith(OWN_PREFIX) else header.pack
+    return grants.pack(header.title, pack_name(header))
 
 
 class VisitorAccess(Access):
@@ -81,7 +76,7 @@ class VisitorAccess(Access):
             return frozenset()
         if game_id not in self._hidden_lines:
             _, history = streams.read(self.whole.log, games.game_stream(game_id))
-            self._hidden_lines[game_id] = find_hidden_lines(history)
+            self._hidden_lines[game_id] = games.find_hidden_lines(history)
         return self._hidden_lines[game_id]
 
     def require(self, thing: grants.Resource, right: Right) -> None:
@@ -117,7 +112,7 @@ class VisitorAccess(Access):
 
     def lacks_pack(self, header: Header) -> bool:
         self.note_opened(header)
-        pack = self.whole.library.find(header.title, _pack_name(header))
+        pack = self.whole.library.find(header.title, pack_name(header))
         return bool(pack) and not self.may(pack_named_by(header), "read")
 
     def own_seed(self, seed: str) -> str:

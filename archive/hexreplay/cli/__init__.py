@@ -1,9 +1,9 @@
 """The ``hexreplay`` command. Commands import what they need late, so that ``--help`` is quick."""
 
 import io
+import os
 import sys
 from pathlib import Path
-from typing import Any
 
 import click
 from platformdirs import user_data_path
@@ -22,28 +22,8 @@ from hexreplay.cli import (
 )
 from hexreplay.gc_tuning import tune_gc
 
-_MODULES = (
-    importing,
-    listing,
-    games,
-    vassal,
-    exporting,
-    packs,
-    titles,
-    serving,
-    users,
-    maintenance,
-)
 
-
-class _Group(click.Group):
-    def main(self, *args: Any, **options: Any) -> Any:
-        # On Windows, click would expand a search's words, and take turn[1].vlog for turn1.vlog.
-        options["windows_expand_args"] = False
-        return super().main(*args, **options)
-
-
-@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
     "--data",
     type=click.Path(path_type=Path),
@@ -74,11 +54,18 @@ def main(
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows would write a file in its code page, and not every terminal can show →.
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+            is_set = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_set else "utf-8", errors="replace")
     tune_gc()
     context.obj = (data or user_data_path("hexreplay", appauthor=False), database, read_models)
 
 
-for _module in _MODULES:
+def run() -> None:
+    # On Windows, click would expand a search's words, and take turn[1].vlog for turn1.vlog.
+    main(windows_expand_args=False)
+
+
+_GAME_MODULES = (importing, listing, games, vassal, exporting, packs, titles)
+for _module in (*_GAME_MODULES, serving, users, maintenance):
     for _command in _module.COMMANDS:
         main.add_command(_command)

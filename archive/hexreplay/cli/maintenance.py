@@ -18,13 +18,17 @@ from hexreplay_engine.problems import counted
 file_argument = click.argument("file", type=click.Path(path_type=Path))
 
 
+def _report(as_json: bool, result: object, *sentences: str) -> None:
+    if as_json:
+        return print_json(result)
+    for sentence in sentences:
+        say(sentence)
+
+
 def _report_copy(as_json: bool, events: int, sentence: str) -> None:
     from hexreplay.schemas.results import CopyResult
 
-    if as_json:
-        print_json(CopyResult(events))
-    else:
-        say(sentence.replace("{}", counted(events, "event"), 1))
+    _report(as_json, CopyResult(events), sentence.replace("{}", counted(events, "event"), 1))
 
 
 @click.command()
@@ -35,10 +39,7 @@ def rebuild(as_json: bool) -> None:
 
     with opened_archive() as archive:
         games = archive.rebuild()
-    if as_json:
-        print_json(RebuildResult(games))
-    else:
-        say(f"Rebuilt the read models of {counted(games, 'game')}.")
+    _report(as_json, RebuildResult(games), f"Rebuilt the read models of {counted(games, 'game')}.")
 
 
 @click.command()
@@ -50,11 +51,8 @@ def verify(as_json: bool) -> None:
 
     with existing_archive() as archive:
         found = list(find_damage(archive.log, archive.folder))
-    if as_json:
-        print_json(VerifyResult(found))
-    else:
-        for message in [each.message for each in found] or ["Every event and file is whole."]:
-            say(message)
+    messages = [each.message for each in found] or ["Every event and file is whole."]
+    _report(as_json, VerifyResult(found), *messages)
     raise SystemExit(1 if found else 0)
 
 
@@ -66,9 +64,8 @@ def backup(file: Path, as_json: bool) -> None:
     from hexreplay.store.backup import back_up
 
     with existing_archive() as archive:
-        _report_copy(
-            as_json, back_up(archive.log, archive.folder, file), f"Backed up {{}} to {file}."
-        )
+        events = back_up(archive.log, archive.folder, file)
+    _report_copy(as_json, events, f"Backed up {{}} to {file}.")
 
 
 @click.command()

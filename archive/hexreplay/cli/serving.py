@@ -4,20 +4,12 @@ import logging
 import os
 import socket
 import sys
-from ipaddress import ip_address
 from logging.handlers import WatchedFileHandler
 from threading import Thread
 
 import click
 
 from hexreplay.cli.common import fail, opened_archive, say
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def _log_requests(file: str) -> None:
@@ -63,17 +55,18 @@ def serve(
     from hexreplay.ingest.importing import add_samples
     from hexreplay.publishing.articles.samples import add_sample_articles
     from hexreplay.web import create_app
-    from hexreplay.web.hosting import REQUESTS_A_MINUTE, Site
+    from hexreplay.web.hosting import REQUESTS_A_MINUTE, Site, parse_ip
     from hexreplay.web.server import make_server
 
     host = "127.0.0.1" if host == "localhost" else host
+    is_local = (ip := parse_ip(host)) and ip.is_loopback
     with opened_archive() as archive:
         hosted = Accounts(archive.log).exist()
         try:
             app = create_app(archive, Site.at(url, rate or REQUESTS_A_MINUTE))
         except RefusedError as error:
             raise click.UsageError(str(error)) from error
-        if not hosted and (url or not _is_loopback(host)):
+        if not hosted and (url or not is_local):
             advice = "Leave out --url and HEXREPLAY_URL" if url else "Use --host 127.0.0.1"
             raise click.UsageError(
                 f"This archive has no accounts, so it serves only this computer. {advice}, or "
@@ -83,10 +76,8 @@ def serve(
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
             listener = socket.create_server((host, port), family=family)
         except OSError as error:
-            fail(
-                f"Port {port} of {host} cannot be used ({error.strerror}). "
-                "Choose another with --port."
-            )
+            cause = error.strerror
+            fail(f"Port {port} of {host} cannot be used ({cause}). Choose another with --port.")
         server = make_server(app, listener)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         if log or hosted:
@@ -97,13 +88,11 @@ def serve(
                 say(str(problem), err=True)
         archive.catalogue.catch_up()
         say(f"Your archive is in {archive.folder}", err=True)
-        if hosted and not _is_loopback(host) and not url.startswith("https:"):
+        if hosted and not is_local and not url.startswith("https:"):
             say("Without HTTPS, passwords can be overheard. See docs/hosting.md.", err=True)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
-        say(
-            f"Open {url} (served at {address})" if url else f"Open {address} (Ctrl+C stops it)",
-            err=True,
-        )
+        aside = f"served at {address}" if url else "Ctrl+C stops it"
+        say(f"Open {url or address} ({aside})", err=True)
         if not (no_browser or hosted):
             _open_browser(address)
         server.run()

@@ -154,10 +154,8 @@ def share(
         print_json(state)
         return
     grant = shared.grant
-    say(
-        f"{shared.name} is {grant.visibility}, and belongs to "
-        f"{grant.owner or 'the administrators'}."
-    )
+    owner = grant.owner or "the administrators"
+    say(f"{shared.name} is {grant.visibility}, and belongs to {owner}.")
     print_table([*((name, "co-editor") for name in grant.editors), *grant.seats])
     if state.key:
         say(f"Its link must end in ?key={state.key}")

@@ -14,7 +14,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock, Thread
-from typing import IO, Any, Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -34,12 +34,9 @@ MOST_WAITING, MOST_PER_USER = 8, 3
 RETENTION_SECONDS = 60 * 60
 RETENTION_BYTES = 4096 * limits.MEGABYTE
 HEARTBEAT_SECONDS = 5
-_STOPPED = {
-    "state": "failed",
-    "error": "ArchiveError",
-    "message": "This job was stopped before it finished. Nothing is half stored, so it can be "
-    "made again.",
-}
+_STOPPED = (
+    "This job was stopped before it finished. Nothing is half stored, so it can be made again."
+)
 
 
 class Job(msgspec.Struct, frozen=True):
@@ -54,7 +51,8 @@ class Job(msgspec.Struct, frozen=True):
     total: int = 0
     doing: str = "Waiting for its turn"
     result: dict[str, Any] | None = None
-    error: str = ""
+    error: str = errors.ArchiveError.__name__
+    """The kind of its failure."""
     message: str = ""
 
     @property
@@ -65,10 +63,6 @@ class Job(msgspec.Struct, frozen=True):
     def failure(self) -> errors.ArchiveError:
         kind: type[errors.ArchiveError] = getattr(errors, self.error, errors.RefusedError)
         return kind(self.message)
-
-
-def no_such_job() -> errors.NotFoundError:
-    return errors.NotFoundError("There is no such job. Each is kept for an hour at most.")
 
 
 class JobQueue:
@@ -84,16 +78,17 @@ class JobQueue:
     def output(self, job: Job) -> Path:
         return self._folder / job.id / "output"
 
-    def find(self, job_id: str, account: str) -> Job:
+    def find(self, job_id: str, account: str, kind: str | None = None) -> Job:
         """Return one of an account's jobs. A stranger's is guarded by its unguessable id alone."""
         path = self._folder / job_id / "job.json"
         with suppress(OSError, msgspec.DecodeError):
             if re.fullmatch(r"[0-9a-f]{32}", job_id):
                 job = msgspec.json.decode(atomic.retrying(path.read_bytes), type=Job)
                 silent = time.time() - path.stat().st_mtime > 12 * HEARTBEAT_SECONDS
-                if job.account == account:
-                    return replace(job, **_STOPPED) if silent and not job.over else job
-        raise no_such_job()
+                if job.account == account and kind in (None, job.kind):
+                    stopped = replace(job, state="failed", message=_STOPPED)
+                    return stopped if silent and not job.over else job
+        raise errors.NotFoundError("There is no such job. Each is kept for an hour at most.")
 
     def wait_for(self, job: Job, seconds: float | None) -> Job:
         if running := self._open.get(job.id):
@@ -132,12 +127,10 @@ class JobQueue:
 
     def _save(self, job: Job) -> None:
         folder = self._folder / job.id
-        try:
+        with errors.writing_to(self._folder):
             folder.mkdir(parents=True, exist_ok=True)
             (folder / "job.new").write_bytes(msgspec.json.encode(job))
             atomic.replace(folder / "job.new", folder / "job.json")
-        except OSError as error:
-            raise errors.disk_full_error(self._folder) from error
 
     def _delete_old(self) -> None:
         """Delete old jobs, and the oldest exports once the later ones fill their room."""
@@ -154,38 +147,31 @@ class JobQueue:
                     shutil.rmtree(folder)
 
     def _run(self, job: Job, request: JobRequest, uploads: Sequence[Upload]) -> None:
-        from hexreplay.jobs.watchdog import Watchdog  # psutil is slow to import.
+        from hexreplay.jobs.watchdog import watch  # psutil is slow to import.
 
-        job = replace(job, state="running", doing="Starting")
+        job, message = replace(job, state="running", doing="Starting"), _STOPPED
         command = [sys.executable, "-P", "-m", "hexreplay.jobs"]
         try:
-            with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
+            with (
+                ThreadPoolExecutor(1, "watchdog") as watching,
+                subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker,
+            ):
                 assert worker.stdin
                 assert worker.stdout
-                watchdog = Watchdog(worker)
+                out_of_memory = watching.submit(watch, worker)
                 self._save(job)
-                _send_request(request, uploads, worker.stdin)
+                with suppress(OSError), worker.stdin:  # A worker that gives up early says why.
+                    pickle.dump(request, worker.stdin)
+                    for upload in uploads:
+                        upload.content.seek(0)
+                        shutil.copyfileobj(upload.content, worker.stdin)
                 for line in worker.stdout:
-                    job = _apply_update(job, json.loads(without_addresses(line.decode())))
-                    self._save(job)
-            if watchdog.out_of_memory and not job.over:
+                    self._save(job := replace(job, **json.loads(without_addresses(line.decode()))))
+            if out_of_memory.result():
+                job = replace(job, error=errors.RefusedError.__name__)
                 message = f"This is past the limit of {limits.JOB_MEMORY.name}."
-                self._save(job := replace(job, state="failed", message=message))
         finally:
             for upload in uploads:
                 upload.content.close()
             if not job.over:
-                self._save(replace(job, **_STOPPED))
-
-
-def _send_request(request: JobRequest, uploads: Sequence[Upload], pipe: IO[bytes]) -> None:
-    with suppress(OSError), pipe:  # A worker that gives up early breaks the pipe, and says why.
-        pickle.dump(request, pipe)
-        for upload in uploads:
-            upload.content.seek(0)
-            shutil.copyfileobj(upload.content, pipe)
-
-
-def _apply_update(job: Job, update: dict[str, Any]) -> Job:
-    state = "done" if "result" in update else "failed" if "error" in update else "running"
-    return replace(job, state=state, **update)
+                self._save(replace(job, state="failed", message=message))

@@ -138,9 +138,8 @@ class DraftFramesTask:
     near: int
 
     def run(self, context: JobContext) -> dict[str, Any]:
-        context.output.write_bytes(
-            encode_json(_preview(context, self.draft).frames(self.near, surface_for))
-        )
+        frames = _preview(context, self.draft).frames(self.near, surface_for)
+        context.output.write_bytes(encode_json(frames))
         return {}
 
 

@@ -3,45 +3,30 @@
 import time
 from contextlib import suppress
 from subprocess import Popen
-from threading import Thread
 
 import psutil
 
 from hexreplay_engine import limits
 
 TIMEOUT_SECONDS = 60 * 60
-_POLL_SECONDS = 0.02
-_POLLS_PER_LISTING = 25
 
 
-class Watchdog(Thread):
-    """Watches a process until it ends, with those that it starts.
+def watch(worker: Popen[bytes]) -> bool:
+    """Wait for a process to end, and return whether it was killed for its memory.
 
-    On Windows, a virtual environment's Python is only a launcher, and its child does the work.
+    Its children are measured too. On Windows, a virtual environment's Python only launches one.
     """
-
-    def __init__(self, worker: Popen[bytes]) -> None:
-        super().__init__(daemon=True)
-        self._worker = worker
-        self.out_of_memory = False
-        self.start()
-
-    def run(self) -> None:
-        deadline = time.monotonic() + TIMEOUT_SECONDS
-        while self._worker.poll() is None:
-            with suppress(psutil.Error):  # One of them has just ended.
-                self._watch(psutil.Process(self._worker.pid))
-            if time.monotonic() > deadline:
-                self._worker.kill()
-
-    def _watch(self, parent: psutil.Process) -> None:
-        """Measure the processes for a while: listing them costs far more than measuring."""
-        time.sleep(_POLL_SECONDS)
-        family = [parent, *parent.children(recursive=True)]
-        for _ in range(_POLLS_PER_LISTING):
-            for process in family:
-                if process.memory_info().rss > limits.JOB_MEMORY.most:
-                    self.out_of_memory = True
-                    self._worker.kill()
-                    process.kill()
-            time.sleep(_POLL_SECONDS)
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    while worker.poll() is None and time.monotonic() < deadline:
+        with suppress(psutil.Error):  # One of them has just ended.
+            time.sleep(0.02)
+            family = [parent := psutil.Process(worker.pid), *parent.children(recursive=True)]
+            for _ in range(25):  # Listing them costs far more than measuring them.
+                for process in family:
+                    if process.memory_info().rss > limits.JOB_MEMORY.most:
+                        process.kill()
+                        worker.kill()
+                        return True
+                time.sleep(0.02)
+    worker.kill()
+    return False

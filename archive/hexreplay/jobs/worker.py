@@ -71,7 +71,7 @@ def main() -> None:
     tune_gc()
     request: JobRequest = pickle.load(sys.stdin.buffer)
     try:
-        _report(result=_run_request(request))
+        _report(state="done", result=_run_request(request))
         return
     except ArchiveError as error:
         failure = error
@@ -79,4 +79,4 @@ def main() -> None:
         failure = RefusedError("This computer has too little free memory for this.")
     except OSError:
         failure = disk_full_error(request.storage.folder)
-    _report(error=type(failure).__name__, message=str(failure))
+    _report(state="failed", error=type(failure).__name__, message=str(failure))

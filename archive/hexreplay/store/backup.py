@@ -10,10 +10,8 @@ from contextlib import closing, contextmanager, suppress
 from itertools import islice, takewhile
 from pathlib import Path
 
-from eventsourcing.persistence import StoredEvent
-
 from hexreplay.errors import NO_ROOM, ArchiveError, DiskFullError, RefusedError, disk_full_error
-from hexreplay.store import atomic, config, stream_heads
+from hexreplay.store import atomic, stream_heads
 from hexreplay.store.config import (
     EVENTS_FILE,
     POSTGRES_MARKER_FILE,
@@ -25,6 +23,7 @@ from hexreplay.store.event_log import PAGE_SIZE, EventLog
 from hexreplay.store.sqlite import SqliteDatabase, remove_log
 from hexreplay.store.verify import find_damage
 
+OLD_LOG_FILE = "events-before-the-move.sqlite"
 FOLDERS = ("modules", "files", "drafts", "usage")
 _BACKED_UP_NAME = re.compile(
     rf"{re.escape(EVENTS_FILE)}|(modules|files)/[0-9a-f]{{32}}\.[a-z]{{3,4}}"
@@ -70,7 +69,7 @@ def back_up(log: EventLog, folder: Path, file: Path) -> int:
                 )
             count = copy.end if checked is copy else copy_events(log, copy)
             if file.exists():
-                _check_is_earlier(file, copy, scratch)
+                _check_is_earlier(file, copy, scratch / "earlier")
         # It holds private games, and the hashes of passwords.
         with (
             atomic.open_for_writing(file, private=True) as draft,
@@ -97,21 +96,20 @@ def _is_backup(file: Path) -> bool:
     return False
 
 
-def _check_is_earlier(file: Path, log: EventLog, scratch: Path) -> None:
+def _check_is_earlier(file: Path, log: EventLog, folder: Path) -> None:
     """Refuse to replace a backup unless the log begins with all of its events."""
-    with _scratch_folder(scratch) as folder:
-        try:
-            _unpack(file, folder, [EVENTS_FILE])
-            with closing(EventLog(SqliteDatabase(folder / EVENTS_FILE))) as old:
-                states = (event.state for event in log.events())
-                is_earlier = all(event.state == next(states, None) for event in old.events())
-        except DiskFullError:
-            raise
-        except ArchiveError as error:
-            raise RefusedError(
-                f"{file} is damaged, so what it holds cannot be told, and it is not replaced. "
-                "Delete it, or choose another name."
-            ) from error
+    try:
+        _unpack(file, folder, [EVENTS_FILE])
+        with closing(EventLog(SqliteDatabase(folder / EVENTS_FILE))) as old:
+            states = (event.state for event in log.events())
+            is_earlier = all(event.state == next(states, None) for event in old.events())
+    except DiskFullError:
+        raise
+    except ArchiveError as error:
+        raise RefusedError(
+            f"{file} is damaged, so what it holds cannot be told, and it is not replaced. "
+            "Delete it, or choose another name."
+        ) from error
     if not is_earlier:
         raise RefusedError(
             f"{file} holds events that this archive does not, so it is not replaced. It is a "
@@ -139,12 +137,8 @@ def restore(target: StorageConfig, file: Path) -> int:
                 )
             count = log.end
             for name in (each for each in FOLDERS if (scratch / each).exists()):
-                shutil.copytree(
-                    scratch / name,
-                    target.folder / name,
-                    copy_function=shutil.move,
-                    dirs_exist_ok=True,
-                )
+                folders = (scratch / name, target.folder / name)
+                shutil.copytree(*folders, copy_function=shutil.move, dirs_exist_ok=True)
             if target.database:
                 with closing(EventLog(connect_postgres(target.database)[0])) as database:
                     copy_events(log, database)
@@ -173,18 +167,12 @@ def _unpack(file: Path, folder: Path, only: list[str] | None = None) -> None:
         raise RefusedError(f"{file} is damaged, or is not a backup: {error}.") from error
 
 
-OLD_LOG_FILE = "events-before-the-move.sqlite"
-
-
 def copy_events(
     source: EventLog, target: EventLog, progress: Callable[[int], None] = lambda _count: None
 ) -> int:
     """Copy the source's events, and count them. A target with the first of them is added to."""
     end = source.end
-    events = (
-        StoredEvent(each.originator_id, each.originator_version, each.topic, each.state)
-        for each in takewhile(lambda each: each.id <= end, source.events())
-    )
+    events = takewhile(lambda each: each.id <= end, source.events())
     count = 0
     for count, held in enumerate(target.events(), 1):
         if not (expected := next(events, None)) or expected.state != held.state:
@@ -207,7 +195,7 @@ def move_events(archive: StorageConfig, address: str, progress: Callable[[int], 
     folder, draft = archive.folder, archive.folder / f"{EVENTS_FILE}.part"
     remove_log(draft)
     with closing(archive.open()[0]) as source:
-        database = config.connect_postgres(address)[0] if address else SqliteDatabase(draft)
+        database = connect_postgres(address)[0] if address else SqliteDatabase(draft)
         end = source.end
         with closing(EventLog(database)) as target:
             count = copy_events(source, target, progress)

@@ -10,17 +10,8 @@ from eventsourcing.persistence import StoredEvent
 from msgspec import Struct
 
 from hexreplay.errors import ArchiveError
-from hexreplay.store import games, records
-from hexreplay.store.encoding import (
-    TOPIC_OF,
-    TOPICS,
-    UPCASTS,
-    StreamHead,
-    decode,
-    head_after,
-    is_next_event,
-    topics_of,
-)
+from hexreplay.store import encoding, games, records
+from hexreplay.store.encoding import TOPIC_OF, StreamHead, head_after, is_next_event, topics_of
 from hexreplay.store.event_log import EventLog
 from hexreplay.vassal import container
 from hexreplay_engine.limits import MEGABYTE, Limit
@@ -114,7 +105,7 @@ def read_streams(packed: zipfile.ZipFile, manifest: BundleManifest) -> Streams:
             event = StoredEvent(name, heads[name].version + 1, topic, state)
             if not is_next_event(heads[name], event):
                 raise damaged_error(f"{where} has been altered, or one before it is missing")
-            if topic not in TOPICS and topic not in UPCASTS:
+            if topic not in encoding.TOPICS and topic not in encoding.UPCASTS:
                 raise UnreadableError(_NEWER)
             if topic not in _TOPICS_OF[name[0]] or not _decodes(event):
                 raise damaged_error(f"{where} is not an event of its stream")
@@ -128,7 +119,7 @@ def read_streams(packed: zipfile.ZipFile, manifest: BundleManifest) -> Streams:
 
 def _decodes(event: StoredEvent) -> bool:
     try:
-        decode(event)
+        encoding.decode(event)
     except (ArchiveError, RecursionError, UnicodeError):
         return False
     return True

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
-from hexreplay.errors import ArchiveError, disk_full_error
+from hexreplay.errors import ArchiveError, writing_to
 from hexreplay.store import stream_heads
 from hexreplay.store.event_log import Database, EventLog
 from hexreplay.store.sqlite import SqliteDatabase, create_log
@@ -40,9 +40,8 @@ class StorageConfig(NamedTuple):
             had_events = stream_heads.exist(self.folder)
             log, read_models = self._in_postgres() if self.database else self._in_sqlite(had_events)
         except OSError as error:
-            raise ArchiveError(
-                f"{self.folder} cannot hold an archive: {error.strerror}."
-            ) from error
+            message = f"{self.folder} cannot hold an archive: {error.strerror}."
+            raise ArchiveError(message) from error
         if had_events and not log.end:
             log.close()
             raise self._lost(f"The event log in {log.database.name} has no events")
@@ -50,11 +49,8 @@ class StorageConfig(NamedTuple):
 
     def check_disk_space(self) -> None:
         """Raise an error unless the folder can be written to."""
-        try:
-            with tempfile.TemporaryFile(dir=self.folder) as probe:
-                probe.write(os.urandom(SPARE_BYTES))  # Zeros take no room on some disks.
-        except OSError as error:
-            raise disk_full_error(self.folder) from error
+        with writing_to(self.folder), tempfile.TemporaryFile(dir=self.folder) as probe:
+            probe.write(os.urandom(SPARE_BYTES))  # Zeros take no room on some disks.
 
     def _lost(self, what: str) -> ArchiveError:
         return ArchiveError(
@@ -99,7 +95,7 @@ def connect_postgres(address: str) -> tuple[Database, str]:
         from hexreplay.store.postgres import PostgresDatabase
     except ImportError as error:
         raise ArchiveError(
-            "PostgreSQL needs an extra. In hexreplay's folder, run: pip install '.[postgres]'"
+            'PostgreSQL needs an extra. In hexreplay’s folder, run: pip install ".[postgres]"'
         ) from error
     database = PostgresDatabase(address)
     return database, database.identity

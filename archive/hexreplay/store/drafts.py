@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from hexreplay.errors import NotFoundError, disk_full_error
+from hexreplay.errors import NotFoundError, writing_to
 from hexreplay.store import atomic
-from hexreplay_engine.notation.log_text import LogSection, LogText
+from hexreplay_engine.notation.log_text import LogText
 
 _T = TypeVar("_T")
 SheetRows = tuple[tuple[int, tuple[str, ...]], ...]
@@ -49,6 +49,7 @@ class _SectionHeading(Struct):
     file: str
     message: str = ""
     subject: str = ""
+    lines: ClassVar = ()
 
 
 class _DocumentHeading(Struct):
@@ -85,26 +86,20 @@ class DraftFolder:
         except (OSError, msgspec.MsgspecError) as error:
             raise NotFoundError("This draft is damaged. Import its file again.") from error
 
+    def _decode(self, draft_id: str, shape: type[_T]) -> _T:
+        return self._read(draft_id, lambda path: msgspec.json.decode(path.read_bytes(), type=shape))
+
     def get(self, draft_id: str) -> ImportDraft:
-        return self._read(
-            draft_id, lambda path: msgspec.json.decode(path.read_bytes(), type=ImportDraft)
-        )
+        return self._decode(draft_id, ImportDraft)
 
     def size(self, draft_id: str) -> int:
         """Return the size of a draft's file, in bytes."""
-        return self._read(draft_id, lambda path: path.stat().st_size)
+        return self._read(draft_id, Path.stat).st_size
 
     def heading(self, draft_id: str) -> ImportDraft:
         """Return a draft without its lines."""
-        found = self._read(
-            draft_id, lambda path: msgspec.json.decode(path.read_bytes(), type=_DraftHeading)
-        )
-        passages = tuple(
-            LogSection(each.file, (), each.message, subject=each.subject)
-            for each in found.paper.manuscript
-        )
-        document = SourceDocument(found.paper.label, passages)
-        return ImportDraft(found.id, document, found.into, found.revision, found.changed)
+        found = self._decode(draft_id, _DraftHeading)
+        return msgspec.convert(found, ImportDraft, from_attributes=True)
 
     def all(self) -> list[ImportDraft]:
         """Return every draft without its lines, the latest to change first."""
@@ -116,11 +111,9 @@ class DraftFolder:
 
     def put(self, draft: ImportDraft) -> None:
         """Write a draft's file, whole or not at all."""
-        try:
+        with writing_to(self._folder):
             self._folder.mkdir(parents=True, exist_ok=True)
             atomic.write_bytes(self._path(draft.id), msgspec.json.encode(draft))
-        except OSError as error:
-            raise disk_full_error(self._folder) from error
 
     def remove(self, draft_id: str) -> None:
         atomic.delete(self._path(draft_id))

@@ -11,7 +11,7 @@ from its fields to the new ones.
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import msgspec
 from eventsourcing.persistence import StoredEvent
@@ -20,19 +20,8 @@ from hexreplay.errors import ArchiveError
 from hexreplay.store import records
 from hexreplay_engine.model import events as ev
 
-Fields: TypeAlias = dict[str, Any]
-
-UPCASTS: dict[str, Callable[[Fields], Fields]] = {}
+UPCASTS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 """No topic has been superseded yet."""
-
-
-def upcast(topic: str, fields: Fields) -> tuple[str, Fields]:
-    """Convert an event's fields through every version between, to today's topic."""
-    while topic in UPCASTS:
-        name, _, version = topic.rpartition(".")
-        topic, fields = f"{name}.{int(version) + 1}", UPCASTS[topic](fields)
-    return topic, fields
-
 
 FORMAT_VERSION = 1
 
@@ -166,6 +155,9 @@ def decode(stored: StoredEvent) -> tuple[int, Any]:
 
 
 def _upcast(stored: StoredEvent) -> Any:
-    envelope = msgspec.json.decode(stored.state)
-    topic, envelope["event"] = upcast(stored.topic, envelope["event"])
+    """Decode an event through every version between its topic and today's."""
+    topic, envelope = stored.topic, msgspec.json.decode(stored.state)
+    while topic in UPCASTS:
+        name, _, version = topic.rpartition(".")
+        topic, envelope["event"] = f"{name}.{int(version) + 1}", UPCASTS[topic](envelope["event"])
     return _DECODERS[topic].decode(msgspec.json.encode(envelope))

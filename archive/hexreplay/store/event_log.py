@@ -89,8 +89,7 @@ class EventLog:
         if not name.isprintable():
             return []
         with self._explained():
-            recorder = self.database.reader.recorder
-            return recorder.select_events(name, desc=backward, limit=most)
+            return self.database.reader.recorder.select_events(name, desc=backward, limit=most)
 
     def stream(self, name: str, most: int | None = None) -> Sequence[StoredEvent]:
         return self._select(name, most)

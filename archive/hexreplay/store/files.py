@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from hexreplay.errors import ArchiveError, disk_full_error
+from hexreplay.errors import writing_to
 from hexreplay.store import atomic
 from hexreplay.vassal.module import Module
 
@@ -18,48 +18,40 @@ def content_name(data: bytes, suffix: str) -> str:
     return hashlib.sha256(data).hexdigest()[:32] + suffix
 
 
+def _existing(folder: Path, name: str) -> Path | None:
+    return folder / name if re.fullmatch(NAME_PATTERN, name) and (folder / name).is_file() else None
+
+
 class FileStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
     def add(self, data: bytes, suffix: str) -> str:
         """Store a file atomically and return its name. Call it before any event names the file."""
-        name = content_name(data, suffix)
-        try:
+        with writing_to(self._folder):
             self._folder.mkdir(exist_ok=True)
-            atomic.write_bytes(self._folder / name, data)
-        except OSError as error:
-            raise ArchiveError(f"The picture could not be stored: {error.strerror}.") from error
+            atomic.write_bytes(self._folder / (name := content_name(data, suffix)), data)
         return name
 
     def path(self, name: str) -> Path | None:
-        known = re.fullmatch(NAME_PATTERN, name) and (self._folder / name).is_file()
-        return self._folder / name if known else None
+        return _existing(self._folder, name)
 
 
 class ModuleStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def _path(self, module_id: str) -> Path:
-        return self._folder / f"{module_id}.zip"
-
     def add(self, module: Module) -> str:
         """Store a module atomically and return its id. Call it before any event names it."""
-        path = self._path(module.id)
-        if path.exists():
-            return module.id
-        try:
-            self._folder.mkdir(exist_ok=True)
-            with atomic.open_for_writing(path) as file:
-                module.write_stripped(file)
-        except OSError as error:
-            raise disk_full_error(self._folder) from error
+        if not self.file(module.id):
+            with writing_to(self._folder):
+                self._folder.mkdir(exist_ok=True)
+                with atomic.open_for_writing(self._folder / f"{module.id}.zip") as file:
+                    module.write_stripped(file)
         return module.id
 
     def file(self, module_id: str) -> Path | None:
-        known = re.fullmatch(r"[0-9a-f]{32}", module_id) and self._path(module_id).is_file()
-        return self._path(module_id) if known else None
+        return _existing(self._folder, f"{module_id}.zip")
 
     def get(self, module_id: str) -> Module | None:
         return _open_module(path) if (path := self.file(module_id)) else None

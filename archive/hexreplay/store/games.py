@@ -133,10 +133,9 @@ def _build_game(
     for record in history:
         match record:
             case records.GameDescribed():
-                marked = PASSWORD_MARK in record.header.name
-                header = (
-                    msgspec.structs.replace(record.header, name="") if marked else record.header
-                )
+                header = record.header
+                if PASSWORD_MARK in header.name:
+                    header = msgspec.structs.replace(header, name="")
             case records.LineOpened(line=line):
                 fork = (record.parent, record.first_step)
                 about = (record.reason, record.author)

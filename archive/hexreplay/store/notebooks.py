@@ -10,7 +10,6 @@ from hexreplay.store import streams
 from hexreplay.store.encoding import StreamHead, decode, head_after, is_next_event
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.records import Acceptance, FindingAccepted, Note, NoteRemoved, NoteWritten
-from hexreplay.store.streams import read_with_main_lines
 from hexreplay_engine.model.game import LineId, StepId
 
 CACHE_SIZE = 16
@@ -102,7 +101,7 @@ class Notebook:
 
 
 def _main_lines(log: EventLog | None, stream: str) -> dict[int, LineId | None]:
-    written = read_with_main_lines(log, stream, NoteWritten) if log else ()
+    written = streams.read_with_main_lines(log, stream, NoteWritten) if log else ()
     return {version: mains.get(stream.partition(":")[2]) for version, _, mains in written}
 
 

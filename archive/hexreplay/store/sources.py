@@ -25,9 +25,8 @@ def _thread_stream(message: LogSection) -> str:
 
 
 def load(log: EventLog, game: str) -> list[SourceKept]:
-    return [
-        each for each in streams.read(log, source_stream(game))[1] if isinstance(each, SourceKept)
-    ]
+    _, records = streams.read(log, source_stream(game))
+    return [each for each in records if isinstance(each, SourceKept)]
 
 
 def source_events(

@@ -61,20 +61,25 @@ class SqliteDatabase:
         self.guard: AbstractContextManager[object] = Lock()
         self._open()
 
-    def _open(self) -> None:
+    def _open(self, read_only: bool = False) -> None:
         """Connect for writing or, if the disk is too full for that, only for reading."""
-        self.read_only = False
+        self.read_only = read_only
         try:
-            try:
-                self._connect_all()
-                self.guard = nullcontext()
-            except (PersistenceError, sqlite3.Error) as error:
-                self.read_only = True
-                if not is_disk_error(error):
-                    raise self.explain(error) from error
-                self._connect_all()
+            with self._direct() as database:
+                (version,) = database.execute("PRAGMA user_version").fetchone()
+                check_format(version, self.path.parent)
+                self.writer = self._connect(create=not version)
+                if not version:
+                    stamp = f"PRAGMA user_version = {FORMAT_VERSION};"
+                    database.executescript(f"BEGIN IMMEDIATE; {_TRIGGERS} {stamp} COMMIT;")
+                self.reader = self._connect(create=False)
         except (PersistenceError, sqlite3.Error) as error:
-            raise disk_full_error(self.path) from error
+            self.read_only = True
+            if read_only or not is_disk_error(error):
+                raise (disk_full_error(self.path) if read_only else self.explain(error)) from error
+            self._open(read_only=True)
+        if not self.read_only:
+            self.guard = nullcontext()
 
     @property
     def _uri(self) -> str:
@@ -85,16 +90,6 @@ class SqliteDatabase:
 
     def _direct(self) -> closing[sqlite3.Connection]:
         return closing(sqlite3.connect(self._uri, uri=True, timeout=LOCK_SECONDS))
-
-    def _connect_all(self) -> None:
-        with self._direct() as database:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            check_format(version, self.path.parent)
-            self.writer = self._connect(create=not version)
-            if not version:
-                stamp = f"PRAGMA user_version = {FORMAT_VERSION};"
-                database.executescript(f"BEGIN IMMEDIATE; {_TRIGGERS} {stamp} COMMIT;")
-            self.reader = self._connect(create=False)
 
     def _connect(self, create: bool) -> EventApplication:
         return EventApplication.connect(
@@ -112,11 +107,10 @@ class SqliteDatabase:
             self._open()
         if self.read_only:
             raise disk_full_error(self.path)
-        recorder = self.writer.recorder
-        assert isinstance(recorder, SQLiteAggregateRecorder)
+        assert isinstance(self.writer.recorder, SQLiteAggregateRecorder)
         with write_lock(self.path):
             # The application's own recorder goes row by row, to learn each one's position.
-            SQLiteAggregateRecorder(recorder.datastore).insert_events(events)
+            SQLiteAggregateRecorder(self.writer.recorder.datastore).insert_events(events)
 
     def explain(self, error: Exception) -> ArchiveError:
         if is_disk_error(error):

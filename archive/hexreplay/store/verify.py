@@ -5,7 +5,9 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from hexreplay.errors import ArchiveError
 from hexreplay.spool import read_chunks
@@ -27,10 +29,9 @@ def find_damage(
     """
     if integrity_error := log.database.integrity_error():
         yield Problem(EVENTS_FILE, None, f"The event log's database is damaged: {integrity_error}.")
+    heads = stream_heads.read(folder) if written is None else written
     try:
-        for message in _broken_chains(
-            log, stream_heads.read(folder) if written is None else written
-        ):
+        for message in _broken_chains(log, heads):
             yield Problem(EVENTS_FILE, None, message)
         yield from _damaged_files(log, folder)
     except ArchiveError:
@@ -38,12 +39,10 @@ def find_damage(
             raise
 
 
-def _records(log: EventLog, *shapes: type[records.Record]) -> Iterator[tuple[str, records.Record]]:
+def _records(log: EventLog, *shapes: type[records.Record]) -> Iterator[tuple[str, Any]]:
     for stored in log.events([TOPIC_OF[shape] for shape in shapes]):
-        try:
+        with suppress(ArchiveError):  # Its own chain reports it.
             yield str(stored.originator_id), decode(stored)[1]
-        except ArchiveError:
-            continue  # Its own chain reports it.
 
 
 def _expected_hashes(
@@ -52,7 +51,6 @@ def _expected_hashes(
     """For each stream, hashes that it must hold, each with its event's number if that is known."""
     hashes: dict[str, dict[str, int | None]] = defaultdict(dict)
     for _, record in _records(log, *RECORDS_WITH_HEAD):
-        assert isinstance(record, RECORDS_WITH_HEAD)
         if record.head:
             hashes[line_stream(record.line)][record.head] = None
     for head in written:
@@ -90,38 +88,28 @@ def _broken_chains(log: EventLog, written: Iterable[StreamHead]) -> Iterator[str
 
 
 def _damaged_files(log: EventLog, folder: Path) -> Iterator[Problem]:
-    modules = {
-        record.module: stream.partition(":")[2]
+    owners = {
+        f"modules/{record.module}.zip": f"The module of game {stream.partition(':')[2]}"
         for stream, record in _records(log, records.ModuleAttached)
-        if isinstance(record, records.ModuleAttached) and record.module
+        if record.module
     }
-    for module, game in modules.items():
-        name = f"modules/{module}.zip"
+    with suppress(ArchiveError):  # Its chain has reported it.
+        for pack in packs.load(log)[1].values():
+            for picture in sorted(pack.pictures):
+                owners[f"files/{picture}"] = f"The scan of {pack.name or pack.title}"
+    for name, owner in owners.items():
         if damage := _file_damage(folder / name):
-            yield Problem(name, None, f"The module of game {game}, {name}, {damage}.")
-    try:
-        stored = packs.load(log)[1].values()
-    except ArchiveError:
-        return  # Its chain has reported it.
-    for pack in stored:
-        for name in (f"files/{picture}" for picture in sorted(pack.pictures)):
-            if damage := _file_damage(folder / name):
-                yield Problem(
-                    name, None, f"The scan of {pack.name or pack.title}, {name}, {damage}."
-                )
+            yield Problem(name, None, f"{owner}, {name}, {damage}.")
 
 
 def _file_damage(path: Path) -> str:
     try:
-        is_module = path.suffix == ".zip"
-        name = (
-            f"{_module_id(path)}.zip" if is_module else content_name(path.read_bytes(), path.suffix)
-        )
+        digest = _module_id(path) if path.suffix == ".zip" else content_name(path.read_bytes(), "")
     except FileNotFoundError:
         return "is missing"
     except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error):
         return "was altered"
-    return "" if name == path.name else "was altered"
+    return "" if digest == path.stem else "was altered"
 
 
 def _module_id(path: Path) -> str:

@@ -10,16 +10,13 @@ from pathlib import Path
 
 from locket import lock_file
 
-from hexreplay.errors import disk_full_error
+from hexreplay.errors import writing_to
 
 
 @contextmanager
 def write_lock(path: Path) -> Iterator[None]:
-    """Wait for the turn to write a file, among both threads and processes."""
     with ExitStack() as stack:
-        try:
+        with writing_to(path):
             # Not the file itself: closing any handle on a database would drop SQLite's locks.
             stack.enter_context(lock_file(f"{path}-turn", retry_period=0.001))
-        except OSError as error:
-            raise disk_full_error(path) from error
         yield

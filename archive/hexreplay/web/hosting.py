@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from hexreplay.errors import RefusedError, disk_full_error
+from hexreplay.errors import RefusedError, writing_to
 from hexreplay.store import atomic
 from hexreplay.store.write_lock import write_lock
 
@@ -78,15 +78,13 @@ def behind_proxy(app: WSGIApplication, site: Site) -> WSGIApplication:
 def secret_key(folder: Path) -> str:
     """Return the key that signs cookies. It is made once, and shared by the archive's sites."""
     path = folder / KEY_FILE
-    try:
+    with writing_to(path):
         if not path.exists():
             with write_lock(path):
                 if not path.exists():  # Another process may have been first.
                     with atomic.open_for_writing(path, private=True) as file:
                         file.write(secrets.token_hex(32).encode())
         key = path.read_text(encoding="ascii", errors="replace").strip()
-    except OSError as error:
-        raise disk_full_error(path) from error
     if len(key) < 32:
         raise RefusedError(f"{path} is damaged. Delete it, and a new one is made.")
     return key

@@ -9,7 +9,7 @@ from werkzeug.datastructures import FileStorage
 
 from hexreplay.errors import ConflictError
 from hexreplay.ingest.unpacking import Upload
-from hexreplay.jobs.queue import Job, JobQueue, no_such_job
+from hexreplay.jobs.queue import Job, JobQueue
 from hexreplay.jobs.tasks import Task
 from hexreplay.schemas.results import JobStatus
 from hexreplay.web.context import archive
@@ -34,10 +34,7 @@ def begin(task: Task, label: str, uploads: Sequence[Upload] = ()) -> Job:
 
 def find(job: str, kind: str | None = None) -> Job:
     """Return one of the visitor's jobs, of the given kind if there is one."""
-    found = _queue().find(job, archive().account)
-    if kind not in (None, found.kind):
-        raise no_such_job()
-    return found
+    return _queue().find(job, archive().account, kind)
 
 
 def result_of(job: Job) -> dict[str, Any]:

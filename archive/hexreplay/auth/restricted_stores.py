@@ -53,12 +53,10 @@ class RestrictedLog(EventLog):
     def append(self, events: Sequence[StoredEvent]) -> None:
         """Store events. What is new becomes the visitor's, and private, in the same transaction."""
         access, owning = self._access, list[StoredEvent]()
-        quota = access.quota
+        quota, owner = access.quota, access.account
         for thing, is_new in self._touched(events).items():
             if is_new:
-                owning += grants.grant_events(
-                    StreamHead(thing), Grant(access.account), access.account
-                )
+                owning += grants.grant_events(StreamHead(thing), Grant(owner), owner)
             elif thing.startswith("x:pack:") and not access.may(thing, "read"):
                 raise ForbiddenError(NAME_TAKEN)
             else:

@@ -20,9 +20,10 @@ file_argument = click.argument("file", type=click.Path(path_type=Path))
 
 def _report(as_json: bool, result: object, *sentences: str) -> None:
     if as_json:
-        return print_json(result)
-    for sentence in sentences:
-        say(sentence)
+        print_json(result)
+    else:
+        for sentence in sentences:
+            say(sentence)
 
 
 def _report_copy(as_json: bool, events: int, sentence: str) -> None:

@@ -83,16 +83,11 @@ def back_up(log: EventLog, folder: Path, file: Path) -> int:
     return count
 
 
-def _holds_an_archive(packed: zipfile.ZipFile) -> bool:
-    names = packed.namelist()
-    return EVENTS_FILE in names and all(map(_BACKED_UP_NAME.fullmatch, names))
-
-
 def _is_backup(file: Path) -> bool:
-    with suppress(OSError, zipfile.BadZipFile):
+    with suppress(OSError, RefusedError):
         if file.is_file():
-            with zipfile.ZipFile(file) as packed:
-                return _holds_an_archive(packed)
+            _unpack(file, file.parent, only=[])
+            return True
     return False
 
 
@@ -119,13 +114,12 @@ def _check_is_earlier(file: Path, log: EventLog, folder: Path) -> None:
 
 def restore(target: StorageConfig, file: Path) -> int:
     """Restore a backup into a folder with no archive, if all of it verifies. Count its events."""
+    folder = target.folder
     if target.exists:
-        raise RefusedError(
-            f"{target.folder} holds an archive. Restore into a new folder, with --data."
-        )
+        raise RefusedError(f"{folder} holds an archive. Restore into a new folder, with --data.")
     with suppress(OSError):  # Making the scratch folder says why.
-        target.folder.mkdir(parents=True, exist_ok=True)
-    with _scratch_folder(target.folder) as scratch:
+        folder.mkdir(parents=True, exist_ok=True)
+    with _scratch_folder(folder) as scratch:
         _unpack(file, scratch)
         if not (scratch / EVENTS_FILE).stat().st_size:
             raise RefusedError("This backup is damaged, and was not restored. Its log is blank.")
@@ -137,28 +131,30 @@ def restore(target: StorageConfig, file: Path) -> int:
                 )
             count = log.end
             for name in (each for each in FOLDERS if (scratch / each).exists()):
-                folders = (scratch / name, target.folder / name)
+                folders = (scratch / name, folder / name)
                 shutil.copytree(*folders, copy_function=shutil.move, dirs_exist_ok=True)
             if target.database:
                 with closing(EventLog(connect_postgres(target.database)[0])) as database:
                     copy_events(log, database)
             # Those of a log that was lost from this folder may reach past the backup.
-            (target.folder / stream_heads.HEADS_FILE).unlink(missing_ok=True)
-            stream_heads.append(target.folder, log.events())
-        atomic.delete(target.read_models or target.folder / READ_MODELS_FILE)
+            (folder / stream_heads.HEADS_FILE).unlink(missing_ok=True)
+            stream_heads.append(folder, log.events())
+        atomic.delete(target.read_models or folder / READ_MODELS_FILE)
         if target.database:
-            (target.folder / POSTGRES_MARKER_FILE).touch()
+            (folder / POSTGRES_MARKER_FILE).touch()
         else:
             # A lost log's -wal file would corrupt this one.
-            remove_log(target.folder / EVENTS_FILE)
-            atomic.replace(scratch / EVENTS_FILE, target.folder / EVENTS_FILE)
+            remove_log(folder / EVENTS_FILE)
+            atomic.replace(scratch / EVENTS_FILE, folder / EVENTS_FILE)
     return count
 
 
 def _unpack(file: Path, folder: Path, only: list[str] | None = None) -> None:
+    """Refuse what is not a backup, and otherwise unpack all of it, or ``only`` some files."""
     try:
         with zipfile.ZipFile(file) as packed:
-            if not _holds_an_archive(packed):
+            names = packed.namelist()
+            if EVENTS_FILE not in names or not all(map(_BACKED_UP_NAME.fullmatch, names)):
                 raise RefusedError(f"{file} is not a backup of an archive.")
             packed.extractall(folder, only)
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:

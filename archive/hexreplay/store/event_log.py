@@ -71,9 +71,8 @@ class EventLog:
             with self.database.guard:
                 yield
         except IntegrityError as error:
-            raise ConflictError(
-                "Someone else changed this at the same moment. Try again."
-            ) from error
+            message = "Someone else changed this at the same moment. Try again."
+            raise ConflictError(message) from error
         except PersistenceError as error:
             raise self.database.explain(error) from error
 

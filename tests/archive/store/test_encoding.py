@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 from hexreplay.errors import ArchiveError
-from hexreplay.store import encoding, records
+from hexreplay.store import encoding, games, records
 from hexreplay.store import encoding as stored_format
 from hexreplay_engine.model import events as ev
 from tests.strategies import BY_KIND, events
@@ -42,10 +42,10 @@ def test_an_old_event_is_upcast_through_every_version_and_stays_as_written(
     old = stored_format.encode(stored.line_heads[stored.game.main], Remarked(["Long", "ago"]), 16)
     archive.log.append([old])
     with pytest.raises(ArchiveError, match="newer hexreplay"):
-        archive.stored(game)
+        games.load(archive.log, game)
 
     monkeypatch.setitem(encoding.UPCASTS, "play.said.-1", lambda f: {"line": " ".join(f["words"])})
     monkeypatch.setitem(encoding.UPCASTS, "play.said.0", lambda f: {"text": f["line"]})
-    assert archive.stored(game).game.steps()[16][-1] == ev.Said("Long ago")
+    assert games.load(archive.log, game).game.steps()[16][-1] == ev.Said("Long ago")
     assert archive.log.last(old.originator_id).state == old.state
     assert cli.json("verify") == {"problems": []}

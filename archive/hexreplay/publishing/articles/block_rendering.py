@@ -1,6 +1,6 @@
 """Makes each block into what it shows: a picture, a table, a card, or several of them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -45,6 +45,8 @@ class RenderedBlock:
     """When in the game it is, and what it rests on."""
     scene: Scene | None = None
     chart: Markup | None = None
+    narrow_chart: Markup | None = None
+    """The same chart, for a phone."""
     table: Table | None = None
     card: Markup | None = None
     """For pages, in place of the table."""
@@ -93,15 +95,16 @@ def _drawn(base: RenderedBlock, figure: Figure, when: str) -> RenderedBlock:
 
 
 def _when(base: RenderedBlock) -> str:
-    return join_with_dots(
-        turn_and_phase(base.view, base.step), f"step {base.step}" if base.step else ""
-    )
+    step = base.step
+    return join_with_dots(turn_and_phase(base.view, step), f"step {step}") if step else ""
 
 
 def _figure(base: RenderedBlock) -> RenderedBlock:
     figure, step = base.block.figure, base.step
     words = step_captions(base.view.seen_by(figure.seen_by), step, step)[0].words
-    subject = f"{words}." if figure.marks and step else "The position."
+    subject = (
+        f"{words}." if figure.marks and step else f"The position{'' if step else ' before play'}."
+    )
     return replace(_drawn(base, figure, _when(base)), subject=subject)
 
 
@@ -179,13 +182,15 @@ def _score(base: RenderedBlock) -> RenderedBlock:
     estimated = any(each.estimated(side) for each in standings for side in sides)
     source = _so_far(base, "Includes estimates" * estimated)
     subject = "The score." if standings else "Losses and forces. This game keeps no score."
-    return replace(base, subject=subject, source=source, chart=picture)
+    narrow = svg_charts.score_svg(view, svg_charts.NARROW)
+    return replace(base, subject=subject, source=source, chart=picture, narrow_chart=narrow)
 
 
 def _luck(base: RenderedBlock) -> RenderedBlock:
-    if not (picture := svg_charts.luck_svg(_until(base.view, base.step))):
+    if not (picture := svg_charts.luck_svg(view := _until(base.view, base.step))):
         raise NotFoundError("No die has been rolled by this step, so there is no luck to chart.")
-    return replace(base, subject="The luck of the dice.", source=_so_far(base), chart=picture)
+    narrow, subject = svg_charts.luck_svg(view, svg_charts.NARROW), "The luck of the dice."
+    return replace(base, subject=subject, source=_so_far(base), chart=picture, narrow_chart=narrow)
 
 
 def _unit(base: RenderedBlock) -> RenderedBlock:
@@ -219,6 +224,10 @@ def _formation(base: RenderedBlock) -> RenderedBlock:
     )
 
 
+def _tallied(names: Iterable[str]) -> str:
+    return ", ".join(f"{name} × {n}" if n > 1 else name for name, n in Counter(names).items())
+
+
 def _losses(base: RenderedBlock) -> RenderedBlock:
     lost = turning_points.losses(view := _until(base.view, base.step))
     sides = list(dict.fromkeys((*view.sides, *(each.side for each in lost))))
@@ -228,7 +237,7 @@ def _losses(base: RenderedBlock) -> RenderedBlock:
     rows: list[tuple[object, ...]] = [
         (
             view.interpreter.turn_names.get(turn, turn or None),
-            *(", ".join(by_turn[turn, side]) or "–" for side in sides),
+            *(_tallied(by_turn[turn, side]) or "–" for side in sides),
         )
         for turn in dict.fromkeys(each.turn for each in lost)
     ]

@@ -157,7 +157,9 @@ def _unpack(file: Path, folder: Path, only: list[str] | None = None) -> None:
             if EVENTS_FILE not in names or not all(map(_BACKED_UP_NAME.fullmatch, names)):
                 raise RefusedError(f"{file} is not a backup of an archive.")
             packed.extractall(folder, only)
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+    except OSError as error:
+        if error.errno in NO_ROOM:
+            raise
         raise RefusedError(f"{file} cannot be opened: {error.strerror}.") from error
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise RefusedError(f"{file} is damaged, or is not a backup: {error}.") from error

@@ -6,7 +6,7 @@ from threading import Event
 
 import pytest
 
-from hexreplay.jobs import queue
+from hexreplay.jobs import queue, watchdog
 from hexreplay.web import jobs
 from hexreplay_engine import limits
 from tests.archive.vassal import writer as w
@@ -69,6 +69,12 @@ def test_a_job_whose_site_has_died_says_so(client, archive, held):
     job = client.post("/api/v1/games", data={"text": "x"}, headers=LATER).json
     os.utime(archive.folder / "jobs" / job["id"] / "job.json", (0, 0))
     assert "was stopped" in client.get(job["url"]).json["message"]
+
+
+def test_a_job_past_its_time_is_stopped(client, archive, monkeypatch):
+    monkeypatch.setattr(watchdog, "TIMEOUT_SECONDS", 0)
+    answer = client.post("/api/v1/games", data={"text": OPENING.read_text()})
+    assert (answer.status_code, "was stopped" in answer.text, archive.log.end) == (503, True, 0)
 
 
 def test_a_job_past_its_memory_is_refused_by_name_and_stores_nothing(client, archive, monkeypatch):

@@ -89,6 +89,10 @@ def test_a_bad_backup_restores_nothing(cli, tmp_path, fault):
     assert list(copy.folder.iterdir()) == []
 
 
+def test_a_backup_that_cannot_be_opened_is_named(cli, tmp_path):
+    assert "xx cannot be opened" in cli.run("restore", tmp_path / ("x" * 300)).stderr
+
+
 def test_a_damaged_backup_gives_up_the_rest_when_it_is_unzipped(cli, tmp_path):
     game = cli.store(OPENING)
     tamper(cli.storage, "UPDATE {events} SET originator_id = 's:x' WHERE topic LIKE 'source%'")

@@ -25,32 +25,33 @@ class Positions:
         self._board, self._sets, self._roles_of = board, sets, roles_of
         self._stacked = 0
         self.places: dict[PieceId, Hex] = {}
-        self._roles: dict[PieceId, tuple[Role, ...]] = {}
-        self._units: dict[Role, list[Piece]] = {}
+        self.roles: dict[PieceId, tuple[Role, ...]] = {}
+        self.listed: dict[Role, list[Piece]] = {}
+        """What ``units`` has found, while it holds."""
         for unit in board.on_map():
             if unit.side == side:
                 self.update(unit, moved=False)
 
     def update(self, unit: Piece, moved: bool) -> None:
         """Take note of a unit that has changed. One that has only moved keeps its roles."""
-        hexes, bit, roles = self.hexes, self._sets.bit, self._roles.pop(unit.id, ())
+        hexes, bit, roles = self.hexes, self._sets.bit, self.roles.pop(unit.id, ())
         if roles:
             left = self.places.pop(unit.id)
             rest = self._sets.every ^ bit[left]
             for role in roles:
                 hexes[role] &= rest
-                self._units.pop(role, None)
+                self.listed.pop(role, None)
             self._stacked &= rest
             if left in self._board.stacks:
                 self._restore(left)
         if unit.hex in bit:
             if not (moved and roles):
                 roles = (ANY_UNIT, *self._roles_of(unit))
-            self.places[unit.id], self._roles[unit.id], here = unit.hex, roles, bit[unit.hex]
+            self.places[unit.id], self.roles[unit.id], here = unit.hex, roles, bit[unit.hex]
             self._stacked |= hexes[ANY_UNIT] & here
             for role in roles:
                 hexes[role] |= here
-                self._units.pop(role, None)
+                self.listed.pop(role, None)
 
     def _restore(self, label: Hex) -> None:
         """Put back the roles of the units that remain in a hex."""
@@ -58,16 +59,16 @@ class Positions:
         for name in self._board.stacks[label]:
             if self.places.get(name) == label:
                 self._stacked |= self.hexes[ANY_UNIT] & here
-                for role in self._roles[name]:
+                for role in self.roles[name]:
                     self.hexes[role] |= here
 
     def units(self, role: Role) -> list[Piece]:
         """Return the units of a role, in the order of the board's stacks."""
-        if (found := self._units.get(role)) is None:
+        if (found := self.listed.get(role)) is None:
             stacks = self._board.stacks.values() if self.hexes[role] else ()
-            roles, pieces = self._roles, self._board.pieces
+            roles, pieces = self.roles, self._board.pieces
             found = [pieces[u] for stack in stacks for u in stack if role in roles.get(u, ())]
-            self._units[role] = found
+            self.listed[role] = found
         return found
 
     def count(self, hexes: HexSet, role: Role = ANY_UNIT) -> int:
@@ -75,7 +76,7 @@ class Positions:
         hexes &= self.hexes[role]
         count = hexes.bit_count()
         for label in self._sets.labels(stacked) if (stacked := hexes & self._stacked) else ():
-            count += sum(role in self._roles.get(u, ()) for u in self._board.stacks[label]) - 1
+            count += sum([role in self.roles.get(u, ()) for u in self._board.stacks[label]]) - 1
         return count
 
     def stacks(self) -> Iterator[Hex]:

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from copy import copy
+from functools import cache
 from typing import Any, Self, TypeVar
 
 from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets
@@ -39,7 +40,7 @@ class MechanicsState(GameState):
 
     def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
         super().__init__(setup, vocabulary)
-        self.sets = hex_sets(self.ground.grid)
+        self.sets, self.enemy = hex_sets(self.ground.grid), cache(self._enemy)
         self.known: dict[str, dict[Any, Any]] = {}
         """What has been worked out from the ``GROUND``, from one side's units, or from ``BOTH``."""
         self.profiles: dict[tuple[PieceId, int], Any] = {}
@@ -72,7 +73,7 @@ class MechanicsState(GameState):
         elif event.combat is not None and isinstance(event, ev.CombatDeclared | ev.SupportGiven):
             self.revise_odds(self.combats.get(event.combat))
         elif type(event) is ev.TerrainStated:
-            self.invalidate()
+            self.read_ground_again()
         elif type(event) in _OF_ONE_UNIT or type(event) in (ev.Placed, ev.Stacked):
             self.markings += type(event) is ev.Marked
             for name in ev.pieces_in(event):
@@ -116,16 +117,21 @@ class MechanicsState(GameState):
         other.board, other.unit = board, board.pieces.__getitem__
         other.sets = hex_sets(other.ground.grid)
         other.known, other._positions, other._lines, other._last = {}, {}, {}, {}
-        other.invalidate()
+        other.read_ground_again()
         return other
 
     # What has been worked out
 
+    def read_ground_again(self) -> None:
+        """Drop all that was worked out, with the cached properties that follow the ground."""
+        for name in ("costs", "geography"):
+            self.__dict__.pop(name, None)
+        self.invalidate()
+
     def invalidate(self) -> None:
         """Drop all that was worked out, but for the units' roles."""
-        self.__dict__.pop("costs", None)  # A cached property, which follows the ground.
         self.known |= {key: {} for key in (GROUND, BOTH, *self.setup.title.sides)}
-        self._facts = (None, None)
+        self._facts, self.region_set = (None, None), cache(self._region_set)
 
     def reset_roles(self, side: str) -> None:
         """Have a side's ``roles`` asked for again, since they have changed while it has not."""
@@ -174,7 +180,8 @@ class MechanicsState(GameState):
         return self._positions[side]
 
     def on_map(self, side: str, role: Role = ANY_UNIT) -> list[Piece]:
-        return (self._positions.get(side) or self.positions(side)).units(role)
+        positions = self._positions.get(side) or self.positions(side)
+        return positions.listed.get(role) or positions.units(role)
 
     def occupied(self, side: str, role: Role = ANY_UNIT) -> HexSet:
         return (self._positions.get(side) or self.positions(side)).hexes[role]
@@ -215,9 +222,8 @@ class MechanicsState(GameState):
 
     def barred(self, side: str, relieved: HexSet = 0, role: Role = ANY_UNIT) -> HexSet:
         """Return the hexes of a side's enemies and of their zones, but where it is relieved."""
-        enemy = self.enemy(side)
-        zone = self.controlled(enemy)
-        return self.occupied(enemy, role) | zone ^ (zone & relieved)
+        zone = self.controlled(enemy := self.enemy(side))
+        return self.occupied(enemy, role) | (zone ^ (zone & relieved) if relieved else zone)
 
     def zone_reaches(self, unit: Piece, label: Hex) -> bool:
         """Whether the ground lets a unit's zone into a neighbouring hex."""
@@ -247,14 +253,10 @@ class MechanicsState(GameState):
             side, "labels", lambda: frozenset(self.sets.labels(self.controlled(side)))
         )
 
-    def region_set(self, *names: str) -> HexSet:
+    def _region_set(self, *names: str) -> HexSet:
         """Return the hexes of some of the map's regions."""
-        found: HexSet | None = self.known[GROUND].get(names)
-        if found is None:
-            hexes = (label for name in names for label in self.region(name))
-            found = self.ground.compiled(("region set", *names), lambda _: self.sets.of(hexes))
-            self.known[GROUND][names] = found
-        return found
+        hexes = (label for name in names for label in self.region(name))
+        return self.ground.compiled(("region set", *names), lambda _: self.sets.of(hexes))
 
     def line(self, what: Hashable, starts: HexSet, through: HexSet, ways: StepMasks) -> HexSet:
         """Return the starts and the hexes that a line reaches. Each kind of line has a name."""

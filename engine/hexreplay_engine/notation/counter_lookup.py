@@ -30,12 +30,6 @@ def counter_of(state: GameState, order: Placement) -> Counter:
     return replace(counter, designation=designation, values=order.values)
 
 
-def _describes(order: Placement, counter: Counter) -> bool:
-    if order.designation and counter.designation:
-        return name_words(order.designation) == name_words(counter.designation)
-    return bool(order.factors) and order.factors == counter.factors
-
-
 def _needs_type(order: Placement, types: Iterable[str]) -> UnreadableError:
     choices = listed(dict.fromkeys(types), "or")
     return UnreadableError(f"Say which {order.factors} this is, after its factors: {choices}.")
@@ -43,8 +37,17 @@ def _needs_type(order: Placement, types: Iterable[str]) -> UnreadableError:
 
 def _listed(state: GameState, order: Placement) -> Counter | None:
     """The scenario's own unit that the line sets up, or restates where it stands or waits."""
-    own = (each for each in state.setup.roster.values() if each.counter.side == order.side)
-    described = [each for each in own if _describes(order, each.counter)]
+    name, factors = name_words(order.designation), order.factors or None
+    described = [
+        each
+        for each in state.setup.roster.values()
+        if (listed_as := each.counter).side == order.side
+        if (
+            name == name_words(listed_as.designation)
+            if name and listed_as.designation
+            else factors == listed_as.factors
+        )
+    ]
     if not isinstance(label := order.place, str):
         named = (state.unit(each.counter.id) for each in described if each.counter.designation)
         waiting = (unit.counter for unit in named if unit.status == "waiting")

@@ -74,7 +74,7 @@ class GameState(ABC):
             *((side, phase) for side in sides for phase in vocabulary.phases),
         ]
         self._shared_phase = vocabulary.shared_phase
-        self._sides = title.sides
+        self.enemy: Callable[[str], str] = self._enemy
 
     # The sequence of play
 
@@ -221,8 +221,9 @@ class GameState(ABC):
     def in_phase(self, side: str, phase: str) -> bool:
         return self.board.side == side and self.board.phase == phase
 
-    def enemy(self, side: str) -> str:
-        return self._sides[self._sides[0] == side]
+    def _enemy(self, side: str) -> str:
+        sides = self.setup.title.sides
+        return sides[sides[0] == side]
 
     def on_map(self, side: str) -> list[Piece]:
         return [unit for unit in self.board.on_map() if unit.side == side]

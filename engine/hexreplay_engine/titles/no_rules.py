@@ -28,7 +28,7 @@ class NoRulesState(GameState):
         now = (self.board.turn, self.board.side, self.board.phase)
         return [] if (heading.turn, heading.side, heading.phase) == now else [heading]
 
-    def enemy(self, side: str) -> str:
+    def _enemy(self, side: str) -> str:
         """Among several sides, the one whose phase it is."""
         others = [other for other in self.setup.title.sides if other != side]
         return self.board.side if self.board.side in others else next(iter(others), side)

@@ -1,6 +1,6 @@
 """Bridges over the Canal: their markers, and how they are built, taken and lost (15.0)."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.mechanics.state import GROUND
@@ -60,8 +60,10 @@ def contested(state: CrisisState, where: Hexside, side: str) -> bool:
 
 def ends(state: CrisisState, side: str) -> HexSet:
     """Return the hexes at the ends of a side's bridges."""
-    key = ("bridges", side)
-    return state.cached(GROUND, key, lambda: state.sets.of("/".join(state.spans(side)).split("/")))
+    known: dict[Hashable, HexSet] = state.known[GROUND]
+    if (key := ("bridges", side)) not in known:
+        known[key] = state.sets.of("/".join(state.spans(side)).split("/"))
+    return known[key]
 
 
 def beset(state: CrisisState, side: str) -> HexSet:

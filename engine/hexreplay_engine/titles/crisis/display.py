@@ -2,7 +2,6 @@
 
 from collections import Counter as Tally
 from collections.abc import Iterable, Iterator
-from functools import cache
 
 from hexreplay_engine.mechanics.state import BOTH
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
@@ -12,7 +11,6 @@ from hexreplay_engine.referee.map_state import MapOutline, MapState
 from hexreplay_engine.referee.state import MapSign
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.crisis import (
-    air_defences,
     bridges,
     politics,
     replacements,
@@ -97,21 +95,11 @@ def _on_the_ground(state: CrisisState) -> tuple[MapSign, ...]:
     return tuple(found)
 
 
-def _defence(state: CrisisState, name: str) -> str:
-    track = state.defences[name]
-    return track.box or (f"−{track.down}" if track.down else "full")
-
-
-@cache
-def _defences(side: str, kind: str) -> list[str]:
-    own = (name for name in air_defences.NAMES if air_defences.owner(name) == side)
-    return [name for name in own if name.endswith(kind)]
-
-
 def _of_side(state: CrisisState, side: str) -> dict[tuple[str, str], int | str]:
     war, found = state.war, dict[str, int | str]()
     for kind in ("radar", "SAM"):
-        found[kind] = " / ".join([_defence(state, name) for name in _defences(side, kind)])
+        names = [kind] if side == ISRAELI else [f"{zone} {kind}" for zone in terms.ZONES]
+        found[kind] = " / ".join([state.defences[name].shown for name in names])
     boxes = [box for unit, box in state.aircraft.items() if state.unit(unit).side == side]
     counts = [(sum(map(boxes.count, at)), word) for word, at in _BOXES.items()]
     stocks = [(war.stocks.get((side, kind), 0), kind) for kind in replacements.GROUND]

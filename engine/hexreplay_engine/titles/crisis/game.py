@@ -68,7 +68,7 @@ class CrisisGame(CrisisState):
         MechanicsState.apply(self, event)
         if self._routine and event.derived and (done := ev.unsourced(event)) in self._routine:
             self._routine.remove(done)
-        updates.after_event(self, event, self.units(named), first.hex if first else "")
+        updates.after_event(self, event, first.hex if first else "")
 
     def _keep_calendar(self, heading: ev.PhaseBegan) -> None:
         dates = self.calendar

@@ -172,10 +172,10 @@ class CrisisState(MechanicsState):
         return self.phase.progress.get(unit) or CrisisMoveProgress()
 
     def exerts_zone(self, unit: Piece) -> bool:
-        return not (self.profile(unit).slippery or unit.type in ("commander", "garrison"))
+        return not (unit.type in ("commander", "garrison") or self.profile(unit).slippery)
 
     def holds_ground(self, unit: Piece) -> bool:
-        return self.profile(unit).armed and not self.profile(unit).slippery
+        return (profile := self.profile(unit)).armed and not profile.slippery
 
     def zone_reaches(self, unit: Piece, label: Hex) -> bool:
         return self.costs.zone_reaches(unit.hex, label, unit.type in terms.TANKS)

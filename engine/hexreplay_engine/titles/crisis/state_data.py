@@ -336,6 +336,10 @@ class DefenceTrack:
         return self.boxes[min(self.down, len(self.boxes) - 1)] if self.boxes else ""
 
     @property
+    def shown(self) -> str:
+        return self.box or (f"−{self.down}" if self.down else "full")
+
+    @property
     def value(self) -> int | None:
         """The track's figure. A box that has only a shift keeps the last figure above it."""
         figures = [box for box in self.boxes[: self.down + 1] if box.isdecimal()]

@@ -127,10 +127,11 @@ def before_event(state: CrisisState, event: ev.Event) -> None:
             actions.remember(state, event)
 
 
-def after_event(state: CrisisState, event: ev.Event, units: list[Piece], origin: Hex) -> None:
+def after_event(state: CrisisState, event: ev.Event, origin: Hex) -> None:
     """Update the state after an event. ``origin`` is where the first of its units stood."""
     war = state.war
     if type(event) in (ev.Moved, ev.Eliminated, ev.Placed):
+        units = state.units(ev.pieces_in(event))
         war.in_play.update([unit.id for unit in units if unit.hex])
         air_display.note_boxes(state, units)
         for rider, carrier in list(war.riders.items()):

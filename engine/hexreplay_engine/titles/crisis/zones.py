@@ -34,8 +34,10 @@ def _left_to_the_egyptians(state: CrisisState) -> HexSet:
     found: HexSet | None = state.known[GROUND].get("last in")
     if found is None:
         last = state.war.last_in
-        theirs = (h for h in {*last, *state.costs.west} if last.get(h, EGYPTIAN) == EGYPTIAN)
-        found = state.known[GROUND]["last in"] = state.sets.of(theirs)
+        theirs = state.sets.of([label for label, side in last.items() if side == EGYPTIAN])
+        found = state.known[GROUND]["last in"] = theirs | state.costs.west_bank & ~state.sets.of(
+            last
+        )
     return found
 
 
@@ -50,11 +52,9 @@ def control(state: CrisisState) -> tuple[HexSet, HexSet]:
     """Return the hexes that the Egyptians control, and those that the Israelis do."""
     egyptians, israelis = state.occupied(EGYPTIAN, HOLDING), state.occupied(ISRAELI, HOLDING)
     egyptian_zone, israeli_zone = state.controlled(EGYPTIAN), state.controlled(ISRAELI)
-    theirs = egyptians | (egyptian_zone | _left_to_the_egyptians(state)) & ~(
-        israelis | israeli_zone
-    )
-    disputed = egyptian_zone & israeli_zone & ~israelis
-    return theirs, state.sets.every & ~(theirs | disputed)
+    claimed, contested = egyptian_zone | _left_to_the_egyptians(state), egyptian_zone & israeli_zone
+    theirs = egyptians | claimed ^ (claimed & (israelis | israeli_zone))
+    return theirs, state.sets.every ^ (theirs | contested ^ (contested & israelis))
 
 
 def controller(state: CrisisState, label: Hex) -> str:

@@ -46,14 +46,12 @@ class HeightsGame(HeightsState):
             self.war.fired |= cut_off
 
     def remember(self, event: ev.Event) -> None:
-        if type(event) is ev.Moved:
-            self._rebuilt = updates.replaced(self, event)
         updates.remember(self, event)
         StandardCombatGame.remember(self, event)
 
     def follows(self, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
         yield from super().follows(step)
-        for unit in self._rebuilt if isinstance(step[0], ev.Moved) else ():
+        for unit in self.rebuilt if isinstance(step[0], ev.Moved) else ():
             yield from updates.comes_back_with_one_step(self, unit)
 
     def joins(self, combat: Combat, fight: ScsCombatState) -> None:

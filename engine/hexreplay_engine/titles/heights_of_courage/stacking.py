@@ -28,8 +28,8 @@ def stack_fault(state: HeightsState, units: Sequence[Piece]) -> tuple[str, str] 
         return None
     if len(nations := dict.fromkeys(map(nation, units))) > 1:
         return "3.1", f"{listed(nations)} units may not stack together."
-    counted, side = list(filter(_counts, units)), units[0].side
-    if len(counted) <= _LIMITS[side]:
+    side = units[0].side
+    if len(units) <= _LIMITS[side] or len(counted := list(filter(_counts, units))) <= _LIMITS[side]:
         return None
     if side == terms.ISRAELI:
         return "1.1", "The limit is four Israeli units."

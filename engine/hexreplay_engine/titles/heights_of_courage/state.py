@@ -104,7 +104,7 @@ class HeightsState(StandardCombatGame):
         self.war = HeightsWarState()
         self.turn = HeightsTurnState()
         self._turns = {1: self.turn}
-        self._rebuilt: list[Piece] = []
+        self.rebuilt: list[Piece] = []
 
     # The turn
 
@@ -170,14 +170,15 @@ class HeightsState(StandardCombatGame):
 
     def roles(self, unit: Piece) -> list[Role]:
         unmeasured = terms.is_headquarters(unit) and self.profile(unit).range is None
-        found: list[Role] = [arm(unit), self.allegiance(unit), *[UNMEASURED] * unmeasured]
+        found: list[Role] = [arm(unit), self.allegiance(unit), *unit.markers]
+        found += [UNMEASURED] * unmeasured
         if unit.side == SYRIAN and name_words(unit.counter.designation)[:2] == ("82", "para"):
             found.append(NEEDS_NO_LINE)
         return found + super().roles(unit)
 
     def mover(self, unit: Piece, how: str = "") -> ScsUnitProfile:
         known = self.profile(unit)
-        if how != terms.HALFTRACK and not self.rides(unit):
+        if how != terms.HALFTRACK and not (self.turn.halftracks and self.rides(unit)):
             return known
         return known._replace(
             allowance=terms.HALFTRACK_ALLOWANCE, mech=True, exploits=True, moves_basis=()
@@ -209,6 +210,6 @@ class HeightsState(StandardCombatGame):
         return min(force.turn, war.crossed + force.delay) if war.crossed else force.turn
 
     def areas(self, force: Force) -> tuple[Area, ...]:
-        taken = any(self.friends_at(h, SYRIAN) for h in self.setup.map.landmark("Nafakh"))
-        diverted = taken and "diverted from Nafakh" in force.groups
+        hexes = self.setup.map.landmark("Nafakh") if "diverted from Nafakh" in force.groups else ()
+        diverted = any(self.friends_at(label, SYRIAN) for label in hexes)
         return (*force.areas, Area(region="Area B")) if diverted else force.areas

@@ -81,7 +81,8 @@ def _untraced(state: HeightsState, side: str, served: Allegiance, hexes: HexSet)
     if served.headquarters:
         return hexes ^ (hexes & found.for_headquarters)
     for hq in _suppliers(state, side, served):
-        hexes ^= hexes and found.around(hq, hexes)
+        if not (hexes := hexes ^ found.around(hq, hexes)):
+            break
     return hexes
 
 

@@ -70,10 +70,11 @@ def remember(state: HeightsState, event: ev.Event) -> None:
     turn = state.turn
     if shown := tempo_shown(state, event):
         turn.tempo.setdefault(*shown)
-    for unit in replaced(state, event):
+    for unit in (restored := replaced(state, event)):
         turn.spent[unit.side, terms.REPLACEMENTS] += 1
     match event:
         case ev.Moved():
+            state.rebuilt = restored
             for unit in map(state.unit, event.pieces):
                 _moved(state, event, unit)
         case ev.Rolled():

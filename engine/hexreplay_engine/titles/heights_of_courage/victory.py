@@ -67,13 +67,14 @@ def _manned(state: HeightsState, side: str, hexes: HexSet) -> HexSet:
 def held(state: HeightsState, side: str) -> HexSet:
     """Return a side's stars that it controls."""
     own, sets = state.region_set(f"{side} star"), state.sets
-    empty = own ^ (own & (state.occupied(SYRIAN) | state.occupied(ISRAELI)))
+    manned = own & state.occupied(side)
+    empty = own ^ (manned | own & state.occupied(state.enemy(side)))
     found = state.reusing(
         (side, "empty"),
         (empty, state.war.holders.copy()),
         lambda: sets.of(h for h in sets.labels(empty) if controller(state, h) == side),
     )
-    if not (manned := own & state.occupied(side)):
+    if not manned:
         return found
     stacks = list(map(state.board.stacks.get, stars(state, side)))
     inputs = (supply.lines(state, side), state.on_map(side, "headquarters"), stacks)

@@ -10,7 +10,7 @@ from hexreplay_engine.model.provenance import weakest
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import StepSource
-from hexreplay_engine.titles.sinai import borders, odds
+from hexreplay_engine.titles.sinai import odds
 from hexreplay_engine.titles.sinai.retreat_paths import RetreatFinder, can_retreat, refuges
 from hexreplay_engine.titles.sinai.special import ARAB, DESTROYED, EGYPT, SYRIA
 from hexreplay_engine.titles.sinai.stacking import STACK, stack_size
@@ -112,7 +112,7 @@ def note_move(state: SinaiState, combat: Combat, event: ev.Moved) -> None:
                 combat.in_the_way += [(each.id, end, mark) for each in state.board.at(end)]
         elif event.how == "displace":
             combat.in_the_way = [each for each in combat.in_the_way if each[1] != unit.hex]
-        if any(borders.crosses_canal(state, *pair) for pair in pairwise(trail)):
+        if not state.geography.canal_steps.isdisjoint(pairwise(trail)):
             phase.over_the_canal.add((combat.number, event.how, origin))
 
 

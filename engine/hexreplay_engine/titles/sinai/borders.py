@@ -84,10 +84,6 @@ def closure_at(
     return next((c for c in closures(state, home, start, retreating) if c.hexes & bit), None)
 
 
-def crosses_canal(state: SinaiState, here: Hex, there: Hex) -> bool:
-    return (here, there) in state.geography.canal_steps
-
-
 def step_for(
     state: SinaiState,
     unit: Piece,
@@ -103,7 +99,7 @@ def step_for(
     ):
         return SinaiStepCost(1, closure.rule, closure.why)
     step = state.costs.step(mover, here, there)
-    if not (crosses_canal(state, here, there) and is_sam(unit)):
+    if not ((here, there) in state.geography.canal_steps and is_sam(unit)):
         return step
     if state.special.sams_roam:
         return step._replace(points=1)  # It could never pay for the crossing that 25.1 allows.

@@ -53,7 +53,7 @@ class RetreatFinder:
         if bit & self._zone:
             return SinaiStepCost(1, "6.4", "that hex is in an enemy zone")
         step = borders.step_for(state, self._unit, self._mover, here, there, retreating=True)
-        if not (step.rule or self._may_cross) and borders.crosses_canal(state, here, there):
+        if not (step.rule or self._may_cross) and (here, there) in state.geography.canal_steps:
             return SinaiStepCost(1, "24.4.2", "only one unit from a hex may retreat over the Canal")
         return step
 

@@ -1,7 +1,7 @@
 """A game of Sinai in progress: what its rules remember, and the questions that they ask."""
 
 from collections.abc import Collection
-from functools import cached_property
+from functools import cache, cached_property
 
 import msgspec
 
@@ -89,22 +89,18 @@ class SinaiState(MechanicsState):
 
     def invalidate(self) -> None:
         super().invalidate()
-        self.__dict__.pop("geography", None)
+        self.strongholds = cache(self._strongholds)
 
     def stronghold(self, label: Hex) -> Stronghold | None:
         """One that is intact."""
         found = self.geography.strongholds.get(label)
         return None if (label, DESTROYED) in self.board.ground_markers else found
 
-    def strongholds(self, side: str, *kinds: str) -> HexSet:
+    def _strongholds(self, side: str, *kinds: str) -> HexSet:
         """The hexes of those that are intact: of some kinds, or of all."""
-        found: HexSet | None = self.known[GROUND].get((side, kinds))
-        if found is None:
-            ruins = (label for label, marker in self.board.ground_markers if marker == DESTROYED)
-            sites = [self.geography.sites[kind, side] for kind in kinds or STRONGHOLDS]
-            found = sum(sites) & ~self.sets.of(ruins)
-            self.known[GROUND][side, kinds] = found
-        return found
+        ruins = [label for label, marker in self.board.ground_markers if marker == DESTROYED]
+        sites = [self.geography.sites[kind, side] for kind in kinds or STRONGHOLDS]
+        return sum(sites) & ~self.sets.of(ruins)
 
     @property
     def bridges_down(self) -> bool:
@@ -213,12 +209,13 @@ class SinaiState(MechanicsState):
         """What units in some hexes would control."""
         ways = self.geography.dry if self.jordan.at_war else self.geography.short_of_the_border
         walled = self.strongholds(self.enemy(side), "settlement", "city")
-        return self.sets.spread(hexes, ways) & ~walled
+        return (zone := self.sets.spread(hexes, ways)) ^ (zone & walled)
 
     def trace_zone(self, side: str, vacated: HexSet = 0) -> HexSet:
         zone = self.zone_of(side, self.occupied(side, EXERTS_ZONE) ^ vacated)
         if line := self.strongholds(side, "Bar Lev hex"):
-            zone |= self.sets.spread(line, self.geography.short_of_the_canal)
+            ways = self.geography.short_of_the_canal
+            zone |= self.cached(GROUND, "Bar Lev zone", lambda: self.sets.spread(line, ways))
         return zone
 
     def controlled_without(self, side: str, vacated: HexSet) -> HexSet:
@@ -258,5 +255,5 @@ class SinaiState(MechanicsState):
     def air_strikes(self) -> int:
         """The markers that are in the game this turn."""
         turn = self.board.turn
-        lost = sum(turn <= each + TURNS_WITHOUT_A_STRIKE for each in self.air.lost.values())
+        lost = sum([turn <= each + TURNS_WITHOUT_A_STRIKE for each in self.air.lost.values()])
         return max(self.special.air_strikes - lost, 0) if turn >= self.special.air_from else 0

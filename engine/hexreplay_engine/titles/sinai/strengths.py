@@ -27,7 +27,7 @@ class SinaiStrengthSum:
 
     @property
     def total(self) -> int:
-        return sum(points for _, points in self.terms)
+        return sum([points for _, points in self.terms])
 
     def add(self, what: str, points: int) -> None:
         if points:

@@ -130,17 +130,20 @@ def has_just_flown(state: SinaiState, unit: Piece) -> bool:
 def _is_exempt(state: SinaiState, unit: Piece) -> bool:
     always = state.special.always_supplied
     named = always and re.findall(r"\d+", unit.counter.designation) == [always]
-    return unit.side == ISRAELI and (bool(named) or has_just_flown(state, unit))
+    return bool(named) or has_just_flown(state, unit)
 
 
 def _cut_off(state: SinaiState, side: str, kind: tuple[str, bool], hexes: HexSet) -> list[Piece]:
     """Those of the units in some hexes that trace one kind of line, and cannot."""
     if not (hexes := _line(state, kind).cut_off(hexes)):
         return []
-    there = (u for label in state.sets.labels(hexes) for u in state.friends_at(label, side))
-    units = (unit for unit in there if state.supply_line(unit) == kind)
-    key = (kind, hexes, state.israeli_movements)
-    return state.cached(side, key, lambda: [unit for unit in units if not _is_exempt(state, unit)])
+
+    def find() -> list[Piece]:
+        roles = state.positions(side).roles
+        units = [u for u in state.units_in(hexes, side) if kind in roles[u.id]]
+        return [unit for unit in units if not _is_exempt(state, unit)] if side == ISRAELI else units
+
+    return state.cached(side, (kind, hexes, state.israeli_movements), find)
 
 
 def unsupplied(state: SinaiState) -> list[Piece]:

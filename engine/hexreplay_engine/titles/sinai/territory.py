@@ -29,9 +29,11 @@ class Holdings(NamedTuple):
 def _held(state: SinaiState, gone: HexSet = 0) -> dict[str, HexSet]:
     """Each side's hexes and its uncontested zones, if the units of some hexes were gone."""
     israelis, arabs = state.occupied(ISRAELI), state.occupied(ARAB)
-    israeli_zone = state.controlled_without(ISRAELI, gone)
-    arab_zone = state.controlled_without(ARAB, gone)
-    israelis, arabs = israelis ^ (israelis & gone), arabs ^ (arabs & gone)
+    israeli_zone, arab_zone = state.controlled(ISRAELI), state.controlled(ARAB)
+    if gone and (lost := israelis & gone):
+        israelis, israeli_zone = israelis ^ lost, state.controlled_without(ISRAELI, lost)
+    if gone and (lost := arabs & gone):
+        arabs, arab_zone = arabs ^ lost, state.controlled_without(ARAB, lost)
     line = state.strongholds(ISRAELI, "Bar Lev hex")
     return {
         ISRAELI: israelis | israeli_zone ^ (israeli_zone & (arabs | arab_zone)),
@@ -47,7 +49,7 @@ def _isolated(state: SinaiState, side: str, hungry: list[Piece]) -> list[Piece]:
     """Those of a side's unsupplied units that its hexes and zones link to no supplied one."""
     sets, starved = state.sets, state.sets.held_by(hungry)
     fed = state.occupied(side) ^ starved
-    if state.positions(side).count(starved) > len(hungry):
+    if sum([len(state.board.stacks[label]) for label in {u.hex for u in hungry}]) > len(hungry):
         fed |= sets.held_by(u for u in state.on_map(side) if u not in hungry)
     held = _held_now(state)[side]
     # Only what is joined to the hungry is searched, which is far less than what is to the fed.
@@ -118,7 +120,8 @@ def note_jordans_defeat(state: SinaiState) -> None:
     geography, jordan, special = state.geography, state.jordan, state.special
     if jordan.stood_down:
         return
-    if special.amman and any(profile(unit).brigade for unit in before_amman(state)):
+    at_amman = special.amman and geography.gates_of_amman & state.occupied(ISRAELI)
+    if at_amman and any(profile(unit).brigade for unit in before_amman(state)):
         taken = holdings(state).captured[ISRAELI] | state.occupied(ISRAELI)
         jordan.front = frozenset(state.sets.labels(taken & geography.countries[JORDAN]))
         jordan.stood_down = "24.23"

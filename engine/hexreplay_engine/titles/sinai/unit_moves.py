@@ -169,7 +169,7 @@ class SinaiUnitMove:
         if toll := self._toll(here):
             self._surcharge = "16.2"
         self._pay(step.points + toll, 1 + toll)
-        if borders.crosses_canal(state, here, there) and not state.costs.by_ferry(here, there):
+        if (here, there) in state.geography.canal_steps and not state.costs.by_ferry(here, there):
             self.crossings.append(None if guessed else (here, there))
 
         if defenders := self._defenders(there) if bit[there] & self._held else []:

@@ -121,7 +121,7 @@ class StandardCombatState(MechanicsState):
         return (MOVEMENT, EXPLOITATION)
 
     def moving(self, side: str) -> bool:
-        return self.board.side == side and self.board.phase.endswith(self.movement_phases)
+        return self.board.side == side and self.board.phase.endswith((MOVEMENT, EXPLOITATION))
 
     @property
     def exploiting(self) -> bool:

@@ -1,5 +1,8 @@
 """Registers checks of the title's actions, and of each unit in a move that costs points."""
 
+from collections.abc import Iterator
+from itertools import repeat
+
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.rule import Needs, Registrar, Rules
 from hexreplay_engine.titles.crisis import actions, terms, unit_moves
@@ -24,5 +27,5 @@ def _action(state: CrisisState, event: ev.Acted) -> list[tuple[Action]]:
     return [(state.facts(event, actions.action_of),)]
 
 
-def _moves(state: CrisisState, event: ev.Moved) -> list[tuple[ev.Moved, CrisisUnitMove]]:
-    return [(event, move) for move in unit_moves.moves_of(state, event)]
+def _moves(state: CrisisState, event: ev.Moved) -> Iterator[tuple[ev.Moved, CrisisUnitMove]]:
+    return zip(repeat(event), unit_moves.moves_of(state, event), strict=False)

@@ -131,7 +131,8 @@ def restricted_brigade_stays_home(
 
 @rules.check("3.2a", on=PhaseEnded, only=MOVEMENT)
 def restricted_brigade_goes_back(state: HeightsState, _moment: PhaseEnded) -> Reports:
-    for unit in state.on_map(SYRIAN) if state.board.side == SYRIAN else ():
+    held_back = state.board.side == SYRIAN and state.war.commitment == "restricted"
+    for unit in state.on_map(SYRIAN) if held_back and not state.war.crossed else ():
         stayed = state.phase.starts.get(unit.id) == unit.hex
         if stayed and is_restricted(state, unit) and not state.is_home(unit.hex, SYRIAN):
             what = "is restricted, and must go back across the ditch."

@@ -1,10 +1,11 @@
 """Supply markers that the log states, and what being out of supply forbids."""
 
+from hexreplay_engine.mechanics.positions import ANY_UNIT
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.heights_of_courage import supply
-from hexreplay_engine.titles.heights_of_courage.state import HeightsState
+from hexreplay_engine.titles.heights_of_courage.state import UNMEASURED, HeightsState
 from hexreplay_engine.titles.standard_combat.checks.movement import exploiters
 from hexreplay_engine.titles.standard_combat.terms import UNSUPPLIED
 
@@ -36,7 +37,10 @@ def marks_in_a_supply_phase(state: HeightsState, event: ev.Marked) -> Reports:
 @rules.check("1.6c 1.6a 1.6d", on=PhaseEnded)
 def markers_are_deserved(state: HeightsState, _moment: PhaseEnded) -> Reports:
     side = state.board.side
-    for unit in state.on_map(side) if state.in_supply_phase(side) else ():
+    if not state.in_supply_phase(side):
+        return
+    known = supply.is_drawn(state, side) and not state.occupied(side, UNMEASURED)
+    for unit in state.on_map(side, UNSUPPLIED if known else ANY_UNIT):
         marked, gap = UNSUPPLIED in unit.markers, supply.missing_data(state, unit)
         if not (marked or gap):
             continue

@@ -153,7 +153,7 @@ def advances_into_the_vacated_hex(state: SinaiState, event: ev.Moved) -> Reports
             yield unit_fault(unit, f"advanced, but only {STACK} units may.")
         elif (step := borders.step_for(state, unit, state.mover(unit), unit.hex, goal)).rule:
             yield borders.forbidden(state, unit, unit.hex, goal, step)
-        elif borders.crosses_canal(state, unit.hex, goal) and (
+        elif (unit.hex, goal) in state.geography.canal_steps and (
             at or (combat.number, "advance", goal) in phase.over_the_canal
         ):
             what = "advanced over the Canal, but only one unit may for each hex."

@@ -40,18 +40,21 @@ class Positions:
             rest = self._sets.every ^ bit[left]
             for role in roles:
                 hexes[role] &= rest
-                self.listed.pop(role, None)
+            self._forget(roles)
             self._stacked &= rest
             if left in self._board.stacks:
                 self._restore(left)
         if unit.hex in bit:
             if not (moved and roles):
-                roles = (ANY_UNIT, *self._roles_of(unit))
+                self._forget(roles := (ANY_UNIT, *self._roles_of(unit)))
             self.places[unit.id], self.roles[unit.id], here = unit.hex, roles, bit[unit.hex]
             self._stacked |= hexes[ANY_UNIT] & here
             for role in roles:
                 hexes[role] |= here
-                self.listed.pop(role, None)
+
+    def _forget(self, roles: tuple[Role, ...]) -> None:
+        for role in self.listed.keys() & roles:
+            del self.listed[role]
 
     def _restore(self, label: Hex) -> None:
         """Put back the roles of the units that remain in a hex."""

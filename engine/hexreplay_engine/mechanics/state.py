@@ -32,7 +32,16 @@ from hexreplay_engine.titledata.titles import GameSetup
 GROUND, BOTH = "", "both"
 _T = TypeVar("_T")
 _Event = TypeVar("_Event", bound=ev.Event)
-_OF_ONE_UNIT = (ev.Eliminated, ev.Flipped, ev.Marked, ev.Concealed, ev.TraitsChanged)
+_ADDING_TO_ODDS = {ev.CombatDeclared, ev.SupportGiven}
+_CHANGING_UNITS = {
+    ev.Placed,
+    ev.Stacked,
+    ev.Eliminated,
+    ev.Flipped,
+    ev.Marked,
+    ev.Concealed,
+    ev.TraitsChanged,
+}
 
 
 class MechanicsState(GameState):
@@ -70,11 +79,11 @@ class MechanicsState(GameState):
         if type(event) is ev.Moved:
             for name in event.pieces:
                 self._changed(self.unit(name), moved=True)
-        elif event.combat is not None and isinstance(event, ev.CombatDeclared | ev.SupportGiven):
+        elif event.combat is not None and type(event) in _ADDING_TO_ODDS:
             self.revise_odds(self.combats.get(event.combat))
         elif type(event) is ev.TerrainStated:
             self.read_ground_again()
-        elif type(event) in _OF_ONE_UNIT or type(event) in (ev.Placed, ev.Stacked):
+        elif type(event) in _CHANGING_UNITS:
             self.markings += type(event) is ev.Marked
             for name in ev.pieces_in(event):
                 self._changed(self.unit(name), moved=False)

@@ -28,13 +28,12 @@ def note_boxes(state: CrisisState, units: Iterable[Piece]) -> None:
     """Record the boxes of the air units among some units."""
     for unit in units:
         if unit.type in terms.AIRCRAFT:
-            state.aircraft[unit.id] = box_of(state, unit)
+            state.aircraft[unit.side][unit.id] = box_of(state, unit)
 
 
 def air_force(state: CrisisState, side: str, *boxes: str) -> list[Piece]:
     """Return a side's air units in some boxes."""
-    planes = [state.unit(unit) for unit, box in state.aircraft.items() if box in boxes]
-    return [unit for unit in planes if unit.side == side]
+    return [state.unit(unit) for unit, box in state.aircraft[side].items() if box in boxes]
 
 
 def ready_aircraft(state: CrisisState) -> None:

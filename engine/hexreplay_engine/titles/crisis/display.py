@@ -2,6 +2,7 @@
 
 from collections import Counter as Tally
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from hexreplay_engine.mechanics.state import BOTH
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
@@ -72,8 +73,8 @@ def _stand_for(state: CrisisState, mission: Mission) -> Hex:
 def signs(state: CrisisState) -> tuple[MapSign, ...]:
     """Return the bridges, aircraft and other signs that are drawn on the map."""
     war = state.war
-    spans = [(where, bridge.side, bridge.turned) for where, bridge in war.bridges.items()]
     beset = state.cached(BOTH, "beset", lambda: [bridges.beset(state, s) for s in SIDES])
+    spans = [(where, bridge.side, bridge.turned) for where, bridge in war.bridges.items()]
     marks = (spans, beset, war.bridgeheads.copy(), war.wrecks.copy(), len(war.ruined_sites))
     found = state.reusing("signs", marks, lambda: _on_the_ground(state))
     return (*found, *_aloft(state, state.mission)) if state.mission else found
@@ -100,7 +101,7 @@ def _of_side(state: CrisisState, side: str) -> dict[tuple[str, str], int | str]:
     for kind in ("radar", "SAM"):
         names = [kind] if side == ISRAELI else [f"{zone} {kind}" for zone in terms.ZONES]
         found[kind] = " / ".join([state.defences[name].shown for name in names])
-    boxes = [box for unit, box in state.aircraft.items() if state.unit(unit).side == side]
+    boxes = list(state.aircraft[side].values())
     counts = [(sum(map(boxes.count, at)), word) for word, at in _BOXES.items()]
     stocks = [(war.stocks.get((side, kind), 0), kind) for kind in replacements.GROUND]
     for name, figures in (("aircraft", counts), ("replacements", stocks)):
@@ -116,13 +117,23 @@ def _of_side(state: CrisisState, side: str) -> dict[tuple[str, str], int | str]:
 def tracks(state: CrisisState) -> dict[tuple[str, str], int | str]:
     """Return the date, stocks and tracks that are shown beside the score."""
     war, boxes = state.war, [(track.down, track.boxes) for track in state.defences.values()]
-    losses = (*war.ground_losses.values(), *war.air_losses.values(), war.met)
-    forces = (boxes, list(state.aircraft.values()), list(war.stocks.items()), losses)
-    sides = state.reusing(
-        "forces", forces, lambda: _of_side(state, EGYPTIAN) | _of_side(state, ISRAELI)
+    stocks = (
+        boxes,
+        *war.stocks.items(),
+        *war.ground_losses.values(),
+        *war.air_losses.values(),
+        war.met,
     )
-    date = (state.half, len(state.earned_points), war.ceasefire, war.violations)
-    return state.reusing("tracks", (date, sides), lambda: _of_the_war(state) | sides)
+    found = state.reusing(
+        "war",
+        (state.board.turn, state.calendar.opening, len(state.earned_points), war.ceasefire),
+        lambda: _of_the_war(state),
+    )
+    for side, planes in state.aircraft.items():
+        found = found | state.reusing(
+            (side, "tracks"), (stocks, planes.copy()), partial(_of_side, state, side)
+        )
+    return found
 
 
 def _of_the_war(state: CrisisState) -> dict[tuple[str, str], int | str]:

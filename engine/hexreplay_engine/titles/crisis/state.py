@@ -35,7 +35,7 @@ from hexreplay_engine.titles.crisis.state_data import (
     Mission,
     PendingLoss,
 )
-from hexreplay_engine.titles.crisis.terms import EGYPTIAN
+from hexreplay_engine.titles.crisis.terms import EGYPTIAN, SIDES
 from hexreplay_engine.titles.crisis.units import CrisisUnitProfile
 
 
@@ -68,8 +68,8 @@ class CrisisState(MechanicsState):
         self.stated: dict[str, int] = {}
         """Figures of this turn's space on the schedule that the log has given."""
         self.mark = StepSource(0, ev.NOWHERE)
-        self.aircraft: dict[PieceId, str] = {}
-        """Each air unit's box."""
+        self.aircraft: dict[str, dict[PieceId, str]] = {side: {} for side in SIDES}
+        """By side, each air unit's box."""
         self._routine: list[ev.Event] = []
 
     # The sequence of play

@@ -1,6 +1,7 @@
 """Takes note of moves, losses and phases, for the rules that later ask about them."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
@@ -42,7 +43,7 @@ def begin_phase(state: CrisisState) -> None:
     state.phase = CrisisPhaseState(state.places(), israelis_across=across)
     if board.phase in terms.FIGHTING:
         state.phase.engaged = state.engaged(board.side)
-    planes = map(state.unit, list(state.aircraft))
+    planes = map(state.unit, chain(*state.aircraft.values()))
     state.reusing("aircraft due", board.turn, lambda: air_display.note_boxes(state, planes))
     state.action = state.mission = None
     if board.phase == terms.POLITICAL:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hexreplay_engine.mechanics.hexsets import HexSet
-from hexreplay_engine.mechanics.state import GROUND
+from hexreplay_engine.mechanics.state import BOTH, GROUND
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
@@ -76,9 +76,15 @@ def held(state: HeightsState, side: str) -> HexSet:
     )
     if not manned:
         return found
+    if not (far := manned ^ (manned & (lines := supply.lines(state, side)).direct)):
+        return found | manned
     stacks = list(map(state.board.stacks.get, stars(state, side)))
-    inputs = (supply.lines(state, side), state.on_map(side, "headquarters"), stacks)
-    return found | state.reusing((side, "manned"), inputs, lambda: _manned(state, side, manned))
+    inputs = (lines, state.on_map(side, "headquarters"), stacks)
+    return (
+        found
+        | manned ^ far
+        | state.reusing((side, "far"), inputs, lambda: _manned(state, side, far))
+    )
 
 
 def _is_estimate(state: HeightsState, hexes: Iterable[Hex]) -> bool:
@@ -124,7 +130,9 @@ def _at_the_end(state: HeightsState) -> Iterable[Points]:
 def standing(state: HeightsState) -> Standing:
     """Return the points and the verdict, were the game to end now."""
     badhr = is_badhr(state.setup)
-    own, other = held(state, SYRIAN), 0 if badhr else held(state, ISRAELI)
+    own, other = state.cached(
+        BOTH, "stars", lambda: (held(state, SYRIAN), 0 if badhr else held(state, ISRAELI))
+    )
     estimated = state.map_is_unsure or [
         _is_estimate(state, [h]) for h in state.sets.labels(own | other)
     ]

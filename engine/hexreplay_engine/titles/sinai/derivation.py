@@ -38,7 +38,7 @@ def follows(state: SinaiState, step: Sequence[ev.Event]) -> Iterator[ev.Event]:
                     yield ev.GroundMarked(where, marker, False, derived=_SURE)
         case ev.CombatDeclared() | ev.SupportGiven() | ev.Rolled() | ev.CombatResolved() if combat:
             yield from _in_combat(state, combat, step)
-    if not first.derived:
+    if not first.derived and state.occupied(ISRAELI, UNMOBILIZED):
         for unit in state.on_map(ISRAELI, UNMOBILIZED):
             if unit.id not in state.asleep:
                 yield ev.Marked(unit.id, UNMOBILIZED, False, derived=_SURE)

@@ -26,7 +26,6 @@ class SupplyLine:
         self._by_ground = by_ground or side in state.special.supply_by_ground
         self._land = state.geography.land & ~closed_to(state, home)
         self._israel = state.geography.countries[ISRAEL]
-        self._forts = state.strongholds(side, "Bar Lev hex")
         eased = side == ARAB and state.special.arab_supply_eased
         self._ways = costs.clear_roads_and_tracks if eased else costs.clear_and_roads
         if side == ISRAELI:
@@ -35,13 +34,8 @@ class SupplyLine:
             self._sources = arab_sources(state, home) & state.sets.spread(self._land, self._ways)
         self._inputs, self._reached, self._further = (-1, 0, 0), 0, iter(list[HexSet]())
 
-    def through(self) -> HexSet:
+    def through(self, barred: HexSet) -> HexSet:
         """Return the hexes that the enemy leaves open."""
-        state, side = self._state, self._side
-        if (barred := state.known[BOTH].get(side)) is None:
-            barred = state.known[BOTH][side] = state.barred(
-                side, state.occupied(side) | self._forts
-            )
         return self._land ^ (self._land & barred)
 
     def linked(self, through: HexSet, sources: HexSet) -> HexSet:
@@ -50,12 +44,7 @@ class SupplyLine:
 
     def cut_off(self, hexes: HexSet) -> HexSet:
         """Return those of some hexes that have no line."""
-        state, through = self._state, self.through()
-        if self._side == ISRAELI:
-            inputs = through, self._sources, state.occupied(ISRAELI, "supply")
-        else:
-            invading = bool(state.occupied(ARAB) & self._israel)
-            inputs = through, self._sources ^ _flanked(state, self._sources), invading
+        inputs = self._state.known[BOTH].get(self._side) or _obstacles(self._state, self._side)
         if inputs != self._inputs:
             self._inputs, self._reached, self._further = inputs, 0, self._rings(*inputs)
         while (left := hexes ^ (hexes & self._reached)) and (
@@ -64,11 +53,9 @@ class SupplyLine:
             self._reached |= ring
         return left
 
-    def _rings(self, through: HexSet, sources: HexSet, extension: HexSet) -> Iterator[HexSet]:
-        """The hexes that are linked to a source, then those at each distance that a line may run.
-
-        ``extension`` is the Israelis' supply unit, or whether any Arabs are in Israel.
-        """
+    def _rings(self, barred: HexSet, flanked: HexSet, extension: HexSet) -> Iterator[HexSet]:
+        """The hexes that are linked to a source, then those at each distance from them."""
+        through, sources = self.through(barred), self._sources ^ (self._sources & flanked)
         state, israel, israeli = self._state, self._israel, self._side == ISRAELI
         linked = self.linked(through if israeli else through & ~israel, sources)
         if israeli and not self._by_ground:
@@ -90,19 +77,31 @@ def _line(state: SinaiState, kind: tuple[str, bool]) -> SupplyLine:
     return known.get(kind) or known.setdefault(kind, SupplyLine(state, *kind))
 
 
-def _flanked(state: SinaiState, edge: HexSet) -> HexSet:
-    """Arab hexes on the map's edge with an Israeli unit on the edge to either side (10.1.3)."""
-    sets = state.sets
-    if not (beset := state.occupied(ARAB) & edge & state.controlled(ISRAELI)):
-        return 0
-    flankers = state.occupied(ISRAELI) & sets.rim
-    return sets.of(h for h in sets.labels(beset) if (sets.disc(h, 1) & flankers).bit_count() > 1)
+def _obstacles(state: SinaiState, side: str) -> tuple[HexSet, HexSet, HexSet]:
+    """Return all that a side's lines depend on, besides the ground.
+
+    That is the hexes that the enemy bars; the Arabs' edge hexes with an Israeli unit on the edge to
+    either side (10.1.3); and the Israelis' supply unit, or whether any Arabs are in Israel.
+    """
+    sets, own, flanked = state.sets, state.occupied(side), 0
+    if side == ISRAELI:
+        extension, own = (
+            state.occupied(side, "supply"),
+            own | state.strongholds(side, "Bar Lev hex"),
+        )
+    else:
+        extension = bool(own & state.geography.countries[ISRAEL])
+        if (flankers := state.occupied(ISRAELI) & sets.rim).bit_count() > 1:
+            beset = sets.labels(own & sets.rim & state.controlled(ISRAELI))
+            flanked = sets.of(h for h in beset if (sets.disc(h, 1) & flankers).bit_count() > 1)
+    found = state.known[BOTH][side] = (state.barred(side, own), flanked, extension)
+    return found
 
 
 def depot_sites(state: SinaiState) -> HexSet:
     """Return the hexes where the supply unit would be a source. Without cities, any open one."""
     line, cities = _line(state, (ISRAEL, False)), state.strongholds(ISRAELI, "city")
-    through = line.through()
+    through = line.through(_obstacles(state, ISRAELI)[0])
     return line.linked(through, cities) if state.geography.has_israeli_cities else through
 
 

@@ -56,9 +56,15 @@ def legal_steps(state: StandardCombatState, side: str, mech: bool | None, start:
     return steps
 
 
-def move_of(state: StandardCombatState, event: ev.Moved, unit: Piece) -> ScsUnitMove:
+def _move_of(
+    state: StandardCombatState,
+    event: ev.Moved,
+    unit: Piece,
+    mover: ScsUnitProfile,
+    before: ScsMoveProgress,
+) -> ScsUnitMove:
     """Follow one unit along a move that is about to be made."""
-    costs, mover, side = state.costs, state.mover(unit, event.how), unit.side
+    costs, side = state.costs, unit.side
     hexes, no_way = route(unit, event, lambda here, _: legal_steps(state, side, mover.mech, here))
     ground = costs.legs(bool(mover.mech), side).total(hexes)
     on_foot = costs.legs(False, side).total(hexes) if mover.mech else ground
@@ -70,7 +76,7 @@ def move_of(state: StandardCombatState, event: ev.Moved, unit: Piece) -> ScsUnit
         )
     if event.by_ends and len(hexes) > 1:
         on_foot = state.ground.grid.distance(hexes[0], hexes[-1])
-    enemy, before, entered = state.enemy(side), state.progress(unit.id), state.sets.of(hexes[1:])
+    enemy, entered = state.enemy(side), state.sets.of(hexes[1:])
     zone = entered & state.controlled(enemy)
     tolls = zone and sum(
         [state.figure(ZONE_COST)[0] for h in hexes[1:] if state.sets.bit[h] & zone]
@@ -92,5 +98,13 @@ def moves_of(state: StandardCombatState, event: ev.Moved) -> list[ScsUnitMove]:
 
 
 def _follow_each(state: StandardCombatState, event: ev.Moved) -> list[ScsUnitMove]:
-    units = event.pieces if event.how in state.marches else ()
-    return [move_of(state, event, state.unit(unit)) for unit in units]
+    moves: list[ScsUnitMove] = []
+    for unit in map(state.unit, event.pieces if event.how in state.marches else ()):
+        mover, before = state.mover(unit, event.how), state.progress(unit.id)
+        # The units of a stack mostly go alike.
+        last = moves[-1] if moves else None
+        if last and (last.mover.mech, last.before, last.unit.hex) == (mover.mech, before, unit.hex):
+            moves.append(ScsUnitMove(unit, mover, *last[2:]))
+        else:
+            moves.append(_move_of(state, event, unit, mover, before))
+    return moves

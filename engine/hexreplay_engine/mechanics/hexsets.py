@@ -131,11 +131,15 @@ class HexSets:
 
     def flood(self, starts: HexSet, through: HexSet, ways: StepMasks | None = None) -> HexSet:
         """The starts, and every hex that a line of any length can be traced to from them."""
-        left, front, spread = through & ~starts, starts, self.spread
+        return starts | through & self.surveyed(starts, through, ways)
+
+    def surveyed(self, starts: HexSet, through: HexSet, ways: StepMasks | None) -> HexSet:
+        """The hexes that a flood reaches, and those that stop it."""
+        seen = front = starts
         while front:
-            front = left & spread(front, ways)
-            left ^= front
-        return starts | (through & ~left)
+            before, seen = seen, seen | self.spread(front, ways)
+            front = (seen ^ before) & through
+        return seen
 
     def rings(
         self, goals: HexSet, through: HexSet, ways: Mapping[int, StepMasks]

@@ -15,16 +15,20 @@ class LineTracer:
         self._either_way = either(ways, back)
         self._both_ways = tuple(there & home for there, home in zip(ways, back, strict=True))
         self._starts = self._through = self._reached = 0
+        self._in_sight = 0
+        """The hexes that were reached, and those a step beyond: no others can change the answer."""
 
     def trace(self, starts: HexSet, through: HexSet) -> HexSet:
         """Return the starts, and every hex that a line through some hexes reaches from them."""
         through |= starts
-        if through != self._through or starts != self._starts:
-            kept = self._reached & through
-            if kept != self._reached or self._starts | starts != starts:
-                kept = self._still_reached(kept, starts)
-            self._starts, self._through = starts, through
-            self._reached = self._sets.flood(kept | starts, through, self.ways)
+        if starts == self._starts and not (through ^ self._through) & self._in_sight:
+            return self._reached
+        kept = self._reached & through
+        if kept != self._reached or self._starts | starts != starts:
+            kept = self._still_reached(kept, starts)
+        self._starts, self._through = starts, through
+        self._in_sight = self._sets.surveyed(kept | starts, through, self.ways)
+        self._reached = self._in_sight & through
         return self._reached
 
     def _still_reached(self, kept: HexSet, starts: HexSet) -> HexSet:

@@ -99,7 +99,7 @@ class Rules(list[Rule]):
 
     def over(
         self,
-        select: Callable[[Any, Any], Iterable[tuple[Any, ...]]],
+        select: Callable[[Any, Any], Sequence[tuple[Any, ...]]],
         numbers: str,
         on: type | tuple[type, ...],
         only: str | tuple[str, ...] = (),
@@ -110,8 +110,9 @@ class Rules(list[Rule]):
         def collect(check: Callable[..., Reports]) -> Check:
             @wraps(check)
             def of_moment(state: GameState, moment: object) -> Reports:
-                for each in select(state, moment):
-                    yield from check(state, *each)
+                if len(found := select(state, moment)) == 1:
+                    return check(state, *found[0])
+                return [report for each in found for report in check(state, *each)]
 
             return self.check(numbers, on, only, needs)(of_moment)
 
@@ -123,7 +124,7 @@ class Rules(list[Rule]):
 
     def each_combat(self, numbers: str) -> Registrar:
         """Register a check of each of a phase's combats, as the phase ends."""
-        return self.over(lambda state, _: zip(state.phase_combats), numbers, PhaseEnded)
+        return self.over(lambda state, _: [*zip(state.phase_combats)], numbers, PhaseEnded)
 
     def support(self, numbers: str, only: str | tuple[str, ...] = ()) -> Registrar:
         """Register a check of support. It gets the combat and the event."""

@@ -34,8 +34,10 @@ _ROLES = {"strike": "strike", "cas": "support", "transport": "airlift"}
 def conditions(state: CrisisState) -> dict[PieceId, str]:
     """Return one word for each counter, later kinds winning. Supply is as the phase began."""
     war, turn = state.war, state.turn
-    every = (u.id for side in SIDES if state.board.turn for u in supply.cut_off(state, side))
-    cut_off = state.reusing("cut off", (state.phase_began, len(war.bridges)), lambda: list(every))
+    sides, since = SIDES if state.board.turn else (), (state.phase_began, len(war.bridges))
+    cut_off = state.reusing(
+        "cut off", since, lambda: [u.id for s in sides for u in supply.cut_off(state, s)]
+    )
     kinds: dict[str, Iterable[PieceId]] = {
         "aboard": war.riders,
         "hasty": war.hasty,

@@ -43,7 +43,6 @@ class CrisisSupplyLines:
         self._state, self._side, self._clear = state, side, clear
         self._ways, roads, self._last_steps = _ways(state.costs, spans)
         self.roads = state.line((side, "roads"), state.costs.sources[side] & clear, clear, roads)
-        self._found: dict[tuple[HexSet, int | None], tuple[HexSet, HexSet]] = {}
 
     def within(self, starts: HexSet, length: int | None, source: str = "") -> HexSet:
         """The hexes that a line of some length, or of any, passes through from a source."""
@@ -54,10 +53,15 @@ class CrisisSupplyLines:
     def serves(self, starts: HexSet, length: int | None, source: str = "") -> HexSet:
         """The hexes that can trace a line, which need not be ones that it could pass through."""
         state, bit = self._state, self._state.sets.bit
-        if (starts, length) not in self._found:
+
+        def trace() -> tuple[HexSet, HexSet]:
             near = self.within(starts, length and length - 1, source)
-            self._found[starts, length] = near, starts | state.sets.spread(near, self._last_steps)
-        near, served = self._found[starts, length]
+            return near, starts | state.sets.spread(near, self._last_steps)
+
+        # A headquarters' radius is untouched by what happens beyond it.
+        scope = state.sets.disc(state.unit(source).hex, length) if source else state.sets.every
+        inputs = (starts, length, self._clear & scope, self._ways)
+        near, served = state.reusing((self._side, source), inputs, trace)
         for label, (side, behind) in state.war.bridgeheads.items():
             if side == self._side and bit[behind] & near:
                 served |= bit[label]

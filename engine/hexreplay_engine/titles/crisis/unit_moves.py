@@ -247,14 +247,14 @@ def _trip(
     return CrisisUnitMove(unit, hexes, before, after, limit, crossings, no_way, entered, plain)
 
 
-def moves_of(state: CrisisState, event: ev.Moved) -> list[CrisisUnitMove]:
-    """Return each unit's part in a move that is about to be made."""
+def moves_of(state: CrisisState, event: ev.Moved) -> list[tuple[ev.Moved, CrisisUnitMove]]:
+    """Return each unit's part in a move that is about to be made, beside the move."""
     return state.facts(event, _follow_each)
 
 
-def _follow_each(state: CrisisState, event: ev.Moved) -> list[CrisisUnitMove]:
+def _follow_each(state: CrisisState, event: ev.Moved) -> list[tuple[ev.Moved, CrisisUnitMove]]:
     company, crosser = state.units(event.pieces), CrossingPlanner(state, event)
-    return [_trip(state, event, unit, company, crosser) for unit in company]
+    return [(event, _trip(state, event, unit, company, crosser)) for unit in company]
 
 
 def is_hasty(state: CrisisState, move: CrisisUnitMove) -> bool:

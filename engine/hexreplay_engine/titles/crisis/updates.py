@@ -237,7 +237,7 @@ def free_moves(
 
 
 def _marched(state: CrisisState, event: ev.Moved) -> list[CrisisUnitMove]:
-    made = unit_moves.moves_of(state, event)
+    made = [move for _, move in unit_moves.moves_of(state, event)]
     for move in made:
         unit, after = move.unit, move.after
         state.phase.progress[unit.id] = after

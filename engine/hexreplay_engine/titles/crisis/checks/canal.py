@@ -182,7 +182,7 @@ def takes_up_a_quiet_bridge(state: CrisisState, action: Action) -> Reports:
 @rules.check("6.5.2", on=ev.Moved, only=terms.MARCHES)
 def egyptians_do_not_turn_back(state: CrisisState, event: ev.Moved) -> Reports:
     used = state.turn.withdrawn
-    for move in unit_moves.moves_of(state, event):
+    for _, move in unit_moves.moves_of(state, event):
         if move.unit.side == EGYPTIAN and [
             c for c in move.crossings if c.there in state.costs.west
         ]:

@@ -1,14 +1,10 @@
 """Registers checks of the title's actions, and of each unit in a move that costs points."""
 
-from collections.abc import Iterator
-from itertools import repeat
-
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.rule import Needs, Registrar, Rules
 from hexreplay_engine.titles.crisis import actions, terms, unit_moves
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action
-from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove
 
 
 class CrisisRules(Rules):
@@ -20,12 +16,8 @@ class CrisisRules(Rules):
 
     def mover(self, numbers: str, needs: Needs | None = None) -> Registrar:
         """Register a check of each unit of a move that costs points."""
-        return self.over(_moves, numbers, ev.Moved, terms.MARCHES, needs)
+        return self.over(unit_moves.moves_of, numbers, ev.Moved, terms.MARCHES, needs)
 
 
 def _action(state: CrisisState, event: ev.Acted) -> list[tuple[Action]]:
     return [(state.facts(event, actions.action_of),)]
-
-
-def _moves(state: CrisisState, event: ev.Moved) -> Iterator[tuple[ev.Moved, CrisisUnitMove]]:
-    return zip(repeat(event), unit_moves.moves_of(state, event), strict=False)

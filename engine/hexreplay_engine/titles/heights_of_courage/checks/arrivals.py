@@ -111,6 +111,8 @@ def is_restricted(state: HeightsState, unit: Piece) -> bool:
 def restricted_brigade_stays_home(
     state: HeightsState, event: ev.Moved | ev.CombatDeclared
 ) -> Reports:
+    if state.war.commitment != "restricted":
+        return
     acting = event.pieces if isinstance(event, ev.Moved) else event.attackers
     for unit in [unit for unit in map(state.unit, acting) if is_restricted(state, unit)]:
         if isinstance(event, ev.CombatDeclared):

@@ -29,7 +29,7 @@ def result_is_the_scenarios(state: HeightsState, event: ev.GameEnded) -> Reports
 
 @rules.check("1.9 2.1", on=(ev.Acted, ev.Moved, ev.CombatDeclared, ev.Flipped))
 def keeps_to_one_tempo(state: HeightsState, event: ev.Event) -> Reports:
-    stating = isinstance(event, ev.Acted) and event.action == terms.TEMPO
+    stating = type(event) is ev.Acted and event.action == terms.TEMPO
     if not (shown := updates.tempo_shown(state, event)):
         if stating:
             yield MissingData("a tempo", "Write “tempo fast” or “tempo slow”.")

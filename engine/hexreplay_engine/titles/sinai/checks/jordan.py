@@ -38,9 +38,9 @@ def unsent(state: SinaiState, arm: str) -> list[Piece]:
 
 @rules.check("24.8.1", on=ev.Moved)
 def sends_jordanians_as_rolled(state: SinaiState, event: ev.Moved) -> Reports:
-    units = [unit for unit in map(state.unit, event.pieces) if state.home(unit) == JORDAN]
-    if not (units and _is_staged(state) and SYRIA in map(state.geography.country.get, event.hexes)):
+    if not (SYRIA in map(state.geography.country.get, event.hexes) and _is_staged(state)):
         return
+    units = [unit for unit in map(state.unit, event.pieces) if state.home(unit) == JORDAN]
     allowed = arms_owed(state)
     for unit in (each for each in units if each.id not in state.jordan.sent):
         if profile(unit).arm in allowed:

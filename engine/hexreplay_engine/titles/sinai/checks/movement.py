@@ -107,10 +107,9 @@ def leaves_by_an_edge(state: SinaiState, event: ev.Moved) -> Reports:
 def keeps_to_the_canals_limits(state: SinaiState, event: ev.Moved) -> Reports:
     if not (is_paid_move(state, event) and state.special.canal_open):
         return
-    side, on_the_map = state.unit(event.pieces[0]).side, state.by_the_map
-    crossings = [crossing for move in moves_of(state, event) for crossing in move.crossings]
-    if not crossings:
+    if not (crossings := [each for move in moves_of(state, event) for each in move.crossings]):
         return
+    side, on_the_map = state.unit(event.pieces[0]).side, state.by_the_map
     if state.turn.crossings[side] + len(crossings) > CROSSINGS:
         message = f"More than {CROSSINGS} {side} units crossed the Canal in this turn."
         yield Fault(message, rests_on=on_the_map)
@@ -122,8 +121,7 @@ def keeps_to_the_canals_limits(state: SinaiState, event: ev.Moved) -> Reports:
 
 @rules.check("23.1", on=ev.Moved)
 def keeps_few_in_the_sinai(state: SinaiState, event: ev.Moved) -> Reports:
-    sinai = state.region("Sinai")
-    if not (state.special.sinai_limit and event.path[-1] in sinai):
+    if not state.special.sinai_limit or event.path[-1] not in (sinai := state.region("Sinai")):
         return
     there = [unit for unit in fighters(state, ISRAELI) if unit.hex in sinai]
     movers = (u for u in map(state.unit, event.pieces) if u.side == ISRAELI and not is_supply(u))

@@ -1,7 +1,5 @@
 """Step losses, retreats and advances."""
 
-from collections.abc import Iterator
-
 from hexreplay_engine.mechanics import combat_checks
 from hexreplay_engine.mechanics.movement import path_faults
 from hexreplay_engine.model import events as ev
@@ -68,13 +66,12 @@ def strongest_loses_first(state: StandardCombatState, event: ev.Eliminated | ev.
             yield Fault(message, "order", (SERIES,))
 
 
-def accounts(
-    state: StandardCombatState, _moment: PhaseEnded
-) -> Iterator[tuple[Combat, SideLosses]]:
-    """Yield each side's losses in each of a phase's combats."""
-    for combat in state.phase_combats:
-        fight = state.fights[combat.number]
-        yield from ((combat, each) for each in (fight.attacker, fight.defender) if each.units)
+def accounts(state: StandardCombatState, _moment: PhaseEnded) -> list[tuple[Combat, SideLosses]]:
+    """Return each side's losses in each of a phase's combats."""
+    fights = ((combat, state.fights[combat.number]) for combat in state.phase_combats)
+    return [
+        (c, each) for c, fight in fights for each in (fight.attacker, fight.defender) if each.units
+    ]
 
 
 @rules.over(accounts, "SCS.losses SCS.retreats", PhaseEnded)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.notation import orders as o
-from hexreplay_engine.notation.hedges import Hedge, hedge_in, retracts
+from hexreplay_engine.notation.hedges import takes_back
 from hexreplay_engine.notation.lexicon import ENDING, HEX, UNIT_ID, Lexicon
 from hexreplay_engine.notation.lines import (
     Comment,
@@ -31,7 +31,8 @@ from hexreplay_engine.notation.numbered_log import (
 )
 from hexreplay_engine.notation.order_detection import OrderDetector, OrderLikelihood
 from hexreplay_engine.notation.parser import Parser
-from hexreplay_engine.notation.sentence_parser import SentenceParser
+from hexreplay_engine.notation.sentence_parser import SentenceParser, kinds_in
+from hexreplay_engine.notation.sentence_words import ACTIONS, HEDGES, UNREAL
 from hexreplay_engine.problems import UnreadableError, closest, quoted
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.registry import rulebook_of
@@ -132,6 +133,8 @@ class LineClassifier:
     def read(self, text: str) -> ParsedLine:
         """Read a line strictly, or else once normalized. Raises the more helpful error."""
         limits.ORDER.check(len(text))
+        if self._prose and re.match(r"A \d\b(?!.*;)", text):
+            raise UnreadableError("Write a roll like “roll 1”, and a result like “A1”.")
         strict = []
         for spelling in _spellings(text):
             try:
@@ -210,13 +213,17 @@ class LineClassifier:
         coded = (word for word in re.findall(r"\w+", text) if not word.islower())
         if any(map(self.words.result, coded)):
             return False
-        if retracts(text) or re.search(r"(?i)\b(?:if|unless|turn|combat|attacks)\b", text):
+        kinds = kinds_in(self.sentences.words(text))
+        acts = kinds & ACTIONS and kinds & {"name", "noun", "pronoun", "finite"}
+        if acts or kinds & {*HEDGES, "part", "number", "name", "support", "eliminate", "advance"}:
+            return False
+        if re.search(r"(?i)\?|\b(?:turn|combat|attacks|wait)\b", text):
             return False
         terms = (*lexicon.tables, *lexicon.parts, *lexicon.phases, *lexicon.verbs.values())
         if not self.detector.strangers(text) or (len(words) < 3 and closest(words[0], terms)):
             return False
         orders = not lexicon.verbs.keys().isdisjoint(map(str.lower, words))
-        return not (orders or re.search(r"\d|\b(?:not?|cancel\w*|ignore|instead)\b", text, re.I))
+        return not (orders or re.search(r"\d", text))
 
     # Reading a line with those that may carry it on
 
@@ -298,9 +305,11 @@ class LineClassifier:
             return False
         above = re.split(r"[.!?](?:\s|$)|\s-\s", self.items[-1].text)[-1]
         dangles = re.search(r"(?i)(?:ing|\b(?:to|move|go|from|about|of|at|in|with))$", above)
-        return hedge_in(above) >= (Hedge.UNSURE if dangles else Hedge.UNREAL) and (
-            bool(dangles) or above[-1] in ":," or (len(above) > 50 and not re.search(HEX, above))
-        )
+        kinds = kinds_in(self.sentences.words(above))
+        if dangles or above.endswith(":"):
+            return bool(kinds & HEDGES - {"not"} or (dangles and "not" in kinds))
+        runs_on = above.endswith(",") or (len(above) > 50 and "hex" not in kinds)
+        return runs_on and bool(kinds & UNREAL)
 
     def _may_go_on(self, text: str) -> bool:
         return len(self.detector.strangers(text)) < (2 if re.search(r"\d", text) else 1)
@@ -384,9 +393,9 @@ class LineClassifier:
                 return 1
         text, rows = text if "{" in raw or "}" in raw else raw, 1
         sentence = None
-        if error or re.search(r"\d|roll", text) or self.may_hold_heading(text):
+        if error or self.sentences.may_hold_order(text) or self.may_hold_heading(text):
             text, rows = self._unwrapped(text, below)
-            sentence = Sentence(rows, error)
+            sentence = Sentence(rows, error, self._is_mused(line))
         self.items.append(LogItem(row, text, None, not sentence, sentence, continues))
         last = row + rows - 1
         self._last_prose = last if self._log.section(last + 1) is self._log.section(row) else 0
@@ -401,7 +410,11 @@ class LineClassifier:
         strangers = self.detector.strangers(text)
         if len(text) > limits.ORDER.most or _RESULT_CODE.search(text):
             return True
-        if len(strangers) == 1 and "Did you mean" in str(error):
+        if (
+            len(strangers) == 1
+            and "Did you mean" in str(error)
+            and (len(words) < 4 or ";" in text or not self._names_a_hex(text))
+        ):
             meant = str(error).partition("Did you mean")[2]
             return bool(re.search(rf"[“ ]{strangers[0][0]}", meant.partition("”")[0], re.I))
         if words and lexicon.verbs.get(words[0]) == words[0] and words[0] not in _SENTENCE_VERBS:
@@ -441,15 +454,18 @@ class LineClassifier:
     def _retraction(self, line: OrderLine) -> UnreadableError | None:
         """Return the error for words that take back the order on the line above, if they do."""
         above = self.items[-1] if self.items else None
-        if above and above.row == line.number - 1 and self._names_a_hex(above.text):
-            takes_back = retracts(" ".join(line.text.split()[:5])) and not hedge_in(above.text)
-            of_another = "decided" in line.text and self._names_a_hex(line.text)
-            if self._prose and (above.order or above.sentence) and takes_back and not of_another:
-                return UnreadableError(
-                    "This seems to take back the order above. Remove that order if it was not "
-                    "played, and put this line in { braces }."
-                )
-        return None
+        if not (self._prose and above and above.row == line.number - 1):
+            return None
+        if not ((above.order or above.sentence) and self._names_a_hex(above.text)):
+            return None
+        phrases = self.sentences.phrases(line.text[:80])[:2]
+        phrases = phrases[:1] if phrases and phrases[0].mentions else phrases
+        if not any(map(takes_back, phrases)) or kinds_in(self.sentences.words(above.text)) & UNREAL:
+            return None
+        return UnreadableError(
+            "This seems to take back the order above. Remove that order if it was not "
+            "played, and put this line in { braces }."
+        )
 
     def _refuse(self, line: OrderLine | Comment, error: UnreadableError) -> None:
         self.problems.append((line.number, error))

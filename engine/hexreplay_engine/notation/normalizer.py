@@ -246,6 +246,7 @@ class Normalizer:
         ):
             return "", text  # "Chinese guerrilla 1010-1011" names a unit.
         unit, rest = text[: match.start()].strip(), text[match.end() :]
+        unit = re.sub(rf"\b(?:at|in|on)\s+(?={_LABEL}$)", "", unit)
         start = re.search(rf"{_LABEL}$", unit)
         if start and re.match(_LABEL, rest):
             return verb, unit.removesuffix(start[0]) + rest if rest.startswith(start[0]) else (
@@ -272,6 +273,8 @@ class Normalizer:
         target = re.match(rf".*?(?:{_LABEL}|{UNIT_ID})", rest)
         named = target.end() if target else 0
         defenders, *parts = (rest[:named] + self._clauses(rest[named:])).split(";")
+        if re.search(r"(?i)\bfrom\b", defenders):
+            raise UnreadableError("Name the attackers first, as in “1911 vs 1811”.")
         attackers, *support = self._part.sub(r"; \1 ", attackers).lstrip("; ").split(";")
         head = f"{self._hexes(attackers)} vs " if found else ""
         clauses = (head + self._hexes(defenders), *map(self._hexes, support), *parts)

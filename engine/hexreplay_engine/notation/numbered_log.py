@@ -26,6 +26,8 @@ class Sentence(NamedTuple):
     rows: int
     error: UnreadableError | None
     """What is wrong with it if it holds no order, where it looks too much like one to be talk."""
+    mused: bool = False
+    """It ends a sentence above, such as “I thought about going”."""
 
 
 class LogItem(NamedTuple):

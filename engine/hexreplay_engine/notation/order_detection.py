@@ -22,7 +22,7 @@ from hexreplay_engine.problems import closest as _closest
 
 NOT_HEXES = re.compile(
     r"https?://\S+|(?<![\d-])(?:19|20)\d\d-\d\d-\d\d(?![\d-])"
-    r"|(?<![\d/.-])\d\d?([/.])\d\d?\1\d{4}\b|\b\d\d?:\d\d\b"
+    r"|(?<![\d/.-])\d\d?(?P<mark>[/.])\d\d?(?P=mark)\d{4}\b|\b\d\d?:\d\d\b"
     r"|(?i:\b(?:tel|phone|fax|cell)\W{1,3}\d[\d ().-]{6,20})|\+\d{1,3} \d{3}[- ]\d{4}\b"
     r"|(?:\(\d{3}\) ?|\b\d{3}[-. ])\d{3}[-. ]\d{4}(?![\d-])"
 )

@@ -1,75 +1,122 @@
-"""Cuts a sentence into phrases, and lists what each names. It never asks the board."""
+"""Cuts a line into phrases of tagged words, each with its hexes. It never asks the board."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.notation.lexicon import HEX, NUMBERS, ROLL, UNIT_ID, Lexicon, words_pattern
+from hexreplay_engine.notation.lexicon import (
+    HEX,
+    NUMBERS,
+    ROLL,
+    TURN,
+    UNIT_ID,
+    Lexicon,
+    words_pattern,
+)
 from hexreplay_engine.notation.order_detection import NOT_HEXES
+from hexreplay_engine.notation.sentence_words import (
+    ACTIONS,
+    IDIOM_STARTS,
+    KINDS,
+    LINKS,
+    LONGEST_IDIOM,
+)
 from hexreplay_engine.referee.vocabulary import Vocabulary
 
-Link: TypeAlias = Literal["to", "via", "from", "at", "dash", "list", "beside", "word"]
+FACTORS = r"\d\d?(?:[-/]\d\d?){1,4}"
+_NUMBER = rf"(?:\d\d?|{'|'.join(NUMBERS[:12])})"
+_SHARED_VERBS = ("enter", "exit", "eliminate", "reduce", "send", "place", "terrain", "track")
+_OF_A_NAME = frozenset(
+    {"article", "name", "noun", "ground", "direction", "count", "single", "unknown", "filler"}
+)
+_ALSO_OTHER = ("ground", "direction", "noun", "stay", "at")
+_CONTRACTED = ("he", "that", "there", "here", "what", "let")
+_MARKS = dict.fromkeys(".!?;", "stop") | dict.fromkeys(",:()[]=/", "comma")
 
-_BREAK = re.compile(
-    r"((?<!\bvs)(?<!\bv)[.!?]+(?:\s+|$)|[;:,]\s+|[;,](?=\D)|\s-+\s(?!\s*\d{3})|[()]"
-    r"|\s(?=(?:and|then|while|whilst|but|so|which|where|because|since|before|after)\b))",
-    re.I,
-)
-_TOKEN = re.compile(
-    rf"(?P<hex>{HEX})|(?P<unit>{UNIT_ID}|(?<![\w/])\d\d?(?:[-/]\d\d?){{1,4}}(?![\d/]))"
-    r"|(?P<arrow>[-=]*>)|(?P<dash>-)|(?P<word>\w+(?:[/'’]\w+)*)"
-)
-_CUES = {
-    "attack": r"vs?|versus|against|attack\w*|assault\w*|hits?|strikes?|storms?|engages?|charges?"
-    r"|takes? on|go(?:es)? (?:after|for)|gangs? up|piles? (?:into|on)|ha(?:ve|s) a go",
-    "retreat": r"retreat\w*|withdr[ae]w\w*|retires?|flees?|back",
-    "advance": r"advanc\w+|follows? up|pursu\w+",
-    "displace": r"displac\w+",
-    "enter": r"enter\w*|arriv\w+|reinforcements?|(?:comes?|coming|came|brings?) (?:on|in)"
-    r"|appears?|(?:show|turn)s? up",
-    "exit": r"exit\w*|(?:off|leaves?) the (?:map|board)",
-    "eliminate": r"elim\w*|destroyed|killed|dies|dead|wiped out|removed?"
-    r"|los[et]s?(?! (?:a|one|1) step)",
-    "reduce": r"reduced?|flip(?:s|ped)?|los[et]s? (?:a|one|1) step",
-    "move": r"mov\w+|go(?:es|ing)?|went|send\w*|sent|bring\w*|tak(?:es?|ing)"
-    r"|follows?|cross\w*|occup\w+"
-    r"|head(?:s|ing)|push\w*|pull\w*|shift\w*|march\w*|driv\w+|runs?|puts?",
-    "stay": r"stay\w*|remain\w*|holds?|holding|sits?|stands?|waits?|digs? in",
-    "state": r"(?:is|are|am|i'm|was|were|be|been|isn't|aren't"
-    r"|\w+(?<!let)'s(?= an? | the )|looks?|seems?"
-    r"|feels?|ha(?:s|ve)(?! to\b| a go))"
-    r"(?! (?:\w+ly |now |then |also |been )?(?:\w+(?:ing|ed)|sent)\b)",
-}
-"""The words that hint at a kind of order. The position decides where there is none."""
-_CUE = re.compile("|".join(rf"\b(?P<{name}>{words})\b" for name, words in _CUES.items()), re.I)
-_LINK_WORDS: dict[Link, str] = {
-    "beside": r"(?:next|adjacent|close|closer|near|due|thanks|compared|threat|support) to"
-    r"|beside|behind|near|facing|opposite|towards?|(?<!out )(?<!way )of",
-    "to": r"to|into|onto|>|as far as|reach\w*|(?:heads?|heading|makes?) for"
-    r"|(?:in|on)?to the(?: (?!from)\w+){1,3}"
-    r"|(?:end|stop|halt|finish)\w*(?: up| its move)? (?:at|in|on)",
-    "via": r"via|through|thru|by way of|along|over|across",
-    "from": r"from|out of|leaves?|leaving",
-    "at": r"at|in|on",
-    "dash": "-",
-    "list": r"|and|then",
-}
-_LINKS = {link: re.compile(rf"(?:^| )(?:{words})$") for link, words in _LINK_WORDS.items()}
-_ASIDE = re.compile(r"\W*(?:which|where|because|since)\b", re.I)
-_PURPOSE = re.compile(r"\b(?:to|so as to|in order to|as) (?!hex\b|the\b)[a-z]+\b", re.I)
-_DIE = rf"(\d\d?|{'|'.join(NUMBERS[:12])})\b(?![-/.:]\d)(?:\s*\+\s*(\d)\b)?"
-_ODDS = re.compile(r"(?<![\w+-])(?:[-+]\d\d?|\d\d?:\d)(?![\w/-]|\.\d)")
+
+class Word(NamedTuple):
+    """A word, an idiom, a number or a mark, with the parts that it can play."""
+
+    text: str
+    """In lower case. For a hex or a part of an attack, as the notation writes it."""
+    kinds: frozenset[str]
+    start: int
+
+    def is_a(self, *kinds: str) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
+    @property
+    def is_action(self) -> bool:
+        """Whether it is the verb of an order, and is not likely to be anything else."""
+        return bool(self.kinds & ACTIONS) and self.kinds.isdisjoint(_ALSO_OTHER)
+
+    @property
+    def is_plural(self) -> bool:
+        return "plural" in self.kinds or self.text.endswith("s")
 
 
 class Mention(NamedTuple):
     """A hex in a phrase, with how it is led up to."""
 
     hex: Hex
-    link: Link
-    words: tuple[str, ...]
-    """Those between it and the hex before."""
+    link: str
+    """One of ``LINKS``, or nothing."""
+    before: tuple[Word, ...]
+    """The phrase's words since its last hex."""
+    name: tuple[Word, ...]
+    """Those of them that describe it, as “the tank” does in “with the tank at 2311”."""
+    after: tuple[Word, ...]
+    """The phrase's words up to its next hex."""
+
+    @property
+    def lead(self) -> str:
+        """The word straight before it."""
+        return self.before[-1].text if self.before else ""
+
+    @property
+    def is_subject(self) -> bool:
+        """Whether a verb of its own follows it."""
+        following = next((word for word in self.after if word.kinds != {"filler"}), None)
+        return bool(following and following.is_a("finite", "past", "be", "stay", "against"))
+
+
+def kinds_in(words: Iterable[Word]) -> frozenset[str]:
+    """Return all the parts that some words can play."""
+    return frozenset().union(*(word.kinds for word in words))
+
+
+def first_other(words: Iterable[Word], *kinds: str) -> Word:
+    """Return the first word that is of none of some kinds; or else an empty one."""
+    return next((word for word in words if not word.is_a(*kinds)), Word("", frozenset(), 0))
+
+
+def _link(before: Sequence[Word]) -> tuple[str, int]:
+    """Return how some words lead up to a hex, and where its description begins."""
+
+    def name_from(end: int) -> int:
+        while end and before[end - 1].kinds & _OF_A_NAME and not before[end - 1].is_a(*LINKS):
+            # Of the words that may also be verbs, only those after an article or a name are not.
+            if before[end - 1].kinds & ACTIONS and not (
+                end > 1 and before[end - 2].is_a("article", "name")
+            ):
+                break
+            end -= 1
+        return end
+
+    def link_at(end: int) -> str:
+        return next((link for link in LINKS if end and link in before[end - 1].kinds), "")
+
+    inner = name_from(len(before))
+    link = link_at(inner)
+    if link in ("at", "from"):
+        outer = name_from(inner - 1)
+        described = kinds_in(before[outer : inner - 1]) & {"name", "noun", "ground", "unknown"}
+        leads = link_at(outer) if described and link == "at" else ""
+        return (link if leads in ("", "for") else leads), outer
+    return link, inner
 
 
 @dataclass
@@ -77,28 +124,44 @@ class Phrase:
     """A stretch of a line between two marks of punctuation or conjunctions."""
 
     text: str
-    opens: bool
-    """It begins a sentence."""
+    words: list[Word]
+    sentence: int
+    """Which of the line's sentences it is in."""
     aside: bool = False
-    """It begins with a word such as “which”, and so adds nothing to an order that is whole."""
-    mentions: list[Mention] = field(default_factory=list)
-    tail: tuple[str, ...] = ()
-    """The words after its last hex."""
-    cues: set[str] = field(default_factory=set)
-    parts: list[str] = field(default_factory=list)
-    """Its rolls, result and the like, in the notation."""
-    core: str = ""
-    """Its text, less those parts and any purpose that follows the last place."""
+    """It gives a reason or a purpose, and so adds nothing to an order that is whole."""
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        return kinds_in(self.words)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        words, found = self.words, []
+        places = [-1, *(at for at, word in enumerate(words) if "hex" in word.kinds), len(words)]
+        for last, at, following in zip(places, places[1:], places[2:], strict=False):
+            before, after = tuple(words[last + 1 : at]), tuple(words[at + 1 : following])
+            link, named = _link(before)
+            if (
+                after[1:]
+                and after[0].text == "'s"
+                and (after[1].is_a("direction") or not after[1].is_a("eliminate", "past", "gerund"))
+            ):
+                link = "beside"
+            found.append(Mention(words[at].text, link, before, before[named:], after))
+        return found
 
     @property
-    def words(self) -> list[str]:
-        return [*(word for mention in self.mentions for word in mention.words), *self.tail]
+    def parts(self) -> list[str]:
+        """Its rolls, result and the like, in the notation."""
+        return [word.text for word in self.words if "part" in word.kinds]
 
 
-def link_of(words: Sequence[str]) -> Link:
-    """Return how some words lead up to the hex that follows them."""
-    before = " ".join(word for word in words[-6:] if word not in ("hex", "hexes"))
-    return next((link for link, pattern in _LINKS.items() if pattern.search(before)), "word")
+def words_in(phrases: Iterable[Phrase]) -> list[Word]:
+    return [word for phrase in phrases for word in phrase.words]
+
+
+def text_of(phrases: Iterable[Phrase]) -> str:
+    return "".join(phrase.text for phrase in phrases)
 
 
 def _number(word: str) -> str:
@@ -109,74 +172,286 @@ class SentenceParser:
     """Cuts lines into phrases, by a title's words."""
 
     def __init__(self, lexicon: Lexicon, words: Vocabulary) -> None:
-        self._lexicon, self._words = lexicon, words
-        self._roll = re.compile(
-            rf"\b(?:({words_pattern(words.rolls)})\W*(?:(?:is|of|an?) )*"
-            rf"|{ROLL}(?:(?:came|comes|up|gives|shows|says|reads|me|an?|another|\w+y) )*"
-            rf"|(?:got|gets?|throws?) an? ){_DIE}",
-            re.I | re.A,
-        )
-        points = words_pattern(words.point_support)
-        self._points = re.compile(
-            rf"\b({points}) (\d\d?)\b(?![-/.]\d)|(?<![\w./-])(\d\d?) (?:points? of )?({points})\b",
-            re.I | re.A,
-        )
-        self._named = re.compile(
-            rf"\b{words_pattern((*words.tables, *words.flags))}\b", re.I | re.A
+        self._lexicon, self._vocabulary = lexicon, words
+        self._support = {kind.lower() for kind in words.unit_support}
+        points, die = words_pattern(words.point_support), rf"{_NUMBER}\b(?![-/.:]\d| hex)"
+        self._token = re.compile(
+            rf"""(?P<other>(?-x:{NOT_HEXES.pattern}))
+            | (?P<hex>{HEX})
+            | (?P<exact>{UNIT_ID}|(?<![\w/]){FACTORS}(?![\d/]|/?[a-rt-z]))(?P<plural>'?s\b)?
+            | (?P<roll>\b(?: (?P<purpose>{words_pattern(words.rolls)})\W*(?:(?:is|of|an?)\s)*
+                | (?:(?-x:{ROLL})|(?:have\s)?thrown\s|it\sc[ao]mes?\sup\s|r(?=\d))(?:[-,.]+\s)?
+                  (?:(?:came|comes|up|gives|gave|shows|showed|says|said|reads|lands|landed|on|me
+                    |an?|another|and|got|gets?|it's|totals?|of|is)[\s.:]+)*
+                  (?:(?:(?<=\ba\s)|(?<=\ban\s))[a-z]+\s)?
+                | (?:got|gets?|throws?|scores?|scored|obtains?|obtained)\san?\s(?:[a-z]+\s)?
+                | with\sa\s(?=\d(?:[.!,]\B|$)) )
+                (?P<die>{die})(?:\s*(?:\+|and(?:\sa)?)\s*(?P<second>[1-6])\b(?![-/.]\d|\s{points}))?
+                | (?:\ban?\s)?\b(?P<shown>{die})\s
+                  (?:on\sthe\sdic?e|(?:is\s|was\s)?rolled(?!\s\w))\b )
+            | (?P<points>\b(?P<kind>{points})(?:\ssupport)?[:\s]\s?(?P<many>{die})
+                | (?<![\w./-])(?P<spent>{_NUMBER})\s(?:(?:points?|pts?|factors?)\s(?:of\s)?)?
+                  (?P<of>{points})\b(?:\s(?:support|points?|pts?|factors?|strikes?)\b)* )
+            | (?P<odds>(?<![\w+-])(?:[-+]\d\d?|\d\d?:\d|\d\sto\s1|plus\s\d)(?![\w/-]|\.\d))
+            | (?P<named>\b{words_pattern((*words.tables, *words.flags))}\b)
+            | (?P<measure>\b(?:[\d.½]+|{_NUMBER}|a\scouple\sof|a\sfew)\s?(?:more\s)?
+                (?:hex(?:es)?|mps?|movement\spoints?)\b)
+            | (?P<turn>(?![a-z]+\s\d\d\.?\d)(?-x:{TURN}))
+            | (?P<defensive>\b(?:defensive|final\sprotective)\sfire\b)
+            | (?P<dash>(?<=\s)-+(?=\s)(?!\s*{HEX})|--+(?!>))
+            | (?P<arrow>[-=]*>+|-)
+            | (?P<word>vs?\.|i\.e\.|e\.g\.|w/|'s\b|\w+(?:(?:/|(?<=[a-z])[-'](?=[a-z]))\w+)*\*?)
+            | (?P<sign>[.!?]+|[;,:()\[\]=/&+@"])""",
+            re.I | re.X,
         )
 
-    def phrases(self, line: str) -> Iterator[Phrase]:
-        """Yield a line's phrases, whose texts together are the line."""
+    def may_hold_order(self, text: str) -> bool:
+        """Return whether a line has a number, a unit, or a verb that needs neither."""
+        if re.search(r"(?i)\d|roll|advanc|follow|pursu|elim|destroy|dead|die|kill|remov", text):
+            return True
+        return any(map(self._is_name, re.findall(r"[a-z]{3,}", text.lower())))
+
+    def phrases(self, line: str) -> list[Phrase]:
+        """Return a line's phrases, whose texts together are the line."""
+        words = _corrected(self.words(line))
+        found: list[Phrase] = []
+        begin = sentence = 0
+        aside = False
+        for end, next_aside in (*_cuts(words), (len(words), False)):
+            if end > begin:
+                stop = words[end].start if end < len(words) else len(line)
+                text = line[words[begin].start if found else 0 : stop]
+                found.append(Phrase(text, words[begin:end], sentence, aside))
+                sentence += "stop" in words[end - 1].kinds
+                begin, aside = end, False
+            aside |= next_aside
+        return found
+
+    def words(self, line: str) -> list[Word]:
+        """Return a line's words, with each idiom as one."""
         # Brackets round a hex or factors only set a name off.
-        line = re.sub(r"\(([\d./-]+)\)", r"\1", line)
-        line = re.sub(r"(?i)\b(roll|die|dice|dr|result|odds): ", r"\1 ", line)
-        line = re.sub(r"(?i)\b(roll\w* (?:an? )?\d) and (?:an? )?(\d)\b(?!\.\d)", r"\1+\2", line)
-        pieces, opens = [*_BREAK.split(line), ""], True
-        for text, mark in zip(pieces[::2], pieces[1::2], strict=True):
-            yield self._phrase(text + mark, opens)
-            opens = mark[:1] in (".", "!", "?", ";")
+        line = re.sub(r"\(([\d./-]{3,})\)", r" \1 ", line.replace("’", "'"))
+        line = re.sub(r"(?i)(?<=\d{4})x(?=\d{4})", "+", line)
+        single: list[Word] = []
+        for token in self._token.finditer(line):
+            text, kinds = self._tagged(token, single)
+            single.append(Word(text, frozenset(kinds), token.start()))
+        return list(_with_idioms(single))
 
-    def _phrase(self, text: str, opens: bool) -> Phrase:
-        phrase = Phrase(text, opens)
-        core = self._without_parts(NOT_HEXES.sub(" ", text.replace("’", "'")), phrase.parts)
-        phrase.aside = bool(_ASIDE.match(core))
-        place = re.search(rf"(?:to|>|-)\s*(?:hex )?{HEX}", core)
-        if place and (purpose := _PURPOSE.search(core, place.end())):
-            core = core[: purpose.start()]
-        phrase.core, phrase.cues = core, {str(cue.lastgroup) for cue in _CUE.finditer(core)}
-        words: list[str] = []
-        for token in _TOKEN.finditer(core):
-            if token["hex"] and (label := self._hex(token[0], words)):
-                phrase.mentions.append(Mention(label, link_of(words), tuple(words)))
-                words = []
-            else:
-                words.append(">" if token["arrow"] else token[0].lower())
-        phrase.tail = tuple(words)
-        return phrase
+    def _tagged(self, token: re.Match[str], before: list[Word]) -> tuple[str, Set[str]]:
+        text = token[0].lower()
+        match token.lastgroup:
+            case "hex":
+                is_name = len(text) < 4 and text in self._lexicon.names
+                if is_name and not (before and before[-1].is_a("to")):
+                    return text, {"name"}
+                label = self._lexicon.hex(text)
+                year = re.fullmatch(r"(?:19|20)[4-9]\d", text)
+                return (label, {"hex"}) if label else (text, {"unknown" if year else "stray"})
+            case "exact" | "plural":
+                return token["exact"].lower(), {"name", "exact", token.lastgroup}
+            case "roll":
+                dice = filter(None, (token["die"], token["second"], token["shown"]))
+                return f"{token['purpose'] or 'roll'} {'+'.join(map(_number, dice))}", {
+                    "part",
+                    "roll",
+                }
+            case "points":
+                number = _number(token["many"] or token["spent"])
+                return f"{token['kind'] or token['of']} {number}", {"part", "points"}
+            case "odds":
+                return f"odds {text.replace(' to ', ':').replace('plus ', '+')}", {"part"}
+            case "named":
+                return token[0], {"part", "table"}
+            case "measure":
+                return text, {"filler", "measure"}
+            case "turn":
+                return text, {"turn"}
+            case "defensive":
+                return self._plain_word("fpf")
+            case "dash":
+                return "--", {"comma"}
+            case "arrow":
+                return ("-" if text == "-" else "->"), {"to"}
+            case "sign" if text[0] in _MARKS:
+                return text, {_MARKS[text[0]]}
+            case "other":
+                return text, {"unknown"}
+        rolled = any("roll" in word.kinds for word in before[-6:])
+        if self._vocabulary.result(text) and (
+            rolled or not (token[0].islower() and text.isalpha())
+        ):
+            return self._vocabulary.result(token[0]), {"part", "result"}
+        return self._plain_word(text.rstrip(".*").removesuffix("/"))
 
-    def _hex(self, text: str, before: list[str]) -> Hex | None:
-        """Return the hex that a number means, unless it is a unit's designation."""
-        is_name = text in self._lexicon.names and before[-1:] not in (["to"], ["-"], [">"])
-        return None if is_name and len(text) < 4 else self._lexicon.hex(text)
+    def _is_name(self, text: str) -> bool:
+        names = self._lexicon.names
+        return text in names or text.removesuffix("s") in names or text in self._lexicon.sides
 
-    def _without_parts(self, text: str, parts: list[str]) -> str:
-        """Move the parts of an attack out of a text, and into a list."""
+    def _plain_word(self, text: str) -> tuple[str, Set[str]]:
+        text = text if text in KINDS or text.endswith("'s") else text.replace("'", "")
+        text = text.replace("'", "") if text not in KINDS and text[:-2] in _CONTRACTED else text
+        kinds, lexicon = set(KINDS.get(text, ())), self._lexicon
+        if text in self._vocabulary.point_support:
+            return text, {"stray"}  # With no number of points.
+        if {text, text[:-1], text.removesuffix("ing") + "e"} & self._support:
+            kinds |= {"support", "fire"}
+        elif text in lexicon.verbs and lexicon.verbs[text] not in _SHARED_VERBS:
+            kinds |= set() if kinds & ACTIONS else {"special"}
+        # A designation may be spelt like a common word, which it is then taken for.
+        if self._is_name(text) and not kinds - {"noun", "single", "support", "fire", "special"}:
+            kinds |= {"name", "side"} if text in lexicon.sides else {"name"}
+        if text.isdecimal() or text in NUMBERS[:12]:
+            kinds |= {"number"}
+        elif not kinds and text.endswith("'s"):
+            kinds = {"doubt" if text[:-2] in ("turn", "yesterday", "tomorrow") else "article"}
+            kinds |= {"side"} if text[:-2] in lexicon.sides else set()
+        elif not kinds and re.search(r"\d", text):
+            kinds = {"filler" if re.fullmatch(r"\d(?:st|nd|rd|th)", text) else "stray"}
+        return text, kinds or {"filler" if text.endswith("ly") else "unknown"}
 
-        def take(part: str) -> str:
-            parts.append(part)
-            return " "
 
-        def roll(found: re.Match[str]) -> str:
-            dice = "+".join(map(_number, filter(None, (found[2], found[3]))))
-            return take(f"{found[1] or 'roll'} {dice}")
+def _with_idioms(words: list[Word]) -> Iterator[Word]:
+    at = 0
+    while at < len(words):
+        word, length = words[at], 1
+        for size in range(LONGEST_IDIOM, 1, -1) if word.text in IDIOM_STARTS else ():
+            run = words[at : at + size]
+            if (idiom := " ".join(each.text for each in run)) in KINDS:
+                # In “going to 2109”, the last word leads to the hex.
+                leads = idiom.endswith(" to") and "filler" in KINDS[idiom]
+                following = words[at + size : at + size + 1]
+                if not (leads and not kinds_in(following) & {"base", "unknown"}):
+                    word, length = Word(idiom, KINDS[idiom], word.start), len(run)
+                    break
+        previous, following = words[max(at - 1, 0)], words[at + length : at + length + 1]
+        if word.text == "2" and "name" not in kinds_in(following):  # As typed on a telephone.
+            leads = kinds_in(following) == {"hex"} and previous.is_a("hex", "move")
+            word = word._replace(kinds=frozenset({"to"}) if leads else word.kinds - {"to"})
+        elif word.text == "-" and not (previous.is_a("hex") and _goes_on(words[at + 1 : at + 3])):
+            word = Word("--", frozenset({"comma"}), word.start)
+        elif word.is_a("not") and _excludes(words[at + length : at + length + 3]):
+            word = word._replace(kinds=frozenset({"beside"}))
+            length += following[0].text == "to"
+        elif (sense := _sense(word, previous, kinds_in(following))) is not None:
+            word = word._replace(kinds=frozenset(sense.split()))
+        elif word.is_a("future", "earlier") and previous.text in ("for", "like", "as", "from"):
+            word = word._replace(kinds=frozenset({"filler"}))
+        yield word
+        at += length
 
-        def result(found: re.Match[str]) -> str:
-            spelt = not found[0].islower() or not found[0].isalpha()
-            return take(found[0]) if spelt and self._words.result(found[0]) else found[0]
 
-        text = re.sub(r"(?i)\b(\d\d?) on the di(?:c?e)\b", r"roll \1", text)
-        text = self._roll.sub(roll, text)
-        text = self._points.sub(lambda m: take(f"{m[1] or m[4]} {m[2] or m[3]}"), text)
-        text = self._named.sub(lambda found: take(found[0]), text)
-        text = _ODDS.sub(lambda found: take(f"odds {found[0]}"), text)
-        return re.sub(r"(?<![\w/'])[A-Za-z]\w{1,7}\b(?!['/-])\*?", result, text)
+def _goes_on(rest: Sequence[Word]) -> bool:
+    """Return whether a dash leads to a path's next hex, rather than to the subject of a verb."""
+    return kinds_in(rest[:1]) == {"hex"} and not kinds_in(rest[1:]) & {"finite", "be", "past"}
+
+
+def _excludes(rest: Sequence[Word]) -> bool:
+    """Return whether a denial is only of the next hex, as in “to 2111 rather than 2110”."""
+    if len(rest) == 3 and rest[0].text == "to" and rest[2].text == "but":
+        return rest[1].is_a("hex")
+    return bool(rest) and rest[0].is_a("hex") and kinds_in(rest[1:2]) <= {"stop", "comma", "aside"}
+
+
+def _sense(word: Word, previous: Word, following: Set[str]) -> str | None:
+    """Return the part that a word plays, where only its neighbours can tell."""
+    match word.text:
+        case "until" if following == {"hex"}:
+            return "to"
+        case "of" if previous.is_a("name", "noun") or previous.text in ("whole", "all"):
+            return "at"
+        case "of" if previous.is_a("support"):
+            return "with"
+        case "by" if previous.text.startswith("pass"):
+            return "via"
+        case "without" if not following & {"hex", "gerund", "name", "article"}:
+            return "for"
+        case "after" | "before" if "article" in following:
+            return "beside"
+        case "too" if previous.is_a("be"):
+            return "not"
+        case "is" if previous.text == "it" and following <= {"stop"}:
+            return "filler"
+        case "think" | "guess" | "suppose" if previous.text == "i" and following <= {"stop"}:
+            return "filler"
+        case "do" if previous.is_a("self") and following & ACTIONS:
+            return "filler"
+        case "suppose" if previous.is_a("self"):
+            return "doubt"
+        case "would" if not previous.is_a("self"):
+            return "would"
+        case "w" | "n" | "s" | "e" if "to" in following:
+            return "direction"
+        case "2x":
+            return "count"
+    if (
+        word.kinds <= {"number", "to"}
+        and word.text.isdecimal()
+        and "name" in following | previous.kinds
+    ):
+        return "name"  # “18 Div”
+    noun = previous.text in ("the", "a", "an", "my", "his", "your", "its") and "move" in word.kinds
+    return (
+        " ".join(word.kinds - {"move", "place", "finite", "base"} or {"filler"}) if noun else None
+    )
+
+
+def _corrected(words: list[Word]) -> list[Word]:
+    """Carry out each correction of a last hex, as in “2311 to 2111, no wait, 2110”."""
+    kept: list[Word] = []
+    for at, word in enumerate(words):
+        if "hex" in word.kinds and kinds_in(words[at + 1 : at + 3]) <= {"stop", "doubt"}:
+            back = len(kept)
+            while back and kept[back - 1].is_a("correction", "comma", "stop", "to"):
+                back -= 1
+            led = back > 1 and kept[back - 1].is_a("hex") and kept[back - 2].is_a("to")
+            if led and "correction" in kinds_in(kept[back:]):
+                del kept[back - 1 :]
+                word = word._replace(kinds=word.kinds | {"corrected"})
+        if not (word.text == "instead" and kept and kept[-1].is_a("corrected")):
+            kept.append(word)
+    return kept
+
+
+def _cuts(words: list[Word]) -> Iterator[tuple[int, bool]]:
+    """Yield where each phrase begins, and whether it is an aside."""
+    hexes, last_hex, arrived = 0, 0, False
+    for at, word in enumerate(words):
+        following = words[at + 1 : at + 2]
+        # After a destination, “to cover the road” and “covering the road” give only a purpose.
+        purpose = not words[at - 1].is_a("be", "filler") or word.text == "to"
+        purpose &= bool(
+            (word.text == "to" and kinds_in(following) & {"base", "unknown", "be"})
+            or (
+                word.text.endswith("ing")
+                and word.is_a("gerund", "unknown")
+                and "move" not in word.kinds
+            )
+        )
+        if word.is_a("stop", "comma"):
+            yield at + 1, False
+        elif word.is_a("aside") or (arrived and purpose):
+            yield at, True
+        elif word.text == "but" and kinds_in(following) & {"to", "beside"}:
+            continue
+        elif (
+            word.is_a("and", "contrast")
+            or word.is_a("if")
+            or (arrived and (word.is_a("self", "you") or word.text in ("thats", "mine")))
+        ):
+            yield at, False
+        elif "hex" not in word.kinds:
+            continue
+        else:
+            between = words[last_hex + 1 : at] if hexes else words[max(at - 3, 0) : at]
+            link, _ = _link(between)
+            # With no mark between two orders, a hex that leads on is the second one's subject.
+            leads_on = any(w.is_a("finite", "to", "against") and w.text != "-" for w in following)
+            attacks = hexes > 1 and "attack" in kinds_in(following)
+            subject = not kinds_in(between) & {*ACTIONS, "with", "be"} and link in ("", "at")
+            if leads_on and subject and (arrived or attacks):
+                yield last_hex + 1, False
+                hexes, arrived = 0, False
+            hexes, last_hex, arrived = hexes + 1, at, arrived or link == "to"
+            continue
+        hexes, arrived = 0, False

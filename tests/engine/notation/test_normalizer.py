@@ -149,7 +149,7 @@ def test_prose_is_kept_as_it_was_written(line):
         "1911 vs 18111",
         "retreet 1811 to 1711",
         "1811 destroyd",
-        "kill 1811",
+        "zap 1811",
         "eliminate Kahalni",
         "Die: x",
         "D5",

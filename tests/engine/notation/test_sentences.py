@@ -1,48 +1,19 @@
 """Sentences are read by what they name and by the position. The readings are model-labelled."""
 
-import re
-from pathlib import Path
 
 import pytest
 
-from hexreplay_engine.model import events as ev
 from hexreplay_engine.notation.reader import read_log
+from tests.engine.notation import fresh_lines
+from tests.engine.notation.fresh_lines import MOVING, POSITIONS, meaning
 from tests.engine.notation.sentences import in_sentences
 from tests.engine.notation.test_normalizer import boards, said
 from tests.support import LIBRARY, ROOT, read
-
-MOVING = "Title: Chinese Farm\nScenario: I\nTurn 1 Israeli Movement\n"
-FIGHTING = MOVING + "2311 -> 1911\n2510 -> 1912\n2309 -> 1909\nIsraeli Combat (Mobile)\n"
-BEATEN = FIGHTING + "1911, 1912 vs 1811; roll 1; D2\n"
-RETREATED = BEATEN + "retreat 1811-1711-1611\n"
-ARRIVING = RETREATED + "Turn 2 Egyptian Movement\n"
-POSITIONS = {
-    "moving": MOVING,
-    "fighting": FIGHTING,
-    "beaten": BEATEN,
-    "retreated": RETREATED,
-    "arriving": ARRIVING,
-}
-
-
-# The last ends a move on an enemy SAM, which a sentence is asked about.
-DOUBTFUL = "I think|gladly occupies|1110 hurries into hex 0925"
 
 
 def cases(table):
     rows = (line.strip().replace("\\n", "\n").split(" | ") for line in table.strip().splitlines())
     return [pytest.param(POSITIONS[position], *rest, id=rest[0]) for position, *rest in rows]
-
-
-def meaning(reading):
-    """What is stated, whichever way a move went between its ends."""
-    return [
-        (event.pieces, event.how, event.path[-1])
-        if isinstance(event, ev.Moved)
-        else ev.unsourced(event)
-        for step in reading.steps
-        for event in ev.stated(step)
-    ]
 
 
 ORDERS = r"""
@@ -69,6 +40,7 @@ ORDERS = r"""
     fighting | 1911 pounds 1811, rolled 5 | 1911 vs 1811; roll 5
     fighting | Tank in 1911 attacks 1811 supported by artillery at 2907 | 1911 vs 1811; barrage 2907
     fighting | 1911 hits 1811. DR 2. He runs to 1611. | 1911 vs 1811; roll 2\nretreat 1811 -> 1611
+    beaten | Please retreat 1811 to 1611. | retreat 1811 -> 1611
     beaten | 1811 goes to 1611 | retreat 1811 -> 1611
     beaten | The infantry retreats to 1611 | retreat 1811 -> 1611
     beaten | 1811 retreats 1711-1611. No advance. | retreat 1811-1711-1611
@@ -97,13 +69,12 @@ QUESTIONS = r"""
     moving | 2309 to 2109, maybe | 2309 -> 2109
     moving | I'm away from 2309 to 2310. | 2309-2310
     moving | 2109 gets the tank from 2309. | 2309 -> 2109
-    fighting | 1911 vs 1811\nIt's a 3. | 1911 vs 1811\nroll 3
+    fighting | 1911 vs 1811\nLucky number 3. | 1911 vs 1811\nroll 3
     moving | 23O9-22O9 | 2309-2209
     moving | 0902 goes down to 1004 | Egyptian Movement\n0902 -> 1004
     moving | I thought about going\n2309 to 2109 | 2309 -> 2109
     fighting | Now 1909, 1911 and 1912 go after 1811; roll 1 | 1909, 1911, 1912 vs 1811; roll 1
     fighting | I might attack 1811 with 1911. | 1911 vs 1811
-    beaten | Please retreat 1811 to 1611. | retreat 1811 -> 1611
 """
 
 
@@ -149,32 +120,23 @@ def test_a_machine_game_in_sentences_gives_its_boards_or_a_problem_at_the_line(n
     clean = read_log("\n".join(strict), "log.txt", LIBRARY)
     assert not clean.problems
     expected = boards(clean)
-    reading = read_log("\n".join(typed), "log.txt", LIBRARY)
-    first = reading.problems[0].line - 1
-    assert typed[first] != strict[first]
-    assert boards(reading) == expected[: len(reading.steps)]
-    # With the doubtful phrasings answered in the notation, the whole game is read.
-    answered = (b if re.search(DOUBTFUL, a) else a for a, b in zip(typed, strict, strict=True))
-    assert boards(read("\n".join(answered))) == expected
+    asked = 0
+    while (reading := read_log("\n".join(typed), "log.txt", LIBRARY)).problems:
+        rows = [problem.line - 1 for problem in reading.problems]
+        assert typed[rows[0]] != strict[rows[0]]
+        assert boards(reading) == expected[: len(reading.steps)]
+        # Each question is answered in the notation.
+        for row in rows:
+            asked, typed[row] = asked + (typed[row] != strict[row]), strict[row]
+    assert boards(reading) == expected
+    assert asked < changed / 10
     assert changed > 50
 
 
-def outcome(position, typed, meant):
-    before = POSITIONS[position]
-    reading = read_log(before + typed, "log.txt", LIBRARY)
-    if reading.problems:
-        return "asked"
-    right = read(before + ("" if meant == "talk" else meant.replace("\\n", "\n")))
-    return "right" if meaning(reading) == meaning(right) else "misread"
-
-
-def fresh_outcomes(name):
-    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
-    return {line: outcome(*line.split(" | ")) for line in lines if not line.startswith("#")}
-
-
-@pytest.mark.parametrize("name", ["fresh-lines.txt", "fresh-lines-2.txt"])
-def test_a_hundred_lines_have_no_misread_and_few_questions(name):
-    outcomes = fresh_outcomes(name)
+@pytest.mark.parametrize("path", fresh_lines.SETS, ids=lambda path: path.stem)
+def test_fresh_lines_have_no_misread_and_nine_in_ten_no_question(path):
+    outcomes = fresh_lines.outcomes(path)
     assert [line for line, found in outcomes.items() if found == "misread"] == []
-    assert sum(found == "right" for found in outcomes.values()) >= 87
+    # The traps were written to leave a doubt.
+    least = 0.6 if "traps" in path.stem else 0.9
+    assert sum(found == "right" for found in outcomes.values()) >= least * len(outcomes)

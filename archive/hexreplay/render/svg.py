@@ -1,6 +1,8 @@
 """Writes SVG elements. Text and attribute values are always escaped."""
 
+import html
 from collections.abc import Iterable
+from functools import cache
 
 from markupsafe import Markup, escape
 
@@ -12,30 +14,39 @@ FONT = "'Source Sans 3', sans-serif"
 
 
 def _value(value: object) -> str:
-    return f"{value:.1f}".removesuffix(".0") if isinstance(value, float) else str(escape(value))
+    if isinstance(value, float):
+        return f"{value:.1f}".removesuffix(".0")
+    return str(value) if type(value) is int else _text(value)
+
+
+def _text(value: object) -> str:
+    if type(value) is Markup:
+        return value
+    return html.escape(value) if type(value) is str else escape(value)
+
+
+@cache
+def _attribute(key: str) -> str:
+    return key.rstrip("_").replace("_", "-")
 
 
 def tag(name: str, /, *children: object, **attributes: object) -> Markup:
     """Write an element. ``stroke_width`` is ``stroke-width``, ``class_`` ``class``; None is left
     out."""
     written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{_value(value)}"'
-        for key, value in attributes.items()
-        if value is not None
+        [f' {_attribute(k)}="{_value(v)}"' for k, v in attributes.items() if v is not None]
     )
-    inside = "".join(str(escape(child)) for child in children)
+    inside = "".join(map(_text, children))
     return Markup(f"<{name}{written}>{inside}</{name}>" if inside else f"<{name}{written}/>")
 
 
 def concat(parts: Iterable[Markup]) -> Markup:
-    return Markup("").join(parts)
+    return Markup("".join(map(_text, parts)))
 
 
 def path_data(lines: Iterable[Iterable[XY]], closed: bool = False) -> str:
-    return "".join(
-        "M" + "L".join(f"{_value(float(x))} {_value(float(y))}" for x, y in line) + "Z" * closed
-        for line in lines
-    )
+    drawn = ("M" + "L".join([f"{x:.1f} {y:.1f}" for x, y in line]) + "Z" * closed for line in lines)
+    return "".join(drawn).replace(".0", "")
 
 
 def translate(x: float, y: float, angle: float = 0) -> str:

@@ -1,5 +1,6 @@
 """A unit's or a formation's track, or one hex among its neighbours, as a picture of its own."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median_low
@@ -10,12 +11,11 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.render import step_marks
 from hexreplay.render.counters import SIZE
 from hexreplay.render.figures import Crop
+from hexreplay.render.scenes import Part, Scene
 from hexreplay.render.sprites import placed_pieces
 from hexreplay.render.surfaces import Spot, Surface
-from hexreplay.render.svg import INK, format_view_box, tag, translate
+from hexreplay.render.svg import INK, concat, tag
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry
-from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Piece, Place
 
 SMALLEST_VIEW = 520
@@ -23,13 +23,22 @@ PADDING = 90
 RING = "#ffd54a"
 
 
-def draw_track(
+def _counter(view: InterpretedLine, surface: Surface, piece: Piece, spot: Spot) -> Part:
+    """A piece where it was last seen, crossed out if it has been lost since."""
+    if view.labels.status((final := view.board()).pieces[piece.id], final) == "eliminated":
+        look = step_marks.draw_loss(surface, piece, Spot(spot.map, 0, 0))
+    else:
+        look = surface.look(piece, "", final)
+    return Part(look, surface.reach(piece, "", final), (spot.x, spot.y))
+
+
+def track_scene(
     view: InterpretedLine, surface: Surface, unit: str, moments: Sequence[UnitHistoryEntry]
-) -> Markup:
-    """Draw a unit's moves, on the map where it was last seen. Empty if it never was on one."""
+) -> Scene | None:
+    """Compose a unit's moves, on the map where it was last seen. None if it never was on one."""
     seen = [(each, spot) for each in moments if (spot := surface.spot(each.place))]
     if not seen:
-        return Markup()
+        return None
     last, end = seen[-1]
     board = view.board(last.step)
     piece: Piece = board.pieces[unit]
@@ -46,62 +55,45 @@ def draw_track(
         for each, path in paths
         if path
     ]
-    start = (
-        [step_marks.draw_highlight(spots[1], size, step_marks.MOVE, dashed=True)] if arrows else []
-    )
-    if view.labels.status((final := view.board()).pieces[unit], final) == "eliminated":
-        counter = step_marks.draw_loss(surface, piece, end)
-    else:
-        counter = tag("g", surface.look(piece, "", board), transform=translate(end.x, end.y))
-    crop = _crop(spots, surface.extent(end.map, board))
-    return tag(
-        "svg",
-        surface.sheet(end.map, board, crop).svg,
-        tag("g", *start, *arrows, class_="track"),
-        counter,
-        viewBox=format_view_box(crop),
-        role="img",
-        aria_label=f"The track of {view.labels.name(piece)} across the map",
-    )
+    if arrows:
+        arrows.insert(0, step_marks.draw_highlight(spots[1], size, step_marks.MOVE, dashed=True))
+    surface = surface.for_crop(crop := _crop(spots, surface.extent(end.map, board)))
+    parts = [Part(tag("g", *arrows, class_="track")), _counter(view, surface, piece, end)]
+    description = f"The track of {view.labels.name(piece)} across the map"
+    return Scene(surface, end.map, board, crop, parts, description)
 
 
-def draw_formation(view: InterpretedLine, surface: Surface, units: Sequence[str]) -> Markup:
-    """Return where some units stood as each phase began, and where they ended or were lost."""
-    stops: dict[str, list[Spot]] = {unit: [] for unit in units}
+def formation_scene(view: InterpretedLine, surface: Surface, units: Sequence[str]) -> Scene | None:
+    """Compose where some units stood as each phase began, and where they ended or were lost."""
+    stops: dict[str, list[Spot]] = {}
     last_seen: dict[str, Piece] = {}
-    board, starts = Board(), {0, view.last, *(step - 1 for step in view.phase_starts)}
-    for number, step in enumerate(view.steps):
-        for event in step:
-            board.apply(event)
-            for unit in (each for each in ev.pieces_in(event) if each in stops):
-                if view.interpreter.is_in_play(piece := board.pieces[unit], board):
-                    last_seen[unit] = piece
-        for unit, piece in last_seen.items() if number in starts else ():
-            stops[unit] += filter(None, [surface.spot(piece.place)])
+    board = view.board()
+    for unit in units:
+        # Of each phase, and of the set-up, only the last place is kept.
+        by_phase = {
+            each.step and 1 + bisect_right(view.phase_starts, each.step): piece
+            for each in view.occurrences.of_units([unit])
+            for piece in each.after
+            if piece.id == unit and view.interpreter.is_in_play(piece, each.setting)
+        }
+        if pieces := list(by_phase.values()):
+            last_seen[unit] = pieces[-1]
+            stops[unit] = [spot for piece in pieces if (spot := surface.spot(piece.place))]
     if not (maps := Counter(spots[-1].map for spots in stops.values() if spots)):
-        return Markup()
-    name, arrows, counters = maps.most_common(1)[0][0], [], list[Markup]()
-    paths = {unit: [spot for spot in spots if spot.map == name] for unit, spots in stops.items()}
-    surface.prepare(last_seen.values(), board)
-    for unit, path in ((unit, path) for unit, path in paths.items() if path):
-        piece, end = last_seen[unit], path[-1]
-        arrows.append(step_marks.draw_arrow(path, step_marks.MOVE, surface.size(piece) * 0.8))
-        if view.labels.status(board.pieces[unit], board) == "eliminated":
-            counters.insert(0, step_marks.draw_loss(surface, piece, end))
-        else:
-            counters.append(
-                tag("g", surface.look(piece, "", board), transform=translate(end.x, end.y))
-            )
-    crop = _crop([spot for path in paths.values() for spot in path], surface.extent(name, board))
-    return tag(
-        "svg",
-        surface.sheet(name, board, crop).svg,
-        *arrows,
-        *counters,
-        viewBox=format_view_box(crop),
-        role="img",
-        aria_label="The formation's tracks across the map",
+        return None
+    name = maps.most_common(1)[0][0]
+    paths = [
+        (last_seen[u], path) for u in last_seen if (path := [s for s in stops[u] if s.map == name])
+    ]
+    paths.sort(key=lambda each: view.labels.status(board.pieces[each[0].id], board) != "eliminated")
+    crop = _crop([spot for _, path in paths for spot in path], surface.extent(name, board))
+    (surface := surface.for_crop(crop)).prepare(last_seen.values(), board)
+    arrows = concat(
+        step_marks.draw_arrow(path, step_marks.MOVE, surface.size(piece) * 0.8)
+        for piece, path in paths
     )
+    parts = [Part(arrows), *(_counter(view, surface, piece, path[-1]) for piece, path in paths)]
+    return Scene(surface, name, board, crop, parts, "The formation's tracks across the map")
 
 
 def draw_surroundings(view: InterpretedLine, surface: Surface, place: Place, step: int) -> Markup:
@@ -112,21 +104,15 @@ def draw_surroundings(view: InterpretedLine, surface: Surface, place: Place, ste
     around = placed_pieces(surface, board, centre.map, (centre.x - 300, centre.y - 300, 600, 600))
     size = median_low([surface.size(piece) for piece, _, _ in around] or [SIZE])
     crop = _crop([centre], surface.extent(centre.map, board), 13 * size)
-    pieces = (
-        tag("g", surface.look(piece, "", board), transform=translate(spot.x, spot.y))
+    parts = [
+        Part(surface.look(piece, "", board), at=(spot.x, spot.y))
         for piece, spot, _ in placed_pieces(surface, board, centre.map, crop)
-    )
+    ]
     ring = {"cx": centre.x, "cy": centre.y, "r": size * 0.88, "fill": "none"}
-    return tag(
-        "svg",
-        surface.sheet(centre.map, board, crop).svg,
-        *pieces,
-        tag("circle", **ring, stroke=INK, stroke_width=size / 7),
-        tag("circle", **ring, stroke=RING, stroke_width=size / 11, class_="ring"),
-        viewBox=format_view_box(crop),
-        role="img",
-        aria_label=f"The map around {view.labels.place(place, board)}",
-    )
+    parts.append(Part(tag("circle", **ring, stroke=INK, stroke_width=size / 7)))
+    parts.append(Part(tag("circle", **ring, stroke=RING, stroke_width=size / 11, class_="ring")))
+    description = f"The map around {view.labels.place(place, board)}"
+    return Scene(surface, centre.map, board, crop, parts, description).svg()
 
 
 def _crop(spots: list[Spot], extent: tuple[float, float], least: float = SMALLEST_VIEW) -> Crop:

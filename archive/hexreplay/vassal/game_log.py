@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from heapq import nlargest, nsmallest
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
@@ -17,6 +16,7 @@ from hexreplay_engine.model.game import Header
 ADJUST = "adjust"
 NOTHING: ev.Step = (ev.Acted("nothing"),)
 _MARKS = 8
+_FEWEST_REPLAYED = 2
 
 
 @dataclass(eq=False)
@@ -36,6 +36,8 @@ class GameLog:
     """It was cut out of a line that was stored without its logs, and its events name theirs."""
     secrets: list[str] = field(default_factory=list, repr=False)
     """The log's passwords, held only until the logs that came with it have been scrubbed."""
+    export_mark: str = ""
+    """Where hexreplay wrote it from, if it did. Not stored."""
 
     @cached_property
     def numbered_name(self) -> list[tuple[int, str]]:
@@ -79,12 +81,31 @@ class GameLog:
         return [key for key, _ in groupby(self.positions.keys)]
 
     @cached_property
-    def left(self) -> frozenset[tuple[int, int]]:
+    def changes(self) -> list[int]:
+        """What each step adds to the key. Pieces that the step leaves alone have no part in it."""
+        return [after - before for before, after in pairwise(self.course)]
+
+    def replayed_from(self, other: "GameLog") -> int | None:
+        """Return the position from which the other plays this log's last moves again, if it does.
+
+        It need not begin exactly there: a player may shift a piece, begin a log, and only then step
+        through his opponent's.
+        """
+        ours, theirs = self.changes, other.changes
+        if len(theirs) < _FEWEST_REPLAYED or theirs[0] not in ours:
+            return None
+        starts = (at for at, each in enumerate(ours[: 1 - _FEWEST_REPLAYED]) if each == theirs[0])
+        return next(
+            (self.course[at] for at in starts if ours[at:] == theirs[: len(ours) - at]), None
+        )
+
+    @cached_property
+    def left(self) -> frozenset[int]:
         """The pieces that it moves, changes or removes, as they were at its start."""
         return self.positions.start - self.positions.end
 
     @cached_property
-    def reached(self) -> frozenset[tuple[int, int]]:
+    def reached(self) -> frozenset[int]:
         """The pieces that it moves, changes or adds, as they are at its end."""
         return self.positions.end - self.positions.start
 
@@ -102,11 +123,11 @@ class GameLog:
         positions = self.positions
         sure = (
             *(f"P{key % 2**48:x}" for key in (positions.keys[0], positions.keys[-1])),
-            *(f"I{each}" for ids in positions[-2:] for each in nlargest(_MARKS, ids)),
+            *(f"I{each}" for ids in positions[-2:] for each in sorted(ids)[-_MARKS:]),
         )
         likely = (
-            *(f"k{key % 2**48:x}" for keys in positions[1:3] for key, _ in nsmallest(_MARKS, keys)),
-            *(f"i{digest(each) % 2**48:x}" for each in nsmallest(_MARKS, positions.pieces)),
+            *(f"k{key % 2**48:x}" for keys in positions[1:3] for key in sorted(keys)[:_MARKS]),
+            *(f"i{digest(each) % 2**48:x}" for each in sorted(positions.pieces)[:_MARKS]),
         )
         return tuple(dict.fromkeys((*sure, *likely)))
 

@@ -16,7 +16,7 @@ from hexreplay.projections.statistics.comparison import (
 from hexreplay.render.charts import plotly_figures
 from hexreplay.render.charts.turn_plots import comparison_plot
 from hexreplay.render.cropping import crop_to_armies
-from hexreplay.render.diagram import draw_diagram
+from hexreplay.render.diagram import diagram_scene
 from hexreplay.render.figures import Figure
 from hexreplay.schemas.archive import ComparedGames
 from hexreplay.schemas.tables import Table
@@ -58,7 +58,7 @@ def _positions(games: Comparison, ends: list[TurnEnd]) -> list[Markup]:
         left, top = (min(crop[axis] for crop in crops) for axis in (0, 1))
         right, bottom = (max(crop[axis] + crop[axis + 2] for crop in crops) for axis in (0, 1))
         figures = [replace(each, crop=(left, top, right - left, bottom - top)) for each in figures]
-    return [draw_diagram(*each, figure) for each, figure in zip(drawn, figures, strict=True)]
+    return [diagram_scene(*each, figure).svg() for each, figure in zip(drawn, figures, strict=True)]
 
 
 def _choice_page(game: str) -> str:

@@ -13,12 +13,10 @@ from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.editing import Article
 from hexreplay.publishing.articles.parser import parse_article
 from hexreplay.publishing.articles.parts import Paragraph, plain_text
-from hexreplay.render import rasters
 from hexreplay.render.cropping import crop_to_aspect
-from hexreplay.render.diagram import draw_diagram
+from hexreplay.render.diagram import diagram_scene
 from hexreplay.render.figures import Figure
 from hexreplay.render.surface_factory import surface_for
-from hexreplay.render.svg import PAPER
 
 THUMBNAIL = (720, 360)
 
@@ -75,4 +73,4 @@ def summary_with_cover(archive: Archive, article: Article) -> ArticleSummary:
 def thumbnail(view: InterpretedLine, figure: Figure) -> bytes:
     surface = surface_for(view)
     framed = crop_to_aspect(view, surface, figure, THUMBNAIL[0] / THUMBNAIL[1])
-    return rasters.svg_to_png(draw_diagram(view, surface, framed), THUMBNAIL, PAPER)
+    return diagram_scene(view, surface, framed, THUMBNAIL[0]).encode(THUMBNAIL)

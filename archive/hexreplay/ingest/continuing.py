@@ -20,11 +20,6 @@ NEW_GAME = "new"
 _MOST_CANDIDATES = 50
 
 
-def _undated(message: str) -> LogSection:
-    """Stand for a message as a reply knows it, which is by its id alone."""
-    return LogSection("", (), message)
-
-
 def thread_bindings(archive: Archive, log_text: LogText, game: GameId) -> list[StoredEvent]:
     """Return the events by which this mail, and any answer to it, leads to a game."""
     messages = [section for section in log_text if section.message]
@@ -37,7 +32,9 @@ def thread_bindings(archive: Archive, log_text: LogText, game: GameId) -> list[S
 def games_in_thread(archive: Archive, log_text: LogText) -> Iterator[GameId]:
     """Yield the games that hold a message of this mail, or one that it answers."""
     keys = [key for each in log_text for key in (*each.answers[::-1], each.message) if key]
-    found = dict.fromkeys(sources.games_of_messages(archive.log, list(map(_undated, keys))))
+    found = dict.fromkeys(
+        sources.games_of_messages(archive.log, [LogSection("", (), k) for k in keys])
+    )
     return (game for game in found if archive.may(grants.game(game), "edit"))
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hexreplay.ingest import tables
 from hexreplay.ingest.mail import pasted
 from hexreplay.ingest.mail_games import read_mail_games
 from hexreplay.ingest.outcome import ImportOutcome
-from hexreplay.ingest.tables.sheets import sheets_of
+from hexreplay.ingest.tables import chat_window, reader
+from hexreplay.ingest.tables.sheets import Row, Worksheet, sheets_of
 from hexreplay.ingest.unpacking import UnpackedFiles, Upload
 from hexreplay.store.drafts import SourceDocument
 from hexreplay.text import read_text
@@ -58,18 +58,11 @@ def documents_in(
             documents.append((document, upload.name))
         except UnreadableError as error:
             outcome.problems.append(Problem(upload.name, None, str(error)))
-    if files.mail:
-        mail = read_mail_games(UnpackedFiles(mail=files.mail), library, stack)
-        files.vassal += mail.vassal
-        outcome.problems += mail.problems
-        outcome.notes += mail.notes
-        outcome.skipped += mail.skipped
-        names = {upload.label: upload.name for upload in files.mail}
-        for game in filter(None, mail.games):
-            label = next((each.file for each in game if each.file in names), game[0].file)
-            documents.append(
-                (SourceDocument(label, game, options.title, options.scenario), names.get(label, ""))
-            )
+    names = {upload.label: upload.name for upload in files.mail}
+    for game in read_mail_games(files, library, stack, outcome) if files.mail else ():
+        label = next((each.file for each in game if each.file in names), game[0].file)
+        document = SourceDocument(label, game, options.title, options.scenario)
+        documents.append((document, names.get(label, "")))
     return documents
 
 
@@ -77,7 +70,7 @@ def _text(
     document: SourceDocument, upload: Upload, library: Library, notes: list[str]
 ) -> SourceDocument:
     text = read_text(upload.content, notes)
-    if tables.is_chat_window(text):
+    if chat_window.is_chat_window(text):
         return with_title(replace(document, chat=text), library, document.title, document.scenario)
     return replace(document, manuscript=(section_of(text, document.label),))
 
@@ -89,55 +82,40 @@ def with_title(
     document = replace(document, title=title, scenario=scenario)
     if not document.chat:
         return document
-    log_text = tables.read_chat_window(document.chat, document.label, library, title, scenario)
+    log_text = chat_window.read_chat_window(document.chat, document.label, library, title, scenario)
     return replace(document, manuscript=log_text)
 
 
 def _table(
     document: SourceDocument, upload: Upload, library: Library, notes: list[str]
 ) -> SourceDocument:
-    sheets = tuple((sheet.name, tuple(sheet.rows)) for sheet in sheets_of(upload.content))
-    return _mapped(replace(document, sheets=sheets), upload, library, notes)
+    sheets = tuple((sheet.name, tuple(sheet.rows)) for sheet in sheets_of(upload.content, notes))
+    return with_mapping(replace(document, sheets=sheets), library, None, notes)
 
 
-def _mapped(
-    document: SourceDocument, upload: Upload, library: Library, notes: list[str] | None = None
+def _sheets(document: SourceDocument) -> list[Worksheet]:
+    return [Worksheet(name, [Row(*row) for row in rows]) for name, rows in document.sheets]
+
+
+def with_mapping(
+    document: SourceDocument,
+    library: Library,
+    mapping: tuple[str, ...] | None,
+    notes: list[str] | None = None,
 ) -> SourceDocument:
+    """Return a table's document, read by its headings or by the user's choice of columns."""
+    document, notes = replace(document, mapping=mapping), [] if notes is None else notes
     try:
-        log_text = tables.read_table(upload, library, document.mapping, notes)
+        log_text = reader.read_table(document.label, _sheets(document), library, notes, mapping)
     except UnreadableError as error:
         return replace(document, manuscript=(), problem=str(error))
     return replace(document, manuscript=log_text, problem="")
 
 
-def with_mapping(
-    document: SourceDocument, library: Library, mapping: tuple[str, ...]
-) -> SourceDocument:
-    """Return a table's document, read again with the user's choice of columns."""
-    return _mapped(replace(document, mapping=mapping), _workbook(document), library)
-
-
-def columns_of(document: SourceDocument) -> tables.Columns:
+def columns_of(document: SourceDocument) -> reader.Columns:
     """Return a table's columns, with what each is read as."""
-    columns = tables.columns_of(_workbook(document))
+    columns = reader.columns_of(_sheets(document))
     return columns._replace(mapping=document.mapping or columns.mapping)
-
-
-def _workbook(document: SourceDocument) -> Upload:
-    """Return a workbook of a document's cells. Its own file may hold addresses, and is not kept."""
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-
-    book = Workbook()
-    book.remove(book.worksheets[0])
-    for name, rows in document.sheets:
-        sheet = book.create_sheet(name.replace("[address removed]", "address")[:31] or None)
-        for number, cells in rows:
-            for column, text in enumerate(cells, 1):
-                if text:
-                    sheet.cell(number, column, ILLEGAL_CHARACTERS_RE.sub(" ", text)).data_type = "s"
-    book.save(content := BytesIO())
-    return Upload(document.label, content)
 
 
 def digest(document: SourceDocument) -> str:

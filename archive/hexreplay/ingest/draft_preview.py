@@ -6,7 +6,7 @@ from typing import Any
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError
-from hexreplay.ingest import documents, tables, typed_logs
+from hexreplay.ingest import documents, table_headings, typed_logs
 from hexreplay.ingest.importing import unstored_view
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.replay.frames import build_frames
@@ -66,7 +66,7 @@ class DraftPreview:
             "counts": tally,
             "problem": document.problem,
             "notes": plan.notes,
-            "columns": columns and {**columns, "fields": tables.FIELDS},
+            "columns": columns and {**columns, "fields": table_headings.FIELDS},
             "passages": list(self._sections()),
         }
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from string import ascii_uppercase
 
 from msgspec.structs import replace
@@ -11,11 +10,12 @@ from msgspec.structs import replace
 from hexreplay.ingest.mail import dice, line_patterns, threads
 from hexreplay.ingest.mail.attachments import open_attachments
 from hexreplay.ingest.mail.dice_placement import with_dice_in_place
-from hexreplay.ingest.mail.layout import lay_out
+from hexreplay.ingest.mail.layout import SHALLOW, MailLine, lay_out
 from hexreplay.ingest.mail.mailboxes import MessageLocation, messages_in
-from hexreplay.ingest.mail.messages import parse
+from hexreplay.ingest.mail.messages import Message, parse
 from hexreplay.ingest.mail.quotations import Thread
 from hexreplay.ingest.mail.summaries import MessageSummarizer, MessageSummary
+from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay.ingest.unpacking import CoverMessage, UnpackedFiles, Upload
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
@@ -35,28 +35,15 @@ _NO_ROLLS = (
 )
 
 
-@dataclass
-class MailGames:
-    """All that was found in some mail."""
-
-    games: list[LogText] = field(default_factory=list)
-    vassal: list[Upload] = field(default_factory=list)
-    """The VASSAL logs that were attached, each with the words that came with it."""
-    problems: list[Problem] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)
-    """Attachments that are not logs, and how much mail was about no game."""
-
-
-def read_mail_games(files: UnpackedFiles, library: Library, stack: ExitStack) -> MailGames:
-    """Return the games in some mail. It is read twice, so that only one game's is ever held."""
-    found = MailGames()
+def read_mail_games(
+    files: UnpackedFiles, library: Library, stack: ExitStack, found: ImportOutcome
+) -> list[LogText]:
+    """Return the typed games in some mail. The VASSAL logs that are attached join ``files``."""
     summaries = list(_summarized(files.mail, MessageSummarizer(library), found.problems))
     kept = threads.without_copies(threads.in_order([e for e in summaries if not e.unsent]))
     games = threads.games_in(kept)
     names = _names(kept)
-    for game in games:
-        _GameReader(found, library, stack, names).read(game.messages)
+    texts = [_GameReader(found, library, stack, names).read(g.messages, files) for g in games]
     if unsent := sum(each.unsent for each in summaries):
         found.skipped.append(f"{counted(unsent, 'message')} deleted, unsent or automatic")
     if summaries and not games:
@@ -66,7 +53,7 @@ def read_mail_games(files: UnpackedFiles, library: Library, stack: ExitStack) ->
         found.problems.append(Problem(upload.within or upload.name, None, message))
     elif unrelated := len(kept) - sum(len(game.messages) for game in games):
         found.skipped.append(f"{counted(unrelated, 'message')} about no game")
-    return found
+    return list(filter(None, texts))
 
 
 def _summarized(
@@ -82,6 +69,11 @@ def _summarized(
                     problems.append(_about(stored, str(error)))
         except UnreadableError as error:
             problems.append(Problem(upload.name, None, str(error)))
+
+
+def _opened(summary: MessageSummary) -> tuple[Message, list[MailLine]]:
+    message = parse(summary.stored.read())[summary.part]
+    return message, lay_out(message.lines, message.coloured, SHALLOW)
 
 
 def _about(stored: MessageLocation, cause: str) -> Problem:
@@ -102,50 +94,44 @@ class _GameReader:
     """Reads the messages of one game."""
 
     def __init__(
-        self, found: MailGames, library: Library, stack: ExitStack, names: dict[str, str]
+        self, found: ImportOutcome, library: Library, stack: ExitStack, names: dict[str, str]
     ) -> None:
         self._found, self._library, self._stack = found, library, stack
         self._names = names
         self._nameless: dict[str, str] = {}
         self._sections: list[LogSection] = []
-        self._logs: list[Upload] = []
 
-    def read(self, summaries: list[MessageSummary]) -> None:
+    def read(self, summaries: list[MessageSummary], files: UnpackedFiles) -> LogText:
+        """Return the game's text, unless it is played in the VASSAL logs that join ``files``."""
         thread = Thread({summary.key for summary in summaries})
         # Around a VASSAL log, players write of attacks and rolls that the log already holds.
         logs = sum(each.has_logs for each in summaries)
         orders = sum(each.has_orders and not each.has_logs for each in summaries)
         typed = not logs or orders > 2 * logs or any(each.headed for each in summaries)
         talk: list[ev.Said] = []
+        sent: list[Upload] = []
         for summary in summaries:
             body, attached = self._read(summary, thread)
             talk += _words(body)
-            if attached:
-                self._add_logs(attached, summary, talk)
-            elif self._logs and (last := self._logs[-1].cover_message):
-                cover_message = last._replace(replies=(*last.replies, *talk))
-                self._logs[-1] = self._logs[-1]._replace(cover_message=cover_message)
-            talk = [] if self._logs else talk
-        self._found.vassal += self._logs
-        if typed:
-            self._found.games.append(self._addressed(summaries))
-            self._note(thread.recovered)
-
-    def _addressed(self, summaries: list[MessageSummary]) -> LogText:
-        """Return the game's text, with whom and what its first message was an answer to."""
+            if not attached and sent and (last := sent[-1].cover_message):
+                sent[-1] = sent[-1]._replace(
+                    cover_message=last._replace(replies=(*last.replies, *talk))
+                )
+            for log in attached:
+                date = summary.sent and summary.sent.replace(tzinfo=None)
+                sent.append(log._replace(cover_message=CoverMessage(date, tuple(talk), ())))
+                talk = []
+            talk = [] if sent else talk
+        files.vassal += sent
+        if not typed:
+            return ()
+        self._note(thread.recovered)
         sections = tuple(with_dice_in_place(self._sections))
         first = next((each for each in summaries if not each.is_dice), summaries[0])
         others = {person.key for person in first.recipients} - {first.sender.key}
         addressee = self._names.get(others.pop(), "") if len(others) == 1 else ""
         opening = replace(sections[0], addressee=addressee, answers=first.ancestors)
         return (opening, *sections[1:])
-
-    def _add_logs(self, logs: list[Upload], summary: MessageSummary, words: list[ev.Said]) -> None:
-        sent = summary.sent and summary.sent.replace(tzinfo=None)
-        self._logs += [
-            log._replace(cover_message=CoverMessage(sent, () if at else tuple(words), ()))
-            for at, log in enumerate(logs)
-        ]
 
     def _author(self, summary: MessageSummary) -> str:
         key, name = summary.sender
@@ -156,15 +142,13 @@ class _GameReader:
 
     def _read(self, summary: MessageSummary, thread: Thread) -> tuple[LogSection, list[Upload]]:
         stored, found = summary.stored, self._found
-        message = parse(stored.read())[summary.part]
+        message, lines = summary.opened or _opened(summary)
         date = message.sent.isoformat() if message.sent else ""
-        author, lines = self._author(summary), lay_out(message.lines, message.coloured)
-        body = LogSection(stored.upload.label, (), summary.key, author, date, message.subject)
+        body = LogSection(
+            stored.upload.label, (), summary.key, self._author(summary), date, message.subject
+        )
         if stored.size > limits.MESSAGE.most:
             found.problems.append(_about(stored, f"It is past the limit of {limits.MESSAGE.name}."))
-        elif message.too_long:
-            cause = f"This is past the limit of {limits.MESSAGE_TEXT.name}."
-            found.problems.append(_about(stored, cause))
         elif message.problem:
             found.problems.append(_about(stored, message.problem))
         # A problem within the game, so that it is not stored with a gap in its orders.
@@ -180,7 +164,7 @@ class _GameReader:
         found.problems += attached.problems
         found.skipped += attached.skipped
         found.notes += attached.notes
-        *recovered, body = thread.read(body, lines, message.ancestors)
+        *recovered, body = thread.read(body, message, lines)
         body = replace(body, lines=(*body.lines, *rest))
         files = [
             thread.spoken(replace(body, file=each.file, lines=each.lines, sheet=each.sheet))

@@ -21,7 +21,7 @@ from hexreplay.store.packs import StoredPack
 from hexreplay.text import read_text
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, body
-from hexreplay.web.pack_pages import pack_page, pack_route, pack_url
+from hexreplay.web.pack_pages import pack_page, pack_route, pack_url, refused_on
 from hexreplay.web.responses import csv_download, json_response
 from hexreplay_engine.problems import Problem, UnreadableError, quoted
 from hexreplay_engine.titledata.maps import Map
@@ -106,6 +106,7 @@ def scenarios(title: str, pack: str) -> str:
 
 
 @pack_route(blueprint, "/scenarios", "POST")
+@refused_on(scenarios)
 def add_scenario(title: str, pack: str) -> ResponseReturnValue:
     stored = archive().library.stored(title, pack)
     form = request.form

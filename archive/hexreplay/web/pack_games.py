@@ -8,7 +8,8 @@ from hexreplay.editing import packs
 from hexreplay.errors import RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.web.context import archive, form_number, game_and_step, game_view
-from hexreplay.web.pack_pages import pack_route, pack_url
+from hexreplay.web.pack_editors import scenarios
+from hexreplay.web.pack_pages import pack_route, pack_url, refused_on
 from hexreplay.web.pages import game_page
 
 blueprint = Blueprint("pack_games", __name__)
@@ -43,11 +44,13 @@ def _save_as_scenario(view: InterpretedLine, pack: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/games/<game>/scenario")
+@refused_on(position)
 def save_position(game: str) -> ResponseReturnValue:
     return _save_as_scenario(game_view(game), request.form.get("pack", ""))
 
 
 @pack_route(blueprint, "/positions", "POST")
+@refused_on(scenarios)
 def take_position(title: str, pack: str) -> ResponseReturnValue:
     """Keep a game's position as a scenario, from the pack's own page."""
     view = archive().view(request.form.get("game", ""))

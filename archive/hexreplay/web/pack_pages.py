@@ -1,12 +1,17 @@
 """What the pages of a pack share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
 
-from flask import Blueprint, render_template, url_for
+from flask import Blueprint, g, render_template, url_for
+from flask.typing import ResponseReturnValue
 
+from hexreplay.errors import ConflictError, RefusedError
+from hexreplay.packs.validation.pack import InvalidPackError
 from hexreplay.store.packs import StoredPack
 from hexreplay.web.context import archive
+from hexreplay.web.errors import status_of
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 
@@ -21,6 +26,30 @@ def pack_route(blueprint: Blueprint, path: str, method: str = "GET") -> Callable
         return view
 
     return register
+
+
+def causes_of(error: Exception) -> list[str]:
+    """Return why a form was refused."""
+    if isinstance(error, InvalidPackError):
+        return [problem.message for problem in error.problems]
+    return [str(error)]
+
+
+def refused_on(page: Callable[..., str]) -> Callable[[_View], _View]:
+    """Answer a refused form with its page, which shows ``g.refusal`` and what was typed."""
+
+    def decorate(view: _View) -> _View:
+        @wraps(view)
+        def answer(**arguments: str) -> ResponseReturnValue:
+            try:
+                return cast(ResponseReturnValue, view(**arguments))
+            except (ConflictError, RefusedError) as error:
+                g.refusal = causes_of(error)
+                return page(**arguments), status_of(error)
+
+        return cast(_View, answer)
+
+    return decorate
 
 
 def pack_url(page: str, pack: StoredPack, **more: Any) -> str:

@@ -10,8 +10,9 @@ from hexreplay.packs.transfer import export_pack
 from hexreplay.schemas.archive import ListedPack, listed_pack
 from hexreplay.web.context import archive, form_number
 from hexreplay.web.openapi import operation
-from hexreplay.web.pack_pages import pack_page, pack_route, pack_url
+from hexreplay.web.pack_pages import pack_page, pack_route, pack_url, refused_on
 from hexreplay.web.responses import CACHE_FOREVER, download
+from hexreplay.web.titles import show as title_page
 
 blueprint = Blueprint("packs", __name__)
 GAMES_SHOWN = 12
@@ -31,6 +32,7 @@ def picture(file: str) -> Response:
 
 
 @blueprint.post("/titles/<title>/packs")
+@refused_on(title_page)
 def begin(title: str) -> ResponseReturnValue:
     pack = archive().library.begin(title, request.form.get("name", ""), {}, "Began the pack")
     return redirect(pack_url("packs.show", pack), 303)

@@ -7,13 +7,12 @@ from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.jobs.tasks import PackImportTask
 from hexreplay.packs import custom_titles, missing_data
 from hexreplay.packs.editors.counters import extra_values, values_in_use
-from hexreplay.packs.validation.pack import InvalidPackError
 from hexreplay.schemas.archive import ListedTitle, listed_title
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, form_number
 from hexreplay.web.errors import status_of
 from hexreplay.web.openapi import operation
-from hexreplay.web.pack_pages import pack_page, pack_url
+from hexreplay.web.pack_pages import causes_of, pack_page, pack_url
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.titledata.own_titles import COLOURS
 from hexreplay_engine.titles.registry import rulebook_of
@@ -84,10 +83,7 @@ def _outline() -> custom_titles.TitleOutline:
 
 def _refused_form(error: Exception) -> dict[str, object]:
     """Return the context that shows a title's form again, as it was sent, with its problems."""
-    problems = (
-        [p.message for p in error.problems] if isinstance(error, InvalidPackError) else [str(error)]
-    )
-    return {"outline": _outline(), "colours": COLOURS, "problems": problems}
+    return {"outline": _outline(), "colours": COLOURS, "problems": causes_of(error)}
 
 
 @blueprint.route("/titles/new", methods=["GET", "POST"])

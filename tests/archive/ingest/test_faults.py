@@ -1,13 +1,17 @@
 """Small texts, tables and mail that are easy to misread. Their right results are model-labelled."""
 
+import re
 from email.message import EmailMessage
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from compressed_rtf import compress
 from openpyxl import Workbook
 
+from hexreplay.ingest.mail.messages import parse
+from hexreplay.ingest.mail.outlook import as_mime
 from hexreplay.packs.custom_titles import TitleOutline, create_title
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Grid
@@ -232,15 +236,25 @@ def test_outlooks_own_formats_are_opened(cli, file):
     mail["From"], mail["Subject"], mail["Message-ID"] = "Ann <a@example.org>", "Farm", "<1@x.test>"
     mail.set_content("My move is attached.")
     mail.add_attachment(winmail("turn.txt", log), "application", "ms-tnef", filename="winmail.dat")
+    escaped = re.sub(r"[{}]", r"\\\g<0>", log.decode()).replace("\n", "\\par ")
+    rich = f"{{\\rtf1\\ansi {escaped}}}"
     for name, data in {
         "a.eml": mail.as_bytes(),
         "winmail.dat": winmail("turn.txt", log),
         "body.msg": msg_file(log.decode()),
         "attached.msg": msg_file("Here it is.", ("turn.txt", log)),
+        "rich.msg": msg_file(compress(rich.encode("cp1252"))),
+        "enclosed.msg": msg_file("See below.", enclosed=log.decode()),
+        "signed.msg": msg_file("Signed.", ("smime.p7m", mail.as_bytes()), kind="multipart/signed"),
     }.items():
         assert cli.json("import", file(data, name))["games"][0]["steps"] == 16, name
     damaged = cli.json("import", file(msg_file("Hello")[:700], "c.msg"), status=1)
     assert "damaged" in damaged["problems"][0]["message"]
+
+
+def test_a_sender_within_an_exchange_server_keeps_her_name():
+    (message,) = parse(as_mime(msg_file("Hello", address="/O=FIRM/OU=GROUP/CN=RECIPIENTS/CN=ANN")))
+    assert message.sender.name == "Ann Ash"
 
 
 @pytest.mark.parametrize("with_plain", [False, True])

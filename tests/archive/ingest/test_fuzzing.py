@@ -12,7 +12,7 @@ from random import Random
 import pytest
 
 from hexreplay import resources
-from hexreplay.ingest.tables import read_chat_window
+from hexreplay.ingest.tables.chat_window import read_chat_window
 from hexreplay.ingest.vassal.joining import join_logs
 from hexreplay.vassal.log import read_vassal
 from hexreplay_engine.notation.reader import read_log_text

@@ -267,3 +267,22 @@ def test_every_page_is_sound(page, cli, archive):
         *(PACK + each for each in pages),
     ):
         assert_sound(page, path)
+
+
+def test_a_refused_name_stays_in_its_form(page, cli, archive):
+    game = cli.store(OPENING)
+    archive.library.begin("chinese-farm", "My box", {}, "Began the pack")
+    scenarios = "/titles/chinese-farm/packs/My box/scenarios"
+    for address, label, typed, button in (
+        ("/titles/chinese-farm", "Name for a new pack", "My box", "Begin a pack"),
+        (scenarios, "Name", "Scenario I", "Add the scenario"),
+        (scenarios, "Name for the position", "Scenario I", "Save the position"),
+        (f"/games/{game}/scenario", "Name of the scenario", "Scenario I", "Save the scenario"),
+    ):
+        page.goto(address)
+        page.get_by_label(label, exact=True).fill(typed)
+        page.get_by_role("button", name=button).click()
+        form = page.locator("form", has=page.get_by_role("button", name=button))
+        expect(form.get_by_role("alert")).to_be_visible()
+        expect(page.get_by_role("alert")).to_have_count(1)
+        expect(form.get_by_label(label, exact=True)).to_have_value(typed)

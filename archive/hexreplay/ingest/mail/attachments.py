@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from hexreplay.ingest.mail import line_patterns
 from hexreplay.ingest.mail.messages import Message
-from hexreplay.ingest.tables import read_table
+from hexreplay.ingest.tables.reader import read_table
+from hexreplay.ingest.tables.sheets import sheets_of
 from hexreplay.ingest.unpacking import Upload, unpack
 from hexreplay.text import read_text
-from hexreplay_engine.notation.log_text import LogLine, LogSection
+from hexreplay_engine.notation.log_text import LogSection, section_of
 from hexreplay_engine.problems import Problem, UnreadableError
 from hexreplay_engine.titledata.library import Library
 
@@ -43,9 +44,11 @@ def open_attachments(
         notes: list[str] = []
         try:
             if upload in files.tables:
-                sections = read_table(upload, library, notes=notes)
+                sections = read_table(
+                    upload.label, sheets_of(upload.content, notes), library, notes
+                )
             else:
-                sections = (_text(upload, notes),)
+                sections = (section_of(read_text(upload.content, notes), upload.label),)
         except UnreadableError as error:
             failures.append(Problem(upload.name, None, str(error)))
             continue
@@ -63,8 +66,3 @@ def open_attachments(
             found.skipped.append(problem.file)
     found.skipped += [each.name for each in (*files.modules, *files.extensions, *files.mail)]
     return found
-
-
-def _text(upload: Upload, notes: list[str]) -> LogSection:
-    lines = enumerate(read_text(upload.content, notes).splitlines(), 1)
-    return LogSection(upload.label, tuple(LogLine(number, text) for number, text in lines))

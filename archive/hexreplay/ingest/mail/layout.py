@@ -2,15 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from math import inf
 
 from hexreplay.ingest.mail import line_patterns
 from hexreplay.ingest.mail.messages import display_name
 from hexreplay_engine.notation.lines import squashed
 
-_MARKS = re.compile(r"(?:[ \t]{0,3}>)*")
 _WROTE = re.compile(
     r"(?i)(?:\b(?:wrote|writes|a écrit|ha scritto|escribió|escreveu|napisał\S*)"
     r"|\b(?:schrieb|schreef|skrev)\b.{0,120}) ?:(?: ?-+)?$"
@@ -42,9 +42,11 @@ _SIGN_OFF = re.compile(
 _GREETING = re.compile(r"(?i)(?:hi|hello|hey|dear|hallo|salut)(?: [^\W\d]+\.?){0,3} ?[,:!]?$")
 _POSTSCRIPT = re.compile(r"(?i)p\.? ?p?\.?s\b")
 LONGEST_SIGN_OFF = 4
+SHALLOW = 2
+"""The depth of quotation beyond which a reply mostly repeats what has been read already."""
 
 
-@dataclass
+@dataclass(slots=True)
 class MailLine:
     """One line of a message, with what its layout shows."""
 
@@ -62,28 +64,39 @@ class MailLine:
     coloured: bool = False
 
 
-def lay_out(body: Sequence[str], coloured: Container[str] = ()) -> list[MailLine]:
-    """Return a message's lines, each with its depth of quotation, and its trimmings marked."""
+def lay_out(
+    body: Sequence[str], coloured: Container[str] = (), deepest: float = inf
+) -> list[MailLine]:
+    """Return a message's lines, each with its depth of quotation, and its trimmings marked.
+
+    Of lines deeper than ``deepest``, nothing is found but that they are.
+    """
     lines = []
     for number, shown in enumerate(body, 1):
-        marks = _MARKS.match(shown)
-        prefix = marks[0] if marks else ""
+        prefix = shown.removesuffix(shown.lstrip("> \t"))
+        if "    " in prefix:  # A mark that is far indented quotes nothing.
+            prefix = prefix.partition("    ")[0]
         lines.append(MailLine(number, shown, shown[len(prefix) :].strip(), prefix.count(">")))
-        lines[-1].coloured = bool(prefix and coloured) and squashed(shown) in coloured
+        lines[-1].coloured = bool(coloured and lines[-1].marks) and squashed(shown) in coloured
     # Outlook marks nothing: all that follows its block of headers is one reply further back.
     blocks: list[int] = []
+    by_level = defaultdict(list)
     for at, line in enumerate(lines):
         while blocks and blocks[-1] > line.marks and line.text:
             blocks.pop()
         line.level = line.marks + len(blocks)
-        if not line.trimming and line.text and _opens_unmarked(lines, at):
-            blocks.append(line.marks)
-    by_level = defaultdict(list)
-    for line in lines:
-        by_level[line.level].append(line)
+        if line.level <= deepest:
+            by_level[line.level].append(line)
+            if not line.trimming and line.text and _opens_unmarked(lines, at):
+                blocks.append(line.marks)
     for own in by_level.values():
         _mark_trimmings(own)
     return lines
+
+
+def words_of(lines: Iterable[MailLine]) -> str:
+    """Return some lines' letters and digits, which quoting does not change."""
+    return "".join([squashed(line.text) for line in lines])
 
 
 def _opens_unmarked(lines: list[MailLine], at: int) -> bool:
@@ -97,10 +110,10 @@ def _opens_unmarked(lines: list[MailLine], at: int) -> bool:
     if _DIVIDER.match(text):
         line.trimming, line.introduces = True, _headers(after) or ""
         return bool(after) and after[0].marks <= line.marks and not inside
-    if _FROM.match(text) and (name := _headers([line, *after])) is not None:
-        line.introduces = name
-        return not inside
-    if _ADDRESS in text and (name := _foreign_headers([line, *after])) is not None:
+    name = _headers([line, *after]) if _FROM.match(text) else None
+    if name is None and _ADDRESS in text:
+        name = _foreign_headers([line, *after])
+    if name is not None:
         line.introduces = name
         return not inside
     wrapped = after and _DATED.match(text) and not _WROTE.search(text) and len(after[0].text) < 80

@@ -41,7 +41,9 @@ class MessageLocation(NamedTuple):
         data = self.upload.content.read(enough_for_text() if too_large else self.size)
         if b"\n" not in data:
             data = data.replace(b"\r", b"\n")
-        return re.sub(rb"(?m)^>(>*From )", rb"\1", data) if self.number else data
+        return (
+            re.sub(rb"(?m)^>(>*From )", rb"\1", data) if self.number and b">From " in data else data
+        )
 
 
 def messages_in(upload: Upload) -> Iterator[MessageLocation]:

@@ -12,7 +12,7 @@ from email.header import decode_header
 from email.message import Message as Mime
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses, parsedate_to_datetime
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import webencodings
 
@@ -29,6 +29,13 @@ _INVISIBLE = re.compile(
     r"\ud800-\udfff]"
 )
 _REACTION = re.compile(r"\A\s*\S{0,12}\s*[^\n]{1,80} reacted (?:to your message|via Gmail)")
+_UNSENT = {
+    "content-type": r"(?i)^multipart/report",
+    "auto-submitted": r"(?i)^auto-replied",
+    "from": r"(?i)\b(?:mailer-daemon|postmaster)@",
+    "x-gmail-labels": r"(?:^|,) ?(?:Drafts?|Trash|Bin)(?:,|$)",
+    "x-mozilla-status": r"^[0-9a-f]{3}[89a-f]$",
+} | {"x-unsent": "^1$", "x-status": "D", "x-failed-recipients": ".", "x-autoreply": "."}
 _NEVER_LOGS = ("image", "audio", "video", "font")
 LONGEST_HEADER = 20_000
 BEGINNING = 20_000
@@ -131,7 +138,11 @@ def _decoded(data: bytes, charset: str | None) -> str:
 
 
 def _clean(text: str) -> str:
-    return cleaned(_INVISIBLE.sub("", text))
+    plain = text.isascii() and text.isprintable()
+    if plain and "@" not in text and "%40" not in text and "tel:" not in text:
+        return text
+    words = text.lstrip("> ")
+    return text.removesuffix(words) + cleaned(_INVISIBLE.sub("", words)).replace("\xa0", " ")
 
 
 def _raw(mime: Mime, name: str) -> str:
@@ -197,29 +208,16 @@ def _sent(mime: Mime) -> datetime | None:
 
 
 def _is_unsent(mime: Mime) -> bool:
-    status = _raw(mime, "x-mozilla-status")
-    return bool(
-        mime.get_content_type() == "multipart/report"
-        or _raw(mime, "auto-submitted").lower().startswith("auto-replied")
-        or _raw(mime, "x-unsent") == "1"
-        or re.search(r"(?:^|,) ?(?:Drafts?|Trash|Bin)(?:,|$)", _raw(mime, "x-gmail-labels"))
-        or "D" in _raw(mime, "x-status")
-        or _raw(mime, "x-failed-recipients")
-        or _raw(mime, "x-autoreply")
-        or re.search(r"(?i)\b(?:mailer-daemon|postmaster)@", _raw(mime, "from"))
-        or any("email-reaction" in part.get_content_type() for part in mime.walk())
-        or re.fullmatch(r"[0-9a-f]{3}[89a-f]", status)
-    )
+    marked = (re.search(sign, _raw(mime, name)) for name, sign in _UNSENT.items() if name in mime)
+    return any(marked) or any("email-reaction" in part.get_content_type() for part in mime.walk())
 
 
 def _children(part: Mime) -> list[Mime]:
-    payload = part.get_payload()
-    return [each for each in payload if isinstance(each, Mime)] if part.is_multipart() else []
+    return [each for each in part.get_payload() if isinstance(each, Mime)]
 
 
 def _data(part: Mime) -> bytes:
-    data = part.get_payload(decode=True)
-    return data if isinstance(data, bytes) else b""
+    return cast(bytes, part.get_payload(decode=True) or b"")
 
 
 def _unflowed(text: str, delete_space: bool) -> str:
@@ -239,7 +237,8 @@ def _unflowed(text: str, delete_space: bool) -> str:
 def _text(part: Mime) -> _Text:
     size = len(data := _data(part))
     data = data[:BEGINNING] if size > limits.MESSAGE_TEXT.most else data
-    text = re.sub(r"\r*\n|[\r\u2028]", "\n", _decoded(data, part.get_content_charset()))
+    text = _decoded(data, part.get_content_charset()).replace("\u2028", "\n")
+    text = re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
     if part.get_content_subtype() == "html":
         text, coloured = text_of(text)
         return _Text(text, size, coloured=tuple(coloured))
@@ -292,13 +291,14 @@ def _message(mime: Mime) -> Message:
     text, size, _, coloured = _joined(contents, "\n")
     if too_long := size > limits.MESSAGE_TEXT.most:
         text = text[:BEGINNING].rpartition("\n")[0]
-    lines = tuple(line.rstrip() for line in _clean(text).replace("\xa0", " ").rstrip().split("\n"))
+    lines = tuple(_clean(line).rstrip() for line in text.rstrip().split("\n"))
     sender = next(iter(_people(_raw(mime, "from"))), Person("", ""))
     sent, subject = _sent(mime), _clean(_words(_raw(mime, "subject")))[:300]
     own = _raw(mime, "message-id").strip("<> ")
     key = key_of(own or f"{sender.key} {sent} {subject} {' '.join(' '.join(lines).split())}")
     earlier = re.findall(r"<([^<>]+)>", f"{_raw(mime, 'references')} {_raw(mime, 'in-reply-to')}")
     ancestors = reversed(dict.fromkeys(key_of(each.strip()) for each in reversed(earlier)))
+    damage = next((str(each) for each in contents if isinstance(each, UnreadableError)), "")
     return Message(
         key=key,
         ancestors=tuple(each for each in ancestors if each != key),
@@ -310,7 +310,7 @@ def _message(mime: Mime) -> Message:
         lines=lines,
         attachments=tuple(each for each in contents if isinstance(each, Attachment)),
         unsent=_is_unsent(mime) or bool(_REACTION.match(text[:200])),
-        problem=next((str(each) for each in contents if isinstance(each, UnreadableError)), ""),
+        problem=f"This is past the limit of {limits.MESSAGE_TEXT.name}." if too_long else damage,
         too_long=too_long,
         coloured=frozenset(map(squashed, coloured)),
     )

@@ -14,8 +14,8 @@ from itertools import accumulate, chain
 from msgspec.structs import replace
 
 from hexreplay.ingest.mail import dice, line_patterns
-from hexreplay.ingest.mail.layout import MailLine
-from hexreplay.ingest.mail.messages import key_of
+from hexreplay.ingest.mail.layout import SHALLOW, MailLine, lay_out, words_of
+from hexreplay.ingest.mail.messages import Message, key_of
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.notation.log_text import LogLine, LogSection
 
@@ -24,6 +24,8 @@ RECENT = 3
 BEYOND_CHANCE = 3
 SHORTEST_TELLING = 8
 """Fewer letters and digits than this may agree by chance."""
+_MOST_SHOWN = 50
+"""The lines of a quotation of a quotation that are kept with a message."""
 _INTRODUCES = re.compile(r"\[address removed\]|\d:\d\d|^\w{1,12} ?: |[:：]$|^-{2,}.*-{2,}$")
 _ALTERED = (
     "This is marked as a quotation, but the message that it quotes does not have it. "
@@ -64,23 +66,32 @@ class Thread:
         self.recovered: list[LogSection] = []
 
     def read(
-        self, section: LogSection, lines: list[MailLine], ancestors: Sequence[str]
+        self, section: LogSection, message: Message, lines: list[MailLine]
     ) -> Iterator[LogSection]:
-        """Yield any messages that survive only as quotations in this one, and then this one."""
+        """Yield any messages that survive only as quotations in this one, and then this one.
+
+        Its lines have been laid out no deeper than ``SHALLOW``.
+        """
+        ancestors, body = message.ancestors, words_of(lines)
+        answered = self._bodies.get(ancestors[-1] if ancestors else "")
+        earlier = answered or next(reversed(self._bodies.values()), "")
+        self._bodies[section.message] = body
+        if deep := [line for line in lines if line.level > SHALLOW]:
+            if len(deep) > _MOST_SHOWN and words_of(deep) in earlier and earlier in body:
+                lines = _abridged(lines, deep)
+            else:
+                lines = lay_out(message.lines, message.coloured)
         levels: dict[int, list[MailLine]] = defaultdict(list)
         self._gather_spills(lines)
         for line in lines:
             levels[line.level].append(line)
         unmarked = levels.pop(0, [])
-        answered = self._bodies.get(ancestors[-1] if ancestors else "")
-        earlier = answered or next(reversed(self._bodies.values()), "")
         own = {line.number for line in unmarked} - _copied(unmarked, earlier)
-        self._bodies[section.message] = "".join(squashed(line.text) for line in lines)
         changed: dict[int, LogLine] = {}
         for level in sorted(levels, reverse=True):
             quoted = levels[level]
             claimed = ancestors[-level] if level <= len(ancestors) else ""
-            digest = key_of("".join(squashed(line.text) for line in quoted if not line.trimming))
+            digest = key_of(words_of(line for line in quoted if not line.trimming))
             # A thread that is quoted whole in every message is compared only once.
             if level > 1 and digest in self._seen_quotations:
                 continue
@@ -207,6 +218,14 @@ class Thread:
             yield section
 
 
+def _abridged(lines: list[MailLine], repeated: list[MailLine]) -> list[MailLine]:
+    """Return a message with one line in place of those that it quotes once more."""
+    note = f"[{len(repeated)} lines of earlier messages, quoted again]"
+    first = MailLine(repeated[0].number, note, "", 0, SHALLOW, trimming=True)
+    kept = (line for line in lines if line.level <= SHALLOW)
+    return sorted([*kept, first], key=lambda line: line.number)
+
+
 def _copied(lines: list[MailLine], earlier: str) -> set[int]:
     """Return the lines that are an earlier message word for word, and any that introduce them."""
     lines = [line for line in lines if squashed(line.text)]
@@ -227,7 +246,11 @@ def _copied(lines: list[MailLine], earlier: str) -> set[int]:
 
 def _author_of(quoted: list[MailLine], lines: list[MailLine]) -> str:
     start = next((line.number for line in quoted if line.text and not line.trimming), 0)
-    above = (line.introduces for line in reversed(lines[:start]) if line.introduces is not None)
+    above = (
+        line.introduces
+        for line in reversed(lines)
+        if line.number <= start and line.introduces is not None
+    )
     return next(above, "")
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 
 from hexreplay.ingest.mail import dice, line_patterns
 from hexreplay.ingest.mail.attachments import open_attachments
-from hexreplay.ingest.mail.layout import lay_out
+from hexreplay.ingest.mail.layout import SHALLOW, MailLine, lay_out, words_of
 from hexreplay.ingest.mail.mailboxes import MessageLocation
 from hexreplay.ingest.mail.messages import Message, Person, key_of
 from hexreplay_engine.notation.lines import squashed
@@ -60,6 +61,8 @@ class MessageSummary:
     is_dice: bool = False
     other_dice: bool = False
     has_logs: bool = False
+    opened: tuple[Message, list[MailLine]] | None = None
+    """The message itself, if its text will surely be needed."""
 
     @property
     def people(self) -> frozenset[str]:
@@ -67,14 +70,13 @@ class MessageSummary:
         return frozenset(person.key for person in (*senders, *self.recipients) if person.key)
 
 
-def is_dice(message: Message) -> bool:
+def _is_dice(message: Message, lines: list[MailLine]) -> bool:
     """Return whether a message is a dice server's, by its sender or by what it says."""
     subject = message.subject
     if not dice.may_be_server(message.mailer, subject):
-        if len(message.lines) > 200 or message.attachments or not dice.rolls_in(message.lines):
+        if len(lines) > 200 or message.attachments or not dice.rolls_in(message.lines):
             return False
-        lines = dice.marked(lay_out(message.lines))
-        return dice.sounds_like_server(lines, to_both=len(message.recipients) > 1)
+        return dice.sounds_like_server(dice.marked(lines), to_both=len(message.recipients) > 1)
     # A player whose name is like a server's may answer one, and quote its rolls.
     about_dice = re.search(r"(?i)\b(?:dice|die|rolls?|rolled)\b", subject)
     return bool((about_dice and not _PREFIXES.match(subject)) or dice.rolls_in(message.lines))
@@ -98,7 +100,7 @@ class MessageSummarizer:
         return " ".join(word for word in words if word.removesuffix("s") not in self._sides)
 
     def summarize(self, stored: MessageLocation, part: int, message: Message) -> MessageSummary:
-        text = " ".join(message.lines)
+        lines = lay_out(message.lines, message.coloured, SHALLOW)
         files = b"".join(each.data[-2000:] for each in message.attachments)
         summary = MessageSummary(
             stored,
@@ -109,13 +111,14 @@ class MessageSummarizer:
             message.recipients,
             message.sent,
             self._topic(message.subject),
-            key_of(squashed(text) + files.hex()),
+            key_of(words_of(lines) + files.hex()),
             message.unsent
             or bool(_DRAFT.search(stored.upload.name.removeprefix(stored.upload.within))),
             self._title_in([message.subject]),
-            is_dice=is_dice(message),
+            is_dice=_is_dice(message, lines),
         )
         if summary.is_dice:
+            text = " ".join(message.lines)
             summary.title = summary.title or self._title_in([text])
             summary.hexes = frozenset(re.findall(r"\b\d{4}\b", text))
             summary.other_dice = dice.has_other_dice(text)
@@ -125,11 +128,13 @@ class MessageSummarizer:
             ]
             summary.digest = key_of(f"{list(dice.rolls_in(message.lines).values())} {said}")
         elif not summary.unsent:
-            self._look_inside(summary, message)
+            self._look_inside(summary, message, lines)
+        if summary.weight and not message.attachments:
+            summary.opened = message, lines
         return summary
 
-    def _look_inside(self, summary: MessageSummary, message: Message) -> None:
-        lines = [line for line in lay_out(message.lines) if line.text and not line.trimming]
+    def _look_inside(self, summary: MessageSummary, message: Message, laid: list[MailLine]) -> None:
+        lines = [line for line in laid if line.text and not line.trimming]
         texts, own = [line.text for line in lines], [line.text for line in lines if not line.level]
         if message.attachments:
             with ExitStack() as stack:
@@ -142,9 +147,8 @@ class MessageSummarizer:
         summary.title = named or summary.title
         summary.headed = bool(named) or {"title", "scenario"} <= fields.keys()
         summary.scenario = squashed(fields.get("scenario", "")) if summary.headed else ""
-        summary.weight = sum(map(line_patterns.weight, texts)) + 3 * (
-            bool(named) or summary.has_logs
-        )
+        weights = islice(filter(None, map(line_patterns.weight, texts)), 3)
+        summary.weight = 3 if named or summary.has_logs else sum(weights)
         # Most of a mailbox is about no game, and is not worth a closer look.
         terse = [text for text in own if _TERSE.fullmatch(text)]
         orders = list(

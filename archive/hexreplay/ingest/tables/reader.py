@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from math import inf
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,8 +12,7 @@ from hexreplay.ingest import table_headings
 from hexreplay.ingest.tables import cells
 from hexreplay.ingest.tables.combat_moves import labels_in
 from hexreplay.ingest.tables.rows import RowTranslator
-from hexreplay.ingest.tables.sheets import Row, Worksheet, sheets_of
-from hexreplay.ingest.unpacking import Upload
+from hexreplay.ingest.tables.sheets import Row, Worksheet
 from hexreplay_engine.model.hexes import LABEL
 from hexreplay_engine.notation.log_text import LogLine, LogSection, LogText
 from hexreplay_engine.notation.order_detection import looks_like_order
@@ -24,6 +24,7 @@ _HEADER_KEYS = ("title", "scenario", "name", "date", "tags", "options", "map", "
 _JOINED_BY = {"unit": " ", "comment": "\n", "support": "; "}
 """The fields that several columns may share."""
 _HEXES = re.compile(rf"{LABEL}(?:\W+{LABEL})*")
+_OF_ATTACKS = {"roll": r"[1-9]|1[0-2]", "result": r"[A-Z][A-Za-z\d](?:\w*\d)?"}
 _RENAME = "Rename the columns, or say what each holds on the Import page."
 
 
@@ -63,31 +64,30 @@ def _padded(row: tuple[str, ...], width: int) -> tuple[str, ...]:
     return row + ("",) * (width - len(row))
 
 
-def _tables(upload: Upload, notes: list[str] | None = None) -> tuple[_Table, list[_Table]]:
-    """The sheet that stands for the file, and all of them."""
-    tables = [_laid_out(sheet) for sheet in sheets_of(upload.content, notes)]
-    longest = max(tables, key=lambda table: len(table.body))
-    return next((table for table in tables if table.known), longest), tables
+def _main(tables: Sequence[_Table]) -> _Table:
+    """Return the sheet that stands for the file."""
+    return max(tables, key=lambda table: inf if table.known else len(table.body))
 
 
-def columns_of(upload: Upload) -> Columns:
-    table, _ = _tables(upload)
+def columns_of(sheets: Sequence[Worksheet]) -> Columns:
+    table = _main([*map(_laid_out, sheets)])
     body = table.body[any(table.headings) :][:PREVIEW_ROWS]
     rows = [_padded(row.cells, len(table.headings)) for row in body]
     return Columns(table.headings, table_headings.guess(table.headings), rows)
 
 
 def read_table(
-    upload: Upload,
+    file: str,
+    sheets: Sequence[Worksheet],
     library: Library,
+    notes: list[str],
     mapping: Sequence[str] | None = None,
-    notes: list[str] | None = None,
 ) -> LogText:
     """Return a table's sheets as a log. A mapping holds for each with the headings of the first.
 
     What the user should know of how it was read joins ``notes``.
     """
-    main, tables = _tables(upload, notes)
+    main = _main(tables := [*map(_laid_out, sheets)])
     if any(table_headings.READING_ONLY in row.cells for row in main.body[:2]):
         raise UnreadableError(table_headings.READING_ONLY)
     if main.known and not any(table.body[1:] for table in tables):
@@ -105,14 +105,14 @@ def read_table(
         if is_record:
             fields = _checked(mapping, table) if mapping and mapped else _guessed(table)
             lines += _body(table, fields, record)
-            if notes is not None and (unread := _unread(table, fields)):
+            if unread := _unread(table, fields):
                 names = listed(_column(table, at) for at in unread)
                 notes.append(f"Not read, for want of a known heading: column {names}. {_RENAME}")
         sheet = table.sheet.name if len(tables) > 1 else ""
         for author, own in groupby(lines, key=lambda pair: pair[0]):
             written = tuple(line for _, line in own)
-            sections.append(LogSection(upload.label, written, author=author, sheet=sheet))
-    subject = " ".join(titles)[:200] or re.sub(r"\.\w+$", "", upload.label)
+            sections.append(LogSection(file, written, author=author, sheet=sheet))
+    subject = " ".join(titles)[:200] or re.sub(r"\.\w+$", "", file)
     return (replace(sections[0], subject=subject), *sections[1:])
 
 
@@ -120,11 +120,15 @@ def _column(table: _Table, at: int) -> str:
     return quoted(table.headings[at]) if table.headings[at] else f"number {at + 1}"
 
 
-def _unread(table: _Table, fields: Sequence[str]) -> dict[int, list[str]]:
+def _unread(table: _Table, fields: Sequence[str]) -> dict[int, dict[int, str]]:
     """Return the cells of each column that is not read, unless it is known to be only for show."""
-    rows = [row.cells for row in table.body[1:] if len(row.cells) > 1]
+    rows = [row for row in table.body[1:] if len(row.cells) > 1]
     columns = {
-        at: [row[at] for row in rows if at < len(row) and row[at] not in ("", heading)]
+        at: {
+            number: row[at]
+            for number, row in rows
+            if at < len(row) and row[at] not in ("", heading)
+        }
         for at, heading in enumerate(table.headings)
         if not fields[at] and not table_headings.is_for_reading(heading)
     }
@@ -139,22 +143,20 @@ def _guessed(table: _Table) -> Sequence[str]:
             "No row has the headings of a turn record, such as From and To, Path, "
             f"or Attackers and Defenders. {_RENAME}"
         )
-    for row in table.body[1:]:
-        for at, cell in enumerate(row.cells):
-            heading = table.headings[at]
-            unread = cell and not fields[at] and not table_headings.is_for_reading(heading)
-            if unread and len(row.cells) > 1 and (_HEXES.fullmatch(cell) or looks_like_order(cell)):
-                raise UnreadableError(
-                    f"Column {_column(table, at)} seems to hold hexes ({quoted(cell)} in row "
-                    f"{row.number}), and its heading is not one that hexreplay knows. {_RENAME}"
-                )
-    for at, filled in _unread(table, fields).items() if "defenders" in fields else ():
-        for field, pattern in (("roll", r"[1-9]|1[0-2]"), ("result", r"[A-Z][A-Za-z\d](?:\w*\d)?")):
-            if field not in fields and all(re.fullmatch(pattern, cell) for cell in filled):
-                raise UnreadableError(
-                    f"Column {_column(table, at)} may hold each attack's {field}, and its heading "
-                    f"is not one that hexreplay knows. {_RENAME}"
-                )
+    wanted = [field for field in _OF_ATTACKS if field not in fields and "defenders" in fields]
+    for at, filled in _unread(table, fields).items():
+        doubts = [
+            f"seems to hold hexes ({quoted(cell)} in row {number})"
+            for number, cell in filled.items()
+            if _HEXES.fullmatch(cell) or looks_like_order(cell)
+        ] + [
+            f"may hold each attack's {field}"
+            for field in wanted
+            if all(re.fullmatch(_OF_ATTACKS[field], cell) for cell in filled.values())
+        ]
+        if doubts:
+            unknown = "and its heading is not one that hexreplay knows"
+            raise UnreadableError(f"Column {_column(table, at)} {doubts[0]}, {unknown}. {_RENAME}")
     return _checked(fields, table)
 
 

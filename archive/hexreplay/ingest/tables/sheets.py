@@ -44,7 +44,7 @@ def sheets_of(content: BinaryIO, notes: list[str] | None = None) -> list[Workshe
     content.seek(0)
     zipped = content.read(4).startswith(container.ZIP_MARKS)
     content.seek(0)
-    sheets = _workbook(content) if zipped else [_delimited(read_text(content, notes))]
+    sheets = _workbook(content) if zipped else _delimited(read_text(content, notes))
     if not (filled := [sheet for sheet in sheets if sheet.rows]):
         raise UnreadableError("The table is empty.")
     return filled
@@ -55,7 +55,7 @@ def _text(value: object) -> str:
         return f"{value:.12g}"
     if isinstance(value, date):
         return value.isoformat()[:10]
-    text = "" if value is None else str(value)
+    text = str(value)
     # Our own export puts an apostrophe before whatever a spreadsheet would take for a formula.
     if text.startswith("'") and text.lstrip(" '").startswith(FORMULA_STARTS):
         text = text[1:]
@@ -64,23 +64,21 @@ def _text(value: object) -> str:
     return without_addresses(unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip())
 
 
-class _Budget:
-    """One allowance of rows and cells for all of a file's sheets."""
-
-    def __init__(self) -> None:
-        self._rows = self._cells = 0
-
-    def rows(self, values: Iterable[Sequence[object]]) -> Iterator[Row]:
+def _sheets(tables: Iterable[tuple[str, Iterable[Sequence[object]]]]) -> Iterator[Worksheet]:
+    """Yield each named table as text. All share one allowance of rows and cells."""
+    rows = size = 0
+    for name, values in tables:
+        sheet = Worksheet(without_addresses(name), [])
         for number, row in enumerate(values, 1):
-            self._rows += 1
-            self._cells += len(row)
-            limits.ROWS.check(self._rows)
-            limits.CELLS.check(self._cells)
+            limits.ROWS.check(rows := rows + 1)
+            limits.CELLS.check(size := size + len(row))
             cells = ["" if value is None else _text(value) for value in row]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
-                yield Row(number, tuple(cells))
+            # Excel's own hint, on the first line, of what separates the cells.
+            if cells and not (number == 1 and cells[0].startswith("sep=")):
+                sheet.rows.append(Row(number, tuple(cells)))
+        yield sheet
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
@@ -113,13 +111,9 @@ def _swallows_rows(row: list[str], separator: str) -> bool:
     )
 
 
-def _delimited(text: str) -> Worksheet:
+def _delimited(text: str) -> Iterator[Worksheet]:
     separator = table_headings.separator_of(text, named_as_table=True) or "\t"
-    rows = list(_Budget().rows(_records(text, separator)))
-    # Excel's own hint, on the first line, of what separates the cells.
-    return Worksheet(
-        "", [row for row in rows if not (row.number == 1 and row.cells[0][:4] == "sep=")]
-    )
+    return _sheets([("", _records(text, separator))])
 
 
 def _unpacked(content: BinaryIO) -> BinaryIO:
@@ -167,17 +161,17 @@ def _values(saved: "ReadOnlyWorksheet", written: "ReadOnlyWorksheet") -> Iterato
 def _workbook(content: BinaryIO) -> list[Worksheet]:
     import openpyxl  # Slow to load, and seldom needed.
 
-    unpacked, budget, sheets = _unpacked(content), _Budget(), []
+    unpacked = _unpacked(content)
     try:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(unpacked, read_only=True, data_only=True)
             formulas = openpyxl.load_workbook(unpacked, read_only=True)
-            for sheet, written in zip(book.worksheets, formulas.worksheets, strict=True):
-                if sheet.sheet_state == "visible":
-                    rows = list(budget.rows(_values(sheet, written)))
-                    sheets.append(Worksheet(without_addresses(sheet.title), rows))
+            pairs = zip(book.worksheets, formulas.worksheets, strict=True)
+            shown = (
+                (s.title, _values(s, written)) for s, written in pairs if s.sheet_state == "visible"
+            )
+            return list(_sheets(shown))
     except UnreadableError:
         raise
     except Exception as error:  # openpyxl lets every kind of error through from a damaged file.
         raise UnreadableError("The workbook is damaged: save it again, or as CSV.") from error
-    return sheets

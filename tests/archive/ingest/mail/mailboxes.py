@@ -10,12 +10,15 @@ from email import policy
 from email.message import EmailMessage
 from email.utils import format_datetime
 from random import Random
+from types import SimpleNamespace
 
 import openpyxl
 
 from hexreplay import resources
 from hexreplay.ingest.mail_games import read_mail_games
-from hexreplay.ingest.tables import read_table
+from hexreplay.ingest.outcome import ImportOutcome
+from hexreplay.ingest.tables.reader import read_table
+from hexreplay.ingest.tables.sheets import sheets_of
 from hexreplay.ingest.unpacking import Upload, unpack
 from hexreplay_engine.problems import Problem, UnreadableError
 
@@ -82,10 +85,12 @@ def outlook(sender, text):
 def correspondence(files):
     with ExitStack() as stack:
         gathered = unpack([Upload(name, io.BytesIO(data)) for name, data in files.items()], stack)
-        found = read_mail_games(gathered, resources.shipped_library(), stack)
+        library, outcome = resources.shipped_library(), ImportOutcome()
+        games = read_mail_games(gathered, library, stack, outcome)
+        found = SimpleNamespace(**vars(outcome) | {"games": games, "vassal": gathered.vassal})
         for upload in gathered.tables:
             try:
-                found.games.append(read_table(upload, resources.shipped_library()))
+                found.games.append(read_table(upload.label, sheets_of(upload.content), library, []))
             except UnreadableError as error:
                 found.problems.append(Problem(upload.name, None, str(error)))
     found.problems += gathered.problems

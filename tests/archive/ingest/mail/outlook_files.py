@@ -31,12 +31,17 @@ def _properties(header, values):
     return streams | {"__properties_version1.0": table}
 
 
-def msg_file(body, attachment=None):
-    values = {0x37: "Farm game", 0xC1A: "Ann Ash", 0xC1F: "ann@example.org", 0x1000: body}
-    root = _properties(struct.pack("<8x4I8x", 0, 1, 0, bool(attachment)), values)
+def msg_file(body, attachment=None, *, address="ann@example.org", kind="text/plain", enclosed=None):
+    """A body of bytes is compressed rich text. ``enclosed`` is the text of an attached message."""
+    values = {0x37: "Farm game", 0xC1A: "Ann Ash", 0xC1F: address}
+    values[0x1009 if isinstance(body, bytes) else 0x1000] = body
+    root = _properties(struct.pack("<8x4I8x", 0, 1, 0, bool(attachment or enclosed)), values)
     if attachment:
-        values = {0x3705: 1, 0x3707: attachment[0], 0x3701: attachment[1]}
+        values = {0x3705: 1, 0x3707: attachment[0], 0x3701: attachment[1], 0x370E: kind}
         root["__attach_version1.0_#00000000"] = _properties(bytes(8), values)
+    if enclosed:
+        inner = {"__substg1.0_3701000D": _properties(bytes(24), {0x37: "Farm", 0x1000: enclosed})}
+        root["__attach_version1.0_#00000000"] = _properties(bytes(8), {0x3705: 5}) | inner
     return _compound_file(root)
 
 

@@ -7,8 +7,10 @@ from datetime import datetime
 import pytest
 
 from hexreplay import resources
-from hexreplay.ingest.tables import columns_of, is_chat_window, read_chat_window, read_table
 from hexreplay.ingest.tables.cells import hexes
+from hexreplay.ingest.tables.chat_window import is_chat_window, read_chat_window
+from hexreplay.ingest.tables.reader import columns_of, read_table
+from hexreplay.ingest.tables.sheets import sheets_of
 from hexreplay.ingest.unpacking import Upload
 from hexreplay_engine import limits
 from hexreplay_engine.problems import UnreadableError
@@ -70,7 +72,13 @@ def upload(data, name="record.csv"):
 
 
 def table(data, mapping=None):
-    return read_table(upload(data), resources.shipped_library(), mapping)
+    return read_table(
+        upload(data).label,
+        sheets_of(upload(data).content),
+        resources.shipped_library(),
+        [],
+        mapping,
+    )
 
 
 @pytest.mark.parametrize(
@@ -184,7 +192,7 @@ def test_a_turn_that_is_not_a_number_is_a_problem():
 
 def test_columns_with_other_headings_are_mapped():
     text = "Partie 1\nRunde;Von;Nach;Notes\n1;2311;2211;Los\n"
-    assert tuple(columns_of(upload(text))) == (
+    assert tuple(columns_of(sheets_of(upload(text).content))) == (
         ("Runde", "Von", "Nach", "Notes"),
         ("", "", "", "comment"),
         [("1", "2311", "2211", "Los")],

@@ -47,7 +47,7 @@ _BEGINS_OPEN = re.compile(
 _TRAILING = re.compile(r"\s\(|\s-+\s|\s//|[.!,]\s")
 _SIGN_OFF = re.compile(r"br,", re.I)
 """Best regards, which is spelt like a combat result."""
-_HEADING_WORD = re.compile(r"\b(?:turn|gt|mov|combat|attack|phase)", re.I)
+_HEADING_WORD = re.compile(r"\b(?:turn|gt|mov|combat|attack|phase|fight|battle|shoot)", re.I)
 _MISTYPED = re.compile(r"(?<![\w.])(?=(?:[OolI.]*\d){2})[\dOolI]{2}\.?[\dOolI]{2}(?!\w)")
 _RESULT_CODE = re.compile(r";\s*[A-Z]{1,2}\d\w*$")
 """An attack's last part, if it is spelt like a result. A misspelt one must not become talk."""
@@ -345,12 +345,15 @@ class LineClassifier:
         row = run[0].number
         self._mark(row, "order", len(run))
         self._seen.update(line.text for line in run)
+        strict = " | ".join(text for text, _ in read.orders)
+        loose = self._prose and (strict != run[0].text or " - " in strict)
+        typed = " ".join(line.text for line in run) if loose else ""
         for text, order in read.orders:
-            self.items.append(LogItem(row, text, order))
+            self.items.append(LogItem(row, text, order, typed=typed))
             self._last_order = order
             if isinstance(order, o.Placement):
                 self.lexicon.learn(order.designation)
-        if (strict := " | ".join(text for text, _ in read.orders)) != run[0].text:
+        if strict != run[0].text:
             self._log.mark(row).read_as, self._log.mark(row).judged = strict, True
         if read.remark:
             self.items.append(LogItem(row, read.remark, comment=True))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from hexreplay_engine.notation.sentence_grammar import is_auxiliary
+from hexreplay_engine.notation.sentence_grammar import is_auxiliary, main_verb
 from hexreplay_engine.notation.sentence_parser import Phrase, Word, first_other, kinds_in, words_in
 from hexreplay_engine.notation.sentence_words import ACTIONS, HARMLESS, HEDGES, LINKS, UNREAL
 
@@ -126,7 +126,9 @@ def _describes(words: Sequence[Word]) -> bool:
 
 def is_hedged(phrase: Phrase) -> bool:
     """Return whether a phrase that is much like an order plainly gives none."""
-    opening = list(takewhile(lambda word: not word.is_action, phrase.words))
+    opening = list(takewhile(lambda word: not (word.is_action or word.text == "to"), phrase.words))
+    if not phrase.words[len(opening) - 1].is_a("hex"):
+        opening = list(takewhile(lambda word: not word.is_action, phrase.words))
     verb, kinds = phrase.words[len(opening) :][:1], kinds_in(opening)
     # In “the retreat from 1711 looks bad”, it is no verb.
     judged = "article" in kinds_in(opening[-1:]) and "opinion" in phrase.kinds
@@ -166,7 +168,8 @@ def is_conditional(phrases: Sequence[Phrase], start: int, end: int) -> bool:
         if opening.is_a("future", "earlier"):
             return "past" in kinds if opening.is_a("earlier") else len(beside[0].words) < 4
     if texts & {"will", "ill", "would", "id", "shall", "can"}:
-        beside += [] if words[-1].is_a("stop") else phrases[end : end + 1]
+        whole = words[-1].is_a("stop") or words[-1].text == "--"
+        beside += [] if whole else phrases[end : end + 1]
     elif "hex" in kinds and any(w.is_action and w.is_a("finite", "past", "gerund") for w in words):
         return False
     return any(
@@ -199,6 +202,8 @@ def is_in_doubt(phrases: Sequence[Phrase], start: int, end: int) -> bool:
 
 def _follows_hedge(phrases: Sequence[Phrase], order: Sequence[Word]) -> bool:
     """Return whether a hedge earlier in its sentence may reach an order, in the last phrase."""
+    verb = main_verb(order)
+    stated = verb < len(order) and (order[verb].is_a("finite") or order[verb - 1].text == "i")
     for following, phrase in pairwise(reversed(phrases)):
         turns = following.words[0].text in ("but", "so") and phrase.words[-1].is_a("comma")
         if turns or phrase.sentence != following.sentence:
@@ -208,6 +213,13 @@ def _follows_hedge(phrases: Sequence[Phrase], order: Sequence[Word]) -> bool:
         hedges = (
             HEDGES if listed and "finite" not in kinds_in(order) else HEDGES - {"not", "adverse"}
         )
+        # A whole statement stands, unless the doubt is all that comes before it, or leads into it.
+        frames = (
+            len(phrase.words) < 4
+            or phrase.words[-1].text == ":"
+            or phrase.words[0].is_a("doubt", "at")
+        )
+        hedges -= {"doubt"} if stated and not (frames or phrase.mentions) else set()
         hedged = any(w.kinds & hedges and w.text not in ("other", "another") for w in phrase.words)
         if hedged and (not phrase.aside or "if" in phrase.kinds):
             return True
@@ -226,7 +238,8 @@ def takes_back(phrase: Phrase, same_sentence: bool = False) -> bool:
     if phrase.mentions:
         return False
     refers = re.fullmatch(r"but|however|(?:al)?though|that|thats|which|this|it|it's", first.text)
-    if refers and kinds & {*UNREAL, "adverse", "earlier"}:
+    taunts = "you" in kinds and first.text != "but" and "if" not in kinds
+    if refers and kinds & {*UNREAL, "adverse", "earlier"} and not taunts:
         return True
     # With nothing else to be about, as in “Maybe not”, a hedge is about the order.
     empty = (*HEDGES, "filler", "self", "pronoun", "do", "be", "contrast", "and", "comma", "stop")

@@ -49,7 +49,9 @@ _NTH_TURN = re.compile(
     re.I | re.A,
 )
 _NEXT_PATH = re.compile(
-    rf"((?:[->]|\bto)\s*{HEX})(?:,\s*|,?\s+and\s+)(?={HEX}\s*(?:[->]|to\b)\s*>?\s*\d{{3}})", re.I
+    rf"((?:[->]|\bto)\s*{HEX})[\s,:/]+(?:(?:and|then)\s+)*"
+    rf"(?={HEX}\s*(?:[-=>]|(?:in)?to\b)[\s>-]*\d\d\.?\d)",
+    re.I,
 )
 
 

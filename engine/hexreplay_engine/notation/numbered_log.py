@@ -40,6 +40,8 @@ class LogItem(NamedTuple):
     sentence: Sentence | None = None
     continues: bool = False
     """As talk, it would carry on the paragraph above."""
+    typed: str = ""
+    """The whole line, if its orders were not plainly in the notation."""
 
 
 class Suggestion(NamedTuple):

@@ -53,7 +53,12 @@ class ClauseReader:
 
     def _leftover(self, phrases: list[Phrase], at: int, ordered: int) -> Reading | None:
         if phrases[at].kinds & {"hex", "name", "noun"}:
-            self.moves.last_reached = ""
+            only = [
+                m.hex
+                for m in phrases[at].mentions
+                if m.link in ("", "at") and not phrases[at].mentions[1:]
+            ]
+            self.moves.last_reached = "".join(only)
         if heading := near_heading(phrases, at, self._classifier, self._state):
             return heading
         if parts := self._leftovers.loose_parts(phrases, at, ordered):
@@ -72,14 +77,22 @@ class ClauseReader:
     def _order(self, phrases: list[Phrase], start: int) -> tuple[Reading, int] | None:
         """Return the order in the longest run of phrases that makes one, and where that ends."""
         first = phrases[start]
-        names = first.kinds & {"name", "noun", *ACTIONS}
-        if first.mentions or (names and is_all_read(first.words, ACTIONS)):
+        names = first.kinds & {"name", "noun", "points", "table", *ACTIONS}
+        if first.mentions or (names and is_all_read(first.words, {*ACTIONS, "part", "support"})):
             reach = _reach(phrases, start)
         else:
             reach = start + bool(first.kinds & _NEED_NO_PLACE)
         for end in range(reach, start, -1):
             ends = phrases[end - 1].kinds & {"hex", *_NEED_NO_PLACE}
             if ends and (reading := self._read(Clause(phrases[start:end]))):
+                # Words such as “Back we both go,” may only introduce an order that is whole.
+                if (
+                    not (reading.sure or first.kinds & {"hex", "name", "noun", "part", "enter"})
+                    and end > start + 1
+                ):
+                    alone = self._order(phrases, start + 1) if phrases[start + 1].mentions else None
+                    if alone and alone[0].sure:
+                        return None
                 rest = _end_of_parts(phrases, end) if " vs " in reading.orders[-1] else end
                 whole = self._read(Clause(phrases[start:rest])) if rest > end else None
                 return (whole, rest) if whole else (reading, end)
@@ -122,8 +135,10 @@ def _breaks(run: Sequence[Phrase], phrase: Phrase) -> bool:
     """Return whether a phrase can be no part of the order that some phrases begin."""
     hexes, last, first = sum(len(each.mentions) for each in run), run[-1], phrase.words[0]
     helps = phrase.kinds & {"support", "part"} and not phrase.kinds & HEDGES
+    if "roll" in phrase.kinds and not phrase.mentions and not states_parts(phrase, rolled=True):
+        return True
     # “2311, which goes to 2111”, or “Now 2311. It goes to 2111.”
-    refers = first.text == "which" or (first.is_a("pronoun") and not run[1:] and is_terse(last))
+    refers = first.text == "which" or ("pronoun" in phrase.kinds and not run[1:] and is_terse(last))
     apart = phrase.sentence != last.sentence or phrase.aside
     if apart and not (helps or (hexes == 1 and refers)):
         return True

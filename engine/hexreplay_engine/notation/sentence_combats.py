@@ -25,13 +25,15 @@ def _joins(mention: Mention) -> bool:
 def _states_attack(clause: Clause, second: Mention) -> bool:
     """Return whether the words plainly say that there is an attack, whoever makes it."""
     first = clause.mentions[0]
+    if any(text.startswith("need") for text in clause.texts):
+        return False
     if "roll" in clause.kinds:
         # A roll shows that there was an attack, whatever that is called.
         reported = (kinds_in(first.before) - kinds_in(first.name)) & {"opinion", "inert"}
-        wished = any(text.startswith("need") or text == "that" for text in clause.texts)
+        reported |= {"that"} & {*clause.texts}
         counted = any(w.is_a("number") and not w.is_a("count", "noun") for w in clause.words)
         hedged = clause.kinds & {*HEDGES, "stray", "stay", "turn", "you"}
-        if not (reported or wished or counted or hedged):
+        if not (reported or counted or hedged):
             return True
     aimed = any(mention.link == "at" and not mention.name for mention in (first, second))
     worded = "attack" in clause.kinds or (aimed and (second.link == "at" or "fire" in clause.kinds))
@@ -62,11 +64,14 @@ class CombatFinder:
             return None
         if any(m.is_subject and not m.link for m in runs[1][1:]):
             return None
+        if any("attack" in kinds_in(m.before) for m in runs[1][1:]):
+            return None
         first, second = runs[0][0], runs[1][0]
         passive = second.link in ("with", "from") or "attack" not in kinds_in(first.after)
         sure = (first.hex in own or passive) and _states_attack(clause, second)
         sides = {True: [m.hex for m in fighting if m.hex in enemy], False: own}
         sure &= all(position.touches(m.hex, sides[m.hex in own]) for m in fighting)
+        sure &= len(runs) == 2 or len(sides[True]) == 1
         fought = {unit for combat in position.state.phase_combats for unit in combat.defenders}
         sure &= not any(unit.id in fought for label in enemy for unit in position.at(label))
         roles = [
@@ -150,7 +155,8 @@ class CombatFinder:
         verb = next((each for each in ("reduce", "eliminate") if each in clause.kinds), "")
         if not verb or any(m.link == "to" or not position.at(m.hex) for m in mentions):
             return None
-        if any(mention.is_subject for mention in mentions[:-1]):
+        led = any("to" in kinds_in(mention.after[:1]) for mention in mentions)
+        if led or any(mention.is_subject for mention in mentions[:-1]):
             return None
         fighters = position.fighters()
         if mentions:

@@ -44,7 +44,9 @@ def main_verb(words: Sequence[Word]) -> int:
         if subject and subject.is_a("hex", "self", "name", "noun", "pronoun", "be"):
             # In “2311 covers the flank by moving to 2111”, the order's own verb comes later.
             other = (
-                word.is_a("unknown", "inert") and word.text.endswith("s") and subject.is_a("hex")
+                word.is_a("unknown", "inert", "bridge")
+                and word.text.endswith("s")
+                and subject.is_a("hex")
             )
             if word.is_action or (done and other):
                 return at
@@ -57,9 +59,11 @@ def is_auxiliary(word: Word, after: Sequence[Word]) -> bool:
     following = next((each for each in after if each.kinds != {"filler"}), word)
     if word.text in ("was", "were") and following.is_a("gerund"):
         return False  # “I was moving” tells of what was broken off.
-    if after and after[0].text == "off":
+    if after and (
+        after[0].text == "off" or (after[0].text == "to" and "hex" in kinds_in(after[1:2]))
+    ):
         return True
-    if word.text in ("it's", "have", "got") and following.is_a("hex"):
+    if word.text in ("it's", "thats", "have", "got") and following.is_a("hex"):
         return True
     guessed = following.is_a("unknown") and following.text.endswith(("ing", "ed"))
     acts = following.is_action and not following.is_a("against")
@@ -71,12 +75,15 @@ def _is_incidental(words: Sequence[Word], at: int) -> bool:
     word, verb = words[at], main_verb(words)
     hexes = [place for place, each in enumerate(words) if each.is_a("hex")] or [len(words)]
     if at > hexes[-1]:  # “to 2111 for a look”
-        return not word.kinds & ACTIONS and bool(kinds_in(words[hexes[-1] : at]) & {*LINKS})
+        led = kinds_in(words[hexes[-1] : at]) & {*LINKS}
+        return not word.kinds & ACTIONS and bool(
+            led or (verb < at and not word.is_a("stay", "you", "question", "do", "bridge"))
+        )
     if at >= verb:  # “2311 swings wide to 2111”, but not “fails to” or “moves to threaten”
         aims = words[at - 1].text == "to" or (
-            word.is_a("inert") and "to" in kinds_in(words[at + 1 : at + 2])
+            word.is_a("inert", "bridge") and "to" in kinds_in(words[at + 1 : at + 2])
         )
-        return word.is_a("unknown", "opinion", "inert", "attack") and not aims
+        return word.is_a("unknown", "opinion", "inert", "attack", "bridge") and not aims
     if verb == len(words) or not (word.is_a("unknown") and at < min(verb - 1, hexes[0])):
         return False
     # “Hullo 2311 goes”, but not “I dreamt that 2311 goes”
@@ -100,7 +107,7 @@ def _is_verb(word: Word, before: Sequence[Word], after: Sequence[Word]) -> bool:
     """Return whether a word stands as “trundles” does in “2311 trundles over to 2111”."""
     subject = first_other(before[::-1], "filler", "be", "comma")
     inflected = word.text.endswith(("s", "ed", "ing")) or "name" in kinds_in(before)
-    if not (word.is_a("unknown") and inflected and subject.is_a("hex", "name", "noun")):
+    if not (word.is_a("unknown") and inflected and subject.is_a("hex", "name", "noun", "pronoun")):
         return False
     link = first_other(after, "filler", "direction")
     if kinds_in(before) & ACTIONS or not link.is_a("to", "via", "from"):
@@ -114,5 +121,7 @@ def states_parts(phrase: Phrase, rolled: bool) -> bool:
         return False
     others = [word for word in phrase.words if not word.is_a("part")]
     if "roll" in phrase.kinds:
+        if any(word.text in ("will", "ill", "shall", "going to", "gonna") for word in others):
+            return False
         return not any(w.is_a("finite") and w.is_a("eliminate", "opinion") for w in others)
     return rolled or all(word.is_a(*HARMLESS, "be", "support") for word in others)

@@ -47,7 +47,14 @@ class LeftoverReader:
             return self._bare_number(phrases[max(at - 2, 0) : at + 1]) if unrolled else None
         open_result = any(not combat.result for combat in position.state.phase_combats[-1:])
         if not ((open_result and "result" in kinds) or (unrolled and kinds & {"roll", "points"})):
+            if (
+                "points" in kinds
+                and not hedges.is_remark(phrase)
+                and (ordered >= 0 or phrases[at + 1 :])
+            ):
+                return UNCLEAR
             foreseen = any(word.text in ("will", "ill") for word in phrase.words)
+            foreseen |= any("earlier" in each.kinds for each in phrases[max(at - 1, 0) : at])
             return (
                 UNCLEAR if "roll" in kinds and not (hedges.is_remark(phrase) or foreseen) else None
             )
@@ -64,6 +71,10 @@ class LeftoverReader:
         if not numbers or phrase.kinds & {*HEDGES, "contrast"} or "need" in phrase.text:
             return None
         alone = all(word.is_a("number", "be", "support", *HARMLESS) for word in phrase.words)
+        alone |= (
+            bool(re.search(r"(?i)\b(?:dic?e|rolled|threw)\b", phrase.text))
+            and "you" not in phrase.kinds
+        )
         alone &= not phrase.kinds & {"name", "noun", "direction"}
         thrown = re.search(rf"(?i)\b(?:dic?e|roll\w*)\b|\ban? {numbers[0]}\W*$", text_of(phrases))
         single = len(numbers) == len(self._position.unrolled()) == 1
@@ -82,7 +93,7 @@ class LeftoverReader:
             return TALK
         if self._is_likely_order(phrase, before if ordered < 0 else ()):
             return TALK if hedges.is_hedged(phrase) else UNCLEAR
-        if hedges.is_remark(phrase):
+        if hedges.is_remark(phrase) or (phrase.words[0].is_a("your") and "be" in phrase.kinds):
             return TALK
         near = [p for p in phrases[max(at - 5, 0) : at + 6] if p.sentence == phrase.sentence]
         terse, beside_order = is_terse(phrase), ordered == phrase.sentence
@@ -93,7 +104,8 @@ class LeftoverReader:
             return None
         # In “2311 and 2309 are my best units”, one phrase has the verb for a whole list.
         listed = terse and not phrase.kinds & {*ACTIONS, "to"} and ordered < phrase.sentence
-        return TALK if listed and any(map(hedges.is_remark, near)) else UNCLEAR
+        theirs = near[0].words[0].is_a("your") and ordered < 0 and "be" in kinds_in(words_in(near))
+        return TALK if theirs or (listed and any(map(hedges.is_remark, near))) else UNCLEAR
 
     def _is_likely_order(self, phrase: Phrase, before: Sequence[Phrase]) -> bool:
         """Return whether a phrase names a unit and a deed, or a place that it could go to."""
@@ -105,9 +117,22 @@ class LeftoverReader:
             there = "there" in phrase.text and any(each.mentions for each in before)
             acts = "finite" in verbs or (verbs and "self" in kinds)
             return bool(acts and not phrase.aside and (unit or there))
-        unit |= any(position.holds(mention.hex, own=True) for mention in places)
+        beaten = [each.hex for each in position.owing()] if "finite" in verbs else []
+        unit |= any(position.holds(m.hex, own=True) or m.hex in beaten for m in places)
         empty = [mention for mention in places if not position.at(mention.hex)]
-        if unit and verbs and (not phrase.aside or "finite" in verbs):
+        # Where “is” or a verb of talk comes first, a deed needs a place to be an order.
+        opening = list(takewhile(lambda word: not word.is_action, phrase.words))
+        described = any(
+            w.is_a("opinion") or (w.is_a("be") and w is not opening[-1]) for w in opening
+        )
+        acts = verbs and (empty or not described) and (not phrase.aside or "finite" in verbs)
+        if unit and (
+            acts
+            or any(
+                m.after[:1] and m.after[0].is_a("to") and m is not phrase.mentions[-1]
+                for m in places
+            )
+        ):
             return True
         if phrase.mentions[1:] and any("be" in kinds_in(m.before[-1:]) for m in empty):
             return True  # “The new home of 2311 is 2111.”
@@ -156,7 +181,9 @@ class LeftoverReader:
         led = bool(hexes[1:]) and "to" in kinds
         if any(map(position.at, hexes)):
             return bool(verbs or led or "part" in kinds)
-        aims = bool(verbs or "to" in kinds) and (unit or is_terse(phrase))
+        aims = bool(verbs or "to" in kinds) and (
+            is_terse(phrase) or (unit and "unknown" not in kinds)
+        )
         return (named and "your" not in kinds) or aims or (led and "from" not in kinds)
 
     def hides_order(self, phrases: Sequence[Phrase], start: int, end: int, ordered: int) -> bool:
@@ -201,7 +228,7 @@ def _adds_to_order(phrase: Phrase, named: bool) -> bool:
         return False
     repeats = any(word.text in ("too", "same", "likewise", "ditto") for word in phrase.words)
     joins = (named and (terse or "support" in phrase.kinds)) or (
-        verbs & MOTIONS and "noun" in phrase.kinds
+        verbs & MOTIONS and "noun" in phrase.kinds and not phrase.words[0].is_a("gerund")
     )
     farther = phrase.kinds & {"direction", "measure"} or (verbs & MOTIONS and "place" not in verbs)
-    return bool(repeats or joins or (terse and phrase.words[0].is_a("and") and farther))
+    return bool(repeats or joins or (terse and phrase.words[0].text in ("and", "then") and farther))

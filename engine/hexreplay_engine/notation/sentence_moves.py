@@ -25,7 +25,7 @@ class MoveFinder:
     def __init__(self, position: Position, words: Vocabulary) -> None:
         self._position, self._state, self._words = position, position.state, words
         self.last_reached: Hex = ""
-        """Where the last move ended, which is what “it” may mean."""
+        """Where the last move ended, or the hex last spoken of, which is what “it” may mean."""
 
     def entry(self, clause: Clause) -> Reading | None:
         """Read the arrival of reinforcements."""
@@ -145,7 +145,7 @@ class MoveFinder:
             units = units if sure or len(units) < len(friends) else []
         else:
             refers = texts & {"it", "they", "he"} and position.is_moving
-            units = position.at(self.last_reached) if refers else []
+            units = [unit for unit in friends if refers and unit.hex == self.last_reached]
             sure = len(units) == 1
         stack = [unit for unit in units if unit.hex == units[0].hex]
         return Choice(stack, sure and stack == units)

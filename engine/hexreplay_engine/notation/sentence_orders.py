@@ -28,6 +28,7 @@ class Clause:
     """A run of phrases that may make one order."""
 
     def __init__(self, phrases: Sequence[Phrase]) -> None:
+        self.ends_sentence = phrases[-1].final
         self.words = words_in(phrases)
         self.texts = [word.text for word in self.words]
         self.kinds = kinds_in(self.words)

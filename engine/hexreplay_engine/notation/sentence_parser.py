@@ -129,6 +129,8 @@ class Phrase:
     """Which of the line's sentences it is in."""
     aside: bool = False
     """It gives a reason or a purpose, and so adds nothing to an order that is whole."""
+    final: bool = False
+    """It ends its sentence."""
 
     @cached_property
     def kinds(self) -> frozenset[str]:
@@ -184,7 +186,7 @@ class SentenceParser:
                   (?:(?:came|comes|up|gives|gave|shows|showed|says|said|reads|lands|landed|on|me
                     |an?|another|and|got|gets?|it's|totals?|of|is)[\s.:]+)*
                   (?:(?:(?<=\ba\s)|(?<=\ban\s))[a-z]+\s)?
-                | (?:got|gets?|throws?|scores?|scored|obtains?|obtained)\san?\s(?:[a-z]+\s)?
+                | (?:got|gets?|getting|throwing|throws?|scores?|scored|obtains?|obtained)\san?\s(?:[a-z]+\s)?
                 | with\sa\s(?=\d(?:[.!,]\B|$)) )
                 (?P<die>{die})(?:\s*(?:\+|and(?:\sa)?)\s*(?P<second>[1-6])\b(?![-/.]\d|\s{points}))?
                 | (?:\ban?\s)?\b(?P<shown>{die})\s
@@ -221,8 +223,9 @@ class SentenceParser:
             if end > begin:
                 stop = words[end].start if end < len(words) else len(line)
                 text = line[words[begin].start if found else 0 : stop]
-                found.append(Phrase(text, words[begin:end], sentence, aside))
-                sentence += "stop" in words[end - 1].kinds
+                final = end == len(words) or words[end - 1].is_a("stop")
+                found.append(Phrase(text, words[begin:end], sentence, aside, final))
+                sentence += final
                 begin, aside = end, False
             aside |= next_aside
         return found
@@ -382,6 +385,10 @@ def _sense(word: Word, previous: Word, following: Set[str]) -> str | None:
             return "would"
         case "w" | "n" | "s" | "e" if "to" in following:
             return "direction"
+        case "have" if previous.text == "ill" and following & {"article", "hex"}:
+            return "filler"
+        case "die" | "dies" if previous.is_a("article"):
+            return "filler"
         case "2x":
             return "count"
     if (
@@ -390,7 +397,13 @@ def _sense(word: Word, previous: Word, following: Set[str]) -> str | None:
         and "name" in following | previous.kinds
     ):
         return "name"  # “18 Div”
-    noun = previous.text in ("the", "a", "an", "my", "his", "your", "its") and "move" in word.kinds
+    noun = previous.text in ("the", "a", "an", "my", "his", "your", "its")
+    noun |= (
+        previous.is_a("beside", "at", "from", "via")
+        and word.is_a("base")
+        and not previous.is_a("move")
+    )
+    noun &= "move" in word.kinds
     return (
         " ".join(word.kinds - {"move", "place", "finite", "base"} or {"filler"}) if noun else None
     )

@@ -39,7 +39,13 @@ def path_from(
         if position.holds(stop.hex, own=True):
             # A friend's hex may as well begin another order.
             placed = "place" in clause.kinds and bool(stop.link or "finite" in words)
-            passed = touches or stop.link == "via"
+            # A list that ends its sentence has no verb still to come.
+            placed |= bool(at and touches and not stop.before and clause.ends_sentence)
+            following = stops[min(at + 1, len(stops) - 1)]
+            listed = (
+                following.lead in ("", stop.lead) or "place" in kinds_in(following.before) or not at
+            )
+            passed = (touches and listed) or stop.link == "via"
             sure &= (stop.link in ("to", "for") or placed) if stop is stops[-1] else passed
         if at and not (words & MOTIONS):
             sure &= not words & {"unknown", "opinion", "inert", "be"}
@@ -83,7 +89,8 @@ def _continues(stops: Sequence[Mention], at: int, touches: bool, position: Posit
     """Return whether a hex that no word leads to is a stop, and not a unit with its own order."""
     stop = stops[at]
     if not at:
-        return bool(stop.link) or stop.lead not in ("and", "&", "nor")
+        listed = not (stop.before or touches) and position.holds(stop.hex, own=True)
+        return bool(stop.link) or not (listed or stop.lead in ("and", "&", "nor"))
     following = stops[at + 1] if stop is not stops[-1] else None
     if following and following.link == "to" and following.before[0].is_a("to"):
         arrived = any(each.link == "to" for each in stops[:at])

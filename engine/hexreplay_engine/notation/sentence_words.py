@@ -20,21 +20,21 @@ _VERBS = {
         hop jump leap nip pop bound cross ford pass follow trail tag relocate redeploy transfer
         reposition return leave depart set_off set_out start dispatch despatch order shove throw
         haul drag tow limp stagger stumble drift filter infiltrate exploit manoeuvre maneuver close
-        make make_way hustle hightail leg_it beetle bimble toddle potter scarper switch
-        lead spread fan use spend burn limber mount work_its_way work_their_way skirt flank outflank
-        divert detour break venture steam plunge dive duck tuck squeeze file stream flow pour rally
-        commit rotate slot shunt bump kick_off open begin put_its_foot_down floor_it mv mov go_in
-        pile_in pile_into go_for make_a_move make_move make_movement make_a_dash make_a_run
-        make_a_beeline make_tracks nose roam rove scout glide skid slink steal sortie sally lurch
-        bounce breeze coast hare pelt streak rocket shoot whip wend thread weave crash smash
-        bulldoze muscle barge force knock chase make_its_escape make_its_way strike_out
-        stay_on_the_road keep_to_the_road stick_to_the_road abandon vacate quit
+        make make_way hustle hightail leg_it beetle bimble toddle potter scarper switch lead spread
+        fan use spend burn limber mount work_its_way work_their_way skirt flank outflank divert
+        detour break venture steam plunge dive duck tuck squeeze file stream flow pour rally commit
+        rotate slot shunt bump kick_off open begin put_its_foot_down floor_it mv mov go_in pile_in
+        pile_into go_for make_a_move make_move make_movement make_a_dash make_a_run make_a_beeline
+        make_tracks nose roam rove scout glide skid slink steal sortie sally lurch bounce breeze
+        coast hare pelt streak rocket shoot whip wend thread weave crash smash bulldoze muscle barge
+        force knock chase make_its_escape make_its_way strike_out stay_on_the_road keep_to_the_road
+        stick_to_the_road abandon vacate quit scatter
     """,
     "move place": """
         move go reach occupy seize grab take capture put place park deploy position station post
         stop halt end finish land settle enter arrive end_up wind_up fetch_up take_up set_up join
         unlimber plug fill retake tuck_in go_in converge concentrate assemble gather meet regroup
-        fall_in choose pick opt_for take_possession_of
+        fall_in choose pick opt_for take_possession_of catch_up
     """,
     "retreat": """
         retreat withdraw retire flee recoil rout fall_back pull_back pull_out give_ground give_way
@@ -44,7 +44,10 @@ _VERBS = {
     """,
     "advance place": "advance pursue follow_up adv",
     "displace": "displace",
-    "enter": "enter arrive appear come_on come_in bring_on bring_in show_up turn_up reinforce",
+    "enter": """
+        enter arrive appear come_on come_in bring_on bring_in show_up turn_up reinforce
+        join_the_fray join_the_battle join_the_game
+    """,
     "exit": "exit leave_the_map leave_the_board",
     "attack": """
         attack assault hit strike storm engage charge fight battle take_on go_after go_for go_in
@@ -59,10 +62,10 @@ _VERBS = {
         bite_the_dust take_off sacrifice give_up buy_the_farm buy_it go_down vaporize evaporate
         disintegrate obliterate
     """,
-    "reduce": "reduce flip lose_a_step lose_one_step lose_1_step take_a_step take_a_step_loss",
+    "reduce": "reduce flip lose_a_step lose_one_step lose_1_step take_a_step_loss",
     "support": """
         support help assist back_up add lend contribute chip_in shell bombard give provide
-        lend_a_hand
+        lend_a_hand call_in call_on
     """,
     "stay": """
         stay remain hold sit stand wait rest dig_in keep guard stay_put sit_tight defend garrison
@@ -75,7 +78,7 @@ _VERBS = {
         feel sound remember forget regret admire envy miss deserve need cost count matter mean know
         check keep_an_eye beware mind wonder believe reckon glare stare face block control own
         belong touch border lie live survive hurt enjoy read say tell ask thank agree run_out_of
-        save stay_out keep_out go_easy hear
+        save stay_out keep_out go_easy hear decide
     """,
     "inert": """
         point signal wave shout call talk speak radio report turn aim aspire cover screen threaten
@@ -86,7 +89,7 @@ _VERBS = {
         think_about think_of consider contemplate toy_with tempt imagine dream ponder debate hope_to
         plan_to plan_on intend_to expect_you expect_to look_at hope_for
     """,
-    "not": "refuse decline pass_on decide_against reject rule_out skip",
+    "not": "refuse decline pass_on decide_against reject rule_out skip doubt resist",
     # What may stand between a denial and the order that it denies.
     "bridge": "fancy bother want dare think risk feel_like try let allow afford need manage see",
     "do": "do",
@@ -191,8 +194,9 @@ _WORDS = {
         if_you_please if_you_dont_mind unlike_last_turn as_you_expected wide lets_see_if see_if
         move_is moves_are some_thought much_thought long_thought to_contact into_contact cut_off
         contact short nor path_is route_is better_get decided_on decide_on settled_on lets_have
-        as_always as_ever came_up comes_up in_support ill_have unsupported unaided singlehanded
-        single-handed in_place in_position sorry_if goodbye farewell bye
+        as_always as_ever came_up comes_up in_support unsupported unaided singlehanded single-handed
+        in_place in_position sorry_if goodbye farewell bye just_in_case for_better_or_worse
+        more_or_less now_or_never the_turn_of
     """,
     "if": """
         if unless whether suppose supposing assuming provided in_case had_i had_you should_you
@@ -202,7 +206,7 @@ _WORDS = {
         could would_have wouldve could_have couldve should_have shouldve might_have id_have would_be
         youd can_reach can_see can_hit can_fire can_get can_still can_only can_just ought
         threatens_to threaten_to remind_me told_me wants_me expect_me want_me recommends recommend
-        suggests much_as
+        suggests much_as id_be hard_to_see can_expect
     """,
     "not": """
         not never no nobody nothing none neither no_way no_one without instead_of rather_than
@@ -213,9 +217,9 @@ _WORDS = {
     "not be": "isnt arent wasnt werent aint hasnt havent hadnt",
     "musing": """
         wish wished nearly almost was_going_to were_going_to was_about_to wanted_to meant_to
-        had_planned my_plan the_plan expected feared id_love would_love was_hoping was_gonna hope
+        had_planned my_plan the_plan feared id_love would_love was_hoping was_gonna hope
         hopes do_hope i_wish lets_say you_think you_thought you_reckon say_that dreamt pretend
-        pretends pretending picture fancy_that
+        pretends pretending picture fancy_that bet
     """,
     "future": """
         next_turn next_time next_game next_go next_move next_week one_day some_day someday in_a_turn
@@ -239,7 +243,7 @@ _WORDS = {
         alternative possibility example eg e.g theory suggest suggestion advice advise recommend
         hint tip threat prediction forecast draft provisional tentative rule rules rulebook book
         able instead rather other another same likewise ditto used_to supposed turns world future
-        some_point due_course except prob shud wud game games anything_but
+        some_point due_course except prob shud wud game games anything_but expected
     """,
     "question": "why how what who whose where",
     "request": "can_you could_you would_you will_you mind_if ok_if can_i may_i shall_i how_about",
@@ -277,7 +281,7 @@ _WORDS = {
     "filler plight": """
         cant_retreat cannot_retreat can_not_retreat no_retreat unable_to_retreat nowhere_to_go
         nowhere_to_run has_nowhere_to_go has_nowhere_to_run has_no_retreat cant_get_away cant_escape
-        cannot_escape no_escape no_way_out
+        cannot_escape no_escape no_way_out nowhere_to_retreat has_nowhere_to_retreat
     """,
     "filler idiom": """
         no_fpf no_air no_barrage no_support no_choice no_surprise no_surprises nothing_fancy

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 
 from hexreplay_engine import limits
 from hexreplay_engine.notation import orders as o
 from hexreplay_engine.notation.classifier import LineClassifier
 from hexreplay_engine.notation.lexicon import TURN
 from hexreplay_engine.notation.lines import plain_punctuation, strip_decoration
-from hexreplay_engine.notation.numbered_log import LogItem, NumberedLog, QuestionError
+from hexreplay_engine.notation.loose_orders import is_vague, may_be_two
+from hexreplay_engine.notation.numbered_log import LogItem, NumberedLog, QuestionError, Sentence
 from hexreplay_engine.notation.sentence_clauses import ClauseReader
 from hexreplay_engine.notation.sentence_orders import TALK
 from hexreplay_engine.notation.sentence_position import Position
@@ -18,6 +21,9 @@ from hexreplay_engine.notation.step_builder import StepBuilder
 from hexreplay_engine.notation.unit_lookup import fits
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.referee.combat import AFTERMATH
+
+
+_TWO = "This seems to be two orders. Give each its own line."
 
 
 def spell_out(
@@ -51,42 +57,44 @@ class SentenceReader:
 
     def read(self, items: Iterable[LogItem]) -> Iterator[LogItem]:
         talk: LogItem | None = None
-        for given in items:
-            for item in self._sentence(given) if given.sentence else self._named(given):
-                joins = item.comment and item.continues and item.text == given.text
-                if talk and joins and len(talk.text) < limits.ORDER.most:
-                    talk = talk._replace(text=f"{talk.text} {item.text}")
-                    continue
-                if talk:
-                    yield talk
-                talk = item if item.comment else None
-                if not talk and (placed := self._by_position(item)):
-                    yield from self._with_hinted_heading(placed)
+        for given, item in self._spelt_out(items):
+            joins = item.comment and item.continues and item.text == given.text
+            if talk and joins and len(talk.text) < limits.ORDER.most:
+                talk = talk._replace(text=f"{talk.text} {item.text}")
+                continue
+            if talk:
+                yield talk
+            talk = item if item.comment else None
+            if not talk and (placed := self._by_position(item)):
+                yield from self._with_hinted_heading(placed)
         if talk:
             yield talk
 
-    def _named(self, item: LogItem) -> list[LogItem]:
-        """Return a loosely typed order, as the position reads it if it names units in words."""
-        mark = self._log.mark(item.row)
-        if not (mark.judged or self._state.phase_combats) or not item.order or "|" in mark.read_as:
-            return [item]
-        names = o.names_in(item.order)
-        if isinstance(item.order, o.Move | o.Attack) and any(map(self._is_vague, names)):
-            text = strip_decoration(plain_punctuation(self._log.written(item.row).text))
-            readings = [reading for _, reading in self._clauses.readings(text)]
-            if len(readings) == 1 and readings[0] and readings[0].sure:
-                parsed = [self._classifier.attempt(order) for order in readings[0].orders]
-                if parsed and all(parsed):
-                    mark.read_as, mark.judged = " | ".join(readings[0].orders), True
-                    return [LogItem(item.row, *each) for p in parsed if p for each in p.orders]
-        return [item]
+    def _spelt_out(self, items: Iterable[LogItem]) -> Iterator[tuple[LogItem, LogItem]]:
+        """Yield each item that was given, with each that the position makes of it."""
+        for _, row in groupby(items, key=attrgetter("row", "typed")):
+            group = list(row)
+            typed = group[0].typed
+            if typed and any(may_be_two(each.order, typed, self._position) for each in group):
+                group = [LogItem(group[0].row, typed, sentence=Sentence(1, UnreadableError(_TWO)))]
+            for given in group:
+                if given.sentence:
+                    yield from ((given, item) for item in self._sentence(given))
+                else:
+                    alone = len(group) == 1 and (typed or self._state.phase_combats)
+                    yield given, self._named(given) if alone else given
 
-    def _is_vague(self, name: o.UnitName) -> bool:
-        """Return whether a name is only a type or a side, and fits several units."""
-        if not name.words or not all(map(str.isalpha, name.words)):
-            return False
-        units = self._state.board.at(name.hex) if name.hex else self._state.board.on_map()
-        return sum(fits(unit, name, self._state.setup) for unit in units) > 1
+    def _named(self, item: LogItem) -> LogItem:
+        """Return an order whose units are named vaguely, as a sentence would be read."""
+        if is_vague(item.order, self._position):
+            text = strip_decoration(item.typed or item.text)
+            (_, reading), *more = self._clauses.readings(text)
+            orders = reading.orders if reading and reading.sure and not more else ()
+            if len(orders) == 1 and (parsed := self._classifier.attempt(orders[0])):
+                mark = self._log.mark(item.row)
+                mark.read_as, mark.judged = orders[0], True
+                return LogItem(item.row, *parsed.orders[0])
+        return item
 
     def _with_hinted_heading(self, item: LogItem) -> Iterator[LogItem]:
         """Yield an order, after any heading that talk gave and that the order bears out."""
@@ -135,7 +143,11 @@ class SentenceReader:
                 return item
             kind = self._position.kind_of_move(board.at(order.units[0].hex), order.path[0])
             in_combat = bool(self._state.phase_combats)
-            if kind and (kind != "move" and order.how == "move" if in_combat else kind == "move"):
+            # A line's second order may only have borrowed the verb of its first.
+            unstated = order.how == "move" or (
+                order.how != "displace" and f"| {item.text}" in mark.read_as
+            )
+            if kind and (kind != "move" and unstated if in_combat else kind == "move"):
                 text = re.sub(
                     r"^(?:retreat |advance |displace )?", f"{kind} " * in_combat, item.text, count=1
                 )

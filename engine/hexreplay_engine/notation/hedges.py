@@ -208,6 +208,11 @@ def _follows_hedge(phrases: Sequence[Phrase], order: Sequence[Word]) -> bool:
         turns = following.words[0].text in ("but", "so") and phrase.words[-1].is_a("comma")
         if turns or phrase.sentence != following.sentence:
             break
+        if phrase.words[0].is_a("base") and [word.text for word in order[:2]] == ["and", "ill"]:
+            return True  # “Keep that up and I'll…”
+        ends_in_list = [word.is_a("hex", "comma") for word in (*phrase.words[-2:], *order[:2])]
+        if following is phrases[-1] and all(ends_in_list) and is_remark(phrase):
+            return True  # The order's first hex may be the last of that list.
         # A denial reaches only along a list, or past a colon.
         listed = phrase.words[-1].text == ":" or (phrase.mentions and order[0].is_a("and"))
         hedges = (

@@ -151,7 +151,8 @@ def _breaks(run: Sequence[Phrase], phrase: Phrase) -> bool:
     fresh = first.is_a("contrast") or (phrase.mentions and phrase.kinds & ACTIONS)
     if fresh and any(each.kinds & {*HEDGES, "you"} for each in run):
         return True
-    turns = first.is_a("contrast") and bool(phrase.mentions) and hedges.is_remark(last)
+    subject = phrase.mentions and kinds_in(phrase.mentions[0].before) & {"self", "name", "noun", "article"}
+    turns = first.is_a("contrast") and bool(subject or (phrase.mentions and hedges.is_remark(last)))
     return turns or ("stay" in last.kinds and not is_terse(last))
 
 

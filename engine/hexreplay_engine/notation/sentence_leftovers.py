@@ -21,6 +21,7 @@ from hexreplay_engine.notation.sentence_words import ACTIONS, HARMLESS, HEDGES, 
 from hexreplay_engine.referee.vocabulary import Vocabulary
 
 _OF_TALK = HEDGES | {"be", "stay", "you", "opinion", "question"}
+_PREFERS = ("think", "guess", "suppose", "want", "would rather")
 _NEAR_A_RETREAT = 4
 """In hexes."""
 
@@ -92,7 +93,16 @@ class LeftoverReader:
         if hedges.is_conditional(phrases, at, at + 1) or hedges.dismisses(phrase.words):
             return TALK
         if self._is_likely_order(phrase, before if ordered < 0 else ()):
-            return TALK if hedges.is_hedged(phrase) else UNCLEAR
+            # A retreat must be made, so to want or prefer a hex may be to choose it.
+            prefers = self._position.owing() and any(w.text in _PREFERS for w in phrase.words)
+            return (
+                TALK
+                if hedges.is_hedged(phrase)
+                and not (prefers and phrase.mentions and not phrase.kinds & {*UNREAL, "you"})
+                else UNCLEAR
+            )
+        if ordered < phrase.sentence and self._continues_unit(phrase, before):
+            return UNCLEAR
         if hedges.is_remark(phrase) or (phrase.words[0].is_a("your") and "be" in phrase.kinds):
             return TALK
         near = [p for p in phrases[max(at - 5, 0) : at + 6] if p.sentence == phrase.sentence]
@@ -106,6 +116,15 @@ class LeftoverReader:
         listed = terse and not phrase.kinds & {*ACTIONS, "to"} and ordered < phrase.sentence
         theirs = near[0].words[0].is_a("your") and ordered < 0 and "be" in kinds_in(words_in(near))
         return TALK if theirs or (listed and any(map(hedges.is_remark, near))) else UNCLEAR
+
+    def _continues_unit(self, phrase: Phrase, before: Sequence[Phrase]) -> bool:
+        """Return whether a phrase gives a deed to the unit before it, as in “stays and dies”."""
+        if phrase.mentions or not before or before[-1].sentence != phrase.sentence:
+            return False
+        verb = first_other(phrase.words, "and", "contrast", "self", "filler")
+        acts = (verb.is_action or verb.is_a("support")) and "hex" in before[-1].kinds
+        plain = is_terse(phrase) and not before[-1].kinds & HEDGES
+        return acts and plain and any(self._position.at(m.hex) for m in before[-1].mentions)
 
     def _is_likely_order(self, phrase: Phrase, before: Sequence[Phrase]) -> bool:
         """Return whether a phrase names a unit and a deed, or a place that it could go to."""
@@ -140,6 +159,8 @@ class LeftoverReader:
             return "opinion" not in kinds
         if "finite" in verbs and any(mention.link == "to" for mention in places):
             return True
+        if "attack" in verbs and not position.is_moving and kinds & {"from", "with"} and not empty:
+            return True
         return any(self._may_follow_combat(phrase, mention) for mention in places)
 
     def _may_follow_combat(self, phrase: Phrase, mention: Mention) -> bool:
@@ -148,7 +169,8 @@ class LeftoverReader:
         beaten = [unit.hex for unit in position.owing()]
         if mention.hex in beaten:
             # What a beaten unit “is” may be its end, in more words than can be listed.
-            return "be" in after and not after & {*HEDGES, "opinion", "stay"} and not mention.link
+            told = after & {*HEDGES, "opinion", "stay"} - {"doubt"}
+            return bool(after & {"be", "eliminate"}) and not told and not mention.link
         if position.at(mention.hex):
             return False
         if any(position.distance(label, mention.hex) <= _NEAR_A_RETREAT for label in beaten):

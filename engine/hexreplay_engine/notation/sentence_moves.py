@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.notation.sentence_grammar import is_all_read
+from hexreplay_engine.notation.sentence_grammar import is_all_read, main_verb
 from hexreplay_engine.notation.sentence_orders import Clause, Reading
 from hexreplay_engine.notation.sentence_parser import Mention, kinds_in
 from hexreplay_engine.notation.sentence_paths import path_from
@@ -123,6 +123,9 @@ class MoveFinder:
         units, sure = self._position.choose(words, self._position.at(start.hex))
         # “The road from 2311 to 2111” names no unit.
         described = kinds_in(start.name)
+        # Nor does “2311 and friends” name them all.
+        opening = clause.words[len(clause.before(start)) : main_verb(clause.words)][:4]
+        sure &= not (alone and "and" in kinds_in(opening[1:2]) and "noun" in kinds_in(opening))
         if "ground" in described and not (described & {"name", "noun"} or start.is_subject):
             sure &= bool(kinds_in(clause.before(start)[: -len(start.name)]) & MOTIONS)
         return Choice(units, sure)

@@ -48,7 +48,8 @@ class Clause:
         for at, word in enumerate(self.words):
             if stated and at >= verb:
                 # Once a hex has a verb, other units are only what it passes, unless they go too.
-                elsewhere |= at == verb or word.is_a("your", "hex", *LINKS)
+                passes = word.text.startswith(("follow", "pass", "join", "chas"))
+                elsewhere |= passes or word.is_a("your", "hex", "count", *LINKS)
                 elsewhere &= not word.is_a("with", "and")
             elif word.is_a(*LINKS):
                 elsewhere = word.is_a("to", "via", "beside", "against") and not word.is_a("with")

@@ -209,7 +209,7 @@ class SentenceParser:
 
     def may_hold_order(self, text: str) -> bool:
         """Return whether a line has a number, a unit, or a verb that needs neither."""
-        if re.search(r"(?i)\d|roll|advanc|follow|pursu|elim|destroy|dead|die|kill|remov", text):
+        if re.search(r"(?i)\d|roll|advanc|follow|pursu|elim|destroy|dead|dic?e|kill|remov", text):
             return True
         return any(map(self._is_name, re.findall(r"[a-z]{3,}", text.lower())))
 
@@ -329,7 +329,9 @@ def _with_idioms(words: list[Word]) -> Iterator[Word]:
                     break
         previous, following = words[max(at - 1, 0)], words[at + length : at + length + 1]
         if word.text == "2" and "name" not in kinds_in(following):  # As typed on a telephone.
-            leads = kinds_in(following) == {"hex"} and previous.is_a("hex", "move")
+            leads = kinds_in(following) == {"hex"} and previous.is_a(
+                "hex", "move", "retreat", "advance"
+            )
             word = word._replace(kinds=frozenset({"to"}) if leads else word.kinds - {"to"})
         elif word.text == "-" and not (previous.is_a("hex") and _goes_on(words[at + 1 : at + 3])):
             word = Word("--", frozenset({"comma"}), word.start)
@@ -338,7 +340,13 @@ def _with_idioms(words: list[Word]) -> Iterator[Word]:
             length += following[0].text == "to"
         elif (sense := _sense(word, previous, kinds_in(following))) is not None:
             word = word._replace(kinds=frozenset(sense.split()))
-        elif word.is_a("future", "earlier") and previous.text in ("for", "like", "as", "from"):
+        elif word.is_a("future", "earlier") and previous.text in (
+            "for",
+            "like",
+            "as",
+            "from",
+            "before",
+        ):
             word = word._replace(kinds=frozenset({"filler"}))
         yield word
         at += length

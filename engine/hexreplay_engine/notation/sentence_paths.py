@@ -52,7 +52,7 @@ def path_from(
             # So may a leap that leads no farther from the start.
             farther = position.distance(start, stop.hex) > position.distance(start, last.hex)
             sure &= touches or farther
-        sure &= touches or stop.lead != "-"
+        sure &= (touches or stop.lead != "-") and stop.hex != start
         text += f"-{stop.hex}" if touches or stop.lead == "-" else f" -> {stop.hex}"
     # A corrected hex that holds a unit may have been meant for the start.
     return Path(text, sure and not ("corrected" in clause.kinds and position.at(stops[-1].hex)))

@@ -28,7 +28,7 @@ _VERBS = {
         make_tracks nose roam rove scout glide skid slink steal sortie sally lurch bounce breeze
         coast hare pelt streak rocket shoot whip wend thread weave crash smash bulldoze muscle barge
         force knock chase make_its_escape make_its_way strike_out stay_on_the_road keep_to_the_road
-        stick_to_the_road abandon vacate quit scatter
+        stick_to_the_road abandon vacate quit scatter escape
     """,
     "move place": """
         move go reach occupy seize grab take capture put place park deploy position station post
@@ -78,7 +78,7 @@ _VERBS = {
         feel sound remember forget regret admire envy miss deserve need cost count matter mean know
         check keep_an_eye beware mind wonder believe reckon glare stare face block control own
         belong touch border lie live survive hurt enjoy read say tell ask thank agree run_out_of
-        save stay_out keep_out go_easy hear decide
+        save stay_out keep_out go_easy hear decide move_house
     """,
     "inert": """
         point signal wave shout call talk speak radio report turn aim aspire cover screen threaten
@@ -110,7 +110,7 @@ _WORDS = {
     "from move stay": "leave leaves leaving",
     "at": "at in on @ inside",
     "at enter": "on_at in_at on_in",
-    "with": "with w by using plus + along_with together_with",
+    "with": "with w by using plus + along_with together_with as_does as_do so_does so_do",
     "for": "for",
     "against attack": "against vs v versus x",
     "beside": """
@@ -243,7 +243,14 @@ _WORDS = {
         alternative possibility example eg e.g theory suggest suggestion advice advise recommend
         hint tip threat prediction forecast draft provisional tentative rule rules rulebook book
         able instead rather other another same likewise ditto used_to supposed turns world future
-        some_point due_course except prob shud wud game games anything_but expected
+        some_point due_course except prob shud wud game games anything_but expected halfway half-way
+        partway part_way part_of_the_way most_of_the_way half_the_way anywhere everywhere somewhere
+        thereabouts all_but everything_but everybody people provisionally tentatively conditionally
+        notionally optionally virtually practically ostensibly seemingly reportedly traditionally
+        customarily ordinarily commonly frequently rarely seldom invariably occasionally
+        subsequently unlikely approximately roughly hypothetical conditional proposal propose
+        proposed suggested preview pending subject_to depending awaiting monday tuesday wednesday
+        thursday friday saturday sunday weekend not_only would_rather
     """,
     "question": "why how what who whose where",
     "request": "can_you could_you would_you will_you mind_if ok_if can_i may_i shall_i how_about",
@@ -266,10 +273,10 @@ _WORDS = {
     """,
     "retraction": """
         cancel cancels cancelled canceled ignore disregard undo scratch scrap strike_that belay
-        forget_that forget_it change_my_mind changed_my_mind
-        take_that_back take_it_back kidding joking joke jk thought_better never_mind nevermind nvm
-        or_not not_really hang_on hold_on hold_that typo retract void in_my_dreams as_if i_wish
-        nah nope wrong_hex my_bad my_mistake psych
+        forget_that forget_it change_my_mind changed_my_mind take_that_back take_it_back kidding
+        joking joke jk thought_better never_mind nevermind nvm or_not not_really hang_on hold_on
+        hold_that typo retract void in_my_dreams as_if i_wish nah nope wrong_hex my_bad my_mistake
+        psych take_back took_back taking_back
     """,
     "retraction correction": """
         no_wait wait_no make_that make_it i_mean i_meant correction oops whoops or_rather no_sorry

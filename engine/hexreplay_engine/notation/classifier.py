@@ -31,7 +31,8 @@ from hexreplay_engine.notation.numbered_log import (
 )
 from hexreplay_engine.notation.order_detection import OrderDetector, OrderLikelihood
 from hexreplay_engine.notation.parser import Parser
-from hexreplay_engine.notation.sentence_parser import SentenceParser, kinds_in
+from hexreplay_engine.notation.sentence_parser import phrases_of
+from hexreplay_engine.notation.sentence_tagger import WordTagger, kinds_in
 from hexreplay_engine.notation.sentence_words import ACTIONS, HEDGES, UNREAL
 from hexreplay_engine.problems import UnreadableError, closest, quoted
 from hexreplay_engine.titledata.titles import GameSetup
@@ -101,8 +102,8 @@ class LineClassifier:
         return OrderDetector(self.lexicon)
 
     @cached_property
-    def sentences(self) -> SentenceParser:
-        return SentenceParser(self.lexicon, self.words)
+    def tagger(self) -> WordTagger:
+        return WordTagger(self.lexicon, self.words)
 
     def may_hold_heading(self, text: str) -> bool:
         """Return whether a text has a word that headings have."""
@@ -155,7 +156,7 @@ class LineClassifier:
         for gap in islice(_TRAILING.finditer(text), 8):
             remark = text[gap.end() :].strip()
             remark = remark.removesuffix(")") if "(" in gap[0] else remark
-            if self._is_remark(remark):
+            if not self._is_wordy(text[: gap.start()]) and self._is_remark(remark):
                 with suppress(UnreadableError):
                     read = self._tidied(text[: gap.start()])
                     if all(self._is_sound(order, each) for each, order in read):
@@ -210,20 +211,19 @@ class LineClassifier:
         lexicon, words = self.lexicon, re.findall(r"[^\W\d]+", text)
         if re.fullmatch(r"[\d.½]+\s*MPs?", text, re.I):
             return True
+        if re.search(r"(?i)[\d?]|\b(?:turn|combat|attacks|wait)\b", text):
+            return False
         coded = (word for word in re.findall(r"\w+", text) if not word.islower())
         if any(map(self.words.result, coded)):
             return False
-        kinds = kinds_in(self.sentences.words(text))
+        kinds = kinds_in(self.tagger.words(text))
         acts = kinds & ACTIONS and kinds & {"name", "noun", "pronoun", "finite"}
         if acts or kinds & {*HEDGES, "part", "number", "name", "support", "eliminate", "advance"}:
-            return False
-        if re.search(r"(?i)\?|\b(?:turn|combat|attacks|wait)\b", text):
             return False
         terms = (*lexicon.tables, *lexicon.parts, *lexicon.phases, *lexicon.verbs.values())
         if not self.detector.strangers(text) or (len(words) < 3 and closest(words[0], terms)):
             return False
-        orders = not lexicon.verbs.keys().isdisjoint(map(str.lower, words))
-        return not (orders or re.search(r"\d", text))
+        return lexicon.verbs.keys().isdisjoint(map(str.lower, words))
 
     # Reading a line with those that may carry it on
 
@@ -273,7 +273,10 @@ class LineClassifier:
             return False
         # Orders have room for a few words that the normalizer drops, as in “finally I rolled one”.
         most = 3 if re.search(r"(?i)\d|roll|threw|\b(?:die|dice|dr|turn|gt)\b", head) else 1
-        return len(self.detector.strangers(head)) > most
+        strangers = self.detector.strangers(head)
+        if most == 1 and strangers and not self.tagger.may_hold_order(head):
+            return len(strangers) > 1 or not self.may_hold_heading(head)
+        return len(strangers) > most
 
     def _line(self, first: OrderLine, below: Iterator[OrderLine]) -> int:
         """Takes the longest run of lines that reads as one order, and returns its length."""
@@ -305,7 +308,7 @@ class LineClassifier:
             return False
         above = re.split(r"[.!?](?:\s|$)|\s-\s", self.items[-1].text)[-1]
         dangles = re.search(r"(?i)(?:ing|\b(?:to|move|go|from|about|of|at|in|with))$", above)
-        kinds = kinds_in(self.sentences.words(above))
+        kinds = kinds_in(self.tagger.words(above))
         if dangles or above.endswith(":"):
             return bool(kinds & HEDGES - {"not"} or (dangles and "not" in kinds))
         runs_on = above.endswith(",") or (len(above) > 50 and "hex" not in kinds)
@@ -396,7 +399,7 @@ class LineClassifier:
                 return 1
         text, rows = text if "{" in raw or "}" in raw else raw, 1
         sentence = None
-        if error or self.sentences.may_hold_order(text) or self.may_hold_heading(text):
+        if error or self.tagger.may_hold_order(text) or self.may_hold_heading(text):
             text, rows = self._unwrapped(text, below)
             sentence = Sentence(rows, error, self._is_mused(line))
         self.items.append(LogItem(row, text, None, not sentence, sentence, continues))
@@ -461,9 +464,9 @@ class LineClassifier:
             return None
         if not ((above.order or above.sentence) and self._names_a_hex(above.text)):
             return None
-        phrases = self.sentences.phrases(line.text[:80])[:2]
+        phrases = phrases_of(line.text[:80], self.tagger)[:2]
         phrases = phrases[:1] if phrases and phrases[0].mentions else phrases
-        if not any(map(takes_back, phrases)) or kinds_in(self.sentences.words(above.text)) & UNREAL:
+        if not any(map(takes_back, phrases)) or kinds_in(self.tagger.words(above.text)) & UNREAL:
             return None
         return UnreadableError(
             "This seems to take back the order above. Remove that order if it was not "

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from hexreplay_engine.notation.sentence_grammar import is_auxiliary, main_verb
-from hexreplay_engine.notation.sentence_parser import Phrase, Word, first_other, kinds_in, words_in
+from hexreplay_engine.notation.sentence_parser import Phrase, words_in
+from hexreplay_engine.notation.sentence_tagger import Word, first_other, kinds_in
 from hexreplay_engine.notation.sentence_words import ACTIONS, HARMLESS, HEDGES, LINKS, UNREAL
 
 _NOW = frozenset({"now", "this turn", "this time"})

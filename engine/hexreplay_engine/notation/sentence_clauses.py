@@ -10,8 +10,9 @@ from hexreplay_engine.notation.sentence_headings import heading_at, near_heading
 from hexreplay_engine.notation.sentence_leftovers import LeftoverReader
 from hexreplay_engine.notation.sentence_moves import MoveFinder
 from hexreplay_engine.notation.sentence_orders import TALK, UNCLEAR, Clause, Reading
-from hexreplay_engine.notation.sentence_parser import Phrase, kinds_in, text_of, words_in
+from hexreplay_engine.notation.sentence_parser import Phrase, phrases_of, text_of, words_in
 from hexreplay_engine.notation.sentence_position import Position
+from hexreplay_engine.notation.sentence_tagger import kinds_in
 from hexreplay_engine.notation.sentence_words import ACTIONS, HEDGES, UNREAL
 
 _LONGEST_ORDER = 30
@@ -30,7 +31,7 @@ class ClauseReader:
 
     def readings(self, line: str) -> Iterator[tuple[str, Reading | None]]:
         """Yield each clause's text and reading, which is None if it has nothing of an order."""
-        phrases = self._classifier.sentences.phrases(line)
+        phrases = phrases_of(line, self._classifier.tagger)
         at, ordered, self.moves.last_reached = 0, -1, ""
         while at < len(phrases):
             reading: Reading | None
@@ -151,7 +152,12 @@ def _breaks(run: Sequence[Phrase], phrase: Phrase) -> bool:
     fresh = first.is_a("contrast") or (phrase.mentions and phrase.kinds & ACTIONS)
     if fresh and any(each.kinds & {*HEDGES, "you"} for each in run):
         return True
-    subject = phrase.mentions and kinds_in(phrase.mentions[0].before) & {"self", "name", "noun", "article"}
+    subject = phrase.mentions and kinds_in(phrase.mentions[0].before) & {
+        "self",
+        "name",
+        "noun",
+        "article",
+    }
     turns = first.is_a("contrast") and bool(subject or (phrase.mentions and hedges.is_remark(last)))
     return turns or ("stay" in last.kinds and not is_terse(last))
 

@@ -6,8 +6,9 @@ from itertools import groupby
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.notation.sentence_grammar import is_all_read
 from hexreplay_engine.notation.sentence_orders import Clause, Reading
-from hexreplay_engine.notation.sentence_parser import Mention, Word, kinds_in
+from hexreplay_engine.notation.sentence_parser import Mention
 from hexreplay_engine.notation.sentence_position import Position, count_in
+from hexreplay_engine.notation.sentence_tagger import Word, kinds_in
 from hexreplay_engine.notation.sentence_words import HEDGES
 from hexreplay_engine.referee.vocabulary import Vocabulary
 

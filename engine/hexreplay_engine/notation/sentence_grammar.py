@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence, Set
 
-from hexreplay_engine.notation.sentence_parser import Phrase, Word, first_other, kinds_in
+from hexreplay_engine.notation.sentence_parser import Phrase
+from hexreplay_engine.notation.sentence_tagger import Word, first_other, kinds_in
 from hexreplay_engine.notation.sentence_words import ACTIONS, HARMLESS, HEDGES, LINKS
 
 _LONGEST_PREFACE = 8

@@ -7,7 +7,8 @@ from hexreplay_engine.notation.classifier import LineClassifier
 from hexreplay_engine.notation.hedges import is_remark
 from hexreplay_engine.notation.lexicon import TURN
 from hexreplay_engine.notation.sentence_orders import Reading
-from hexreplay_engine.notation.sentence_parser import Phrase, kinds_in, text_of, words_in
+from hexreplay_engine.notation.sentence_parser import Phrase, text_of, words_in
+from hexreplay_engine.notation.sentence_tagger import kinds_in
 from hexreplay_engine.notation.sentence_words import HEDGES
 from hexreplay_engine.referee.state import GameState
 

@@ -7,16 +7,9 @@ from itertools import pairwise, takewhile
 from hexreplay_engine.notation import hedges
 from hexreplay_engine.notation.sentence_grammar import is_terse, states_parts
 from hexreplay_engine.notation.sentence_orders import TALK, UNCLEAR, Clause, Reading
-from hexreplay_engine.notation.sentence_parser import (
-    Mention,
-    Phrase,
-    Word,
-    first_other,
-    kinds_in,
-    text_of,
-    words_in,
-)
+from hexreplay_engine.notation.sentence_parser import Mention, Phrase, text_of, words_in
 from hexreplay_engine.notation.sentence_position import Position
+from hexreplay_engine.notation.sentence_tagger import Word, first_other, kinds_in
 from hexreplay_engine.notation.sentence_words import ACTIONS, HARMLESS, HEDGES, MOTIONS, UNREAL
 from hexreplay_engine.referee.vocabulary import Vocabulary
 

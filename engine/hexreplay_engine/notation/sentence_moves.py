@@ -6,9 +6,10 @@ from itertools import pairwise
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.notation.sentence_grammar import is_all_read, main_verb
 from hexreplay_engine.notation.sentence_orders import Clause, Reading
-from hexreplay_engine.notation.sentence_parser import Mention, kinds_in
+from hexreplay_engine.notation.sentence_parser import Mention
 from hexreplay_engine.notation.sentence_paths import path_from
 from hexreplay_engine.notation.sentence_position import Choice, Position, count_in
+from hexreplay_engine.notation.sentence_tagger import kinds_in
 from hexreplay_engine.notation.sentence_words import ACTIONS, MOTIONS
 from hexreplay_engine.notation.unit_lookup import narrow
 from hexreplay_engine.referee.vocabulary import Vocabulary

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexreplay_engine.notation.sentence_grammar import main_verb
-from hexreplay_engine.notation.sentence_parser import Mention, Phrase, Word, kinds_in, words_in
+from hexreplay_engine.notation.sentence_parser import Mention, Phrase, words_in
+from hexreplay_engine.notation.sentence_tagger import Word, kinds_in
 from hexreplay_engine.notation.sentence_words import LINKS
 
 

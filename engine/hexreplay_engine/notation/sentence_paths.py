@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.notation.sentence_orders import Clause
-from hexreplay_engine.notation.sentence_parser import Mention, kinds_in
+from hexreplay_engine.notation.sentence_parser import Mention
 from hexreplay_engine.notation.sentence_position import Position
+from hexreplay_engine.notation.sentence_tagger import kinds_in
 from hexreplay_engine.notation.sentence_words import MOTIONS
 
 

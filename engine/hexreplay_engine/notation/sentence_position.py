@@ -7,7 +7,8 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.notation.lexicon import Lexicon
 from hexreplay_engine.notation.orders import UnitName
-from hexreplay_engine.notation.sentence_parser import Mention, Word, kinds_in
+from hexreplay_engine.notation.sentence_parser import Mention
+from hexreplay_engine.notation.sentence_tagger import Word, kinds_in
 from hexreplay_engine.notation.unit_lookup import fits
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.state import GameState

@@ -22,7 +22,6 @@ from hexreplay_engine.notation.unit_lookup import fits
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.referee.combat import AFTERMATH
 
-
 _TWO = "This seems to be two orders. Give each its own line."
 
 

@@ -7,12 +7,12 @@ from string import ascii_uppercase
 
 from msgspec.structs import replace
 
-from hexreplay.ingest.mail import dice, line_patterns, threads
+from hexreplay.ingest.mail import dice, threads
 from hexreplay.ingest.mail.attachments import open_attachments
-from hexreplay.ingest.mail.dice_placement import with_dice_in_place
-from hexreplay.ingest.mail.layout import SHALLOW, MailLine, lay_out
+from hexreplay.ingest.mail.dice_placement import orders_in, with_dice_in_place
+from hexreplay.ingest.mail.layout import SHALLOW, lay_out
 from hexreplay.ingest.mail.mailboxes import MessageLocation, messages_in
-from hexreplay.ingest.mail.messages import Message, parse
+from hexreplay.ingest.mail.messages import parse
 from hexreplay.ingest.mail.quotations import Thread
 from hexreplay.ingest.mail.summaries import MessageSummarizer, MessageSummary
 from hexreplay.ingest.outcome import ImportOutcome
@@ -69,11 +69,6 @@ def _summarized(
                     problems.append(_about(stored, str(error)))
         except UnreadableError as error:
             problems.append(Problem(upload.name, None, str(error)))
-
-
-def _opened(summary: MessageSummary) -> tuple[Message, list[MailLine]]:
-    message = parse(summary.stored.read())[summary.part]
-    return message, lay_out(message.lines, message.coloured, SHALLOW)
 
 
 def _about(stored: MessageLocation, cause: str) -> Problem:
@@ -142,7 +137,8 @@ class _GameReader:
 
     def _read(self, summary: MessageSummary, thread: Thread) -> tuple[LogSection, list[Upload]]:
         stored, found = summary.stored, self._found
-        message, lines = summary.opened or _opened(summary)
+        message = summary if summary.lines else parse(stored.read())[summary.part]
+        lines = summary.laid_out or lay_out(message.lines, message.coloured, SHALLOW)
         date = message.sent.isoformat() if message.sent else ""
         body = LogSection(
             stored.upload.label, (), summary.key, self._author(summary), date, message.subject
@@ -160,22 +156,18 @@ class _GameReader:
                 written = (first, *written[1:])
             self._sections.append(thread.spoken(replace(body, lines=written), lines))
             return replace(body, lines=written), []
-        attached = open_attachments(message, stored.upload.name, self._library, self._stack)
-        found.problems += attached.problems
-        found.skipped += attached.skipped
-        found.notes += attached.notes
+        typed, logs = open_attachments(
+            message, stored.upload.name, self._library, self._stack, found
+        )
         *recovered, body = thread.read(body, message, lines)
         body = replace(body, lines=(*body.lines, *rest))
         files = [
             thread.spoken(replace(body, file=each.file, lines=each.lines, sheet=each.sheet))
-            for each in attached.passages
+            for each in typed
         ]
         # Words that only introduce a file are a comment on its moves.
-        has_orders = any(
-            line.role == "own" and line_patterns.is_order(line.text) for line in body.lines
-        )
-        self._sections += [*recovered, body, *files] if has_orders else [*recovered, *files, body]
-        return body, attached.vassal
+        self._sections += recovered + ([body, *files] if orders_in(body) else [*files, body])
+        return body, logs
 
     def _note(self, recovered: list[LogSection]) -> None:
         if recovered:

@@ -426,7 +426,7 @@ class LineClassifier:
         if words and lexicon.verbs.get(words[0]) == words[0] and words[0] not in _SENTENCE_VERBS:
             return len(strangers) < 3
         terse = {"vs", "roll", "odds", *lexicon.verbs.values(), *map(str.lower, lexicon.parts)}
-        return terse.issuperset(words) and not re.search(r"[.?](?:\s|$)|\d, .*\d-", text)
+        return terse.issuperset(words) and not re.search(r"[.?](?:\s|$)|\d, .*\d-|&", text)
 
     def _names_a_hex(self, text: str) -> bool:
         return any(map(self.lexicon.hex, re.findall(HEX, text)))

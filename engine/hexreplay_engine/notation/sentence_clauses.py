@@ -141,7 +141,7 @@ def _breaks(run: Sequence[Phrase], phrase: Phrase) -> bool:
     # “2311, which goes to 2111”, or “Now 2311. It goes to 2111.”
     refers = first.text == "which" or ("pronoun" in phrase.kinds and not run[1:] and is_terse(last))
     apart = phrase.sentence != last.sentence or phrase.aside
-    if apart and not (helps or (hexes == 1 and refers)):
+    if apart and not (helps or (hexes <= 1 and refers)):
         return True
     if phrase.kinds & {*UNREAL, "future", "earlier"} or first.is_a("while"):
         return True

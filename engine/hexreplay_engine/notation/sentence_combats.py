@@ -179,5 +179,7 @@ class CombatFinder:
         sure &= all(each.sure for each in chosen) and len({unit.side for unit in units}) == 1
         sure &= is_all_read(clause.words, {verb, "result", "exit", "opinion", "place"})
         possible = all(unit in fighters for unit in units)
+        if not (possible or sure) and "unknown" in clause.kinds:
+            return None
         listed = ", ".join(u.hex if len(position.at(u.hex)) == 1 else u.id for u in units)
         return Reading((f"{verb} {listed}",), sure and possible, possible)

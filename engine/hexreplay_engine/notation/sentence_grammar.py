@@ -64,8 +64,10 @@ def is_auxiliary(word: Word, after: Sequence[Word]) -> bool:
         after[0].text == "off" or (after[0].text == "to" and "hex" in kinds_in(after[1:2]))
     ):
         return True
-    if word.text in ("it's", "thats", "have", "got") and following.is_a("hex"):
+    if word.text in ("it's", "thats", "have", "having", "got") and following.is_a("hex"):
         return True
+    if following.text in ("been", "being", "having") and following is not word:
+        return True  # That is judged in its turn.
     guessed = following.is_a("unknown") and following.text.endswith(("ing", "ed"))
     acts = following.is_action and not following.is_a("against")
     return guessed or acts or following.is_a("past", "gerund", "roll", "result")
@@ -89,7 +91,8 @@ def _is_incidental(words: Sequence[Word], at: int) -> bool:
         return False
     # “Hullo 2311 goes”, but not “I dreamt that 2311 goes”
     reports = words[at + 1].text == "that" or (at and words[at - 1].is_a("self", "you", "pronoun"))
-    stated = words[verb].is_a("finite") or words[verb - 1].is_a("self")
+    reports = reports or words[0].is_a("at")  # “In the rematch I'll…”
+    stated = words[verb].is_a("finite") or "self" in kinds_in(words[max(verb - 2, 0) : verb])
     return stated and verb <= _LONGEST_PREFACE and not reports
 
 

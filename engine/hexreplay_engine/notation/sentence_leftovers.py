@@ -150,7 +150,8 @@ class LeftoverReader:
             return True  # “The new home of 2311 is 2111.”
         if unit and any(mention.link in ("to", "at", "via") for mention in empty):
             return "opinion" not in kinds
-        if "finite" in verbs and any(mention.link == "to" for mention in places):
+        done = "finite" in verbs or (verbs and "self" in kinds and phrase.aside)
+        if done and any(mention.link == "to" for mention in places):
             return True
         if "attack" in verbs and not position.is_moving and kinds & {"from", "with"} and not empty:
             return True

@@ -95,7 +95,10 @@ class Phrase:
             if (
                 after[1:]
                 and after[0].text == "'s"
-                and (after[1].is_a("direction") or not after[1].is_a("eliminate", "past", "gerund"))
+                and (
+                    after[1].is_a("direction")
+                    or not after[1].is_a("eliminate", "past", "gerund", "fire")
+                )
             ):
                 link = "beside"
             found.append(Mention(words[at].text, link, before, before[named:], after))

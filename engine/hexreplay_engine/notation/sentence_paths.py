@@ -108,6 +108,6 @@ def _is_placed(stops: Sequence[Mention], clause: Clause, position: Position) -> 
     kinds, stop = clause.kinds, stops[0]
     if "place" in kinds or ("retreat" in kinds and position.state.phase_combats):
         return True
-    plain = kinds & MOTIONS and not kinds & {"inert", "opinion", "unknown"}
+    plain = kinds & MOTIONS and not kinds & {"inert", "opinion"}
     led = stop.link == "at" or "to" in kinds
     return bool(plain and led and len(stops) == 1 and not position.at(stop.hex))

@@ -280,6 +280,8 @@ def _sense(word: Word, previous: Word, following: Set[str]) -> str | None:
             return "filler"
         case "die" | "dies" if previous.is_a("article"):
             return "filler"
+        case "'s" if "fire" in following:
+            return "filler"
         case "2x":
             return "count"
     if (

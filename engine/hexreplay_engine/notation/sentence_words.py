@@ -28,13 +28,14 @@ _VERBS = {
         make_tracks nose roam rove scout glide skid slink steal sortie sally lurch bounce breeze
         coast hare pelt streak rocket shoot whip wend thread weave crash smash bulldoze muscle barge
         force knock chase make_its_escape make_its_way strike_out stay_on_the_road keep_to_the_road
-        stick_to_the_road abandon vacate quit scatter escape
+        stick_to_the_road abandon vacate quit scatter escape hitch_a_lift hitch_a_ride work
     """,
     "move place": """
         move go reach occupy seize grab take capture put place park deploy position station post
         stop halt end finish land settle enter arrive end_up wind_up fetch_up take_up set_up join
         unlimber plug fill retake tuck_in go_in converge concentrate assemble gather meet regroup
-        fall_in choose pick opt_for take_possession_of catch_up
+        fall_in choose pick opt_for take_possession_of catch_up claim stick rejoin plant install
+        establish secure come_to_rest pull_up pull_in draw_up line_up plonk debus dismount unload
     """,
     "retreat": """
         retreat withdraw retire flee recoil rout fall_back pull_back pull_out give_ground give_way
@@ -55,7 +56,7 @@ _VERBS = {
         take_a_crack lay_into tear_into wade_into slam smash bash pound hammer batter clobber whack
         thump wallop blast shoot fire open_fire open_up counterattack counter-attack tackle target
         try_its_luck try_their_luck combine declare launch soak_off soak maul pounce fall_on join_in
-        set_about atk att resolve
+        set_about atk att resolve have_at lash_out fall_upon set_upon pitch_into crush
     """,
     "eliminate": """
         eliminate elim destroy kill die perish remove lose wipe_out surrender annihilate
@@ -65,7 +66,7 @@ _VERBS = {
     "reduce": "reduce flip lose_a_step lose_one_step lose_1_step take_a_step_loss",
     "support": """
         support help assist back_up add lend contribute chip_in shell bombard give provide
-        lend_a_hand call_in call_on
+        lend_a_hand call_in call_on answer reply commit
     """,
     "stay": """
         stay remain hold sit stand wait rest dig_in keep guard stay_put sit_tight defend garrison
@@ -104,7 +105,11 @@ _IRREGULAR = """
     know:knew buy:bought say:said tell:told think:thought do:did,done have:had wind:wound lend:lent
 """
 _WORDS = {
-    "to": "to into onto unto as_far_as till 2 -> - over_to up_to",
+    "to": """
+        to into onto unto as_far_as till 2 -> - over_to up_to as_far_west_as as_far_east_as
+        as_far_north_as as_far_south_as as_far_forward_as as_far_back_as round_to around_to
+        until_it_gets_to until_it_reaches until_they_reach
+    """,
     "via": "via through thru by_way_of along over across using",
     "from": "from frm fm out_of ex",
     "from move stay": "leave leaves leaving",
@@ -141,7 +146,8 @@ _WORDS = {
         stack units counters pieces guns lads boys guys men chaps fellows troops forces force lot
         battalions brigades regiments companies group column defenders attackers survivors remnants
         everything everyone everybody all crew gunners sappers spearhead vanguard reserve reserves
-        friends ones tankers grunts enemy
+        friends ones tankers grunts enemy halftracks vehicles trucks squadron platoon howitzers
+        cannon jeeps scouts commandos riflemen infantrymen centurions pattons shermans
     """,
     "noun single": """
         unit counter piece battalion bn brigade bde regiment company battery guy man chap fellow lad
@@ -155,7 +161,8 @@ _WORDS = {
         dunes sand desert swamp marsh woods forest grove town village city farm canal river stream
         lake bridge crossing crossroads junction bank shore coast valley pass slope heights rough
         clear fort ditch flank front centre center middle rear edge corner side zone zoc zocs map
-        distance range space spot area sector corridor supply open cover board
+        distance range space spot area sector corridor supply open cover board depot base camp
+        airfield fork wadi oasis orchard fields
     """,
     "direction": """
         north south east west northeast northwest southeast southwest north-east north-west
@@ -196,7 +203,8 @@ _WORDS = {
         contact short nor path_is route_is better_get decided_on decide_on settled_on lets_have
         as_always as_ever came_up comes_up in_support unsupported unaided singlehanded single-handed
         in_place in_position sorry_if goodbye farewell bye just_in_case for_better_or_worse
-        more_or_less now_or_never the_turn_of
+        more_or_less now_or_never the_turn_of elected_to opted_to managed_to manages_to
+        without_a_fight
     """,
     "if": """
         if unless whether suppose supposing assuming provided in_case had_i had_you should_you
@@ -250,7 +258,7 @@ _WORDS = {
         customarily ordinarily commonly frequently rarely seldom invariably occasionally
         subsequently unlikely approximately roughly hypothetical conditional proposal propose
         proposed suggested preview pending subject_to depending awaiting monday tuesday wednesday
-        thursday friday saturday sunday weekend not_only would_rather
+        thursday friday saturday sunday weekend not_only would_rather rematch replay
     """,
     "question": "why how what who whose where",
     "request": "can_you could_you would_you will_you mind_if ok_if can_i may_i shall_i how_about",
@@ -264,7 +272,7 @@ _WORDS = {
         ugly thin safe lonely exposed stuck trapped surrounded pinned doomed vulnerable key
         important nuisance problem pain trouble mess long far slow risky lucky unlucky pity shame
         typical fun worried afraid glad happy sorry congratulations well_done pest chancy dicey
-        menacing no_luck no_joy no_good
+        menacing no_luck no_joy no_good raring itching keen eager
     """,
     "affirm": """
         anyway anyhow regardless nevertheless nonetheless after_all here_goes so_be_it why_not

@@ -1,12 +1,11 @@
 """Opens the files that are attached to a message."""
 
 import io
-from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 
 from hexreplay.ingest.mail import line_patterns
 from hexreplay.ingest.mail.messages import Message
+from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay.ingest.tables.reader import read_table
 from hexreplay.ingest.tables.sheets import sheets_of
 from hexreplay.ingest.unpacking import Upload, unpack
@@ -18,28 +17,13 @@ from hexreplay_engine.titledata.library import Library
 _MEANT_AS_LOGS = (".vlog", ".vsav", ".txt", ".log", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
-@dataclass
-class OpenedAttachments:
-    """What a message's attachments hold."""
-
-    passages: list[LogSection] = field(default_factory=list)
-    vassal: list[Upload] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    def texts(self) -> Iterator[str]:
-        return (line.text for section in self.passages for line in section.lines)
-
-
 def open_attachments(
-    message: Message, file: str, library: Library, stack: ExitStack
-) -> OpenedAttachments:
-    """Return the logs attached to a message. Other files, such as a map, are only named."""
-    found = OpenedAttachments()
+    message: Message, file: str, library: Library, stack: ExitStack, found: ImportOutcome
+) -> tuple[list[LogSection], list[Upload]]:
+    """Return a message's typed logs and its VASSAL logs. Other files are only named, as skipped."""
     uploads = [Upload(f"{file}/{name}", io.BytesIO(data)) for name, data in message.attachments]
     files = unpack(uploads, stack)
-    found.vassal, failures = files.vassal, files.problems
+    typed: list[LogSection] = []
     for upload in (*files.typed, *files.tables):
         notes: list[str] = []
         try:
@@ -50,19 +34,19 @@ def open_attachments(
             else:
                 sections = (section_of(read_text(upload.content, notes), upload.label),)
         except UnreadableError as error:
-            failures.append(Problem(upload.name, None, str(error)))
+            files.problems.append(Problem(upload.name, None, str(error)))
             continue
         lines = [line.text for section in sections for line in section.lines]
         orders = sum(map(line_patterns.is_order, lines[:2000]))
         if any(map(line_patterns.weight, lines[:2000])) or 4 * orders > min(len(lines), 2000):
-            found.passages += sections
+            typed += sections
             found.notes += [f"{upload.label}: {note}" for note in notes]
         else:
             found.skipped.append(upload.name)
-    for problem in failures:
+    for problem in files.problems:
         if problem.file.lower().endswith(_MEANT_AS_LOGS):
             found.problems.append(problem)
         else:
             found.skipped.append(problem.file)
     found.skipped += [each.name for each in (*files.modules, *files.extensions, *files.mail)]
-    return found
+    return typed, files.vassal

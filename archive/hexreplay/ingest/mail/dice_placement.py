@@ -18,20 +18,13 @@ _SPARE = (
 
 
 def _rolls(section: LogSection) -> list[str]:
-    return [
-        roll
-        for line in section.lines
-        if line.role == "dice"
-        for roll in line_patterns.rolls(line.text)
-    ]
+    served = (line.text for line in section.lines if line.role == "dice")
+    return [roll for text in served for roll in line_patterns.rolls(text)]
 
 
-def _orders(section: LogSection) -> list[str]:
-    return [
-        line.text
-        for line in section.lines
-        if line.role == "own" and line_patterns.is_order(line.text)
-    ]
+def orders_in(section: LogSection) -> list[str]:
+    """Return the orders that a message's sender wrote."""
+    return list(filter(line_patterns.is_order, (x.text for x in section.lines if x.role == "own")))
 
 
 def _hexes(attack: str) -> tuple[str, ...]:
@@ -41,7 +34,7 @@ def _hexes(attack: str) -> tuple[str, ...]:
 
 def _open_after(section: LogSection, waiting: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     """The attacks that have no roll yet."""
-    for order in _orders(section):
+    for order in orders_in(section):
         if line_patterns.is_heading(order):
             waiting = []
         elif line_patterns.is_attack(order):
@@ -78,12 +71,12 @@ def _changed(section: LogSection, **fields: str) -> LogSection:
 
 
 def _self_contained(sections: Sequence[LogSection]) -> Iterator[LogSection]:
-    with_orders = [at for at, section in enumerate(sections) if _orders(section)]
+    with_orders = [at for at, section in enumerate(sections) if orders_in(section)]
     for at, section in enumerate(sections):
         if _rolls(section):
             after = bisect(with_orders, at)
             near = (sections[each] for each in with_orders[max(after - 2, 0) : after + 1])
-            section = _with_orders(section, {_key(order) for p in near for order in _orders(p)})
+            section = _with_orders(section, {_key(order) for p in near for order in orders_in(p)})
         yield section
 
 
@@ -93,13 +86,13 @@ def with_dice_in_place(log_text: Sequence[LogSection]) -> Iterator[LogSection]:
     waiting: list[tuple[str, ...]] = []
     early: list[LogSection] = []
     for at, section in enumerate(sections):
-        if not _orders(section):
+        if not orders_in(section):
             if _rolls(section) and (early or not waiting):
                 early.append(section)
                 continue
             ordered = [section]
         else:
-            later = takewhile(lambda each: not _orders(each), islice(sections, at + 1, None))
+            later = takewhile(lambda each: not orders_in(each), islice(sections, at + 1, None))
             ordered, early = _around(section, early, later) if early else [section], []
         for each in ordered:
             waiting = _open_after(each, waiting)
@@ -111,7 +104,7 @@ def _around(
     section: LogSection, early: list[LogSection], later: Iterable[LogSection]
 ) -> list[LogSection]:
     """Where rolls that no attack was waiting for go, now that the next orders are known."""
-    typed = [roll for order in _orders(section) for roll in line_patterns.rolls(order)]
+    typed = [roll for order in orders_in(section) for roll in line_patterns.rolls(order)]
     rolled = [roll for each in early for roll in _rolls(each)]
     declared = len(_open_after(section, []))
     if typed[: len(rolled)] == rolled:

@@ -52,7 +52,9 @@ def _detectors() -> list[OrderDetector]:
 
 
 @lru_cache(maxsize=16384)
-def _is_order(line: str) -> bool:
+def is_order(line: str) -> bool:
+    """Return whether a line in a game's mail may be meant as an order, readable or not."""
+    line = line[:LONGEST]
     if not re.search(r"\d", line) and line.count(" ") > 6:
         return bool(field(line)[0])
     if field(line)[0] or weight(line) or _POINTS.match(line) or looks_like_order(line):
@@ -61,11 +63,6 @@ def _is_order(line: str) -> bool:
     # A title's own words can make an order only of a line that is terse.
     detectors = _detectors() if line.count(" ") < 9 else _detectors()[:1]
     return any(detector.likeness(words) for detector in detectors)
-
-
-def is_order(line: str) -> bool:
-    """Return whether a line in a game's mail may be meant as an order, readable or not."""
-    return _is_order(line[:LONGEST])
 
 
 def is_plain_order(line: str) -> bool:

@@ -66,7 +66,7 @@ class Attachment(NamedTuple):
     data: bytes
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Message:
     """One message, taken apart. It holds no address, except perhaps inside an attachment."""
 

@@ -132,9 +132,8 @@ class Thread:
         orders = [
             (at, squashed(line.text))
             for at, line in enumerate(section.lines)
-            if line.role == "own"
-            and line_patterns.is_order(line.text)
-            and not _is_header(line.text)
+            if line.role == "own" and line_patterns.is_order(line.text)
+            if line_patterns.field(line.text)[0] in ("", "result")
         ]
         repeated = self._repeated([order for _, order in orders])
         self._orders += [order for _, order in orders[repeated:]]
@@ -142,12 +141,7 @@ class Thread:
             return section
         # New words above the repeated log are the author's own.
         first, last = orders[0][0], orders[repeated - 1][0]
-        old = {
-            word
-            for key, each in self._said.items()
-            if key != section.message
-            for word in each.lines
-        }
+        old = {*chain(*(each.lines for key, each in self._said.items() if key != section.message))}
         marked = (
             replace(line, role="quotation")
             if line.role in ("own", "comment")
@@ -171,9 +165,9 @@ class Thread:
         """The earlier message that these lines quote, if there is one."""
         telling = _telling(quoted)
         candidates = list(self._said.values())[::-1]
-        if claimed and claimed not in self._present and len(telling) < BEYOND_CHANCE:
-            candidates = candidates[:RECENT]
-        if served:  # One of its messages is much like another.
+        lost = claimed and claimed not in self._present
+        # One of a dice server's messages is much like another.
+        if served or (lost and len(telling) < BEYOND_CHANCE):
             candidates = candidates[:RECENT]
         parent = self._said.get(claimed)
         words = {squashed(line.text) for line in quoted if not line.trimming}
@@ -210,10 +204,7 @@ class Thread:
         else:
             return
         section = self.spoken(replace(section, lines=written), quoted)
-        if any(
-            line.role in ("own", "dice") and line_patterns.is_order(line.text)
-            for line in section.lines
-        ):
+        if any(line_patterns.is_order(x.text) for x in section.lines if x.role in ("own", "dice")):
             self.recovered.append(section)
             yield section
 
@@ -252,10 +243,6 @@ def _author_of(quoted: list[MailLine], lines: list[MailLine]) -> str:
         if line.number <= start and line.introduces is not None
     )
     return next(above, "")
-
-
-def _is_header(text: str) -> bool:
-    return line_patterns.field(text)[0] not in ("", "result")
 
 
 def _written(line: MailLine, own: bool) -> LogLine:

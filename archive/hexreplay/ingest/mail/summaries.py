@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
-from datetime import datetime
-from itertools import islice
+from itertools import dropwhile, islice
 
 from hexreplay.ingest.mail import dice, line_patterns
 from hexreplay.ingest.mail.attachments import open_attachments
 from hexreplay.ingest.mail.layout import SHALLOW, MailLine, lay_out, words_of
 from hexreplay.ingest.mail.mailboxes import MessageLocation
-from hexreplay.ingest.mail.messages import Message, Person, key_of
+from hexreplay.ingest.mail.messages import Message, key_of
+from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.titledata.library import Library
 
@@ -29,22 +29,17 @@ _DRAFT = re.compile(
 
 
 @dataclass(eq=False)
-class MessageSummary:
-    """What is needed of one message to find its game."""
+class MessageSummary(Message):
+    """A message with what is needed to find its game. Its text is dropped unless it is of one."""
 
     stored: MessageLocation
     part: int
     """0, or which of the messages attached to the stored one."""
-    key: str
-    ancestors: tuple[str, ...]
-    sender: Person
-    recipients: tuple[Person, ...]
-    sent: datetime | None
-    topic: str
+    laid_out: list[MailLine]
+    topic: str = ""
     """The subject, without what changes from turn to turn."""
-    digest: str
+    digest: str = ""
     """Of its text, to know a copy by."""
-    unsent: bool
     title: str = ""
     scenario: str = ""
     headed: bool = False
@@ -61,8 +56,6 @@ class MessageSummary:
     is_dice: bool = False
     other_dice: bool = False
     has_logs: bool = False
-    opened: tuple[Message, list[MailLine]] | None = None
-    """The message itself, if its text will surely be needed."""
 
     @property
     def people(self) -> frozenset[str]:
@@ -70,9 +63,9 @@ class MessageSummary:
         return frozenset(person.key for person in (*senders, *self.recipients) if person.key)
 
 
-def _is_dice(message: Message, lines: list[MailLine]) -> bool:
+def _is_dice(message: MessageSummary) -> bool:
     """Return whether a message is a dice server's, by its sender or by what it says."""
-    subject = message.subject
+    subject, lines = message.subject, message.laid_out
     if not dice.may_be_server(message.mailer, subject):
         if len(lines) > 200 or message.attachments or not dice.rolls_in(message.lines):
             return False
@@ -102,46 +95,39 @@ class MessageSummarizer:
     def summarize(self, stored: MessageLocation, part: int, message: Message) -> MessageSummary:
         lines = lay_out(message.lines, message.coloured, SHALLOW)
         files = b"".join(each.data[-2000:] for each in message.attachments)
-        summary = MessageSummary(
-            stored,
-            part,
-            message.key,
-            message.ancestors,
-            message.sender,
-            message.recipients,
-            message.sent,
+        summary = MessageSummary(**vars(message), stored=stored, part=part, laid_out=lines)
+        summary.topic, summary.title = (
             self._topic(message.subject),
-            key_of(words_of(lines) + files.hex()),
-            message.unsent
-            or bool(_DRAFT.search(stored.upload.name.removeprefix(stored.upload.within))),
             self._title_in([message.subject]),
-            is_dice=_is_dice(message, lines),
         )
+        summary.digest, summary.is_dice = key_of(words_of(lines) + files.hex()), _is_dice(summary)
+        summary.unsent |= bool(_DRAFT.search(stored.upload.name.removeprefix(stored.upload.within)))
         if summary.is_dice:
             text = " ".join(message.lines)
             summary.title = summary.title or self._title_in([text])
             summary.hexes = frozenset(re.findall(r"\b\d{4}\b", text))
             summary.other_dice = dice.has_other_dice(text)
             # Each player's copy may greet him by name, or have its own link.
-            said = [
-                line for line in message.lines if line_patterns.is_order(dice.description(line))
-            ]
+            said = [t for t in message.lines if line_patterns.is_order(dice.description(t))]
             summary.digest = key_of(f"{list(dice.rolls_in(message.lines).values())} {said}")
         elif not summary.unsent:
-            self._look_inside(summary, message, lines)
-        if summary.weight and not message.attachments:
-            summary.opened = message, lines
+            self._look_inside(summary)
+        if message.attachments or not summary.weight:
+            summary.lines, summary.attachments, summary.laid_out = (), (), []
         return summary
 
-    def _look_inside(self, summary: MessageSummary, message: Message, laid: list[MailLine]) -> None:
-        lines = [line for line in laid if line.text and not line.trimming]
+    def _look_inside(self, summary: MessageSummary) -> None:
+        lines = [line for line in summary.laid_out if line.text and not line.trimming]
         texts, own = [line.text for line in lines], [line.text for line in lines if not line.level]
-        if message.attachments:
+        if summary.attachments:
             with ExitStack() as stack:
-                attached = open_attachments(message, "", self._library, stack)
-            own, texts = [*own, *attached.texts()], [*texts, *attached.texts()]
-            damaged = any(p.file.lower().endswith((".vlog", ".vsav")) for p in attached.problems)
-            summary.has_logs = bool(attached.vassal or damaged)
+                files, logs = open_attachments(
+                    summary, "", self._library, stack, found := ImportOutcome()
+                )
+            attached = [line.text for section in files for line in section.lines]
+            own, texts = own + attached, texts + attached
+            damaged = any(p.file.lower().endswith((".vlog", ".vsav")) for p in found.problems)
+            summary.has_logs = bool(logs or damaged)
         fields = dict(map(line_patterns.field, reversed(own)))
         named = self._title_in([fields.get("title", "")])
         summary.title = named or summary.title
@@ -150,17 +136,13 @@ class MessageSummarizer:
         weights = islice(filter(None, map(line_patterns.weight, texts)), 3)
         summary.weight = 3 if named or summary.has_logs else sum(weights)
         # Most of a mailbox is about no game, and is not worth a closer look.
-        terse = [text for text in own if _TERSE.fullmatch(text)]
-        orders = list(
-            filter(line_patterns.is_order, own if summary.weight or summary.title else terse)
-        )
+        read = own if summary.weight or summary.title else filter(_TERSE.fullmatch, own)
+        orders = list(filter(line_patterns.is_order, read))
         summary.has_orders = bool(orders) or summary.headed
         summary.plainly_orders = any(map(line_patterns.is_plain_order, orders))
         summary.turns = tuple(filter(None, map(line_patterns.turn_of, orders)))
-        begins = next(
-            (at for at, text in enumerate(orders) if line_patterns.turn_of(text)), len(orders)
-        )
-        summary.opening = tuple(map(squashed, orders[begins : begins + 3]))
+        headed = dropwhile(lambda text: not line_patterns.turn_of(text), orders)
+        summary.opening = tuple(map(squashed, islice(headed, 3)))
         summary.ends = len(fields.get("result", "")) > 4
         attacks = " ".join(filter(line_patterns.is_attack, orders))
         summary.hexes = frozenset(re.findall(r"\b\d{4}\b", attacks))

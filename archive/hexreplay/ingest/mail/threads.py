@@ -176,25 +176,19 @@ def _game_for(
         and not game.is_left_by(summary, thread)
     ]
 
-    def fit(game: MailGame) -> tuple[bool, ...]:
-        same_title = bool(summary.title) and summary.title == game.title
-        same_hexes = summary.is_dice and bool(summary.hexes & game.attacked)
-        return same_hexes, summary.topic in game.topics, thread in game.threads, same_title
+    if summary.title and (summary.is_dice or all(thread not in g.threads for g in fitting)):
+        fitting = [game for game in fitting if game.title in ("", summary.title)]
 
-    if summary.is_dice or thread not in {each for game in fitting for each in game.threads}:
-        fitting = [
-            g for g in fitting if not (summary.title and g.title and summary.title != g.title)
-        ]
-
-    def rank(game: MailGame) -> tuple[object, ...]:
+    def fit(game: MailGame) -> tuple[bool, bool, bool, bool, bool]:
         """Two games may have one subject, and then only what a message answers tells them apart."""
-        same_hexes, same_topic, *rest = fit(game)
+        same_hexes = summary.is_dice and bool(summary.hexes & game.attacked)
         answers = not game.keys.isdisjoint(summary.ancestors[-1:])
-        return same_hexes, same_topic, answers, *rest, not game.ended
+        same_title = bool(summary.title) and summary.title == game.title
+        return same_hexes, summary.topic in game.topics, answers, thread in game.threads, same_title
 
-    if not (game := max(fitting, key=rank, default=None)):
+    if not (game := max(fitting, key=lambda game: (*fit(game), not game.ended), default=None)):
         return None
-    _, same_topic, same_thread, same_title = fit(game)
+    _, same_topic, _, same_thread, same_title = fit(game)
     if summary.is_dice:
         return game if any(fit(game)) or not (game.ended or summary.other_dice) else None
     # An answer under a new subject, with no order in it, is about something else.

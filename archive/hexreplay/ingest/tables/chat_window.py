@@ -110,10 +110,9 @@ def _unit(piece: str, label: str) -> str:
 
 
 def _report(entry: _Entry, report: str) -> None:
-    move, created = _MOVE.fullmatch(report), _CREATED.fullmatch(report)
-    if move or created:
-        piece, *places = (move or created).groups()  # type: ignore[union-attr]
-        start, end = _hex(places[0]) if move else "", _hex(places[-1])
+    if found := _MOVE.fullmatch(report) or _CREATED.fullmatch(report):
+        piece, *places = found.groups()
+        start, end = _hex(places[0]) if places[1:] else "", _hex(places[-1])
         if start == end and not re.search(r"\b[A-Z]{1,2}\d\d?\b", " ".join(places)):
             entry.role = "aside"
         elif not (start or end):
@@ -180,10 +179,8 @@ class _Phases:
         heading = [] if verb else self._begin(start, "Movement")
         if start in self._sides:
             self._sides[rest[-1]] = self._sides[start]
-        return [
-            *heading,
-            f"{verb} {_unit(piece, ' -> '.join(filter(None, (start, *rest))))}".strip(),
-        ]
+        path = " -> ".join(filter(None, (start, *rest)))
+        return [*heading, f"{verb} {_unit(piece, path)}".strip()]
 
     def _begin(self, label: str, phase: str) -> list[str]:
         heading = f"{self._sides[label]} {phase}" if label in self._sides else self._heading

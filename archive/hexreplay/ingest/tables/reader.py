@@ -93,8 +93,7 @@ def read_table(
     if main.known and not any(table.body[1:] for table in tables):
         raise UnreadableError("The table has headings, and no rows under them.")
     record, sections = RowTranslator(library), []
-    sides = [side.lower() for name in library.title_ids() for side in library.title(name).sides]
-    keys, titles = (*_HEADER_KEYS, *sides), []
+    keys, titles = (*_HEADER_KEYS, *record.sides), []
     for table in tables:
         mapped = mapping is not None and table.headings == main.headings
         is_log = table is main and len(table.headings) == 1

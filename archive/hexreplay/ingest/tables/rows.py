@@ -74,22 +74,15 @@ class RowTranslator:
     """Remembers the turn, side and phase, which are often filled in only where they change."""
 
     def __init__(self, library: Library) -> None:
-        self._titles = [library.title(name) for name in library.title_ids()]
-        self._factors = [
-            (squashed(side), title.factors(side))
-            for title in self._titles
-            for side in title.counters
-        ]
+        titles = [library.title(name) for name in library.title_ids()]
+        self._factors = [(squashed(side), t.factors(side)) for t in titles for side in t.counters]
+        self.sides = [side.lower() for title in titles for side in title.sides]
+        others = (word for title in titles for words in title.side_words.values() for word in words)
+        self._side_words = {*self.sides, *map(str.lower, others)}
         words = [rulebook.vocabulary for rulebook in RULEBOOKS.values()]
         self._opening = {squashed(phase) for each in words for phase in each.opening_phases}
         self._combats = {verb for each in words for verb in each.combats}
         self._markers = {verb for each in words for verb in each.markers}
-        self._sides = {
-            word.lower()
-            for title in self._titles
-            for side in title.sides
-            for word in (side, *title.side_words.get(side, ()))
-        }
         self._turn = self._side = self._phase = self._heading = ""
         self._phases_given = False
         self._battles = CombatTracker()
@@ -113,7 +106,7 @@ class RowTranslator:
         """The fields of a row such as “Turn 2: Israeli Movement”. Empty if it is no heading."""
         found = _SECTION.fullmatch(text[:100])
         fields = {name: each for name, each in found.groupdict().items() if each} if found else {}
-        return fields if "side" not in fields or fields["side"].lower() in self._sides else {}
+        return fields if "side" not in fields or fields["side"].lower() in self._side_words else {}
 
     def _action(self, row: Fields) -> str:
         verb = _verb(row["action"]) or row["action"].lower()

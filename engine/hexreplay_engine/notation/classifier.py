@@ -349,7 +349,7 @@ class LineClassifier:
         self._mark(row, "order", len(run))
         self._seen.update(line.text for line in run)
         strict = " | ".join(text for text, _ in read.orders)
-        loose = self._prose and (strict != run[0].text or " - " in strict)
+        loose = self._prose and (strict != run[0].text or " - " in strict or " to " in strict)
         typed = " ".join(line.text for line in run) if loose else ""
         for text, order in read.orders:
             self.items.append(LogItem(row, text, order, typed=typed))

@@ -209,7 +209,11 @@ def _follows_hedge(phrases: Sequence[Phrase], order: Sequence[Word]) -> bool:
         turns = following.words[0].text in ("but", "so") and phrase.words[-1].is_a("comma")
         if turns or phrase.sentence != following.sentence:
             break
-        if phrase.words[0].is_a("at") and "unknown" in phrase.kinds and order[0].text == "ill":
+        if (
+            phrase.words[0].is_a("at", "while", "noun", "article")
+            and "unknown" in phrase.kinds
+            and order[0].text == "ill"
+        ):
             return True  # “In the summer, I'll…”
         if phrase.words[0].is_a("base") and [word.text for word in order[:2]] == ["and", "ill"]:
             return True  # “Keep that up and I'll…”

@@ -117,7 +117,10 @@ class OrderDetector:
         words = [word for word in _WORD.findall(rest) if word.lower() not in ("phase", "player")]
         if turns and re.match(TURN, text, re.I):
             near = [bool(closest(word, self._heading_words)) for word in words[:3]]
-            return all(near[:2]) or (len(words) == 2 and near[1])
+            # Whatever stands between a turn and a phase may have been meant for a side.
+            return (
+                all(near[:2]) or (len(words) == 2 and near[1]) or text.endswith(self.lexicon.phases)
+            )
         sides, phases = self.lexicon.sides, self.lexicon.phases
         begins = len(words) > 1 and closest(words[0], sides) and closest(words[1], phases)
         return bool(begins) and len(self.strangers(" ".join(words[2:]))) < 2

@@ -28,7 +28,9 @@ def is_all_read(words: Sequence[Word], allowed: Set[str]) -> bool:
         relative = word.is_a("aside") and (not before or "finite" in kinds_in(after[:1]))
         if word.is_a("be", *HARMLESS, *allowed) or relative:
             continue
-        if word.is_a("number", "stray", "part", "turn", "fire", "special"):
+        # What comes before “I'll” may set another time, in more ways than can be listed.
+        put_off = any(each.text in ("ill", "shall") for each in after)
+        if put_off or word.is_a("number", "stray", "part", "turn", "fire", "special"):
             return False
         if not (_is_incidental(words, at) or _describes(before, after)):
             guesses += 1

@@ -210,6 +210,8 @@ class LeftoverReader:
         talk = next((at for at, word in enumerate(words) if word.kinds & _OF_TALK), len(words))
         opening = kinds_in(words[:talk])
         if ordered == phrases[start].sentence and not phrases[start].aside:
+            if hexes == [0] and words[1:] and words[1].text == "'s" and len(words) < 6:
+                return True  # A last stop, named by a neighbour: “2311's left”.
             # It may begin with the end of the order before: a last hex, support or a roll.
             stop = (
                 "hex" in opening

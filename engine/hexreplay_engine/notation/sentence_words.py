@@ -28,7 +28,7 @@ _VERBS = {
         make_tracks nose roam rove scout glide skid slink steal sortie sally lurch bounce breeze
         coast hare pelt streak rocket shoot whip wend thread weave crash smash bulldoze muscle barge
         force knock chase make_its_escape make_its_way strike_out stay_on_the_road keep_to_the_road
-        stick_to_the_road abandon vacate quit scatter escape hitch_a_lift hitch_a_ride work
+        stick_to_the_road abandon vacate quit scatter escape hitch_a_lift hitch_a_ride work wind
     """,
     "move place": """
         move go reach occupy seize grab take capture put place park deploy position station post
@@ -79,7 +79,7 @@ _VERBS = {
         feel sound remember forget regret admire envy miss deserve need cost count matter mean know
         check keep_an_eye beware mind wonder believe reckon glare stare face block control own
         belong touch border lie live survive hurt enjoy read say tell ask thank agree run_out_of
-        save stay_out keep_out go_easy hear decide move_house
+        save stay_out keep_out go_easy hear decide move_house run_short run_low
     """,
     "inert": """
         point signal wave shout call talk speak radio report turn aim aspire cover screen threaten
@@ -162,7 +162,7 @@ _WORDS = {
         lake bridge crossing crossroads junction bank shore coast valley pass slope heights rough
         clear fort ditch flank front centre center middle rear edge corner side zone zoc zocs map
         distance range space spot area sector corridor supply open cover board depot base camp
-        airfield fork wadi oasis orchard fields
+        airfield fork wadi oasis orchard fields field_of_fire
     """,
     "direction": """
         north south east west northeast northwest southeast southwest north-east north-west
@@ -204,7 +204,7 @@ _WORDS = {
         as_always as_ever came_up comes_up in_support unsupported unaided singlehanded single-handed
         in_place in_position sorry_if goodbye farewell bye just_in_case for_better_or_worse
         more_or_less now_or_never the_turn_of elected_to opted_to managed_to manages_to
-        without_a_fight
+        without_a_fight about_time_too
     """,
     "if": """
         if unless whether suppose supposing assuming provided in_case had_i had_you should_you
@@ -258,9 +258,10 @@ _WORDS = {
         customarily ordinarily commonly frequently rarely seldom invariably occasionally
         subsequently unlikely approximately roughly hypothetical conditional proposal propose
         proposed suggested preview pending subject_to depending awaiting monday tuesday wednesday
-        thursday friday saturday sunday weekend not_only would_rather rematch replay
+        thursday friday saturday sunday weekend not_only would_rather rematch replay days week weeks
+        month months year sometime
     """,
-    "question": "why how what who whose where",
+    "question": "why how what who whose where which_way",
     "request": "can_you could_you would_you will_you mind_if ok_if can_i may_i shall_i how_about",
     "adverse": """
         too_far too_risky too_exposed too_dangerous too_slow too_much too_many illegal impossible
@@ -272,7 +273,7 @@ _WORDS = {
         ugly thin safe lonely exposed stuck trapped surrounded pinned doomed vulnerable key
         important nuisance problem pain trouble mess long far slow risky lucky unlucky pity shame
         typical fun worried afraid glad happy sorry congratulations well_done pest chancy dicey
-        menacing no_luck no_joy no_good raring itching keen eager
+        menacing no_luck no_joy no_good raring itching keen eager nervous
     """,
     "affirm": """
         anyway anyhow regardless nevertheless nonetheless after_all here_goes so_be_it why_not

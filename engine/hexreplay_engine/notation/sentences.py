@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
-from operator import attrgetter
 
 from hexreplay_engine import limits
 from hexreplay_engine.notation import orders as o
@@ -64,29 +63,33 @@ class SentenceReader:
             if talk:
                 yield talk
             talk = item if item.comment else None
-            if not talk and (placed := self._by_position(item)):
+            if item is given and not (talk or self._hint or self._log.mark(item.row).judged):
+                yield item  # It is plainly in the notation.
+            elif not talk and (placed := self._by_position(item)):
                 yield from self._with_hinted_heading(placed)
         if talk:
             yield talk
 
     def _spelt_out(self, items: Iterable[LogItem]) -> Iterator[tuple[LogItem, LogItem]]:
         """Yield each item that was given, with each that the position makes of it."""
-        for _, row in groupby(items, key=attrgetter("row", "typed")):
-            group = list(row)
-            typed = group[0].typed
-            if typed and any(may_be_two(each.order, typed, self._position) for each in group):
-                group = [LogItem(group[0].row, typed, sentence=Sentence(1, UnreadableError(_TWO)))]
-            for given in group:
+        for loose_row, group in groupby(items, key=lambda item: item.typed and item.row):
+            for given in self._audited(list(group)) if loose_row else group:
                 if given.sentence:
                     yield from ((given, item) for item in self._sentence(given))
                 else:
-                    alone = len(group) == 1 and (typed or self._state.phase_combats)
-                    yield given, self._named(given) if alone else given
+                    yield given, given
+
+    def _audited(self, orders: list[LogItem]) -> list[LogItem]:
+        """Return a loosely typed line's orders; or the line, to be read as a sentence instead."""
+        first = orders[0]
+        if any(may_be_two(each.order, first.typed, self._position) for each in orders):
+            return [LogItem(first.row, first.typed, sentence=Sentence(1, UnreadableError(_TWO)))]
+        return orders if orders[1:] else [self._named(first)]
 
     def _named(self, item: LogItem) -> LogItem:
         """Return an order whose units are named vaguely, as a sentence would be read."""
         if is_vague(item.order, self._position):
-            text = strip_decoration(item.typed or item.text)
+            text = strip_decoration(item.typed)
             (_, reading), *more = self._clauses.readings(text)
             orders = reading.orders if reading and reading.sure and not more else ()
             if len(orders) == 1 and (parsed := self._classifier.attempt(orders[0])):

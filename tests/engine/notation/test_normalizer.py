@@ -159,6 +159,7 @@ def test_prose_is_kept_as_it_was_written(line):
         "Result: defender goes back two",
         "Isreali Combat",
         "Turn 3 Isreali Movement",
+        "Turn 3 Red Army Movement",
         "Then I send my tanks 1911-1810 to cover the flank.",
         "My tanks race from 1911 to 1810",
         "For the first attack I rolled a 3",
